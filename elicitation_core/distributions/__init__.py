@@ -1,0 +1,1 @@
+"""Judgements, the distributions fitted to them, and pools."""

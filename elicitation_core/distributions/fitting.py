@@ -1,0 +1,141 @@
+"""Fitting a distribution to a judgement."""
+
+import math
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from elicitation_core.distributions.families import FAMILIES
+from elicitation_core.distributions.forms import Histogram, Parametric, Truncated, span
+from elicitation_core.distributions.judgement import Judgement
+from elicitation_core.distributions.least_squares import best_parameters
+from elicitation_core.errors import InputError
+
+Bounds = tuple[float | None, float | None]
+
+
+@dataclass(frozen=True)
+class Fit:
+    """A fitted distribution, with `cdf`, `pdf`, `ppf` and `rvs` as in SciPy."""
+
+    family: str
+    distribution: Parametric | Truncated | Histogram
+    sum_of_squares: float
+
+    @property
+    def parameters(self) -> dict[str, float]:
+        form = self.distribution
+        if isinstance(form, Histogram):
+            return {}
+        return dict((form.base if isinstance(form, Truncated) else form).parameters)
+
+    def cdf(self, x: ArrayLike) -> Any:
+        return self.distribution.cdf(x)
+
+    def pdf(self, x: ArrayLike) -> Any:
+        return self.distribution.pdf(x)
+
+    def ppf(self, q: ArrayLike) -> Any:
+        return self.distribution.ppf(q)
+
+    def rvs(
+        self,
+        size: int | tuple[int, ...] | None = None,
+        random_state: int | np.random.Generator | None = None,
+    ) -> Any:
+        return self.distribution.rvs(size, random_state)
+
+
+def fit(judgement: Judgement, family: str, *, bounds: Bounds = (None, None), df: float = 3) -> Fit:
+    """Fit a family by minimising the sum of (F(value) − probability)² (TSD 26, equation 1).
+
+    A family that would stray beyond `bounds` is truncated to them, and fitted as truncated.
+    `df` is the degrees of freedom of the three Student-t families.
+
+    >>> judgement = Judgement([0.03, 0.05, 0.07], [0.005, 0.5, 0.995], lower=0, upper=1)
+    >>> {name: round(value, 1) for name, value in fit(judgement, "beta").parameters.items()}
+    {'shape1': 47.7, 'shape2': 899.5}
+    """
+    if family not in FAMILIES and family != "histogram":
+        raise InputError(f"There is no family “{family}”. Use {', '.join(FAMILIES)} or histogram.")
+    if not 0 < df < math.inf:
+        raise InputError(f"The degrees of freedom must be a positive number, not {df}.")
+    # The values must lie inside the bounds just as they must inside limits.
+    Judgement(judgement.values, judgement.probs, *bounds)
+    if family == "histogram":
+        return _histogram(judgement, span(*bounds))
+    judgement.require_tails()
+    return _parametric(judgement, family, span(*bounds), df)
+
+
+def fit_all(
+    judgement: Judgement, *, bounds: Bounds = (None, None), df: float = 3
+) -> dict[str, Fit]:
+    """Fit every parametric family that the judgement's limits allow, best first.
+
+    >>> sorted(fit_all(Judgement([1, 2, 4], [0.25, 0.5, 0.75])))
+    ['normal', 'skewnormal', 't']
+    """
+    # The normal needs no limits, so its refusal is a fault of the judgement and is passed on.
+    fits = {"normal": fit(judgement, "normal", bounds=bounds, df=df)}
+    for family in FAMILIES:
+        with suppress(InputError):
+            fits[family] = fit(judgement, family, bounds=bounds, df=df)
+    # Exact fits tie, and then the one with fewer parameters comes first.
+    return dict(
+        sorted(fits.items(), key=lambda f: (round(f[1].sum_of_squares, 12), len(f[1].parameters)))
+    )
+
+
+@lru_cache(maxsize=8192)
+def _parametric(judgement: Judgement, name: str, bounds: tuple[float, float], df: float) -> Fit:
+    family = FAMILIES[name]
+    for needed, limit, side in (
+        (family.needs_lower, judgement.lower, "a lower"),
+        (family.needs_upper, judgement.upper, "an upper"),
+    ):
+        if needed and limit is None:
+            raise InputError(f"The {family.label} distribution needs {side} limit.")
+    lower = judgement.lower if family.needs_lower else None
+    upper = judgement.upper if family.needs_upper else None
+    limits = span(lower, upper)
+    strays = limits[0] < bounds[0] or limits[1] > bounds[1]
+    values, probs = np.array(judgement.points).T
+    parameters = best_parameters(family, values, probs, limits, bounds if strays else None, df)
+    if all(map(math.isfinite, parameters)):
+        named = dict(zip(family.parameters, parameters, strict=True))
+        base = Parametric(family=name, parameters=named, lower=lower, upper=upper)
+        low, high = (bound if math.isfinite(bound) else None for bound in bounds)
+        form = Truncated(base=base, lower=low, upper=high) if strays else base
+        total = float(np.sum((form.cdf(values) - probs) ** 2))
+        if math.isfinite(total):
+            return Fit(name, form, total)
+    raise InputError(f"No {family.label} distribution fits these values. Try another family.")
+
+
+def _histogram(judgement: Judgement, bounds: tuple[float, float]) -> Fit:
+    points = list(zip(judgement.values, judgement.probs, strict=True))
+    low, high = span(judgement.lower, judgement.upper)
+    if points[0][1] > 0:
+        points.insert(0, (max(low, bounds[0]), 0.0))
+    if points[-1][1] < 1:
+        points.append((min(high, bounds[1]), 1.0))
+    values, probs = zip(*points, strict=True)
+    if not all(map(math.isfinite, values)):
+        raise InputError("The histogram needs a lower and an upper limit.")
+    return Fit("histogram", Histogram(values=values, probs=probs), 0.0)
+
+
+def equivalent_prior_sample(judgement: Judgement) -> float:
+    """The number of patients that a judgement about a proportion is worth (TSD 26, 2.4.2).
+
+    It is a + b of a beta fitted on 0 to 1, whatever limits the judgement has.
+
+    >>> round(equivalent_prior_sample(Judgement([0.08, 0.1, 0.12], [0.25, 0.5, 0.75], 0.03, 0.15)))
+    101
+    """
+    return sum(fit(Judgement(judgement.values, judgement.probs, 0, 1), "beta").parameters.values())

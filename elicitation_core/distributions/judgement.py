@@ -1,0 +1,105 @@
+"""A judgement: some points on a cumulative distribution function."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import pairwise
+
+from elicitation_core.errors import InputError
+
+LOWER_TAIL, UPPER_TAIL = 0.4, 0.6
+
+
+@dataclass(frozen=True, init=False)
+class Judgement:
+    """States that P(X <= values[i]) = probs[i], with X between limits that may be None.
+
+    >>> Judgement([0.08, 0.10, 0.12], [0.25, 0.5, 0.75], lower=0.03, upper=0.15).upper
+    0.15
+    """
+
+    values: tuple[float, ...]
+    probs: tuple[float, ...]
+    lower: float | None
+    upper: float | None
+
+    def __init__(
+        self,
+        values: Iterable[float],
+        probs: Iterable[float],
+        lower: float | None = None,
+        upper: float | None = None,
+    ) -> None:
+        object.__setattr__(self, "values", _finite(values, "values"))
+        object.__setattr__(self, "probs", _finite(probs, "probabilities"))
+        object.__setattr__(self, "lower", _limit(lower, -math.inf))
+        object.__setattr__(self, "upper", _limit(upper, math.inf))
+        self._check_order()
+        self._check_limits()
+
+    @property
+    def points(self) -> list[tuple[float, float]]:
+        """The (value, probability) pairs that a fit uses: those strictly between 0 and 1."""
+        return [(x, p) for x, p in zip(self.values, self.probs, strict=True) if 0 < p < 1]
+
+    def require_tails(self) -> None:
+        """Refuse a judgement that says nothing about one tail (TSD 26, section 2.4.1)."""
+        probs = [p for _, p in self.points]
+        if not any(p < LOWER_TAIL for p in probs):
+            raise InputError(
+                "The lower tail is unknown. Add a lower value, with a probability of falling "
+                "below it that is more than 0% and less than 40%."
+            )
+        if not any(p > UPPER_TAIL for p in probs):
+            raise InputError(
+                "The upper tail is unknown. Add a higher value, with a probability of "
+                "exceeding it that is more than 0% and less than 40%."
+            )
+
+    def _check_order(self) -> None:
+        if len(self.values) != len(self.probs) or not self.values:
+            raise InputError(
+                f"There are {len(self.values)} values and {len(self.probs)} probabilities. "
+                "Give one probability for each value."
+            )
+        for first, second in pairwise(self.values):
+            if second <= first:
+                raise InputError(f"Values must rise, but {second:g} comes after {first:g}.")
+        for prob in self.probs:
+            if not 0 <= prob <= 1:
+                raise InputError(f"A probability lies between 0 and 1, and {prob:g} does not.")
+        for first, second in pairwise(self.probs):
+            if second < first:
+                raise InputError(
+                    f"Probabilities are cumulative and cannot fall, but {second:g} comes after "
+                    f"{first:g}."
+                )
+
+    def _check_limits(self) -> None:
+        for value, prob in zip(self.values, self.probs, strict=True):
+            if self.lower is not None and (value < self.lower or (value == self.lower and prob)):
+                raise InputError(
+                    f"The value {value:g} is not above the lower limit, {self.lower:g}. "
+                    "Raise the value or lower the limit."
+                )
+            if self.upper is not None and (
+                value > self.upper or (value == self.upper and prob < 1)
+            ):
+                raise InputError(
+                    f"The value {value:g} is not below the upper limit, {self.upper:g}. "
+                    "Lower the value or raise the limit."
+                )
+
+
+def _finite(items: Iterable[float], name: str) -> tuple[float, ...]:
+    try:
+        numbers = tuple(map(float, items))
+    except (TypeError, ValueError):
+        raise InputError(f"The {name} must be numbers.") from None
+    if not all(map(math.isfinite, numbers)):
+        raise InputError(f"The {name} must be finite numbers.")
+    return numbers
+
+
+def _limit(limit: float | None, unlimited: float) -> float | None:
+    return None if limit is None or limit == unlimited else _finite([limit], "limits")[0]

@@ -1,0 +1,33 @@
+"""Mathematical aggregation of several experts' distributions."""
+
+import math
+from collections.abc import Iterable
+
+from elicitation_core.distributions.fitting import Fit
+from elicitation_core.distributions.forms import Distribution, LinearPool
+from elicitation_core.errors import InputError
+
+
+def linear_pool(
+    members: Iterable[Fit | Distribution], weights: Iterable[float] | None = None
+) -> LinearPool:
+    """The weighted average of distributions, F = Σ wᵢFᵢ / Σ wᵢ (TSD 26, section 2.5).
+
+    >>> from elicitation_core import Judgement, fit
+    >>> fits = [fit(Judgement([m - 1, m + 1], [0.25, 0.75]), "normal") for m in (0, 4)]
+    >>> round(float(linear_pool(fits).ppf(0.5)), 6)
+    2.0
+    """
+    forms = [member.distribution if isinstance(member, Fit) else member for member in members]
+    if not forms:
+        raise InputError("A pool needs at least one distribution.")
+    shares = [1.0] * len(forms) if weights is None else [float(weight) for weight in weights]
+    if len(shares) != len(forms):
+        raise InputError(f"There are {len(forms)} distributions but {len(shares)} weights.")
+    total = sum(shares)
+    if min(shares) < 0 or not 0 < total < math.inf:
+        raise InputError("Weights must be finite and not negative, and one must be above zero.")
+    return LinearPool(
+        members=tuple(form for form, share in zip(forms, shares, strict=True) if share),
+        weights=tuple(share / total for share in shares if share),
+    )

@@ -1,0 +1,135 @@
+"""Delimited text as people save it: any usual separator, a title above, gaps between rows."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import islice
+
+import charset_normalizer
+
+from elicitation_core.errors import InputError
+
+MAX_MEGABYTES = 50
+MAX_ROWS = 500_000
+_SEPARATORS = ",;\t|"
+_TITLE_ROWS = 50
+# Left to choose among every code page, the detector mistakes short Western files for others.
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+
+_DECIMAL = r"[+-]?(\d+{0}?\d*|{0}\d+)(e[+-]?\d+)?"
+_GROUPED = r"[+-]?[1-9]\d{{0,2}}([{1} '’]\d{{3}})+({0}\d*)?"
+_SPELLINGS = {
+    mark: re.compile(f"{_DECIMAL}|{_GROUPED}".format(re.escape(mark), group), re.I | re.A)
+    for mark, group in ((".", ","), (",", "."))
+}
+
+
+def plain(text: str) -> str:
+    """A header or code with case, spacing and punctuation taken out."""
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", text).casefold())
+
+
+@dataclass(frozen=True)
+class Table:
+    """Text cells under a header. `lines` holds each row's line number in the file."""
+
+    header: list[str]
+    rows: list[list[str]]
+    lines: list[int]
+    separator: str
+
+    def where(self, column: int, value: str) -> "Table":
+        kept = [i for i, row in enumerate(self.rows) if row[column] == value]
+        rows, lines = [self.rows[i] for i in kept], [self.lines[i] for i in kept]
+        return Table(self.header, rows, lines, self.separator)
+
+    def cells(self, column: int) -> list[str]:
+        return [row[column] for row in self.rows]
+
+    def refusal(self, column: int, rows: list[int], problem: str) -> InputError:
+        """An error that names the first few offending lines and what they hold."""
+        shown = ", ".join(
+            f"line {self.lines[i]} "
+            + (f"has “{self.rows[i][column][:40]}”" if self.rows[i][column] else "is empty")
+            for i in rows[:5]
+        )
+        more = f", and {len(rows) - 5:,} more lines are affected" if len(rows) > 5 else ""
+        return InputError(f"In column “{self.header[column]}”, {shown}{more}. {problem}")
+
+    def numbers(self, column: int) -> list[float]:
+        """A column as numbers, under whichever decimal mark all of its cells agree on."""
+        cells = [unicodedata.normalize("NFKC", c).replace("−", "-") for c in self.cells(column)]
+        distinct = set(cells)
+        misfits = {
+            mark: {cell for cell in distinct if not spelling.fullmatch(cell)}
+            for mark, spelling in _SPELLINGS.items()
+        }
+        if all(misfits.values()):
+            fewest = min(misfits.values(), key=len)
+            rows = [i for i, cell in enumerate(cells) if cell in fewest]
+            raise self.refusal(column, rows, "Put a number there, or remove the row.")
+        if not any(misfits.values()):
+            # A point is the usual decimal mark, except where semicolons stand in for commas.
+            doubtful = {".", ","} if self.separator == ";" else {","}
+            if rows := [i for i, cell in enumerate(cells) if doubtful & set(cell)]:
+                raise self.refusal(
+                    column,
+                    rows,
+                    "That could be decimals or thousands. Save the file without thousands "
+                    "separators, or with another number of decimals.",
+                )
+        mark = "," if misfits["."] else "."
+        digits = str.maketrans({**dict.fromkeys(".,'’ "), mark: "."})
+        values = {cell: float(cell.translate(digits)) for cell in distinct}
+        return [values[cell] for cell in cells]
+
+
+def read_table(content: bytes, known_names: Callable[[list[str]], int]) -> Table:
+    """Read a table. Its header is the early row in which `known_names` finds the most."""
+    if len(content) > MAX_MEGABYTES * 2**20:
+        raise InputError(f"The file is larger than the limit of {MAX_MEGABYTES} MB.")
+    decoded = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS, threshold=1).best()
+    if decoded is None or "\0" in (text := str(decoded)):
+        raise InputError("This is not a CSV file. In Excel, use Save As and choose “CSV UTF-8”.")
+    if not text.strip():
+        raise InputError("The file is empty.")
+    try:
+        return _parse(text, *_find_header(text, known_names))
+    except csv.Error as error:
+        raise InputError(
+            f"The file cannot be read as CSV ({error}). Look for an unclosed quotation mark."
+        ) from None
+
+
+def _find_header(text: str, known_names: Callable[[list[str]], int]) -> tuple[str, int]:
+    lines = list(islice(io.StringIO(text, newline=""), _TITLE_ROWS))
+    scores = {}
+    for separator in _SEPARATORS:
+        for number, line in enumerate(lines):
+            cells = [cell.strip() for cell in next(csv.reader([line], delimiter=separator), [])]
+            scores[separator, number] = known_names(cells), sum(map(bool, cells)), -number
+    return max(scores, key=scores.__getitem__)
+
+
+def _parse(text: str, separator: str, skipped: int) -> Table:
+    source = islice(io.StringIO(text, newline=""), skipped, None)
+    reader = csv.reader(source, delimiter=separator, skipinitialspace=True)
+    header = [cell.strip() for cell in next(reader)]
+    rows, lines = [], []
+    for raw in reader:
+        cells = [cell.strip() for cell in raw]
+        if not any(cells) or cells == header:
+            continue
+        if any(cells[len(header) :]):
+            raise InputError(
+                f"Line {skipped + reader.line_num} has {len(cells)} cells, but the header has "
+                f"{len(header)}. Put quotation marks around any value that holds “{separator}”."
+            )
+        rows.append(cells + [""] * (len(header) - len(cells)))
+        lines.append(skipped + reader.line_num)
+        if len(rows) > MAX_ROWS:
+            raise InputError(f"The file has more than the limit of {MAX_ROWS:,} rows.")
+    return Table(header, rows, lines, separator)

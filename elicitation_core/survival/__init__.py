@@ -1,0 +1,1 @@
+"""Trial data and what can be estimated from them."""

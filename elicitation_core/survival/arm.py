@@ -1,0 +1,73 @@
+"""One arm of a trial, patient by patient."""
+
+import math
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from elicitation_core.errors import InputError
+
+
+class Arm:
+    """Each patient's time, whether it ended in the event, and optionally a weight.
+
+    >>> arm = Arm([2, 4, 6, 8], [1, 0, 1, 0]).cut(5)
+    >>> len(arm), arm.events, arm.follow_up
+    (4, 1, 5.0)
+    """
+
+    def __init__(self, time: ArrayLike, event: ArrayLike, weight: ArrayLike | None = None) -> None:
+        self.time = np.array(time, dtype=float)
+        flags = np.array(event, dtype=float)
+        self.event = flags == 1
+        self.weighted = weight is not None
+        self.weight = np.ones_like(self.time) if weight is None else np.array(weight, dtype=float)
+        shape = self.time.shape
+        if len(shape) != 1 or not len(self) or not shape == flags.shape == self.weight.shape:
+            raise InputError("An arm needs patients, each with one time, one event and one weight.")
+        if not np.all(np.isfinite(self.time) & (self.time >= 0)):
+            raise InputError("Every time must be a number, zero or more.")
+        if not np.all(self.event | (flags == 0)):
+            raise InputError("Every event must be 1 (it happened) or 0 (censored).")
+        if not np.all(np.isfinite(self.weight) & (self.weight >= 0)) or not self.weight.any():
+            raise InputError(
+                "Weights must be zero or more, and in each arm one must be above zero."
+            )
+        for column in (self.time, self.event, self.weight):
+            column.flags.writeable = False
+
+    def __len__(self) -> int:
+        return len(self.time)
+
+    def __repr__(self) -> str:
+        return f"<Arm: {len(self)} patients, {self.events} events>"
+
+    @property
+    def events(self) -> int:
+        return int(self.event.sum())
+
+    @property
+    def follow_up(self) -> float:
+        """The last time at which a patient with any weight was observed."""
+        return float(self.time[self.weight > 0].max())
+
+    @property
+    def effective_size(self) -> float:
+        """(Σw)² / Σw²: the number of unweighted patients that would be as informative."""
+        return float(self.weight.sum() ** 2 / (self.weight @ self.weight))
+
+    def cut(self, time: float) -> "Arm":
+        """The arm as it stood at `time`: everyone still under observation is censored there."""
+        if not 0 < time <= math.inf:
+            raise InputError(f"A data cut must be a time above zero, not {time:g}.")
+        return self._with(np.minimum(self.time, time), self.event & (self.time <= time))
+
+    def rescaled(self, factor: float) -> "Arm":
+        """The arm in another unit of time."""
+        if factor == 1:
+            return self
+        # Rounded so that 24 months is exactly 2 years, and falls on the right side of a cut.
+        return self._with(np.round(self.time * factor, 10), self.event)
+
+    def _with(self, time: ArrayLike, event: ArrayLike) -> "Arm":
+        return Arm(time, event, self.weight if self.weighted else None)

@@ -1,0 +1,86 @@
+"""What experts are shown of an arm: a summary with no patient rows and no extrapolation."""
+
+import math
+from typing import Literal
+
+import numpy as np
+
+from elicitation_core.errors import InputError
+from elicitation_core.model import Model
+from elicitation_core.survival.arm import Arm
+from elicitation_core.survival.kaplan_meier import Estimate, Interval, kaplan_meier
+
+TimeUnit = Literal["days", "weeks", "months", "years"]
+DAYS: dict[TimeUnit, float] = {"days": 1, "weeks": 7, "months": 365.25 / 12, "years": 365.25}
+
+MAX_STEPS = 600
+MAX_INTERVALS = 12
+
+
+class Curve(Model):
+    """The corners of a Kaplan-Meier curve and of its 95% band."""
+
+    times: tuple[float, ...]
+    survival: tuple[float, ...]
+    lower: tuple[float, ...]
+    upper: tuple[float, ...]
+
+
+class Evidence(Model):
+    """`estimates` stand at time zero and at the end of each of the `intervals`."""
+
+    patients: int
+    events: int
+    effective_size: float | None
+    curve: Curve
+    interval_width: float
+    estimates: tuple[Estimate, ...]
+    intervals: tuple[Interval, ...]
+
+    @property
+    def last(self) -> Estimate:
+        return self.estimates[-1]
+
+    def is_short(self, interval: Interval) -> bool:
+        """Whether follow-up ended inside this interval, so that its hazard is not comparable."""
+        return not math.isclose(interval.end - interval.start, self.interval_width)
+
+
+def summarise(arm: Arm, unit: TimeUnit, interval_width: float | None = None) -> Evidence:
+    """The curve, numbers at risk and interval hazards, in intervals of a round width by default."""
+    end = arm.follow_up
+    if end == 0:
+        raise InputError("Every time in this arm is zero, so there is no curve to show.")
+    width = _round_width(end, unit) if interval_width is None else interval_width
+    if not end / MAX_INTERVALS <= width <= end:
+        raise InputError(
+            f"Follow-up lasts {end:g} {unit}, so the hazard intervals must be between "
+            f"{end / MAX_INTERVALS:.3g} and {end:g} {unit} wide."
+        )
+    edges = [*(round(i * width, 10) for i in range(math.ceil(end / width - 1e-9))), end]
+    km = kaplan_meier(arm)
+    corners = np.union1d(np.flatnonzero(np.diff(km.survival)) + 1, [0, len(km.times) - 1])
+    if len(corners) > MAX_STEPS:
+        grid = np.linspace(0, end, MAX_STEPS)
+        corners = np.unique(np.searchsorted(km.times, grid, side="right") - 1)
+    times, survival, lower, upper = (
+        tuple(column[corners].tolist()) for column in (km.times, km.survival, km.lower, km.upper)
+    )
+    return Evidence(
+        patients=len(arm),
+        events=arm.events,
+        effective_size=arm.effective_size if arm.weighted else None,
+        curve=Curve(times=times, survival=survival, lower=lower, upper=upper),
+        interval_width=width,
+        estimates=tuple(km.at(edge) for edge in edges),
+        intervals=tuple(km.interval_hazards(edges)),
+    )
+
+
+def _round_width(follow_up: float, unit: TimeUnit) -> float:
+    """The narrowest round width that gives at most seven intervals."""
+    least = follow_up / 7
+    if unit == "months" and 1 <= least <= 24:
+        return next(width for width in (1, 2, 3, 6, 12, 24) if width >= least)
+    power = 10.0 ** math.floor(math.log10(least))
+    return next(step * power for step in (1, 2, 2.5, 5, 10) if step * power >= least)
