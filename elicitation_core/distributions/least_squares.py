@@ -60,7 +60,7 @@ def best_parameters(
 
         best, least = search.starts[0], math.inf
         for start in search.starts:
-            found, _, details, *_ = optimize.leastsq(  # type: ignore[call-overload]
+            found, _, details, *_ = optimize.leastsq(
                 # The offset keeps the solver's relative steps from vanishing near zero.
                 lambda shifted: misses(shifted - 1),
                 np.add(start, 1.0),
@@ -72,7 +72,7 @@ def best_parameters(
             )
             total = float(details["fvec"] @ details["fvec"])
             if total < least:
-                best, least = found - 1, total
+                best, least = (found - 1).tolist(), total
             if least < _EXACT:
                 break
         return [float(parameter) for parameter in search.parameters(best)]
@@ -104,7 +104,7 @@ def _search(family: Family, y: Array, probs: Array, df: float) -> _Search:
     )
 
 
-def _lines(y: Array, scores: Array) -> list[tuple[Any, Any]]:
+def _lines(y: Array, scores: Any) -> list[tuple[Any, Any]]:
     """The location and scale through pairs of points, the outermost pair first."""
     pairs = [(i, j) for i, j in combinations(range(len(y)), 2) if scores[i] != scores[j]]
     pairs.sort(key=lambda pair: pair[0] - pair[1])

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -81,6 +82,7 @@ class KaplanMeier:
         ]
 
 
+@lru_cache(maxsize=8)
 def kaplan_meier(arm: Arm) -> KaplanMeier:
     """Estimate survival, with 95% limits on the log scale as R's `survfit` gives them.
 

@@ -1,6 +1,7 @@
 """The constant-hazard scenario test (TSD 26, section 3.7.2 and Appendix A.2)."""
 
 import math
+from contextlib import suppress
 from typing import Literal
 
 import numpy as np
@@ -9,7 +10,7 @@ from scipy import optimize, special
 from elicitation_core.errors import InputError
 from elicitation_core.model import Model
 from elicitation_core.survival.arm import Arm
-from elicitation_core.survival.kaplan_meier import KaplanMeier, kaplan_meier
+from elicitation_core.survival.kaplan_meier import kaplan_meier
 
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(160)
 # A standard normal is treated as lying within this distance of zero.
@@ -39,14 +40,11 @@ class Scenario(Model):
         return [*changes, "falling"] if upper > self.upper else changes
 
 
-def scenario_test(
-    arm: Arm, start: float, end: float, target: float, *, curve: KaplanMeier | None = None
-) -> Scenario:
+def scenario_test(arm: Arm, start: float, end: float, target: float) -> Scenario:
     """The interval for S(target) = S(start) exp(−λ (target − start)).
 
     λ is events over exposure between `start` and `end`. log S(start) is normal, truncated at
-    S = 1, and log λ is an independent normal, as in the paper's Figure 4. Passing the arm's
-    `curve` saves estimating it again.
+    S = 1, and log λ is an independent normal, as in the paper's Figure 4.
 
     >>> arm = Arm(range(1, 41), [1, 1, 0, 1] * 10)
     >>> band = scenario_test(arm, start=20, end=30, target=50)
@@ -77,7 +75,7 @@ def scenario_test(
     rate_err = 1 / math.sqrt(events)
     if arm.weighted:
         rate_err = float(np.linalg.norm(weight * (died - rate * exposed))) / events
-    at_start = (curve or kaplan_meier(arm)).at(start)
+    at_start = kaplan_meier(arm).at(start)
     lower, median, upper = (
         _quantile(
             prob,
@@ -101,6 +99,21 @@ def scenario_test(
         median=median,
         upper=upper,
     )
+
+
+def usual_start(arm: Arm) -> float:
+    """A round t* that leaves about the last quarter of follow-up, as the paper suggests."""
+    return float(f"{0.75 * arm.follow_up:.2g}")
+
+
+def scenarios_across(arm: Arm, target: float) -> list[Scenario]:
+    """The scenario from starts spread over follow-up, wherever there is one."""
+    found = []
+    for share in np.linspace(0.2, 0.9, 15):
+        with suppress(InputError):
+            start = float(f"{share * arm.follow_up:.3g}")
+            found.append(scenario_test(arm, start, arm.follow_up, target))
+    return found
 
 
 def _quantile(prob: float, mean: float, sd: float, drop: float, drop_err: float) -> float:

@@ -1,0 +1,95 @@
+"""Draws a chart with Plotly."""
+
+import html
+from typing import Any
+
+import plotly.graph_objects as go
+
+from elicitation_core.charts.spec import INK, PALE, Area, Axis, Boxes, Chart, Dots, Label, Line
+
+_ANCHORS = {"above": "bottom", "on": "middle", "below": "top"}
+
+
+def figure(chart: Chart, height: int, font_size: int) -> go.Figure:
+    """`height` is that of a usual chart, in pixels."""
+    labels = [mark for mark in chart.marks if isinstance(mark, Label)]
+    traces = [_trace(mark) for mark in chart.marks if not isinstance(mark, Label)]
+    layout = {
+        "template": "none",
+        "height": round(height * chart.height),
+        "font": {"size": font_size, "color": INK, "family": "Source Sans, sans-serif"},
+        "margin": {"l": 8, "r": 16, "t": 8, "b": 8},
+        "paper_bgcolor": "white",
+        "plot_bgcolor": "white",
+        "xaxis": _axis(chart.x),
+        "yaxis": _axis(chart.y),
+        "showlegend": any(trace["showlegend"] for trace in traces),
+        "legend": {
+            "orientation": "h",
+            "x": 0,
+            "y": 1.01,
+            "yanchor": "bottom",
+            "traceorder": "normal",
+            "font": {"size": font_size - 1},
+        },
+        "annotations": [
+            {
+                "x": label.x,
+                "y": label.y,
+                "text": _literal(label.text),
+                "showarrow": False,
+                "yanchor": _ANCHORS[label.sits],
+                "font": {"color": label.colour},
+            }
+            for label in labels
+        ],
+    }
+    return go.Figure(traces, layout)
+
+
+def _literal(text: str) -> str:
+    return html.escape(text, quote=False).replace("$", "&#36;").replace("\n", "<br>")
+
+
+def _axis(axis: Axis) -> dict[str, Any]:
+    settings = {
+        "title": {"text": _literal(axis.title), "standoff": 8},
+        "range": [axis.low, axis.high],
+        "automargin": True,
+        "zeroline": False,
+        "showgrid": axis.grid,
+        "gridcolor": PALE,
+        "tickangle": 0,
+        "ticklabelstandoff": 4,
+        "visible": axis.ticks is None or bool(axis.ticks),
+    }
+    if axis.ticks is None:
+        return {**settings, "ticksuffix": axis.suffix, "exponentformat": "none"}
+    return {
+        **settings,
+        "tickvals": [value for value, _ in axis.ticks],
+        "ticktext": [_literal(text) for _, text in axis.ticks],
+    }
+
+
+def _trace(mark: Line | Area | Boxes | Dots) -> dict[str, Any]:
+    trace = {"type": "scatter", "name": _literal(mark.name), "showlegend": bool(mark.name)}
+    filled = {**trace, "mode": "lines", "fill": "toself", "fillcolor": mark.colour}
+    match mark:
+        case Line():
+            dash = "dash" if mark.dashed else "solid"
+            line = {"color": mark.colour, "width": mark.width, "dash": dash}
+            return {**trace, "x": mark.x, "y": mark.y, "mode": "lines", "line": line}
+        case Area():
+            x, y = [*mark.x, *mark.x[::-1]], [*mark.low, *mark.high[::-1]]
+            return {**filled, "x": x, "y": y, "opacity": mark.opacity, "line": {"width": 0}}
+        case Boxes():
+            return {
+                **filled,
+                "x": [x for a, b, _, _ in mark.edges for x in (a, b, b, a, a, None)],
+                "y": [y for _, _, c, d in mark.edges for y in (c, c, d, d, c, None)],
+                "line": {"width": 0},
+            }
+        case Dots():
+            marker = {"color": mark.colour, "size": 12, "line": {"color": "white", "width": 1}}
+            return {**trace, "x": mark.x, "y": mark.y, "mode": "markers", "marker": marker}

@@ -1,0 +1,102 @@
+"""The vocabulary in which charts are described."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from elicitation_core.workshop.seats import letter_index
+
+INK, GREY, PALE = "#1b2733", "#6b7785", "#dde3e9"
+BLUE, ORANGE = "#0b5c9e", "#c8510a"
+# Blues below the median and oranges above, darker towards it: distinct to colour-blind eyes.
+QUARTERS = ("#9cc9e8", "#1f6fb2", "#d9690f", "#f7c98b")
+_EXPERTS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#882255", "#999933")
+
+
+def expert_colour(letter: str) -> str:
+    return _EXPERTS[letter_index(letter) % len(_EXPERTS)]
+
+
+@dataclass(frozen=True)
+class Table:
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+
+
+@dataclass(frozen=True)
+class Axis:
+    """With `ticks` as None the renderer chooses them; an empty sequence hides the axis."""
+
+    title: str
+    low: float
+    high: float
+    ticks: Sequence[tuple[float, str]] | None = None
+    suffix: str = ""
+    grid: bool = True
+
+
+@dataclass(frozen=True)
+class Line:
+    x: Sequence[float]
+    y: Sequence[float]
+    colour: str = BLUE
+    name: str = ""
+    dashed: bool = False
+    width: float = 2.5
+
+
+@dataclass(frozen=True)
+class Area:
+    x: Sequence[float]
+    low: Sequence[float]
+    high: Sequence[float]
+    colour: str = BLUE
+    name: str = ""
+    opacity: float = 0.2
+
+
+@dataclass(frozen=True)
+class Boxes:
+    """Rectangles, each as (left, right, bottom, top)."""
+
+    edges: Sequence[tuple[float, float, float, float]]
+    colour: str = BLUE
+    name: str = ""
+
+
+@dataclass(frozen=True)
+class Dots:
+    x: Sequence[float]
+    y: Sequence[float]
+    colour: str = ORANGE
+    name: str = ""
+
+
+@dataclass(frozen=True)
+class Label:
+    x: float
+    y: float
+    text: str
+    colour: str = INK
+    sits: Literal["above", "on", "below"] = "above"
+
+
+Mark = Line | Area | Boxes | Dots | Label
+
+
+@dataclass(frozen=True)
+class Chart:
+    """`summary` says in a sentence what the chart shows, and `table` gives its numbers."""
+
+    summary: str
+    x: Axis
+    y: Axis
+    marks: Sequence[Mark]
+    table: Table
+    # Height as a share of the usual one.
+    height: float = 1
+
+
+def padded(low: float, high: float, share: float = 0.05) -> tuple[float, float]:
+    margin = share * ((high - low) or 1)
+    return low - margin, high + margin

@@ -1,0 +1,168 @@
+"""Charts of the trial and of the constant-hazard scenario."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from elicitation_core.charts.spec import (
+    GREY,
+    ORANGE,
+    Area,
+    Axis,
+    Boxes,
+    Chart,
+    Dots,
+    Label,
+    Line,
+    Mark,
+    Table,
+    padded,
+)
+from elicitation_core.numbers import number, percent
+from elicitation_core.survival.evidence import Evidence
+from elicitation_core.survival.scenario import Scenario
+from elicitation_core.workshop.quantities import Survival
+
+
+def _stairs(times: Sequence[float], values: Sequence[float]) -> tuple[list[float], list[float]]:
+    x = np.repeat(times, 2)
+    y = np.repeat([1, *values], 2)[1:-1]
+    return x.tolist(), (100 * y).tolist()
+
+
+def _curve(evidence: Evidence) -> list[Mark]:
+    curve = evidence.curve
+    x, survival = _stairs(curve.times, curve.survival)
+    lower, upper = _stairs(curve.times, curve.lower)[1], _stairs(curve.times, curve.upper)[1]
+    return [Area(x, lower, upper, name="95% confidence band"), Line(x, survival, name="Estimate")]
+
+
+def survival_table(evidence: Evidence, survival: Survival) -> Table:
+    hazards = [
+        percent(interval.hazard) + (" (shorter interval)" if evidence.is_short(interval) else "")
+        for interval in evidence.intervals
+    ]
+    return Table(
+        ["Time", "At risk", "Survival", "95% confidence interval", "Hazard since the row above"],
+        [
+            [
+                survival.time(at.time),
+                f"{at.patients:,}",
+                percent(at.survival),
+                f"{percent(at.lower)} to {percent(at.upper)}",
+                hazard,
+            ]
+            for at, hazard in zip(evidence.estimates, ["–", *hazards], strict=True)
+        ],
+    )
+
+
+def kaplan_meier(evidence: Evidence, survival: Survival) -> Chart:
+    last, width = evidence.last, evidence.interval_width
+    # The end of follow-up gets no tick where it would run into the one before.
+    ticked = [
+        at
+        for at in evidence.estimates
+        if at is not last or last.time - evidence.estimates[-2].time > 0.6 * width
+    ]
+    return Chart(
+        f"Kaplan-Meier curve: {percent(last.survival)} were {survival.outcome} at "
+        f"{survival.time(last.time)}, when the data end.",
+        Axis(
+            f"Time in {survival.time_unit} (patients at risk)",
+            *padded(0, last.time, 0.03),
+            ticks=[(at.time, f"{number(at.time, 4)}\n({at.patients:,})") for at in ticked],
+        ),
+        Axis(f"Patients {survival.outcome}", -2, 103, suffix="%"),
+        _curve(evidence),
+        survival_table(evidence, survival),
+    )
+
+
+def hazards(evidence: Evidence, survival: Survival) -> Chart:
+    """Only whole intervals are drawn, since a shorter one would look like a fall in the hazard."""
+    whole = [interval for interval in evidence.intervals if not evidence.is_short(interval)]
+    gap = 0.04 * evidence.interval_width
+    edges = [0, *(interval.end for interval in whole)]
+    span = survival.time(evidence.interval_width)
+    return Chart(
+        f"The hazard in each {span}: the risk for patients {survival.outcome} at its start.",
+        Axis(
+            f"Time in {survival.time_unit}",
+            *padded(0, edges[-1], 0.03),
+            ticks=[(edge, number(edge, 4)) for edge in edges],
+            grid=False,
+        ),
+        Axis(f"Hazard per {span}", 0, 120 * max(0.01, *(i.hazard for i in whole)), suffix="%"),
+        [
+            Boxes([(i.start + gap, i.end - gap, 0, 100 * i.hazard) for i in whole]),
+            *(
+                Label((i.start + i.end) / 2, 100 * i.hazard, f"{number(100 * i.hazard, 2)}%")
+                for i in whole
+            ),
+        ],
+        survival_table(evidence, survival),
+    )
+
+
+def scenario_table(scenario: Scenario, survival: Survival) -> Table:
+    unit, target = survival.time_unit, survival.time(scenario.target)
+    return Table(
+        ["Scenario", "Value"],
+        [
+            ["Hazard constant from (t*)", survival.time(scenario.start)],
+            ["Survival at t*", percent(scenario.survival_at_start)],
+            [f"Events from t* to {survival.time(scenario.end)}", number(scenario.events, 5)],
+            ["Time at risk in that window", f"{number(scenario.exposure)} patient-{unit}"],
+            ["Hazard rate", f"{number(scenario.rate, 4)} per {unit.removesuffix('s')}"],
+            ["Standard error of its logarithm", number(scenario.log_rate_std_err, 3)],
+            [f"Median survival at {target}", percent(scenario.median)],
+            [f"95% band at {target}", f"{percent(scenario.lower)} to {percent(scenario.upper)}"],
+        ],
+    )
+
+
+def scenario_fit(evidence: Evidence, survival: Survival, scenario: Scenario) -> Chart:
+    times = np.linspace(scenario.start, scenario.target, 60)
+    constant = 100 * scenario.survival_at_start * np.exp(-scenario.rate * (times - scenario.start))
+    band = [100 * scenario.lower, 100 * scenario.upper]
+    return replace(
+        kaplan_meier(evidence, survival),
+        summary=f"With the hazard constant from {survival.time(scenario.start)}, survival at "
+        f"{survival.time(scenario.target)} is {percent(scenario.lower)} to "
+        f"{percent(scenario.upper)}.",
+        x=Axis(f"Time in {survival.time_unit}", *padded(0, scenario.target, 0.03)),
+        marks=[
+            *_curve(evidence),
+            Line([scenario.start] * 2, [0, 92], GREY, width=1),
+            Label(scenario.start, 92, "t*"),
+            Line(times.tolist(), constant.tolist(), ORANGE, "Constant hazard", dashed=True),
+            Line([scenario.target] * 2, band, ORANGE, "Scenario band", width=6),
+        ],
+        table=scenario_table(scenario, survival),
+    )
+
+
+def scenario_sensitivity(bands: Sequence[Scenario], survival: Survival, chosen: Scenario) -> Chart:
+    """How the band moves with t*."""
+    bands = sorted({*bands, chosen}, key=lambda band: band.start)
+    starts = [band.start for band in bands]
+    lower, upper = [100 * b.lower for b in bands], [100 * b.upper for b in bands]
+    return Chart(
+        "The scenario band for each choice of t*.",
+        Axis(f"t* in {survival.time_unit}", *padded(starts[0], starts[-1], 0.03)),
+        Axis(f"Survival at {survival.time(survival.target)}", 0, 1.1 * max(upper), suffix="%"),
+        [
+            Area(starts, lower, upper, ORANGE, "Scenario band"),
+            Line(starts, [100 * band.median for band in bands], ORANGE, "Its median"),
+            Dots([chosen.start] * 2, [100 * chosen.lower, 100 * chosen.upper], name="This t*"),
+        ],
+        Table(
+            ["t*", "Events after it", "Lower", "Upper"],
+            [
+                [survival.time(b.start), number(b.events, 4), percent(b.lower), percent(b.upper)]
+                for b in bands
+            ],
+        ),
+    )

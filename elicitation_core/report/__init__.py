@@ -1,0 +1,1 @@
+"""Each document is described once, then written as Word and as HTML."""

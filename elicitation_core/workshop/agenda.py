@@ -1,0 +1,163 @@
+"""The order of the meeting: what comes next, what holds it up, and who may answer now."""
+
+from typing import Literal
+
+from elicitation_core.numbers import count, listed
+from elicitation_core.workshop.events import Place
+from elicitation_core.workshop.hazard import CHECKLIST, REQUIRED
+from elicitation_core.workshop.lessons import LESSONS
+from elicitation_core.workshop.protocols import Step
+from elicitation_core.workshop.state import Elicitation, State
+
+Status = Literal["waiting", "open", "closed", "revealed", "skipped"]
+
+OWN_PACE = "own_pace"
+FEEDBACK_PARTS = {"fit": "The fitted distribution", "compare": "RIO beside each expert"}
+
+
+def status(state: State, step: Step) -> Status:
+    if step.id == state.place.step:
+        return "open"
+    if step.id in state.skipped:
+        return "skipped"
+    if step.kind == "reveal" and state.elicitations[step.quantities[0]].revealed:
+        return "revealed"
+    return "closed" if step.id in state.opened else "waiting"
+
+
+def parts(state: State, step: Step) -> dict[str, str]:
+    """The screenfuls of a step, by name. The first is shown on entering it."""
+    if step.kind == "evidence":
+        return {q: state.elicitations[q].quantity.name for q in step.quantities}
+    if step.kind == "training":
+        lessons = {name: lesson.title for name, lesson in LESSONS.items()}
+        return {OWN_PACE: "Experts work at their own pace", **lessons}
+    if step.kind == "hazard":
+        return {name: item.title for name, item in CHECKLIST.items()}
+    if step.kind == "agree" and state.elicitations[step.quantities[0]].on_table:
+        return FEEDBACK_PARTS
+    return {}
+
+
+def current_part(state: State) -> str | None:
+    known = parts(state, state.step)
+    return state.place.part if state.place.part in known else next(iter(known), None)
+
+
+def awaited(state: State) -> list[str]:
+    """The experts present who have yet to answer or decline some quantity."""
+    return [who for who in state.present if state.outstanding(who)]
+
+
+def undecided(state: State, step: Step) -> list[str]:
+    """The experts present who have not yet answered, revised or kept everything in a round."""
+    return [
+        who
+        for who in state.present
+        if not all(
+            state.elicitations[q].history(who).decided(step.stage.round) for q in step.quantities
+        )
+    ]
+
+
+def waiting_for(state: State) -> str | None:
+    """Why nothing may be revealed yet. An expert who has not answered can see the shared screen."""
+    if names := [state.name(who) for who in awaited(state)]:
+        return f"Waiting for answers from {listed(names)}."
+    return None
+
+
+def obstacle(state: State, step: Step) -> str | None:
+    """Why the meeting cannot go on past a step."""
+    if step.kind == "prepare":
+        if not state.order:
+            return "Define at least one quantity first."
+        return None if state.present else "Add at least one expert first."
+    if step == state.first_round:
+        return waiting_for(state)
+    if step.quantity is None:
+        return None
+    elicitation = state.elicitations[step.quantity]
+    if step.kind == "hazard":
+        discussion = state.discussion(elicitation.quantity.survival)
+        if missing := [discussion.question(v) for v in REQUIRED if v not in discussion.verdicts]:
+            return f"Record the group's answer first: {missing[0]}"
+    if step.kind == "reveal" and not elicitation.revealed:
+        return "Reveal the judgements first."
+    if step.kind == "agree" and not elicitation.closure:
+        return "Agree a distribution first."
+    return None
+
+
+def caution(state: State) -> str | None:
+    """What going on now would cut short."""
+    step = state.step
+    if step.kind == "training" and (behind := untrained(state)):
+        return f"{count(len(behind), 'expert')} still to finish the lessons."
+    if step.kind == "judge" and (behind := undecided(state, step)):
+        return f"{count(len(behind), 'expert')} still deciding. Going on ends their chance."
+    return None
+
+
+def untrained(state: State) -> list[str]:
+    return [who for who in state.present if state.experts[who].passed != set(LESSONS)]
+
+
+def is_settled(state: State, step: Step) -> bool:
+    """Whether the meeting can pass a step without stopping at it."""
+    if step.id in state.skipped:
+        return True
+    return step.id in state.closed and (step == state.first_round or not obstacle(state, step))
+
+
+def next_step(state: State) -> Step | None:
+    later = list(state.steps.values())[state.position(state.place.step) + 1 :]
+    return next((step for step in later if not is_settled(state, step)), None)
+
+
+def onward(state: State) -> Place | None:
+    """The next screenful of this step if it is gone through in order, or else the next step."""
+    step, part = state.step, current_part(state)
+    if step.kind != "agree" and part not in (None, OWN_PACE):
+        names = list(parts(state, step))
+        if remaining := names[names.index(str(part)) + 1 :]:
+            return Place(step=step.id, part=remaining[0])
+    following = next_step(state)
+    return Place(step=following.id) if following else None
+
+
+def is_reachable(state: State, step: Step) -> bool:
+    """Whether the meeting can go to a step once the current one is finished."""
+    steps = list(state.steps.values())
+    here, there = state.position(state.place.step), state.position(step.id)
+    needed = f"{step.stage.needs}:{step.quantity}"
+    return needed not in state.skipped and all(
+        is_settled(state, s) for s in steps[here + 1 : there]
+    )
+
+
+def open_round(state: State, expert: str, quantity: str) -> int | None:
+    """The round in which an expert may answer now. A missing answer can always be given."""
+    if not state.judging_began or quantity not in state.order:
+        return None
+    history = state.elicitations[quantity].history(expert)
+    if not history.current:
+        return history.versions[-1].round if history.versions else state.first_round.stage.round
+    step = state.step
+    return step.stage.round if step.kind == "judge" and quantity in step.quantities else None
+
+
+def may_skip(state: State) -> bool:
+    """A reveal that has happened, or a result that is agreed, cannot be called skipped."""
+    step = state.step
+    return step.stage.may_skip and (
+        step.kind not in ("reveal", "agree") or obstacle(state, step) is not None
+    )
+
+
+def reveal_obstacle(state: State, elicitation: Elicitation) -> str | None:
+    if elicitation.revealed:
+        return "These judgements have already been revealed."
+    if elicitation.scenario is None:
+        return "Choose the scenario first, or give a reason for showing none."
+    return waiting_for(state)

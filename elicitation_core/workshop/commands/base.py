@@ -1,0 +1,84 @@
+"""The shape of a command."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import wraps
+from typing import Concatenate, ParamSpec
+
+from elicitation_core.errors import InputError
+from elicitation_core.workshop.datasets import Dataset
+from elicitation_core.workshop.events import Entry, Event
+from elicitation_core.workshop.protocols import Kind
+from elicitation_core.workshop.seats import Person, Role
+from elicitation_core.workshop.state import Elicitation, State
+from elicitation_core.workshop.texts import passages
+
+P = ParamSpec("P")
+
+
+@dataclass
+class Context:
+    """Who is asking, and what the command wants done beside the log along with its event."""
+
+    state: State
+    seat: str
+    role: Role
+    entries: Sequence[Entry]
+    people: dict[str, Person | None] = field(default_factory=dict)
+    datasets: list[Dataset] = field(default_factory=list)
+    rewrite: Callable[[str], str] | None = None
+
+    def new_id(self, prefix: str) -> str:
+        return f"{prefix}{self.state.seq + 1}"
+
+    def passages(self) -> list[str]:
+        """Every version of every free text in the log."""
+        return passages([entry.event.model_dump(mode="json") for entry in self.entries])
+
+    def elicitation(self, quantity: str) -> Elicitation:
+        if quantity not in self.state.order:
+            raise InputError("That quantity has been redefined or withdrawn.")
+        return self.state.elicitations[quantity]
+
+    def at(self, kind: Kind, quantity: str) -> Elicitation:
+        """The quantity, provided that the meeting is at this kind of step for it."""
+        step = self.state.step
+        self.require_sitting()
+        if (step.kind, step.quantity) != (kind, quantity):
+            raise InputError(f"The meeting has moved to “{self.state.title(step)}”.")
+        return self.elicitation(quantity)
+
+    def require_sitting(self) -> None:
+        if self.state.pause is not None:
+            raise InputError("The meeting is adjourned. The facilitator must resume it first.")
+
+    def expert(self, expert: str | None = None) -> str:
+        """The expert concerned. Experts act only for themselves."""
+        if self.role == "expert":
+            if expert not in (None, self.seat):
+                raise InputError("You can answer only for yourself.")
+            return self.seat
+        if expert not in self.state.experts or self.state.experts[expert].erased:
+            raise InputError("That expert is not on the panel.")
+        return expert
+
+
+@dataclass(frozen=True)
+class Command:
+    roles: tuple[Role, ...]
+    decide: Callable[[Context], Event]
+
+
+def command(
+    *roles: Role,
+) -> Callable[[Callable[Concatenate[Context, P], Event]], Callable[P, Command]]:
+    """Turn a rule into a maker of commands that only these roles may send."""
+
+    def decorate(rule: Callable[Concatenate[Context, P], Event]) -> Callable[P, Command]:
+        @wraps(rule, assigned=("__module__", "__name__", "__doc__"))
+        def make(*args: P.args, **kwargs: P.kwargs) -> Command:
+            return Command(roles, lambda context: rule(context, *args, **kwargs))
+
+        return make
+
+    return decorate

@@ -1,0 +1,91 @@
+"""Training, and the experts' own judgements."""
+
+from collections.abc import Collection, Mapping
+
+from elicitation_core.errors import InputError
+from elicitation_core.workshop import agenda, quartiles
+from elicitation_core.workshop import events as ev
+from elicitation_core.workshop.commands.base import Context, command
+from elicitation_core.workshop.lessons import LESSONS
+from elicitation_core.workshop.texts import passage
+
+
+@command("expert")
+def answer_lesson(ctx: Context, lesson: str, option: int) -> ev.LessonAnswered:
+    options = LESSONS[lesson].options if lesson in LESSONS else ()
+    if not 0 <= option < len(options):
+        raise InputError("Choose one of the answers.")
+    return ev.LessonAnswered(lesson=lesson, option=option, right=options[option].right)
+
+
+def _round(ctx: Context, expert: str, quantity: str) -> int:
+    ctx.elicitation(quantity)
+    # A name with no declaration could be matched in the record to an answer given by phone.
+    if not ctx.state.people[expert].declared:
+        raise InputError("Expertise and interests must be stated before any judgement.")
+    if (number := agenda.open_round(ctx.state, expert, quantity)) is None:
+        raise InputError(
+            "This round is not open, so nothing was changed. What you typed is kept. Tell the "
+            "facilitator if it matters."
+        )
+    return number
+
+
+@command("expert", "facilitator")
+def submit(
+    ctx: Context,
+    quantity: str,
+    typed: Mapping[str, str],
+    rationale: str,
+    confirmed: Collection[str] = (),
+    expert: str | None = None,
+) -> ev.Answered:
+    """Give five values as typed. `confirmed` names the challenges that the expert stood by."""
+    expert = ctx.expert(expert)
+    number = _round(ctx, expert, quantity)
+    subject = ctx.elicitation(quantity).quantity
+    statement = quartiles.read(typed, subject.scale).require()
+    challenges = quartiles.challenges(statement, subject, ctx.state.evidence(subject.survival))
+    for name, challenge in challenges.items():
+        if name not in confirmed:
+            raise InputError(f"Change your values or confirm them. {challenge}")
+    if quartiles.BET not in confirmed:
+        raise InputError("Answer the bet first. Adjust the values until no range is a favourite.")
+    return ev.Answered(
+        expert=expert,
+        quantity=quantity,
+        round=number,
+        statement=statement,
+        rationale=passage(rationale, "the reasons for these values", required=True),
+        confirmed=tuple(challenges),
+    )
+
+
+@command("expert", "facilitator")
+def decline(ctx: Context, quantity: str, reason: str, expert: str | None = None) -> ev.Answered:
+    expert = ctx.expert(expert)
+    return ev.Answered(
+        expert=expert,
+        quantity=quantity,
+        round=_round(ctx, expert, quantity),
+        statement=None,
+        rationale=passage(reason, "the reason for not answering", required=True),
+    )
+
+
+@command("expert", "facilitator")
+def keep(ctx: Context, quantity: str, expert: str | None = None) -> ev.AnswerKept:
+    expert = ctx.expert(expert)
+    number = _round(ctx, expert, quantity)
+    if not ctx.elicitation(quantity).history(expert).current:
+        raise InputError("There is no answer to keep yet.")
+    return ev.AnswerKept(expert=expert, quantity=quantity, round=number)
+
+
+@command("facilitator")
+def send_back(ctx: Context, expert: str, quantity: str, message: str) -> ev.SentBack:
+    """Withdraw an answer that shows a misunderstanding, with a message for that expert alone."""
+    if not ctx.elicitation(quantity).history(ctx.expert(expert)).current:
+        raise InputError("There is no answer to send back.")
+    message = passage(message, "a message for the expert", required=True)
+    return ev.SentBack(expert=expert, quantity=quantity, message=message)

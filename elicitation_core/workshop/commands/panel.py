@@ -1,0 +1,76 @@
+"""The experts, their links and their attendance."""
+
+import secrets
+
+from elicitation_core.errors import InputError
+from elicitation_core.workshop import events as ev
+from elicitation_core.workshop.anonymity import REMOVED, name_pattern
+from elicitation_core.workshop.commands.base import Context, command
+from elicitation_core.workshop.seats import STANDING, Person
+from elicitation_core.workshop.texts import line, passage
+
+MAX_EXPERTS = 100
+
+
+def _unique_name(ctx: Context, typed: str, owner: str | None = None) -> str:
+    name = line(typed, "the expert's name")
+    others = (ctx.state.name(who) for who in ctx.state.experts if who != owner)
+    if name.casefold() in map(str.casefold, others):
+        raise InputError(f"“{name}” is already on the panel. Add something that tells them apart.")
+    return name
+
+
+@command("facilitator")
+def add_expert(ctx: Context, name: str) -> ev.ExpertAdded:
+    if len(ctx.state.experts) >= MAX_EXPERTS:
+        raise InputError(f"A panel can have at most {MAX_EXPERTS} experts.")
+    expert = f"e{secrets.token_hex(5)}"
+    ctx.people[expert] = Person(name=_unique_name(ctx, name))
+    return ev.ExpertAdded(expert=expert, draw=secrets.randbits(48))
+
+
+@command("expert", "facilitator")
+def declare(
+    ctx: Context, name: str, expertise: str, interests: str, expert: str | None = None
+) -> ev.PersonChanged:
+    expert = ctx.expert(expert)
+    ctx.people[expert] = Person(
+        name=_unique_name(ctx, name, expert),
+        expertise=passage(expertise, "the expertise", required=True),
+        interests=passage(interests, "the interests, or write “None”", required=True),
+    )
+    return ev.PersonChanged(seat=expert)
+
+
+@command("facilitator")
+def erase_expert(ctx: Context, expert: str) -> ev.ExpertErased:
+    """Remove a person's name, declaration and link for good. Their anonymous numbers stay."""
+    pattern = name_pattern([ctx.state.name(ctx.expert(expert))])
+    ctx.people[expert] = None
+    ctx.rewrite = lambda text: pattern.sub(REMOVED, text)
+    return ev.ExpertErased(expert=expert)
+
+
+@command("facilitator", "host")
+def change_link(ctx: Context, seat: str, active: bool) -> ev.LinkChanged:
+    """End a seat's link, and issue a new one if `active`."""
+    if seat not in STANDING:
+        ctx.expert(seat)
+    if seat == ctx.seat:
+        raise InputError("Your own link is reissued from the host's page.")
+    return ev.LinkChanged(seat=seat, active=active)
+
+
+@command("facilitator")
+def mark_absent(ctx: Context, expert: str, reason: str = "") -> ev.AttendanceMarked:
+    """Stop waiting for an expert. Their link still works, and what they send still counts."""
+    if ctx.expert(expert) not in ctx.state.present:
+        raise InputError("That expert is already marked as absent.")
+    return ev.AttendanceMarked(expert=expert, absent=True, reason=passage(reason, "the reason"))
+
+
+@command("facilitator")
+def mark_back(ctx: Context, expert: str) -> ev.AttendanceMarked:
+    if ctx.expert(expert) in ctx.state.present:
+        raise InputError("That expert is not marked as absent.")
+    return ev.AttendanceMarked(expert=expert, absent=False, reason="")

@@ -1,0 +1,180 @@
+"""Describing the workshop, its data and its quantities."""
+
+from collections.abc import Mapping
+
+from elicitation_core.errors import InputError
+from elicitation_core.numbers import count, listed
+from elicitation_core.survival.arm import Arm
+from elicitation_core.survival.evidence import TimeUnit
+from elicitation_core.survival.scenario import scenario_test
+from elicitation_core.workshop import events as ev
+from elicitation_core.workshop.commands.base import Context, command
+from elicitation_core.workshop.datasets import ArmFacts, Dataset, DatasetFacts
+from elicitation_core.workshop.quantities import Quantity, Survival
+from elicitation_core.workshop.seats import Person
+from elicitation_core.workshop.state import Elicitation
+from elicitation_core.workshop.texts import line, passage
+
+MAX_QUANTITIES = 100
+
+
+class MakesStaleError(InputError):
+    """The change would set work aside. `wording_only` says that the work could be kept."""
+
+    def __init__(self, message: str, wording_only: bool) -> None:
+        super().__init__(message)
+        self.wording_only = wording_only
+
+
+@command("facilitator")
+def describe(
+    ctx: Context,
+    title: str,
+    purpose: str = "",
+    population: str = "",
+    recruitment: str = "",
+    facilitator: str = "",
+    recorder: str = "",
+) -> ev.Described:
+    for seat, typed in (("facilitator", facilitator), ("recorder", recorder)):
+        name = line(typed, f"the {seat}'s name", required=False)
+        ctx.people[seat] = Person(name=name) if name else None
+    details = ev.Details(
+        title=line(title, "the title"),
+        purpose=passage(purpose, "the purpose"),
+        population=passage(population, "the target population"),
+        recruitment=passage(recruitment, "how the experts were recruited"),
+    )
+    return ev.Described(details=details)
+
+
+@command("facilitator")
+def add_dataset(
+    ctx: Context, name: str, arms: Mapping[str, Arm], time_unit: TimeUnit
+) -> ev.DatasetAdded:
+    arms = {line(label, "an arm's name"): arm for label, arm in arms.items()}
+    dataset, name = Dataset.of(arms), line(name, "a name for these data")
+    if known := ctx.state.datasets.get(dataset.digest):
+        raise InputError(f"These data are already here, as “{known.name}”.")
+    if any(known.name == name for known in ctx.state.datasets.values()):
+        raise InputError(f"Other data are already called “{name}”. Choose another name.")
+    ctx.datasets.append(dataset)
+    facts = DatasetFacts(
+        digest=dataset.digest,
+        name=name,
+        time_unit=time_unit,
+        weighted=any(arm.weighted for arm in arms.values()),
+        arms=tuple(
+            ArmFacts(name=label, patients=len(arm), events=arm.events, follow_up=arm.follow_up)
+            for label, arm in arms.items()
+        ),
+    )
+    return ev.DatasetAdded(dataset=facts)
+
+
+@command("facilitator")
+def remove_dataset(ctx: Context, digest: str) -> ev.DatasetRemoved:
+    if digest not in ctx.state.datasets:
+        raise InputError("Those data have already been removed.")
+    for elicitation in ctx.state.elicitations.values():
+        if elicitation.quantity.survival.dataset == digest:
+            raise InputError(f"“{elicitation.quantity.name}” rests on these data, so they stay.")
+    return ev.DatasetRemoved(digest=digest)
+
+
+@command("facilitator")
+def define_quantity(
+    ctx: Context,
+    survival: Survival,
+    name: str = "",
+    definition: str = "",
+    quantity: str | None = None,
+    ask_again: bool | None = None,
+) -> ev.QuantityDefined:
+    """Add a quantity, or edit one. If that makes judgements stale, `ask_again` must decide."""
+    state = ctx.state
+    outcome = line(survival.outcome, "what counts as surviving")
+    survival = survival.model_copy(update={"outcome": outcome})
+    _check_survival(ctx, survival)
+    new = Quantity(
+        id=quantity or ctx.new_id("q"),
+        name=line(name, "the short name", required=False) or survival.usual_name,
+        definition=passage(definition, "the definition") or survival.usual_definition,
+        survival=survival,
+    )
+    others = [state.elicitations[q].quantity for q in state.order if q != quantity]
+    if any(other.name == new.name for other in others):
+        raise InputError(f"Another quantity is already called “{new.name}”.")
+    if len(others) >= MAX_QUANTITIES:
+        raise InputError(f"A workshop can have at most {MAX_QUANTITIES} quantities.")
+    if quantity is None:
+        return ev.QuantityDefined(quantity=new)
+
+    elicitation = ctx.elicitation(quantity)
+    old = elicitation.quantity
+    wording_only = old.survival.basis == new.survival.basis
+    reworded = (old.definition, old.survival.outcome) != (new.definition, outcome)
+    if not (elicitation.answers or elicitation.revealed) or (wording_only and not reworded):
+        return ev.QuantityDefined(quantity=new)
+    if ask_again:
+        fresh = new.model_copy(update={"id": ctx.new_id("q")})
+        return ev.QuantityDefined(quantity=fresh, replaces=quantity)
+    if ask_again is None or not wording_only:
+        raise MakesStaleError(
+            f"This change makes stale {stale_work(elicitation)}. They would be set aside, though "
+            "not deleted, and the meeting would go back for the experts to judge it again.",
+            wording_only,
+        )
+    return ev.QuantityDefined(quantity=new)
+
+
+def stale_work(elicitation: Elicitation) -> str:
+    work = [f"the answers of {count(len(elicitation.answers), 'expert')}"]
+    if elicitation.scenario:
+        work.append("the choice of scenario")
+    if elicitation.attempts:
+        work.append(f"{count(len(elicitation.attempts), 'attempt')} at RIO's distribution")
+    if elicitation.closure:
+        work.append("the agreed result")
+    return listed(work)
+
+
+def _check_survival(ctx: Context, survival: Survival) -> None:
+    facts = ctx.state.datasets.get(survival.dataset)
+    if facts is None or all(arm.name != survival.arm for arm in facts.arms):
+        raise InputError("Choose an arm from the uploaded data.")
+    end = ctx.state.evidence(survival).last.time
+    if survival.target <= end:
+        raise InputError(
+            f"The data for this arm run to {survival.time(end)}, so they already show survival "
+            f"at {survival.time(survival.target)}. Choose a later time, or cut the data earlier."
+        )
+
+
+@command("facilitator")
+def remove_quantity(ctx: Context, quantity: str) -> ev.QuantityRemoved:
+    ctx.elicitation(quantity)
+    if ctx.state.started and len(ctx.state.order) == 1:
+        raise InputError("A workshop that has started needs a quantity. Edit this one instead.")
+    return ev.QuantityRemoved(quantity=quantity)
+
+
+@command("facilitator")
+def choose_scenario(ctx: Context, quantity: str, start: float) -> ev.ScenarioChosen:
+    """Hold the hazard constant from `start`, t*, at its level from there to the data's end."""
+    survival = ctx.elicitation(quantity).quantity.survival
+    arm = ctx.state.arm(survival)
+    scenario = scenario_test(arm, start, arm.follow_up, survival.target)
+    return ev.ScenarioChosen(quantity=quantity, scenario=scenario)
+
+
+@command("facilitator")
+def forgo_scenario(ctx: Context, quantity: str, reason: str) -> ev.ScenarioChosen:
+    ctx.elicitation(quantity)
+    reason = passage(reason, "the reason for showing no scenario", required=True)
+    return ev.ScenarioChosen(quantity=quantity, scenario=None, reason=reason)
+
+
+@command("host")
+def archive(ctx: Context, archived: bool) -> ev.Archived:
+    return ev.Archived(archived=archived)

@@ -1,0 +1,68 @@
+"""What the group has been shown of a quantity. Every view and the record start from this."""
+
+from collections.abc import Mapping
+
+from elicitation_core.workshop.findings import Findings, History, RemarkOnStep
+from elicitation_core.workshop.seats import letter_index
+from elicitation_core.workshop.state import Elicitation, State
+
+
+def bare(state: State, elicitation: Elicitation) -> Findings:
+    """The question and its evidence alone."""
+    quantity = elicitation.quantity
+    return Findings(
+        quantity=quantity,
+        evidence=state.evidence(quantity.survival),
+        superseded=elicitation.superseded,
+    )
+
+
+def disclosed(
+    state: State, elicitation: Elicitation, letters: Mapping[str, str], all_notes: bool = False
+) -> Findings:
+    """All that has been put before the group, with experts under the given letters."""
+    quantity = elicitation.quantity
+    stages = {step.id: step.stage for step in state.protocol.steps([quantity.id]) if step.quantity}
+    shown: dict[str, object] = {
+        "notes": tuple(
+            RemarkOnStep(stage=stage.name, text=note.text)
+            for step, stage in stages.items()
+            for note in state.notes.values()
+            if note.step == step and (all_notes or (note.on_screen and step in state.opened))
+        )
+    }
+    if any(stage.kind == "hazard" and step in state.opened for step, stage in stages.items()):
+        shown["hazard"] = state.discussion(quantity.survival)
+    if elicitation.revealed:
+        # In order of letter, since any other order would say who is who.
+        panel = sorted(letters, key=lambda who: letter_index(letters[who]))
+        choice, questions = elicitation.scenario, elicitation.questions
+        shown |= {
+            "revealed": True,
+            "answers": {letters[who]: _since_reveal(elicitation, who) for who in panel},
+            "scenario": choice.scenario if choice else None,
+            "reason": choice.reason if choice else "",
+            "questions": questions.so_far() if questions else None,
+            "attempts": tuple(
+                attempt.model_copy(
+                    update={
+                        "responses": {
+                            letters[who]: attempt.responses[who]
+                            for who in panel
+                            if who in attempt.responses
+                        }
+                    }
+                )
+                for attempt in elicitation.attempts
+            ),
+            "on_table": elicitation.on_table,
+            "closure": elicitation.closure,
+        }
+    return bare(state, elicitation).model_copy(update=shown)
+
+
+def _since_reveal(elicitation: Elicitation, expert: str) -> History:
+    history = elicitation.history(expert)
+    return History(
+        versions=history.versions[elicitation.unseen.get(expert, 0) :], kept=history.kept
+    )

@@ -1,0 +1,342 @@
+"""Everything that can happen in a workshop. These classes are the stored format of the log.
+
+Two events with the same `subject` are versions of the same thing, so the later one is refused
+unless its author had seen the earlier.
+"""
+
+from typing import Annotated, Literal
+
+from pydantic import AwareDatetime, Field
+
+from elicitation_core.distributions.forms import LinearPool
+from elicitation_core.model import Model
+from elicitation_core.survival.scenario import Scenario
+from elicitation_core.workshop.datasets import DatasetFacts
+from elicitation_core.workshop.hazard import Point, Verdict
+from elicitation_core.workshop.protocols import Protocol
+from elicitation_core.workshop.quantities import Quantity
+from elicitation_core.workshop.quartiles import Quartiles
+from elicitation_core.workshop.rio import Proposal, Questions
+
+FORMAT = 1
+
+
+class Details(Model):
+    title: str
+    purpose: str = ""
+    population: str = ""
+    recruitment: str = ""
+
+
+class Place(Model):
+    """Where the meeting is: a step, the part of it on the screen, and a led lesson's setting."""
+
+    step: str
+    part: str | None = None
+    setting: int | None = None
+
+
+class Note(Model):
+    id: str
+    step: str
+    text: str
+    on_screen: bool = False
+
+
+class _Event(Model):
+    @property
+    def subject(self) -> str | None:
+        return None
+
+
+class Created(_Event):
+    type: Literal["created"] = "created"
+    title: str
+    protocol: Protocol
+    fictional: bool
+
+
+class Described(_Event):
+    type: Literal["described"] = "described"
+    details: Details
+
+    @property
+    def subject(self) -> str:
+        return "details"
+
+
+class DatasetAdded(_Event):
+    type: Literal["dataset_added"] = "dataset_added"
+    dataset: DatasetFacts
+
+
+class DatasetRemoved(_Event):
+    type: Literal["dataset_removed"] = "dataset_removed"
+    digest: str
+
+
+class QuantityDefined(_Event):
+    """A new quantity, a new version of one, or the replacement of one already judged."""
+
+    type: Literal["quantity_defined"] = "quantity_defined"
+    quantity: Quantity
+    replaces: str | None = None
+
+    @property
+    def subject(self) -> str:
+        return f"quantity:{self.replaces or self.quantity.id}"
+
+
+class QuantityRemoved(_Event):
+    type: Literal["quantity_removed"] = "quantity_removed"
+    quantity: str
+
+
+class ExpertAdded(_Event):
+    """The rank of `draw`, a random number, gives the expert's letter in the record."""
+
+    type: Literal["expert_added"] = "expert_added"
+    expert: str
+    draw: int
+
+
+class PersonChanged(_Event):
+    type: Literal["person_changed"] = "person_changed"
+    seat: str
+
+    @property
+    def subject(self) -> str:
+        return f"person:{self.seat}"
+
+
+class ExpertErased(_Event):
+    type: Literal["expert_erased"] = "expert_erased"
+    expert: str
+
+
+class LinkChanged(_Event):
+    type: Literal["link_changed"] = "link_changed"
+    seat: str
+    active: bool
+
+
+class AttendanceMarked(_Event):
+    type: Literal["attendance_marked"] = "attendance_marked"
+    expert: str
+    absent: bool
+    reason: str
+
+
+class _Move(_Event):
+    @property
+    def subject(self) -> str:
+        return "place"
+
+
+class Moved(_Move):
+    type: Literal["moved"] = "moved"
+    to: Place
+
+
+class Skipped(_Move):
+    type: Literal["skipped"] = "skipped"
+    steps: tuple[str, ...]
+    reason: str
+    to: Place
+
+
+class Paused(_Move):
+    type: Literal["paused"] = "paused"
+    message: str
+
+
+class Resumed(_Move):
+    type: Literal["resumed"] = "resumed"
+
+
+class LessonAnswered(_Event):
+    type: Literal["lesson_answered"] = "lesson_answered"
+    lesson: str
+    option: int
+    right: bool
+
+
+class _AboutAnswer(_Event):
+    expert: str
+    quantity: str
+
+    @property
+    def subject(self) -> str:
+        return f"answer:{self.expert}:{self.quantity}"
+
+
+class Answered(_AboutAnswer):
+    """An expert's judgement; with no statement, their refusal to give one."""
+
+    type: Literal["answered"] = "answered"
+    round: int
+    statement: Quartiles | None
+    rationale: str
+    confirmed: tuple[str, ...] = ()
+
+
+class AnswerKept(_AboutAnswer):
+    type: Literal["answer_kept"] = "answer_kept"
+    round: int
+
+
+class SentBack(_AboutAnswer):
+    type: Literal["sent_back"] = "sent_back"
+    message: str
+
+
+class ScenarioChosen(_Event):
+    """The band to be shown, or the reason for showing none."""
+
+    type: Literal["scenario_chosen"] = "scenario_chosen"
+    quantity: str
+    scenario: Scenario | None
+    reason: str = ""
+
+    @property
+    def subject(self) -> str:
+        return f"scenario:{self.quantity}"
+
+
+class Revealed(_Event):
+    """`letters` holds the meeting's letters, which are drawn at the first reveal."""
+
+    type: Literal["revealed"] = "revealed"
+    quantity: str
+    letters: dict[str, str]
+
+
+class HazardJudged(_Event):
+    type: Literal["hazard_judged"] = "hazard_judged"
+    curve: str
+    verdict: Verdict
+    answer: str
+
+    @property
+    def subject(self) -> str:
+        return f"hazard:{self.curve}:{self.verdict}"
+
+
+class PointWritten(_Event):
+    """A new point about the hazard, or a new version of one. Empty text withdraws it."""
+
+    type: Literal["point_written"] = "point_written"
+    curve: str
+    point: Point
+
+    @property
+    def subject(self) -> str:
+        return f"point:{self.point.id}"
+
+
+class NoteWritten(_Event):
+    """A new note, or a new version of one. Empty text withdraws it."""
+
+    type: Literal["note_written"] = "note_written"
+    note: Note
+
+    @property
+    def subject(self) -> str:
+        return f"note:{self.note.id}"
+
+
+class _AboutRio(_Event):
+    quantity: str
+
+    @property
+    def subject(self) -> str:
+        return f"rio:{self.quantity}"
+
+
+class RioAsked(_AboutRio):
+    """RIO's questions and the answers so far. It sets aside any distribution on the table."""
+
+    type: Literal["rio_asked"] = "rio_asked"
+    questions: Questions | None
+
+
+class Proposed(_AboutRio):
+    type: Literal["proposed"] = "proposed"
+    proposal: Proposal
+    reason: str = ""
+
+
+class Accepted(_AboutRio):
+    """Closes a quantity on the distribution on the table. `pool` is shown beside it."""
+
+    type: Literal["accepted"] = "accepted"
+    reason: str
+    pool: LinearPool | None
+
+
+class Responded(_Event):
+    type: Literal["responded"] = "responded"
+    expert: str
+    quantity: str
+    attempt: int
+    accepts: bool
+    comment: str
+
+
+class Archived(_Event):
+    type: Literal["archived"] = "archived"
+    archived: bool
+
+
+class TextStruck(_Event):
+    """Notes that earlier entries were rewritten, in this many passages."""
+
+    type: Literal["text_struck"] = "text_struck"
+    passages: int
+
+
+Event = Annotated[
+    Created
+    | Described
+    | DatasetAdded
+    | DatasetRemoved
+    | QuantityDefined
+    | QuantityRemoved
+    | ExpertAdded
+    | PersonChanged
+    | ExpertErased
+    | LinkChanged
+    | AttendanceMarked
+    | Moved
+    | Skipped
+    | Paused
+    | Resumed
+    | LessonAnswered
+    | Answered
+    | AnswerKept
+    | SentBack
+    | ScenarioChosen
+    | Revealed
+    | HazardJudged
+    | PointWritten
+    | NoteWritten
+    | RioAsked
+    | Proposed
+    | Accepted
+    | Responded
+    | Archived
+    | TextStruck,
+    Field(discriminator="type"),
+]
+
+
+class Entry(Model):
+    """One line of the log, less its checksum."""
+
+    seq: int
+    format: int = FORMAT
+    command: str
+    based_on: int
+    at: AwareDatetime
+    by: str
+    event: Event

@@ -1,0 +1,131 @@
+"""The hazard checklist (TSD 26, section 3.7.1)."""
+
+from typing import Literal, NamedTuple
+
+from elicitation_core.model import Model
+
+Topic = Literal["age", "raise", "lower", "waning", "timing", "disagreement"]
+Source = Literal["patient", "disease", "treatment"]
+Verdict = Literal["age", "waning", "net"]
+
+TOPICS: dict[Topic, str] = {
+    "age": "Comments on age",
+    "raise": "What may raise the hazard",
+    "lower": "What may lower the hazard",
+    "waning": "How the treatment's effect may change",
+    "timing": "When any change would come",
+    "disagreement": "Where the experts disagree",
+}
+FACTOR_TOPICS: tuple[Topic, ...] = ("raise", "lower")
+SOURCES: dict[Source, str] = {"patient": "Patient", "disease": "Disease", "treatment": "Treatment"}
+
+
+class Choice(NamedTuple):
+    question: str
+    answers: dict[str, str]
+
+
+VERDICTS: dict[Verdict, Choice] = {
+    "age": Choice(
+        "Is growing older the main influence on the hazard?",
+        {
+            "no": "No: the total hazard is judged",
+            "yes": "Yes: the residual hazard, beyond the effect of age, is judged",
+        },
+    ),
+    "waning": Choice(
+        "Will the treatment's effect last?",
+        {
+            "sustained": "It is expected to last",
+            "wanes": "It is expected to wane",
+            "uncertain": "Uncertain: it may last or wane",
+            "none": "Does not apply to this arm",
+        },
+    ),
+    "net": Choice(
+        "On balance, what will the hazard do after the trial ends?",
+        {
+            "increase": "Rise",
+            "decrease": "Fall",
+            "constant": "Stay about the same",
+            "uncertain": "Uncertain: it could rise or fall",
+        },
+    ),
+}
+REQUIRED: tuple[Verdict, ...] = ("age", "net")
+
+
+class Item(NamedTuple):
+    """One screenful of the checklist."""
+
+    title: str
+    prompt: str
+    verdict: Verdict | None
+    topics: tuple[Topic, ...]
+
+
+CHECKLIST = {
+    "age": Item(
+        "Age",
+        "Look at the hazard so far, then think of the time after the trial. If ageing will "
+        "outweigh everything else, we discuss only the hazard on top of it.",
+        "age",
+        ("age",),
+    ),
+    "raise": Item(
+        "What may raise it",
+        "What could push the hazard up, even if you expect it to fall overall? Think of the "
+        "patients who are left, the course of the disease, and how the treatment works.",
+        None,
+        ("raise",),
+    ),
+    "lower": Item(
+        "What may lower it",
+        "What could pull the hazard down, even if you expect it to rise overall? Think again of "
+        "the patients, the disease and the treatment.",
+        None,
+        ("lower",),
+    ),
+    "waning": Item(
+        "Waning",
+        "Would any benefit of this treatment carry on, or fade as time passes?",
+        "waning",
+        ("waning",),
+    ),
+    "net": Item(
+        "On balance",
+        "Taking it all together, which way does the hazard go, and when? “Uncertain” is a proper "
+        "answer. You need not agree: differences are recorded.",
+        "net",
+        ("timing", "disagreement"),
+    ),
+}
+
+
+class Point(Model):
+    """Something said about the hazard. A factor has a source, and may apply to all arms."""
+
+    id: str
+    topic: Topic
+    text: str
+    source: Source | None = None
+    all_arms: bool = False
+
+
+class Discussion(Model):
+    verdicts: dict[Verdict, str]
+    points: tuple[Point, ...]
+
+    @property
+    def judged(self) -> str:
+        return "residual hazard" if self.verdicts.get("age") == "yes" else "hazard"
+
+    def verdict(self, name: Verdict) -> str | None:
+        return VERDICTS[name].answers.get(self.verdicts.get(name, ""))
+
+    def question(self, name: Verdict) -> str:
+        question = VERDICTS[name].question
+        return question.replace("hazard", self.judged) if name == "net" else question
+
+    def on(self, topic: Topic) -> list[Point]:
+        return [point for point in self.points if point.topic == topic]

@@ -1,0 +1,149 @@
+"""An open workshop: the one place where commands become events and state becomes views."""
+
+import threading
+import uuid
+from collections.abc import Callable
+from datetime import datetime
+from pathlib import Path
+
+from elicitation_core.errors import InputError, StaleEditError
+from elicitation_core.survival.arm import Arm
+from elicitation_core.workshop import events as ev
+from elicitation_core.workshop.commands.base import Command, Context
+from elicitation_core.workshop.fold import apply
+from elicitation_core.workshop.seats import TEAM, Role, Seat
+from elicitation_core.workshop.session import Session, circulate, passages_to_check
+from elicitation_core.workshop.storage import disk
+from elicitation_core.workshop.storage.drafts import Drafts
+from elicitation_core.workshop.storage.folder import Backup, Folder
+from elicitation_core.workshop.storage.log import Log, sealed
+from elicitation_core.workshop.texts import rewrite
+from elicitation_core.workshop.views import View, view_for
+
+
+class NoAccessError(InputError):
+    """The seat's link has ended, or the seat is not allowed this."""
+
+
+def now() -> datetime:
+    return datetime.now().astimezone().replace(microsecond=0)
+
+
+class Workshop:
+    """Safe to use from many threads. `on_change` is called after every event."""
+
+    def __init__(self, path: Path, on_change: Callable[[str], None] = lambda _: None) -> None:
+        self.id = path.name
+        self._folder = Folder(path)
+        self._log, self.state = self._folder.open()
+        self.drafts = Drafts(path / "drafts")
+        self.lock = threading.RLock()
+        self._on_change = on_change
+        self._views: dict[str, View] = {}
+
+    def role(self, seat: Seat, *allowed: Role) -> Role:
+        role = self.state.role(seat)
+        if role is None:
+            raise NoAccessError("This link no longer works. Ask the facilitator for a new one.")
+        if allowed and role not in allowed:
+            raise NoAccessError(f"Only the {' or '.join(allowed)} can do that.")
+        return role
+
+    def view(self, seat: Seat) -> tuple[View, int]:
+        """What the seat may see, and the version of the workshop that it shows."""
+        with self.lock:
+            role = self.role(seat)
+            if seat.id not in self._views:
+                self._views[seat.id] = view_for(self.state, seat.id, role)
+            return self._views[seat.id], self.state.seq
+
+    def send(
+        self,
+        seat: Seat,
+        command: Command,
+        based_on: int | None = None,
+        command_id: str | None = None,
+    ) -> None:
+        """Carry out a command, returning once it is on disk. A repeated id does nothing."""
+        with self.lock:
+            state = self.state
+            role = self.role(seat, *command.roles)
+            if command_id in state.commands:
+                return
+            context = Context(state, seat.id, role, self._log.entries)
+            event = command.decide(context)
+            based_on = state.seq if based_on is None else based_on
+            if state.versions.get(event.subject or "", 0) > based_on:
+                raise StaleEditError(
+                    "Not saved: this was changed elsewhere a moment ago. Check how it stands "
+                    "now, then press again if you still want your change."
+                )
+            entry = ev.Entry(
+                seq=state.seq + 1,
+                command=command_id or uuid.uuid4().hex,
+                based_on=based_on,
+                at=now(),
+                by=seat.id,
+                event=event,
+            )
+            try:
+                with disk.saving():
+                    self._commit(entry, context)
+            finally:
+                self._views.clear()
+        self._on_change(self.id)
+
+    def _commit(self, entry: ev.Entry, context: Context) -> None:
+        state, folder = self.state, self._folder
+        merged = {**state.people, **context.people}
+        people = {seat: person for seat, person in merged.items() if person}
+        # What an entry refers to is written before it, and removed only after it.
+        if any(context.people.values()):
+            folder.save_people({**state.people, **people})
+        for dataset in context.datasets:
+            folder.save_dataset(dataset)
+        if context.rewrite:
+            self._rewrite(entry, context.rewrite)
+        else:
+            self._log.append(entry)
+            state.data |= {dataset.digest: dataset for dataset in context.datasets}
+            apply(state, entry)
+        self.state.people = people
+        if gone := {seat for seat, person in context.people.items() if person is None}:
+            folder.save_people(people)
+            for seat in gone & self.state.experts.keys():
+                self.drafts.discard(seat)
+        if isinstance(entry.event, ev.DatasetRemoved):
+            del state.data[entry.event.digest]
+            folder.keep_only(state.data)
+
+    def _rewrite(self, entry: ev.Entry, change: Callable[[str], str]) -> None:
+        earlier = [rewrite(old.model_dump(mode="json"), change) for old in self._log.entries]
+        Log.write(self._log.path, [*map(ev.Entry.model_validate, earlier), entry])
+        self._log, self.state = self._folder.open()
+        self.drafts.rewrite(change)
+
+    def arm(self, seat: Seat, quantity: str) -> Arm:
+        """The patients behind a quantity, for trying scenarios on the console."""
+        with self.lock:
+            self.role(seat, *TEAM)
+            return self.state.arm(self.state.elicitations[quantity].quantity.survival)
+
+    def session(self, seat: Seat) -> Session:
+        with self.lock:
+            self.role(seat, "host", *TEAM)
+            return circulate(self.state)
+
+    def passages_to_check(self, seat: Seat) -> list[tuple[str, str]]:
+        with self.lock:
+            self.role(seat, *TEAM)
+            return passages_to_check(self.state)
+
+    def backup(self, seat: Seat) -> Backup:
+        with self.lock:
+            self.role(seat, "host", "facilitator")
+            return Backup(
+                log=tuple(map(sealed, self._log.entries)),
+                people=self.state.people,
+                datasets=tuple(self.state.data.values()),
+            )

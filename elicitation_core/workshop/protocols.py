@@ -1,0 +1,106 @@
+"""Protocols as data, and the steps that a protocol gives for a workshop's quantities."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Literal
+
+from elicitation_core.model import Model
+
+Kind = Literal[
+    "prepare",
+    "evidence",
+    "training",
+    "judge",
+    "hazard",
+    "reveal",
+    "disagreements",
+    "agree",
+    "record",
+]
+
+
+class Stage(Model):
+    """One line of a protocol. Skipping a stage also skips those that name it in `needs`."""
+
+    name: str
+    kind: Kind
+    title: str
+    per_quantity: bool = False
+    round: int = 0
+    may_skip: bool = True
+    needs: str | None = None
+
+
+class Step(Model):
+    """A stage, applied to one quantity or to all of them."""
+
+    id: str
+    stage: Stage
+    quantities: tuple[str, ...]
+    practice: bool = False
+
+    @property
+    def kind(self) -> Kind:
+        return self.stage.kind
+
+    @property
+    def quantity(self) -> str | None:
+        return self.quantities[0] if self.stage.per_quantity else None
+
+
+class Protocol(Model):
+    name: str
+    question: Literal["quartiles"]
+    aggregation: Literal["rio"]
+    stages: tuple[Stage, ...]
+
+    def steps(self, quantities: Sequence[str]) -> list[Step]:
+        """Neighbouring per-quantity stages run together, one quantity after another."""
+        steps = []
+        for per_quantity, run in groupby(self.stages, lambda stage: stage.per_quantity):
+            stages = list(run)
+            if per_quantity:
+                steps += [
+                    Step(id=f"{stage.name}:{quantity}", stage=stage, quantities=(quantity,))
+                    for quantity in quantities
+                    for stage in stages
+                ]
+            else:
+                steps += [Step(id=s.name, stage=s, quantities=tuple(quantities)) for s in stages]
+        return steps
+
+
+SHELF = Protocol(
+    name="SHELF",
+    question="quartiles",
+    aggregation="rio",
+    stages=(
+        Stage(name="prepare", kind="prepare", title="Preparation", may_skip=False),
+        Stage(name="evidence", kind="evidence", title="The evidence"),
+        Stage(name="training", kind="training", title="Training"),
+        Stage(
+            name="individual", kind="judge", title="Individual judgements", round=1, may_skip=False
+        ),
+        Stage(name="hazard", kind="hazard", title="Hazard discussion", per_quantity=True),
+        Stage(name="reveal", kind="reveal", title="The reveal", per_quantity=True),
+        Stage(
+            name="revise",
+            kind="judge",
+            title="Optional revision",
+            per_quantity=True,
+            round=2,
+            needs="reveal",
+        ),
+        Stage(
+            name="disagreements",
+            kind="disagreements",
+            title="Disagreements",
+            per_quantity=True,
+            needs="reveal",
+        ),
+        Stage(
+            name="rio", kind="agree", title="RIO's distribution", per_quantity=True, needs="reveal"
+        ),
+        Stage(name="record", kind="record", title="The record", may_skip=False),
+    ),
+)

@@ -1,0 +1,43 @@
+"""Seats, and the people in them."""
+
+from string import ascii_uppercase
+from typing import Literal, NamedTuple
+
+from elicitation_core.model import Model
+
+Role = Literal["host", "facilitator", "recorder", "screen", "expert"]
+TEAM: tuple[Role, ...] = ("facilitator", "recorder")
+# These seats are their own ids. An expert's id is random.
+STANDING: tuple[Role, ...] = ("facilitator", "screen", "recorder")
+
+
+class Seat(NamedTuple):
+    """A seat as one link gives it. Revoking or reissuing the link raises the generation."""
+
+    id: str
+    generation: int = 0
+
+
+HOST = Seat("host")
+
+
+class Person(Model):
+    """Kept beside the log, never in it, so that a person can be erased."""
+
+    name: str
+    expertise: str = ""
+    interests: str = ""
+
+    @property
+    def declared(self) -> bool:
+        return bool(self.expertise)
+
+
+def letter(index: int) -> str:
+    """A to Z, then AA, AB and so on."""
+    return (letter(index // 26 - 1) if index >= 26 else "") + ascii_uppercase[index % 26]
+
+
+def letter_index(text: str) -> int:
+    """The inverse of `letter`."""
+    return (26 * (letter_index(text[:-1]) + 1) if text[1:] else 0) + ascii_uppercase.index(text[-1])

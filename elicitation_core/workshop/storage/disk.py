@@ -1,0 +1,94 @@
+"""Writing and reading files so that a crash leaves the old content or the new, never a mixture."""
+
+import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import TypeAdapter, ValidationError
+
+from elicitation_core.errors import InputError, NotSavedError
+from elicitation_core.workshop.events import FORMAT
+
+T = TypeVar("T")
+
+
+def private(path: str, flags: int) -> int:
+    """An opener for files that only their owner can read."""
+    return os.open(path, flags, 0o600)
+
+
+def make_folder(path: Path) -> None:
+    path.mkdir(mode=0o700, parents=True, exist_ok=True)
+    sync_folder(path.parent)
+
+
+def sync_folder(path: Path) -> None:
+    # Windows cannot open a folder, and needs no such step.
+    if os.name == "posix":
+        descriptor = os.open(path, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+def replace(path: Path, content: bytes) -> None:
+    partial = path.with_name(f"{path.name}.partial")
+    try:
+        with open(partial, "wb", opener=private) as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+    sync_folder(path.parent)
+
+
+@contextmanager
+def saving() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise NotSavedError(
+            f"Not saved: the server could not write to its disk ({error.strerror}). What you "
+            "typed is still here. Tell the facilitator, then try again."
+        ) from error
+
+
+def parse_json(content: bytes, source: str) -> Any:
+    """JSON that this release can understand."""
+    try:
+        data = json.loads(content)
+    except (ValueError, RecursionError):
+        raise InputError(f"{source} is damaged: it is not valid JSON.") from None
+    version = data.get("format") if isinstance(data, dict) else None
+    if isinstance(version, int) and version > FORMAT:
+        raise InputError(
+            f"{source} was written by a newer release (format {version}; this one reads up to "
+            f"{FORMAT}). Upgrade shelf-workshop to open it."
+        )
+    return data
+
+
+def validated(adapter: TypeAdapter[T], data: Any, source: str) -> T:
+    try:
+        return adapter.validate_python(data)
+    except ValidationError as error:
+        first = error.errors()[0]
+        where = ".".join(map(str, first["loc"])) or "the top level"
+        raise InputError(f"{source} is damaged at {where}: {first['msg']}.") from None
+
+
+def load(adapter: TypeAdapter[T], path: Path) -> T:
+    return validated(adapter, parse_json(read(path), path.name), path.name)
+
+
+def read(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(f"{path.name} cannot be read: {error.strerror}.") from None

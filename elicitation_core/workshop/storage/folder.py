@@ -1,0 +1,98 @@
+"""The files of one workshop, and the backup that holds them all in one."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import TypeAdapter
+
+from elicitation_core.errors import InputError
+from elicitation_core.model import Model
+from elicitation_core.workshop.datasets import Dataset
+from elicitation_core.workshop.events import FORMAT, Entry
+from elicitation_core.workshop.fold import replay
+from elicitation_core.workshop.seats import Person
+from elicitation_core.workshop.state import State
+from elicitation_core.workshop.storage import disk
+from elicitation_core.workshop.storage.log import Log, unsealed
+
+LOG = "log.jsonl"
+CONFIDENTIAL = "Confidential: holds patient-level data, and names beside judgements."
+
+_PEOPLE = TypeAdapter(dict[str, Person])
+_DATASET = TypeAdapter(Dataset)
+
+
+class Backup(Model):
+    """Everything but links, keys and drafts. `log` holds the entries with their checksums."""
+
+    kind: Literal["shelf-workshop backup"] = "shelf-workshop backup"
+    notice: str = CONFIDENTIAL
+    format: int = FORMAT
+    log: tuple[dict[str, Any], ...]
+    people: dict[str, Person]
+    datasets: tuple[Dataset, ...]
+
+    def entries(self) -> list[Entry]:
+        return [unsealed(data, i, f"Entry {i} of the backup") for i, data in enumerate(self.log, 1)]
+
+    def state(self) -> State:
+        if not self.log:
+            raise InputError("The backup is damaged: its log is empty.")
+        return assemble(self.entries(), self.people, self.datasets)
+
+
+def assemble(
+    entries: Sequence[Entry], people: Mapping[str, Person], datasets: Iterable[Dataset]
+) -> State:
+    """Replay a log, and join to it what is stored beside it."""
+    state = replay(entries)
+    state.people = {
+        seat: person
+        for seat, person in people.items()
+        if seat in ("facilitator", "recorder")
+        or (seat in state.experts and not state.experts[seat].erased)
+    }
+    state.data = {data.digest: data for data in datasets if data.digest in state.datasets}
+    for digest, facts in state.datasets.items():
+        if digest not in state.data:
+            raise InputError(f"The patient-level data “{facts.name}” are missing or damaged.")
+    if any(not expert.erased and who not in people for who, expert in state.experts.items()):
+        raise InputError("The list of people is damaged: an expert is missing from it.")
+    return state
+
+
+class Folder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    def open(self) -> tuple[Log, State]:
+        log = Log(self.path / LOG)
+        people = disk.load(_PEOPLE, self.path / "people.json")
+        datasets = (disk.load(_DATASET, path) for path in self._dataset_files())
+        return log, assemble(log.entries, people, datasets)
+
+    def create(
+        self, entries: Sequence[Entry], people: dict[str, Person], datasets: Iterable[Dataset]
+    ) -> None:
+        """The log comes last, since a folder is a workshop only once it has one."""
+        disk.make_folder(self.path)
+        self.save_people(people)
+        for dataset in datasets:
+            self.save_dataset(dataset)
+        Log.write(self.path / LOG, entries)
+
+    def save_people(self, people: dict[str, Person]) -> None:
+        disk.replace(self.path / "people.json", _PEOPLE.dump_json(people, indent=1))
+
+    def save_dataset(self, dataset: Dataset) -> None:
+        disk.make_folder(self.path / "datasets")
+        disk.replace(self.path / "datasets" / f"{dataset.digest}.json", _DATASET.dump_json(dataset))
+
+    def keep_only(self, digests: Iterable[str]) -> None:
+        for path in self._dataset_files():
+            if path.stem not in digests:
+                path.unlink()
+
+    def _dataset_files(self) -> list[Path]:
+        return list((self.path / "datasets").glob("*.json"))

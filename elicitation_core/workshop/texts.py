@@ -1,0 +1,59 @@
+"""Free text: its limits, and the means of finding every passage of it in stored data."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from typing import Any
+
+from elicitation_core.errors import InputError
+
+LINE, PASSAGE = 200, 5000
+FREE_TEXT = {"text", "rationale", "reason", "comment", "message"}
+# Word refuses a document that holds any of these.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
+
+
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub("", "\n".join(text.splitlines()))
+
+
+def passage(text: str, name: str, *, required: bool = False, limit: int = PASSAGE) -> str:
+    """Typed text, ready to store. `name` says which field it is in a refusal."""
+    tidy = unicodedata.normalize("NFC", printable(text)).strip()
+    if required and not tidy:
+        raise InputError(f"Please fill in {name}.")
+    if len(tidy) > limit:
+        raise InputError(
+            f"Please shorten {name}: it has {len(tidy):,} characters, and the limit is {limit:,}."
+        )
+    return tidy
+
+
+def line(text: str, name: str, *, required: bool = True) -> str:
+    return passage(" ".join(text.split()), name, required=required, limit=LINE)
+
+
+def rewrite(data: Any, change: Callable[[str], str]) -> Any:
+    """A copy of JSON data with `change` applied to every passage of free text."""
+    if isinstance(data, list):
+        return [rewrite(item, change) for item in data]
+    if isinstance(data, dict):
+        return {
+            key: change(value)
+            if key in FREE_TEXT and isinstance(value, str)
+            else rewrite(value, change)
+            for key, value in data.items()
+        }
+    return data
+
+
+def passages(data: Any) -> list[str]:
+    """Every passage of free text in JSON data."""
+    found: list[str] = []
+
+    def collect(text: str) -> str:
+        found.append(text)
+        return text
+
+    rewrite(data, collect)
+    return found

@@ -1,0 +1,214 @@
+"""What each seat may see. A page receives its seat's view and nothing else."""
+
+from elicitation_core.distributions.forms import LinearPool
+from elicitation_core.model import Model
+from elicitation_core.workshop import agenda
+from elicitation_core.workshop.datasets import DatasetFacts
+from elicitation_core.workshop.disclosure import bare, disclosed
+from elicitation_core.workshop.events import Details, Note, Place, ScenarioChosen
+from elicitation_core.workshop.findings import Findings, History, Response
+from elicitation_core.workshop.hazard import Discussion
+from elicitation_core.workshop.protocols import Step
+from elicitation_core.workshop.rio import Questions
+from elicitation_core.workshop.seats import STANDING, TEAM, Person, Role, Seat
+from elicitation_core.workshop.state import Departure, Elicitation, LessonProgress, State
+
+
+class Task(Model):
+    """One expert and one quantity. `round` is the round in which they may answer now."""
+
+    history: History
+    round: int | None
+    sent_back: str | None
+    response: Response | None
+
+
+class Member(Model):
+    """One expert: seen by that expert, and by the facilitator and recorder."""
+
+    id: str
+    person: Person
+    letter: str | None
+    absent: bool
+    lessons: dict[str, LessonProgress]
+    tasks: dict[str, Task]
+
+    @property
+    def lessons_passed(self) -> int:
+        return sum(progress.passed for progress in self.lessons.values())
+
+    @property
+    def outstanding(self) -> list[str]:
+        return [q for q, task in self.tasks.items() if task.round and not task.history.current]
+
+
+class Backstage(Model):
+    """What the facilitator and recorder see of a quantity before the group does."""
+
+    scenario: ScenarioChosen | None
+    hazard: Discussion
+    pool: LinearPool | None
+    questions: Questions | None
+    reveal_obstacle: str | None
+    unanimous: bool
+
+
+class AgendaLine(Model):
+    step: Step
+    title: str
+    status: agenda.Status
+    reachable: bool
+
+
+class Console(Model):
+    """`links` is the facilitator's alone: each seat, or None where its link is revoked."""
+
+    details: Details
+    team: dict[str, str]
+    datasets: tuple[DatasetFacts, ...]
+    panel: tuple[Member, ...]
+    links: dict[str, Seat | None]
+    backstage: dict[str, Backstage]
+    agenda: tuple[AgendaLine, ...]
+    onward: Place | None
+    obstacle: str | None
+    caution: str | None
+    may_skip: bool
+    notes: tuple[Note, ...]
+    departures: tuple[Departure, ...]
+
+
+class View(Model):
+    role: Role
+    title: str
+    purpose: str
+    population: str
+    fictional: bool
+    step: Step
+    parts: dict[str, str]
+    part: str | None
+    setting: int | None
+    pause: str | None
+    findings: dict[str, Findings]
+    notes: tuple[str, ...]
+    # How many of the experts present have finished the current step, and how many there are.
+    tally: tuple[int, int] | None = None
+    me: Member | None = None
+    console: Console | None = None
+
+    @property
+    def current(self) -> Findings:
+        """The quantity under discussion."""
+        return self.findings[self.step.quantities[0]]
+
+
+def view_for(state: State, seat: str, role: Role) -> View:
+    """Apply the visibility table to one seat."""
+    team = role in TEAM
+    gated = role == "expert" and bool(state.outstanding(seat))
+    letters = {who: expert.letter for who, expert in state.experts.items() if expert.letter}
+    # Until the meeting starts, a quantity may still have the wrong data cut.
+    elicitations = [state.elicitations[q] for q in state.order if team or state.started]
+    return View(
+        role=role,
+        title=state.details.title,
+        purpose=state.details.purpose,
+        population=state.details.population,
+        fictional=state.fictional,
+        step=state.step,
+        parts=agenda.parts(state, state.step),
+        part=agenda.current_part(state),
+        setting=state.place.setting,
+        pause=state.pause,
+        findings={
+            e.quantity.id: bare(state, e) if gated else disclosed(state, e, letters)
+            for e in elicitations
+        },
+        notes=tuple(
+            note.text
+            for note in state.notes.values()
+            if note.on_screen
+            and note.step == state.place.step
+            and not (gated and state.discussion_began)
+        ),
+        tally=None if role == "expert" else _tally(state),
+        me=_member(state, seat, with_letter=not gated) if role == "expert" else None,
+        console=_console(state, role) if team else None,
+    )
+
+
+def _tally(state: State) -> tuple[int, int] | None:
+    step, present = state.step, state.present
+    if step.kind == "training":
+        behind = agenda.untrained(state)
+    elif step.kind == "judge":
+        behind = agenda.undecided(state, step)
+    elif step.kind == "agree" and state.elicitations[step.quantities[0]].on_table:
+        responses = state.elicitations[step.quantities[0]].attempts[-1].responses
+        behind = [who for who in present if who not in responses]
+    else:
+        return None
+    return len(present) - len(behind), len(present)
+
+
+def _member(state: State, who: str, with_letter: bool = True) -> Member:
+    def task(elicitation: Elicitation) -> Task:
+        return Task(
+            history=elicitation.history(who),
+            round=agenda.open_round(state, who, elicitation.quantity.id),
+            sent_back=elicitation.sent_back.get(who),
+            response=elicitation.attempts[-1].responses.get(who) if elicitation.on_table else None,
+        )
+
+    expert = state.experts[who]
+    return Member(
+        id=who,
+        person=state.people[who],
+        letter=expert.letter if with_letter else None,
+        absent=expert.absent,
+        lessons=expert.lessons,
+        tasks={q: task(state.elicitations[q]) for q in state.order},
+    )
+
+
+def _backstage(state: State, elicitation: Elicitation) -> Backstage:
+    return Backstage(
+        scenario=elicitation.scenario,
+        hazard=state.discussion(elicitation.quantity.survival),
+        pool=elicitation.pool() if elicitation.quantity.id == state.step.quantity else None,
+        questions=elicitation.questions,
+        reveal_obstacle=agenda.reveal_obstacle(state, elicitation)
+        if elicitation.quantity.id == state.step.quantity
+        else None,
+        unanimous=state.is_unanimous(elicitation),
+    )
+
+
+def _console(state: State, role: Role) -> Console:
+    panel = [who for who, expert in state.experts.items() if not expert.erased]
+    onward = agenda.onward(state)
+    leaving = onward is not None and onward.step != state.place.step
+    seats = [*STANDING, *panel] if role == "facilitator" else []
+    return Console(
+        details=state.details,
+        team={seat: state.name(seat) for seat in TEAM if seat in state.people},
+        datasets=tuple(state.datasets.values()),
+        panel=tuple(_member(state, who) for who in panel),
+        links={seat: None if seat in state.revoked else state.seat(seat) for seat in seats},
+        backstage={q: _backstage(state, state.elicitations[q]) for q in state.order},
+        agenda=tuple(
+            AgendaLine(
+                step=step,
+                title=state.title(step),
+                status=(status := agenda.status(state, step)),
+                reachable=status != "waiting" and agenda.is_reachable(state, step),
+            )
+            for step in state.steps.values()
+        ),
+        onward=onward,
+        obstacle=agenda.obstacle(state, state.step) if leaving else None,
+        caution=agenda.caution(state) if leaving else None,
+        may_skip=agenda.may_skip(state),
+        notes=tuple(state.notes.values()),
+        departures=tuple(state.departures),
+    )
