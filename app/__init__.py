@@ -1,0 +1,1 @@
+"""Streamlit pages, the server and the command line. Rules and statistics are in the core."""

@@ -9,7 +9,7 @@ from elicitation_core.workshop.findings import Findings
 from elicitation_core.workshop.hazard import SOURCES, Point
 from elicitation_core.workshop.quantities import Quantity
 from elicitation_core.workshop.quartiles import Disagreement, Quartiles
-from elicitation_core.workshop.rio import Proposal
+from elicitation_core.workshop.rio import Proposal, Question
 
 RULING_OUT = "“Rules out” means a 1% chance, and “does not rule out” a 10% chance."
 SAMPLE_CAUTION = "Take this as a rough check only: expertise is more than a count of patients."
@@ -85,6 +85,14 @@ def point_label(point: Point) -> str:
     if point.source is None:
         return ""
     return f"{SOURCES[point.source]}, {'all arms' if point.all_arms else 'this arm'}"
+
+
+def rio_question(question: Question, quantity: Quantity) -> str:
+    survival = quantity.survival
+    return (
+        f"What probability would RIO give to {question.wording(quantity.scale)} of patients being "
+        f"{survival.outcome} at {survival.time(survival.target)}?"
+    )
 
 
 def four_statements(proposal: Proposal, quantity: Quantity) -> list[str]:

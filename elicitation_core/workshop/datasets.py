@@ -54,6 +54,13 @@ class ArmFacts(Model):
     follow_up: float
 
 
+def arm_facts(arms: Mapping[str, Arm]) -> tuple[ArmFacts, ...]:
+    return tuple(
+        ArmFacts(name=name, patients=len(arm), events=arm.events, follow_up=arm.follow_up)
+        for name, arm in arms.items()
+    )
+
+
 class DatasetFacts(Model):
     """What the log says of a dataset."""
 

@@ -9,7 +9,7 @@ from elicitation_core.survival.evidence import TimeUnit
 from elicitation_core.survival.scenario import scenario_test
 from elicitation_core.workshop import events as ev
 from elicitation_core.workshop.commands.base import Context, command
-from elicitation_core.workshop.datasets import ArmFacts, Dataset, DatasetFacts
+from elicitation_core.workshop.datasets import Dataset, DatasetFacts, arm_facts
 from elicitation_core.workshop.quantities import Quantity, Survival
 from elicitation_core.workshop.seats import Person
 from elicitation_core.workshop.state import Elicitation
@@ -64,10 +64,7 @@ def add_dataset(
         name=name,
         time_unit=time_unit,
         weighted=any(arm.weighted for arm in arms.values()),
-        arms=tuple(
-            ArmFacts(name=label, patients=len(arm), events=arm.events, follow_up=arm.follow_up)
-            for label, arm in arms.items()
-        ),
+        arms=arm_facts(arms),
     )
     return ev.DatasetAdded(dataset=facts)
 

@@ -1,0 +1,65 @@
+"""The `shelf-workshop` command."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from elicitation_core import InputError, __version__
+from elicitation_core.report.exports import RECORD_WRITERS
+from elicitation_core.workshop.store import read_session
+
+cli = typer.Typer(
+    help=f"Facilitated expert-elicitation workshops (version {__version__}).",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+)
+
+
+@contextmanager
+def _refusals() -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        typer.echo(error, err=True)
+        raise typer.Exit(1) from None
+
+
+@cli.command("demo", help="Start the app with a ready workshop and fictional experts.")
+@cli.command("serve", help="Start the app.")
+def serve(
+    context: typer.Context,
+    data_dir: Annotated[Path, typer.Option(help="Where workshops are kept.")] = Path("sessions"),
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=1, max=65535, help="The port to listen on.")] = 8501,
+    public_url: Annotated[
+        str | None, typer.Option(help="The address at which experts reach the app, for links.")
+    ] = None,
+    browser: Annotated[bool, typer.Option(help="Open the host's page.")] = True,
+) -> None:
+    # Imported here so that `report` does not wait for Streamlit to load.
+    from app.web import server
+
+    with _refusals():
+        server.run(data_dir, host, port, public_url, browser, with_demo=context.info_name == "demo")
+
+
+@cli.command()
+def report(
+    session: Annotated[Path, typer.Argument(help="A session.json, backup or workshop folder.")],
+    output: Annotated[Path, typer.Option("--output", "-o", help="record.docx or record.html")],
+) -> None:
+    """Write a workshop's record as Word or HTML."""
+    with _refusals():
+        write = RECORD_WRITERS.get(output.suffix.lower())
+        if write is None:
+            raise InputError(f"The output's name must end in {' or '.join(RECORD_WRITERS)}.")
+        content = write(read_session(session))
+        try:
+            output.write_bytes(content)
+        except OSError as error:
+            raise InputError(f"{output} cannot be written: {error.strerror}.") from None
+    typer.echo(f"Wrote {output}")

@@ -1,0 +1,159 @@
+"""A ready workshop with fictional experts.
+
+`veteran.csv` is the Veterans' Administration lung cancer trial (Kalbfleisch and Prentice, 1980),
+as distributed with R's survival package.
+"""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from elicitation_core import InputError, read_survival
+from elicitation_core.workshop.commands import agreeing, judging, panel, setup
+from elicitation_core.workshop.commands.base import Command
+from elicitation_core.workshop.lessons import LESSONS
+from elicitation_core.workshop.live import Workshop
+from elicitation_core.workshop.quantities import Survival
+from elicitation_core.workshop.quartiles import BET, RISING
+from elicitation_core.workshop.store import Store
+from elicitation_core.workshop.views import View
+
+
+class Opinion(NamedTuple):
+    """Five rising values in percent, with the reasons for them."""
+
+    values: str
+    rationale: str
+
+
+class Character(NamedTuple):
+    name: str
+    expertise: str
+    interests: str
+    opinions: dict[str, Opinion]
+    revisions: dict[str, Opinion]
+
+
+CAST = (
+    Character(
+        "Dr Oak (fictional)",
+        "Medical oncologist, treating advanced lung cancer for twenty years.",
+        "None.",
+        {
+            "standard": Opinion("2 7 9 11 14", "Most of those left are already progressing."),
+            "test": Opinion("4 10 13 16 22", "The early deaths leave a fitter group behind."),
+        },
+        {
+            "standard": Opinion(
+                "2 7 10 12 17", "I had given the slow-growing tumours too little weight."
+            )
+        },
+    ),
+    Character(
+        "Dr Pine (fictional)",
+        "Respiratory physician who leads a regional lung cancer service.",
+        "Has advised the maker of another chemotherapy.",
+        {
+            "standard": Opinion("5 10 12.5 15 21", "I expect the risk to stay much as it is."),
+            "test": Opinion("5 11 14 17 24", "The curve is flattening, but on few patients."),
+        },
+        {},
+    ),
+    Character(
+        "Dr Rowan (fictional)",
+        "Consultant in palliative medicine.",
+        "None.",
+        {
+            "standard": Opinion("6 12 15 18 25", "Supportive care keeps some going for months."),
+            "test": Opinion("3 9 12 16 23", "Late toxicity may undo the early advantage."),
+        },
+        {},
+    ),
+    Character(
+        "Dr Willow (fictional)",
+        "Clinical oncologist and trial investigator.",
+        "Investigator on a trial of the test treatment.",
+        {
+            "standard": Opinion("9 16 19 22 28", "Those alive at five months are the fittest."),
+            "test": Opinion("8 15 18 21 28", "Responders seem to keep their response."),
+        },
+        {},
+    ),
+)
+
+
+def create(store: Store) -> Workshop:
+    workshop = store.create("Survival in advanced lung cancer (fictional demo)", fictional=True)
+
+    def send(command: Command) -> None:
+        workshop.send(workshop.state.seat("facilitator"), command)
+
+    send(
+        setup.describe(
+            workshop.state.details.title,
+            purpose="To judge survival at 250 days on standard and on test chemotherapy, from a "
+            "trial whose data stop at 150 days, so that a survival curve can be chosen for an "
+            "economic model.",
+            population="Men with advanced, inoperable lung cancer, like those in the Veterans' "
+            "Administration trial (Kalbfleisch and Prentice, 1980).",
+            recruitment="The four experts are fictional. They stand for a panel chosen to cover "
+            "oncology, respiratory medicine and palliative care.",
+        )
+    )
+    arms = read_survival(Path(__file__).parent / "veteran.csv")
+    send(setup.add_dataset("Veterans' lung cancer trial", arms, "days"))
+    (dataset,) = workshop.state.datasets
+    for arm in arms:
+        survival = Survival(dataset=dataset, arm=arm, time_unit="days", target=250, cut=150)
+        send(setup.define_quantity(survival))
+        send(setup.choose_scenario(workshop.state.order[-1], start=100))
+    for character in CAST:
+        send(panel.add_expert(character.name))
+    return workshop
+
+
+def play(workshop: Workshop) -> str:
+    """Have each fictional expert do what their page asks of them now, and say how that went."""
+    if not workshop.state.fictional:
+        raise InputError("Only fictional experts can be made to answer.")
+    before = workshop.state.seq
+    for character, who in zip(CAST, list(workshop.state.experts), strict=False):
+        seat = workshop.state.seat(who)
+        if who in workshop.state.present and workshop.state.role(seat):
+            for command in _moves(character, workshop.view(seat)[0]):
+                # The person trying the demo may have got there first.
+                with suppress(InputError):
+                    workshop.send(seat, command)
+    if workshop.state.seq == before:
+        return "The fictional experts have nothing to do at this step."
+    return "The fictional experts have done their part."
+
+
+def _submit(quantity: str, opinion: Opinion) -> Command:
+    typed = dict(zip(RISING, opinion.values.split(), strict=True))
+    return judging.submit(quantity, typed, opinion.rationale, [BET, "q1", "q3", "above_trial"])
+
+
+def _moves(character: Character, view: View) -> list[Command]:
+    assert view.me
+    me, moves = view.me, []
+    if not me.person.declared:
+        moves.append(panel.declare(me.person.name, character.expertise, character.interests))
+    if view.step.kind == "training":
+        moves += [
+            judging.answer_lesson(name, [option.right for option in lesson.options].index(True))
+            for name, lesson in LESSONS.items()
+            if name not in me.lessons
+        ]
+    for q, task in me.tasks.items():
+        if q not in view.findings:
+            continue
+        arm, attempt = view.findings[q].quantity.survival.arm, view.findings[q].attempt
+        if q in me.outstanding:
+            moves.append(_submit(q, character.opinions.get(arm, character.opinions["standard"])))
+        elif task.round and not task.history.decided(task.round):
+            revision = character.revisions.get(arm)
+            moves.append(_submit(q, revision) if revision else judging.keep(q))
+        elif attempt and not task.response and q == view.step.quantity:
+            moves.append(agreeing.respond(q, attempt.number, accepts=True))
+    return moves

@@ -1,0 +1,96 @@
+"""A seat's whole reach during one run of its page: its view, its drafts and its commands."""
+
+import uuid
+from collections.abc import Callable
+
+import streamlit as st
+
+from app import demo
+from app.site import Site, fingerprint
+from app.widgets import refusals
+from elicitation_core.survival.arm import Arm
+from elicitation_core.workshop.commands.base import Command
+from elicitation_core.workshop.storage.drafts import Draft
+from elicitation_core.workshop.store import Holder
+from elicitation_core.workshop.views import Console, Member
+
+
+class Desk:
+    def __init__(self, site: Site, holder: Holder) -> None:
+        assert holder.workshop
+        self._site, self._workshop, self._seat = site, holder.workshop, holder.seat
+        self.address = holder.address
+        self.view, self.version = self._workshop.view(self._seat)
+        self.connected = site.connected(self._workshop.id) if self.view.console else set()
+        self.links_are_local = site.is_local
+
+    @property
+    def fingerprint(self) -> str:
+        return fingerprint(self.view, self.connected)
+
+    @property
+    def latest_version(self) -> int:
+        return self._workshop.state.seq
+
+    @property
+    def console(self) -> Console:
+        assert self.view.console
+        return self.view.console
+
+    @property
+    def me(self) -> Member:
+        assert self.view.me
+        return self.view.me
+
+    @property
+    def leads(self) -> bool:
+        return self.view.role == "facilitator"
+
+    def send(self, key: str, make: Callable[[], Command], based_on: int | None = None) -> bool:
+        """Send a command from a widget's callback. A refusal is shown at the widget `key`."""
+        tab = st.session_state.setdefault("tab_id", uuid.uuid4().hex)
+        # The same button on the same drawing of the same tab is the same command.
+        command_id = uuid.uuid5(uuid.NAMESPACE_OID, f"{tab}:{key}:{self.version}").hex
+        version = self.version if based_on is None else based_on
+        return refusals.attempt(
+            key, lambda: self._workshop.send(self._seat, make(), version, command_id)
+        )
+
+    def button(
+        self, label: str, key: str, command: Command, primary: bool = False, disabled: bool = False
+    ) -> None:
+        def press() -> None:
+            self.send(key, lambda: command)
+
+        st.button(
+            label,
+            key=key,
+            on_click=press,
+            type="primary" if primary else "secondary",
+            disabled=disabled,
+        )
+        refusals.show(key)
+
+    @property
+    def drafts(self) -> dict[str, Draft]:
+        return self._workshop.drafts.of(self._seat.id)
+
+    def keep_draft(self, form: str, draft: Draft | None) -> None:
+        if self._workshop.state.role(self._seat):
+            self._workshop.drafts.put(self._seat.id, form, draft)
+
+    def link(self, seat_id: str) -> str | None:
+        seat = self.console.links.get(seat_id)
+        return self._site.link(Holder(self._workshop, seat)) if seat else None
+
+    def export_url(self, name: str) -> str:
+        return f"/export/{self._workshop.id}/{name}?seat={self.address}"
+
+    def arm(self, quantity: str) -> Arm:
+        return self._workshop.arm(self._seat, quantity)
+
+    def passages_to_check(self) -> list[tuple[str, str]]:
+        return self._workshop.passages_to_check(self._seat)
+
+    def play_fictional_experts(self) -> None:
+        refusals.attempt("demo", lambda: st.toast(demo.play(self._workshop)))

@@ -1,0 +1,56 @@
+"""Sends each browser to the page for its seat."""
+
+from contextlib import suppress
+
+import streamlit as st
+
+from app.desk import Desk
+from app.pages import expert, host, screen
+from app.pages.console import frame
+from app.site import Site
+from app.widgets import text
+from elicitation_core.workshop.live import NoAccessError
+from elicitation_core.workshop.store import Holder
+
+PAGES = {
+    "expert": expert.page,
+    "screen": screen.page,
+    "facilitator": frame.page,
+    "recorder": frame.page,
+}
+
+
+def identify(site: Site) -> Holder | None:
+    return site.identify(st.context.cookies, st.query_params.get("seat"))
+
+
+def page(site: Site) -> None:
+    holder = identify(site)
+    if holder and holder.workshop is None:
+        host.page(site)
+        return
+    if holder:
+        with suppress(NoAccessError):
+            desk = Desk(site, holder)
+            PAGES[desk.view.role](desk)
+            return
+    text.begin_page("shelf-workshop")
+    if "seat" in st.query_params:
+        text.heading("This link does not work", 1)
+        text.say(
+            "It may have been replaced, or copied only in part. Open the newest link that you "
+            "were sent, or ask your facilitator for another. Anything you submitted is safe."
+        )
+    else:
+        text.heading("You need a link", 1)
+        text.say("Open the personal link that your facilitator sent you.")
+
+
+def apologise(_: Exception) -> bool:
+    """Streamlit has logged the fault; the page gets no traceback."""
+    text.notice(
+        "Something went wrong on this page. Everything that was saved is safe. Reload the page, "
+        "and tell the facilitator if it happens again.",
+        "problem",
+    )
+    return True

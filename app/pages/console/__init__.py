@@ -1,0 +1,1 @@
+"""The private console of the facilitator and the recorder."""

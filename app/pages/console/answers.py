@@ -1,0 +1,109 @@
+"""The experts' answers by name, for the team's eyes only."""
+
+import streamlit as st
+
+from app.desk import Desk
+from app.widgets import navigation, text
+from app.widgets.entry import entry
+from app.widgets.forms import Form
+from app.widgets.joining import declaration
+from elicitation_core.charts.judgements import VALUE_HEADER, stated_values
+from elicitation_core.charts.spec import Table
+from elicitation_core.workshop.commands import judging
+from elicitation_core.workshop.findings import Findings
+from elicitation_core.workshop.views import Member
+
+
+def by_name(desk: Desk) -> None:
+    """Folded away, and not sent to the browser, until asked for."""
+    view = desk.view
+    with navigation.folded("Answers by name (private)", f"names-{view.step.id}") as is_open:
+        if not is_open:
+            return
+        for quantity in view.step.quantities:
+            findings = view.findings[quantity]
+            text.heading(findings.quantity.name, 3)
+            rows = [_row(member, findings) for member in desk.console.panel]
+            text.table(Table(["Expert", *VALUE_HEADER, "Reasons"], rows))
+        if desk.leads:
+            _send_back(desk)
+
+
+def _row(member: Member, findings: Findings) -> list[str]:
+    task = member.tasks[findings.quantity.id]
+    name = member.person.name + (f" ({member.letter})" if member.letter else "")
+    answer, blank = task.history.current, ["–"] * len(VALUE_HEADER)
+    if answer is None:
+        return [name, *blank, "Sent back" if task.sent_back else "No answer yet"]
+    if answer.statement is None:
+        return [name, *blank, f"Declined. {answer.rationale}"]
+    return [name, *stated_values(answer.statement, findings.quantity), answer.rationale]
+
+
+def suspicious(desk: Desk) -> None:
+    """Point to answers that look like a misunderstanding, without showing them."""
+    doubts = {
+        "above_trial": "goes above the trial's own upper limit: deaths given for survivors?",
+        "percent": "is all below 1%: fractions given for percentages?",
+    }
+    for member in desk.console.panel:
+        for quantity in desk.view.step.quantities:
+            findings, answer = desk.view.findings[quantity], member.tasks[quantity].history.current
+            for name in doubts.keys() & (answer.confirmed if answer else ()):
+                text.notice(
+                    f"An answer for “{findings.quantity.name}” {doubts[name]} Look under “Answers "
+                    "by name”, where you can send it back.",
+                    "warning",
+                )
+
+
+def _send_back(desk: Desk) -> None:
+    view = desk.view
+    answers = {
+        f"{member.id} {quantity}": f"{member.person.name}, {view.findings[quantity].quantity.name}"
+        for member in desk.console.panel
+        for quantity in view.step.quantities
+        if member.tasks[quantity].history.current
+    }
+    form = Form(desk, "send-back")
+    form.select("answer", "Send an answer back, in private", answers)
+    if form["answer"]:
+        form.passage(
+            "message",
+            "Message for that expert",
+            placeholder="Say what may have been misunderstood, without suggesting any values.",
+        )
+        expert, quantity = form["answer"].split()
+        form.submit("Send it back", lambda: judging.send_back(expert, quantity, form["message"]))
+
+
+def by_phone(desk: Desk) -> None:
+    """The expert's own form, filled in by the facilitator."""
+    for member in desk.console.panel:
+        form = Form(desk, f"phone-{member.id}")
+        open_now = {
+            q: desk.view.findings[q].quantity.name for q, t in member.tasks.items() if t.round
+        }
+        if not (form.is_begun and open_now):
+            continue
+        with st.container(border=True, key=form.name):
+            text.heading(f"Entering values for {member.person.name}", 3)
+            text.say("Read each prompt aloud, away from the other experts.", style="quiet")
+            if not member.person.declared:
+                declaration(desk, member, "Save their declaration", primary=True)
+            else:
+                form.select("quantity", "Question", open_now, placeholder="The next unanswered")
+                quantity = form["quantity"] or next(iter(member.outstanding), None)
+                if quantity:
+                    findings = desk.view.findings[quantity]
+                    text.say(findings.quantity.definition, f"{findings.quantity.name}.")
+                    if member.tasks[quantity].history.current:
+                        text.notice(
+                            "Their saved answer is below. Submitting again replaces it.", "good"
+                        )
+                    entry(desk, member, findings)
+                else:
+                    text.notice(
+                        "Every question has an answer. Choose one above to change it.", "good"
+                    )
+            form.cancel("Close this form")

@@ -1,0 +1,87 @@
+"""Who is here and how far they have got, and what to do about someone who is not."""
+
+import streamlit as st
+
+from app.desk import Desk
+from app.widgets import refusals, text
+from app.widgets.forms import Form
+from elicitation_core.charts.spec import Table
+from elicitation_core.workshop.commands import agreeing, judging, panel
+from elicitation_core.workshop.commands.base import Command
+from elicitation_core.workshop.lessons import LESSONS
+from elicitation_core.workshop.views import Member, View
+
+
+def progress(view: View, member: Member) -> str:
+    step = view.step
+    if not member.person.declared:
+        return "Has not joined"
+    if step.kind in ("prepare", "evidence", "training"):
+        return f"{member.lessons_passed} of {len(LESSONS)} lessons"
+    if member.outstanding or step.quantity is None:
+        return f"{len(member.tasks) - len(member.outstanding)} of {len(member.tasks)} answered"
+    task = member.tasks[step.quantity]
+    if step.kind == "judge":
+        if not task.history.decided(step.stage.round):
+            return "Deciding"
+        return "Revised" if task.history.versions[-1].round == step.stage.round else "Kept"
+    if step.kind == "agree" and view.current.attempt:
+        return {None: "No response yet", True: "Accepts", False: "Objects"}[
+            task.response.accepts if task.response else None
+        ]
+    return "Following"
+
+
+def summary(desk: Desk) -> None:
+    members = desk.console.panel
+    if not members:
+        return
+    text.heading("Experts", 3)
+    rows = [
+        [
+            member.person.name,
+            "Absent" if member.absent else "● Online" if member.id in desk.connected else "Offline",
+            progress(desk.view, member),
+        ]
+        for member in members
+    ]
+    text.table(Table(["Name", "Page", "Progress"], rows))
+    if desk.leads and desk.view.fictional:
+        st.button("Let the fictional experts answer", on_click=desk.play_fictional_experts)
+        refusals.show("demo")
+    if desk.leads and (link := desk.link("screen")) and "screen" not in desk.connected:
+        st.link_button("Open the shared screen", link)
+
+
+def controls(desk: Desk) -> None:
+    members = {member.id: member for member in desk.console.panel}
+    choice = Form(desk, "acting-for")
+    choice.select("expert", "Which expert?", {who: m.person.name for who, m in members.items()})
+    member = members.get(choice["expert"])
+    if member is None:
+        return
+    if member.absent:
+        desk.button("They are back", f"back-{member.id}", panel.mark_back(member.id))
+    else:
+        form = Form(desk, f"absent-{member.id}")
+        form.line("reason", "Reason for going on without them (optional)")
+        form.submit("Go on without them", lambda: panel.mark_absent(member.id, form["reason"]))
+    if any(task.round for task in member.tasks.values()):
+        Form(desk, f"phone-{member.id}").opener("Enter their values for them")
+    step = desk.view.step
+    if step.quantity is None or member.outstanding:
+        return
+    quantity, attempt = step.quantity, desk.view.current.attempt
+    if step.kind == "judge":
+        desk.button(
+            "They keep their answer", f"keeps-{member.id}", judging.keep(quantity, member.id)
+        )
+    if step.kind == "agree" and attempt:
+        form = Form(desk, f"response-{member.id}-{quantity}-{attempt.number}")
+        form.line("comment", "Their comment on the distribution")
+
+        def respond(accepts: bool) -> Command:
+            return agreeing.respond(quantity, attempt.number, accepts, form["comment"], member.id)
+
+        form.submit("They accept it", lambda: respond(True), action="accept")
+        form.submit("They object", lambda: respond(False), action="object")

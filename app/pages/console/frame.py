@@ -1,0 +1,33 @@
+"""The console's frame and sections."""
+
+import streamlit as st
+
+from app.desk import Desk
+from app.pages.console import export, meeting, notes, panel, setup
+from app.widgets import navigation, refusals, text
+from app.widgets.follow import follow
+
+SECTIONS = {
+    "meeting": ("Meeting", meeting.section),
+    "setup": ("Set-up", setup.section),
+    "panel": ("Panel and links", panel.section),
+    "notes": ("Notes", notes.section),
+    "export": ("Export", export.section),
+}
+FACILITATOR_ONLY = ("setup", "panel")
+
+
+def page(desk: Desk) -> None:
+    view = desk.view
+    seat = view.role.capitalize()
+    text.begin_page(f"{seat}: do not share", wide=True)
+    labels = {
+        k: label for k, (label, _) in SECTIONS.items() if desk.leads or k not in FACILITATOR_ONLY
+    }
+    section = navigation.chosen("section", labels)
+    follow(desk, f"{section}{view.step.id * (section == 'meeting')}")
+    text.banner(view.title, f"{seat}'s console: do not share", private=True)
+    with refusals.never_lost():
+        navigation.tabs("section", labels)
+        with st.container(key=f"section-{section}"):
+            SECTIONS[section][1](desk)

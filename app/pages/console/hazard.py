@@ -1,0 +1,122 @@
+"""Writing down the hazard checklist."""
+
+from functools import partial
+
+import streamlit as st
+
+from app.desk import Desk
+from app.widgets import navigation, refusals, text
+from app.widgets.forms import Form
+from elicitation_core.report import phrases
+from elicitation_core.workshop.commands import discussion
+from elicitation_core.workshop.commands.base import Command
+from elicitation_core.workshop.hazard import (
+    CHECKLIST,
+    FACTOR_TOPICS,
+    SOURCES,
+    TOPICS,
+    VERDICTS,
+    Item,
+    Point,
+    Topic,
+    Verdict,
+)
+
+
+def step(desk: Desk) -> None:
+    """The item on the screen is open, and so is any that has words not yet added."""
+    quantity = desk.view.current.quantity.id
+    for name, item in CHECKLIST.items():
+        with st.container(key=f"item-{name}"):
+            unfinished = any(_new_point(desk, quantity, topic)["text"] for topic in item.topics)
+            if name == desk.view.part or unfinished:
+                with st.container(border=True):
+                    _item(desk, quantity, item)
+            else:
+                verdict = item.verdict and desk.console.backstage[quantity].hazard.verdict(
+                    item.verdict
+                )
+                with navigation.folded(
+                    item.title + " ✓" * bool(verdict), f"{quantity}-{name}"
+                ) as is_open:
+                    if is_open:
+                        _item(desk, quantity, item)
+
+
+def whole_checklist(desk: Desk, quantity: str) -> None:
+    for item in CHECKLIST.values():
+        _item(desk, quantity, item)
+
+
+def _item(desk: Desk, quantity: str, item: Item) -> None:
+    if item.verdict:
+        _verdict(desk, quantity, item.verdict)
+    for topic in item.topics:
+        text.heading(TOPICS[topic], 3)
+        with st.container(key=f"points-{quantity}-{topic}"):
+            for point in desk.console.backstage[quantity].hazard.on(topic):
+                _point(desk, quantity, point)
+        form = _new_point(desk, quantity, topic)
+        _fields(form, topic)
+        form.submit("Add this point", partial(_write, form, quantity, topic))
+
+
+def _verdict(desk: Desk, quantity: str, verdict: Verdict) -> None:
+    hazard, answers = desk.console.backstage[quantity].hazard, VERDICTS[verdict].answers
+    key = f"verdict-{quantity}-{verdict}"
+
+    def record() -> None:
+        desk.send(key, lambda: discussion.judge_hazard(quantity, verdict, st.session_state[key]))
+
+    st.session_state[key] = hazard.verdicts.get(verdict)
+    st.radio(
+        hazard.question(verdict),
+        list(answers),
+        index=None,
+        format_func=answers.__getitem__,
+        key=key,
+        on_change=record,
+    )
+    refusals.show(key)
+
+
+def _new_point(desk: Desk, quantity: str, topic: Topic) -> Form:
+    return Form(desk, f"point-{quantity}-{topic}")
+
+
+def _fields(form: Form, topic: Topic) -> None:
+    form.passage("text", TOPICS[topic], height=68, label_visibility="collapsed")
+    if topic in FACTOR_TOPICS:
+        with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+            form.radio(
+                "source", "It concerns", SOURCES, horizontal=True, label_visibility="collapsed"
+            )
+            form.tick("all_arms", "Applies to all arms")
+
+
+def _write(form: Form, quantity: str, topic: Topic, point: str | None = None) -> Command:
+    return discussion.write_point(
+        quantity, topic, form["text"], form["source"], bool(form["all_arms"]), point
+    )
+
+
+def _point(desk: Desk, quantity: str, point: Point) -> None:
+    form = Form(
+        desk,
+        f"edit-{quantity}-{point.id}",
+        text=point.text,
+        source=point.source,
+        all_arms=point.all_arms,
+    )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        label = phrases.point_label(point)
+        text.say(point.text, label and f"{label}:")
+        if not form.is_begun:
+            form.opener("Edit")
+    if form.is_begun:
+        _fields(form, point.topic)
+        with st.container(horizontal=True):
+            form.submit("Save", partial(_write, form, quantity, point.topic, point.id))
+            withdraw = discussion.write_point(quantity, point.topic, "", point=point.id)
+            form.submit("Remove", lambda: withdraw, action="remove")
+            form.cancel()

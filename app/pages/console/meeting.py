@@ -1,0 +1,132 @@
+"""Running the meeting: the current step, its controls, and the one next thing to do."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from app.desk import Desk
+from app.pages.console import answers, attendance, hazard, notes, rio, steps
+from app.pages.console.prompts import what_to_say
+from app.widgets import refusals, text
+from app.widgets.forms import Form
+from elicitation_core.workshop.commands import meeting
+from elicitation_core.workshop.events import Place
+from elicitation_core.workshop.protocols import Kind
+
+BODIES: dict[Kind, Callable[[Desk], None]] = {
+    "prepare": steps.prepare,
+    "evidence": steps.evidence,
+    "training": steps.training,
+    "judge": steps.judge,
+    "hazard": hazard.step,
+    "reveal": steps.reveal,
+    "disagreements": steps.disagreements,
+    "agree": rio.step,
+    "record": steps.record,
+}
+_MARKS = {"open": "now", "closed": "done", "revealed": "done", "skipped": "skipped"}
+
+
+def section(desk: Desk) -> None:
+    view, agenda = desk.view, desk.console.agenda
+    main, side = st.columns([2, 1], gap="large")
+    with main:
+        number = [line.status for line in agenda].index("open")
+        text.heading(agenda[number].title, 1, above=f"Step {number + 1} of {len(agenda)}")
+        with st.container(key="leading"):
+            if view.pause is not None:
+                text.notice(view.pause or "Everything is saved.", lead="The meeting is adjourned.")
+                if desk.leads:
+                    desk.button("Resume the meeting", "resume", meeting.resume(), primary=True)
+            elif desk.leads:
+                _lead(desk)
+        with st.container(key="phoning"):
+            answers.by_phone(desk)
+        with st.container(key=f"step-{view.step.id}"):
+            if view.pause is None:
+                BODIES[view.step.kind](desk)
+    with side:
+        with st.container(key="attendance"):
+            attendance.summary(desk)
+        with st.container(key="noting"):
+            notes.beside_step(desk)
+        if desk.leads:
+            _untidy(desk)
+        with st.expander("Agenda", key="agenda"):
+            text.bullets(
+                f"{line.title} ({_MARKS[line.status]})" if line.status in _MARKS else line.title
+                for line in agenda
+            )
+
+
+def _lead(desk: Desk) -> None:
+    view, console = desk.view, desk.console
+    if prompt := what_to_say(view):
+        text.notice(f"“{prompt}”", lead="You might say:")
+    # The reveal and RIO have their own next thing to do until they are finished.
+    busy = view.step.kind in ("reveal", "agree") and console.obstacle
+    if console.onward and not busy:
+        with st.container(horizontal=True, vertical_alignment="center", key="onward"):
+            desk.button(
+                "Start the meeting" if view.step.kind == "prepare" else "Next",
+                f"next-{view.step.id}-{view.part}",
+                meeting.move(console.onward),
+                primary=True,
+                disabled=bool(console.obstacle),
+            )
+            text.say(console.obstacle or f"{_name(desk, console.onward)}. {console.caution or ''}")
+    if len(view.parts) > 1:
+        _part_picker(desk)
+
+
+def _name(desk: Desk, place: Place) -> str:
+    if place.part:
+        return desk.view.parts[place.part]
+    return next(line.title for line in desk.console.agenda if line.step.id == place.step)
+
+
+def _part_picker(desk: Desk) -> None:
+    view = desk.view
+    key = f"part-{view.step.id}"
+
+    def point() -> None:
+        desk.send(key, lambda: meeting.move(Place(step=view.step.id, part=st.session_state[key])))
+
+    st.session_state[key] = view.part
+    st.selectbox(
+        "On the shared screen",
+        list(view.parts),
+        format_func=lambda part: view.parts.get(part, ""),
+        key=key,
+        on_change=point,
+        width=420,
+    )
+    refusals.show(key)
+
+
+def _untidy(desk: Desk) -> None:
+    view, console = desk.view, desk.console
+    with st.expander("Absent, or on the phone", key="absences"):
+        attendance.controls(desk)
+    if view.step.kind == "prepare" or view.pause is not None:
+        return
+    with st.expander("Go back, skip or adjourn", key="detours"):
+        text.say("Each of these is listed in the record.", style="quiet")
+        back = Form(desk, "go-back")
+        visited = {
+            line.step.id: line.title
+            for line in console.agenda
+            if line.reachable and line.status != "open"
+        }
+        back.select("step", "Go to another step", visited)
+        if back["step"]:
+            back.submit("Go there", lambda: meeting.move(Place(step=back["step"])))
+        if console.may_skip:
+            skip = Form(desk, f"skip-{view.step.id}")
+            skip.line("reason", "Reason for skipping this step")
+            if view.step.kind == "reveal":
+                text.say("This quantity will then have no result.", style="quiet")
+            skip.submit("Skip this step", lambda: meeting.skip(skip["reason"]))
+        pause = Form(desk, "pause")
+        pause.line("message", "Message while adjourned", placeholder="We resume on Tuesday at 2")
+        pause.submit("Adjourn the meeting", lambda: meeting.pause(pause["message"]))

@@ -1,0 +1,75 @@
+"""The panel, and every seat's link."""
+
+import streamlit as st
+
+from app.desk import Desk
+from app.widgets import navigation, text
+from app.widgets.forms import Form
+from app.widgets.joining import declaration
+from elicitation_core.workshop.commands import panel
+from elicitation_core.workshop.views import Member
+
+OTHER_SEATS = {
+    "screen": ("Shared screen", "Open this in a second tab, and share that tab in the call."),
+    "recorder": ("Recorder", "Sees what you see, takes notes, and exports the record."),
+}
+
+
+def section(desk: Desk) -> None:
+    with st.container(width=980):
+        text.heading("The experts", 1)
+        text.say("Send each expert their own link. Whoever has a link can answer as that expert.")
+        if desk.links_are_local:
+            text.notice(
+                "These links work only on this computer. For experts elsewhere, start the app "
+                "with --public-url, as the facilitator's guide explains.",
+                "warning",
+            )
+        form = Form(desk, "new-expert")
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            form.line("label", "Expert's name")
+            form.submit("Add the expert", lambda: panel.add_expert(form["label"]), primary=True)
+        for member in desk.console.panel:
+            with st.container(border=True, key=f"seat-{member.id}"):
+                _expert(desk, member)
+        text.heading("The other seats", 1)
+        for seat, (name, about) in OTHER_SEATS.items():
+            with st.container(border=True, key=f"seat-{seat}"):
+                text.heading(name, 3)
+                text.say(about)
+                _link(desk, seat)
+        navigation.go_button("Go on to the meeting", "section", "meeting", "to-meeting")
+
+
+def _link(desk: Desk, seat: str) -> None:
+    link = desk.link(seat)
+    if link is None:
+        text.notice("This link has been revoked.", "warning")
+        desk.button("Issue a new link", f"issue-{seat}", panel.change_link(seat, active=True))
+        return
+    st.code(link, language=None, wrap_lines=True)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if seat == "screen":
+            st.link_button("Open the shared screen", link)
+        desk.button("Revoke", f"revoke-{seat}", panel.change_link(seat, active=False))
+        text.say("Revoking stops this link at once. You can then issue a new one.", style="quiet")
+
+
+def _expert(desk: Desk, member: Member) -> None:
+    person = member.person
+    text.heading(person.name, 3)
+    if person.declared:
+        text.say(person.expertise, "Expertise:")
+        text.say(person.interests, "Interests:")
+    else:
+        text.say("Has not joined yet.", style="quiet")
+    _link(desk, member.id)
+    with navigation.folded("Edit or erase", f"person-{member.id}") as is_open:
+        if not is_open:
+            return
+        declaration(desk, member, "Save their details")
+        st.divider()
+        form = Form(desk, f"erase-{member.id}")
+        form.tick("sure", "Erase their name, declaration and link for good. Any numbers stay.")
+        if form["sure"]:
+            form.submit("Erase this person", lambda: panel.erase_expert(member.id))

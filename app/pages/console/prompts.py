@@ -1,0 +1,59 @@
+"""What the facilitator might say at each step."""
+
+from elicitation_core.workshop.hazard import CHECKLIST
+from elicitation_core.workshop.lessons import LESSONS
+from elicitation_core.workshop.views import View
+
+
+def what_to_say(view: View) -> str | None:
+    step = view.step
+    match step.kind:
+        case "evidence":
+            return (
+                "This is all that the trial can tell us. The line is an estimate, and the band "
+                "shows how unsure it is. Is anything missing or surprising? Please keep your own "
+                "predictions to yourself for now."
+            )
+        case "training" if view.part in LESSONS:
+            return "Try the slider on your own page, then answer the question beneath it."
+        case "training":
+            return "Please work through the lessons on your own page. Ask me about any of them."
+        case "judge" if step.quantity is None:
+            return (
+                "Please answer every question on your own page, without conferring and without "
+                "saying any numbers aloud. If anything is unclear, send me a private message."
+            )
+        case "judge":
+            return (
+                "Having heard the discussion and seen the others, you may revise your answer. "
+                "Nobody expects you to. Please press Keep or Revise, so that I know you are done."
+            )
+        case "hazard":
+            return CHECKLIST[str(view.part)].prompt
+        case "reveal" if view.current.revealed:
+            band = (
+                " The dashed lines assume a constant hazard, which nobody is claiming. Beyond "
+                "them the hazard must change; inside them the test tells us nothing."
+            )
+            return (
+                f"Each bar is one of you.{band if view.current.scenario else ''} Let us hold the "
+                "debate until you have had the chance to revise."
+            )
+        case "disagreements":
+            return (
+                "If you have ruled out what someone else finds likely, what is your reason? Then "
+                "let us hear the other side, and everyone who has not spoken. We end with a recap."
+            )
+        case "agree" if view.current.closure:
+            return None
+        case "agree" if view.current.attempt:
+            return (
+                "Would RIO agree with these four statements? If the curve is too sure or too "
+                "vague, we will change it. Please accept or object on your own page."
+            )
+        case "agree":
+            return (
+                "I am not asking what you think now, but what an impartial observer would think "
+                "after hearing all of you. Where you still disagree, RIO is less sure."
+            )
+    return None

@@ -1,0 +1,237 @@
+"""RIO on the console: thresholds, probabilities, the fit, and closing."""
+
+import streamlit as st
+
+from app.desk import Desk
+from app.pages.console import answers
+from app.widgets import navigation, text
+from app.widgets.charts import chart
+from app.widgets.forms import Form
+from app.widgets.room import Room
+from elicitation_core import InputError
+from elicitation_core.charts.distributions import fit_table
+from elicitation_core.charts.judgements import allotted
+from elicitation_core.charts.spec import Table
+from elicitation_core.distributions.families import FAMILIES
+from elicitation_core.numbers import parse_percent, percent, typed_percent
+from elicitation_core.report import phrases
+from elicitation_core.workshop import rio
+from elicitation_core.workshop.commands import agreeing
+from elicitation_core.workshop.commands.base import Command
+from elicitation_core.workshop.findings import Attempt
+from elicitation_core.workshop.quantities import Quantity
+
+THRESHOLDS = {"low": "Lower threshold", "middle": "Middle threshold", "high": "Upper threshold"}
+
+
+def step(desk: Desk) -> None:
+    findings = desk.view.current
+    quantity = findings.quantity
+    questions = desk.console.backstage[quantity.id].questions
+    with st.container(key="rio-task"):
+        if attempt := findings.attempt:
+            _on_table(desk, attempt)
+        elif questions is None and desk.leads:
+            text.say(
+                "You will ask three questions, one at a time: the chance of the lower threshold "
+                "or less, of more than the upper, and of the middle or less. These thresholds "
+                "come from pooling the experts' answers. Change them to suit the discussion."
+            )
+            _thresholds(desk, quantity, "Ask the first question", primary=True)
+        elif questions is None:
+            text.say("The facilitator is choosing RIO's three questions.")
+        elif questions.current:
+            _ask(desk, quantity, questions, questions.current)
+        else:
+            _fit(desk, quantity, questions)
+    with st.container(key="rio-options"):
+        if not findings.attempt:
+            _options(desk, quantity, questions)
+        if earlier := [attempt for attempt in findings.attempts if attempt != findings.attempt]:
+            _earlier(earlier, quantity)
+    answers.by_name(desk)
+
+
+def _options(desk: Desk, quantity: Quantity, questions: rio.Questions | None) -> None:
+    pool = desk.console.backstage[quantity.id].pool
+    if questions and desk.leads:
+        with st.expander("Change the thresholds", key="thresholds"):
+            _thresholds(desk, quantity, "Use these thresholds")
+    if pool is None:
+        return
+    with navigation.folded("What the pool suggests (do not read out)", "pool") as is_open:
+        if is_open:
+            say, levels = quantity.scale.rounded, (10, 30, 50, 70, 90)
+            values = [say(pool.ppf(level / 100)) for level in levels]
+            text.table(Table([f"{level}th percentile" for level in levels], [values]))
+            asked = questions.asked if questions else ()
+            rows = [[q.wording(quantity.scale), percent(q.implied_by(pool))] for q in asked]
+            if rows:
+                text.table(Table([quantity.measure, "The pool's probability"], rows))
+    if desk.leads:
+        disputed = bool(desk.view.current.disagreements)
+        with st.expander("Adopt the linear pool instead", not (disputed or questions), key="adopt"):
+            form = Form(desk, f"pool-{quantity.id}")
+            if disputed:
+                text.notice(
+                    "The experts disagree significantly, so the protocol calls for RIO's "
+                    "questions. Using the pool anyway is recorded as a departure.",
+                    "warning",
+                )
+                form.line("reason", "Why use the pool anyway?")
+            else:
+                text.say("There is no significant disagreement, so the average may stand for RIO.")
+            form.submit(
+                "Show the pool to the group",
+                lambda: agreeing.propose_pool(quantity.id, form["reason"] or ""),
+            )
+
+
+def _thresholds(desk: Desk, quantity: Quantity, button: str, primary: bool = False) -> None:
+    scale, backstage = quantity.scale, desk.console.backstage[quantity.id]
+    questions, values = backstage.questions, []
+    if questions:
+        values = sorted(question.threshold for question in questions.asked)
+    elif backstage.pool:
+        values = rio.suggested_thresholds(backstage.pool, scale)
+    limits = questions or scale
+    form = Form(
+        desk,
+        f"thresholds-{quantity.id}",
+        **dict(zip(THRESHOLDS, map(scale.typed, values), strict=False)),
+        lower=scale.typed(limits.lower),
+        upper=scale.typed(limits.upper),
+    )
+    with st.container(horizontal=True):
+        for field, label in THRESHOLDS.items():
+            form.number(field, f"{label} ({scale.unit})", width=190)
+    with st.expander("If the group sets limits for RIO", key=form.key("limits"), type="compact"):
+        text.say("RIO's distribution will give no probability at all outside these.", style="quiet")
+        form.number("lower", f"RIO's lower limit ({scale.unit})", width=190)
+        form.number("upper", f"RIO's upper limit ({scale.unit})", width=190)
+    form.submit(
+        button,
+        lambda: agreeing.set_thresholds(
+            quantity.id,
+            [form.parsed(field, label, scale.parse) for field, label in THRESHOLDS.items()],
+            form.optional("lower", "Lower limit", scale.parse),
+            form.optional("upper", "Upper limit", scale.parse),
+        ),
+        primary,
+    )
+
+
+def _probability(form: Form, field: str) -> float:
+    """A probability in percent. One below 1 needs its sign, since 0.2 may well mean 20%."""
+    value = form.parsed(field, "RIO's probability", parse_percent)
+    if 0 < value < 0.01 and "%" not in form[field]:
+        raise InputError(
+            f"Did you mean percent? Type {typed_percent(100 * value)} for "
+            f"{typed_percent(100 * value)}%, or {typed_percent(value)}% with the sign if RIO "
+            "really gives it so little."
+        )
+    return value
+
+
+def _ask(desk: Desk, quantity: Quantity, questions: rio.Questions, current: rio.Question) -> None:
+    answered = questions.answered
+    text.say(
+        phrases.rio_question(current, quantity), f"Question {len(answered) + 1} of 3.", "large"
+    )
+    form = Form(desk, f"probability-{quantity.id}-{len(answered)}")
+    form.number("probability", "RIO's probability (%)", width=190)
+    with st.container(horizontal=True):
+        form.submit(
+            "Record RIO's answer",
+            lambda: agreeing.give_probabilities(
+                quantity.id, [*answered, _probability(form, "probability")]
+            ),
+            primary=True,
+        )
+        if answered:
+            undo = agreeing.give_probabilities(quantity.id, answered[:-1])
+            desk.button("Back one question", form.key("back"), undo)
+    if problem := rio.missing_tail(questions, quantity.scale):
+        text.notice(problem, "warning")
+    chart(allotted(questions.so_far(), quantity), "allotted")
+
+
+def _fit(desk: Desk, quantity: Quantity, questions: rio.Questions) -> None:
+    scale = quantity.scale
+    stated = {
+        f"p{i}": typed_percent(p) + "%" * (p < 0.01) for i, p in enumerate(questions.answered)
+    }
+    change = Form(desk, f"probabilities-{quantity.id}", **stated)
+    text.heading("RIO's probabilities", 3)
+    with st.container(horizontal=True):
+        for field, question in zip(stated, questions.asked, strict=True):
+            change.number(field, f"Chance of {question.wording(scale)} (%)", width=240)
+
+    def changed() -> Command:
+        return agreeing.give_probabilities(quantity.id, [_probability(change, f) for f in stated])
+
+    if change.is_begun:
+        change.submit("Record the changed answers", changed, primary=True)
+        change.cancel()
+        return
+    if not desk.leads:
+        chart(allotted(questions, quantity), "allotted")
+        return
+    form = Form(desk, f"family-{quantity.id}", family=rio.OFFERED_FAMILIES[0])
+    families = {name: FAMILIES[name].label.capitalize() for name in rio.OFFERED_FAMILIES}
+    form.radio("family", "Family of distributions", families, horizontal=True)
+    try:
+        proposal = rio.fitted(questions, form["family"], scale)
+    except InputError as error:
+        text.notice(str(error), "warning")
+        return
+    text.table(fit_table(proposal, quantity))
+    form.submit(
+        "Show this fit to the group",
+        lambda: agreeing.propose_fit(quantity.id, form["family"]),
+        primary=True,
+    )
+    text.heading("Preview, not yet on the screen", 3)
+    Room(desk.view).feedback(proposal)
+
+
+def _on_table(desk: Desk, attempt: Attempt) -> None:
+    findings = desk.view.current
+    quantity = findings.quantity.id
+    lead = "Agreed." if findings.closure else f"Attempt {attempt.number}."
+    text.notice(f"{phrases.acceptance(findings)}.", "good" if findings.closure else "info", lead)
+    for who, response in attempt.responses.items():
+        if not response.accepts:
+            text.notice(response.comment, "warning", f"Expert {who} objects:")
+    if desk.leads:
+        form = Form(desk, f"close-{quantity}-{attempt.number}")
+
+        def close() -> Command:
+            return agreeing.close(quantity, form["reason"] or "")
+
+        unanimous = desk.console.backstage[quantity].unanimous
+        with st.container(horizontal=True):
+            if unanimous and not findings.closure:
+                form.submit("Close with this distribution", close, primary=True)
+            label = "Reopen" if findings.closure else "Change the answers or the family"
+            desk.button(label, form.key("reconsider"), agreeing.reconsider(quantity))
+        if not (unanimous or findings.closure):
+            with st.expander("Close without everyone's acceptance", key=form.key("dissent")):
+                form.line("reason", "Why? The record gives this, with any dissent or absence.")
+                form.submit("Close with this distribution", close)
+    Room(desk.view).agree()
+
+
+def _earlier(attempts: list[Attempt], quantity: Quantity) -> None:
+    say = quantity.scale.rounded
+    rows = [
+        [
+            str(attempt.number),
+            phrases.family(attempt.proposal.distribution, quantity),
+            ", ".join(say(attempt.proposal.percentiles[level]) for level in (1, 10, 90, 99)),
+            "\n".join(f"{w}: {r.comment}" for w, r in attempt.responses.items() if not r.accepts),
+        ]
+        for attempt in attempts
+    ]
+    text.heading("Earlier attempts", 3)
+    text.table(Table(["Attempt", "Distribution", "1st, 10th, 90th, 99th", "Objections"], rows))

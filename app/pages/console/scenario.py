@@ -1,0 +1,67 @@
+"""Choosing t*, with the fit over the Kaplan-Meier curve and the band's sensitivity to it."""
+
+import streamlit as st
+
+from app.desk import Desk
+from app.widgets import navigation, text
+from app.widgets.charts import chart
+from app.widgets.forms import Form
+from elicitation_core import InputError
+from elicitation_core.charts import survival as charts
+from elicitation_core.numbers import number, parse_number
+from elicitation_core.report import phrases
+from elicitation_core.survival.scenario import scenario_test, scenarios_across, usual_start
+from elicitation_core.workshop.commands import setup
+from elicitation_core.workshop.findings import Findings
+
+
+def chooser(desk: Desk, findings: Findings, unfolded: bool = False) -> None:
+    quantity = findings.quantity
+    choice = desk.console.backstage[quantity.id].scenario
+    if choice is None:
+        text.say("not chosen yet.", "Scenario:")
+    elif choice.scenario:
+        text.say(phrases.scenario(choice.scenario, quantity), "Scenario:")
+    else:
+        text.say(choice.reason, "No scenario will be shown:")
+    if unfolded:
+        _form(desk, findings)
+        return
+    with navigation.folded("Choose the scenario", f"scenario-{quantity.id}") as is_open:
+        if is_open:
+            _form(desk, findings)
+
+
+def _form(desk: Desk, findings: Findings) -> None:
+    quantity, survival = findings.quantity, findings.quantity.survival
+    arm, choice = desk.arm(quantity.id), desk.console.backstage[quantity.id].scenario
+    start = choice.scenario.start if choice and choice.scenario else usual_start(arm)
+    form = Form(desk, f"scenario-{quantity.id}", start=number(start, 12))
+    text.say(
+        "The scenario holds the hazard constant from a time t*. Choose one after which the dashed "
+        "line follows the curve, and near which the band changes little. Experts see the band only "
+        "at the reveal.",
+        style="quiet",
+    )
+    form.number("start", f"Hazard constant from ({survival.time_unit})", width=260)
+
+    def typed_start() -> float:
+        return form.parsed("start", "t*", parse_number)
+
+    try:
+        band = scenario_test(arm, typed_start(), arm.follow_up, survival.target)
+    except InputError as error:
+        text.notice(str(error), "problem")
+    else:
+        fit, sensitivity = st.columns(2)
+        with fit:
+            content = charts.scenario_fit(findings.evidence, survival, band)
+            chart(content, f"scenario-fit-{quantity.id}")
+        with sensitivity:
+            bands = scenarios_across(arm, survival.target)
+            chart(charts.scenario_sensitivity(bands, survival, band), f"sensitivity-{quantity.id}")
+        text.say(content.summary)
+        form.submit("Use this scenario", lambda: setup.choose_scenario(quantity.id, typed_start()))
+    none = Form(desk, f"no-scenario-{quantity.id}")
+    none.line("reason", "If no choice is convincing, say why")
+    none.submit("Show no scenario", lambda: setup.forgo_scenario(quantity.id, none["reason"]))

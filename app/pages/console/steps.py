@@ -1,0 +1,156 @@
+"""The console at each of the simpler steps."""
+
+import streamlit as st
+
+from app.desk import Desk
+from app.pages.console import answers, export, scenario
+from app.widgets import navigation, refusals, text
+from app.widgets.charts import chart
+from app.widgets.room import Room
+from elicitation_core.charts.lessons import picture
+from elicitation_core.charts.spec import Table
+from elicitation_core.numbers import count
+from elicitation_core.report import phrases
+from elicitation_core.workshop.commands import meeting
+from elicitation_core.workshop.events import Place
+from elicitation_core.workshop.lessons import LESSONS
+
+
+def prepare(desk: Desk) -> None:
+    if not desk.leads:
+        text.say("The facilitator is preparing the workshop. This page will follow the meeting.")
+        return
+    console, details = desk.console, desk.console.details
+    backstage = console.backstage.values()
+    tasks = [
+        (
+            "Describe the purpose, the patients and the recruitment",
+            "setup",
+            all([details.purpose, details.population, details.recruitment]),
+        ),
+        ("Upload the trial's patient-level data", "setup", bool(console.datasets)),
+        ("Define what the experts will judge", "setup", bool(backstage)),
+        (
+            "Choose each scenario (this can wait until the reveal)",
+            "setup",
+            bool(backstage) and all(quantity.scenario for quantity in backstage),
+        ),
+        ("Add the experts, at least three, and send their links", "panel", len(console.panel) > 2),
+    ]
+    text.heading("Before the meeting", 3)
+    first = next((task for task, _, done in tasks if not done), None)
+    for number, (task, section, done) in enumerate(tasks):
+        with st.container(horizontal=True, vertical_alignment="center", key=f"todo-{number}"):
+            label, primary = (
+                "Review" if done else "Do this",
+                task == first and bool(console.obstacle),
+            )
+            navigation.go_button(label, "section", section, f"do-{number}", primary)
+            text.say(task, "✓" if done else "")
+    text.say(
+        "Experts can join and do the training as soon as they have their links. They see the "
+        "trial's results once you start the meeting.",
+        style="quiet",
+    )
+
+
+def evidence(desk: Desk) -> None:
+    Room(desk.view).evidence(desk.view.findings[str(desk.view.part)])
+
+
+def training(desk: Desk) -> None:
+    view = desk.view
+    if view.part in LESSONS:
+        _led_lesson(desk, view.part)
+    elif desk.leads:
+        text.say("To lead the lessons yourself, choose one under “On the shared screen”.")
+    panel = desk.console.panel
+
+    def mark(name: str, position: int) -> str:
+        progress = panel[position].lessons.get(name)
+        return "–" if progress is None else "✓" if progress.passed else "Trying"
+
+    rows = [
+        [lesson.title, *(mark(name, i) for i in range(len(panel)))]
+        for name, lesson in LESSONS.items()
+    ]
+    text.table(Table(["Lesson", *(member.person.name for member in panel)], rows))
+
+
+def _led_lesson(desk: Desk, name: str) -> None:
+    view, lesson, key = desk.view, LESSONS[name], f"led-{name}"
+    setting = lesson.start if view.setting is None else view.setting
+
+    def adjust() -> None:
+        place = Place(step=view.step.id, part=name, setting=st.session_state[key])
+        desk.send(key, lambda: meeting.move(place))
+
+    if desk.leads:
+        st.session_state[key] = setting
+        st.select_slider(
+            lesson.control,
+            range(len(lesson.settings)),
+            format_func=lesson.settings.__getitem__,
+            key=key,
+            on_change=adjust,
+        )
+        refusals.show(key)
+    drawn = picture(name, setting)
+    chart(drawn, "lesson", height=220)
+    text.say(drawn.summary)
+    text.say(next(option.text for option in lesson.options if option.right), lesson.question)
+
+
+def judge(desk: Desk) -> None:
+    if tally := desk.view.tally:
+        st.progress(tally[0] / max(1, tally[1]), f"{tally[0]} of {tally[1]} have finished")
+    with st.container(key="doubts"):
+        answers.suspicious(desk)
+    answers.by_name(desk)
+    if desk.view.step.quantity:
+        Room(desk.view).bars()
+
+
+def reveal(desk: Desk) -> None:
+    findings = desk.view.current
+    quantity = findings.quantity
+    backstage = desk.console.backstage[quantity.id]
+    if findings.revealed:
+        Room(desk.view).reveal()
+        if (band := findings.scenario) and findings.statements:
+            rows = [[who, phrases.feedback(band, s)] for who, s in findings.statements.items()]
+            text.table(Table(["Expert", "Scenario feedback, also on their own page"], rows))
+    elif desk.leads:
+        with st.container(horizontal=True, vertical_alignment="center", key="revealing"):
+            desk.button(
+                "Reveal the judgements",
+                f"reveal-{quantity.id}",
+                meeting.reveal(quantity.id),
+                primary=True,
+                disabled=bool(backstage.reveal_obstacle),
+            )
+            text.say(backstage.reveal_obstacle or "Everyone will see them. It cannot be undone.")
+        answers.suspicious(desk)
+        scenario.chooser(desk, findings, unfolded=backstage.scenario is None)
+    else:
+        text.say("The facilitator is about to reveal the judgements.")
+    answers.by_name(desk)
+
+
+def disagreements(desk: Desk) -> None:
+    room = Room(desk.view)
+    room.disagreements()
+    room.reasons()
+    answers.by_name(desk)
+    if not desk.view.notes:
+        text.say("End with a recap: write it as a note, and put it on the screen.", style="quiet")
+
+
+def record(desk: Desk) -> None:
+    Room(desk.view).results()
+    export.downloads(desk)
+    if passages := desk.passages_to_check():
+        text.notice(
+            f"Look at {count(len(passages), 'passage')} under “Export” before you circulate it.",
+            "warning",
+        )

@@ -1,0 +1,115 @@
+"""The host's page: creating, restoring, archiving and deleting workshops."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from app import demo
+from app.site import Site
+from app.widgets import refusals, text
+from elicitation_core import InputError
+from elicitation_core.numbers import count
+from elicitation_core.workshop.commands import panel, setup
+from elicitation_core.workshop.live import Workshop
+from elicitation_core.workshop.seats import HOST
+from elicitation_core.workshop.store import Holder
+
+DEMO_SEATS = {
+    "facilitator": ("Facilitator", "Start here. This console runs the meeting."),
+    "screen": ("Shared screen", "What the facilitator shares in the video call."),
+    "recorder": ("Recorder", "Takes notes and leaves with the record."),
+}
+
+
+def page(site: Site) -> None:
+    text.begin_page("Workshops")
+    text.banner("shelf-workshop", "Host's page: do not share", private=True)
+    store = site.store
+    with refusals.never_lost():
+        workshops = list(reversed(store.workshops.values()))
+        demos = [w for w in workshops if w.state.fictional and not w.state.archived]
+        if demos:
+            _demo(site, demos[0])
+        text.heading("Your workshops", 1)
+        st.text_input("Title of a new workshop", key="title")
+
+        def create() -> None:
+            store.create(st.session_state["title"])
+            st.session_state["title"] = ""
+
+        _button("Create the workshop", "create", create, primary=not workshops)
+        for name, problem in store.damaged.items():
+            text.notice(problem, "problem", f"The workshop in folder {name} cannot be opened.")
+        for workshop in workshops:
+            with st.container(border=True, key=f"workshop-{workshop.id}"):
+                _workshop(site, workshop)
+        with st.expander("Restore a workshop from a backup", key="restoring"):
+            upload = st.file_uploader("Backup file", key=f"backup-{len(workshops)}")
+            if upload:
+                text.say("It opens as a new workshop, and every seat gets a new link.")
+                _button("Restore it", "restore", lambda: store.restore(upload.getvalue()))
+
+
+def _button(label: str, key: str, action: Callable[[], object], primary: bool = False) -> None:
+    def press() -> None:
+        refusals.attempt(key, action)
+
+    st.button(label, key=key, on_click=press, type="primary" if primary else "secondary")
+    refusals.show(key)
+
+
+def _link(site: Site, workshop: Workshop, seat_id: str) -> str:
+    return site.link(Holder(workshop, workshop.state.seat(seat_id)))
+
+
+def _demo(site: Site, workshop: Workshop) -> None:
+    text.heading("Try every seat", 1)
+    text.say(
+        "This workshop is ready to run, on real trial data with fictional experts. Each seat "
+        "opens in a tab of its own. Be one of the experts if you like, and let the rest answer "
+        "for themselves at each step, from here or from the facilitator's console."
+    )
+    experts = {who: (workshop.state.name(who), "An expert.") for who in workshop.state.present}
+    for seat_id, (name, about) in {**DEMO_SEATS, **experts}.items():
+        with st.container(horizontal=True, vertical_alignment="center", key=f"seat-{seat_id}"):
+            link = _link(site, workshop, seat_id)
+            st.link_button(
+                "Open", link, type="primary" if seat_id == "facilitator" else "secondary"
+            )
+            text.say(about, f"{name}.")
+    with st.container(horizontal=True):
+        _button("Let the fictional experts answer", "play", lambda: st.toast(demo.play(workshop)))
+        _button("Start a fresh demo", "fresh", lambda: demo.create(site.store))
+    st.divider()
+
+
+def _workshop(site: Site, workshop: Workshop) -> None:
+    state, key = workshop.state, workshop.id
+    with workshop.lock:
+        where = "Archived: its links do not work" if state.archived else state.title(state.step)
+        experts = count(len(state.present), "expert")
+    text.heading(state.details.title, 3)
+    text.say(f"{where} · {experts} · folder {key}", style="quiet")
+    if not state.archived:
+        st.link_button("Open as facilitator", _link(site, workshop, "facilitator"))
+    with st.expander("Link, backup, archive and delete", key=f"manage-{key}", type="compact"):
+        if not state.archived:
+            text.say("If someone else will facilitate, send them this link.")
+            st.code(_link(site, workshop, "facilitator"), language=None, wrap_lines=True)
+        with st.container(horizontal=True):
+            reissue = panel.change_link("facilitator", active=True)
+            _button("Reissue the link", f"reissue-{key}", lambda: workshop.send(HOST, reissue))
+            st.link_button("Download a backup", f"/export/{key}/backup-confidential.json?seat=host")
+            _button(
+                "Bring back from the archive" if state.archived else "Archive",
+                f"archive-{key}-{state.archived}",
+                lambda: workshop.send(HOST, setup.archive(not state.archived)),
+            )
+        st.text_input("To delete it for good, type DELETE", key=f"confirm-{key}")
+
+        def delete() -> None:
+            if st.session_state[f"confirm-{key}"].strip() != "DELETE":
+                raise InputError("Type DELETE first. This cannot be undone.")
+            site.store.delete(workshop)
+
+        _button("Delete this workshop", f"delete-{key}", delete)

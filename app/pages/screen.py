@@ -1,0 +1,107 @@
+"""The shared screen: no controls, and readable in a compressed 1280x720 video call."""
+
+import streamlit as st
+
+from app.desk import Desk
+from app.widgets import lessons, text
+from app.widgets.charts import chart
+from app.widgets.follow import follow
+from app.widgets.room import Room
+from elicitation_core.charts.lessons import picture
+from elicitation_core.workshop.lessons import LESSONS
+from elicitation_core.workshop.views import View
+
+STYLE = """
+html { font-size: 21px !important; }
+[data-testid="stMainBlockContainer"] { padding: 0.6rem 1.5rem 0 !important; }
+[data-testid="stVerticalBlock"] { gap: 0.45rem; }
+h1.sw { font-size: 1.45rem; }
+p.sw, ul.sw li { line-height: 1.35; }
+table.sw { font-size: 1.15rem; }
+"""
+
+
+def page(desk: Desk) -> None:
+    view = desk.view
+    text.begin_page("Shared screen", wide=True, style=STYLE)
+    follow(desk, view.step.id)
+    text.banner(view.title, _status(view))
+    if view.pause is not None:
+        text.heading("The meeting is adjourned", 1)
+        text.say(view.pause or "Everything so far is saved.", style="large")
+        return
+    room, step = Room(view, shared=True), view.step
+    text.heading(_title(view), 1)
+    room.notes()
+    match step.kind:
+        case "prepare":
+            text.say("Please open the personal link that you were sent.", style="large")
+            text.say(view.purpose)
+        case "evidence":
+            room.evidence(view.findings[str(view.part)])
+        case "training":
+            _training(view)
+        case "judge" if step.quantity is None:
+            _questions(view)
+        case "judge":
+            text.say("On your own page, keep your answer or revise it. Either is fine.")
+            room.bars(440)
+        case "hazard":
+            room.hazard()
+        case "reveal":
+            room.reveal()
+        case "disagreements":
+            room.disagreements()
+        case "agree":
+            room.agree()
+        case "record":
+            room.results()
+
+
+def _title(view: View) -> str:
+    step = view.step
+    if step.kind == "evidence":
+        return f"The evidence · {view.parts[str(view.part)]}"
+    if step.kind == "training" and view.part in LESSONS:
+        return LESSONS[view.part].title
+    if step.quantity:
+        return f"{step.stage.title} · {view.current.quantity.name}"
+    return {"prepare": "Welcome", "record": "Thank you"}.get(step.kind, step.stage.title)
+
+
+def _status(view: View) -> str:
+    if view.step.kind == "training" and view.part in LESSONS:
+        return lessons.position(view.part)
+    if view.step.kind == "agree" and view.current.closure:
+        return "Agreed"
+    if view.tally:
+        verb = {"training": "finished", "agree": "responded"}.get(view.step.kind, "answered")
+        return f"{view.tally[0]} of {view.tally[1]} have {verb}"
+    return ""
+
+
+def _training(view: View) -> None:
+    if view.part not in LESSONS:
+        text.say("Please work through these short lessons on your own page.", style="large")
+        text.bullets(lesson.title for lesson in LESSONS.values())
+        return
+    lesson = LESSONS[view.part]
+    setting = lesson.start if view.setting is None else view.setting
+    words, drawing = st.columns(2, gap="medium")
+    with words:
+        for paragraph in lesson.paragraphs:
+            text.say(paragraph)
+        text.notice(lesson.question, lead="On your own page:")
+    with drawing:
+        text.say(lesson.settings[setting], lesson.control)
+        drawn = picture(view.part, setting)
+        chart(drawn, "lesson", shared=True, height=380)
+        text.say(drawn.summary)
+
+
+def _questions(view: View) -> None:
+    text.say("Please answer on your own page, without conferring.", style="large")
+    if view.population:
+        text.say(view.population, "The patients:")
+    for findings in view.findings.values():
+        text.say(findings.quantity.definition, f"{findings.quantity.name}.")

@@ -1,0 +1,54 @@
+"""What every connection shares: the store, the links to it, and who is connected."""
+
+import hashlib
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+
+from elicitation_core.workshop.store import Holder, Store
+from elicitation_core.workshop.views import View
+
+
+def cookie_name(address: str) -> str:
+    """Each seat has a cookie of its own, so that one browser can hold several."""
+    return f"seat-{address}"
+
+
+class Site:
+    def __init__(self, store: Store, url: str, is_local: bool = True) -> None:
+        self.store, self.url, self.is_local = store, url, is_local
+        self._watchers: dict[Callable[[], object], Holder] = {}
+        store.listeners.append(self._wake)
+
+    def link(self, holder: Holder) -> str:
+        return f"{self.url}/join/{self.store.token(holder)}"
+
+    def identify(self, cookies: Mapping[str, str], address: str | None) -> Holder | None:
+        holder = self.store.holder(cookies.get(cookie_name(address or ""), ""))
+        return holder if holder and holder.address == address else None
+
+    def connected(self, workshop: str) -> set[str]:
+        holders = list(self._watchers.values())
+        return {h.seat.id for h in holders if h.workshop and h.workshop.id == workshop}
+
+    @contextmanager
+    def watching(self, holder: Holder, wake: Callable[[], object]) -> Iterator[None]:
+        """Count a seat as connected, and call `wake` whenever its workshop may have changed."""
+        assert holder.workshop
+        self._watchers[wake] = holder
+        self._wake(holder.workshop.id)
+        try:
+            yield
+        finally:
+            del self._watchers[wake]
+            self._wake(holder.workshop.id)
+
+    def _wake(self, workshop: str) -> None:
+        for wake, holder in list(self._watchers.items()):
+            if holder.workshop and holder.workshop.id == workshop:
+                wake()
+
+
+def fingerprint(view: View, connected: set[str]) -> str:
+    """Changes only when this seat's page would, so one expert's answer reruns no other's."""
+    presence = sorted(connected) if view.console else []
+    return hashlib.sha256(f"{view.model_dump_json()}{presence}".encode()).hexdigest()[:20]

@@ -1,0 +1,91 @@
+"""The three things that a Streamlit page cannot do: set a cookie, guard a download, and push."""
+
+import asyncio
+from contextlib import suppress
+from functools import partial
+
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, RedirectResponse, Response
+from starlette.routing import BaseRoute, Route, WebSocketRoute
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+from app.site import Site, cookie_name, fingerprint
+from elicitation_core.report.exports import EXPORTS
+from elicitation_core.workshop.live import NoAccessError
+from elicitation_core.workshop.store import Holder
+
+COOKIE_SECONDS = 180 * 24 * 3600
+# The fingerprint is sent again this often, in case a page missed it.
+HEARTBEAT_SECONDS = 4
+NOT_CACHED = {"Cache-Control": "no-store"}
+
+
+def routes(site: Site) -> list[BaseRoute]:
+    def join(request: Request) -> Response:
+        """A link works any number of times, since mail scanners open it before people do."""
+        token = request.path_params["token"]
+        holder = site.store.holder(token)
+        if holder is None:
+            return RedirectResponse("/?seat=unknown", 303, NOT_CACHED)
+        response = RedirectResponse(f"/?seat={holder.address}", 303, NOT_CACHED)
+        response.set_cookie(
+            cookie_name(holder.address),
+            token,
+            max_age=COOKIE_SECONDS,
+            httponly=True,
+            samesite="lax",
+            secure=site.url.startswith("https:"),
+        )
+        return response
+
+    def export(request: Request) -> Response:
+        holder = site.identify(request.cookies, request.query_params.get("seat"))
+        workshop = site.store.workshops.get(request.path_params["workshop"])
+        name = request.path_params["name"]
+        if holder and workshop and holder.workshop in (None, workshop) and name in EXPORTS:
+            with suppress(NoAccessError):
+                return Response(
+                    EXPORTS[name].write(workshop, holder.seat),
+                    media_type=EXPORTS[name].media_type,
+                    headers={"Content-Disposition": f'attachment; filename="{name}"', **NOT_CACHED},
+                )
+        return PlainTextResponse("Your link does not give access to this file.", 403)
+
+    def current_fingerprint(holder: Holder) -> str:
+        workshop = holder.workshop
+        if workshop and workshop.id in site.store.workshops:
+            with suppress(NoAccessError):
+                return fingerprint(workshop.view(holder.seat)[0], site.connected(workshop.id))
+        return ""
+
+    async def live(socket: WebSocket) -> None:
+        """Send the fingerprint of the seat's view when it changes; an empty one ends the seat."""
+        holder = site.identify(socket.cookies, socket.query_params.get("seat"))
+        await socket.accept()
+        if holder is None or holder.workshop is None:
+            await socket.send_text("")
+            await socket.close()
+            return
+        changed = asyncio.Event()
+        gone = asyncio.ensure_future(socket.receive())
+        gone.add_done_callback(lambda _: changed.set())
+        wake = partial(asyncio.get_running_loop().call_soon_threadsafe, changed.set)
+        with site.watching(holder, wake), suppress(WebSocketDisconnect, RuntimeError):
+            sent = None
+            while not gone.done() and sent != "":
+                changed.clear()
+                current = await run_in_threadpool(current_fingerprint, holder)
+                if current != sent:
+                    await socket.send_text(sent := current)
+                try:
+                    await asyncio.wait_for(changed.wait(), HEARTBEAT_SECONDS)
+                except TimeoutError:
+                    sent = sent and None
+        gone.cancel()
+
+    return [
+        Route("/join/{token}", join),
+        Route("/export/{workshop}/{name}", export),
+        WebSocketRoute("/live", live),
+    ]

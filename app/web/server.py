@@ -1,0 +1,85 @@
+"""Starting the server."""
+
+import threading
+import webbrowser
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import partial
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import streamlit as st
+from starlette.middleware import Middleware
+from starlette.middleware.gzip import GZipMiddleware
+
+from app import demo, main
+from app.site import Site
+from app.web.guard import Guard
+from app.web.routes import routes
+from elicitation_core import InputError
+from elicitation_core.charts.spec import BLUE, INK
+from elicitation_core.workshop.seats import HOST
+from elicitation_core.workshop.store import Holder, Store
+
+CONFIG = {
+    "browser.gatherUsageStats": False,
+    "client.showErrorDetails": "none",
+    "client.showErrorLinks": False,
+    "client.toolbarMode": "minimal",
+    "logger.hideWelcomeMessage": True,
+    "logger.level": "warning",
+    # A rerun that interrupts another can lose a click.
+    "runner.fastReruns": False,
+    # A full collection after every run costs most of a core with a dozen seats connected.
+    "runner.postScriptGC": False,
+    "server.baseUrlPath": "",
+    "server.enableAgentApi": False,
+    "server.fileWatcherType": "none",
+    "server.headless": True,
+    "server.maxUploadSize": 200,
+    "theme.base": "light",
+    "theme.primaryColor": BLUE,
+    "theme.textColor": INK,
+    "theme.showWidgetBorder": True,
+}
+LOOPBACK = ("127.0.0.1", "localhost", "::1")
+
+
+def _base_url(host: str, port: int, public_url: str | None) -> str:
+    if public_url is None:
+        if host in ("", "0.0.0.0", "::"):
+            raise InputError(
+                "Give --public-url as well: links need the address at which experts reach the app."
+            )
+        return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+    parts = urlsplit(public_url)
+    if parts.scheme not in ("http", "https") or not parts.netloc or parts.path.strip("/"):
+        raise InputError("--public-url must be like https://workshop.example.org, with no path.")
+    return f"{parts.scheme}://{parts.netloc.lower()}"
+
+
+def run(
+    data_dir: Path, host: str, port: int, public_url: str | None, browser: bool, with_demo: bool
+) -> None:
+    url = _base_url(host, port, public_url)
+    store = Store(data_dir.resolve())
+    site = Site(store, url, is_local=urlsplit(url).hostname in LOOPBACK)
+    if with_demo and not any(workshop.state.fictional for workshop in store.workshops.values()):
+        demo.create(store)
+
+    @asynccontextmanager
+    async def announce(_: object) -> AsyncIterator[None]:
+        link = site.link(Holder(None, HOST))
+        print(f"Workshops are kept in {store.path}. Press Ctrl+C to stop.")
+        print(f"The host's link, which opens every workshop, is private:\n\n  {link}\n", flush=True)
+        if browser:
+            threading.Timer(0.5, webbrowser.open, [link]).start()
+        yield
+
+    st.App(
+        partial(main.page, site),
+        routes=routes(site),
+        middleware=[Middleware(Guard, url=url), Middleware(GZipMiddleware, compresslevel=3)],
+        lifespan=announce,
+        on_script_error=main.apologise,
+    ).run(config={**CONFIG, "server.address": host, "server.port": port})

@@ -1,0 +1,22 @@
+"""A chart on a page, with its numbers a click away."""
+
+import streamlit as st
+
+from app.widgets import text
+from elicitation_core.charts import on_screen
+from elicitation_core.charts.spec import Chart
+
+_STILL = {"staticPlot": True}
+
+
+def chart(content: Chart, key: str, shared: bool = False, height: int | None = None) -> None:
+    """On the `shared` screen the lettering is large, and there is nothing to click."""
+    if shared:
+        # However many rows it has, it must fit without scrolling.
+        usual = round((height or 430) / max(1, content.height))
+        figure = on_screen.figure(content, usual, 20)
+    else:
+        figure = on_screen.figure(content, height or 300, 14)
+    st.plotly_chart(figure, key=f"chart-{key}", theme=None, config=_STILL, alt=content.summary)
+    if not shared:
+        text.table(content.table, folded_as="Show as a table")

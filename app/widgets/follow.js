@@ -1,0 +1,58 @@
+// Keeps a page in step with its workshop. The server pushes a fingerprint of this seat's view,
+// and the page runs again when that differs from the one it was drawn from.
+
+const PAUSE_IN_TYPING = 900;
+const RETRY = 1000;
+
+function connect(page) {
+  const scheme = location.protocol === "https:" ? "wss" : "ws";
+  const socket = new WebSocket(`${scheme}://${location.host}/live?seat=${page.seat}`);
+  let ended = false;
+  socket.onmessage = ({ data }) => {
+    ended = data === "";
+    if (data !== page.fingerprint) page.rerun();
+  };
+  socket.onclose = () => ended || setTimeout(() => connect(page), RETRY);
+}
+
+// The second half of a double click would land on whatever button has taken the first's place.
+function ignoreDoubleClicks() {
+  const ignore = (event) => {
+    if (event.detail > 1 && event.target.closest(".stButton")) event.stopPropagation();
+  };
+  document.addEventListener("click", ignore, true);
+}
+
+// A text area reaches the server only on leaving it, and the meeting may move on before that.
+function saveTextAreasWhileTyping() {
+  let timer;
+  document.addEventListener("input", ({ target }) => {
+    if (target.tagName !== "TEXTAREA") return;
+    clearTimeout(timer);
+    const apply = new KeyboardEvent("keydown", { key: "Enter", ctrlKey: true, bubbles: true });
+    timer = setTimeout(() => target.dispatchEvent(apply), PAUSE_IN_TYPING);
+  });
+}
+
+function offerNumberPads() {
+  const offer = ({ target }) => {
+    if (target.matches?.("[class*='-number-'] input")) target.inputMode = "decimal";
+  };
+  document.addEventListener("pointerdown", offer, true);
+  document.addEventListener("focusin", offer, true);
+}
+
+export default function ({ data, setTriggerValue }) {
+  const first = !window.shelfWorkshop;
+  const page = (window.shelfWorkshop ??= {});
+  if (!first && page.task !== data.task) {
+    document.querySelector("[data-testid='stMain']")?.scrollTo(0, 0);
+  }
+  Object.assign(page, data, { rerun: () => setTriggerValue("changed", Date.now()) });
+  if (first) {
+    connect(page);
+    ignoreDoubleClicks();
+    saveTextAreasWhileTyping();
+    offerNumberPads();
+  }
+}

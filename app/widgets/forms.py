@@ -1,0 +1,146 @@
+"""Forms that lose nothing: every change is kept as a draft until the workshop has accepted it."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import streamlit as st
+
+from app.desk import Desk
+from app.widgets import refusals
+from elicitation_core.errors import InputError, StaleEditError
+from elicitation_core.workshop.commands.base import Command
+from elicitation_core.workshop.storage.drafts import Draft, Value
+from elicitation_core.workshop.texts import PASSAGE
+
+# Long enough that the 1 of 12 is seldom judged alone.
+PAUSE_IN_TYPING = "500ms"
+
+
+class Form:
+    """Fields start from `initial`. Read them with `form[field]`, which is always current.
+
+    Labels and radio options are Markdown, so users' text belongs only in `select` options.
+    """
+
+    def __init__(self, desk: Desk, name: str, **initial: Value) -> None:
+        self._desk, self.name, self._initial = desk, name, initial
+        self._drawn: dict[str, str] = {}
+
+    @property
+    def _draft(self) -> Draft:
+        return self._desk.drafts.get(self.name) or Draft(based_on=self._desk.version, fields={})
+
+    @property
+    def is_begun(self) -> bool:
+        return self.name in self._desk.drafts
+
+    def __getitem__(self, field: str) -> Any:
+        return self._draft.fields.get(field, self._initial.get(field))
+
+    def parsed(self, field: str, name: str, parse: Callable[[str], float]) -> float:
+        """A numeric field's value. A refusal says which field it is about."""
+        try:
+            return parse(self[field] or "")
+        except InputError as error:
+            raise InputError(f"{name}: {error}") from None
+
+    def optional(self, field: str, name: str, parse: Callable[[str], float]) -> float | None:
+        return self.parsed(field, name, parse) if (self[field] or "").strip() else None
+
+    def update(self, **fields: Value) -> None:
+        draft = self._draft
+        merged = {**draft.fields, **fields}
+        changed = {k: v for k, v in merged.items() if v != self._initial.get(k)}
+        self._desk.keep_draft(
+            self.name, Draft(based_on=draft.based_on, fields=changed) if changed else None
+        )
+
+    def discard(self) -> None:
+        refusals.clear()
+        self._desk.keep_draft(self.name, None)
+        for field, key in self._drawn.items():
+            st.session_state[key] = self._initial.get(field)
+
+    def _collect(self) -> None:
+        """Take every field, since a click can arrive ahead of the typing that preceded it."""
+        state = st.session_state
+        self.update(**{field: state[key] for field, key in self._drawn.items() if key in state})
+
+    def _bind(self, field: str, blank: Value, kind: str = "field") -> dict[str, Any]:
+        def changed() -> None:
+            if self[field] != st.session_state[key]:
+                refusals.clear()
+                self.update(**{field: st.session_state[key]})
+
+        self._initial.setdefault(field, blank)
+        key = self._drawn[field] = f"{self.name}-{kind}-{field}"
+        if key not in st.session_state or st.session_state[key] != self[field]:
+            st.session_state[key] = self[field]
+        return {"key": key, "on_change": changed}
+
+    def line(self, field: str, label: str, **options: Any) -> None:
+        binding = self._bind(field, "")
+        st.text_input(label, live=PAUSE_IN_TYPING, autocomplete="off", **binding, **options)
+
+    def number(self, field: str, label: str, **options: Any) -> None:
+        """A text field, because Streamlit's number field reads 0,35 as 35."""
+        binding = self._bind(field, "", "number")
+        st.text_input(label, live=PAUSE_IN_TYPING, autocomplete="off", **binding, **options)
+
+    def passage(self, field: str, label: str, height: int = 90, **options: Any) -> None:
+        # Far above the workshop's own limit, so that a long paste is refused and not cut short.
+        st.text_area(
+            label, height=height, max_chars=20 * PASSAGE, **self._bind(field, ""), **options
+        )
+
+    def tick(self, field: str, label: str) -> None:
+        st.checkbox(label, **self._bind(field, False))
+
+    def radio(self, field: str, label: str, choices: Mapping[Any, str], **options: Any) -> None:
+        st.radio(label, **self._choices(field, choices), **options)
+
+    def select(self, field: str, label: str, choices: Mapping[Any, str], **options: Any) -> None:
+        st.selectbox(label, **self._choices(field, choices), **options)
+
+    def _choices(self, field: str, choices: Mapping[Any, str]) -> dict[str, Any]:
+        if self[field] is not None and self[field] not in choices:
+            self.update(**{field: self._initial.get(field)})
+        return {
+            "options": list(choices),
+            "format_func": lambda choice: choices.get(choice, ""),
+            "index": None,
+            **self._bind(field, None),
+        }
+
+    def key(self, action: str = "send") -> str:
+        return f"{self.name}-{action}"
+
+    def submit(
+        self, label: str, make: Callable[[], Command], primary: bool = False, action: str = "send"
+    ) -> None:
+        """A button that sends the command made from the fields as they are when it is pressed."""
+        key = self.key(action)
+
+        def press() -> None:
+            self._collect()
+            if self._desk.send(key, make, self._draft.based_on):
+                self.discard()
+            elif isinstance(refusals.at(key), StaleEditError):
+                # Having been told, the user may now replace the other version.
+                renewed = Draft(based_on=self._desk.latest_version, fields=self._draft.fields)
+                self._desk.keep_draft(self.name, renewed)
+
+        st.button(label, key=key, on_click=press, type="primary" if primary else "secondary")
+        refusals.show(key)
+
+    def opener(self, label: str, primary: bool = False) -> None:
+        """A button that begins the form, for a page that draws it only once `is_begun`."""
+        st.button(
+            label,
+            key=self.key("open"),
+            on_click=lambda: self.update(opened=True),
+            type="primary" if primary else "secondary",
+        )
+
+    def cancel(self, label: str = "Cancel") -> None:
+        st.button(label, key=self.key("cancel"), on_click=self.discard, type="tertiary")

@@ -1,0 +1,80 @@
+"""The lessons, as an expert takes them."""
+
+import streamlit as st
+
+from app.desk import Desk
+from app.widgets import navigation, refusals, text
+from app.widgets.charts import chart
+from elicitation_core.charts.lessons import picture
+from elicitation_core.workshop.commands import judging
+from elicitation_core.workshop.lessons import LESSONS
+
+
+def position(name: str) -> str:
+    return f"Lesson {list(LESSONS).index(name) + 1} of {len(LESSONS)}"
+
+
+def lesson(desk: Desk, name: str) -> None:
+    content, progress = LESSONS[name], desk.me.lessons.get(name)
+    text.heading(content.title, 1, above=position(name))
+    for paragraph in content.paragraphs:
+        text.say(paragraph)
+    with st.container(border=True, key=f"try-{name}"):
+        setting = st.select_slider(
+            f"Try it. {content.control}",
+            content.settings,
+            content.settings[content.start],
+            key=f"setting-{name}",
+        )
+        drawn = picture(name, content.settings.index(setting))
+        chart(drawn, f"lesson-{name}", height=250)
+        text.say(drawn.summary)
+
+    key = f"question-{name}"
+
+    def answer() -> None:
+        desk.send(key, lambda: judging.answer_lesson(name, st.session_state[key]))
+
+    st.session_state[key] = progress.option if progress else None
+    st.radio(
+        content.question,
+        range(len(content.options)),
+        index=None,
+        format_func=lambda i: content.options[i].text,
+        key=key,
+        on_change=answer,
+    )
+    refusals.show(key)
+    if progress:
+        option = content.options[progress.option]
+        more = "" if option.right else " Try another answer."
+        text.notice(option.feedback + more, "good" if option.right else "warning")
+
+
+def course(desk: Desk) -> None:
+    """The lessons at the expert's own pace, starting from the first that is not done."""
+    passed = [name for name, progress in desk.me.lessons.items() if progress.passed]
+    remaining = [name for name in LESSONS if name not in passed]
+    titles = {name: content.title for name, content in LESSONS.items()}
+    name = navigation.chosen("lesson", {**titles, "done": ""}, next(iter(remaining), "done"))
+    if name == "done" and remaining:
+        name = remaining[0]
+    # Pinned, so that a right answer shows its feedback before the next lesson takes its place.
+    if st.query_params.get("lesson") != name:
+        st.query_params["lesson"] = name
+    if name == "done":
+        text.heading("You have finished the training", 1)
+        text.say("This page will move on with the meeting. You can look at any lesson again.")
+    else:
+        lesson(desk, name)
+        later = [other for other in remaining if other != name]
+        navigation.go_button(
+            "Next lesson" if later else "Finish",
+            "lesson",
+            next((n for n in later if list(LESSONS).index(n) > list(LESSONS).index(name)), "done"),
+            f"after-{name}",
+            primary=name in passed,
+        )
+    with st.expander(f"All lessons ({len(passed)} of {len(LESSONS)} done)", key="all-lessons"):
+        for other, title in titles.items():
+            navigation.go_button(title + " ✓" * (other in passed), "lesson", other, f"to-{other}")

@@ -1,0 +1,55 @@
+"""Where a tab is within its page. It is kept in the address, and so survives a reload."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+
+import streamlit as st
+
+from app.widgets import refusals
+
+
+def chosen(name: str, choices: Mapping[str, str], default: str | None = None) -> str:
+    value = st.query_params.get(name, "")
+    return value if value in choices else default or next(iter(choices))
+
+
+def go(name: str, value: str) -> None:
+    refusals.clear()
+    st.query_params[name] = value
+
+
+def go_button(label: str, name: str, value: str, key: str, primary: bool = False) -> None:
+    st.button(
+        label, key=key, on_click=go, args=(name, value), type="primary" if primary else "secondary"
+    )
+
+
+def tabs(name: str, choices: Mapping[str, str]) -> str:
+    key, current = f"tabs-{name}", chosen(name, choices)
+    if st.session_state.get(key) != current:
+        st.session_state[key] = current
+    st.segmented_control(
+        "Section",
+        list(choices),
+        format_func=choices.__getitem__,
+        key=key,
+        on_change=lambda: go(name, st.session_state[key]),
+        required=True,
+        label_visibility="collapsed",
+    )
+    return current
+
+
+def reset_when_changed(name: str, moment: str) -> None:
+    """Return to the first section when the meeting moves."""
+    if st.session_state.get(f"moment-{name}", moment) != moment:
+        st.query_params.pop(name, None)
+    st.session_state[f"moment-{name}"] = moment
+
+
+@contextmanager
+def folded(label: str, key: str) -> Iterator[bool]:
+    """A closed section. It yields whether it is open, so that until then nothing need be drawn."""
+    section = st.expander(label, key=f"fold-{key}", on_change="rerun")
+    with section:
+        yield bool(section.open)

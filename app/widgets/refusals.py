@@ -1,0 +1,48 @@
+"""Carries a refusal from a widget's callback to the place on the page where it is shown."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import streamlit as st
+
+from app.widgets import text
+from elicitation_core import InputError
+
+_LAST, _SHOWN = "refusal", "refusal_shown"
+
+
+def attempt(key: str, action: Callable[[], object]) -> bool:
+    """Do something, or keep its refusal until the user next does anything."""
+    clear()
+    try:
+        action()
+    except InputError as error:
+        st.session_state[_LAST] = key, error
+        return False
+    return True
+
+
+def clear() -> None:
+    st.session_state.pop(_LAST, None)
+
+
+def at(key: str) -> InputError | None:
+    where, error = st.session_state.get(_LAST, (None, None))
+    return error if where == key else None
+
+
+def show(key: str) -> None:
+    if error := at(key):
+        st.session_state[_SHOWN] = True
+        text.notice(str(error), "problem")
+
+
+@contextmanager
+def never_lost() -> Iterator[None]:
+    """Show a refusal here if the meeting moved on and took its widget off the page."""
+    place = st.empty()
+    st.session_state[_SHOWN] = False
+    yield
+    if _LAST in st.session_state and not st.session_state[_SHOWN]:
+        with place:
+            text.notice(str(st.session_state[_LAST][1]), "problem")

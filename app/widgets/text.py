@@ -1,0 +1,59 @@
+"""Text on a page. It is escaped and never read as Markdown, so that users' text stays text."""
+
+from collections.abc import Iterable
+from html import escape
+from pathlib import Path
+from typing import Literal
+
+import streamlit as st
+
+from elicitation_core.charts.spec import Table
+
+Tone = Literal["info", "good", "warning", "problem"]
+_STYLE = (Path(__file__).parent / "style.css").read_text(encoding="utf-8")
+
+
+def begin_page(title: str, wide: bool = False, style: str = "") -> None:
+    st.set_page_config(title, page_icon="📈", layout="wide" if wide else "centered")
+    st.html(f"<style>{_STYLE}{style}</style>")
+
+
+def heading(text: str, level: int = 2, above: str = "") -> None:
+    kicker = f'<p class="sw-kicker">{escape(above)}</p>' if above else ""
+    st.html(f'{kicker}<h{level} class="sw">{escape(text)}</h{level}>')
+
+
+def say(text: str, lead: str = "", style: Literal["", "quiet", "large"] = "") -> None:
+    strong = f"<strong>{escape(lead)}</strong> " if lead else ""
+    st.html(f'<p class="sw {style}">{strong}{escape(text)}</p>')
+
+
+def notice(text: str, tone: Tone = "info", lead: str = "") -> None:
+    role = "alert" if tone == "problem" else "status"
+    strong = f"<strong>{escape(lead)}</strong> " if lead else ""
+    st.html(f'<p class="sw sw-notice {tone}" role="{role}">{strong}{escape(text)}</p>')
+
+
+def bullets(items: Iterable[str]) -> None:
+    st.html(f'<ul class="sw">{"".join(f"<li>{escape(item)}</li>" for item in items)}</ul>')
+
+
+def table(content: Table, folded_as: str = "") -> None:
+    head = "".join(f'<th scope="col">{escape(cell)}</th>' for cell in content.header)
+    body = "".join(
+        f"<tr>{''.join(f'<td>{escape(cell)}</td>' for cell in row)}</tr>" for row in content.rows
+    )
+    markup = (
+        f'<div class="sw-scroll" tabindex="0"><table class="sw"><thead><tr>{head}</tr></thead>'
+        f"<tbody>{body}</tbody></table></div>"
+    )
+    if folded_as:
+        markup = f'<details class="sw"><summary>{escape(folded_as)}</summary>{markup}</details>'
+    st.html(markup)
+
+
+def banner(left: str, right: str, private: bool = False) -> None:
+    st.html(
+        f'<div class="sw-banner{" private" * private}"><span>{escape(left)}</span>'
+        f"<strong>{escape(right)}</strong></div>"
+    )

@@ -1,0 +1,55 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.browser.harness import Server, Tab
+
+NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome", "msedge")
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with sync_playwright() as playwright:
+        candidates = [os.environ.get("CHROMIUM"), *map(shutil.which, NAMES)]
+        candidates.append(playwright.chromium.executable_path)
+        path = next((path for path in candidates if path and Path(path).exists()), None)
+        if path is None:
+            pytest.skip("No browser: install Chromium, or run `playwright install chromium`.")
+        expect.set_options(timeout=20_000)
+        launched = playwright.chromium.launch(executable_path=path, args=QUIET)
+        yield launched
+        launched.close()
+
+
+@pytest.fixture
+def start_server(tmp_path):
+    servers = []
+
+    def start(command="serve"):
+        servers.append(Server(command, tmp_path))
+        return servers[-1]
+
+    yield start
+    for server in servers:
+        server.kill()
+        assert "Traceback" not in server.output
+
+
+@pytest.fixture
+def open_tab(browser):
+    """Opens a link in a browser context of its own."""
+    tabs = []
+
+    def open_link(link, name, width=1280, height=900):
+        tabs.append(Tab(browser, link, name, width, height))
+        return tabs[-1]
+
+    yield open_link
+    for tab in tabs:
+        tab.photograph("last")
+        tab.page.context.close()
+        assert not tab.faults

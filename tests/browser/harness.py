@@ -1,0 +1,178 @@
+"""A real server on loopback, and a browser tab that is used as a person would use it."""
+
+import os
+import re
+import socket
+import subprocess
+import sys
+import time
+from itertools import count
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from elicitation_core.workshop.quartiles import ASKED, LABELS
+from tests.figures import ROOT
+from tests.meeting import typed
+
+_photographs = count(1)
+
+
+class Server:
+    def __init__(self, command, folder):
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            self.port = probe.getsockname()[1]
+        self.url, self.folder = f"http://127.0.0.1:{self.port}", folder
+        self._command = [
+            sys.executable,
+            "-m",
+            "app",
+            command,
+            "--no-browser",
+            f"--port={self.port}",
+        ]
+        self._log = folder / "server.log"
+        self.start()
+
+    @property
+    def output(self):
+        return self._log.read_text(encoding="utf-8")
+
+    def start(self):
+        with self._log.open("a") as log:
+            starts = self.output.count("/join/")
+            self._process = subprocess.Popen(
+                self._command,
+                cwd=self.folder,
+                env={**os.environ, "PYTHONPATH": str(ROOT)},
+                stdout=log,
+                stderr=log,
+            )
+        for _ in range(600):
+            assert self._process.poll() is None, self.output
+            if len(links := re.findall(r"http\S+/join/\S+", self.output)) > starts:
+                with socket.socket() as probe:
+                    if probe.connect_ex(("127.0.0.1", self.port)) == 0:
+                        self.host_link = links[-1]
+                        return
+            time.sleep(0.1)
+        self.kill()
+        raise TimeoutError(self.output)
+
+    def kill(self):
+        self._process.kill()
+        self._process.wait()
+
+
+class Tab:
+    """`traffic` holds all that the server has pushed to this tab."""
+
+    def __init__(self, browser, link, name, width, height):
+        self.name, self.traffic, self.faults, self.requests = name, [], [], []
+        self.page = browser.new_context(viewport={"width": width, "height": height}).new_page()
+        self.page.set_default_timeout(20_000)
+        self.page.on("websocket", lambda ws: ws.on("framereceived", self._received))
+        self.page.on("request", self._requested)
+        self.page.goto(link)
+
+    def _received(self, frame):
+        self.traffic.append(frame if isinstance(frame, bytes) else frame.encode())
+
+    def _requested(self, request):
+        self.requests.append(request.url)
+        if not request.url.startswith(("http://127.0.0.1:", "blob:", "data:")):
+            self.faults.append(f"outside request: {request.url}")
+
+    def has_received(self, text):
+        return any(text.encode() in frame for frame in self.traffic)
+
+    def settle(self):
+        app = self.page.get_by_test_id("stApp")
+        expect(app).to_have_attribute("data-test-connection-state", "CONNECTED")
+        self.page.wait_for_timeout(80)
+        expect(app).to_have_attribute("data-test-script-state", "notRunning")
+
+    def text(self, text):
+        return self.page.get_by_text(text).filter(visible=True)
+
+    def sees(self, *texts):
+        for text in texts:
+            expect(self.text(text).first).to_be_visible()
+
+    def does_not_see(self, text):
+        expect(self.text(text)).to_have_count(0)
+
+    def button(self, label):
+        return self.page.get_by_role("button", name=label, exact=True)
+
+    def press(self, label, nth=0):
+        self.settle()
+        self.button(label).nth(nth).click()
+        self.settle()
+
+    def field(self, label):
+        return self.page.get_by_role("textbox", name=label).first
+
+    def fill(self, label, value):
+        self.field(label).fill(str(value))
+        self.field(label).blur()
+        self.settle()
+
+    def click(self, text):
+        """A radio button, a tick box, a section or a fold."""
+        self.settle()
+        self.page.get_by_text(text, exact=True).filter(visible=True).first.click()
+        self.settle()
+
+    def select(self, label, option):
+        self.settle()
+        self.page.get_by_role("combobox", name=label).click()
+        self.page.get_by_role("option", name=option).first.click()
+        self.settle()
+
+    def link(self, name):
+        return self.page.get_by_role("link", name=name)
+
+    def download(self, name):
+        with self.page.expect_download(timeout=60_000) as download:
+            self.link(name).click()
+        return Path(download.value.path())
+
+    def type_values(self, values):
+        for field in ASKED:
+            self.fill(f"{LABELS[field]} (%)", typed(values)[field])
+
+    def judge(self, values, rationale="From experience.", button="Submit my answer"):
+        self.type_values(values)
+        self.click("I have no favourite")
+        self.fill("Why these values?", rationale)
+        self.press(button)
+
+    def join(self):
+        self.fill("Expertise", "Oncologist")
+        self.fill("Interests", "None")
+        self.press("Join the workshop")
+        self.does_not_see("What others will see")
+
+    def overflow(self):
+        """How far the page can scroll, across and down."""
+        self.settle()
+        return self.page.get_by_test_id("stMain").evaluate(
+            "e => [e.scrollWidth - e.clientWidth, e.scrollHeight - e.clientHeight]"
+        )
+
+    def photograph(self, title):
+        """With SCREENSHOTS set to a folder, keep a picture of the whole page there."""
+        if folder := os.environ.get("SCREENSHOTS"):
+            size = self.page.viewport_size
+            self.page.wait_for_timeout(900)
+            extra = self.page.evaluate(
+                "(e => e ? e.scrollHeight - e.clientHeight : 0)"
+                "(document.querySelector('[data-testid=stMain]'))"
+            )
+            if self.name != "screen":
+                self.page.set_viewport_size({**size, "height": size["height"] + extra})
+                self.page.wait_for_timeout(300)
+            self.page.screenshot(path=f"{folder}/{next(_photographs):03}-{self.name}-{title}.png")
+            self.page.set_viewport_size(size)

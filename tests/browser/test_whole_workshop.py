@@ -1,0 +1,357 @@
+"""The two-arm workshop, from the upload to the Word file, with every seat in its own browser."""
+
+import docx
+import pytest
+from playwright.sync_api import expect
+from scipy import optimize, stats
+
+from tests.figures import VETERAN
+from tests.meeting import NAMES
+
+# Each value is unlike any other number that a page could hold, so that it can be searched for.
+STANDARD = [
+    ("3.13", "8.17", "10.19", "12.23", "15.29"),
+    ("5.31", "10.37", "12.41", "15.43", "20.47"),
+    ("8.53", "12.59", "15.61", "18.67", "23.11"),
+    ("10.73", "17.79", "20.83", "23.89", "30.97"),
+]
+REVISED = ("3.13", "8.17", "10.19", "12.23", "17.07")
+TEST = [
+    ("4.01", "9.03", "12.07", "15.09", "22.13"),
+    ("5.21", "10.27", "13.33", "16.39", "23.49"),
+    ("3.51", "8.57", "11.63", "14.69", "21.77"),
+    ("6.81", "11.87", "14.91", "17.93", "24.99"),
+]
+AWKWARD = "5*3*2 <b>bold</b> $x$ ![i](/no-such-image.png) :red[t]"
+
+
+def percents(values):
+    return tuple(f"{value}%" for value in values)
+
+
+class Cast:
+    def __init__(self, server, open_tab):
+        self.server, self.open_tab = server, open_tab
+
+    def show(self, title, *texts):
+        """Check the shared screen: it has followed, fits the call, and has no controls."""
+        self.screen.sees(*texts)
+        self.screen.photograph(title)
+        self.lead.photograph(title)
+        self.experts[0].photograph(title)
+        assert self.screen.overflow() == [0, 0]
+        assert self.experts[0].overflow()[0] == 0
+        assert self.screen.page.get_by_role("button").count() == 0
+
+    def set_up(self):
+        host = self.open_tab(self.server.host_link, "host")
+        host.fill("Title of a new workshop", "Lung cancer at 250 days")
+        host.press("Create the workshop")
+        link = host.link("Open as facilitator").get_attribute("href")
+        host.photograph("created")
+        lead = self.lead = self.open_tab(link, "facilitator")
+        lead.sees("do not share", "Before the meeting")
+        lead.photograph("empty")
+        lead.press("Do this")
+        lead.fill("Purpose", "To choose a survival curve.")
+        lead.fill("Target population", "Men with advanced lung cancer.")
+        lead.fill("How the experts were recruited", "By invitation.")
+        lead.press("Save the description")
+        lead.page.locator("input[type=file]").set_input_files(VETERAN)
+        lead.sees("“1” means that the event happened")
+        lead.click("days")
+        lead.photograph("upload")
+        lead.press("Use these data")
+        lead.fill("Ask about survival at", 250)
+        lead.press("Add the quantity")
+        lead.sees("they already show survival at 250 days")
+        lead.fill("Cut the data at", 150)
+        lead.press("Add the quantity")
+        lead.sees("Standard: alive at 250 days")
+        lead.click("Choose the scenario")
+        lead.fill("Hazard constant from", 100)
+        lead.sees("survival at 250 days is 3.9% to 23.3%")
+        lead.press("Use this scenario")
+        lead.photograph("scenario")
+        lead.press("Add the quantity")
+        lead.sees("Test: alive at 250 days")
+        lead.press("Go on to the panel")
+        for name in NAMES:
+            lead.fill("Expert's name", name)
+            lead.press("Add the expert")
+        expect(lead.page.locator("code")).to_have_count(6)
+        lead.photograph("panel")
+        *experts, screen, recorder = lead.page.locator("code").all_inner_texts()
+        self.screen = self.open_tab(screen, "screen", 1280, 720)
+        self.recorder = self.open_tab(recorder, "recorder")
+        self.experts = [
+            self.open_tab(link, f"expert{i}", 900 if i else 360, 740)
+            for i, link in enumerate(experts)
+        ]
+        self.experts[0].sees("What others will see")
+        self.experts[0].photograph("joining")
+        for expert in self.experts:
+            expert.join()
+        lead.press("Go on to the meeting")
+        expect(lead.text("● Online")).to_have_count(4)
+        self.show("welcome", "Welcome")
+
+    def see_evidence_and_train(self):
+        lead, first = self.lead, self.experts[0]
+        lead.press("Start the meeting")
+        self.show("evidence", "69 patients and 46 events", "(20)")
+        lead.press("Next")
+        first.sees("68 patients")
+        lead.press("Next")
+        first.sees("Lesson 1 of 8")
+        first.click("The true probability is 55%")
+        first.sees("Try another answer")
+        first.click("We know different things, or weigh them differently")
+        lead.sees("1 of 8 lessons")
+        self.show("training", "short lessons")
+        lead.select("On the shared screen", "Who RIO is")
+        self.experts[1].sees("Lesson 8 of 8")
+        self.show("led-lesson", "does not count heads")
+        lead.press("Next")
+
+    def judge(self):
+        lead, (first, second, third, fourth) = self.lead, self.experts
+        first.sees("Question 1 of 2")
+        expect(first.field("Lower limit (%)")).to_have_value("")
+        first.does_not_see("Upper limit")
+        self.show("judging", "0 of 4 have answered")
+        first.fill("Lower limit (%)", " 3,13% ")
+        first.sees("3.13%: about 3 in 100 alive")
+        first.fill("Upper limit (%)", "2")
+        first.sees("This must be above your lower limit of 3.13%")
+        first.type_values(STANDARD[0])
+        first.click("8.17% to 10.19%")
+        first.sees("holds more than a quarter of your belief")
+        first.photograph("entry")
+        first.judge(STANDARD[0], AWKWARD)
+        first.sees("limits 3.13% and 15.29%, median 10.19%", "Question 2 of 2")
+        first.judge(TEST[0])
+
+        second.type_values(("0.0531", "0.1037", "0.1241", "0.1543", "0.2047"))
+        second.sees("Did you mean percent?")
+        second.press("Yes, I meant 12.41%: multiply all five by 100")
+        expect(second.field("Upper limit (%)")).to_have_value("20.47")
+        second.judge(STANDARD[1], "Quokka")
+        second.judge(TEST[1])
+
+        third.type_values((75, 82, 85, 88, 92))
+        third.sees("higher than the trial supports")
+        third.click("I have thought about it, and stand by this value")
+        third.judge((75, 82, 85, 88, 92))
+        lead.sees("deaths given for survivors?")
+        lead.click("Answers by name (private)")
+        lead.select("Send an answer back", NAMES[2])
+        lead.fill("Message for that expert", "We want the share alive, not dead.")
+        lead.photograph("sending-back")
+        lead.press("Send it back")
+        third.sees("We want the share alive, not dead.")
+        third.judge(STANDARD[2])
+        third.judge(TEST[2])
+
+        fourth.judge(STANDARD[3])
+        fourth.type_values(TEST[3])
+        fourth.field("Why these values?").press_sequentially("Half typed")
+        fourth.page.wait_for_timeout(2000)
+        expect(lead.button("Next")).to_be_disabled()
+
+    def survive_a_crash(self):
+        fourth = self.experts[3]
+        self.server.kill()
+        self.server.start()
+        fourth.page.reload()
+        expect(fourth.field("Median (%)")).to_have_value(TEST[3][2])
+        expect(fourth.field("Why these values?")).to_have_value("Half typed")
+        # The other tabs are left alone, and must find their way back.
+        for tab in (self.lead, self.screen, self.recorder, *self.experts):
+            expect(tab.page.get_by_test_id("stApp")).to_have_attribute(
+                "data-test-connection-state", "CONNECTED", timeout=90_000
+            )
+        fourth.judge(TEST[3])
+        self.experts[0].sees("Your answers are in", "median 12.07%")
+        self.show("answered", "4 of 4 have answered")
+        self.lead.press("Next")
+
+    def discuss_hazard(self, net):
+        lead, recorder = self.lead, self.recorder
+        recorder.click("No: the total hazard is judged")
+        self.show("hazard-age", "No: the total hazard is judged")
+        lead.press("Next")
+        self.screen.sees("What could push the hazard up")
+        if net == "Rise":
+            recorder.fill("What may raise the hazard", "Resistant disease")
+            recorder.click("Disease")
+            recorder.click("Applies to all arms")
+            recorder.press("Add this point")
+        self.show("hazard-factors", "Disease, all arms: Resistant disease")
+        for _ in range(3):
+            lead.press("Next")
+        recorder.click(net)
+        lead.press("Next")
+        self.screen.sees("In a moment")
+
+    def nothing_was_sent_early(self, answers, *others):
+        assert self.experts[1].has_received(answers[1][2])
+        for tab in (self.screen, *self.experts):
+            hidden = [
+                v
+                for expert, own in zip(self.experts, answers, strict=True)
+                if expert is not tab
+                for v in own
+            ]
+            for text in (*(f"{value}%" for value in hidden), *others):
+                assert not tab.has_received(text), (tab.name, text)
+            assert not [url for url in tab.requests if "/media/" in url or "/export/" in url]
+
+    def agree_standard_arm(self):
+        lead, recorder, first = self.lead, self.recorder, self.experts[0]
+        self.nothing_was_sent_early(STANDARD, "23.3%")
+        assert not self.screen.has_received("Quokka") and not first.has_received("Quokka")
+        lead.photograph("before-reveal")
+        lead.button("Reveal the judgements").dblclick()
+        self.show("reveal", "3.9% to 23.3%")
+        lead.sees("Step 6 of 15")
+        first.sees("would need the hazard to rise")
+        self.experts[1].sees("can give you no feedback")
+        self.experts[3].sees("would need the hazard to fall")
+        self.experts[1].click("Everyone's reasons")
+        self.experts[1].sees(AWKWARD)
+        assert first.has_received("30.97%") and first.has_received("Quokka")
+        assert self.screen.has_received("30.97")
+
+        lead.press("Next")
+        first.press("Revise my answer")
+        first.judge(REVISED, "Persuaded by the others.")
+        for expert in self.experts[1:]:
+            expert.press("Keep my answer")
+        self.show("revision", "4 of 4 have answered", "Limits before revision")
+        lead.press("Next")
+        recorder.fill("New note", "Dr Oak stood by a low upper limit.")
+        recorder.click("Put it on the screen")
+        recorder.press("Add the note")
+        self.show("disagreements", "rules out more than 17.07%", "stood by a low upper limit")
+
+        lead.press("Next")
+        for label, value in (("Lower", 10), ("Middle", 15), ("Upper", 20)):
+            lead.fill(f"{label} threshold", value)
+        self.show("rio", "Rational Impartial Observer")
+        lead.press("Ask the first question")
+        for wording, probability in (
+            ("10% or less", 20),
+            ("more than 20%", 85),
+            ("15% or less", 55),
+        ):
+            self.screen.sees(f"RIO give to {wording} of patients")
+            recorder.fill("RIO's probability", probability)
+            recorder.press("Record RIO's answer")
+            if probability == 85:
+                recorder.sees("Together they must be less than 100%")
+                recorder.fill("RIO's probability", 15)
+                recorder.press("Record RIO's answer")
+                self.show("question", "65% left")
+        lead.sees("Preview, not yet on the screen")
+        lead.photograph("preview")
+        lead.click("Skew-normal")
+        lead.press("Show this fit to the group")
+        first.press("I object")
+        first.fill("What seems wrong?", "Too sure of the upper end.")
+        first.press("Send my objection")
+        lead.sees("Too sure of the upper end.")
+        lead.press("Change the answers or the family")
+        lead.click("Beta")
+        lead.press("Show this fit to the group")
+        self.show("feedback", "Beta on 0% to 100%", "RIO rules out less than")
+        lead.select("On the shared screen", "RIO beside each expert")
+        self.show("comparison", "RIO's bar runs")
+        self.screen.does_not_see("Pool")
+        self.accept()
+        self.screen.sees("Pool")
+        lead.press("Next")
+
+    def accept(self):
+        for expert in self.experts:
+            expert.press("I accept it")
+        self.lead.press("Close with this distribution")
+        self.screen.sees("Agreed")
+
+    def agree_test_arm(self):
+        lead = self.lead
+        expect(lead.button("Reveal the judgements")).to_be_disabled()
+        lead.fill("Hazard constant from", 100)
+        lead.press("Use this scenario")
+        self.nothing_was_sent_early(TEST, "26.1%")
+        lead.press("Reveal the judgements")
+        self.screen.sees("3.9% to 26.1%")
+        lead.press("Next")
+        lead.click("Go back, skip or adjourn")
+        lead.fill("Reason for skipping", "Nobody wished to revise.")
+        lead.press("Skip this step")
+        self.screen.sees("No significant disagreement")
+        lead.press("Next")
+        lead.press("Show the pool to the group")
+        self.show("pool", "Equal-weight linear pool of 4 experts")
+        self.accept()
+        lead.press("Next")
+        self.show("end", "Thank you")
+
+
+def tables_by_caption(document):
+    found, caption = {}, None
+    for block in document.iter_inner_content():
+        if hasattr(block, "rows"):
+            rows = [tuple(cell.text for cell in row.cells) for row in block.rows]
+            found[caption.split(". ", 1)[1]] = rows[1:]
+        else:
+            caption = block.text
+    return found
+
+
+def test_a_two_arm_workshop_from_upload_to_word(start_server, open_tab):
+    cast = Cast(start_server(), open_tab)
+    cast.set_up()
+    cast.see_evidence_and_train()
+    cast.judge()
+    cast.survive_a_crash()
+    cast.discuss_hazard("Rise")
+    cast.agree_standard_arm()
+    cast.discuss_hazard("Fall")
+    cast.agree_test_arm()
+    cast.recorder.click("Export")
+    cast.recorder.photograph("export")
+    document = docx.Document(cast.recorder.download("Record as Word"))
+
+    tables = tables_by_caption(document)
+    standard, test = "Standard: alive at 250 days", "Test: alive at 250 days"
+    letters = {}
+    for name, answers in ((standard, STANDARD), (test, TEST)):
+        rows = {row[1:6]: row[0] for row in tables[f"Round 1 judgements: {name}."]}
+        assert set(rows) == set(map(percents, answers))
+        letters[name] = [rows[percents(values)] for values in answers]
+    assert letters[standard] == letters[test]
+    assert (letters[standard][0], *percents(REVISED), "–") in tables[
+        f"Round 2 judgements: {standard}."
+    ]
+    assert ("95% band at 250 days", "3.9% to 23.3%") in tables[
+        f"The scenario's numbers: {standard}."
+    ]
+    assert ("95% band at 250 days", "3.9% to 26.1%") in tables[f"The scenario's numbers: {test}."]
+    assert f"RIO's probabilities in the order asked, attempt 1: {standard}." in tables
+
+    shapes, _ = optimize.curve_fit(stats.beta.cdf, [0.1, 0.15, 0.2], [0.2, 0.55, 0.85], [5, 30])
+    results = {row[0]: row for row in tables["The agreed distributions."]}
+    assert results[standard][1] == f"{stats.beta.median(*shapes):.1%}"
+    assert float(results[test][1].rstrip("%")) == pytest.approx(13, abs=0.3)
+    assert "linear pool" in results[test][3]
+    assert [
+        row[2] for row in tables["The experts' view of the hazard after the end of the trial data."]
+    ] == ["Rise", "Fall"]
+
+    prose = "\n".join(paragraph.text for paragraph in document.paragraphs)
+    assert AWKWARD in prose
+    assert "[an expert] stood by a low upper limit." in prose
+    assert "Oak" not in prose
+    assert len(document.inline_shapes) == 15

@@ -1,0 +1,29 @@
+import os
+
+import pytest
+
+from elicitation_core.workshop.store import Store
+from tests.meeting import Meeting
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """In CI everything is installed, so a skipped test is a failure."""
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome = "failed"
+        report.longrepr = f"A test may not be skipped in CI: {report.longrepr}"
+    return report
+
+
+@pytest.fixture
+def store(tmp_path):
+    opened = Store(tmp_path / "sessions")
+    yield opened
+    opened.close()
+
+
+@pytest.fixture
+def meeting(store):
+    """The veterans' workshop, prepared, with four experts who have joined."""
+    return Meeting.prepared(store)

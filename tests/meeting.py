@@ -1,0 +1,122 @@
+"""Plays a workshop through its commands, for tests that need one at some step."""
+
+import elicitation_core as ec
+from elicitation_core.workshop.commands import agreeing, discussion, judging, meeting, panel, setup
+from elicitation_core.workshop.events import Place
+from elicitation_core.workshop.quantities import Survival
+from elicitation_core.workshop.quartiles import BET, RISING
+from tests.figures import APPENDIX_C1, VETERAN
+
+NAMES = ("Dr Oak (fictional)", "Dr Pine (fictional)", "Dr Rowan (fictional)", "Dr Yew (fictional)")
+AGREEING = [(4, 9, 12, 15, 22), (5, 10, 13, 16, 23), (3, 8, 11, 14, 21), (6, 11, 14, 17, 24)]
+
+
+def typed(values):
+    return dict(zip(RISING, map(str, values), strict=True))
+
+
+class Meeting:
+    def __init__(self, workshop):
+        self.workshop = workshop
+
+    @classmethod
+    def prepared(cls, store, names=NAMES):
+        self = cls(store.create("Veterans", fictional=True))
+        self.lead(setup.add_dataset("Veterans' trial", ec.read_survival(VETERAN), "days"))
+        for arm in ("standard", "test"):
+            self.lead(setup.define_quantity(self.survival(arm)))
+            self.lead(setup.choose_scenario(self.state.order[-1], 100))
+        for name in names:
+            self.invite(name)
+        return self
+
+    @property
+    def state(self):
+        return self.workshop.state
+
+    @property
+    def experts(self):
+        return list(self.state.experts)
+
+    @property
+    def standard(self):
+        return self.state.order[0]
+
+    @property
+    def test(self):
+        return self.state.order[1]
+
+    def survival(self, arm, **changes):
+        dataset = next(iter(self.state.datasets))
+        usual = {"dataset": dataset, "arm": arm, "time_unit": "days", "target": 250, "cut": 150}
+        return Survival(**{**usual, **changes})
+
+    def send(self, seat, command, **options):
+        self.workshop.send(self.state.seat(seat), command, **options)
+
+    def lead(self, command, **options):
+        self.send("facilitator", command, **options)
+
+    def view(self, seat="facilitator"):
+        return self.workshop.view(self.state.seat(seat))[0]
+
+    def session(self):
+        return self.workshop.session(self.state.seat("recorder"))
+
+    def invite(self, name, joins=True):
+        self.lead(panel.add_expert(name))
+        expert = self.experts[-1]
+        if joins:
+            self.send(expert, panel.declare(name, "Oncologist", "None"))
+        return expert
+
+    def submit(self, expert, quantity, values, rationale="From experience.", **options):
+        confirmed = [BET, "q1", "q3", "above_trial"]
+        self.send(expert, judging.submit(quantity, typed(values), rationale, confirmed), **options)
+
+    def answer_everything(self, standard=None, test=AGREEING):
+        for quantity, answers in (
+            (self.standard, standard or APPENDIX_C1.values()),
+            (self.test, test),
+        ):
+            for expert, values in zip(self.state.present, answers, strict=False):
+                if quantity in self.state.outstanding(expert):
+                    self.submit(expert, quantity, values)
+
+    def go(self, step):
+        self.lead(meeting.move(Place(step=step)))
+
+    def propose(self, quantity, probabilities=(0.2, 0.15, 0.55), family="beta"):
+        self.lead(agreeing.set_thresholds(quantity, [0.1, 0.15, 0.2]))
+        self.lead(agreeing.give_probabilities(quantity, probabilities))
+        self.lead(agreeing.propose_fit(quantity, family))
+
+    def accept(self, quantity):
+        attempt = len(self.state.elicitations[quantity].attempts)
+        for expert in self.state.present:
+            self.send(expert, agreeing.respond(quantity, attempt, accepts=True))
+        self.lead(agreeing.close(quantity))
+
+    def finish_step(self):
+        step = self.state.step
+        elicitation = self.state.elicitations.get(step.quantity)
+        if step == self.state.first_round:
+            self.answer_everything()
+        elif step.kind == "hazard":
+            self.lead(discussion.judge_hazard(step.quantity, "age", "no"))
+            self.lead(discussion.judge_hazard(step.quantity, "net", "uncertain"))
+        elif step.kind == "reveal" and not elicitation.revealed:
+            self.lead(meeting.reveal(step.quantity))
+        elif step.kind == "agree" and not elicitation.closure:
+            self.propose(step.quantity)
+            self.accept(step.quantity)
+
+    def next(self):
+        self.lead(meeting.move(self.view().console.onward))
+
+    def until(self, stage, quantity=None):
+        """Do whatever each step needs until the meeting arrives at this one."""
+        while self.state.place.step != (f"{stage}:{quantity}" if quantity else stage):
+            self.finish_step()
+            self.next()
+        return self
