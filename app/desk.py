@@ -1,18 +1,22 @@
 """A seat's whole reach during one run of its page: its view, its drafts and its commands."""
 
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from typing import TypeVar
 
 import streamlit as st
 
 from app import demo
 from app.site import Site, fingerprint
 from app.widgets import refusals
+from app.widgets.binding import among, bound
 from elicitation_core.survival.arm import Arm
 from elicitation_core.workshop.commands.base import Command
 from elicitation_core.workshop.storage.drafts import Draft
 from elicitation_core.workshop.store import Holder
 from elicitation_core.workshop.views import Console, Member
+
+T = TypeVar("T")
 
 
 class Desk:
@@ -69,6 +73,21 @@ class Desk:
             type="primary" if primary else "secondary",
             disabled=disabled,
         )
+        refusals.show(key)
+
+    def choice(
+        self,
+        widget: Callable[..., object],
+        label: str,
+        key: str,
+        choices: Mapping[T, str],
+        current: T | None,
+        make: Callable[[T], Command],
+        **options: object,
+    ) -> None:
+        """A radio or select box that shows a saved value, and sends a command when it moves."""
+        binding = bound(key, current, lambda chosen: self.send(key, lambda: make(chosen)))
+        widget(label, **among(choices, current), **binding, **options)
         refusals.show(key)
 
     @property

@@ -31,13 +31,14 @@ def page(site: Site) -> None:
         if demos:
             _demo(site, demos[0])
         text.heading("Your workshops", 1)
-        st.text_input("Title of a new workshop", key="title")
-
-        def create() -> None:
-            store.create(st.session_state["title"])
-            st.session_state["title"] = ""
-
-        _button("Create the workshop", "create", create, primary=not workshops)
+        title = f"title-{len(workshops)}"
+        st.text_input("Title of a new workshop", key=title)
+        _button(
+            "Create the workshop",
+            "create",
+            lambda: store.create(st.session_state[title]),
+            primary=not workshops,
+        )
         for name, problem in store.damaged.items():
             text.notice(problem, "problem", f"The workshop in folder {name} cannot be opened.")
         for workshop in workshops:

@@ -65,11 +65,11 @@ def entry(desk: Desk, member: Member, findings: Findings) -> None:
             _checks(form, reading.quartiles, findings)
     with st.container(key=form.key("finish")):
         if reading.quartiles or form["rationale"]:
-            form.passage(
-                "rationale",
-                "Why these values?",
-                placeholder="A sentence or two. The group will see this under your letter, so "
-                "leave out anything that identifies you or a patient.",
+            form.passage("rationale", "Why these values?", placeholder="A sentence or two")
+            text.say(
+                "The group will read this under your letter, so leave out anything that "
+                "identifies you or a patient.",
+                style="quiet",
             )
             form.submit(
                 "Submit the answer" if desk.leads else "Submit my answer",

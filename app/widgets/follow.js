@@ -3,6 +3,18 @@
 
 const PAUSE_IN_TYPING = 900;
 const RETRY = 1000;
+const RUNNING = "[data-test-script-state='running'], [data-test-script-state='rerunRequested']";
+
+// A run that is under way, such as the one after this seat's own command, may be enough.
+function catchUp(page) {
+  clearTimeout(page.waiting);
+  if (page.latest === page.fingerprint) return;
+  if (document.querySelector(RUNNING)) {
+    page.waiting = setTimeout(() => catchUp(page), 40);
+  } else {
+    page.rerun();
+  }
+}
 
 function connect(page) {
   const scheme = location.protocol === "https:" ? "wss" : "ws";
@@ -10,7 +22,8 @@ function connect(page) {
   let ended = false;
   socket.onmessage = ({ data }) => {
     ended = data === "";
-    if (data !== page.fingerprint) page.rerun();
+    page.latest = data;
+    catchUp(page);
   };
   socket.onclose = () => ended || setTimeout(() => connect(page), RETRY);
 }
@@ -34,6 +47,14 @@ function saveTextAreasWhileTyping() {
   });
 }
 
+// In a container whose key starts with "enter-", Enter in the field presses the first button.
+function pressOnEnter() {
+  document.addEventListener("keyup", ({ key, target }) => {
+    if (key !== "Enter" || target.tagName !== "INPUT") return;
+    target.closest("[class*='st-key-enter-']")?.querySelector(".stButton button")?.click();
+  });
+}
+
 function offerNumberPads() {
   const offer = ({ target }) => {
     if (target.matches?.("[class*='-number-'] input")) target.inputMode = "decimal";
@@ -53,6 +74,7 @@ export default function ({ data, setTriggerValue }) {
     connect(page);
     ignoreDoubleClicks();
     saveTextAreasWhileTyping();
+    pressOnEnter();
     offerNumberPads();
   }
 }

@@ -7,6 +7,7 @@ import streamlit as st
 
 from app.desk import Desk
 from app.widgets import refusals
+from app.widgets.binding import among, bound
 from elicitation_core.errors import InputError, StaleEditError
 from elicitation_core.workshop.commands.base import Command
 from elicitation_core.workshop.storage.drafts import Draft, Value
@@ -22,7 +23,7 @@ class Form:
     Labels and radio options are Markdown, so users' text belongs only in `select` options.
     """
 
-    def __init__(self, desk: Desk, name: str, **initial: Value) -> None:
+    def __init__(self, desk: Desk, name: str, /, **initial: Value) -> None:
         self._desk, self.name, self._initial = desk, name, initial
         self._drawn: dict[str, str] = {}
 
@@ -47,7 +48,7 @@ class Form:
     def optional(self, field: str, name: str, parse: Callable[[str], float]) -> float | None:
         return self.parsed(field, name, parse) if (self[field] or "").strip() else None
 
-    def update(self, **fields: Value) -> None:
+    def update(self, /, **fields: Value) -> None:
         draft = self._draft
         merged = {**draft.fields, **fields}
         changed = {k: v for k, v in merged.items() if v != self._initial.get(k)}
@@ -58,8 +59,7 @@ class Form:
     def discard(self) -> None:
         refusals.clear()
         self._desk.keep_draft(self.name, None)
-        for field, key in self._drawn.items():
-            st.session_state[key] = self._initial.get(field)
+        self._drawn.clear()
 
     def _collect(self) -> None:
         """Take every field, since a click can arrive ahead of the typing that preceded it."""
@@ -67,34 +67,34 @@ class Form:
         self.update(**{field: state[key] for field, key in self._drawn.items() if key in state})
 
     def _bind(self, field: str, blank: Value, kind: str = "field") -> dict[str, Any]:
-        def changed() -> None:
-            if self[field] != st.session_state[key]:
+        def changed(value: Value) -> None:
+            if field in self._drawn and self[field] != value:
                 refusals.clear()
-                self.update(**{field: st.session_state[key]})
+                self.update(**{field: value})
 
         self._initial.setdefault(field, blank)
-        key = self._drawn[field] = f"{self.name}-{kind}-{field}"
-        if key not in st.session_state or st.session_state[key] != self[field]:
-            st.session_state[key] = self[field]
-        return {"key": key, "on_change": changed}
+        binding = bound(f"{self.name}-{kind}-{field}", self[field], changed)
+        self._drawn[field] = binding["key"]
+        return binding
 
-    def line(self, field: str, label: str, **options: Any) -> None:
-        binding = self._bind(field, "")
-        st.text_input(label, live=PAUSE_IN_TYPING, autocomplete="off", **binding, **options)
+    def line(self, field: str, label: str, kind: str = "field", **options: Any) -> None:
+        binding = self._bind(field, "", kind)
+        st.text_input(
+            label, self[field], live=PAUSE_IN_TYPING, autocomplete="off", **binding, **options
+        )
 
     def number(self, field: str, label: str, **options: Any) -> None:
         """A text field, because Streamlit's number field reads 0,35 as 35."""
-        binding = self._bind(field, "", "number")
-        st.text_input(label, live=PAUSE_IN_TYPING, autocomplete="off", **binding, **options)
+        self.line(field, label, "number", **options)
 
     def passage(self, field: str, label: str, height: int = 90, **options: Any) -> None:
+        binding = self._bind(field, "")
         # Far above the workshop's own limit, so that a long paste is refused and not cut short.
-        st.text_area(
-            label, height=height, max_chars=20 * PASSAGE, **self._bind(field, ""), **options
-        )
+        st.text_area(label, self[field], height, max_chars=20 * PASSAGE, **binding, **options)
 
     def tick(self, field: str, label: str) -> None:
-        st.checkbox(label, **self._bind(field, False))
+        binding = self._bind(field, False)
+        st.checkbox(label, self[field], **binding)
 
     def radio(self, field: str, label: str, choices: Mapping[Any, str], **options: Any) -> None:
         st.radio(label, **self._choices(field, choices), **options)
@@ -105,12 +105,7 @@ class Form:
     def _choices(self, field: str, choices: Mapping[Any, str]) -> dict[str, Any]:
         if self[field] is not None and self[field] not in choices:
             self.update(**{field: self._initial.get(field)})
-        return {
-            "options": list(choices),
-            "format_func": lambda choice: choices.get(choice, ""),
-            "index": None,
-            **self._bind(field, None),
-        }
+        return {**self._bind(field, None), **among(choices, self[field])}
 
     def key(self, action: str = "send") -> str:
         return f"{self.name}-{action}"

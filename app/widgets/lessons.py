@@ -3,7 +3,7 @@
 import streamlit as st
 
 from app.desk import Desk
-from app.widgets import navigation, refusals, text
+from app.widgets import navigation, text
 from app.widgets.charts import chart
 from elicitation_core.charts.lessons import picture
 from elicitation_core.workshop.commands import judging
@@ -30,21 +30,14 @@ def lesson(desk: Desk, name: str) -> None:
         chart(drawn, f"lesson-{name}", height=250)
         text.say(drawn.summary)
 
-    key = f"question-{name}"
-
-    def answer() -> None:
-        desk.send(key, lambda: judging.answer_lesson(name, st.session_state[key]))
-
-    st.session_state[key] = progress.option if progress else None
-    st.radio(
+    desk.choice(
+        st.radio,
         content.question,
-        range(len(content.options)),
-        index=None,
-        format_func=lambda i: content.options[i].text,
-        key=key,
-        on_change=answer,
+        f"question-{name}",
+        {i: option.text for i, option in enumerate(content.options)},
+        progress.option if progress else None,
+        lambda option: judging.answer_lesson(name, option),
     )
-    refusals.show(key)
     if progress:
         option = content.options[progress.option]
         more = "" if option.right else " Try another answer."

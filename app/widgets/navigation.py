@@ -6,6 +6,7 @@ from contextlib import contextmanager
 import streamlit as st
 
 from app.widgets import refusals
+from app.widgets.binding import bound
 
 
 def chosen(name: str, choices: Mapping[str, str], default: str | None = None) -> str:
@@ -25,17 +26,15 @@ def go_button(label: str, name: str, value: str, key: str, primary: bool = False
 
 
 def tabs(name: str, choices: Mapping[str, str]) -> str:
-    key, current = f"tabs-{name}", chosen(name, choices)
-    if st.session_state.get(key) != current:
-        st.session_state[key] = current
+    current = chosen(name, choices)
     st.segmented_control(
         "Section",
         list(choices),
+        default=current,
         format_func=choices.__getitem__,
-        key=key,
-        on_change=lambda: go(name, st.session_state[key]),
         required=True,
         label_visibility="collapsed",
+        **bound(f"tabs-{name}", current, lambda value: go(name, value)),
     )
     return current
 

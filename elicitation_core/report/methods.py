@@ -4,7 +4,8 @@ from elicitation_core.report.document import Document
 from elicitation_core.workshop.session import Session
 
 _METHODS = {
-    "Protocol.": "The workshop followed section 4 of TSD 26. The experts judged every quantity "
+    "Protocol.": "Except for the departures listed above, the workshop followed section 4 of "
+    "TSD 26. The experts judged every quantity "
     "in private before any discussion. For each quantity they then discussed the hazard, saw "
     "one another's judgements with the scenario band, could revise, discussed significant "
     "disagreements, and agreed RIO's probabilities. The software withheld other experts' values "

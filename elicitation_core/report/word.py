@@ -2,6 +2,7 @@
 
 import io
 from datetime import UTC, datetime
+from itertools import zip_longest
 
 import docx
 from docx.document import Document as WordDocument
@@ -37,8 +38,8 @@ def write(document: Document) -> bytes:
     word.add_paragraph(document.subtitle, "Subtitle")
     for notice in document.notices:
         word.add_paragraph().add_run(notice, "Strong")
-    for block in document.blocks:
-        _add(word, block, document)
+    for block, following in zip_longest(document.blocks, document.blocks[1:]):
+        _add(word, block, document, introduces=isinstance(following, Exhibit | Bullets))
     content = io.BytesIO()
     word.save(content)
     return content.getvalue()
@@ -104,12 +105,13 @@ def _field(paragraph: WordParagraph, instruction: str, shown: str) -> None:
     _mark(paragraph, "end")
 
 
-def _add(word: WordDocument, block: Block, document: Document) -> None:
+def _add(word: WordDocument, block: Block, document: Document, introduces: bool) -> None:
     match block:
         case Heading():
             word.add_heading(f"{block.number}  {printable(block.text)}", block.level)
         case Paragraph():
             paragraph = word.add_paragraph()
+            paragraph.paragraph_format.keep_with_next = introduces
             if block.lead:
                 paragraph.add_run(f"{block.lead} ", "Strong")
             paragraph.add_run(printable(block.text))

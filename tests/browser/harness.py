@@ -126,8 +126,11 @@ class Tab:
         self.settle()
 
     def select(self, label, option):
+        box = self.page.get_by_role("combobox", name=label)
+        # Scrolling closes the list, so it must be over before the click.
+        box.scroll_into_view_if_needed()
         self.settle()
-        self.page.get_by_role("combobox", name=label).click()
+        box.click()
         self.page.get_by_role("option", name=option).first.click()
         self.settle()
 

@@ -99,7 +99,7 @@ class Cast:
     def see_evidence_and_train(self):
         lead, first = self.lead, self.experts[0]
         lead.press("Start the meeting")
-        self.show("evidence", "69 patients and 46 events", "(20)")
+        self.show("evidence", "69 patients and 46 events", "(19)")
         lead.press("Next")
         first.sees("68 patients")
         lead.press("Next")
@@ -210,7 +210,8 @@ class Cast:
     def agree_standard_arm(self):
         lead, recorder, first = self.lead, self.recorder, self.experts[0]
         self.nothing_was_sent_early(STANDARD, "23.3%")
-        assert not self.screen.has_received("Quokka") and not first.has_received("Quokka")
+        assert not self.screen.has_received("Quokka")
+        assert not first.has_received("Quokka")
         lead.photograph("before-reveal")
         lead.button("Reveal the judgements").dblclick()
         self.show("reveal", "3.9% to 23.3%")
@@ -220,7 +221,8 @@ class Cast:
         self.experts[3].sees("would need the hazard to fall")
         self.experts[1].click("Everyone's reasons")
         self.experts[1].sees(AWKWARD)
-        assert first.has_received("30.97%") and first.has_received("Quokka")
+        assert first.has_received("30.97%")
+        assert first.has_received("Quokka")
         assert self.screen.has_received("30.97")
 
         lead.press("Next")

@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from app.desk import Desk
-from app.widgets import navigation, refusals, text
+from app.widgets import navigation, text
 from app.widgets.forms import Form
 from elicitation_core.report import phrases
 from elicitation_core.workshop.commands import discussion
@@ -63,21 +63,14 @@ def _item(desk: Desk, quantity: str, item: Item) -> None:
 
 def _verdict(desk: Desk, quantity: str, verdict: Verdict) -> None:
     hazard, answers = desk.console.backstage[quantity].hazard, VERDICTS[verdict].answers
-    key = f"verdict-{quantity}-{verdict}"
-
-    def record() -> None:
-        desk.send(key, lambda: discussion.judge_hazard(quantity, verdict, st.session_state[key]))
-
-    st.session_state[key] = hazard.verdicts.get(verdict)
-    st.radio(
+    desk.choice(
+        st.radio,
         hazard.question(verdict),
-        list(answers),
-        index=None,
-        format_func=answers.__getitem__,
-        key=key,
-        on_change=record,
+        f"verdict-{quantity}-{verdict}",
+        answers,
+        hazard.verdicts.get(verdict),
+        lambda answer: discussion.judge_hazard(quantity, verdict, answer),
     )
-    refusals.show(key)
 
 
 def _new_point(desk: Desk, quantity: str, topic: Topic) -> Form:

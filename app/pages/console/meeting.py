@@ -7,7 +7,7 @@ import streamlit as st
 from app.desk import Desk
 from app.pages.console import answers, attendance, hazard, notes, rio, steps
 from app.pages.console.prompts import what_to_say
-from app.widgets import refusals, text
+from app.widgets import text
 from app.widgets.forms import Form
 from elicitation_core.workshop.commands import meeting
 from elicitation_core.workshop.events import Place
@@ -76,32 +76,21 @@ def _lead(desk: Desk) -> None:
             )
             text.say(console.obstacle or f"{_name(desk, console.onward)}. {console.caution or ''}")
     if len(view.parts) > 1:
-        _part_picker(desk)
+        desk.choice(
+            st.selectbox,
+            "On the shared screen",
+            f"part-{view.step.id}",
+            view.parts,
+            view.part,
+            lambda part: meeting.move(Place(step=view.step.id, part=part)),
+            width=420,
+        )
 
 
 def _name(desk: Desk, place: Place) -> str:
     if place.part:
         return desk.view.parts[place.part]
     return next(line.title for line in desk.console.agenda if line.step.id == place.step)
-
-
-def _part_picker(desk: Desk) -> None:
-    view = desk.view
-    key = f"part-{view.step.id}"
-
-    def point() -> None:
-        desk.send(key, lambda: meeting.move(Place(step=view.step.id, part=st.session_state[key])))
-
-    st.session_state[key] = view.part
-    st.selectbox(
-        "On the shared screen",
-        list(view.parts),
-        format_func=lambda part: view.parts.get(part, ""),
-        key=key,
-        on_change=point,
-        width=420,
-    )
-    refusals.show(key)
 
 
 def _untidy(desk: Desk) -> None:

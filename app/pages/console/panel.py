@@ -26,9 +26,9 @@ def section(desk: Desk) -> None:
                 "warning",
             )
         form = Form(desk, "new-expert")
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            form.line("label", "Expert's name")
-            form.submit("Add the expert", lambda: panel.add_expert(form["label"]), primary=True)
+        with st.container(horizontal=True, vertical_alignment="bottom", key="enter-expert"):
+            form.line("name", "Expert's name")
+            form.submit("Add the expert", lambda: panel.add_expert(form["name"]), primary=True)
         for member in desk.console.panel:
             with st.container(border=True, key=f"seat-{member.id}"):
                 _expert(desk, member)

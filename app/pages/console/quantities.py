@@ -66,7 +66,7 @@ def _card(desk: Desk, findings: Findings) -> None:
         f"edit-{quantity.id}",
         **_typed(survival),
         # Wording that was written for the user is written again, so that it follows the edit.
-        label="" if quantity.name == survival.usual_name else quantity.name,
+        name="" if quantity.name == survival.usual_name else quantity.name,
         definition="" if quantity.definition == survival.usual_definition else quantity.definition,
     )
     text.heading(quantity.name, 3)
@@ -114,14 +114,14 @@ def _form(desk: Desk, form: Form, editing: Quantity | None = None) -> None:
     def define(ask_again: bool | None = None) -> Command:
         return setup.define_quantity(
             survival(),
-            form["label"],
+            form["name"],
             form["definition"],
             editing.id if editing else None,
             ask_again,
         )
 
     written = "Leave this empty to have it written for you"
-    form.line("label", "Short name", placeholder=written)
+    form.line("name", "Short name", placeholder=written)
     form.passage("definition", "Definition", placeholder=written)
     form.submit("Save the quantity" if editing else "Add the quantity", define, primary=True)
     if isinstance(stale := refusals.at(form.key()), setup.MakesStaleError):

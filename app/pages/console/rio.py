@@ -139,8 +139,8 @@ def _ask(desk: Desk, quantity: Quantity, questions: rio.Questions, current: rio.
         phrases.rio_question(current, quantity), f"Question {len(answered) + 1} of 3.", "large"
     )
     form = Form(desk, f"probability-{quantity.id}-{len(answered)}")
-    form.number("probability", "RIO's probability (%)", width=190)
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, vertical_alignment="bottom", key="enter-probability"):
+        form.number("probability", "RIO's probability (%)", width=190)
         form.submit(
             "Record RIO's answer",
             lambda: agreeing.give_probabilities(

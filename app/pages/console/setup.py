@@ -107,16 +107,16 @@ def _confirm(desk: Desk, upload: UploadedFile) -> None:
     except InputError as error:
         text.notice(str(error), "problem")
         return
-    form = Form(desk, "dataset", label=PurePath(upload.name).stem)
+    form = Form(desk, "dataset", name=PurePath(upload.name).stem)
     text.heading("Is this right?", 3)
     _arms_table(arm_facts(trial.arms), form["unit"] or "")
     text.bullets(trial.reading)
     form.radio("unit", "The times in this file are in", quantities.UNITS, horizontal=True)
-    form.line("label", "Name for these data in the record")
+    form.line("name", "Name for these data in the record")
 
     def add() -> Command:
         if form["unit"] is None:
             raise InputError("Say which unit the times are in.")
-        return setup.add_dataset(form["label"], trial.arms, form["unit"])
+        return setup.add_dataset(form["name"], trial.arms, form["unit"])
 
     form.submit("Use these data", add, primary=True)

@@ -4,7 +4,7 @@ import streamlit as st
 
 from app.desk import Desk
 from app.pages.console import answers, export, scenario
-from app.widgets import navigation, refusals, text
+from app.widgets import navigation, text
 from app.widgets.charts import chart
 from app.widgets.room import Room
 from elicitation_core.charts.lessons import picture
@@ -78,23 +78,18 @@ def training(desk: Desk) -> None:
 
 
 def _led_lesson(desk: Desk, name: str) -> None:
-    view, lesson, key = desk.view, LESSONS[name], f"led-{name}"
+    view, lesson = desk.view, LESSONS[name]
     setting = lesson.start if view.setting is None else view.setting
-
-    def adjust() -> None:
-        place = Place(step=view.step.id, part=name, setting=st.session_state[key])
-        desk.send(key, lambda: meeting.move(place))
-
     if desk.leads:
-        st.session_state[key] = setting
-        st.select_slider(
+        desk.choice(
+            st.radio,
             lesson.control,
-            range(len(lesson.settings)),
-            format_func=lesson.settings.__getitem__,
-            key=key,
-            on_change=adjust,
+            f"led-{name}",
+            dict(enumerate(lesson.settings)),
+            setting,
+            lambda chosen: meeting.move(Place(step=view.step.id, part=name, setting=chosen)),
+            horizontal=True,
         )
-        refusals.show(key)
     drawn = picture(name, setting)
     chart(drawn, "lesson", height=220)
     text.say(drawn.summary)

@@ -1,0 +1,200 @@
+import errno
+import json
+import os
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from elicitation_core import InputError
+from elicitation_core.errors import NotSavedError, StaleEditError
+from elicitation_core.workshop.commands import discussion, panel, setup
+from elicitation_core.workshop.live import NoAccessError, Workshop
+from elicitation_core.workshop.seats import HOST
+from elicitation_core.workshop.storage.drafts import Draft
+from elicitation_core.workshop.store import Holder, Store
+from tests.meeting import AGREEING, Meeting
+
+
+@pytest.fixture
+def folder(store, meeting):
+    return store.path / meeting.workshop.id
+
+
+def on_disk(folder):
+    return b"".join(path.read_bytes() for path in folder.rglob("*") if path.is_file())
+
+
+def test_replaying_the_log_gives_the_live_state_at_every_step(meeting, folder):
+    while meeting.state.step.kind != "record":
+        meeting.finish_step()
+        assert Workshop(folder).state == meeting.state
+        meeting.next()
+
+
+def test_names_and_links_stay_out_of_the_log(store, meeting, folder):
+    meeting.until("record")
+    assert b"Oak" not in (folder / "log.jsonl").read_bytes()
+    signature = store.token(Holder(meeting.workshop, meeting.state.seat("screen"))).split(".")[1]
+    assert signature.encode() not in on_disk(store.path)
+
+
+def test_a_repeated_command_is_ignored(meeting):
+    for _ in range(2):
+        meeting.lead(discussion.write_note("prepare", "Once"), command_id="click")
+    assert len(meeting.state.notes) == 1
+
+
+def test_a_stale_edit_is_refused(meeting):
+    meeting.lead(discussion.write_note("prepare", "First"))
+    (note,), seen = meeting.state.notes, meeting.state.seq
+    meeting.lead(discussion.write_note("prepare", "Facilitator's", note=note), based_on=seen)
+    with pytest.raises(StaleEditError):
+        meeting.send("recorder", discussion.write_note("prepare", "Mine", note=note), based_on=seen)
+    assert meeting.state.notes[note].text == "Facilitator's"
+
+
+def test_simultaneous_answers_are_all_kept(meeting, folder):
+    seen = meeting.until("individual").state.seq
+    work = [(expert, quantity) for expert in meeting.experts for quantity in meeting.state.order]
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(lambda job: meeting.submit(*job, AGREEING[0], based_on=seen), work))
+    assert Workshop(folder).state.seq == seen + 8
+
+
+def test_a_torn_last_line_is_dropped_and_written_over(meeting, folder):
+    with (folder / "log.jsonl").open("ab") as log:
+        log.write(b'{"seq": 99, "format": 1, "comm')
+    reopened = Meeting(Workshop(folder))
+    assert reopened.state == meeting.state
+    reopened.next()
+    assert Workshop(folder).state.place.step == "evidence"
+
+
+def test_a_whole_last_line_without_its_newline_is_kept(meeting, folder):
+    log = folder / "log.jsonl"
+    log.write_bytes(log.read_bytes().rstrip())
+    Meeting(Workshop(folder)).next()
+    assert Workshop(folder).state.seq == meeting.state.seq + 1
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda line: line.replace(b"250", b"350"), "Line 3 of log.jsonl is damaged"),
+        (lambda line: line[:40] + b"\n", "Line 3 of log.jsonl is damaged"),
+        (lambda line: b"", "Line 3 of log.jsonl is out of sequence"),
+        (lambda line: line.replace(b'"format": 1', b'"format": 99'), "newer release"),
+    ],
+)
+def test_a_damaged_workshop_is_named_and_the_others_still_open(store, folder, damage, message):
+    healthy = store.create("Healthy")
+    store.close()
+    lines = (folder / "log.jsonl").read_bytes().splitlines(keepends=True)
+    (folder / "log.jsonl").write_bytes(b"".join([*lines[:2], damage(lines[2]), *lines[3:]]))
+    reopened = Store(store.path)
+    reopened.close()
+    assert list(reopened.workshops) == [healthy.id]
+    assert message in reopened.damaged[folder.name]
+
+
+def test_a_full_disk_changes_nothing_and_the_answer_can_be_sent_again(meeting, folder, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    expert, before = meeting.until("individual").experts[0], on_disk(folder)
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", full)
+        with pytest.raises(NotSavedError, match="Not saved"):
+            meeting.submit(expert, meeting.standard, AGREEING[0], command_id="click")
+    assert on_disk(folder) == before
+    meeting.submit(expert, meeting.standard, AGREEING[0], command_id="click")
+    assert Workshop(folder).state.outstanding(expert) == [meeting.test]
+
+
+def test_a_second_store_on_the_same_folder_is_refused(store):
+    with pytest.raises(InputError, match="Another server"):
+        Store(store.path)
+
+
+def test_drafts_survive_a_restart_and_stay_out_of_the_backup(meeting, folder):
+    draft = Draft(based_on=3, fields={"median": "12,3456"})
+    meeting.workshop.drafts.put(meeting.experts[0], "answer", draft)
+    assert Workshop(folder).drafts.of(meeting.experts[0]) == {"answer": draft}
+    assert "12,3456" not in meeting.workshop.backup(HOST).model_dump_json()
+
+
+def test_a_backup_restores_the_whole_workshop_elsewhere_with_new_links(store, meeting, tmp_path):
+    meeting.until("rio", meeting.test)
+    elsewhere = Store(tmp_path / "elsewhere")
+    restored = Meeting(elsewhere.restore(meeting.workshop.backup(HOST).model_dump_json().encode()))
+    assert restored.state == meeting.state
+    assert restored.session() == meeting.session()
+    assert elsewhere.holder(store.token(Holder(meeting.workshop, meeting.state.seat("screen")))) is None
+    assert restored.until("record").session().finished
+    elsewhere.close()
+
+
+def test_what_is_not_a_whole_backup_is_refused_and_leaves_nothing(store, meeting):
+    backup = json.loads(meeting.workshop.backup(HOST).model_dump_json())
+    for content, cause in (
+        (b"\x00\xff", "not valid JSON"),
+        (b"[1]", "not a session or a backup"),
+        (meeting.session().model_dump_json().encode(), "needs the backup"),
+        (json.dumps({**backup, "datasets": []}).encode(), "missing or damaged"),
+        (json.dumps({**backup, "people": {}}).encode(), "expert is missing"),
+        (json.dumps({**backup, "log": backup["log"][1:]}).encode(), "out of sequence"),
+        (json.dumps({**backup, "format": 2}).encode(), "newer release"),
+    ):
+        with pytest.raises(InputError, match=cause):
+            store.restore(content)
+    assert len([path for path in store.path.iterdir() if path.is_dir()]) == 1
+
+
+def test_a_link_ends_when_revoked_reissued_or_archived(store, meeting):
+    expert = meeting.experts[0]
+
+    def token():
+        return store.token(Holder(meeting.workshop, meeting.state.seat(expert)))
+
+    first, seat = token(), meeting.state.seat(expert)
+    assert store.holder(first).seat == seat
+    assert store.holder(first.replace(expert, "facilitator")) is None
+    meeting.lead(panel.change_link(expert, active=False))
+    assert store.holder(first) is store.holder(token()) is None
+    meeting.lead(panel.change_link(expert, active=True))
+    assert store.holder(first) is None
+    assert store.holder(token())
+    with pytest.raises(NoAccessError):
+        meeting.workshop.view(seat)
+    meeting.workshop.send(HOST, setup.archive(True))
+    assert store.holder(token()) is None
+
+
+def test_erasing_an_expert_removes_their_name_and_keeps_their_numbers(meeting, folder):
+    meeting.until("record").lead(discussion.write_note("record", "Dr Oak left early."))
+    meeting.lead(panel.erase_expert(meeting.experts[0]))
+    assert b"Oak" not in on_disk(folder)
+    session = Meeting(Workshop(folder)).session()
+    assert (len(session.panel), session.unnamed, len(session.quantities[0].statements)) == (3, 1, 4)
+
+
+def test_striking_out_rewrites_every_version_and_is_noted(meeting, folder):
+    meeting.lead(discussion.write_note("prepare", "Patient  XQ-17 did well."))
+    meeting.lead(discussion.write_note("prepare", "As patient XQ-17 did.", note=next(iter(meeting.state.notes))))
+    meeting.lead(discussion.strike_out("patient XQ-17"))
+    assert b"XQ-17" not in on_disk(folder)
+    session = Meeting(Workshop(folder)).session()
+    assert session.notes[0].text == "As [struck out] did."
+    assert "2 passages" in session.departures[0].what
+
+
+def test_removed_data_and_deleted_workshops_leave_the_disk(store, meeting, folder):
+    (digest,) = meeting.state.datasets
+    with pytest.raises(InputError, match="rests on these data"):
+        meeting.lead(setup.remove_dataset(digest))
+    for quantity in meeting.state.order:
+        meeting.lead(setup.remove_quantity(quantity))
+    meeting.lead(setup.remove_dataset(digest))
+    assert not list((folder / "datasets").iterdir())
+    store.delete(meeting.workshop)
+    assert not folder.exists()

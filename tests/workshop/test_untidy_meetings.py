@@ -1,0 +1,161 @@
+import pytest
+
+from elicitation_core import InputError
+from elicitation_core.workshop.commands import agreeing, discussion, judging, panel, setup
+from elicitation_core.workshop.commands import meeting as moves
+from elicitation_core.workshop.live import NoAccessError
+from elicitation_core.workshop.quartiles import BET
+from tests.meeting import AGREEING, typed
+
+
+def logged(meeting):
+    return " ".join(f"{d.what} {d.reason}" for d in meeting.session().departures)
+
+
+def test_a_tidy_meeting_has_no_departures(meeting):
+    session = meeting.until("record").session()
+    assert (session.departures, session.finished) == ((), True)
+
+
+def test_steps_cannot_be_jumped(meeting):
+    with pytest.raises(InputError, match="has not been done"):
+        meeting.go(f"reveal:{meeting.standard}")
+    with pytest.raises(InputError, match="has moved"):
+        meeting.lead(moves.reveal(meeting.standard))
+    meeting.until("individual")
+    with pytest.raises(InputError, match="cannot be skipped"):
+        meeting.lead(moves.skip("No time"))
+
+
+def test_the_hazard_is_discussed_or_skipped_with_a_reason_before_the_reveal(meeting):
+    meeting.until("hazard", meeting.standard)
+    with pytest.raises(InputError, match="growing older"):
+        meeting.go(f"reveal:{meeting.standard}")
+    with pytest.raises(InputError, match="reason"):
+        meeting.lead(moves.skip(" "))
+    meeting.lead(moves.skip("Covered last week."))
+    assert meeting.state.step.kind == "reveal"
+    assert "skipped. Covered last week." in logged(meeting)
+
+
+def test_skipping_a_reveal_leaves_that_quantity_hidden(meeting):
+    meeting.until("reveal", meeting.standard).lead(moves.skip("No longer needed."))
+    assert meeting.state.place.step == f"hazard:{meeting.test}"
+    with pytest.raises(InputError, match="has not been done"):
+        meeting.go(f"rio:{meeting.standard}")
+    standard, test = meeting.until("record").session().quantities
+    assert (standard.answers, standard.result) == ({}, None)
+    assert test.result
+
+
+def test_going_back_is_logged_and_next_returns_to_where_the_meeting_was(meeting):
+    meeting.until("disagreements", meeting.standard).go("individual")
+    meeting.submit(meeting.experts[0], meeting.standard, AGREEING[0])
+    meeting.next()
+    assert meeting.state.step.kind == "disagreements"
+    assert "went back to “Individual judgements”" in logged(meeting)
+    assert "given after a reveal" in logged(meeting)
+
+
+def test_an_absent_expert_is_left_out_of_the_pool_and_shown_as_missing(meeting):
+    meeting.until("individual").lead(panel.mark_absent(meeting.experts[3], "Called away."))
+    findings = meeting.until("record").session().quantities[0]
+    assert (len(findings.answers), len(findings.closure.pool.members)) == (4, 3)
+    assert "without an expert. Called away." in logged(meeting)
+
+
+def test_a_late_expert_gets_a_letter_and_holds_up_the_next_reveal(meeting):
+    meeting.until("hazard", meeting.test)
+    late = meeting.invite("Dr Elm (fictional)")
+    meeting.until("reveal", meeting.test)
+    with pytest.raises(InputError, match="Waiting for answers from Dr Elm"):
+        meeting.lead(moves.reveal(meeting.test))
+    for quantity in meeting.state.order:
+        meeting.submit(late, quantity, AGREEING[0])
+    meeting.lead(moves.reveal(meeting.test))
+    timings = [f.answers["E"].current.timing for f in meeting.view("screen").findings.values()]
+    assert timings == ["after_reveal", "after_discussion"]
+
+
+def test_values_given_by_phone_are_marked_and_need_a_declaration(meeting):
+    caller = meeting.until("individual").invite("Dr Elm (fictional)", joins=False)
+    answer = judging.submit(meeting.standard, typed(AGREEING[0]), "Why", [BET], expert=caller)
+    with pytest.raises(InputError, match="Expertise and interests"):
+        meeting.lead(answer)
+    meeting.lead(panel.declare("Dr Elm (fictional)", "Surgeon", "None", expert=caller))
+    meeting.lead(answer)
+    assert meeting.view(caller).me.tasks[meeting.standard].history.current.by_facilitator
+    assert "facilitator entered" in logged(meeting)
+
+
+def test_an_adjourned_meeting_resumes_where_it_stopped(meeting):
+    meeting.until("reveal", meeting.standard).lead(moves.pause("Until Tuesday"))
+    assert meeting.view("screen").pause == "Until Tuesday"
+    with pytest.raises(InputError, match="adjourned"):
+        meeting.lead(moves.reveal(meeting.standard))
+    meeting.lead(moves.resume())
+    meeting.lead(moves.reveal(meeting.standard))
+    assert "adjourned on" in logged(meeting)
+
+
+def test_changing_the_data_says_what_goes_stale_and_asks_again(meeting):
+    old = meeting.until("hazard", meeting.test).standard
+    later = meeting.survival("standard", target=300)
+    for ask_again in (None, False):
+        with pytest.raises(setup.MakesStaleError, match=r"answers of 4 experts.*agreed result"):
+            meeting.lead(setup.define_quantity(later, quantity=old, ask_again=ask_again))
+    meeting.lead(setup.define_quantity(later, quantity=old, ask_again=True))
+    assert meeting.state.place.step == "individual"
+    assert meeting.view(meeting.experts[0]).me.outstanding == [meeting.standard]
+    meeting.lead(setup.choose_scenario(meeting.standard, 100))
+    new, _, superseded = meeting.until("record").session().quantities
+    assert new.quantity.name == "Standard: alive at 300 days"
+    assert new.answers["A"].current.timing == "after_reveal"
+    assert (superseded.superseded, len(superseded.statements)) == (True, 4)
+
+
+def test_rewording_can_keep_the_judgements_and_is_logged(meeting):
+    meeting.until("hazard", meeting.standard)
+    edit = {"survival": meeting.survival("standard"), "definition": "New", "quantity": meeting.standard}
+    with pytest.raises(setup.MakesStaleError):
+        meeting.lead(setup.define_quantity(**edit))
+    meeting.lead(setup.define_quantity(**edit, ask_again=False))
+    assert meeting.view(meeting.experts[0]).me.outstanding == []
+    assert "It had been: Of all patients" in logged(meeting)
+
+
+def test_a_new_cut_before_judging_discards_the_scenario(meeting):
+    edit = setup.define_quantity(meeting.survival("standard", cut=200), quantity=meeting.standard)
+    meeting.lead(edit)
+    assert meeting.view().console.backstage[meeting.standard].scenario is None
+
+
+def test_a_quantity_can_use_another_unit_of_time(meeting):
+    weeks = meeting.survival("standard", time_unit="weeks", target=50, cut=100 / 7)
+    meeting.lead(setup.define_quantity(weeks))
+    evidence = meeting.view().findings[meeting.state.order[-1]].evidence
+    assert evidence.last.survival == pytest.approx(0.50198084348829)
+
+
+def test_a_factor_for_all_arms_appears_under_each(meeting):
+    meeting.until("hazard", meeting.standard)
+    for text, all_arms in (("Frailty", True), ("Toxicity", False)):
+        meeting.send("recorder", discussion.write_point(meeting.standard, "raise", text, "patient", all_arms))
+    standard, test = meeting.until("record").session().quantities
+    assert [point.text for point in standard.hazard.points] == ["Frailty", "Toxicity"]
+    assert [point.text for point in test.hazard.points] == ["Frailty"]
+
+
+def test_seats_can_do_only_their_own_work(meeting):
+    expert, other = meeting.until("individual").experts[:2]
+    for seat, command in (
+        (expert, moves.skip("No")),
+        (expert, discussion.write_note("prepare", "No")),
+        ("screen", moves.pause()),
+        ("recorder", panel.change_link(expert, False)),
+        ("recorder", agreeing.close(meeting.standard)),
+    ):
+        with pytest.raises(NoAccessError):
+            meeting.send(seat, command)
+    with pytest.raises(InputError, match="only for yourself"):
+        meeting.send(expert, judging.decline(meeting.standard, "No", expert=other))

@@ -1,0 +1,121 @@
+"""The visibility table. Charts encode their numbers, so views are compared, not searched."""
+
+import random
+import secrets
+
+import pytest
+
+from elicitation_core.workshop.commands import agreeing, discussion, judging, panel
+from elicitation_core.workshop.commands import meeting as moves
+from elicitation_core.workshop.commands import setup as preparation
+from tests.meeting import AGREEING, Meeting
+
+OTHER_ANSWERS = [(1, 2, 3, 4, 5), (20, 25, 30, 35, 40), (2, 9, 11, 13, 31), (7, 8, 9, 10, 33)]
+
+
+@pytest.fixture
+def twins(store, monkeypatch):
+    """Two workshops that differ in nothing, not even their random draws."""
+    pair = []
+    for _ in range(2):
+        with monkeypatch.context() as patch:
+            ids = iter(range(100))
+            unique = secrets.token_hex
+            patch.setattr(
+                secrets, "token_hex", lambda n, ids=ids, unique=unique: f"{next(ids)}" if n == 5 else unique(n)
+            )
+            pair.append(Meeting.prepared(store))
+    monkeypatch.setattr(secrets, "SystemRandom", lambda: random.Random(1))
+    return pair
+
+
+def assert_alike(twins):
+    first, second = twins
+    for seat in ("screen", first.experts[0]):
+        assert first.view(seat).model_dump_json() == second.view(seat).model_dump_json()
+    assert first.view("recorder") != second.view("recorder")
+
+
+def test_views_are_identical_whatever_the_hidden_answers_and_bands_are(twins):
+    for twin, hidden, start in zip(twins, (AGREEING, OTHER_ANSWERS), (100, 60), strict=True):
+        twin.until("individual")
+        twin.lead(preparation.choose_scenario(twin.test, start))
+        twin.submit(twin.experts[0], twin.standard, AGREEING[0])
+        twin.submit(twin.experts[0], twin.test, AGREEING[0])
+        for expert, values in zip(twin.experts[1:], hidden[1:], strict=True):
+            twin.submit(expert, twin.standard, values, f"Because {values}")
+            twin.submit(expert, twin.test, values, f"Because {values}")
+        twin.lead(discussion.write_note("individual", f"Private: {hidden}"))
+    while twins[0].state.step.kind != "reveal":
+        assert_alike(twins)
+        for twin in twins:
+            twin.finish_step()
+            twin.next()
+    assert_alike(twins)
+    for twin in twins:
+        twin.lead(moves.reveal(twin.standard))
+    assert twins[0].view("screen") != twins[1].view("screen")
+
+
+def test_the_second_arm_stays_hidden_while_the_first_is_agreed(twins):
+    for twin, hidden in zip(twins, (AGREEING, OTHER_ANSWERS), strict=True):
+        twin.until("individual").answer_everything(test=[AGREEING[0], *hidden[1:]])
+        twin.until("reveal", twin.test)
+    assert_alike(twins)
+
+
+def test_an_answer_replaced_before_the_reveal_is_never_shown(twins):
+    for twin, mistake in zip(twins, OTHER_ANSWERS, strict=False):
+        twin.until("individual").submit(twin.experts[1], twin.standard, mistake)
+        twin.lead(judging.send_back(twin.experts[1], twin.standard, f"Not {mistake}"))
+        twin.until("record")
+    assert_alike(twins)
+    assert len(twins[0].session().quantities[0].answers["A"].versions) == 1
+
+
+def test_nobody_sees_the_trial_until_the_meeting_starts(meeting):
+    assert meeting.view("screen").findings == meeting.view(meeting.experts[0]).findings == {}
+    meeting.next()
+    assert meeting.view("screen").findings[meeting.standard].evidence.last.time == 150
+
+
+def test_an_expert_who_has_not_answered_everything_sees_no_reveal(meeting):
+    late = meeting.experts[3]
+    meeting.until("individual").lead(panel.mark_absent(late))
+    meeting.submit(late, meeting.standard, AGREEING[0])
+    meeting.until("rio", meeting.standard).propose(meeting.standard)
+    meeting.lead(discussion.write_note(meeting.state.place.step, "About 14%", on_screen=True))
+    view = meeting.view(late)
+    findings = view.current
+    assert (findings.answers, findings.scenario, findings.attempts) == ({}, None, ())
+    assert (findings.questions, findings.hazard, view.notes, findings.notes) == (None, None, (), ())
+
+    meeting.send(late, judging.decline(meeting.test, "Not my field."))
+    assert len(meeting.view(late).current.statements) == 4
+    assert meeting.view(late).notes == ("About 14%",)
+
+
+def test_the_group_sees_no_name_or_link_and_the_recorder_no_link(meeting):
+    meeting.until("record")
+    screen, own = meeting.view("screen"), meeting.view(meeting.experts[0])
+    assert screen.console is own.console is None
+    for other, name in zip(meeting.experts[1:], ("Pine", "Rowan", "Yew"), strict=True):
+        for view in (screen, own):
+            assert other not in view.model_dump_json()
+            assert name not in view.model_dump_json()
+    assert meeting.view("recorder").console.links == {}
+    assert len(meeting.view().console.links) == 7
+
+
+def test_rios_questions_appear_one_at_a_time_and_the_pool_only_once_accepted(meeting):
+    quantity = meeting.standard
+    meeting.until("rio", quantity).lead(agreeing.set_thresholds(quantity, [0.1, 0.15, 0.2]))
+    for answered, shown in (([], [0.1]), ([0.2], [0.1, 0.2]), ([0.2, 0.15], [0.1, 0.2, 0.15])):
+        meeting.send("recorder", agreeing.give_probabilities(quantity, answered))
+        assert [q.threshold for q in meeting.view("screen").current.questions.asked] == shown
+    meeting.propose(quantity)
+    assert meeting.view().console.backstage[quantity].pool
+    for seat in ("screen", meeting.experts[0]):
+        assert "linear_pool" not in meeting.view(seat).model_dump_json()
+    meeting.accept(quantity)
+    assert meeting.view("screen").current.closure.pool.ppf(0.9) == pytest.approx(0.2178, abs=5e-5)
