@@ -45,7 +45,7 @@ def page(desk: Desk) -> None:
             _questions(view)
         case "judge":
             text.say("On your own page, keep your answer or revise it. Either is fine.")
-            room.bars(440)
+            room.bars(490)
         case "hazard":
             room.hazard()
         case "reveal":
@@ -61,11 +61,11 @@ def page(desk: Desk) -> None:
 def _title(view: View) -> str:
     step = view.step
     if step.kind == "evidence":
-        return f"The evidence · {view.parts[str(view.part)]}"
+        return f"The evidence: {view.parts[str(view.part)]}"
     if step.kind == "training" and view.part in LESSONS:
         return LESSONS[view.part].title
     if step.quantity:
-        return f"{step.stage.title} · {view.current.quantity.name}"
+        return f"{step.stage.title}: {view.current.quantity.name}"
     return {"prepare": "Welcome", "record": "Thank you"}.get(step.kind, step.stage.title)
 
 

@@ -45,7 +45,7 @@ class Room:
         for side, draw in zip(self._sides(3, 2), charts, strict=True):
             with side:
                 content = draw(evidence, quantity.survival)
-                chart(content, f"{draw.__name__}-{quantity.id}", self.shared, self._height(420))
+                chart(content, f"{draw.__name__}-{quantity.id}", self.shared, self._height(460))
                 text.say(content.summary, style="quiet")
 
     def hazard(self) -> None:
@@ -63,7 +63,7 @@ class Room:
                 self._points(discussion, topic)
         with seen:
             content = survival.hazards(findings.evidence, findings.quantity.survival)
-            chart(content, "hazard", self.shared, self._height(370))
+            chart(content, "hazard", self.shared, self._height(420))
             text.say(content.summary, style="quiet")
 
     def _points(self, discussion: Discussion, topic: Topic) -> None:
@@ -97,7 +97,7 @@ class Room:
                 "In a moment, everyone's judgements will appear here, by letter.", style="large"
             )
             return
-        self.bars(420)
+        self.bars(470)
         if findings.scenario:
             text.say(phrases.scenario(findings.scenario, findings.quantity), "The scenario band.")
 
@@ -114,7 +114,7 @@ class Room:
         found = [phrases.disagreement(pair, findings) for pair in findings.disagreements]
         seen, said = self._sides(3, 2)
         with seen:
-            self.bars(460)
+            self.bars(500)
         with said:
             if not found:
                 text.say(
@@ -144,7 +144,7 @@ class Room:
                 "vote, and you need not change your own mind.",
                 style="large",
             )
-            self.bars(360)
+            self.bars(440)
 
     def _questions(self, questions: Questions) -> None:
         quantity = self.view.current.quantity
@@ -159,7 +159,7 @@ class Room:
         chart(judgements.allotted(questions, quantity), "allotted", self.shared, 330)
         if self.view.current.statements:
             content = judgements.bars(self.view.current.statements, quantity, me=self.me)
-            chart(content, "bars", self.shared, self._height(290))
+            chart(content, "bars", self.shared, self._height(330))
 
     def feedback(self, proposal: Proposal) -> None:
         quantity = self.view.current.quantity
@@ -167,7 +167,7 @@ class Room:
             self._sides(1, 1), (distributions.density, distributions.cumulative), strict=True
         ):
             with side:
-                chart(draw(proposal, quantity), draw.__name__, self.shared, self._height(310))
+                chart(draw(proposal, quantity), draw.__name__, self.shared, self._height(370))
         statements, context = self._sides(1, 1)
         with statements:
             text.bullets(phrases.four_statements(proposal, quantity))
@@ -182,11 +182,11 @@ class Room:
         left, right = self._sides(3, 2)
         with left:
             content = distributions.comparison(findings, proposal, self.me)
-            chart(content, "comparison", self.shared, self._height(440))
+            chart(content, "comparison", self.shared, self._height(500))
             text.say("RIO's bar runs from its 1st to its 99th percentile.", style="quiet")
         with right:
             content = distributions.densities(findings, proposal)
-            chart(content, "densities", self.shared, self._height(440))
+            chart(content, "densities", self.shared, self._height(500))
 
     def results(self) -> None:
         rows = []

@@ -27,7 +27,6 @@ from elicitation_core.workshop.rio import Proposal, Questions
 VALUE_HEADER = [LABELS[field] for field in RISING]
 BAR_LEVELS = (1, 25, 50, 75, 99)
 _SHARES = {1: "¼", 2: "½", 3: "¾", 4: "all"}
-_QUARTER_NAMES = ("Lowest quarter", "Second", "Third", "Highest quarter")
 _ON_QUARTER = (INK, "white", "white", INK)
 
 
@@ -96,9 +95,9 @@ def bars(
         extent += [scenario.lower, scenario.upper]
         band = [f * scenario.lower, f * scenario.upper]
         marks.append(Area(band, [top] * 2, [bottom] * 2, GREY, opacity=0.1))
-    for i, (colour, name) in enumerate(zip(QUARTERS, _QUARTER_NAMES, strict=True)):
+    for i, colour in enumerate(QUARTERS):
         edges = [(f * v[i], f * v[i + 1], y - 0.27, y + 0.27) for y, v in enumerate(rows.values())]
-        marks.append(Boxes(edges, colour, name))
+        marks.append(Boxes(edges, colour))
     if changed:
         edges = [(f * v[0], f * v[-1], y + 0.33, y + 0.41) for y, v in changed.items()]
         marks.append(Boxes(edges, GREY, "Limits before revision"))
@@ -106,7 +105,8 @@ def bars(
         for edge, name in zip(band, ("Scenario band", ""), strict=True):
             marks.append(Line([edge] * 2, [top, bottom], INK, name, dashed=True, width=2))
     return Chart(
-        "Each bar runs between an expert's limits, in four ranges that they find equally likely.",
+        "Each bar spans an expert's limits in four equally likely ranges. Blue meets orange at "
+        "the median.",
         value_axis(quantity, min(extent), max(extent)),
         Axis("Expert", bottom, top, ticks=list(enumerate(rows)), grid=False),
         marks,

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from os import PathLike
@@ -77,6 +78,8 @@ def parse_trial(
     arm, weight = _column(table, "arm", chosen["arm"]), _column(table, "weight", chosen["weight"])
     if weight is None and chosen["weight"] is None:
         _refuse_doubtful_weights(table)
+    if arm is None and chosen["arm"] is None:
+        _refuse_doubtful_arms(table, {time, event, weight})
     table = _one_endpoint(table, where or {})
 
     times = _amounts(table, time)
@@ -138,6 +141,17 @@ def _refuse_doubtful_weights(table: Table) -> None:
                 f"“{header}” could be body weight or a weight for the analysis. Rename it "
                 "“weights” to weight the patients by it, or remove it."
             )
+
+
+def _refuse_doubtful_arms(table: Table, used: set[int | None]) -> None:
+    others = [i for i in range(len(table.header)) if i not in used]
+    if names := [
+        f"“{table.header[i]}”" for i in others if 1 < len(set(table.cells(i))) <= MAX_ARMS
+    ]:
+        raise InputError(
+            f"There is no “treatment” column, but {listed(names[:5])} could hold the arms. Rename "
+            "the one that does, or remove them if all patients form one arm."
+        )
 
 
 def _one_endpoint(table: Table, where: Mapping[str, object]) -> Table:
@@ -203,7 +217,7 @@ def _arm_names(table: Table, column: int) -> list[str]:
     # Typed by hand, one arm is often spelled with stray capitals, spaces or a full stop.
     spellings: dict[str, str] = {}
     names = {}
-    for cell in dict.fromkeys(cells):
+    for cell, _ in Counter(cells).most_common():
         name = " ".join(unicodedata.normalize("NFC", cell).split())
         names[cell] = spellings.setdefault(_code(name), name)
     missing = {cell for cell in names if plain(cell) in _MISSING_WORDS and cell not in ("+", "-")}

@@ -67,18 +67,16 @@ def feedback(band: Scenario, statement: Quartiles) -> str:
 
 def disagreement(found: Disagreement, findings: Findings) -> str:
     say, statements = findings.quantity.scale.stated, findings.statements
-    clauses = []
-    if found.above_upper_limit:
-        clauses.append(
-            f"Expert {found.low} rules out more than {say(statements[found.low].upper)}, but "
-            f"Expert {found.high} gives that at least a one-in-four chance."
+    low, high = f"Expert {found.low}", f"Expert {found.high}"
+    above = f"more than {say(statements[found.low].upper)}"
+    below = f"less than {say(statements[found.high].lower)}"
+    if found.above_upper_limit and found.below_lower_limit:
+        return (
+            f"{low} rules out {above}, and {high} {below}. Each gives at least 1 in 4 to what the "
+            "other rules out."
         )
-    if found.below_lower_limit:
-        clauses.append(
-            f"Expert {found.high} rules out less than {say(statements[found.high].lower)}, but "
-            f"Expert {found.low} gives that at least a one-in-four chance."
-        )
-    return " ".join(clauses)
+    sure, values, other = (low, above, high) if found.above_upper_limit else (high, below, low)
+    return f"{sure} rules out {values}, but {other} gives that at least 1 in 4."
 
 
 def point_label(point: Point) -> str:
@@ -136,4 +134,5 @@ def acceptance(findings: Findings) -> str:
     text = f"Accepted by {attempt.acceptances} of {count(panel, 'expert')}"
     if objections := responded - attempt.acceptances:
         text += f"; {objections} objected"
-    return text + (f"; {panel - responded} absent or gave no response" if panel > responded else "")
+    silent = "absent or gave no response" if findings.closure else "yet to respond"
+    return text + (f"; {panel - responded} {silent}" if panel > responded else "")

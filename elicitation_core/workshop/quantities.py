@@ -54,7 +54,9 @@ class Survival(Model):
 
     @property
     def usual_name(self) -> str:
-        return f"{self.arm[0].upper()}{self.arm[1:]}: {self.outcome} at {self.time(self.target)}"
+        return (
+            f"{self.outcome[0].upper()}{self.outcome[1:]} at {self.time(self.target)} ({self.arm})"
+        )
 
     @property
     def usual_definition(self) -> str:

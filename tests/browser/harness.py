@@ -69,7 +69,7 @@ class Tab:
     """`traffic` holds all that the server has pushed to this tab."""
 
     def __init__(self, browser, link, name, width, height):
-        self.name, self.traffic, self.faults, self.requests = name, [], [], []
+        self.name, self.traffic, self.faults = name, [], []
         self.page = browser.new_context(viewport={"width": width, "height": height}).new_page()
         self.page.set_default_timeout(20_000)
         self.page.on("websocket", lambda ws: ws.on("framereceived", self._received))
@@ -80,12 +80,13 @@ class Tab:
         self.traffic.append(frame if isinstance(frame, bytes) else frame.encode())
 
     def _requested(self, request):
-        self.requests.append(request.url)
         if not request.url.startswith(("http://127.0.0.1:", "blob:", "data:")):
             self.faults.append(f"outside request: {request.url}")
 
     def has_received(self, text):
-        return any(text.encode() in frame for frame in self.traffic)
+        """A number counts only when it stands alone, perhaps with a float's rounding error."""
+        pattern = re.compile(rb"(?<![\d.])%s(0{8}|(?!\d))" % re.escape(text.encode()))
+        return any(map(pattern.search, self.traffic))
 
     def settle(self):
         app = self.page.get_by_test_id("stApp")
@@ -127,9 +128,9 @@ class Tab:
 
     def select(self, label, option):
         box = self.page.get_by_role("combobox", name=label)
-        # Scrolling closes the list, so it must be over before the click.
-        box.scroll_into_view_if_needed()
-        self.settle()
+        # Scrolling closes the list, and a fold that is still opening scrolls.
+        box.hover()
+        self.page.wait_for_timeout(600)
         box.click()
         self.page.get_by_role("option", name=option).first.click()
         self.settle()

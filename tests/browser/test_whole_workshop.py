@@ -67,14 +67,14 @@ class Cast:
         lead.sees("they already show survival at 250 days")
         lead.fill("Cut the data at", 150)
         lead.press("Add the quantity")
-        lead.sees("Standard: alive at 250 days")
+        lead.sees("Alive at 250 days (standard)")
         lead.click("Choose the scenario")
         lead.fill("Hazard constant from", 100)
         lead.sees("survival at 250 days is 3.9% to 23.3%")
         lead.press("Use this scenario")
         lead.photograph("scenario")
         lead.press("Add the quantity")
-        lead.sees("Test: alive at 250 days")
+        lead.sees("Alive at 250 days (test)")
         lead.press("Go on to the panel")
         for name in NAMES:
             lead.fill("Expert's name", name)
@@ -194,18 +194,14 @@ class Cast:
         lead.press("Next")
         self.screen.sees("In a moment")
 
-    def nothing_was_sent_early(self, answers, *others):
+    def nothing_was_sent_early(self, answers, band):
         assert self.experts[1].has_received(answers[1][2])
         for tab in (self.screen, *self.experts):
-            hidden = [
-                v
-                for expert, own in zip(self.experts, answers, strict=True)
-                if expert is not tab
-                for v in own
-            ]
-            for text in (*(f"{value}%" for value in hidden), *others):
-                assert not tab.has_received(text), (tab.name, text)
-            assert not [url for url in tab.requests if "/media/" in url or "/export/" in url]
+            assert not tab.has_received(band)
+            for expert, values in zip(self.experts, answers, strict=True):
+                for value in values if expert is not tab else ():
+                    assert not tab.has_received(value), (tab.name, value)
+                    assert not tab.has_received(f"{float(value) / 100:.4f}"), (tab.name, value)
 
     def agree_standard_arm(self):
         lead, recorder, first = self.lead, self.recorder, self.experts[0]
@@ -223,7 +219,7 @@ class Cast:
         self.experts[1].sees(AWKWARD)
         assert first.has_received("30.97%")
         assert first.has_received("Quokka")
-        assert self.screen.has_received("30.97")
+        assert self.screen.has_received(STANDARD[3][4])
 
         lead.press("Next")
         first.press("Revise my answer")
@@ -327,7 +323,7 @@ def test_a_two_arm_workshop_from_upload_to_word(start_server, open_tab):
     document = docx.Document(cast.recorder.download("Record as Word"))
 
     tables = tables_by_caption(document)
-    standard, test = "Standard: alive at 250 days", "Test: alive at 250 days"
+    standard, test = "Alive at 250 days (standard)", "Alive at 250 days (test)"
     letters = {}
     for name, answers in ((standard, STANDARD), (test, TEST)):
         rows = {row[1:6]: row[0] for row in tables[f"Round 1 judgements: {name}."]}

@@ -59,6 +59,7 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(read, content):
         (CLEAN.replace("1,active", "1,"), "line 4 is empty"),
         (CLEAN.replace("2.5", "2,5"), "Line 2 has 4 cells"),
         (CLEAN.replace("2.5", "2").replace("1200", '"1,200"'), "decimals or thousands"),
+        (CLEAN.replace("treatment", "rx"), "“rx” could hold the arms"),
         ("time,event,weight\n1,1,70\n2,0,82\n", "body weight"),
         ("time,event,status\n1,1,0\n2,0,1\n", "could each be the event column"),
     ],
@@ -77,7 +78,14 @@ def test_an_adam_file_needs_its_endpoint_chosen(read):
 
 
 def test_other_headers_and_codes_can_be_named(read):
-    arms = read("t,d,treat,w\n1,9,x,2\n2,7,x,3\n", time="t", event="d", arm="treat", weight="w", event_value=7)
+    arms = read(
+        "t,d,treat,w\n1,9,x,2\n2,7,x,3\n",
+        time="t",
+        event="d",
+        arm="treat",
+        weight="w",
+        event_value=7,
+    )
     assert rows(arms) == {"x": [(1, 0), (2, 1)]}
     assert list(arms["x"].weight) == [2, 3]
 

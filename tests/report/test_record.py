@@ -39,8 +39,8 @@ def test_report_writes_word_with_real_headings_captions_and_figures(tmp_path):
         "The experts",
         "Training",
         "The evidence",
-        "Standard: alive at 250 days",
-        "Test: alive at 250 days",
+        "Alive at 250 days (standard)",
+        "Alive at 250 days (test)",
         "Departures from the protocol",
         "Methods and software",
     ]
@@ -59,7 +59,11 @@ def test_report_writes_html_that_loads_nothing(tmp_path):
 
 @pytest.mark.parametrize(
     ("source", "output", "cause"),
-    [("missing.json", "r.docx", "cannot be read"), (EXAMPLE, "r.pdf", "must end in"), (__file__, "r.html", "not valid JSON")],
+    [
+        ("missing.json", "r.docx", "cannot be read"),
+        (EXAMPLE, "r.pdf", "must end in"),
+        (__file__, "r.html", "not valid JSON"),
+    ],
 )
 def test_report_names_what_is_wrong(tmp_path, source, output, cause):
     result = CliRunner().invoke(cli, ["report", str(source), "-o", str(tmp_path / output)])

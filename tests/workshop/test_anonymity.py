@@ -12,7 +12,10 @@ ANONYMISE = Anonymiser(["Prof. Ash Long", "Dr Élan O'Fir-Teak"], {"A": "C", "B"
     [
         ("Prof Long disagreed.", "[an expert] disagreed."),
         ("ash long and dr teak agreed", "[an expert] and [an expert] agreed"),
-        ("Expert B (Ash) cited O’Fir-Teak's trial", "Expert A ([an expert]) cited [an expert]'s trial"),
+        (
+            "Expert B (Ash) cited O’Fir-Teak's trial",
+            "Expert A ([an expert]) cited [an expert]'s trial",
+        ),
         ("Long-term survivors live long.", "Long-term survivors live long."),
         ("Experts A, B and C; expert A too", "Experts C, A and B; expert C too"),
         ("A patient with hepatitis B", "A patient with hepatitis B"),
@@ -24,7 +27,12 @@ def test_names_go_and_letters_are_changed_to_the_records(written, circulated):
 
 @pytest.mark.parametrize(
     ("text", "doubtful"),
-    [("B disagreed", True), ("A thinks so", True), ("ask ash", True), ("A fall, said Expert B", False)],
+    [
+        ("B disagreed", True),
+        ("A thinks so", True),
+        ("ask ash", True),
+        ("A fall, said Expert B", False),
+    ],
 )
 def test_what_cannot_be_changed_safely_is_pointed_out(text, doubtful):
     assert ANONYMISE.needs_a_look(text) == doubtful

@@ -16,7 +16,14 @@ def statements(table):
 
 @pytest.mark.parametrize(
     ("text", "value"),
-    [("12", 0.12), ("12%", 0.12), ("12 %", 0.12), ("12,5", 0.125), (" 12.5 ", 0.125), (".5", 0.005)],
+    [
+        ("12", 0.12),
+        ("12%", 0.12),
+        ("12 %", 0.12),
+        ("12,5", 0.125),
+        (" 12.5 ", 0.125),
+        (".5", 0.005),
+    ],
 )
 def test_a_percentage_can_be_typed_in_any_usual_way(text, value):
     assert parse_percent(text) == value
@@ -69,7 +76,9 @@ def test_a_challenged_answer_counts_only_once_confirmed(meeting, values, challen
 def test_the_bet_must_be_answered(meeting):
     meeting.until("individual")
     with pytest.raises(InputError, match="bet"):
-        meeting.send(meeting.experts[0], judging.submit(meeting.standard, typed(AGREEING[0]), "Why"))
+        meeting.send(
+            meeting.experts[0], judging.submit(meeting.standard, typed(AGREEING[0]), "Why")
+        )
 
 
 def test_the_disagreements_of_appendix_c1_start_with_the_smallest_upper_limit():

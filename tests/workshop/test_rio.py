@@ -35,7 +35,9 @@ def test_incoherent_probabilities_are_explained(probabilities, cause):
         answered(*probabilities)
 
 
-@pytest.mark.parametrize(("answers", "tail"), [((0.45, 0.1, 0.7), "lower"), ((0.1, 0.4, 0.3), "upper")])
+@pytest.mark.parametrize(
+    ("answers", "tail"), [((0.45, 0.1, 0.7), "lower"), ((0.1, 0.4, 0.3), "upper")]
+)
 def test_a_missing_tail_is_named(answers, tail):
     with pytest.raises(InputError, match=f"{tail} tail"):
         rio.fitted(answered(*answers), "beta", Scale())

@@ -129,7 +129,10 @@ def test_a_backup_restores_the_whole_workshop_elsewhere_with_new_links(store, me
     restored = Meeting(elsewhere.restore(meeting.workshop.backup(HOST).model_dump_json().encode()))
     assert restored.state == meeting.state
     assert restored.session() == meeting.session()
-    assert elsewhere.holder(store.token(Holder(meeting.workshop, meeting.state.seat("screen")))) is None
+    assert (
+        elsewhere.holder(store.token(Holder(meeting.workshop, meeting.state.seat("screen"))))
+        is None
+    )
     assert restored.until("record").session().finished
     elsewhere.close()
 
@@ -180,7 +183,11 @@ def test_erasing_an_expert_removes_their_name_and_keeps_their_numbers(meeting, f
 
 def test_striking_out_rewrites_every_version_and_is_noted(meeting, folder):
     meeting.lead(discussion.write_note("prepare", "Patient  XQ-17 did well."))
-    meeting.lead(discussion.write_note("prepare", "As patient XQ-17 did.", note=next(iter(meeting.state.notes))))
+    meeting.lead(
+        discussion.write_note(
+            "prepare", "As patient XQ-17 did.", note=next(iter(meeting.state.notes))
+        )
+    )
     meeting.lead(discussion.strike_out("patient XQ-17"))
     assert b"XQ-17" not in on_disk(folder)
     session = Meeting(Workshop(folder)).session()

@@ -109,14 +109,18 @@ def test_changing_the_data_says_what_goes_stale_and_asks_again(meeting):
     assert meeting.view(meeting.experts[0]).me.outstanding == [meeting.standard]
     meeting.lead(setup.choose_scenario(meeting.standard, 100))
     new, _, superseded = meeting.until("record").session().quantities
-    assert new.quantity.name == "Standard: alive at 300 days"
+    assert new.quantity.name == "Alive at 300 days (standard)"
     assert new.answers["A"].current.timing == "after_reveal"
     assert (superseded.superseded, len(superseded.statements)) == (True, 4)
 
 
 def test_rewording_can_keep_the_judgements_and_is_logged(meeting):
     meeting.until("hazard", meeting.standard)
-    edit = {"survival": meeting.survival("standard"), "definition": "New", "quantity": meeting.standard}
+    edit = {
+        "survival": meeting.survival("standard"),
+        "definition": "New",
+        "quantity": meeting.standard,
+    }
     with pytest.raises(setup.MakesStaleError):
         meeting.lead(setup.define_quantity(**edit))
     meeting.lead(setup.define_quantity(**edit, ask_again=False))
@@ -140,7 +144,9 @@ def test_a_quantity_can_use_another_unit_of_time(meeting):
 def test_a_factor_for_all_arms_appears_under_each(meeting):
     meeting.until("hazard", meeting.standard)
     for text, all_arms in (("Frailty", True), ("Toxicity", False)):
-        meeting.send("recorder", discussion.write_point(meeting.standard, "raise", text, "patient", all_arms))
+        meeting.send(
+            "recorder", discussion.write_point(meeting.standard, "raise", text, "patient", all_arms)
+        )
     standard, test = meeting.until("record").session().quantities
     assert [point.text for point in standard.hazard.points] == ["Frailty", "Toxicity"]
     assert [point.text for point in test.hazard.points] == ["Frailty"]

@@ -22,7 +22,9 @@ def twins(store, monkeypatch):
             ids = iter(range(100))
             unique = secrets.token_hex
             patch.setattr(
-                secrets, "token_hex", lambda n, ids=ids, unique=unique: f"{next(ids)}" if n == 5 else unique(n)
+                secrets,
+                "token_hex",
+                lambda n, ids=ids, unique=unique: f"{next(ids)}" if n == 5 else unique(n),
             )
             pair.append(Meeting.prepared(store))
     monkeypatch.setattr(secrets, "SystemRandom", lambda: random.Random(1))
