@@ -121,8 +121,8 @@ class QuantitySection:
             doc.table(f"The scenario's numbers: {self.name}.", chart.table)
         if first := findings.first_statements:
             doc.figure(
-                f"The judgements as revealed, each in four equally likely ranges with the median where "
-                f"blue meets orange: {self.name}.",
+                f"The judgements as revealed, each in four equally likely ranges with the "
+                f"median where blue meets orange: {self.name}.",
                 judgements.bars(first, self.quantity, band),
             )
             if band:

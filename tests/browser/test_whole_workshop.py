@@ -17,7 +17,7 @@ STANDARD = [
 ]
 REVISED = ("3.13", "8.17", "10.19", "12.23", "17.07")
 TEST = [
-    ("4.01", "9.03", "12.07", "15.09", "22.13"),
+    ("4.01", "9.03", "12.06", "15.09", "22.13"),
     ("5.21", "10.27", "13.33", "16.39", "23.49"),
     ("3.51", "8.57", "11.63", "14.69", "21.77"),
     ("6.81", "11.87", "14.91", "17.93", "24.99"),
@@ -172,7 +172,7 @@ class Cast:
                 "data-test-connection-state", "CONNECTED", timeout=90_000
             )
         fourth.judge(TEST[3])
-        self.experts[0].sees("Your answers are in", "median 12.07%")
+        self.experts[0].sees("Your answers are in", "median 12.06%")
         self.show("answered", "4 of 4 have answered")
         self.lead.press("Next")
 
