@@ -2,7 +2,7 @@
 
 from elicitation_core.distributions.fitting import Fit, equivalent_prior_sample, fit, fit_all
 from elicitation_core.distributions.judgement import Judgement
-from elicitation_core.distributions.pools import linear_pool
+from elicitation_core.distributions.pools import linear_pool, log_pool
 from elicitation_core.errors import InputError
 from elicitation_core.files.trial import read_survival
 from elicitation_core.survival.arm import Arm
@@ -21,6 +21,7 @@ __all__ = [
     "fit_all",
     "kaplan_meier",
     "linear_pool",
+    "log_pool",
     "read_survival",
     "scenario_test",
 ]

@@ -10,36 +10,51 @@ import numpy as np
 
 from elicitation_core.errors import InputError
 
-_NUMBER = re.compile(r"[+-]?([0-9]{1,15}[.,]?[0-9]{0,17}|[.,][0-9]{1,17})")
-_THOUSANDS_OR_DECIMAL = re.compile(r"[+-]?[1-9][0-9]{0,2},[0-9]{3}")
+_DECIMAL = r"[+-]?(\d+{0}?\d*|{0}\d+)(e[+-]?\d{{1,3}})?"
+_GROUPED = r"[+-]?[1-9]\d{{0,2}}([{1} '’]\d{{3}})+({0}\d*)?"
+# How a number is spelled under each decimal mark.
+SPELLINGS = {
+    mark: re.compile(f"{_DECIMAL}|{_GROUPED}".format(re.escape(mark), group), re.I | re.A)
+    for mark, group in ((".", ","), (",", "."))
+}
+LARGEST = 1e15
 
 
-def _tidy(text: str) -> str:
+def tidy(text: str) -> str:
     # British medical journals print a raised decimal point.
     return unicodedata.normalize("NFKC", text).replace("−", "-").replace("·", ".").strip()
 
 
-def _decimal(typed: str) -> Decimal:
+def respelled(text: str, mark: str) -> str:
+    """A number with this decimal mark, as Python spells it."""
+    return text.translate(str.maketrans({**dict.fromkeys(".,'’ "), mark: "."}))
+
+
+def _readings(typed: str) -> list[Decimal]:
+    """What the text could mean: with a decimal point, with a decimal comma, or either."""
     if not typed:
         raise InputError("Type a number.")
-    if not _NUMBER.fullmatch(typed):
-        raise InputError(f"“{typed}” is not a number. Type one number, in digits.")
-    return Decimal(typed.replace(",", "."))
+    marks = [mark for mark in SPELLINGS if len(typed) < 40 and SPELLINGS[mark].fullmatch(typed)]
+    if not marks:
+        raise InputError(f"“{typed[:40]}” is not a number. Type one number, in digits.")
+    return [Decimal(respelled(typed, mark)) for mark in marks]
 
 
 def parse_number(text: str) -> float:
     """Read a typed number, with a decimal point or a decimal comma.
 
-    >>> parse_number(" 12,5 ")
-    12.5
+    >>> parse_number(" 12,5 "), parse_number("1,250,000")
+    (12.5, 1250000.0)
     """
-    typed = _tidy(text)
-    if _THOUSANDS_OR_DECIMAL.fullmatch(typed):
+    typed = tidy(text)
+    value, *other = _readings(typed)
+    if other and "," in typed:
         raise InputError(
-            f"“{typed}” could mean {typed.replace(',', '')} or {typed.replace(',', '.')}. "
-            "Type the one you mean."
+            f"“{typed}” could mean {value} or {other[0]}. Type the one you mean, with no comma."
         )
-    return float(_decimal(typed))
+    if abs(value) > LARGEST:
+        raise InputError(f"“{typed}” is too large. Use a larger unit.")
+    return float(value) + 0.0
 
 
 def parse_percent(text: str) -> float:
@@ -48,7 +63,8 @@ def parse_percent(text: str) -> float:
     >>> [parse_percent(text) for text in ("12", "12%", "12,5", " 12.5 ")]
     [0.12, 0.12, 0.125, 0.125]
     """
-    value = _decimal(_tidy(text).removesuffix("%").strip())
+    # No percentage has thousands, so a doubtful mark is a decimal one.
+    value = min(_readings(tidy(text).removesuffix("%").strip()), key=abs)
     if not 0 <= value <= 100:
         raise InputError(f"A percentage lies between 0 and 100, and {value} does not.")
     return abs(float(value / 100))
@@ -57,6 +73,27 @@ def parse_percent(text: str) -> float:
 def number(value: float, digits: int = 6) -> str:
     """Write a number to some significant digits, with no exponent or trailing zeros."""
     return np.format_float_positional(value + 0.0, digits, fractional=False, trim="-")
+
+
+def amount(value: float, digits: int = 12) -> str:
+    """Write a number for reading, with its thousands marked.
+
+    >>> amount(1250000.4, 3), amount(-0.5), amount(2.5e-12)
+    ('1,250,000', '−0.5', '2.5e−12')
+    """
+    if value and not 1e-9 <= abs(value) <= LARGEST:
+        return f"{value:.{min(digits, 6)}g}".replace("-", "−")
+    whole, point, fraction = number(abs(value), digits).partition(".")
+    return f"{'−' * (value < 0)}{int(whole):,}{point}{fraction}"
+
+
+def ordinal(level: float) -> str:
+    """1st, 2.5th, 13th."""
+    written = number(level, 3)
+    special = (
+        {"1": "st", "2": "nd", "3": "rd"} if "." not in written and written[-2:-1] != "1" else {}
+    )
+    return written + special.get(written[-1], "th")
 
 
 def typed_percent(proportion: float) -> str:

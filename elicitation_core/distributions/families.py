@@ -30,12 +30,11 @@ class Family:
 
     def line(self, lower: float, upper: float) -> tuple[float, float]:
         """The origin and signed unit that turn X into the variable fitted: (X − origin) / unit."""
-        return {
-            "none": (0.0, 1.0),
-            "lower": (lower, 1.0),
-            "upper": (upper, -1.0),
-            "both": (lower, upper - lower),
-        }[self.anchor]
+        if self.anchor == "both":
+            return lower, upper - lower
+        if self.anchor == "upper":
+            return upper, -1.0
+        return lower if self.anchor == "lower" else 0.0, 1.0
 
     def standard(self, parameters: Sequence[float]) -> tuple[float, float, Sequence[float]]:
         """The parameters as a location, a scale and the shape's own."""
@@ -52,13 +51,14 @@ class Family:
         p = self.shape.cdf(((np.log(y) if self.logarithmic else y) - location) / scale, *own)
         return p if unit > 0 else 1 - p
 
-    def pdf(self, x: Array, parameters: Sequence[float], lower: float, upper: float) -> Any:
+    def log_pdf(self, x: Array, parameters: Sequence[float], lower: float, upper: float) -> Any:
         origin, unit = self.line(lower, upper)
         location, scale, own = self.standard(parameters)
         y = (x - origin) / unit
         if not self.logarithmic:
-            return self.shape.pdf((y - location) / scale, *own) / abs(scale * unit)
-        return np.where(y > 0, self.shape.pdf((np.log(y) - location) / scale, *own) / scale / y, 0)
+            return self.shape.log_pdf((y - location) / scale, *own) - np.log(abs(scale * unit))
+        height = self.shape.log_pdf((np.log(y) - location) / scale, *own) - np.log(scale * y)
+        return np.where(y > 0, height, -np.inf)
 
     def ppf(self, p: Array, parameters: Sequence[float], lower: float, upper: float) -> Any:
         origin, unit = self.line(lower, upper)

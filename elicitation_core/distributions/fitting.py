@@ -36,6 +36,9 @@ class Fit:
     def cdf(self, x: ArrayLike) -> Any:
         return self.distribution.cdf(x)
 
+    def logpdf(self, x: ArrayLike) -> Any:
+        return self.distribution.logpdf(x)
+
     def pdf(self, x: ArrayLike) -> Any:
         return self.distribution.pdf(x)
 
@@ -62,14 +65,23 @@ def fit(judgement: Judgement, family: str, *, bounds: Bounds = (None, None), df:
     """
     if family not in FAMILIES and family != "histogram":
         raise InputError(f"There is no family “{family}”. Use {', '.join(FAMILIES)} or histogram.")
+    if family == "histogram":
+        return _histogram(judgement, _inside(judgement, bounds))
+    return _parametric(judgement, family, _fittable(judgement, bounds, df), float(df))
+
+
+def _inside(judgement: Judgement, bounds: Bounds) -> tuple[float, float]:
+    if bounds != (None, None):
+        # The values must lie inside the bounds just as they must inside limits.
+        Judgement(judgement.values, judgement.probs, *bounds)
+    return span(*bounds)
+
+
+def _fittable(judgement: Judgement, bounds: Bounds, df: float) -> tuple[float, float]:
     if not 0 < df < math.inf:
         raise InputError(f"The degrees of freedom must be a positive number, not {df}.")
-    # The values must lie inside the bounds just as they must inside limits.
-    Judgement(judgement.values, judgement.probs, *bounds)
-    if family == "histogram":
-        return _histogram(judgement, span(*bounds))
     judgement.require_tails()
-    return _parametric(judgement, family, span(*bounds), df)
+    return _inside(judgement, bounds)
 
 
 def fit_all(
@@ -80,11 +92,12 @@ def fit_all(
     >>> sorted(fit_all(Judgement([1, 2, 4], [0.25, 0.5, 0.75])))
     ['normal', 'skewnormal', 't']
     """
-    # The normal needs no limits, so its refusal is a fault of the judgement and is passed on.
-    fits = {"normal": fit(judgement, "normal", bounds=bounds, df=df)}
+    inside, fits = _fittable(judgement, bounds, df), {}
     for family in FAMILIES:
         with suppress(InputError):
-            fits[family] = fit(judgement, family, bounds=bounds, df=df)
+            fits[family] = _parametric(judgement, family, inside, float(df))
+    if not fits:
+        raise InputError("No family fits these values. Check them, or use the histogram.")
     # Exact fits tie, and then the one with fewer parameters comes first.
     return dict(
         sorted(fits.items(), key=lambda f: (round(f[1].sum_of_squares, 12), len(f[1].parameters)))
@@ -103,18 +116,22 @@ def _parametric(judgement: Judgement, name: str, bounds: tuple[float, float], df
     lower = judgement.lower if family.needs_lower else None
     upper = judgement.upper if family.needs_upper else None
     limits = span(lower, upper)
-    strays = limits[0] < bounds[0] or limits[1] > bounds[1]
-    values, probs = np.array(judgement.points).T
-    parameters = best_parameters(family, values, probs, limits, bounds if strays else None, df)
-    if all(map(math.isfinite, parameters)):
-        named = dict(zip(family.parameters, parameters, strict=True))
-        base = Parametric(family=name, parameters=named, lower=lower, upper=upper)
-        low, high = (bound if math.isfinite(bound) else None for bound in bounds)
-        form = Truncated(base=base, lower=low, upper=high) if strays else base
-        total = float(np.sum((form.cdf(values) - probs) ** 2))
-        if math.isfinite(total):
-            return Fit(name, form, total)
+    # Values too close to tell apart, or too far apart, end in an overflow or a zero.
+    with suppress(ArithmeticError, ValueError):
+        total, parameters = best_parameters(family, judgement.points, limits, bounds, df)
+        if 0 < family.standard(parameters)[1] < math.inf:
+            named = dict(zip(family.parameters, parameters, strict=True))
+            base = Parametric(family=name, parameters=named, lower=lower, upper=upper)
+            return Fit(name, within(base, bounds), total)
     raise InputError(f"No {family.label} distribution fits these values. Try another family.")
+
+
+def within(base: Parametric, bounds: tuple[float, float]) -> Parametric | Truncated:
+    """The distribution, truncated if it would stray beyond the bounds."""
+    if bounds[0] <= base.support[0] and base.support[1] <= bounds[1]:
+        return base
+    low, high = (bound if math.isfinite(bound) else None for bound in bounds)
+    return Truncated(base=base, lower=low, upper=high)
 
 
 def _histogram(judgement: Judgement, bounds: tuple[float, float]) -> Fit:

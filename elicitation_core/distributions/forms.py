@@ -2,6 +2,7 @@
 
 import math
 from abc import abstractmethod
+from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
@@ -9,6 +10,7 @@ from numpy.typing import ArrayLike
 from pydantic import Field, model_validator
 
 from elicitation_core.distributions.families import FAMILIES
+from elicitation_core.distributions.quadrature import Normalised
 from elicitation_core.distributions.shapes import Array, invert
 from elicitation_core.model import Model
 
@@ -25,11 +27,16 @@ class _Form(Model):
     @abstractmethod
     def support(self) -> tuple[float, float]: ...
 
+    @property
+    def jumps(self) -> list[float]:
+        """Where the density may change abruptly."""
+        return list(self.support)
+
     @abstractmethod
     def _cdf(self, x: Array) -> Any: ...
 
     @abstractmethod
-    def _pdf(self, x: Array) -> Any: ...
+    def _log_pdf(self, x: Array) -> Any: ...
 
     @abstractmethod
     def _ppf(self, p: Array) -> Any: ...
@@ -40,11 +47,16 @@ class _Form(Model):
         with np.errstate(all="ignore"):
             return np.where(at <= low, 0.0, np.where(at >= high, 1.0, self._cdf(at)))[()]
 
-    def pdf(self, x: ArrayLike) -> Any:
-        """The density at x."""
+    def logpdf(self, x: ArrayLike) -> Any:
+        """The logarithm of the density, which stays finite far into the tails."""
         at, (low, high) = np.asarray(x, dtype=float), self.support
         with np.errstate(all="ignore"):
-            return np.where((at < low) | (at > high) | np.isinf(at), 0.0, self._pdf(at))[()]
+            return np.where((at < low) | (at > high) | np.isinf(at), -np.inf, self._log_pdf(at))[()]
+
+    def pdf(self, x: ArrayLike) -> Any:
+        """The density at x."""
+        with np.errstate(over="ignore"):
+            return np.exp(self.logpdf(x))
 
     def ppf(self, q: ArrayLike) -> Any:
         """The value that X stays below with probability q."""
@@ -90,8 +102,8 @@ class Parametric(_Form):
     def _cdf(self, x: Array) -> Any:
         return FAMILIES[self.family].cdf(x, *self._arguments)
 
-    def _pdf(self, x: Array) -> Any:
-        return FAMILIES[self.family].pdf(x, *self._arguments)
+    def _log_pdf(self, x: Array) -> Any:
+        return FAMILIES[self.family].log_pdf(x, *self._arguments)
 
     def _ppf(self, p: Array) -> Any:
         return FAMILIES[self.family].ppf(p, *self._arguments)
@@ -108,12 +120,16 @@ class Histogram(_Form):
     def support(self) -> tuple[float, float]:
         return self.values[self.probs.count(0) - 1], self.values[self.probs.index(1)]
 
+    @property
+    def jumps(self) -> list[float]:
+        return list(self.values)
+
     def _cdf(self, x: Array) -> Any:
         return np.interp(x, self.values, self.probs)
 
-    def _pdf(self, x: Array) -> Any:
+    def _log_pdf(self, x: Array) -> Any:
         heights = np.diff(self.probs) / np.diff(self.values)
-        return heights[np.searchsorted(self.values[1:-1], x, side="right")]
+        return np.log(heights[np.searchsorted(self.values[1:-1], x, side="right")])
 
     def _ppf(self, p: Array) -> Any:
         values, probs = np.array(self.values), np.array(self.probs)
@@ -138,21 +154,30 @@ class Truncated(_Form):
         below, above = self.base.cdf(self.support)
         return (self.base.cdf(x) - below) / (above - below)
 
-    def _pdf(self, x: Array) -> Any:
+    def _log_pdf(self, x: Array) -> Any:
         below, above = self.base.cdf(self.support)
-        return self.base.pdf(x) / (above - below)
+        return self.base.logpdf(x) - np.log(above - below)
 
     def _ppf(self, p: Array) -> Any:
         below, above = self.base.cdf(self.support)
         return self.base.ppf(below + p * (above - below))
 
 
-class LinearPool(_Form):
-    """A weighted average of distributions. The weights are positive and sum to 1."""
+class _Pool(_Form):
+    """The weights are positive and sum to 1."""
 
-    form: Literal["linear_pool"] = "linear_pool"
     members: tuple["Distribution", ...]
     weights: tuple[float, ...]
+
+    @property
+    def jumps(self) -> list[float]:
+        return [jump for member in self.members for jump in member.jumps]
+
+
+class LinearPool(_Pool):
+    """A weighted average of distributions."""
+
+    form: Literal["linear_pool"] = "linear_pool"
 
     @property
     def support(self) -> tuple[float, float]:
@@ -162,15 +187,52 @@ class LinearPool(_Form):
     def _cdf(self, x: Array) -> Any:
         return sum(w * member.cdf(x) for w, member in zip(self.weights, self.members, strict=True))
 
-    def _pdf(self, x: Array) -> Any:
-        return sum(w * member.pdf(x) for w, member in zip(self.weights, self.members, strict=True))
+    def _log_pdf(self, x: Array) -> Any:
+        terms = zip(self.weights, self.members, strict=True)
+        return np.logaddexp.reduce([np.log(w) + member.logpdf(x) for w, member in terms])
 
     def _ppf(self, p: Array) -> Any:
         quantiles = np.array([member.ppf(p) for member in self.members])
         return invert(self._cdf, p, quantiles.min(axis=0), quantiles.max(axis=0))
 
 
-Distribution = Annotated[
-    Parametric | Histogram | Truncated | LinearPool, Field(discriminator="form")
-]
+class LogPool(_Pool):
+    """A weighted geometric mean of densities, rescaled to have an area of 1."""
+
+    form: Literal["log_pool"] = "log_pool"
+
+    @property
+    def support(self) -> tuple[float, float]:
+        lows, highs = zip(*(member.support for member in self.members), strict=True)
+        return max(lows), min(highs)
+
+    def _unscaled(self, x: Array) -> Any:
+        return sum(w * m.logpdf(x) for w, m in zip(self.weights, self.members, strict=True))
+
+    @cached_property
+    def normalised(self) -> Normalised:
+        quantiles = np.array([member.ppf(_KNOT_LEVELS) for member in self.members])
+        low, high = np.clip(self.support, -_FAR, _FAR)
+        knots = np.clip([low, high, *self.jumps, *quantiles.ravel()], low, high)
+        q1, median, q3 = np.median(quantiles[:, :3], axis=0)
+        centre = float(np.clip(median, low, high))
+        with np.errstate(all="ignore"):
+            return Normalised(self._unscaled, knots, centre, min(q3 - q1, high - low))
+
+    def _cdf(self, x: Array) -> Any:
+        return self.normalised.cdf(x)
+
+    def _log_pdf(self, x: Array) -> Any:
+        return self._unscaled(x) - self.normalised.log_constant
+
+    def _ppf(self, p: Array) -> Any:
+        return self.normalised.ppf(p)
+
+
+_KNOT_LEVELS = (0.25, 0.5, 0.75, 1e-9, 1e-4, 0.02, 0.98, 1 - 1e-4, 1 - 1e-9)
+_FAR = 1e280
+
+Pool = LinearPool | LogPool
+Distribution = Annotated[Parametric | Histogram | Truncated | Pool, Field(discriminator="form")]
 LinearPool.model_rebuild()
+LogPool.model_rebuild()

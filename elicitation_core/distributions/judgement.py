@@ -3,7 +3,8 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import pairwise
+from functools import cached_property
+from itertools import accumulate, pairwise
 
 from elicitation_core.errors import InputError
 
@@ -37,7 +38,24 @@ class Judgement:
         self._check_order()
         self._check_limits()
 
-    @property
+    @classmethod
+    def from_chips(cls, edges: Iterable[float], chips: Iterable[float]) -> "Judgement":
+        """The roulette method: chips, or probabilities, in the bins between `edges`.
+
+        >>> Judgement.from_chips([0, 10, 20, 30], [1, 2, 1]).probs
+        (0.25, 0.75, 1.0)
+        """
+        edges, chips = _finite(edges, "edges"), _finite(chips, "chips")
+        if len(edges) != len(chips) + 1:
+            raise InputError(f"{len(chips)} bins need {len(chips) + 1} edges, not {len(edges)}.")
+        if not any(chips) or min(chips) < 0:
+            raise InputError("Place at least one chip. No bin can have fewer than none.")
+        below = list(accumulate(chips))
+        # Rounded, so that shares which add up to exactly 40% are not taken for less.
+        probs = [round(amount / below[-1], 14) for amount in below]
+        return cls(edges[1:], probs, edges[0], edges[-1])
+
+    @cached_property
     def points(self) -> list[tuple[float, float]]:
         """The (value, probability) pairs that a fit uses: those strictly between 0 and 1."""
         return [(x, p) for x, p in zip(self.values, self.probs, strict=True) if 0 < p < 1]
@@ -45,6 +63,10 @@ class Judgement:
     def require_tails(self) -> None:
         """Refuse a judgement that says nothing about one tail (TSD 26, section 2.4.1)."""
         probs = [p for _, p in self.points]
+        if not probs:
+            raise InputError(
+                "All the probability is in one range, so no curve can be fitted. Use narrower bins."
+            )
         if not any(p < LOWER_TAIL for p in probs):
             raise InputError(
                 "The lower tail is unknown. Add a lower value, with a probability of falling "

@@ -1,165 +1,231 @@
 """The search for a family's parameters: least squares on the CDF (TSD 26, equation 1).
 
-The search runs on standardised values, so that a change of unit changes nothing, and from
-several starts, because the sum of squares can have more than one minimum.
+Each shape is searched in coordinates that are standardised, so that a change of unit changes
+nothing, and nearly independent, so that few steps are needed.
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import combinations
-from typing import Any, NamedTuple
+from math import exp, log
+from typing import NamedTuple
 
-import numpy as np
-from scipy import optimize, special
+from scipy.special import cython_special as special
 
 from elicitation_core.distributions import shapes
+from elicitation_core.distributions.descent import EXACT, Curve, Point, descend
 from elicitation_core.distributions.families import Family
-from elicitation_core.distributions.shapes import Array
 
-# Beyond this a skew-normal cannot be told from a half-normal.
-MAX_SLANT = 1000.0
-# With less probability than this inside its bounds, a truncated CDF is mostly rounding error.
-MIN_MASS = 1e-6
-_EXACT = 1e-18
-_MAX_PAIRS = 6
+# A truncated fit is held to about this much probability inside its bounds. With less, its
+# parameters mean nothing and its CDF is mostly rounding error.
+MIN_MASS = 1e-3
+# Beyond this shape, the incomplete gamma and beta functions lose their digits.
+MAX_SHAPE = 1e14
+_MAX_PAIRS = 12
+_HALF_NORMAL_MEAN = math.sqrt(2 / math.pi)
+# A shade under the half-normal's, which keeps the slant below about 1,000.
+_MAX_SKEW = (1 - 2e-6) * (_HALF_NORMAL_MEAN / math.sqrt(1 - 2 / math.pi)) ** 3
 
-Start = Sequence[float]
+# The versions for doubles, which saves choosing among them on every call.
+_ndtr, _expit = special.ndtr["double"], special.expit["double"]
+_betainc, _stdtr = special.betainc["double"], special.stdtr["double"]
+_gammainc, _owens_t = special.gammainc, special.owens_t
+
+Line = tuple[float, float]
 
 
 class _Search(NamedTuple):
-    """Where to start, and how the search's free coordinates become the family's parameters."""
+    """The CDF at the points, where to start, and the parameters, in the search's coordinates."""
 
-    starts: list[Start]
-    parameters: Callable[[Any], Sequence[float]]
+    curve: Curve
+    starts: Iterable[Point]
+    parameters: Callable[..., Sequence[float]]
 
 
 def best_parameters(
     family: Family,
-    values: Array,
-    probs: Array,
-    limits: tuple[float, float],
-    bounds: tuple[float, float] | None,
-    df: float,
-) -> Sequence[float]:
-    """The parameters that come closest to the points, as truncated to `bounds` if given."""
-    origin, unit = family.line(*limits)
-    with np.errstate(all="ignore"):
-        y = (values - origin) / unit
-        search = _search(
-            family, np.log(y) if family.logarithmic else y, probs if unit > 0 else 1 - probs, df
-        )
-
-        def misses(free: Any) -> Any:
-            parameters = search.parameters(free)
-            fitted = family.cdf(values, parameters, *limits)
-            if bounds:
-                below, above = _mass_below(family, parameters, limits, bounds)
-                fitted = (fitted - below) / (above - below if above - below > MIN_MASS else np.nan)
-            # The solver wants at least as many residuals as coordinates.
-            return np.append(np.where(np.isfinite(fitted), fitted - probs, 2.0), 0.0)
-
-        best, least = search.starts[0], math.inf
-        for start in search.starts:
-            found, _, details, *_ = optimize.leastsq(
-                # The offset keeps the solver's relative steps from vanishing near zero.
-                lambda shifted: misses(shifted - 1),
-                np.add(start, 1.0),
-                full_output=True,
-                ftol=1e-12,
-                xtol=1e-12,
-                maxfev=400,
-                factor=1,
-            )
-            total = float(details["fvec"] @ details["fvec"])
-            if total < least:
-                best, least = (found - 1).tolist(), total
-            if least < _EXACT:
-                break
-        return [float(parameter) for parameter in search.parameters(best)]
-
-
-def _mass_below(
-    family: Family,
-    parameters: Sequence[float],
+    points: Sequence[tuple[float, float]],
     limits: tuple[float, float],
     bounds: tuple[float, float],
-) -> Any:
-    below, above = family.cdf(np.array(bounds), parameters, *limits)
-    return below if bounds[0] > limits[0] else 0.0, above if bounds[1] < limits[1] else 1.0
+    df: float,
+) -> tuple[float, Sequence[float]]:
+    """The least sum of squares and its parameters, for the family as truncated to `bounds`."""
+    origin, unit = family.line(*limits)
+    cuts = [b if limits[0] < b < limits[1] else None for b in bounds]
+    if unit < 0:
+        points, cuts = [(x, 1 - p) for x, p in reversed(points)], cuts[::-1]
+    probs = [p for _, p in points]
+    y = [(x - origin) / unit for x in (*(x for x, _ in points), *cuts) if x is not None]
+    search = _search(family, list(map(log, y)) if family.logarithmic else y, probs, df)
+    curve, targets = search.curve, probs
+    if len(y) > len(probs):
+        targets = [*probs, 0.0]
+        curve = _truncated(curve, len(probs), cuts[0] is not None, cuts[1] is not None)
+
+    # A second minimum comes from giving up on a point, which costs about its tail's square. A
+    # fit that is much closer than that needs no other start.
+    good_enough = 0.02 * min(probs[0], 1 - probs[-1]) ** 2
+    least, best = math.inf, None
+    for start in search.starts:
+        total, found = descend(curve, start, targets)
+        if family.shape is shapes.SKEWNORMAL and total > EXACT and abs(found[2]) > 1.5:
+            # The way to a half-normal is too flat to walk, so try the end of it.
+            end = (*found[:2], math.copysign(20, found[2]))
+            total, found = min((total, found), descend(curve, end, targets))
+        if total < least:
+            least, best = total, found
+        if least < good_enough:
+            break
+    if best is None:
+        raise ArithmeticError("no start gave a finite curve")
+    if targets is not probs:
+        least = sum((a - b) ** 2 for a, b in zip(curve(*best), probs, strict=False))
+    return least, search.parameters(*best)
 
 
-def _search(family: Family, y: Array, probs: Array, df: float) -> _Search:
-    if family.shape is shapes.BETA:
-        return _beta_search(y, probs)
-    if family.shape is shapes.GAMMA:
-        return _gamma_search(y, probs)
-    own = (df,) if family.shape is shapes.STUDENT else ()
-    lines = _lines(y, special.stdtrit(df, probs) if own else special.ndtri(probs))
-    centre, spread = lines[0]
-    if family.shape is shapes.SKEWNORMAL:
-        return _skewnormal_search(lines)
-    return _Search(
-        [((location - centre) / spread, np.log(scale / spread)) for location, scale in lines],
-        lambda free: (centre + spread * free[0], spread * np.exp(free[1]), *own),
+def _truncated(curve: Curve, size: int, from_below: bool, from_above: bool) -> Curve:
+    """`curve` gives the CDF at the points, then at whichever bounds cut into the support.
+
+    The result gives the truncated CDF at the points, then the penalty for too little probability.
+    """
+
+    def given_inside(*point: float) -> list[float]:
+        cdf = curve(*point)
+        below = cdf[size] if from_below else 0.0
+        mass = (cdf[-1] if from_above else 1.0) - below
+        return [*((p - below) / mass for p in cdf[:size]), max(0.0, log(MIN_MASS / mass))]
+
+    return given_inside
+
+
+def _search(family: Family, y: list[float], probs: list[float], df: float) -> _Search:
+    if family.shape is shapes.STUDENT:
+        scores = [special.stdtrit(df, p) for p in probs]
+        return _location_scale(y, scores, lambda z: _stdtr(df, z), (df,))
+    scores = list(map(special.ndtri, probs))
+    if family.shape is shapes.NORMAL:
+        return _location_scale(y, scores, _ndtr, ())
+    return {shapes.GAMMA: _gamma, shapes.BETA: _beta, shapes.SKEWNORMAL: _skewnormal}[family.shape](
+        y, scores
     )
 
 
-def _lines(y: Array, scores: Any) -> list[tuple[Any, Any]]:
+def _through(y: list[float], scores: list[float], i: int, j: int) -> Line:
+    scale = (y[j] - y[i]) / (scores[j] - scores[i])
+    return y[i] - scale * scores[i], scale
+
+
+def _outer(y: list[float], scores: list[float]) -> Line:
+    return _through(y, scores, 0, len(scores) - 1)
+
+
+def _lines(y: list[float], scores: list[float]) -> Iterator[Line]:
     """The location and scale through pairs of points, the outermost pair first."""
-    pairs = [(i, j) for i, j in combinations(range(len(y)), 2) if scores[i] != scores[j]]
-    pairs.sort(key=lambda pair: pair[0] - pair[1])
-    if len(pairs) > _MAX_PAIRS:
-        pairs = [pairs[i] for i in np.linspace(0, len(pairs) - 1, _MAX_PAIRS).astype(int)]
-    scales = [np.abs((y[j] - y[i]) / (scores[j] - scores[i])) for i, j in pairs]
-    return [(y[i] - s * scores[i], s) for (i, _), s in zip(pairs, scales, strict=True)]
-
-
-def _gamma_search(y: Array, probs: Array) -> _Search:
-    """Searches over the mean and the shape, which are nearly independent."""
-    lines = _lines(np.log(y), special.ndtri(probs))
-    centre, spread = lines[0]
-
-    def start(log_median: float, sdlog: float) -> Start:
-        shape = 1 / sdlog**2 + 0.5 / (1 + sdlog / 4) / max(1, sdlog / 4)
-        log_mean = log_median + np.log(shape / special.gammaincinv(shape, 0.5))
-        return (log_mean - centre) / spread, np.log(shape)
-
-    return _Search(
-        [start(*line) for line in lines],
-        lambda free: (np.exp(free[1]), np.exp(free[1] - centre - spread * free[0])),
-    )
-
-
-def _beta_search(y: Array, probs: Array) -> _Search:
-    """Searches over the log-odds of the mean and the sum of the two shapes."""
-    lines = _lines(special.logit(y), special.ndtri(probs))
-    centre, spread = lines[0]
-
-    def start(log_odds: float, sd: float) -> Start:
-        least = 0.5 / max(1, sd / 2)
-        a, b = (1 + np.exp([log_odds, -log_odds])) / sd**2 + least
-        return (np.log(a / b) - centre) / spread, np.log(a + b)
-
-    def parameters(free: Any) -> Sequence[float]:
-        log_odds, size = centre + spread * free[0], np.exp(free[1])
-        return size * special.expit(log_odds), size * special.expit(-log_odds)
-
-    return _Search([*(start(*line) for line in lines), (-centre / spread, 0.0)], parameters)
-
-
-def _skewnormal_search(lines: list[tuple[Any, Any]]) -> _Search:
-    """Searches over the mean, the standard deviation and the slant."""
-    centre, spread = lines[0]
-
-    def parameters(free: Any) -> Sequence[float]:
-        slant = min(max(np.sinh(free[2]), -MAX_SLANT), MAX_SLANT)
-        shift = math.sqrt(2 / math.pi) * slant / math.hypot(1, slant)
-        scale = spread * np.exp(free[1]) / math.sqrt(1 - shift**2)
-        return centre + spread * free[0] - scale * shift, scale, slant
-
-    starts: list[Start] = [
-        ((location - centre) / spread, np.log(scale / spread), skew)
-        for location, scale in lines[:3]
-        for skew in (0.0, 1.5, -1.5, 3.5, -3.5)
+    yield _outer(y, scores)
+    pairs = [
+        (i, j)
+        for i, j in combinations(range(len(scores)), 2)
+        if scores[i] < scores[j] and y[i] < y[j] and j - i < len(scores) - 1
     ]
-    return _Search(starts, parameters)
+    pairs.sort(key=lambda pair: pair[0] - pair[1])
+    for i, j in pairs[:: len(pairs) // _MAX_PAIRS + 1]:
+        yield _through(y, scores, i, j)
+
+
+def _location_scale(
+    y: list[float], scores: list[float], cdf: Callable[[float], float], own: tuple[float, ...]
+) -> _Search:
+    """Searches over the score at the centre and the logarithm of its slope."""
+    centre, spread = _outer(y, scores)
+    z = [(value - centre) / spread for value in y]
+
+    def curve(score: float, log_slope: float) -> list[float]:
+        slope = exp(log_slope)
+        return [cdf(score + slope * value) for value in z]
+
+    def parameters(score: float, log_slope: float) -> Sequence[float]:
+        scale = spread * exp(-log_slope)
+        return centre - score * scale, scale, *own
+
+    starts = (((centre - at) / scale, log(spread / scale)) for at, scale in _lines(y, scores))
+    return _Search(curve, starts, parameters)
+
+
+def _shape(logarithm: float) -> float:
+    if (shape := exp(logarithm)) > MAX_SHAPE:
+        raise OverflowError("the shape is too large")
+    return shape
+
+
+def _gamma(y: list[float], scores: list[float]) -> _Search:
+    """Searches over the logarithms of the mean and of the shape."""
+    logs = list(map(log, y))
+    centre, spread = _outer(logs, scores)
+
+    def parameters(place: float, log_shape: float) -> Sequence[float]:
+        return _shape(log_shape), exp(log_shape - centre - spread * place)
+
+    def curve(place: float, log_shape: float) -> list[float]:
+        shape, rate = parameters(place, log_shape)
+        return [_gammainc(shape, rate * value) for value in y]
+
+    def start(log_median: float, sdlog: float) -> Point:
+        shape = 1 / sdlog**2 + 0.5 / (1 + sdlog / 4) / max(1, sdlog / 4)
+        log_mean = log_median + log(shape / (special.gammaincinv(shape, 0.5) or 1e-300))
+        return (log_mean - centre) / spread, log(shape)
+
+    return _Search(curve, (start(*line) for line in _lines(logs, scores)), parameters)
+
+
+def _beta(y: list[float], scores: list[float]) -> _Search:
+    """Searches over the log-odds of the mean and the logarithm of the two shapes' sum."""
+    logits = [log(value / (1 - value)) for value in y]
+    centre, spread = _outer(logits, scores)
+
+    def parameters(place: float, log_size: float) -> Sequence[float]:
+        log_odds, size = centre + spread * place, _shape(log_size)
+        return size * _expit(log_odds), size * _expit(-log_odds)
+
+    def curve(place: float, log_size: float) -> list[float]:
+        a, b = parameters(place, log_size)
+        return [_betainc(a, b, value) for value in y]
+
+    def starts() -> Iterator[Point]:
+        for log_odds, sd in _lines(logits, scores):
+            least, odds = 0.5 / max(1, sd / 2), exp(min(max(log_odds, -50), 50))
+            a, b = (1 + odds) / sd**2 + least, (1 + 1 / odds) / sd**2 + least
+            yield (log(a / b) - centre) / spread, log(a + b)
+        yield -centre / spread, 0.0
+
+    return _Search(curve, starts(), parameters)
+
+
+def _skewnormal(y: list[float], scores: list[float]) -> _Search:
+    """Searches over the mean, the standard deviation and the skewness.
+
+    Unlike the slant, the skewness moves the curve at a steady rate as it passes through zero.
+    """
+    centre, spread = _outer(y, scores)
+    z = [(value - centre) / spread for value in y]
+
+    def standard(mean: float, log_sd: float, skew: float) -> tuple[float, float, float]:
+        offset, sd = math.cbrt(_MAX_SKEW * math.tanh(skew)), exp(log_sd)
+        stretch = math.hypot(1, offset)
+        delta = offset / stretch / _HALF_NORMAL_MEAN
+        return mean - sd * offset, sd * stretch, delta / math.sqrt(1 - delta * delta)
+
+    def curve(mean: float, log_sd: float, skew: float) -> list[float]:
+        location, scale, slant = standard(mean, log_sd, skew)
+        return [_ndtr(x := (value - location) / scale) - 2 * _owens_t(x, slant) for value in z]
+
+    def parameters(mean: float, log_sd: float, skew: float) -> Sequence[float]:
+        location, scale, slant = standard(mean, log_sd, skew)
+        return centre + spread * location, spread * scale, slant
+
+    def starts() -> Iterator[Point]:
+        yield 0.0, 0.0, 0.0
+        for at, scale in _lines(y, scores):
+            for side in (1, -1):
+                yield (at + 0.1 * side * scale - centre) / spread, log(scale / spread), 2.0 * side
+
+    return _Search(curve, starts(), parameters)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 
 from elicitation_core.distributions.fitting import Fit
-from elicitation_core.distributions.forms import Distribution, LinearPool
+from elicitation_core.distributions.forms import Distribution, LinearPool, LogPool
 from elicitation_core.errors import InputError
 
 
@@ -18,6 +18,36 @@ def linear_pool(
     >>> round(float(linear_pool(fits).ppf(0.5)), 6)
     2.0
     """
+    forms, shares = _weighted(members, weights)
+    return LinearPool(members=forms, weights=shares)
+
+
+def log_pool(
+    members: Iterable[Fit | Distribution], weights: Iterable[float] | None = None
+) -> LogPool:
+    """The pool with density proportional to Π fᵢ^wᵢ, the weights scaled to sum to 1.
+
+    It rules out whatever any one member rules out.
+
+    >>> from elicitation_core import Judgement, fit
+    >>> fits = [fit(Judgement([m - 1, m + 1], [0.25, 0.75]), "normal") for m in (0, 4)]
+    >>> log_pool(fits).ppf([0.25, 0.75]).round(6).tolist()
+    [1.0, 3.0]
+    """
+    forms, shares = _weighted(members, weights)
+    pool = LogPool(members=forms, weights=shares)
+    if pool.support[0] >= pool.support[1] or not math.isfinite(pool.normalised.log_constant):
+        raise InputError(
+            "There is no logarithmic pool, because no range of values is thought possible by "
+            "everyone. Use the linear pool."
+        )
+    return pool
+
+
+def _weighted(
+    members: Iterable[Fit | Distribution], weights: Iterable[float] | None
+) -> tuple[tuple[Distribution, ...], tuple[float, ...]]:
+    """The members that have any weight, and their shares."""
     forms = [member.distribution if isinstance(member, Fit) else member for member in members]
     if not forms:
         raise InputError("A pool needs at least one distribution.")
@@ -27,7 +57,7 @@ def linear_pool(
     total = sum(shares)
     if min(shares) < 0 or not 0 < total < math.inf:
         raise InputError("Weights must be finite and not negative, and one must be above zero.")
-    return LinearPool(
-        members=tuple(form for form, share in zip(forms, shares, strict=True) if share),
-        weights=tuple(share / total for share in shares if share),
+    return (
+        tuple(form for form, share in zip(forms, shares, strict=True) if share),
+        tuple(share / total for share in shares if share),
     )

@@ -17,7 +17,7 @@ class Shape(NamedTuple):
     """Each function takes an array, then the shape's own parameters."""
 
     cdf: Callable[..., Any]
-    pdf: Callable[..., Any]
+    log_pdf: Callable[..., Any]
     ppf: Callable[..., Any]
 
 
@@ -32,12 +32,16 @@ def invert(cdf: Callable[[Array], Array], probs: Array, low: Array, high: Array)
     return high
 
 
-def _normal_pdf(z: Array) -> Any:
-    return np.exp(-z * z / 2) / np.sqrt(2 * np.pi)
+def _normal_log_pdf(z: Array) -> Any:
+    return -(z * z + np.log(2 * np.pi)) / 2
 
 
-def _t_pdf(z: Array, df: float) -> Any:
-    return (1 + z * z / df) ** (-(df + 1) / 2) / (np.sqrt(df) * special.beta(0.5, df / 2))
+def _t_log_pdf(z: Array, df: float) -> Any:
+    return -(df + 1) / 2 * np.log1p(z * z / df) - np.log(df) / 2 - special.betaln(0.5, df / 2)
+
+
+def _skewnormal_log_pdf(z: Array, slant: float) -> Any:
+    return np.log(2) + _normal_log_pdf(z) + special.log_ndtr(slant * z)
 
 
 def _skewnormal_cdf(z: Array, slant: float) -> Any:
@@ -50,20 +54,26 @@ def _skewnormal_ppf(p: Array, slant: float) -> Array:
     return invert(lambda z: _skewnormal_cdf(z, slant), p, special.ndtri(low), special.ndtri(high))
 
 
-def _beta_pdf(z: Array, a: float, b: float) -> Any:
-    return np.exp(special.xlogy(a - 1, z) + special.xlog1py(b - 1, -z) - special.betaln(a, b))
+def _gamma_log_pdf(z: Array, shape: float) -> Any:
+    return special.xlogy(shape - 1, z) - z - special.gammaln(shape)
 
 
-NORMAL = Shape(special.ndtr, _normal_pdf, special.ndtri)
-STUDENT = Shape(lambda z, df: special.stdtr(df, z), _t_pdf, lambda p, df: special.stdtrit(df, p))
-SKEWNORMAL = Shape(
-    _skewnormal_cdf, lambda z, slant: 2 * _normal_pdf(z) * special.ndtr(slant * z), _skewnormal_ppf
+def _beta_log_pdf(z: Array, a: float, b: float) -> Any:
+    return special.xlogy(a - 1, z) + special.xlog1py(b - 1, -z) - special.betaln(a, b)
+
+
+NORMAL = Shape(special.ndtr, _normal_log_pdf, special.ndtri)
+STUDENT = Shape(
+    lambda z, df: special.stdtr(df, z), _t_log_pdf, lambda p, df: special.stdtrit(df, p)
 )
+SKEWNORMAL = Shape(_skewnormal_cdf, _skewnormal_log_pdf, _skewnormal_ppf)
 GAMMA = Shape(
     lambda z, shape: special.gammainc(shape, z),
-    lambda z, shape: np.exp(special.xlogy(shape - 1, z) - z - special.gammaln(shape)),
+    _gamma_log_pdf,
     lambda p, shape: special.gammaincinv(shape, p),
 )
 BETA = Shape(
-    lambda z, a, b: special.betainc(a, b, z), _beta_pdf, lambda p, a, b: special.betaincinv(a, b, p)
+    lambda z, a, b: special.betainc(a, b, z),
+    _beta_log_pdf,
+    lambda p, a, b: special.betaincinv(a, b, p),
 )

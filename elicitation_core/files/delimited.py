@@ -11,6 +11,7 @@ from itertools import islice
 import charset_normalizer
 
 from elicitation_core.errors import InputError
+from elicitation_core.numbers import SPELLINGS, respelled, tidy
 
 MAX_MEGABYTES = 50
 MAX_ROWS = 500_000
@@ -18,13 +19,6 @@ _SEPARATORS = ",;\t|"
 _TITLE_ROWS = 50
 # Left to choose among every code page, the detector mistakes short Western files for others.
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
-
-_DECIMAL = r"[+-]?(\d+{0}?\d*|{0}\d+)(e[+-]?\d+)?"
-_GROUPED = r"[+-]?[1-9]\d{{0,2}}([{1} '’]\d{{3}})+({0}\d*)?"
-_SPELLINGS = {
-    mark: re.compile(f"{_DECIMAL}|{_GROUPED}".format(re.escape(mark), group), re.I | re.A)
-    for mark, group in ((".", ","), (",", "."))
-}
 
 
 def plain(text: str) -> str:
@@ -61,11 +55,11 @@ class Table:
 
     def numbers(self, column: int) -> list[float]:
         """A column as numbers, under whichever decimal mark all of its cells agree on."""
-        cells = [unicodedata.normalize("NFKC", c).replace("−", "-") for c in self.cells(column)]
+        cells = list(map(tidy, self.cells(column)))
         distinct = set(cells)
         misfits = {
             mark: {cell for cell in distinct if not spelling.fullmatch(cell)}
-            for mark, spelling in _SPELLINGS.items()
+            for mark, spelling in SPELLINGS.items()
         }
         if all(misfits.values()):
             fewest = min(misfits.values(), key=len)
@@ -82,8 +76,7 @@ class Table:
                     "separators, or with another number of decimals.",
                 )
         mark = "," if misfits["."] else "."
-        digits = str.maketrans({**dict.fromkeys(".,'’ "), mark: "."})
-        values = {cell: float(cell.translate(digits)) for cell in distinct}
+        values = {cell: float(respelled(cell, mark)) for cell in distinct}
         return [values[cell] for cell in cells]
 
 

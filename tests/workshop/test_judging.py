@@ -29,7 +29,7 @@ def test_a_percentage_can_be_typed_in_any_usual_way(text, value):
     assert parse_percent(text) == value
 
 
-@pytest.mark.parametrize("text", ["", "ten", "10-12", "1/4", "nan", "1e2", "-1", "101", "1.2.3"])
+@pytest.mark.parametrize("text", ["", "ten", "10-12", "1/4", "nan", "-1", "101", "1.2.3"])
 def test_anything_else_is_refused(text):
     with pytest.raises(InputError):
         parse_percent(text)
