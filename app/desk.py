@@ -3,6 +3,7 @@
 import uuid
 from collections.abc import Callable, Mapping
 from typing import TypeVar
+from urllib.parse import urlencode
 
 import streamlit as st
 
@@ -102,8 +103,8 @@ class Desk:
         seat = self.console.links.get(seat_id)
         return self._site.link(Holder(self._workshop, seat)) if seat else None
 
-    def export_url(self, name: str) -> str:
-        return f"/export/{self._workshop.id}/{name}?seat={self.address}"
+    def export_url(self, name: str, **options: object) -> str:
+        return f"/export/{self._workshop.id}/{name}?{urlencode({'seat': self.address, **options})}"
 
     def arm(self, quantity: str) -> Arm:
         return self._workshop.arm(self._seat, quantity)

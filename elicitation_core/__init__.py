@@ -4,6 +4,8 @@ from elicitation_core.distributions.fitting import Fit, equivalent_prior_sample,
 from elicitation_core.distributions.judgement import Judgement
 from elicitation_core.distributions.pools import linear_pool, log_pool
 from elicitation_core.errors import InputError
+from elicitation_core.files.shelf_csv import read_shelf_csv
+from elicitation_core.files.snippets import snippets
 from elicitation_core.files.trial import read_survival
 from elicitation_core.survival.arm import Arm
 from elicitation_core.survival.kaplan_meier import kaplan_meier
@@ -22,6 +24,8 @@ __all__ = [
     "kaplan_meier",
     "linear_pool",
     "log_pool",
+    "read_shelf_csv",
     "read_survival",
     "scenario_test",
+    "snippets",
 ]

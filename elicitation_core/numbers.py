@@ -84,7 +84,7 @@ def amount(value: float, digits: int = 12) -> str:
     if value and not 1e-9 <= abs(value) <= LARGEST:
         return f"{value:.{min(digits, 6)}g}".replace("-", "−")
     whole, point, fraction = number(abs(value), digits).partition(".")
-    return f"{'−' * (value < 0)}{int(whole):,}{point}{fraction}"
+    return f"{'−' if value < 0 else ''}{int(whole):,}{point}{fraction}"
 
 
 def ordinal(level: float) -> str:
@@ -124,15 +124,17 @@ def percent(proportion: float) -> str:
 def in_patients(proportion: float) -> str:
     """Say a proportion as a number of patients.
 
-    >>> in_patients(0.12), in_patients(0.004), in_patients(0)
-    ('about 12 in 100', 'about 4 in 1,000', 'none at all')
+    >>> in_patients(0.125), in_patients(0.025), in_patients(0.004), in_patients(0)
+    ('about 13 in 100', 'about 25 in 1,000', 'about 4 in 1,000', 'none at all')
     """
     if proportion in (0, 1):
         return "every one" if proportion else "none at all"
     margin = min(proportion, 1 - proportion)
     for cohort in (100, 1_000, 10_000, 100_000):
-        if margin * cohort >= 0.95:
-            return f"about {math.floor(proportion * cohort + 0.5 + 1e-9):,} in {cohort:,}"
+        patients = math.floor(proportion * cohort + 0.5 + 1e-9)
+        near = abs(patients / cohort - proportion) <= 0.07 * margin
+        if margin * cohort >= 0.95 and (near or cohort == 100_000):
+            return f"about {patients:,} in {cohort:,}"
     return "fewer than 1 in 100,000" if proportion < 0.5 else "more than 99,999 in 100,000"
 
 

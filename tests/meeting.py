@@ -1,18 +1,34 @@
 """Plays a workshop through its commands, for tests that need one at some step."""
 
 import elicitation_core as ec
+from elicitation_core.workshop import rio
+from elicitation_core.workshop.asking.bins import BinMethod, even_edges
+from elicitation_core.workshop.asking.prior_sample import PriorSampleMethod
+from elicitation_core.workshop.asking.quantiles import QUARTILES, TERTILES, QuantileMethod
+from elicitation_core.workshop.challenges import CHECKED, FIT
 from elicitation_core.workshop.commands import agreeing, discussion, judging, meeting, panel, setup
 from elicitation_core.workshop.events import Place
 from elicitation_core.workshop.quantities import Survival
-from elicitation_core.workshop.quartiles import BET, RISING
+from elicitation_core.workshop.scales import PROPORTION
 from tests.figures import APPENDIX_C1, VETERAN
 
 NAMES = ("Dr Oak (fictional)", "Dr Pine (fictional)", "Dr Rowan (fictional)", "Dr Yew (fictional)")
 AGREEING = [(4, 9, 12, 15, 22), (5, 10, 13, 16, 23), (3, 8, 11, 14, 21), (6, 11, 14, 17, 24)]
+METHODS = {
+    method.format: method
+    for method in (
+        QUARTILES,
+        TERTILES,
+        QuantileMethod.at([0.05, 0.5, 0.95]),
+        BinMethod(format="intervals", edges=(0, 0.1, 0.15, 0.2, 1)),
+        BinMethod(format="roulette", edges=even_edges(0, 1, 10)),
+        PriorSampleMethod(),
+    )
+}
 
 
 def typed(values):
-    return dict(zip(RISING, map(str, values), strict=True))
+    return dict(zip(QUARTILES.rising, map(str, values), strict=True))
 
 
 class Meeting:
@@ -71,8 +87,17 @@ class Meeting:
         return expert
 
     def submit(self, expert, quantity, values, rationale="From experience.", **options):
-        confirmed = [BET, "q1", "q3", "above_trial"]
-        self.send(expert, judging.submit(quantity, typed(values), rationale, confirmed), **options)
+        confirmed = [CHECKED, FIT, "near_lower", "near_upper", "above_trial", "gap"]
+        self.send(
+            expert,
+            judging.submit(
+                quantity,
+                values if isinstance(values, dict) else typed(values),
+                rationale,
+                confirmed,
+            ),
+            **options,
+        )
 
     def answer_everything(self, standard=None, test=AGREEING):
         for quantity, answers in (
@@ -120,3 +145,51 @@ class Meeting:
             self.finish_step()
             self.next()
         return self
+
+
+def chips(*amounts):
+    return {f"bin{i}": str(amount) for i, amount in enumerate(amounts)}
+
+
+# For each way of asking, an answer that can be shifted a little for each expert.
+ANSWERS = {
+    "quartiles": lambda k: typed((2, 10 + k, 14 + k, 19 + k, 40)),
+    "tertiles": lambda k: typed((2, 11 + k, 14 + k, 17 + k, 40)),
+    "quantiles": lambda k: typed((1, 5 + k, 14 + k, 30 + k, 45)),
+    "intervals": lambda k: chips(25 - k, 30, 25, 20 + k),
+    "roulette": lambda k: chips(5, 9, 4 + k, 2),
+    "prior_sample": lambda k: {"estimate": str(14 + k), "size": "30"},
+}
+
+
+class General(Meeting):
+    """A workshop with no trial data, and one quantity."""
+
+    @classmethod
+    def about(cls, store, scale=PROPORTION, method=QUARTILES, experts=3, shows_fit=False):
+        self = cls(store.create("General", fictional=True))
+        self.lead(setup.define_quantity(scale, "Uptake", "Defined.", method, shows_fit))
+        for number in range(experts):
+            self.invite(f"Fictional {number}")
+        return self
+
+    @property
+    def quantity(self):
+        return self.state.order[0]
+
+    def answer_everything(self):
+        for quantity in self.state.quantities:
+            for k, expert in enumerate(self.state.present):
+                if quantity.id in self.state.outstanding(expert):
+                    self.submit(
+                        expert,
+                        quantity.id,
+                        ANSWERS[quantity.method.format](k % 20 / 4 if k > 3 else k),
+                    )
+
+    def propose(self, quantity, probabilities=(0.2, 0.15, 0.55), family=None):
+        scale = self.state.elicitations[quantity].quantity.scale
+        self.lead(agreeing.set_thresholds(quantity, [x / scale.factor for x in (10, 15, 20)]))
+        self.lead(agreeing.give_probabilities(quantity, probabilities))
+        usual = rio.fits(self.state.elicitations[quantity].questions, scale)[1]
+        self.lead(agreeing.propose_fit(quantity, family or usual))

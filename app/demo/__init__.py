@@ -9,12 +9,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from elicitation_core import InputError, read_survival
+from elicitation_core.workshop.asking.quantiles import QUARTILES
+from elicitation_core.workshop.challenges import CHECKED, FIT
 from elicitation_core.workshop.commands import agreeing, judging, panel, setup
 from elicitation_core.workshop.commands.base import Command
 from elicitation_core.workshop.lessons import LESSONS
 from elicitation_core.workshop.live import Workshop
 from elicitation_core.workshop.quantities import Survival
-from elicitation_core.workshop.quartiles import BET, RISING
 from elicitation_core.workshop.store import Store
 from elicitation_core.workshop.views import View
 
@@ -130,8 +131,9 @@ def play(workshop: Workshop) -> str:
 
 
 def _submit(quantity: str, opinion: Opinion) -> Command:
-    typed = dict(zip(RISING, opinion.values.split(), strict=True))
-    return judging.submit(quantity, typed, opinion.rationale, [BET, "q1", "q3", "above_trial"])
+    typed = dict(zip(QUARTILES.rising, opinion.values.split(), strict=True))
+    confirmed = [CHECKED, FIT, "near_lower", "near_upper", "above_trial"]
+    return judging.submit(quantity, typed, opinion.rationale, confirmed)
 
 
 def _moves(character: Character, view: View) -> list[Command]:
@@ -139,18 +141,23 @@ def _moves(character: Character, view: View) -> list[Command]:
     me, moves = view.me, []
     if not me.person.declared:
         moves.append(panel.declare(me.person.name, character.expertise, character.interests))
-    if view.step.kind == "training":
+    if view.step.kind == "training" or view.own_time:
         moves += [
-            judging.answer_lesson(name, [option.right for option in lesson.options].index(True))
-            for name, lesson in LESSONS.items()
+            judging.answer_lesson(
+                name, [option.right for option in LESSONS[name].options].index(True)
+            )
+            for name in view.course
             if name not in me.lessons
         ]
     for q, task in me.tasks.items():
         if q not in view.findings:
             continue
-        arm, attempt = view.findings[q].quantity.survival.arm, view.findings[q].attempt
-        if q in me.outstanding:
-            moves.append(_submit(q, character.opinions.get(arm, character.opinions["standard"])))
+        quantity, attempt = view.findings[q].quantity, view.findings[q].attempt
+        arm = quantity.survival.arm if quantity.survival and quantity.method == QUARTILES else ""
+        if q in me.outstanding and arm in character.opinions:
+            moves.append(_submit(q, character.opinions[arm]))
+        elif q in me.outstanding:
+            moves.append(judging.decline(q, "A fictional expert has no view on this question."))
         elif task.round and not task.history.decided(task.round):
             revision = character.revisions.get(arm)
             moves.append(_submit(q, revision) if revision else judging.keep(q))

@@ -9,8 +9,6 @@ from app.widgets.follow import follow
 from app.widgets.forms import Form
 from app.widgets.joining import declaration
 from app.widgets.room import Room
-from elicitation_core.charts.judgements import VALUE_HEADER, stated_values
-from elicitation_core.charts.spec import Table
 from elicitation_core.report import phrases
 from elicitation_core.workshop.commands import agreeing, judging
 from elicitation_core.workshop.findings import Answer, Attempt, Findings
@@ -46,12 +44,25 @@ def page(desk: Desk) -> None:
 
 def _moment(desk: Desk) -> str:
     """Changes whenever there is something new for this expert to look at."""
-    view, outstanding = desk.view, desk.me.outstanding
-    if outstanding:
-        return outstanding[0]
+    view = desk.view
+    if _owes_answers(desk):
+        return _next_question(desk).quantity.id
     progress = (view.current.revealed, view.current.on_table) if view.step.quantity else ()
     answers = sum(len(task.history.versions) for task in desk.me.tasks.values())
     return f"{view.step.id}{view.part}{progress}{answers}"
+
+
+def _owes_answers(desk: Desk) -> bool:
+    """Unanswered questions come first, unless the meeting is at a step that leads up to them."""
+    view = desk.view
+    before_meeting = view.own_time and view.step.kind == "prepare"
+    return bool(desk.me.outstanding) and (before_meeting or not view.early)
+
+
+def _next_question(desk: Desk) -> Findings:
+    """A question that is half answered is finished first, even if an earlier one is sent back."""
+    waiting = [desk.view.findings[q] for q in desk.me.outstanding]
+    return next((f for f in waiting if answer_form(desk, desk.me, f.quantity).is_begun), waiting[0])
 
 
 def _join(desk: Desk) -> None:
@@ -66,8 +77,11 @@ def _now(desk: Desk) -> None:
     view, me = desk.view, desk.me
     if view.pause is not None:
         text.notice(view.pause or "Everything so far is saved.", lead="The meeting is adjourned.")
-    if me.outstanding:
-        _first_answer(desk, view.findings[me.outstanding[0]])
+    if _owes_answers(desk):
+        if view.early and me.lessons_passed < len(view.course):
+            _train_first(desk)
+            return
+        _first_answer(desk, _next_question(desk))
         return
     if view.pause is not None:
         return
@@ -76,6 +90,8 @@ def _now(desk: Desk) -> None:
         text.heading(step.stage.title, 1, above=view.current.quantity.name)
     room.notes()
     match step.kind:
+        case "prepare" if view.own_time:
+            _submitted(desk)
         case "prepare":
             text.heading("You have joined", 1)
             text.say(
@@ -116,16 +132,28 @@ def _now(desk: Desk) -> None:
             text.say("The workshop is over, and you can close this page.")
 
 
+def _train_first(desk: Desk) -> None:
+    text.heading("First, the training", 1)
+    text.say(
+        f"You have done {desk.me.lessons_passed} of {len(desk.view.course)} short lessons. The "
+        "questions open when you have done them all. You can stop and come back at any time."
+    )
+    navigation.go_button("Go to the training", "section", "training", "train", primary=True)
+
+
 def _question(desk: Desk, findings: Findings) -> None:
     view, quantity = desk.view, findings.quantity
     number = list(view.findings).index(quantity.id) + 1
     text.heading(quantity.name, 1, above=f"Question {number} of {len(view.findings)}")
     text.say(quantity.definition)
     if view.population:
-        text.say(view.population, "The patients:")
-    with navigation.folded("The trial's results for this arm", f"trial-{quantity.id}") as is_open:
-        if is_open:
-            Room(view).evidence(findings)
+        text.say(view.population, "The population:")
+    if findings.evidence:
+        with navigation.folded(
+            "The trial's results for this arm", f"trial-{quantity.id}"
+        ) as is_open:
+            if is_open:
+                Room(view).evidence(findings)
 
 
 def _first_answer(desk: Desk, findings: Findings) -> None:
@@ -136,6 +164,12 @@ def _first_answer(desk: Desk, findings: Findings) -> None:
         Room(desk.view).notes()
         if message := me.tasks[quantity.id].sent_back:
             text.notice(message, "warning", "The facilitator asks you, in private, to look again:")
+        elif me.tasks[quantity.id].asked_again:
+            text.notice(
+                "Your earlier answer has been set aside. Please read it again and answer afresh.",
+                "warning",
+                "The facilitator has changed this question.",
+            )
     _question(desk, findings)
     entry(desk, me, findings)
 
@@ -143,8 +177,7 @@ def _first_answer(desk: Desk, findings: Findings) -> None:
 def _in_words(answer: Answer, quantity: Quantity) -> str:
     if answer.statement is None:
         return "you declined this question."
-    lower, q1, median, q3, upper = stated_values(answer.statement, quantity)
-    return f"limits {lower} and {upper}, median {median}, quartiles {q1} and {q3}."
+    return f"{answer.statement.in_words(quantity.scale)}."
 
 
 def _receipt(desk: Desk, quantity: Quantity) -> None:
@@ -170,8 +203,8 @@ def _submitted(desk: Desk) -> None:
 def _own_feedback(desk: Desk) -> None:
     findings = desk.view.current
     statement = desk.me.tasks[findings.quantity.id].history.statement
-    if findings.scenario and statement:
-        feedback = phrases.own_feedback(findings.scenario, statement, findings.quantity)
+    if findings.scenario and statement and (survival := findings.quantity.survival):
+        feedback = phrases.own_feedback(findings.scenario, statement, survival)
         text.notice("\n".join(feedback), lead="For you:")
 
 
@@ -215,7 +248,7 @@ def _response(desk: Desk, attempt: Attempt) -> None:
             primary=True,
         )
         form.cancel()
-    elif not (findings.closure and response):
+    elif desk.me.letter in findings.respondents and not (findings.closure and response):
         with st.container(horizontal=True):
             if not (response and response.accepts):
                 accept = agreeing.respond(quantity, attempt.number, True)
@@ -227,9 +260,11 @@ def _evidence(desk: Desk) -> None:
     view = desk.view
     text.heading("The evidence", 1)
     if view.population:
-        text.say(view.population, "The patients:")
+        text.say(view.population, "The population:")
     if not view.findings:
-        text.say("The trial's results will be here once the facilitator starts the meeting.")
+        text.say(
+            "The questions and any trial results will be here once the facilitator opens them."
+        )
     for findings in view.findings.values():
         text.heading(findings.quantity.name)
         text.say(findings.quantity.definition)
@@ -244,12 +279,10 @@ def _answers(desk: Desk) -> None:
     for q, history in histories.items():
         quantity = desk.view.findings[q].quantity
         text.heading(quantity.name)
-        columns = [
-            stated_values(answer.statement, quantity) if answer.statement else ["Declined"] * 5
-            for answer in history.versions
-        ]
-        names = [f"Version {i}" for i in range(1, len(columns) + 1)]
-        text.table(Table(["Value", *names], list(zip(VALUE_HEADER, *columns, strict=True))))
+        text.bullets(
+            f"Version {number}: {_in_words(answer, quantity)}"
+            for number, answer in enumerate(history.versions, 1)
+        )
         text.say(history.versions[-1].rationale, "Your reasons:")
     with st.expander("Your name, expertise and interests", key="own-details"):
         text.say(PROMISE, style="quiet")

@@ -12,7 +12,7 @@ from elicitation_core.numbers import count
 from elicitation_core.workshop.commands import panel, setup
 from elicitation_core.workshop.live import Workshop
 from elicitation_core.workshop.seats import HOST
-from elicitation_core.workshop.store import Holder
+from elicitation_core.workshop.store import RESTORED, Holder
 
 DEMO_SEATS = {
     "facilitator": ("Facilitator", "Start here. This console runs the meeting."),
@@ -32,13 +32,14 @@ def page(site: Site) -> None:
             _demo(site, demos[0])
         text.heading("Your workshops", 1)
         title = f"title-{len(workshops)}"
-        st.text_input("Title of a new workshop", key=title)
-        _button(
-            "Create the workshop",
-            "create",
-            lambda: store.create(st.session_state[title]),
-            primary=not workshops,
-        )
+        with st.form("new-workshop", border=False):
+            st.text_input("Title of a new workshop", key=title)
+            st.form_submit_button(
+                "Create the workshop",
+                on_click=lambda: _attempt("create", lambda: store.create(st.session_state[title])),
+                type="secondary" if workshops else "primary",
+            )
+        refusals.show("create")
         for name, problem in store.damaged.items():
             text.notice(problem, "problem", f"The workshop in folder {name} cannot be opened.")
         for workshop in workshops:
@@ -51,11 +52,12 @@ def page(site: Site) -> None:
                 _button("Restore it", "restore", lambda: store.restore(upload.getvalue()))
 
 
-def _button(label: str, key: str, action: Callable[[], object], primary: bool = False) -> None:
-    def press() -> None:
-        refusals.attempt(key, action)
+def _attempt(key: str, action: Callable[[], object]) -> None:
+    refusals.attempt(key, action)
 
-    st.button(label, key=key, on_click=press, type="primary" if primary else "secondary")
+
+def _button(label: str, key: str, action: Callable[[], object]) -> None:
+    st.button(label, key=key, on_click=_attempt, args=(key, action))
     refusals.show(key)
 
 
@@ -89,7 +91,7 @@ def _workshop(site: Site, workshop: Workshop) -> None:
     with workshop.lock:
         where = "Archived: its links do not work" if state.archived else state.title(state.step)
         experts = count(len(state.present), "expert")
-    text.heading(state.details.title, 3)
+    text.heading(state.details.title + " (restored)" * key.endswith(RESTORED), 3)
     text.say(f"{where} · {experts} · folder {key}", style="quiet")
     if not state.archived:
         st.link_button("Open as facilitator", _link(site, workshop, "facilitator"))

@@ -11,6 +11,8 @@ from elicitation_core.charts.lessons import picture
 from elicitation_core.workshop.lessons import LESSONS
 from elicitation_core.workshop.views import View
 
+# About how many characters of definitions fit on the screen.
+DEFINITIONS_ROOM = 1400
 STYLE = """
 html { font-size: 21px !important; }
 [data-testid="stMainBlockContainer"] { padding: 0.6rem 1.5rem 0 !important; }
@@ -45,7 +47,7 @@ def page(desk: Desk) -> None:
             _questions(view)
         case "judge":
             text.say("On your own page, keep your answer or revise it. Either is fine.")
-            room.bars(490)
+            room.group(490)
         case "hazard":
             room.hazard()
         case "reveal":
@@ -71,7 +73,7 @@ def _title(view: View) -> str:
 
 def _status(view: View) -> str:
     if view.step.kind == "training" and view.part in LESSONS:
-        return lessons.position(view.part)
+        return lessons.position(view, view.part)
     if view.step.kind == "agree" and view.current.closure:
         return "Agreed"
     if view.tally:
@@ -83,7 +85,7 @@ def _status(view: View) -> str:
 def _training(view: View) -> None:
     if view.part not in LESSONS:
         text.say("Please work through these short lessons on your own page.", style="large")
-        text.bullets(lesson.title for lesson in LESSONS.values())
+        text.bullets(LESSONS[name].title for name in view.course)
         return
     lesson = LESSONS[view.part]
     setting = lesson.start if view.setting is None else view.setting
@@ -102,6 +104,11 @@ def _training(view: View) -> None:
 def _questions(view: View) -> None:
     text.say("Please answer on your own page, without conferring.", style="large")
     if view.population:
-        text.say(view.population, "The patients:")
-    for findings in view.findings.values():
-        text.say(findings.quantity.definition, f"{findings.quantity.name}.")
+        text.say(view.population, "The population:")
+    everything = list(view.findings.values())
+    asked = [f.quantity for f in [f for f in everything if not f.revealed] or everything]
+    if sum(len(quantity.definition) + 150 for quantity in asked) > DEFINITIONS_ROOM:
+        text.say(f"There are {len(asked)} questions. Your page gives them one at a time.")
+        return
+    for quantity in asked:
+        text.say(quantity.definition, f"{quantity.name}.")

@@ -11,6 +11,7 @@ from starlette.routing import BaseRoute, Route, WebSocketRoute
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from app.site import Site, cookie_name, fingerprint
+from elicitation_core import InputError
 from elicitation_core.report.exports import EXPORTS
 from elicitation_core.workshop.live import NoAccessError
 from elicitation_core.workshop.store import Holder
@@ -44,12 +45,14 @@ def routes(site: Site) -> list[BaseRoute]:
         workshop = site.store.workshops.get(request.path_params["workshop"])
         name = request.path_params["name"]
         if holder and workshop and holder.workshop in (None, workshop) and name in EXPORTS:
-            with suppress(NoAccessError):
-                return Response(
-                    EXPORTS[name].write(workshop, holder.seat),
-                    media_type=EXPORTS[name].media_type,
-                    headers={"Content-Disposition": f'attachment; filename="{name}"', **NOT_CACHED},
+            try:
+                content = EXPORTS[name].write(workshop, holder.seat, request.query_params)
+            except InputError as error:
+                return PlainTextResponse(
+                    str(error), 403 if isinstance(error, NoAccessError) else 400
                 )
+            headers = {"Content-Disposition": f'attachment; filename="{name}"', **NOT_CACHED}
+            return Response(content, media_type=EXPORTS[name].media_type, headers=headers)
         return PlainTextResponse("Your link does not give access to this file.", 403)
 
     def current_fingerprint(holder: Holder) -> str:

@@ -6,6 +6,7 @@ from app.widgets import text
 from elicitation_core.charts import on_screen
 from elicitation_core.charts.spec import Chart
 
+SHARED_ROWS = 10
 _STILL = {"staticPlot": True}
 
 
@@ -13,8 +14,9 @@ def chart(content: Chart, key: str, shared: bool = False, height: int | None = N
     """On the `shared` screen the lettering is large, and there is nothing to click."""
     if shared:
         # However many rows it has, it must fit without scrolling.
-        usual = round((height or 430) / max(1, content.height))
-        figure = on_screen.figure(content, usual, 20)
+        drawn = content.turned() if content.rows > SHARED_ROWS else content
+        usual = round((height or 430) / max(1, drawn.height))
+        figure = on_screen.figure(drawn, usual, 20 if content.rows < 30 else 16)
     else:
         figure = on_screen.figure(content, height or 300, 14)
     st.plotly_chart(figure, key=f"chart-{key}", theme=None, config=_STILL, alt=content.summary)

@@ -2,6 +2,7 @@
 // and the page runs again when that differs from the one it was drawn from.
 
 const PAUSE_IN_TYPING = 900;
+const NEW_FIELD_WAIT = 2000;
 const RETRY = 1000;
 const RUNNING = "[data-test-script-state='running'], [data-test-script-state='rerunRequested']";
 
@@ -55,6 +56,25 @@ function pressOnEnter() {
   });
 }
 
+// In guided entry the next field appears only once this one is good, too late for Tab or Enter.
+function moveOnToNewFields() {
+  let timer;
+  document.addEventListener("keydown", ({ key, shiftKey, target }) => {
+    const group = target.matches("input") && target.closest("[class*='st-key-answer-'][class*='-typed']");
+    if (!group || shiftKey || !["Tab", "Enter"].includes(key)) return;
+    clearTimeout(timer);
+    const fields = () => [...group.querySelectorAll("input")];
+    const next = fields().indexOf(target) + 1;
+    if (key === "Tab" && fields()[next]) return;
+    const deadline = Date.now() + NEW_FIELD_WAIT;
+    const look = () => {
+      fields()[next]?.focus();
+      timer = !fields()[next] && Date.now() < deadline && setTimeout(look, 30);
+    };
+    look();
+  });
+}
+
 function offerNumberPads() {
   const offer = ({ target }) => {
     if (target.matches?.("[class*='-number-'] input")) target.inputMode = "decimal";
@@ -75,6 +95,7 @@ export default function ({ data, setTriggerValue }) {
     ignoreDoubleClicks();
     saveTextAreasWhileTyping();
     pressOnEnter();
+    moveOnToNewFields();
     offerNumberPads();
   }
 }

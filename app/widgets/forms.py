@@ -38,6 +38,11 @@ class Form:
     def __getitem__(self, field: str) -> Any:
         return self._draft.fields.get(field, self._initial.get(field))
 
+    @property
+    def texts(self) -> dict[str, str]:
+        fields = {**self._initial, **self._draft.fields}
+        return {field: value for field, value in fields.items() if isinstance(value, str)}
+
     def parsed(self, field: str, name: str, parse: Callable[[str], float]) -> float:
         """A numeric field's value. A refusal says which field it is about."""
         try:
@@ -61,7 +66,7 @@ class Form:
         self._desk.keep_draft(self.name, None)
         self._drawn.clear()
 
-    def _collect(self) -> None:
+    def collect(self) -> None:
         """Take every field, since a click can arrive ahead of the typing that preceded it."""
         state = st.session_state
         self.update(**{field: state[key] for field, key in self._drawn.items() if key in state})
@@ -117,7 +122,7 @@ class Form:
         key = self.key(action)
 
         def press() -> None:
-            self._collect()
+            self.collect()
             if self._desk.send(key, make, self._draft.based_on):
                 self.discard()
             elif isinstance(refusals.at(key), StaleEditError):

@@ -8,15 +8,16 @@ from app.widgets.charts import chart
 from elicitation_core.charts.lessons import picture
 from elicitation_core.workshop.commands import judging
 from elicitation_core.workshop.lessons import LESSONS
+from elicitation_core.workshop.views import View
 
 
-def position(name: str) -> str:
-    return f"Lesson {list(LESSONS).index(name) + 1} of {len(LESSONS)}"
+def position(view: View, name: str) -> str:
+    return f"Lesson {view.course.index(name) + 1} of {len(view.course)}"
 
 
 def lesson(desk: Desk, name: str) -> None:
     content, progress = LESSONS[name], desk.me.lessons.get(name)
-    text.heading(content.title, 1, above=position(name))
+    text.heading(content.title, 1, above=position(desk.view, name))
     for paragraph in content.paragraphs:
         text.say(paragraph)
     with st.container(border=True, key=f"try-{name}"):
@@ -47,8 +48,9 @@ def lesson(desk: Desk, name: str) -> None:
 def course(desk: Desk) -> None:
     """The lessons at the expert's own pace, starting from the first that is not done."""
     passed = [name for name, progress in desk.me.lessons.items() if progress.passed]
-    remaining = [name for name in LESSONS if name not in passed]
-    titles = {name: content.title for name, content in LESSONS.items()}
+    order = desk.view.course
+    remaining = [name for name in order if name not in passed]
+    titles = {name: LESSONS[name].title for name in order}
     name = navigation.chosen("lesson", {**titles, "done": ""}, next(iter(remaining), "done"))
     if name == "done" and remaining:
         name = remaining[0]
@@ -57,17 +59,20 @@ def course(desk: Desk) -> None:
         st.query_params["lesson"] = name
     if name == "done":
         text.heading("You have finished the training", 1)
-        text.say("This page will move on with the meeting. You can look at any lesson again.")
+        text.say("You can look at any lesson again.")
+        if desk.view.own_time and desk.me.outstanding:
+            navigation.go_button("Go to the questions", "section", "now", "to-questions", True)
     else:
         lesson(desk, name)
-        later = [other for other in remaining if other != name]
+        left = [other for other in remaining if other != name]
+        later = [other for other in left if order.index(other) > order.index(name)]
         navigation.go_button(
-            "Next lesson" if later else "Finish",
+            "Next lesson" if later else "Back to an unfinished lesson" if left else "Finish",
             "lesson",
-            next((n for n in later if list(LESSONS).index(n) > list(LESSONS).index(name)), "done"),
+            next(iter(later), "done"),
             f"after-{name}",
             primary=name in passed,
         )
-    with st.expander(f"All lessons ({len(passed)} of {len(LESSONS)} done)", key="all-lessons"):
+    with st.expander(f"All lessons ({len(passed)} of {len(order)} done)", key="all-lessons"):
         for other, title in titles.items():
             navigation.go_button(title + " ✓" * (other in passed), "lesson", other, f"to-{other}")

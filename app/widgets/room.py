@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
+from textwrap import shorten
 
 import streamlit as st
 
@@ -10,13 +11,15 @@ from app.widgets.charts import chart
 from elicitation_core.charts import distributions, judgements, survival
 from elicitation_core.charts.spec import Table
 from elicitation_core.report import phrases
-from elicitation_core.workshop.findings import Findings
+from elicitation_core.workshop.findings import Findings, Outcome
 from elicitation_core.workshop.hazard import CHECKLIST, FACTOR_TOPICS, TOPICS, Discussion, Topic
-from elicitation_core.workshop.rio import Proposal, Questions
+from elicitation_core.workshop.rio import Questions
 from elicitation_core.workshop.views import View
 
 # The shared screen cannot scroll, so a long list shows only this many items.
 SCREEN_ITEMS = 5
+# And notes only this many characters. A long recap takes the place of the disagreements.
+NOTE_ROOM, RECAP_ROOM = 320, 1600
 
 
 class Room:
@@ -29,29 +32,51 @@ class Room:
     def _sides(self, *widths: int) -> Sequence[AbstractContextManager[object]]:
         return st.columns(widths, gap="medium") if self.shared else [st.container() for _ in widths]
 
+    def _wide(self, chart: int, rest: int) -> tuple[int, int]:
+        """A large panel's chart needs more of the width."""
+        return (chart + 3 * (len(self.view.current.statements) > 20)), rest
+
+    @property
+    def _notes(self) -> list[str]:
+        """The shared screen has room for the start of the last two."""
+        if not self.shared:
+            return list(self.view.notes)
+        latest = self.view.notes[-2:]
+        room = (RECAP_ROOM if self.view.step.kind == "disagreements" else NOTE_ROOM) // (
+            len(latest) or 1
+        )
+        return [
+            shorten(note, room, placeholder=" … (the rest is on your own page)") for note in latest
+        ]
+
+    @property
+    def _note_lines(self) -> float:
+        return sum(1.9 + len(note) // 110 for note in self._notes)
+
     def notes(self) -> None:
-        for note in self.view.notes[-2:] if self.shared else self.view.notes:
+        for note in self._notes:
             text.notice(note)
 
     def _height(self, full: int) -> int | None:
         """A chart makes room on the shared screen for the notes above it."""
-        lines = sum(1.9 + len(note) // 115 + note.count("\n") for note in self.view.notes[-2:])
-        return max(240, full - round(33 * lines)) if self.shared else None
+        return max(200, full - round(30 * self._note_lines)) if self.shared else None
 
     def evidence(self, findings: Findings) -> None:
-        quantity, evidence = findings.quantity, findings.evidence
-        text.say(phrases.arm(evidence, quantity))
+        quantity, evidence, curve = findings.quantity, findings.evidence, findings.quantity.survival
+        if not (evidence and curve):
+            return
+        text.say(phrases.arm(evidence, curve))
         charts = (survival.kaplan_meier, survival.hazards)
         for side, draw in zip(self._sides(3, 2), charts, strict=True):
             with side:
-                content = draw(evidence, quantity.survival)
+                content = draw(evidence, curve)
                 chart(content, f"{draw.__name__}-{quantity.id}", self.shared, self._height(460))
                 text.say(content.summary, style="quiet")
 
     def hazard(self) -> None:
         findings, item = self.view.current, CHECKLIST[str(self.view.part)]
         discussion = findings.hazard
-        assert discussion
+        assert discussion and findings.evidence and findings.quantity.survival
         text.say(item.prompt, f"{item.title}.", "large")
         said, seen = self._sides(3, 2)
         with said:
@@ -75,19 +100,22 @@ class Room:
                 items = [f"({len(items) - SCREEN_ITEMS} earlier points)", *items[-SCREEN_ITEMS:]]
             text.bullets(items or ["Points appear here as they are written down."])
 
-    def bars(self, height: int = 430) -> None:
+    def group(self, height: int = 430) -> None:
         findings = self.view.current
         if not findings.statements:
             text.notice("No expert has given values for this question.")
             return
-        content = judgements.bars(
-            findings.statements,
-            findings.quantity,
-            findings.scenario,
-            findings.first_statements,
-            me=self.me,
-        )
-        chart(content, "bars", self.shared, self._height(height))
+        if self.view.part == "change":
+            content = judgements.change(
+                findings.first_statements, findings.statements, findings.quantity, self.me
+            )
+        elif self.view.part in ("densities", "cdfs"):
+            content = distributions.curves(findings, self.view.part == "cdfs", me=self.me)
+        else:
+            content = judgements.bars(
+                findings.statements, findings.quantity, findings.scenario, me=self.me
+            )
+        chart(content, "group", self.shared, self._height(height))
         text.say(content.summary, style="quiet")
 
     def reveal(self) -> None:
@@ -97,9 +125,9 @@ class Room:
                 "In a moment, everyone's judgements will appear here, by letter.", style="large"
             )
             return
-        self.bars(470)
-        if findings.scenario:
-            text.say(phrases.scenario(findings.scenario, findings.quantity), "The scenario band.")
+        self.group(470)
+        if findings.scenario and (curve := findings.quantity.survival):
+            text.say(phrases.scenario(findings.scenario, curve), "The scenario band.")
 
     def reasons(self) -> None:
         rows = [
@@ -111,10 +139,12 @@ class Room:
 
     def disagreements(self) -> None:
         findings = self.view.current
+        if self.shared and sum(map(len, self._notes)) > NOTE_ROOM:
+            return
         found = [phrases.disagreement(pair, findings) for pair in findings.disagreements]
-        seen, said = self._sides(3, 2)
+        seen, said = self._sides(*self._wide(3, 2))
         with seen:
-            self.bars(500)
+            self.group(500)
         with said:
             if not found:
                 text.say(
@@ -132,9 +162,9 @@ class Room:
         findings = self.view.current
         if attempt := findings.attempt:
             if self.view.part == "compare" and findings.statements:
-                self._comparison(attempt.proposal)
+                self._comparison()
             else:
-                self.feedback(attempt.proposal)
+                self.feedback(attempt.outcomes)
         elif findings.questions:
             self._questions(findings.questions)
         else:
@@ -144,7 +174,7 @@ class Room:
                 "vote, and you need not change your own mind.",
                 style="large",
             )
-            self.bars(440)
+            self.group(440)
 
     def _questions(self, questions: Questions) -> None:
         quantity = self.view.current.quantity
@@ -161,39 +191,56 @@ class Room:
             content = judgements.bars(self.view.current.statements, quantity, me=self.me)
             chart(content, "bars", self.shared, self._height(330))
 
-    def feedback(self, proposal: Proposal) -> None:
+    def feedback(self, outcomes: Sequence[Outcome]) -> None:
         quantity = self.view.current.quantity
-        for side, draw in zip(
-            self._sides(1, 1), (distributions.density, distributions.cumulative), strict=True
-        ):
+        if len(outcomes) > 1:
+            for number, (side, outcome) in enumerate(
+                zip(self._sides(1, 1), outcomes, strict=True), 1
+            ):
+                with side:
+                    text.heading(f"RIO {number}: {outcome.label}", 3)
+                    content = distributions.density(outcome.proposal, quantity)
+                    chart(content, f"density-{number}", self.shared, self._height(300))
+                    self._statements(outcome)
+                    self._further(outcome, 1)
+            return
+        (outcome,), draws = outcomes, (distributions.density, distributions.cumulative)
+        proposal = outcome.proposal
+        for side, draw in zip(self._sides(1, 1), draws, strict=True):
             with side:
-                chart(draw(proposal, quantity), draw.__name__, self.shared, self._height(370))
+                chart(draw(proposal, quantity), draw.__name__, self.shared, self._height(350))
         statements, context = self._sides(1, 1)
         with statements:
-            text.bullets(phrases.four_statements(proposal, quantity))
-            text.say(phrases.RULING_OUT, style="quiet")
+            self._statements(outcome)
         with context:
-            median = quantity.scale.rounded(proposal.percentiles[50])
-            text.say(f"{phrases.family(proposal.distribution, quantity)}, with median {median}.")
-            text.say(phrases.prior_sample(proposal))
+            name = phrases.family(proposal.distribution, quantity.scale)
+            text.say(f"{name}. The median is {proposal.at(50, quantity.scale)}.")
+            if sample := phrases.prior_sample(proposal):
+                text.say(sample)
+            self._further(outcome, 1 if sample else 2)
 
-    def _comparison(self, proposal: Proposal) -> None:
+    def _statements(self, outcome: Outcome) -> None:
+        text.bullets(phrases.rio_statements(outcome.proposal, self.view.current.quantity.scale))
+        text.say(phrases.RULING_OUT, style="quiet")
+
+    def _further(self, outcome: Outcome, room_for: int) -> None:
+        said = phrases.further_feedback(outcome, self.view.current.quantity.scale)
+        for sentence in said[-room_for:] if self.shared else said:
+            text.notice(sentence)
+
+    def _comparison(self) -> None:
         findings = self.view.current
-        left, right = self._sides(3, 2)
+        left, right = self._sides(*self._wide(3, 2))
         with left:
-            content = distributions.comparison(findings, proposal, self.me)
+            content = distributions.comparison(findings, self.me)
             chart(content, "comparison", self.shared, self._height(500))
             text.say("RIO's bar runs from its 1st to its 99th percentile.", style="quiet")
         with right:
-            content = distributions.densities(findings, proposal)
+            content = distributions.curves(
+                findings, False, distributions.put_forward(findings), self.me
+            )
             chart(content, "densities", self.shared, self._height(500))
 
     def results(self) -> None:
-        rows = []
-        for findings in self.view.findings.values():
-            row = ["No distribution was agreed", ""]
-            if findings.result:
-                at, say = findings.result.proposal.percentiles, findings.quantity.scale.rounded
-                row = [say(at[50]), f"{say(at[5])} to {say(at[95])}"]
-            rows.append([findings.quantity.name, *row])
+        rows = [row[:3] for f in self.view.findings.values() for row in phrases.results(f)]
         text.table(Table(["Question", "RIO's median", "90% sure it is within"], rows))

@@ -1,15 +1,18 @@
 """Charts of fitted distributions."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
+from itertools import pairwise
 
 import numpy as np
 
-from elicitation_core.charts.judgements import BAR_LEVELS, bars, value_axis
+from elicitation_core.charts.judgements import bars
+from elicitation_core.charts.ruler import Ruler
 from elicitation_core.charts.spec import (
     BLUE,
     GREY,
     INK,
     ORANGE,
+    PALE,
     Area,
     Axis,
     Chart,
@@ -20,37 +23,43 @@ from elicitation_core.charts.spec import (
     Table,
     expert_colour,
 )
+from elicitation_core.distributions.fitting import fit
 from elicitation_core.distributions.forms import Distribution
-from elicitation_core.distributions.shapes import Array
-from elicitation_core.numbers import percent, stated_percent
+from elicitation_core.numbers import ordinal, percent, stated_percent
+from elicitation_core.workshop.asking import Statement
+from elicitation_core.workshop.asking.base import OUTLINE
+from elicitation_core.workshop.asking.prior_sample import PriorSample
 from elicitation_core.workshop.findings import Findings
 from elicitation_core.workshop.quantities import Quantity
 from elicitation_core.workshop.rio import Proposal
 
-_POINTS = 200
+# With more curves than this, colours repeat and a legend is no help.
+LEGIBLE_CURVES = 8
+_CUMULATIVE = Axis("Chance of this or less", -3, 103, suffix="%")
 
 
-def _grid(low: float, high: float) -> Array:
-    # Midpoints, because a density can be infinite at its limits.
-    return low + (np.arange(_POINTS) + 0.5) * (high - low) / _POINTS
+def _bulk(distribution: Distribution) -> list[float]:
+    """The range worth drawing. A very long tail is cut short, or it would squash the rest."""
+    far_low, low, q1, q3, high, far_high = distribution.ppf([0.001, 0.02, 0.25, 0.75, 0.98, 0.999])
+    return [max(far_low, low - (q3 - q1)), min(far_high, high + (q3 - q1))]
 
 
-def _extent(proposal: Proposal) -> tuple[float, float]:
+def _ruler(proposal: Proposal, quantity: Quantity) -> Ruler:
     thresholds = [q.threshold for q in proposal.questions.asked] if proposal.questions else []
-    values = [*proposal.distribution.ppf([0.001, 0.999]), *thresholds]
-    return float(min(values)), float(max(values))
-
-
-def _ceiling(distributions: Sequence[Distribution]) -> float:
-    """A height that shows the bulk of every density, whatever spikes they have at their limits."""
-    levels = np.linspace(0.05, 0.95, 19)
-    return 1.2 * max(float(d.pdf(d.ppf(levels)).max()) for d in distributions)
+    return Ruler(quantity, [*_bulk(proposal.distribution), *thresholds])
 
 
 def percentile_table(proposal: Proposal, quantity: Quantity) -> Table:
-    names = [f"{level}{'st' if level == 1 else 'th'}" for level in proposal.percentiles]
-    values = map(quantity.scale.rounded, proposal.percentiles.values())
-    return Table(["Percentile", *names], [["Value", *values]])
+    rows = [[ordinal(level), proposal.at(level, quantity.scale)] for level in proposal.percentiles]
+    return Table(["Percentile", "Value"], rows)
+
+
+def outline_table(distributions: Mapping[str, Distribution], quantity: Quantity) -> Table:
+    rows = []
+    for name, distribution in distributions.items():
+        values = distribution.ppf(OUTLINE).tolist()
+        rows.append([name, *(quantity.scale.rounded(v, values[3] - values[1]) for v in values)])
+    return Table(["Percentile", *(ordinal(100 * level) for level in OUTLINE)], rows)
 
 
 def fit_table(proposal: Proposal, quantity: Quantity) -> Table:
@@ -69,34 +78,32 @@ def fit_table(proposal: Proposal, quantity: Quantity) -> Table:
 
 
 def density(proposal: Proposal, quantity: Quantity) -> Chart:
-    distribution, f = proposal.distribution, quantity.scale.factor
-    low, high = _extent(proposal)
-    x, top = _grid(low, high), _ceiling([distribution])
-    middle = _grid(proposal.percentiles[10], proposal.percentiles[90])
+    distribution, ruler = proposal.distribution, _ruler(proposal, quantity)
+    x, top = ruler.grid(), ruler.ceiling([distribution])
+    low, high = proposal.percentiles[10], proposal.percentiles[90]
+    middle = np.array([low, *x[(low < x) & (x < high)], high])
+    heights = ruler.density(distribution, middle)
     marks: list[Mark] = [
-        Area(
-            (f * middle).tolist(),
-            [0] * _POINTS,
-            distribution.pdf(middle).tolist(),
-            name="Middle 80%",
-        ),
-        Line((f * x).tolist(), distribution.pdf(x).tolist()),
+        Area(ruler.at(middle), [0] * len(middle), heights, name="Middle 80%"),
+        Line(ruler.at(x), ruler.density(distribution, x)),
     ]
     if questions := proposal.questions:
-        thresholds = [value for value, _ in questions.points]
-        for i, value in enumerate(thresholds):
+        thresholds = ruler.at([value for value, _ in questions.points])
+        for i, place in enumerate(thresholds):
             name = "" if i else "RIO's probabilities"
-            marks.append(Line([f * value] * 2, [0, 1.12 * top], ORANGE, name, True, width=1.5))
-        edges = [low, *thresholds, high]
+            marks.append(Line([place] * 2, [0, 1.12 * top], ORANGE, name, True, width=1.5))
+        ranges = pairwise([ruler.axis.low, *thresholds, ruler.axis.high])
+        # Between close thresholds, the labels step down so that they do not collide.
+        close = min(np.diff(thresholds)) < (ruler.axis.high - ruler.axis.low) / 9
+        levels = (1, 0.86, 0.72, 1) if close else (1,) * 4
+        shares = zip(ranges, questions.allotted(), levels, strict=True)
         marks += [
-            Label(f * (left + right) / 2, top, stated_percent(share), ORANGE)
-            for left, right, (*_, share) in zip(
-                edges, edges[1:], questions.allotted(), strict=False
-            )
+            Label((left + right) / 2, level * top, stated_percent(share), ORANGE)
+            for (left, right), (*_, share), level in shares
         ]
     return Chart(
         "The density of RIO's distribution: higher where values are more believable.",
-        value_axis(quantity, low, high),
+        ruler.axis,
         Axis("", 0, 1.14 * top, ticks=[]),
         marks,
         percentile_table(proposal, quantity),
@@ -104,59 +111,101 @@ def density(proposal: Proposal, quantity: Quantity) -> Chart:
 
 
 def cumulative(proposal: Proposal, quantity: Quantity) -> Chart:
-    f, (low, high) = quantity.scale.factor, _extent(proposal)
-    x = _grid(low, high)
-    y = 100 * proposal.distribution.cdf(x)
-    marks: list[Mark] = [Line((f * x).tolist(), y.tolist(), BLUE, "Distribution")]
+    ruler = _ruler(proposal, quantity)
+    x = ruler.grid()
+    marks: list[Mark] = [
+        Line(ruler.at(x), (100 * proposal.distribution.cdf(x)).tolist(), BLUE, "Distribution")
+    ]
     if proposal.questions:
         values, probs = np.array(proposal.questions.points).T
-        marks.append(Dots((f * values).tolist(), (100 * probs).tolist(), name="RIO's answers"))
+        marks.append(Dots(ruler.at(values), (100 * probs).tolist(), name="RIO's answers"))
     return Chart(
         "RIO's probability that the true value is at or below each figure.",
-        value_axis(quantity, low, high),
-        Axis("Chance of this or less", -3, 103, suffix="%"),
+        ruler.axis,
+        _CUMULATIVE,
         marks,
         (fit_table if proposal.questions else percentile_table)(proposal, quantity),
     )
 
 
-def _pool_beside(findings: Findings) -> Distribution | None:
-    """The pool joins the comparison after acceptance, unless it is itself the result."""
-    result = findings.result
-    return (
-        findings.closure.pool if findings.closure and result and result.proposal.questions else None
+def own_fit(statement: Statement, distribution: Distribution, quantity: Quantity) -> Chart:
+    """An expert's fitted density, over what they said."""
+    ruler = Ruler(quantity, [*_bulk(distribution), *statement.five])
+    x, shown = ruler.grid(), [distribution]
+    marks: list[Mark] = [Line(ruler.at(x), ruler.density(distribution, x), name="The curve")]
+    if not isinstance(statement, PriorSample):
+        shown.append(said := fit(statement.judgement(), "histogram").distribution)
+        marks.insert(
+            0, Area(ruler.at(x), [0] * len(x), ruler.density(said, x), PALE, "Your answer", 1)
+        )
+    return Chart(
+        "The curve is higher where values are more believable.",
+        ruler.axis,
+        Axis("", 0, ruler.ceiling(shown), ticks=[]),
+        marks,
+        outline_table({"The curve": distribution}, quantity),
+        height=0.85,
     )
 
 
-def comparison(findings: Findings, proposal: Proposal, me: str | None = None) -> Chart:
+def put_forward(findings: Findings) -> dict[str, Distribution]:
+    """RIO's distribution or distributions. The pool joins them once they are accepted."""
+    attempt = findings.attempt
+    if attempt is None:
+        return {}
+    outcomes = attempt.outcomes
+    names = ["RIO"] if len(outcomes) == 1 else ["RIO 1", "RIO 2"]
+    shown = {name: o.proposal.distribution for name, o in zip(names, outcomes, strict=True)}
+    if findings.closure and findings.closure.pool and not attempt.members:
+        shown["Pool"] = findings.closure.pool
+    return shown
+
+
+def comparison(findings: Findings, me: str | None = None) -> Chart:
     """RIO's bar beneath the experts'."""
-    pool = _pool_beside(findings)
-    pool_values = pool.ppf(np.array(BAR_LEVELS) / 100).tolist() if pool else None
-    return bars(findings.statements, findings.quantity, rio=proposal, pool=pool_values, me=me)
+    return bars(findings.statements, findings.quantity, beside=put_forward(findings), me=me)
 
 
-def densities(findings: Findings, proposal: Proposal) -> Chart:
-    """RIO's density over each expert's."""
-    quantity, statements = findings.quantity, findings.statements
-    limits = [value for statement in statements.values() for value in statement.values]
-    low, high = min(*limits, *_extent(proposal)), max(*limits, *_extent(proposal))
-    f, x = quantity.scale.factor, _grid(low, high)
-    fits = {who: statement.fitted().distribution for who, statement in statements.items()}
+def curves(
+    findings: Findings,
+    as_cdfs: bool = False,
+    beside: Mapping[str, Distribution] | None = None,
+    me: str | None = None,
+) -> Chart:
+    """Every expert's fitted density or CDF, under any that are put `beside` them."""
+    experts, beside = findings.distributions, beside or {}
+    everyone = {**experts, **beside}
+    ruler = Ruler(findings.quantity, [end for form in everyone.values() for end in _bulk(form)])
+    x, crowded = ruler.grid(), len(experts) > LEGIBLE_CURVES
 
-    def heights(distribution: Distribution) -> list[float]:
-        return list(distribution.pdf(x).tolist())
+    def line(name: str, colour: str, label: str, width: float, dashed: bool = False) -> Line:
+        form = everyone[name]
+        y = (100 * form.cdf(x)).tolist() if as_cdfs else ruler.density(form, x)
+        return Line(ruler.at(x), y, colour, label, dashed, width)
 
-    marks: list[Mark] = [
-        Line((f * x).tolist(), heights(fit), expert_colour(who), who, width=1.8)
-        for who, fit in fits.items()
+    marks = [
+        line(who, expert_colour(who), f"{who} (you)", 4)
+        if who == me
+        else line(who, expert_colour(who), "" if crowded else who, 1 if crowded else 2.2)
+        for who in experts
     ]
-    if pool := _pool_beside(findings):
-        marks.append(Line((f * x).tolist(), heights(pool), GREY, "Pool", dashed=True))
-    marks.append(Line((f * x).tolist(), heights(proposal.distribution), INK, "RIO", width=4))
+    marks += [
+        line(name, GREY if name == "Pool" else INK, name, 2.5 if name == "Pool" else 4.5, i > 0)
+        for i, name in enumerate(beside)
+    ]
+    # In a crowd, one very sure expert must not flatten all the rest.
+    tops = [ruler.ceiling([form]) for form in experts.values()]
+    top = max(
+        [
+            min(max(tops), 2.5 * float(np.median(tops))) if crowded else max(tops, default=0),
+            *(ruler.ceiling([form]) for form in beside.values()),
+        ]
+    )
+    what = "Cumulative probabilities" if as_cdfs else "Densities"
     return Chart(
-        "RIO's density, over the density fitted to each expert's judgement.",
-        value_axis(quantity, low, high),
-        Axis("", 0, _ceiling([proposal.distribution, *fits.values()]), ticks=[]),
+        f"{what}, one fitted to each expert's judgement.",
+        ruler.axis,
+        _CUMULATIVE if as_cdfs else Axis("", 0, top, ticks=[]),
         marks,
-        comparison(findings, proposal).table,
+        outline_table(everyone, findings.quantity),
     )

@@ -3,7 +3,9 @@
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
+from elicitation_core.charts.ruler import Ruler
 from elicitation_core.charts.spec import (
+    BLUE,
     GREY,
     INK,
     PALE,
@@ -12,106 +14,130 @@ from elicitation_core.charts.spec import (
     Axis,
     Boxes,
     Chart,
+    Dots,
     Label,
     Line,
     Mark,
     Table,
-    padded,
 )
+from elicitation_core.distributions.forms import Distribution
 from elicitation_core.numbers import stated_percent
 from elicitation_core.survival.scenario import Scenario
+from elicitation_core.workshop.asking import Statement
+from elicitation_core.workshop.asking.base import OUTLINE, Bar
 from elicitation_core.workshop.quantities import Quantity
-from elicitation_core.workshop.quartiles import LABELS, RISING, Quartiles
-from elicitation_core.workshop.rio import Proposal, Questions
+from elicitation_core.workshop.rio import Questions
 
-VALUE_HEADER = [LABELS[field] for field in RISING]
-BAR_LEVELS = (1, 25, 50, 75, 99)
-_SHARES = {1: "¼", 2: "½", 3: "¾", 4: "all"}
 _ON_QUARTER = (INK, "white", "white", INK)
+_SUMMARIES = {
+    "tertiles": "Each bar spans an expert's limits. The dark middle part and each pale end have a "
+    "third of their belief.",
+    "quantiles": "Each bar spans an expert's limits, and changes shade at each percentile.",
+    "prior_sample": "Each bar spans an expert's 1st to 99th percentiles in four quarters.",
+}
+_IN_QUARTERS = "Each bar spans an expert's limits in four equally likely ranges."
 
 
-def value_axis(quantity: Quantity, low: float, high: float) -> Axis:
-    factor = quantity.scale.factor
-    return Axis(quantity.measure, *padded(factor * low, factor * high), suffix=quantity.scale.unit)
+def range_colours(levels: Sequence[float]) -> list[str]:
+    """Blues below the median and oranges above, dark next to it and then alternating."""
+    below = sum(a + b < 1 for a, b in pairwise(levels))
+    blues = [QUARTERS[1 - i % 2] for i in range(below)]
+    return blues[::-1] + [QUARTERS[2 + i % 2] for i in range(len(levels) - 1 - below)]
 
 
-def stated_values(statement: Quartiles, quantity: Quantity) -> list[str]:
-    return [quantity.scale.stated(value) for value in statement.values]
+def _rows(names: Sequence[str]) -> Axis:
+    return Axis("Expert", len(names) - 0.4, -0.6, ticks=list(enumerate(names)), grid=False)
 
 
-def own_ranges(values: Mapping[str, float], quantity: Quantity) -> Chart:
-    """One expert's answer, from the moment that two values are there. Area is probability."""
-    factor, say = quantity.scale.factor, quantity.scale.stated
-    given = [(RISING.index(field), values[field]) for field in RISING if field in values]
-    ranges = [(i, low, high, j - i) for (i, low), (j, high) in pairwise(given)]
-    tallest = max(quarters / (high - low) for _, low, high, quarters in ranges)
-    marks: list[Mark] = []
-    for i, low, high, quarters in ranges:
-        height = quarters / (high - low) / tallest
-        colour = QUARTERS[i] if quarters < 4 else PALE
-        marks.append(Boxes([(factor * low, factor * high, 0, height)], colour))
-        marks.append(Label(factor * (low + high) / 2, height, _SHARES[quarters]))
-    return Chart(
-        "Your ranges, and the share of your belief in each.",
-        value_axis(quantity, given[0][1], given[-1][1]),
-        Axis("", 0, 1.25, ticks=[]),
-        marks,
-        Table(
-            ["From", "To", "Share of your belief"],
-            [[say(low), say(high), _SHARES[quarters]] for _, low, high, quarters in ranges],
-        ),
-        height=0.62,
-    )
+def _height(rows: int) -> float:
+    return max(1, 0.3 + rows / 17)
+
+
+def _you(who: str, me: str | None) -> str:
+    return f"{who} (you)" if who == me else who
+
+
+def answers_table(statements: Mapping[str, Statement], quantity: Quantity) -> Table:
+    rows = [[who, *statement.cells(quantity.scale)] for who, statement in statements.items()]
+    return Table(["Expert", *quantity.method.header], rows)
 
 
 def bars(
-    statements: Mapping[str, Quartiles],
+    statements: Mapping[str, Statement],
     quantity: Quantity,
     scenario: Scenario | None = None,
-    earlier: Mapping[str, Quartiles] | None = None,
-    rio: Proposal | None = None,
-    pool: Sequence[float] | None = None,
+    beside: Mapping[str, Distribution] | None = None,
     me: str | None = None,
 ) -> Chart:
-    """A four-colour bar for each expert. RIO's and the pool's run from 1st to 99th percentile."""
-    scale = quantity.scale
-    rows = {f"{who} (you)" if who == me else who: s.values for who, s in statements.items()}
-    cells = [[name, *map(scale.stated, values)] for name, values in rows.items()]
-    computed = {"Pool": pool, "RIO": [rio.percentiles[p] for p in BAR_LEVELS] if rio else None}
-    for name, values in computed.items():
-        if values:
-            rows[name] = tuple(values)
-            cells.append([f"{name} (1st to 99th percentile)", *map(scale.rounded, values)])
-    changed = {
-        row: (earlier or {})[who].values
-        for row, who in enumerate(statements)
-        if (earlier or {}).get(who, statements[who]) != statements[who]
-    }
-    extent = [value for values in (*rows.values(), *changed.values()) for value in values]
-    bottom, top, f = len(rows) - 0.4, -0.6, scale.factor
+    """A coloured bar for each expert, and for each distribution that is put `beside` them."""
+    rows = {_you(who, me): statement.bar for who, statement in statements.items()}
+    rows |= {name: Bar(tuple(form.ppf(OUTLINE).tolist())) for name, form in (beside or {}).items()}
+    band = [scenario.lower, scenario.upper] if scenario else []
+    ruler = Ruler(quantity, [*band, *(value for bar in rows.values() for value in bar.values)])
+    across = _rows(list(rows))
 
-    marks: list[Mark] = []
-    if scenario:
-        extent += [scenario.lower, scenario.upper]
-        band = [f * scenario.lower, f * scenario.upper]
-        marks.append(Area(band, [top] * 2, [bottom] * 2, GREY, opacity=0.1))
-    for i, colour in enumerate(QUARTERS):
-        edges = [(f * v[i], f * v[i + 1], y - 0.27, y + 0.27) for y, v in enumerate(rows.values())]
-        marks.append(Boxes(edges, colour))
-    if changed:
-        edges = [(f * v[0], f * v[-1], y + 0.33, y + 0.41) for y, v in changed.items()]
-        marks.append(Boxes(edges, GREY, "Limits before revision"))
-    if scenario:
-        for edge, name in zip(band, ("Scenario band", ""), strict=True):
-            marks.append(Line([edge] * 2, [top, bottom], INK, name, dashed=True, width=2))
+    boxes: dict[str, list[tuple[float, float, float, float]]] = {}
+    for y, bar in enumerate(rows.values()):
+        ranges = pairwise(ruler.at(bar.values))
+        for (left, right), colour in zip(ranges, range_colours(bar.levels), strict=True):
+            boxes.setdefault(colour, []).append((left, right, y - 0.3, y + 0.3))
+    marks: list[Mark] = [Boxes(edges, colour) for colour, edges in boxes.items()]
+    if band:
+        ends = [across.low, across.high]
+        marks.insert(0, Area(ruler.at(band), ends[:1] * 2, ends[1:] * 2, GREY, opacity=0.1))
+        for edge, name in zip(ruler.at(band), ("Scenario band", ""), strict=True):
+            marks.append(Line([edge] * 2, ends, INK, name, dashed=True, width=2))
+    summary = _SUMMARIES.get(quantity.method.format, _IN_QUARTERS)
+    if all(0.5 in bar.levels for bar in rows.values()):
+        summary += " Blue meets orange at the median."
     return Chart(
-        "Each bar spans an expert's limits in four equally likely ranges. Blue meets orange at "
-        "the median.",
-        value_axis(quantity, min(extent), max(extent)),
-        Axis("Expert", bottom, top, ticks=list(enumerate(rows)), grid=False),
+        summary,
+        ruler.axis,
+        across,
         marks,
-        Table(["Expert", *VALUE_HEADER], cells),
-        height=max(1, 0.3 + len(rows) / 14),
+        answers_table(statements, quantity),
+        height=_height(len(rows)),
+        rows=len(rows),
+    )
+
+
+def change(
+    before: Mapping[str, Statement],
+    after: Mapping[str, Statement],
+    quantity: Quantity,
+    me: str | None = None,
+) -> Chart:
+    """Each expert's limits, middle half and median, as first revealed and as they stand."""
+    experts = [who for who in after if who in before]
+    rounds = [[given[who].five for who in experts] for given in (before, after)]
+    ruler = Ruler(quantity, [value for fives in rounds for five in fives for value in five])
+    marks: list[Mark] = []
+    for fives, shift, colour, name in zip(
+        rounds, (-0.2, 0.2), (GREY, BLUE), ("As first revealed", "Now"), strict=True
+    ):
+        placed = [(ruler.at(five), row + shift) for row, five in enumerate(fives)]
+        limits = [(x[0], x[4], y - 0.03, y + 0.03) for x, y in placed]
+        middles = [(x[1], x[3], y - 0.15, y + 0.15) for x, y in placed]
+        marks.append(Boxes([*limits, *middles], colour, name))
+        marks.append(Dots([x[2] for x, _ in placed], [y for _, y in placed], INK, size=7))
+
+    def cells(five: Sequence[float]) -> list[str]:
+        low, _, median, _, high = (quantity.scale.rounded(v, five[3] - five[1]) for v in five)
+        return [median, f"{low} to {high}"]
+
+    changed = sum(before[who] != after[who] for who in experts)
+    return Chart(
+        f"{changed} of {len(experts)} revised. A line spans the limits and a box the middle half; "
+        "the dot is the median.",
+        ruler.axis,
+        _rows([_you(who, me) for who in experts]),
+        marks,
+        Table(
+            ["Expert", "First median", "First limits", "Median now", "Limits now"],
+            [[who, *cells(a), *cells(b)] for who, a, b in zip(experts, *rounds, strict=True)],
+        ),
+        height=_height(3 * len(experts) // 2),
+        rows=len(experts),
     )
 
 
@@ -125,9 +151,12 @@ def allotted(questions: Questions, quantity: Quantity) -> Chart:
     marks: list[Mark] = []
     rows, start = [], 0.0
     for i, (low, high, share) in enumerate(ranges):
-        name = f"{say(low)} to {say(high)}"
-        if answered and i in (0, len(ranges) - 1):
+        if not answered:
+            name = "all values"
+        elif i in (0, len(ranges) - 1):
             name = f"more than {say(low)}" if i else f"{say(high)} or less"
+        else:
+            name = f"{say(low)} to {say(high)}"
         amount = stated_percent(share) + (" left" if i == open_range else "")
         colour = colours.get(answered, QUARTERS)[i]
         ink = INK if questions.current else _ON_QUARTER[i]

@@ -23,7 +23,7 @@ from elicitation_core.charts.spec import (
     Line,
     Mark,
 )
-from elicitation_core.numbers import number
+from elicitation_core.numbers import amount
 
 WIDTH_INCHES, HEIGHT_INCHES = 6.2, 2.9
 _ALIGNMENTS = {"above": "bottom", "on": "center", "below": "top"}
@@ -36,7 +36,9 @@ def image(chart: Chart, kind: Literal["png", "svg"]) -> bytes:
     with _DRAWING, mpl.rc_context(settings), warnings.catch_warnings():  # type: ignore[arg-type]
         # The caption beside the figure holds the same words in any script.
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        figure = Figure((WIDTH_INCHES, HEIGHT_INCHES * chart.height), layout="constrained")
+        figure = Figure(
+            (WIDTH_INCHES, min(8.5, HEIGHT_INCHES * chart.height)), layout="constrained"
+        )
         axes = figure.subplots()
         for mark in chart.marks:
             _draw(axes, mark)
@@ -54,10 +56,14 @@ def image(chart: Chart, kind: Literal["png", "svg"]) -> bytes:
     return content.getvalue()
 
 
+def _snapped(tick: float, axis: Axis) -> float:
+    return 0 if abs(tick) < 1e-9 * abs(axis.high - axis.low) else tick
+
+
 def _label(paper: PaperAxis, axis: Axis) -> None:
     paper.set_label_text(axis.title)
     if axis.ticks is None:
-        paper.set_major_formatter(lambda value, _: f"{number(round(value, 12))}{axis.suffix}")
+        paper.set_major_formatter(lambda value, _: amount(_snapped(value, axis)) + axis.suffix)
     else:
         paper.set_ticks([value for value, _ in axis.ticks], [text for _, text in axis.ticks])
     if axis.grid:
@@ -85,7 +91,15 @@ def _draw(axes: Axes, mark: Mark) -> None:
             corners = [[(a, c), (b, c), (b, d), (a, d)] for a, b, c, d in mark.edges]
             axes.add_collection(PolyCollection(corners, color=mark.colour, lw=0, label=mark.name))
         case Dots():
-            axes.plot(mark.x, mark.y, "o", color=mark.colour, mec="white", ms=7, label=mark.name)
+            axes.plot(
+                mark.x,
+                mark.y,
+                "o",
+                color=mark.colour,
+                mec="white",
+                ms=0.6 * mark.size,
+                label=mark.name,
+            )
         case Label():
             vertical = _ALIGNMENTS[mark.sits]
             axes.text(mark.x, mark.y, mark.text, color=mark.colour, ha="center", va=vertical)

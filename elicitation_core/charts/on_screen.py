@@ -64,7 +64,13 @@ def _axis(axis: Axis) -> dict[str, Any]:
         "visible": axis.ticks is None or bool(axis.ticks),
     }
     if axis.ticks is None:
-        return {**settings, "ticksuffix": axis.suffix, "exponentformat": "none"}
+        return {
+            **settings,
+            "ticksuffix": axis.suffix,
+            "exponentformat": "e",
+            "minexponent": 10,
+            "separatethousands": True,
+        }
     return {
         **settings,
         "tickvals": [value for value, _ in axis.ticks],
@@ -91,5 +97,9 @@ def _trace(mark: Line | Area | Boxes | Dots) -> dict[str, Any]:
                 "line": {"width": 0},
             }
         case Dots():
-            marker = {"color": mark.colour, "size": 12, "line": {"color": "white", "width": 1}}
+            marker = {
+                "color": mark.colour,
+                "size": mark.size,
+                "line": {"color": "white", "width": 1},
+            }
             return {**trace, "x": mark.x, "y": mark.y, "mode": "markers", "marker": marker}

@@ -1,7 +1,7 @@
 """The vocabulary in which charts are described."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from elicitation_core.workshop.seats import letter_index
@@ -70,6 +70,7 @@ class Dots:
     y: Sequence[float]
     colour: str = ORANGE
     name: str = ""
+    size: float = 12
 
 
 @dataclass(frozen=True)
@@ -95,6 +96,22 @@ class Chart:
     table: Table
     # Height as a share of the usual one.
     height: float = 1
+    # How many experts have a row of their own, in a chart that can be turned on its side.
+    rows: int = 0
+
+    def turned(self) -> "Chart":
+        """With a column for each expert, which fits many more across a wide screen."""
+
+        def turn(mark: Mark) -> Mark:
+            if isinstance(mark, Boxes):
+                return replace(mark, edges=[(c, d, a, b) for a, b, c, d in mark.edges])
+            if isinstance(mark, Area):
+                ends = [mark.low[0], mark.high[0]]
+                return replace(mark, x=ends, low=[mark.x[0]] * 2, high=[mark.x[-1]] * 2)
+            return replace(mark, x=mark.y, y=mark.x)  # type: ignore[arg-type]
+
+        across = replace(self.y, low=self.y.high, high=self.y.low)
+        return replace(self, x=across, y=self.x, marks=list(map(turn, self.marks)), height=1)
 
 
 def padded(low: float, high: float, share: float = 0.05) -> tuple[float, float]:

@@ -106,15 +106,19 @@ def hazards(evidence: Evidence, survival: Survival) -> Chart:
     )
 
 
-def scenario_table(scenario: Scenario, survival: Survival) -> Table:
+def _scenario_table(scenario: Scenario, survival: Survival, weighted: bool) -> Table:
+    summed = " (summed weights)" * weighted
     unit, target = survival.time_unit, survival.time(scenario.target)
     return Table(
         ["Scenario", "Value"],
         [
             ["Hazard constant from (t*)", survival.time(scenario.start)],
             ["Survival at t*", percent(scenario.survival_at_start)],
-            [f"Events from t* to {survival.time(scenario.end)}", number(scenario.events, 5)],
-            ["Time at risk in that window", f"{number(scenario.exposure)} patient-{unit}"],
+            [
+                f"Events from t* to {survival.time(scenario.end)}{summed}",
+                number(scenario.events, 5),
+            ],
+            [f"Time at risk in that window{summed}", f"{number(scenario.exposure)} patient-{unit}"],
             ["Hazard rate", f"{number(scenario.rate, 4)} per {unit.removesuffix('s')}"],
             ["Standard error of its logarithm", number(scenario.log_rate_std_err, 3)],
             [f"Median survival at {target}", percent(scenario.median)],
@@ -140,7 +144,7 @@ def scenario_fit(evidence: Evidence, survival: Survival, scenario: Scenario) -> 
             Line(times.tolist(), constant.tolist(), ORANGE, "Constant hazard", dashed=True),
             Line([scenario.target] * 2, band, ORANGE, "Scenario band", width=6),
         ],
-        table=scenario_table(scenario, survival),
+        table=_scenario_table(scenario, survival, evidence.effective_size is not None),
     )
 
 

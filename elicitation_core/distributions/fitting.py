@@ -33,6 +33,10 @@ class Fit:
             return {}
         return dict((form.base if isinstance(form, Truncated) else form).parameters)
 
+    def stays_within(self, bounds: Bounds) -> bool:
+        (low, high), (lower, upper) = self.distribution.support, span(*bounds)
+        return lower <= low and high <= upper
+
     def cdf(self, x: ArrayLike) -> Any:
         return self.distribution.cdf(x)
 

@@ -26,9 +26,7 @@ _HALF_NORMAL_MEAN = math.sqrt(2 / math.pi)
 # A shade under the half-normal's, which keeps the slant below about 1,000.
 _MAX_SKEW = (1 - 2e-6) * (_HALF_NORMAL_MEAN / math.sqrt(1 - 2 / math.pi)) ** 3
 
-# The versions for doubles, which saves choosing among them on every call.
-_ndtr, _expit = special.ndtr["double"], special.expit["double"]
-_betainc, _stdtr = special.betainc["double"], special.stdtr["double"]
+_ndtr, _expit, _betainc, _stdtr = special.ndtr, special.expit, special.betainc, special.stdtr
 _gammainc, _owens_t = special.gammainc, special.owens_t
 
 Line = tuple[float, float]

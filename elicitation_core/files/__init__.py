@@ -1,1 +1,1 @@
-"""Reading other people's formats."""
+"""Reading and writing other people's formats."""

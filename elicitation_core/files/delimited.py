@@ -7,6 +7,8 @@ import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import islice
+from os import PathLike
+from pathlib import Path
 
 import charset_normalizer
 
@@ -19,6 +21,9 @@ _SEPARATORS = ",;\t|"
 _TITLE_ROWS = 50
 # Left to choose among every code page, the detector mistakes short Western files for others.
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+
+# How much a row looks like the header, from its filled cells and those of the next filled row.
+HeaderScore = Callable[[list[str], list[str]], int]
 
 
 def plain(text: str) -> str:
@@ -80,8 +85,17 @@ class Table:
         return [values[cell] for cell in cells]
 
 
-def read_table(content: bytes, known_names: Callable[[list[str]], int]) -> Table:
-    """Read a table. Its header is the early row in which `known_names` finds the most."""
+def read_file(path: str | PathLike[str]) -> bytes:
+    """A file's content, or just enough of it to show that it is too large."""
+    try:
+        with Path(path).open("rb") as file:
+            return file.read(MAX_MEGABYTES * 2**20 + 1)
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}.") from None
+
+
+def read_table(content: bytes, score: HeaderScore) -> Table:
+    """Read a table. Its header is the early row with the highest score."""
     if len(content) > MAX_MEGABYTES * 2**20:
         raise InputError(f"The file is larger than the limit of {MAX_MEGABYTES} MB.")
     decoded = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS, threshold=1).best()
@@ -90,20 +104,23 @@ def read_table(content: bytes, known_names: Callable[[list[str]], int]) -> Table
     if not text.strip():
         raise InputError("The file is empty.")
     try:
-        return _parse(text, *_find_header(text, known_names))
+        return _parse(text, *_find_header(text, score))
     except csv.Error as error:
         raise InputError(
             f"The file cannot be read as CSV ({error}). Look for an unclosed quotation mark."
         ) from None
 
 
-def _find_header(text: str, known_names: Callable[[list[str]], int]) -> tuple[str, int]:
+def _find_header(text: str, score: HeaderScore) -> tuple[str, int]:
     lines = list(islice(io.StringIO(text, newline=""), _TITLE_ROWS))
     scores = {}
     for separator in _SEPARATORS:
-        for number, line in enumerate(lines):
-            cells = [cell.strip() for cell in next(csv.reader([line], delimiter=separator), [])]
-            scores[separator, number] = known_names(cells), sum(map(bool, cells)), -number
+        below: list[str] = []
+        for number, line in reversed(list(enumerate(lines))):
+            row = next(csv.reader([line], delimiter=separator), [])
+            cells = [cell.strip() for cell in row if cell.strip()]
+            scores[separator, number] = score(cells, below) if cells else 0, len(cells), -number
+            below = cells or below
     return max(scores, key=scores.__getitem__)
 
 

@@ -6,13 +6,12 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from os import PathLike
-from pathlib import Path
 from typing import Literal
 
 import numpy as np
 
 from elicitation_core.errors import InputError
-from elicitation_core.files.delimited import MAX_MEGABYTES, Table, plain, read_table
+from elicitation_core.files.delimited import Table, plain, read_file, read_table
 from elicitation_core.numbers import listed
 from elicitation_core.survival.arm import Arm
 
@@ -54,13 +53,8 @@ def read_survival(
     says that there is no such column. `event_value` is the code that means the event happened.
     `where` keeps only the rows with the given values.
     """
-    try:
-        with Path(path).open("rb") as file:
-            content = file.read(MAX_MEGABYTES * 2**20 + 1)
-    except OSError as error:
-        raise InputError(f"{path} cannot be read: {error.strerror}.") from None
     columns = {"time": time, "event": event, "arm": arm, "weight": weight}
-    return parse_trial(content, columns, event_value, where).arms
+    return parse_trial(read_file(path), columns, event_value, where).arms
 
 
 def parse_trial(
@@ -72,7 +66,7 @@ def parse_trial(
     """Read a file's content. `columns` maps time, event, arm and weight to headers."""
     chosen = {role: (columns or {}).get(role) for role in _HEADERS}
     known = set().union(*_HEADERS.values(), (_name(name) for name in chosen.values() if name))
-    table = read_table(content, lambda cells: sum(_name(cell) in known for cell in cells))
+    table = read_table(content, lambda cells, _: sum(_name(cell) in known for cell in cells))
     time = _required(table, "time", chosen["time"])
     event = _required(table, "event", chosen["event"])
     arm, weight = _column(table, "arm", chosen["arm"]), _column(table, "weight", chosen["weight"])

@@ -1,22 +1,42 @@
 """Findings in words. The pages and the record say the same thing in the same way."""
 
+import math
+from collections.abc import Callable, Mapping
+from functools import partial
+
+from elicitation_core.charts.spec import Table
 from elicitation_core.distributions.families import FAMILIES
-from elicitation_core.distributions.forms import Distribution, LinearPool, Parametric, Truncated
-from elicitation_core.numbers import count, listed, number
+from elicitation_core.distributions.fitting import Fit
+from elicitation_core.distributions.forms import (
+    Distribution,
+    Histogram,
+    LinearPool,
+    LogPool,
+    Parametric,
+    Truncated,
+    span,
+)
+from elicitation_core.distributions.judgement import Judgement
+from elicitation_core.numbers import count, listed, number, ordinal, percent, stated_percent
 from elicitation_core.survival.evidence import Evidence
 from elicitation_core.survival.scenario import Scenario
-from elicitation_core.workshop.findings import Findings
+from elicitation_core.workshop.asking import FORMATS, Statement
+from elicitation_core.workshop.asking.bins import BinMethod
+from elicitation_core.workshop.asking.prior_sample import PriorSample
+from elicitation_core.workshop.asking.quantiles import Quantiles
+from elicitation_core.workshop.challenges import Disagreement
+from elicitation_core.workshop.findings import Attempt, Feedback, Findings, Outcome
 from elicitation_core.workshop.hazard import SOURCES, Point
-from elicitation_core.workshop.quantities import Quantity
-from elicitation_core.workshop.quartiles import Disagreement, Quartiles
+from elicitation_core.workshop.quantities import Quantity, Survival
 from elicitation_core.workshop.rio import Proposal, Question
+from elicitation_core.workshop.scales import KINDS, PROPORTION, Scale
 
 RULING_OUT = "“Rules out” means a 1% chance, and “does not rule out” a 10% chance."
+NO_SUCH_FORM = "It has no form for this distribution. Use the exported samples."
 SAMPLE_CAUTION = "Take this as a rough check only: expertise is more than a count of patients."
 
 
-def arm(evidence: Evidence, quantity: Quantity) -> str:
-    survival = quantity.survival
+def arm(evidence: Evidence, survival: Survival) -> str:
     cut = survival.cut is not None and survival.cut <= evidence.last.time
     ends = "with the data cut at" if cut else "followed for up to"
     text = (
@@ -25,51 +45,83 @@ def arm(evidence: Evidence, quantity: Quantity) -> str:
     )
     if evidence.effective_size is not None:
         text += (
-            " The estimates are weighted, with an effective sample size of "
-            f"{evidence.effective_size:.1f}."
+            " Some patients are weighted to count for more than others, which leaves as much "
+            f"information as {evidence.effective_size:.1f} unweighted patients would give (the "
+            "effective sample size)."
         )
     return text
 
 
-def scenario(band: Scenario, quantity: Quantity) -> str:
-    survival, say = quantity.survival, quantity.scale.rounded
+def scenario(band: Scenario, survival: Survival) -> str:
     return (
-        f"If the hazard stayed constant from {survival.time(band.start)}, then {say(band.lower)} "
-        f"to {say(band.upper)} would be {survival.outcome} at {survival.time(band.target)}. This "
-        "is a point of reference, not a prediction."
+        f"If the hazard stayed constant from {survival.time(band.start)}, then "
+        f"{percent(band.lower)} to {percent(band.upper)} would be {survival.outcome} at "
+        f"{survival.time(band.target)}. This is a point of reference, not a prediction."
     )
 
 
-def own_feedback(band: Scenario, statement: Quartiles, quantity: Quantity) -> list[str]:
+def limit(statement: Statement, value: float, scale: Scale) -> str:
+    """An expert's limit, which was computed only if they gave a prior sample."""
+    return scale.rounded(value) if isinstance(statement, PriorSample) else scale.stated(value)
+
+
+def read_back(statement: Statement, scale: Scale) -> str:
+    """What a statement implies, for the expert to recognise or reject."""
+    if isinstance(statement, Quantiles):
+        low, high = map(scale.stated, (statement.values[1], statement.values[-2]))
+        inside = stated_percent(round(statement.levels[-1] - statement.levels[0], 9))
+        return f"there is a {inside} chance that the truth is between {low} and {high}."
+    lower, q1, _, q3, upper = (
+        scale.rounded(v, statement.five[3] - statement.five[1]) for v in statement.five
+    )
+    return (
+        f"the truth is as likely to be between {q1} and {q3} as outside that range, and you rule "
+        f"out less than {lower} or more than {upper}."
+    )
+
+
+def own_feedback(band: Scenario, statement: Statement, survival: Survival) -> list[str]:
     """The scenario test's feedback, addressed to the expert."""
-    say, after = quantity.scale.stated, quantity.survival.time(band.start)
+    after, (lower, *_, upper) = survival.time(band.start), statement.five
+    say = partial(limit, statement, scale=PROPORTION)
+    if certain := band.certain_change(lower, upper):
+        side, move = ("below", "rise") if certain == "rising" else ("above", "fall")
+        return [
+            f"Your whole range, {say(lower)} to {say(upper)}, is {side} the band. That says you "
+            f"are all but sure that the hazard will {move} after {after}. If you are not, widen "
+            "your range."
+        ]
     feedback = {
-        "rising": f"Your lower limit, {say(statement.lower)}, is below the band. Survival that "
-        f"low would need the hazard to rise after {after}. If you do not think that possible, "
-        "raise your lower limit.",
-        "falling": f"Your upper limit, {say(statement.upper)}, is above the band. Survival that "
-        f"high would need the hazard to fall after {after}. If you do not think that possible, "
-        "lower your upper limit.",
+        "rising": f"Your lower limit, {say(lower)}, is below the band. Survival that low would "
+        f"need the hazard to rise after {after}. If you do not think that possible, raise your "
+        "lower limit.",
+        "falling": f"Your upper limit, {say(upper)}, is above the band. Survival that high would "
+        f"need the hazard to fall after {after}. If you do not think that possible, lower your "
+        "upper limit.",
     }
-    return [feedback[c] for c in band.implied_changes(statement.lower, statement.upper)] or [
+    return [feedback[c] for c in band.implied_changes(lower, upper)] or [
         "Your limits are inside the band, so this test can give you no feedback. That neither "
         "supports nor questions your values: a changing hazard can also end up in there."
     ]
 
 
-def feedback(band: Scenario, statement: Quartiles) -> str:
+def feedback(band: Scenario, statement: Statement) -> str:
     """The scenario test's feedback, for a table."""
-    changes = band.implied_changes(statement.lower, statement.upper)
+    lower, *_, upper = statement.five
+    if certain := band.certain_change(lower, upper):
+        return f"Must be all but sure of a {certain} hazard"
+    changes = band.implied_changes(lower, upper)
     if not changes:
         return "No feedback: inside the band"
     return f"Must find {listed([f'a {change}' for change in changes])} hazard possible"
 
 
 def disagreement(found: Disagreement, findings: Findings) -> str:
-    say, statements = findings.quantity.scale.stated, findings.statements
+    scale, statements = findings.quantity.scale, findings.statements
+    lower, upper = statements[found.low], statements[found.high]
     low, high = f"Expert {found.low}", f"Expert {found.high}"
-    above = f"more than {say(statements[found.low].upper)}"
-    below = f"less than {say(statements[found.high].lower)}"
+    above = f"more than {limit(lower, lower.five[-1], scale)}"
+    below = f"less than {limit(upper, upper.five[0], scale)}"
     if found.above_upper_limit and found.below_lower_limit:
         return (
             f"{low} rules out {above}, and {high} {below}. Each gives at least 1 in 4 to what the "
@@ -86,42 +138,112 @@ def point_label(point: Point) -> str:
 
 
 def rio_question(question: Question, quantity: Quantity) -> str:
-    survival = quantity.survival
-    return (
-        f"What probability would RIO give to {question.wording(quantity.scale)} of patients being "
-        f"{survival.outcome} at {survival.time(survival.target)}?"
-    )
+    values = question.wording(quantity.scale)
+    if survival := quantity.survival:
+        values += f" of patients being {survival.outcome} at {survival.time(survival.target)}"
+        return f"What probability would RIO give to {values}?"
+    return f"What probability would RIO give to the true value being {values}?"
 
 
-def four_statements(proposal: Proposal, quantity: Quantity) -> list[str]:
+def four_statements(at: Callable[[int], str], who: str = "RIO") -> list[str]:
     """The 1st, 10th, 90th and 99th percentiles (TSD 26, section 4.2.6)."""
-    at = {level: quantity.scale.rounded(value) for level, value in proposal.percentiles.items()}
     return [
-        f"RIO rules out less than {at[1]}.",
-        f"RIO does not rule out less than {at[10]}.",
-        f"RIO does not rule out more than {at[90]}.",
-        f"RIO rules out more than {at[99]}.",
+        f"{who} rules out less than {at(1)}.",
+        f"{who} does not rule out less than {at(10)}.",
+        f"{who} does not rule out more than {at(90)}.",
+        f"{who} rules out more than {at(99)}.",
     ]
 
 
+def rio_statements(proposal: Proposal, scale: Scale) -> list[str]:
+    return four_statements(partial(proposal.at, scale=scale))
+
+
+def chance_below(point: Feedback, scale: Scale, spread: float) -> str:
+    value, chance = scale.rounded(point.value, spread), point.probability
+    return f"{percent(chance)} to {value} or less, and {percent(1 - chance)} to more"
+
+
+def further_feedback(outcome: Outcome, scale: Scale) -> list[str]:
+    at = outcome.proposal.percentiles
+    return [f"RIO gives {chance_below(p, scale, at[90] - at[10])}." for p in outcome.feedback]
+
+
 def prior_sample(proposal: Proposal) -> str:
+    if proposal.prior_sample is None:
+        return ""
     patients = count(max(1, round(proposal.prior_sample)), "patient")
     return f"RIO is about as sure as a study of {patients} would make you. {SAMPLE_CAUTION}"
 
 
-def family(distribution: Distribution, quantity: Quantity) -> str:
+def family(distribution: Distribution, scale: Scale) -> str:
     """The kind of distribution, without its parameters."""
-    if isinstance(distribution, LinearPool):
-        return f"Equal-weight linear pool of {count(len(distribution.members), 'expert')}"
-    low, high = map(quantity.scale.stated, distribution.support)
+    if isinstance(distribution, LinearPool | LogPool):
+        weighting = "Equal-weight" if len(set(distribution.weights)) == 1 else "Weighted"
+        kind = "linear" if isinstance(distribution, LinearPool) else "logarithmic"
+        return f"{weighting} {kind} pool of {count(len(distribution.members), 'distribution')}"
+    if isinstance(distribution, Histogram):
+        return f"Histogram{_range(*distribution.support, scale, ' on')}"
     if isinstance(distribution, Truncated):
-        label = FAMILIES[distribution.base.family].label
-        return f"{label[0].upper()}{label[1:]}, truncated to {low} to {high}"
-    label = FAMILIES[distribution.family].label if isinstance(distribution, Parametric) else ""
-    return f"{label[0].upper()}{label[1:]} on {low} to {high}"
+        kept = _range(*span(distribution.lower, distribution.upper), scale, "")
+        return f"{family(distribution.base, scale)}, truncated to values{kept}"
+    label = FAMILIES[distribution.family].label
+    return label[0].upper() + label[1:] + _range(*distribution.support, scale, " on")
+
+
+def _range(low: float, high: float, scale: Scale, joiner: str) -> str:
+    if math.isfinite(low) and math.isfinite(high):
+        return f"{joiner or ' from'} {scale.stated(low)} to {scale.stated(high)}"
+    if math.isfinite(low):
+        return f" above {scale.stated(low)}"
+    return f" below {scale.stated(high)}" if math.isfinite(high) else ""
+
+
+def described(distribution: Distribution, scale: Scale) -> str:
+    return ": ".join(filter(None, [family(distribution, scale), parameters(distribution)]))
+
+
+def miss(found: Fit, judgement: Judgement, scale: Scale, who: str) -> str:
+    """A fit's largest error, in the terms of whoever gave the judgement."""
+    value, said = max(judgement.points, key=lambda point: abs(found.cdf(point[0]) - point[1]))
+    gives = found.cdf(value)
+    if abs(gives - said) < 0.005:
+        return "Matches to within half a percentage point"
+    return f"For {scale.stated(value)} or less, {who} said {said:.0%} and this gives {gives:.0%}"
+
+
+def ranking(fits: Mapping[str, Fit], judgement: Judgement, scale: Scale, who: str) -> Table:
+    """The families in order of fit. The histogram always fits, and so has no rank."""
+    rows = []
+    for rank, (name, found) in enumerate(fits.items(), 1):
+        label = family(found.distribution, scale)
+        if name.endswith("logt") and math.inf in map(abs, found.distribution.support):
+            label += " (has no mean)"
+        place = "–" if name == "histogram" else str(rank)
+        rows.append([place, label, miss(found, judgement, scale, who)])
+    return Table(["Rank", "Distribution", "Largest error"], rows)
+
+
+def nature(quantity: Quantity) -> str:
+    """What kind of quantity this is, and how it was asked about."""
+    scale, method = quantity.scale, quantity.method
+    what = KINDS[scale.kind] + (f", in {scale.unit}" if scale.unit else "")
+    if possible := _range(*span(*scale.bounds), scale, ""):
+        what += f",{possible}"
+    if survival := quantity.survival:
+        what = f"{quantity.measure}, as a percentage, in arm “{survival.arm}”"
+    asked = FORMATS[method.format].lower()
+    if method.format == "quantiles":
+        asked += f" ({listed([ordinal(100 * level) for level in method.levels])})"
+    if isinstance(method, BinMethod):
+        asked += f" (edges at {listed(list(map(scale.stated, method.edges)))})"
+    return f"{what}. Asked by {asked}."
 
 
 def parameters(distribution: Distribution) -> str:
+    if isinstance(distribution, Histogram):
+        points = zip(distribution.values, distribution.probs, strict=True)
+        return ", ".join(f"F({number(value)}) = {number(prob, 4)}" for value, prob in points)
     base = distribution.base if isinstance(distribution, Truncated) else distribution
     named = base.parameters if isinstance(base, Parametric) else {}
     return ", ".join(f"{name} = {number(value)}" for name, value in named.items())
@@ -130,9 +252,38 @@ def parameters(distribution: Distribution) -> str:
 def acceptance(findings: Findings) -> str:
     """How the experts responded to the distribution on the table."""
     attempt = findings.attempts[-1]
-    panel, responded = len(findings.answers), len(attempt.responses)
+    panel, responded = len(findings.respondents), len(attempt.responses)
     text = f"Accepted by {attempt.acceptances} of {count(panel, 'expert')}"
     if objections := responded - attempt.acceptances:
         text += f"; {objections} objected"
     silent = "absent or gave no response" if findings.closure else "yet to respond"
     return text + (f"; {panel - responded} {silent}" if panel > responded else "")
+
+
+def results(findings: Findings) -> list[tuple[str, str, str, str]]:
+    """The name, median, 90% interval and description of each agreed distribution."""
+    quantity, scale = findings.quantity, findings.quantity.scale
+    if findings.result is None:
+        return [(quantity.name, "–", "–", "No distribution agreed")]
+    return [
+        (
+            ": ".join(filter(None, [quantity.name, label])),
+            proposal.at(50, scale),
+            f"{proposal.at(5, scale)} to {proposal.at(95, scale)}",
+            described(proposal.distribution, scale),
+        )
+        for label, proposal, _ in findings.result.outcomes
+    ]
+
+
+def parameter_table(attempt: Attempt, distribution: Distribution, scale: Scale) -> Table:
+    if not isinstance(distribution, LinearPool | LogPool):
+        row = [family(distribution, scale), parameters(distribution)]
+        return Table(["Distribution", "Parameters"], [row])
+    names = [f"Expert {who}" for who in attempt.members] or [camp.text for camp in attempt.camps]
+    members = zip(names, distribution.weights, distribution.members, strict=True)
+    rows = [[name, number(w, 4), family(m, scale), parameters(m)] for name, w, m in members]
+    return Table(
+        ["Of", "Weight", "Distribution", "Parameters"],
+        sorted(rows, key=lambda row: (len(row[0]), row[0])),
+    )

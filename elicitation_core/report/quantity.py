@@ -2,22 +2,25 @@
 
 from elicitation_core.charts import distributions, judgements, survival
 from elicitation_core.charts.spec import Table
-from elicitation_core.distributions.forms import LinearPool
+from elicitation_core.files.snippets import snippets
 from elicitation_core.numbers import listed
 from elicitation_core.report import phrases
 from elicitation_core.report.document import Document
-from elicitation_core.workshop.findings import Answer, Attempt, Findings, History
+from elicitation_core.workshop.findings import Answer, Attempt, Findings, History, Outcome
 from elicitation_core.workshop.hazard import FACTOR_TOPICS, TOPICS, VERDICTS
 from elicitation_core.workshop.protocols import Kind, Protocol
 
 _TIMING = {
     "after_discussion": "given after discussion began",
     "after_reveal": "given after the reveal",
+    "after_result": "given after the result was agreed, and so not counted",
 }
 _CONFIRMED = {
     "percent": "confirmed as percentages",
-    "q1": "lower quartile confirmed when challenged",
-    "q3": "upper quartile confirmed when challenged",
+    "near_lower": "nearness to the lower limit confirmed",
+    "near_upper": "nearness to the upper limit confirmed",
+    "gap": "too coarse for a smooth curve, so the histogram is used",
+    "fit": "fitted distribution seen and accepted",
     "above_trial": "upper limit confirmed, though above the trial's upper confidence limit",
 }
 
@@ -32,10 +35,7 @@ class QuantitySection:
         doc = self.doc
         doc.section(self.name)
         doc.say(self.quantity.definition, "Definition.")
-        doc.say(
-            f"{self.quantity.measure}, as a percentage, in arm “{self.quantity.survival.arm}”.",
-            "Measure.",
-        )
+        doc.say(phrases.nature(self.quantity), "Measure.")
         if self.findings.superseded:
             doc.say("This quantity was later redefined or withdrawn. Nothing here is a result.")
         if not self.findings.revealed:
@@ -64,24 +64,25 @@ class QuantitySection:
             answers = [answer for answer in history.versions if answer.round == number]
             for answer in answers:
                 rows.append([who, *self._values(answer), _remarks(answer, answer is answers[-1])])
-                reasons.append(f"Expert {who}: {answer.rationale}")
+                reasons += [f"Expert {who}: {answer.rationale}"] * bool(answer.rationale)
             if not answers:
                 rows.append([who, *self._unrevised(history, number)])
-        self.doc.table(caption, Table(["Expert", *judgements.VALUE_HEADER, "Remarks"], rows))
+        self.doc.table(caption, Table(["Expert", *self.quantity.method.header, "Remarks"], rows))
         if reasons:
             self.doc.say("The experts gave these reasons.")
             self.doc.bullets(list(dict.fromkeys(reasons)))
 
     def _values(self, answer: Answer | None) -> list[str]:
         if answer is None or answer.statement is None:
-            return ["–"] * len(judgements.VALUE_HEADER)
-        return judgements.stated_values(answer.statement, self.quantity)
+            return ["–"] * len(self.quantity.method.header)
+        return answer.statement.cells(self.quantity.scale)
 
     def _unrevised(self, history: History, number: int) -> list[str]:
-        if history.current is None or history.current.round > number:
+        answer = history.counted
+        if answer is None or answer.round > number:
             return [*self._values(None), "No answer"]
-        remark = "Kept unchanged" if number in history.kept else "Not revised"
-        return [*self._values(history.current), remark]
+        remark = "Late first answer" if history.late else "Not revised"
+        return [*self._values(answer), "Kept unchanged" if number in history.kept else remark]
 
     def _first_round(self) -> None:
         self.doc.subsection("Individual judgements")
@@ -111,20 +112,17 @@ class QuantitySection:
 
     def _scenario(self) -> None:
         doc, findings, band = self.doc, self.findings, self.findings.scenario
-        doc.subsection("The reveal and the scenario test")
-        if band is None:
-            doc.say(findings.reason, "No scenario was shown.")
-        else:
-            doc.say(phrases.scenario(band, self.quantity))
-            chart = survival.scenario_fit(findings.evidence, self.quantity.survival, band)
+        curve, evidence = self.quantity.survival, findings.evidence
+        doc.subsection("The reveal and the scenario test" if curve else "The reveal")
+        doc.say(findings.reason, "No scenario was shown.")
+        if band and curve and evidence:
+            doc.say(phrases.scenario(band, curve))
+            chart = survival.scenario_fit(evidence, curve, band)
             doc.figure(f"The constant-hazard scenario: {self.name}.", chart)
             doc.table(f"The scenario's numbers: {self.name}.", chart.table)
         if first := findings.first_statements:
-            doc.figure(
-                f"The judgements as revealed, each in four equally likely ranges with the "
-                f"median where blue meets orange: {self.name}.",
-                judgements.bars(first, self.quantity, band),
-            )
+            chart = judgements.bars(first, self.quantity, band)
+            doc.figure(f"The judgements as revealed: {self.name}. {chart.summary}", chart)
             if band:
                 rows = [[who, phrases.feedback(band, answer)] for who, answer in first.items()]
                 doc.table(f"Scenario feedback: {self.name}.", Table(["Expert", "Feedback"], rows))
@@ -139,12 +137,17 @@ class QuantitySection:
             self._round(number, f"Round {number} judgements: {self.name}.")
         if not later:
             doc.say("No expert revised their judgement in a second round.")
-        if findings.statements and findings.statements != findings.first_statements:
-            doc.figure(
-                f"The judgements after revision: {self.name}.",
-                judgements.bars(
-                    findings.statements, self.quantity, findings.scenario, findings.first_statements
-                ),
+        if findings.was_revised:
+            chart = judgements.change(findings.first_statements, findings.statements, self.quantity)
+            doc.figure(f"The change between rounds: {self.name}. {chart.summary}", chart)
+        if answers := findings.distributions:
+            rows = [
+                [who, phrases.family(form, self.quantity.scale), phrases.parameters(form)]
+                for who, form in answers.items()
+            ]
+            doc.table(
+                f"The distribution fitted to each expert's final judgement: {self.name}.",
+                Table(["Expert", "Distribution", "Parameters"], rows),
             )
         self._notes("judge")
 
@@ -159,24 +162,35 @@ class QuantitySection:
         self._notes("disagreements")
 
     def _attempt(self, attempt: Attempt) -> None:
-        doc, proposal = self.doc, attempt.proposal
+        doc, scale = self.doc, self.quantity.scale
         label = f"attempt {attempt.number}: {self.name}"
         doc.subsection(f"RIO's distribution, attempt {attempt.number}")
-        form = proposal.distribution
-        described = [phrases.family(form, self.quantity), phrases.parameters(form)]
-        doc.say(f"{': '.join(filter(None, described))}.", "Proposed.")
+        if attempt.camps:
+            views = listed([f"“{camp.text}” (attempt {camp.attempt})" for camp in attempt.camps])
+            how = "pooled" if attempt.proposal else "kept apart"
+            doc.say(f"The group could not agree on one view. Two were {how}: {views}.")
         doc.say(attempt.reason, "Why the pool was used despite a disagreement.")
-        if proposal.questions:
-            table = distributions.fit_table(proposal, self.quantity)
-            doc.table(f"RIO's probabilities in the order asked, {label}.", table)
-        doc.say(f"The experts were given this feedback. {phrases.RULING_OUT}")
-        doc.bullets(
-            [*phrases.four_statements(proposal, self.quantity), phrases.prior_sample(proposal)]
-        )
+        for outcome in attempt.outcomes:
+            proposal = outcome.proposal
+            lead = f"{outcome.label or 'Proposed'}."
+            doc.say(f"{phrases.described(proposal.distribution, scale)}.", lead)
+            if proposal.questions and not attempt.camps:
+                table = distributions.fit_table(proposal, self.quantity)
+                doc.table(f"RIO's probabilities in the order asked, {label}.", table)
+            doc.say(f"The experts were given this feedback. {phrases.RULING_OUT}")
+            doc.bullets(
+                [
+                    *phrases.rio_statements(proposal, scale),
+                    *phrases.further_feedback(outcome, scale),
+                    *filter(None, [phrases.prior_sample(proposal)]),
+                ]
+            )
         by_outcome = {
             "Accepted by": [w for w, r in attempt.responses.items() if r.accepts],
             "Objected to by": [w for w, r in attempt.responses.items() if not r.accepts],
-            "No response from": [w for w in self.findings.answers if w not in attempt.responses],
+            "No response from": [
+                w for w in self.findings.respondents if w not in attempt.responses
+            ],
             "The facilitator entered the response of": [
                 w for w, r in attempt.responses.items() if r.by_facilitator
             ],
@@ -190,43 +204,44 @@ class QuantitySection:
         doc.bullets([f"Expert {w}: {r.comment}" for w, r in attempt.responses.items() if r.comment])
 
     def _result(self) -> None:
-        doc, findings, quantity = self.doc, self.findings, self.quantity
+        doc, findings = self.doc, self.findings
         doc.subsection("The chosen distribution")
         self._notes("agree")
         if findings.result is None or findings.closure is None:
             doc.say("No distribution has been agreed.")
             return
-        proposal = findings.result.proposal
-        form = proposal.distribution
         doc.say(f"Attempt {findings.result.number} was chosen. {phrases.acceptance(findings)}.")
         doc.say(findings.closure.reason, "Closed without every expert's acceptance.")
-        members = form.members if isinstance(form, LinearPool) else (form,)
-        doc.table(
-            f"Parameters, for survival as a proportion from 0 to 1: {self.name}."
-            + (" The pool is the average of these distributions." if len(members) > 1 else ""),
-            Table(
-                ["Distribution", "Parameters"],
-                [[phrases.family(m, quantity), phrases.parameters(m)] for m in members],
-            ),
-        )
-        density = distributions.density(proposal, quantity)
-        doc.table(f"Percentiles of the chosen distribution: {self.name}.", density.table)
-        doc.figure(f"Density of the chosen distribution: {self.name}.", density)
+        for outcome in findings.result.outcomes:
+            self._outcome(findings.result, outcome)
         doc.figure(
-            f"Cumulative distribution function: {self.name}.",
-            distributions.cumulative(proposal, quantity),
+            f"The result beside each expert's fitted density: {self.name}.",
+            distributions.curves(findings, beside=distributions.put_forward(findings)),
         )
-        if findings.statements:
-            doc.figure(
-                f"The chosen distribution beside each expert's fitted density: {self.name}.",
-                distributions.densities(findings, proposal),
-            )
+
+    def _outcome(self, attempt: Attempt, outcome: Outcome) -> None:
+        doc, quantity, proposal = self.doc, self.quantity, outcome.proposal
+        name = ", ".join(filter(None, [self.name, outcome.label]))
+        units = ", for a proportion from 0 to 1" * quantity.scale.is_proportion
+        table = phrases.parameter_table(attempt, proposal.distribution, quantity.scale)
+        doc.table(f"Parameters{units}: {name}.", table)
+        density = distributions.density(proposal, quantity)
+        doc.table(f"Percentiles of the chosen distribution: {name}.", density.table)
+        doc.figure(f"Density of the chosen distribution: {name}.", density)
+        cumulative = distributions.cumulative(proposal, quantity)
+        doc.figure(f"Cumulative distribution function: {name}.", cumulative)
+        lines = [
+            [target, line or phrases.NO_SUCH_FORM]
+            for target, line in snippets(proposal.distribution).items()
+        ]
+        doc.table(f"The same distribution in other software: {name}.", Table(["In", "Line"], lines))
 
 
 def _remarks(answer: Answer, latest: bool) -> str:
+    is_revision = answer.round > 1 and answer.timing == "after_reveal"
     remarks = [
         "declined" * (answer.statement is None),
-        _TIMING.get(answer.timing, ""),
+        "revised" if is_revision else _TIMING.get(answer.timing, ""),
         "entered by the facilitator" * answer.by_facilitator,
         *(_CONFIRMED.get(name, name) for name in answer.confirmed),
         "withdrawn for correction" if answer.withdrawn else "replaced" * (not latest),

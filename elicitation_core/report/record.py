@@ -25,7 +25,8 @@ def record(session: Session) -> Document:
     _workshop(doc, session)
     _experts(doc, session)
     _training(doc, session)
-    _evidence(doc, session)
+    if session.has_survival:
+        _evidence(doc, session)
     for findings in session.quantities:
         QuantitySection(doc, findings, session.protocol).write()
     _departures(doc, session)
@@ -47,25 +48,27 @@ def _summary(doc: Document, session: Session) -> None:
         doc.say("No quantity has been defined yet.")
         return
     experts = len(session.panel) + session.unnamed
+    protocol = f"the {session.protocol.name} protocol"
+    if session.has_survival:
+        protocol += ", as adapted for survival in NICE DSU Technical Support Document 26 (TSD 26)"
     doc.say(
-        f"A panel of {count(experts, 'expert')} was asked about long-term survival, under the "
-        f"{session.protocol.name} protocol as adapted in NICE DSU Technical Support Document 26 "
-        "(TSD 26). Each result is the distribution that a Rational Impartial Observer (RIO) would "
-        "hold after reading the evidence and hearing the discussion. The whole distribution is "
-        "the result: its median alone is not the experts' estimate."
+        f"A panel of {count(experts, 'expert')} was consulted under {protocol}. Each result is the "
+        "distribution that a Rational Impartial Observer (RIO) would hold after reading the "
+        "evidence and hearing the discussion. The whole distribution is the result: its median "
+        "alone is not the experts' estimate."
     )
     doc.table(
         "The agreed distributions.",
         Table(
             ["Quantity", "Median", "90% interval", "Distribution", "Acceptance"],
-            [_result_row(findings) for findings in current],
+            [
+                [*row, phrases.acceptance(findings) if findings.result else "–"]
+                for findings in current
+                for row in phrases.results(findings)
+            ],
         ),
     )
-    views = [
-        [findings.quantity.name, hazard.judged.capitalize(), str(hazard.verdict("net"))]
-        for findings in current
-        if (hazard := findings.hazard) and hazard.verdict("net")
-    ]
+    views = [_hazard_view(findings) for findings in current if findings.quantity.survival]
     if views:
         doc.table(
             "The experts' view of the hazard after the end of the trial data.",
@@ -79,20 +82,11 @@ def _summary(doc: Document, session: Session) -> None:
     _notes(doc, session, "record")
 
 
-def _result_row(findings: Findings) -> list[str]:
-    quantity = findings.quantity
-    if findings.result is None:
-        return [quantity.name, "–", "–", "No distribution agreed", "–"]
-    proposal, say = findings.result.proposal, quantity.scale.rounded
-    at, form = proposal.percentiles, proposal.distribution
-    described = filter(None, [phrases.family(form, quantity), phrases.parameters(form)])
-    return [
-        quantity.name,
-        say(at[50]),
-        f"{say(at[5])} to {say(at[95])}",
-        ": ".join(described),
-        phrases.acceptance(findings),
-    ]
+def _hazard_view(findings: Findings) -> list[str]:
+    hazard, name = findings.hazard, findings.quantity.name
+    if hazard and (net := hazard.verdict("net")):
+        return [name, hazard.judged.capitalize(), net]
+    return [name, "–", "No view was recorded"]
 
 
 def _workshop(doc: Document, session: Session) -> None:
@@ -100,6 +94,10 @@ def _workshop(doc: Document, session: Session) -> None:
     doc.say(session.details.purpose or NOT_STATED, "Purpose.")
     doc.say(session.details.population or NOT_STATED, "Target population.")
     doc.say(listed([f"{day.day} {day:%B %Y}" for day in session.days]), "Held on.")
+    if session.own_time:
+        doc.say(
+            "The experts could train and give their first answers in their own time beforehand."
+        )
     for role, name in session.team.items():
         doc.say(name, f"{role.capitalize()}.")
     _notes(doc, session, "prepare", "judge")
@@ -119,18 +117,25 @@ def _experts(doc: Document, session: Session) -> None:
             "The experts, with their expertise and interests as they declared them.",
             Table(
                 ["Name", "Expertise", "Interests"],
-                [[person.name, person.expertise, person.interests] for person in session.panel],
+                [
+                    [person.name, person.expertise or NOT_STATED, person.interests or NOT_STATED]
+                    for person in session.panel
+                ],
             ),
         )
     if session.unnamed:
-        why = "it would identify their judgements" if taking_part == 1 else "it has been erased"
+        why = (
+            "it would identify their judgements"
+            if taking_part == 1
+            else "it was erased or could identify them"
+        )
         doc.say(f"The name of {count(session.unnamed, 'expert')} is left out, because {why}.")
 
 
 def _training(doc: Document, session: Session) -> None:
     doc.section("Training")
     doc.say(
-        "Short lessons covered the content of TSD 26, section 3.4. Each has a picture to "
+        "The training was a set of short lessons. Each has a picture to "
         "manipulate and a question with feedback. An expert completed a lesson by answering its "
         "question correctly, in any number of tries."
     )
@@ -159,11 +164,11 @@ def _evidence(doc: Document, session: Session) -> None:
     shown = []
     for findings in session.quantities:
         evidence, survival = findings.evidence, findings.quantity.survival
-        if (survival.curve, evidence) in shown:
+        if not (survival and evidence) or (survival.curve, evidence) in shown:
             continue
         shown.append((survival.curve, evidence))
         doc.subsection(f"{session.datasets[survival.dataset]}: {survival.arm}")
-        doc.say(phrases.arm(evidence, findings.quantity))
+        doc.say(phrases.arm(evidence, survival))
         curve = charts.kaplan_meier(evidence, survival)
         doc.figure(f"Kaplan-Meier estimate and numbers at risk, {survival.arm}.", curve)
         doc.figure(f"Hazard by interval, {survival.arm}.", charts.hazards(evidence, survival))
@@ -178,7 +183,7 @@ def _departures(doc: Document, session: Session) -> None:
     doc.table(
         "Departures, in the order in which they happened.",
         Table(
-            ["During", "What happened", "Reason given"],
+            ["During", "What happened", "Reason or message"],
             [[d.stage, d.what, d.reason or "–"] for d in session.departures],
         ),
     )

@@ -39,6 +39,10 @@ class Scenario(Model):
         changes: list[Change] = ["rising"] if lower < self.lower else []
         return [*changes, "falling"] if upper > self.upper else changes
 
+    def certain_change(self, lower: float, upper: float) -> Change | None:
+        """The change that they must be sure of, if their limits rule out the whole band."""
+        return "rising" if upper < self.lower else "falling" if lower > self.upper else None
+
 
 def scenario_test(arm: Arm, start: float, end: float, target: float) -> Scenario:
     """The interval for S(target) = S(start) exp(−λ (target − start)).

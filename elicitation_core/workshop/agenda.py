@@ -3,6 +3,7 @@
 from typing import Literal
 
 from elicitation_core.numbers import count, listed
+from elicitation_core.workshop.disclosure import disclosed
 from elicitation_core.workshop.events import Place
 from elicitation_core.workshop.hazard import CHECKLIST, REQUIRED
 from elicitation_core.workshop.lessons import LESSONS
@@ -12,6 +13,12 @@ from elicitation_core.workshop.state import Elicitation, State
 Status = Literal["waiting", "open", "closed", "revealed", "skipped"]
 
 OWN_PACE = "own_pace"
+GROUP_VIEWS = {
+    "bars": "Everyone's ranges",
+    "densities": "Everyone's fitted densities",
+    "cdfs": "Everyone's cumulative probabilities",
+    "change": "The change between rounds",
+}
 FEEDBACK_PARTS = {"fit": "The fitted distribution", "compare": "RIO beside each expert"}
 
 
@@ -30,13 +37,19 @@ def parts(state: State, step: Step) -> dict[str, str]:
     if step.kind == "evidence":
         return {q: state.elicitations[q].quantity.name for q in step.quantities}
     if step.kind == "training":
-        lessons = {name: lesson.title for name, lesson in LESSONS.items()}
+        lessons = {name: LESSONS[name].title for name in state.course}
         return {OWN_PACE: "Experts work at their own pace", **lessons}
     if step.kind == "hazard":
         return {name: item.title for name, item in CHECKLIST.items()}
-    if step.kind == "agree" and state.elicitations[step.quantities[0]].on_table:
-        return FEEDBACK_PARTS
-    return {}
+    if step.quantity is None:
+        return {}
+    elicitation = state.elicitations[step.quantity]
+    if step.kind == "agree":
+        return FEEDBACK_PARTS if elicitation.on_table else {}
+    if not (elicitation.revealed and elicitation.judged):
+        return {}
+    revised = disclosed(state, elicitation, state.letters).was_revised
+    return {name: title for name, title in GROUP_VIEWS.items() if revised or name != "change"}
 
 
 def current_part(state: State) -> str | None:
@@ -79,7 +92,7 @@ def obstacle(state: State, step: Step) -> str | None:
         return None
     elicitation = state.elicitations[step.quantity]
     if step.kind == "hazard":
-        discussion = state.discussion(elicitation.quantity.survival)
+        discussion = state.discussion(elicitation.quantity)
         if missing := [discussion.question(v) for v in REQUIRED if v not in discussion.verdicts]:
             return f"Record the group's answer first: {missing[0]}"
     if step.kind == "reveal" and not elicitation.revealed:
@@ -100,7 +113,7 @@ def caution(state: State) -> str | None:
 
 
 def untrained(state: State) -> list[str]:
-    return [who for who in state.present if state.experts[who].passed != set(LESSONS)]
+    return [who for who in state.present if not state.experts[who].passed >= set(state.course)]
 
 
 def is_settled(state: State, step: Step) -> bool:
@@ -118,7 +131,7 @@ def next_step(state: State) -> Step | None:
 def onward(state: State) -> Place | None:
     """The next screenful of this step if it is gone through in order, or else the next step."""
     step, part = state.step, current_part(state)
-    if step.kind != "agree" and part not in (None, OWN_PACE):
+    if step.kind in ("evidence", "training", "hazard") and part != OWN_PACE:
         names = list(parts(state, step))
         if remaining := names[names.index(str(part)) + 1 :]:
             return Place(step=step.id, part=remaining[0])
@@ -143,7 +156,8 @@ def open_round(state: State, expert: str, quantity: str) -> int | None:
     history = state.elicitations[quantity].history(expert)
     if not history.current:
         return history.versions[-1].round if history.versions else state.first_round.stage.round
-    step = state.step
+    early = state.own_time and state.is_before_first_round and not state.discussion_began
+    step = state.first_round if early else state.step
     return step.stage.round if step.kind == "judge" and quantity in step.quantities else None
 
 
@@ -158,6 +172,6 @@ def may_skip(state: State) -> bool:
 def reveal_obstacle(state: State, elicitation: Elicitation) -> str | None:
     if elicitation.revealed:
         return "These judgements have already been revealed."
-    if elicitation.scenario is None:
+    if elicitation.quantity.survival and elicitation.scenario is None:
         return "Choose the scenario first, or give a reason for showing none."
     return waiting_for(state)

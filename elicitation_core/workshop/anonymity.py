@@ -1,6 +1,7 @@
 """Keeps names and the meeting's letters out of free text that is circulated."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping
 
 REMOVED = "[an expert]"
@@ -8,6 +9,7 @@ REMOVED = "[an expert]"
 _TITLES = "dr|doctor|prof|professor|mr|mrs|ms|mx|miss|sir|dame"
 _NOT_NAMES = re.compile(f"{_TITLES}|expert|the|van|von|de|der|md|phd|frcp|obe", re.I)
 _TITLE = rf"(?i:(?:{_TITLES})\.?\s+)"
+_STROKED = str.maketrans("øłđıØŁĐ", "oldiOLD")
 _LETTER = r"\b[A-Z]{1,2}\b"
 _LETTERS = re.compile(rf"\b(?i:experts?)\s+{_LETTER}(?:(?:,? and |,? or |, ?| & |/){_LETTER})*")
 
@@ -22,30 +24,45 @@ def _either(words: Iterable[str]) -> str:
     return re.sub("['’]", "['’]", "|".join(map(re.escape, longest_first))) or "(?!)"
 
 
-def name_pattern(names: Iterable[str]) -> re.Pattern[str]:
-    """Matches a whole name in any case, and part of one if it has a title or a capital.
+def _unaccented(text: str) -> str:
+    """Character for character, so that a match in this has the same place in the text."""
+    if text.isascii():
+        return text
+    return "".join(unicodedata.normalize("NFD", c)[0] for c in text).translate(_STROKED)
+
+
+class Names:
+    """Finds a whole name in any case, and part of one if it has a title or a capital.
 
     The capital keeps Dr Long from being found in "how long". Nor does "Long-term" match.
+    Accents are ignored, since a recorder in a hurry leaves them out.
     """
-    names = list(names)
-    words = [word for name in names for word in _words(name)]
-    forms = [form for name in names for form in (name, " ".join(_words(name))) if " " in form]
-    capitalised = _either(f for w in words for f in (w[0].upper() + w[1:], w.upper(), w.title()))
-    start = rf"{_TITLE}?(?i:{_either(forms)})|{_TITLE}(?i:{_either(words)})|{capitalised}"
-    return re.compile(rf"(?<!\w)(?:{start})(?:[ -](?:{capitalised}))*(?!\w|-[a-z])")
+
+    def __init__(self, names: Iterable[str]) -> None:
+        names = list(map(_unaccented, names))
+        self.words = words = [word for name in names for word in _words(name)]
+        forms = [form for name in names for form in (name, " ".join(_words(name))) if " " in form]
+        capital = _either(f for w in words for f in (w[0].upper() + w[1:], w.upper(), w.title()))
+        start = rf"{_TITLE}?(?i:{_either(forms)})|{_TITLE}(?i:{_either(words)})|{capital}"
+        self._pattern = re.compile(rf"(?<!\w)(?:{start})(?:[ -](?:{capital}))*(?!\w|-[a-z])")
+
+    def remove(self, text: str) -> str:
+        for found in reversed(list(self._pattern.finditer(_unaccented(text)))):
+            text = text[: found.start()] + REMOVED + text[found.end() :]
+        return text
 
 
 class Anonymiser:
     """`letters` maps each expert's letter in the meeting to their letter in the record."""
 
     def __init__(self, names: Iterable[str], letters: Mapping[str, str]) -> None:
-        names = list(names)
-        self._names, self._letters = name_pattern(names), letters
-        words = _either(word for name in names for word in _words(name))
-        self._doubtful = re.compile(rf"\b(?:(?i:{words})|{_either(letters)})\b")
+        self._names, self._letters = Names(names), letters
+        self._doubtful = re.compile(
+            rf"\b(?:(?i:{_either(self._names.words)})|{_either(letters)})\b"
+        )
 
     def __call__(self, text: str) -> str:
-        return _LETTERS.sub(self._reletter, self._names.sub(REMOVED, text))
+        return _LETTERS.sub(self._reletter, self._names.remove(text))
 
     def _reletter(self, mention: re.Match[str]) -> str:
         return re.sub(_LETTER, lambda old: self._letters.get(old[0], "?"), mention[0])
@@ -54,4 +71,5 @@ class Anonymiser:
         """Whether a name was taken out, or something is left that may be a name or a letter."""
         # "A" that starts a sentence is nearly always the article.
         rest = re.sub(r"(^|[.!?:]\s+)A (?!(and|or|\w+(s|ed)|said|thought)\b)", "", text)
-        return bool(self._names.search(text) or self._doubtful.search(_LETTERS.sub("", rest)))
+        rest = _LETTERS.sub("", _unaccented(rest))
+        return self._names.remove(text) != text or bool(self._doubtful.search(rest))

@@ -1,10 +1,13 @@
 """What the group has been shown of a quantity. Every view and the record start from this."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import lru_cache
 
-from elicitation_core.workshop.findings import Findings, History, RemarkOnStep
+from elicitation_core.workshop.anonymity import Names
+from elicitation_core.workshop.findings import Attempt, Findings, History, RemarkOnStep
 from elicitation_core.workshop.seats import letter_index
 from elicitation_core.workshop.state import Elicitation, State
+from elicitation_core.workshop.texts import rewrite
 
 
 def bare(state: State, elicitation: Elicitation) -> Findings:
@@ -12,7 +15,7 @@ def bare(state: State, elicitation: Elicitation) -> Findings:
     quantity = elicitation.quantity
     return Findings(
         quantity=quantity,
-        evidence=state.evidence(quantity.survival),
+        evidence=state.evidence_for(quantity),
         superseded=elicitation.superseded,
     )
 
@@ -22,7 +25,7 @@ def disclosed(
 ) -> Findings:
     """All that has been put before the group, with experts under the given letters."""
     quantity = elicitation.quantity
-    stages = {step.id: step.stage for step in state.protocol.steps([quantity.id]) if step.quantity}
+    stages = {step.id: step.stage for step in state.steps_for([quantity]) if step.quantity}
     shown: dict[str, object] = {
         "notes": tuple(
             RemarkOnStep(stage=stage.name, text=note.text)
@@ -32,7 +35,7 @@ def disclosed(
         )
     }
     if any(stage.kind == "hazard" and step in state.opened for step, stage in stages.items()):
-        shown["hazard"] = state.discussion(quantity.survival)
+        shown["hazard"] = state.discussion(quantity)
     if elicitation.revealed:
         # In order of letter, since any other order would say who is who.
         panel = sorted(letters, key=lambda who: letter_index(letters[who]))
@@ -43,26 +46,38 @@ def disclosed(
             "scenario": choice.scenario if choice else None,
             "reason": choice.reason if choice else "",
             "questions": questions.so_far() if questions else None,
-            "attempts": tuple(
-                attempt.model_copy(
-                    update={
-                        "responses": {
-                            letters[who]: attempt.responses[who]
-                            for who in panel
-                            if who in attempt.responses
-                        }
-                    }
-                )
-                for attempt in elicitation.attempts
-            ),
+            "attempts": tuple(_lettered(a, letters, panel) for a in elicitation.attempts),
             "on_table": elicitation.on_table,
             "closure": elicitation.closure,
         }
     return bare(state, elicitation).model_copy(update=shown)
 
 
+def _lettered(attempt: Attempt, letters: Mapping[str, str], panel: list[str]) -> Attempt:
+    responses = {letters[who]: attempt.responses[who] for who in panel if who in attempt.responses}
+    members = tuple(letters[who] for who in attempt.members)
+    return attempt.model_copy(update={"responses": responses, "members": members})
+
+
 def _since_reveal(elicitation: Elicitation, expert: str) -> History:
     history = elicitation.history(expert)
     return History(
-        versions=history.versions[elicitation.unseen.get(expert, 0) :], kept=history.kept
+        versions=history.versions[elicitation.unseen.get(expert, 0) :],
+        kept=history.kept,
+        late=expert not in elicitation.answered_at_reveal,
     )
+
+
+@lru_cache(maxsize=32)
+def name_remover(names: tuple[str, ...]) -> Callable[[str], str]:
+    return lru_cache(maxsize=4096)(Names(names).remove)
+
+
+def in_meeting(state: State, elicitation: Elicitation) -> Findings:
+    """What the room sees: the meeting's letters, and no expert's name in any free text."""
+    findings, remove = (
+        disclosed(state, elicitation, state.letters),
+        name_remover(state.expert_names),
+    )
+    written = ("answers", "attempts", "hazard", "notes")
+    return findings.model_copy(update={f: rewrite(getattr(findings, f), remove) for f in written})

@@ -8,14 +8,15 @@ from typing import Annotated, Literal
 
 from pydantic import AwareDatetime, Field
 
-from elicitation_core.distributions.forms import LinearPool
+from elicitation_core.distributions.forms import Distribution, Pool
 from elicitation_core.model import Model
 from elicitation_core.survival.scenario import Scenario
+from elicitation_core.workshop.asking import Statement
 from elicitation_core.workshop.datasets import DatasetFacts
+from elicitation_core.workshop.findings import Camp, Feedback
 from elicitation_core.workshop.hazard import Point, Verdict
 from elicitation_core.workshop.protocols import Protocol
 from elicitation_core.workshop.quantities import Quantity
-from elicitation_core.workshop.quartiles import Quartiles
 from elicitation_core.workshop.rio import Proposal, Questions
 
 FORMAT = 1
@@ -134,8 +135,11 @@ class _Move(_Event):
 
 
 class Moved(_Move):
+    """`untrained` counts the experts who were left behind by a move out of the training."""
+
     type: Literal["moved"] = "moved"
     to: Place
+    untrained: int = 0
 
 
 class Skipped(_Move):
@@ -175,9 +179,33 @@ class Answered(_AboutAnswer):
 
     type: Literal["answered"] = "answered"
     round: int
-    statement: Quartiles | None
+    statement: Statement | None
+    distribution: Distribution | None = None
     rationale: str
     confirmed: tuple[str, ...] = ()
+
+
+class ImportedAnswer(Model):
+    """With a `draw`, the expert is new to the panel."""
+
+    expert: str
+    draw: int | None
+    statement: Statement
+    distribution: Distribution
+
+
+class Imported(_Event):
+    """First-round judgements from a file, with the quantity as that file asks it."""
+
+    type: Literal["imported"] = "imported"
+    quantity: Quantity
+    answers: tuple[ImportedAnswer, ...]
+
+
+class OwnTimeOpened(_Event):
+    """Lets the experts see the evidence and answer the first round before the meeting."""
+
+    type: Literal["own_time_opened"] = "own_time_opened"
 
 
 class AnswerKept(_AboutAnswer):
@@ -262,8 +290,17 @@ class RioAsked(_AboutRio):
 
 class Proposed(_AboutRio):
     type: Literal["proposed"] = "proposed"
-    proposal: Proposal
+    proposal: Proposal | None
+    camps: tuple[Camp, ...] = ()
+    members: tuple[str, ...] = ()
     reason: str = ""
+
+
+class FeedbackGiven(_AboutRio):
+    """One further point on each distribution that is on the table."""
+
+    type: Literal["feedback_given"] = "feedback_given"
+    feedback: tuple[Feedback, ...]
 
 
 class Accepted(_AboutRio):
@@ -271,7 +308,7 @@ class Accepted(_AboutRio):
 
     type: Literal["accepted"] = "accepted"
     reason: str
-    pool: LinearPool | None
+    pool: Pool | None
 
 
 class Responded(_Event):
@@ -313,6 +350,8 @@ Event = Annotated[
     | Resumed
     | LessonAnswered
     | Answered
+    | Imported
+    | OwnTimeOpened
     | AnswerKept
     | SentBack
     | ScenarioChosen
@@ -322,6 +361,7 @@ Event = Annotated[
     | NoteWritten
     | RioAsked
     | Proposed
+    | FeedbackGiven
     | Accepted
     | Responded
     | Archived

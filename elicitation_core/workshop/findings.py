@@ -1,26 +1,30 @@
 """What is known about a quantity, with no name in it. Pages and the record are drawn from these."""
 
-from typing import Literal
+import math
+from typing import Literal, NamedTuple
 
 from pydantic import Field
 
-from elicitation_core.distributions.forms import LinearPool
+from elicitation_core.distributions.forms import Distribution, Pool
+from elicitation_core.errors import InputError
 from elicitation_core.model import Model
 from elicitation_core.survival.evidence import Evidence
 from elicitation_core.survival.scenario import Scenario
+from elicitation_core.workshop.asking import Statement
+from elicitation_core.workshop.challenges import Disagreement, disagreements
 from elicitation_core.workshop.hazard import Discussion
 from elicitation_core.workshop.quantities import Quantity
-from elicitation_core.workshop.quartiles import Disagreement, Quartiles, disagreements
 from elicitation_core.workshop.rio import Proposal, Questions
 
-Timing = Literal["independent", "after_discussion", "after_reveal"]
+Timing = Literal["independent", "after_discussion", "after_reveal", "after_result"]
 
 
 class Answer(Model):
     """One version of an expert's answer. With no statement, the expert declined."""
 
     round: int
-    statement: Quartiles | None
+    statement: Statement | None
+    distribution: Distribution | None
     rationale: str
     timing: Timing
     by_facilitator: bool
@@ -29,17 +33,27 @@ class Answer(Model):
 
 
 class History(Model):
-    """An expert's answers about one quantity, oldest first, and the rounds they kept one in."""
+    """An expert's answers about one quantity, oldest first, and the rounds they kept one in.
+
+    `late` says that they had no answer at the reveal.
+    """
 
     versions: tuple[Answer, ...] = ()
     kept: tuple[int, ...] = ()
+    late: bool = False
+
+    @property
+    def counted(self) -> Answer | None:
+        """The answer that stands. One given after the result was agreed played no part in it."""
+        timely = [answer for answer in self.versions if answer.timing != "after_result"]
+        return timely[-1] if timely and not timely[-1].withdrawn else None
 
     @property
     def current(self) -> Answer | None:
         return self.versions[-1] if self.versions and not self.versions[-1].withdrawn else None
 
     @property
-    def statement(self) -> Quartiles | None:
+    def statement(self) -> Statement | None:
         return self.current.statement if self.current else None
 
     def decided(self, round: int) -> bool:
@@ -52,13 +66,61 @@ class Response(Model):
     by_facilitator: bool
 
 
+class Camp(Model):
+    """One of two views that the group could not reconcile: its label, and an earlier attempt."""
+
+    text: str
+    attempt: int
+    proposal: Proposal
+
+
+class Feedback(Model):
+    """A further point on a distribution that was put to the group: P(X <= value)."""
+
+    value: float
+    probability: float
+
+    @classmethod
+    def of(cls, form: Distribution, level: float | None, value: float | None) -> "Feedback":
+        """The point at a percentile, given as a proportion, or else at a value."""
+        if level is None:
+            if value is None:
+                raise InputError("Type a percentile or a value.")
+            return cls(value=value, probability=float(form.cdf(value)))
+        if not 0 < level < 1 or not math.isfinite(found := float(form.ppf(level))):
+            raise InputError("Choose a percentile above 0 and below 100, and not too near either.")
+        return cls(value=found, probability=level)
+
+
+class Outcome(NamedTuple):
+    label: str
+    proposal: Proposal
+    feedback: tuple[Feedback, ...]
+
+
 class Attempt(Model):
-    """A proposal and the experts' responses. `reason` justifies a pool despite disagreement."""
+    """What was put to the group, and the experts' responses.
+
+    Two `camps` with no `proposal` are kept apart. `members` says whose a pool's members are, and
+    `reason` justifies it despite a disagreement. Each round of `feedback` has one per outcome.
+    """
 
     number: int
-    proposal: Proposal
+    proposal: Proposal | None
+    camps: tuple[Camp, ...] = ()
+    members: tuple[str, ...] = ()
     reason: str = ""
+    feedback: tuple[tuple[Feedback, ...], ...] = ()
     responses: dict[str, Response]
+
+    @property
+    def outcomes(self) -> list[Outcome]:
+        """The one distribution, or the two that are kept apart."""
+        apart = [(camp.text, camp.proposal) for camp in self.camps]
+        return [
+            Outcome(label, proposal, tuple(given[i] for given in self.feedback))
+            for i, (label, proposal) in enumerate([("", self.proposal)] if self.proposal else apart)
+        ]
 
     @property
     def acceptances(self) -> int:
@@ -69,7 +131,7 @@ class Closure(Model):
     """The end of a quantity. `reason` explains closing without everyone's acceptance."""
 
     reason: str
-    pool: LinearPool | None
+    pool: Pool | None
 
 
 class RemarkOnStep(Model):
@@ -81,7 +143,7 @@ class Findings(Model):
     """Experts are keyed by letter. Whatever a seat may not see yet is empty."""
 
     quantity: Quantity
-    evidence: Evidence
+    evidence: Evidence | None
     superseded: bool = False
     hazard: Discussion | None = None
     revealed: bool = False
@@ -96,15 +158,35 @@ class Findings(Model):
     notes: tuple[RemarkOnStep, ...] = ()
 
     @property
-    def statements(self) -> dict[str, Quartiles]:
+    def statements(self) -> dict[str, Statement]:
         """Each expert's judgement as it now stands."""
-        return {who: h.statement for who, h in self.answers.items() if h.statement}
+        return {who: a.statement for who, a in self.current_answers.items() if a.statement}
 
     @property
-    def first_statements(self) -> dict[str, Quartiles]:
-        """Each expert's judgement as it was first shown."""
-        firsts = {who: h.versions[0].statement for who, h in self.answers.items() if h.versions}
+    def current_answers(self) -> dict[str, Answer]:
+        return {who: a for who, h in self.answers.items() if (a := h.counted) and a.statement}
+
+    @property
+    def respondents(self) -> list[str]:
+        """The experts who can accept or object: those who judged this quantity, or declined to."""
+        responded = self.attempts[-1].responses if self.attempts else {}
+        return [who for who, h in self.answers.items() if h.counted or who in responded]
+
+    @property
+    def distributions(self) -> dict[str, Distribution]:
+        return {who: a.distribution for who, a in self.current_answers.items() if a.distribution}
+
+    @property
+    def first_statements(self) -> dict[str, Statement]:
+        """Each expert's judgement as it was revealed."""
+        shown = {who: h.versions for who, h in self.answers.items() if not h.late}
+        firsts = {who: versions[0].statement for who, versions in shown.items() if versions}
         return {who: statement for who, statement in firsts.items() if statement}
+
+    @property
+    def was_revised(self) -> bool:
+        first = self.first_statements
+        return any(first.get(who, now) != now for who, now in self.statements.items())
 
     @property
     def disagreements(self) -> list[Disagreement]:

@@ -49,6 +49,14 @@ def _enter(state: State, place: Place, entry: Entry) -> None:
         state.lessons_led.add(place.part)
 
 
+def _reorder(state: State, order: list[str]) -> None:
+    """Change the quantities. If that takes away the current step, fall back to an earlier one."""
+    early = state.is_before_first_round
+    state.reorder(order)
+    if state.place.step not in state.steps:
+        state.place = Place(step=next(iter(state.steps)) if early else state.first_round.id)
+
+
 @singledispatch
 def _apply(event: object, state: State, entry: Entry) -> None:
     raise TypeError(f"no fold for {event!r}")
@@ -90,11 +98,11 @@ def _(event: ev.QuantityDefined, state: State, entry: Entry) -> None:
                 f"The definition of “{new.name}” was reworded after judgements had been made, "
                 f"and they were kept. It had been: {old.definition}",
             )
-        if old.survival.basis != new.survival.basis:
+        if (old.survival and old.survival.basis) != (new.survival and new.survival.basis):
             same.scenario = None
         same.quantity = new
         return
-    state.elicitations[new.id] = Elicitation(new)
+    state.elicitations[new.id] = Elicitation(new, replaces=event.replaces)
     order = [*state.order, new.id]
     if event.replaces:
         replaced = state.elicitations[event.replaces]
@@ -108,9 +116,9 @@ def _(event: ev.QuantityDefined, state: State, entry: Entry) -> None:
         )
     elif state.judging_began:
         _depart(state, f"“{new.name}” was added after the individual judgements had begun.")
-    if state.judging_began:
+    if not state.is_before_first_round:
         state.place = Place(step=state.first_round.id)
-    state.reorder(order)
+    _reorder(state, order)
 
 
 @_apply.register
@@ -118,19 +126,16 @@ def _(event: ev.QuantityRemoved, state: State, entry: Entry) -> None:
     removed = state.elicitations[event.quantity]
     if state.judging_began:
         _depart(state, f"“{removed.quantity.name}” was withdrawn from the workshop.")
-    if state.step.quantity == event.quantity:
-        state.place = Place(step=state.first_round.id)
     removed.superseded = True
+    _reorder(state, [q for q in state.order if q != event.quantity])
     if not (removed.answers or removed.revealed):
         del state.elicitations[event.quantity]
-    state.reorder([q for q in state.order if q != event.quantity])
 
 
 @_apply.register
 def _(event: ev.ExpertAdded, state: State, entry: Entry) -> None:
-    lettered = sum(expert.letter is not None for expert in state.experts.values())
-    state.experts[event.expert] = Expert(event.draw, letter(lettered) if lettered else None)
-    if state.judging_began:
+    state.experts[event.expert] = Expert(event.draw)
+    if state.first_round.id in state.opened:
         _depart(state, "An expert was added after the individual judgements had begun.")
 
 
@@ -158,6 +163,8 @@ def _(event: ev.AttendanceMarked, state: State, entry: Entry) -> None:
 @_apply.register
 def _(event: ev.Moved, state: State, entry: Entry) -> None:
     distance = state.position(event.to.step) - state.position(state.place.step)
+    if event.untrained:
+        _depart(state, f"{count(event.untrained, 'expert')} had not finished the lessons.")
     if distance > 0:
         state.closed.add(state.place.step)
     elif distance < 0:
@@ -195,28 +202,62 @@ def _(event: ev.LessonAnswered, state: State, entry: Entry) -> None:
 
 
 @_apply.register
-def _(event: ev.Answered, state: State, entry: Entry) -> None:
+def _(event: ev.OwnTimeOpened, state: State, entry: Entry) -> None:
+    state.own_time = True
+
+
+def _record(state: State, event: ev.Answered, by_facilitator: bool) -> Answer:
     elicitation = state.elicitations[event.quantity]
     timing: Timing = "after_discussion" if state.discussion_began else "independent"
     if elicitation.revealed or elicitation.follows_reveal:
-        timing = "after_reveal"
+        timing = "after_result" if elicitation.closure else "after_reveal"
+    if state.letters_are_drawn and event.expert not in state.letters:
+        state.experts[event.expert].letter = letter(len(state.letters))
     answer = Answer(
         round=event.round,
         statement=event.statement,
+        distribution=event.distribution,
         rationale=event.rationale,
         timing=timing,
-        by_facilitator=entry.by != event.expert,
+        by_facilitator=by_facilitator,
         confirmed=event.confirmed,
     )
     history = elicitation.history(event.expert)
     versions = (*history.versions, answer)
     elicitation.answers[event.expert] = history.model_copy(update={"versions": versions})
     elicitation.sent_back.pop(event.expert, None)
+    return answer
+
+
+@_apply.register
+def _(event: ev.Imported, state: State, entry: Entry) -> None:
+    quantity = event.quantity
+    state.elicitations[quantity.id].quantity = quantity
+    for imported in event.answers:
+        if imported.draw is not None:
+            state.experts[imported.expert] = Expert(imported.draw)
+        answered = ev.Answered(
+            expert=imported.expert,
+            quantity=quantity.id,
+            round=1,
+            statement=imported.statement,
+            distribution=imported.distribution,
+            rationale="",
+        )
+        _record(state, answered, by_facilitator=False)
+    judgements = count(len(event.answers), "judgement")
+    _depart(state, f"For “{quantity.name}”, {judgements} came from a file, unchallenged.")
+
+
+@_apply.register
+def _(event: ev.Answered, state: State, entry: Entry) -> None:
+    answer = _record(state, event, by_facilitator=entry.by != event.expert)
+    elicitation, timing = state.elicitations[event.quantity], answer.timing
     name = elicitation.quantity.name
     if answer.by_facilitator:
         _depart(state, f"The facilitator entered an expert's answer for “{name}”.")
     if event.round == 1 and timing != "independent":
-        when = "a reveal" if timing == "after_reveal" else "the group discussion had begun"
+        when = "the group discussion had begun" if timing == "after_discussion" else "a reveal"
         _depart(state, f"A first-round answer for “{name}” was given after {when}.")
 
 
@@ -244,7 +285,7 @@ def _(event: ev.ScenarioChosen, state: State, entry: Entry) -> None:
     if elicitation.revealed and elicitation.scenario:
         shown, quantity = elicitation.scenario.scenario, elicitation.quantity
         before = "No band had been shown."
-        if shown:
+        if shown and quantity.survival:
             before = (
                 f"The band first shown was {percent(shown.lower)} to {percent(shown.upper)}, with "
                 f"the hazard constant from {quantity.survival.time(shown.start)}."
@@ -261,6 +302,7 @@ def _(event: ev.Revealed, state: State, entry: Entry) -> None:
         who: len(history.versions) - bool(history.current)
         for who, history in elicitation.answers.items()
     }
+    elicitation.answered_at_reveal = {who for who, h in elicitation.answers.items() if h.current}
     for who, drawn in event.letters.items():
         state.experts[who].letter = drawn
 
@@ -288,6 +330,12 @@ def _reopen(state: State, quantity: str) -> Elicitation:
     elicitation = state.elicitations[quantity]
     if elicitation.closure:
         _depart(state, f"Attempt {len(elicitation.attempts)} had been accepted, but was reopened.")
+        for who, history in elicitation.answers.items():
+            versions = tuple(
+                a.model_copy(update={"timing": "after_reveal"}) if a.timing == "after_result" else a
+                for a in history.versions
+            )
+            elicitation.answers[who] = history.model_copy(update={"versions": versions})
     elicitation.closure, elicitation.on_table = None, False
     state.place = Place(step=state.place.step)
     return elicitation
@@ -303,11 +351,25 @@ def _(event: ev.Proposed, state: State, entry: Entry) -> None:
     elicitation = _reopen(state, event.quantity)
     number = len(elicitation.attempts) + 1
     elicitation.attempts.append(
-        Attempt(number=number, proposal=event.proposal, reason=event.reason, responses={})
+        Attempt(
+            number=number,
+            proposal=event.proposal,
+            camps=event.camps,
+            members=event.members,
+            reason=event.reason,
+            responses={},
+        )
     )
     elicitation.on_table = True
     if event.reason:
         _depart(state, "The pool was proposed despite a significant disagreement.", event.reason)
+
+
+@_apply.register
+def _(event: ev.FeedbackGiven, state: State, entry: Entry) -> None:
+    attempts = state.elicitations[event.quantity].attempts
+    feedback = (*attempts[-1].feedback, event.feedback)
+    attempts[-1] = attempts[-1].model_copy(update={"feedback": feedback})
 
 
 @_apply.register

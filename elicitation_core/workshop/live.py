@@ -9,7 +9,10 @@ from pathlib import Path
 from elicitation_core.errors import InputError, StaleEditError
 from elicitation_core.survival.arm import Arm
 from elicitation_core.workshop import events as ev
+from elicitation_core.workshop.asking import Statement
 from elicitation_core.workshop.commands.base import Command, Context
+from elicitation_core.workshop.datasets import Dataset
+from elicitation_core.workshop.findings import Findings
 from elicitation_core.workshop.fold import apply
 from elicitation_core.workshop.seats import TEAM, Role, Seat
 from elicitation_core.workshop.session import Session, circulate, passages_to_check
@@ -18,7 +21,7 @@ from elicitation_core.workshop.storage.drafts import Drafts
 from elicitation_core.workshop.storage.folder import Backup, Folder
 from elicitation_core.workshop.storage.log import Log, sealed
 from elicitation_core.workshop.texts import rewrite
-from elicitation_core.workshop.views import View, view_for
+from elicitation_core.workshop.views import View, room, view_for
 
 
 class NoAccessError(InputError):
@@ -40,6 +43,7 @@ class Workshop:
         self.lock = threading.RLock()
         self._on_change = on_change
         self._views: dict[str, View] = {}
+        self._room: dict[str, Findings] = {}
 
     def role(self, seat: Seat, *allowed: Role) -> Role:
         role = self.state.role(seat)
@@ -53,8 +57,10 @@ class Workshop:
         """What the seat may see, and the version of the workshop that it shows."""
         with self.lock:
             role = self.role(seat)
+            if not self._views:
+                self._room = room(self.state)
             if seat.id not in self._views:
-                self._views[seat.id] = view_for(self.state, seat.id, role)
+                self._views[seat.id] = view_for(self.state, seat.id, role, self._room)
             return self._views[seat.id], self.state.seq
 
     def send(
@@ -118,8 +124,7 @@ class Workshop:
             folder.keep_only(state.data)
 
     def _rewrite(self, entry: ev.Entry, change: Callable[[str], str]) -> None:
-        earlier = [rewrite(old.model_dump(mode="json"), change) for old in self._log.entries]
-        Log.write(self._log.path, [*map(ev.Entry.model_validate, earlier), entry])
+        Log.write(self._log.path, [*rewrite(self._log.entries, change), entry])
         self._log, self.state = self._folder.open()
         self.drafts.rewrite(change)
 
@@ -127,7 +132,23 @@ class Workshop:
         """The patients behind a quantity, for trying scenarios on the console."""
         with self.lock:
             self.role(seat, *TEAM)
-            return self.state.arm(self.state.elicitations[quantity].quantity.survival)
+            survival = self.state.elicitations[quantity].quantity.survival
+            assert survival
+            return self.state.arm(survival)
+
+    def dataset(self, seat: Seat, digest: str) -> Dataset:
+        with self.lock:
+            self.role(seat, "facilitator")
+            if digest not in self.state.data:
+                raise InputError("There are no such data.")
+            return self.state.data[digest]
+
+    def statements_by_name(self, seat: Seat, quantity: str) -> dict[str, Statement]:
+        with self.lock:
+            self.role(seat, *TEAM)
+            elicitation, people = self.state.elicitations[quantity], self.state.people
+            named = ((who, elicitation.history(who).statement) for who in self.state.experts)
+            return {people[who].name: said for who, said in named if said and who in people}
 
     def session(self, seat: Seat) -> Session:
         with self.lock:

@@ -1,6 +1,6 @@
 """Protocols as data, and the steps that a protocol gives for a workshop's quantities."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from itertools import groupby
 from typing import Literal
 
@@ -26,6 +26,7 @@ class Stage(Model):
     kind: Kind
     title: str
     per_quantity: bool = False
+    survival_only: bool = False
     round: int = 0
     may_skip: bool = True
     needs: str | None = None
@@ -54,19 +55,28 @@ class Protocol(Model):
     aggregation: Literal["rio"]
     stages: tuple[Stage, ...]
 
-    def steps(self, quantities: Sequence[str]) -> list[Step]:
+    def steps(self, is_survival: Mapping[str, bool]) -> list[Step]:
         """Neighbouring per-quantity stages run together, one quantity after another."""
+
+        def covered(stage: Stage) -> tuple[str, ...]:
+            return tuple(q for q in is_survival if is_survival[q] or not stage.survival_only)
+
         steps = []
         for per_quantity, run in groupby(self.stages, lambda stage: stage.per_quantity):
             stages = list(run)
             if per_quantity:
                 steps += [
                     Step(id=f"{stage.name}:{quantity}", stage=stage, quantities=(quantity,))
-                    for quantity in quantities
+                    for quantity, survival in is_survival.items()
                     for stage in stages
+                    if survival or not stage.survival_only
                 ]
             else:
-                steps += [Step(id=s.name, stage=s, quantities=tuple(quantities)) for s in stages]
+                steps += [
+                    Step(id=stage.name, stage=stage, quantities=covered(stage))
+                    for stage in stages
+                    if covered(stage) or not stage.survival_only
+                ]
         return steps
 
 
@@ -76,12 +86,18 @@ SHELF = Protocol(
     aggregation="rio",
     stages=(
         Stage(name="prepare", kind="prepare", title="Preparation", may_skip=False),
-        Stage(name="evidence", kind="evidence", title="The evidence"),
+        Stage(name="evidence", kind="evidence", title="The evidence", survival_only=True),
         Stage(name="training", kind="training", title="Training"),
         Stage(
             name="individual", kind="judge", title="Individual judgements", round=1, may_skip=False
         ),
-        Stage(name="hazard", kind="hazard", title="Hazard discussion", per_quantity=True),
+        Stage(
+            name="hazard",
+            kind="hazard",
+            title="Hazard discussion",
+            per_quantity=True,
+            survival_only=True,
+        ),
         Stage(name="reveal", kind="reveal", title="The reveal", per_quantity=True),
         Stage(
             name="revise",

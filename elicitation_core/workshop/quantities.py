@@ -1,34 +1,10 @@
-"""What is uncertain, and how its values are typed and read."""
-
-from dataclasses import dataclass
+"""What is uncertain."""
 
 from elicitation_core import numbers
 from elicitation_core.model import Model
 from elicitation_core.survival.evidence import TimeUnit
-
-
-@dataclass(frozen=True)
-class Scale:
-    """A proportion, stored between 0 and 1 and always typed and shown in percent."""
-
-    lower: float = 0
-    upper: float = 1
-    unit: str = "%"
-    factor: float = 100
-
-    def parse(self, text: str) -> float:
-        return numbers.parse_percent(text)
-
-    def typed(self, value: float) -> str:
-        return numbers.typed_percent(value)
-
-    def stated(self, value: float) -> str:
-        """A value that someone gave, exactly."""
-        return numbers.stated_percent(value)
-
-    def rounded(self, value: float) -> str:
-        """A value that was computed."""
-        return numbers.percent(value)
+from elicitation_core.workshop.asking import Method
+from elicitation_core.workshop.scales import Scale
 
 
 class Survival(Model):
@@ -49,7 +25,7 @@ class Survival(Model):
 
     @property
     def basis(self) -> tuple[object, ...]:
-        """What a judgement or a scenario depends on. Changing any of it makes them stale."""
+        """What a scenario depends on."""
         return self.curve, self.time_unit, self.target, self.cut
 
     @property
@@ -71,16 +47,29 @@ class Survival(Model):
 
 
 class Quantity(Model):
+    """With `shows_fit`, experts see the distribution fitted to their answer, and accept it."""
+
     id: str
     name: str
     definition: str
-    survival: Survival
+    scale: Scale
+    method: Method
+    shows_fit: bool = False
+    survival: Survival | None = None
 
     @property
-    def scale(self) -> Scale:
-        return Scale()
+    def basis(self) -> tuple[object, ...]:
+        """What a judgement depends on, wording aside. Changing any of it makes them stale."""
+        scale, survival = self.scale, self.survival
+        return scale.kind, scale.unit, scale.bounds, self.method.basis, survival and survival.basis
+
+    @property
+    def wording(self) -> tuple[object, ...]:
+        return self.definition, self.survival and self.survival.outcome
 
     @property
     def measure(self) -> str:
         """What is measured, as it stands on an axis."""
-        return f"Patients {self.survival.outcome} at {self.survival.time(self.survival.target)}"
+        if survival := self.survival:
+            return f"Patients {survival.outcome} at {survival.time(survival.target)}"
+        return self.name

@@ -1,22 +1,21 @@
 """Agreeing the Rational Impartial Observer's distribution (TSD 26, sections 4.2.5 and 4.2.6)."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
 from itertools import pairwise
 from typing import Literal
 
-from elicitation_core.distributions.fitting import equivalent_prior_sample, fit
-from elicitation_core.distributions.forms import Distribution, LinearPool
+from elicitation_core.distributions.fitting import Fit, equivalent_prior_sample, fit, fit_all
+from elicitation_core.distributions.forms import Distribution, Pool, span
 from elicitation_core.distributions.judgement import LOWER_TAIL, UPPER_TAIL, Judgement
-from elicitation_core.distributions.pools import linear_pool
 from elicitation_core.errors import InputError
 from elicitation_core.model import Model
 from elicitation_core.numbers import stated_percent
-from elicitation_core.workshop.quantities import Scale
-from elicitation_core.workshop.quartiles import Quartiles
+from elicitation_core.workshop.asking.base import usual_family
+from elicitation_core.workshop.scales import Scale
 
 LEVELS = (1, 5, 10, 25, 50, 75, 90, 95, 99)
-OFFERED_FAMILIES = ("beta", "skewnormal")
 
 
 class Question(Model):
@@ -40,8 +39,8 @@ class Questions(Model):
 
     format: Literal["probabilities"] = "probabilities"
     asked: tuple[Question, ...]
-    lower: float
-    upper: float
+    lower: float | None
+    upper: float | None
 
     @property
     def current(self) -> Question | None:
@@ -62,7 +61,8 @@ class Questions(Model):
 
     def allotted(self) -> list[tuple[float, float, float]]:
         """The (from, to, probability) of each range between the thresholds answered so far."""
-        points = [(self.lower, 0.0), *self.points, (self.upper, 1.0)]
+        low, high = span(self.lower, self.upper)
+        points = [(low, 0.0), *self.points, (high, 1.0)]
         return [(x0, x1, round(p1 - p0, 14)) for (x0, p0), (x1, p1) in pairwise(points)]
 
     def so_far(self) -> "Questions":
@@ -80,17 +80,21 @@ class Proposal(Model):
     questions: Questions | None
     distribution: Distribution
     percentiles: dict[int, float]
-    prior_sample: float
+    prior_sample: float | None
+
+    def say(self, value: float, scale: Scale) -> str:
+        """A value of this distribution, to as many digits as its spread calls for."""
+        return scale.rounded(value, self.percentiles[90] - self.percentiles[10])
+
+    def at(self, level: int, scale: Scale) -> str:
+        return self.say(self.percentiles[level], scale)
 
 
-def ask(thresholds: Sequence[float], lower: float, upper: float, scale: Scale) -> Questions:
+def ask(thresholds: Sequence[float], lower: float | None, upper: float | None) -> Questions:
     """The lower tail, then the upper tail, then the middle."""
-    points = [lower, *thresholds, upper]
-    if len(thresholds) != 3 or any(a >= b for a, b in pairwise(points)):
-        raise InputError(
-            f"The three thresholds must rise, and lie strictly between {scale.stated(lower)} "
-            f"and {scale.stated(upper)}."
-        )
+    least, most = span(lower, upper)
+    if len(thresholds) != 3 or any(a >= b for a, b in pairwise([least, *thresholds, most])):
+        raise InputError("The three thresholds must rise, and lie strictly inside RIO's limits.")
     low, middle, high = thresholds
     asked = (
         Question(threshold=low, side="below"),
@@ -146,43 +150,60 @@ def missing_tail(questions: Questions, scale: Scale) -> str | None:
     return None
 
 
-def fitted(questions: Questions, family: str, scale: Scale) -> Proposal:
+def _judgement(questions: Questions, scale: Scale) -> Judgement:
     if questions.current:
         raise InputError("Answer all three questions before fitting.")
     if problem := missing_tail(questions, scale):
         raise InputError(problem)
-    judgement = questions.judgement()
+    return questions.judgement()
+
+
+def fits(questions: Questions, scale: Scale) -> tuple[dict[str, Fit], str]:
+    """Every family that RIO's limits allow, best first, and the name of the usual choice."""
+    judgement, limits = _judgement(questions, scale), (questions.lower, questions.upper)
+    found = fit_all(judgement, bounds=limits)
+    if None not in limits:
+        found["histogram"] = fit(judgement, "histogram")
+    limited = scale.model_copy(update={"lower": questions.lower, "upper": questions.upper})
+    return found, usual_family(judgement, limited)
+
+
+def fitted(questions: Questions, family: str, scale: Scale) -> Proposal:
+    judgement = _judgement(questions, scale)
     distribution = fit(judgement, family, bounds=(questions.lower, questions.upper)).distribution
-    return _proposal(questions, distribution, judgement)
+    return _proposal(questions, distribution, scale)
 
 
-def pooled(pool: LinearPool) -> Proposal:
-    probs = (0.1, 0.25, 0.5, 0.75, 0.9)
-    return _proposal(None, pool, Judgement(pool.ppf(probs), probs))
+def pooled(pool: Pool, scale: Scale) -> Proposal:
+    return _proposal(None, pool, scale)
 
 
-def _proposal(questions: Questions | None, distribution: Distribution, like: Judgement) -> Proposal:
+def _proposal(questions: Questions | None, distribution: Distribution, scale: Scale) -> Proposal:
     values = distribution.ppf([level / 100 for level in LEVELS]).tolist()
+    if not all(map(math.isfinite, values)):
+        raise InputError("This distribution's tails are too long to use. Try another family.")
+    prior_sample = None
+    if scale.is_proportion:
+        # A pool piled against 0 or 1 has no distinct percentiles to fit.
+        with suppress(InputError):
+            middle = values[2:-2], [level / 100 for level in LEVELS[2:-2]]
+            like = questions.judgement() if questions else Judgement(*middle)
+            prior_sample = equivalent_prior_sample(like)
     return Proposal(
         questions=questions,
         distribution=distribution,
         percentiles=dict(zip(LEVELS, values, strict=True)),
-        prior_sample=equivalent_prior_sample(like),
+        prior_sample=prior_sample,
     )
 
 
-def pool_of(answers: Iterable[Quartiles]) -> LinearPool | None:
-    """The equal-weight pool. Members are sorted, so that their order says nothing of who is who."""
-    fits = [answer.fitted() for answer in sorted(answers, key=lambda answer: answer.values)]
-    return linear_pool(fits) if fits else None
-
-
-def suggested_thresholds(pool: LinearPool, scale: Scale) -> list[float]:
+def suggested_thresholds(pool: Pool, scale: Scale) -> list[float]:
     """Round values near the pool's 20th, 50th and 80th percentiles (Appendix C.1)."""
     exact: list[float] = pool.ppf([0.2, 0.5, 0.8]).tolist()
-    coarsest = -math.floor(math.log10(max(exact[2] - exact[0], 1e-12) / 4))
+    gap = min(b - a for a, b in pairwise(exact))
+    coarsest, (least, most) = -math.floor(math.log10(max(gap, 1e-100) / 2)), span(*scale.bounds)
     for digits in range(coarsest, coarsest + 4):
         rounded = [round(value, digits) for value in exact]
-        if all(a < b for a, b in pairwise([scale.lower, *rounded, scale.upper])):
+        if all(a < b for a, b in pairwise([least, *rounded, most])):
             return rounded
     return exact

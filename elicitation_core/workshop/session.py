@@ -31,6 +31,7 @@ class Session(Model):
     fictional: bool
     finished: bool
     details: Details
+    own_time: bool
     days: tuple[date, ...]
     protocol: Protocol
     team: dict[str, str]
@@ -42,6 +43,10 @@ class Session(Model):
     quantities: tuple[Findings, ...]
     notes: tuple[RemarkOnStep, ...]
     departures: tuple[Departure, ...]
+
+    @property
+    def has_survival(self) -> bool:
+        return any(findings.quantity.survival for findings in self.quantities)
 
 
 def circulate(state: State) -> Session:
@@ -57,11 +62,22 @@ def passages_to_check(state: State) -> list[tuple[str, str]]:
     return [(text, anonymise(text)) for text in written if anonymise.needs_a_look(text)]
 
 
+def _nameable(people: list[Person], panel: int) -> list[Person]:
+    """Those whose names could not be matched to a letter.
+
+    A sole expert is Expert A. Someone with no declaration, among others who have one, is the
+    expert whose judgements came from a file.
+    """
+    declared = [person for person in people if person.declared]
+    return (declared or people) if panel > 1 else []
+
+
 def _as_written(state: State) -> tuple[Any, Anonymiser]:
     participants = sorted(state.participants, key=lambda who: state.experts[who].draw)
     letters = {who: letter(i) for i, who in enumerate(participants)}
-    # The name of a sole expert would be the name of Expert A.
-    named = [state.people[who] for who in participants if who in state.people and len(letters) > 1]
+    named = _nameable(
+        [state.people[who] for who in participants if who in state.people], len(letters)
+    )
     superseded = [e for e in state.elicitations.values() if e.superseded and e.revealed]
     elicitations = [*(state.elicitations[q] for q in state.order), *superseded]
     session = Session(
@@ -69,6 +85,7 @@ def _as_written(state: State) -> tuple[Any, Anonymiser]:
         fictional=state.fictional,
         finished=state.step.kind == "record",
         details=state.details,
+        own_time=state.own_time,
         days=tuple(sorted(state.days)),
         protocol=state.protocol,
         team={seat: state.name(seat) for seat in TEAM if seat in state.people},
@@ -77,11 +94,11 @@ def _as_written(state: State) -> tuple[Any, Anonymiser]:
         invited=sum(not e.erased or who in letters for who, e in state.experts.items()),
         training=tuple(
             LessonTally(
-                title=lesson.title,
+                title=LESSONS[name].title,
                 led=name in state.lessons_led,
                 passed=sum(name in state.experts[who].passed for who in participants),
             )
-            for name, lesson in LESSONS.items()
+            for name in state.course
         ),
         datasets={digest: facts.name for digest, facts in state.datasets.items()},
         quantities=tuple(disclosed(state, e, letters, all_notes=True) for e in elicitations),
@@ -94,7 +111,7 @@ def _as_written(state: State) -> tuple[Any, Anonymiser]:
         departures=tuple(state.departures),
     )
     anonymiser = Anonymiser(
-        [state.name(who) for who in state.experts if who in state.people],
+        state.expert_names,
         {old: new for who, new in letters.items() if (old := state.experts[who].letter)},
     )
     return session.model_dump(mode="json"), anonymiser

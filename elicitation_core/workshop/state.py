@@ -4,18 +4,19 @@ from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
 
-from elicitation_core.distributions.forms import LinearPool
+from elicitation_core.distributions.forms import Pool
 from elicitation_core.model import Model
 from elicitation_core.survival.arm import Arm
 from elicitation_core.survival.evidence import DAYS, Evidence, summarise
 from elicitation_core.workshop.datasets import Dataset, DatasetFacts
 from elicitation_core.workshop.events import Details, Note, Place, ScenarioChosen
-from elicitation_core.workshop.findings import Attempt, Closure, History
+from elicitation_core.workshop.findings import Answer, Attempt, Closure, History
 from elicitation_core.workshop.hazard import Discussion, Point, Verdict
+from elicitation_core.workshop.lessons import course
+from elicitation_core.workshop.pooling import pool_of
 from elicitation_core.workshop.protocols import Protocol, Step
 from elicitation_core.workshop.quantities import Quantity, Survival
-from elicitation_core.workshop.quartiles import Quartiles
-from elicitation_core.workshop.rio import Questions, pool_of
+from elicitation_core.workshop.rio import Questions
 from elicitation_core.workshop.seats import HOST, STANDING, Person, Role, Seat
 
 
@@ -51,6 +52,7 @@ class Elicitation:
 
     quantity: Quantity
     superseded: bool = False
+    replaces: str | None = None
     # The experts saw each other's answers to an earlier definition of this quantity.
     follows_reveal: bool = False
     answers: dict[str, History] = field(default_factory=dict)
@@ -59,6 +61,7 @@ class Elicitation:
     revealed: bool = False
     # How many of each expert's versions were replaced before the reveal, and so stay private.
     unseen: dict[str, int] = field(default_factory=dict)
+    answered_at_reveal: set[str] = field(default_factory=set)
     questions: Questions | None = None
     attempts: list[Attempt] = field(default_factory=list)
     on_table: bool = False
@@ -68,11 +71,13 @@ class Elicitation:
         return self.answers.get(expert) or History()
 
     @property
-    def statements(self) -> dict[str, Quartiles]:
-        return {who: h.statement for who, h in self.answers.items() if h.statement}
+    def judged(self) -> dict[str, Answer]:
+        """The answers that now stand, leaving out those who declined."""
+        return {who: a for who, h in self.answers.items() if (a := h.counted) and a.statement}
 
-    def pool(self) -> LinearPool | None:
-        return pool_of(self.statements.values())
+    def pool(self) -> Pool | None:
+        """The equal-weight linear pool."""
+        return pool_of(self.judged, self.quantity.scale)[0] if self.judged else None
 
 
 @dataclass
@@ -101,6 +106,7 @@ class State:
     opened: set[str] = field(default_factory=set)
     closed: set[str] = field(default_factory=set)
     skipped: set[str] = field(default_factory=set)
+    own_time: bool = False
     pause: str | None = None
     days: set[date] = field(default_factory=set)
     lessons_led: set[str] = field(default_factory=set)
@@ -117,7 +123,18 @@ class State:
 
     @cached_property
     def steps(self) -> dict[str, Step]:
-        return {step.id: step for step in self.protocol.steps(self.order)}
+        return {step.id: step for step in self.steps_for(self.quantities)}
+
+    def steps_for(self, quantities: list[Quantity]) -> list[Step]:
+        return self.protocol.steps({q.id: q.survival is not None for q in quantities})
+
+    @property
+    def quantities(self) -> list[Quantity]:
+        return [self.elicitations[q].quantity for q in self.order]
+
+    @property
+    def course(self) -> list[str]:
+        return course(self.quantities)
 
     @property
     def step(self) -> Step:
@@ -137,11 +154,15 @@ class State:
 
     @property
     def started(self) -> bool:
-        return len(self.opened) > 1
+        return len(self.opened) > 1 or self.own_time
 
     @property
     def judging_began(self) -> bool:
-        return self.first_round.id in self.opened
+        return self.own_time or self.first_round.id in self.opened
+
+    @property
+    def is_before_first_round(self) -> bool:
+        return self.position(self.place.step) < self.position(self.first_round.id)
 
     @property
     def discussion_began(self) -> bool:
@@ -165,8 +186,21 @@ class State:
         return self.people[seat_id].name if seat_id in self.people else "(name erased)"
 
     @property
+    def expert_names(self) -> tuple[str, ...]:
+        return tuple(self.name(who) for who in self.experts if who in self.people)
+
+    @property
     def present(self) -> list[str]:
         return [who for who, expert in self.experts.items() if not (expert.absent or expert.erased)]
+
+    @property
+    def letters(self) -> dict[str, str]:
+        """The meeting's letter for each expert, once they have been drawn."""
+        return {who: expert.letter for who, expert in self.experts.items() if expert.letter}
+
+    @property
+    def letters_are_drawn(self) -> bool:
+        return any(elicitation.revealed for elicitation in self.elicitations.values())
 
     def has_judged(self, expert: str) -> bool:
         return any(expert in elicitation.answers for elicitation in self.elicitations.values())
@@ -206,11 +240,16 @@ class State:
             self._evidence[survival] = summarise(arm, survival.time_unit, survival.interval_width)
         return self._evidence[survival]
 
+    def evidence_for(self, quantity: Quantity) -> Evidence | None:
+        return self.evidence(quantity.survival) if quantity.survival else None
+
     def forget_evidence(self) -> None:
         self._evidence.clear()
 
-    def discussion(self, survival: Survival) -> Discussion:
+    def discussion(self, quantity: Quantity) -> Discussion:
         """The hazard discussion of an arm, with the factors said to apply to all arms."""
+        if (survival := quantity.survival) is None:
+            return Discussion(verdicts={}, points=())
         return Discussion(
             verdicts=self.verdicts.get(survival.curve, {}),
             points=tuple(

@@ -24,6 +24,8 @@ from elicitation_core.workshop.storage import disk
 from elicitation_core.workshop.storage.folder import LOG, Backup, Folder
 from elicitation_core.workshop.texts import line
 
+# Ends the name of a restored workshop's folder, which may stand beside its original.
+RESTORED = "-restored"
 _BACKUP, _SESSION = TypeAdapter(Backup), TypeAdapter(Session)
 
 
@@ -96,12 +98,16 @@ class Store:
             )
         backup = _backup(data, "The file")
         state = backup.state()
-        return self._add(backup.entries(), state.people, state.data.values())
+        return self._add(backup.entries(), state.people, state.data.values(), RESTORED)
 
     def _add(
-        self, entries: Sequence[Entry], people: dict[str, Person], datasets: Iterable[Dataset]
+        self,
+        entries: Sequence[Entry],
+        people: dict[str, Person],
+        datasets: Iterable[Dataset],
+        suffix: str = "",
     ) -> Workshop:
-        path = self.path / f"{now():%Y%m%d}{secrets.token_hex(4)}"
+        path = self.path / f"{now():%Y%m%d}{secrets.token_hex(4)}{suffix}"
         with disk.saving():
             Folder(path).create(entries, people, datasets)
         return self._open(path)

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from elicitation_core.errors import InputError
+from elicitation_core.model import Model
 
 LINE, PASSAGE = 200, 5000
 FREE_TEXT = {"text", "rationale", "reason", "comment", "message"}
@@ -34,9 +35,11 @@ def line(text: str, name: str, *, required: bool = True) -> str:
 
 
 def rewrite(data: Any, change: Callable[[str], str]) -> Any:
-    """A copy of JSON data with `change` applied to every passage of free text."""
-    if isinstance(data, list):
-        return [rewrite(item, change) for item in data]
+    """A copy of JSON data, or of models, with `change` applied to every passage of free text."""
+    if isinstance(data, Model):
+        return data.model_copy(update=rewrite(dict(data), change))
+    if isinstance(data, list | tuple):
+        return type(data)(rewrite(item, change) for item in data)
     if isinstance(data, dict):
         return {
             key: change(value)

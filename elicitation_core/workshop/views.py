@@ -1,10 +1,12 @@
 """What each seat may see. A page receives its seat's view and nothing else."""
 
-from elicitation_core.distributions.forms import LinearPool
+from collections.abc import Mapping
+
+from elicitation_core.distributions.forms import Pool
 from elicitation_core.model import Model
 from elicitation_core.workshop import agenda
 from elicitation_core.workshop.datasets import DatasetFacts
-from elicitation_core.workshop.disclosure import bare, disclosed
+from elicitation_core.workshop.disclosure import bare, in_meeting, name_remover
 from elicitation_core.workshop.events import Details, Note, Place, ScenarioChosen
 from elicitation_core.workshop.findings import Findings, History, Response
 from elicitation_core.workshop.hazard import Discussion
@@ -18,6 +20,8 @@ class Task(Model):
     """One expert and one quantity. `round` is the round in which they may answer now."""
 
     history: History
+    # They answered an earlier definition of this quantity.
+    asked_again: bool
     round: int | None
     sent_back: str | None
     response: Response | None
@@ -47,7 +51,7 @@ class Backstage(Model):
 
     scenario: ScenarioChosen | None
     hazard: Discussion
-    pool: LinearPool | None
+    pool: Pool | None
     questions: Questions | None
     reveal_obstacle: str | None
     unanimous: bool
@@ -89,9 +93,13 @@ class View(Model):
     part: str | None
     setting: int | None
     pause: str | None
+    course: tuple[str, ...]
+    # Whether the first round is open ahead of its step, and whether that step is still to come.
+    own_time: bool
+    early: bool
     findings: dict[str, Findings]
     notes: tuple[str, ...]
-    # How many of the experts present have finished the current step, and how many there are.
+    # How many experts have finished the current step, and of how many.
     tally: tuple[int, int] | None = None
     me: Member | None = None
     console: Console | None = None
@@ -102,11 +110,15 @@ class View(Model):
         return self.findings[self.step.quantities[0]]
 
 
-def view_for(state: State, seat: str, role: Role) -> View:
-    """Apply the visibility table to one seat."""
+def room(state: State) -> dict[str, Findings]:
+    """What has been put before the group. It is the same for every seat."""
+    return {q: in_meeting(state, state.elicitations[q]) for q in state.order}
+
+
+def view_for(state: State, seat: str, role: Role, shown: Mapping[str, Findings]) -> View:
+    """Apply the visibility table to one seat. `shown` is the `room`."""
     team = role in TEAM
     gated = role == "expert" and bool(state.outstanding(seat))
-    letters = {who: expert.letter for who, expert in state.experts.items() if expert.letter}
     # Until the meeting starts, a quantity may still have the wrong data cut.
     elicitations = [state.elicitations[q] for q in state.order if team or state.started]
     return View(
@@ -120,32 +132,33 @@ def view_for(state: State, seat: str, role: Role) -> View:
         part=agenda.current_part(state),
         setting=state.place.setting,
         pause=state.pause,
+        course=tuple(state.course),
+        own_time=state.own_time,
+        early=state.is_before_first_round,
         findings={
-            e.quantity.id: bare(state, e) if gated else disclosed(state, e, letters)
-            for e in elicitations
+            e.quantity.id: bare(state, e) if gated else shown[e.quantity.id] for e in elicitations
         },
         notes=tuple(
-            note.text
+            name_remover(state.expert_names)(note.text)
             for note in state.notes.values()
             if note.on_screen
             and note.step == state.place.step
             and not (gated and state.discussion_began)
         ),
-        tally=None if role == "expert" else _tally(state),
+        tally=None if role == "expert" else _tally(state, shown),
         me=_member(state, seat, with_letter=not gated) if role == "expert" else None,
         console=_console(state, role) if team else None,
     )
 
 
-def _tally(state: State) -> tuple[int, int] | None:
+def _tally(state: State, shown: Mapping[str, Findings]) -> tuple[int, int] | None:
     step, present = state.step, state.present
     if step.kind == "training":
         behind = agenda.untrained(state)
     elif step.kind == "judge":
         behind = agenda.undecided(state, step)
-    elif step.kind == "agree" and state.elicitations[step.quantities[0]].on_table:
-        responses = state.elicitations[step.quantities[0]].attempts[-1].responses
-        behind = [who for who in present if who not in responses]
+    elif step.kind == "agree" and (attempt := shown[step.quantities[0]].attempt):
+        return len(attempt.responses), len(shown[step.quantities[0]].respondents)
     else:
         return None
     return len(present) - len(behind), len(present)
@@ -153,8 +166,10 @@ def _tally(state: State) -> tuple[int, int] | None:
 
 def _member(state: State, who: str, with_letter: bool = True) -> Member:
     def task(elicitation: Elicitation) -> Task:
+        earlier = state.elicitations.get(elicitation.replaces or "")
         return Task(
             history=elicitation.history(who),
+            asked_again=earlier is not None and who in earlier.answers,
             round=agenda.open_round(state, who, elicitation.quantity.id),
             sent_back=elicitation.sent_back.get(who),
             response=elicitation.attempts[-1].responses.get(who) if elicitation.on_table else None,
@@ -166,7 +181,7 @@ def _member(state: State, who: str, with_letter: bool = True) -> Member:
         person=state.people[who],
         letter=expert.letter if with_letter else None,
         absent=expert.absent,
-        lessons=expert.lessons,
+        lessons={name: expert.lessons[name] for name in state.course if name in expert.lessons},
         tasks={q: task(state.elicitations[q]) for q in state.order},
     )
 
@@ -174,7 +189,7 @@ def _member(state: State, who: str, with_letter: bool = True) -> Member:
 def _backstage(state: State, elicitation: Elicitation) -> Backstage:
     return Backstage(
         scenario=elicitation.scenario,
-        hazard=state.discussion(elicitation.quantity.survival),
+        hazard=state.discussion(elicitation.quantity),
         pool=elicitation.pool() if elicitation.quantity.id == state.step.quantity else None,
         questions=elicitation.questions,
         reveal_obstacle=agenda.reveal_obstacle(state, elicitation)
@@ -188,6 +203,7 @@ def _console(state: State, role: Role) -> Console:
     panel = [who for who, expert in state.experts.items() if not expert.erased]
     onward = agenda.onward(state)
     leaving = onward is not None and onward.step != state.place.step
+    here = state.position(state.place.step)
     seats = [*STANDING, *panel] if role == "facilitator" else []
     return Console(
         details=state.details,
@@ -201,9 +217,10 @@ def _console(state: State, role: Role) -> Console:
                 step=step,
                 title=state.title(step),
                 status=(status := agenda.status(state, step)),
-                reachable=status != "waiting" and agenda.is_reachable(state, step),
+                reachable=(status != "waiting" or number < here)
+                and agenda.is_reachable(state, step),
             )
-            for step in state.steps.values()
+            for number, step in enumerate(state.steps.values())
         ),
         onward=onward,
         obstacle=agenda.obstacle(state, state.step) if leaving else None,

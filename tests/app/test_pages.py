@@ -1,17 +1,18 @@
 import pytest
 
-from elicitation_core.workshop.commands import discussion, judging, panel
+from elicitation_core.workshop.asking.quantiles import QUARTILES
+from elicitation_core.workshop.commands import discussion, judging, panel, setup
 from elicitation_core.workshop.commands import meeting as moves
 from elicitation_core.workshop.events import Place
 from elicitation_core.workshop.lessons import LESSONS
-from elicitation_core.workshop.quartiles import ASKED, LABELS
-from tests.meeting import AGREEING, typed
+from elicitation_core.workshop.scales import PROPORTION
+from tests.meeting import AGREEING, METHODS, typed
 
 
 def type_answer(tab, values):
-    for field in ASKED:
-        tab.fill(f"{LABELS[field]} (%)", typed(values)[field])
-    return tab.fill("A bet", "none").fill("Why these values?", "Reasons")
+    for field, label in QUARTILES.labels.items():
+        tab.fill(label, typed(values)[field])
+    return tab.fill("A bet", "none").fill("Why this answer?", "Reasons")
 
 
 def test_every_seat_has_a_page_before_and_after_every_step(meeting, page):
@@ -64,6 +65,8 @@ def test_a_revoked_seat_is_shut_out_of_its_open_tab(meeting, page):
 
 @pytest.mark.parametrize("name", LESSONS)
 def test_a_led_lesson_follows_the_console_at_every_setting(meeting, page, name):
+    for method in METHODS.values():
+        meeting.lead(setup.define_quantity(PROPORTION, method.format, "Defined.", method))
     meeting.until("training").lead(moves.move(Place(step="training", part=name)))
     console, screen, lesson = page("facilitator"), page("screen"), LESSONS[name]
     seen = set()
@@ -79,6 +82,8 @@ def test_a_half_typed_answer_survives_a_change_of_step_and_a_new_tab(meeting, pa
     expert = meeting.until("individual").experts[0]
     page(expert).fill("Lower limit", "4,5").fill("Upper limit", "oops")
     meeting.go("training")
+    assert "Lesson 1 of 8" in page(expert).text
+    meeting.next()
     tab = page(expert)
     assert [tab.widget(f"{side} limit").value for side in ("Lower", "Upper")] == ["4,5", "oops"]
     assert "“oops” is not a number" in tab.text
@@ -126,7 +131,7 @@ def test_the_facilitator_enters_values_for_an_expert_on_the_phone(meeting, page)
     console.fill("Expertise", "Surgeon").fill("Interests", "None").press("Save their declaration")
     type_answer(console, AGREEING[0]).press("Submit the answer")
     answer = meeting.view(caller).me.tasks[meeting.standard].history.current
-    assert (answer.statement.median, answer.by_facilitator) == (0.12, True)
+    assert (answer.statement.values[2], answer.by_facilitator) == (0.12, True)
 
 
 def test_the_console_goes_on_without_someone_goes_back_and_adjourns(meeting, page):
@@ -167,7 +172,9 @@ def test_a_note_stays_with_the_step_at_which_it_was_begun(meeting, page):
 
 
 def test_the_host_creates_archives_and_deletes(store, meeting, page):
-    host = page("host").fill("Title of a new workshop", "*Second*").press("Create the workshop")
+    host = page("host")
+    host.widget("Title of a new workshop").set_value("*Second*")
+    host.press("Create the workshop")
     assert "*Second*" in host.text
     assert "Archived" in host.press("Archive").text
     assert "Type DELETE first" in host.press("Delete this workshop").text

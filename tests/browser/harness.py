@@ -11,7 +11,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from elicitation_core.workshop.quartiles import ASKED, LABELS
+from elicitation_core.workshop.asking.quantiles import QUARTILES
 from tests.figures import ROOT
 from tests.meeting import typed
 
@@ -144,13 +144,13 @@ class Tab:
         return Path(download.value.path())
 
     def type_values(self, values):
-        for field in ASKED:
-            self.fill(f"{LABELS[field]} (%)", typed(values)[field])
+        for field, label in QUARTILES.labels.items():
+            self.fill(label, typed(values)[field])
 
     def judge(self, values, rationale="From experience.", button="Submit my answer"):
         self.type_values(values)
         self.click("I have no favourite")
-        self.fill("Why these values?", rationale)
+        self.fill("Why this answer?", rationale)
         self.press(button)
 
     def join(self):

@@ -126,7 +126,7 @@ class Cast:
         first.sees("This must be above your lower limit of 3.13%")
         first.type_values(STANDARD[0])
         first.click("8.17% to 10.19%")
-        first.sees("holds more than a quarter of your belief")
+        first.sees("holds more than its share of your belief")
         first.photograph("entry")
         first.judge(STANDARD[0], AWKWARD)
         first.sees("limits 3.13% and 15.29%, median 10.19%", "Question 2 of 2")
@@ -134,14 +134,14 @@ class Cast:
 
         second.type_values(("0.0531", "0.1037", "0.1241", "0.1543", "0.2047"))
         second.sees("Did you mean percent?")
-        second.press("Yes, I meant 12.41%: multiply all five by 100")
+        second.press("Yes: multiply my percentages by 100")
         expect(second.field("Upper limit (%)")).to_have_value("20.47")
         second.judge(STANDARD[1], "Quokka")
         second.judge(TEST[1])
 
         third.type_values((75, 82, 85, 88, 92))
         third.sees("higher than the trial supports")
-        third.click("I have thought about it, and stand by this value")
+        third.click("I have thought about it, and stand by this")
         third.judge((75, 82, 85, 88, 92))
         lead.sees("deaths given for survivors?")
         lead.click("Answers by name (private)")
@@ -155,7 +155,7 @@ class Cast:
 
         fourth.judge(STANDARD[3])
         fourth.type_values(TEST[3])
-        fourth.field("Why these values?").press_sequentially("Half typed")
+        fourth.field("Why this answer?").press_sequentially("Half typed")
         fourth.page.wait_for_timeout(2000)
         expect(lead.button("Next")).to_be_disabled()
 
@@ -165,7 +165,7 @@ class Cast:
         self.server.start()
         fourth.page.reload()
         expect(fourth.field("Median (%)")).to_have_value(TEST[3][2])
-        expect(fourth.field("Why these values?")).to_have_value("Half typed")
+        expect(fourth.field("Why this answer?")).to_have_value("Half typed")
         # The other tabs are left alone, and must find their way back.
         for tab in (self.lead, self.screen, self.recorder, *self.experts):
             expect(tab.page.get_by_test_id("stApp")).to_have_attribute(
@@ -226,7 +226,8 @@ class Cast:
         first.judge(REVISED, "Persuaded by the others.")
         for expert in self.experts[1:]:
             expert.press("Keep my answer")
-        self.show("revision", "4 of 4 have answered", "Limits before revision")
+        lead.select("On the shared screen", "The change between rounds")
+        self.show("revision", "4 of 4 have answered", "1 of 4 revised")
         lead.press("Next")
         recorder.fill("New note", "Dr Oak stood by a low upper limit.")
         recorder.click("Put it on the screen")
@@ -253,14 +254,14 @@ class Cast:
                 self.show("question", "65% left")
         lead.sees("Preview, not yet on the screen")
         lead.photograph("preview")
-        lead.click("Skew-normal")
+        lead.select("Distribution, best fit first", "Skew-normal")
         lead.press("Show this fit to the group")
         first.press("I object")
         first.fill("What seems wrong?", "Too sure of the upper end.")
         first.press("Send my objection")
         lead.sees("Too sure of the upper end.")
         lead.press("Change the answers or the family")
-        lead.click("Beta")
+        lead.select("Distribution, best fit first", "Beta")
         lead.press("Show this fit to the group")
         self.show("feedback", "Beta on 0% to 100%", "RIO rules out less than")
         lead.select("On the shared screen", "RIO beside each expert")
@@ -291,7 +292,7 @@ class Cast:
         self.screen.sees("No significant disagreement")
         lead.press("Next")
         lead.press("Show the pool to the group")
-        self.show("pool", "Equal-weight linear pool of 4 experts")
+        self.show("pool", "Equal-weight linear pool of 4 distributions")
         self.accept()
         lead.press("Next")
         self.show("end", "Thank you")
@@ -330,7 +331,7 @@ def test_a_two_arm_workshop_from_upload_to_word(start_server, open_tab):
         assert set(rows) == set(map(percents, answers))
         letters[name] = [rows[percents(values)] for values in answers]
     assert letters[standard] == letters[test]
-    assert (letters[standard][0], *percents(REVISED), "–") in tables[
+    assert (letters[standard][0], *percents(REVISED), "Revised") in tables[
         f"Round 2 judgements: {standard}."
     ]
     assert ("95% band at 250 days", "3.9% to 23.3%") in tables[

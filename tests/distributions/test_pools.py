@@ -1,8 +1,11 @@
+import math
+
 import pytest
 from pydantic import TypeAdapter
+from scipy import integrate, stats
 
 import elicitation_core as ec
-from elicitation_core.distributions.forms import Distribution
+from elicitation_core.distributions.forms import Distribution, Parametric
 from tests.figures import APPENDIX_C1, reference
 
 # One expert's skew-normal fits equally well at every slant from 20 upwards. This quantile lies
@@ -49,3 +52,54 @@ def test_a_stored_pool_is_the_same_distribution():
 def test_bad_weights_are_refused(weights):
     with pytest.raises(ec.InputError, match="eights"):
         ec.linear_pool(betas(), weights)
+
+
+def member(family, lower=None, upper=None, **parameters):
+    return Parametric(family=family, parameters=parameters, lower=lower, upper=upper)
+
+
+@pytest.mark.parametrize(
+    ("members", "exact"),
+    [
+        (
+            [member("normal", mean=0, sd=1), member("normal", mean=3, sd=2)],
+            stats.norm(3 / 13, (13 / 16) ** -0.5),
+        ),
+        ([member("normal", mean=0, sd=1), member("normal", mean=400, sd=1)], stats.norm(100, 1)),
+        (
+            [member("beta", 0, 1, shape1=0.4, shape2=9), member("beta", 0, 1, shape1=2, shape2=5)],
+            stats.beta(0.8, 8),
+        ),
+        (
+            [member("gamma", 0, shape=2, rate=1e-7), member("gamma", 0, shape=6, rate=5e-7)],
+            stats.gamma(3, scale=1 / 2e-7),
+        ),
+        ([member("t", location=5, scale=2, df=3)] * 2, stats.t(3, 5, 2)),
+    ],
+)
+def test_the_log_pool_has_the_closed_form_where_there_is_one(members, exact):
+    pool, levels = ec.log_pool(members, weights=[3, 1]), [1e-4, 0.05, 0.5, 0.9, 0.9999]
+    assert pool.ppf(levels) == pytest.approx(exact.ppf(levels), rel=1e-8)
+    assert pool.cdf(exact.ppf(levels)) == pytest.approx(levels, abs=1e-10)
+    assert pool.pdf(exact.ppf(levels)) == pytest.approx(exact.pdf(exact.ppf(levels)), rel=1e-8)
+
+
+def test_a_log_pool_of_mixed_families_matches_direct_integration():
+    stated = ec.Judgement([8, 10, 13], [0.25, 0.5, 0.75], 3, 20)
+    fits = [ec.fit(stated, name) for name in ("histogram", "logt", "mirrorgamma", "skewnormal")]
+    pool = ec.log_pool(fits, weights=[1, 2, 3, 4])
+
+    def area(end):
+        def height(x):
+            return math.prod(fit.pdf(x) ** (w / 10) for w, fit in enumerate(fits, 1))
+
+        return integrate.quad(height, 3, end, points=stated.values, epsabs=1e-12)[0]
+
+    assert area(pool.ppf(0.9)) / area(20) == pytest.approx(0.9, abs=1e-8)
+    assert TypeAdapter(Distribution).validate_json(pool.model_dump_json()) == pool
+
+
+def test_there_is_no_log_pool_without_common_ground():
+    apart = [member("beta", low, low + 1, shape1=2, shape2=2) for low in (0, 1)]
+    with pytest.raises(ec.InputError, match="no logarithmic pool"):
+        ec.log_pool(apart)

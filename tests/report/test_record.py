@@ -76,7 +76,7 @@ def test_a_folder_a_backup_and_a_session_give_the_same_record(store, meeting, tm
     sources = [store.path / meeting.workshop.id]
     for name in ("session.json", "backup-confidential.json"):
         sources.append(tmp_path / name)
-        sources[-1].write_bytes(EXPORTS[name].write(meeting.workshop, HOST))
+        sources[-1].write_bytes(EXPORTS[name].write(meeting.workshop, HOST, {}))
     assert all(record(read_session(source)) == record(meeting.session()) for source in sources)
 
 
@@ -106,8 +106,8 @@ def test_an_untidy_meeting_is_told_in_full(meeting):
         "Too narrow",
         "Out of time",
         "No longer needed",
-        "Skew-normal, truncated to 0% to 100%",
-        "1 objected; 3 absent or gave no response",
+        "Skew-normal, truncated to values from 0% to 100%",
+        "1 objected; 2 absent or gave no response",
         "No distribution agreed",
     ):
         assert words in page
@@ -136,7 +136,7 @@ def test_the_published_schema_is_current(name):
 def test_exports_match_their_published_schemas(meeting):
     meeting.until("record")
     session, backup = (
-        json.loads(EXPORTS[name].write(meeting.workshop, HOST))
+        json.loads(EXPORTS[name].write(meeting.workshop, HOST, {}))
         for name in ("session.json", "backup-confidential.json")
     )
     entries = [{k: v for k, v in entry.items() if k != "checksum"} for entry in backup["log"]]

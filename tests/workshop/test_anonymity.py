@@ -16,6 +16,7 @@ ANONYMISE = Anonymiser(["Prof. Ash Long", "Dr Élan O'Fir-Teak"], {"A": "C", "B"
             "Expert B (Ash) cited O’Fir-Teak's trial",
             "Expert A ([an expert]) cited [an expert]'s trial",
         ),
+        ("Naïvely, Elan and Ásh agreed", "Naïvely, [an expert] and [an expert] agreed"),
         ("Long-term survivors live long.", "Long-term survivors live long."),
         ("Experts A, B and C; expert A too", "Experts C, A and B; expert C too"),
         ("A patient with hepatitis B", "A patient with hepatitis B"),
@@ -43,7 +44,7 @@ def test_a_note_about_an_expert_follows_them_to_their_new_letter(meeting):
     note = f"Expert {meeting.view(expert).me.letter}"
     meeting.lead(discussion.write_note(meeting.state.place.step, note))
     findings = meeting.session().quantities[0]
-    assert findings.statements[findings.notes[0].text.removeprefix("Expert ")].upper == 0.3
+    assert findings.statements[findings.notes[0].text.removeprefix("Expert ")].values[-1] == 0.3
 
 
 def test_letters_are_drawn_at_random_and_drawn_again_for_the_record(store):
@@ -51,7 +52,7 @@ def test_letters_are_drawn_at_random_and_drawn_again_for_the_record(store):
     for _ in range(12):
         meeting = Meeting.prepared(store).until("revise", "q3")
         shown = (meeting.view("screen").current, meeting.session().quantities[0])
-        draws.add(tuple(tuple(s.upper for s in f.statements.values()) for f in shown))
+        draws.add(tuple(tuple(s.values for s in f.statements.values()) for f in shown))
     assert len({in_meeting for in_meeting, _ in draws}) > 1
     assert len({in_record for _, in_record in draws}) > 1
     assert any(in_meeting != in_record for in_meeting, in_record in draws)
@@ -80,3 +81,13 @@ def test_a_sole_expert_is_not_named(store):
 def test_an_export_before_the_reveal_holds_no_judgement_or_band(meeting):
     for findings in meeting.until("reveal", meeting.standard).session().quantities:
         assert (findings.answers, findings.scenario) == ({}, None)
+
+
+def test_no_name_reaches_the_room_in_a_note_or_a_rationale(meeting):
+    expert, standard = meeting.until("individual").experts[0], meeting.standard
+    meeting.submit(expert, standard, (3, 8, 10, 12, 15), "As I, Dr Oak, have seen.")
+    step = meeting.until("disagreements", standard).state.place.step
+    meeting.lead(discussion.write_note(step, "Expert A is Dr Oak.", on_screen=True))
+    for seat in ("screen", meeting.experts[1]):
+        assert meeting.view(seat).notes == ("Expert A is [an expert].",)
+        assert "Oak" not in meeting.view(seat).model_dump_json()

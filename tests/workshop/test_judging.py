@@ -2,16 +2,18 @@ import pytest
 
 from elicitation_core import InputError
 from elicitation_core.numbers import parse_number, parse_percent
-from elicitation_core.workshop import quartiles
+from elicitation_core.workshop.asking.quantiles import QUARTILES
+from elicitation_core.workshop.challenges import CHECKED, disagreements
 from elicitation_core.workshop.commands import judging
-from elicitation_core.workshop.quantities import Scale
-from elicitation_core.workshop.quartiles import BET
+from elicitation_core.workshop.scales import PROPORTION
 from tests.figures import APPENDIX_C1, TABLE_1
 from tests.meeting import AGREEING, typed
 
 
 def statements(table):
-    return {who: quartiles.read(typed(values), Scale()).require() for who, values in table.items()}
+    return {
+        who: QUARTILES.read(typed(values), PROPORTION).require() for who, values in table.items()
+    }
 
 
 @pytest.mark.parametrize(
@@ -43,51 +45,51 @@ def test_a_comma_that_could_mark_thousands_is_not_guessed_at():
 @pytest.mark.parametrize(
     ("values", "field", "message"),
     [
-        ((20, 30, 60, 45, 50), "median", "below your upper limit of 50%"),
-        ((5, 12, 10, 14, 20), "q1", "below your median of 10%"),
-        ((0, 0, 1, 2, 10), "q1", "above your lower limit of 0%"),
-        ((5, 8, 10, 9, 20), "q3", "above your median of 10%"),
+        ((20, 30, 60, 45, 50), "q1", "below your upper limit of 50%"),
+        ((5, 12, 10, 14, 20), "q0", "below your median of 10%"),
+        ((0, 0, 1, 2, 10), "q0", "above your lower limit of 0%"),
+        ((5, 8, 10, 9, 20), "q2", "above your median of 10%"),
         ((20, 8, 10, 12, 5), "upper", "above your lower limit of 20%"),
     ],
 )
 def test_values_out_of_order_get_a_message_at_the_field(values, field, message):
-    reading = quartiles.read(typed(values), Scale())
+    reading = QUARTILES.read(typed(values), PROPORTION)
     assert message in reading.problems[field]
-    assert reading.quartiles is None
+    assert reading.statement is None
 
 
 @pytest.mark.parametrize(
     ("values", "challenge", "words"),
     [
         ((0.03, 0.08, 0.1, 0.12, 0.15), "percent", "Did you mean percent"),
-        ((5, 6, 12, 14, 20), "q1", "nearer your lower limit"),
-        ((5, 10, 12, 19, 20), "q3", "nearer your upper limit"),
+        ((5, 6, 12, 14, 20), "near_lower", "nearer your lower limit"),
+        ((5, 10, 12, 19, 20), "near_upper", "nearer your upper limit"),
         ((5, 15, 20, 25, 45), "above_trial", r"at most 44\.6% were alive"),
     ],
 )
 def test_a_challenged_answer_counts_only_once_confirmed(meeting, values, challenge, words):
     expert, quantity = meeting.until("individual").experts[0], meeting.standard
     with pytest.raises(InputError, match=words):
-        meeting.send(expert, judging.submit(quantity, typed(values), "Why", [BET]))
-    meeting.send(expert, judging.submit(quantity, typed(values), "Why", [BET, challenge]))
+        meeting.send(expert, judging.submit(quantity, typed(values), "Why", [CHECKED]))
+    meeting.send(expert, judging.submit(quantity, typed(values), "Why", [CHECKED, challenge]))
     assert meeting.view(expert).me.tasks[quantity].history.current.confirmed == (challenge,)
 
 
 def test_the_bet_must_be_answered(meeting):
     meeting.until("individual")
-    with pytest.raises(InputError, match="bet"):
+    with pytest.raises(InputError, match="check above"):
         meeting.send(
             meeting.experts[0], judging.submit(meeting.standard, typed(AGREEING[0]), "Why")
         )
 
 
 def test_the_disagreements_of_appendix_c1_start_with_the_smallest_upper_limit():
-    found = quartiles.disagreements(statements(APPENDIX_C1))
+    found = disagreements(statements(APPENDIX_C1))
     assert [pair.low + pair.high for pair in found] == ["AC", "AD", "BD"]
 
 
 def test_table_1_has_one_disagreement():
-    assert quartiles.disagreements(statements(TABLE_1)) == [("B", "C", True, False)]
+    assert disagreements(statements(TABLE_1)) == [("B", "C", True, False)]
 
 
 def test_nobody_answers_before_the_round_or_changes_an_answer_after_it(meeting):
@@ -103,7 +105,7 @@ def test_a_revision_keeps_both_versions_and_is_marked(meeting):
     meeting.submit(expert, meeting.standard, (3, 8, 10, 12, 19))
     view = meeting.view(expert)
     versions = view.current.answers[view.me.letter].versions
-    assert [(a.round, a.statement.upper, a.timing) for a in versions] == [
+    assert [(a.round, a.statement.values[-1], a.timing) for a in versions] == [
         (1, 0.15, "independent"),
         (2, 0.19, "after_reveal"),
     ]

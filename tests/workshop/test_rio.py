@@ -4,7 +4,7 @@ from scipy import optimize, stats
 from elicitation_core import InputError
 from elicitation_core.workshop import rio
 from elicitation_core.workshop.commands import agreeing, panel
-from elicitation_core.workshop.quantities import Scale
+from elicitation_core.workshop.scales import PROPORTION
 
 
 @pytest.fixture
@@ -13,7 +13,7 @@ def at_rio(meeting):
 
 
 def answered(*probabilities, lower=0, upper=1):
-    return rio.answer(rio.ask([0.1, 0.15, 0.2], lower, upper, Scale()), probabilities, Scale())
+    return rio.answer(rio.ask([0.1, 0.15, 0.2], lower, upper), probabilities, PROPORTION)
 
 
 def test_the_three_answers_are_points_on_the_cdf():
@@ -40,28 +40,28 @@ def test_incoherent_probabilities_are_explained(probabilities, cause):
 )
 def test_a_missing_tail_is_named(answers, tail):
     with pytest.raises(InputError, match=f"{tail} tail"):
-        rio.fitted(answered(*answers), "beta", Scale())
+        rio.fitted(answered(*answers), "beta", PROPORTION)
 
 
 def test_the_proposal_matches_an_independent_fit():
-    proposal = rio.fitted(answered(0.2, 0.15, 0.55), "beta", Scale())
+    proposal = rio.fitted(answered(0.2, 0.15, 0.55), "beta", PROPORTION)
     shapes, _ = optimize.curve_fit(stats.beta.cdf, [0.1, 0.15, 0.2], [0.2, 0.55, 0.85], [5, 30])
     for level, value in proposal.percentiles.items():
         assert value == pytest.approx(stats.beta.ppf(level / 100, *shapes), abs=1e-6)
     assert proposal.prior_sample == pytest.approx(sum(shapes), rel=1e-4)
 
 
-@pytest.mark.parametrize("family", rio.OFFERED_FAMILIES)
+@pytest.mark.parametrize("family", ["beta", "skewnormal", "gamma", "histogram"])
 def test_the_groups_limits_bound_the_fit_but_not_the_prior_sample(family):
-    free = rio.fitted(answered(0.2, 0.15, 0.55), family, Scale())
-    limited = rio.fitted(answered(0.2, 0.15, 0.55, lower=0.03, upper=0.3), family, Scale())
+    free = rio.fitted(answered(0.2, 0.15, 0.55), family, PROPORTION)
+    limited = rio.fitted(answered(0.2, 0.15, 0.55, lower=0.03, upper=0.3), family, PROPORTION)
     assert (free.distribution.support, limited.distribution.support) == ((0, 1), (0.03, 0.3))
     assert limited.prior_sample == free.prior_sample
 
 
 def test_suggested_thresholds_fall_in_the_ranges_of_appendix_c1(at_rio):
     pool = at_rio.view().console.backstage[at_rio.standard].pool
-    low, middle, high = rio.suggested_thresholds(pool, Scale())
+    low, middle, high = rio.suggested_thresholds(pool, PROPORTION)
     assert 0.08 <= low <= 0.11 < middle < 0.17 <= high <= 0.22
 
 

@@ -1,10 +1,14 @@
+from itertools import product
+
 import pytest
 
 from elicitation_core import InputError
+from elicitation_core.report import phrases
+from elicitation_core.workshop.challenges import CHECKED
 from elicitation_core.workshop.commands import agreeing, discussion, judging, panel, setup
 from elicitation_core.workshop.commands import meeting as moves
+from elicitation_core.workshop.lessons import LESSONS
 from elicitation_core.workshop.live import NoAccessError
-from elicitation_core.workshop.quartiles import BET
 from tests.meeting import AGREEING, typed
 
 
@@ -13,8 +17,15 @@ def logged(meeting):
 
 
 def test_a_tidy_meeting_has_no_departures(meeting):
+    for expert, name in product(meeting.experts, meeting.state.course):
+        right = [option.right for option in LESSONS[name].options].index(True)
+        meeting.send(expert, judging.answer_lesson(name, right))
     session = meeting.until("record").session()
     assert (session.departures, session.finished) == ((), True)
+
+
+def test_going_on_with_the_lessons_unfinished_is_a_departure(meeting):
+    assert logged(meeting.until("individual")).strip() == "4 experts had not finished the lessons."
 
 
 def test_steps_cannot_be_jumped(meeting):
@@ -74,12 +85,33 @@ def test_a_late_expert_gets_a_letter_and_holds_up_the_next_reveal(meeting):
         meeting.submit(late, quantity, AGREEING[0])
     meeting.lead(moves.reveal(meeting.test))
     timings = [f.answers["E"].current.timing for f in meeting.view("screen").findings.values()]
-    assert timings == ["after_reveal", "after_discussion"]
+    assert timings == ["after_result", "after_discussion"]
+
+
+def test_an_answer_after_the_result_changes_nothing_in_the_account_until_it_is_reopened(meeting):
+    absent, standard = meeting.until("individual").experts[3], meeting.standard
+    meeting.lead(panel.mark_absent(absent))
+    before = meeting.until("record").session().quantities[0]
+    assert list(meeting.view("screen").findings[standard].answers) == ["A", "B", "C"]
+    for quantity in meeting.state.order:
+        meeting.submit(absent, quantity, (30, 40, 45, 50, 60))
+    after = meeting.session().quantities[0]
+    assert (after.statements, after.disagreements) == (before.statements, before.disagreements)
+    assert phrases.acceptance(after) == "Accepted by 3 of 3 experts"
+    with pytest.raises(InputError, match="agreed before"):
+        meeting.send(absent, agreeing.respond(standard, 1, accepts=True))
+    with pytest.raises(InputError, match="Reopen it first"):
+        meeting.lead(judging.send_back(meeting.experts[0], standard, "Look again."))
+
+    meeting.go(f"rio:{standard}")
+    meeting.lead(agreeing.reconsider(standard))
+    reopened = meeting.session().quantities[0]
+    assert (len(reopened.statements), len(reopened.first_statements)) == (4, 3)
 
 
 def test_values_given_by_phone_are_marked_and_need_a_declaration(meeting):
     caller = meeting.until("individual").invite("Dr Elm (fictional)", joins=False)
-    answer = judging.submit(meeting.standard, typed(AGREEING[0]), "Why", [BET], expert=caller)
+    answer = judging.submit(meeting.standard, typed(AGREEING[0]), "Why", [CHECKED], expert=caller)
     with pytest.raises(InputError, match="Expertise and interests"):
         meeting.lead(answer)
     meeting.lead(panel.declare("Dr Elm (fictional)", "Surgeon", "None", expert=caller))
@@ -107,6 +139,10 @@ def test_changing_the_data_says_what_goes_stale_and_asks_again(meeting):
     meeting.lead(setup.define_quantity(later, quantity=old, ask_again=True))
     assert meeting.state.place.step == "individual"
     assert meeting.view(meeting.experts[0]).me.outstanding == [meeting.standard]
+    assert [t.asked_again for t in meeting.view(meeting.experts[0]).me.tasks.values()] == [
+        True,
+        False,
+    ]
     meeting.lead(setup.choose_scenario(meeting.standard, 100))
     new, _, superseded = meeting.until("record").session().quantities
     assert new.quantity.name == "Alive at 300 days (standard)"
@@ -117,7 +153,7 @@ def test_changing_the_data_says_what_goes_stale_and_asks_again(meeting):
 def test_rewording_can_keep_the_judgements_and_is_logged(meeting):
     meeting.until("hazard", meeting.standard)
     edit = {
-        "survival": meeting.survival("standard"),
+        "about": meeting.survival("standard"),
         "definition": "New",
         "quantity": meeting.standard,
     }

@@ -7,7 +7,6 @@ from app.widgets import navigation, text
 from app.widgets.entry import entry
 from app.widgets.forms import Form
 from app.widgets.joining import declaration
-from elicitation_core.charts.judgements import VALUE_HEADER, stated_values
 from elicitation_core.charts.spec import Table
 from elicitation_core.workshop.commands import judging
 from elicitation_core.workshop.findings import Findings
@@ -24,7 +23,7 @@ def by_name(desk: Desk) -> None:
             findings = view.findings[quantity]
             text.heading(findings.quantity.name, 3)
             rows = [_row(member, findings) for member in desk.console.panel]
-            text.table(Table(["Expert", *VALUE_HEADER, "Reasons"], rows))
+            text.table(Table(["Expert", *findings.quantity.method.header, "Reasons"], rows))
         if desk.leads:
             _send_back(desk)
 
@@ -32,12 +31,12 @@ def by_name(desk: Desk) -> None:
 def _row(member: Member, findings: Findings) -> list[str]:
     task = member.tasks[findings.quantity.id]
     name = member.person.name + (f" ({member.letter})" if member.letter else "")
-    answer, blank = task.history.current, ["–"] * len(VALUE_HEADER)
+    answer, blank = task.history.current, ["–"] * len(findings.quantity.method.header)
     if answer is None:
         return [name, *blank, "Sent back" if task.sent_back else "No answer yet"]
     if answer.statement is None:
         return [name, *blank, f"Declined. {answer.rationale}"]
-    return [name, *stated_values(answer.statement, findings.quantity), answer.rationale]
+    return [name, *answer.statement.cells(findings.quantity.scale), answer.rationale]
 
 
 def suspicious(desk: Desk) -> None:
@@ -45,6 +44,7 @@ def suspicious(desk: Desk) -> None:
     doubts = {
         "above_trial": "goes above the trial's own upper limit: deaths given for survivors?",
         "percent": "is all below 1%: fractions given for percentages?",
+        "gap": "is too coarse for a smooth curve: ask for narrower bins?",
     }
     for member in desk.console.panel:
         for quantity in desk.view.step.quantities:

@@ -8,18 +8,20 @@ from app.widgets.forms import Form
 from elicitation_core.charts.spec import Table
 from elicitation_core.workshop.commands import agreeing, judging, panel
 from elicitation_core.workshop.commands.base import Command
-from elicitation_core.workshop.lessons import LESSONS
 from elicitation_core.workshop.views import Member, View
 
 
 def progress(view: View, member: Member) -> str:
     step = view.step
-    if not member.person.declared:
+    given = sum(bool(task.history.current) for task in member.tasks.values())
+    answered = f"{given} of {len(member.tasks)} answered"
+    if not (member.person.declared or given):
         return "Has not joined"
-    if step.kind in ("prepare", "evidence", "training"):
-        return f"{member.lessons_passed} of {len(LESSONS)} lessons"
+    if view.early:
+        lessons = f"{member.lessons_passed} of {len(view.course)} lessons"
+        return f"{lessons}, {answered}" if view.own_time or given else lessons
     if member.outstanding or step.quantity is None:
-        return f"{len(member.tasks) - len(member.outstanding)} of {len(member.tasks)} answered"
+        return answered
     task = member.tasks[step.quantity]
     if step.kind == "judge":
         if not task.history.decided(step.stage.round):

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from app.desk import Desk
+from app.pages.console import results
 from app.widgets import text
 from app.widgets.forms import Form
 from elicitation_core.charts.spec import Table
@@ -32,6 +33,7 @@ def section(desk: Desk) -> None:
     with st.container(width=980):
         text.heading("Export", 1)
         downloads(desk)
+        results.section(desk)
         if passages := desk.passages_to_check():
             text.heading("Passages to check")
             text.say(
@@ -42,7 +44,7 @@ def section(desk: Desk) -> None:
         if departures := desk.console.departures:
             text.heading("Departures that the record will list")
             rows = [[d.stage, d.what, d.reason] for d in departures]
-            text.table(Table(["During", "What happened", "Reason given"], rows))
+            text.table(Table(["During", "What happened", "Reason or message"], rows))
         if desk.leads:
             with st.expander("Strike out words, such as a patient's name", key="striking"):
                 text.say(

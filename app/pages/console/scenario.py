@@ -17,11 +17,12 @@ from elicitation_core.workshop.findings import Findings
 
 def chooser(desk: Desk, findings: Findings, unfolded: bool = False) -> None:
     quantity = findings.quantity
+    assert quantity.survival
     choice = desk.console.backstage[quantity.id].scenario
     if choice is None:
         text.say("not chosen yet.", "Scenario:")
     elif choice.scenario:
-        text.say(phrases.scenario(choice.scenario, quantity), "Scenario:")
+        text.say(phrases.scenario(choice.scenario, quantity.survival), "Scenario:")
     else:
         text.say(choice.reason, "No scenario will be shown:")
     if unfolded:
@@ -34,6 +35,7 @@ def chooser(desk: Desk, findings: Findings, unfolded: bool = False) -> None:
 
 def _form(desk: Desk, findings: Findings) -> None:
     quantity, survival = findings.quantity, findings.quantity.survival
+    assert survival and findings.evidence
     arm, choice = desk.arm(quantity.id), desk.console.backstage[quantity.id].scenario
     start = choice.scenario.start if choice and choice.scenario else usual_start(arm)
     form = Form(desk, f"scenario-{quantity.id}", start=number(start, 12))

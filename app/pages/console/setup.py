@@ -6,7 +6,7 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from app.desk import Desk
-from app.pages.console import quantities
+from app.pages.console import quantities, quantity_form
 from app.widgets import navigation, text
 from app.widgets.forms import Form
 from elicitation_core import InputError
@@ -25,7 +25,7 @@ def section(desk: Desk) -> None:
         with st.container(key="details"):
             _details(desk)
         st.divider()
-        text.heading("2. Trial data", 1)
+        text.heading("2. Trial data, for survival only", 1)
         with st.container(key="data"):
             _data(desk)
         st.divider()
@@ -71,11 +71,13 @@ def _arms_table(arms: tuple[ArmFacts, ...], unit: str) -> None:
 
 def _data(desk: Desk) -> None:
     datasets = desk.console.datasets
-    in_use = {findings.quantity.survival.dataset for findings in desk.view.findings.values()}
+    in_use = {s.dataset for f in desk.view.findings.values() if (s := f.quantity.survival)}
     for facts in datasets:
         with st.container(border=True):
             text.heading(facts.name + " (weighted)" * facts.weighted, 3)
             _arms_table(facts.arms, facts.time_unit)
+            link = desk.export_url("trial-confidential.csv", data=facts.digest)
+            st.link_button("Download for the SHELF R app (confidential)", link, type="tertiary")
             if facts.digest not in in_use:
                 desk.button(
                     "Remove these data", f"drop-{facts.digest}", setup.remove_dataset(facts.digest)
@@ -111,7 +113,7 @@ def _confirm(desk: Desk, upload: UploadedFile) -> None:
     text.heading("Is this right?", 3)
     _arms_table(arm_facts(trial.arms), form["unit"] or "")
     text.bullets(trial.reading)
-    form.radio("unit", "The times in this file are in", quantities.UNITS, horizontal=True)
+    form.radio("unit", "The times in this file are in", quantity_form.UNITS, horizontal=True)
     form.line("name", "Name for these data in the record")
 
     def add() -> Command:

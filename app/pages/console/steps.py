@@ -3,7 +3,7 @@
 import streamlit as st
 
 from app.desk import Desk
-from app.pages.console import answers, export, scenario
+from app.pages.console import answers, export, results, scenario
 from app.widgets import navigation, text
 from app.widgets.charts import chart
 from app.widgets.room import Room
@@ -28,15 +28,16 @@ def prepare(desk: Desk) -> None:
             "setup",
             all([details.purpose, details.population, details.recruitment]),
         ),
-        ("Upload the trial's patient-level data", "setup", bool(console.datasets)),
-        ("Define what the experts will judge", "setup", bool(backstage)),
         (
-            "Choose each scenario (this can wait until the reveal)",
+            "Define what the experts will judge, with trial data for survival",
             "setup",
-            bool(backstage) and all(quantity.scenario for quantity in backstage),
+            bool(backstage),
         ),
         ("Add the experts, at least three, and send their links", "panel", len(console.panel) > 2),
     ]
+    if survival := [q for q, findings in desk.view.findings.items() if findings.evidence]:
+        chosen = all(console.backstage[q].scenario for q in survival)
+        tasks.append(("Choose each scenario (this can wait until the reveal)", "setup", chosen))
     text.heading("Before the meeting", 3)
     first = next((task for task, _, done in tasks if not done), None)
     for number, (task, section, done) in enumerate(tasks):
@@ -47,10 +48,22 @@ def prepare(desk: Desk) -> None:
             )
             navigation.go_button(label, "section", section, f"do-{number}", primary)
             text.say(task, "✓" if done else "")
+    if desk.view.own_time:
+        text.notice("The experts can train and answer in their own time now.", "good")
+        answers.suspicious(desk)
+        answers.by_name(desk)
+        return
     text.say(
-        "Experts can join and do the training as soon as they have their links. They see the "
-        "trial's results once you start the meeting.",
+        "Experts can join and train as soon as they have their links. They see the questions and "
+        "the evidence when you start the meeting, or earlier if you let them answer in their own "
+        "time.",
         style="quiet",
+    )
+    desk.button(
+        "Let experts answer in their own time",
+        "own-time",
+        meeting.open_own_time(),
+        disabled=bool(console.obstacle),
     )
 
 
@@ -71,8 +84,7 @@ def training(desk: Desk) -> None:
         return "–" if progress is None else "✓" if progress.passed else "Trying"
 
     rows = [
-        [lesson.title, *(mark(name, i) for i in range(len(panel)))]
-        for name, lesson in LESSONS.items()
+        [LESSONS[name].title, *(mark(name, i) for i in range(len(panel)))] for name in view.course
     ]
     text.table(Table(["Lesson", *(member.person.name for member in panel)], rows))
 
@@ -103,7 +115,7 @@ def judge(desk: Desk) -> None:
         answers.suspicious(desk)
     answers.by_name(desk)
     if desk.view.step.quantity:
-        Room(desk.view).bars()
+        Room(desk.view).group()
 
 
 def reveal(desk: Desk) -> None:
@@ -126,7 +138,8 @@ def reveal(desk: Desk) -> None:
             )
             text.say(backstage.reveal_obstacle or "Everyone will see them. It cannot be undone.")
         answers.suspicious(desk)
-        scenario.chooser(desk, findings, unfolded=backstage.scenario is None)
+        if quantity.survival:
+            scenario.chooser(desk, findings, unfolded=backstage.scenario is None)
     else:
         text.say("The facilitator is about to reveal the judgements.")
     answers.by_name(desk)
@@ -144,6 +157,7 @@ def disagreements(desk: Desk) -> None:
 def record(desk: Desk) -> None:
     Room(desk.view).results()
     export.downloads(desk)
+    results.section(desk)
     if passages := desk.passages_to_check():
         text.notice(
             f"Look at {count(len(passages), 'passage')} under “Export” before you circulate it.",

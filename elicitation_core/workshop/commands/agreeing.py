@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from elicitation_core.errors import InputError
 from elicitation_core.workshop import events as ev
 from elicitation_core.workshop import rio
+from elicitation_core.workshop.challenges import disagreements
 from elicitation_core.workshop.commands.base import Context, command
-from elicitation_core.workshop.quartiles import disagreements
+from elicitation_core.workshop.findings import Camp, Feedback
+from elicitation_core.workshop.pooling import POOLS, PoolKind, Recipe, pool_of
 from elicitation_core.workshop.seats import TEAM
 from elicitation_core.workshop.state import Elicitation
-from elicitation_core.workshop.texts import passage
+from elicitation_core.workshop.texts import line, passage
 
 
 @command("facilitator")
@@ -25,9 +27,8 @@ def set_thresholds(
     scale = elicitation.quantity.scale
     questions = rio.ask(
         thresholds,
-        scale.lower if lower is None else lower,
-        scale.upper if upper is None else upper,
-        scale,
+        scale.lower if lower is None else scale.checked(lower),
+        scale.upper if upper is None else scale.checked(upper),
     )
     standing = []
     for old, new in zip(_asked(elicitation), questions.asked, strict=False):
@@ -58,27 +59,76 @@ def give_probabilities(ctx: Context, quantity: str, probabilities: Sequence[floa
 
 
 @command("facilitator")
-def reconsider(ctx: Context, quantity: str) -> ev.RioAsked:
-    """Take the distribution off the table, to change RIO's answers or the family."""
-    return ev.RioAsked(quantity=quantity, questions=ctx.at("agree", quantity).questions)
+def reconsider(ctx: Context, quantity: str, afresh: bool = False) -> ev.RioAsked:
+    """Take the distribution off the table, to change RIO's answers or, `afresh`, start again."""
+    questions = ctx.at("agree", quantity).questions
+    return ev.RioAsked(quantity=quantity, questions=None if afresh else questions)
 
 
 @command("facilitator")
-def propose_fit(ctx: Context, quantity: str, family: str = "beta") -> ev.Proposed:
+def propose_fit(ctx: Context, quantity: str, family: str) -> ev.Proposed:
     elicitation = ctx.at("agree", quantity)
     proposal = rio.fitted(_questions(elicitation), family, elicitation.quantity.scale)
     return ev.Proposed(quantity=quantity, proposal=proposal)
 
 
 @command("facilitator")
-def propose_pool(ctx: Context, quantity: str, reason: str = "") -> ev.Proposed:
+def propose_pool(
+    ctx: Context, quantity: str, reason: str = "", recipe: Recipe | None = None
+) -> ev.Proposed:
     elicitation = ctx.at("agree", quantity)
-    if (pool := elicitation.pool()) is None:
-        raise InputError("No expert has given a judgement, so there is nothing to pool.")
-    disputed = bool(disagreements(elicitation.statements))
+    judged, scale = elicitation.judged, elicitation.quantity.scale
+    experts = {ctx.state.letters[who]: who for who in judged}
+    pool, members = pool_of({letter: judged[who] for letter, who in experts.items()}, scale, recipe)
+    disputed = bool(disagreements({w: a.statement for w, a in judged.items() if a.statement}))
     reason = passage(reason, "why the pool is used despite the disagreement", required=disputed)
     return ev.Proposed(
-        quantity=quantity, proposal=rio.pooled(pool), reason=reason if disputed else ""
+        quantity=quantity,
+        proposal=rio.pooled(pool, scale),
+        members=tuple(experts[letter] for letter in members),
+        reason=reason if disputed else "",
+    )
+
+
+@command("facilitator")
+def propose_two(
+    ctx: Context,
+    quantity: str,
+    labelled: Sequence[tuple[int, str]],
+    kind: PoolKind | None = None,
+    weights: Sequence[float] = (1, 1),
+) -> ev.Proposed:
+    """Put forward two earlier attempts as rival views: kept apart, or pooled if `kind` says how."""
+    elicitation = ctx.at("agree", quantity)
+    single = {a.number: a.proposal for a in elicitation.attempts if a.proposal and not a.camps}
+    if len({number for number, _ in labelled} & single.keys()) != 2 or len(labelled) != 2:
+        raise InputError("Choose two different attempts.")
+    camps = tuple(
+        Camp(text=line(label, "a name for each view"), attempt=number, proposal=single[number])
+        for number, label in labelled
+    )
+    if camps[0].text == camps[1].text:
+        raise InputError("Give the two views different names.")
+    if kind is None:
+        return ev.Proposed(quantity=quantity, proposal=None, camps=camps)
+    if min(weights) <= 0:
+        raise InputError("Each view needs some weight.")
+    pool = POOLS[kind]([camp.proposal.distribution for camp in camps], weights)
+    proposal = rio.pooled(pool, elicitation.quantity.scale)
+    return ev.Proposed(quantity=quantity, proposal=proposal, camps=camps)
+
+
+@command("facilitator")
+def give_feedback(
+    ctx: Context, quantity: str, level: float | None = None, value: float | None = None
+) -> ev.FeedbackGiven:
+    """Show the group the value at a percentile, or else the probability below a value."""
+    elicitation = ctx.at("agree", quantity)
+    if not elicitation.on_table:
+        raise InputError("There is no distribution on the table.")
+    forms = [outcome.proposal.distribution for outcome in elicitation.attempts[-1].outcomes]
+    return ev.FeedbackGiven(
+        quantity=quantity, feedback=tuple(Feedback.of(form, level, value) for form in forms)
     )
 
 
@@ -95,6 +145,8 @@ def respond(
     expert, elicitation = ctx.expert(expert), ctx.elicitation(quantity)
     if ctx.state.outstanding(expert):
         raise InputError("An expert's own judgements come before any response to RIO's.")
+    if not elicitation.history(expert).counted:
+        raise InputError("This result was agreed before that expert had answered.")
     if not elicitation.on_table or attempt != len(elicitation.attempts):
         raise InputError("That distribution has been set aside. Please look at the next one.")
     comment = passage(comment, "what seems wrong", required=not accepts)

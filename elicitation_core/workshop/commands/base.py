@@ -9,6 +9,7 @@ from elicitation_core.errors import InputError
 from elicitation_core.workshop.datasets import Dataset
 from elicitation_core.workshop.events import Entry, Event
 from elicitation_core.workshop.protocols import Kind
+from elicitation_core.workshop.quantities import Survival
 from elicitation_core.workshop.seats import Person, Role
 from elicitation_core.workshop.state import Elicitation, State
 from elicitation_core.workshop.texts import passages
@@ -39,6 +40,11 @@ class Context:
         if quantity not in self.state.order:
             raise InputError("That quantity has been redefined or withdrawn.")
         return self.state.elicitations[quantity]
+
+    def survival(self, quantity: str) -> Survival:
+        if (survival := self.elicitation(quantity).quantity.survival) is None:
+            raise InputError("That applies only to survival.")
+        return survival
 
     def at(self, kind: Kind, quantity: str) -> Elicitation:
         """The quantity, provided that the meeting is at this kind of step for it."""

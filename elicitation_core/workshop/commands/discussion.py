@@ -16,7 +16,7 @@ STRUCK = "[struck out]"
 def judge_hazard(ctx: Context, quantity: str, verdict: Verdict, answer: str) -> ev.HazardJudged:
     if answer not in VERDICTS[verdict].answers:
         raise InputError("Choose one of the answers.")
-    curve = ctx.elicitation(quantity).quantity.survival.curve
+    curve = ctx.survival(quantity).curve
     return ev.HazardJudged(curve=curve, verdict=verdict, answer=answer)
 
 
@@ -31,7 +31,7 @@ def write_point(
     point: str | None = None,
 ) -> ev.PointWritten:
     """Add a point about the hazard, or change one. A change to empty text withdraws it."""
-    curve = ctx.elicitation(quantity).quantity.survival.curve
+    curve = ctx.survival(quantity).curve
     if point is not None and all_arms and point in ctx.state.points:
         curve = ctx.state.points[point][0]
     text = passage(text, "what was said", required=point is None)

@@ -3,9 +3,12 @@
 from collections.abc import Collection, Mapping
 
 from elicitation_core.errors import InputError
-from elicitation_core.workshop import agenda, quartiles
+from elicitation_core.workshop import agenda
 from elicitation_core.workshop import events as ev
+from elicitation_core.workshop.asking import Method, Statement
+from elicitation_core.workshop.challenges import CHECKED, FIT, challenges
 from elicitation_core.workshop.commands.base import Context, command
+from elicitation_core.workshop.commands.panel import new_expert
 from elicitation_core.workshop.lessons import LESSONS
 from elicitation_core.workshop.texts import passage
 
@@ -20,8 +23,7 @@ def answer_lesson(ctx: Context, lesson: str, option: int) -> ev.LessonAnswered:
 
 def _round(ctx: Context, expert: str, quantity: str) -> int:
     ctx.elicitation(quantity)
-    # A name with no declaration could be matched in the record to an answer given by phone.
-    if not ctx.state.people[expert].declared:
+    if not (ctx.state.people[expert].declared or ctx.state.has_judged(expert)):
         raise InputError("Expertise and interests must be stated before any judgement.")
     if (number := agenda.open_round(ctx.state, expert, quantity)) is None:
         raise InputError(
@@ -39,25 +41,76 @@ def submit(
     rationale: str,
     confirmed: Collection[str] = (),
     expert: str | None = None,
+    family: str | None = None,
 ) -> ev.Answered:
-    """Give five values as typed. `confirmed` names the challenges that the expert stood by."""
+    """Give an answer as typed. `confirmed` names the checks and challenges that it has passed."""
     expert = ctx.expert(expert)
     number = _round(ctx, expert, quantity)
     subject = ctx.elicitation(quantity).quantity
-    statement = quartiles.read(typed, subject.scale).require()
-    challenges = quartiles.challenges(statement, subject, ctx.state.evidence(subject.survival))
-    for name, challenge in challenges.items():
+    statement = subject.method.read(typed, subject.scale).require()
+    doubts = challenges(statement, subject, ctx.state.evidence_for(subject))
+    for name, doubt in doubts.items():
         if name not in confirmed:
-            raise InputError(f"Change your values or confirm them. {challenge}")
-    if quartiles.BET not in confirmed:
-        raise InputError("Answer the bet first. Adjust the values until no range is a favourite.")
+            raise InputError(f"Change your answer or confirm it. {doubt}")
+    if CHECKED not in confirmed:
+        raise InputError(
+            "Answer the check above first. If it shows that these values are not what you "
+            "believe, change them."
+        )
+    if subject.shows_fit and FIT not in confirmed:
+        raise InputError("Accept the curve first, or change your values or its family.")
     return ev.Answered(
         expert=expert,
         quantity=quantity,
         round=number,
         statement=statement,
-        rationale=passage(rationale, "the reasons for these values", required=True),
-        confirmed=tuple(challenges),
+        distribution=statement.fitted(
+            subject.scale, family if subject.shows_fit else None
+        ).distribution,
+        rationale=passage(rationale, "the reasons for this answer", required=True),
+        confirmed=(*doubts, *[FIT] * subject.shows_fit),
+    )
+
+
+@command("facilitator")
+def import_answers(
+    ctx: Context,
+    quantity: str,
+    method: Method,
+    statements: Mapping[str, Statement],
+    known: Mapping[str, str],
+) -> ev.Imported:
+    """Take first-round judgements by name. `known` maps names to experts already on the panel."""
+    elicitation = ctx.elicitation(quantity)
+    subject = elicitation.quantity
+    if elicitation.revealed:
+        raise InputError(f"“{subject.name}” has been revealed, so its first round is over.")
+    if elicitation.answers and method.basis != subject.method.basis:
+        raise InputError(f"“{subject.name}” already has answers that were asked for another way.")
+    if len(set(known.values())) < len(known):
+        raise InputError("Two names in the file are matched to the same expert.")
+    answers = []
+    for name, statement in statements.items():
+        added = None if name in known else new_expert(ctx, name)
+        try:
+            judgement = statement.judgement()
+            for limit in (judgement.lower, judgement.upper):
+                subject.scale.checked(limit or 0)
+            distribution = statement.fitted(subject.scale).distribution
+        except InputError as error:
+            raise InputError(
+                f"The judgement of {name} does not suit this quantity. {error}"
+            ) from None
+        answers.append(
+            ev.ImportedAnswer(
+                expert=added.expert if added else ctx.expert(known[name]),
+                draw=added.draw if added else None,
+                statement=statement,
+                distribution=distribution,
+            )
+        )
+    return ev.Imported(
+        quantity=subject.model_copy(update={"method": method}), answers=tuple(answers)
     )
 
 
@@ -87,5 +140,7 @@ def send_back(ctx: Context, expert: str, quantity: str, message: str) -> ev.Sent
     """Withdraw an answer that shows a misunderstanding, with a message for that expert alone."""
     if not ctx.elicitation(quantity).history(ctx.expert(expert)).current:
         raise InputError("There is no answer to send back.")
+    if ctx.elicitation(quantity).closure:
+        raise InputError("A result has been agreed for this quantity. Reopen it first.")
     message = passage(message, "a message for the expert", required=True)
     return ev.SentBack(expert=expert, quantity=quantity, message=message)

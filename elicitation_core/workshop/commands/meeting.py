@@ -26,7 +26,18 @@ def move(ctx: Context, to: ev.Place) -> ev.Moved:
         raise InputError(obstacle)
     if not agenda.is_reachable(state, step):
         raise InputError(f"“{state.title(step)}” depends on a step that has not been done.")
-    return ev.Moved(to=to)
+    ends_training = forward and state.step.kind == "training"
+    return ev.Moved(to=to, untrained=len(agenda.untrained(state)) if ends_training else 0)
+
+
+@command("facilitator")
+def open_own_time(ctx: Context) -> ev.OwnTimeOpened:
+    """Let the experts see the evidence, train and answer the first round before the meeting."""
+    if ctx.state.judging_began:
+        raise InputError("The experts can already answer.")
+    if obstacle := agenda.obstacle(ctx.state, next(iter(ctx.state.steps.values()))):
+        raise InputError(obstacle)
+    return ev.OwnTimeOpened()
 
 
 @command("facilitator")
@@ -65,11 +76,9 @@ def resume(ctx: Context) -> ev.Resumed:
 def reveal(ctx: Context, quantity: str) -> ev.Revealed:
     if obstacle := agenda.reveal_obstacle(ctx.state, ctx.at("reveal", quantity)):
         raise InputError(obstacle)
-    experts = ctx.state.experts
-    if any(expert.letter for expert in experts.values()):
+    if ctx.state.letters_are_drawn:
         return ev.Revealed(quantity=quantity, letters={})
-    panel = [
-        who for who, expert in experts.items() if not expert.erased or ctx.state.has_judged(who)
-    ]
+    # An absent expert gets a letter on answering: a gap in the letters would be known as theirs.
+    panel = list(filter(ctx.state.has_judged, ctx.state.experts))
     secrets.SystemRandom().shuffle(panel)
     return ev.Revealed(quantity=quantity, letters={who: letter(i) for i, who in enumerate(panel)})

@@ -4,7 +4,7 @@ import secrets
 
 from elicitation_core.errors import InputError
 from elicitation_core.workshop import events as ev
-from elicitation_core.workshop.anonymity import REMOVED, name_pattern
+from elicitation_core.workshop.anonymity import Names
 from elicitation_core.workshop.commands.base import Context, command
 from elicitation_core.workshop.seats import STANDING, Person
 from elicitation_core.workshop.texts import line, passage
@@ -20,13 +20,15 @@ def _unique_name(ctx: Context, typed: str, owner: str | None = None) -> str:
     return name
 
 
-@command("facilitator")
-def add_expert(ctx: Context, name: str) -> ev.ExpertAdded:
-    if len(ctx.state.experts) >= MAX_EXPERTS:
+def new_expert(ctx: Context, name: str) -> ev.ExpertAdded:
+    if len(ctx.state.experts.keys() | ctx.people.keys()) >= MAX_EXPERTS:
         raise InputError(f"A panel can have at most {MAX_EXPERTS} experts.")
     expert = f"e{secrets.token_hex(5)}"
     ctx.people[expert] = Person(name=_unique_name(ctx, name))
     return ev.ExpertAdded(expert=expert, draw=secrets.randbits(48))
+
+
+add_expert = command("facilitator")(new_expert)
 
 
 @command("expert", "facilitator")
@@ -45,9 +47,8 @@ def declare(
 @command("facilitator")
 def erase_expert(ctx: Context, expert: str) -> ev.ExpertErased:
     """Remove a person's name, declaration and link for good. Their anonymous numbers stay."""
-    pattern = name_pattern([ctx.state.name(ctx.expert(expert))])
+    ctx.rewrite = Names([ctx.state.name(ctx.expert(expert))]).remove
     ctx.people[expert] = None
-    ctx.rewrite = lambda text: pattern.sub(REMOVED, text)
     return ev.ExpertErased(expert=expert)
 
 

@@ -8,9 +8,13 @@ from elicitation_core.survival.arm import Arm
 from elicitation_core.survival.evidence import TimeUnit
 from elicitation_core.survival.scenario import scenario_test
 from elicitation_core.workshop import events as ev
+from elicitation_core.workshop.asking import Method
+from elicitation_core.workshop.asking.prior_sample import PriorSampleMethod
+from elicitation_core.workshop.asking.quantiles import QUARTILES
 from elicitation_core.workshop.commands.base import Context, command
 from elicitation_core.workshop.datasets import Dataset, DatasetFacts, arm_facts
 from elicitation_core.workshop.quantities import Quantity, Survival
+from elicitation_core.workshop.scales import PROPORTION, Scale
 from elicitation_core.workshop.seats import Person
 from elicitation_core.workshop.state import Elicitation
 from elicitation_core.workshop.texts import line, passage
@@ -74,7 +78,7 @@ def remove_dataset(ctx: Context, digest: str) -> ev.DatasetRemoved:
     if digest not in ctx.state.datasets:
         raise InputError("Those data have already been removed.")
     for elicitation in ctx.state.elicitations.values():
-        if elicitation.quantity.survival.dataset == digest:
+        if (survival := elicitation.quantity.survival) and survival.dataset == digest:
             raise InputError(f"“{elicitation.quantity.name}” rests on these data, so they stay.")
     return ev.DatasetRemoved(digest=digest)
 
@@ -82,21 +86,38 @@ def remove_dataset(ctx: Context, digest: str) -> ev.DatasetRemoved:
 @command("facilitator")
 def define_quantity(
     ctx: Context,
-    survival: Survival,
+    about: Survival | Scale,
     name: str = "",
     definition: str = "",
+    method: Method = QUARTILES,
+    shows_fit: bool = False,
     quantity: str | None = None,
     ask_again: bool | None = None,
 ) -> ev.QuantityDefined:
     """Add a quantity, or edit one. If that makes judgements stale, `ask_again` must decide."""
     state = ctx.state
-    outcome = line(survival.outcome, "what counts as surviving")
-    survival = survival.model_copy(update={"outcome": outcome})
-    _check_survival(ctx, survival)
+    name = line(name, "the short name", required=isinstance(about, Scale))
+    definition = passage(definition, "the definition", required=isinstance(about, Scale))
+    if isinstance(about, Scale):
+        unit = line(about.unit, "the unit", required=False)
+        survival, scale = None, about.model_copy(update={"unit": unit})
+    else:
+        outcome = line(about.outcome, "what counts as surviving")
+        survival, scale = about.model_copy(update={"outcome": outcome}), PROPORTION
+        _check_survival(ctx, survival)
+        name, definition = name or survival.usual_name, definition or survival.usual_definition
+    if isinstance(method, PriorSampleMethod) and (scale.kind, scale.bounds) != (
+        "proportion",
+        (0, 1),
+    ):
+        raise InputError("An equivalent prior sample needs a proportion that runs from 0% to 100%.")
     new = Quantity(
         id=quantity or ctx.new_id("q"),
-        name=line(name, "the short name", required=False) or survival.usual_name,
-        definition=passage(definition, "the definition") or survival.usual_definition,
+        name=name,
+        definition=definition,
+        scale=scale,
+        method=method,
+        shows_fit=shows_fit,
         survival=survival,
     )
     others = [state.elicitations[q].quantity for q in state.order if q != quantity]
@@ -109,8 +130,9 @@ def define_quantity(
 
     elicitation = ctx.elicitation(quantity)
     old = elicitation.quantity
-    wording_only = old.survival.basis == new.survival.basis
-    reworded = (old.definition, old.survival.outcome) != (new.definition, outcome)
+    if (old.survival is None) != (survival is None):
+        raise InputError("A survival quantity cannot become another kind. Add a new one instead.")
+    wording_only, reworded = old.basis == new.basis, old.wording != new.wording
     if not (elicitation.answers or elicitation.revealed) or (wording_only and not reworded):
         return ev.QuantityDefined(quantity=new)
     if ask_again:
@@ -159,7 +181,7 @@ def remove_quantity(ctx: Context, quantity: str) -> ev.QuantityRemoved:
 @command("facilitator")
 def choose_scenario(ctx: Context, quantity: str, start: float) -> ev.ScenarioChosen:
     """Hold the hazard constant from `start`, t*, at its level from there to the data's end."""
-    survival = ctx.elicitation(quantity).quantity.survival
+    survival = ctx.survival(quantity)
     arm = ctx.state.arm(survival)
     scenario = scenario_test(arm, start, arm.follow_up, survival.target)
     return ev.ScenarioChosen(quantity=quantity, scenario=scenario)
@@ -167,7 +189,7 @@ def choose_scenario(ctx: Context, quantity: str, start: float) -> ev.ScenarioCho
 
 @command("facilitator")
 def forgo_scenario(ctx: Context, quantity: str, reason: str) -> ev.ScenarioChosen:
-    ctx.elicitation(quantity)
+    ctx.survival(quantity)
     reason = passage(reason, "the reason for showing no scenario", required=True)
     return ev.ScenarioChosen(quantity=quantity, scenario=None, reason=reason)
 

@@ -4,6 +4,7 @@ import streamlit as st
 
 from app.desk import Desk
 from app.pages.console import answers
+from app.pages.console.rio import pools, table
 from app.widgets import navigation, text
 from app.widgets.charts import chart
 from app.widgets.forms import Form
@@ -12,13 +13,12 @@ from elicitation_core import InputError
 from elicitation_core.charts.distributions import fit_table
 from elicitation_core.charts.judgements import allotted
 from elicitation_core.charts.spec import Table
-from elicitation_core.distributions.families import FAMILIES
 from elicitation_core.numbers import parse_percent, percent, typed_percent
 from elicitation_core.report import phrases
 from elicitation_core.workshop import rio
 from elicitation_core.workshop.commands import agreeing
 from elicitation_core.workshop.commands.base import Command
-from elicitation_core.workshop.findings import Attempt
+from elicitation_core.workshop.findings import Outcome
 from elicitation_core.workshop.quantities import Quantity
 
 THRESHOLDS = {"low": "Lower threshold", "middle": "Middle threshold", "high": "Upper threshold"}
@@ -30,7 +30,7 @@ def step(desk: Desk) -> None:
     questions = desk.console.backstage[quantity.id].questions
     with st.container(key="rio-task"):
         if attempt := findings.attempt:
-            _on_table(desk, attempt)
+            table.on_table(desk, attempt)
         elif questions is None and desk.leads:
             text.say(
                 "You will ask three questions, one at a time: the chance of the lower threshold "
@@ -48,7 +48,7 @@ def step(desk: Desk) -> None:
         if not findings.attempt:
             _options(desk, quantity, questions)
         if earlier := [attempt for attempt in findings.attempts if attempt != findings.attempt]:
-            _earlier(earlier, quantity)
+            table.earlier(earlier, quantity.scale)
     answers.by_name(desk)
 
 
@@ -57,34 +57,22 @@ def _options(desk: Desk, quantity: Quantity, questions: rio.Questions | None) ->
     if questions and desk.leads:
         with st.expander("Change the thresholds", key="thresholds"):
             _thresholds(desk, quantity, "Use these thresholds")
+    if desk.leads:
+        pools.two_views(desk)
     if pool is None:
         return
     with navigation.folded("What the pool suggests (do not read out)", "pool") as is_open:
         if is_open:
             say, levels = quantity.scale.rounded, (10, 30, 50, 70, 90)
-            values = [say(pool.ppf(level / 100)) for level in levels]
+            spread = pool.ppf(0.9) - pool.ppf(0.1)
+            values = [say(pool.ppf(level / 100), spread) for level in levels]
             text.table(Table([f"{level}th percentile" for level in levels], [values]))
             asked = questions.asked if questions else ()
             rows = [[q.wording(quantity.scale), percent(q.implied_by(pool))] for q in asked]
             if rows:
                 text.table(Table([quantity.measure, "The pool's probability"], rows))
     if desk.leads:
-        disputed = bool(desk.view.current.disagreements)
-        with st.expander("Adopt the linear pool instead", not (disputed or questions), key="adopt"):
-            form = Form(desk, f"pool-{quantity.id}")
-            if disputed:
-                text.notice(
-                    "The experts disagree significantly, so the protocol calls for RIO's "
-                    "questions. Using the pool anyway is recorded as a departure.",
-                    "warning",
-                )
-                form.line("reason", "Why use the pool anyway?")
-            else:
-                text.say("There is no significant disagreement, so the average may stand for RIO.")
-            form.submit(
-                "Show the pool to the group",
-                lambda: agreeing.propose_pool(quantity.id, form["reason"] or ""),
-            )
+        pools.adopt(desk, unfolded=not (questions or desk.view.current.attempts))
 
 
 def _thresholds(desk: Desk, quantity: Quantity, button: str, primary: bool = False) -> None:
@@ -104,11 +92,11 @@ def _thresholds(desk: Desk, quantity: Quantity, button: str, primary: bool = Fal
     )
     with st.container(horizontal=True):
         for field, label in THRESHOLDS.items():
-            form.number(field, f"{label} ({scale.unit})", width=190)
+            form.line(field, label + " (%)" * scale.is_proportion, width=190)
     with st.expander("If the group sets limits for RIO", key=form.key("limits"), type="compact"):
         text.say("RIO's distribution will give no probability at all outside these.", style="quiet")
-        form.number("lower", f"RIO's lower limit ({scale.unit})", width=190)
-        form.number("upper", f"RIO's upper limit ({scale.unit})", width=190)
+        form.line("lower", "RIO's lower limit", placeholder="None", width=190)
+        form.line("upper", "RIO's upper limit", placeholder="None", width=190)
     form.submit(
         button,
         lambda: agreeing.set_thresholds(
@@ -159,13 +147,14 @@ def _ask(desk: Desk, quantity: Quantity, questions: rio.Questions, current: rio.
 def _fit(desk: Desk, quantity: Quantity, questions: rio.Questions) -> None:
     scale = quantity.scale
     stated = {
-        f"p{i}": typed_percent(p) + "%" * (p < 0.01) for i, p in enumerate(questions.answered)
+        f"p{i}": typed_percent(p) + "%" * (p < 0.01) for i, p in enumerate(questions.answered, 1)
     }
     change = Form(desk, f"probabilities-{quantity.id}", **stated)
     text.heading("RIO's probabilities", 3)
-    with st.container(horizontal=True):
-        for field, question in zip(stated, questions.asked, strict=True):
-            change.number(field, f"Chance of {question.wording(scale)} (%)", width=240)
+    for field, question in zip(stated, questions.asked, strict=True):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            change.number(field, f"Answer {field[1:]} (%)", label_visibility="collapsed", width=100)
+            text.say(f"% for {question.wording(scale)}")
 
     def changed() -> Command:
         return agreeing.give_probabilities(quantity.id, [_probability(change, f) for f in stated])
@@ -177,61 +166,27 @@ def _fit(desk: Desk, quantity: Quantity, questions: rio.Questions) -> None:
     if not desk.leads:
         chart(allotted(questions, quantity), "allotted")
         return
-    form = Form(desk, f"family-{quantity.id}", family=rio.OFFERED_FAMILIES[0])
-    families = {name: FAMILIES[name].label.capitalize() for name in rio.OFFERED_FAMILIES}
-    form.radio("family", "Family of distributions", families, horizontal=True)
     try:
-        proposal = rio.fitted(questions, form["family"], scale)
+        fits, usual = rio.fits(questions, scale)
+        form = Form(desk, f"family-{quantity.id}", family=usual)
+        names = {name: phrases.family(fit.distribution, scale) for name, fit in fits.items()}
+        form.select("family", "Distribution, best fit first", names)
+        ranking = phrases.ranking(fits, questions.judgement(), scale, "RIO")
+        text.table(ranking, folded_as="Compare the fits")
+        proposal = rio.fitted(questions, form["family"] or usual, scale)
     except InputError as error:
         text.notice(str(error), "warning")
         return
     text.table(fit_table(proposal, quantity))
-    form.submit(
-        "Show this fit to the group",
-        lambda: agreeing.propose_fit(quantity.id, form["family"]),
-        primary=True,
-    )
+
+    def propose() -> Command:
+        change.collect()
+        if change.is_begun:
+            raise InputError(
+                "Nothing was shown, because a probability has changed. Record it first."
+            )
+        return agreeing.propose_fit(quantity.id, form["family"] or usual)
+
+    form.submit("Show this fit to the group", propose, primary=True)
     text.heading("Preview, not yet on the screen", 3)
-    Room(desk.view).feedback(proposal)
-
-
-def _on_table(desk: Desk, attempt: Attempt) -> None:
-    findings = desk.view.current
-    quantity = findings.quantity.id
-    lead = "Agreed." if findings.closure else f"Attempt {attempt.number}."
-    text.notice(f"{phrases.acceptance(findings)}.", "good" if findings.closure else "info", lead)
-    for who, response in attempt.responses.items():
-        if not response.accepts:
-            text.notice(response.comment, "warning", f"Expert {who} objects:")
-    if desk.leads:
-        form = Form(desk, f"close-{quantity}-{attempt.number}")
-
-        def close() -> Command:
-            return agreeing.close(quantity, form["reason"] or "")
-
-        unanimous = desk.console.backstage[quantity].unanimous
-        with st.container(horizontal=True):
-            if unanimous and not findings.closure:
-                form.submit("Close with this distribution", close, primary=True)
-            label = "Reopen" if findings.closure else "Change the answers or the family"
-            desk.button(label, form.key("reconsider"), agreeing.reconsider(quantity))
-        if not (unanimous or findings.closure):
-            with st.expander("Close without everyone's acceptance", key=form.key("dissent")):
-                form.line("reason", "Why? The record gives this, with any dissent or absence.")
-                form.submit("Close with this distribution", close)
-    Room(desk.view).agree()
-
-
-def _earlier(attempts: list[Attempt], quantity: Quantity) -> None:
-    say = quantity.scale.rounded
-    rows = [
-        [
-            str(attempt.number),
-            phrases.family(attempt.proposal.distribution, quantity),
-            ", ".join(say(attempt.proposal.percentiles[level]) for level in (1, 10, 90, 99)),
-            "\n".join(f"{w}: {r.comment}" for w, r in attempt.responses.items() if not r.accepts),
-        ]
-        for attempt in attempts
-    ]
-    text.heading("Earlier attempts", 3)
-    text.table(Table(["Attempt", "Distribution", "1st, 10th, 90th, 99th", "Objections"], rows))
+    Room(desk.view).feedback([Outcome("", proposal, ())])

@@ -1,0 +1,212 @@
+"""The form that defines a quantity and says how it is asked about."""
+
+import re
+from collections.abc import Callable
+
+import streamlit as st
+
+from app.desk import Desk
+from app.widgets import refusals, text
+from app.widgets.forms import Form
+from elicitation_core import InputError
+from elicitation_core.numbers import number, parse_number, parse_percent, typed_percent
+from elicitation_core.report.exports import whole_number
+from elicitation_core.survival.evidence import DAYS
+from elicitation_core.workshop.asking import FORMATS, Method
+from elicitation_core.workshop.asking.bins import MAX_BINS, BinMethod, even_edges
+from elicitation_core.workshop.asking.prior_sample import PriorSampleMethod
+from elicitation_core.workshop.asking.quantiles import QUARTILES, TERTILES, QuantileMethod
+from elicitation_core.workshop.commands import setup
+from elicitation_core.workshop.commands.base import Command
+from elicitation_core.workshop.quantities import Quantity, Survival
+from elicitation_core.workshop.scales import KINDS, PROPORTION, Scale
+from elicitation_core.workshop.storage.drafts import Value
+
+UNITS = {unit: unit for unit in DAYS}
+SURVIVAL = "survival"
+BLANK: dict[str, Value] = {
+    "format": "quartiles",
+    "levels": "5 50 95",
+    "bins": "10",
+    "outcome": "alive",
+}
+
+
+def curves(desk: Desk) -> dict[str, str]:
+    return {
+        f"{facts.digest}:{arm.name}": f"{arm.name} ({facts.name})"
+        for facts in desk.console.datasets
+        for arm in facts.arms
+    }
+
+
+def typed(quantity: Quantity) -> dict[str, Value]:
+    """The form's fields for a quantity, but for its name and definition."""
+    scale, method, survival = quantity.scale, quantity.method, quantity.survival
+    fields = BLANK | {"format": method.format, "shows_fit": quantity.shows_fit}
+    if method.format == "quantiles":
+        fields["levels"] = " ".join(map(typed_percent, method.levels))
+    if isinstance(method, BinMethod):
+        edges = list(map(scale.typed, method.edges))
+        fields |= {
+            "edges": " ".join(edges),
+            "from": edges[0],
+            "to": edges[-1],
+            "bins": str(len(edges) - 1),
+        }
+    if survival is None:
+        bounds = {"lower": scale.typed(scale.lower), "upper": scale.typed(scale.upper)}
+        unit = "" if scale.is_proportion else scale.unit
+        return fields | bounds | {"kind": scale.kind, "measured_in": unit, "log": scale.log}
+    times = {"target": survival.target, "cut": survival.cut, "width": survival.interval_width}
+    return fields | {
+        "kind": SURVIVAL,
+        "curve": survival.curve,
+        "unit": survival.time_unit,
+        "outcome": survival.outcome,
+        **{field: "" if value is None else number(value, 12) for field, value in times.items()},
+    }
+
+
+def draw(desk: Desk, form: Form, editing: Quantity | None = None) -> None:
+    kinds = {SURVIVAL: "Survival in a trial arm"} if desk.console.datasets else {}
+    if editing is None or editing.survival is None:
+        form.radio("kind", "It is", dict(KINDS) if editing else kinds | KINDS, horizontal=True)
+    if form["kind"] is None:
+        return
+    with st.container(key=form.key(form["kind"])):
+        about = _survival(desk, form) if form["kind"] == SURVIVAL else _scale(form)
+    hint = "Leave this empty to have it written for you" if form["kind"] == SURVIVAL else None
+    form.line("name", "Short name", placeholder=hint)
+    form.passage(
+        "definition", "Definition", placeholder=hint or "Exact enough that it has one true value"
+    )
+    with st.container(key=form.key("method")):
+        method = _method(form)
+    form.tick(
+        "shows_fit", "Let experts see the curve fitted to their answer, and accept or change it"
+    )
+
+    def define(ask_again: bool | None = None) -> Command:
+        subject = about()
+        return setup.define_quantity(
+            subject,
+            form["name"],
+            form["definition"],
+            method(subject if isinstance(subject, Scale) else PROPORTION),
+            form["shows_fit"],
+            editing.id if editing else None,
+            ask_again,
+        )
+
+    form.submit("Save the quantity" if editing else "Add the quantity", define, primary=True)
+    if isinstance(stale := refusals.at(form.key()), setup.MakesStaleError):
+        form.submit("Set them aside and ask again", lambda: define(True), action="again")
+        if stale.wording_only:
+            form.submit("The meaning is the same: keep them", lambda: define(False), action="keep")
+
+
+def _survival(desk: Desk, form: Form) -> Callable[[], Survival | Scale]:
+    units = {facts.digest: facts.time_unit for facts in desk.console.datasets}
+
+    def unit() -> str:
+        return str(form["unit"] or units.get((form["curve"] or "").partition(":")[0], "days"))
+
+    with st.container(horizontal=True):
+        form.select("curve", "Arm", curves(desk))
+        form.select("unit", "Unit of time", UNITS, placeholder=f"{unit()}, as in the file")
+    with st.container(horizontal=True):
+        form.number("target", f"Ask about survival at ({unit()})")
+        form.number("cut", f"Cut the data at ({unit()})", placeholder="No cut")
+        form.number("width", f"Hazard intervals ({unit()})", placeholder="Automatic")
+    form.line("outcome", "Count the patients who are", placeholder="alive and progression-free")
+
+    def survival() -> Survival:
+        if not form["curve"]:
+            raise InputError("Choose an arm.")
+        dataset, _, arm = form["curve"].partition(":")
+        return Survival(
+            dataset=dataset,
+            arm=arm,
+            time_unit=unit(),
+            target=form.parsed("target", "The time to ask about", parse_number),
+            cut=form.optional("cut", "The data cut", parse_number),
+            interval_width=form.optional("width", "The hazard intervals", parse_number),
+            outcome=form["outcome"],
+        )
+
+    return survival
+
+
+def _scale(form: Form) -> Callable[[], Survival | Scale]:
+    kind = form["kind"]
+    least, most = {"proportion": ("0%", "100%"), "positive": ("0", "None")}.get(kind, ("None",) * 2)
+    with st.container(horizontal=True):
+        if kind != "proportion":
+            form.line("measured_in", "Unit", placeholder="days, mg, £")
+        form.line("lower", "Least possible value", placeholder=least)
+        form.line("upper", "Greatest possible value", placeholder=most)
+    text.say("These are physical bounds, not beliefs: leave them wide.", style="quiet")
+    form.tick("log", "Draw it on a log axis, because it could vary many times over")
+
+    def scale() -> Scale:
+        unit = form["measured_in"] or ""
+        parse = Scale.of("proportion" if kind == "proportion" else "real", unit).parse
+        return Scale.of(
+            kind,
+            unit,
+            form.optional("lower", "The least possible value", parse),
+            form.optional("upper", "The greatest possible value", parse),
+            form["log"],
+        )
+
+    return scale
+
+
+def _several(form: Form, field: str, name: str, parse: Callable[[str], float]) -> list[float]:
+    """Numbers parted by spaces, semicolons, slashes, or commas that cannot be decimal marks."""
+    typed = form[field].strip()
+    parts = re.split(r",?\s+|[;/]\s*", typed) if re.search(r"[\s;/]", typed) else typed.split(",")
+    try:
+        return [parse(part) for part in parts if part]
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
+
+
+def _method(form: Form) -> Callable[[Scale], Method]:
+    proportion = form["kind"] in (SURVIVAL, "proportion")
+    formats = {
+        name: label for name, label in FORMATS.items() if proportion or name != "prior_sample"
+    }
+    form.select("format", "Ask the experts by", formats, width=420)
+    unit = " (%)" * proportion
+    if form["format"] == "quantiles":
+        form.line("levels", "Percentiles, with spaces between", width=420)
+    elif form["format"] == "intervals":
+        form.line("edges", f"Edges of the intervals{unit}, ends included, with spaces between")
+    elif form["format"] == "roulette":
+        with st.container(horizontal=True):
+            form.line("from", f"Bins run from{unit}")
+            form.line("to", f"Bins run to{unit}")
+            form.number("bins", "Number of bins")
+    if form["format"] in ("intervals", "roulette"):
+        text.say("Cover every value that any expert could find plausible.", style="quiet")
+
+    def method(scale: Scale) -> Method:
+        match form["format"]:
+            case "tertiles":
+                return TERTILES
+            case "quantiles":
+                return QuantileMethod.at(_several(form, "levels", "The percentiles", parse_percent))
+            case "intervals":
+                edges = _several(form, "edges", "The edges", scale.parse)
+                return BinMethod.between("intervals", edges, scale)
+            case "roulette":
+                low, high = (form.parsed(f, f"Bins run {f}", scale.parse) for f in ("from", "to"))
+                bins = whole_number(form["bins"], "The number of bins", 3, MAX_BINS)
+                return BinMethod.between("roulette", even_edges(low, high, bins), scale)
+            case "prior_sample":
+                return PriorSampleMethod()
+        return QUARTILES
+
+    return method

@@ -1,0 +1,75 @@
+"""Taking each quantity away: its distribution for a model, and its judgements for R."""
+
+import streamlit as st
+
+from app.desk import Desk
+from app.widgets import navigation, text
+from app.widgets.forms import Form
+from elicitation_core import InputError
+from elicitation_core.charts.distributions import percentile_table
+from elicitation_core.files.shelf_csv import LAYOUTS, layouts_for
+from elicitation_core.files.snippets import snippets
+from elicitation_core.report import phrases
+from elicitation_core.report.exports import draws_and_seed
+from elicitation_core.workshop.findings import Attempt, Findings
+from elicitation_core.workshop.quantities import Quantity
+
+
+def section(desk: Desk) -> None:
+    revealed = [findings for findings in desk.view.findings.values() if findings.revealed]
+    if revealed:
+        text.heading("For your model")
+    for findings in revealed:
+        quantity = findings.quantity
+        text.heading(quantity.name, 3)
+        with navigation.folded(
+            "Parameters, samples, code and R files", f"take-{quantity.id}"
+        ) as is_open:
+            if is_open:
+                if findings.result:
+                    _result(desk, findings.result, quantity)
+                else:
+                    text.say("No distribution has been agreed yet.")
+                _for_r(desk, findings)
+
+
+def _result(desk: Desk, result: Attempt, quantity: Quantity) -> None:
+    if quantity.scale.is_proportion:
+        text.say("Parameters, samples and code are for a proportion from 0 to 1.", style="quiet")
+    for number, (label, proposal, _) in enumerate(result.outcomes, 1):
+        if label:
+            text.heading(f"View {number}: {label}", 3)
+        text.table(phrases.parameter_table(result, proposal.distribution, quantity.scale))
+        text.table(percentile_table(proposal, quantity))
+        for target, line in snippets(proposal.distribution).items():
+            text.say("" if line else phrases.NO_SUCH_FORM, target)
+            if line:
+                st.code(line, language=None, wrap_lines=True)
+    form = Form(desk, f"samples-{quantity.id}", n="10000", seed="1")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        form.number("n", "Number of draws", width=170)
+        form.number("seed", "Seed", width=120)
+        try:
+            n, seed = draws_and_seed(form.texts)
+        except InputError as error:
+            text.notice(str(error), "problem")
+        else:
+            st.link_button(
+                "Samples as CSV",
+                desk.export_url("samples.csv", quantity=quantity.id, n=n, seed=seed),
+            )
+
+
+def _for_r(desk: Desk, findings: Findings) -> None:
+    quantity = findings.quantity
+    layouts = layouts_for(quantity.method) if findings.statements else []
+    if not layouts:
+        text.say("The SHELF R apps have no file layout for these judgements.", style="quiet")
+    for layout in layouts:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            for label, name in (
+                ("By letter", "judgements.csv"),
+                ("By name (confidential)", "judgements-confidential.csv"),
+            ):
+                st.link_button(label, desk.export_url(name, quantity=quantity.id, layout=layout))
+            text.say(f"The experts' judgements, for {LAYOUTS[layout]}.")

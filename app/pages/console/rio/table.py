@@ -1,0 +1,89 @@
+"""A distribution that is before the group: feedback, responses and closing."""
+
+import streamlit as st
+
+from app.desk import Desk
+from app.widgets import feedback, text
+from app.widgets.forms import Form
+from app.widgets.room import Room
+from elicitation_core import InputError
+from elicitation_core.charts.spec import Table
+from elicitation_core.report import phrases
+from elicitation_core.workshop.commands import agreeing
+from elicitation_core.workshop.commands.base import Command
+from elicitation_core.workshop.findings import Attempt
+from elicitation_core.workshop.scales import Scale
+
+
+def on_table(desk: Desk, attempt: Attempt) -> None:
+    findings = desk.view.current
+    lead = "Agreed." if findings.closure else f"Attempt {attempt.number}."
+    text.notice(f"{phrases.acceptance(findings)}.", "good" if findings.closure else "info", lead)
+    for who, response in attempt.responses.items():
+        if not response.accepts:
+            text.notice(response.comment, "warning", f"Expert {who} objects:")
+    with st.container(key="closing"):
+        if desk.leads:
+            _controls(desk, attempt)
+    with st.container(key="looking-up"):
+        _further_feedback(desk, attempt)
+    Room(desk.view).agree()
+
+
+def _controls(desk: Desk, attempt: Attempt) -> None:
+    findings = desk.view.current
+    quantity = findings.quantity.id
+    form = Form(desk, f"close-{quantity}-{attempt.number}")
+
+    def close() -> Command:
+        return agreeing.close(quantity, form["reason"] or "")
+
+    unanimous = desk.console.backstage[quantity].unanimous
+    with st.container(horizontal=True):
+        if unanimous and not findings.closure:
+            form.submit("Close with this distribution", close, primary=True)
+        label = "Reopen" if findings.closure else "Change the answers or the family"
+        desk.button(label, form.key("reconsider"), agreeing.reconsider(quantity))
+    if unanimous or findings.closure:
+        return
+    with st.expander("If not everyone accepts", key=form.key("dissent")):
+        form.line("reason", "Why close anyway? The record gives this, with any dissent or absence.")
+        form.submit("Close with this distribution", close)
+        text.say(
+            "If the group holds two rival views, keep this as one and ask RIO's questions again "
+            "for the other. You can then record both."
+        )
+        afresh = agreeing.reconsider(quantity, afresh=True)
+        desk.button("Ask again, for a second view", form.key("afresh"), afresh)
+
+
+def _further_feedback(desk: Desk, attempt: Attempt) -> None:
+    quantity = desk.view.current.quantity
+    form = Form(desk, f"look-up-{quantity.id}")
+
+    def show() -> Command:
+        typed = feedback.asked(form, quantity.scale)
+        if len(typed) != 1:
+            raise InputError("Type either a percentile or a value.")
+        return agreeing.give_feedback(quantity.id, *typed[0])
+
+    with st.expander("Feedback at any percentile or value", key=form.name):
+        named = {o.label or "RIO": o.proposal.distribution for o in attempt.outcomes}
+        feedback.look_up(form, named, quantity.scale)
+        if desk.leads:
+            form.submit("Show this to the group", show)
+
+
+def earlier(attempts: list[Attempt], scale: Scale) -> None:
+    rows = [
+        [
+            str(attempt.number),
+            phrases.family(proposal.distribution, scale),
+            "; ".join(proposal.at(level, scale) for level in (1, 10, 90, 99)),
+            "\n".join(f"{w}: {r.comment}" for w, r in attempt.responses.items() if not r.accepts),
+        ]
+        for attempt in attempts
+        for _, proposal, _ in attempt.outcomes
+    ]
+    text.heading("Earlier attempts", 3)
+    text.table(Table(["Attempt", "Distribution", "1st, 10th, 90th, 99th", "Objections"], rows))

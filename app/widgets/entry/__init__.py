@@ -1,0 +1,66 @@
+"""Guided entry of a judgement, by an expert or by the facilitator for one on the phone."""
+
+import streamlit as st
+
+from app.desk import Desk
+from app.widgets import text
+from app.widgets.entry import checks, fields
+from app.widgets.forms import Form
+from elicitation_core.workshop.commands import judging
+from elicitation_core.workshop.commands.base import Command
+from elicitation_core.workshop.findings import Findings
+from elicitation_core.workshop.quantities import Quantity
+from elicitation_core.workshop.views import Member
+
+
+def answer_form(desk: Desk, member: Member, quantity: Quantity) -> Form:
+    """Empty, unless it is the expert's own earlier answer that is being changed."""
+    task, typed = member.tasks[quantity.id], {}
+    if task.history.versions and (last := task.history.versions[-1]).statement:
+        typed = last.statement.typed(quantity.scale)
+        typed["rationale"] = last.rationale if last.round == task.round else ""
+    return Form(desk, f"answer-{member.id}-{quantity.id}", **typed)
+
+
+def entry(desk: Desk, member: Member, findings: Findings) -> None:
+    quantity = findings.quantity
+    form = answer_form(desk, member, quantity)
+    with st.container(key=form.key("fields")):
+        statement = fields.draw(form, quantity)
+    with st.container(key=form.key("checks")):
+        if statement:
+            checks.draw(form, statement, findings)
+
+    def submit() -> Command:
+        final = quantity.method.read(form.texts, quantity.scale).require()
+        return judging.submit(
+            quantity.id,
+            form.texts,
+            form["rationale"],
+            checks.confirmed(form, final, findings),
+            member.id,
+            checks.family(form, final),
+        )
+
+    with st.container(key=form.key("finish")):
+        if statement or form["rationale"]:
+            form.passage("rationale", "Why this answer?", placeholder="A sentence or two")
+            text.say(
+                "The group will read this under your letter, so leave out anything that "
+                "identifies you or a patient.",
+                style="quiet",
+            )
+            form.submit("Submit the answer" if desk.leads else "Submit my answer", submit, True)
+    if member.tasks[quantity.id].history.current:
+        form.cancel("Cancel, and keep the earlier answer")
+    else:
+        _declining(desk, member, quantity)
+
+
+def _declining(desk: Desk, member: Member, quantity: Quantity) -> None:
+    form = Form(desk, f"decline-{member.id}-{quantity.id}")
+    with st.expander("I cannot answer this question", key=form.key("fold"), type="compact"):
+        form.passage("reason", "Why not? The record will give this under your letter.")
+        form.submit(
+            "Decline this question", lambda: judging.decline(quantity.id, form["reason"], member.id)
+        )

@@ -1,0 +1,177 @@
+"""The fields and the live picture for each way of asking."""
+
+from itertools import pairwise
+
+import streamlit as st
+
+from app.widgets import text
+from app.widgets.charts import chart
+from app.widgets.entry import handles
+from app.widgets.forms import Form
+from elicitation_core.charts.distributions import own_fit
+from elicitation_core.charts.spec import Table
+from elicitation_core.numbers import in_patients, number, stated_percent
+from elicitation_core.workshop.asking import Statement
+from elicitation_core.workshop.asking.base import Reading
+from elicitation_core.workshop.asking.bins import BinMethod, Bins
+from elicitation_core.workshop.asking.prior_sample import PriorSample, PriorSampleMethod
+from elicitation_core.workshop.asking.quantiles import QuantileMethod, Quantiles
+from elicitation_core.workshop.quantities import Quantity
+
+_LIMITS = {
+    "lower": "How low could it be? You would be astonished by a true figure below this.",
+    "upper": "How high could it be? You would be astonished by a true figure above this.",
+}
+_MEDIAN = "Split {lower} to {upper} so that the truth is as likely to be below as above."
+_SPLITS = {
+    "quartiles": {
+        "q0": "Suppose the truth is between {lower} and {q1}. Split that into two equally likely "
+        "parts.",
+        "q2": "Suppose the truth is between {q1} and {upper}. Split that into two equally likely "
+        "parts.",
+    },
+    "tertiles": {
+        "q0": "Choose a value below {q1} so that the truth is twice as likely to be above it as "
+        "below.",
+        "q2": "Choose a value above {q1} so that the truth is twice as likely to be below it as "
+        "above.",
+    },
+}
+
+
+def draw(form: Form, quantity: Quantity) -> Statement | None:
+    """Draw the fields, and return what they say once they are complete."""
+    method = quantity.method
+    if isinstance(method, QuantileMethod):
+        return _quantiles(form, quantity, method)
+    if isinstance(method, BinMethod):
+        return _bins(form, quantity, method)
+    return _prior_sample(form, quantity, method)
+
+
+def _said_back(value: float, quantity: Quantity) -> str:
+    said = quantity.scale.stated(value)
+    if not quantity.scale.is_proportion:
+        return said
+    outcome = f" {quantity.survival.outcome}" if quantity.survival else ""
+    return f"{said}: {in_patients(value)}{outcome}"
+
+
+def _field(
+    form: Form, name: str, label: str, problem: str | None, beside: str, signed: bool = False
+) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", key=form.key(name)):
+        # A phone's number pad has no minus sign.
+        (form.line if signed else form.number)(name, label, label_visibility="collapsed", width=120)
+        if problem:
+            text.notice(problem, "problem")
+        else:
+            text.say(beside, style="quiet")
+
+
+def _value(
+    form: Form, name: str, reading: Reading[Quantiles] | Reading[PriorSample], quantity: Quantity
+) -> None:
+    scale, survival = quantity.scale, quantity.survival
+    beside = (
+        f"percent {survival.outcome if survival else ''}" if scale.is_proportion else scale.unit
+    )
+    if name in reading.values:
+        beside = _said_back(reading.values[name], quantity)
+    signed = scale.lower is None or scale.lower < 0
+    _field(
+        form,
+        name,
+        reading.labels[name] + " (%)" * scale.is_proportion,
+        reading.problems.get(name),
+        beside,
+        signed,
+    )
+
+
+def _guidance(method: QuantileMethod, name: str) -> str:
+    if name in _LIMITS:
+        return _LIMITS[name]
+    level = method.levels[method.rising.index(name) - 1]
+    if level == 0.5:
+        return _MEDIAN
+    if method.format in _SPLITS:
+        return _SPLITS[method.format][name]
+    chance, side = (level, "below") if level < 0.5 else (1 - level, "above")
+    return f"What value has the truth a {stated_percent(round(chance, 9))} chance of being {side}?"
+
+
+def _quantiles(form: Form, quantity: Quantity, method: QuantileMethod) -> Quantiles | None:
+    """Each field appears once those before it are good, and then stays."""
+    scale = quantity.scale
+    reading = method.read(form.texts, scale)
+    asked = list(reading.labels)
+    named = {name: f"your {label.lower()}" for name, label in reading.labels.items()}
+    named |= {name: scale.stated(value) for name, value in reading.values.items()}
+    with st.container(key=form.key("typed")):
+        for i, name in enumerate(asked):
+            ready = all(earlier in reading.values for earlier in asked[:i])
+            if not ready and not any(form[later] for later in asked[i:]):
+                break
+            lead = f"{i + 1} of {len(asked)}. {reading.labels[name]}."
+            text.say(_guidance(method, name).format(**named), lead)
+            _value(form, name, reading, quantity)
+    if {"lower", "upper"} <= reading.values.keys():
+        levels = dict(zip(method.rising, (0, *method.levels, 1), strict=True))
+        given = {name: reading.values[name] for name in method.rising if name in reading.values}
+        handles.ranges(form, given, reading.labels, scale, [levels[name] for name in given])
+        rows = [
+            [scale.stated(given[a]), scale.stated(given[b]), f"{levels[b] - levels[a]:.1%}"]
+            for a, b in pairwise(given)
+        ]
+        text.table(Table(["From", "To", "Share of your belief"], rows), folded_as="Show as a table")
+    return reading.statement
+
+
+def _bins(form: Form, quantity: Quantity, method: BinMethod) -> Bins | None:
+    scale = quantity.scale
+    reading = method.read(form.texts, scale)
+    total = sum(reading.values.values())
+    with st.container(key=form.key("typed")):
+        if method.format == "roulette":
+            text.say(
+                "Pile chips on the bins where the truth may lie, more where it is more likely. "
+                "About 20 is enough. Click or tap at the height you want, or use the arrow keys."
+            )
+        else:
+            text.say("How likely is it that the truth lies in each range? Share out 100% in all.")
+            for i, (name, label) in enumerate(reading.labels.items(), 1):
+                _field(form, name, f"Range {i} (%)", reading.problems.get(name), f"% for {label}")
+    with st.container(key=form.key("picture")):
+        if method.format == "roulette" or reading.values:
+            handles.grid(form, method, reading, scale)
+    with st.container(key=form.key("total")):
+        if reading.problem and reading.is_complete and method.format == "intervals":
+            text.notice(reading.problem, "problem")
+        elif method.format == "intervals":
+            text.say(f"{stated_percent(round(total, 10))} shared out so far.", style="quiet")
+    return reading.statement
+
+
+def _prior_sample(form: Form, quantity: Quantity, method: PriorSampleMethod) -> PriorSample | None:
+    reading = method.read(form.texts, quantity.scale)
+    with st.container(key=form.key("typed")):
+        text.say("What single figure would you give?", "1 of 2. Best estimate.")
+        _value(form, "estimate", reading, quantity)
+        if "estimate" in reading.values or form["size"]:
+            text.say(
+                "How large a study would leave you about as sure as you are now? If a study of "
+                "that size disagreed with you, you would meet it halfway.",
+                "2 of 2. Sample size.",
+            )
+            size = reading.values.get("size")
+            worth = "patients"
+            if size and "estimate" in reading.values:
+                worth = (
+                    f"like seeing {number(size * reading.values['estimate'], 3)} of {number(size)}"
+                )
+            _field(form, "size", "Sample size", reading.problems.get("size"), worth)
+    if statement := reading.statement:
+        chart(own_fit(statement, statement.beta, quantity), form.name)
+        handles.prior_sample(form, statement, quantity.scale)
+    return statement

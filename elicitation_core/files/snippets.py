@@ -1,0 +1,213 @@
+"""A distribution as a line of R, Python, Excel or Stan.
+
+R and Python define the quantile function `ppf` where there is one, and 10,000 draws `x`. Excel
+gives one draw. Stan gives the density of a parameter `x`.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+from itertools import accumulate, pairwise
+
+from elicitation_core.distributions import shapes
+from elicitation_core.distributions.families import FAMILIES
+from elicitation_core.distributions.fitting import Fit
+from elicitation_core.distributions.forms import (
+    Distribution,
+    Histogram,
+    LinearPool,
+    LogPool,
+    Parametric,
+    Truncated,
+)
+
+EXCEL_LIMIT = 8192
+_PYTHON = "import numpy as np; from scipy import stats; rng = np.random.default_rng(1); "
+
+# For each shape: its quantile function in R, Python and Excel, and its log density in Stan.
+_SHAPES = {
+    shapes.NORMAL: (
+        "qnorm({p}, {0}, {1})",
+        "stats.norm.ppf({p}, {0}, {1})",
+        "NORM.INV({p}, {0}, {1})",
+        "normal_lpdf({y} | {0}, {1})",
+    ),
+    shapes.STUDENT: (
+        "({0} + {1} * qt({p}, {2}))",
+        "stats.t.ppf({p}, {2}, {0}, {1})",
+        "({0} + {1} * T.INV({p}, {2}))",
+        "student_t_lpdf({y} | {2}, {0}, {1})",
+    ),
+    shapes.SKEWNORMAL: (
+        'sn::qsn({p}, {0}, {1}, {2}, solver = "RFB", tol = 1e-10)',
+        "stats.skewnorm.ppf({p}, {2}, {0}, {1})",
+        None,
+        "skew_normal_lpdf({y} | {0}, {1}, {2})",
+    ),
+    shapes.GAMMA: (
+        "qgamma({p}, {0}, rate = {1})",
+        "stats.gamma.ppf({p}, {0}, scale=1 / {1})",
+        "GAMMA.INV({p}, {0}, 1 / {1})",
+        "gamma_lpdf({y} | {0}, {1})",
+    ),
+    shapes.BETA: (
+        "qbeta({p}, {0}, {1})",
+        "stats.beta.ppf({p}, {0}, {1})",
+        "BETA.INV({p}, {0}, {1})",
+        "beta_lpdf({y} | {0}, {1})",
+    ),
+}
+_R, _PY, _EXCEL, _STAN = range(4)
+
+
+class _NoSuchFormError(Exception):
+    pass
+
+
+def snippets(distribution: Fit | Distribution) -> dict[str, str | None]:
+    """A line for each of R, Python, Excel and Stan, or None where it has no such form.
+
+    >>> from elicitation_core import Judgement, fit
+    >>> snippets(fit(Judgement([1, 2], [0.25, 0.75], 0, 3), "histogram"))["Excel"][:30]
+    '=CHOOSE(MATCH(RAND(), {0,0.25,'
+    """
+    form = distribution.distribution if isinstance(distribution, Fit) else distribution
+    writers: dict[str, Callable[[Distribution], str]] = {
+        "R": _r,
+        "Python": _python,
+        "Excel": _excel,
+        "Stan": _stan,
+    }
+    lines: dict[str, str | None] = {}
+    for target, write in writers.items():
+        try:
+            lines[target] = write(form)
+        except _NoSuchFormError:
+            lines[target] = None
+    return lines
+
+
+def _n(value: float) -> str:
+    written = f"{value:.12g}"
+    # Stan would take a long run of digits for an integer, and overflow.
+    return f"{written}.0" if abs(value) > 1e9 and written.lstrip("-").isdecimal() else written
+
+
+def _list(values: Sequence[float], separator: str = ", ") -> str:
+    return separator.join(map(_n, values))
+
+
+def _filled(form: Parametric, language: int, **holes: str) -> str:
+    family = FAMILIES[form.family]
+    template = _SHAPES[family.shape][language]
+    # Excel's T.INV drops the fraction of its degrees of freedom.
+    if template is None or (language == _EXCEL and form.parameters.get("df", 0) % 1):
+        raise _NoSuchFormError
+    return template.format(*(_n(form.parameters[name]) for name in family.parameters), **holes)
+
+
+def _quantile(form: Distribution, p: str, language: int) -> str:
+    """An expression for the quantile at `p`, which it mentions once."""
+    if isinstance(form, Truncated):
+        below, above = form.base.cdf(form.support)
+        return _quantile(form.base, f"({_n(below)} + {_n(above - below)} * {p})", language)
+    if isinstance(form, Histogram) and language == _R:
+        return f'approx(c({_list(form.probs)}), c({_list(form.values)}), {p}, ties = "ordered")$y'
+    if isinstance(form, Histogram) and language == _PY:
+        return f"np.interp({p}, [{_list(form.probs)}], [{_list(form.values)}])"
+    if not isinstance(form, Parametric):
+        raise _NoSuchFormError
+    family = FAMILIES[form.family]
+    origin, unit = family.line(*form.support)
+    y = _filled(form, language, p=p if unit > 0 else f"1 - {p}")
+    if family.logarithmic:
+        y = f"{('exp', 'np.exp', 'EXP')[language]}({y})"
+    if abs(unit) != 1:
+        y = f"{_n(unit)} * {y}"
+    return f"{_n(origin)} {'+' if unit > 0 else '-'} {y}" if origin or unit < 0 else y
+
+
+def _parts(form: Distribution, weight: float = 1) -> list[tuple[float, Distribution]]:
+    """A linear pool's members with their weights, however deeply it is nested."""
+    if not isinstance(form, LinearPool):
+        return [(weight, form)]
+    terms = zip(form.weights, form.members, strict=True)
+    return [part for share, member in terms for part in _parts(member, weight * share)]
+
+
+def _r(form: Distribution) -> str:
+    weights, members = zip(*_parts(form), strict=True)
+    each = ", ".join(_quantile(member, "p", _R) for member in members)
+    if len(members) == 1:
+        return f"ppf <- function(p) {each}; x <- ppf(runif(10000))"
+    chosen = f"sample({len(members)}, 10000, TRUE, c({_list(weights)}))"
+    return f"p <- runif(10000); x <- cbind({each})[cbind(1:10000, {chosen})]"
+
+
+def _python(form: Distribution) -> str:
+    weights, members = zip(*_parts(form), strict=True)
+    each = ", ".join(_quantile(member, "p", _PY) for member in members)
+    if len(members) == 1:
+        return f"{_PYTHON}ppf = lambda p: {each}; x = ppf(rng.random(10000))"
+    chosen = f"rng.choice({len(members)}, 10000, p=[{_list(weights)}])"
+    return f"{_PYTHON}p = rng.random(10000); x = np.array([{each}])[{chosen}, range(10000)]"
+
+
+def _excel(form: Distribution) -> str:
+    draws = []
+    for weight, member in _parts(form):
+        if isinstance(member, Histogram):
+            bins = zip(pairwise(member.values), pairwise(member.probs), strict=True)
+            draws += [
+                (weight * (q - p), f"{_n(a)} + {_n(b - a)} * RAND()")
+                for (a, b), (p, q) in bins
+                if q > p
+            ]
+        else:
+            draws.append((weight, _quantile(member, "RAND()", _EXCEL)))
+    weights, formulas = zip(*draws, strict=True)
+    if len(draws) == 1:
+        return f"={formulas[0]}"
+    starts = _list([0, *accumulate(weights[:-1])], ",")
+    line = f"=CHOOSE(MATCH(RAND(), {{{starts}}}), {', '.join(formulas)})"
+    if len(line) > EXCEL_LIMIT or len(draws) > 254:
+        raise _NoSuchFormError
+    return line
+
+
+def _stan(form: Distribution) -> str:
+    limits = zip(("lower", "upper"), form.support, strict=True)
+    bounds = ", ".join(f"{side}={_n(limit)}" for side, limit in limits if math.isfinite(limit))
+    declared = f"real<{bounds}> x;" if bounds else "real x;"
+    return f"parameters {{ {declared} }} model {{ target += {_log_density(form)}; }}"
+
+
+def _log_density(form: Distribution) -> str:
+    """An expression that is right wherever `x` is inside the support."""
+    if isinstance(form, Truncated):
+        below, above = form.base.cdf(form.support)
+        return f"{_log_density(form.base)} - log({_n(above - below)})"
+    if isinstance(form, Histogram):
+        bins = zip(pairwise(form.values), pairwise(form.probs), strict=True)
+        steps = "".join(f"x < {_n(b)} ? {_n((q - p) / (b - a))} : " for (a, b), (p, q) in bins)
+        return f"log({steps}0.0)"
+    if isinstance(form, LogPool):
+        terms = zip(form.weights, form.members, strict=True)
+        product = " + ".join(f"{_n(w)} * ({_log_density(member)})" for w, member in terms)
+        return f"{product} - ({_n(form.normalised.log_constant)})"
+    if isinstance(form, LinearPool):
+        return f"log_sum_exp([{', '.join(_term(w, member) for w, member in _parts(form))}])"
+    family = FAMILIES[form.family]
+    origin, unit = family.line(*form.support)
+    y = f"{_n(origin)} - x" if unit < 0 else f"x - ({_n(origin)})" if origin else "x"
+    if family.logarithmic:
+        return f"{_filled(form, _STAN, y=f'log({y})')} - log({y})"
+    if abs(unit) == 1:
+        return _filled(form, _STAN, y=y)
+    return f"{_filled(form, _STAN, y=f'({y}) / {_n(unit)}')} - log({_n(unit)})"
+
+
+def _term(weight: float, member: Distribution) -> str:
+    limits = zip("><", member.support, strict=True)
+    inside = " && ".join(f"x {sign} {_n(limit)}" for sign, limit in limits if math.isfinite(limit))
+    term = f"log({_n(weight)}) + {_log_density(member)}"
+    return f"({inside} ? {term} : negative_infinity())" if inside else term

@@ -1,0 +1,21 @@
+"""The ways of asking. A method reads typed fields into a statement, which is what is stored."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from elicitation_core.workshop.asking.bins import BinMethod, Bins
+from elicitation_core.workshop.asking.prior_sample import PriorSample, PriorSampleMethod
+from elicitation_core.workshop.asking.quantiles import QuantileMethod, Quantiles
+
+Method = Annotated[QuantileMethod | BinMethod | PriorSampleMethod, Field(discriminator="format")]
+Statement = Annotated[Quantiles | Bins | PriorSample, Field(discriminator="format")]
+
+FORMATS = {
+    "quartiles": "Quartiles",
+    "tertiles": "Tertiles",
+    "quantiles": "Chosen percentiles",
+    "intervals": "Probabilities of fixed intervals",
+    "roulette": "Roulette: chips in bins",
+    "prior_sample": "Equivalent prior sample",
+}

@@ -1,0 +1,90 @@
+"""What an expert must think about again, and where experts disagree (TSD 26, 4.1 and 4.2.4)."""
+
+from collections.abc import Mapping
+from itertools import combinations
+from typing import NamedTuple
+
+from elicitation_core.survival.evidence import Evidence
+from elicitation_core.workshop.asking import Statement
+from elicitation_core.workshop.asking.prior_sample import PriorSample
+from elicitation_core.workshop.asking.quantiles import Quantiles
+from elicitation_core.workshop.quantities import Quantity
+
+# Confirmations that every answer needs: the bet or a reading back, and the fit if it is shown.
+CHECKED, FIT = "checked", "fit"
+
+
+def challenges(answer: Statement, quantity: Quantity, evidence: Evidence | None) -> dict[str, str]:
+    """The doubts that the expert must answer before this statement counts, by name."""
+    scale, survival, found = quantity.scale, quantity.survival, {}
+    if typed := _typed_below_one_percent(answer, quantity):
+        found["percent"] = (
+            f"Did you mean percent? Everything you typed is below 1%: it says "
+            f"{scale.stated(typed)}, not {scale.stated(100 * typed)}."
+        )
+    if isinstance(answer, Quantiles) and answer.equal_ranges:
+        found |= _crowded_limits(answer, quantity)
+    if gap := answer.gap():
+        found["gap"] = f"{gap} No smooth curve can be fitted, so please use narrower bins."
+    if survival and evidence and (top := answer.five[-1]) > evidence.last.upper:
+        found["above_trial"] = (
+            f"Your answer reaches {scale.rounded(top)}, which is higher than the trial supports "
+            f"even at {survival.time(evidence.last.time)}, when at most "
+            f"{scale.rounded(evidence.last.upper)} were {survival.outcome} (its upper 95% "
+            "confidence limit). The figure can only fall after that. Check that you are counting "
+            f"patients who are still {survival.outcome}."
+        )
+    return found
+
+
+def _typed_below_one_percent(answer: Statement, quantity: Quantity) -> float | None:
+    """A central value, if 0.12 may have been typed for 12%."""
+    scale = quantity.scale
+    if not scale.is_proportion or scale.upper is None:
+        return None
+    if isinstance(answer, Quantiles) and 100 * answer.values[-1] < scale.upper:
+        return answer.values[len(answer.values) // 2]
+    return answer.estimate if isinstance(answer, PriorSample) and answer.estimate < 0.01 else None
+
+
+def _crowded_limits(answer: Quantiles, quantity: Quantity) -> dict[str, str]:
+    say, found = quantity.scale.stated, {}
+    lower, below, median, above, upper = answer.values
+    chance = {"quartiles": "one-in-four", "tertiles": "one-in-three"}[answer.format]
+    for side, value, limit in (("lower", below, lower), ("upper", above, upper)):
+        to_limit, to_median = abs(value - limit), abs(value - median)
+        # On a log axis, nearness is a matter of ratios.
+        if quantity.scale.log:
+            to_limit, to_median = (abs(value - x) / max(value, x) for x in (limit, median))
+        if to_limit < to_median * (1 - 1e-9):
+            found[f"near_{side}"] = (
+                f"Your {side} {answer.format.removesuffix('s')}, {say(value)}, is nearer your "
+                f"{side} limit than your median. That puts a {chance} chance between "
+                f"{say(min(value, limit))} and {say(max(value, limit))}, right beside values that "
+                "you have ruled out. It usually lies nearer the median."
+            )
+    return found
+
+
+class Disagreement(NamedTuple):
+    """`low` and `high` are letters; a flag says whose limit rules out the other's quartile."""
+
+    low: str
+    high: str
+    above_upper_limit: bool
+    below_lower_limit: bool
+
+
+def disagreements(answers: Mapping[str, Statement]) -> list[Disagreement]:
+    """Pairs in which one expert gives at least 25% to values that the other has ruled out.
+
+    Those against the smallest upper limit come first, as the paper discusses them.
+    """
+    five = {who: answer.five for who, answer in answers.items()}
+    found = []
+    for pair in combinations(five, 2):
+        for low, high in (pair, pair[::-1]):
+            above, below = five[high][3] > five[low][4], five[low][1] < five[high][0]
+            if above or below:
+                found.append(Disagreement(low, high, above, below))
+    return sorted(found, key=lambda d: (not d.above_upper_limit, five[d.low][4], d.high))

@@ -1,0 +1,22 @@
+"""The training of TSD 26, section 3.4. Examples are unlike any real quantity, so none anchors."""
+
+from collections.abc import Sequence
+
+from elicitation_core.workshop.lessons import asking, general, survival
+from elicitation_core.workshop.quantities import Quantity
+
+LESSONS = general.LESSONS | asking.LESSONS | survival.LESSONS
+
+
+def course(quantities: Sequence[Quantity]) -> list[str]:
+    """The lessons that these quantities call for, in order."""
+    formats = {quantity.method.format for quantity in quantities}
+    return [
+        "probability",
+        "density",
+        "biases",
+        *(name for name in asking.LESSONS if name in formats),
+        *["kaplan_meier", "hazard"] * any(quantity.survival for quantity in quantities),
+        *["sample_size"] * any(quantity.scale.is_proportion for quantity in quantities),
+        "rio",
+    ]

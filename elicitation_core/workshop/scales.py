@@ -1,0 +1,101 @@
+"""The scale of a quantity: what values it can take, and how they are typed and read."""
+
+import math
+from typing import Literal
+
+from elicitation_core import numbers
+from elicitation_core.errors import InputError
+from elicitation_core.model import Model
+
+ScaleKind = Literal["proportion", "positive", "real"]
+KINDS: dict[ScaleKind, str] = {
+    "proportion": "A proportion",
+    "positive": "A positive amount",
+    "real": "Any number",
+}
+_CURRENCIES = ("£", "$", "€", "¥")
+
+
+class Scale(Model):
+    """A proportion is stored between 0 and 1, and always typed and shown in percent."""
+
+    kind: ScaleKind
+    unit: str = ""
+    lower: float | None = None
+    upper: float | None = None
+    log: bool = False
+
+    @classmethod
+    def of(
+        cls,
+        kind: ScaleKind,
+        unit: str = "",
+        lower: float | None = None,
+        upper: float | None = None,
+        log: bool = False,
+    ) -> "Scale":
+        """A scale with its kind's own bounds filled in."""
+        if kind != "real" and lower is None:
+            lower = 0.0
+        if kind == "proportion":
+            unit, upper = "%", 1.0 if upper is None else upper
+        if lower is not None and upper is not None and lower >= upper:
+            raise InputError("The least possible value must be below the greatest.")
+        if (log or kind != "real") and (lower is None or lower < 0):
+            what = "A log axis" if kind == "real" else KINDS[kind]
+            raise InputError(f"{what} needs a least possible value of zero or more.")
+        return cls(kind=kind, unit=unit, lower=lower, upper=upper, log=log)
+
+    @property
+    def is_proportion(self) -> bool:
+        return self.kind == "proportion"
+
+    @property
+    def factor(self) -> float:
+        return 100 if self.is_proportion else 1
+
+    @property
+    def bounds(self) -> tuple[float | None, float | None]:
+        return self.lower, self.upper
+
+    def labelled(self, label: str) -> str:
+        return f"{label} ({self.unit})" if self.unit else label
+
+    def parse(self, text: str) -> float:
+        if self.is_proportion:
+            return self.checked(numbers.parse_percent(text))
+        unit, typed = numbers.tidy(self.unit).lower(), numbers.tidy(text).lower()
+        return self.checked(numbers.parse_number(typed.replace(unit, "", 1) if unit else typed))
+
+    def checked(self, value: float) -> float:
+        if self.lower is not None and value < self.lower:
+            raise InputError(f"It cannot be less than {self.stated(self.lower)}.")
+        if self.upper is not None and value > self.upper:
+            raise InputError(f"It cannot be more than {self.stated(self.upper)}.")
+        return value
+
+    def typed(self, value: float | None) -> str:
+        return "" if value is None else numbers.number(self.factor * value, 12)
+
+    def stated(self, value: float) -> str:
+        """A value that someone gave, exactly."""
+        return self._with_unit(numbers.amount(self.factor * value))
+
+    def rounded(self, value: float, spread: float = math.inf) -> str:
+        """A value that was computed, to enough digits to tell apart values `spread` / 20 apart."""
+        if self.is_proportion and spread >= 0.02:
+            return numbers.percent(value)
+        finer = (
+            math.ceil(math.log10(200 * abs(value) / spread))
+            if value and 0 < spread < math.inf
+            else 0
+        )
+        return self._with_unit(numbers.amount(self.factor * value, min(12, max(3, finer))))
+
+    def _with_unit(self, written: str) -> str:
+        if self.unit in _CURRENCIES:
+            return f"−{self.unit}{written[1:]}" if written[0] == "−" else self.unit + written
+        return written + (self.unit if self.unit in ("", "%") else f" {self.unit}")
+
+
+PROPORTION = Scale.of("proportion")

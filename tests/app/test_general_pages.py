@@ -1,0 +1,122 @@
+import pytest
+
+from elicitation_core.workshop.commands import agreeing, judging
+from elicitation_core.workshop.commands import meeting as moves
+from elicitation_core.workshop.events import Place
+from elicitation_core.workshop.lessons import LESSONS
+from elicitation_core.workshop.scales import Scale
+from tests.files.test_shelf_csv import LAYOUTS
+from tests.meeting import ANSWERS, METHODS, General
+
+
+@pytest.fixture
+def meeting(store, request):
+    return General.about(store, **getattr(request, "param", {}))
+
+
+def about(**options):
+    return pytest.param(
+        options, id=str(getattr(options.get("method"), "format", options.get("scale")))
+    )
+
+
+VARIETY = [
+    *(about(method=method, shows_fit=True) for method in METHODS.values()),
+    about(scale=Scale.of("positive", "£", log=True)),
+    about(scale=Scale.of("real", "*mm*"), experts=40),
+]
+
+
+@pytest.mark.parametrize("meeting", VARIETY, indirect=True)
+def test_every_seat_has_a_page_for_every_view_of_every_step(meeting, page):
+    tabs = [page(seat) for seat in ("facilitator", "screen", meeting.experts[0])]
+    while meeting.state.step.kind != "record":
+        meeting.finish_step()
+        if meeting.state.step.stage.name == "revise":
+            method = meeting.state.quantities[0].method
+            meeting.submit(meeting.experts[0], meeting.quantity, ANSWERS[method.format](3))
+            assert "Saved" not in tabs[2].run().press("Revise my answer").text
+            tabs[2].unfold(f"answer-{meeting.experts[0]}-{meeting.quantity}-curves")
+            assert "change" in meeting.view().parts
+        views = meeting.view().parts if meeting.state.step.stage.name in ("revise", "rio") else ()
+        for part in views or [None]:
+            meeting.lead(moves.move(Place(step=meeting.state.place.step, part=part)))
+            assert all("General" in tab.run().text for tab in tabs)
+        meeting.next()
+    assert "Percentile" in tabs[0].unfold(f"take-{meeting.quantity}").text
+    assert len(tabs[0].test.code) >= 3
+    assert (
+        "Asked by"
+        in page("facilitator", section="setup")
+        .press("Edit or remove")
+        .press("Save the quantity")
+        .text
+    )
+
+
+@pytest.mark.parametrize("meeting", [about(method=METHODS["intervals"])], indirect=True)
+def test_intervals_that_miss_a_tail_can_be_made_narrower(meeting, page):
+    tab = page(meeting.until("individual").experts[0])
+    for number, share in enumerate((60, 30, 5, 0), 1):
+        tab.fill(f"Range {number}", str(share))
+    assert "add up to 95%" in tab.text
+    assert "lower tail is unknown" in tab.fill("Range 3", "10").text
+    tab.press("Use narrower bins").fill("Yes, that is what I believe", True)
+    tab.fill("Why this answer?", "Reasons").press("Submit my answer")
+    statement = meeting.view(meeting.experts[0]).me.tasks[meeting.quantity].history.statement
+    assert statement.amounts == (0.3, 0.3, 0.15, 0.15, 0.05, 0.05)
+
+
+@pytest.mark.parametrize("meeting", [about(method=METHODS["prior_sample"])], indirect=True)
+def test_a_prior_sample_is_read_back_in_patients(meeting, page):
+    tab = (
+        page(meeting.until("individual").experts[0])
+        .fill("Best estimate", "0.2")
+        .fill("Sample size", "150")
+    )
+    assert "like seeing 30 of 150" in tab.press("Yes: multiply").text
+
+
+def test_own_time_starts_with_the_training(meeting, page):
+    expert = meeting.experts[0]
+    page("facilitator").press("Let experts answer in their own time")
+    assert "First, the training" in page(expert).text
+    for name in meeting.state.course:
+        right = [option.right for option in LESSONS[name].options].index(True)
+        meeting.send(expert, judging.answer_lesson(name, right))
+    assert "Question 1 of 1" in page(expert).text
+
+
+def test_the_console_pools_with_weights_and_gives_further_feedback(meeting, page):
+    meeting.until("rio", meeting.quantity)
+    fold = f"pool-{meeting.quantity}-recipe"
+    console = page("facilitator").unfold(fold).fill("Kind of pool", "log").unfold(fold)
+    console.fill("Expert A's weight", "2").press("Show the pool to the group")
+    assert "Weighted logarithmic pool of 3" in page("screen").text
+    console.fill("Look up a percentile", "2.5").press("Show this to the group")
+    assert "RIO gives 2.5% to" in page("screen").text
+
+
+def test_the_console_records_two_views(meeting, page):
+    meeting.until("rio", meeting.quantity).propose(meeting.quantity)
+    console = page("facilitator").press("Ask again, for a second view")
+    meeting.propose(meeting.quantity, (0.05, 0.35, 0.3))
+    meeting.lead(agreeing.reconsider(meeting.quantity))
+    console.run().fill("Name of the first view", "Wanes").fill("Name of the second view", "Lasts")
+    console.press("Show the two views")
+    assert "RIO 2: Lasts" in page("screen").text
+    assert "RIO 1: Wanes" in page(meeting.experts[0]).text
+
+
+def test_an_import_asks_who_an_unknown_name_is(meeting, page):
+    fold = f"import-{meeting.quantity}"
+    console = page("facilitator", section="setup").unfold(fold)
+    content = LAYOUTS["tertiles"].replace("B, jr", "Fictional 1").encode()
+    console.test.file_uploader[-1].set_value(("panel.csv", content, "text/csv"))
+    console.unfold(fold).widget("Import these judgements").click()
+    assert "Say who “Élan O'Fir” is" in console.unfold(fold).text
+    console.widget("Which expert?").set_value("new")
+    console.unfold(fold).widget("Import these judgements").click()
+    console.unfold(fold)
+    statement = meeting.view(meeting.experts[1]).me.tasks[meeting.quantity].history.statement
+    assert (statement.format, statement.values[1], len(meeting.experts)) == ("tertiles", 0.135, 4)
