@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: demo test lint generated
+.PHONY: demo test lint bench generated
 
 demo: .venv/app-installed
 	$(BIN)/shelf-workshop demo $(OPTIONS)
@@ -15,6 +15,9 @@ lint: .venv/dev-installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+bench: .venv/app-installed .venv/peers/installed
+	$(BIN)/python -m benchmarks.fitting .venv/peers/bin/python
 
 # The published schemas and the example session.
 generated: .venv/dev-installed
@@ -32,3 +35,9 @@ $(BIN)/python:
 .venv/dev-installed: pyproject.toml constraints.txt | $(BIN)/python
 	$(INSTALL) -e ".[dev]"
 	touch $@ .venv/app-installed
+
+# The peers pin other versions of our libraries, so they have an environment of their own.
+.venv/peers/installed: benchmarks/peers.txt | $(BIN)/python
+	$(PYTHON) -m venv .venv/peers
+	.venv/peers/bin/python -m pip install --quiet --disable-pip-version-check -r $<
+	touch $@

@@ -13,6 +13,7 @@ KINDS: dict[ScaleKind, str] = {
     "positive": "A positive amount",
     "real": "Any number",
 }
+_PLURALS = ("minutes", "hours", "days", "weeks", "months", "years", "patients")
 _CURRENCIES = ("£", "$", "€", "¥")
 
 
@@ -95,6 +96,8 @@ class Scale(Model):
     def _with_unit(self, written: str) -> str:
         if self.unit in _CURRENCIES:
             return f"−{self.unit}{written[1:]}" if written[0] == "−" else self.unit + written
+        if written == "1" and self.unit in _PLURALS:
+            return f"1 {self.unit[:-1]}"
         return written + (self.unit if self.unit in ("", "%") else f" {self.unit}")
 
 

@@ -44,8 +44,8 @@ def open_tab(browser):
     """Opens a link in a browser context of its own."""
     tabs = []
 
-    def open_link(link, name, width=1280, height=900):
-        tabs.append(Tab(browser, link, name, width, height))
+    def open_link(link, name, width=1280, height=900, touch=False):
+        tabs.append(Tab(browser, link, name, width, height, touch))
         return tabs[-1]
 
     yield open_link

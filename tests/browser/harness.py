@@ -68,9 +68,10 @@ class Server:
 class Tab:
     """`traffic` holds all that the server has pushed to this tab."""
 
-    def __init__(self, browser, link, name, width, height):
+    def __init__(self, browser, link, name, width, height, touch=False):
         self.name, self.traffic, self.faults = name, [], []
-        self.page = browser.new_context(viewport={"width": width, "height": height}).new_page()
+        viewport = {"width": width, "height": height}
+        self.page = browser.new_context(viewport=viewport, has_touch=touch).new_page()
         self.page.set_default_timeout(20_000)
         self.page.on("websocket", lambda ws: ws.on("framereceived", self._received))
         self.page.on("request", self._requested)
@@ -180,3 +181,14 @@ class Tab:
                 self.page.wait_for_timeout(300)
             self.page.screenshot(path=f"{folder}/{next(_photographs):03}-{self.name}-{title}.png")
             self.page.set_viewport_size(size)
+
+
+def tables_by_caption(document):
+    found, caption = {}, None
+    for block in document.iter_inner_content():
+        if hasattr(block, "rows"):
+            rows = [tuple(cell.text for cell in row.cells) for row in block.rows]
+            found[caption.split(". ", 1)[1]] = rows[1:]
+        else:
+            caption = block.text
+    return found

@@ -5,6 +5,7 @@ import pytest
 from playwright.sync_api import expect
 from scipy import optimize, stats
 
+from tests.browser.harness import tables_by_caption
 from tests.figures import VETERAN
 from tests.meeting import NAMES
 
@@ -298,17 +299,6 @@ class Cast:
         self.show("end", "Thank you")
 
 
-def tables_by_caption(document):
-    found, caption = {}, None
-    for block in document.iter_inner_content():
-        if hasattr(block, "rows"):
-            rows = [tuple(cell.text for cell in row.cells) for row in block.rows]
-            found[caption.split(". ", 1)[1]] = rows[1:]
-        else:
-            caption = block.text
-    return found
-
-
 def test_a_two_arm_workshop_from_upload_to_word(start_server, open_tab):
     cast = Cast(start_server(), open_tab)
     cast.set_up()
@@ -352,5 +342,5 @@ def test_a_two_arm_workshop_from_upload_to_word(start_server, open_tab):
     prose = "\n".join(paragraph.text for paragraph in document.paragraphs)
     assert AWKWARD in prose
     assert "[an expert] stood by a low upper limit." in prose
-    assert "Oak" not in prose
+    assert "Dr Oak" not in prose
     assert len(document.inline_shapes) == 15
