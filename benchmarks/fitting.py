@@ -68,7 +68,7 @@ def main(peers_python: str) -> None:
     ours: dict[str, list[float]] = {name: [] for name in (*FAMILIES, "all", "6", "60")}
     theirs: dict[str, list[float]] = {name: [] for name in FAMILIES}
     worse = 0
-    command = [peers_python, Path(__file__).with_name("preliz_worker.py")]
+    command = [peers_python, "-Wignore", Path(__file__).with_name("preliz_worker.py")]
     with subprocess.Popen(
         command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
     ) as peer:

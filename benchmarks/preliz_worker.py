@@ -4,7 +4,6 @@ import contextlib
 import json
 import sys
 import time
-import warnings
 
 import preliz
 
@@ -17,7 +16,6 @@ FAMILIES = {
 
 
 def main() -> None:
-    warnings.simplefilter("ignore")
     for line in sys.stdin:
         family, cases = json.loads(line)
         fits = [FAMILIES[family]() for _ in cases]
