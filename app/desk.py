@@ -87,8 +87,13 @@ class Desk:
         **options: object,
     ) -> None:
         """A radio or select box that shows a saved value, and sends a command when it moves."""
-        binding = bound(key, current, lambda chosen: self.send(key, lambda: make(chosen)))
-        widget(label, **among(choices, current), **binding, **options)
+
+        def moved(chosen: T) -> None:
+            # Streamlit also reports a change when a new input first sends its default.
+            if chosen != current:
+                self.send(key, lambda: make(chosen))
+
+        widget(label, **among(choices, current), **bound(key, current, moved), **options)
         refusals.show(key)
 
     @property

@@ -18,6 +18,7 @@ from elicitation_core.workshop.views import View
 
 # The shared screen cannot scroll, so a long list shows only this many items.
 SCREEN_ITEMS = 5
+CROWD = 20
 # And notes only this many characters. A long recap takes the place of the disagreements.
 NOTE_ROOM, RECAP_ROOM = 320, 1600
 
@@ -34,7 +35,7 @@ class Room:
 
     def _wide(self, chart: int, rest: int) -> tuple[int, int]:
         """A large panel's chart needs more of the width."""
-        return (chart + 3 * (len(self.view.current.statements) > 20)), rest
+        return (chart + 3 * (len(self.view.current.statements) > CROWD)), rest
 
     @property
     def _notes(self) -> list[str]:
@@ -141,7 +142,7 @@ class Room:
         findings = self.view.current
         if self.shared and sum(map(len, self._notes)) > NOTE_ROOM:
             return
-        found = [phrases.disagreement(pair, findings) for pair in findings.disagreements]
+        found = phrases.disagreements(findings)
         seen, said = self._sides(*self._wide(3, 2))
         with seen:
             self.group(500)
@@ -230,11 +231,14 @@ class Room:
 
     def _comparison(self) -> None:
         findings = self.view.current
-        left, right = self._sides(*self._wide(3, 2))
+        crowded = self.shared and len(findings.statements) > CROWD
+        left, right = (st.container(), st.container()) if crowded else self._sides(3, 2)
         with left:
             content = distributions.comparison(findings, self.me)
             chart(content, "comparison", self.shared, self._height(500))
             text.say("RIO's bar runs from its 1st to its 99th percentile.", style="quiet")
+        if crowded:
+            return
         with right:
             content = distributions.curves(
                 findings, False, distributions.put_forward(findings), self.me

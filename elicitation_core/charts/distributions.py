@@ -91,20 +91,20 @@ def density(proposal: Proposal, quantity: Quantity) -> Chart:
         thresholds = ruler.at([value for value, _ in questions.points])
         for i, place in enumerate(thresholds):
             name = "" if i else "RIO's probabilities"
-            marks.append(Line([place] * 2, [0, 1.12 * top], ORANGE, name, True, width=1.5))
+            marks.append(Line([place] * 2, [0, top], ORANGE, name, True, width=1.5))
         ranges = pairwise([ruler.axis.low, *thresholds, ruler.axis.high])
-        # Between close thresholds, the labels step down so that they do not collide.
+        # Between close thresholds, labels alternate between two heights so as not to collide.
         close = min(np.diff(thresholds)) < (ruler.axis.high - ruler.axis.low) / 9
-        levels = (1, 0.86, 0.72, 1) if close else (1,) * 4
+        levels = (1, 1.16, 1, 1.16) if close else (1,) * 4
         shares = zip(ranges, questions.allotted(), levels, strict=True)
         marks += [
-            Label((left + right) / 2, level * top, stated_percent(share), ORANGE)
+            Label((left + right) / 2, 0.95 * level * top, stated_percent(share), ORANGE)
             for (left, right), (*_, share), level in shares
         ]
     return Chart(
         "The density of RIO's distribution: higher where values are more believable.",
         ruler.axis,
-        Axis("", 0, 1.14 * top, ticks=[]),
+        Axis("", 0, 1.3 * top, ticks=[]),
         marks,
         percentile_table(proposal, quantity),
     )

@@ -110,7 +110,11 @@ class Chart:
                 return replace(mark, x=ends, low=[mark.x[0]] * 2, high=[mark.x[-1]] * 2)
             return replace(mark, x=mark.y, y=mark.x)  # type: ignore[arg-type]
 
-        across = replace(self.y, low=self.y.high, high=self.y.low)
+        # Letters are stacked, since side by side they would run into the next expert's.
+        ticks = [
+            (at, "\n".join(name) if len(name) < 4 else name) for at, name in self.y.ticks or ()
+        ]
+        across = replace(self.y, low=self.y.high, high=self.y.low, ticks=ticks)
         return replace(self, x=across, y=self.x, marks=list(map(turn, self.marks)), height=1)
 
 

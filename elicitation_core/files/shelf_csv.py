@@ -77,13 +77,27 @@ def parse_panel(content: bytes) -> Panel:
     columns = [i for i in range(len(table.header)) if table.header[i] or any(table.cells(i))]
     if not 1 < len(columns) <= MAX_COLUMNS + 1 or len(table.rows) > MAX_COLUMNS:
         raise InputError(f"A SHELF file needs 1 to {MAX_COLUMNS} experts, each with a name.")
-    is_roulette = any(_BIN.fullmatch(tidy(cell)) for cell in table.header)
-    return (_roulette if is_roulette else _quantiles)(table, columns[0], columns[1:])
+    if bins := [i for i in columns if _BIN.fullmatch(tidy(table.header[i]))]:
+        others = [i for i in columns if i not in bins]
+        if not others:
+            raise InputError("The file needs a column of the experts' names.")
+        # A column of remarks may stand beside the names, but one of chips must not be lost.
+        names = min(others, key=lambda i: bool(table.header[i]))
+        remarks = [i for i in others if i == names or not _has_numbers(table, i)]
+        return _roulette(table, names, [i for i in columns if i not in remarks])
+    labels = next((i for i in columns if plain(table.rows[0][i]) == "l"), columns[0])
+    return _quantiles(table, labels, [i for i in columns if i != labels and _has_numbers(table, i)])
+
+
+def _has_numbers(table: Table, column: int) -> bool:
+    """An empty column counts, so that it is refused by name."""
+    cells = table.cells(column)
+    return not any(cells) or any(re.match(r"[+\-−]?[.,]?\d|NA$", cell) for cell in cells)
 
 
 def _header_score(cells: list[str], below: list[str]) -> int:
     """A header holds bins, or else stands above the row of lower limits."""
-    above_limits = len(below) > 1 and plain(below[0]) == "l"
+    above_limits = len(below) > 1 and "l" in map(plain, below)
     return above_limits + 2 * sum(bool(_BIN.fullmatch(tidy(cell))) for cell in cells)
 
 
@@ -119,6 +133,8 @@ def _method(labels: list[str]) -> QuantileMethod:
 
 def _quantiles(table: Table, labels: int, columns: list[int]) -> Panel:
     method = _method(table.cells(labels))
+    if not columns:
+        raise InputError("No column holds an expert's numbers.")
     statements = {}
     for name, column in zip(_names([table.header[i] for i in columns]), columns, strict=True):
         if rows := [i for i, cell in enumerate(table.cells(column)) if plain(cell) == "inf"]:
@@ -135,15 +151,18 @@ def _quantiles(table: Table, labels: int, columns: list[int]) -> Panel:
 
 
 def _roulette(table: Table, labels: int, columns: list[int]) -> Panel:
-    edges: list[float] = []
+    bins = {}
     for column in columns:
-        found = _BIN.fullmatch(tidy(table.header[column]))
-        if not found or edges[-1:] not in ([], [parse_number(found[1])]):
+        if not (found := _BIN.fullmatch(tidy(table.header[column]))):
+            raise InputError(f"The bin “{table.header[column]}” should be like (20-40].")
+        bins[column] = parse_number(found[1]), parse_number(found[2])
+    columns = sorted(bins, key=bins.__getitem__)
+    for before, column in pairwise(columns):
+        if bins[before][1] != bins[column][0]:
             raise InputError(
-                f"The bin “{table.header[column]}” should be like (20-40], and start where the one "
-                "before it ends."
+                f"The bin “{table.header[column]}” should start where the one before it ends."
             )
-        edges[-1:] = map(parse_number, found.groups())
+    edges = [bins[columns[0]][0], *(bins[column][1] for column in columns)]
     method = BinMethod.between("roulette", edges, _ANY)
     chips = np.array([table.numbers(column) for column in columns])
     for column, counts in zip(columns, chips, strict=True):
@@ -151,6 +170,8 @@ def _roulette(table: Table, labels: int, columns: list[int]) -> Panel:
             raise table.refusal(column, rows, f"Chips are whole numbers from 0 to {MAX_CHIPS:,}.")
     statements = {}
     for name, counts in zip(_names(table.cells(labels)), chips.T, strict=True):
+        if plain(name) in ("total", "sum"):
+            raise InputError(f"The row “{name}” is not an expert. Remove it.")
         if not counts.any():
             raise InputError(f"{name} has placed no chips. Remove that row.")
         statements[name] = Bins(format="roulette", edges=method.edges, amounts=counts.tolist())

@@ -31,6 +31,7 @@ from elicitation_core.workshop.quantities import Quantity, Survival
 from elicitation_core.workshop.rio import Proposal, Question
 from elicitation_core.workshop.scales import KINDS, PROPORTION, Scale
 
+MAX_PAIRS = 12
 RULING_OUT = "“Rules out” means a 1% chance, and “does not rule out” a 10% chance."
 NO_SUCH_FORM = "It has no form for this distribution. Use the exported samples."
 SAMPLE_CAUTION = "Take this as a rough check only: expertise is more than a count of patients."
@@ -116,7 +117,28 @@ def feedback(band: Scenario, statement: Statement) -> str:
     return f"Must find {listed([f'a {change}' for change in changes])} hazard possible"
 
 
-def disagreement(found: Disagreement, findings: Findings) -> str:
+def disagreements(findings: Findings) -> list[str]:
+    """Pair by pair; or in a large panel, which has hundreds of pairs, limit by limit."""
+    pairs, scale = findings.disagreements, findings.quantity.scale
+    if len(pairs) <= MAX_PAIRS:
+        return [_disagreement(pair, findings) for pair in pairs]
+    against: dict[tuple[str, int], list[str]] = {}
+    for pair in pairs:
+        if pair.above_upper_limit:
+            against.setdefault((pair.low, -1), []).append(pair.high)
+        if pair.below_lower_limit:
+            against.setdefault((pair.high, 0), []).append(pair.low)
+    statements, lines = findings.statements, []
+    for (who, end), others in sorted(against.items(), key=lambda item: -len(item[1])):
+        value = limit(statements[who], statements[who].five[end], scale)
+        lines.append(
+            f"Expert {who} rules out {'more' if end else 'less'} than {value}, which gets at least "
+            f"1 in 4 from {count(len(others), 'other')}."
+        )
+    return lines
+
+
+def _disagreement(found: Disagreement, findings: Findings) -> str:
     scale, statements = findings.quantity.scale, findings.statements
     lower, upper = statements[found.low], statements[found.high]
     low, high = f"Expert {found.low}", f"Expert {found.high}"

@@ -152,13 +152,13 @@ class QuantitySection:
         self._notes("judge")
 
     def _disagreements(self) -> None:
-        doc, found = self.doc, self.findings.disagreements
+        doc, found = self.doc, phrases.disagreements(self.findings)
         doc.subsection("Disagreements")
         doc.say(
             "A disagreement is significant when one expert's quartile lies beyond another's "
             f"limit. The final judgements hold {'these' if found else 'none'}."
         )
-        doc.bullets([phrases.disagreement(pair, self.findings) for pair in found])
+        doc.bullets(found)
         self._notes("disagreements")
 
     def _attempt(self, attempt: Attempt) -> None:

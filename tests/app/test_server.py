@@ -11,19 +11,29 @@ import pytest
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
+from elicitation_core.report.exports import EXPORTS
 from elicitation_core.workshop.seats import HOST
 from elicitation_core.workshop.store import Holder, Store
 from tests.browser.harness import Server
 from tests.figures import ROOT
 from tests.meeting import Meeting
 
-FILES = ("record.docx", "record.html", "session.json", "backup-confidential.json")
+FOR_THE_TEAM = ["record.docx", "record.html", "session.json", "samples.csv", "judgements.csv"]
+ALLOWED = {
+    "host": [*FOR_THE_TEAM, "backup-confidential.json"],
+    "facilitator": list(EXPORTS),
+    "recorder": [*FOR_THE_TEAM, "judgements-confidential.csv"],
+    "screen": [],
+    "expert": [],
+    "stranger": [],
+}
 
 
 class Client:
     def __init__(self, folder):
         store = Store(folder / "sessions")
-        meeting, other = Meeting.prepared(store), Meeting.prepared(store)
+        meeting, other = Meeting.prepared(store).until("record"), Meeting.prepared(store)
+        self.options = f"&quantity=q3&layout=quartiles&data={next(iter(meeting.state.datasets))}"
         self.workshop = meeting.workshop.id
         seats = {seat: seat for seat in ("facilitator", "recorder", "screen")}
         holders = {
@@ -65,24 +75,14 @@ def test_a_link_works_again_and_again_and_leaves_no_secret_in_the_address(client
     assert "set-cookie" not in client.get(f"/join/{client.tokens['expert'][:-5]}").headers
 
 
-@pytest.mark.parametrize(
-    ("seat", "allowed"),
-    [
-        ("host", FILES),
-        ("facilitator", FILES),
-        ("recorder", FILES[:3]),
-        ("screen", ()),
-        ("expert", ()),
-        ("stranger", ()),
-    ],
-)
-def test_downloads_need_the_right_seat_and_its_cookie(client, seat, allowed):
+@pytest.mark.parametrize("seat", ALLOWED)
+def test_downloads_need_the_right_seat_and_its_cookie(client, seat):
     query, cookie = client.join(seat)
-    for name in FILES:
-        path = f"/export/{client.workshop}/{name}{query}"
+    for name in EXPORTS:
+        path = f"/export/{client.workshop}/{name}{query}{client.options}"
         assert client.get(path).status == 403
         status = client.get(path, Cookie=cookie.split(";")[0]).status
-        assert status == (200 if name in allowed else 403)
+        assert status == (200 if name in ALLOWED[seat] else 403)
 
 
 def test_other_origins_and_metrics_are_refused(client):

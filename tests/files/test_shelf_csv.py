@@ -41,6 +41,7 @@ def test_a_script_gets_judgements_by_name(tmp_path):
     [
         "Round 1\n\n" + QUARTILES.replace("\n", "\r\n"),
         QUARTILES.replace('""', "X").encode("cp1252"),
+        'Élan O\'Fir,Remarks,"B, jr",\n4,ok,6,L\n11,,13.5,Q1\n14,,17,M\n18,,21,Q3\n30,,33,U\n',
         ";Élan O'Fir;B, jr;\nL;4;6;\nq1;11;13,5;\nM;14;17;\nQ3;18;21;\nU;30;33;\n;;;\n",
     ],
 )
@@ -58,6 +59,7 @@ def test_a_file_that_has_been_through_a_spreadsheet_reads_the_same(content):
         (QUARTILES.replace("B, jr", "Élan O'Fir"), "appears twice"),
         ("time,event,treatment\n1,1,a\n2,0,a\n", "not a SHELF layout"),
         (LAYOUTS["roulette"].replace("(40-60]", "(45-60]"), "start where the one before"),
+        (LAYOUTS["roulette"] + "Total,1,7,15,13\n", "“Total” is not an expert"),
         (LAYOUTS["roulette"].replace(",7,", ",7.5,"), "whole numbers"),
     ],
 )
