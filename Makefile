@@ -18,6 +18,7 @@ lint: .venv/dev-installed
 
 bench: .venv/app-installed .venv/peers/installed
 	$(BIN)/python -m benchmarks.fitting .venv/peers/bin/python
+	$(BIN)/python -m benchmarks.survival
 
 # The published schemas and the example session.
 generated: .venv/dev-installed

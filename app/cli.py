@@ -8,7 +8,8 @@ from typing import Annotated
 import typer
 
 from elicitation_core import InputError, __version__
-from elicitation_core.report.exports import RECORD_WRITERS
+from elicitation_core.report.exports import WRITERS
+from elicitation_core.report.record import record
 from elicitation_core.workshop.store import read_session
 
 cli = typer.Typer(
@@ -54,10 +55,10 @@ def report(
 ) -> None:
     """Write a workshop's record as Word or HTML."""
     with _refusals():
-        write = RECORD_WRITERS.get(output.suffix.lower())
+        write = WRITERS.get(output.suffix.lower())
         if write is None:
-            raise InputError(f"The output's name must end in {' or '.join(RECORD_WRITERS)}.")
-        content = write(read_session(session))
+            raise InputError(f"The output's name must end in {' or '.join(WRITERS)}.")
+        content = write(record(read_session(session)))
         try:
             output.write_bytes(content)
         except OSError as error:

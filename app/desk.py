@@ -2,6 +2,7 @@
 
 import uuid
 from collections.abc import Callable, Mapping
+from copy import copy
 from typing import TypeVar
 from urllib.parse import urlencode
 
@@ -12,7 +13,11 @@ from app.site import Site, fingerprint
 from app.widgets import refusals
 from app.widgets.binding import among, bound
 from elicitation_core.survival.arm import Arm
+from elicitation_core.survival.models import SurvivalModels
+from elicitation_core.survival.population import Cohort, LifeTable
 from elicitation_core.workshop.commands.base import Command
+from elicitation_core.workshop.quantities import Survival
+from elicitation_core.workshop.session import Session
 from elicitation_core.workshop.storage.drafts import Draft
 from elicitation_core.workshop.store import Holder
 from elicitation_core.workshop.views import Console, Member
@@ -28,6 +33,16 @@ class Desk:
         self.view, self.version = self._workshop.view(self._seat)
         self.connected = site.connected(self._workshop.id) if self.view.console else set()
         self.links_are_local = site.is_local
+        self.is_practice = False
+
+    @property
+    def active(self) -> "Desk":
+        """The same seat in the practice exercise, while there is one."""
+        if self.view.practice is None:
+            return self
+        practising = copy(self)
+        practising.view, practising.is_practice = self.view.practice, True
+        return practising
 
     @property
     def fingerprint(self) -> str:
@@ -58,7 +73,8 @@ class Desk:
         command_id = uuid.uuid5(uuid.NAMESPACE_OID, f"{tab}:{key}:{self.version}").hex
         version = self.version if based_on is None else based_on
         return refusals.attempt(
-            key, lambda: self._workshop.send(self._seat, make(), version, command_id)
+            key,
+            lambda: self._workshop.send(self._seat, make(), version, command_id, self.is_practice),
         )
 
     def button(
@@ -111,8 +127,17 @@ class Desk:
     def export_url(self, name: str, **options: object) -> str:
         return f"/export/{self._workshop.id}/{name}?{urlencode({'seat': self.address, **options})}"
 
-    def arm(self, quantity: str) -> Arm:
-        return self._workshop.arm(self._seat, quantity)
+    def arm(self, survival: Survival) -> Arm:
+        return self._workshop.arm(self._seat, survival, self.is_practice)
+
+    def models(self, survival: Survival) -> SurvivalModels:
+        return self._workshop.models(self._seat, survival)
+
+    def cohort(self, survival: Survival) -> tuple[LifeTable, Cohort]:
+        return self._workshop.cohort(self._seat, survival)
+
+    def session(self) -> Session:
+        return self._workshop.session(self._seat)
 
     def passages_to_check(self) -> list[tuple[str, str]]:
         return self._workshop.passages_to_check(self._seat)

@@ -4,16 +4,21 @@ from elicitation_core.distributions.fitting import Fit, equivalent_prior_sample,
 from elicitation_core.distributions.judgement import Judgement
 from elicitation_core.distributions.pools import linear_pool, log_pool
 from elicitation_core.errors import InputError
+from elicitation_core.files.life_table import read_life_table
 from elicitation_core.files.shelf_csv import read_shelf_csv
 from elicitation_core.files.snippets import snippets
 from elicitation_core.files.trial import read_survival
 from elicitation_core.survival.arm import Arm
 from elicitation_core.survival.kaplan_meier import kaplan_meier
+from elicitation_core.survival.models import fit_survival_models
+from elicitation_core.survival.population import Cohort
+from elicitation_core.survival.reconstruction import reconstruct_survival
 from elicitation_core.survival.scenario import scenario_test
 from elicitation_core.version import __version__
 
 __all__ = [
     "Arm",
+    "Cohort",
     "Fit",
     "InputError",
     "Judgement",
@@ -21,11 +26,14 @@ __all__ = [
     "equivalent_prior_sample",
     "fit",
     "fit_all",
+    "fit_survival_models",
     "kaplan_meier",
     "linear_pool",
     "log_pool",
+    "read_life_table",
     "read_shelf_csv",
     "read_survival",
+    "reconstruct_survival",
     "scenario_test",
     "snippets",
 ]

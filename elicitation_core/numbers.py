@@ -87,6 +87,18 @@ def amount(value: float, digits: int = 12) -> str:
     return f"{'−' if value < 0 else ''}{int(whole):,}{point}{fraction}"
 
 
+def brief(value: float) -> str:
+    """A round number for an axis with little room.
+
+    >>> brief(5000), brief(50_000), brief(2.5e6)
+    ('5,000', '50k', '2.5m')
+    """
+    for least, unit, suffix in ((1e9, 1e9, "bn"), (1e6, 1e6, "m"), (1e4, 1e3, "k")):
+        if abs(value) >= least:
+            return amount(value / unit, 9) + suffix
+    return amount(value, 9)
+
+
 def ordinal(level: float) -> str:
     """1st, 2.5th, 13th."""
     written = number(level, 3)

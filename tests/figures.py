@@ -1,7 +1,10 @@
 """Independent figures, and the data that they were computed from."""
 
 import json
+import os
 from pathlib import Path
+
+import pytest
 
 ROOT = Path(__file__).parent.parent
 VETERAN = ROOT / "app" / "demo" / "veteran.csv"
@@ -19,3 +22,11 @@ APPENDIX_C1 = {
 
 def reference(name):
     return json.loads((ROOT / "tests" / "reference" / f"{name}.json").read_text())
+
+
+def real_file(name):
+    """A public file that is not ours to redistribute, from a folder beside the checkout."""
+    path = Path(os.environ.get("REAL_FILES", ROOT.parent / "shared" / "files")) / name
+    if not path.exists():
+        pytest.skip(f"{name} is not here: set REAL_FILES to the folder that holds it.")
+    return path

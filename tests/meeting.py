@@ -1,15 +1,26 @@
 """Plays a workshop through its commands, for tests that need one at some step."""
 
 import elicitation_core as ec
+from elicitation_core.report.exports import WRITERS
+from elicitation_core.report.record import record
 from elicitation_core.workshop import rio
 from elicitation_core.workshop.asking.bins import BinMethod, even_edges
 from elicitation_core.workshop.asking.prior_sample import PriorSampleMethod
 from elicitation_core.workshop.asking.quantiles import QUARTILES, TERTILES, QuantileMethod
 from elicitation_core.workshop.challenges import CHECKED, FIT
-from elicitation_core.workshop.commands import agreeing, discussion, judging, meeting, panel, setup
+from elicitation_core.workshop.commands import (
+    agreeing,
+    data,
+    discussion,
+    judging,
+    meeting,
+    panel,
+    setup,
+)
 from elicitation_core.workshop.events import Place
 from elicitation_core.workshop.quantities import Survival
 from elicitation_core.workshop.scales import PROPORTION
+from elicitation_core.workshop.seats import Person
 from tests.figures import APPENDIX_C1, VETERAN
 
 NAMES = ("Dr Oak (fictional)", "Dr Pine (fictional)", "Dr Rowan (fictional)", "Dr Yew (fictional)")
@@ -31,6 +42,16 @@ def typed(values):
     return dict(zip(QUARTILES.rising, map(str, values), strict=True))
 
 
+def person(name, **changes):
+    usual = {"role": "Oncologist", "expertise": "Long", "interests": "None", "knowledge": 3}
+    seen = {"seen_data": True, "seen_extrapolations": False, "consents": True}
+    return Person(name=name, **{**usual, **seen, **changes})
+
+
+def as_html(session):
+    return WRITERS[".html"](record(session)).decode()
+
+
 class Meeting:
     def __init__(self, workshop):
         self.workshop = workshop
@@ -38,7 +59,7 @@ class Meeting:
     @classmethod
     def prepared(cls, store, names=NAMES):
         self = cls(store.create("Veterans", fictional=True))
-        self.lead(setup.add_dataset("Veterans' trial", ec.read_survival(VETERAN), "days"))
+        self.lead(data.add_dataset("Veterans' trial", ec.read_survival(VETERAN), "days"))
         for arm in ("standard", "test"):
             self.lead(setup.define_quantity(self.survival(arm)))
             self.lead(setup.choose_scenario(self.state.order[-1], 100))
@@ -83,7 +104,7 @@ class Meeting:
         self.lead(panel.add_expert(name))
         expert = self.experts[-1]
         if joins:
-            self.send(expert, panel.declare(name, "Oncologist", "None"))
+            self.send(expert, panel.declare(person(name)))
         return expert
 
     def submit(self, expert, quantity, values, rationale="From experience.", **options):
@@ -145,6 +166,29 @@ class Meeting:
             self.finish_step()
             self.next()
         return self
+
+
+class Practice(Meeting):
+    """The practice exercise of a workshop that has reached it."""
+
+    @property
+    def state(self):
+        return self.workshop.state.practice
+
+    def send(self, seat, command, **options):
+        super().send(seat, command, practice=True, **options)
+
+    def view(self, seat="facilitator"):
+        return super().view(seat).practice
+
+    def answer_everything(self):
+        for expert, values in zip(self.state.present, AGREEING, strict=False):
+            self.submit(expert, self.standard, values)
+
+    def finish_step(self):
+        if self.state.step.kind == "reveal":
+            self.lead(setup.forgo_scenario(self.standard, "Only practice."))
+        super().finish_step()
 
 
 def chips(*amounts):

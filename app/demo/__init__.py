@@ -11,11 +11,13 @@ from typing import NamedTuple
 from elicitation_core import InputError, read_survival
 from elicitation_core.workshop.asking.quantiles import QUARTILES
 from elicitation_core.workshop.challenges import CHECKED, FIT
-from elicitation_core.workshop.commands import agreeing, judging, panel, setup
+from elicitation_core.workshop.commands import agreeing, data, dossier, judging, panel, setup
 from elicitation_core.workshop.commands.base import Command
 from elicitation_core.workshop.lessons import LESSONS
 from elicitation_core.workshop.live import Workshop
+from elicitation_core.workshop.practice import GBSG2_ARM
 from elicitation_core.workshop.quantities import Survival
+from elicitation_core.workshop.seats import Person
 from elicitation_core.workshop.store import Store
 from elicitation_core.workshop.views import View
 
@@ -29,6 +31,7 @@ class Opinion(NamedTuple):
 
 class Character(NamedTuple):
     name: str
+    role: str
     expertise: str
     interests: str
     opinions: dict[str, Opinion]
@@ -38,11 +41,13 @@ class Character(NamedTuple):
 CAST = (
     Character(
         "Dr Oak (fictional)",
-        "Medical oncologist, treating advanced lung cancer for twenty years.",
+        "Medical oncologist",
+        "Has treated advanced lung cancer for twenty years.",
         "None.",
         {
             "standard": Opinion("2 7 9 11 14", "Most of those left are already progressing."),
             "test": Opinion("4 10 13 16 22", "The early deaths leave a fitter group behind."),
+            GBSG2_ARM: Opinion("28 38 42 46 55", "Recurrences keep coming for years."),
         },
         {
             "standard": Opinion(
@@ -52,31 +57,37 @@ CAST = (
     ),
     Character(
         "Dr Pine (fictional)",
-        "Respiratory physician who leads a regional lung cancer service.",
+        "Respiratory physician",
+        "Leads a regional lung cancer service.",
         "Has advised the maker of another chemotherapy.",
         {
             "standard": Opinion("5 10 12.5 15 21", "I expect the risk to stay much as it is."),
             "test": Opinion("5 11 14 17 24", "The curve is flattening, but on few patients."),
+            GBSG2_ARM: Opinion("30 42 48 54 65", "The risk should ease after the second year."),
         },
         {},
     ),
     Character(
         "Dr Rowan (fictional)",
-        "Consultant in palliative medicine.",
+        "Consultant in palliative medicine",
+        "Cares for most of a region's patients in their last months.",
         "None.",
         {
             "standard": Opinion("6 12 15 18 25", "Supportive care keeps some going for months."),
             "test": Opinion("3 9 12 16 23", "Late toxicity may undo the early advantage."),
+            GBSG2_ARM: Opinion("25 37 44 51 62", "It is not my field, so I am unsure."),
         },
         {},
     ),
     Character(
         "Dr Willow (fictional)",
-        "Clinical oncologist and trial investigator.",
+        "Clinical oncologist",
+        "Has run several trials of chemotherapy.",
         "Investigator on a trial of the test treatment.",
         {
             "standard": Opinion("9 16 19 22 28", "Those alive at five months are the fittest."),
             "test": Opinion("8 15 18 21 28", "Responders seem to keep their response."),
+            GBSG2_ARM: Opinion("46 53 56 59 66", "The early relapses are behind them."),
         },
         {},
     ),
@@ -102,7 +113,7 @@ def create(store: Store) -> Workshop:
         )
     )
     arms = read_survival(Path(__file__).parent / "veteran.csv")
-    send(setup.add_dataset("Veterans' lung cancer trial", arms, "days"))
+    send(data.add_dataset("Veterans' lung cancer trial", arms, "days"))
     (dataset,) = workshop.state.datasets
     for arm in arms:
         survival = Survival(dataset=dataset, arm=arm, time_unit="days", target=250, cut=150)
@@ -121,10 +132,11 @@ def play(workshop: Workshop) -> str:
     for character, who in zip(CAST, list(workshop.state.experts), strict=False):
         seat = workshop.state.seat(who)
         if who in workshop.state.present and workshop.state.role(seat):
-            for command in _moves(character, workshop.view(seat)[0]):
+            view = workshop.view(seat)[0]
+            for command in _moves(character, view.practice or view):
                 # The person trying the demo may have got there first.
                 with suppress(InputError):
-                    workshop.send(seat, command)
+                    workshop.send(seat, command, practice=view.practice is not None)
     if workshop.state.seq == before:
         return "The fictional experts have nothing to do at this step."
     return "The fictional experts have done their part."
@@ -140,7 +152,19 @@ def _moves(character: Character, view: View) -> list[Command]:
     assert view.me
     me, moves = view.me, []
     if not me.person.declared:
-        moves.append(panel.declare(me.person.name, character.expertise, character.interests))
+        person = Person(
+            name=me.person.name,
+            role=character.role,
+            expertise=character.expertise,
+            interests=character.interests,
+            knowledge=4,
+            seen_data=False,
+            seen_extrapolations=False,
+            consents=True,
+        )
+        moves.append(panel.declare(person))
+    if view.dossier_is_open and me.dossier != "read":
+        moves.append(dossier.confirm_reading())
     if view.step.kind == "training" or view.own_time:
         moves += [
             judging.answer_lesson(

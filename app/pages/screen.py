@@ -24,7 +24,7 @@ table.sw { font-size: 1.15rem; }
 
 
 def page(desk: Desk) -> None:
-    view = desk.view
+    view = desk.active.view
     text.begin_page("Shared screen", wide=True, style=STYLE)
     follow(desk, view.step.id)
     text.banner(view.title, _status(view))
@@ -56,6 +56,8 @@ def page(desk: Desk) -> None:
             room.disagreements()
         case "agree":
             room.agree()
+        case "outcome":
+            room.outcome()
         case "record":
             room.results()
 

@@ -1,8 +1,10 @@
 """The three things that a Streamlit page cannot do: set a cookie, guard a download, and push."""
 
 import asyncio
+import mimetypes
 from contextlib import suppress
 from functools import partial
+from urllib.parse import quote
 
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
@@ -12,7 +14,7 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from app.site import Site, cookie_name, fingerprint
 from elicitation_core import InputError
-from elicitation_core.report.exports import EXPORTS
+from elicitation_core.report.exports import download
 from elicitation_core.workshop.live import NoAccessError
 from elicitation_core.workshop.store import Holder
 
@@ -43,16 +45,19 @@ def routes(site: Site) -> list[BaseRoute]:
     def export(request: Request) -> Response:
         holder = site.identify(request.cookies, request.query_params.get("seat"))
         workshop = site.store.workshops.get(request.path_params["workshop"])
-        name = request.path_params["name"]
-        if holder and workshop and holder.workshop in (None, workshop) and name in EXPORTS:
+        if holder and workshop and holder.workshop in (None, workshop):
+            wanted = request.path_params["name"]
             try:
-                content = EXPORTS[name].write(workshop, holder.seat, request.query_params)
+                name, content = download(wanted, workshop, holder.seat, request.query_params)
             except InputError as error:
-                return PlainTextResponse(
-                    str(error), 403 if isinstance(error, NoAccessError) else 400
-                )
-            headers = {"Content-Disposition": f'attachment; filename="{name}"', **NOT_CACHED}
-            return Response(content, media_type=EXPORTS[name].media_type, headers=headers)
+                status = 403 if isinstance(error, NoAccessError) else 400
+                return PlainTextResponse(str(error), status)
+            disposition = f"attachment; filename*=UTF-8''{quote(name)}"
+            return Response(
+                content,
+                media_type=mimetypes.guess_type(name)[0] or "application/octet-stream",
+                headers={"Content-Disposition": disposition, **NOT_CACHED},
+            )
         return PlainTextResponse("Your link does not give access to this file.", 403)
 
     def current_fingerprint(holder: Holder) -> str:

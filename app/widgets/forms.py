@@ -1,5 +1,6 @@
 """Forms that lose nothing: every change is kept as a draft until the workshop has accepted it."""
 
+import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -9,6 +10,7 @@ from app.desk import Desk
 from app.widgets import refusals
 from app.widgets.binding import among, bound
 from elicitation_core.errors import InputError, StaleEditError
+from elicitation_core.numbers import parse_percent, typed_percent
 from elicitation_core.workshop.commands.base import Command
 from elicitation_core.workshop.storage.drafts import Draft, Value
 from elicitation_core.workshop.texts import PASSAGE
@@ -44,14 +46,39 @@ class Form:
         return {field: value for field, value in fields.items() if isinstance(value, str)}
 
     def parsed(self, field: str, name: str, parse: Callable[[str], float]) -> float:
-        """A numeric field's value. A refusal says which field it is about."""
+        return self._named(name, parse, self[field] or "")
+
+    @staticmethod
+    def _named(name: str, parse: Callable[[str], float], typed: str) -> float:
+        """A refusal says which field it is about."""
         try:
-            return parse(self[field] or "")
+            return parse(typed)
         except InputError as error:
             raise InputError(f"{name}: {error}") from None
 
     def optional(self, field: str, name: str, parse: Callable[[str], float]) -> float | None:
         return self.parsed(field, name, parse) if (self[field] or "").strip() else None
+
+    def several(self, field: str, name: str, parse: Callable[[str], float]) -> list[float]:
+        """Numbers parted by spaces, semicolons, slashes, or commas that cannot be decimal marks."""
+        typed = self[field].strip()
+        spaced = re.search(r"[\s;/]", typed)
+        parts = re.split(r",?\s+|[;/]\s*", typed) if spaced else typed.split(",")
+        return [self._named(name, parse, part) for part in parts if part]
+
+    def percentage(self, field: str, name: str) -> float:
+        """One below 1 needs its sign, since 0.2 may well mean 20%."""
+        value = self.parsed(field, name, parse_percent)
+        if 0 < value < 0.01 and "%" not in self[field]:
+            large, small = typed_percent(100 * value), typed_percent(value)
+            raise InputError(
+                f"Did you mean percent? Type {large} for {large}%, or {small}% with the sign if "
+                "it really is so little."
+            )
+        return value
+
+    def default(self, field: str, value: Value) -> None:
+        self._initial.setdefault(field, value)
 
     def update(self, /, **fields: Value) -> None:
         draft = self._draft
@@ -77,7 +104,7 @@ class Form:
                 refusals.clear()
                 self.update(**{field: value})
 
-        self._initial.setdefault(field, blank)
+        self.default(field, blank)
         binding = bound(f"{self.name}-{kind}-{field}", self[field], changed)
         self._drawn[field] = binding["key"]
         return binding

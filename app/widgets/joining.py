@@ -1,22 +1,43 @@
-"""An expert's declaration."""
+"""An expert's enquiry form."""
 
 from app.desk import Desk
 from app.widgets.forms import Form
 from elicitation_core.workshop.commands import panel
+from elicitation_core.workshop.seats import KNOWLEDGE, Person
 from elicitation_core.workshop.views import Member
+
+_SEEN = {True: "Yes, I have seen them", False: "No, I have not"}
+_MODELS = {True: "Yes, I have seen predictions", False: "No predictions"}
+_CONSENT = {True: "Yes, name me", False: "No: give only my interests"}
 
 
 def declaration(desk: Desk, member: Member, button: str, primary: bool = False) -> None:
     form = Form(desk, f"declaration-{member.id}", **member.person.model_dump())
-    form.line("name", "Name, as it should appear in the record")
-    form.passage("expertise", "Expertise", placeholder="Role, and experience with these patients")
+    form.line("name", "Name")
+    form.line("role", "Role", placeholder="Such as consultant oncologist")
+    form.passage("expertise", "Experience", placeholder="With these patients and treatments")
     form.passage(
         "interests",
         "Interests",
         placeholder="Any financial or other interest in the outcome, or “None”",
     )
+    form.radio(
+        "knowledge",
+        "How would you rate your knowledge of this subject?",
+        KNOWLEDGE,
+        horizontal=True,
+    )
+    form.line("strengths", "Where is your knowledge strongest? (optional, for the team only)")
+    form.line("weaknesses", "Where is it weakest? (optional, for the team only)")
+    form.radio("seen_data", "Have you seen the results of the trial or study concerned?", _SEEN)
+    form.radio(
+        "seen_extrapolations",
+        "Have you seen a statistical model's predictions (extrapolations) beyond those results?",
+        _MODELS,
+    )
+    form.radio("consents", "May the record give your name, role and experience?", _CONSENT)
     form.submit(
         button,
-        lambda: panel.declare(form["name"], form["expertise"], form["interests"], member.id),
+        lambda: panel.declare(Person(**{f: form[f] for f in Person.model_fields}), member.id),
         primary,
     )

@@ -200,7 +200,8 @@ class Room:
             ):
                 with side:
                     text.heading(f"RIO {number}: {outcome.label}", 3)
-                    content = distributions.density(outcome.proposal, quantity)
+                    rivals = [other.proposal for other in outcomes]
+                    content = distributions.density(outcome.proposal, quantity, rivals)
                     chart(content, f"density-{number}", self.shared, self._height(300))
                     self._statements(outcome)
                     self._further(outcome, 1)
@@ -244,6 +245,22 @@ class Room:
                 findings, False, distributions.put_forward(findings), self.me
             )
             chart(content, "densities", self.shared, self._height(500))
+
+    def outcome(self) -> None:
+        findings = self.view.current
+        truth, curve = findings.truth, findings.quantity.survival
+        assert truth and curve
+        text.say(phrases.what_happened(truth, curve), style="large")
+        whole, judged = self._sides(1, 1)
+        with whole:
+            chart(survival.whole_follow_up(truth, curve), "whole", self.shared, self._height(480))
+        if findings.statements:
+            with judged:
+                beside = distributions.put_forward(findings)
+                content = judgements.against_truth(
+                    findings.statements, findings.quantity, truth.estimate.survival, beside, self.me
+                )
+                chart(content, "against-truth", self.shared, self._height(480))
 
     def results(self) -> None:
         rows = [row[:3] for f in self.view.findings.values() for row in phrases.results(f)]

@@ -34,6 +34,14 @@ def notice(text: str, tone: Tone = "info", lead: str = "") -> None:
     st.html(f'<p class="sw sw-notice {tone}" role="{role}">{strong}{escape(text)}</p>')
 
 
+def link(address: str, label: str) -> None:
+    st.html(f'<p class="sw"><a href="{escape(address)}" download>{escape(label)}</a></p>')
+
+
+def picture(address: str, label: str) -> None:
+    st.html(f'<img src="{escape(address)}" alt="{escape(label)}" style="max-width: 100%">')
+
+
 def bullets(items: Iterable[str]) -> None:
     st.html(f'<ul class="sw">{"".join(f"<li>{escape(item)}</li>" for item in items)}</ul>')
 

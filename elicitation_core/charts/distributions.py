@@ -1,6 +1,6 @@
 """Charts of fitted distributions."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -15,6 +15,7 @@ from elicitation_core.charts.spec import (
     PALE,
     Area,
     Axis,
+    Boxes,
     Chart,
     Dots,
     Label,
@@ -24,7 +25,7 @@ from elicitation_core.charts.spec import (
     expert_colour,
 )
 from elicitation_core.distributions.fitting import fit
-from elicitation_core.distributions.forms import Distribution
+from elicitation_core.distributions.forms import Distribution, Histogram
 from elicitation_core.numbers import ordinal, percent, stated_percent
 from elicitation_core.workshop.asking import Statement
 from elicitation_core.workshop.asking.base import OUTLINE
@@ -44,9 +45,9 @@ def _bulk(distribution: Distribution) -> list[float]:
     return [max(far_low, low - (q3 - q1)), min(far_high, high + (q3 - q1))]
 
 
-def _ruler(proposal: Proposal, quantity: Quantity) -> Ruler:
-    thresholds = [q.threshold for q in proposal.questions.asked] if proposal.questions else []
-    return Ruler(quantity, [*_bulk(proposal.distribution), *thresholds])
+def _ruler(proposals: Sequence[Proposal], quantity: Quantity) -> Ruler:
+    thresholds = [q.threshold for p in proposals if p.questions for q in p.questions.asked]
+    return Ruler(quantity, [*thresholds, *(x for p in proposals for x in _bulk(p.distribution))])
 
 
 def percentile_table(proposal: Proposal, quantity: Quantity) -> Table:
@@ -77,8 +78,9 @@ def fit_table(proposal: Proposal, quantity: Quantity) -> Table:
     )
 
 
-def density(proposal: Proposal, quantity: Quantity) -> Chart:
-    distribution, ruler = proposal.distribution, _ruler(proposal, quantity)
+def density(proposal: Proposal, quantity: Quantity, rivals: Sequence[Proposal] = ()) -> Chart:
+    """Its axis has room for any `rivals`, so that their charts can be compared."""
+    distribution, ruler = proposal.distribution, _ruler([proposal, *rivals], quantity)
     x, top = ruler.grid(), ruler.ceiling([distribution])
     low, high = proposal.percentiles[10], proposal.percentiles[90]
     middle = np.array([low, *x[(low < x) & (x < high)], high])
@@ -111,7 +113,7 @@ def density(proposal: Proposal, quantity: Quantity) -> Chart:
 
 
 def cumulative(proposal: Proposal, quantity: Quantity) -> Chart:
-    ruler = _ruler(proposal, quantity)
+    ruler = _ruler([proposal], quantity)
     x = ruler.grid()
     marks: list[Mark] = [
         Line(ruler.at(x), (100 * proposal.distribution.cdf(x)).tolist(), BLUE, "Distribution")
@@ -131,17 +133,18 @@ def cumulative(proposal: Proposal, quantity: Quantity) -> Chart:
 def own_fit(statement: Statement, distribution: Distribution, quantity: Quantity) -> Chart:
     """An expert's fitted density, over what they said."""
     ruler = Ruler(quantity, [*_bulk(distribution), *statement.five])
-    x, shown = ruler.grid(), [distribution]
+    x, top = ruler.grid(), ruler.ceiling([distribution])
     marks: list[Mark] = [Line(ruler.at(x), ruler.density(distribution, x), name="The curve")]
     if not isinstance(statement, PriorSample):
-        shown.append(said := fit(statement.judgement(), "histogram").distribution)
-        marks.insert(
-            0, Area(ruler.at(x), [0] * len(x), ruler.density(said, x), PALE, "Your answer", 1)
-        )
+        said = fit(statement.judgement(), "histogram").distribution
+        assert isinstance(said, Histogram)
+        blocks = ruler.blocks(said)
+        marks.insert(0, Boxes(blocks, PALE, "Your answer"))
+        top = max(top, *(1.1 * height for *_, height in blocks))
     return Chart(
         "The curve is higher where values are more believable.",
         ruler.axis,
-        Axis("", 0, ruler.ceiling(shown), ticks=[]),
+        Axis("", 0, top, ticks=[]),
         marks,
         outline_table({"The curve": distribution}, quantity),
         height=0.85,

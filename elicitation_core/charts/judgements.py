@@ -1,6 +1,7 @@
 """Charts of what the experts, and RIO, said."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from elicitation_core.charts.ruler import Ruler
@@ -19,9 +20,10 @@ from elicitation_core.charts.spec import (
     Line,
     Mark,
     Table,
+    padded,
 )
 from elicitation_core.distributions.forms import Distribution
-from elicitation_core.numbers import stated_percent
+from elicitation_core.numbers import listed, ordinal, stated_percent
 from elicitation_core.survival.scenario import Scenario
 from elicitation_core.workshop.asking import Statement
 from elicitation_core.workshop.asking.base import OUTLINE, Bar
@@ -32,7 +34,7 @@ _ON_QUARTER = (INK, "white", "white", INK)
 _SUMMARIES = {
     "tertiles": "Each bar spans an expert's limits. The dark middle part and each pale end have a "
     "third of their belief.",
-    "quantiles": "Each bar spans an expert's limits, and changes shade at each percentile.",
+    "quantiles": "Each bar spans an expert's limits, and changes shade at the {} percentiles.",
     "prior_sample": "Each bar spans an expert's 1st to 99th percentiles in four quarters.",
 }
 _IN_QUARTERS = "Each bar spans an expert's limits in four equally likely ranges."
@@ -88,6 +90,8 @@ def bars(
         for edge, name in zip(ruler.at(band), ("Scenario band", ""), strict=True):
             marks.append(Line([edge] * 2, ends, INK, name, dashed=True, width=2))
     summary = _SUMMARIES.get(quantity.method.format, _IN_QUARTERS)
+    if quantity.method.format == "quantiles":
+        summary = summary.format(listed([ordinal(100 * level) for level in quantity.method.levels]))
     if all(0.5 in bar.levels for bar in rows.values()):
         summary += " Blue meets orange at the median."
     return Chart(
@@ -99,6 +103,20 @@ def bars(
         height=_height(len(rows)),
         rows=len(rows),
     )
+
+
+def against_truth(
+    statements: Mapping[str, Statement],
+    quantity: Quantity,
+    truth: float,
+    beside: Mapping[str, Distribution],
+    me: str | None = None,
+) -> Chart:
+    chart = bars(statements, quantity, beside=beside, me=me)
+    place = quantity.scale.factor * truth
+    low, high = padded(min(chart.x.low, place), max(chart.x.high, place), 0.02)
+    line = Line([place] * 2, [chart.y.low, chart.y.high], INK, "What happened", width=4)
+    return replace(chart, x=replace(chart.x, low=low, high=high), marks=[*chart.marks, line])
 
 
 def change(

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from itertools import pairwise
 from textwrap import shorten
 from typing import Any
 
@@ -9,9 +10,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from elicitation_core.charts.spec import Axis, padded
-from elicitation_core.distributions.forms import Distribution
+from elicitation_core.distributions.forms import Distribution, Histogram
 from elicitation_core.distributions.shapes import Array
-from elicitation_core.numbers import amount
+from elicitation_core.numbers import brief
 from elicitation_core.workshop.quantities import Quantity
 
 _POINTS = 200
@@ -44,6 +45,12 @@ class Ruler:
         heights = distribution.pdf(x) * (x if self._scale.log else 1)
         return list(np.nan_to_num(heights, posinf=0).tolist())
 
+    def blocks(self, histogram: Histogram) -> list[tuple[float, float, float, float]]:
+        """A flat box for each bin, on the same scale of height as `density`."""
+        per_unit = 1 / math.log(10) if self._scale.log else self._scale.factor
+        bins = zip(pairwise(self.at(histogram.values)), np.diff(histogram.probs), strict=True)
+        return [(a, b, 0, per_unit * float(share) / (b - a)) for (a, b), share in bins if b > a]
+
     def ceiling(self, distributions: Iterable[Distribution]) -> float:
         """A height that shows the bulk of every density, whatever spikes they have at limits."""
         levels = np.linspace(0.05, 0.95, 19)
@@ -57,7 +64,7 @@ class Ruler:
         low, high = padded(self.at(self.low), self.at(self.high))
         if not scale.log:
             return Axis(title, low, high, suffix=suffix)
-        ticks = [(math.log10(value), amount(value, 3) + suffix) for value in log_ticks(low, high)]
+        ticks = [(math.log10(value), brief(value) + suffix) for value in log_ticks(low, high)]
         return Axis(f"{title}, log scale", low, high, ticks)
 
 

@@ -10,11 +10,11 @@ INK, GREY, PALE = "#1b2733", "#6b7785", "#dde3e9"
 BLUE, ORANGE = "#0b5c9e", "#c8510a"
 # Blues below the median and oranges above, darker towards it: distinct to colour-blind eyes.
 QUARTERS = ("#9cc9e8", "#1f6fb2", "#d9690f", "#f7c98b")
-_EXPERTS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#882255", "#999933")
+SERIES = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#882255", "#999933")
 
 
 def expert_colour(letter: str) -> str:
-    return _EXPERTS[letter_index(letter) % len(_EXPERTS)]
+    return SERIES[letter_index(letter) % len(SERIES)]
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ import numpy as np
 
 from elicitation_core.charts.spec import (
     GREY,
+    INK,
     ORANGE,
     Area,
     Axis,
@@ -20,12 +21,13 @@ from elicitation_core.charts.spec import (
     padded,
 )
 from elicitation_core.numbers import number, percent
-from elicitation_core.survival.evidence import Evidence
+from elicitation_core.survival.evidence import Evidence, Population
 from elicitation_core.survival.scenario import Scenario
+from elicitation_core.workshop.findings import Truth
 from elicitation_core.workshop.quantities import Survival
 
 
-def _stairs(times: Sequence[float], values: Sequence[float]) -> tuple[list[float], list[float]]:
+def stairs(times: Sequence[float], values: Sequence[float]) -> tuple[list[float], list[float]]:
     x = np.repeat(times, 2)
     y = np.repeat([1, *values], 2)[1:-1]
     return x.tolist(), (100 * y).tolist()
@@ -33,9 +35,17 @@ def _stairs(times: Sequence[float], values: Sequence[float]) -> tuple[list[float
 
 def _curve(evidence: Evidence) -> list[Mark]:
     curve = evidence.curve
-    x, survival = _stairs(curve.times, curve.survival)
-    lower, upper = _stairs(curve.times, curve.lower)[1], _stairs(curve.times, curve.upper)[1]
-    return [Area(x, lower, upper, name="95% confidence band"), Line(x, survival, name="Estimate")]
+    x, survival = stairs(curve.times, curve.survival)
+    lower, upper = stairs(curve.times, curve.lower)[1], stairs(curve.times, curve.upper)[1]
+    name = "Estimate" + " (reconstructed)" * (evidence.reconstruction_error is not None)
+    marks: list[Mark] = [
+        Area(x, lower, upper, name="95% confidence band"),
+        Line(x, survival, name=name),
+    ]
+    if population := evidence.population:
+        times, alive = [at.time for at in evidence.estimates], [100 * s for s in population.beside]
+        marks.append(Line(times, alive, INK, "General population", dashed=True, width=2))
+    return marks
 
 
 def survival_table(evidence: Evidence, survival: Survival) -> Table:
@@ -58,6 +68,34 @@ def survival_table(evidence: Evidence, survival: Survival) -> Table:
     )
 
 
+def _beside_population(table: Table, evidence: Evidence) -> Table:
+    if not (population := evidence.population):
+        return table
+    hazards = ["–", *map(percent, population.hazards)]
+    return Table(
+        [*table.header, "General population: survival", "General population: hazard"],
+        [
+            [*row, percent(alive), hazard]
+            for row, alive, hazard in zip(table.rows, population.beside, hazards, strict=True)
+        ],
+    )
+
+
+def population_table(population: Population, survival: Survival) -> Table:
+    rows = zip(population.times, population.survival, population.risks, strict=True)
+    return Table(
+        ["Time", "Still alive", "Risk of dying in the next year"],
+        [[survival.time(time), percent(alive), percent(risk)] for time, alive, risk in rows],
+    )
+
+
+def characteristics_table(evidence: Evidence, survival: Survival) -> Table:
+    return Table(
+        ["Characteristic", "At the start", f"No event by {survival.time(evidence.last.time)}"],
+        [[row.label, row.at_start, row.among_survivors] for row in evidence.characteristics],
+    )
+
+
 def kaplan_meier(evidence: Evidence, survival: Survival) -> Chart:
     last, width = evidence.last, evidence.interval_width
     # The end of follow-up gets no tick where it would run into the one before.
@@ -76,7 +114,7 @@ def kaplan_meier(evidence: Evidence, survival: Survival) -> Chart:
         ),
         Axis(f"Patients {survival.outcome}", -2, 103, suffix="%"),
         _curve(evidence),
-        survival_table(evidence, survival),
+        _beside_population(survival_table(evidence, survival), evidence),
     )
 
 
@@ -86,24 +124,43 @@ def hazards(evidence: Evidence, survival: Survival) -> Chart:
     gap = 0.04 * evidence.interval_width
     edges = [0, *(interval.end for interval in whole)]
     span = survival.time(evidence.interval_width)
+    usual = evidence.population.hazards[: len(whole)] if evidence.population else []
+    middles = [(i.start + i.end) / 2 for i in whole]
+    beside: list[Mark] = (
+        [Dots(middles, [100 * h for h in usual], name="General population")] if usual else []
+    )
     return Chart(
-        f"The hazard in each {span}: the risk for patients {survival.outcome} at its start.",
+        f"The hazard in each {span}: the risk for patients {survival.outcome} at its start."
+        + " The data are reconstructed." * (evidence.reconstruction_error is not None),
         Axis(
             f"Time in {survival.time_unit}",
             *padded(0, edges[-1], 0.03),
             ticks=[(edge, number(edge, 4)) for edge in edges],
             grid=False,
         ),
-        Axis(f"Hazard per {span}", 0, 120 * max(0.01, *(i.hazard for i in whole)), suffix="%"),
+        Axis(
+            f"Hazard per {span}", 0, 120 * max(0.01, *usual, *(i.hazard for i in whole)), suffix="%"
+        ),
         [
             Boxes([(i.start + gap, i.end - gap, 0, 100 * i.hazard) for i in whole]),
+            *beside,
             *(
                 Label((i.start + i.end) / 2, 100 * i.hazard, f"{number(100 * i.hazard, 2)}%")
                 for i in whole
             ),
         ],
-        survival_table(evidence, survival),
+        _beside_population(survival_table(evidence, survival), evidence),
     )
+
+
+def whole_follow_up(truth: Truth, survival: Survival) -> Chart:
+    """A practice exercise's curve, with what was hidden."""
+    chart, at, cut = kaplan_meier(truth.evidence, survival), truth.estimate, survival.cut or 0
+    marks: list[Mark] = [
+        Line([cut] * 2, [0, 100], GREY, "End of what you saw", dashed=True, width=1.5),
+        Dots([at.time], [100 * at.survival], name="What happened"),
+    ]
+    return replace(chart, marks=[*chart.marks, *marks])
 
 
 def _scenario_table(scenario: Scenario, survival: Survival, weighted: bool) -> Table:

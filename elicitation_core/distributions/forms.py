@@ -236,3 +236,13 @@ Pool = LinearPool | LogPool
 Distribution = Annotated[Parametric | Histogram | Truncated | Pool, Field(discriminator="form")]
 LinearPool.model_rebuild()
 LogPool.model_rebuild()
+
+
+def has_mean(form: Distribution) -> bool:
+    """A log-Student-t's tail is too long for one, so an average of its draws never settles."""
+    if all(map(math.isfinite, form.support)):
+        return True
+    if isinstance(form, _Pool):
+        return (all if isinstance(form, LinearPool) else any)(map(has_mean, form.members))
+    base = form.base if isinstance(form, Truncated) else form
+    return not (isinstance(base, Parametric) and base.family.endswith("logt"))

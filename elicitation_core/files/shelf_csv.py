@@ -12,7 +12,8 @@ import numpy as np
 
 from elicitation_core.distributions.judgement import Judgement
 from elicitation_core.errors import InputError
-from elicitation_core.files.delimited import Table, plain, read_file, read_table
+from elicitation_core.files.tables import Source, read_file
+from elicitation_core.files.tables.table import Table, plain
 from elicitation_core.numbers import listed, number, parse_number, tidy
 from elicitation_core.workshop.asking import Method, Statement
 from elicitation_core.workshop.asking.bins import MAX_CHIPS, BinMethod, Bins
@@ -71,7 +72,7 @@ def read_shelf_csv(path: str | PathLike[str]) -> dict[str, Judgement]:
 
 
 def parse_panel(content: bytes) -> Panel:
-    table = read_table(content, _header_score)
+    table = Source(content).table(_header_score)
     if not table.rows:
         raise InputError("The file has a header but no judgements.")
     columns = [i for i in range(len(table.header)) if table.header[i] or any(table.cells(i))]

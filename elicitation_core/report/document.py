@@ -1,10 +1,14 @@
 """The vocabulary in which documents are described."""
 
+import io
 from collections import Counter
 from dataclasses import dataclass, field
 from typing import Literal
 
+from PIL import Image, ImageOps
+
 from elicitation_core.charts.spec import Chart, Table
+from elicitation_core.workshop.dossier import Attachment
 
 
 @dataclass(frozen=True)
@@ -40,7 +44,23 @@ class Contents:
     """Stands for the list of the document's main headings."""
 
 
-Block = Heading | Paragraph | Bullets | Exhibit | Contents
+@dataclass(frozen=True)
+class Attached:
+    """A file of the team's. A page fetches it by address, and so needs no `content`."""
+
+    attachment: Attachment
+    content: bytes = b""
+
+    def picture(self) -> bytes:
+        """As a PNG of printable size, upright, and without a camera's notes."""
+        with Image.open(io.BytesIO(self.content)) as opened:
+            upright = ImageOps.exif_transpose(opened).convert("RGBA")
+        upright.thumbnail((1600, 1600))
+        upright.save(png := io.BytesIO(), "PNG")
+        return png.getvalue()
+
+
+Block = Heading | Paragraph | Bullets | Exhibit | Contents | Attached
 
 
 @dataclass

@@ -1,36 +1,28 @@
 """The files that can be taken away from a workshop, and who may take each."""
 
 import io
+import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from elicitation_core.errors import InputError
 from elicitation_core.files.shelf_csv import write_panel, write_trial
 from elicitation_core.report import html, word
+from elicitation_core.report.document import Document
+from elicitation_core.report.dossier import dossier
 from elicitation_core.report.record import record
 from elicitation_core.workshop.findings import Findings
-from elicitation_core.workshop.live import Workshop
-from elicitation_core.workshop.seats import Seat
-from elicitation_core.workshop.session import Session
+from elicitation_core.workshop.live import NoAccessError, Workshop
+from elicitation_core.workshop.seats import TEAM, Seat
 
-RECORD_WRITERS: dict[str, Callable[[Session], bytes]] = {
-    ".docx": lambda session: word.write(record(session)),
-    ".html": lambda session: html.write(record(session)),
-}
-
-
+WRITERS: dict[str, Callable[[Document], bytes]] = {".docx": word.write, ".html": html.write}
 MAX_DRAWS = 1_000_000
+ATTACHMENT = "attachment"
 Options = Mapping[str, str]
-
-
-@dataclass(frozen=True)
-class Export:
-    """`write` refuses a seat that may not have the file."""
-
-    media_type: str
-    write: Callable[[Workshop, Seat, Options], bytes]
+# It refuses a seat that may not have the file.
+Export = Callable[[Workshop, Seat, Options], bytes]
 
 
 def whole_number(text: str, name: str, least: int, most: int) -> int:
@@ -80,29 +72,41 @@ def _by_name(workshop: Workshop, seat: Seat, options: Options) -> bytes:
     return write_panel(statements, quantity.method, quantity.scale, options.get("layout", ""))
 
 
-EXPORTS = {
-    "record.docx": Export(
-        "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
-        lambda workshop, seat, _: RECORD_WRITERS[".docx"](workshop.session(seat)),
+def _record(suffix: str, workshop: Workshop, seat: Seat, _: Options) -> bytes:
+    return WRITERS[suffix](record(workshop.session(seat)))
+
+
+def _dossier(suffix: str, workshop: Workshop, seat: Seat, _: Options) -> bytes:
+    workshop.role(seat, "expert", *TEAM)
+    view, _version = workshop.view(seat)
+    if not (view.dossier_is_open or view.console):
+        raise NoAccessError("The dossier is not ready yet.")
+    return WRITERS[suffix](dossier(view, lambda digest: workshop.attachment(seat, digest)[1]))
+
+
+EXPORTS: dict[str, Export] = {
+    **{f"record{suffix}": partial(_record, suffix) for suffix in WRITERS},
+    **{f"dossier{suffix}": partial(_dossier, suffix) for suffix in WRITERS},
+    "session.json": lambda shop, seat, _: shop.session(seat).model_dump_json(indent=1).encode(),
+    "samples.csv": _samples,
+    "judgements.csv": _by_letter,
+    "judgements-confidential.csv": _by_name,
+    "trial-confidential.csv": lambda shop, seat, options: write_trial(
+        shop.dataset(seat, options.get("data", ""))
     ),
-    "record.html": Export(
-        "text/html", lambda workshop, seat, _: RECORD_WRITERS[".html"](workshop.session(seat))
-    ),
-    "session.json": Export(
-        "application/json",
-        lambda workshop, seat, _: workshop.session(seat).model_dump_json(indent=1).encode(),
-    ),
-    "samples.csv": Export("text/csv", _samples),
-    "judgements.csv": Export("text/csv", _by_letter),
-    "judgements-confidential.csv": Export("text/csv", _by_name),
-    "trial-confidential.csv": Export(
-        "text/csv",
-        lambda workshop, seat, options: write_trial(
-            workshop.dataset(seat, options.get("data", ""))
-        ),
-    ),
-    "backup-confidential.json": Export(
-        "application/json",
-        lambda workshop, seat, _: workshop.backup(seat).model_dump_json().encode(),
-    ),
+    "backup-confidential.json": lambda shop, seat, _: shop.backup(seat).model_dump_json().encode(),
 }
+
+
+def download(name: str, workshop: Workshop, seat: Seat, options: Options) -> tuple[str, bytes]:
+    """A file's own name, and its content."""
+    if name == ATTACHMENT:
+        attachment, content = workshop.attachment(seat, options.get("file", ""))
+        return attachment.name, content
+    if name not in EXPORTS:
+        raise NoAccessError("There is no such file.")
+    content = EXPORTS[name](workshop, seat, options)
+    if name.startswith(("samples", "judgements")):
+        words = re.findall(r"\w+", _findings(workshop, seat, options).quantity.name.lower())
+        name = "-".join([*words[:8], name])
+    return name, content

@@ -6,11 +6,17 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from elicitation_core.charts import on_paper
 from elicitation_core.charts.spec import Chart
-from elicitation_core.report.document import Document
+from elicitation_core.report.document import Attached, Document
 
 
-def _data_uri(chart: Chart) -> str:
-    return f"data:image/svg+xml;base64,{base64.b64encode(on_paper.image(chart, 'svg')).decode()}"
+def _data_uri(shown: Chart | Attached) -> str:
+    if isinstance(shown, Chart):
+        kind, content = "image/svg+xml", on_paper.image(shown, "svg")
+    elif shown.attachment.is_picture:
+        kind, content = "image/png", shown.picture()
+    else:
+        kind, content = "application/octet-stream", shown.content
+    return f"data:{kind};base64,{base64.b64encode(content).decode()}"
 
 
 def write(document: Document) -> bytes:

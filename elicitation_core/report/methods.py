@@ -38,6 +38,15 @@ _SURVIVAL = {
     "data. This reproduces Figure 4 of TSD 26, whose Appendix A.2 describes a normal on λ itself. "
     "The band is the central 95% interval, computed by numerical integration.",
 }
+_RECONSTRUCTION = (
+    "Patient-level data were reconstructed from a digitised curve and its numbers at risk by the "
+    "method of Guyot, Ades, Ouwens and Welton (2012), with censoring spread evenly between the "
+    "published times."
+)
+_POPULATION = (
+    "The hazard is constant within each year of age, and beyond the life table stays at its last "
+    "age's. The cohort's survival is the average of its members' survival curves."
+)
 _FITTING = {
     "Fitting.": "Distributions minimise the sum of squared differences between stated and fitted "
     "cumulative probabilities. An expert's is fitted on their own limits, and RIO's on the "
@@ -75,6 +84,11 @@ def write(doc: Document, session: Session) -> None:
         doc.say(_ASKING[name], f"{FORMATS[name]}.")
     for lead, text in ((_SURVIVAL if session.has_survival else {}) | _FITTING).items():
         doc.say(text, lead)
+    evidence = [findings.evidence for findings in session.quantities if findings.evidence]
+    if any(arm.reconstruction_error is not None for arm in evidence):
+        doc.say(_RECONSTRUCTION, "Reconstruction.")
+    if any(arm.population for arm in evidence):
+        doc.say(_POPULATION, "General population.")
     if any(quantity.scale.is_proportion for quantity in quantities):
         doc.say(_PRIOR_SAMPLE, "RIO's equivalent prior sample.")
     doc.say(_ANONYMITY, "Anonymity.")

@@ -1,6 +1,7 @@
 """Findings in words. The pages and the record say the same thing in the same way."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Callable, Mapping
 from functools import partial
 
@@ -14,18 +15,19 @@ from elicitation_core.distributions.forms import (
     LogPool,
     Parametric,
     Truncated,
+    has_mean,
     span,
 )
 from elicitation_core.distributions.judgement import Judgement
 from elicitation_core.numbers import count, listed, number, ordinal, percent, stated_percent
-from elicitation_core.survival.evidence import Evidence
+from elicitation_core.survival.evidence import Evidence, Population
 from elicitation_core.survival.scenario import Scenario
 from elicitation_core.workshop.asking import FORMATS, Statement
 from elicitation_core.workshop.asking.bins import BinMethod
 from elicitation_core.workshop.asking.prior_sample import PriorSample
 from elicitation_core.workshop.asking.quantiles import Quantiles
 from elicitation_core.workshop.challenges import Disagreement
-from elicitation_core.workshop.findings import Attempt, Feedback, Findings, Outcome
+from elicitation_core.workshop.findings import Attempt, Feedback, Findings, Outcome, Truth
 from elicitation_core.workshop.hazard import SOURCES, Point
 from elicitation_core.workshop.quantities import Quantity, Survival
 from elicitation_core.workshop.rio import Proposal, Question
@@ -44,6 +46,11 @@ def arm(evidence: Evidence, survival: Survival) -> str:
         f"Arm “{survival.arm}”: {count(evidence.patients, 'patient')} and "
         f"{count(evidence.events, 'event')}, {ends} {survival.time(evidence.last.time)}."
     )
+    if evidence.reconstruction_error is not None:
+        text += (
+            " These patients are reconstructed from a published curve, which they match to within "
+            f"{100 * evidence.reconstruction_error:.1f} percentage points."
+        )
     if evidence.effective_size is not None:
         text += (
             " Some patients are weighted to count for more than others, which leaves as much "
@@ -51,6 +58,41 @@ def arm(evidence: Evidence, survival: Survival) -> str:
             "effective sample size)."
         )
     return text
+
+
+def population(cohort: Population) -> str:
+    how = (
+        "each patient's age and sex" if cohort.from_patients else "summary figures for age and sex"
+    )
+    return (
+        f"People in the general population, matched on {how}: mean age {cohort.mean_age:.1f}, "
+        f"{cohort.male_share:.0%} men. Source: {cohort.source}."
+    )
+
+
+def what_happened(truth: Truth, survival: Survival) -> str:
+    at = truth.estimate
+    return (
+        f"{percent(at.survival)} were {survival.outcome} at {survival.time(at.time)} (95% "
+        f"confidence interval {percent(at.lower)} to {percent(at.upper)})."
+    )
+
+
+def where_it_fell(truth: float, statement: Statement, scale: Scale) -> str:
+    """Which of an expert's own ranges held the truth, addressed to them."""
+    values, levels = statement.bar
+    say, place = partial(limit, statement, scale=scale), bisect_left(values, truth)
+    if not 0 < place < len(values):
+        side, end = ("above your upper", values[-1]) if place else ("below your lower", values[0])
+        return (
+            f"It was {side} limit of {say(end)}, where you had ruled it out. Most people's first "
+            "ranges are too narrow: allow for more surprise in the real questions."
+        )
+    return (
+        f"It was inside your limits, in your range from {say(values[place - 1])} to "
+        f"{say(values[place])}, to which you gave a {levels[place] - levels[place - 1]:.0%} "
+        "chance. It need not be near your median: the truth can fall in any of your ranges."
+    )
 
 
 def scenario(band: Scenario, survival: Survival) -> str:
@@ -69,16 +111,19 @@ def limit(statement: Statement, value: float, scale: Scale) -> str:
 def read_back(statement: Statement, scale: Scale) -> str:
     """What a statement implies, for the expert to recognise or reject."""
     if isinstance(statement, Quantiles):
-        low, high = map(scale.stated, (statement.values[1], statement.values[-2]))
+        first, last = map(scale.stated, (statement.values[1], statement.values[-2]))
         inside = stated_percent(round(statement.levels[-1] - statement.levels[0], 9))
-        return f"there is a {inside} chance that the truth is between {low} and {high}."
+        return f"there is a {inside} chance that the truth is between {first} and {last}."
     lower, q1, _, q3, upper = (
         scale.rounded(v, statement.five[3] - statement.five[1]) for v in statement.five
     )
-    return (
-        f"the truth is as likely to be between {q1} and {q3} as outside that range, and you rule "
-        f"out less than {lower} or more than {upper}."
-    )
+    low, high = statement.five[0], statement.five[-1]
+    least, most = span(*scale.bounds)
+    margin = 1e-4 * (high - low)
+    beyond = [f"less than {lower}"] * (low > least + margin)
+    beyond += [f"more than {upper}"] * (high < most - margin)
+    ruled_out = f", and you rule out {' or '.join(beyond)}" if beyond else ""
+    return f"the truth is as likely to be between {q1} and {q3} as outside that range{ruled_out}."
 
 
 def own_feedback(band: Scenario, statement: Statement, survival: Survival) -> list[str]:
@@ -200,6 +245,10 @@ def prior_sample(proposal: Proposal) -> str:
 
 def family(distribution: Distribution, scale: Scale) -> str:
     """The kind of distribution, without its parameters."""
+    return _family(distribution, scale) + " (has no mean)" * (not has_mean(distribution))
+
+
+def _family(distribution: Distribution, scale: Scale) -> str:
     if isinstance(distribution, LinearPool | LogPool):
         weighting = "Equal-weight" if len(set(distribution.weights)) == 1 else "Weighted"
         kind = "linear" if isinstance(distribution, LinearPool) else "logarithmic"
@@ -208,7 +257,7 @@ def family(distribution: Distribution, scale: Scale) -> str:
         return f"Histogram{_range(*distribution.support, scale, ' on')}"
     if isinstance(distribution, Truncated):
         kept = _range(*span(distribution.lower, distribution.upper), scale, "")
-        return f"{family(distribution.base, scale)}, truncated to values{kept}"
+        return f"{_family(distribution.base, scale)}, truncated to values{kept}"
     label = FAMILIES[distribution.family].label
     return label[0].upper() + label[1:] + _range(*distribution.support, scale, " on")
 
@@ -227,7 +276,8 @@ def described(distribution: Distribution, scale: Scale) -> str:
 
 def miss(found: Fit, judgement: Judgement, scale: Scale, who: str) -> str:
     """A fit's largest error, in the terms of whoever gave the judgement."""
-    value, said = max(judgement.points, key=lambda point: abs(found.cdf(point[0]) - point[1]))
+    points = zip(judgement.values, judgement.probs, strict=True)
+    value, said = max(judgement.points or points, key=lambda p: abs(found.cdf(p[0]) - p[1]))
     gives = found.cdf(value)
     if abs(gives - said) < 0.005:
         return "Matches to within half a percentage point"
@@ -239,8 +289,6 @@ def ranking(fits: Mapping[str, Fit], judgement: Judgement, scale: Scale, who: st
     rows = []
     for rank, (name, found) in enumerate(fits.items(), 1):
         label = family(found.distribution, scale)
-        if name.endswith("logt") and math.inf in map(abs, found.distribution.support):
-            label += " (has no mean)"
         place = "–" if name == "histogram" else str(rank)
         rows.append([place, label, miss(found, judgement, scale, who)])
     return Table(["Rank", "Distribution", "Largest error"], rows)

@@ -1,13 +1,14 @@
 """The record of a workshop: its front and back matter. Each quantity's section is in `quantity`."""
 
-from elicitation_core.charts import survival as charts
 from elicitation_core.charts.spec import Table
 from elicitation_core.numbers import count, listed
-from elicitation_core.report import methods, phrases
+from elicitation_core.report import evidence, methods, phrases
 from elicitation_core.report.document import Contents, Document
 from elicitation_core.report.quantity import QuantitySection
+from elicitation_core.workshop.dossier import PARTS
 from elicitation_core.workshop.findings import Findings
 from elicitation_core.workshop.protocols import Kind
+from elicitation_core.workshop.seats import KNOWLEDGE
 from elicitation_core.workshop.session import Session
 
 NOT_STATED = "Not stated."
@@ -25,8 +26,7 @@ def record(session: Session) -> Document:
     _workshop(doc, session)
     _experts(doc, session)
     _training(doc, session)
-    if session.has_survival:
-        _evidence(doc, session)
+    _evidence(doc, session)
     for findings in session.quantities:
         QuantitySection(doc, findings, session.protocol).write()
     _departures(doc, session)
@@ -116,20 +116,29 @@ def _experts(doc: Document, session: Session) -> None:
         doc.table(
             "The experts, with their expertise and interests as they declared them.",
             Table(
-                ["Name", "Expertise", "Interests"],
+                ["Name", "Role", "Experience", "Interests"],
                 [
-                    [person.name, person.expertise or NOT_STATED, person.interests or NOT_STATED]
-                    for person in session.panel
+                    [
+                        d.name or "Chose not to be named",
+                        d.role or "–",
+                        d.expertise or "–",
+                        d.interests,
+                    ]
+                    for d in session.panel
                 ],
             ),
         )
     if session.unnamed:
-        why = (
-            "it would identify their judgements"
-            if taking_part == 1
-            else "it was erased or could identify them"
-        )
+        why = "it would identify them" if taking_part == 1 else "there is no declaration on file"
         doc.say(f"The name of {count(session.unnamed, 'expert')} is left out, because {why}.")
+    enquiries = session.enquiries
+    if asked := sum(enquiries.knowledge.values()):
+        rated = [f"{KNOWLEDGE[level].lower()} ({n})" for level, n in enquiries.knowledge.items()]
+        doc.say(
+            f"They rated their own knowledge of the subject as {listed(rated)}. Of the {asked} who "
+            f"were asked, {enquiries.seen_data} had already seen the study's results, and "
+            f"{enquiries.seen_extrapolations} had seen a model's extrapolations."
+        )
 
 
 def _training(doc: Document, session: Session) -> None:
@@ -150,29 +159,50 @@ def _training(doc: Document, session: Session) -> None:
             ],
         ),
     )
-    _notes(doc, session, "training")
+    if practice := session.practice:
+        doc.say(
+            f"{count(practice.took_part, 'expert')} judged “{practice.question}” from data that "
+            f"had been cut short: {practice.source}. "
+            + ("They then saw what had happened." if practice.finished else "It was not finished.")
+            + " Those judgements play no part in any result.",
+            "Practice exercise.",
+        )
+    _notes(doc, session, "training", "practice")
 
 
 def _evidence(doc: Document, session: Session) -> None:
     doc.section("The evidence")
-    doc.say(
-        "The experts had these curves and tables before they judged, and could return to them "
-        "throughout. None holds an extrapolation. The hazard of an interval is the share of "
-        "those at risk at its start who had the event in it."
+    dossier, experts = session.dossier, len(session.panel) + session.unnamed
+    when = (
+        f"from {dossier.shared.day} {dossier.shared:%B %Y}" if dossier.shared else "as they judged"
     )
+    doc.say(
+        f"The experts had an evidence dossier {when}, with no extrapolation in it. Of "
+        f"{count(experts, 'expert')}, {dossier.read} confirmed reading it"
+        + f", {dossier.read_latest} of them after its last change"
+        * (dossier.read_latest < dossier.read)
+        + "."
+    )
+    if dossier.contents:
+        rows = [[PARTS[part], title] for part, title in dossier.contents]
+        doc.table("What the team added to the dossier.", Table(["Part", "Heading"], rows))
+    if dossier.comments:
+        rows = [
+            ["Missing evidence" if c.missing else "Comment", c.text, c.message or "–"]
+            for c in dossier.comments
+        ]
+        header = ["Kind", "From an expert", "The team's answer"]
+        doc.table("The experts' review of the dossier.", Table(header, rows))
     _notes(doc, session, "evidence")
-    shown = []
-    for findings in session.quantities:
-        evidence, survival = findings.evidence, findings.quantity.survival
-        if not (survival and evidence) or (survival.curve, evidence) in shown:
-            continue
-        shown.append((survival.curve, evidence))
-        doc.subsection(f"{session.datasets[survival.dataset]}: {survival.arm}")
-        doc.say(phrases.arm(evidence, survival))
-        curve = charts.kaplan_meier(evidence, survival)
-        doc.figure(f"Kaplan-Meier estimate and numbers at risk, {survival.arm}.", curve)
-        doc.figure(f"Hazard by interval, {survival.arm}.", charts.hazards(evidence, survival))
-        doc.table(f"Survival and hazard, {survival.arm}.", curve.table)
+    arms = evidence.arms(session.quantities)
+    doc.say(evidence.HAZARD * bool(arms))
+    for arm in arms:
+        source = session.datasets[arm.survival.dataset]
+        doc.subsection(f"{source.name}: {arm.survival.arm}")
+        doc.say(" ".join(source.reading), "How the file was read.")
+        arm.curves(doc)
+        arm.characteristics(doc)
+        arm.population(doc)
 
 
 def _departures(doc: Document, session: Session) -> None:

@@ -10,12 +10,13 @@ from docx.enum.style import WD_STYLE_TYPE
 from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 from docx.oxml.xmlchemy import BaseOxmlElement
-from docx.shared import Cm, Inches, Pt, RGBColor
+from docx.shared import Cm, Emu, Inches, Pt, RGBColor
 from docx.text.paragraph import Paragraph as WordParagraph
 
 from elicitation_core.charts import on_paper
 from elicitation_core.charts.spec import Chart, Table
 from elicitation_core.report.document import (
+    Attached,
     Block,
     Bullets,
     Contents,
@@ -60,8 +61,8 @@ def _blank(title: str) -> WordDocument:
     for language in word.styles.element.xpath("//w:lang"):
         language.set(qn("w:val"), "en-GB")
 
-    word.styles.add_style("Table Text", WD_STYLE_TYPE.PARAGRAPH).base_style = word.styles["Normal"]
-    word.styles.add_style("toc 1", WD_STYLE_TYPE.PARAGRAPH).base_style = word.styles["Normal"]
+    for name in ("Table Text", "Table Small", "toc 1"):
+        word.styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH).base_style = word.styles["Normal"]
     for name, size, before, after, coloured in (
         ("Normal", 10.5, 0, 7, False),
         ("Title", 24, 0, 8, True),
@@ -71,6 +72,7 @@ def _blank(title: str) -> WordDocument:
         ("TOC Heading", 12, 14, 4, True),
         ("Caption", 9.5, 8, 6, True),
         ("Table Text", 9.5, 2, 2, False),
+        ("Table Small", 7.5, 2, 2, False),
         ("toc 1", 10.5, 0, 1, False),
         ("Footer", 9, 0, 0, False),
     ):
@@ -118,6 +120,16 @@ def _add(word: WordDocument, block: Block, document: Document, introduces: bool)
         case Bullets():
             for item in block.items:
                 word.add_paragraph(printable(item), "List Bullet")
+        case Attached(attachment) if attachment.is_picture:
+            shape = word.add_picture(io.BytesIO(block.picture()))
+            shrink = min(1, Cm(_TEXT_WIDTH_CM) / shape.width, Cm(20) / shape.height)
+            shape.width, shape.height = (
+                Emu(round(shrink * shape.width)),
+                Emu(round(shrink * shape.height)),
+            )
+            shape._inline.docPr.set("descr", attachment.name)
+        case Attached(attachment):
+            word.add_paragraph(f"The file “{attachment.name}” is in the dossier online.")
         case Contents():
             _contents(word, document.sections)
         case Exhibit(content=Table() as table):
@@ -154,27 +166,38 @@ def _figure(word: WordDocument, chart: Chart) -> None:
     picture._inline.docPr.set("descr", printable(chart.summary))
 
 
-def _widths(table: Table) -> list[float]:
-    """Room for each column's longest word, and the rest shared by how much text it has."""
+def _layout(table: Table) -> tuple[list[float], str]:
+    """Each column's width, and the text style.
+
+    A column has room for its longest word, in smaller type if need be, and the rest is shared by
+    how much text it has.
+    """
     columns = list(zip(table.header, *table.rows, strict=True))
-    least = [
-        0.45 + 0.18 * min(16, max(len(word) for cell in cells for word in cell.split() or [""]))
-        for cells in columns
+    longest = [
+        min(16, max(len(w) for cell in cells for w in cell.split() or [""])) for cells in columns
     ]
+    style = (
+        "Table Text" if sum(0.45 + 0.2 * n for n in longest) <= _TEXT_WIDTH_CM else "Table Small"
+    )
+    least = [0.45 + (0.2 if style == "Table Text" else 0.15) * n for n in longest]
+    spare = _TEXT_WIDTH_CM - sum(least)
     wanted = [
         max(0.3, 0.17 * min(60, max(map(len, cells[1:] or cells))) + 0.6 - room)
         for cells, room in zip(columns, least, strict=True)
     ]
-    spare = _TEXT_WIDTH_CM - sum(least)
-    return [room + spare * want / sum(wanted) for room, want in zip(least, wanted, strict=True)]
+    shares = wanted if spare > 0 else least
+    return [
+        room + spare * share / sum(shares) for room, share in zip(least, shares, strict=True)
+    ], style
 
 
 def _table(word: WordDocument, table: Table) -> None:
     grid = word.add_table(0, len(table.header), "Table Grid")
     grid.autofit = False
-    for column, width in zip(grid.columns, _widths(table), strict=True):
+    widths, style = _layout(table)
+    for column, width in zip(grid.columns, widths, strict=True):
         column.width = Cm(width)
-    text_style, strong = word.styles["Table Text"].style_id, word.styles["Strong"].style_id
+    text_style, strong = word.styles[style].style_id, word.styles["Strong"].style_id
     for number, texts in enumerate([table.header, *table.rows]):
         row = grid.add_row()
         row._tr.get_or_add_trPr().append(_element("w:cantSplit"))

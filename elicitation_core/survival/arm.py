@@ -69,5 +69,10 @@ class Arm:
         # Rounded so that 24 months is exactly 2 years, and falls on the right side of a cut.
         return self._with(np.round(self.time * factor, 10), self.event)
 
+    def normalised(self) -> "Arm":
+        """The arm with weights that add up to its effective size."""
+        factor = self.effective_size / self.weight.sum()
+        return Arm(self.time, self.event, factor * self.weight) if self.weighted else self
+
     def _with(self, time: ArrayLike, event: ArrayLike) -> "Arm":
         return Arm(time, event, self.weight if self.weighted else None)

@@ -1,6 +1,7 @@
 """What experts are shown of an arm: a summary with no patient rows and no extrapolation."""
 
 import math
+from itertools import pairwise
 from typing import Literal
 
 import numpy as np
@@ -8,7 +9,9 @@ import numpy as np
 from elicitation_core.errors import InputError
 from elicitation_core.model import Model
 from elicitation_core.survival.arm import Arm
+from elicitation_core.survival.characteristics import Row
 from elicitation_core.survival.kaplan_meier import Estimate, Interval, kaplan_meier
+from elicitation_core.survival.population import Cohort, LifeTable
 
 TimeUnit = Literal["days", "weeks", "months", "years"]
 DAYS: dict[TimeUnit, float] = {"days": 1, "weeks": 7, "months": 365.25 / 12, "years": 365.25}
@@ -26,8 +29,32 @@ class Curve(Model):
     upper: tuple[float, ...]
 
 
+class Population(Model):
+    """A matched cohort of the general population.
+
+    `beside` is its survival at the times of the trial's estimates. `times` go on to the time asked
+    about, with the `survival` to each and the `risks` of dying in the year after it.
+    """
+
+    source: str
+    from_patients: bool
+    mean_age: float
+    male_share: float
+    beside: tuple[float, ...]
+    times: tuple[float, ...]
+    survival: tuple[float, ...]
+    risks: tuple[float, ...]
+
+    @property
+    def hazards(self) -> list[float]:
+        return [1 - end / start if start else 1 for start, end in pairwise(self.beside)]
+
+
 class Evidence(Model):
-    """`estimates` stand at time zero and at the end of each of the `intervals`."""
+    """`estimates` stand at time zero and at the end of each of the `intervals`.
+
+    `reconstruction_error` is given only if the patients were reconstructed from a curve.
+    """
 
     patients: int
     events: int
@@ -36,6 +63,9 @@ class Evidence(Model):
     interval_width: float
     estimates: tuple[Estimate, ...]
     intervals: tuple[Interval, ...]
+    reconstruction_error: float | None = None
+    characteristics: tuple[Row, ...] = ()
+    population: Population | None = None
 
     @property
     def last(self) -> Estimate:
@@ -74,6 +104,29 @@ def summarise(arm: Arm, unit: TimeUnit, interval_width: float | None = None) -> 
         interval_width=width,
         estimates=tuple(km.at(edge) for edge in edges),
         intervals=tuple(km.interval_hazards(edges)),
+    )
+
+
+def matched(
+    table: LifeTable,
+    cohort: Cohort,
+    from_patients: bool,
+    evidence: Evidence,
+    unit: TimeUnit,
+    target: float,
+) -> Population:
+    to_years, width = DAYS[unit] / DAYS["years"], _round_width(target, unit)
+    times = np.append(np.arange(math.ceil(target / width - 1e-9)) * width, target).round(10)
+    now, next_year = (cohort.log_survival(table, to_years * times + ahead) for ahead in (0, 1))
+    return Population(
+        source=table.citation,
+        from_patients=from_patients,
+        mean_age=cohort.mean_age,
+        male_share=cohort.male_share,
+        beside=cohort.survival(table, [to_years * at.time for at in evidence.estimates]).tolist(),
+        times=times.tolist(),
+        survival=np.exp(now).tolist(),
+        risks=(-np.expm1(next_year - now)).tolist(),
     )
 
 

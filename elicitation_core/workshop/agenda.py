@@ -86,6 +86,8 @@ def obstacle(state: State, step: Step) -> str | None:
         if not state.order:
             return "Define at least one quantity first."
         return None if state.present else "Add at least one expert first."
+    if step.kind == "practice" and state.practice and next_step(state.practice):
+        return "Finish the practice exercise, or end it early."
     if step == state.first_round:
         return waiting_for(state)
     if step.quantity is None:
@@ -165,7 +167,7 @@ def may_skip(state: State) -> bool:
     """A reveal that has happened, or a result that is agreed, cannot be called skipped."""
     step = state.step
     return step.stage.may_skip and (
-        step.kind not in ("reveal", "agree") or obstacle(state, step) is not None
+        step.kind not in ("reveal", "agree", "practice") or obstacle(state, step) is not None
     )
 
 

@@ -1,37 +1,45 @@
 """Patient-level data as stored: only the columns in use, named by their hash."""
 
 import hashlib
-from collections.abc import Mapping
+import json
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
 
 from elicitation_core.model import Model
 from elicitation_core.survival.arm import Arm
+from elicitation_core.survival.characteristics import Characteristic
 from elicitation_core.survival.evidence import TimeUnit
+from elicitation_core.survival.reconstruction import Digitised
+
+ByArm = Mapping[str, Mapping[str, Characteristic]]
 
 
 class Columns(Model):
     time: tuple[float, ...]
     event: tuple[bool, ...]
     weight: tuple[float, ...] | None
+    characteristics: dict[str, Characteristic] = {}
 
 
 class Dataset(Model):
     arms: dict[str, Columns]
 
     @classmethod
-    def of(cls, arms: Mapping[str, Arm]) -> "Dataset":
-        def columns(arm: Arm) -> Columns:
+    def of(cls, arms: Mapping[str, Arm], characteristics: ByArm | None = None) -> "Dataset":
+        def columns(arm: Arm, kept: Mapping[str, Characteristic]) -> Columns:
             # Sorted, so that a row cannot be matched to the file by its position.
             order = np.lexsort((arm.weight, arm.event, arm.time))
             return Columns(
                 time=arm.time[order].tolist(),
                 event=arm.event[order].tolist(),
                 weight=arm.weight[order].tolist() if arm.weighted else None,
+                characteristics={name: [cells[i] for i in order] for name, cells in kept.items()},
             )
 
-        return cls(arms={name: columns(arm) for name, arm in arms.items()})
+        kept = characteristics or {}
+        return cls(arms={name: columns(arm, kept.get(name, {})) for name, arm in arms.items()})
 
     @cached_property
     def digest(self) -> str:
@@ -40,6 +48,7 @@ class Dataset(Model):
         for name, arm in self.arms.items():
             sha.update(f"{name}\0{len(arm.time)}\0".encode())
             sha.update(np.array([*arm.time, *arm.event, *(arm.weight or ())], "<f8").tobytes())
+            sha.update(json.dumps(arm.characteristics).encode())
         return sha.hexdigest()
 
     def arm(self, name: str) -> Arm:
@@ -62,10 +71,36 @@ def arm_facts(arms: Mapping[str, Arm]) -> tuple[ArmFacts, ...]:
 
 
 class DatasetFacts(Model):
-    """What the log says of a dataset."""
+    """What the log says of a dataset. `digitised` holds the curve behind each reconstructed arm."""
 
     digest: str
     name: str
     time_unit: TimeUnit
     weighted: bool
     arms: tuple[ArmFacts, ...]
+    reading: tuple[str, ...] = ()
+    digitised: dict[str, Digitised] = {}
+
+    @classmethod
+    def of(
+        cls,
+        dataset: Dataset,
+        name: str,
+        time_unit: TimeUnit,
+        reading: Sequence[str] = (),
+        digitised: Mapping[str, Digitised] | None = None,
+    ) -> "DatasetFacts":
+        arms = {arm: dataset.arm(arm) for arm in dataset.arms}
+        return cls(
+            digest=dataset.digest,
+            name=name,
+            time_unit=time_unit,
+            weighted=any(arm.weighted for arm in arms.values()),
+            arms=arm_facts(arms),
+            reading=tuple(reading),
+            digitised=dict(digitised or {}),
+        )
+
+    @property
+    def label(self) -> str:
+        return self.name + " (reconstructed)" * bool(self.digitised)

@@ -3,8 +3,10 @@
 from collections.abc import Callable, Mapping
 from functools import lru_cache
 
+from elicitation_core.survival.kaplan_meier import kaplan_meier
 from elicitation_core.workshop.anonymity import Names
-from elicitation_core.workshop.findings import Attempt, Findings, History, RemarkOnStep
+from elicitation_core.workshop.findings import Attempt, Findings, History, RemarkOnStep, Truth
+from elicitation_core.workshop.quantities import Survival
 from elicitation_core.workshop.seats import letter_index
 from elicitation_core.workshop.state import Elicitation, State
 from elicitation_core.workshop.texts import rewrite
@@ -34,8 +36,11 @@ def disclosed(
             if note.step == step and (all_notes or (note.on_screen and step in state.opened))
         )
     }
-    if any(stage.kind == "hazard" and step in state.opened for step, stage in stages.items()):
+    reached = {stage.kind for step, stage in stages.items() if step in state.opened}
+    if "hazard" in reached:
         shown["hazard"] = state.discussion(quantity)
+    if "outcome" in reached and quantity.survival:
+        shown["truth"] = truth(state, quantity.survival)
     if elicitation.revealed:
         # In order of letter, since any other order would say who is who.
         panel = sorted(letters, key=lambda who: letter_index(letters[who]))
@@ -51,6 +56,12 @@ def disclosed(
             "closure": elicitation.closure,
         }
     return bare(state, elicitation).model_copy(update=shown)
+
+
+def truth(state: State, survival: Survival) -> Truth:
+    whole = survival.model_copy(update={"cut": None, "interval_width": None})
+    estimate = kaplan_meier(state.arm(whole)).at(survival.target)
+    return Truth(estimate=estimate, evidence=state.evidence(whole))
 
 
 def _lettered(attempt: Attempt, letters: Mapping[str, str], panel: list[str]) -> Attempt:

@@ -10,11 +10,14 @@ from pydantic import AwareDatetime, Field
 
 from elicitation_core.distributions.forms import Distribution, Pool
 from elicitation_core.model import Model
+from elicitation_core.survival.population import LifeTable, Summary
 from elicitation_core.survival.scenario import Scenario
 from elicitation_core.workshop.asking import Statement
 from elicitation_core.workshop.datasets import DatasetFacts
+from elicitation_core.workshop.dossier import Comment, Item
 from elicitation_core.workshop.findings import Camp, Feedback
 from elicitation_core.workshop.hazard import Point, Verdict
+from elicitation_core.workshop.practice import Exercise
 from elicitation_core.workshop.protocols import Protocol
 from elicitation_core.workshop.quantities import Quantity
 from elicitation_core.workshop.rio import Proposal, Questions
@@ -91,6 +94,63 @@ class QuantityDefined(_Event):
 class QuantityRemoved(_Event):
     type: Literal["quantity_removed"] = "quantity_removed"
     quantity: str
+
+
+class PracticeSet(_Event):
+    type: Literal["practice_set"] = "practice_set"
+    exercise: Exercise | None
+
+
+class LifeTableSet(_Event):
+    type: Literal["life_table_set"] = "life_table_set"
+    table: LifeTable | None
+
+
+class CohortSummarised(_Event):
+    """With no summary, an arm's cohort is its own patients."""
+
+    type: Literal["cohort_summarised"] = "cohort_summarised"
+    curve: str
+    summary: Summary | None
+
+
+class ItemWritten(_Event):
+    type: Literal["item_written"] = "item_written"
+    item: Item
+
+    @property
+    def subject(self) -> str:
+        return f"item:{self.item.id}"
+
+
+class ItemRemoved(_Event):
+    type: Literal["item_removed"] = "item_removed"
+    item: str
+
+
+class DossierShared(_Event):
+    type: Literal["dossier_shared"] = "dossier_shared"
+
+
+class DossierRead(_Event):
+    """The entry's author has read the dossier as it stood at the entry's `based_on`."""
+
+    type: Literal["dossier_read"] = "dossier_read"
+
+
+class DossierCommented(_Event):
+    type: Literal["dossier_commented"] = "dossier_commented"
+    comment: Comment
+
+
+class CommentAnswered(_Event):
+    type: Literal["comment_answered"] = "comment_answered"
+    id: str
+    message: str
+
+    @property
+    def subject(self) -> str:
+        return f"comment:{self.id}"
 
 
 class ExpertAdded(_Event):
@@ -339,6 +399,15 @@ Event = Annotated[
     | DatasetRemoved
     | QuantityDefined
     | QuantityRemoved
+    | PracticeSet
+    | LifeTableSet
+    | CohortSummarised
+    | ItemWritten
+    | ItemRemoved
+    | DossierShared
+    | DossierRead
+    | DossierCommented
+    | CommentAnswered
     | ExpertAdded
     | PersonChanged
     | ExpertErased
@@ -371,7 +440,7 @@ Event = Annotated[
 
 
 class Entry(Model):
-    """One line of the log, less its checksum."""
+    """One line of the log, less its checksum. `practice` says that it belongs to the exercise."""
 
     seq: int
     format: int = FORMAT
@@ -379,4 +448,5 @@ class Entry(Model):
     based_on: int
     at: AwareDatetime
     by: str
+    practice: bool = False
     event: Event

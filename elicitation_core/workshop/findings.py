@@ -9,6 +9,7 @@ from elicitation_core.distributions.forms import Distribution, Pool
 from elicitation_core.errors import InputError
 from elicitation_core.model import Model
 from elicitation_core.survival.evidence import Evidence
+from elicitation_core.survival.kaplan_meier import Estimate
 from elicitation_core.survival.scenario import Scenario
 from elicitation_core.workshop.asking import Statement
 from elicitation_core.workshop.challenges import Disagreement, disagreements
@@ -134,6 +135,13 @@ class Closure(Model):
     pool: Pool | None
 
 
+class Truth(Model):
+    """What a practice exercise hid: the estimate at the time asked about, and the whole curve."""
+
+    estimate: Estimate
+    evidence: Evidence
+
+
 class RemarkOnStep(Model):
     stage: str
     text: str
@@ -156,6 +164,7 @@ class Findings(Model):
     on_table: bool = False
     closure: Closure | None = None
     notes: tuple[RemarkOnStep, ...] = ()
+    truth: Truth | None = None
 
     @property
     def statements(self) -> dict[str, Statement]:

@@ -1,5 +1,6 @@
 """An open workshop: the one place where commands become events and state becomes views."""
 
+import base64
 import threading
 import uuid
 from collections.abc import Callable
@@ -8,14 +9,19 @@ from pathlib import Path
 
 from elicitation_core.errors import InputError, StaleEditError
 from elicitation_core.survival.arm import Arm
+from elicitation_core.survival.models import SurvivalModels
+from elicitation_core.survival.population import Cohort, LifeTable
 from elicitation_core.workshop import events as ev
 from elicitation_core.workshop.asking import Statement
 from elicitation_core.workshop.commands.base import Command, Context
 from elicitation_core.workshop.datasets import Dataset
+from elicitation_core.workshop.dossier import Attachment
 from elicitation_core.workshop.findings import Findings
 from elicitation_core.workshop.fold import apply
+from elicitation_core.workshop.quantities import Survival
 from elicitation_core.workshop.seats import TEAM, Role, Seat
 from elicitation_core.workshop.session import Session, circulate, passages_to_check
+from elicitation_core.workshop.state import State
 from elicitation_core.workshop.storage import disk
 from elicitation_core.workshop.storage.drafts import Drafts
 from elicitation_core.workshop.storage.folder import Backup, Folder
@@ -69,6 +75,7 @@ class Workshop:
         command: Command,
         based_on: int | None = None,
         command_id: str | None = None,
+        practice: bool = False,
     ) -> None:
         """Carry out a command, returning once it is on disk. A repeated id does nothing."""
         with self.lock:
@@ -76,6 +83,8 @@ class Workshop:
             role = self.role(seat, *command.roles)
             if command_id in state.commands:
                 return
+            if practice := practice and not command.whole_workshop:
+                state = self._practice()
             context = Context(state, seat.id, role, self._log.entries)
             event = command.decide(context)
             based_on = state.seq if based_on is None else based_on
@@ -90,6 +99,7 @@ class Workshop:
                 based_on=based_on,
                 at=now(),
                 by=seat.id,
+                practice=practice,
                 event=event,
             )
             try:
@@ -98,6 +108,11 @@ class Workshop:
             finally:
                 self._views.clear()
         self._on_change(self.id)
+
+    def _practice(self) -> State:
+        if self.state.step.kind != "practice" or (practice := self.state.practice) is None:
+            raise InputError("The practice exercise is over.")
+        return practice
 
     def _commit(self, entry: ev.Entry, context: Context) -> None:
         state, folder = self.state, self._folder
@@ -108,6 +123,8 @@ class Workshop:
             folder.save_people({**state.people, **people})
         for dataset in context.datasets:
             folder.save_dataset(dataset)
+        for content in context.files.values():
+            folder.save_attachment(content)
         if context.rewrite:
             self._rewrite(entry, context.rewrite)
         else:
@@ -119,22 +136,41 @@ class Workshop:
             folder.save_people(people)
             for seat in gone & self.state.experts.keys():
                 self.drafts.discard(seat)
-        if isinstance(entry.event, ev.DatasetRemoved):
-            del state.data[entry.event.digest]
-            folder.keep_only(state.data)
+        if isinstance(
+            entry.event, ev.DatasetRemoved | ev.PracticeSet | ev.ItemWritten | ev.ItemRemoved
+        ):
+            state.data = {digest: state.data[digest] for digest in state.needed_data}
+            folder.keep_only({*state.data, *state.dossier.attachments})
 
     def _rewrite(self, entry: ev.Entry, change: Callable[[str], str]) -> None:
         Log.write(self._log.path, [*rewrite(self._log.entries, change), entry])
         self._log, self.state = self._folder.open()
         self.drafts.rewrite(change)
 
-    def arm(self, seat: Seat, quantity: str) -> Arm:
-        """The patients behind a quantity, for trying scenarios on the console."""
+    def arm(self, seat: Seat, survival: Survival, practice: bool = False) -> Arm:
+        """The patients behind a curve, for trying scenarios and models on the console."""
         with self.lock:
             self.role(seat, *TEAM)
-            survival = self.state.elicitations[quantity].quantity.survival
-            assert survival
-            return self.state.arm(survival)
+            return (self._practice() if practice else self.state).arm(survival)
+
+    def models(self, seat: Seat, survival: Survival) -> SurvivalModels:
+        with self.lock:
+            self.role(seat, *TEAM)
+            return self.state.models(survival)
+
+    def cohort(self, seat: Seat, survival: Survival) -> tuple[LifeTable, Cohort]:
+        with self.lock:
+            self.role(seat, *TEAM)
+            return self.state.cohort(survival)
+
+    def attachment(self, seat: Seat, digest: str) -> tuple[Attachment, bytes]:
+        """A file that the seat's own view mentions."""
+        with self.lock:
+            self.role(seat, "expert", *TEAM)
+            for attachment in self.view(seat)[0].attachments:
+                if attachment.digest == digest:
+                    return attachment, self._folder.attachment(digest)
+        raise NoAccessError("Your link does not give access to this file.")
 
     def dataset(self, seat: Seat, digest: str) -> Dataset:
         with self.lock:
@@ -167,4 +203,8 @@ class Workshop:
                 log=tuple(map(sealed, self._log.entries)),
                 people=self.state.people,
                 datasets=tuple(self.state.data.values()),
+                attachments={
+                    digest: base64.b64encode(self._folder.attachment(digest))
+                    for digest in self.state.dossier.attachments
+                },
             )

@@ -10,11 +10,13 @@ Kind = Literal[
     "prepare",
     "evidence",
     "training",
+    "practice",
     "judge",
     "hazard",
     "reveal",
     "disagreements",
     "agree",
+    "outcome",
     "record",
 ]
 
@@ -38,7 +40,6 @@ class Step(Model):
     id: str
     stage: Stage
     quantities: tuple[str, ...]
-    practice: bool = False
 
     @property
     def kind(self) -> Kind:
@@ -88,6 +89,7 @@ SHELF = Protocol(
         Stage(name="prepare", kind="prepare", title="Preparation", may_skip=False),
         Stage(name="evidence", kind="evidence", title="The evidence", survival_only=True),
         Stage(name="training", kind="training", title="Training"),
+        Stage(name="practice", kind="practice", title="Practice exercise"),
         Stage(
             name="individual", kind="judge", title="Individual judgements", round=1, may_skip=False
         ),

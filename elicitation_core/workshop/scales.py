@@ -1,6 +1,7 @@
 """The scale of a quantity: what values it can take, and how they are typed and read."""
 
 import math
+import re
 from typing import Literal
 
 from elicitation_core import numbers
@@ -66,7 +67,11 @@ class Scale(Model):
         if self.is_proportion:
             return self.checked(numbers.parse_percent(text))
         unit, typed = numbers.tidy(self.unit).lower(), numbers.tidy(text).lower()
-        return self.checked(numbers.parse_number(typed.replace(unit, "", 1) if unit else typed))
+        typed = (typed.replace(unit, "", 1) if unit else typed).strip()
+        # Money has no third decimal, so a comma before three digits parts off thousands.
+        if self.unit in _CURRENCIES and re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", typed):
+            typed = typed.replace(",", "")
+        return self.checked(numbers.parse_number(typed))
 
     def checked(self, value: float) -> float:
         if self.lower is not None and value < self.lower:

@@ -19,14 +19,23 @@ class Seat(NamedTuple):
 
 
 HOST = Seat("host")
+FEWEST_EXPERTS = 3
+KNOWLEDGE = {1: "Little", 2: "Some", 3: "Good", 4: "Very good", 5: "A leading authority"}
 
 
 class Person(Model):
     """Kept beside the log, never in it, so that a person can be erased."""
 
     name: str
+    role: str = ""
     expertise: str = ""
     interests: str = ""
+    knowledge: int | None = None
+    strengths: str = ""
+    weaknesses: str = ""
+    seen_data: bool | None = None
+    seen_extrapolations: bool | None = None
+    consents: bool | None = None
 
     @property
     def declared(self) -> bool:

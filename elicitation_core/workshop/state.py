@@ -1,19 +1,26 @@
 """The state of a workshop, and the questions that rules and views ask of it."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
 
 from elicitation_core.distributions.forms import Pool
+from elicitation_core.errors import InputError
 from elicitation_core.model import Model
 from elicitation_core.survival.arm import Arm
-from elicitation_core.survival.evidence import DAYS, Evidence, summarise
+from elicitation_core.survival.characteristics import describe, own_cohort
+from elicitation_core.survival.evidence import DAYS, Evidence, matched, summarise
+from elicitation_core.survival.models import SurvivalModels, fit_survival_models
+from elicitation_core.survival.population import Cohort, LifeTable, Summary
 from elicitation_core.workshop.datasets import Dataset, DatasetFacts
+from elicitation_core.workshop.dossier import Dossier
 from elicitation_core.workshop.events import Details, Note, Place, ScenarioChosen
 from elicitation_core.workshop.findings import Answer, Attempt, Closure, History
 from elicitation_core.workshop.hazard import Discussion, Point, Verdict
 from elicitation_core.workshop.lessons import course
 from elicitation_core.workshop.pooling import pool_of
+from elicitation_core.workshop.practice import Exercise
 from elicitation_core.workshop.protocols import Protocol, Step
 from elicitation_core.workshop.quantities import Quantity, Survival
 from elicitation_core.workshop.rio import Questions
@@ -99,6 +106,10 @@ class State:
     revoked: set[str] = field(default_factory=set)
 
     datasets: dict[str, DatasetFacts] = field(default_factory=dict)
+    life_table: LifeTable | None = None
+    cohorts: dict[str, Summary | None] = field(default_factory=dict)
+    dossier: Dossier = field(default_factory=Dossier)
+    exercise: Exercise | None = None
     elicitations: dict[str, Elicitation] = field(default_factory=dict)
     order: list[str] = field(default_factory=list)
     experts: dict[str, Expert] = field(default_factory=dict)
@@ -116,6 +127,38 @@ class State:
     departures: list[Departure] = field(default_factory=list)
 
     _evidence: dict[Survival, Evidence] = field(default_factory=dict, compare=False)
+    _models: dict[object, SurvivalModels] = field(default_factory=dict, compare=False)
+    _practice: "State | None" = field(default=None, compare=False)
+
+    def set_practice(self, exercise: Exercise | None) -> None:
+        self.exercise, self._practice = exercise, None
+        if exercise:
+            quantity, first = exercise.quantity, exercise.protocol.stages[0].name
+            self._practice = State(
+                protocol=exercise.protocol,
+                details=Details(title="Practice exercise", population=exercise.population),
+                fictional=self.fictional,
+                place=Place(step=first),
+                datasets={exercise.dataset.digest: exercise.dataset},
+                elicitations={quantity.id: Elicitation(quantity)},
+                order=[quantity.id],
+                opened={first},
+            )
+
+    @property
+    def practice(self) -> "State | None":
+        """The exercise's own meeting, which shares the panel, its papers and any adjournment."""
+        if practice := self._practice:
+            practice.people, practice.data = self.people, self.data
+            practice.seq, practice.pause, practice.dossier = self.seq, self.pause, self.dossier
+            for who, expert in self.experts.items():
+                same = practice.experts.setdefault(who, Expert(expert.draw))
+                same.absent, same.erased = expert.absent, expert.erased
+        return practice
+
+    @property
+    def needed_data(self) -> dict[str, DatasetFacts]:
+        return self.datasets | (self._practice.datasets if self._practice else {})
 
     def reorder(self, order: list[str]) -> None:
         self.order = order
@@ -123,7 +166,8 @@ class State:
 
     @cached_property
     def steps(self) -> dict[str, Step]:
-        return {step.id: step for step in self.steps_for(self.quantities)}
+        steps = self.steps_for(self.quantities)
+        return {step.id: step for step in steps if self.exercise or step.kind != "practice"}
 
     def steps_for(self, quantities: list[Quantity]) -> list[Step]:
         return self.protocol.steps({q.id: q.survival is not None for q in quantities})
@@ -154,7 +198,14 @@ class State:
 
     @property
     def started(self) -> bool:
-        return len(self.opened) > 1 or self.own_time
+        return self.own_time or any(
+            self.steps[s].kind != "prepare" for s in self.opened & self.steps.keys()
+        )
+
+    @property
+    def dossier_is_open(self) -> bool:
+        """Until then, a quantity may still have the wrong data cut."""
+        return self.started or self.dossier.shared is not None
 
     @property
     def judging_began(self) -> bool:
@@ -234,11 +285,44 @@ class State:
         arm = arm.rescaled(DAYS[unit] / DAYS[survival.time_unit])
         return arm if survival.cut is None else arm.cut(survival.cut)
 
+    def cohort(self, survival: Survival) -> tuple[LifeTable, Cohort]:
+        """The life table, and the people in it who stand for a quantity's patients."""
+        if self.life_table is None:
+            raise InputError("There is no life table yet.")
+        if summary := self.cohorts.get(survival.curve):
+            cohort: Cohort | None = Cohort.summarised(summary)
+        else:
+            columns = self.data[survival.dataset].arms[survival.arm]
+            cohort = own_cohort(self.arm(survival), columns.characteristics)
+        if cohort is None:
+            raise InputError("These data have no ages and sexes. Give summary figures instead.")
+        return self.life_table, cohort
+
     def evidence(self, survival: Survival) -> Evidence:
         if survival not in self._evidence:
-            arm = self.arm(survival)
-            self._evidence[survival] = summarise(arm, survival.time_unit, survival.interval_width)
+            arm, unit = self.arm(survival), survival.time_unit
+            trial, population = summarise(arm, unit, survival.interval_width), None
+            # The console says why an arm has no matched cohort.
+            with suppress(InputError):
+                own = not self.cohorts.get(survival.curve)
+                population = matched(*self.cohort(survival), own, trial, unit, survival.target)
+            traced = self.datasets[survival.dataset].digitised.get(survival.arm)
+            columns = self.data[survival.dataset].arms[survival.arm]
+            self._evidence[survival] = trial.model_copy(
+                update={
+                    "population": population,
+                    "characteristics": describe(arm, columns.characteristics),
+                    "reconstruction_error": traced.largest_error if traced else None,
+                }
+            )
         return self._evidence[survival]
+
+    def models(self, survival: Survival) -> SurvivalModels:
+        """Weights are scaled to their effective size, so that their scale does not affect AIC."""
+        key = survival.curve, survival.time_unit, survival.cut
+        if key not in self._models:
+            self._models[key] = fit_survival_models(self.arm(survival).normalised())
+        return self._models[key]
 
     def evidence_for(self, quantity: Quantity) -> Evidence | None:
         return self.evidence(quantity.survival) if quantity.survival else None

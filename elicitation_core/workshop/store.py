@@ -4,7 +4,7 @@ import hashlib
 import secrets
 import shutil
 import threading
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,11 +14,10 @@ from itsdangerous import BadSignature, Signer
 from pydantic import TypeAdapter
 
 from elicitation_core.errors import InputError
-from elicitation_core.workshop.datasets import Dataset
 from elicitation_core.workshop.events import Created, Entry
 from elicitation_core.workshop.live import Workshop, now
 from elicitation_core.workshop.protocols import SHELF
-from elicitation_core.workshop.seats import HOST, Person, Seat
+from elicitation_core.workshop.seats import HOST, Seat
 from elicitation_core.workshop.session import Session, circulate
 from elicitation_core.workshop.storage import disk
 from elicitation_core.workshop.storage.folder import LOG, Backup, Folder
@@ -86,7 +85,7 @@ class Store:
     def create(self, title: str, fictional: bool = False) -> Workshop:
         created = Created(title=line(title, "the title"), protocol=SHELF, fictional=fictional)
         entry = Entry(seq=1, command="create", based_on=0, at=now(), by=HOST.id, event=created)
-        return self._add([entry], {}, ())
+        return self._add(lambda folder: folder.create([entry], {}))
 
     def restore(self, content: bytes) -> Workshop:
         """Open a backup as a new workshop, with new links."""
@@ -98,18 +97,18 @@ class Store:
             )
         backup = _backup(data, "The file")
         state = backup.state()
-        return self._add(backup.entries(), state.people, state.data.values(), RESTORED)
+        files = [backup.attachments[digest] for digest in state.dossier.attachments]
+        return self._add(
+            lambda folder: folder.create(
+                backup.entries(), state.people, state.data.values(), files
+            ),
+            RESTORED,
+        )
 
-    def _add(
-        self,
-        entries: Sequence[Entry],
-        people: dict[str, Person],
-        datasets: Iterable[Dataset],
-        suffix: str = "",
-    ) -> Workshop:
+    def _add(self, fill: Callable[[Folder], None], suffix: str = "") -> Workshop:
         path = self.path / f"{now():%Y%m%d}{secrets.token_hex(4)}{suffix}"
         with disk.saving():
-            Folder(path).create(entries, people, datasets)
+            fill(Folder(path))
         return self._open(path)
 
     def delete(self, workshop: Workshop) -> None:

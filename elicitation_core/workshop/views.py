@@ -4,12 +4,15 @@ from collections.abc import Mapping
 
 from elicitation_core.distributions.forms import Pool
 from elicitation_core.model import Model
+from elicitation_core.survival.population import Summary
 from elicitation_core.workshop import agenda
 from elicitation_core.workshop.datasets import DatasetFacts
 from elicitation_core.workshop.disclosure import bare, in_meeting, name_remover
+from elicitation_core.workshop.dossier import Attachment, Comment, Item, Progress
 from elicitation_core.workshop.events import Details, Note, Place, ScenarioChosen
 from elicitation_core.workshop.findings import Findings, History, Response
 from elicitation_core.workshop.hazard import Discussion
+from elicitation_core.workshop.practice import Exercise
 from elicitation_core.workshop.protocols import Step
 from elicitation_core.workshop.rio import Questions
 from elicitation_core.workshop.seats import STANDING, TEAM, Person, Role, Seat
@@ -36,6 +39,8 @@ class Member(Model):
     absent: bool
     lessons: dict[str, LessonProgress]
     tasks: dict[str, Task]
+    dossier: Progress
+    comments: tuple[Comment, ...]
 
     @property
     def lessons_passed(self) -> int:
@@ -70,6 +75,9 @@ class Console(Model):
     details: Details
     team: dict[str, str]
     datasets: tuple[DatasetFacts, ...]
+    life_table: str | None
+    cohorts: dict[str, Summary | None]
+    exercise: Exercise | None
     panel: tuple[Member, ...]
     links: dict[str, Seat | None]
     backstage: dict[str, Backstage]
@@ -99,10 +107,22 @@ class View(Model):
     early: bool
     findings: dict[str, Findings]
     notes: tuple[str, ...]
+    # The team's additions to the dossier, each dataset's name, and whether experts see them.
+    items: tuple[Item, ...]
+    sources: dict[str, str]
+    dossier_is_open: bool
     # How many experts have finished the current step, and of how many.
     tally: tuple[int, int] | None = None
     me: Member | None = None
     console: Console | None = None
+    # The same seat's view of the practice exercise, while the meeting is at it.
+    practice: "View | None" = None
+
+    @property
+    def attachments(self) -> list[Attachment]:
+        members = self.console.panel if self.console else filter(None, [self.me])
+        holders: list[Item | Comment] = [*self.items, *(c for m in members for c in m.comments)]
+        return [holder.attachment for holder in holders if holder.attachment]
 
     @property
     def current(self) -> Findings:
@@ -112,15 +132,21 @@ class View(Model):
 
 def room(state: State) -> dict[str, Findings]:
     """What has been put before the group. It is the same for every seat."""
-    return {q: in_meeting(state, state.elicitations[q]) for q in state.order}
+    meetings = filter(None, [state, _practice(state)])
+    return {q: in_meeting(each, each.elicitations[q]) for each in meetings for q in each.order}
+
+
+def _practice(state: State) -> State | None:
+    return state.practice if state.step.kind == "practice" else None
 
 
 def view_for(state: State, seat: str, role: Role, shown: Mapping[str, Findings]) -> View:
     """Apply the visibility table to one seat. `shown` is the `room`."""
     team = role in TEAM
     gated = role == "expert" and bool(state.outstanding(seat))
-    # Until the meeting starts, a quantity may still have the wrong data cut.
-    elicitations = [state.elicitations[q] for q in state.order if team or state.started]
+    is_open, practice = team or state.dossier_is_open, _practice(state)
+    elicitations = [state.elicitations[q] for q in state.order if is_open]
+    used = {survival.dataset for e in elicitations if (survival := e.quantity.survival)}
     return View(
         role=role,
         title=state.details.title,
@@ -145,6 +171,10 @@ def view_for(state: State, seat: str, role: Role, shown: Mapping[str, Findings])
             and note.step == state.place.step
             and not (gated and state.discussion_began)
         ),
+        items=tuple(state.dossier.items.values()) if is_open and role != "screen" else (),
+        sources={digest: facts.label for digest, facts in state.datasets.items() if digest in used},
+        dossier_is_open=state.dossier_is_open,
+        practice=view_for(practice, seat, role, shown) if practice else None,
         tally=None if role == "expert" else _tally(state, shown),
         me=_member(state, seat, with_letter=not gated) if role == "expert" else None,
         console=_console(state, role) if team else None,
@@ -182,6 +212,8 @@ def _member(state: State, who: str, with_letter: bool = True) -> Member:
         letter=expert.letter if with_letter else None,
         absent=expert.absent,
         lessons={name: expert.lessons[name] for name in state.course if name in expert.lessons},
+        dossier=state.dossier.progress(who),
+        comments=tuple(c for c in state.dossier.comments.values() if c.expert == who),
         tasks={q: task(state.elicitations[q]) for q in state.order},
     )
 
@@ -209,6 +241,9 @@ def _console(state: State, role: Role) -> Console:
         details=state.details,
         team={seat: state.name(seat) for seat in TEAM if seat in state.people},
         datasets=tuple(state.datasets.values()),
+        life_table=state.life_table.citation if state.life_table else None,
+        cohorts=dict(state.cohorts),
+        exercise=state.exercise,
         panel=tuple(_member(state, who) for who in panel),
         links={seat: None if seat in state.revoked else state.seat(seat) for seat in seats},
         backstage={q: _backstage(state, state.elicitations[q]) for q in state.order},

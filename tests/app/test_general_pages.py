@@ -5,6 +5,7 @@ from elicitation_core.workshop.commands import meeting as moves
 from elicitation_core.workshop.events import Place
 from elicitation_core.workshop.lessons import LESSONS
 from elicitation_core.workshop.scales import Scale
+from elicitation_core.workshop.storage.drafts import Draft
 from tests.files.test_shelf_csv import LAYOUTS
 from tests.meeting import ANSWERS, METHODS, General
 
@@ -74,7 +75,7 @@ def test_a_prior_sample_is_read_back_in_patients(meeting, page):
         .fill("Best estimate", "0.2")
         .fill("Sample size", "150")
     )
-    assert "like seeing 30 of 150" in tab.press("Yes: multiply").text
+    assert "like a study of 150" in tab.press("Yes: multiply").text
 
 
 def test_own_time_starts_with_the_training(meeting, page):
@@ -120,3 +121,22 @@ def test_an_import_asks_who_an_unknown_name_is(meeting, page):
     console.unfold(fold)
     statement = meeting.view(meeting.experts[1]).me.tasks[meeting.quantity].history.statement
     assert (statement.format, statement.values[1], len(meeting.experts)) == ("tertiles", 0.135, 4)
+
+
+@pytest.mark.parametrize(
+    "meeting", [about(method=METHODS["roulette"], shows_fit=True)], indirect=True
+)
+def test_chips_in_one_bin_can_be_narrowed_undone_or_kept(meeting, page):
+    expert = meeting.until("individual").experts[0]
+
+    def place(chips):
+        draft = Draft(based_on=meeting.state.seq, fields={"bin3": chips})
+        meeting.workshop.drafts.put(expert, f"answer-{expert}-{meeting.quantity}", draft)
+        return page(expert)
+
+    assert "Keep going" in place("3").text
+    tab = place("20").press("Use narrower bins")
+    assert "between 32.5% and 37.5%" in tab.text
+    assert "Your answer says" not in tab.press("Start again").text
+    tab = place("20").fill("Keep it as it is", True).fill("Yes, that is", True)
+    assert "30% to 40%: 20" in tab.fill("Why this answer?", "Sure").press("Submit my answer").text

@@ -36,9 +36,10 @@ def test_every_section_opens(meeting, page, stage):
     for seat, section, words in (
         ("facilitator", "setup", "Trial data"),
         ("facilitator", "panel", "The other seats"),
+        ("recorder", "dossier", "Supporting evidence"),
         ("recorder", "notes", "Every note goes into the record"),
         ("recorder", "export", "For circulation"),
-        (meeting.experts[0], "evidence", "The evidence"),
+        (meeting.experts[0], "dossier", "The evidence dossier"),
         (meeting.experts[0], "training", "Lesson 1 of 8"),
         (meeting.experts[0], "answers", "Your answers"),
     ):
@@ -128,7 +129,11 @@ def test_the_console_keeps_values_folded_away_until_asked(meeting, page):
 def test_the_facilitator_enters_values_for_an_expert_on_the_phone(meeting, page):
     caller = meeting.until("individual").invite("Dr Elm (fictional)", joins=False)
     console = page("facilitator").fill("Which expert?", caller).press("Enter their values")
-    console.fill("Expertise", "Surgeon").fill("Interests", "None").press("Save their declaration")
+    console.fill("Role", "Surgeon").fill("Experience", "Long").fill("Interests", "None")
+    assert "knowledge of this subject" in console.press("Save their declaration").text
+    console.fill("How would you rate", 3).fill("Have you seen the", False)
+    console.fill("Have you seen a", True).fill("May the record", True)
+    console.press("Save their declaration")
     type_answer(console, AGREEING[0]).press("Submit the answer")
     answer = meeting.view(caller).me.tasks[meeting.standard].history.current
     assert (answer.statement.values[2], answer.by_facilitator) == (0.12, True)

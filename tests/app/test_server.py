@@ -19,12 +19,13 @@ from tests.figures import ROOT
 from tests.meeting import Meeting
 
 FOR_THE_TEAM = ["record.docx", "record.html", "session.json", "samples.csv", "judgements.csv"]
+DOSSIER = ["dossier.docx", "dossier.html"]
 ALLOWED = {
     "host": [*FOR_THE_TEAM, "backup-confidential.json"],
     "facilitator": list(EXPORTS),
-    "recorder": [*FOR_THE_TEAM, "judgements-confidential.csv"],
+    "recorder": [*FOR_THE_TEAM, *DOSSIER, "judgements-confidential.csv"],
     "screen": [],
-    "expert": [],
+    "expert": DOSSIER,
     "stranger": [],
 }
 

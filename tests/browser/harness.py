@@ -136,6 +136,13 @@ class Tab:
         self.page.get_by_role("option", name=option).first.click()
         self.settle()
 
+    def upload(self, label, *paths):
+        uploader = self.page.get_by_test_id("stFileUploader").filter(has_text=label)
+        uploader.locator("input[type=file]").set_input_files(paths)
+        expect(uploader.get_by_role("progressbar")).to_have_count(0)
+        self.page.wait_for_timeout(500)
+        self.settle()
+
     def link(self, name):
         return self.page.get_by_role("link", name=name)
 
@@ -155,8 +162,10 @@ class Tab:
         self.press(button)
 
     def join(self):
-        self.fill("Expertise", "Oncologist")
-        self.fill("Interests", "None")
+        for label, value in (("Role", "Oncologist"), ("Experience", "Long"), ("Interests", "None")):
+            self.fill(label, value)
+        for answer in ("Good", "Yes, I have seen them", "No predictions", "Yes, name me"):
+            self.click(answer)
         self.press("Join the workshop")
         self.does_not_see("What others will see")
 

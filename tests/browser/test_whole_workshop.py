@@ -58,7 +58,7 @@ class Cast:
         lead.fill("Target population", "Men with advanced lung cancer.")
         lead.fill("How the experts were recruited", "By invitation.")
         lead.press("Save the description")
-        lead.page.locator("input[type=file]").set_input_files(VETERAN)
+        lead.upload("Patient-level data", VETERAN)
         lead.sees("“1” means that the event happened")
         lead.click("days")
         lead.photograph("upload")

@@ -2,7 +2,6 @@ import pytest
 
 import elicitation_core as ec
 from elicitation_core.files.shelf_csv import parse_panel, write_panel, write_trial
-from elicitation_core.files.trial import parse_trial
 from elicitation_core.workshop.datasets import Dataset
 from elicitation_core.workshop.scales import PROPORTION, Scale
 from tests.figures import DATASETS
@@ -76,6 +75,7 @@ def test_a_name_is_never_a_formula_and_comes_back_intact():
 
 
 @pytest.mark.parametrize("name", DATASETS)
-def test_trial_data_go_back_out_in_the_survival_apps_layout(name):
+def test_trial_data_go_back_out_in_the_survival_apps_layout(name, tmp_path):
     dataset = Dataset.of(ec.read_survival(DATASETS[name]))
-    assert Dataset.of(parse_trial(write_trial(dataset)).arms) == dataset
+    (tmp_path / "out.csv").write_bytes(write_trial(dataset))
+    assert Dataset.of(ec.read_survival(tmp_path / "out.csv")) == dataset

@@ -1,7 +1,16 @@
+import io
+import zipfile
+
+import pandas as pd
+import pyreadstat
 import pytest
+import xlsxwriter
 
 import elicitation_core as ec
-from elicitation_core.files import delimited
+from elicitation_core.files.tables import Source, table
+from elicitation_core.files.trial import Choices, InvalidRowsError, interpret
+from elicitation_core.files.trial.characteristics import Wanted
+from elicitation_core.files.trial.columns import header_score
 
 CLEAN = "time,event,treatment\n2.5,1,contrôle\n4,0,contrôle\n6,1,active\n1200,0,active\n"
 
@@ -49,16 +58,20 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(read, content):
     ("content", "cause"),
     [
         ("", "empty"),
-        (b"PK\x03\x04\x00\x00\x81\x8d\xff", "not a CSV"),
+        (b"PK\x03\x04\x00\x00\x81\x8d\xff", "cannot be read as an Excel workbook"),
+        (b"\x00\x01\x81\x8d\xff", "not a CSV"),
         ("time,event,treatment\n", "no patients"),
-        (CLEAN.replace("event", "dead"), "no “event” column"),
+        (CLEAN.replace("event", "d"), "no “event” column"),
         (CLEAN.replace("4,0", "NA,0"), "line 3 has “NA”"),
-        (CLEAN.replace("4,0", "-4,0"), "line 3 has “-4”.*zero or more"),
+        (CLEAN.replace("4,0", "-4,0"), "line 3 has “-4”.*missing or negative"),
         (CLEAN.replace("4,0", "4,"), "line 3 is empty"),
         (CLEAN.replace("4,0", "4,2"), "line 3 has “2”"),
         (CLEAN.replace("1,active", "1,"), "line 4 is empty"),
         (CLEAN.replace("2.5", "2,5"), "Line 2 has 4 cells"),
         (CLEAN.replace("2.5", "2").replace("1200", '"1,200"'), "decimals or thousands"),
+        (CLEAN.replace("event", "event_censor"), "either value could mean"),
+        ("USUBJID,AVAL,CNSR\n1,2,0\n1,3,1\n", "counted more than once"),
+        ("AVAL,CNSR,TRTP,TRTA\n1,0,a,a\n2,0,a,b\n", "could each be the arm column"),
         (CLEAN.replace("treatment", "rx"), "“rx” could hold the arms"),
         ("time,event,weight\n1,1,70\n2,0,82\n", "body weight"),
         ("time,event,status\n1,1,0\n2,0,1\n", "could each be the event column"),
@@ -71,7 +84,7 @@ def test_a_doubtful_file_is_refused_with_its_cause(read, content, cause):
 
 def test_an_adam_file_needs_its_endpoint_chosen(read):
     adtte = "PARAMCD,AVAL,CNSR,TRTP\nOS,2,0,A\nOS,4,1,A\nOS,6,0,A\nOS,8,2,A\nPFS,1,0,A\n"
-    with pytest.raises(ec.InputError, match="several endpoints: OS and PFS"):
+    with pytest.raises(ec.InputError, match="several endpoints: “OS” and “PFS”"):
         read(adtte)
     arm = read(adtte, where={"PARAMCD": "OS"})["A"]
     assert (arm.events, ec.kaplan_meier(arm).at(6).survival) == (2, 0.375)
@@ -91,6 +104,96 @@ def test_other_headers_and_codes_can_be_named(read):
 
 
 def test_a_file_past_the_row_limit_is_refused(read, monkeypatch):
-    monkeypatch.setattr(delimited, "MAX_ROWS", 3)
+    monkeypatch.setattr(table, "MAX_ROWS", 3)
     with pytest.raises(ec.InputError, match="limit of 3 rows"):
         read(CLEAN)
+
+
+def workbook(**sheets):
+    content = io.BytesIO()
+    with xlsxwriter.Workbook(content) as book:
+        for name, cells in sheets.items():
+            sheet = book.add_worksheet(name)
+            for number, row in cells.items() if isinstance(cells, dict) else enumerate(cells):
+                sheet.write_row(number, 0, row)
+    return content.getvalue()
+
+
+HEADER = ["Time", "Status", "Arm"]
+CELLS = [
+    HEADER,
+    [2.5, True, "contrôle"],
+    [4, False, "contrôle"],
+    [6, 1, "active"],
+    [1200, 0, "active"],
+]
+
+
+def test_a_workbook_reads_like_a_csv_file_and_asks_only_between_likely_sheets(read):
+    titled = [["Final data cut"], [], *CELLS]
+    assert rows(read(workbook(Notes=[["See", "over"]], Empty=[], OS=titled))) == rows(read(CLEAN))
+    both = workbook(OS=CELLS, PFS=CELLS[:2])
+    with pytest.raises(ec.InputError, match=r"“OS” and “PFS” could each be the sheet"):
+        read(both)
+    assert rows(read(both, sheet="pfs")) == {"contrôle": [(2.5, 1)]}
+
+
+def test_a_fault_in_a_workbook_has_the_row_number_that_excel_shows(read):
+    with pytest.raises(ec.InputError, match="line 5 has “-1”"):
+        read(workbook(OS={2: HEADER, 3: [1, 1, "a"], 4: [-1, 1, "a"]}))
+
+
+def test_a_transport_file_keeps_its_zeros_and_accents(read, tmp_path):
+    frame = pd.read_csv(io.StringIO(CLEAN)).set_axis(["AVAL", "CNSR", "TRTP"], axis=1)
+    pyreadstat.write_xport(frame.assign(CNSR=1 - frame["CNSR"]), tmp_path / "adtte.xpt")
+    content = (tmp_path / "adtte.xpt").read_bytes()
+    assert rows(read(content)) == rows(read(CLEAN))
+    with pytest.raises(ec.InputError, match="cannot be read"):
+        read(content[:500])
+
+
+def test_limits_are_measured_before_a_workbook_is_unpacked(read, monkeypatch):
+    with pytest.raises(ec.InputError, match="cells"):
+        read(workbook(OS={0: HEADER, 400_000: [None] * 16_000 + ["stray"]}))
+    monkeypatch.setattr("elicitation_core.files.tables.excel.MAX_UNPACKED_MEGABYTES", 1)
+    content = io.BytesIO(workbook(OS=CELLS))
+    with zipfile.ZipFile(content, "a", zipfile.ZIP_DEFLATED) as packed:
+        packed.writestr("xl/padding.xml", bytes(2**21))
+    with pytest.raises(ec.InputError, match="unpacks to more than"):
+        read(content.getvalue())
+
+
+def interpreted(content, **choices):
+    return interpret(Source(content.encode()).table(header_score()), Choices(**choices))
+
+
+def test_invalid_rows_are_listed_and_dropped_only_when_asked(read):
+    content = CLEAN + "-1,1,active\n3,,active\n3,1,NA\n"
+    with pytest.raises(InvalidRowsError) as refusal:
+        interpreted(content)
+    assert refusal.value.rows == [(6, "time", "-1"), (7, "event", ""), (8, "treatment", "NA")]
+    assert rows(read(content, drop_invalid=True)) == rows(read(CLEAN))
+
+
+def test_status_1_and_2_keeps_its_meaning_in_a_subgroup_with_no_deaths(read):
+    content = "time,status,site\n2,2,x\n4,1,y\n6,2,x\n8,1,y\n"
+    assert ec.kaplan_meier(read(content, arm=False)["All patients"]).at(6).survival == 0.375
+    assert read(content, where={"site": "y"})["All patients"].events == 0
+
+
+def test_characteristics_are_kept_and_identifiers_refused():
+    content = "time,event,arm,age,sex,stage,serial,NHS no\n" + "".join(
+        f"{i},1,a,{60 + i % 5},{1 + i % 2},{'I' * (1 + i % 3)},{7000 + i},{i % 9}\n"
+        for i in range(40)
+    )
+    with pytest.raises(ec.InputError, match="which of “1” and “2” means male"):
+        interpreted(content, keep=Wanted(sex="sex"))
+    kept = interpreted(content, keep=Wanted("age", "sex", "2", ("stage",))).characteristics["a"]
+    assert {name: cells[1] for name, cells in kept.items()} == {
+        "Age": 61,
+        "Sex": "male",
+        "stage": "II",
+    }
+    for header in ("serial", "NHS no"):
+        with pytest.raises(ec.InputError, match="could identify patients"):
+            interpreted(content, keep=Wanted(others=(header,)))

@@ -10,13 +10,14 @@ from typer.testing import CliRunner
 
 from app.cli import cli
 from elicitation_core.charts import on_paper, on_screen, survival
-from elicitation_core.report.exports import EXPORTS, RECORD_WRITERS
+from elicitation_core.report.exports import EXPORTS, WRITERS
 from elicitation_core.report.record import record
 from elicitation_core.workshop.commands import agreeing, discussion, judging, panel, setup
 from elicitation_core.workshop.commands import meeting as moves
 from elicitation_core.workshop.seats import HOST
 from elicitation_core.workshop.store import read_session
 from tests.generated import EXAMPLE, SCHEMAS, schema_path
+from tests.meeting import as_html
 
 AWKWARD = "<script>x</script> & $a^{$ 5*3*2"
 
@@ -76,12 +77,12 @@ def test_a_folder_a_backup_and_a_session_give_the_same_record(store, meeting, tm
     sources = [store.path / meeting.workshop.id]
     for name in ("session.json", "backup-confidential.json"):
         sources.append(tmp_path / name)
-        sources[-1].write_bytes(EXPORTS[name].write(meeting.workshop, HOST, {}))
+        sources[-1].write_bytes(EXPORTS[name](meeting.workshop, HOST, {}))
     assert all(record(read_session(source)) == record(meeting.session()) for source in sources)
 
 
 def test_there_is_a_record_at_any_moment(store, meeting):
-    assert b"No quantity" in RECORD_WRITERS[".html"](store.create("Empty").session(HOST))
+    assert "No quantity" in as_html(store.create("Empty").session(HOST))
     while meeting.state.step.kind != "record":
         assert "Draft" in record(meeting.session()).notices[-1]
         meeting.finish_step()
@@ -98,7 +99,7 @@ def test_an_untidy_meeting_is_told_in_full(meeting):
     meeting.send(first, agreeing.respond(meeting.standard, 1, False, "Too narrow"))
     meeting.lead(agreeing.close(meeting.standard, "Out of time"))
     meeting.until("reveal", meeting.test).lead(moves.skip("No longer needed"))
-    page = RECORD_WRITERS[".html"](meeting.session()).decode()
+    page = as_html(meeting.session())
     for words in (
         "On call",
         "Not my field",
@@ -119,8 +120,8 @@ def test_users_text_stays_text(meeting):
     odd = meeting.survival("standard", outcome=AWKWARD)
     meeting.lead(setup.define_quantity(odd, quantity=meeting.standard))
     session = meeting.session()
-    assert b"<script>" not in RECORD_WRITERS[".html"](session)
-    content = RECORD_WRITERS[".docx"](session)
+    assert "<script>" not in as_html(session)
+    content = WRITERS[".docx"](record(session))
     assert docx.Document(io.BytesIO(content)).paragraphs[0].text == AWKWARD
     assert b"python-docx" not in zipfile.ZipFile(io.BytesIO(content)).read("docProps/core.xml")
     chart = survival.kaplan_meier(session.quantities[0].evidence, odd)
@@ -136,7 +137,7 @@ def test_the_published_schema_is_current(name):
 def test_exports_match_their_published_schemas(meeting):
     meeting.until("record")
     session, backup = (
-        json.loads(EXPORTS[name].write(meeting.workshop, HOST, {}))
+        json.loads(EXPORTS[name](meeting.workshop, HOST, {}))
         for name in ("session.json", "backup-confidential.json")
     )
     entries = [{k: v for k, v in entry.items() if k != "checksum"} for entry in backup["log"]]

@@ -6,7 +6,7 @@ from scipy import stats
 
 import elicitation_core as ec
 from elicitation_core.files.shelf_csv import parse_panel
-from elicitation_core.report.exports import EXPORTS, RECORD_WRITERS
+from elicitation_core.report.exports import EXPORTS
 from elicitation_core.workshop.asking.bins import BinMethod
 from elicitation_core.workshop.asking.quantiles import QUARTILES, QuantileMethod
 from elicitation_core.workshop.challenges import CHECKED, FIT
@@ -16,14 +16,14 @@ from elicitation_core.workshop.live import NoAccessError, Workshop
 from elicitation_core.workshop.pooling import Recipe
 from elicitation_core.workshop.scales import PROPORTION, Scale
 from tests.files.test_shelf_csv import LAYOUTS
-from tests.meeting import ANSWERS, METHODS, General, chips, typed
+from tests.meeting import ANSWERS, METHODS, General, as_html, chips, typed
 
 DAYS = Scale.of("positive", "days")
 
 
 def export(meeting, name, seat="recorder", **options):
     options = {"quantity": meeting.quantity, **options}
-    return EXPORTS[name].write(meeting.workshop, meeting.state.seat(seat), options)
+    return EXPORTS[name](meeting.workshop, meeting.state.seat(seat), options)
 
 
 def answer_of(meeting, expert=0):
@@ -61,7 +61,7 @@ def test_without_trial_data_there_are_no_survival_steps_or_lessons(store):
     meeting = General.about(store, DAYS)
     assert {"evidence", "hazard"}.isdisjoint(step.kind for step in meeting.state.steps.values())
     assert meeting.state.course == ["probability", "density", "biases", "quartiles", "rio"]
-    page = RECORD_WRITERS[".html"](meeting.until("record").session()).decode()
+    page = as_html(meeting.until("record").session())
     assert "Kaplan" not in page
     assert "hazard" not in page
 
@@ -79,7 +79,7 @@ def test_every_way_of_asking_reaches_the_record_and_replays(store, name):
     assert Workshop(store.path / meeting.workshop.id).state == meeting.state
     statement = answer_of(meeting).statement
     assert METHODS[name].read(statement.typed(PROPORTION), PROPORTION).statement == statement
-    page = RECORD_WRITERS[".html"](meeting.session()).decode()
+    page = as_html(meeting.session())
     assert all(cell in page for cell in statement.cells(PROPORTION))
 
 
@@ -138,7 +138,7 @@ def test_an_expert_who_skips_a_question_leaves_a_pool_of_two(store):
     meeting.send(meeting.experts[0], judging.decline(meeting.quantity, "Outside my field."))
     meeting.until("rio", meeting.quantity).lead(agreeing.propose_pool(meeting.quantity))
     meeting.accept(meeting.quantity)
-    page = RECORD_WRITERS[".html"](meeting.session()).decode()
+    page = as_html(meeting.session())
     assert "pool of 2 distributions" in page
     assert "Outside my field." in page
 
@@ -150,7 +150,7 @@ def test_no_fit_that_is_offered_strays_beyond_the_physical_bounds(scale):
     assert len(fits) == 11
     assert all(fit.stays_within(scale.bounds) for fit in fits.values())
     untruncated = [fit for fit in fits.values() if fit.distribution.form == "family"]
-    assert statement.fitted(scale) == untruncated[0]
+    assert statement.fitted(scale) == next(f for f in untruncated if "logt" not in f.family)
 
 
 def test_an_expert_accepts_the_fit_or_picks_another_only_where_that_is_allowed(store):
@@ -220,7 +220,7 @@ def test_a_group_that_cannot_agree_records_two_distributions(store, kind):
     below = [outcome.feedback[0].probability for outcome in outcomes]
     if kind != "log":
         assert below == pytest.approx([0.25 * 0.8 + 0.75 * 0.3] if kind else [0.8, 0.3], abs=0.03)
-    assert "“Wanes” (attempt 1)" in RECORD_WRITERS[".html"](meeting.session()).decode()
+    assert "“Wanes” (attempt 1)" in as_html(meeting.session())
     draws = np.loadtxt(
         io.BytesIO(export(meeting, "samples.csv")), delimiter=",", skiprows=1, ndmin=2
     )

@@ -7,7 +7,7 @@ import pytest
 
 from elicitation_core import InputError
 from elicitation_core.errors import NotSavedError, StaleEditError
-from elicitation_core.workshop.commands import discussion, panel, setup
+from elicitation_core.workshop.commands import data, discussion, panel, setup
 from elicitation_core.workshop.live import NoAccessError, Workshop
 from elicitation_core.workshop.seats import HOST
 from elicitation_core.workshop.storage.drafts import Draft
@@ -198,10 +198,10 @@ def test_striking_out_rewrites_every_version_and_is_noted(meeting, folder):
 def test_removed_data_and_deleted_workshops_leave_the_disk(store, meeting, folder):
     (digest,) = meeting.state.datasets
     with pytest.raises(InputError, match="rests on these data"):
-        meeting.lead(setup.remove_dataset(digest))
+        meeting.lead(data.remove_dataset(digest))
     for quantity in meeting.state.order:
         meeting.lead(setup.remove_quantity(quantity))
-    meeting.lead(setup.remove_dataset(digest))
+    meeting.lead(data.remove_dataset(digest))
     assert not list((folder / "datasets").iterdir())
     store.delete(meeting.workshop)
     assert not folder.exists()

@@ -9,7 +9,7 @@ from elicitation_core.workshop.commands import agreeing, discussion, judging, pa
 from elicitation_core.workshop.commands import meeting as moves
 from elicitation_core.workshop.lessons import LESSONS
 from elicitation_core.workshop.live import NoAccessError
-from tests.meeting import AGREEING, typed
+from tests.meeting import AGREEING, person, typed
 
 
 def logged(meeting):
@@ -114,7 +114,7 @@ def test_values_given_by_phone_are_marked_and_need_a_declaration(meeting):
     answer = judging.submit(meeting.standard, typed(AGREEING[0]), "Why", [CHECKED], expert=caller)
     with pytest.raises(InputError, match="Expertise and interests"):
         meeting.lead(answer)
-    meeting.lead(panel.declare("Dr Elm (fictional)", "Surgeon", "None", expert=caller))
+    meeting.lead(panel.declare(person("Dr Elm (fictional)"), caller))
     meeting.lead(answer)
     assert meeting.view(caller).me.tasks[meeting.standard].history.current.by_facilitator
     assert "facilitator entered" in logged(meeting)

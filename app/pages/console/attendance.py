@@ -17,9 +17,12 @@ def progress(view: View, member: Member) -> str:
     answered = f"{given} of {len(member.tasks)} answered"
     if not (member.person.declared or given):
         return "Has not joined"
-    if view.early:
+    if view.early and view.step.kind != "evidence":
         lessons = f"{member.lessons_passed} of {len(view.course)} lessons"
+        lessons += ", dossier read" * (member.dossier == "read")
         return f"{lessons}, {answered}" if view.own_time or given else lessons
+    if step.kind == "evidence":
+        return "Following"
     if member.outstanding or step.quantity is None:
         return answered
     task = member.tasks[step.quantity]

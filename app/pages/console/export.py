@@ -4,7 +4,7 @@ import streamlit as st
 
 from app.desk import Desk
 from app.pages.console import results
-from app.widgets import text
+from app.widgets import document, text
 from app.widgets.forms import Form
 from elicitation_core.charts.spec import Table
 from elicitation_core.workshop.commands import discussion
@@ -20,6 +20,8 @@ def downloads(desk: Desk) -> None:
         st.link_button("Record as Word", desk.export_url("record.docx"), type="primary")
         st.link_button("Record as HTML", desk.export_url("record.html"))
         st.link_button("session.json", desk.export_url("session.json"))
+    with st.container(horizontal=True):
+        document.dossier_downloads(desk)
     if desk.leads:
         text.heading("Confidential")
         text.say(

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from app.desk import Desk
-from app.pages.console import export, meeting, notes, panel, setup
+from app.pages.console import dossier, export, meeting, notes, panel, setup
 from app.widgets import navigation, refusals, text
 from app.widgets.follow import follow
 
@@ -11,6 +11,7 @@ SECTIONS = {
     "meeting": ("Meeting", meeting.section),
     "setup": ("Set-up", setup.section),
     "panel": ("Panel and links", panel.section),
+    "dossier": ("Dossier", dossier.section),
     "notes": ("Notes", notes.section),
     "export": ("Export", export.section),
 }
@@ -25,7 +26,7 @@ def page(desk: Desk) -> None:
         k: label for k, (label, _) in SECTIONS.items() if desk.leads or k not in FACILITATOR_ONLY
     }
     section = navigation.chosen("section", labels)
-    follow(desk, f"{section}{view.step.id * (section == 'meeting')}")
+    follow(desk, f"{section}{desk.active.view.step.id * (section == 'meeting')}")
     text.banner(view.title, f"{seat}'s console: do not share", private=True)
     with refusals.never_lost():
         navigation.tabs("section", labels)

@@ -9,6 +9,7 @@ from app.pages.console import answers, attendance, hazard, notes, rio, steps
 from app.pages.console.prompts import what_to_say
 from app.widgets import text
 from app.widgets.forms import Form
+from app.widgets.room import Room
 from elicitation_core.workshop.commands import meeting
 from elicitation_core.workshop.events import Place
 from elicitation_core.workshop.protocols import Kind
@@ -22,17 +23,20 @@ BODIES: dict[Kind, Callable[[Desk], None]] = {
     "reveal": steps.reveal,
     "disagreements": steps.disagreements,
     "agree": rio.step,
+    "outcome": lambda desk: Room(desk.view).outcome(),
     "record": steps.record,
 }
 _MARKS = {"open": "now", "closed": "done", "revealed": "done", "skipped": "skipped"}
 
 
-def section(desk: Desk) -> None:
+def section(whole: Desk) -> None:
+    desk = whole.active
     view, agenda = desk.view, desk.console.agenda
     main, side = st.columns([2, 1], gap="large")
     with main:
         number = [line.status for line in agenda].index("open")
-        text.heading(agenda[number].title, 1, above=f"Step {number + 1} of {len(agenda)}")
+        step = "Practice, step" if desk.is_practice else "Step"
+        text.heading(agenda[number].title, 1, above=f"{step} {number + 1} of {len(agenda)}")
         with st.container(key="leading"):
             if view.pause is not None:
                 text.notice(view.pause or "Everything is saved.", lead="The meeting is adjourned.")
@@ -40,6 +44,8 @@ def section(desk: Desk) -> None:
                     desk.button("Resume the meeting", "resume", meeting.resume(), primary=True)
             elif desk.leads:
                 _lead(desk)
+                if desk.is_practice and not desk.console.onward:
+                    _lead(whole)
         with st.container(key="phoning"):
             answers.by_phone(desk)
         with st.container(key=f"step-{view.step.id}"):
@@ -52,6 +58,9 @@ def section(desk: Desk) -> None:
             notes.beside_step(desk)
         if desk.leads:
             _untidy(desk)
+            if desk.is_practice and whole.console.obstacle and view.pause is None:
+                with st.expander("End the practice early", key="end-practice"):
+                    _skip(whole, "End the practice")
         with st.expander("Agenda", key="agenda"):
             text.bullets(
                 f"{line.title} ({_MARKS[line.status]})" if line.status in _MARKS else line.title
@@ -111,11 +120,15 @@ def _untidy(desk: Desk) -> None:
         if back["step"]:
             back.submit("Go there", lambda: meeting.move(Place(step=back["step"])))
         if console.may_skip:
-            skip = Form(desk, f"skip-{view.step.id}")
-            skip.line("reason", "Reason for skipping this step")
-            if view.step.kind == "reveal":
-                text.say("This quantity will then have no result.", style="quiet")
-            skip.submit("Skip this step", lambda: meeting.skip(skip["reason"]))
+            _skip(desk, "Skip this step")
         pause = Form(desk, "pause")
         pause.line("message", "Message while adjourned", placeholder="We resume on Tuesday at 2")
         pause.submit("Adjourn the meeting", lambda: meeting.pause(pause["message"]))
+
+
+def _skip(desk: Desk, button: str) -> None:
+    form = Form(desk, f"skip-{desk.view.step.id}")
+    form.line("reason", "Reason for skipping")
+    if desk.view.step.kind == "reveal":
+        text.say("This quantity will then have no result.", style="quiet")
+    form.submit(button, lambda: meeting.skip(form["reason"]))

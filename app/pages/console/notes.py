@@ -18,7 +18,7 @@ def _titles(desk: Desk) -> dict[str, str]:
 
 def beside_step(desk: Desk) -> None:
     current = desk.view.step.id
-    text.heading("Notes on this step", 3)
+    text.heading("Notes on this step" + ", not for the record" * desk.is_practice, 3)
     with st.container(key="step-notes"):
         for note in desk.console.notes:
             # A note that is being edited stays, even when the meeting has moved on.

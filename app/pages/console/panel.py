@@ -6,7 +6,9 @@ from app.desk import Desk
 from app.widgets import navigation, text
 from app.widgets.forms import Form
 from app.widgets.joining import declaration
+from elicitation_core.report.recruiting import invitation, panel_warnings
 from elicitation_core.workshop.commands import panel
+from elicitation_core.workshop.seats import KNOWLEDGE
 from elicitation_core.workshop.views import Member
 
 OTHER_SEATS = {
@@ -25,6 +27,8 @@ def section(desk: Desk) -> None:
                 "with --public-url, as the facilitator's guide explains.",
                 "warning",
             )
+        with st.container(key="panel-warnings"):
+            warnings(desk)
         form = Form(desk, "new-expert")
         with st.container(horizontal=True, vertical_alignment="bottom", key="enter-expert"):
             form.line("name", "Expert's name")
@@ -39,6 +43,11 @@ def section(desk: Desk) -> None:
                 text.say(about)
                 _link(desk, seat)
         navigation.go_button("Go on to the meeting", "section", "meeting", "to-meeting")
+
+
+def warnings(desk: Desk) -> None:
+    for warning in panel_warnings(desk.console):
+        text.notice(warning, "warning")
 
 
 def _link(desk: Desk, seat: str) -> None:
@@ -59,11 +68,27 @@ def _expert(desk: Desk, member: Member) -> None:
     person = member.person
     text.heading(person.name, 3)
     if person.declared:
-        text.say(person.expertise, "Expertise:")
+        text.say(f"{person.role}. {person.expertise}", "Role and experience:")
         text.say(person.interests, "Interests:")
+        rating = KNOWLEDGE.get(person.knowledge or 0, "")
+        more = {"Strongest": person.strengths, "Weakest": person.weaknesses}
+        text.say(". ".join([rating, *(f"{k}: {v}" for k, v in more.items() if v)]), "Knowledge:")
+        answers = {
+            "Has seen the study's results": person.seen_data,
+            "Has seen extrapolations": person.seen_extrapolations,
+            "Consents to be named": person.consents,
+        }
+        text.say(
+            " ".join(f"{k}: {'yes' if v else 'no'}." for k, v in answers.items()), style="quiet"
+        )
     else:
         text.say("Has not joined yet.", style="quiet")
     _link(desk, member.id)
+    with navigation.folded(
+        "An invitation to paste into an email", f"invite-{member.id}"
+    ) as is_open:
+        if is_open and (link := desk.link(member.id)):
+            st.code(invitation(desk.view, person.name, link), language=None, wrap_lines=True)
     with navigation.folded("Edit or erase", f"person-{member.id}") as is_open:
         if not is_open:
             return

@@ -44,6 +44,11 @@ def what_to_say(view: View) -> str | None:
                 "If you have ruled out what someone else finds likely, what is your reason? Then "
                 "let us hear the other side, and everyone who has not spoken. We end with a recap."
             )
+        case "outcome":
+            return (
+                "Here is what really happened. One result cannot show who judges well. If it fell "
+                "outside your limits, think about allowing for more surprise."
+            )
         case "agree" if view.current.closure:
             return None
         case "agree" if view.current.attempt:

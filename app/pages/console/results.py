@@ -26,8 +26,10 @@ def section(desk: Desk) -> None:
             "Parameters, samples, code and R files", f"take-{quantity.id}"
         ) as is_open:
             if is_open:
-                if findings.result:
-                    _result(desk, findings.result, quantity)
+                # Under the record's letters, as in the files that go with it.
+                circulated = next(f for f in desk.session().quantities if f.quantity == quantity)
+                if circulated.result:
+                    _result(desk, circulated.result, quantity)
                 else:
                     text.say("No distribution has been agreed yet.")
                 _for_r(desk, findings)
@@ -65,6 +67,12 @@ def _for_r(desk: Desk, findings: Findings) -> None:
     layouts = layouts_for(quantity.method) if findings.statements else []
     if not layouts:
         text.say("The SHELF R apps have no file layout for these judgements.", style="quiet")
+    edges = getattr(quantity.method, "edges", None)
+    if layouts and any(getattr(s, "edges", None) != edges for s in findings.statements.values()):
+        text.say(
+            "The layout has one set of bins, so chips on narrower bins are gathered back into it. "
+            "The record and session.json hold them as they were placed."
+        )
     for layout in layouts:
         with st.container(horizontal=True, vertical_alignment="center"):
             for label, name in (

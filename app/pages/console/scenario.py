@@ -36,7 +36,7 @@ def chooser(desk: Desk, findings: Findings, unfolded: bool = False) -> None:
 def _form(desk: Desk, findings: Findings) -> None:
     quantity, survival = findings.quantity, findings.quantity.survival
     assert survival and findings.evidence
-    arm, choice = desk.arm(quantity.id), desk.console.backstage[quantity.id].scenario
+    arm, choice = desk.arm(survival), desk.console.backstage[quantity.id].scenario
     start = choice.scenario.start if choice and choice.scenario else usual_start(arm)
     form = Form(desk, f"scenario-{quantity.id}", start=number(start, 12))
     text.say(

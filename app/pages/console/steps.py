@@ -3,7 +3,7 @@
 import streamlit as st
 
 from app.desk import Desk
-from app.pages.console import answers, export, results, scenario
+from app.pages.console import answers, export, panel, results, scenario
 from app.widgets import navigation, text
 from app.widgets.charts import chart
 from app.widgets.room import Room
@@ -34,10 +34,12 @@ def prepare(desk: Desk) -> None:
             bool(backstage),
         ),
         ("Add the experts, at least three, and send their links", "panel", len(console.panel) > 2),
+        ("Complete the dossier, and let the experts read it", "dossier", desk.view.dossier_is_open),
     ]
     if survival := [q for q, findings in desk.view.findings.items() if findings.evidence]:
         chosen = all(console.backstage[q].scenario for q in survival)
         tasks.append(("Choose each scenario (this can wait until the reveal)", "setup", chosen))
+        tasks.append(("Add a practice exercise", "setup", console.exercise is not None))
     text.heading("Before the meeting", 3)
     first = next((task for task, _, done in tasks if not done), None)
     for number, (task, section, done) in enumerate(tasks):
@@ -48,15 +50,17 @@ def prepare(desk: Desk) -> None:
             )
             navigation.go_button(label, "section", section, f"do-{number}", primary)
             text.say(task, "✓" if done else "")
+    panel.warnings(desk)
+    if waiting := sum(not c.message for member in console.panel for c in member.comments):
+        text.notice(f"Under “Dossier”, {count(waiting, 'comment')} from the experts to answer.")
     if desk.view.own_time:
         text.notice("The experts can train and answer in their own time now.", "good")
         answers.suspicious(desk)
         answers.by_name(desk)
         return
     text.say(
-        "Experts can join and train as soon as they have their links. They see the questions and "
-        "the evidence when you start the meeting, or earlier if you let them answer in their own "
-        "time.",
+        "Experts can join and train as soon as they have their links. They can also give their "
+        "first answers before the meeting, if you let them.",
         style="quiet",
     )
     desk.button(
@@ -77,16 +81,16 @@ def training(desk: Desk) -> None:
         _led_lesson(desk, view.part)
     elif desk.leads:
         text.say("To lead the lessons yourself, choose one under “On the shared screen”.")
-    panel = desk.console.panel
+    members = desk.console.panel
 
     def mark(name: str, position: int) -> str:
-        progress = panel[position].lessons.get(name)
+        progress = members[position].lessons.get(name)
         return "–" if progress is None else "✓" if progress.passed else "Trying"
 
     rows = [
-        [LESSONS[name].title, *(mark(name, i) for i in range(len(panel)))] for name in view.course
+        [LESSONS[name].title, *(mark(name, i) for i in range(len(members)))] for name in view.course
     ]
-    text.table(Table(["Lesson", *(member.person.name for member in panel)], rows))
+    text.table(Table(["Lesson", *(member.person.name for member in members)], rows))
 
 
 def _led_lesson(desk: Desk, name: str) -> None:

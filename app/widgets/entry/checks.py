@@ -57,7 +57,7 @@ def draw(form: Form, statement: Statement, findings: Findings) -> None:
     else:
         text.say(phrases.read_back(statement, quantity.scale), "Your answer says:")
         form.tick(_about(statement, CHECKED), "Yes, that is what I believe")
-    if quantity.shows_fit:
+    if quantity.shows_fit and not statement.gap():
         with st.container(border=True, key=form.key("fit")):
             _fit(form, statement, quantity)
 

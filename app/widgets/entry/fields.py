@@ -1,5 +1,6 @@
 """The fields and the live picture for each way of asking."""
 
+from functools import partial
 from itertools import pairwise
 
 import streamlit as st
@@ -10,14 +11,16 @@ from app.widgets.entry import handles
 from app.widgets.forms import Form
 from elicitation_core.charts.distributions import own_fit
 from elicitation_core.charts.spec import Table
-from elicitation_core.numbers import in_patients, number, stated_percent
+from elicitation_core.numbers import amount, in_patients, stated_percent
 from elicitation_core.workshop.asking import Statement
 from elicitation_core.workshop.asking.base import Reading
-from elicitation_core.workshop.asking.bins import BinMethod, Bins
+from elicitation_core.workshop.asking.bins import MAX_BINS, BinMethod, Bins
 from elicitation_core.workshop.asking.prior_sample import PriorSample, PriorSampleMethod
 from elicitation_core.workshop.asking.quantiles import QuantileMethod, Quantiles
 from elicitation_core.workshop.quantities import Quantity
 
+FEW_CHIPS = 10
+_ALL_BINS = [f"bin{i}" for i in range(MAX_BINS)]
 _LIMITS = {
     "lower": "How low could it be? You would be astonished by a true figure below this.",
     "upper": "How high could it be? You would be astonished by a true figure above this.",
@@ -94,7 +97,11 @@ def _guidance(method: QuantileMethod, name: str) -> str:
         return _LIMITS[name]
     level = method.levels[method.rising.index(name) - 1]
     if level == 0.5:
-        return _MEDIAN
+        return (
+            _MEDIAN
+            if method.format in _SPLITS
+            else "What is the truth as likely to be below as above?"
+        )
     if method.format in _SPLITS:
         return _SPLITS[method.format][name]
     chance, side = (level, "below") if level < 0.5 else (1 - level, "above")
@@ -150,6 +157,21 @@ def _bins(form: Form, quantity: Quantity, method: BinMethod) -> Bins | None:
             text.notice(reading.problem, "problem")
         elif method.format == "intervals":
             text.say(f"{stated_percent(round(total, 10))} shared out so far.", style="quiet")
+        if method.edges_in(form.texts, scale) != method.edges:
+            st.button(
+                "Start again on the whole range",
+                key=form.key("widen"),
+                on_click=partial(form.update, edges="", **dict.fromkeys(_ALL_BINS, "")),
+            )
+        # The first few chips always leave a tail unknown, which is no cause for a warning.
+        if (
+            method.format == "roulette"
+            and reading.statement
+            and total < FEW_CHIPS
+            and reading.statement.gap()
+        ):
+            text.say(f"Keep going: place at least {FEW_CHIPS} chips.", style="quiet")
+            return None
     return reading.statement
 
 
@@ -165,11 +187,7 @@ def _prior_sample(form: Form, quantity: Quantity, method: PriorSampleMethod) -> 
                 "2 of 2. Sample size.",
             )
             size = reading.values.get("size")
-            worth = "patients"
-            if size and "estimate" in reading.values:
-                worth = (
-                    f"like seeing {number(size * reading.values['estimate'], 3)} of {number(size)}"
-                )
+            worth = f"like a study of {amount(size)}" if size else "patients"
             _field(form, "size", "Sample size", reading.problems.get("size"), worth)
     if statement := reading.statement:
         chart(own_fit(statement, statement.beta, quantity), form.name)

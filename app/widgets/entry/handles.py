@@ -16,7 +16,7 @@ from elicitation_core.charts.judgements import range_colours
 from elicitation_core.charts.ruler import log_ticks
 from elicitation_core.charts.spec import PALE
 from elicitation_core.distributions.forms import span
-from elicitation_core.numbers import amount, number
+from elicitation_core.numbers import brief, number
 from elicitation_core.workshop.asking.base import Reading
 from elicitation_core.workshop.asking.bins import MAX_CHIPS, BinMethod, Bins
 from elicitation_core.workshop.asking.prior_sample import MAX_SIZE, PriorSample
@@ -47,7 +47,7 @@ def _axis(values: Sequence[float], bounds: tuple[float, float], log: bool) -> di
         margin = max(1.5, (values[-1] / values[0]) ** 0.15)
         low, high = max(bounds[0], values[0] / margin), min(bounds[1], values[-1] * margin)
         ticks = log_ticks(math.log10(low), math.log10(high))
-        return {"log": True, "low": low, "high": high, "ticks": [(t, amount(t, 3)) for t in ticks]}
+        return {"log": True, "low": low, "high": high, "ticks": [(t, brief(t)) for t in ticks]}
     width = values[-1] - values[0]
     low, high = max(bounds[0], values[0] - width / 5), min(bounds[1], values[-1] + width / 5)
     power = 10.0 ** math.floor(math.log10((high - low) / 5))
@@ -59,7 +59,7 @@ def _axis(values: Sequence[float], bounds: tuple[float, float], log: bool) -> di
         "low": low,
         "high": high,
         "step": step,
-        "ticks": [(t, amount(t)) for t in ticks],
+        "ticks": [(t, brief(t)) for t in ticks],
     }
 
 
@@ -121,7 +121,9 @@ def grid(form: Form, method: BinMethod, reading: Reading[Bins], scale: Scale) ->
     data = {
         "values": [round(value, 10) for value in amounts],
         "names": list(reading.labels.values()),
-        "edges": [amount(scale.factor * edge, 6) + "%" * scale.is_proportion for edge in edges],
+        "edges": [
+            brief(float(number(scale.factor * edge))) + "%" * scale.is_proportion for edge in edges
+        ],
         "title": "" if scale.is_proportion else scale.unit,
         "chips": chips,
         "most": MAX_CHIPS if chips else 100,

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Generic, NamedTuple, TypeVar
 
 from elicitation_core.distributions.fitting import Fit, fit, fit_all
+from elicitation_core.distributions.forms import has_mean
 from elicitation_core.distributions.judgement import Judgement
 from elicitation_core.errors import InputError
 from elicitation_core.model import Model
@@ -58,7 +59,7 @@ class BaseStatement(Model):
         return {**smooth, "histogram": fit(judgement, "histogram")}
 
     def fitted(self, scale: Scale, family: str | None = None) -> Fit:
-        """The chosen family. By default, the best that needs no truncating."""
+        """The chosen family. By default, the best that has a mean and needs no truncating."""
         judgement = self.judgement()
         if self.gap():
             return fit(judgement, "histogram")
@@ -68,7 +69,7 @@ class BaseStatement(Model):
 def usual_family(judgement: Judgement, scale: Scale) -> str:
     if scale.is_proportion:
         return "beta"
-    fits = fit_all(judgement)
+    fits = {name: f for name, f in fit_all(judgement).items() if has_mean(f.distribution)}
     inside = (name for name, found in fits.items() if found.stays_within(scale.bounds))
     return next(inside, next(iter(fits)))
 

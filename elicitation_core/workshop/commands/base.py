@@ -27,6 +27,7 @@ class Context:
     entries: Sequence[Entry]
     people: dict[str, Person | None] = field(default_factory=dict)
     datasets: list[Dataset] = field(default_factory=list)
+    files: dict[str, bytes] = field(default_factory=dict)
     rewrite: Callable[[str], str] | None = None
 
     def new_id(self, prefix: str) -> str:
@@ -73,17 +74,21 @@ class Context:
 class Command:
     roles: tuple[Role, ...]
     decide: Callable[[Context], Event]
+    whole_workshop: bool
 
 
 def command(
-    *roles: Role,
+    *roles: Role, whole_workshop: bool = False
 ) -> Callable[[Callable[Concatenate[Context, P], Event]], Callable[P, Command]]:
-    """Turn a rule into a maker of commands that only these roles may send."""
+    """Turn a rule into a maker of commands that only these roles may send.
+
+    One that is for the `whole_workshop` applies to it even when sent from the practice exercise.
+    """
 
     def decorate(rule: Callable[Concatenate[Context, P], Event]) -> Callable[P, Command]:
         @wraps(rule, assigned=("__module__", "__name__", "__doc__"))
         def make(*args: P.args, **kwargs: P.kwargs) -> Command:
-            return Command(roles, lambda context: rule(context, *args, **kwargs))
+            return Command(roles, lambda context: rule(context, *args, **kwargs), whole_workshop)
 
         return make
 

@@ -57,18 +57,17 @@ def submit(
             "Answer the check above first. If it shows that these values are not what you "
             "believe, change them."
         )
-    if subject.shows_fit and FIT not in confirmed:
+    shows_fit = subject.shows_fit and not statement.gap()
+    if shows_fit and FIT not in confirmed:
         raise InputError("Accept the curve first, or change your values or its family.")
     return ev.Answered(
         expert=expert,
         quantity=quantity,
         round=number,
         statement=statement,
-        distribution=statement.fitted(
-            subject.scale, family if subject.shows_fit else None
-        ).distribution,
+        distribution=statement.fitted(subject.scale, family if shows_fit else None).distribution,
         rationale=passage(rationale, "the reasons for this answer", required=True),
-        confirmed=(*doubts, *[FIT] * subject.shows_fit),
+        confirmed=(*doubts, *[FIT] * shows_fit),
     )
 
 

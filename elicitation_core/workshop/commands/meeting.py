@@ -59,13 +59,13 @@ def skip(ctx: Context, reason: str) -> ev.Skipped:
     )
 
 
-@command("facilitator")
+@command("facilitator", whole_workshop=True)
 def pause(ctx: Context, message: str = "") -> ev.Paused:
     ctx.require_sitting()
     return ev.Paused(message=passage(message, "the message"))
 
 
-@command("facilitator")
+@command("facilitator", whole_workshop=True)
 def resume(ctx: Context) -> ev.Resumed:
     if ctx.state.pause is None:
         raise InputError("The meeting is not adjourned.")

@@ -6,7 +6,7 @@ from elicitation_core.errors import InputError
 from elicitation_core.workshop import events as ev
 from elicitation_core.workshop.anonymity import Names
 from elicitation_core.workshop.commands.base import Context, command
-from elicitation_core.workshop.seats import STANDING, Person
+from elicitation_core.workshop.seats import KNOWLEDGE, STANDING, Person
 from elicitation_core.workshop.texts import line, passage
 
 MAX_EXPERTS = 100
@@ -31,16 +31,27 @@ def new_expert(ctx: Context, name: str) -> ev.ExpertAdded:
 add_expert = command("facilitator")(new_expert)
 
 
-@command("expert", "facilitator")
-def declare(
-    ctx: Context, name: str, expertise: str, interests: str, expert: str | None = None
-) -> ev.PersonChanged:
+@command("expert", "facilitator", whole_workshop=True)
+def declare(ctx: Context, person: Person, expert: str | None = None) -> ev.PersonChanged:
+    """Fill in the enquiry form."""
     expert = ctx.expert(expert)
-    ctx.people[expert] = Person(
-        name=_unique_name(ctx, name, expert),
-        expertise=passage(expertise, "the expertise", required=True),
-        interests=passage(interests, "the interests, or write “None”", required=True),
-    )
+    written = {
+        "name": _unique_name(ctx, person.name, expert),
+        "role": line(person.role, "the role"),
+        "expertise": passage(person.expertise, "the experience", required=True),
+        "interests": passage(person.interests, "the interests, or write “None”", required=True),
+        "strengths": passage(person.strengths, "the strengths"),
+        "weaknesses": passage(person.weaknesses, "the weaknesses"),
+    }
+    for answered, question in (
+        (person.knowledge in KNOWLEDGE, "knowledge of this subject"),
+        (person.seen_data is not None, "the study's results"),
+        (person.seen_extrapolations is not None, "predictions from models"),
+        (person.consents is not None, "being named"),
+    ):
+        if not answered:
+            raise InputError(f"Please answer the question about {question}.")
+    ctx.people[expert] = person.model_copy(update=written)
     return ev.PersonChanged(seat=expert)
 
 
@@ -62,7 +73,7 @@ def change_link(ctx: Context, seat: str, active: bool) -> ev.LinkChanged:
     return ev.LinkChanged(seat=seat, active=active)
 
 
-@command("facilitator")
+@command("facilitator", whole_workshop=True)
 def mark_absent(ctx: Context, expert: str, reason: str = "") -> ev.AttendanceMarked:
     """Stop waiting for an expert. Their link still works, and what they send still counts."""
     if ctx.expert(expert) not in ctx.state.present:
@@ -70,7 +81,7 @@ def mark_absent(ctx: Context, expert: str, reason: str = "") -> ev.AttendanceMar
     return ev.AttendanceMarked(expert=expert, absent=True, reason=passage(reason, "the reason"))
 
 
-@command("facilitator")
+@command("facilitator", whole_workshop=True)
 def mark_back(ctx: Context, expert: str) -> ev.AttendanceMarked:
     if ctx.expert(expert) in ctx.state.present:
         raise InputError("That expert is not marked as absent.")

@@ -1,18 +1,13 @@
 """Describing the workshop, its data and its quantities."""
 
-from collections.abc import Mapping
-
 from elicitation_core.errors import InputError
 from elicitation_core.numbers import count, listed
-from elicitation_core.survival.arm import Arm
-from elicitation_core.survival.evidence import TimeUnit
 from elicitation_core.survival.scenario import scenario_test
 from elicitation_core.workshop import events as ev
 from elicitation_core.workshop.asking import Method
 from elicitation_core.workshop.asking.prior_sample import PriorSampleMethod
 from elicitation_core.workshop.asking.quantiles import QUARTILES
 from elicitation_core.workshop.commands.base import Context, command
-from elicitation_core.workshop.datasets import Dataset, DatasetFacts, arm_facts
 from elicitation_core.workshop.quantities import Quantity, Survival
 from elicitation_core.workshop.scales import PROPORTION, Scale
 from elicitation_core.workshop.seats import Person
@@ -50,37 +45,6 @@ def describe(
         recruitment=passage(recruitment, "how the experts were recruited"),
     )
     return ev.Described(details=details)
-
-
-@command("facilitator")
-def add_dataset(
-    ctx: Context, name: str, arms: Mapping[str, Arm], time_unit: TimeUnit
-) -> ev.DatasetAdded:
-    arms = {line(label, "an arm's name"): arm for label, arm in arms.items()}
-    dataset, name = Dataset.of(arms), line(name, "a name for these data")
-    if known := ctx.state.datasets.get(dataset.digest):
-        raise InputError(f"These data are already here, as “{known.name}”.")
-    if any(known.name == name for known in ctx.state.datasets.values()):
-        raise InputError(f"Other data are already called “{name}”. Choose another name.")
-    ctx.datasets.append(dataset)
-    facts = DatasetFacts(
-        digest=dataset.digest,
-        name=name,
-        time_unit=time_unit,
-        weighted=any(arm.weighted for arm in arms.values()),
-        arms=arm_facts(arms),
-    )
-    return ev.DatasetAdded(dataset=facts)
-
-
-@command("facilitator")
-def remove_dataset(ctx: Context, digest: str) -> ev.DatasetRemoved:
-    if digest not in ctx.state.datasets:
-        raise InputError("Those data have already been removed.")
-    for elicitation in ctx.state.elicitations.values():
-        if (survival := elicitation.quantity.survival) and survival.dataset == digest:
-            raise InputError(f"“{elicitation.quantity.name}” rests on these data, so they stay.")
-    return ev.DatasetRemoved(digest=digest)
 
 
 @command("facilitator")
@@ -162,6 +126,13 @@ def _check_survival(ctx: Context, survival: Survival) -> None:
     facts = ctx.state.datasets.get(survival.dataset)
     if facts is None or all(arm.name != survival.arm for arm in facts.arms):
         raise InputError("Choose an arm from the uploaded data.")
+    exercise = ctx.state.exercise
+    if (
+        exercise
+        and exercise.quantity.survival
+        and exercise.quantity.survival.curve == survival.curve
+    ):
+        raise InputError("The practice exercise hides this arm's later data. Remove it first.")
     end = ctx.state.evidence(survival).last.time
     if survival.target <= end:
         raise InputError(

@@ -1,10 +1,11 @@
 """The files of one workshop, and the backup that holds them all in one."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import hashlib
+from collections.abc import Container, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import TypeAdapter
+from pydantic import Base64Bytes, TypeAdapter
 
 from elicitation_core.errors import InputError
 from elicitation_core.model import Model
@@ -32,6 +33,7 @@ class Backup(Model):
     log: tuple[dict[str, Any], ...]
     people: dict[str, Person]
     datasets: tuple[Dataset, ...]
+    attachments: dict[str, Base64Bytes] = {}
 
     def entries(self) -> list[Entry]:
         return [unsealed(data, i, f"Entry {i} of the backup") for i, data in enumerate(self.log, 1)]
@@ -39,7 +41,11 @@ class Backup(Model):
     def state(self) -> State:
         if not self.log:
             raise InputError("The backup is damaged: its log is empty.")
-        return assemble(self.entries(), self.people, self.datasets)
+        state = assemble(self.entries(), self.people, self.datasets)
+        for digest, attachment in state.dossier.attachments.items():
+            if hashlib.sha256(self.attachments.get(digest, b"")).hexdigest() != digest:
+                raise InputError(f"The attachment “{attachment.name}” is missing or damaged.")
+        return state
 
 
 def assemble(
@@ -53,8 +59,8 @@ def assemble(
         if seat in ("facilitator", "recorder")
         or (seat in state.experts and not state.experts[seat].erased)
     }
-    state.data = {data.digest: data for data in datasets if data.digest in state.datasets}
-    for digest, facts in state.datasets.items():
+    state.data = {data.digest: data for data in datasets if data.digest in state.needed_data}
+    for digest, facts in state.needed_data.items():
         if digest not in state.data:
             raise InputError(f"The patient-level data “{facts.name}” are missing or damaged.")
     if any(not expert.erased and who not in people for who, expert in state.experts.items()):
@@ -73,13 +79,19 @@ class Folder:
         return log, assemble(log.entries, people, datasets)
 
     def create(
-        self, entries: Sequence[Entry], people: dict[str, Person], datasets: Iterable[Dataset]
+        self,
+        entries: Sequence[Entry],
+        people: dict[str, Person],
+        datasets: Iterable[Dataset] = (),
+        attachments: Iterable[bytes] = (),
     ) -> None:
         """The log comes last, since a folder is a workshop only once it has one."""
         disk.make_folder(self.path)
         self.save_people(people)
         for dataset in datasets:
             self.save_dataset(dataset)
+        for content in attachments:
+            self.save_attachment(content)
         Log.write(self.path / LOG, entries)
 
     def save_people(self, people: dict[str, Person]) -> None:
@@ -89,8 +101,16 @@ class Folder:
         disk.make_folder(self.path / "datasets")
         disk.replace(self.path / "datasets" / f"{dataset.digest}.json", _DATASET.dump_json(dataset))
 
-    def keep_only(self, digests: Iterable[str]) -> None:
-        for path in self._dataset_files():
+    def save_attachment(self, content: bytes) -> None:
+        disk.make_folder(self.path / "attachments")
+        disk.replace(self.path / "attachments" / hashlib.sha256(content).hexdigest(), content)
+
+    def attachment(self, digest: str) -> bytes:
+        return disk.read(self.path / "attachments" / digest)
+
+    def keep_only(self, digests: Container[str]) -> None:
+        """Delete the datasets and attachments that are no longer in use."""
+        for path in [*self._dataset_files(), *self.path.glob("attachments/*")]:
             if path.stem not in digests:
                 path.unlink()
 

@@ -13,7 +13,7 @@ from elicitation_core import InputError
 from elicitation_core.charts.distributions import fit_table
 from elicitation_core.charts.judgements import allotted
 from elicitation_core.charts.spec import Table
-from elicitation_core.numbers import parse_percent, percent, typed_percent
+from elicitation_core.numbers import percent, typed_percent
 from elicitation_core.report import phrases
 from elicitation_core.workshop import rio
 from elicitation_core.workshop.commands import agreeing
@@ -21,6 +21,7 @@ from elicitation_core.workshop.commands.base import Command
 from elicitation_core.workshop.findings import Outcome
 from elicitation_core.workshop.quantities import Quantity
 
+NAME = "RIO's probability"
 THRESHOLDS = {"low": "Lower threshold", "middle": "Middle threshold", "high": "Upper threshold"}
 
 
@@ -47,6 +48,8 @@ def step(desk: Desk) -> None:
     with st.container(key="rio-options"):
         if not findings.attempt:
             _options(desk, quantity, questions)
+        if desk.leads and not findings.closure:
+            pools.two_views(desk)
         if earlier := [attempt for attempt in findings.attempts if attempt != findings.attempt]:
             table.earlier(earlier, quantity.scale)
     answers.by_name(desk)
@@ -57,8 +60,6 @@ def _options(desk: Desk, quantity: Quantity, questions: rio.Questions | None) ->
     if questions and desk.leads:
         with st.expander("Change the thresholds", key="thresholds"):
             _thresholds(desk, quantity, "Use these thresholds")
-    if desk.leads:
-        pools.two_views(desk)
     if pool is None:
         return
     with navigation.folded("What the pool suggests (do not read out)", "pool") as is_open:
@@ -109,18 +110,6 @@ def _thresholds(desk: Desk, quantity: Quantity, button: str, primary: bool = Fal
     )
 
 
-def _probability(form: Form, field: str) -> float:
-    """A probability in percent. One below 1 needs its sign, since 0.2 may well mean 20%."""
-    value = form.parsed(field, "RIO's probability", parse_percent)
-    if 0 < value < 0.01 and "%" not in form[field]:
-        raise InputError(
-            f"Did you mean percent? Type {typed_percent(100 * value)} for "
-            f"{typed_percent(100 * value)}%, or {typed_percent(value)}% with the sign if RIO "
-            "really gives it so little."
-        )
-    return value
-
-
 def _ask(desk: Desk, quantity: Quantity, questions: rio.Questions, current: rio.Question) -> None:
     answered = questions.answered
     text.say(
@@ -132,7 +121,7 @@ def _ask(desk: Desk, quantity: Quantity, questions: rio.Questions, current: rio.
         form.submit(
             "Record RIO's answer",
             lambda: agreeing.give_probabilities(
-                quantity.id, [*answered, _probability(form, "probability")]
+                quantity.id, [*answered, form.percentage("probability", NAME)]
             ),
             primary=True,
         )
@@ -157,7 +146,9 @@ def _fit(desk: Desk, quantity: Quantity, questions: rio.Questions) -> None:
             text.say(f"% for {question.wording(scale)}")
 
     def changed() -> Command:
-        return agreeing.give_probabilities(quantity.id, [_probability(change, f) for f in stated])
+        return agreeing.give_probabilities(
+            quantity.id, [change.percentage(f, NAME) for f in stated]
+        )
 
     if change.is_begun:
         change.submit("Record the changed answers", changed, primary=True)

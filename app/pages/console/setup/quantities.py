@@ -3,7 +3,8 @@
 import streamlit as st
 
 from app.desk import Desk
-from app.pages.console import importing, quantity_form, scenario
+from app.pages.console import scenario
+from app.pages.console.setup import importing, quantity_form
 from app.widgets import navigation, text
 from app.widgets.forms import Form
 from app.widgets.room import Room

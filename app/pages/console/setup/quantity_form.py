@@ -1,17 +1,16 @@
 """The form that defines a quantity and says how it is asked about."""
 
-import re
 from collections.abc import Callable
 
 import streamlit as st
 
 from app.desk import Desk
+from app.pages.console.setup.confirming import UNITS
 from app.widgets import refusals, text
 from app.widgets.forms import Form
 from elicitation_core import InputError
 from elicitation_core.numbers import number, parse_number, parse_percent, typed_percent
 from elicitation_core.report.exports import whole_number
-from elicitation_core.survival.evidence import DAYS
 from elicitation_core.workshop.asking import FORMATS, Method
 from elicitation_core.workshop.asking.bins import MAX_BINS, BinMethod, even_edges
 from elicitation_core.workshop.asking.prior_sample import PriorSampleMethod
@@ -22,7 +21,6 @@ from elicitation_core.workshop.quantities import Quantity, Survival
 from elicitation_core.workshop.scales import KINDS, PROPORTION, Scale
 from elicitation_core.workshop.storage.drafts import Value
 
-UNITS = {unit: unit for unit in DAYS}
 SURVIVAL = "survival"
 BLANK: dict[str, Value] = {
     "format": "quartiles",
@@ -34,7 +32,7 @@ BLANK: dict[str, Value] = {
 
 def curves(desk: Desk) -> dict[str, str]:
     return {
-        f"{facts.digest}:{arm.name}": f"{arm.name} ({facts.name})"
+        f"{facts.digest}:{arm.name}": f"{arm.name} ({facts.label})"
         for facts in desk.console.datasets
         for arm in facts.arms
     }
@@ -75,7 +73,7 @@ def draw(desk: Desk, form: Form, editing: Quantity | None = None) -> None:
     if form["kind"] is None:
         return
     with st.container(key=form.key(form["kind"])):
-        about = _survival(desk, form) if form["kind"] == SURVIVAL else _scale(form)
+        about = survival_fields(desk, form) if form["kind"] == SURVIVAL else _scale(form)
     hint = "Leave this empty to have it written for you" if form["kind"] == SURVIVAL else None
     form.line("name", "Short name", placeholder=hint)
     form.passage(
@@ -106,7 +104,7 @@ def draw(desk: Desk, form: Form, editing: Quantity | None = None) -> None:
             form.submit("The meaning is the same: keep them", lambda: define(False), action="keep")
 
 
-def _survival(desk: Desk, form: Form) -> Callable[[], Survival | Scale]:
+def survival_fields(desk: Desk, form: Form) -> Callable[[], Survival]:
     units = {facts.digest: facts.time_unit for facts in desk.console.datasets}
 
     def unit() -> str:
@@ -163,16 +161,6 @@ def _scale(form: Form) -> Callable[[], Survival | Scale]:
     return scale
 
 
-def _several(form: Form, field: str, name: str, parse: Callable[[str], float]) -> list[float]:
-    """Numbers parted by spaces, semicolons, slashes, or commas that cannot be decimal marks."""
-    typed = form[field].strip()
-    parts = re.split(r",?\s+|[;/]\s*", typed) if re.search(r"[\s;/]", typed) else typed.split(",")
-    try:
-        return [parse(part) for part in parts if part]
-    except InputError as error:
-        raise InputError(f"{name}: {error}") from None
-
-
 def _method(form: Form) -> Callable[[Scale], Method]:
     proportion = form["kind"] in (SURVIVAL, "proportion")
     formats = {
@@ -197,9 +185,9 @@ def _method(form: Form) -> Callable[[Scale], Method]:
             case "tertiles":
                 return TERTILES
             case "quantiles":
-                return QuantileMethod.at(_several(form, "levels", "The percentiles", parse_percent))
+                return QuantileMethod.at(form.several("levels", "The percentiles", parse_percent))
             case "intervals":
-                edges = _several(form, "edges", "The edges", scale.parse)
+                edges = form.several("edges", "The edges", scale.parse)
                 return BinMethod.between("intervals", edges, scale)
             case "roulette":
                 low, high = (form.parsed(f, f"Bins run {f}", scale.parse) for f in ("from", "to"))

@@ -1,0 +1,68 @@
+"""The text, tables and files that the team adds to the dossier."""
+
+import streamlit as st
+
+from app.desk import Desk
+from app.widgets import document, refusals, text
+from app.widgets.forms import Form
+from elicitation_core.charts.spec import Table
+from elicitation_core.files.pasted import as_pasted, parse_pasted
+from elicitation_core.workshop.commands import dossier
+from elicitation_core.workshop.commands.base import Command
+from elicitation_core.workshop.dossier import Item, Part
+
+
+def of_part(desk: Desk, part: Part) -> None:
+    for item in desk.view.items:
+        if item.part == part:
+            with st.container(key=f"item-{item.id}"):
+                _item(desk, item)
+    form = Form(desk, f"new-item-{part}")
+    with st.container(key=form.name):
+        if form.is_begun:
+            _editor(desk, form, part)
+        else:
+            form.opener("Add text, a table or a file")
+
+
+def _item(desk: Desk, item: Item) -> None:
+    form = Form(
+        desk, f"item-{item.id}", title=item.title, text=item.text, table=as_pasted(item.table)
+    )
+    text.heading(item.title, 3)
+    if form.is_begun:
+        _editor(desk, form, item.part, item)
+        return
+    text.say(item.text)
+    if item.table:
+        text.table(Table(item.table[0], item.table[1:]))
+    if item.attachment:
+        document.attached(desk, item.attachment)
+    form.opener("Edit or remove")
+
+
+def _editor(desk: Desk, form: Form, part: Part, item: Item | None = None) -> None:
+    form.line("title", "Heading")
+    form.passage("text", "Text", height=140)
+    form.passage("table", "A table, pasted from Excel or Word with its header row (optional)")
+    upload = document.uploader("A file or a picture (optional)", form.key("file"))
+
+    def write(observed_only: bool = False) -> Command:
+        table = parse_pasted(form["table"])
+        return dossier.write_item(
+            part,
+            form["title"],
+            form["text"],
+            table,
+            upload,
+            observed_only,
+            item.id if item else None,
+        )
+
+    form.submit("Save in the dossier", write, primary=True)
+    if isinstance(refusals.at(form.key()), dossier.MayExtrapolateError):
+        form.submit("I have checked: it holds no extrapolation", lambda: write(True), action="sure")
+    with st.container(horizontal=True):
+        if item:
+            form.submit("Remove it", lambda: dossier.remove_item(item.id), action="remove")
+        form.cancel()

@@ -1,0 +1,117 @@
+"""The life table, and the cohort of the general population that stands for each arm."""
+
+import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from app.desk import Desk
+from app.widgets import navigation, text, uploads
+from app.widgets.forms import Form
+from elicitation_core import InputError
+from elicitation_core.charts.spec import Table
+from elicitation_core.charts.survival import population_table
+from elicitation_core.errors import UndecidedError
+from elicitation_core.files.life_table import LifeTableFile, combined
+from elicitation_core.numbers import number, parse_number, typed_percent
+from elicitation_core.report import phrases
+from elicitation_core.survival.population import SEXES, LifeTable, Sex, Summary
+from elicitation_core.workshop.commands import data
+from elicitation_core.workshop.commands.base import Command
+from elicitation_core.workshop.findings import Findings
+
+WHOSE: dict[str, tuple[Sex, ...]] = {"Men": ("male",), "Women": ("female",), "Both": SEXES}
+
+
+def section(desk: Desk) -> None:
+    if desk.console.life_table is None:
+        _upload(desk)
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        text.say(desk.console.life_table, "Life table:")
+        desk.button("Remove the life table", "no-life-table", data.set_life_table(None))
+    curves = {s.curve: f for f in desk.view.findings.values() if (s := f.quantity.survival)}
+    if not curves:
+        text.say("It will be matched to each arm once you have added a survival quantity.")
+    for findings in curves.values():
+        with st.container(key=f"cohort-{findings.quantity.id}"):
+            _cohort(desk, findings)
+
+
+def _upload(desk: Desk) -> None:
+    files = st.file_uploader(
+        "The ONS workbook as published, or a table of age, sex and qx",
+        accept_multiple_files=True,
+        key="life-tables",
+        max_upload_size=10,
+    )
+    if not files:
+        return
+    try:
+        table = combined([_read(upload) for upload in files])
+    except InputError as error:
+        text.notice(str(error), "warning")
+        return
+    ages = [age for age in (45, 65, 85) if age >= table.first_age] or [table.first_age]
+    rows = [
+        [sex.capitalize(), *(number(table.qx(age, sex)) for age in ages)] for sex in table.rates
+    ]
+    text.say(table.citation, "Is this right?")
+    text.table(Table(["Chance of dying in a year", *(f"Aged {age}" for age in ages)], rows))
+    desk.button("Use this life table", "life-table", data.set_life_table(table), primary=True)
+
+
+def _read(upload: UploadedFile) -> LifeTable:
+    key, period = upload.file_id, None
+    found = uploads.remembered(key, None, lambda: LifeTableFile(upload.getvalue(), upload.name))
+    if len(found.periods) > 1:
+        period = st.selectbox("Period", found.periods, key=f"period-{key}", width=240)
+    try:
+        return found.read(period, ())
+    except UndecidedError:
+        text.say(f"“{upload.name}” does not say whose rates it holds.")
+        whose = st.radio("It is for", list(WHOSE), None, horizontal=True, key=f"whose-{key}")
+        return found.read(period, WHOSE.get(whose or "", ()))
+
+
+def _cohort(desk: Desk, findings: Findings) -> None:
+    quantity, survival = findings.quantity.id, findings.quantity.survival
+    assert survival and findings.evidence
+    text.heading(f"{desk.view.sources[survival.dataset]}: {survival.arm}", 3)
+    if (population := findings.evidence.population) is None:
+        try:
+            table, cohort = desk.cohort(survival)
+            cohort.survival(table, 0)
+        except InputError as error:
+            text.notice(str(error), "warning")
+        _summary(desk, quantity, desk.console.cohorts.get(survival.curve))
+        return
+    text.say(phrases.population(population))
+    text.table(population_table(population, survival), folded_as="Show as a table")
+    with navigation.folded("Match on other figures", f"summary-{quantity}") as is_open:
+        if is_open:
+            _summary(desk, quantity, desk.console.cohorts.get(survival.curve))
+
+
+def _summary(desk: Desk, quantity: str, saved: Summary | None) -> None:
+    typed = {}
+    if saved:
+        ages = {"age": number(saved.mean_age), "sd": number(saved.age_sd)}
+        typed = {**ages, "men": typed_percent(saved.male_share)}
+    form = Form(desk, f"cohort-{quantity}", **typed)
+    with st.container(horizontal=True):
+        form.number("age", "Mean age at the start")
+        form.number("sd", "Its standard deviation", placeholder="If reported")
+        form.number("men", "Men (%)")
+
+    def match() -> Command:
+        summary = Summary(
+            mean_age=form.parsed("age", "The mean age", parse_number),
+            age_sd=form.optional("sd", "The standard deviation", parse_number) or 0,
+            male_share=form.percentage("men", "The share of men"),
+        )
+        return data.summarise_cohort(quantity, summary)
+
+    with st.container(horizontal=True):
+        form.submit("Match on these figures", match)
+        if saved:
+            own = data.summarise_cohort(quantity, None)
+            desk.button("Match on the patients themselves", form.key("own"), own)

@@ -1,0 +1,80 @@
+"""Choosing the time T from where the parametric models part. This is for the console alone."""
+
+import streamlit as st
+
+from app.desk import Desk
+from app.pages.console.setup.confirming import UNITS
+from app.widgets import text
+from app.widgets.charts import chart
+from app.widgets.forms import Form
+from elicitation_core import InputError
+from elicitation_core.charts import models as charts
+from elicitation_core.numbers import number, parse_number
+from elicitation_core.report.choosing import considerations
+from elicitation_core.survival.evidence import summarise
+from elicitation_core.survival.models import widest_spread
+from elicitation_core.workshop.commands import discussion
+from elicitation_core.workshop.datasets import DatasetFacts
+from elicitation_core.workshop.quantities import Survival
+
+# With no horizon typed, the curves run to this many times the follow-up.
+USUAL_REACH = 10
+
+
+def section(desk: Desk, facts: DatasetFacts) -> None:
+    text.notice("These are extrapolations. No expert may see them before judging.", "warning")
+    form = Form(desk, f"choose-{facts.digest}", arm=facts.arms[0].name, unit=facts.time_unit)
+    with st.container(horizontal=True):
+        form.select("arm", "Arm to model", {arm.name: arm.name for arm in facts.arms})
+        form.select("unit", "Show time in", UNITS)
+    with st.container(horizontal=True):
+        form.number("cut", "Use the data up to", placeholder="Their end")
+        form.number("horizon", "Economic model's horizon", placeholder="Ten times the data")
+        form.number("target", "Try a time T", placeholder="Where models differ most")
+    try:
+        _explore(desk, form, facts)
+    except InputError as error:
+        text.notice(str(error), "problem")
+
+
+def _explore(desk: Desk, form: Form, facts: DatasetFacts) -> None:
+    cut = form.optional("cut", "The end of the data", parse_number)
+    curve = Survival(
+        dataset=facts.digest, arm=form["arm"], time_unit=form["unit"], target=0, cut=cut
+    )
+    fitted, evidence = desk.models(curve), summarise(desk.arm(curve), curve.time_unit)
+    end = evidence.last.time
+    horizon = form.optional("horizon", "The horizon", parse_number) or USUAL_REACH * end
+    target = form.optional("target", "T", parse_number)
+    if not end < (horizon if target is None else target) <= horizon:
+        raise InputError(f"T and the horizon must come after {curve.time(end)}, in that order.")
+    text.table(charts.fit_table(fitted))
+    text.say(
+        "Lower AIC and BIC mean a closer fit. Untick any model that fits poorly.", style="quiet"
+    )
+    with st.container(horizontal=True):
+        for name, model in fitted.items():
+            form.default(name, True)
+            form.tick(name, model.label)
+    models = {name: model for name, model in fitted.items() if form[name]}
+    if not models:
+        raise InputError("Tick at least one model.")
+    widest = widest_spread(models.values(), end, horizon)
+    marked = {"Widest": widest} | ({"T": target} if target else {})
+    if traced := facts.digitised.get(curve.arm):
+        evidence = evidence.model_copy(update={"reconstruction_error": traced.largest_error})
+    text.say(f"The models differ most at {curve.time(widest)}.", style="large")
+    chart(charts.survival_curves(models, evidence, curve, horizon, marked), form.key("survival"))
+    chart(charts.hazard_curves(models, curve, horizon, marked), form.key("hazard"))
+
+    tried = curve.model_copy(update={"target": target or float(number(widest, 3))})
+    text.heading(f"Five things to weigh, for T = {tried.time(tried.target)}", 3)
+    for question, answer in considerations(models.values(), tried, end, widest, horizon).items():
+        text.say(answer, question)
+    why = Form(desk, form.key("why"))
+    why.passage("text", "Why you chose T, for the record", placeholder="Experts do not see this.")
+    about = f"Choice of T for “{curve.arm}”: "
+    why.submit(
+        "Save as a note",
+        lambda: discussion.write_note("prepare", why["text"] and about + why["text"]),
+    )

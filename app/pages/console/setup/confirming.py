@@ -1,0 +1,39 @@
+"""The last step of any import: the arms, the unit of time, and a name."""
+
+from collections.abc import Callable
+
+from app.desk import Desk
+from app.widgets import text
+from app.widgets.forms import Form
+from elicitation_core import InputError
+from elicitation_core.charts.spec import Table
+from elicitation_core.numbers import number
+from elicitation_core.survival.evidence import DAYS, TimeUnit
+from elicitation_core.workshop.commands.base import Command
+from elicitation_core.workshop.datasets import ArmFacts
+
+UNITS = {unit: unit for unit in DAYS}
+
+
+def form(desk: Desk, key: str, title: str, unit: TimeUnit | None = None) -> Form:
+    return Form(desk, key, name=title, unit=unit)
+
+
+def arms_table(arms: tuple[ArmFacts, ...], unit: str | None) -> None:
+    rows = [
+        [arm.name, f"{arm.patients:,}", f"{arm.events:,}", f"{number(arm.follow_up)} {unit or ''}"]
+        for arm in arms
+    ]
+    text.table(Table(["Arm", "Patients", "Events", "Longest follow-up"], rows))
+
+
+def finish(form: Form, add: Callable[[str, TimeUnit], Command]) -> None:
+    form.radio("unit", "The times are in", UNITS, horizontal=True)
+    form.line("name", "Name for these data in the record")
+
+    def command() -> Command:
+        if form["unit"] is None:
+            raise InputError("Say which unit the times are in.")
+        return add(form["name"], form["unit"])
+
+    form.submit("Use these data", command, primary=True)

@@ -1,0 +1,204 @@
+"""An expert's page: one task at a time, following the meeting."""
+
+import streamlit as st
+
+from app.desk import Desk
+from app.pages.expert import answering, dossier
+from app.widgets import lessons, navigation, refusals, text
+from app.widgets.follow import follow
+from app.widgets.forms import Form
+from app.widgets.joining import declaration
+from app.widgets.room import Room
+from elicitation_core.report import phrases
+from elicitation_core.workshop.commands import agreeing
+from elicitation_core.workshop.findings import Attempt
+from elicitation_core.workshop.lessons import LESSONS
+
+SECTIONS = {"now": "Now", "dossier": "Dossier", "training": "Training", "answers": "Answers"}
+PROMISE = (
+    "With your consent, the record will list your name, role and experience. It gives everyone's "
+    "interests. Your answers appear only under a letter, and nothing that is circulated ties your "
+    "name to it. In the meeting you may be asked to explain your numbers aloud, and the "
+    "facilitator and recorder know whose they are."
+)
+
+
+def page(desk: Desk) -> None:
+    active = desk.active
+    view, me = active.view, active.me
+    text.begin_page("Your workshop page")
+    moment = _moment(active)
+    navigation.reset_when_changed("section", moment)
+    follow(
+        desk,
+        f"{moment}{st.query_params.get('section')}{st.query_params.get('lesson')}{me.person.declared}",
+    )
+    text.banner(view.title, me.person.name + (f" · Expert {me.letter}" if me.letter else ""))
+    with refusals.never_lost():
+        if not me.person.declared:
+            _join(desk)
+            return
+        section = navigation.tabs("section", SECTIONS)
+        with st.container(key=f"section-{section}"):
+            pages = {"dossier": dossier.section, "training": lessons.course, "answers": _answers}
+            if section in pages:
+                pages[section](desk)
+            else:
+                _now(active)
+
+
+def _moment(desk: Desk) -> str:
+    """Changes whenever there is something new for this expert to look at."""
+    view = desk.view
+    if _owes_answers(desk):
+        return answering.next_question(desk).quantity.id
+    progress = (view.current.revealed, view.current.on_table) if view.step.quantity else ()
+    answers = sum(len(task.history.versions) for task in desk.me.tasks.values())
+    return f"{view.step.id}{view.part}{progress}{answers}"
+
+
+def _owes_answers(desk: Desk) -> bool:
+    """Unanswered questions come first, unless the meeting is at a step that leads up to them."""
+    view = desk.view
+    before_meeting = view.own_time and view.step.kind == "prepare"
+    return bool(desk.me.outstanding) and (before_meeting or not view.early)
+
+
+def _join(desk: Desk) -> None:
+    text.heading("Welcome", 1)
+    if desk.view.purpose:
+        text.say(desk.view.purpose)
+    text.notice(PROMISE, lead="What others will see.")
+    declaration(desk, desk.me, "Join the workshop", primary=True)
+
+
+def _now(desk: Desk) -> None:
+    view, me = desk.view, desk.me
+    if view.pause is not None:
+        text.notice(view.pause or "Everything so far is saved.", lead="The meeting is adjourned.")
+    if _owes_answers(desk):
+        if view.early and me.lessons_passed < len(view.course):
+            _train_first(desk)
+            return
+        answering.first_answer(desk, answering.next_question(desk))
+        return
+    if view.pause is not None:
+        return
+    room, step = Room(view), view.step
+    if step.quantity:
+        text.heading(step.stage.title, 1, above=view.current.quantity.name)
+    room.notes()
+    match step.kind:
+        case "prepare" if view.own_time:
+            answering.submitted(desk)
+        case "prepare":
+            text.heading("You have joined", 1)
+            text.say(
+                "This page will follow the meeting once it starts. You can close it and come "
+                "back through your link. Meanwhile, the training takes about fifteen minutes."
+            )
+            _homework(desk)
+        case "evidence":
+            findings = view.findings[str(view.part)]
+            text.heading("The evidence", 1, above=findings.quantity.name)
+            room.evidence(findings)
+        case "training" if view.part in LESSONS:
+            lessons.lesson(desk, view.part)
+        case "training":
+            lessons.course(desk)
+        case "judge" if step.quantity is None:
+            answering.submitted(desk)
+        case "judge":
+            answering.own_feedback(desk)
+            answering.revision(desk, room)
+        case "hazard":
+            room.hazard()
+        case "reveal":
+            room.reveal()
+            if view.current.revealed:
+                answering.own_feedback(desk)
+                room.reasons()
+        case "disagreements":
+            room.disagreements()
+            room.reasons()
+        case "agree":
+            room.agree()
+            if attempt := view.current.attempt:
+                _response(desk, attempt)
+        case "outcome":
+            truth, said = view.current.truth, me.tasks[step.quantities[0]].history.statement
+            if truth and said:
+                fell = phrases.where_it_fell(
+                    truth.estimate.survival, said, view.current.quantity.scale
+                )
+                text.notice(fell, lead="For you:")
+            room.outcome()
+        case "record":
+            text.heading("Thank you", 1)
+            room.results()
+            text.say("The workshop is over, and you can close this page.")
+
+
+def _train_first(desk: Desk) -> None:
+    text.heading("First, the training", 1)
+    text.say(
+        f"You have done {desk.me.lessons_passed} of {len(desk.view.course)} short lessons. The "
+        "questions open when you have done them all. You can stop and come back at any time."
+    )
+    _homework(desk)
+
+
+def _homework(desk: Desk) -> None:
+    to_read = desk.view.dossier_is_open and desk.me.dossier != "read"
+    if to_read:
+        changed = desk.me.dossier == "changed"
+        text.say(
+            f"The evidence dossier {'has changed' if changed else 'is ready'}. Please read it."
+        )
+        navigation.go_button("Read the dossier", "section", "dossier", "to-dossier", primary=True)
+    navigation.go_button("Go to the training", "section", "training", "train", primary=not to_read)
+
+
+def _response(desk: Desk, attempt: Attempt) -> None:
+    findings = desk.view.current
+    quantity, response = findings.quantity.id, desk.me.tasks[findings.quantity.id].response
+    form = Form(desk, f"objection-{quantity}-{attempt.number}")
+    if findings.closure:
+        text.notice(f"{phrases.acceptance(findings)}.", "good", "This is the agreed result.")
+    else:
+        text.heading("Is this a fair picture of what RIO would believe?")
+    if response:
+        said = "you accept it." if response.accepts else f"you object. {response.comment}"
+        text.notice(said, "good", "Saved:")
+    if form.is_begun:
+        form.passage("comment", "What seems wrong? The record will give this under your letter.")
+        form.submit(
+            "Send my objection",
+            lambda: agreeing.respond(quantity, attempt.number, False, form["comment"]),
+            primary=True,
+        )
+        form.cancel()
+    elif desk.me.letter in findings.respondents and not (findings.closure and response):
+        with st.container(horizontal=True):
+            if not (response and response.accepts):
+                accept = agreeing.respond(quantity, attempt.number, True)
+                desk.button("I accept it", form.key("accept"), accept, primary=not response)
+            form.opener("I object")
+
+
+def _answers(desk: Desk) -> None:
+    text.heading("Your answers", 1)
+    histories = {q: task.history for q, task in desk.me.tasks.items() if task.history.versions}
+    if not histories:
+        text.say("Each answer that you submit will be listed here.")
+    for q, history in histories.items():
+        quantity = desk.view.findings[q].quantity
+        text.heading(quantity.name)
+        text.bullets(
+            f"Version {number}: {answering.in_words(answer, quantity)}"
+            for number, answer in enumerate(history.versions, 1)
+        )
+        text.say(history.versions[-1].rationale, "Your reasons:")
+    with st.expander("Your details", key="own-details"):
+        text.say(PROMISE, style="quiet")
+        declaration(desk, desk.me, "Save my details")

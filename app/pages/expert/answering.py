@@ -1,0 +1,106 @@
+"""An expert's own answers: giving them, changing them and revising them."""
+
+import streamlit as st
+
+from app.desk import Desk
+from app.widgets import navigation, text
+from app.widgets.entry import answer_form, entry
+from app.widgets.room import Room
+from elicitation_core.report import phrases
+from elicitation_core.workshop.commands import judging
+from elicitation_core.workshop.findings import Answer, Findings
+from elicitation_core.workshop.quantities import Quantity
+
+
+def next_question(desk: Desk) -> Findings:
+    """A question that is half answered is finished first, even if an earlier one is sent back."""
+    waiting = [desk.view.findings[q] for q in desk.me.outstanding]
+    return next((f for f in waiting if answer_form(desk, desk.me, f.quantity).is_begun), waiting[0])
+
+
+def _question(desk: Desk, findings: Findings) -> None:
+    view, quantity = desk.view, findings.quantity
+    number = list(view.findings).index(quantity.id) + 1
+    text.heading(quantity.name, 1, above=f"Question {number} of {len(view.findings)}")
+    text.say(quantity.definition)
+    if view.population:
+        text.say(view.population, "The population:")
+    if findings.evidence:
+        with navigation.folded(
+            "The trial's results for this arm", f"trial-{quantity.id}"
+        ) as is_open:
+            if is_open:
+                Room(view).evidence(findings)
+
+
+def first_answer(desk: Desk, findings: Findings) -> None:
+    me, quantity = desk.me, findings.quantity
+    with st.container(key="before-question"):
+        if saved := [q for q, task in me.tasks.items() if task.history.current]:
+            _receipt(desk, desk.view.findings[saved[-1]].quantity)
+        Room(desk.view).notes()
+        if message := me.tasks[quantity.id].sent_back:
+            text.notice(message, "warning", "The facilitator asks you, in private, to look again:")
+        elif me.tasks[quantity.id].asked_again:
+            text.notice(
+                "Your earlier answer has been set aside. Please read it again and answer afresh.",
+                "warning",
+                "The facilitator has changed this question.",
+            )
+    _question(desk, findings)
+    entry(desk, me, findings)
+
+
+def in_words(answer: Answer, quantity: Quantity) -> str:
+    if answer.statement is None:
+        return "you declined this question."
+    return f"{answer.statement.in_words(quantity.scale)}."
+
+
+def _receipt(desk: Desk, quantity: Quantity) -> None:
+    """Read back from the workshop's own record, not from the form."""
+    if answer := desk.me.tasks[quantity.id].history.current:
+        text.notice(in_words(answer, quantity), "good", f"Saved for “{quantity.name}”:")
+
+
+def submitted(desk: Desk) -> None:
+    all_findings = desk.view.findings.values()
+    for findings in all_findings:
+        if answer_form(desk, desk.me, findings.quantity).is_begun:
+            _question(desk, findings)
+            entry(desk, desk.me, findings)
+            return
+    text.heading("Your answers are in", 1)
+    text.say("Please do not discuss them yet. This page will move on with the meeting.")
+    for findings in all_findings:
+        _receipt(desk, findings.quantity)
+        answer_form(desk, desk.me, findings.quantity).opener("Change this answer")
+
+
+def own_feedback(desk: Desk) -> None:
+    findings = desk.view.current
+    statement = desk.me.tasks[findings.quantity.id].history.statement
+    if findings.scenario and statement and (survival := findings.quantity.survival):
+        feedback = phrases.own_feedback(findings.scenario, statement, survival)
+        text.notice("\n".join(feedback), lead="For you:")
+
+
+def revision(desk: Desk, room: Room) -> None:
+    findings = desk.view.current
+    quantity, task = findings.quantity, desk.me.tasks[findings.quantity.id]
+    form = answer_form(desk, desk.me, quantity)
+    with st.container(key="revision"):
+        if form.is_begun:
+            entry(desk, desk.me, findings)
+        elif task.history.decided(desk.view.step.stage.round):
+            _receipt(desk, quantity)
+            form.opener("Revise my answer")
+        else:
+            assert task.history.current
+            text.say(in_words(task.history.current, quantity), "Your answer:")
+            text.say("You need not change it. If you do, both versions are kept.")
+            with st.container(horizontal=True):
+                desk.button("Keep my answer", f"keep-{quantity.id}", judging.keep(quantity.id))
+                form.opener("Revise my answer")
+    room.reveal()
+    room.reasons()

@@ -1,0 +1,52 @@
+"""The evidence dossier, as an expert reads and reviews it."""
+
+import streamlit as st
+
+from app.desk import Desk
+from app.widgets import document, navigation, text
+from app.widgets.forms import Form
+from elicitation_core.report.dossier import dossier
+from elicitation_core.workshop.commands import dossier as commands
+
+KINDS = {False: "A comment or a question", True: "Evidence that is missing"}
+
+
+def section(desk: Desk) -> None:
+    text.heading("The evidence dossier", 1)
+    if not desk.view.dossier_is_open:
+        text.say("The questions and the evidence will be here once the facilitator opens them.")
+        return
+    with st.container(key="dossier"):
+        document.draw(desk, dossier(desk.view))
+    with st.container(border=True, key="review"):
+        _review(desk)
+    with st.container(horizontal=True):
+        document.dossier_downloads(desk)
+
+
+def _review(desk: Desk) -> None:
+    me = desk.me
+    text.heading("Your review")
+    with st.container(key="reading"):
+        if me.dossier == "read":
+            text.notice("You have confirmed that you have read it.", "good")
+            navigation.go_button("Back to what is happening now", "section", "now", "from-dossier")
+        else:
+            if me.dossier == "changed":
+                text.notice("The dossier has changed since you read it.", "warning")
+            desk.button("I have read the dossier", "read", commands.confirm_reading(), primary=True)
+    with st.container(key="comments"):
+        for comment in me.comments:
+            text.notice(comment.text, "good", "Sent:")
+            if comment.attachment:
+                document.attached(desk, comment.attachment)
+            if comment.message:
+                text.notice(comment.message, lead="The team's answer:")
+    form = Form(desk, "comment", missing=False)
+    form.radio("missing", "Send the team", KINDS)
+    form.passage("text", "What you would like to say")
+    text.say("Other experts do not see this. The record gives it without your name.", style="quiet")
+    upload = None
+    if form["missing"]:
+        upload = document.uploader("The paper, if you have it", f"missing-{len(me.comments)}")
+    form.submit("Send it", lambda: commands.comment(form["text"], form["missing"], upload))

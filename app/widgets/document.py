@@ -1,0 +1,57 @@
+"""A document on a page, and the files that go with it."""
+
+import streamlit as st
+
+from app.desk import Desk
+from app.widgets import text
+from app.widgets.charts import chart
+from elicitation_core.charts.spec import Chart, Table
+from elicitation_core.numbers import amount
+from elicitation_core.report.document import (
+    Attached,
+    Bullets,
+    Document,
+    Exhibit,
+    Heading,
+    Paragraph,
+)
+from elicitation_core.report.exports import ATTACHMENT
+from elicitation_core.workshop.commands.dossier import MAX_FILE_MEGABYTES, Upload
+from elicitation_core.workshop.dossier import Attachment
+
+
+def draw(desk: Desk, document: Document) -> None:
+    for block in document.blocks:
+        match block:
+            case Heading():
+                text.heading(block.text, block.level + 1)
+            case Paragraph():
+                text.say(block.text, block.lead)
+            case Bullets():
+                text.bullets(block.items)
+            case Attached():
+                attached(desk, block.attachment)
+            case Exhibit(content=Table() as table):
+                text.say("", block.caption, "quiet")
+                text.table(table)
+            case Exhibit(content=Chart() as content):
+                text.say("", block.caption, "quiet")
+                chart(content, f"figure-{block.number}")
+
+
+def attached(desk: Desk, attachment: Attachment) -> None:
+    address = desk.export_url(ATTACHMENT, file=attachment.digest)
+    if attachment.is_picture:
+        text.picture(address, attachment.name)
+    else:
+        text.link(address, f"{attachment.name} ({amount(attachment.size / 1000, 2)} kB)")
+
+
+def uploader(label: str, key: str) -> Upload | None:
+    upload = st.file_uploader(label, key=key, max_upload_size=MAX_FILE_MEGABYTES)
+    return Upload(upload.name, upload.getvalue()) if upload else None
+
+
+def dossier_downloads(desk: Desk) -> None:
+    st.link_button("Dossier as Word", desk.export_url("dossier.docx"))
+    st.link_button("Dossier as HTML", desk.export_url("dossier.html"))

@@ -1,0 +1,101 @@
+"""Patients' age, sex and other characteristics. Nothing that could be an identifier is taken."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from elicitation_core.errors import InputError, UndecidedError
+from elicitation_core.files.tables.table import Table, is_missing, plain, quoted
+from elicitation_core.files.trial.codes import code, codes_in
+from elicitation_core.files.trial.columns import bare, named_column
+from elicitation_core.numbers import SPELLINGS, tidy
+from elicitation_core.survival.characteristics import AGE, SEX, Characteristic
+from elicitation_core.survival.population import MAX_AGE
+
+MAX_OTHERS, MAX_CATEGORIES = 12, 12
+SEX_WORDS = {
+    **dict.fromkeys(["m", "male", "males", "man", "men"], "male"),
+    **dict.fromkeys(["f", "female", "females", "woman", "women"], "female"),
+}
+_IDENTIFIER = re.compile(
+    r"(^|\s)(id|no|number|nhs|mrn|dob|name|initials|date|postcode|zip|phone|rownames|seq)(\s|$)"
+    r"|(subj|subject|pat|patient|pt|site|study|rand)(id|no|num)|birth|dtc?$|seq$"
+)
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """Headers. `male` is the code for men, where it is not a word."""
+
+    age: str | None = None
+    sex: str | None = None
+    male: str | None = None
+    others: tuple[str, ...] = ()
+
+
+def usual(table: Table) -> Wanted:
+    headers = {bare(header): header for header in reversed(table.header)}
+    age = next((headers[name] for name in ("age", "ageyears", "aage") if name in headers), None)
+    return Wanted(age, headers.get("sex") or headers.get("gender"))
+
+
+def may_identify(header: str) -> bool:
+    return bool(_IDENTIFIER.search(re.sub(r"[\W_]+", " ", header.casefold()).strip()))
+
+
+def read(table: Table, wanted: Wanted) -> Mapping[str, Characteristic]:
+    if len(wanted.others) > MAX_OTHERS:
+        raise InputError(f"Keep at most {MAX_OTHERS} other characteristics.")
+    found: dict[str, Characteristic] = {}
+    if wanted.age:
+        ages = _numbers(table, column := named_column(table, wanted.age))
+        if rows := [i for i, age in enumerate(ages) if not 0 <= (age or 0) <= MAX_AGE]:
+            raise table.refusal(column, rows, "Ages must be in years. Or else keep no ages.")
+        found[AGE] = ages
+    if wanted.sex:
+        found[SEX] = _sexes(table, named_column(table, wanted.sex), wanted.male)
+    for header in wanted.others:
+        if header not in (wanted.age, wanted.sex):
+            name = f"{header} (other)" if header in (AGE, SEX) else header
+            found[name] = _other(table, named_column(table, header))
+    return found
+
+
+def _numbers(table: Table, column: int) -> tuple[float | None, ...]:
+    cells = table.cells(column)
+    known = iter(table.only([i for i, c in enumerate(cells) if not is_missing(c)]).numbers(column))
+    return tuple(None if is_missing(cell) else next(known) for cell in cells)
+
+
+def _sexes(table: Table, column: int, male: str | None) -> tuple[str | None, ...]:
+    present = codes_in(table, column)
+    if present & SEX_WORDS.keys():
+        sexes = SEX_WORDS
+    elif len(present) > 2:
+        raise InputError(f"“{table.header[column]}” has more than two codes, so it is not sex.")
+    elif male is None:
+        raise UndecidedError(
+            f"In “{table.header[column]}”, which of {quoted(sorted(present))} means male?", "male"
+        )
+    else:
+        sexes = {value: "male" if value == code(male) else "female" for value in present}
+    meanings = {cell: sexes.get(code(cell)) for cell in set(table.cells(column))}
+    return tuple(map(meanings.__getitem__, table.cells(column)))
+
+
+def _other(table: Table, column: int) -> Characteristic:
+    header, cells = table.header[column], table.cells(column)
+    values = {cell for cell in set(cells) if not is_missing(cell)}
+    if not may_identify(header) and plain(header):
+        is_numeric = all(any(s.fullmatch(tidy(v)) for s in SPELLINGS.values()) for v in values)
+        if is_numeric and len(values) > 5:
+            numbers = _numbers(table, column)
+            # A different whole number for every patient is a serial number.
+            if len(values) < max(30, len(cells)) or any((n or 0) % 1 for n in numbers):
+                return numbers
+        elif len(values) <= min(MAX_CATEGORIES, len(cells) / 2):
+            return tuple(None if is_missing(cell) else cell[:60] for cell in cells)
+    raise InputError(
+        f"“{header}” could identify patients, so it cannot be kept. A characteristic is a "
+        f"measurement, or has at most {MAX_CATEGORIES} categories."
+    )

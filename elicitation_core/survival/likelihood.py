@@ -1,0 +1,142 @@
+"""Maximum likelihood for censored times, by Newton's method.
+
+The log-likelihood is evaluated at a whole stencil of parameters in one call, which gives its
+gradient and curvature for little more than the cost of its value.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+
+from elicitation_core.distributions.shapes import Array
+from elicitation_core.survival.lifetimes import Lifetime
+
+_DIFFERENCE = 2e-4
+_MAX_STEPS, _MAX_HALVINGS = 60, 25
+# Times are taken this many at once, which bounds the memory used.
+_BLOCK = 8192
+_THINNED = 2000
+
+
+class Tally(NamedTuple):
+    """Distinct times, with the sum of the weights and of the squared weights at each."""
+
+    time: Array
+    weight: Array
+    squares: Array
+
+    @classmethod
+    def of(cls, time: Array, weight: Array) -> "Tally":
+        distinct, row = np.unique(time, return_inverse=True)
+        weights, squares = (np.bincount(row, w).astype(float) for w in (weight, weight**2))
+        return cls(distinct, weights, squares)
+
+    def thinned(self) -> "Tally":
+        """Neighbouring times merged, for a quick first search."""
+        group = np.arange(len(self.time)) // (len(self.time) // _THINNED + 1)
+        weight, moment = (np.bincount(group, w) for w in (self.weight, self.weight * self.time))
+        return Tally(moment / weight, weight.astype(float), weight.astype(float))
+
+
+@dataclass(frozen=True)
+class Sample:
+    events: Tally
+    censored: Tally
+
+    @property
+    def is_large(self) -> bool:
+        return len(self.events.time) + len(self.censored.time) > 2 * _THINNED
+
+    def thinned(self) -> "Sample":
+        return Sample(self.events.thinned(), self.censored.thinned())
+
+    def terms(self, lifetime: Lifetime, points: Array) -> Iterator[tuple[Array, Array, Array]]:
+        """Block by block: each time's log-likelihood at each point, and its two weights."""
+        columns = points.T[:, :, None]
+        for tally, term in (
+            (self.events, lifetime.log_density),
+            (self.censored, lifetime.log_survival),
+        ):
+            for start in range(0, len(tally.time), _BLOCK):
+                time, weight, squares = (column[start : start + _BLOCK] for column in tally)
+                yield term(time, *columns), weight, squares
+
+
+class Maximum(NamedTuple):
+    point: Array
+    log_likelihood: float
+    information: Array
+
+
+class NoMaximumError(ArithmeticError):
+    pass
+
+
+@cache
+def _stencil(size: int) -> tuple[Array, Array, Array]:
+    """Offsets, and the matrices that turn values at them into a gradient and a flat Hessian."""
+    unit, pairs = np.eye(size), list(combinations(range(size), 2))
+    diagonals = [sign * (unit[i] + unit[j]) for i, j in pairs for sign in (1, -1)]
+    offsets = np.array([np.zeros(size), *unit, *-unit, *diagonals])
+    at = np.eye(len(offsets))
+    up, down = at[1 : size + 1], at[size + 1 : 2 * size + 1]
+    hessian = np.zeros((size, size, len(offsets)))
+    hessian[range(size), range(size)] = up + down - 2 * at[0]
+    for n, (i, j) in enumerate(pairs):
+        along = at[2 * (size + n) + 1] + at[2 * (size + n) + 2] - 2 * at[0]
+        hessian[i, j] = hessian[j, i] = (along - hessian[i, i] - hessian[j, j]) / 2
+    return _DIFFERENCE * offsets, (up - down) / (2 * _DIFFERENCE), hessian / _DIFFERENCE**2
+
+
+def log_likelihood(lifetime: Lifetime, sample: Sample, points: Array) -> Array:
+    return np.asarray(sum(terms @ weight for terms, weight, _ in sample.terms(lifetime, points)))
+
+
+def maximise(lifetime: Lifetime, sample: Sample, start: Array) -> Maximum:
+    if sample.is_large:
+        start = maximise(lifetime, sample.thinned(), start).point
+    offsets, to_gradient, to_hessian = _stencil(len(start))
+    point, values = start, log_likelihood(lifetime, sample, start + offsets)
+    # Relative to the number of events, so that scaling the weights changes nothing.
+    tolerance = 1e-11 * sample.events.weight.sum()
+    for _ in range(_MAX_STEPS):
+        if not np.isfinite(values).all():
+            break
+        changes = values - values[0]
+        gradient, information = to_gradient @ changes, -to_hessian @ changes
+        curvatures, axes = np.linalg.eigh(information)
+        # Where the surface curves the wrong way, the step still goes uphill.
+        step = axes @ (gradient @ axes / np.maximum(np.abs(curvatures), tolerance))
+        gain = gradient @ step
+        if gain > tolerance:
+            step /= max(1, np.abs(step).max() / (1 + np.abs(point).max()))
+            for _ in range(_MAX_HALVINGS if gain > 1e5 * tolerance else 1):
+                trial = log_likelihood(lifetime, sample, point + step + offsets)
+                if trial[0] > values[0] and np.isfinite(trial).all():
+                    point, values = point + step, trial
+                    break
+                step /= 2
+            if values is trial:
+                continue
+        # A step that fails this near the top is lost in the error of the differences.
+        if gain <= 1e5 * tolerance and curvatures[0] > 1e5 * tolerance:
+            return Maximum(point, float(values[0]), information)
+        break
+    raise NoMaximumError
+
+
+def covariance(lifetime: Lifetime, sample: Sample, found: Maximum, robust: bool) -> Array:
+    """The inverse information, or the sandwich estimate, which ignores the weights' scale."""
+    inverse = np.linalg.inv(found.information).astype(float)
+    if not robust:
+        return inverse
+    offsets, to_gradient, _ = _stencil(len(found.point))
+    filling = np.zeros_like(inverse)
+    for terms, _, squares in sample.terms(lifetime, found.point + offsets):
+        scores = to_gradient @ terms
+        filling += (scores * squares) @ scores.T
+    return np.asarray(inverse @ filling @ inverse)

@@ -1,0 +1,131 @@
+"""General-population mortality, for a cohort matched by age and sex (TSD 26, section 3.3)."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import special
+
+from elicitation_core.distributions.shapes import Array
+from elicitation_core.errors import InputError
+from elicitation_core.model import Model
+
+Sex = Literal["male", "female"]
+SEXES: tuple[Sex, ...] = ("male", "female")
+MAX_AGE = 130
+# A table closed with qx = 1 would have an infinite hazard.
+_HIGHEST_QX = 1 - 1e-9
+
+
+class LifeTable(Model):
+    """For each sex, `rates` has the chance of dying within a year at each age from `first_age`."""
+
+    source: str
+    period: str = ""
+    first_age: int
+    rates: dict[Sex, tuple[float, ...]]
+
+    @property
+    def citation(self) -> str:
+        return self.source if self.period in self.source else f"{self.source}, {self.period}"
+
+    def _column(self, sex: str, youngest: float) -> tuple[float, ...]:
+        column = next((q for name, q in self.rates.items() if name == sex.casefold()), None)
+        if column is None:
+            raise InputError(
+                f"This life table has no {sex} rates, only {' and '.join(self.rates)}."
+            )
+        if not youngest >= self.first_age:
+            raise InputError(f"This life table starts at age {self.first_age}, after {youngest:g}.")
+        return column
+
+    def qx(self, age: float, sex: str) -> float:
+        """The chance of dying within the year of age. Beyond the table, its last age's applies."""
+        column = self._column(sex, age)
+        return column[int(min(age - self.first_age, len(column) - 1))]
+
+    def hazards(self, ages: Array, sex: Sex) -> tuple[Array, Array]:
+        """The yearly hazard at exact ages, constant within each year of age, and its integral."""
+        rates = -np.log1p(-np.minimum(self._column(sex, ages.min()), _HIGHEST_QX))
+        since = ages - self.first_age
+        year = np.minimum(since, len(rates) - 1).astype(int)
+        return rates[year], (np.cumsum(rates) - rates)[year] + (since - year) * rates[year]
+
+
+class Summary(Model):
+    """A cohort as a paper reports it. With no `age_sd`, everyone has the mean age."""
+
+    mean_age: float
+    age_sd: float = 0
+    male_share: float
+
+
+@dataclass(frozen=True, eq=False)
+class Cohort:
+    """For each sex that is present, exact ages and their shares of the whole cohort."""
+
+    groups: dict[Sex, tuple[Array, Array]]
+
+    @classmethod
+    def of(cls, ages: ArrayLike, sexes: ArrayLike, weights: ArrayLike | None = None) -> "Cohort":
+        """A cohort of individuals. Ages are taken to a tenth of a year."""
+        age, sex = np.round(np.asarray(ages, dtype=float), 1), np.asarray(sexes)
+        weight = np.ones(age.shape) if weights is None else np.asarray(weights, dtype=float)
+        if not (age.size and age.shape == sex.shape == weight.shape and np.isin(sex, SEXES).all()):
+            raise InputError("Each member of a cohort needs an age, and a sex of male or female.")
+        if not np.all((age >= 0) & (age <= MAX_AGE) & (weight >= 0)) or not weight.any():
+            raise InputError(f"Ages must be from 0 to {MAX_AGE} years, and weights not negative.")
+        groups = {}
+        for name in SEXES:
+            if (rows := (sex == name) & (weight > 0)).any():
+                distinct, group = np.unique(age[rows], return_inverse=True)
+                groups[name] = distinct, np.bincount(group, weight[rows]) / weight.sum()
+        return cls(groups)
+
+    @classmethod
+    def summarised(cls, summary: Summary) -> "Cohort":
+        """Ages are normal, and the same for both sexes."""
+        mean, sd, male = summary.mean_age, summary.age_sd, summary.male_share
+        if not (0 <= mean <= MAX_AGE and 0 <= sd <= 40 and 0 <= male <= 1):
+            raise InputError(
+                f"The mean age must be from 0 to {MAX_AGE}, its standard deviation from 0 to 40, "
+                "and the share of men from 0% to 100%."
+            )
+        ages = (mean + sd * special.ndtri((np.arange(200) + 0.5) / 200)).clip(0, MAX_AGE)
+        return cls.of(np.tile(ages, 2), np.repeat(SEXES, 200), np.repeat([male, 1 - male], 200))
+
+    @property
+    def mean_age(self) -> float:
+        return float(sum(ages @ shares for ages, shares in self.groups.values()))
+
+    @property
+    def male_share(self) -> float:
+        return float(self.groups["male"][1].sum()) if "male" in self.groups else 0.0
+
+    def _members(self, table: LifeTable, years: ArrayLike) -> tuple[Array, Array]:
+        """Along the last axis: the logarithm of each group's share still alive, and its hazard."""
+        elapsed, alive, rates = np.asarray(years, dtype=float)[..., None], [], []
+        for sex, (ages, shares) in self.groups.items():
+            at_start = table.hazards(ages, sex)[1]
+            rate, accumulated = table.hazards(ages + elapsed, sex)
+            alive.append(np.log(shares) + at_start - accumulated)
+            rates.append(rate)
+        return np.concatenate(alive, axis=-1), np.concatenate(rates, axis=-1)
+
+    def log_survival(self, table: LifeTable, years: ArrayLike) -> Any:
+        return np.minimum(0, special.logsumexp(self._members(table, years)[0], axis=-1))
+
+    def survival(self, table: LifeTable, years: ArrayLike) -> Any:
+        """The average of the members' survival curves, which is not that of their average hazard.
+
+        >>> table = LifeTable(source="", first_age=0, rates={"male": (0.1, 0.5)})
+        >>> Cohort.of([0, 1], ["male", "male"]).survival(table, [1, 2]).round(3).tolist()
+        [0.7, 0.35]
+        """
+        return np.exp(self.log_survival(table, years))
+
+    def hazard(self, table: LifeTable, years: ArrayLike) -> Any:
+        """The yearly hazard among those still alive."""
+        alive, rates = self._members(table, years)
+        return (special.softmax(alive, axis=-1) * rates).sum(axis=-1)

@@ -1,0 +1,83 @@
+"""What the team and the experts add to the evidence dossier (TSD 26, section 3.3)."""
+
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Literal
+
+from elicitation_core.model import Model
+
+Part = Literal[
+    "overview",
+    "quantities",
+    "summary",
+    "survival",
+    "characteristics",
+    "population",
+    "supporting",
+    "appendices",
+]
+PARTS: dict[Part, str] = {
+    "overview": "Overview",
+    "quantities": "What you will be asked",
+    "summary": "Summary of the evidence",
+    "survival": "Survival in the trial",
+    "characteristics": "The patients",
+    "population": "The general population",
+    "supporting": "Supporting evidence",
+    "appendices": "Appendices",
+}
+Progress = Literal["unread", "read", "changed"]
+
+
+class Attachment(Model):
+    """A file that is stored beside the log, under its hash."""
+
+    digest: str
+    name: str
+    size: int
+    is_picture: bool
+
+
+class Item(Model):
+    """The first row of `table` is its header."""
+
+    id: str
+    part: Part
+    title: str
+    text: str
+    table: tuple[tuple[str, ...], ...] = ()
+    attachment: Attachment | None = None
+
+
+class Comment(Model):
+    """`missing` says that it is about evidence left out. `message` is the team's answer."""
+
+    id: str
+    expert: str
+    missing: bool
+    text: str
+    attachment: Attachment | None = None
+    message: str = ""
+
+
+@dataclass
+class Dossier:
+    """`changed` is the log's version at the last change, and `read` the version each one read."""
+
+    items: dict[str, Item] = field(default_factory=dict)
+    comments: dict[str, Comment] = field(default_factory=dict)
+    shared: date | None = None
+    changed: int = 0
+    read: dict[str, int] = field(default_factory=dict)
+
+    def progress(self, expert: str) -> Progress:
+        if expert not in self.read:
+            return "unread"
+        return "read" if self.read[expert] >= self.changed else "changed"
+
+    @property
+    def attachments(self) -> dict[str, Attachment]:
+        holders: list[Item | Comment] = [*self.items.values(), *self.comments.values()]
+        return {
+            holder.attachment.digest: holder.attachment for holder in holders if holder.attachment
+        }

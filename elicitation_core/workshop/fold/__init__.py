@@ -1,0 +1,37 @@
+"""How each event changes the state. Nothing is checked here: the log is what happened."""
+
+from collections.abc import Sequence
+
+from elicitation_core.workshop import events as ev
+from elicitation_core.workshop.events import Details, Entry, Place
+
+# Importing these registers their folds.
+from elicitation_core.workshop.fold import agreeing, dossier, judging, meeting, preparing  # noqa: F401
+from elicitation_core.workshop.fold.base import fold
+from elicitation_core.workshop.state import State
+
+
+def replay(entries: Sequence[Entry]) -> State:
+    created = entries[0].event
+    assert isinstance(created, ev.Created)
+    first = created.protocol.stages[0].name
+    state = State(
+        protocol=created.protocol,
+        details=Details(title=created.title),
+        fictional=created.fictional,
+        place=Place(step=first),
+        opened={first},
+    )
+    for entry in entries:
+        apply(state, entry)
+    return state
+
+
+def apply(state: State, entry: Entry) -> None:
+    changed = state.practice if entry.practice else state
+    assert changed
+    fold(entry.event, changed, entry)
+    state.seq = entry.seq
+    state.commands.add(entry.command)
+    if subject := entry.event.subject:
+        changed.versions[subject] = entry.seq

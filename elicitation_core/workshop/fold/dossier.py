@@ -1,0 +1,58 @@
+"""Folds the events that build the evidence dossier."""
+
+from elicitation_core.workshop import events as ev
+from elicitation_core.workshop.events import Entry
+from elicitation_core.workshop.fold.base import depart, fold
+from elicitation_core.workshop.state import State
+
+
+def _changed(state: State, entry: Entry, what: str) -> None:
+    state.dossier.changed = entry.seq
+    if any(elicitation.answers for elicitation in state.elicitations.values()):
+        depart(state, f"{what} changed in the dossier after judgements had been made.")
+
+
+@fold.register
+def _(event: ev.LifeTableSet, state: State, entry: Entry) -> None:
+    state.life_table = event.table
+    state.forget_evidence()
+    _changed(state, entry, "The life table")
+
+
+@fold.register
+def _(event: ev.CohortSummarised, state: State, entry: Entry) -> None:
+    state.cohorts[event.curve] = event.summary
+    state.forget_evidence()
+    _changed(state, entry, "The general-population cohort")
+
+
+@fold.register
+def _(event: ev.ItemWritten, state: State, entry: Entry) -> None:
+    state.dossier.items[event.item.id] = event.item
+    _changed(state, entry, f"“{event.item.title}”")
+
+
+@fold.register
+def _(event: ev.ItemRemoved, state: State, entry: Entry) -> None:
+    _changed(state, entry, f"“{state.dossier.items.pop(event.item).title}”")
+
+
+@fold.register
+def _(event: ev.DossierShared, state: State, entry: Entry) -> None:
+    state.dossier.shared = entry.at.date()
+
+
+@fold.register
+def _(event: ev.DossierRead, state: State, entry: Entry) -> None:
+    state.dossier.read[entry.by] = entry.based_on
+
+
+@fold.register
+def _(event: ev.DossierCommented, state: State, entry: Entry) -> None:
+    state.dossier.comments[event.comment.id] = event.comment
+
+
+@fold.register
+def _(event: ev.CommentAnswered, state: State, entry: Entry) -> None:
+    comments = state.dossier.comments
+    comments[event.id] = comments[event.id].model_copy(update={"message": event.message})

@@ -1,0 +1,122 @@
+"""Folds the experts' own answers, up to their reveal."""
+
+from elicitation_core.numbers import count, percent
+from elicitation_core.workshop import events as ev
+from elicitation_core.workshop.events import Entry
+from elicitation_core.workshop.findings import Answer, Timing
+from elicitation_core.workshop.fold.base import depart, fold
+from elicitation_core.workshop.seats import letter
+from elicitation_core.workshop.state import Expert, LessonProgress, State
+
+
+@fold.register
+def _(event: ev.LessonAnswered, state: State, entry: Entry) -> None:
+    lessons = state.experts[entry.by].lessons
+    passed = event.right or (event.lesson in lessons and lessons[event.lesson].passed)
+    lessons[event.lesson] = LessonProgress(option=event.option, passed=passed)
+
+
+@fold.register
+def _(event: ev.OwnTimeOpened, state: State, entry: Entry) -> None:
+    state.own_time = True
+
+
+def _record(state: State, event: ev.Answered, by_facilitator: bool) -> Answer:
+    elicitation = state.elicitations[event.quantity]
+    timing: Timing = "after_discussion" if state.discussion_began else "independent"
+    if elicitation.revealed or elicitation.follows_reveal:
+        timing = "after_result" if elicitation.closure else "after_reveal"
+    if state.letters_are_drawn and event.expert not in state.letters:
+        state.experts[event.expert].letter = letter(len(state.letters))
+    answer = Answer(
+        round=event.round,
+        statement=event.statement,
+        distribution=event.distribution,
+        rationale=event.rationale,
+        timing=timing,
+        by_facilitator=by_facilitator,
+        confirmed=event.confirmed,
+    )
+    history = elicitation.history(event.expert)
+    versions = (*history.versions, answer)
+    elicitation.answers[event.expert] = history.model_copy(update={"versions": versions})
+    elicitation.sent_back.pop(event.expert, None)
+    return answer
+
+
+@fold.register
+def _(event: ev.Imported, state: State, entry: Entry) -> None:
+    quantity = event.quantity
+    state.elicitations[quantity.id].quantity = quantity
+    for imported in event.answers:
+        if imported.draw is not None:
+            state.experts[imported.expert] = Expert(imported.draw)
+        answered = ev.Answered(
+            expert=imported.expert,
+            quantity=quantity.id,
+            round=1,
+            statement=imported.statement,
+            distribution=imported.distribution,
+            rationale="",
+        )
+        _record(state, answered, by_facilitator=False)
+    judgements = count(len(event.answers), "judgement")
+    depart(state, f"For “{quantity.name}”, {judgements} came from a file, unchallenged.")
+
+
+@fold.register
+def _(event: ev.Answered, state: State, entry: Entry) -> None:
+    answer = _record(state, event, by_facilitator=entry.by != event.expert)
+    elicitation, timing = state.elicitations[event.quantity], answer.timing
+    name = elicitation.quantity.name
+    if answer.by_facilitator:
+        depart(state, f"The facilitator entered an expert's answer for “{name}”.")
+    if event.round == 1 and timing != "independent":
+        when = "the group discussion had begun" if timing == "after_discussion" else "a reveal"
+        depart(state, f"A first-round answer for “{name}” was given after {when}.")
+
+
+@fold.register
+def _(event: ev.AnswerKept, state: State, entry: Entry) -> None:
+    answers = state.elicitations[event.quantity].answers
+    kept = (*answers[event.expert].kept, event.round)
+    answers[event.expert] = answers[event.expert].model_copy(update={"kept": kept})
+
+
+@fold.register
+def _(event: ev.SentBack, state: State, entry: Entry) -> None:
+    elicitation = state.elicitations[event.quantity]
+    history = elicitation.answers[event.expert]
+    *earlier, last = history.versions
+    versions = (*earlier, last.model_copy(update={"withdrawn": True}))
+    elicitation.answers[event.expert] = history.model_copy(update={"versions": versions})
+    elicitation.sent_back[event.expert] = event.message
+    depart(state, f"An answer for “{elicitation.quantity.name}” was sent back for correction.")
+
+
+@fold.register
+def _(event: ev.ScenarioChosen, state: State, entry: Entry) -> None:
+    elicitation = state.elicitations[event.quantity]
+    if elicitation.revealed and elicitation.scenario:
+        shown, quantity = elicitation.scenario.scenario, elicitation.quantity
+        before = "No band had been shown."
+        if shown and quantity.survival:
+            before = (
+                f"The band first shown was {percent(shown.lower)} to {percent(shown.upper)}, with "
+                f"the hazard constant from {quantity.survival.time(shown.start)}."
+            )
+        depart(state, f"The scenario for “{quantity.name}” changed after the reveal. {before}")
+    elicitation.scenario = event
+
+
+@fold.register
+def _(event: ev.Revealed, state: State, entry: Entry) -> None:
+    elicitation = state.elicitations[event.quantity]
+    elicitation.revealed = True
+    elicitation.unseen = {
+        who: len(history.versions) - bool(history.current)
+        for who, history in elicitation.answers.items()
+    }
+    elicitation.answered_at_reveal = {who for who, h in elicitation.answers.items() if h.current}
+    for who, drawn in event.letters.items():
+        state.experts[who].letter = drawn

@@ -1,0 +1,119 @@
+"""From a CDISC file and the ONS workbook to a dossier that is read, and the practice exercise."""
+
+import docx
+from playwright.sync_api import expect
+
+from tests.browser.harness import tables_by_caption
+from tests.figures import real_file
+from tests.meeting import NAMES
+
+
+def import_trial(lead):
+    lead.click("Set-up")
+    lead.upload("Patient-level data", real_file("cdiscpilot01_adtte.xpt"))
+    lead.sees("“0” means that the event happened and “1” means censored", "Xanomeline High Dose")
+    lead.click("days")
+    lead.photograph("import")
+    lead.press("Use these data")
+    lead.click("Choose the time to ask about")
+    lead.fill("Try a time T", 730)
+    lead.sees("Generalised gamma", "The models differ most at", "for T = 730 days")
+    lead.photograph("choosing")
+    lead.click("Choose the time to ask about")
+    lead.fill("Ask about survival at", 730)
+    lead.press("Add the quantity")
+    lead.press("Practise on a breast cancer trial (GBSG2)")
+    lead.sees("The experts will practise on")
+
+
+def build_dossier(lead, folder):
+    lead.click("Dossier")
+    lead.upload("The ONS workbook", real_file("ons_uk_2020-2022.xlsx"))
+    lead.sees("0.013021", "0.008366")
+    lead.press("Use this life table")
+    lead.sees("matched on each patient's age and sex: mean age 75.2, 38% men")
+    lead.press("Add text, a table or a file", nth=6)
+    lead.fill("Heading", "A registry")
+    lead.fill("A table, pasted", "Year\tAlive\n1\t<b>91%")
+    (paper := folder / "registry.txt").write_text("Invented for a test.")
+    lead.upload("A file or a picture", paper)
+    lead.press("Save in the dossier")
+    lead.press("I have checked: it holds no extrapolation")
+    lead.press("Let the experts read it")
+    lead.photograph("dossier")
+
+
+def read_dossier(lead, expert):
+    expert.press("Read the dossier")
+    expert.sees("86 patients and 29 events", "<b>91%", "Age, mean (SD)", "11 January 2024")
+    assert expert.download("registry.txt").read_text() == "Invented for a test."
+    expert.click("Evidence that is missing")
+    expert.fill("What you would like to say", "The Nordic cohort.")
+    expert.press("Send it")
+    expert.press("I have read the dossier")
+    expert.photograph("dossier")
+    assert expert.overflow()[0] == 0
+    lead.sees("The Nordic cohort.")
+    expect(lead.page.get_by_role("cell", name="Yes", exact=True)).to_have_count(1)
+    tables = tables_by_caption(docx.Document(expert.download("Dossier as Word")))
+    assert tables["The trial data."][0][1:4] == ("Placebo", "86", "29")
+    assert tables["The general population, matched to Placebo."][-1][0] == "730 days"
+    assert not any(map(expert.has_received, ("Weibull", "Gompertz")))
+
+
+def practise(lead, screen, expert):
+    lead.click("Meeting")
+    for label in ("Start the meeting", "Next", "Next"):
+        lead.press(label)
+    screen.sees("Practice exercise", "440 patients")
+    lead.press("Next")
+    expert.judge((45, 52, 55, 58, 65))
+    expert.sees("Your answers are in")
+    lead.press("Next")
+    lead.click("No: the total hazard is judged")
+    lead.select("On the shared screen", "On balance")
+    lead.click("Fall")
+    for label in ("Next", "Use this scenario", "Reveal the judgements", "Next", "Next", "Next"):
+        lead.press(label)
+    lead.press("Show the pool to the group")
+    expert.press("I accept it")
+    lead.press("Close with this distribution")
+    for tab in (screen, expert):
+        assert not tab.has_received("What happened")
+    lead.press("Next")
+    # lifelines gives 43.7% at five years.
+    screen.sees("43.7% were alive and free of recurrence at 5 years")
+    expert.sees("below your lower limit of 45%")
+    for tab in (lead, screen, expert):
+        tab.photograph("outcome")
+    assert screen.overflow() == [0, 0]
+    lead.press("Next")
+    expert.sees("Alive at 730 days (Placebo)")
+    expect(expert.field("Lower limit")).to_have_value("")
+
+
+def test_from_real_files_to_a_read_dossier_and_through_the_practice(
+    start_server, open_tab, tmp_path
+):
+    host = open_tab(start_server().host_link, "host")
+    host.fill("Title of a new workshop", "Skin reactions")
+    host.press("Create the workshop")
+    lead = open_tab(host.link("Open as facilitator").get_attribute("href"), "facilitator")
+    import_trial(lead)
+    lead.press("Go on to the panel")
+    lead.fill("Expert's name", NAMES[0])
+    lead.press("Add the expert")
+    lead.sees("advises at least three")
+    link, shared, _ = lead.page.locator("code").all_inner_texts()
+    lead.click("An invitation to paste into an email")
+    lead.sees(f"Dear {NAMES[0]}")
+    expert, screen = open_tab(link, "expert", 360, 740), open_tab(shared, "screen", 1280, 720)
+    expert.sees("Welcome")
+    expert.photograph("enquiry")
+    expert.join()
+    build_dossier(lead, tmp_path)
+    read_dossier(lead, expert)
+    practise(lead, screen, expert)
+    assert not any(
+        b"01-701" in path.read_bytes() for path in tmp_path.glob("sessions/*/**/*.json*")
+    )

@@ -1,0 +1,103 @@
+import numpy as np
+import pytest
+from lifelines import GeneralizedGammaFitter, LogLogisticFitter, LogNormalFitter, WeibullFitter
+from scipy import stats
+
+import elicitation_core as ec
+from elicitation_core.survival.lifetimes import LIFETIMES
+from elicitation_core.survival.models import widest_spread
+from tests.figures import DATASETS, VETERAN, reference
+
+
+@pytest.mark.parametrize(
+    "case", reference("models")["fits"], ids=lambda case: f"{case['arm']}-{case['cut']}"
+)
+def test_models_and_their_intervals_match_flexsurv(case):
+    arm = ec.read_survival(DATASETS[case["dataset"]])[case["arm"]].cut(case["cut"] or np.inf)
+    models = ec.fit_survival_models(arm, robust=False)
+    assert list(models) == list(case["models"])
+    for name, expected in case["models"].items():
+        model = models[name]
+        assert model.log_likelihood == pytest.approx(expected["log_likelihood"], abs=1e-4)
+        assert model.aic == pytest.approx(expected["aic"], abs=2e-4)
+        assert model.parameters == pytest.approx(expected["parameters"], rel=5e-3)
+        times, estimates, *limits = np.array(expected["survival"]).T
+        assert model.survival(times) == pytest.approx(estimates, abs=5e-4)
+        assert np.array(model.interval(times, 0.9)) == pytest.approx(np.array(limits), abs=2e-3)
+
+
+def test_weighted_variances_are_robust_as_in_r_and_ignore_the_scale_of_the_weights():
+    arm = ec.read_survival(DATASETS["weighted_sim"])["active"]
+    ours = ec.fit_survival_models(arm)
+    # From R's survreg(robust = TRUE), as (log shape, log scale).
+    for name, errors in (
+        ("weibull", [0.09572141, 0.10835233]),
+        ("llogis", [0.10810069, 0.11478528]),
+    ):
+        assert np.sqrt(np.diag(ours[name].covariance)) == pytest.approx(errors, rel=1e-5)
+    scaled = ec.fit_survival_models(ec.Arm(arm.time, arm.event, 10 * arm.weight))
+    for name, model in ours.items():
+        assert scaled[name].interval(60) == pytest.approx(model.interval(60), abs=1e-5)
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_log_likelihoods_match_lifelines():
+    arm = ec.read_survival(VETERAN)["test"]
+    models = ec.fit_survival_models(arm)
+    peers = (WeibullFitter, LogLogisticFitter, LogNormalFitter, GeneralizedGammaFitter)
+    for name, peer in zip(("weibull", "llogis", "lnorm", "gengamma"), peers, strict=True):
+        expected = peer().fit(arm.time, arm.event).log_likelihood_
+        assert models[name].log_likelihood == pytest.approx(expected, abs=1e-4)
+
+
+def test_the_models_of_figure_3_part_most_just_after_250_days():
+    models = ec.fit_survival_models(ec.read_survival(VETERAN)["test"].cut(100))
+    assert 250 < widest_spread(models.values(), 100, 1000) < 270
+
+
+@pytest.mark.parametrize("name", LIFETIMES)
+def test_the_hazard_is_the_slope_of_the_log_survival(name):
+    model = ec.fit_survival_models(ec.read_survival(VETERAN)["standard"].cut(100))[name]
+    times = np.array([5.0, 100, 900])
+    slope = (np.log(model.survival(times - 1e-3)) - np.log(model.survival(times + 1e-3))) / 2e-3
+    assert model.hazard(times) == pytest.approx(slope, rel=1e-5)
+    assert model.survival(0) == 1
+
+
+def test_a_large_trial_matches_scipy():
+    generator = np.random.default_rng(1)
+    died, lost = 80 * generator.weibull(1.4, 20_000), generator.uniform(0, 200, 20_000)
+    arm = ec.Arm(np.minimum(died, lost), died < lost)
+    observed = stats.CensoredData.right_censored(arm.time, ~arm.event)
+    shape, _, scale = stats.weibull_min.fit(observed, floc=0)
+    models = ec.fit_survival_models(arm)
+    assert models["weibull"].parameters == pytest.approx({"shape": shape, "scale": scale}, rel=1e-5)
+    assert models["weibull"].bic - models["weibull"].aic == pytest.approx(2 * np.log(20_000) - 4)
+    assert not models.failures
+
+
+def test_an_event_at_time_zero_is_taken_at_half_the_first_later_time():
+    arm = ec.Arm([0, 3, 5, 7], [1, 1, 0, 1])
+    start = ec.kaplan_meier(arm).at(0)
+    assert (start.at_risk, start.survival) == (4, 0.75)
+    assert ec.fit_survival_models(arm)["exp"].parameters["rate"] == pytest.approx(3 / 16.5)
+
+
+def test_a_gompertz_with_a_falling_hazard_levels_off():
+    arm = ec.Arm([10, 20, 30, 45, 60, 90, 1500, 1800, 2000, 2200], [1] * 6 + [0] * 4)
+    models = ec.fit_survival_models(arm)
+    assert models["gompertz"].parameters["shape"] == pytest.approx(-0.0175, abs=5e-5)
+    assert models["gompertz"].plateau == pytest.approx(0.417, abs=5e-4)
+    assert list(models.failures) == ["gengamma"]
+
+
+def test_bunched_deaths_extrapolate_to_finite_figures():
+    models = ec.fit_survival_models(ec.Arm([9.6, 9.8, 9.9, 10, 10.1, 10.2], [1] * 6))
+    assert {*models, *models.failures} == set(LIFETIMES)
+    for model in models.values():
+        assert np.isfinite([model.survival(480), *model.interval(480), model.aic]).all()
+
+
+def test_an_arm_with_no_events_has_no_models():
+    with pytest.raises(ec.InputError, match="no events"):
+        ec.fit_survival_models(ec.Arm([1, 2], [0, 0]))

@@ -1,0 +1,82 @@
+import numpy as np
+import pytest
+
+import elicitation_core as ec
+from elicitation_core.files.digitised import parse_at_risk, parse_curve
+from tests.figures import VETERAN
+
+
+def at_risk(arm, times):
+    return [int((arm.time >= time).sum()) for time in times]
+
+
+@pytest.mark.parametrize("name", ["standard", "test"])
+def test_a_real_arm_is_recovered_from_its_own_curve(name):
+    arm, times = ec.read_survival(VETERAN)[name], [0, 50, 100, 200, 400]
+    curve = ec.kaplan_meier(arm)
+    found = ec.reconstruct_survival(curve.times, curve.survival, times, at_risk(arm, times))
+    assert at_risk(found.arm, times) == at_risk(arm, times)
+    assert abs(found.arm.events - arm.events) <= 1
+    assert found.digitised.largest_error < 0.01
+
+
+def test_the_percent_scale_is_noticed():
+    found = ec.reconstruct_survival([0, 3, 6], [100, 91, 78], [0], [100])
+    assert ec.kaplan_meier(found.arm).at(6).survival == pytest.approx(0.78)
+
+
+def test_the_last_interval_is_left_open():
+    found = ec.reconstruct_survival(
+        [0, 6, 12, 20, 23.4], [1, 0.8, 0.6, 0.5, 0.4], [0, 18], [100, 50]
+    )
+    assert found.arm.follow_up == 23.4
+    assert ec.kaplan_meier(found.arm).at(23.4).survival == pytest.approx(0.4, abs=0.01)
+
+
+def test_a_reported_total_of_events_is_met():
+    points = np.linspace(0, 20, 21), np.linspace(1, 0.4, 21)
+    assert ec.reconstruct_survival(*points, [0], [200], events=90).arm.events == 90
+
+
+def test_an_interval_with_no_point_works():
+    found = ec.reconstruct_survival([0, 1, 9], [1, 0.9, 0.75], [0, 4, 8], [20, 17, 12])
+    assert at_risk(found.arm, [0, 4, 8]) == [20, 17, 12]
+
+
+def test_no_deaths_are_invented_on_a_plateau():
+    points = [0, 11, 23, 24, 30, 36], [1, 0.7, 0.4, 0.4, 0.4, 0.4]
+    arm = ec.reconstruct_survival(*points, [0, 12, 24, 36], [50, 30, 14, 2]).arm
+    assert arm.time[arm.event].max() == 23
+    assert at_risk(arm, [12, 24, 36]) == [30, 14, 2]
+
+
+@pytest.mark.parametrize(
+    ("survival", "times", "counts", "cause"),
+    [
+        ([0, 20, 45], [0], [50], "curve rises"),
+        ([100, 80, 60], [0, 3], [50], "one number for each time"),
+        ([100, 80, 60], [0, 3], [50, 60], "never rise"),
+        ([100, 80, 60], [1, 3], [50, 40], "start at 0"),
+        ([100, 80, 60], [0, 36], [50, 40], "same unit of time"),
+    ],
+)
+def test_what_cannot_be_a_survival_curve_is_refused(survival, times, counts, cause):
+    with pytest.raises(ec.InputError, match=cause):
+        ec.reconstruct_survival([0, 3, 6], survival, times, counts)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "0, 100\n3.5, 91\n6, 78\n",
+        "Figure 2\nmonths;survival\n0;100\n3,5;91\n6;78\n",
+        "surv\ttime\tlower\n100%\t0\t99\n91%\t3.5\t85\n78%\t6\t70\n",
+        '"","V1","V2"\n"1",0,100\n"2",3.5,91\n"3",6,78\n',
+    ],
+)
+def test_a_digitisers_file_is_read_with_or_without_a_header(content):
+    assert parse_curve(content.encode()) == ([0, 3.5, 6], [100, 91, 78])
+
+
+def test_times_without_a_count_are_left_out():
+    assert parse_at_risk(b"t,a,b\n0,9,8\n5,4,\n") == {"a": ([0, 5], [9, 4]), "b": ([0], [8])}
