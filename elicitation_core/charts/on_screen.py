@@ -21,8 +21,8 @@ def figure(chart: Chart, height: int, font_size: int) -> go.Figure:
         "margin": {"l": 8, "r": 16, "t": 8, "b": 8},
         "paper_bgcolor": "white",
         "plot_bgcolor": "white",
-        "xaxis": _axis(chart.x),
-        "yaxis": _axis(chart.y),
+        "xaxis": _axis(chart.x, font_size),
+        "yaxis": _axis(chart.y, font_size),
         "showlegend": any(trace["showlegend"] for trace in traces),
         "legend": {
             "orientation": "h",
@@ -51,9 +51,9 @@ def _literal(text: str) -> str:
     return html.escape(text, quote=False).replace("$", "&#36;").replace("\n", "<br>")
 
 
-def _axis(axis: Axis) -> dict[str, Any]:
+def _axis(axis: Axis, font_size: int) -> dict[str, Any]:
     settings = {
-        "title": {"text": _literal(axis.title), "standoff": 8},
+        "title": {"text": _literal(axis.title), "standoff": 8, "font": {"size": font_size}},
         "range": [axis.low, axis.high],
         "automargin": True,
         "zeroline": False,

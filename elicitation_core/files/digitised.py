@@ -1,6 +1,7 @@
 """The files that a digitiser saves: points on a curve, and a table of numbers at risk."""
 
 import re
+from dataclasses import replace
 from typing import NamedTuple
 
 from elicitation_core.errors import InputError
@@ -23,13 +24,21 @@ def _is_number(cell: str) -> bool:
 
 def _score(cells: list[str], below: list[str]) -> int:
     """The header stands above the first row of numbers, unless that is the first row of all."""
-    return int(len(cells) > 1 and sum(map(_is_number, below)) > 1)
+    return int(len(cells) > 1 and len(below) > 1 and all(map(_is_number, below[1:])))
 
 
 def _numeric(content: bytes) -> tuple[Table, list[int]]:
     """The table, and those of its columns that hold numbers and are not a count of rows."""
     table = Source(content).table(_score)
-    if all(_is_number(cell) for cell in table.header if cell):
+    for line, row in enumerate(table.above, 1):
+        if sum(map(bool, row)) > 1 and any(map(_is_number, row)):
+            raise InputError(f"Line {line} or the next has something that is not a number.")
+    first, *rest = table.header
+    if len(rest) > 2 and not _is_number(first) and all(map(_is_number, filter(None, rest))):
+        # Numbers at risk are printed across the page.
+        header, *rows = map(list, zip(table.header, *table.rows, strict=True))
+        table = replace(table, header=header, rows=rows, lines=[table.lines[0] - 1] * len(rows))
+    elif any(map(_is_number, table.header)):
         table = table.with_no_header()
     for row in table.rows:
         row[:] = (cell.removesuffix("%").strip() for cell in row)
@@ -69,5 +78,8 @@ def parse_at_risk(content: bytes) -> dict[str, AtRisk]:
     for column in columns:
         if column != time:
             rows = table.only([i for i, c in enumerate(table.cells(column)) if not is_missing(c)])
-            found[table.header[column]] = AtRisk(rows.numbers(time), rows.numbers(column))
+            name = table.header[column]
+            found[f"Column {column + 1}" if not name or name in found else name] = AtRisk(
+                rows.numbers(time), rows.numbers(column)
+            )
     return found

@@ -80,3 +80,11 @@ def test_a_digitisers_file_is_read_with_or_without_a_header(content):
 
 def test_times_without_a_count_are_left_out():
     assert parse_at_risk(b"t,a,b\n0,9,8\n5,4,\n") == {"a": ([0, 5], [9, 4]), "b": ([0], [8])}
+    across = b"Months,0,5,10\na,9,4,1\nb,8,2,\n"
+    assert parse_at_risk(across) == {"a": ([0, 5, 10], [9, 4, 1]), "b": ([0, 5], [8, 2])}
+
+
+@pytest.mark.parametrize("first", ["NaN,100", "0,n/a", ",100"])
+def test_a_damaged_first_point_is_not_taken_for_a_header(first):
+    with pytest.raises(ec.InputError, match="(?i)line 2"):
+        parse_curve(f"time,survival\n{first}\n3,91\n6,78\n".encode())

@@ -12,11 +12,15 @@ from elicitation_core.files.tables.table import HeaderScore, Table, plain, quote
 MAX_MEGABYTES = 100
 
 
+def _check(size: int) -> None:
+    if size > MAX_MEGABYTES * 2**20:
+        raise InputError(f"The file is larger than the limit of {MAX_MEGABYTES} MB.")
+
+
 def read_file(path: str | PathLike[str]) -> bytes:
-    """A file's content, or just enough of it to show that it is too large."""
     try:
-        with Path(path).open("rb") as file:
-            return file.read(MAX_MEGABYTES * 2**20 + 1)
+        _check(Path(path).stat().st_size)
+        return Path(path).read_bytes()
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from None
 
@@ -25,8 +29,7 @@ class Source:
     """A file that holds one table, or one in each of its `sheets`."""
 
     def __init__(self, content: bytes) -> None:
-        if len(content) > MAX_MEGABYTES * 2**20:
-            raise InputError(f"The file is larger than the limit of {MAX_MEGABYTES} MB.")
+        _check(len(content))
         self._content = content
         self.workbook = Workbook(content) if content.startswith((ZIP, OLD_EXCEL)) else None
         self.sheets = self.workbook.sheets if self.workbook else []

@@ -4,6 +4,7 @@ import re
 import sys
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 
@@ -67,7 +68,12 @@ class Table:
 
     def numbers(self, column: int) -> list[float]:
         """A column as numbers, under whichever decimal mark all of its cells agree on."""
-        cells = [cell if cell.isascii() else tidy(cell) for cell in self.cells(column)]
+        cells = self.cells(column)
+        # Most columns hold nothing but plain decimals, and need no closer look.
+        if self.separator != ";" and not re.search(r"[^0-9.eE+-]", "".join(cells)):
+            with suppress(ValueError):
+                return list(map(float, cells))
+        cells = list(map(tidy, cells))
         distinct = set(cells)
         misfits = {
             mark: {cell for cell in distinct if not spelling.fullmatch(cell)}

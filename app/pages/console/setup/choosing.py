@@ -63,7 +63,8 @@ def _explore(desk: Desk, form: Form, facts: DatasetFacts) -> None:
     marked = {"Widest": widest} | ({"T": target} if target else {})
     if traced := facts.digitised.get(curve.arm):
         evidence = evidence.model_copy(update={"reconstruction_error": traced.largest_error})
-    text.say(f"The models differ most at {curve.time(widest)}.", style="large")
+    still = ", the horizon: they are still drawing apart" * (widest == horizon)
+    text.say(f"The models differ most at {curve.time(widest)}{still}.", style="large")
     chart(charts.survival_curves(models, evidence, curve, horizon, marked), form.key("survival"))
     chart(charts.hazard_curves(models, curve, horizon, marked), form.key("hazard"))
 
