@@ -19,6 +19,7 @@ lint: .venv/dev-installed
 bench: .venv/app-installed .venv/peers/installed
 	$(BIN)/python -m benchmarks.fitting .venv/peers/bin/python
 	$(BIN)/python -m benchmarks.survival
+	$(BIN)/python -m benchmarks.draws
 
 # The published schemas and the example session.
 generated: .venv/dev-installed

@@ -10,6 +10,7 @@ import typer
 from elicitation_core import InputError, __version__
 from elicitation_core.report.exports import WRITERS
 from elicitation_core.report.record import record
+from elicitation_core.workshop.redaction import redacted
 from elicitation_core.workshop.store import read_session
 
 cli = typer.Typer(
@@ -52,13 +53,17 @@ def serve(
 def report(
     session: Annotated[Path, typer.Argument(help="A session.json, backup or workshop folder.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="record.docx or record.html")],
+    redact: Annotated[
+        bool, typer.Option("--redacted", help="Leave out what is confidential.")
+    ] = False,
 ) -> None:
     """Write a workshop's record as Word or HTML."""
     with _refusals():
         write = WRITERS.get(output.suffix.lower())
         if write is None:
             raise InputError(f"The output's name must end in {' or '.join(WRITERS)}.")
-        content = write(record(read_session(session)))
+        found = read_session(session)
+        content = write(record(redacted(found) if redact else found))
         try:
             output.write_bytes(content)
         except OSError as error:

@@ -15,6 +15,7 @@ from app.widgets.binding import among, bound
 from elicitation_core.survival.arm import Arm
 from elicitation_core.survival.models import SurvivalModels
 from elicitation_core.survival.population import Cohort, LifeTable
+from elicitation_core.survival.selection import Analysis
 from elicitation_core.workshop.commands.base import Command
 from elicitation_core.workshop.quantities import Survival
 from elicitation_core.workshop.session import Session
@@ -138,6 +139,14 @@ class Desk:
 
     def session(self) -> Session:
         return self._workshop.session(self._seat)
+
+    def record(self) -> Session:
+        return self._workshop.record(self._seat)
+
+    def analysis(
+        self, quantity: str, view: int, horizon: float, discount: float
+    ) -> tuple[Analysis, str]:
+        return self._workshop.analysis(self._seat, quantity, view, horizon, discount)
 
     def passages_to_check(self) -> list[tuple[str, str]]:
         return self._workshop.passages_to_check(self._seat)

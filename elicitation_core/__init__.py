@@ -4,20 +4,25 @@ from elicitation_core.distributions.fitting import Fit, equivalent_prior_sample,
 from elicitation_core.distributions.judgement import Judgement
 from elicitation_core.distributions.pools import linear_pool, log_pool
 from elicitation_core.errors import InputError
+from elicitation_core.files.bayesian import for_expertsurv, for_survextrap
 from elicitation_core.files.life_table import read_life_table
 from elicitation_core.files.shelf_csv import read_shelf_csv
 from elicitation_core.files.snippets import snippets
 from elicitation_core.files.trial import read_survival
 from elicitation_core.survival.arm import Arm
+from elicitation_core.survival.draws import Background, survival_draws
 from elicitation_core.survival.kaplan_meier import kaplan_meier
 from elicitation_core.survival.models import fit_survival_models
 from elicitation_core.survival.population import Cohort
 from elicitation_core.survival.reconstruction import reconstruct_survival
 from elicitation_core.survival.scenario import scenario_test
+from elicitation_core.survival.selection import Analysis
 from elicitation_core.version import __version__
 
 __all__ = [
+    "Analysis",
     "Arm",
+    "Background",
     "Cohort",
     "Fit",
     "InputError",
@@ -27,6 +32,8 @@ __all__ = [
     "fit",
     "fit_all",
     "fit_survival_models",
+    "for_expertsurv",
+    "for_survextrap",
     "kaplan_meier",
     "linear_pool",
     "log_pool",
@@ -36,4 +43,5 @@ __all__ = [
     "reconstruct_survival",
     "scenario_test",
     "snippets",
+    "survival_draws",
 ]

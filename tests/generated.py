@@ -5,13 +5,14 @@ import tempfile
 from pathlib import Path
 
 from app import demo
-from elicitation_core.workshop.commands import agreeing, discussion
+from elicitation_core.survival.population import LifeTable, Summary
+from elicitation_core.workshop.commands import agreeing, data, discussion, dossier, reporting
 from elicitation_core.workshop.events import Entry
 from elicitation_core.workshop.session import Session
 from elicitation_core.workshop.storage.folder import Backup
 from elicitation_core.workshop.store import Store
 from tests.figures import ROOT
-from tests.meeting import Meeting
+from tests.meeting import Meeting, Practice
 
 EXAMPLE = ROOT / "sessions" / "example-fictional.json"
 SCHEMAS = {"session": Session, "backup": Backup, "log-entry": Entry}
@@ -24,12 +25,49 @@ POINTS = [
 ]
 
 
+GROUNDS = {
+    "R5": ("met", "Nobody was asked about the trial before being invited."),
+    "R20": ("met", "The economic model uses the drawn curves."),
+    "R21": ("not_applicable", "No Bayesian synthesis was done."),
+    "A1": ("met", "Every expert read the dossier, and none knew of other evidence."),
+    "A2": ("met", "The panel covers oncology, respiratory medicine and palliative care."),
+    "A3": ("met", "Two experts have interests, which pull in opposite directions."),
+    "A4": ("met", "No answer had to be sent back."),
+    "A6": ("not_met", "These fictional experts answered in seconds."),
+    "A8": ("met", "Everyone spoke, and one objection changed the result."),
+    "A9": ("met", "The pooled judgements held no significant disagreement."),
+}
+INVENTED_LIFE_TABLE = LifeTable(
+    source="An invented life table",
+    first_age=0,
+    rates={"male": [min(1, 4e-5 * 1.095**age) for age in range(101)]},
+)
+
+
 def schema_path(name):
     return ROOT / "docs" / "schemas" / f"{name}.schema.json"
 
 
 class Example(Meeting):
     """The demo, played to its end by its own fictional experts."""
+
+    def play(self):
+        self.lead(data.practise_on_gbsg2())
+        self.lead(data.set_life_table(INVENTED_LIFE_TABLE))
+        for quantity in self.state.order:
+            self.lead(
+                data.summarise_cohort(quantity, Summary(mean_age=58, age_sd=10, male_share=1))
+            )
+        self.lead(dossier.share())
+        demo.play(self.workshop)
+        self.until("record")
+        for quantity in self.state.order:
+            self.choose_models(quantity)
+        for item, (status, grounds) in GROUNDS.items():
+            self.lead(reporting.vouch(item, status, grounds))
+        self.lead(reporting.send_draft())
+        demo.play(self.workshop)
+        return self.session()
 
     def finish_step(self):
         step, standard = self.state.step, self.state.step.quantity == self.standard
@@ -44,6 +82,9 @@ class Example(Meeting):
             self.send("recorder", discussion.write_note(step.id, recap, on_screen=True))
         elif step.kind == "agree":
             self.agree(step.quantity, standard)
+        elif step.kind == "practice":
+            practice = Practice(self.workshop)
+            practice.until("outcome", practice.standard)
         elif step.kind == "reveal":
             super().finish_step()
         demo.play(self.workshop)
@@ -73,7 +114,7 @@ def main():
         schema_path(name).write_text(json.dumps(model.model_json_schema(), indent=1) + "\n")
     with tempfile.TemporaryDirectory() as folder:
         store = Store(Path(folder))
-        session = Example(demo.create(store)).until("record").session()
+        session = Example(demo.create(store)).play()
         EXAMPLE.write_text(session.model_dump_json(indent=1) + "\n", encoding="utf-8")
         store.close()
 

@@ -15,6 +15,7 @@ from elicitation_core.workshop.commands import (
     judging,
     meeting,
     panel,
+    reporting,
     setup,
 )
 from elicitation_core.workshop.events import Place
@@ -142,6 +143,16 @@ class Meeting:
         for expert in self.state.present:
             self.send(expert, agreeing.respond(quantity, attempt, accepts=True))
         self.lead(agreeing.close(quantity))
+
+    def choose_models(self, quantity, horizon=1825):
+        """Record the app's own proposal."""
+        analysis, basis = self.workshop.analysis(
+            self.state.seat("facilitator"), quantity, 0, horizon, 0.035
+        )
+        appraisal = analysis.appraisal
+        excluded = {name: c.proposed for name, c in appraisal.candidates.items() if c.proposed}
+        draws = {name: analysis.summary(name) for name in appraisal.remaining}
+        self.lead(reporting.choose_models(quantity, 0, basis, appraisal, excluded, draws))
 
     def finish_step(self):
         step = self.state.step

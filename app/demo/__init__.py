@@ -11,7 +11,15 @@ from typing import NamedTuple
 from elicitation_core import InputError, read_survival
 from elicitation_core.workshop.asking.quantiles import QUARTILES
 from elicitation_core.workshop.challenges import CHECKED, FIT
-from elicitation_core.workshop.commands import agreeing, data, dossier, judging, panel, setup
+from elicitation_core.workshop.commands import (
+    agreeing,
+    data,
+    dossier,
+    judging,
+    panel,
+    reporting,
+    setup,
+)
 from elicitation_core.workshop.commands.base import Command
 from elicitation_core.workshop.lessons import LESSONS
 from elicitation_core.workshop.live import Workshop
@@ -163,6 +171,8 @@ def _moves(character: Character, view: View) -> list[Command]:
             consents=True,
         )
         moves.append(panel.declare(person))
+    if me.draft and me.standing != "approved":
+        moves.append(reporting.review_record(me.draft, approves=True))
     if view.dossier_is_open and me.dossier != "read":
         moves.append(dossier.confirm_reading())
     if view.step.kind == "training" or view.own_time:

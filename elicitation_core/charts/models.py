@@ -64,7 +64,7 @@ def _marked(times: Mapping[str, float], top: float) -> list[Mark]:
     return marks
 
 
-def _time_axis(survival: Survival, horizon: float) -> Axis:
+def time_axis(survival: Survival, horizon: float) -> Axis:
     return Axis(f"Time in {survival.time_unit}", *padded(0, horizon, 0.02))
 
 
@@ -74,6 +74,7 @@ def survival_curves(
     survival: Survival,
     horizon: float,
     marked: Mapping[str, float],
+    beside: Sequence[Mark] = (),
 ) -> Chart:
     times, curve = np.linspace(0, horizon, 300), evidence.curve
     lines = [
@@ -83,16 +84,25 @@ def survival_curves(
     observed = "Kaplan-Meier" + " (reconstructed)" * (evidence.reconstruction_error is not None)
     return Chart(
         "Each model's survival curve, over the Kaplan-Meier estimate.",
-        _time_axis(survival, horizon),
+        time_axis(survival, horizon),
         Axis(f"Patients {survival.outcome}", -2, 103, suffix="%"),
-        [*lines, Line(*stairs(curve.times, curve.survival), INK, observed), *_marked(marked, 100)],
+        [
+            *lines,
+            Line(*stairs(curve.times, curve.survival), INK, observed),
+            *beside,
+            *_marked(marked, 100),
+        ],
         _by_time(models, survival, sorted({*marked.values(), horizon}), hazard=False),
         height=1.4,
     )
 
 
 def hazard_curves(
-    models: Models, survival: Survival, horizon: float, marked: Mapping[str, float]
+    models: Models,
+    survival: Survival,
+    horizon: float,
+    marked: Mapping[str, float],
+    beside: Sequence[Mark] = (),
 ) -> Chart:
     times = np.linspace(0, horizon, 301)[1:]
     rates = {name: model.hazard(times) for name, model in models.items()}
@@ -110,9 +120,9 @@ def hazard_curves(
     ]
     return Chart(
         f"Each model's hazard, up to {number(top, 2)} per {survival.time_unit[:-1]}.",
-        _time_axis(survival, horizon),
+        time_axis(survival, horizon),
         Axis(f"Hazard per {survival.time_unit[:-1]}", 0, top),
-        [*lines, *_marked(marked, top)],
+        [*lines, *beside, *_marked(marked, top)],
         _by_time(models, survival, sorted({*marked.values(), horizon}), hazard=True),
         height=1.4,
     )

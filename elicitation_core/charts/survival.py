@@ -166,6 +166,7 @@ def whole_follow_up(truth: Truth, survival: Survival) -> Chart:
 def _scenario_table(scenario: Scenario, survival: Survival, weighted: bool) -> Table:
     summed = " (summed weights)" * weighted
     unit, target = survival.time_unit, survival.time(scenario.target)
+    target += f", among those left at {survival.time(scenario.end)}" * scenario.conditional
     return Table(
         ["Scenario", "Value"],
         [
@@ -187,11 +188,13 @@ def _scenario_table(scenario: Scenario, survival: Survival, weighted: bool) -> T
 def scenario_fit(evidence: Evidence, survival: Survival, scenario: Scenario) -> Chart:
     times = np.linspace(scenario.start, scenario.target, 60)
     constant = 100 * scenario.survival_at_start * np.exp(-scenario.rate * (times - scenario.start))
-    band = [100 * scenario.lower, 100 * scenario.upper]
+    reached = evidence.last.survival if scenario.conditional else 1
+    band = [100 * reached * scenario.lower, 100 * reached * scenario.upper]
+    among = f" among those left at {survival.time(scenario.end)}" * scenario.conditional
     return replace(
         kaplan_meier(evidence, survival),
         summary=f"With the hazard constant from {survival.time(scenario.start)}, survival at "
-        f"{survival.time(scenario.target)} is {percent(scenario.lower)} to "
+        f"{survival.time(scenario.target)}{among} is {percent(scenario.lower)} to "
         f"{percent(scenario.upper)}.",
         x=Axis(f"Time in {survival.time_unit}", *padded(0, scenario.target, 0.03)),
         marks=[

@@ -31,7 +31,7 @@ def _numeric(content: bytes) -> tuple[Table, list[int]]:
     """The table, and those of its columns that hold numbers and are not a count of rows."""
     table = Source(content).table(_score)
     for line, row in enumerate(table.above, 1):
-        if sum(map(bool, row)) > 1 and any(map(_is_number, row)):
+        if any(map(_is_number, row)):
             raise InputError(f"Line {line} or the next has something that is not a number.")
     first, *rest = table.header
     if len(rest) > 2 and not _is_number(first) and all(map(_is_number, filter(None, rest))):

@@ -9,13 +9,18 @@ import numpy as np
 
 from elicitation_core.errors import InputError
 from elicitation_core.files.shelf_csv import write_panel, write_trial
+from elicitation_core.numbers import parse_number
 from elicitation_core.report import html, word
 from elicitation_core.report.document import Document
 from elicitation_core.report.dossier import dossier
+from elicitation_core.report.handover import MAX_CELLS, CurveRequest, bayes_archive
 from elicitation_core.report.record import record
+from elicitation_core.report.spreadsheets import results
 from elicitation_core.workshop.findings import Findings
 from elicitation_core.workshop.live import NoAccessError, Workshop
+from elicitation_core.workshop.redaction import redacted
 from elicitation_core.workshop.seats import TEAM, Seat
+from elicitation_core.workshop.session import Session
 
 WRITERS: dict[str, Callable[[Document], bytes]] = {".docx": word.write, ".html": html.write}
 MAX_DRAWS = 1_000_000
@@ -72,8 +77,39 @@ def _by_name(workshop: Workshop, seat: Seat, options: Options) -> bytes:
     return write_panel(statements, quantity.method, quantity.scale, options.get("layout", ""))
 
 
-def _record(suffix: str, workshop: Workshop, seat: Seat, _: Options) -> bytes:
-    return WRITERS[suffix](record(workshop.session(seat)))
+def _session(workshop: Workshop, seat: Seat, options: Options) -> Session:
+    session = workshop.session(seat)
+    return redacted(session) if options.get("redacted") else session
+
+
+def _record(suffix: str, workshop: Workshop, seat: Seat, options: Options) -> bytes:
+    session = workshop.record(seat)
+    return WRITERS[suffix](record(redacted(session) if options.get("redacted") else session))
+
+
+def _view(options: Options) -> int:
+    return whole_number(options.get("view", "0"), "The view", 0, 1)
+
+
+def _curves(suffix: str, workshop: Workshop, seat: Seat, options: Options) -> bytes:
+    findings, model = _findings(workshop, seat, options), options.get("model", "")
+    choice = findings.choices.get(_view(options))
+    if choice is None or model not in choice.draws:
+        raise InputError("That model has not been carried forward.")
+    settings = choice.appraisal.horizon, choice.appraisal.discount
+    analysis, _ = workshop.analysis(seat, findings.quantity.id, _view(options), *settings)
+    request = CurveRequest(
+        analysis, model, parse_number(options.get("cycle", "")), *draws_and_seed(options)
+    )
+    return request.write(suffix, findings.quantity.name)
+
+
+def _bayesian(workshop: Workshop, seat: Seat, options: Options) -> bytes:
+    findings = _findings(workshop, seat, options)
+    outcomes = findings.result.outcomes[_view(options) :] if findings.result else []
+    if not (outcomes and findings.quantity.survival):
+        raise InputError("No distribution for survival has been agreed for that quantity.")
+    return bayes_archive(outcomes[0].proposal, findings.quantity.survival)
 
 
 def _dossier(suffix: str, workshop: Workshop, seat: Seat, _: Options) -> bytes:
@@ -87,7 +123,10 @@ def _dossier(suffix: str, workshop: Workshop, seat: Seat, _: Options) -> bytes:
 EXPORTS: dict[str, Export] = {
     **{f"record{suffix}": partial(_record, suffix) for suffix in WRITERS},
     **{f"dossier{suffix}": partial(_dossier, suffix) for suffix in WRITERS},
-    "session.json": lambda shop, seat, _: shop.session(seat).model_dump_json(indent=1).encode(),
+    **{f"curves{suffix}": partial(_curves, suffix) for suffix in MAX_CELLS},
+    "session.json": lambda *asked: _session(*asked).model_dump_json(indent=1).encode(),
+    "results.xlsx": lambda *asked: results(_session(*asked)),
+    "bayesian.zip": _bayesian,
     "samples.csv": _samples,
     "judgements.csv": _by_letter,
     "judgements-confidential.csv": _by_name,
@@ -106,7 +145,9 @@ def download(name: str, workshop: Workshop, seat: Seat, options: Options) -> tup
     if name not in EXPORTS:
         raise NoAccessError("There is no such file.")
     content = EXPORTS[name](workshop, seat, options)
-    if name.startswith(("samples", "judgements")):
+    if name.startswith(("samples", "judgements", "curves", "bayesian")):
         words = re.findall(r"\w+", _findings(workshop, seat, options).quantity.name.lower())
-        name = "-".join([*words[:8], name])
+        name = "-".join([*words[:14], *re.findall(r"\w+", options.get("model", "")), name])
+    elif options.get("redacted") and name.startswith(("record", "session", "results")):
+        name = f"redacted-{name}"
     return name, content

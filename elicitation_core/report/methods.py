@@ -47,6 +47,20 @@ _POPULATION = (
     "The hazard is constant within each year of age, and beyond the life table stays at its last "
     "age's. The cohort's survival is the average of its members' survival curves."
 )
+_MODELS = {
+    "Survival models.": "Seven models were fitted by maximum likelihood, parameterised as in "
+    "flexsurv. Intervals come from the asymptotic normal on the transformed parameters, with "
+    "robust "
+    "variances for weighted data. The choice follows section 3.5.1.1 of TSD 26.",
+    "Curves for a probabilistic analysis.": "This construction is the software's own, not TSD "
+    "26's. Each of 10,000 curves (seed 1) follows a draw of the model to the end of the data. Its "
+    "S(T) is drawn from RIO's distribution, joined to that draw by a Gaussian copula. Beyond the "
+    "data its hazard is the general population's, if there is a life table, plus k times the "
+    "model's, with k ≥ 0 chosen so that it passes through S(T).",
+}
+_CONDITIONAL = (
+    "The band for survival among those alive at the end of the data, t₀, is for exp(−λ(T − t₀))."
+)
 _FITTING = {
     "Fitting.": "Distributions minimise the sum of squared differences between stated and fitted "
     "cumulative probabilities. An expert's is fitted on their own limits, and RIO's on the "
@@ -84,6 +98,11 @@ def write(doc: Document, session: Session) -> None:
         doc.say(_ASKING[name], f"{FORMATS[name]}.")
     for lead, text in ((_SURVIVAL if session.has_survival else {}) | _FITTING).items():
         doc.say(text, lead)
+    if any(quantity.survival and quantity.survival.given for quantity in quantities):
+        doc.say(_CONDITIONAL, "Conditional survival.")
+    if any(findings.choices for findings in session.quantities):
+        for lead, text in _MODELS.items():
+            doc.say(text, lead)
     evidence = [findings.evidence for findings in session.quantities if findings.evidence]
     if any(arm.reconstruction_error is not None for arm in evidence):
         doc.say(_RECONSTRUCTION, "Reconstruction.")

@@ -98,8 +98,8 @@ def where_it_fell(truth: float, statement: Statement, scale: Scale) -> str:
 def scenario(band: Scenario, survival: Survival) -> str:
     return (
         f"If the hazard stayed constant from {survival.time(band.start)}, then "
-        f"{percent(band.lower)} to {percent(band.upper)} would be {survival.outcome} at "
-        f"{survival.time(band.target)}. This is a point of reference, not a prediction."
+        f"{percent(band.lower)} to {percent(band.upper)} would be {survival.state}. "
+        "This is a point of reference, not a prediction."
     )
 
 
@@ -207,7 +207,7 @@ def point_label(point: Point) -> str:
 def rio_question(question: Question, quantity: Quantity) -> str:
     values = question.wording(quantity.scale)
     if survival := quantity.survival:
-        values += f" of patients being {survival.outcome} at {survival.time(survival.target)}"
+        values += f" of patients being {survival.state}"
         return f"What probability would RIO give to {values}?"
     return f"What probability would RIO give to the true value being {values}?"
 

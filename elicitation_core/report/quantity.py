@@ -4,7 +4,7 @@ from elicitation_core.charts import distributions, judgements, survival
 from elicitation_core.charts.spec import Table
 from elicitation_core.files.snippets import snippets
 from elicitation_core.numbers import listed
-from elicitation_core.report import phrases
+from elicitation_core.report import phrases, selection
 from elicitation_core.report.document import Document
 from elicitation_core.workshop.findings import Answer, Attempt, Findings, History, Outcome
 from elicitation_core.workshop.hazard import FACTOR_TOPICS, TOPICS, VERDICTS
@@ -31,9 +31,9 @@ class QuantitySection:
         self.quantity = findings.quantity
         self.name = self.quantity.name + (" (set aside)" if findings.superseded else "")
 
-    def write(self) -> None:
+    def write(self, confidential: bool) -> None:
         doc = self.doc
-        doc.section(self.name)
+        doc.section(self.name + " (confidential)" * confidential)
         doc.say(self.quantity.definition, "Definition.")
         doc.say(phrases.nature(self.quantity), "Measure.")
         if self.findings.superseded:
@@ -51,6 +51,8 @@ class QuantitySection:
         for attempt in self.findings.attempts:
             self._attempt(attempt)
         self._result()
+        for view, choice in sorted(self.findings.choices.items()):
+            selection.write(doc, self.findings, self.findings.attempts[-1].outcomes[view], choice)
 
     def _notes(self, *kinds: Kind) -> None:
         stages = {stage.name for stage in self.protocol.stages if stage.kind in kinds}

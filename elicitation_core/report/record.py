@@ -2,7 +2,7 @@
 
 from elicitation_core.charts.spec import Table
 from elicitation_core.numbers import count, listed
-from elicitation_core.report import evidence, methods, phrases
+from elicitation_core.report import assurance, evidence, methods, phrases, selection
 from elicitation_core.report.document import Contents, Document
 from elicitation_core.report.quantity import QuantitySection
 from elicitation_core.workshop.dossier import PARTS
@@ -20,6 +20,14 @@ def record(session: Session) -> Document:
         notices.append("Fictional example: the experts and all their judgements are invented.")
     if not session.finished:
         notices.append("Draft: the workshop was still in progress when this record was written.")
+    if session.confidential:
+        notices.append("Confidential: this record holds data that are not to be published.")
+    if session.withheld:
+        quantities, departures = session.withheld
+        notices.append(
+            f"Redacted: confidential data are left out, with {quantities} of the quantities, "
+            f"{departures} of the departures, and general notes and comments that could quote them."
+        )
     doc = Document(session.details.title, "Record of a structured expert elicitation", notices)
     _summary(doc, session)
     doc.blocks.append(Contents())
@@ -28,8 +36,16 @@ def record(session: Session) -> Document:
     _training(doc, session)
     _evidence(doc, session)
     for findings in session.quantities:
-        QuantitySection(doc, findings, session.protocol).write()
+        QuantitySection(doc, findings, session.protocol).write(
+            findings.quantity.id in session.confidential
+        )
+    if ratios := list(selection.ratios(selection.chosen_in(session.quantities))):
+        doc.section("The hazard ratios that the chosen models imply")
+        for chart in ratios:
+            doc.figure(chart.summary, chart)
+            doc.table(chart.summary, chart.table)
     _departures(doc, session)
+    assurance.write(doc, session)
     methods.write(doc, session)
     return doc
 
@@ -45,7 +61,11 @@ def _summary(doc: Document, session: Session) -> None:
     doc.section("Summary of results")
     current = [findings for findings in session.quantities if not findings.superseded]
     if not current:
-        doc.say("No quantity has been defined yet.")
+        doc.say(
+            "Every quantity is confidential."
+            if session.withheld
+            else "No quantity has been defined yet."
+        )
         return
     experts = len(session.panel) + session.unnamed
     protocol = f"the {session.protocol.name} protocol"
@@ -74,6 +94,10 @@ def _summary(doc: Document, session: Session) -> None:
             "The experts' view of the hazard after the end of the trial data.",
             Table(["Quantity", "What was judged", "Expected change"], views),
         )
+    for findings in current:
+        for choice in findings.choices.values():
+            doc.say(selection.verdict(choice.draws), f"{findings.quantity.name}.")
+    doc.say(assurance.approval(session))
     if session.departures:
         doc.say(
             f"The log holds {count(len(session.departures), 'departure')} from the protocol, "

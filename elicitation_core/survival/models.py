@@ -75,7 +75,8 @@ class SurvivalModel:
         at = self.point if draws is None else draws.T.reshape(*draws.T.shape, *[1] * t.ndim)
         with np.errstate(all="ignore"):
             found = self._lifetime.log_survival(t / self.unit, *at)
-        return np.where(t == 0, 0.0, np.nan_to_num(found, nan=-np.inf, neginf=-np.inf))[()]
+        # fmax turns the NaN of an overflow into no survivors.
+        return np.where(t == 0, 0.0, np.fmax(found, -np.inf))[()]
 
     def survival(self, time: ArrayLike) -> Any:
         return np.exp(self.log_survival(time))
@@ -93,9 +94,12 @@ class SurvivalModel:
         spread = axes * np.sqrt(variances.clip(0))
         return np.asarray(self.point + scores[:, : len(self.point)] @ spread.T)
 
+    def even_draws(self) -> Array:
+        return self.draws(_even_scores())
+
     def quantiles(self, time: ArrayLike, levels: Iterable[float]) -> Any:
         """Quantiles of S(time) over the uncertainty in the parameters. They never vary."""
-        survival = np.exp(self.log_survival(time, self.draws(_even_scores())))
+        survival = np.exp(self.log_survival(time, self.even_draws()))
         return np.quantile(survival, list(levels), axis=0)
 
     def interval(self, time: ArrayLike, level: float = 0.9) -> tuple[Any, Any]:

@@ -20,7 +20,10 @@ Change = Literal["rising", "falling"]
 
 
 class Scenario(Model):
-    """The 95% interval for survival at `target` if the hazard stays constant from `start`."""
+    """The 95% interval for survival at `target` if the hazard stays constant from `start`.
+
+    If `conditional`, it is for survival among those alive at `end`.
+    """
 
     start: float
     end: float
@@ -33,6 +36,7 @@ class Scenario(Model):
     lower: float
     median: float
     upper: float
+    conditional: bool = False
 
     def implied_changes(self, lower: float, upper: float) -> list[Change]:
         """The changes in hazard that someone with these plausible limits must find possible."""
@@ -44,11 +48,14 @@ class Scenario(Model):
         return "rising" if upper < self.lower else "falling" if lower > self.upper else None
 
 
-def scenario_test(arm: Arm, start: float, end: float, target: float) -> Scenario:
+def scenario_test(
+    arm: Arm, start: float, end: float, target: float, conditional: bool = False
+) -> Scenario:
     """The interval for S(target) = S(start) exp(−λ (target − start)).
 
     λ is events over exposure between `start` and `end`. log S(start) is normal, truncated at
-    S = 1, and log λ is an independent normal, as in the paper's Figure 4.
+    S = 1, and log λ is an independent normal, as in the paper's Figure 4. The `conditional`
+    interval is for exp(−λ (target − end)), survival among those alive at `end`.
 
     >>> arm = Arm(range(1, 41), [1, 1, 0, 1] * 10)
     >>> band = scenario_test(arm, start=20, end=30, target=50)
@@ -80,15 +87,12 @@ def scenario_test(arm: Arm, start: float, end: float, target: float) -> Scenario
     if arm.weighted:
         rate_err = float(np.linalg.norm(weight * (died - rate * exposed))) / events
     at_start = kaplan_meier(arm).at(start)
+    if conditional and target <= end:
+        raise InputError(f"There is no interval, because T = {target:g} is not beyond {end:g}.")
+    known = math.log(at_start.survival), at_start.std_err / at_start.survival
+    mean, sd, since = (0, 0, end) if conditional else (*known, start)
     lower, median, upper = (
-        _quantile(
-            prob,
-            math.log(at_start.survival),
-            at_start.std_err / at_start.survival,
-            rate * (target - start),
-            rate_err,
-        )
-        for prob in (0.025, 0.5, 0.975)
+        _quantile(prob, mean, sd, rate * (target - since), rate_err) for prob in (0.025, 0.5, 0.975)
     )
     return Scenario(
         start=start,
@@ -102,6 +106,7 @@ def scenario_test(arm: Arm, start: float, end: float, target: float) -> Scenario
         lower=lower,
         median=median,
         upper=upper,
+        conditional=conditional,
     )
 
 
@@ -110,13 +115,13 @@ def usual_start(arm: Arm) -> float:
     return float(f"{0.75 * arm.follow_up:.2g}")
 
 
-def scenarios_across(arm: Arm, target: float) -> list[Scenario]:
+def scenarios_across(arm: Arm, target: float, conditional: bool = False) -> list[Scenario]:
     """The scenario from starts spread over follow-up, wherever there is one."""
     found = []
     for share in np.linspace(0.2, 0.9, 15):
         with suppress(InputError):
             start = float(f"{share * arm.follow_up:.3g}")
-            found.append(scenario_test(arm, start, arm.follow_up, target))
+            found.append(scenario_test(arm, start, arm.follow_up, target, conditional))
     return found
 
 

@@ -26,7 +26,8 @@ def challenges(answer: Statement, quantity: Quantity, evidence: Evidence | None)
         found |= _crowded_limits(answer, quantity)
     if gap := answer.gap():
         found["gap"] = f"{gap} No smooth curve can be fitted, so please use narrower bins."
-    if survival and evidence and (top := answer.five[-1]) > evidence.last.upper:
+    unconditional = survival and survival.given is None
+    if survival and unconditional and evidence and (top := answer.five[-1]) > evidence.last.upper:
         found["above_trial"] = (
             f"Your answer reaches {scale.rounded(top)}, which is higher than the trial supports "
             f"even at {survival.time(evidence.last.time)}, when at most "

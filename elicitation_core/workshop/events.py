@@ -15,7 +15,7 @@ from elicitation_core.survival.scenario import Scenario
 from elicitation_core.workshop.asking import Statement
 from elicitation_core.workshop.datasets import DatasetFacts
 from elicitation_core.workshop.dossier import Comment, Item
-from elicitation_core.workshop.findings import Camp, Feedback
+from elicitation_core.workshop.findings import Camp, Feedback, ModelChoice
 from elicitation_core.workshop.hazard import Point, Verdict
 from elicitation_core.workshop.practice import Exercise
 from elicitation_core.workshop.protocols import Protocol
@@ -23,6 +23,7 @@ from elicitation_core.workshop.quantities import Quantity
 from elicitation_core.workshop.rio import Proposal, Questions
 
 FORMAT = 1
+Status = Literal["met", "not_met", "not_applicable", "open"]
 
 
 class Details(Model):
@@ -380,6 +381,49 @@ class Responded(_Event):
     comment: str
 
 
+class ModelsChosen(_Event):
+    type: Literal["models_chosen"] = "models_chosen"
+    quantity: str
+    view: int
+    choice: ModelChoice
+
+    @property
+    def subject(self) -> str:
+        return f"models:{self.quantity}:{self.view}"
+
+
+class Vouched(_Event):
+    type: Literal["vouched"] = "vouched"
+    item: str
+    status: Status
+    text: str
+
+    @property
+    def subject(self) -> str:
+        return f"assurance:{self.item}"
+
+
+class MarkedConfidential(_Event):
+    """`id` is a quantity's, or a dataset's digest."""
+
+    type: Literal["marked_confidential"] = "marked_confidential"
+    id: str
+    confidential: bool
+
+
+class DraftSent(_Event):
+    type: Literal["draft_sent"] = "draft_sent"
+
+
+class RecordReviewed(_Event):
+    """`digest` is that of the record's content as the entry's author saw it."""
+
+    type: Literal["record_reviewed"] = "record_reviewed"
+    digest: str
+    approves: bool
+    comment: str
+
+
 class Archived(_Event):
     type: Literal["archived"] = "archived"
     archived: bool
@@ -433,6 +477,11 @@ Event = Annotated[
     | FeedbackGiven
     | Accepted
     | Responded
+    | ModelsChosen
+    | Vouched
+    | MarkedConfidential
+    | DraftSent
+    | RecordReviewed
     | Archived
     | TextStruck,
     Field(discriminator="type"),

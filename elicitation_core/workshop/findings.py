@@ -11,6 +11,7 @@ from elicitation_core.model import Model
 from elicitation_core.survival.evidence import Evidence
 from elicitation_core.survival.kaplan_meier import Estimate
 from elicitation_core.survival.scenario import Scenario
+from elicitation_core.survival.selection import Appraisal, DrawsSummary, Exclusion
 from elicitation_core.workshop.asking import Statement
 from elicitation_core.workshop.challenges import Disagreement, disagreements
 from elicitation_core.workshop.hazard import Discussion
@@ -135,6 +136,15 @@ class Closure(Model):
     pool: Pool | None
 
 
+class ModelChoice(Model):
+    """`draws` has, for each model carried forward, its curves or the conflict that refused them."""
+
+    basis: str
+    appraisal: Appraisal
+    excluded: dict[str, Exclusion]
+    draws: dict[str, DrawsSummary | str]
+
+
 class Truth(Model):
     """What a practice exercise hid: the estimate at the time asked about, and the whole curve."""
 
@@ -165,6 +175,8 @@ class Findings(Model):
     closure: Closure | None = None
     notes: tuple[RemarkOnStep, ...] = ()
     truth: Truth | None = None
+    # By RIO's view. Only the record has these.
+    choices: dict[int, ModelChoice] = Field(default_factory=dict)
 
     @property
     def statements(self) -> dict[str, Statement]:

@@ -11,23 +11,25 @@ from elicitation_core.errors import InputError, StaleEditError
 from elicitation_core.survival.arm import Arm
 from elicitation_core.survival.models import SurvivalModels
 from elicitation_core.survival.population import Cohort, LifeTable
+from elicitation_core.survival.selection import Analysis
 from elicitation_core.workshop import events as ev
+from elicitation_core.workshop import modelling
 from elicitation_core.workshop.asking import Statement
+from elicitation_core.workshop.circulation import circulate, passages_to_check
 from elicitation_core.workshop.commands.base import Command, Context
 from elicitation_core.workshop.datasets import Dataset
 from elicitation_core.workshop.dossier import Attachment
-from elicitation_core.workshop.findings import Findings
 from elicitation_core.workshop.fold import apply
 from elicitation_core.workshop.quantities import Survival
 from elicitation_core.workshop.seats import TEAM, Role, Seat
-from elicitation_core.workshop.session import Session, circulate, passages_to_check
+from elicitation_core.workshop.session import Session
 from elicitation_core.workshop.state import State
 from elicitation_core.workshop.storage import disk
 from elicitation_core.workshop.storage.drafts import Drafts
 from elicitation_core.workshop.storage.folder import Backup, Folder
 from elicitation_core.workshop.storage.log import Log, sealed
 from elicitation_core.workshop.texts import rewrite
-from elicitation_core.workshop.views import View, room, view_for
+from elicitation_core.workshop.views import Room, View, room, view_for
 
 
 class NoAccessError(InputError):
@@ -49,7 +51,8 @@ class Workshop:
         self.lock = threading.RLock()
         self._on_change = on_change
         self._views: dict[str, View] = {}
-        self._room: dict[str, Findings] = {}
+        self._room = Room({}, "")
+        self._analyses: dict[tuple[str, int], tuple[object, Analysis]] = {}
 
     def role(self, seat: Seat, *allowed: Role) -> Role:
         role = self.state.role(seat)
@@ -190,6 +193,26 @@ class Workshop:
         with self.lock:
             self.role(seat, "host", *TEAM)
             return circulate(self.state)
+
+    def record(self, seat: Seat) -> Session:
+        """The session, which an expert may have too once the draft has been sent to them."""
+        with self.lock:
+            if self.role(seat) == "expert" and self.state.draft_is_open_to(seat.id):
+                return circulate(self.state)
+            return self.session(seat)
+
+    def analysis(
+        self, seat: Seat, quantity: str, view: int, horizon: float, discount: float
+    ) -> tuple[Analysis, str]:
+        """The analysis and its basis. Its slow work is done, and kept, outside the lock."""
+        with self.lock:
+            self.role(seat, *TEAM)
+            fresh = modelling.analysis(self.state, quantity, view, horizon, discount)
+            basis = modelling.basis(self.state, self.state.elicitations[quantity])
+            key, kept = (basis, horizon, discount), self._analyses.get((quantity, view))
+            if kept is None or kept[0] != key:
+                kept = self._analyses[quantity, view] = key, fresh
+            return kept[1], basis
 
     def passages_to_check(self, seat: Seat) -> list[tuple[str, str]]:
         with self.lock:

@@ -8,7 +8,10 @@ from elicitation_core.workshop.scales import Scale
 
 
 class Survival(Model):
-    """S(target) in one arm. Every time is in `time_unit`, to which the data are converted."""
+    """S(target) in one arm. Every time is in `time_unit`, to which the data are converted.
+
+    With `given`, the end of the data, it is survival among the patients who reach that time.
+    """
 
     dataset: str
     arm: str
@@ -17,6 +20,7 @@ class Survival(Model):
     cut: float | None = None
     interval_width: float | None = None
     outcome: str = "alive"
+    given: float | None = None
 
     @property
     def curve(self) -> str:
@@ -26,19 +30,29 @@ class Survival(Model):
     @property
     def basis(self) -> tuple[object, ...]:
         """What a scenario depends on."""
-        return self.curve, self.time_unit, self.target, self.cut
+        return self.curve, self.time_unit, self.target, self.cut, self.given
+
+    @property
+    def state(self) -> str:
+        """What is counted, as in "12% are ..."."""
+        among = (
+            "" if self.given is None else f", of those {self.outcome} at {self.time(self.given)}"
+        )
+        return f"{self.outcome} at {self.time(self.target)}{among}"
 
     @property
     def usual_name(self) -> str:
-        return (
-            f"{self.outcome[0].upper()}{self.outcome[1:]} at {self.time(self.target)} ({self.arm})"
-        )
+        return f"{self.state[0].upper()}{self.state[1:]} ({self.arm})"
 
     @property
     def usual_definition(self) -> str:
+        treated = f"in the target population, treated as in the trial's “{self.arm}” arm"
+        counted = f"{self.outcome} at {self.time(self.target)}"
+        if self.given is None:
+            return f"Of all patients {treated}, the percentage who are {counted}."
         return (
-            f"Of all patients in the target population, treated as in the trial's “{self.arm}” "
-            f"arm, the percentage who are {self.outcome} at {self.time(self.target)}."
+            f"Think only of the patients {treated}, who are {self.outcome} at "
+            f"{self.time(self.given)}. The percentage of them who are still {counted}."
         )
 
     def time(self, value: float) -> str:
@@ -71,5 +85,5 @@ class Quantity(Model):
     def measure(self) -> str:
         """What is measured, as it stands on an axis."""
         if survival := self.survival:
-            return f"Patients {survival.outcome} at {survival.time(survival.target)}"
+            return f"Patients {survival.state}"
         return self.name

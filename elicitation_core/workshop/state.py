@@ -13,10 +13,11 @@ from elicitation_core.survival.characteristics import describe, own_cohort
 from elicitation_core.survival.evidence import DAYS, Evidence, matched, summarise
 from elicitation_core.survival.models import SurvivalModels, fit_survival_models
 from elicitation_core.survival.population import Cohort, LifeTable, Summary
+from elicitation_core.workshop.clock import Clock
 from elicitation_core.workshop.datasets import Dataset, DatasetFacts
 from elicitation_core.workshop.dossier import Dossier
-from elicitation_core.workshop.events import Details, Note, Place, ScenarioChosen
-from elicitation_core.workshop.findings import Answer, Attempt, Closure, History
+from elicitation_core.workshop.events import Details, Note, Place, ScenarioChosen, Status
+from elicitation_core.workshop.findings import Answer, Attempt, Closure, History, ModelChoice
 from elicitation_core.workshop.hazard import Discussion, Point, Verdict
 from elicitation_core.workshop.lessons import course
 from elicitation_core.workshop.pooling import pool_of
@@ -28,11 +29,28 @@ from elicitation_core.workshop.seats import HOST, STANDING, Person, Role, Seat
 
 
 class Departure(Model):
-    """Something that the protocol does not foresee. It never says which expert."""
+    """Something that the protocol does not foresee. It never says which expert.
+
+    `about` holds the ids of the quantities that it concerns, or "dossier".
+    """
 
     stage: str
     what: str
     reason: str = ""
+    about: tuple[str, ...] = ()
+
+
+class Assertion(Model):
+    """The facilitator's answer on a recommendation."""
+
+    status: Status
+    text: str
+
+
+class Review(Model):
+    digest: str
+    approves: bool
+    comment: str
 
 
 class LessonProgress(Model):
@@ -47,6 +65,7 @@ class Expert:
     absent: bool = False
     erased: bool = False
     lessons: dict[str, LessonProgress] = field(default_factory=dict)
+    reviews: list[Review] = field(default_factory=list)
 
     @property
     def passed(self) -> set[str]:
@@ -73,6 +92,7 @@ class Elicitation:
     attempts: list[Attempt] = field(default_factory=list)
     on_table: bool = False
     closure: Closure | None = None
+    choices: dict[int, ModelChoice] = field(default_factory=dict)
 
     def history(self, expert: str) -> History:
         return self.answers.get(expert) or History()
@@ -125,6 +145,11 @@ class State:
     points: dict[str, tuple[str, Point]] = field(default_factory=dict)
     notes: dict[str, Note] = field(default_factory=dict)
     departures: list[Departure] = field(default_factory=list)
+    population_reworded: bool = False
+    clock: Clock = field(default_factory=Clock)
+    assurances: dict[str, Assertion] = field(default_factory=dict)
+    confidential: set[str] = field(default_factory=set)
+    draft_sent: date | None = None
 
     _evidence: dict[Survival, Evidence] = field(default_factory=dict, compare=False)
     _models: dict[object, SurvivalModels] = field(default_factory=dict, compare=False)
@@ -218,6 +243,15 @@ class State:
     @property
     def discussion_began(self) -> bool:
         return self.first_round.id in self.closed
+
+    @property
+    def has_outcome(self) -> bool:
+        return any(self.steps[step].kind == "outcome" for step in self.opened)
+
+    def draft_is_open_to(self, expert: str) -> bool:
+        """The draft holds everyone's answers, so it waits for the expert's own."""
+        at_end = self.step.kind == "record"
+        return at_end and self.draft_sent is not None and not self.outstanding(expert)
 
     def seat(self, seat_id: str) -> Seat:
         """The seat as its current link gives it."""

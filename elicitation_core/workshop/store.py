@@ -14,11 +14,12 @@ from itsdangerous import BadSignature, Signer
 from pydantic import TypeAdapter
 
 from elicitation_core.errors import InputError
+from elicitation_core.workshop.circulation import circulate
 from elicitation_core.workshop.events import Created, Entry
 from elicitation_core.workshop.live import Workshop, now
 from elicitation_core.workshop.protocols import SHELF
 from elicitation_core.workshop.seats import HOST, Seat
-from elicitation_core.workshop.session import Session, circulate
+from elicitation_core.workshop.session import Session
 from elicitation_core.workshop.storage import disk
 from elicitation_core.workshop.storage.folder import LOG, Backup, Folder
 from elicitation_core.workshop.texts import line

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from typing import Any
 
 from elicitation_core.errors import InputError
@@ -34,17 +34,17 @@ def line(text: str, name: str, *, required: bool = True) -> str:
     return passage(" ".join(text.split()), name, required=required, limit=LINE)
 
 
-def rewrite(data: Any, change: Callable[[str], str]) -> Any:
+def rewrite(data: Any, change: Callable[[str], str], keys: Container[str] = FREE_TEXT) -> Any:
     """A copy of JSON data, or of models, with `change` applied to every passage of free text."""
     if isinstance(data, Model):
-        return data.model_copy(update=rewrite(dict(data), change))
+        return data.model_copy(update=rewrite(dict(data), change, keys))
     if isinstance(data, list | tuple):
-        return type(data)(rewrite(item, change) for item in data)
+        return type(data)(rewrite(item, change, keys) for item in data)
     if isinstance(data, dict):
         return {
             key: change(value)
-            if key in FREE_TEXT and isinstance(value, str)
-            else rewrite(value, change)
+            if key in keys and isinstance(value, str)
+            else rewrite(value, change, keys)
             for key, value in data.items()
         }
     return data

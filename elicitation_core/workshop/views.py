@@ -1,22 +1,32 @@
 """What each seat may see. A page receives its seat's view and nothing else."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from elicitation_core.distributions.forms import Pool
 from elicitation_core.model import Model
 from elicitation_core.survival.population import Summary
 from elicitation_core.workshop import agenda
+from elicitation_core.workshop.circulation import content_digest, standing_of
 from elicitation_core.workshop.datasets import DatasetFacts
 from elicitation_core.workshop.disclosure import bare, in_meeting, name_remover
 from elicitation_core.workshop.dossier import Attachment, Comment, Item, Progress
 from elicitation_core.workshop.events import Details, Note, Place, ScenarioChosen
-from elicitation_core.workshop.findings import Findings, History, Response
+from elicitation_core.workshop.findings import Findings, History, ModelChoice, Response
 from elicitation_core.workshop.hazard import Discussion
 from elicitation_core.workshop.practice import Exercise
 from elicitation_core.workshop.protocols import Step
 from elicitation_core.workshop.rio import Questions
 from elicitation_core.workshop.seats import STANDING, TEAM, Person, Role, Seat
-from elicitation_core.workshop.state import Departure, Elicitation, LessonProgress, State
+from elicitation_core.workshop.session import Standing
+from elicitation_core.workshop.state import (
+    Assertion,
+    Departure,
+    Elicitation,
+    LessonProgress,
+    Review,
+    State,
+)
 
 
 class Task(Model):
@@ -41,6 +51,10 @@ class Member(Model):
     tasks: dict[str, Task]
     dossier: Progress
     comments: tuple[Comment, ...]
+    # The version of the record that is open for their review, if one is.
+    draft: str | None
+    standing: Standing
+    reviews: tuple[Review, ...]
 
     @property
     def lessons_passed(self) -> int:
@@ -60,6 +74,8 @@ class Backstage(Model):
     questions: Questions | None
     reveal_obstacle: str | None
     unanimous: bool
+    # The last choice of models for each of RIO's views, which may be out of date.
+    choices: dict[int, ModelChoice]
 
 
 class AgendaLine(Model):
@@ -78,6 +94,9 @@ class Console(Model):
     life_table: str | None
     cohorts: dict[str, Summary | None]
     exercise: Exercise | None
+    confidential: tuple[str, ...]
+    draft_sent: bool
+    assurances: dict[str, Assertion]
     panel: tuple[Member, ...]
     links: dict[str, Seat | None]
     backstage: dict[str, Backstage]
@@ -130,18 +149,29 @@ class View(Model):
         return self.findings[self.step.quantities[0]]
 
 
-def room(state: State) -> dict[str, Findings]:
-    """What has been put before the group. It is the same for every seat."""
+class Room(NamedTuple):
+    """What has been put before the group, which is the same for every seat.
+
+    `version` is the record's digest, once its draft has been sent.
+    """
+
+    findings: Mapping[str, Findings]
+    version: str
+
+
+def room(state: State) -> Room:
     meetings = filter(None, [state, _practice(state)])
-    return {q: in_meeting(each, each.elicitations[q]) for each in meetings for q in each.order}
+    findings = {q: in_meeting(each, each.elicitations[q]) for each in meetings for q in each.order}
+    return Room(findings, content_digest(state) if state.draft_sent else "")
 
 
 def _practice(state: State) -> State | None:
     return state.practice if state.step.kind == "practice" else None
 
 
-def view_for(state: State, seat: str, role: Role, shown: Mapping[str, Findings]) -> View:
-    """Apply the visibility table to one seat. `shown` is the `room`."""
+def view_for(state: State, seat: str, role: Role, common: Room) -> View:
+    """Apply the visibility table to one seat."""
+    shown, version = common
     team = role in TEAM
     gated = role == "expert" and bool(state.outstanding(seat))
     is_open, practice = team or state.dossier_is_open, _practice(state)
@@ -174,10 +204,10 @@ def view_for(state: State, seat: str, role: Role, shown: Mapping[str, Findings])
         items=tuple(state.dossier.items.values()) if is_open and role != "screen" else (),
         sources={digest: facts.label for digest, facts in state.datasets.items() if digest in used},
         dossier_is_open=state.dossier_is_open,
-        practice=view_for(practice, seat, role, shown) if practice else None,
+        practice=view_for(practice, seat, role, common) if practice else None,
         tally=None if role == "expert" else _tally(state, shown),
-        me=_member(state, seat, with_letter=not gated) if role == "expert" else None,
-        console=_console(state, role) if team else None,
+        me=_member(state, seat, version, with_letter=not gated) if role == "expert" else None,
+        console=_console(state, role, version) if team else None,
     )
 
 
@@ -194,7 +224,7 @@ def _tally(state: State, shown: Mapping[str, Findings]) -> tuple[int, int] | Non
     return len(present) - len(behind), len(present)
 
 
-def _member(state: State, who: str, with_letter: bool = True) -> Member:
+def _member(state: State, who: str, version: str, with_letter: bool = True) -> Member:
     def task(elicitation: Elicitation) -> Task:
         earlier = state.elicitations.get(elicitation.replaces or "")
         return Task(
@@ -214,6 +244,9 @@ def _member(state: State, who: str, with_letter: bool = True) -> Member:
         lessons={name: expert.lessons[name] for name in state.course if name in expert.lessons},
         dossier=state.dossier.progress(who),
         comments=tuple(c for c in state.dossier.comments.values() if c.expert == who),
+        draft=version if state.draft_is_open_to(who) else None,
+        standing=standing_of(expert.reviews, version),
+        reviews=tuple(expert.reviews),
         tasks={q: task(state.elicitations[q]) for q in state.order},
     )
 
@@ -227,11 +260,12 @@ def _backstage(state: State, elicitation: Elicitation) -> Backstage:
         reveal_obstacle=agenda.reveal_obstacle(state, elicitation)
         if elicitation.quantity.id == state.step.quantity
         else None,
+        choices=dict(elicitation.choices),
         unanimous=state.is_unanimous(elicitation),
     )
 
 
-def _console(state: State, role: Role) -> Console:
+def _console(state: State, role: Role, version: str) -> Console:
     panel = [who for who, expert in state.experts.items() if not expert.erased]
     onward = agenda.onward(state)
     leaving = onward is not None and onward.step != state.place.step
@@ -244,7 +278,10 @@ def _console(state: State, role: Role) -> Console:
         life_table=state.life_table.citation if state.life_table else None,
         cohorts=dict(state.cohorts),
         exercise=state.exercise,
-        panel=tuple(_member(state, who) for who in panel),
+        confidential=tuple(sorted(state.confidential)),
+        draft_sent=state.draft_sent is not None,
+        assurances=dict(state.assurances),
+        panel=tuple(_member(state, who, version) for who in panel),
         links={seat: None if seat in state.revoked else state.seat(seat) for seat in seats},
         backstage={q: _backstage(state, state.elicitations[q]) for q in state.order},
         agenda=tuple(

@@ -37,6 +37,8 @@ def test_every_section_opens(meeting, page, stage):
         ("facilitator", "setup", "Trial data"),
         ("facilitator", "panel", "The other seats"),
         ("recorder", "dossier", "Supporting evidence"),
+        ("recorder", "model", "The economic model"),
+        ("facilitator", "checklist", "still to do or to answer"),
         ("recorder", "notes", "Every note goes into the record"),
         ("recorder", "export", "For circulation"),
         (meeting.experts[0], "dossier", "The evidence dossier"),

@@ -18,12 +18,21 @@ from tests.browser.harness import Server
 from tests.figures import ROOT
 from tests.meeting import Meeting
 
-FOR_THE_TEAM = ["record.docx", "record.html", "session.json", "samples.csv", "judgements.csv"]
+MODELLED = ["curves.csv", "curves.xlsx"]
+FOR_THE_TEAM = [
+    "results.xlsx",
+    "bayesian.zip",
+    "record.docx",
+    "record.html",
+    "session.json",
+    "samples.csv",
+    "judgements.csv",
+]
 DOSSIER = ["dossier.docx", "dossier.html"]
 ALLOWED = {
     "host": [*FOR_THE_TEAM, "backup-confidential.json"],
     "facilitator": list(EXPORTS),
-    "recorder": [*FOR_THE_TEAM, *DOSSIER, "judgements-confidential.csv"],
+    "recorder": [*FOR_THE_TEAM, *DOSSIER, *MODELLED, "judgements-confidential.csv"],
     "screen": [],
     "expert": DOSSIER,
     "stranger": [],
@@ -35,6 +44,8 @@ class Client:
         store = Store(folder / "sessions")
         meeting, other = Meeting.prepared(store).until("record"), Meeting.prepared(store)
         self.options = f"&quantity=q3&layout=quartiles&data={next(iter(meeting.state.datasets))}"
+        meeting.choose_models("q3")
+        self.options += "&model=weibull&cycle=100&n=10"
         self.workshop = meeting.workshop.id
         seats = {seat: seat for seat in ("facilitator", "recorder", "screen")}
         holders = {

@@ -86,5 +86,5 @@ def test_times_without_a_count_are_left_out():
 
 @pytest.mark.parametrize("first", ["NaN,100", "0,n/a", ",100"])
 def test_a_damaged_first_point_is_not_taken_for_a_header(first):
-    with pytest.raises(ec.InputError, match="(?i)line 2"):
+    with pytest.raises(ec.InputError, match=r"(?i)line 2"):
         parse_curve(f"time,survival\n{first}\n3,91\n6,78\n".encode())

@@ -3,11 +3,19 @@
 import streamlit as st
 
 from app.desk import Desk
-from app.pages.console import results
+from app.pages.console import approval, results
 from app.widgets import document, text
 from app.widgets.forms import Form
 from elicitation_core.charts.spec import Table
-from elicitation_core.workshop.commands import discussion
+from elicitation_core.numbers import count
+from elicitation_core.workshop.commands import discussion, reporting
+
+FILES = {
+    "record.docx": "Record as Word",
+    "record.html": "Record as HTML",
+    "results.xlsx": "Results as Excel",
+    "session.json": "session.json",
+}
 
 
 def downloads(desk: Desk) -> None:
@@ -16,10 +24,27 @@ def downloads(desk: Desk) -> None:
         "These hold everything revealed so far. Experts appear under newly drawn letters, which "
         "nothing ties to their names."
     )
+    with st.container(key="passages"):
+        if passages := desk.passages_to_check():
+            text.notice(
+                "A name was taken out of these, or they may still point to someone. A letter on "
+                "its own is not changed to the record's letter. You can reword notes under "
+                "“Notes”.",
+                "warning",
+                f"Check {count(len(passages), 'passage')} first.",
+            )
+            text.table(Table(["As written", "As circulated"], passages))
     with st.container(horizontal=True):
-        st.link_button("Record as Word", desk.export_url("record.docx"), type="primary")
-        st.link_button("Record as HTML", desk.export_url("record.html"))
-        st.link_button("session.json", desk.export_url("session.json"))
+        for name, label in FILES.items():
+            st.link_button(
+                label,
+                desk.export_url(name),
+                type="primary" if name == "record.docx" else "secondary",
+            )
+    if desk.console.confidential:
+        with st.container(horizontal=True):
+            for name in FILES:
+                st.link_button(f"Redacted {name}", desk.export_url(name, redacted=1))
     with st.container(horizontal=True):
         document.dossier_downloads(desk)
     if desk.leads:
@@ -35,14 +60,10 @@ def section(desk: Desk) -> None:
     with st.container(width=980):
         text.heading("Export", 1)
         downloads(desk)
+        if desk.leads:
+            _confidential(desk)
+        approval.section(desk)
         results.section(desk)
-        if passages := desk.passages_to_check():
-            text.heading("Passages to check")
-            text.say(
-                "A name was taken out of these, or they may still point to someone. A letter on "
-                "its own is not changed to the record's letter. You can reword notes under “Notes”."
-            )
-            text.table(Table(["As written", "As circulated"], passages))
         if departures := desk.console.departures:
             text.heading("Departures that the record will list")
             rows = [[d.stage, d.what, d.reason] for d in departures]
@@ -56,3 +77,21 @@ def section(desk: Desk) -> None:
                 form = Form(desk, "strike")
                 form.line("words", "The exact words")
                 form.submit("Strike them out", lambda: discussion.strike_out(form["words"]))
+
+
+def _confidential(desk: Desk) -> None:
+    subjects = {facts.digest: f"The data “{facts.label}”" for facts in desk.console.datasets}
+    subjects |= {q: findings.quantity.name for q, findings in desk.view.findings.items()}
+    with st.expander(
+        "Mark data or quantities as confidential, for a redacted record", key="marking"
+    ):
+        text.say(
+            "The redacted files leave out what you mark, all that is derived from it, and general "
+            "notes. Read what is left of the purpose and of other quantities' notes yourself."
+        )
+        for subject, name in subjects.items():
+            with st.container(horizontal=True, vertical_alignment="center", key=f"mark-{subject}"):
+                marked = subject in desk.console.confidential
+                command = reporting.mark_confidential(subject, not marked)
+                desk.button("Unmark" if marked else "Mark", f"marking-{subject}-{marked}", command)
+                text.say(name, "Confidential:" * marked)

@@ -50,8 +50,9 @@ def _form(desk: Desk, findings: Findings) -> None:
     def typed_start() -> float:
         return form.parsed("start", "t*", parse_number)
 
+    conditional = survival.given is not None
     try:
-        band = scenario_test(arm, typed_start(), arm.follow_up, survival.target)
+        band = scenario_test(arm, typed_start(), arm.follow_up, survival.target, conditional)
     except InputError as error:
         text.notice(str(error), "problem")
     else:
@@ -60,7 +61,7 @@ def _form(desk: Desk, findings: Findings) -> None:
             content = charts.scenario_fit(findings.evidence, survival, band)
             chart(content, f"scenario-fit-{quantity.id}")
         with sensitivity:
-            bands = scenarios_across(arm, survival.target)
+            bands = scenarios_across(arm, survival.target, conditional)
             chart(charts.scenario_sensitivity(bands, survival, band), f"sensitivity-{quantity.id}")
         text.say(content.summary)
         form.submit("Use this scenario", lambda: setup.choose_scenario(quantity.id, typed_start()))

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from app.desk import Desk
-from app.pages.console import answers, export, panel, results, scenario
+from app.pages.console import answers, approval, export, panel, results, scenario
 from app.widgets import navigation, text
 from app.widgets.charts import chart
 from app.widgets.room import Room
@@ -50,6 +50,7 @@ def prepare(desk: Desk) -> None:
             )
             navigation.go_button(label, "section", section, f"do-{number}", primary)
             text.say(task, "✓" if done else "")
+    text.say("“Checklist” has all that TSD 26 recommends, and what is still to do.", style="quiet")
     panel.warnings(desk)
     if waiting := sum(not c.message for member in console.panel for c in member.comments):
         text.notice(f"Under “Dossier”, {count(waiting, 'comment')} from the experts to answer.")
@@ -160,10 +161,10 @@ def disagreements(desk: Desk) -> None:
 
 def record(desk: Desk) -> None:
     Room(desk.view).results()
+    with st.container(horizontal=True):
+        if any(f.quantity.survival and f.result for f in desk.view.findings.values()):
+            navigation.go_button("Choose the survival models", "section", "model", "to-model")
+        navigation.go_button("Answer the checklist", "section", "checklist", "to-checklist")
+    approval.section(desk)
     export.downloads(desk)
     results.section(desk)
-    if passages := desk.passages_to_check():
-        text.notice(
-            f"Look at {count(len(passages), 'passage')} under “Export” before you circulate it.",
-            "warning",
-        )

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from app.desk import Desk
-from app.pages.expert import answering, dossier
+from app.pages.expert import answering, approval, dossier
 from app.widgets import lessons, navigation, refusals, text
 from app.widgets.follow import follow
 from app.widgets.forms import Form
@@ -133,10 +133,13 @@ def _now(desk: Desk) -> None:
                 )
                 text.notice(fell, lead="For you:")
             room.outcome()
+        case "record" if me.draft:
+            approval.section(desk, me.draft)
+            room.results()
         case "record":
             text.heading("Thank you", 1)
             room.results()
-            text.say("The workshop is over, and you can close this page.")
+            text.say("You can close this page. Your link will bring you the record to check.")
 
 
 def _train_first(desk: Desk) -> None:

@@ -18,8 +18,9 @@ def section(desk: Desk) -> None:
         return
     with st.container(key="dossier"):
         document.draw(desk, dossier(desk.view))
-    with st.container(border=True, key="review"):
-        _review(desk)
+    if desk.view.step.kind != "record":
+        with st.container(border=True, key="review"):
+            _review(desk)
     with st.container(horizontal=True):
         document.dossier_downloads(desk)
 

@@ -124,6 +124,8 @@ def share(ctx: Context) -> ev.DossierShared:
 def _require_open(ctx: Context) -> None:
     if not ctx.state.dossier_is_open:
         raise InputError("The dossier is not ready yet.")
+    if ctx.state.step.kind == "record":
+        raise InputError("The meeting is over, so the dossier's review has closed.")
 
 
 @command("expert", whole_workshop=True)

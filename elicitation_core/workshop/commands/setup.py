@@ -58,7 +58,10 @@ def define_quantity(
     quantity: str | None = None,
     ask_again: bool | None = None,
 ) -> ev.QuantityDefined:
-    """Add a quantity, or edit one. If that makes judgements stale, `ask_again` must decide."""
+    """Add a quantity, or edit one. If that makes judgements stale, `ask_again` must decide.
+
+    Any `given` time of a survival quantity is set to the end of its data.
+    """
     state = ctx.state
     name = line(name, "the short name", required=isinstance(about, Scale))
     definition = passage(definition, "the definition", required=isinstance(about, Scale))
@@ -68,7 +71,9 @@ def define_quantity(
     else:
         outcome = line(about.outcome, "what counts as surviving")
         survival, scale = about.model_copy(update={"outcome": outcome}), PROPORTION
-        _check_survival(ctx, survival)
+        end = _end_of_data(ctx, survival)
+        if survival.given is not None:
+            survival = survival.model_copy(update={"given": end})
         name, definition = name or survival.usual_name, definition or survival.usual_definition
     if isinstance(method, PriorSampleMethod) and (scale.kind, scale.bounds) != (
         "proportion",
@@ -122,7 +127,7 @@ def stale_work(elicitation: Elicitation) -> str:
     return listed(work)
 
 
-def _check_survival(ctx: Context, survival: Survival) -> None:
+def _end_of_data(ctx: Context, survival: Survival) -> float:
     facts = ctx.state.datasets.get(survival.dataset)
     if facts is None or all(arm.name != survival.arm for arm in facts.arms):
         raise InputError("Choose an arm from the uploaded data.")
@@ -139,6 +144,7 @@ def _check_survival(ctx: Context, survival: Survival) -> None:
             f"The data for this arm run to {survival.time(end)}, so they already show survival "
             f"at {survival.time(survival.target)}. Choose a later time, or cut the data earlier."
         )
+    return end
 
 
 @command("facilitator")
@@ -154,7 +160,7 @@ def choose_scenario(ctx: Context, quantity: str, start: float) -> ev.ScenarioCho
     """Hold the hazard constant from `start`, t*, at its level from there to the data's end."""
     survival = ctx.survival(quantity)
     arm = ctx.state.arm(survival)
-    scenario = scenario_test(arm, start, arm.follow_up, survival.target)
+    scenario = scenario_test(arm, start, arm.follow_up, survival.target, survival.given is not None)
     return ev.ScenarioChosen(quantity=quantity, scenario=scenario)
 
 

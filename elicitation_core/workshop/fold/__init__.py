@@ -6,7 +6,7 @@ from elicitation_core.workshop import events as ev
 from elicitation_core.workshop.events import Details, Entry, Place
 
 # Importing these registers their folds.
-from elicitation_core.workshop.fold import agreeing, dossier, judging, meeting, preparing  # noqa: F401
+from elicitation_core.workshop.fold import agreeing, dossier, judging, meeting, preparing, reporting  # noqa: F401
 from elicitation_core.workshop.fold.base import fold
 from elicitation_core.workshop.state import State
 
@@ -30,6 +30,8 @@ def replay(entries: Sequence[Entry]) -> State:
 def apply(state: State, entry: Entry) -> None:
     changed = state.practice if entry.practice else state
     assert changed
+    sitting = state.pause is None and state.step.kind not in ("prepare", "record")
+    state.clock.tick(entry.at, state.place.step if sitting else None)
     fold(entry.event, changed, entry)
     state.seq = entry.seq
     state.commands.add(entry.command)

@@ -1,13 +1,16 @@
 """What the folds share."""
 
+from collections.abc import Iterable
 from functools import singledispatch
 
 from elicitation_core.workshop.events import Entry
 from elicitation_core.workshop.state import Departure, State
 
 
-def depart(state: State, what: str, reason: str = "") -> None:
-    state.departures.append(Departure(stage=state.title(state.step), what=what, reason=reason))
+def depart(state: State, what: str, reason: str = "", about: Iterable[str | None] = ()) -> None:
+    concerned = tuple(dict.fromkeys(filter(None, [state.step.quantity, *about])))
+    stage = state.title(state.step)
+    state.departures.append(Departure(stage=stage, what=what, reason=reason, about=concerned))
 
 
 @singledispatch

@@ -9,7 +9,11 @@ from elicitation_core.workshop.state import State
 def _changed(state: State, entry: Entry, what: str) -> None:
     state.dossier.changed = entry.seq
     if any(elicitation.answers for elicitation in state.elicitations.values()):
-        depart(state, f"{what} changed in the dossier after judgements had been made.")
+        depart(
+            state,
+            f"{what} changed in the dossier after judgements had been made.",
+            about=["dossier"],
+        )
 
 
 @fold.register

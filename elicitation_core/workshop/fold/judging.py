@@ -1,18 +1,23 @@
 """Folds the experts' own answers, up to their reveal."""
 
+from datetime import datetime
+
 from elicitation_core.numbers import count, percent
 from elicitation_core.workshop import events as ev
 from elicitation_core.workshop.events import Entry
 from elicitation_core.workshop.findings import Answer, Timing
 from elicitation_core.workshop.fold.base import depart, fold
 from elicitation_core.workshop.seats import letter
-from elicitation_core.workshop.state import Expert, LessonProgress, State
+from elicitation_core.workshop.state import Elicitation, Expert, LessonProgress, State
 
 
 @fold.register
 def _(event: ev.LessonAnswered, state: State, entry: Entry) -> None:
     lessons = state.experts[entry.by].lessons
-    passed = event.right or (event.lesson in lessons and lessons[event.lesson].passed)
+    # A lesson taken after the meeting was no training for it.
+    passed = (event.right and state.step.kind != "record") or (
+        event.lesson in lessons and lessons[event.lesson].passed
+    )
     lessons[event.lesson] = LessonProgress(option=event.option, passed=passed)
 
 
@@ -21,13 +26,16 @@ def _(event: ev.OwnTimeOpened, state: State, entry: Entry) -> None:
     state.own_time = True
 
 
-def _record(state: State, event: ev.Answered, by_facilitator: bool) -> Answer:
+def _record(state: State, event: ev.Answered, at: datetime, by_facilitator: bool) -> Answer:
     elicitation = state.elicitations[event.quantity]
     timing: Timing = "after_discussion" if state.discussion_began else "independent"
     if elicitation.revealed or elicitation.follows_reveal:
         timing = "after_result" if elicitation.closure else "after_reveal"
     if state.letters_are_drawn and event.expert not in state.letters:
         state.experts[event.expert].letter = letter(len(state.letters))
+    if event.round == 1 and event.statement and timing != "after_result":
+        state.clock.last_first_answer = at
+        state.clock.answered_after_extrapolation |= state.clock.first_extrapolation is not None
     answer = Answer(
         round=event.round,
         statement=event.statement,
@@ -59,21 +67,33 @@ def _(event: ev.Imported, state: State, entry: Entry) -> None:
             distribution=imported.distribution,
             rationale="",
         )
-        _record(state, answered, by_facilitator=False)
+        _record(state, answered, entry.at, by_facilitator=False)
     judgements = count(len(event.answers), "judgement")
-    depart(state, f"For “{quantity.name}”, {judgements} came from a file, unchallenged.")
+    depart(
+        state,
+        f"For “{quantity.name}”, {judgements} came from a file, unchallenged.",
+        about=[quantity.id],
+    )
 
 
 @fold.register
 def _(event: ev.Answered, state: State, entry: Entry) -> None:
-    answer = _record(state, event, by_facilitator=entry.by != event.expert)
+    answer = _record(state, event, entry.at, by_facilitator=entry.by != event.expert)
     elicitation, timing = state.elicitations[event.quantity], answer.timing
     name = elicitation.quantity.name
     if answer.by_facilitator:
-        depart(state, f"The facilitator entered an expert's answer for “{name}”.")
+        depart(
+            state,
+            f"The facilitator entered an expert's answer for “{name}”.",
+            about=[event.quantity],
+        )
     if event.round == 1 and timing != "independent":
         when = "the group discussion had begun" if timing == "after_discussion" else "a reveal"
-        depart(state, f"A first-round answer for “{name}” was given after {when}.")
+        depart(
+            state,
+            f"A first-round answer for “{name}” was given after {when}.",
+            about=[event.quantity],
+        )
 
 
 @fold.register
@@ -91,7 +111,11 @@ def _(event: ev.SentBack, state: State, entry: Entry) -> None:
     versions = (*earlier, last.model_copy(update={"withdrawn": True}))
     elicitation.answers[event.expert] = history.model_copy(update={"versions": versions})
     elicitation.sent_back[event.expert] = event.message
-    depart(state, f"An answer for “{elicitation.quantity.name}” was sent back for correction.")
+    depart(
+        state,
+        f"An answer for “{elicitation.quantity.name}” was sent back for correction.",
+        about=[event.quantity],
+    )
 
 
 @fold.register
@@ -105,14 +129,25 @@ def _(event: ev.ScenarioChosen, state: State, entry: Entry) -> None:
                 f"The band first shown was {percent(shown.lower)} to {percent(shown.upper)}, with "
                 f"the hazard constant from {quantity.survival.time(shown.start)}."
             )
-        depart(state, f"The scenario for “{quantity.name}” changed after the reveal. {before}")
+        depart(
+            state,
+            f"The scenario for “{quantity.name}” changed after the reveal. {before}",
+            about=[event.quantity],
+        )
     elicitation.scenario = event
+    _note_extrapolation(state, elicitation, entry)
+
+
+def _note_extrapolation(state: State, elicitation: Elicitation, entry: Entry) -> None:
+    if elicitation.revealed and elicitation.scenario and elicitation.scenario.scenario:
+        state.clock.first_extrapolation = state.clock.first_extrapolation or entry.at
 
 
 @fold.register
 def _(event: ev.Revealed, state: State, entry: Entry) -> None:
     elicitation = state.elicitations[event.quantity]
     elicitation.revealed = True
+    _note_extrapolation(state, elicitation, entry)
     elicitation.unseen = {
         who: len(history.versions) - bool(history.current)
         for who, history in elicitation.answers.items()

@@ -32,7 +32,8 @@ def _(event: ev.Moved, state: State, entry: Entry) -> None:
     if distance > 0:
         state.closed.add(state.place.step)
     elif distance < 0:
-        depart(state, f"The meeting went back to “{state.title(state.steps[event.to.step])}”.")
+        step = state.steps[event.to.step]
+        depart(state, f"The meeting went back to “{state.title(step)}”.", about=[step.quantity])
     _enter(state, event.to, entry)
 
 

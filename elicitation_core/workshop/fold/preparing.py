@@ -22,6 +22,7 @@ def _(event: ev.Created | ev.PersonChanged, state: State, entry: Entry) -> None:
 @fold.register
 def _(event: ev.Described, state: State, entry: Entry) -> None:
     if state.judging_began and state.details.population not in ("", event.details.population):
+        state.population_reworded = True
         depart(
             state, f"The target population was reworded. It had been: {state.details.population}"
         )
@@ -54,6 +55,7 @@ def _(event: ev.QuantityDefined, state: State, entry: Entry) -> None:
                 state,
                 f"The definition of “{new.name}” was reworded after judgements had been made, "
                 f"and they were kept. It had been: {old.definition}",
+                about=[new.id],
             )
         if (old.survival and old.survival.basis) != (new.survival and new.survival.basis):
             same.scenario = None
@@ -70,9 +72,14 @@ def _(event: ev.QuantityDefined, state: State, entry: Entry) -> None:
             state,
             f"“{replaced.quantity.name}” was redefined after judgements had been made. They were "
             "set aside, and the experts were asked again.",
+            about=[event.replaces],
         )
     elif state.judging_began:
-        depart(state, f"“{new.name}” was added after the individual judgements had begun.")
+        depart(
+            state,
+            f"“{new.name}” was added after the individual judgements had begun.",
+            about=[new.id],
+        )
     if not state.is_before_first_round:
         state.place = Place(step=state.first_round.id)
     _reorder(state, order)
@@ -82,7 +89,11 @@ def _(event: ev.QuantityDefined, state: State, entry: Entry) -> None:
 def _(event: ev.QuantityRemoved, state: State, entry: Entry) -> None:
     removed, state.dossier.changed = state.elicitations[event.quantity], entry.seq
     if state.judging_began:
-        depart(state, f"“{removed.quantity.name}” was withdrawn from the workshop.")
+        depart(
+            state,
+            f"“{removed.quantity.name}” was withdrawn from the workshop.",
+            about=[event.quantity],
+        )
     removed.superseded = True
     _reorder(state, [q for q in state.order if q != event.quantity])
     if not (removed.answers or removed.revealed):

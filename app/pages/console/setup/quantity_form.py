@@ -62,6 +62,7 @@ def typed(quantity: Quantity) -> dict[str, Value]:
         "curve": survival.curve,
         "unit": survival.time_unit,
         "outcome": survival.outcome,
+        "conditional": survival.given is not None,
         **{field: "" if value is None else number(value, 12) for field, value in times.items()},
     }
 
@@ -74,6 +75,11 @@ def draw(desk: Desk, form: Form, editing: Quantity | None = None) -> None:
         return
     with st.container(key=form.key(form["kind"])):
         about = survival_fields(desk, form) if form["kind"] == SURVIVAL else _scale(form)
+        if form["kind"] == SURVIVAL:
+            form.tick(
+                "conditional",
+                "Ask only about those who reach the end of the data, as survextrap needs",
+            )
     hint = "Leave this empty to have it written for you" if form["kind"] == SURVIVAL else None
     form.line("name", "Short name", placeholder=hint)
     form.passage(
@@ -131,6 +137,7 @@ def survival_fields(desk: Desk, form: Form) -> Callable[[], Survival]:
             cut=form.optional("cut", "The data cut", parse_number),
             interval_width=form.optional("width", "The hazard intervals", parse_number),
             outcome=form["outcome"],
+            given=0 if form["conditional"] else None,
         )
 
     return survival

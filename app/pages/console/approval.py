@@ -1,0 +1,39 @@
+"""Sending the draft record to the experts, and who has approved it."""
+
+from app.desk import Desk
+from app.widgets import text
+from elicitation_core.charts.spec import Table
+from elicitation_core.workshop.commands import reporting
+from elicitation_core.workshop.session import Standing
+
+STANDINGS: dict[Standing, str] = {
+    "waiting": "Not yet",
+    "approved": "Approves this version",
+    "lapsed": "Approved an earlier version",
+    "commented": "Asks for a change",
+}
+
+
+def section(desk: Desk) -> None:
+    if desk.view.step.kind != "record":
+        return
+    text.heading("The experts' approval")
+    if not desk.console.draft_sent:
+        text.say(
+            "The experts get the whole record on their own links, every note included. An approval "
+            "lapses when the content changes, so choose the models and answer the checklist first."
+        )
+        if desk.leads:
+            desk.button("Send the draft to the experts", "send-draft", reporting.send_draft())
+        return
+    rows = [
+        [
+            member.person.name,
+            STANDINGS[member.standing]
+            if member.draft
+            else "Must answer or decline every question first",
+            "\n".join(review.comment for review in member.reviews if review.comment),
+        ]
+        for member in desk.console.panel
+    ]
+    text.table(Table(["Expert", "Approval", "Comments"], rows))

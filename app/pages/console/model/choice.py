@@ -1,0 +1,107 @@
+"""The three steps of choosing a model, and the decision."""
+
+import streamlit as st
+
+from app.desk import Desk
+from app.widgets import navigation, text
+from app.widgets.charts import chart
+from app.widgets.forms import Form
+from elicitation_core.charts import selection as charts
+from elicitation_core.report import phrases, selection
+from elicitation_core.survival.lifetimes import LIFETIMES
+from elicitation_core.survival.selection import Analysis, Exclusion
+from elicitation_core.workshop.commands import reporting
+from elicitation_core.workshop.commands.base import Command
+from elicitation_core.workshop.findings import Findings
+from elicitation_core.workshop.storage.drafts import Value
+
+KEEP = 0
+DECISIONS = {
+    KEEP: "Carry forward",
+    **{n: f"Exclude: {s[0].lower()}{s[1:]}" for n, s in selection.STEPS.items()},
+}
+
+
+def section(desk: Desk, findings: Findings, view: int, analysis: Analysis, basis: str) -> None:
+    survival, evidence, appraisal = (
+        findings.quantity.survival,
+        findings.evidence,
+        analysis.appraisal,
+    )
+    assert survival and evidence
+    text.heading(f"Step 1. {selection.STEPS[1]}")
+    text.say(phrases.arm(evidence, survival))
+    text.table(selection.fit_table(appraisal))
+    chart(charts.curves(appraisal, evidence, survival), "model-curves")
+    text.heading(f"Step 2. {selection.STEPS[2]}")
+    text.say(selection.experts_view(appraisal))
+    if findings.hazard:
+        text.bullets(
+            point.text
+            for topic in ("timing", "disagreement")
+            for point in findings.hazard.on(topic)
+        )
+    text.table(selection.shape_table(appraisal, survival))
+    chart(charts.hazards(appraisal, survival), "model-hazards")
+    text.heading(f"Step 3. {selection.STEPS[3]}")
+    chart(charts.intervals(appraisal, survival), "model-intervals")
+    with st.container(key="decision"):
+        _decide(desk, findings, view, analysis, basis)
+
+
+def _decide(desk: Desk, findings: Findings, view: int, analysis: Analysis, basis: str) -> None:
+    quantity, appraisal = findings.quantity, analysis.appraisal
+    assert quantity.survival
+    saved, fields = desk.console.backstage[quantity.id].choices.get(view), dict[str, Value]()
+    is_current = saved is not None and saved.basis == basis
+    for name, candidate in appraisal.candidates.items():
+        usual = saved.excluded.get(name) if saved and is_current else candidate.proposed
+        fields |= {
+            name: usual.step if usual else KEEP,
+            f"why-{name}": usual.reason if usual else "",
+        }
+    form = Form(desk, f"choice-{quantity.id}-{view}", **fields)
+    text.heading("Your decision")
+    if not is_current:
+        text.say("This starts from the app's proposal. Change any of it, and give your reasons.")
+    if saved and not is_current:
+        text.notice(
+            "The result, the view of the hazard or the life table has changed since your last "
+            "choice, which the record no longer gives. You had excluded: "
+            + (
+                " ".join(f"{LIFETIMES[n].label}: {e.reason}" for n, e in saved.excluded.items())
+                or "nothing."
+            ),
+            "warning",
+        )
+    for name in appraisal.candidates:
+        with st.container(horizontal=True, key=f"decide-{name}"):
+            form.select(name, LIFETIMES[name].label, DECISIONS, width=290)
+            if form[name]:
+                form.line(f"why-{name}", f"Why {LIFETIMES[name].label} is excluded")
+
+    def kept() -> list[str]:
+        return [name for name in appraisal.candidates if not form[name]]
+
+    def record() -> Command:
+        excluded = {
+            name: Exclusion(step=form[name], reason=form[f"why-{name}"])
+            for name in appraisal.candidates
+            if form[name]
+        }
+        draws = {name: analysis.summary(name) for name in kept()}
+        return reporting.choose_models(quantity.id, view, basis, appraisal, excluded, draws)
+
+    text.notice(selection.verdict(kept()), "info" if kept() else "warning")
+    same_settings = saved and (saved.appraisal.horizon, saved.appraisal.discount) == (
+        appraisal.horizon,
+        appraisal.discount,
+    )
+    if not (saved and is_current and same_settings) or form.is_begun:
+        form.submit("Record this choice", record, primary=True)
+        return
+    text.notice("This choice is in the record.", "good")
+    if saved.draws:
+        text.heading("Restricted mean survival")
+        text.table(selection.means_table(saved.appraisal, saved.draws, quantity.survival))
+        navigation.go_button("Go on to the curves", "part", "curves", "to-curves", primary=True)

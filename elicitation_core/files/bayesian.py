@@ -1,0 +1,79 @@
+"""RIO's distribution as the R packages expertsurv and survextrap take it.
+
+expertsurv reads its input as S(T), and survextrap as survival among those alive at a start.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from elicitation_core.distributions.fitting import Fit, fit
+from elicitation_core.distributions.forms import Distribution, LinearPool, Parametric
+from elicitation_core.distributions.judgement import Judgement
+from elicitation_core.errors import InputError
+
+_LEVELS = np.linspace(0.025, 0.975, 39)
+
+
+@dataclass(frozen=True)
+class Handover:
+    """A package's table, the distribution that it stands for, and its largest error in the CDF."""
+
+    package: str
+    header: tuple[str, ...]
+    rows: list[tuple[str | float, ...]]
+    distribution: Distribution
+    error: float
+
+
+def _beta(a: float, b: float) -> Parametric:
+    return Parametric(family="beta", parameters={"shape1": a, "shape2": b}, lower=0, upper=1)
+
+
+def _shapes(form: Distribution) -> tuple[float, float]:
+    """Those of the nearest beta on 0 to 1, since neither package takes a shift or a truncation."""
+    if isinstance(form, Parametric) and (form.family, form.support) == ("beta", (0, 1)):
+        found = form.parameters
+    else:
+        found = fit(Judgement(form.ppf(_LEVELS), _LEVELS, 0, 1), "beta").parameters
+    return found["shape1"], found["shape2"]
+
+
+def _form(rio: Fit | Distribution) -> Distribution:
+    form = rio.distribution if isinstance(rio, Fit) else rio
+    if not 0 <= form.support[0] < form.support[1] <= 1:
+        raise InputError("RIO's distribution must lie between 0 and 1. Fit it with bounds=(0, 1).")
+    return form
+
+
+def _error(form: Distribution, refit: Distribution) -> float:
+    values = form.ppf(np.linspace(0.001, 0.999, 500))
+    return float(np.abs(refit.cdf(values) - form.cdf(values)).max())
+
+
+def for_expertsurv(rio: Fit | Distribution) -> Handover:
+    """The table for one time point, from a distribution for the unconditional S(T)."""
+    form = _form(rio)
+    members, weights = (
+        (form.members, form.weights) if isinstance(form, LinearPool) else ((form,), (1.0,))
+    )
+    shapes = list(map(_shapes, members))
+    refit = LinearPool(members=tuple(_beta(*pair) for pair in shapes), weights=weights)
+    rows: list[tuple[str | float, ...]] = [
+        ("beta", weight, a, b, "NA") for weight, (a, b) in zip(weights, shapes, strict=True)
+    ]
+    header = ("dist", "wi", "param1", "param2", "param3")
+    return Handover("expertsurv", header, rows, refit, _error(form, refit))
+
+
+def for_survextrap(rio: Fit | Distribution, start: float, stop: float) -> Handover:
+    """A row of external data, from a distribution for survival to `stop` given alive at `start`."""
+    form = _form(rio)
+    if not 0 <= start < stop:
+        raise InputError("The interval must start at zero or later, and stop after it starts.")
+    a, b = _shapes(form)
+    survivors = max(1, round(a))
+    patients = max(survivors + 1, round(a + b))
+    refit = _beta(survivors, patients - survivors)
+    row = (start, stop, patients, survivors)
+    return Handover("survextrap", ("start", "stop", "n", "r"), [row], refit, _error(form, refit))

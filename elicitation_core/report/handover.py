@@ -1,0 +1,111 @@
+"""Survival for other software: curves for an economic model, and tables for Bayesian packages."""
+
+import csv
+import io
+import math
+import zipfile
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+
+from elicitation_core.charts.spec import Table
+from elicitation_core.errors import InputError
+from elicitation_core.files.bayesian import Handover, for_expertsurv, for_survextrap
+from elicitation_core.numbers import number, ordinal
+from elicitation_core.report.spreadsheets import workbook
+from elicitation_core.survival.lifetimes import LIFETIMES
+from elicitation_core.survival.selection import Analysis
+from elicitation_core.version import __version__
+from elicitation_core.workshop.quantities import Survival
+from elicitation_core.workshop.rio import Proposal
+
+MAX_CYCLES = 10_000
+MAX_CELLS = {".csv": 25_000_000, ".xlsx": 5_100_000}
+
+
+@dataclass(frozen=True)
+class CurveRequest:
+    """`cycle` is in the analysis's own unit of time."""
+
+    analysis: Analysis
+    model: str
+    cycle: float
+    n: int
+    seed: int
+
+    def times(self, suffix: str) -> np.ndarray:
+        """From zero to the first cycle that reaches the horizon."""
+        horizon = self.analysis.horizon
+        if not horizon / MAX_CYCLES <= self.cycle <= horizon:
+            raise InputError(f"The horizon must be from 1 to {MAX_CYCLES:,} cycles long.")
+        cycles = math.ceil(horizon / self.cycle - 1e-9)
+        if self.n * (cycles + 1) > MAX_CELLS[suffix]:
+            most = MAX_CELLS[suffix] // (cycles + 1)
+            raise InputError(f"With {cycles:,} cycles, a {suffix} file can hold {most:,} curves.")
+        return self.cycle * np.arange(cycles + 1)
+
+    def write(self, suffix: str, name: str) -> bytes:
+        """A row for each curve, under a header of times."""
+        analysis, times = self.analysis, self.times(suffix)
+        survival = analysis.curves(self.model, self.n, self.seed).at(times)
+        if suffix == ".csv":
+            content = io.BytesIO()
+            header = ",".join(["draw", *(number(time, 10) for time in times)])
+            rows = np.column_stack([np.arange(1, self.n + 1), survival])
+            np.savetxt(content, rows, "%.8g", ",", header=header, comments="")
+            return content.getvalue()
+        about: list[list[object]] = [
+            ["Quantity", name],
+            ["Model", LIFETIMES[self.model].label],
+            ["Times are in", analysis.time_unit],
+            ["Cycle", self.cycle],
+            ["Seed", self.seed],
+            ["Life table", analysis.background.table.citation if analysis.background else "None"],
+            ["Software", f"shelf-workshop {__version__}"],
+        ]
+        curves = ([i, *row.tolist()] for i, row in enumerate(survival.round(10), 1))
+        return workbook({"Survival": chain([["Draw", *times.tolist()]], curves), "About": about})
+
+
+def for_bayes(proposal: Proposal, survival: Survival) -> Handover:
+    """Each package is given only the quantity that it expects."""
+    if survival.given is None:
+        return for_expertsurv(proposal.distribution)
+    return for_survextrap(proposal.distribution, survival.given, survival.target)
+
+
+def caution(handover: Handover, survival: Survival) -> str:
+    twice = "may still count" if survival.given else "counts"
+    return (
+        f"This is for {handover.package} alone: it describes patients {survival.state}. It differs "
+        f"from RIO's distribution by at most {100 * handover.error:.1f} percentage points of "
+        f"probability. The experts saw the trial, so updating on it as well {twice} it twice. "
+        "Check that the fitted posterior for this quantity matches RIO's percentiles (TSD 26, "
+        "Recommendation 21)."
+    )
+
+
+def percentiles(handover: Handover, proposal: Proposal) -> Table:
+    rows = [
+        [ordinal(level), number(value, 4), number(handover.distribution.ppf(level / 100), 4)]
+        for level, value in proposal.percentiles.items()
+    ]
+    return Table(["Percentile", "RIO", "As exported"], rows)
+
+
+def bayes_archive(proposal: Proposal, survival: Survival) -> bytes:
+    """The package's table with nothing else in it, and beside it the check."""
+    handover, content = for_bayes(proposal, survival), io.BytesIO()
+    check = percentiles(handover, proposal)
+    with zipfile.ZipFile(content, "w") as archive:
+        for name, rows in (
+            (handover.package, [handover.header, *handover.rows]),
+            ("rio-percentiles", [check.header, *check.rows]),
+        ):
+            csv.writer(text := io.StringIO()).writerows(rows)
+            archive.writestr(f"{name}.csv", text.getvalue())
+        archive.writestr(
+            "check.txt", f"{caution(handover, survival)}\nTimes are in {survival.time_unit}.\n"
+        )
+    return content.getvalue()

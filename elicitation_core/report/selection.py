@@ -1,0 +1,183 @@
+"""The choice of a survival model in words and tables, and its section of the record."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import combinations, product
+
+from elicitation_core.charts import selection as charts
+from elicitation_core.charts.spec import Chart, Table
+from elicitation_core.numbers import amount, listed, percent, stated_percent
+from elicitation_core.report.document import Document
+from elicitation_core.survival.lifetimes import LIFETIMES
+from elicitation_core.survival.means import Spread
+from elicitation_core.survival.selection import Appraisal, DrawsSummary
+from elicitation_core.workshop.findings import Findings, ModelChoice, Outcome
+from elicitation_core.workshop.hazard import VERDICTS
+from elicitation_core.workshop.quantities import Survival
+
+STEPS = {1: "Fit to the data", 2: "Shape of the hazard", 3: "Survival at T"}
+MOST_RATIOS = 8
+
+
+def fit_table(appraisal: Appraisal) -> Table:
+    rows = []
+    for name, model in sorted(charts.fitted(appraisal).items(), key=lambda item: item[1].aic):
+        named = ", ".join(f"{k} = {amount(value, 5)}" for k, value in model.parameters.items())
+        gap = appraisal.candidates[name].aic_gap
+        rows.append([model.label, f"{model.aic:,.1f}", f"{gap:.1f}", f"{model.bic:,.1f}", named])
+    rows += [
+        [LIFETIMES[n].label, "–", "–", "–", f"Failed. {why}"]
+        for n, why in appraisal.failures.items()
+    ]
+    return Table(["Model", "AIC", "Above the best", "BIC", "Parameters"], rows)
+
+
+def experts_view(appraisal: Appraisal) -> str:
+    if appraisal.view is None:
+        return "The experts recorded no view of the hazard, so this step can exclude nothing."
+    judged = "residual hazard, beyond the general population's" if appraisal.residual else "hazard"
+    said = f"The experts' view of the {judged}: {VERDICTS['net'].answers[appraisal.view].lower()}."
+    if appraisal.residual and not appraisal.population:
+        said += " There is no matched life table, so no model's residual hazard can be found."
+    return said
+
+
+def shape_table(appraisal: Appraisal, survival: Survival) -> Table:
+    judged = "Residual hazard" if appraisal.residual else "Hazard"
+    rows = [
+        [
+            LIFETIMES[name].label,
+            *([amount(rate, 3) for rate in c.hazards] if c.hazards else ["–", "–"]),
+            (c.shape or "not known").capitalize()
+            + "; dips below the population's" * c.below_population,
+        ]
+        for name, c in appraisal.candidates.items()
+    ]
+    at = [f"{judged} at {survival.time(time)}" for time in (appraisal.end, survival.target)]
+    return Table(["Model", *at, "In between, it"], rows)
+
+
+def verdict(kept: Collection[str]) -> str:
+    labels = [LIFETIMES[name].label for name in kept]
+    if not labels:
+        return (
+            "No model remains: none of the seven suits both the data and the experts. Consider "
+            "more "
+            "flexible models, or take the conflict back to the experts."
+        )
+    if len(labels) == 1:
+        return f"One model remains: {labels[0]}."
+    return (
+        f"{len(labels)} models remain: {listed(labels)}. Neither the data nor the experts choose "
+        "among them, so results should be given for each (Recommendation 19)."
+    )
+
+
+def means_table(
+    appraisal: Appraisal, draws: Mapping[str, DrawsSummary | str], survival: Survival
+) -> Table:
+    def cell(spread: Spread) -> str:
+        return (
+            f"{amount(spread.centre, 4)} ({amount(spread.lower, 3)} to {amount(spread.upper, 3)})"
+        )
+
+    rows = []
+    for name, summary in draws.items():
+        label, alone = LIFETIMES[name].label, appraisal.candidates[name]
+        rows.append([label, "The model alone", cell(alone.mean), cell(alone.discounted_mean)])
+        if isinstance(summary, DrawsSummary):
+            rows.append(
+                [label, "Through RIO's value", cell(summary.mean), cell(summary.discounted_mean)]
+            )
+    mean = f"Mean {survival.time_unit} to {survival.time(appraisal.horizon)} (90% interval)"
+    return Table(
+        ["Model", "Curves", mean, f"Discounted at {stated_percent(appraisal.discount)} a year"],
+        rows,
+    )
+
+
+def adjustments(summary: DrawsSummary) -> str:
+    return (
+        f"{percent(summary.redrawn)} of the curves needed new parameters to reach RIO's value, and "
+        f"{percent(summary.floored)} could not reach it."
+    )
+
+
+def ratios(chosen: Sequence[tuple[Survival, ModelChoice]]) -> Iterator[Chart]:
+    """The hazard ratios that the models carried forward imply, for each pair of arms in a trial."""
+    for (control, below), (treated, above) in combinations(chosen, 2):
+        comparable = all(
+            getattr(control, f) == getattr(treated, f) for f in ("dataset", "time_unit")
+        )
+        pairs = list(product(above.draws, below.draws))
+        if comparable and control.arm != treated.arm and pairs:
+            if len(pairs) > MOST_RATIOS:
+                pairs = [pair for pair in pairs if pair[0] == pair[1]] or pairs[:MOST_RATIOS]
+            tops, bottoms = charts.fitted(above.appraisal), charts.fitted(below.appraisal)
+            horizon = min(above.appraisal.horizon, below.appraisal.horizon)
+            models = [(tops[top], bottoms[bottom]) for top, bottom in pairs]
+            yield charts.hazard_ratios(models, (treated, control), horizon)
+
+
+def chosen_in(quantities: Sequence[Findings]) -> list[tuple[Survival, ModelChoice]]:
+    current = [findings for findings in quantities if not findings.superseded]
+    return [
+        (s, choice) for f in current if (s := f.quantity.survival) for choice in f.choices.values()
+    ]
+
+
+def write(doc: Document, findings: Findings, outcome: Outcome, choice: ModelChoice) -> None:
+    survival, evidence, appraisal = findings.quantity.survival, findings.evidence, choice.appraisal
+    assert survival and evidence
+    name = ", ".join(filter(None, [findings.quantity.name, outcome.label]))
+    doc.subsection(", ".join(filter(None, ["The choice of survival model", outcome.label])))
+    doc.say(verdict(choice.draws))
+    doc.table(f"Step 1, fit to the data: {name}.", fit_table(appraisal))
+    doc.figure(
+        f"The models' survival curves: {name}.", charts.curves(appraisal, evidence, survival)
+    )
+    doc.say(experts_view(appraisal))
+    doc.table(
+        f"Step 2, the hazard per {survival.time_unit[:-1]}: {name}.",
+        shape_table(appraisal, survival),
+    )
+    doc.figure(f"The models' hazards: {name}.", charts.hazards(appraisal, survival))
+    intervals = charts.intervals(appraisal, survival)
+    doc.table(f"Step 3, survival at T: {name}.", intervals.table)
+    doc.figure(f"The models beside RIO: {name}.", intervals)
+    decisions = []
+    for model, candidate in appraisal.candidates.items():
+        excluded, proposed = choice.excluded.get(model), candidate.proposed
+        overruled = (
+            f"Kept, though the software proposed otherwise. {proposed.reason}" if proposed else "–"
+        )
+        decided = (
+            [f"Excluded at step {excluded.step}", excluded.reason]
+            if excluded
+            else ["Carried forward", overruled]
+        )
+        decisions.append([LIFETIMES[model].label, *decided])
+    doc.table(
+        f"The decision on each model: {name}.", Table(["Model", "Decision", "Reason"], decisions)
+    )
+    if choice.draws:
+        doc.table(
+            f"Restricted mean survival: {name}.", means_table(appraisal, choice.draws, survival)
+        )
+    drawn = {model: s for model, s in choice.draws.items() if isinstance(s, DrawsSummary)}
+    for model, summary in choice.draws.items():
+        label = LIFETIMES[model].label
+        if isinstance(summary, str):
+            doc.say(summary, f"No curves were drawn from the {label} model.")
+            continue
+        doc.say(
+            f"{adjustments(summary)} {charts.drawn_hazard(summary, appraisal, survival).summary}",
+            f"{label}.",
+        )
+        doc.figure(
+            f"Curves for a probabilistic analysis, {label}: {name}.",
+            charts.fan(summary, appraisal, evidence, survival),
+        )
+    if drawn:
+        check = charts.check(drawn, outcome.proposal.distribution, survival)
+        doc.say(check.summary)
+        doc.table(f"The check for double counting: {name}.", check.table)

@@ -1,0 +1,173 @@
+"""Excel workbooks. A text cell is always text, whatever it starts with."""
+
+import io
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+import xlsxwriter
+
+from elicitation_core.charts import selection as charts
+from elicitation_core.report import assurance, phrases
+from elicitation_core.survival.lifetimes import LIFETIMES
+from elicitation_core.survival.selection import DrawsSummary
+from elicitation_core.workshop.asking.bins import Bins
+from elicitation_core.workshop.asking.prior_sample import PriorSample
+from elicitation_core.workshop.findings import Answer, Findings
+from elicitation_core.workshop.rio import LEVELS
+from elicitation_core.workshop.session import Session
+
+Row = Sequence[object]
+
+
+def workbook(sheets: Mapping[str, Iterable[Row]]) -> bytes:
+    """The first row of each sheet is its header."""
+    content = io.BytesIO()
+    with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
+        bold = book.add_format({"bold": True})
+        for name, rows in sheets.items():
+            sheet = book.add_worksheet(name)
+            sheet.freeze_panes(1, 0)
+            for r, row in enumerate(rows):
+                for c, cell in enumerate(row):
+                    if isinstance(cell, str):
+                        sheet.write_string(r, c, cell, None if r else bold)
+                    elif cell is not None:
+                        sheet.write_number(r, c, cell, None if r else bold)
+                if r == 0:
+                    sheet.set_column(0, len(row) - 1, 18)
+    return content.getvalue()
+
+
+def results(session: Session) -> bytes:
+    current = [findings for findings in session.quantities if not findings.superseded]
+    about = [
+        ["Workshop", session.details.title],
+        ["Software", session.software],
+        ["Units", "A proportion runs from 0 to 1. Letters are those of the record."],
+        *[["Notice", "Fictional example"]] * session.fictional,
+        *[["Notice", "Confidential"]] * bool(session.confidential),
+        *[["Notice", "Redacted"]] * bool(session.withheld),
+    ]
+    checks = [[check.item, *assurance.row(check)[1:]] for check in session.assurance]
+    return workbook(
+        {
+            "About": about,
+            "Results": _results(current),
+            "Judgements": _judgements(session.quantities),
+            "RIO": _rio(current),
+            "Models": _models(current),
+            "Assurance": [["Item", "In short", "Status", "From", "Grounds"], *checks],
+        }
+    )
+
+
+def _results(quantities: Sequence[Findings]) -> Iterator[Row]:
+    yield [
+        "Quantity",
+        "View",
+        "Unit",
+        "Definition",
+        "Distribution",
+        *(f"P{level}" for level in LEVELS),
+    ]
+    for findings in quantities:
+        quantity, scale = findings.quantity, findings.quantity.scale
+        unit = "proportion" if scale.is_proportion else scale.unit
+        for label, proposal, _ in findings.result.outcomes if findings.result else ():
+            described = phrases.described(proposal.distribution, scale)
+            yield [
+                quantity.name,
+                label,
+                unit,
+                quantity.definition,
+                described,
+                *proposal.percentiles.values(),
+            ]
+
+
+def _stated(answer: Answer) -> list[tuple[str, float | None, float | None]]:
+    """What was asked, the value, and the probability of it or less."""
+    statement = answer.statement
+    if statement is None:
+        return [("Declined", None, None)]
+    if isinstance(statement, PriorSample):
+        return [("Estimate", statement.estimate, None), ("Sample size", statement.size, None)]
+    if isinstance(statement, Bins):
+        below = (0.0, *statement.judgement().probs)
+        return [("Bin edge", edge, p) for edge, p in zip(statement.edges, below, strict=True)]
+    return list(zip(statement.method.header, *statement.bar, strict=True))
+
+
+def _judgements(quantities: Sequence[Findings]) -> Iterator[Row]:
+    yield [
+        "Quantity",
+        "Expert",
+        "Round",
+        "Counted",
+        "Timing",
+        "Asked",
+        "Value",
+        "Probability below",
+        "Reasons",
+    ]
+    for findings in quantities:
+        for who, history in findings.answers.items():
+            for answer in history.versions:
+                counted = "Yes" if answer is history.counted and not findings.superseded else "No"
+                about = [
+                    findings.quantity.name,
+                    who,
+                    answer.round,
+                    counted,
+                    answer.timing.replace("_", " "),
+                ]
+                yield from ([*about, *stated, answer.rationale] for stated in _stated(answer))
+
+
+def _rio(quantities: Sequence[Findings]) -> Iterator[Row]:
+    yield ["Quantity", "Attempt", "Threshold", "Side", "RIO's probability", "Fitted probability"]
+    for findings in quantities:
+        for attempt in findings.attempts:
+            if (proposal := attempt.proposal) and proposal.questions:
+                for q in proposal.questions.asked:
+                    fitted = q.implied_by(proposal.distribution)
+                    yield [
+                        findings.quantity.name,
+                        attempt.number,
+                        q.threshold,
+                        q.side,
+                        q.probability,
+                        fitted,
+                    ]
+
+
+def _models(quantities: Sequence[Findings]) -> Iterator[Row]:
+    measures = (
+        "At T",
+        "Mean",
+        "Discounted mean",
+        "Mean through RIO",
+        "Discounted mean through RIO",
+    )
+    spreads = [f"{measure}{end}" for measure in measures for end in ("", ", 5%", ", 95%")]
+    yield ["Quantity", "View", "Model", "Decision", "Reason", "AIC", "BIC", "Horizon", *spreads]
+    for findings in quantities:
+        for view, choice in findings.choices.items():
+            for name, model in charts.fitted(choice.appraisal).items():
+                c, excluded = choice.appraisal.candidates[name], choice.excluded.get(name)
+                figures = [c.at_target, c.mean, c.discounted_mean]
+                if isinstance(drawn := choice.draws.get(name), DrawsSummary):
+                    figures += [drawn.mean, drawn.discounted_mean]
+                yield [
+                    findings.quantity.name,
+                    view + 1,
+                    LIFETIMES[name].label,
+                    *(
+                        (f"Excluded at step {excluded.step}", excluded.reason)
+                        if excluded
+                        else ("Carried forward", "")
+                    ),
+                    model.aic,
+                    model.bic,
+                    choice.appraisal.horizon,
+                    *(value for spread in figures for _, value in spread),
+                ]

@@ -1,0 +1,216 @@
+"""Whole survival curves that follow the trial, and then pass through RIO's S(T).
+
+The experts saw the trial, so their S(T) is already a posterior (TSD 26, section 3.6). Here it is
+left exactly as it is, and only the hazard between the end of the data and T gives way.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import special, stats
+
+from elicitation_core.distributions.shapes import Array
+from elicitation_core.errors import InputError
+from elicitation_core.numbers import percent
+from elicitation_core.survival.arm import Arm
+from elicitation_core.survival.evidence import DAYS, TimeUnit
+from elicitation_core.survival.lifetimes import LIFETIMES
+from elicitation_core.survival.models import SurvivalModel, fit_survival_models
+from elicitation_core.survival.population import Cohort, LifeTable
+
+MAX_REDRAWS = 20
+MOST_REDRAWN, MOST_FLOORED = 0.05, 0.01
+MAX_VALUES = 50_000_000
+# Curves are made this many values at a time, so that the work stays in the processor's cache.
+_BLOCK = 50_000
+
+
+class Belief(Protocol):
+    def ppf(self, q: ArrayLike) -> Any: ...
+
+
+class ConflictError(InputError):
+    """RIO expects more survivors than the trial or the life table allows."""
+
+
+@dataclass(frozen=True, eq=False)
+class Background:
+    """General-population mortality, with time in a trial's own unit."""
+
+    table: LifeTable
+    cohort: Cohort
+    unit: TimeUnit
+
+    @property
+    def _years(self) -> float:
+        return DAYS[self.unit] / DAYS["years"]
+
+    def log_survival(self, time: ArrayLike) -> Any:
+        return self.cohort.log_survival(self.table, self._years * np.asarray(time))
+
+    def hazard(self, time: ArrayLike) -> Any:
+        return self._years * self.cohort.hazard(self.table, self._years * np.asarray(time))
+
+
+@dataclass(frozen=True, eq=False)
+class Curves:
+    """Drawn curves, which can be read at any times.
+
+    `factor` is each one's k, and `elicited` its value of the quantity that RIO judged. `redrawn` is
+    the share that needed new parameters, and `floored` the share that ended at k = 0 even so.
+    """
+
+    model: SurvivalModel
+    parameters: Array
+    end: float
+    log_background: Callable[[ArrayLike], Any]
+    factor: Array
+    elicited: Array
+    redrawn: float
+    floored: float
+
+    def at(self, times: ArrayLike) -> Array:
+        t = np.asarray(times, dtype=float)
+        if t.ndim != 1 or not len(t) or not np.all(np.diff(t) > 0):
+            raise InputError("The times must be a list of numbers that rise.")
+        if len(t) * len(self.factor) > MAX_VALUES:
+            raise InputError(f"Curves times cycles can be at most {MAX_VALUES:,}.")
+        later = slice(np.searchsorted(t, self.end, side="right"), None)
+        background = self.log_background(t[later]) - self.log_background(self.end)
+        at_end = self.model.log_survival(self.end, self.parameters)
+        found, rows = np.empty((len(at_end), len(t))), max(1, _BLOCK // len(t))
+        for first in range(0, len(found), rows):
+            block = slice(first, first + rows)
+            logs, start = self.model.log_survival(t, self.parameters[block]), at_end[block, None]
+            excess = np.maximum(logs[:, later] - start, -1e250)
+            logs[:, later] = start + background + self.factor[block, None] * excess
+            # Rounding must not let a curve rise.
+            np.exp(np.minimum.accumulate(logs, axis=1), out=found[block])
+        return found
+
+
+@dataclass(frozen=True, eq=False)
+class SurvivalDraws(Curves):
+    """`survival` has a row for each curve and a column for each of the `times`."""
+
+    times: Array
+    survival: Array
+
+
+def survival_draws(
+    arm: Arm,
+    rio: Belief,
+    target: float,
+    times: ArrayLike,
+    model: str = "weibull",
+    n: int = 10_000,
+    seed: int = 1,
+    *,
+    background: Background | None = None,
+    conditional: bool = False,
+) -> SurvivalDraws:
+    """Curves for a probabilistic analysis, whose S(target) has the distribution `rio`.
+
+    With `conditional`, `rio` is for survival to `target` among those alive at the end of the data.
+
+    >>> from elicitation_core import Judgement, fit
+    >>> rio = fit(Judgement([0.05, 0.1, 0.15], [0.25, 0.5, 0.75], 0, 1), "beta")
+    >>> draws = survival_draws(Arm(range(1, 201), [1] * 200).cut(60), rio, 250, [0, 60, 250])
+    >>> np.median(draws.survival, axis=0).round(1).tolist()
+    [1.0, 0.7, 0.1]
+    """
+    models = fit_survival_models(arm)
+    if model not in models:
+        why = models.failures.get(model, f"Choose from {', '.join(LIFETIMES)}.")
+        raise InputError(f"There is no fitted model “{model}”. {why}")
+    curves = draw_curves(
+        models[model], arm.follow_up, rio, target, n, seed, background, conditional
+    )
+    return SurvivalDraws(**vars(curves), times=np.array(times, float), survival=curves.at(times))
+
+
+def draw_curves(
+    model: SurvivalModel,
+    end: float,
+    rio: Belief,
+    target: float,
+    n: int,
+    seed: int,
+    background: Background | None,
+    conditional: bool,
+) -> Curves:
+    if not end < target < np.inf:
+        raise InputError(f"The data run to {end:g}, so T must be later than that. Cut them first.")
+    if not 1 <= n <= MAX_VALUES // 100:
+        raise InputError(f"The number of curves must be from 1 to {MAX_VALUES // 100:,}.")
+    generator = np.random.default_rng(seed)
+    log_background = background.log_survival if background else np.zeros_like
+    allowed = float(log_background(target) - log_background(end))
+
+    def draw(size: int) -> tuple[Array, Array, Array]:
+        """Parameters, log S at the end of the data, and its fall from there to T."""
+        parameters = model.draws(generator.standard_normal((size, len(model.point))))
+        at_end, at_target = model.log_survival([end, target], parameters).T
+        with np.errstate(invalid="ignore"):
+            return parameters, at_end, at_target - at_end
+
+    parameters, at_end, fall = draw(n)
+    levels = _joined(at_end, fall if conditional else at_end + fall, generator)
+    elicited = np.asarray(rio.ppf(levels), dtype=float)
+    if not np.all((elicited >= 0) & (elicited <= 1)):
+        raise InputError("RIO's distribution must lie between 0 and 1. Fit it with bounds=(0, 1).")
+    wanted = np.log(np.maximum(elicited, 1e-300))
+
+    def factors() -> Array:
+        with np.errstate(all="ignore"):
+            k = (wanted - (0 if conditional else at_end) - allowed) / fall
+        return np.where(np.isfinite(k) & np.isfinite(fall) & (fall < 0), k, -1)
+
+    redrawn = float(np.mean(factors() < 0))
+    for _ in range(MAX_REDRAWS):
+        if not (stuck := factors() < 0).any():
+            break
+        parameters[stuck], at_end[stuck], fall[stuck] = draw(int(stuck.sum()))
+    stuck = factors() < 0
+    if redrawn > MOST_REDRAWN or stuck.mean() > MOST_FLOORED:
+        reached = 1 if conditional else float(model.survival(end))
+        raise ConflictError(_conflict(rio, reached, allowed, redrawn, float(stuck.mean())))
+    elicited[stuck] = np.exp(allowed + (0 if conditional else at_end[stuck]))
+    return Curves(
+        model,
+        parameters,
+        end,
+        log_background,
+        factors().clip(0),
+        elicited,
+        redrawn,
+        float(stuck.mean()),
+    )
+
+
+def _joined(first: Array, second: Array, generator: np.random.Generator) -> Array:
+    """Levels for the second variable, with the rank correlation that it has with the first.
+
+    One falls in each of n equal strata, so the sample follows RIO as closely as n draws can.
+    """
+    n = len(first)
+    ranks = [stats.rankdata(np.nan_to_num(x, nan=-np.inf), "ordinal") for x in (first, second)]
+    spearman = float(np.corrcoef(np.array(ranks, dtype=float))[0, 1]) if n > 2 else 0.0
+    r = min(1, max(-1, 2 * np.sin(np.pi * spearman / 6)))
+    score = r * special.ndtri((ranks[0] - 0.5) / n) + np.sqrt(1 - r * r) * generator.normal(size=n)
+    return np.asarray((stats.rankdata(score, "ordinal") - generator.uniform(1e-6, 1, n)) / n)
+
+
+def _conflict(rio: Belief, reached: float, allowed: float, redrawn: float, floored: float) -> str:
+    limit = "the trial and the life table allow" if allowed else "the trial allows"
+    even = "with only general-population mortality" if allowed else "with no more events"
+    return (
+        f"RIO expects more survivors than {limit}. Even {even} after the data end, about "
+        f"{percent(reached * np.exp(allowed))} would be left at T, and RIO's 95th percentile is "
+        f"{percent(float(rio.ppf(0.95)))}. Of the curves, {percent(redrawn)} had to be redrawn "
+        f"(the limit is {MOST_REDRAWN:.0%}) and {percent(floored)} could not reach RIO's value "
+        f"({MOST_FLOORED:.0%}). Take this back to the experts, or check the cohort."
+    )

@@ -1,0 +1,271 @@
+"""Choosing a survival model in three steps (TSD 26, section 3.5.1.1).
+
+The paper sets no thresholds. Those here only shape a proposal, and the user decides.
+"""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+
+from elicitation_core.distributions.shapes import Array
+from elicitation_core.errors import InputError
+from elicitation_core.model import Model
+from elicitation_core.numbers import percent
+from elicitation_core.survival.arm import Arm
+from elicitation_core.survival.draws import Background, Belief, ConflictError, Curves, draw_curves
+from elicitation_core.survival.evidence import DAYS, TimeUnit
+from elicitation_core.survival.means import Spread, restricted_means
+from elicitation_core.survival.models import SurvivalModel, SurvivalModels, fit_survival_models
+
+AIC_GAP = 5
+# Changes in the hazard, as ratios: too small to have a direction, and too large to be "the same".
+FLAT, STEADY = 1.05, 1.25
+LEAST_OVERLAP = 0.25
+CHECK_LEVELS = (0.01, 0.05, 0.1, 0.25, 0.5, 0.75, 0.9, 0.95, 0.99)
+CHECK_DRAWS, CHECK_SEED = 10_000, 1
+_POINTS = 60
+
+Shape = Literal["rises", "falls", "is constant", "rises, then falls", "falls, then rises"]
+View = Literal["increase", "decrease", "constant", "uncertain"]
+_EXPECTED = {"increase": "to rise", "decrease": "to fall", "constant": "to stay about the same"}
+
+
+class Exclusion(Model):
+    step: Literal[1, 2, 3]
+    reason: str
+
+
+class Candidate(Model):
+    """A fitted model, the evidence on it at each step, and the app's proposal."""
+
+    log_likelihood: float
+    size: float
+    unit: float
+    point: tuple[float, ...]
+    aic_gap: float
+    shape: Shape | None
+    hazards: tuple[float, float] | None
+    below_population: bool
+    at_target: Spread
+    overlap: float
+    mean: Spread
+    discounted_mean: Spread
+    proposed: Exclusion | None
+
+    def model(self, name: str) -> SurvivalModel:
+        """Enough to draw its curves again. Its intervals are those stored here."""
+        point, no_covariance = np.array(self.point), np.zeros((len(self.point),) * 2)
+        return SurvivalModel(name, self.log_likelihood, self.size, self.unit, point, no_covariance)
+
+
+class Trace(Model):
+    times: tuple[float, ...]
+    survival: tuple[float, ...]
+    hazard: tuple[float, ...]
+
+
+class Appraisal(Model):
+    """`discount` is for a year. With `residual`, hazards are those beyond the population's."""
+
+    end: float
+    horizon: float
+    discount: float
+    view: View | None
+    residual: bool
+    rio: Spread
+    population: Trace | None
+    candidates: dict[str, Candidate]
+    failures: dict[str, str]
+
+    @property
+    def remaining(self) -> list[str]:
+        """The models that the proposal would carry forward."""
+        return [name for name, candidate in self.candidates.items() if not candidate.proposed]
+
+
+class DrawsSummary(Model):
+    """`fan` and `hazard` hold the 5th, 25th, 50th, 75th and 95th percentiles."""
+
+    times: tuple[float, ...]
+    fan: tuple[tuple[float, ...], ...]
+    hazard: tuple[tuple[float, ...], ...]
+    percentiles: tuple[float, ...]
+    factor: Spread
+    redrawn: float
+    floored: float
+    mean: Spread
+    discounted_mean: Spread
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    """One arm, RIO's distribution for it, and what the economic model needs."""
+
+    arm: Arm
+    rio: Belief
+    target: float
+    horizon: float
+    time_unit: TimeUnit
+    discount: float = 0.035
+    view: View | None = None
+    residual: bool = False
+    background: Background | None = None
+    conditional: bool = False
+    _summaries: dict[str, DrawsSummary | str] = field(default_factory=dict, init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        if not self.arm.follow_up < self.target <= self.horizon <= 1000 * self.target:
+            raise InputError(
+                f"T must be after the data end, at {self.arm.follow_up:g}, and the horizon from T "
+                "to a thousand times T."
+            )
+        if not 0 <= self.discount <= 0.2:
+            raise InputError("The yearly discount rate must be from 0% to 20%.")
+
+    @cached_property
+    def models(self) -> SurvivalModels:
+        return fit_survival_models(self.arm.normalised())
+
+    @cached_property
+    def appraisal(self) -> Appraisal:
+        """The evidence at each of the three steps, with a proposal for each model."""
+        lower, median, upper = self.rio.ppf([0.05, 0.5, 0.95])
+        rio, population = Spread(centre=median, lower=lower, upper=upper), None
+        if self.background:
+            times = np.linspace(0, self.horizon, 2 * _POINTS)
+            alive, hazard = (
+                np.exp(self.background.log_survival(times)),
+                self.background.hazard(times),
+            )
+            population = Trace(
+                times=times.tolist(), survival=alive.tolist(), hazard=hazard.tolist()
+            )
+        return Appraisal(
+            end=self.arm.follow_up,
+            horizon=self.horizon,
+            discount=self.discount,
+            view=self.view,
+            residual=self.residual,
+            rio=rio,
+            population=population,
+            candidates={name: self._candidate(model, rio) for name, model in self.models.items()},
+            failures=self.models.failures,
+        )
+
+    def _means(self, survival: Any) -> tuple[Array, Array]:
+        rate = (1 + self.discount) ** (DAYS[self.time_unit] / DAYS["years"]) - 1
+        return restricted_means(survival, self.horizon, rate, [self.arm.follow_up])
+
+    def _candidate(self, model: SurvivalModel, rio: Spread) -> Candidate:
+        end, draws = self.arm.follow_up, model.even_draws()
+        at_end, at_target = model.log_survival([end, self.target], draws).T
+        with np.errstate(invalid="ignore"):
+            predicted = Spread.of(
+                np.nan_to_num(np.exp(at_target - (at_end if self.conditional else 0)))
+            )
+        shared = min(rio.upper, predicted.upper) - max(rio.lower, predicted.lower)
+        shorter = min(rio.upper - rio.lower, predicted.upper - predicted.lower)
+        overlap = max(0, shared / shorter) if shorter > 0 else float(shared == 0)
+
+        times = np.linspace(end, self.target, _POINTS)
+        total, usual = model.hazard(times), self.background.hazard(times) if self.background else 0
+        judged = total - usual if self.residual else total
+        known = np.isfinite(judged).all() and (self.background or not self.residual)
+        shape = _shape(judged) if known else None
+
+        gap = model.aic - min(other.aic for other in self.models.values())
+        objections = (
+            f"Its AIC is {gap:.1f} above the best." * bool(gap > AIC_GAP),
+            self._against_view(shape, judged),
+            f"Its 90% interval, {percent(predicted.lower)} to {percent(predicted.upper)}, has "
+            f"{'little' if overlap else 'no'} overlap with RIO's." * bool(overlap < LEAST_OVERLAP),
+        )
+        proposed = (Exclusion(step=n, reason=why) for n, why in enumerate(objections, 1) if why)
+        few = draws[: len(draws) // 8]
+        means = self._means(lambda t: np.exp(model.log_survival(t, few)))
+        mean, discounted = map(Spread.of, means, map(float, self._means(model.survival)))
+        return Candidate(
+            log_likelihood=model.log_likelihood,
+            size=model.size,
+            unit=model.unit,
+            point=model.point.tolist(),
+            aic_gap=gap,
+            shape=shape,
+            hazards=(judged[0], judged[-1]) if shape else None,
+            below_population=bool(np.any(total < usual)),
+            at_target=predicted,
+            overlap=overlap,
+            mean=mean,
+            discounted_mean=discounted,
+            proposed=next(proposed, None),
+        )
+
+    def _against_view(self, shape: Shape | None, hazard: Array) -> str:
+        if shape is None or self.view not in _EXPECTED:
+            return ""
+        clashes = {
+            "increase": shape in ("falls", "is constant"),
+            "decrease": shape in ("rises", "is constant"),
+            "constant": np.ptp(hazard) > (STEADY - 1) * np.abs(hazard).min(),
+        }
+        judged = "residual hazard" if self.residual else "hazard"
+        said = f"Its {judged} {shape}, but the experts expect it {_EXPECTED[self.view]}."
+        return said if clashes[self.view] else ""
+
+    def curves(self, model: str, n: int = CHECK_DRAWS, seed: int = CHECK_SEED) -> Curves:
+        if model not in self.models:
+            raise InputError(f"There is no fitted model “{model}”.")
+        end = self.arm.follow_up
+        return draw_curves(
+            self.models[model],
+            end,
+            self.rio,
+            self.target,
+            n,
+            seed,
+            self.background,
+            self.conditional,
+        )
+
+    def summary(self, model: str) -> DrawsSummary | str:
+        """What a model's curves are like, or the conflict that refuses them."""
+        if model not in self._summaries:
+            self._summaries[model] = self._summary(model)
+        return self._summaries[model]
+
+    def _summary(self, model: str) -> DrawsSummary | str:
+        try:
+            curves = self.curves(model)
+        except ConflictError as conflict:
+            return str(conflict)
+        end = self.arm.follow_up
+        later = np.union1d(np.geomspace(end, self.horizon, 2 * _POINTS // 3), [end, self.target])
+        times = np.unique(np.append(np.linspace(0, end, _POINTS // 3), later).round(9))
+        survival, levels = curves.at(times), (0.05, 0.25, 0.5, 0.75, 0.95)
+        hazard = -np.diff(np.log(np.maximum(survival, 1e-300))) / np.diff(times)
+        mean, discounted = (Spread.of(means, means.mean()) for means in self._means(curves.at))
+        return DrawsSummary(
+            times=times.tolist(),
+            fan=np.quantile(survival, levels, axis=0).round(6).tolist(),
+            hazard=np.quantile(hazard, levels, axis=0).astype(np.float32).tolist(),
+            percentiles=np.quantile(curves.elicited, CHECK_LEVELS).tolist(),
+            factor=Spread.of(curves.factor),
+            redrawn=curves.redrawn,
+            floored=curves.floored,
+            mean=mean,
+            discounted_mean=discounted,
+        )
+
+
+def _shape(hazard: Array) -> Shape:
+    noticeable = (FLAT - 1) * np.abs(hazard).mean()
+    first, last = hazard[0], hazard[-1]
+    if hazard.max() - max(first, last) > noticeable:
+        return "rises, then falls"
+    if min(first, last) - hazard.min() > noticeable:
+        return "falls, then rises"
+    if abs(last - first) <= noticeable:
+        return "is constant"
+    return "rises" if last > first else "falls"

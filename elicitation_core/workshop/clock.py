@@ -1,0 +1,23 @@
+"""When things happened, and how long each step took."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+
+# A longer silence is taken for a meeting that was left open, and counts only this much.
+LONGEST_SILENCE = 3600
+
+
+@dataclass
+class Clock:
+    seconds: dict[str, float] = field(default_factory=dict)
+    last: datetime | None = None
+    last_first_answer: datetime | None = None
+    first_extrapolation: datetime | None = None
+    answered_after_extrapolation: bool = False
+
+    def tick(self, now: datetime, step: str | None) -> None:
+        """Give the time since the last event to the step at which the meeting was sitting."""
+        if step and self.last:
+            passed = min(LONGEST_SILENCE, max(0, (now - self.last).total_seconds()))
+            self.seconds[step] = self.seconds.get(step, 0) + passed
+        self.last = now

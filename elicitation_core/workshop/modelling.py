@@ -1,0 +1,51 @@
+"""From an agreed distribution to the choice of a survival model."""
+
+from typing import cast
+
+from elicitation_core.errors import InputError
+from elicitation_core.survival.draws import Background
+from elicitation_core.survival.selection import Analysis, View
+from elicitation_core.workshop.findings import ModelChoice
+from elicitation_core.workshop.state import Elicitation, State
+
+
+def basis(state: State, elicitation: Elicitation) -> str:
+    """What a choice of model rests on. Once this changes, the choice is out of date."""
+    survival, verdicts = (
+        elicitation.quantity.survival,
+        state.discussion(elicitation.quantity).verdicts,
+    )
+    population = state.evidence(survival).population if survival else None
+    cohort = population and f"{population.source} {population.survival[-1]:.6f}"
+    attempt = elicitation.closure and len(elicitation.attempts)
+    return f"{attempt}; {verdicts.get('age')}; {verdicts.get('net')}; {cohort}"
+
+
+def standing(state: State, elicitation: Elicitation) -> dict[int, ModelChoice]:
+    choices = elicitation.choices
+    return {view: c for view, c in choices.items() if c.basis == basis(state, elicitation)}
+
+
+def analysis(state: State, quantity: str, view: int, horizon: float, discount: float) -> Analysis:
+    """`view` says which of RIO's distributions, where two were kept apart."""
+    elicitation = state.elicitations.get(quantity)
+    if not (elicitation and elicitation.closure and (survival := elicitation.quantity.survival)):
+        raise InputError("No distribution for survival has been agreed for that quantity.")
+    outcomes, background = elicitation.attempts[-1].outcomes, None
+    if not 0 <= view < len(outcomes):
+        raise InputError("There is no such view.")
+    if state.evidence(survival).population:
+        background = Background(*state.cohort(survival), survival.time_unit)
+    verdicts = state.discussion(elicitation.quantity).verdicts
+    return Analysis(
+        state.arm(survival),
+        outcomes[view].proposal.distribution,
+        survival.target,
+        horizon,
+        survival.time_unit,
+        discount,
+        cast(View | None, verdicts.get("net")),
+        verdicts.get("age") == "yes",
+        background,
+        survival.given is not None,
+    )

@@ -1,0 +1,72 @@
+"""From an accepted RIO to a chosen model, exported curves and an approved record."""
+
+import docx
+import numpy as np
+from scipy import stats
+
+from elicitation_core.workshop.store import Holder, Store
+from tests.browser.harness import tables_by_caption
+from tests.meeting import Meeting
+
+STANDARD = "Alive at 250 days (standard)"
+
+
+def test_from_rio_to_a_model_its_curves_and_an_approved_record(start_server, open_tab, tmp_path):
+    store = Store(tmp_path / "sessions")
+    meeting = Meeting.prepared(store).until("record")
+    rio = meeting.session().quantities[0].result.proposal.distribution
+    seats = [meeting.state.seat(seat) for seat in ("facilitator", meeting.experts[0])]
+    tokens = [store.token(Holder(meeting.workshop, seat)) for seat in seats]
+    store.close()
+    server = start_server()
+    lead = open_tab(f"{server.url}/join/{tokens[0]}", "facilitator")
+    expert = open_tab(f"{server.url}/join/{tokens[1]}", "expert", 360, 740)
+
+    lead.press("Choose the survival models")
+    lead.select("Quantity", "(test)")
+    lead.fill("Economic model's horizon", 1825)
+    lead.press("Record this choice")
+    lead.sees("This choice is in the record")
+    lead.select("Quantity", "(standard)")
+    lead.select("Exponential", "Exclude: shape of the hazard")
+    lead.press("Record this choice")
+    lead.sees("why Exponential is excluded")
+    lead.fill("Why Exponential is excluded", "Nobody expects a constant hazard.")
+    lead.press("Record this choice")
+    lead.sees("6 models remain", "Restricted mean survival", "The hazard ratio that your recorded")
+    lead.photograph("choice")
+    lead.press("Go on to the curves")
+    lead.fill("Cycle length", 10)
+    lead.select("Its unit", "days")
+    lead.photograph("curves")
+    header, *curves = np.loadtxt(lead.download("Curves as CSV"), delimiter=",", dtype=str)
+    at_target = np.array(curves, float)[:, list(header).index("250")]
+    assert stats.kstest(at_target, rio.cdf).statistic < 0.02
+    lead.click("For Bayesian tools")
+    lead.sees("This is for expertsurv alone")
+
+    lead.click("Checklist")
+    lead.press("Answer")
+    lead.click("Met")
+    lead.fill("Your grounds", "Nobody was asked about the trial.")
+    lead.press("Save")
+    lead.photograph("checklist")
+    lead.click("Export")
+    assert not expert.has_received("Weibull")
+    lead.press("Send the draft to the experts")
+    expert.click("Read it here")
+    expert.sees("Nobody expects a constant hazard.")
+    expert.click("Read it here")
+    expert.press("I approve the record")
+    expert.photograph("approved")
+    lead.sees("Approves this version")
+    lead.photograph("export")
+
+    document = docx.Document(lead.download("Record as Word"))
+    tables = tables_by_caption(document)
+    assert tables[f"The decision on each model: {STANDARD}."][0][:2] == (
+        "Exponential",
+        "Excluded at step 2",
+    )
+    assert tables["The recommendations of TSD 26, section 6.1."][4][2:4] == ("Met", "Facilitator")
+    assert any("1 approved version" in paragraph.text for paragraph in document.paragraphs)

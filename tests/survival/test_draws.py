@@ -1,0 +1,127 @@
+import numpy as np
+import pytest
+from scipy import integrate, stats
+
+import elicitation_core as ec
+from elicitation_core.survival.lifetimes import LIFETIMES
+from tests.figures import VETERAN
+from tests.survival.test_population import constant
+
+ARM = ec.read_survival(VETERAN)["standard"].cut(150)
+TIMES = np.arange(0, 1001, 10.0)
+AT_END, AT_T = 15, 25
+RIO = stats.beta(5, 35)
+
+
+def background(yearly_hazard):
+    return ec.Background(constant(male=yearly_hazard), ec.Cohort.of([60], ["male"]), "days")
+
+
+@pytest.mark.parametrize("model", LIFETIMES)
+def test_curves_have_rios_distribution_start_at_one_and_never_beat_the_life_table(model):
+    curves = ec.survival_draws(ARM, RIO, 250, TIMES, model, background=background(0.3)).survival
+    assert curves.shape == (10_000, len(TIMES))
+    assert stats.kstest(curves[:, AT_T], RIO.cdf).statistic < 0.02
+    assert np.all(curves[:, 0] == 1)
+    assert np.all(np.diff(curves) <= 0)
+    most = np.exp(-0.3 * 10 / 365.25) * curves[:, AT_END:-1]
+    assert np.all(curves[:, AT_END + 1 :] <= most * (1 + 1e-9) + 1e-300)
+
+
+def test_curves_follow_the_model_while_there_are_data_and_keep_its_rank_correlation():
+    model = ec.fit_survival_models(ARM)["weibull"]
+    curves = ec.survival_draws(ARM, RIO, 250, TIMES).survival
+    assert np.quantile(curves[:, 10], [0.05, 0.95]) == pytest.approx(model.interval(100), abs=0.004)
+    own = stats.spearmanr(model.log_survival([150, 250], model.even_draws())).statistic
+    assert stats.spearmanr(curves[:, [AT_END, AT_T]]).statistic == pytest.approx(own, abs=0.01)
+
+
+def test_the_hazard_beyond_the_data_is_the_models_times_k():
+    draws = ec.survival_draws(ARM, RIO, 250, TIMES, "exp", n=50)
+    hazards = -np.diff(np.log(draws.survival)) / 10
+    assert hazards[:, 60] / hazards[:, 5] == pytest.approx(draws.factor)
+
+
+def test_a_seed_gives_the_same_curves_at_any_cycle_length():
+    fine, coarse = (ec.survival_draws(ARM, RIO, 250, t, n=100, seed=7) for t in (TIMES, TIMES[::5]))
+    assert np.array_equal(fine.survival[:, ::5], coarse.survival)
+    assert not np.array_equal(
+        ec.survival_draws(ARM, RIO, 250, TIMES, n=100).survival, fine.survival
+    )
+
+
+def test_a_small_conflict_is_reported_and_a_large_one_refused():
+    draws = ec.survival_draws(ARM, stats.beta(6, 26), 250, TIMES, "exp")
+    assert 0 < draws.redrawn <= 0.05
+    assert draws.floored <= 0.01
+    with pytest.raises(ec.InputError, match="more survivors than the trial allows"):
+        ec.survival_draws(ARM, stats.beta(20, 30), 250, TIMES)
+    with pytest.raises(ec.InputError, match="the trial and the life table"):
+        ec.survival_draws(ARM, RIO, 250, TIMES, background=background(4))
+    # Two in a hundred are beyond any redraw, which is too many, though few enough to redraw.
+    beyond = stats.rv_histogram(([98, 0, 2], [0.05, 0.15, 0.9, 1]), density=False)
+    with pytest.raises(ec.InputError, match=r"2\.0% could not reach"):
+        ec.survival_draws(ARM, beyond, 250, TIMES)
+
+
+def test_the_conditional_quantity_keeps_rios_distribution_and_has_its_own_band():
+    rio = stats.beta(8, 12)
+    curves = ec.survival_draws(ARM, rio, 250, TIMES, conditional=True).survival
+    assert stats.kstest(curves[:, AT_T] / curves[:, AT_END], rio.cdf).statistic < 0.02
+    band = ec.scenario_test(ARM, 100, 150, 250, conditional=True)
+    rates = 12 / 1249 * np.exp(stats.norm.ppf([0.975, 0.025]) / np.sqrt(12))
+    assert [band.lower, band.upper] == pytest.approx(np.exp(-100 * rates))
+
+
+def analysis(**options):
+    return ec.Analysis(
+        ARM, **{"rio": RIO, "target": 250, "horizon": 3650, "time_unit": "days", **options}
+    )
+
+
+def test_restricted_means_match_numerical_integration():
+    found = analysis()
+
+    def discounted(time, model, rate):
+        return model.survival(time) / (1 + rate) ** (time / 365.25)
+
+    for name, model in found.models.items():
+        candidate = found.appraisal.candidates[name]
+        for mean, rate in ((candidate.mean, 0), (candidate.discounted_mean, 0.035)):
+            area, _ = integrate.quad(discounted, 0, 3650, (model, rate))
+            assert mean.centre == pytest.approx(area, rel=1e-5)
+            assert mean.lower < area < mean.upper
+
+
+def steps(found):
+    return {name: c.proposed and c.proposed.step for name, c in found.appraisal.candidates.items()}
+
+
+def test_each_step_proposes_its_own_exclusions():
+    assert not any(steps(analysis(view="uncertain", rio=stats.beta(7, 30))).values())
+    falling = analysis(view="decrease", rio=stats.beta(7, 30))
+    assert (steps(falling)["exp"], steps(falling)["lnorm"]) == (2, None)
+    assert set(steps(analysis(rio=stats.beta(5, 500))).values()) == {3}
+    peaked = ec.Arm(stats.weibull_min(3, scale=100).ppf(np.linspace(0.01, 0.99, 99)), [1] * 99)
+    assert steps(ec.Analysis(peaked.cut(100), RIO, 130, 200, "days"))["exp"] == 1
+
+
+def test_the_residual_hazard_takes_off_the_populations():
+    total, residual = (
+        analysis(residual=flag, background=background(1)).appraisal.candidates["exp"].hazards[0]
+        for flag in (False, True)
+    )
+    assert total - residual == pytest.approx(1 / 365.25)
+    assert analysis(residual=True, view="increase").appraisal.candidates["exp"].shape is None
+
+
+def test_bayesian_packages_get_a_beta_on_0_to_1_and_the_error_of_getting_it():
+    exact = ec.fit(ec.Judgement(stats.beta(4, 6).ppf([0.25, 0.75]), [0.25, 0.75], 0, 1), "beta")
+    shifted = ec.fit(ec.Judgement([0.08, 0.1, 0.12], [0.25, 0.5, 0.75], 0.03, 0.15), "beta")
+    assert ec.for_survextrap(exact, 150, 250).rows == [(150, 250, 10, 4)]
+    table = ec.for_expertsurv(ec.linear_pool([exact, shifted], [3, 1]))
+    (_, first, a, b, _), (_, second, c, d, _) = table.rows
+    assert (first, second, a, b) == pytest.approx((0.75, 0.25, 4, 6))
+    values = np.linspace(0, 0.3, 3001)
+    worst = np.abs(stats.beta.cdf(values, c, d) - shifted.cdf(values)).max() / 4
+    assert table.error == pytest.approx(worst, rel=0.1)
