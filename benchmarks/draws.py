@@ -31,7 +31,7 @@ def speed() -> None:
         np.linspace(0, 2000, 500),
         np.random.default_rng(1).uniform(1, 2, (2, 10_000, 1)),
     )
-    plain = typical(lambda: np.exp(-((times / (100 * scale)) ** shape)))
+    plain = typical(lambda: np.exp(-((times / (200 * scale)) ** shape)))
     print(
         f"\n10,000 curves of 500 cycles, against {1e3 * plain:.0f} ms for a Weibull array in NumPy"
     )

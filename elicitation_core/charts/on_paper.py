@@ -48,7 +48,7 @@ def image(chart: Chart, kind: Literal["png", "svg"]) -> bytes:
         _label(axes.xaxis, chart.x)
         _label(axes.yaxis, chart.y)
         if names := axes.get_legend_handles_labels()[1]:
-            columns = len(names) if sum(map(len, names)) + 6 * len(names) < 95 else 3
+            columns = len(names) if sum(map(len, names)) + 6 * len(names) < 85 else 3
             figure.legend(loc="outside upper left", ncols=columns, frameon=False, fontsize=8)
         content = io.BytesIO()
         stamp = {"Date": None, "Creator": None} if kind == "svg" else {"Software": None}

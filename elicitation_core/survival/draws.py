@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 import numpy as np
+from numpy.polynomial import chebyshev
 from numpy.typing import ArrayLike
 from scipy import special, stats
 
@@ -26,6 +27,7 @@ MOST_REDRAWN, MOST_FLOORED = 0.05, 0.01
 MAX_VALUES = 50_000_000
 # Curves are made this many values at a time, so that the work stays in the processor's cache.
 _BLOCK = 50_000
+_NODES = 36
 
 
 class Belief(Protocol):
@@ -74,22 +76,54 @@ class Curves:
 
     def at(self, times: ArrayLike) -> Array:
         t = np.asarray(times, dtype=float)
-        if t.ndim != 1 or not len(t) or not np.all(np.diff(t) > 0):
-            raise InputError("The times must be a list of numbers that rise.")
+        if (
+            t.ndim != 1
+            or not len(t)
+            or not (np.all(np.diff(t) > 0) and 0 <= t[0] <= t[-1] < np.inf)
+        ):
+            raise InputError("The times must be a list of numbers that rise, from zero or later.")
         if len(t) * len(self.factor) > MAX_VALUES:
             raise InputError(f"Curves times cycles can be at most {MAX_VALUES:,}.")
         later = slice(np.searchsorted(t, self.end, side="right"), None)
         background = self.log_background(t[later]) - self.log_background(self.end)
         at_end = self.model.log_survival(self.end, self.parameters)
         found, rows = np.empty((len(at_end), len(t))), max(1, _BLOCK // len(t))
+        log_survival = _evaluator(self.model, t)
         for first in range(0, len(found), rows):
             block = slice(first, first + rows)
-            logs, start = self.model.log_survival(t, self.parameters[block]), at_end[block, None]
-            excess = np.maximum(logs[:, later] - start, -1e250)
-            logs[:, later] = start + background + self.factor[block, None] * excess
             # Rounding must not let a curve rise.
-            np.exp(np.minimum.accumulate(logs, axis=1), out=found[block])
+            logs = np.minimum.accumulate(log_survival(self.parameters[block]), axis=1).clip(max=0)
+            start = np.minimum(
+                at_end[block, None], logs[:, : later.start].min(1, keepdims=True, initial=0)
+            )
+            excess = (logs[:, later] - start).clip(-1e250, 0)
+            logs[:, later] = start + background + self.factor[block, None] * excess
+            np.exp(logs, out=found[block])
         return found
+
+
+def _evaluator(model: SurvivalModel, t: Array) -> Callable[[Array], Any]:
+    """log S(t) for rows of parameters.
+
+    The incomplete gamma function is slow, so over many times it is read off a Chebyshev series in
+    log time. A curve whose series has not converged to 1e-10 is computed directly.
+    """
+    if model.name not in ("gamma", "gengamma") or len(t) < 3 * _NODES:
+        return lambda parameters: model.log_survival(t, parameters)
+    logs, nodes = np.log(np.maximum(t, t[t > 0][0])), chebyshev.chebpts1(_NODES)
+    middle, half = (logs[-1] + logs[0]) / 2, (logs[-1] - logs[0]) / 2
+    to_series = np.linalg.inv(chebyshev.chebvander(nodes, _NODES - 1)).T
+    to_times = chebyshev.chebvander((logs - middle) / half, _NODES - 1).T * (t > 0)
+
+    def evaluate(parameters: Array) -> Any:
+        with np.errstate(invalid="ignore"):
+            series = model.log_survival(np.exp(middle + half * nodes), parameters) @ to_series
+            found = series @ to_times
+        rough = ~(np.abs(series[:, -3:]).max(axis=1) < 1e-10)
+        found[rough] = model.log_survival(t, parameters[rough])
+        return found
+
+    return evaluate
 
 
 @dataclass(frozen=True, eq=False)

@@ -21,7 +21,7 @@ from elicitation_core.survival.models import SurvivalModel, SurvivalModels, fit_
 
 AIC_GAP = 5
 # Changes in the hazard, as ratios: too small to have a direction, and too large to be "the same".
-FLAT, STEADY = 1.05, 1.25
+FLAT, STEADY = 1.01, 1.25
 LEAST_OVERLAP = 0.25
 CHECK_LEVELS = (0.01, 0.05, 0.1, 0.25, 0.5, 0.75, 0.9, 0.95, 0.99)
 CHECK_DRAWS, CHECK_SEED = 10_000, 1

@@ -125,3 +125,10 @@ def test_bayesian_packages_get_a_beta_on_0_to_1_and_the_error_of_getting_it():
     values = np.linspace(0, 0.3, 3001)
     worst = np.abs(stats.beta.cdf(values, c, d) - shifted.cdf(values)).max() / 4
     assert table.error == pytest.approx(worst, rel=0.1)
+
+
+@pytest.mark.parametrize("model", ["gamma", "gengamma"])
+def test_curves_over_many_cycles_agree_with_those_over_few(model):
+    times = np.arange(0, 3001, 5.0)
+    many, few = (ec.survival_draws(ARM, RIO, 250, t, model, n=2000) for t in (times, times[::10]))
+    assert many.survival[:, ::10] == pytest.approx(few.survival, abs=1e-8)
