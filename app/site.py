@@ -1,6 +1,7 @@
 """What every connection shares: the store, the links to it, and who is connected."""
 
 import hashlib
+import secrets
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 
@@ -48,7 +49,13 @@ class Site:
                 wake()
 
 
+# A page drawn before a restart has buttons that the new server does not know, so it must run again.
+_THIS_START = secrets.token_hex(4)
+
+
 def fingerprint(view: View, connected: set[str]) -> str:
     """Changes only when this seat's page would, so one expert's answer reruns no other's."""
     presence = sorted(connected) if view.console else []
-    return hashlib.sha256(f"{view.model_dump_json()}{presence}".encode()).hexdigest()[:20]
+    return hashlib.sha256(f"{view.model_dump_json()}{presence}{_THIS_START}".encode()).hexdigest()[
+        :20
+    ]

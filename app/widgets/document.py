@@ -44,7 +44,7 @@ def attached(desk: Desk, attachment: Attachment) -> None:
     if attachment.is_picture:
         text.picture(address, attachment.name)
     else:
-        text.link(address, f"{attachment.name} ({amount(attachment.size / 1000, 2)} kB)")
+        text.link(address, f"{attachment.name} ({amount(max(1, attachment.size / 1000), 2)} kB)")
 
 
 def uploader(label: str, key: str) -> Upload | None:

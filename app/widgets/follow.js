@@ -4,13 +4,14 @@
 const PAUSE_IN_TYPING = 900;
 const NEW_FIELD_WAIT = 2000;
 const RETRY = 1000;
-const RUNNING = "[data-test-script-state='running'], [data-test-script-state='rerunRequested']";
+const BUSY = `[data-test-script-state='running'], [data-test-script-state='rerunRequested'],
+  [data-test-connection-state]:not([data-test-connection-state='CONNECTED'])`;
 
 // A run that is under way, such as the one after this seat's own command, may be enough.
 function catchUp(page) {
   clearTimeout(page.waiting);
   if (page.latest === page.fingerprint) return;
-  if (document.querySelector(RUNNING)) {
+  if (document.querySelector(BUSY)) {
     page.waiting = setTimeout(() => catchUp(page), 40);
   } else {
     page.rerun();

@@ -143,7 +143,12 @@ class Form:
         return f"{self.name}-{action}"
 
     def submit(
-        self, label: str, make: Callable[[], Command], primary: bool = False, action: str = "send"
+        self,
+        label: str,
+        make: Callable[[], Command],
+        primary: bool = False,
+        action: str = "send",
+        then: Callable[[], object] = lambda: None,
     ) -> None:
         """A button that sends the command made from the fields as they are when it is pressed."""
         key = self.key(action)
@@ -152,6 +157,7 @@ class Form:
             self.collect()
             if self._desk.send(key, make, self._draft.based_on):
                 self.discard()
+                then()
             elif isinstance(refusals.at(key), StaleEditError):
                 # Having been told, the user may now replace the other version.
                 renewed = Draft(based_on=self._desk.latest_version, fields=self._draft.fields)

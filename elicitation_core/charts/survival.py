@@ -91,7 +91,11 @@ def population_table(population: Population, survival: Survival) -> Table:
 
 def characteristics_table(evidence: Evidence, survival: Survival) -> Table:
     return Table(
-        ["Characteristic", "At the start", f"No event by {survival.time(evidence.last.time)}"],
+        [
+            "Characteristic",
+            "At the start",
+            f"Known to be {survival.outcome} at {survival.time(evidence.landmark)}",
+        ],
         [[row.label, row.at_start, row.among_survivors] for row in evidence.characteristics],
     )
 

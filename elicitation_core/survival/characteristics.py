@@ -22,12 +22,14 @@ class Row(Model):
     among_survivors: str
 
 
-def describe(arm: Arm, characteristics: Mapping[str, Characteristic]) -> tuple[Row, ...]:
-    """Survivors are those with no event by the end of the data. Summaries use any weights."""
+def describe(
+    arm: Arm, characteristics: Mapping[str, Characteristic], time: float
+) -> tuple[Row, ...]:
+    """Survivors are those known to have reached `time` with no event. Summaries use any weights."""
     if not characteristics:
         return ()
     counted = arm.weight > 0
-    groups = (counted, counted & ~arm.event)
+    groups = (counted, counted & ((arm.time > time) | ((arm.time == time) & ~arm.event)))
     rows = [("Patients", [f"{group.sum():,}" for group in groups])]
     for name, cells in characteristics.items():
         values = np.array(cells, dtype=object)

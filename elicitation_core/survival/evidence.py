@@ -71,6 +71,12 @@ class Evidence(Model):
     def last(self) -> Estimate:
         return self.estimates[-1]
 
+    @property
+    def landmark(self) -> float:
+        """The latest tabulated time at which enough patients are left to describe."""
+        later = self.estimates[1:]
+        return next((at.time for at in reversed(later) if at.patients >= 10), later[0].time)
+
     def is_short(self, interval: Interval) -> bool:
         """Whether follow-up ended inside this interval, so that its hazard is not comparable."""
         return not math.isclose(interval.end - interval.start, self.interval_width)

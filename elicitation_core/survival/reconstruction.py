@@ -74,8 +74,8 @@ def reconstruct_survival(
     if events is not None and not 0 <= events <= counts[0]:
         raise InputError(f"The number of events must be from 0 to the {counts[0]:,} patients.")
     level = isotonic_regression(traced, increasing=False).x
-    # Only a point at which the curve falls can be an event.
-    falls = np.diff(level, prepend=1) < 0
+    # Only a point at which the curve falls can be an event, and every curve starts at the top.
+    falls = (np.diff(np.where(t > 0, level, 1), prepend=1) < 0) & (t > 0)
     drops = np.column_stack([t, level])[falls]
 
     done: list[_Stretch] = []

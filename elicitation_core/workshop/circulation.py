@@ -7,7 +7,7 @@ from typing import Any
 
 from elicitation_core.version import __version__
 from elicitation_core.workshop import modelling
-from elicitation_core.workshop.anonymity import Anonymiser
+from elicitation_core.workshop.anonymity import Anonymiser, Names
 from elicitation_core.workshop.assurance import checks
 from elicitation_core.workshop.disclosure import disclosed
 from elicitation_core.workshop.findings import RemarkOnStep
@@ -96,19 +96,25 @@ def passages_to_check(state: State) -> list[tuple[str, str]]:
     return [(text, anonymise(text)) for text in written if anonymise.needs_a_look(text)]
 
 
-def _declaration(person: Person) -> Declaration:
-    shown = Declaration.model_fields.keys() if person.consents else ["interests"]
-    return Declaration(**{field: getattr(person, field) for field in shown})
+def _declarations(people: list[Person]) -> list[Declaration]:
+    withheld = Names(person.name for person in people if not person.consents)
+
+    def declaration(person: Person) -> Declaration:
+        shown = ["role", "expertise", "interests"] if person.consents else ["interests"]
+        said = {field: withheld.remove(getattr(person, field)) for field in shown}
+        return Declaration(name=person.name if person.consents else "", **said)
+
+    return list(map(declaration, people))
 
 
 def _dossier(state: State, participants: list[str]) -> DossierAccount:
-    dossier = state.dossier
+    dossier, remove = state.dossier, Names(state.expert_names).remove
     progress = Counter(map(dossier.progress, participants))
     return DossierAccount(
         shared=dossier.shared,
         read=len(participants) - progress["unread"],
         read_latest=progress["read"],
-        contents=tuple((item.part, item.title) for item in dossier.items.values()),
+        contents=tuple((item.part, remove(item.title)) for item in dossier.items.values()),
         comments=tuple(
             DossierRemark(missing=comment.missing, text=comment.text, message=comment.message)
             for comment in dossier.comments.values()
@@ -133,7 +139,7 @@ def _as_written(state: State) -> tuple[Session, Anonymiser]:
     letters = {who: letter(i) for i, who in enumerate(participants)}
     declared = [p for who in participants if (p := state.people.get(who)) and p.declared]
     # A sole expert is Expert A, so nothing can be said of them.
-    named = list(map(_declaration, declared)) if len(letters) > 1 else []
+    named = _declarations(declared) if len(letters) > 1 else []
     used = {s.dataset for e in state.elicitations.values() if (s := e.quantity.survival)}
     superseded = [e for e in state.elicitations.values() if e.superseded and e.revealed]
     elicitations = [*(state.elicitations[q] for q in state.order), *superseded]

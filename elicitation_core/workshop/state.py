@@ -345,7 +345,7 @@ class State:
             self._evidence[survival] = trial.model_copy(
                 update={
                     "population": population,
-                    "characteristics": describe(arm, columns.characteristics),
+                    "characteristics": describe(arm, columns.characteristics, trial.landmark),
                     "reconstruction_error": traced.largest_error if traced else None,
                 }
             )

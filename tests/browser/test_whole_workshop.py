@@ -172,6 +172,9 @@ class Cast:
             expect(tab.page.get_by_test_id("stApp")).to_have_attribute(
                 "data-test-connection-state", "CONNECTED", timeout=90_000
             )
+        self.experts[1].page.wait_for_timeout(1000)
+        self.experts[1].press("Change this answer")
+        self.experts[1].press("Cancel, and keep the earlier answer")
         fourth.judge(TEST[3])
         self.experts[0].sees("Your answers are in", "median 12.06%")
         self.show("answered", "4 of 4 have answered")

@@ -44,11 +44,11 @@ def test_a_table_for_men_is_not_used_for_women():
 
 def test_characteristics_are_summarised_but_never_for_a_handful():
     kept = {"Age": (50, 60, 70, 80, 90, None), "Sex": ("male",) * 3 + ("female",) * 3}
-    rows = describe(ec.Arm(range(1, 7), [0, 1, 1, 1, 1, 1]), kept)
+    rows = describe(ec.Arm(range(1, 7), [0, 1, 1, 1, 0, 1]), kept, 5)
     assert [(row.label, row.at_start, row.among_survivors) for row in rows] == [
-        ("Patients", "6", "1"),
+        ("Patients", "6", "2"),
         ("Age, mean (SD)", "70 (15.8)", "Too few"),
-        ("Age: not known", "1", "0"),
+        ("Age: not known", "1", "1"),
         ("Sex: female", "50%", "Too few"),
         ("Sex: male", "50%", "Too few"),
     ]

@@ -117,7 +117,9 @@ def test_a_reconstructed_arm_is_labelled_in_the_dossier_and_the_record(store):
 
 
 def test_an_expert_is_named_only_with_consent_and_private_answers_stay_private(meeting):
-    shy = person(NAMES[0], consents=False, interests="Shares", weaknesses="Quokka", role="Dean")
+    shy = person(
+        NAMES[0], consents=False, interests="Dr Oak has Shares", weaknesses="Quokka", role="Dean"
+    )
     meeting.send(meeting.experts[0], panel.declare(shy))
     circulated = meeting.session().model_dump_json()
     assert "Shares" in circulated

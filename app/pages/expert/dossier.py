@@ -16,6 +16,8 @@ def section(desk: Desk) -> None:
     if not desk.view.dossier_is_open:
         text.say("The questions and the evidence will be here once the facilitator opens them.")
         return
+    if desk.view.practice:
+        text.notice("This is for the real questions. The practice trial's results are under “Now”.")
     with st.container(key="dossier"):
         document.draw(desk, dossier(desk.view))
     if desk.view.step.kind != "record":

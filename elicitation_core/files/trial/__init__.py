@@ -116,7 +116,11 @@ def interpret(whole: Table, choices: Choices) -> Trial:
     if arm is None:
         reading.append("All patients form one arm.")
     if weight is not None:
-        reading.append(f"Patients are weighted by “{table.header[weight]}”.")
+        size = Arm(times, events, weights).effective_size
+        reading.append(
+            f"Patients are weighted by “{table.header[weight]}”, which leaves an effective size "
+            f"of {size:,.1f}."
+        )
     keep = choices.keep
     stored = [*(table.header[i] for i in roles.values()), keep.age, keep.sex, *keep.others]
     reading.append(f"Only {quoted(dict.fromkeys(filter(None, stored)), 20)} are stored.")

@@ -13,6 +13,7 @@ from elicitation_core.survival.characteristics import AGE, SEX, Characteristic
 from elicitation_core.survival.population import MAX_AGE
 
 MAX_OTHERS, MAX_CATEGORIES = 12, 12
+_UNKNOWN_AGES = (999, 9999, -1, -9, -99, -999)
 SEX_WORDS = {
     **dict.fromkeys(["m", "male", "males", "man", "men"], "male"),
     **dict.fromkeys(["f", "female", "females", "woman", "women"], "female"),
@@ -49,6 +50,7 @@ def read(table: Table, wanted: Wanted) -> Mapping[str, Characteristic]:
     found: dict[str, Characteristic] = {}
     if wanted.age:
         ages = _numbers(table, column := named_column(table, wanted.age))
+        ages = tuple(None if age in _UNKNOWN_AGES else age for age in ages)
         if rows := [i for i, age in enumerate(ages) if not 0 <= (age or 0) <= MAX_AGE]:
             raise table.refusal(column, rows, "Ages must be in years. Or else keep no ages.")
         found[AGE] = ages

@@ -2,6 +2,7 @@
 
 from elicitation_core.errors import InputError
 from elicitation_core.numbers import count, listed
+from elicitation_core.survival.evidence import DAYS
 from elicitation_core.survival.scenario import scenario_test
 from elicitation_core.workshop import events as ev
 from elicitation_core.workshop.asking import Method
@@ -138,6 +139,10 @@ def _end_of_data(ctx: Context, survival: Survival) -> float:
         and exercise.quantity.survival.curve == survival.curve
     ):
         raise InputError("The practice exercise hides this arm's later data. Remove it first.")
+    if survival.target * DAYS[survival.time_unit] > 110 * DAYS["years"]:
+        raise InputError(
+            f"{survival.time(survival.target)} is over 110 years. Check the unit of time."
+        )
     end = ctx.state.evidence(survival).last.time
     if survival.target <= end:
         raise InputError(

@@ -11,7 +11,7 @@ def _changed(state: State, entry: Entry, what: str) -> None:
     if any(elicitation.answers for elicitation in state.elicitations.values()):
         depart(
             state,
-            f"{what} changed in the dossier after judgements had been made.",
+            f"{what} was added to the dossier, changed or removed after judgements had been made.",
             about=["dossier"],
         )
 

@@ -41,7 +41,8 @@ def _(event: ev.Moved, state: State, entry: Entry) -> None:
 def _(event: ev.Skipped, state: State, entry: Entry) -> None:
     others = len(event.steps) - 1
     also = f", with the {count(others, 'step')} that depend on it" if others else ""
-    depart(state, f"This step was skipped{also}.", event.reason)
+    begun = state.step.kind == "practice" and state.practice and len(state.practice.opened) > 1
+    depart(state, "It was ended early." if begun else f"This step was skipped{also}.", event.reason)
     state.skipped.update(event.steps)
     _enter(state, event.to, entry)
 

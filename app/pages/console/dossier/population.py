@@ -54,9 +54,16 @@ def _upload(desk: Desk) -> None:
     rows = [
         [sex.capitalize(), *(number(table.qx(age, sex)) for age in ages)] for sex in table.rates
     ]
-    text.say(table.citation, "Is this right?")
     text.table(Table(["Chance of dying in a year", *(f"Aged {age}" for age in ages)], rows))
-    desk.button("Use this life table", "life-table", data.set_life_table(table), primary=True)
+    if len(table.rates) == 1:
+        text.notice("This is for one sex. If the patients are of both, add the other's file above.")
+    form = Form(desk, f"life-table-{files[-1].file_id}", source=table.citation)
+    form.passage("source", "Its source, period and release, for the dossier and the record")
+    form.submit(
+        "Use this life table",
+        lambda: data.set_life_table(table.model_copy(update={"source": form["source"]})),
+        primary=True,
+    )
 
 
 def _read(upload: UploadedFile) -> LifeTable:

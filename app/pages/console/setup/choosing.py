@@ -23,7 +23,15 @@ USUAL_REACH = 10
 
 def section(desk: Desk, facts: DatasetFacts) -> None:
     text.notice("These are extrapolations. No expert may see them before judging.", "warning")
-    form = Form(desk, f"choose-{facts.digest}", arm=facts.arms[0].name, unit=facts.time_unit)
+    asked = (f.quantity.survival for f in desk.view.findings.values())
+    like = next((s for s in asked if s and s.dataset == facts.digest), None)
+    form = Form(
+        desk,
+        f"choose-{facts.digest}",
+        arm=like.arm if like else facts.arms[0].name,
+        unit=like.time_unit if like else facts.time_unit,
+        cut=number(like.cut, 12) if like and like.cut else "",
+    )
     with st.container(horizontal=True):
         form.select("arm", "Arm to model", {arm.name: arm.name for arm in facts.arms})
         form.select("unit", "Show time in", UNITS)
@@ -63,11 +71,17 @@ def _explore(desk: Desk, form: Form, facts: DatasetFacts) -> None:
     marked = {"Widest": widest} | ({"T": target} if target else {})
     if traced := facts.digitised.get(curve.arm):
         evidence = evidence.model_copy(update={"reconstruction_error": traced.largest_error})
-    still = ", the horizon: they are still drawing apart" * (widest == horizon)
-    text.say(f"The models differ most at {curve.time(widest)}{still}.", style="large")
+    where = f"The models differ most at {curve.time(widest)}."
+    if widest == horizon:
+        where = f"The models are still drawing apart at the horizon, {curve.time(horizon)}."
+    elif widest < 1.1 * end:
+        where = "The models only draw together after the data end, so no T would tell them apart."
+    text.say(where, style="large")
     chart(charts.survival_curves(models, evidence, curve, horizon, marked), form.key("survival"))
     chart(charts.hazard_curves(models, curve, horizon, marked), form.key("hazard"))
 
+    if target is None and widest < 1.1 * end:
+        return
     tried = curve.model_copy(update={"target": target or float(number(widest, 3))})
     text.heading(f"Five things to weigh, for T = {tried.time(tried.target)}", 3)
     for question, answer in considerations(models.values(), tried, end, widest, horizon).items():

@@ -1,6 +1,9 @@
 """The last step of any import: the arms, the unit of time, and a name."""
 
-from collections.abc import Callable
+import hashlib
+from collections.abc import Callable, Iterable
+
+import streamlit as st
 
 from app.desk import Desk
 from app.widgets import text
@@ -11,6 +14,7 @@ from elicitation_core.numbers import number
 from elicitation_core.survival.evidence import DAYS, TimeUnit
 from elicitation_core.workshop.commands.base import Command
 from elicitation_core.workshop.datasets import ArmFacts
+from elicitation_core.workshop.texts import line
 
 UNITS = {unit: unit for unit in DAYS}
 
@@ -27,7 +31,26 @@ def arms_table(arms: tuple[ArmFacts, ...], unit: str | None) -> None:
     text.table(Table(["Arm", "Patients", "Events", "Longest follow-up"], rows))
 
 
-def finish(form: Form, add: Callable[[str, TimeUnit], Command]) -> None:
+def renaming(form: Form, kind: str, names: Iterable[str]) -> Callable[[], dict[str, str]]:
+    """A field for each name, and a function that gives what they have been changed to."""
+    fields = {name: f"{kind}-{hashlib.sha256(name.encode()).hexdigest()[:8]}" for name in names}
+    with st.container(horizontal=True):
+        for number, (name, field) in enumerate(fields.items(), 1):
+            form.default(field, name)
+            form.line(field, f"{kind.capitalize()} {number}", width=220)
+
+    def renamed() -> dict[str, str]:
+        new = {name: line(form[field], f"a name for each {kind}") for name, field in fields.items()}
+        if len(set(new.values())) < len(new):
+            raise InputError(f"Give each {kind} a different name.")
+        return new
+
+    return renamed
+
+
+def finish(
+    form: Form, add: Callable[[str, TimeUnit], Command], then: Callable[[], object] = lambda: None
+) -> None:
     form.radio("unit", "The times are in", UNITS, horizontal=True)
     form.line("name", "Name for these data in the record")
 
@@ -36,4 +59,4 @@ def finish(form: Form, add: Callable[[str, TimeUnit], Command]) -> None:
             raise InputError("Say which unit the times are in.")
         return add(form["name"], form["unit"])
 
-    form.submit("Use these data", command, primary=True)
+    form.submit("Use these data", command, primary=True, then=then)

@@ -24,6 +24,8 @@ def section(desk: Desk) -> None:
     unused = [curve for curve in curves if curve not in used]
     # The next arm is usually asked about at the same time, and in the same way, as the last.
     fields = quantity_form.typed(survival[-1]) if survival else dict(quantity_form.BLANK)
+    if unused and used and unused[0].partition(":")[0] != used[-1].partition(":")[0]:
+        fields = dict(quantity_form.BLANK)
     fields["kind"] = quantity_form.SURVIVAL if unused else None
     fields["curve"] = next(iter(unused or curves), None)
     form = Form(desk, "new-quantity", **fields)

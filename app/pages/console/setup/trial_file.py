@@ -13,6 +13,7 @@ from app.pages.console.setup import confirming
 from app.widgets import text, uploads
 from app.widgets.binding import among
 from app.widgets.charts import chart
+from app.widgets.forms import Form
 from elicitation_core import InputError
 from elicitation_core.charts import trials
 from elicitation_core.charts.spec import Table as Shown
@@ -29,7 +30,10 @@ from elicitation_core.files.trial import (
     survey,
 )
 from elicitation_core.files.trial.columns import Chosen, Role
+from elicitation_core.survival.characteristics import AGE, SEX
+from elicitation_core.survival.evidence import TimeUnit
 from elicitation_core.workshop.commands import data
+from elicitation_core.workshop.commands.base import Command
 from elicitation_core.workshop.datasets import arm_facts
 
 ROLES: dict[Role, str] = {"time": "Time", "event": "Event", "arm": "Arm", "weight": "Weights"}
@@ -42,11 +46,7 @@ def section(desk: Desk) -> None:
         "One row for each patient, as CSV, Excel or a SAS transport file, up to "
         f"{MAX_MEGABYTES} MB and {MAX_ROWS:,} rows. Only the columns that you use are stored."
     )
-    upload = st.file_uploader(
-        "Patient-level data",
-        key=f"upload-{len(desk.console.datasets)}",
-        max_upload_size=MAX_MEGABYTES,
-    )
+    upload = uploads.held("Patient-level data", MAX_MEGABYTES)
     if upload is None:
         uploads.forget("source", "likely", "table", "survey", "trial", "dropped")
         return
@@ -63,7 +63,13 @@ def _import(desk: Desk, upload: UploadedFile) -> None:
         likely = uploads.remembered("likely", key, lambda: source.likely_sheets(score))
         names = {name: name for name in source.sheets}
         usual = likely[0] if len(likely) == 1 else None
-        sheet = st.selectbox("Which sheet?", **among(names, usual), key=f"sheet-{key}", width=420)
+        sheet = st.selectbox(
+            "Which sheet?",
+            **among(names, usual),
+            key=f"sheet-{key}",
+            persist_state="session",
+            width=420,
+        )
         if sheet is None:
             return
         key += str(source.sheets.index(sheet))
@@ -82,12 +88,28 @@ def _import(desk: Desk, upload: UploadedFile) -> None:
         confirming.arms_table(arm_facts(trial.arms), form["unit"])
         chart(trials.arms(trial.arms, form["unit"]), "uploaded")
         text.bullets(trial.reading)
-        confirming.finish(
-            form,
-            lambda name, unit: data.add_dataset(
-                name, trial.arms, unit, trial.characteristics, trial.reading
-            ),
-        )
+        _finish(form, trial)
+
+
+def _finish(form: Form, trial: Trial) -> None:
+    text.say("Experts will read these names, so replace any codes with words.", style="quiet")
+    arm_names = confirming.renaming(form, "arm", trial.arms)
+    others = [name for name in next(iter(trial.characteristics.values())) if name not in (AGE, SEX)]
+    labels = confirming.renaming(form, "characteristic", others)
+
+    def add(name: str, unit: TimeUnit) -> Command:
+        arms, label = arm_names(), labels()
+        if {AGE, SEX} & set(label.values()):
+            raise InputError(f"Choose “{AGE}” and “{SEX}” above, and give these other names.")
+        kept = {
+            arms[arm]: {label.get(key, key): cells for key, cells in found.items()}
+            for arm, found in trial.characteristics.items()
+        }
+        changes = [f"Arm “{old}” is called “{new}”." for old, new in arms.items() if old != new]
+        patients = {arms[old]: arm for old, arm in trial.arms.items()}
+        return data.add_dataset(name, patients, unit, kept, [*trial.reading, *changes])
+
+    confirming.finish(form, add, uploads.release)
 
 
 def _interpreted(table: Table, choices: Choices, key: str) -> Trial | None:
@@ -114,7 +136,12 @@ class _Mapping:
         self.headers = {header: header for header in table.header if header}
 
     def _select(self, label: str, choices: dict[Any, str], usual: object, about: str = "") -> Any:
-        return st.selectbox(label, **among(choices, usual), key=f"{label}-{about}-{self.key}")
+        return st.selectbox(
+            label,
+            **among(choices, usual),
+            key=f"{label}-{about}-{self.key}",
+            persist_state="session",
+        )
 
     def choices(self) -> Choices:
         text.heading("Which column is which", 3)
@@ -135,6 +162,7 @@ class _Mapping:
             values,
             [value for value in values if value in usual],
             key=f"happened-{header}-{self.key}",
+            persist_state="session",
             width=420,
         )
 
@@ -145,6 +173,7 @@ class _Mapping:
             [header for header in levels if len(levels[header]) > 1],
             self.survey.endpoints,
             key=f"filters-{self.key}",
+            persist_state="session",
             placeholder="Keep every row",
         )
         for number, header in enumerate(headers, 1):
@@ -154,6 +183,7 @@ class _Mapping:
                     f"Values for filter {number}",
                     levels[header],
                     key=f"values-{header}-{self.key}",
+                    persist_state="session",
                     label_visibility="collapsed",
                 )
         return {header: values for header, values in where.items() if values}
@@ -172,6 +202,7 @@ class _Mapping:
             "Other characteristics to summarise in the dossier",
             [h for h in unused if not characteristics.may_identify(h)],
             key=f"others-{self.key}",
+            persist_state="session",
             placeholder="None",
         )
         return characteristics.Wanted(age or None, sex or None, male, tuple(others))
