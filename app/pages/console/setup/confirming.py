@@ -35,9 +35,9 @@ def renaming(form: Form, kind: str, names: Iterable[str]) -> Callable[[], dict[s
     """A field for each name, and a function that gives what they have been changed to."""
     fields = {name: f"{kind}-{hashlib.sha256(name.encode()).hexdigest()[:8]}" for name in names}
     with st.container(horizontal=True):
-        for number, (name, field) in enumerate(fields.items(), 1):
+        for place, (name, field) in enumerate(fields.items(), 1):
             form.default(field, name)
-            form.line(field, f"{kind.capitalize()} {number}", width=220)
+            form.line(field, f"{kind.capitalize()} {place}", width=220)
 
     def renamed() -> dict[str, str]:
         new = {name: line(form[field], f"a name for each {kind}") for name, field in fields.items()}
