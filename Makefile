@@ -16,10 +16,11 @@ lint: .venv/dev-installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: .venv/app-installed .venv/peers/installed
-	$(BIN)/python -m benchmarks.fitting .venv/peers/bin/python
+bench: .venv/app-installed .venv/peer-preliz/installed .venv/peer-anduryl/installed
+	$(BIN)/python -m benchmarks.fitting .venv/peer-preliz/bin/python
 	$(BIN)/python -m benchmarks.survival
 	$(BIN)/python -m benchmarks.draws
+	$(BIN)/python -m benchmarks.classical .venv/peer-anduryl/bin/python
 
 # The published schemas and the example session.
 generated: .venv/dev-installed
@@ -38,8 +39,8 @@ $(BIN)/python:
 	$(INSTALL) -e ".[dev]"
 	touch $@ .venv/app-installed
 
-# The peers pin other versions of our libraries, so they have an environment of their own.
-.venv/peers/installed: benchmarks/peers.txt | $(BIN)/python
-	$(PYTHON) -m venv .venv/peers
-	.venv/peers/bin/python -m pip install --quiet --disable-pip-version-check -r $<
+# The peers pin other versions of our libraries, so each has an environment of its own.
+.venv/peer-%/installed: benchmarks/%.txt | $(BIN)/python
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/python -m pip install --quiet --disable-pip-version-check -r $<
 	touch $@

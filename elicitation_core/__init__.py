@@ -5,10 +5,15 @@ from elicitation_core.distributions.judgement import Judgement
 from elicitation_core.distributions.pools import linear_pool, log_pool
 from elicitation_core.errors import InputError
 from elicitation_core.files.bayesian import for_expertsurv, for_survextrap
+from elicitation_core.files.excalibur import read_excalibur, write_excalibur
 from elicitation_core.files.life_table import read_life_table
 from elicitation_core.files.shelf_csv import read_shelf_csv
 from elicitation_core.files.snippets import snippets
 from elicitation_core.files.trial import read_survival
+from elicitation_core.scoring.classical import classical_model
+from elicitation_core.scoring.comparison import compare
+from elicitation_core.scoring.idea import standardise
+from elicitation_core.scoring.study import Item, Study
 from elicitation_core.survival.arm import Arm
 from elicitation_core.survival.draws import Background, survival_draws
 from elicitation_core.survival.kaplan_meier import kaplan_meier
@@ -26,8 +31,12 @@ __all__ = [
     "Cohort",
     "Fit",
     "InputError",
+    "Item",
     "Judgement",
+    "Study",
     "__version__",
+    "classical_model",
+    "compare",
     "equivalent_prior_sample",
     "fit",
     "fit_all",
@@ -37,11 +46,14 @@ __all__ = [
     "kaplan_meier",
     "linear_pool",
     "log_pool",
+    "read_excalibur",
     "read_life_table",
     "read_shelf_csv",
     "read_survival",
     "reconstruct_survival",
     "scenario_test",
     "snippets",
+    "standardise",
     "survival_draws",
+    "write_excalibur",
 ]

@@ -1,0 +1,1 @@
+"""Scoring experts against seed questions, and weighting them by it."""

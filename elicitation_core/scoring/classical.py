@@ -1,0 +1,173 @@
+"""Cooke's Classical Model: experts' scores, and decision makers that are weighted by them."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from typing import Literal
+
+import numpy as np
+
+from elicitation_core.distributions.forms import Histogram, span
+from elicitation_core.distributions.shapes import Array
+from elicitation_core.errors import InputError
+from elicitation_core.scoring.engine import Engine, Mask, Merit
+from elicitation_core.scoring.study import Study
+
+Kind = Literal["equal", "global", "item"]
+Weights = Kind | Mapping[str, float]
+STANDARD: dict[str, tuple[Kind, bool]] = {
+    "equal": ("equal", False),
+    "global": ("global", False),
+    "global_optimised": ("global", True),
+    "item": ("item", False),
+    "item_optimised": ("item", True),
+}
+
+
+@dataclass(frozen=True)
+class Score:
+    """`information` is the mean over the seeds, and `information_all` over every item answered."""
+
+    statistical_accuracy: float
+    information: float
+    information_all: float
+    bin_counts: tuple[int, ...]
+
+    @property
+    def combined_score(self) -> float:
+        return self.statistical_accuracy * self.information
+
+
+@dataclass(frozen=True, eq=False)
+class DecisionMaker(Score):
+    """`quantiles` has a row for each item. Item weights vary: see `weights_for`."""
+
+    cut_off: float
+    quantiles: Array
+    by_item: bool
+    merit: Array
+    engine: Engine
+
+    @cached_property
+    def experts(self) -> dict[str, Score]:
+        engine = self.engine
+        merit = engine.experts(every_seed(engine))
+        overall = engine.item_information.sum(axis=1) / np.maximum(1, engine.answered.sum(axis=1))
+        return {
+            name: as_score(merit, (0, e), overall[e]) for e, name in enumerate(engine.study.experts)
+        }
+
+    @property
+    def weights(self) -> dict[str, float]:
+        information = [score.information if self.by_item else 1 for score in self.experts.values()]
+        shares = self.merit * information
+        return dict(zip(self.experts, (shares / shares.sum()).tolist(), strict=True))
+
+    def weights_for(self, item: int) -> dict[str, float]:
+        shares = self.engine.weights(self.merit, self.by_item, item)[0]
+        return dict(zip(self.engine.study.experts, shares.tolist(), strict=True))
+
+    def distribution(
+        self, item: int, bounds: tuple[float | None, float | None] = (None, None)
+    ) -> Histogram:
+        """The pool for one item. Its overshoot is drawn in to lie within the physical bounds."""
+        engine, (least, most) = self.engine, span(*bounds)
+        knots, first = np.unique(engine.cdfs[0][item], return_index=True)
+        probs = engine.weights(self.merit, self.by_item, item)[0] @ engine.cdfs[1][item][:, first]
+        if np.isnan(probs).any():
+            raise InputError(f"No expert with any weight answered “{engine.study.items[item].id}”.")
+        if engine.is_log[item]:
+            # Straight in the logarithm, so each piece is cut into steps of at most 5%.
+            pieces = (
+                np.linspace(a, b, min(60, math.ceil((b - a) / 0.05)) + 1)
+                for a, b in pairwise(knots)
+            )
+            fine = np.unique(np.concatenate(list(pieces)))
+            knots, probs = np.exp(fine), np.interp(fine, knots, probs)
+        ends = max(least, knots[0]), min(most, knots[-1])
+        inside = (ends[0] < knots) & (knots < ends[1])
+        return Histogram(
+            values=(ends[0], *knots[inside], ends[1]), probs=(0, *probs[inside].clip(0, 1), 1)
+        )
+
+
+def classical_model(
+    study: Study,
+    weights: Weights = "global",
+    optimise: bool = False,
+    *,
+    cut_off: float = 0,
+    overshoot: float = 0.1,
+    power: float = 1,
+) -> DecisionMaker:
+    """Score the experts on the seeds, pool them, and score the pool as if it were an expert.
+
+    `weights` is "equal", "global", "item", or your own by expert. `optimise` takes the cut-off on
+    statistical accuracy that gives the pool the highest combined score.
+    """
+    return decision_maker(Engine(study, overshoot, power), weights, None if optimise else cut_off)
+
+
+def every_seed(engine: Engine) -> Mask:
+    if not engine.answered[:, engine.seeds].any():
+        raise InputError(
+            "There is nothing to score: no seed question has both answers and a true value."
+        )
+    return np.ones((1, len(engine.seeds)), dtype=bool)
+
+
+def merits(
+    engine: Engine, mask: Mask, weights: Weights, cut_off: float | None
+) -> tuple[Array, Array]:
+    """The unnormalised weights and the cut-off, for each set of seeds."""
+    if weights in ("global", "item"):
+        if cut_off is not None and not 0 <= cut_off <= 1:
+            raise InputError("The cut-off must be from 0 to 1.")
+        return engine.chosen(mask, weights == "item", cut_off)
+    experts = engine.study.experts
+    own = dict.fromkeys(experts, 1.0) if weights == "equal" else weights
+    if isinstance(own, str):
+        raise InputError(f"The weights must be “equal”, “global” or “item”, not “{own}”.")
+    if unknown := own.keys() - set(experts):
+        raise InputError(f"There is no expert “{min(unknown)}”.")
+    row = np.array([own.get(expert, 0) for expert in experts], dtype=float)
+    if not (np.all(row >= 0) and 0 < row.sum() < math.inf):
+        raise InputError("Weights must be finite and not negative, and one must be above zero.")
+    return np.tile(row, (len(mask), 1)), np.zeros(len(mask))
+
+
+def decision_maker(engine: Engine, weights: Weights, cut_off: float | None) -> DecisionMaker:
+    mask, by_item = every_seed(engine), weights == "item"
+    merit, cut_offs = merits(engine, mask, weights, cut_off)
+    if not merit.any():
+        raise InputError("No expert's statistical accuracy reaches the cut-off. Lower it.")
+    pooled = engine.pooled(merit, by_item, slice(None))
+    own = engine.score(pooled[:, engine.seeds], mask)
+    return DecisionMaker(
+        **vars(as_score(own, 0, float(np.nanmean(engine.information(pooled))))),
+        cut_off=float(cut_offs[0]),
+        quantiles=engine.unscaled(pooled[0]),
+        by_item=by_item,
+        merit=merit[0],
+        engine=engine,
+    )
+
+
+def as_score(merit: Merit, at: int | tuple[int, int], information_all: float = math.nan) -> Score:
+    counts = tuple(map(int, merit.counts[at]))
+    return Score(
+        float(merit.accuracy[at]), float(merit.information[at]), float(information_all), counts
+    )
+
+
+def standard_five(
+    study: Study, overshoot: float = 0.1, power: float = 1, cut_off: float = 0
+) -> dict[str, DecisionMaker]:
+    """Equal, global and item weights, and the last two optimised."""
+    engine = Engine(study, overshoot, power)
+    return {
+        name: decision_maker(engine, kind, None if optimise else cut_off)
+        for name, (kind, optimise) in STANDARD.items()
+    }

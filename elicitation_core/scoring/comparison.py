@@ -1,0 +1,121 @@
+"""Experts and aggregations side by side, as in the Williams and Hemming papers."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from elicitation_core.distributions.shapes import Array
+from elicitation_core.errors import InputError
+from elicitation_core.scoring import idea
+from elicitation_core.scoring.classical import STANDARD, Score, as_score, every_seed
+from elicitation_core.scoring.engine import Engine, inverted
+from elicitation_core.scoring.study import Study
+from elicitation_core.scoring.validation import left_out_quantiles
+
+LABELS = {
+    "equal": "Equal weights",
+    "log_pool": "Log pool",
+    "quantile_mean": "Quantile aggregation",
+    "global": "Global weights",
+    "global_optimised": "Global weights, optimised",
+    "item": "Item weights",
+    "item_optimised": "Item weights, optimised",
+}
+
+
+@dataclass(frozen=True)
+class Measures:
+    """Calibration and informativeness are for the interval between the outermost quantiles."""
+
+    classical: Score
+    calibration: float
+    informativeness: float
+    alre: float
+    logarithmic: float
+    quadratic: float
+    squared_error: float
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    """`correlations`, of the medians' errors, has the experts first and then the aggregations."""
+
+    experts: dict[str, Measures]
+    aggregations: dict[str, Measures]
+    correlations: Array
+
+
+def compare(
+    study: Study,
+    others: Mapping[str, Array] | None = None,
+    overshoot: float = 0.1,
+    power: float = 1,
+) -> Comparison:
+    """Score everyone on the seeds. Performance weights are cross-validated, leaving one seed out.
+
+    `others`, such as RIO, have a row of quantiles for each of the study's items.
+    """
+    engine = Engine(study, overshoot, power)
+    seeds, mask = engine.seeds, every_seed(engine)
+    if len(seeds) < 2 or len(study.levels) < 2:
+        raise InputError("A comparison needs at least two seeds with true values, and two levels.")
+    stated, pools = engine.values[:, seeds], {}
+    for name, (kind, optimise) in STANDARD.items():
+        pools[name] = left_out_quantiles(engine, kind, None if optimise else 0)
+    pools["log_pool"] = np.array([_log_pool(engine, item) for item in seeds])
+    with np.errstate(invalid="ignore"):
+        pools["quantile_mean"] = np.nansum(stated, axis=0) / (~np.isnan(stated)).sum(axis=0)
+    named = {label: pools[name] for name, label in LABELS.items()}
+    low, width = engine.low[seeds, None], (engine.high - engine.low)[seeds, None]
+    edge = 1e-3 * width * np.arange(1, len(study.levels) + 1)
+    for label, quantiles in (others or {}).items():
+        # Information is defined only inside the experts' range.
+        named[label] = engine.scaled(quantiles)[seeds].clip(low + edge, low + width - edge[:, ::-1])
+
+    rows = np.concatenate([stated, list(named.values())])
+    merit = engine.score(rows, np.repeat(mask, len(rows), axis=0))
+    # On each item's range taken as 0 to 1, so that items in different units can be averaged.
+    unit, truths = (rows - low) / width, (engine.truths[seeds] - low[:, 0]) / width[:, 0]
+    medians = np.apply_along_axis(lambda q: np.interp(0.5, study.levels, q), -1, unit)
+    experts = slice(len(study.experts))
+    pool_range = np.fmax.reduce(unit[experts, :, -1]) - np.fmin.reduce(unit[experts, :, 0])
+    columns = (
+        idea.calibration(rows[..., 0], rows[..., -1], engine.truths[seeds]),
+        idea.informativeness(unit[..., 0], unit[..., -1], pool_range),
+        idea.alre(medians, truths, medians[experts]),
+        *map(idea.mean, (*proper_scores(unit, engine.levels, truths), (medians - truths) ** 2)),
+    )
+    measures = [
+        Measures(as_score(merit, i), *(float(c[i]) for c in columns)) for i in range(len(rows))
+    ]
+    return Comparison(
+        dict(zip(study.experts, measures[experts], strict=True)),
+        dict(zip(named, measures[experts.stop :], strict=True)),
+        pd.DataFrame((medians - truths).T).corr(min_periods=3).to_numpy(),
+    )
+
+
+def _log_pool(engine: Engine, item: int) -> Array:
+    """The densities are flat between knots, and so is their geometric mean."""
+    knots, heights = (part[item] for part in engine.cdfs)
+    if not engine.answered[:, item].any():
+        return np.full(len(engine.levels), np.nan)
+    masses = np.exp(np.log(np.diff(heights[engine.answered[:, item]]).clip(1e-300)).mean(axis=0))
+    cdf = np.append(0, np.cumsum(masses) / masses.sum())
+    return np.asarray(inverted(knots[None], cdf[None, None], engine.levels)[0, 0])
+
+
+def proper_scores(quantiles: Array, levels: Array, truths: Array) -> tuple[Array, Array]:
+    """The logarithmic score, −ln f(x), and the quadratic score, 2f(x) − ∫f².
+
+    f is the normal that is nearest the quantiles, in least squares on their normal scores.
+    """
+    scores = special.ndtri(levels)
+    centred = scores - scores.mean()
+    sd = quantiles @ centred / (centred @ centred)
+    mean = quantiles.mean(axis=-1) - sd * scores.mean()
+    logarithmic = ((truths - mean) / sd) ** 2 / 2 + np.log(sd * np.sqrt(2 * np.pi))
+    return logarithmic, 2 * np.exp(-logarithmic) - 1 / (2 * np.sqrt(np.pi) * sd)

@@ -1,0 +1,91 @@
+"""The IDEA protocol's intervals and measures (Hemming and others, 2018)."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from elicitation_core.distributions.forms import span
+from elicitation_core.distributions.shapes import Array
+from elicitation_core.errors import InputError
+
+Bounds = tuple[float | None, float | None]
+_NUDGES = (1e-5, 1e-4, 1e-3)
+
+
+class Interval(NamedTuple):
+    lower: float
+    best: float
+    upper: float
+    capped: bool
+
+
+def standardise(
+    lower: float,
+    best: float,
+    upper: float,
+    confidence: float,
+    target: float = 0.8,
+    bounds: Bounds = (None, None),
+) -> Interval:
+    """Stretch a four-step answer, in a straight line, to the target level of confidence.
+
+    >>> standardise(0.6, 0.9, 0.98, confidence=0.5, bounds=(0, 1))[2:]
+    (1, True)
+    """
+    if not lower <= best <= upper:
+        raise InputError("The best estimate must lie between the lowest and the highest values.")
+    if not (0 < confidence <= 1 and 0 < target <= 1):
+        raise InputError("A level of confidence is above 0 and at most 1.")
+    least, most = span(*bounds)
+    low, high = (
+        float(f"{best + (end - best) * target / confidence:.14g}") for end in (lower, upper)
+    )
+    return Interval(max(least, low), best, min(most, high), low < least or high > most)
+
+
+def separated(values: Sequence[float], bounds: Bounds) -> tuple[float, ...]:
+    """Three values moved just off the physical bounds, so that they rise strictly.
+
+    >>> separated([0, 0, 0.02], (0, 1)), separated([0.9, 1, 1], (0, 1))
+    ((1e-05, 0.0001, 0.02), (0.9, 0.9999, 0.99999))
+    """
+    least, most = span(*bounds)
+    moved = list(values)
+    for bound, sign, order in ((least, 1, range(3)), (most, -1, range(2, -1, -1))):
+        # The nudges shrink if another value is nearer the bound than they are.
+        room = min(
+            (abs(value - bound) for value in (*values, least, most) if value != bound), default=1
+        )
+        for nudge, i in zip(_NUDGES, order, strict=True):
+            if values[i] == bound:
+                moved[i] = bound + sign * nudge * min(1, 500 * room)
+    return tuple(moved)
+
+
+def calibration(lower: Array, upper: Array, truths: Array) -> Array:
+    """Along the last axis, the share of intervals that hold the truth, their ends included."""
+    return mean(np.where(np.isnan(lower), np.nan, (lower <= truths) & (truths <= upper)))
+
+
+def informativeness(lower: Array, upper: Array, pool_range: Array) -> Array:
+    """The mean width, as a share of the range of all the intervals. Lower is better."""
+    return mean((upper - lower) / pool_range)
+
+
+def alre(best: Array, truths: Array, pool_best: Array) -> Array:
+    """The average log-ratio error: 0 is perfect, and 0.301 the worst.
+
+    Each item is rescaled to 0-1 over the pool's best estimates and the truth.
+    """
+    low = np.fmin(np.fmin.reduce(pool_best), truths)
+    width = np.fmax(np.fmax.reduce(pool_best), truths) - low
+    truth, estimate = (
+        ((x - low) / np.where(width > 0, width, 1)).clip(0, 1) for x in (truths, best)
+    )
+    return mean(np.abs(np.log10((truth + 1) / (estimate + 1))))
+
+
+def mean(values: Array) -> Array:
+    with np.errstate(invalid="ignore"):
+        return np.asarray(np.nansum(values, axis=-1) / (~np.isnan(values)).sum(axis=-1))

@@ -1,0 +1,85 @@
+"""A study: every expert's quantiles for every item, and the true values of the seeds."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from elicitation_core.distributions.shapes import Array
+from elicitation_core.errors import InputError
+
+# Far beyond any real study, and small enough for the pooled CDFs to fit in memory.
+MAX_EXPERTS, MAX_ITEMS, MAX_LEVELS, MAX_WORK = 200, 1000, 15, 20_000_000
+
+
+@dataclass(frozen=True)
+class Item:
+    """An item is a seed exactly when it has a realisation."""
+
+    id: str
+    log: bool = False
+    realisation: float | None = None
+    text: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    """`quantiles` has an axis each for experts, items and levels. NaN marks a missing value."""
+
+    levels: tuple[float, ...]
+    experts: tuple[str, ...]
+    items: tuple[Item, ...]
+    quantiles: Array
+
+    def __post_init__(self) -> None:
+        check_size(len(self.experts), len(self.items), len(self.levels))
+        if not all(a < b for a, b in pairwise([0, *self.levels, 1])):
+            raise InputError("The levels must rise, and lie between 0 and 1.")
+        if self.quantiles.shape != (len(self.experts), len(self.items), len(self.levels)):
+            raise InputError("There must be one value for each expert, item and level.")
+        for i, item in enumerate(self.items):
+            if item.realisation is not None and (fault := problem([item.realisation], item.log)):
+                raise InputError(f"The true value of “{item.id}” {fault}.")
+            for expert, values in zip(self.experts, self.quantiles[:, i].tolist(), strict=True):
+                if fault := problem(values, item.log):
+                    raise InputError(f"The answer of “{expert}” to “{item.id}” {fault}.")
+
+    @property
+    def seeds(self) -> list[int]:
+        return [i for i, item in enumerate(self.items) if item.realisation is not None]
+
+    def without(self, experts: Iterable[str] = (), items: Iterable[str] = ()) -> "Study":
+        absent, dropped = set(experts), set(items)
+        rows = [e for e, name in enumerate(self.experts) if name not in absent]
+        columns = [i for i, item in enumerate(self.items) if item.id not in dropped]
+        return replace(
+            self,
+            experts=tuple(self.experts[e] for e in rows),
+            items=tuple(self.items[i] for i in columns),
+            quantiles=self.quantiles[rows][:, columns],
+        )
+
+    def on_background(self, log: bool) -> "Study":
+        """With one background for every item."""
+        return replace(self, items=tuple(replace(item, log=log) for item in self.items))
+
+
+def check_size(experts: int, items: int, levels: int) -> None:
+    if not (0 < experts <= MAX_EXPERTS and 0 < items <= MAX_ITEMS and 0 < levels <= MAX_LEVELS):
+        raise InputError(
+            f"A study needs 1 to {MAX_EXPERTS} experts, 1 to {MAX_ITEMS:,} items and 1 to "
+            f"{MAX_LEVELS} levels."
+        )
+    if experts**2 * items * levels > MAX_WORK:
+        raise InputError("This study is too large to pool. Leave out some of its targets.")
+
+
+def problem(values: Sequence[float], log: bool) -> str | None:
+    """What is wrong with an answer's values, leaving aside any that are missing."""
+    given = [value for value in values if value == value]
+    if any(abs(value) > 1e100 for value in given):
+        return "is too large"
+    if log and any(value <= 0 for value in given):
+        return "must be above zero, on a log scale"
+    if len(given) == len(values) and any(a >= b for a, b in pairwise(given)):
+        return "must rise strictly"
+    return None
