@@ -1,15 +1,19 @@
 """The `shelf-workshop` command."""
 
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
+import pandas as pd
 import typer
 
-from elicitation_core import InputError, __version__
+from elicitation_core import InputError, __version__, read_excalibur
+from elicitation_core.report import scores
 from elicitation_core.report.exports import WRITERS
 from elicitation_core.report.record import record
+from elicitation_core.scoring.classical import standard_five
 from elicitation_core.workshop.redaction import redacted
 from elicitation_core.workshop.store import read_session
 
@@ -69,3 +73,25 @@ def report(
         except OSError as error:
             raise InputError(f"{output} cannot be written: {error.strerror}.") from None
     typer.echo(f"Wrote {output}")
+
+
+@cli.command()
+def score(
+    dtt: Annotated[Path, typer.Argument(help="The experts' answers, in Excalibur's format.")],
+    rls: Annotated[Path, typer.Argument(help="The seeds' true values.")],
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON, not tables.")] = False,
+    overshoot: Annotated[float, typer.Option(help="How far each range is widened.")] = 0.1,
+    cut_off: Annotated[float, typer.Option(help="The least accuracy that gets weight.")] = 0,
+    power: Annotated[float, typer.Option(help="The calibration power.")] = 1,
+) -> None:
+    """Score a study's experts and decision makers under the Classical Model."""
+    with _refusals():
+        study = read_excalibur(dtt, rls)
+        makers = standard_five(study, overshoot, power, cut_off)
+    if as_json:
+        typer.echo(json.dumps(scores.as_data(study, makers), indent=1))
+        return
+    for table in (scores.experts_table(makers), scores.makers_table(makers)):
+        typer.echo(
+            pd.DataFrame(list(table.rows), columns=list(table.header)).to_string(index=False) + "\n"
+        )

@@ -10,7 +10,7 @@ import streamlit as st
 
 from app import demo
 from app.site import Site, fingerprint
-from app.widgets import refusals
+from app.widgets import refusals, text
 from app.widgets.binding import among, bound
 from elicitation_core.survival.arm import Arm
 from elicitation_core.survival.models import SurvivalModels
@@ -18,6 +18,7 @@ from elicitation_core.survival.population import Cohort, LifeTable
 from elicitation_core.survival.selection import Analysis
 from elicitation_core.workshop.commands.base import Command
 from elicitation_core.workshop.quantities import Survival
+from elicitation_core.workshop.scores import Panel
 from elicitation_core.workshop.session import Session
 from elicitation_core.workshop.storage.drafts import Draft
 from elicitation_core.workshop.store import Holder
@@ -93,6 +94,20 @@ class Desk:
         )
         refusals.show(key)
 
+    def gated(
+        self,
+        label: str,
+        key: str,
+        command: Command,
+        obstacle: str | None,
+        aside: str,
+        primary: bool = True,
+    ) -> None:
+        """A button beside what it will do, or else beside what stands in its way."""
+        with st.container(horizontal=True, vertical_alignment="center", key=f"{key}-row"):
+            self.button(label, key, command, primary, disabled=bool(obstacle))
+            text.say(obstacle or aside)
+
     def choice(
         self,
         widget: Callable[..., object],
@@ -136,6 +151,9 @@ class Desk:
 
     def cohort(self, survival: Survival) -> tuple[LifeTable, Cohort]:
         return self._workshop.cohort(self._seat, survival)
+
+    def panel(self) -> Panel:
+        return self._workshop.panel(self._seat)
 
     def session(self) -> Session:
         return self._workshop.session(self._seat)

@@ -5,10 +5,12 @@ from elicitation_core.report.exports import WRITERS
 from elicitation_core.report.record import record
 from elicitation_core.workshop import rio
 from elicitation_core.workshop.asking.bins import BinMethod, even_edges
+from elicitation_core.workshop.asking.four_step import FourStepMethod
 from elicitation_core.workshop.asking.prior_sample import PriorSampleMethod
 from elicitation_core.workshop.asking.quantiles import QUARTILES, TERTILES, QuantileMethod
 from elicitation_core.workshop.challenges import CHECKED, FIT
 from elicitation_core.workshop.commands import (
+    aggregating,
     agreeing,
     data,
     discussion,
@@ -19,6 +21,7 @@ from elicitation_core.workshop.commands import (
     setup,
 )
 from elicitation_core.workshop.events import Place
+from elicitation_core.workshop.protocols import PROTOCOLS, SHELF
 from elicitation_core.workshop.quantities import Survival
 from elicitation_core.workshop.scales import PROPORTION
 from elicitation_core.workshop.seats import Person
@@ -35,6 +38,7 @@ METHODS = {
         BinMethod(format="intervals", edges=(0, 0.1, 0.15, 0.2, 1)),
         BinMethod(format="roulette", edges=even_edges(0, 1, 10)),
         PriorSampleMethod(),
+        FourStepMethod(),
     )
 }
 
@@ -58,8 +62,8 @@ class Meeting:
         self.workshop = workshop
 
     @classmethod
-    def prepared(cls, store, names=NAMES):
-        self = cls(store.create("Veterans", fictional=True))
+    def prepared(cls, store, names=NAMES, protocol=SHELF):
+        self = cls(store.create("Veterans", fictional=True, protocol=protocol))
         self.lead(data.add_dataset("Veterans' trial", ec.read_survival(VETERAN), "days"))
         for arm in ("standard", "test"):
             self.lead(setup.define_quantity(self.survival(arm)))
@@ -162,8 +166,12 @@ class Meeting:
         elif step.kind == "hazard":
             self.lead(discussion.judge_hazard(step.quantity, "age", "no"))
             self.lead(discussion.judge_hazard(step.quantity, "net", "uncertain"))
-        elif step.kind == "reveal" and not elicitation.revealed:
-            self.lead(meeting.reveal(step.quantity))
+        elif step.kind in ("reveal", "feedback") and self.view().console.obstacle:
+            self.lead(meeting.reveal(step.id))
+        elif step.kind == "aggregate" and self.view().console.obstacle:
+            self.lead(aggregating.aggregate())
+        elif step.kind == "answers" and self.view().console.obstacle:
+            self.lead(aggregating.reveal_seeds())
         elif step.kind == "agree" and not elicitation.closure:
             self.propose(step.quantity)
             self.accept(step.quantity)
@@ -202,6 +210,10 @@ class Practice(Meeting):
         super().finish_step()
 
 
+def four_steps(*values):
+    return dict(zip(("lowest", "best", "highest", "confidence"), map(str, values), strict=True))
+
+
 def chips(*amounts):
     return {f"bin{i}": str(amount) for i, amount in enumerate(amounts)}
 
@@ -214,6 +226,7 @@ ANSWERS = {
     "intervals": lambda k: chips(25 - k, 30, 25, 20 + k),
     "roulette": lambda k: chips(5, 9, 4 + k, 2),
     "prior_sample": lambda k: {"estimate": str(14 + k), "size": "30"},
+    "four_step": lambda k: four_steps(5 + k, 14 + k, 30 + k, 70),
 }
 
 
@@ -248,3 +261,23 @@ class General(Meeting):
         self.lead(agreeing.give_probabilities(quantity, probabilities))
         usual = rio.fits(self.state.elicitations[quantity].questions, scale)[1]
         self.lead(agreeing.propose_fit(quantity, family or usual))
+
+
+TRUTHS = (0.1234, 0.1777, 0.3391)
+
+
+class Seeded(General):
+    """Any protocol, with one target and then three seeds."""
+
+    @classmethod
+    def under(cls, store, name, truths=TRUTHS, group_judges=False):
+        protocol = PROTOCOLS[name]
+        self = cls(store.create(name, fictional=True, protocol=protocol))
+        self.lead(setup.define_quantity(PROPORTION, "Uptake", "Defined.", protocol.question))
+        for number, truth in enumerate(truths, 1):
+            about = PROPORTION, f"Seed {number}", "Known.", protocol.question
+            self.lead(setup.define_quantity(*about, seed=True, group_judges=group_judges))
+            self.lead(aggregating.answer_seed(self.state.order[-1], truth, "A registry."))
+        for name in NAMES[:3]:
+            self.invite(name)
+        return self

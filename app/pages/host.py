@@ -11,9 +11,18 @@ from elicitation_core import InputError
 from elicitation_core.numbers import count
 from elicitation_core.workshop.commands import panel, setup
 from elicitation_core.workshop.live import Workshop
+from elicitation_core.workshop.protocols import PROTOCOLS
 from elicitation_core.workshop.seats import HOST
 from elicitation_core.workshop.store import RESTORED, Holder
 
+ABOUT = {
+    "SHELF": "The group discusses, and agrees one distribution. TSD 26 is written around it.",
+    "Classical Model": "Experts answer alone, and are weighted by how they do on seed questions.",
+    "IDEA": "Two private rounds with anonymous discussion between, then an average.",
+    "Delphi, by interviews": "Any number of anonymous rounds, each expert with the facilitator.",
+    "Delphi, by survey": "The same without interviews. TSD 26 does not accept this.",
+    "MRC": "A curve for each expert, optional discussion, then an equal-weight pool.",
+}
 DEMO_SEATS = {
     "facilitator": ("Facilitator", "Start here. This console runs the meeting."),
     "screen": ("Shared screen", "What the facilitator shares in the video call."),
@@ -32,11 +41,17 @@ def page(site: Site) -> None:
             _demo(site, demos[0])
         text.heading("Your workshops", 1)
         title = f"title-{len(workshops)}"
+
+        def create() -> None:
+            store.create(st.session_state[title], protocol=PROTOCOLS[st.session_state["protocol"]])
+
         with st.form("new-workshop", border=False):
             st.text_input("Title of a new workshop", key=title)
+            st.radio("Protocol", PROTOCOLS, captions=list(ABOUT.values()), key="protocol")
             st.form_submit_button(
                 "Create the workshop",
-                on_click=lambda: _attempt("create", lambda: store.create(st.session_state[title])),
+                on_click=_attempt,
+                args=("create", create),
                 type="secondary" if workshops else "primary",
             )
         refusals.show("create")
@@ -92,7 +107,7 @@ def _workshop(site: Site, workshop: Workshop) -> None:
         where = "Archived: its links do not work" if state.archived else state.title(state.step)
         experts = count(len(state.present), "expert")
     text.heading(state.details.title + " (restored)" * key.endswith(RESTORED), 3)
-    text.say(f"{where} · {experts} · folder {key}", style="quiet")
+    text.say(f"{where} · {state.protocol.name} · {experts} · folder {key}", style="quiet")
     if not state.archived:
         st.link_button("Open as facilitator", _link(site, workshop, "facilitator"))
     with st.expander("Link, backup, archive and delete", key=f"manage-{key}", type="compact"):

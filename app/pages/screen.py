@@ -43,11 +43,19 @@ def page(desk: Desk) -> None:
             room.evidence(view.findings[str(view.part)])
         case "training":
             _training(view)
-        case "judge" if step.quantity is None:
+        case "judge" if step.stage.round == 1:
             _questions(view)
+        case "judge" if step.quantity is None:
+            text.say("On your own page, keep or revise each answer, in private.", style="large")
         case "judge":
             text.say("On your own page, keep your answer or revise it. Either is fine.")
-            room.group(490)
+            room.band() if step.stage.band else room.group(490)
+        case "feedback":
+            room.round_feedback()
+        case "aggregate":
+            room.result()
+        case "answers":
+            room.seed()
         case "hazard":
             room.hazard()
         case "reveal":
@@ -64,11 +72,9 @@ def page(desk: Desk) -> None:
 
 def _title(view: View) -> str:
     step = view.step
-    if step.kind == "evidence":
-        return f"The evidence: {view.parts[str(view.part)]}"
     if step.kind == "training" and view.part in LESSONS:
         return LESSONS[view.part].title
-    if step.quantity:
+    if step.quantity or view.part in view.findings:
         return f"{step.stage.title}: {view.current.quantity.name}"
     return {"prepare": "Welcome", "record": "Thank you"}.get(step.kind, step.stage.title)
 

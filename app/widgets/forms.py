@@ -166,11 +166,11 @@ class Form:
         st.button(label, key=key, on_click=press, type="primary" if primary else "secondary")
         refusals.show(key)
 
-    def opener(self, label: str, primary: bool = False) -> None:
+    def opener(self, label: str, primary: bool = False, action: str = "open") -> None:
         """A button that begins the form, for a page that draws it only once `is_begun`."""
         st.button(
             label,
-            key=self.key("open"),
+            key=self.key(action),
             on_click=lambda: self.update(opened=True),
             type="primary" if primary else "secondary",
         )

@@ -24,10 +24,14 @@ NOTE_ROOM, RECAP_ROOM = 320, 1600
 
 
 class Room:
-    """`shared` lays things side by side in large lettering; otherwise they are stacked."""
+    """`shared` lays things side by side in large lettering; otherwise they are stacked.
 
-    def __init__(self, view: View, shared: bool = False) -> None:
-        self.view, self.shared = view, shared
+    An expert who goes at their own pace can look at another `quantity` than the room does.
+    """
+
+    def __init__(self, view: View, shared: bool = False, quantity: str | None = None) -> None:
+        self.view = view.model_copy(update={"part": quantity}) if quantity else view
+        self.shared = shared
         self.me = view.me.letter if view.me else None
 
     def _sides(self, *widths: int) -> Sequence[AbstractContextManager[object]]:
@@ -121,6 +125,9 @@ class Room:
 
     def reveal(self) -> None:
         findings = self.view.current
+        if self.view.step.stage.band and not findings.revealed:
+            self.band()
+            return
         if not findings.revealed:
             text.say(
                 "In a moment, everyone's judgements will appear here, by letter.", style="large"
@@ -130,13 +137,78 @@ class Room:
         if findings.scenario and (curve := findings.quantity.survival):
             text.say(phrases.scenario(findings.scenario, curve), "The scenario band.")
 
-    def reasons(self) -> None:
+    def band(self) -> None:
+        findings = self.view.current
+        band, curve, evidence = findings.scenario, findings.quantity.survival, findings.evidence
+        if band and curve and evidence:
+            content = survival.scenario_fit(evidence, curve, band)
+            chart(content, "band", self.shared, self._height(440))
+            text.say(phrases.scenario(band, curve), "The scenario band.")
+        else:
+            text.say(findings.reason or "The facilitator is choosing the scenario.")
+
+    def round_feedback(self) -> None:
+        """A round's judgements, with how they have converged once there is more than one."""
+        findings = self.view.current
+        if not (findings.statements and len(findings.rounds) > 1):
+            self.reveal()
+            return
+        now, course = self._sides(3, 2)
+        with now:
+            self.reveal()
+        with course:
+            content = judgements.convergence(findings.rounds, findings.quantity)
+            chart(content, "convergence", self.shared, self._height(440))
+            text.say(content.summary, style="quiet")
+
+    def discussion(self) -> None:
+        for post in self.view.current.posts:
+            you = " (you)" if post.expert and post.expert == self.me else ""
+            text.say(post.text, f"{phrases.author(post)}{you}:")
+
+    def result(self) -> None:
+        findings = self.view.current
+        if self.view.part is None:
+            text.say("In a moment, the results will appear here.", style="large")
+        elif findings.result is None:
+            text.say("Nobody gave values for this question, so it has no result.", style="large")
+        else:
+            _, median, interval, _ = phrases.results(findings)[0]
+            text.say(f"The median is {median}, with a 90% chance of {interval}.", style="large")
+            chart(
+                distributions.comparison(findings, self.me),
+                "result",
+                self.shared,
+                self._height(470),
+            )
+            text.say(f"{phrases.acceptance(findings)}.", style="quiet")
+
+    def seed(self) -> None:
+        findings = self.view.current
+        if self.view.part is None:
+            text.say("In a moment, we will see the seeds' true values.", style="large")
+            return
+        text.say(phrases.true_value(findings), "The true value:", "large")
+        if findings.statements:
+            self._against(findings.realisation.value if findings.realisation else None, 470)
+
+    def _against(self, truth: float | None, height: int) -> None:
+        findings = self.view.current
+        beside = distributions.put_forward(findings)
+        content = judgements.bars(
+            findings.statements, findings.quantity, None, beside, self.me, truth
+        )
+        chart(content, "against-truth", self.shared, self._height(height))
+
+    def reasons(self, folded: bool = True) -> None:
         rows = [
             [who, ("" if answer.statement else "Declined. ") + answer.rationale]
             for who, history in self.view.current.answers.items()
             if (answer := history.current)
         ]
-        text.table(Table(["Expert", "Their reasons"], rows), folded_as="Everyone's reasons")
+        text.table(
+            Table(["Expert", "Their reasons"], rows), folded_as="Everyone's reasons" * folded
+        )
 
     def disagreements(self) -> None:
         findings = self.view.current
@@ -256,12 +328,9 @@ class Room:
             chart(survival.whole_follow_up(truth, curve), "whole", self.shared, self._height(480))
         if findings.statements:
             with judged:
-                beside = distributions.put_forward(findings)
-                content = judgements.against_truth(
-                    findings.statements, findings.quantity, truth.estimate.survival, beside, self.me
-                )
-                chart(content, "against-truth", self.shared, self._height(480))
+                self._against(truth.estimate.survival, 480)
 
     def results(self) -> None:
-        rows = [row[:3] for f in self.view.findings.values() for row in phrases.results(f)]
-        text.table(Table(["Question", "RIO's median", "90% sure it is within"], rows))
+        targets = [f for f in self.view.findings.values() if not f.quantity.seed]
+        rows = [row[:3] for findings in targets for row in phrases.results(findings)]
+        text.table(Table(["Question", "Median", "90% sure it is within"], rows))

@@ -104,7 +104,7 @@ def density(proposal: Proposal, quantity: Quantity, rivals: Sequence[Proposal] =
             for (left, right), (*_, share), level in shares
         ]
     return Chart(
-        "The density of RIO's distribution: higher where values are more believable.",
+        "The distribution's density: higher where values are more believable.",
         ruler.axis,
         Axis("", 0, 1.3 * top, ticks=[]),
         marks,
@@ -122,7 +122,7 @@ def cumulative(proposal: Proposal, quantity: Quantity) -> Chart:
         values, probs = np.array(proposal.questions.points).T
         marks.append(Dots(ruler.at(values), (100 * probs).tolist(), name="RIO's answers"))
     return Chart(
-        "RIO's probability that the true value is at or below each figure.",
+        "The probability that the true value is at or below each figure.",
         ruler.axis,
         _CUMULATIVE,
         marks,
@@ -157,7 +157,9 @@ def put_forward(findings: Findings) -> dict[str, Distribution]:
     if attempt is None:
         return {}
     outcomes = attempt.outcomes
-    names = ["RIO"] if len(outcomes) == 1 else ["RIO 1", "RIO 2"]
+    names = (
+        ["Result" if attempt.computed_by else "RIO"] if len(outcomes) == 1 else ["RIO 1", "RIO 2"]
+    )
     shown = {name: o.proposal.distribution for name, o in zip(names, outcomes, strict=True)}
     if findings.closure and findings.closure.pool and not attempt.members:
         shown["Pool"] = findings.closure.pool

@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
+from statistics import fmean
 
 from elicitation_core.charts.ruler import Ruler
 from elicitation_core.charts.spec import (
@@ -11,6 +13,7 @@ from elicitation_core.charts.spec import (
     INK,
     PALE,
     QUARTERS,
+    SERIES,
     Area,
     Axis,
     Boxes,
@@ -20,13 +23,15 @@ from elicitation_core.charts.spec import (
     Line,
     Mark,
     Table,
-    padded,
+    expert_colour,
 )
 from elicitation_core.distributions.forms import Distribution
 from elicitation_core.numbers import listed, ordinal, stated_percent
 from elicitation_core.survival.scenario import Scenario
 from elicitation_core.workshop.asking import Statement
 from elicitation_core.workshop.asking.base import OUTLINE, Bar
+from elicitation_core.workshop.asking.four_step import LEVELS as STANDARD
+from elicitation_core.workshop.asking.four_step import FourStep
 from elicitation_core.workshop.quantities import Quantity
 from elicitation_core.workshop.rio import Questions
 
@@ -35,6 +40,7 @@ _SUMMARIES = {
     "tertiles": "Each bar spans an expert's limits. The dark middle part and each pale end have a "
     "third of their belief.",
     "quantiles": "Each bar spans an expert's limits, and changes shade at the {} percentiles.",
+    "four_step": "Each bar is an expert's range, standardised so that they are 80% sure of it.",
     "prior_sample": "Each bar spans an expert's 1st to 99th percentiles in four quarters.",
 }
 _IN_QUARTERS = "Each bar spans an expert's limits in four equally likely ranges."
@@ -70,12 +76,17 @@ def bars(
     scenario: Scenario | None = None,
     beside: Mapping[str, Distribution] | None = None,
     me: str | None = None,
+    truth: float | None = None,
 ) -> Chart:
     """A coloured bar for each expert, and for each distribution that is put `beside` them."""
     rows = {_you(who, me): statement.bar for who, statement in statements.items()}
-    rows |= {name: Bar(tuple(form.ppf(OUTLINE).tolist())) for name, form in (beside or {}).items()}
+    four_step = quantity.method.format == "four_step"
+    for name, form in (beside or {}).items():
+        values = tuple(form.ppf(STANDARD if four_step else OUTLINE).tolist())
+        rows[name] = Bar(values, STANDARD if four_step else Bar(values).levels)
     band = [scenario.lower, scenario.upper] if scenario else []
-    ruler = Ruler(quantity, [*band, *(value for bar in rows.values() for value in bar.values)])
+    spanned = [*band, *(value for bar in rows.values() for value in bar.values)]
+    ruler = Ruler(quantity, spanned if truth is None else [*spanned, truth])
     across = _rows(list(rows))
 
     boxes: dict[str, list[tuple[float, float, float, float]]] = {}
@@ -89,11 +100,15 @@ def bars(
         marks.insert(0, Area(ruler.at(band), ends[:1] * 2, ends[1:] * 2, GREY, opacity=0.1))
         for edge, name in zip(ruler.at(band), ("Scenario band", ""), strict=True):
             marks.append(Line([edge] * 2, ends, INK, name, dashed=True, width=2))
+    if truth is not None:
+        marks.append(
+            Line([ruler.at(truth)] * 2, [across.low, across.high], INK, "True value", width=4)
+        )
     summary = _SUMMARIES.get(quantity.method.format, _IN_QUARTERS)
     if quantity.method.format == "quantiles":
         summary = summary.format(listed([ordinal(100 * level) for level in quantity.method.levels]))
     if all(0.5 in bar.levels for bar in rows.values()):
-        summary += " Blue meets orange at the median."
+        summary += f" Blue meets orange at the {'best estimate' if four_step else 'median'}."
     return Chart(
         summary,
         ruler.axis,
@@ -105,18 +120,23 @@ def bars(
     )
 
 
-def against_truth(
-    statements: Mapping[str, Statement],
-    quantity: Quantity,
-    truth: float,
-    beside: Mapping[str, Distribution],
-    me: str | None = None,
-) -> Chart:
-    chart = bars(statements, quantity, beside=beside, me=me)
-    place = quantity.scale.factor * truth
-    low, high = padded(min(chart.x.low, place), max(chart.x.high, place), 0.02)
-    line = Line([place] * 2, [chart.y.low, chart.y.high], INK, "What happened", width=4)
-    return replace(chart, x=replace(chart.x, low=low, high=high), marks=[*chart.marks, line])
+def standardised(answer: FourStep, quantity: Quantity) -> Chart:
+    """An expert's own range, over the one that they would be 80% sure of."""
+    low, best, high, _ = answer.interval()
+    ruler = Ruler(quantity, [low, high, answer.lowest, answer.highest])
+    given, standard = ruler.at([answer.lowest, answer.highest]), ruler.at([low, high])
+    return Chart(
+        "Your range, and the range that you would be 80% sure of.",
+        ruler.axis,
+        Axis("", 1.6, -0.6, [(0, "Yours"), (1, "80% sure")], grid=False),
+        [
+            Boxes([(given[0], given[1], -0.2, 0.2)], GREY),
+            Boxes([(standard[0], standard[1], 0.8, 1.2)]),
+            Dots([ruler.at(best)] * 2, [0, 1]),
+        ],
+        Table(quantity.method.header, [answer.cells(quantity.scale)]),
+        height=0.55,
+    )
 
 
 def change(
@@ -156,6 +176,35 @@ def change(
         ),
         height=_height(3 * len(experts) // 2),
         rows=len(experts),
+    )
+
+
+def convergence(rounds: Mapping[int, Mapping[str, Statement]], quantity: Quantity) -> Chart:
+    """Every expert's median, round by round."""
+    medians = {n: {who: s.five[2] for who, s in said.items()} for n, said in rounds.items() if said}
+    ruler = Ruler(quantity, [value for given in medians.values() for value in given.values()])
+    marks: list[Mark] = []
+    experts = list(dict.fromkeys(who for given in medians.values() for who in given))
+    for who in experts:
+        numbers = [n for n, given in medians.items() if who in given]
+        places, colour = ruler.at([medians[n][who] for n in numbers]), expert_colour(who)
+        name = who if len(experts) <= len(SERIES) else ""
+        marks += [Line(numbers, places, colour, name), Dots(numbers, places, colour, size=9)]
+    rows = []
+    for n, given in medians.items():
+        low, high = min(given.values()), max(given.values())
+        width = fmean(s.five[3] - s.five[1] for s in rounds[n].values())
+        before = rounds.get(n - 1)
+        revised = sum(before.get(who, s) != s for who, s in rounds[n].items()) if before else "–"
+        say = partial(quantity.scale.rounded, spread=width)
+        rows.append([str(n), f"{say(low)} to {say(high)}", say(width), str(revised)])
+    return Chart(
+        f"Each line is an expert's median. They ran from {rows[0][1]}, and now run from "
+        f"{rows[-1][1]}.",
+        Axis("Round", min(medians) - 0.2, max(medians) + 0.2, [(n, str(n)) for n in medians]),
+        replace(ruler.axis, title="Median"),
+        marks,
+        Table(["Round", "Medians", "Mean width of the middle half", "Experts who revised"], rows),
     )
 
 

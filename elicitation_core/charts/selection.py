@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import cycle, pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -25,13 +26,31 @@ from elicitation_core.charts.spec import (
 )
 from elicitation_core.charts.survival import stairs
 from elicitation_core.distributions.forms import Distribution
+from elicitation_core.distributions.shapes import Array
 from elicitation_core.numbers import amount, ordinal, percent
 from elicitation_core.survival.evidence import Evidence
 from elicitation_core.survival.lifetimes import LIFETIMES
 from elicitation_core.survival.means import Spread
 from elicitation_core.survival.models import SurvivalModel
 from elicitation_core.survival.selection import CHECK_LEVELS, Appraisal, DrawsSummary
+from elicitation_core.workshop.findings import ModelChoice
 from elicitation_core.workshop.quantities import Survival
+
+
+class Chosen(NamedTuple):
+    name: str
+    survival: Survival
+    choice: ModelChoice
+
+    def hazard(self, model: str, drawn: bool, times: Array) -> Array:
+        """The median over the drawn curves, or the fitted model's own."""
+        summary = self.choice.draws[model]
+        if not drawn:
+            return np.asarray(fitted(self.choice.appraisal)[model].hazard(times))
+        if isinstance(summary, str):
+            return np.full(len(times), np.nan)
+        middles = [(a + b) / 2 for a, b in pairwise(summary.times)]
+        return np.interp(times, middles, summary.hazard[2])
 
 
 def fitted(appraisal: Appraisal) -> dict[str, SurvivalModel]:
@@ -53,7 +72,7 @@ def curves(appraisal: Appraisal, evidence: Evidence, survival: Survival) -> Char
     beside, rio = _population(appraisal, False), appraisal.rio
     if survival.given is None:
         ends = [100 * rio.lower, 100 * rio.upper]
-        beside.append(Line([survival.target] * 2, ends, INK, "RIO's 90% interval", width=7))
+        beside.append(Line([survival.target] * 2, ends, INK, "The experts' 90% interval", width=7))
     marked = {"T": survival.target}
     return models.survival_curves(
         fitted(appraisal), evidence, survival, appraisal.horizon, marked, beside
@@ -68,7 +87,7 @@ def hazards(appraisal: Appraisal, survival: Survival) -> Chart:
 
 def intervals(appraisal: Appraisal, survival: Survival) -> Chart:
     rio = appraisal.rio
-    rows = [("RIO", INK, rio, "–")] + [
+    rows = [("Experts", INK, rio, "–")] + [
         (LIFETIMES[name].label, models.COLOURS[name], c.at_target, f"{c.overlap:.0%}")
         for name, c in appraisal.candidates.items()
     ]
@@ -79,7 +98,7 @@ def intervals(appraisal: Appraisal, survival: Survival) -> Chart:
     spreads = [row[2] for row in rows]
     marks.append(Dots([100 * s.centre for s in spreads], list(range(len(rows))), INK, size=11))
     return Chart(
-        "The median and 90% interval of each model, under RIO's.",
+        "The median and 90% interval of each model, under the experts'.",
         Axis(
             f"Patients {survival.state}",
             *padded(100 * min(s.lower for s in spreads), 100 * max(s.upper for s in spreads)),
@@ -88,36 +107,40 @@ def intervals(appraisal: Appraisal, survival: Survival) -> Chart:
         Axis("", edge, -0.6, ticks=[(y, row[0]) for y, row in enumerate(rows)], grid=False),
         marks,
         Table(
-            ["", "Median", "90% interval", "Overlap with RIO's"],
+            ["", "Median", "90% interval", "Overlap with the experts'"],
             [[name, *in_percent(spread), overlap] for name, _, spread, overlap in rows],
         ),
     )
 
 
-def hazard_ratios(
-    pairs: Sequence[tuple[SurvivalModel, SurvivalModel]],
-    arms: tuple[Survival, Survival],
-    horizon: float,
-) -> Chart:
-    """The first of each pair's hazard over the second's. The arms share a unit of time."""
+def hazard_ratios(pairs: Sequence[tuple[str, str]], first: Chosen, second: Chosen) -> Chart:
+    """The first arm's hazard over the second's, for each pair of models. Their units are alike."""
+    horizon = min(first.choice.appraisal.horizon, second.choice.appraisal.horizon)
     times, tabled = np.linspace(0, horizon, 201)[1:], np.linspace(0, horizon, 6)[1:]
-    marks: list[Mark] = [Line([0, horizon], [0, 0], GREY, dashed=True, width=1.5)]
+    marks: list[Mark] = [Line([0, horizon], [0, 0], GREY, width=1)]
     rows, reach = [], 0.35
     for (top, bottom), colour in zip(pairs, cycle(SERIES)):
-        name = top.label if top.name == bottom.name else f"{top.label} / {bottom.label}"
-        with np.errstate(all="ignore"):
-            logs, ratios = (np.log10(top.hazard(t) / bottom.hazard(t)) for t in (times, tabled))
-        shown = np.abs(logs) < 3
-        marks.append(Line(times[shown].tolist(), logs[shown].tolist(), colour, name, width=2))
-        rows.append([name, *(amount(10**r, 3) if abs(r) < 9 else "–" for r in ratios)])
-        reach = max(reach, min(1.5, 1.1 * float(np.abs(logs[shown]).max(initial=0))))
+        name = " / ".join(LIFETIMES[model].label for model in dict.fromkeys([top, bottom]))
+        for drawn, kind in ((True, "Through the experts' values"), (False, "The models alone")):
+            with np.errstate(all="ignore"):
+                logs, ratios = (
+                    np.log10(first.hazard(top, drawn, t) / second.hazard(bottom, drawn, t))
+                    for t in (times, tabled)
+                )
+            shown = np.abs(logs) < 3
+            x, y = times[shown].tolist(), logs[shown].tolist()
+            marks.append(Line(x, y, colour, name * drawn, not drawn, 2.5 if drawn else 1.2))
+            rows.append([name, kind, *(amount(10**r, 3) if abs(r) < 9 else "–" for r in ratios)])
+            reach = max(reach, min(1.5, 1.1 * float(np.abs(logs[shown]).max(initial=0))))
     ticks = [(float(np.log10(value)), amount(value, 3)) for value in {1, *log_ticks(-reach, reach)}]
     return Chart(
-        f"The hazard in “{arms[0].arm}” over that in “{arms[1].arm}”. Below 1 favours the first.",
-        models.time_axis(arms[0], horizon),
+        f"The hazard for “{first.name}” over that for “{second.name}”. Below 1, "
+        f"“{first.survival.arm}” does better. Solid lines are for the drawn curves, which pass "
+        "through the experts' values; dashed lines are for the models alone.",
+        models.time_axis(first.survival, horizon),
         Axis("Hazard ratio", -reach, reach, sorted(ticks)),
         marks,
-        Table(["Models", *map(arms[0].time, tabled)], rows),
+        Table(["Model in each arm", "Curves", *map(first.survival.time, tabled)], rows),
         height=1.2,
     )
 
@@ -140,7 +163,7 @@ def fan(
     at_target = int(np.abs(np.subtract(summary.times, survival.target)).argmin())
     columns = sorted({at_target, *range(0, len(summary.times), 10), len(summary.times) - 1})
     return Chart(
-        "The drawn curves follow the trial, and then pass through RIO's distribution at T.",
+        "The drawn curves follow the trial, and then pass through the experts' distribution at T.",
         models.time_axis(survival, appraisal.horizon),
         Axis(f"Patients {survival.outcome}", -2, 103, suffix="%"),
         [
@@ -166,7 +189,8 @@ def drawn_hazard(summary: DrawsSummary, appraisal: Appraisal, survival: Survival
     return Chart(
         f"At the end of the data the hazard is multiplied by k, which has a median of "
         f"{amount(summary.factor.centre, 2)} (90% from {amount(summary.factor.lower, 2)} to "
-        f"{amount(summary.factor.upper, 2)}). A k far from 1 says that this model suits RIO badly.",
+        f"{amount(summary.factor.upper, 2)}). A k far from 1 says that this model suits the "
+        "experts badly.",
         models.time_axis(survival, appraisal.horizon),
         Axis(f"Hazard per {unit}", 0, 1.3 * float(np.percentile(summary.hazard[-1], 80))),
         [*_bands(middles, summary.hazard, 1), *_population(appraisal, True)],
@@ -178,26 +202,26 @@ def drawn_hazard(summary: DrawsSummary, appraisal: Appraisal, survival: Survival
 
 
 def check(summaries: Mapping[str, DrawsSummary], rio: Distribution, survival: Survival) -> Chart:
-    """Recommendation 21: the curves' distribution at T should be RIO's own."""
+    """Recommendation 21: the curves' distribution at T should be the experts' own."""
     levels, heights = np.linspace(0.002, 0.998, 200), [100 * level for level in CHECK_LEVELS]
     values = 100 * rio.ppf(levels)
     drawn = {LIFETIMES[name].label: summary.percentiles for name, summary in summaries.items()}
     dots = [100 * value for percentiles in drawn.values() for value in percentiles]
     gap = max(np.abs(rio.cdf(percentiles) - CHECK_LEVELS).max() for percentiles in drawn.values())
     return Chart(
-        f"The curves' percentiles at T lie on RIO's distribution, to within {100 * gap:.2f} "
+        f"The curves' percentiles at T lie on the experts' distribution, to within {100 * gap:.2f} "
         "percentage points of probability. So the trial is not counted twice.",
         Axis(f"Patients {survival.state}", *padded(values[0], values[-1]), suffix="%"),
         Axis("Chance of this or less", -3, 103, suffix="%"),
         [
-            Line(values.tolist(), (100 * levels).tolist(), BLUE, "RIO"),
+            Line(values.tolist(), (100 * levels).tolist(), BLUE, "The experts"),
             Dots(dots, heights * len(drawn), ORANGE, "The drawn curves"),
         ],
         Table(
             ["Percentile", *map(ordinal, heights)],
             [
                 [name, *map(percent, row)]
-                for name, row in {"RIO": rio.ppf(CHECK_LEVELS), **drawn}.items()
+                for name, row in {"The experts": rio.ppf(CHECK_LEVELS), **drawn}.items()
             ],
         ),
     )

@@ -90,7 +90,8 @@ def parse_study(dtt: bytes, rls: bytes | None) -> Study:
         if name in seen or (name not in items and value == value):
             raise InputError(f"{where} has “{name}”, which is repeated or is not in the .dtt file.")
         seen.add(name)
-        if item := items.get(name):
+        if name in items:
+            item = items[name]
             if fault := problem([value], item.log):
                 raise InputError(f"{where} has a true value that {fault}.")
             items[name] = Item(

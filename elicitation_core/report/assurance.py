@@ -41,6 +41,7 @@ def approval(session: Session) -> str:
     if found.sent is None:
         return "This record has not been sent to the experts for approval."
     lapsed = f" Another {found.lapsed} approved only an earlier version." * bool(found.lapsed)
+    lapsed += f" A change is asked for by {found.objecting}." * bool(found.objecting)
     whole = " in its unredacted form" * bool(session.withheld)
     return (
         f"Of {count(experts, 'expert')}, {found.approved} approved version {found.version} of "

@@ -19,8 +19,10 @@ _ABOUT = (
 def dossier(view: View, load: Callable[[str], bytes] = lambda _: b"") -> Document:
     """`load` gives an attachment's content. A part with nothing in it is left out."""
     notices = ["Fictional example: the experts are invented."] * view.fictional
+    notices += ["Confidential: for the panel only, and not to be passed on."] * view.is_confidential
     doc = Document(view.title, "Evidence dossier", notices)
     doc.blocks.append(Contents())
+    view = _without_seeds(view)
     filled = filled_in(view)
     for part, title in PARTS.items():
         items = [item for item in view.items if item.part == part]
@@ -39,8 +41,14 @@ def dossier(view: View, load: Callable[[str], bytes] = lambda _: b"") -> Documen
     return doc
 
 
+def _without_seeds(view: View) -> View:
+    targets = {q: findings for q, findings in view.findings.items() if not findings.quantity.seed}
+    return view.model_copy(update={"findings": targets})
+
+
 def filled_in(view: View) -> set[Part]:
     """The parts that the app has something to say in."""
+    view = _without_seeds(view)
     arms = [arm.evidence for arm in evidence.arms(view.findings.values())]
     known: dict[Part, object] = {
         "overview": True,

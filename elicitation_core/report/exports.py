@@ -2,12 +2,14 @@
 
 import io
 import re
+import zipfile
 from collections.abc import Callable, Mapping
 from functools import partial
 
 import numpy as np
 
 from elicitation_core.errors import InputError
+from elicitation_core.files.excalibur import write_study
 from elicitation_core.files.shelf_csv import write_panel, write_trial
 from elicitation_core.numbers import parse_number
 from elicitation_core.report import html, word
@@ -19,6 +21,7 @@ from elicitation_core.report.spreadsheets import results
 from elicitation_core.workshop.findings import Findings
 from elicitation_core.workshop.live import NoAccessError, Workshop
 from elicitation_core.workshop.redaction import redacted
+from elicitation_core.workshop.scores import Panel
 from elicitation_core.workshop.seats import TEAM, Seat
 from elicitation_core.workshop.session import Session
 
@@ -77,6 +80,19 @@ def _by_name(workshop: Workshop, seat: Seat, options: Options) -> bytes:
     return write_panel(statements, quantity.method, quantity.scale, options.get("layout", ""))
 
 
+def _study(by_name: bool, workshop: Workshop, seat: Seat, options: Options) -> bytes:
+    """Excalibur's two files. Names too long for them are numbered, so a key goes with them."""
+    panel = workshop.panel(seat) if by_name else Panel.shown(workshop.session(seat).quantities)
+    study, content = panel.study(), io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        for suffix, text in zip((".dtt", ".rls"), write_study(study), strict=True):
+            archive.writestr(f"study{suffix}", text)
+        archive.writestr(
+            "experts.txt", "".join(f"{n} {e}\n" for n, e in enumerate(study.experts, 1))
+        )
+    return content.getvalue()
+
+
 def _session(workshop: Workshop, seat: Seat, options: Options) -> Session:
     session = workshop.session(seat)
     return redacted(session) if options.get("redacted") else session
@@ -127,6 +143,8 @@ EXPORTS: dict[str, Export] = {
     "session.json": lambda *asked: _session(*asked).model_dump_json(indent=1).encode(),
     "results.xlsx": lambda *asked: results(_session(*asked)),
     "bayesian.zip": _bayesian,
+    "study.zip": partial(_study, False),
+    "study-confidential.zip": partial(_study, True),
     "samples.csv": _samples,
     "judgements.csv": _by_letter,
     "judgements-confidential.csv": _by_name,

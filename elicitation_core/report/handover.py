@@ -38,7 +38,7 @@ class CurveRequest:
         """From zero to the first cycle that reaches the horizon."""
         horizon = self.analysis.horizon
         if not horizon / MAX_CYCLES <= self.cycle <= horizon:
-            raise InputError(f"The horizon must be from 1 to {MAX_CYCLES:,} cycles long.")
+            raise InputError(f"Choose a cycle that fits the horizon 1 to {MAX_CYCLES:,} times.")
         cycles = math.ceil(horizon / self.cycle - 1e-9)
         if self.n * (cycles + 1) > MAX_CELLS[suffix]:
             most = MAX_CELLS[suffix] // (cycles + 1)
@@ -58,6 +58,9 @@ class CurveRequest:
         about: list[list[object]] = [
             ["Quantity", name],
             ["Model", LIFETIMES[self.model].label],
+            ["The data end at", analysis.arm.follow_up],
+            ["T", analysis.target],
+            ["The experts' 5th, 50th and 95th percentiles", *analysis.rio.ppf([0.05, 0.5, 0.95])],
             ["Times are in", analysis.time_unit],
             ["Cycle", self.cycle],
             ["Seed", self.seed],
@@ -79,9 +82,10 @@ def caution(handover: Handover, survival: Survival) -> str:
     twice = "may still count" if survival.given else "counts"
     return (
         f"This is for {handover.package} alone: it describes patients {survival.state}. It differs "
-        f"from RIO's distribution by at most {100 * handover.error:.1f} percentage points of "
+        f"from the experts' distribution by at most {100 * handover.error:.1f} percentage points "
+        "of "
         f"probability. The experts saw the trial, so updating on it as well {twice} it twice. "
-        "Check that the fitted posterior for this quantity matches RIO's percentiles (TSD 26, "
+        "Check that the fitted posterior for this quantity matches their percentiles (TSD 26, "
         "Recommendation 21)."
     )
 
@@ -91,7 +95,7 @@ def percentiles(handover: Handover, proposal: Proposal) -> Table:
         [ordinal(level), number(value, 4), number(handover.distribution.ppf(level / 100), 4)]
         for level, value in proposal.percentiles.items()
     ]
-    return Table(["Percentile", "RIO", "As exported"], rows)
+    return Table(["Percentile", "The experts", "As exported"], rows)
 
 
 def bayes_archive(proposal: Proposal, survival: Survival) -> bytes:
@@ -101,7 +105,7 @@ def bayes_archive(proposal: Proposal, survival: Survival) -> bytes:
     with zipfile.ZipFile(content, "w") as archive:
         for name, rows in (
             (handover.package, [handover.header, *handover.rows]),
-            ("rio-percentiles", [check.header, *check.rows]),
+            ("experts-percentiles", [check.header, *check.rows]),
         ):
             csv.writer(text := io.StringIO()).writerows(rows)
             archive.writestr(f"{name}.csv", text.getvalue())

@@ -11,7 +11,39 @@ _PROTOCOL = (
     "RIO's probabilities. The software withheld other experts' values from each expert until "
     "that expert had answered or declined every quantity."
 )
+_BY_RULE = (
+    "Except for the departures listed above, the workshop followed the {name} protocol, in these "
+    "steps: {steps}. The software withheld other experts' values from each expert until that "
+    "expert had answered or declined every quantity."
+)
+_DELIVERY = {
+    "workshop": "",
+    "interviews": " Each round was conducted by one-to-one interviews.",
+    "survey": " It was run as a survey, which TSD 26 does not recommend.",
+}
+_QUANTILE_MEAN = (
+    "Each quantile of the result is the mean of the experts', with straight lines between the "
+    "values that they stated."
+)
+_SCORING = {
+    "The Classical Model.": "Each answer is a piecewise-linear CDF through its quantiles, on the "
+    "range of all answers and the true value, widened at each end by the overshoot. Information is "
+    "relative to the uniform on that range, or on its logarithm. Statistical accuracy is the "
+    "chi-square tail probability of the bin counts, with N the fewest seeds that anyone answered. "
+    "A pool is drawn in to the physical bounds only after scoring. Quantiles that were not asked "
+    "for come from the expert's fitted distribution; four-step answers are standardised to 90%.",
+    "Other measures.": "Calibration is the share of intervals that hold the truth. Width is the "
+    "mean share of the range of all the intervals. ALRE is the mean of |log10((x + 1)/(b + 1))|, "
+    "with the truth x and best estimate b rescaled to 0-1 over the best estimates and the truth. "
+    "The logarithmic, quadratic and squared-error scores take each question's range as 0 to 1, and "
+    "the first two use the normal nearest the quantiles.",
+}
 _ASKING = {
+    "four_step": "Each expert gave a lowest and a highest plausible value, a best estimate B and "
+    "their confidence c. Each end's distance from B was multiplied by 80%/c, capped at the "
+    "physical "
+    "bounds, and shown back to them. The three values are read as the 10th, 50th and 90th "
+    "percentiles. Limits and quartiles are those of half a normal on each side, the limits at 1%.",
     "quartiles": "Each expert gave a lower and an upper plausible limit, then a median, then two "
     "quartiles, and confirmed that they had no favourite among the four ranges. They were "
     "challenged if a quartile was nearer its limit than the median.",
@@ -54,7 +86,8 @@ _MODELS = {
     "variances for weighted data. The choice follows section 3.5.1.1 of TSD 26.",
     "Curves for a probabilistic analysis.": "This construction is the software's own, not TSD "
     "26's. Each of 10,000 curves (seed 1) follows a draw of the model to the end of the data. Its "
-    "S(T) is drawn from RIO's distribution, joined to that draw by a Gaussian copula. Beyond the "
+    "S(T) is drawn from the experts' distribution, joined to that draw by a Gaussian copula. "
+    "Beyond the "
     "data its hazard is the general population's, if there is a life table, plus k times the "
     "model's, with k ≥ 0 chosen so that it passes through S(T).",
 }
@@ -63,7 +96,7 @@ _CONDITIONAL = (
 )
 _FITTING = {
     "Fitting.": "Distributions minimise the sum of squared differences between stated and fitted "
-    "cumulative probabilities. An expert's is fitted on their own limits, and RIO's on the "
+    "cumulative probabilities. An expert's is fitted on their own limits, and any for RIO on the "
     "quantity's physical bounds unless the group set limits. A family that would stray beyond "
     "those bounds is truncated, and fitted as truncated. A beta on L to U describes "
     "(X − L)/(U − L); a family above L describes X − L, and a mirror family below U describes "
@@ -93,11 +126,23 @@ def write(doc: Document, session: Session) -> None:
     steps = "saw one another's judgements"
     if session.has_survival:
         steps = f"discussed the hazard if it was survival, {steps} with any scenario band"
-    doc.say(_PROTOCOL.format(steps=steps), "Protocol.")
+    protocol, rule = session.protocol, session.rule
+    if protocol.aggregation == "rio":
+        doc.say(_PROTOCOL.format(steps=steps), "Protocol.")
+    else:
+        taken = dict.fromkeys(step.stage.title.lower() for step in protocol.steps(quantities)[1:-1])
+        steps = "; ".join(title for title in taken if session.practice or "practice" not in title)
+        said = _BY_RULE.format(name=protocol.name, steps=steps)
+        doc.say(said + _DELIVERY[protocol.delivery], "Protocol.")
     for name in dict.fromkeys(quantity.method.format for quantity in quantities):
         doc.say(_ASKING[name], f"{FORMATS[name]}.")
     for lead, text in ((_SURVIVAL if session.has_survival else {}) | _FITTING).items():
         doc.say(text, lead)
+    if rule and rule.aggregation == "quantile":
+        doc.say(_QUANTILE_MEAN, "Quantile aggregation.")
+    if any(quantity.seed for quantity in quantities):
+        for lead, text in _SCORING.items():
+            doc.say(text, lead)
     if any(quantity.survival and quantity.survival.given for quantity in quantities):
         doc.say(_CONDITIONAL, "Conditional survival.")
     if any(findings.choices for findings in session.quantities):
@@ -108,7 +153,7 @@ def write(doc: Document, session: Session) -> None:
         doc.say(_RECONSTRUCTION, "Reconstruction.")
     if any(arm.population for arm in evidence):
         doc.say(_POPULATION, "General population.")
-    if any(quantity.scale.is_proportion for quantity in quantities):
+    if protocol.aggregation == "rio" and any(q.scale.is_proportion for q in quantities):
         doc.say(_PRIOR_SAMPLE, "RIO's equivalent prior sample.")
     doc.say(_ANONYMITY, "Anonymity.")
     doc.say(f"{session.software}, session format {session.format}.", "Software.")

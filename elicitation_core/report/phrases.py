@@ -24,16 +24,17 @@ from elicitation_core.survival.evidence import Evidence, Population
 from elicitation_core.survival.scenario import Scenario
 from elicitation_core.workshop.asking import FORMATS, Statement
 from elicitation_core.workshop.asking.bins import BinMethod
+from elicitation_core.workshop.asking.four_step import FourStep
 from elicitation_core.workshop.asking.prior_sample import PriorSample
 from elicitation_core.workshop.asking.quantiles import Quantiles
 from elicitation_core.workshop.challenges import Disagreement
-from elicitation_core.workshop.findings import Attempt, Feedback, Findings, Outcome, Truth
+from elicitation_core.workshop.findings import Attempt, Feedback, Findings, Outcome, Post, Truth
 from elicitation_core.workshop.hazard import SOURCES, Point
 from elicitation_core.workshop.quantities import Quantity, Survival
 from elicitation_core.workshop.rio import Proposal, Question
 from elicitation_core.workshop.scales import KINDS, PROPORTION, Scale
 
-MAX_PAIRS = 12
+MAX_PAIRS = MAX_POINTS = 12
 RULING_OUT = "“Rules out” means a 1% chance, and “does not rule out” a 10% chance."
 NO_SUCH_FORM = "It has no form for this distribution. Use the exported samples."
 SAMPLE_CAUTION = "Take this as a rough check only: expertise is more than a count of patients."
@@ -83,6 +84,11 @@ def where_it_fell(truth: float, statement: Statement, scale: Scale) -> str:
     values, levels = statement.bar
     say, place = partial(limit, statement, scale=scale), bisect_left(values, truth)
     if not 0 < place < len(values):
+        if levels[0]:
+            return (
+                f"It was outside your range of {say(values[0])} to {say(values[-1])}, as it should "
+                "be one time in five. If that happens more often, your ranges are too narrow."
+            )
         side, end = ("above your upper", values[-1]) if place else ("below your lower", values[0])
         return (
             f"It was {side} limit of {say(end)}, where you had ruled it out. Most people's first "
@@ -104,8 +110,21 @@ def scenario(band: Scenario, survival: Survival) -> str:
 
 
 def limit(statement: Statement, value: float, scale: Scale) -> str:
-    """An expert's limit, which was computed only if they gave a prior sample."""
-    return scale.rounded(value) if isinstance(statement, PriorSample) else scale.stated(value)
+    """An expert's limit, which some ways of asking leave to be computed."""
+    computed = isinstance(statement, PriorSample | FourStep)
+    return scale.rounded(value) if computed else scale.stated(value)
+
+
+def author(post: Post) -> str:
+    return f"Expert {post.expert}" if post.expert else "The team"
+
+
+def true_value(findings: Findings) -> str:
+    if (found := findings.realisation) is None:
+        return "Not known yet."
+    scale = findings.quantity.scale
+    say = scale.rounded if findings.quantity.survival else scale.stated
+    return f"{say(found.value)}. {found.text}".strip()
 
 
 def read_back(statement: Statement, scale: Scale) -> str:
@@ -114,6 +133,10 @@ def read_back(statement: Statement, scale: Scale) -> str:
         first, last = map(scale.stated, (statement.values[1], statement.values[-2]))
         inside = stated_percent(round(statement.levels[-1] - statement.levels[0], 9))
         return f"there is a {inside} chance that the truth is between {first} and {last}."
+    if isinstance(statement, FourStep):
+        capped = " It has been cut short at what is possible." * statement.interval().capped
+        interval = statement.standardised(scale).removesuffix(" (capped)")
+        return f"you are 80% sure that the truth lies from {interval}.{capped}"
     lower, q1, _, q3, upper = (
         scale.rounded(v, statement.five[3] - statement.five[1]) for v in statement.five
     )
@@ -254,7 +277,8 @@ def _family(distribution: Distribution, scale: Scale) -> str:
         kind = "linear" if isinstance(distribution, LinearPool) else "logarithmic"
         return f"{weighting} {kind} pool of {count(len(distribution.members), 'distribution')}"
     if isinstance(distribution, Histogram):
-        return f"Histogram{_range(*distribution.support, scale, ' on')}"
+        low, high = (float(f"{end:.6g}") for end in distribution.support)
+        return f"Histogram{_range(low, high, scale, ' on')}"
     if isinstance(distribution, Truncated):
         kept = _range(*span(distribution.lower, distribution.upper), scale, "")
         return f"{_family(distribution.base, scale)}, truncated to values{kept}"
@@ -312,6 +336,8 @@ def nature(quantity: Quantity) -> str:
 
 def parameters(distribution: Distribution) -> str:
     if isinstance(distribution, Histogram):
+        if len(distribution.values) > MAX_POINTS:
+            return f"{len(distribution.values) - 1} bins"
         points = zip(distribution.values, distribution.probs, strict=True)
         return ", ".join(f"F({number(value)}) = {number(prob, 4)}" for value, prob in points)
     base = distribution.base if isinstance(distribution, Truncated) else distribution
@@ -322,6 +348,8 @@ def parameters(distribution: Distribution) -> str:
 def acceptance(findings: Findings) -> str:
     """How the experts responded to the distribution on the table."""
     attempt = findings.attempts[-1]
+    if attempt.computed_by:
+        return f"{attempt.computed_by}, from {count(len(findings.statements), 'judgement')}"
     panel, responded = len(findings.respondents), len(attempt.responses)
     text = f"Accepted by {attempt.acceptances} of {count(panel, 'expert')}"
     if objections := responded - attempt.acceptances:
@@ -334,7 +362,7 @@ def results(findings: Findings) -> list[tuple[str, str, str, str]]:
     """The name, median, 90% interval and description of each agreed distribution."""
     quantity, scale = findings.quantity, findings.quantity.scale
     if findings.result is None:
-        return [(quantity.name, "–", "–", "No distribution agreed")]
+        return [(quantity.name, "–", "–", "No result")]
     return [
         (
             ": ".join(filter(None, [quantity.name, label])),

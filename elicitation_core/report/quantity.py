@@ -13,7 +13,7 @@ from elicitation_core.workshop.protocols import Kind, Protocol
 _TIMING = {
     "after_discussion": "given after discussion began",
     "after_reveal": "given after the reveal",
-    "after_result": "given after the result was agreed, and so not counted",
+    "after_result": "given after the result or true value was shown, and so not counted",
 }
 _CONFIRMED = {
     "percent": "confirmed as percentages",
@@ -29,11 +29,11 @@ class QuantitySection:
     def __init__(self, doc: Document, findings: Findings, protocol: Protocol) -> None:
         self.doc, self.findings, self.protocol = doc, findings, protocol
         self.quantity = findings.quantity
-        self.name = self.quantity.name + (" (set aside)" if findings.superseded else "")
+        self.name = self.quantity.name + " (set aside)" * findings.superseded
 
     def write(self, confidential: bool) -> None:
         doc = self.doc
-        doc.section(self.name + " (confidential)" * confidential)
+        doc.section("Seed: " * self.quantity.seed + self.name + " (confidential)" * confidential)
         doc.say(self.quantity.definition, "Definition.")
         doc.say(phrases.nature(self.quantity), "Measure.")
         if self.findings.superseded:
@@ -44,13 +44,22 @@ class QuantitySection:
             self._notes("reveal", "judge", "disagreements", "agree")
             return
         self._first_round()
+        if self.quantity.seed and not self.quantity.group_judges:
+            self._discussion()
+            self._later_rounds()
+            self._truth()
+            return
         self._hazard()
         self._scenario()
+        self._discussion()
         self._revisions()
         self._disagreements()
         for attempt in self.findings.attempts:
-            self._attempt(attempt)
+            if not attempt.computed_by:
+                self._attempt(attempt)
         self._result()
+        if self.quantity.seed:
+            self._truth()
         for view, choice in sorted(self.findings.choices.items()):
             selection.write(doc, self.findings, self.findings.attempts[-1].outcomes[view], choice)
 
@@ -80,8 +89,8 @@ class QuantitySection:
         return answer.statement.cells(self.quantity.scale)
 
     def _unrevised(self, history: History, number: int) -> list[str]:
-        answer = history.counted
-        if answer is None or answer.round > number:
+        answer = history.up_to(number).counted
+        if answer is None:
             return [*self._values(None), "No answer"]
         remark = "Late first answer" if history.late else "Not revised"
         return [*self._values(answer), "Kept unchanged" if number in history.kept else remark]
@@ -130,15 +139,29 @@ class QuantitySection:
                 doc.table(f"Scenario feedback: {self.name}.", Table(["Expert", "Feedback"], rows))
         self._notes("reveal")
 
-    def _revisions(self) -> None:
-        doc, findings = self.doc, self.findings
-        doc.subsection("Revised judgements")
-        histories = findings.answers.values()
-        later = sorted({a.round for history in histories for a in history.versions} - {1})
+    def _discussion(self) -> None:
+        if posts := self.findings.posts:
+            self.doc.subsection("The written discussion")
+            self.doc.bullets([f"{phrases.author(post)}: {post.text}" for post in posts])
+
+    def _truth(self) -> None:
+        self.doc.say(phrases.true_value(self.findings), "True value.")
+
+    def _later_rounds(self) -> bool:
+        later = [number for number in self.findings.rounds if number > 1]
         for number in later:
             self._round(number, f"Round {number} judgements: {self.name}.")
-        if not later:
+        return bool(later)
+
+    def _revisions(self) -> None:
+        doc, findings = self.doc, self.findings
+        doc.subsection("Final judgements")
+        if not self._later_rounds():
             doc.say("No expert revised their judgement in a second round.")
+        elif self.protocol.repeats and findings.statements:
+            chart = judgements.convergence(findings.rounds, self.quantity)
+            doc.figure(f"Convergence: {self.name}. {chart.summary}", chart)
+            doc.table(f"Convergence: {self.name}.", chart.table)
         if findings.was_revised:
             chart = judgements.change(findings.first_statements, findings.statements, self.quantity)
             doc.figure(f"The change between rounds: {self.name}. {chart.summary}", chart)
@@ -210,9 +233,12 @@ class QuantitySection:
         doc.subsection("The chosen distribution")
         self._notes("agree")
         if findings.result is None or findings.closure is None:
-            doc.say("No distribution has been agreed.")
+            doc.say("There is no result.")
             return
-        doc.say(f"Attempt {findings.result.number} was chosen. {phrases.acceptance(findings)}.")
+        chosen = f"Attempt {findings.result.number} was chosen. " * (
+            not findings.result.computed_by
+        )
+        doc.say(f"{chosen}{phrases.acceptance(findings)}.")
         doc.say(findings.closure.reason, "Closed without every expert's acceptance.")
         for outcome in findings.result.outcomes:
             self._outcome(findings.result, outcome)
@@ -240,7 +266,7 @@ class QuantitySection:
 
 
 def _remarks(answer: Answer, latest: bool) -> str:
-    is_revision = answer.round > 1 and answer.timing == "after_reveal"
+    is_revision = answer.round > 1 and answer.timing != "after_result"
     remarks = [
         "declined" * (answer.statement is None),
         "revised" if is_revision else _TIMING.get(answer.timing, ""),

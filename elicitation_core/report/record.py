@@ -2,7 +2,7 @@
 
 from elicitation_core.charts.spec import Table
 from elicitation_core.numbers import count, listed
-from elicitation_core.report import assurance, evidence, methods, phrases, selection
+from elicitation_core.report import assurance, evidence, methods, phrases, scores, selection
 from elicitation_core.report.document import Contents, Document
 from elicitation_core.report.quantity import QuantitySection
 from elicitation_core.workshop.dossier import PARTS
@@ -35,15 +35,16 @@ def record(session: Session) -> Document:
     _experts(doc, session)
     _training(doc, session)
     _evidence(doc, session)
-    for findings in session.quantities:
+    for findings in sorted(session.quantities, key=lambda findings: findings.quantity.seed):
         QuantitySection(doc, findings, session.protocol).write(
             findings.quantity.id in session.confidential
         )
-    if ratios := list(selection.ratios(selection.chosen_in(session.quantities))):
+    if ratios := list(selection.ratios(session.quantities)):
         doc.section("The hazard ratios that the chosen models imply")
         for chart in ratios:
             doc.figure(chart.summary, chart)
-            doc.table(chart.summary, chart.table)
+            doc.table("The same hazard ratios.", chart.table)
+    scores.write(doc, session)
     _departures(doc, session)
     assurance.write(doc, session)
     methods.write(doc, session)
@@ -71,16 +72,23 @@ def _summary(doc: Document, session: Session) -> None:
     protocol = f"the {session.protocol.name} protocol"
     if session.has_survival:
         protocol += ", as adapted for survival in NICE DSU Technical Support Document 26 (TSD 26)"
-    doc.say(
-        f"A panel of {count(experts, 'expert')} was consulted under {protocol}. Each result is the "
-        "distribution that a Rational Impartial Observer (RIO) would hold after reading the "
-        "evidence and hearing the discussion. The whole distribution is the result: its median "
-        "alone is not the experts' estimate."
+    result = (
+        "Each result is the distribution that a Rational Impartial Observer (RIO) would hold after "
+        "reading the evidence and hearing the discussion."
+        if session.protocol.aggregation == "rio"
+        else "Each result is computed from the experts' final judgements by a rule."
     )
+    doc.say(
+        f"A panel of {count(experts, 'expert')} was consulted under {protocol}. {result} The whole "
+        "distribution is the result: its median alone is not the experts' estimate."
+    )
+    if session.rule:
+        doc.say(scores.rule_in_words(session.rule), "The rule.")
+    current = [findings for findings in current if not findings.quantity.seed]
     doc.table(
-        "The agreed distributions.",
+        "The agreed distributions." if session.protocol.aggregation == "rio" else "The results.",
         Table(
-            ["Quantity", "Median", "90% interval", "Distribution", "Acceptance"],
+            ["Quantity", "Median", "90% interval", "Distribution", "Standing"],
             [
                 [*row, phrases.acceptance(findings) if findings.result else "–"]
                 for findings in current
@@ -124,7 +132,7 @@ def _workshop(doc: Document, session: Session) -> None:
         )
     for role, name in session.team.items():
         doc.say(name, f"{role.capitalize()}.")
-    _notes(doc, session, "prepare", "judge")
+    _notes(doc, session, "prepare", "judge", "feedback", "aggregate", "answers")
 
 
 def _experts(doc: Document, session: Session) -> None:

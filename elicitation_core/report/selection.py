@@ -35,10 +35,7 @@ def experts_view(appraisal: Appraisal) -> str:
     if appraisal.view is None:
         return "The experts recorded no view of the hazard, so this step can exclude nothing."
     judged = "residual hazard, beyond the general population's" if appraisal.residual else "hazard"
-    said = f"The experts' view of the {judged}: {VERDICTS['net'].answers[appraisal.view].lower()}."
-    if appraisal.residual and not appraisal.population:
-        said += " There is no matched life table, so no model's residual hazard can be found."
-    return said
+    return f"The experts' view of the {judged}: {VERDICTS['net'].answers[appraisal.view].lower()}."
 
 
 def shape_table(appraisal: Appraisal, survival: Survival) -> Table:
@@ -86,7 +83,12 @@ def means_table(
         rows.append([label, "The model alone", cell(alone.mean), cell(alone.discounted_mean)])
         if isinstance(summary, DrawsSummary):
             rows.append(
-                [label, "Through RIO's value", cell(summary.mean), cell(summary.discounted_mean)]
+                [
+                    label,
+                    "Through the experts' value",
+                    cell(summary.mean),
+                    cell(summary.discounted_mean),
+                ]
             )
     mean = f"Mean {survival.time_unit} to {survival.time(appraisal.horizon)} (90% interval)"
     return Table(
@@ -97,32 +99,31 @@ def means_table(
 
 def adjustments(summary: DrawsSummary) -> str:
     return (
-        f"{percent(summary.redrawn)} of the curves needed new parameters to reach RIO's value, and "
+        f"{percent(summary.redrawn)} of the curves needed new parameters to reach the experts' "
+        "value, and "
         f"{percent(summary.floored)} could not reach it."
     )
 
 
-def ratios(chosen: Sequence[tuple[Survival, ModelChoice]]) -> Iterator[Chart]:
+def ratios(quantities: Sequence[Findings]) -> Iterator[Chart]:
     """The hazard ratios that the models carried forward imply, for each pair of arms in a trial."""
-    for (control, below), (treated, above) in combinations(chosen, 2):
-        comparable = all(
-            getattr(control, f) == getattr(treated, f) for f in ("dataset", "time_unit")
+    chosen = [
+        charts.Chosen(
+            ", ".join(filter(None, [f.quantity.name, o.label])), survival, f.choices[view]
         )
-        pairs = list(product(above.draws, below.draws))
-        if comparable and control.arm != treated.arm and pairs:
+        for f in quantities
+        if (survival := f.quantity.survival) and f.result and not f.superseded
+        for view, o in enumerate(f.result.outcomes)
+        if view in f.choices
+    ]
+    for control, treated in combinations(chosen, 2):
+        below, above = control.survival, treated.survival
+        comparable = (below.dataset, below.time_unit) == (above.dataset, above.time_unit)
+        pairs = list(product(treated.choice.draws, control.choice.draws))
+        if comparable and below.arm != above.arm and pairs:
             if len(pairs) > MOST_RATIOS:
                 pairs = [pair for pair in pairs if pair[0] == pair[1]] or pairs[:MOST_RATIOS]
-            tops, bottoms = charts.fitted(above.appraisal), charts.fitted(below.appraisal)
-            horizon = min(above.appraisal.horizon, below.appraisal.horizon)
-            models = [(tops[top], bottoms[bottom]) for top, bottom in pairs]
-            yield charts.hazard_ratios(models, (treated, control), horizon)
-
-
-def chosen_in(quantities: Sequence[Findings]) -> list[tuple[Survival, ModelChoice]]:
-    current = [findings for findings in quantities if not findings.superseded]
-    return [
-        (s, choice) for f in current if (s := f.quantity.survival) for choice in f.choices.values()
-    ]
+            yield charts.hazard_ratios(pairs, treated, control)
 
 
 def write(doc: Document, findings: Findings, outcome: Outcome, choice: ModelChoice) -> None:
@@ -143,18 +144,18 @@ def write(doc: Document, findings: Findings, outcome: Outcome, choice: ModelChoi
     doc.figure(f"The models' hazards: {name}.", charts.hazards(appraisal, survival))
     intervals = charts.intervals(appraisal, survival)
     doc.table(f"Step 3, survival at T: {name}.", intervals.table)
-    doc.figure(f"The models beside RIO: {name}.", intervals)
+    doc.figure(f"The models beside the experts' distribution: {name}.", intervals)
     decisions = []
     for model, candidate in appraisal.candidates.items():
         excluded, proposed = choice.excluded.get(model), candidate.proposed
-        overruled = (
-            f"Kept, though the software proposed otherwise. {proposed.reason}" if proposed else "–"
-        )
-        decided = (
-            [f"Excluded at step {excluded.step}", excluded.reason]
-            if excluded
-            else ["Carried forward", overruled]
-        )
+        if excluded:
+            passed = " The software would have kept it." * (not proposed)
+            decided = [f"Excluded at step {excluded.step}", excluded.reason + passed]
+        elif proposed:
+            why = f"{choice.overruled[model].reason} The software proposed otherwise: "
+            decided = ["Carried forward", why + proposed.reason]
+        else:
+            decided = ["Carried forward", "–"]
         decisions.append([LIFETIMES[model].label, *decided])
     doc.table(
         f"The decision on each model: {name}.", Table(["Model", "Decision", "Reason"], decisions)

@@ -10,6 +10,7 @@ from elicitation_core.report import assurance, phrases
 from elicitation_core.survival.lifetimes import LIFETIMES
 from elicitation_core.survival.selection import DrawsSummary
 from elicitation_core.workshop.asking.bins import Bins
+from elicitation_core.workshop.asking.four_step import LABELS, FourStep
 from elicitation_core.workshop.asking.prior_sample import PriorSample
 from elicitation_core.workshop.findings import Answer, Findings
 from elicitation_core.workshop.rio import LEVELS
@@ -53,6 +54,7 @@ def results(session: Session) -> bytes:
             "About": about,
             "Results": _results(current),
             "Judgements": _judgements(session.quantities),
+            "Seeds": _seeds(current),
             "RIO": _rio(current),
             "Models": _models(current),
             "Assurance": [["Item", "In short", "Status", "From", "Grounds"], *checks],
@@ -91,6 +93,9 @@ def _stated(answer: Answer) -> list[tuple[str, float | None, float | None]]:
         return [("Declined", None, None)]
     if isinstance(statement, PriorSample):
         return [("Estimate", statement.estimate, None), ("Sample size", statement.size, None)]
+    if isinstance(statement, FourStep):
+        given = [(label, getattr(statement, name), None) for name, label in LABELS.items()]
+        return [*given, *(("Standardised", *point) for point in zip(*statement.bar, strict=True))]
     if isinstance(statement, Bins):
         below = (0.0, *statement.judgement().probs)
         return [("Bin edge", edge, p) for edge, p in zip(statement.edges, below, strict=True)]
@@ -123,6 +128,13 @@ def _judgements(quantities: Sequence[Findings]) -> Iterator[Row]:
                 yield from ([*about, *stated, answer.rationale] for stated in _stated(answer))
 
 
+def _seeds(quantities: Sequence[Findings]) -> Iterator[Row]:
+    yield ["Seed", "True value", "Source"]
+    for findings in quantities:
+        if found := findings.realisation:
+            yield [findings.quantity.name, found.value, found.text]
+
+
 def _rio(quantities: Sequence[Findings]) -> Iterator[Row]:
     yield ["Quantity", "Attempt", "Threshold", "Side", "RIO's probability", "Fitted probability"]
     for findings in quantities:
@@ -145,8 +157,8 @@ def _models(quantities: Sequence[Findings]) -> Iterator[Row]:
         "At T",
         "Mean",
         "Discounted mean",
-        "Mean through RIO",
-        "Discounted mean through RIO",
+        "Mean through the experts' value",
+        "Discounted mean through the experts' value",
     )
     spreads = [f"{measure}{end}" for measure in measures for end in ("", ", 5%", ", 95%")]
     yield ["Quantity", "View", "Model", "Decision", "Reason", "AIC", "BIC", "Horizon", *spreads]

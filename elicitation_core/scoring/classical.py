@@ -12,7 +12,7 @@ import numpy as np
 from elicitation_core.distributions.forms import Histogram, span
 from elicitation_core.distributions.shapes import Array
 from elicitation_core.errors import InputError
-from elicitation_core.scoring.engine import Engine, Mask, Merit
+from elicitation_core.scoring.engine import Engine, Mask, Merit, check_settings
 from elicitation_core.scoring.study import Study
 
 Kind = Literal["equal", "global", "item"]
@@ -123,8 +123,7 @@ def merits(
 ) -> tuple[Array, Array]:
     """The unnormalised weights and the cut-off, for each set of seeds."""
     if weights in ("global", "item"):
-        if cut_off is not None and not 0 <= cut_off <= 1:
-            raise InputError("The cut-off must be from 0 to 1.")
+        check_settings(cut_off=cut_off or 0)
         return engine.chosen(mask, weights == "item", cut_off)
     experts = engine.study.experts
     own = dict.fromkeys(experts, 1.0) if weights == "equal" else weights

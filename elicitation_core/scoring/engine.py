@@ -31,15 +31,20 @@ class Merit(NamedTuple):
         return self.accuracy * self.information
 
 
+def check_settings(overshoot: float = 0.1, power: float = 1, cut_off: float = 0) -> None:
+    if not 0 < overshoot <= 10:
+        raise InputError("The overshoot must be above 0 and at most 10.")
+    if not 0 < power <= 1:
+        raise InputError("The calibration power must be above 0 and at most 1.")
+    if not 0 <= cut_off <= 1:
+        raise InputError("The cut-off must be from 0 to 1.")
+
+
 class Engine:
     """A `mask` has a row for each set of seeds, and a column for each seed."""
 
     def __init__(self, study: Study, overshoot: float = 0.1, power: float = 1) -> None:
-        if not 0 < overshoot <= 10 or not 0 < power <= 1:
-            raise InputError(
-                "The overshoot must be above 0 and at most 10, and the calibration power above 0 "
-                "and at most 1."
-            )
+        check_settings(overshoot, power)
         self.study, self.power, self.seeds = study, power, np.array(study.seeds, dtype=int)
         self.levels, self.is_log = np.array(study.levels), np.array([i.log for i in study.items])
         # Rounded, so that mirrored bins have the very same probability.
@@ -49,7 +54,7 @@ class Engine:
         truths = np.array([item.realisation for item in study.items], dtype=float)
         self.truths = self.scaled(truths[:, None])[:, 0]
         stated = self.scaled(study.quantiles)
-        self.answered: Mask = ~np.isnan(stated).any(axis=-1)
+        self.answered: Mask = np.asarray(~np.isnan(stated).any(axis=-1))
         self.values = np.where(self.answered[..., None], stated, np.nan)
         low = np.fmin(np.fmin.reduce(stated, axis=(0, 2)), self.truths)
         high = np.fmax(np.fmax.reduce(stated, axis=(0, 2)), self.truths)
@@ -164,7 +169,7 @@ class Engine:
 
 
 def inverted(knots: Array, cdfs: Array, levels: Array) -> Array:
-    """The quantiles of piecewise-linear CDFs, which have an axis each for items, pools and knots."""
+    """The quantiles of piecewise-linear CDFs, whose axes are items, pools and knots."""
     after = np.stack([(cdfs >= level - _NOISE).argmax(axis=-1) for level in levels], axis=-1)
     items, pools = np.arange(len(cdfs))[:, None, None], np.arange(cdfs.shape[1])[:, None]
     top, bottom = cdfs[items, pools, after], cdfs[items, pools, after - 1]

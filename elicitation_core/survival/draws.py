@@ -4,6 +4,7 @@ The experts saw the trial, so their S(T) is already a posterior (TSD 26, section
 left exactly as it is, and only the hazard between the end of the data and T gives way.
 """
 
+import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Protocol
@@ -160,15 +161,13 @@ def survival_draws(
     if model not in models:
         why = models.failures.get(model, f"Choose from {', '.join(LIFETIMES)}.")
         raise InputError(f"There is no fitted model “{model}”. {why}")
-    curves = draw_curves(
-        models[model], arm.follow_up, rio, target, n, seed, background, conditional
-    )
+    curves = draw_curves(models[model], arm, rio, target, n, seed, background, conditional)
     return SurvivalDraws(**vars(curves), times=np.array(times, float), survival=curves.at(times))
 
 
 def draw_curves(
     model: SurvivalModel,
-    end: float,
+    arm: Arm,
     rio: Belief,
     target: float,
     n: int,
@@ -176,11 +175,14 @@ def draw_curves(
     background: Background | None,
     conditional: bool,
 ) -> Curves:
+    end = arm.follow_up
     if not end < target < np.inf:
         raise InputError(f"The data run to {end:g}, so T must be later than that. Cut them first.")
     if not 1 <= n <= MAX_VALUES // 100:
         raise InputError(f"The number of curves must be from 1 to {MAX_VALUES // 100:,}.")
-    generator = np.random.default_rng(seed)
+    # The arm's pattern of events joins the seed, or two arms' curves would rise and fall together.
+    pattern = arm.event[np.lexsort((arm.event, arm.time))].tobytes()
+    generator = np.random.default_rng([seed, zlib.crc32(pattern)])
     log_background = background.log_survival if background else np.zeros_like
     allowed = float(log_background(target) - log_background(end))
 
@@ -195,7 +197,9 @@ def draw_curves(
     levels = _joined(at_end, fall if conditional else at_end + fall, generator)
     elicited = np.asarray(rio.ppf(levels), dtype=float)
     if not np.all((elicited >= 0) & (elicited <= 1)):
-        raise InputError("RIO's distribution must lie between 0 and 1. Fit it with bounds=(0, 1).")
+        raise InputError(
+            "The experts' distribution must lie between 0 and 1. Fit it with bounds=(0, 1)."
+        )
     wanted = np.log(np.maximum(elicited, 1e-300))
 
     def factors() -> Array:
@@ -242,9 +246,9 @@ def _conflict(rio: Belief, reached: float, allowed: float, redrawn: float, floor
     limit = "the trial and the life table allow" if allowed else "the trial allows"
     even = "with only general-population mortality" if allowed else "with no more events"
     return (
-        f"RIO expects more survivors than {limit}. Even {even} after the data end, about "
-        f"{percent(reached * np.exp(allowed))} would be left at T, and RIO's 95th percentile is "
+        f"The experts expect more survivors than {limit}. Even {even} after the data end, about "
+        f"{percent(reached * np.exp(allowed))} would be left at T, and their 95th percentile is "
         f"{percent(float(rio.ppf(0.95)))}. Of the curves, {percent(redrawn)} had to be redrawn "
-        f"(the limit is {MOST_REDRAWN:.0%}) and {percent(floored)} could not reach RIO's value "
+        f"(the limit is {MOST_REDRAWN:.0%}) and {percent(floored)} could not reach their value "
         f"({MOST_FLOORED:.0%}). Take this back to the experts, or check the cohort."
     )

@@ -5,7 +5,7 @@ The paper sets no thresholds. Those here only shape a proposal, and the user dec
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 import numpy as np
 
@@ -116,6 +116,13 @@ class Analysis:
     _summaries: dict[str, DrawsSummary | str] = field(default_factory=dict, init=False, repr=False)
 
     def __post_init__(self) -> None:
+        if self.view not in (None, *get_args(View)):
+            raise InputError(f"The view must be one of {', '.join(get_args(View))}.")
+        if self.residual and self.background is None:
+            raise InputError(
+                "The experts judged the residual hazard, so the models cannot be checked without "
+                "the general population's. Add a life table, matched to this arm."
+            )
         if not self.arm.follow_up < self.target <= self.horizon <= 1000 * self.target:
             raise InputError(
                 f"T must be after the data end, at {self.arm.follow_up:g}, and the horizon from T "
@@ -172,15 +179,15 @@ class Analysis:
         times = np.linspace(end, self.target, _POINTS)
         total, usual = model.hazard(times), self.background.hazard(times) if self.background else 0
         judged = total - usual if self.residual else total
-        known = np.isfinite(judged).all() and (self.background or not self.residual)
-        shape = _shape(judged) if known else None
+        shape = _shape(judged) if np.isfinite(judged).all() else None
 
         gap = model.aic - min(other.aic for other in self.models.values())
         objections = (
             f"Its AIC is {gap:.1f} above the best." * bool(gap > AIC_GAP),
             self._against_view(shape, judged),
             f"Its 90% interval, {percent(predicted.lower)} to {percent(predicted.upper)}, has "
-            f"{'little' if overlap else 'no'} overlap with RIO's." * bool(overlap < LEAST_OVERLAP),
+            f"{'little' if overlap else 'no'} overlap with the experts'."
+            * bool(overlap < LEAST_OVERLAP),
         )
         proposed = (Exclusion(step=n, reason=why) for n, why in enumerate(objections, 1) if why)
         few = draws[: len(draws) // 8]
@@ -217,10 +224,9 @@ class Analysis:
     def curves(self, model: str, n: int = CHECK_DRAWS, seed: int = CHECK_SEED) -> Curves:
         if model not in self.models:
             raise InputError(f"There is no fitted model “{model}”.")
-        end = self.arm.follow_up
         return draw_curves(
             self.models[model],
-            end,
+            self.arm,
             self.rio,
             self.target,
             n,

@@ -3,12 +3,14 @@
 from typing import Literal
 
 from elicitation_core.numbers import count, listed
+from elicitation_core.workshop import aggregation
 from elicitation_core.workshop.disclosure import disclosed
 from elicitation_core.workshop.events import Place
 from elicitation_core.workshop.hazard import CHECKLIST, REQUIRED
 from elicitation_core.workshop.lessons import LESSONS
-from elicitation_core.workshop.protocols import Step
-from elicitation_core.workshop.state import Elicitation, State
+from elicitation_core.workshop.protocols import Kind, Step
+from elicitation_core.workshop.quantities import Quantity
+from elicitation_core.workshop.state import State
 
 Status = Literal["waiting", "open", "closed", "revealed", "skipped"]
 
@@ -19,7 +21,10 @@ GROUP_VIEWS = {
     "cdfs": "Everyone's cumulative probabilities",
     "change": "The change between rounds",
 }
+MAX_ROUNDS = 20
 FEEDBACK_PARTS = {"fit": "The fitted distribution", "compare": "RIO beside each expert"}
+# These show their quantities one by one, once there is something to show.
+_ONE_BY_ONE = ("feedback", "aggregate", "answers")
 
 
 def status(state: State, step: Step) -> Status:
@@ -34,7 +39,7 @@ def status(state: State, step: Step) -> Status:
 
 def parts(state: State, step: Step) -> dict[str, str]:
     """The screenfuls of a step, by name. The first is shown on entering it."""
-    if step.kind == "evidence":
+    if step.kind == "evidence" or (step.kind in _ONE_BY_ONE and not obstacle(state, step)):
         return {q: state.elicitations[q].quantity.name for q in step.quantities}
     if step.kind == "training":
         lessons = {name: LESSONS[name].title for name in state.course}
@@ -90,15 +95,21 @@ def obstacle(state: State, step: Step) -> str | None:
         return "Finish the practice exercise, or end it early."
     if step == state.first_round:
         return waiting_for(state)
+    if step.kind in ("reveal", "feedback") and unrevealed(state, step):
+        return "Reveal the judgements first."
+    if step.kind == "aggregate" and aggregation.awaited(state):
+        return "Compute the results first."
+    if step.kind == "answers" and not all(seed.truth_revealed for seed in state.seeds):
+        return "Reveal the true values first."
     if step.quantity is None:
         return None
     elicitation = state.elicitations[step.quantity]
+    if step.stage.band and elicitation.scenario is None:
+        return "Choose the scenario first, or give a reason for showing none."
     if step.kind == "hazard":
         discussion = state.discussion(elicitation.quantity)
         if missing := [discussion.question(v) for v in REQUIRED if v not in discussion.verdicts]:
             return f"Record the group's answer first: {missing[0]}"
-    if step.kind == "reveal" and not elicitation.revealed:
-        return "Reveal the judgements first."
     if step.kind == "agree" and not elicitation.closure:
         return "Agree a distribution first."
     return None
@@ -133,7 +144,10 @@ def next_step(state: State) -> Step | None:
 def onward(state: State) -> Place | None:
     """The next screenful of this step if it is gone through in order, or else the next step."""
     step, part = state.step, current_part(state)
-    if step.kind in ("evidence", "training", "hazard") and part != OWN_PACE:
+    if step.kind in ("evidence", "training", "hazard", *_ONE_BY_ONE) and part not in (
+        OWN_PACE,
+        None,
+    ):
         names = list(parts(state, step))
         if remaining := names[names.index(str(part)) + 1 :]:
             return Place(step=step.id, part=remaining[0])
@@ -167,13 +181,72 @@ def may_skip(state: State) -> bool:
     """A reveal that has happened, or a result that is agreed, cannot be called skipped."""
     step = state.step
     return step.stage.may_skip and (
-        step.kind not in ("reveal", "agree", "practice") or obstacle(state, step) is not None
+        step.kind not in ("reveal", "agree", "practice", *_ONE_BY_ONE)
+        or obstacle(state, step) is not None
     )
 
 
-def reveal_obstacle(state: State, elicitation: Elicitation) -> str | None:
-    if elicitation.revealed:
+def unrevealed(state: State, step: Step) -> tuple[str, ...]:
+    return tuple(q for q in step.quantities if not state.elicitations[q].revealed)
+
+
+def reveal_obstacle(state: State) -> str | None:
+    """Why the current step's judgements cannot be revealed."""
+    hidden = [state.elicitations[q] for q in unrevealed(state, state.step)]
+    if not hidden:
         return "These judgements have already been revealed."
-    if elicitation.quantity.survival and elicitation.scenario is None:
+    if any(needs_scenario(e.quantity) and e.scenario is None for e in hidden):
         return "Choose the scenario first, or give a reason for showing none."
     return waiting_for(state)
+
+
+def needs_scenario(quantity: Quantity) -> bool:
+    return bool(quantity.survival) and (quantity.group_judges or not quantity.seed)
+
+
+def _has_reached(state: State, kind: Kind) -> bool:
+    """Whether the meeting is at such a step, or past it."""
+    so_far = list(state.steps.values())[: state.position(state.place.step) + 1]
+    return any(step.kind == kind for step in so_far)
+
+
+def aggregate_obstacle(state: State) -> str | None:
+    if not _has_reached(state, "aggregate"):
+        return "The meeting has not reached its results."
+    if not aggregation.awaited(state):
+        return "No quantity is waiting for a result."
+    if state.rule is None:
+        return "Record the rule for aggregating first."
+    if state.rule.uses_seeds and not any(s.judged and state.realisation(s) for s in state.seeds):
+        return (
+            "This rule needs seeds with true values. If those are still to come, skip this step, "
+            "and compute the results under “Scores” later."
+        )
+    return waiting_for(state)
+
+
+def seeds_obstacle(state: State) -> str | None:
+    if not _has_reached(state, "answers"):
+        return "The true values can be revealed once the judging is over."
+    if all(seed.truth_revealed for seed in state.seeds):
+        return "The true values have already been revealed."
+    return waiting_for(state)
+
+
+def may_add_round(state: State) -> bool:
+    step, protocol = state.step, state.protocol
+    return (
+        protocol.repeats
+        and (step.kind, step.stage.round) == ("feedback", protocol.last_round)
+        and protocol.last_round < MAX_ROUNDS
+        and not unrevealed(state, step)
+        and not any(target.closure for target in state.targets)
+    )
+
+
+def interview_round(state: State) -> int | None:
+    """The round whose interviews are under way."""
+    if state.protocol.delivery != "interviews" or not state.judging_began:
+        return None
+    step = state.first_round if state.is_before_first_round else state.step
+    return step.stage.round if step.kind == "judge" else None

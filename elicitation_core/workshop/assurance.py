@@ -106,14 +106,22 @@ def _whether(met: object, facts: str) -> _Finding:
     return _Finding("met" if met else "not_met", facts)
 
 
+def _unless_bare(found: _Finding, has_substance: bool, doubt: str) -> _Finding:
+    """Pressing Next through a step proves nothing, so the facilitator must then answer."""
+    if found.status == "met" and not has_substance:
+        return _Finding("open", f"{found.facts} {doubt}")
+    return found
+
+
 def _time(moment: datetime) -> str:
     return f"{moment:%H:%M:%S} on {moment.day} {moment:%B %Y}"
 
 
 class _Log:
     def __init__(self, state: State) -> None:
-        self.state, self.experts = state, state.participants
-        self.everything = [state.elicitations[q] for q in state.order]
+        self.state = state
+        self.experts = state.participants if state.started else list(state.present)
+        self.everything = state.targets
         self.survival = [e for e in self.everything if e.quantity.survival]
         self.people = [p for who in self.experts if (p := state.people.get(who)) and p.declared]
 
@@ -136,9 +144,21 @@ class _Log:
         steps = [
             s.id
             for s in state.steps.values()
-            if (s.kind, s.quantity) == (kind, elicitation.quantity.id)
+            if s.kind == kind and elicitation.quantity.id in s.quantities
         ]
         return bool(steps) and all(s in state.closed and s not in state.skipped for s in steps)
+
+    def _left_a_trace(self, elicitation: Elicitation) -> bool:
+        state = self.state
+        steps = {
+            step.id
+            for step in state.steps.values()
+            if step.kind in ("disagreements", "feedback")
+            and elicitation.quantity.id in step.quantities
+        }
+        noted = any(note.step in steps for note in state.notes.values())
+        seconds = sum(state.clock.seconds.get(step, 0) for step in steps)
+        return noted or bool(elicitation.posts) or seconds >= 60
 
     def _trained(self, lessons: Iterable[str]) -> _Finding:
         needed = set(lessons) & set(self.state.course)
@@ -154,9 +174,15 @@ class _Log:
         views = (state.discussion(e.quantity).verdicts.get("net") for e in arms)
         chosen = (len(modelling.standing(state, e)) == len(e.attempts[-1].outcomes) for e in agreed)
         choice = self._for_each(agreed, chosen, "A choice of models is recorded")
+        dropped = sum(
+            name in found.appraisal.remaining
+            for e in agreed
+            for found in modelling.standing(state, e).values()
+            for name in found.excluded
+        )
         results = [e.attempts[-1] for e in self.everything if e.closure]
         dissent = sum(bool(e.closure and e.closure.reason) for e in self.everything)
-        pooled = sum(bool(result.members) for result in results)
+        pooled = sum(bool(result.members or result.computed_by) for result in results)
         reported = (e.closure for e in self.everything)
         return {
             "R1": _whether(agreed, f"{count(len(agreed), 'distribution')} agreed."),
@@ -164,7 +190,13 @@ class _Log:
             "R3": _Finding("not_applicable", "Each arm has one time.")
             if max(times.values(), default=0) == 1
             else _Finding(),
-            "R19": choice if choice.status == "met" else _Finding("open", choice.facts),
+            "R19": choice
+            if choice.status == "met" and not dropped
+            else _Finding(
+                "open",
+                choice.facts
+                + f" The team excluded {count(dropped, 'model')} that passed." * bool(dropped),
+            ),
             "R22": self._for_each(self.everything, reported, "Both are in this record"),
             "A8": _Finding("not_applicable", "Every result is a pool.")
             if results and pooled == len(results)
@@ -243,9 +275,27 @@ class _Log:
             "A5": self._trained(general.LESSONS),
         }
 
+    def _delivery(self, fixed: str) -> _Finding:
+        state = self.state
+        if state.protocol.delivery == "workshop":
+            return _whether(state.started, fixed)
+        if state.protocol.delivery == "survey":
+            return _whether(False, "Delphi was run as a survey, not by one-to-one interviews.")
+        due = {
+            (who, number)
+            for e in state.elicitations.values()
+            for who, history in e.answers.items()
+            for number in (*history.kept, *(answer.round for answer in history.versions))
+        }
+        held = sum(number in state.experts[who].interviews for who, number in due)
+        return _whether(
+            0 < held == len(due),
+            f"Delphi was run by one-to-one interviews: {held} of the {len(due)} due are logged.",
+        )
+
     def _conduct(self) -> dict[str, _Finding]:
         state, clock = self.state, self.state.clock
-        fixed = f"{state.protocol.name}, with its steps logged when the workshop was created."
+        fixed = f"The {state.protocol.name} protocol's steps were logged at the outset."
         judged, shown = clock.last_first_answer, clock.first_extrapolation
         unanchored = _whether(state.discussion_began, "No extrapolation was shown.")
         if judged and shown:
@@ -258,17 +308,31 @@ class _Log:
         banded = [
             done
             for done, e in zip(discussed, self.survival, strict=True)
-            if e.revealed and e.scenario and e.scenario.scenario
+            if state.shows_band(e) and e.scenario and e.scenario.scenario
         ]
-        reviewed = (self._went_through("disagreements", e) for e in self.everything)
-        scrutiny = self._for_each(self.everything, reviewed, "The group discussed the judgements")
+        reviewed = (
+            self._went_through("disagreements", e) or self._went_through("feedback", e)
+            for e in self.everything
+        )
+        scrutiny = _unless_bare(
+            self._for_each(self.everything, reviewed, "A step for review was held"),
+            all(map(self._left_a_trace, self.everything)),
+            "For some, it left no note or comment, and took under a minute.",
+        )
+        if state.rule and state.rule.uses_seeds and scrutiny.status != "met":
+            weighted = (e.closure for e in self.everything)
+            scrutiny = self._for_each(self.everything, weighted, "Seeds tested the experts")
         minutes = clock.seconds.get(state.first_round.id, 0) / 60
         return {
-            "R13": _whether(state.started, fixed),
+            "R13": self._delivery(fixed),
             "R14": _whether(state.started, fixed),
             "R15": unanchored,
             "R16": scrutiny,
-            "R17": self._for_each(self.survival, discussed, "It was gone through"),
+            "R17": _unless_bare(
+                self._for_each(self.survival, discussed, "It was gone through"),
+                all(state.discussion(e.quantity).points for e in self.survival),
+                "For some, no point was written down.",
+            ),
             "R18": _whether(
                 all(banded) and unanchored.status == "met", f"{count(len(banded), 'band')} shown."
             )

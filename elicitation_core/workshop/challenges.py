@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from elicitation_core.survival.evidence import Evidence
 from elicitation_core.workshop.asking import Statement
+from elicitation_core.workshop.asking.four_step import FourStep
 from elicitation_core.workshop.asking.prior_sample import PriorSample
 from elicitation_core.workshop.asking.quantiles import Quantiles
 from elicitation_core.workshop.quantities import Quantity
@@ -27,7 +28,8 @@ def challenges(answer: Statement, quantity: Quantity, evidence: Evidence | None)
     if gap := answer.gap():
         found["gap"] = f"{gap} No smooth curve can be fitted, so please use narrower bins."
     unconditional = survival and survival.given is None
-    if survival and unconditional and evidence and (top := answer.five[-1]) > evidence.last.upper:
+    top = answer.highest if isinstance(answer, FourStep) else answer.five[-1]
+    if survival and unconditional and evidence and top > evidence.last.upper:
         found["above_trial"] = (
             f"Your answer reaches {scale.rounded(top)}, which is higher than the trial supports "
             f"even at {survival.time(evidence.last.time)}, when at most "
@@ -45,6 +47,8 @@ def _typed_below_one_percent(answer: Statement, quantity: Quantity) -> float | N
         return None
     if isinstance(answer, Quantiles) and 100 * answer.values[-1] < scale.upper:
         return answer.values[len(answer.values) // 2]
+    if isinstance(answer, FourStep) and 0 < 100 * answer.highest < scale.upper:
+        return answer.best or answer.highest
     return answer.estimate if isinstance(answer, PriorSample) and answer.estimate < 0.01 else None
 
 

@@ -12,6 +12,7 @@ from elicitation_core.workshop.assurance import checks
 from elicitation_core.workshop.disclosure import disclosed
 from elicitation_core.workshop.findings import RemarkOnStep
 from elicitation_core.workshop.lessons import LESSONS
+from elicitation_core.workshop.rules import Rule
 from elicitation_core.workshop.seats import TEAM, Person, letter
 from elicitation_core.workshop.session import (
     Approval,
@@ -34,9 +35,10 @@ from elicitation_core.workshop.texts import passages, rewrite
 def circulate(state: State) -> Session:
     """The workshop so far, under the record's own letters."""
     session, anonymise = _as_written(state)
-    session = session.model_copy(update={"approval": _approval(state, _digest(state, session))})
     circulated: Session = rewrite(session, anonymise)
-    return circulated
+    # Comments on the draft already use the record's letters.
+    approval = rewrite(_approval(state, _digest(state, session)), Names(state.expert_names).remove)
+    return circulated.model_copy(update={"approval": approval})
 
 
 def content_digest(state: State) -> str:
@@ -72,6 +74,7 @@ def _approval(state: State, digest: str) -> Approval:
         sent=state.draft_sent,
         approved=standings["approved"],
         lapsed=standings["lapsed"],
+        objecting=standings["commented"],
         comments=tuple(ReviewRemark(comment=text, on_this_version=now) for text, now in written),
     )
 
@@ -92,8 +95,10 @@ def confidential(state: State) -> set[str]:
 def passages_to_check(state: State) -> list[tuple[str, str]]:
     """Free text that held a name, or may still point to someone, as written and as circulated."""
     session, anonymise = _as_written(state)
-    written = dict.fromkeys(passages([session, _approval(state, "")]))
-    return [(text, anonymise(text)) for text in written if anonymise.needs_a_look(text)]
+    remove = Names(state.expert_names).remove
+    written = {text: anonymise(text) for text in passages(session)}
+    written |= {text: remove(text) for text in passages(_approval(state, ""))}
+    return [(text, shown) for text, shown in written.items() if anonymise.needs_a_look(text)]
 
 
 def _declarations(people: list[Person]) -> list[Declaration]:
@@ -134,6 +139,11 @@ def _practice(state: State) -> PracticeAccount | None:
     )
 
 
+def _by_letter(rule: Rule, letters: dict[str, str]) -> Rule:
+    weights = {mark: rule.weights[who] for who, mark in letters.items() if who in rule.weights}
+    return rule.model_copy(update={"weights": weights})
+
+
 def _as_written(state: State) -> tuple[Session, Anonymiser]:
     participants = sorted(state.participants, key=lambda who: state.experts[who].draw)
     letters = {who: letter(i) for i, who in enumerate(participants)}
@@ -151,6 +161,8 @@ def _as_written(state: State) -> tuple[Session, Anonymiser]:
         own_time=state.own_time,
         days=tuple(sorted(state.days)),
         protocol=state.protocol,
+        rule=state.rule and _by_letter(state.rule, letters),
+        all_seeds=all(seed.truth_revealed for seed in state.seeds),
         team={seat: state.name(seat) for seat in TEAM if seat in state.people},
         panel=tuple(sorted(named, key=lambda d: (not d.name, d.name.casefold(), d.interests))),
         enquiries=Enquiries(

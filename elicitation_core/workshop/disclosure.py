@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from elicitation_core.survival.kaplan_meier import kaplan_meier
 from elicitation_core.workshop.anonymity import Names
-from elicitation_core.workshop.findings import Attempt, Findings, History, RemarkOnStep, Truth
+from elicitation_core.workshop.findings import Attempt, Findings, History, Post, RemarkOnStep, Truth
 from elicitation_core.workshop.quantities import Survival
 from elicitation_core.workshop.seats import letter_index
 from elicitation_core.workshop.state import Elicitation, State
@@ -27,7 +27,7 @@ def disclosed(
 ) -> Findings:
     """All that has been put before the group, with experts under the given letters."""
     quantity = elicitation.quantity
-    stages = {step.id: step.stage for step in state.steps_for([quantity]) if step.quantity}
+    stages = {step.id: step.stage for step in state.protocol.steps([quantity]) if step.quantity}
     shown: dict[str, object] = {
         "notes": tuple(
             RemarkOnStep(stage=stage.name, text=note.text)
@@ -41,15 +41,21 @@ def disclosed(
         shown["hazard"] = state.discussion(quantity)
     if "outcome" in reached and quantity.survival:
         shown["truth"] = truth(state, quantity.survival)
+    if state.shows_band(elicitation) and (choice := elicitation.scenario):
+        shown |= {"scenario": choice.scenario, "reason": choice.reason}
+    if elicitation.truth_revealed:
+        shown["realisation"] = state.realisation(elicitation)
     if elicitation.revealed:
         # In order of letter, since any other order would say who is who.
         panel = sorted(letters, key=lambda who: letter_index(letters[who]))
-        choice, questions = elicitation.scenario, elicitation.questions
+        questions, hidden = elicitation.questions, state.hidden_round
         shown |= {
             "revealed": True,
-            "answers": {letters[who]: _since_reveal(elicitation, who) for who in panel},
-            "scenario": choice.scenario if choice else None,
-            "reason": choice.reason if choice else "",
+            "answers": {letters[who]: _since_reveal(elicitation, who, hidden) for who in panel},
+            "posts": tuple(
+                Post(expert=post.expert and letters[post.expert], text=post.text)
+                for post in elicitation.posts
+            ),
             "questions": questions.so_far() if questions else None,
             "attempts": tuple(_lettered(a, letters, panel) for a in elicitation.attempts),
             "on_table": elicitation.on_table,
@@ -70,13 +76,14 @@ def _lettered(attempt: Attempt, letters: Mapping[str, str], panel: list[str]) ->
     return attempt.model_copy(update={"responses": responses, "members": members})
 
 
-def _since_reveal(elicitation: Elicitation, expert: str) -> History:
+def _since_reveal(elicitation: Elicitation, expert: str, hidden_round: int | None) -> History:
     history = elicitation.history(expert)
-    return History(
+    shown = History(
         versions=history.versions[elicitation.unseen.get(expert, 0) :],
         kept=history.kept,
         late=expert not in elicitation.answered_at_reveal,
     )
+    return shown.up_to(hidden_round - 1) if hidden_round and not elicitation.closure else shown
 
 
 @lru_cache(maxsize=32)
@@ -90,5 +97,5 @@ def in_meeting(state: State, elicitation: Elicitation) -> Findings:
         disclosed(state, elicitation, state.letters),
         name_remover(state.expert_names),
     )
-    written = ("answers", "attempts", "hazard", "notes")
+    written = ("answers", "attempts", "hazard", "notes", "posts")
     return findings.model_copy(update={f: rewrite(getattr(findings, f), remove) for f in written})

@@ -15,12 +15,13 @@ from elicitation_core.survival.scenario import Scenario
 from elicitation_core.workshop.asking import Statement
 from elicitation_core.workshop.datasets import DatasetFacts
 from elicitation_core.workshop.dossier import Comment, Item
-from elicitation_core.workshop.findings import Camp, Feedback, ModelChoice
+from elicitation_core.workshop.findings import Camp, Feedback, ModelChoice, Post, Realisation
 from elicitation_core.workshop.hazard import Point, Verdict
 from elicitation_core.workshop.practice import Exercise
-from elicitation_core.workshop.protocols import Protocol
+from elicitation_core.workshop.protocols import Protocol, Stage
 from elicitation_core.workshop.quantities import Quantity
 from elicitation_core.workshop.rio import Proposal, Questions
+from elicitation_core.workshop.rules import Rule
 
 FORMAT = 1
 Status = Literal["met", "not_met", "not_applicable", "open"]
@@ -246,21 +247,13 @@ class Answered(_AboutAnswer):
     confirmed: tuple[str, ...] = ()
 
 
-class ImportedAnswer(Model):
-    """With a `draw`, the expert is new to the panel."""
-
-    expert: str
-    draw: int | None
-    statement: Statement
-    distribution: Distribution
-
-
 class Imported(_Event):
-    """First-round judgements from a file, with the quantity as that file asks it."""
+    """Judgements from a file, with the quantities as it asks them, and each new expert's draw."""
 
     type: Literal["imported"] = "imported"
-    quantity: Quantity
-    answers: tuple[ImportedAnswer, ...]
+    quantities: tuple[Quantity, ...]
+    draws: dict[str, int]
+    answers: tuple[Answered, ...]
 
 
 class OwnTimeOpened(_Event):
@@ -296,19 +289,87 @@ class Revealed(_Event):
     """`letters` holds the meeting's letters, which are drawn at the first reveal."""
 
     type: Literal["revealed"] = "revealed"
-    quantity: str
+    quantities: tuple[str, ...]
     letters: dict[str, str]
+
+
+class Posted(_Event):
+    type: Literal["posted"] = "posted"
+    quantity: str
+    post: Post
+
+
+class RoundAdded(_Move):
+    type: Literal["round_added"] = "round_added"
+    stages: tuple[Stage, ...]
+
+
+class Interviewed(_Event):
+    type: Literal["interviewed"] = "interviewed"
+    expert: str
+    round: int
+
+
+class RuleChosen(_Event):
+    type: Literal["rule_chosen"] = "rule_chosen"
+    rule: Rule
+
+    @property
+    def subject(self) -> str:
+        return "rule"
+
+
+class Aggregate(Model):
+    """`members` says whose a pool's members are."""
+
+    computed_by: str
+    proposal: Proposal
+    members: tuple[str, ...] = ()
+
+
+class Aggregated(_Event):
+    """Results by quantity. They reveal the judgements behind them."""
+
+    type: Literal["aggregated"] = "aggregated"
+    results: dict[str, Aggregate]
+    letters: dict[str, str]
+
+
+class ResultsSetAside(_Event):
+    type: Literal["results_set_aside"] = "results_set_aside"
+
+
+class SeedAnswered(_Event):
+    type: Literal["seed_answered"] = "seed_answered"
+    quantity: str
+    realisation: Realisation | None
+
+    @property
+    def subject(self) -> str:
+        return f"seed:{self.quantity}"
+
+
+class SeedsRevealed(_Event):
+    """Shows the seeds' judgements, and their true values, now or as they become known."""
+
+    type: Literal["seeds_revealed"] = "seeds_revealed"
+    letters: dict[str, str]
+
+
+class ScoresShared(_Event):
+    type: Literal["scores_shared"] = "scores_shared"
+    experts: tuple[str, ...]
 
 
 class HazardJudged(_Event):
     type: Literal["hazard_judged"] = "hazard_judged"
-    curve: str
+    quantity: str
     verdict: Verdict
     answer: str
 
     @property
     def subject(self) -> str:
-        return f"hazard:{self.curve}:{self.verdict}"
+        return f"hazard:{self.quantity}:{self.verdict}"
 
 
 class PointWritten(_Event):
@@ -469,6 +530,15 @@ Event = Annotated[
     | SentBack
     | ScenarioChosen
     | Revealed
+    | Posted
+    | RoundAdded
+    | Interviewed
+    | RuleChosen
+    | Aggregated
+    | ResultsSetAside
+    | SeedAnswered
+    | SeedsRevealed
+    | ScoresShared
     | HazardJudged
     | PointWritten
     | NoteWritten

@@ -58,6 +58,15 @@ class History(Model):
     def statement(self) -> Statement | None:
         return self.current.statement if self.current else None
 
+    @property
+    def counted_statement(self) -> Statement | None:
+        return self.counted.statement if self.counted else None
+
+    def up_to(self, round: int) -> "History":
+        versions = tuple(answer for answer in self.versions if answer.round <= round)
+        kept = tuple(number for number in self.kept if number <= round)
+        return self.model_copy(update={"versions": versions, "kept": kept})
+
     def decided(self, round: int) -> bool:
         return self.current is not None and (round in self.kept or self.current.round >= round)
 
@@ -105,6 +114,7 @@ class Attempt(Model):
 
     Two `camps` with no `proposal` are kept apart. `members` says whose a pool's members are, and
     `reason` justifies it despite a disagreement. Each round of `feedback` has one per outcome.
+    `computed_by` names the aggregation, where a rule gave the result and nobody was asked.
     """
 
     number: int
@@ -114,6 +124,7 @@ class Attempt(Model):
     reason: str = ""
     feedback: tuple[tuple[Feedback, ...], ...] = ()
     responses: dict[str, Response]
+    computed_by: str = ""
 
     @property
     def outcomes(self) -> list[Outcome]:
@@ -142,6 +153,8 @@ class ModelChoice(Model):
     basis: str
     appraisal: Appraisal
     excluded: dict[str, Exclusion]
+    # Why each of these was kept, although the app proposed to exclude it at that step.
+    overruled: dict[str, Exclusion]
     draws: dict[str, DrawsSummary | str]
 
 
@@ -150,6 +163,20 @@ class Truth(Model):
 
     estimate: Estimate
     evidence: Evidence
+
+
+class Realisation(Model):
+    """A seed's true value, and where it comes from."""
+
+    value: float
+    text: str
+
+
+class Post(Model):
+    """A contribution to a written discussion. With no expert, it is the team's."""
+
+    expert: str | None
+    text: str
 
 
 class RemarkOnStep(Model):
@@ -175,6 +202,8 @@ class Findings(Model):
     closure: Closure | None = None
     notes: tuple[RemarkOnStep, ...] = ()
     truth: Truth | None = None
+    realisation: Realisation | None = None
+    posts: tuple[Post, ...] = ()
     # By RIO's view. Only the record has these.
     choices: dict[int, ModelChoice] = Field(default_factory=dict)
 
@@ -203,6 +232,16 @@ class Findings(Model):
         shown = {who: h.versions for who, h in self.answers.items() if not h.late}
         firsts = {who: versions[0].statement for who, versions in shown.items() if versions}
         return {who: statement for who, statement in firsts.items() if statement}
+
+    @property
+    def rounds(self) -> dict[int, dict[str, Statement]]:
+        """The judgements that stood at the end of each round that anyone finished."""
+        histories = self.answers.values()
+        numbers = {n for h in histories for n in (*h.kept, *(a.round for a in h.versions))}
+        return {
+            n: {who: s for who, h in self.answers.items() if (s := h.up_to(n).counted_statement)}
+            for n in sorted(numbers)
+        }
 
     @property
     def was_revised(self) -> bool:

@@ -21,6 +21,7 @@ from elicitation_core.workshop.datasets import Dataset
 from elicitation_core.workshop.dossier import Attachment
 from elicitation_core.workshop.fold import apply
 from elicitation_core.workshop.quantities import Survival
+from elicitation_core.workshop.scores import Panel
 from elicitation_core.workshop.seats import TEAM, Role, Seat
 from elicitation_core.workshop.session import Session
 from elicitation_core.workshop.state import State
@@ -51,7 +52,7 @@ class Workshop:
         self.lock = threading.RLock()
         self._on_change = on_change
         self._views: dict[str, View] = {}
-        self._room = Room({}, "")
+        self._room = Room({}, "", {})
         self._analyses: dict[tuple[str, int], tuple[object, Analysis]] = {}
 
     def role(self, seat: Seat, *allowed: Role) -> Role:
@@ -188,6 +189,14 @@ class Workshop:
             elicitation, people = self.state.elicitations[quantity], self.state.people
             named = ((who, elicitation.history(who).statement) for who in self.state.experts)
             return {people[who].name: said for who, said in named if said and who in people}
+
+    def panel(self, seat: Seat) -> Panel:
+        """The judgements by name with the seeds' true values, from which scores are made."""
+        with self.lock:
+            self.role(seat, *TEAM)
+            if self.state.rule is None and self.state.protocol.aggregation != "rio":
+                raise InputError("Record the rule for aggregating before you look at any scores.")
+            return Panel.of(self.state, by_name=True)
 
     def session(self, seat: Seat) -> Session:
         with self.lock:

@@ -42,4 +42,6 @@ def rehearsal_of(protocol: Protocol) -> Protocol:
         name="outcome", kind="outcome", title="What happened", per_quantity=True, may_skip=False
     )
     stages = (*(stage for stage in protocol.stages if stage.kind not in aside), outcome)
-    return protocol.model_copy(update={"stages": stages})
+    # There are no seeds to weight by.
+    aggregation = "linear" if protocol.aggregation == "performance" else protocol.aggregation
+    return protocol.model_copy(update={"stages": stages, "aggregation": aggregation})

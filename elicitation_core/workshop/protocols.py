@@ -1,10 +1,14 @@
 """Protocols as data, and the steps that a protocol gives for a workshop's quantities."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from itertools import groupby
 from typing import Literal
 
 from elicitation_core.model import Model
+from elicitation_core.workshop.asking import Method
+from elicitation_core.workshop.asking.four_step import FourStepMethod
+from elicitation_core.workshop.asking.quantiles import QUARTILES, QuantileMethod
+from elicitation_core.workshop.quantities import Quantity
 
 Kind = Literal[
     "prepare",
@@ -14,11 +18,15 @@ Kind = Literal[
     "judge",
     "hazard",
     "reveal",
+    "feedback",
     "disagreements",
     "agree",
+    "aggregate",
+    "answers",
     "outcome",
     "record",
 ]
+Delivery = Literal["workshop", "interviews", "survey"]
 
 
 class Stage(Model):
@@ -28,10 +36,28 @@ class Stage(Model):
     kind: Kind
     title: str
     per_quantity: bool = False
-    survival_only: bool = False
+    # A stage that covers less than all is left out when it has no quantity.
+    covers: Literal["all", "survival", "targets", "seeds"] = "all"
     round: int = 0
     may_skip: bool = True
     needs: str | None = None
+    # This round's answers stay hidden from the group until it is over.
+    private: bool = False
+    # The experts can write to one another, under their letters.
+    written: bool = False
+    # The scenario band is shown here, without anyone else's answers.
+    band: bool = False
+
+    def applies_to(self, quantity: Quantity) -> bool:
+        if quantity.seed and not quantity.group_judges:
+            return self.covers in ("all", "seeds") and not self.per_quantity
+        return {
+            "all": True,
+            # A seed's evidence waits for its question, so that nobody looks up the answer.
+            "survival": bool(quantity.survival) and (self.per_quantity or not quantity.seed),
+            "targets": not quantity.seed,
+            "seeds": quantity.seed,
+        }[self.covers]
 
 
 class Step(Model):
@@ -51,74 +77,166 @@ class Step(Model):
 
 
 class Protocol(Model):
+    """`question` and `shows_fit` are the defaults for a new quantity."""
+
     name: str
-    question: Literal["quartiles"]
-    aggregation: Literal["rio"]
+    question: Method
+    shows_fit: bool = False
+    aggregation: Literal["rio", "linear", "quantile", "performance"]
+    delivery: Delivery = "workshop"
+    # Whether the facilitator can add rounds.
+    repeats: bool = False
     stages: tuple[Stage, ...]
 
-    def steps(self, is_survival: Mapping[str, bool]) -> list[Step]:
+    @property
+    def last_round(self) -> int:
+        return max(stage.round for stage in self.stages)
+
+    def steps(self, quantities: Sequence[Quantity]) -> list[Step]:
         """Neighbouring per-quantity stages run together, one quantity after another."""
-
-        def covered(stage: Stage) -> tuple[str, ...]:
-            return tuple(q for q in is_survival if is_survival[q] or not stage.survival_only)
-
         steps = []
         for per_quantity, run in groupby(self.stages, lambda stage: stage.per_quantity):
             stages = list(run)
             if per_quantity:
                 steps += [
-                    Step(id=f"{stage.name}:{quantity}", stage=stage, quantities=(quantity,))
-                    for quantity, survival in is_survival.items()
+                    Step(id=f"{stage.name}:{quantity.id}", stage=stage, quantities=(quantity.id,))
+                    for quantity in quantities
                     for stage in stages
-                    if survival or not stage.survival_only
+                    if stage.applies_to(quantity)
                 ]
-            else:
-                steps += [
-                    Step(id=stage.name, stage=stage, quantities=covered(stage))
-                    for stage in stages
-                    if covered(stage) or not stage.survival_only
-                ]
+                continue
+            for stage in stages:
+                covered = tuple(q.id for q in quantities if stage.applies_to(q))
+                if covered or stage.covers == "all":
+                    steps.append(Step(id=stage.name, stage=stage, quantities=covered))
         return steps
 
+    def with_stages(self, added: Sequence[Stage]) -> "Protocol":
+        """With further stages after the last feedback."""
+        at = 1 + max(i for i, stage in enumerate(self.stages) if stage.kind == "feedback")
+        return self.model_copy(update={"stages": (*self.stages[:at], *added, *self.stages[at:])})
+
+
+def _feedback(number: int, title: str = "", written: bool = False) -> Stage:
+    title = title or f"Feedback on round {number}"
+    return Stage(
+        name=f"feedback{number}",
+        kind="feedback",
+        title=title,
+        round=number,
+        may_skip=False,
+        written=written,
+    )
+
+
+def _round(number: int, written: bool = False) -> Stage:
+    return Stage(
+        name=f"round{number}",
+        kind="judge",
+        title=f"Round {number}",
+        round=number,
+        private=True,
+        written=written,
+    )
+
+
+def delphi_round(number: int) -> tuple[Stage, Stage]:
+    return _round(number), _feedback(number)
+
+
+_OPENING = (
+    Stage(name="prepare", kind="prepare", title="Preparation", may_skip=False),
+    Stage(name="evidence", kind="evidence", title="The evidence", covers="survival"),
+    Stage(name="training", kind="training", title="Training"),
+    Stage(name="practice", kind="practice", title="Practice exercise"),
+    Stage(name="individual", kind="judge", title="Individual judgements", round=1, may_skip=False),
+    Stage(
+        name="hazard",
+        kind="hazard",
+        title="Hazard discussion",
+        per_quantity=True,
+        covers="survival",
+    ),
+)
+_REVEAL = Stage(name="reveal", kind="reveal", title="The reveal", per_quantity=True)
+_REVISE = Stage(
+    name="revise",
+    kind="judge",
+    title="Optional revision",
+    per_quantity=True,
+    round=2,
+    needs="reveal",
+)
+_DISAGREEMENTS = Stage(
+    name="disagreements",
+    kind="disagreements",
+    title="Disagreements",
+    per_quantity=True,
+    needs="reveal",
+)
+_RIO = Stage(
+    name="rio", kind="agree", title="RIO's distribution", per_quantity=True, needs="reveal"
+)
+_SCENARIO = Stage(
+    name="scenario",
+    kind="judge",
+    title="The scenario test",
+    per_quantity=True,
+    covers="survival",
+    round=2,
+    band=True,
+)
+_AGGREGATE = Stage(name="aggregate", kind="aggregate", title="The results", covers="targets")
+_CLOSING = (
+    Stage(name="answers", kind="answers", title="The seeds' true values", covers="seeds"),
+    Stage(name="record", kind="record", title="The record", may_skip=False),
+)
+_NINETY = QuantileMethod.at([0.05, 0.5, 0.95])
 
 SHELF = Protocol(
     name="SHELF",
-    question="quartiles",
+    question=QUARTILES,
     aggregation="rio",
+    stages=(*_OPENING, _REVEAL, _REVISE, _DISAGREEMENTS, _RIO, *_CLOSING),
+)
+CLASSICAL = Protocol(
+    name="Classical Model",
+    question=_NINETY,
+    aggregation="performance",
+    stages=(*_OPENING, _SCENARIO, _AGGREGATE, *_CLOSING),
+)
+IDEA = Protocol(
+    name="IDEA",
+    question=FourStepMethod(),
+    aggregation="quantile",
     stages=(
-        Stage(name="prepare", kind="prepare", title="Preparation", may_skip=False),
-        Stage(name="evidence", kind="evidence", title="The evidence", survival_only=True),
-        Stage(name="training", kind="training", title="Training"),
-        Stage(name="practice", kind="practice", title="Practice exercise"),
-        Stage(
-            name="individual", kind="judge", title="Individual judgements", round=1, may_skip=False
-        ),
-        Stage(
-            name="hazard",
-            kind="hazard",
-            title="Hazard discussion",
-            per_quantity=True,
-            survival_only=True,
-        ),
-        Stage(name="reveal", kind="reveal", title="The reveal", per_quantity=True),
-        Stage(
-            name="revise",
-            kind="judge",
-            title="Optional revision",
-            per_quantity=True,
-            round=2,
-            needs="reveal",
-        ),
-        Stage(
-            name="disagreements",
-            kind="disagreements",
-            title="Disagreements",
-            per_quantity=True,
-            needs="reveal",
-        ),
-        Stage(
-            name="rio", kind="agree", title="RIO's distribution", per_quantity=True, needs="reveal"
-        ),
-        Stage(name="record", kind="record", title="The record", may_skip=False),
+        *_OPENING,
+        _feedback(1, "Feedback and discussion", written=True),
+        _round(2, written=True),
+        _AGGREGATE,
+        *_CLOSING,
     ),
 )
+DELPHI = Protocol(
+    name="modified Delphi",
+    question=QUARTILES,
+    aggregation="linear",
+    delivery="interviews",
+    repeats=True,
+    stages=(*_OPENING, _feedback(1), *delphi_round(2), _AGGREGATE, *_CLOSING),
+)
+MRC = Protocol(
+    name="MRC",
+    question=QUARTILES,
+    shows_fit=True,
+    aggregation="linear",
+    stages=(*_OPENING, _REVEAL, _DISAGREEMENTS, _REVISE, _AGGREGATE, *_CLOSING),
+)
+PROTOCOLS = {
+    "SHELF": SHELF,
+    "Classical Model": CLASSICAL,
+    "IDEA": IDEA,
+    "Delphi, by interviews": DELPHI,
+    "Delphi, by survey": DELPHI.model_copy(update={"delivery": "survey"}),
+    "MRC": MRC,
+}

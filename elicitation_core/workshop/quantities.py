@@ -61,7 +61,11 @@ class Survival(Model):
 
 
 class Quantity(Model):
-    """With `shows_fit`, experts see the distribution fitted to their answer, and accept it."""
+    """With `shows_fit`, experts see the distribution fitted to their answer, and accept it.
+
+    A `seed` has a true value, against which the experts are scored. It is not kept here, since
+    experts see this. The group works through a seed, like a target, only if `group_judges`.
+    """
 
     id: str
     name: str
@@ -70,6 +74,8 @@ class Quantity(Model):
     method: Method
     shows_fit: bool = False
     survival: Survival | None = None
+    seed: bool = False
+    group_judges: bool = False
 
     @property
     def basis(self) -> tuple[object, ...]:

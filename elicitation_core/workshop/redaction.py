@@ -33,6 +33,7 @@ def redacted(session: Session) -> Session:
     rest = session.model_copy(
         update={
             "quantities": tuple(kept),
+            "all_seeds": session.all_seeds and not any(f.quantity.seed for f in hidden),
             "datasets": {digest: s for digest, s in session.datasets.items() if digest in used},
             "departures": tuple(departures),
             "timings": tuple(t for t in session.timings if t.quantity in (None, *public)),

@@ -174,7 +174,7 @@ def fitted(questions: Questions, family: str, scale: Scale) -> Proposal:
     return _proposal(questions, distribution, scale)
 
 
-def pooled(pool: Pool, scale: Scale) -> Proposal:
+def pooled(pool: Distribution, scale: Scale) -> Proposal:
     return _proposal(None, pool, scale)
 
 

@@ -9,6 +9,7 @@ from elicitation_core.workshop.dossier import Part
 from elicitation_core.workshop.events import FORMAT, Details
 from elicitation_core.workshop.findings import Findings, RemarkOnStep
 from elicitation_core.workshop.protocols import Protocol
+from elicitation_core.workshop.rules import Rule
 from elicitation_core.workshop.state import Departure
 
 Standing = Literal["waiting", "approved", "lapsed", "commented"]
@@ -85,6 +86,7 @@ class Approval(Model):
     sent: date | None = None
     approved: int = 0
     lapsed: int = 0
+    objecting: int = 0
     comments: tuple[ReviewRemark, ...] = ()
 
 
@@ -92,7 +94,8 @@ class Session(Model):
     """`panel` is in order of name; `unnamed` counts the experts who are left out of it.
 
     `confidential` holds the ids of such quantities and datasets. A redacted session has instead
-    the numbers of quantities and of departures that were `withheld`.
+    the numbers of quantities and of departures that were `withheld`. It has `all_seeds` unless
+    one is withheld or unrevealed; without them all, no score can be reported.
     """
 
     kind: Literal["shelf-workshop session"] = "shelf-workshop session"
@@ -104,6 +107,8 @@ class Session(Model):
     own_time: bool
     days: tuple[date, ...]
     protocol: Protocol
+    rule: Rule | None
+    all_seeds: bool
     team: dict[str, str]
     panel: tuple[Declaration, ...]
     enquiries: Enquiries

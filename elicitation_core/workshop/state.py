@@ -11,13 +11,22 @@ from elicitation_core.model import Model
 from elicitation_core.survival.arm import Arm
 from elicitation_core.survival.characteristics import describe, own_cohort
 from elicitation_core.survival.evidence import DAYS, Evidence, matched, summarise
+from elicitation_core.survival.kaplan_meier import kaplan_meier
 from elicitation_core.survival.models import SurvivalModels, fit_survival_models
 from elicitation_core.survival.population import Cohort, LifeTable, Summary
 from elicitation_core.workshop.clock import Clock
 from elicitation_core.workshop.datasets import Dataset, DatasetFacts
 from elicitation_core.workshop.dossier import Dossier
 from elicitation_core.workshop.events import Details, Note, Place, ScenarioChosen, Status
-from elicitation_core.workshop.findings import Answer, Attempt, Closure, History, ModelChoice
+from elicitation_core.workshop.findings import (
+    Answer,
+    Attempt,
+    Closure,
+    History,
+    ModelChoice,
+    Post,
+    Realisation,
+)
 from elicitation_core.workshop.hazard import Discussion, Point, Verdict
 from elicitation_core.workshop.lessons import course
 from elicitation_core.workshop.pooling import pool_of
@@ -25,6 +34,7 @@ from elicitation_core.workshop.practice import Exercise
 from elicitation_core.workshop.protocols import Protocol, Step
 from elicitation_core.workshop.quantities import Quantity, Survival
 from elicitation_core.workshop.rio import Questions
+from elicitation_core.workshop.rules import Rule, usual_rule
 from elicitation_core.workshop.seats import HOST, STANDING, Person, Role, Seat
 
 
@@ -66,6 +76,9 @@ class Expert:
     erased: bool = False
     lessons: dict[str, LessonProgress] = field(default_factory=dict)
     reviews: list[Review] = field(default_factory=list)
+    # The rounds in which they were interviewed.
+    interviews: set[int] = field(default_factory=set)
+    sees_scores: bool = False
 
     @property
     def passed(self) -> set[str]:
@@ -84,6 +97,7 @@ class Elicitation:
     answers: dict[str, History] = field(default_factory=dict)
     sent_back: dict[str, str] = field(default_factory=dict)
     scenario: ScenarioChosen | None = None
+    verdicts: dict[Verdict, str] = field(default_factory=dict)
     revealed: bool = False
     # How many of each expert's versions were replaced before the reveal, and so stay private.
     unseen: dict[str, int] = field(default_factory=dict)
@@ -93,6 +107,10 @@ class Elicitation:
     on_table: bool = False
     closure: Closure | None = None
     choices: dict[int, ModelChoice] = field(default_factory=dict)
+    posts: list[Post] = field(default_factory=list)
+    realisation: Realisation | None = None
+    # The experts have been shown this seed's true value, or will be once it is known.
+    truth_revealed: bool = False
 
     def history(self, expert: str) -> History:
         return self.answers.get(expert) or History()
@@ -141,7 +159,6 @@ class State:
     pause: str | None = None
     days: set[date] = field(default_factory=set)
     lessons_led: set[str] = field(default_factory=set)
-    verdicts: dict[str, dict[Verdict, str]] = field(default_factory=dict)
     points: dict[str, tuple[str, Point]] = field(default_factory=dict)
     notes: dict[str, Note] = field(default_factory=dict)
     departures: list[Departure] = field(default_factory=list)
@@ -150,9 +167,11 @@ class State:
     assurances: dict[str, Assertion] = field(default_factory=dict)
     confidential: set[str] = field(default_factory=set)
     draft_sent: date | None = None
+    chosen_rule: Rule | None = None
 
     _evidence: dict[Survival, Evidence] = field(default_factory=dict, compare=False)
     _models: dict[object, SurvivalModels] = field(default_factory=dict, compare=False)
+    _uncut: dict[Survival, Realisation | None] = field(default_factory=dict, compare=False)
     _practice: "State | None" = field(default=None, compare=False)
 
     def set_practice(self, exercise: Exercise | None) -> None:
@@ -189,13 +208,41 @@ class State:
         self.order = order
         vars(self).pop("steps", None)
 
+    @property
+    def rule(self) -> Rule | None:
+        return self.chosen_rule or usual_rule(self.protocol)
+
+    @property
+    def seeds(self) -> list[Elicitation]:
+        return [e for q in self.order if (e := self.elicitations[q]).quantity.seed]
+
+    @property
+    def targets(self) -> list[Elicitation]:
+        return [e for q in self.order if not (e := self.elicitations[q]).quantity.seed]
+
+    def realisation(self, elicitation: Elicitation) -> Realisation | None:
+        """A seed's true value: as entered, or from the part of its trial that was cut off."""
+        quantity, survival = elicitation.quantity, elicitation.quantity.survival
+        if not quantity.seed:
+            return None
+        if elicitation.realisation or survival is None or survival.cut is None:
+            return elicitation.realisation
+        if survival not in self._uncut:
+            arm, found = self.arm(survival.model_copy(update={"cut": None})), None
+            if survival.target <= arm.follow_up:
+                curve = kaplan_meier(arm)
+                reached = curve.at(survival.given).survival if survival.given else 1
+                found = Realisation(
+                    value=curve.at(survival.target).survival / reached,
+                    text="The Kaplan-Meier estimate from the trial's whole follow-up.",
+                )
+            self._uncut[survival] = found
+        return self._uncut[survival]
+
     @cached_property
     def steps(self) -> dict[str, Step]:
-        steps = self.steps_for(self.quantities)
+        steps = self.protocol.steps(self.quantities)
         return {step.id: step for step in steps if self.exercise or step.kind != "practice"}
-
-    def steps_for(self, quantities: list[Quantity]) -> list[Step]:
-        return self.protocol.steps({q.id: q.survival is not None for q in quantities})
 
     @property
     def quantities(self) -> list[Quantity]:
@@ -203,7 +250,7 @@ class State:
 
     @property
     def course(self) -> list[str]:
-        return course(self.quantities)
+        return course(self.quantities, self.protocol.aggregation == "rio")
 
     @property
     def step(self) -> Step:
@@ -247,6 +294,19 @@ class State:
     @property
     def has_outcome(self) -> bool:
         return any(self.steps[step].kind == "outcome" for step in self.opened)
+
+    @property
+    def hidden_round(self) -> int | None:
+        """A private round that is not over, whose answers the group must not see yet."""
+        for step in self.steps.values():
+            over = step.id in self.closed or step.id in self.skipped
+            if step.stage.private and (step.id == self.place.step or not over):
+                return step.stage.round
+        return None
+
+    def shows_band(self, elicitation: Elicitation) -> bool:
+        own = (f"{s.name}:{elicitation.quantity.id}" for s in self.protocol.stages if s.band)
+        return elicitation.revealed or not self.opened.isdisjoint(own)
 
     def draft_is_open_to(self, expert: str) -> bool:
         """The draft holds everyone's answers, so it waits for the expert's own."""
@@ -368,8 +428,15 @@ class State:
         """The hazard discussion of an arm, with the factors said to apply to all arms."""
         if (survival := quantity.survival) is None:
             return Discussion(verdicts={}, points=())
+        # A later quantity starts from the answers given for the arm, and never changes them.
+        verdicts: dict[Verdict, str] = {}
+        for other in self.elicitations.values():
+            if other.quantity.survival and other.quantity.survival.curve == survival.curve:
+                verdicts |= other.verdicts
+            if other.quantity.id == quantity.id:
+                break
         return Discussion(
-            verdicts=self.verdicts.get(survival.curve, {}),
+            verdicts=verdicts,
             points=tuple(
                 point
                 for curve, point in self.points.values()

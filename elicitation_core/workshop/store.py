@@ -17,7 +17,7 @@ from elicitation_core.errors import InputError
 from elicitation_core.workshop.circulation import circulate
 from elicitation_core.workshop.events import Created, Entry
 from elicitation_core.workshop.live import Workshop, now
-from elicitation_core.workshop.protocols import SHELF
+from elicitation_core.workshop.protocols import SHELF, Protocol
 from elicitation_core.workshop.seats import HOST, Seat
 from elicitation_core.workshop.session import Session
 from elicitation_core.workshop.storage import disk
@@ -83,8 +83,8 @@ class Store:
         for listener in self.listeners:
             listener(workshop)
 
-    def create(self, title: str, fictional: bool = False) -> Workshop:
-        created = Created(title=line(title, "the title"), protocol=SHELF, fictional=fictional)
+    def create(self, title: str, fictional: bool = False, protocol: Protocol = SHELF) -> Workshop:
+        created = Created(title=line(title, "the title"), protocol=protocol, fictional=fictional)
         entry = Entry(seq=1, command="create", based_on=0, at=now(), by=HOST.id, event=created)
         return self._add(lambda folder: folder.create([entry], {}))
 

@@ -7,16 +7,18 @@ from elicitation_core.distributions.forms import Pool
 from elicitation_core.model import Model
 from elicitation_core.survival.population import Summary
 from elicitation_core.workshop import agenda
-from elicitation_core.workshop.circulation import content_digest, standing_of
+from elicitation_core.workshop.circulation import confidential, content_digest, standing_of
 from elicitation_core.workshop.datasets import DatasetFacts
 from elicitation_core.workshop.disclosure import bare, in_meeting, name_remover
 from elicitation_core.workshop.dossier import Attachment, Comment, Item, Progress
 from elicitation_core.workshop.events import Details, Note, Place, ScenarioChosen
-from elicitation_core.workshop.findings import Findings, History, ModelChoice, Response
+from elicitation_core.workshop.findings import Findings, History, ModelChoice, Realisation, Response
 from elicitation_core.workshop.hazard import Discussion
 from elicitation_core.workshop.practice import Exercise
-from elicitation_core.workshop.protocols import Step
+from elicitation_core.workshop.protocols import Protocol, Step
 from elicitation_core.workshop.rio import Questions
+from elicitation_core.workshop.rules import Rule
+from elicitation_core.workshop.scores import OwnScore, own_scores
 from elicitation_core.workshop.seats import STANDING, TEAM, Person, Role, Seat
 from elicitation_core.workshop.session import Standing
 from elicitation_core.workshop.state import (
@@ -55,6 +57,8 @@ class Member(Model):
     draft: str | None
     standing: Standing
     reviews: tuple[Review, ...]
+    interviews: tuple[int, ...]
+    score: OwnScore | None
 
     @property
     def lessons_passed(self) -> int:
@@ -72,7 +76,8 @@ class Backstage(Model):
     hazard: Discussion
     pool: Pool | None
     questions: Questions | None
-    reveal_obstacle: str | None
+    realisation: Realisation | None
+    truth_revealed: bool
     unanimous: bool
     # The last choice of models for each of RIO's views, which may be out of date.
     choices: dict[int, ModelChoice]
@@ -94,6 +99,8 @@ class Console(Model):
     life_table: str | None
     cohorts: dict[str, Summary | None]
     exercise: Exercise | None
+    # What is marked, and that with all that follows from it.
+    marked: tuple[str, ...]
     confidential: tuple[str, ...]
     draft_sent: bool
     assurances: dict[str, Assertion]
@@ -105,6 +112,12 @@ class Console(Model):
     obstacle: str | None
     caution: str | None
     may_skip: bool
+    may_add_round: bool
+    interview_round: int | None
+    rule: Rule | None
+    reveal_obstacle: str | None
+    aggregate_obstacle: str | None
+    seeds_obstacle: str | None
     notes: tuple[Note, ...]
     departures: tuple[Departure, ...]
 
@@ -115,6 +128,7 @@ class View(Model):
     purpose: str
     population: str
     fictional: bool
+    protocol: Protocol
     step: Step
     parts: dict[str, str]
     part: str | None
@@ -130,6 +144,7 @@ class View(Model):
     items: tuple[Item, ...]
     sources: dict[str, str]
     dossier_is_open: bool
+    is_confidential: bool
     # How many experts have finished the current step, and of how many.
     tally: tuple[int, int] | None = None
     me: Member | None = None
@@ -146,7 +161,7 @@ class View(Model):
     @property
     def current(self) -> Findings:
         """The quantity under discussion."""
-        return self.findings[self.step.quantities[0]]
+        return self.findings[self.part if self.part in self.findings else self.step.quantities[0]]
 
 
 class Room(NamedTuple):
@@ -157,12 +172,14 @@ class Room(NamedTuple):
 
     findings: Mapping[str, Findings]
     version: str
+    # Each is for its own expert alone.
+    scores: Mapping[str, OwnScore]
 
 
 def room(state: State) -> Room:
     meetings = filter(None, [state, _practice(state)])
     findings = {q: in_meeting(each, each.elicitations[q]) for each in meetings for q in each.order}
-    return Room(findings, content_digest(state) if state.draft_sent else "")
+    return Room(findings, content_digest(state) if state.draft_sent else "", own_scores(state))
 
 
 def _practice(state: State) -> State | None:
@@ -171,11 +188,16 @@ def _practice(state: State) -> State | None:
 
 def view_for(state: State, seat: str, role: Role, common: Room) -> View:
     """Apply the visibility table to one seat."""
-    shown, version = common
+    shown = common.findings
     team = role in TEAM
     gated = role == "expert" and bool(state.outstanding(seat))
     is_open, practice = team or state.dossier_is_open, _practice(state)
-    elicitations = [state.elicitations[q] for q in state.order if is_open]
+    # A seed's question waits for the judging, so that nobody looks up its answer.
+    elicitations = [
+        e
+        for e in map(state.elicitations.__getitem__, state.order if is_open else ())
+        if team or state.judging_began or not e.quantity.seed
+    ]
     used = {survival.dataset for e in elicitations if (survival := e.quantity.survival)}
     return View(
         role=role,
@@ -183,6 +205,7 @@ def view_for(state: State, seat: str, role: Role, common: Room) -> View:
         purpose=state.details.purpose,
         population=state.details.population,
         fictional=state.fictional,
+        protocol=state.protocol,
         step=state.step,
         parts=agenda.parts(state, state.step),
         part=agenda.current_part(state),
@@ -204,10 +227,11 @@ def view_for(state: State, seat: str, role: Role, common: Room) -> View:
         items=tuple(state.dossier.items.values()) if is_open and role != "screen" else (),
         sources={digest: facts.label for digest, facts in state.datasets.items() if digest in used},
         dossier_is_open=state.dossier_is_open,
+        is_confidential=bool(state.confidential),
         practice=view_for(practice, seat, role, common) if practice else None,
         tally=None if role == "expert" else _tally(state, shown),
-        me=_member(state, seat, version, with_letter=not gated) if role == "expert" else None,
-        console=_console(state, role, version) if team else None,
+        me=_member(state, seat, common, gated) if role == "expert" else None,
+        console=_console(state, role, common) if team else None,
     )
 
 
@@ -224,7 +248,7 @@ def _tally(state: State, shown: Mapping[str, Findings]) -> tuple[int, int] | Non
     return len(present) - len(behind), len(present)
 
 
-def _member(state: State, who: str, version: str, with_letter: bool = True) -> Member:
+def _member(state: State, who: str, common: Room, gated: bool = False) -> Member:
     def task(elicitation: Elicitation) -> Task:
         earlier = state.elicitations.get(elicitation.replaces or "")
         return Task(
@@ -235,11 +259,11 @@ def _member(state: State, who: str, version: str, with_letter: bool = True) -> M
             response=elicitation.attempts[-1].responses.get(who) if elicitation.on_table else None,
         )
 
-    expert = state.experts[who]
+    expert, version = state.experts[who], common.version
     return Member(
         id=who,
         person=state.people[who],
-        letter=expert.letter if with_letter else None,
+        letter=None if gated else expert.letter,
         absent=expert.absent,
         lessons={name: expert.lessons[name] for name in state.course if name in expert.lessons},
         dossier=state.dossier.progress(who),
@@ -247,6 +271,8 @@ def _member(state: State, who: str, version: str, with_letter: bool = True) -> M
         draft=version if state.draft_is_open_to(who) else None,
         standing=standing_of(expert.reviews, version),
         reviews=tuple(expert.reviews),
+        interviews=tuple(sorted(expert.interviews)),
+        score=None if gated else common.scores.get(who),
         tasks={q: task(state.elicitations[q]) for q in state.order},
     )
 
@@ -257,15 +283,14 @@ def _backstage(state: State, elicitation: Elicitation) -> Backstage:
         hazard=state.discussion(elicitation.quantity),
         pool=elicitation.pool() if elicitation.quantity.id == state.step.quantity else None,
         questions=elicitation.questions,
-        reveal_obstacle=agenda.reveal_obstacle(state, elicitation)
-        if elicitation.quantity.id == state.step.quantity
-        else None,
+        realisation=state.realisation(elicitation),
+        truth_revealed=elicitation.truth_revealed,
         choices=dict(elicitation.choices),
         unanimous=state.is_unanimous(elicitation),
     )
 
 
-def _console(state: State, role: Role, version: str) -> Console:
+def _console(state: State, role: Role, common: Room) -> Console:
     panel = [who for who, expert in state.experts.items() if not expert.erased]
     onward = agenda.onward(state)
     leaving = onward is not None and onward.step != state.place.step
@@ -278,10 +303,11 @@ def _console(state: State, role: Role, version: str) -> Console:
         life_table=state.life_table.citation if state.life_table else None,
         cohorts=dict(state.cohorts),
         exercise=state.exercise,
-        confidential=tuple(sorted(state.confidential)),
+        marked=tuple(sorted(state.confidential)),
+        confidential=tuple(sorted(confidential(state))),
         draft_sent=state.draft_sent is not None,
         assurances=dict(state.assurances),
-        panel=tuple(_member(state, who, version) for who in panel),
+        panel=tuple(_member(state, who, common) for who in panel),
         links={seat: None if seat in state.revoked else state.seat(seat) for seat in seats},
         backstage={q: _backstage(state, state.elicitations[q]) for q in state.order},
         agenda=tuple(
@@ -298,6 +324,12 @@ def _console(state: State, role: Role, version: str) -> Console:
         obstacle=agenda.obstacle(state, state.step) if leaving else None,
         caution=agenda.caution(state) if leaving else None,
         may_skip=agenda.may_skip(state),
+        may_add_round=agenda.may_add_round(state),
+        interview_round=agenda.interview_round(state),
+        rule=state.rule,
+        reveal_obstacle=agenda.reveal_obstacle(state),
+        aggregate_obstacle=agenda.aggregate_obstacle(state),
+        seeds_obstacle=agenda.seeds_obstacle(state),
         notes=tuple(state.notes.values()),
         departures=tuple(state.departures),
     )

@@ -69,7 +69,9 @@ def test_a_revoked_seat_is_shut_out_of_its_open_tab(meeting, page):
 @pytest.mark.parametrize("name", LESSONS)
 def test_a_led_lesson_follows_the_console_at_every_setting(meeting, page, name):
     for method in METHODS.values():
-        meeting.lead(setup.define_quantity(PROPORTION, method.format, "Defined.", method))
+        meeting.lead(
+            setup.define_quantity(PROPORTION, method.format, "Defined.", method, seed=True)
+        )
     meeting.until("training").lead(moves.move(Place(step="training", part=name)))
     console, screen, lesson = page("facilitator"), page("screen"), LESSONS[name]
     seen = set()

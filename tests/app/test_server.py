@@ -27,12 +27,19 @@ FOR_THE_TEAM = [
     "session.json",
     "samples.csv",
     "judgements.csv",
+    "study.zip",
 ]
 DOSSIER = ["dossier.docx", "dossier.html"]
 ALLOWED = {
     "host": [*FOR_THE_TEAM, "backup-confidential.json"],
     "facilitator": list(EXPORTS),
-    "recorder": [*FOR_THE_TEAM, *DOSSIER, *MODELLED, "judgements-confidential.csv"],
+    "recorder": [
+        *FOR_THE_TEAM,
+        *DOSSIER,
+        *MODELLED,
+        "judgements-confidential.csv",
+        "study-confidential.zip",
+    ],
     "screen": [],
     "expert": DOSSIER,
     "stranger": [],

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from elicitation_core.workshop.store import Holder
 from tests.browser.harness import Server, Tab
 
 NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome", "msedge")
@@ -53,3 +54,21 @@ def open_tab(browser):
         tab.photograph("last")
         tab.page.context.close()
         assert not tab.faults
+
+
+@pytest.fixture
+def seats(start_server, open_tab, store):
+    """Serves a workshop that was prepared in `store`, and opens its seats."""
+
+    def serve(meeting, *experts):
+        names = {"facilitator": (1280, 900), "screen": (1280, 720)}
+        names |= {meeting.experts[number]: (360, 740) for number in experts}
+        tokens = {n: store.token(Holder(meeting.workshop, meeting.state.seat(n))) for n in names}
+        store.close()
+        url = start_server().url
+        return [
+            open_tab(f"{url}/join/{tokens[n]}", "expert" if n in meeting.experts else n, *size)
+            for n, size in names.items()
+        ]
+
+    return serve

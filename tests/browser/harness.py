@@ -6,9 +6,11 @@ import socket
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
+from playwright.sync_api import TimeoutError as BrowserTimeout
 from playwright.sync_api import expect
 
 from elicitation_core.workshop.asking.quantiles import QUARTILES
@@ -127,14 +129,18 @@ class Tab:
         self.page.get_by_text(text, exact=True).filter(visible=True).first.click()
         self.settle()
 
-    def select(self, label, option):
-        box = self.page.get_by_role("combobox", name=label)
+    def select(self, label, option, nth=0):
+        box = self.page.get_by_role("combobox", name=label).nth(nth)
+        wanted = self.page.get_by_role("option", name=option).first
         # Scrolling closes the list, and a fold that is still opening scrolls.
-        box.hover()
-        self.page.wait_for_timeout(600)
-        box.click()
-        self.page.get_by_role("option", name=option).first.click()
-        self.settle()
+        for _ in range(10):
+            self.settle()
+            box.click()
+            with suppress(BrowserTimeout):
+                wanted.click(timeout=2000)
+                self.settle()
+                return
+        raise AssertionError(f"“{label}” does not offer “{option}”.")
 
     def upload(self, label, *paths):
         uploader = self.page.get_by_test_id("stFileUploader").filter(has_text=label)

@@ -10,6 +10,7 @@ from python_calamine import CalamineWorkbook
 
 import elicitation_core as ec
 from elicitation_core import InputError
+from elicitation_core.report.selection import ratios
 from elicitation_core.survival.selection import Exclusion
 from elicitation_core.workshop import live
 from elicitation_core.workshop.commands import (
@@ -91,7 +92,7 @@ def test_each_bayesian_package_gets_only_its_own_quantity(meeting):
         archive = zipfile.ZipFile(
             io.BytesIO(fetch(meeting, "recorder", "bayesian.zip", quantity=quantity))
         )
-        assert archive.namelist() == [f"{package}.csv", "rio-percentiles.csv", "check.txt"]
+        assert archive.namelist() == [f"{package}.csv", "experts-percentiles.csv", "check.txt"]
         assert archive.read(f"{package}.csv").startswith(start)
 
 
@@ -212,3 +213,35 @@ def test_text_in_the_workbook_is_never_a_formula(meeting):
         8,
         34,
     ]
+
+
+def test_the_hazard_ratio_is_that_of_the_drawn_curves(meeting):
+    meeting.until("record")
+    hazards = []
+    for quantity in meeting.state.order:
+        meeting.choose_models(quantity)
+        analysis, _ = meeting.workshop.analysis(
+            meeting.state.seat("recorder"), quantity, 0, 1825, 0.035
+        )
+        curves = np.log(analysis.curves("exp").at([364, 366]))
+        hazards.append(np.median(curves[:, 0] - curves[:, 1]))
+    (chart,) = ratios(meeting.session().quantities)
+    row = next(row for row in chart.table.rows if row[0] == "Exponential" and "Through" in row[1])
+    assert float(row[2]) == pytest.approx(hazards[1] / hazards[0], abs=0.005)
+
+
+def test_a_later_quantity_on_an_arm_leaves_the_earlier_view_of_the_hazard_alone(meeting):
+    meeting.lead(setup.define_quantity(meeting.survival("standard", target=400)))
+    later = meeting.state.order[-1]
+    meeting.lead(discussion.judge_hazard(meeting.standard, "net", "decrease"))
+    assert meeting.view().console.backstage[later].hazard.verdicts == {"net": "decrease"}
+    meeting.lead(discussion.judge_hazard(later, "net", "increase"))
+    assert meeting.view().console.backstage[meeting.standard].hazard.verdicts["net"] == "decrease"
+
+
+def test_a_comment_on_the_draft_keeps_the_records_letters(meeting):
+    meeting.until("record").lead(reporting.send_draft())
+    comment = "Experts A, B, C and D were all misquoted."
+    meeting.send(meeting.experts[0], reporting.review_record("", False, comment))
+    assert meeting.session().approval.comments[0].comment == comment
+    assert "A change is asked for by 1." in as_html(meeting.session())

@@ -112,7 +112,16 @@ def test_the_residual_hazard_takes_off_the_populations():
         for flag in (False, True)
     )
     assert total - residual == pytest.approx(1 / 365.25)
-    assert analysis(residual=True, view="increase").appraisal.candidates["exp"].shape is None
+    with pytest.raises(ec.InputError, match="Add a life table"):
+        analysis(residual=True, view="increase")
+
+
+def test_two_arms_drawn_with_one_seed_are_independent():
+    first, second = (
+        ec.survival_draws(arm.cut(150), RIO, 250, [100, 250]).survival
+        for arm in ec.read_survival(VETERAN).values()
+    )
+    assert np.abs(np.corrcoef(first.T, second.T)[:2, 2:]).max() < 0.04
 
 
 def test_bayesian_packages_get_a_beta_on_0_to_1_and_the_error_of_getting_it():

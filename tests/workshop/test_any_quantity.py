@@ -12,6 +12,7 @@ from elicitation_core.workshop.asking.quantiles import QUARTILES, QuantileMethod
 from elicitation_core.workshop.challenges import CHECKED, FIT
 from elicitation_core.workshop.commands import agreeing, judging, setup
 from elicitation_core.workshop.commands import meeting as moves
+from elicitation_core.workshop.commands.importing import Question, import_answers
 from elicitation_core.workshop.live import NoAccessError, Workshop
 from elicitation_core.workshop.pooling import Recipe
 from elicitation_core.workshop.scales import PROPORTION, Scale
@@ -43,6 +44,11 @@ def test_amounts_can_be_typed_as_they_are_written(text, scale, value):
     assert scale.parse(text) == value
 
 
+def importing(quantity, panel, known):
+    statements = {(1, name): said for name, said in panel.statements.items()}
+    return import_answers([Question("", quantity, panel.method, statements)], known)
+
+
 def test_a_value_outside_the_physical_bounds_is_refused():
     with pytest.raises(ec.InputError, match="cannot be more than 365 days"):
         Scale.of("positive", "days", upper=365).parse("400")
@@ -63,7 +69,7 @@ def test_without_trial_data_there_are_no_survival_steps_or_lessons(store):
     assert meeting.state.course == ["probability", "density", "biases", "quartiles", "rio"]
     page = as_html(meeting.until("record").session())
     assert "Kaplan" not in page
-    assert "hazard" not in page
+    assert "hazard" not in page.partition("The recommendations of TSD 26")[0]
 
 
 def test_survival_and_general_quantities_mix(meeting):
@@ -240,7 +246,7 @@ def test_samples_are_seeded(store):
 def test_judgements_from_r_go_back_out_with_their_names(store, layout):
     meeting = General.about(store, DAYS, experts=0)
     panel = parse_panel(LAYOUTS[layout].encode())
-    meeting.lead(judging.import_answers(meeting.quantity, panel.method, panel.statements, {}))
+    meeting.lead(importing(meeting.quantity, panel, {}))
     assert export(meeting, "judgements-confidential.csv", layout=layout) == LAYOUTS[layout].encode()
     with pytest.raises(NoAccessError):
         export(meeting, "judgements-confidential.csv", meeting.experts[0], layout=layout)
@@ -254,7 +260,7 @@ def test_an_imported_name_among_declared_ones_is_left_out_of_the_record(store):
     meeting = General.about(store, DAYS, experts=2)
     panel = parse_panel(LAYOUTS["quartiles"].encode())
     known = {"B, jr": meeting.experts[0]}
-    meeting.lead(judging.import_answers(meeting.quantity, panel.method, panel.statements, known))
+    meeting.lead(importing(meeting.quantity, panel, known))
     session = meeting.until("record").session()
     assert (len(session.panel), session.unnamed) == (2, 1)
 
@@ -263,5 +269,5 @@ def test_a_file_that_does_not_suit_the_quantity_changes_nothing(store):
     meeting = General.about(store, Scale.of("positive", upper=31), experts=0)
     panel = parse_panel(LAYOUTS["quartiles"].encode())
     with pytest.raises(ec.InputError, match=r"B, jr does not suit.*more than 31"):
-        meeting.lead(judging.import_answers(meeting.quantity, panel.method, panel.statements, {}))
+        meeting.lead(importing(meeting.quantity, panel, {}))
     assert meeting.state.experts == meeting.state.people == {}

@@ -32,7 +32,7 @@ def test_steps_cannot_be_jumped(meeting):
     with pytest.raises(InputError, match="has not been done"):
         meeting.go(f"reveal:{meeting.standard}")
     with pytest.raises(InputError, match="has moved"):
-        meeting.lead(moves.reveal(meeting.standard))
+        meeting.lead(moves.reveal(f"reveal:{meeting.standard}"))
     meeting.until("individual")
     with pytest.raises(InputError, match="cannot be skipped"):
         meeting.lead(moves.skip("No time"))
@@ -80,10 +80,10 @@ def test_a_late_expert_gets_a_letter_and_holds_up_the_next_reveal(meeting):
     late = meeting.invite("Dr Elm (fictional)")
     meeting.until("reveal", meeting.test)
     with pytest.raises(InputError, match="Waiting for answers from Dr Elm"):
-        meeting.lead(moves.reveal(meeting.test))
+        meeting.lead(moves.reveal(f"reveal:{meeting.test}"))
     for quantity in meeting.state.order:
         meeting.submit(late, quantity, AGREEING[0])
-    meeting.lead(moves.reveal(meeting.test))
+    meeting.lead(moves.reveal(f"reveal:{meeting.test}"))
     timings = [f.answers["E"].current.timing for f in meeting.view("screen").findings.values()]
     assert timings == ["after_result", "after_discussion"]
 
@@ -124,9 +124,9 @@ def test_an_adjourned_meeting_resumes_where_it_stopped(meeting):
     meeting.until("reveal", meeting.standard).lead(moves.pause("Until Tuesday"))
     assert meeting.view("screen").pause == "Until Tuesday"
     with pytest.raises(InputError, match="adjourned"):
-        meeting.lead(moves.reveal(meeting.standard))
+        meeting.lead(moves.reveal(f"reveal:{meeting.standard}"))
     meeting.lead(moves.resume())
-    meeting.lead(moves.reveal(meeting.standard))
+    meeting.lead(moves.reveal(f"reveal:{meeting.standard}"))
     assert "adjourned on" in logged(meeting)
 
 

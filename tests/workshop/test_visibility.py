@@ -55,7 +55,7 @@ def test_views_are_identical_whatever_the_hidden_answers_and_bands_are(twins):
             twin.next()
     assert_alike(twins)
     for twin in twins:
-        twin.lead(moves.reveal(twin.standard))
+        twin.lead(moves.reveal(f"reveal:{twin.standard}"))
     assert twins[0].view("screen") != twins[1].view("screen")
 
 

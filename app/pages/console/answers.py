@@ -7,6 +7,7 @@ from app.widgets import navigation, text
 from app.widgets.entry import entry
 from app.widgets.forms import Form
 from app.widgets.joining import declaration
+from app.widgets.room import Room
 from elicitation_core.charts.spec import Table
 from elicitation_core.workshop.commands import judging
 from elicitation_core.workshop.findings import Findings
@@ -93,17 +94,29 @@ def by_phone(desk: Desk) -> None:
                 declaration(desk, member, "Save their declaration", primary=True)
             else:
                 form.select("quantity", "Question", open_now, placeholder="The next unanswered")
-                quantity = form["quantity"] or next(iter(member.outstanding), None)
-                if quantity:
-                    findings = desk.view.findings[quantity]
-                    text.say(findings.quantity.definition, f"{findings.quantity.name}.")
-                    if member.tasks[quantity].history.current:
-                        text.notice(
-                            "Their saved answer is below. Submitting again replaces it.", "good"
-                        )
-                    entry(desk, member, findings)
+                tasks = member.tasks
+                undecided = (
+                    q for q in open_now if not tasks[q].history.decided(tasks[q].round or 0)
+                )
+                if quantity := form["quantity"] or next(undecided, None):
+                    _entering(desk, member, desk.view.findings[quantity])
                 else:
                     text.notice(
                         "Every question has an answer. Choose one above to change it.", "good"
                     )
             form.cancel("Close this form")
+
+
+def _entering(desk: Desk, member: Member, findings: Findings) -> None:
+    quantity, task = findings.quantity, member.tasks[findings.quantity.id]
+    text.say(quantity.definition, f"{quantity.name}.")
+    if task.history.current:
+        if findings.statements and desk.view.step.stage.private:
+            room = Room(desk.view, quantity=quantity.id)
+            room.round_feedback()
+            room.reasons()
+        text.notice("Their saved answer is below. Submitting again replaces it.", "good")
+        if not task.history.decided(task.round or 0):
+            keep = judging.keep(quantity.id, member.id)
+            desk.button("They keep their answer", f"keeps-{member.id}-{quantity.id}", keep)
+    entry(desk, member, findings)

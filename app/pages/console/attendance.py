@@ -6,7 +6,7 @@ from app.desk import Desk
 from app.widgets import refusals, text
 from app.widgets.forms import Form
 from elicitation_core.charts.spec import Table
-from elicitation_core.workshop.commands import agreeing, judging, panel
+from elicitation_core.workshop.commands import agreeing, panel
 from elicitation_core.workshop.commands.base import Command
 from elicitation_core.workshop.views import Member, View
 
@@ -23,6 +23,9 @@ def progress(view: View, member: Member) -> str:
         return f"{lessons}, {answered}" if view.own_time or given else lessons
     if step.kind == "evidence":
         return "Following"
+    if step.stage.private and not member.outstanding:
+        decided = sum(task.history.decided(step.stage.round) for task in member.tasks.values())
+        return f"{decided} of {len(member.tasks)} kept or revised"
     if member.outstanding or step.quantity is None:
         return answered
     task = member.tasks[step.quantity]
@@ -77,10 +80,6 @@ def controls(desk: Desk) -> None:
     if step.quantity is None or member.outstanding:
         return
     quantity, attempt = step.quantity, desk.view.current.attempt
-    if step.kind == "judge":
-        desk.button(
-            "They keep their answer", f"keeps-{member.id}", judging.keep(quantity, member.id)
-        )
     if step.kind == "agree" and attempt:
         form = Form(desk, f"response-{member.id}-{quantity}-{attempt.number}")
         form.line("comment", "Their comment on the distribution")

@@ -16,6 +16,11 @@ FILES = {
     "results.xlsx": "Results as Excel",
     "session.json": "session.json",
 }
+MAIN = "record.docx"
+
+
+def _button(label: str, address: str, primary: bool) -> None:
+    st.link_button(label, address, type="primary" if primary else "secondary")
 
 
 def downloads(desk: Desk) -> None:
@@ -34,21 +39,17 @@ def downloads(desk: Desk) -> None:
                 f"Check {count(len(passages), 'passage')} first.",
             )
             text.table(Table(["As written", "As circulated"], passages))
-    with st.container(horizontal=True):
-        for name, label in FILES.items():
-            st.link_button(
-                label,
-                desk.export_url(name),
-                type="primary" if name == "record.docx" else "secondary",
-            )
     if desk.console.confidential:
         with st.container(horizontal=True):
-            for name in FILES:
-                st.link_button(f"Redacted {name}", desk.export_url(name, redacted=1))
+            for name, label in FILES.items():
+                _button(f"{label}, redacted", desk.export_url(name, redacted=1), name == MAIN)
+        text.heading("Unredacted: these hold confidential data")
     with st.container(horizontal=True):
+        for name, label in FILES.items():
+            _button(label, desk.export_url(name), name == MAIN and not desk.console.confidential)
         document.dossier_downloads(desk)
     if desk.leads:
-        text.heading("Confidential")
+        text.heading("The backup")
         text.say(
             "The backup holds the patient-level data, and names beside judgements. The host of "
             "any installation can restore the workshop from it."
@@ -91,7 +92,12 @@ def _confidential(desk: Desk) -> None:
         )
         for subject, name in subjects.items():
             with st.container(horizontal=True, vertical_alignment="center", key=f"mark-{subject}"):
-                marked = subject in desk.console.confidential
+                marked, hidden = (
+                    subject in desk.console.marked,
+                    subject in desk.console.confidential,
+                )
                 command = reporting.mark_confidential(subject, not marked)
-                desk.button("Unmark" if marked else "Mark", f"marking-{subject}-{marked}", command)
-                text.say(name, "Confidential:" * marked)
+                if marked or not hidden:
+                    label = "Unmark" if marked else "Mark"
+                    desk.button(label, f"marking-{subject}-{marked}", command)
+                text.say(name, "Confidential:" * hidden)

@@ -3,7 +3,17 @@
 import streamlit as st
 
 from app.desk import Desk
-from app.pages.console import assurance, dossier, export, meeting, model, notes, panel, setup
+from app.pages.console import (
+    assurance,
+    dossier,
+    export,
+    meeting,
+    model,
+    notes,
+    panel,
+    scores,
+    setup,
+)
 from app.widgets import navigation, refusals, text
 from app.widgets.follow import follow
 
@@ -13,6 +23,7 @@ SECTIONS = {
     "panel": ("Panel and links", panel.section),
     "dossier": ("Dossier", dossier.section),
     "notes": ("Notes", notes.section),
+    "scores": ("Scores", scores.section),
     "model": ("Model", model.section),
     "checklist": ("Checklist", assurance.section),
     "export": ("Export", export.section),

@@ -21,11 +21,16 @@ BODIES: dict[Kind, Callable[[Desk], None]] = {
     "judge": steps.judge,
     "hazard": hazard.step,
     "reveal": steps.reveal,
+    "feedback": steps.feedback,
+    "aggregate": steps.aggregate,
+    "answers": steps.seeds,
     "disagreements": steps.disagreements,
     "agree": rio.step,
     "outcome": lambda desk: Room(desk.view).outcome(),
     "record": steps.record,
 }
+# These have their own next thing to do until they are finished.
+_OWN_ACTION = ("reveal", "feedback", "agree", "aggregate", "answers")
 _MARKS = {"open": "now", "closed": "done", "revealed": "done", "skipped": "skipped"}
 
 
@@ -72,18 +77,14 @@ def _lead(desk: Desk) -> None:
     view, console = desk.view, desk.console
     if prompt := what_to_say(view):
         text.notice(f"“{prompt}”", lead="You might say:")
-    # The reveal and RIO have their own next thing to do until they are finished.
-    busy = view.step.kind in ("reveal", "agree") and console.obstacle
-    if console.onward and not busy:
-        with st.container(horizontal=True, vertical_alignment="center", key="onward"):
-            desk.button(
-                "Start the meeting" if view.step.kind == "prepare" else "Next",
-                f"next-{view.step.id}-{view.part}",
-                meeting.move(console.onward),
-                primary=True,
-                disabled=bool(console.obstacle),
-            )
-            text.say(console.obstacle or f"{_name(desk, console.onward)}. {console.caution or ''}")
+    if console.onward and not (view.step.kind in _OWN_ACTION and console.obstacle):
+        desk.gated(
+            "Start the meeting" if view.step.kind == "prepare" else "Next",
+            f"next-{view.step.id}-{view.part}",
+            meeting.move(console.onward),
+            console.obstacle,
+            f"{_name(desk, console.onward)}. {console.caution or ''}",
+        )
     if len(view.parts) > 1:
         desk.choice(
             st.selectbox,
@@ -129,6 +130,6 @@ def _untidy(desk: Desk) -> None:
 def _skip(desk: Desk, button: str) -> None:
     form = Form(desk, f"skip-{desk.view.step.id}")
     form.line("reason", "Reason for skipping")
-    if desk.view.step.kind == "reveal":
+    if desk.view.step.kind == "reveal" and desk.view.protocol.aggregation == "rio":
         text.say("This quantity will then have no result.", style="quiet")
     form.submit(button, lambda: meeting.skip(form["reason"]))

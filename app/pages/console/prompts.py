@@ -18,7 +18,19 @@ def what_to_say(view: View) -> str | None:
             return "Try the slider on your own page, then answer the question beneath it."
         case "training":
             return "Please work through the lessons on your own page. Ask me about any of them."
-        case "judge" if step.quantity is None:
+        case "judge" if step.stage.band:
+            return (
+                "The dashed lines assume a constant hazard, which nobody is claiming. Your page "
+                "says what they mean for your answer. Please press Keep or Revise."
+            )
+        case "feedback" if view.part:
+            return (
+                "Each bar is one of you, and your reasons are on your own page. What might make "
+                "the highest right, or the lowest? You need not agree."
+            )
+        case "answers" if view.part:
+            return "Even a perfect judge is sometimes surprised. It is the pattern that counts."
+        case "judge" if step.stage.round == 1:
             return (
                 "Please answer every question on your own page, without conferring and without "
                 "saying any numbers aloud. If anything is unclear, send me a private message."
@@ -36,8 +48,8 @@ def what_to_say(view: View) -> str | None:
                 "them the hazard must change; inside them the test tells us nothing."
             )
             return (
-                f"Each bar is one of you.{band if view.current.scenario else ''} Let us hold the "
-                "debate until you have had the chance to revise."
+                f"Each bar is one of you.{band if view.current.scenario else ''} Let us take "
+                "this in before we debate it."
             )
         case "disagreements":
             return (

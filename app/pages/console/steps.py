@@ -3,17 +3,24 @@
 import streamlit as st
 
 from app.desk import Desk
-from app.pages.console import answers, approval, export, panel, results, scenario
+from app.pages.console import answers, approval, export, interviews, panel, results, scenario
+from app.pages.console.scores import rule, seeding
 from app.widgets import navigation, text
 from app.widgets.charts import chart
+from app.widgets.discussion import written_discussion
 from app.widgets.room import Room
 from elicitation_core.charts.lessons import picture
 from elicitation_core.charts.spec import Table
 from elicitation_core.numbers import count
 from elicitation_core.report import phrases
+from elicitation_core.report.scores import FEW_SEEDS
+from elicitation_core.workshop.agenda import needs_scenario
 from elicitation_core.workshop.commands import meeting
 from elicitation_core.workshop.events import Place
+from elicitation_core.workshop.findings import Findings
 from elicitation_core.workshop.lessons import LESSONS
+
+FINAL = "Everyone will see them. It cannot be undone."
 
 
 def prepare(desk: Desk) -> None:
@@ -36,10 +43,14 @@ def prepare(desk: Desk) -> None:
         ("Add the experts, at least three, and send their links", "panel", len(console.panel) > 2),
         ("Complete the dossier, and let the experts read it", "dossier", desk.view.dossier_is_open),
     ]
-    if survival := [q for q, findings in desk.view.findings.items() if findings.evidence]:
+    if survival := [q for q, f in desk.view.findings.items() if needs_scenario(f.quantity)]:
         chosen = all(console.backstage[q].scenario for q in survival)
         tasks.append(("Choose each scenario (this can wait until the reveal)", "setup", chosen))
         tasks.append(("Add a practice exercise", "setup", console.exercise is not None))
+    if desk.view.protocol.aggregation == "performance":
+        seeded = sum(findings.quantity.seed for findings in desk.view.findings.values())
+        tasks.append((f"Add about {FEW_SEEDS} seed questions", "setup", seeded >= FEW_SEEDS))
+        tasks.append(("Record the rule for weighting the experts", "scores", bool(console.rule)))
     text.heading("Before the meeting", 3)
     first = next((task for task, _, done in tasks if not done), None)
     for number, (task, section, done) in enumerate(tasks):
@@ -57,6 +68,7 @@ def prepare(desk: Desk) -> None:
     if desk.view.own_time:
         text.notice("The experts can train and answer in their own time now.", "good")
         answers.suspicious(desk)
+        interviews.section(desk)
         answers.by_name(desk)
         return
     text.say(
@@ -118,36 +130,76 @@ def judge(desk: Desk) -> None:
         st.progress(tally[0] / max(1, tally[1]), f"{tally[0]} of {tally[1]} have finished")
     with st.container(key="doubts"):
         answers.suspicious(desk)
+    interviews.section(desk)
     answers.by_name(desk)
-    if desk.view.step.quantity:
-        Room(desk.view).group()
+    if desk.view.step.stage.band and desk.leads:
+        _scenario(desk, desk.view.current)
+    elif desk.view.step.quantity:
+        Room(desk.view).reveal()
 
 
 def reveal(desk: Desk) -> None:
     findings = desk.view.current
-    quantity = findings.quantity
-    backstage = desk.console.backstage[quantity.id]
     if findings.revealed:
         Room(desk.view).reveal()
         if (band := findings.scenario) and findings.statements:
             rows = [[who, phrases.feedback(band, s)] for who, s in findings.statements.items()]
             text.table(Table(["Expert", "Scenario feedback, also on their own page"], rows))
-    elif desk.leads:
-        with st.container(horizontal=True, vertical_alignment="center", key="revealing"):
-            desk.button(
-                "Reveal the judgements",
-                f"reveal-{quantity.id}",
-                meeting.reveal(quantity.id),
-                primary=True,
-                disabled=bool(backstage.reveal_obstacle),
-            )
-            text.say(backstage.reveal_obstacle or "Everyone will see them. It cannot be undone.")
-        answers.suspicious(desk)
-        if quantity.survival:
-            scenario.chooser(desk, findings, unfolded=backstage.scenario is None)
     else:
-        text.say("The facilitator is about to reveal the judgements.")
+        _revealing(desk)
     answers.by_name(desk)
+
+
+def _revealing(desk: Desk) -> None:
+    step, obstacle = desk.view.step, desk.console.reveal_obstacle
+    if not desk.leads:
+        text.say("The facilitator is about to reveal the judgements.")
+        return
+    desk.gated(
+        "Reveal the judgements", f"reveal-{step.id}", meeting.reveal(step.id), obstacle, FINAL
+    )
+    answers.suspicious(desk)
+    for findings in map(desk.view.findings.__getitem__, step.quantities):
+        if needs_scenario(findings.quantity):
+            if step.quantity is None:
+                text.heading(findings.quantity.name, 3)
+            _scenario(desk, findings)
+
+
+def _scenario(desk: Desk, findings: Findings) -> None:
+    unchosen = desk.console.backstage[findings.quantity.id].scenario is None
+    scenario.chooser(desk, findings, unfolded=unchosen)
+
+
+def feedback(desk: Desk) -> None:
+    view, room = desk.view, Room(desk.view)
+    if view.part is None:
+        _revealing(desk)
+    else:
+        if desk.leads and desk.console.may_add_round:
+            aside = "Do this while views are still changing. Otherwise go on to the results."
+            desk.gated("Run another round", "add-round", meeting.add_round(), None, aside, False)
+        text.heading(view.current.quantity.name, 3)
+        room.round_feedback()
+        room.reasons()
+        if view.step.stage.written:
+            written_discussion(desk, room)
+    answers.by_name(desk)
+
+
+def aggregate(desk: Desk) -> None:
+    if desk.view.part:
+        text.heading(desk.view.current.quantity.name, 3)
+        Room(desk.view).result()
+    rule.results(desk)
+    answers.by_name(desk)
+
+
+def seeds(desk: Desk) -> None:
+    if desk.view.part:
+        text.heading(desk.view.current.quantity.name, 3)
+        Room(desk.view).seed()
+    seeding.revealing(desk)
 
 
 def disagreements(desk: Desk) -> None:

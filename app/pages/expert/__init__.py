@@ -3,18 +3,19 @@
 import streamlit as st
 
 from app.desk import Desk
-from app.pages.expert import answering, approval, dossier
+from app.pages.expert import answering, approval, dossier, rounds
 from app.widgets import lessons, navigation, refusals, text
 from app.widgets.follow import follow
 from app.widgets.forms import Form
 from app.widgets.joining import declaration
 from app.widgets.room import Room
-from elicitation_core.report import phrases
+from elicitation_core.report import phrases, scores
 from elicitation_core.workshop.commands import agreeing
 from elicitation_core.workshop.findings import Attempt
 from elicitation_core.workshop.lessons import LESSONS
 
 SECTIONS = {"now": "Now", "dossier": "Dossier", "training": "Training", "answers": "Answers"}
+PLACES = ("section", "lesson", "question")
 PROMISE = (
     "With your consent, the record will list your name, role and experience. It gives everyone's "
     "interests. Your answers appear only under a letter, and nothing that is circulated ties your "
@@ -29,9 +30,10 @@ def page(desk: Desk) -> None:
     text.begin_page("Your workshop page")
     moment = _moment(active)
     navigation.reset_when_changed("section", moment)
+    navigation.reset_when_changed("question", moment)
     follow(
         desk,
-        f"{moment}{st.query_params.get('section')}{st.query_params.get('lesson')}{me.person.declared}",
+        f"{moment}{[st.query_params.get(name) for name in PLACES]}{me.person.declared}",
     )
     text.banner(view.title, me.person.name + (f" · Expert {me.letter}" if me.letter else ""))
     with refusals.never_lost():
@@ -53,7 +55,7 @@ def _moment(desk: Desk) -> str:
     if _owes_answers(desk):
         return answering.next_question(desk).quantity.id
     progress = (view.current.revealed, view.current.on_table) if view.step.quantity else ()
-    answers = sum(len(task.history.versions) for task in desk.me.tasks.values())
+    answers = sum(len(t.history.versions) + len(t.history.kept) for t in desk.me.tasks.values())
     return f"{view.step.id}{view.part}{progress}{answers}"
 
 
@@ -85,8 +87,9 @@ def _now(desk: Desk) -> None:
     if view.pause is not None:
         return
     room, step = Room(view), view.step
-    if step.quantity:
-        text.heading(step.stage.title, 1, above=view.current.quantity.name)
+    if step.quantity or step.kind in ("aggregate", "answers"):
+        named = step.quantity or view.part
+        text.heading(step.stage.title, 1, above=view.current.quantity.name if named else "")
     room.notes()
     match step.kind:
         case "prepare" if view.own_time:
@@ -106,17 +109,29 @@ def _now(desk: Desk) -> None:
             lessons.lesson(desk, view.part)
         case "training":
             lessons.course(desk)
-        case "judge" if step.quantity is None:
+        case "judge" if step.stage.round == 1:
             answering.submitted(desk)
+        case "judge" if step.quantity is None:
+            rounds.second_thoughts(desk)
         case "judge":
-            answering.own_feedback(desk)
-            answering.revision(desk, room)
+            answering.own_feedback(desk, view.current)
+            answering.revision(desk, view.current)
+            room.reveal()
+            if view.current.revealed:
+                room.reasons()
+        case "feedback":
+            rounds.feedback(desk)
+        case "aggregate":
+            room.result()
+        case "answers":
+            room.seed()
+            _own_score(desk)
         case "hazard":
             room.hazard()
         case "reveal":
             room.reveal()
             if view.current.revealed:
-                answering.own_feedback(desk)
+                answering.own_feedback(desk, view.current)
                 room.reasons()
         case "disagreements":
             room.disagreements()
@@ -136,10 +151,20 @@ def _now(desk: Desk) -> None:
         case "record" if me.draft:
             approval.section(desk, me.draft)
             room.results()
+            _own_score(desk)
         case "record":
             text.heading("Thank you", 1)
             room.results()
+            _own_score(desk)
             text.say("You can close this page. Your link will bring you the record to check.")
+
+
+def _own_score(desk: Desk) -> None:
+    if desk.me.score:
+        said, table = scores.own_score(desk.me.score)
+        text.heading("Your own scores, in private")
+        text.say(said)
+        text.table(table)
 
 
 def _train_first(desk: Desk) -> None:

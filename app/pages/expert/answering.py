@@ -77,16 +77,14 @@ def submitted(desk: Desk) -> None:
         answer_form(desk, desk.me, findings.quantity).opener("Change this answer")
 
 
-def own_feedback(desk: Desk) -> None:
-    findings = desk.view.current
+def own_feedback(desk: Desk, findings: Findings) -> None:
     statement = desk.me.tasks[findings.quantity.id].history.statement
     if findings.scenario and statement and (survival := findings.quantity.survival):
         feedback = phrases.own_feedback(findings.scenario, statement, survival)
         text.notice("\n".join(feedback), lead="For you:")
 
 
-def revision(desk: Desk, room: Room) -> None:
-    findings = desk.view.current
+def revision(desk: Desk, findings: Findings) -> None:
     quantity, task = findings.quantity, desk.me.tasks[findings.quantity.id]
     form = answer_form(desk, desk.me, quantity)
     with st.container(key="revision"):
@@ -102,5 +100,3 @@ def revision(desk: Desk, room: Room) -> None:
             with st.container(horizontal=True):
                 desk.button("Keep my answer", f"keep-{quantity.id}", judging.keep(quantity.id))
                 form.opener("Revise my answer")
-    room.reveal()
-    room.reasons()

@@ -67,7 +67,7 @@ def _offer_percent(form: Form, statement: Statement, quantity: Quantity) -> None
     scaled = {
         field: scale.typed(100 * scale.parse(typed))
         for field, typed in statement.typed(scale).items()
-        if field != "size"
+        if field not in ("size", "confidence")
     }
     update = partial(form.update, **scaled)
     st.button("Yes: multiply my percentages by 100", key=form.key("scale"), on_click=update)

@@ -1,7 +1,9 @@
 """The fields and the live picture for each way of asking."""
 
+from collections.abc import Iterator
 from functools import partial
 from itertools import pairwise
+from typing import Any
 
 import streamlit as st
 
@@ -10,11 +12,13 @@ from app.widgets.charts import chart
 from app.widgets.entry import handles
 from app.widgets.forms import Form
 from elicitation_core.charts.distributions import own_fit
+from elicitation_core.charts.judgements import standardised
 from elicitation_core.charts.spec import Table
 from elicitation_core.numbers import amount, in_patients, stated_percent
 from elicitation_core.workshop.asking import Statement
 from elicitation_core.workshop.asking.base import Reading
 from elicitation_core.workshop.asking.bins import MAX_BINS, BinMethod, Bins
+from elicitation_core.workshop.asking.four_step import FourStep, FourStepMethod
 from elicitation_core.workshop.asking.prior_sample import PriorSample, PriorSampleMethod
 from elicitation_core.workshop.asking.quantiles import QuantileMethod, Quantiles
 from elicitation_core.workshop.quantities import Quantity
@@ -24,6 +28,12 @@ _ALL_BINS = [f"bin{i}" for i in range(MAX_BINS)]
 _LIMITS = {
     "lower": "How low could it be? You would be astonished by a true figure below this.",
     "upper": "How high could it be? You would be astonished by a true figure above this.",
+}
+_FOUR_STEPS = {
+    "lowest": "Think of what could make it low. Realistically, how low could it be?",
+    "highest": "Think of what could make it high. Realistically, how high could it be?",
+    "best": "Weighing both, what is your single best figure?",
+    "confidence": "How sure are you that the truth lies between your lowest and highest values?",
 }
 _MEDIAN = "Split {lower} to {upper} so that the truth is as likely to be below as above."
 _SPLITS = {
@@ -49,6 +59,8 @@ def draw(form: Form, quantity: Quantity) -> Statement | None:
         return _quantiles(form, quantity, method)
     if isinstance(method, BinMethod):
         return _bins(form, quantity, method)
+    if isinstance(method, FourStepMethod):
+        return _four_step(form, quantity, method)
     return _prior_sample(form, quantity, method)
 
 
@@ -72,9 +84,7 @@ def _field(
             text.say(beside, style="quiet")
 
 
-def _value(
-    form: Form, name: str, reading: Reading[Quantiles] | Reading[PriorSample], quantity: Quantity
-) -> None:
+def _value(form: Form, name: str, reading: Reading[Any], quantity: Quantity) -> None:
     scale, survival = quantity.scale, quantity.survival
     beside = (
         f"percent {survival.outcome if survival else ''}" if scale.is_proportion else scale.unit
@@ -108,19 +118,37 @@ def _guidance(method: QuantileMethod, name: str) -> str:
     return f"What value has the truth a {stated_percent(round(chance, 9))} chance of being {side}?"
 
 
+def _ready(form: Form, reading: Reading[Any]) -> Iterator[tuple[str, str]]:
+    """Each field, with its lead-in, appears once those before it are good, and then stays."""
+    asked = list(reading.labels)
+    for i, name in enumerate(asked):
+        ready = all(earlier in reading.values for earlier in asked[:i])
+        if not ready and not any(form[later] for later in asked[i:]):
+            break
+        yield name, f"{i + 1} of {len(asked)}. {reading.labels[name]}."
+
+
+def _four_step(form: Form, quantity: Quantity, method: FourStepMethod) -> FourStep | None:
+    reading = method.read(form.texts, quantity.scale)
+    with st.container(key=form.key("typed")):
+        for name, lead in _ready(form, reading):
+            text.say(_FOUR_STEPS[name], lead)
+            if name == "confidence":
+                _field(form, name, "Confidence (%)", reading.problems.get(name), "50% to 100% sure")
+            else:
+                _value(form, name, reading, quantity)
+    if reading.statement:
+        chart(standardised(reading.statement, quantity), form.name)
+    return reading.statement
+
+
 def _quantiles(form: Form, quantity: Quantity, method: QuantileMethod) -> Quantiles | None:
-    """Each field appears once those before it are good, and then stays."""
     scale = quantity.scale
     reading = method.read(form.texts, scale)
-    asked = list(reading.labels)
     named = {name: f"your {label.lower()}" for name, label in reading.labels.items()}
     named |= {name: scale.stated(value) for name, value in reading.values.items()}
     with st.container(key=form.key("typed")):
-        for i, name in enumerate(asked):
-            ready = all(earlier in reading.values for earlier in asked[:i])
-            if not ready and not any(form[later] for later in asked[i:]):
-                break
-            lead = f"{i + 1} of {len(asked)}. {reading.labels[name]}."
+        for name, lead in _ready(form, reading):
             text.say(_guidance(method, name).format(**named), lead)
             _value(form, name, reading, quantity)
     if {"lower", "upper"} <= reading.values.keys():
@@ -190,6 +218,6 @@ def _prior_sample(form: Form, quantity: Quantity, method: PriorSampleMethod) -> 
             worth = f"like a study of {amount(size)}" if size else "patients"
             _field(form, "size", "Sample size", reading.problems.get("size"), worth)
     if statement := reading.statement:
-        chart(own_fit(statement, statement.beta, quantity), form.name)
+        chart(own_fit(statement, statement.as_stated, quantity), form.name)
         handles.prior_sample(form, statement, quantity.scale)
     return statement

@@ -22,6 +22,7 @@ from elicitation_core.charts.spec import (
     Mark,
     Table,
 )
+from elicitation_core.scoring.idea import standardise
 from elicitation_core.workshop.lessons import asking as lessons
 
 
@@ -113,7 +114,30 @@ def _prior_sample(setting: int) -> Chart:
     )
 
 
+def _four_step(setting: int) -> Chart:
+    confidence = lessons.CONFIDENCES[setting]
+    low, best, high, _ = standardise(30, 35, 45, confidence / 100)
+    return Chart(
+        f"To be 80% sure, they would say {low:.0f} to {high:.0f} minutes.",
+        Axis("Average journey (minutes)", 22, 56),
+        Axis("", -0.6, 1.9, ticks=[]),
+        [
+            Boxes([(30, 45, 0.85, 1.15)], GREY),
+            Boxes([(low, high, -0.15, 0.15)]),
+            Dots([best] * 2, [0, 1]),
+            Label(37.5, 1.2, f"As given: {confidence}% sure"),
+            Label(37.5, 0.2, "80% sure"),
+        ],
+        Table(
+            ["Sure", "Minutes"],
+            [[f"{confidence}%", "30 to 45"], ["80%", f"{low:.0f} to {high:.0f}"]],
+        ),
+        height=0.8,
+    )
+
+
 PICTURES = {
+    "four_step": _four_step,
     "quartiles": _quartiles,
     "tertiles": _tertiles,
     "quantiles": _quantiles,

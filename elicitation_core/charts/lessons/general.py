@@ -102,5 +102,6 @@ PICTURES = {
     "probability": _probability,
     "density": _density,
     "biases": _biases,
+    "seeds": _biases,
     "rio": _rio,
 }

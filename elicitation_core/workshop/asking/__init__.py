@@ -5,11 +5,14 @@ from typing import Annotated
 from pydantic import Field
 
 from elicitation_core.workshop.asking.bins import BinMethod, Bins
+from elicitation_core.workshop.asking.four_step import FourStep, FourStepMethod
 from elicitation_core.workshop.asking.prior_sample import PriorSample, PriorSampleMethod
 from elicitation_core.workshop.asking.quantiles import QuantileMethod, Quantiles
 
-Method = Annotated[QuantileMethod | BinMethod | PriorSampleMethod, Field(discriminator="format")]
-Statement = Annotated[Quantiles | Bins | PriorSample, Field(discriminator="format")]
+Method = Annotated[
+    QuantileMethod | BinMethod | PriorSampleMethod | FourStepMethod, Field(discriminator="format")
+]
+Statement = Annotated[Quantiles | Bins | PriorSample | FourStep, Field(discriminator="format")]
 
 FORMATS = {
     "quartiles": "Quartiles",
@@ -18,4 +21,5 @@ FORMATS = {
     "intervals": "Probabilities of fixed intervals",
     "roulette": "Roulette: chips in bins",
     "prior_sample": "Equivalent prior sample",
+    "four_step": "Four steps: lowest, highest, best and confidence",
 }

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Generic, NamedTuple, TypeVar
 
 from elicitation_core.distributions.fitting import Fit, fit, fit_all
-from elicitation_core.distributions.forms import has_mean
+from elicitation_core.distributions.forms import Distribution, has_mean
 from elicitation_core.distributions.judgement import Judgement
 from elicitation_core.errors import InputError
 from elicitation_core.model import Model
@@ -40,9 +40,14 @@ class BaseStatement(Model):
     def in_words(self, scale: Scale) -> str: ...
 
     @property
+    def as_stated(self) -> Distribution:
+        """The distribution that passes exactly through the statement."""
+        return fit(self.judgement(), "histogram").distribution
+
+    @property
     def five(self) -> tuple[float, ...]:
         """The limits and quartiles. Those not stated are read off the histogram."""
-        return tuple(fit(self.judgement(), "histogram").ppf(QUARTERS).tolist())
+        return tuple(self.as_stated.ppf(QUARTERS).tolist())
 
     @property
     def bar(self) -> Bar:

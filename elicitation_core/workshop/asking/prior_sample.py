@@ -23,13 +23,13 @@ class PriorSample(BaseStatement):
     size: float
 
     @property
-    def beta(self) -> Parametric:
+    def as_stated(self) -> Parametric:
         shapes = {"shape1": self.size * self.estimate, "shape2": self.size * (1 - self.estimate)}
         return Parametric(family="beta", parameters=shapes, lower=0, upper=1)
 
     @property
     def five(self) -> tuple[float, ...]:
-        return tuple(self.beta.ppf(OUTLINE).tolist())
+        return tuple(self.as_stated.ppf(OUTLINE).tolist())
 
     def judgement(self) -> Judgement:
         return Judgement(self.five[1:4], OUTLINE[1:4], 0, 1)
@@ -39,10 +39,10 @@ class PriorSample(BaseStatement):
 
     def fitted(self, scale: Scale, family: str | None = None) -> Fit:
         """The method defines its distribution, so there is nothing to choose."""
-        return Fit("beta", self.beta, 0.0)
+        return Fit("beta", self.as_stated, 0.0)
 
     def cells(self, scale: Scale) -> list[str]:
-        low, high = self.beta.ppf([0.05, 0.95])
+        low, high = self.as_stated.ppf([0.05, 0.95])
         interval = f"{scale.rounded(low, high - low)} to {scale.rounded(high, high - low)}"
         return [scale.stated(self.estimate), amount(self.size), interval]
 

@@ -9,7 +9,6 @@ from elicitation_core.survival.population import Cohort, LifeTable, Summary
 from elicitation_core.survival.reconstruction import Reconstruction
 from elicitation_core.workshop import events as ev
 from elicitation_core.workshop import practice
-from elicitation_core.workshop.asking.quantiles import QUARTILES
 from elicitation_core.workshop.commands.base import Context, command
 from elicitation_core.workshop.datasets import ByArm, Dataset, DatasetFacts
 from elicitation_core.workshop.quantities import Quantity, Survival
@@ -107,7 +106,7 @@ def _exercise(
         name=f"{survival.usual_name.partition(' (')[0]} (practice)",
         definition=survival.usual_definition,
         scale=PROPORTION,
-        method=next(usable, QUARTILES),
+        method=next(usable, ctx.state.protocol.question),
         shows_fit=any(q.shows_fit for q in quantities),
         survival=survival,
     )

@@ -5,19 +5,21 @@ import re
 from elicitation_core.errors import InputError
 from elicitation_core.workshop import events as ev
 from elicitation_core.workshop.commands.base import Context, command
+from elicitation_core.workshop.findings import Post
 from elicitation_core.workshop.hazard import FACTOR_TOPICS, VERDICTS, Point, Source, Topic, Verdict
 from elicitation_core.workshop.seats import TEAM
 from elicitation_core.workshop.texts import line, passage
 
 STRUCK = "[struck out]"
+MAX_POSTS = 500
 
 
 @command(*TEAM)
 def judge_hazard(ctx: Context, quantity: str, verdict: Verdict, answer: str) -> ev.HazardJudged:
     if answer not in VERDICTS[verdict].answers:
         raise InputError("Choose one of the answers.")
-    curve = ctx.survival(quantity).curve
-    return ev.HazardJudged(curve=curve, verdict=verdict, answer=answer)
+    ctx.survival(quantity)
+    return ev.HazardJudged(quantity=quantity, verdict=verdict, answer=answer)
 
 
 @command(*TEAM)
@@ -66,3 +68,17 @@ def strike_out(ctx: Context, words: str) -> ev.TextStruck:
         raise InputError(f"No note, reason or comment holds “{words}”.")
     ctx.rewrite = lambda text: pattern.sub(STRUCK, text)
     return ev.TextStruck(passages=passages)
+
+
+@command("expert", *TEAM)
+def post(ctx: Context, quantity: str, text: str) -> ev.Posted:
+    """Add to the written discussion of a quantity."""
+    state, expert = ctx.state, ctx.seat if ctx.role == "expert" else None
+    if not (state.step.stage.written and ctx.elicitation(quantity).revealed):
+        raise InputError("The written discussion is not open. What you typed is kept.")
+    if expert and state.outstanding(expert):
+        raise InputError("Your own judgements come before any discussion.")
+    if len(ctx.elicitation(quantity).posts) >= MAX_POSTS:
+        raise InputError(f"A question can have at most {MAX_POSTS} comments.")
+    written = Post(expert=expert, text=passage(text, "your comment", required=True))
+    return ev.Posted(quantity=quantity, post=written)

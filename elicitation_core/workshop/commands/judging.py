@@ -5,10 +5,8 @@ from collections.abc import Collection, Mapping
 from elicitation_core.errors import InputError
 from elicitation_core.workshop import agenda
 from elicitation_core.workshop import events as ev
-from elicitation_core.workshop.asking import Method, Statement
 from elicitation_core.workshop.challenges import CHECKED, FIT, challenges
 from elicitation_core.workshop.commands.base import Context, command
-from elicitation_core.workshop.commands.panel import new_expert
 from elicitation_core.workshop.lessons import LESSONS
 from elicitation_core.workshop.texts import passage
 
@@ -68,48 +66,6 @@ def submit(
         distribution=statement.fitted(subject.scale, family if shows_fit else None).distribution,
         rationale=passage(rationale, "the reasons for this answer", required=True),
         confirmed=(*doubts, *[FIT] * shows_fit),
-    )
-
-
-@command("facilitator")
-def import_answers(
-    ctx: Context,
-    quantity: str,
-    method: Method,
-    statements: Mapping[str, Statement],
-    known: Mapping[str, str],
-) -> ev.Imported:
-    """Take first-round judgements by name. `known` maps names to experts already on the panel."""
-    elicitation = ctx.elicitation(quantity)
-    subject = elicitation.quantity
-    if elicitation.revealed:
-        raise InputError(f"“{subject.name}” has been revealed, so its first round is over.")
-    if elicitation.answers and method.basis != subject.method.basis:
-        raise InputError(f"“{subject.name}” already has answers that were asked for another way.")
-    if len(set(known.values())) < len(known):
-        raise InputError("Two names in the file are matched to the same expert.")
-    answers = []
-    for name, statement in statements.items():
-        added = None if name in known else new_expert(ctx, name)
-        try:
-            judgement = statement.judgement()
-            for limit in (judgement.lower, judgement.upper):
-                subject.scale.checked(limit or 0)
-            distribution = statement.fitted(subject.scale).distribution
-        except InputError as error:
-            raise InputError(
-                f"The judgement of {name} does not suit this quantity. {error}"
-            ) from None
-        answers.append(
-            ev.ImportedAnswer(
-                expert=added.expert if added else ctx.expert(known[name]),
-                draw=added.draw if added else None,
-                statement=statement,
-                distribution=distribution,
-            )
-        )
-    return ev.Imported(
-        quantity=subject.model_copy(update={"method": method}), answers=tuple(answers)
     )
 
 

@@ -7,7 +7,9 @@ from elicitation_core.workshop import agenda
 from elicitation_core.workshop import events as ev
 from elicitation_core.workshop.commands.base import Context, command
 from elicitation_core.workshop.lessons import LESSONS
+from elicitation_core.workshop.protocols import delphi_round
 from elicitation_core.workshop.seats import letter
+from elicitation_core.workshop.state import State
 from elicitation_core.workshop.texts import passage
 
 
@@ -72,13 +74,41 @@ def resume(ctx: Context) -> ev.Resumed:
     return ev.Resumed()
 
 
-@command("facilitator")
-def reveal(ctx: Context, quantity: str) -> ev.Revealed:
-    if obstacle := agenda.reveal_obstacle(ctx.state, ctx.at("reveal", quantity)):
-        raise InputError(obstacle)
-    if ctx.state.letters_are_drawn:
-        return ev.Revealed(quantity=quantity, letters={})
+def drawn_letters(state: State) -> dict[str, str]:
+    """The meeting's letters, unless it has them already."""
+    if state.letters_are_drawn:
+        return {}
     # An absent expert gets a letter on answering: a gap in the letters would be known as theirs.
-    panel = list(filter(ctx.state.has_judged, ctx.state.experts))
+    panel = list(filter(state.has_judged, state.experts))
     secrets.SystemRandom().shuffle(panel)
-    return ev.Revealed(quantity=quantity, letters={who: letter(i) for i, who in enumerate(panel)})
+    return {who: letter(i) for i, who in enumerate(panel)}
+
+
+@command("facilitator")
+def reveal(ctx: Context, step: str) -> ev.Revealed:
+    """Show the judgements of the step's quantities."""
+    state = ctx.state
+    ctx.require_sitting()
+    if state.step.id != step or state.step.kind not in ("reveal", "feedback"):
+        raise InputError(f"The meeting has moved to “{state.title(state.step)}”.")
+    if obstacle := agenda.reveal_obstacle(state):
+        raise InputError(obstacle)
+    return ev.Revealed(
+        quantities=agenda.unrevealed(state, state.step), letters=drawn_letters(state)
+    )
+
+
+@command("facilitator")
+def add_round(ctx: Context) -> ev.RoundAdded:
+    ctx.require_sitting()
+    if not agenda.may_add_round(ctx.state):
+        raise InputError("A round can be added only after the feedback on the last one.")
+    return ev.RoundAdded(stages=delphi_round(ctx.state.protocol.last_round + 1))
+
+
+@command("facilitator")
+def log_interview(ctx: Context, expert: str) -> ev.Interviewed:
+    """Say that an expert's answers in this round were given in a one-to-one interview."""
+    if (number := agenda.interview_round(ctx.state)) is None:
+        raise InputError("No round of interviews is open.")
+    return ev.Interviewed(expert=ctx.expert(expert), round=number)

@@ -23,22 +23,29 @@ def choose_models(
     appraisal: Appraisal,
     excluded: Mapping[str, Exclusion],
     draws: Mapping[str, DrawsSummary | str],
+    why_kept: Mapping[str, str] | None = None,
 ) -> ev.ModelsChosen:
     """Record the models that are excluded, and why. All the rest are carried forward."""
     elicitation = ctx.elicitation(quantity)
     if not elicitation.closure or basis != modelling.basis(ctx.state, elicitation):
         raise InputError("The result, the hazard or the life table has changed. Please look again.")
-    reasons = {
-        name: Exclusion(
-            step=exclusion.step,
-            reason=passage(
-                exclusion.reason, f"why {LIFETIMES[name].label} is excluded", required=True
-            ),
-        )
-        for name, exclusion in excluded.items()
-    }
-    kept = {name: draws[name] for name in appraisal.candidates if name not in excluded}
-    choice = ModelChoice(basis=basis, appraisal=appraisal, excluded=reasons, draws=kept)
+
+    def explained(name: str, at: Exclusion, reason: str, fate: str) -> Exclusion:
+        what = f"why {LIFETIMES[name].label} is {fate}"
+        return Exclusion(step=at.step, reason=passage(reason, what, required=True))
+
+    kept = [name for name in appraisal.candidates if name not in excluded]
+    choice = ModelChoice(
+        basis=basis,
+        appraisal=appraisal,
+        excluded={name: explained(name, e, e.reason, "excluded") for name, e in excluded.items()},
+        overruled={
+            name: explained(name, proposed, (why_kept or {}).get(name, ""), "kept")
+            for name in kept
+            if (proposed := appraisal.candidates[name].proposed)
+        },
+        draws={name: draws[name] for name in kept},
+    )
     return ev.ModelsChosen(quantity=quantity, view=view, choice=choice)
 
 

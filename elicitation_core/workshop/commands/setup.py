@@ -58,6 +58,8 @@ def define_quantity(
     shows_fit: bool = False,
     quantity: str | None = None,
     ask_again: bool | None = None,
+    seed: bool = False,
+    group_judges: bool = False,
 ) -> ev.QuantityDefined:
     """Add a quantity, or edit one. If that makes judgements stale, `ask_again` must decide.
 
@@ -89,12 +91,12 @@ def define_quantity(
         method=method,
         shows_fit=shows_fit,
         survival=survival,
+        seed=seed,
+        group_judges=seed and group_judges and state.protocol.aggregation == "rio",
     )
     others = [state.elicitations[q].quantity for q in state.order if q != quantity]
-    if any(other.name == new.name for other in others):
-        raise InputError(f"Another quantity is already called “{new.name}”.")
-    if len(others) >= MAX_QUANTITIES:
-        raise InputError(f"A workshop can have at most {MAX_QUANTITIES} quantities.")
+    check_place(new, others)
+    _check_secrecy(ctx, new, others)
     if quantity is None:
         return ev.QuantityDefined(quantity=new)
 
@@ -102,6 +104,8 @@ def define_quantity(
     old = elicitation.quantity
     if (old.survival is None) != (survival is None):
         raise InputError("A survival quantity cannot become another kind. Add a new one instead.")
+    if (old.seed, old.group_judges) != (new.seed, new.group_judges) and state.discussion_began:
+        raise InputError("It is too late to change whether or how this is a seed.")
     wording_only, reworded = old.basis == new.basis, old.wording != new.wording
     if not (elicitation.answers or elicitation.revealed) or (wording_only and not reworded):
         return ev.QuantityDefined(quantity=new)
@@ -117,12 +121,36 @@ def define_quantity(
     return ev.QuantityDefined(quantity=new)
 
 
+def check_place(new: Quantity, others: list[Quantity]) -> None:
+    if any(other.name == new.name for other in others):
+        raise InputError(f"Another quantity is already called “{new.name}”.")
+    if len(others) >= MAX_QUANTITIES:
+        raise InputError(f"A workshop can have at most {MAX_QUANTITIES} quantities.")
+
+
+def _check_secrecy(ctx: Context, new: Quantity, others: list[Quantity]) -> None:
+    """No quantity's evidence may run on past that of a seed on the same arm."""
+
+    def days(survival: Survival) -> float:
+        return ctx.state.evidence(survival).last.time * DAYS[survival.time_unit]
+
+    for other in others:
+        for seed, shown in ((new, other), (other, new)):
+            hidden, seen = seed.survival, shown.survival
+            same_arm = hidden and seen and hidden.curve == seen.curve
+            if seed.seed and hidden and seen and same_arm and days(seen) > days(hidden) + 1e-6:
+                raise InputError(
+                    f"The evidence for “{shown.name}” would show data that the seed “{seed.name}” "
+                    "hides. Cut both at the same time, or use another arm."
+                )
+
+
 def stale_work(elicitation: Elicitation) -> str:
     work = [f"the answers of {count(len(elicitation.answers), 'expert')}"]
     if elicitation.scenario:
         work.append("the choice of scenario")
     if elicitation.attempts:
-        work.append(f"{count(len(elicitation.attempts), 'attempt')} at RIO's distribution")
+        work.append(f"{count(len(elicitation.attempts), 'attempt')} at a result")
     if elicitation.closure:
         work.append("the agreed result")
     return listed(work)

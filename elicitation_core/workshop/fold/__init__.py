@@ -6,7 +6,15 @@ from elicitation_core.workshop import events as ev
 from elicitation_core.workshop.events import Details, Entry, Place
 
 # Importing these registers their folds.
-from elicitation_core.workshop.fold import agreeing, dossier, judging, meeting, preparing, reporting  # noqa: F401
+from elicitation_core.workshop.fold import (  # noqa: F401
+    aggregating,
+    agreeing,
+    dossier,
+    judging,
+    meeting,
+    preparing,
+    reporting,
+)
 from elicitation_core.workshop.fold.base import fold
 from elicitation_core.workshop.state import State
 

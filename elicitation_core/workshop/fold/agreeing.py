@@ -7,10 +7,9 @@ from elicitation_core.workshop.fold.base import depart, fold
 from elicitation_core.workshop.state import Elicitation, State
 
 
-def _reopen(state: State, quantity: str) -> Elicitation:
-    elicitation = state.elicitations[quantity]
-    if elicitation.closure:
-        depart(state, f"Attempt {len(elicitation.attempts)} had been accepted, but was reopened.")
+def reopen(elicitation: Elicitation) -> None:
+    """Set a result aside. Answers that came too late for it now count."""
+    if elicitation.closure and not elicitation.truth_revealed:
         for who, history in elicitation.answers.items():
             versions = tuple(
                 a.model_copy(update={"timing": "after_reveal"}) if a.timing == "after_result" else a
@@ -18,6 +17,13 @@ def _reopen(state: State, quantity: str) -> Elicitation:
             )
             elicitation.answers[who] = history.model_copy(update={"versions": versions})
     elicitation.closure, elicitation.on_table = None, False
+
+
+def _reopen(state: State, quantity: str) -> Elicitation:
+    elicitation = state.elicitations[quantity]
+    if elicitation.closure:
+        depart(state, f"Attempt {len(elicitation.attempts)} had been accepted, but was reopened.")
+    reopen(elicitation)
     state.place = Place(step=state.place.step)
     return elicitation
 

@@ -5,7 +5,7 @@ from datetime import datetime
 from elicitation_core.numbers import count, percent
 from elicitation_core.workshop import events as ev
 from elicitation_core.workshop.events import Entry
-from elicitation_core.workshop.findings import Answer, Timing
+from elicitation_core.workshop.findings import Answer, History, Timing
 from elicitation_core.workshop.fold.base import depart, fold
 from elicitation_core.workshop.seats import letter
 from elicitation_core.workshop.state import Elicitation, Expert, LessonProgress, State
@@ -30,7 +30,9 @@ def _record(state: State, event: ev.Answered, at: datetime, by_facilitator: bool
     elicitation = state.elicitations[event.quantity]
     timing: Timing = "after_discussion" if state.discussion_began else "independent"
     if elicitation.revealed or elicitation.follows_reveal:
-        timing = "after_result" if elicitation.closure else "after_reveal"
+        timing = "after_reveal"
+    if elicitation.closure or elicitation.truth_revealed:
+        timing = "after_result"
     if state.letters_are_drawn and event.expert not in state.letters:
         state.experts[event.expert].letter = letter(len(state.letters))
     if event.round == 1 and event.statement and timing != "after_result":
@@ -54,26 +56,15 @@ def _record(state: State, event: ev.Answered, at: datetime, by_facilitator: bool
 
 @fold.register
 def _(event: ev.Imported, state: State, entry: Entry) -> None:
-    quantity = event.quantity
-    state.elicitations[quantity.id].quantity = quantity
-    for imported in event.answers:
-        if imported.draw is not None:
-            state.experts[imported.expert] = Expert(imported.draw)
-        answered = ev.Answered(
-            expert=imported.expert,
-            quantity=quantity.id,
-            round=1,
-            statement=imported.statement,
-            distribution=imported.distribution,
-            rationale="",
-        )
-        _record(state, answered, entry.at, by_facilitator=False)
-    judgements = count(len(event.answers), "judgement")
-    depart(
-        state,
-        f"For “{quantity.name}”, {judgements} came from a file, unchallenged.",
-        about=[quantity.id],
-    )
+    state.experts |= {who: Expert(draw) for who, draw in event.draws.items()}
+    for quantity in event.quantities:
+        fold(ev.QuantityDefined(quantity=quantity), state, entry)
+        answers = [answer for answer in event.answers if answer.quantity == quantity.id]
+        for answer in answers:
+            _record(state, answer, entry.at, by_facilitator=False)
+        judgements = count(len(answers), "judgement")
+        what = f"For “{quantity.name}”, {judgements} came from a file, unchallenged."
+        depart(state, what, about=[quantity.id])
 
 
 @fold.register
@@ -81,7 +72,9 @@ def _(event: ev.Answered, state: State, entry: Entry) -> None:
     answer = _record(state, event, entry.at, by_facilitator=entry.by != event.expert)
     elicitation, timing = state.elicitations[event.quantity], answer.timing
     name = elicitation.quantity.name
-    if answer.by_facilitator:
+    if answer.by_facilitator and state.protocol.delivery == "interviews":
+        state.experts[event.expert].interviews.add(event.round)
+    elif answer.by_facilitator:
         depart(
             state,
             f"The facilitator entered an expert's answer for “{name}”.",
@@ -101,6 +94,18 @@ def _(event: ev.AnswerKept, state: State, entry: Entry) -> None:
     answers = state.elicitations[event.quantity].answers
     kept = (*answers[event.expert].kept, event.round)
     answers[event.expert] = answers[event.expert].model_copy(update={"kept": kept})
+    if entry.by != event.expert and state.protocol.delivery == "interviews":
+        state.experts[event.expert].interviews.add(event.round)
+
+
+@fold.register
+def _(event: ev.Interviewed, state: State, entry: Entry) -> None:
+    state.experts[event.expert].interviews.add(event.round)
+
+
+@fold.register
+def _(event: ev.Posted, state: State, entry: Entry) -> None:
+    state.elicitations[event.quantity].posts.append(event.post)
 
 
 @fold.register
@@ -121,7 +126,7 @@ def _(event: ev.SentBack, state: State, entry: Entry) -> None:
 @fold.register
 def _(event: ev.ScenarioChosen, state: State, entry: Entry) -> None:
     elicitation = state.elicitations[event.quantity]
-    if elicitation.revealed and elicitation.scenario:
+    if state.shows_band(elicitation) and elicitation.scenario:
         shown, quantity = elicitation.scenario.scenario, elicitation.quantity
         before = "No band had been shown."
         if shown and quantity.survival:
@@ -131,27 +136,33 @@ def _(event: ev.ScenarioChosen, state: State, entry: Entry) -> None:
             )
         depart(
             state,
-            f"The scenario for “{quantity.name}” changed after the reveal. {before}",
+            f"The scenario for “{quantity.name}” changed after it had been shown. {before}",
             about=[event.quantity],
         )
     elicitation.scenario = event
-    _note_extrapolation(state, elicitation, entry)
+    note_extrapolation(state, elicitation, entry)
 
 
-def _note_extrapolation(state: State, elicitation: Elicitation, entry: Entry) -> None:
-    if elicitation.revealed and elicitation.scenario and elicitation.scenario.scenario:
+def note_extrapolation(state: State, elicitation: Elicitation, entry: Entry) -> None:
+    if state.shows_band(elicitation) and elicitation.scenario and elicitation.scenario.scenario:
         state.clock.first_extrapolation = state.clock.first_extrapolation or entry.at
 
 
 @fold.register
 def _(event: ev.Revealed, state: State, entry: Entry) -> None:
-    elicitation = state.elicitations[event.quantity]
-    elicitation.revealed = True
-    _note_extrapolation(state, elicitation, entry)
-    elicitation.unseen = {
-        who: len(history.versions) - bool(history.current)
-        for who, history in elicitation.answers.items()
-    }
-    elicitation.answered_at_reveal = {who for who, h in elicitation.answers.items() if h.current}
     for who, drawn in event.letters.items():
         state.experts[who].letter = drawn
+    for elicitation in map(state.elicitations.__getitem__, event.quantities):
+        if not elicitation.revealed:
+            elicitation.revealed = True
+            note_extrapolation(state, elicitation, entry)
+            answers = elicitation.answers.items()
+            elicitation.unseen = {who: _replaced(history) for who, history in answers}
+            elicitation.answered_at_reveal = {who for who, history in answers if history.current}
+
+
+def _replaced(history: History) -> int:
+    """The number of versions before the first round's last, or all if the last was withdrawn."""
+    if history.current is None:
+        return len(history.versions)
+    return max((i for i, a in enumerate(history.versions) if a.round == 1), default=0)

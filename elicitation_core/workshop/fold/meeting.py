@@ -4,6 +4,7 @@ from elicitation_core.numbers import count
 from elicitation_core.workshop import events as ev
 from elicitation_core.workshop.events import Entry, Place
 from elicitation_core.workshop.fold.base import depart, fold
+from elicitation_core.workshop.fold.judging import note_extrapolation
 from elicitation_core.workshop.lessons import LESSONS
 from elicitation_core.workshop.state import State
 
@@ -15,6 +16,16 @@ def _enter(state: State, place: Place, entry: Entry) -> None:
     state.days.add(entry.at.date())
     if state.step.kind == "training" and place.part in LESSONS:
         state.lessons_led.add(place.part)
+    if state.step.quantity:
+        note_extrapolation(state, state.elicitations[state.step.quantity], entry)
+
+
+@fold.register
+def _(event: ev.RoundAdded, state: State, entry: Entry) -> None:
+    state.protocol = state.protocol.with_stages(event.stages)
+    state.reorder(state.order)
+    state.closed.add(state.place.step)
+    _enter(state, Place(step=event.stages[0].name), entry)
 
 
 @fold.register
@@ -62,7 +73,7 @@ def _(event: ev.Resumed, state: State, entry: Entry) -> None:
 
 @fold.register
 def _(event: ev.HazardJudged, state: State, entry: Entry) -> None:
-    state.verdicts.setdefault(event.curve, {})[event.verdict] = event.answer
+    state.elicitations[event.quantity].verdicts[event.verdict] = event.answer
 
 
 @fold.register

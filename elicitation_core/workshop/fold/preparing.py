@@ -2,6 +2,7 @@
 
 from elicitation_core.workshop import events as ev
 from elicitation_core.workshop.events import Entry, Place
+from elicitation_core.workshop.fold.aggregating import seeds_changed
 from elicitation_core.workshop.fold.base import depart, fold
 from elicitation_core.workshop.state import Elicitation, Expert, State
 
@@ -59,13 +60,19 @@ def _(event: ev.QuantityDefined, state: State, entry: Entry) -> None:
             )
         if (old.survival and old.survival.basis) != (new.survival and new.survival.basis):
             same.scenario = None
+        if (old.scale.kind, old.scale.unit) != (new.scale.kind, new.scale.unit) or not new.seed:
+            same.realisation = None
         same.quantity = new
+        _reorder(state, state.order)
         return
     state.elicitations[new.id] = Elicitation(new, replaces=event.replaces)
     order = [*state.order, new.id]
     if event.replaces:
         replaced = state.elicitations[event.replaces]
         replaced.superseded = True
+        if replaced.quantity.seed:
+            seeds_changed(state)
+        state.elicitations[new.id].truth_revealed = replaced.truth_revealed
         state.elicitations[new.id].follows_reveal = replaced.revealed or replaced.follows_reveal
         order = [new.id if q == event.replaces else q for q in state.order]
         depart(
@@ -95,6 +102,8 @@ def _(event: ev.QuantityRemoved, state: State, entry: Entry) -> None:
             about=[event.quantity],
         )
     removed.superseded = True
+    if removed.quantity.seed:
+        seeds_changed(state)
     _reorder(state, [q for q in state.order if q != event.quantity])
     if not (removed.answers or removed.revealed):
         del state.elicitations[event.quantity]

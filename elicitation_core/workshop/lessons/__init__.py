@@ -8,7 +8,7 @@ from elicitation_core.workshop.quantities import Quantity
 LESSONS = general.LESSONS | asking.LESSONS | survival.LESSONS
 
 
-def course(quantities: Sequence[Quantity]) -> list[str]:
+def course(quantities: Sequence[Quantity], with_rio: bool) -> list[str]:
     """The lessons that these quantities call for, in order."""
     formats = {quantity.method.format for quantity in quantities}
     return [
@@ -18,5 +18,6 @@ def course(quantities: Sequence[Quantity]) -> list[str]:
         *(name for name in asking.LESSONS if name in formats),
         *["kaplan_meier", "hazard"] * any(quantity.survival for quantity in quantities),
         *["sample_size"] * any(quantity.scale.is_proportion for quantity in quantities),
-        "rio",
+        *["seeds"] * any(quantity.seed for quantity in quantities),
+        *["rio"] * with_rio,
     ]

@@ -14,6 +14,7 @@ CHIP_PILES = {
     "Very unsure": (2, 3, 4, 4, 3, 2, 2),
 }
 WORTHS = (3, 10, 30, 100, 1000)
+CONFIDENCES = (50, 60, 70, 80, 90, 100)
 
 LESSONS = {
     "quartiles": Lesson(
@@ -139,6 +140,28 @@ LESSONS = {
                 "The chips are not patients. They show how sure you are of one overall figure.",
             ),
             Option("There is a 5% chance", "One chip in 20 is 5%, so five of them are 25%."),
+        ),
+    ),
+    "four_step": Lesson(
+        "The four steps",
+        (
+            "First think of reasons why the figure could be low, and give your lowest plausible "
+            "value. Do the same for the highest. Only then give your best estimate.",
+            "Last, say how sure you are that your range holds the truth. So that everyone can be "
+            "compared, we stretch or shrink each range to one that is 80% sure.",
+        ),
+        "Someone says 30 to 45 minutes, with 35 as their best estimate. They are",
+        tuple(f"{confidence}% sure" for confidence in CONFIDENCES),
+        0,
+        "You are 50% sure of your range, and we show you a wider one. Why?",
+        (
+            Option("My answer was wrong", "It was not. The two say the same thing."),
+            Option(
+                "A range must be wider if I am to be 80% sure of it",
+                "Yes. If the wider one does not match your belief, change your answer.",
+                True,
+            ),
+            Option("It allows for what the others said", "It comes from your own answer alone."),
         ),
     ),
     "prior_sample": Lesson(

@@ -99,6 +99,34 @@ LESSONS = {
             ),
         ),
     ),
+    "seeds": Lesson(
+        "Questions with known answers",
+        (
+            "Some of our questions are seeds: we know their answers, or soon will. They show how "
+            "well each person's ranges describe what they know.",
+            "You do well if the truth falls inside your ranges as often as you say it will, and "
+            "after that if they are narrow. Please do not look the answers up.",
+        ),
+        "Someone gives a range for each of 20 seeds. Make their ranges",
+        tuple(WIDTHS),
+        3,
+        "You know little about one question. What is the best thing to do?",
+        (
+            Option(
+                "Give a narrow range, to look well informed",
+                "Ranges that often miss cost far more than wide ones do.",
+            ),
+            Option(
+                "Give a range as wide as my real doubt",
+                "Yes. Saying honestly how unsure you are is what is rewarded.",
+                True,
+            ),
+            Option(
+                "Give the widest range that I can",
+                "It would hold the truth, but tell us less than you know.",
+            ),
+        ),
+    ),
     "rio": Lesson(
         "Who RIO is",
         (

@@ -80,7 +80,7 @@ def _part(desk: Desk, part: str, quantity: str, view: int) -> None:
     horizon = settings.parsed("horizon", "The horizon", parse_number)
     discount = settings.percentage("discount", "The discount rate")
     choice.section(desk, findings, view, *desk.analysis(quantity, view, horizon, discount))
-    for i, ratios in enumerate(selection.ratios(selection.chosen_in(desk.session().quantities))):
+    for i, ratios in enumerate(selection.ratios(desk.session().quantities)):
         text.heading("The hazard ratio that your recorded choices imply")
         text.say(ratios.summary)
         chart(ratios, f"ratios-{i}")

@@ -59,6 +59,9 @@ def _decide(desk: Desk, findings: Findings, view: int, analysis: Analysis, basis
         fields |= {
             name: usual.step if usual else KEEP,
             f"why-{name}": usual.reason if usual else "",
+            f"keep-{name}": saved.overruled[name].reason
+            if saved and name in saved.overruled
+            else "",
         }
     form = Form(desk, f"choice-{quantity.id}-{view}", **fields)
     text.heading("Your decision")
@@ -79,6 +82,8 @@ def _decide(desk: Desk, findings: Findings, view: int, analysis: Analysis, basis
             form.select(name, LIFETIMES[name].label, DECISIONS, width=290)
             if form[name]:
                 form.line(f"why-{name}", f"Why {LIFETIMES[name].label} is excluded")
+            elif appraisal.candidates[name].proposed:
+                form.line(f"keep-{name}", f"Why {LIFETIMES[name].label} is kept after all")
 
     def kept() -> list[str]:
         return [name for name in appraisal.candidates if not form[name]]
@@ -90,7 +95,8 @@ def _decide(desk: Desk, findings: Findings, view: int, analysis: Analysis, basis
             if form[name]
         }
         draws = {name: analysis.summary(name) for name in kept()}
-        return reporting.choose_models(quantity.id, view, basis, appraisal, excluded, draws)
+        why = {name: form[f"keep-{name}"] for name in kept()}
+        return reporting.choose_models(quantity.id, view, basis, appraisal, excluded, draws, why)
 
     text.notice(selection.verdict(kept()), "info" if kept() else "warning")
     same_settings = saved and (saved.appraisal.horizon, saved.appraisal.discount) == (

@@ -77,13 +77,17 @@ def _export(desk: Desk, analysis: Analysis, **which: object) -> None:
     )
     n, seed = draws_and_seed(form.texts)
     request = handover.CurveRequest(analysis, str(which["model"]), cycle, n, seed)
-    text.say(f"There is a row for each curve, under a header of times in {analysis.time_unit}.")
+    text.say(
+        f"There is a row for each curve, under a header of times in {analysis.time_unit}. Each "
+        "arm's are drawn independently."
+    )
     with st.container(horizontal=True, vertical_alignment="center"):
         for suffix, label in ((".csv", "Curves as CSV"), (".xlsx", "Curves as Excel")):
             try:
                 request.times(suffix)
             except InputError as error:
                 text.notice(str(error), "warning")
+                break
             else:
                 options = {"cycle": number(cycle, 15), "n": n, "seed": seed, **which}
                 st.link_button(label, desk.export_url(f"curves{suffix}", **options))

@@ -1,5 +1,7 @@
 """Bringing in judgements that were made in the SHELF R apps."""
 
+from collections.abc import Callable, Mapping, Sequence
+
 import streamlit as st
 
 from app.desk import Desk
@@ -10,11 +12,12 @@ from elicitation_core.charts.judgements import answers_table
 from elicitation_core.files.shelf_csv import Panel, parse_panel
 from elicitation_core.numbers import count
 from elicitation_core.workshop.asking import FORMATS
-from elicitation_core.workshop.commands import judging
 from elicitation_core.workshop.commands.base import Command
+from elicitation_core.workshop.commands.importing import Question, import_answers
 from elicitation_core.workshop.quantities import Quantity
 
-NEW = "new"
+NEW, SAME = "new", "="
+SCALES = {True: "Percentages, 0 to 100", False: "Proportions, 0 to 1"}
 
 
 def judgements(desk: Desk, quantity: Quantity) -> None:
@@ -33,18 +36,42 @@ def judgements(desk: Desk, quantity: Quantity) -> None:
             text.notice(str(error), "problem")
 
 
-def _confirm(desk: Desk, quantity: Quantity, panel: Panel, upload: str) -> None:
+def who_is(
+    desk: Desk, form: Form, names: Sequence[str], newcomers: Mapping[str, str | None]
+) -> Callable[[], dict[str, str]]:
+    """Ask who each name is: NEW, an expert's id, or another name in the file after SAME."""
     people = {member.id: member.person.name for member in desk.console.panel}
     by_name = {name.casefold(): who for who, name in people.items()}
-    # A name that is not on the panel may be a misspelling, so it is new only on the user's word.
-    matches = {
-        f"is-{i}": by_name.get(name.casefold(), None if people else NEW)
-        for i, name in enumerate(panel.statements)
-    }
-    form = Form(desk, f"import-{upload}", percent=True if panel.largest > 1 else None, **matches)
+    for i, name in enumerate(names):
+        # A name that is not expected may be a misspelling, so it is new only on the user's word.
+        doubtful = people or name in newcomers
+        form.default(f"is-{i}", by_name.get(name.casefold(), None if doubtful else NEW))
+        if doubtful:
+            earlier = [other for other in names if name in newcomers and other not in newcomers]
+            choices = {NEW: "A new expert", **people}
+            choices |= {SAME + other: f"The same person as “{other}”" for other in earlier}
+            with st.container(horizontal=True, vertical_alignment="center"):
+                like = newcomers.get(name)
+                text.say(
+                    f"Is “{name}” the same person as “{like}”?"
+                    if like
+                    else f"“{name}” in the file is"
+                )
+                form.select(f"is-{i}", "Which expert?", choices, label_visibility="collapsed")
+
+    def chosen() -> dict[str, str]:
+        found = {name: form[f"is-{i}"] for i, name in enumerate(names)}
+        if unmatched := [name for name, who in found.items() if who is None]:
+            raise InputError(f"Say who “{unmatched[0]}” is.")
+        return found
+
+    return chosen
+
+
+def _confirm(desk: Desk, quantity: Quantity, panel: Panel, upload: str) -> None:
+    form = Form(desk, f"import-{upload}", percent=True if panel.largest > 1 else None)
     if quantity.scale.is_proportion:
-        scales = {True: "Percentages, 0 to 100", False: "Proportions, 0 to 1"}
-        form.radio("percent", "The file's values are", scales, horizontal=True)
+        form.radio("percent", "The file's values are", SCALES, horizontal=True)
         if form["percent"] is None:
             return
         panel = panel.from_percent() if form["percent"] else panel
@@ -52,18 +79,12 @@ def _confirm(desk: Desk, quantity: Quantity, panel: Panel, upload: str) -> None:
     text.table(
         answers_table(panel.statements, quantity.model_copy(update={"method": panel.method}))
     )
-    if people:
-        for field, name in zip(matches, panel.statements, strict=True):
-            with st.container(horizontal=True, vertical_alignment="center"):
-                text.say(f"“{name}” in the file is")
-                choices = {NEW: "A new expert", **people}
-                form.select(field, "Which expert?", choices, label_visibility="collapsed")
+    chosen = who_is(desk, form, list(panel.statements), {})
 
     def send() -> Command:
-        chosen = dict(zip(panel.statements, (form[field] for field in matches), strict=True))
-        if unmatched := [name for name, who in chosen.items() if who is None]:
-            raise InputError(f"Say who “{unmatched[0]}” is.")
-        known = {name: who for name, who in chosen.items() if who != NEW}
-        return judging.import_answers(quantity.id, panel.method, panel.statements, known)
+        known = {name: who for name, who in chosen().items() if who != NEW}
+        statements = {(1, name): statement for name, statement in panel.statements.items()}
+        question = Question(quantity.name, quantity.id, panel.method, statements)
+        return import_answers([question], known)
 
     form.submit("Import these judgements", send, primary=True)

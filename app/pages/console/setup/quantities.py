@@ -4,11 +4,13 @@ import streamlit as st
 
 from app.desk import Desk
 from app.pages.console import scenario
-from app.pages.console.setup import importing, quantity_form
+from app.pages.console.scores import seeding
+from app.pages.console.setup import importing, quantity_form, rounds
 from app.widgets import navigation, text
 from app.widgets.forms import Form
 from app.widgets.room import Room
 from elicitation_core.report import phrases
+from elicitation_core.workshop.agenda import needs_scenario
 from elicitation_core.workshop.commands import setup
 from elicitation_core.workshop.findings import Findings
 
@@ -22,10 +24,13 @@ def section(desk: Desk) -> None:
     used = [quantity.survival.curve for quantity in survival if quantity.survival]
     curves = list(quantity_form.curves(desk))
     unused = [curve for curve in curves if curve not in used]
+    protocol = desk.view.protocol
     # The next arm is usually asked about at the same time, and in the same way, as the last.
-    fields = quantity_form.typed(survival[-1]) if survival else dict(quantity_form.BLANK)
+    fields = (
+        quantity_form.typed(survival[-1], protocol) if survival else quantity_form.blank(protocol)
+    )
     if unused and used and unused[0].partition(":")[0] != used[-1].partition(":")[0]:
-        fields = dict(quantity_form.BLANK)
+        fields = quantity_form.blank(protocol)
     fields["kind"] = quantity_form.SURVIVAL if unused else None
     fields["curve"] = next(iter(unused or curves), None)
     form = Form(desk, "new-quantity", **fields)
@@ -37,6 +42,9 @@ def section(desk: Desk) -> None:
                 form.cancel()
         else:
             form.opener("Add another quantity")
+    with navigation.folded("Import judgements and rounds from spreadsheets", "rounds") as is_open:
+        if is_open:
+            rounds.section(desk)
 
 
 def _card(desk: Desk, findings: Findings) -> None:
@@ -46,11 +54,11 @@ def _card(desk: Desk, findings: Findings) -> None:
     form = Form(
         desk,
         f"edit-{quantity.id}",
-        **quantity_form.typed(quantity),
+        **quantity_form.typed(quantity, desk.view.protocol),
         name="" if quantity.name in automatic else quantity.name,
         definition="" if quantity.definition in automatic else quantity.definition,
     )
-    text.heading(quantity.name, 3)
+    text.heading(quantity.name + " (seed)" * quantity.seed, 3)
     if form.is_begun:
         quantity_form.draw(desk, form, quantity)
         form.cancel()
@@ -66,7 +74,10 @@ def _card(desk: Desk, findings: Findings) -> None:
         ) as is_open:
             if is_open:
                 Room(desk.view).evidence(findings)
+    if needs_scenario(quantity):
         scenario.chooser(desk, findings)
+    if quantity.seed:
+        seeding.true_value(desk, quantity)
     if not findings.revealed:
         with navigation.folded(
             "Import judgements from the SHELF R apps", f"import-{quantity.id}"

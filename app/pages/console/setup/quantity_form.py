@@ -13,21 +13,27 @@ from elicitation_core.numbers import number, parse_number, parse_percent, typed_
 from elicitation_core.report.exports import whole_number
 from elicitation_core.workshop.asking import FORMATS, Method
 from elicitation_core.workshop.asking.bins import MAX_BINS, BinMethod, even_edges
+from elicitation_core.workshop.asking.four_step import FourStepMethod
 from elicitation_core.workshop.asking.prior_sample import PriorSampleMethod
 from elicitation_core.workshop.asking.quantiles import QUARTILES, TERTILES, QuantileMethod
 from elicitation_core.workshop.commands import setup
 from elicitation_core.workshop.commands.base import Command
+from elicitation_core.workshop.protocols import Protocol
 from elicitation_core.workshop.quantities import Quantity, Survival
 from elicitation_core.workshop.scales import KINDS, PROPORTION, Scale
 from elicitation_core.workshop.storage.drafts import Value
 
 SURVIVAL = "survival"
-BLANK: dict[str, Value] = {
-    "format": "quartiles",
-    "levels": "5 50 95",
-    "bins": "10",
-    "outcome": "alive",
-}
+
+
+def blank(protocol: Protocol) -> dict[str, Value]:
+    return {
+        "format": protocol.question.format,
+        "shows_fit": protocol.shows_fit,
+        "levels": "5 50 95",
+        "bins": "10",
+        "outcome": "alive",
+    }
 
 
 def curves(desk: Desk) -> dict[str, str]:
@@ -38,10 +44,11 @@ def curves(desk: Desk) -> dict[str, str]:
     }
 
 
-def typed(quantity: Quantity) -> dict[str, Value]:
+def typed(quantity: Quantity, protocol: Protocol) -> dict[str, Value]:
     """The form's fields for a quantity, but for its name and definition."""
     scale, method, survival = quantity.scale, quantity.method, quantity.survival
-    fields = BLANK | {"format": method.format, "shows_fit": quantity.shows_fit}
+    fields = blank(protocol) | {"format": method.format, "shows_fit": quantity.shows_fit}
+    fields |= {"seed": quantity.seed, "group_judges": quantity.group_judges}
     if method.format == "quantiles":
         fields["levels"] = " ".join(map(typed_percent, method.levels))
     if isinstance(method, BinMethod):
@@ -90,6 +97,11 @@ def draw(desk: Desk, form: Form, editing: Quantity | None = None) -> None:
     form.tick(
         "shows_fit", "Let experts see the curve fitted to their answer, and accept or change it"
     )
+    form.tick("seed", "It is a seed: its true value is known, or will be, and scores the experts")
+    if form["seed"] and form["kind"] == SURVIVAL:
+        text.say("If the data run on past the cut, they give the true value.", style="quiet")
+    if form["seed"] and desk.view.protocol.aggregation == "rio":
+        form.tick("group_judges", "The group also agrees RIO's distribution for it, to score RIO")
 
     def define(ask_again: bool | None = None) -> Command:
         subject = about()
@@ -101,6 +113,8 @@ def draw(desk: Desk, form: Form, editing: Quantity | None = None) -> None:
             form["shows_fit"],
             editing.id if editing else None,
             ask_again,
+            form["seed"],
+            bool(form["group_judges"]),
         )
 
     form.submit("Save the quantity" if editing else "Add the quantity", define, primary=True)
@@ -200,6 +214,8 @@ def _method(form: Form) -> Callable[[Scale], Method]:
                 low, high = (form.parsed(f, f"Bins run {f}", scale.parse) for f in ("from", "to"))
                 bins = whole_number(form["bins"], "The number of bins", 3, MAX_BINS)
                 return BinMethod.between("roulette", even_edges(low, high, bins), scale)
+            case "four_step":
+                return FourStepMethod()
             case "prior_sample":
                 return PriorSampleMethod()
         return QUARTILES

@@ -1,0 +1,81 @@
+"""The rule for aggregating, and computing the results by it."""
+
+import streamlit as st
+
+from app.desk import Desk
+from app.widgets import text
+from app.widgets.forms import Form
+from elicitation_core.numbers import number, parse_number
+from elicitation_core.report.scores import rule_in_words
+from elicitation_core.workshop.commands import aggregating
+from elicitation_core.workshop.commands.base import Command
+from elicitation_core.workshop.rules import AGGREGATIONS, BACKGROUNDS, Rule
+
+_SETTINGS = {"overshoot": "Overshoot", "cut_off": "Cut-off", "power": "Calibration power"}
+
+
+def settings_form(desk: Desk, name: str, rule: Rule) -> Form:
+    numbers = {field: number(getattr(rule, field), 12) for field in _SETTINGS}
+    return Form(desk, name, background=rule.background, **numbers)
+
+
+def settings_fields(form: Form) -> None:
+    with st.container(horizontal=True):
+        form.select("background", "Background", BACKGROUNDS, width=260)
+        for field, label in _SETTINGS.items():
+            form.number(field, label, width=150)
+
+
+def with_settings(form: Form, rule: Rule) -> Rule:
+    numbers = {field: form.parsed(field, label, parse_number) for field, label in _SETTINGS.items()}
+    return rule.model_copy(update={**numbers, "background": form["background"]})
+
+
+def results(desk: Desk) -> None:
+    rule, obstacle = desk.console.rule, desk.console.aggregate_obstacle
+    computed = any(findings.result for findings in desk.view.findings.values())
+    if rule:
+        text.say(rule_in_words(rule), "The rule for aggregating:")
+    elif not desk.leads:
+        text.say("Scores wait until the facilitator has recorded the rule for aggregating.")
+    if not desk.leads:
+        return
+    if not obstacle or (rule and desk.view.step.kind == "aggregate" and not computed):
+        aside = "Everyone will see them, with the judgements behind them."
+        desk.gated("Compute the results", "aggregate", aggregating.aggregate(), obstacle, aside)
+    if computed:
+        with st.expander("Change the rule, or count a late answer", key="recomputing"):
+            text.say("The record will say that results had been computed, and were set aside.")
+            desk.button("Set the results aside", "set-aside", aggregating.set_results_aside())
+    else:
+        _choose(desk, rule)
+
+
+def _choose(desk: Desk, rule: Rule | None) -> None:
+    form = settings_form(desk, "rule", rule or Rule(aggregation="best"))
+    form.default("aggregation", rule.aggregation if rule else "best")
+    if rule and not form.is_begun:
+        form.opener("Change the rule")
+        return
+    text.say(
+        "Decide how the experts will be weighted before you see their scores. The record lists "
+        "any later change."
+    )
+    form.select("aggregation", "Aggregate by", AGGREGATIONS, width=520)
+    members = desk.console.panel if form["aggregation"] == "own" else ()
+    for n, member in enumerate(members, 1):
+        form.default(member.id, number(rule.weights.get(member.id, 1) if rule else 1))
+        with st.container(horizontal=True, vertical_alignment="center"):
+            form.number(member.id, f"Weight {n}", label_visibility="collapsed", width=100)
+            text.say(member.person.name)
+    if Rule(aggregation=form["aggregation"]).uses_seeds:
+        settings_fields(form)
+
+    def choose() -> Command:
+        weights = {m.id: form.parsed(m.id, m.person.name, parse_number) for m in members}
+        chosen = Rule(aggregation=form["aggregation"], weights=weights)
+        return aggregating.choose_rule(with_settings(form, chosen))
+
+    form.submit("Record the rule", choose, primary=True)
+    if rule:
+        form.cancel()

@@ -1,0 +1,91 @@
+"""Judgements that were made elsewhere."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from elicitation_core.errors import InputError
+from elicitation_core.workshop import events as ev
+from elicitation_core.workshop.asking import Method, Statement
+from elicitation_core.workshop.commands.base import Context, command
+from elicitation_core.workshop.commands.panel import new_expert
+from elicitation_core.workshop.commands.setup import check_place
+from elicitation_core.workshop.quantities import Quantity
+from elicitation_core.workshop.scales import Scale
+from elicitation_core.workshop.texts import line
+
+
+class Question(NamedTuple):
+    """`about` is a quantity's id, or the scale of a new one. Statements are by round and name."""
+
+    name: str
+    about: str | Scale
+    method: Method
+    statements: Mapping[tuple[int, str], Statement]
+
+
+@command("facilitator")
+def import_answers(
+    ctx: Context, questions: Sequence[Question], known: Mapping[str, str]
+) -> ev.Imported:
+    """`known` maps names to experts who are already on the panel. Any other is added to it."""
+    if not any(question.statements for question in questions):
+        raise InputError("There is nothing to import.")
+    if len(set(known.values())) < len(known):
+        raise InputError("Two names in the file are matched to the same expert.")
+    experts, draws = {name: ctx.expert(who) for name, who in known.items()}, {}
+    quantities, answers = list[Quantity](), []
+    for question in questions:
+        quantities.append(quantity := _quantity(ctx, question, quantities))
+        for (number, name), statement in sorted(question.statements.items(), key=lambda s: s[0][0]):
+            if number > ctx.state.protocol.last_round:
+                raise InputError(f"This workshop has no round {number}.")
+            if name not in experts:
+                added = new_expert(ctx, name)
+                experts[name], draws[added.expert] = added.expert, added.draw
+            answers.append(_answer(quantity, experts[name], name, number, statement))
+    return ev.Imported(quantities=tuple(quantities), draws=draws, answers=tuple(answers))
+
+
+def _quantity(ctx: Context, question: Question, earlier: list[Quantity]) -> Quantity:
+    if isinstance(question.about, Scale):
+        name = line(question.name, "each question's name")
+        new = Quantity(
+            id=f"{ctx.new_id('q')}x{len(earlier)}",
+            name=name,
+            definition=f"“{name}”, as it was asked outside this app.",
+            scale=question.about,
+            method=question.method,
+        )
+        check_place(new, list({q.id: q for q in (*ctx.state.quantities, *earlier)}.values()))
+        return new
+    elicitation = ctx.elicitation(question.about)
+    subject = elicitation.quantity
+    if any(other.id == subject.id for other in earlier):
+        raise InputError(f"Two questions in the file are matched to “{subject.name}”.")
+    if elicitation.revealed:
+        raise InputError(f"“{subject.name}” has been revealed, so its first round is over.")
+    if elicitation.answers and question.method.basis != subject.method.basis:
+        raise InputError(f"“{subject.name}” already has answers that were asked for another way.")
+    return subject.model_copy(update={"method": question.method})
+
+
+def _answer(
+    quantity: Quantity, expert: str, name: str, number: int, statement: Statement
+) -> ev.Answered:
+    try:
+        judgement = statement.judgement()
+        for limit in (judgement.lower, judgement.upper):
+            quantity.scale.checked(limit or 0)
+        distribution = statement.fitted(quantity.scale).distribution
+    except InputError as error:
+        raise InputError(
+            f"The judgement of {name} does not suit “{quantity.name}”. {error}"
+        ) from None
+    return ev.Answered(
+        expert=expert,
+        quantity=quantity.id,
+        round=number,
+        statement=statement,
+        distribution=distribution,
+        rationale="",
+    )
