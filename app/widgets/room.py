@@ -309,7 +309,7 @@ class Room:
         with left:
             content = distributions.comparison(findings, self.me)
             chart(content, "comparison", self.shared, self._height(500))
-            text.say("RIO's bar runs from its 1st to its 99th percentile.", style="quiet")
+            text.say("RIO's bar is cut like the experts', and leaves out 1% tails.", style="quiet")
         if crowded:
             return
         with right:

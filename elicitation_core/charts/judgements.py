@@ -29,8 +29,7 @@ from elicitation_core.distributions.forms import Distribution
 from elicitation_core.numbers import listed, ordinal, stated_percent
 from elicitation_core.survival.scenario import Scenario
 from elicitation_core.workshop.asking import Statement
-from elicitation_core.workshop.asking.base import OUTLINE, Bar
-from elicitation_core.workshop.asking.four_step import LEVELS as STANDARD
+from elicitation_core.workshop.asking.base import Bar
 from elicitation_core.workshop.asking.four_step import FourStep
 from elicitation_core.workshop.quantities import Quantity
 from elicitation_core.workshop.rio import Questions
@@ -81,9 +80,12 @@ def bars(
     """A coloured bar for each expert, and for each distribution that is put `beside` them."""
     rows = {_you(who, me): statement.bar for who, statement in statements.items()}
     four_step = quantity.method.format == "four_step"
+    # Cut like the experts' bars, so that they can be compared.
+    levels = next((bar.levels for bar in rows.values()), Bar(()).levels)
     for name, form in (beside or {}).items():
-        values = tuple(form.ppf(STANDARD if four_step else OUTLINE).tolist())
-        rows[name] = Bar(values, STANDARD if four_step else Bar(values).levels)
+        rows[name] = Bar(
+            tuple(form.ppf([min(0.99, max(0.01, p)) for p in levels]).tolist()), levels
+        )
     band = [scenario.lower, scenario.upper] if scenario else []
     spanned = [*band, *(value for bar in rows.values() for value in bar.values)]
     ruler = Ruler(quantity, spanned if truth is None else [*spanned, truth])

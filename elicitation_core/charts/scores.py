@@ -19,11 +19,13 @@ from elicitation_core.charts.spec import (
     Table,
     padded,
 )
+from elicitation_core.distributions.forms import span
 from elicitation_core.distributions.shapes import Array
 from elicitation_core.numbers import amount, brief, ordinal
 from elicitation_core.scoring.classical import DecisionMaker
 from elicitation_core.scoring.engine import Engine
 from elicitation_core.scoring.study import Study
+from elicitation_core.workshop.scales import Scale
 
 _NAME_LENGTH = 28
 
@@ -53,9 +55,13 @@ def _summary(levels: Sequence[float]) -> str:
     return f"Each bar runs from the {low} to the {high} percentile, with a dot at the median."
 
 
-def by_item(study: Study, makers: Mapping[str, DecisionMaker], index: int) -> Chart:
-    item, experts = study.items[index], len(study.experts)
+def by_item(
+    study: Study, makers: Mapping[str, DecisionMaker], index: int, scale: Scale | None = None
+) -> Chart:
+    """With the item's `scale`, values are in its unit, and the pools keep within its bounds."""
+    item, experts, scale = study.items[index], len(study.experts), scale or Scale(kind="real")
     rows = np.vstack([study.quantiles[:, index], *(m.quantiles[index] for m in makers.values())])
+    rows = scale.factor * rows.clip(*span(*scale.bounds))
     names, place = [*study.experts, *makers], np.log10 if item.log else np.asarray
     across, placed = _across(names), place(rows)
     marks = [
@@ -64,13 +70,13 @@ def by_item(study: Study, makers: Mapping[str, DecisionMaker], index: int) -> Ch
     ]
     spanned = placed[~np.isnan(placed)].tolist()
     if item.realisation is not None:
-        spanned.append(truth := float(place(item.realisation)))
+        spanned.append(truth := float(place(scale.factor * item.realisation)))
         marks.append(Line([truth] * 2, [across.low, across.high], ORANGE, "True value"))
     low, high = padded(min(spanned, default=0), max(spanned, default=1))
     ticks = [(float(np.log10(t)), brief(t)) for t in log_ticks(low, high)] if item.log else None
     return Chart(
         _summary(study.levels),
-        Axis(item.id[:56] + ", log scale" * item.log, low, high, ticks),
+        Axis(scale.labelled(item.id[:56]) + ", log scale" * item.log, low, high, ticks),
         across,
         marks,
         Table(
@@ -81,9 +87,10 @@ def by_item(study: Study, makers: Mapping[str, DecisionMaker], index: int) -> Ch
     )
 
 
-def by_expert(study: Study, index: int) -> Chart:
+def by_expert(study: Study, index: int, scales: Sequence[Scale] | None = None) -> Chart:
     """Each item is drawn on its own range, so that all can share one axis."""
     engine = Engine(study)
+    scales = scales or [Scale(kind="real")] * len(study.items)
     low, width = engine.low, engine.high - engine.low
     placed = 100 * (engine.values[index] - low[:, None]) / width[:, None]
     truths = (100 * (engine.truths - low) / width)[study.seeds].tolist()
@@ -95,8 +102,8 @@ def by_expert(study: Study, index: int) -> Chart:
         Table(
             ["Question", *(ordinal(100 * level) for level in study.levels), "True value"],
             [
-                [item.id, *_cells(np.array([*row, item.realisation], dtype=float))]
-                for item, row in zip(study.items, study.quantiles[index], strict=True)
+                [s.labelled(item.id), *_cells(s.factor * np.array([*row, item.realisation], float))]
+                for item, row, s in zip(study.items, study.quantiles[index], scales, strict=True)
             ],
         ),
         height=0.35 + len(study.items) / 13,

@@ -256,7 +256,7 @@ def write(doc: Document, session: Session) -> None:
         doc.say("For scoring, these values were moved off a physical bound.")
         doc.bullets(moved)
     for index in study.seeds:
-        chart = charts.by_item(study, labelled(makers), index)
+        chart = charts.by_item(study, labelled(makers), index, panel.scales[index])
         doc.figure(f"Ranges for “{study.items[index].id}”. {chart.summary}", chart)
     if len(study.seeds) > 1:
         doc.subsection("Experts and aggregations compared")

@@ -15,6 +15,7 @@ from elicitation_core.workshop.asking.quantiles import QuantileMethod, Quantiles
 from elicitation_core.workshop.findings import Answer, Findings
 from elicitation_core.workshop.quantities import Quantity
 from elicitation_core.workshop.rules import Background, Rule
+from elicitation_core.workshop.scales import Scale
 from elicitation_core.workshop.state import State
 
 USUAL_LEVELS = (0.05, 0.5, 0.95)
@@ -109,6 +110,10 @@ class Panel(NamedTuple):
     @property
     def can_be_scored(self) -> bool:
         return any(question.truth is not None for question in self.questions)
+
+    @property
+    def scales(self) -> list[Scale]:
+        return [question.quantity.scale for question in self.questions]
 
     @property
     def experts(self) -> tuple[str, ...]:

@@ -19,6 +19,7 @@ from elicitation_core.scoring.classical import STANDARD, DecisionMaker
 from elicitation_core.scoring.comparison import LABELS, compare
 from elicitation_core.scoring.study import Study
 from elicitation_core.workshop.rules import Rule
+from elicitation_core.workshop.scales import Scale
 from elicitation_core.workshop.scores import Panel, decision_makers
 
 T = TypeVar("T")
@@ -46,15 +47,15 @@ def settings(desk: Desk, recorded: Rule) -> Rule:
 
 
 def draw(desk: Desk, study: Study, rule: Rule, panel: Panel | None = None) -> None:
-    makers = decision_makers(study, rule)
+    makers, scales = decision_makers(study, rule), panel.scales if panel else None
     if caution := scores.caution(study):
         text.notice(caution, "warning")
     part = navigation.tabs("scoring", PARTS)
     with st.container(key=f"scoring-{part}"):
         if part == "table":
-            _tables(desk, study, makers, panel)
+            _tables(desk, study, makers, scales)
         elif part == "ranges":
-            _ranges(desk, study, makers)
+            _ranges(desk, study, makers, scales)
         elif part == "compare":
             text.say(scores.ABOUT_COMPARISON)
             found = compare(study, panel.others if panel else None, rule.overshoot, rule.power)
@@ -72,25 +73,28 @@ def _maker(desk: Desk) -> str:
 
 
 def _tables(
-    desk: Desk, study: Study, makers: Mapping[str, DecisionMaker], panel: Panel | None
+    desk: Desk, study: Study, makers: Mapping[str, DecisionMaker], scales: list[Scale] | None
 ) -> None:
     text.say(scores.ABOUT_SCORES)
     text.table(scores.experts_table(makers))
     text.table(scores.makers_table(makers))
     if len(study.seeds) < len(study.items):
         text.heading("The targets, pooled", 3)
-        scales = [question.quantity.scale for question in panel.questions] if panel else None
         text.table(scores.targets_table(study, makers[_maker(desk)], scales))
 
 
-def _ranges(desk: Desk, study: Study, makers: Mapping[str, DecisionMaker]) -> None:
+def _ranges(
+    desk: Desk, study: Study, makers: Mapping[str, DecisionMaker], scales: list[Scale] | None
+) -> None:
     form = Form(desk, "ranges", item=0, expert=0)
     form.select("item", "Question", {i: item.id for i, item in enumerate(study.items)})
-    content = charts.by_item(study, scores.labelled(makers), form["item"])
+    content = charts.by_item(
+        study, scores.labelled(makers), form["item"], scales[form["item"]] if scales else None
+    )
     chart(content, "by-item")
     text.say(content.summary, style="quiet")
     form.select("expert", "Expert", dict(enumerate(study.experts)))
-    chart(charts.by_expert(study, form["expert"]), "by-expert")
+    chart(charts.by_expert(study, form["expert"], scales), "by-expert")
 
 
 def _slowly(name: str, study: Study, asked: object, work: Callable[[validation.Progress], T]) -> T:
