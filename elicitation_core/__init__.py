@@ -10,6 +10,12 @@ from elicitation_core.files.life_table import read_life_table
 from elicitation_core.files.shelf_csv import read_shelf_csv
 from elicitation_core.files.snippets import snippets
 from elicitation_core.files.trial import read_survival
+from elicitation_core.joint.copula import IncoherentError, gaussian_copula
+from elicitation_core.joint.dirichlet import Dirichlet, fit_dirichlet
+from elicitation_core.joint.extension import extend_along, extend_over_cases
+from elicitation_core.joint.formulas import derive
+from elicitation_core.joint.hundred import hundred_patients
+from elicitation_core.joint.series import survival_at_times
 from elicitation_core.scoring.classical import classical_model
 from elicitation_core.scoring.comparison import compare
 from elicitation_core.scoring.idea import standardise
@@ -29,7 +35,9 @@ __all__ = [
     "Arm",
     "Background",
     "Cohort",
+    "Dirichlet",
     "Fit",
+    "IncoherentError",
     "InputError",
     "Item",
     "Judgement",
@@ -37,12 +45,18 @@ __all__ = [
     "__version__",
     "classical_model",
     "compare",
+    "derive",
     "equivalent_prior_sample",
+    "extend_along",
+    "extend_over_cases",
     "fit",
     "fit_all",
+    "fit_dirichlet",
     "fit_survival_models",
     "for_expertsurv",
     "for_survextrap",
+    "gaussian_copula",
+    "hundred_patients",
     "kaplan_meier",
     "linear_pool",
     "log_pool",
@@ -54,6 +68,7 @@ __all__ = [
     "scenario_test",
     "snippets",
     "standardise",
+    "survival_at_times",
     "survival_draws",
     "write_excalibur",
 ]

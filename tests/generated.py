@@ -114,7 +114,7 @@ def main():
         schema_path(name).write_text(json.dumps(model.model_json_schema(), indent=1) + "\n")
     with tempfile.TemporaryDirectory() as folder:
         store = Store(Path(folder))
-        session = Example(demo.create(store)).play()
+        session = Example(demo.veterans.create(store)).play()
         EXAMPLE.write_text(session.model_dump_json(indent=1) + "\n", encoding="utf-8")
         store.close()
 

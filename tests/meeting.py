@@ -3,7 +3,7 @@
 import elicitation_core as ec
 from elicitation_core.report.exports import WRITERS
 from elicitation_core.report.record import record
-from elicitation_core.workshop import rio
+from elicitation_core.workshop import relations, rio
 from elicitation_core.workshop.asking.bins import BinMethod, even_edges
 from elicitation_core.workshop.asking.four_step import FourStepMethod
 from elicitation_core.workshop.asking.prior_sample import PriorSampleMethod
@@ -17,6 +17,7 @@ from elicitation_core.workshop.commands import (
     judging,
     meeting,
     panel,
+    relating,
     reporting,
     setup,
 )
@@ -29,6 +30,7 @@ from tests.figures import APPENDIX_C1, VETERAN
 
 NAMES = ("Dr Oak (fictional)", "Dr Pine (fictional)", "Dr Rowan (fictional)", "Dr Yew (fictional)")
 AGREEING = [(4, 9, 12, 15, 22), (5, 10, 13, 16, 23), (3, 8, 11, 14, 21), (6, 11, 14, 17, 24)]
+GROUP_VALUES = {"correlated": (0.8, 0.35, 0.45), "cases": (0.3, 0.7), "series": (1,)}
 METHODS = {
     method.format: method
     for method in (
@@ -158,11 +160,23 @@ class Meeting:
         draws = {name: analysis.summary(name) for name in appraisal.remaining}
         self.lead(reporting.choose_models(quantity, 0, basis, appraisal, excluded, draws))
 
+    def relation(self, kind):
+        return next(r.relation for r in self.state.relations.values() if r.relation.kind == kind)
+
+    def values_for(self, relation):
+        return GROUP_VALUES.get(self.state.relations[relation].relation.kind, ())
+
     def finish_step(self):
         step = self.state.step
         elicitation = self.state.elicitations.get(step.quantity)
         if step == self.state.first_round:
             self.answer_everything()
+            for expert in self.state.present:
+                for name in self.state.to_reflect_on(expert):
+                    self.send(expert, relating.reflect(name, self.values_for(name)))
+        elif step.relation:
+            self.lead(relating.judge_relation(step.relation, self.values_for(step.relation)))
+            self.lead(relating.accept_relation(step.relation))
         elif step.kind == "hazard":
             self.lead(discussion.judge_hazard(step.quantity, "age", "no"))
             self.lead(discussion.judge_hazard(step.quantity, "net", "uncertain"))
@@ -278,6 +292,30 @@ class Seeded(General):
             about = PROPORTION, f"Seed {number}", "Known.", protocol.question
             self.lead(setup.define_quantity(*about, seed=True, group_judges=group_judges))
             self.lead(aggregating.answer_seed(self.state.order[-1], truth, "A registry."))
+        for name in NAMES[:3]:
+            self.invite(name)
+        return self
+
+
+class Related(General):
+    """Five proportions, related in every way but the one that needs survival."""
+
+    @classmethod
+    def in_every_way(cls, store, name="SHELF"):
+        self = cls(store.create("Related", fictional=True, protocol=PROTOCOLS[name]))
+        for number in range(5):
+            self.lead(setup.define_quantity(PROPORTION, f"P{number}", "Defined."))
+        ids = tuple(self.state.order)
+        named = {"inputs": ids, "symbols": tuple("abcde")}
+        for relation in (
+            relations.Derived(name="Derived", **named, formula="(1 - a) * b", scale=PROPORTION),
+            relations.Hundred(name="Hundred", **named, categories=[("A", "a"), ("B", "(1-a)*b")]),
+            relations.Correlated(name="Correlated", inputs=ids[:3]),
+            relations.Shares(name="Shares", inputs=ids[3:]),
+            relations.Cases(name="Cases", inputs=ids[:2], cases=("Funded", "Not funded")),
+            relations.Along(name="Along", inputs=ids[:3], points=(0.1, 0.2)),
+        ):
+            self.lead(relating.relate(relation))
         for name in NAMES[:3]:
             self.invite(name)
         return self

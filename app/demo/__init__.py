@@ -1,135 +1,36 @@
-"""A ready workshop with fictional experts.
-
-`veteran.csv` is the Veterans' Administration lung cancer trial (Kalbfleisch and Prentice, 1980),
-as distributed with R's survival package.
-"""
+"""Ready workshops, and fictional experts who can be made to answer."""
 
 from contextlib import suppress
-from pathlib import Path
-from typing import NamedTuple
 
-from elicitation_core import InputError, read_survival
+from app.demo import diagnostic, veterans
+from app.demo.cast import Character, Opinion
+from elicitation_core import InputError
+from elicitation_core.report.relations import questions
 from elicitation_core.workshop.asking.quantiles import QUARTILES
 from elicitation_core.workshop.challenges import CHECKED, FIT
 from elicitation_core.workshop.commands import (
     agreeing,
-    data,
     dossier,
     judging,
     panel,
+    relating,
     reporting,
-    setup,
 )
 from elicitation_core.workshop.commands.base import Command
 from elicitation_core.workshop.lessons import LESSONS
 from elicitation_core.workshop.live import Workshop
-from elicitation_core.workshop.practice import GBSG2_ARM
-from elicitation_core.workshop.quantities import Survival
 from elicitation_core.workshop.seats import Person
 from elicitation_core.workshop.store import Store
 from elicitation_core.workshop.views import View
 
-
-class Opinion(NamedTuple):
-    """Five rising values in percent, with the reasons for them."""
-
-    values: str
-    rationale: str
+DEMOS = {veterans.TITLE: veterans, diagnostic.TITLE: diagnostic}
 
 
-class Character(NamedTuple):
-    name: str
-    role: str
-    expertise: str
-    interests: str
-    opinions: dict[str, Opinion]
-    revisions: dict[str, Opinion]
-
-
-CAST = (
-    Character(
-        "Dr Oak (fictional)",
-        "Medical oncologist",
-        "Has treated advanced lung cancer for twenty years.",
-        "None.",
-        {
-            "standard": Opinion("2 7 9 11 14", "Most of those left are already progressing."),
-            "test": Opinion("4 10 13 16 22", "The early deaths leave a fitter group behind."),
-            GBSG2_ARM: Opinion("28 38 42 46 55", "Recurrences keep coming for years."),
-        },
-        {
-            "standard": Opinion(
-                "2 7 10 12 17", "I had given the slow-growing tumours too little weight."
-            )
-        },
-    ),
-    Character(
-        "Dr Pine (fictional)",
-        "Respiratory physician",
-        "Leads a regional lung cancer service.",
-        "Has advised the maker of another chemotherapy.",
-        {
-            "standard": Opinion("5 10 12.5 15 21", "I expect the risk to stay much as it is."),
-            "test": Opinion("5 11 14 17 24", "The curve is flattening, but on few patients."),
-            GBSG2_ARM: Opinion("30 42 48 54 65", "The risk should ease after the second year."),
-        },
-        {},
-    ),
-    Character(
-        "Dr Rowan (fictional)",
-        "Consultant in palliative medicine",
-        "Cares for most of a region's patients in their last months.",
-        "None.",
-        {
-            "standard": Opinion("6 12 15 18 25", "Supportive care keeps some going for months."),
-            "test": Opinion("3 9 12 16 23", "Late toxicity may undo the early advantage."),
-            GBSG2_ARM: Opinion("25 37 44 51 62", "It is not my field, so I am unsure."),
-        },
-        {},
-    ),
-    Character(
-        "Dr Willow (fictional)",
-        "Clinical oncologist",
-        "Has run several trials of chemotherapy.",
-        "Investigator on a trial of the test treatment.",
-        {
-            "standard": Opinion("9 16 19 22 28", "Those alive at five months are the fittest."),
-            "test": Opinion("8 15 18 21 28", "Responders seem to keep their response."),
-            GBSG2_ARM: Opinion("46 53 56 59 66", "The early relapses are behind them."),
-        },
-        {},
-    ),
-)
-
-
-def create(store: Store) -> Workshop:
-    workshop = store.create("Survival in advanced lung cancer (fictional demo)", fictional=True)
-
-    def send(command: Command) -> None:
-        workshop.send(workshop.state.seat("facilitator"), command)
-
-    send(
-        setup.describe(
-            workshop.state.details.title,
-            purpose="To judge survival at 250 days on standard and on test chemotherapy, from a "
-            "trial whose data stop at 150 days, so that a survival curve can be chosen for an "
-            "economic model.",
-            population="Men with advanced, inoperable lung cancer, like those in the Veterans' "
-            "Administration trial (Kalbfleisch and Prentice, 1980).",
-            recruitment="The four experts are fictional. They stand for a panel chosen to cover "
-            "oncology, respiratory medicine and palliative care.",
-        )
+def latest(store: Store, title: str) -> Workshop | None:
+    states = ((workshop, workshop.state) for workshop in reversed(store.workshops.values()))
+    return next(
+        (w for w, s in states if s.fictional and s.details.title == title and not s.archived), None
     )
-    arms = read_survival(Path(__file__).parent / "veteran.csv")
-    send(data.add_dataset("Veterans' lung cancer trial", arms, "days"))
-    (dataset,) = workshop.state.datasets
-    for arm in arms:
-        survival = Survival(dataset=dataset, arm=arm, time_unit="days", target=250, cut=150)
-        send(setup.define_quantity(survival))
-        send(setup.choose_scenario(workshop.state.order[-1], start=100))
-    for character in CAST:
-        send(panel.add_expert(character.name))
-    return workshop
 
 
 def play(workshop: Workshop) -> str:
@@ -137,11 +38,15 @@ def play(workshop: Workshop) -> str:
     if not workshop.state.fictional:
         raise InputError("Only fictional experts can be made to answer.")
     before = workshop.state.seq
-    for character, who in zip(CAST, list(workshop.state.experts), strict=False):
-        seat = workshop.state.seat(who)
-        if who in workshop.state.present and workshop.state.role(seat):
+    cast = {character.name: character for demo in DEMOS.values() for character in demo.CAST}
+    for who in workshop.state.present:
+        seat, character = workshop.state.seat(who), cast.get(workshop.state.name(who))
+        if character is None or not workshop.state.role(seat):
+            continue
+        # What answers imply can be looked at only once they have been given.
+        for moves in (_moves, _reflections):
             view = workshop.view(seat)[0]
-            for command in _moves(character, view.practice or view):
+            for command in moves(character, view.practice or view):
                 # The person trying the demo may have got there first.
                 with suppress(InputError):
                     workshop.send(seat, command, practice=view.practice is not None)
@@ -187,14 +92,29 @@ def _moves(character: Character, view: View) -> list[Command]:
         if q not in view.findings:
             continue
         quantity, attempt = view.findings[q].quantity, view.findings[q].attempt
-        arm = quantity.survival.arm if quantity.survival and quantity.method == QUARTILES else ""
-        if q in me.outstanding and arm in character.opinions:
-            moves.append(_submit(q, character.opinions[arm]))
+        survival = quantity.survival
+        topic = survival.arm if survival and survival.given is None else quantity.name
+        topic *= quantity.method == QUARTILES
+        if q in me.outstanding and topic in character.opinions:
+            moves.append(_submit(q, character.opinions[topic]))
         elif q in me.outstanding:
             moves.append(judging.decline(q, "A fictional expert has no view on this question."))
         elif task.round and not task.history.decided(task.round):
-            revision = character.revisions.get(arm)
+            revision = character.revisions.get(topic)
             moves.append(_submit(q, revision) if revision else judging.keep(q))
         elif attempt and not task.response and q == view.step.quantity:
             moves.append(agreeing.respond(q, attempt.number, accepts=True))
+    return moves
+
+
+def _reflections(character: Character, view: View) -> list[Command]:
+    assert view.me
+    moves = []
+    for name in view.me.to_reflect_on:
+        relation = view.relations[name].relation
+        asked = len(questions(relation, view.findings))
+        value = {"correlated": character.concordance, "cases": 1 / max(1, asked)}.get(
+            relation.kind, 1
+        )
+        moves.append(relating.reflect(name, [value] * asked))
     return moves

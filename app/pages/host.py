@@ -36,9 +36,9 @@ def page(site: Site) -> None:
     store = site.store
     with refusals.never_lost():
         workshops = list(reversed(store.workshops.values()))
-        demos = [w for w in workshops if w.state.fictional and not w.state.archived]
+        demos = {title: w for title in demo.DEMOS if (w := demo.latest(store, title))}
         if demos:
-            _demo(site, demos[0])
+            _demo(site, demos)
         text.heading("Your workshops", 1)
         title = f"title-{len(workshops)}"
 
@@ -80,10 +80,12 @@ def _link(site: Site, workshop: Workshop, seat_id: str) -> str:
     return site.link(Holder(workshop, workshop.state.seat(seat_id)))
 
 
-def _demo(site: Site, workshop: Workshop) -> None:
+def _demo(site: Site, demos: dict[str, Workshop]) -> None:
     text.heading("Try every seat", 1)
+    title = st.radio("Demo", list(demos), key="demo", label_visibility="collapsed")
+    workshop = demos[title]
     text.say(
-        "This workshop is ready to run, on real trial data with fictional experts. Each seat "
+        "This workshop is ready to run, with fictional experts. Each seat "
         "opens in a tab of its own. Be one of the experts if you like, and let the rest answer "
         "for themselves at each step, from here or from the facilitator's console."
     )
@@ -97,7 +99,7 @@ def _demo(site: Site, workshop: Workshop) -> None:
             text.say(about, f"{name}.")
     with st.container(horizontal=True):
         _button("Let the fictional experts answer", "play", lambda: st.toast(demo.play(workshop)))
-        _button("Start a fresh demo", "fresh", lambda: demo.create(site.store))
+        _button("Start a fresh demo", "fresh", lambda: demo.DEMOS[title].create(site.store))
     st.divider()
 
 

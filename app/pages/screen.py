@@ -3,7 +3,7 @@
 import streamlit as st
 
 from app.desk import Desk
-from app.widgets import lessons, text
+from app.widgets import lessons, relations, text
 from app.widgets.charts import chart
 from app.widgets.follow import follow
 from app.widgets.room import Room
@@ -50,6 +50,8 @@ def page(desk: Desk) -> None:
         case "judge":
             text.say("On your own page, keep your answer or revise it. Either is fine.")
             room.band() if step.stage.band else room.group(490)
+        case "relate":
+            relations.in_the_room(view, shared=True)
         case "feedback":
             room.round_feedback()
         case "aggregate":
@@ -74,6 +76,8 @@ def _title(view: View) -> str:
     step = view.step
     if step.kind == "training" and view.part in LESSONS:
         return LESSONS[view.part].title
+    if step.relation:
+        return f"{step.stage.title}: {view.relations[step.relation].relation.name}"
     if step.quantity or view.part in view.findings:
         return f"{step.stage.title}: {view.current.quantity.name}"
     return {"prepare": "Welcome", "record": "Thank you"}.get(step.kind, step.stage.title)

@@ -65,8 +65,9 @@ def run(
     url = _base_url(host, port, public_url)
     store = Store(data_dir.resolve())
     site = Site(store, url, is_local=urlsplit(url).hostname in LOOPBACK)
-    if with_demo and not any(workshop.state.fictional for workshop in store.workshops.values()):
-        demo.create(store)
+    for title, ready in demo.DEMOS.items() if with_demo else ():
+        if demo.latest(store, title) is None:
+            ready.create(store)
 
     @asynccontextmanager
     async def announce(_: object) -> AsyncIterator[None]:

@@ -124,9 +124,9 @@ class Form:
         # Far above the workshop's own limit, so that a long paste is refused and not cut short.
         st.text_area(label, self[field], height, max_chars=20 * PASSAGE, **binding, **options)
 
-    def tick(self, field: str, label: str) -> None:
+    def tick(self, field: str, label: str, **options: Any) -> None:
         binding = self._bind(field, False)
-        st.checkbox(label, self[field], **binding)
+        st.checkbox(label, self[field], **binding, **options)
 
     def radio(self, field: str, label: str, choices: Mapping[Any, str], **options: Any) -> None:
         st.radio(label, **self._choices(field, choices), **options)

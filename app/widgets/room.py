@@ -8,12 +8,12 @@ import streamlit as st
 
 from app.widgets import text
 from app.widgets.charts import chart
-from elicitation_core.charts import distributions, judgements, survival
+from elicitation_core.charts import distributions, judgements, relations, survival
 from elicitation_core.charts.spec import Table
 from elicitation_core.report import phrases
 from elicitation_core.workshop.findings import Findings, Outcome
 from elicitation_core.workshop.hazard import CHECKLIST, FACTOR_TOPICS, TOPICS, Discussion, Topic
-from elicitation_core.workshop.rio import Questions
+from elicitation_core.workshop.rio import Proposal, Questions
 from elicitation_core.workshop.views import View
 
 # The shared screen cannot scroll, so a long list shows only this many items.
@@ -182,6 +182,8 @@ class Room:
                 self._height(470),
             )
             text.say(f"{phrases.acceptance(findings)}.", style="quiet")
+            if not self.shared:
+                self._hundred(findings.result.outcomes[0].proposal)
 
     def seed(self) -> None:
         findings = self.view.current
@@ -292,6 +294,13 @@ class Room:
             if sample := phrases.prior_sample(proposal):
                 text.say(sample)
             self._further(outcome, 1 if sample else 2)
+        if not self.shared:
+            self._hundred(proposal)
+
+    def _hundred(self, proposal: Proposal) -> None:
+        if curve := self.view.current.quantity.survival:
+            text.say("A hundred patients, at the median:")
+            chart(relations.survivors(curve, proposal.percentiles[50]), "hundred")
 
     def _statements(self, outcome: Outcome) -> None:
         text.bullets(phrases.rio_statements(outcome.proposal, self.view.current.quantity.scale))

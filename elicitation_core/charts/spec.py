@@ -99,6 +99,10 @@ class Chart:
     # How many experts have a row of their own, in a chart that can be turned on its side.
     rows: int = 0
 
+    def filling(self) -> "Chart":
+        """At the usual height, whatever it holds."""
+        return replace(self, height=1)
+
     def turned(self) -> "Chart":
         """With a column for each expert, which fits many more across a wide screen."""
 

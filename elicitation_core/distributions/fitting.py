@@ -25,6 +25,7 @@ class Fit:
     family: str
     distribution: Parametric | Truncated | Histogram
     sum_of_squares: float
+    judgement: Judgement
 
     @property
     def parameters(self) -> dict[str, float]:
@@ -126,7 +127,7 @@ def _parametric(judgement: Judgement, name: str, bounds: tuple[float, float], df
         if 0 < family.standard(parameters)[1] < math.inf:
             named = dict(zip(family.parameters, parameters, strict=True))
             base = Parametric(family=name, parameters=named, lower=lower, upper=upper)
-            return Fit(name, within(base, bounds), total)
+            return Fit(name, within(base, bounds), total, judgement)
     raise InputError(f"No {family.label} distribution fits these values. Try another family.")
 
 
@@ -148,7 +149,7 @@ def _histogram(judgement: Judgement, bounds: tuple[float, float]) -> Fit:
     values, probs = zip(*points, strict=True)
     if not all(map(math.isfinite, values)):
         raise InputError("The histogram needs a lower and an upper limit.")
-    return Fit("histogram", Histogram(values=values, probs=probs), 0.0)
+    return Fit("histogram", Histogram(values=values, probs=probs), 0.0, judgement)
 
 
 def equivalent_prior_sample(judgement: Judgement) -> float:

@@ -192,7 +192,7 @@ def write_panel(
     """Values are written as they were typed, so a proportion is in percent."""
     if layout not in layouts_for(method) or not statements:
         raise InputError("There are no judgements that this layout can hold.")
-    names = [_inert(name) for name in statements]
+    names = [as_text(name) for name in statements]
     if isinstance(method, BinMethod):
         header = [f"({scale.typed(a)}-{scale.typed(b)}]" for a, b in pairwise(method.edges)]
         chips = [_on_grid(s, method.edges) for s in statements.values() if isinstance(s, Bins)]
@@ -224,7 +224,7 @@ def write_trial(dataset: Dataset) -> bytes:
     for name, arm in dataset.arms.items():
         weights = [[weight] for weight in arm.weight] if arm.weight else [[]] * len(arm.time)
         rows += [
-            [_exact(time), int(event), _inert(name), *weight]
+            [_exact(time), int(event), as_text(name), *weight]
             for time, event, weight in zip(arm.time, arm.event, weights, strict=True)
         ]
     return _csv(rows)
@@ -235,7 +235,7 @@ def _exact(value: float) -> float:
     return int(rounded) if rounded.is_integer() else rounded
 
 
-def _inert(text: str) -> str:
+def as_text(text: str) -> str:
     return f"'{text}" if _FORMULA.match(text) else text
 
 

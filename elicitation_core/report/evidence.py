@@ -46,7 +46,7 @@ def arms(quantities: Iterable[Findings]) -> list[Shown]:
     shown: dict[object, Shown] = {}
     for findings in quantities:
         if (survival := findings.quantity.survival) and findings.evidence:
-            key = survival.model_copy(update={"target": 0, "given": None})
+            key = survival.model_copy(update={"target": 0, "given": None, "follows": False})
             if key not in shown or shown[key].survival.target < survival.target:
                 shown[key] = Shown(survival, findings.evidence)
     return list(shown.values())

@@ -12,13 +12,13 @@ from elicitation_core.errors import InputError
 from elicitation_core.files.excalibur import write_study
 from elicitation_core.files.shelf_csv import write_panel, write_trial
 from elicitation_core.numbers import parse_number
-from elicitation_core.report import html, word
+from elicitation_core.report import html, relations, word
 from elicitation_core.report.document import Document
 from elicitation_core.report.dossier import dossier
 from elicitation_core.report.handover import MAX_CELLS, CurveRequest, bayes_archive
 from elicitation_core.report.record import record
 from elicitation_core.report.spreadsheets import results
-from elicitation_core.workshop.findings import Findings
+from elicitation_core.workshop.findings import Findings, beliefs_of
 from elicitation_core.workshop.live import NoAccessError, Workshop
 from elicitation_core.workshop.redaction import redacted
 from elicitation_core.workshop.scores import Panel
@@ -66,6 +66,15 @@ def _samples(workshop: Workshop, seat: Seat, options: Options) -> bytes:
     header = "value" if len(columns) == 1 else "view_1,view_2"
     np.savetxt(content, np.column_stack(columns), "%.12g", ",", header=header, comments="")
     return content.getvalue()
+
+
+def _joint(workshop: Workshop, seat: Seat, options: Options) -> bytes:
+    session = workshop.session(seat)
+    for related in session.relations:
+        if related.relation.id == options.get("relation") and related.accepted:
+            beliefs = beliefs_of(session.quantities, session.relations)
+            return relations.samples(beliefs, related.relation, *draws_and_seed(options))
+    raise InputError("The group has accepted no such relation.")
 
 
 def _by_letter(workshop: Workshop, seat: Seat, options: Options) -> bytes:
@@ -145,6 +154,7 @@ EXPORTS: dict[str, Export] = {
     "bayesian.zip": _bayesian,
     "study.zip": partial(_study, False),
     "study-confidential.zip": partial(_study, True),
+    "joint-samples.csv": _joint,
     "samples.csv": _samples,
     "judgements.csv": _by_letter,
     "judgements-confidential.csv": _by_name,

@@ -2,6 +2,7 @@
 
 from elicitation_core.report.document import Document
 from elicitation_core.workshop.asking import FORMATS
+from elicitation_core.workshop.relations import KINDS
 from elicitation_core.workshop.session import Session
 
 _PROTOCOL = (
@@ -37,6 +38,19 @@ _SCORING = {
     "with the truth x and best estimate b rescaled to 0-1 over the best estimates and the truth. "
     "The logarithmic, quadratic and squared-error scores take each question's range as 0 to 1, and "
     "the first two use the normal nearest the quantiles.",
+}
+_RELATED = {
+    "derived": "A formula is evaluated on 10,000 seeded, stratified draws of its inputs, which are "
+    "independent unless they were related as correlated or as shares.",
+    "hundred": "Shares are computed from the medians, and rounded by largest remainder.",
+    "series": "Each later time was judged among those who reach the time before, independently of "
+    "it. Curves for a probabilistic analysis have a separate k for each interval.",
+    "correlated": "A concordance probability c gives the Gaussian correlation sin(π(c − ½)).",
+    "shares": "Each share is refitted as a beta on 0 to 1, and the means scaled to add up to 1. "
+    "The Dirichlet's total follows Zapata-Vázquez, O'Hagan and Bastos (2014).",
+    "cases": "The marginal is the mixture of the conditional distributions.",
+    "along": "Each conditional quantile is straight between the values judged, and beyond them, on "
+    "the logit scale for a quantity with two bounds, and the log scale for one.",
 }
 _ASKING = {
     "four_step": "Each expert gave a lowest and a highest plausible value, a best estimate B and "
@@ -138,12 +152,17 @@ def write(doc: Document, session: Session) -> None:
         doc.say(_ASKING[name], f"{FORMATS[name]}.")
     for lead, text in ((_SURVIVAL if session.has_survival else {}) | _FITTING).items():
         doc.say(text, lead)
+    for kind in dict.fromkeys(related.relation.kind for related in session.relations):
+        doc.say(_RELATED[kind], f"{KINDS[kind]}.")
     if rule and rule.aggregation == "quantile":
         doc.say(_QUANTILE_MEAN, "Quantile aggregation.")
     if any(quantity.seed for quantity in quantities):
         for lead, text in _SCORING.items():
             doc.say(text, lead)
-    if any(quantity.survival and quantity.survival.given for quantity in quantities):
+    if any(
+        quantity.is_extrapolated and quantity.survival and quantity.survival.given
+        for quantity in quantities
+    ):
         doc.say(_CONDITIONAL, "Conditional survival.")
     if any(findings.choices for findings in session.quantities):
         for lead, text in _MODELS.items():

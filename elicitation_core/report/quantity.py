@@ -1,6 +1,6 @@
 """The record's section on one quantity, in the order of the meeting."""
 
-from elicitation_core.charts import distributions, judgements, survival
+from elicitation_core.charts import distributions, judgements, relations, survival
 from elicitation_core.charts.spec import Table
 from elicitation_core.files.snippets import snippets
 from elicitation_core.numbers import listed
@@ -124,7 +124,9 @@ class QuantitySection:
     def _scenario(self) -> None:
         doc, findings, band = self.doc, self.findings, self.findings.scenario
         curve, evidence = self.quantity.survival, findings.evidence
-        doc.subsection("The reveal and the scenario test" if curve else "The reveal")
+        doc.subsection(
+            "The reveal and the scenario test" if self.quantity.is_extrapolated else "The reveal"
+        )
         doc.say(findings.reason, "No scenario was shown.")
         if band and curve and evidence:
             doc.say(phrases.scenario(band, curve))
@@ -256,6 +258,9 @@ class QuantitySection:
         density = distributions.density(proposal, quantity)
         doc.table(f"Percentiles of the chosen distribution: {name}.", density.table)
         doc.figure(f"Density of the chosen distribution: {name}.", density)
+        if quantity.survival:
+            hundred = relations.survivors(quantity.survival, proposal.percentiles[50])
+            doc.figure(f"A hundred patients, at the median: {name}.", hundred)
         cumulative = distributions.cumulative(proposal, quantity)
         doc.figure(f"Cumulative distribution function: {name}.", cumulative)
         lines = [

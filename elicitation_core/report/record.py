@@ -2,7 +2,15 @@
 
 from elicitation_core.charts.spec import Table
 from elicitation_core.numbers import count, listed
-from elicitation_core.report import assurance, evidence, methods, phrases, scores, selection
+from elicitation_core.report import (
+    assurance,
+    evidence,
+    methods,
+    phrases,
+    relations,
+    scores,
+    selection,
+)
 from elicitation_core.report.document import Contents, Document
 from elicitation_core.report.quantity import QuantitySection
 from elicitation_core.workshop.dossier import PARTS
@@ -44,6 +52,7 @@ def record(session: Session) -> Document:
         for chart in ratios:
             doc.figure(chart.summary, chart)
             doc.table("The same hazard ratios.", chart.table)
+    relations.write(doc, session)
     scores.write(doc, session)
     _departures(doc, session)
     assurance.write(doc, session)
@@ -96,7 +105,7 @@ def _summary(doc: Document, session: Session) -> None:
             ],
         ),
     )
-    views = [_hazard_view(findings) for findings in current if findings.quantity.survival]
+    views = [_hazard_view(findings) for findings in current if findings.quantity.is_extrapolated]
     if views:
         doc.table(
             "The experts' view of the hazard after the end of the trial data.",

@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 import xlsxwriter
 
 from elicitation_core.charts import selection as charts
-from elicitation_core.report import assurance, phrases
+from elicitation_core.report import assurance, phrases, relations
 from elicitation_core.survival.lifetimes import LIFETIMES
 from elicitation_core.survival.selection import DrawsSummary
+from elicitation_core.workshop import implications
 from elicitation_core.workshop.asking.bins import Bins
 from elicitation_core.workshop.asking.four_step import LABELS, FourStep
 from elicitation_core.workshop.asking.prior_sample import PriorSample
@@ -54,6 +55,7 @@ def results(session: Session) -> bytes:
             "About": about,
             "Results": _results(current),
             "Judgements": _judgements(session.quantities),
+            "Together": _together(session),
             "Seeds": _seeds(current),
             "RIO": _rio(current),
             "Models": _models(current),
@@ -126,6 +128,25 @@ def _judgements(quantities: Sequence[Findings]) -> Iterator[Row]:
                     answer.timing.replace("_", " "),
                 ]
                 yield from ([*about, *stated, answer.rationale] for stated in _stated(answer))
+
+
+def _together(session: Session) -> Iterator[Row]:
+    known = {findings.quantity.id: findings for findings in session.quantities}
+    yield [
+        "Relation",
+        "What",
+        "Of",
+        "Value",
+        *(f"P{100 * level:g}" for level in implications.LEVELS),
+    ]
+    for related in session.relations:
+        name, implied = related.relation.name, related.accepted
+        for spread in implied.outputs if implied else ():
+            yield [name, "Percentiles", spread.name, None, *spread.values]
+        for label, _, n in implied.patients if implied else ():
+            yield [name, "Patients in 100", label, n]
+        for caption, table in relations.parameters(related, known):
+            yield from ([name, caption, row[0], row[-1]] for row in table.rows)
 
 
 def _seeds(quantities: Sequence[Findings]) -> Iterator[Row]:

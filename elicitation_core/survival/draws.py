@@ -5,15 +5,16 @@ left exactly as it is, and only the hazard between the end of the data and T giv
 """
 
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 from numpy.polynomial import chebyshev
 from numpy.typing import ArrayLike
 from scipy import special, stats
 
+from elicitation_core.distributions.sampling import Marginal, levels
 from elicitation_core.distributions.shapes import Array
 from elicitation_core.errors import InputError
 from elicitation_core.numbers import percent
@@ -29,10 +30,6 @@ MAX_VALUES = 50_000_000
 # Curves are made this many values at a time, so that the work stays in the processor's cache.
 _BLOCK = 50_000
 _NODES = 36
-
-
-class Belief(Protocol):
-    def ppf(self, q: ArrayLike) -> Any: ...
 
 
 class ConflictError(InputError):
@@ -64,6 +61,7 @@ class Curves:
 
     `factor` is each one's k, and `elicited` its value of the quantity that RIO judged. `redrawn` is
     the share that needed new parameters, and `floored` the share that ended at k = 0 even so.
+    `turns` holds each time after which there is another k, and that k.
     """
 
     model: SurvivalModel
@@ -74,6 +72,7 @@ class Curves:
     elicited: Array
     redrawn: float
     floored: float
+    turns: tuple[tuple[float, Array], ...]
 
     def at(self, times: ArrayLike) -> Array:
         t = np.asarray(times, dtype=float)
@@ -85,20 +84,26 @@ class Curves:
             raise InputError("The times must be a list of numbers that rise, from zero or later.")
         if len(t) * len(self.factor) > MAX_VALUES:
             raise InputError(f"Curves times cycles can be at most {MAX_VALUES:,}.")
-        later = slice(np.searchsorted(t, self.end, side="right"), None)
-        background = self.log_background(t[later]) - self.log_background(self.end)
-        at_end = self.model.log_survival(self.end, self.parameters)
-        found, rows = np.empty((len(at_end), len(t))), max(1, _BLOCK // len(t))
+        pieces = [(self.end, self.factor), *self.turns]
+        starts = np.array([start for start, _ in pieces])
+        edges = [*np.searchsorted(t, starts, side="right"), len(t)]
+        background = self.log_background(t[edges[0] :]) - self.log_background(self.end)
+        anchors = self.model.log_survival(starts, self.parameters)
+        found, rows = np.empty((len(anchors), len(t))), max(1, _BLOCK // len(t))
         log_survival = _evaluator(self.model, t)
         for first in range(0, len(found), rows):
             block = slice(first, first + rows)
             # Rounding must not let a curve rise.
             logs = np.minimum.accumulate(log_survival(self.parameters[block]), axis=1).clip(max=0)
-            start = np.minimum(
-                at_end[block, None], logs[:, : later.start].min(1, keepdims=True, initial=0)
-            )
-            excess = (logs[:, later] - start).clip(-1e250, 0)
-            logs[:, later] = start + background + self.factor[block, None] * excess
+            anchor = anchors[block].clip(-1e250)
+            level = np.minimum(anchor[:, :1], logs[:, : edges[0]].min(1, keepdims=True, initial=0))
+            for i, (_, factor) in enumerate(pieces):
+                piece, k = slice(edges[i], edges[i + 1]), factor[block, None]
+                logs[:, piece] = level + k * (logs[:, piece] - anchor[:, i, None]).clip(-1e250, 0)
+                if pieces[i + 1 :]:
+                    ahead = level + k * np.diff(anchor[:, i : i + 2]).clip(max=0)
+                    level = np.minimum(ahead, logs[:, piece].min(1, keepdims=True, initial=0))
+            logs[:, edges[0] :] += background
             np.exp(logs, out=found[block])
         return found
 
@@ -137,7 +142,7 @@ class SurvivalDraws(Curves):
 
 def survival_draws(
     arm: Arm,
-    rio: Belief,
+    rio: Marginal,
     target: float,
     times: ArrayLike,
     model: str = "weibull",
@@ -146,10 +151,12 @@ def survival_draws(
     *,
     background: Background | None = None,
     conditional: bool = False,
+    later: Sequence[tuple[float, Marginal]] = (),
 ) -> SurvivalDraws:
     """Curves for a probabilistic analysis, whose S(target) has the distribution `rio`.
 
     With `conditional`, `rio` is for survival to `target` among those alive at the end of the data.
+    `later` has further times, each with survival to it among those alive at the time before.
 
     >>> from elicitation_core import Judgement, fit
     >>> rio = fit(Judgement([0.05, 0.1, 0.15], [0.25, 0.5, 0.75], 0, 1), "beta")
@@ -161,19 +168,20 @@ def survival_draws(
     if model not in models:
         why = models.failures.get(model, f"Choose from {', '.join(LIFETIMES)}.")
         raise InputError(f"There is no fitted model “{model}”. {why}")
-    curves = draw_curves(models[model], arm, rio, target, n, seed, background, conditional)
+    curves = draw_curves(models[model], arm, rio, target, n, seed, background, conditional, later)
     return SurvivalDraws(**vars(curves), times=np.array(times, float), survival=curves.at(times))
 
 
 def draw_curves(
     model: SurvivalModel,
     arm: Arm,
-    rio: Belief,
+    rio: Marginal,
     target: float,
     n: int,
     seed: int,
     background: Background | None,
     conditional: bool,
+    later: Sequence[tuple[float, Marginal]],
 ) -> Curves:
     end = arm.follow_up
     if not end < target < np.inf:
@@ -194,8 +202,8 @@ def draw_curves(
             return parameters, at_end, at_target - at_end
 
     parameters, at_end, fall = draw(n)
-    levels = _joined(at_end, fall if conditional else at_end + fall, generator)
-    elicited = np.asarray(rio.ppf(levels), dtype=float)
+    joined = _joined(at_end, fall if conditional else at_end + fall, generator)
+    elicited = np.asarray(rio.ppf(joined), dtype=float)
     if not np.all((elicited >= 0) & (elicited <= 1)):
         raise InputError(
             "The experts' distribution must lie between 0 and 1. Fit it with bounds=(0, 1)."
@@ -217,15 +225,25 @@ def draw_curves(
         reached = 1 if conditional else float(model.survival(end))
         raise ConflictError(_conflict(rio, reached, allowed, redrawn, float(stuck.mean())))
     elicited[stuck] = np.exp(allowed + (0 if conditional else at_end[stuck]))
+    turns, start = [], target
+    for time, belief in later:
+        if not start < time < np.inf:
+            raise InputError("The later times must come after T, in rising order.")
+        drop = np.diff(model.log_survival([start, time], parameters).clip(-1e250))[:, 0]
+        usual = float(log_background(time) - log_background(start))
+        judged = np.log(np.maximum(belief.ppf(levels(n, generator)), 1e-300))
+        reachable = (drop < -1e-200) & (judged <= usual)
+        if (missed := 1 - float(reachable.mean())) > MOST_FLOORED:
+            raise ConflictError(
+                f"From {start:g} to {time:g}, {percent(missed)} of the curves cannot reach the "
+                "experts' value: it allows fewer deaths than the life table does, or this model "
+                "has no hazard left there."
+            )
+        turns.append((start, np.where(reachable, (judged - usual) / drop.clip(max=-1e-200), 0)))
+        start, stuck = time, stuck | ~reachable
+    factor, floored = factors().clip(0), float(stuck.mean())
     return Curves(
-        model,
-        parameters,
-        end,
-        log_background,
-        factors().clip(0),
-        elicited,
-        redrawn,
-        float(stuck.mean()),
+        model, parameters, end, log_background, factor, elicited, redrawn, floored, tuple(turns)
     )
 
 
@@ -242,7 +260,7 @@ def _joined(first: Array, second: Array, generator: np.random.Generator) -> Arra
     return np.asarray((stats.rankdata(score, "ordinal") - generator.uniform(1e-6, 1, n)) / n)
 
 
-def _conflict(rio: Belief, reached: float, allowed: float, redrawn: float, floored: float) -> str:
+def _conflict(rio: Marginal, reached: float, allowed: float, redrawn: float, floored: float) -> str:
     limit = "the trial and the life table allow" if allowed else "the trial allows"
     even = "with only general-population mortality" if allowed else "with no more events"
     return (

@@ -9,12 +9,13 @@ from typing import Any, Literal, get_args
 
 import numpy as np
 
+from elicitation_core.distributions.sampling import Marginal
 from elicitation_core.distributions.shapes import Array
 from elicitation_core.errors import InputError
 from elicitation_core.model import Model
 from elicitation_core.numbers import percent
 from elicitation_core.survival.arm import Arm
-from elicitation_core.survival.draws import Background, Belief, ConflictError, Curves, draw_curves
+from elicitation_core.survival.draws import Background, ConflictError, Curves, draw_curves
 from elicitation_core.survival.evidence import DAYS, TimeUnit
 from elicitation_core.survival.means import Spread, restricted_means
 from elicitation_core.survival.models import SurvivalModel, SurvivalModels, fit_survival_models
@@ -104,7 +105,7 @@ class Analysis:
     """One arm, RIO's distribution for it, and what the economic model needs."""
 
     arm: Arm
-    rio: Belief
+    rio: Marginal
     target: float
     horizon: float
     time_unit: TimeUnit
@@ -113,6 +114,7 @@ class Analysis:
     residual: bool = False
     background: Background | None = None
     conditional: bool = False
+    later: tuple[tuple[float, Marginal], ...] = ()
     _summaries: dict[str, DrawsSummary | str] = field(default_factory=dict, init=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -233,6 +235,7 @@ class Analysis:
             seed,
             self.background,
             self.conditional,
+            self.later,
         )
 
     def summary(self, model: str) -> DrawsSummary | str:
@@ -247,7 +250,10 @@ class Analysis:
         except ConflictError as conflict:
             return str(conflict)
         end = self.arm.follow_up
-        later = np.union1d(np.geomspace(end, self.horizon, 2 * _POINTS // 3), [end, self.target])
+        later = np.union1d(
+            np.geomspace(end, self.horizon, 2 * _POINTS // 3),
+            [end, self.target, *(t for t, _ in self.later if t < self.horizon)],
+        )
         times = np.unique(np.append(np.linspace(0, end, _POINTS // 3), later).round(9))
         survival, levels = curves.at(times), (0.05, 0.25, 0.5, 0.75, 0.95)
         hazard = -np.diff(np.log(np.maximum(survival, 1e-300))) / np.diff(times)

@@ -75,6 +75,7 @@ def undecided(state: State, step: Step) -> list[str]:
         if not all(
             state.elicitations[q].history(who).decided(step.stage.round) for q in step.quantities
         )
+        or (step.stage.round == 1 and state.to_reflect_on(who))
     ]
 
 
@@ -97,6 +98,8 @@ def obstacle(state: State, step: Step) -> str | None:
         return waiting_for(state)
     if step.kind in ("reveal", "feedback") and unrevealed(state, step):
         return "Reveal the judgements first."
+    if step.relation and not state.relations[step.relation].accepted:
+        return "Record the group's acceptance first."
     if step.kind == "aggregate" and aggregation.awaited(state):
         return "Compute the results first."
     if step.kind == "answers" and not all(seed.truth_revealed for seed in state.seeds):
@@ -181,7 +184,7 @@ def may_skip(state: State) -> bool:
     """A reveal that has happened, or a result that is agreed, cannot be called skipped."""
     step = state.step
     return step.stage.may_skip and (
-        step.kind not in ("reveal", "agree", "practice", *_ONE_BY_ONE)
+        step.kind not in ("reveal", "agree", "relate", "practice", *_ONE_BY_ONE)
         or obstacle(state, step) is not None
     )
 
@@ -201,7 +204,7 @@ def reveal_obstacle(state: State) -> str | None:
 
 
 def needs_scenario(quantity: Quantity) -> bool:
-    return bool(quantity.survival) and (quantity.group_judges or not quantity.seed)
+    return quantity.is_extrapolated and (quantity.group_judges or not quantity.seed)
 
 
 def _has_reached(state: State, kind: Kind) -> bool:

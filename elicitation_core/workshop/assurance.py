@@ -122,7 +122,7 @@ class _Log:
         self.state = state
         self.experts = state.participants if state.started else list(state.present)
         self.everything = state.targets
-        self.survival = [e for e in self.everything if e.quantity.survival]
+        self.survival = [e for e in self.everything if e.quantity.is_extrapolated]
         self.people = [p for who in self.experts if (p := state.people.get(who)) and p.declared]
 
     def findings(self) -> dict[str, _Finding]:
@@ -187,9 +187,7 @@ class _Log:
         return {
             "R1": _whether(agreed, f"{count(len(agreed), 'distribution')} agreed."),
             "R2": self._for_each(arms, views, "A view is recorded"),
-            "R3": _Finding("not_applicable", "Each arm has one time.")
-            if max(times.values(), default=0) == 1
-            else _Finding(),
+            "R3": self._further_times() if max(times.values(), default=0) == 1 else _Finding(),
             "R19": choice
             if choice.status == "met" and not dropped
             else _Finding(
@@ -208,6 +206,17 @@ class _Log:
             if results and not pooled
             else _Finding(),
         }
+
+    def _further_times(self) -> _Finding:
+        series = [r for r in self.state.relations.values() if r.relation.kind == "series"]
+        if not series:
+            return _Finding("not_applicable", "Each arm has one time.")
+        said = [value for related in series if related.accepted for value in related.values or ()]
+        return _whether(
+            all(related.accepted for related in series) and all(said),
+            f"The group found further knowledge behind {sum(map(bool, said))} of "
+            f"{count(sum(len(r.relation.inputs) - 1 for r in series), 'later time')}.",
+        )
 
     def _panel(self) -> dict[str, _Finding]:
         n, people, details = len(self.experts), self.people, self.state.details

@@ -9,7 +9,7 @@ from elicitation_core.version import __version__
 from elicitation_core.workshop import modelling
 from elicitation_core.workshop.anonymity import Anonymiser, Names
 from elicitation_core.workshop.assurance import checks
-from elicitation_core.workshop.disclosure import disclosed
+from elicitation_core.workshop.disclosure import disclosed, related_so_far
 from elicitation_core.workshop.findings import RemarkOnStep
 from elicitation_core.workshop.lessons import LESSONS
 from elicitation_core.workshop.rules import Rule
@@ -87,6 +87,12 @@ def confidential(state: State) -> set[str]:
         versions = {quantity, elicitation.replaces or quantity}
         if versions & marked or (survival and survival.dataset in marked):
             marked |= versions
+    # A share's draws rest on all the other shares.
+    relations = [related.relation for related in state.relations.values()]
+    behind = marked | {
+        q for r in relations if r.kind == "shares" and marked & set(r.inputs) for q in r.inputs
+    }
+    marked |= {relation.id for relation in relations if behind & set(relation.inputs)}
     if state.exercise and state.exercise.dataset.digest in marked:
         marked.add("practice")
     return marked
@@ -193,6 +199,7 @@ def _as_written(state: State) -> tuple[Session, Anonymiser]:
             )
             for e in elicitations
         ),
+        relations=tuple(related_so_far(state, r, letters, True) for r in state.relations.values()),
         notes=tuple(
             RemarkOnStep(stage=stage.name, text=note.text)
             for stage in state.protocol.stages
@@ -201,7 +208,11 @@ def _as_written(state: State) -> tuple[Session, Anonymiser]:
         ),
         departures=tuple(state.departures),
         timings=tuple(
-            Timing(step=state.title(step), quantity=step.quantity, minutes=round(seconds / 60, 1))
+            Timing(
+                step=state.title(step),
+                about=step.quantity or step.relation,
+                minutes=round(seconds / 60, 1),
+            )
             for step in state.steps.values()
             if (seconds := state.clock.seconds.get(step.id)) is not None
         ),

@@ -5,10 +5,20 @@ from functools import lru_cache
 
 from elicitation_core.survival.kaplan_meier import kaplan_meier
 from elicitation_core.workshop.anonymity import Names
-from elicitation_core.workshop.findings import Attempt, Findings, History, Post, RemarkOnStep, Truth
+from elicitation_core.workshop.findings import (
+    Attempt,
+    Findings,
+    History,
+    Post,
+    RelationFindings,
+    RemarkOnStep,
+    Truth,
+    beliefs_of,
+)
+from elicitation_core.workshop.implications import Beliefs
 from elicitation_core.workshop.quantities import Survival
 from elicitation_core.workshop.seats import letter_index
-from elicitation_core.workshop.state import Elicitation, State
+from elicitation_core.workshop.state import Elicitation, Related, State
 from elicitation_core.workshop.texts import rewrite
 
 
@@ -62,6 +72,33 @@ def disclosed(
             "closure": elicitation.closure,
         }
     return bare(state, elicitation).model_copy(update=shown)
+
+
+def related_so_far(
+    state: State, related: Related, letters: Mapping[str, str], all_notes: bool = False
+) -> RelationFindings:
+    step = state.step_of(related)
+    if step.id not in state.opened:
+        return RelationFindings(relation=related.relation)
+    panel = sorted(letters.keys() & related.reflections, key=lambda who: letter_index(letters[who]))
+    return RelationFindings(
+        relation=related.relation,
+        answers={letters[who]: related.reflections[who].values for who in panel},
+        values=related.values,
+        accepted=related.accepted,
+        notes=tuple(
+            RemarkOnStep(stage=step.stage.name, text=note.text)
+            for note in state.notes.values()
+            if all_notes and note.step == step.id
+        ),
+    )
+
+
+def group_beliefs(state: State) -> Beliefs:
+    return beliefs_of(
+        (disclosed(state, e, state.letters) for e in state.targets),
+        (related_so_far(state, related, state.letters) for related in state.relations.values()),
+    )
 
 
 def truth(state: State, survival: Survival) -> Truth:

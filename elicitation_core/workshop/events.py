@@ -17,9 +17,11 @@ from elicitation_core.workshop.datasets import DatasetFacts
 from elicitation_core.workshop.dossier import Comment, Item
 from elicitation_core.workshop.findings import Camp, Feedback, ModelChoice, Post, Realisation
 from elicitation_core.workshop.hazard import Point, Verdict
+from elicitation_core.workshop.implications import Implied
 from elicitation_core.workshop.practice import Exercise
 from elicitation_core.workshop.protocols import Protocol, Stage
 from elicitation_core.workshop.quantities import Quantity
+from elicitation_core.workshop.relations import Relation
 from elicitation_core.workshop.rio import Proposal, Questions
 from elicitation_core.workshop.rules import Rule
 
@@ -442,6 +444,50 @@ class Responded(_Event):
     comment: str
 
 
+class RelationAdded(_Event):
+    """`quantities` are those that are new with it."""
+
+    type: Literal["relation_added"] = "relation_added"
+    relation: Relation
+    quantities: tuple[Quantity, ...] = ()
+
+
+class RelationRemoved(_Event):
+    type: Literal["relation_removed"] = "relation_removed"
+    relation: str
+
+
+class Reflected(_Event):
+    """An expert has seen what their judgements imply, and answered the relation's questions."""
+
+    type: Literal["reflected"] = "reflected"
+    relation: str
+    expert: str
+    values: tuple[float, ...]
+
+
+class RelationJudged(_Event):
+    """The group's answers to a relation's questions."""
+
+    type: Literal["relation_judged"] = "relation_judged"
+    relation: str
+    values: tuple[float, ...]
+
+    @property
+    def subject(self) -> str:
+        return f"relation:{self.relation}"
+
+
+class RelationAccepted(_Event):
+    type: Literal["relation_accepted"] = "relation_accepted"
+    relation: str
+    implied: Implied
+
+    @property
+    def subject(self) -> str:
+        return f"relation:{self.relation}"
+
+
 class ModelsChosen(_Event):
     type: Literal["models_chosen"] = "models_chosen"
     quantity: str
@@ -547,6 +593,11 @@ Event = Annotated[
     | FeedbackGiven
     | Accepted
     | Responded
+    | RelationAdded
+    | RelationRemoved
+    | Reflected
+    | RelationJudged
+    | RelationAccepted
     | ModelsChosen
     | Vouched
     | MarkedConfidential

@@ -1,6 +1,8 @@
 """What is known about a quantity, with no name in it. Pages and the record are drawn from these."""
 
 import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from pydantic import Field
@@ -15,7 +17,9 @@ from elicitation_core.survival.selection import Appraisal, DrawsSummary, Exclusi
 from elicitation_core.workshop.asking import Statement
 from elicitation_core.workshop.challenges import Disagreement, disagreements
 from elicitation_core.workshop.hazard import Discussion
+from elicitation_core.workshop.implications import Beliefs, Implied
 from elicitation_core.workshop.quantities import Quantity
+from elicitation_core.workshop.relations import Relation
 from elicitation_core.workshop.rio import Proposal, Questions
 
 Timing = Literal["independent", "after_discussion", "after_reveal", "after_result"]
@@ -260,3 +264,57 @@ class Findings(Model):
     @property
     def result(self) -> Attempt | None:
         return self.attempt if self.closure else None
+
+
+class Reflection(Model):
+    """An expert's answers about a relation. `seen` counts the versions of its inputs by then."""
+
+    values: tuple[float, ...]
+    seen: int
+
+
+class RelationFindings(Model):
+    """`answers` are by letter, and `values` are the group's. `accepted` is what it was shown."""
+
+    relation: Relation
+    answers: dict[str, tuple[float, ...]] = Field(default_factory=dict)
+    values: tuple[float, ...] | None = None
+    accepted: Implied | None = None
+    notes: tuple[RemarkOnStep, ...] = ()
+
+
+def own_beliefs(
+    shown: Beliefs, answers: Mapping[str, Answer | None], values: Mapping[str, Sequence[float]]
+) -> Beliefs:
+    """One expert's, about the same quantities and relations."""
+    said = {q: a.statement for q, a in answers.items() if a and a.statement}
+    return replace(
+        shown,
+        marginals={q: a.distribution for q, a in answers.items() if a and a.distribution},
+        judgements={q: s.judgement() for q, s in said.items() if not s.gap()},
+        values=values,
+    )
+
+
+def beliefs_of(
+    quantities: Iterable[Findings], relations: Iterable[RelationFindings], letter: str | None = None
+) -> Beliefs:
+    """Those of the expert with this letter, or else of the group, as far as they are revealed."""
+    known, related = {f.quantity.id: f for f in quantities}, list(relations)
+    results = {q: f.result.proposal for q, f in known.items() if f.result and f.result.proposal}
+    group = Beliefs(
+        {q: findings.quantity for q, findings in known.items()},
+        [r.relation for r in related],
+        {q: proposal.distribution for q, proposal in results.items()},
+        {
+            q: proposal.questions.judgement()
+            for q, proposal in results.items()
+            if proposal.questions
+        },
+        {r.relation.id: r.values for r in related if r.values is not None},
+    )
+    if letter is None:
+        return group
+    answers = {q: f.answers[letter].counted for q, f in known.items() if letter in f.answers}
+    values = {r.relation.id: r.answers[letter] for r in related if letter in r.answers}
+    return own_beliefs(group, answers, values)

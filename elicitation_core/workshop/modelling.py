@@ -1,12 +1,32 @@
 """From an agreed distribution to the choice of a survival model."""
 
+from collections.abc import Iterator
+from itertools import takewhile
 from typing import cast
 
+from elicitation_core.distributions.forms import Distribution
 from elicitation_core.errors import InputError
 from elicitation_core.survival.draws import Background
 from elicitation_core.survival.selection import Analysis, View
 from elicitation_core.workshop.findings import ModelChoice
 from elicitation_core.workshop.state import Elicitation, State
+
+
+def _later(state: State, first: Elicitation) -> list[Elicitation]:
+    """The later times on its curve, as far as they have results."""
+    for related in state.relations.values():
+        if related.relation.kind == "series" and related.relation.inputs[0] == first.quantity.id:
+            following = map(state.elicitations.__getitem__, related.relation.inputs[1:])
+            return list(takewhile(lambda later: later.closure, following))
+    return []
+
+
+def _later_results(state: State, first: Elicitation) -> Iterator[tuple[float, Distribution]]:
+    for later in _later(state, first):
+        proposal, survival = later.attempts[-1].proposal, later.quantity.survival
+        if not (proposal and survival):
+            raise InputError(f"“{later.quantity.name}” has two rival views. Curves need one.")
+        yield survival.target, proposal.distribution
 
 
 def basis(state: State, elicitation: Elicitation) -> str:
@@ -18,7 +38,8 @@ def basis(state: State, elicitation: Elicitation) -> str:
     population = state.evidence(survival).population if survival else None
     cohort = population and f"{population.source} {population.survival[-1]:.6f}"
     attempt = elicitation.closure and len(elicitation.attempts)
-    return f"{attempt}; {verdicts.get('age')}; {verdicts.get('net')}; {cohort}"
+    attempts = [attempt, *(len(e.attempts) for e in _later(state, elicitation))]
+    return f"{attempts}; {verdicts.get('age')}; {verdicts.get('net')}; {cohort}"
 
 
 def standing(state: State, elicitation: Elicitation) -> dict[int, ModelChoice]:
@@ -31,6 +52,8 @@ def analysis(state: State, quantity: str, view: int, horizon: float, discount: f
     elicitation = state.elicitations.get(quantity)
     if not (elicitation and elicitation.closure and (survival := elicitation.quantity.survival)):
         raise InputError("No distribution for survival has been agreed for that quantity.")
+    if survival.follows:
+        raise InputError("This is a later time. The curves for the first one pass through it.")
     outcomes, background = elicitation.attempts[-1].outcomes, None
     if not 0 <= view < len(outcomes):
         raise InputError("There is no such view.")
@@ -48,4 +71,5 @@ def analysis(state: State, quantity: str, view: int, horizon: float, discount: f
         verdicts.get("age") == "yes",
         background,
         survival.given is not None,
+        tuple(_later_results(state, elicitation)),
     )

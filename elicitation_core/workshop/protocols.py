@@ -9,6 +9,7 @@ from elicitation_core.workshop.asking import Method
 from elicitation_core.workshop.asking.four_step import FourStepMethod
 from elicitation_core.workshop.asking.quantiles import QUARTILES, QuantileMethod
 from elicitation_core.workshop.quantities import Quantity
+from elicitation_core.workshop.relations import Relation
 
 Kind = Literal[
     "prepare",
@@ -22,6 +23,7 @@ Kind = Literal[
     "disagreements",
     "agree",
     "aggregate",
+    "relate",
     "answers",
     "outcome",
     "record",
@@ -54,18 +56,19 @@ class Stage(Model):
         return {
             "all": True,
             # A seed's evidence waits for its question, so that nobody looks up the answer.
-            "survival": bool(quantity.survival) and (self.per_quantity or not quantity.seed),
+            "survival": quantity.is_extrapolated and (self.per_quantity or not quantity.seed),
             "targets": not quantity.seed,
             "seeds": quantity.seed,
         }[self.covers]
 
 
 class Step(Model):
-    """A stage, applied to one quantity or to all of them."""
+    """A stage, applied to one quantity, to those of a relation, or to all of them."""
 
     id: str
     stage: Stage
     quantities: tuple[str, ...]
+    relation: str | None = None
 
     @property
     def kind(self) -> Kind:
@@ -92,7 +95,9 @@ class Protocol(Model):
     def last_round(self) -> int:
         return max(stage.round for stage in self.stages)
 
-    def steps(self, quantities: Sequence[Quantity]) -> list[Step]:
+    def steps(
+        self, quantities: Sequence[Quantity], relations: Sequence[Relation] = ()
+    ) -> list[Step]:
         """Neighbouring per-quantity stages run together, one quantity after another."""
         steps = []
         for per_quantity, run in groupby(self.stages, lambda stage: stage.per_quantity):
@@ -107,7 +112,17 @@ class Protocol(Model):
                 continue
             for stage in stages:
                 covered = tuple(q.id for q in quantities if stage.applies_to(q))
-                if covered or stage.covers == "all":
+                if stage.kind == "relate":
+                    steps += [
+                        Step(
+                            id=f"{stage.name}:{r.id}",
+                            stage=stage,
+                            quantities=r.inputs,
+                            relation=r.id,
+                        )
+                        for r in relations
+                    ]
+                elif covered or stage.covers == "all":
                     steps.append(Step(id=stage.name, stage=stage, quantities=covered))
         return steps
 
@@ -188,6 +203,7 @@ _SCENARIO = Stage(
 )
 _AGGREGATE = Stage(name="aggregate", kind="aggregate", title="The results", covers="targets")
 _CLOSING = (
+    Stage(name="relate", kind="relate", title="Taken together"),
     Stage(name="answers", kind="answers", title="The seeds' true values", covers="seeds"),
     Stage(name="record", kind="record", title="The record", may_skip=False),
 )

@@ -11,6 +11,7 @@ class Survival(Model):
     """S(target) in one arm. Every time is in `time_unit`, to which the data are converted.
 
     With `given`, the end of the data, it is survival among the patients who reach that time.
+    One that `follows` another is given that one's time instead.
     """
 
     dataset: str
@@ -21,6 +22,7 @@ class Survival(Model):
     interval_width: float | None = None
     outcome: str = "alive"
     given: float | None = None
+    follows: bool = False
 
     @property
     def curve(self) -> str:
@@ -78,10 +80,20 @@ class Quantity(Model):
     group_judges: bool = False
 
     @property
-    def basis(self) -> tuple[object, ...]:
-        """What a judgement depends on, wording aside. Changing any of it makes them stale."""
+    def subject(self) -> tuple[object, ...]:
+        """What is judged, wording aside."""
         scale, survival = self.scale, self.survival
-        return scale.kind, scale.unit, scale.bounds, self.method.basis, survival and survival.basis
+        return scale.kind, scale.unit, scale.bounds, survival and survival.basis
+
+    @property
+    def basis(self) -> tuple[object, ...]:
+        """What a judgement depends on. Changing any of it makes them stale."""
+        return self.subject, self.method.basis
+
+    @property
+    def is_extrapolated(self) -> bool:
+        """Whether it has the steps for survival, which a later time on the same curve shares."""
+        return self.survival is not None and not self.survival.follows
 
     @property
     def wording(self) -> tuple[object, ...]:

@@ -19,7 +19,8 @@ def redacted(session: Session) -> Session:
         return session
     hidden = [f for f in session.quantities if f.quantity.id in session.confidential]
     kept = [f for f in session.quantities if f.quantity.id not in session.confidential]
-    public = {findings.quantity.id for findings in kept}
+    related = [r for r in session.relations if r.relation.id not in session.confidential]
+    public = {findings.quantity.id for findings in kept} | {r.relation.id for r in related}
     used = {survival.dataset for f in kept if (survival := f.quantity.survival)}
     departures = [
         departure.model_copy(update={"reason": departure.reason if departure.about else ""})
@@ -30,13 +31,15 @@ def redacted(session: Session) -> Session:
     names = [f.quantity.name for f in hidden] + [
         source.name for digest, source in session.datasets.items() if digest in session.confidential
     ]
+    names += [r.relation.name for r in session.relations if r not in related]
     rest = session.model_copy(
         update={
             "quantities": tuple(kept),
+            "relations": tuple(related),
             "all_seeds": session.all_seeds and not any(f.quantity.seed for f in hidden),
             "datasets": {digest: s for digest, s in session.datasets.items() if digest in used},
             "departures": tuple(departures),
-            "timings": tuple(t for t in session.timings if t.quantity in (None, *public)),
+            "timings": tuple(t for t in session.timings if t.about in (None, *public)),
             "practice": practice.model_copy(update={"source": REDACTED, "question": REDACTED})
             if practice and "practice" in session.confidential
             else practice,

@@ -7,7 +7,7 @@ from elicitation_core.model import Model
 from elicitation_core.workshop.assurance import Check
 from elicitation_core.workshop.dossier import Part
 from elicitation_core.workshop.events import FORMAT, Details
-from elicitation_core.workshop.findings import Findings, RemarkOnStep
+from elicitation_core.workshop.findings import Findings, RelationFindings, RemarkOnStep
 from elicitation_core.workshop.protocols import Protocol
 from elicitation_core.workshop.rules import Rule
 from elicitation_core.workshop.state import Departure
@@ -69,8 +69,10 @@ class Source(Model):
 
 
 class Timing(Model):
+    """`about` is the id of the step's quantity or relation."""
+
     step: str
-    quantity: str | None
+    about: str | None
     minutes: float
 
 
@@ -119,6 +121,7 @@ class Session(Model):
     dossier: DossierAccount
     datasets: dict[str, Source]
     quantities: tuple[Findings, ...]
+    relations: tuple[RelationFindings, ...]
     notes: tuple[RemarkOnStep, ...]
     departures: tuple[Departure, ...]
     timings: tuple[Timing, ...]

@@ -26,13 +26,16 @@ from elicitation_core.workshop.findings import (
     ModelChoice,
     Post,
     Realisation,
+    Reflection,
 )
 from elicitation_core.workshop.hazard import Discussion, Point, Verdict
+from elicitation_core.workshop.implications import Implied
 from elicitation_core.workshop.lessons import course
 from elicitation_core.workshop.pooling import pool_of
 from elicitation_core.workshop.practice import Exercise
 from elicitation_core.workshop.protocols import Protocol, Step
 from elicitation_core.workshop.quantities import Quantity, Survival
+from elicitation_core.workshop.relations import Relation
 from elicitation_core.workshop.rio import Questions
 from elicitation_core.workshop.rules import Rule, usual_rule
 from elicitation_core.workshop.seats import HOST, STANDING, Person, Role, Seat
@@ -126,6 +129,16 @@ class Elicitation:
 
 
 @dataclass
+class Related:
+    """All that has been said about a relation. `values` are the group's."""
+
+    relation: Relation
+    reflections: dict[str, Reflection] = field(default_factory=dict)
+    values: tuple[float, ...] | None = None
+    accepted: Implied | None = None
+
+
+@dataclass
 class State:
     """A fold of the log, with the people and datasets that are stored beside it."""
 
@@ -149,6 +162,7 @@ class State:
     dossier: Dossier = field(default_factory=Dossier)
     exercise: Exercise | None = None
     elicitations: dict[str, Elicitation] = field(default_factory=dict)
+    relations: dict[str, Related] = field(default_factory=dict)
     order: list[str] = field(default_factory=list)
     experts: dict[str, Expert] = field(default_factory=dict)
 
@@ -241,7 +255,7 @@ class State:
 
     @cached_property
     def steps(self) -> dict[str, Step]:
-        steps = self.protocol.steps(self.quantities)
+        steps = self.protocol.steps(self.quantities, [r.relation for r in self.relations.values()])
         return {step.id: step for step in steps if self.exercise or step.kind != "practice"}
 
     @property
@@ -260,6 +274,8 @@ class State:
         return list(self.steps).index(step)
 
     def title(self, step: Step) -> str:
+        if step.relation:
+            return f"{step.stage.title}: {self.relations[step.relation].relation.name}"
         if step.quantity is None:
             return step.stage.title
         return f"{step.stage.title}: {self.elicitations[step.quantity].quantity.name}"
@@ -362,6 +378,28 @@ class State:
     def outstanding(self, expert: str) -> list[str]:
         """The quantities that an expert has neither answered nor declined."""
         return [q for q in self.order if not self.elicitations[q].history(expert).current]
+
+    def step_of(self, related: Related) -> Step:
+        return next(step for step in self.steps.values() if step.relation == related.relation.id)
+
+    def versions_given(self, expert: str, relation: Relation) -> int:
+        return sum(len(self.elicitations[q].history(expert).versions) for q in relation.inputs)
+
+    def to_reflect_on(self, expert: str) -> list[str]:
+        """The relations that an expert has yet to see since last changing a first answer."""
+        return [
+            name
+            for name, related in self.relations.items()
+            if self.step_of(related).id not in self.opened
+            and all(self.elicitations[q].history(expert).statement for q in related.relation.inputs)
+            and (
+                (last := related.reflections.get(expert)) is None
+                or (
+                    last.seen < self.versions_given(expert, related.relation)
+                    and not self.discussion_began
+                )
+            )
+        ]
 
     def is_unanimous(self, elicitation: Elicitation) -> bool:
         """Whether everyone present accepts the last attempt, and nobody objects to it."""

@@ -9,11 +9,21 @@ from elicitation_core.survival.population import Summary
 from elicitation_core.workshop import agenda
 from elicitation_core.workshop.circulation import confidential, content_digest, standing_of
 from elicitation_core.workshop.datasets import DatasetFacts
-from elicitation_core.workshop.disclosure import bare, in_meeting, name_remover
+from elicitation_core.workshop.disclosure import bare, in_meeting, name_remover, related_so_far
 from elicitation_core.workshop.dossier import Attachment, Comment, Item, Progress
 from elicitation_core.workshop.events import Details, Note, Place, ScenarioChosen
-from elicitation_core.workshop.findings import Findings, History, ModelChoice, Realisation, Response
+from elicitation_core.workshop.findings import (
+    Findings,
+    History,
+    ModelChoice,
+    Realisation,
+    RelationFindings,
+    Response,
+    beliefs_of,
+    own_beliefs,
+)
 from elicitation_core.workshop.hazard import Discussion
+from elicitation_core.workshop.implications import Beliefs
 from elicitation_core.workshop.practice import Exercise
 from elicitation_core.workshop.protocols import Protocol, Step
 from elicitation_core.workshop.rio import Questions
@@ -59,6 +69,9 @@ class Member(Model):
     reviews: tuple[Review, ...]
     interviews: tuple[int, ...]
     score: OwnScore | None
+    # Their answers to each relation's questions, and the relations that they have yet to see.
+    reflections: dict[str, tuple[float, ...]]
+    to_reflect_on: tuple[str, ...]
 
     @property
     def lessons_passed(self) -> int:
@@ -139,6 +152,7 @@ class View(Model):
     own_time: bool
     early: bool
     findings: dict[str, Findings]
+    relations: dict[str, RelationFindings]
     notes: tuple[str, ...]
     # The team's additions to the dossier, each dataset's name, and whether experts see them.
     items: tuple[Item, ...]
@@ -157,6 +171,14 @@ class View(Model):
         members = self.console.panel if self.console else filter(None, [self.me])
         holders: list[Item | Comment] = [*self.items, *(c for m in members for c in m.comments)]
         return [holder.attachment for holder in holders if holder.attachment]
+
+    def beliefs(self) -> Beliefs:
+        """The group's."""
+        return beliefs_of(self.findings.values(), self.relations.values())
+
+    def own_beliefs(self, member: Member) -> Beliefs:
+        answers = {q: task.history.current for q, task in member.tasks.items()}
+        return own_beliefs(self.beliefs(), answers, member.reflections)
 
     @property
     def current(self) -> Findings:
@@ -217,6 +239,13 @@ def view_for(state: State, seat: str, role: Role, common: Room) -> View:
         findings={
             e.quantity.id: bare(state, e) if gated else shown[e.quantity.id] for e in elicitations
         },
+        relations={
+            name: RelationFindings(relation=related.relation)
+            if gated
+            else related_so_far(state, related, state.letters)
+            for name, related in state.relations.items()
+            if is_open
+        },
         notes=tuple(
             name_remover(state.expert_names)(note.text)
             for note in state.notes.values()
@@ -272,6 +301,12 @@ def _member(state: State, who: str, common: Room, gated: bool = False) -> Member
         standing=standing_of(expert.reviews, version),
         reviews=tuple(expert.reviews),
         interviews=tuple(sorted(expert.interviews)),
+        reflections={
+            name: related.reflections[who].values
+            for name, related in state.relations.items()
+            if who in related.reflections
+        },
+        to_reflect_on=tuple(state.to_reflect_on(who)),
         score=None if gated else common.scores.get(who),
         tasks={q: task(state.elicitations[q]) for q in state.order},
     )

@@ -12,6 +12,8 @@ from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from elicitation_core.report.exports import EXPORTS
+from elicitation_core.workshop.commands import relating
+from elicitation_core.workshop.relations import Shares
 from elicitation_core.workshop.seats import HOST
 from elicitation_core.workshop.store import Holder, Store
 from tests.browser.harness import Server
@@ -28,6 +30,7 @@ FOR_THE_TEAM = [
     "samples.csv",
     "judgements.csv",
     "study.zip",
+    "joint-samples.csv",
 ]
 DOSSIER = ["dossier.docx", "dossier.html"]
 ALLOWED = {
@@ -49,10 +52,12 @@ ALLOWED = {
 class Client:
     def __init__(self, folder):
         store = Store(folder / "sessions")
-        meeting, other = Meeting.prepared(store).until("record"), Meeting.prepared(store)
+        meeting, other = Meeting.prepared(store), Meeting.prepared(store)
+        meeting.lead(relating.relate(Shares(name="Shares", inputs=meeting.state.order)))
+        meeting.until("record")
         self.options = f"&quantity=q3&layout=quartiles&data={next(iter(meeting.state.datasets))}"
         meeting.choose_models("q3")
-        self.options += "&model=weibull&cycle=100&n=10"
+        self.options += f"&model=weibull&cycle=100&n=10&relation={meeting.relation('shares').id}"
         self.workshop = meeting.workshop.id
         seats = {seat: seat for seat in ("facilitator", "recorder", "screen")}
         holders = {

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from app.desk import Desk
-from app.widgets import navigation, text
+from app.widgets import navigation, relations, text
 from app.widgets.entry import entry
 from app.widgets.forms import Form
 from app.widgets.joining import declaration
@@ -100,6 +100,10 @@ def by_phone(desk: Desk) -> None:
                 )
                 if quantity := form["quantity"] or next(undecided, None):
                     _entering(desk, member, desk.view.findings[quantity])
+                elif member.to_reflect_on:
+                    relation = desk.view.relations[member.to_reflect_on[0]].relation
+                    text.heading(relation.name, 3)
+                    relations.reflection(desk, member, relation)
                 else:
                     text.notice(
                         "Every question has an answer. Choose one above to change it.", "good"

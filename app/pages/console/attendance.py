@@ -6,6 +6,7 @@ from app.desk import Desk
 from app.widgets import refusals, text
 from app.widgets.forms import Form
 from elicitation_core.charts.spec import Table
+from elicitation_core.numbers import count
 from elicitation_core.workshop.commands import agreeing, panel
 from elicitation_core.workshop.commands.base import Command
 from elicitation_core.workshop.views import Member, View
@@ -23,6 +24,8 @@ def progress(view: View, member: Member) -> str:
         return f"{lessons}, {answered}" if view.own_time or given else lessons
     if step.kind == "evidence":
         return "Following"
+    if member.to_reflect_on and step.stage.round == 1:
+        return f"{answered}, {count(len(member.to_reflect_on), 'check')} to do"
     if step.stage.private and not member.outstanding:
         decided = sum(task.history.decided(step.stage.round) for task in member.tasks.values())
         return f"{decided} of {len(member.tasks)} kept or revised"

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import streamlit as st
 
 from app.desk import Desk
-from app.pages.console import answers, attendance, hazard, notes, rio, steps
+from app.pages.console import answers, attendance, hazard, notes, relations, rio, steps
 from app.pages.console.prompts import what_to_say
 from app.widgets import text
 from app.widgets.forms import Form
@@ -23,6 +23,7 @@ BODIES: dict[Kind, Callable[[Desk], None]] = {
     "reveal": steps.reveal,
     "feedback": steps.feedback,
     "aggregate": steps.aggregate,
+    "relate": relations.step,
     "answers": steps.seeds,
     "disagreements": steps.disagreements,
     "agree": rio.step,
@@ -30,7 +31,7 @@ BODIES: dict[Kind, Callable[[Desk], None]] = {
     "record": steps.record,
 }
 # These have their own next thing to do until they are finished.
-_OWN_ACTION = ("reveal", "feedback", "agree", "aggregate", "answers")
+_OWN_ACTION = ("reveal", "feedback", "agree", "aggregate", "relate", "answers")
 _MARKS = {"open": "now", "closed": "done", "revealed": "done", "skipped": "skipped"}
 
 

@@ -28,6 +28,12 @@ def what_to_say(view: View) -> str | None:
                 "Each bar is one of you, and your reasons are on your own page. What might make "
                 "the highest right, or the lowest? You need not agree."
             )
+        case "relate":
+            return (
+                "We judged these one at a time. Here is what they say together. Is that "
+                "believable? "
+                "If not, which of them should we look at again?"
+            )
         case "answers" if view.part:
             return "Even a perfect judge is sometimes surprised. It is the pattern that counts."
         case "judge" if step.stage.round == 1:

@@ -9,14 +9,14 @@ from elicitation_core import InputError
 from elicitation_core.charts.distributions import percentile_table
 from elicitation_core.files.shelf_csv import LAYOUTS, layouts_for
 from elicitation_core.files.snippets import snippets
-from elicitation_core.report import phrases
+from elicitation_core.report import phrases, relations
 from elicitation_core.report.exports import draws_and_seed
 from elicitation_core.workshop.findings import Attempt, Findings
 from elicitation_core.workshop.quantities import Quantity
 
 
 def section(desk: Desk) -> None:
-    revealed = [findings for findings in desk.view.findings.values() if findings.revealed]
+    revealed = [f for f in desk.view.findings.values() if f.revealed and not f.quantity.seed]
     if revealed:
         text.heading("For your model")
     for findings in revealed:
@@ -33,6 +33,16 @@ def section(desk: Desk) -> None:
                 else:
                     text.say("No distribution has been agreed yet.")
                 _for_r(desk, findings)
+    for name, related in desk.view.relations.items():
+        if related.accepted:
+            text.heading(related.relation.name, 3)
+            with navigation.folded("Parameters and joint samples", f"take-{name}") as is_open:
+                if is_open:
+                    for caption, table in relations.parameters(related, desk.view.findings):
+                        text.say("", caption)
+                        text.table(table)
+                    text.say("With the same seed and number, the rows of all these files match.")
+                    _samples(desk, "Joint samples as CSV", "joint-samples.csv", relation=name)
 
 
 def _result(desk: Desk, result: Attempt, quantity: Quantity) -> None:
@@ -47,7 +57,11 @@ def _result(desk: Desk, result: Attempt, quantity: Quantity) -> None:
             text.say("" if line else phrases.NO_SUCH_FORM, target)
             if line:
                 st.code(line, language=None, wrap_lines=True)
-    form = Form(desk, f"samples-{quantity.id}", n="10000", seed="1")
+    _samples(desk, "Samples as CSV", "samples.csv", quantity=quantity.id)
+
+
+def _samples(desk: Desk, label: str, file: str, **which: str) -> None:
+    form = Form(desk, f"samples-{''.join(which.values())}", n="10000", seed="1")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         form.number("n", "Number of draws", width=170)
         form.number("seed", "Seed", width=120)
@@ -56,10 +70,7 @@ def _result(desk: Desk, result: Attempt, quantity: Quantity) -> None:
         except InputError as error:
             text.notice(str(error), "problem")
         else:
-            st.link_button(
-                "Samples as CSV",
-                desk.export_url("samples.csv", quantity=quantity.id, n=n, seed=seed),
-            )
+            st.link_button(label, desk.export_url(file, n=n, seed=seed, **which))
 
 
 def _for_r(desk: Desk, findings: Findings) -> None:

@@ -3,8 +3,8 @@
 import streamlit as st
 
 from app.desk import Desk
-from app.pages.expert import answering, approval, dossier, rounds
-from app.widgets import lessons, navigation, refusals, text
+from app.pages.expert import answering, approval, dossier, reflecting, rounds
+from app.widgets import lessons, navigation, refusals, relations, text
 from app.widgets.follow import follow
 from app.widgets.forms import Form
 from app.widgets.joining import declaration
@@ -56,7 +56,7 @@ def _moment(desk: Desk) -> str:
         return answering.next_question(desk).quantity.id
     progress = (view.current.revealed, view.current.on_table) if view.step.quantity else ()
     answers = sum(len(t.history.versions) + len(t.history.kept) for t in desk.me.tasks.values())
-    return f"{view.step.id}{view.part}{progress}{answers}"
+    return f"{view.step.id}{view.part}{progress}{answers}{reflecting.pending(desk)}"
 
 
 def _owes_answers(desk: Desk) -> bool:
@@ -84,6 +84,9 @@ def _now(desk: Desk) -> None:
             return
         answering.first_answer(desk, answering.next_question(desk))
         return
+    if relation := reflecting.pending(desk):
+        reflecting.reflection(desk, relation)
+        return
     if view.pause is not None:
         return
     room, step = Room(view), view.step
@@ -93,7 +96,7 @@ def _now(desk: Desk) -> None:
     room.notes()
     match step.kind:
         case "prepare" if view.own_time:
-            answering.submitted(desk)
+            _submitted(desk)
         case "prepare":
             text.heading("You have joined", 1)
             text.say(
@@ -110,7 +113,7 @@ def _now(desk: Desk) -> None:
         case "training":
             lessons.course(desk)
         case "judge" if step.stage.round == 1:
-            answering.submitted(desk)
+            _submitted(desk)
         case "judge" if step.quantity is None:
             rounds.second_thoughts(desk)
         case "judge":
@@ -119,6 +122,10 @@ def _now(desk: Desk) -> None:
             room.reveal()
             if view.current.revealed:
                 room.reasons()
+            reflecting.implications(desk, step.quantity)
+        case "relate":
+            text.heading(view.relations[str(step.relation)].relation.name, 1, step.stage.title)
+            relations.in_the_room(view)
         case "feedback":
             rounds.feedback(desk)
         case "aggregate":
@@ -157,6 +164,12 @@ def _now(desk: Desk) -> None:
             room.results()
             _own_score(desk)
             text.say("You can close this page. Your link will bring you the record to check.")
+
+
+def _submitted(desk: Desk) -> None:
+    if not answering.changing(desk):
+        answering.submitted(desk)
+        reflecting.reopeners(desk)
 
 
 def _own_score(desk: Desk) -> None:
@@ -227,6 +240,7 @@ def _answers(desk: Desk) -> None:
             for number, answer in enumerate(history.versions, 1)
         )
         text.say(history.versions[-1].rationale, "Your reasons:")
+    reflecting.implications(desk)
     with st.expander("Your details", key="own-details"):
         text.say(PROMISE, style="quiet")
         declaration(desk, desk.me, "Save my details")

@@ -63,16 +63,20 @@ def _receipt(desk: Desk, quantity: Quantity) -> None:
         text.notice(in_words(answer, quantity), "good", f"Saved for “{quantity.name}”:")
 
 
-def submitted(desk: Desk) -> None:
-    all_findings = desk.view.findings.values()
-    for findings in all_findings:
+def changing(desk: Desk) -> bool:
+    """Draw the answer that is being changed, if one is."""
+    for findings in desk.view.findings.values():
         if answer_form(desk, desk.me, findings.quantity).is_begun:
             _question(desk, findings)
             entry(desk, desk.me, findings)
-            return
+            return True
+    return False
+
+
+def submitted(desk: Desk) -> None:
     text.heading("Your answers are in", 1)
     text.say("Please do not discuss them yet. This page will move on with the meeting.")
-    for findings in all_findings:
+    for findings in desk.view.findings.values():
         _receipt(desk, findings.quantity)
         answer_form(desk, desk.me, findings.quantity).opener("Change this answer")
 

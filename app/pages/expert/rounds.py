@@ -3,7 +3,7 @@
 import streamlit as st
 
 from app.desk import Desk
-from app.pages.expert import answering
+from app.pages.expert import answering, reflecting
 from app.widgets import navigation, text
 from app.widgets.discussion import written_discussion
 from app.widgets.entry import answer_form
@@ -38,6 +38,7 @@ def second_thoughts(desk: Desk) -> None:
     _heading(desk, quantity)
     answering.revision(desk, view.findings[quantity])
     _others(desk, quantity)
+    reflecting.implications(desk, quantity)
     _turning(desk, quantity)
 
 

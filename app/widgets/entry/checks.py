@@ -11,6 +11,7 @@ from app.widgets.feedback import look_up
 from app.widgets.forms import Form
 from elicitation_core import InputError
 from elicitation_core.charts.distributions import own_fit
+from elicitation_core.charts.relations import survivors
 from elicitation_core.report import phrases
 from elicitation_core.workshop.asking import Statement
 from elicitation_core.workshop.asking.bins import Bins
@@ -40,6 +41,10 @@ def confirmed(form: Form, statement: Statement, findings: Findings) -> list[str]
 
 def draw(form: Form, statement: Statement, findings: Findings) -> None:
     quantity = findings.quantity
+    if quantity.survival:
+        hundred = survivors(quantity.survival, statement.five[2])
+        text.say("A hundred patients, if your median is right:")
+        chart(hundred, form.key("hundred"))
     for name, challenge in challenges(statement, quantity, findings.evidence).items():
         text.notice(challenge, "warning")
         stand_by = "I have thought about it, and stand by this"

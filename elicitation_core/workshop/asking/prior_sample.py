@@ -39,7 +39,7 @@ class PriorSample(BaseStatement):
 
     def fitted(self, scale: Scale, family: str | None = None) -> Fit:
         """The method defines its distribution, so there is nothing to choose."""
-        return Fit("beta", self.as_stated, 0.0)
+        return Fit("beta", self.as_stated, 0.0, self.judgement())
 
     def cells(self, scale: Scale) -> list[str]:
         low, high = self.as_stated.ppf([0.05, 0.95])

@@ -75,7 +75,10 @@ def define_quantity(
         outcome = line(about.outcome, "what counts as surviving")
         survival, scale = about.model_copy(update={"outcome": outcome}), PROPORTION
         end = _end_of_data(ctx, survival)
-        if survival.given is not None:
+        before = ctx.elicitation(quantity).quantity.survival if quantity else None
+        if before and before.follows:
+            survival = survival.model_copy(update={"given": before.given, "follows": True})
+        elif survival.given is not None:
             survival = survival.model_copy(update={"given": end})
         name, definition = name or survival.usual_name, definition or survival.usual_definition
     if isinstance(method, PriorSampleMethod) and (scale.kind, scale.bounds) != (
@@ -106,6 +109,8 @@ def define_quantity(
         raise InputError("A survival quantity cannot become another kind. Add a new one instead.")
     if (old.seed, old.group_judges) != (new.seed, new.group_judges) and state.discussion_began:
         raise InputError("It is too late to change whether or how this is a seed.")
+    if (old.subject, old.seed) != (new.subject, new.seed):
+        _require_unrelated(ctx, quantity)
     wording_only, reworded = old.basis == new.basis, old.wording != new.wording
     if not (elicitation.answers or elicitation.revealed) or (wording_only and not reworded):
         return ev.QuantityDefined(quantity=new)
@@ -156,6 +161,21 @@ def stale_work(elicitation: Elicitation) -> str:
     return listed(work)
 
 
+def check_target(survival: Survival) -> None:
+    if survival.target * DAYS[survival.time_unit] > 110 * DAYS["years"]:
+        raise InputError(
+            f"{survival.time(survival.target)} is over 110 years. Check the unit of time."
+        )
+
+
+def _require_unrelated(ctx: Context, quantity: str) -> None:
+    for related in ctx.state.relations.values():
+        if quantity in related.relation.inputs:
+            raise InputError(
+                f"“{related.relation.name}” rests on this quantity. Remove that first."
+            )
+
+
 def _end_of_data(ctx: Context, survival: Survival) -> float:
     facts = ctx.state.datasets.get(survival.dataset)
     if facts is None or all(arm.name != survival.arm for arm in facts.arms):
@@ -167,10 +187,7 @@ def _end_of_data(ctx: Context, survival: Survival) -> float:
         and exercise.quantity.survival.curve == survival.curve
     ):
         raise InputError("The practice exercise hides this arm's later data. Remove it first.")
-    if survival.target * DAYS[survival.time_unit] > 110 * DAYS["years"]:
-        raise InputError(
-            f"{survival.time(survival.target)} is over 110 years. Check the unit of time."
-        )
+    check_target(survival)
     end = ctx.state.evidence(survival).last.time
     if survival.target <= end:
         raise InputError(
@@ -183,6 +200,7 @@ def _end_of_data(ctx: Context, survival: Survival) -> float:
 @command("facilitator")
 def remove_quantity(ctx: Context, quantity: str) -> ev.QuantityRemoved:
     ctx.elicitation(quantity)
+    _require_unrelated(ctx, quantity)
     if ctx.state.started and len(ctx.state.order) == 1:
         raise InputError("A workshop that has started needs a quantity. Edit this one instead.")
     return ev.QuantityRemoved(quantity=quantity)
@@ -192,6 +210,8 @@ def remove_quantity(ctx: Context, quantity: str) -> ev.QuantityRemoved:
 def choose_scenario(ctx: Context, quantity: str, start: float) -> ev.ScenarioChosen:
     """Hold the hazard constant from `start`, t*, at its level from there to the data's end."""
     survival = ctx.survival(quantity)
+    if survival.follows:
+        raise InputError("The scenario belongs to the first time that is asked about.")
     arm = ctx.state.arm(survival)
     scenario = scenario_test(arm, start, arm.follow_up, survival.target, survival.given is not None)
     return ev.ScenarioChosen(quantity=quantity, scenario=scenario)

@@ -13,6 +13,7 @@ from elicitation_core.workshop.fold import (  # noqa: F401
     judging,
     meeting,
     preparing,
+    relating,
     reporting,
 )
 from elicitation_core.workshop.fold.base import fold

@@ -36,7 +36,7 @@ def _set_aside(state: State, why: str) -> None:
     if computed := [e for e in state.targets if e.closure and e.attempts[-1].computed_by]:
         depart(state, f"The results had been computed, but were set aside{why}.")
         for elicitation in computed:
-            reopen(elicitation)
+            reopen(state, elicitation)
 
 
 @fold.register

@@ -4,10 +4,11 @@ from elicitation_core.workshop import events as ev
 from elicitation_core.workshop.events import Entry, Place
 from elicitation_core.workshop.findings import Attempt, Closure, Response
 from elicitation_core.workshop.fold.base import depart, fold
+from elicitation_core.workshop.fold.relating import lapse
 from elicitation_core.workshop.state import Elicitation, State
 
 
-def reopen(elicitation: Elicitation) -> None:
+def reopen(state: State, elicitation: Elicitation) -> None:
     """Set a result aside. Answers that came too late for it now count."""
     if elicitation.closure and not elicitation.truth_revealed:
         for who, history in elicitation.answers.items():
@@ -17,13 +18,14 @@ def reopen(elicitation: Elicitation) -> None:
             )
             elicitation.answers[who] = history.model_copy(update={"versions": versions})
     elicitation.closure, elicitation.on_table = None, False
+    lapse(state, [elicitation.quantity.id])
 
 
 def _reopen(state: State, quantity: str) -> Elicitation:
     elicitation = state.elicitations[quantity]
     if elicitation.closure:
         depart(state, f"Attempt {len(elicitation.attempts)} had been accepted, but was reopened.")
-    reopen(elicitation)
+    reopen(state, elicitation)
     state.place = Place(step=state.place.step)
     return elicitation
 
@@ -74,6 +76,7 @@ def _(event: ev.Responded, state: State, entry: Entry) -> None:
 def _(event: ev.Accepted, state: State, entry: Entry) -> None:
     elicitation = state.elicitations[event.quantity]
     elicitation.closure = Closure(reason=event.reason, pool=event.pool)
+    lapse(state, [event.quantity])
     state.days.add(entry.at.date())
     if event.reason:
         depart(state, "The quantity was closed without every expert's acceptance.", event.reason)

@@ -44,7 +44,11 @@ def _(event: ev.Moved, state: State, entry: Entry) -> None:
         state.closed.add(state.place.step)
     elif distance < 0:
         step = state.steps[event.to.step]
-        depart(state, f"The meeting went back to “{state.title(step)}”.", about=[step.quantity])
+        depart(
+            state,
+            f"The meeting went back to “{state.title(step)}”.",
+            about=[step.quantity, step.relation],
+        )
     _enter(state, event.to, entry)
 
 

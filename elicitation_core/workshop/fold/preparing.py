@@ -3,16 +3,9 @@
 from elicitation_core.workshop import events as ev
 from elicitation_core.workshop.events import Entry, Place
 from elicitation_core.workshop.fold.aggregating import seeds_changed
-from elicitation_core.workshop.fold.base import depart, fold
+from elicitation_core.workshop.fold.base import depart, fold, reorder
+from elicitation_core.workshop.fold.relating import lapse
 from elicitation_core.workshop.state import Elicitation, Expert, State
-
-
-def _reorder(state: State, order: list[str]) -> None:
-    """Change the quantities. If that takes away the current step, fall back to an earlier one."""
-    early = state.is_before_first_round
-    state.reorder(order)
-    if state.place.step not in state.steps:
-        state.place = Place(step=next(iter(state.steps)) if early else state.first_round.id)
 
 
 @fold.register
@@ -63,13 +56,20 @@ def _(event: ev.QuantityDefined, state: State, entry: Entry) -> None:
         if (old.scale.kind, old.scale.unit) != (new.scale.kind, new.scale.unit) or not new.seed:
             same.realisation = None
         same.quantity = new
-        _reorder(state, state.order)
+        reorder(state, state.order)
         return
     state.elicitations[new.id] = Elicitation(new, replaces=event.replaces)
     order = [*state.order, new.id]
     if event.replaces:
         replaced = state.elicitations[event.replaces]
         replaced.superseded = True
+        lapse(state, [event.replaces])
+        for related in state.relations.values():
+            if event.replaces in (inputs := related.relation.inputs):
+                renamed = tuple(new.id if q == event.replaces else q for q in inputs)
+                related.relation = related.relation.model_copy(update={"inputs": renamed})
+                related.reflections.clear()
+                state.opened.discard(state.step_of(related).id)
         if replaced.quantity.seed:
             seeds_changed(state)
         state.elicitations[new.id].truth_revealed = replaced.truth_revealed
@@ -89,7 +89,7 @@ def _(event: ev.QuantityDefined, state: State, entry: Entry) -> None:
         )
     if not state.is_before_first_round:
         state.place = Place(step=state.first_round.id)
-    _reorder(state, order)
+    reorder(state, order)
 
 
 @fold.register
@@ -104,7 +104,7 @@ def _(event: ev.QuantityRemoved, state: State, entry: Entry) -> None:
     removed.superseded = True
     if removed.quantity.seed:
         seeds_changed(state)
-    _reorder(state, [q for q in state.order if q != event.quantity])
+    reorder(state, [q for q in state.order if q != event.quantity])
     if not (removed.answers or removed.revealed):
         del state.elicitations[event.quantity]
 
@@ -138,4 +138,4 @@ def _(event: ev.Archived, state: State, entry: Entry) -> None:
 @fold.register
 def _(event: ev.PracticeSet, state: State, entry: Entry) -> None:
     state.set_practice(event.exercise)
-    _reorder(state, state.order)
+    reorder(state, state.order)

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from app.desk import Desk
-from app.pages.console.setup import data, practice, quantities
+from app.pages.console.setup import data, practice, quantities, relations
 from app.widgets import navigation, text
 from app.widgets.forms import Form
 from elicitation_core.workshop.commands import setup
@@ -24,7 +24,11 @@ def section(desk: Desk) -> None:
             quantities.section(desk)
         if desk.view.findings:
             st.divider()
-            text.heading("4. A practice exercise", 1)
+            text.heading("4. How the quantities are related", 1)
+            with st.container(key="relations"):
+                relations.section(desk)
+            st.divider()
+            text.heading("5. A practice exercise", 1)
             with st.container(key="practice"):
                 practice.section(desk)
             st.divider()

@@ -20,7 +20,7 @@ def section(desk: Desk) -> None:
     for findings in desk.view.findings.values():
         with st.container(border=True, key=f"quantity-{findings.quantity.id}"):
             _card(desk, findings)
-    survival = [quantity for quantity in quantities if quantity.survival]
+    survival = [quantity for quantity in quantities if quantity.is_extrapolated]
     used = [quantity.survival.curve for quantity in survival if quantity.survival]
     curves = list(quantity_form.curves(desk))
     unused = [curve for curve in curves if curve not in used]

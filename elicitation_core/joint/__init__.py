@@ -1,0 +1,1 @@
+"""Quantities that are related, and what their distributions imply together."""

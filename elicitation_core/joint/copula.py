@@ -1,0 +1,111 @@
+"""Correlated quantities: a Gaussian copula from concordance probabilities."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import special
+
+from elicitation_core.distributions.sampling import Marginal, Seed, levels
+from elicitation_core.distributions.shapes import Array
+from elicitation_core.errors import InputError
+from elicitation_core.numbers import number
+
+_LEAST_EIGENVALUE = 1e-9
+
+
+class IncoherentError(InputError):
+    """No joint distribution has these concordances. `nearest` is a matrix that one has."""
+
+    def __init__(self, message: str, nearest: Array) -> None:
+        super().__init__(message)
+        self.nearest = nearest
+
+
+def correlation_of(concordance: ArrayLike) -> Array:
+    return np.asarray(np.sin(np.pi * (np.asarray(concordance, dtype=float) - 0.5)))
+
+
+def as_matrix(pairs: Sequence[float]) -> Array:
+    """From the pairs in order: first with second, first with third, and so on."""
+    size = math.isqrt(2 * len(pairs)) + 1
+    matrix, upper = np.ones((size, size)), np.triu_indices(size, 1)
+    matrix[upper] = matrix.T[upper] = pairs
+    return matrix
+
+
+def as_pairs(matrix: Array) -> list[float]:
+    return list(matrix[np.triu_indices(len(matrix), 1)].tolist())
+
+
+def _holds(concordance: Array) -> bool:
+    return bool(np.linalg.eigvalsh(correlation_of(concordance))[0] > _LEAST_EIGENVALUE)
+
+
+def _nearest(concordance: Array) -> Array:
+    """Higham's (2002) nearest correlation matrix, as concordances in whole percentages."""
+    current, correction = correlation_of(concordance), np.zeros_like(concordance)
+    for _ in range(200):
+        shifted = current - correction
+        values, vectors = np.linalg.eigh(shifted)
+        current = vectors * values.clip(0) @ vectors.T
+        correction = current - shifted
+        np.fill_diagonal(current, 1)
+    excess = as_pairs(np.arcsin(current.clip(-1, 1)) / np.pi)
+    # That matrix is on the very edge, so it is drawn in until it survives the rounding.
+    trials = (np.round(0.5 + np.multiply(excess, keep), 2) for keep in np.linspace(1, 0, 201))
+    return next(matrix for pairs in trials if _holds(matrix := as_matrix(pairs.tolist())))
+
+
+def _explanation(concordance: Array, names: Sequence[str]) -> str:
+    for trio in combinations(range(len(names)), 3):
+        if not _holds(concordance[np.ix_(trio, trio)]):
+            a, b, c = (f"“{names[i]}”" for i in trio)
+            first, second, third = (100 * p for p in as_pairs(concordance[np.ix_(trio, trio)]))
+            low, high = abs(first + second - 100), 100 - abs(first - second)
+            return (
+                f"With {number(first)}% for {a} and {b}, and {number(second)}% for {a} and {c}, "
+                f"the chance for {b} and {c} must be above {number(round(low, 6))}% and below "
+                f"{number(high)}%, not {number(third)}%."
+            )
+    return "Any three of them could, but not all at once."
+
+
+def check(concordance: Array, names: Sequence[str]) -> None:
+    if concordance.shape != (len(names),) * 2 or not np.allclose(concordance, concordance.T):
+        raise InputError(
+            "The concordances must be a symmetric matrix, with a row for each quantity."
+        )
+    if not all(0 < p < 1 for p in as_pairs(concordance)) or (np.diag(concordance) != 1).any():
+        raise InputError("The chance for two quantities must be above 0% and below 100%.")
+    if not _holds(concordance):
+        message = f"These cannot all be true. {_explanation(concordance, names)}"
+        raise IncoherentError(message, _nearest(concordance))
+
+
+@dataclass(frozen=True, eq=False)
+class Copula:
+    marginals: Sequence[Marginal]
+    correlation: Array
+
+    def rvs(self, size: int, random_state: Seed = None) -> Array:
+        """A row for each draw, and a column for each quantity."""
+        generator = np.random.default_rng(random_state)
+        independent = special.ndtri([levels(size, generator) for _ in self.marginals])
+        joined = special.ndtr(np.linalg.cholesky(self.correlation) @ independent)
+        rows = zip(self.marginals, joined.clip(1e-12, 1 - 1e-12), strict=True)
+        return np.column_stack([marginal.ppf(row) for marginal, row in rows])
+
+
+def gaussian_copula(marginals: Sequence[Marginal], concordance: ArrayLike) -> Copula:
+    """Join distributions, given the chance that each two fall on the same side of their medians.
+
+    The Gaussian correlation is sin(π(c − ½)). For two quantities, `concordance` can be a number.
+    """
+    matrix = np.asarray(concordance, dtype=float)
+    matrix = matrix if matrix.ndim else as_matrix([float(matrix)])
+    check(matrix, [f"quantity {n}" for n in range(1, len(marginals) + 1)])
+    return Copula(marginals, correlation_of(matrix))

@@ -1,0 +1,146 @@
+"""Quantities that are derived from others by a formula."""
+
+import ast
+import keyword
+import re
+import unicodedata
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import special
+from simpleeval import SimpleEval
+
+from elicitation_core.distributions.sampling import Marginal, draw
+from elicitation_core.distributions.shapes import Array
+from elicitation_core.errors import InputError
+from elicitation_core.numbers import listed
+
+MAX_LENGTH = 200
+FUNCTIONS: dict[str, tuple[int, Callable[..., Any]]] = {
+    "exp": (1, np.exp),
+    "log": (1, np.log),
+    "sqrt": (1, np.sqrt),
+    "abs": (1, np.abs),
+    "logit": (1, special.logit),
+    "expit": (1, special.expit),
+    "min": (2, np.minimum),
+    "max": (2, np.maximum),
+}
+# NumPy's, so that nothing grows without limit or raises.
+_OPERATORS = {
+    ast.Add: np.add,
+    ast.Sub: np.subtract,
+    ast.Mult: np.multiply,
+    ast.Div: np.divide,
+    ast.Pow: np.float_power,
+    ast.USub: np.negative,
+    ast.UAdd: np.positive,
+}
+_SPELLINGS = str.maketrans({"^": "**", "×": "*", "·": "*", "÷": "/", "−": "-", "–": "-"})
+
+
+def symbol(typed: str) -> str:
+    name = unicodedata.normalize("NFKC", typed.strip())
+    if not name.isidentifier() or keyword.iskeyword(name) or name in FUNCTIONS or len(name) > 30:
+        raise InputError(
+            f"“{name[:30]}” cannot be a symbol. Use a short word that starts with a letter, and is "
+            "not reserved, as “lambda” and “log” are."
+        )
+    return name
+
+
+class Formula:
+    """Arithmetic over named values. A refusal marks its place with ▸.
+
+    >>> float(Formula("(1 - eta) * psi", ["eta", "psi"])({"eta": 0.75, "psi": 0.5}))
+    0.125
+    """
+
+    def __init__(self, text: str, symbols: Collection[str]) -> None:
+        if not 0 < len(text.strip()) <= MAX_LENGTH:
+            raise InputError(f"A formula has 1 to {MAX_LENGTH} characters.")
+        self._text, self._symbols = " ".join(text.translate(_SPELLINGS).split()), symbols
+        self.used: set[str] = set()
+        # Python would drop what follows a #, and read 1_0 as 10.
+        if stray := re.search(r"[^\w .,+*/()-]|(?<![^\W\d])\b\d+_", self._text):
+            raise self._fault(stray.start(), "This has no meaning in a formula")
+        if joined := re.search(r"\b\d[\d.]*(?![eE][+-]?\d)(?=[^\W\d])", self._text):
+            raise self._fault(joined.end(), "Put * here, to multiply")
+        try:
+            self._tree = ast.parse(self._text, mode="eval").body
+        except SyntaxError as error:
+            place = error.offset - 1 if error.offset else len(self._text)
+            problem = "Something is missing or out of place. Check the brackets and signs"
+            raise self._fault(place, problem) from None
+        self._check(self._tree)
+
+    def _fault(self, place: int, problem: str) -> InputError:
+        return InputError(f"{problem}: {self._text[:place]}▸{self._text[place:]}")
+
+    def _check(self, node: ast.expr) -> None:
+        place, inside = len(self._text.encode()[: node.col_offset].decode()), []
+        match node:
+            case ast.Constant(value=int() | float() as value) if not isinstance(value, bool):
+                node.value = float(value)
+            case ast.Name(id=name) if name in self._symbols:
+                self.used.add(name)
+            case ast.Name(id=name):
+                known = listed(list(self._symbols))
+                raise self._fault(place, f"“{name}” is not one of the symbols, {known}")
+            case ast.BinOp() if type(node.op) in _OPERATORS:
+                inside = [node.left, node.right]
+            case ast.UnaryOp() if type(node.op) in _OPERATORS:
+                inside = [node.operand]
+            case ast.Call(func=ast.Name(id=name), keywords=[]) if name in FUNCTIONS:
+                if len(inside := node.args) != FUNCTIONS[name][0]:
+                    needs = "one value" if FUNCTIONS[name][0] == 1 else "two values"
+                    raise self._fault(place, f"“{name}” takes {needs}")
+            case ast.Call():
+                known = listed(list(FUNCTIONS))
+                raise self._fault(place, f"Use * to multiply, or one of the functions {known}")
+            case _:
+                raise self._fault(place, "Use numbers with a decimal point, symbols and + - * / ^")
+        for child in inside:
+            self._check(child)
+
+    def __call__(self, values: Mapping[str, ArrayLike]) -> Array:
+        functions = {name: function for name, (_, function) in FUNCTIONS.items()}
+        with np.errstate(all="ignore"):
+            found = SimpleEval(_OPERATORS, functions, values).eval(self._text, self._tree)
+        if not (np.abs(found) < 1e100).all():
+            raise InputError(
+                f"“{self._text}” has no value for some plausible inputs. It may divide by zero, "
+                "or take the logarithm or root of a negative number."
+            )
+        return np.asarray(found, dtype=float)
+
+    def swings(self, inputs: Mapping[str, Marginal]) -> dict[str, tuple[float, float]]:
+        """Its value with each input at its 5th, then 95th, percentile and the rest at medians.
+
+        The input that moves it most comes first.
+        """
+        medians = {name: inputs[name].ppf(0.5) for name in sorted(self.used)}
+        found = {name: self({**medians, name: inputs[name].ppf([0.05, 0.95])}) for name in medians}
+        order = sorted(found, key=lambda name: -np.ptp(found[name]))
+        return {name: (float(found[name][0]), float(found[name][1])) for name in order}
+
+
+@dataclass(frozen=True, eq=False)
+class Derivation:
+    samples: Array
+    swings: dict[str, tuple[float, float]]
+
+    def ppf(self, q: ArrayLike) -> Any:
+        return np.quantile(self.samples, np.asarray(q, dtype=float))
+
+
+def derive(
+    formula: str, inputs: Mapping[str, Marginal], n: int = 10_000, seed: int = 1
+) -> Derivation:
+    """The distribution of a formula over independent inputs, by symbol."""
+    parsed, generator = Formula(formula, inputs), np.random.default_rng(seed)
+    samples = parsed({name: draw(inputs[name], n, generator) for name in sorted(parsed.used)})
+    return Derivation(np.broadcast_to(samples, n), parsed.swings(inputs))
