@@ -30,7 +30,7 @@ from tests.figures import APPENDIX_C1, VETERAN
 
 NAMES = ("Dr Oak (fictional)", "Dr Pine (fictional)", "Dr Rowan (fictional)", "Dr Yew (fictional)")
 AGREEING = [(4, 9, 12, 15, 22), (5, 10, 13, 16, 23), (3, 8, 11, 14, 21), (6, 11, 14, 17, 24)]
-GROUP_VALUES = {"correlated": (0.8, 0.35, 0.45), "cases": (0.3, 0.7), "series": (1,)}
+GROUP_VALUES = {"correlated": (0.8, 0.35, 0.45), "cases": (0.3, 0.7)}
 METHODS = {
     method.format: method
     for method in (
@@ -164,7 +164,9 @@ class Meeting:
         return next(r.relation for r in self.state.relations.values() if r.relation.kind == kind)
 
     def values_for(self, relation):
-        return GROUP_VALUES.get(self.state.relations[relation].relation.kind, ())
+        found = self.state.relations[relation].relation
+        later_times = (1,) * (len(found.inputs) - 1) if found.kind == "series" else ()
+        return GROUP_VALUES.get(found.kind, later_times)
 
     def finish_step(self):
         step = self.state.step

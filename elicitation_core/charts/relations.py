@@ -32,6 +32,13 @@ from elicitation_core.workshop.quantities import Quantity, Survival
 from elicitation_core.workshop.scales import Scale
 
 _BARS = "A line spans 90% of the belief, and a box the middle half. The dot is the median."
+# A head, a body and two legs.
+_PERSON = (
+    (-0.13, 0.13, -0.42, -0.24),
+    (-0.3, 0.3, -0.21, 0.12),
+    (-0.2, -0.03, 0.12, 0.42),
+    (0.03, 0.2, 0.12, 0.42),
+)
 
 
 def _ruler(name: str, scale: Scale, values: Sequence[float]) -> Ruler:
@@ -101,11 +108,14 @@ def icons(categories: Sequence[tuple[str, float, int]]) -> Chart:
     for (label, _, n), (first, last), colour in zip(
         categories, pairwise(starts), colours, strict=True
     ):
-        places = range(first, last)
-        name = f"{n}: {shorten(label, 44, placeholder='…')}"
-        marks.append(Dots([i % 20 for i in places], [i // 20 for i in places], colour, name, 15))
+        people = [
+            (i % 20 + left, i % 20 + right, i // 20 + top, i // 20 + bottom)
+            for i in range(first, last)
+            for left, right, top, bottom in _PERSON
+        ]
+        marks.append(Boxes(people, colour, f"{n}: {shorten(label, 44, placeholder='…')}"))
     return Chart(
-        "A hundred patients, if the medians are right.",
+        "Each figure is one patient in a hundred.",
         Axis("", -0.7, 19.7, ticks=[]),
         Axis("", 4.7, -0.7, ticks=[]),
         marks,

@@ -70,8 +70,8 @@ def definition(relation: Relation, known: Known) -> str:
 def feedback(relation: Relation, implied: Implied, known: Known) -> Feedback:
     match relation:
         case rel.Hundred():
-            said = listed([f"{n} “{label}”" for label, _, n in implied.patients])
-            return Feedback(f"Of 100 patients: {said}.", [charts.icons(implied.patients)])
+            said = "If the medians are right, 100 patients would be like this."
+            return Feedback(said, [charts.icons(implied.patients)])
         case rel.Correlated():
             return Feedback("", charts.scatters(implied))
         case rel.Shares():

@@ -49,7 +49,7 @@ class TestInAMeeting:
         assert "must be above 80% and below 100%, not 20%" in expert.text
         assert "add up to" in expert.press("Use the nearest").press(agree).text
         assert "It is moved most by “P1”" in expert.press(agree).text
-        assert "Of 100 patients: 14 “A”, 12 “B” and 74 “Everyone else”" in expert.press(agree).text
+        assert "Everyone else74" in expert.press(agree).text
         expert.press(agree).fill("Chance 1", "30").fill("Chance 2", "60")
         assert "add up to 90%, not 100%" in expert.press(agree).text
         assert "Your answers are in" in expert.fill("Chance 2", "70").press(agree).press(agree).text

@@ -38,7 +38,7 @@ def test_the_diagnostic_trial_from_private_checks_to_joint_samples(seats, store)
     expert.sees("“Diagnosed only at six months” has a median of 19")
     for _ in range(3):
         expert.press("That matches what I believe")
-    expert.sees("Of 100 patients: 30 “Early case, found by the new test”")
+    expert.sees("30: Early case, found by the new test")
     expert.photograph("hundred")
     assert expert.overflow()[0] == 0
     expert.press("That matches what I believe")
