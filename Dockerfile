@@ -1,15 +1,15 @@
-FROM python:3.12-slim
+FROM python:3.11.13-slim-bookworm
 
-WORKDIR /src
-COPY pyproject.toml constraints.txt README.md LICENSE ./
-COPY app app
-COPY elicitation_core elicitation_core
-RUN pip install --no-cache-dir -c constraints.txt . \
-    && useradd --create-home workshop \
-    && install -d -o workshop -m 700 /sessions
+COPY pyproject.toml constraints.txt README.md LICENSE /src/
+COPY app /src/app
+COPY elicitation_core /src/elicitation_core
+RUN pip install --no-cache-dir -c /src/constraints.txt /src
+RUN useradd --uid 1000 --create-home workshop && install -d -o workshop -m 700 /srv/sessions
 
 USER workshop
-VOLUME /sessions
+WORKDIR /srv
+VOLUME /srv/sessions
 EXPOSE 8501
-ENTRYPOINT ["shelf-workshop", "serve", "--data-dir", "/sessions", "--host", "0.0.0.0", "--no-browser"]
-CMD ["--public-url", "http://127.0.0.1:8501"]
+HEALTHCHECK --start-period=60s CMD ["python", "-c", "from urllib.request import urlopen; urlopen('http://127.0.0.1:8501/_stcore/health', timeout=10)"]
+# It refuses to start until it is given --public-url, as compose.yaml does.
+ENTRYPOINT ["shelf-workshop", "serve", "--no-browser", "--host", "0.0.0.0"]

@@ -15,7 +15,7 @@ from elicitation_core.report.exports import WRITERS
 from elicitation_core.report.record import record
 from elicitation_core.scoring.classical import standard_five
 from elicitation_core.workshop.redaction import redacted
-from elicitation_core.workshop.store import read_session
+from elicitation_core.workshop.store import host_link, read_session
 
 cli = typer.Typer(
     help=f"Facilitated expert-elicitation workshops (version {__version__}).",
@@ -23,6 +23,7 @@ cli = typer.Typer(
     no_args_is_help=True,
     pretty_exceptions_enable=False,
 )
+DataDir = Annotated[Path, typer.Option(help="Where workshops are kept.")]
 
 
 @contextmanager
@@ -34,23 +35,34 @@ def _refusals() -> Iterator[None]:
         raise typer.Exit(1) from None
 
 
-@cli.command("demo", help="Start the app with a ready workshop and fictional experts.")
+@cli.command("demo", help="Start the app with ready workshops and fictional experts.")
 @cli.command("serve", help="Start the app.")
 def serve(
     context: typer.Context,
-    data_dir: Annotated[Path, typer.Option(help="Where workshops are kept.")] = Path("sessions"),
+    data_dir: DataDir = Path("sessions"),
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=1, max=65535, help="The port to listen on.")] = 8501,
     public_url: Annotated[
         str | None, typer.Option(help="The address at which experts reach the app, for links.")
     ] = None,
     browser: Annotated[bool, typer.Option(help="Open the host's page.")] = True,
+    allow_http: Annotated[
+        bool, typer.Option("--allow-http", help="Let other machines connect without HTTPS.")
+    ] = False,
 ) -> None:
     # Imported here so that `report` does not wait for Streamlit to load.
     from app.web import server
 
     with _refusals():
-        server.run(data_dir, host, port, public_url, browser, with_demo=context.info_name == "demo")
+        url = server.base_url(host, port, public_url, allow_http)
+        server.run(data_dir, host, port, url, browser, with_demo=context.info_name == "demo")
+
+
+@cli.command("host-link")
+def print_host_link(data_dir: DataDir = Path("sessions")) -> None:
+    """Print the host's private link."""
+    with _refusals():
+        typer.echo(host_link(data_dir))
 
 
 @cli.command()

@@ -74,10 +74,12 @@ class Desk:
         # The same button on the same drawing of the same tab is the same command.
         command_id = uuid.uuid5(uuid.NAMESPACE_OID, f"{tab}:{key}:{self.version}").hex
         version = self.version if based_on is None else based_on
-        return refusals.attempt(
-            key,
-            lambda: self._workshop.send(self._seat, make(), version, command_id, self.is_practice),
-        )
+
+        def carry_out() -> None:
+            self._site.changes.spend(self.address)
+            self._workshop.send(self._seat, make(), version, command_id, self.is_practice)
+
+        return refusals.attempt(key, carry_out)
 
     def button(
         self, label: str, key: str, command: Command, primary: bool = False, disabled: bool = False

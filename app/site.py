@@ -5,6 +5,7 @@ import secrets
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 
+from app.pace import Pace
 from elicitation_core.workshop.store import Holder, Store
 from elicitation_core.workshop.views import View
 
@@ -18,6 +19,7 @@ class Site:
     def __init__(self, store: Store, url: str, is_local: bool = True) -> None:
         self.store, self.url, self.is_local = store, url, is_local
         self._watchers: dict[Callable[[], object], Holder] = {}
+        self.changes, self.downloads = Pace(120, "changes"), Pace(60, "downloads")
         store.listeners.append(self._wake)
 
     def link(self, holder: Holder) -> str:

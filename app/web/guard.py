@@ -3,8 +3,14 @@
 from urllib.parse import urlsplit
 
 from starlette.datastructures import MutableHeaders
+from starlette.requests import HTTPConnection
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from app.site import Site
+from elicitation_core.workshop.commands.dossier import MAX_FILE_MEGABYTES
+from elicitation_core.workshop.seats import HOST, TEAM
+from elicitation_core.workshop.store import Holder
 
 HEADERS = {
     "Content-Security-Policy": "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:; "
@@ -12,13 +18,29 @@ HEADERS = {
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
+MAX_UPLOAD_MEGABYTES = 200
+
+
+def _allowance(holder: Holder) -> int:
+    if holder.seat.id in (HOST.id, *TEAM):
+        return MAX_UPLOAD_MEGABYTES
+    return 0 if holder.seat.id == "screen" else MAX_FILE_MEGABYTES
 
 
 class Guard:
     """Refuses other sites' requests, closes Streamlit's metrics, and forbids outside loads."""
 
-    def __init__(self, app: ASGIApp, url: str) -> None:
-        self._app, self._public = app, urlsplit(url).netloc
+    def __init__(self, app: ASGIApp, site: Site) -> None:
+        self._app, self._site, self._public = app, site, urlsplit(site.url).netloc
+
+    def _may_upload(self, scope: Scope) -> bool:
+        """Streamlit itself would hold a file from anyone, seated or not."""
+        request = HTTPConnection(scope)
+        holders = filter(None, map(self._site.store.holder, request.cookies.values()))
+        megabytes = max(map(_allowance, holders), default=0)
+        size = request.headers.get("content-length", "")
+        # The form around the file needs a little room too.
+        return size.isdecimal() and int(size) < 1.01 * megabytes * 2**20
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -27,7 +49,8 @@ class Guard:
         headers = MutableHeaders(scope=scope)
         origin = headers.get("origin")
         foreign = origin and origin.partition("://")[2] not in (headers.get("host"), self._public)
-        if foreign or scope["path"].startswith("/_stcore/metrics"):
+        unwanted = scope.get("method") in ("PUT", "POST") and not self._may_upload(scope)
+        if foreign or unwanted or scope["path"].startswith("/_stcore/metrics"):
             if scope["type"] == "websocket":
                 await send({"type": "websocket.close", "code": 1008})
             else:

@@ -1,4 +1,4 @@
-"""The three things that a Streamlit page cannot do: set a cookie, guard a download, and push."""
+"""What a Streamlit page cannot do: set a cookie, guard a download, and tell of a change."""
 
 import asyncio
 import mimetypes
@@ -12,9 +12,10 @@ from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.routing import BaseRoute, Route, WebSocketRoute
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
+from app.pace import TooFastError
 from app.site import Site, cookie_name, fingerprint
 from elicitation_core import InputError
-from elicitation_core.report.exports import download
+from elicitation_core.report.exports import ATTACHMENT, download
 from elicitation_core.workshop.live import NoAccessError
 from elicitation_core.workshop.store import Holder
 
@@ -48,9 +49,12 @@ def routes(site: Site) -> list[BaseRoute]:
         if holder and workshop and holder.workshop in (None, workshop):
             wanted = request.path_params["name"]
             try:
+                # A dossier's pictures are all fetched at once, and cost nothing to make.
+                if wanted != ATTACHMENT:
+                    site.downloads.spend(holder.address)
                 name, content = download(wanted, workshop, holder.seat, request.query_params)
             except InputError as error:
-                status = 403 if isinstance(error, NoAccessError) else 400
+                status = {NoAccessError: 403, TooFastError: 429}.get(type(error), 400)
                 return PlainTextResponse(str(error), status)
             disposition = f"attachment; filename*=UTF-8''{quote(name)}"
             return Response(
@@ -66,6 +70,11 @@ def routes(site: Site) -> list[BaseRoute]:
             with suppress(NoAccessError):
                 return fingerprint(workshop.view(holder.seat)[0], site.connected(workshop.id))
         return ""
+
+    def poll(request: Request) -> Response:
+        """For a page whose websocket has gone quiet."""
+        holder = site.identify(request.cookies, request.query_params.get("seat"))
+        return PlainTextResponse(current_fingerprint(holder) if holder else "", headers=NOT_CACHED)
 
     async def live(socket: WebSocket) -> None:
         """Send the fingerprint of the seat's view when it changes; an empty one ends the seat."""
@@ -95,5 +104,6 @@ def routes(site: Site) -> list[BaseRoute]:
     return [
         Route("/join/{token}", join),
         Route("/export/{workshop}/{name}", export),
+        Route("/live", poll),
         WebSocketRoute("/live", live),
     ]

@@ -1,5 +1,6 @@
 """Starting the server."""
 
+import sys
 import threading
 import webbrowser
 from collections.abc import AsyncIterator
@@ -14,7 +15,7 @@ from starlette.middleware.gzip import GZipMiddleware
 
 from app import demo, main
 from app.site import Site
-from app.web.guard import Guard
+from app.web.guard import MAX_UPLOAD_MEGABYTES, Guard
 from app.web.routes import routes
 from elicitation_core import InputError
 from elicitation_core.charts.spec import BLUE, INK
@@ -37,7 +38,8 @@ CONFIG = {
     "server.enableAgentApi": False,
     "server.fileWatcherType": "none",
     "server.headless": True,
-    "server.maxUploadSize": 200,
+    "server.maxMessageSize": 32,
+    "server.maxUploadSize": MAX_UPLOAD_MEGABYTES,
     "theme.base": "light",
     "theme.primaryColor": BLUE,
     "theme.textColor": INK,
@@ -46,24 +48,28 @@ CONFIG = {
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 
-def _base_url(host: str, port: int, public_url: str | None) -> str:
-    if public_url is None:
-        if host in ("", "0.0.0.0", "::"):
-            raise InputError(
-                "Give --public-url as well: links need the address at which experts reach the app."
-            )
-        return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
-    parts = urlsplit(public_url)
+def base_url(host: str, port: int, public_url: str | None, allow_http: bool = False) -> str:
+    """The address that links start with. A link is a key, so it must not travel in the clear."""
+    if public_url is None and host in ("", "0.0.0.0", "::"):
+        raise InputError(
+            "Give --public-url as well: links need the address at which experts reach the app."
+        )
+    parts = urlsplit(public_url or f"http://{f'[{host}]' if ':' in host else host}:{port}")
     if parts.scheme not in ("http", "https") or not parts.netloc or parts.path.strip("/"):
         raise InputError("--public-url must be like https://workshop.example.org, with no path.")
+    is_local = host in LOOPBACK and parts.hostname in LOOPBACK
+    if not (is_local or parts.scheme == "https" or allow_http):
+        raise InputError(
+            "Other machines could reach the app without HTTPS, and read its links and data. Put it "
+            "behind an HTTPS proxy, and give that address as --public-url. On a network that you "
+            "trust, add --allow-http instead."
+        )
     return f"{parts.scheme}://{parts.netloc.lower()}"
 
 
-def run(
-    data_dir: Path, host: str, port: int, public_url: str | None, browser: bool, with_demo: bool
-) -> None:
-    url = _base_url(host, port, public_url)
+def run(data_dir: Path, host: str, port: int, url: str, browser: bool, with_demo: bool) -> None:
     store = Store(data_dir.resolve())
+    store.serve_at(url)
     site = Site(store, url, is_local=urlsplit(url).hostname in LOOPBACK)
     for title, ready in demo.DEMOS.items() if with_demo else ():
         if demo.latest(store, title) is None:
@@ -73,7 +79,13 @@ def run(
     async def announce(_: object) -> AsyncIterator[None]:
         link = site.link(Holder(None, HOST))
         print(f"Workshops are kept in {store.path}. Press Ctrl+C to stop.")
-        print(f"The host's link, which opens every workshop, is private:\n\n  {link}\n", flush=True)
+        # Anything but a terminal may be a log.
+        shown = (
+            link if sys.stdout.isatty() else f'shelf-workshop host-link --data-dir "{store.path}"'
+        )
+        print(
+            f"For the host's private link, which opens every workshop:\n\n  {shown}\n", flush=True
+        )
         if browser:
             threading.Timer(0.5, webbrowser.open, [link]).start()
         yield
@@ -81,7 +93,7 @@ def run(
     st.App(
         partial(main.page, site),
         routes=routes(site),
-        middleware=[Middleware(Guard, url=url), Middleware(GZipMiddleware, compresslevel=3)],
+        middleware=[Middleware(Guard, site=site), Middleware(GZipMiddleware, compresslevel=3)],
         lifespan=announce,
         on_script_error=main.apologise,
     ).run(config={**CONFIG, "server.address": host, "server.port": port})

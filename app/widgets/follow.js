@@ -4,6 +4,8 @@
 const PAUSE_IN_TYPING = 900;
 const NEW_FIELD_WAIT = 2000;
 const RETRY = 1000;
+const POLL = 3000;
+const SILENCE = 10000;
 const BUSY = `[data-test-script-state='running'], [data-test-script-state='rerunRequested'],
   [data-test-connection-state]:not([data-test-connection-state='CONNECTED'])`;
 
@@ -18,16 +20,33 @@ function catchUp(page) {
   }
 }
 
+function hear(page, fingerprint) {
+  page.latest = fingerprint;
+  catchUp(page);
+}
+
 function connect(page) {
   const scheme = location.protocol === "https:" ? "wss" : "ws";
-  const socket = new WebSocket(`${scheme}://${location.host}/live?seat=${page.seat}`);
-  let ended = false;
+  page.socket?.close();
+  page.heard = Date.now();
+  const socket = (page.socket = new WebSocket(`${scheme}://${location.host}/live?seat=${page.seat}`));
   socket.onmessage = ({ data }) => {
-    ended = data === "";
-    page.latest = data;
-    catchUp(page);
+    page.heard = Date.now();
+    hear(page, data);
   };
-  socket.onclose = () => ended || setTimeout(() => connect(page), RETRY);
+  // An empty fingerprint says that the seat has ended.
+  const again = () => page.socket === socket && page.latest !== "" && connect(page);
+  socket.onclose = () => setTimeout(again, RETRY);
+}
+
+// A socket can die without closing, as when a laptop sleeps. So when it is silent, ask instead.
+function pollWhenSilent(page) {
+  setInterval(async () => {
+    if (page.latest === "" || (page.socket.readyState === 1 && Date.now() - page.heard < SILENCE)) return;
+    if (Date.now() - page.heard >= SILENCE) connect(page);
+    const response = await fetch(`/live?seat=${page.seat}`).catch(() => null);
+    if (response?.ok) hear(page, await response.text());
+  }, POLL);
 }
 
 // The second half of a double click would land on whatever button has taken the first's place.
@@ -93,6 +112,7 @@ export default function ({ data, setTriggerValue }) {
   Object.assign(page, data, { rerun: () => setTriggerValue("changed", Date.now()) });
   if (first) {
     connect(page);
+    pollWhenSilent(page);
     ignoreDoubleClicks();
     saveTextAreasWhileTyping();
     pressOnEnter();

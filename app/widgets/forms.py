@@ -112,7 +112,13 @@ class Form:
     def line(self, field: str, label: str, kind: str = "field", **options: Any) -> None:
         binding = self._bind(field, "", kind)
         st.text_input(
-            label, self[field], live=PAUSE_IN_TYPING, autocomplete="off", **binding, **options
+            label,
+            self[field],
+            max_chars=PASSAGE,
+            live=PAUSE_IN_TYPING,
+            autocomplete="off",
+            **binding,
+            **options,
         )
 
     def number(self, field: str, label: str, **options: Any) -> None:

@@ -32,6 +32,10 @@ from elicitation_core.workshop.storage.log import Log, sealed
 from elicitation_core.workshop.texts import rewrite
 from elicitation_core.workshop.views import Room, View, room, view_for
 
+_MAY_FREE_FILES = (
+    ev.DatasetRemoved | ev.PracticeSet | ev.ItemWritten | ev.ItemRemoved | ev.ExpertErased
+)
+
 
 class NoAccessError(InputError):
     """The seat's link has ended, or the seat is not allowed this."""
@@ -140,9 +144,8 @@ class Workshop:
             folder.save_people(people)
             for seat in gone & self.state.experts.keys():
                 self.drafts.discard(seat)
-        if isinstance(
-            entry.event, ev.DatasetRemoved | ev.PracticeSet | ev.ItemWritten | ev.ItemRemoved
-        ):
+        if isinstance(entry.event, _MAY_FREE_FILES):
+            state = self.state
             state.data = {digest: state.data[digest] for digest in state.needed_data}
             folder.keep_only({*state.data, *state.dossier.attachments})
 

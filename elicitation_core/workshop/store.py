@@ -26,6 +26,7 @@ from elicitation_core.workshop.texts import line
 
 # Ends the name of a restored workshop's folder, which may stand beside its original.
 RESTORED = "-restored"
+KEY, URL = ".key", ".url"
 _BACKUP, _SESSION = TypeAdapter(Backup), TypeAdapter(Session)
 
 
@@ -41,6 +42,21 @@ class Holder(NamedTuple):
         return f"{self.workshop.id}-{self.seat.id}" if self.workshop else self.seat.id
 
 
+def _signer(path: Path) -> Signer:
+    return Signer(disk.read(path / KEY), digest_method=hashlib.sha256)
+
+
+def _token(signer: Signer, holder: Holder) -> str:
+    return signer.sign(f"{holder.address}-{holder.seat.generation}").decode()
+
+
+def host_link(path: Path) -> str:
+    """For the data folder of a server that is running, or has run."""
+    if not (path / URL).exists():
+        raise InputError(f"No server has used {path}. Start one, or give its --data-dir.")
+    return f"{disk.read(path / URL).decode()}/join/{_token(_signer(path), Holder(None, HOST))}"
+
+
 class Store:
     """Only one store can have a data folder open. `damaged` says why a workshop is not."""
 
@@ -49,7 +65,7 @@ class Store:
         self.listeners: list[Callable[[str], None]] = []
         self._lock = threading.Lock()
         self._claim = FileLock(path / ".lock", mode=0o600, thread_local=False)
-        key = path / ".key"
+        key = path / KEY
         try:
             disk.make_folder(path)
             self._claim.acquire(blocking=False)
@@ -61,7 +77,7 @@ class Store:
             ) from None
         except OSError as error:
             raise InputError(f"{path} cannot be used for data: {error.strerror}.") from None
-        self._signer = Signer(disk.read(key), digest_method=hashlib.sha256)
+        self._signer = _signer(path)
         self.workshops: dict[str, Workshop] = {}
         self.damaged: dict[str, str] = {}
         for log in sorted(path.glob(f"*/{LOG}")):
@@ -69,6 +85,11 @@ class Store:
                 self._open(log.parent)
             except InputError as error:
                 self.damaged[log.parent.name] = str(error)
+
+    def serve_at(self, url: str) -> None:
+        """Keep the address, for `host_link`."""
+        with disk.saving():
+            disk.replace(self.path / URL, url.encode())
 
     def close(self) -> None:
         self._claim.release()
@@ -120,7 +141,7 @@ class Store:
 
     def token(self, holder: Holder) -> str:
         """The secret part of a seat's link. It is derived from the key, and stored nowhere."""
-        return self._signer.sign(f"{holder.address}-{holder.seat.generation}").decode()
+        return _token(self._signer, holder)
 
     def holder(self, token: str) -> Holder | None:
         """Whose link this is, if it works."""

@@ -6,7 +6,8 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from elicitation_core.workshop.store import Holder
-from tests.browser.harness import Server, Tab
+from tests.browser.harness import Tab
+from tests.server import Server
 
 NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome", "msedge")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
@@ -30,14 +31,13 @@ def browser():
 def start_server(tmp_path):
     servers = []
 
-    def start(command="serve"):
-        servers.append(Server(command, tmp_path))
+    def start(command="serve", *options):
+        servers.append(Server(command, tmp_path, *options))
         return servers[-1]
 
     yield start
     for server in servers:
-        server.kill()
-        assert "Traceback" not in server.output
+        server.finish()
 
 
 @pytest.fixture
@@ -45,8 +45,8 @@ def open_tab(browser):
     """Opens a link in a browser context of its own."""
     tabs = []
 
-    def open_link(link, name, width=1280, height=900, touch=False):
-        tabs.append(Tab(browser, link, name, width, height, touch))
+    def open_link(link, name, width=1280, height=900, **options):
+        tabs.append(Tab(browser, link, name, width, height, **options))
         return tabs[-1]
 
     yield open_link

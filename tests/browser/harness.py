@@ -1,11 +1,7 @@
-"""A real server on loopback, and a browser tab that is used as a person would use it."""
+"""A browser tab that is used as a person would use it."""
 
 import os
 import re
-import socket
-import subprocess
-import sys
-import time
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
@@ -14,68 +10,21 @@ from playwright.sync_api import TimeoutError as BrowserTimeout
 from playwright.sync_api import expect
 
 from elicitation_core.workshop.asking.quantiles import QUARTILES
-from tests.figures import ROOT
 from tests.meeting import typed
 
 _photographs = count(1)
 
 
-class Server:
-    def __init__(self, command, folder):
-        with socket.socket() as probe:
-            probe.bind(("127.0.0.1", 0))
-            self.port = probe.getsockname()[1]
-        self.url, self.folder = f"http://127.0.0.1:{self.port}", folder
-        self._command = [
-            sys.executable,
-            "-m",
-            "app",
-            command,
-            "--no-browser",
-            f"--port={self.port}",
-        ]
-        self._log = folder / "server.log"
-        self.start()
-
-    @property
-    def output(self):
-        return self._log.read_text(encoding="utf-8")
-
-    def start(self):
-        with self._log.open("a") as log:
-            starts = self.output.count("/join/")
-            self._process = subprocess.Popen(
-                self._command,
-                cwd=self.folder,
-                env={**os.environ, "PYTHONPATH": str(ROOT)},
-                stdout=log,
-                stderr=log,
-            )
-        for _ in range(600):
-            assert self._process.poll() is None, self.output
-            if len(links := re.findall(r"http\S+/join/\S+", self.output)) > starts:
-                with socket.socket() as probe:
-                    if probe.connect_ex(("127.0.0.1", self.port)) == 0:
-                        self.host_link = links[-1]
-                        return
-            time.sleep(0.1)
-        self.kill()
-        raise TimeoutError(self.output)
-
-    def kill(self):
-        self._process.kill()
-        self._process.wait()
-
-
 class Tab:
     """`traffic` holds all that the server has pushed to this tab."""
 
-    def __init__(self, browser, link, name, width, height, touch=False):
+    def __init__(self, browser, link, name, width, height, **options):
         self.name, self.traffic, self.faults = name, [], []
         viewport = {"width": width, "height": height}
-        self.page = browser.new_context(viewport=viewport, has_touch=touch).new_page()
+        self.page = browser.new_context(viewport=viewport, **options).new_page()
         self.page.set_default_timeout(20_000)
         self.page.on("websocket", lambda ws: ws.on("framereceived", self._received))
+        self.page.on("websocket", self._requested)
         self.page.on("request", self._requested)
         self.page.goto(link)
 
@@ -83,7 +32,7 @@ class Tab:
         self.traffic.append(frame if isinstance(frame, bytes) else frame.encode())
 
     def _requested(self, request):
-        if not request.url.startswith(("http://127.0.0.1:", "blob:", "data:")):
+        if not re.match(r"(http|ws)s?://127\.0\.0\.1:|blob:|data:", request.url):
             self.faults.append(f"outside request: {request.url}")
 
     def has_received(self, text):

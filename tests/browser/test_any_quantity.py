@@ -44,7 +44,7 @@ def set_up(server, open_tab):
     expect(lead.page.locator("code")).to_have_count(5)
     *links, screen, _ = lead.page.locator("code").all_inner_texts()
     experts = [
-        open_tab(link, f"expert{i}", 900 if i else 360, 740, touch=not i)
+        open_tab(link, f"expert{i}", 900 if i else 360, 740, has_touch=not i)
         for i, link in enumerate(links)
     ]
     for expert in experts:

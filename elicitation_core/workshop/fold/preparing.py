@@ -120,6 +120,9 @@ def _(event: ev.ExpertAdded, state: State, entry: Entry) -> None:
 def _(event: ev.ExpertErased, state: State, entry: Entry) -> None:
     state.experts[event.expert].erased = True
     state.revoked.add(event.expert)
+    for name, comment in state.dossier.comments.items():
+        if comment.expert == event.expert:
+            state.dossier.comments[name] = comment.model_copy(update={"attachment": None})
     if state.has_judged(event.expert):
         depart(state, "An expert's personal details were erased. Their judgements were kept.")
 

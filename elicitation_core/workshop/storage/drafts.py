@@ -53,8 +53,10 @@ class Drafts:
                 self._save(seat, {name: changed(draft) for name, draft in forms.items()})
 
     def discard(self, seat: str) -> None:
+        """The seat's own, and those that the team was filling in for it."""
         with self._lock:
-            self._save(seat, {})
+            for holder, forms in list(self._seats.items()):
+                self._save(holder, {k: v for k, v in forms.items() if seat not in (holder + k)})
 
     def _save(self, seat: str, forms: dict[str, Draft]) -> None:
         if forms == self.of(seat):

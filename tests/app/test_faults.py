@@ -1,0 +1,79 @@
+"""What an expert's page does when things go wrong."""
+
+import os
+
+import pytest
+
+from app import pace
+from elicitation_core.workshop.commands import panel
+from elicitation_core.workshop.live import Workshop
+from tests.app.test_pages import type_answer
+from tests.meeting import AGREEING
+
+
+def versions(store, meeting, expert):
+    reopened = Workshop(store.path / meeting.workshop.id).state
+    return reopened.elicitations[meeting.standard].history(expert).versions
+
+
+@pytest.mark.skipif(os.name != "posix", reason="It needs a limit on the size of files.")
+def test_on_a_full_disk_the_expert_is_told_and_keeps_their_values(store, meeting, page):
+    import resource
+
+    expert = meeting.until("individual").experts[0]
+    tab, log = (
+        type_answer(page(expert), AGREEING[0]),
+        store.path / meeting.workshop.id / "log.jsonl",
+    )
+    before, limits = log.read_bytes(), resource.getrlimit(resource.RLIMIT_FSIZE)
+    # Room for only the start of the entry.
+    resource.setrlimit(resource.RLIMIT_FSIZE, (len(before) + 100, limits[1]))
+    try:
+        tab.press("Submit my answer")
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert "Not saved" in tab.text and "Saved for" not in tab.text
+    assert (tab.widget("Median").value, log.read_bytes()) == ("12", before)
+    assert "Saved for" in tab.press("Submit my answer").text
+    assert len(versions(store, meeting, expert)) == 1
+
+
+def test_one_expert_in_two_tabs_gives_one_answer(store, meeting, page):
+    expert = meeting.until("individual").experts[0]
+    first = type_answer(page(expert), AGREEING[0])
+    second = page(expert)
+    assert second.widget("Median").value == "12"
+    first.press("Submit my answer")
+    assert "Saved for" in second.press("Submit my answer").text
+    assert len(versions(store, meeting, expert)) == 1
+
+
+def test_a_change_that_crosses_the_reveal_is_refused_and_kept(store, meeting, page):
+    expert = meeting.until("individual").experts[0]
+    meeting.answer_everything()
+    tab = type_answer(page(expert).press("Change this answer"), AGREEING[1])
+    meeting.until("reveal", meeting.standard).finish_step()
+    assert "This round is not open" in tab.press("Submit my answer").text
+    assert len(versions(store, meeting, expert)) == 1
+    meeting.next()
+    assert tab.run().widget("Median").value == "13"
+
+
+def test_a_first_answer_that_crosses_the_reveal_counts_and_is_marked(store, meeting, page):
+    expert = meeting.until("individual").experts[0]
+    tab = type_answer(page(expert), AGREEING[0])
+    meeting.lead(panel.mark_absent(expert))
+    meeting.until("revise", meeting.standard)
+    tab.press("Submit my answer")
+    assert [answer.timing for answer in versions(store, meeting, expert)] == ["after_reveal"]
+
+
+def test_too_many_changes_are_refused_with_the_limit_until_a_minute_has_passed(monkeypatch):
+    limit, now = pace.Pace(2, "changes"), [0]
+    monkeypatch.setattr(pace.time, "monotonic", lambda: now[0])
+    for seat in "aab":
+        limit.spend(seat)
+    with pytest.raises(pace.TooFastError, match="2 changes a minute"):
+        limit.spend("a")
+    now[0] = 60
+    limit.spend("a")

@@ -1,0 +1,217 @@
+"""Random commands from random seats, under every protocol."""
+
+import tempfile
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, seed, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    rule,
+    run_state_machine_as_test,
+)
+
+from elicitation_core import InputError
+from elicitation_core.report.record import record
+from elicitation_core.workshop import relations
+from elicitation_core.workshop.commands import (
+    aggregating,
+    agreeing,
+    discussion,
+    judging,
+    panel,
+    relating,
+    reporting,
+    setup,
+)
+from elicitation_core.workshop.commands import meeting as moves
+from elicitation_core.workshop.live import Workshop
+from elicitation_core.workshop.protocols import PROTOCOLS
+from elicitation_core.workshop.rules import AGGREGATIONS, Rule
+from elicitation_core.workshop.scales import PROPORTION
+from elicitation_core.workshop.seats import HOST
+from elicitation_core.workshop.session import Session
+from elicitation_core.workshop.store import Store
+from tests.meeting import ANSWERS, NAMES, Meeting
+
+PICK = st.integers(0, 59)
+TRUTH = "The secret source"
+
+
+def one_of(items, pick):
+    return list(items)[pick % len(items)]
+
+
+class Marked(Meeting):
+    """Every answer has a mark of its own, so that it can be traced into any view."""
+
+    def __init__(self, workshop):
+        super().__init__(workshop)
+        self.marks, self._numbers = {}, count()
+
+    def answer(self, expert, quantity, shift):
+        mark, method = f"<{next(self._numbers)}>", self.state.elicitations[quantity].quantity.method
+        step = self.state.step
+        is_revision = bool(self.state.elicitations[quantity].history(expert).current)
+        self.submit(expert, quantity, ANSWERS[method.format](shift), mark)
+        self.marks[mark] = expert, quantity, step.id if step.stage.private and is_revision else None
+
+    def answer_everything(self):
+        for shift, expert in enumerate(self.state.present):
+            for quantity in self.state.outstanding(expert):
+                self.answer(expert, quantity, shift % 4)
+
+
+class Machine(RuleBasedStateMachine):
+    def __init__(self, protocol, reached):
+        super().__init__()
+        self.folder, self.reached = tempfile.TemporaryDirectory(), reached
+        self.store = Store(Path(self.folder.name))
+        self.m = m = Marked.prepared(self.store, NAMES[:2], protocol)
+        m.lead(setup.remove_quantity(m.test))
+        m.lead(setup.define_quantity(PROPORTION, "Uptake", "Defined.", protocol.question))
+        m.lead(relating.relate(relations.Shares(name="Both", inputs=m.state.order)))
+        m.lead(setup.define_quantity(PROPORTION, "Seed", "Known.", protocol.question, seed=True))
+        m.lead(aggregating.answer_seed(m.state.order[-1], 0.15, TRUTH))
+        if protocol.aggregation == "performance":
+            m.lead(aggregating.choose_rule(Rule(aggregation="best")))
+        m.until("individual")
+        # What the facilitator has done, kept apart from the app's own account of it.
+        self.revealed, self.truths_revealed = set(), False
+
+    def attempt(self, action):
+        before = self.m.state.seq
+        with suppress(InputError):
+            action()
+        for entry in self.m.workshop.backup(HOST).entries()[before:]:
+            event = entry.event
+            self.reached.add(event.type)
+            if event.type == "revealed":
+                self.revealed |= set(event.quantities)
+            elif event.type == "aggregated":
+                self.revealed |= set(event.results)
+            elif event.type == "seeds_revealed":
+                self.truths_revealed = True
+                self.revealed |= {q.id for q in self.m.state.quantities if q.seed}
+
+    @initialize(steps=st.sampled_from([9, 0, 22, 6, 13, 18]))
+    def start_anywhere(self, steps):
+        self.go_on(steps)
+
+    @rule(steps=st.integers(1, 6))
+    def go_on(self, steps):
+        self.attempt(lambda: self.m.lead(moves.resume()))
+        for _ in range(steps):
+            self.attempt(self.m.finish_step)
+            if self.m.view().console.onward:
+                self.attempt(self.m.next)
+
+    @rule(who=PICK, what=PICK, shift=st.integers(0, 3))
+    def answer(self, who, what, shift):
+        m = self.m
+        self.attempt(lambda: m.answer(one_of(m.experts, who), one_of(m.state.order, what), shift))
+
+    @rule(who=PICK, what=PICK, which=PICK)
+    def an_expert_acts(self, who, what, which):
+        m = self.m
+        expert, quantity = one_of(m.experts, who), one_of(m.state.order, what)
+        attempts = len(m.state.elicitations[quantity].attempts)
+        commands = [
+            judging.keep(quantity),
+            judging.decline(quantity, "Not my field."),
+            discussion.post(quantity, "A thought."),
+            agreeing.respond(quantity, attempts, False, "Too sure."),
+            reporting.review_record("", False, "A change."),
+            moves.skip("An expert cannot."),
+        ]
+        self.attempt(lambda: m.send(expert, one_of(commands, which)))
+
+    @rule(who=PICK, what=PICK, which=st.integers(0, 17))
+    def the_facilitator_acts(self, who, what, which):
+        m = self.m
+        expert, quantity = one_of(m.experts, who), one_of(m.state.order, what)
+        about = m.state.elicitations[quantity].quantity
+        again = {"quantity": quantity, "ask_again": True, "seed": about.seed}
+        commands = [
+            moves.skip("No time."),
+            moves.add_round(),
+            moves.pause() if m.state.pause is None and who < 9 else moves.resume(),
+            moves.reveal(m.state.step.id),
+            judging.send_back(expert, quantity, "Look again."),
+            panel.mark_absent(expert) if expert in m.state.present else panel.mark_back(expert),
+            panel.erase_expert(expert) if who < 9 else panel.change_link(expert, active=True),
+            agreeing.reconsider(quantity),
+            aggregating.aggregate(),
+            aggregating.set_results_aside(),
+            aggregating.reveal_seeds(),
+            aggregating.share_scores([expert]),
+            aggregating.choose_rule(Rule(aggregation=one_of(AGGREGATIONS, who))),
+            setup.define_quantity(
+                about.survival or about.scale, about.name, f"As {who}.", about.method, **again
+            ),
+            setup.remove_quantity(quantity),
+            relating.remove_relation(next(iter(m.state.relations), "")),
+            discussion.write_note(m.state.step.id, "A private note."),
+            reporting.send_draft(),
+        ]
+        self.attempt(lambda: m.lead(commands[which]))
+
+    @rule(where=PICK)
+    def go_elsewhere(self, where):
+        self.attempt(lambda: self.m.go(one_of(self.m.state.steps, where)))
+
+    @rule(number=st.integers(2, 3))
+    def invite(self, number):
+        self.attempt(lambda: self.m.invite(NAMES[number]))
+
+    @invariant()
+    def no_view_breaks_the_visibility_table(self):
+        m, state = self.m, self.m.state
+        for seat in ["screen", *(e for e in m.experts if state.role(state.seat(e)))]:
+            view = m.view(seat)
+            seen, waiting = view.model_dump_json(), seat != "screen" and state.outstanding(seat)
+            for mark, (author, quantity, private_round) in m.marks.items():
+                hidden = (
+                    private_round == state.place.step and not state.elicitations[quantity].closure
+                )
+                if author != seat and (waiting or hidden or quantity not in self.revealed):
+                    assert mark not in seen
+            assert (self.truths_revealed and not waiting) or TRUTH not in seen
+            assert view.console is None and "A private note" not in seen
+            assert not any(e in seen or state.name(e) in seen for e in m.experts if e != seat)
+            assert state.discussion_began or '"scenario":{' not in seen
+        assert m.view("recorder").console.links == {}
+
+    def teardown(self):
+        try:
+            live = self.m.workshop
+            assert Workshop(self.store.path / live.id).state == live.state
+            session = live.session(HOST)
+            restored = self.store.restore(live.backup(HOST).model_dump_json().encode())
+            assert restored.session(HOST) == session
+            assert record(Session.model_validate_json(session.model_dump_json())) == record(session)
+        finally:
+            self.store.close()
+            self.folder.cleanup()
+
+
+@pytest.mark.parametrize("examples", [20, pytest.param(300, marks=pytest.mark.soak)])
+@pytest.mark.parametrize("name", [name for name in PROTOCOLS if "survey" not in name])
+def test_replay_export_and_visibility_hold(name, examples):
+    reached = set()
+    run_state_machine_as_test(
+        seed(1)(lambda: Machine(PROTOCOLS[name], reached)),
+        settings=settings(
+            max_examples=examples,
+            stateful_step_count=40,
+            deadline=None,
+            database=None,
+            suppress_health_check=list(HealthCheck),
+        ),
+    )
+    assert {"answered", "seeds_revealed"} <= reached
