@@ -107,3 +107,5 @@ def score(
         typer.echo(
             pd.DataFrame(list(table.rows), columns=list(table.header)).to_string(index=False) + "\n"
         )
+    if caution := scores.caution(study):
+        typer.echo(caution)

@@ -1,7 +1,8 @@
 """A seat's whole reach during one run of its page: its view, its drafts and its commands."""
 
 import uuid
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from copy import copy
 from typing import TypeVar
 from urllib.parse import urlencode
@@ -32,8 +33,10 @@ class Desk:
         assert holder.workshop
         self._site, self._workshop, self._seat = site, holder.workshop, holder.seat
         self.address = holder.address
-        self.view, self.version = self._workshop.view(self._seat)
-        self.connected = site.connected(self._workshop.id) if self.view.console else set()
+        self.connected = site.connected(self._workshop.id)
+        with self._workshop.lock:
+            self.view, self.version = self._workshop.view(self._seat)
+            self.fingerprint = fingerprint(self._workshop, self._seat, self.connected)
         self.links_are_local = site.is_local
         self.is_practice = False
 
@@ -45,10 +48,6 @@ class Desk:
         practising = copy(self)
         practising.view, practising.is_practice = self.view.practice, True
         return practising
-
-    @property
-    def fingerprint(self) -> str:
-        return fingerprint(self.view, self.connected)
 
     @property
     def latest_version(self) -> int:
@@ -137,6 +136,14 @@ class Desk:
     def keep_draft(self, form: str, draft: Draft | None) -> None:
         if self._workshop.state.role(self._seat):
             self._workshop.drafts.put(self._seat.id, form, draft)
+
+    @contextmanager
+    def drawing(self) -> Iterator[None]:
+        """Drafts are written once the page, or the part of it, has been drawn."""
+        try:
+            yield
+        finally:
+            self._workshop.drafts.write()
 
     def link(self, seat_id: str) -> str | None:
         seat = self.console.links.get(seat_id)

@@ -32,7 +32,8 @@ def page(site: Site) -> None:
     if holder:
         with suppress(NoAccessError):
             desk = Desk(site, holder)
-            PAGES[desk.view.role](desk)
+            with desk.drawing():
+                PAGES[desk.view.role](desk)
             return
     text.begin_page("shelf-workshop")
     if "seat" in st.query_params:

@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 
 from app.pace import Pace
+from elicitation_core.workshop.live import Workshop
+from elicitation_core.workshop.seats import TEAM, Seat
 from elicitation_core.workshop.store import Holder, Store
-from elicitation_core.workshop.views import View
 
 
 def cookie_name(address: str) -> str:
@@ -55,9 +56,8 @@ class Site:
 _THIS_START = secrets.token_hex(4)
 
 
-def fingerprint(view: View, connected: set[str]) -> str:
+def fingerprint(workshop: Workshop, seat: Seat, connected: set[str]) -> str:
     """Changes only when this seat's page would, so one expert's answer reruns no other's."""
-    presence = sorted(connected) if view.console else []
-    return hashlib.sha256(f"{view.model_dump_json()}{presence}{_THIS_START}".encode()).hexdigest()[
-        :20
-    ]
+    presence = sorted(connected) if seat.id in TEAM else []
+    shown = f"{workshop.fingerprint(seat)}{presence}{_THIS_START}"
+    return hashlib.sha256(shown.encode()).hexdigest()[:20]

@@ -5,7 +5,7 @@ import sys
 import plotly.graph_objects as go
 import streamlit as st
 
-from app.web.server import CONFIG
+from app.web.server import listen, serve
 
 
 def page() -> None:
@@ -15,4 +15,4 @@ def page() -> None:
 
 if __name__ == "__main__":
     port = int(sys.argv[-1].removeprefix("--port="))
-    st.App(page).run(config={**CONFIG, "server.address": "127.0.0.1", "server.port": port})
+    serve(st.App(page), listen("127.0.0.1", port))

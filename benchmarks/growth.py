@@ -29,14 +29,8 @@ def timings(store: Store, experts: int, quantities: int) -> tuple[int, float, fl
 
 def main() -> None:
     print(
-        f"\n{'experts':>8}{'quantities':>12}{'events':>8}{'opening':>10}{'per event':>11}{'record':>10}"
-        f"\n{'experts':>8}{'quantities':>12}{'events':>8}{'opening':>10}{'per event':>11}{'record':>10}"
-        f"\n{'experts':>8}{'quantities':>12}{'events':>8}{'opening':>10}{'per event':>11}{'record':>10}"
-        f"\n{'experts':>8}{'quantities':>12}{'events':>8}{'opening':>10}{'per event':>11}{'record':>10}"
-        f"\n{'experts':>8}{'quantities':>12}{'events':>8}{'opening':>10}{'per event':>11}{'record':>10}"
-        f"\n{'experts':>8}{'quantities':>12}{'events':>8}{'opening':>10}{'per event':>11}{'record':>10}"
-        f"\n{'experts':>8}{'quantities':>12}{'events':>8}{'opening':>10}{'per event':>11}{'record':>10}"
-        f"\n{'experts':>8}{'quantities':>12}{'events':>8}{'opening':>10}{'per event':>11}{'record':>10}"
+        f"\n{'experts':>8}{'quantities':>12}{'events':>8}{'opening':>10}"
+        f"{'per event':>11}{'record':>10}"
     )
     with tempfile.TemporaryDirectory() as folder:
         store = Store(Path(folder))

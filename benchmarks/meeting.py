@@ -78,18 +78,22 @@ async def rerun(url: str, clients: int) -> float:
     return max(client.finished for client in crowd) - start
 
 
-async def typing(url: str, bare_url: str, token: str) -> list[tuple[float, float]]:
-    """For each field, the time from a committed value to the finished page, and the bare page's."""
+async def typing(url: str, bare_url: str, token: str) -> dict[str, list[float]]:
+    """For each field: the time to the picture, to the whole form, and of the bare page's rerun."""
     (expert,), (bare,) = await seated(url, [token]), await seated(bare_url, [""], follow=False)
-    found = []
-    for label, value in zip(LABELS, (3, 22, 12, 9, 15), strict=True):
-        times: tuple[list[float], list[float]] = [], []
-        for n in range(40):
-            for client, field, taken in zip((expert, bare), (label, "Value"), times, strict=True):
-                start = time.perf_counter()
-                await client.fill(field, f"{value + n / 100:.2f}")
-                taken.append(client.finished - start)
-        found.append((median(times[0]), median(times[1])))
+    await expert.fill(LABELS[0], 3)
+    found = {}
+    for label, value in zip(LABELS[1:], (22, 12, 9, 15), strict=True):
+        times = []
+        for n in range(60):
+            start = time.perf_counter()
+            await expert.fill(label, f"{value + n / 100:.2f}")
+            await asyncio.sleep(0.02)
+            then = time.perf_counter()
+            await bare.fill("Value", n)
+            times.append((expert.pictured - start, expert.finished - start, bare.finished - then))
+            await asyncio.sleep(0.02)
+        found[label] = list(map(median, zip(*times, strict=True)))
     assert expert.sees("A bet")
     await leave([expert, bare])
     return found
@@ -104,8 +108,9 @@ async def idle(server: Server, tokens: list[str]) -> float:
     return used
 
 
-def row(name: str, ours: float, bare: float, target: float) -> None:
-    print(f"{name:34}{1e3 * ours:7.1f} ms{1e3 * bare:8.1f} ms{ours / bare:7.2f}x{target:7}x")
+def row(name: str, ours: float, bare: float, target: float | None = None) -> None:
+    limit = f"{target:7}x" if target else ""
+    print(f"{name:34}{1e3 * ours:7.1f} ms{1e3 * bare:8.1f} ms{ours / bare:7.2f}x{limit}")
 
 
 def main() -> None:
@@ -123,8 +128,9 @@ def main() -> None:
                     theirs.append(asyncio.run(rerun(bare.url, len(tokens))))
                 row(f"The reveal, {experts} experts", median(ours), median(theirs), 2)
             timed = asyncio.run(typing(app.url, bare.url, answering[2]))
-            for label, (own, peer) in zip(LABELS, timed, strict=True):
-                row(f"Typing the {label.lower()}", own, peer, 1.5)
+            for label, (picture, form, peer) in timed.items():
+                row(f"{label}, to the picture", picture, peer, 1.5)
+                row("  and to the whole form", form, peer)
             print(f"Sixty idle experts use {asyncio.run(idle(app, answering)):.1f}% of one core.")
 
 

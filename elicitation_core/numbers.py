@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from decimal import Decimal
+from functools import lru_cache
 
 import numpy as np
 
@@ -75,6 +76,7 @@ def number(value: float, digits: int = 6) -> str:
     return np.format_float_positional(value + 0.0, digits, fractional=False, trim="-")
 
 
+@lru_cache(maxsize=16384)
 def amount(value: float, digits: int = 12) -> str:
     """Write a number for reading, with its thousands marked.
 

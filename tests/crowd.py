@@ -12,7 +12,7 @@ from app.site import cookie_name
 
 
 class Client:
-    """`drawn` holds the elements of the last run, and `finished` the time at which it ended."""
+    """`finished` is when the last run ended, and `pictured` when its first picture came."""
 
     def __init__(self, url, token="", address=None, query=""):
         self._base = f"ws://{urlsplit(url).netloc}"
@@ -21,7 +21,7 @@ class Client:
         self._query = f"seat={self.address}&{query}"
         self._cookie = {"Cookie": f"{cookie_name(self.address)}={token}"}
         self._turn, self._typed, self._tasks = asyncio.Lock(), {}, []
-        self.drawn, self.finished, self.runs = [], 0.0, 0
+        self._deltas, self.finished, self.pictured, self.runs = {}, 0.0, None, 0
 
     async def _connect(self, path, **options):
         return await connect(
@@ -57,40 +57,50 @@ class Client:
             task.cancel()
         await asyncio.gather(*(socket.close() for socket in self._sockets))
 
-    async def run(self, pressed=None):
+    async def run(self, pressed=None, fragment=""):
         async with self._turn:
             message = BackMsg()
             request = message.rerun_script
-            request.query_string = self._query
+            request.query_string, request.fragment_id = self._query, fragment
             for widget, value in self._typed.items():
                 request.widget_states.widgets.add(id=widget, string_value=value)
             if pressed:
                 request.widget_states.widgets.add(id=pressed, trigger_value=True)
             await self._sockets[0].send(message.SerializeToString())
-            drawn = []
+            self._deltas = {
+                at: d for at, d in self._deltas.items() if fragment not in ("", d.fragment_id)
+            }
+            self.pictured = None
             while True:
                 reply = ForwardMsg.FromString(await asyncio.wait_for(self._sockets[0].recv(), 120))
-                if reply.WhichOneof("type") == "script_finished":
-                    break
-                if reply.delta.HasField("new_element"):
-                    drawn.append(reply.delta.new_element)
-            self.drawn, self.finished, self.runs = drawn, time.perf_counter(), self.runs + 1
+                if reply.HasField("script_finished"):
+                    if reply.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN:
+                        break
+                    self._deltas = {}
+                elif kind := reply.delta.new_element.WhichOneof("type"):
+                    self._deltas[tuple(reply.metadata.delta_path)] = reply.delta
+                    component = reply.delta.new_element.bidi_component.component_name
+                    if self.pictured is None and (kind == "plotly_chart" or component == "ranges"):
+                        self.pictured = time.perf_counter()
+            self.finished, self.runs = time.perf_counter(), self.runs + 1
         return self
 
     @property
     def content(self):
-        return b"".join(element.SerializeToString() for element in self.drawn)
+        return b"".join(delta.SerializeToString() for delta in self._deltas.values())
 
     def sees(self, text):
         return text.encode() in self.content
 
-    def _widget(self, kind, label):
-        widgets = (getattr(element, kind) for element in self.drawn)
-        return next(widget.id for widget in widgets if widget.label.startswith(label))
+    def widget(self, kind, label):
+        """Its id, and that of the part of the page that it reruns."""
+        widgets = ((getattr(d.new_element, kind), d.fragment_id) for d in self._deltas.values())
+        return next((widget.id, part) for widget, part in widgets if widget.label.startswith(label))
 
     async def press(self, label):
-        return await self.run(self._widget("button", label))
+        return await self.run(*self.widget("button", label))
 
     async def fill(self, label, value):
-        self._typed[self._widget("text_input", label)] = str(value)
-        return await self.run()
+        widget, part = self.widget("text_input", label)
+        self._typed[widget] = str(value)
+        return await self.run(fragment=part)

@@ -5,6 +5,8 @@ import socket
 import subprocess
 import sys
 import time
+from contextlib import closing
+from http.client import HTTPConnection
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
@@ -52,6 +54,10 @@ class Server:
                 self._command, cwd=self.folder, env=environment, stdout=log, stderr=log
             )
         assert wait_for(self.port, self.process), self.output
+        # It listens before it is ready, and answers once it is.
+        with closing(HTTPConnection("127.0.0.1", self.port, timeout=120)) as connection:
+            connection.request("GET", "/_stcore/health")
+            assert connection.getresponse().status == 200
 
     def kill(self):
         self.process.kill()

@@ -68,7 +68,7 @@ def routes(site: Site) -> list[BaseRoute]:
         workshop = holder.workshop
         if workshop and workshop.id in site.store.workshops:
             with suppress(NoAccessError):
-                return fingerprint(workshop.view(holder.seat)[0], site.connected(workshop.id))
+                return fingerprint(workshop, holder.seat, site.connected(workshop.id))
         return ""
 
     def poll(request: Request) -> Response:

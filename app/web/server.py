@@ -1,17 +1,20 @@
 """Starting the server."""
 
+import socket
 import sys
 import threading
 import webbrowser
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from functools import partial
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import streamlit as st
+import uvicorn
 from starlette.middleware import Middleware
 from starlette.middleware.gzip import GZipMiddleware
+from streamlit.web import bootstrap
 
 from app import demo, main
 from app.site import Site
@@ -28,7 +31,6 @@ CONFIG = {
     "client.showErrorLinks": False,
     "client.toolbarMode": "minimal",
     "logger.enableRich": False,
-    "logger.hideWelcomeMessage": True,
     "logger.level": "warning",
     # A rerun that interrupts another can lose a click.
     "runner.fastReruns": False,
@@ -38,7 +40,6 @@ CONFIG = {
     "server.enableAgentApi": False,
     "server.fileWatcherType": "none",
     "server.headless": True,
-    "server.maxMessageSize": 32,
     "server.maxUploadSize": MAX_UPLOAD_MEGABYTES,
     "theme.base": "light",
     "theme.primaryColor": BLUE,
@@ -67,8 +68,37 @@ def base_url(host: str, port: int, public_url: str | None, allow_http: bool = Fa
     return f"{parts.scheme}://{parts.netloc.lower()}"
 
 
+def listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family, backlog=2048)
+    except OSError as error:
+        raise InputError(
+            f"The app cannot listen on {host}, port {port}: {error.strerror}. Try another --port."
+        ) from None
+    # A page arrives as many small messages, which would otherwise wait 40 ms for one another.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def serve(app: st.App, listener: socket.socket) -> None:
+    address, port, *_ = listener.getsockname()
+    bootstrap.load_config_options({**CONFIG, "server.address": address, "server.port": port})
+    config = uvicorn.Config(
+        app,
+        # An access log would hold the links.
+        access_log=False,
+        log_level="warning",
+        ws_per_message_deflate=False,
+        timeout_graceful_shutdown=3,
+    )
+    with suppress(KeyboardInterrupt):
+        uvicorn.Server(config).run([listener])
+
+
 def run(data_dir: Path, host: str, port: int, url: str, browser: bool, with_demo: bool) -> None:
     store = Store(data_dir.resolve())
+    listener = listen(host, port)
     store.serve_at(url)
     site = Site(store, url, is_local=urlsplit(url).hostname in LOOPBACK)
     for title, ready in demo.DEMOS.items() if with_demo else ():
@@ -90,10 +120,11 @@ def run(data_dir: Path, host: str, port: int, url: str, browser: bool, with_demo
             threading.Timer(0.5, webbrowser.open, [link]).start()
         yield
 
-    st.App(
+    app = st.App(
         partial(main.page, site),
         routes=routes(site),
         middleware=[Middleware(Guard, site=site), Middleware(GZipMiddleware, compresslevel=3)],
         lifespan=announce,
         on_script_error=main.apologise,
-    ).run(config={**CONFIG, "server.address": host, "server.port": port})
+    )
+    serve(app, listener)

@@ -19,6 +19,7 @@ def chart(content: Chart, key: str, shared: bool = False, height: int | None = N
         figure = on_screen.figure(drawn, usual, 20 if content.rows < 30 else 16)
     else:
         figure = on_screen.figure(content, height or 300, 14)
+    text.flush()
     st.plotly_chart(figure, key=f"chart-{key}", theme=None, config=_STILL, alt=content.summary)
     if not shared:
         text.table(content.table, folded_as="Show as a table")

@@ -172,11 +172,11 @@ class Form:
         st.button(label, key=key, on_click=press, type="primary" if primary else "secondary")
         refusals.show(key)
 
-    def opener(self, label: str, primary: bool = False, action: str = "open") -> None:
+    def opener(self, label: str, primary: bool = False) -> None:
         """A button that begins the form, for a page that draws it only once `is_begun`."""
         st.button(
             label,
-            key=self.key(action),
+            key=self.key("open"),
             on_click=lambda: self.update(opened=True),
             type="primary" if primary else "secondary",
         )

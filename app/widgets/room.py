@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
+from functools import partial
 from textwrap import shorten
 
 import streamlit as st
@@ -9,7 +10,7 @@ import streamlit as st
 from app.widgets import text
 from app.widgets.charts import chart
 from elicitation_core.charts import distributions, judgements, relations, survival
-from elicitation_core.charts.spec import Table
+from elicitation_core.charts.spec import Chart, Table
 from elicitation_core.report import phrases
 from elicitation_core.workshop.findings import Findings, Outcome
 from elicitation_core.workshop.hazard import CHECKLIST, FACTOR_TOPICS, TOPICS, Discussion, Topic
@@ -21,6 +22,16 @@ SCREEN_ITEMS = 5
 CROWD = 20
 # And notes only this many characters. A long recap takes the place of the disagreements.
 NOTE_ROOM, RECAP_ROOM = 320, 1600
+_last_bars: tuple[Findings, Chart] | None = None
+
+
+def _bars(findings: Findings) -> Chart:
+    """Every seat draws the same findings at the same moment, so they are drawn only once."""
+    global _last_bars
+    if (last := _last_bars) is None or last[0] is not findings:
+        drawn = judgements.bars(findings.statements, findings.quantity, findings.scenario)
+        last = _last_bars = findings, drawn
+    return last[1]
 
 
 class Room:
@@ -107,7 +118,7 @@ class Room:
 
     def group(self, height: int = 430) -> None:
         findings = self.view.current
-        if not findings.statements:
+        if not findings.current_answers:
             text.notice("No expert has given values for this question.")
             return
         if self.view.part == "change":
@@ -117,9 +128,7 @@ class Room:
         elif self.view.part in ("densities", "cdfs"):
             content = distributions.curves(findings, self.view.part == "cdfs", me=self.me)
         else:
-            content = judgements.bars(
-                findings.statements, findings.quantity, findings.scenario, me=self.me
-            )
+            content = judgements.pointing_out(_bars(findings), self.me)
         chart(content, "group", self.shared, self._height(height))
         text.say(content.summary, style="quiet")
 
@@ -173,8 +182,11 @@ class Room:
         elif findings.result is None:
             text.say("Nobody gave values for this question, so it has no result.", style="large")
         else:
-            _, median, interval, _ = phrases.results(findings)[0]
-            text.say(f"The median is {median}, with a 90% chance of {interval}.", style="large")
+            # The interval that the bars show.
+            level = 80 if findings.quantity.method.format == "four_step" else 90
+            at = partial(findings.result.outcomes[0].proposal.at, scale=findings.quantity.scale)
+            interval = f"{at(50 - level // 2)} to {at(50 + level // 2)}"
+            text.say(f"The median is {at(50)}. The {level}% interval is {interval}.", style="large")
             chart(
                 distributions.comparison(findings, self.me),
                 "result",

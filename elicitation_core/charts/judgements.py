@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from itertools import pairwise
 from statistics import fmean
 
@@ -45,7 +45,8 @@ _SUMMARIES = {
 _IN_QUARTERS = "Each bar spans an expert's limits in four equally likely ranges."
 
 
-def range_colours(levels: Sequence[float]) -> list[str]:
+@lru_cache
+def range_colours(levels: tuple[float, ...]) -> list[str]:
     """Blues below the median and oranges above, dark next to it and then alternating."""
     below = sum(a + b < 1 for a, b in pairwise(levels))
     blues = [QUARTERS[1 - i % 2] for i in range(below)]
@@ -120,6 +121,11 @@ def bars(
         height=_height(len(rows)),
         rows=len(rows),
     )
+
+
+def pointing_out(chart: Chart, me: str | None) -> Chart:
+    ticks = [(place, _you(name, me)) for place, name in chart.y.ticks or ()]
+    return replace(chart, y=replace(chart.y, ticks=ticks))
 
 
 def standardised(answer: FourStep, quantity: Quantity) -> Chart:

@@ -1,6 +1,7 @@
 """Draws a chart with Plotly."""
 
 import html
+from functools import lru_cache
 from typing import Any
 
 import plotly.graph_objects as go
@@ -10,12 +11,21 @@ from elicitation_core.charts.spec import INK, PALE, Area, Axis, Boxes, Chart, Do
 _ANCHORS = {"above": "bottom", "on": "middle", "below": "top"}
 
 
+class _Ready(go.Figure):  # type: ignore[misc]
+    """Skips Plotly's checking and copying of every point, which is most of a page's time."""
+
+    def __init__(self, data: list[dict[str, Any]], layout: dict[str, Any]) -> None:
+        self._ready = {"data": data, "layout": layout}
+
+    def to_dict(self) -> dict[str, Any]:
+        return self._ready
+
+
 def figure(chart: Chart, height: int, font_size: int) -> go.Figure:
     """`height` is that of a usual chart, in pixels."""
     labels = [mark for mark in chart.marks if isinstance(mark, Label)]
     traces = [_trace(mark) for mark in chart.marks if not isinstance(mark, Label)]
     layout = {
-        "template": "none",
         "height": round(height * chart.height),
         "font": {"size": font_size, "color": INK, "family": "Source Sans, sans-serif"},
         "margin": {"l": 8, "r": 16, "t": 8, "b": 8},
@@ -44,9 +54,10 @@ def figure(chart: Chart, height: int, font_size: int) -> go.Figure:
             for label in labels
         ],
     }
-    return go.Figure(traces, layout)
+    return _Ready(traces, layout)
 
 
+@lru_cache(maxsize=1024)
 def _literal(text: str) -> str:
     return html.escape(text, quote=False).replace("$", "&#36;").replace("\n", "<br>")
 

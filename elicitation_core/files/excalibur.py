@@ -87,8 +87,13 @@ def parse_study(dtt: bytes, rls: bytes | None) -> Study:
     for where, line in _lines(rls or b"", ".rls"):
         name, words = line[6:20].strip(), line[20:].split()
         (value,), _ = _values(words, 1, where), _is_log(words[1:], where)
-        if name in seen or (name not in items and value == value):
-            raise InputError(f"{where} has “{name}”, which is repeated or is not in the .dtt file.")
+        if name in seen:
+            raise InputError(f"{where} repeats “{name}”.")
+        if name not in items and value == value:
+            raise InputError(
+                f"{where} has “{name}”, but the .dtt file has no answer to it. That file may have "
+                "been cut short, or belong to another study."
+            )
         seen.add(name)
         if name in items:
             item = items[name]

@@ -362,7 +362,7 @@ def results(findings: Findings) -> list[tuple[str, str, str, str]]:
     """The name, median, 90% interval and description of each agreed distribution."""
     quantity, scale = findings.quantity, findings.quantity.scale
     if findings.result is None:
-        return [(quantity.name, "–", "–", "No result")]
+        return [(quantity.name, "No result", "–", "–")]
     return [
         (
             ": ".join(filter(None, [quantity.name, label])),

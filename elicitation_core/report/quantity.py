@@ -92,7 +92,7 @@ class QuantitySection:
         answer = history.up_to(number).counted
         if answer is None:
             return [*self._values(None), "No answer"]
-        remark = "Late first answer" if history.late else "Not revised"
+        remark = "Late first answer" if history.late else "No response; the earlier answer stands"
         return [*self._values(answer), "Kept unchanged" if number in history.kept else remark]
 
     def _first_round(self) -> None:

@@ -171,7 +171,7 @@ def _experts(doc: Document, session: Session) -> None:
         )
     if session.unnamed:
         why = "it would identify them" if taking_part == 1 else "there is no declaration on file"
-        doc.say(f"The name of {count(session.unnamed, 'expert')} is left out, because {why}.")
+        doc.say(f"No name is given for {count(session.unnamed, 'expert')}, because {why}.")
     enquiries = session.enquiries
     if asked := sum(enquiries.knowledge.values()):
         rated = [f"{KNOWLEDGE[level].lower()} ({n})" for level, n in enquiries.knowledge.items()]
@@ -215,10 +215,12 @@ def _evidence(doc: Document, session: Session) -> None:
     doc.section("The evidence")
     dossier, experts = session.dossier, len(session.panel) + session.unnamed
     when = (
-        f"from {dossier.shared.day} {dossier.shared:%B %Y}" if dossier.shared else "as they judged"
+        f"from {dossier.shared.day} {dossier.shared:%B %Y}"
+        if dossier.shared
+        else "when the meeting began"
     )
     doc.say(
-        f"The experts had an evidence dossier {when}, with no extrapolation in it. Of "
+        f"The app offered the experts an evidence dossier {when}, with no extrapolation in it. Of "
         f"{count(experts, 'expert')}, {dossier.read} confirmed reading it"
         + f", {dossier.read_latest} of them after its last change"
         * (dossier.read_latest < dossier.read)

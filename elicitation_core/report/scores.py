@@ -5,6 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, fields
 from itertools import pairwise
 
+import numpy as np
+
 from elicitation_core.charts import scores as charts
 from elicitation_core.charts.spec import Table
 from elicitation_core.errors import InputError
@@ -195,11 +197,19 @@ def rule_in_words(rule: Rule) -> str:
 
 
 def caution(study: Study) -> str:
-    seeds = len(study.seeds)
-    return (
-        f"With only {count(seeds, 'seed')}, scores can hardly tell experts apart. About "
-        f"{FEW_SEEDS} are usual."
-    ) * (seeds < FEW_SEEDS)
+    seeds, said = len(study.seeds), []
+    answered = (~np.isnan(study.quantiles[:, study.seeds]).any(axis=-1)).sum(axis=1)
+    if seeds < FEW_SEEDS:
+        said.append(
+            f"With only {count(seeds, 'seed')}, scores can hardly tell experts apart. About "
+            f"{FEW_SEEDS} are usual."
+        )
+    if (fewest := int(answered[answered > 0].min(initial=seeds))) < seeds:
+        said.append(
+            f"An expert answered only {fewest} of the {seeds} seeds, so for fairness everyone's "
+            f"accuracy is scored as if there were {fewest}."
+        )
+    return " ".join(said)
 
 
 def own_score(score: OwnScore) -> tuple[str, Table]:
@@ -224,10 +234,14 @@ def own_score(score: OwnScore) -> tuple[str, Table]:
     )
 
 
+def _values(values: Sequence[float], scale: Scale) -> str:
+    return ", ".join(scale.stated(float(f"{value:.6g}")) for value in values)
+
+
 def adjustments(panel: Panel) -> list[str]:
     return [
-        f"{who}, “{quantity.name}”: {', '.join(map(quantity.scale.stated, before))} became "
-        f"{', '.join(map(quantity.scale.stated, after))}."
+        f"{who}, “{quantity.name}”: {_values(before, quantity.scale)} became "
+        f"{_values(after, quantity.scale)}."
         for quantity, who, before, after in panel.adjustments()
     ]
 

@@ -290,12 +290,9 @@ class _Log:
             return _whether(state.started, fixed)
         if state.protocol.delivery == "survey":
             return _whether(False, "Delphi was run as a survey, not by one-to-one interviews.")
-        due = {
-            (who, number)
-            for e in state.elicitations.values()
-            for who, history in e.answers.items()
-            for number in (*history.kept, *(answer.round for answer in history.versions))
-        }
+        steps = [state.steps[s] for s in (state.opened & state.steps.keys()) - state.skipped]
+        rounds = {1, *(step.stage.round for step in steps if step.kind == "judge")}
+        due = [(who, n) for who in filter(state.has_judged, self.experts) for n in rounds]
         held = sum(number in state.experts[who].interviews for who, number in due)
         return _whether(
             0 < held == len(due),

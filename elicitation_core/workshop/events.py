@@ -199,11 +199,11 @@ class _Move(_Event):
 
 
 class Moved(_Move):
-    """`untrained` counts the experts who were left behind by a move out of the training."""
+    """`behind` counts the experts who had not finished the training, or a private round."""
 
     type: Literal["moved"] = "moved"
     to: Place
-    untrained: int = 0
+    behind: int = 0
 
 
 class Skipped(_Move):
@@ -256,6 +256,8 @@ class Imported(_Event):
     quantities: tuple[Quantity, ...]
     draws: dict[str, int]
     answers: tuple[Answered, ...]
+    # What had to be assumed in reading the file.
+    reason: str = ""
 
 
 class OwnTimeOpened(_Event):

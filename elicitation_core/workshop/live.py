@@ -1,6 +1,7 @@
 """An open workshop: the one place where commands become events and state becomes views."""
 
 import base64
+import hashlib
 import threading
 import uuid
 from collections.abc import Callable
@@ -8,6 +9,7 @@ from datetime import datetime
 from pathlib import Path
 
 from elicitation_core.errors import InputError, StaleEditError
+from elicitation_core.model import Model
 from elicitation_core.survival.arm import Arm
 from elicitation_core.survival.models import SurvivalModels
 from elicitation_core.survival.population import Cohort, LifeTable
@@ -45,6 +47,10 @@ def now() -> datetime:
     return datetime.now().astimezone().replace(microsecond=0)
 
 
+def _hash(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:12]
+
+
 class Workshop:
     """Safe to use from many threads. `on_change` is called after every event."""
 
@@ -56,7 +62,9 @@ class Workshop:
         self.lock = threading.RLock()
         self._on_change = on_change
         self._views: dict[str, View] = {}
-        self._room = Room({}, "", {})
+        # By the identity of models that `_views` keeps alive.
+        self._digests: dict[int, str] = {}
+        self._room: Room | None = None
         self._analyses: dict[tuple[str, int], tuple[object, Analysis]] = {}
 
     def role(self, seat: Seat, *allowed: Role) -> Role:
@@ -71,11 +79,23 @@ class Workshop:
         """What the seat may see, and the version of the workshop that it shows."""
         with self.lock:
             role = self.role(seat)
-            if not self._views:
+            if self._room is None or not self._views:
                 self._room = room(self.state)
             if seat.id not in self._views:
                 self._views[seat.id] = view_for(self.state, seat.id, role, self._room)
             return self._views[seat.id], self.state.seq
+
+    def fingerprint(self, seat: Seat) -> str:
+        """Changes only when the seat's view does. What the whole room sees is hashed just once."""
+        with self.lock:
+            view = self.view(seat)[0]
+            shown = "".join(map(self._digest, view.findings.values()))
+            return self._digest(view, exclude={"findings"}) + _hash(shown)
+
+    def _digest(self, model: Model, exclude: set[str] | None = None) -> str:
+        if id(model) not in self._digests:
+            self._digests[id(model)] = _hash(model.model_dump_json(exclude=exclude))
+        return self._digests[id(model)]
 
     def send(
         self,
@@ -115,6 +135,8 @@ class Workshop:
                     self._commit(entry, context)
             finally:
                 self._views.clear()
+                self._digests.clear()
+                self.drafts.write()
         self._on_change(self.id)
 
     def _practice(self) -> State:

@@ -196,12 +196,21 @@ class Room(NamedTuple):
     version: str
     # Each is for its own expert alone.
     scores: Mapping[str, OwnScore]
+    parts: dict[str, str]
+    part: str | None
+    practice: "Room | None"
 
 
 def room(state: State) -> Room:
-    meetings = filter(None, [state, _practice(state)])
-    findings = {q: in_meeting(each, each.elicitations[q]) for each in meetings for q in each.order}
-    return Room(findings, content_digest(state) if state.draft_sent else "", own_scores(state))
+    practice = _practice(state)
+    return Room(
+        findings={q: in_meeting(state, state.elicitations[q]) for q in state.order},
+        version=content_digest(state) if state.draft_sent else "",
+        scores=own_scores(state),
+        parts=agenda.parts(state, state.step),
+        part=agenda.current_part(state),
+        practice=room(practice) if practice else None,
+    )
 
 
 def _practice(state: State) -> State | None:
@@ -229,8 +238,8 @@ def view_for(state: State, seat: str, role: Role, common: Room) -> View:
         fictional=state.fictional,
         protocol=state.protocol,
         step=state.step,
-        parts=agenda.parts(state, state.step),
-        part=agenda.current_part(state),
+        parts=common.parts,
+        part=common.part,
         setting=state.place.setting,
         pause=state.pause,
         course=tuple(state.course),
@@ -257,7 +266,9 @@ def view_for(state: State, seat: str, role: Role, common: Room) -> View:
         sources={digest: facts.label for digest, facts in state.datasets.items() if digest in used},
         dossier_is_open=state.dossier_is_open,
         is_confidential=bool(state.confidential),
-        practice=view_for(practice, seat, role, common) if practice else None,
+        practice=view_for(practice, seat, role, common.practice)
+        if practice and common.practice
+        else None,
         tally=None if role == "expert" else _tally(state, shown),
         me=_member(state, seat, common, gated) if role == "expert" else None,
         console=_console(state, role, common) if team else None,

@@ -166,10 +166,10 @@ def test_a_tab_that_is_open_when_its_link_is_revoked_can_do_nothing_more(setting
     async def play():
         tab = await setting.client("expert", "section=answers").open(follow=True)
         lead = await setting.client("facilitator", "section=panel").open()
-        save = tab._widget("button", "Save my details")
+        save = tab.widget("button", "Save my details")
         await tab.fill("Role", "Changed after the end")
         await lead.press("Revoke")
-        await tab.run(save)
+        await tab.run(*save)
         await asyncio.gather(tab.close(), lead.close())
         return tab
 

@@ -77,6 +77,7 @@ def test_axe_finds_nothing_serious_on_any_experts_page(store, start_server, open
                 draft = Draft(based_on=0, fields=typed)
                 asking.workshop.drafts.put(expert, f"answer-{expert}-{quantity.id}", draft)
         tokens["asking", done] = store.token(Holder(asking.workshop, asking.state.seat(expert)))
+    asking.workshop.drafts.write()
     store.close()
 
     url, tab = start_server().url, open_tab("about:blank", "expert")

@@ -120,7 +120,7 @@ def test_a_classical_workshop(seats, store):
     lead.click("Meeting")
     lead.press("Next")
     lead.press("Compute the results")
-    fits_the_screen(screen, "result", "The median is 10.0%, with a 90% chance of 4.0% to 20.0%")
+    fits_the_screen(screen, "result", "The median is 10.0%. The 90% interval is 4.0% to 20.0%")
     lead.press("Next")
     assert not any(tab.has_received("12.34") for tab in (expert, other, screen))
     lead.press("Reveal the true values")

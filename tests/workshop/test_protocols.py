@@ -67,8 +67,10 @@ def test_field_case_5_a_standardised_interval_is_capped_and_flagged():
 
 @pytest.mark.parametrize("values", [(0, 0, 2, 80), (0, 0, 0, 100), (90, 100, 100, 50)])
 def test_ties_at_a_bound_are_fitted_within_it(values):
-    low, high = read(*values).require().fitted(PROPORTION).ppf([0.001, 0.999])
+    answer = read(*values).require()
+    low, *middle, high = answer.fitted(PROPORTION).ppf([0.001, 0.1, 0.5, 0.9, 0.999])
     assert 0 <= low < high <= 1
+    assert middle == pytest.approx(answer.interval()[:3], abs=1e-3)
 
 
 @pytest.mark.parametrize("name", PROTOCOLS)

@@ -119,6 +119,7 @@ def test_a_second_store_on_the_same_folder_is_refused(store):
 def test_drafts_survive_a_restart_and_stay_out_of_the_backup(meeting, folder):
     draft = Draft(based_on=3, fields={"median": "12,3456"})
     meeting.workshop.drafts.put(meeting.experts[0], "answer", draft)
+    meeting.workshop.drafts.write()
     assert Workshop(folder).drafts.of(meeting.experts[0]) == {"answer": draft}
     assert "12,3456" not in meeting.workshop.backup(HOST).model_dump_json()
 

@@ -13,6 +13,8 @@ from elicitation_core.workshop.commands import judging
 from elicitation_core.workshop.findings import Findings
 from elicitation_core.workshop.views import Member
 
+PHONE = "phone"
+
 
 def by_name(desk: Desk) -> None:
     """Folded away, and not sent to the browser, until asked for."""
@@ -78,37 +80,39 @@ def _send_back(desk: Desk) -> None:
         form.submit("Send it back", lambda: judging.send_back(expert, quantity, form["message"]))
 
 
+def enter_for(desk: Desk, member: Member, label: str, key: str) -> None:
+    """A button that opens this expert's form, in place of any other's."""
+    form = Form(desk, PHONE)
+    st.button(label, key=key, on_click=lambda: form.update(expert=member.id, quantity=None))
+
+
 def by_phone(desk: Desk) -> None:
     """The expert's own form, filled in by the facilitator."""
-    for member in desk.console.panel:
-        form = Form(desk, f"phone-{member.id}")
-        open_now = {
-            q: desk.view.findings[q].quantity.name for q, t in member.tasks.items() if t.round
-        }
-        if not (form.is_begun and open_now):
-            continue
-        with st.container(border=True, key=form.name):
-            text.heading(f"Entering values for {member.person.name}", 3)
-            text.say("Read each prompt aloud, away from the other experts.", style="quiet")
-            if not member.person.declared:
-                declaration(desk, member, "Save their declaration", primary=True)
+    form = Form(desk, PHONE)
+    member = next((m for m in desk.console.panel if m.id == form["expert"]), None)
+    tasks = {q: task for q, task in member.tasks.items() if task.round} if member else {}
+    if not (member and tasks):
+        return
+    with st.container(border=True, key=f"phone-{member.id}"):
+        text.heading(f"Entering values for {member.person.name}", 3)
+        text.say("Read each prompt aloud, away from the other experts.", style="quiet")
+        if not (member.person.declared or any(t.history.versions for t in member.tasks.values())):
+            declaration(desk, member, "Save their declaration", primary=True)
+        else:
+            names = {q: desk.view.findings[q].quantity.name for q in tasks}
+            form.select("quantity", "Question", names, placeholder="The next unanswered")
+            undecided = (
+                q for q, task in tasks.items() if not task.history.decided(task.round or 0)
+            )
+            if quantity := form["quantity"] or next(undecided, None):
+                _entering(desk, member, desk.view.findings[quantity])
+            elif member.to_reflect_on:
+                relation = desk.view.relations[member.to_reflect_on[0]].relation
+                text.heading(relation.name, 3)
+                relations.reflection(desk, member, relation)
             else:
-                form.select("quantity", "Question", open_now, placeholder="The next unanswered")
-                tasks = member.tasks
-                undecided = (
-                    q for q in open_now if not tasks[q].history.decided(tasks[q].round or 0)
-                )
-                if quantity := form["quantity"] or next(undecided, None):
-                    _entering(desk, member, desk.view.findings[quantity])
-                elif member.to_reflect_on:
-                    relation = desk.view.relations[member.to_reflect_on[0]].relation
-                    text.heading(relation.name, 3)
-                    relations.reflection(desk, member, relation)
-                else:
-                    text.notice(
-                        "Every question has an answer. Choose one above to change it.", "good"
-                    )
-            form.cancel("Close this form")
+                text.notice("Every question has an answer. Choose one above to change it.", "good")
+        form.cancel("Close this form")
 
 
 def _entering(desk: Desk, member: Member, findings: Findings) -> None:
@@ -117,6 +121,7 @@ def _entering(desk: Desk, member: Member, findings: Findings) -> None:
     if task.history.current:
         if findings.statements and desk.view.step.stage.private:
             room = Room(desk.view, quantity=quantity.id)
+            room.me = member.letter
             room.round_feedback()
             room.reasons()
         text.notice("Their saved answer is below. Submitting again replaces it.", "good")

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from app.desk import Desk
+from app.pages.console.answers import enter_for
 from app.widgets import refusals, text
 from app.widgets.forms import Form
 from elicitation_core.charts.spec import Table
@@ -78,7 +79,7 @@ def controls(desk: Desk) -> None:
         form.line("reason", "Reason for going on without them (optional)")
         form.submit("Go on without them", lambda: panel.mark_absent(member.id, form["reason"]))
     if any(task.round for task in member.tasks.values()):
-        Form(desk, f"phone-{member.id}").opener("Enter their values for them")
+        enter_for(desk, member, "Enter their values for them", "enter-for")
     step = desk.view.step
     if step.quantity is None or member.outstanding:
         return

@@ -3,8 +3,8 @@
 import streamlit as st
 
 from app.desk import Desk
+from app.pages.console.answers import enter_for
 from app.widgets import text
-from app.widgets.forms import Form
 from elicitation_core.workshop.commands import meeting
 
 
@@ -21,7 +21,7 @@ def section(desk: Desk) -> None:
     for member in desk.console.panel:
         with st.container(horizontal=True, vertical_alignment="center", key=f"talk-{member.id}"):
             text.say(member.person.name, "✓" * (number in member.interviews))
-            Form(desk, f"phone-{member.id}").opener("Type their answers", action="interview")
+            enter_for(desk, member, "Type their answers", f"interview-{member.id}")
             if number not in member.interviews:
                 logging = meeting.log_interview(member.id)
                 desk.button("Log the interview", f"interviewed-{member.id}-{number}", logging)

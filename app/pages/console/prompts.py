@@ -8,6 +8,8 @@ from elicitation_core.workshop.views import View
 def what_to_say(view: View) -> str | None:
     step = view.step
     match step.kind:
+        case "judge" if view.protocol.delivery == "interviews":
+            return "I will read you each question. Take your time, and tell me your reasons."
         case "evidence":
             return (
                 "This is all that the trial can tell us. The line is an estimate, and the band "

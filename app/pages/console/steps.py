@@ -212,6 +212,8 @@ def disagreements(desk: Desk) -> None:
 
 
 def record(desk: Desk) -> None:
+    if not desk.console.aggregate_obstacle:
+        rule.results(desk)
     Room(desk.view).results()
     with st.container(horizontal=True):
         if any(f.quantity.survival and f.result for f in desk.view.findings.values()):

@@ -116,6 +116,8 @@ def _now(desk: Desk) -> None:
             _submitted(desk)
         case "judge" if step.quantity is None:
             rounds.second_thoughts(desk)
+        case "judge" if step.stage.band and not (view.current.scenario or view.current.reason):
+            room.band()
         case "judge":
             answering.own_feedback(desk, view.current)
             answering.revision(desk, view.current)
@@ -136,10 +138,11 @@ def _now(desk: Desk) -> None:
         case "hazard":
             room.hazard()
         case "reveal":
-            room.reveal()
-            if view.current.revealed:
-                answering.own_feedback(desk, view.current)
-                room.reasons()
+            with text.together():
+                room.reveal()
+                if view.current.revealed:
+                    answering.own_feedback(desk, view.current)
+                    room.reasons()
         case "disagreements":
             room.disagreements()
             room.reasons()

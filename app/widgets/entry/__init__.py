@@ -1,5 +1,7 @@
 """Guided entry of a judgement, by an expert or by the facilitator for one on the phone."""
 
+from itertools import count
+
 import streamlit as st
 
 from app.desk import Desk
@@ -23,10 +25,27 @@ def answer_form(desk: Desk, member: Member, quantity: Quantity) -> Form:
 
 
 def entry(desk: Desk, member: Member, findings: Findings) -> None:
+    runs = count()
+
+    # Typing reruns only this part of the page, unless the workshop has changed meanwhile.
+    @st.fragment
+    def answer() -> None:
+        if next(runs) and desk.latest_version != desk.version:
+            st.rerun()
+        with desk.drawing():
+            _answer(desk, member, findings)
+
+    answer()
+    if member.tasks[findings.quantity.id].history.current:
+        answer_form(desk, member, findings.quantity).cancel("Cancel, and keep the earlier answer")
+    else:
+        _declining(desk, member, findings.quantity)
+
+
+def _answer(desk: Desk, member: Member, findings: Findings) -> None:
     quantity = findings.quantity
     form = answer_form(desk, member, quantity)
-    with st.container(key=form.key("fields")):
-        statement = fields.draw(form, quantity)
+    statement = fields.draw(form, quantity)
     with st.container(key=form.key("checks")):
         if statement:
             checks.draw(form, statement, findings)
@@ -51,10 +70,6 @@ def entry(desk: Desk, member: Member, findings: Findings) -> None:
                 style="quiet",
             )
             form.submit("Submit the answer" if desk.leads else "Submit my answer", submit, True)
-    if member.tasks[quantity.id].history.current:
-        form.cancel("Cancel, and keep the earlier answer")
-    else:
-        _declining(desk, member, quantity)
 
 
 def _declining(desk: Desk, member: Member, quantity: Quantity) -> None:

@@ -1,5 +1,6 @@
 """The fields and the live picture for each way of asking."""
 
+import time
 from collections.abc import Iterator
 from functools import partial
 from itertools import pairwise
@@ -22,6 +23,7 @@ from elicitation_core.workshop.asking.four_step import FourStep, FourStepMethod
 from elicitation_core.workshop.asking.prior_sample import PriorSample, PriorSampleMethod
 from elicitation_core.workshop.asking.quantiles import QuantileMethod, Quantiles
 from elicitation_core.workshop.quantities import Quantity
+from elicitation_core.workshop.scales import Scale
 
 FEW_CHIPS = 10
 _ALL_BINS = [f"bin{i}" for i in range(MAX_BINS)]
@@ -147,20 +149,28 @@ def _quantiles(form: Form, quantity: Quantity, method: QuantileMethod) -> Quanti
     reading = method.read(form.texts, scale)
     named = {name: f"your {label.lower()}" for name, label in reading.labels.items()}
     named |= {name: scale.stated(value) for name, value in reading.values.items()}
-    with st.container(key=form.key("typed")):
+    typed = st.container(key=form.key("typed"))
+    # The picture is drawn first, and the server is given a moment to send it before the rest.
+    with st.container(key=form.key("picture")):
+        if {"lower", "upper"} <= reading.values.keys():
+            _ranges(form, reading, method, scale)
+    with typed:
         for name, lead in _ready(form, reading):
             text.say(_guidance(method, name).format(**named), lead)
             _value(form, name, reading, quantity)
-    if {"lower", "upper"} <= reading.values.keys():
-        levels = dict(zip(method.rising, (0, *method.levels, 1), strict=True))
-        given = {name: reading.values[name] for name in method.rising if name in reading.values}
-        handles.ranges(form, given, reading.labels, scale, [levels[name] for name in given])
-        rows = [
-            [scale.stated(given[a]), scale.stated(given[b]), f"{levels[b] - levels[a]:.1%}"]
-            for a, b in pairwise(given)
-        ]
-        text.table(Table(["From", "To", "Share of your belief"], rows), folded_as="Show as a table")
     return reading.statement
+
+
+def _ranges(form: Form, reading: Reading[Quantiles], method: QuantileMethod, scale: Scale) -> None:
+    levels = dict(zip(method.rising, (0, *method.levels, 1), strict=True))
+    given = {name: reading.values[name] for name in method.rising if name in reading.values}
+    handles.ranges(form, given, reading.labels, scale, [levels[name] for name in given])
+    time.sleep(0.001)
+    rows = [
+        [scale.stated(given[a]), scale.stated(given[b]), f"{levels[b] - levels[a]:.1%}"]
+        for a, b in pairwise(given)
+    ]
+    text.table(Table(["From", "To", "Share of your belief"], rows), folded_as="Show as a table")
 
 
 def _bins(form: Form, quantity: Quantity, method: BinMethod) -> Bins | None:

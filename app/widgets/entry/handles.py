@@ -84,7 +84,7 @@ def ranges(
         "names": [labels[name] for name in values],
         "shares": shares,
         "labels": list(map(_share, shares)),
-        "colours": range_colours(levels) if len(shares) > 1 else [PALE],
+        "colours": range_colours(tuple(levels)) if len(shares) > 1 else [PALE],
         "suffix": "%" * scale.is_proportion,
         **_axis(shown, (scale.factor * least, scale.factor * most), scale.log),
     }

@@ -1,10 +1,12 @@
 """IDEA's four-step question: lowest, highest, best, and confidence (Hemming and others, 2018)."""
 
+import math
 from collections.abc import Mapping
 from typing import Literal
 
 from scipy import special
 
+from elicitation_core.distributions.fitting import Fit
 from elicitation_core.distributions.forms import span
 from elicitation_core.distributions.judgement import Judgement
 from elicitation_core.errors import InputError
@@ -52,10 +54,17 @@ class FourStep(BaseStatement):
         (low, best, high), (least, most) = self.quantiles(), span(*self.bounds)
         reaches = (special.ndtri(OUTLINE) / special.ndtri(LEVELS[-1])).tolist()
         values = (best + z * (best - low if z < 0 else high - best) for z in reaches)
-        return tuple(min(most, max(least, value)) for value in values)
+        # Rounded, since these limits are written out with the distribution fitted on them.
+        digits = 4 - math.floor(math.log10(min(best - low, high - best)))
+        return tuple(min(most, max(least, round(value, digits))) for value in values)
 
     def judgement(self) -> Judgement:
         return Judgement(self.quantiles(), LEVELS, self.five[0], self.five[-1])
+
+    def fitted(self, scale: Scale, family: str | None = None) -> Fit:
+        """No family passes through values that are piled on a bound, so the histogram does."""
+        piled = len(set(self.interval()[:3])) < 3
+        return super().fitted(scale, family or ("histogram" if piled else None))
 
     def standardised(self, scale: Scale) -> str:
         low, _, high, capped = self.interval()

@@ -25,7 +25,7 @@ class Question(NamedTuple):
 
 @command("facilitator")
 def import_answers(
-    ctx: Context, questions: Sequence[Question], known: Mapping[str, str]
+    ctx: Context, questions: Sequence[Question], known: Mapping[str, str], assumed: str = ""
 ) -> ev.Imported:
     """`known` maps names to experts who are already on the panel. Any other is added to it."""
     if not any(question.statements for question in questions):
@@ -43,7 +43,9 @@ def import_answers(
                 added = new_expert(ctx, name)
                 experts[name], draws[added.expert] = added.expert, added.draw
             answers.append(_answer(quantity, experts[name], name, number, statement))
-    return ev.Imported(quantities=tuple(quantities), draws=draws, answers=tuple(answers))
+    return ev.Imported(
+        quantities=tuple(quantities), draws=draws, answers=tuple(answers), reason=assumed
+    )
 
 
 def _quantity(ctx: Context, question: Question, earlier: list[Quantity]) -> Quantity:

@@ -28,8 +28,9 @@ def move(ctx: Context, to: ev.Place) -> ev.Moved:
         raise InputError(obstacle)
     if not agenda.is_reachable(state, step):
         raise InputError(f"“{state.title(step)}” depends on a step that has not been done.")
-    ends_training = forward and state.step.kind == "training"
-    return ev.Moved(to=to, untrained=len(agenda.untrained(state)) if ends_training else 0)
+    behind = agenda.untrained(state) if state.step.kind == "training" else []
+    behind += agenda.undecided(state, state.step) if state.step.stage.private else []
+    return ev.Moved(to=to, behind=len(behind) * forward)
 
 
 @command("facilitator")

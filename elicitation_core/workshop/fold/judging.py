@@ -64,7 +64,7 @@ def _(event: ev.Imported, state: State, entry: Entry) -> None:
             _record(state, answer, entry.at, by_facilitator=False)
         judgements = count(len(answers), "judgement")
         what = f"For “{quantity.name}”, {judgements} came from a file, unchallenged."
-        depart(state, what, about=[quantity.id])
+        depart(state, what, event.reason, [quantity.id])
 
 
 @fold.register

@@ -38,8 +38,9 @@ def _(event: ev.AttendanceMarked, state: State, entry: Entry) -> None:
 @fold.register
 def _(event: ev.Moved, state: State, entry: Entry) -> None:
     distance = state.position(event.to.step) - state.position(state.place.step)
-    if event.untrained:
-        depart(state, f"{count(event.untrained, 'expert')} had not finished the lessons.")
+    if event.behind:
+        task = "the lessons" if state.step.kind == "training" else "this round"
+        depart(state, f"{count(event.behind, 'expert')} had not finished {task}.")
     if distance > 0:
         state.closed.add(state.place.step)
     elif distance < 0:

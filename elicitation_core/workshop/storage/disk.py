@@ -35,17 +35,21 @@ def sync_folder(path: Path) -> None:
             os.close(descriptor)
 
 
-def replace(path: Path, content: bytes) -> None:
+def replace(path: Path, content: bytes, flush: bool = True) -> None:
+    """Unless it is flushed, the new content outlasts a crash of the app but not a power cut."""
     partial = path.with_name(f"{path.name}.partial")
     try:
         with open(partial, "wb", opener=private) as file:
             file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
+            if flush:
+                file.flush()
+                os.fsync(file.fileno())
         partial.replace(path)
-    finally:
+    except OSError:
         partial.unlink(missing_ok=True)
-    sync_folder(path.parent)
+        raise
+    if flush:
+        sync_folder(path.parent)
 
 
 @contextmanager

@@ -30,6 +30,7 @@ class Drafts:
         self._folder = folder
         self._lock = threading.Lock()
         self._seats: dict[str, dict[str, Draft]] = {}
+        self._unwritten: set[str] = set()
         for path in folder.glob("*.json"):
             # A draft was never acknowledged, and is no reason to keep a workshop closed.
             with suppress(InputError):
@@ -39,9 +40,10 @@ class Drafts:
         return self._seats.get(seat, {})
 
     def put(self, seat: str, form: str, draft: Draft | None) -> None:
+        """It reaches the disk at the next `write`, so that a page need not wait to be drawn."""
         with self._lock:
             forms = {name: kept for name, kept in self.of(seat).items() if name != form}
-            self._save(seat, {**forms, form: draft} if draft else forms)
+            self._set(seat, {**forms, form: draft} if draft else forms)
 
     def rewrite(self, change: Callable[[str], str]) -> None:
         def changed(draft: Draft) -> Draft:
@@ -50,20 +52,24 @@ class Drafts:
 
         with self._lock:
             for seat, forms in list(self._seats.items()):
-                self._save(seat, {name: changed(draft) for name, draft in forms.items()})
+                self._set(seat, {name: changed(draft) for name, draft in forms.items()})
 
     def discard(self, seat: str) -> None:
         """The seat's own, and those that the team was filling in for it."""
         with self._lock:
             for holder, forms in list(self._seats.items()):
-                self._save(holder, {k: v for k, v in forms.items() if seat not in (holder + k)})
+                self._set(holder, {k: v for k, v in forms.items() if seat not in (holder + k)})
 
-    def _save(self, seat: str, forms: dict[str, Draft]) -> None:
-        if forms == self.of(seat):
-            return
-        self._seats[seat] = forms
-        # On a full disk the draft lives on in memory, and sending it reports the fault.
-        with suppress(OSError):
-            self._folder.mkdir(mode=0o700, exist_ok=True)
-            content = json.dumps(_FORMS.dump_python(forms)).encode()
-            disk.replace(self._folder / f"{seat}.json", content)
+    def _set(self, seat: str, forms: dict[str, Draft]) -> None:
+        if forms != self.of(seat):
+            self._seats[seat] = forms
+            self._unwritten.add(seat)
+
+    def write(self) -> None:
+        # On a full disk a draft lives on in memory, and sending it reports the fault.
+        with self._lock, suppress(OSError):
+            for seat in list(self._unwritten):
+                self._folder.mkdir(mode=0o700, exist_ok=True)
+                content = json.dumps(_FORMS.dump_python(self._seats[seat])).encode()
+                disk.replace(self._folder / f"{seat}.json", content, flush=False)
+                self._unwritten.remove(seat)

@@ -50,7 +50,9 @@ def draw(desk: Desk, study: Study, rule: Rule, panel: Panel | None = None) -> No
     makers, scales = decision_makers(study, rule), panel.scales if panel else None
     if caution := scores.caution(study):
         text.notice(caution, "warning")
-    part = navigation.tabs("scoring", PARTS)
+    # Where no weights are used, the measures of every protocol come first.
+    first = "compare" if panel and not rule.uses_seeds and len(study.seeds) > 1 else "table"
+    part = navigation.tabs("scoring", {first: PARTS[first], **PARTS})
     with st.container(key=f"scoring-{part}"):
         if part == "table":
             _tables(desk, study, makers, scales)
@@ -79,7 +81,7 @@ def _tables(
     text.table(scores.experts_table(makers))
     text.table(scores.makers_table(makers))
     if len(study.seeds) < len(study.items):
-        text.heading("The targets, pooled", 3)
+        text.heading("What each decision maker would give for the targets", 3)
         text.table(scores.targets_table(study, makers[_maker(desk)], scales))
 
 

@@ -5,7 +5,7 @@ import streamlit as st
 from app.desk import Desk
 from app.widgets import text
 from app.widgets.forms import Form
-from elicitation_core.numbers import number, parse_number
+from elicitation_core.numbers import count, number, parse_number
 from elicitation_core.report.scores import rule_in_words
 from elicitation_core.workshop.commands import aggregating
 from elicitation_core.workshop.commands.base import Command
@@ -42,6 +42,16 @@ def results(desk: Desk) -> None:
         return
     if not obstacle or (rule and desk.view.step.kind == "aggregate" and not computed):
         aside = "Everyone will see them, with the judgements behind them."
+        seeds = (q for q, findings in desk.view.findings.items() if findings.quantity.seed)
+        unknown = sum(not desk.console.backstage[q].realisation for q in seeds)
+        if rule and rule.uses_seeds and unknown:
+            text.notice(
+                f"The true value of {count(unknown, 'seed')} is still to come. Results computed "
+                "now leave it out, and will be set aside when you enter it.",
+                "warning",
+            )
+        if desk.view.step.kind != "aggregate":
+            text.notice("Some targets have no result at present. Compute them.", "warning")
         desk.gated("Compute the results", "aggregate", aggregating.aggregate(), obstacle, aside)
     if computed:
         with st.expander("Change the rule, or count a late answer", key="recomputing"):

@@ -31,6 +31,7 @@ def section(desk: Desk) -> None:
     )
     if unused and used and unused[0].partition(":")[0] != used[-1].partition(":")[0]:
         fields = quantity_form.blank(protocol)
+    fields |= {"seed": False, "group_judges": False}
     fields["kind"] = quantity_form.SURVIVAL if unused else None
     fields["curve"] = next(iter(unused or curves), None)
     form = Form(desk, "new-quantity", **fields)

@@ -9,7 +9,7 @@ from app.widgets.forms import Form
 from elicitation_core import InputError
 from elicitation_core.files.rounds import Rounds, parse_rounds
 from elicitation_core.files.tables.table import plain, quoted
-from elicitation_core.numbers import count, listed, parse_percent
+from elicitation_core.numbers import count, listed, parse_percent, stated_percent
 from elicitation_core.workshop.asking.four_step import FourStepMethod
 from elicitation_core.workshop.commands.base import Command
 from elicitation_core.workshop.commands.importing import Question, import_answers
@@ -90,6 +90,7 @@ def _confirm(desk: Desk, form: Form, found: Rounds) -> None:
             subject = about if about in quantities else scale
             questions.append(Question(name, subject, FourStepMethod(), statements))
         known = {name: who for name, who in people.items() if who != NEW and name not in same}
-        return import_answers(questions, known)
+        assumed = f"Where the file gave no confidence, the team gave {stated_percent(sure or 0)}."
+        return import_answers(questions, known, assumed * bool(sure))
 
     form.submit("Import these rounds", send, primary=True)
