@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: demo test lint bench generated
+.PHONY: demo test lint bench soak generated
 
 demo: .venv/app-installed
 	$(BIN)/shelf-workshop demo $(OPTIONS)
@@ -16,11 +16,17 @@ lint: .venv/dev-installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: .venv/app-installed .venv/peer-preliz/installed .venv/peer-anduryl/installed
+bench: .venv/dev-installed .venv/peer-preliz/installed .venv/peer-anduryl/installed
 	$(BIN)/python -m benchmarks.fitting .venv/peer-preliz/bin/python
 	$(BIN)/python -m benchmarks.survival
 	$(BIN)/python -m benchmarks.draws
 	$(BIN)/python -m benchmarks.classical .venv/peer-anduryl/bin/python
+	$(BIN)/python -m benchmarks.meeting
+	$(BIN)/python -m benchmarks.growth
+
+soak: .venv/dev-installed
+	$(BIN)/pytest -m soak
+	$(BIN)/python -m benchmarks.soak
 
 # The published schemas and the example session.
 generated: .venv/dev-installed

@@ -179,4 +179,7 @@ class Desk:
         return self._workshop.passages_to_check(self._seat)
 
     def play_fictional_experts(self) -> None:
-        refusals.attempt("demo", lambda: st.toast(demo.play(self._workshop)))
+        refusals.attempt(
+            "demo",
+            lambda: st.toast(demo.play(self._workshop, self._site.connected(self._workshop.id))),
+        )

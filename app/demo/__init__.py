@@ -1,5 +1,6 @@
 """Ready workshops, and fictional experts who can be made to answer."""
 
+from collections.abc import Container
 from contextlib import suppress
 
 from app.demo import diagnostic, veterans
@@ -33,15 +34,15 @@ def latest(store: Store, title: str) -> Workshop | None:
     )
 
 
-def play(workshop: Workshop) -> str:
-    """Have each fictional expert do what their page asks of them now, and say how that went."""
+def play(workshop: Workshop, taken: Container[str] = ()) -> str:
+    """Have the fictional experts do what their pages ask, but for those whose seats are taken."""
     if not workshop.state.fictional:
         raise InputError("Only fictional experts can be made to answer.")
     before = workshop.state.seq
     cast = {character.name: character for demo in DEMOS.values() for character in demo.CAST}
     for who in workshop.state.present:
         seat, character = workshop.state.seat(who), cast.get(workshop.state.name(who))
-        if character is None or not workshop.state.role(seat):
+        if character is None or who in taken or not workshop.state.role(seat):
             continue
         # What answers imply can be looked at only once they have been given.
         for moves in (_moves, _reflections):
@@ -50,9 +51,11 @@ def play(workshop: Workshop) -> str:
                 # The person trying the demo may have got there first.
                 with suppress(InputError):
                     workshop.send(seat, command, practice=view.practice is not None)
-    if workshop.state.seq == before:
-        return "The fictional experts have nothing to do at this step."
-    return "The fictional experts have done their part."
+    done = "have nothing to do at this step" if workshop.state.seq == before else "have answered"
+    return (
+        f"The fictional experts {done}. They decline any question that you added, and leave an "
+        "expert whose page is open to you."
+    )
 
 
 def _submit(quantity: str, opinion: Opinion) -> Command:

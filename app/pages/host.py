@@ -98,7 +98,11 @@ def _demo(site: Site, demos: dict[str, Workshop]) -> None:
             )
             text.say(about, f"{name}.")
     with st.container(horizontal=True):
-        _button("Let the fictional experts answer", "play", lambda: st.toast(demo.play(workshop)))
+        _button(
+            "Let the fictional experts answer",
+            "play",
+            lambda: st.toast(demo.play(workshop, site.connected(workshop.id))),
+        )
         _button("Start a fresh demo", "fresh", lambda: demo.DEMOS[title].create(site.store))
     st.divider()
 

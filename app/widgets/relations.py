@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from app.desk import Desk
-from app.widgets import text
+from app.widgets import refusals, text
 from app.widgets.charts import chart
 from app.widgets.forms import Form
 from elicitation_core import IncoherentError, InputError
@@ -85,10 +85,9 @@ def preview(
         own_feedback(view, relation, beliefs.saying(relation, read()))
     except IncoherentError as error:
         nearest = as_pairs(error.nearest)
-        text.notice(
-            f"{error} The nearest that can are {listed(list(map(stated_percent, nearest)))}.",
-            "warning",
-        )
+        why = "" if refusals.at(form.key()) else f"{error} "
+        values = listed(list(map(stated_percent, nearest)))
+        text.notice(f"{why}The nearest that can hold together are {values}.", "warning")
         use = partial(form.update, **_typed(relation, nearest))
         st.button("Use the nearest values", key=form.key("nearest"), on_click=use)
     except InputError as error:
@@ -134,7 +133,8 @@ def in_the_room(view: View, shared: bool = False) -> None:
     each = words.everyone(related, list(view.relations.values()), view.findings, implied)
     pictures += [each] if each else []
     if relation.kind == "correlated" and related.values:
-        sentence = f"The group's chances: {listed(list(map(stated_percent, related.values)))}."
+        chances = listed(list(map(stated_percent, related.values)))
+        sentence = f"The chance that both fall on the same side of their medians: {chances}."
     text.say(sentence, style="large")
     pictures = pictures[:SCREEN_PICTURES] if shared else pictures
     sides = st.columns(len(pictures)) if shared else [st.container() for _ in pictures]

@@ -171,6 +171,7 @@ def fan(
             observed,
             *_population(appraisal, False),
             Line([survival.target] * 2, [0, 100], GREY, "T", dashed=True, width=1.5),
+            *(Line([time] * 2, [0, 100], GREY, dashed=True, width=1) for time, _ in summary.later),
         ],
         Table(
             ["Time", "5th", "25th", "Median", "75th", "95th"],
@@ -183,14 +184,21 @@ def fan(
     )
 
 
+def _factor(k: Spread) -> str:
+    return f"{amount(k.centre, 2)} (90% from {amount(k.lower, 2)} to {amount(k.upper, 2)})"
+
+
 def drawn_hazard(summary: DrawsSummary, appraisal: Appraisal, survival: Survival) -> Chart:
     middles = [(a + b) / 2 for a, b in pairwise(summary.times)]
+    later = "".join(
+        f" To meet the experts' value at {survival.time(time)}, it then becomes {_factor(k)}."
+        for time, k in summary.later
+    )
     unit, rows = survival.time_unit[:-1], range(0, len(middles), 10)
     return Chart(
         f"At the end of the data the hazard is multiplied by k, which has a median of "
-        f"{amount(summary.factor.centre, 2)} (90% from {amount(summary.factor.lower, 2)} to "
-        f"{amount(summary.factor.upper, 2)}). A k far from 1 says that this model suits the "
-        "experts badly.",
+        f"{_factor(summary.factor)}.{later} A k far from 1 says that this model suits the experts "
+        "badly.",
         models.time_axis(survival, appraisal.horizon),
         Axis(f"Hazard per {unit}", 0, 1.3 * float(np.percentile(summary.hazard[-1], 80))),
         [*_bands(middles, summary.hazard, 1), *_population(appraisal, True)],

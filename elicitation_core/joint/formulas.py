@@ -22,6 +22,7 @@ MAX_LENGTH = 200
 FUNCTIONS: dict[str, tuple[int, Callable[..., Any]]] = {
     "exp": (1, np.exp),
     "log": (1, np.log),
+    "ln": (1, np.log),
     "sqrt": (1, np.sqrt),
     "abs": (1, np.abs),
     "logit": (1, special.logit),
@@ -142,5 +143,7 @@ def derive(
 ) -> Derivation:
     """The distribution of a formula over independent inputs, by symbol."""
     parsed, generator = Formula(formula, inputs), np.random.default_rng(seed)
+    if fixed := [name for name in parsed.used if not hasattr(inputs[name], "ppf")]:
+        raise InputError(f"“{fixed[0]}” is not a distribution. Write a number in the formula.")
     samples = parsed({name: draw(inputs[name], n, generator) for name in sorted(parsed.used)})
     return Derivation(np.broadcast_to(samples, n), parsed.swings(inputs))

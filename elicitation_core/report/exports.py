@@ -19,6 +19,7 @@ from elicitation_core.report.handover import MAX_CELLS, CurveRequest, bayes_arch
 from elicitation_core.report.record import record
 from elicitation_core.report.spreadsheets import results
 from elicitation_core.workshop.findings import Findings, beliefs_of
+from elicitation_core.workshop.implications import Beliefs
 from elicitation_core.workshop.live import NoAccessError, Workshop
 from elicitation_core.workshop.redaction import redacted
 from elicitation_core.workshop.scores import Panel
@@ -55,6 +56,11 @@ def _findings(workshop: Workshop, seat: Seat, options: Options) -> Findings:
     raise InputError("There is no such quantity.")
 
 
+def _beliefs(workshop: Workshop, seat: Seat) -> Beliefs:
+    session = workshop.session(seat)
+    return beliefs_of(session.quantities, session.relations)
+
+
 def _samples(workshop: Workshop, seat: Seat, options: Options) -> bytes:
     result = _findings(workshop, seat, options).result
     if result is None:
@@ -62,9 +68,10 @@ def _samples(workshop: Workshop, seat: Seat, options: Options) -> bytes:
     n, seed = draws_and_seed(options)
     generator = np.random.default_rng(seed)
     columns = [outcome.proposal.distribution.rvs(n, generator) for outcome in result.outcomes]
+    order = _beliefs(workshop, seat).in_joint_order(options["quantity"], columns[0], seed)
     content = io.BytesIO()
     header = "value" if len(columns) == 1 else "view_1,view_2"
-    np.savetxt(content, np.column_stack(columns), "%.12g", ",", header=header, comments="")
+    np.savetxt(content, np.column_stack(columns)[order], "%.12g", ",", header=header, comments="")
     return content.getvalue()
 
 
@@ -126,7 +133,7 @@ def _curves(suffix: str, workshop: Workshop, seat: Seat, options: Options) -> by
     request = CurveRequest(
         analysis, model, parse_number(options.get("cycle", "")), *draws_and_seed(options)
     )
-    return request.write(suffix, findings.quantity.name)
+    return request.write(suffix, findings.quantity, _beliefs(workshop, seat))
 
 
 def _bayesian(workshop: Workshop, seat: Seat, options: Options) -> bytes:

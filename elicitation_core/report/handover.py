@@ -17,7 +17,8 @@ from elicitation_core.report.spreadsheets import workbook
 from elicitation_core.survival.lifetimes import LIFETIMES
 from elicitation_core.survival.selection import Analysis
 from elicitation_core.version import __version__
-from elicitation_core.workshop.quantities import Survival
+from elicitation_core.workshop.implications import Beliefs
+from elicitation_core.workshop.quantities import Quantity, Survival
 from elicitation_core.workshop.rio import Proposal
 
 MAX_CYCLES = 10_000
@@ -45,10 +46,11 @@ class CurveRequest:
             raise InputError(f"With {cycles:,} cycles, a {suffix} file can hold {most:,} curves.")
         return self.cycle * np.arange(cycles + 1)
 
-    def write(self, suffix: str, name: str) -> bytes:
+    def write(self, suffix: str, quantity: Quantity, beliefs: Beliefs) -> bytes:
         """A row for each curve, under a header of times."""
         analysis, times = self.analysis, self.times(suffix)
-        survival = analysis.curves(self.model, self.n, self.seed).at(times)
+        drawn = analysis.curves(self.model, self.n, self.seed)
+        survival = drawn.at(times)[beliefs.in_joint_order(quantity.id, drawn.elicited, self.seed)]
         if suffix == ".csv":
             content = io.BytesIO()
             header = ",".join(["draw", *(number(time, 10) for time in times)])
@@ -56,7 +58,7 @@ class CurveRequest:
             np.savetxt(content, rows, "%.8g", ",", header=header, comments="")
             return content.getvalue()
         about: list[list[object]] = [
-            ["Quantity", name],
+            ["Quantity", quantity.name],
             ["Model", LIFETIMES[self.model].label],
             ["The data end at", analysis.arm.follow_up],
             ["T", analysis.target],

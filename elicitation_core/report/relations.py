@@ -26,7 +26,8 @@ GUIDANCE = {
     "correlated": "50% means that one tells you nothing about the other. More than 50% means that "
     "they tend to be high together, and less that one is high when the other is low.",
     "cases": "Exactly one of these will happen, so the chances add up to 100%.",
-    "series": "Say “No” if you only carried on the same trend.",
+    "series": "A later time is worth asking about only if it draws on further knowledge. Merely "
+    "carrying on the same trend does not.",
 }
 
 
@@ -85,13 +86,18 @@ def feedback(relation: Relation, implied: Implied, known: Known) -> Feedback:
         most = f" It is moved most by “{implied.swings[0][0]}”."
         return Feedback(said + most, [charts.tornado(implied)])
     if isinstance(relation, rel.Series):
-        given = inputs(relation, known)
-        times, evidence = [s for f in given if (s := f.quantity.survival)], given[0].evidence
+        asked = inputs(relation, known)
+        times, evidence = [s for f in asked if (s := f.quantity.survival)], asked[0].evidence
         assert evidence
         draws = charts.implied_curve, charts.implied_hazards
         return Feedback(said, [draw(implied, times, evidence) for draw in draws])
-    conditionals = implied.inputs[isinstance(relation, rel.Along) :]
-    rows = {spread.name: spread for spread in conditionals} | {"Overall": output}
+    if isinstance(relation, rel.Along):
+        given, *conditionals = implied.inputs
+        labels = [f"At {given.scale.stated(point)}" for point in relation.points]
+        said += f" It depends on “{given.name}”."
+    else:
+        conditionals, labels = list(implied.inputs), [f"If {case}" for case in relation.cases]
+    rows = dict(zip(labels, conditionals, strict=True)) | {"Overall": output}
     return Feedback(said, [charts.intervals(rows, output.name)])
 
 

@@ -94,6 +94,8 @@ class DrawsSummary(Model):
     hazard: tuple[tuple[float, ...], ...]
     percentiles: tuple[float, ...]
     factor: Spread
+    # Each later time that the experts judged, and k in the interval up to it.
+    later: tuple[tuple[float, Spread], ...]
     redrawn: float
     floored: float
     mean: Spread
@@ -264,6 +266,10 @@ class Analysis:
             hazard=np.quantile(hazard, levels, axis=0).astype(np.float32).tolist(),
             percentiles=np.quantile(curves.elicited, CHECK_LEVELS).tolist(),
             factor=Spread.of(curves.factor),
+            later=[
+                (time, Spread.of(factor))
+                for (time, _), (_, factor) in zip(self.later, curves.turns, strict=True)
+            ],
             redrawn=curves.redrawn,
             floored=curves.floored,
             mean=mean,

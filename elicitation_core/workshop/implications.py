@@ -156,12 +156,23 @@ class Beliefs:
                 return given, [(k, PROPORTION, v) for k, v in zip(names, alive, strict=True)]
             case rel.Cases():
                 cases, values = extend_over_cases(marginals, self.values[relation.id], n, stream)
-                return [("Case, counted from 1", cases + 1)], [(relation.name, last, values)]
+                key = "; ".join(f"{n} = {case}" for n, case in enumerate(relation.cases, 1))
+                return [(f"Case ({key})", cases + 1)], [(relation.name, last, values)]
             case rel.Along():
                 conditionals = list(zip(relation.points, marginals[1:], strict=True))
                 values = extend_along(drawn[0], conditionals, last.bounds, stream)
                 return given[:1], [(relation.name, last, values)]
         return given, []
+
+    def in_joint_order(self, quantity: str, values: Array, seed: int) -> Any:
+        """An order for a quantity's own draws that gives them the correlations that were judged."""
+        for relation in self.relations:
+            joined = relation.kind == "correlated" and quantity in relation.inputs
+            if joined and self.covers(relation) and relation.id in self.values:
+                drawn = self._inputs(relation, len(values), seed, exact=False)
+                ranks = drawn[relation.inputs.index(quantity)].argsort().argsort()
+                return np.asarray(values.argsort()[ranks])
+        return np.arange(len(values))
 
     def implied(self, relation: Relation) -> Implied:
         given, outputs = self.samples(relation)
@@ -213,6 +224,6 @@ def _within(values: Array, scale: Scale) -> Array:
     if outside := float(np.mean((values < low - 1e-9) | (values > high + 1e-9))):
         raise InputError(
             f"These judgements give a {percent(outside)} chance to an impossible value, below 0% "
-            "or above 100%. Either they or the formula must change."
+            "or above 100%. Either they must change, or this is not a proportion."
         )
     return values.clip(low, high)

@@ -18,7 +18,11 @@ def test_each_kind_can_be_set_up(meeting, page):
     for name in ("Third", "Fourth"):
         meeting.lead(setup.define_quantity(PROPORTION, name, "Defined."))
     lead = page("facilitator", section="setup")
-    add(lead, "derived", {"Its name": "Gain", "Symbol 1": "old", "Formula": "b - olde"})
+    add(
+        lead,
+        "derived",
+        {"Its name": "Gain", "Symbol 1": "old", "Formula": "b - olde", "The result is": True},
+    )
     assert "“olde” is not one of the symbols" in lead.text
     lead.fill("Formula", "b / (old + b)").press("Add the relation")
     for kind, fields in {

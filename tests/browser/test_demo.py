@@ -19,9 +19,10 @@ def test_the_demo_opens_every_seat_in_one_browser_and_its_experts_answer(start_s
     tab.page.goto(console)
     for label in ("Start the meeting", "Next", "Next", "Next"):
         tab.press(label)
+    tab.sees("● Online")
     tab.press("Let the fictional experts answer")
-    expect(others[0].get_by_text("4 of 4 have answered")).to_be_visible()
-    expect(others[1].get_by_text("Your answers are in")).to_be_visible()
+    expect(others[0].get_by_text("3 of 4 have answered")).to_be_visible()
+    expect(others[1].get_by_text("What others will see")).to_be_visible()
 
     tab.click("Panel and links")
     tab.press("Revoke")

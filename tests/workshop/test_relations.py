@@ -161,3 +161,16 @@ def test_later_times_are_conditional_and_reach_the_curves(meeting):
     checks = {check.item: check.status for check in meeting.session().assurance}
     assert checks["R3"] == "met"
     assert "The average hazard in each interval" in as_html(meeting.session())
+
+
+def test_the_curves_of_two_correlated_arms_are_paired_accordingly(meeting):
+    meeting.lead(relating.relate(rel.Correlated(name="Both", inputs=meeting.state.order)))
+    meeting.values_for = lambda _: [0.8]
+    high = []
+    for quantity in meeting.until("record").state.order:
+        meeting.choose_models(quantity)
+        options = {"quantity": quantity, "model": "weibull", "cycle": "250"}
+        content = download("curves.csv", meeting.workshop, meeting.state.seat("recorder"), options)
+        at_target = pd.read_csv(io.BytesIO(content[1]))["250"]
+        high.append(at_target > at_target.median())
+    assert np.mean(high[0] == high[1]) == pytest.approx(0.8, abs=0.012)

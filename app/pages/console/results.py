@@ -41,7 +41,7 @@ def section(desk: Desk) -> None:
                     for caption, table in relations.parameters(related, desk.view.findings):
                         text.say("", caption)
                         text.table(table)
-                    text.say("With the same seed and number, the rows of all these files match.")
+                    text.say("With one seed and number, the rows of all joint samples match.")
                     _samples(desk, "Joint samples as CSV", "joint-samples.csv", relation=name)
 
 

@@ -169,11 +169,9 @@ def check_target(survival: Survival) -> None:
 
 
 def _require_unrelated(ctx: Context, quantity: str) -> None:
-    for related in ctx.state.relations.values():
-        if quantity in related.relation.inputs:
-            raise InputError(
-                f"“{related.relation.name}” rests on this quantity. Remove that first."
-            )
+    relations = (related.relation for related in ctx.state.relations.values())
+    if names := [f"“{relation.name}”" for relation in relations if quantity in relation.inputs]:
+        raise InputError(f"First remove what rests on this quantity: {listed(names)}.")
 
 
 def _end_of_data(ctx: Context, survival: Survival) -> float:

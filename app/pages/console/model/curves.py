@@ -79,7 +79,8 @@ def _export(desk: Desk, analysis: Analysis, **which: object) -> None:
     request = handover.CurveRequest(analysis, str(which["model"]), cycle, n, seed)
     text.say(
         f"There is a row for each curve, under a header of times in {analysis.time_unit}. Each "
-        "arm's are drawn independently."
+        "arm's are drawn independently, unless the group correlated them: then use the "
+        "same seed and number for both."
     )
     with st.container(horizontal=True, vertical_alignment="center"):
         for suffix, label in ((".csv", "Curves as CSV"), (".xlsx", "Curves as Excel")):

@@ -89,6 +89,12 @@ def _filled(form: Form, targets: Quantities, field: str) -> dict[str, str]:
     return {q: form[f"{field}-{q}"] for q in targets if form[f"{field}-{q}"].strip()}
 
 
+def _point(form: Form, quantity: str, scale: Scale) -> float:
+    if scale.is_proportion:
+        return form.percentage(f"along-{quantity}", "A value")
+    return form.parsed(f"along-{quantity}", "A value", scale.parse)
+
+
 def _fields(desk: Desk, form: Form, targets: Quantities) -> Callable[[], Command]:
     kind = form["kind"]
     form.line("name", "Its name")
@@ -117,9 +123,7 @@ def _fields(desk: Desk, form: Form, targets: Quantities) -> Callable[[], Command
         if kind == "along":
             given = targets[_chosen(form, "given")]
             typed = _filled(form, targets, kind)
-            points = sorted(
-                (form.parsed(f"along-{q}", "A value", given.scale.parse), q) for q in typed
-            )
+            points = sorted((_point(form, q, given.scale), q) for q in typed)
             inputs = (given.id, *(q for _, q in points))
             return rel.Along(name=name, inputs=inputs, points=[point for point, _ in points])
         ticked = tuple(q for q in targets if form[f"in-{q}"])
@@ -150,15 +154,17 @@ def _formulas(desk: Desk, form: Form, targets: Quantities) -> Callable[[], Comma
         form.passage("categories", "Categories, one to a line", 130, placeholder=example)
     else:
         form.line("formula", "Formula")
-        form.default("proportion", all(t.scale.is_proportion for t in targets.values()))
-        form.tick("proportion", "The result is a proportion")
-        if not form["proportion"]:
+        kinds = {True: "A proportion, from 0% to 100%", False: "Any number, such as a difference"}
+        form.radio("proportion", "The result is", kinds, horizontal=True)
+        if form["proportion"] is False:
             form.line("unit", "The result's unit", width=200)
 
     def relate() -> Command:
         named = _filled(form, targets, "symbol")
         common = {"name": form["name"], "inputs": tuple(named), "symbols": tuple(named.values())}
         if form["kind"] == "derived":
+            if form["proportion"] is None:
+                raise InputError("Say whether the result is a proportion.")
             scale = PROPORTION if form["proportion"] else Scale.of("real", form["unit"] or "")
             return relating.relate(rel.Derived(**common, formula=form["formula"], scale=scale))
         lines = [line.rpartition("=") for line in form["categories"].splitlines() if line.strip()]
