@@ -28,9 +28,10 @@ soak: .venv/dev-installed
 	$(BIN)/pytest -m soak
 	$(BIN)/python -m benchmarks.soak
 
-# The published schemas and the example session.
+# The published schemas, the example session, and the example of a new stored format.
 generated: .venv/dev-installed
 	$(BIN)/python -m tests.generated
+	$(BIN)/python -m tests.formats.freeze
 
 $(BIN)/python:
 	$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11) and 'Python 3.11 or later is needed.')"

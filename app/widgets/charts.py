@@ -1,5 +1,8 @@
 """A chart on a page, with its numbers a click away."""
 
+from typing import Any
+
+import plotly.graph_objects as go
 import streamlit as st
 
 from app.widgets import text
@@ -8,6 +11,16 @@ from elicitation_core.charts.spec import Chart
 
 SHARED_ROWS = 10
 _STILL = {"staticPlot": True}
+
+
+class _Ready(go.Figure):  # type: ignore[misc]
+    """Skips Plotly's checking and copying of every point, which is most of a page's time."""
+
+    def __init__(self, figure: dict[str, Any]) -> None:
+        self._ready = figure
+
+    def to_dict(self) -> dict[str, Any]:
+        return self._ready
 
 
 def chart(content: Chart, key: str, shared: bool = False, height: int | None = None) -> None:
@@ -20,6 +33,8 @@ def chart(content: Chart, key: str, shared: bool = False, height: int | None = N
     else:
         figure = on_screen.figure(content, height or 300, 14)
     text.flush()
-    st.plotly_chart(figure, key=f"chart-{key}", theme=None, config=_STILL, alt=content.summary)
+    st.plotly_chart(
+        _Ready(figure), key=f"chart-{key}", theme=None, config=_STILL, alt=content.summary
+    )
     if not shared:
         text.table(content.table, folded_as="Show as a table")

@@ -1,27 +1,15 @@
-"""Draws a chart with Plotly."""
+"""Describes a chart to Plotly."""
 
 import html
 from functools import lru_cache
 from typing import Any
-
-import plotly.graph_objects as go
 
 from elicitation_core.charts.spec import INK, PALE, Area, Axis, Boxes, Chart, Dots, Label, Line
 
 _ANCHORS = {"above": "bottom", "on": "middle", "below": "top"}
 
 
-class _Ready(go.Figure):  # type: ignore[misc]
-    """Skips Plotly's checking and copying of every point, which is most of a page's time."""
-
-    def __init__(self, data: list[dict[str, Any]], layout: dict[str, Any]) -> None:
-        self._ready = {"data": data, "layout": layout}
-
-    def to_dict(self) -> dict[str, Any]:
-        return self._ready
-
-
-def figure(chart: Chart, height: int, font_size: int) -> go.Figure:
+def figure(chart: Chart, height: int, font_size: int) -> dict[str, Any]:
     """`height` is that of a usual chart, in pixels."""
     labels = [mark for mark in chart.marks if isinstance(mark, Label)]
     traces = [_trace(mark) for mark in chart.marks if not isinstance(mark, Label)]
@@ -54,7 +42,7 @@ def figure(chart: Chart, height: int, font_size: int) -> go.Figure:
             for label in labels
         ],
     }
-    return _Ready(traces, layout)
+    return {"data": traces, "layout": layout}
 
 
 @lru_cache(maxsize=1024)

@@ -2,14 +2,17 @@ import io
 import json
 import re
 import zipfile
+from typing import get_args
 
 import docx
 import jsonschema
+import plotly.graph_objects as go
 import pytest
 from typer.testing import CliRunner
 
 from app.cli import cli
 from elicitation_core.charts import on_paper, on_screen, survival
+from elicitation_core.charts.spec import Chart, Mark
 from elicitation_core.report.exports import EXPORTS, WRITERS
 from elicitation_core.report.record import record
 from elicitation_core.workshop.commands import agreeing, discussion, judging, panel, setup
@@ -127,7 +130,7 @@ def test_users_text_stays_text(meeting):
     assert docx.Document(io.BytesIO(content)).paragraphs[0].text == AWKWARD
     assert b"python-docx" not in zipfile.ZipFile(io.BytesIO(content)).read("docProps/core.xml")
     chart = survival.kaplan_meier(session.quantities[0].evidence, odd)
-    assert "&lt;script&gt;" in on_screen.figure(chart, 300, 14).layout.yaxis.title.text
+    assert "&lt;script&gt;" in go.Figure(on_screen.figure(chart, 300, 14)).layout.yaxis.title.text
     assert b"$a^{$" in on_paper.image(chart, "svg")
 
 
@@ -146,3 +149,12 @@ def test_exports_match_their_published_schemas(meeting):
     for name, documents in (("session", [session]), ("backup", [backup]), ("log-entry", entries)):
         validator = jsonschema.Draft202012Validator(json.loads(schema_path(name).read_text()))
         assert [error for data in documents for error in validator.iter_errors(data)] == []
+
+
+def test_plotly_accepts_every_kind_of_mark():
+    charts = [
+        block.content for block in record(read_session(EXAMPLE)).blocks if hasattr(block, "kind")
+    ]
+    charts = [chart for chart in charts if isinstance(chart, Chart)]
+    assert {type(mark) for chart in charts for mark in chart.marks} == set(get_args(Mark))
+    assert all(go.Figure(on_screen.figure(chart, 300, 14)).data for chart in charts)

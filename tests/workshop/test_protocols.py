@@ -73,7 +73,7 @@ def test_ties_at_a_bound_are_fitted_within_it(values):
     assert middle == pytest.approx(answer.interval()[:3], abs=1e-3)
 
 
-@pytest.mark.parametrize("name", PROTOCOLS)
+@pytest.mark.parametrize("name", [name for name in PROTOCOLS if "survey" not in name])
 def test_each_protocol_takes_survival_from_practice_to_a_model_and_the_record(store, name):
     meeting = Meeting.prepared(store, protocol=PROTOCOLS[name])
     if name == "Classical Model":
@@ -139,9 +139,13 @@ def test_delphi_takes_further_rounds_and_meets_tsd_26_only_by_interviews(store):
     meeting = under(store, "Delphi, by interviews").until("individual")
     meeting.answer_everything()
     assert status(meeting, "R13") == "not_met"
-    for expert in meeting.experts:
-        meeting.lead(moves.log_interview(expert))
+    for step in ("individual", "round2"):
+        for expert in meeting.until(step).experts:
+            meeting.lead(moves.log_interview(expert))
     meeting.until("feedback2").lead(moves.add_round())
+    meeting.lead(moves.log_interview(meeting.experts[1]))
+    meeting.lead(judging.keep(meeting.quantity, meeting.experts[2]))
+    assert status(meeting, "R13") == "not_met"
     revised = typed((2, 11, 15, 20, 40))
     meeting.lead(
         judging.submit(

@@ -7,7 +7,7 @@ import pytest
 
 from elicitation_core import InputError
 from elicitation_core.errors import NotSavedError, StaleEditError
-from elicitation_core.workshop.commands import data, discussion, panel, setup
+from elicitation_core.workshop.commands import data, discussion, dossier, panel, setup
 from elicitation_core.workshop.live import NoAccessError, Workshop
 from elicitation_core.workshop.seats import HOST
 from elicitation_core.workshop.storage.drafts import Draft
@@ -206,3 +206,15 @@ def test_removed_data_and_deleted_workshops_leave_the_disk(store, meeting, folde
     assert not list((folder / "datasets").iterdir())
     store.delete(meeting.workshop)
     assert not folder.exists()
+
+
+def test_erasing_an_expert_removes_their_files_and_anything_half_typed(meeting, folder):
+    expert, drafts = meeting.until("individual").experts[0], meeting.workshop.drafts
+    meeting.send(expert, dossier.comment("Mine.", upload=dossier.Upload("cv.txt", b"Quokka one")))
+    drafts.put(expert, "answer", Draft(based_on=1, fields={"text": "Quokka two"}))
+    drafts.put("facilitator", f"declaration-{expert}", Draft(based_on=1, fields={"role": "Quokka"}))
+    drafts.write()
+    assert on_disk(folder).count(b"Quokka") == 3
+    meeting.lead(panel.erase_expert(expert))
+    assert b"Quokka" not in on_disk(folder)
+    assert not Workshop(folder).backup(HOST).attachments

@@ -23,8 +23,8 @@ def section(desk: Desk) -> None:
         text.say("Send each expert their own link. Whoever has a link can answer as that expert.")
         if desk.links_are_local:
             text.notice(
-                "These links work only on this computer. For experts elsewhere, start the app "
-                "with --public-url, as the facilitator's guide explains.",
+                "These links work only on this computer. For experts elsewhere, put the app "
+                "online, as the manual's page on hosting explains.",
                 "warning",
             )
         with st.container(key="panel-warnings"):

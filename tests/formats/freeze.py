@@ -1,0 +1,120 @@
+"""Makes the example of the current stored format. One that exists is never written again."""
+
+import shutil
+import tempfile
+from pathlib import Path
+from typing import get_args
+
+from app import demo
+from elicitation_core import Arm
+from elicitation_core.workshop.commands import (
+    aggregating,
+    agreeing,
+    data,
+    discussion,
+    dossier,
+    importing,
+    judging,
+    panel,
+    relating,
+    reporting,
+    setup,
+)
+from elicitation_core.workshop.commands import meeting as moves
+from elicitation_core.workshop.events import FORMAT, Event
+from elicitation_core.workshop.rules import Rule
+from elicitation_core.workshop.scales import PROPORTION
+from elicitation_core.workshop.seats import HOST
+from elicitation_core.workshop.store import KEY, Store
+from tests.generated import Example
+from tests.meeting import ANSWERS, METHODS, Meeting, Related, Seeded
+
+FOLDER = Path(__file__).parent
+
+
+def _untidy(store):
+    m = Seeded.under(store, "Delphi, by interviews")
+    for name, method in METHODS.items():
+        m.lead(setup.define_quantity(PROPORTION, name, "Defined.", method))
+    m.lead(data.add_dataset("Unused", {"all": Arm([1, 2], [1, 0])}, "days"))
+    m.lead(data.remove_dataset(next(iter(m.state.datasets))))
+    for _ in range(2):
+        upload = dossier.Upload("note.txt", b"Observed.")
+        m.lead(dossier.write_item("supporting", "A file", "", (), upload, observed_only=True))
+    m.lead(dossier.remove_item(next(iter(m.state.dossier.items))))
+    m.lead(moves.open_own_time())
+    first, second, third = m.experts
+    m.send(first, dossier.comment("A registry is missing."))
+    m.lead(dossier.answer_comment(next(iter(m.state.dossier.comments)), "Added."))
+    method = METHODS["quartiles"]
+    said = {(1, "Imported (fictional)"): method.read(ANSWERS["quartiles"](0), PROPORTION).require()}
+    m.lead(importing.import_answers([importing.Question("", m.quantity, method, said)], {}))
+    m.until("individual").answer_everything()
+    m.lead(moves.log_interview(first))
+    m.lead(judging.send_back(second, m.quantity, "Look again."))
+    m.until("feedback2").lead(moves.add_round())
+    for command in (
+        moves.pause("Until Tuesday."),
+        moves.resume(),
+        moves.skip("No time."),
+        panel.mark_absent(third),
+        panel.change_link(third, active=True),
+        aggregating.choose_rule(Rule(aggregation="best")),
+    ):
+        m.lead(command)
+    m.until("record")
+    for command in (
+        aggregating.set_results_aside(),
+        aggregating.aggregate(),
+        aggregating.share_scores([first]),
+        reporting.mark_confidential(m.quantity, True),
+        discussion.strike_out("registry"),
+        panel.erase_expert(third),
+    ):
+        m.lead(command)
+    m.workshop.send(HOST, setup.archive(True))
+
+
+def _the_rest(store):
+    Related.in_every_way(store).until("record")
+    idea = Seeded.under(store, "IDEA").until("round2")
+    idea.send(idea.experts[0], discussion.post(idea.quantity, "A thought."))
+    m = Meeting.prepared(store)
+    m.lead(setup.define_quantity(PROPORTION, "Withdrawn", "Defined."))
+    m.lead(setup.remove_quantity(m.state.order[-1]))
+    m.lead(relating.add_later_times(m.test, [400]))
+    m.lead(relating.remove_relation(m.relation("series").id))
+    m.lead(relating.add_later_times(m.test, [500]))
+    for expert in m.until("individual").experts:
+        m.submit(expert, m.state.order[-1], ANSWERS["quartiles"](0))
+    m.until("rio", m.standard).propose(m.standard)
+    m.lead(agreeing.give_feedback(m.standard, level=0.3))
+    m.propose(m.standard, (0.1, 0.2, 0.5), "lognormal")
+    m.lead(agreeing.propose_two(m.standard, [(1, "Low"), (2, "High")], "log"))
+
+
+def main():
+    target = FOLDER / f"format-{FORMAT}"
+    if target.with_suffix(".zip").exists():
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        store = Store(root := Path(folder))
+        Example(demo.veterans.create(store)).play()
+        _untidy(store)
+        _the_rest(store)
+        unused = set(get_args(get_args(Event)[0]))
+        for name, workshop in store.workshops.items():
+            backup = workshop.backup(HOST)
+            unused -= {type(entry.event) for entry in backup.entries()}
+            (root / f"{name}.backup.json").write_text(backup.model_dump_json(), encoding="utf-8")
+            session = workshop.session(HOST).model_dump_json()
+            (root / f"{name}.session.json").write_text(session, encoding="utf-8")
+        assert not unused, unused
+        store.close()
+        for private in (KEY, ".lock"):
+            (root / private).unlink(missing_ok=True)
+        shutil.make_archive(str(target), "zip", root)
+
+
+if __name__ == "__main__":
+    main()
