@@ -34,10 +34,10 @@ from elicitation_core.workshop.scales import Scale
 _BARS = "A line spans 90% of the belief, and a box the middle half. The dot is the median."
 # A head, a body and two legs.
 _PERSON = (
-    (-0.13, 0.13, -0.42, -0.24),
-    (-0.3, 0.3, -0.21, 0.12),
-    (-0.2, -0.03, 0.12, 0.42),
-    (0.03, 0.2, 0.12, 0.42),
+    (-0.125, 0.125, -0.425, -0.245),
+    (-0.295, 0.295, -0.215, 0.125),
+    (-0.205, -0.025, 0.125, 0.425),
+    (0.025, 0.205, 0.125, 0.425),
 )
 
 

@@ -82,9 +82,12 @@ class Tab:
         box = self.page.get_by_role("combobox", name=label).nth(nth)
         wanted = self.page.get_by_role("option", name=option).first
         # Scrolling closes the list, and a fold that is still opening scrolls.
-        for _ in range(10):
+        for attempt in range(10):
             self.settle()
             box.click()
+            # A long list draws only its first options, until it is searched.
+            if attempt % 2:
+                box.fill(option)
             with suppress(BrowserTimeout):
                 wanted.click(timeout=2000)
                 self.settle()

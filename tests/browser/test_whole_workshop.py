@@ -269,7 +269,7 @@ class Cast:
         lead.press("Show this fit to the group")
         self.show("feedback", "Beta on 0% to 100%", "RIO rules out less than")
         lead.select("On the shared screen", "RIO beside each expert")
-        self.show("comparison", "RIO's bar runs")
+        self.show("comparison", "RIO's bar is cut")
         self.screen.does_not_see("Pool")
         self.accept()
         self.screen.sees("Pool")
