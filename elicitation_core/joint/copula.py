@@ -46,7 +46,7 @@ def _holds(concordance: Array) -> bool:
 
 
 def _nearest(concordance: Array) -> Array:
-    """Higham's (2002) nearest correlation matrix, as concordances in whole percentages."""
+    """The nearest correlation matrix, by alternating projections, in whole percentages."""
     current, correction = correlation_of(concordance), np.zeros_like(concordance)
     for _ in range(200):
         shifted = current - correction

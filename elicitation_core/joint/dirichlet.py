@@ -1,4 +1,4 @@
-"""Shares of a whole: a Dirichlet from beta marginals (Zapata-Vázquez, O'Hagan and Bastos, 2014)."""
+"""Shares of a whole: a Dirichlet from beta marginals."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -47,7 +47,7 @@ _RELATED = {
     "it. Curves for a probabilistic analysis have a separate k for each interval.",
     "correlated": "A concordance probability c gives the Gaussian correlation sin(π(c − ½)).",
     "shares": "Each share is refitted as a beta on 0 to 1, and the means scaled to add up to 1. "
-    "The Dirichlet's total follows Zapata-Vázquez, O'Hagan and Bastos (2014).",
+    "The total is computed from their a + b as in the SHELF R package.",
     "cases": "The marginal is the mixture of the conditional distributions.",
     "along": "Each conditional quantile is straight between the values judged, and beyond them, on "
     "the logit scale for a quantity with two bounds, and the log scale for one.",

@@ -75,7 +75,7 @@ class DecisionMaker(Score):
         """The pool for one item. Its overshoot is drawn in to lie within the physical bounds."""
         engine, (least, most) = self.engine, span(*bounds)
         knots, first = np.unique(engine.cdfs[0][item], return_index=True)
-        probs = engine.weights(self.merit, self.by_item, item)[0] @ engine.cdfs[1][item][:, first]
+        probs = list(self.weights_for(item).values()) @ engine.cdfs[1][item][:, first]
         if np.isnan(probs).any():
             raise InputError(f"No expert with any weight answered “{engine.study.items[item].id}”.")
         if engine.is_log[item]:

@@ -7,12 +7,13 @@ import numpy as np
 from elicitation_core.distributions.forms import Histogram
 from elicitation_core.errors import InputError
 from elicitation_core.workshop import rio
+from elicitation_core.workshop.accounts import Elicitation
 from elicitation_core.workshop.asking import Statement
 from elicitation_core.workshop.events import Aggregate
 from elicitation_core.workshop.pooling import Recipe, pool_of
 from elicitation_core.workshop.rules import AGGREGATIONS, Aggregation, Rule
 from elicitation_core.workshop.scores import Panel, decision_makers
-from elicitation_core.workshop.state import Elicitation, State
+from elicitation_core.workshop.state import State
 
 # A smooth distribution is followed at these levels.
 _FINE = (0, 0.001, 0.01, *(np.arange(1, 20) / 20).tolist(), 0.99, 0.999, 1)

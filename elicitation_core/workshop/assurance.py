@@ -11,11 +11,12 @@ from typing import NamedTuple
 from elicitation_core.model import Model
 from elicitation_core.numbers import count
 from elicitation_core.workshop import modelling
+from elicitation_core.workshop.accounts import Assertion, Elicitation
 from elicitation_core.workshop.events import Status
 from elicitation_core.workshop.lessons import general, survival
 from elicitation_core.workshop.protocols import Kind
 from elicitation_core.workshop.seats import FEWEST_EXPERTS
-from elicitation_core.workshop.state import Assertion, Elicitation, State
+from elicitation_core.workshop.state import State
 
 ITEMS = {
     "R1": "A distribution is obtained for survival at one time, at least",

@@ -7,6 +7,7 @@ from typing import Any
 
 from elicitation_core.version import __version__
 from elicitation_core.workshop import modelling
+from elicitation_core.workshop.accounts import Review
 from elicitation_core.workshop.anonymity import Anonymiser, Names
 from elicitation_core.workshop.assurance import checks
 from elicitation_core.workshop.disclosure import disclosed, related_so_far
@@ -28,7 +29,7 @@ from elicitation_core.workshop.session import (
     Standing,
     Timing,
 )
-from elicitation_core.workshop.state import Review, State
+from elicitation_core.workshop.state import State
 from elicitation_core.workshop.texts import passages, rewrite
 
 

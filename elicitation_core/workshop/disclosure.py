@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import lru_cache
 
 from elicitation_core.survival.kaplan_meier import kaplan_meier
+from elicitation_core.workshop.accounts import Elicitation, Related
 from elicitation_core.workshop.anonymity import Names
 from elicitation_core.workshop.findings import (
     Attempt,
@@ -18,7 +19,7 @@ from elicitation_core.workshop.findings import (
 from elicitation_core.workshop.implications import Beliefs
 from elicitation_core.workshop.quantities import Survival
 from elicitation_core.workshop.seats import letter_index
-from elicitation_core.workshop.state import Elicitation, Related, State
+from elicitation_core.workshop.state import State
 from elicitation_core.workshop.texts import rewrite
 
 

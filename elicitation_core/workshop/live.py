@@ -32,7 +32,8 @@ from elicitation_core.workshop.storage.drafts import Drafts
 from elicitation_core.workshop.storage.folder import Backup, Folder
 from elicitation_core.workshop.storage.log import Log, sealed
 from elicitation_core.workshop.texts import rewrite
-from elicitation_core.workshop.views import Room, View, room, view_for
+from elicitation_core.workshop.views import View
+from elicitation_core.workshop.visibility import Room, room, view_for
 
 _MAY_FREE_FILES = (
     ev.DatasetRemoved | ev.PracticeSet | ev.ItemWritten | ev.ItemRemoved | ev.ExpertErased

@@ -8,8 +8,9 @@ from elicitation_core.distributions.forms import Distribution
 from elicitation_core.errors import InputError
 from elicitation_core.survival.draws import Background
 from elicitation_core.survival.selection import Analysis, View
+from elicitation_core.workshop.accounts import Elicitation
 from elicitation_core.workshop.findings import ModelChoice
-from elicitation_core.workshop.state import Elicitation, State
+from elicitation_core.workshop.state import State
 
 
 def _later(state: State, first: Elicitation) -> list[Elicitation]:

@@ -4,13 +4,13 @@ from datetime import date
 from typing import Literal
 
 from elicitation_core.model import Model
+from elicitation_core.workshop.accounts import Departure
 from elicitation_core.workshop.assurance import Check
 from elicitation_core.workshop.dossier import Part
 from elicitation_core.workshop.events import FORMAT, Details
 from elicitation_core.workshop.findings import Findings, RelationFindings, RemarkOnStep
 from elicitation_core.workshop.protocols import Protocol
 from elicitation_core.workshop.rules import Rule
-from elicitation_core.workshop.state import Departure
 
 Standing = Literal["waiting", "approved", "lapsed", "commented"]
 

@@ -6,9 +6,9 @@ from app.desk import Desk
 from app.widgets import text
 from app.widgets.forms import Form
 from elicitation_core.report.assurance import LISTS, STATUSES
+from elicitation_core.workshop.accounts import Assertion
 from elicitation_core.workshop.assurance import ITEMS, Check
 from elicitation_core.workshop.commands import reporting
-from elicitation_core.workshop.state import Assertion
 
 _TONES: dict[str, text.Tone] = {"met": "good", "not_applicable": "info"}
 

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from elicitation_core.errors import InputError
 from elicitation_core.workshop import events as ev
 from elicitation_core.workshop import rio
+from elicitation_core.workshop.accounts import Elicitation
 from elicitation_core.workshop.challenges import disagreements
 from elicitation_core.workshop.commands.base import Context, command
 from elicitation_core.workshop.findings import Camp, Feedback
 from elicitation_core.workshop.pooling import POOLS, PoolKind, Recipe, pool_of
 from elicitation_core.workshop.seats import TEAM
-from elicitation_core.workshop.state import Elicitation
 from elicitation_core.workshop.texts import line, passage
 
 

@@ -6,12 +6,13 @@ from functools import wraps
 from typing import Concatenate, ParamSpec
 
 from elicitation_core.errors import InputError
+from elicitation_core.workshop.accounts import Elicitation
 from elicitation_core.workshop.datasets import Dataset
 from elicitation_core.workshop.events import Entry, Event
 from elicitation_core.workshop.protocols import Kind
 from elicitation_core.workshop.quantities import Survival
 from elicitation_core.workshop.seats import Person, Role
-from elicitation_core.workshop.state import Elicitation, State
+from elicitation_core.workshop.state import State
 from elicitation_core.workshop.texts import passages
 
 P = ParamSpec("P")

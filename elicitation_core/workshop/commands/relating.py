@@ -6,12 +6,12 @@ from elicitation_core.errors import InputError
 from elicitation_core.joint.formulas import symbol
 from elicitation_core.workshop import events as ev
 from elicitation_core.workshop import relations as rel
+from elicitation_core.workshop.accounts import Related
 from elicitation_core.workshop.commands.base import Context, command
 from elicitation_core.workshop.commands.setup import check_place, check_target
 from elicitation_core.workshop.disclosure import group_beliefs
 from elicitation_core.workshop.quantities import Quantity
 from elicitation_core.workshop.seats import TEAM
-from elicitation_core.workshop.state import Related
 from elicitation_core.workshop.texts import line
 
 MAX_RELATIONS, MAX_LATER_TIMES = 30, 5

@@ -5,6 +5,7 @@ from elicitation_core.numbers import count, listed
 from elicitation_core.survival.evidence import DAYS
 from elicitation_core.survival.scenario import scenario_test
 from elicitation_core.workshop import events as ev
+from elicitation_core.workshop.accounts import Elicitation
 from elicitation_core.workshop.asking import Method
 from elicitation_core.workshop.asking.prior_sample import PriorSampleMethod
 from elicitation_core.workshop.asking.quantiles import QUARTILES
@@ -12,7 +13,6 @@ from elicitation_core.workshop.commands.base import Context, command
 from elicitation_core.workshop.quantities import Quantity, Survival
 from elicitation_core.workshop.scales import PROPORTION, Scale
 from elicitation_core.workshop.seats import Person
-from elicitation_core.workshop.state import Elicitation
 from elicitation_core.workshop.texts import line, passage
 
 MAX_QUANTITIES = 100

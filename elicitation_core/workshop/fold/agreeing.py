@@ -1,11 +1,12 @@
 """Folds the events that lead to RIO's distribution."""
 
 from elicitation_core.workshop import events as ev
+from elicitation_core.workshop.accounts import Elicitation
 from elicitation_core.workshop.events import Entry, Place
 from elicitation_core.workshop.findings import Attempt, Closure, Response
 from elicitation_core.workshop.fold.base import depart, fold
 from elicitation_core.workshop.fold.relating import lapse
-from elicitation_core.workshop.state import Elicitation, State
+from elicitation_core.workshop.state import State
 
 
 def reopen(state: State, elicitation: Elicitation) -> None:

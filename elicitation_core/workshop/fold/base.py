@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from functools import singledispatch
 
+from elicitation_core.workshop.accounts import Departure
 from elicitation_core.workshop.events import Entry, Place
-from elicitation_core.workshop.state import Departure, State
+from elicitation_core.workshop.state import State
 
 
 def depart(state: State, what: str, reason: str = "", about: Iterable[str | None] = ()) -> None:

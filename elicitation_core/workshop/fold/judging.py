@@ -4,11 +4,12 @@ from datetime import datetime
 
 from elicitation_core.numbers import count, percent
 from elicitation_core.workshop import events as ev
+from elicitation_core.workshop.accounts import Elicitation, Expert, LessonProgress
 from elicitation_core.workshop.events import Entry
 from elicitation_core.workshop.findings import Answer, History, Timing
 from elicitation_core.workshop.fold.base import depart, fold
 from elicitation_core.workshop.seats import letter
-from elicitation_core.workshop.state import Elicitation, Expert, LessonProgress, State
+from elicitation_core.workshop.state import State
 
 
 @fold.register

@@ -1,11 +1,12 @@
 """Folds the events that set a workshop up."""
 
 from elicitation_core.workshop import events as ev
+from elicitation_core.workshop.accounts import Elicitation, Expert
 from elicitation_core.workshop.events import Entry, Place
 from elicitation_core.workshop.fold.aggregating import seeds_changed
 from elicitation_core.workshop.fold.base import depart, fold, reorder
 from elicitation_core.workshop.fold.relating import lapse
-from elicitation_core.workshop.state import Elicitation, Expert, State
+from elicitation_core.workshop.state import State
 
 
 @fold.register

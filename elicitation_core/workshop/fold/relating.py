@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 
 from elicitation_core.workshop import events as ev
+from elicitation_core.workshop.accounts import Related
 from elicitation_core.workshop.events import Entry
 from elicitation_core.workshop.findings import Reflection
 from elicitation_core.workshop.fold.base import depart, fold, reorder
 from elicitation_core.workshop.relations import Correlated, Relation, Shares
-from elicitation_core.workshop.state import Related, State
+from elicitation_core.workshop.state import State
 
 
 def lapse(state: State, quantities: Iterable[str]) -> None:

@@ -1,9 +1,10 @@
 """Folds the events that come after the meeting."""
 
 from elicitation_core.workshop import events as ev
+from elicitation_core.workshop.accounts import Assertion, Review
 from elicitation_core.workshop.events import Entry
 from elicitation_core.workshop.fold.base import fold
-from elicitation_core.workshop.state import Assertion, Review, State
+from elicitation_core.workshop.state import State
 
 
 @fold.register
