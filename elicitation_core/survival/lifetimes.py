@@ -56,11 +56,18 @@ def _off_zero(q: Array) -> Any:
 
 def _gengamma_survival(t: Array, mu: Array, log_sigma: Array, q: Array) -> Any:
     q = _off_zero(q)
-    u = np.exp(q * (np.log(t) - mu) / np.exp(log_sigma)) / q**2
+    z = np.asarray(q * (np.log(t) - mu) / np.exp(log_sigma))
+    u = np.asarray(np.exp(z) / q**2)
     shape, rising = np.broadcast_to(q**-2, u.shape), np.broadcast_to(q > 0, u.shape)
     survival = np.empty(u.shape)
     survival[rising] = special.gammaincc(shape[rising], u[rising])
     survival[~rising] = special.gammainc(shape[~rising], u[~rising])
+    # Where Q is large, u underflows long before u ** shape is small. The cliff that this would
+    # leave in the likelihood looks like a maximum.
+    if (tiny := z < -600).any():
+        k = shape[tiny]
+        below = np.exp(k * (z[tiny] + np.log(k)) - special.gammaln(k + 1))
+        survival[tiny] = np.where(rising[tiny], 1 - below, below)
     return np.log(survival)
 
 

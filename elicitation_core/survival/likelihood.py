@@ -17,6 +17,8 @@ from elicitation_core.survival.lifetimes import Lifetime
 
 _DIFFERENCE = 2e-4
 _MAX_STEPS, _MAX_HALVINGS = 60, 25
+# With less curvature than this for each event, the search has stopped on a ridge, not a peak.
+_FLAT = 1e-4
 # Times are taken this many at once, which bounds the memory used.
 _BLOCK = 8192
 _THINNED = 2000
@@ -102,7 +104,8 @@ def maximise(lifetime: Lifetime, sample: Sample, start: Array) -> Maximum:
     offsets, to_gradient, to_hessian = _stencil(len(start))
     point, values = start, log_likelihood(lifetime, sample, start + offsets)
     # Relative to the number of events, so that scaling the weights changes nothing.
-    tolerance = 1e-11 * sample.events.weight.sum()
+    events = sample.events.weight.sum()
+    tolerance = 1e-11 * events
     for _ in range(_MAX_STEPS):
         if not np.isfinite(values).all():
             break
@@ -123,7 +126,7 @@ def maximise(lifetime: Lifetime, sample: Sample, start: Array) -> Maximum:
             if values is trial:
                 continue
         # A step that fails this near the top is lost in the error of the differences.
-        if gain <= 1e5 * tolerance and curvatures[0] > 1e5 * tolerance:
+        if gain <= 1e5 * tolerance and curvatures[0] > _FLAT * events:
             return Maximum(point, float(values[0]), information)
         break
     raise NoMaximumError

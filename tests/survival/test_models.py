@@ -91,6 +91,26 @@ def test_a_gompertz_with_a_falling_hazard_levels_off():
     assert list(models.failures) == ["gengamma"]
 
 
+def test_which_models_fail_does_not_depend_on_the_unit_of_time():
+    rng, failed = np.random.default_rng(1), 0
+    for size in [8, 12, 20, 40] * 25:
+        time = rng.weibull(1, size) * np.where(rng.random(size) < 0.4, 3000, 100)
+        censored = rng.uniform(200, 600, size)
+        arms = (ec.Arm(np.minimum(time, censored) / unit, time < censored) for unit in (1, 7, 30.4))
+        days, weeks, months = (ec.fit_survival_models(arm).failures for arm in arms)
+        assert days == weeks == months
+        failed += bool(days)
+    assert 0 < failed < 100
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_the_generalised_gamma_nears_a_power_law_as_q_grows(sign):
+    """With sigma |Q| = 2, it tends to a Pareto, or to a power of the uniform, with index 1/2."""
+    time = np.array([4.0, 100.0]) ** -sign
+    found = LIFETIMES["gengamma"].log_survival(time, 0.0, np.log(2e-3), np.array(sign * 1e3))
+    assert np.exp(found) == pytest.approx([0.5, 0.9] if sign > 0 else [0.5, 0.1], rel=1e-4)
+
+
 def test_bunched_deaths_extrapolate_to_finite_figures():
     models = ec.fit_survival_models(ec.Arm([9.6, 9.8, 9.9, 10, 10.1, 10.2], [1] * 6))
     assert {*models, *models.failures} == set(LIFETIMES)
