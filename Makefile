@@ -8,7 +8,7 @@ demo: .venv/app-installed
 	$(BIN)/shelf-workshop demo $(OPTIONS)
 
 test: .venv/dev-installed
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses=2 --dist=worksteal
 
 lint: .venv/dev-installed
 	$(BIN)/ruff check .

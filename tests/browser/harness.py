@@ -146,7 +146,8 @@ class Tab:
             if self.name != "screen":
                 self.page.set_viewport_size({**size, "height": size["height"] + extra})
                 self.page.wait_for_timeout(300)
-            self.page.screenshot(path=f"{folder}/{next(_photographs):03}-{self.name}-{title}.png")
+            name = f"{os.getpid()}-{next(_photographs):03}-{self.name}-{title}"
+            self.page.screenshot(path=f"{folder}/{name}.png")
             self.page.set_viewport_size(size)
 
 
