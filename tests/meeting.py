@@ -157,7 +157,7 @@ class Meeting:
         )
         appraisal = analysis.appraisal
         excluded = {name: c.proposed for name, c in appraisal.candidates.items() if c.proposed}
-        draws = {name: analysis.summary(name) for name in appraisal.remaining}
+        draws = analysis.summaries(appraisal.remaining)
         self.lead(reporting.choose_models(quantity, 0, basis, appraisal, excluded, draws))
 
     def relation(self, kind):

@@ -3,6 +3,7 @@
 The paper sets no thresholds. Those here only shape a proposal, and the user decides.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, get_args
@@ -240,17 +241,17 @@ class Analysis:
             self.later,
         )
 
-    def summary(self, model: str) -> DrawsSummary | str:
-        """What a model's curves are like, or the conflict that refuses them."""
-        if model not in self._summaries:
-            self._summaries[model] = self._summary(model)
-        return self._summaries[model]
+    def summaries(self, models: Sequence[str]) -> dict[str, DrawsSummary | str]:
+        """Each model's summary, or the conflict that refuses its curves."""
+        for model in set(models) - self._summaries.keys():
+            try:
+                self._summaries[model] = self.summary(model)
+            except ConflictError as conflict:
+                self._summaries[model] = str(conflict)
+        return {model: self._summaries[model] for model in models}
 
-    def _summary(self, model: str) -> DrawsSummary | str:
-        try:
-            curves = self.curves(model)
-        except ConflictError as conflict:
-            return str(conflict)
+    def summary(self, model: str) -> DrawsSummary:
+        curves = self.curves(model)
         end = self.arm.follow_up
         later = np.union1d(
             np.geomspace(end, self.horizon, 2 * _POINTS // 3),

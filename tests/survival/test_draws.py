@@ -62,6 +62,8 @@ def test_a_small_conflict_is_reported_and_a_large_one_refused():
     beyond = stats.rv_histogram(([98, 0, 2], [0.05, 0.15, 0.9, 1]), density=False)
     with pytest.raises(ec.InputError, match=r"2\.0% could not reach"):
         ec.survival_draws(ARM, beyond, 250, TIMES)
+    with pytest.raises(ec.InputError, match="more survivors than the trial allows"):
+        ec.Analysis(ARM, stats.beta(20, 30), 250, horizon=1000, time_unit="days").summary("weibull")
 
 
 def test_the_conditional_quantity_keeps_rios_distribution_and_has_its_own_band():

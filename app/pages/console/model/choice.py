@@ -94,7 +94,7 @@ def _decide(desk: Desk, findings: Findings, view: int, analysis: Analysis, basis
             for name in appraisal.candidates
             if form[name]
         }
-        draws = {name: analysis.summary(name) for name in kept()}
+        draws = analysis.summaries(kept())
         why = {name: form[f"keep-{name}"] for name in kept()}
         return reporting.choose_models(quantity.id, view, basis, appraisal, excluded, draws, why)
 
