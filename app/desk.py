@@ -13,6 +13,7 @@ from app import demo
 from app.site import Site, fingerprint
 from app.widgets import refusals, text
 from app.widgets.binding import among, bound
+from elicitation_core.distributions.forms import Distribution
 from elicitation_core.survival.arm import Arm
 from elicitation_core.survival.models import SurvivalModels
 from elicitation_core.survival.population import Cohort, LifeTable
@@ -175,8 +176,14 @@ class Desk:
     ) -> tuple[Analysis, str]:
         return self._workshop.analysis(self._seat, quantity, view, horizon, discount)
 
+    def rehearsal(self, survival: Survival, proposed: Distribution) -> Analysis:
+        return self._workshop.rehearsal(self._seat, survival, proposed)
+
     def passages_to_check(self) -> list[tuple[str, str]]:
         return self._workshop.passages_to_check(self._seat)
+
+    def doubtful_words(self, expert: str) -> dict[str, list[str]]:
+        return self._workshop.doubtful_words(self._seat, expert)
 
     def play_fictional_experts(self) -> None:
         refusals.attempt(

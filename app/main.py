@@ -40,7 +40,7 @@ def page(site: Site) -> None:
         text.heading("This link does not work", 1)
         text.say(
             "It may have been replaced, or copied only in part. Open the newest link that you "
-            "were sent, or ask your facilitator for another. Anything you submitted is safe."
+            "were sent, or ask your facilitator for another. A new link keeps your answers."
         )
     else:
         text.heading("You need a link", 1)

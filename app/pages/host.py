@@ -116,14 +116,14 @@ def _workshop(site: Site, workshop: Workshop) -> None:
     text.say(f"{where} · {state.protocol.name} · {experts} · folder {key}", style="quiet")
     if not state.archived:
         st.link_button("Open as facilitator", _link(site, workshop, "facilitator"))
-    with st.expander("Link, backup, archive and delete", key=f"manage-{key}", type="compact"):
+    with st.expander("Link, backup, archive and delete", key=f"manage-{key}"):
         if not state.archived:
             text.say("If someone else will facilitate, send them this link.")
             st.code(_link(site, workshop, "facilitator"), language=None, wrap_lines=True)
         with st.container(horizontal=True):
             reissue = panel.change_link("facilitator", active=True)
             _button("Reissue the link", f"reissue-{key}", lambda: workshop.send(HOST, reissue))
-            st.link_button("Download a backup", f"/export/{key}/backup-confidential.json?seat=host")
+            st.link_button("Backup", f"/export/{key}/backup-confidential.json?seat=host")
             _button(
                 "Bring back from the archive" if state.archived else "Archive",
                 f"archive-{key}-{state.archived}",

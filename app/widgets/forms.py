@@ -37,6 +37,10 @@ class Form:
     def is_begun(self) -> bool:
         return self.name in self._desk.drafts
 
+    @property
+    def is_changed(self) -> bool:
+        return bool(self._draft.fields.keys() - {"opened"})
+
     def __getitem__(self, field: str) -> Any:
         return self._draft.fields.get(field, self._initial.get(field))
 
@@ -88,6 +92,11 @@ class Form:
             self.name, Draft(based_on=draft.based_on, fields=changed) if changed else None
         )
 
+    def retype(self, /, **fields: Value) -> None:
+        """A change that the user asked for, which ends any refusal as typing would."""
+        refusals.clear()
+        self.update(**fields)
+
     def discard(self) -> None:
         refusals.clear()
         self._desk.keep_draft(self.name, None)
@@ -101,8 +110,7 @@ class Form:
     def _bind(self, field: str, blank: Value, kind: str = "field") -> dict[str, Any]:
         def changed(value: Value) -> None:
             if field in self._drawn and self[field] != value:
-                refusals.clear()
-                self.update(**{field: value})
+                self.retype(**{field: value})
 
         self.default(field, blank)
         binding = bound(f"{self.name}-{kind}-{field}", self[field], changed)

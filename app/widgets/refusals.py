@@ -8,7 +8,7 @@ import streamlit as st
 from app.widgets import text
 from elicitation_core import InputError
 
-_LAST, _SHOWN = "refusal", "refusal_shown"
+_LAST, _SHOWN, _SEEN = "refusal", "refusal_shown", "refusal_seen"
 
 
 def attempt(key: str, action: Callable[[], object]) -> bool:
@@ -24,6 +24,7 @@ def attempt(key: str, action: Callable[[], object]) -> bool:
 
 def clear() -> None:
     st.session_state.pop(_LAST, None)
+    st.session_state.pop(_SEEN, None)
 
 
 def at(key: str) -> InputError | None:
@@ -33,16 +34,20 @@ def at(key: str) -> InputError | None:
 
 def show(key: str) -> None:
     if error := at(key):
-        st.session_state[_SHOWN] = True
+        st.session_state[_SHOWN] = st.session_state[_SEEN] = True
         text.notice(str(error), "problem")
 
 
 @contextmanager
 def never_lost() -> Iterator[None]:
-    """Show a refusal here if the meeting moved on and took its widget off the page."""
+    """Show a refusal here if the meeting moved on and took its widget away before it was seen."""
     place = st.empty()
     st.session_state[_SHOWN] = False
     yield
-    if _LAST in st.session_state and not st.session_state[_SHOWN]:
+    if _LAST not in st.session_state or st.session_state[_SHOWN]:
+        return
+    if _SEEN in st.session_state:
+        clear()
+    else:
         with place:
             text.notice(str(st.session_state[_LAST][1]), "problem")

@@ -88,7 +88,7 @@ def preview(
         why = "" if refusals.at(form.key()) else f"{error} "
         values = listed(list(map(stated_percent, nearest)))
         text.notice(f"{why}The nearest that can hold together are {values}.", "warning")
-        use = partial(form.update, **_typed(relation, nearest))
+        use = partial(form.retype, **_typed(relation, nearest))
         st.button("Use the nearest values", key=form.key("nearest"), on_click=use)
     except InputError as error:
         if relation.kind == "series":

@@ -128,7 +128,7 @@ def icons(categories: Sequence[tuple[str, float, int]]) -> Chart:
 
 
 def survivors(survival: Survival, median: float) -> Chart:
-    shares = {survival.state[0].upper() + survival.state[1:]: median, "Not": 1 - median}
+    shares = {survival.state[0].upper() + survival.state[1:]: median, "The rest": 1 - median}
     return icons(patients(shares))
 
 

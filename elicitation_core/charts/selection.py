@@ -47,8 +47,7 @@ class Chosen(NamedTuple):
         summary = self.choice.draws[model]
         if not drawn:
             return np.asarray(fitted(self.choice.appraisal)[model].hazard(times))
-        if isinstance(summary, str):
-            return np.full(len(times), np.nan)
+        assert isinstance(summary, DrawsSummary)
         middles = [(a + b) / 2 for a, b in pairwise(summary.times)]
         return np.interp(times, middles, summary.hazard[2])
 
@@ -98,7 +97,8 @@ def intervals(appraisal: Appraisal, survival: Survival) -> Chart:
     spreads = [row[2] for row in rows]
     marks.append(Dots([100 * s.centre for s in spreads], list(range(len(rows))), INK, size=11))
     return Chart(
-        "The median and 90% interval of each model, under the experts'.",
+        "The median and 90% interval of each model, under the experts'. Their overlap is the "
+        "share of the shorter interval that lies inside the other.",
         Axis(
             f"Patients {survival.state}",
             *padded(100 * min(s.lower for s in spreads), 100 * max(s.upper for s in spreads)),
@@ -113,6 +113,12 @@ def intervals(appraisal: Appraisal, survival: Survival) -> Chart:
     )
 
 
+def _ratio(log10: float) -> str:
+    if np.isnan(log10):
+        return "No hazard left"
+    return "Over 1,000" if log10 > 3 else "Under 0.001" if log10 < -3 else amount(10**log10, 3)
+
+
 def hazard_ratios(pairs: Sequence[tuple[str, str]], first: Chosen, second: Chosen) -> Chart:
     """The first arm's hazard over the second's, for each pair of models. Their units are alike."""
     horizon = min(first.choice.appraisal.horizon, second.choice.appraisal.horizon)
@@ -121,7 +127,10 @@ def hazard_ratios(pairs: Sequence[tuple[str, str]], first: Chosen, second: Chose
     rows, reach = [], 0.35
     for (top, bottom), colour in zip(pairs, cycle(SERIES)):
         name = " / ".join(LIFETIMES[model].label for model in dict.fromkeys([top, bottom]))
-        for drawn, kind in ((True, "Through the experts' values"), (False, "The models alone")):
+        kinds = {True: "Through the experts' values", False: "The models alone"}
+        if str in map(type, (first.choice.draws[top], second.choice.draws[bottom])):
+            del kinds[True]
+        for n, (drawn, kind) in enumerate(kinds.items()):
             with np.errstate(all="ignore"):
                 logs, ratios = (
                     np.log10(first.hazard(top, drawn, t) / second.hazard(bottom, drawn, t))
@@ -129,14 +138,14 @@ def hazard_ratios(pairs: Sequence[tuple[str, str]], first: Chosen, second: Chose
                 )
             shown = np.abs(logs) < 3
             x, y = times[shown].tolist(), logs[shown].tolist()
-            marks.append(Line(x, y, colour, name * drawn, not drawn, 2.5 if drawn else 1.2))
-            rows.append([name, kind, *(amount(10**r, 3) if abs(r) < 9 else "–" for r in ratios)])
+            marks.append(Line(x, y, colour, name * (not n), not drawn, 2.5 if drawn else 1.2))
+            rows.append([name, kind, *map(_ratio, ratios)])
             reach = max(reach, min(1.5, 1.1 * float(np.abs(logs[shown]).max(initial=0))))
     ticks = [(float(np.log10(value)), amount(value, 3)) for value in {1, *log_ticks(-reach, reach)}]
     return Chart(
         f"The hazard for “{first.name}” over that for “{second.name}”. Below 1, "
-        f"“{first.survival.arm}” does better. Solid lines are for the drawn curves, which pass "
-        "through the experts' values; dashed lines are for the models alone.",
+        f"“{first.survival.arm}” does better. Dashed lines are for the models alone. Where curves "
+        "could be drawn through the experts' values, solid lines are for those.",
         models.time_axis(first.survival, horizon),
         Axis("Hazard ratio", -reach, reach, sorted(ticks)),
         marks,
@@ -197,8 +206,8 @@ def drawn_hazard(summary: DrawsSummary, appraisal: Appraisal, survival: Survival
     unit, rows = survival.time_unit[:-1], range(0, len(middles), 10)
     return Chart(
         f"At the end of the data the hazard is multiplied by k, which has a median of "
-        f"{_factor(summary.factor)}.{later} A k far from 1 says that this model suits the experts "
-        "badly.",
+        f"{_factor(summary.factor)}.{later} The nearer k is to 1, the less this model must bend to "
+        "meet the experts' view.",
         models.time_axis(survival, appraisal.horizon),
         Axis(f"Hazard per {unit}", 0, 1.3 * float(np.percentile(summary.hazard[-1], 80))),
         [*_bands(middles, summary.hazard, 1), *_population(appraisal, True)],

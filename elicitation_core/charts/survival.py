@@ -127,7 +127,7 @@ def hazards(evidence: Evidence, survival: Survival) -> Chart:
     whole = [interval for interval in evidence.intervals if not evidence.is_short(interval)]
     gap = 0.04 * evidence.interval_width
     edges = [0, *(interval.end for interval in whole)]
-    span = survival.time(evidence.interval_width)
+    span = survival.time(evidence.interval_width).removeprefix("1 ")
     usual = evidence.population.hazards[: len(whole)] if evidence.population else []
     middles = [(i.start + i.end) / 2 for i in whole]
     beside: list[Mark] = (

@@ -11,7 +11,8 @@ from elicitation_core.workshop.findings import Findings
 from elicitation_core.workshop.quantities import Survival
 
 HAZARD = (
-    "The hazard of an interval is the share of those at risk at its start who had the event in it."
+    "The hazard of an interval is the share of those at risk at its start who had the event in it, "
+    "allowing for those whose follow-up ended during it."
 )
 
 

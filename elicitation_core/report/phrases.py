@@ -174,15 +174,26 @@ def own_feedback(band: Scenario, statement: Statement, survival: Survival) -> li
     ]
 
 
+def beyond_the_trial(statement: Statement, survival: Survival, evidence: Evidence) -> list[str]:
+    last = evidence.last
+    if survival.given is not None or statement.five[-1] <= last.survival:
+        return []
+    return [
+        f"Your upper limit is more than the {percent(last.survival)} who were {survival.outcome} "
+        f"in the trial at {survival.time(last.time)}, and the figure can only fall after that. It "
+        "would need the patients to do better than the trial's did."
+    ]
+
+
 def feedback(band: Scenario, statement: Statement) -> str:
     """The scenario test's feedback, for a table."""
     lower, *_, upper = statement.five
     if certain := band.certain_change(lower, upper):
-        return f"Must be all but sure of a {certain} hazard"
+        return f"Their whole range needs a {certain} hazard"
     changes = band.implied_changes(lower, upper)
     if not changes:
         return "No feedback: inside the band"
-    return f"Must find {listed([f'a {change}' for change in changes])} hazard possible"
+    return f"Their limits allow for {' or '.join(f'a {change}' for change in changes)} hazard"
 
 
 def disagreements(findings: Findings) -> list[str]:

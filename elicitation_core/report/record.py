@@ -113,7 +113,8 @@ def _summary(doc: Document, session: Session) -> None:
         )
     for findings in current:
         for choice in findings.choices.values():
-            doc.say(selection.verdict(choice.draws), f"{findings.quantity.name}.")
+            said = selection.verdict(choice.draws) + selection.refusals(choice.draws)
+            doc.say(said, f"{findings.quantity.name}.")
     doc.say(assurance.approval(session))
     if session.departures:
         doc.say(
@@ -151,7 +152,7 @@ def _experts(doc: Document, session: Session) -> None:
     doc.say(
         f"Of {count(session.invited, 'expert')} invited, {taking_part} took part. They are listed "
         "here by name. Everywhere else they appear by letter, drawn at random for this record: "
-        "the letters follow neither this list nor those used in the meeting."
+        "the letters are independent of this list and of those used in the meeting."
     )
     if session.panel:
         doc.table(
@@ -205,7 +206,7 @@ def _training(doc: Document, session: Session) -> None:
             f"{count(practice.took_part, 'expert')} judged “{practice.question}” from data that "
             f"had been cut short: {practice.source}. "
             + ("They then saw what had happened." if practice.finished else "It was not finished.")
-            + " Those judgements play no part in any result.",
+            + " The exercise plays no part in any result.",
             "Practice exercise.",
         )
     _notes(doc, session, "training", "practice")

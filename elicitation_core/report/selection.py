@@ -1,5 +1,6 @@
 """The choice of a survival model in words and tables, and its section of the record."""
 
+import math
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import combinations, product
 
@@ -58,8 +59,7 @@ def verdict(kept: Collection[str]) -> str:
     if not labels:
         return (
             "No model remains: none of the seven suits both the data and the experts. Consider "
-            "more "
-            "flexible models, or take the conflict back to the experts."
+            "more flexible models, or take the conflict back to the experts."
         )
     if len(labels) == 1:
         return f"One model remains: {labels[0]}."
@@ -69,12 +69,24 @@ def verdict(kept: Collection[str]) -> str:
     )
 
 
+def refusals(draws: Mapping[str, DrawsSummary | str]) -> str:
+    refused = [LIFETIMES[name].label for name, drawn in draws.items() if isinstance(drawn, str)]
+    if not refused:
+        return ""
+    which = "any of them" if 1 < len(refused) == len(draws) else listed(refused)
+    return (
+        f" No curves could be drawn from {which}, because the experts expect more survivors than "
+        "the evidence allows."
+    )
+
+
 def means_table(
     appraisal: Appraisal, draws: Mapping[str, DrawsSummary | str], survival: Survival
 ) -> Table:
     def cell(spread: Spread) -> str:
-        return (
-            f"{amount(spread.centre, 4)} ({amount(spread.lower, 3)} to {amount(spread.upper, 3)})"
+        places = max(0, 3 - math.floor(math.log10(spread.upper)))
+        return "{:,.{n}f} ({:,.{n}f} to {:,.{n}f})".format(
+            spread.centre, spread.lower, spread.upper, n=places
         )
 
     rows = []
@@ -143,6 +155,7 @@ def write(doc: Document, findings: Findings, outcome: Outcome, choice: ModelChoi
     )
     doc.figure(f"The models' hazards: {name}.", charts.hazards(appraisal, survival))
     intervals = charts.intervals(appraisal, survival)
+    doc.say(intervals.summary)
     doc.table(f"Step 3, survival at T: {name}.", intervals.table)
     doc.figure(f"The models beside the experts' distribution: {name}.", intervals)
     decisions = []

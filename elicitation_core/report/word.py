@@ -173,8 +173,10 @@ def _layout(table: Table) -> tuple[list[float], str]:
     how much text it has.
     """
     columns = list(zip(table.header, *table.rows, strict=True))
+    # The header is bold, and so wider.
     longest = [
-        min(16, max(len(w) for cell in cells for w in cell.split() or [""])) for cells in columns
+        min(16, max(len(w) + (not n) for n, cell in enumerate(cells) for w in cell.split() or [""]))
+        for cells in columns
     ]
     style = (
         "Table Text" if sum(0.45 + 0.2 * n for n in longest) <= _TEXT_WIDTH_CM else "Table Small"

@@ -264,9 +264,14 @@ def _conflict(rio: Marginal, reached: float, allowed: float, redrawn: float, flo
     limit = "the trial and the life table allow" if allowed else "the trial allows"
     even = "with only general-population mortality" if allowed else "with no more events"
     return (
-        f"The experts expect more survivors than {limit}. Even {even} after the data end, about "
-        f"{percent(reached * np.exp(allowed))} would be left at T, and their 95th percentile is "
-        f"{percent(float(rio.ppf(0.95)))}. Of the curves, {percent(redrawn)} had to be redrawn "
-        f"(the limit is {MOST_REDRAWN:.0%}) and {percent(floored)} could not reach their value "
-        f"({MOST_FLOORED:.0%}). Take this back to the experts, or check the cohort."
+        f"The experts expect more survivors than {limit}. Even {even} after the data end, this "
+        f"model leaves about {percent(reached * np.exp(allowed))} at T, and the experts' 95th "
+        f"percentile is {percent(float(rio.ppf(0.95)))}. "
+        + (
+            f"So {percent(redrawn)} of their values would need survival to rise, and at most "
+            f"{MOST_REDRAWN:.0%} can be given another curve."
+            if redrawn > MOST_REDRAWN
+            else f"Of their values, {percent(floored)} could not be reached by any curve, and at "
+            f"most {MOST_FLOORED:.0%} may be left so."
+        )
     )

@@ -114,7 +114,9 @@ class Cohort:
         return np.concatenate(alive, axis=-1), np.concatenate(rates, axis=-1)
 
     def log_survival(self, table: LifeTable, years: ArrayLike) -> Any:
-        return np.minimum(0, special.logsumexp(self._members(table, years)[0], axis=-1))
+        alive = special.logsumexp(self._members(table, years)[0], axis=-1)
+        # The shares add up to 1 only to within rounding.
+        return np.where(np.equal(years, 0), 0.0, np.minimum(0, alive))[()]
 
     def survival(self, table: LifeTable, years: ArrayLike) -> Any:
         """The average of the members' survival curves, which is not that of their average hazard.

@@ -27,6 +27,7 @@ FLAT, STEADY = 1.01, 1.25
 LEAST_OVERLAP = 0.25
 CHECK_LEVELS = (0.01, 0.05, 0.1, 0.25, 0.5, 0.75, 0.9, 0.95, 0.99)
 CHECK_DRAWS, CHECK_SEED = 10_000, 1
+_TRIAL_DRAWS = 2000
 _POINTS = 60
 
 Shape = Literal["rises", "falls", "is constant", "rises, then falls", "falls, then rises"]
@@ -240,6 +241,17 @@ class Analysis:
             self.conditional,
             self.later,
         )
+
+    @cached_property
+    def conflict(self) -> str | None:
+        """The best-fitting refused model's conflict, if most models' curves would be refused."""
+        conflicts = []
+        for model in sorted(self.models.values(), key=lambda model: model.aic):
+            try:
+                self.curves(model.name, _TRIAL_DRAWS)
+            except ConflictError as conflict:
+                conflicts.append(str(conflict))
+        return conflicts[0] if 2 * len(conflicts) > len(self.models) else None
 
     def summaries(self, models: Sequence[str]) -> dict[str, DrawsSummary | str]:
         """Each model's summary, or the conflict that refuses its curves."""

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 
 REMOVED = "[an expert]"
 
+_CONTEXT = 40
 _TITLES = "dr|doctor|prof|professor|mr|mrs|ms|mx|miss|sir|dame"
 _NOT_NAMES = re.compile(f"{_TITLES}|expert|the|van|von|de|der|md|phd|frcp|obe", re.I)
 _TITLE = rf"(?i:(?:{_TITLES})\.?\s+)"
@@ -35,14 +36,16 @@ class Names:
     """Finds a whole name in any case, and part of one if it has a title or a capital.
 
     The capital keeps Dr Long from being found in "how long". Nor does "Long-term" match.
-    Accents are ignored, since a recorder in a hurry leaves them out.
+    Accents are ignored, since a recorder in a hurry leaves them out. The words in `also` are
+    known to be names, and are found without a capital.
     """
 
-    def __init__(self, names: Iterable[str]) -> None:
+    def __init__(self, names: Iterable[str], also: Iterable[str] = ()) -> None:
         names = list(map(_unaccented, names))
         self.words = words = [word for name in names for word in _words(name)]
         forms = [form for name in names for form in (name, " ".join(_words(name))) if " " in form]
         capital = _either(f for w in words for f in (w[0].upper() + w[1:], w.upper(), w.title()))
+        forms += also
         start = rf"{_TITLE}?(?i:{_either(forms)})|{_TITLE}(?i:{_either(words)})|{capital}"
         self._pattern = re.compile(rf"(?<!\w)(?:{start})(?:[ -](?:{capital}))*(?!\w|-[a-z])")
 
@@ -50,6 +53,16 @@ class Names:
         for found in reversed(list(self._pattern.finditer(_unaccented(text)))):
             text = text[: found.start()] + REMOVED + text[found.end() :]
         return text
+
+    def doubtful(self, texts: Iterable[str]) -> dict[str, list[str]]:
+        """Each word that `remove` leaves, though it may be a name, with the words around it."""
+        found: dict[str, list[str]] = {}
+        pattern = re.compile(rf"(?<!\w)(?i:{_either(self.words)})(?!\w|-[a-z])")
+        for text in dict.fromkeys(map(self.remove, texts)):
+            for word in pattern.finditer(_unaccented(text)):
+                around = text[max(0, word.start() - _CONTEXT) : word.end() + _CONTEXT]
+                found.setdefault(word[0].lower(), []).append(around)
+        return found
 
 
 class Anonymiser:

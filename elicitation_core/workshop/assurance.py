@@ -5,11 +5,11 @@ Where the log cannot settle an item, it is left open for the facilitator to answ
 
 from collections import Counter
 from collections.abc import Iterable
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import NamedTuple
 
 from elicitation_core.model import Model
-from elicitation_core.numbers import count
+from elicitation_core.numbers import count, listed
 from elicitation_core.workshop import modelling
 from elicitation_core.workshop.accounts import Assertion, Elicitation
 from elicitation_core.workshop.events import Status
@@ -115,7 +115,8 @@ def _unless_bare(found: _Finding, has_substance: bool, doubt: str) -> _Finding:
 
 
 def _time(moment: datetime) -> str:
-    return f"{moment:%H:%M:%S} on {moment.day} {moment:%B %Y}"
+    moment = moment.astimezone(UTC)
+    return f"{moment:%H:%M:%S} UTC on {moment.day} {moment:%B %Y}"
 
 
 class _Log:
@@ -138,7 +139,9 @@ class _Log:
         self, elicitations: list[Elicitation], done: Iterable[object], what: str
     ) -> _Finding:
         n = sum(map(bool, done))
-        return _whether(0 < n == len(elicitations), f"{what} for {n} of {len(elicitations)}.")
+        every = 0 < n == len(elicitations)
+        some = f"{n} of the {len(elicitations)} quantities" if n else "no quantity"
+        return _whether(every, f"{what} for {'every quantity' if every else some}.")
 
     def _went_through(self, kind: Kind, elicitation: Elicitation) -> bool:
         state = self.state
@@ -253,7 +256,7 @@ class _Log:
         population = f" Population survival is there for {matched} of {len(self.survival)}."
         probability = self._trained(set(state.course) - survival.LESSONS.keys())
         finished = state.practice is not None and state.practice.has_outcome
-        stated = [details.purpose, details.population, details.recruitment]
+        unstated = [n for n in ("purpose", "population", "recruitment") if not getattr(details, n)]
         return {
             "R4": _whether(
                 details.population and not state.population_reworded,
@@ -273,8 +276,10 @@ class _Log:
             "R11": self._trained(survival.LESSONS),
             "R12": _whether(finished, "It was finished." if finished else "None was finished."),
             "R23": _whether(
-                all(stated) and state.step.kind == "record",
-                f"Of the purpose, population and recruitment, {sum(map(bool, stated))} are stated.",
+                not unstated and state.step.kind == "record",
+                f"The record does not state the {listed(unstated)}."
+                if unstated
+                else "The record states the purpose, population and recruitment.",
             ),
             "A1": _Finding(
                 "open", f"{reading} They sent {count(len(dossier.comments), 'comment')}."
@@ -348,7 +353,8 @@ class _Log:
                 "not_applicable" if state.step.kind == "record" else "open", "No band shown."
             ),
             "A6": _Finding(
-                "open", f"The individual round took {minutes:.0f} minutes of the meeting."
+                "open",
+                f"The individual round took {count(round(minutes), 'minute')} of the meeting.",
             ),
             "A7": scrutiny,
         }

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
 
+from elicitation_core.distributions.forms import Distribution
 from elicitation_core.errors import InputError, StaleEditError
 from elicitation_core.model import Model
 from elicitation_core.survival.arm import Arm
@@ -16,6 +17,7 @@ from elicitation_core.survival.population import Cohort, LifeTable
 from elicitation_core.survival.selection import Analysis
 from elicitation_core.workshop import events as ev
 from elicitation_core.workshop import modelling
+from elicitation_core.workshop.anonymity import Names
 from elicitation_core.workshop.asking import Statement
 from elicitation_core.workshop.circulation import circulate, passages_to_check
 from elicitation_core.workshop.commands.base import Command, Context
@@ -249,10 +251,22 @@ class Workshop:
                 kept = self._analyses[quantity, view] = key, fresh
             return kept[1], basis
 
+    def rehearsal(self, seat: Seat, survival: Survival, proposed: Distribution) -> Analysis:
+        with self.lock:
+            self.role(seat, *TEAM)
+            return modelling.rehearsal(self.state, survival, proposed)
+
     def passages_to_check(self, seat: Seat) -> list[tuple[str, str]]:
         with self.lock:
             self.role(seat, *TEAM)
             return passages_to_check(self.state)
+
+    def doubtful_words(self, seat: Seat, expert: str) -> dict[str, list[str]]:
+        """What must be settled before this expert is erased."""
+        with self.lock:
+            role = self.role(seat, "facilitator")
+            context = Context(self.state, seat.id, role, self._log.entries)
+            return Names([self.state.name(expert)]).doubtful(context.passages())
 
     def backup(self, seat: Seat) -> Backup:
         with self.lock:

@@ -10,6 +10,7 @@ from elicitation_core.survival.draws import Background
 from elicitation_core.survival.selection import Analysis, View
 from elicitation_core.workshop.accounts import Elicitation
 from elicitation_core.workshop.findings import ModelChoice
+from elicitation_core.workshop.quantities import Survival
 from elicitation_core.workshop.state import State
 
 
@@ -48,6 +49,24 @@ def standing(state: State, elicitation: Elicitation) -> dict[int, ModelChoice]:
     return {view: c for view, c in choices.items() if c.basis == basis(state, elicitation)}
 
 
+def _background(state: State, survival: Survival) -> Background | None:
+    matched = state.evidence(survival).population
+    return Background(*state.cohort(survival), survival.time_unit) if matched else None
+
+
+def rehearsal(state: State, survival: Survival, proposed: Distribution) -> Analysis:
+    """For trying a distribution's curves while the group can still change it."""
+    return Analysis(
+        state.arm(survival),
+        proposed,
+        survival.target,
+        survival.target,
+        survival.time_unit,
+        background=_background(state, survival),
+        conditional=survival.given is not None,
+    )
+
+
 def analysis(state: State, quantity: str, view: int, horizon: float, discount: float) -> Analysis:
     """`view` says which of RIO's distributions, where two were kept apart."""
     elicitation = state.elicitations.get(quantity)
@@ -55,11 +74,9 @@ def analysis(state: State, quantity: str, view: int, horizon: float, discount: f
         raise InputError("No distribution for survival has been agreed for that quantity.")
     if survival.follows:
         raise InputError("This is a later time. The curves for the first one pass through it.")
-    outcomes, background = elicitation.attempts[-1].outcomes, None
+    outcomes = elicitation.attempts[-1].outcomes
     if not 0 <= view < len(outcomes):
         raise InputError("There is no such view.")
-    if state.evidence(survival).population:
-        background = Background(*state.cohort(survival), survival.time_unit)
     verdicts = state.discussion(elicitation.quantity).verdicts
     return Analysis(
         state.arm(survival),
@@ -70,7 +87,7 @@ def analysis(state: State, quantity: str, view: int, horizon: float, discount: f
         discount,
         cast(View | None, verdicts.get("net")),
         verdicts.get("age") == "yes",
-        background,
+        _background(state, survival),
         survival.given is not None,
         tuple(_later_results(state, elicitation)),
     )

@@ -7,7 +7,7 @@ from elicitation_core.workshop.session import Session
 from elicitation_core.workshop.texts import FREE_TEXT, rewrite
 
 REDACTED = "[redacted]"
-WORDS = FREE_TEXT | {"title", "purpose", "population", "recruitment", "definition", "what"}
+WORDS = FREE_TEXT | {"title", "purpose", "population", "definition", "what"}
 
 
 def redacted(session: Session) -> Session:

@@ -9,7 +9,7 @@ from elicitation_core.errors import InputError
 from elicitation_core.model import Model
 
 LINE, PASSAGE = 200, 5000
-FREE_TEXT = {"text", "rationale", "reason", "comment", "message"}
+FREE_TEXT = {"text", "rationale", "reason", "comment", "message", "recruitment"}
 # Word refuses a document that holds any of these.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
 

@@ -189,3 +189,55 @@ def test_the_host_creates_archives_and_deletes(store, meeting, page):
     assert "Type DELETE first" in host.press("Delete this workshop").text
     host.fill("To delete it", "DELETE").press("Delete this workshop")
     assert list(store.workshops) == [meeting.workshop.id]
+
+
+def test_a_hazard_point_that_was_typed_but_not_added_follows_the_meeting(meeting, page):
+    meeting.until("hazard", meeting.standard)
+    recorder = page("recorder").unfold(f"{meeting.standard}-net")
+    recorder.fill("When any change", "After a year")
+    assert "not in the record yet" not in recorder.text
+    meeting.until("reveal", meeting.standard)
+    assert "not in the record yet" in page("recorder", section="export").text
+    assert "not in the record yet" not in recorder.run().press("Add this point").text
+    assert "After a year" in meeting.session().model_dump_json()
+
+
+def test_an_expert_is_told_of_a_revision_that_they_never_submitted(meeting, page):
+    tab = page(meeting.until("revise", meeting.standard).experts[0]).press("Revise my answer")
+    tab.fill(QUARTILES.labels[next(iter(QUARTILES.labels))], "1").press("Submit my answer")
+    assert "Answer the bet above first, and give your reasons" in tab.text
+    meeting.next()
+    assert "were not submitted" in tab.run().text
+    assert "Answer the bet" not in tab.text
+    assert "were not submitted" not in tab.press("Discard my changes").text
+
+
+def test_survival_above_the_end_of_the_trial_is_pointed_out_in_time(meeting, page):
+    # By lifelines, the standard arm has 31.05% alive at 150 days.
+    meeting.until("individual").answer_everything([(8, 15, 19, 23, 34), *[(3, 8, 10, 12, 15)] * 3])
+    meeting.until("revise", meeting.standard)
+    told = ["more than the 31.0% who were alive" in page(who).text for who in meeting.experts[:2]]
+    assert told == [True, False]
+
+
+@pytest.mark.parametrize(("rio", "refused"), [((0.2, 0.15, 0.55), False), ((0.1, 0.6, 0.25), True)])
+def test_the_console_alone_is_told_in_time_that_rio_would_give_no_curves(
+    meeting, page, rio, refused
+):
+    meeting.until("rio", meeting.standard).propose(meeting.standard, rio)
+    assert ("would give no curves" in page("facilitator").text) == refused
+    assert "no curves" not in page("screen").text
+    meeting.accept(meeting.standard)
+    meeting.choose_models(meeting.standard)
+    analysis, _ = meeting.workshop.analysis(
+        meeting.state.seat("recorder"), meeting.standard, 0, 1825, 0
+    )
+    assert isinstance(analysis.summaries(["weibull"])["weibull"], str) == refused
+
+
+def test_erasing_asks_about_a_name_that_was_typed_without_its_capital(meeting, page):
+    meeting.lead(discussion.write_note("prepare", "Dr Oak has data. oak will send them."))
+    console = page("facilitator", section="panel").unfold(f"person-{meeting.experts[0]}")
+    assert "Say first whether “oak”" in console.fill("Erase their", True).press("Erase this").text
+    console.fill("Which is it?", True).press("Erase this")
+    assert meeting.session().notes[0].text == "[an expert] has data. [an expert] will send them."

@@ -163,6 +163,10 @@ class Cast:
     def survive_a_crash(self):
         fourth = self.experts[3]
         self.server.kill()
+        fourth.page.wait_for_function(
+            "getComputedStyle(document.querySelector('.stApp'), ':before').content.includes('lost')"
+        )
+        fourth.photograph("disconnected")
         self.server.start()
         fourth.page.reload()
         expect(fourth.field("Median (%)")).to_have_value(TEST[3][2])

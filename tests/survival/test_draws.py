@@ -60,7 +60,7 @@ def test_a_small_conflict_is_reported_and_a_large_one_refused():
         ec.survival_draws(ARM, RIO, 250, TIMES, background=background(4))
     # Two in a hundred are beyond any redraw, which is too many, though few enough to redraw.
     beyond = stats.rv_histogram(([98, 0, 2], [0.05, 0.15, 0.9, 1]), density=False)
-    with pytest.raises(ec.InputError, match=r"2\.0% could not reach"):
+    with pytest.raises(ec.InputError, match=r"2\.0% could not be reached"):
         ec.survival_draws(ARM, beyond, 250, TIMES)
     with pytest.raises(ec.InputError, match="more survivors than the trial allows"):
         ec.Analysis(ARM, stats.beta(20, 30), 250, horizon=1000, time_unit="days").summary("weibull")

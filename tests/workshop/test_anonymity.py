@@ -1,7 +1,7 @@
 import pytest
 
 from elicitation_core.workshop.anonymity import Anonymiser
-from elicitation_core.workshop.commands import discussion, panel
+from elicitation_core.workshop.commands import discussion, panel, setup
 from tests.meeting import NAMES, Meeting
 
 ANONYMISE = Anonymiser(["Prof. Ash Long", "Dr Élan O'Fir-Teak"], {"A": "C", "B": "A", "C": "B"})
@@ -91,3 +91,11 @@ def test_no_name_reaches_the_room_in_a_note_or_a_rationale(meeting):
     for seat in ("screen", meeting.experts[1]):
         assert meeting.view(seat).notes == ("Expert A is [an expert].",)
         assert "Oak" not in meeting.view(seat).model_dump_json()
+
+
+def test_the_account_of_recruitment_names_nobody(meeting):
+    details = {**meeting.state.details.model_dump(), "recruitment": "Dr Oak suggested the rest."}
+    meeting.lead(setup.describe(**details))
+    assert meeting.session().details.recruitment == "[an expert] suggested the rest."
+    meeting.lead(panel.erase_expert(meeting.experts[0]))
+    assert "Oak" not in meeting.workshop.backup(meeting.state.seat("facilitator")).model_dump_json()

@@ -77,7 +77,7 @@ def test_a_challenged_answer_counts_only_once_confirmed(meeting, values, challen
 
 def test_the_bet_must_be_answered(meeting):
     meeting.until("individual")
-    with pytest.raises(InputError, match="check above"):
+    with pytest.raises(InputError, match="bet above"):
         meeting.send(
             meeting.experts[0], judging.submit(meeting.standard, typed(AGREEING[0]), "Why")
         )

@@ -218,3 +218,11 @@ def test_erasing_an_expert_removes_their_files_and_anything_half_typed(meeting, 
     meeting.lead(panel.erase_expert(expert))
     assert b"Quokka" not in on_disk(folder)
     assert not Workshop(folder).backup(HOST).attachments
+
+
+@pytest.mark.parametrize(("is_name", "left"), [(True, "[an expert]"), (False, "yew")])
+def test_erasing_follows_the_verdict_on_a_doubtful_word(meeting, folder, is_name, left):
+    meeting.lead(discussion.write_note("prepare", "Ask Dr Yew about yew."))
+    meeting.lead(panel.erase_expert(meeting.experts[3], {"yew": is_name}))
+    assert meeting.session().notes[0].text == f"Ask [an expert] about {left}."
+    assert (b"yew" in on_disk(folder)) != is_name

@@ -45,7 +45,7 @@ def _row(member: Member, findings: Findings) -> list[str]:
 def suspicious(desk: Desk) -> None:
     """Point to answers that look like a misunderstanding, without showing them."""
     doubts = {
-        "above_trial": "goes above the trial's own upper limit: deaths given for survivors?",
+        "above_trial": "goes above the trial's own upper limit: events given, not survivors?",
         "percent": "is all below 1%: fractions given for percentages?",
         "gap": "is too coarse for a smooth curve: ask for narrower bins?",
     }

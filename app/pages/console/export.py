@@ -3,7 +3,7 @@
 import streamlit as st
 
 from app.desk import Desk
-from app.pages.console import approval, results
+from app.pages.console import approval, hazard, results
 from app.widgets import document, text
 from app.widgets.forms import Form
 from elicitation_core.charts.spec import Table
@@ -34,7 +34,7 @@ def downloads(desk: Desk) -> None:
             text.notice(
                 "A name was taken out of these, or they may still point to someone. A letter on "
                 "its own is not changed to the record's letter. You can reword notes under "
-                "“Notes”.",
+                "“Notes”, and strike words out of anything else under “Export”.",
                 "warning",
                 f"Check {count(len(passages), 'passage')} first.",
             )
@@ -60,6 +60,10 @@ def downloads(desk: Desk) -> None:
 def section(desk: Desk) -> None:
     with st.container(width=980):
         text.heading("Export", 1)
+        with st.container(key="not-added"):
+            hazard.not_added(desk)
+            if note := Form(desk, "note")["text"]:
+                text.notice(note, "warning", "This note, under “Meeting”, has not been added:")
         downloads(desk)
         if desk.leads:
             _confidential(desk)

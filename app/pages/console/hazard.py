@@ -43,6 +43,22 @@ def step(desk: Desk) -> None:
                         _item(desk, quantity, item)
 
 
+def not_added(desk: Desk, beside: str | None = None) -> None:
+    """Points that were typed and left behind. `beside` is a quantity whose checklist is shown."""
+    for quantity, findings in desk.view.findings.items():
+        for topic in TOPICS:
+            form = _new_point(desk, quantity, topic)
+            if quantity == beside or not form["text"]:
+                continue
+            with st.container(border=True, key=form.key("left")):
+                about = f"{findings.quantity.name}: {TOPICS[topic]}."
+                text.notice(about, "warning", "This point is not in the record yet.")
+                _fields(form, topic)
+                with st.container(horizontal=True):
+                    form.submit("Add this point", partial(_write, form, quantity, topic), True)
+                    form.cancel("Discard it")
+
+
 def whole_checklist(desk: Desk, quantity: str) -> None:
     for item in CHECKLIST.values():
         _item(desk, quantity, item)

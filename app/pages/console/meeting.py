@@ -52,6 +52,8 @@ def section(whole: Desk) -> None:
                 _lead(desk)
                 if desk.is_practice and not desk.console.onward:
                     _lead(whole)
+        with st.container(key="not-added"):
+            hazard.not_added(desk, view.step.quantity if view.step.kind == "hazard" else None)
         with st.container(key="phoning"):
             answers.by_phone(desk)
         with st.container(key=f"step-{view.step.id}"):

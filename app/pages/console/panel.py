@@ -1,5 +1,7 @@
 """The panel, and every seat's link."""
 
+from hashlib import sha256
+
 import streamlit as st
 
 from app.desk import Desk
@@ -94,7 +96,22 @@ def _expert(desk: Desk, member: Member) -> None:
             return
         declaration(desk, member, "Save their details")
         st.divider()
-        form = Form(desk, f"erase-{member.id}")
-        form.tick("sure", "Erase their name, declaration and link for good. Any numbers stay.")
-        if form["sure"]:
-            form.submit("Erase this person", lambda: panel.erase_expert(member.id))
+        _erase(desk, member)
+
+
+def _erase(desk: Desk, member: Member) -> None:
+    form = Form(desk, f"erase-{member.id}")
+    form.tick("sure", "Erase their name, declaration and link for good. Any numbers stay.")
+    if not form["sure"]:
+        return
+    doubtful = desk.doubtful_words(member.id)
+    fields = {word: f"word-{sha256(word.encode()).hexdigest()[:8]}" for word in doubtful}
+    for word, places in doubtful.items():
+        text.say(f"“{word}” is also written without a capital:")
+        text.bullets(f"…{place}…" for place in places)
+        choices = {True: "It is their name: remove it", False: "It is an ordinary word: leave it"}
+        form.radio(fields[word], "Which is it?", choices)
+    form.submit(
+        "Erase this person",
+        lambda: panel.erase_expert(member.id, {word: form[f] for word, f in fields.items()}),
+    )

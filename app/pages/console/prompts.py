@@ -41,7 +41,8 @@ def what_to_say(view: View) -> str | None:
         case "judge" if step.stage.round == 1:
             return (
                 "Please answer every question on your own page, without conferring and without "
-                "saying any numbers aloud. If anything is unclear, send me a private message."
+                "saying any numbers aloud. If anything is unclear, write to me alone in the call's "
+                "chat."
             )
         case "judge":
             return (

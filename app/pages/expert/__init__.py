@@ -78,6 +78,8 @@ def _now(desk: Desk) -> None:
     view, me = desk.view, desk.me
     if view.pause is not None:
         text.notice(view.pause or "Everything so far is saved.", lead="The meeting is adjourned.")
+    with st.container(key="not-submitted"):
+        answering.not_submitted(desk)
     if _owes_answers(desk):
         if view.early and me.lessons_passed < len(view.course):
             _train_first(desk)

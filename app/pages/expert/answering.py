@@ -73,6 +73,21 @@ def changing(desk: Desk) -> bool:
     return False
 
 
+def not_submitted(desk: Desk) -> None:
+    """Changes that were still being typed when their round closed."""
+    for name, findings in desk.view.findings.items():
+        task, quantity = desk.me.tasks[name], findings.quantity
+        form = answer_form(desk, desk.me, quantity)
+        if task.round is None and task.history.current and form.is_changed:
+            text.notice(
+                f"The meeting has moved on, so your earlier answer stands: "
+                f"{in_words(task.history.current, quantity)} Tell the facilitator if it matters.",
+                "warning",
+                f"Your changes to “{quantity.name}” were not submitted.",
+            )
+            form.cancel("Discard my changes")
+
+
 def submitted(desk: Desk) -> None:
     text.heading("Your answers are in", 1)
     text.say("Please do not discuss them yet. This page will move on with the meeting.")
@@ -85,6 +100,8 @@ def own_feedback(desk: Desk, findings: Findings) -> None:
     statement = desk.me.tasks[findings.quantity.id].history.statement
     if findings.scenario and statement and (survival := findings.quantity.survival):
         feedback = phrases.own_feedback(findings.scenario, statement, survival)
+        if findings.evidence:
+            feedback += phrases.beyond_the_trial(statement, survival, findings.evidence)
         text.notice("\n".join(feedback), lead="For you:")
 
 

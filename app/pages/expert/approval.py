@@ -12,7 +12,7 @@ from elicitation_core.workshop.commands import reporting
 def section(desk: Desk, version: str) -> None:
     me = desk.me
     text.heading("Please check the record", 1, above=f"Version {version}")
-    text.say("Is it a fair account of the meeting? The letters in it are not those of the meeting.")
+    text.say("Is it a fair account? Its letters were drawn afresh, so yours may not be the same.")
     with st.container(horizontal=True):
         st.link_button("Record as Word", desk.export_url("record.docx"))
         st.link_button("Record as HTML", desk.export_url("record.html"))

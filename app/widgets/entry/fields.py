@@ -199,7 +199,7 @@ def _bins(form: Form, quantity: Quantity, method: BinMethod) -> Bins | None:
             st.button(
                 "Start again on the whole range",
                 key=form.key("widen"),
-                on_click=partial(form.update, edges="", **dict.fromkeys(_ALL_BINS, "")),
+                on_click=partial(form.retype, edges="", **dict.fromkeys(_ALL_BINS, "")),
             )
         # The first few chips always leave a tail unknown, which is no cause for a warning.
         if (

@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 from elicitation_core.errors import InputError
 from elicitation_core.workshop import agenda
 from elicitation_core.workshop import events as ev
+from elicitation_core.workshop.asking.quantiles import Quantiles
 from elicitation_core.workshop.challenges import CHECKED, FIT, challenges
 from elicitation_core.workshop.commands.base import Context, command
 from elicitation_core.workshop.lessons import LESSONS
@@ -51,9 +52,11 @@ def submit(
         if name not in confirmed:
             raise InputError(f"Change your answer or confirm it. {doubt}")
     if CHECKED not in confirmed:
+        is_bet = isinstance(statement, Quantiles) and statement.equal_ranges
         raise InputError(
-            "Answer the check above first. If it shows that these values are not what you "
-            "believe, change them."
+            f"Answer the {'bet' if is_bet else 'check'} above first"
+            f"{'' if rationale.strip() else ', and give your reasons'}. If these values "
+            "are not what you believe, change them."
         )
     shows_fit = subject.shows_fit and not statement.gap()
     if shows_fit and FIT not in confirmed:

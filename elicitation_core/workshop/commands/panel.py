@@ -1,6 +1,7 @@
 """The experts, their links and their attendance."""
 
 import secrets
+from collections.abc import Mapping
 
 from elicitation_core.errors import InputError
 from elicitation_core.workshop import events as ev
@@ -56,9 +57,19 @@ def declare(ctx: Context, person: Person, expert: str | None = None) -> ev.Perso
 
 
 @command("facilitator")
-def erase_expert(ctx: Context, expert: str) -> ev.ExpertErased:
-    """Remove a person's name, declaration and link for good. Their anonymous numbers stay."""
-    ctx.rewrite = Names([ctx.state.name(ctx.expert(expert))]).remove
+def erase_expert(
+    ctx: Context, expert: str, is_name: Mapping[str, bool | None] | None = None
+) -> ev.ExpertErased:
+    """Remove a person's name, declaration and link for good. Their anonymous numbers stay.
+
+    `is_name` settles each doubtful word now, since afterwards there is no name to look for.
+    """
+    name, is_name = ctx.state.name(ctx.expert(expert)), is_name or {}
+    doubtful = Names([name]).doubtful(ctx.passages())
+    for word in doubtful:
+        if is_name.get(word) is None:
+            raise InputError(f"Say first whether “{word}” is their name where it was written.")
+    ctx.rewrite = Names([name], also=filter(is_name.get, doubtful)).remove
     ctx.people[expert] = None
     return ev.ExpertErased(expert=expert)
 

@@ -4,7 +4,7 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from app.desk import Desk
-from app.widgets import navigation, text, uploads
+from app.widgets import memory, navigation, text
 from app.widgets.forms import Form
 from elicitation_core import InputError
 from elicitation_core.charts.spec import Table
@@ -68,7 +68,7 @@ def _upload(desk: Desk) -> None:
 
 def _read(upload: UploadedFile) -> LifeTable:
     key, period = upload.file_id, None
-    found = uploads.remembered(key, None, lambda: LifeTableFile(upload.getvalue(), upload.name))
+    found = memory.remembered(key, None, lambda: LifeTableFile(upload.getvalue(), upload.name))
     if len(found.periods) > 1:
         period = st.selectbox("Period", found.periods, key=f"period-{key}", width=240)
     try:

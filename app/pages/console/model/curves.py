@@ -45,7 +45,8 @@ def section(desk: Desk, findings: Findings, view: int) -> None:
     )
     summary = choice.draws[model := form["model"]]
     if isinstance(summary, str):
-        text.notice(summary, "problem", "No curves can be drawn.")
+        advice = "Take this back to the experts, or check the cohort."
+        text.notice(f"{summary} {advice}", "problem", "No curves can be drawn.")
         return
     rio = findings.result.outcomes[view].proposal.distribution
     for name, content in (

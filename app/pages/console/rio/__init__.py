@@ -169,6 +169,8 @@ def _fit(desk: Desk, quantity: Quantity, questions: rio.Questions) -> None:
         text.notice(str(error), "warning")
         return
     text.table(fit_table(proposal, quantity))
+    with st.container(key="conflict"):
+        table.conflict(desk, proposal.distribution)
 
     def propose() -> Command:
         change.collect()

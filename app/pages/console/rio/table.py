@@ -1,13 +1,16 @@
 """A distribution that is before the group: feedback, responses and closing."""
 
+from contextlib import suppress
+
 import streamlit as st
 
 from app.desk import Desk
-from app.widgets import feedback, text
+from app.widgets import feedback, memory, text
 from app.widgets.forms import Form
 from app.widgets.room import Room
 from elicitation_core import InputError
 from elicitation_core.charts.spec import Table
+from elicitation_core.distributions.forms import Distribution
 from elicitation_core.report import phrases
 from elicitation_core.workshop.commands import agreeing
 from elicitation_core.workshop.commands.base import Command
@@ -22,12 +25,34 @@ def on_table(desk: Desk, attempt: Attempt) -> None:
     for who, response in attempt.responses.items():
         if not response.accepts:
             text.notice(response.comment, "warning", f"Expert {who} objects:")
+    with st.container(key="conflicts"):
+        for outcome in attempt.outcomes:
+            conflict(desk, outcome.proposal.distribution, outcome.label)
     with st.container(key="closing"):
         if desk.leads:
             _controls(desk, attempt)
     with st.container(key="looking-up"):
         _further_feedback(desk, attempt)
     Room(desk.view).agree()
+
+
+def conflict(desk: Desk, proposed: Distribution, view: str = "") -> None:
+    """Say that a result would give no curves, while the experts are still there to be asked."""
+    findings = desk.view.current
+    survival = findings.quantity.survival
+    if desk.is_practice or not (survival and findings.quantity.is_extrapolated):
+        return
+    basis = proposed.model_dump_json(), survival, findings.evidence
+    # An arm to which no model can be fitted has no curves to lose.
+    with suppress(InputError):
+        if found := memory.remembered(
+            f"conflict-{view}", basis, lambda: desk.rehearsal(survival, proposed).conflict
+        ):
+            text.notice(
+                f"{found} Put this to the group now.",
+                "warning",
+                "Most models would give no curves for the economic model.",
+            )
 
 
 def _controls(desk: Desk, attempt: Attempt) -> None:

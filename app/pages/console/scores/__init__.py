@@ -4,7 +4,7 @@ import streamlit as st
 
 from app.desk import Desk
 from app.pages.console.scores import analysis, rule, seeding
-from app.widgets import navigation, text, uploads
+from app.widgets import memory, navigation, text
 from elicitation_core import InputError
 from elicitation_core.files.excalibur import parse_study
 from elicitation_core.report import scores
@@ -57,7 +57,7 @@ def _files(desk: Desk) -> None:
     dtt = st.file_uploader("The experts' answers (.dtt)", key="dtt", max_upload_size=20)
     rls = st.file_uploader("The true values (.rls)", key="rls", max_upload_size=20)
     if dtt and rls:
-        study = uploads.remembered(
+        study = memory.remembered(
             "study", (dtt.file_id, rls.file_id), lambda: parse_study(dtt.getvalue(), rls.getvalue())
         )
         settings = analysis.settings(desk, Rule(aggregation="equal"))

@@ -8,7 +8,7 @@ import streamlit as st
 
 from app.desk import Desk
 from app.pages.console.scores import rule as ruling
-from app.widgets import navigation, text, uploads
+from app.widgets import memory, navigation, text
 from app.widgets.charts import chart
 from app.widgets.forms import Form
 from elicitation_core.charts import scores as charts
@@ -104,7 +104,7 @@ def _slowly(name: str, study: Study, asked: object, work: Callable[[validation.P
     place = st.empty()
     depends_on = study.experts, study.items, study.quantiles.tobytes(), asked
     try:
-        return uploads.remembered(
+        return memory.remembered(
             name, depends_on, lambda: work(lambda done: place.progress(done, "Working"))
         )
     finally:

@@ -40,22 +40,29 @@ def section(desk: Desk, facts: DatasetFacts) -> None:
         form.number("horizon", "Economic model's horizon", placeholder="Ten times the data")
         form.number("target", "Try a time T", placeholder="Where models differ most")
     try:
-        _explore(desk, form, facts)
+        _explore(desk, form, facts, like.outcome if like else "event-free")
     except InputError as error:
         text.notice(str(error), "problem")
 
 
-def _explore(desk: Desk, form: Form, facts: DatasetFacts) -> None:
+def _explore(desk: Desk, form: Form, facts: DatasetFacts, outcome: str) -> None:
     cut = form.optional("cut", "The end of the data", parse_number)
     curve = Survival(
-        dataset=facts.digest, arm=form["arm"], time_unit=form["unit"], target=0, cut=cut
+        dataset=facts.digest,
+        arm=form["arm"],
+        time_unit=form["unit"],
+        target=0,
+        cut=cut,
+        outcome=outcome,
     )
     fitted, evidence = desk.models(curve), summarise(desk.arm(curve), curve.time_unit)
     end = evidence.last.time
     horizon = form.optional("horizon", "The horizon", parse_number) or USUAL_REACH * end
     target = form.optional("target", "T", parse_number)
-    if not end < (horizon if target is None else target) <= horizon:
-        raise InputError(f"T and the horizon must come after {curve.time(end)}, in that order.")
+    if min(horizon, horizon if target is None else target) <= end:
+        raise InputError(f"T and the horizon must come after the data end, at {curve.time(end)}.")
+    if target and target > horizon:
+        raise InputError(f"T is beyond the horizon, {curve.time(horizon)}. Type a longer horizon.")
     text.table(charts.fit_table(fitted))
     text.say(
         "Lower AIC and BIC mean a closer fit. Untick any model that fits poorly.", style="quiet"
@@ -68,26 +75,34 @@ def _explore(desk: Desk, form: Form, facts: DatasetFacts) -> None:
     if not models:
         raise InputError("Tick at least one model.")
     widest = widest_spread(models.values(), end, horizon)
-    marked = {"Widest": widest} | ({"T": target} if target else {})
+    parting = widest >= 1.1 * end
+    marked = ({"Widest": widest} if parting else {}) | ({"T": target} if target else {})
     if traced := facts.digitised.get(curve.arm):
         evidence = evidence.model_copy(update={"reconstruction_error": traced.largest_error})
     where = f"The models differ most at {curve.time(widest)}."
     if widest == horizon:
         where = f"The models are still drawing apart at the horizon, {curve.time(horizon)}."
-    elif widest < 1.1 * end:
-        where = "The models only draw together after the data end, so no T would tell them apart."
+    elif not parting:
+        where = (
+            "After the data end, the models come closer together, so there is little to choose "
+            "between them at any later time. Type a time T to weigh it all the same."
+        )
     text.say(where, style="large")
     chart(charts.survival_curves(models, evidence, curve, horizon, marked), form.key("survival"))
     chart(charts.hazard_curves(models, curve, horizon, marked), form.key("hazard"))
 
-    if target is None and widest < 1.1 * end:
+    if target is None and not parting:
         return
     tried = curve.model_copy(update={"target": target or float(number(widest, 3))})
     text.heading(f"Five things to weigh, for T = {tried.time(tried.target)}", 3)
     for question, answer in considerations(models.values(), tried, end, widest, horizon).items():
         text.say(answer, question)
     why = Form(desk, form.key("why"))
-    why.passage("text", "Why you chose T, for the record", placeholder="Experts do not see this.")
+    why.passage(
+        "text",
+        "Why you chose T, for the record",
+        placeholder="Experts first see this in the draft record.",
+    )
     about = f"Choice of T for “{curve.arm}”: "
     why.submit(
         "Save as a note",

@@ -8,7 +8,7 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from app.desk import Desk
 from app.pages.console.setup import confirming
-from app.widgets import text, uploads
+from app.widgets import memory, text
 from app.widgets.charts import chart
 from app.widgets.forms import Form
 from elicitation_core import InputError
@@ -89,7 +89,7 @@ def _arm(
             form.several(counts, "The numbers at risk", lambda n: parse_number(n.replace(",", ""))),
         )
     total = form.optional(events, "The number of events", parse_number)
-    found = uploads.remembered(
+    found = memory.remembered(
         name,
         (at_risk, total),
         lambda: reconstruct_survival(

@@ -4,7 +4,7 @@ import streamlit as st
 
 from app.desk import Desk
 from app.pages.console.setup.importing import NEW, SAME, SCALES, who_is
-from app.widgets import text, uploads
+from app.widgets import memory, text
 from app.widgets.forms import Form
 from elicitation_core import InputError
 from elicitation_core.files.rounds import Rounds, parse_rounds
@@ -36,7 +36,7 @@ def section(desk: Desk) -> None:
     key = "".join(file.file_id[:8] for file in files)
     try:
         named = [(file.name, file.getvalue()) for file in files]
-        found = uploads.remembered("rounds", key, lambda: parse_rounds(named))
+        found = memory.remembered("rounds", key, lambda: parse_rounds(named))
     except InputError as error:
         text.notice(str(error), "problem")
     else:

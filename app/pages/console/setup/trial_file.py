@@ -10,7 +10,7 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from app.desk import Desk
 from app.pages.console.setup import confirming
-from app.widgets import text, uploads
+from app.widgets import memory, text, uploads
 from app.widgets.binding import among
 from app.widgets.charts import chart
 from app.widgets.forms import Form
@@ -48,7 +48,7 @@ def section(desk: Desk) -> None:
     )
     upload = uploads.held("Patient-level data", MAX_MEGABYTES)
     if upload is None:
-        uploads.forget("source", "likely", "table", "survey", "trial", "dropped")
+        memory.forget("source", "likely", "table", "survey", "trial", "dropped")
         return
     try:
         _import(desk, upload)
@@ -58,9 +58,9 @@ def section(desk: Desk) -> None:
 
 def _import(desk: Desk, upload: UploadedFile) -> None:
     key, score, sheet = upload.file_id, columns.header_score(), None
-    source = uploads.remembered("source", key, lambda: Source(upload.getvalue()))
+    source = memory.remembered("source", key, lambda: Source(upload.getvalue()))
     if len(source.sheets) > 1:
-        likely = uploads.remembered("likely", key, lambda: source.likely_sheets(score))
+        likely = memory.remembered("likely", key, lambda: source.likely_sheets(score))
         names = {name: name for name in source.sheets}
         usual = likely[0] if len(likely) == 1 else None
         sheet = st.selectbox(
@@ -73,7 +73,7 @@ def _import(desk: Desk, upload: UploadedFile) -> None:
         if sheet is None:
             return
         key += str(source.sheets.index(sheet))
-    table = uploads.remembered("table", key, lambda: source.table(score, sheet))
+    table = memory.remembered("table", key, lambda: source.table(score, sheet))
     with st.container(border=True, key="mapping"):
         choices = _Mapping(table, key).choices()
     try:
@@ -114,7 +114,7 @@ def _finish(form: Form, trial: Trial) -> None:
 
 def _interpreted(table: Table, choices: Choices, key: str) -> Trial | None:
     try:
-        return uploads.remembered("trial", (key, choices), lambda: interpret(table, choices))
+        return memory.remembered("trial", (key, choices), lambda: interpret(table, choices))
     except InvalidRowsError as error:
         text.notice(str(error), "warning")
         rows = [[str(line), column, cell or "(empty)"] for line, column, cell in error.rows]
@@ -124,7 +124,7 @@ def _interpreted(table: Table, choices: Choices, key: str) -> Trial | None:
         if not st.checkbox("Leave these rows out", key=f"drop-{key}-{hash(tuple(error.rows))}"):
             return None
     dropping = replace(choices, drop_invalid=True)
-    return uploads.remembered("dropped", (key, dropping), lambda: interpret(table, dropping))
+    return memory.remembered("dropped", (key, dropping), lambda: interpret(table, dropping))
 
 
 class _Mapping:
@@ -132,7 +132,7 @@ class _Mapping:
 
     def __init__(self, table: Table, key: str) -> None:
         self.table, self.key = table, key
-        self.survey = uploads.remembered("survey", key, lambda: survey.of(table))
+        self.survey = memory.remembered("survey", key, lambda: survey.of(table))
         self.headers = {header: header for header in table.header if header}
 
     def _select(self, label: str, choices: dict[Any, str], usual: object, about: str = "") -> Any:

@@ -1,0 +1,30 @@
+"""Slow work, such as reading an upload, that a tab does once however often its page runs."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+import streamlit as st
+
+from elicitation_core import InputError
+
+T = TypeVar("T")
+_KEPT = "remembered"
+
+
+def remembered(name: str, depends_on: object, work: Callable[[], T]) -> T:
+    """The last result under this name, or its refusal, unless `depends_on` has changed."""
+    kept = st.session_state.setdefault(_KEPT, {})
+    if name not in kept or kept[name][0] != depends_on:
+        try:
+            kept[name] = depends_on, work()
+        except InputError as error:
+            kept[name] = depends_on, error
+    result: T | InputError = kept[name][1]
+    if isinstance(result, InputError):
+        raise result
+    return result
+
+
+def forget(*names: str) -> None:
+    for name in names:
+        st.session_state.get(_KEPT, {}).pop(name, None)
