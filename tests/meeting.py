@@ -139,8 +139,10 @@ class Meeting:
     def go(self, step):
         self.lead(meeting.move(Place(step=step)))
 
-    def propose(self, quantity, probabilities=(0.2, 0.15, 0.55), family="beta"):
-        self.lead(agreeing.set_thresholds(quantity, [0.1, 0.15, 0.2]))
+    def propose(
+        self, quantity, probabilities=(0.2, 0.15, 0.55), family="beta", at=(0.1, 0.15, 0.2)
+    ):
+        self.lead(agreeing.set_thresholds(quantity, at))
         self.lead(agreeing.give_probabilities(quantity, probabilities))
         self.lead(agreeing.propose_fit(quantity, family))
 

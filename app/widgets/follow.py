@@ -5,6 +5,7 @@ from pathlib import Path
 import streamlit as st
 
 from app.desk import Desk
+from app.widgets import navigation
 
 _SCRIPT = (Path(__file__).parent / "follow.js").read_text(encoding="utf-8")
 
@@ -14,5 +15,5 @@ def follow(desk: Desk, task: str) -> None:
     st.components.v2.component("follow", js=_SCRIPT)(
         key="follow",
         data={"seat": desk.address, "fingerprint": desk.fingerprint, "task": task},
-        on_changed_change=lambda: None,
+        on_changed_change=navigation.stay,
     )

@@ -55,8 +55,7 @@ def course(desk: Desk) -> None:
     if name == "done" and remaining:
         name = remaining[0]
     # Pinned, so that a right answer shows its feedback before the next lesson takes its place.
-    if st.query_params.get("lesson") != name:
-        st.query_params["lesson"] = name
+    navigation.keep("lesson", name)
     if name == "done":
         text.heading("You have finished the training", 1)
         text.say("You can look at any lesson again.")

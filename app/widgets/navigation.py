@@ -11,12 +11,28 @@ from app.widgets.binding import bound
 
 def chosen(name: str, choices: Mapping[str, str], default: str | None = None) -> str:
     value = st.query_params.get(name, "")
+    keep(name, value)
     return value if value in choices else default or next(iter(choices))
+
+
+def keep(name: str, value: str) -> None:
+    """An empty value stands for the default."""
+    st.session_state.setdefault("places", {})[name] = value
+    if not value:
+        st.query_params.pop(name, None)
+    elif st.query_params.get(name) != value:
+        st.query_params[name] = value
+
+
+def stay() -> None:
+    """For a run that the user did not ask for. If it crossed a click, it has the old address."""
+    for name, value in st.session_state.get("places", {}).items():
+        keep(name, value)
 
 
 def go(name: str, value: str) -> None:
     refusals.clear()
-    st.query_params[name] = value
+    keep(name, value)
 
 
 def go_button(label: str, name: str, value: str, key: str, primary: bool = False) -> None:
@@ -42,7 +58,7 @@ def tabs(name: str, choices: Mapping[str, str]) -> str:
 def reset_when_changed(name: str, moment: str) -> None:
     """Return to the first section when the meeting moves."""
     if st.session_state.get(f"moment-{name}", moment) != moment:
-        st.query_params.pop(name, None)
+        keep(name, "")
     st.session_state[f"moment-{name}"] = moment
 
 

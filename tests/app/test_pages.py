@@ -220,11 +220,11 @@ def test_survival_above_the_end_of_the_trial_is_pointed_out_in_time(meeting, pag
     assert told == [True, False]
 
 
-@pytest.mark.parametrize(("rio", "refused"), [((0.2, 0.15, 0.55), False), ((0.1, 0.6, 0.25), True)])
+@pytest.mark.parametrize(("at", "refused"), [((0.1, 0.15, 0.2), False), ((0.2, 0.3, 0.4), True)])
 def test_the_console_alone_is_told_in_time_that_rio_would_give_no_curves(
-    meeting, page, rio, refused
+    meeting, page, at, refused
 ):
-    meeting.until("rio", meeting.standard).propose(meeting.standard, rio)
+    meeting.until("rio", meeting.standard).propose(meeting.standard, at=at)
     assert ("would give no curves" in page("facilitator").text) == refused
     assert "no curves" not in page("screen").text
     meeting.accept(meeting.standard)

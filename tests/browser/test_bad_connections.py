@@ -2,7 +2,7 @@
 
 import socket
 import threading
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 
 import pytest
 from playwright.sync_api import expect
@@ -12,12 +12,13 @@ from tests.meeting import AGREEING
 
 
 class Relay:
-    """Carries a tab's connections to the server, and can cut them or starve its push."""
+    """Carries a tab's connections to the server, and can cut or delay them, or starve its push."""
 
     def __init__(self, port):
         self._listener, self._port = socket.create_server(("127.0.0.1", 0)), port
         self.url = f"http://127.0.0.1:{self._listener.getsockname()[1]}"
         self._sockets, self._pushes, self.is_down, self.pushes = [], set(), False, True
+        self.delivering = threading.Lock()
         threading.Thread(target=self._accept, daemon=True).start()
 
     def _accept(self):
@@ -28,16 +29,17 @@ class Relay:
                     continue
                 server = socket.create_connection(("127.0.0.1", self._port))
                 self._sockets += [tab, server]
-                for ends in ((tab, server), (server, tab)):
+                for ends in ((tab, server, nullcontext()), (server, tab, self.delivering)):
                     threading.Thread(target=self._carry, args=ends, daemon=True).start()
 
-    def _carry(self, source, sink):
+    def _carry(self, source, sink, gate):
         with suppress(OSError):
             while data := source.recv(65536):
                 if data.startswith(b"GET /live") and b"websocket" in data:
                     self._pushes.add(sink)
                 if self.pushes or source not in self._pushes:
-                    sink.sendall(data)
+                    with gate:
+                        sink.sendall(data)
             sink.shutdown(socket.SHUT_WR)
 
     def cut(self):
@@ -96,3 +98,16 @@ def test_nothing_is_lost_or_doubled_and_the_page_catches_up(relayed, meeting, st
     relay.pushes = False
     lead.press("Next")
     expect(expert.text("What could push the hazard up")).to_be_visible(timeout=60_000)
+
+
+def test_a_push_that_crosses_a_click_does_not_undo_it(relayed):
+    _, expert, relay = relayed
+    expert.sees("Question 1 of 2")
+    with relay.delivering:
+        expert.page.get_by_text("Training", exact=True).click()
+        expert.page.wait_for_timeout(1000)
+        expert.page.evaluate("window.shelfWorkshop.rerun()")
+        expert.page.wait_for_timeout(1000)
+    expert.settle()
+    expert.sees("Lesson 1 of")
+    assert "section=training" in expert.page.url

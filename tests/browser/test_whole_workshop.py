@@ -144,7 +144,7 @@ class Cast:
         third.sees("higher than the trial supports")
         third.click("I have thought about it, and stand by this")
         third.judge((75, 82, 85, 88, 92))
-        lead.sees("deaths given for survivors?")
+        lead.sees("events given, not survivors?")
         lead.click("Answers by name (private)")
         lead.select("Send an answer back", NAMES[2])
         lead.fill("Message for that expert", "We want the share alive, not dead.")
