@@ -9,7 +9,14 @@ from elicitation_core.workshop.store import Holder
 from tests.browser.harness import Tab
 from tests.server import Server
 
-NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome", "msedge")
+NAMES = (
+    "chromium-headless-shell",
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "chrome",
+    "msedge",
+)
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 
 
