@@ -57,16 +57,20 @@ class Client:
             task.cancel()
         await asyncio.gather(*(socket.close() for socket in self._sockets))
 
+    async def request(self, pressed=None, fragment=""):
+        """Ask for a run, and do not wait for it."""
+        message = BackMsg()
+        request = message.rerun_script
+        request.query_string, request.fragment_id = self._query, fragment
+        for widget, value in self._typed.items():
+            request.widget_states.widgets.add(id=widget, string_value=value)
+        if pressed:
+            request.widget_states.widgets.add(id=pressed, trigger_value=True)
+        await self._sockets[0].send(message.SerializeToString())
+
     async def run(self, pressed=None, fragment=""):
         async with self._turn:
-            message = BackMsg()
-            request = message.rerun_script
-            request.query_string, request.fragment_id = self._query, fragment
-            for widget, value in self._typed.items():
-                request.widget_states.widgets.add(id=widget, string_value=value)
-            if pressed:
-                request.widget_states.widgets.add(id=pressed, trigger_value=True)
-            await self._sockets[0].send(message.SerializeToString())
+            await self.request(pressed, fragment)
             self._deltas = {
                 at: d for at, d in self._deltas.items() if fragment not in ("", d.fragment_id)
             }

@@ -18,6 +18,7 @@ from streamlit.web import bootstrap
 
 from app import demo, main
 from app.site import Site
+from app.web import callbacks
 from app.web.guard import MAX_UPLOAD_MEGABYTES, Guard
 from app.web.routes import routes
 from elicitation_core import InputError
@@ -84,6 +85,7 @@ def listen(host: str, port: int) -> socket.socket:
 def serve(app: st.App, listener: socket.socket) -> None:
     address, port, *_ = listener.getsockname()
     bootstrap.load_config_options({**CONFIG, "server.address": address, "server.port": port})
+    callbacks.never_interrupt()
     config = uvicorn.Config(
         app,
         # An access log would hold the links.

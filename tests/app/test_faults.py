@@ -1,5 +1,6 @@
 """What an expert's page does when things go wrong."""
 
+import asyncio
 import os
 
 import pytest
@@ -7,8 +8,11 @@ import pytest
 from app import pace
 from elicitation_core.workshop.commands import panel
 from elicitation_core.workshop.live import Workshop
+from elicitation_core.workshop.store import Holder
 from tests.app.test_pages import type_answer
+from tests.crowd import Client
 from tests.meeting import AGREEING
+from tests.server import Server
 
 
 def versions(store, meeting, expert):
@@ -77,3 +81,28 @@ def test_too_many_changes_are_refused_with_the_limit_until_a_minute_has_passed(m
         limit.spend("a")
     now[0] = 60
     limit.spend("a")
+
+
+def test_a_click_survives_the_next_request_however_soon_it_comes(store, meeting, tmp_path):
+    token = store.token(Holder(meeting.workshop, meeting.state.seat("facilitator")))
+    store.close()
+    server, lost = Server("serve", tmp_path), []
+
+    async def add_experts():
+        for number in range(24):
+            lead = await Client(server.url, token, query="section=panel").open()
+            await lead.fill("Expert's name", f"Fictional {number}")
+            await lead.request(*lead.widget("button", "Add the expert"))
+            await asyncio.sleep(number % 8 / 2000)
+            await lead.run()
+            await lead.run()
+            await lead.close()
+            state = Workshop(store.path / meeting.workshop.id).state
+            if f"Fictional {number}" not in [person.name for person in state.people.values()]:
+                lost.append(number)
+
+    try:
+        asyncio.run(add_experts())
+    finally:
+        server.finish()
+    assert lost == []
