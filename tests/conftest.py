@@ -4,6 +4,7 @@ import pytest
 
 from elicitation_core.workshop.store import Store
 from tests.meeting import Meeting
+from tests.server import Server
 
 
 @pytest.hookimpl(wrapper=True)
@@ -27,3 +28,16 @@ def store(tmp_path):
 def meeting(store):
     """The veterans' workshop, prepared, with four experts who have joined."""
     return Meeting.prepared(store)
+
+
+@pytest.fixture
+def start_server(tmp_path):
+    servers = []
+
+    def start(command="serve", *options):
+        servers.append(Server(command, tmp_path, *options))
+        return servers[-1]
+
+    yield start
+    for server in servers:
+        server.finish()

@@ -127,10 +127,11 @@ def hazard_ratios(pairs: Sequence[tuple[str, str]], first: Chosen, second: Chose
     rows, reach = [], 0.35
     for (top, bottom), colour in zip(pairs, cycle(SERIES)):
         name = " / ".join(LIFETIMES[model].label for model in dict.fromkeys([top, bottom]))
-        kinds = {True: "Through the experts' values", False: "The models alone"}
-        if str in map(type, (first.choice.draws[top], second.choice.draws[bottom])):
-            del kinds[True]
-        for n, (drawn, kind) in enumerate(kinds.items()):
+        draws = first.choice.draws[top], second.choice.draws[bottom]
+        has_curves = all(isinstance(summary, DrawsSummary) for summary in draws)
+        for drawn in (True, False) if has_curves else (False,):
+            kind = "Through the experts' values" if drawn else "The models alone"
+            legend = name if drawn or not has_curves else ""
             with np.errstate(all="ignore"):
                 logs, ratios = (
                     np.log10(first.hazard(top, drawn, t) / second.hazard(bottom, drawn, t))
@@ -138,7 +139,7 @@ def hazard_ratios(pairs: Sequence[tuple[str, str]], first: Chosen, second: Chose
                 )
             shown = np.abs(logs) < 3
             x, y = times[shown].tolist(), logs[shown].tolist()
-            marks.append(Line(x, y, colour, name * (not n), not drawn, 2.5 if drawn else 1.2))
+            marks.append(Line(x, y, colour, legend, not drawn, 2.5 if drawn else 1.2))
             rows.append([name, kind, *map(_ratio, ratios)])
             reach = max(reach, min(1.5, 1.1 * float(np.abs(logs[shown]).max(initial=0))))
     ticks = [(float(np.log10(value)), amount(value, 3)) for value in {1, *log_ticks(-reach, reach)}]

@@ -17,7 +17,6 @@ from elicitation_core.survival.population import Cohort, LifeTable
 from elicitation_core.survival.selection import Analysis
 from elicitation_core.workshop import events as ev
 from elicitation_core.workshop import modelling
-from elicitation_core.workshop.anonymity import Names
 from elicitation_core.workshop.asking import Statement
 from elicitation_core.workshop.circulation import circulate, passages_to_check
 from elicitation_core.workshop.commands.base import Command, Context
@@ -265,8 +264,7 @@ class Workshop:
         """What must be settled before this expert is erased."""
         with self.lock:
             role = self.role(seat, "facilitator")
-            context = Context(self.state, seat.id, role, self._log.entries)
-            return Names([self.state.name(expert)]).doubtful(context.passages())
+            return Context(self.state, seat.id, role, self._log.entries).doubtful_words(expert)
 
     def backup(self, seat: Seat) -> Backup:
         with self.lock:

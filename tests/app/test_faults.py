@@ -12,7 +12,6 @@ from elicitation_core.workshop.store import Holder
 from tests.app.test_pages import type_answer
 from tests.crowd import Client
 from tests.meeting import AGREEING
-from tests.server import Server
 
 
 def versions(store, meeting, expert):
@@ -83,10 +82,10 @@ def test_too_many_changes_are_refused_with_the_limit_until_a_minute_has_passed(m
     limit.spend("a")
 
 
-def test_a_click_survives_the_next_request_however_soon_it_comes(store, meeting, tmp_path):
+def test_a_click_survives_the_next_request_however_soon_it_comes(store, meeting, start_server):
     token = store.token(Holder(meeting.workshop, meeting.state.seat("facilitator")))
     store.close()
-    server, lost = Server("serve", tmp_path), []
+    server, lost = start_server(), []
 
     async def add_experts():
         for number in range(24):
@@ -101,8 +100,5 @@ def test_a_click_survives_the_next_request_however_soon_it_comes(store, meeting,
             if f"Fictional {number}" not in [person.name for person in state.people.values()]:
                 lost.append(number)
 
-    try:
-        asyncio.run(add_experts())
-    finally:
-        server.finish()
+    asyncio.run(add_experts())
     assert lost == []

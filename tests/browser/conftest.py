@@ -7,7 +7,6 @@ from playwright.sync_api import expect, sync_playwright
 
 from elicitation_core.workshop.store import Holder
 from tests.browser.harness import Tab
-from tests.server import Server
 
 NAMES = (
     "chromium-headless-shell",
@@ -32,19 +31,6 @@ def browser():
         launched = playwright.chromium.launch(executable_path=path, args=QUIET)
         yield launched
         launched.close()
-
-
-@pytest.fixture
-def start_server(tmp_path):
-    servers = []
-
-    def start(command="serve", *options):
-        servers.append(Server(command, tmp_path, *options))
-        return servers[-1]
-
-    yield start
-    for server in servers:
-        server.finish()
 
 
 @pytest.fixture

@@ -77,8 +77,10 @@ def not_submitted(desk: Desk) -> None:
     """Changes that were still being typed when their round closed."""
     for name, findings in desk.view.findings.items():
         task, quantity = desk.me.tasks[name], findings.quantity
+        if task.round is not None or not task.history.current:
+            continue
         form = answer_form(desk, desk.me, quantity)
-        if task.round is None and task.history.current and form.is_changed:
+        if form.is_changed:
             text.notice(
                 f"The meeting has moved on, so your earlier answer stands: "
                 f"{in_words(task.history.current, quantity)} Tell the facilitator if it matters.",

@@ -7,6 +7,7 @@ from typing import Concatenate, ParamSpec
 
 from elicitation_core.errors import InputError
 from elicitation_core.workshop.accounts import Elicitation
+from elicitation_core.workshop.anonymity import Names
 from elicitation_core.workshop.datasets import Dataset
 from elicitation_core.workshop.events import Entry, Event
 from elicitation_core.workshop.protocols import Kind
@@ -33,6 +34,9 @@ class Context:
 
     def new_id(self, prefix: str) -> str:
         return f"{prefix}{self.state.seq + 1}"
+
+    def doubtful_words(self, expert: str) -> dict[str, list[str]]:
+        return Names([self.state.name(expert)]).doubtful(self.passages())
 
     def passages(self) -> list[str]:
         """Every version of every free text in the log."""

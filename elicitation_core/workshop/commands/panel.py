@@ -65,7 +65,7 @@ def erase_expert(
     `is_name` settles each doubtful word now, since afterwards there is no name to look for.
     """
     name, is_name = ctx.state.name(ctx.expert(expert)), is_name or {}
-    doubtful = Names([name]).doubtful(ctx.passages())
+    doubtful = ctx.doubtful_words(expert)
     for word in doubtful:
         if is_name.get(word) is None:
             raise InputError(f"Say first whether “{word}” is their name where it was written.")
