@@ -1,6 +1,30 @@
-"""The base of everything that is stored or shown."""
+"""The base of everything that is stored or shown, and the kinds of string that it may hold.
+
+No stored field is a bare `str`. Its type says whose words it holds, and `workshop.texts` finds
+people's words by that alone.
+"""
+
+from enum import Enum, auto
+from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict
+
+
+class Text(Enum):
+    IDENTIFIER = auto()
+    WORDING = auto()
+    LABEL = auto()
+    PROSE = auto()
+    FORMULA = auto()
+
+
+# The app's own: a key, or a phrase that quotes nobody.
+Id = Annotated[str, Text.IDENTIFIER]
+Wording = Annotated[str, Text.WORDING]
+# People's words, typed or uploaded: the name of something, free text, or symbols and arithmetic.
+Label = Annotated[str, Text.LABEL]
+Prose = Annotated[str, Text.PROSE]
+Symbols = Annotated[str, Text.FORMULA]
 
 
 class Model(BaseModel):

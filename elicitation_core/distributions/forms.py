@@ -12,7 +12,7 @@ from pydantic import Field, model_validator
 from elicitation_core.distributions.families import FAMILIES
 from elicitation_core.distributions.quadrature import Normalised
 from elicitation_core.distributions.shapes import Array, invert
-from elicitation_core.model import Model
+from elicitation_core.model import Id, Model
 
 
 def span(lower: float | None, upper: float | None) -> tuple[float, float]:
@@ -79,8 +79,8 @@ class Parametric(_Form):
     """A member of a family. Only the limits that the family is measured from are kept."""
 
     form: Literal["family"] = "family"
-    family: str
-    parameters: dict[str, float]
+    family: Id
+    parameters: dict[Id, float]
     lower: float | None = None
     upper: float | None = None
 

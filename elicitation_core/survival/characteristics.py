@@ -4,22 +4,22 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from elicitation_core.model import Model
+from elicitation_core.model import Label, Model, Wording
 from elicitation_core.numbers import amount
 from elicitation_core.survival.arm import Arm
-from elicitation_core.survival.population import Cohort
+from elicitation_core.survival.population import Cohort, Sex
 
 AGE, SEX = "Age", "Sex"
 # A summary of fewer patients than this would describe individuals.
 SMALLEST_GROUP = 5
 
-Characteristic = tuple[float | str | None, ...]
+Characteristic = tuple[float | Sex | Label | None, ...]
 
 
 class Row(Model):
-    label: str
-    at_start: str
-    among_survivors: str
+    label: Label
+    at_start: Wording
+    among_survivors: Wording
 
 
 def describe(

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from elicitation_core.errors import InputError
-from elicitation_core.model import Model
+from elicitation_core.model import Label, Model
 from elicitation_core.survival.arm import Arm
 from elicitation_core.survival.characteristics import Row
 from elicitation_core.survival.kaplan_meier import Estimate, Interval, kaplan_meier
@@ -36,7 +36,7 @@ class Population(Model):
     about, with the `survival` to each and the `risks` of dying in the year after it.
     """
 
-    source: str
+    source: Label
     from_patients: bool
     mean_age: float
     male_share: float

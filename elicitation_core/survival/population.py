@@ -9,7 +9,7 @@ from scipy import special
 
 from elicitation_core.distributions.shapes import Array
 from elicitation_core.errors import InputError
-from elicitation_core.model import Model
+from elicitation_core.model import Label, Model
 
 Sex = Literal["male", "female"]
 SEXES: tuple[Sex, ...] = ("male", "female")
@@ -21,8 +21,8 @@ _HIGHEST_QX = 1 - 1e-9
 class LifeTable(Model):
     """For each sex, `rates` has the chance of dying within a year at each age from `first_age`."""
 
-    source: str
-    period: str = ""
+    source: Label
+    period: Label = ""
     first_age: int
     rates: dict[Sex, tuple[float, ...]]
 

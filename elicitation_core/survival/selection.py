@@ -13,7 +13,7 @@ import numpy as np
 from elicitation_core.distributions.sampling import Marginal
 from elicitation_core.distributions.shapes import Array
 from elicitation_core.errors import InputError
-from elicitation_core.model import Model
+from elicitation_core.model import Id, Model, Prose, Wording
 from elicitation_core.numbers import percent
 from elicitation_core.survival.arm import Arm
 from elicitation_core.survival.draws import Background, ConflictError, Curves, draw_curves
@@ -37,7 +37,7 @@ _EXPECTED = {"increase": "to rise", "decrease": "to fall", "constant": "to stay 
 
 class Exclusion(Model):
     step: Literal[1, 2, 3]
-    reason: str
+    reason: Prose
 
 
 class Candidate(Model):
@@ -79,8 +79,8 @@ class Appraisal(Model):
     residual: bool
     rio: Spread
     population: Trace | None
-    candidates: dict[str, Candidate]
-    failures: dict[str, str]
+    candidates: dict[Id, Candidate]
+    failures: dict[Id, Wording]
 
     @property
     def remaining(self) -> list[str]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from elicitation_core.distributions.forms import Pool
-from elicitation_core.model import Model
+from elicitation_core.model import Id, Model, Prose
 from elicitation_core.workshop.events import ScenarioChosen, Status
 from elicitation_core.workshop.findings import (
     Answer,
@@ -29,23 +29,23 @@ class Departure(Model):
     `about` holds the ids of the quantities that it concerns, or "dossier".
     """
 
-    stage: str
-    what: str
-    reason: str = ""
-    about: tuple[str, ...] = ()
+    stage: Id
+    what: Id
+    reason: Prose = ""
+    about: tuple[Id, ...] = ()
 
 
 class Assertion(Model):
     """The facilitator's answer on a recommendation."""
 
     status: Status
-    text: str
+    text: Prose
 
 
 class Review(Model):
-    digest: str
+    digest: Id
     approves: bool
-    comment: str
+    comment: Prose
 
 
 class LessonProgress(Model):

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from elicitation_core.model import Model
+from elicitation_core.model import Id, Model, Prose, Wording
 from elicitation_core.numbers import count, listed
 from elicitation_core.workshop import modelling
 from elicitation_core.workshop.accounts import Assertion, Elicitation
@@ -73,11 +73,11 @@ _SURVIVAL_ONLY = (
 class Check(Model):
     """`facts` come from the log, and `text` from the facilitator."""
 
-    item: str
+    item: Id
     status: Status
     from_log: bool
-    facts: str
-    text: str = ""
+    facts: Wording
+    text: Prose = ""
 
 
 class _Finding(NamedTuple):

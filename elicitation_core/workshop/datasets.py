@@ -4,10 +4,11 @@ import hashlib
 import json
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 
-from elicitation_core.model import Model
+from elicitation_core.model import Id, Label, Model, Prose
 from elicitation_core.survival.arm import Arm
 from elicitation_core.survival.characteristics import Characteristic
 from elicitation_core.survival.evidence import TimeUnit
@@ -20,11 +21,11 @@ class Columns(Model):
     time: tuple[float, ...]
     event: tuple[bool, ...]
     weight: tuple[float, ...] | None
-    characteristics: dict[str, Characteristic] = {}
+    characteristics: dict[Literal["Age", "Sex"] | Label, Characteristic] = {}
 
 
 class Dataset(Model):
-    arms: dict[str, Columns]
+    arms: dict[Label, Columns]
 
     @classmethod
     def of(cls, arms: Mapping[str, Arm], characteristics: ByArm | None = None) -> "Dataset":
@@ -57,7 +58,7 @@ class Dataset(Model):
 
 
 class ArmFacts(Model):
-    name: str
+    name: Label
     patients: int
     events: int
     follow_up: float
@@ -73,13 +74,13 @@ def arm_facts(arms: Mapping[str, Arm]) -> tuple[ArmFacts, ...]:
 class DatasetFacts(Model):
     """What the log says of a dataset. `digitised` holds the curve behind each reconstructed arm."""
 
-    digest: str
-    name: str
+    digest: Id
+    name: Label
     time_unit: TimeUnit
     weighted: bool
     arms: tuple[ArmFacts, ...]
-    reading: tuple[str, ...] = ()
-    digitised: dict[str, Digitised] = {}
+    reading: tuple[Prose, ...] = ()
+    digitised: dict[Label, Digitised] = {}
 
     @classmethod
     def of(

@@ -1,10 +1,11 @@
 """What the team and the experts add to the evidence dossier (TSD 26, section 3.3)."""
 
+from collections.abc import Container
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Literal
 
-from elicitation_core.model import Model
+from elicitation_core.model import Id, Label, Model, Prose
 
 Part = Literal[
     "overview",
@@ -32,8 +33,8 @@ Progress = Literal["unread", "read", "changed"]
 class Attachment(Model):
     """A file that is stored beside the log, under its hash."""
 
-    digest: str
-    name: str
+    digest: Id
+    name: Label
     size: int
     is_picture: bool
 
@@ -41,23 +42,23 @@ class Attachment(Model):
 class Item(Model):
     """The first row of `table` is its header."""
 
-    id: str
+    id: Id
     part: Part
-    title: str
-    text: str
-    table: tuple[tuple[str, ...], ...] = ()
+    title: Prose
+    text: Prose
+    table: tuple[tuple[Prose, ...], ...] = ()
     attachment: Attachment | None = None
 
 
 class Comment(Model):
     """`missing` says that it is about evidence left out. `message` is the team's answer."""
 
-    id: str
-    expert: str
+    id: Id
+    expert: Id
     missing: bool
-    text: str
+    text: Prose
     attachment: Attachment | None = None
-    message: str = ""
+    message: Prose = ""
 
 
 @dataclass
@@ -74,6 +75,13 @@ class Dossier:
         if expert not in self.read:
             return "unread"
         return "read" if self.read[expert] >= self.changed else "changed"
+
+    def detach(self, digests: Container[str]) -> None:
+        """Take these files off every item and comment."""
+        for holders in (self.items, self.comments):
+            for name, holder in holders.items():
+                if holder.attachment and holder.attachment.digest in digests:
+                    holders[name] = holder.model_copy(update={"attachment": None})  # type: ignore[assignment]
 
     @property
     def attachments(self) -> dict[str, Attachment]:

@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 from pydantic import AwareDatetime, Field
 
 from elicitation_core.distributions.forms import Distribution, Pool
-from elicitation_core.model import Model
+from elicitation_core.model import Id, Label, Model, Prose, Wording
 from elicitation_core.survival.population import LifeTable, Summary
 from elicitation_core.survival.scenario import Scenario
 from elicitation_core.workshop.asking import Statement
@@ -30,24 +30,24 @@ Status = Literal["met", "not_met", "not_applicable", "open"]
 
 
 class Details(Model):
-    title: str
-    purpose: str = ""
-    population: str = ""
-    recruitment: str = ""
+    title: Label
+    purpose: Prose = ""
+    population: Prose = ""
+    recruitment: Prose = ""
 
 
 class Place(Model):
     """Where the meeting is: a step, the part of it on the screen, and a led lesson's setting."""
 
-    step: str
-    part: str | None = None
+    step: Id
+    part: Id | None = None
     setting: int | None = None
 
 
 class Note(Model):
-    id: str
-    step: str
-    text: str
+    id: Id
+    step: Id
+    text: Prose
     on_screen: bool = False
 
 
@@ -59,7 +59,7 @@ class _Event(Model):
 
 class Created(_Event):
     type: Literal["created"] = "created"
-    title: str
+    title: Label
     protocol: Protocol
     fictional: bool
 
@@ -80,7 +80,7 @@ class DatasetAdded(_Event):
 
 class DatasetRemoved(_Event):
     type: Literal["dataset_removed"] = "dataset_removed"
-    digest: str
+    digest: Id
 
 
 class QuantityDefined(_Event):
@@ -88,7 +88,7 @@ class QuantityDefined(_Event):
 
     type: Literal["quantity_defined"] = "quantity_defined"
     quantity: Quantity
-    replaces: str | None = None
+    replaces: Id | None = None
 
     @property
     def subject(self) -> str:
@@ -97,7 +97,7 @@ class QuantityDefined(_Event):
 
 class QuantityRemoved(_Event):
     type: Literal["quantity_removed"] = "quantity_removed"
-    quantity: str
+    quantity: Id
 
 
 class PracticeSet(_Event):
@@ -110,11 +110,18 @@ class LifeTableSet(_Event):
     table: LifeTable | None
 
 
+class LifeTableWaived(_Event):
+    """Why no life table applies to this workshop. Empty text takes that back."""
+
+    type: Literal["life_table_waived"] = "life_table_waived"
+    reason: Prose
+
+
 class CohortSummarised(_Event):
     """With no summary, an arm's cohort is its own patients."""
 
     type: Literal["cohort_summarised"] = "cohort_summarised"
-    curve: str
+    curve: Id
     summary: Summary | None
 
 
@@ -129,7 +136,7 @@ class ItemWritten(_Event):
 
 class ItemRemoved(_Event):
     type: Literal["item_removed"] = "item_removed"
-    item: str
+    item: Id
 
 
 class DossierShared(_Event):
@@ -149,8 +156,8 @@ class DossierCommented(_Event):
 
 class CommentAnswered(_Event):
     type: Literal["comment_answered"] = "comment_answered"
-    id: str
-    message: str
+    id: Id
+    message: Prose
 
     @property
     def subject(self) -> str:
@@ -161,13 +168,13 @@ class ExpertAdded(_Event):
     """The rank of `draw`, a random number, gives the expert's letter in the record."""
 
     type: Literal["expert_added"] = "expert_added"
-    expert: str
+    expert: Id
     draw: int
 
 
 class PersonChanged(_Event):
     type: Literal["person_changed"] = "person_changed"
-    seat: str
+    seat: Id
 
     @property
     def subject(self) -> str:
@@ -176,20 +183,20 @@ class PersonChanged(_Event):
 
 class ExpertErased(_Event):
     type: Literal["expert_erased"] = "expert_erased"
-    expert: str
+    expert: Id
 
 
 class LinkChanged(_Event):
     type: Literal["link_changed"] = "link_changed"
-    seat: str
+    seat: Id
     active: bool
 
 
 class AttendanceMarked(_Event):
     type: Literal["attendance_marked"] = "attendance_marked"
-    expert: str
+    expert: Id
     absent: bool
-    reason: str
+    reason: Prose
 
 
 class _Move(_Event):
@@ -208,14 +215,14 @@ class Moved(_Move):
 
 class Skipped(_Move):
     type: Literal["skipped"] = "skipped"
-    steps: tuple[str, ...]
-    reason: str
+    steps: tuple[Id, ...]
+    reason: Prose
     to: Place
 
 
 class Paused(_Move):
     type: Literal["paused"] = "paused"
-    message: str
+    message: Prose
 
 
 class Resumed(_Move):
@@ -224,14 +231,14 @@ class Resumed(_Move):
 
 class LessonAnswered(_Event):
     type: Literal["lesson_answered"] = "lesson_answered"
-    lesson: str
+    lesson: Id
     option: int
     right: bool
 
 
 class _AboutAnswer(_Event):
-    expert: str
-    quantity: str
+    expert: Id
+    quantity: Id
 
     @property
     def subject(self) -> str:
@@ -245,8 +252,8 @@ class Answered(_AboutAnswer):
     round: int
     statement: Statement | None
     distribution: Distribution | None = None
-    rationale: str
-    confirmed: tuple[str, ...] = ()
+    rationale: Prose
+    confirmed: tuple[Id, ...] = ()
 
 
 class Imported(_Event):
@@ -254,10 +261,10 @@ class Imported(_Event):
 
     type: Literal["imported"] = "imported"
     quantities: tuple[Quantity, ...]
-    draws: dict[str, int]
+    draws: dict[Id, int]
     answers: tuple[Answered, ...]
     # What had to be assumed in reading the file.
-    reason: str = ""
+    reason: Prose = ""
 
 
 class OwnTimeOpened(_Event):
@@ -273,16 +280,16 @@ class AnswerKept(_AboutAnswer):
 
 class SentBack(_AboutAnswer):
     type: Literal["sent_back"] = "sent_back"
-    message: str
+    message: Prose
 
 
 class ScenarioChosen(_Event):
     """The band to be shown, or the reason for showing none."""
 
     type: Literal["scenario_chosen"] = "scenario_chosen"
-    quantity: str
+    quantity: Id
     scenario: Scenario | None
-    reason: str = ""
+    reason: Prose = ""
 
     @property
     def subject(self) -> str:
@@ -293,13 +300,13 @@ class Revealed(_Event):
     """`letters` holds the meeting's letters, which are drawn at the first reveal."""
 
     type: Literal["revealed"] = "revealed"
-    quantities: tuple[str, ...]
-    letters: dict[str, str]
+    quantities: tuple[Id, ...]
+    letters: dict[Id, Id]
 
 
 class Posted(_Event):
     type: Literal["posted"] = "posted"
-    quantity: str
+    quantity: Id
     post: Post
 
 
@@ -310,7 +317,7 @@ class RoundAdded(_Move):
 
 class Interviewed(_Event):
     type: Literal["interviewed"] = "interviewed"
-    expert: str
+    expert: Id
     round: int
 
 
@@ -326,17 +333,17 @@ class RuleChosen(_Event):
 class Aggregate(Model):
     """`members` says whose a pool's members are."""
 
-    computed_by: str
+    computed_by: Wording
     proposal: Proposal
-    members: tuple[str, ...] = ()
+    members: tuple[Id, ...] = ()
 
 
 class Aggregated(_Event):
     """Results by quantity. They reveal the judgements behind them."""
 
     type: Literal["aggregated"] = "aggregated"
-    results: dict[str, Aggregate]
-    letters: dict[str, str]
+    results: dict[Id, Aggregate]
+    letters: dict[Id, Id]
 
 
 class ResultsSetAside(_Event):
@@ -345,7 +352,7 @@ class ResultsSetAside(_Event):
 
 class SeedAnswered(_Event):
     type: Literal["seed_answered"] = "seed_answered"
-    quantity: str
+    quantity: Id
     realisation: Realisation | None
 
     @property
@@ -357,19 +364,19 @@ class SeedsRevealed(_Event):
     """Shows the seeds' judgements, and their true values, now or as they become known."""
 
     type: Literal["seeds_revealed"] = "seeds_revealed"
-    letters: dict[str, str]
+    letters: dict[Id, Id]
 
 
 class ScoresShared(_Event):
     type: Literal["scores_shared"] = "scores_shared"
-    experts: tuple[str, ...]
+    experts: tuple[Id, ...]
 
 
 class HazardJudged(_Event):
     type: Literal["hazard_judged"] = "hazard_judged"
-    quantity: str
+    quantity: Id
     verdict: Verdict
-    answer: str
+    answer: Id
 
     @property
     def subject(self) -> str:
@@ -380,7 +387,7 @@ class PointWritten(_Event):
     """A new point about the hazard, or a new version of one. Empty text withdraws it."""
 
     type: Literal["point_written"] = "point_written"
-    curve: str
+    curve: Id
     point: Point
 
     @property
@@ -400,7 +407,7 @@ class NoteWritten(_Event):
 
 
 class _AboutRio(_Event):
-    quantity: str
+    quantity: Id
 
     @property
     def subject(self) -> str:
@@ -418,8 +425,8 @@ class Proposed(_AboutRio):
     type: Literal["proposed"] = "proposed"
     proposal: Proposal | None
     camps: tuple[Camp, ...] = ()
-    members: tuple[str, ...] = ()
-    reason: str = ""
+    members: tuple[Id, ...] = ()
+    reason: Prose = ""
 
 
 class FeedbackGiven(_AboutRio):
@@ -433,17 +440,17 @@ class Accepted(_AboutRio):
     """Closes a quantity on the distribution on the table. `pool` is shown beside it."""
 
     type: Literal["accepted"] = "accepted"
-    reason: str
+    reason: Prose
     pool: Pool | None
 
 
 class Responded(_Event):
     type: Literal["responded"] = "responded"
-    expert: str
-    quantity: str
+    expert: Id
+    quantity: Id
     attempt: int
     accepts: bool
-    comment: str
+    comment: Prose
 
 
 class RelationAdded(_Event):
@@ -456,15 +463,15 @@ class RelationAdded(_Event):
 
 class RelationRemoved(_Event):
     type: Literal["relation_removed"] = "relation_removed"
-    relation: str
+    relation: Id
 
 
 class Reflected(_Event):
     """An expert has seen what their judgements imply, and answered the relation's questions."""
 
     type: Literal["reflected"] = "reflected"
-    relation: str
-    expert: str
+    relation: Id
+    expert: Id
     values: tuple[float, ...]
 
 
@@ -472,7 +479,7 @@ class RelationJudged(_Event):
     """The group's answers to a relation's questions."""
 
     type: Literal["relation_judged"] = "relation_judged"
-    relation: str
+    relation: Id
     values: tuple[float, ...]
 
     @property
@@ -482,7 +489,7 @@ class RelationJudged(_Event):
 
 class RelationAccepted(_Event):
     type: Literal["relation_accepted"] = "relation_accepted"
-    relation: str
+    relation: Id
     implied: Implied
 
     @property
@@ -492,7 +499,7 @@ class RelationAccepted(_Event):
 
 class ModelsChosen(_Event):
     type: Literal["models_chosen"] = "models_chosen"
-    quantity: str
+    quantity: Id
     view: int
     choice: ModelChoice
 
@@ -503,9 +510,9 @@ class ModelsChosen(_Event):
 
 class Vouched(_Event):
     type: Literal["vouched"] = "vouched"
-    item: str
+    item: Id
     status: Status
-    text: str
+    text: Prose
 
     @property
     def subject(self) -> str:
@@ -516,7 +523,7 @@ class MarkedConfidential(_Event):
     """`id` is a quantity's, or a dataset's digest."""
 
     type: Literal["marked_confidential"] = "marked_confidential"
-    id: str
+    id: Id
     confidential: bool
 
 
@@ -528,9 +535,9 @@ class RecordReviewed(_Event):
     """`digest` is that of the record's content as the entry's author saw it."""
 
     type: Literal["record_reviewed"] = "record_reviewed"
-    digest: str
+    digest: Id
     approves: bool
-    comment: str
+    comment: Prose
 
 
 class Archived(_Event):
@@ -545,6 +552,26 @@ class TextStruck(_Event):
     passages: int
 
 
+class Lost(_Event):
+    """Holds the place of an entry that could not be recovered, so that the rest keep theirs."""
+
+    type: Literal["lost"] = "lost"
+
+
+class Recovered(_Event):
+    """The host opened a damaged workshop with all that could be read. This says what could not.
+
+    `entries` were lost from the log, and perhaps more if it is `open_ended`. `declarations` counts
+    the people whose names and forms were lost, and `files` holds the digests of lost attachments.
+    """
+
+    type: Literal["recovered"] = "recovered"
+    entries: int = 0
+    open_ended: bool = False
+    declarations: int = 0
+    files: tuple[Id, ...] = ()
+
+
 Event = Annotated[
     Created
     | Described
@@ -554,6 +581,7 @@ Event = Annotated[
     | QuantityRemoved
     | PracticeSet
     | LifeTableSet
+    | LifeTableWaived
     | CohortSummarised
     | ItemWritten
     | ItemRemoved
@@ -606,7 +634,9 @@ Event = Annotated[
     | DraftSent
     | RecordReviewed
     | Archived
-    | TextStruck,
+    | TextStruck
+    | Lost
+    | Recovered,
     Field(discriminator="type"),
 ]
 
@@ -616,9 +646,9 @@ class Entry(Model):
 
     seq: int
     format: int = FORMAT
-    command: str
+    command: Id
     based_on: int
     at: AwareDatetime
-    by: str
+    by: Id
     practice: bool = False
     event: Event

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from elicitation_core.distributions.forms import Distribution, Pool
 from elicitation_core.errors import InputError
-from elicitation_core.model import Model
+from elicitation_core.model import Id, Label, Model, Prose, Wording
 from elicitation_core.survival.evidence import Evidence
 from elicitation_core.survival.kaplan_meier import Estimate
 from elicitation_core.survival.scenario import Scenario
@@ -31,10 +31,10 @@ class Answer(Model):
     round: int
     statement: Statement | None
     distribution: Distribution | None
-    rationale: str
+    rationale: Prose
     timing: Timing
     by_facilitator: bool
-    confirmed: tuple[str, ...]
+    confirmed: tuple[Id, ...]
     withdrawn: bool = False
 
 
@@ -77,14 +77,14 @@ class History(Model):
 
 class Response(Model):
     accepts: bool
-    comment: str
+    comment: Prose
     by_facilitator: bool
 
 
 class Camp(Model):
     """One of two views that the group could not reconcile: its label, and an earlier attempt."""
 
-    text: str
+    text: Label
     attempt: int
     proposal: Proposal
 
@@ -124,11 +124,11 @@ class Attempt(Model):
     number: int
     proposal: Proposal | None
     camps: tuple[Camp, ...] = ()
-    members: tuple[str, ...] = ()
-    reason: str = ""
+    members: tuple[Id, ...] = ()
+    reason: Prose = ""
     feedback: tuple[tuple[Feedback, ...], ...] = ()
-    responses: dict[str, Response]
-    computed_by: str = ""
+    responses: dict[Id, Response]
+    computed_by: Wording = ""
 
     @property
     def outcomes(self) -> list[Outcome]:
@@ -147,19 +147,19 @@ class Attempt(Model):
 class Closure(Model):
     """The end of a quantity. `reason` explains closing without everyone's acceptance."""
 
-    reason: str
+    reason: Prose
     pool: Pool | None
 
 
 class ModelChoice(Model):
     """`draws` has, for each model carried forward, its curves or the conflict that refused them."""
 
-    basis: str
+    basis: Id
     appraisal: Appraisal
-    excluded: dict[str, Exclusion]
+    excluded: dict[Id, Exclusion]
     # Why each of these was kept, although the app proposed to exclude it at that step.
-    overruled: dict[str, Exclusion]
-    draws: dict[str, DrawsSummary | str]
+    overruled: dict[Id, Exclusion]
+    draws: dict[Id, DrawsSummary | Wording]
 
 
 class Truth(Model):
@@ -173,19 +173,19 @@ class Realisation(Model):
     """A seed's true value, and where it comes from."""
 
     value: float
-    text: str
+    text: Prose
 
 
 class Post(Model):
     """A contribution to a written discussion. With no expert, it is the team's."""
 
-    expert: str | None
-    text: str
+    expert: Id | None
+    text: Prose
 
 
 class RemarkOnStep(Model):
-    stage: str
-    text: str
+    stage: Id
+    text: Prose
 
 
 class Findings(Model):
@@ -196,10 +196,10 @@ class Findings(Model):
     superseded: bool = False
     hazard: Discussion | None = None
     revealed: bool = False
-    answers: dict[str, History] = Field(default_factory=dict)
+    answers: dict[Id, History] = Field(default_factory=dict)
     scenario: Scenario | None = None
     # Why no scenario was shown.
-    reason: str = ""
+    reason: Prose = ""
     questions: Questions | None = None
     attempts: tuple[Attempt, ...] = ()
     on_table: bool = False
@@ -277,7 +277,7 @@ class RelationFindings(Model):
     """`answers` are by letter, and `values` are the group's. `accepted` is what it was shown."""
 
     relation: Relation
-    answers: dict[str, tuple[float, ...]] = Field(default_factory=dict)
+    answers: dict[Id, tuple[float, ...]] = Field(default_factory=dict)
     values: tuple[float, ...] | None = None
     accepted: Implied | None = None
     notes: tuple[RemarkOnStep, ...] = ()

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from elicitation_core.model import Model
+from elicitation_core.model import Id, Model, Prose
 
 Topic = Literal["age", "raise", "lower", "waning", "timing", "disagreement"]
 Source = Literal["patient", "disease", "treatment"]
@@ -105,15 +105,15 @@ CHECKLIST = {
 class Point(Model):
     """Something said about the hazard. A factor has a source, and may apply to all arms."""
 
-    id: str
+    id: Id
     topic: Topic
-    text: str
+    text: Prose
     source: Source | None = None
     all_arms: bool = False
 
 
 class Discussion(Model):
-    verdicts: dict[Verdict, str]
+    verdicts: dict[Verdict, Id]
     points: tuple[Point, ...]
 
     @property

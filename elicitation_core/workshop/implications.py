@@ -20,7 +20,7 @@ from elicitation_core.joint.copula import as_matrix, gaussian_copula
 from elicitation_core.joint.dirichlet import Dirichlet, fit_dirichlet
 from elicitation_core.joint.extension import extend_along, extend_over_cases
 from elicitation_core.joint.hundred import hundred_patients, with_the_rest
-from elicitation_core.model import Model
+from elicitation_core.model import Label, Model
 from elicitation_core.numbers import percent
 from elicitation_core.workshop import relations as rel
 from elicitation_core.workshop.quantities import Quantity
@@ -36,7 +36,7 @@ _DISTRIBUTION = TypeAdapter[Distribution](Distribution)
 class Spread(Model):
     """`values` are at the five LEVELS."""
 
-    name: str
+    name: Label
     scale: Scale
     values: tuple[float, ...]
 
@@ -50,9 +50,9 @@ class Implied(Model):
     inputs: tuple[Spread, ...]
     outputs: tuple[Spread, ...] = ()
     # By input's name, the largest first.
-    swings: tuple[tuple[str, float, float], ...] = ()
+    swings: tuple[tuple[Label, float, float], ...] = ()
     # Each category's label, share and count.
-    patients: tuple[tuple[str, float, int], ...] = ()
+    patients: tuple[tuple[Label, float, int], ...] = ()
     alpha: tuple[float, ...] = ()
     stated_total: float | None = None
     # A few draws of each input.

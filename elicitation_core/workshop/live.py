@@ -1,6 +1,5 @@
 """An open workshop: the one place where commands become events and state becomes views."""
 
-import base64
 import hashlib
 import threading
 import uuid
@@ -31,7 +30,7 @@ from elicitation_core.workshop.state import State
 from elicitation_core.workshop.storage import disk
 from elicitation_core.workshop.storage.drafts import Drafts
 from elicitation_core.workshop.storage.folder import Backup, Folder
-from elicitation_core.workshop.storage.log import Log, sealed
+from elicitation_core.workshop.storage.log import Log
 from elicitation_core.workshop.texts import rewrite
 from elicitation_core.workshop.views import View
 from elicitation_core.workshop.visibility import Room, room, view_for
@@ -175,6 +174,7 @@ class Workshop:
 
     def _rewrite(self, entry: ev.Entry, change: Callable[[str], str]) -> None:
         Log.write(self._log.path, [*rewrite(self._log.entries, change), entry])
+        self._folder.discard_damaged()
         self._log, self.state = self._folder.open()
         self.drafts.rewrite(change)
 
@@ -269,12 +269,4 @@ class Workshop:
     def backup(self, seat: Seat) -> Backup:
         with self.lock:
             self.role(seat, "host", "facilitator")
-            return Backup(
-                log=tuple(map(sealed, self._log.entries)),
-                people=self.state.people,
-                datasets=tuple(self.state.data.values()),
-                attachments={
-                    digest: base64.b64encode(self._folder.attachment(digest))
-                    for digest in self.state.dossier.attachments
-                },
-            )
+            return self._folder.backup(self._log.entries, self.state)

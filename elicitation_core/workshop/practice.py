@@ -6,7 +6,7 @@ said in it can reach a result.
 
 from lifelines.datasets import load_gbsg2
 
-from elicitation_core.model import Model
+from elicitation_core.model import Model, Prose
 from elicitation_core.survival.arm import Arm
 from elicitation_core.workshop.datasets import DatasetFacts
 from elicitation_core.workshop.protocols import Protocol, Stage
@@ -26,7 +26,7 @@ class Exercise(Model):
     protocol: Protocol
     dataset: DatasetFacts
     quantity: Quantity
-    population: str
+    population: Prose
 
 
 def gbsg2() -> dict[str, Arm]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import Literal
 
-from elicitation_core.model import Model
+from elicitation_core.model import Id, Model, Wording
 from elicitation_core.workshop.asking import Method
 from elicitation_core.workshop.asking.four_step import FourStepMethod
 from elicitation_core.workshop.asking.quantiles import QUARTILES, QuantileMethod
@@ -34,15 +34,15 @@ Delivery = Literal["workshop", "interviews", "survey"]
 class Stage(Model):
     """One line of a protocol. Skipping a stage also skips those that name it in `needs`."""
 
-    name: str
+    name: Id
     kind: Kind
-    title: str
+    title: Wording
     per_quantity: bool = False
     # A stage that covers less than all is left out when it has no quantity.
     covers: Literal["all", "survival", "targets", "seeds"] = "all"
     round: int = 0
     may_skip: bool = True
-    needs: str | None = None
+    needs: Id | None = None
     # This round's answers stay hidden from the group until it is over.
     private: bool = False
     # The experts can write to one another, under their letters.
@@ -82,7 +82,7 @@ class Step(Model):
 class Protocol(Model):
     """`question` and `shows_fit` are the defaults for a new quantity."""
 
-    name: str
+    name: Wording
     question: Method
     shows_fit: bool = False
     aggregation: Literal["rio", "linear", "quantile", "performance"]

@@ -1,7 +1,7 @@
 """What is uncertain."""
 
 from elicitation_core import numbers
-from elicitation_core.model import Model
+from elicitation_core.model import Id, Label, Model, Prose
 from elicitation_core.survival.evidence import TimeUnit
 from elicitation_core.workshop.asking import Method
 from elicitation_core.workshop.scales import Scale
@@ -14,13 +14,13 @@ class Survival(Model):
     One that `follows` another is given that one's time instead.
     """
 
-    dataset: str
-    arm: str
+    dataset: Id
+    arm: Label
     time_unit: TimeUnit
     target: float
     cut: float | None = None
     interval_width: float | None = None
-    outcome: str = "alive"
+    outcome: Label = "alive"
     given: float | None = None
     follows: bool = False
 
@@ -69,9 +69,9 @@ class Quantity(Model):
     experts see this. The group works through a seed, like a target, only if `group_judges`.
     """
 
-    id: str
-    name: str
-    definition: str
+    id: Id
+    name: Label
+    definition: Prose
     scale: Scale
     method: Method
     shows_fit: bool = False

@@ -11,7 +11,7 @@ from elicitation_core.joint import copula
 from elicitation_core.joint.dirichlet import Total
 from elicitation_core.joint.extension import check_chances, check_points
 from elicitation_core.joint.formulas import Formula
-from elicitation_core.model import Model
+from elicitation_core.model import Id, Label, Model, Symbols
 from elicitation_core.workshop.quantities import Quantity
 from elicitation_core.workshop.scales import Scale
 
@@ -36,9 +36,9 @@ TOTALS: dict[Total, str] = {
 class _Relation(Model):
     """`inputs` are quantities' ids. The methods are given those quantities, in the same order."""
 
-    id: str = ""
-    name: str
-    inputs: tuple[str, ...]
+    id: Id = ""
+    name: Label
+    inputs: tuple[Id, ...]
 
     def check(self, inputs: Sequence[Quantity]) -> None:
         """Refuse a definition that makes no sense."""
@@ -65,8 +65,8 @@ def _alike(conditionals: Sequence[Quantity]) -> None:
 
 class Derived(_Relation):
     kind: Literal["derived"] = "derived"
-    symbols: tuple[str, ...]
-    formula: str
+    symbols: tuple[Symbols, ...]
+    formula: Symbols
     scale: Scale
 
     @property
@@ -82,8 +82,8 @@ class Hundred(_Relation):
     """`categories` has a formula for each label."""
 
     kind: Literal["hundred"] = "hundred"
-    symbols: tuple[str, ...]
-    categories: tuple[tuple[str, str], ...]
+    symbols: tuple[Symbols, ...]
+    categories: tuple[tuple[Label, Symbols], ...]
 
     @property
     def parsed(self) -> dict[str, Formula]:
@@ -143,7 +143,7 @@ class Cases(_Relation):
     """Each input is the same quantity, supposing the case that has the same place in `cases`."""
 
     kind: Literal["cases"] = "cases"
-    cases: tuple[str, ...]
+    cases: tuple[Label, ...]
 
     def check(self, inputs: Sequence[Quantity]) -> None:
         _alike(inputs)

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from elicitation_core.model import Model
+from elicitation_core.model import Id, Model
 from elicitation_core.workshop.protocols import Protocol
 
 Aggregation = Literal[
@@ -41,7 +41,7 @@ class Rule(Model):
     """`weights` are by expert. The rest are the Classical Model's settings."""
 
     aggregation: Aggregation
-    weights: dict[str, float] = {}
+    weights: dict[Id, float] = {}
     background: Background = "own"
     overshoot: float = 0.1
     cut_off: float = 0

@@ -6,7 +6,7 @@ from typing import Literal
 
 from elicitation_core import numbers
 from elicitation_core.errors import InputError
-from elicitation_core.model import Model
+from elicitation_core.model import Label, Model
 
 ScaleKind = Literal["proportion", "positive", "real"]
 KINDS: dict[ScaleKind, str] = {
@@ -22,7 +22,7 @@ class Scale(Model):
     """A proportion is stored between 0 and 1, and always typed and shown in percent."""
 
     kind: ScaleKind
-    unit: str = ""
+    unit: Label = ""
     lower: float | None = None
     upper: float | None = None
     log: bool = False

@@ -3,7 +3,7 @@
 from string import ascii_uppercase
 from typing import Literal, NamedTuple
 
-from elicitation_core.model import Model
+from elicitation_core.model import Label, Model, Prose
 
 Role = Literal["host", "facilitator", "recorder", "screen", "expert"]
 TEAM: tuple[Role, ...] = ("facilitator", "recorder")
@@ -26,13 +26,13 @@ KNOWLEDGE = {1: "Little", 2: "Some", 3: "Good", 4: "Very good", 5: "A leading au
 class Person(Model):
     """Kept beside the log, never in it, so that a person can be erased."""
 
-    name: str
-    role: str = ""
-    expertise: str = ""
-    interests: str = ""
+    name: Label
+    role: Prose = ""
+    expertise: Prose = ""
+    interests: Prose = ""
     knowledge: int | None = None
-    strengths: str = ""
-    weaknesses: str = ""
+    strengths: Prose = ""
+    weaknesses: Prose = ""
     seen_data: bool | None = None
     seen_extrapolations: bool | None = None
     consents: bool | None = None

@@ -3,7 +3,7 @@
 from datetime import date
 from typing import Literal
 
-from elicitation_core.model import Model
+from elicitation_core.model import Id, Label, Model, Prose, Wording
 from elicitation_core.workshop.accounts import Departure
 from elicitation_core.workshop.assurance import Check
 from elicitation_core.workshop.dossier import Part
@@ -16,7 +16,7 @@ Standing = Literal["waiting", "approved", "lapsed", "commented"]
 
 
 class LessonTally(Model):
-    title: str
+    title: Wording
     led: bool
     passed: int
 
@@ -24,10 +24,10 @@ class LessonTally(Model):
 class Declaration(Model):
     """Without an expert's consent, only their interests are given."""
 
-    name: str = ""
-    role: str = ""
-    expertise: str = ""
-    interests: str
+    name: Label = ""
+    role: Prose = ""
+    expertise: Prose = ""
+    interests: Prose
 
 
 class Enquiries(Model):
@@ -40,8 +40,8 @@ class Enquiries(Model):
 
 class DossierRemark(Model):
     missing: bool
-    text: str
-    message: str
+    text: Prose
+    message: Prose
 
 
 class DossierAccount(Model):
@@ -50,41 +50,41 @@ class DossierAccount(Model):
     shared: date | None
     read: int
     read_latest: int
-    contents: tuple[tuple[Part, str], ...]
+    contents: tuple[tuple[Part, Prose], ...]
     comments: tuple[DossierRemark, ...]
 
 
 class PracticeAccount(Model):
     """That there was practice. None of its judgements is kept here."""
 
-    source: str
-    question: str
+    source: Label
+    question: Label
     took_part: int
     finished: bool
 
 
 class Source(Model):
-    name: str
-    reading: tuple[str, ...]
+    name: Label
+    reading: tuple[Prose, ...]
 
 
 class Timing(Model):
     """`about` is the id of the step's quantity or relation."""
 
-    step: str
-    about: str | None
+    step: Id
+    about: Id | None
     minutes: float
 
 
 class ReviewRemark(Model):
-    comment: str
+    comment: Prose
     on_this_version: bool
 
 
 class Approval(Model):
     """`version` is the content's digest. `lapsed` counts those who approved an earlier one."""
 
-    version: str = ""
+    version: Id = ""
     sent: date | None = None
     approved: int = 0
     lapsed: int = 0
@@ -102,7 +102,7 @@ class Session(Model):
 
     kind: Literal["shelf-workshop session"] = "shelf-workshop session"
     format: int = FORMAT
-    software: str
+    software: Wording
     fictional: bool
     finished: bool
     details: Details
@@ -111,7 +111,7 @@ class Session(Model):
     protocol: Protocol
     rule: Rule | None
     all_seeds: bool
-    team: dict[str, str]
+    team: dict[Id, Label]
     panel: tuple[Declaration, ...]
     enquiries: Enquiries
     unnamed: int
@@ -119,7 +119,7 @@ class Session(Model):
     training: tuple[LessonTally, ...]
     practice: PracticeAccount | None
     dossier: DossierAccount
-    datasets: dict[str, Source]
+    datasets: dict[Id, Source]
     quantities: tuple[Findings, ...]
     relations: tuple[RelationFindings, ...]
     notes: tuple[RemarkOnStep, ...]
@@ -127,7 +127,7 @@ class Session(Model):
     timings: tuple[Timing, ...]
     assurance: tuple[Check, ...]
     approval: Approval = Approval()
-    confidential: tuple[str, ...] = ()
+    confidential: tuple[Id, ...] = ()
     withheld: tuple[int, int] | None = None
 
     @property

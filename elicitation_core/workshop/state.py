@@ -56,6 +56,8 @@ class State:
 
     datasets: dict[str, DatasetFacts] = field(default_factory=dict)
     life_table: LifeTable | None = None
+    # Why none applies, in the facilitator's words.
+    no_life_table: str = ""
     cohorts: dict[str, Summary | None] = field(default_factory=dict)
     dossier: Dossier = field(default_factory=Dossier)
     exercise: Exercise | None = None

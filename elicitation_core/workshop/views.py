@@ -103,6 +103,7 @@ class Console(Model):
     team: dict[str, str]
     datasets: tuple[DatasetFacts, ...]
     life_table: str | None
+    no_life_table: str
     cohorts: dict[str, Summary | None]
     exercise: Exercise | None
     # What is marked, and that with all that follows from it.

@@ -180,6 +180,7 @@ def _console(state: State, role: Role, common: Room) -> Console:
         team={seat: state.name(seat) for seat in TEAM if seat in state.people},
         datasets=tuple(state.datasets.values()),
         life_table=state.life_table.citation if state.life_table else None,
+        no_life_table=state.no_life_table,
         cohorts=dict(state.cohorts),
         exercise=state.exercise,
         marked=tuple(sorted(state.confidential)),

@@ -81,6 +81,13 @@ def set_life_table(ctx: Context, table: LifeTable | None) -> ev.LifeTableSet:
 
 
 @command("facilitator")
+def waive_life_table(ctx: Context, reason: str | None) -> ev.LifeTableWaived:
+    """Record why deaths from other causes can be left out. With no reason, take that back."""
+    why = passage(reason or "", "why no life table applies", required=reason is not None)
+    return ev.LifeTableWaived(reason=why)
+
+
+@command("facilitator")
 def summarise_cohort(ctx: Context, quantity: str, summary: Summary | None) -> ev.CohortSummarised:
     """Match the general population to summary figures, or with none to the arm's own patients."""
     if summary:

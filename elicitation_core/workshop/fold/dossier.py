@@ -24,6 +24,11 @@ def _(event: ev.LifeTableSet, state: State, entry: Entry) -> None:
 
 
 @fold.register
+def _(event: ev.LifeTableWaived, state: State, entry: Entry) -> None:
+    state.no_life_table = event.reason
+
+
+@fold.register
 def _(event: ev.CohortSummarised, state: State, entry: Entry) -> None:
     state.cohorts[event.curve] = event.summary
     state.forget_evidence()

@@ -96,5 +96,16 @@ def _(event: ev.NoteWritten, state: State, entry: Entry) -> None:
 
 
 @fold.register
+def _(event: ev.Lost, state: State, entry: Entry) -> None:
+    """The recovery that follows it gives the count."""
+
+
+@fold.register
+def _(event: ev.Recovered, state: State, entry: Entry) -> None:
+    state.dossier.detach(event.files)
+    depart(state, "The workshop's files were damaged, and were recovered.")
+
+
+@fold.register
 def _(event: ev.TextStruck, state: State, entry: Entry) -> None:
     depart(state, f"Words were struck out of {count(event.passages, 'passage')} of free text.")

@@ -1,6 +1,8 @@
 """The files of one workshop, and the backup that holds them all in one."""
 
+import base64
 import hashlib
+import shutil
 from collections.abc import Container, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal
@@ -15,9 +17,9 @@ from elicitation_core.workshop.fold import replay
 from elicitation_core.workshop.seats import Person
 from elicitation_core.workshop.state import State
 from elicitation_core.workshop.storage import disk
-from elicitation_core.workshop.storage.log import Log, unsealed
+from elicitation_core.workshop.storage.log import Log, sealed, unsealed
 
-LOG = "log.jsonl"
+LOG, DAMAGED = "log.jsonl", "damaged"
 CONFIDENTIAL = "Confidential: holds patient-level data, and names beside judgements."
 
 _PEOPLE = TypeAdapter(dict[str, Person])
@@ -93,6 +95,27 @@ class Folder:
         for content in attachments:
             self.save_attachment(content)
         Log.write(self.path / LOG, entries)
+
+    def backup(self, entries: Sequence[Entry], state: State) -> Backup:
+        return Backup(
+            log=tuple(map(sealed, entries)),
+            people=state.people,
+            datasets=tuple(state.data.values()),
+            attachments={
+                digest: base64.b64encode(self.attachment(digest))
+                for digest in state.dossier.attachments
+            },
+        )
+
+    @property
+    def keeps_damaged(self) -> bool:
+        """Whether the originals from before a recovery are here."""
+        return (self.path / DAMAGED).exists()
+
+    def discard_damaged(self) -> None:
+        """Words cannot be taken out of files that cannot be read, so those go whole."""
+        if self.keeps_damaged:
+            shutil.rmtree(self.path / DAMAGED)
 
     def save_people(self, people: dict[str, Person]) -> None:
         disk.replace(self.path / "people.json", _PEOPLE.dump_json(people, indent=1))

@@ -1,0 +1,21 @@
+"""A second press, before anything that cannot be undone."""
+
+import streamlit as st
+
+from app.desk import Desk
+from app.widgets import text
+from app.widgets.forms import Form
+from elicitation_core.workshop.commands.base import Command
+
+
+def confirmed(desk: Desk, label: str, key: str, command: Command, loss: str, yes: str) -> None:
+    """A button that first says what would be lost, and sends the command only on `yes`."""
+    form = Form(desk, f"confirm-{key}")
+    with st.container(key=form.name):
+        if not form.is_begun:
+            form.opener(label)
+            return
+        text.notice(loss, "warning")
+        with st.container(horizontal=True):
+            form.submit(yes, lambda: command)
+            form.cancel()
