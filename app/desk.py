@@ -18,10 +18,13 @@ from elicitation_core.survival.arm import Arm
 from elicitation_core.survival.models import SurvivalModels
 from elicitation_core.survival.population import Cohort, LifeTable
 from elicitation_core.survival.selection import Analysis
+from elicitation_core.workshop.anonymity import Doubt
 from elicitation_core.workshop.commands.base import Command
+from elicitation_core.workshop.erasure import Erasure, Preview
 from elicitation_core.workshop.quantities import Survival
 from elicitation_core.workshop.scores import Panel
 from elicitation_core.workshop.session import Session
+from elicitation_core.workshop.state import State
 from elicitation_core.workshop.storage.drafts import Draft
 from elicitation_core.workshop.store import Holder
 from elicitation_core.workshop.views import Console, Member
@@ -179,11 +182,11 @@ class Desk:
     def rehearsal(self, survival: Survival, proposed: Distribution) -> Analysis:
         return self._workshop.rehearsal(self._seat, survival, proposed)
 
-    def passages_to_check(self) -> list[tuple[str, str]]:
-        return self._workshop.passages_to_check(self._seat)
+    def doubts(self) -> list[Doubt]:
+        return self._workshop.doubts(self._seat)
 
-    def doubtful_words(self, expert: str) -> dict[str, list[str]]:
-        return self._workshop.doubtful_words(self._seat, expert)
+    def preview(self, erasure: Callable[[State], Erasure]) -> Preview:
+        return self._workshop.preview(self._seat, erasure)
 
     def play_fictional_experts(self) -> None:
         refusals.attempt(

@@ -12,7 +12,8 @@ _CONSENT = {True: "Yes, name me", False: "No: give only my interests"}
 
 
 def declaration(desk: Desk, member: Member, button: str, primary: bool = False) -> None:
-    form = Form(desk, f"declaration-{member.id}", **member.person.model_dump())
+    saved = member.person.model_dump(exclude={"former"})
+    form = Form(desk, f"declaration-{member.id}", **saved)
     form.line("name", "Name")
     form.line("role", "Role", placeholder="Such as consultant oncologist")
     form.passage("expertise", "Experience", placeholder="With these patients and treatments")
@@ -38,6 +39,6 @@ def declaration(desk: Desk, member: Member, button: str, primary: bool = False) 
     form.radio("consents", "May the record give your name, role and experience?", _CONSENT)
     form.submit(
         button,
-        lambda: panel.declare(Person(**{f: form[f] for f in Person.model_fields}), member.id),
+        lambda: panel.declare(Person(**{f: form[f] for f in saved}), member.id),
         primary,
     )

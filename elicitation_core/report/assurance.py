@@ -5,6 +5,7 @@ from elicitation_core.numbers import count, number
 from elicitation_core.report.document import Document
 from elicitation_core.workshop.assurance import ITEMS, Check
 from elicitation_core.workshop.events import Status
+from elicitation_core.workshop.protocols import titled
 from elicitation_core.workshop.session import Session
 
 STATUSES: dict[Status, str] = {
@@ -37,7 +38,7 @@ def table(session: Session, kind: str) -> Table:
 
 
 def approval(session: Session) -> str:
-    found, experts = session.approval, len(session.panel) + session.unnamed
+    found, experts = session.approval, session.took_part
     if found.sent is None:
         return "This record has not been sent to the experts for approval."
     lapsed = f" Another {found.lapsed} approved only an earlier version." * bool(found.lapsed)
@@ -58,7 +59,7 @@ def write(doc: Document, session: Session) -> None:
     for kind, caption in LISTS.items():
         doc.table(caption, table(session, kind))
     if timings := session.timings:
-        rows = [[timing.step, number(timing.minutes)] for timing in timings]
+        rows = [[titled(t.stage, t.subject), number(t.minutes)] for t in timings]
         rows.append(["In all", number(sum(timing.minutes for timing in timings))])
         doc.table(
             "Time spent on each step. Adjournments, work in the experts' own time, and any silence "

@@ -6,22 +6,14 @@ from elicitation_core.workshop.relations import KINDS
 from elicitation_core.workshop.session import Session
 
 _PROTOCOL = (
-    "Except for the departures listed above, the workshop followed SHELF as set out in section 4 "
-    "of TSD 26. The experts judged every quantity in private before any discussion. For each "
-    "quantity they then {steps}, could revise, discussed significant disagreements, and agreed "
-    "RIO's probabilities. The software withheld other experts' values from each expert until "
-    "that expert had answered or declined every quantity."
+    "The app led the workshop through the steps of {name}: {steps}. Any departure from them is "
+    "listed above. It withheld other experts' values from each expert's own page until that expert "
+    "had answered or declined every quantity."
 )
-_BY_RULE = (
-    "Except for the departures listed above, the workshop followed the {name} protocol, in these "
-    "steps: {steps}. The software withheld other experts' values from each expert until that "
-    "expert had answered or declined every quantity."
+_IMPORTED = (
+    "Answers that came from a file were not checked or challenged by the app, and its log does not "
+    "show how they were asked for."
 )
-_DELIVERY = {
-    "workshop": "",
-    "interviews": " Each round was conducted by one-to-one interviews.",
-    "survey": " It was run as a survey, which TSD 26 does not recommend.",
-}
 _QUANTILE_MEAN = (
     "Each quantile of the result is the mean of the experts', with straight lines between the "
     "values that they stated."
@@ -53,31 +45,36 @@ _RELATED = {
     "the logit scale for a quantity with two bounds, and the log scale for one.",
 }
 _ASKING = {
-    "four_step": "Each expert gave a lowest and a highest plausible value, a best estimate B and "
-    "their confidence c. Each end's distance from B was multiplied by 80%/c, capped at the "
-    "physical "
-    "bounds, and shown back to them. The three values are read as the 10th, 50th and 90th "
-    "percentiles. Limits and quartiles are those of half a normal on each side, the limits at 1%.",
-    "quartiles": "Each expert gave a lower and an upper plausible limit, then a median, then two "
-    "quartiles, and confirmed that they had no favourite among the four ranges. They were "
-    "challenged if a quartile was nearer its limit than the median.",
-    "tertiles": "Each expert gave a lower and an upper plausible limit, then a median, then the "
-    "values with probabilities of exactly 1/3 and 2/3 below them, and confirmed that they had no "
-    "favourite among the three ranges.",
-    "quantiles": "Each expert gave a lower and an upper plausible limit, then the stated "
-    "percentiles from the outside in, and confirmed them when they were read back.",
-    "intervals": "Each expert shared 100% among fixed intervals, which they could make narrower. "
-    "Their limits and quartiles are read off the histogram.",
-    "roulette": "Each expert placed chips in bins, which they could make narrower. A bin's "
-    "probability is its share of the chips. Limits and quartiles are read off the histogram.",
-    "prior_sample": "Each expert gave an estimate p and a sample size n, which define a "
-    "beta(np, n(1 − p)) distribution. Its 1st and 99th percentiles stand for their limits.",
+    "four_step": "for a lowest and a highest plausible value, a best estimate and their "
+    "confidence, and showed them the standardised interval",
+    "quartiles": "for a lower and an upper plausible limit, then a median, then two quartiles, and "
+    "to confirm that they had no favourite among the four ranges. It challenged a quartile that "
+    "was nearer its limit than the median",
+    "tertiles": "for a lower and an upper plausible limit, then a median, then two tertiles, and "
+    "to confirm that they had no favourite among the three ranges",
+    "quantiles": "for a lower and an upper plausible limit, then the stated percentiles from the "
+    "outside in, and to confirm them when they were read back",
+    "intervals": "to share 100% among fixed intervals, which they could make narrower",
+    "roulette": "to place chips in bins, which they could make narrower",
+    "prior_sample": "for an estimate and a sample size",
+}
+_READING = {
+    "four_step": "With a best estimate B and a confidence c, each end's distance from B is "
+    "multiplied by 80%/c, and capped at the physical bounds. The three values are read as the "
+    "10th, 50th and 90th percentiles. The experts gave no limits or quartiles: the app takes those "
+    "of half a normal on each side, the limits at 1%.",
+    "tertiles": "The tertiles have probabilities of exactly 1/3 and 2/3 below them.",
+    "intervals": "Limits and quartiles are read off the histogram.",
+    "roulette": "A bin's probability is its share of the chips. Limits and quartiles are read off "
+    "the histogram.",
+    "prior_sample": "An estimate p and a size n define a beta(np, n(1 − p)) distribution. Its 1st "
+    "and 99th percentiles stand for the expert's limits.",
 }
 _SURVIVAL = {
     "Kaplan-Meier estimates.": "The 95% limits are pointwise, computed on the log scale and "
     "capped at 100%. The variance is Greenwood's, or the infinitesimal jackknife's for weighted "
-    "data. An interval's hazard is 1 − S(end) / S(start). An expert was challenged if their upper "
-    "limit exceeded the trial's last upper confidence limit.",
+    "data. An interval's hazard is 1 − S(end) / S(start). The app challenges a typed answer that "
+    "goes above the trial's last upper confidence limit.",
     "Scenario test.": "S(T) = S(t*) exp(−λ(T − t*)), where λ is the number of events after t* "
     "divided by the time at risk. log S(t*) is normal, truncated at S = 1, and log λ is an "
     "independent normal with standard error 1/√events, or the sandwich estimate for weighted "
@@ -123,9 +120,10 @@ _PRIOR_SAMPLE = (
     "probabilities or to a pool's 10th, 25th, 50th, 75th and 90th percentiles."
 )
 _ANONYMITY = (
-    "In quoted text, experts' names are replaced by “[an expert]”, and letters written as "
-    "“Expert B” are changed to those of this record. “Expert ?” stands for a letter that no "
-    "expert had."
+    "In people's own words, “[an expert]” stands for an expert's name, or for a word or letter "
+    "that might be one. Letters written as “Expert B” are changed to those of this record, and "
+    "“Expert ?” stands for one that no expert had. Lateness, absence and answers entered by the "
+    "facilitator are given only as counts."
 )
 TSD_26 = (
     "Oakley JE, Ren S, Forsyth JE, Gosling JP, Wilson K, Latimer N, Rutherford MJ, Uttley L, "
@@ -134,22 +132,32 @@ TSD_26 = (
 )
 
 
+def _protocol(session: Session) -> str:
+    protocol, quantities = session.protocol, [f.quantity for f in session.quantities]
+    stages = [step.stage for step in protocol.steps(quantities)[1:-1]]
+    titles = (s.title for s in stages if session.practice or s.kind != "practice")
+    steps = "; ".join(dict.fromkeys(t if t.startswith("RIO") else t.lower() for t in titles))
+    name = f"the {protocol.name} protocol"
+    if protocol.aggregation == "rio":
+        name = "SHELF, as set out in section 4 of TSD 26"
+    said = _PROTOCOL.format(name=name, steps=steps)
+    if not session.finished:
+        said += " It had not come to the end of them when this draft was written."
+    return said if protocol.delivery == "workshop" else f"{said} {session.check('R13').facts}"
+
+
 def write(doc: Document, session: Session) -> None:
     doc.section("Methods and software")
     quantities = [findings.quantity for findings in session.quantities]
-    steps = "saw one another's judgements"
-    if session.has_survival:
-        steps = f"discussed the hazard if it was survival, {steps} with any scenario band"
     protocol, rule = session.protocol, session.rule
-    if protocol.aggregation == "rio":
-        doc.say(_PROTOCOL.format(steps=steps), "Protocol.")
-    else:
-        taken = dict.fromkeys(step.stage.title.lower() for step in protocol.steps(quantities)[1:-1])
-        steps = "; ".join(title for title in taken if session.practice or "practice" not in title)
-        said = _BY_RULE.format(name=protocol.name, steps=steps)
-        doc.say(said + _DELIVERY[protocol.delivery], "Protocol.")
+    doc.say(_protocol(session), "Protocol.")
+    asked = {f.quantity.method.format for f in session.quantities if not f.is_imported}
     for name in dict.fromkeys(quantity.method.format for quantity in quantities):
-        doc.say(_ASKING[name], f"{FORMATS[name]}.")
+        said = [f"The app asked each expert {_ASKING[name]}."] if name in asked else []
+        lead = FORMATS[name] if said else FORMATS[name].removeprefix("Four steps: ").capitalize()
+        doc.say(" ".join([*said, _READING.get(name, "")]).strip(), f"{lead}.")
+    if any(tally.imported for findings in session.quantities for tally in findings.tallies):
+        doc.say(_IMPORTED, "Imported answers.")
     for lead, text in ((_SURVIVAL if session.has_survival else {}) | _FITTING).items():
         doc.say(text, lead)
     for kind in dict.fromkeys(related.relation.kind for related in session.relations):

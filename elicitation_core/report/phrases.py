@@ -2,8 +2,10 @@
 
 import math
 from bisect import bisect_left
-from collections.abc import Callable, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
+from typing import Literal
 
 from elicitation_core.charts.spec import Table
 from elicitation_core.distributions.families import FAMILIES
@@ -28,7 +30,16 @@ from elicitation_core.workshop.asking.four_step import FourStep
 from elicitation_core.workshop.asking.prior_sample import PriorSample
 from elicitation_core.workshop.asking.quantiles import Quantiles
 from elicitation_core.workshop.challenges import Disagreement
-from elicitation_core.workshop.findings import Attempt, Feedback, Findings, Outcome, Post, Truth
+from elicitation_core.workshop.findings import (
+    Attempt,
+    Feedback,
+    Findings,
+    Objection,
+    Outcome,
+    Post,
+    Responses,
+    Truth,
+)
 from elicitation_core.workshop.hazard import SOURCES, Point
 from elicitation_core.workshop.quantities import Quantity, Survival
 from elicitation_core.workshop.rio import Proposal, Question
@@ -109,10 +120,20 @@ def scenario(band: Scenario, survival: Survival) -> str:
     )
 
 
+def has_limits(statement: Statement) -> bool:
+    """Whether the expert ruled values out. If not, the app's 1% tails stand for their limits."""
+    return not isinstance(statement, PriorSample | FourStep)
+
+
 def limit(statement: Statement, value: float, scale: Scale) -> str:
-    """An expert's limit, which some ways of asking leave to be computed."""
-    computed = isinstance(statement, PriorSample | FourStep)
-    return scale.rounded(value) if computed else scale.stated(value)
+    return scale.stated(value) if has_limits(statement) else scale.rounded(value)
+
+
+def _rules_out(who: str, statement: Statement, side: Literal["less", "more"], scale: Scale) -> str:
+    value = limit(statement, statement.five[0 if side == "less" else -1], scale)
+    if has_limits(statement):
+        return f"Expert {who} rules out {side} than {value}"
+    return f"Expert {who}'s answer, extended by the app, leaves 1% for {side} than {value}"
 
 
 def author(post: Post) -> str:
@@ -145,8 +166,15 @@ def read_back(statement: Statement, scale: Scale) -> str:
     margin = 1e-4 * (high - low)
     beyond = [f"less than {lower}"] * (low > least + margin)
     beyond += [f"more than {upper}"] * (high < most - margin)
-    ruled_out = f", and you rule out {' or '.join(beyond)}" if beyond else ""
+    verb = "you rule out" if has_limits(statement) else "it is very unlikely to be"
+    ruled_out = f", and {verb} {' or '.join(beyond)}" if beyond else ""
     return f"the truth is as likely to be between {q1} and {q3} as outside that range{ruled_out}."
+
+
+def _own_limit(statement: Statement, side: str) -> str:
+    if has_limits(statement):
+        return f"Your {side} limit"
+    return f"The {side} extreme that your answer implies"
 
 
 def own_feedback(band: Scenario, statement: Statement, survival: Survival) -> list[str]:
@@ -160,16 +188,15 @@ def own_feedback(band: Scenario, statement: Statement, survival: Survival) -> li
             f"are all but sure that the hazard will {move} after {after}. If you are not, widen "
             "your range."
         ]
+    low, high = (_own_limit(statement, side) for side in ("lower", "upper"))
     feedback = {
-        "rising": f"Your lower limit, {say(lower)}, is below the band. Survival that low would "
-        f"need the hazard to rise after {after}. If you do not think that possible, raise your "
-        "lower limit.",
-        "falling": f"Your upper limit, {say(upper)}, is above the band. Survival that high would "
-        f"need the hazard to fall after {after}. If you do not think that possible, lower your "
-        "upper limit.",
+        "rising": f"{low}, {say(lower)}, is below the band. Survival that low would need the "
+        f"hazard to rise after {after}. If you do not think that possible, raise your low values.",
+        "falling": f"{high}, {say(upper)}, is above the band. Survival that high would need the "
+        f"hazard to fall after {after}. If you do not think that possible, lower your high values.",
     }
     return [feedback[c] for c in band.implied_changes(lower, upper)] or [
-        "Your limits are inside the band, so this test can give you no feedback. That neither "
+        "Your range is inside the band, so this test can give you no feedback. That neither "
         "supports nor questions your values: a changing hazard can also end up in there."
     ]
 
@@ -179,9 +206,9 @@ def beyond_the_trial(statement: Statement, survival: Survival, evidence: Evidenc
     if survival.given is not None or statement.five[-1] <= last.survival:
         return []
     return [
-        f"Your upper limit is more than the {percent(last.survival)} who were {survival.outcome} "
-        f"in the trial at {survival.time(last.time)}, and the figure can only fall after that. It "
-        "would need the patients to do better than the trial's did."
+        f"{_own_limit(statement, 'upper')} is more than the {percent(last.survival)} who were "
+        f"{survival.outcome} in the trial at {survival.time(last.time)}, and the figure can only "
+        "fall after that. It would need the patients to do better than the trial's did."
     ]
 
 
@@ -193,7 +220,8 @@ def feedback(band: Scenario, statement: Statement) -> str:
     changes = band.implied_changes(lower, upper)
     if not changes:
         return "No feedback: inside the band"
-    return f"Their limits allow for {' or '.join(f'a {change}' for change in changes)} hazard"
+    reach = "Their limits" if has_limits(statement) else "The 1% tails that the app added"
+    return f"{reach} allow for {' or '.join(f'a {change}' for change in changes)} hazard"
 
 
 def disagreements(findings: Findings) -> list[str]:
@@ -201,35 +229,26 @@ def disagreements(findings: Findings) -> list[str]:
     pairs, scale = findings.disagreements, findings.quantity.scale
     if len(pairs) <= MAX_PAIRS:
         return [_disagreement(pair, findings) for pair in pairs]
-    against: dict[tuple[str, int], list[str]] = {}
+    against = Counter[tuple[str, Literal["less", "more"]]]()
     for pair in pairs:
-        if pair.above_upper_limit:
-            against.setdefault((pair.low, -1), []).append(pair.high)
-        if pair.below_lower_limit:
-            against.setdefault((pair.high, 0), []).append(pair.low)
-    statements, lines = findings.statements, []
-    for (who, end), others in sorted(against.items(), key=lambda item: -len(item[1])):
-        value = limit(statements[who], statements[who].five[end], scale)
-        lines.append(
-            f"Expert {who} rules out {'more' if end else 'less'} than {value}, which gets at least "
-            f"1 in 4 from {count(len(others), 'other')}."
-        )
-    return lines
+        against[pair.low, "more"] += pair.above_upper_limit
+        against[pair.high, "less"] += pair.below_lower_limit
+    statements = findings.statements
+    return [
+        f"{_rules_out(who, statements[who], side, scale)}, which gets at least 1 in 4 from "
+        f"{count(others, 'other')}."
+        for (who, side), others in (+against).most_common()
+    ]
 
 
 def _disagreement(found: Disagreement, findings: Findings) -> str:
     scale, statements = findings.quantity.scale, findings.statements
-    lower, upper = statements[found.low], statements[found.high]
-    low, high = f"Expert {found.low}", f"Expert {found.high}"
-    above = f"more than {limit(lower, lower.five[-1], scale)}"
-    below = f"less than {limit(upper, upper.five[0], scale)}"
+    above = _rules_out(found.low, statements[found.low], "more", scale)
+    below = _rules_out(found.high, statements[found.high], "less", scale)
     if found.above_upper_limit and found.below_lower_limit:
-        return (
-            f"{low} rules out {above}, and {high} {below}. Each gives at least 1 in 4 to what the "
-            "other rules out."
-        )
-    sure, values, other = (low, above, high) if found.above_upper_limit else (high, below, low)
-    return f"{sure} rules out {values}, but {other} gives that at least 1 in 4."
+        return f"{above}, and {below}. Each gives at least 1 in 4 to the other's extreme."
+    sure, other = (above, found.high) if found.above_upper_limit else (below, found.low)
+    return f"{sure}, but Expert {other} gives that at least 1 in 4."
 
 
 def point_label(point: Point) -> str:
@@ -329,8 +348,8 @@ def ranking(fits: Mapping[str, Fit], judgement: Judgement, scale: Scale, who: st
     return Table(["Rank", "Distribution", "Largest error"], rows)
 
 
-def nature(quantity: Quantity) -> str:
-    """What kind of quantity this is, and how it was asked about."""
+def nature(quantity: Quantity, imported: bool = False) -> str:
+    """What kind of quantity this is, and how it was asked about or else `imported`."""
     scale, method = quantity.scale, quantity.method
     what = KINDS[scale.kind] + (f", in {scale.unit}" if scale.unit else "")
     if possible := _range(*span(*scale.bounds), scale, ""):
@@ -342,6 +361,8 @@ def nature(quantity: Quantity) -> str:
         asked += f" ({listed([ordinal(100 * level) for level in method.levels])})"
     if isinstance(method, BinMethod):
         asked += f" (edges at {listed(list(map(scale.stated, method.edges)))})"
+    if imported:
+        return f"{what}. Imported as {asked.removeprefix('four steps: ')}."
     return f"{what}. Asked by {asked}."
 
 
@@ -356,33 +377,56 @@ def parameters(distribution: Distribution) -> str:
     return ", ".join(f"{name} = {number(value)}" for name, value in named.items())
 
 
+def responses(given: Responses, over: bool) -> str:
+    others = {
+        "objected": given.objecting,
+        "absent": given.absent,
+        "gave no response" if over else "yet to respond": given.silent,
+    }
+    accepted = f"Accepted by {given.accepted} of {count(given.asked, 'expert')}"
+    return "; ".join([accepted, *(f"{n} {how}" for how, n in others.items() if n)])
+
+
+def objection(said: Objection) -> str:
+    then = ", and later accepted" if said.withdrawn else ""
+    return f"Expert {said.expert} objected{then}: {said.comment}"
+
+
 def acceptance(findings: Findings) -> str:
-    """How the experts responded to the distribution on the table."""
-    attempt = findings.attempts[-1]
-    if attempt.computed_by:
-        return f"{attempt.computed_by}, from {count(len(findings.statements), 'judgement')}"
-    panel, responded = len(findings.respondents), len(attempt.responses)
-    text = f"Accepted by {attempt.acceptances} of {count(panel, 'expert')}"
-    if objections := responded - attempt.acceptances:
-        text += f"; {objections} objected"
-    silent = "absent or gave no response" if findings.closure else "yet to respond"
-    return text + (f"; {panel - responded} {silent}" if panel > responded else "")
+    """How the experts responded to the distribution on the table, or what it was computed from."""
+    attempt, judged = findings.attempts[-1], len(findings.statements)
+    if not attempt.computed_by:
+        return responses(attempt.responses, findings.closure is not None)
+    weighted = len(attempt.members)
+    some = f", of which {weighted} had weight" if 0 < weighted < judged else ""
+    return f"{attempt.computed_by}, from {count(judged, 'judgement')}{some}"
 
 
-def results(findings: Findings) -> list[tuple[str, str, str, str]]:
-    """The name, median, 90% interval and description of each agreed distribution."""
-    quantity, scale = findings.quantity, findings.quantity.scale
-    if findings.result is None:
-        return [(quantity.name, "No result", "–", "–")]
-    return [
-        (
-            ": ".join(filter(None, [quantity.name, label])),
-            proposal.at(50, scale),
-            f"{proposal.at(5, scale)} to {proposal.at(95, scale)}",
-            described(proposal.distribution, scale),
-        )
-        for label, proposal, _ in findings.result.outcomes
-    ]
+def interval(proposal: Proposal, quantity: Quantity) -> str:
+    """The central interval at the level that the panel was shown."""
+    tail = (100 - quantity.coverage) // 2
+    return " to ".join(proposal.at(level, quantity.scale) for level in (tail, 100 - tail))
+
+
+def results(quantities: Iterable[Findings]) -> Table:
+    """The name, median, interval, description and standing of each agreed distribution."""
+    quantities = list(quantities)
+    levels, rows = {findings.quantity.coverage for findings in quantities}, []
+    for findings in quantities:
+        quantity, scale = findings.quantity, findings.quantity.scale
+        level = f" ({quantity.coverage}%)" if len(levels) > 1 else ""
+        rows += [
+            [
+                ": ".join(filter(None, [quantity.name, label])),
+                proposal.at(50, scale),
+                interval(proposal, quantity) + level,
+                described(proposal.distribution, scale),
+                acceptance(findings),
+            ]
+            for label, proposal, _ in (findings.result.outcomes if findings.result else ())
+        ] or [[quantity.name, "No result", "–", "–", "–"]]
+    heading = f"{levels.pop()}% interval" if len(levels) == 1 else "Interval"
+    return Table(["Quantity", "Median", heading, "Distribution", "Standing"], rows)
 
 
 def parameter_table(attempt: Attempt, distribution: Distribution, scale: Scale) -> Table:

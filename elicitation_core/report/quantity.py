@@ -4,30 +4,18 @@ from elicitation_core.charts import distributions, judgements, relations, surviv
 from elicitation_core.charts.spec import Table
 from elicitation_core.files.snippets import snippets
 from elicitation_core.numbers import listed
-from elicitation_core.report import phrases, selection
+from elicitation_core.report import phrases, rounds, selection
 from elicitation_core.report.document import Document
-from elicitation_core.workshop.findings import Answer, Attempt, Findings, History, Outcome
+from elicitation_core.workshop.findings import Attempt, Findings, Outcome
 from elicitation_core.workshop.hazard import FACTOR_TOPICS, TOPICS, VERDICTS
-from elicitation_core.workshop.protocols import Kind, Protocol
-
-_TIMING = {
-    "after_discussion": "given after discussion began",
-    "after_reveal": "given after the reveal",
-    "after_result": "given after the result or true value was shown, and so not counted",
-}
-_CONFIRMED = {
-    "percent": "confirmed as percentages",
-    "near_lower": "nearness to the lower limit confirmed",
-    "near_upper": "nearness to the upper limit confirmed",
-    "gap": "too coarse for a smooth curve, so the histogram is used",
-    "fit": "fitted distribution seen and accepted",
-    "above_trial": "upper limit confirmed, though above the trial's upper confidence limit",
-}
+from elicitation_core.workshop.protocols import Kind
+from elicitation_core.workshop.session import Session
 
 
 class QuantitySection:
-    def __init__(self, doc: Document, findings: Findings, protocol: Protocol) -> None:
-        self.doc, self.findings, self.protocol = doc, findings, protocol
+    def __init__(self, doc: Document, findings: Findings, session: Session) -> None:
+        self.doc, self.findings, self.protocol = doc, findings, session.protocol
+        self.panel = session.took_part
         self.quantity = findings.quantity
         self.name = self.quantity.name + " (set aside)" * findings.superseded
 
@@ -35,7 +23,7 @@ class QuantitySection:
         doc = self.doc
         doc.section("Seed: " * self.quantity.seed + self.name + " (confidential)" * confidential)
         doc.say(self.quantity.definition, "Definition.")
-        doc.say(phrases.nature(self.quantity), "Measure.")
+        doc.say(phrases.nature(self.quantity, self.findings.is_imported), "Measure.")
         if self.findings.superseded:
             doc.say("This quantity was later redefined or withdrawn. Nothing here is a result.")
         if not self.findings.revealed:
@@ -47,6 +35,7 @@ class QuantitySection:
         if self.quantity.seed and not self.quantity.group_judges:
             self._discussion()
             self._later_rounds()
+            self._final()
             self._truth()
             return
         self._hazard()
@@ -69,40 +58,16 @@ class QuantitySection:
             if note.stage in stages:
                 self.doc.say(note.text, "Note.")
 
-    def _round(self, number: int, caption: str) -> None:
-        rows, reasons = [], []
-        for who, history in self.findings.answers.items():
-            answers = [answer for answer in history.versions if answer.round == number]
-            for answer in answers:
-                rows.append([who, *self._values(answer), _remarks(answer, answer is answers[-1])])
-                reasons += [f"Expert {who}: {answer.rationale}"] * bool(answer.rationale)
-            if not answers:
-                rows.append([who, *self._unrevised(history, number)])
-        self.doc.table(caption, Table(["Expert", *self.quantity.method.header, "Remarks"], rows))
-        if reasons:
-            self.doc.say("The experts gave these reasons.")
-            self.doc.bullets(list(dict.fromkeys(reasons)))
-
-    def _values(self, answer: Answer | None) -> list[str]:
-        if answer is None or answer.statement is None:
-            return ["–"] * len(self.quantity.method.header)
-        return answer.statement.cells(self.quantity.scale)
-
-    def _unrevised(self, history: History, number: int) -> list[str]:
-        answer = history.up_to(number).counted
-        if answer is None:
-            return [*self._values(None), "No answer"]
-        remark = "Late first answer" if history.late else "No response; the earlier answer stands"
-        return [*self._values(answer), "Kept unchanged" if number in history.kept else remark]
-
     def _first_round(self) -> None:
         self.doc.subsection("Individual judgements")
-        self.doc.say("Each expert answered in private, without conferring, except as remarked.")
-        self._round(1, f"Round 1 judgements: {self.name}.")
+        for tally in self.findings.tallies:
+            if tally.round == 1:
+                rounds.write_round(self.doc, self.findings, tally, self.name, self.panel)
 
     def _hazard(self) -> None:
         doc, hazard = self.doc, self.findings.hazard
         if hazard is None:
+            self._notes("hazard")
             return
         doc.subsection("Discussion of the hazard")
         doc.table(
@@ -124,9 +89,8 @@ class QuantitySection:
     def _scenario(self) -> None:
         doc, findings, band = self.doc, self.findings, self.findings.scenario
         curve, evidence = self.quantity.survival, findings.evidence
-        doc.subsection(
-            "The reveal and the scenario test" if self.quantity.is_extrapolated else "The reveal"
-        )
+        tested = " and the scenario test" if self.quantity.is_extrapolated else ""
+        doc.subsection(f"The first judgements compared{tested}")
         doc.say(findings.reason, "No scenario was shown.")
         if band and curve and evidence:
             doc.say(phrases.scenario(band, curve))
@@ -135,7 +99,7 @@ class QuantitySection:
             doc.table(f"The scenario's numbers: {self.name}.", chart.table)
         if first := findings.first_statements:
             chart = judgements.bars(first, self.quantity, band)
-            doc.figure(f"The judgements as revealed: {self.name}. {chart.summary}", chart)
+            doc.figure(f"The first judgements: {self.name}. {chart.summary}", chart)
             if band:
                 rows = [[who, phrases.feedback(band, answer)] for who, answer in first.items()]
                 doc.table(f"Scenario feedback: {self.name}.", Table(["Expert", "Feedback"], rows))
@@ -150,20 +114,27 @@ class QuantitySection:
         self.doc.say(phrases.true_value(self.findings), "True value.")
 
     def _later_rounds(self) -> bool:
-        later = [number for number in self.findings.rounds if number > 1]
-        for number in later:
-            self._round(number, f"Round {number} judgements: {self.name}.")
+        later = [tally for tally in self.findings.tallies if tally.round > 1]
+        for tally in later:
+            rounds.write_round(self.doc, self.findings, tally, self.name, self.panel)
         return bool(later)
+
+    def _final(self) -> None:
+        findings = self.findings
+        if any(history.versions[1:] for history in findings.answers.values()):
+            self.doc.table(f"Final judgements: {self.name}.", rounds.final_table(findings))
+        rounds.write_uncounted(self.doc, findings, self.name)
 
     def _revisions(self) -> None:
         doc, findings = self.doc, self.findings
         doc.subsection("Final judgements")
         if not self._later_rounds():
-            doc.say("No expert revised their judgement in a second round.")
+            doc.say("No answer from a later round counts, so those of round 1 are final.")
         elif self.protocol.repeats and findings.statements:
             chart = judgements.convergence(findings.rounds, self.quantity)
             doc.figure(f"Convergence: {self.name}. {chart.summary}", chart)
             doc.table(f"Convergence: {self.name}.", chart.table)
+        self._final()
         if findings.was_revised:
             chart = judgements.change(findings.first_statements, findings.statements, self.quantity)
             doc.figure(f"The change between rounds: {self.name}. {chart.summary}", chart)
@@ -195,7 +166,7 @@ class QuantitySection:
         if attempt.camps:
             views = listed([f"“{camp.text}” (attempt {camp.attempt})" for camp in attempt.camps])
             how = "pooled" if attempt.proposal else "kept apart"
-            doc.say(f"The group could not agree on one view. Two were {how}: {views}.")
+            doc.say(f"Two views were put to the group, {how}: {views}.")
         doc.say(attempt.reason, "Why the pool was used despite a disagreement.")
         for outcome in attempt.outcomes:
             proposal = outcome.proposal
@@ -204,7 +175,7 @@ class QuantitySection:
             if proposal.questions and not attempt.camps:
                 table = distributions.fit_table(proposal, self.quantity)
                 doc.table(f"RIO's probabilities in the order asked, {label}.", table)
-            doc.say(f"The experts were given this feedback. {phrases.RULING_OUT}")
+            doc.say(f"This feedback was shown with it. {phrases.RULING_OUT}")
             doc.bullets(
                 [
                     *phrases.rio_statements(proposal, scale),
@@ -212,23 +183,16 @@ class QuantitySection:
                     *filter(None, [phrases.prior_sample(proposal)]),
                 ]
             )
-        by_outcome = {
-            "Accepted by": [w for w, r in attempt.responses.items() if r.accepts],
-            "Objected to by": [w for w, r in attempt.responses.items() if not r.accepts],
-            "No response from": [
-                w for w in self.findings.respondents if w not in attempt.responses
-            ],
-            "The facilitator entered the response of": [
-                w for w, r in attempt.responses.items() if r.by_facilitator
-            ],
-        }
-        outcomes = [
-            f"{outcome} Expert{'s' * (len(who) > 1)} {listed(who)}."
-            for outcome, who in by_outcome.items()
-            if who
-        ]
-        doc.say(" ".join(outcomes), "Responses.")
-        doc.bullets([f"Expert {w}: {r.comment}" for w, r in attempt.responses.items() if r.comment])
+        responses = attempt.responses
+        entered = f" The facilitator entered {responses.by_facilitator} of the responses."
+        said = phrases.responses(responses, True)
+        doc.say(f"{said}.{entered if responses.by_facilitator else ''}", "Responses.")
+        doc.bullets(
+            [
+                *map(phrases.objection, responses.objections),
+                *(f"An expert, in accepting: {remark}" for remark in responses.remarks),
+            ]
+        )
 
     def _result(self) -> None:
         doc, findings = self.doc, self.findings
@@ -268,15 +232,3 @@ class QuantitySection:
             for target, line in snippets(proposal.distribution).items()
         ]
         doc.table(f"The same distribution in other software: {name}.", Table(["In", "Line"], lines))
-
-
-def _remarks(answer: Answer, latest: bool) -> str:
-    is_revision = answer.round > 1 and answer.timing != "after_result"
-    remarks = [
-        "declined" * (answer.statement is None),
-        "revised" if is_revision else _TIMING.get(answer.timing, ""),
-        "entered by the facilitator" * answer.by_facilitator,
-        *(_CONFIRMED.get(name, name) for name in answer.confirmed),
-        "withdrawn for correction" if answer.withdrawn else "replaced" * (not latest),
-    ]
-    return "; ".join(filter(None, remarks)).capitalize() or "–"

@@ -4,6 +4,7 @@ from elicitation_core.charts.spec import Table
 from elicitation_core.numbers import count, listed
 from elicitation_core.report import (
     assurance,
+    departures,
     evidence,
     methods,
     phrases,
@@ -16,8 +17,9 @@ from elicitation_core.report.quantity import QuantitySection
 from elicitation_core.workshop.dossier import PARTS
 from elicitation_core.workshop.findings import Findings
 from elicitation_core.workshop.protocols import Kind
+from elicitation_core.workshop.redaction import REDACTED
 from elicitation_core.workshop.seats import KNOWLEDGE
-from elicitation_core.workshop.session import Session
+from elicitation_core.workshop.session import WITHDRAWN, Session
 
 NOT_STATED = "Not stated."
 
@@ -31,10 +33,11 @@ def record(session: Session) -> Document:
     if session.confidential:
         notices.append("Confidential: this record holds data that are not to be published.")
     if session.withheld:
-        quantities, departures = session.withheld
+        quantities, detours = session.withheld
         notices.append(
             f"Redacted: confidential data are left out, with {quantities} of the quantities, "
-            f"{departures} of the departures, and general notes and comments that could quote them."
+            f"{detours} of the departures, and all that rests on them. Free text that could quote "
+            f"them stands only where the facilitator cleared it, and is otherwise “{REDACTED}”."
         )
     doc = Document(session.details.title, "Record of a structured expert elicitation", notices)
     _summary(doc, session)
@@ -44,9 +47,7 @@ def record(session: Session) -> Document:
     _training(doc, session)
     _evidence(doc, session)
     for findings in sorted(session.quantities, key=lambda findings: findings.quantity.seed):
-        QuantitySection(doc, findings, session.protocol).write(
-            findings.quantity.id in session.confidential
-        )
+        QuantitySection(doc, findings, session).write(findings.quantity.id in session.confidential)
     if ratios := list(selection.ratios(session.quantities)):
         doc.section("The hazard ratios that the chosen models imply")
         for chart in ratios:
@@ -77,34 +78,24 @@ def _summary(doc: Document, session: Session) -> None:
             else "No quantity has been defined yet."
         )
         return
-    experts = len(session.panel) + session.unnamed
     protocol = f"the {session.protocol.name} protocol"
     if session.has_survival:
         protocol += ", as adapted for survival in NICE DSU Technical Support Document 26 (TSD 26)"
     result = (
-        "Each result is the distribution that a Rational Impartial Observer (RIO) would hold after "
-        "reading the evidence and hearing the discussion."
+        "Each result was put to them as the distribution that a Rational Impartial Observer (RIO) "
+        "would hold after reading the evidence and hearing the discussion."
         if session.protocol.aggregation == "rio"
         else "Each result is computed from the experts' final judgements by a rule."
     )
     doc.say(
-        f"A panel of {count(experts, 'expert')} was consulted under {protocol}. {result} The whole "
-        "distribution is the result: its median alone is not the experts' estimate."
+        f"{count(session.took_part, 'expert')} {'took' if session.finished else 'so far took'} "
+        f"part, under {protocol}. {result} The whole distribution is the result: its median alone "
+        "is not the experts' estimate."
     )
     if session.rule:
         doc.say(scores.rule_in_words(session.rule), "The rule.")
     current = [findings for findings in current if not findings.quantity.seed]
-    doc.table(
-        "The agreed distributions." if session.protocol.aggregation == "rio" else "The results.",
-        Table(
-            ["Quantity", "Median", "90% interval", "Distribution", "Standing"],
-            [
-                [*row, phrases.acceptance(findings) if findings.result else "–"]
-                for findings in current
-                for row in phrases.results(findings)
-            ],
-        ),
-    )
+    doc.table("The results.", phrases.results(current))
     views = [_hazard_view(findings) for findings in current if findings.quantity.is_extrapolated]
     if views:
         doc.table(
@@ -143,20 +134,22 @@ def _workshop(doc: Document, session: Session) -> None:
     for role, name in session.team.items():
         doc.say(name, f"{role.capitalize()}.")
     _notes(doc, session, "prepare", "judge", "feedback", "aggregate", "answers")
+    for note in session.notes:
+        if note.stage == WITHDRAWN:
+            doc.say(note.text, "Note on a step that was withdrawn or not reached.")
 
 
 def _experts(doc: Document, session: Session) -> None:
     doc.section("The experts")
     doc.say(session.details.recruitment or NOT_STATED, "Recruitment.")
-    taking_part = len(session.panel) + session.unnamed
     doc.say(
-        f"Of {count(session.invited, 'expert')} invited, {taking_part} took part. They are listed "
-        "here by name. Everywhere else they appear by letter, drawn at random for this record: "
-        "the letters are independent of this list and of those used in the meeting."
+        f"Of {count(session.invited, 'expert')} invited, {session.took_part} took part. "
+        "Their judgements appear by letter. The letters are drawn at random for this record, "
+        "independently of any list of names and of the letters used in the meeting."
     )
     if session.panel:
         doc.table(
-            "The experts, with their expertise and interests as they declared them.",
+            "The experts, with their expertise and interests as declared.",
             Table(
                 ["Name", "Role", "Experience", "Interests"],
                 [
@@ -171,8 +164,7 @@ def _experts(doc: Document, session: Session) -> None:
             ),
         )
     if session.unnamed:
-        why = "it would identify them" if taking_part == 1 else "there is no declaration on file"
-        doc.say(f"No name is given for {count(session.unnamed, 'expert')}, because {why}.")
+        doc.say(f"{count(session.unnamed, 'expert')} cannot be listed: {_why_unnamed(session)}.")
     enquiries = session.enquiries
     if asked := sum(enquiries.knowledge.values()):
         rated = [f"{KNOWLEDGE[level].lower()} ({n})" for level, n in enquiries.knowledge.items()]
@@ -183,14 +175,25 @@ def _experts(doc: Document, session: Session) -> None:
         )
 
 
+def _why_unnamed(session: Session) -> str:
+    if not session.finished:
+        return "a draft names nobody"
+    if session.took_part == 1:
+        return "a sole expert's name would give away their answers"
+    return (
+        "the list has only those with a declaration on file who had answered by the time that the "
+        "meeting first finished"
+    )
+
+
 def _training(doc: Document, session: Session) -> None:
     doc.section("Training")
     doc.say(
-        "The training was a set of short lessons. Each has a picture to "
+        "The app offered a set of short lessons. Each has a picture to "
         "manipulate and a question with feedback. An expert completed a lesson by answering its "
         "question correctly, in any number of tries."
     )
-    experts = len(session.panel) + session.unnamed
+    experts = session.took_part
     doc.table(
         "The lessons.",
         Table(
@@ -205,28 +208,38 @@ def _training(doc: Document, session: Session) -> None:
         doc.say(
             f"{count(practice.took_part, 'expert')} judged “{practice.question}” from data that "
             f"had been cut short: {practice.source}. "
-            + ("They then saw what had happened." if practice.finished else "It was not finished.")
+            + ("What had happened was then shown." if practice.finished else "It was not finished.")
             + " The exercise plays no part in any result.",
             "Practice exercise.",
         )
     _notes(doc, session, "training", "practice")
 
 
+def _dossier_offered(session: Session) -> str:
+    dossier, check = session.dossier, session.check("R9")
+    if dossier.shared:
+        when = f"from {dossier.shared.day} {dossier.shared:%B %Y}"
+    elif session.own_time or session.days:
+        when = "when the first round opened" if session.own_time else "when the meeting began"
+    else:
+        return "The evidence dossier has not been offered to the experts yet."
+    source = "The app put" if check.from_log else "The facilitator states that there was"
+    held = {
+        "met": f" {source} no extrapolation in it.",
+        "not_met": " The facilitator states that it held an extrapolation.",
+    }.get(check.status, "")
+    later = dossier.read_latest < dossier.read
+    return (
+        f"The app offered the experts an evidence dossier {when}.{held} Of "
+        f"{count(session.took_part, 'expert')}, {dossier.read} confirmed reading it"
+        + (f", {dossier.read_latest} of them after its last change." if later else ".")
+    )
+
+
 def _evidence(doc: Document, session: Session) -> None:
     doc.section("The evidence")
-    dossier, experts = session.dossier, len(session.panel) + session.unnamed
-    when = (
-        f"from {dossier.shared.day} {dossier.shared:%B %Y}"
-        if dossier.shared
-        else "when the meeting began"
-    )
-    doc.say(
-        f"The app offered the experts an evidence dossier {when}, with no extrapolation in it. Of "
-        f"{count(experts, 'expert')}, {dossier.read} confirmed reading it"
-        + f", {dossier.read_latest} of them after its last change"
-        * (dossier.read_latest < dossier.read)
-        + "."
-    )
+    dossier = session.dossier
+    doc.say(_dossier_offered(session))
     if dossier.contents:
         rows = [[PARTS[part], title] for part, title in dossier.contents]
         doc.table("What the team added to the dossier.", Table(["Part", "Heading"], rows))
@@ -238,6 +251,7 @@ def _evidence(doc: Document, session: Session) -> None:
         header = ["Kind", "From an expert", "The team's answer"]
         doc.table("The experts' review of the dossier.", Table(header, rows))
     _notes(doc, session, "evidence")
+    doc.say(session.no_life_table, "Why no life table applies, in the facilitator's words.")
     arms = evidence.arms(session.quantities)
     doc.say(evidence.HAZARD * bool(arms))
     for arm in arms:
@@ -255,9 +269,5 @@ def _departures(doc: Document, session: Session) -> None:
         doc.say("None was logged.")
         return
     doc.table(
-        "Departures, in the order in which they happened.",
-        Table(
-            ["During", "What happened", "Reason or message"],
-            [[d.stage, d.what, d.reason or "–"] for d in session.departures],
-        ),
+        "Departures, in the order in which they happened.", departures.table(session.departures)
     )

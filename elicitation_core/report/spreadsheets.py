@@ -110,24 +110,20 @@ def _judgements(quantities: Sequence[Findings]) -> Iterator[Row]:
         "Expert",
         "Round",
         "Counted",
-        "Timing",
         "Asked",
         "Value",
         "Probability below",
         "Reasons",
     ]
     for findings in quantities:
-        for who, history in findings.answers.items():
-            for answer in history.versions:
-                counted = "Yes" if answer is history.counted and not findings.superseded else "No"
-                about = [
-                    findings.quantity.name,
-                    who,
-                    answer.round,
-                    counted,
-                    answer.timing.replace("_", " "),
-                ]
-                yield from ([*about, *stated, answer.rationale] for stated in _stated(answer))
+        given = [
+            (who, answer, answer is history.current and not findings.superseded)
+            for who, history in findings.answers.items()
+            for answer in history.versions
+        ]
+        for who, answer, counted in [*given, *(("", late, False) for late in findings.uncounted)]:
+            about = [findings.quantity.name, who, answer.round, "Yes" if counted else "No"]
+            yield from ([*about, *stated, answer.rationale] for stated in _stated(answer))
 
 
 def _together(session: Session) -> Iterator[Row]:

@@ -1,5 +1,6 @@
 """What the state holds about each expert, quantity and relation."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from elicitation_core.distributions.forms import Pool
@@ -9,30 +10,21 @@ from elicitation_core.workshop.findings import (
     Answer,
     Attempt,
     Closure,
-    History,
     ModelChoice,
+    Objection,
     Post,
     Realisation,
     Reflection,
+    Responses,
 )
 from elicitation_core.workshop.hazard import Verdict
+from elicitation_core.workshop.histories import OwnHistory
 from elicitation_core.workshop.implications import Implied
 from elicitation_core.workshop.pooling import pool_of
 from elicitation_core.workshop.quantities import Quantity
 from elicitation_core.workshop.relations import Relation
 from elicitation_core.workshop.rio import Questions
-
-
-class Departure(Model):
-    """Something that the protocol does not foresee. It never says which expert.
-
-    `about` holds the ids of the quantities that it concerns, or "dossier".
-    """
-
-    stage: Id
-    what: Id
-    reason: Prose = ""
-    about: tuple[Id, ...] = ()
+from elicitation_core.workshop.seats import letter_index
 
 
 class Assertion(Model):
@@ -43,7 +35,10 @@ class Assertion(Model):
 
 
 class Review(Model):
+    """`digest` names the version for people. `content` is what it held, as this release hashes."""
+
     digest: Id
+    content: Id
     approves: bool
     comment: Prose
 
@@ -70,6 +65,41 @@ class Expert:
         return {name for name, progress in self.lessons.items() if progress.passed}
 
 
+class Response(Model):
+    accepts: bool
+    comment: Prose
+    by_facilitator: bool
+
+
+@dataclass
+class Hearing:
+    """Whom an attempt was put to, who of them was away, and every response, oldest first."""
+
+    asked: set[str] = field(default_factory=set)
+    absent: set[str] = field(default_factory=set)
+    given: list[tuple[str, Response]] = field(default_factory=list)
+
+    @property
+    def latest(self) -> dict[str, Response]:
+        return dict(self.given)
+
+    def shown(self, letters: Mapping[str, str]) -> Responses:
+        latest = self.latest
+        objections = (
+            Objection(expert=letters[who], comment=said.comment, withdrawn=latest[who].accepts)
+            for who, said in self.given
+            if not said.accepts
+        )
+        return Responses(
+            asked=len(self.asked | latest.keys()),
+            accepted=sum(said.accepts for said in latest.values()),
+            absent=len(self.absent - latest.keys()),
+            by_facilitator=sum(said.by_facilitator for said in latest.values()),
+            objections=tuple(sorted(objections, key=lambda said: letter_index(said.expert))),
+            remarks=tuple(sorted(s.comment for _, s in self.given if s.accepts and s.comment)),
+        )
+
+
 @dataclass
 class Elicitation:
     """All that has been said about one quantity. Experts are keyed by id."""
@@ -79,16 +109,17 @@ class Elicitation:
     replaces: str | None = None
     # The experts saw each other's answers to an earlier definition of this quantity.
     follows_reveal: bool = False
-    answers: dict[str, History] = field(default_factory=dict)
+    # The highest round that has been opened for it.
+    round: int = 1
+    answers: dict[str, OwnHistory] = field(default_factory=dict)
     sent_back: dict[str, str] = field(default_factory=dict)
     scenario: ScenarioChosen | None = None
     verdicts: dict[Verdict, str] = field(default_factory=dict)
     revealed: bool = False
-    # How many of each expert's versions were replaced before the reveal, and so stay private.
-    unseen: dict[str, int] = field(default_factory=dict)
-    answered_at_reveal: set[str] = field(default_factory=set)
     questions: Questions | None = None
     attempts: list[Attempt] = field(default_factory=list)
+    # By the attempt's number.
+    hearings: dict[int, Hearing] = field(default_factory=dict)
     on_table: bool = False
     closure: Closure | None = None
     choices: dict[int, ModelChoice] = field(default_factory=dict)
@@ -97,8 +128,13 @@ class Elicitation:
     # The experts have been shown this seed's true value, or will be once it is known.
     truth_revealed: bool = False
 
-    def history(self, expert: str) -> History:
-        return self.answers.get(expert) or History()
+    def history(self, expert: str) -> OwnHistory:
+        return self.answers.get(expert) or OwnHistory()
+
+    @property
+    def hearing(self) -> Hearing | None:
+        """That of the attempt which is before the group, or which it accepted."""
+        return self.hearings.get(len(self.attempts)) if self.on_table else None
 
     @property
     def judged(self) -> dict[str, Answer]:

@@ -69,12 +69,12 @@ def awaited(state: State) -> list[str]:
 
 def undecided(state: State, step: Step) -> list[str]:
     """The experts present who have not yet answered, revised or kept everything in a round."""
+    asked = [state.elicitations[q] for q in state.open_at(step)]
     return [
         who
         for who in state.present
-        if not all(
-            state.elicitations[q].history(who).decided(step.stage.round) for q in step.quantities
-        )
+        if not all(elicitation.history(who).decided(step.stage.round) for elicitation in asked)
+        or set(state.outstanding(who)) & set(step.quantities)
         or (step.stage.round == 1 and state.to_reflect_on(who))
     ]
 
@@ -136,6 +136,9 @@ def is_settled(state: State, step: Step) -> bool:
     """Whether the meeting can pass a step without stopping at it."""
     if step.id in state.skipped:
         return True
+    late = (state.elicitations[q] for q in state.still_to_do(step))
+    if step.kind in ("judge", "feedback") and not all(e.closure for e in late):
+        return False
     return step.id in state.closed and (step == state.first_round or not obstacle(state, step))
 
 
@@ -174,10 +177,11 @@ def open_round(state: State, expert: str, quantity: str) -> int | None:
         return None
     history = state.elicitations[quantity].history(expert)
     if not history.current:
-        return history.versions[-1].round if history.versions else state.first_round.stage.round
+        return max((answer.round for answer in history.versions), default=1)
     early = state.own_time and state.is_before_first_round and not state.discussion_began
     step = state.first_round if early else state.step
-    return step.stage.round if step.kind == "judge" and quantity in step.quantities else None
+    is_open = step.kind == "judge" and quantity in state.open_at(step)
+    return step.stage.round if is_open and history.current.round <= step.stage.round else None
 
 
 def may_skip(state: State) -> bool:
@@ -225,6 +229,10 @@ def aggregate_obstacle(state: State) -> str | None:
             "This rule needs seeds with true values. If those are still to come, skip this step, "
             "and compute the results under “Scores” later."
         )
+    judges = {who for target in aggregation.awaited(state) for who in target.judged}
+    if state.rule.aggregation == "own" and (unweighted := judges - state.rule.weights.keys()):
+        names = listed(sorted(map(state.name, unweighted)))
+        return f"The recorded weights have none for {names}. Change the rule to give them one."
     return waiting_for(state)
 
 

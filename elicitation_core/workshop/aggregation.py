@@ -49,7 +49,7 @@ def _without_seeds(target: Elicitation, rule: Rule) -> Aggregate:
     if rule.aggregation == "quantile":
         mean = quantile_mean(a.statement for a in judged.values() if a.statement)
         return Aggregate(computed_by=label, proposal=rio.pooled(mean, scale))
-    weights = {who: rule.weights.get(who, 0) for who in judged if rule.aggregation == "own"}
+    weights = {who: rule.weights[who] for who in judged if rule.aggregation == "own"}
     recipe = Recipe(kind="log" if rule.aggregation == "log" else "linear", weights=weights)
     pool, members = pool_of(judged, scale, recipe)
     return Aggregate(computed_by=label, proposal=rio.pooled(pool, scale), members=members)

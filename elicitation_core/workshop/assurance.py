@@ -189,7 +189,7 @@ class _Log:
         pooled = sum(bool(result.members or result.computed_by) for result in results)
         reported = (e.closure for e in self.everything)
         return {
-            "R1": _whether(agreed, f"{count(len(agreed), 'distribution')} agreed."),
+            "R1": _whether(agreed, f"{count(len(agreed), 'result')} for survival."),
             "R2": self._for_each(arms, views, "A view is recorded"),
             "R3": self._further_times() if max(times.values(), default=0) == 1 else _Finding(),
             "R19": choice
@@ -225,8 +225,8 @@ class _Log:
     def _panel(self) -> dict[str, _Finding]:
         n, people, details = len(self.experts), self.people, self.state.details
         anchored = sum(bool(person.seen_extrapolations) for person in people)
-        named = sum(bool(person.consents) for person in people) if n > 1 else 0
-        judged = sum(map(self.state.has_judged, self.experts)) or n
+        named = sum(bool(person.consents) for person in self.state.listed)
+        judged = sum(map(self.state.has_judged, self.experts))
         return {
             "R5": _Finding(
                 "open", f"{sum(bool(p.seen_data) for p in people)} of {n} had seen them."
@@ -235,11 +235,14 @@ class _Log:
                 "met" if 0 < len(people) == n and not anchored else "open",
                 f"{anchored} of the {len(people)} who were asked had seen any.",
             ),
-            "R7": _whether(judged >= FEWEST_EXPERTS, f"{count(judged, 'expert')} took part."),
+            "R7": _whether(
+                (judged or n) >= FEWEST_EXPERTS,
+                f"{count(judged, 'expert')} took part." if judged else f"The panel has {n} so far.",
+            ),
             "R24": _whether(
                 details.recruitment and 0 < named == n,
                 f"Recruitment is {'' if details.recruitment else 'not '}described; {named} of "
-                f"{n} are named.",
+                f"{n} are named{'' if self.state.step.kind == 'record' else ' once it is over'}.",
             ),
             "A3": _Finding("open", f"{len(people)} of {n} declared their interests."),
         }
@@ -295,27 +298,37 @@ class _Log:
         if state.protocol.delivery == "workshop":
             return _whether(state.started, fixed)
         if state.protocol.delivery == "survey":
-            return _whether(False, "Delphi was run as a survey, not by one-to-one interviews.")
+            return _whether(False, "Delphi was run as a survey, which TSD 26 does not recommend.")
         steps = [state.steps[s] for s in (state.opened & state.steps.keys()) - state.skipped]
         rounds = {1, *(step.stage.round for step in steps if step.kind == "judge")}
         due = [(who, n) for who in filter(state.has_judged, self.experts) for n in rounds]
         held = sum(number in state.experts[who].interviews for who, number in due)
         return _whether(
             0 < held == len(due),
-            f"Delphi was run by one-to-one interviews: {held} of the {len(due)} due are logged.",
+            f"Delphi was set to run by one-to-one interviews: {held} of the {len(due)} due are "
+            "logged.",
         )
 
     def _conduct(self) -> dict[str, _Finding]:
         state, clock = self.state, self.state.clock
         fixed = f"The {state.protocol.name} protocol's steps were logged at the outset."
         judged, shown = clock.last_first_answer, clock.first_extrapolation
-        unanchored = _whether(state.discussion_began, "No extrapolation was shown.")
+        unanchored = _whether(state.discussion_began, "The app showed no extrapolation.")
         if judged and shown:
             unanchored = _whether(
                 not clock.answered_after_extrapolation,
                 f"The last first-round answer came at {_time(judged)}. The first extrapolation "
                 f"was shown at {_time(shown)}.",
             )
+        given = (v for e in self.survival for h in e.answers.values() for v in h.given)
+        unanchored = _unless_bare(
+            unanchored,
+            all(version.source != "file" for version in given),
+            "The log cannot say what was seen before the answers that came from a file.",
+        )
+        vouched = state.assurances.get("R9")
+        if vouched and vouched.status == "not_met" and state.dossier.items:
+            unanchored = _whether(False, "The facilitator says that the dossier held one.")
         discussed = [self._went_through("hazard", e) for e in self.survival]
         banded = [
             done

@@ -1,21 +1,20 @@
 """Makes the session that is circulated from a workshop's state."""
 
-import hashlib
 from collections import Counter
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterator
 
 from elicitation_core.version import __version__
 from elicitation_core.workshop import modelling
-from elicitation_core.workshop.accounts import Review
-from elicitation_core.workshop.anonymity import Anonymiser, Names
+from elicitation_core.workshop.anonymity import Doubt, Mask
+from elicitation_core.workshop.approval import content_digest, standing_of, version
 from elicitation_core.workshop.assurance import checks
-from elicitation_core.workshop.disclosure import disclosed, related_so_far
-from elicitation_core.workshop.findings import RemarkOnStep
+from elicitation_core.workshop.disclosure import disclosed, name_mask, related_so_far
+from elicitation_core.workshop.findings import Findings, RelationFindings, RemarkOnStep
 from elicitation_core.workshop.lessons import LESSONS
 from elicitation_core.workshop.rules import Rule
-from elicitation_core.workshop.seats import TEAM, Person, letter
+from elicitation_core.workshop.seats import Person, letter
 from elicitation_core.workshop.session import (
+    WITHDRAWN,
     Approval,
     Declaration,
     DossierAccount,
@@ -26,52 +25,46 @@ from elicitation_core.workshop.session import (
     ReviewRemark,
     Session,
     Source,
-    Standing,
     Timing,
 )
 from elicitation_core.workshop.state import State
-from elicitation_core.workshop.texts import passages, rewrite
+from elicitation_core.workshop.words import Change, passages, rewrite
 
 
 def circulate(state: State) -> Session:
-    """The workshop so far, under the record's own letters."""
-    session, anonymise = _as_written(state)
-    circulated: Session = rewrite(session, anonymise)
+    """The workshop so far, under the record's own letters, with no expert's name in any text."""
+    session, mask = _as_written(state)
     # Comments on the draft already use the record's letters.
-    approval = rewrite(_approval(state, _digest(state, session)), Names(state.expert_names).remove)
-    return circulated.model_copy(update={"approval": approval})
+    approval = rewrite(_approval(state), name_mask(state))
+    declarations = (_declaration(person, mask) for person in _listed(state))
+    panel = sorted(declarations, key=lambda d: (not d.name, d.name.casefold(), d.interests))
+    return rewrite(session, mask).model_copy(
+        update={"approval": approval, "team": state.team, "panel": tuple(panel)}
+    )
 
 
-def content_digest(state: State) -> str:
-    return _digest(state, _as_written(state)[0])
+def doubts(state: State) -> list[Doubt]:
+    """Every word in the record that may mean an expert, whether or not that has been settled."""
+    session, mask = _as_written(state)
+    declared = [
+        _declaration(person, str).model_copy(update={"name": ""}) for person in state.listed
+    ]
+    found = mask.doubts(passages([session, declared]))
+    return list(dict.fromkeys(found + name_mask(state).doubts(passages(_approval(state)))))
 
 
-def _digest(state: State, session: Session) -> str:
-    """Of what people said and decided: no timings, and nothing that a release may recompute."""
-    derived: Any = {
-        **dict.fromkeys(["software", "timings", "approval"], True),
-        "quantities": {"__all__": {"evidence"}},
-        "assurance": {"__all__": {"facts"}},
-    }
-    content = session.model_dump_json(exclude=derived, exclude_defaults=True)
-    return hashlib.sha256(f"{content}{state.dossier.changed}".encode()).hexdigest()[:12]
-
-
-def standing_of(reviews: Sequence[Review], digest: str) -> Standing:
-    if not reviews:
-        return "waiting"
-    if reviews[-1].approves:
-        return "approved" if reviews[-1].digest == digest else "lapsed"
-    return "commented"
-
-
-def _approval(state: State, digest: str) -> Approval:
-    reviews = [expert.reviews for expert in state.experts.values()]
-    standings = Counter(standing_of(own, digest) for own in reviews)
+def _approval(state: State) -> Approval:
+    content, experts = content_digest(state), state.experts
+    standings = Counter(
+        standing_of(experts[who].reviews, content)
+        for who in state.participants
+        if not experts[who].erased
+    )
     # In order of text, since the order of the panel would say who wrote each.
-    written = sorted((r.comment, r.digest == digest) for own in reviews for r in own if r.comment)
+    reviews = (review for expert in experts.values() for review in expert.reviews)
+    written = sorted((r.comment, r.content == content) for r in reviews if r.comment)
     return Approval(
-        version=digest,
+        version=version(state),
         sent=state.draft_sent,
         approved=standings["approved"],
         lapsed=standings["lapsed"],
@@ -88,45 +81,54 @@ def confidential(state: State) -> set[str]:
         versions = {quantity, elicitation.replaces or quantity}
         if versions & marked or (survival and survival.dataset in marked):
             marked |= versions
-    # A share's draws rest on all the other shares.
+    # A share's result rests on all the other shares.
     relations = [related.relation for related in state.relations.values()]
-    behind = marked | {
+    marked |= {
         q for r in relations if r.kind == "shares" and marked & set(r.inputs) for q in r.inputs
     }
-    marked |= {relation.id for relation in relations if behind & set(relation.inputs)}
+    marked |= {relation.id for relation in relations if marked & set(relation.inputs)}
     if state.exercise and state.exercise.dataset.digest in marked:
         marked.add("practice")
     return marked
 
 
-def passages_to_check(state: State) -> list[tuple[str, str]]:
-    """Free text that held a name, or may still point to someone, as written and as circulated."""
-    session, anonymise = _as_written(state)
-    remove = Names(state.expert_names).remove
-    written = {text: anonymise(text) for text in passages(session)}
-    written |= {text: remove(text) for text in passages(_approval(state, ""))}
-    return [(text, shown) for text, shown in written.items() if anonymise.needs_a_look(text)]
+def _listed(state: State) -> list[Person]:
+    """While the panel can still change, a new name and a new row would point to each other."""
+    return state.listed if state.step.kind == "record" else []
 
 
-def _declarations(people: list[Person]) -> list[Declaration]:
-    withheld = Names(person.name for person in people if not person.consents)
+def _declaration(person: Person, mask: Change) -> Declaration:
+    shown = ["role", "expertise", "interests"] if person.consents else ["interests"]
+    said = rewrite(Declaration(**{field: getattr(person, field) for field in shown}), mask)
+    return said.model_copy(update={"name": person.name if person.consents else ""})
 
-    def declaration(person: Person) -> Declaration:
-        shown = ["role", "expertise", "interests"] if person.consents else ["interests"]
-        said = {field: withheld.remove(getattr(person, field)) for field in shown}
-        return Declaration(name=person.name if person.consents else "", **said)
 
-    return list(map(declaration, people))
+def _other_notes(
+    state: State, quantities: list[Findings], relations: list[RelationFindings]
+) -> Iterator[RemarkOnStep]:
+    """Those on steps that have no quantity, and any whose quantity or relation has since gone."""
+    stages = [stage.name for stage in state.protocol.stages]
+    for note in sorted(state.notes.values(), key=lambda n: stages.index(n.step.partition(":")[0])):
+        if note.step in stages:
+            yield RemarkOnStep(stage=note.step, text=note.text)
+    reported = {f.quantity.id for f in quantities} | {r.relation.id for r in relations}
+    for note in state.notes.values():
+        if note.step not in stages and note.step.partition(":")[2] not in reported:
+            yield RemarkOnStep(stage=WITHDRAWN, text=note.text)
+    discussed = {point.id for f in quantities if f.hazard for point in f.hazard.points}
+    for name, written in state.points.items():
+        if name not in discussed:
+            yield RemarkOnStep(stage=WITHDRAWN, text=written.point.text)
 
 
 def _dossier(state: State, participants: list[str]) -> DossierAccount:
-    dossier, remove = state.dossier, Names(state.expert_names).remove
+    dossier = state.dossier
     progress = Counter(map(dossier.progress, participants))
     return DossierAccount(
         shared=dossier.shared,
         read=len(participants) - progress["unread"],
         read_latest=progress["read"],
-        contents=tuple((item.part, remove(item.title)) for item in dossier.items.values()),
+        contents=tuple((item.part, item.title) for item in dossier.items.values()),
         comments=tuple(
             DossierRemark(missing=comment.missing, text=comment.text, message=comment.message)
             for comment in dossier.comments.values()
@@ -151,15 +153,21 @@ def _by_letter(rule: Rule, letters: dict[str, str]) -> Rule:
     return rule.model_copy(update={"weights": weights})
 
 
-def _as_written(state: State) -> tuple[Session, Anonymiser]:
+def _as_written(state: State) -> tuple[Session, Mask]:
+    """Without the lists of names, and with the mask for all the rest."""
     participants = sorted(state.participants, key=lambda who: state.experts[who].draw)
     letters = {who: letter(i) for i, who in enumerate(participants)}
-    declared = [p for who in participants if (p := state.people.get(who)) and p.declared]
-    # A sole expert is Expert A, so nothing can be said of them.
-    named = _declarations(declared) if len(letters) > 1 else []
+    declared = _listed(state)
     used = {s.dataset for e in state.elicitations.values() if (s := e.quantity.survival)}
     superseded = [e for e in state.elicitations.values() if e.superseded and e.revealed]
     elicitations = [*(state.elicitations[q] for q in state.order), *superseded]
+    quantities = [
+        disclosed(state, e, letters, all_notes=True).model_copy(
+            update={"choices": modelling.standing(state, e)}
+        )
+        for e in elicitations
+    ]
+    relations = [related_so_far(state, r, letters, True) for r in state.relations.values()]
     session = Session(
         software=f"shelf-workshop {__version__}",
         fictional=state.fictional,
@@ -170,14 +178,14 @@ def _as_written(state: State) -> tuple[Session, Anonymiser]:
         protocol=state.protocol,
         rule=state.rule and _by_letter(state.rule, letters),
         all_seeds=all(seed.truth_revealed for seed in state.seeds),
-        team={seat: state.name(seat) for seat in TEAM if seat in state.people},
-        panel=tuple(sorted(named, key=lambda d: (not d.name, d.name.casefold(), d.interests))),
+        team={},
+        panel=(),
         enquiries=Enquiries(
             knowledge=Counter(sorted(p.knowledge for p in declared if p.knowledge)),
             seen_data=sum(bool(person.seen_data) for person in declared),
             seen_extrapolations=sum(bool(person.seen_extrapolations) for person in declared),
         ),
-        unnamed=len(participants) - len(named),
+        unnamed=len(participants) - len(declared),
         invited=sum(not e.erased or who in letters for who, e in state.experts.items()),
         training=tuple(
             LessonTally(
@@ -194,23 +202,15 @@ def _as_written(state: State) -> tuple[Session, Anonymiser]:
             for digest, facts in state.datasets.items()
             if digest in used
         },
-        quantities=tuple(
-            disclosed(state, e, letters, all_notes=True).model_copy(
-                update={"choices": modelling.standing(state, e)}
-            )
-            for e in elicitations
-        ),
-        relations=tuple(related_so_far(state, r, letters, True) for r in state.relations.values()),
-        notes=tuple(
-            RemarkOnStep(stage=stage.name, text=note.text)
-            for stage in state.protocol.stages
-            for note in state.notes.values()
-            if note.step == stage.name
-        ),
+        no_life_table=state.no_life_table if state.life_table is None else "",
+        quantities=tuple(quantities),
+        relations=tuple(relations),
+        notes=tuple(_other_notes(state, quantities, relations)),
         departures=tuple(state.departures),
         timings=tuple(
             Timing(
-                step=state.title(step),
+                stage=step.stage.title,
+                subject=state.subject(step),
                 about=step.quantity or step.relation,
                 minutes=round(seconds / 60, 1),
             )
@@ -219,9 +219,8 @@ def _as_written(state: State) -> tuple[Session, Anonymiser]:
         ),
         assurance=checks(state),
         confidential=tuple(sorted(confidential(state))),
+        public=tuple(sorted(state.public)),
     )
-    anonymiser = Anonymiser(
-        state.expert_names,
-        {old: new for who, new in letters.items() if (old := state.experts[who].letter)},
-    )
-    return session, anonymiser
+    relettered = {old: new for who, new in letters.items() if (old := state.experts[who].letter)}
+    spared = state.team.values()
+    return session, Mask(state.expert_names, spared, state.settled, relettered, state.passages.get)

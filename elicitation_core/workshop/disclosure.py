@@ -1,18 +1,21 @@
 """What the group has been shown of a quantity. Every view and the record start from this."""
 
-from collections.abc import Callable, Mapping
+from collections import Counter
+from collections.abc import Mapping
 from functools import lru_cache
 
 from elicitation_core.survival.kaplan_meier import kaplan_meier
 from elicitation_core.workshop.accounts import Elicitation, Related
-from elicitation_core.workshop.anonymity import Names
+from elicitation_core.workshop.anonymity import Doubt, Mask
 from elicitation_core.workshop.findings import (
+    Answer,
     Attempt,
     Findings,
     History,
     Post,
     RelationFindings,
     RemarkOnStep,
+    RoundTally,
     Truth,
     beliefs_of,
 )
@@ -20,7 +23,7 @@ from elicitation_core.workshop.implications import Beliefs
 from elicitation_core.workshop.quantities import Survival
 from elicitation_core.workshop.seats import letter_index
 from elicitation_core.workshop.state import State
-from elicitation_core.workshop.texts import rewrite
+from elicitation_core.workshop.words import passages, rewrite
 
 
 def bare(state: State, elicitation: Elicitation) -> Findings:
@@ -57,18 +60,16 @@ def disclosed(
     if elicitation.truth_revealed:
         shown["realisation"] = state.realisation(elicitation)
     if elicitation.revealed:
-        # In order of letter, since any other order would say who is who.
-        panel = sorted(letters, key=lambda who: letter_index(letters[who]))
-        questions, hidden = elicitation.questions, state.hidden_round
+        questions = elicitation.questions
         shown |= {
             "revealed": True,
-            "answers": {letters[who]: _since_reveal(elicitation, who, hidden) for who in panel},
+            **_answers(state, elicitation, letters),
             "posts": tuple(
                 Post(expert=post.expert and letters[post.expert], text=post.text)
                 for post in elicitation.posts
             ),
             "questions": questions.so_far() if questions else None,
-            "attempts": tuple(_lettered(a, letters, panel) for a in elicitation.attempts),
+            "attempts": tuple(_lettered(elicitation, a, letters) for a in elicitation.attempts),
             "on_table": elicitation.on_table,
             "closure": elicitation.closure,
         }
@@ -79,19 +80,21 @@ def related_so_far(
     state: State, related: Related, letters: Mapping[str, str], all_notes: bool = False
 ) -> RelationFindings:
     step = state.step_of(related)
+    notes = tuple(
+        RemarkOnStep(stage=step.stage.name, text=note.text)
+        for note in state.notes.values()
+        if all_notes and note.step == step.id
+    )
     if step.id not in state.opened:
-        return RelationFindings(relation=related.relation)
+        return RelationFindings(relation=related.relation, notes=notes)
     panel = sorted(letters.keys() & related.reflections, key=lambda who: letter_index(letters[who]))
     return RelationFindings(
         relation=related.relation,
-        answers={letters[who]: related.reflections[who].values for who in panel},
+        reflected=len(panel),
+        answers={letters[who]: said for who in panel if (said := related.reflections[who].values)},
         values=related.values,
         accepted=related.accepted,
-        notes=tuple(
-            RemarkOnStep(stage=step.stage.name, text=note.text)
-            for note in state.notes.values()
-            if all_notes and note.step == step.id
-        ),
+        notes=notes,
     )
 
 
@@ -108,32 +111,71 @@ def truth(state: State, survival: Survival) -> Truth:
     return Truth(estimate=estimate, evidence=state.evidence(whole))
 
 
-def _lettered(attempt: Attempt, letters: Mapping[str, str], panel: list[str]) -> Attempt:
-    responses = {letters[who]: attempt.responses[who] for who in panel if who in attempt.responses}
-    members = tuple(letters[who] for who in attempt.members)
-    return attempt.model_copy(update={"responses": responses, "members": members})
+def _lettered(elicitation: Elicitation, attempt: Attempt, letters: Mapping[str, str]) -> Attempt:
+    shown: dict[str, object] = {"members": tuple(letters[who] for who in attempt.members)}
+    if hearing := elicitation.hearings.get(attempt.number):
+        shown["responses"] = hearing.shown(letters)
+    return attempt.model_copy(update=shown)
 
 
-def _since_reveal(elicitation: Elicitation, expert: str, hidden_round: int | None) -> History:
-    history = elicitation.history(expert)
-    shown = History(
-        versions=history.versions[elicitation.unseen.get(expert, 0) :],
-        kept=history.kept,
-        late=expert not in elicitation.answered_at_reveal,
-    )
-    return shown.up_to(hidden_round - 1) if hidden_round and not elicitation.closure else shown
+def _answers(
+    state: State, elicitation: Elicitation, letters: Mapping[str, str]
+) -> dict[str, object]:
+    """The answers under their letters, and how they came as counts."""
+    hidden = state.hidden_round(elicitation)
+    # Whatever a result was computed from is shown with it.
+    last = None if elicitation.closure else hidden
+    answers, uncounted, tallies = {}, list[Answer](), dict[int, Counter[str]]()
+    # In order of letter, since any other order would say who is who.
+    for who in sorted(elicitation.answers, key=lambda who: letter_index(letters[who])):
+        history = elicitation.answers[who]
+        given = [version for version in history.given if not version.private]
+        shown = [v for v in given if v.counts and not (last and v.answer.round >= last)]
+        late = (version.answer for version in given if not version.counts)
+        uncounted += [answer for answer in late if not (hidden and answer.round >= hidden)]
+        if not shown:
+            continue
+        answers[letters[who]] = History(versions=tuple(version.answer for version in shown))
+        by_round = {version.answer.round: version for version in shown}
+        for number, version in by_round.items():
+            tally = tallies.setdefault(number, Counter())
+            if version.source != "expert":
+                tally["imported" if version.source == "file" else "by_facilitator"] += 1
+            if number == 1 and version.source != "file" and version.timing != "independent":
+                tally[version.timing] += 1
+        for number in set(history.kept) - by_round.keys():
+            if not (last and number >= last):
+                tallies.setdefault(number, Counter())["kept"] += 1
+    return {
+        "answers": answers,
+        "tallies": tuple(RoundTally(round=n, **tallies[n]) for n in sorted(tallies)),
+        "uncounted": tuple(sorted(uncounted, key=Answer.model_dump_json)),
+    }
 
 
 @lru_cache(maxsize=32)
-def name_remover(names: tuple[str, ...]) -> Callable[[str], str]:
-    return lru_cache(maxsize=4096)(Names(names).remove)
+def _mask(
+    names: tuple[str, ...], spared: tuple[str, ...], settled: tuple[tuple[str, bool], ...]
+) -> Mask:
+    return Mask(names, spared, dict(settled))
+
+
+def name_mask(state: State) -> Mask:
+    """It is kept while the names stay the same, since it remembers what it has read."""
+    return _mask(state.expert_names, tuple(state.team.values()), tuple(state.settled.items()))
 
 
 def in_meeting(state: State, elicitation: Elicitation) -> Findings:
-    """What the room sees: the meeting's letters, and no expert's name in any free text."""
-    findings, remove = (
-        disclosed(state, elicitation, state.letters),
-        name_remover(state.expert_names),
-    )
-    written = ("answers", "attempts", "hazard", "notes", "posts")
-    return findings.model_copy(update={f: rewrite(getattr(findings, f), remove) for f in written})
+    """What the room sees: the question as it was written, and no expert's name in what was said."""
+    masked = rewrite(disclosed(state, elicitation, state.letters), name_mask(state))
+    question = bare(state, elicitation)
+    return masked.model_copy(update={"quantity": question.quantity, "evidence": question.evidence})
+
+
+def doubts_in_meeting(state: State) -> list[Doubt]:
+    """The words that are hidden from the room, or will be, until the facilitator settles them."""
+    said: list[object] = [state.notes, [written.point for written in state.points.values()]]
+    for e in map(state.elicitations.__getitem__, state.order):
+        responses = [response for _, response in e.hearing.given] if e.hearing else []
+        said += [e.scenario, e.posts, responses, [h.current for h in e.answers.values()]]
+    return [d for d in name_mask(state).doubts(passages(said)) if d.means_expert is None]

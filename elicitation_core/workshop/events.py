@@ -20,12 +20,12 @@ from elicitation_core.workshop.hazard import Point, Verdict
 from elicitation_core.workshop.implications import Implied
 from elicitation_core.workshop.practice import Exercise
 from elicitation_core.workshop.protocols import Protocol, Stage
-from elicitation_core.workshop.quantities import Quantity
+from elicitation_core.workshop.quantities import Quantity, curve_of
 from elicitation_core.workshop.relations import Relation
 from elicitation_core.workshop.rio import Proposal, Questions
 from elicitation_core.workshop.rules import Rule
 
-FORMAT = 1
+FORMAT = 2
 Status = Literal["met", "not_met", "not_applicable", "open"]
 
 
@@ -65,8 +65,11 @@ class Created(_Event):
 
 
 class Described(_Event):
+    """The team's names are kept beside the log, so it says only whether they changed."""
+
     type: Literal["described"] = "described"
     details: Details
+    renames_team: bool = False
 
     @property
     def subject(self) -> str:
@@ -117,11 +120,19 @@ class LifeTableWaived(_Event):
     reason: Prose
 
 
-class CohortSummarised(_Event):
+class _AboutArm(_Event):
+    dataset: Id
+    arm: Label
+
+    @property
+    def curve(self) -> str:
+        return curve_of(self.dataset, self.arm)
+
+
+class CohortSummarised(_AboutArm):
     """With no summary, an arm's cohort is its own patients."""
 
     type: Literal["cohort_summarised"] = "cohort_summarised"
-    curve: Id
     summary: Summary | None
 
 
@@ -173,8 +184,11 @@ class ExpertAdded(_Event):
 
 
 class PersonChanged(_Event):
+    """`in_record` says that the change is to something that the record gives."""
+
     type: Literal["person_changed"] = "person_changed"
     seat: Id
+    in_record: bool = True
 
     @property
     def subject(self) -> str:
@@ -182,8 +196,11 @@ class PersonChanged(_Event):
 
 
 class ExpertErased(_Event):
+    """`files` holds the digests of the attachments that went too."""
+
     type: Literal["expert_erased"] = "expert_erased"
     expert: Id
+    files: tuple[Id, ...] = ()
 
 
 class LinkChanged(_Event):
@@ -265,6 +282,8 @@ class Imported(_Event):
     answers: tuple[Answered, ...]
     # What had to be assumed in reading the file.
     reason: Prose = ""
+    # Further rounds, where the file has more than the protocol had so far.
+    stages: tuple[Stage, ...] = ()
 
 
 class OwnTimeOpened(_Event):
@@ -383,11 +402,10 @@ class HazardJudged(_Event):
         return f"hazard:{self.quantity}:{self.verdict}"
 
 
-class PointWritten(_Event):
+class PointWritten(_AboutArm):
     """A new point about the hazard, or a new version of one. Empty text withdraws it."""
 
     type: Literal["point_written"] = "point_written"
-    curve: Id
     point: Point
 
     @property
@@ -532,12 +550,35 @@ class DraftSent(_Event):
 
 
 class RecordReviewed(_Event):
-    """`digest` is that of the record's content as the entry's author saw it."""
+    """`digest` names the version that its author saw, which was the latest unless `outdated`."""
 
     type: Literal["record_reviewed"] = "record_reviewed"
     digest: Id
     approves: bool
     comment: Prose
+    outdated: bool = False
+
+
+class WordsSettled(_Event):
+    """Whether a doubtful word means an expert. Each key stands for it in one place, or in all."""
+
+    type: Literal["words_settled"] = "words_settled"
+    keys: tuple[Id, ...]
+    means_expert: bool
+
+
+class PassagesCleared(_Event):
+    """Whether the passages with these digests may stand in the redacted files."""
+
+    type: Literal["passages_cleared"] = "passages_cleared"
+    digests: tuple[Id, ...]
+    public: bool
+
+
+class PanelRelisted(_Event):
+    """The facilitator's word that nobody holds an earlier list of names, so all can be named."""
+
+    type: Literal["panel_relisted"] = "panel_relisted"
 
 
 class Archived(_Event):
@@ -546,10 +587,11 @@ class Archived(_Event):
 
 
 class TextStruck(_Event):
-    """Notes that earlier entries were rewritten, in this many passages."""
+    """Notes that earlier entries were rewritten, in this many passages, and `files` removed."""
 
     type: Literal["text_struck"] = "text_struck"
     passages: int
+    files: tuple[Id, ...] = ()
 
 
 class Lost(_Event):
@@ -633,6 +675,9 @@ Event = Annotated[
     | MarkedConfidential
     | DraftSent
     | RecordReviewed
+    | WordsSettled
+    | PassagesCleared
+    | PanelRelisted
     | Archived
     | TextStruck
     | Lost

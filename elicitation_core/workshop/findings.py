@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from pydantic import Field
 
@@ -22,8 +22,6 @@ from elicitation_core.workshop.quantities import Quantity
 from elicitation_core.workshop.relations import Relation
 from elicitation_core.workshop.rio import Proposal, Questions
 
-Timing = Literal["independent", "after_discussion", "after_reveal", "after_result"]
-
 
 class Answer(Model):
     """One version of an expert's answer. With no statement, the expert declined."""
@@ -32,53 +30,69 @@ class Answer(Model):
     statement: Statement | None
     distribution: Distribution | None
     rationale: Prose
-    timing: Timing
-    by_facilitator: bool
     confirmed: tuple[Id, ...]
     withdrawn: bool = False
 
 
+def standing(answers: Sequence[Answer]) -> Answer | None:
+    """The answer that stands: the last one given in the highest round, unless it was withdrawn."""
+    last = max(reversed(answers), key=lambda answer: answer.round, default=None)
+    return last if last and not last.withdrawn else None
+
+
 class History(Model):
-    """An expert's answers about one quantity, oldest first, and the rounds they kept one in.
+    """The answers of one expert that count and have been shown, oldest first."""
 
-    `late` says that they had no answer at the reveal.
-    """
-
-    versions: tuple[Answer, ...] = ()
-    kept: tuple[int, ...] = ()
-    late: bool = False
-
-    @property
-    def counted(self) -> Answer | None:
-        """The answer that stands. One given after the result was agreed played no part in it."""
-        timely = [answer for answer in self.versions if answer.timing != "after_result"]
-        return timely[-1] if timely and not timely[-1].withdrawn else None
+    versions: tuple[Answer, ...]
 
     @property
     def current(self) -> Answer | None:
-        return self.versions[-1] if self.versions and not self.versions[-1].withdrawn else None
+        return standing(self.versions)
 
-    @property
-    def statement(self) -> Statement | None:
-        return self.current.statement if self.current else None
-
-    @property
-    def counted_statement(self) -> Statement | None:
-        return self.counted.statement if self.counted else None
-
-    def up_to(self, round: int) -> "History":
-        versions = tuple(answer for answer in self.versions if answer.round <= round)
-        kept = tuple(number for number in self.kept if number <= round)
-        return self.model_copy(update={"versions": versions, "kept": kept})
-
-    def decided(self, round: int) -> bool:
-        return self.current is not None and (round in self.kept or self.current.round >= round)
+    def after(self, round: int) -> Answer | None:
+        """The answer that stood at the end of a round."""
+        return standing([answer for answer in self.versions if answer.round <= round])
 
 
-class Response(Model):
-    accepts: bool
+class RoundTally(Model):
+    """How a round's answers came, as counts: on a letter, any of these could say who it is."""
+
+    round: int
+    kept: int = 0
+    by_facilitator: int = 0
+    imported: int = 0
+    after_discussion: int = 0
+    after_reveal: int = 0
+
+
+class Objection(Model):
+    """It is `withdrawn` if its author went on to accept."""
+
+    expert: Id
     comment: Prose
-    by_facilitator: bool
+    withdrawn: bool = False
+
+
+class Responses(Model):
+    """Only an objection has a letter, since a list of acceptances would show who was absent.
+
+    Of those `asked`, the `absent` gave no response. `remarks` came with an acceptance.
+    """
+
+    asked: int = 0
+    accepted: int = 0
+    absent: int = 0
+    by_facilitator: int = 0
+    objections: tuple[Objection, ...] = ()
+    remarks: tuple[Prose, ...] = ()
+
+    @property
+    def objecting(self) -> int:
+        return len({objection.expert for objection in self.objections if not objection.withdrawn})
+
+    @property
+    def silent(self) -> int:
+        return self.asked - self.accepted - self.objecting - self.absent
 
 
 class Camp(Model):
@@ -127,7 +141,7 @@ class Attempt(Model):
     members: tuple[Id, ...] = ()
     reason: Prose = ""
     feedback: tuple[tuple[Feedback, ...], ...] = ()
-    responses: dict[Id, Response]
+    responses: Responses = Responses()
     computed_by: Wording = ""
 
     @property
@@ -138,10 +152,6 @@ class Attempt(Model):
             Outcome(label, proposal, tuple(given[i] for given in self.feedback))
             for i, (label, proposal) in enumerate([("", self.proposal)] if self.proposal else apart)
         ]
-
-    @property
-    def acceptances(self) -> int:
-        return sum(response.accepts for response in self.responses.values())
 
 
 class Closure(Model):
@@ -197,6 +207,9 @@ class Findings(Model):
     hazard: Discussion | None = None
     revealed: bool = False
     answers: dict[Id, History] = Field(default_factory=dict)
+    tallies: tuple[RoundTally, ...] = ()
+    # These came too late to count. They have no letter, since the room knows who was late.
+    uncounted: tuple[Answer, ...] = ()
     scenario: Scenario | None = None
     # Why no scenario was shown.
     reason: Prose = ""
@@ -218,13 +231,12 @@ class Findings(Model):
 
     @property
     def current_answers(self) -> dict[str, Answer]:
-        return {who: a for who, h in self.answers.items() if (a := h.counted) and a.statement}
+        return {who: a for who, h in self.answers.items() if (a := h.current) and a.statement}
 
     @property
     def respondents(self) -> list[str]:
         """The experts who can accept or object: those who judged this quantity, or declined to."""
-        responded = self.attempts[-1].responses if self.attempts else {}
-        return [who for who, h in self.answers.items() if h.counted or who in responded]
+        return [who for who, history in self.answers.items() if history.current]
 
     @property
     def distributions(self) -> dict[str, Distribution]:
@@ -232,20 +244,27 @@ class Findings(Model):
 
     @property
     def first_statements(self) -> dict[str, Statement]:
-        """Each expert's judgement as it was revealed."""
-        shown = {who: h.versions for who, h in self.answers.items() if not h.late}
-        firsts = {who: versions[0].statement for who, versions in shown.items() if versions}
-        return {who: statement for who, statement in firsts.items() if statement}
+        """Each expert's first judgement that the group saw."""
+        firsts = {who: min(h.versions, key=lambda a: a.round) for who, h in self.answers.items()}
+        return {who: answer.statement for who, answer in firsts.items() if answer.statement}
 
     @property
     def rounds(self) -> dict[int, dict[str, Statement]]:
         """The judgements that stood at the end of each round that anyone finished."""
-        histories = self.answers.values()
-        numbers = {n for h in histories for n in (*h.kept, *(a.round for a in h.versions))}
         return {
-            n: {who: s for who, h in self.answers.items() if (s := h.up_to(n).counted_statement)}
-            for n in sorted(numbers)
+            tally.round: {
+                who: answer.statement
+                for who, history in self.answers.items()
+                if (answer := history.after(tally.round)) and answer.statement
+            }
+            for tally in self.tallies
         }
+
+    @property
+    def is_imported(self) -> bool:
+        """Whether every answer came from a file, so that the app asked nobody."""
+        given = sum(len({a.round for a in h.versions}) for h in self.answers.values())
+        return 0 < given == sum(tally.imported for tally in self.tallies)
 
     @property
     def was_revised(self) -> bool:
@@ -274,9 +293,13 @@ class Reflection(Model):
 
 
 class RelationFindings(Model):
-    """`answers` are by letter, and `values` are the group's. `accepted` is what it was shown."""
+    """`answers` are by letter, and `values` are the group's. `accepted` is what it was shown.
+
+    `reflected` counts the experts who saw in private what their own judgements imply.
+    """
 
     relation: Relation
+    reflected: int = 0
     answers: dict[Id, tuple[float, ...]] = Field(default_factory=dict)
     values: tuple[float, ...] | None = None
     accepted: Implied | None = None
@@ -315,6 +338,6 @@ def beliefs_of(
     )
     if letter is None:
         return group
-    answers = {q: f.answers[letter].counted for q, f in known.items() if letter in f.answers}
+    answers = {q: f.answers[letter].current for q, f in known.items() if letter in f.answers}
     values = {r.relation.id: r.answers[letter] for r in related if letter in r.answers}
     return own_beliefs(group, answers, values)

@@ -16,11 +16,13 @@ from elicitation_core.survival.population import Cohort, LifeTable
 from elicitation_core.survival.selection import Analysis
 from elicitation_core.workshop import events as ev
 from elicitation_core.workshop import modelling
+from elicitation_core.workshop.anonymity import Doubt
 from elicitation_core.workshop.asking import Statement
-from elicitation_core.workshop.circulation import circulate, passages_to_check
+from elicitation_core.workshop.circulation import circulate, doubts
 from elicitation_core.workshop.commands.base import Command, Context
 from elicitation_core.workshop.datasets import Dataset
 from elicitation_core.workshop.dossier import Attachment
+from elicitation_core.workshop.erasure import Erasure, Preview
 from elicitation_core.workshop.fold import apply
 from elicitation_core.workshop.quantities import Survival
 from elicitation_core.workshop.scores import Panel
@@ -31,12 +33,16 @@ from elicitation_core.workshop.storage import disk
 from elicitation_core.workshop.storage.drafts import Drafts
 from elicitation_core.workshop.storage.folder import Backup, Folder
 from elicitation_core.workshop.storage.log import Log
-from elicitation_core.workshop.texts import rewrite
 from elicitation_core.workshop.views import View
 from elicitation_core.workshop.visibility import Room, room, view_for
 
 _MAY_FREE_FILES = (
-    ev.DatasetRemoved | ev.PracticeSet | ev.ItemWritten | ev.ItemRemoved | ev.ExpertErased
+    ev.DatasetRemoved
+    | ev.PracticeSet
+    | ev.ItemWritten
+    | ev.ItemRemoved
+    | ev.ExpertErased
+    | ev.TextStruck
 )
 
 
@@ -114,7 +120,7 @@ class Workshop:
                 return
             if practice := practice and not command.whole_workshop:
                 state = self._practice()
-            context = Context(state, seat.id, role, self._log.entries)
+            context = Context(state, seat.id, role, self._folder.attachment)
             event = command.decide(context)
             based_on = state.seq if based_on is None else based_on
             if state.versions.get(event.subject or "", 0) > based_on:
@@ -146,37 +152,44 @@ class Workshop:
         return practice
 
     def _commit(self, entry: ev.Entry, context: Context) -> None:
-        state, folder = self.state, self._folder
-        merged = {**state.people, **context.people}
-        people = {seat: person for seat, person in merged.items() if person}
+        folder = self._folder
         # What an entry refers to is written before it, and removed only after it.
-        if any(context.people.values()):
-            folder.save_people({**state.people, **people})
+        added = {seat: person for seat, person in context.people.items() if person}
+        if added:
+            folder.save_people(self.state.people | added)
         for dataset in context.datasets:
             folder.save_dataset(dataset)
         for content in context.files.values():
             folder.save_attachment(content)
-        if context.rewrite:
-            self._rewrite(entry, context.rewrite)
+        if context.erasure:
+            self._erase(entry, context.erasure)
         else:
             self._log.append(entry)
-            state.data |= {dataset.digest: dataset for dataset in context.datasets}
-            apply(state, entry)
-        self.state.people = people
-        if gone := {seat for seat, person in context.people.items() if person is None}:
-            folder.save_people(people)
-            for seat in gone & self.state.experts.keys():
+            self.state.data |= {dataset.digest: dataset for dataset in context.datasets}
+            self.state.people = self.state.people | added
+            apply(self.state, entry)
+        state, gone = self.state, context.people.keys() - added.keys()
+        if gone:
+            state.people = {seat: p for seat, p in state.people.items() if seat not in gone}
+            folder.save_people(state.people)
+            for seat in gone & state.experts.keys():
                 self.drafts.discard(seat)
         if isinstance(entry.event, _MAY_FREE_FILES):
-            state = self.state
             state.data = {digest: state.data[digest] for digest in state.needed_data}
             folder.keep_only({*state.data, *state.dossier.attachments})
 
-    def _rewrite(self, entry: ev.Entry, change: Callable[[str], str]) -> None:
-        Log.write(self._log.path, [*rewrite(self._log.entries, change), entry])
-        self._folder.discard_damaged()
-        self._log, self.state = self._folder.open()
-        self.drafts.rewrite(change)
+    def _erase(self, entry: ev.Entry, erasure: Erasure) -> None:
+        folder, state = self._folder, self.state
+        entries, people, datasets = erasure.applied(self._log.entries, state.people, state.data)
+        for dataset in datasets:
+            if dataset.digest not in state.data:
+                folder.save_dataset(dataset)
+        folder.save_people(people)
+        Log.write(self._log.path, [*entries, entry])
+        folder.discard_damaged()
+        self._log, self.state = folder.open()
+        self._analyses.clear()
+        self.drafts.rewrite(erasure.change)
 
     def arm(self, seat: Seat, survival: Survival, practice: bool = False) -> Arm:
         """The patients behind a curve, for trying scenarios and models on the console."""
@@ -245,7 +258,8 @@ class Workshop:
             self.role(seat, *TEAM)
             fresh = modelling.analysis(self.state, quantity, view, horizon, discount)
             basis = modelling.basis(self.state, self.state.elicitations[quantity])
-            key, kept = (basis, horizon, discount), self._analyses.get((quantity, view))
+            key = basis, horizon, discount, self.state.life_table, self.state.no_life_table
+            kept = self._analyses.get((quantity, view))
             if kept is None or kept[0] != key:
                 kept = self._analyses[quantity, view] = key, fresh
             return kept[1], basis
@@ -255,16 +269,16 @@ class Workshop:
             self.role(seat, *TEAM)
             return modelling.rehearsal(self.state, survival, proposed)
 
-    def passages_to_check(self, seat: Seat) -> list[tuple[str, str]]:
+    def doubts(self, seat: Seat) -> list[Doubt]:
         with self.lock:
             self.role(seat, *TEAM)
-            return passages_to_check(self.state)
+            return doubts(self.state)
 
-    def doubtful_words(self, seat: Seat, expert: str) -> dict[str, list[str]]:
-        """What must be settled before this expert is erased."""
+    def preview(self, seat: Seat, erasure: Callable[[State], Erasure]) -> Preview:
+        """What erasing a person, or striking out words, would change."""
         with self.lock:
-            role = self.role(seat, "facilitator")
-            return Context(self.state, seat.id, role, self._log.entries).doubtful_words(expert)
+            self.role(seat, "facilitator")
+            return erasure(self.state).preview(self.state, self._folder.attachment)
 
     def backup(self, seat: Seat) -> Backup:
         with self.lock:

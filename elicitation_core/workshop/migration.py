@@ -1,15 +1,141 @@
 """Brings what earlier releases stored up to the current format. It works on plain JSON data."""
 
-from collections.abc import Sequence
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from copy import deepcopy
 from typing import Any
+
+from elicitation_core.errors import InputError
 
 Data = dict[str, Any]
 
 
 def upgraded_log(entries: Sequence[Data]) -> list[Data]:
     """A log's entries, without their checksums. Each may be in any format."""
-    return list(entries)
+    upgraded = [deepcopy(entry) if entry.get("format") == 1 else entry for entry in entries]
+    old = [entry for entry in upgraded if entry.get("format") == 1]
+    try:
+        _keep_standing_answers([entry["event"] for entry in old])
+        for entry in old:
+            _event_from_1(entry["event"])
+            entry["format"] = 2
+    except (KeyError, TypeError, AttributeError, ValueError) as error:
+        raise InputError(f"The log is damaged: it is not as format 1 has it ({error}).") from None
+    return upgraded
+
+
+def _event_from_1(event: Data) -> None:
+    if "curve" in event:
+        event["dataset"], _, event["arm"] = event.pop("curve").partition(":")
+    if event["type"] == "models_chosen":
+        _choice_from_1(event["choice"])
+
+
+def _choice_from_1(choice: Data) -> None:
+    """Its basis quoted the life table's source, which is people's words."""
+    choice["basis"] = re.sub(r"(?s)^((?:[^;]*; ){3}).* (\d\.\d{6})$", r"\1\2", choice["basis"])
+
+
+def _keep_standing_answers(events: Sequence[Data]) -> None:
+    """In format 1 the answer written last stood, even if it was under an earlier round.
+
+    One that an expert typed was their latest view, so it joins their latest round. So does one
+    from a file if a result was computed from it. Otherwise the later round stands again.
+    """
+    highest: dict[tuple[str, str], int] = {}
+    imported: dict[tuple[str, str], Data] = {}
+    for event in events:
+        for answer in [event] if event["type"] == "answered" else event.get("answers", ()):
+            key = answer["expert"], answer["quantity"]
+            highest[key] = max(highest.get(key, 0), answer["round"])
+            imported[key] = answer
+            if answer is event:
+                answer["round"] = highest[key]
+        concluded = event.get("results", ())
+        if event["type"] in ("proposed", "accepted"):
+            concluded = [event["quantity"]]
+        for key, answer in imported.items() if concluded else ():
+            if key[1] in concluded:
+                answer["round"] = highest[key]
 
 
 def upgraded_session(session: Data) -> Data:
-    return session
+    if session.get("format") != 1:
+        return session
+    try:
+        return _session_from_1(deepcopy(session))
+    except (KeyError, TypeError, AttributeError, ValueError) as error:
+        raise InputError(
+            f"The session is damaged: it is not as format 1 has it ({error})."
+        ) from None
+
+
+def _session_from_1(session: Data) -> Data:
+    for findings in session["quantities"]:
+        imported = any(
+            findings["quantity"]["id"] in d["about"] and d["what"].endswith("a file, unchallenged.")
+            for d in session["departures"]
+        )
+        for attempt in findings["attempts"]:
+            attempt["responses"] = _responses_from_1(attempt, findings["answers"])
+        _answers_from_1(findings, imported)
+        for choice in findings["choices"].values():
+            _choice_from_1(choice)
+    for related in session["relations"]:
+        related["reflected"] = len(related["answers"])
+        related["answers"] = {who: said for who, said in related["answers"].items() if said}
+    for departure in session["departures"]:
+        departure["stage"], _, departure["subject"] = departure["stage"].partition(": ")
+        departure["name"], departure["what"] = departure["what"], "as_worded"
+    for timing in session["timings"]:
+        timing["stage"], _, timing["subject"] = timing.pop("step").partition(": ")
+    if not session["finished"]:
+        session["unnamed"], session["panel"] = session["unnamed"] + len(session["panel"]), []
+    return session | {"format": 2}
+
+
+def _timely(history: Data) -> Iterator[Data]:
+    return (answer for answer in history["versions"] if answer["timing"] != "after_result")
+
+
+def _responses_from_1(attempt: Data, answers: Data) -> Data:
+    given = attempt["responses"]
+    asked = given.keys() | {who for who, history in answers.items() if any(_timely(history))}
+    return {
+        "asked": 0 if attempt["computed_by"] else len(asked),
+        "accepted": sum(said["accepts"] for said in given.values()),
+        "by_facilitator": sum(said["by_facilitator"] for said in given.values()),
+        "objections": [
+            {"expert": who, "comment": said["comment"]}
+            for who, said in given.items()
+            if not said["accepts"]
+        ],
+        "remarks": sorted(s["comment"] for s in given.values() if s["accepts"] and s["comment"]),
+    }
+
+
+def _answers_from_1(findings: Data, imported: bool) -> None:
+    """What was marked on each letter becomes a count."""
+    answers, uncounted, tallies = {}, [], dict[int, Counter[str]]()
+    for who, history in findings["answers"].items():
+        timely, highest = list(_timely(history)), 0
+        uncounted += [a for a in history["versions"] if a["timing"] == "after_result"]
+        for answer in timely:
+            highest = answer["round"] = max(highest, answer["round"])
+        for number, answer in {answer["round"]: answer for answer in timely}.items():
+            tally = tallies.setdefault(number, Counter())
+            tally["by_facilitator"] += answer["by_facilitator"]
+            # Only an answer from a file could be without reasons.
+            if imported and not answer["rationale"]:
+                tally["imported"] += 1
+            elif number == 1 and answer["timing"] != "independent":
+                tally[answer["timing"]] += 1
+        for number in set(history["kept"]) - {answer["round"] for answer in timely}:
+            tallies.setdefault(number, Counter())["kept"] += 1
+        for answer in history["versions"]:
+            del answer["timing"], answer["by_facilitator"]
+        if timely:
+            answers[who] = {"versions": timely}
+    findings["answers"], findings["uncounted"] = answers, uncounted
+    findings["tallies"] = [{"round": number, **tallies[number]} for number in sorted(tallies)]

@@ -62,6 +62,11 @@ class Stage(Model):
         }[self.covers]
 
 
+def titled(stage: str, subject: str) -> str:
+    """A step's title, from that of its stage and the name of what it is about."""
+    return f"{stage}: {subject}" if subject else stage
+
+
 class Step(Model):
     """A stage, applied to one quantity, to those of a relation, or to all of them."""
 

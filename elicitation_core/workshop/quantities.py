@@ -7,6 +7,10 @@ from elicitation_core.workshop.asking import Method
 from elicitation_core.workshop.scales import Scale
 
 
+def curve_of(dataset: str, arm: str) -> str:
+    return f"{dataset}:{arm}"
+
+
 class Survival(Model):
     """S(target) in one arm. Every time is in `time_unit`, to which the data are converted.
 
@@ -27,7 +31,7 @@ class Survival(Model):
     @property
     def curve(self) -> str:
         """Names the survival curve, which quantities at different times can share."""
-        return f"{self.dataset}:{self.arm}"
+        return curve_of(self.dataset, self.arm)
 
     @property
     def basis(self) -> tuple[object, ...]:
@@ -94,6 +98,16 @@ class Quantity(Model):
     def is_extrapolated(self) -> bool:
         """Whether it has the steps for survival, which a later time on the same curve shares."""
         return self.survival is not None and not self.survival.follows
+
+    def shares_truth_with(self, earlier: "Quantity") -> bool:
+        """Whether a true value that was entered for an earlier version still has a meaning."""
+        scale, old = self.scale, earlier.scale
+        return self.seed and (scale.kind, scale.unit) == (old.kind, old.unit)
+
+    @property
+    def coverage(self) -> int:
+        """The percentage in the interval that the panel is shown, and a result is given with."""
+        return 80 if self.method.format == "four_step" else 90
 
     @property
     def wording(self) -> tuple[object, ...]:

@@ -24,7 +24,10 @@ KNOWLEDGE = {1: "Little", 2: "Some", 3: "Good", 4: "Very good", 5: "A leading au
 
 
 class Person(Model):
-    """Kept beside the log, never in it, so that a person can be erased."""
+    """Kept beside the log, never in it, so that a person can be erased.
+
+    `former` holds the names that they had before, which notes may still use.
+    """
 
     name: Label
     role: Prose = ""
@@ -36,10 +39,15 @@ class Person(Model):
     seen_data: bool | None = None
     seen_extrapolations: bool | None = None
     consents: bool | None = None
+    former: tuple[Label, ...] = ()
 
     @property
     def declared(self) -> bool:
         return bool(self.expertise)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.name, *self.former
 
 
 def letter(index: int) -> str:

@@ -4,15 +4,16 @@ from datetime import date
 from typing import Literal
 
 from elicitation_core.model import Id, Label, Model, Prose, Wording
-from elicitation_core.workshop.accounts import Departure
 from elicitation_core.workshop.assurance import Check
+from elicitation_core.workshop.departures import Departure
 from elicitation_core.workshop.dossier import Part
 from elicitation_core.workshop.events import FORMAT, Details
 from elicitation_core.workshop.findings import Findings, RelationFindings, RemarkOnStep
 from elicitation_core.workshop.protocols import Protocol
 from elicitation_core.workshop.rules import Rule
 
-Standing = Literal["waiting", "approved", "lapsed", "commented"]
+# Stands for the stage of a note whose quantity or relation is not in the record.
+WITHDRAWN = "withdrawn"
 
 
 class LessonTally(Model):
@@ -71,7 +72,8 @@ class Source(Model):
 class Timing(Model):
     """`about` is the id of the step's quantity or relation."""
 
-    step: Id
+    stage: Wording
+    subject: Label
     about: Id | None
     minutes: float
 
@@ -82,7 +84,7 @@ class ReviewRemark(Model):
 
 
 class Approval(Model):
-    """`version` is the content's digest. `lapsed` counts those who approved an earlier one."""
+    """`version` names the record as it is. `lapsed` counts those who approved an earlier one."""
 
     version: Id = ""
     sent: date | None = None
@@ -93,11 +95,13 @@ class Approval(Model):
 
 
 class Session(Model):
-    """`panel` is in order of name; `unnamed` counts the experts who are left out of it.
+    """`panel` is in order of name; it is empty until the meeting has finished.
 
-    `confidential` holds the ids of such quantities and datasets. A redacted session has instead
-    the numbers of quantities and of departures that were `withheld`. It has `all_seeds` unless
-    one is withheld or unrevealed; without them all, no score can be reported.
+    `unnamed` counts the experts who are left out of it. `confidential` holds the ids of such
+    quantities and datasets, and `public` the digests of the passages that may be published all the
+    same. A redacted session has instead the numbers of quantities and of departures that were
+    `withheld`. It has `all_seeds` unless one is withheld or unrevealed; without them all, no score
+    can be reported.
     """
 
     kind: Literal["shelf-workshop session"] = "shelf-workshop session"
@@ -120,6 +124,8 @@ class Session(Model):
     practice: PracticeAccount | None
     dossier: DossierAccount
     datasets: dict[Id, Source]
+    # Why no life table applies, if the facilitator has said so.
+    no_life_table: Prose = ""
     quantities: tuple[Findings, ...]
     relations: tuple[RelationFindings, ...]
     notes: tuple[RemarkOnStep, ...]
@@ -128,7 +134,15 @@ class Session(Model):
     assurance: tuple[Check, ...]
     approval: Approval = Approval()
     confidential: tuple[Id, ...] = ()
+    public: tuple[Id, ...] = ()
     withheld: tuple[int, int] | None = None
+
+    @property
+    def took_part(self) -> int:
+        return len(self.panel) + self.unnamed
+
+    def check(self, item: str) -> Check:
+        return next(check for check in self.assurance if check.item == item)
 
     @property
     def has_survival(self) -> bool:

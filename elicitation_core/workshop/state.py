@@ -14,26 +14,26 @@ from elicitation_core.survival.models import SurvivalModels, fit_survival_models
 from elicitation_core.survival.population import Cohort, LifeTable, Summary
 from elicitation_core.workshop.accounts import (
     Assertion,
-    Departure,
     Elicitation,
     Expert,
     Related,
 )
 from elicitation_core.workshop.clock import Clock
 from elicitation_core.workshop.datasets import Dataset, DatasetFacts
+from elicitation_core.workshop.departures import Departure
 from elicitation_core.workshop.dossier import Dossier
-from elicitation_core.workshop.events import Details, Note, Place
+from elicitation_core.workshop.events import Details, Note, Place, PointWritten
 from elicitation_core.workshop.findings import (
     Realisation,
 )
-from elicitation_core.workshop.hazard import Discussion, Point, Verdict
+from elicitation_core.workshop.hazard import Discussion, Verdict
 from elicitation_core.workshop.lessons import course
 from elicitation_core.workshop.practice import Exercise
-from elicitation_core.workshop.protocols import Protocol, Step
+from elicitation_core.workshop.protocols import Protocol, Step, titled
 from elicitation_core.workshop.quantities import Quantity, Survival
 from elicitation_core.workshop.relations import Relation
 from elicitation_core.workshop.rules import Rule, usual_rule
-from elicitation_core.workshop.seats import HOST, STANDING, Person, Role, Seat
+from elicitation_core.workshop.seats import HOST, STANDING, TEAM, Person, Role, Seat
 
 
 @dataclass
@@ -67,13 +67,14 @@ class State:
     experts: dict[str, Expert] = field(default_factory=dict)
 
     opened: set[str] = field(default_factory=set)
-    closed: set[str] = field(default_factory=set)
+    # The steps that the meeting has gone on from, and the quantities that each had by then.
+    closed: dict[str, set[str]] = field(default_factory=dict)
     skipped: set[str] = field(default_factory=set)
     own_time: bool = False
     pause: str | None = None
     days: set[date] = field(default_factory=set)
     lessons_led: set[str] = field(default_factory=set)
-    points: dict[str, tuple[str, Point]] = field(default_factory=dict)
+    points: dict[str, PointWritten] = field(default_factory=dict)
     notes: dict[str, Note] = field(default_factory=dict)
     departures: list[Departure] = field(default_factory=list)
     population_reworded: bool = False
@@ -82,6 +83,18 @@ class State:
     confidential: set[str] = field(default_factory=set)
     draft_sent: date | None = None
     chosen_rule: Rule | None = None
+    # Who had taken part when the meeting first finished, and names could be circulated.
+    named: set[str] | None = None
+    # The entry at which a name or a declaration last changed.
+    people_changed: int = 0
+    # Every passage in the log, and whether the meeting had its letters when it was first written.
+    passages: dict[str, bool] = field(default_factory=dict)
+    # The facilitator's word on whether a doubtful word means an expert, by its key.
+    settled: dict[str, bool] = field(default_factory=dict)
+    # The digests of the passages that may stand in the redacted files.
+    public: set[str] = field(default_factory=set)
+    # The digest of what people said and decided, until that may have changed.
+    content: str | None = field(default=None, compare=False)
 
     _evidence: dict[Survival, Evidence] = field(default_factory=dict, compare=False)
     _models: dict[object, SurvivalModels] = field(default_factory=dict, compare=False)
@@ -109,6 +122,7 @@ class State:
         if practice := self._practice:
             practice.people, practice.data = self.people, self.data
             practice.seq, practice.pause, practice.dossier = self.seq, self.pause, self.dossier
+            practice.settled = self.settled
             for who, expert in self.experts.items():
                 same = practice.experts.setdefault(who, Expert(expert.draw))
                 same.absent, same.erased = expert.absent, expert.erased
@@ -173,12 +187,14 @@ class State:
     def position(self, step: str) -> int:
         return list(self.steps).index(step)
 
-    def title(self, step: Step) -> str:
+    def subject(self, step: Step) -> str:
+        """The name of the step's own quantity or relation, if it has one."""
         if step.relation:
-            return f"{step.stage.title}: {self.relations[step.relation].relation.name}"
-        if step.quantity is None:
-            return step.stage.title
-        return f"{step.stage.title}: {self.elicitations[step.quantity].quantity.name}"
+            return self.relations[step.relation].relation.name
+        return self.elicitations[step.quantity].quantity.name if step.quantity else ""
+
+    def title(self, step: Step) -> str:
+        return titled(step.stage.title, self.subject(step))
 
     @property
     def first_round(self) -> Step:
@@ -211,14 +227,44 @@ class State:
     def has_outcome(self) -> bool:
         return any(self.steps[step].kind == "outcome" for step in self.opened)
 
-    @property
-    def hidden_round(self) -> int | None:
+    def still_to_do(self, step: Step) -> list[str]:
+        """The step's quantities that have not been through it, such as one that was added late."""
+        return [q for q in step.quantities if q not in self.closed.get(step.id, ())]
+
+    def open_at(self, step: Step) -> list[str]:
+        """The quantities whose answers can be changed while the meeting is at a round.
+
+        A round that is held again for a late quantity is for that one alone. None reopens once a
+        later round has begun, and the first does not reopen after the reveal.
+        """
+        number = step.stage.round
+        return [
+            q
+            for q in self.still_to_do(step) or step.quantities
+            if self.elicitations[q].round <= number
+            and not (number == 1 and self.elicitations[q].revealed)
+        ]
+
+    def hidden_round(self, elicitation: Elicitation) -> int | None:
         """A private round that is not over, whose answers the group must not see yet."""
+        quantity = elicitation.quantity.id
         for step in self.steps.values():
-            over = step.id in self.closed or step.id in self.skipped
-            if step.stage.private and (step.id == self.place.step or not over):
-                return step.stage.round
+            if step.stage.private and step.id not in self.skipped:
+                over = quantity in self.closed.get(step.id, ()) and step.id != self.place.step
+                if not over and (elicitation.superseded or quantity in self.open_at(step)):
+                    return step.stage.round
         return None
+
+    def is_fixed(self, elicitation: Elicitation) -> bool:
+        """Whether something rests on its answers as they are, so that a new one cannot count."""
+        pooled = elicitation.on_table and elicitation.attempts[-1].members
+        weighed = (
+            elicitation.quantity.seed
+            and self.rule
+            and self.rule.uses_seeds
+            and any(target.closure for target in self.targets)
+        )
+        return bool(elicitation.closure or elicitation.truth_revealed or pooled or weighed)
 
     def shows_band(self, elicitation: Elicitation) -> bool:
         own = (f"{s.name}:{elicitation.quantity.id}" for s in self.protocol.stages if s.band)
@@ -248,7 +294,13 @@ class State:
 
     @property
     def expert_names(self) -> tuple[str, ...]:
-        return tuple(self.name(who) for who in self.experts if who in self.people)
+        """Former names are among them."""
+        people = (self.people[who] for who in self.experts if who in self.people)
+        return tuple(name for person in people for name in person.names)
+
+    @property
+    def team(self) -> dict[str, str]:
+        return {seat: self.name(seat) for seat in TEAM if seat in self.people}
 
     @property
     def present(self) -> list[str]:
@@ -268,12 +320,28 @@ class State:
 
     @property
     def participants(self) -> list[str]:
-        """The experts who joined, leaving out any who were only invited."""
+        """The experts who have answered and, until the first round is over, any who have joined."""
         return [
             who
             for who in self.experts
-            if (who in self.people and self.people[who].declared) or self.has_judged(who)
+            if self.has_judged(who) or (self.has_declared(who) and not self.discussion_began)
         ]
+
+    def has_declared(self, expert: str) -> bool:
+        return expert in self.people and self.people[expert].declared
+
+    @property
+    def latecomers(self) -> list[str]:
+        """A new name beside a new row would point to each other, so these stay off the list."""
+        named = self.named
+        return [] if named is None else [who for who in self.participants if who not in named]
+
+    @property
+    def listed(self) -> list[Person]:
+        """The declarations that the finished record gives. A sole expert's would identify them."""
+        late = self.latecomers
+        panel = [who for who in self.participants if who not in late]
+        return [self.people[who] for who in panel if self.has_declared(who)] if panel[1:] else []
 
     def outstanding(self, expert: str) -> list[str]:
         """The quantities that an expert has neither answered nor declined."""
@@ -283,7 +351,7 @@ class State:
         return next(step for step in self.steps.values() if step.relation == related.relation.id)
 
     def versions_given(self, expert: str, relation: Relation) -> int:
-        return sum(len(self.elicitations[q].history(expert).versions) for q in relation.inputs)
+        return sum(len(self.elicitations[q].history(expert).given) for q in relation.inputs)
 
     def to_reflect_on(self, expert: str) -> list[str]:
         """The relations that an expert has yet to see since last changing a first answer."""
@@ -303,7 +371,7 @@ class State:
 
     def is_unanimous(self, elicitation: Elicitation) -> bool:
         """Whether everyone present accepts the last attempt, and nobody objects to it."""
-        responses = elicitation.attempts[-1].responses if elicitation.on_table else {}
+        responses = elicitation.hearing.latest if elicitation.hearing else {}
         return (
             bool(responses)
             and all(response.accepts for response in responses.values())
@@ -376,9 +444,9 @@ class State:
         return Discussion(
             verdicts=verdicts,
             points=tuple(
-                point
-                for curve, point in self.points.values()
-                if curve == survival.curve
-                or (point.all_arms and curve.startswith(survival.dataset))
+                written.point
+                for written in self.points.values()
+                if written.dataset == survival.dataset
+                and (written.arm == survival.arm or written.point.all_arms)
             ),
         )

@@ -1,15 +1,11 @@
-"""Free text: its limits, and the means of finding every passage of it in stored data."""
+"""Typed text, made ready to store."""
 
 import re
 import unicodedata
-from collections.abc import Callable, Container
-from typing import Any
 
 from elicitation_core.errors import InputError
-from elicitation_core.model import Model
 
 LINE, PASSAGE = 200, 5000
-FREE_TEXT = {"text", "rationale", "reason", "comment", "message", "recruitment"}
 # Word refuses a document that holds any of these.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
 
@@ -32,31 +28,3 @@ def passage(text: str, name: str, *, required: bool = False, limit: int = PASSAG
 
 def line(text: str, name: str, *, required: bool = True) -> str:
     return passage(" ".join(text.split()), name, required=required, limit=LINE)
-
-
-def rewrite(data: Any, change: Callable[[str], str], keys: Container[str] = FREE_TEXT) -> Any:
-    """A copy of JSON data, or of models, with `change` applied to every passage of free text."""
-    if isinstance(data, Model):
-        return data.model_copy(update=rewrite(dict(data), change, keys))
-    if isinstance(data, list | tuple):
-        return type(data)(rewrite(item, change, keys) for item in data)
-    if isinstance(data, dict):
-        return {
-            key: change(value)
-            if key in keys and isinstance(value, str)
-            else rewrite(value, change, keys)
-            for key, value in data.items()
-        }
-    return data
-
-
-def passages(data: Any) -> list[str]:
-    """Every passage of free text in JSON data."""
-    found: list[str] = []
-
-    def collect(text: str) -> str:
-        found.append(text)
-        return text
-
-    rewrite(data, collect)
-    return found

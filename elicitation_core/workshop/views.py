@@ -6,24 +6,26 @@ from elicitation_core.survival.population import Summary
 from elicitation_core.workshop import agenda
 from elicitation_core.workshop.accounts import (
     Assertion,
-    Departure,
     LessonProgress,
+    Response,
     Review,
 )
+from elicitation_core.workshop.anonymity import Doubt
+from elicitation_core.workshop.approval import Standing
 from elicitation_core.workshop.datasets import DatasetFacts
+from elicitation_core.workshop.departures import Departure
 from elicitation_core.workshop.dossier import Attachment, Comment, Item, Progress
 from elicitation_core.workshop.events import Details, Note, Place, ScenarioChosen
 from elicitation_core.workshop.findings import (
     Findings,
-    History,
     ModelChoice,
     Realisation,
     RelationFindings,
-    Response,
     beliefs_of,
     own_beliefs,
 )
 from elicitation_core.workshop.hazard import Discussion
+from elicitation_core.workshop.histories import OwnHistory
 from elicitation_core.workshop.implications import Beliefs
 from elicitation_core.workshop.practice import Exercise
 from elicitation_core.workshop.protocols import Protocol, Step
@@ -31,16 +33,17 @@ from elicitation_core.workshop.rio import Questions
 from elicitation_core.workshop.rules import Rule
 from elicitation_core.workshop.scores import OwnScore
 from elicitation_core.workshop.seats import Person, Role, Seat
-from elicitation_core.workshop.session import Standing
 
 
 class Task(Model):
     """One expert and one quantity. `round` is the round in which they may answer now."""
 
-    history: History
+    history: OwnHistory
     # They answered an earlier definition of this quantity.
     asked_again: bool
     round: int | None
+    # A result already rests on the answers, so that a new one would not count.
+    is_fixed: bool
     sent_back: str | None
     response: Response | None
 
@@ -121,12 +124,18 @@ class Console(Model):
     may_skip: bool
     may_add_round: bool
     interview_round: int | None
+    # Those whose answers can be changed in the current round.
+    open_questions: tuple[str, ...]
     rule: Rule | None
     reveal_obstacle: str | None
     aggregate_obstacle: str | None
     seeds_obstacle: str | None
     notes: tuple[Note, ...]
     departures: tuple[Departure, ...]
+    doubts: tuple[Doubt, ...]
+    # The names of those who joined after the meeting had finished, and the ids of erased judges.
+    latecomers: tuple[str, ...]
+    erased: tuple[str, ...]
 
 
 class View(Model):

@@ -7,8 +7,15 @@ from elicitation_core.workshop import agenda
 from elicitation_core.workshop.accounts import (
     Elicitation,
 )
-from elicitation_core.workshop.circulation import confidential, content_digest, standing_of
-from elicitation_core.workshop.disclosure import bare, in_meeting, name_remover, related_so_far
+from elicitation_core.workshop.approval import content_digest, standing_of, version
+from elicitation_core.workshop.circulation import confidential
+from elicitation_core.workshop.disclosure import (
+    bare,
+    doubts_in_meeting,
+    in_meeting,
+    name_mask,
+    related_so_far,
+)
 from elicitation_core.workshop.findings import (
     Findings,
     RelationFindings,
@@ -22,7 +29,7 @@ from elicitation_core.workshop.views import AgendaLine, Backstage, Console, Memb
 class Room(NamedTuple):
     """What has been put before the group, which is the same for every seat.
 
-    `version` is the record's digest, once its draft has been sent.
+    `version` names the record, once its draft has been sent.
     """
 
     findings: Mapping[str, Findings]
@@ -38,7 +45,7 @@ def room(state: State) -> Room:
     practice = _practice(state)
     return Room(
         findings={q: in_meeting(state, state.elicitations[q]) for q in state.order},
-        version=content_digest(state) if state.draft_sent else "",
+        version=version(state) if state.draft_sent else "",
         scores=own_scores(state),
         parts=agenda.parts(state, state.step),
         part=agenda.current_part(state),
@@ -74,7 +81,7 @@ def view_for(state: State, seat: str, role: Role, common: Room) -> View:
         parts=common.parts,
         part=common.part,
         setting=state.place.setting,
-        pause=state.pause,
+        pause=state.pause and name_mask(state)(state.pause),
         course=tuple(state.course),
         own_time=state.own_time,
         early=state.is_before_first_round,
@@ -89,7 +96,7 @@ def view_for(state: State, seat: str, role: Role, common: Room) -> View:
             if is_open
         },
         notes=tuple(
-            name_remover(state.expert_names)(note.text)
+            name_mask(state)(note.text)
             for note in state.notes.values()
             if note.on_screen
             and note.step == state.place.step
@@ -102,20 +109,21 @@ def view_for(state: State, seat: str, role: Role, common: Room) -> View:
         practice=view_for(practice, seat, role, common.practice)
         if practice and common.practice
         else None,
-        tally=None if role == "expert" else _tally(state, shown),
+        tally=None if role == "expert" else _tally(state),
         me=_member(state, seat, common, gated) if role == "expert" else None,
         console=_console(state, role, common) if team else None,
     )
 
 
-def _tally(state: State, shown: Mapping[str, Findings]) -> tuple[int, int] | None:
+def _tally(state: State) -> tuple[int, int] | None:
     step, present = state.step, state.present
     if step.kind == "training":
         behind = agenda.untrained(state)
     elif step.kind == "judge":
         behind = agenda.undecided(state, step)
-    elif step.kind == "agree" and (attempt := shown[step.quantities[0]].attempt):
-        return len(attempt.responses), len(shown[step.quantities[0]].respondents)
+    elif step.kind == "agree" and (hearing := state.elicitations[step.quantities[0]].hearing):
+        responded = hearing.latest
+        behind = [who for who in present if who not in responded]
     else:
         return None
     return len(present) - len(behind), len(present)
@@ -128,11 +136,12 @@ def _member(state: State, who: str, common: Room, gated: bool = False) -> Member
             history=elicitation.history(who),
             asked_again=earlier is not None and who in earlier.answers,
             round=agenda.open_round(state, who, elicitation.quantity.id),
+            is_fixed=state.is_fixed(elicitation),
             sent_back=elicitation.sent_back.get(who),
-            response=elicitation.attempts[-1].responses.get(who) if elicitation.on_table else None,
+            response=elicitation.hearing.latest.get(who) if elicitation.hearing else None,
         )
 
-    expert, version = state.experts[who], common.version
+    expert = state.experts[who]
     return Member(
         id=who,
         person=state.people[who],
@@ -141,8 +150,8 @@ def _member(state: State, who: str, common: Room, gated: bool = False) -> Member
         lessons={name: expert.lessons[name] for name in state.course if name in expert.lessons},
         dossier=state.dossier.progress(who),
         comments=tuple(c for c in state.dossier.comments.values() if c.expert == who),
-        draft=version if state.draft_is_open_to(who) else None,
-        standing=standing_of(expert.reviews, version),
+        draft=common.version if state.draft_is_open_to(who) else None,
+        standing=standing_of(expert.reviews, content_digest(state) if expert.reviews else ""),
         reviews=tuple(expert.reviews),
         interviews=tuple(sorted(expert.interviews)),
         reflections={
@@ -177,7 +186,7 @@ def _console(state: State, role: Role, common: Room) -> Console:
     seats = [*STANDING, *panel] if role == "facilitator" else []
     return Console(
         details=state.details,
-        team={seat: state.name(seat) for seat in TEAM if seat in state.people},
+        team=state.team,
         datasets=tuple(state.datasets.values()),
         life_table=state.life_table.citation if state.life_table else None,
         no_life_table=state.no_life_table,
@@ -206,10 +215,14 @@ def _console(state: State, role: Role, common: Room) -> Console:
         may_skip=agenda.may_skip(state),
         may_add_round=agenda.may_add_round(state),
         interview_round=agenda.interview_round(state),
+        open_questions=tuple(state.open_at(state.step)),
         rule=state.rule,
         reveal_obstacle=agenda.reveal_obstacle(state),
         aggregate_obstacle=agenda.aggregate_obstacle(state),
         seeds_obstacle=agenda.seeds_obstacle(state),
         notes=tuple(state.notes.values()),
         departures=tuple(state.departures),
+        doubts=tuple(doubts_in_meeting(state)),
+        latecomers=tuple(state.name(who) for who in state.latecomers if who in state.people),
+        erased=tuple(who for who in state.participants if state.experts[who].erased),
     )

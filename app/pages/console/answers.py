@@ -9,6 +9,7 @@ from app.widgets.forms import Form
 from app.widgets.joining import declaration
 from app.widgets.room import Room
 from elicitation_core.charts.spec import Table
+from elicitation_core.numbers import listed
 from elicitation_core.workshop.commands import judging
 from elicitation_core.workshop.findings import Findings
 from elicitation_core.workshop.views import Member
@@ -39,7 +40,23 @@ def _row(member: Member, findings: Findings) -> list[str]:
         return [name, *blank, "Sent back" if task.sent_back else "No answer yet"]
     if answer.statement is None:
         return [name, *blank, f"Declined. {answer.rationale}"]
-    return [name, *answer.statement.cells(findings.quantity.scale), answer.rationale]
+    late = "Not counted. " if task.history.is_uncounted else ""
+    return [name, *answer.statement.cells(findings.quantity.scale), late + answer.rationale]
+
+
+def uncounted(desk: Desk) -> None:
+    """Answers that came after a result or a pool was made from the others."""
+    remedy = "set the results aside and compute them again"
+    if desk.view.protocol.aggregation == "rio":
+        remedy = "go to its RIO step, and reopen it or take the pool off the table"
+    for quantity, findings in desk.view.findings.items():
+        late = [m.person.name for m in desk.console.panel if m.tasks[quantity].history.is_uncounted]
+        if late:
+            advice = f"To count what they gave, {remedy}. Otherwise the record lists it apart."
+            if desk.console.backstage[quantity].truth_revealed:
+                advice = "Its true value had been shown. The record lists what they gave apart."
+            lead = f"Too late to count for “{findings.quantity.name}”: {listed(late)}."
+            text.notice(advice, "warning", lead)
 
 
 def suspicious(desk: Desk) -> None:
@@ -90,13 +107,17 @@ def by_phone(desk: Desk) -> None:
     """The expert's own form, filled in by the facilitator."""
     form = Form(desk, PHONE)
     member = next((m for m in desk.console.panel if m.id == form["expert"]), None)
-    tasks = {q: task for q, task in member.tasks.items() if task.round} if member else {}
-    if not (member and tasks):
+    if member is None:
         return
+    tasks = {q: task for q, task in member.tasks.items() if task.round}
     with st.container(border=True, key=f"phone-{member.id}"):
         text.heading(f"Entering values for {member.person.name}", 3)
         text.say("Read each prompt aloud, away from the other experts.", style="quiet")
-        if not (member.person.declared or any(t.history.versions for t in member.tasks.values())):
+        with st.container(key="receipts"):
+            _receipts(desk, member)
+        if not tasks:
+            text.say("No question is open for them now.")
+        elif not (member.person.declared or any(t.history.versions for t in member.tasks.values())):
             declaration(desk, member, "Save their declaration", primary=True)
         else:
             names = {q: desk.view.findings[q].quantity.name for q in tasks}
@@ -115,6 +136,19 @@ def by_phone(desk: Desk) -> None:
         form.cancel("Close this form")
 
 
+def _receipts(desk: Desk, member: Member) -> None:
+    """To read back to them, from the workshop's own record and not from the form."""
+    saved = []
+    for q, task in member.tasks.items():
+        quantity, answer = desk.view.findings[q].quantity, task.history.current
+        if answer and task.history.decided(task.round or 0):
+            said = answer.statement.in_words(quantity.scale) if answer.statement else "declined"
+            late = " It came too late to count." if task.history.is_uncounted else ""
+            saved.append(f"“{quantity.name}”: {said}.{late}")
+    if saved:
+        text.notice("\n".join(saved), "good", "Saved:")
+
+
 def _entering(desk: Desk, member: Member, findings: Findings) -> None:
     quantity, task = findings.quantity, member.tasks[findings.quantity.id]
     text.say(quantity.definition, f"{quantity.name}.")
@@ -124,7 +158,7 @@ def _entering(desk: Desk, member: Member, findings: Findings) -> None:
             room.me = member.letter
             room.round_feedback()
             room.reasons()
-        text.notice("Their saved answer is below. Submitting again replaces it.", "good")
+        text.say("Their saved answer is below. Submitting again replaces it.")
         if not task.history.decided(task.round or 0):
             keep = judging.keep(quantity.id, member.id)
             desk.button("They keep their answer", f"keeps-{member.id}-{quantity.id}", keep)

@@ -3,14 +3,15 @@
 from app.desk import Desk
 from app.widgets import text
 from elicitation_core.charts.spec import Table
+from elicitation_core.workshop.approval import Standing
 from elicitation_core.workshop.commands import reporting
-from elicitation_core.workshop.session import Standing
 
 STANDINGS: dict[Standing, str] = {
     "waiting": "Not yet",
     "approved": "Approves this version",
     "lapsed": "Approved an earlier version",
     "commented": "Asks for a change",
+    "comment_lapsed": "Asked for a change to an earlier version",
 }
 
 
@@ -32,7 +33,7 @@ def section(desk: Desk) -> None:
             member.person.name,
             STANDINGS[member.standing]
             if member.draft
-            else "Must answer or decline every question first",
+            else "Gets the draft once they have answered or declined every question",
             "\n".join(review.comment for review in member.reviews if review.comment),
         ]
         for member in desk.console.panel

@@ -19,6 +19,8 @@ def progress(view: View, member: Member) -> str:
     answered = f"{given} of {len(member.tasks)} answered"
     if not (member.person.declared or given):
         return "Has not joined"
+    if member.absent and not member.outstanding:
+        return "Not waited for"
     if view.early and view.step.kind != "evidence":
         lessons = f"{member.lessons_passed} of {len(view.course)} lessons"
         lessons += ", dossier read" * (member.dossier == "read")
@@ -28,15 +30,17 @@ def progress(view: View, member: Member) -> str:
     if member.to_reflect_on and step.stage.round == 1:
         return f"{answered}, {count(len(member.to_reflect_on), 'check')} to do"
     if step.stage.private and not member.outstanding:
-        decided = sum(task.history.decided(step.stage.round) for task in member.tasks.values())
-        return f"{decided} of {len(member.tasks)} kept or revised"
+        asked = [task.history for task in member.tasks.values() if task.round]
+        return f"{sum(h.decided(step.stage.round) for h in asked)} of {len(asked)} kept or revised"
     if member.outstanding or step.quantity is None:
         return answered
     task = member.tasks[step.quantity]
+    if task.history.is_uncounted:
+        return "Too late to count"
     if step.kind == "judge":
         if not task.history.decided(step.stage.round):
             return "Deciding"
-        return "Revised" if task.history.versions[-1].round == step.stage.round else "Kept"
+        return "Revised" if task.history.last_in(step.stage.round) else "Kept"
     if step.kind == "agree" and view.current.attempt:
         return {None: "No response yet", True: "Accepts", False: "Objects"}[
             task.response.accepts if task.response else None
@@ -86,6 +90,9 @@ def controls(desk: Desk) -> None:
     quantity, attempt = step.quantity, desk.view.current.attempt
     if step.kind == "agree" and attempt:
         form = Form(desk, f"response-{member.id}-{quantity}-{attempt.number}")
+        if response := member.tasks[quantity].response:
+            said = "they accept it." if response.accepts else "they object."
+            text.notice(f"{said} {response.comment}".strip(), "good", "Saved:")
         form.line("comment", "Their comment on the distribution")
 
         def respond(accepts: bool) -> Command:

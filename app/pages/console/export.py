@@ -3,12 +3,13 @@
 import streamlit as st
 
 from app.desk import Desk
-from app.pages.console import approval, hazard, results
+from app.pages.console import approval, doubts, erasing, hazard, redacting, results
 from app.widgets import document, text
+from app.widgets.confirming import confirmed
 from app.widgets.forms import Form
-from elicitation_core.charts.spec import Table
-from elicitation_core.numbers import count
-from elicitation_core.workshop.commands import discussion, reporting
+from elicitation_core.numbers import listed
+from elicitation_core.report import departures
+from elicitation_core.workshop.commands import privacy
 
 FILES = {
     "record.docx": "Record as Word",
@@ -23,23 +24,55 @@ def _button(label: str, address: str, primary: bool) -> None:
     st.link_button(label, address, type="primary" if primary else "secondary")
 
 
+def _doubts(desk: Desk) -> None:
+    found = desk.doubts()
+    if any(doubt.means_expert is None for doubt in found):
+        text.notice(
+            "Each may be an expert's name or letter, so the record gives it as “[an expert]” until "
+            "the facilitator says what it is.",
+            "warning",
+            "Check these words first.",
+        )
+    doubts.settle(desk, found, "record")
+    doubts.reconsider(desk, found, "record")
+
+
+def _latecomers(desk: Desk) -> None:
+    if not (names := desk.console.latecomers):
+        return
+    text.notice(
+        "Their first answers came after the meeting had finished. Beside an earlier copy of the "
+        "record, a new name and a new row would point to each other.",
+        "warning",
+        f"The record does not name {listed(names)}.",
+    )
+    if desk.leads:
+        confirmed(
+            desk,
+            "Name them all the same",
+            "relist",
+            privacy.relist_panel(),
+            "Do this only if nobody outside the team, the experts included, has seen a copy of "
+            "the finished record.",
+            "Nobody has: name them",
+        )
+
+
 def downloads(desk: Desk) -> None:
     text.heading("For circulation")
     text.say(
         "These hold everything revealed so far. Experts appear under newly drawn letters, which "
         "nothing ties to their names."
     )
-    with st.container(key="passages"):
-        if passages := desk.passages_to_check():
-            text.notice(
-                "A name was taken out of these, or they may still point to someone. A letter on "
-                "its own is not changed to the record's letter. You can reword notes under "
-                "“Notes”, and strike words out of anything else under “Export”.",
-                "warning",
-                f"Check {count(len(passages), 'passage')} first.",
-            )
-            text.table(Table(["As written", "As circulated"], passages))
+    if desk.view.step.kind != "record":
+        text.say("Until the meeting has finished, they name nobody.")
+    with st.container(key="latecomers"):
+        _latecomers(desk)
+    with st.container(key="doubts"):
+        _doubts(desk)
     if desk.console.confidential:
+        with st.container(key="clearing"):
+            redacting.clearing(desk)
         with st.container(horizontal=True):
             for name, label in FILES.items():
                 _button(f"{label}, redacted", desk.export_url(name, redacted=1), name == MAIN)
@@ -66,42 +99,12 @@ def section(desk: Desk) -> None:
                 text.notice(note, "warning", "This note, under “Meeting”, has not been added:")
         downloads(desk)
         if desk.leads:
-            _confidential(desk)
+            redacting.marking(desk)
         approval.section(desk)
         results.section(desk)
-        if departures := desk.console.departures:
+        if desk.console.departures:
             text.heading("Departures that the record will list")
-            rows = [[d.stage, d.what, d.reason] for d in departures]
-            text.table(Table(["During", "What happened", "Reason or message"], rows))
+            text.table(departures.table(desk.console.departures))
         if desk.leads:
             with st.expander("Strike out words, such as a patient's name", key="striking"):
-                text.say(
-                    "They are removed for good from every note, reason and comment, earlier "
-                    "versions included. The record says that words were struck out."
-                )
-                form = Form(desk, "strike")
-                form.line("words", "The exact words")
-                form.submit("Strike them out", lambda: discussion.strike_out(form["words"]))
-
-
-def _confidential(desk: Desk) -> None:
-    subjects = {facts.digest: f"The data “{facts.label}”" for facts in desk.console.datasets}
-    subjects |= {q: findings.quantity.name for q, findings in desk.view.findings.items()}
-    with st.expander(
-        "Mark data or quantities as confidential, for a redacted record", key="marking"
-    ):
-        text.say(
-            "The redacted files leave out what you mark, all that is derived from it, and general "
-            "notes. Read what is left of the purpose and of other quantities' notes yourself."
-        )
-        for subject, name in subjects.items():
-            with st.container(horizontal=True, vertical_alignment="center", key=f"mark-{subject}"):
-                marked, hidden = (
-                    subject in desk.console.marked,
-                    subject in desk.console.confidential,
-                )
-                command = reporting.mark_confidential(subject, not marked)
-                if marked or not hidden:
-                    label = "Unmark" if marked else "Mark"
-                    desk.button(label, f"marking-{subject}-{marked}", command)
-                text.say(name, "Confidential:" * hidden)
+                erasing.strike_out(desk)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import streamlit as st
 
 from app.desk import Desk
-from app.pages.console import answers, attendance, hazard, notes, relations, rio, steps
+from app.pages.console import answers, attendance, doubts, hazard, notes, relations, rio, steps
 from app.pages.console.prompts import what_to_say
 from app.widgets import text
 from app.widgets.forms import Form
@@ -54,6 +54,10 @@ def section(whole: Desk) -> None:
                     _lead(whole)
         with st.container(key="not-added"):
             hazard.not_added(desk, view.step.quantity if view.step.kind == "hazard" else None)
+        with st.container(key="hidden-words"):
+            doubts.in_meeting(desk)
+        with st.container(key="uncounted"):
+            answers.uncounted(desk)
         with st.container(key="phoning"):
             answers.by_phone(desk)
         with st.container(key=f"step-{view.step.id}"):

@@ -1,10 +1,9 @@
 """The panel, and every seat's link."""
 
-from hashlib import sha256
-
 import streamlit as st
 
 from app.desk import Desk
+from app.pages.console import erasing
 from app.widgets import navigation, text
 from app.widgets.forms import Form
 from app.widgets.joining import declaration
@@ -68,7 +67,7 @@ def _link(desk: Desk, seat: str) -> None:
 
 def _expert(desk: Desk, member: Member) -> None:
     person = member.person
-    text.heading(person.name, 3)
+    text.heading(person.name + (" (marked absent)" if member.absent else ""), 3)
     if person.declared:
         text.say(f"{person.role}. {person.expertise}", "Role and experience:")
         text.say(person.interests, "Interests:")
@@ -96,22 +95,4 @@ def _expert(desk: Desk, member: Member) -> None:
             return
         declaration(desk, member, "Save their details")
         st.divider()
-        _erase(desk, member)
-
-
-def _erase(desk: Desk, member: Member) -> None:
-    form = Form(desk, f"erase-{member.id}")
-    form.tick("sure", "Erase their name, declaration and link for good. Any numbers stay.")
-    if not form["sure"]:
-        return
-    doubtful = desk.doubtful_words(member.id)
-    fields = {word: f"word-{sha256(word.encode()).hexdigest()[:8]}" for word in doubtful}
-    for word, places in doubtful.items():
-        text.say(f"“{word}” is also written without a capital:")
-        text.bullets(f"…{place}…" for place in places)
-        choices = {True: "It is their name: remove it", False: "It is an ordinary word: leave it"}
-        form.radio(fields[word], "Which is it?", choices)
-    form.submit(
-        "Erase this person",
-        lambda: panel.erase_expert(member.id, {word: form[f] for word, f in fields.items()}),
-    )
+        erasing.erase(desk, member)

@@ -5,13 +5,14 @@ import streamlit as st
 from app.desk import Desk
 from app.pages.console import answers, approval, export, interviews, panel, results, scenario
 from app.pages.console.scores import rule, seeding
+from app.pages.console.setup import rounds
 from app.widgets import navigation, text
 from app.widgets.charts import chart
 from app.widgets.discussion import written_discussion
 from app.widgets.room import Room
 from elicitation_core.charts.lessons import picture
 from elicitation_core.charts.spec import Table
-from elicitation_core.numbers import count
+from elicitation_core.numbers import count, listed
 from elicitation_core.report import phrases
 from elicitation_core.report.scores import FEW_SEEDS
 from elicitation_core.workshop.agenda import needs_scenario
@@ -125,11 +126,27 @@ def _led_lesson(desk: Desk, name: str) -> None:
     text.say(next(option.text for option in lesson.options if option.right), lesson.question)
 
 
+def _closed_questions(desk: Desk) -> None:
+    view = desk.view
+    closed = [q for q in view.step.quantities if q not in desk.console.open_questions]
+    if names := [f"“{view.findings[q].quantity.name}”" for q in closed]:
+        text.notice(
+            f"This round is over for {listed(names)}. To let the experts revise such an answer, go "
+            "on to the last round that was held for it."
+        )
+
+
 def judge(desk: Desk) -> None:
     if tally := desk.view.tally:
         st.progress(tally[0] / max(1, tally[1]), f"{tally[0]} of {tally[1]} have finished")
     with st.container(key="doubts"):
+        _closed_questions(desk)
         answers.suspicious(desk)
+    with st.container(key="importing"):
+        if desk.leads and not desk.is_practice:
+            with navigation.folded("Import this round from a file", "round-file") as is_open:
+                if is_open:
+                    rounds.section(desk)
     interviews.section(desk)
     answers.by_name(desk)
     if desk.view.step.stage.band and desk.leads:

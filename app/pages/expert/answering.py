@@ -47,8 +47,17 @@ def first_answer(desk: Desk, findings: Findings) -> None:
                 "warning",
                 "The facilitator has changed this question.",
             )
+        _too_late(desk, quantity)
     _question(desk, findings)
     entry(desk, me, findings)
+
+
+def _too_late(desk: Desk, quantity: Quantity) -> None:
+    if desk.me.tasks[quantity.id].is_fixed:
+        text.notice(
+            "The meeting has already used the answers to this question. A new one will be kept in "
+            "the record, but will count only if the facilitator reopens the result."
+        )
 
 
 def in_words(answer: Answer, quantity: Quantity) -> str:
@@ -59,14 +68,28 @@ def in_words(answer: Answer, quantity: Quantity) -> str:
 
 def _receipt(desk: Desk, quantity: Quantity) -> None:
     """Read back from the workshop's own record, not from the form."""
-    if answer := desk.me.tasks[quantity.id].history.current:
-        text.notice(in_words(answer, quantity), "good", f"Saved for “{quantity.name}”:")
+    history = desk.me.tasks[quantity.id].history
+    if history.current and history.is_uncounted:
+        text.notice(
+            f"{in_words(history.current, quantity)} The meeting had already used the answers to "
+            "this question. The facilitator has been told, and the record lists yours apart.",
+            "warning",
+            f"Saved for “{quantity.name}”, but not counted:",
+        )
+    elif history.current:
+        text.notice(in_words(history.current, quantity), "good", f"Saved for “{quantity.name}”:")
+
+
+def not_counted(desk: Desk) -> None:
+    for q, task in desk.me.tasks.items():
+        if task.history.is_uncounted:
+            _receipt(desk, desk.view.findings[q].quantity)
 
 
 def changing(desk: Desk) -> bool:
     """Draw the answer that is being changed, if one is."""
-    for findings in desk.view.findings.values():
-        if answer_form(desk, desk.me, findings.quantity).is_begun:
+    for q, findings in desk.view.findings.items():
+        if desk.me.tasks[q].round and answer_form(desk, desk.me, findings.quantity).is_begun:
             _question(desk, findings)
             entry(desk, desk.me, findings)
             return True
@@ -93,9 +116,10 @@ def not_submitted(desk: Desk) -> None:
 def submitted(desk: Desk) -> None:
     text.heading("Your answers are in", 1)
     text.say("Please do not discuss them yet. This page will move on with the meeting.")
-    for findings in desk.view.findings.values():
+    for q, findings in desk.view.findings.items():
         _receipt(desk, findings.quantity)
-        answer_form(desk, desk.me, findings.quantity).opener("Change this answer")
+        if desk.me.tasks[q].round:
+            answer_form(desk, desk.me, findings.quantity).opener("Change this answer")
 
 
 def own_feedback(desk: Desk, findings: Findings) -> None:
@@ -111,7 +135,10 @@ def revision(desk: Desk, findings: Findings) -> None:
     quantity, task = findings.quantity, desk.me.tasks[findings.quantity.id]
     form = answer_form(desk, desk.me, quantity)
     with st.container(key="revision"):
-        if form.is_begun:
+        if task.round is None:
+            _receipt(desk, quantity)
+        elif form.is_begun:
+            _too_late(desk, quantity)
             entry(desk, desk.me, findings)
         elif task.history.decided(desk.view.step.stage.round):
             _receipt(desk, quantity)

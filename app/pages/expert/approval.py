@@ -25,7 +25,7 @@ def section(desk: Desk, version: str) -> None:
                 text.notice(review.comment, "good", "Sent:")
         if me.standing == "approved":
             text.notice("You have approved this version. Thank you.", "good")
-        elif me.reviews and me.reviews[-1].digest != version:
+        elif me.standing in ("lapsed", "comment_lapsed"):
             text.notice("The record has changed since you last looked.", "warning")
     form = Form(desk, "record-comment")
     if form.is_begun:

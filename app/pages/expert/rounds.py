@@ -19,32 +19,33 @@ def feedback(desk: Desk) -> None:
     # The page stays with a comment that is being typed, even when the shared screen moves on.
     typing = next((q for q in view.parts if f"post-{q}" in desk.drafts), view.part)
     quantity = navigation.chosen("question", view.parts, typing)
-    _heading(desk, quantity)
+    _heading(desk, quantity, list(view.parts))
     _others(desk, quantity)
-    _turning(desk, quantity)
+    _turning(quantity, list(view.parts))
 
 
 def second_thoughts(desk: Desk) -> None:
     view, me = desk.view, desk.me
-    names = {q: view.findings[q].quantity.name for q in view.step.quantities}
+    names = {q: view.findings[q].quantity.name for q in view.step.quantities if me.tasks[q].round}
     begun = [q for q in names if answer_form(desk, me, view.findings[q].quantity).is_begun]
     waiting = [q for q in names if not me.tasks[q].history.decided(view.step.stage.round)]
     quantity = navigation.chosen("question", names, next(iter([*begun, *waiting]), "done"))
     if quantity == "done":
         text.heading("Your answers are in", 1, above=view.step.stage.title)
         text.say("Nobody sees them until this round is over. Until then you can change them.")
-        navigation.go_button("Look at them again", "question", next(iter(names)), "again")
+        if names:
+            navigation.go_button("Look at them again", "question", next(iter(names)), "again")
         return
-    _heading(desk, quantity)
+    _heading(desk, quantity, list(names))
     answering.revision(desk, view.findings[quantity])
     _others(desk, quantity)
     reflecting.implications(desk, quantity)
-    _turning(desk, quantity)
+    _turning(quantity, list(names))
 
 
-def _heading(desk: Desk, quantity: str) -> None:
+def _heading(desk: Desk, quantity: str, order: list[str]) -> None:
     step, about = desk.view.step, desk.view.findings[quantity].quantity
-    place = f"question {step.quantities.index(quantity) + 1} of {len(step.quantities)}"
+    place = f"question {order.index(quantity) + 1} of {len(order)}"
     text.heading(about.name, 1, above=f"{step.stage.title}: {place}")
     text.say(about.definition)
 
@@ -58,8 +59,7 @@ def _others(desk: Desk, quantity: str) -> None:
         written_discussion(desk, room)
 
 
-def _turning(desk: Desk, quantity: str) -> None:
-    order = desk.view.step.quantities
+def _turning(quantity: str, order: list[str]) -> None:
     at = order.index(quantity)
     with st.container(horizontal=True, key="turning"):
         if at:

@@ -20,7 +20,9 @@ def choose_rule(ctx: Context, rule: Rule) -> ev.RuleChosen:
     if any(target.closure for target in ctx.state.targets):
         raise InputError("The results follow from the recorded rule. Set them aside first.")
     check_settings(rule.overshoot, rule.power, rule.cut_off)
-    weights = {ctx.expert(who): weight for who, weight in rule.weights.items()}
+    weights = rule.weights
+    if weights.keys() - ctx.state.experts.keys():
+        raise InputError("That expert is not on the panel.")
     if rule.aggregation == "own" and not (
         weights and min(weights.values()) >= 0 < sum(weights.values())
     ):

@@ -77,6 +77,8 @@ def propose_pool(
     ctx: Context, quantity: str, reason: str = "", recipe: Recipe | None = None
 ) -> ev.Proposed:
     elicitation = ctx.at("agree", quantity)
+    if elicitation.on_table and any(h.is_uncounted for h in elicitation.answers.values()):
+        raise InputError("An answer is waiting to be counted. Set the distribution aside first.")
     judged, scale = elicitation.judged, elicitation.quantity.scale
     experts = {ctx.state.letters[who]: who for who in judged}
     pool, members = pool_of({letter: judged[who] for letter, who in experts.items()}, scale, recipe)
@@ -146,7 +148,7 @@ def respond(
     if ctx.state.outstanding(expert):
         raise InputError("An expert's own judgements come before any response to RIO's.")
     if not elicitation.history(expert).counted:
-        raise InputError("This result was agreed before that expert had answered.")
+        raise InputError("This distribution was made before that expert had answered.")
     if not elicitation.on_table or attempt != len(elicitation.attempts):
         raise InputError("That distribution has been set aside. Please look at the next one.")
     comment = passage(comment, "what seems wrong", required=not accepts)

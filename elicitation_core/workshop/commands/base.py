@@ -1,20 +1,19 @@
 """The shape of a command."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from functools import wraps
 from typing import Concatenate, ParamSpec
 
 from elicitation_core.errors import InputError
 from elicitation_core.workshop.accounts import Elicitation
-from elicitation_core.workshop.anonymity import Names
 from elicitation_core.workshop.datasets import Dataset
-from elicitation_core.workshop.events import Entry, Event
+from elicitation_core.workshop.erasure import Erasure, Preview
+from elicitation_core.workshop.events import Event
 from elicitation_core.workshop.protocols import Kind
 from elicitation_core.workshop.quantities import Survival
 from elicitation_core.workshop.seats import Person, Role
 from elicitation_core.workshop.state import State
-from elicitation_core.workshop.texts import passages
 
 P = ParamSpec("P")
 
@@ -26,21 +25,29 @@ class Context:
     state: State
     seat: str
     role: Role
-    entries: Sequence[Entry]
+    # Gives an attachment's content.
+    read: Callable[[str], bytes]
     people: dict[str, Person | None] = field(default_factory=dict)
     datasets: list[Dataset] = field(default_factory=list)
     files: dict[str, bytes] = field(default_factory=dict)
-    rewrite: Callable[[str], str] | None = None
+    erasure: Erasure | None = None
 
     def new_id(self, prefix: str) -> str:
         return f"{prefix}{self.state.seq + 1}"
 
-    def doubtful_words(self, expert: str) -> dict[str, list[str]]:
-        return Names([self.state.name(expert)]).doubtful(self.passages())
+    def erase(
+        self, erasure: Erasure, seen: str | None, files: Collection[str] | None
+    ) -> tuple[Preview, tuple[str, ...]]:
+        """Ask for an erasure, which must still be as in the preview with the digest `seen`.
 
-    def passages(self) -> list[str]:
-        """Every version of every free text in the log."""
-        return passages([entry.event.model_dump(mode="json") for entry in self.entries])
+        The digests of the files to remove are returned: by default, those that hold the words.
+        """
+        preview = erasure.preview(self.state, self.read)
+        if seen not in (None, preview.digest):
+            raise InputError("Something was written since this list was made. Check it again.")
+        self.erasure = erasure
+        found = (attachment.digest for attachment in preview.files)
+        return preview, tuple(found if files is None else files)
 
     def elicitation(self, quantity: str) -> Elicitation:
         if quantity not in self.state.order:

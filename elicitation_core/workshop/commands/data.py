@@ -94,7 +94,8 @@ def summarise_cohort(ctx: Context, quantity: str, summary: Summary | None) -> ev
         cohort = Cohort.summarised(summary)
         if table := ctx.state.life_table:
             cohort.survival(table, 0)
-    return ev.CohortSummarised(curve=ctx.survival(quantity).curve, summary=summary)
+    survival = ctx.survival(quantity)
+    return ev.CohortSummarised(dataset=survival.dataset, arm=survival.arm, summary=summary)
 
 
 def _require_practice_ahead(ctx: Context) -> None:

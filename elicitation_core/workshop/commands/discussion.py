@@ -1,16 +1,14 @@
 """Writing down what the group says."""
 
-import re
-
 from elicitation_core.errors import InputError
 from elicitation_core.workshop import events as ev
 from elicitation_core.workshop.commands.base import Context, command
 from elicitation_core.workshop.findings import Post
 from elicitation_core.workshop.hazard import FACTOR_TOPICS, VERDICTS, Point, Source, Topic, Verdict
+from elicitation_core.workshop.quantities import Survival
 from elicitation_core.workshop.seats import TEAM
-from elicitation_core.workshop.texts import line, passage
+from elicitation_core.workshop.texts import passage
 
-STRUCK = "[struck out]"
 MAX_POSTS = 500
 
 
@@ -33,16 +31,16 @@ def write_point(
     point: str | None = None,
 ) -> ev.PointWritten:
     """Add a point about the hazard, or change one. A change to empty text withdraws it."""
-    curve = ctx.survival(quantity).curve
+    arm: Survival | ev.PointWritten = ctx.survival(quantity)
     if point is not None and all_arms and point in ctx.state.points:
-        curve = ctx.state.points[point][0]
+        arm = ctx.state.points[point]
     text = passage(text, "what was said", required=point is None)
     if text and topic in FACTOR_TOPICS and source is None:
         raise InputError("Say whether this is about the patient, the disease or the treatment.")
     written = Point(
         id=point or ctx.new_id("p"), topic=topic, text=text, source=source, all_arms=all_arms
     )
-    return ev.PointWritten(curve=curve, point=written)
+    return ev.PointWritten(dataset=arm.dataset, arm=arm.arm, point=written)
 
 
 @command(*TEAM)
@@ -50,24 +48,11 @@ def write_note(
     ctx: Context, step: str, text: str, on_screen: bool = False, note: str | None = None
 ) -> ev.NoteWritten:
     """Add a note, or change one. A change to empty text withdraws it."""
-    if step not in ctx.state.steps and note is None:
+    if step not in ctx.state.steps and note not in ctx.state.notes:
         raise InputError("That step is no longer part of the workshop. Choose another.")
     text = passage(text, "the note", required=note is None)
     written = ev.Note(id=note or ctx.new_id("n"), step=step, text=text, on_screen=on_screen)
     return ev.NoteWritten(note=written)
-
-
-@command("facilitator")
-def strike_out(ctx: Context, words: str) -> ev.TextStruck:
-    """Remove words, such as a patient's name, from every version of every free text for good."""
-    words = line(words, "the words to strike out")
-    phrase = r"\s+".join(map(re.escape, words.split()))
-    pattern = re.compile(rf"(?<!\w){phrase}(?!\w)", re.IGNORECASE)
-    passages = sum(bool(pattern.search(text)) for text in ctx.passages())
-    if not passages:
-        raise InputError(f"No note, reason or comment holds “{words}”.")
-    ctx.rewrite = lambda text: pattern.sub(STRUCK, text)
-    return ev.TextStruck(passages=passages)
 
 
 @command("expert", *TEAM)

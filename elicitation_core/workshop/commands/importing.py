@@ -5,10 +5,12 @@ from typing import NamedTuple
 
 from elicitation_core.errors import InputError
 from elicitation_core.workshop import events as ev
+from elicitation_core.workshop.agenda import MAX_ROUNDS
 from elicitation_core.workshop.asking import Method, Statement
 from elicitation_core.workshop.commands.base import Context, command
 from elicitation_core.workshop.commands.panel import new_expert
 from elicitation_core.workshop.commands.setup import check_place
+from elicitation_core.workshop.protocols import delphi_round
 from elicitation_core.workshop.quantities import Quantity
 from elicitation_core.workshop.scales import Scale
 from elicitation_core.workshop.texts import line
@@ -27,25 +29,53 @@ class Question(NamedTuple):
 def import_answers(
     ctx: Context, questions: Sequence[Question], known: Mapping[str, str], assumed: str = ""
 ) -> ev.Imported:
-    """`known` maps names to experts who are already on the panel. Any other is added to it."""
+    """`known` maps names to experts who are already on the panel. Any other is added to it.
+
+    An answer replaces that expert's in the same round, and leaves their other rounds as they are.
+    """
     if not any(question.statements for question in questions):
         raise InputError("There is nothing to import.")
     if len(set(known.values())) < len(known):
         raise InputError("Two names in the file are matched to the same expert.")
     experts, draws = {name: ctx.expert(who) for name, who in known.items()}, {}
-    quantities, answers = list[Quantity](), []
+    quantities, answers = list[Quantity](), list[ev.Answered]()
+    protocol = ctx.state.protocol
     for question in questions:
         quantities.append(quantity := _quantity(ctx, question, quantities))
         for (number, name), statement in sorted(question.statements.items(), key=lambda s: s[0][0]):
-            if number > ctx.state.protocol.last_round:
+            if number > (MAX_ROUNDS if protocol.repeats else protocol.last_round):
                 raise InputError(f"This workshop has no round {number}.")
             if name not in experts:
                 added = new_expert(ctx, name)
                 experts[name], draws[added.expert] = added.expert, added.draw
-            answers.append(_answer(quantity, experts[name], name, number, statement))
+            if not _is_here(ctx, quantity, experts[name], number, statement):
+                answers.append(_answer(quantity, experts[name], name, number, statement))
+    if not answers:
+        raise InputError("Every one of these answers is already in the workshop.")
+    further = range(protocol.last_round + 1, max(answer.round for answer in answers) + 1)
     return ev.Imported(
-        quantities=tuple(quantities), draws=draws, answers=tuple(answers), reason=assumed
+        quantities=tuple(q for q in quantities if any(a.quantity == q.id for a in answers)),
+        draws=draws,
+        answers=tuple(answers),
+        reason=assumed,
+        stages=tuple(stage for number in further for stage in delphi_round(number)),
     )
+
+
+def _is_here(
+    ctx: Context, quantity: Quantity, expert: str, number: int, statement: Statement
+) -> bool:
+    """A file often repeats the earlier rounds. What is new in it must be able to count."""
+    if (elicitation := ctx.state.elicitations.get(quantity.id)) is None:
+        return False
+    earlier = elicitation.history(expert).last_in(number)
+    if earlier and earlier.statement == statement:
+        return True
+    if ctx.state.is_fixed(elicitation):
+        raise InputError(
+            f"A result or a score rests on the answers for “{quantity.name}”. Set that aside first."
+        )
+    return False
 
 
 def _quantity(ctx: Context, question: Question, earlier: list[Quantity]) -> Quantity:
@@ -64,8 +94,6 @@ def _quantity(ctx: Context, question: Question, earlier: list[Quantity]) -> Quan
     subject = elicitation.quantity
     if any(other.id == subject.id for other in earlier):
         raise InputError(f"Two questions in the file are matched to “{subject.name}”.")
-    if elicitation.revealed:
-        raise InputError(f"“{subject.name}” has been revealed, so its first round is over.")
     if elicitation.answers and question.method.basis != subject.method.basis:
         raise InputError(f"“{subject.name}” already has answers that were asked for another way.")
     return subject.model_copy(update={"method": question.method})

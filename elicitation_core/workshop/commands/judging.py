@@ -98,7 +98,7 @@ def send_back(ctx: Context, expert: str, quantity: str, message: str) -> ev.Sent
     """Withdraw an answer that shows a misunderstanding, with a message for that expert alone."""
     if not ctx.elicitation(quantity).history(ctx.expert(expert)).current:
         raise InputError("There is no answer to send back.")
-    if ctx.elicitation(quantity).closure:
-        raise InputError("A result has been agreed for this quantity. Reopen it first.")
+    if ctx.state.is_fixed(ctx.elicitation(quantity)):
+        raise InputError("A result, a pool or a score rests on this answer. Set that aside first.")
     message = passage(message, "a message for the expert", required=True)
     return ev.SentBack(expert=expert, quantity=quantity, message=message)

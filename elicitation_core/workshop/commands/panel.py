@@ -1,12 +1,12 @@
 """The experts, their links and their attendance."""
 
 import secrets
-from collections.abc import Mapping
+from collections.abc import Collection
 
 from elicitation_core.errors import InputError
 from elicitation_core.workshop import events as ev
-from elicitation_core.workshop.anonymity import Names
 from elicitation_core.workshop.commands.base import Context, command
+from elicitation_core.workshop.erasure import Erasure
 from elicitation_core.workshop.seats import KNOWLEDGE, STANDING, Person
 from elicitation_core.workshop.texts import line, passage
 
@@ -52,26 +52,28 @@ def declare(ctx: Context, person: Person, expert: str | None = None) -> ev.Perso
     ):
         if not answered:
             raise InputError(f"Please answer the question about {question}.")
-    ctx.people[expert] = person.model_copy(update=written)
-    return ev.PersonChanged(seat=expert)
+    old = ctx.state.people[expert]
+    former = tuple(name for name in old.names if name != written["name"])
+    new = ctx.people[expert] = person.model_copy(update={**written, "former": former})
+    private = {"strengths", "weaknesses", "former"}
+    in_record = new.model_dump(exclude=private) != old.model_dump(exclude=private)
+    return ev.PersonChanged(seat=expert, in_record=in_record)
 
 
 @command("facilitator")
 def erase_expert(
-    ctx: Context, expert: str, is_name: Mapping[str, bool | None] | None = None
+    ctx: Context, expert: str, seen: str | None = None, files: Collection[str] | None = None
 ) -> ev.ExpertErased:
-    """Remove a person's name, declaration and link for good. Their anonymous numbers stay.
-
-    `is_name` settles each doubtful word now, since afterwards there is no name to look for.
-    """
-    name, is_name = ctx.state.name(ctx.expert(expert)), is_name or {}
-    doubtful = ctx.doubtful_words(expert)
-    for word in doubtful:
-        if is_name.get(word) is None:
-            raise InputError(f"Say first whether “{word}” is their name where it was written.")
-    ctx.rewrite = Names([name], also=filter(is_name.get, doubtful)).remove
+    """Remove a person's names, declaration and link for good. Their anonymous numbers stay."""
+    preview, files = ctx.erase(Erasure.of_expert(ctx.state, ctx.expert(expert)), seen, files)
+    # Afterwards there is no name to look for, and no way back to an ordinary word.
+    for doubt in preview.doubts:
+        if doubt.means_expert is None:
+            raise InputError(
+                f"Say first whether “{doubt.word}” is their name where it was written."
+            )
     ctx.people[expert] = None
-    return ev.ExpertErased(expert=expert)
+    return ev.ExpertErased(expert=expert, files=files)
 
 
 @command("facilitator", "host")

@@ -7,7 +7,7 @@ from elicitation_core.survival.lifetimes import LIFETIMES
 from elicitation_core.survival.selection import Appraisal, DrawsSummary, Exclusion
 from elicitation_core.workshop import assurance, modelling
 from elicitation_core.workshop import events as ev
-from elicitation_core.workshop.circulation import content_digest
+from elicitation_core.workshop.approval import content_digest, version
 from elicitation_core.workshop.commands.base import Context, command
 from elicitation_core.workshop.findings import ModelChoice
 from elicitation_core.workshop.seats import TEAM
@@ -64,13 +64,6 @@ def vouch(ctx: Context, item: str, status: ev.Status, text: str) -> ev.Vouched:
 
 
 @command("facilitator")
-def mark_confidential(ctx: Context, subject: str, confidential: bool) -> ev.MarkedConfidential:
-    if subject not in ctx.state.datasets:
-        ctx.elicitation(subject)
-    return ev.MarkedConfidential(id=subject, confidential=confidential)
-
-
-@command("facilitator")
 def send_draft(ctx: Context) -> ev.DraftSent:
     if ctx.state.step.kind != "record":
         raise InputError("The draft can go to the experts once the meeting has finished.")
@@ -84,7 +77,8 @@ def review_record(
     """Approve, or comment on, the version of the record that has this digest."""
     if not ctx.state.draft_is_open_to(ctx.seat):
         raise InputError("There is no draft for you to review now.")
-    if approves and digest != content_digest(ctx.state):
+    outdated = digest not in (version(ctx.state), content_digest(ctx.state))
+    if approves and outdated:
         raise InputError("The record has just changed. Please look at the new version.")
     comment = passage(comment, "what should change", required=not approves)
-    return ev.RecordReviewed(digest=digest, approves=approves, comment=comment)
+    return ev.RecordReviewed(digest=digest, approves=approves, comment=comment, outdated=outdated)

@@ -39,13 +39,14 @@ def describe(
     for seat, typed in (("facilitator", facilitator), ("recorder", recorder)):
         name = line(typed, f"the {seat}'s name", required=False)
         ctx.people[seat] = Person(name=name) if name else None
+    team = {seat: person.name for seat, person in ctx.people.items() if person}
     details = ev.Details(
         title=line(title, "the title"),
         purpose=passage(purpose, "the purpose"),
         population=passage(population, "the target population"),
         recruitment=passage(recruitment, "how the experts were recruited"),
     )
-    return ev.Described(details=details)
+    return ev.Described(details=details, renames_team=team != ctx.state.team)
 
 
 @command("facilitator")
@@ -113,6 +114,8 @@ def define_quantity(
         _require_unrelated(ctx, quantity)
     wording_only, reworded = old.basis == new.basis, old.wording != new.wording
     if not (elicitation.answers or elicitation.revealed) or (wording_only and not reworded):
+        if elicitation.realisation and not (new.shares_truth_with(old) or ask_again):
+            raise MakesStaleError(f"This change sets aside {_true_value(elicitation)}.", False)
         return ev.QuantityDefined(quantity=new)
     if ask_again:
         fresh = new.model_copy(update={"id": ctx.new_id("q")})
@@ -158,7 +161,15 @@ def stale_work(elicitation: Elicitation) -> str:
         work.append(f"{count(len(elicitation.attempts), 'attempt')} at a result")
     if elicitation.closure:
         work.append("the agreed result")
+    if elicitation.realisation:
+        work.append(_true_value(elicitation))
     return listed(work)
+
+
+def _true_value(seed: Elicitation) -> str:
+    assert seed.realisation
+    value = seed.quantity.scale.stated(seed.realisation.value)
+    return f"the true value of {value}, which you would have to enter again"
 
 
 def check_target(survival: Survival) -> None:

@@ -18,6 +18,7 @@ from elicitation_core.workshop.fold import (  # noqa: F401
 )
 from elicitation_core.workshop.fold.base import fold
 from elicitation_core.workshop.state import State
+from elicitation_core.workshop.words import passages
 
 
 def replay(entries: Sequence[Entry]) -> State:
@@ -41,7 +42,15 @@ def apply(state: State, entry: Entry) -> None:
     assert changed
     sitting = state.pause is None and state.step.kind not in ("prepare", "record")
     state.clock.tick(entry.at, state.place.step if sitting else None)
+    for text in passages(entry.event):
+        if text not in state.passages:
+            state.passages[text] = state.letters_are_drawn
+    if not isinstance(entry.event, ev.RecordReviewed):
+        state.content = None
     fold(entry.event, changed, entry)
+    agreeing.take_attendance(changed)
+    if state.named is None and state.step.kind == "record":
+        state.named = set(state.participants)
     state.seq = entry.seq
     state.commands.add(entry.command)
     if subject := entry.event.subject:

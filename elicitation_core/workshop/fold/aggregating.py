@@ -1,11 +1,11 @@
 """Folds the seeds, the rule for aggregating, and its results."""
 
 from elicitation_core.workshop import events as ev
+from elicitation_core.workshop.departures import Kind
 from elicitation_core.workshop.events import Entry
 from elicitation_core.workshop.findings import Attempt, Closure
 from elicitation_core.workshop.fold.agreeing import reopen
 from elicitation_core.workshop.fold.base import depart, fold
-from elicitation_core.workshop.rules import AGGREGATIONS
 from elicitation_core.workshop.state import State
 
 
@@ -14,11 +14,7 @@ def _(event: ev.RuleChosen, state: State, entry: Entry) -> None:
     # The console shows scores once there is a rule, and a seed with an answer and a true value.
     scored = any(seed.judged and state.realisation(seed) for seed in state.seeds)
     if (old := state.rule) and old != event.rule and (scored or state.letters_are_drawn):
-        depart(
-            state,
-            f"The rule for aggregating was changed after {'scores' if scored else 'judgements'} "
-            f"could be seen. It had been: {AGGREGATIONS[old.aggregation].lower()}.",
-        )
+        depart(state, "rule_after_scores" if scored else "rule_after_reveal", term=old.aggregation)
     state.chosen_rule = event.rule
 
 
@@ -28,25 +24,25 @@ def _(event: ev.Aggregated, state: State, entry: Entry) -> None:
     for quantity, result in event.results.items():
         elicitation = state.elicitations[quantity]
         number = len(elicitation.attempts) + 1
-        elicitation.attempts.append(Attempt(number=number, responses={}, **dict(result)))
+        elicitation.attempts.append(Attempt(number=number, **dict(result)))
         elicitation.on_table, elicitation.closure = True, Closure(reason="", pool=None)
 
 
-def _set_aside(state: State, why: str) -> None:
+def _set_aside(state: State, why: Kind) -> None:
     if computed := [e for e in state.targets if e.closure and e.attempts[-1].computed_by]:
-        depart(state, f"The results had been computed, but were set aside{why}.")
+        depart(state, why)
         for elicitation in computed:
             reopen(state, elicitation)
 
 
 @fold.register
 def _(event: ev.ResultsSetAside, state: State, entry: Entry) -> None:
-    _set_aside(state, "")
+    _set_aside(state, "set_aside")
 
 
 def seeds_changed(state: State) -> None:
     if state.rule and state.rule.uses_seeds:
-        _set_aside(state, " when a seed changed")
+        _set_aside(state, "set_aside_for_seed")
 
 
 @fold.register
@@ -56,8 +52,7 @@ def _(event: ev.SeedAnswered, state: State, entry: Entry) -> None:
     after = state.realisation(seed)
     if (before and before.value) != (after and after.value):
         if before and seed.judged:
-            what = f"The true value of “{seed.quantity.name}” changed after it had been judged."
-            depart(state, what, about=[event.quantity])
+            depart(state, "truth_changed", [event.quantity], name=seed.quantity.name)
         seeds_changed(state)
 
 

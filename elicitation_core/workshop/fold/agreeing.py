@@ -1,9 +1,9 @@
 """Folds the events that lead to RIO's distribution."""
 
 from elicitation_core.workshop import events as ev
-from elicitation_core.workshop.accounts import Elicitation
+from elicitation_core.workshop.accounts import Elicitation, Hearing, Response
 from elicitation_core.workshop.events import Entry, Place
-from elicitation_core.workshop.findings import Attempt, Closure, Response
+from elicitation_core.workshop.findings import Attempt, Closure
 from elicitation_core.workshop.fold.base import depart, fold
 from elicitation_core.workshop.fold.relating import lapse
 from elicitation_core.workshop.state import State
@@ -11,21 +11,25 @@ from elicitation_core.workshop.state import State
 
 def reopen(state: State, elicitation: Elicitation) -> None:
     """Set a result aside. Answers that came too late for it now count."""
-    if elicitation.closure and not elicitation.truth_revealed:
-        for who, history in elicitation.answers.items():
-            versions = tuple(
-                a.model_copy(update={"timing": "after_reveal"}) if a.timing == "after_result" else a
-                for a in history.versions
-            )
-            elicitation.answers[who] = history.model_copy(update={"versions": versions})
     elicitation.closure, elicitation.on_table = None, False
     lapse(state, [elicitation.quantity.id])
+    for freed in [elicitation, *state.seeds]:
+        if not state.is_fixed(freed):
+            freed.answers = {who: history.all_counted() for who, history in freed.answers.items()}
+
+
+def take_attendance(state: State) -> None:
+    """Keep up with who is asked about the distribution on the table, until it is closed."""
+    elicitation = state.elicitations.get(state.step.quantity or "")
+    if elicitation and (hearing := elicitation.hearing) and not elicitation.closure:
+        hearing.asked = {who for who, history in elicitation.answers.items() if history.counted}
+        hearing.absent = hearing.asked - set(state.present)
 
 
 def _reopen(state: State, quantity: str) -> Elicitation:
     elicitation = state.elicitations[quantity]
     if elicitation.closure:
-        depart(state, f"Attempt {len(elicitation.attempts)} had been accepted, but was reopened.")
+        depart(state, "reopened", number=len(elicitation.attempts))
     reopen(state, elicitation)
     state.place = Place(step=state.place.step)
     return elicitation
@@ -47,12 +51,12 @@ def _(event: ev.Proposed, state: State, entry: Entry) -> None:
             camps=event.camps,
             members=event.members,
             reason=event.reason,
-            responses={},
         )
     )
+    elicitation.hearings[number] = Hearing()
     elicitation.on_table = True
     if event.reason:
-        depart(state, "The pool was proposed despite a significant disagreement.", event.reason)
+        depart(state, "pooled_in_dispute", reason=event.reason)
 
 
 @fold.register
@@ -64,13 +68,11 @@ def _(event: ev.FeedbackGiven, state: State, entry: Entry) -> None:
 
 @fold.register
 def _(event: ev.Responded, state: State, entry: Entry) -> None:
-    attempts = state.elicitations[event.quantity].attempts
-    attempt = attempts[event.attempt - 1]
     response = Response(
         accepts=event.accepts, comment=event.comment, by_facilitator=entry.by != event.expert
     )
-    responses = {**attempt.responses, event.expert: response}
-    attempts[event.attempt - 1] = attempt.model_copy(update={"responses": responses})
+    hearings = state.elicitations[event.quantity].hearings
+    hearings.setdefault(event.attempt, Hearing()).given.append((event.expert, response))
 
 
 @fold.register
@@ -80,4 +82,4 @@ def _(event: ev.Accepted, state: State, entry: Entry) -> None:
     lapse(state, [event.quantity])
     state.days.add(entry.at.date())
     if event.reason:
-        depart(state, "The quantity was closed without every expert's acceptance.", event.reason)
+        depart(state, "closed_in_dispute", reason=event.reason)

@@ -2,18 +2,18 @@
 
 from collections.abc import Iterable
 from functools import singledispatch
+from typing import Any
 
-from elicitation_core.workshop.accounts import Departure
+from elicitation_core.workshop.departures import Departure, Kind
 from elicitation_core.workshop.events import Entry, Place
 from elicitation_core.workshop.state import State
 
 
-def depart(state: State, what: str, reason: str = "", about: Iterable[str | None] = ()) -> None:
-    concerned = tuple(
-        dict.fromkeys(filter(None, [state.step.quantity, state.step.relation, *about]))
-    )
-    stage = state.title(state.step)
-    state.departures.append(Departure(stage=stage, what=what, reason=reason, about=concerned))
+def depart(state: State, what: Kind, about: Iterable[str | None] = (), **facts: Any) -> None:
+    step = state.step
+    concerned = tuple(dict.fromkeys(filter(None, [step.quantity, step.relation, *about])))
+    during = {"stage": step.stage.title, "subject": state.subject(step)}
+    state.departures.append(Departure(what=what, about=concerned, **during, **facts))
 
 
 def reorder(state: State, order: list[str]) -> None:

@@ -1,26 +1,23 @@
 """Folds the events that build the evidence dossier."""
 
 from elicitation_core.workshop import events as ev
+from elicitation_core.workshop.departures import Kind
 from elicitation_core.workshop.events import Entry
 from elicitation_core.workshop.fold.base import depart, fold
 from elicitation_core.workshop.state import State
 
 
-def _changed(state: State, entry: Entry, what: str) -> None:
+def _changed(state: State, entry: Entry, what: Kind, heading: str = "") -> None:
     state.dossier.changed = entry.seq
     if any(elicitation.answers for elicitation in state.elicitations.values()):
-        depart(
-            state,
-            f"{what} was added to the dossier, changed or removed after judgements had been made.",
-            about=["dossier"],
-        )
+        depart(state, what, ["dossier"], quoted=heading)
 
 
 @fold.register
 def _(event: ev.LifeTableSet, state: State, entry: Entry) -> None:
     state.life_table = event.table
     state.forget_evidence()
-    _changed(state, entry, "The life table")
+    _changed(state, entry, "life_table_changed")
 
 
 @fold.register
@@ -32,18 +29,18 @@ def _(event: ev.LifeTableWaived, state: State, entry: Entry) -> None:
 def _(event: ev.CohortSummarised, state: State, entry: Entry) -> None:
     state.cohorts[event.curve] = event.summary
     state.forget_evidence()
-    _changed(state, entry, "The general-population cohort")
+    _changed(state, entry, "cohort_changed")
 
 
 @fold.register
 def _(event: ev.ItemWritten, state: State, entry: Entry) -> None:
     state.dossier.items[event.item.id] = event.item
-    _changed(state, entry, f"“{event.item.title}”")
+    _changed(state, entry, "dossier_changed", event.item.title)
 
 
 @fold.register
 def _(event: ev.ItemRemoved, state: State, entry: Entry) -> None:
-    _changed(state, entry, f"“{state.dossier.items.pop(event.item).title}”")
+    _changed(state, entry, "dossier_changed", state.dossier.items.pop(event.item).title)
 
 
 @fold.register

@@ -2,12 +2,12 @@
 
 from datetime import datetime
 
-from elicitation_core.numbers import count, percent
 from elicitation_core.workshop import events as ev
 from elicitation_core.workshop.accounts import Elicitation, Expert, LessonProgress
 from elicitation_core.workshop.events import Entry
-from elicitation_core.workshop.findings import Answer, History, Timing
+from elicitation_core.workshop.findings import Answer
 from elicitation_core.workshop.fold.base import depart, fold
+from elicitation_core.workshop.histories import Source, Timing, Version
 from elicitation_core.workshop.seats import letter
 from elicitation_core.workshop.state import State
 
@@ -27,16 +27,15 @@ def _(event: ev.OwnTimeOpened, state: State, entry: Entry) -> None:
     state.own_time = True
 
 
-def _record(state: State, event: ev.Answered, at: datetime, by_facilitator: bool) -> Answer:
+def _record(state: State, event: ev.Answered, at: datetime, source: Source) -> Version:
     elicitation = state.elicitations[event.quantity]
     timing: Timing = "after_discussion" if state.discussion_began else "independent"
     if elicitation.revealed or elicitation.follows_reveal:
         timing = "after_reveal"
-    if elicitation.closure or elicitation.truth_revealed:
-        timing = "after_result"
+    counts = not state.is_fixed(elicitation)
     if state.letters_are_drawn and event.expert not in state.letters:
         state.experts[event.expert].letter = letter(len(state.letters))
-    if event.round == 1 and event.statement and timing != "after_result":
+    if event.round == 1 and event.statement and counts and source != "file":
         state.clock.last_first_answer = at
         state.clock.answered_after_extrapolation |= state.clock.first_extrapolation is not None
     answer = Answer(
@@ -44,50 +43,40 @@ def _record(state: State, event: ev.Answered, at: datetime, by_facilitator: bool
         statement=event.statement,
         distribution=event.distribution,
         rationale=event.rationale,
-        timing=timing,
-        by_facilitator=by_facilitator,
         confirmed=event.confirmed,
     )
-    history = elicitation.history(event.expert)
-    versions = (*history.versions, answer)
-    elicitation.answers[event.expert] = history.model_copy(update={"versions": versions})
+    version = Version(answer=answer, timing=timing, source=source, counts=counts)
+    elicitation.answers[event.expert] = elicitation.history(event.expert).followed_by(version)
     elicitation.sent_back.pop(event.expert, None)
-    return answer
+    return version
 
 
 @fold.register
 def _(event: ev.Imported, state: State, entry: Entry) -> None:
     state.experts |= {who: Expert(draw) for who, draw in event.draws.items()}
+    if event.stages:
+        state.protocol = state.protocol.with_stages(event.stages)
+        state.reorder(state.order)
     for quantity in event.quantities:
         fold(ev.QuantityDefined(quantity=quantity), state, entry)
         answers = [answer for answer in event.answers if answer.quantity == quantity.id]
         for answer in answers:
-            _record(state, answer, entry.at, by_facilitator=False)
-        judgements = count(len(answers), "judgement")
-        what = f"For “{quantity.name}”, {judgements} came from a file, unchallenged."
-        depart(state, what, event.reason, [quantity.id])
+            _record(state, answer, entry.at, "file")
+        facts = {"name": quantity.name, "number": len(answers), "reason": event.reason}
+        depart(state, "imported", [quantity.id], **facts)
 
 
 @fold.register
 def _(event: ev.Answered, state: State, entry: Entry) -> None:
-    answer = _record(state, event, entry.at, by_facilitator=entry.by != event.expert)
-    elicitation, timing = state.elicitations[event.quantity], answer.timing
-    name = elicitation.quantity.name
-    if answer.by_facilitator and state.protocol.delivery == "interviews":
+    by_facilitator = entry.by != event.expert
+    version = _record(state, event, entry.at, "facilitator" if by_facilitator else "expert")
+    about, name = [event.quantity], state.elicitations[event.quantity].quantity.name
+    if by_facilitator and state.protocol.delivery == "interviews":
         state.experts[event.expert].interviews.add(event.round)
-    elif answer.by_facilitator:
-        depart(
-            state,
-            f"The facilitator entered an expert's answer for “{name}”.",
-            about=[event.quantity],
-        )
-    if event.round == 1 and timing != "independent":
-        when = "the group discussion had begun" if timing == "after_discussion" else "a reveal"
-        depart(
-            state,
-            f"A first-round answer for “{name}” was given after {when}.",
-            about=[event.quantity],
-        )
+    elif by_facilitator:
+        depart(state, "entered_for_expert", about, name=name)
+    if event.round == 1 and version.timing != "independent":
+        depart(state, version.timing, about, name=name)
 
 
 @fold.register
@@ -112,16 +101,9 @@ def _(event: ev.Posted, state: State, entry: Entry) -> None:
 @fold.register
 def _(event: ev.SentBack, state: State, entry: Entry) -> None:
     elicitation = state.elicitations[event.quantity]
-    history = elicitation.answers[event.expert]
-    *earlier, last = history.versions
-    versions = (*earlier, last.model_copy(update={"withdrawn": True}))
-    elicitation.answers[event.expert] = history.model_copy(update={"versions": versions})
+    elicitation.answers[event.expert] = elicitation.answers[event.expert].sent_back()
     elicitation.sent_back[event.expert] = event.message
-    depart(
-        state,
-        f"An answer for “{elicitation.quantity.name}” was sent back for correction.",
-        about=[event.quantity],
-    )
+    depart(state, "sent_back", [event.quantity], name=elicitation.quantity.name)
 
 
 @fold.register
@@ -129,16 +111,13 @@ def _(event: ev.ScenarioChosen, state: State, entry: Entry) -> None:
     elicitation = state.elicitations[event.quantity]
     if state.shows_band(elicitation) and elicitation.scenario:
         shown, quantity = elicitation.scenario.scenario, elicitation.quantity
-        before = "No band had been shown."
-        if shown and quantity.survival:
-            before = (
-                f"The band first shown was {percent(shown.lower)} to {percent(shown.upper)}, with "
-                f"the hazard constant from {quantity.survival.time(shown.start)}."
-            )
         depart(
             state,
-            f"The scenario for “{quantity.name}” changed after it had been shown. {before}",
-            about=[event.quantity],
+            "scenario_changed",
+            [event.quantity],
+            name=quantity.name,
+            figures=(shown.lower, shown.upper, shown.start) if shown else (),
+            term=quantity.survival.time_unit if quantity.survival else "",
         )
     elicitation.scenario = event
     note_extrapolation(state, elicitation, entry)
@@ -157,13 +136,4 @@ def _(event: ev.Revealed, state: State, entry: Entry) -> None:
         if not elicitation.revealed:
             elicitation.revealed = True
             note_extrapolation(state, elicitation, entry)
-            answers = elicitation.answers.items()
-            elicitation.unseen = {who: _replaced(history) for who, history in answers}
-            elicitation.answered_at_reveal = {who for who, history in answers if history.current}
-
-
-def _replaced(history: History) -> int:
-    """The number of versions before the first round's last, or all if the last was withdrawn."""
-    if history.current is None:
-        return len(history.versions)
-    return max((i for i, a in enumerate(history.versions) if a.round == 1), default=0)
+            elicitation.answers = {who: h.revealed() for who, h in elicitation.answers.items()}

@@ -1,6 +1,5 @@
 """Folds the events that move the meeting, and what is written down in it."""
 
-from elicitation_core.numbers import count
 from elicitation_core.workshop import events as ev
 from elicitation_core.workshop.events import Entry, Place
 from elicitation_core.workshop.fold.base import depart, fold
@@ -18,47 +17,56 @@ def _enter(state: State, place: Place, entry: Entry) -> None:
         state.lessons_led.add(place.part)
     if state.step.quantity:
         note_extrapolation(state, state.elicitations[state.step.quantity], entry)
+    for quantity in state.step.quantities if state.step.kind == "judge" else ():
+        elicitation = state.elicitations[quantity]
+        elicitation.round = max(elicitation.round, state.step.stage.round)
+
+
+def _close(state: State) -> None:
+    state.closed.setdefault(state.place.step, set()).update(state.step.quantities)
 
 
 @fold.register
 def _(event: ev.RoundAdded, state: State, entry: Entry) -> None:
     state.protocol = state.protocol.with_stages(event.stages)
     state.reorder(state.order)
-    state.closed.add(state.place.step)
+    _close(state)
     _enter(state, Place(step=event.stages[0].name), entry)
 
 
 @fold.register
 def _(event: ev.AttendanceMarked, state: State, entry: Entry) -> None:
     state.experts[event.expert].absent = event.absent
-    what = "The meeting went on without an expert." if event.absent else "An expert came back."
-    depart(state, what, event.reason)
+    depart(state, "absent" if event.absent else "came_back", reason=event.reason)
 
 
 @fold.register
 def _(event: ev.Moved, state: State, entry: Entry) -> None:
     distance = state.position(event.to.step) - state.position(state.place.step)
     if event.behind:
-        task = "the lessons" if state.step.kind == "training" else "this round"
-        depart(state, f"{count(event.behind, 'expert')} had not finished {task}.")
-    if distance > 0:
-        state.closed.add(state.place.step)
-    elif distance < 0:
-        step = state.steps[event.to.step]
         depart(
             state,
-            f"The meeting went back to “{state.title(step)}”.",
-            about=[step.quantity, step.relation],
+            "untrained" if state.step.kind == "training" else "undecided",
+            number=event.behind,
         )
+    if distance > 0:
+        _close(state)
+    elif distance < 0:
+        step = state.steps[event.to.step]
+        about = [step.quantity, step.relation]
+        depart(state, "went_back", about, term=step.stage.title, name=state.subject(step))
     _enter(state, event.to, entry)
 
 
 @fold.register
 def _(event: ev.Skipped, state: State, entry: Entry) -> None:
-    others = len(event.steps) - 1
-    also = f", with the {count(others, 'step')} that depend on it" if others else ""
     begun = state.step.kind == "practice" and state.practice and len(state.practice.opened) > 1
-    depart(state, "It was ended early." if begun else f"This step was skipped{also}.", event.reason)
+    depart(
+        state,
+        "ended_early" if begun else "skipped",
+        number=len(event.steps) - 1,
+        reason=event.reason,
+    )
     state.skipped.update(event.steps)
     _enter(state, event.to, entry)
 
@@ -66,14 +74,14 @@ def _(event: ev.Skipped, state: State, entry: Entry) -> None:
 @fold.register
 def _(event: ev.Paused, state: State, entry: Entry) -> None:
     state.pause = event.message
-    depart(state, f"The meeting was adjourned on {entry.at.day} {entry.at:%B %Y}.", event.message)
+    depart(state, "adjourned", day=entry.at.date(), reason=event.message)
 
 
 @fold.register
 def _(event: ev.Resumed, state: State, entry: Entry) -> None:
     state.pause = None
     state.days.add(entry.at.date())
-    depart(state, f"The meeting resumed on {entry.at.day} {entry.at:%B %Y}.")
+    depart(state, "resumed", day=entry.at.date())
 
 
 @fold.register
@@ -83,7 +91,7 @@ def _(event: ev.HazardJudged, state: State, entry: Entry) -> None:
 
 @fold.register
 def _(event: ev.PointWritten, state: State, entry: Entry) -> None:
-    state.points[event.point.id] = event.curve, event.point
+    state.points[event.point.id] = event
     if not event.point.text:
         del state.points[event.point.id]
 
@@ -93,19 +101,3 @@ def _(event: ev.NoteWritten, state: State, entry: Entry) -> None:
     state.notes[event.note.id] = event.note
     if not event.note.text:
         del state.notes[event.note.id]
-
-
-@fold.register
-def _(event: ev.Lost, state: State, entry: Entry) -> None:
-    """The recovery that follows it gives the count."""
-
-
-@fold.register
-def _(event: ev.Recovered, state: State, entry: Entry) -> None:
-    state.dossier.detach(event.files)
-    depart(state, "The workshop's files were damaged, and were recovered.")
-
-
-@fold.register
-def _(event: ev.TextStruck, state: State, entry: Entry) -> None:
-    depart(state, f"Words were struck out of {count(event.passages, 'passage')} of free text.")

@@ -10,17 +10,23 @@ from elicitation_core.workshop.state import State
 
 
 @fold.register
-def _(event: ev.Created | ev.PersonChanged, state: State, entry: Entry) -> None:
-    """What these record is held elsewhere."""
+def _(event: ev.Created, state: State, entry: Entry) -> None:
+    """The state starts from it."""
+
+
+@fold.register
+def _(event: ev.PersonChanged, state: State, entry: Entry) -> None:
+    if event.in_record and state.has_judged(event.seat):
+        state.people_changed = entry.seq
 
 
 @fold.register
 def _(event: ev.Described, state: State, entry: Entry) -> None:
     if state.judging_began and state.details.population not in ("", event.details.population):
         state.population_reworded = True
-        depart(
-            state, f"The target population was reworded. It had been: {state.details.population}"
-        )
+        depart(state, "population_reworded", quoted=state.details.population)
+    if event.renames_team:
+        state.people_changed = entry.seq
     if (state.details.purpose, state.details.population) != (
         event.details.purpose,
         event.details.population,
@@ -42,19 +48,16 @@ def _(event: ev.DatasetRemoved, state: State, entry: Entry) -> None:
 
 @fold.register
 def _(event: ev.QuantityDefined, state: State, entry: Entry) -> None:
-    new, state.dossier.changed = event.quantity, entry.seq
-    if same := state.elicitations.get(new.id):
+    new, same = event.quantity, state.elicitations.get(event.quantity.id)
+    if not same or same.quantity != new:
+        state.dossier.changed = entry.seq
+    if same:
         old = same.quantity
         if same.answers and old.definition != new.definition:
-            depart(
-                state,
-                f"The definition of “{new.name}” was reworded after judgements had been made, "
-                f"and they were kept. It had been: {old.definition}",
-                about=[new.id],
-            )
+            depart(state, "definition_reworded", [new.id], name=new.name, quoted=old.definition)
         if (old.survival and old.survival.basis) != (new.survival and new.survival.basis):
             same.scenario = None
-        if (old.scale.kind, old.scale.unit) != (new.scale.kind, new.scale.unit) or not new.seed:
+        if not new.shares_truth_with(old):
             same.realisation = None
         same.quantity = new
         reorder(state, state.order)
@@ -76,18 +79,9 @@ def _(event: ev.QuantityDefined, state: State, entry: Entry) -> None:
         state.elicitations[new.id].truth_revealed = replaced.truth_revealed
         state.elicitations[new.id].follows_reveal = replaced.revealed or replaced.follows_reveal
         order = [new.id if q == event.replaces else q for q in state.order]
-        depart(
-            state,
-            f"“{replaced.quantity.name}” was redefined after judgements had been made. They were "
-            "set aside, and the experts were asked again.",
-            about=[event.replaces],
-        )
+        depart(state, "redefined", [event.replaces], name=replaced.quantity.name)
     elif state.judging_began:
-        depart(
-            state,
-            f"“{new.name}” was added after the individual judgements had begun.",
-            about=[new.id],
-        )
+        depart(state, "quantity_added", [new.id], name=new.name)
     if not state.is_before_first_round:
         state.place = Place(step=state.first_round.id)
     reorder(state, order)
@@ -97,11 +91,7 @@ def _(event: ev.QuantityDefined, state: State, entry: Entry) -> None:
 def _(event: ev.QuantityRemoved, state: State, entry: Entry) -> None:
     removed, state.dossier.changed = state.elicitations[event.quantity], entry.seq
     if state.judging_began:
-        depart(
-            state,
-            f"“{removed.quantity.name}” was withdrawn from the workshop.",
-            about=[event.quantity],
-        )
+        depart(state, "quantity_withdrawn", [event.quantity], name=removed.quantity.name)
     removed.superseded = True
     if removed.quantity.seed:
         seeds_changed(state)
@@ -114,18 +104,19 @@ def _(event: ev.QuantityRemoved, state: State, entry: Entry) -> None:
 def _(event: ev.ExpertAdded, state: State, entry: Entry) -> None:
     state.experts[event.expert] = Expert(event.draw)
     if state.first_round.id in state.opened:
-        depart(state, "An expert was added after the individual judgements had begun.")
+        depart(state, "expert_added")
 
 
 @fold.register
 def _(event: ev.ExpertErased, state: State, entry: Entry) -> None:
     state.experts[event.expert].erased = True
     state.revoked.add(event.expert)
+    state.dossier.detach(event.files)
     for name, comment in state.dossier.comments.items():
         if comment.expert == event.expert:
             state.dossier.comments[name] = comment.model_copy(update={"attachment": None})
     if state.has_judged(event.expert):
-        depart(state, "An expert's personal details were erased. Their judgements were kept.")
+        depart(state, "expert_erased")
 
 
 @fold.register

@@ -38,8 +38,7 @@ def _(event: ev.RelationAdded, state: State, entry: Entry) -> None:
     joins = Correlated | Shares
     state.relations = dict(sorted(everything, key=lambda r: not isinstance(r[1].relation, joins)))
     if state.discussion_began:
-        what = f"“{relation.name}” was added after the individual judgements were over."
-        depart(state, what, about=[relation.id])
+        depart(state, "relation_added", [relation.id], name=relation.name)
     reorder(state, state.order)
 
 
@@ -48,7 +47,7 @@ def _(event: ev.RelationRemoved, state: State, entry: Entry) -> None:
     related = state.relations[event.relation]
     relation, steps = related.relation, list(state.steps)
     if related.reflections or related.accepted:
-        depart(state, f"“{relation.name}” was withdrawn.", about=relation.inputs)
+        depart(state, "relation_withdrawn", relation.inputs, name=relation.name)
     if state.step.relation == relation.id:
         state.place = ev.Place(step=steps[state.position(state.place.step) + 1])
         state.opened.add(state.place.step)

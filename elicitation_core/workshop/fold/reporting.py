@@ -2,8 +2,9 @@
 
 from elicitation_core.workshop import events as ev
 from elicitation_core.workshop.accounts import Assertion, Review
+from elicitation_core.workshop.approval import content_digest
 from elicitation_core.workshop.events import Entry
-from elicitation_core.workshop.fold.base import fold
+from elicitation_core.workshop.fold.base import depart, fold
 from elicitation_core.workshop.state import State
 
 
@@ -29,5 +30,46 @@ def _(event: ev.DraftSent, state: State, entry: Entry) -> None:
 
 @fold.register
 def _(event: ev.RecordReviewed, state: State, entry: Entry) -> None:
-    review = Review(digest=event.digest, approves=event.approves, comment=event.comment)
-    state.experts[entry.by].reviews.append(review)
+    # Worked out afresh at each replay, so that no release's way of hashing can end an approval.
+    content = "" if event.outdated else content_digest(state)
+    state.experts[entry.by].reviews.append(
+        Review(digest=event.digest, content=content, approves=event.approves, comment=event.comment)
+    )
+
+
+@fold.register
+def _(event: ev.WordsSettled, state: State, entry: Entry) -> None:
+    state.settled |= dict.fromkeys(event.keys, event.means_expert)
+
+
+@fold.register
+def _(event: ev.PassagesCleared, state: State, entry: Entry) -> None:
+    (state.public.update if event.public else state.public.difference_update)(event.digests)
+
+
+@fold.register
+def _(event: ev.PanelRelisted, state: State, entry: Entry) -> None:
+    state.named = set(state.participants)
+
+
+@fold.register
+def _(event: ev.TextStruck, state: State, entry: Entry) -> None:
+    state.dossier.detach(event.files)
+    depart(state, "struck_out", number=event.passages, figures=(len(event.files),))
+
+
+@fold.register
+def _(event: ev.Lost, state: State, entry: Entry) -> None:
+    """The recovery that follows it gives the count."""
+
+
+@fold.register
+def _(event: ev.Recovered, state: State, entry: Entry) -> None:
+    state.dossier.detach(event.files)
+    depart(
+        state,
+        "recovered_in_part" if event.open_ended else "recovered",
+        day=entry.at.date(),
+        number=event.entries,
+        figures=(event.declarations, len(event.files)),
+    )

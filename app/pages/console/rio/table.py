@@ -6,6 +6,7 @@ import streamlit as st
 
 from app.desk import Desk
 from app.widgets import feedback, memory, text
+from app.widgets.confirming import confirmed
 from app.widgets.forms import Form
 from app.widgets.room import Room
 from elicitation_core import InputError
@@ -22,9 +23,8 @@ def on_table(desk: Desk, attempt: Attempt) -> None:
     findings = desk.view.current
     lead = "Agreed." if findings.closure else f"Attempt {attempt.number}."
     text.notice(f"{phrases.acceptance(findings)}.", "good" if findings.closure else "info", lead)
-    for who, response in attempt.responses.items():
-        if not response.accepts:
-            text.notice(response.comment, "warning", f"Expert {who} objects:")
+    for objection in attempt.responses.objections:
+        text.notice(phrases.objection(objection), "info" if objection.withdrawn else "warning")
     with st.container(key="conflicts"):
         for outcome in attempt.outcomes:
             conflict(desk, outcome.proposal.distribution, outcome.label)
@@ -67,8 +67,19 @@ def _controls(desk: Desk, attempt: Attempt) -> None:
     with st.container(horizontal=True):
         if unanimous and not findings.closure:
             form.submit("Close with this distribution", close, primary=True)
-        label = "Reopen" if findings.closure else "Change the answers or the family"
-        desk.button(label, form.key("reconsider"), agreeing.reconsider(quantity))
+        if not findings.closure:
+            again = agreeing.reconsider(quantity)
+            desk.button("Change the answers or the family", form.key("reconsider"), again)
+    if findings.closure:
+        confirmed(
+            desk,
+            "Reopen",
+            form.key("reopen"),
+            agreeing.reconsider(quantity),
+            "This sets aside the agreed result, every acceptance of it, and any choice of model or "
+            "joint result that rests on it. The experts would have to accept a result again.",
+            "Set the result aside",
+        )
     if unanimous or findings.closure:
         return
     with st.expander("If not everyone accepts", key=form.key("dissent")):
@@ -105,7 +116,7 @@ def earlier(attempts: list[Attempt], scale: Scale) -> None:
             str(attempt.number),
             phrases.family(proposal.distribution, scale),
             "; ".join(proposal.at(level, scale) for level in (1, 10, 90, 99)),
-            "\n".join(f"{w}: {r.comment}" for w, r in attempt.responses.items() if not r.accepts),
+            "\n".join(map(phrases.objection, attempt.responses.objections)),
         ]
         for attempt in attempts
         for _, proposal, _ in attempt.outcomes

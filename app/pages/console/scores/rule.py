@@ -4,6 +4,7 @@ import streamlit as st
 
 from app.desk import Desk
 from app.widgets import text
+from app.widgets.confirming import confirmed
 from app.widgets.forms import Form
 from elicitation_core.numbers import count, number, parse_number
 from elicitation_core.report.scores import rule_in_words
@@ -54,9 +55,15 @@ def results(desk: Desk) -> None:
             text.notice("Some targets have no result at present. Compute them.", "warning")
         desk.gated("Compute the results", "aggregate", aggregating.aggregate(), obstacle, aside)
     if computed:
-        with st.expander("Change the rule, or count a late answer", key="recomputing"):
-            text.say("The record will say that results had been computed, and were set aside.")
-            desk.button("Set the results aside", "set-aside", aggregating.set_results_aside())
+        confirmed(
+            desk,
+            "Change the rule, or count a late answer",
+            "set-aside",
+            aggregating.set_results_aside(),
+            "This sets the results aside, with any choice of model or joint result that rests on "
+            "them. The record will say so.",
+            "Set the results aside",
+        )
     else:
         _choose(desk, rule)
 
@@ -72,17 +79,19 @@ def _choose(desk: Desk, rule: Rule | None) -> None:
         "any later change."
     )
     form.select("aggregation", "Aggregate by", AGGREGATIONS, width=520)
-    members = desk.console.panel if form["aggregation"] == "own" else ()
-    for n, member in enumerate(members, 1):
-        form.default(member.id, number(rule.weights.get(member.id, 1) if rule else 1))
+    names = {member.id: member.person.name for member in desk.console.panel}
+    names |= dict.fromkeys(desk.console.erased, "An expert who has been erased")
+    names = names if form["aggregation"] == "own" else {}
+    for n, (who, name) in enumerate(names.items(), 1):
+        form.default(who, number(rule.weights.get(who, 1) if rule else 1))
         with st.container(horizontal=True, vertical_alignment="center"):
-            form.number(member.id, f"Weight {n}", label_visibility="collapsed", width=100)
-            text.say(member.person.name)
+            form.number(who, f"Weight {n}", label_visibility="collapsed", width=100)
+            text.say(name)
     if Rule(aggregation=form["aggregation"]).uses_seeds:
         settings_fields(form)
 
     def choose() -> Command:
-        weights = {m.id: form.parsed(m.id, m.person.name, parse_number) for m in members}
+        weights = {who: form.parsed(who, name, parse_number) for who, name in names.items()}
         chosen = Rule(aggregation=form["aggregation"], weights=weights)
         return aggregating.choose_rule(with_settings(form, chosen))
 

@@ -1,0 +1,68 @@
+"""What the protocol does not foresee, as facts. `report.departures` words them."""
+
+from datetime import date
+from typing import Literal
+
+from elicitation_core.model import Id, Label, Model, Prose, Wording
+
+Kind = Literal[
+    "absent",
+    "adjourned",
+    "after_discussion",
+    "after_reveal",
+    "as_worded",
+    "came_back",
+    "closed_in_dispute",
+    "cohort_changed",
+    "definition_reworded",
+    "dossier_changed",
+    "ended_early",
+    "entered_for_expert",
+    "expert_added",
+    "expert_erased",
+    "imported",
+    "life_table_changed",
+    "pooled_in_dispute",
+    "population_reworded",
+    "quantity_added",
+    "quantity_withdrawn",
+    "recovered",
+    "recovered_in_part",
+    "redefined",
+    "relation_added",
+    "relation_withdrawn",
+    "reopened",
+    "resumed",
+    "rule_after_reveal",
+    "rule_after_scores",
+    "scenario_changed",
+    "sent_back",
+    "set_aside",
+    "set_aside_for_seed",
+    "skipped",
+    "struck_out",
+    "truth_changed",
+    "undecided",
+    "untrained",
+    "went_back",
+]
+
+
+class Departure(Model):
+    """It never says which expert. `stage` and `subject` give the step at which it happened.
+
+    `about` holds the ids of the quantities that it concerns, or "dossier". Each kind fills in what
+    it needs of the rest: the `name` of a quantity, `quoted` text, and a `term` of the app's own.
+    """
+
+    what: Kind
+    stage: Wording
+    subject: Label = ""
+    about: tuple[Id, ...] = ()
+    name: Label = ""
+    quoted: Prose = ""
+    term: Wording = ""
+    number: int = 0
+    figures: tuple[float, ...] = ()
+    day: date | None = None
+    reason: Prose = ""
