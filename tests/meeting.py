@@ -1,6 +1,7 @@
 """Plays a workshop through its commands, for tests that need one at some step."""
 
 import elicitation_core as ec
+from elicitation_core.report.document import Bullets, Exhibit, Heading, Paragraph
 from elicitation_core.report.exports import WRITERS
 from elicitation_core.report.record import record
 from elicitation_core.workshop import relations, rio
@@ -57,6 +58,28 @@ def person(name, **changes):
 
 def as_html(session):
     return WRITERS[".html"](record(session)).decode()
+
+
+def as_text(session):
+    """All that the record says, without the time that drawing its figures takes."""
+    lines = []
+    for block in record(session).blocks:
+        if isinstance(block, Exhibit):
+            table = block.content.table if block.kind == "Figure" else block.content
+            lines += [block.caption, *(" | ".join(row) for row in [table.header, *table.rows])]
+        elif isinstance(block, Bullets):
+            lines += block.items
+        elif isinstance(block, Paragraph | Heading):
+            lines.append(f"{getattr(block, 'lead', '')} {block.text}".strip())
+    return "\n".join(lines)
+
+
+def final_rows(session, name):
+    """The table of the judgements that stand, from the record: by letter, the values as written."""
+    captions = {f"Final judgements: {name}.", f"Round 1 judgements: {name}."}
+    found = [b for b in record(session).blocks if isinstance(b, Exhibit) and b.caption in captions]
+    rows = found[-1].content.rows if found else []
+    return {row[0]: row[1:-1] for row in rows if row[1] != "–" and "Withdrawn" not in row[-1]}
 
 
 class Meeting:

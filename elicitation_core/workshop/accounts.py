@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from pydantic import Field
+
 from elicitation_core.distributions.forms import Pool
 from elicitation_core.model import Id, Model, Prose
 from elicitation_core.workshop.events import ScenarioChosen, Status
@@ -35,12 +37,16 @@ class Assertion(Model):
 
 
 class Review(Model):
-    """`digest` names the version for people. `content` is what it held, as this release hashes."""
+    """`digest` names the version for people. `content` is what it held, as this release hashes.
+
+    `letters` are those that the record had then, which the comment may use.
+    """
 
     digest: Id
     content: Id
     approves: bool
     comment: Prose
+    letters: dict[Id, Id] = Field(exclude=True)
 
 
 class LessonProgress(Model):
@@ -52,6 +58,7 @@ class LessonProgress(Model):
 class Expert:
     draw: int
     letter: str | None = None
+    joined: bool = False
     absent: bool = False
     erased: bool = False
     lessons: dict[str, LessonProgress] = field(default_factory=dict)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from elicitation_core.version import __version__
 from elicitation_core.workshop import modelling
+from elicitation_core.workshop.accounts import Review
 from elicitation_core.workshop.anonymity import Doubt, Mask
 from elicitation_core.workshop.approval import content_digest, standing_of, version
 from elicitation_core.workshop.assurance import checks
@@ -12,7 +13,7 @@ from elicitation_core.workshop.disclosure import disclosed, name_mask, related_s
 from elicitation_core.workshop.findings import Findings, RelationFindings, RemarkOnStep
 from elicitation_core.workshop.lessons import LESSONS
 from elicitation_core.workshop.rules import Rule
-from elicitation_core.workshop.seats import Person, letter
+from elicitation_core.workshop.seats import Person
 from elicitation_core.workshop.session import (
     WITHDRAWN,
     Approval,
@@ -34,7 +35,6 @@ from elicitation_core.workshop.words import Change, passages, rewrite
 def circulate(state: State) -> Session:
     """The workshop so far, under the record's own letters, with no expert's name in any text."""
     session, mask = _as_written(state)
-    # Comments on the draft already use the record's letters.
     approval = rewrite(_approval(state), name_mask(state))
     declarations = (_declaration(person, mask) for person in _listed(state))
     panel = sorted(declarations, key=lambda d: (not d.name, d.name.casefold(), d.interests))
@@ -62,7 +62,7 @@ def _approval(state: State) -> Approval:
     )
     # In order of text, since the order of the panel would say who wrote each.
     reviews = (review for expert in experts.values() for review in expert.reviews)
-    written = sorted((r.comment, r.content == content) for r in reviews if r.comment)
+    written = sorted((_comment(state, r), r.content == content) for r in reviews if r.comment)
     return Approval(
         version=version(state),
         sent=state.draft_sent,
@@ -71,6 +71,13 @@ def _approval(state: State) -> Approval:
         objecting=standings["commented"],
         comments=tuple(ReviewRemark(comment=text, on_this_version=now) for text, now in written),
     )
+
+
+def _comment(state: State, review: Review) -> str:
+    """It uses the record's letters, which move along when someone joins."""
+    now = state.record_letters
+    moved = {then: now[who] for who, then in review.letters.items() if who in now}
+    return review.comment if review.letters == now else Mask((), letters=moved)(review.comment)
 
 
 def confidential(state: State) -> set[str]:
@@ -155,8 +162,7 @@ def _by_letter(rule: Rule, letters: dict[str, str]) -> Rule:
 
 def _as_written(state: State) -> tuple[Session, Mask]:
     """Without the lists of names, and with the mask for all the rest."""
-    participants = sorted(state.participants, key=lambda who: state.experts[who].draw)
-    letters = {who: letter(i) for i, who in enumerate(participants)}
+    participants, letters = state.participants, state.record_letters
     declared = _listed(state)
     used = {s.dataset for e in state.elicitations.values() if (s := e.quantity.survival)}
     superseded = [e for e in state.elicitations.values() if e.superseded and e.revealed]
@@ -186,7 +192,7 @@ def _as_written(state: State) -> tuple[Session, Mask]:
             seen_extrapolations=sum(bool(person.seen_extrapolations) for person in declared),
         ),
         unnamed=len(participants) - len(declared),
-        invited=sum(not e.erased or who in letters for who, e in state.experts.items()),
+        invited=sum(not e.erased or who in participants for who, e in state.experts.items()),
         training=tuple(
             LessonTally(
                 title=LESSONS[name].title,

@@ -33,7 +33,7 @@ from elicitation_core.workshop.protocols import Protocol, Step, titled
 from elicitation_core.workshop.quantities import Quantity, Survival
 from elicitation_core.workshop.relations import Relation
 from elicitation_core.workshop.rules import Rule, usual_rule
-from elicitation_core.workshop.seats import HOST, STANDING, TEAM, Person, Role, Seat
+from elicitation_core.workshop.seats import HOST, STANDING, TEAM, Person, Role, Seat, letter
 
 
 @dataclass
@@ -310,6 +310,13 @@ class State:
     def letters(self) -> dict[str, str]:
         """The meeting's letter for each expert, once they have been drawn."""
         return {who: expert.letter for who, expert in self.experts.items() if expert.letter}
+
+    @property
+    def record_letters(self) -> dict[str, str]:
+        """The record's letter for each expert who has joined or answered."""
+        experts = self.experts
+        panel = [w for w, e in experts.items() if (e.joined and not e.erased) or self.has_judged(w)]
+        return {w: letter(i) for i, w in enumerate(sorted(panel, key=lambda w: experts[w].draw))}
 
     @property
     def letters_are_drawn(self) -> bool:

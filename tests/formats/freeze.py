@@ -16,8 +16,8 @@ from elicitation_core.workshop.commands import (
     importing,
     judging,
     panel,
+    privacy,
     relating,
-    reporting,
     setup,
 )
 from elicitation_core.workshop.commands import meeting as moves
@@ -67,8 +67,8 @@ def _untidy(store):
         aggregating.set_results_aside(),
         aggregating.aggregate(),
         aggregating.share_scores([first]),
-        reporting.mark_confidential(m.quantity, True),
-        discussion.strike_out("registry"),
+        privacy.mark_confidential(m.quantity, True),
+        privacy.strike_out("registry"),
         panel.erase_expert(third),
     ):
         m.lead(command)

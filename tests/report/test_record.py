@@ -113,7 +113,7 @@ def test_an_untidy_meeting_is_told_in_full(meeting):
         "Out of time",
         "No longer needed",
         "Skew-normal, truncated to values from 0% to 100%",
-        "1 objected; 2 absent or gave no response",
+        "1 objected; 2 gave no response",
         "No result",
     ):
         assert words in page

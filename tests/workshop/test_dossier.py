@@ -121,7 +121,7 @@ def test_an_expert_is_named_only_with_consent_and_private_answers_stay_private(m
         NAMES[0], consents=False, interests="Dr Oak has Shares", weaknesses="Quokka", role="Dean"
     )
     meeting.send(meeting.experts[0], panel.declare(shy))
-    circulated = meeting.session().model_dump_json()
+    circulated = meeting.until("record").session().model_dump_json()
     assert "Shares" in circulated
     assert not any(private in circulated for private in ("Oak", "Quokka", "Dean"))
 

@@ -100,15 +100,12 @@ def test_nobody_answers_before_the_round_or_changes_an_answer_after_it(meeting):
         meeting.submit(meeting.experts[0], meeting.standard, AGREEING[0])
 
 
-def test_a_revision_keeps_both_versions_and_is_marked(meeting):
+def test_a_revision_keeps_both_versions(meeting):
     expert = meeting.until("revise", meeting.standard).experts[0]
     meeting.submit(expert, meeting.standard, (3, 8, 10, 12, 19))
     view = meeting.view(expert)
     versions = view.current.answers[view.me.letter].versions
-    assert [(a.round, a.statement.values[-1], a.timing) for a in versions] == [
-        (1, 0.15, "independent"),
-        (2, 0.19, "after_reveal"),
-    ]
+    assert [(a.round, a.statement.values[-1]) for a in versions] == [(1, 0.15), (2, 0.19)]
 
 
 def test_an_answer_sent_back_holds_up_the_meeting_and_reaches_only_its_author(meeting):

@@ -6,6 +6,7 @@ import elicitation_core as ec
 from elicitation_core import InputError
 from elicitation_core.workshop.commands import data, judging, panel, setup
 from elicitation_core.workshop.commands import meeting as moves
+from elicitation_core.workshop.findings import RoundTally
 from elicitation_core.workshop.store import Store
 from tests.figures import VETERAN
 from tests.meeting import Meeting, Practice, as_html
@@ -38,7 +39,9 @@ def test_nothing_that_is_shown_before_the_end_depends_on_the_hidden_follow_up(st
         meeting.lead(data.practise_on(survival, "Earlier patients."))
         practice = Practice(meeting.until("practice").workshop)
         practice.until("hazard", practice.standard)
-        shown = meeting.view("screen").model_dump_json() + meeting.session().model_dump_json()
+        # The version's name depends on the experts' ids, which are random.
+        session = meeting.session().model_dump_json(exclude={"approval": {"version"}})
+        shown = meeting.view("screen").model_dump_json() + session
         return shown.replace(digest, "")
 
     assert seen(range(55, 65)) == seen(range(100, 200, 10))
@@ -52,7 +55,7 @@ def test_practice_never_mixes_with_the_results(store, meeting, practice):
     with pytest.raises(InputError, match="practice exercise is over"):
         practice.send(meeting.experts[0], judging.decline(practice.standard, "Late"))
     session = meeting.until("record").session()
-    assert [f.answers["A"].versions[0].timing for f in session.quantities] == ["independent"] * 2
+    assert [f.tallies[0] for f in session.quantities] == [RoundTally(round=1)] * 2
     assert "4 experts judged “Patients alive and free of recurrence" in as_html(session)
 
     store.close()

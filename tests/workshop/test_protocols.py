@@ -18,7 +18,7 @@ from elicitation_core.workshop.commands import (
     data,
     discussion,
     judging,
-    reporting,
+    privacy,
     setup,
 )
 from elicitation_core.workshop.commands import meeting as moves
@@ -155,7 +155,7 @@ def test_delphi_takes_further_rounds_and_meets_tsd_26_only_by_interviews(store):
     findings = meeting.until("record").session().quantities[0]
     assert list(findings.rounds) == [1, 3]
     assert status(meeting, "R13") == "met"
-    assert not any("facilitator entered" in d.what for d in meeting.state.departures)
+    assert not any(d.what == "entered_for_expert" for d in meeting.state.departures)
     assert result(meeting).cdf(0.15) == pytest.approx(
         np.mean([form.cdf(0.15) for form in findings.distributions.values()])
     )
@@ -197,7 +197,7 @@ def test_scores_wait_for_the_rule_and_a_later_change_is_in_the_record(store):
     meeting.lead(aggregating.choose_rule(Rule(aggregation="item")))
     assert not meeting.state.departures[1:]
     meeting.lead(aggregating.choose_rule(Rule(aggregation="equal")))
-    assert "after scores could be seen" in meeting.state.departures[-1].what
+    assert meeting.state.departures[-1].what == "rule_after_scores"
 
 
 def test_true_values_can_come_months_later_and_a_corrected_one_sets_results_aside(store):
@@ -244,7 +244,7 @@ def test_rio_is_compared_where_the_group_judged_the_seeds(store):
 
 def test_a_redacted_seed_takes_the_scores_with_it(store):
     meeting = under(store, "IDEA").until("record")
-    meeting.lead(reporting.mark_confidential(meeting.state.order[1], True))
+    meeting.lead(privacy.mark_confidential(meeting.state.order[1], True))
     page = as_html(redacted(meeting.session()))
     assert "No scores are given" in page and "12.34" not in page
 

@@ -1,6 +1,7 @@
 """Random commands from random seats, under every protocol."""
 
 import tempfile
+from collections import defaultdict
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
@@ -19,10 +20,12 @@ from hypothesis.stateful import (
 from elicitation_core import InputError
 from elicitation_core.report.record import record
 from elicitation_core.workshop import relations
+from elicitation_core.workshop.aggregation import quantile_mean
 from elicitation_core.workshop.commands import (
     aggregating,
     agreeing,
     discussion,
+    importing,
     judging,
     panel,
     relating,
@@ -37,7 +40,7 @@ from elicitation_core.workshop.scales import PROPORTION
 from elicitation_core.workshop.seats import HOST
 from elicitation_core.workshop.session import Session
 from elicitation_core.workshop.store import Store
-from tests.meeting import ANSWERS, NAMES, Meeting
+from tests.meeting import ANSWERS, NAMES, Meeting, as_text, final_rows
 
 PICK = st.integers(0, 59)
 TRUTH = "The secret source"
@@ -53,13 +56,20 @@ class Marked(Meeting):
     def __init__(self, workshop):
         super().__init__(workshop)
         self.marks, self._numbers = {}, count()
+        # The marks of the answers that were called saved, by expert and quantity.
+        self.saved = defaultdict(list)
 
     def answer(self, expert, quantity, shift):
-        mark, method = f"<{next(self._numbers)}>", self.state.elicitations[quantity].quantity.method
+        mark, method = self.mark(), self.state.elicitations[quantity].quantity.method
         step = self.state.step
         is_revision = bool(self.state.elicitations[quantity].history(expert).current)
         self.submit(expert, quantity, ANSWERS[method.format](shift), mark)
         self.marks[mark] = expert, quantity, step.id if step.stage.private and is_revision else None
+        self.saved[expert, quantity].append(mark)
+        assert self.state.elicitations[quantity].history(expert).current.rationale == mark
+
+    def mark(self):
+        return f"<{next(self._numbers)}>"
 
     def answer_everything(self):
         for shift, expert in enumerate(self.state.present):
@@ -83,6 +93,7 @@ class Machine(RuleBasedStateMachine):
         m.until("individual")
         # What the facilitator has done, kept apart from the app's own account of it.
         self.revealed, self.truths_revealed = set(), False
+        self.written = []
 
     def attempt(self, action):
         before = self.m.state.seq
@@ -91,7 +102,11 @@ class Machine(RuleBasedStateMachine):
         for entry in self.m.workshop.backup(HOST).entries()[before:]:
             event = entry.event
             self.reached.add(event.type)
-            if event.type == "revealed":
+            if event.type in ("responded", "record_reviewed"):
+                self.written.append(event.comment)
+            elif event.type == "note_written":
+                self.written.append(event.note.text)
+            elif event.type == "revealed":
                 self.revealed |= set(event.quantities)
             elif event.type == "aggregated":
                 self.revealed |= set(event.results)
@@ -125,13 +140,14 @@ class Machine(RuleBasedStateMachine):
             judging.keep(quantity),
             judging.decline(quantity, "Not my field."),
             discussion.post(quantity, "A thought."),
-            agreeing.respond(quantity, attempts, False, "Too sure."),
-            reporting.review_record("", False, "A change."),
+            agreeing.respond(quantity, attempts, True),
+            agreeing.respond(quantity, attempts, False, f"Too sure {m.mark()}."),
+            reporting.review_record("", False, f"A change {m.mark()}."),
             moves.skip("An expert cannot."),
         ]
         self.attempt(lambda: m.send(expert, one_of(commands, which)))
 
-    @rule(who=PICK, what=PICK, which=st.integers(0, 17))
+    @rule(who=PICK, what=PICK, which=st.integers(0, 19))
     def the_facilitator_acts(self, who, what, which):
         m = self.m
         expert, quantity = one_of(m.experts, who), one_of(m.state.order, what)
@@ -156,14 +172,30 @@ class Machine(RuleBasedStateMachine):
             ),
             setup.remove_quantity(quantity),
             relating.remove_relation(next(iter(m.state.relations), "")),
-            discussion.write_note(m.state.step.id, "A private note."),
+            discussion.write_note(m.state.step.id, f"A private note {m.mark()}."),
             reporting.send_draft(),
+            agreeing.propose_pool(m.state.step.quantity or quantity, "No time."),
+            aggregating.choose_rule(Rule(aggregation="own", weights=dict.fromkeys(m.experts, 2))),
         ]
         self.attempt(lambda: m.lead(commands[which]))
 
     @rule(where=PICK)
     def go_elsewhere(self, where):
         self.attempt(lambda: self.m.go(one_of(self.m.state.steps, where)))
+
+    @rule(number=st.integers(1, 2))
+    def ask_something_new(self, number):
+        question = PROPORTION, f"Late {number}", "Defined.", self.m.state.protocol.question
+        self.attempt(lambda: self.m.lead(setup.define_quantity(*question)))
+
+    @rule(who=PICK, what=PICK, number=st.integers(1, 3), shift=st.integers(4, 6))
+    def import_an_answer(self, who, what, number, shift):
+        m = self.m
+        about = m.state.elicitations[one_of(m.state.order, what)].quantity
+        said = about.method.read(ANSWERS[about.method.format](shift), PROPORTION).require()
+        question = importing.Question("", about.id, about.method, {(number, "Someone"): said})
+        known = {"Someone": one_of(m.experts, who)}
+        self.attempt(lambda: m.lead(importing.import_answers([question], known)))
 
     @rule(number=st.integers(2, 3))
     def invite(self, number):
@@ -176,9 +208,9 @@ class Machine(RuleBasedStateMachine):
             view = m.view(seat)
             seen, waiting = view.model_dump_json(), seat != "screen" and state.outstanding(seat)
             for mark, (author, quantity, private_round) in m.marks.items():
-                hidden = (
-                    private_round == state.place.step and not state.elicitations[quantity].closure
-                )
+                asked = quantity in state.open_at(state.step)
+                hidden = private_round == state.place.step and asked
+                hidden &= not state.elicitations[quantity].closure
                 if author != seat and (waiting or hidden or quantity not in self.revealed):
                     assert mark not in seen
             assert (self.truths_revealed and not waiting) or TRUTH not in seen
@@ -187,11 +219,38 @@ class Machine(RuleBasedStateMachine):
             assert state.discussion_began or '"scenario":{' not in seen
         assert m.view("recorder").console.links == {}
 
+    @invariant()
+    def each_result_rests_on_exactly_the_final_judgements(self):
+        for findings in self.m.view("screen").findings.values():
+            result = findings.result
+            if result and result.members:
+                members = zip(result.members, result.proposal.distribution.members, strict=True)
+                assert dict(members) == findings.distributions
+            elif result and result.computed_by == AGGREGATIONS["quantile"]:
+                mean = quantile_mean(findings.statements.values())
+                assert result.proposal.distribution.values == pytest.approx(mean.values)
+
+    def check_the_record(self, session):
+        state, text = self.m.state, as_text(session)
+        for findings in (f for f in session.quantities if f.result and not f.superseded):
+            scale = findings.quantity.scale
+            stated = {who: said.cells(scale) for who, said in findings.statements.items()}
+            assert final_rows(session, findings.quantity.name) == stated
+        assert all(words in text for words in self.written)
+        for (expert, quantity), marks in self.m.saved.items():
+            elicitation = state.elicitations[quantity]
+            current, hidden = elicitation.history(expert).current, state.hidden_round(elicitation)
+            # Anything else was replaced or sent back, which its author saw, or is not shown yet.
+            stands = current and current.rationale == marks[-1]
+            if stands and elicitation.revealed and not (hidden and current.round >= hidden):
+                assert marks[-1] in text
+
     def teardown(self):
         try:
             live = self.m.workshop
             assert Workshop(self.store.path / live.id).state == live.state
             session = live.session(HOST)
+            self.check_the_record(session)
             restored = self.store.restore(live.backup(HOST).model_dump_json().encode())
             assert restored.session(HOST) == session
             assert record(Session.model_validate_json(session.model_dump_json())) == record(session)
@@ -214,4 +273,4 @@ def test_replay_export_and_visibility_hold(name, examples):
             suppress_health_check=list(HealthCheck),
         ),
     )
-    assert {"answered", "seeds_revealed"} <= reached
+    assert {"answered", "imported", "quantity_defined", "seeds_revealed"} <= reached

@@ -85,7 +85,7 @@ def test_closing_over_dissent_or_silence_needs_a_reason(at_rio):
         at_rio.send(third, agreeing.respond(quantity, 1, False, "Too narrow."))
     at_rio.lead(agreeing.close(quantity, "Out of time."))
     result = at_rio.session().quantities[0].result
-    assert (result.acceptances, len(result.responses)) == (2, 3)
+    assert (result.responses.accepted, result.responses.objecting) == (2, 1)
 
 
 def test_a_response_to_an_earlier_attempt_does_not_count_for_the_next(at_rio):

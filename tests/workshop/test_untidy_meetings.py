@@ -3,7 +3,7 @@ from itertools import product
 import pytest
 
 from elicitation_core import InputError
-from elicitation_core.report import phrases
+from elicitation_core.report import departures, phrases
 from elicitation_core.workshop.challenges import CHECKED
 from elicitation_core.workshop.commands import agreeing, discussion, judging, panel, setup
 from elicitation_core.workshop.commands import meeting as moves
@@ -13,7 +13,7 @@ from tests.meeting import AGREEING, person, typed
 
 
 def logged(meeting):
-    return " ".join(f"{d.what} {d.reason}" for d in meeting.session().departures)
+    return " ".join(f"{departures.worded(d)} {d.reason}" for d in meeting.session().departures)
 
 
 def test_a_tidy_meeting_has_no_departures(meeting):
@@ -61,17 +61,17 @@ def test_skipping_a_reveal_leaves_that_quantity_hidden(meeting):
 
 def test_going_back_is_logged_and_next_returns_to_where_the_meeting_was(meeting):
     meeting.until("disagreements", meeting.standard).go("individual")
-    meeting.submit(meeting.experts[0], meeting.standard, AGREEING[0])
+    meeting.submit(meeting.experts[0], meeting.test, AGREEING[1])
     meeting.next()
     assert meeting.state.step.kind == "disagreements"
     assert "went back to “Individual judgements”" in logged(meeting)
-    assert "given after a reveal" in logged(meeting)
+    assert "after the group discussion had begun" in logged(meeting)
 
 
-def test_an_absent_expert_is_left_out_of_the_pool_and_shown_as_missing(meeting):
+def test_an_absent_expert_is_left_out_of_the_pool_and_has_no_row(meeting):
     meeting.until("individual").lead(panel.mark_absent(meeting.experts[3], "Called away."))
     findings = meeting.until("record").session().quantities[0]
-    assert (len(findings.answers), len(findings.closure.pool.members)) == (4, 3)
+    assert (len(findings.answers), len(findings.closure.pool.members)) == (3, 3)
     assert "without an expert. Called away." in logged(meeting)
 
 
@@ -84,8 +84,9 @@ def test_a_late_expert_gets_a_letter_and_holds_up_the_next_reveal(meeting):
     for quantity in meeting.state.order:
         meeting.submit(late, quantity, AGREEING[0])
     meeting.lead(moves.reveal(f"reveal:{meeting.test}"))
-    timings = [f.answers["E"].current.timing for f in meeting.view("screen").findings.values()]
-    assert timings == ["after_result", "after_discussion"]
+    agreed, revealed = meeting.view("screen").findings.values()
+    assert ("E" in agreed.answers, "E" in revealed.answers) == (False, True)
+    assert (len(agreed.uncounted), revealed.tallies[0].after_discussion) == (1, 1)
 
 
 def test_an_answer_after_the_result_changes_nothing_in_the_account_until_it_is_reopened(meeting):
@@ -98,25 +99,25 @@ def test_an_answer_after_the_result_changes_nothing_in_the_account_until_it_is_r
     after = meeting.session().quantities[0]
     assert (after.statements, after.disagreements) == (before.statements, before.disagreements)
     assert phrases.acceptance(after) == "Accepted by 3 of 3 experts"
-    with pytest.raises(InputError, match="agreed before"):
+    with pytest.raises(InputError, match="made before"):
         meeting.send(absent, agreeing.respond(standard, 1, accepts=True))
-    with pytest.raises(InputError, match="Reopen it first"):
+    with pytest.raises(InputError, match="Set that aside first"):
         meeting.lead(judging.send_back(meeting.experts[0], standard, "Look again."))
 
     meeting.go(f"rio:{standard}")
     meeting.lead(agreeing.reconsider(standard))
     reopened = meeting.session().quantities[0]
-    assert (len(reopened.statements), len(reopened.first_statements)) == (4, 3)
+    assert (len(reopened.statements), reopened.uncounted) == (4, ())
 
 
-def test_values_given_by_phone_are_marked_and_need_a_declaration(meeting):
+def test_values_given_by_phone_are_logged_and_need_a_declaration(meeting):
     caller = meeting.until("individual").invite("Dr Elm (fictional)", joins=False)
     answer = judging.submit(meeting.standard, typed(AGREEING[0]), "Why", [CHECKED], expert=caller)
     with pytest.raises(InputError, match="Expertise and interests"):
         meeting.lead(answer)
     meeting.lead(panel.declare(person("Dr Elm (fictional)"), caller))
     meeting.lead(answer)
-    assert meeting.view(caller).me.tasks[meeting.standard].history.current.by_facilitator
+    assert meeting.view(caller).me.tasks[meeting.standard].history.given[0].source == "facilitator"
     assert "facilitator entered" in logged(meeting)
 
 
@@ -146,7 +147,7 @@ def test_changing_the_data_says_what_goes_stale_and_asks_again(meeting):
     meeting.lead(setup.choose_scenario(meeting.standard, 100))
     new, _, superseded = meeting.until("record").session().quantities
     assert new.quantity.name == "Alive at 300 days (standard)"
-    assert new.answers["A"].current.timing == "after_reveal"
+    assert new.tallies[0].after_reveal == 4
     assert (superseded.superseded, len(superseded.statements)) == (True, 4)
 
 

@@ -16,6 +16,7 @@ def _(event: ev.Created, state: State, entry: Entry) -> None:
 
 @fold.register
 def _(event: ev.PersonChanged, state: State, entry: Entry) -> None:
+    state.experts[event.seat].joined = True
     if event.in_record and state.has_judged(event.seat):
         state.people_changed = entry.seq
 

@@ -32,9 +32,9 @@ def _(event: ev.DraftSent, state: State, entry: Entry) -> None:
 def _(event: ev.RecordReviewed, state: State, entry: Entry) -> None:
     # Worked out afresh at each replay, so that no release's way of hashing can end an approval.
     content = "" if event.outdated else content_digest(state)
-    state.experts[entry.by].reviews.append(
-        Review(digest=event.digest, content=content, approves=event.approves, comment=event.comment)
-    )
+    said = event.model_dump(include={"digest", "approves", "comment"})
+    review = Review(content=content, letters=state.record_letters, **said)
+    state.experts[entry.by].reviews.append(review)
 
 
 @fold.register

@@ -1,0 +1,295 @@
+"""A marker is typed or uploaded into every field. Then it is erased, struck out and redacted."""
+
+import io
+import zipfile
+from contextlib import suppress
+from typing import get_args, get_type_hints
+
+import docx
+import pytest
+from PIL import Image
+
+import elicitation_core as ec
+from elicitation_core import InputError
+from elicitation_core.model import Model, Text
+from elicitation_core.report.exports import EXPORTS, download
+from elicitation_core.report.record import record
+from elicitation_core.survival.population import Summary
+from elicitation_core.survival.reconstruction import reconstruct_survival
+from elicitation_core.survival.selection import Exclusion
+from elicitation_core.workshop import relations as rel
+from elicitation_core.workshop.commands import (
+    aggregating,
+    agreeing,
+    data,
+    discussion,
+    dossier,
+    importing,
+    judging,
+    panel,
+    privacy,
+    relating,
+    reporting,
+    setup,
+)
+from elicitation_core.workshop.commands import meeting as moves
+from elicitation_core.workshop.datasets import Dataset
+from elicitation_core.workshop.erasure import Erasure
+from elicitation_core.workshop.events import Entry
+from elicitation_core.workshop.protocols import SHELF
+from elicitation_core.workshop.redaction import free_text, redacted
+from elicitation_core.workshop.scales import PROPORTION, Scale
+from elicitation_core.workshop.seats import HOST, Person
+from elicitation_core.workshop.session import Session
+from elicitation_core.workshop.storage.drafts import Draft
+from elicitation_core.workshop.storage.folder import Backup
+from elicitation_core.workshop.store import Store
+from elicitation_core.workshop.words import WORDS, passages, strings_in
+from tests.figures import VETERAN
+from tests.generated import INVENTED_LIFE_TABLE
+from tests.meeting import AGREEING, ANSWERS, METHODS, NAMES, General, Meeting, as_text, person
+
+# The first is in all that people write, and the second in their free text alone.
+MARK, PROSE = "Quokka", "Numbat"
+SAID = f"{PROSE} and {MARK}."
+
+
+def named(name):
+    return f"{name} {MARK}"
+
+
+def word_file():
+    document, content = docx.Document(), io.BytesIO()
+    for piece in (MARK[:3], MARK[3:]):
+        (document.paragraphs or [document.add_paragraph()])[0].add_run(piece).bold = True
+    document.save(content)
+    return content.getvalue()
+
+
+def picture():
+    Image.new("RGB", (2, 2)).save(content := io.BytesIO(), "PNG")
+    return content.getvalue()
+
+
+def prepare(m):
+    m.lead(setup.describe(named("Title"), SAID, SAID, SAID))
+    arms = {named(name): arm for name, arm in ec.read_survival(VETERAN).items()}
+    sites = {name: {named("Site"): [named("North")] * len(arm)} for name, arm in arms.items()}
+    m.lead(data.add_dataset(named("Trial"), arms, "days", sites, [SAID]))
+    traced = reconstruct_survival([0, 5, 10], [1, 0.8, 0.5], [0], [50])
+    m.lead(data.add_reconstruction(named("Paper"), [(named("Traced"), traced)], "days"))
+    first, second = (m.survival(arm, outcome=named("alive")) for arm in arms)
+    m.lead(setup.define_quantity(first, named("First"), SAID))
+    m.lead(data.practise_on(second.model_copy(update={"cut": 100, "target": 200}), SAID))
+    m.lead(setup.forgo_scenario(m.standard, SAID))
+    table = {"source": named("Tables"), "period": named("Lately")}
+    m.lead(data.waive_life_table(SAID))
+    m.lead(data.set_life_table(INVENTED_LIFE_TABLE.model_copy(update=table)))
+    m.lead(data.summarise_cohort(m.standard, Summary(mean_age=58, age_sd=10, male_share=1)))
+    m.lead(
+        setup.define_quantity(Scale.of("positive", named("per")), named("Cost"), SAID, seed=True)
+    )
+    m.lead(aggregating.answer_seed(m.state.order[-1], 15, SAID))
+    for name in ("Uptake", "Relapse"):
+        m.lead(setup.define_quantity(PROPORTION, named(name), SAID))
+    both = {"inputs": tuple(m.state.order[-2:])}
+    formula = {"symbols": (MARK.lower(), "b"), **both}
+    for relation in (
+        rel.Derived(
+            name=named("Derived"), formula=f"{MARK.lower()} * b", scale=PROPORTION, **formula
+        ),
+        rel.Hundred(name=named("Hundred"), categories=[(named("Some"), MARK.lower())], **formula),
+        rel.Cases(name=named("Cases"), cases=(named("Funded"), named("Not")), **both),
+    ):
+        m.lead(relating.relate(relation))
+    for upload in (
+        dossier.Upload(f"{MARK}_2020.docx", word_file()),
+        dossier.Upload("note.txt", f"By {MARK}.".encode("utf-16")),
+        dossier.Upload(f"{MARK}.png", picture()),
+    ):
+        m.lead(dossier.write_item("supporting", SAID, SAID, [[SAID]], upload, observed_only=True))
+
+
+def play(store):
+    written = tuple(stage.model_copy(update={"written": True}) for stage in SHELF.stages)
+    protocol = SHELF.model_copy(update={"stages": written})
+    m = General(store.create(named("Title"), protocol=protocol))
+    prepare(m)
+    marked, other, third = (m.invite(name) for name in (f"Dr {MARK}", *NAMES[:2]))
+    about = dict.fromkeys(["role", "expertise", "interests", "strengths", "weaknesses"], SAID)
+    m.send(other, panel.declare(person(NAMES[0], **about)))
+    m.send(marked, panel.declare(person(f"Dr Ann {MARK}")))
+    m.until("practice").lead(moves.skip(SAID))
+    m.send(other, dossier.comment(SAID))
+    m.lead(dossier.answer_comment(next(iter(m.state.dossier.comments)), SAID))
+    quantity, method = m.standard, METHODS["quartiles"]
+    said = {(1, "Third"): method.read(ANSWERS["quartiles"](1), PROPORTION).require()}
+    question = importing.Question("", quantity, method, said)
+    m.lead(importing.import_answers([question], {"Third": third}, SAID))
+    m.submit(other, quantity, AGREEING[0], SAID)
+    m.lead(judging.send_back(other, quantity, SAID))
+    m.submit(other, quantity, (40, 44, 45, 46, 50), SAID)
+    for command in (panel.mark_absent(third, SAID), panel.mark_back(third), moves.pause(SAID)):
+        m.lead(command)
+    m.lead(moves.resume())
+    m.until("hazard", quantity).lead(discussion.write_point(quantity, "timing", SAID))
+    m.until("rio", quantity).send(other, discussion.post(quantity, SAID))
+    m.lead(discussion.write_note(m.state.place.step, SAID))
+    m.lead(agreeing.propose_pool(quantity, SAID))
+    m.send(other, agreeing.respond(quantity, 1, False, SAID))
+    m.propose(quantity)
+    m.lead(agreeing.propose_two(quantity, [(1, named("High")), (2, named("Low"))]))
+    m.propose(quantity)
+    m.lead(agreeing.close(quantity, SAID))
+    m.until("record")
+    analysis, basis = m.workshop.analysis(m.state.seat("recorder"), quantity, 0, 1825, 0.035)
+    appraisal, excluded = analysis.appraisal, {"step": 1, "reason": SAID}
+    dropped = {name: Exclusion(**excluded) for name in appraisal.candidates if name != "exp"}
+    draws = analysis.summaries(["exp"])
+    m.lead(reporting.choose_models(quantity, 0, basis, appraisal, dropped, draws, {"exp": SAID}))
+    m.lead(reporting.vouch("A2", "met", SAID))
+    m.lead(reporting.send_draft())
+    m.send(other, reporting.review_record(m.view(other).me.draft, False, SAID))
+    return m
+
+
+@pytest.fixture(scope="module")
+def backup(tmp_path_factory):
+    store = Store(tmp_path_factory.mktemp("marked"))
+    yield play(store).workshop.backup(HOST)
+    store.close()
+
+
+@pytest.fixture
+def marked(store, backup):
+    meeting = Meeting(store.restore(backup.model_dump_json().encode()))
+    meeting.workshop.drafts.put("recorder", "note", Draft(based_on=1, fields={"text": SAID}))
+    meeting.workshop.drafts.write()
+    return meeting
+
+
+def declared_fields(hint, seen):
+    """Every field that can hold a string of people's own, as (class that declares it, name)."""
+    if isinstance(hint, type) and issubclass(hint, Model) and hint not in seen:
+        seen.add(hint)
+        for name in hint.model_fields:
+            field = get_type_hints(hint, include_extras=True)[name]
+            if any(kind in WORDS for kind in own_kinds(field)):
+                yield owner(hint, name), name
+            yield from declared_fields(field, seen)
+    for argument in get_args(hint):
+        yield from declared_fields(argument, seen)
+
+
+def own_kinds(hint):
+    for argument in get_args(hint):
+        yield from [argument] if isinstance(argument, Text) else own_kinds(argument)
+
+
+def owner(model, name):
+    return next(c for c in model.__mro__ if name in vars(c).get("__annotations__", ())).__name__
+
+
+def marked_fields(value):
+    if isinstance(value, Model):
+        for name, field in value:
+            if MARK.lower() in repr(field).lower():
+                yield owner(type(value), name), name
+                yield from marked_fields(field)
+    elif isinstance(value, tuple | list | dict):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from marked_fields(item)
+
+
+def everything_in(content):
+    """As lower-case text, with the parts of any archive unpacked."""
+    if zipfile.is_zipfile(io.BytesIO(content)):
+        archive = zipfile.ZipFile(io.BytesIO(content))
+        return " ".join(name + everything_in(archive.read(name)) for name in archive.namelist())
+    return content.replace(b"\0", b"").decode("latin-1").lower()
+
+
+def exports(meeting, names, **options):
+    """Each file, with its own name, for every quantity, relation and dataset that has one."""
+    state, found = meeting.state, {}
+    usual = {"n": "5", "cycle": "365", "model": "exp", "layout": "quartiles", **options}
+    subjects = [
+        *({"quantity": quantity} for quantity in state.order),
+        *({"relation": relation} for relation in state.relations),
+        *({"data": digest} for digest in state.datasets),
+    ]
+    for name in names:
+        whole = name.startswith(("record", "dossier", "session", "results", "backup", "study"))
+        for subject in [{}] if whole else subjects:
+            with suppress(InputError):
+                file, content = download(
+                    name, meeting.workshop, state.seat("facilitator"), usual | subject
+                )
+                found[name] = found.get(name, "") + file.lower() + everything_in(content)
+    assert found.keys() == set(names)
+    return found
+
+
+def holding(mark, meeting, store, names):
+    files = (path for path in (store.path / meeting.workshop.id).rglob("*") if path.is_file())
+    found = {path.name: everything_in(path.read_bytes()) for path in files}
+    found |= exports(meeting, names) | {"record": repr(record(meeting.session())).lower()}
+    return [name for name, text in found.items() if mark.lower() in text]
+
+
+@pytest.mark.parametrize("stored", [Entry, Backup, Session, Draft])
+def test_every_stored_string_says_whose_it_is(stored):
+    hints = get_type_hints(stored, include_extras=True)
+    assert all(None not in strings_in(hints[name]) for name in stored.model_fields if name != "log")
+
+
+def test_the_marker_is_in_every_field_that_holds_peoples_words_and_in_no_other(backup):
+    stored = [backup.entries(), backup.people, backup.datasets, backup.state().dossier.comments]
+    assert set(marked_fields(stored)) >= set(declared_fields(Entry | Person | Dataset, set()))
+    own = passages(stored, (Text.IDENTIFIER, Text.WORDING))
+    assert [text for text in own if MARK.lower() in text.lower()] == []
+
+
+def test_nothing_that_is_circulated_has_the_name_outside_the_list_of_experts(marked):
+    assert MARK.lower() not in marked.session().model_dump_json(exclude={"panel"}).lower()
+    assert [MARK in d.model_dump_json(exclude={"name"}) for d in marked.session().panel] == [
+        False
+    ] * 3
+
+
+def test_erasing_leaves_the_name_nowhere_and_changes_no_number(marked, store):
+    expert, before = marked.experts[0], marked.session()
+    preview = marked.workshop.preview(
+        marked.state.seat("facilitator"), lambda state: Erasure.of_expert(state, expert)
+    )
+    assert [a.name for a in preview.files] == [f"{MARK}_2020.docx", "note.txt"]
+    marked.lead(privacy.settle_words([doubt.here for doubt in preview.doubts], True))
+    marked.lead(panel.erase_expert(expert))
+    assert holding(MARK, marked, store, EXPORTS) == []
+    after = marked.session()
+    assert (after.quantities, after.relations) == (before.quantities, before.relations)
+    assert after.quantities[0].choices
+
+
+def test_striking_out_leaves_the_words_nowhere(marked, store):
+    marked.lead(privacy.strike_out(MARK.upper()))
+    drawn_elsewhere = {"record.docx", "record.html", "dossier.docx"}
+    assert holding(MARK, marked, store, EXPORTS.keys() - drawn_elsewhere) == []
+    assert [a.name for a in marked.state.dossier.attachments.values()] == ["[struck out].png"]
+    with pytest.raises(InputError, match="nothing to strike"):
+        marked.lead(privacy.strike_out(MARK))
+
+
+def test_a_passage_can_be_spared_from_striking_out(marked):
+    marked.lead(privacy.strike_out(MARK, spared=[named("Title")], files=[]))
+    assert marked.state.details.title == named("Title")
+    assert marked.state.details.purpose == f"{PROSE} and [struck out]."
+    assert len(marked.state.dossier.attachments) == 3
+
+
+def test_the_redacted_files_have_no_free_text_until_it_is_cleared(marked):
+    marked.lead(privacy.mark_confidential(marked.state.order[2], True))
+    found = exports(marked, ["record.html", "session.json", "results.xlsx"], redacted="1")
+    assert [name for name, text in found.items() if PROSE.lower() in text or "uptake" in text] == []
+    marked.lead(privacy.clear_passages(list(free_text(marked.session()))))
+    assert f"Purpose. {PROSE} and [an expert]." in as_text(redacted(marked.session()))

@@ -1,0 +1,62 @@
+"""What the redacted files could give away of a confidential arm or time."""
+
+import pytest
+
+import elicitation_core as ec
+from elicitation_core.workshop.commands import data, discussion, privacy, relating, reporting, setup
+from elicitation_core.workshop.redaction import free_text, redacted
+from tests.figures import VETERAN
+from tests.meeting import AGREEING, NAMES, Meeting, as_text
+
+
+@pytest.fixture
+def secret(store):
+    """A finished workshop in which one of a trial's two arms is confidential."""
+    meeting = Meeting(store.create("Wombatumab against standard care"))
+    arms = dict(zip(("standard", "Wombatumab"), ec.read_survival(VETERAN).values(), strict=True))
+    meeting.lead(data.add_dataset("Trial", arms, "days", reading=["Arm “2” has 68 patients."]))
+    for arm in arms:
+        meeting.lead(setup.define_quantity(meeting.survival(arm)))
+        meeting.lead(setup.choose_scenario(meeting.state.order[-1], 100))
+    for name in NAMES:
+        meeting.invite(name)
+    meeting.until("hazard", meeting.test)
+    meeting.lead(discussion.write_point(meeting.test, "raise", "41% relapse.", "disease", True))
+    meeting.until("record").lead(reporting.vouch("A1", "met", "They saw that 41% relapse."))
+    meeting.lead(privacy.mark_confidential(meeting.test, True))
+    return meeting
+
+
+def test_a_confidential_arm_is_not_given_away_by_what_was_written_elsewhere(secret):
+    public = redacted(secret.session()).model_dump_json()
+    assert not any(words in public for words in ("Wombatumab", "68 patients", "41%"))
+    assert (
+        "Of all patients in the target population, treated as in the trial's “standard”" in public
+    )
+
+
+def test_a_cleared_passage_stands_without_confidential_names_until_it_is_changed(secret):
+    secret.lead(discussion.write_note("record", "Wombatumab was discussed."))
+    secret.lead(privacy.clear_passages(list(free_text(secret.session()))))
+    text = as_text(redacted(secret.session()))
+    assert "[redacted] was discussed." in text
+    assert "Wombatumab" not in text and "68 patients" not in text
+    secret.lead(discussion.write_note("record", "It gave 57%.", note=list(secret.state.notes)[-1]))
+    assert "57%." not in as_text(redacted(secret.session()))
+
+
+def test_curves_that_pass_through_a_confidential_later_time_are_left_out(meeting):
+    meeting.lead(relating.add_later_times(meeting.standard, [400]))
+    later = meeting.until("individual").state.order[-1]
+    for expert in meeting.experts:
+        meeting.submit(expert, later, AGREEING[0])
+    meeting.until("record")
+    for quantity in (meeting.standard, meeting.test):
+        meeting.choose_models(quantity)
+    meeting.lead(privacy.mark_confidential(later, True))
+    standard, test = redacted(meeting.session()).quantities
+    assert (bool(standard.result), bool(standard.choices), bool(test.choices)) == (
+        True,
+        False,
+        True,
+    )
