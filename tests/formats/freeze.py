@@ -7,6 +7,7 @@ from typing import get_args
 
 from app import demo
 from elicitation_core import Arm
+from elicitation_core.workshop.anonymity import key_of
 from elicitation_core.workshop.commands import (
     aggregating,
     agreeing,
@@ -69,9 +70,15 @@ def _untidy(store):
         aggregating.share_scores([first]),
         privacy.mark_confidential(m.quantity, True),
         privacy.strike_out("registry"),
+        privacy.clear_passages(["Defined."]),
+        privacy.settle_words([key_of("Imported", True)], False),
+        data.waive_life_table("Nobody dies of it."),
         panel.erase_expert(third),
     ):
         m.lead(command)
+    m.invite("Late (fictional)")
+    m.answer_everything()
+    m.lead(privacy.relist_panel())
     m.workshop.send(HOST, setup.archive(True))
 
 

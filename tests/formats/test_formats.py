@@ -6,43 +6,102 @@ import shutil
 import pytest
 
 from elicitation_core import InputError
-from elicitation_core.report.record import record
+from elicitation_core.report import departures
+from elicitation_core.workshop.commands import discussion
 from elicitation_core.workshop.events import FORMAT
+from elicitation_core.workshop.live import Workshop
 from elicitation_core.workshop.seats import HOST
 from elicitation_core.workshop.store import Store, read_session
 from tests.formats.freeze import FOLDER
+from tests.meeting import Meeting, as_text
 
+# The detours are format 1's faults: a round imported again, and an answer given after going back.
+EXAMPLES = [*(f"format-{version}" for version in range(1, FORMAT + 1)), "format-1-detours"]
 # A release may work these out afresh.
-DERIVED = {"software", "format", "evidence", "facts", "checksum"}
+DERIVED = {"software", "format", "evidence", "facts", "checksum", "basis"}
+# A later format holds these in another shape. They are checked on their own.
+RESHAPED = {"curve", "round"}
 
 
-def assert_holds(opened, stored):
+def assert_holds(opened, stored, unchecked=frozenset()):
     """Everything that was stored is still there, whatever has been added since."""
     if isinstance(stored, dict):
-        for key in stored.keys() - DERIVED:
-            assert_holds(opened[key], stored[key])
+        for key in stored.keys() - DERIVED - unchecked:
+            assert_holds(opened[key], stored[key], unchecked)
     elif isinstance(stored, list):
         for pair in zip(opened, stored, strict=True):
-            assert_holds(*pair)
+            assert_holds(*pair, unchecked)
     else:
         assert opened == (pytest.approx(stored, rel=1e-12) if type(stored) is float else stored)
 
 
-@pytest.mark.parametrize("version", range(1, FORMAT + 1))
-def test_the_example_of_each_format_opens_whole(version, tmp_path):
-    shutil.unpack_archive(FOLDER / f"format-{version}.zip", tmp_path)
+def counted_in_format_1(history):
+    """The answer that was written last, unless that was after the result."""
+    timely = [answer for answer in history["versions"] if answer["timing"] != "after_result"]
+    return timely[-1]["statement"] if timely and not timely[-1]["withdrawn"] else None
+
+
+def assert_whole(session, stored):
+    """`stored` is a session.json as its release wrote it."""
+    found = session.model_dump(mode="json")
+    if stored["format"] == FORMAT:
+        return assert_holds(found, stored)
+    reshaped = {"answers", "responses", "departures", "timings", "panel", "unnamed", "enquiries"}
+    if stored["approval"]["sent"] is None:
+        reshaped.add("version")
+    assert_holds(found, stored, reshaped | {"assurance"})
+    assert [c.text for c in session.assurance] == [c["text"] for c in stored["assurance"]]
+    assert found["panel"] == (stored["panel"] if stored["finished"] else [])
+    assert [departures.worded(d) for d in session.departures] == [
+        departure["what"] for departure in stored["departures"]
+    ]
+    assert [t.minutes for t in session.timings] == [t["minutes"] for t in stored["timings"]]
+    text = as_text(session)
+    for findings, old in zip(session.quantities, stored["quantities"], strict=True):
+        standing = {who: said.model_dump(mode="json") for who, said in findings.statements.items()}
+        assert standing == {
+            who: said for who, h in old["answers"].items() if (said := counted_in_format_1(h))
+        }
+        reasons = [a["rationale"] for h in old["answers"].values() for a in h["versions"]]
+        for attempt, before in zip(findings.attempts, old["attempts"], strict=True):
+            responses = before["responses"].values()
+            assert attempt.responses.accepted == sum(said["accepts"] for said in responses)
+            reasons += [said["comment"] for said in responses]
+        assert [reason for reason in reasons if reason not in text] == []
+    return None
+
+
+@pytest.mark.parametrize("example", EXAMPLES)
+def test_the_example_of_each_format_opens_whole(example, tmp_path):
+    shutil.unpack_archive(FOLDER / f"{example}.zip", tmp_path)
     store = Store(tmp_path)
     assert store.workshops and not store.damaged
     for name, workshop in dict(store.workshops).items():
         backup, session = (tmp_path / f"{name}.{kind}.json" for kind in ("backup", "session"))
-        restored = store.restore(backup.read_bytes())
+        restored, stored = store.restore(backup.read_bytes()), json.loads(backup.read_bytes())
         for opened in (workshop, restored):
-            assert_holds(
-                opened.backup(HOST).model_dump(mode="json"), json.loads(backup.read_bytes())
-            )
+            unchecked = RESHAPED if stored["format"] < FORMAT else set()
+            assert_holds(opened.backup(HOST).model_dump(mode="json"), stored, unchecked)
         for found in (workshop.session(HOST), restored.session(HOST), read_session(session)):
-            assert_holds(found.model_dump(mode="json"), json.loads(session.read_bytes()))
-        assert record(read_session(session)).sections
+            assert_whole(found, json.loads(session.read_bytes()))
+    store.close()
+
+
+def test_the_released_example_session_opens_whole():
+    path = FOLDER / "example-format-1.json"
+    session = read_session(path)
+    assert_whole(session, json.loads(path.read_bytes()))
+    assert session.approval.approved == 4
+
+
+def test_a_workshop_of_format_1_can_be_carried_on(tmp_path):
+    shutil.unpack_archive(FOLDER / "format-1-detours.zip", tmp_path)
+    store = Store(tmp_path)
+    meeting = next(Meeting(w) for w in store.workshops.values() if w.state.draft_sent)
+    meeting.lead(discussion.write_note("record", "A year later."))
+    reopened = Workshop(tmp_path / meeting.workshop.id).session(HOST)
+    assert reopened == meeting.session()
+    assert (reopened.approval.approved, reopened.approval.lapsed) == (0, 3)
     store.close()
 
 

@@ -7,7 +7,7 @@ from itertools import count
 from pathlib import Path
 
 import pytest
-from hypothesis import HealthCheck, seed, settings
+from hypothesis import HealthCheck, Phase, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
@@ -236,7 +236,7 @@ class Machine(RuleBasedStateMachine):
             scale = findings.quantity.scale
             stated = {who: said.cells(scale) for who, said in findings.statements.items()}
             assert final_rows(session, findings.quantity.name) == stated
-        assert all(words in text for words in self.written)
+        assert [words for words in self.written if words not in text] == []
         for (expert, quantity), marks in self.m.saved.items():
             elicitation = state.elicitations[quantity]
             current, hidden = elicitation.history(expert).current, state.hidden_round(elicitation)
@@ -270,6 +270,8 @@ def test_replay_export_and_visibility_hold(name, examples):
             stateful_step_count=40,
             deadline=None,
             database=None,
+            # Shrinking a failure would replay whole meetings for many minutes.
+            phases=[Phase.generate],
             suppress_health_check=list(HealthCheck),
         ),
     )

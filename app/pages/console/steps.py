@@ -4,6 +4,7 @@ import streamlit as st
 
 from app.desk import Desk
 from app.pages.console import answers, approval, export, interviews, panel, results, scenario
+from app.pages.console.rio.table import conflict
 from app.pages.console.scores import rule, seeding
 from app.pages.console.setup import rounds
 from app.widgets import navigation, text
@@ -208,6 +209,8 @@ def aggregate(desk: Desk) -> None:
     if desk.view.part:
         text.heading(desk.view.current.quantity.name, 3)
         Room(desk.view).result()
+        if result := desk.view.current.result:
+            conflict(desk, result.outcomes[0].proposal.distribution)
     rule.results(desk)
     answers.by_name(desk)
 

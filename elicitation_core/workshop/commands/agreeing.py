@@ -151,6 +151,8 @@ def respond(
         raise InputError("This distribution was made before that expert had answered.")
     if not elicitation.on_table or attempt != len(elicitation.attempts):
         raise InputError("That distribution has been set aside. Please look at the next one.")
+    if elicitation.attempts[-1].computed_by:
+        raise InputError("This result follows from a rule, so nobody is asked to accept it.")
     comment = passage(comment, "what seems wrong", required=not accepts)
     return ev.Responded(
         expert=expert, quantity=quantity, attempt=attempt, accepts=accepts, comment=comment
