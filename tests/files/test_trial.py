@@ -1,5 +1,6 @@
 import io
 import zipfile
+from pathlib import Path
 
 import pandas as pd
 import pyreadstat
@@ -7,7 +8,7 @@ import pytest
 import xlsxwriter
 
 import elicitation_core as ec
-from elicitation_core.files.tables import Source, table
+from elicitation_core.files.tables import Source, delimited, isolated, table
 from elicitation_core.files.trial import Choices, InvalidRowsError, interpret
 from elicitation_core.files.trial.characteristics import Wanted
 from elicitation_core.files.trial.columns import header_score
@@ -155,12 +156,70 @@ def test_a_transport_file_keeps_its_zeros_and_accents(read, tmp_path):
 def test_limits_are_measured_before_a_workbook_is_unpacked(read, monkeypatch):
     with pytest.raises(ec.InputError, match="cells"):
         read(workbook(OS={0: HEADER, 400_000: [None] * 16_000 + ["stray"]}))
-    monkeypatch.setattr("elicitation_core.files.tables.excel.MAX_UNPACKED_MEGABYTES", 1)
+    monkeypatch.setattr("elicitation_core.files.tables.isolated.MAX_UNPACKED_MEGABYTES", 1)
     content = io.BytesIO(workbook(OS=CELLS))
     with zipfile.ZipFile(content, "a", zipfile.ZIP_DEFLATED) as packed:
         packed.writestr("xl/padding.xml", bytes(2**21))
     with pytest.raises(ec.InputError, match="unpacks to more than"):
         read(content.getvalue())
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: workbook(OS=[HEADER, *[[1, 1, "x" * 32_000]] * 10_000]),
+        lambda: workbook(OS={0: HEADER, 3000: [None] * 3000 + ["stray"]}),
+        # Twelve sheets, each with a cell in its furthest corner.
+        Path(__file__).with_name("far_flung.xls").read_bytes,
+    ],
+    ids=["repeated text", "far-flung xlsx", "far-flung xls"],
+)
+def test_a_small_workbook_that_needs_much_memory_is_refused(read, monkeypatch, make):
+    monkeypatch.setattr(isolated, "MAX_MEMORY_MEGABYTES", 100)
+    with pytest.raises(ec.InputError, match="too much memory"):
+        read(make())
+    assert rows(read(workbook(OS=CELLS))) == rows(read(CLEAN))
+
+
+def test_repeated_text_counts_towards_a_workbooks_unpacked_size(read, monkeypatch):
+    monkeypatch.setattr(isolated, "MAX_UNPACKED_MEGABYTES", 1)
+    with pytest.raises(ec.InputError, match="unpacks to more than"):
+        read(workbook(OS=[HEADER, *[[1, 1, "x" * 32_000]] * 100]))
+
+
+@pytest.mark.parametrize("fate", ["os._exit(134)", "time.sleep(60)"])
+def test_a_reader_that_dies_or_hangs_takes_nothing_with_it(read, monkeypatch, tmp_path, fate):
+    (worker := tmp_path / "worker.py").write_text(
+        f"import os, time; print(os.getpid(), flush=True); {fate}"
+    )
+    monkeypatch.setattr(isolated, "_WORKER", worker)
+    monkeypatch.setattr(isolated, "MAX_SECONDS", 0)
+    with pytest.raises(ec.InputError, match="too much memory or time"):
+        read(workbook(OS=CELLS))
+
+
+def test_a_transport_file_is_measured_before_it_is_read(read, monkeypatch, tmp_path):
+    pyreadstat.write_xport(pd.DataFrame({"AVAL": range(5000)}), tmp_path / "long.xpt")
+    monkeypatch.setattr(table, "MAX_CELLS", 1000)
+    with pytest.raises(ec.InputError, match="limit of 1,000 cells"):
+        read((tmp_path / "long.xpt").read_bytes())
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("," * 200_000, "Line 1 is in a row of more than"),
+        (CLEAN + "1,1,a\n" * 60 + ('"\n",' + "," * 2000) * 60, "is in a row of more than"),
+        (CLEAN + "\n" * 2000, "rows"),
+        (CLEAN + "".join(f"{i},1,a\n" for i in range(600)), "different values"),
+    ],
+    ids=["long line", "row over many lines", "empty lines", "no repeats"],
+)
+def test_text_that_would_fill_the_memory_is_refused(read, monkeypatch, content, cause):
+    monkeypatch.setattr(delimited, "MAX_LINES", 1000)
+    monkeypatch.setattr(table, "MAX_DISTINCT", 500)
+    with pytest.raises(ec.InputError, match=cause):
+        read(content)
 
 
 def interpreted(content, **choices):

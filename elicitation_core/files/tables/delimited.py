@@ -2,6 +2,7 @@
 
 import csv
 import io
+from collections.abc import Iterator
 from itertools import chain, islice
 
 import charset_normalizer
@@ -13,8 +14,11 @@ from elicitation_core.files.tables.table import (
     Table,
     best_header,
     tabulate,
+    too_many_rows,
 )
 
+# Empty lines count too, and Excel can save a million of them under a table.
+MAX_LINES, MAX_ROW_LENGTH = 2_200_000, 100_000
 _SEPARATORS = ",;\t|"
 # Left to choose among every code page, the detector mistakes short Western files for others.
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
@@ -27,10 +31,45 @@ def decode(content: bytes) -> str:
     return text
 
 
+def _lines(text: str) -> Iterator[str]:
+    # A `StringIO` would take four bytes for each character.
+    return io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline="")
+
+
+def _records(text: str, skip: int, separator: str) -> Iterator[tuple[int, list[str]]]:
+    """Each row with its line number. The reader would hold a row of any length, so count first."""
+    number, length = skip, 0
+
+    def lines() -> Iterator[str]:
+        nonlocal number, length
+        for line in islice(_lines(text), skip, None):
+            number += 1
+            length += len(line)
+            if length > MAX_ROW_LENGTH:
+                raise _too_long(number)
+            if number > MAX_LINES:
+                raise InputError(too_many_rows())
+            yield line
+
+    for row in csv.reader(lines(), delimiter=separator, skipinitialspace=True):
+        length = 0
+        yield number, row
+
+
+def _too_long(number: int) -> InputError:
+    return InputError(
+        f"Line {number:,} is in a row of more than {MAX_ROW_LENGTH:,} characters. Remove the "
+        "columns that are not needed, or look for an unclosed quotation mark."
+    )
+
+
 def read_delimited(text: str, score: HeaderScore) -> Table:
     if not text.strip():
         raise InputError("The file is empty.")
-    lines = list(islice(io.StringIO(text, newline=""), TITLE_ROWS))
+    lines = list(islice(_lines(text), TITLE_ROWS))
+    for number, line in enumerate(lines, 1):
+        if len(line) > MAX_ROW_LENGTH:
+            raise _too_long(number)
     try:
         early = {
             s: [next(csv.reader([line], delimiter=s), []) for line in lines] for s in _SEPARATORS
@@ -39,9 +78,7 @@ def read_delimited(text: str, score: HeaderScore) -> Table:
         separator = max(scores, key=scores.__getitem__)
         place = -scores[separator][2]
         # Titles are read line by line, since one may hold a stray quotation mark.
-        rest = islice(io.StringIO(text, newline=""), place, None)
-        reader = csv.reader(rest, delimiter=separator, skipinitialspace=True)
-        numbered = ((place + reader.line_num, row) for row in reader)
+        numbered = _records(text, place, separator)
         return tabulate(chain(enumerate(early[separator][:place]), numbered), place, separator)
     except csv.Error as error:
         raise InputError(

@@ -1,7 +1,6 @@
 """A table of text cells, whatever kind of file it came from."""
 
 import re
-import sys
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
@@ -13,6 +12,8 @@ from elicitation_core.numbers import SPELLINGS, listed, respelled, tidy
 
 MAX_ROWS = 500_000
 MAX_CELLS = 25_000_000
+# Each different value takes about 100 bytes to hold, however short it is.
+MAX_DISTINCT = 8_000_000
 TITLE_ROWS = 50
 _MISSING = {"", ".", "-", "na", "n/a", "#n/a", "nan", "null", "missing"}
 
@@ -116,10 +117,16 @@ def tabulate(
     """The rows under the one at `place`, without empty rows and repeats of the header."""
     source = iter(numbered)
     *above, header = ([cell.strip() for cell in row] for _, row in islice(source, place + 1))
-    rows, lines = list[list[str]](), []
+    rows, lines, distinct = list[list[str]](), [], dict[str, str]()
     for line, raw in source:
-        # Interned, since most columns repeat a few values.
-        cells = list(map(sys.intern, map(str.strip, raw)))
+        # Equal cells share one string, since most columns repeat a few values.
+        stripped = list(map(str.strip, raw))
+        cells = list(map(distinct.setdefault, stripped, stripped))
+        if len(distinct) > MAX_DISTINCT:
+            raise InputError(
+                f"The file has more than the limit of {MAX_DISTINCT:,} different values. Remove "
+                "the columns that are not needed."
+            )
         if not any(cells) or cells == header:
             continue
         if len(cells) != len(header):
@@ -137,12 +144,20 @@ def tabulate(
 
 def check_size(rows: int, columns: int) -> None:
     if rows > MAX_ROWS:
-        raise InputError(f"The file has more than the limit of {MAX_ROWS:,} rows.")
+        raise InputError(too_many_rows())
     if rows * columns > MAX_CELLS:
-        raise InputError(
-            f"The file has more than the limit of {MAX_CELLS:,} cells. Remove the columns that "
-            "are not needed, and any stray cell far from the rest."
-        )
+        raise InputError(too_many_cells())
+
+
+def too_many_rows() -> str:
+    return f"The file has more than the limit of {MAX_ROWS:,} rows."
+
+
+def too_many_cells() -> str:
+    return (
+        f"The file has more than the limit of {MAX_CELLS:,} cells. Remove the columns that are "
+        "not needed, and any stray cell far from the rest."
+    )
 
 
 def cell_text(value: object) -> str:

@@ -1,0 +1,84 @@
+"""Reads Excel and SAS files in a separate process, which is ended if it grows too large.
+
+Their readers are compiled code. A small file can make one take all the memory there is, or abort,
+and nothing in the same process can catch that. It is watched from outside, since a cap set with
+`resource` holds on neither Windows nor macOS.
+"""
+
+import pickle
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Literal
+
+import psutil
+
+from elicitation_core.errors import InputError
+from elicitation_core.files.tables import table
+
+MAX_UNPACKED_MEGABYTES, MAX_MEMORY_MEGABYTES, MAX_SECONDS = 300, 1200, 120
+_WORKER = Path(__file__).with_name("worker.py")
+# Files take turns, so that several uploads need no more memory than one.
+_TURN = threading.Lock()
+
+
+def _refusal(cause: str, unreadable: str) -> InputError:
+    messages = {
+        "rows": table.too_many_rows(),
+        "cells": table.too_many_cells(),
+        "unpacked": f"The file unpacks to more than {MAX_UNPACKED_MEGABYTES} MB, the limit. "
+        "Remove the sheets and columns that are not needed.",
+        "memory": "The file needs too much memory or time to read. Remove any long text that is "
+        "repeated down a column, and any stray cells far from the rest. Or save the columns that "
+        "you need as CSV.",
+        "kind": "This is not a CSV, Excel or SAS transport file. Save it as one.",
+        "unreadable": unreadable,
+    }
+    return InputError(messages[cause])
+
+
+def _watch(pid: int, done: threading.Event, stopped: threading.Event) -> None:
+    deadline = time.monotonic() + MAX_SECONDS
+    with suppress(psutil.NoSuchProcess):
+        process = psutil.Process(pid)
+        while not done.wait(0.01):
+            memory = process.memory_info().rss
+            if memory > MAX_MEMORY_MEGABYTES * 2**20 or time.monotonic() > deadline:
+                stopped.set()
+                process.kill()
+                return
+
+
+def read(kind: Literal["excel", "sas"], content: bytes, unreadable: str) -> dict[str, list[bytes]]:
+    """Each sheet, packed for `rows`. `unreadable` is the refusal for a damaged file."""
+    limits = table.MAX_ROWS + table.TITLE_ROWS, table.MAX_CELLS, MAX_UNPACKED_MEGABYTES * 2**20
+    command = [sys.executable, "-P", str(_WORKER), kind, *map(str, limits)]
+    done, stopped, pipe = threading.Event(), threading.Event(), subprocess.PIPE
+    with (
+        _TURN,
+        subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL) as process,
+    ):
+        assert process.stdout
+        # On Windows, the process that was started may be only a launcher for the real one.
+        pid = int(process.stdout.readline())
+        threading.Thread(target=_watch, args=(pid, done, stopped), daemon=True).start()
+        try:
+            output = process.communicate(content)[0]
+        finally:
+            done.set()
+    if process.returncode:
+        # An exception ends Python with 1. Compiled code that is refused memory aborts.
+        has_raised = process.returncode == 1 and not stopped.is_set()
+        raise _refusal("unreadable" if has_raised else "memory", unreadable)
+    result: dict[str, list[bytes]] | str = pickle.loads(output)
+    if isinstance(result, str):
+        raise _refusal(result, unreadable)
+    return result
+
+
+def rows(sheet: list[bytes]) -> Iterator[Sequence[object]]:
+    return (row for batch in sheet for row in pickle.loads(batch))
