@@ -24,6 +24,10 @@ class NotSavedError(InputError):
     """The disk did not take a change. Nothing was altered, so it can be sent again."""
 
 
+class DamagedError(InputError):
+    """Something that was stored is missing, or cannot be read."""
+
+
 @contextmanager
 def naming_the_option() -> Iterator[None]:
     """A page asks its user to decide. A script is told which argument to pass."""

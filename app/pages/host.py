@@ -1,19 +1,21 @@
-"""The host's page: creating, restoring, archiving and deleting workshops."""
+"""The host's page: creating, restoring, recovering, archiving and deleting workshops."""
 
 from collections.abc import Callable
+from functools import partial
 
 import streamlit as st
 
 from app import demo
 from app.site import Site
-from app.widgets import refusals, text
+from app.widgets import memory, refusals, text
 from elicitation_core import InputError
 from elicitation_core.numbers import count
 from elicitation_core.workshop.commands import panel, setup
 from elicitation_core.workshop.live import Workshop
 from elicitation_core.workshop.protocols import PROTOCOLS
 from elicitation_core.workshop.seats import HOST
-from elicitation_core.workshop.store import RESTORED, Holder
+from elicitation_core.workshop.storage.recovery import Damage
+from elicitation_core.workshop.store import RESTORED, Holder, Store
 
 ABOUT = {
     "SHELF": "The group discusses, and agrees one distribution. TSD 26 is written around it.",
@@ -35,6 +37,10 @@ def page(site: Site) -> None:
     text.banner("shelf-workshop", "Host's page: do not share", private=True)
     store = site.store
     with refusals.never_lost():
+        damaged = store.damaged
+        for name, damage in damaged.items():
+            with st.container(border=True, key=f"damaged-{name}"):
+                _damaged(store, name, damage)
         workshops = list(reversed(store.workshops.values()))
         demos = {title: w for title in demo.DEMOS if (w := demo.latest(store, title))}
         if demos:
@@ -52,11 +58,9 @@ def page(site: Site) -> None:
                 "Create the workshop",
                 on_click=_attempt,
                 args=("create", create),
-                type="secondary" if workshops else "primary",
+                type="secondary" if workshops or damaged else "primary",
             )
         refusals.show("create")
-        for name, problem in store.damaged.items():
-            text.notice(problem, "problem", f"The workshop in folder {name} cannot be opened.")
         for workshop in workshops:
             with st.container(border=True, key=f"workshop-{workshop.id}"):
                 _workshop(site, workshop)
@@ -129,11 +133,62 @@ def _workshop(site: Site, workshop: Workshop) -> None:
                 f"archive-{key}-{state.archived}",
                 lambda: workshop.send(HOST, setup.archive(not state.archived)),
             )
-        st.text_input("To delete it for good, type DELETE", key=f"confirm-{key}")
+        _deleting(key, lambda: site.store.delete(workshop))
 
-        def delete() -> None:
-            if st.session_state[f"confirm-{key}"].strip() != "DELETE":
-                raise InputError("Type DELETE first. This cannot be undone.")
-            site.store.delete(workshop)
 
-        _button("Delete this workshop", f"delete-{key}", delete)
+def _deleting(key: str, delete: Callable[[], object]) -> None:
+    st.text_input("To delete it for good, type DELETE", key=f"confirm-{key}")
+
+    def confirmed() -> None:
+        if st.session_state[f"confirm-{key}"].strip() != "DELETE":
+            raise InputError("Type DELETE first. This cannot be undone.")
+        delete()
+
+    _button("Delete this workshop", f"delete-{key}", confirmed)
+
+
+def _damaged(store: Store, name: str, damage: Damage) -> None:
+    is_open = name in store.workshops
+    text.heading(damage.title or f"Folder {name}", 2)
+    if is_open:
+        text.notice("The workshop is open meanwhile.", "warning", "Some files are damaged.")
+    else:
+        text.notice(f"It is in folder {name}.", "problem", "This workshop cannot be opened.")
+    faults = st.container()
+    if damage.recoverable:
+        damage = _recovering(store, name, damage)
+    with faults:
+        text.bullets(damage.faults)
+    if not is_open:
+        with st.expander("Delete it instead", key=f"discard-{name}"):
+            _deleting(name, lambda: store.delete_unopened(name))
+
+
+def _recovering(store: Store, name: str, damage: Damage) -> Damage:
+    """Return the damage as it stands with any backup that the host has given."""
+    upload, backup = None, None
+    if damage.wants_backup:
+        upload = st.file_uploader("A backup of this workshop, if you have one", key=f"from-{name}")
+    if upload:
+        content = upload.getvalue()
+        try:
+            left = partial(store.damage_left, name, content)
+            damage, backup = memory.remembered(name, (upload.file_id, damage), left), content
+        except InputError as error:
+            text.notice(str(error), "problem")
+    text.say(
+        "Recovering keeps all that can be read, and the same links. The record will note any "
+        "loss, and the damaged files stay in the workshop's folder."
+    )
+    # A tick is for the faults that were on the page when it was given.
+    agreed = st.checkbox("I have read what is missing", key=f"agreed-{name}-{hash(damage)}")
+    st.button(
+        "Recover this workshop",
+        key=f"recover-{name}",
+        on_click=_attempt,
+        args=(f"recover-{name}", lambda: store.recover(name, backup)),
+        type="primary",
+        disabled=not agreed,
+    )
+    refusals.show(f"recover-{name}")
+    return damage

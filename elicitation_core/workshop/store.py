@@ -1,33 +1,47 @@
 """A data folder: its workshops, and the links that lead to their seats."""
 
+import codecs
 import hashlib
+import re
 import secrets
 import shutil
 import threading
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from filelock import FileLock, Timeout
 from itsdangerous import BadSignature, Signer
 from pydantic import TypeAdapter
 
-from elicitation_core.errors import InputError
+from elicitation_core.errors import DamagedError, InputError
+from elicitation_core.workshop import migration
 from elicitation_core.workshop.circulation import circulate
-from elicitation_core.workshop.events import Created, Entry
+from elicitation_core.workshop.commands.base import Command
+from elicitation_core.workshop.dossier import Attachment
+from elicitation_core.workshop.events import Created, Entry, Recovered
 from elicitation_core.workshop.live import Workshop, now
 from elicitation_core.workshop.protocols import SHELF, Protocol
 from elicitation_core.workshop.seats import HOST, Seat
 from elicitation_core.workshop.session import Session
-from elicitation_core.workshop.storage import disk
-from elicitation_core.workshop.storage.folder import LOG, Backup, Folder
+from elicitation_core.workshop.state import State
+from elicitation_core.workshop.storage import backups, disk
+from elicitation_core.workshop.storage.folder import LOG, Folder
+from elicitation_core.workshop.storage.recovery import (
+    Damage,
+    Recovery,
+    Supplies,
+    attachment_faults,
+    diagnose,
+)
 from elicitation_core.workshop.texts import line
 
 # Ends the name of a restored workshop's folder, which may stand beside its original.
 RESTORED = "-restored"
 KEY, URL = ".key", ".url"
-_BACKUP, _SESSION = TypeAdapter(Backup), TypeAdapter(Session)
+_FOLDER_NAME = re.compile(rf"\d{{8}}[0-9a-f]{{8}}({RESTORED})?")
+_SESSION = TypeAdapter(Session)
 
 
 class Holder(NamedTuple):
@@ -43,7 +57,13 @@ class Holder(NamedTuple):
 
 
 def _signer(path: Path) -> Signer:
-    return Signer(disk.read(path / KEY), digest_method=hashlib.sha256)
+    key = disk.read(path / KEY).removeprefix(codecs.BOM_UTF8).strip()
+    if not re.fullmatch(rb"[!-~]{64,}", key):
+        raise InputError(
+            f"{path / KEY} is empty or damaged, and it signs every link. Put it back from a copy "
+            "of the folder. Or delete it and start again: every seat then needs its new link."
+        )
+    return Signer(key, digest_method=hashlib.sha256)
 
 
 def _token(signer: Signer, holder: Holder) -> str:
@@ -58,12 +78,12 @@ def host_link(path: Path) -> str:
 
 
 class Store:
-    """Only one store can have a data folder open. `damaged` says why a workshop is not."""
+    """Only one store can have a data folder open."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
         self.listeners: list[Callable[[str], None]] = []
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
         self._claim = FileLock(path / ".lock", mode=0o600, thread_local=False)
         key = path / KEY
         try:
@@ -77,14 +97,20 @@ class Store:
             ) from None
         except OSError as error:
             raise InputError(f"{path} cannot be used for data: {error.strerror}.") from None
-        self._signer = _signer(path)
+        try:
+            self._signer = _signer(path)
+        except InputError:
+            self._claim.release()
+            raise
         self.workshops: dict[str, Workshop] = {}
-        self.damaged: dict[str, str] = {}
-        for log in sorted(path.glob(f"*/{LOG}")):
-            try:
-                self._open(log.parent)
-            except InputError as error:
-                self.damaged[log.parent.name] = str(error)
+        self._closed: dict[str, InputError] = {}
+        self._diagnoses: dict[object, Damage] = {}
+        for found in sorted(path.iterdir()):
+            if _is_workshop(found):
+                with suppress(InputError):
+                    self._open(found)
+            elif _FOLDER_NAME.fullmatch(found.name.removesuffix(disk.PARTIAL)):
+                shutil.rmtree(found, ignore_errors=True)
 
     def serve_at(self, url: str) -> None:
         """Keep the address, for `host_link`."""
@@ -92,13 +118,92 @@ class Store:
             disk.replace(self.path / URL, url.encode())
 
     def close(self) -> None:
+        for workshop in self.workshops.values():
+            workshop.drafts.flush()
         self._claim.release()
 
     def _open(self, path: Path) -> Workshop:
-        workshop = Workshop(path, self._changed)
         with self._lock:
+            self._diagnoses.clear()
+            try:
+                workshop = Workshop(path, self._changed)
+            except InputError as error:
+                self._closed[path.name] = error
+                raise
+            # A full disk must not keep a workshop from being read.
+            with suppress(OSError):
+                Folder(path).tidy(workshop.state)
+            self._closed.pop(path.name, None)
             self.workshops = {**self.workshops, workshop.id: workshop}
         return workshop
+
+    @property
+    def damaged(self) -> dict[str, Damage]:
+        """What is wrong, by folder. A workshop that lacks only attachments is open meanwhile."""
+        with self._lock:
+            found = {name: self._diagnosis(name) for name in self._closed}
+        for name, workshop in self.workshops.items():
+            if lost := self._lost_attachments(workshop):
+                found[name] = Damage(workshop.state.details.title, attachment_faults(lost))
+        return found
+
+    def _diagnosis(self, name: str) -> Damage:
+        """It is slow to make, and changes only when other data could be supplied."""
+        supplies = self._supplies()
+        key = name, frozenset(supplies.datasets)
+        if key not in self._diagnoses:
+            self._diagnoses[key] = diagnose(Folder(self.path / name), supplies, self._closed[name])
+        return self._diagnoses[key]
+
+    def _lost_attachments(self, workshop: Workshop) -> dict[str, Attachment]:
+        with workshop.lock:
+            attachments = workshop.state.dossier.attachments
+        return Folder(self.path / workshop.id).lost_attachments(attachments)
+
+    def _supplies(self, content: bytes | None = None) -> Supplies:
+        supplies = Supplies()
+        for workshop in self.workshops.values():
+            supplies.datasets |= workshop.state.data
+        if content is not None:
+            backup = backups.from_upload(content)
+            supplies.datasets |= {dataset.digest: dataset for dataset in backup.datasets}
+            supplies.attachments = backup.sound_attachments()
+            supplies.names = {seat: person.name for seat, person in backup.people.items()}
+        return supplies
+
+    def damage_left(self, name: str, backup: bytes) -> Damage:
+        """The damage to a workshop, as it stands with the help of this backup."""
+        supplies = self._supplies(backup)
+        if workshop := self.workshops.get(name):
+            faults = attachment_faults(self._lost_attachments(workshop), supplies.attachments)
+            return Damage(workshop.state.details.title, faults)
+        return diagnose(Folder(self.path / name), supplies, self._closed[name])
+
+    def recover(self, name: str, backup: bytes | None = None) -> Workshop:
+        """Open a damaged workshop with all that can be read, under the same links."""
+        folder, supplies = Folder(self.path / name), self._supplies(backup)
+        with self._lock, disk.saving():
+            if workshop := self.workshops.get(name):
+                self._recover_attachments(workshop, folder, supplies)
+                return workshop
+            if name not in self._closed:
+                raise InputError("That workshop has been deleted.")
+            # Its files may have been put back by hand.
+            with suppress(DamagedError):
+                return self._open(folder.path)
+            Recovery(folder, supplies).carry_out()
+            return self._open(folder.path)
+
+    def _recover_attachments(self, workshop: Workshop, folder: Folder, supplies: Supplies) -> None:
+        with workshop.lock:
+            if not (lost := self._lost_attachments(workshop)):
+                return
+            folder.keep_damaged(map(folder.attachment_path, lost))
+            for digest in lost.keys() & supplies.attachments.keys():
+                folder.save_attachment(supplies.attachments[digest])
+            noted = Recovered(files=tuple(d for d in lost if d not in supplies.attachments))
+            workshop.send(HOST, Command(("host",), lambda _: noted, whole_workshop=True))
+            folder.keep_only({*workshop.state.data, *workshop.state.dossier.attachments})
 
     def _changed(self, workshop: str) -> None:
         for listener in self.listeners:
@@ -111,33 +216,44 @@ class Store:
 
     def restore(self, content: bytes) -> Workshop:
         """Open a backup as a new workshop, with new links."""
-        data = disk.parse_json(content, "The file")
-        if _kind(data) == Session.model_fields["kind"].default:
-            raise InputError(
-                "This is a session.json, which leaves out names and patient data. Restoring "
-                "needs the backup file."
-            )
-        backup = _backup(data, "The file")
-        state = backup.state()
-        files = [backup.attachments[digest] for digest in state.dossier.attachments]
+        entries, state, files = backups.unpack(backups.from_upload(content))
         return self._add(
-            lambda folder: folder.create(
-                backup.entries(), state.people, state.data.values(), files
-            ),
+            lambda folder: folder.create(entries, state.people, state.data.values(), files),
             RESTORED,
         )
 
     def _add(self, fill: Callable[[Folder], None], suffix: str = "") -> Workshop:
         path = self.path / f"{now():%Y%m%d}{secrets.token_hex(4)}{suffix}"
-        with disk.saving():
-            fill(Folder(path))
-        return self._open(path)
+        try:
+            with disk.saving():
+                fill(Folder(path))
+            return self._open(path)
+        except InputError:
+            self._closed.pop(path.name, None)
+            shutil.rmtree(path, ignore_errors=True)
+            raise
 
     def delete(self, workshop: Workshop) -> None:
-        with self._lock, workshop.lock, disk.saving():
-            shutil.rmtree(self.path / workshop.id)
-            self.workshops = {k: w for k, w in self.workshops.items() if w is not workshop}
-        self._changed(workshop.id)
+        with self._lock, workshop.lock:
+            workshop.drafts.flush()
+            self._remove(workshop.id)
+
+    def delete_unopened(self, name: str) -> None:
+        """Delete a workshop that is too damaged to open."""
+        with self._lock:
+            if name in self._closed:
+                self._remove(name)
+
+    def _remove(self, name: str) -> None:
+        try:
+            with disk.saving():
+                Folder(self.path / name).delete()
+        finally:
+            if not (self.path / name).exists():
+                self.workshops = {k: w for k, w in self.workshops.items() if k != name}
+                self._closed.pop(name, None)
+                self._diagnoses.clear()
+                self._changed(name)
 
     def token(self, holder: Holder) -> str:
         """The secret part of a seat's link. It is derived from the key, and stored nowhere."""
@@ -159,18 +275,33 @@ class Store:
 def read_session(path: Path) -> Session:
     """The circulated form of a session.json, a backup or a workshop's folder."""
     if path.is_dir():
-        return circulate(Folder(path).open()[1])
+        return circulate(_sound_state(Folder(path)))
     data = disk.parse_json(disk.read(path), path.name)
-    if _kind(data) == Session.model_fields["kind"].default:
-        return disk.validated(_SESSION, data, path.name)
-    return circulate(_backup(data, path.name).state())
+    if backups.is_session(data):
+        return disk.validated(_SESSION, migration.upgraded_session(data), path.name)
+    return circulate(backups.unpack(backups.from_data(data, path.name)).state)
 
 
-def _kind(data: Any) -> object:
-    return data.get("kind") if isinstance(data, dict) else None
+def _sound_state(folder: Folder) -> State:
+    if not _is_workshop(folder.path):
+        raise InputError(f"{folder.path} is not a workshop's folder: it has no {LOG}.")
+    while True:
+        before = disk.remains(folder.path / LOG)
+        try:
+            state = folder.open()[1]
+            faults = attachment_faults(folder.lost_attachments(state.dossier.attachments))
+        except DamagedError as error:
+            faults = diagnose(folder, Supplies(), error).faults
+        if not faults:
+            return state
+        # A server that moved on meanwhile may only have removed what was being read.
+        if disk.remains(folder.path / LOG) == before:
+            advice = "Start the app, and recover it on the host's page."
+            raise DamagedError("\n".join(["This workshop is damaged.", *faults, advice]))
 
 
-def _backup(data: Any, source: str) -> Backup:
-    if _kind(data) != Backup.model_fields["kind"].default:
-        raise InputError(f"{source} is not a session or a backup from shelf-workshop.")
-    return disk.validated(_BACKUP, data, source)
+def _is_workshop(path: Path) -> bool:
+    """A folder with a log, or one that the app named and that has lost its log."""
+    if path.name.endswith(disk.PARTIAL):
+        return False
+    return path.is_dir() and bool(_FOLDER_NAME.fullmatch(path.name) or path / LOG in path.glob(LOG))

@@ -1,14 +1,18 @@
-"""What an expert's page does when things go wrong."""
+"""What the pages do when things go wrong."""
 
 import asyncio
 import os
+import shutil
 
 import pytest
 
 from app import pace
+from app.site import Site
 from elicitation_core.workshop.commands import panel
 from elicitation_core.workshop.live import Workshop
-from elicitation_core.workshop.store import Holder
+from elicitation_core.workshop.seats import HOST
+from elicitation_core.workshop.store import Holder, Store
+from tests.app.conftest import Page
 from tests.app.test_pages import type_answer
 from tests.crowd import Client
 from tests.meeting import AGREEING
@@ -102,3 +106,18 @@ def test_a_click_survives_the_next_request_however_soon_it_comes(store, meeting,
 
     asyncio.run(add_experts())
     assert lost == []
+
+
+def test_the_host_is_told_what_is_missing_and_recovers_it_once_confirmed(store, meeting, page):
+    folder, backup = store.path / meeting.workshop.id, meeting.workshop.backup(HOST)
+    store.close()
+    shutil.rmtree(folder / "datasets")
+    reopened = Store(store.path)
+    host = Page(Site(reopened, "http://127.0.0.1:8501"), Holder(None, HOST))
+    assert "“Veterans' trial” are missing" in host.text and "will be lost in all" in host.text
+    host.fill("I have read", True)
+    host.test.file_uploader[0].set_value(("b.json", backup.model_dump_json().encode(), "text/json"))
+    assert "intact copy" in host.run().text and host.widget("Recover").disabled
+    assert "cannot be opened" not in host.fill("I have read", True).press("Recover").text
+    assert reopened.workshops[folder.name].state.order == meeting.state.order
+    reopened.close()

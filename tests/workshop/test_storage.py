@@ -1,17 +1,24 @@
 import errno
 import json
 import os
+import shutil
+import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from itertools import count
 
 import pytest
 
 from elicitation_core import InputError
 from elicitation_core.errors import NotSavedError, StaleEditError
+from elicitation_core.workshop import migration
 from elicitation_core.workshop.commands import data, discussion, dossier, panel, setup
+from elicitation_core.workshop.events import FORMAT
 from elicitation_core.workshop.live import NoAccessError, Workshop
 from elicitation_core.workshop.seats import HOST
-from elicitation_core.workshop.storage.drafts import Draft
-from elicitation_core.workshop.store import Holder, Store
+from elicitation_core.workshop.storage import backups, lines
+from elicitation_core.workshop.storage.drafts import Draft, Drafts
+from elicitation_core.workshop.store import KEY, Holder, Store, host_link, read_session
 from tests.meeting import AGREEING, Meeting
 
 
@@ -77,26 +84,6 @@ def test_a_whole_last_line_without_its_newline_is_kept(meeting, folder):
     assert Workshop(folder).state.seq == meeting.state.seq + 1
 
 
-@pytest.mark.parametrize(
-    ("damage", "message"),
-    [
-        (lambda line: line.replace(b"250", b"350"), "Line 3 of log.jsonl is damaged"),
-        (lambda line: line[:40] + b"\n", "Line 3 of log.jsonl is damaged"),
-        (lambda line: b"", "Line 3 of log.jsonl is out of sequence"),
-        (lambda line: line.replace(b'"format": 1', b'"format": 99'), "newer release"),
-    ],
-)
-def test_a_damaged_workshop_is_named_and_the_others_still_open(store, folder, damage, message):
-    healthy = store.create("Healthy")
-    store.close()
-    lines = (folder / "log.jsonl").read_bytes().splitlines(keepends=True)
-    (folder / "log.jsonl").write_bytes(b"".join([*lines[:2], damage(lines[2]), *lines[3:]]))
-    reopened = Store(store.path)
-    reopened.close()
-    assert list(reopened.workshops) == [healthy.id]
-    assert message in reopened.damaged[folder.name]
-
-
 def test_a_full_disk_changes_nothing_and_the_answer_can_be_sent_again(meeting, folder, monkeypatch):
     def full(_):
         raise OSError(errno.ENOSPC, "No space left on device")
@@ -147,7 +134,7 @@ def test_what_is_not_a_whole_backup_is_refused_and_leaves_nothing(store, meeting
         (json.dumps({**backup, "datasets": []}).encode(), "missing or damaged"),
         (json.dumps({**backup, "people": {}}).encode(), "expert is missing"),
         (json.dumps({**backup, "log": backup["log"][1:]}).encode(), "out of sequence"),
-        (json.dumps({**backup, "format": 2}).encode(), "newer release"),
+        (json.dumps({**backup, "format": FORMAT + 1}).encode(), "newer release"),
     ):
         with pytest.raises(InputError, match=cause):
             store.restore(content)
@@ -226,3 +213,129 @@ def test_erasing_follows_the_verdict_on_a_doubtful_word(meeting, folder, is_name
     meeting.lead(panel.erase_expert(meeting.experts[3], {"yew": is_name}))
     assert meeting.session().notes[0].text == f"Ask [an expert] about {left}."
     assert (b"yew" in on_disk(folder)) != is_name
+
+
+@pytest.mark.parametrize("key", [b"", b"abc123", bytes(64)])
+def test_a_damaged_key_is_refused_with_the_remedy(store, key):
+    store.serve_at("http://127.0.0.1:8501")
+    store.close()
+    (store.path / KEY).write_bytes(key)
+    for use in (Store, host_link):
+        with pytest.raises(InputError, match=r"empty or damaged.*delete it"):
+            use(store.path)
+    (store.path / KEY).unlink()
+    Store(store.path).close()
+
+
+@pytest.mark.parametrize("failing", [0, 4, 7, 9, 10])
+def test_a_restore_that_fails_at_any_write_leaves_no_folder(store, meeting, monkeypatch, failing):
+    content, calls = meeting.workshop.backup(HOST).model_dump_json().encode(), count()
+
+    def flush(_):
+        if next(calls) >= failing:
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", flush)
+    with suppress(NotSavedError):
+        store.restore(content)
+    assert {path.name for path in store.path.iterdir() if path.is_dir()} == {*store.workshops}
+
+
+def test_what_a_crash_left_is_cleared_at_the_start(store, meeting, folder):
+    people = (folder / "people.json").read_bytes()
+    meeting.lead(panel.erase_expert(meeting.experts[0]))
+    store.close()
+    for name in ("people.json", "people.spare", "people.json.partial"):
+        (folder / name).write_bytes(people)
+    shutil.copytree(folder, store.path / "20270101abcdef12-restored.partial")
+    reopened = Store(store.path)
+    reopened.close()
+    assert (list(reopened.workshops), reopened.damaged) == ([folder.name], {})
+    assert b"Oak" not in on_disk(store.path)
+
+
+def test_a_file_that_would_fill_the_memory_is_not_parsed_as_a_backup(store):
+    with pytest.raises(InputError, match="too large for a backup"):
+        store.restore(b"[" + b"{}," * 5_000_000 + b"{}]")
+
+
+def test_a_backup_whose_entries_do_not_fit_together_is_refused(store, meeting):
+    backup = meeting.workshop.backup(HOST)
+    first, *_, scenario = backup.entries()[:4]
+    log = [lines.sealed(first), lines.sealed(scenario.model_copy(update={"seq": 2}))]
+    with pytest.raises(InputError, match="do not fit together"):
+        store.restore(backup.model_copy(update={"log": tuple(log)}).model_dump_json().encode())
+
+
+def test_a_draft_is_flushed_later_and_outlasts_a_power_cut(tmp_path, monkeypatch):
+    drafts, flushed = Drafts(tmp_path), []
+    monkeypatch.setattr(os, "fsync", flushed.append)
+    monkeypatch.setattr("elicitation_core.workshop.storage.drafts.FLUSH_SECONDS", 600)
+    first, second = (Draft(based_on=1, fields={"text": text}) for text in ("One", "One two"))
+    drafts.put("e1", "answer", first)
+    drafts.write()
+    assert not flushed
+    drafts.flush()
+    assert flushed
+    drafts.put("e1", "answer", second)
+    drafts.write()
+    assert Drafts(tmp_path).of("e1") == {"answer": second}
+    (tmp_path / "e1.new").write_bytes(b"")
+    assert Drafts(tmp_path).of("e1") == {"answer": first}
+    drafts.flush()
+
+
+def test_a_draft_is_flushed_without_being_asked(tmp_path, monkeypatch):
+    monkeypatch.setattr("elicitation_core.workshop.storage.drafts.FLUSH_SECONDS", 0)
+    drafts, before = Drafts(tmp_path), set(threading.enumerate())
+    drafts.put("e1", "answer", Draft(based_on=1, fields={"text": "One"}))
+    drafts.write()
+    for timer in set(threading.enumerate()) - before:
+        timer.join()
+    assert [path.name for path in tmp_path.iterdir()] == ["e1.json"]
+
+
+def test_erased_words_leave_flushed_and_unreadable_drafts_at_once(tmp_path):
+    (tmp_path / "e2.json").write_bytes(b'{"answer": "Quokka')
+    drafts = Drafts(tmp_path)
+    drafts.put("e1", "answer", Draft(based_on=1, fields={"text": "Quokka"}))
+    drafts.write()
+    drafts.flush()
+    drafts.rewrite(lambda text: text.replace("Quokka", ""))
+    drafts.write()
+    assert b"Quokka" not in on_disk(tmp_path)
+
+
+def test_every_log_and_session_is_migrated_whole_and_nothing_is_rewritten(
+    store, meeting, folder, tmp_path, monkeypatch
+):
+    """The stand-in for an old format has a field that validation would refuse."""
+    (session := tmp_path / "session.json").write_text(
+        json.dumps({**meeting.session().model_dump(mode="json"), "old": 1})
+    )
+    backup = meeting.workshop.backup(HOST)
+    old = {k: v for k, v in backup.log[1].items() if k != "checksum"} | {"old": 1}
+    log = (backup.log[0], {**old, "checksum": lines._checksum(old)}, *backup.log[2:])
+    written = "".join(f"{json.dumps(data)}\n" for data in log).encode()
+    store.close()
+    (folder / "log.jsonl").write_bytes(written)
+
+    def upgraded(data):
+        return {key: value for key, value in data.items() if key != "old"}
+
+    def upgraded_log(entries):
+        assert [data["seq"] for data in entries] == list(range(1, len(log) + 1))
+        assert not any("checksum" in data for data in entries)
+        return list(map(upgraded, entries))
+
+    monkeypatch.setattr(migration, "upgraded_log", upgraded_log)
+    monkeypatch.setattr(migration, "upgraded_session", upgraded)
+    Store(store.path).close()
+    assert (folder / "log.jsonl").read_bytes() == written
+    content = backup.model_copy(update={"log": log}).model_dump_json().encode()
+    assert backups.unpack(backups.from_upload(content)).state == meeting.state
+    assert read_session(session) == read_session(folder) == meeting.session()
+    (folder / "log.jsonl").write_bytes(written[:-50])
+    damaged = Store(store.path)
+    damaged.close()
+    assert "intact copy" in damaged.damaged[folder.name].faults[0]

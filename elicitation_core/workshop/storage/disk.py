@@ -9,10 +9,12 @@ from typing import Any, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
-from elicitation_core.errors import InputError, NotSavedError
+from elicitation_core.errors import DamagedError, InputError, NotSavedError
 from elicitation_core.workshop.events import FORMAT
 
 T = TypeVar("T")
+# Ends the name of a file or folder that is being made or deleted.
+PARTIAL = ".partial"
 
 
 def private(path: str, flags: int) -> int:
@@ -35,9 +37,13 @@ def sync_folder(path: Path) -> None:
             os.close(descriptor)
 
 
+def unfinished(path: Path) -> Path:
+    return path.with_name(path.name + PARTIAL)
+
+
 def replace(path: Path, content: bytes, flush: bool = True) -> None:
     """Unless it is flushed, the new content outlasts a crash of the app but not a power cut."""
-    partial = path.with_name(f"{path.name}.partial")
+    partial = unfinished(path)
     try:
         with open(partial, "wb", opener=private) as file:
             file.write(content)
@@ -50,6 +56,26 @@ def replace(path: Path, content: bytes, flush: bool = True) -> None:
         raise
     if flush:
         sync_folder(path.parent)
+
+
+def spare(path: Path) -> Path:
+    """The second copy of a file, which only a recovery reads."""
+    return path.with_suffix(".spare")
+
+
+def replace_with_spare(path: Path, content: bytes) -> None:
+    replace(path, content)
+    renew_spare(path)
+
+
+def renew_spare(path: Path) -> None:
+    """Copy a file that is known to be sound. The file is saved even if its spare is not."""
+    try:
+        if (content := path.read_bytes()) != remains(spare(path)):
+            replace(spare(path), content, flush=False)
+    except OSError:
+        # The old one may hold erased words.
+        spare(path).unlink(missing_ok=True)
 
 
 @contextmanager
@@ -68,23 +94,30 @@ def parse_json(content: bytes, source: str) -> Any:
     try:
         data = json.loads(content)
     except (ValueError, RecursionError):
-        raise InputError(f"{source} is damaged: it is not valid JSON.") from None
+        raise DamagedError(f"{source} is damaged: it is not valid JSON.") from None
+    refuse_newer(data, source)
+    return data
+
+
+def refuse_newer(data: Any, source: str) -> None:
     version = data.get("format") if isinstance(data, dict) else None
     if isinstance(version, int) and version > FORMAT:
         raise InputError(
             f"{source} was written by a newer release (format {version}; this one reads up to "
             f"{FORMAT}). Upgrade shelf-workshop to open it."
         )
-    return data
 
 
 def validated(adapter: TypeAdapter[T], data: Any, source: str) -> T:
     try:
         return adapter.validate_python(data)
     except ValidationError as error:
+        # Listing millions of faults would take gigabytes.
+        if error.error_count() > 10_000:
+            raise DamagedError(f"{source} is damaged in many places.") from None
         first = error.errors()[0]
         where = ".".join(map(str, first["loc"])) or "the top level"
-        raise InputError(f"{source} is damaged at {where}: {first['msg']}.") from None
+        raise DamagedError(f"{source} is damaged at {where}: {first['msg']}.") from None
 
 
 def load(adapter: TypeAdapter[T], path: Path) -> T:
@@ -95,4 +128,14 @@ def read(path: Path) -> bytes:
     try:
         return path.read_bytes()
     except OSError as error:
-        raise InputError(f"{path.name} cannot be read: {error.strerror}.") from None
+        # A file that is only locked, or another user's, needs no recovery.
+        kind = InputError if isinstance(error, PermissionError) else DamagedError
+        raise kind(f"{path.name} cannot be read: {error.strerror}.") from None
+
+
+def remains(path: Path) -> bytes:
+    """A file's content, or nothing if it is gone."""
+    try:
+        return read(path)
+    except DamagedError:
+        return b""

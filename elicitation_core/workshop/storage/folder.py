@@ -2,72 +2,106 @@
 
 import base64
 import hashlib
+import re
 import shutil
 from collections.abc import Container, Iterable, Mapping, Sequence
+from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Base64Bytes, TypeAdapter
+from pydantic import Base64Bytes, FailFast, TypeAdapter
 
-from elicitation_core.errors import InputError
-from elicitation_core.model import Model
+from elicitation_core.errors import DamagedError, InputError
+from elicitation_core.model import Id, Model, Wording
+from elicitation_core.numbers import count
 from elicitation_core.workshop.datasets import Dataset
+from elicitation_core.workshop.dossier import Attachment
 from elicitation_core.workshop.events import FORMAT, Entry
 from elicitation_core.workshop.fold import replay
-from elicitation_core.workshop.seats import Person
+from elicitation_core.workshop.seats import TEAM, Person
 from elicitation_core.workshop.state import State
-from elicitation_core.workshop.storage import disk
-from elicitation_core.workshop.storage.log import Log, sealed, unsealed
+from elicitation_core.workshop.storage import disk, lines
+from elicitation_core.workshop.storage.log import Log
+from elicitation_core.workshop.storage.mark import Mark
 
-LOG, DAMAGED = "log.jsonl", "damaged"
+LOG, PEOPLE, DAMAGED = "log.jsonl", "people.json", "damaged"
 CONFIDENTIAL = "Confidential: holds patient-level data, and names beside judgements."
 
-_PEOPLE = TypeAdapter(dict[str, Person])
+_PEOPLE = TypeAdapter(dict[Id, Person])
 _DATASET = TypeAdapter(Dataset)
+_DIGEST = re.compile("[0-9a-f]{64}")
 
 
 class Backup(Model):
-    """Everything but links, keys and drafts. `log` holds the entries with their checksums."""
+    """Everything but links, keys and drafts. `log` holds the entries with their checksums.
+
+    `lacks` lists the attachments that were missing or damaged when it was made.
+    """
 
     kind: Literal["shelf-workshop backup"] = "shelf-workshop backup"
-    notice: str = CONFIDENTIAL
+    notice: Wording = CONFIDENTIAL
     format: int = FORMAT
-    log: tuple[dict[str, Any], ...]
-    people: dict[str, Person]
-    datasets: tuple[Dataset, ...]
-    attachments: dict[str, Base64Bytes] = {}
+    lacks: Annotated[tuple[Attachment, ...], FailFast()] = ()
+    log: Annotated[tuple[dict[Id, Any], ...], FailFast()]
+    people: dict[Id, Person]
+    datasets: Annotated[tuple[Dataset, ...], FailFast()]
+    attachments: dict[Id, Base64Bytes] = {}
 
     def entries(self) -> list[Entry]:
-        return [unsealed(data, i, f"Entry {i} of the backup") for i, data in enumerate(self.log, 1)]
+        log = []
+        for seq, sealed in enumerate(self.log, 1):
+            if (data := lines.unsealed(sealed, "The backup")) is None:
+                raise DamagedError(f"The backup is damaged: entry {seq} fails its checksum.")
+            log.append(data)
+        return lines.as_entries(log, "The backup's log")
 
-    def state(self) -> State:
-        if not self.log:
-            raise InputError("The backup is damaged: its log is empty.")
-        state = assemble(self.entries(), self.people, self.datasets)
-        for digest, attachment in state.dossier.attachments.items():
-            if hashlib.sha256(self.attachments.get(digest, b"")).hexdigest() != digest:
-                raise InputError(f"The attachment “{attachment.name}” is missing or damaged.")
-        return state
+    def sound_attachments(self) -> dict[str, bytes]:
+        held = self.attachments.items()
+        return {digest: content for digest, content in held if _digest(content) == digest}
 
 
-def assemble(
-    entries: Sequence[Entry], people: Mapping[str, Person], datasets: Iterable[Dataset]
-) -> State:
-    """Replay a log, and join to it what is stored beside it."""
-    state = replay(entries)
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+@lru_cache(maxsize=4096)
+def _digest_of_file(path: Path, *_version: int) -> str:
+    return _digest(path.read_bytes())
+
+
+def replayed(entries: Sequence[Entry]) -> State:
+    try:
+        state = replay(entries)
+        state.title(state.step)
+    # A fold checks nothing, so an entry that rests on an absent one can fail in any way.
+    except Exception as error:
+        raise DamagedError("The log is damaged: its entries do not fit together.") from error
+    return state
+
+
+def assemble(state: State, people: Mapping[str, Person], datasets: Iterable[Dataset]) -> State:
+    """Join to a replayed log what is stored beside it."""
     state.people = {
         seat: person
         for seat, person in people.items()
-        if seat in ("facilitator", "recorder")
-        or (seat in state.experts and not state.experts[seat].erased)
+        if seat in TEAM or (seat in state.experts and not state.experts[seat].erased)
     }
     state.data = {data.digest: data for data in datasets if data.digest in state.needed_data}
     for digest, facts in state.needed_data.items():
         if digest not in state.data:
-            raise InputError(f"The patient-level data “{facts.name}” are missing or damaged.")
+            raise DamagedError(f"The patient-level data “{facts.name}” are missing or damaged.")
     if any(not expert.erased and who not in people for who, expert in state.experts.items()):
-        raise InputError("The list of people is damaged: an expert is missing from it.")
+        raise DamagedError("The list of people is damaged: an expert is missing from it.")
     return state
+
+
+def load_dataset(path: Path, digest: str) -> Dataset | None:
+    """The dataset with this digest, if the file still holds it."""
+    with suppress(DamagedError):
+        if (dataset := disk.load(_DATASET, path)).digest == digest:
+            return dataset
+    return None
 
 
 class Folder:
@@ -75,10 +109,11 @@ class Folder:
         self.path = path
 
     def open(self) -> tuple[Log, State]:
+        """It changes nothing on disk. A workshop can run without its attachments."""
         log = Log(self.path / LOG)
-        people = disk.load(_PEOPLE, self.path / "people.json")
-        datasets = (disk.load(_DATASET, path) for path in self._dataset_files())
-        return log, assemble(log.entries, people, datasets)
+        state = replayed(log.entries)
+        datasets = (load_dataset(self.dataset_path(d), d) for d in state.needed_data)
+        return log, assemble(state, self.people(), filter(None, datasets))
 
     def create(
         self,
@@ -87,24 +122,54 @@ class Folder:
         datasets: Iterable[Dataset] = (),
         attachments: Iterable[bytes] = (),
     ) -> None:
-        """The log comes last, since a folder is a workshop only once it has one."""
-        disk.make_folder(self.path)
-        self.save_people(people)
-        for dataset in datasets:
-            self.save_dataset(dataset)
-        for content in attachments:
-            self.save_attachment(content)
-        Log.write(self.path / LOG, entries)
+        """The folder appears whole or not at all."""
+        staged = Folder(disk.unfinished(self.path))
+        try:
+            disk.make_folder(staged.path)
+            staged.save_people(people)
+            for dataset in datasets:
+                staged.save_dataset(dataset)
+            for content in attachments:
+                staged.save_attachment(content)
+            Log.write(staged.path / LOG, entries)
+            staged.path.rename(self.path)
+        finally:
+            shutil.rmtree(staged.path, ignore_errors=True)
+        disk.sync_folder(self.path.parent)
+
+    def delete(self) -> None:
+        """The folder is renamed first, so that a crash cannot leave half a workshop."""
+        doomed = self.path.rename(disk.unfinished(self.path))
+        disk.sync_folder(self.path.parent)
+        shutil.rmtree(doomed)
+
+    def tidy(self, state: State) -> None:
+        """Clear up after a crash, and bring the mark and the spares level. It must have opened."""
+        for leftover in filter(Path.is_file, self.path.rglob(f"*{disk.PARTIAL}")):
+            leftover.unlink()
+        if any(who in state.experts for who in self.people().keys() - state.people.keys()):
+            self.save_people(state.people)
+        log = self.path / LOG
+        if Mark(log).read() != state.seq:
+            Mark(log).write(Log(log).entries)
+        for path in (log, self.path / PEOPLE, *map(self.dataset_path, state.data)):
+            disk.renew_spare(path)
 
     def backup(self, entries: Sequence[Entry], state: State) -> Backup:
+        attachments, lacks = {}, []
+        for digest, attachment in state.dossier.attachments.items():
+            try:
+                attachments[digest] = base64.b64encode(self.attachment(digest))
+            except InputError:
+                lacks.append(attachment)
+        lacking = f" It lacks {count(len(lacks), 'attachment')} that could not be read."
         return Backup(
-            log=tuple(map(sealed, entries)),
+            notice=CONFIDENTIAL + (lacking if lacks else ""),
+            lacks=tuple(lacks),
+            log=tuple(map(lines.sealed, entries)),
             people=state.people,
             datasets=tuple(state.data.values()),
-            attachments={
-                digest: base64.b64encode(self.attachment(digest))
-                for digest in state.dossier.attachments
-            },
+            attachments=attachments,
         )
 
     @property
@@ -112,30 +177,61 @@ class Folder:
         """Whether the originals from before a recovery are here."""
         return (self.path / DAMAGED).exists()
 
+    def keep_damaged(self, paths: Iterable[Path]) -> None:
+        """Copy these files, as they are, to a new numbered folder."""
+        disk.make_folder(kept := self.path / DAMAGED)
+        numbers = (int(path.name) for path in kept.iterdir() if path.name.isdecimal())
+        disk.make_folder(target := kept / str(max(numbers, default=0) + 1))
+        for path in paths:
+            if path.exists():
+                disk.replace(target / path.name, disk.remains(path))
+
     def discard_damaged(self) -> None:
         """Words cannot be taken out of files that cannot be read, so those go whole."""
         if self.keeps_damaged:
             shutil.rmtree(self.path / DAMAGED)
 
+    def people(self) -> dict[str, Person]:
+        return disk.load(_PEOPLE, self.path / PEOPLE)
+
     def save_people(self, people: dict[str, Person]) -> None:
-        disk.replace(self.path / "people.json", _PEOPLE.dump_json(people, indent=1))
+        disk.replace_with_spare(self.path / PEOPLE, _PEOPLE.dump_json(people, indent=1))
+
+    def dataset_path(self, digest: str) -> Path:
+        return self.path / "datasets" / f"{digest}.json"
 
     def save_dataset(self, dataset: Dataset) -> None:
         disk.make_folder(self.path / "datasets")
-        disk.replace(self.path / "datasets" / f"{dataset.digest}.json", _DATASET.dump_json(dataset))
+        disk.replace_with_spare(self.dataset_path(dataset.digest), _DATASET.dump_json(dataset))
+
+    def attachment_path(self, digest: str) -> Path:
+        return self.path / "attachments" / digest
 
     def save_attachment(self, content: bytes) -> None:
         disk.make_folder(self.path / "attachments")
-        disk.replace(self.path / "attachments" / hashlib.sha256(content).hexdigest(), content)
+        disk.replace(self.attachment_path(_digest(content)), content)
 
     def attachment(self, digest: str) -> bytes:
-        return disk.read(self.path / "attachments" / digest)
+        content = disk.remains(self.attachment_path(digest))
+        if _digest(content) != digest:
+            raise DamagedError(
+                "An attached file is missing or damaged. The host's page names it, and can mend it."
+            )
+        return content
+
+    def lost_attachments(self, attachments: Mapping[str, Attachment]) -> dict[str, Attachment]:
+        """Those that are missing or damaged. A file is hashed again only when it has changed."""
+        lost = dict(attachments)
+        for digest in attachments:
+            with suppress(OSError):
+                stat = (path := self.attachment_path(digest)).stat()
+                if _digest_of_file(path, stat.st_ino, stat.st_mtime_ns, stat.st_size) == digest:
+                    del lost[digest]
+        return lost
 
     def keep_only(self, digests: Container[str]) -> None:
         """Delete the datasets and attachments that are no longer in use."""
-        for path in [*self._dataset_files(), *self.path.glob("attachments/*")]:
-            if path.stem not in digests:
+        for path in [*self.path.glob("datasets/*"), *self.path.glob("attachments/*")]:
+            named = _DIGEST.match(path.name)
+            if named and named[0] not in digests and path.is_file():
                 path.unlink()
-
-    def _dataset_files(self) -> list[Path]:
-        return list((self.path / "datasets").glob("*.json"))

@@ -1,76 +1,78 @@
-"""The log: one checksummed JSON object a line, appended and flushed before anything is shown."""
+"""The log, which is appended to and flushed before anything is shown."""
 
-import hashlib
-import json
+import codecs
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
-from pydantic import TypeAdapter
-
-from elicitation_core.errors import InputError
-from elicitation_core.workshop.events import Created, Entry
-from elicitation_core.workshop.storage import disk
-
-_ENTRY = TypeAdapter(Entry)
+from elicitation_core.errors import DamagedError
+from elicitation_core.workshop.events import Entry
+from elicitation_core.workshop.migration import Data
+from elicitation_core.workshop.storage import disk, lines
+from elicitation_core.workshop.storage.mark import Mark
 
 
-def _checksum(data: dict[str, Any]) -> str:
-    canonical = json.dumps(data, sort_keys=True, separators=(",", ":"))
-    return hashlib.sha256(canonical.encode()).hexdigest()[:16]
+class Scan(NamedTuple):
+    """The readable lines of a log, the place where the last one ends, and all that follows it."""
+
+    found: list[Data]
+    size: int
+    tail: bytes
+
+    @classmethod
+    def of(cls, content: bytes, source: str) -> "Scan":
+        found, size, place = list[Data](), 0, 0
+        for line in content.splitlines(keepends=True):
+            place += len(line)
+            if data := lines.decoded(line, source):
+                found.append(data)
+                size = place
+        return cls(found, size, content[size:])
+
+    def ends_badly(self, acknowledged: int | None) -> bool:
+        """Whether the tail is more than one write that a crash cut short."""
+        tail = self.tail.lstrip().removeprefix(codecs.BOM_UTF8)
+        if acknowledged is None:
+            return b"\n" in tail or b"\0" in tail
+        return b"\n" in tail.rstrip()
 
 
-def sealed(entry: Entry) -> dict[str, Any]:
-    data = entry.model_dump(mode="json")
-    return {**data, "checksum": _checksum(data)}
-
-
-def unsealed(data: Any, seq: int, source: str) -> Entry:
-    """The entry that should stand at this place in a log."""
-    content = dict(data) if isinstance(data, dict) else {}
-    if content.pop("checksum", None) != _checksum(content):
-        raise InputError(f"{source} is damaged: its checksum does not match.")
-    entry = disk.validated(_ENTRY, content, source)
-    if entry.seq != seq or isinstance(entry.event, Created) != (seq == 1):
-        raise InputError(f"{source} is out of sequence: an entry is missing or repeated.")
-    return entry
-
-
-def _line(entry: Entry) -> bytes:
-    return json.dumps(sealed(entry), ensure_ascii=False).encode() + b"\n"
+def _last_in(spare: Path) -> int | None:
+    return max(
+        (data["seq"] for data in lines.intact(disk.remains(spare), spare.name)), default=None
+    )
 
 
 class Log:
     """Reading changes nothing on disk, so a log can be read while a server is writing it."""
 
     def __init__(self, path: Path) -> None:
-        self.path = path
+        self.path, self._mark = path, Mark(path)
+        # The log is read last, since a server may be adding to all three files.
+        acknowledged = self._mark.read() or _last_in(disk.spare(path))
         content = disk.read(path)
-        *lines, tail = content.split(b"\n")
-        self.entries = [self._entry(line, seq) for seq, line in enumerate(lines, 1)]
-        self._size, self._unterminated = len(content) - len(tail), False
-        try:
-            self.entries.append(self._entry(tail, len(lines) + 1))
-            self._size, self._unterminated = len(content), True
-        except InputError:
-            # A write that a crash cut short. It was never acknowledged, and the next replaces it.
-            pass
-        if not self.entries:
-            raise InputError(f"{path.name} is damaged: it is empty.")
-
-    def _entry(self, line: bytes, seq: int) -> Entry:
-        source = f"Line {seq} of {self.path.name}"
-        return unsealed(disk.parse_json(line, source), seq, source)
+        scan = Scan.of(content, path.name)
+        if len(scan.found) < (acknowledged or 0) or scan.ends_badly(acknowledged):
+            raise DamagedError(f"{path.name} is damaged: entries that were saved cannot be read.")
+        self.entries = lines.as_entries(scan.found, path.name)
+        self._size, self._unterminated = scan.size, not content.endswith(b"\n", 0, scan.size)
 
     @staticmethod
     def write(path: Path, entries: Sequence[Entry]) -> None:
-        disk.replace(path, b"".join(map(_line, entries)))
+        disk.replace_with_spare(path, lines.encoded(entries))
+        try:
+            Mark(path).write(entries)
+        except OSError:
+            # The old one may hold erased words.
+            Mark(path).path.unlink(missing_ok=True)
 
     def append(self, entry: Entry) -> None:
-        line = b"\n" * self._unterminated + _line(entry)
+        line = b"\n" * self._unterminated + lines.encoded([entry])
         with self.path.open("r+b", buffering=0) as file:
             try:
+                # This drops a write that a crash cut short, which was never acknowledged.
                 file.truncate(self._size)
                 file.seek(self._size)
                 written = 0
@@ -82,3 +84,8 @@ class Log:
                 raise
         self._size, self._unterminated = self._size + len(line), False
         self.entries.append(entry)
+        # The entry is saved, whatever becomes of these.
+        with suppress(OSError):
+            self._mark.advance(self.entries)
+        with suppress(OSError), open(disk.spare(self.path), "ab", opener=disk.private) as spare:
+            spare.write(line)
