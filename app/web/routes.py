@@ -2,20 +2,22 @@
 
 import asyncio
 import mimetypes
+from collections.abc import AsyncIterator
 from contextlib import suppress
 from functools import partial
 from urllib.parse import quote
 
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
-from starlette.responses import PlainTextResponse, RedirectResponse, Response
+from starlette.responses import PlainTextResponse, RedirectResponse, Response, StreamingResponse
 from starlette.routing import BaseRoute, Route, WebSocketRoute
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from app.pace import TooFastError
 from app.site import Site, cookie_name, fingerprint
+from app.web.downloads import Downloads
 from elicitation_core import InputError
-from elicitation_core.report.exports import ATTACHMENT, download
+from elicitation_core.report.exports import ATTACHMENT
 from elicitation_core.workshop.live import NoAccessError
 from elicitation_core.workshop.store import Holder
 
@@ -25,7 +27,16 @@ HEARTBEAT_SECONDS = 4
 NOT_CACHED = {"Cache-Control": "no-store"}
 
 
+async def _in_pieces(content: bytes, size: int = 2**16) -> AsyncIterator[bytes]:
+    """Sent whole, a file would be copied for each slow reader, and hold up every push."""
+    for start in range(0, len(content), size):
+        yield content[start : start + size]
+        await asyncio.sleep(0)
+
+
 def routes(site: Site) -> list[BaseRoute]:
+    downloads = Downloads(site.store)
+
     def join(request: Request) -> Response:
         """A link works any number of times, since mail scanners open it before people do."""
         token = request.path_params["token"]
@@ -43,7 +54,7 @@ def routes(site: Site) -> list[BaseRoute]:
         )
         return response
 
-    def export(request: Request) -> Response:
+    async def export(request: Request) -> Response:
         holder = site.identify(request.cookies, request.query_params.get("seat"))
         workshop = site.store.workshops.get(request.path_params["workshop"])
         if holder and workshop and holder.workshop in (None, workshop):
@@ -52,15 +63,17 @@ def routes(site: Site) -> list[BaseRoute]:
                 # A dossier's pictures are all fetched at once, and cost nothing to make.
                 if wanted != ATTACHMENT:
                     site.downloads.spend(holder.address)
-                name, content = download(wanted, workshop, holder.seat, request.query_params)
+                options = request.query_params
+                name, content = await downloads.get(wanted, workshop, holder.seat, options)
             except InputError as error:
                 status = {NoAccessError: 403, TooFastError: 429}.get(type(error), 400)
                 return PlainTextResponse(str(error), status)
             disposition = f"attachment; filename*=UTF-8''{quote(name)}"
-            return Response(
-                content,
+            length = {"Content-Length": str(len(content))}
+            return StreamingResponse(
+                _in_pieces(content),
                 media_type=mimetypes.guess_type(name)[0] or "application/octet-stream",
-                headers={"Content-Disposition": disposition, **NOT_CACHED},
+                headers={"Content-Disposition": disposition, **length, **NOT_CACHED},
             )
         return PlainTextResponse("Your link does not give access to this file.", 403)
 
