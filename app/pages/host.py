@@ -37,7 +37,8 @@ def page(site: Site) -> None:
     text.banner("shelf-workshop", "Host's page: do not share", private=True)
     store = site.store
     with refusals.never_lost():
-        damaged = store.damaged
+        if damaged := store.damaged:
+            text.heading("Damaged workshops", 1)
         for name, damage in damaged.items():
             with st.container(border=True, key=f"damaged-{name}"):
                 _damaged(store, name, damage)

@@ -304,4 +304,5 @@ def _is_workshop(path: Path) -> bool:
     """A folder with a log, or one that the app named and that has lost its log."""
     if path.name.endswith(disk.PARTIAL):
         return False
-    return path.is_dir() and bool(_FOLDER_NAME.fullmatch(path.name) or path / LOG in path.glob(LOG))
+    # Unlike `exists`, `glob` passes over a folder that may not be read, such as lost+found.
+    return path.is_dir() and bool(_FOLDER_NAME.fullmatch(path.name) or any(path.glob(LOG)))
