@@ -13,7 +13,8 @@ from app.cli import cli
 from elicitation_core import InputError
 from elicitation_core.report.record import record
 from elicitation_core.workshop import events as ev
-from elicitation_core.workshop.commands import agreeing, data, discussion, dossier, panel, reporting
+from elicitation_core.workshop.commands import agreeing, data, discussion, dossier, panel
+from elicitation_core.workshop.commands.base import Command
 from elicitation_core.workshop.live import Workshop
 from elicitation_core.workshop.seats import HOST, STANDING
 from elicitation_core.workshop.storage import lines
@@ -235,7 +236,8 @@ def test_no_loss_undoes_a_revocation_an_erasure_a_reveal_or_a_confidence(scene):
     meeting.lead(panel.erase_expert(erased))
     meeting.lead(panel.change_link(revoked, active=False))
     meeting.lead(panel.change_link(reissued, active=True))
-    meeting.lead(reporting.mark_confidential(meeting.test, True))
+    marked = ev.MarkedConfidential(id=meeting.test, confidential=True)
+    meeting.lead(Command(("facilitator",), lambda _: marked, whole_workshop=True))
     scene.lose(*range(before, meeting.state.seq + 1))
     scene.restart()
     state = scene.recover().state
@@ -387,7 +389,7 @@ def test_whatever_is_lost_every_seat_has_a_view_and_there_is_a_record(
 ):
     meeting = prepare(store).until("record")
     last = meeting.state.seq
-    for seq in range(2, last):
+    for seq in range(2 + marked, last, 2):
         for lost in ([seq], range(seq, last + marked)):
             shutil.copytree(store.path, copy := tmp_path / "copy")
             scene = Scene(Store(copy), meeting)

@@ -2,6 +2,7 @@
 
 import uuid
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 
@@ -46,20 +47,26 @@ def _lose(entries: list[ev.Entry], entry: ev.Entry) -> None:
 
 def _about_unknown_attempts(entries: Sequence[ev.Entry], gaps: set[int]) -> list[ev.Entry]:
     """These mean “the distribution on the table”, which an entry in a gap may have replaced."""
-    doubtful, attempts, certain = [], dict[object, int](), set[object]()
+    doubtful, attempts, certain = [], Counter[object](), set[object]()
+    first_gap = min(gaps, default=len(entries))
     for entry in entries:
         event = entry.event
         about = entry.practice, getattr(event, "quantity", None)
         if entry.seq in gaps:
             certain.clear()
+        elif isinstance(event, ev.Aggregated):
+            attempts.update((entry.practice, quantity) for quantity in event.results)
         elif isinstance(event, ev.Proposed):
-            attempts[about] = attempts.get(about, 0) + 1
+            attempts[about] += 1
             certain.add(about)
-        elif isinstance(event, ev.Responded) and event.attempt == attempts.get(about):
-            certain.add(about)
+        elif isinstance(event, ev.Responded):
+            if event.attempt == attempts[about]:
+                certain.add(about)
+            else:
+                doubtful.append(entry)
         elif isinstance(event, ev.Accepted | ev.FeedbackGiven) and about not in certain:
             doubtful.append(entry)
-    return doubtful
+    return [entry for entry in doubtful if entry.seq > first_gap]
 
 
 def _first_misfit(entries: Sequence[ev.Entry], gone: set[str]) -> ev.Entry | None:
