@@ -14,8 +14,9 @@ from elicitation_core.workshop.storage.folder import Backup, assemble, replayed
 from elicitation_core.workshop.storage.gaps import by_host
 
 MAX_MEGABYTES = 200
-# Roughly the memory that parsing takes for each of these characters, and the most allowed in all.
-_BYTES_FOR = {b",": 40, b'"': 25, b":": 100, b"[": 100, b"{": 200}
+# Roughly the memory that reading takes for each of these characters, and the most allowed in all.
+# A colon allows for the report of a fault, since every key may have one.
+_BYTES_FOR = {b",": 40, b'"': 25, b":": 400, b"[": 100, b"{": 400}
 _MAX_PARSED = 10**9
 _BACKUP = TypeAdapter(Backup)
 
