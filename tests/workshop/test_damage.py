@@ -382,7 +382,7 @@ def test_a_folder_can_be_read_while_it_is_written(scene):
 @pytest.mark.parametrize("marked", [True, False])
 @pytest.mark.parametrize(
     "prepare",
-    [Meeting.prepared, Related.in_every_way, lambda store: Seeded.under(store, "Classical Model")],
+    [Meeting.prepared, Related.in_every_way, lambda store: Seeded.under(store, "IDEA")],
 )
 def test_whatever_is_lost_every_seat_has_a_view_and_there_is_a_record(
     store, tmp_path, prepare, marked

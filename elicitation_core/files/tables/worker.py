@@ -9,10 +9,10 @@ import os
 import pickle
 import sys
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import chain, islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 Sheets = Iterator[tuple[str, Iterator[Sequence[object]]]]
 _BATCH = 200
@@ -59,7 +59,9 @@ def _sas(content: bytes, limits: Limits) -> Sheets:
     import pyreadstat
 
     # The format states no encoding, and Latin-1 hands the bytes over unchanged.
-    read = partial(pyreadstat.read_xport, encoding="LATIN1", output_format="dict")
+    read: Callable[..., Any] = partial(
+        pyreadstat.read_xport, encoding="LATIN1", output_format="dict"
+    )
     # Nor does it state the number of rows, but each has the same length.
     widths = read(io.BytesIO(content), metadataonly=True)[1].variable_storage_width
     beyond_headers = len(content) - 1000 * (len(widths) + 2)
