@@ -4,9 +4,10 @@ import hashlib
 import json
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import Literal
+from typing import Annotated, Literal
 
 import numpy as np
+from pydantic import Field
 
 from elicitation_core.model import Id, Label, Model, Prose
 from elicitation_core.survival.arm import Arm
@@ -18,10 +19,13 @@ ByArm = Mapping[str, Mapping[str, Characteristic]]
 
 
 class Columns(Model):
-    time: tuple[float, ...]
-    event: tuple[bool, ...]
-    weight: tuple[float, ...] | None
-    characteristics: dict[Literal["Age", "Sex"] | Label, Characteristic] = {}
+    # An error for each of millions of bad values would fill the memory.
+    time: Annotated[tuple[float, ...], Field(fail_fast=True)]
+    event: Annotated[tuple[bool, ...], Field(fail_fast=True)]
+    weight: Annotated[tuple[float, ...], Field(fail_fast=True)] | None
+    characteristics: dict[
+        Literal["Age", "Sex"] | Label, Annotated[Characteristic, Field(fail_fast=True)]
+    ] = {}
 
 
 class Dataset(Model):

@@ -185,8 +185,8 @@ class Workshop:
             if dataset.digest not in state.data:
                 folder.save_dataset(dataset)
         folder.save_people(people)
-        Log.write(self._log.path, [*entries, entry])
         folder.discard_damaged()
+        Log.write(self._log.path, [*entries, entry])
         self._log, self.state = folder.open()
         self._analyses.clear()
         self.drafts.rewrite(erasure.change)

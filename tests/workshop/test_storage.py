@@ -12,7 +12,8 @@ import pytest
 from elicitation_core import InputError
 from elicitation_core.errors import NotSavedError, StaleEditError
 from elicitation_core.workshop import migration
-from elicitation_core.workshop.commands import data, discussion, dossier, panel, setup
+from elicitation_core.workshop.anonymity import key_of
+from elicitation_core.workshop.commands import data, discussion, dossier, panel, privacy, setup
 from elicitation_core.workshop.events import FORMAT
 from elicitation_core.workshop.live import NoAccessError, Workshop
 from elicitation_core.workshop.seats import HOST
@@ -176,11 +177,11 @@ def test_striking_out_rewrites_every_version_and_is_noted(meeting, folder):
             "prepare", "As patient XQ-17 did.", note=next(iter(meeting.state.notes))
         )
     )
-    meeting.lead(discussion.strike_out("patient XQ-17"))
+    meeting.lead(privacy.strike_out("patient XQ-17"))
     assert b"XQ-17" not in on_disk(folder)
     session = Meeting(Workshop(folder)).session()
     assert session.notes[0].text == "As [struck out] did."
-    assert "2 passages" in session.departures[0].what
+    assert (session.departures[0].what, session.departures[0].number) == ("struck_out", 2)
 
 
 def test_removed_data_and_deleted_workshops_leave_the_disk(store, meeting, folder):
@@ -210,7 +211,8 @@ def test_erasing_an_expert_removes_their_files_and_anything_half_typed(meeting, 
 @pytest.mark.parametrize(("is_name", "left"), [(True, "[an expert]"), (False, "yew")])
 def test_erasing_follows_the_verdict_on_a_doubtful_word(meeting, folder, is_name, left):
     meeting.lead(discussion.write_note("prepare", "Ask Dr Yew about yew."))
-    meeting.lead(panel.erase_expert(meeting.experts[3], {"yew": is_name}))
+    meeting.lead(privacy.settle_words([key_of("yew", capital=False)], is_name))
+    meeting.lead(panel.erase_expert(meeting.experts[3]))
     assert meeting.session().notes[0].text == f"Ask [an expert] about {left}."
     assert (b"yew" in on_disk(folder)) != is_name
 

@@ -18,6 +18,8 @@ _VITAL = (
     | ev.LinkChanged
     | ev.Archived
     | ev.MarkedConfidential
+    | ev.WordsSettled
+    | ev.PassagesCleared
     | ev.Revealed
     | ev.SeedsRevealed
     | ev.Aggregated
