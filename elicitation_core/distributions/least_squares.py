@@ -8,6 +8,7 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import combinations
 from math import exp, log
+from operator import itemgetter
 from typing import NamedTuple
 
 from scipy.special import cython_special as special
@@ -21,7 +22,7 @@ from elicitation_core.distributions.families import Family
 MIN_MASS = 1e-3
 # Beyond this shape, the incomplete gamma and beta functions lose their digits.
 MAX_SHAPE = 1e14
-_MAX_PAIRS = 12
+_MAX_PAIRS = 16
 _HALF_NORMAL_MEAN = math.sqrt(2 / math.pi)
 # A shade under the half-normal's, which keeps the slant below about 1,000.
 _MAX_SKEW = (1 - 2e-6) * (_HALF_NORMAL_MEAN / math.sqrt(1 - 2 / math.pi)) ** 3
@@ -62,7 +63,7 @@ def best_parameters(
 
     # A second minimum comes from giving up on a point, which costs about its tail's square. A
     # fit that is much closer than that needs no other start.
-    good_enough = 0.02 * min(probs[0], 1 - probs[-1]) ** 2
+    given_up = min(probs[0], 1 - probs[-1]) ** 2
     least, best = math.inf, None
     for start in search.starts:
         total, found = descend(curve, start, targets)
@@ -72,10 +73,14 @@ def best_parameters(
             total, found = min((total, found), descend(curve, end, targets))
         if total < least:
             least, best = total, found
-        if least < good_enough:
+        if least < 0.02 * given_up:
             break
     if best is None:
         raise ArithmeticError("no start gave a finite curve")
+    if least > 0.5 * given_up and family.shape in (shapes.GAMMA, shapes.BETA):
+        # These shapes' starts only come near their two points, which can be in the wrong valley.
+        exact = [_passing(curve, best, probs, *pair) for pair in _pairs(y, probs)]
+        least, best = min([(least, best), *(descend(curve, start, targets) for start in exact)])
     if targets is not probs:
         least = sum((a - b) ** 2 for a, b in zip(curve(*best), probs, strict=False))
     return least, search.parameters(*best)
@@ -117,17 +122,28 @@ def _outer(y: list[float], scores: list[float]) -> Line:
     return _through(y, scores, 0, len(scores) - 1)
 
 
-def _lines(y: list[float], scores: list[float]) -> Iterator[Line]:
-    """The location and scale through pairs of points, the outermost pair first."""
-    yield _outer(y, scores)
+def _pairs(y: list[float], scores: list[float]) -> list[tuple[int, int]]:
+    """Pairs of points that a curve can pass through, the outermost first."""
     pairs = [
         (i, j)
         for i, j in combinations(range(len(scores)), 2)
-        if scores[i] < scores[j] and y[i] < y[j] and j - i < len(scores) - 1
+        if scores[i] < scores[j] and y[i] < y[j]
     ]
     pairs.sort(key=lambda pair: pair[0] - pair[1])
-    for i, j in pairs[:: len(pairs) // _MAX_PAIRS + 1]:
+    return pairs[:: len(pairs) // _MAX_PAIRS + 1]
+
+
+def _lines(y: list[float], scores: list[float]) -> Iterator[Line]:
+    """The location and scale through each pair. Most fits need only the first."""
+    yield _outer(y, scores)
+    for i, j in _pairs(y, scores)[1:]:
         yield _through(y, scores, i, j)
+
+
+def _passing(curve: Curve, start: Point, probs: list[float], i: int, j: int) -> Point:
+    """Where the curve passes through two of the points."""
+    pick = itemgetter(i, j)
+    return descend(lambda *point: list(pick(curve(*point))), start, pick(probs))[1]
 
 
 def _location_scale(
