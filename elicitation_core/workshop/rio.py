@@ -6,13 +6,13 @@ from contextlib import suppress
 from itertools import pairwise
 from typing import Literal
 
+from elicitation_core.distributions.default import default_fit
 from elicitation_core.distributions.fitting import Fit, equivalent_prior_sample, fit, fit_all
 from elicitation_core.distributions.forms import Distribution, Pool, span
 from elicitation_core.distributions.judgement import LOWER_TAIL, UPPER_TAIL, Judgement
 from elicitation_core.errors import InputError
 from elicitation_core.model import Model
 from elicitation_core.numbers import stated_percent
-from elicitation_core.workshop.asking.base import usual_family
 from elicitation_core.workshop.scales import Scale
 
 LEVELS = (1, 5, 10, 25, 50, 75, 90, 95, 99)
@@ -164,8 +164,7 @@ def fits(questions: Questions, scale: Scale) -> tuple[dict[str, Fit], str]:
     found = fit_all(judgement, bounds=limits)
     if None not in limits:
         found["histogram"] = fit(judgement, "histogram")
-    limited = scale.model_copy(update={"lower": questions.lower, "upper": questions.upper})
-    return found, usual_family(judgement, limited)
+    return found, default_fit(judgement, limits, scale.is_proportion).family
 
 
 def fitted(questions: Questions, family: str, scale: Scale) -> Proposal:

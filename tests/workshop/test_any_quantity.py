@@ -156,7 +156,7 @@ def test_no_fit_that_is_offered_strays_beyond_the_physical_bounds(scale):
     assert len(fits) == 11
     assert all(fit.stays_within(scale.bounds) for fit in fits.values())
     untruncated = [fit for fit in fits.values() if fit.distribution.form == "family"]
-    assert statement.fitted(scale) == next(f for f in untruncated if "logt" not in f.family)
+    assert statement.fitted(scale) == next(f for f in untruncated if f.cdf(50) >= 0.99)
 
 
 def test_an_expert_accepts_the_fit_or_picks_another_only_where_that_is_allowed(store):

@@ -5,8 +5,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Generic, NamedTuple, TypeVar
 
+from elicitation_core.distributions.default import default_fit
 from elicitation_core.distributions.fitting import Fit, fit, fit_all
-from elicitation_core.distributions.forms import Distribution, has_mean
+from elicitation_core.distributions.forms import Distribution
 from elicitation_core.distributions.judgement import Judgement
 from elicitation_core.errors import InputError
 from elicitation_core.model import Model
@@ -57,26 +58,24 @@ class BaseStatement(Model):
         """Why no smooth curve can be fitted, if that is so."""
         return None
 
+    def on_own_limits(self) -> Judgement:
+        """The judgement that is fitted, whose limits are the expert's own."""
+        return self.judgement()
+
     def fits(self, scale: Scale) -> dict[str, Fit]:
         """Every family, best first and kept within the physical bounds, then the histogram."""
-        judgement = self.judgement()
+        judgement = self.on_own_limits()
         smooth = {} if self.gap() else fit_all(judgement, bounds=scale.bounds)
         return {**smooth, "histogram": fit(judgement, "histogram")}
 
     def fitted(self, scale: Scale, family: str | None = None) -> Fit:
-        """The chosen family. By default, the best that has a mean and needs no truncating."""
-        judgement = self.judgement()
+        """The chosen family, or else the default."""
+        judgement = self.on_own_limits()
         if self.gap():
             return fit(judgement, "histogram")
-        return fit(judgement, family or usual_family(judgement, scale), bounds=scale.bounds)
-
-
-def usual_family(judgement: Judgement, scale: Scale) -> str:
-    if scale.is_proportion:
-        return "beta"
-    fits = {name: f for name, f in fit_all(judgement).items() if has_mean(f.distribution)}
-    inside = (name for name, found in fits.items() if found.stays_within(scale.bounds))
-    return next(inside, next(iter(fits)))
+        if family:
+            return fit(judgement, family, bounds=scale.bounds)
+        return default_fit(judgement, scale.bounds, scale.is_proportion)
 
 
 S = TypeVar("S", bound=BaseStatement)

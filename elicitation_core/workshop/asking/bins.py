@@ -44,6 +44,18 @@ class Bins(BaseStatement):
     def judgement(self) -> Judgement:
         return Judgement.from_chips(self.edges, self.amounts)
 
+    def on_own_limits(self) -> Judgement:
+        """Empty bins at either end are ruled out."""
+        used = self._in_use
+        return Judgement.from_chips(
+            self.edges[used.start : used.stop + 1], self.amounts[used.start : used.stop]
+        )
+
+    @property
+    def _in_use(self) -> range:
+        used = np.flatnonzero(self.amounts).tolist()
+        return range(used[0], used[-1] + 1)
+
     def gap(self) -> str | None:
         probs = [p for _, p in self.judgement().points]
         if not probs:
@@ -58,12 +70,11 @@ class Bins(BaseStatement):
 
     def narrowed(self) -> "Bins | None":
         """The same belief on finer bins, over only the range in use."""
-        used = np.flatnonzero(self.amounts).tolist()
-        inside = range(used[0], used[-1] + 1)
+        inside = self._in_use
         parts = next(n for n in (10, 5, 4, 2) if n == 2 or n * len(inside) <= _NARROWED)
         if parts * len(inside) > MAX_BINS:
             return None
-        edges, amounts = [self.edges[used[0]]], list[float]()
+        edges, amounts = [self.edges[inside.start]], list[float]()
         for i in inside:
             edges += even_edges(self.edges[i], self.edges[i + 1], parts)[1:]
             amounts += self._spread(self.amounts[i], parts)
@@ -139,6 +150,8 @@ class BinMethod(Model):
             reading.problem = "Place some chips first."
         elif self.format == "intervals" and not math.isclose(total, 1, abs_tol=1e-9):
             reading.problem = f"These add up to {stated_percent(round(total, 10))}, not 100%."
+            if math.isclose(total, 0.01):
+                reading.problem += " Did you mean percent? Type 20 for 20%, not 0.2."
         elif reading.is_complete:
             amounts = tuple(reading.values.values())
             reading.statement = Bins(format=self.format, edges=edges, amounts=amounts)
