@@ -23,7 +23,8 @@ LARGEST = 1e15
 
 def tidy(text: str) -> str:
     # British medical journals print a raised decimal point.
-    return unicodedata.normalize("NFKC", text).replace("−", "-").replace("·", ".").strip()
+    plain = unicodedata.normalize("NFKC", text).replace("·", ".")
+    return plain.replace("−", "-").replace("–", "-").strip()
 
 
 def respelled(text: str, mark: str) -> str:
@@ -41,17 +42,26 @@ def _readings(typed: str) -> list[Decimal]:
     return [Decimal(respelled(typed, mark)) for mark in marks]
 
 
-def parse_number(text: str) -> float:
+def parse_number(text: str, money: bool = False) -> float:
     """Read a typed number, with a decimal point or a decimal comma.
+
+    A mark before three digits could part off thousands. In `money`, a comma there always does.
 
     >>> parse_number(" 12,5 "), parse_number("1,250,000")
     (12.5, 1250000.0)
     """
     typed = tidy(text)
     value, *other = _readings(typed)
-    if other and "," in typed:
+    if other and "," in typed and not money:
         raise InputError(
             f"“{typed}” could mean {value} or {other[0]}. Type the one you mean, with no comma."
+        )
+    # 1.825 is an ordinary decimal, but neither 25.000 nor a price in thousandths is.
+    if other and "." in typed and value != other[0] and (money or typed.endswith("0")):
+        decimal = f"{value.normalize():f}" if typed.endswith("0") else f"{value}0"
+        raise InputError(
+            f"“{typed}” could mean {decimal} or {other[0]}, since a point can mark thousands. "
+            "Type the one you mean, as it is written here."
         )
     if abs(value) > LARGEST:
         raise InputError(f"“{typed}” is too large. Use a larger unit.")

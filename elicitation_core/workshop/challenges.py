@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 from elicitation_core.survival.evidence import Evidence
 from elicitation_core.workshop.asking import Statement
+from elicitation_core.workshop.asking.bins import Bins
 from elicitation_core.workshop.asking.four_step import FourStep
 from elicitation_core.workshop.asking.prior_sample import PriorSample
 from elicitation_core.workshop.asking.quantiles import Quantiles
 from elicitation_core.workshop.quantities import Quantity
+from elicitation_core.workshop.scales import Scale
 
 # Confirmations that every answer needs: the bet or a reading back, and the fit if it is shown.
 CHECKED, FIT = "checked", "fit"
@@ -18,10 +20,15 @@ CHECKED, FIT = "checked", "fit"
 def challenges(answer: Statement, quantity: Quantity, evidence: Evidence | None) -> dict[str, str]:
     """The doubts that the expert must answer before this statement counts, by name."""
     scale, survival, found = quantity.scale, quantity.survival, {}
-    if typed := _typed_below_one_percent(answer, quantity):
+    if typed := _typed_as_fractions(answer, scale):
         found["percent"] = (
-            f"Did you mean percent? Everything you typed is below 1%: it says "
+            f"Did you mean percent? Nothing you typed is above 1%: it says "
             f"{scale.stated(typed)}, not {scale.stated(100 * typed)}."
+        )
+    if isinstance(answer, Bins) and _may_be_a_fraction(answer.edges[-1], scale):
+        found["small_bins"] = (
+            f"Did you mean percent? The bins end at {scale.stated(answer.edges[-1])}, not "
+            f"{scale.stated(100 * answer.edges[-1])}. If that is too low, tell the facilitator."
         )
     if isinstance(answer, Quantiles) and answer.equal_ranges:
         found |= _crowded_limits(answer, quantity)
@@ -40,14 +47,16 @@ def challenges(answer: Statement, quantity: Quantity, evidence: Evidence | None)
     return found
 
 
-def _typed_below_one_percent(answer: Statement, quantity: Quantity) -> float | None:
-    """A central value, if 0.12 may have been typed for 12%."""
-    scale = quantity.scale
-    if not scale.is_proportion or scale.upper is None:
-        return None
-    if isinstance(answer, Quantiles) and 100 * answer.values[-1] < scale.upper:
+def _may_be_a_fraction(highest: float, scale: Scale) -> bool:
+    """Whether a hundred times as much is possible, so that 0.12 may have been typed for 12%."""
+    return scale.is_proportion and 0 < round(100 * highest, 12) <= (scale.upper or 1)
+
+
+def _typed_as_fractions(answer: Statement, scale: Scale) -> float | None:
+    """A central value, if the whole answer may be in fractions."""
+    if isinstance(answer, Quantiles) and _may_be_a_fraction(answer.values[-1], scale):
         return answer.values[len(answer.values) // 2]
-    if isinstance(answer, FourStep) and 0 < 100 * answer.highest < scale.upper:
+    if isinstance(answer, FourStep) and _may_be_a_fraction(answer.highest, scale):
         return answer.best or answer.highest
     return answer.estimate if isinstance(answer, PriorSample) and answer.estimate < 0.01 else None
 

@@ -2,6 +2,7 @@
 
 import math
 import re
+from decimal import Decimal
 from typing import Literal
 
 from elicitation_core import numbers
@@ -16,6 +17,20 @@ KINDS: dict[ScaleKind, str] = {
 }
 _PLURALS = ("minutes", "hours", "days", "weeks", "months", "years", "patients")
 _CURRENCIES = ("£", "$", "€", "¥")
+_SIGNS = {
+    "gbp": "£",
+    "pounds": "£",
+    "eur": "€",
+    "euros": "€",
+    "usd": "$",
+    "us$": "$",
+    "dollars": "$",
+}
+_CURRENCY = "|".join(map(re.escape, [*_SIGNS, *_CURRENCIES]))
+# Not “£ million” or “£k”, in which “£25,000” and “£25k” are not what they seem.
+_MONEY = re.compile(rf"({_CURRENCY})\s*((?:/|per |an? ).*)?")
+_SUM = re.compile(rf"([+-]?)\s*({_CURRENCY})?\s*(.*?)\s*(k|m|bn)?\s*({_CURRENCY})?", re.S)
+_POWERS = {"k": 3, "m": 6, "bn": 9}
 
 
 class Scale(Model):
@@ -67,11 +82,14 @@ class Scale(Model):
         if self.is_proportion:
             return self.checked(numbers.parse_percent(text))
         unit, typed = numbers.tidy(self.unit).lower(), numbers.tidy(text).lower()
-        typed = (typed.replace(unit, "", 1) if unit else typed).strip()
-        # Money has no third decimal, so a comma before three digits parts off thousands.
-        if self.unit in _CURRENCIES and re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", typed):
-            typed = typed.replace(",", "")
-        return self.checked(numbers.parse_number(typed))
+        if money := self._money:
+            return self.checked(_sum_of_money(typed.removesuffix(money[2] or "").strip(), money[1]))
+        return self.checked(numbers.parse_number(typed.replace(unit, "", 1)))
+
+    @property
+    def _money(self) -> re.Match[str] | None:
+        """The currency, and what it is per."""
+        return _MONEY.fullmatch(numbers.tidy(self.unit).lower())
 
     def checked(self, value: float) -> float:
         if self.lower is not None and value < self.lower:
@@ -81,7 +99,10 @@ class Scale(Model):
         return value
 
     def typed(self, value: float | None) -> str:
-        return "" if value is None else numbers.number(self.factor * value, 12)
+        written = "" if value is None else numbers.number(self.factor * value, 12)
+        # A fourth decimal shows that the point does not mark thousands.
+        doubtful = self._money and re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", written)
+        return f"{written}0" if doubtful else written
 
     def stated(self, value: float) -> str:
         """A value that someone gave, exactly."""
@@ -104,6 +125,19 @@ class Scale(Model):
         if written == "1" and self.unit in _PLURALS:
             return f"1 {self.unit[:-1]}"
         return written + (self.unit if self.unit in ("", "%") else f" {self.unit}")
+
+
+def _sum_of_money(typed: str, currency: str) -> float:
+    # Cut to a length that no number has, which keeps the pattern quick.
+    parts = _SUM.fullmatch(typed[:80])
+    assert parts
+    sign, before, digits, multiple, after = parts.groups("")
+    own = _SIGNS.get(currency, currency)
+    for named in (before, after):
+        if named and _SIGNS.get(named, named) != own:
+            raise InputError(f"This is asked in {own}, not {_SIGNS.get(named, named)}.")
+    value = numbers.parse_number(sign + digits, money=not multiple)
+    return numbers.parse_number(f"{Decimal(repr(value)).scaleb(_POWERS.get(multiple, 0)):e}")
 
 
 PROPORTION = Scale.of("proportion")
