@@ -66,11 +66,15 @@ def compare(
     for name, (kind, optimise) in STANDARD.items():
         pools[name] = left_out_quantiles(engine, kind, None if optimise else 0)
     pools["log_pool"] = np.array([_log_pool(engine, item) for item in seeds])
-    with np.errstate(invalid="ignore"):
-        pools["quantile_mean"] = np.nansum(stated, axis=0) / (~np.isnan(stated)).sum(axis=0)
+    given = np.where(engine.answered[..., None], study.quantiles, np.nan)
+    pools["quantile_mean"] = engine.scaled(idea.mean(np.moveaxis(given, 0, -1)))[seeds]
     named = {label: pools[name] for name, label in LABELS.items()}
     low, width = engine.low[seeds, None], (engine.high - engine.low)[seeds, None]
     edge = 1e-3 * width * np.arange(1, len(study.levels) + 1)
+    # IDEA's measures take the values as given, never their logarithms.
+    pooled = np.array(list(named.values()))
+    pooled[:, engine.is_log[seeds]] = np.exp(pooled[:, engine.is_log[seeds]])
+    plain = np.array([*given[:, seeds], *pooled, *(q[seeds] for q in (others or {}).values())])
     for label, quantiles in (others or {}).items():
         # Information is defined only inside the experts' range.
         named[label] = engine.scaled(quantiles)[seeds].clip(low + edge, low + width - edge[:, ::-1])
@@ -79,13 +83,17 @@ def compare(
     merit = engine.score(rows, np.repeat(mask, len(rows), axis=0))
     # On each item's range taken as 0 to 1, so that items in different units can be averaged.
     unit, truths = (rows - low) / width, (engine.truths[seeds] - low[:, 0]) / width[:, 0]
-    medians = np.apply_along_axis(lambda q: np.interp(0.5, study.levels, q), -1, unit)
-    experts = slice(len(study.experts))
-    pool_range = np.fmax.reduce(unit[experts, :, -1]) - np.fmin.reduce(unit[experts, :, 0])
+    medians, best = (
+        np.apply_along_axis(lambda q: np.interp(0.5, study.levels, q), -1, values)
+        for values in (unit, plain)
+    )
+    experts, lowest, highest = slice(len(study.experts)), plain[..., 0], plain[..., -1]
+    pool_range = np.fmax.reduce(highest[experts]) - np.fmin.reduce(lowest[experts])
+    realised = np.array([study.items[i].realisation for i in seeds], dtype=float)
     columns = (
-        idea.calibration(rows[..., 0], rows[..., -1], engine.truths[seeds]),
-        idea.informativeness(unit[..., 0], unit[..., -1], pool_range),
-        idea.alre(medians, truths, medians[experts]),
+        idea.calibration(lowest, highest, realised),
+        idea.informativeness(lowest, highest, pool_range),
+        idea.alre(best, realised, best[experts]),
         *map(idea.mean, (*proper_scores(unit, engine.levels, truths), (medians - truths) ** 2)),
     )
     measures = [

@@ -149,6 +149,18 @@ def test_alre_runs_from_zero_to_log_two_and_errors_correlate():
     ] == pytest.approx(-1)
 
 
+def test_ideas_measures_take_a_log_items_values_as_given():
+    quantiles = np.array([[[1, 10, 100]] * 2, [[10, 100, 1000]] * 2], dtype=float)
+    items = tuple(ec.Item(name, log=True, realisation=55) for name in "ab")
+    rio = np.array([[1, 55, 5000]] * 2, dtype=float)
+    found = ec.compare(ec.Study(LEVELS, ("A", "B"), items, quantiles), {"RIO": rio})
+    a, mean = found.experts["A"], found.aggregations["Quantile aggregation"]
+    # The intervals span 1 to 1,000, and the truth is midway between the best estimates.
+    assert (a.informativeness, a.alre) == pytest.approx((99 / 999, np.log10(1.5)))
+    assert (mean.informativeness, mean.alre) == pytest.approx((544.5 / 999, 0))
+    assert found.aggregations["RIO"].informativeness == pytest.approx(4999 / 999)
+
+
 def test_a_four_step_answer_is_stretched_capped_and_never_reordered():
     assert ec.standardise(0.6, 0.9, 0.98, 0.5)[:3] == pytest.approx((0.42, 0.9, 1.028))
     assert ec.standardise(0.6, 0.9, 0.98, 0.5, bounds=(0, 1)) == (0.42, 0.9, 1, True)
