@@ -22,6 +22,8 @@ from elicitation_core.survival.kaplan_meier import kaplan_meier
 MAX_POINTS, MAX_PATIENTS, MAX_COUNTS = 5000, 100_000, 200
 # A slip of the hand can put a point this far out, as a share of its axis.
 _SLIP = 0.05
+# Rounding at each step of the curve can put the total of events out by one, or by this share.
+_EVENTS_SLACK = 0.02
 
 
 class Digitised(Model):
@@ -63,7 +65,8 @@ def reconstruct_survival(
 ) -> Reconstruction:
     """Patients whose Kaplan-Meier curve follows the points, in percent or from 0 to 1.
 
-    `events`, the reported total, settles the censoring after the last number at risk.
+    `events`, the reported total, settles the censoring after the last number at risk. A total that
+    cannot be met is refused.
 
     >>> found = reconstruct_survival([0, 3, 6], [100, 90, 70], [0], [10])
     >>> found.arm, round(found.digitised.largest_error, 9)
@@ -103,6 +106,7 @@ def reconstruct_survival(
         # The published curve ends when its last patient leaves.
         lost_at[lost_at.argmax()] = t[-1]
     arm = Arm([*died, *lost_at], [1] * len(died) + [0] * len(lost_at))
+    _check_counts(arm, starts, counts, events)
     digitised = Digitised(
         times=t.tolist(),
         survival=traced.tolist(),
@@ -111,6 +115,21 @@ def reconstruct_survival(
         at_risk=counts,
     )
     return Reconstruction(arm, digitised)
+
+
+def _check_counts(arm: Arm, starts: list[float], counts: list[int], events: int | None) -> None:
+    """Refuse patients who do not match the published numbers."""
+    for time, published in zip(starts, counts, strict=True):
+        if published - (left := int((arm.time >= time).sum())) > max(1, _SLIP * counts[0]):
+            raise InputError(
+                f"The curve leaves {left:,} patients at risk at {time:g}, but {published:,} are "
+                "given. Check that the numbers at risk are this arm's, and in the curve's unit."
+            )
+    if events is not None and abs(arm.events - events) > max(1, _EVENTS_SLACK * events):
+        raise InputError(
+            f"This curve and its numbers at risk cannot give {events:,} events: the nearest is "
+            f"{arm.events:,}. Check that the total is for this arm, endpoint and data cut."
+        )
 
 
 def _points(times: ArrayLike, survival: ArrayLike) -> tuple[Array, Array]:

@@ -38,6 +38,20 @@ def test_a_reported_total_of_events_is_met():
     assert ec.reconstruct_survival(*points, [0], [200], events=90).arm.events == 90
 
 
+@pytest.mark.parametrize("events", [100, 150])
+def test_a_total_of_events_that_cannot_be_met_is_refused(events):
+    # Nobody is censored, so 60% of the 200 have the event.
+    points = np.linspace(0, 20, 21), np.linspace(1, 0.4, 21)
+    with pytest.raises(ec.InputError, match=f"cannot give {events} events: the nearest is 1[12]"):
+        ec.reconstruct_survival(*points, [0, 10, 20], [200, 146, 86], events=events)
+    assert ec.reconstruct_survival(*points, [0, 10, 20], [200, 146, 86], 120).arm.events == 120
+
+
+def test_numbers_at_risk_that_the_curve_rules_out_are_refused():
+    with pytest.raises(ec.InputError, match="leaves 100 patients at risk at 4, but 180 are given"):
+        ec.reconstruct_survival([0, 3, 6], [100, 50, 40], [0, 4], [200, 180])
+
+
 def test_an_interval_with_no_point_works():
     found = ec.reconstruct_survival([0, 1, 9], [1, 0.9, 0.75], [0, 4, 8], [20, 17, 12])
     assert at_risk(found.arm, [0, 4, 8]) == [20, 17, 12]
