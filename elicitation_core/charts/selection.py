@@ -145,8 +145,9 @@ def hazard_ratios(pairs: Sequence[tuple[str, str]], first: Chosen, second: Chose
     ticks = [(float(np.log10(value)), amount(value, 3)) for value in {1, *log_ticks(-reach, reach)}]
     return Chart(
         f"The hazard for “{first.name}” over that for “{second.name}”. Below 1, "
-        f"“{first.survival.arm}” does better. Dashed lines are for the models alone. Where curves "
-        "could be drawn through the experts' values, solid lines are for those.",
+        f"“{first.survival.arm}” has the lower hazard. Dashed lines are for the models alone. "
+        "Where both arms have curves through the experts' values, a solid line is the ratio of "
+        "their median hazards.",
         models.time_axis(first.survival, horizon),
         Axis("Hazard ratio", -reach, reach, sorted(ticks)),
         marks,
@@ -173,7 +174,8 @@ def fan(
     at_target = int(np.abs(np.subtract(summary.times, survival.target)).argmin())
     columns = sorted({at_target, *range(0, len(summary.times), 10), len(summary.times) - 1})
     return Chart(
-        "The drawn curves follow the trial, and then pass through the experts' distribution at T.",
+        "The drawn curves follow the fitted model to the end of the data. They are then bent to "
+        f"meet the experts' distribution for patients {survival.state}.",
         models.time_axis(survival, appraisal.horizon),
         Axis(f"Patients {survival.outcome}", -2, 103, suffix="%"),
         [
@@ -205,10 +207,11 @@ def drawn_hazard(summary: DrawsSummary, appraisal: Appraisal, survival: Survival
         for time, k in summary.later
     )
     unit, rows = survival.time_unit[:-1], range(0, len(middles), 10)
+    added = " The general population's hazard is added to it." if appraisal.population else ""
     return Chart(
-        f"At the end of the data the hazard is multiplied by k, which has a median of "
-        f"{_factor(summary.factor)}.{later} The nearer k is to 1, the less this model must bend to "
-        "meet the experts' view.",
+        "From the end of the data the model's hazard is multiplied by k, which has a median of "
+        f"{_factor(summary.factor)}.{later}{added} The nearer k is to 1, the less this model must "
+        "bend to meet the experts' view.",
         models.time_axis(survival, appraisal.horizon),
         Axis(f"Hazard per {unit}", 0, 1.3 * float(np.percentile(summary.hazard[-1], 80))),
         [*_bands(middles, summary.hazard, 1), *_population(appraisal, True)],
@@ -220,7 +223,7 @@ def drawn_hazard(summary: DrawsSummary, appraisal: Appraisal, survival: Survival
 
 
 def check(summaries: Mapping[str, DrawsSummary], rio: Distribution, survival: Survival) -> Chart:
-    """Recommendation 21: the curves' distribution at T should be the experts' own."""
+    """The curves' distribution at T, beside the experts' own."""
     levels, heights = np.linspace(0.002, 0.998, 200), [100 * level for level in CHECK_LEVELS]
     values = 100 * rio.ppf(levels)
     drawn = {LIFETIMES[name].label: summary.percentiles for name, summary in summaries.items()}
@@ -228,7 +231,8 @@ def check(summaries: Mapping[str, DrawsSummary], rio: Distribution, survival: Su
     gap = max(np.abs(rio.cdf(percentiles) - CHECK_LEVELS).max() for percentiles in drawn.values())
     return Chart(
         f"The curves' percentiles at T lie on the experts' distribution, to within {100 * gap:.2f} "
-        "percentage points of probability. So the trial is not counted twice.",
+        "percentage points of probability. They are drawn from it, so this holds by construction, "
+        "and is no evidence that the curves are right.",
         Axis(f"Patients {survival.state}", *padded(values[0], values[-1]), suffix="%"),
         Axis("Chance of this or less", -3, 103, suffix="%"),
         [

@@ -3,6 +3,7 @@
 expertsurv reads its input as S(T), and survextrap as survival among those alive at a start.
 """
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,8 +12,11 @@ from elicitation_core.distributions.fitting import Fit, fit
 from elicitation_core.distributions.forms import Distribution, LinearPool, Parametric
 from elicitation_core.distributions.judgement import Judgement
 from elicitation_core.errors import InputError
+from elicitation_core.numbers import number
 
 _LEVELS = np.linspace(0.025, 0.975, 39)
+# The most that whole numbers of patients may change any cumulative probability.
+MOST_ROUNDING = 0.05
 
 
 @dataclass(frozen=True)
@@ -66,14 +70,31 @@ def for_expertsurv(rio: Fit | Distribution) -> Handover:
     return Handover("expertsurv", header, rows, refit, _error(form, refit))
 
 
+def _whole(a: float, b: float) -> tuple[int, int]:
+    """The two shapes as whole numbers: plainly rounded, or else keeping their ratio."""
+
+    def change(pair: tuple[int, int]) -> float:
+        return _error(_beta(a, b), _beta(*pair))
+
+    best = max(1, round(a)), max(1, round(a + b) - round(a))
+    if change(best) > MOST_ROUNDING:
+        sizes = (max(1, whole(min(a, b))) / min(a, b) for whole in (math.floor, math.ceil))
+        best = min([best, *((round(size * a), round(size * b)) for size in sizes)], key=change)
+    if change(best) > MOST_ROUNDING:
+        raise InputError(
+            f"survextrap takes whole numbers of patients, and this distribution is worth "
+            f"{number(a, 3)} survivors of {number(a + b, 3)}. Rounding that would change a "
+            f"probability by {100 * change(best):.1f} percentage points, and at most "
+            f"{100 * MOST_ROUNDING:.0f} are allowed. Use the curves for the analysis instead."
+        )
+    return best
+
+
 def for_survextrap(rio: Fit | Distribution, start: float, stop: float) -> Handover:
     """A row of external data, from a distribution for survival to `stop` given alive at `start`."""
     form = _form(rio)
     if not 0 <= start < stop:
         raise InputError("The interval must start at zero or later, and stop after it starts.")
-    a, b = _shapes(form)
-    survivors = max(1, round(a))
-    patients = max(survivors + 1, round(a + b))
-    refit = _beta(survivors, patients - survivors)
-    row = (start, stop, patients, survivors)
+    survivors, deaths = _whole(*_shapes(form))
+    refit, row = _beta(survivors, deaths), (start, stop, survivors + deaths, survivors)
     return Handover("survextrap", ("start", "stop", "n", "r"), [row], refit, _error(form, refit))

@@ -46,8 +46,8 @@ class CurveRequest:
             raise InputError(f"With {cycles:,} cycles, a {suffix} file can hold {most:,} curves.")
         return self.cycle * np.arange(cycles + 1)
 
-    def write(self, suffix: str, quantity: Quantity, beliefs: Beliefs) -> bytes:
-        """A row for each curve, under a header of times."""
+    def write(self, suffix: str, quantity: Quantity, beliefs: Beliefs, no_life_table: str) -> bytes:
+        """A row for each curve, under a header of times. `no_life_table` is why none applies."""
         analysis, times = self.analysis, self.times(suffix)
         drawn = analysis.curves(self.model, self.n, self.seed)
         survival = drawn.at(times)[beliefs.in_joint_order(quantity.id, drawn.elicited, self.seed)]
@@ -69,6 +69,8 @@ class CurveRequest:
             ["Life table", analysis.background.table.citation if analysis.background else "None"],
             ["Software", f"shelf-workshop {__version__}"],
         ]
+        if no_life_table and not analysis.background:
+            about.insert(-1, ["Why none applies", no_life_table])
         curves = ([i, *row.tolist()] for i, row in enumerate(survival.round(10), 1))
         return workbook({"Survival": chain([["Draw", *times.tolist()]], curves), "About": about})
 
@@ -82,13 +84,14 @@ def for_bayes(proposal: Proposal, survival: Survival) -> Handover:
 
 def caution(handover: Handover, survival: Survival) -> str:
     twice = "may still count" if survival.given else "counts"
+    arm = " A model with covariates needs an arm column too: add one, with this arm's value."
     return (
         f"This is for {handover.package} alone: it describes patients {survival.state}. It differs "
         f"from the experts' distribution by at most {100 * handover.error:.1f} percentage points "
         "of "
         f"probability. The experts saw the trial, so updating on it as well {twice} it twice. "
         "Check that the fitted posterior for this quantity matches their percentiles (TSD 26, "
-        "Recommendation 21)."
+        f"Recommendation 21).{arm if handover.package == 'survextrap' else ''}"
     )
 
 

@@ -34,7 +34,7 @@ def fit_table(appraisal: Appraisal) -> Table:
 
 def experts_view(appraisal: Appraisal) -> str:
     if appraisal.view is None:
-        return "The experts recorded no view of the hazard, so this step can exclude nothing."
+        return "The experts recorded no view of the hazard to compare the models with."
     judged = "residual hazard, beyond the general population's" if appraisal.residual else "hazard"
     return f"The experts' view of the {judged}: {VERDICTS['net'].answers[appraisal.view].lower()}."
 
@@ -58,14 +58,14 @@ def verdict(kept: Collection[str]) -> str:
     labels = [LIFETIMES[name].label for name in kept]
     if not labels:
         return (
-            "No model remains: none of the seven suits both the data and the experts. Consider "
-            "more flexible models, or take the conflict back to the experts."
+            "No model remains: each was excluded, or could not be fitted. Consider more flexible "
+            "models, or go back to the experts."
         )
     if len(labels) == 1:
         return f"One model remains: {labels[0]}."
     return (
-        f"{len(labels)} models remain: {listed(labels)}. Neither the data nor the experts choose "
-        "among them, so results should be given for each (Recommendation 19)."
+        f"{len(labels)} models remain: {listed(labels)}. Results should be given for each "
+        "(Recommendation 19)."
     )
 
 
@@ -74,10 +74,7 @@ def refusals(draws: Mapping[str, DrawsSummary | str]) -> str:
     if not refused:
         return ""
     which = "any of them" if 1 < len(refused) == len(draws) else listed(refused)
-    return (
-        f" No curves could be drawn from {which}, because the experts expect more survivors than "
-        "the evidence allows."
-    )
+    return f" No curves could be drawn from {which}. The section on the choice of model says why."
 
 
 def means_table(
@@ -90,9 +87,12 @@ def means_table(
         )
 
     rows = []
+    unbent = (
+        "The model and the life table" if appraisal.means_with_population else "The model alone"
+    )
     for name, summary in draws.items():
         label, alone = LIFETIMES[name].label, appraisal.candidates[name]
-        rows.append([label, "The model alone", cell(alone.mean), cell(alone.discounted_mean)])
+        rows.append([label, unbent, cell(alone.mean), cell(alone.discounted_mean)])
         if isinstance(summary, DrawsSummary):
             rows.append(
                 [
@@ -194,4 +194,4 @@ def write(doc: Document, findings: Findings, outcome: Outcome, choice: ModelChoi
     if drawn:
         check = charts.check(drawn, outcome.proposal.distribution, survival)
         doc.say(check.summary)
-        doc.table(f"The check for double counting: {name}.", check.table)
+        doc.table(f"The curves at T, beside the experts' distribution: {name}.", check.table)

@@ -19,7 +19,8 @@ from elicitation_core.distributions.shapes import Array
 from elicitation_core.errors import InputError
 from elicitation_core.numbers import percent
 from elicitation_core.survival.arm import Arm
-from elicitation_core.survival.evidence import DAYS, TimeUnit
+from elicitation_core.survival.evidence import TimeUnit, in_years
+from elicitation_core.survival.kaplan_meier import kaplan_meier
 from elicitation_core.survival.lifetimes import LIFETIMES
 from elicitation_core.survival.models import SurvivalModel, fit_survival_models
 from elicitation_core.survival.population import Cohort, LifeTable
@@ -33,7 +34,7 @@ _NODES = 36
 
 
 class ConflictError(InputError):
-    """RIO expects more survivors than the trial or the life table allows."""
+    """Too many of a model's curves cannot reach RIO's values."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,9 +45,12 @@ class Background:
     cohort: Cohort
     unit: TimeUnit
 
+    def __post_init__(self) -> None:
+        in_years(self.unit)
+
     @property
     def _years(self) -> float:
-        return DAYS[self.unit] / DAYS["years"]
+        return in_years(self.unit)
 
     def log_survival(self, time: ArrayLike) -> Any:
         return self.cohort.log_survival(self.table, self._years * np.asarray(time))
@@ -216,14 +220,16 @@ def draw_curves(
         return np.where(np.isfinite(k) & np.isfinite(fall) & (fall < 0), k, -1)
 
     redrawn = float(np.mean(factors() < 0))
+    # Most failures may be of draws whose hazard has died away, which no k can scale.
+    spent = bool(2 * np.mean(~(np.isfinite(fall) & (fall < 0))) > redrawn)
     for _ in range(MAX_REDRAWS):
         if not (stuck := factors() < 0).any():
             break
         parameters[stuck], at_end[stuck], fall[stuck] = draw(int(stuck.sum()))
     stuck = factors() < 0
     if redrawn > MOST_REDRAWN or stuck.mean() > MOST_FLOORED:
-        reached = 1 if conditional else float(model.survival(end))
-        raise ConflictError(_conflict(rio, reached, allowed, redrawn, float(stuck.mean())))
+        cause = _cause(model, arm, rio, allowed, conditional, spent)
+        raise ConflictError(f"{cause} {_shortfall(model, redrawn, float(stuck.mean()))}")
     elicited[stuck] = np.exp(allowed + (0 if conditional else at_end[stuck]))
     turns, start = [], target
     for time, belief in later:
@@ -234,10 +240,14 @@ def draw_curves(
         judged = np.log(np.maximum(belief.ppf(levels(n, generator)), 1e-300))
         reachable = (drop < -1e-200) & (judged <= usual)
         if (missed := 1 - float(reachable.mean())) > MOST_FLOORED:
+            cause = (
+                "The experts expect more survivors than the life table allows"
+                if 2 * np.mean(judged > usual) > missed
+                else "This model has no hazard left"
+            )
             raise ConflictError(
-                f"From {start:g} to {time:g}, {percent(missed)} of the curves cannot reach the "
-                "experts' value: it allows fewer deaths than the life table does, or this model "
-                "has no hazard left there."
+                f"{cause} from {start:g} to {time:g}. So {percent(missed)} of the {model.label} "
+                "model's curves cannot reach their value."
             )
         turns.append((start, np.where(reachable, (judged - usual) / drop.clip(max=-1e-200), 0)))
         start, stuck = time, stuck | ~reachable
@@ -260,18 +270,38 @@ def _joined(first: Array, second: Array, generator: np.random.Generator) -> Arra
     return np.asarray((stats.rankdata(score, "ordinal") - generator.uniform(1e-6, 1, n)) / n)
 
 
-def _conflict(rio: Marginal, reached: float, allowed: float, redrawn: float, floored: float) -> str:
-    limit = "the trial and the life table allow" if allowed else "the trial allows"
+def _cause(
+    model: SurvivalModel, arm: Arm, rio: Marginal, allowed: float, conditional: bool, spent: bool
+) -> str:
+    """Whether the experts conflict with the evidence, or only this model cannot reach them."""
+    end, high = arm.follow_up, float(rio.ppf(1 - MOST_REDRAWN))
     even = "with only general-population mortality" if allowed else "with no more events"
-    return (
-        f"The experts expect more survivors than {limit}. Even {even} after the data end, this "
-        f"model leaves about {percent(reached * np.exp(allowed))} at T, and the experts' 95th "
-        f"percentile is {percent(float(rio.ppf(0.95)))}. "
-        + (
-            f"So {percent(redrawn)} of their values would need survival to rise, and at most "
-            f"{MOST_REDRAWN:.0%} can be given another curve."
-            if redrawn > MOST_REDRAWN
-            else f"Of their values, {percent(floored)} could not be reached by any curve, and at "
-            f"most {MOST_FLOORED:.0%} may be left so."
+    theirs = f"and the experts' 95th percentile is {percent(high)}."
+    most = np.exp(allowed) * (1 if conditional else kaplan_meier(arm).at(end).upper)
+    if high > most:
+        limit = "the trial and the life table allow" if allowed else "the trial allows"
+        start = "" if conditional else " from the trial's upper 95% limit"
+        return (
+            f"The experts expect more survivors than "
+            f"{'the life table allows' if conditional else limit}. Even {even} after the data "
+            f"end, {percent(most)} would be left at T{start}, {theirs}"
         )
+    if spent:
+        return "This model cannot reach the experts' values: its hazard vanishes or is unbounded."
+    reached = np.exp(allowed) * (1 if conditional else float(model.survival(end)))
+    return (
+        f"This model cannot reach the experts' highest values. Even {even} after the data end, "
+        f"it leaves about {percent(reached)} at T, {theirs}"
+    )
+
+
+def _shortfall(model: SurvivalModel, redrawn: float, floored: float) -> str:
+    if redrawn > MOST_REDRAWN:
+        return (
+            f"With the {model.label} model, {percent(redrawn)} of their values would need another "
+            f"curve, and at most {MOST_REDRAWN:.0%} may be given one."
+        )
+    return (
+        f"Of their values, {percent(floored)} could not be reached by any curve of the "
+        f"{model.label} model, and at most {MOST_FLOORED:.0%} may be left so."
     )

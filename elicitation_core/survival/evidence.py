@@ -20,6 +20,13 @@ MAX_STEPS = 600
 MAX_INTERVALS = 12
 
 
+def in_years(unit: TimeUnit) -> float:
+    """The length of a unit of time."""
+    if unit not in DAYS:
+        raise InputError(f"The unit of time must be one of {', '.join(DAYS)}, not “{unit}”.")
+    return DAYS[unit] / DAYS["years"]
+
+
 class Curve(Model):
     """The corners of a Kaplan-Meier curve and of its 95% band."""
 
@@ -121,15 +128,18 @@ def matched(
     unit: TimeUnit,
     target: float,
 ) -> Population:
-    to_years, width = DAYS[unit] / DAYS["years"], _round_width(target, unit)
+    to_years, width = in_years(unit), _round_width(target, unit)
     times = np.append(np.arange(math.ceil(target / width - 1e-9)) * width, target).round(10)
-    now, next_year = (cohort.log_survival(table, to_years * times + ahead) for ahead in (0, 1))
+    now, next_year = (
+        cohort.unchecked_log_survival(table, to_years * times + ahead) for ahead in (0, 1)
+    )
+    beside = cohort.unchecked_log_survival(table, [to_years * at.time for at in evidence.estimates])
     return Population(
         source=table.citation,
         from_patients=from_patients,
         mean_age=cohort.mean_age,
         male_share=cohort.male_share,
-        beside=cohort.survival(table, [to_years * at.time for at in evidence.estimates]).tolist(),
+        beside=np.exp(beside).tolist(),
         times=times.tolist(),
         survival=np.exp(now).tolist(),
         risks=(-np.expm1(next_year - now)).tolist(),

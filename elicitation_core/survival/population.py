@@ -1,5 +1,6 @@
 """General-population mortality, for a cohort matched by age and sex (TSD 26, section 3.3)."""
 
+import math
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -14,8 +15,14 @@ from elicitation_core.model import Label, Model
 Sex = Literal["male", "female"]
 SEXES: tuple[Sex, ...] = ("male", "female")
 MAX_AGE = 130
+# A table that reaches this age may keep its last rate for the few who live beyond it.
+OLD_AGE = 95
 # A table closed with qx = 1 would have an infinite hazard.
 _HIGHEST_QX = 1 - 1e-9
+
+
+class LifeTableError(InputError):
+    """The work needs a life table, or a longer one."""
 
 
 class LifeTable(Model):
@@ -40,9 +47,19 @@ class LifeTable(Model):
             raise InputError(f"This life table starts at age {self.first_age}, after {youngest:g}.")
         return column
 
+    def require_age(self, age: int, sex: str) -> None:
+        """Refuse a table that stops short of this year of age."""
+        last = self.first_age + len(self._column(sex, age)) - 1
+        if last < min(age, OLD_AGE):
+            raise LifeTableError(
+                f"This life table's {sex} rates stop at age {last}, but are needed for age {age}. "
+                f"Use a table that reaches age {min(age, OLD_AGE)}."
+            )
+
     def qx(self, age: float, sex: str) -> float:
-        """The chance of dying within the year of age. Beyond the table, its last age's applies."""
+        """The chance of dying within the year of age."""
         column = self._column(sex, age)
+        self.require_age(int(min(age, MAX_AGE)), sex)
         return column[int(min(age - self.first_age, len(column) - 1))]
 
     def hazards(self, ages: Array, sex: Sex) -> tuple[Array, Array]:
@@ -113,7 +130,19 @@ class Cohort:
             rates.append(rate)
         return np.concatenate(alive, axis=-1), np.concatenate(rates, axis=-1)
 
+    def require_ages(self, table: LifeTable, years: ArrayLike) -> None:
+        """Refuse a table that stops short of the ages attained in this time."""
+        for sex, (ages, _) in self.groups.items():
+            attained = min(ages.max() + np.max(years, initial=0), MAX_AGE)
+            # A birthday that ends the period needs no rate for the year after it.
+            table.require_age(max(int(ages.max()), math.ceil(attained - 1e-9) - 1), sex)
+
     def log_survival(self, table: LifeTable, years: ArrayLike) -> Any:
+        self.require_ages(table, years)
+        return self.unchecked_log_survival(table, years)
+
+    def unchecked_log_survival(self, table: LifeTable, years: ArrayLike) -> Any:
+        """With the last rate kept beyond any table, as in the dossiers of stored workshops."""
         alive = special.logsumexp(self._members(table, years)[0], axis=-1)
         # The shares add up to 1 only to within rounding.
         return np.where(np.equal(years, 0), 0.0, np.minimum(0, alive))[()]
@@ -121,7 +150,7 @@ class Cohort:
     def survival(self, table: LifeTable, years: ArrayLike) -> Any:
         """The average of the members' survival curves, which is not that of their average hazard.
 
-        >>> table = LifeTable(source="", first_age=0, rates={"male": (0.1, 0.5)})
+        >>> table = LifeTable(source="", first_age=0, rates={"male": (0.1, 0.5, 0.5)})
         >>> Cohort.of([0, 1], ["male", "male"]).survival(table, [1, 2]).round(3).tolist()
         [0.7, 0.35]
         """
@@ -129,5 +158,6 @@ class Cohort:
 
     def hazard(self, table: LifeTable, years: ArrayLike) -> Any:
         """The yearly hazard among those still alive."""
+        self.require_ages(table, years)
         alive, rates = self._members(table, years)
         return (special.softmax(alive, axis=-1) * rates).sum(axis=-1)

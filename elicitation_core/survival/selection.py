@@ -17,9 +17,10 @@ from elicitation_core.model import Id, Model, Prose, Wording
 from elicitation_core.numbers import percent
 from elicitation_core.survival.arm import Arm
 from elicitation_core.survival.draws import Background, ConflictError, Curves, draw_curves
-from elicitation_core.survival.evidence import DAYS, TimeUnit
+from elicitation_core.survival.evidence import TimeUnit, in_years
 from elicitation_core.survival.means import Spread, restricted_means
 from elicitation_core.survival.models import SurvivalModel, SurvivalModels, fit_survival_models
+from elicitation_core.survival.population import LifeTableError
 
 AIC_GAP = 5
 # Changes in the hazard, as ratios: too small to have a direction, and too large to be "the same".
@@ -81,6 +82,8 @@ class Appraisal(Model):
     population: Trace | None
     candidates: dict[Id, Candidate]
     failures: dict[Id, Wording]
+    # Whether the candidates' means add the population's hazard after the data end.
+    means_with_population: bool = False
 
     @property
     def remaining(self) -> list[str]:
@@ -122,10 +125,16 @@ class Analysis:
     _summaries: dict[str, DrawsSummary | str] = field(default_factory=dict, init=False, repr=False)
 
     def __post_init__(self) -> None:
+        years = in_years(self.time_unit)
+        if self.background and self.background.unit != self.time_unit:
+            raise InputError(
+                f"The analysis is in {self.time_unit} and its background in "
+                f"{self.background.unit}. Give both the unit of the arm's times."
+            )
         if self.view not in (None, *get_args(View)):
             raise InputError(f"The view must be one of {', '.join(get_args(View))}.")
         if self.residual and self.background is None:
-            raise InputError(
+            raise LifeTableError(
                 "The experts judged the residual hazard, so the models cannot be checked without "
                 "the general population's. Add a life table, matched to this arm."
             )
@@ -136,6 +145,9 @@ class Analysis:
             )
         if not 0 <= self.discount <= 0.2:
             raise InputError("The yearly discount rate must be from 0% to 20%.")
+        if self.background:
+            last = max([self.horizon, *(time for time, _ in self.later)])
+            self.background.cohort.require_ages(self.background.table, years * last)
 
     @cached_property
     def models(self) -> SurvivalModels:
@@ -165,10 +177,18 @@ class Analysis:
             population=population,
             candidates={name: self._candidate(model, rio) for name, model in self.models.items()},
             failures=self.models.failures,
+            means_with_population=self.background is not None,
         )
 
+    def _spared(self, times: Array) -> Any:
+        """The share who escape other causes after the data end. Until then the trial has them."""
+        if self.background is None:
+            return 1
+        end, log_survival = self.arm.follow_up, self.background.log_survival
+        return np.exp(log_survival(np.maximum(times, end)) - log_survival(end))
+
     def _means(self, survival: Any) -> tuple[Array, Array]:
-        rate = (1 + self.discount) ** (DAYS[self.time_unit] / DAYS["years"]) - 1
+        rate = (1 + self.discount) ** in_years(self.time_unit) - 1
         return restricted_means(survival, self.horizon, rate, [self.arm.follow_up])
 
     def _candidate(self, model: SurvivalModel, rio: Spread) -> Candidate:
@@ -197,8 +217,9 @@ class Analysis:
         )
         proposed = (Exclusion(step=n, reason=why) for n, why in enumerate(objections, 1) if why)
         few = draws[: len(draws) // 8]
-        means = self._means(lambda t: np.exp(model.log_survival(t, few)))
-        mean, discounted = map(Spread.of, means, map(float, self._means(model.survival)))
+        means = self._means(lambda t: np.exp(model.log_survival(t, few)) * self._spared(t))
+        centres = self._means(lambda t: model.survival(t) * self._spared(t))
+        mean, discounted = map(Spread.of, means, map(float, centres))
         return Candidate(
             log_likelihood=model.log_likelihood,
             size=model.size,

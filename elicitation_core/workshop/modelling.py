@@ -7,11 +7,20 @@ from typing import cast
 from elicitation_core.distributions.forms import Distribution
 from elicitation_core.errors import InputError
 from elicitation_core.survival.draws import Background
+from elicitation_core.survival.evidence import in_years
+from elicitation_core.survival.population import LifeTableError
 from elicitation_core.survival.selection import Analysis, View
 from elicitation_core.workshop.accounts import Elicitation
 from elicitation_core.workshop.findings import ModelChoice
 from elicitation_core.workshop.quantities import Survival
 from elicitation_core.workshop.state import State
+
+# Over a longer horizon, deaths from other causes cannot be left out unasked.
+MOST_YEARS_WITHOUT_TABLE = 5
+
+
+class NoLifeTableError(LifeTableError):
+    """A life table would mend it, and so would the facilitator's reason for having none."""
 
 
 def _later(state: State, first: Elicitation) -> list[Elicitation]:
@@ -54,6 +63,34 @@ def _background(state: State, survival: Survival) -> Background | None:
     return Background(*state.cohort(survival), survival.time_unit) if matched else None
 
 
+def check_reach(state: State) -> None:
+    """Refuse a life table that stops short of the ages in any arm's dossier."""
+    for survival in filter(None, (quantity.survival for quantity in state.quantities)):
+        try:
+            table, cohort = state.cohort(survival)
+            # The dossier gives the risk of dying in the year after T.
+            cohort.require_ages(table, survival.target * in_years(survival.time_unit) + 1)
+        except LifeTableError:
+            raise
+        except InputError:
+            # An arm that has no match is not in the dossier, and the console says why.
+            continue
+
+
+def _require_other_causes(state: State, survival: Survival, horizon: float) -> None:
+    years = round(horizon * in_years(survival.time_unit), 9)
+    if years <= MOST_YEARS_WITHOUT_TABLE or state.no_life_table:
+        return
+    try:
+        table, cohort = state.cohort(survival)
+        cohort.unchecked_log_survival(table, 0)
+    except InputError as error:
+        raise NoLifeTableError(
+            f"Curves and means beyond {MOST_YEARS_WITHOUT_TABLE} years need a life table matched "
+            f"to this arm, or some patients would never die of other causes. {error}"
+        ) from None
+
+
 def rehearsal(state: State, survival: Survival, proposed: Distribution) -> Analysis:
     """For trying a distribution's curves while the group can still change it."""
     return Analysis(
@@ -77,6 +114,7 @@ def analysis(state: State, quantity: str, view: int, horizon: float, discount: f
     outcomes = elicitation.attempts[-1].outcomes
     if not 0 <= view < len(outcomes):
         raise InputError("There is no such view.")
+    _require_other_causes(state, survival, horizon)
     verdicts = state.discussion(elicitation.quantity).verdicts
     return Analysis(
         state.arm(survival),

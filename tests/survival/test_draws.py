@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from scipy import integrate, stats
@@ -118,6 +120,36 @@ def test_the_residual_hazard_takes_off_the_populations():
         analysis(residual=True, view="increase")
 
 
+def test_a_unit_of_time_is_known_and_is_the_same_for_the_background():
+    with pytest.raises(ec.InputError, match="in years and its background in days"):
+        analysis(time_unit="years", background=background(0.1))
+    with pytest.raises(ec.InputError, match="years, not “year”"):
+        analysis(time_unit="year")
+    with pytest.raises(ec.InputError, match="years, not “year”"):
+        ec.Background(constant(male=0.1), ec.Cohort.of([60], ["male"]), "year")
+
+
+def test_a_models_own_mean_has_deaths_from_other_causes_after_the_data_end():
+    found = analysis(background=background(2))
+    rate = ARM.events / ARM.time.sum()
+    later = rate + 2 / 365.25
+    area = -np.expm1(-150 * rate) / rate - np.exp(-150 * rate) * np.expm1(-3500 * later) / later
+    assert found.appraisal.candidates["exp"].mean.centre == pytest.approx(area, rel=1e-5)
+
+
+def test_a_refusal_names_the_model_and_blames_the_experts_only_for_a_true_conflict():
+    assert re.search(
+        "more survivors than the trial allows.*With the Exponential model",
+        analysis(rio=stats.beta(20, 30)).conflict,
+    )
+    # Half are cured. The experts say so too, and the exponential cannot follow the plateau.
+    plateau = ec.Arm([*np.linspace(0.01, 1, 200), *[5] * 200], [1] * 200 + [0] * 200)
+    rio = stats.beta(460, 540)
+    assert rio.ppf(0.999) < ec.kaplan_meier(plateau).at(5).upper
+    with pytest.raises(ec.InputError, match=r"^This model cannot reach.*Exponential"):
+        ec.survival_draws(plateau, rio, 10, [0, 10], "exp", 1000)
+
+
 def test_two_arms_drawn_with_one_seed_are_independent():
     first, second = (
         ec.survival_draws(arm.cut(150), RIO, 250, [100, 250]).survival
@@ -136,6 +168,25 @@ def test_bayesian_packages_get_a_beta_on_0_to_1_and_the_error_of_getting_it():
     values = np.linspace(0, 0.3, 3001)
     worst = np.abs(stats.beta.cdf(values, c, d) - shifted.cdf(values)).max() / 4
     assert table.error == pytest.approx(worst, rel=0.1)
+
+
+def beta(a, b):
+    return ec.fit(ec.Judgement(stats.beta(a, b).ppf([0.25, 0.75]), [0.25, 0.75], 0, 1), "beta")
+
+
+@pytest.mark.parametrize("shapes", [(0.5, 9.5), (9.5, 0.5), (0.3, 0.3)])
+def test_survextrap_is_refused_a_rounding_that_distorts(shapes):
+    with pytest.raises(ec.InputError, match="whole numbers of patients"):
+        ec.for_survextrap(beta(*shapes), 150, 250)
+
+
+@pytest.mark.parametrize("shapes", [(5.45, 35), (35, 5.45), (2.4, 60), (47.7, 899.5)])
+def test_survextrap_gets_whole_numbers_that_keep_the_distribution(shapes):
+    ((_, _, n, r),) = ec.for_survextrap(beta(*shapes), 150, 250).rows
+    levels = np.linspace(0.01, 0.99, 99)
+    assert stats.beta(r, n - r).cdf(stats.beta(*shapes).ppf(levels)) == pytest.approx(
+        levels, abs=0.05
+    )
 
 
 @pytest.mark.parametrize("model", ["gamma", "gengamma"])

@@ -8,7 +8,7 @@ from tests.files.test_trial import workbook
 
 
 def constant(**hazards):
-    rates = {sex: (-np.expm1(-hazard),) for sex, hazard in hazards.items()}
+    rates = {sex: (-np.expm1(-hazard),) * 101 for sex, hazard in hazards.items()}
     return LifeTable(source="Invented", first_age=0, rates=rates)
 
 
@@ -35,6 +35,24 @@ def test_a_spread_of_ages_differs_from_their_mean_and_the_last_rate_goes_on():
     one = ec.Cohort.summarised(Summary(mean_age=65, male_share=1))
     assert one.survival(GOMPERTZ, 30) == pytest.approx(alone(65))
     assert pair > 5 * alone(65)
+
+
+def test_a_table_must_reach_95_or_the_oldest_age_attained():
+    def ending_at(age):
+        return GOMPERTZ.model_copy(update={"rates": {"male": GOMPERTZ.rates["male"][: age + 1]}})
+
+    cohort, rates = ec.Cohort.of([60], ["male"]), np.array(GOMPERTZ.rates["male"])
+    assert cohort.survival(ending_at(65), 6) == pytest.approx(np.prod(1 - rates[60:66]))
+    assert cohort.survival(ending_at(95), 40) == pytest.approx(
+        np.prod(1 - rates[60:96]) * (1 - rates[95]) ** 4
+    )
+    for read in (cohort.survival, cohort.hazard):
+        with pytest.raises(ec.InputError, match=r"stop at age 65.*reaches age 66"):
+            read(ending_at(65), 6.1)
+        with pytest.raises(ec.InputError, match=r"stop at age 94.*reaches age 95"):
+            read(ending_at(94), [1, 40])
+    with pytest.raises(ec.InputError, match="stop at age 65"):
+        ending_at(65).qx(85, "male")
 
 
 def test_a_table_for_men_is_not_used_for_women():

@@ -3,13 +3,14 @@
 import streamlit as st
 
 from app.desk import Desk
-from app.pages.console.model import choice, curves
+from app.pages.console.model import choice, curves, life_table
 from app.widgets import navigation, text
 from app.widgets.charts import chart
 from app.widgets.forms import Form
 from elicitation_core import InputError
 from elicitation_core.numbers import number, parse_number, typed_percent
 from elicitation_core.report import selection
+from elicitation_core.survival.population import LifeTableError
 
 PARTS = {
     "choice": "Choose a model",
@@ -39,10 +40,14 @@ def section(desk: Desk) -> None:
         form = Form(desk, "modelling", which=next(iter(agreed)))
         form.select("which", "Quantity", agreed)
         quantity, view = form["which"].split()
+        with st.container(key="waiver"):
+            life_table.waiver(desk)
         part = navigation.tabs("part", PARTS)
         with st.container(key=f"model-{part}-{quantity}-{view}"):
             try:
                 _part(desk, part, quantity, int(view))
+            except LifeTableError as error:
+                life_table.refusal(desk, error)
             except InputError as error:
                 text.notice(str(error), "problem")
 

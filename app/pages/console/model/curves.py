@@ -45,13 +45,13 @@ def section(desk: Desk, findings: Findings, view: int) -> None:
     )
     summary = choice.draws[model := form["model"]]
     if isinstance(summary, str):
-        advice = "Take this back to the experts, or check the cohort."
+        advice = "Try another model, or take this back to the experts."
         text.notice(f"{summary} {advice}", "problem", "No curves can be drawn.")
         return
     rio = findings.result.outcomes[view].proposal.distribution
     for name, content in (
         ("The curves", charts.fan(summary, appraisal, evidence, survival)),
-        ("The check for double counting", charts.check({model: summary}, rio, survival)),
+        ("The curves at T", charts.check({model: summary}, rio, survival)),
         ("Their hazard", charts.drawn_hazard(summary, appraisal, survival)),
     ):
         text.heading(name)
@@ -80,8 +80,8 @@ def _export(desk: Desk, analysis: Analysis, **which: object) -> None:
     request = handover.CurveRequest(analysis, str(which["model"]), cycle, n, seed)
     text.say(
         f"There is a row for each curve, under a header of times in {analysis.time_unit}. Each "
-        "arm's are drawn independently, unless the group correlated them: then use the "
-        "same seed and number for both."
+        "arm's are drawn independently, unless the group correlated them. Use one seed and "
+        "number for all your files, so that their rows belong together."
     )
     with st.container(horizontal=True, vertical_alignment="center"):
         for suffix, label in ((".csv", "Curves as CSV"), (".xlsx", "Curves as Excel")):
