@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal, get_args
 
 import numpy as np
 
-from elicitation_core.distributions.fitting import Fit, fit
-from elicitation_core.distributions.forms import Parametric
+from elicitation_core.distributions.fitting import Bounds, Fit, fit, within
+from elicitation_core.distributions.forms import Distribution, Histogram, Parametric, span
 from elicitation_core.distributions.judgement import Judgement
 from elicitation_core.distributions.sampling import Marginal, Seed
 from elicitation_core.distributions.shapes import Array
@@ -15,11 +16,18 @@ from elicitation_core.errors import InputError
 
 Total = Literal["opt", "min", "med", "mean"]
 _QUARTILES = (0.25, 0.5, 0.75)
+# With less of itself inside the bounds, a Dirichlet says little of what was judged.
+LEAST_INSIDE = 0.1
+_NEGLIGIBLE, _TRIAL, _TABULATED = 1e-4, 2000, 200_000
+_TAIL = np.array([0, 0.001, 0.005, 0.01, 0.02, 0.035])
+_KNOTS = np.concatenate([_TAIL, np.linspace(0.05, 0.95, 37), 1 - _TAIL[::-1]]).round(3)
 
 
 @dataclass(frozen=True)
 class Dirichlet:
     """`stated_total` is the sum of the elicited means, before they were scaled to add up to 1.
+
+    With `bounds`, a pair for each share, it is the Dirichlet given that all are within them.
 
     >>> [tuple(beta.parameters.values()) for beta in Dirichlet((2, 3, 5)).marginals]
     [(2.0, 8.0), (3.0, 7.0), (5.0, 5.0)]
@@ -27,14 +35,59 @@ class Dirichlet:
 
     alpha: tuple[float, ...]
     stated_total: float = 1
+    bounds: tuple[Bounds, ...] = ()
 
     @property
-    def marginals(self) -> list[Parametric]:
+    def _spans(self) -> list[tuple[float, float]]:
+        return [span(*pair) for pair in self.bounds or [(0, 1)] * len(self.alpha)]
+
+    @property
+    def _betas(self) -> list[Parametric]:
         shapes = ({"shape1": a, "shape2": sum(self.alpha) - a} for a in self.alpha)
         return [Parametric(family="beta", parameters=pair, lower=0, upper=1) for pair in shapes]
 
+    @property
+    def betas(self) -> list[Distribution]:
+        """Each share's beta, truncated to its own bounds but unmoved by the others'."""
+        return list(map(within, self._betas, self._spans))
+
+    @property
+    def marginals(self) -> list[Distribution]:
+        """A share that another's bounds move has no closed form, so it is a fine histogram."""
+        pairs = zip(self._betas, self._spans, strict=True)
+        cut = [float(beta.cdf(low) + 1 - beta.cdf(high)) for beta, (low, high) in pairs]
+        return [
+            beta if sum(cut) - own < _NEGLIGIBLE else _histograms(self)[i]
+            for i, (beta, own) in enumerate(zip(self.betas, cut, strict=True))
+        ]
+
     def rvs(self, size: int, random_state: Seed = None) -> Array:
-        return np.random.default_rng(random_state).dirichlet(self.alpha, size)
+        """A row for each draw. Those outside the bounds are drawn again."""
+        if len(self._inside(_TRIAL, np.random.default_rng(0))) < LEAST_INSIDE * _TRIAL:
+            raise InputError(
+                "These shares can hardly add up to 100% within their least and greatest possible "
+                f"values: under {LEAST_INSIDE:.0%} of their draws do. Change the shares, or add "
+                "one that is missing."
+            )
+        generator = np.random.default_rng(random_state)
+        kept = self._inside(size, generator)
+        while len(kept) < size:
+            kept = np.concatenate([kept, self._inside(size, generator)])
+        return kept[:size]
+
+    def _inside(self, size: int, generator: np.random.Generator) -> Array:
+        drawn, (low, high) = generator.dirichlet(self.alpha, size), np.transpose(self._spans)
+        return np.asarray(drawn[((drawn >= low) & (drawn <= high)).all(axis=1)])
+
+
+@lru_cache(maxsize=256)
+def _histograms(dirichlet: Dirichlet) -> list[Histogram]:
+    found = []
+    for quantiles in np.quantile(dirichlet.rvs(_TABULATED, 0), _KNOTS, axis=0).T:
+        # A tiny share's lowest quantiles can all be zero.
+        values, first = np.unique(quantiles, return_index=True)
+        found.append(Histogram(values=values.tolist(), probs=[*_KNOTS[first[:-1]].tolist(), 1]))
+    return found
 
 
 def _shapes(marginal: Marginal | Judgement) -> list[float]:
@@ -48,14 +101,18 @@ def _shapes(marginal: Marginal | Judgement) -> list[float]:
     return [form.parameters["shape1"], form.parameters["shape2"]]
 
 
-def fit_dirichlet(marginals: Sequence[Marginal | Judgement], method: Total = "opt") -> Dirichlet:
+def fit_dirichlet(
+    marginals: Sequence[Marginal | Judgement], method: Total = "opt", bounds: Sequence[Bounds] = ()
+) -> Dirichlet:
     """The Dirichlet with the marginals' means, scaled to add up to 1.
 
     Its total is the least, the mid-range or the mean of their a + b; or, for "opt", the one that
-    best matches their standard deviations.
+    best matches their standard deviations. `bounds` has each share's least and greatest values.
     """
     if len(marginals) < 2 or method not in get_args(Total):
         raise InputError("Give at least two shares, and the method “opt”, “min”, “med” or “mean”.")
+    if len(bounds) not in (0, len(marginals)):
+        raise InputError("Give a pair of bounds for each share.")
     a, b = np.array(list(map(_shapes, marginals))).T
     sizes, means = a + b, a / (a + b)
     scaled, variances = means / means.sum(), means * (1 - means) / (sizes + 1)
@@ -65,4 +122,5 @@ def fit_dirichlet(marginals: Sequence[Marginal | Judgement], method: Total = "op
         "med": (sizes.min() + sizes.max()) / 2,
         "mean": sizes.mean(),
     }[method]
-    return Dirichlet(tuple((total * scaled).tolist()), float(means.sum()))
+    pairs = tuple((low, high) for low, high in bounds)
+    return Dirichlet(tuple((total * scaled).tolist()), float(means.sum()), pairs)

@@ -18,8 +18,8 @@ from elicitation_core.report.dossier import dossier
 from elicitation_core.report.handover import MAX_CELLS, CurveRequest, bayes_archive
 from elicitation_core.report.record import record
 from elicitation_core.report.spreadsheets import results
-from elicitation_core.workshop.findings import Findings, beliefs_of
-from elicitation_core.workshop.implications import Beliefs
+from elicitation_core.workshop.findings import Findings, RelationFindings, beliefs_of
+from elicitation_core.workshop.implications import Beliefs, samples_alone
 from elicitation_core.workshop.live import NoAccessError, Workshop
 from elicitation_core.workshop.redaction import redacted
 from elicitation_core.workshop.scores import Panel
@@ -58,30 +58,38 @@ def _findings(workshop: Workshop, seat: Seat, options: Options) -> Findings:
 
 def _beliefs(workshop: Workshop, seat: Seat) -> Beliefs:
     session = workshop.session(seat)
-    return beliefs_of(session.quantities, session.relations)
+    accepted = {related.relation.id: related.accepted for related in session.relations}
+    return beliefs_of(session.quantities, session.relations).accepting(accepted)
 
 
 def _samples(workshop: Workshop, seat: Seat, options: Options) -> bytes:
     result = _findings(workshop, seat, options).result
     if result is None:
         raise InputError("No distribution has been agreed for that quantity.")
-    n, seed = draws_and_seed(options)
-    generator = np.random.default_rng(seed)
-    columns = [outcome.proposal.distribution.rvs(n, generator) for outcome in result.outcomes]
-    order = _beliefs(workshop, seat).in_joint_order(options["quantity"], columns[0], seed)
+    quantity, (n, seed) = options["quantity"], draws_and_seed(options)
+    if result.proposal:
+        columns = [_beliefs(workshop, seat).own_samples(quantity, n, seed)]
+    else:
+        columns = [
+            samples_alone(f"{quantity} {view}", outcome.proposal.distribution, n, seed)
+            for view, outcome in enumerate(result.outcomes)
+        ]
     content = io.BytesIO()
     header = "value" if len(columns) == 1 else "view_1,view_2"
-    np.savetxt(content, np.column_stack(columns)[order], "%.12g", ",", header=header, comments="")
+    np.savetxt(content, np.column_stack(columns), "%.12g", ",", header=header, comments="")
     return content.getvalue()
 
 
-def _joint(workshop: Workshop, seat: Seat, options: Options) -> bytes:
-    session = workshop.session(seat)
-    for related in session.relations:
+def _accepted(workshop: Workshop, seat: Seat, options: Options) -> RelationFindings:
+    for related in workshop.session(seat).relations:
         if related.relation.id == options.get("relation") and related.accepted:
-            beliefs = beliefs_of(session.quantities, session.relations)
-            return relations.samples(beliefs, related.relation, *draws_and_seed(options))
+            return related
     raise InputError("The group has accepted no such relation.")
+
+
+def _joint(workshop: Workshop, seat: Seat, options: Options) -> bytes:
+    relation = _accepted(workshop, seat, options).relation
+    return relations.samples(_beliefs(workshop, seat), relation, *draws_and_seed(options))
 
 
 def _by_letter(workshop: Workshop, seat: Seat, options: Options) -> bytes:
@@ -133,7 +141,9 @@ def _curves(suffix: str, workshop: Workshop, seat: Seat, options: Options) -> by
     request = CurveRequest(
         analysis, model, parse_number(options.get("cycle", "")), *draws_and_seed(options)
     )
-    return request.write(suffix, findings.quantity, _beliefs(workshop, seat))
+    console = workshop.view(seat)[0].console
+    assert console
+    return request.write(suffix, findings.quantity, _beliefs(workshop, seat), console.no_life_table)
 
 
 def _bayesian(workshop: Workshop, seat: Seat, options: Options) -> bytes:
@@ -172,6 +182,10 @@ EXPORTS: dict[str, Export] = {
 }
 
 
+def _words(name: str) -> list[str]:
+    return re.findall(r"\w+", name.lower())[:14]
+
+
 def download(name: str, workshop: Workshop, seat: Seat, options: Options) -> tuple[str, bytes]:
     """A file's own name, and its content."""
     if name == ATTACHMENT:
@@ -181,8 +195,18 @@ def download(name: str, workshop: Workshop, seat: Seat, options: Options) -> tup
         raise NoAccessError("There is no such file.")
     content = EXPORTS[name](workshop, seat, options)
     if name.startswith(("samples", "judgements", "curves", "bayesian")):
-        words = re.findall(r"\w+", _findings(workshop, seat, options).quantity.name.lower())
-        name = "-".join([*words[:14], *re.findall(r"\w+", options.get("model", "")), name])
+        findings = _findings(workshop, seat, options)
+        words, survival = _words(findings.quantity.name), findings.quantity.survival
+        if "view" in options and findings.result and len(findings.result.outcomes) > 1:
+            words.append(f"view-{_view(options) + 1}")
+        if survival and name.startswith("curves"):
+            # The CSV has no place for its unit, since programs read its header as numbers.
+            words += [*_words(options["model"]), "in", survival.time_unit]
+        name = "-".join([*words, name])
+    elif name.startswith("joint"):
+        # Two names can differ only in their signs, as “a + b” and “a − b” do.
+        relation = _accepted(workshop, seat, options).relation
+        name = "-".join([*_words(relation.name), relation.id, name])
     elif options.get("redacted") and name.startswith(("record", "session", "results")):
         name = f"redacted-{name}"
     return name, content

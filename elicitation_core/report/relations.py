@@ -10,6 +10,7 @@ import numpy as np
 
 from elicitation_core.charts import relations as charts
 from elicitation_core.charts.spec import Chart, Table
+from elicitation_core.distributions.forms import Distribution, Parametric, Truncated
 from elicitation_core.errors import InputError
 from elicitation_core.files.shelf_csv import as_text
 from elicitation_core.joint.copula import correlation_of
@@ -17,8 +18,9 @@ from elicitation_core.numbers import listed, number, percent, stated_percent
 from elicitation_core.report.document import Document
 from elicitation_core.workshop import relations as rel
 from elicitation_core.workshop.findings import Findings, RelationFindings, beliefs_of
-from elicitation_core.workshop.implications import Beliefs, Implied
+from elicitation_core.workshop.implications import Beliefs, Implied, why_not_a_whole
 from elicitation_core.workshop.relations import Relation
+from elicitation_core.workshop.scales import PROPORTION, Scale
 from elicitation_core.workshop.session import Session
 
 Known = Mapping[str, Findings]
@@ -77,9 +79,8 @@ def feedback(relation: Relation, implied: Implied, known: Known) -> Feedback:
             return Feedback("", charts.scatters(implied))
         case rel.Shares():
             total = implied.stated_total or 1
-            far = " That is far off: look at them again." * (abs(total - 1) > 0.1)
-            said = f"On average, the shares as judged add up to {percent(total)}.{far}"
-            return Feedback(said, [charts.shares(implied)])
+            said = f"On average, the shares as judged add up to {percent(total)}."
+            return Feedback(why_not_a_whole(total) or said, [charts.shares(implied)])
     median, interval = charts.cells(output := implied.outputs[-1])
     said = f"“{output.name}” has a median of {median}, and a 90% chance of {interval}."
     if isinstance(relation, rel.Derived):
@@ -134,13 +135,24 @@ def everyone(
     )
 
 
+def _marginal(form: Distribution, scale: Scale) -> str:
+    if isinstance(form, Parametric):
+        return f"Beta({', '.join(map(number, form.parameters.values()))})"
+    if isinstance(form, Truncated):
+        low, high = map(scale.stated, form.support)
+        return f"{_marginal(form.base, scale)}, truncated to {low} to {high}"
+    return "No closed form: a histogram of the joint draws"
+
+
 def parameters(related: RelationFindings, known: Known) -> list[tuple[str, Table]]:
     """What is needed to make the same joint distribution elsewhere."""
     relation, implied = related.relation, related.accepted
     if implied and implied.alpha:
-        shares, total = list(zip(implied.inputs, implied.alpha, strict=True)), sum(implied.alpha)
+        shares = list(zip(implied.inputs, implied.marginals, strict=True))
         vector = f"Dirichlet({', '.join(map(number, implied.alpha))})"
-        betas = [[s.name, f"Beta({number(a)}, {number(total - a)})"] for s, a in shares]
+        if any(share.scale.bounds != PROPORTION.bounds for share in implied.inputs):
+            vector += ", leaving out any draw with a share beyond its physical bounds"
+        each = [[share.name, _marginal(form, share.scale)] for share, form in shares]
         return [
             (
                 "The Dirichlet's parameter vector",
@@ -151,7 +163,7 @@ def parameters(related: RelationFindings, known: Known) -> list[tuple[str, Table
             ),
             (
                 "The marginals, which cannot be drawn separately",
-                Table(["Share", "Marginal distribution"], betas),
+                Table(["Share", "Marginal distribution"], each),
             ),
         ]
     if implied and related.values and relation.kind == "correlated":

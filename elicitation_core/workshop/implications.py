@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any
 
@@ -29,6 +29,8 @@ from elicitation_core.workshop.scales import PROPORTION, Scale
 
 LEVELS = (0.05, 0.25, 0.5, 0.75, 0.95)
 DRAWS, SEED, SCATTERED = 10_000, 1, 300
+# How far from 1 the means of shares may add up to, since they are then scaled to it.
+SHARES_TOLERANCE = 0.1
 _SCORES = np.linspace(-5, 5, 1001)
 _DISTRIBUTION = TypeAdapter[Distribution](Distribution)
 
@@ -58,6 +60,32 @@ class Implied(Model):
     # A few draws of each input.
     scatter: tuple[tuple[float, ...], ...] = ()
 
+    @property
+    def dirichlet(self) -> Dirichlet:
+        bounds = tuple(share.scale.bounds for share in self.inputs)
+        return Dirichlet(self.alpha, self.stated_total or 1, bounds)
+
+    @property
+    def marginals(self) -> list[Distribution]:
+        """Each share's distribution, in the order of the inputs. Other relations have none."""
+        if not self.alpha:
+            return []
+        try:
+            return self.dirichlet.marginals
+        except InputError:
+            # Format 1 accepted shares that their bounds all but rule out. Those must still open.
+            return self.dirichlet.betas
+
+
+def why_not_a_whole(stated_total: float) -> str | None:
+    if round(abs(stated_total - 1), 9) <= SHARES_TOLERANCE:
+        return None
+    cause = "one is missing or too low" if stated_total < 1 else "they overlap, or one is too high"
+    return (
+        f"On average, the shares as judged add up to {percent(stated_total)}, which is more than "
+        f"{100 * SHARES_TOLERANCE:.0f} points from 100%: {cause}."
+    )
+
 
 class _Tabulated:
     """A distribution whose quantiles are read off a table, so that feedback is instant."""
@@ -81,11 +109,16 @@ def _stream(seed: int, name: str) -> np.random.Generator:
     return np.random.default_rng([seed, zlib.crc32(name.encode())])
 
 
+def samples_alone(name: str, distribution: Distribution, n: int, seed: int) -> Array:
+    """Draws that are independent of those under any other name."""
+    return draw(distribution, n, _stream(seed, name))
+
+
 @dataclass(frozen=True)
 class Beliefs:
     """`marginals`, and the judgements that any were fitted to, are by quantity.
 
-    `values` are by relation. Each may have gaps.
+    `values`, and what was `accepted`, are by relation. Each may have gaps.
     """
 
     quantities: Mapping[str, Quantity]
@@ -93,6 +126,10 @@ class Beliefs:
     marginals: Mapping[str, Distribution]
     judgements: Mapping[str, Judgement]
     values: Mapping[str, Sequence[float]]
+    accepted: Mapping[str, Implied] = field(default_factory=dict)
+
+    def accepting(self, accepted: Mapping[str, Implied | None]) -> "Beliefs":
+        return replace(self, accepted={k: implied for k, implied in accepted.items() if implied})
 
     def saying(self, relation: Relation, values: Sequence[float]) -> "Beliefs":
         return replace(self, values={**self.values, relation.id: values})
@@ -100,20 +137,41 @@ class Beliefs:
     def covers(self, relation: Relation) -> bool:
         return all(q in self.marginals for q in relation.inputs)
 
+    def _quantities(self, relation: Relation) -> list[Quantity]:
+        quantities = rel.inputs_of(relation, self.quantities)
+        if lacking := [q.name for q in quantities if q.id not in self.marginals]:
+            raise InputError(f"This needs one distribution for “{lacking[0]}”, and there is none.")
+        return quantities
+
     def _dirichlet(self, shares: rel.Shares) -> Dirichlet:
+        if shares.id in self.accepted:
+            return self.accepted[shares.id].dirichlet
         return fit_dirichlet(
-            [self.judgements.get(q) or self.marginals[q] for q in shares.inputs], shares.total
+            [self.judgements.get(q) or self.marginals[q] for q in shares.inputs],
+            shares.total,
+            [self.quantities[q].scale.bounds for q in shares.inputs],
         )
 
+    def _whole(self, quantity: str) -> rel.Shares | None:
+        """The set of shares that a quantity is one of."""
+        wholes = (r for r in self.relations if isinstance(r, rel.Shares) and self.covers(r))
+        return next((shares for shares in wholes if quantity in shares.inputs), None)
+
+    def _joined(self, quantity: str) -> Distribution:
+        """A quantity's distribution in the joint draws."""
+        if shares := self._whole(quantity):
+            return self._dirichlet(shares).marginals[shares.inputs.index(quantity)]
+        return self.marginals[quantity]
+
     def _marginal(self, quantity: str, exact: bool) -> Marginal:
-        form = self.marginals[quantity]
+        form = self._joined(quantity)
         return form if exact else _tabulated(form.model_dump_json())
 
-    def _inputs(self, relation: Relation, n: int, seed: int, exact: bool) -> list[Array]:
+    def _drawn(self, quantities: Sequence[str], n: int, seed: int, exact: bool) -> list[Array]:
         """They are independent, unless a correlation or a set of shares joins them."""
         drawn: dict[str, Array] = {}
         for other in self.relations:
-            if not (self.covers(other) and set(other.inputs) & set(relation.inputs)):
+            if not (self.covers(other) and set(other.inputs) & set(quantities)):
                 continue
             stream = _stream(seed, other.id)
             if isinstance(other, rel.Shares):
@@ -124,19 +182,34 @@ class Beliefs:
                 drawn |= zip(other.inputs, copula.rvs(n, stream).T, strict=True)
         return [
             drawn[q] if q in drawn else draw(self._marginal(q, exact), n, _stream(seed, q))
-            for q in relation.inputs
+            for q in quantities
         ]
+
+    def own_samples(self, quantity: str, n: int, seed: int) -> Array:
+        """A quantity's column in all joint samples. Shares count only once they are accepted."""
+        if (shares := self._whole(quantity)) and shares.id not in self.accepted:
+            return samples_alone(quantity, self.marginals[quantity], n, seed)
+        return self._drawn([quantity], n, seed, exact=True)[0]
+
+    def obstacle(self, relation: Relation) -> str | None:
+        """Why the group cannot accept what this relation implies, and what to do about it."""
+        if isinstance(relation, rel.Shares):
+            far = self.covers(relation) and why_not_a_whole(self._dirichlet(relation).stated_total)
+            remedy = "Go back and reopen a share, or relate them again under “Set-up”."
+            return f"{far} {remedy}" if far else None
+        for shares in filter(None, map(self._whole, relation.inputs)):
+            if shares.id not in self.accepted:
+                return f"This rests on “{shares.name}”. Accept or remove that first."
+        return None
 
     def samples(
         self, relation: Relation, n: int = DRAWS, seed: int = SEED, exact: bool = False
     ) -> tuple[list[tuple[str, Array]], list[tuple[str, Scale, Array]]]:
         """Joint draws of the relation's inputs, and of its outputs, with their names."""
-        quantities = rel.inputs_of(relation, self.quantities)
-        if lacking := [q.name for q in quantities if q.id not in self.marginals]:
-            raise InputError(f"This needs one distribution for “{lacking[0]}”, and there is none.")
+        quantities = self._quantities(relation)
         if relation.kind in ("correlated", "cases") and relation.id not in self.values:
             raise InputError("The picture appears once every question has an answer.")
-        drawn, stream = self._inputs(relation, n, seed, exact), _stream(seed, relation.id)
+        drawn, stream = self._drawn(relation.inputs, n, seed, exact), _stream(seed, relation.id)
         given = [
             (quantity.name, column) for quantity, column in zip(quantities, drawn, strict=True)
         ]
@@ -148,7 +221,10 @@ class Beliefs:
             case rel.Hundred():
                 named = dict(zip(relation.symbols, drawn, strict=True))
                 shares = {label: formula(named) for label, formula in relation.parsed.items()}
-                return given, [(k, PROPORTION, np.broadcast_to(v, n)) for k, v in shares.items()]
+                return given, [
+                    (label, PROPORTION, _within(np.broadcast_to(share, n), PROPORTION))
+                    for label, share in shares.items()
+                ]
             case rel.Series():
                 times = [q.survival for q in quantities if q.survival]
                 names = [f"{s.outcome.capitalize()} at {s.time(s.target)}" for s in times]
@@ -165,20 +241,23 @@ class Beliefs:
         return given, []
 
     def in_joint_order(self, quantity: str, values: Array, seed: int) -> Any:
-        """An order for a quantity's own draws that gives them the correlations that were judged."""
-        for relation in self.relations:
-            joined = relation.kind == "correlated" and quantity in relation.inputs
-            if joined and self.covers(relation) and relation.id in self.values:
-                drawn = self._inputs(relation, len(values), seed, exact=False)
-                ranks = drawn[relation.inputs.index(quantity)].argsort().argsort()
-                return np.asarray(values.argsort()[ranks])
-        return np.arange(len(values))
+        """An order for other draws of a related quantity that ranks them as its samples are."""
+        if not any(quantity in r.inputs and self.covers(r) for r in self.relations):
+            return np.arange(len(values))
+        ranks = self.own_samples(quantity, len(values), seed).argsort().argsort()
+        return np.asarray(values.argsort()[ranks])
 
     def implied(self, relation: Relation) -> Implied:
-        given, outputs = self.samples(relation)
-        quantities = rel.inputs_of(relation, self.quantities)
-        marginals = [self.marginals[q] for q in relation.inputs]
+        quantities = self._quantities(relation)
+        # Shares are shown as judged beside themselves as fitted. Elsewhere they are as fitted.
+        distribution = self.marginals.__getitem__ if relation.kind == "shares" else self._joined
+        marginals = list(map(distribution, relation.inputs))
         inputs = _spreads(quantities, marginals)
+        if isinstance(relation, rel.Hundred):
+            medians = dict(zip(relation.symbols, (s.values[2] for s in inputs), strict=True))
+            shares = {label: float(f(medians)) for label, f in relation.parsed.items()}
+            return Implied(inputs=inputs, patients=patients(shares))
+        given, outputs = self.samples(relation)
         spreads = tuple(
             Spread(name=name, scale=scale, values=np.quantile(column, LEVELS).tolist())
             for name, scale, column in outputs
@@ -189,10 +268,6 @@ class Beliefs:
                 swings = relation.parsed.swings(dict(zip(named, marginals, strict=True)))
                 ranked = tuple((named[symbol].name, *ends) for symbol, ends in swings.items())
                 return Implied(inputs=inputs, outputs=spreads, swings=ranked)
-            case rel.Hundred():
-                medians = dict(zip(relation.symbols, (s.values[2] for s in inputs), strict=True))
-                shares = {label: float(f(medians)) for label, f in relation.parsed.items()}
-                return Implied(inputs=inputs, patients=patients(shares))
             case rel.Correlated():
                 few = [column[:SCATTERED].tolist() for _, column in given]
                 return Implied(inputs=inputs, scatter=[[float(f"{v:.5g}") for v in c] for c in few])

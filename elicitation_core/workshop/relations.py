@@ -137,6 +137,11 @@ class Shares(_Relation):
         _at_least_two(inputs)
         if not all(quantity.scale.is_proportion for quantity in inputs):
             raise InputError("Every share must be a proportion.")
+        if any(quantity.survival for quantity in inputs):
+            raise InputError(
+                "Survival cannot be a share: its curves pass through its own distribution, which "
+                "adding up to 100% would change."
+            )
 
 
 class Cases(_Relation):

@@ -5,6 +5,7 @@ import pytest
 from elicitation_core.workshop.commands import setup
 from elicitation_core.workshop.scales import PROPORTION
 from tests.meeting import Related
+from tests.workshop.test_shares import Whole
 
 
 def add(lead, kind, fields):
@@ -75,3 +76,15 @@ class TestInAMeeting:
             assert all(other.run().test.get("plotly_chart") for other in others)
             lead.press("The group accepts").press("Next")
         assert all(related.accepted for related in meeting.session().relations)
+
+
+class TestSharesFarFromAWhole:
+    @pytest.fixture
+    def meeting(self, store):
+        whole = Whole.of(store, (12, 15, 17))
+        return whole.until("relate", whole.relation("shares").id)
+
+    def test_the_console_says_why_they_cannot_be_accepted_and_what_to_do(self, page):
+        lead = page("facilitator")
+        assert lead.widget("The group accepts").disabled
+        assert "more than 10 points from 100%" in lead.text and "reopen a share" in lead.text

@@ -118,6 +118,29 @@ def test_survival_at_several_times_never_rises():
     assert np.mean(drawn[:, 1] < 0.25) == pytest.approx(exact, abs=0.01)
 
 
+def test_a_bounded_dirichlet_and_its_marginals_match_integration():
+    bounded = ec.Dirichlet((4, 14, 18), bounds=((0, 0.15), (0, 1), (0, 1)))
+    drawn, (first, second, _) = bounded.rvs(50_000, 1), bounded.marginals
+    assert drawn.shape == (50_000, 3)
+    assert drawn[:, 0].max() <= 0.15 == first.support[1]
+    assert drawn.sum(axis=1) == pytest.approx(1)
+    # Given the first share x, the second is 1 − x times a beta(14, 18).
+    own, values = stats.beta(4, 32), np.linspace(0.15, 0.65, 11)
+    exact = [
+        own.expect(lambda x, y=y: stats.beta.cdf(y / (1 - x), 14, 18), ub=0.15, conditional=True)
+        for y in values
+    ]
+    assert first.cdf(0.1) == pytest.approx(own.cdf(0.1) / own.cdf(0.15))
+    assert second.cdf(values) == pytest.approx(exact, abs=0.003)
+    assert (drawn[:, 1, None] <= values).mean(axis=0) == pytest.approx(exact, abs=0.006)
+    assert None not in ec.snippets(second).values()
+
+
+def test_shares_that_their_bounds_rule_out_are_refused():
+    with pytest.raises(ec.InputError, match="can hardly add up to 100%"):
+        ec.Dirichlet((5, 5), bounds=((0, 0.3), (0, 0.6))).rvs(10)
+
+
 @pytest.mark.parametrize("model", ["weibull", "gamma", "lnorm"])
 def test_drawn_curves_honour_every_time(model):
     arm, rio = ec.read_survival(VETERAN)["standard"].cut(150), stats.beta(6, 45)

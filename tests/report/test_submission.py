@@ -10,6 +10,7 @@ from python_calamine import CalamineWorkbook
 
 import elicitation_core as ec
 from elicitation_core import InputError
+from elicitation_core.report.exports import download
 from elicitation_core.report.selection import ratios
 from elicitation_core.survival.selection import Exclusion
 from elicitation_core.workshop import live
@@ -79,6 +80,20 @@ def test_exported_curves_are_those_of_the_python_interface(meeting):
     assert np.array(cells[1:])[:, 1:] == pytest.approx(expected, abs=1e-9)
 
 
+def test_a_curve_files_name_says_its_unit_of_time(meeting):
+    meeting.until("record").choose_models(meeting.standard)
+    asked = {"quantity": meeting.standard, "model": "weibull", "cycle": "7", "n": "5"}
+    name, _ = download("curves.csv", meeting.workshop, meeting.state.seat("recorder"), asked)
+    assert name == "alive-at-250-days-standard-weibull-in-days-curves.csv"
+
+
+def test_the_record_says_that_a_match_at_t_holds_by_construction(meeting):
+    meeting.until("record").choose_models(meeting.standard)
+    page = as_html(meeting.session())
+    assert "holds by construction" in page
+    assert "not counted twice" not in page and "check for double counting" not in page
+
+
 def test_each_bayesian_package_gets_only_its_own_quantity(meeting):
     edit = setup.define_quantity(meeting.survival("test", given=0), quantity=meeting.test)
     meeting.lead(edit)
@@ -94,6 +109,7 @@ def test_each_bayesian_package_gets_only_its_own_quantity(meeting):
         )
         assert archive.namelist() == [f"{package}.csv", "experts-percentiles.csv", "check.txt"]
         assert archive.read(f"{package}.csv").startswith(start)
+        assert (b"needs an arm column" in archive.read("check.txt")) == (package == "survextrap")
 
 
 def test_nothing_is_ticked_by_default_and_the_log_cannot_be_overruled(store, meeting):

@@ -158,6 +158,10 @@ def test_later_times_are_conditional_and_reach_the_curves(meeting):
     )
     curves = analysis.curves("weibull").at([250, 500])
     assert stats.ks_2samp(curves[:, 1], drawn["Alive at 500 days"]).statistic < 0.02
+    options = {"quantity": meeting.standard, "model": "weibull", "cycle": "250", "n": "20000"}
+    content = download("curves.csv", meeting.workshop, meeting.state.seat("recorder"), options)[1]
+    at_target = pd.read_csv(io.BytesIO(content))["250"]
+    assert stats.spearmanr(at_target, drawn["Alive at 250 days"]).statistic > 0.9999
     checks = {check.item: check.status for check in meeting.session().assurance}
     assert checks["R3"] == "met"
     assert "The average hazard in each interval" in as_html(meeting.session())

@@ -33,11 +33,12 @@ def step(desk: Desk) -> None:
         elif related.accepted:
             text.notice("The group has accepted this.", "good")
         elif desk.leads:
+            accepted = {name: other.accepted for name, other in view.relations.items()}
             desk.gated(
                 "The group accepts this",
                 f"accept-{relation.id}",
                 relating.accept_relation(relation.id),
-                None,
+                view.beliefs().accepting(accepted).obstacle(relation),
                 "If it does not, go back to the quantity that must change, and reopen it.",
             )
         if asked and not editing:

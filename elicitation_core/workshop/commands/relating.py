@@ -175,5 +175,8 @@ def accept_relation(ctx: Context, relation: str) -> ev.RelationAccepted:
     related = _before_the_group(ctx, relation)
     if related.values is None and related.relation.questions(_inputs(ctx, related.relation)):
         raise InputError("Record the group's answers first.")
-    implied = group_beliefs(ctx.state).implied(related.relation)
-    return ev.RelationAccepted(relation=relation, implied=implied)
+    accepted = {name: other.accepted for name, other in ctx.state.relations.items()}
+    beliefs = group_beliefs(ctx.state).accepting(accepted)
+    if obstacle := beliefs.obstacle(related.relation):
+        raise InputError(obstacle)
+    return ev.RelationAccepted(relation=relation, implied=beliefs.implied(related.relation))
