@@ -23,6 +23,8 @@ MIN_MASS = 1e-3
 # Beyond this shape, the incomplete gamma and beta functions lose their digits.
 MAX_SHAPE = 1e14
 _MAX_PAIRS = 16
+# The logarithm of a curve's slope, over that of the line through the outermost points.
+_STEEP = 2
 _HALF_NORMAL_MEAN = math.sqrt(2 / math.pi)
 # A shade under the half-normal's, which keeps the slant below about 1,000.
 _MAX_SKEW = (1 - 2e-6) * (_HALF_NORMAL_MEAN / math.sqrt(1 - 2 / math.pi)) ** 3
@@ -81,9 +83,21 @@ def best_parameters(
         # These shapes' starts only come near their two points, which can be in the wrong valley.
         exact = [_passing(curve, best, probs, *pair) for pair in _pairs(y, probs)]
         least, best = min([(least, best), *(descend(curve, start, targets) for start in exact)])
+    if family.shape in (shapes.NORMAL, shapes.STUDENT) and best[1] > _STEEP:
+        least, best = _about_its_median(curve, best, targets)
     if targets is not probs:
         least = sum((a - b) ** 2 for a, b in zip(curve(*best), probs, strict=False))
     return least, search.parameters(*best)
+
+
+def _about_its_median(curve: Curve, start: Point, targets: Sequence[float]) -> tuple[float, Point]:
+    """Finish a steep curve, which turns about its own median and not about the search's centre."""
+
+    def point(shift: float, steeper: float) -> Point:
+        return shift + start[0] * exp(steeper), start[1] + steeper
+
+    total, found = descend(lambda *move: curve(*point(*move)), (0.0, 0.0), targets)
+    return total, point(*found)
 
 
 def _truncated(curve: Curve, size: int, from_below: bool, from_above: bool) -> Curve:

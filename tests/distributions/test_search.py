@@ -39,7 +39,8 @@ def curves_and_starts(name, x, p):
         return lambda a, b: special.betainc(np.exp(a), np.exp(b), y) - p, starts
     if "gamma" in name:
         starts = [(WIDTHS, np.log(special.gammaincinv(size, p[i]) / y[i])) for i in pairs]
-        return lambda a, b: special.gammainc(np.exp(a), np.exp(b) * y) - p, starts
+        # A rate near underflow has too few digits, and its rounding can pass for a fit.
+        return lambda a, b: special.gammainc(np.exp(a), np.exp(np.maximum(b, -600)) * y) - p, starts
     if name == "skewnormal":
         grid = np.linspace(-5, 5, 2001)
         starts = [
@@ -81,6 +82,22 @@ def local_minima(seed, cases):
 def test_a_beta_gives_up_on_the_point_that_costs_least():
     stated = ec.Judgement([0.261, 0.2722, 0.4249], [0.05, 0.45, 0.9], 0.26, 0.9)
     assert ec.fit(stated, "beta").sum_of_squares == pytest.approx(0.00997, abs=5e-6)
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "probs"),
+    [
+        ("mirrorlogt", [0.16019, 0.16428, 0.17457, 0.99028], [0.176, 0.76, 0.771, 0.924]),
+        (
+            "normal",
+            [0.12214, 0.20448, 0.39203, 0.77012, 0.90238, 0.93173],
+            [0.111, 0.643, 0.759, 0.76, 0.965, 0.983],
+        ),
+    ],
+)
+def test_a_steep_curve_through_crowded_values_is_found(name, values, probs):
+    stated = ec.Judgement(values, probs, 0, 1)
+    assert ec.fit(stated, name).sum_of_squares <= least_found(name, stated) + 1e-6
 
 
 def test_no_fit_stops_at_a_local_minimum():
