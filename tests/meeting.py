@@ -346,3 +346,21 @@ class Related(General):
         for name in NAMES[:3]:
             self.invite(name)
         return self
+
+    def _is_share(self, quantity):
+        return any(
+            r.relation.kind == "shares" and quantity in r.relation.inputs
+            for r in self.state.relations.values()
+        )
+
+    def submit(self, expert, quantity, values, *rest, **options):
+        """The two shares are near a half each, so that they add up."""
+        if self._is_share(quantity) and isinstance(values, dict):
+            values = {k: v if k == "confidence" else str(float(v) + 35) for k, v in values.items()}
+        super().submit(expert, quantity, values, *rest, **options)
+
+    def propose(self, quantity, *rest, **options):
+        if self._is_share(quantity):
+            Meeting.propose(self, quantity, *rest, at=(0.45, 0.5, 0.55), **options)
+        else:
+            super().propose(quantity, *rest, **options)

@@ -141,9 +141,8 @@ def _curves(suffix: str, workshop: Workshop, seat: Seat, options: Options) -> by
     request = CurveRequest(
         analysis, model, parse_number(options.get("cycle", "")), *draws_and_seed(options)
     )
-    console = workshop.view(seat)[0].console
-    assert console
-    return request.write(suffix, findings.quantity, _beliefs(workshop, seat), console.no_life_table)
+    waiver = workshop.session(seat).no_life_table
+    return request.write(suffix, findings.quantity, _beliefs(workshop, seat), waiver)
 
 
 def _bayesian(workshop: Workshop, seat: Seat, options: Options) -> bytes:

@@ -28,6 +28,7 @@ _SCORING = {
     "Other measures.": "Calibration is the share of intervals that hold the truth. Width is the "
     "mean share of the range of all the intervals. ALRE is the mean of |log10((x + 1)/(b + 1))|, "
     "with the truth x and best estimate b rescaled to 0-1 over the best estimates and the truth. "
+    "These three use the values as given, never their logarithms. "
     "The logarithmic, quadratic and squared-error scores take each question's range as 0 to 1, and "
     "the first two use the normal nearest the quantiles.",
 }
@@ -39,7 +40,8 @@ _RELATED = {
     "it. Curves for a probabilistic analysis have a separate k for each interval.",
     "correlated": "A concordance probability c gives the Gaussian correlation sin(π(c − ½)).",
     "shares": "Each share is refitted as a beta on 0 to 1, and the means scaled to add up to 1. "
-    "The total is computed from their a + b as in the SHELF R package.",
+    "The total is computed from their a + b as in the SHELF R package. A draw "
+    "with a share beyond its physical bounds is drawn again.",
     "cases": "The marginal is the mixture of the conditional distributions.",
     "along": "Each conditional quantile is straight between the values judged, and beyond them, on "
     "the logit scale for a quantity with two bounds, and the log scale for one.",

@@ -3,7 +3,7 @@
 import math
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import partial
 from typing import Literal
 
@@ -37,8 +37,10 @@ from elicitation_core.workshop.findings import (
     Objection,
     Outcome,
     Post,
+    RelationFindings,
     Responses,
     Truth,
+    final_outcomes,
 )
 from elicitation_core.workshop.hazard import SOURCES, Point
 from elicitation_core.workshop.quantities import Quantity, Survival
@@ -47,6 +49,10 @@ from elicitation_core.workshop.scales import KINDS, PROPORTION, Scale
 
 MAX_PAIRS = MAX_POINTS = 12
 RULING_OUT = "“Rules out” means a 1% chance, and “does not rule out” a 10% chance."
+AS_A_SHARE = (
+    "It is one of several shares that must add up to 100%, so its result is its part of their "
+    "joint distribution, and not the distribution that was first made for it alone."
+)
 NO_SUCH_FORM = "It has no form for this distribution. Use the exported samples."
 SAMPLE_CAUTION = "Take this as a rough check only: expertise is more than a count of patients."
 
@@ -408,7 +414,7 @@ def interval(proposal: Proposal, quantity: Quantity) -> str:
     return " to ".join(proposal.at(level, quantity.scale) for level in (tail, 100 - tail))
 
 
-def results(quantities: Iterable[Findings]) -> Table:
+def results(quantities: Iterable[Findings], relations: Collection[RelationFindings]) -> Table:
     """The name, median, interval, description and standing of each agreed distribution."""
     quantities = list(quantities)
     levels, rows = {findings.quantity.coverage for findings in quantities}, []
@@ -423,7 +429,7 @@ def results(quantities: Iterable[Findings]) -> Table:
                 described(proposal.distribution, scale),
                 acceptance(findings),
             ]
-            for label, proposal, _ in (findings.result.outcomes if findings.result else ())
+            for label, proposal, _ in final_outcomes(findings, relations)
         ] or [[quantity.name, "No result", "–", "–", "–"]]
     heading = f"{levels.pop()}% interval" if len(levels) == 1 else "Interval"
     return Table(["Quantity", "Median", heading, "Distribution", "Standing"], rows)

@@ -6,7 +6,7 @@ from elicitation_core.files.snippets import snippets
 from elicitation_core.numbers import listed
 from elicitation_core.report import phrases, rounds, selection
 from elicitation_core.report.document import Document
-from elicitation_core.workshop.findings import Attempt, Findings, Outcome
+from elicitation_core.workshop.findings import Attempt, Findings, Outcome, final_outcomes
 from elicitation_core.workshop.hazard import FACTOR_TOPICS, TOPICS, VERDICTS
 from elicitation_core.workshop.protocols import Kind
 from elicitation_core.workshop.session import Session
@@ -15,7 +15,7 @@ from elicitation_core.workshop.session import Session
 class QuantitySection:
     def __init__(self, doc: Document, findings: Findings, session: Session) -> None:
         self.doc, self.findings, self.protocol = doc, findings, session.protocol
-        self.panel = session.took_part
+        self.panel, self.outcomes = session.took_part, final_outcomes(findings, session.relations)
         self.quantity = findings.quantity
         self.name = self.quantity.name + " (set aside)" * findings.superseded
 
@@ -206,11 +206,15 @@ class QuantitySection:
         )
         doc.say(f"{chosen}{phrases.acceptance(findings)}.")
         doc.say(findings.closure.reason, "Closed without every expert's acceptance.")
-        for outcome in findings.result.outcomes:
+        beside = distributions.put_forward(findings)
+        if self.outcomes != findings.result.outcomes:
+            doc.say(phrases.AS_A_SHARE)
+            beside = {"Result": self.outcomes[0].proposal.distribution}
+        for outcome in self.outcomes:
             self._outcome(findings.result, outcome)
         doc.figure(
             f"The result beside each expert's fitted density: {self.name}.",
-            distributions.curves(findings, beside=distributions.put_forward(findings)),
+            distributions.curves(findings, beside=beside),
         )
 
     def _outcome(self, attempt: Attempt, outcome: Outcome) -> None:

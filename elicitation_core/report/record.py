@@ -95,7 +95,7 @@ def _summary(doc: Document, session: Session) -> None:
     if session.rule:
         doc.say(scores.rule_in_words(session.rule), "The rule.")
     current = [findings for findings in current if not findings.quantity.seed]
-    doc.table("The results.", phrases.results(current))
+    doc.table("The results.", phrases.results(current, session.relations))
     views = [_hazard_view(findings) for findings in current if findings.quantity.is_extrapolated]
     if views:
         doc.table(

@@ -11,6 +11,7 @@ from elicitation_core.workshop.findings import Answer, Findings, RoundTally
 
 _CONFIRMED = {
     "percent": "confirmed as percentages",
+    "small_bins": "bins that end at 1% or less confirmed",
     "near_lower": "nearness to the lower limit confirmed",
     "near_upper": "nearness to the upper limit confirmed",
     "gap": "too coarse for a smooth curve, so the histogram is used",

@@ -13,7 +13,7 @@ from elicitation_core.workshop import implications
 from elicitation_core.workshop.asking.bins import Bins
 from elicitation_core.workshop.asking.four_step import LABELS, FourStep
 from elicitation_core.workshop.asking.prior_sample import PriorSample
-from elicitation_core.workshop.findings import Answer, Findings
+from elicitation_core.workshop.findings import Answer, Findings, final_outcomes
 from elicitation_core.workshop.rio import LEVELS
 from elicitation_core.workshop.session import Session
 
@@ -53,7 +53,7 @@ def results(session: Session) -> bytes:
     return workbook(
         {
             "About": about,
-            "Results": _results(current),
+            "Results": _results(current, session),
             "Judgements": _judgements(session.quantities),
             "Together": _together(session),
             "Seeds": _seeds(current),
@@ -64,7 +64,7 @@ def results(session: Session) -> bytes:
     )
 
 
-def _results(quantities: Sequence[Findings]) -> Iterator[Row]:
+def _results(quantities: Sequence[Findings], session: Session) -> Iterator[Row]:
     yield [
         "Quantity",
         "View",
@@ -76,7 +76,7 @@ def _results(quantities: Sequence[Findings]) -> Iterator[Row]:
     for findings in quantities:
         quantity, scale = findings.quantity, findings.quantity.scale
         unit = "proportion" if scale.is_proportion else scale.unit
-        for label, proposal, _ in findings.result.outcomes if findings.result else ():
+        for label, proposal, _ in final_outcomes(findings, session.relations):
             described = phrases.described(proposal.distribution, scale)
             yield [
                 quantity.name,

@@ -208,7 +208,7 @@ def _as_written(state: State) -> tuple[Session, Mask]:
             for digest, facts in state.datasets.items()
             if digest in used
         },
-        no_life_table=state.no_life_table if state.life_table is None else "",
+        no_life_table=state.no_life_table,
         quantities=tuple(quantities),
         relations=tuple(relations),
         notes=tuple(_other_notes(state, quantities, relations)),

@@ -20,7 +20,7 @@ from elicitation_core.workshop.hazard import Discussion
 from elicitation_core.workshop.implications import Beliefs, Implied
 from elicitation_core.workshop.quantities import Quantity
 from elicitation_core.workshop.relations import Relation
-from elicitation_core.workshop.rio import Proposal, Questions
+from elicitation_core.workshop.rio import Proposal, Questions, pooled
 
 
 class Answer(Model):
@@ -304,6 +304,17 @@ class RelationFindings(Model):
     values: tuple[float, ...] | None = None
     accepted: Implied | None = None
     notes: tuple[RemarkOnStep, ...] = ()
+
+
+def final_outcomes(findings: Findings, relations: Iterable[RelationFindings]) -> list[Outcome]:
+    """A quantity's result. A share's is its part of the whole, once the group has accepted that."""
+    quantity = findings.quantity
+    for related in relations:
+        inputs = related.relation.inputs
+        if related.accepted and related.relation.kind == "shares" and quantity.id in inputs:
+            share = related.accepted.marginals[inputs.index(quantity.id)]
+            return [Outcome("", pooled(share, quantity.scale), ())]
+    return findings.result.outcomes if findings.result else []
 
 
 def own_beliefs(

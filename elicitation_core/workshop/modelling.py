@@ -1,6 +1,6 @@
 """From an agreed distribution to the choice of a survival model."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import takewhile
 from typing import cast
 
@@ -12,7 +12,7 @@ from elicitation_core.survival.population import LifeTableError
 from elicitation_core.survival.selection import Analysis, View
 from elicitation_core.workshop.accounts import Elicitation
 from elicitation_core.workshop.findings import ModelChoice
-from elicitation_core.workshop.quantities import Survival
+from elicitation_core.workshop.quantities import Quantity, Survival
 from elicitation_core.workshop.state import State
 
 # Over a longer horizon, deaths from other causes cannot be left out unasked.
@@ -47,7 +47,7 @@ def basis(state: State, elicitation: Elicitation) -> str:
         state.discussion(elicitation.quantity).verdicts,
     )
     population = state.evidence(survival).population if survival else None
-    cohort = population and f"{population.source} {population.survival[-1]:.6f}"
+    cohort = population and f"{population.survival[-1]:.6f}"
     attempt = elicitation.closure and len(elicitation.attempts)
     attempts = [attempt, *(len(e.attempts) for e in _later(state, elicitation))]
     return f"{attempts}; {verdicts.get('age')}; {verdicts.get('net')}; {cohort}"
@@ -63,9 +63,9 @@ def _background(state: State, survival: Survival) -> Background | None:
     return Background(*state.cohort(survival), survival.time_unit) if matched else None
 
 
-def check_reach(state: State) -> None:
+def check_reach(state: State, quantities: Iterable[Quantity]) -> None:
     """Refuse a life table that stops short of the ages in any arm's dossier."""
-    for survival in filter(None, (quantity.survival for quantity in state.quantities)):
+    for survival in filter(None, (quantity.survival for quantity in quantities)):
         try:
             table, cohort = state.cohort(survival)
             # The dossier gives the risk of dying in the year after T.
@@ -75,6 +75,17 @@ def check_reach(state: State) -> None:
         except InputError:
             # An arm that has no match is not in the dossier, and the console says why.
             continue
+
+
+def rests_on_waiver(state: State) -> bool:
+    """Whether a choice of models stands that has no life table, and would otherwise need one."""
+    return any(
+        choice.appraisal.population is None
+        and choice.appraisal.horizon * in_years(survival.time_unit) > MOST_YEARS_WITHOUT_TABLE
+        for elicitation in state.targets
+        if (survival := elicitation.quantity.survival)
+        for choice in standing(state, elicitation).values()
+    )
 
 
 def _require_other_causes(state: State, survival: Survival, horizon: float) -> None:

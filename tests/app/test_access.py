@@ -20,7 +20,8 @@ from elicitation_core.workshop import commands
 from elicitation_core.workshop.commands import panel, relating
 from elicitation_core.workshop.commands.base import Command
 from elicitation_core.workshop.live import NoAccessError
-from elicitation_core.workshop.relations import Shares
+from elicitation_core.workshop.relations import Derived
+from elicitation_core.workshop.scales import PROPORTION
 from elicitation_core.workshop.seats import HOST
 from elicitation_core.workshop.store import Holder, Store
 from tests.crowd import Client
@@ -65,11 +66,12 @@ class Setting:
     def __init__(self, folder):
         store = Store(folder / "sessions")
         meeting, other = Meeting.prepared(store), Meeting.prepared(store)
-        meeting.lead(relating.relate(Shares(name="Shares", inputs=meeting.state.order)))
+        product = {"symbols": ("a", "b"), "formula": "a * b", "scale": PROPORTION}
+        meeting.lead(relating.relate(Derived(name="Both", inputs=meeting.state.order, **product)))
         meeting.until("record").choose_models("q3")
         self.options = (
             f"quantity=q3&layout=quartiles&data={next(iter(meeting.state.datasets))}&model=weibull"
-            f"&cycle=100&n=10&relation={meeting.relation('shares').id}"
+            f"&cycle=100&n=10&relation={meeting.relation('derived').id}"
         )
         seats = {seat: seat for seat in ("facilitator", "recorder", "screen")}
         seats |= {"expert": meeting.experts[0], "revoked": meeting.experts[3]}

@@ -20,7 +20,7 @@ from tests.meeting import AGREEING
 
 def versions(store, meeting, expert):
     reopened = Workshop(store.path / meeting.workshop.id).state
-    return reopened.elicitations[meeting.standard].history(expert).versions
+    return reopened.elicitations[meeting.standard].history(expert).given
 
 
 @pytest.mark.skipif(os.name != "posix", reason="It needs a limit on the size of files.")

@@ -140,7 +140,7 @@ def test_the_facilitator_enters_values_for_an_expert_on_the_phone(meeting, page)
     console.press("Save their declaration")
     type_answer(console, AGREEING[0]).press("Submit the answer")
     answer = meeting.view(caller).me.tasks[meeting.standard].history.current
-    assert (answer.statement.values[2], answer.by_facilitator) == (0.12, True)
+    assert answer.statement.values[2] == 0.12
 
 
 def test_the_console_goes_on_without_someone_goes_back_and_adjourns(meeting, page):

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from collections import Counter
 
 import pytest
 
@@ -52,9 +53,10 @@ def assert_whole(session, stored):
     assert_holds(found, stored, reshaped | {"assurance"})
     assert [c.text for c in session.assurance] == [c["text"] for c in stored["assurance"]]
     assert found["panel"] == (stored["panel"] if stored["finished"] else [])
-    assert [departures.worded(d) for d in session.departures] == [
-        departure["what"] for departure in stored["departures"]
-    ]
+    # An answer that was typed after going back now counts as the revision that it was.
+    told = Counter(departure["what"] for departure in stored["departures"])
+    told.subtract(map(departures.worded, session.departures))
+    assert all(n == 0 or (n == 1 and "after a reveal" in what) for what, n in told.items())
     assert [t.minutes for t in session.timings] == [t["minutes"] for t in stored["timings"]]
     text = as_text(session)
     for findings, old in zip(session.quantities, stored["quantities"], strict=True):

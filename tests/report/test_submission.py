@@ -20,6 +20,7 @@ from elicitation_core.workshop.commands import (
     discussion,
     judging,
     panel,
+    privacy,
     reporting,
     setup,
 )
@@ -141,7 +142,7 @@ def test_time_is_counted_for_each_step_but_not_while_adjourned(meeting, monkeypa
 
     for minutes, command in ((5, None), (12, moves.pause()), (5000, moves.resume()), (5003, None)):
         at(minutes, command)
-    assert [(t.step, t.minutes) for t in meeting.session().timings] == [("The evidence", 10)]
+    assert [(t.stage, t.minutes) for t in meeting.session().timings] == [("The evidence", 10)]
 
 
 def test_an_approval_belongs_to_one_version(meeting):
@@ -189,7 +190,7 @@ def test_the_redacted_session_is_the_same_whatever_the_confidential_data(store):
         meeting.submit(meeting.experts[0], secret, AGREEING[0], words)
         meeting.until("hazard", secret).lead(moves.skip(words))
         meeting.until("record").choose_models(secret)
-        meeting.lead(reporting.mark_confidential(digest, True))
+        meeting.lead(privacy.mark_confidential(digest, True))
         assert name in as_html(meeting.session())
         for file in ("record.html", "session.json"):
             assert name.encode() not in fetch(meeting, "recorder", file, redacted="1")
@@ -206,7 +207,7 @@ def test_every_version_of_a_confidential_quantity_is_left_out(meeting):
     meeting.until("hazard", meeting.test)
     later = meeting.survival("standard", target=300)
     meeting.lead(setup.define_quantity(later, quantity=meeting.standard, ask_again=True))
-    meeting.lead(reporting.mark_confidential(meeting.standard, True))
+    meeting.lead(privacy.mark_confidential(meeting.standard, True))
     assert "standard" not in redacted(meeting.session()).model_dump_json()
 
 
@@ -220,9 +221,7 @@ def test_text_in_the_workbook_is_never_a_formula(meeting):
     packed = zipfile.ZipFile(io.BytesIO(content))
     assert not any(b"<f>" in packed.read(name) for name in packed.namelist())
     found = sheets(content)
-    assert ["=1+1", "A", 1, "Yes", "independent", "Median", 0.12, 0.5, '=HYPERLINK("x")'] in found[
-        "Judgements"
-    ]
+    assert ["=1+1", "A", 1, "Yes", "Median", 0.12, 0.5, '=HYPERLINK("x")'] in found["Judgements"]
     assert [len(found[name]) for name in ("Results", "RIO", "Models", "Assurance")] == [
         4,
         10,
@@ -258,6 +257,9 @@ def test_a_later_quantity_on_an_arm_leaves_the_earlier_view_of_the_hazard_alone(
 def test_a_comment_on_the_draft_keeps_the_records_letters(meeting):
     meeting.until("record").lead(reporting.send_draft())
     comment = "Experts A, B, C and D were all misquoted."
-    meeting.send(meeting.experts[0], reporting.review_record("", False, comment))
+    meeting.send(
+        meeting.experts[0],
+        reporting.review_record(meeting.session().approval.version, False, comment),
+    )
     assert meeting.session().approval.comments[0].comment == comment
     assert "A change is asked for by 1." in as_html(meeting.session())

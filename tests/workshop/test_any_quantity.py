@@ -181,8 +181,11 @@ def test_experts_can_answer_days_before_the_meeting(store):
     session = meeting.until("record").session()
     assert session.own_time
     assert [departure.stage for departure in session.departures] == ["Training"]
-    assert (answer_of(meeting).timing, answer_of(meeting).statement.values[-1]) == (
-        "independent",
+    assert (
+        session.quantities[0].tallies[0].after_discussion,
+        answer_of(meeting).statement.values[-1],
+    ) == (
+        0,
         0.5,
     )
 

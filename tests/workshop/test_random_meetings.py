@@ -85,7 +85,8 @@ class Machine(RuleBasedStateMachine):
         self.m = m = Marked.prepared(self.store, NAMES[:2], protocol)
         m.lead(setup.remove_quantity(m.test))
         m.lead(setup.define_quantity(PROPORTION, "Uptake", "Defined.", protocol.question))
-        m.lead(relating.relate(relations.Shares(name="Both", inputs=m.state.order)))
+        product = {"symbols": ("a", "b"), "formula": "a * b", "scale": PROPORTION}
+        m.lead(relating.relate(relations.Derived(name="Both", inputs=m.state.order, **product)))
         m.lead(setup.define_quantity(PROPORTION, "Seed", "Known.", protocol.question, seed=True))
         m.lead(aggregating.answer_seed(m.state.order[-1], 0.15, TRUTH))
         if protocol.aggregation == "performance":

@@ -12,7 +12,7 @@ from elicitation_core.report.exports import download
 from elicitation_core.report.relations import parameters
 from elicitation_core.workshop import relations as rel
 from elicitation_core.workshop.asking.quantiles import TERTILES
-from elicitation_core.workshop.commands import agreeing, judging, relating, reporting, setup
+from elicitation_core.workshop.commands import agreeing, judging, privacy, relating, setup
 from elicitation_core.workshop.commands import meeting as moves
 from elicitation_core.workshop.findings import RelationFindings
 from elicitation_core.workshop.implications import Implied, Spread
@@ -135,7 +135,7 @@ def test_a_declined_input_asks_nothing_more_and_a_relation_can_be_skipped(relate
 
 
 def test_redaction_takes_out_what_rests_on_a_confidential_quantity(related):
-    related.until("record").lead(reporting.mark_confidential(related.quantity, True))
+    related.until("record").lead(privacy.mark_confidential(related.quantity, True))
     session = redacted(related.session())
     assert [r.relation.kind for r in session.relations] == ["shares"]
     assert "Derived" not in session.model_dump_json() + as_html(session)

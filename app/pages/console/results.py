@@ -11,7 +11,7 @@ from elicitation_core.files.shelf_csv import LAYOUTS, layouts_for
 from elicitation_core.files.snippets import snippets
 from elicitation_core.report import phrases, relations
 from elicitation_core.report.exports import draws_and_seed
-from elicitation_core.workshop.findings import Attempt, Findings
+from elicitation_core.workshop.findings import Attempt, Findings, Outcome, final_outcomes
 from elicitation_core.workshop.quantities import Quantity
 
 
@@ -27,9 +27,12 @@ def section(desk: Desk) -> None:
         ) as is_open:
             if is_open:
                 # Under the record's letters, as in the files that go with it.
-                circulated = next(f for f in desk.session().quantities if f.quantity == quantity)
+                circulated = next(
+                    f for f in desk.session().quantities if f.quantity.id == quantity.id
+                )
                 if circulated.result:
-                    _result(desk, circulated.result, quantity)
+                    outcomes = final_outcomes(circulated, desk.view.relations.values())
+                    _result(desk, circulated.result, outcomes, quantity)
                 else:
                     text.say("No distribution has been agreed yet.")
                 _for_r(desk, findings)
@@ -45,10 +48,12 @@ def section(desk: Desk) -> None:
                     _samples(desk, "Joint samples as CSV", "joint-samples.csv", relation=name)
 
 
-def _result(desk: Desk, result: Attempt, quantity: Quantity) -> None:
+def _result(desk: Desk, result: Attempt, outcomes: list[Outcome], quantity: Quantity) -> None:
+    if outcomes != result.outcomes:
+        text.say(phrases.AS_A_SHARE)
     if quantity.scale.is_proportion:
         text.say("Parameters, samples and code are for a proportion from 0 to 1.", style="quiet")
-    for number, (label, proposal, _) in enumerate(result.outcomes, 1):
+    for number, (label, proposal, _) in enumerate(outcomes, 1):
         if label:
             text.heading(f"View {number}: {label}", 3)
         text.table(phrases.parameter_table(result, proposal.distribution, quantity.scale))

@@ -1,6 +1,7 @@
 """Trial data, the life table, and the data for practice."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from elicitation_core.errors import InputError
 from elicitation_core.survival.arm import Arm
@@ -8,7 +9,7 @@ from elicitation_core.survival.evidence import TimeUnit
 from elicitation_core.survival.population import Cohort, LifeTable, Summary
 from elicitation_core.survival.reconstruction import Reconstruction
 from elicitation_core.workshop import events as ev
-from elicitation_core.workshop import practice
+from elicitation_core.workshop import modelling, practice
 from elicitation_core.workshop.commands.base import Context, command
 from elicitation_core.workshop.datasets import ByArm, Dataset, DatasetFacts
 from elicitation_core.workshop.quantities import Quantity, Survival
@@ -77,6 +78,7 @@ def set_life_table(ctx: Context, table: LifeTable | None) -> ev.LifeTableSet:
     if table:
         source = passage(table.source, "the life table's source", required=True)
         table = table.model_copy(update={"source": source})
+        modelling.check_reach(replace(ctx.state, life_table=table), ctx.state.quantities)
     return ev.LifeTableSet(table=table)
 
 
@@ -84,6 +86,10 @@ def set_life_table(ctx: Context, table: LifeTable | None) -> ev.LifeTableSet:
 def waive_life_table(ctx: Context, reason: str | None) -> ev.LifeTableWaived:
     """Record why deaths from other causes can be left out. With no reason, take that back."""
     why = passage(reason or "", "why no life table applies", required=reason is not None)
+    if not why and modelling.rests_on_waiver(ctx.state):
+        raise InputError(
+            "A recorded choice of models rests on this reason. Add a life table first."
+        )
     return ev.LifeTableWaived(reason=why)
 
 
@@ -95,6 +101,8 @@ def summarise_cohort(ctx: Context, quantity: str, summary: Summary | None) -> ev
         if table := ctx.state.life_table:
             cohort.survival(table, 0)
     survival = ctx.survival(quantity)
+    cohorts = ctx.state.cohorts | {survival.curve: summary}
+    modelling.check_reach(replace(ctx.state, cohorts=cohorts), ctx.state.quantities)
     return ev.CohortSummarised(dataset=survival.dataset, arm=survival.arm, summary=summary)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from elicitation_core.errors import InputError
 from elicitation_core.joint.formulas import symbol
 from elicitation_core.workshop import events as ev
+from elicitation_core.workshop import modelling
 from elicitation_core.workshop import relations as rel
 from elicitation_core.workshop.accounts import Related
 from elicitation_core.workshop.commands.base import Context, command
@@ -125,6 +126,7 @@ def add_later_times(ctx: Context, quantity: str, times: Sequence[float]) -> ev.R
         )
         check_place(new, [*ctx.state.quantities, *added])
         added.append(new)
+    modelling.check_reach(ctx.state, added)
     name = f"Survival over time ({survival.arm})"
     if any(related.relation.name == name for related in ctx.state.relations.values()):
         name = f"{first.name}, and later"

@@ -5,6 +5,7 @@ from elicitation_core.numbers import count, listed
 from elicitation_core.survival.evidence import DAYS
 from elicitation_core.survival.scenario import scenario_test
 from elicitation_core.workshop import events as ev
+from elicitation_core.workshop import modelling
 from elicitation_core.workshop.accounts import Elicitation
 from elicitation_core.workshop.asking import Method
 from elicitation_core.workshop.asking.prior_sample import PriorSampleMethod
@@ -101,6 +102,7 @@ def define_quantity(
     others = [state.elicitations[q].quantity for q in state.order if q != quantity]
     check_place(new, others)
     _check_secrecy(ctx, new, others)
+    modelling.check_reach(state, [new])
     if quantity is None:
         return ev.QuantityDefined(quantity=new)
 
