@@ -3,7 +3,7 @@
 import streamlit as st
 
 from app.desk import Desk
-from app.widgets import text
+from app.widgets import text, uploads
 from app.widgets.charts import chart
 from elicitation_core.charts.spec import Chart, Table
 from elicitation_core.numbers import amount
@@ -47,9 +47,9 @@ def attached(desk: Desk, attachment: Attachment) -> None:
         text.link(address, f"{attachment.name} ({amount(max(1, attachment.size / 1000), 2)} kB)")
 
 
-def uploader(label: str, key: str) -> Upload | None:
-    upload = st.file_uploader(label, key=key, max_upload_size=MAX_FILE_MEGABYTES)
-    return Upload(upload.name, upload.getvalue()) if upload else None
+def uploader(name: str, label: str) -> Upload | None:
+    file = uploads.one(name, label, MAX_FILE_MEGABYTES)
+    return Upload(file.name, file.content) if file else None
 
 
 def dossier_downloads(desk: Desk) -> None:

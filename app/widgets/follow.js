@@ -1,13 +1,10 @@
 // Keeps a page in step with its workshop. The server pushes a fingerprint of this seat's view,
 // and the page runs again when that differs from the one it was drawn from.
 
-const PAUSE_IN_TYPING = 900;
 const NEW_FIELD_WAIT = 2000;
 const RETRY = 1000;
 const POLL = 3000;
 const SILENCE = 10000;
-const BUSY = `[data-test-script-state='running'], [data-test-script-state='rerunRequested'],
-  [data-test-connection-state]:not([data-test-connection-state='CONNECTED'])`;
 
 // A run that is under way, such as the one after this seat's own command, may be enough.
 function catchUp(page) {
@@ -57,17 +54,6 @@ function ignoreDoubleClicks() {
   document.addEventListener("click", ignore, true);
 }
 
-// A text area reaches the server only on leaving it, and the meeting may move on before that.
-function saveTextAreasWhileTyping() {
-  let timer;
-  document.addEventListener("input", ({ target }) => {
-    if (target.tagName !== "TEXTAREA") return;
-    clearTimeout(timer);
-    const apply = new KeyboardEvent("keydown", { key: "Enter", ctrlKey: true, bubbles: true });
-    timer = setTimeout(() => target.dispatchEvent(apply), PAUSE_IN_TYPING);
-  });
-}
-
 // In a container whose key starts with "enter-", Enter in the field presses the first button.
 function pressOnEnter() {
   document.addEventListener("keyup", ({ key, target }) => {
@@ -103,14 +89,22 @@ function offerNumberPads() {
   document.addEventListener("focusin", offer, true);
 }
 
-export default function ({ data, setTriggerValue }) {
+export default function ({ data, setStateValue, setTriggerValue }) {
   const first = !window.shelfWorkshop;
   const page = (window.shelfWorkshop ??= {});
   if (!first && page.task !== data.task) {
     document.querySelector("[data-testid='stMain']")?.scrollTo(0, 0);
   }
   Object.assign(page, data, { rerun: () => setTriggerValue("changed", Date.now()) });
+  // These are state and not a trigger, which a later one could replace on its way.
+  page.lastWords = (page.lastWords ?? []).filter(([serial]) => serial > data.rescued);
+  page.rescue = (key, words) => {
+    page.serial = Math.max(Date.now(), (page.serial ?? 0) + 1);
+    page.lastWords = [...page.lastWords, [page.serial, key, words]];
+    setStateValue("words", page.lastWords);
+  };
   if (first) {
+    keepTyping((key, words) => page.rescue(key, words));
     connect(page);
     pollWhenSilent(page);
     ignoreDoubleClicks();

@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from app.desk import Desk
-from app.widgets import refusals
+from app.widgets import navigation, refusals, typed
 from app.widgets.binding import among, bound
 from elicitation_core.errors import InputError, StaleEditError
 from elicitation_core.numbers import parse_percent, typed_percent
@@ -53,10 +53,10 @@ class Form:
         return self._named(name, parse, self[field] or "")
 
     @staticmethod
-    def _named(name: str, parse: Callable[[str], float], typed: str) -> float:
+    def _named(name: str, parse: Callable[[str], float], written: str) -> float:
         """A refusal says which field it is about."""
         try:
-            return parse(typed)
+            return parse(written)
         except InputError as error:
             raise InputError(f"{name}: {error}") from None
 
@@ -65,9 +65,9 @@ class Form:
 
     def several(self, field: str, name: str, parse: Callable[[str], float]) -> list[float]:
         """Numbers parted by spaces, semicolons, slashes, or commas that cannot be decimal marks."""
-        typed = self[field].strip()
-        spaced = re.search(r"[\s;/]", typed)
-        parts = re.split(r",?\s+|[;/]\s*", typed) if spaced else typed.split(",")
+        written = self[field].strip()
+        spaced = re.search(r"[\s;/]", written)
+        parts = re.split(r",?\s+|[;/]\s*", written) if spaced else written.split(",")
         return [self._named(name, parse, part) for part in parts if part]
 
     def percentage(self, field: str, name: str) -> float:
@@ -95,12 +95,42 @@ class Form:
     def retype(self, /, **fields: Value) -> None:
         """A change that the user asked for, which ends any refusal as typing would."""
         refusals.clear()
+        typed.tab().discarded = None
         self.update(**fields)
 
-    def discard(self) -> None:
+    @property
+    def _replaced(self) -> list[dict[str, Value]]:
+        replaced: list[dict[str, Value]] = st.session_state.setdefault(self.key("replaced"), [])
+        return replaced
+
+    def overwrite(self, /, **fields: str) -> None:
+        """Text that a picture or a button puts in, and that `undo` can take back."""
+        before: dict[str, Value] = {
+            field: self[field] or "" for field, new in fields.items() if (self[field] or "") != new
+        }
+        if before:
+            self._replaced.append(before)
+        self.retype(**fields)
+
+    def undo(self) -> None:
+        """A button that takes back one `overwrite` at each press."""
+
+        def press() -> None:
+            if self._replaced:
+                self.retype(**self._replaced.pop())
+
+        st.button("Undo", key=self.key("undo"), on_click=press, disabled=not self._replaced)
+
+    def discard(self, only: str | None = None) -> None:
+        """Throw away the whole draft, or one field of it."""
         refusals.clear()
-        self._desk.keep_draft(self.name, None)
+        draft = self._draft
+        rest = {field: value for field, value in draft.fields.items() if only not in (None, field)}
+        self._desk.keep_draft(
+            self.name, Draft(based_on=draft.based_on, fields=rest) if rest else None
+        )
         self._drawn.clear()
+        self._replaced.clear()
 
     def collect(self) -> None:
         """Take every field, since a click can arrive ahead of the typing that preceded it."""
@@ -111,14 +141,23 @@ class Form:
         def changed(value: Value) -> None:
             if field in self._drawn and self[field] != value:
                 self.retype(**{field: value})
+            typed.heard(self._desk, binding["key"], value)
 
         self.default(field, blank)
         binding = bound(f"{self.name}-{kind}-{field}", self[field], changed)
         self._drawn[field] = binding["key"]
         return binding
 
+    def _bind_text(self, field: str, label: str, kind: str, is_passage: bool) -> dict[str, Any]:
+        binding, desk = self._bind(field, "", kind), self._desk
+        where = navigation.showing("section"), desk.view.step.id
+        origin = typed.Origin(self.name, field, label, is_passage, *where)
+        shown = typed.Input(origin, self[field], self._initial[field], desk.version)
+        typed.drawn(desk, binding["key"], shown)
+        return binding
+
     def line(self, field: str, label: str, kind: str = "field", **options: Any) -> None:
-        binding = self._bind(field, "", kind)
+        binding = self._bind_text(field, label, kind, is_passage=False)
         st.text_input(
             label,
             self[field],
@@ -134,7 +173,7 @@ class Form:
         self.line(field, label, "number", **options)
 
     def passage(self, field: str, label: str, height: int = 90, **options: Any) -> None:
-        binding = self._bind(field, "")
+        binding = self._bind_text(field, label, "field", is_passage=True)
         # Far above the workshop's own limit, so that a long paste is refused and not cut short.
         st.text_area(label, self[field], height, max_chars=20 * PASSAGE, **binding, **options)
 
@@ -169,6 +208,7 @@ class Form:
 
         def press() -> None:
             self.collect()
+            typed.tab().discarded = None
             if self._desk.send(key, make, self._draft.based_on):
                 self.discard()
                 then()
@@ -189,5 +229,13 @@ class Form:
             type="primary" if primary else "secondary",
         )
 
-    def cancel(self, label: str = "Cancel") -> None:
-        st.button(label, key=self.key("cancel"), on_click=self.discard, type="tertiary")
+    def cancel(self, label: str = "Cancel", only: str | None = None) -> None:
+        """A button that discards the draft. The page then offers to bring any typing back."""
+
+        def press() -> None:
+            self.collect()
+            typed.discarding(self._desk, self.name)
+            self.discard(only)
+
+        key = self.key(f"cancel-{only}" if only else "cancel")
+        st.button(label, key=key, on_click=press, type="tertiary")

@@ -45,6 +45,12 @@ def lesson(desk: Desk, name: str) -> None:
         text.notice(option.feedback + more, "good" if option.right else "warning")
 
 
+def questions_wait(desk: Desk) -> bool:
+    """Whether the meeting has reached questions that this expert has yet to answer."""
+    active = desk.active
+    return bool(active.me.outstanding) and not active.view.early
+
+
 def course(desk: Desk) -> None:
     """The lessons at the expert's own pace, starting from the first that is not done."""
     passed = [name for name, progress in desk.me.lessons.items() if progress.passed]
@@ -59,7 +65,7 @@ def course(desk: Desk) -> None:
     if name == "done":
         text.heading("You have finished the training", 1)
         text.say("You can look at any lesson again.")
-        if desk.view.own_time and desk.me.outstanding:
+        if questions_wait(desk) or (desk.view.own_time and desk.me.outstanding):
             navigation.go_button("Go to the questions", "section", "now", "to-questions", True)
     else:
         lesson(desk, name)
@@ -72,6 +78,8 @@ def course(desk: Desk) -> None:
             f"after-{name}",
             primary=name in passed,
         )
+        if questions_wait(desk):
+            navigation.go_button("Go to the questions", "section", "now", "to-questions")
     with st.expander(f"All lessons ({len(passed)} of {len(order)} done)", key="all-lessons"):
         for other, title in titles.items():
             navigation.go_button(title + " ✓" * (other in passed), "lesson", other, f"to-{other}")

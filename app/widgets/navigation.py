@@ -12,7 +12,14 @@ from app.widgets.binding import bound
 def chosen(name: str, choices: Mapping[str, str], default: str | None = None) -> str:
     value = st.query_params.get(name, "")
     keep(name, value)
-    return value if value in choices else default or next(iter(choices))
+    value = value if value in choices else default or next(iter(choices))
+    st.session_state[f"showing-{name}"] = value
+    return value
+
+
+def showing(name: str) -> str:
+    """What was last `chosen`, if anything."""
+    return str(st.session_state.get(f"showing-{name}", ""))
 
 
 def keep(name: str, value: str) -> None:
@@ -63,8 +70,13 @@ def reset_when_changed(name: str, moment: str) -> None:
 
 
 @contextmanager
-def folded(label: str, key: str) -> Iterator[bool]:
-    """A closed section. It yields whether it is open, so that until then nothing need be drawn."""
+def folded(label: str, key: str, in_use: bool = False) -> Iterator[bool]:
+    """A closed section. It yields whether it is open, so that until then nothing need be drawn.
+
+    One that is `in_use` starts open.
+    """
+    if in_use:
+        st.session_state.setdefault(f"fold-{key}", True)
     section = st.expander(label, key=f"fold-{key}", on_change="rerun")
     with section:
         yield bool(section.open)

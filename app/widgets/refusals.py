@@ -9,6 +9,7 @@ from app.widgets import text
 from elicitation_core import InputError
 
 _LAST, _SHOWN, _SEEN = "refusal", "refusal_shown", "refusal_seen"
+_AT_HEAD = "at_head"
 
 
 def attempt(key: str, action: Callable[[], object]) -> bool:
@@ -38,12 +39,20 @@ def show(key: str) -> None:
         text.notice(str(error), "problem")
 
 
+def also_at_head(draw: Callable[[], None]) -> None:
+    """Have `never_lost` draw this too, once the rest of the page has been drawn."""
+    st.session_state[_AT_HEAD] = draw
+
+
 @contextmanager
 def never_lost() -> Iterator[None]:
     """Show a refusal here if the meeting moved on and took its widget away before it was seen."""
-    place = st.empty()
+    place, head = st.empty(), st.container(key="head")
     st.session_state[_SHOWN] = False
     yield
+    if draw := st.session_state.pop(_AT_HEAD, None):
+        with head:
+            draw()
     if _LAST not in st.session_state or st.session_state[_SHOWN]:
         return
     if _SEEN in st.session_state:

@@ -7,7 +7,7 @@ from textwrap import shorten
 
 import streamlit as st
 
-from app.widgets import text
+from app.widgets import screenful, text
 from app.widgets.charts import chart
 from elicitation_core.charts import distributions, judgements, relations, survival
 from elicitation_core.charts.spec import Chart, Table
@@ -17,10 +17,10 @@ from elicitation_core.workshop.hazard import CHECKLIST, FACTOR_TOPICS, TOPICS, D
 from elicitation_core.workshop.rio import Proposal, Questions
 from elicitation_core.workshop.views import View
 
-# The shared screen cannot scroll, so a long list shows only this many items.
-SCREEN_ITEMS = 5
+# What the shared screen has for hazard points: lines, and characters in a line.
+POINT_LINES, POINT_WIDTH = 15.5, 68
 CROWD = 20
-# And notes only this many characters. A long recap takes the place of the disagreements.
+# Notes have only this many characters. A long recap takes the place of the disagreements.
 NOTE_ROOM, RECAP_ROOM = 320, 1600
 _last_bars: tuple[Findings, Chart] | None = None
 
@@ -100,20 +100,21 @@ class Room:
                 text.say(discussion.question(item.verdict))
                 if verdict := discussion.verdict(item.verdict):
                     text.notice(verdict, "good", "The group's answer:")
+            lines = POINT_LINES - self._note_lines - 3.4 * bool(item.verdict)
             for topic in item.topics:
-                self._points(discussion, topic)
+                self._points(discussion, topic, lines / len(item.topics) - 1.4)
         with seen:
             content = survival.hazards(findings.evidence, findings.quantity.survival)
             chart(content, "hazard", self.shared, self._height(420))
             text.say(content.summary, style="quiet")
 
-    def _points(self, discussion: Discussion, topic: Topic) -> None:
+    def _points(self, discussion: Discussion, topic: Topic, lines: float) -> None:
         points = discussion.on(topic)
         if points or topic in FACTOR_TOPICS:
             text.heading(TOPICS[topic], 3)
             items = [": ".join(filter(None, [phrases.point_label(p), p.text])) for p in points]
-            if self.shared and len(items) > SCREEN_ITEMS:
-                items = [f"({len(items) - SCREEN_ITEMS} earlier points)", *items[-SCREEN_ITEMS:]]
+            if self.shared and items:
+                items = screenful.latest(items, lines, POINT_WIDTH)
             text.bullets(items or ["Points appear here as they are written down."])
 
     def group(self, height: int = 430) -> None:

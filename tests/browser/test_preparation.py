@@ -15,7 +15,7 @@ def import_trial(lead):
     lead.select("Arm", "TRTA")
     for section in ("Dossier", "Set-up"):
         lead.click(section)
-    lead.sees("You were importing", "“TRTA”")
+    lead.sees("You uploaded", "“TRTA”")
     lead.fill("Arm 2", "High dose")
     lead.click("days")
     lead.photograph("import")

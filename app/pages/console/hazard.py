@@ -6,6 +6,7 @@ import streamlit as st
 
 from app.desk import Desk
 from app.widgets import navigation, text
+from app.widgets.confirming import confirmed
 from app.widgets.forms import Form
 from elicitation_core.report import phrases
 from elicitation_core.workshop.commands import discussion
@@ -28,7 +29,10 @@ def step(desk: Desk) -> None:
     quantity = desk.view.current.quantity.id
     for name, item in CHECKLIST.items():
         with st.container(key=f"item-{name}"):
-            unfinished = any(_new_point(desk, quantity, topic)["text"] for topic in item.topics)
+            unfinished = any(
+                _new_point(desk, quantity, topic)["text"] or _being_edited(desk, quantity, topic)
+                for topic in item.topics
+            )
             if name == desk.view.part or unfinished:
                 with st.container(border=True):
                     _item(desk, quantity, item)
@@ -47,11 +51,17 @@ def not_added(desk: Desk, beside: str | None = None) -> None:
     """Points that were typed and left behind. `beside` is a quantity whose checklist is shown."""
     for quantity, findings in desk.view.findings.items():
         for topic in TOPICS:
+            if quantity == beside:
+                continue
+            about = f"{findings.quantity.name}: {TOPICS[topic]}."
+            for point in _being_edited(desk, quantity, topic):
+                with st.container(border=True, key=f"left-{quantity}-{point.id}"):
+                    text.notice(about, "warning", "This change is not in the record yet.")
+                    _point(desk, quantity, point)
             form = _new_point(desk, quantity, topic)
-            if quantity == beside or not form["text"]:
+            if not form["text"]:
                 continue
             with st.container(border=True, key=form.key("left")):
-                about = f"{findings.quantity.name}: {TOPICS[topic]}."
                 text.notice(about, "warning", "This point is not in the record yet.")
                 _fields(form, topic)
                 with st.container(horizontal=True):
@@ -109,23 +119,39 @@ def _write(form: Form, quantity: str, topic: Topic, point: str | None = None) ->
     )
 
 
-def _point(desk: Desk, quantity: str, point: Point) -> None:
-    form = Form(
+def _editor(desk: Desk, quantity: str, point: Point) -> Form:
+    return Form(
         desk,
         f"edit-{quantity}-{point.id}",
         text=point.text,
         source=point.source,
         all_arms=point.all_arms,
     )
-    with st.container(horizontal=True, vertical_alignment="center"):
+
+
+def _being_edited(desk: Desk, quantity: str, topic: Topic) -> list[Point]:
+    points = desk.console.backstage[quantity].hazard.on(topic)
+    return [point for point in points if _editor(desk, quantity, point).is_changed]
+
+
+def _point(desk: Desk, quantity: str, point: Point) -> None:
+    form = _editor(desk, quantity, point)
+    with st.container(key=form.name):
         label = phrases.point_label(point)
         text.say(point.text, label and f"{label}:")
-        if not form.is_begun:
-            form.opener("Edit")
-    if form.is_begun:
-        _fields(form, point.topic)
+        if form.is_begun:
+            _fields(form, point.topic)
         with st.container(horizontal=True):
-            form.submit("Save", partial(_write, form, quantity, point.topic, point.id))
-            withdraw = discussion.write_point(quantity, point.topic, "", point=point.id)
-            form.submit("Remove", lambda: withdraw, action="remove")
-            form.cancel()
+            if form.is_begun:
+                form.submit("Save", partial(_write, form, quantity, point.topic, point.id))
+                form.cancel()
+                return
+            form.opener("Edit")
+            confirmed(
+                desk,
+                "Remove",
+                form.name,
+                discussion.write_point(quantity, point.topic, "", point=point.id),
+                f"This point will leave the record{' for every arm' * point.all_arms}.",
+                "Yes, remove the point",
+            )

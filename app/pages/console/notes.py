@@ -5,6 +5,7 @@ import streamlit as st
 from app.desk import Desk
 from app.pages.console import hazard
 from app.widgets import navigation, text
+from app.widgets.confirming import confirmed
 from app.widgets.forms import Form
 from elicitation_core.workshop.commands import discussion
 from elicitation_core.workshop.events import Note
@@ -69,7 +70,11 @@ def _note(desk: Desk, note: Note) -> None:
     with st.container(border=True, key=form.name):
         text.say(note.text, "On the screen:" if note.on_screen else "")
         if not form.is_begun:
-            form.opener("Edit")
+            with st.container(horizontal=True):
+                form.opener("Edit")
+                withdraw = discussion.write_note(note.step, "", note=note.id)
+                loss = "This note will leave the record."
+                confirmed(desk, "Remove", form.name, withdraw, loss, "Yes, remove the note")
             return
         form.passage("text", "Your version")
         form.tick("on_screen", "Put it on the screen")
@@ -78,6 +83,4 @@ def _note(desk: Desk, note: Note) -> None:
                 "Save",
                 lambda: discussion.write_note(note.step, form["text"], form["on_screen"], note.id),
             )
-            withdraw = discussion.write_note(note.step, "", note=note.id)
-            form.submit("Remove", lambda: withdraw, action="remove")
             form.cancel()

@@ -3,15 +3,13 @@
 import streamlit as st
 
 from app.desk import Desk
-from app.pages.expert import answering, approval, dossier, reflecting, rounds
+from app.pages.expert import answering, approval, dossier, reflecting, responding, rounds
 from app.widgets import lessons, navigation, refusals, relations, text
 from app.widgets.follow import follow
-from app.widgets.forms import Form
 from app.widgets.joining import declaration
 from app.widgets.room import Room
+from elicitation_core.numbers import count
 from elicitation_core.report import phrases, scores
-from elicitation_core.workshop.commands import agreeing
-from elicitation_core.workshop.findings import Attempt
 from elicitation_core.workshop.lessons import LESSONS
 
 SECTIONS = {"now": "Now", "dossier": "Dossier", "training": "Training", "answers": "Answers"}
@@ -41,6 +39,11 @@ def page(desk: Desk) -> None:
             _join(desk)
             return
         section = navigation.tabs("section", SECTIONS)
+        with st.container(key="unsent"):
+            responding.unsent(active, _responding_to(active) if section == "now" else None)
+        with st.container(key="offer"):
+            if section == "now":
+                _offer_training(desk)
         with st.container(key=f"section-{section}"):
             pages = {"dossier": dossier.section, "training": lessons.course, "answers": _answers}
             if section in pages:
@@ -64,6 +67,29 @@ def _owes_answers(desk: Desk) -> bool:
     view = desk.view
     before_meeting = view.own_time and view.step.kind == "prepare"
     return bool(desk.me.outstanding) and (before_meeting or not view.early)
+
+
+def _responding_to(desk: Desk) -> str | None:
+    """The quantity whose distribution `_now` puts to this expert, if there is one."""
+    view = desk.view
+    busy = _owes_answers(desk) or reflecting.pending(desk) or view.pause is not None
+    if view.step.kind == "agree" and view.current.attempt and not busy:
+        return view.step.quantity
+    return None
+
+
+def _offer_training(desk: Desk) -> None:
+    """To an expert who has missed some of it, until their first answer."""
+    view, active = desk.view, desk.active
+    left = len(view.course) - desk.me.lessons_passed
+    tasks = [*desk.me.tasks.values(), *active.me.tasks.values()]
+    if left and lessons.questions_wait(desk) and not any(t.history.versions for t in tasks):
+        text.notice(
+            f"The training shows how to answer, and you have {count(left, 'short lesson')} left. "
+            "You can take it now and come back, or go straight on below.",
+            lead="Before your first answer.",
+        )
+        navigation.go_button("Take the training first", "section", "training", "train-late")
 
 
 def _join(desk: Desk) -> None:
@@ -151,7 +177,7 @@ def _now(desk: Desk) -> None:
         case "agree":
             room.agree()
             if attempt := view.current.attempt:
-                _response(desk, attempt)
+                responding.response(desk, attempt)
         case "outcome":
             truth, said = view.current.truth, me.tasks[step.quantities[0]].history.statement
             if truth and said:
@@ -203,33 +229,6 @@ def _homework(desk: Desk) -> None:
         )
         navigation.go_button("Read the dossier", "section", "dossier", "to-dossier", primary=True)
     navigation.go_button("Go to the training", "section", "training", "train", primary=not to_read)
-
-
-def _response(desk: Desk, attempt: Attempt) -> None:
-    findings = desk.view.current
-    quantity, response = findings.quantity.id, desk.me.tasks[findings.quantity.id].response
-    form = Form(desk, f"objection-{quantity}-{attempt.number}")
-    if findings.closure:
-        text.notice(f"{phrases.acceptance(findings)}.", "good", "This is the agreed result.")
-    else:
-        text.heading("Is this a fair picture of what RIO would believe?")
-    if response:
-        said = "you accept it." if response.accepts else f"you object. {response.comment}"
-        text.notice(said, "good", "Saved:")
-    if form.is_begun:
-        form.passage("comment", "What seems wrong? The record will give this under your letter.")
-        form.submit(
-            "Send my objection",
-            lambda: agreeing.respond(quantity, attempt.number, False, form["comment"]),
-            primary=True,
-        )
-        form.cancel()
-    elif desk.me.letter in findings.respondents and not (findings.closure and response):
-        with st.container(horizontal=True):
-            if not (response and response.accepts):
-                accept = agreeing.respond(quantity, attempt.number, True)
-                desk.button("I accept it", form.key("accept"), accept, primary=not response)
-            form.opener("I object")
 
 
 def _answers(desk: Desk) -> None:

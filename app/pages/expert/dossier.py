@@ -3,7 +3,7 @@
 import streamlit as st
 
 from app.desk import Desk
-from app.widgets import document, navigation, text
+from app.widgets import document, navigation, text, uploads
 from app.widgets.forms import Form
 from elicitation_core.report.dossier import dossier
 from elicitation_core.workshop.commands import dossier as commands
@@ -51,5 +51,9 @@ def _review(desk: Desk) -> None:
     text.say("Other experts do not see this. The record gives it without your name.", style="quiet")
     upload = None
     if form["missing"]:
-        upload = document.uploader("The paper, if you have it", f"missing-{len(me.comments)}")
-    form.submit("Send it", lambda: commands.comment(form["text"], form["missing"], upload))
+        upload = document.uploader(form.name, "The paper, if you have it")
+    form.submit(
+        "Send it",
+        lambda: commands.comment(form["text"], form["missing"], upload),
+        then=lambda: uploads.release(form.name) if upload else None,
+    )

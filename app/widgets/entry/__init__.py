@@ -45,7 +45,8 @@ def entry(desk: Desk, member: Member, findings: Findings) -> None:
 def _answer(desk: Desk, member: Member, findings: Findings) -> None:
     quantity = findings.quantity
     form = answer_form(desk, member, quantity)
-    statement = fields.draw(form, quantity)
+    reading = fields.draw(form, quantity)
+    statement = reading.statement
     with st.container(key=form.key("checks")):
         if statement:
             checks.draw(form, statement, findings)
@@ -69,7 +70,13 @@ def _answer(desk: Desk, member: Member, findings: Findings) -> None:
                 "identifies you or a patient.",
                 style="quiet",
             )
-            form.submit("Submit the answer" if desk.leads else "Submit my answer", submit, True)
+        label = "Submit the answer" if desk.leads else "Submit my answer"
+        if statement:
+            form.submit(label, submit, True)
+        else:
+            with st.container(horizontal=True, vertical_alignment="center"):
+                st.button(label, key=form.key("not-yet"), disabled=True)
+                text.say(fields.still_needed(reading))
 
 
 def _declining(desk: Desk, member: Member, quantity: Quantity) -> None:

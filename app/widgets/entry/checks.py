@@ -53,7 +53,7 @@ def draw(form: Form, statement: Statement, findings: Findings) -> None:
             stand_by = "No, I do mean less than 1%"
         elif name == "gap" and isinstance(statement, Bins):
             if narrowed := statement.narrowed():
-                update = partial(form.retype, **narrowed.typed(quantity.scale))
+                update = partial(form.overwrite, **narrowed.typed(quantity.scale))
                 st.button("Use narrower bins", key=form.key("narrow"), on_click=update)
             stand_by = "Keep it as it is"
         form.tick(_about(statement, name), stand_by)
@@ -74,7 +74,7 @@ def _offer_percent(form: Form, statement: Statement, quantity: Quantity) -> None
         for field, typed in statement.typed(scale).items()
         if field not in ("size", "confidence")
     }
-    update = partial(form.retype, **scaled)
+    update = partial(form.overwrite, **scaled)
     st.button("Yes: multiply my percentages by 100", key=form.key("scale"), on_click=update)
 
 

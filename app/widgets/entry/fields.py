@@ -1,7 +1,9 @@
 """The fields and the live picture for each way of asking."""
 
+import math
 import time
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 from typing import Any
@@ -15,8 +17,7 @@ from app.widgets.forms import Form
 from elicitation_core.charts.distributions import own_fit
 from elicitation_core.charts.judgements import standardised
 from elicitation_core.charts.spec import Table
-from elicitation_core.numbers import amount, in_patients, stated_percent
-from elicitation_core.workshop.asking import Statement
+from elicitation_core.numbers import amount, in_patients, listed, stated_percent
 from elicitation_core.workshop.asking.base import Reading
 from elicitation_core.workshop.asking.bins import MAX_BINS, BinMethod, Bins
 from elicitation_core.workshop.asking.four_step import FourStep, FourStepMethod
@@ -54,8 +55,8 @@ _SPLITS = {
 }
 
 
-def draw(form: Form, quantity: Quantity) -> Statement | None:
-    """Draw the fields, and return what they say once they are complete."""
+def draw(form: Form, quantity: Quantity) -> Reading[Any]:
+    """Draw the fields, and return what they say so far."""
     method = quantity.method
     if isinstance(method, QuantileMethod):
         return _quantiles(form, quantity, method)
@@ -64,6 +65,22 @@ def draw(form: Form, quantity: Quantity) -> Statement | None:
     if isinstance(method, FourStepMethod):
         return _four_step(form, quantity, method)
     return _prior_sample(form, quantity, method)
+
+
+def still_needed(reading: Reading[Any]) -> str:
+    """What stands between the fields and an answer."""
+    if wrong := [
+        f"“{label}”" for name, label in reading.labels.items() if name in reading.problems
+    ]:
+        return f"First correct {listed(wrong)}."
+    if empty := _empty(reading):
+        others = f", and {len(empty) - 1} more" if empty[1:] else ""
+        return f"First fill in “{reading.labels[empty[0]]}”{others}."
+    return reading.problem or ""
+
+
+def _empty(reading: Reading[Any]) -> list[str]:
+    return [name for name in reading.labels if name not in reading.values | reading.problems]
 
 
 def _said_back(value: float, quantity: Quantity) -> str:
@@ -130,7 +147,7 @@ def _ready(form: Form, reading: Reading[Any]) -> Iterator[tuple[str, str]]:
         yield name, f"{i + 1} of {len(asked)}. {reading.labels[name]}."
 
 
-def _four_step(form: Form, quantity: Quantity, method: FourStepMethod) -> FourStep | None:
+def _four_step(form: Form, quantity: Quantity, method: FourStepMethod) -> Reading[FourStep]:
     reading = method.read(form.texts, quantity.scale)
     with st.container(key=form.key("typed")):
         for name, lead in _ready(form, reading):
@@ -141,10 +158,10 @@ def _four_step(form: Form, quantity: Quantity, method: FourStepMethod) -> FourSt
                 _value(form, name, reading, quantity)
     if reading.statement:
         chart(standardised(reading.statement, quantity), form.name)
-    return reading.statement
+    return reading
 
 
-def _quantiles(form: Form, quantity: Quantity, method: QuantileMethod) -> Quantiles | None:
+def _quantiles(form: Form, quantity: Quantity, method: QuantileMethod) -> Reading[Quantiles]:
     scale = quantity.scale
     reading = method.read(form.texts, scale)
     named = {name: f"your {label.lower()}" for name, label in reading.labels.items()}
@@ -158,7 +175,7 @@ def _quantiles(form: Form, quantity: Quantity, method: QuantileMethod) -> Quanti
         for name, lead in _ready(form, reading):
             text.say(_guidance(method, name).format(**named), lead)
             _value(form, name, reading, quantity)
-    return reading.statement
+    return reading
 
 
 def _ranges(form: Form, reading: Reading[Quantiles], method: QuantileMethod, scale: Scale) -> None:
@@ -171,9 +188,10 @@ def _ranges(form: Form, reading: Reading[Quantiles], method: QuantileMethod, sca
         for a, b in pairwise(given)
     ]
     text.table(Table(["From", "To", "Share of your belief"], rows), folded_as="Show as a table")
+    form.undo()
 
 
-def _bins(form: Form, quantity: Quantity, method: BinMethod) -> Bins | None:
+def _bins(form: Form, quantity: Quantity, method: BinMethod) -> Reading[Bins]:
     scale = quantity.scale
     reading = method.read(form.texts, scale)
     total = sum(reading.values.values())
@@ -190,16 +208,23 @@ def _bins(form: Form, quantity: Quantity, method: BinMethod) -> Bins | None:
     with st.container(key=form.key("picture")):
         if method.format == "roulette" or reading.values:
             handles.grid(form, method, reading, scale)
+            form.undo()
     with st.container(key=form.key("total")):
         if reading.problem and reading.is_complete and method.format == "intervals":
             text.notice(reading.problem, "problem")
         elif method.format == "intervals":
             text.say(f"{stated_percent(round(total, 10))} shared out so far.", style="quiet")
+        if (empty := _empty(reading)) and math.isclose(total, 1):
+            st.button(
+                "Put 0% in the empty ranges",
+                key=form.key("zeros"),
+                on_click=partial(form.overwrite, **dict.fromkeys(empty, "0")),
+            )
         if method.edges_in(form.texts, scale) != method.edges:
             st.button(
                 "Start again on the whole range",
                 key=form.key("widen"),
-                on_click=partial(form.retype, edges="", **dict.fromkeys(_ALL_BINS, "")),
+                on_click=partial(form.overwrite, edges="", **dict.fromkeys(_ALL_BINS, "")),
             )
         # The first few chips always leave a tail unknown, which is no cause for a warning.
         if (
@@ -208,12 +233,14 @@ def _bins(form: Form, quantity: Quantity, method: BinMethod) -> Bins | None:
             and total < FEW_CHIPS
             and reading.statement.gap()
         ):
-            text.say(f"Keep going: place at least {FEW_CHIPS} chips.", style="quiet")
-            return None
-    return reading.statement
+            more = f"Keep going: place at least {FEW_CHIPS} chips."
+            return replace(reading, statement=None, problem=more)
+    return reading
 
 
-def _prior_sample(form: Form, quantity: Quantity, method: PriorSampleMethod) -> PriorSample | None:
+def _prior_sample(
+    form: Form, quantity: Quantity, method: PriorSampleMethod
+) -> Reading[PriorSample]:
     reading = method.read(form.texts, quantity.scale)
     with st.container(key=form.key("typed")):
         text.say("What single figure would you give?", "1 of 2. Best estimate.")
@@ -230,4 +257,5 @@ def _prior_sample(form: Form, quantity: Quantity, method: PriorSampleMethod) -> 
     if statement := reading.statement:
         chart(own_fit(statement, statement.as_stated, quantity), form.name)
         handles.prior_sample(form, statement, quantity.scale)
-    return statement
+        form.undo()
+    return reading

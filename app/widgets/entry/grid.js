@@ -38,6 +38,7 @@ export default picture((root, self) => {
   onDrag(
     board,
     self,
+    "tap",
     (event) => {
       const [i, level] = (last = cell(event));
       // Pressing the top chip takes it off.
@@ -75,7 +76,7 @@ export default picture((root, self) => {
       describe(column, data.names[i], values[i], 0, data.most, label);
     });
     const worth = total ? `${total} placed, so each chip is worth ${Number((100 / total).toPrecision(2))}%.` : "No chips yet.";
-    caption.textContent = [data.title, chips ? worth : "Drag a bar to adjust it."].filter(Boolean).join(" · ");
+    caption.textContent = [data.title, chips ? worth : "Tap or drag a bar to adjust it."].filter(Boolean).join(" · ");
     drawEdges();
   };
 });

@@ -89,7 +89,9 @@ def ranges(
         **_axis(shown, (scale.factor * least, scale.factor * most), scale.log),
     }
     key = form.key(f"ranges-{len(shown)}")
-    _mount("ranges", key, data, lambda typed: form.retype(**dict(zip(values, typed, strict=True))))
+    _mount(
+        "ranges", key, data, lambda typed: form.overwrite(**dict(zip(values, typed, strict=True)))
+    )
     text.say("Area shows how likely each range is. Drag a handle to adjust it.", style="quiet")
 
 
@@ -109,7 +111,7 @@ def prior_sample(form: Form, statement: PriorSample, scale: Scale) -> None:
         data = {"values": [value], "names": [name], "shares": [], "suffix": suffix, **axis}
 
         def apply(typed: list[str], field: str = field) -> None:
-            form.retype(**{field: typed[0]})
+            form.overwrite(**{field: typed[0]})
 
         _mount("ranges", form.key(f"slider-{field}"), data, apply)
 
@@ -130,7 +132,7 @@ def grid(form: Form, method: BinMethod, reading: Reading[Bins], scale: Scale) ->
     }
 
     def apply(typed: list[str]) -> None:
-        form.retype(
+        form.overwrite(
             edges=" ".join(map(repr, edges)), **dict(zip(reading.labels, typed, strict=True))
         )
 

@@ -48,6 +48,7 @@ export default picture((root, self) => {
   onDrag(
     track,
     self,
+    "slide",
     (event) => {
       const distances = self.values.map((value) => Math.abs(place(value) - pointer(event)));
       held = distances.indexOf(Math.min(...distances));

@@ -1,6 +1,8 @@
 // What the draggable pictures share. Each keeps its own values while the server catches up.
 
 const ECHO_WAIT = 3000;
+// How far a finger moves sideways, in pixels, before it is taken to be dragging.
+const SLOP = 6;
 
 function add(parent, className, text = "") {
   const element = parent.appendChild(document.createElement("div"));
@@ -32,20 +34,43 @@ function picture(build) {
   };
 }
 
-function onDrag(surface, self, start, move) {
-  surface.onpointerdown = (event) => {
-    event.preventDefault();
-    surface.setPointerCapture(event.pointerId);
+// A finger may only be scrolling the page, so landing changes nothing. By `touch`, it has to
+// "tap" or to "slide" sideways.
+function onDrag(surface, self, touch, start, move) {
+  let landed, before;
+  const begin = (event) => {
+    before = [...self.values];
     self.held = true;
     start(event);
     self.draw();
   };
-  surface.onpointermove = (event) => self.held && (move(event), self.draw());
-  surface.onpointerup = surface.onpointercancel = () => {
+  const end = () => {
     if (!self.held) return;
     self.held = false;
-    self.send();
+    if (String(before) !== String(self.values)) self.send();
     self.draw();
+  };
+  surface.onpointerdown = (event) => {
+    landed = event.pointerType === "mouse" ? null : event;
+    if (landed) return;
+    event.preventDefault();
+    surface.setPointerCapture(event.pointerId);
+    begin(event);
+  };
+  surface.onpointermove = (event) => {
+    if (touch === "slide" && landed && !self.held && event.buttons) {
+      const [across, down] = [event.clientX - landed.clientX, event.clientY - landed.clientY].map(Math.abs);
+      if (across > Math.max(SLOP, down)) surface.setPointerCapture(event.pointerId), begin(landed);
+    }
+    if (self.held) move(event), self.draw();
+  };
+  surface.onpointerup = end;
+  surface.onclick = () => touch === "tap" && landed && (begin(landed), end());
+  // The browser has taken the gesture over.
+  surface.onpointercancel = () => {
+    if (self.held) self.values = before;
+    landed = null;
+    end();
   };
 }
 

@@ -1,9 +1,12 @@
 """The text, tables and files that the team adds to the dossier."""
 
+from functools import partial
+
 import streamlit as st
 
 from app.desk import Desk
-from app.widgets import document, refusals, text
+from app.widgets import document, refusals, text, uploads
+from app.widgets.confirming import confirmed
 from app.widgets.forms import Form
 from elicitation_core.charts.spec import Table
 from elicitation_core.files.pasted import as_pasted, parse_pasted
@@ -38,14 +41,17 @@ def _item(desk: Desk, item: Item) -> None:
         text.table(Table(item.table[0], item.table[1:]))
     if item.attachment:
         document.attached(desk, item.attachment)
-    form.opener("Edit or remove")
+    with st.container(horizontal=True):
+        form.opener("Edit")
+        loss = f"“{item.title}”{' and its file' * bool(item.attachment)} will leave the dossier."
+        confirmed(desk, "Remove", form.name, dossier.remove_item(item.id), loss, "Yes, remove it")
 
 
 def _editor(desk: Desk, form: Form, part: Part, item: Item | None = None) -> None:
     form.line("title", "Heading")
     form.passage("text", "Text", height=140)
     form.passage("table", "A table, pasted from Excel or Word with its header row (optional)")
-    upload = document.uploader("A file or a picture (optional)", form.key("file"))
+    upload = document.uploader(form.name, "A file or a picture (optional)")
 
     def write(observed_only: bool = False) -> Command:
         table = parse_pasted(form["table"])
@@ -59,10 +65,9 @@ def _editor(desk: Desk, form: Form, part: Part, item: Item | None = None) -> Non
             item.id if item else None,
         )
 
-    form.submit("Save in the dossier", write, primary=True)
+    release = partial(uploads.release, form.name)
+    form.submit("Save in the dossier", write, primary=True, then=release)
     if isinstance(refusals.at(form.key()), dossier.MayExtrapolateError):
-        form.submit("I have checked: it holds no extrapolation", lambda: write(True), action="sure")
-    with st.container(horizontal=True):
-        if item:
-            form.submit("Remove it", lambda: dossier.remove_item(item.id), action="remove")
-        form.cancel()
+        checked = "I have checked: it holds no extrapolation"
+        form.submit(checked, lambda: write(True), action="sure", then=release)
+    form.cancel()

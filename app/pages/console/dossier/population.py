@@ -1,10 +1,10 @@
 """The life table, and the cohort of the general population that stands for each arm."""
 
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from app.desk import Desk
-from app.widgets import memory, navigation, text
+from app.widgets import memory, navigation, text, uploads
+from app.widgets.confirming import confirmed
 from app.widgets.forms import Form
 from elicitation_core import InputError
 from elicitation_core.charts.spec import Table
@@ -27,7 +27,15 @@ def section(desk: Desk) -> None:
         return
     with st.container(horizontal=True, vertical_alignment="center"):
         text.say(desk.console.life_table, "Life table:")
-        desk.button("Remove the life table", "no-life-table", data.set_life_table(None))
+        confirmed(
+            desk,
+            "Remove the life table",
+            "no-life-table",
+            data.set_life_table(None),
+            "The dossier and the models will lose the general population, until you upload a "
+            "life table again.",
+            "Yes, remove the life table",
+        )
     curves = {s.curve: f for f in desk.view.findings.values() if (s := f.quantity.survival)}
     if not curves:
         text.say("It will be matched to each arm once you have added a survival quantity.")
@@ -37,16 +45,12 @@ def section(desk: Desk) -> None:
 
 
 def _upload(desk: Desk) -> None:
-    files = st.file_uploader(
-        "The ONS workbook as published, or a table of age, sex and qx",
-        accept_multiple_files=True,
-        key="life-tables",
-        max_upload_size=10,
-    )
+    label = "The ONS workbook as published, or a table of age, sex and qx"
+    files = uploads.several("life-tables", label, 10)
     if not files:
         return
     try:
-        table = combined([_read(upload) for upload in files])
+        table = combined([_read(desk, upload) for upload in files])
     except InputError as error:
         text.notice(str(error), "warning")
         return
@@ -57,26 +61,28 @@ def _upload(desk: Desk) -> None:
     text.table(Table(["Chance of dying in a year", *(f"Aged {age}" for age in ages)], rows))
     if len(table.rates) == 1:
         text.notice("This is for one sex. If the patients are of both, add the other's file above.")
-    form = Form(desk, f"life-table-{files[-1].file_id}", source=table.citation)
+    form = Form(desk, f"life-table-{files[-1].id}", source=table.citation)
     form.passage("source", "Its source, period and release, for the dossier and the record")
     form.submit(
         "Use this life table",
         lambda: data.set_life_table(table.model_copy(update={"source": form["source"]})),
         primary=True,
+        then=lambda: uploads.release("life-tables"),
     )
 
 
-def _read(upload: UploadedFile) -> LifeTable:
-    key, period = upload.file_id, None
-    found = memory.remembered(key, None, lambda: LifeTableFile(upload.getvalue(), upload.name))
+def _read(desk: Desk, upload: uploads.File) -> LifeTable:
+    found = memory.remembered(upload.id, None, lambda: LifeTableFile(upload.content, upload.name))
+    form = Form(desk, f"life-table-file-{upload.id}")
     if len(found.periods) > 1:
-        period = st.selectbox("Period", found.periods, key=f"period-{key}", width=240)
+        form.default("period", found.periods[0])
+        form.select("period", "Period", {period: period for period in found.periods}, width=240)
     try:
-        return found.read(period, ())
+        return found.read(form["period"], ())
     except UndecidedError:
         text.say(f"“{upload.name}” does not say whose rates it holds.")
-        whose = st.radio("It is for", list(WHOSE), None, horizontal=True, key=f"whose-{key}")
-        return found.read(period, WHOSE.get(whose or "", ()))
+        form.radio("whose", "It is for", {whose: whose for whose in WHOSE}, horizontal=True)
+        return found.read(form["period"], WHOSE.get(form["whose"], ()))
 
 
 def _cohort(desk: Desk, findings: Findings) -> None:
@@ -121,4 +127,11 @@ def _summary(desk: Desk, quantity: str, saved: Summary | None) -> None:
         form.submit("Match on these figures", match)
         if saved:
             own = data.summarise_cohort(quantity, None)
-            desk.button("Match on the patients themselves", form.key("own"), own)
+            confirmed(
+                desk,
+                "Match on the patients themselves",
+                form.key("own"),
+                own,
+                "The figures that you gave will be dropped.",
+                "Yes, drop these figures",
+            )

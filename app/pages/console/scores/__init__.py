@@ -4,7 +4,7 @@ import streamlit as st
 
 from app.desk import Desk
 from app.pages.console.scores import analysis, rule, seeding
-from app.widgets import memory, navigation, text
+from app.widgets import memory, navigation, text, uploads
 from elicitation_core import InputError
 from elicitation_core.files.excalibur import parse_study
 from elicitation_core.report import scores
@@ -54,11 +54,11 @@ def _workshop(desk: Desk) -> None:
 
 def _files(desk: Desk) -> None:
     text.say("The files are read for this page only. Nothing is added to the workshop.")
-    dtt = st.file_uploader("The experts' answers (.dtt)", key="dtt", max_upload_size=20)
-    rls = st.file_uploader("The true values (.rls)", key="rls", max_upload_size=20)
+    dtt = uploads.one("dtt", "The experts' answers (.dtt)", 20)
+    rls = uploads.one("rls", "The true values (.rls)", 20)
     if dtt and rls:
         study = memory.remembered(
-            "study", (dtt.file_id, rls.file_id), lambda: parse_study(dtt.getvalue(), rls.getvalue())
+            "study", (dtt.id, rls.id), lambda: parse_study(dtt.content, rls.content)
         )
         settings = analysis.settings(desk, Rule(aggregation="equal"))
         if settings.background != "own":

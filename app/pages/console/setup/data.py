@@ -4,8 +4,9 @@ import streamlit as st
 
 from app.desk import Desk
 from app.pages.console.setup import choosing, confirming, digitised, trial_file
-from app.widgets import navigation, text
+from app.widgets import navigation, text, uploads
 from app.widgets.charts import chart
+from app.widgets.confirming import confirmed
 from elicitation_core.charts import trials
 from elicitation_core.workshop.commands import data
 from elicitation_core.workshop.datasets import DatasetFacts
@@ -19,9 +20,13 @@ def section(desk: Desk) -> None:
     for facts in datasets:
         with st.container(border=True, key=f"data-{facts.digest}"):
             _card(desk, facts)
-    more = st.expander("Add more data", key=f"more-{len(datasets)}") if datasets else st.container()
-    with more:
-        SOURCES[st.radio("I have", list(SOURCES), horizontal=True, key="data-source")](desk)
+    in_use = uploads.holds(trial_file.UPLOAD, *digitised.UPLOADS)
+    more = navigation.folded("Add more data", f"more-{len(datasets)}", in_use)
+    with more if datasets else st.container():
+        source = st.radio(
+            "I have", list(SOURCES), horizontal=True, key="data-source", persist_state="session"
+        )
+        SOURCES[source](desk)
 
 
 def _card(desk: Desk, facts: DatasetFacts) -> None:
@@ -45,6 +50,11 @@ def _card(desk: Desk, facts: DatasetFacts) -> None:
         link = desk.export_url("trial-confidential.csv", data=facts.digest)
         st.link_button("Download for the SHELF R app (confidential)", link, type="tertiary")
         if facts.digest not in desk.view.sources:
-            desk.button(
-                "Remove these data", f"drop-{facts.digest}", data.remove_dataset(facts.digest)
+            confirmed(
+                desk,
+                "Remove these data",
+                f"drop-{facts.digest}",
+                data.remove_dataset(facts.digest),
+                f"“{facts.label}” will be deleted. To have it back, you must import it afresh.",
+                "Yes, remove these data",
             )

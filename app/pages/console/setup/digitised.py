@@ -4,11 +4,10 @@ from collections.abc import Mapping
 from pathlib import PurePath
 
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from app.desk import Desk
 from app.pages.console.setup import confirming
-from app.widgets import memory, text
+from app.widgets import memory, text, uploads
 from app.widgets.charts import chart
 from app.widgets.forms import Form
 from elicitation_core import InputError
@@ -20,6 +19,7 @@ from elicitation_core.workshop.commands import data
 from elicitation_core.workshop.datasets import arm_facts
 
 POOR_FIT = 0.02
+UPLOADS = CURVES, AT_RISK = "curves", "at-risk"
 
 
 def section(desk: Desk) -> None:
@@ -27,17 +27,12 @@ def section(desk: Desk) -> None:
         "Trace each arm's published curve in a digitiser, and save it as a file of its own with "
         "two columns: time and survival. You also need the numbers at risk printed under it."
     )
-    edition = len(desk.console.datasets)
-    curves = st.file_uploader(
-        "Traced curves", accept_multiple_files=True, key=f"curves-{edition}", max_upload_size=1
-    )
+    curves = uploads.several(CURVES, "Traced curves", 1)
     if not curves:
         return
-    counts = st.file_uploader(
-        "Numbers at risk, unless you type them below", key=f"at-risk-{edition}", max_upload_size=1
-    )
+    counts = uploads.one(AT_RISK, "Numbers at risk, unless you type them below", 1)
     try:
-        table = parse_at_risk(counts.getvalue()) if counts else {}
+        table = parse_at_risk(counts.content) if counts else {}
     except InputError as error:
         text.notice(str(error), "problem")
         return
@@ -57,17 +52,18 @@ def section(desk: Desk) -> None:
             lambda name, unit: data.add_reconstruction(
                 name, [(form[f], r) for f, r in found], unit
             ),
+            lambda: uploads.release(*UPLOADS),
         )
 
 
 def _arm(
-    form: Form, upload: UploadedFile, table: Mapping[str, AtRisk]
+    form: Form, upload: uploads.File, table: Mapping[str, AtRisk]
 ) -> tuple[str, Reconstruction]:
     """The field that holds the arm's name, and its patients."""
     text.heading(upload.name, 3)
-    times, survival = parse_curve(upload.getvalue())
+    times, survival = parse_curve(upload.content)
     name, column, when, counts, events = (
-        f"{field}-{upload.file_id}" for field in ("arm", "column", "times", "counts", "events")
+        f"{field}-{upload.id}" for field in ("arm", "column", "times", "counts", "events")
     )
     form.default(name, PurePath(upload.name).stem)
     with st.container(horizontal=True):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 import streamlit as st
 
 from app.desk import Desk
-from app.widgets import text
+from app.widgets import text, uploads
 from app.widgets.forms import Form
 from elicitation_core import InputError
 from elicitation_core.charts.judgements import answers_table
@@ -20,18 +20,19 @@ NEW, SAME = "new", "="
 SCALES = {True: "Percentages, 0 to 100", False: "Proportions, 0 to 1"}
 
 
+def upload_for(quantity: Quantity) -> str:
+    return f"judgements-{quantity.id}"
+
+
 def judgements(desk: Desk, quantity: Quantity) -> None:
     given = sum(len(member.tasks[quantity.id].history.versions) for member in desk.console.panel)
     if given:
         text.notice(f"This quantity has {count(given, 'answer')}.", "good")
-    upload = st.file_uploader(
-        "A CSV file of quantiles, quartiles, tertiles or roulette chips",
-        key=f"judgements-{quantity.id}-{given}",
-        max_upload_size=1,
-    )
+    label = "A CSV file of quantiles, quartiles, tertiles or roulette chips"
+    upload = uploads.one(upload_for(quantity), label, 1)
     if upload:
         try:
-            _confirm(desk, quantity, parse_panel(upload.getvalue()), upload.file_id)
+            _confirm(desk, quantity, parse_panel(upload.content), upload.id)
         except InputError as error:
             text.notice(str(error), "problem")
 
@@ -69,7 +70,7 @@ def who_is(
 
 
 def _confirm(desk: Desk, quantity: Quantity, panel: Panel, upload: str) -> None:
-    form = Form(desk, f"import-{upload}", percent=True if panel.largest > 1 else None)
+    form = Form(desk, f"import-{quantity.id}-{upload}", percent=True if panel.largest > 1 else None)
     if quantity.scale.is_proportion:
         form.radio("percent", "The file's values are", SCALES, horizontal=True)
         if form["percent"] is None:
@@ -87,4 +88,9 @@ def _confirm(desk: Desk, quantity: Quantity, panel: Panel, upload: str) -> None:
         question = Question(quantity.name, quantity.id, panel.method, statements)
         return import_answers([question], known)
 
-    form.submit("Import these judgements", send, primary=True)
+    form.submit(
+        "Import these judgements",
+        send,
+        primary=True,
+        then=lambda: uploads.release(upload_for(quantity)),
+    )

@@ -5,6 +5,7 @@ import streamlit as st
 from app.desk import Desk
 from app.pages.console.setup import quantity_form
 from app.widgets import navigation, text
+from app.widgets.confirming import confirmed
 from app.widgets.forms import Form
 from elicitation_core.workshop.commands import data
 
@@ -19,7 +20,14 @@ def section(desk: Desk) -> None:
             "good",
             "The experts will practise on:",
         )
-        desk.button("Remove the practice exercise", "no-practice", data.remove_practice())
+        confirmed(
+            desk,
+            "Remove the practice exercise",
+            "no-practice",
+            data.remove_practice(),
+            "The exercise, and all that you set up for it, will be taken out of the meeting.",
+            "Yes, remove the exercise",
+        )
         return
     text.say(
         "The experts go through the whole protocol on a real trial that has been cut short, and "

@@ -6,7 +6,8 @@ from app.desk import Desk
 from app.pages.console import scenario
 from app.pages.console.scores import seeding
 from app.pages.console.setup import importing, quantity_form, rounds
-from app.widgets import navigation, text
+from app.widgets import navigation, text, uploads
+from app.widgets.confirming import confirmed
 from app.widgets.forms import Form
 from app.widgets.room import Room
 from elicitation_core.report import phrases
@@ -43,7 +44,9 @@ def section(desk: Desk) -> None:
                 form.cancel()
         else:
             form.opener("Add another quantity")
-    with navigation.folded("Import judgements and rounds from spreadsheets", "rounds") as is_open:
+    with navigation.folded(
+        "Import judgements and rounds from spreadsheets", "rounds", uploads.holds(rounds.UPLOAD)
+    ) as is_open:
         if is_open:
             rounds.section(desk)
 
@@ -63,9 +66,14 @@ def _card(desk: Desk, findings: Findings) -> None:
     if form.is_begun:
         quantity_form.draw(desk, form, quantity)
         form.cancel()
-        with st.expander("Remove this quantity", key=form.key("removing"), type="compact"):
-            text.say("Any judgements already made about it are set aside, and it has no result.")
-            form.submit("Remove it", lambda: setup.remove_quantity(quantity.id), action="remove")
+        confirmed(
+            desk,
+            "Remove this quantity",
+            form.name,
+            setup.remove_quantity(quantity.id),
+            "Any judgements already made about it are set aside, and it has no result.",
+            "Yes, remove the quantity",
+        )
         return
     text.say(quantity.definition)
     text.say(phrases.nature(quantity), style="quiet")
@@ -81,7 +89,9 @@ def _card(desk: Desk, findings: Findings) -> None:
         seeding.true_value(desk, quantity)
     if not findings.revealed:
         with navigation.folded(
-            "Import judgements from the SHELF R apps", f"import-{quantity.id}"
+            "Import judgements from the SHELF R apps",
+            f"import-{quantity.id}",
+            uploads.holds(importing.upload_for(quantity)),
         ) as is_open:
             if is_open:
                 importing.judgements(desk, quantity)

@@ -7,6 +7,7 @@ import streamlit as st
 
 from app.desk import Desk
 from app.widgets import text
+from app.widgets.confirming import confirmed
 from app.widgets.forms import Form
 from elicitation_core import InputError
 from elicitation_core.joint.formulas import FUNCTIONS
@@ -43,9 +44,14 @@ def section(desk: Desk) -> None:
             text.heading(related.relation.name, 3)
             kind = rel.KINDS[related.relation.kind]
             text.say(definition(related.relation, view.findings), f"{kind}.")
-            with st.expander("Remove it", key=f"removing-{name}", type="compact"):
-                text.say("Any answers to its own questions, and any later times, are set aside.")
-                desk.button("Remove the relation", f"remove-{name}", relating.remove_relation(name))
+            confirmed(
+                desk,
+                "Remove the relation",
+                f"remove-{name}",
+                relating.remove_relation(name),
+                "Any answers to its own questions, and any later times, are set aside.",
+                "Yes, remove the relation",
+            )
     form = Form(desk, "new-relation")
     form.select("kind", "Add a relation", rel.KINDS, width=420)
     if kind := form["kind"]:

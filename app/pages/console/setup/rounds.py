@@ -4,7 +4,7 @@ import streamlit as st
 
 from app.desk import Desk
 from app.pages.console.setup.importing import NEW, SAME, SCALES, who_is
-from app.widgets import memory, text
+from app.widgets import memory, text, uploads
 from app.widgets.forms import Form
 from elicitation_core import InputError
 from elicitation_core.files.rounds import Rounds, parse_rounds
@@ -16,6 +16,7 @@ from elicitation_core.workshop.commands.importing import Question, import_answer
 from elicitation_core.workshop.scales import KINDS, Scale
 
 LEFT_OUT = "left-out"
+UPLOAD = "rounds"
 
 
 def section(desk: Desk) -> None:
@@ -28,14 +29,12 @@ def section(desk: Desk) -> None:
         "sheet with “round 1” or “round 2” in its name.",
         style="quiet",
     )
-    files = st.file_uploader(
-        "CSV or Excel files", key=f"rounds-{given}", max_upload_size=5, accept_multiple_files=True
-    )
+    files = uploads.several(UPLOAD, "CSV or Excel files", 5)
     if not files:
         return
-    key = "".join(file.file_id[:8] for file in files)
+    key = "".join(file.id[:8] for file in files)
     try:
-        named = [(file.name, file.getvalue()) for file in files]
+        named = [(file.name, file.content) for file in files]
         found = memory.remembered("rounds", key, lambda: parse_rounds(named))
     except InputError as error:
         text.notice(str(error), "problem")
@@ -93,4 +92,4 @@ def _confirm(desk: Desk, form: Form, found: Rounds) -> None:
         assumed = f"Where the file gave no confidence, the team gave {stated_percent(sure or 0)}."
         return import_answers(questions, known, assumed * bool(sure))
 
-    form.submit("Import these rounds", send, primary=True)
+    form.submit("Import these rounds", send, primary=True, then=lambda: uploads.release(UPLOAD))

@@ -6,7 +6,6 @@ from pathlib import PurePath
 from typing import Any
 
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from app.desk import Desk
 from app.pages.console.setup import confirming
@@ -39,6 +38,7 @@ from elicitation_core.workshop.datasets import arm_facts
 ROLES: dict[Role, str] = {"time": "Time", "event": "Event", "arm": "Arm", "weight": "Weights"}
 ABSENT: dict[Role, str] = {"arm": "None: one arm", "weight": "None: unweighted"}
 LISTED_ROWS = 500
+UPLOAD = "trial"
 
 
 def section(desk: Desk) -> None:
@@ -46,7 +46,7 @@ def section(desk: Desk) -> None:
         "One row for each patient, as CSV, Excel or a SAS transport file, up to "
         f"{MAX_MEGABYTES} MB and {MAX_ROWS:,} rows. Only the columns that you use are stored."
     )
-    upload = uploads.held("Patient-level data", MAX_MEGABYTES)
+    upload = uploads.one(UPLOAD, "Patient-level data", MAX_MEGABYTES)
     if upload is None:
         memory.forget("source", "likely", "table", "survey", "trial", "dropped")
         return
@@ -56,9 +56,9 @@ def section(desk: Desk) -> None:
         text.notice(str(error), "problem")
 
 
-def _import(desk: Desk, upload: UploadedFile) -> None:
-    key, score, sheet = upload.file_id, columns.header_score(), None
-    source = memory.remembered("source", key, lambda: Source(upload.getvalue()))
+def _import(desk: Desk, upload: uploads.File) -> None:
+    key, score, sheet = upload.id, columns.header_score(), None
+    source = memory.remembered("source", key, lambda: Source(upload.content))
     if len(source.sheets) > 1:
         likely = memory.remembered("likely", key, lambda: source.likely_sheets(score))
         names = {name: name for name in source.sheets}
@@ -109,7 +109,7 @@ def _finish(form: Form, trial: Trial) -> None:
         patients = {arms[old]: arm for old, arm in trial.arms.items()}
         return data.add_dataset(name, patients, unit, kept, [*trial.reading, *changes])
 
-    confirming.finish(form, add, uploads.release)
+    confirming.finish(form, add, lambda: uploads.release(UPLOAD))
 
 
 def _interpreted(table: Table, choices: Choices, key: str) -> Trial | None:
@@ -121,7 +121,8 @@ def _interpreted(table: Table, choices: Choices, key: str) -> Trial | None:
         label = f"List the {'first ' * (len(rows) > LISTED_ROWS)}{len(rows[:LISTED_ROWS])} values"
         text.table(Shown(["Line", "Column", "Value"], rows[:LISTED_ROWS]), folded_as=label)
         # The user's word is for these rows, and lapses if other choices make the list differ.
-        if not st.checkbox("Leave these rows out", key=f"drop-{key}-{hash(tuple(error.rows))}"):
+        these = f"drop-{key}-{hash(tuple(error.rows))}"
+        if not st.checkbox("Leave these rows out", key=these, persist_state="session"):
             return None
     dropping = replace(choices, drop_invalid=True)
     return memory.remembered("dropped", (key, dropping), lambda: interpret(table, dropping))

@@ -1,0 +1,115 @@
+// Keeps typing safe while the page is redrawn. Streamlit sends a field only now and then, and
+// forgets the rest when the field is moved or taken away, so the browser holds on to it here.
+
+const PAUSE_IN_TYPING = 900;
+const STAND_IN_WAIT = 3000;
+const FIELDS = ".stTextInput input, .stTextArea textarea";
+const BUSY = `[data-test-script-state='running'], [data-test-script-state='rerunRequested'],
+  [data-test-connection-state]:not([data-test-connection-state='CONNECTED'])`;
+
+const keyOf = (field) => field.closest("[class*='st-key-']")?.className.match(/st-key-(\S+)/)[1];
+// A key ends with its edition, which changes when the server replaces the field.
+const nameOf = (key) => key?.replace(/-\d+$/, "");
+
+function successorOf(key) {
+  const fields = [...document.querySelectorAll(FIELDS)].filter((field) => nameOf(keyOf(field)) === nameOf(key));
+  return fields.findLast((field) => !field.disabled && !field.closest("details:not([open])"));
+}
+
+function handOver(from, to, withWords) {
+  to.focus();
+  if (!withWords) return;
+  // React hears of a new value only through the prototype's setter.
+  Object.getOwnPropertyDescriptor(Object.getPrototypeOf(to), "value").set.call(to, from.value);
+  to.setSelectionRange(from.selectionStart, from.selectionEnd);
+  to.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
+// Takes the keystrokes from when a field goes until the server has drawn another for its words.
+function standIn(field, rescue, gone) {
+  const box = document.body.appendChild(document.createElement(field.tagName));
+  Object.assign(box, { className: "sw-stand-in", value: field.value, ariaLabel: "What you were typing" });
+  box.focus();
+  box.setSelectionRange(field.selectionStart, field.selectionEnd);
+  let saving, leaving;
+  box.close = () => {
+    box.onblur = null;
+    clearTimeout(saving);
+    clearTimeout(leaving);
+    box.remove();
+    gone();
+  };
+  const leave = () => (leaving = setTimeout(document.querySelector(BUSY) ? leave : () => box.onblur(), STAND_IN_WAIT));
+  box.oninput = () => {
+    saving ??= setTimeout(() => ((saving = null), rescue(box.value)), 2 * PAUSE_IN_TYPING);
+    clearTimeout(leaving);
+    leave();
+  };
+  box.onblur = () => (rescue(box.value), box.close());
+  leave();
+  return box;
+}
+
+// `rescue(key, words)` gives the server the last words of a field that has left the page.
+function keepTyping(rescue) {
+  const unsent = new Map();
+  let focused, waiting;
+
+  document.addEventListener("focusin", ({ target }) => {
+    focused = target.matches(FIELDS) ? { field: target, key: keyOf(target) } : null;
+  });
+  document.addEventListener("input", ({ target }) => {
+    if (target.matches(FIELDS)) unsent.set(target, keyOf(target));
+  });
+  // Leaving a field sends it, and unless a run is under way the server still knows the field.
+  const sent = (field) => document.querySelector(BUSY) || unsent.delete(field);
+  document.addEventListener("focusout", ({ target }) => {
+    // A field also loses the focus just before it is removed.
+    queueMicrotask(() => {
+      if (!target.isConnected) return;
+      sent(target);
+      if (focused?.field === target) focused = null;
+    });
+  });
+  // Enter may send the whole form, whose words must not then come back.
+  document.addEventListener("keydown", ({ key, target }) => {
+    if (key === "Enter" && target.closest("[class*='st-key-enter-']")) unsent.delete(target);
+  }, true);
+
+  new MutationObserver(() => {
+    if (focused && !focused.field.isConnected) {
+      const { field, key } = focused;
+      const typed = unsent.delete(field);
+      const next = successorOf(key);
+      focused = null;
+      if (next) {
+        handOver(field, next, typed);
+      } else if (typed) {
+        rescue(key, field.value);
+        waiting = { key, box: standIn(field, (words) => rescue(key, words), () => (waiting = null)) };
+      }
+    }
+    const next = waiting && successorOf(waiting.key);
+    if (next) {
+      const { box } = waiting;
+      box.onblur = null;
+      handOver(box, next, true);
+      box.close();
+    }
+    for (const [field, key] of unsent) {
+      if (!field.isConnected) unsent.delete(field), rescue(key, field.value);
+    }
+  }).observe(document.body, { childList: true, subtree: true });
+}
+
+// A text area would otherwise reach the server only on leaving it.
+function saveTextAreasWhileTyping() {
+  let timer;
+  document.addEventListener("input", ({ target }) => {
+    if (target.tagName !== "TEXTAREA") return;
+    clearTimeout(timer);
+    const apply = new KeyboardEvent("keydown", { key: "Enter", ctrlKey: true, bubbles: true });
+    timer = setTimeout(() => target.dispatchEvent(apply), PAUSE_IN_TYPING);
+  });
+}
+
