@@ -2,6 +2,7 @@
 // forgets the rest when the field is moved or taken away, so the browser holds on to it here.
 
 const PAUSE_IN_TYPING = 900;
+const LONGEST_UNSAVED = 4000;
 const STAND_IN_WAIT = 3000;
 const FIELDS = ".stTextInput input, .stTextArea textarea";
 const BUSY = `[data-test-script-state='running'], [data-test-script-state='rerunRequested'],
@@ -18,11 +19,10 @@ function successorOf(key) {
 
 function handOver(from, to, withWords) {
   to.focus();
-  if (!withWords) return;
   // React hears of a new value only through the prototype's setter.
-  Object.getOwnPropertyDescriptor(Object.getPrototypeOf(to), "value").set.call(to, from.value);
+  if (withWords) Object.getOwnPropertyDescriptor(Object.getPrototypeOf(to), "value").set.call(to, from.value);
   to.setSelectionRange(from.selectionStart, from.selectionEnd);
-  to.dispatchEvent(new Event("input", { bubbles: true }));
+  if (withWords) to.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
 // Takes the keystrokes from when a field goes until the server has drawn another for its words.
@@ -71,6 +71,10 @@ function keepTyping(rescue) {
       if (focused?.field === target) focused = null;
     });
   });
+  // Not every browser takes the focus out of a field when a button is pressed.
+  document.addEventListener("click", ({ isTrusted, target }) => {
+    if (isTrusted && target.closest(".stButton")) focused?.field.blur();
+  }, true);
   // Enter may send the whole form, whose words must not then come back.
   document.addEventListener("keydown", ({ key, target }) => {
     if (key === "Enter" && target.closest("[class*='st-key-enter-']")) unsent.delete(target);
@@ -104,12 +108,14 @@ function keepTyping(rescue) {
 
 // A text area would otherwise reach the server only on leaving it.
 function saveTextAreasWhileTyping() {
-  let timer;
+  let timer, since;
   document.addEventListener("input", ({ target }) => {
     if (target.tagName !== "TEXTAREA") return;
     clearTimeout(timer);
     const apply = new KeyboardEvent("keydown", { key: "Enter", ctrlKey: true, bubbles: true });
-    timer = setTimeout(() => target.dispatchEvent(apply), PAUSE_IN_TYPING);
+    since ??= Date.now();
+    const wait = Math.min(PAUSE_IN_TYPING, since + LONGEST_UNSAVED - Date.now());
+    timer = setTimeout(() => ((since = null), target.dispatchEvent(apply)), wait);
   });
 }
 

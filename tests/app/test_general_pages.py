@@ -140,3 +140,29 @@ def test_chips_in_one_bin_can_be_narrowed_undone_or_kept(meeting, page):
     assert "Your answer says" not in tab.press("Start again").text
     tab = place("20").fill("Keep it as it is", True).fill("Yes, that is", True)
     assert "30% to 40%: 20" in tab.fill("Why this answer?", "Sure").press("Submit my answer").text
+
+
+@pytest.mark.parametrize("meeting", [about(method=METHODS["intervals"])], indirect=True)
+def test_a_blank_range_is_pointed_out_and_can_be_taken_as_nought(meeting, page):
+    tab = page(meeting.until("individual").experts[0])
+    for number, share in enumerate((30, 40, 30), 1):
+        tab.fill(f"Range {number}", str(share))
+    assert "First fill in “20% to 100%”" in tab.text
+    assert not tab.press("Put 0% in the empty").widget("Submit my answer").disabled
+    assert tab.press("Undo").widget("Range 4").value == ""
+
+
+@pytest.mark.parametrize("meeting", [about(method=m) for m in METHODS.values()], indirect=True)
+def test_an_unfinished_answer_always_says_what_it_lacks(meeting, page):
+    expert = meeting.until("individual").experts[0]
+    method = meeting.state.quantities[0].method
+    whole = ANSWERS[method.format](0)
+    slips = [{}, *({**whole, field: "x"} for field in whole)]
+    if method.format != "roulette":
+        slips += [{**whole, field: ""} for field in whole]
+    tab = page(expert)
+    for fields in slips:
+        draft = Draft(based_on=meeting.state.seq, fields=fields)
+        meeting.workshop.drafts.put(expert, f"answer-{expert}-{meeting.quantity}", draft)
+        assert tab.run().widget("Submit my answer").disabled
+        assert any(said in tab.text for said in ("First fill in", "First correct", "Place some"))

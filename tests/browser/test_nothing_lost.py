@@ -1,6 +1,5 @@
 """Typing, uploads and chips outlast whatever else happens. One server holds a workshop for each."""
 
-from itertools import count
 from types import SimpleNamespace
 
 import pytest
@@ -11,6 +10,7 @@ from elicitation_core.workshop.commands import meeting as moves
 from elicitation_core.workshop.events import Place
 from elicitation_core.workshop.scales import PROPORTION
 from elicitation_core.workshop.store import Holder, Store
+from tests.browser.test_bad_connections import Relay
 from tests.meeting import METHODS, General, Meeting
 from tests.server import Server
 
@@ -26,7 +26,7 @@ def at_the_hazard(store, part):
 
 def with_long_lists(store):
     meeting = at_the_hazard(store, "lower")
-    for topic, repeats in (("lower", [1] * 30), ("waning", [50]), ("timing", [4] * 6)):
+    for topic, repeats in (("lower", [1] * 12), ("waning", [50]), ("timing", [4] * 3)):
         for times in repeats:
             meeting.lead(discussion.write_point(meeting.standard, topic, LONG * times, "patient"))
     for words in ("A\nB\nC\nD\nE\nF", LONG.upper() * 2, LONG):
@@ -52,6 +52,7 @@ def served(tmp_path_factory):
     store = Store(folder / "sessions")
     meetings = {
         "hazard": at_the_hazard(store, "waning"),
+        "slow": at_the_hazard(store, "age"),
         "lists": with_long_lists(store),
         "fit": with_a_fit(store),
         "pictures": with_pictures(store),
@@ -83,8 +84,7 @@ def types_through(tab, lead, button, until):
     """Type without a pause while `lead` presses a button, and on after the page has followed."""
     typed, after = "", 0
     lead.settle()
-    for number in count():
-        assert number < 400, "The page did not follow the meeting."
+    for number in range(400):
         typed += (word := f"w{number} ")
         tab.page.keyboard.type(word, delay=20)
         if number == 1:
@@ -92,6 +92,7 @@ def types_through(tab, lead, button, until):
         after += bool(after or tab.text(until).count())
         if after > 5:
             return typed
+    raise AssertionError("The page did not follow the meeting.")
 
 
 def test_the_recorder_types_on_while_the_facilitator_presses_next(seat):
@@ -120,6 +121,38 @@ def test_the_recorder_types_on_while_the_facilitator_presses_next(seat):
     recorder.click("Notes")
     recorder.click("The hazard checklist")
     recorder.sees(typed)
+
+
+@pytest.mark.soak
+def test_words_outlast_a_field_that_the_server_has_already_dropped(seat, served):
+    lead, recorder = seat("slow", "facilitator"), seat("slow", "recorder")
+    relay = Relay(int(served.url.rpartition(":")[2]))
+    recorder.page.goto(recorder.page.url.replace(served.url, relay.url))
+    age, note = recorder.field("Comments on age"), recorder.field("New note")
+    age.click()
+    recorder.settle()
+    with relay.delivering:
+        lead.press("Next")
+        recorder.page.evaluate("window.shelfWorkshop.rerun()")
+        recorder.page.wait_for_timeout(1500)
+        recorder.page.keyboard.type("Typed too late")
+        note.click()
+        recorder.page.keyboard.type("()")
+        recorder.page.keyboard.press("ArrowLeft")
+    recorder.sees("What may raise the hazard")
+    expect(age).to_have_value("Typed too late")
+
+    typed = types_through(recorder, lead, "Next", until="What may lower the hazard")
+    expect(note).to_have_value(f"({typed})")
+    recorder.field("What may lower the hazard").click()
+    recorder.page.keyboard.type("()")
+    recorder.page.keyboard.press("ArrowLeft")
+    typed = types_through(recorder, lead, "Next", until="Will the treatment's effect last?")
+    recorder.page.keyboard.type(more := "and on, " * 40, delay=20)
+    expect(recorder.field("What may lower the hazard")).to_have_value(f"({typed}{more})")
+    recorder.press("Add the note")
+    expect(note).to_have_value("")
+    relay.close()
 
 
 def test_an_unsent_objection_follows_the_fit_and_outlasts_the_close(seat):

@@ -136,22 +136,16 @@ def _being_edited(desk: Desk, quantity: str, topic: Topic) -> list[Point]:
 
 def _point(desk: Desk, quantity: str, point: Point) -> None:
     form = _editor(desk, quantity, point)
-    with st.container(key=form.name):
+    with st.container(horizontal=True, vertical_alignment="center", key=form.name):
         label = phrases.point_label(point)
         text.say(point.text, label and f"{label}:")
-        if form.is_begun:
-            _fields(form, point.topic)
-        with st.container(horizontal=True):
-            if form.is_begun:
-                form.submit("Save", partial(_write, form, quantity, point.topic, point.id))
-                form.cancel()
-                return
+        if not form.is_begun:
             form.opener("Edit")
-            confirmed(
-                desk,
-                "Remove",
-                form.name,
-                discussion.write_point(quantity, point.topic, "", point=point.id),
-                f"This point will leave the record{' for every arm' * point.all_arms}.",
-                "Yes, remove the point",
-            )
+            withdraw = discussion.write_point(quantity, point.topic, "", point=point.id)
+            loss = f"This point will leave the record{' for every arm' * point.all_arms}."
+            confirmed(desk, "Remove", form.name, withdraw, loss, "Yes, remove the point")
+    if form.is_begun:
+        _fields(form, point.topic)
+        with st.container(horizontal=True):
+            form.submit("Save", partial(_write, form, quantity, point.topic, point.id))
+            form.cancel()
