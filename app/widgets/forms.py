@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from app.desk import Desk
-from app.widgets import navigation, refusals, typed
+from app.widgets import refusals, typed
 from app.widgets.binding import among, bound
 from elicitation_core.errors import InputError, StaleEditError
 from elicitation_core.numbers import parse_percent, typed_percent
@@ -150,8 +150,7 @@ class Form:
 
     def _bind_text(self, field: str, label: str, kind: str, is_passage: bool) -> dict[str, Any]:
         binding, desk = self._bind(field, "", kind), self._desk
-        where = navigation.showing("section"), desk.view.step.id
-        origin = typed.Origin(self.name, field, label, is_passage, *where)
+        origin = typed.Origin(self.name, field, label, is_passage, *typed.place(desk))
         shown = typed.Input(origin, self[field], self._initial[field], desk.version)
         typed.drawn(desk, binding["key"], shown)
         return binding

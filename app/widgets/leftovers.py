@@ -73,7 +73,7 @@ def _leftover(desk: Desk, origin: Origin) -> None:
 
 def _undo_discarding(desk: Desk) -> None:
     tab = typed.tab()
-    if (discarded := tab.discarded) is None or discarded.step != desk.view.step.id:
+    if (discarded := tab.discarded) is None or discarded.place != typed.place(desk):
         return
 
     def restore() -> None:

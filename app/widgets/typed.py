@@ -8,6 +8,7 @@ from typing import NamedTuple
 import streamlit as st
 
 from app.desk import Desk
+from app.widgets import navigation
 from elicitation_core.workshop.storage.drafts import Draft, Value
 
 # A form's name and one of its fields.
@@ -43,6 +44,11 @@ class Origin:
         desk.keep_draft(self.key, Draft(based_on=0, fields=asdict(self)))
 
 
+def place(desk: Desk) -> tuple[str, str]:
+    """The section that this tab shows, and the step that the meeting is at."""
+    return navigation.showing("section"), desk.view.step.id
+
+
 def origins(desk: Desk) -> list[Origin]:
     kept = sorted(name for name in desk.drafts if name.startswith(_ORIGIN))
     return [Origin(**desk.drafts[name].fields) for name in kept]  # type: ignore[arg-type]
@@ -67,10 +73,10 @@ class Input:
 
 
 class Discarded(NamedTuple):
-    """Drafts that were thrown away a moment ago, by name, and the step at the time."""
+    """Drafts that were thrown away a moment ago, by name, and the `place` at the time."""
 
     drafts: dict[str, Draft]
-    step: str
+    place: tuple[str, str]
 
 
 @dataclass
@@ -126,7 +132,7 @@ def discarding(desk: Desk, form: str) -> None:
     draft, names = desk.drafts.get(form), {found.origin.name for found in tab().inputs.values()}
     if draft and any(value and (form, name) in names for name, value in draft.fields.items()):
         keys = [form, *(origin.key for origin in origins(desk) if origin.form == form)]
-        tab().discarded = Discarded({key: desk.drafts[key] for key in keys}, desk.view.step.id)
+        tab().discarded = Discarded({key: desk.drafts[key] for key in keys}, place(desk))
 
 
 def rescue(desk: Desk, last_words: Iterable[tuple[int, str, str]]) -> None:
