@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
-from functools import partial
 from textwrap import shorten
 
 import streamlit as st
@@ -183,11 +182,12 @@ class Room:
         elif findings.result is None:
             text.say("Nobody gave values for this question, so it has no result.", style="large")
         else:
-            # The interval that the bars show.
-            level = 80 if findings.quantity.method.format == "four_step" else 90
-            at = partial(findings.result.outcomes[0].proposal.at, scale=findings.quantity.scale)
-            interval = f"{at(50 - level // 2)} to {at(50 + level // 2)}"
-            text.say(f"The median is {at(50)}. The {level}% interval is {interval}.", style="large")
+            quantity, proposal = findings.quantity, findings.result.outcomes[0].proposal
+            text.say(
+                f"The median is {proposal.at(50, quantity.scale)}. The {quantity.coverage}% "
+                f"interval is {phrases.interval(proposal, quantity)}.",
+                style="large",
+            )
             chart(
                 distributions.comparison(findings, self.me),
                 "result",
@@ -354,5 +354,5 @@ class Room:
 
     def results(self) -> None:
         targets = [f for f in self.view.findings.values() if not f.quantity.seed]
-        rows = [row[:3] for findings in targets for row in phrases.results(findings)]
-        text.table(Table(["Question", "Median", "90% sure it is within"], rows))
+        table = phrases.results(targets, self.view.relations.values())
+        text.table(Table(["Question", *table.header[1:3]], [row[:3] for row in table.rows]))

@@ -108,8 +108,11 @@ def _score(cells: list[str], _: list[str]) -> int:
     return sum(plain(cell) in _KEYS or _column(cell) is not None for cell in cells)
 
 
-def parse_rounds(files: Sequence[tuple[str, bytes]]) -> Rounds:
-    """Files come with their names. A round is in a column, or in a sheet's or a file's name."""
+def parse_rounds(files: Sequence[tuple[str, bytes]], round: int | None = 1) -> Rounds:
+    """Files come with their names. A round is in a column, or in a sheet's or a file's name.
+
+    A lone table that names none is taken for `round`.
+    """
     tables = []
     for name, content in files:
         try:
@@ -123,7 +126,7 @@ def parse_rounds(files: Sequence[tuple[str, bytes]]) -> Rounds:
     rows, spellings = [], dict[str, str]()
     for label, table in tables:
         named = re.findall(r"round\W?_?(\d{1,2})(?!\d)", label, re.IGNORECASE)
-        usual = int(named[-1]) if named else 1 if len(tables) == 1 else None
+        usual = int(named[-1]) if named else round if len(tables) == 1 else None
         try:
             rows += [
                 row._replace(

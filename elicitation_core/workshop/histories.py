@@ -40,6 +40,11 @@ class OwnHistory(Model):
         return standing(self.versions)
 
     @property
+    def latest(self) -> Answer | None:
+        """The same, or else the one that was sent back."""
+        return self.current or next((a for a in reversed(self.versions) if a.withdrawn), None)
+
+    @property
     def counted(self) -> Answer | None:
         """The answer from which any result is computed."""
         return standing([version.answer for version in self.given if version.counts])

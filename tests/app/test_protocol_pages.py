@@ -12,7 +12,7 @@ from elicitation_core.workshop.commands import aggregating
 from elicitation_core.workshop.protocols import PROTOCOLS
 from elicitation_core.workshop.rules import Rule
 from tests.figures import real_file, reference
-from tests.meeting import AGREEING, Seeded, as_html, typed
+from tests.meeting import AGREEING, NAMES, Seeded, as_html, typed
 
 
 @pytest.fixture
@@ -103,3 +103,16 @@ def test_the_score_command_prints_a_table_or_json_or_the_damaged_line(tmp_path):
     (damaged := tmp_path / "damaged.dtt").write_bytes(b"\n".join([*lines[:2], lines[2][:45]]))
     refused = CliRunner().invoke(cli, ["score", str(damaged), str(rls)])
     assert (refused.exit_code, "Line 3 of the .dtt" in refused.output) == (1, True)
+
+
+@pytest.mark.parametrize("meeting", ["IDEA"], indirect=True)
+def test_a_file_that_names_no_round_is_for_the_round_at_which_it_is_imported(meeting, page):
+    idea = meeting.until("round2")
+    console = page("facilitator").unfold("round-file")
+    content = f"name,Uptake_min,Uptake_best,Uptake_max,Uptake_conf\n{NAMES[0]},5,22,40,80\n"
+    console.test.file_uploader[0].set_value([("replies.csv", content.encode(), "text/csv")])
+    assert "1 answer, 1 name, round 2." in console.unfold("round-file").text
+    console.widget("Its values").set_value(True)
+    console.unfold("round-file").press("Import these rounds")
+    history = idea.state.elicitations[idea.quantity].history(idea.experts[0])
+    assert [(a.round, a.statement.best) for a in history.versions] == [(1, 0.14), (2, 0.22)]

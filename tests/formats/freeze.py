@@ -28,7 +28,7 @@ from elicitation_core.workshop.scales import PROPORTION
 from elicitation_core.workshop.seats import HOST
 from elicitation_core.workshop.store import KEY, Store
 from tests.generated import Example
-from tests.meeting import ANSWERS, METHODS, Meeting, Related, Seeded
+from tests.meeting import ANSWERS, METHODS, General, Meeting, Related, Seeded
 
 FOLDER = Path(__file__).parent
 
@@ -100,6 +100,19 @@ def _the_rest(store):
     m.lead(agreeing.propose_two(m.standard, [(1, "Low"), (2, "High")], "log"))
 
 
+def _recovered(store):
+    """A workshop loses its last entry, from its log and from the spare."""
+    m = General.about(store)
+    m.lead(discussion.write_note("prepare", "Lost."))
+    store.close()
+    for path in (store.path / m.workshop.id).glob("log.*"):
+        if path.suffix != ".mark":
+            path.write_bytes(b"".join(path.read_bytes().splitlines(keepends=True)[:-1]))
+    store = Store(store.path)
+    store.recover(m.workshop.id)
+    return store
+
+
 def main():
     target = FOLDER / f"format-{FORMAT}"
     if target.with_suffix(".zip").exists():
@@ -109,6 +122,7 @@ def main():
         Example(demo.veterans.create(store)).play()
         _untidy(store)
         _the_rest(store)
+        store = _recovered(store)
         unused = set(get_args(get_args(Event)[0]))
         for name, workshop in store.workshops.items():
             backup = workshop.backup(HOST)

@@ -14,7 +14,7 @@ from elicitation_core.workshop.commands import agreeing, relating, setup
 from elicitation_core.workshop.commands import meeting as moves
 from elicitation_core.workshop.implications import LEVELS, Implied, Spread
 from elicitation_core.workshop.scales import PROPORTION, Scale
-from tests.meeting import General, as_html
+from tests.meeting import General, as_html, as_text
 
 RARE = Scale.of("proportion", upper=0.15)
 
@@ -108,3 +108,19 @@ def test_unrelated_quantities_samples_are_independent_under_one_seed(meeting):
 def test_survival_cannot_be_a_share(meeting):
     with pytest.raises(InputError, match="Survival cannot be a share"):
         meeting.lead(relating.relate(rel.Shares(name="Both", inputs=meeting.state.order)))
+
+
+def test_a_shares_result_is_the_same_in_the_record_the_workbook_and_its_samples(store):
+    whole = Whole.of(store, (11, 30, 53)).until("record")
+    alpha, quantity = whole.accepted("shares").alpha, whole.state.order[2]
+    median = whole.file("samples.csv", quantity=quantity)[1]["value"].median()
+    assert median == pytest.approx(stats.beta(alpha[2], sum(alpha[:2])).median(), abs=0.003)
+    assert median - 0.53 > 0.02
+    row = next(line for line in as_text(whole.session()).splitlines() if line.startswith("P2 | "))
+    assert float(row.split(" | ")[1].removesuffix("%")) == pytest.approx(100 * median, abs=0.1)
+    sheet = pd.read_excel(
+        io.BytesIO(download("results.xlsx", whole.workshop, whole.state.seat("recorder"), {})[1]),
+        "Results",
+        engine="calamine",
+    )
+    assert sheet["P50"][2] == pytest.approx(median, abs=0.001)

@@ -89,7 +89,7 @@ def controls(desk: Desk) -> None:
         return
     quantity, attempt = step.quantity, desk.view.current.attempt
     if step.kind == "agree" and attempt:
-        form = Form(desk, f"response-{member.id}-{quantity}-{attempt.number}")
+        form = Form(desk, f"response-{member.id}-{quantity}")
         if response := member.tasks[quantity].response:
             said = "they accept it." if response.accepts else "they object."
             text.notice(f"{said} {response.comment}".strip(), "good", "Saved:")
@@ -98,5 +98,5 @@ def controls(desk: Desk) -> None:
         def respond(accepts: bool) -> Command:
             return agreeing.respond(quantity, attempt.number, accepts, form["comment"], member.id)
 
-        form.submit("They accept it", lambda: respond(True), action="accept")
-        form.submit("They object", lambda: respond(False), action="object")
+        form.submit("They accept it", lambda: respond(True), action=f"accept-{attempt.number}")
+        form.submit("They object", lambda: respond(False), action=f"object-{attempt.number}")

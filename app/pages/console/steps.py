@@ -6,13 +6,15 @@ from app.desk import Desk
 from app.pages.console import answers, approval, export, interviews, panel, results, scenario
 from app.pages.console.rio.table import conflict
 from app.pages.console.scores import rule, seeding
-from app.pages.console.setup import rounds
+from app.pages.console.setup import importing, rounds
 from app.widgets import navigation, text
 from app.widgets.charts import chart
 from app.widgets.discussion import written_discussion
+from app.widgets.forms import Form
 from app.widgets.room import Room
 from elicitation_core.charts.lessons import picture
 from elicitation_core.charts.spec import Table
+from elicitation_core.files.shelf_csv import layouts_for
 from elicitation_core.numbers import count, listed
 from elicitation_core.report import phrases
 from elicitation_core.report.scores import FEW_SEEDS
@@ -137,6 +139,19 @@ def _closed_questions(desk: Desk) -> None:
         )
 
 
+def _importing(desk: Desk) -> None:
+    number, findings = desk.view.step.stage.round, desk.view.findings
+    asked = {q: findings[q].quantity for q in desk.console.open_questions}
+    by_quantiles = {q: about.name for q, about in asked.items() if layouts_for(about.method)}
+    with navigation.folded("Import this round from a file", "round-file") as is_open:
+        if is_open and by_quantiles:
+            form = Form(desk, "round-file", quantity=next(iter(by_quantiles)))
+            form.select("quantity", "A file from the SHELF R apps, for", by_quantiles)
+            importing.judgements(desk, asked[form["quantity"]], number)
+        if is_open and len(by_quantiles) < len(asked):
+            rounds.section(desk, number)
+
+
 def judge(desk: Desk) -> None:
     if tally := desk.view.tally:
         st.progress(tally[0] / max(1, tally[1]), f"{tally[0]} of {tally[1]} have finished")
@@ -145,9 +160,7 @@ def judge(desk: Desk) -> None:
         answers.suspicious(desk)
     with st.container(key="importing"):
         if desk.leads and not desk.is_practice:
-            with navigation.folded("Import this round from a file", "round-file") as is_open:
-                if is_open:
-                    rounds.section(desk)
+            _importing(desk)
     interviews.section(desk)
     answers.by_name(desk)
     if desk.view.step.stage.band and desk.leads:

@@ -106,6 +106,7 @@ def _now(desk: Desk) -> None:
         text.notice(view.pause or "Everything so far is saved.", lead="The meeting is adjourned.")
     with st.container(key="not-submitted"):
         answering.not_submitted(desk)
+        answering.not_counted(desk)
     if _owes_answers(desk):
         if view.early and me.lessons_passed < len(view.course):
             _train_first(desk)
@@ -240,10 +241,12 @@ def _answers(desk: Desk) -> None:
         quantity = desk.view.findings[q].quantity
         text.heading(quantity.name)
         text.bullets(
-            f"Version {number}: {answering.in_words(answer, quantity)}"
-            for number, answer in enumerate(history.versions, 1)
+            f"Round {answer.round}{answering.fate(answer, history)}: "
+            + answering.in_words(answer, quantity)
+            for answer in history.versions
         )
-        text.say(history.versions[-1].rationale, "Your reasons:")
+        if history.latest and history.latest.rationale:
+            text.say(history.latest.rationale, "Your reasons:")
     reflecting.implications(desk)
     with st.expander("Your details", key="own-details"):
         text.say(PROMISE, style="quiet")

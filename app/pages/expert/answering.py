@@ -6,9 +6,11 @@ from app.desk import Desk
 from app.widgets import navigation, text
 from app.widgets.entry import answer_form, entry
 from app.widgets.room import Room
+from elicitation_core.numbers import listed
 from elicitation_core.report import phrases
 from elicitation_core.workshop.commands import judging
 from elicitation_core.workshop.findings import Answer, Findings
+from elicitation_core.workshop.histories import OwnHistory
 from elicitation_core.workshop.quantities import Quantity
 
 
@@ -69,21 +71,27 @@ def in_words(answer: Answer, quantity: Quantity) -> str:
 def _receipt(desk: Desk, quantity: Quantity) -> None:
     """Read back from the workshop's own record, not from the form."""
     history = desk.me.tasks[quantity.id].history
-    if history.current and history.is_uncounted:
-        text.notice(
-            f"{in_words(history.current, quantity)} The meeting had already used the answers to "
-            "this question. The facilitator has been told, and the record lists yours apart.",
-            "warning",
-            f"Saved for “{quantity.name}”, but not counted:",
-        )
-    elif history.current:
+    if history.current and not history.is_uncounted:
         text.notice(in_words(history.current, quantity), "good", f"Saved for “{quantity.name}”:")
 
 
 def not_counted(desk: Desk) -> None:
-    for q, task in desk.me.tasks.items():
-        if task.history.is_uncounted:
-            _receipt(desk, desk.view.findings[q].quantity)
+    late = [q for q, task in desk.me.tasks.items() if task.history.is_uncounted]
+    if names := [f"“{desk.view.findings[q].quantity.name}”" for q in late]:
+        text.notice(
+            "The meeting had already used the answers. The facilitator has been told, and the "
+            "record lists yours apart.",
+            "warning",
+            f"Saved for {listed(names)}, but not counted.",
+        )
+
+
+def fate(answer: Answer, history: OwnHistory) -> str:
+    if answer is history.counted:
+        return ", which stands"
+    if answer is history.current:
+        return ", too late to count"
+    return ", sent back" if answer.withdrawn else ", replaced"
 
 
 def changing(desk: Desk) -> bool:

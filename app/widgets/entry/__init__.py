@@ -18,7 +18,7 @@ from elicitation_core.workshop.views import Member
 def answer_form(desk: Desk, member: Member, quantity: Quantity) -> Form:
     """Empty, unless it is the expert's own earlier answer that is being changed."""
     task, typed = member.tasks[quantity.id], {}
-    if task.history.versions and (last := task.history.versions[-1]).statement:
+    if (last := task.history.latest) and last.statement:
         typed = last.statement.typed(quantity.scale)
         typed["rationale"] = last.rationale if last.round == task.round else ""
     return Form(desk, f"answer-{member.id}-{quantity.id}", **typed)

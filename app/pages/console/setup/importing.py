@@ -24,7 +24,8 @@ def upload_for(quantity: Quantity) -> str:
     return f"judgements-{quantity.id}"
 
 
-def judgements(desk: Desk, quantity: Quantity) -> None:
+def judgements(desk: Desk, quantity: Quantity, number: int = 1) -> None:
+    """The file is taken for the round with this `number`."""
     given = sum(len(member.tasks[quantity.id].history.versions) for member in desk.console.panel)
     if given:
         text.notice(f"This quantity has {count(given, 'answer')}.", "good")
@@ -32,7 +33,7 @@ def judgements(desk: Desk, quantity: Quantity) -> None:
     upload = uploads.one(upload_for(quantity), label, 1)
     if upload:
         try:
-            _confirm(desk, quantity, parse_panel(upload.content), upload.id)
+            _confirm(desk, quantity, parse_panel(upload.content), upload.id, number)
         except InputError as error:
             text.notice(str(error), "problem")
 
@@ -69,14 +70,14 @@ def who_is(
     return chosen
 
 
-def _confirm(desk: Desk, quantity: Quantity, panel: Panel, upload: str) -> None:
+def _confirm(desk: Desk, quantity: Quantity, panel: Panel, upload: str, number: int) -> None:
     form = Form(desk, f"import-{quantity.id}-{upload}", percent=True if panel.largest > 1 else None)
     if quantity.scale.is_proportion:
         form.radio("percent", "The file's values are", SCALES, horizontal=True)
         if form["percent"] is None:
             return
         panel = panel.from_percent() if form["percent"] else panel
-    text.say(f"This quantity will be asked by: {FORMATS[panel.method.format].lower()}.")
+    text.say(f"These are for round {number}, by: {FORMATS[panel.method.format].lower()}.")
     text.table(
         answers_table(panel.statements, quantity.model_copy(update={"method": panel.method}))
     )
@@ -84,7 +85,7 @@ def _confirm(desk: Desk, quantity: Quantity, panel: Panel, upload: str) -> None:
 
     def send() -> Command:
         known = {name: who for name, who in chosen().items() if who != NEW}
-        statements = {(1, name): statement for name, statement in panel.statements.items()}
+        statements = {(number, name): statement for name, statement in panel.statements.items()}
         question = Question(quantity.name, quantity.id, panel.method, statements)
         return import_answers([question], known)
 

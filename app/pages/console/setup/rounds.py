@@ -19,7 +19,8 @@ LEFT_OUT = "left-out"
 UPLOAD = "rounds"
 
 
-def section(desk: Desk) -> None:
+def section(desk: Desk, number: int | None = None) -> None:
+    """A file that names no round is of round `number`, or the first if there are no answers."""
     given = sum(len(t.history.versions) for m in desk.console.panel for t in m.tasks.values())
     if given:
         text.notice(f"This workshop has {count(given, 'answer')}.", "good")
@@ -35,7 +36,8 @@ def section(desk: Desk) -> None:
     key = "".join(file.id[:8] for file in files)
     try:
         named = [(file.name, file.content) for file in files]
-        found = memory.remembered("rounds", key, lambda: parse_rounds(named))
+        usual = number or (None if given else 1)
+        found = memory.remembered("rounds", (key, usual), lambda: parse_rounds(named, usual))
     except InputError as error:
         text.notice(str(error), "problem")
     else:
@@ -49,7 +51,7 @@ def _confirm(desk: Desk, form: Form, found: Rounds) -> None:
     )
     if found.points:
         text.notice(f"A best estimate alone is no distribution. Left out: {quoted(found.points)}.")
-    quantities = {q: f.quantity for q, f in desk.view.findings.items() if not f.revealed}
+    quantities = {q: f.quantity for q, f in desk.view.findings.items()}
     scales = {q: quantity.scale for q, quantity in quantities.items()}
     scales |= {kind: Scale.of(kind) for kind in KINDS}
     choices = {q: quantity.name for q, quantity in quantities.items()}
