@@ -95,7 +95,10 @@ def _summary(doc: Document, session: Session) -> None:
     if session.rule:
         doc.say(scores.rule_in_words(session.rule), "The rule.")
     current = [findings for findings in current if not findings.quantity.seed]
-    doc.table("The results.", phrases.results(current, session.relations))
+    caption = (
+        "The agreed distributions." if session.protocol.aggregation == "rio" else "The results."
+    )
+    doc.table(caption, phrases.results(current, session.relations))
     views = [_hazard_view(findings) for findings in current if findings.quantity.is_extrapolated]
     if views:
         doc.table(

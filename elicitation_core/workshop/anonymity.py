@@ -29,8 +29,9 @@ _LABELS = re.compile(
     re.I,
 )
 _VERBS = re.compile(
-    r"['’]s\b|,? (and|or)\b|,|:| (is|was|has|had|does|did|will|would|says|said|thinks|thought|feels"
-    r"|felt|(agree|disagree|argue|believe|note|revise)[sd]|(expect|object|want)(s|ed))\b"
+    r"['’]s\b|,? (and|or)\b|,|:| (is|was|has|had|does|did|will|would|says|said|thinks|feels|felt"
+    r"|thought (that|it|the|so|not)|(agree|disagree|argue|believe|note|revise)[sd]"
+    r"|(expect|object|want)(s|ed))\b"
 )
 
 

@@ -1,14 +1,12 @@
 """Deaths from other causes: no long horizon without a life table, or a reason for having none."""
 
-from dataclasses import replace
-
 import pytest
 
 from elicitation_core import InputError
 from elicitation_core.survival.population import LifeTable, Summary
 from elicitation_core.workshop import modelling
-from elicitation_core.workshop.commands import data
-from tests.meeting import as_html
+from elicitation_core.workshop.commands import data, setup
+from tests.meeting import as_html, as_text
 from tests.report.test_submission import sheets
 from tests.workshop.test_dossier import fetch
 
@@ -41,15 +39,13 @@ def test_past_five_years_there_are_no_curves_or_means_without_a_matched_table(me
     assert "The model and the life table" in as_html(meeting.session())
 
 
-def test_a_reason_stands_in_for_the_table_and_recorded_figures_outlast_it(meeting):
+def test_a_reason_stands_in_for_the_table_and_stays_while_a_choice_rests_on_it(meeting):
     meeting.until("record").lead(data.waive_life_table(WHY))
     meeting.choose_models(meeting.standard, TEN_YEARS)
     assert ["Why none applies", WHY] in [row[:2] for row in sheets(curves(meeting))["About"]]
-    recorded = meeting.session().quantities[0].choices
-    meeting.lead(data.waive_life_table(None))
-    assert meeting.session().quantities[0].choices == recorded != {}
-    with pytest.raises(InputError, match="need a life table"):
-        curves(meeting, "csv")
+    assert WHY in as_text(meeting.session())
+    with pytest.raises(InputError, match="rests on this reason"):
+        meeting.lead(data.waive_life_table(None))
 
 
 def test_a_stored_short_table_keeps_its_basis_but_gives_no_new_curves(meeting):
@@ -79,8 +75,9 @@ def test_the_model_page_offers_both_ways_past_the_refusal(meeting, page):
 
 
 def test_a_table_must_reach_the_ages_in_the_dossier(meeting):
-    modelling.check_reach(replace(meeting.state, life_table=table(60)))
+    meeting.lead(data.set_life_table(table(61)))
     match(meeting)
-    modelling.check_reach(replace(meeting.state, life_table=table(61)))
     with pytest.raises(InputError, match="stop at age 60, but are needed for age 61"):
-        modelling.check_reach(replace(meeting.state, life_table=table(60)))
+        meeting.lead(data.set_life_table(table(60)))
+    with pytest.raises(InputError, match="stop at age 61, but are needed for age 70"):
+        meeting.lead(setup.define_quantity(meeting.survival("standard", target=3600)))

@@ -14,7 +14,7 @@ from elicitation_core.workshop.scales import PROPORTION
 from tests.figures import VETERAN
 from tests.meeting import AGREEING
 
-LIFE_TABLE = LifeTable(source="Invented", first_age=0, rates={"male": (0.01,), "female": (0.01,)})
+LIFE_TABLE = LifeTable(source="Invented", first_age=0, rates={"male": [0.01] * 101})
 UNSENT = "This has not been sent"
 
 
@@ -63,7 +63,7 @@ def test_a_change_to_a_hazard_point_follows_the_meeting(meeting, page):
     recorder = page("recorder").press("Edit").fill("Comments on age", "Older")
     meeting.until("reveal", meeting.standard)
     recorder.run().press("Save")
-    assert [point.text for _, point in meeting.state.points.values()] == ["Older"]
+    assert [written.point.text for written in meeting.state.points.values()] == ["Older"]
 
 
 def with_a_relation(meeting):

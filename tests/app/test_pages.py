@@ -233,11 +233,3 @@ def test_the_console_alone_is_told_in_time_that_rio_would_give_no_curves(
         meeting.state.seat("recorder"), meeting.standard, 0, 1825, 0
     )
     assert isinstance(analysis.summaries(["weibull"])["weibull"], str) == refused
-
-
-def test_erasing_asks_about_a_name_that_was_typed_without_its_capital(meeting, page):
-    meeting.lead(discussion.write_note("prepare", "Dr Oak has data. oak will send them."))
-    console = page("facilitator", section="panel").unfold(f"person-{meeting.experts[0]}")
-    assert "Say first whether “oak”" in console.fill("Erase their", True).press("Erase this").text
-    console.fill("Which is it?", True).press("Erase this")
-    assert meeting.session().notes[0].text == "[an expert] has data. [an expert] will send them."

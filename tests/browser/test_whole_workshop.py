@@ -328,8 +328,8 @@ def test_a_two_arm_workshop_from_upload_to_word(start_server, open_tab):
         assert set(rows) == set(map(percents, answers))
         letters[name] = [rows[percents(values)] for values in answers]
     assert letters[standard] == letters[test]
-    assert (letters[standard][0], *percents(REVISED), "Revised") in tables[
-        f"Round 2 judgements: {standard}."
+    assert (letters[standard][0], *percents(REVISED), "2") in tables[
+        f"Final judgements: {standard}."
     ]
     assert ("95% band at 250 days", "3.9% to 23.3%") in tables[
         f"The scenario's numbers: {standard}."

@@ -36,6 +36,7 @@ from elicitation_core.workshop.commands import meeting as moves
 from elicitation_core.workshop.datasets import Dataset
 from elicitation_core.workshop.erasure import Erasure
 from elicitation_core.workshop.events import Entry
+from elicitation_core.workshop.fold import replay
 from elicitation_core.workshop.protocols import SHELF
 from elicitation_core.workshop.redaction import free_text, redacted
 from elicitation_core.workshop.scales import PROPORTION, Scale
@@ -51,6 +52,7 @@ from tests.meeting import AGREEING, ANSWERS, METHODS, NAMES, General, Meeting, a
 
 # The first is in all that people write, and the second in their free text alone.
 MARK, PROSE = "Quokka", "Numbat"
+JUDGED = {"quantities", "relations"}
 SAID = f"{PROSE} and {MARK}."
 
 
@@ -244,7 +246,12 @@ def test_every_stored_string_says_whose_it_is(stored):
 
 
 def test_the_marker_is_in_every_field_that_holds_peoples_words_and_in_no_other(backup):
-    stored = [backup.entries(), backup.people, backup.datasets, backup.state().dossier.comments]
+    stored = [
+        backup.entries(),
+        backup.people,
+        backup.datasets,
+        replay(backup.entries()).dossier.comments,
+    ]
     assert set(marked_fields(stored)) >= set(declared_fields(Entry | Person | Dataset, set()))
     own = passages(stored, (Text.IDENTIFIER, Text.WORDING))
     assert [text for text in own if MARK.lower() in text.lower()] == []
@@ -267,7 +274,9 @@ def test_erasing_leaves_the_name_nowhere_and_changes_no_number(marked, store):
     marked.lead(panel.erase_expert(expert))
     assert holding(MARK, marked, store, EXPORTS) == []
     after = marked.session()
-    assert (after.quantities, after.relations) == (before.quantities, before.relations)
+    # A dataset is named by its hash, which its arms' new names have changed.
+    renamed = after.model_dump_json(include=JUDGED).replace(*after.datasets, *before.datasets)
+    assert renamed == before.model_dump_json(include=JUDGED)
     assert after.quantities[0].choices
 
 

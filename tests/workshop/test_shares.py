@@ -114,7 +114,8 @@ def test_a_shares_result_is_the_same_in_the_record_the_workbook_and_its_samples(
     whole = Whole.of(store, (11, 30, 53)).until("record")
     alpha, quantity = whole.accepted("shares").alpha, whole.state.order[2]
     median = whole.file("samples.csv", quantity=quantity)[1]["value"].median()
-    assert median == pytest.approx(stats.beta(alpha[2], sum(alpha[:2])).median(), abs=0.003)
+    draws = stats.dirichlet(alpha).rvs(200_000, 1)
+    assert median == pytest.approx(np.median(draws[draws[:, 0] < 0.15, 2]), abs=0.003)
     assert median - 0.53 > 0.02
     row = next(line for line in as_text(whole.session()).splitlines() if line.startswith("P2 | "))
     assert float(row.split(" | ")[1].removesuffix("%")) == pytest.approx(100 * median, abs=0.1)
