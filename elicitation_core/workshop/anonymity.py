@@ -143,7 +143,8 @@ class Mask:
         self.mentions = cache(self._mentions)
 
     def __call__(self, text: str) -> str:
-        return replaced(text, self.mentions(text))
+        mentions = self.mentions(text)
+        return replaced(text, mentions) if mentions else text
 
     def doubts(self, texts: Iterable[str]) -> list[Doubt]:
         found = (mention.doubt for text in texts for mention in self.mentions(text))

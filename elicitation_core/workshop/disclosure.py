@@ -175,7 +175,10 @@ def in_meeting(state: State, elicitation: Elicitation) -> Findings:
 def doubts_in_meeting(state: State) -> list[Doubt]:
     """The words that are hidden from the room, or will be, until the facilitator settles them."""
     said: list[object] = [state.notes, [written.point for written in state.points.values()]]
+    reasons = []
     for e in map(state.elicitations.__getitem__, state.order):
+        reasons += [answer.rationale for h in e.answers.values() if (answer := h.current)]
         responses = [response for _, response in e.hearing.given] if e.hearing else []
-        said += [e.scenario, e.posts, responses, [h.current for h in e.answers.values()]]
-    return [d for d in name_mask(state).doubts(passages(said)) if d.means_expert is None]
+        said += [e.scenario, e.posts, responses]
+    doubts = name_mask(state).doubts([*passages(said), *reasons])
+    return [doubt for doubt in doubts if doubt.means_expert is None]

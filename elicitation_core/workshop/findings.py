@@ -36,7 +36,10 @@ class Answer(Model):
 
 def standing(answers: Sequence[Answer]) -> Answer | None:
     """The answer that stands: the last one given in the highest round, unless it was withdrawn."""
-    last = max(reversed(answers), key=lambda answer: answer.round, default=None)
+    last = None
+    for answer in answers:
+        if last is None or answer.round >= last.round:
+            last = answer
     return last if last and not last.withdrawn else None
 
 

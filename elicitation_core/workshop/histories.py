@@ -91,6 +91,8 @@ class OwnHistory(Model):
         )
 
     def all_counted(self) -> "OwnHistory":
+        if all(version.counts for version in self.given):
+            return self
         return self._with([version.model_copy(update={"counts": True}) for version in self.given])
 
     def _with(self, given: list[Version]) -> "OwnHistory":

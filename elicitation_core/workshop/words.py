@@ -112,7 +112,8 @@ def _walk(value: Any, hint: Any, change: Change, kinds: Kinds) -> Any:
         }
         if len(found) < len(value):
             raise InputError("That would give two arms, or two characteristics, the same name.")
-        return found
+        same = all(found.get(key) is item for key, item in value.items())
+        return value if same else found
     if isinstance(value, Model):
         changed = {
             name: new

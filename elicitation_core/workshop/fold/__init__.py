@@ -48,7 +48,8 @@ def apply(state: State, entry: Entry) -> None:
     if not isinstance(entry.event, ev.RecordReviewed):
         state.content = None
     fold(entry.event, changed, entry)
-    agreeing.take_attendance(changed)
+    if not isinstance(entry.event, ev.Responded):
+        agreeing.take_attendance(changed)
     if state.named is None and state.step.kind == "record":
         state.named = set(state.participants)
     state.seq = entry.seq
