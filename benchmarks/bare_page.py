@@ -5,7 +5,7 @@ import sys
 import plotly.graph_objects as go
 import streamlit as st
 
-from app.web.server import listen, serve
+from shelf_workshop.web.server import listen, serve
 
 
 def page() -> None:

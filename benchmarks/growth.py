@@ -4,11 +4,11 @@ import tempfile
 import time
 from pathlib import Path
 
-from elicitation_core.report.exports import download
-from elicitation_core.workshop.commands import setup
-from elicitation_core.workshop.live import Workshop
-from elicitation_core.workshop.scales import PROPORTION
-from elicitation_core.workshop.store import Store
+from shelf_workshop.documents.exports import download
+from shelf_workshop.workshop.commands import setup
+from shelf_workshop.workshop.questions.scales import PROPORTION
+from shelf_workshop.workshop.service.live import Workshop
+from shelf_workshop.workshop.service.store import Store
 from tests.meeting import General
 
 SIZES = ((6, 5), (6, 50), (60, 5), (60, 50))

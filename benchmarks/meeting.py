@@ -11,10 +11,10 @@ from statistics import median
 
 import psutil
 
-from elicitation_core.workshop.commands import meeting as moves
-from elicitation_core.workshop.commands import setup
-from elicitation_core.workshop.events import Place
-from elicitation_core.workshop.store import Holder, Store
+from shelf_workshop.workshop.commands import meeting as moves
+from shelf_workshop.workshop.commands import setup
+from shelf_workshop.workshop.events import Place
+from shelf_workshop.workshop.service.store import Holder, Store
 from tests.crowd import Client
 from tests.meeting import Meeting
 from tests.server import Server
@@ -119,7 +119,10 @@ def main() -> None:
         panels = {n: [panel(store, n, "reveal") for _ in range(REPEATS)] for n in (15, 60)}
         answering = panel(store, 60, "individual")
         store.close()
-        with serving(Path(one), "app") as app, serving(Path(other), "benchmarks.bare_page") as bare:
+        with (
+            serving(Path(one), "shelf_workshop") as app,
+            serving(Path(other), "benchmarks.bare_page") as bare,
+        ):
             print(f"\n{'':34}{'ours':>10}{'bare page':>11}{'ratio':>8}{'at most':>8}")
             for experts, meetings in panels.items():
                 ours, theirs = [], []

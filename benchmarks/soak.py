@@ -10,7 +10,7 @@ from statistics import median
 import psutil
 
 from benchmarks.meeting import leave, panel, seated, serving
-from elicitation_core.workshop.store import Store
+from shelf_workshop.workshop.service.store import Store
 from tests.crowd import Client
 from tests.server import Server
 
@@ -45,7 +45,7 @@ def main(minutes: float = 20) -> None:
         store = Store(Path(folder) / "sessions")
         tokens = [panel(store, 30, stage) for stage in ("individual", "reveal")]
         store.close()
-        with serving(Path(folder), "app") as server:
+        with serving(Path(folder), "shelf_workshop") as server:
             memory = asyncio.run(busy(server, tokens, minutes))
     size = len(memory) // 4
     quarters = [median(memory[i * size : (i + 1) * size]) for i in range(4)]

@@ -17,7 +17,7 @@ import pandas as pd
 import elicitation_core as ec
 from benchmarks.fitting import seconds
 
-VETERAN = Path(__file__).parent.parent / "app" / "demo" / "veteran.csv"
+VETERAN = Path(__file__).parent.parent / "app/shelf_workshop/demo" / "veteran.csv"
 LIFELINES = ("Exponential", "Weibull", "LogLogistic", "LogNormal", "GeneralizedGamma")
 
 

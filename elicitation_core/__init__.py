@@ -1,4 +1,4 @@
-"""The statistics and rules of shelf-workshop. The names here are its documented interface."""
+"""The statistics of expert elicitation. The names here are its documented interface."""
 
 from elicitation_core.distributions.fitting import Fit, equivalent_prior_sample, fit, fit_all
 from elicitation_core.distributions.judgement import Judgement

@@ -1,6 +1,6 @@
 """The base of everything that is stored or shown, and the kinds of string that it may hold.
 
-No stored field is a bare `str`. Its type says whose words it holds, and `workshop.texts` finds
+No stored field is a bare `str`. Its type says whose words it holds, and `workshop.words` finds
 people's words by that alone.
 """
 

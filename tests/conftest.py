@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from elicitation_core.workshop.store import Store
+from shelf_workshop.workshop.service.store import Store
 from tests.meeting import Meeting
 from tests.server import Server
 

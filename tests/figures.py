@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
-VETERAN = ROOT / "app" / "demo" / "veteran.csv"
+VETERAN = ROOT / "app" / "shelf_workshop" / "demo" / "veteran.csv"
 DATASETS = {"veteran": VETERAN, "weighted_sim": ROOT / "tests" / "reference" / "weighted_sim.csv"}
 
 # TSD 26, as L, Q1, M, Q3, U in percent.

@@ -4,13 +4,13 @@ import json
 import tempfile
 from pathlib import Path
 
-from app import demo
 from elicitation_core.survival.population import LifeTable, Summary
-from elicitation_core.workshop.commands import agreeing, data, discussion, dossier, reporting
-from elicitation_core.workshop.events import Entry
-from elicitation_core.workshop.session import Session
-from elicitation_core.workshop.storage.folder import Backup
-from elicitation_core.workshop.store import Store
+from shelf_workshop import demo
+from shelf_workshop.workshop.commands import agreeing, data, discussion, dossier, reporting
+from shelf_workshop.workshop.events import Entry
+from shelf_workshop.workshop.privacy.session import Session
+from shelf_workshop.workshop.service.store import Store
+from shelf_workshop.workshop.storage.folder import Backup
 from tests.figures import ROOT
 from tests.meeting import Meeting, Practice
 

@@ -1,17 +1,10 @@
 """Plays a workshop through its commands, for tests that need one at some step."""
 
 import elicitation_core as ec
-from elicitation_core.report.document import Bullets, Exhibit, Heading, Paragraph
-from elicitation_core.report.exports import WRITERS
-from elicitation_core.report.record import record
-from elicitation_core.workshop import relations, rio
-from elicitation_core.workshop.asking.bins import BinMethod, even_edges
-from elicitation_core.workshop.asking.four_step import FourStepMethod
-from elicitation_core.workshop.asking.prior_sample import PriorSampleMethod
-from elicitation_core.workshop.asking.quantiles import QUARTILES, TERTILES, QuantileMethod
-from elicitation_core.workshop.challenges import CHECKED, FIT
-from elicitation_core.workshop.commands import (
-    aggregating,
+from shelf_workshop.documents.document import Bullets, Exhibit, Heading, Paragraph
+from shelf_workshop.documents.exports import WRITERS
+from shelf_workshop.documents.sections.record import record
+from shelf_workshop.workshop.commands import (
     agreeing,
     data,
     discussion,
@@ -20,13 +13,21 @@ from elicitation_core.workshop.commands import (
     panel,
     relating,
     reporting,
+    results,
     setup,
 )
-from elicitation_core.workshop.events import Place
-from elicitation_core.workshop.protocols import PROTOCOLS, SHELF
-from elicitation_core.workshop.quantities import Survival
-from elicitation_core.workshop.scales import PROPORTION
-from elicitation_core.workshop.seats import Person
+from shelf_workshop.workshop.events import Place
+from shelf_workshop.workshop.meeting import rio
+from shelf_workshop.workshop.meeting.protocols import PROTOCOLS, SHELF
+from shelf_workshop.workshop.meeting.seats import Person
+from shelf_workshop.workshop.questions import relations
+from shelf_workshop.workshop.questions.asking.bins import BinMethod, even_edges
+from shelf_workshop.workshop.questions.asking.four_step import FourStepMethod
+from shelf_workshop.workshop.questions.asking.prior_sample import PriorSampleMethod
+from shelf_workshop.workshop.questions.asking.quantiles import QUARTILES, TERTILES, QuantileMethod
+from shelf_workshop.workshop.questions.challenges import CHECKED, FIT
+from shelf_workshop.workshop.questions.quantities import Survival
+from shelf_workshop.workshop.questions.scales import PROPORTION
 from tests.figures import APPENDIX_C1, VETERAN
 
 NAMES = ("Dr Oak (fictional)", "Dr Pine (fictional)", "Dr Rowan (fictional)", "Dr Yew (fictional)")
@@ -210,9 +211,9 @@ class Meeting:
         elif step.kind in ("reveal", "feedback") and self.view().console.obstacle:
             self.lead(meeting.reveal(step.id))
         elif step.kind == "aggregate" and self.view().console.obstacle:
-            self.lead(aggregating.aggregate())
+            self.lead(results.aggregate())
         elif step.kind == "answers" and self.view().console.obstacle:
-            self.lead(aggregating.reveal_seeds())
+            self.lead(results.reveal_seeds())
         elif step.kind == "agree" and not elicitation.closure:
             self.propose(step.quantity)
             self.accept(step.quantity)
@@ -318,7 +319,7 @@ class Seeded(General):
         for number, truth in enumerate(truths, 1):
             about = PROPORTION, f"Seed {number}", "Known.", protocol.question
             self.lead(setup.define_quantity(*about, seed=True, group_judges=group_judges))
-            self.lead(aggregating.answer_seed(self.state.order[-1], truth, "A registry."))
+            self.lead(results.answer_seed(self.state.order[-1], truth, "A registry."))
         for name in NAMES[:3]:
             self.invite(name)
         return self

@@ -10,6 +10,7 @@ from http.client import HTTPConnection
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
+SOURCES = os.pathsep.join([str(ROOT), str(ROOT / "app")])
 OUTSIDE = "Outside contact"
 
 
@@ -42,12 +43,12 @@ class Server:
 
     @property
     def host_link(self):
-        from elicitation_core.workshop.store import host_link
+        from shelf_workshop.workshop.service.store import host_link
 
         return host_link(self.folder / "sessions")
 
     def start(self):
-        from_checkout = {"PYTHONPATH": str(ROOT)} if "-m" in self._command else {}
+        from_checkout = {"PYTHONPATH": SOURCES} if "-m" in self._command else {}
         environment = {**os.environ, **from_checkout}
         with self._log.open("a") as log:
             self.process = subprocess.Popen(
@@ -84,6 +85,6 @@ def _watch(event, arguments):
 
 if __name__ == "__main__":
     sys.addaudithook(_watch)
-    from app.cli import cli
+    from shelf_workshop.cli import cli
 
     cli()

@@ -1,7 +1,7 @@
 """A judgement: some points on a cumulative distribution function."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, pairwise
@@ -9,6 +9,7 @@ from itertools import accumulate, pairwise
 from elicitation_core.errors import InputError
 
 LOWER_TAIL, UPPER_TAIL = 0.4, 0.6
+MAX_LEVELS, MAX_BINS, MAX_CHIPS = 9, 40, 1000
 
 
 @dataclass(frozen=True, init=False)
@@ -125,3 +126,17 @@ def _finite(items: Iterable[float], name: str) -> tuple[float, ...]:
 
 def _limit(limit: float | None, unlimited: float) -> float | None:
     return None if limit is None or limit == unlimited else _finite([limit], "limits")[0]
+
+
+def check_levels(levels: Sequence[float]) -> None:
+    """Refuse percentiles, given as proportions, that could not be asked for or fitted."""
+    if not 2 <= len(levels) <= MAX_LEVELS or any(a >= b for a, b in pairwise([0, *levels, 1])):
+        raise InputError(f"Give 2 to {MAX_LEVELS} percentiles between 0 and 100, in rising order.")
+    if levels[0] >= LOWER_TAIL or levels[-1] <= UPPER_TAIL:
+        raise InputError("One percentile must be below 40 and one above 60, to fix both tails.")
+
+
+def check_edges(edges: Sequence[float]) -> None:
+    """Refuse bins that are too few, too many or out of order."""
+    if not 3 <= len(edges) - 1 <= MAX_BINS or any(a >= b for a, b in pairwise(edges)):
+        raise InputError(f"Give 3 to {MAX_BINS} bins, with their edges in rising order.")

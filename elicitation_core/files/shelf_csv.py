@@ -1,7 +1,5 @@
 """The CSV layouts that the SHELF R apps save and load."""
 
-import csv
-import io
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -10,68 +8,47 @@ from os import PathLike
 
 import numpy as np
 
-from elicitation_core.distributions.judgement import Judgement
+from elicitation_core.distributions.judgement import MAX_CHIPS, Judgement, check_edges, check_levels
 from elicitation_core.errors import InputError
 from elicitation_core.files.tables import Source, read_file
 from elicitation_core.files.tables.table import Table, plain
-from elicitation_core.numbers import listed, number, parse_number, tidy
-from elicitation_core.workshop.asking import Method, Statement
-from elicitation_core.workshop.asking.bins import MAX_CHIPS, BinMethod, Bins
-from elicitation_core.workshop.asking.quantiles import (
-    QUARTILES,
-    TERTILES,
-    QuantileMethod,
-    Quantiles,
-)
-from elicitation_core.workshop.datasets import Dataset
-from elicitation_core.workshop.scales import Scale
+from elicitation_core.numbers import listed, parse_number, tidy
 
 MAX_COLUMNS = 100
-LAYOUTS = {
-    "quartiles": "elicitSHELF, quartiles",
-    "tertiles": "elicitSHELF, tertiles",
-    "quantiles": "elicitMultiple, quantiles",
-    "roulette": "elicitMultiple, roulette",
-}
-_ROWS = {"quartiles": ["L", "Q1", "M", "Q3", "U"], "tertiles": ["L", "T1", "M", "T3", "U"]}
+ROWS = {"quartiles": ["L", "Q1", "M", "Q3", "U"], "tertiles": ["L", "T1", "M", "T3", "U"]}
 _EDGE = r"\s*([+-]?[\d.,]+(?:e[+-]?\d+)?)\s*"
 _BIN = re.compile(rf"[(\[]{_EDGE}[-–]{_EDGE}[)\]]", re.IGNORECASE)
 # A spreadsheet runs a cell that starts with one of these, unless an apostrophe comes first.
-_FORMULA = re.compile(r"'*[=+\-@]")
-_ANY = Scale.of("real")
+FORMULA = re.compile(r"'*[=+\-@]")
+_LEVELS = {"quartiles": (0.25, 0.5, 0.75), "tertiles": (1 / 3, 0.5, 2 / 3)}
 
 
 @dataclass(frozen=True)
-class Panel:
-    """A file's judgements by name, in the file's own numbers."""
+class ShelfFile:
+    """A file's judgements by name, in the file's own numbers.
 
-    method: QuantileMethod | BinMethod
-    statements: Mapping[str, Quantiles | Bins]
+    With `edges`, each expert has the chips in each bin. Otherwise they have a lower limit, a value
+    for each of the `levels`, and an upper limit.
+    """
 
-    @property
-    def largest(self) -> float:
-        return max(s.judgement().upper or 0 for s in self.statements.values())
+    experts: Mapping[str, tuple[float, ...]]
+    levels: tuple[float, ...] = ()
+    edges: tuple[float, ...] = ()
 
-    def from_percent(self) -> "Panel":
-        def shrink(values: Sequence[float]) -> tuple[float, ...]:
-            return tuple(float(f"{value / 100:.14g}") for value in values)
-
-        def converted(model: Method | Statement) -> dict[str, object]:
-            fields = {"edges", "values"} & type(model).model_fields.keys()
-            return {field: shrink(getattr(model, field)) for field in fields}
-
-        return Panel(
-            self.method.model_copy(update=converted(self.method)),
-            {name: s.model_copy(update=converted(s)) for name, s in self.statements.items()},
-        )
+    def judgement(self, name: str) -> Judgement:
+        row = self.experts[name]
+        if self.edges:
+            return Judgement.from_chips(self.edges, row)
+        return Judgement(row[1:-1], self.levels, row[0], row[-1])
 
 
 def read_shelf_csv(path: str | PathLike[str]) -> dict[str, Judgement]:
     """Read a file of quantiles, quartiles, tertiles or roulette chips into {name: Judgement}."""
-    return {name: s.judgement() for name, s in parse_panel(read_file(path)).statements.items()}
+    found = parse_shelf_csv(read_file(path))
+    return {name: found.judgement(name) for name in found.experts}
 
 
-def parse_panel(content: bytes) -> Panel:
+def parse_shelf_csv(content: bytes) -> ShelfFile:
     table = Source(content).table(_header_score)
     if not table.rows:
         raise InputError("The file has a header but no judgements.")
@@ -104,7 +81,7 @@ def _header_score(cells: list[str], below: list[str]) -> int:
 
 def _names(cells: Sequence[str]) -> list[str]:
     names = [
-        " ".join(cell[cell[:1] == "'" and bool(_FORMULA.match(cell)) :].split()) for cell in cells
+        " ".join(cell[cell[:1] == "'" and bool(FORMULA.match(cell)) :].split()) for cell in cells
     ]
     if not all(names):
         raise InputError("An expert has no name. Give each one a name.")
@@ -114,11 +91,11 @@ def _names(cells: Sequence[str]) -> list[str]:
     return names
 
 
-def _method(labels: list[str]) -> QuantileMethod:
+def _levels(labels: list[str]) -> tuple[float, ...]:
     tidied = [plain(label).upper() for label in labels]
-    for method in (QUARTILES, TERTILES):
-        if tidied == _ROWS[method.format]:
-            return method
+    for layout, rows in ROWS.items():
+        if tidied == rows:
+            return _LEVELS[layout]
     try:
         if (tidied[0], tidied[-1]) != ("L", "U"):
             raise InputError
@@ -129,11 +106,12 @@ def _method(labels: list[str]) -> QuantileMethod:
             f"This is not a SHELF layout: its rows are {found}. "
             "They should be L, Q1, M, Q3, U, or L, T1, M, T3, U, or L, probabilities, U."
         ) from None
-    return QuantileMethod.at(levels)
+    check_levels(levels)
+    return tuple(levels)
 
 
-def _quantiles(table: Table, labels: int, columns: list[int]) -> Panel:
-    method = _method(table.cells(labels))
+def _quantiles(table: Table, labels: int, columns: list[int]) -> ShelfFile:
+    levels = _levels(table.cells(labels))
     if not columns:
         raise InputError("No column holds an expert's numbers.")
     statements = {}
@@ -145,13 +123,11 @@ def _quantiles(table: Table, labels: int, columns: list[int]) -> Panel:
             i + 1 for i, (a, b) in enumerate(pairwise(values)) if not -np.inf < a < b < np.inf
         ]:
             raise table.refusal(column, rows, "Each value must be larger than the one above it.")
-        statements[name] = Quantiles(
-            format=method.format, levels=method.levels, values=tuple(values)
-        )
-    return Panel(method, statements)
+        statements[name] = tuple(map(float, values))
+    return ShelfFile(statements, levels=levels)
 
 
-def _roulette(table: Table, labels: int, columns: list[int]) -> Panel:
+def _roulette(table: Table, labels: int, columns: list[int]) -> ShelfFile:
     bins = {}
     for column in columns:
         if not (found := _BIN.fullmatch(tidy(table.header[column]))):
@@ -164,7 +140,7 @@ def _roulette(table: Table, labels: int, columns: list[int]) -> Panel:
                 f"The bin “{table.header[column]}” should start where the one before it ends."
             )
     edges = [bins[columns[0]][0], *(bins[column][1] for column in columns)]
-    method = BinMethod.between("roulette", edges, _ANY)
+    check_edges(edges)
     chips = np.array([table.numbers(column) for column in columns])
     for column, counts in zip(columns, chips, strict=True):
         if rows := np.flatnonzero(counts != counts.clip(0, MAX_CHIPS).round()).tolist():
@@ -175,71 +151,5 @@ def _roulette(table: Table, labels: int, columns: list[int]) -> Panel:
             raise InputError(f"The row “{name}” is not an expert. Remove it.")
         if not counts.any():
             raise InputError(f"{name} has placed no chips. Remove that row.")
-        statements[name] = Bins(format="roulette", edges=method.edges, amounts=counts.tolist())
-    return Panel(method, statements)
-
-
-def layouts_for(method: Method) -> list[str]:
-    """The layouts that can hold answers given this way."""
-    if isinstance(method, QuantileMethod):
-        return list(dict.fromkeys([method.format, "quantiles"]))
-    return ["roulette"] if method.format == "roulette" else []
-
-
-def write_panel(
-    statements: Mapping[str, Statement], method: Method, scale: Scale, layout: str
-) -> bytes:
-    """Values are written as they were typed, so a proportion is in percent."""
-    if layout not in layouts_for(method) or not statements:
-        raise InputError("There are no judgements that this layout can hold.")
-    names = [as_text(name) for name in statements]
-    if isinstance(method, BinMethod):
-        header = [f"({scale.typed(a)}-{scale.typed(b)}]" for a, b in pairwise(method.edges)]
-        chips = [_on_grid(s, method.edges) for s in statements.values() if isinstance(s, Bins)]
-        return _csv(
-            [["", *header], *([name, *row] for name, row in zip(names, chips, strict=True))]
-        )
-    assert isinstance(method, QuantileMethod)
-    labels = _ROWS.get(layout) or ["L", *(number(level, 17) for level in method.levels), "U"]
-    columns = [[_exact(scale.factor * v) for v in s.bar.values] for s in statements.values()]
-    return _csv([["", *names], *zip(labels, *columns, strict=True)])
-
-
-def _on_grid(statement: Bins, edges: Sequence[float]) -> list[int]:
-    """An expert's chips, gathered back into the common bins if they narrowed theirs."""
-    chips = [0] * (len(edges) - 1)
-    for (low, high), amount in zip(pairwise(statement.edges), statement.amounts, strict=True):
-        home = [i for i, (a, b) in enumerate(pairwise(edges)) if a <= low and high <= b]
-        if amount and not home:
-            raise InputError("The experts used different bins, and this layout has only one set.")
-        if amount:
-            chips[home[0]] += int(amount)
-    return chips
-
-
-def write_trial(dataset: Dataset) -> bytes:
-    """The survival app's upload: time, event, treatment, and weights if there are any."""
-    weighted = any(arm.weight for arm in dataset.arms.values())
-    rows: list[Sequence[object]] = [["time", "event", "treatment", *["weights"] * weighted]]
-    for name, arm in dataset.arms.items():
-        weights = [[weight] for weight in arm.weight] if arm.weight else [[]] * len(arm.time)
-        rows += [
-            [_exact(time), int(event), as_text(name), *weight]
-            for time, event, weight in zip(arm.time, arm.event, weights, strict=True)
-        ]
-    return _csv(rows)
-
-
-def _exact(value: float) -> float:
-    rounded = float(f"{value:.14g}")
-    return int(rounded) if rounded.is_integer() else rounded
-
-
-def as_text(text: str) -> str:
-    return f"'{text}" if _FORMULA.match(text) else text
-
-
-def _csv(rows: Sequence[Sequence[object]]) -> bytes:
-    content = io.StringIO()
-    csv.writer(content, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n").writerows(rows)
-    return content.getvalue().encode()
+        statements[name] = tuple(counts.tolist())
+    return ShelfFile(statements, edges=tuple(edges))

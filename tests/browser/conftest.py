@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from elicitation_core.workshop.store import Holder
+from shelf_workshop.workshop.service.store import Holder
 from tests.browser.harness import Tab
 
 NAMES = (

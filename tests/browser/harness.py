@@ -9,7 +9,7 @@ from pathlib import Path
 from playwright.sync_api import TimeoutError as BrowserTimeout
 from playwright.sync_api import expect
 
-from elicitation_core.workshop.asking.quantiles import QUARTILES
+from shelf_workshop.workshop.questions.asking.quantiles import QUARTILES
 from tests.meeting import typed
 
 _photographs = count(1)

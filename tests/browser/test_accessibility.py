@@ -3,13 +3,13 @@
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
-from app.pages.expert import SECTIONS
-from elicitation_core.workshop.commands import dossier, relating, reporting, setup
-from elicitation_core.workshop.protocols import PROTOCOLS
-from elicitation_core.workshop.relations import Correlated
-from elicitation_core.workshop.scales import PROPORTION
-from elicitation_core.workshop.storage.drafts import Draft
-from elicitation_core.workshop.store import Holder
+from shelf_workshop.pages.expert import SECTIONS
+from shelf_workshop.workshop.commands import dossier, relating, reporting, setup
+from shelf_workshop.workshop.meeting.protocols import PROTOCOLS
+from shelf_workshop.workshop.questions.relations import Correlated
+from shelf_workshop.workshop.questions.scales import PROPORTION
+from shelf_workshop.workshop.service.store import Holder
+from shelf_workshop.workshop.storage.drafts import Draft
 from tests.meeting import ANSWERS, METHODS, NAMES, Meeting, Seeded
 
 # A phone, and a laptop at 200% zoom.

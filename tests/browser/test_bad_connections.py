@@ -7,7 +7,7 @@ from contextlib import nullcontext, suppress
 import pytest
 from playwright.sync_api import expect
 
-from elicitation_core.workshop.live import Workshop
+from shelf_workshop.workshop.service.live import Workshop
 from tests.meeting import AGREEING
 
 

@@ -4,7 +4,7 @@ import docx
 import pandas as pd
 import pytest
 
-from app.demo import diagnostic
+from shelf_workshop.demo import diagnostic
 from tests.browser.harness import tables_by_caption
 from tests.browser.test_protocols import fits_the_screen
 from tests.meeting import Meeting

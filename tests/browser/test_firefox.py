@@ -9,8 +9,8 @@ from selenium.common.exceptions import StaleElementReferenceException
 from selenium.webdriver import Keys
 from selenium.webdriver.support.wait import WebDriverWait
 
-from elicitation_core.workshop.commands import setup
-from elicitation_core.workshop.store import Holder
+from shelf_workshop.workshop.commands import setup
+from shelf_workshop.workshop.service.store import Holder
 from tests.meeting import NAMES, Meeting
 from tests.server import free_port
 

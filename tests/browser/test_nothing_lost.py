@@ -5,11 +5,11 @@ from types import SimpleNamespace
 import pytest
 from playwright.sync_api import expect
 
-from elicitation_core.workshop.commands import discussion, setup
-from elicitation_core.workshop.commands import meeting as moves
-from elicitation_core.workshop.events import Place
-from elicitation_core.workshop.scales import PROPORTION
-from elicitation_core.workshop.store import Holder, Store
+from shelf_workshop.workshop.commands import discussion, setup
+from shelf_workshop.workshop.commands import meeting as moves
+from shelf_workshop.workshop.events import Place
+from shelf_workshop.workshop.questions.scales import PROPORTION
+from shelf_workshop.workshop.service.store import Holder, Store
 from tests.browser.test_bad_connections import Relay
 from tests.meeting import METHODS, General, Meeting
 from tests.server import Server

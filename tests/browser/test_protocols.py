@@ -3,7 +3,7 @@
 import docx
 import pytest
 
-from elicitation_core.workshop.commands import judging
+from shelf_workshop.workshop.commands import judging
 from tests.browser.harness import tables_by_caption
 from tests.meeting import ANSWERS, Seeded, four_steps, typed
 

@@ -4,7 +4,7 @@ import docx
 import numpy as np
 from scipy import stats
 
-from elicitation_core.workshop.store import Holder, Store
+from shelf_workshop.workshop.service.store import Holder, Store
 from tests.browser.harness import tables_by_caption
 from tests.meeting import Meeting
 

@@ -7,14 +7,14 @@ import pytest
 from scipy import stats
 
 import elicitation_core as ec
-from elicitation_core.report.exports import download
-from elicitation_core.workshop import rio
-from elicitation_core.workshop.asking.bins import BinMethod, even_edges
-from elicitation_core.workshop.asking.four_step import FourStepMethod
-from elicitation_core.workshop.asking.quantiles import QUARTILES
-from elicitation_core.workshop.commands import setup
-from elicitation_core.workshop.protocols import PROTOCOLS
-from elicitation_core.workshop.scales import PROPORTION, Scale
+from shelf_workshop.documents.exports import download
+from shelf_workshop.workshop.commands import setup
+from shelf_workshop.workshop.meeting import rio
+from shelf_workshop.workshop.meeting.protocols import PROTOCOLS
+from shelf_workshop.workshop.questions.asking.bins import BinMethod, even_edges
+from shelf_workshop.workshop.questions.asking.four_step import FourStepMethod
+from shelf_workshop.workshop.questions.asking.quantiles import QUARTILES
+from shelf_workshop.workshop.questions.scales import PROPORTION, Scale
 from tests.figures import APPENDIX_C1, TABLE_1
 from tests.meeting import METHODS, NAMES, General, chips, four_steps, typed
 

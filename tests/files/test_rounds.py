@@ -1,12 +1,12 @@
 import pytest
 
 from elicitation_core import InputError
-from elicitation_core.files.rounds import parse_rounds
-from elicitation_core.report.spreadsheets import workbook
-from elicitation_core.workshop.asking.four_step import FourStepMethod
-from elicitation_core.workshop.commands.importing import Question, import_answers
-from elicitation_core.workshop.protocols import IDEA
-from elicitation_core.workshop.scales import PROPORTION, Scale
+from shelf_workshop.documents.writers.excel import workbook
+from shelf_workshop.files.rounds import parse_rounds
+from shelf_workshop.workshop.commands.importing import Question, import_answers
+from shelf_workshop.workshop.meeting.protocols import IDEA
+from shelf_workshop.workshop.questions.asking.four_step import FourStepMethod
+from shelf_workshop.workshop.questions.scales import PROPORTION, Scale
 from tests.figures import real_file
 from tests.meeting import Meeting
 

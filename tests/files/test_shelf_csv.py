@@ -1,9 +1,9 @@
 import pytest
 
 import elicitation_core as ec
-from elicitation_core.files.shelf_csv import parse_panel, write_panel, write_trial
-from elicitation_core.workshop.datasets import Dataset
-from elicitation_core.workshop.scales import PROPORTION, Scale
+from shelf_workshop.files.shelf_panels import parse_panel, write_panel, write_trial
+from shelf_workshop.workshop.questions.datasets import Dataset
+from shelf_workshop.workshop.questions.scales import PROPORTION, Scale
 from tests.figures import DATASETS
 
 QUARTILES = '"","Élan O\'Fir","B, jr"\n"L",4,6\n"Q1",11,13.5\n"M",14,17\n"Q3",18,21\n"U",30,33\n'

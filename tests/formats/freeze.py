@@ -5,11 +5,9 @@ import tempfile
 from pathlib import Path
 from typing import get_args
 
-from app import demo
 from elicitation_core import Arm
-from elicitation_core.workshop.anonymity import key_of
-from elicitation_core.workshop.commands import (
-    aggregating,
+from shelf_workshop import demo
+from shelf_workshop.workshop.commands import (
     agreeing,
     data,
     discussion,
@@ -19,14 +17,16 @@ from elicitation_core.workshop.commands import (
     panel,
     privacy,
     relating,
+    results,
     setup,
 )
-from elicitation_core.workshop.commands import meeting as moves
-from elicitation_core.workshop.events import FORMAT, Event
-from elicitation_core.workshop.rules import Rule
-from elicitation_core.workshop.scales import PROPORTION
-from elicitation_core.workshop.seats import HOST
-from elicitation_core.workshop.store import KEY, Store
+from shelf_workshop.workshop.commands import meeting as moves
+from shelf_workshop.workshop.events import FORMAT, Event
+from shelf_workshop.workshop.meeting.rules import Rule
+from shelf_workshop.workshop.meeting.seats import HOST
+from shelf_workshop.workshop.privacy.anonymity import key_of
+from shelf_workshop.workshop.questions.scales import PROPORTION
+from shelf_workshop.workshop.service.store import KEY, Store
 from tests.generated import Example
 from tests.meeting import ANSWERS, METHODS, General, Meeting, Related, Seeded
 
@@ -60,14 +60,14 @@ def _untidy(store):
         moves.skip("No time."),
         panel.mark_absent(third),
         panel.change_link(third, active=True),
-        aggregating.choose_rule(Rule(aggregation="best")),
+        results.choose_rule(Rule(aggregation="best")),
     ):
         m.lead(command)
     m.until("record")
     for command in (
-        aggregating.set_results_aside(),
-        aggregating.aggregate(),
-        aggregating.share_scores([first]),
+        results.set_results_aside(),
+        results.aggregate(),
+        results.share_scores([first]),
         privacy.mark_confidential(m.quantity, True),
         privacy.strike_out("registry"),
         privacy.clear_passages(["Defined."]),

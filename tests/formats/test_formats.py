@@ -7,12 +7,12 @@ from collections import Counter
 import pytest
 
 from elicitation_core import InputError
-from elicitation_core.report import departures
-from elicitation_core.workshop.commands import discussion
-from elicitation_core.workshop.events import FORMAT
-from elicitation_core.workshop.live import Workshop
-from elicitation_core.workshop.seats import HOST
-from elicitation_core.workshop.store import Store, read_session
+from shelf_workshop.documents.wording import departures
+from shelf_workshop.workshop.commands import discussion
+from shelf_workshop.workshop.events import FORMAT
+from shelf_workshop.workshop.meeting.seats import HOST
+from shelf_workshop.workshop.service.live import Workshop
+from shelf_workshop.workshop.service.store import Store, read_session
 from tests.formats.freeze import FOLDER
 from tests.meeting import Meeting, as_text
 

@@ -1,15 +1,15 @@
 import pytest
 
 import elicitation_core as ec
-from elicitation_core.workshop.commands import aggregating
-from elicitation_core.workshop.rules import Rule
-from elicitation_core.workshop.scores import Panel
+from shelf_workshop.workshop.commands import results
+from shelf_workshop.workshop.meeting.rules import Rule
+from shelf_workshop.workshop.queries.scores import Panel
 from tests.meeting import Seeded, typed
 
 
 def test_the_best_decision_maker_is_the_one_with_the_highest_combined_score(store):
     meeting = Seeded.under(store, "Classical Model")
-    meeting.lead(aggregating.choose_rule(Rule(aggregation="best")))
+    meeting.lead(results.choose_rule(Rule(aggregation="best")))
     meeting.until(meeting.state.first_round.id)
     # The first expert's intervals hold every truth, and the others' hold none.
     answers = [(2, 8, 15, 40, 50), (50, 60, 65, 70, 80), (60, 75, 80, 85, 95)]

@@ -1,9 +1,7 @@
 import pytest
 
 from elicitation_core import InputError
-from elicitation_core.workshop.anonymity import Mask
-from elicitation_core.workshop.challenges import CHECKED
-from elicitation_core.workshop.commands import (
+from shelf_workshop.workshop.commands import (
     agreeing,
     discussion,
     dossier,
@@ -13,7 +11,9 @@ from elicitation_core.workshop.commands import (
     reporting,
     setup,
 )
-from elicitation_core.workshop.erasure import Erasure
+from shelf_workshop.workshop.privacy.anonymity import Mask
+from shelf_workshop.workshop.privacy.erasure import Erasure
+from shelf_workshop.workshop.questions.challenges import CHECKED
 from tests.meeting import AGREEING, NAMES, General, Meeting, as_text, person, typed
 
 MASK = Mask(

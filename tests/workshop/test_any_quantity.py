@@ -5,17 +5,17 @@ import pytest
 from scipy import stats
 
 import elicitation_core as ec
-from elicitation_core.files.shelf_csv import parse_panel
-from elicitation_core.report.exports import EXPORTS
-from elicitation_core.workshop.asking.bins import BinMethod
-from elicitation_core.workshop.asking.quantiles import QUARTILES, QuantileMethod
-from elicitation_core.workshop.challenges import CHECKED, FIT
-from elicitation_core.workshop.commands import agreeing, judging, setup
-from elicitation_core.workshop.commands import meeting as moves
-from elicitation_core.workshop.commands.importing import Question, import_answers
-from elicitation_core.workshop.live import NoAccessError, Workshop
-from elicitation_core.workshop.pooling import Recipe
-from elicitation_core.workshop.scales import PROPORTION, Scale
+from shelf_workshop.documents.exports import EXPORTS
+from shelf_workshop.files.shelf_panels import parse_panel
+from shelf_workshop.workshop.commands import agreeing, judging, setup
+from shelf_workshop.workshop.commands import meeting as moves
+from shelf_workshop.workshop.commands.importing import Question, import_answers
+from shelf_workshop.workshop.meeting.expert_pools import Recipe
+from shelf_workshop.workshop.questions.asking.bins import BinMethod
+from shelf_workshop.workshop.questions.asking.quantiles import QUARTILES, QuantileMethod
+from shelf_workshop.workshop.questions.challenges import CHECKED, FIT
+from shelf_workshop.workshop.questions.scales import PROPORTION, Scale
+from shelf_workshop.workshop.service.live import NoAccessError, Workshop
 from tests.files.test_shelf_csv import LAYOUTS
 from tests.meeting import ANSWERS, METHODS, General, as_html, chips, typed
 

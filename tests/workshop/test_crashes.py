@@ -10,7 +10,7 @@ from itertools import count
 
 import pytest
 
-from elicitation_core.workshop.live import Workshop
+from shelf_workshop.workshop.service.live import Workshop
 from tests.meeting import AGREEING, Meeting
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="It needs fork and kill -9.")

@@ -9,18 +9,18 @@ import pytest
 from typer.testing import CliRunner
 
 import elicitation_core as ec
-from app.cli import cli
 from elicitation_core import InputError
-from elicitation_core.report.record import record
-from elicitation_core.workshop import events as ev
-from elicitation_core.workshop.commands import agreeing, data, discussion, dossier, panel
-from elicitation_core.workshop.commands.base import Command
-from elicitation_core.workshop.live import Workshop
-from elicitation_core.workshop.seats import HOST, STANDING
-from elicitation_core.workshop.storage import lines
-from elicitation_core.workshop.storage.folder import Folder
-from elicitation_core.workshop.storage.log import Log
-from elicitation_core.workshop.store import Holder, Store, read_session
+from shelf_workshop.cli import cli
+from shelf_workshop.documents.sections.record import record
+from shelf_workshop.workshop import events as ev
+from shelf_workshop.workshop.commands import agreeing, data, discussion, dossier, panel
+from shelf_workshop.workshop.commands.base import Command
+from shelf_workshop.workshop.meeting.seats import HOST, STANDING
+from shelf_workshop.workshop.service.live import Workshop
+from shelf_workshop.workshop.service.store import Holder, Store, read_session
+from shelf_workshop.workshop.storage import lines
+from shelf_workshop.workshop.storage.folder import Folder
+from shelf_workshop.workshop.storage.log import Log
 from tests.figures import VETERAN
 from tests.meeting import Meeting, Related, Seeded
 from tests.workshop.test_storage import on_disk

@@ -5,13 +5,13 @@ import pytest
 from PIL import Image
 
 import elicitation_core as ec
-from elicitation_core.report.exports import download
-from elicitation_core.report.recruiting import panel_warnings
 from elicitation_core.survival.population import Summary
-from elicitation_core.workshop.commands import data, dossier, panel, setup
-from elicitation_core.workshop.live import NoAccessError
-from elicitation_core.workshop.quantities import Survival
-from elicitation_core.workshop.seats import HOST
+from shelf_workshop.documents.exports import download
+from shelf_workshop.documents.wording.recruiting import panel_warnings
+from shelf_workshop.workshop.commands import data, dossier, panel, setup
+from shelf_workshop.workshop.meeting.seats import HOST
+from shelf_workshop.workshop.questions.quantities import Survival
+from shelf_workshop.workshop.service.live import NoAccessError
 from tests.meeting import NAMES, Meeting, as_html, person
 from tests.survival.test_population import constant
 

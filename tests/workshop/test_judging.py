@@ -2,10 +2,10 @@ import pytest
 
 from elicitation_core import InputError
 from elicitation_core.numbers import parse_number, parse_percent
-from elicitation_core.workshop.asking.quantiles import QUARTILES
-from elicitation_core.workshop.challenges import CHECKED, disagreements
-from elicitation_core.workshop.commands import judging
-from elicitation_core.workshop.scales import PROPORTION
+from shelf_workshop.workshop.commands import judging
+from shelf_workshop.workshop.questions.asking.quantiles import QUARTILES
+from shelf_workshop.workshop.questions.challenges import CHECKED, disagreements
+from shelf_workshop.workshop.questions.scales import PROPORTION
 from tests.figures import APPENDIX_C1, TABLE_1
 from tests.meeting import AGREEING, typed
 

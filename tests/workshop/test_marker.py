@@ -12,14 +12,12 @@ from PIL import Image
 import elicitation_core as ec
 from elicitation_core import InputError
 from elicitation_core.model import Model, Text
-from elicitation_core.report.exports import EXPORTS, download
-from elicitation_core.report.record import record
 from elicitation_core.survival.population import Summary
 from elicitation_core.survival.reconstruction import reconstruct_survival
 from elicitation_core.survival.selection import Exclusion
-from elicitation_core.workshop import relations as rel
-from elicitation_core.workshop.commands import (
-    aggregating,
+from shelf_workshop.documents.exports import EXPORTS, download
+from shelf_workshop.documents.sections.record import record
+from shelf_workshop.workshop.commands import (
     agreeing,
     data,
     discussion,
@@ -30,22 +28,24 @@ from elicitation_core.workshop.commands import (
     privacy,
     relating,
     reporting,
+    results,
     setup,
 )
-from elicitation_core.workshop.commands import meeting as moves
-from elicitation_core.workshop.datasets import Dataset
-from elicitation_core.workshop.erasure import Erasure
-from elicitation_core.workshop.events import Entry
-from elicitation_core.workshop.fold import replay
-from elicitation_core.workshop.protocols import SHELF
-from elicitation_core.workshop.redaction import free_text, redacted
-from elicitation_core.workshop.scales import PROPORTION, Scale
-from elicitation_core.workshop.seats import HOST, Person
-from elicitation_core.workshop.session import Session
-from elicitation_core.workshop.storage.drafts import Draft
-from elicitation_core.workshop.storage.folder import Backup
-from elicitation_core.workshop.store import Store
-from elicitation_core.workshop.words import WORDS, passages, strings_in
+from shelf_workshop.workshop.commands import meeting as moves
+from shelf_workshop.workshop.events import Entry
+from shelf_workshop.workshop.meeting.protocols import SHELF
+from shelf_workshop.workshop.meeting.seats import HOST, Person
+from shelf_workshop.workshop.privacy.erasure import Erasure
+from shelf_workshop.workshop.privacy.redaction import free_text, redacted
+from shelf_workshop.workshop.privacy.session import Session
+from shelf_workshop.workshop.questions import relations as rel
+from shelf_workshop.workshop.questions.datasets import Dataset
+from shelf_workshop.workshop.questions.scales import PROPORTION, Scale
+from shelf_workshop.workshop.service.store import Store
+from shelf_workshop.workshop.state.fold import replay
+from shelf_workshop.workshop.storage.drafts import Draft
+from shelf_workshop.workshop.storage.folder import Backup
+from shelf_workshop.workshop.words import WORDS, passages, strings_in
 from tests.figures import VETERAN
 from tests.generated import INVENTED_LIFE_TABLE
 from tests.meeting import AGREEING, ANSWERS, METHODS, NAMES, General, Meeting, as_text, person
@@ -91,7 +91,7 @@ def prepare(m):
     m.lead(
         setup.define_quantity(Scale.of("positive", named("per")), named("Cost"), SAID, seed=True)
     )
-    m.lead(aggregating.answer_seed(m.state.order[-1], 15, SAID))
+    m.lead(results.answer_seed(m.state.order[-1], 15, SAID))
     for name in ("Uptake", "Relapse"):
         m.lead(setup.define_quantity(PROPORTION, named(name), SAID))
     both = {"inputs": tuple(m.state.order[-2:])}

@@ -4,10 +4,10 @@ from lifelines.datasets import load_gbsg2
 
 import elicitation_core as ec
 from elicitation_core import InputError
-from elicitation_core.workshop.commands import data, judging, panel, setup
-from elicitation_core.workshop.commands import meeting as moves
-from elicitation_core.workshop.findings import RoundTally
-from elicitation_core.workshop.store import Store
+from shelf_workshop.workshop.commands import data, judging, panel, setup
+from shelf_workshop.workshop.commands import meeting as moves
+from shelf_workshop.workshop.meeting.findings import RoundTally
+from shelf_workshop.workshop.service.store import Store
 from tests.figures import VETERAN
 from tests.meeting import Meeting, Practice, as_html
 

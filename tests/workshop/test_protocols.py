@@ -11,21 +11,14 @@ from lifelines import KaplanMeierFitter
 import elicitation_core as ec
 from elicitation_core import InputError
 from elicitation_core.files.excalibur import parse_study
-from elicitation_core.report.exports import download
-from elicitation_core.workshop.asking.four_step import FourStepMethod
-from elicitation_core.workshop.commands import (
-    aggregating,
-    data,
-    discussion,
-    judging,
-    privacy,
-    setup,
-)
-from elicitation_core.workshop.commands import meeting as moves
-from elicitation_core.workshop.protocols import PROTOCOLS
-from elicitation_core.workshop.redaction import redacted
-from elicitation_core.workshop.rules import AGGREGATIONS, Rule
-from elicitation_core.workshop.scales import PROPORTION
+from shelf_workshop.documents.exports import download
+from shelf_workshop.workshop.commands import data, discussion, judging, privacy, results, setup
+from shelf_workshop.workshop.commands import meeting as moves
+from shelf_workshop.workshop.meeting.protocols import PROTOCOLS
+from shelf_workshop.workshop.meeting.rules import AGGREGATIONS, Rule
+from shelf_workshop.workshop.privacy.redaction import redacted
+from shelf_workshop.workshop.questions.asking.four_step import FourStepMethod
+from shelf_workshop.workshop.questions.scales import PROPORTION
 from tests.figures import VETERAN
 from tests.meeting import TRUTHS, Meeting, Practice, Seeded, as_html, four_steps, typed
 
@@ -33,7 +26,7 @@ from tests.meeting import TRUTHS, Meeting, Practice, Seeded, as_html, four_steps
 def under(store, name, **options):
     meeting = Seeded.under(store, name, **options)
     if name == "Classical Model":
-        meeting.lead(aggregating.choose_rule(Rule(aggregation="global")))
+        meeting.lead(results.choose_rule(Rule(aggregation="global")))
     return meeting
 
 
@@ -77,7 +70,7 @@ def test_ties_at_a_bound_are_fitted_within_it(values):
 def test_each_protocol_takes_survival_from_practice_to_a_model_and_the_record(store, name):
     meeting = Meeting.prepared(store, protocol=PROTOCOLS[name])
     if name == "Classical Model":
-        meeting.lead(aggregating.choose_rule(Rule(aggregation="linear")))
+        meeting.lead(results.choose_rule(Rule(aggregation="linear")))
     meeting.lead(data.practise_on_gbsg2())
     practice = Practice(meeting.until("practice").workshop)
     practice.lead(setup.forgo_scenario(practice.standard, "Only practice."))
@@ -99,7 +92,7 @@ def test_nobody_outside_the_team_can_tell_the_true_values_before_their_reveal(st
         before = "".join(outsiders(meeting)) + meeting.session().model_dump_json()
         assert "A registry" not in before
         assert not any(f":{truth}," in before for truth in TRUTHS)
-    meeting.lead(aggregating.reveal_seeds())
+    meeting.lead(results.reveal_seeds())
     assert all(f":{truth}," in view for view in outsiders(meeting) for truth in TRUTHS)
 
 
@@ -184,7 +177,7 @@ def test_the_classical_result_is_the_decision_maker_of_the_exported_study(store)
 def test_every_rule_gives_a_result_within_the_bounds(store, aggregation):
     meeting = Seeded.under(store, "Classical Model")
     weights = dict(zip(meeting.experts, (0, 1, 3), strict=True))
-    meeting.lead(aggregating.choose_rule(Rule(aggregation=aggregation, weights=weights)))
+    meeting.lead(results.choose_rule(Rule(aggregation=aggregation, weights=weights)))
     low, high = result(meeting.until("record")).support
     assert 0 <= low < 0.14 < high <= 1
     assert AGGREGATIONS[aggregation] in html.unescape(as_html(meeting.session()))
@@ -194,24 +187,24 @@ def test_scores_wait_for_the_rule_and_a_later_change_is_in_the_record(store):
     meeting = Seeded.under(store, "Classical Model").until("aggregate")
     with pytest.raises(InputError, match="Record the rule"):
         meeting.workshop.panel(meeting.state.seat("facilitator"))
-    meeting.lead(aggregating.choose_rule(Rule(aggregation="item")))
+    meeting.lead(results.choose_rule(Rule(aggregation="item")))
     assert not meeting.state.departures[1:]
-    meeting.lead(aggregating.choose_rule(Rule(aggregation="equal")))
+    meeting.lead(results.choose_rule(Rule(aggregation="equal")))
     assert meeting.state.departures[-1].what == "rule_after_scores"
 
 
 def test_true_values_can_come_months_later_and_a_corrected_one_sets_results_aside(store):
     meeting = under(store, "Classical Model", truths=[None] * 3).until("aggregate")
     with pytest.raises(InputError, match="needs seeds with true values"):
-        meeting.lead(aggregating.aggregate())
+        meeting.lead(results.aggregate())
     meeting.lead(moves.skip("The registry reports in June."))
     seeds = meeting.until("record").state.order[1:]
     for seed, truth in zip(seeds, TRUTHS, strict=True):
-        meeting.lead(aggregating.answer_seed(seed, truth))
-    meeting.lead(aggregating.aggregate())
+        meeting.lead(results.answer_seed(seed, truth))
+    meeting.lead(results.aggregate())
     on_the_day = result(under(store, "Classical Model").until("record"))
     assert result(meeting).probs == pytest.approx(on_the_day.probs)
-    meeting.lead(aggregating.answer_seed(seeds[0], 0.5))
+    meeting.lead(results.answer_seed(seeds[0], 0.5))
     assert meeting.session().quantities[0].result is None
 
 
@@ -219,7 +212,7 @@ def test_an_answer_to_a_seed_after_its_reveal_is_never_scored(store):
     meeting = under(store, "IDEA").until("record")
     meeting.invite("Dr Elm (fictional)")
     meeting.answer_everything()
-    meeting.lead(aggregating.set_results_aside())
+    meeting.lead(results.set_results_aside())
     questions = meeting.workshop.panel(meeting.state.seat("recorder")).questions
     assert [len(question.answers) for question in questions] == [4, 3, 3, 3]
 
@@ -228,9 +221,9 @@ def test_an_experts_scores_reach_that_expert_alone(store):
     meeting = under(store, "Classical Model").until("answers")
     first, second, _ = meeting.experts
     with pytest.raises(InputError, match="Reveal the seeds"):
-        meeting.lead(aggregating.share_scores([first]))
-    meeting.lead(aggregating.reveal_seeds())
-    meeting.lead(aggregating.share_scores([first]))
+        meeting.lead(results.share_scores([first]))
+    meeting.lead(results.reveal_seeds())
+    meeting.lead(results.share_scores([first]))
     assert meeting.view(first).me.score.bin_counts == (0, 1, 1, 1)
     assert "bin_counts" not in meeting.view(second).model_dump_json()
 

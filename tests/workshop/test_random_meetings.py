@@ -18,11 +18,8 @@ from hypothesis.stateful import (
 )
 
 from elicitation_core import InputError
-from elicitation_core.report.record import record
-from elicitation_core.workshop import relations
-from elicitation_core.workshop.aggregation import quantile_mean
-from elicitation_core.workshop.commands import (
-    aggregating,
+from shelf_workshop.documents.sections.record import record
+from shelf_workshop.workshop.commands import (
     agreeing,
     discussion,
     importing,
@@ -30,16 +27,19 @@ from elicitation_core.workshop.commands import (
     panel,
     relating,
     reporting,
+    results,
     setup,
 )
-from elicitation_core.workshop.commands import meeting as moves
-from elicitation_core.workshop.live import Workshop
-from elicitation_core.workshop.protocols import PROTOCOLS
-from elicitation_core.workshop.rules import AGGREGATIONS, Rule
-from elicitation_core.workshop.scales import PROPORTION
-from elicitation_core.workshop.seats import HOST
-from elicitation_core.workshop.session import Session
-from elicitation_core.workshop.store import Store
+from shelf_workshop.workshop.commands import meeting as moves
+from shelf_workshop.workshop.meeting.protocols import PROTOCOLS
+from shelf_workshop.workshop.meeting.rules import AGGREGATIONS, Rule
+from shelf_workshop.workshop.meeting.seats import HOST
+from shelf_workshop.workshop.privacy.session import Session
+from shelf_workshop.workshop.queries.results_by_rule import quantile_mean
+from shelf_workshop.workshop.questions import relations
+from shelf_workshop.workshop.questions.scales import PROPORTION
+from shelf_workshop.workshop.service.live import Workshop
+from shelf_workshop.workshop.service.store import Store
 from tests.meeting import ANSWERS, NAMES, Meeting, as_text, final_rows
 
 PICK = st.integers(0, 59)
@@ -88,9 +88,9 @@ class Machine(RuleBasedStateMachine):
         product = {"symbols": ("a", "b"), "formula": "a * b", "scale": PROPORTION}
         m.lead(relating.relate(relations.Derived(name="Both", inputs=m.state.order, **product)))
         m.lead(setup.define_quantity(PROPORTION, "Seed", "Known.", protocol.question, seed=True))
-        m.lead(aggregating.answer_seed(m.state.order[-1], 0.15, TRUTH))
+        m.lead(results.answer_seed(m.state.order[-1], 0.15, TRUTH))
         if protocol.aggregation == "performance":
-            m.lead(aggregating.choose_rule(Rule(aggregation="best")))
+            m.lead(results.choose_rule(Rule(aggregation="best")))
         m.until("individual")
         # What the facilitator has done, kept apart from the app's own account of it.
         self.revealed, self.truths_revealed = set(), False
@@ -163,11 +163,11 @@ class Machine(RuleBasedStateMachine):
             panel.mark_absent(expert) if expert in m.state.present else panel.mark_back(expert),
             panel.erase_expert(expert) if who < 9 else panel.change_link(expert, active=True),
             agreeing.reconsider(quantity),
-            aggregating.aggregate(),
-            aggregating.set_results_aside(),
-            aggregating.reveal_seeds(),
-            aggregating.share_scores([expert]),
-            aggregating.choose_rule(Rule(aggregation=one_of(AGGREGATIONS, who))),
+            results.aggregate(),
+            results.set_results_aside(),
+            results.reveal_seeds(),
+            results.share_scores([expert]),
+            results.choose_rule(Rule(aggregation=one_of(AGGREGATIONS, who))),
             setup.define_quantity(
                 about.survival or about.scale, about.name, f"As {who}.", about.method, **again
             ),
@@ -176,7 +176,7 @@ class Machine(RuleBasedStateMachine):
             discussion.write_note(m.state.step.id, f"A private note {m.mark()}."),
             reporting.send_draft(),
             agreeing.propose_pool(m.state.step.quantity or quantity, "No time."),
-            aggregating.choose_rule(Rule(aggregation="own", weights=dict.fromkeys(m.experts, 2))),
+            results.choose_rule(Rule(aggregation="own", weights=dict.fromkeys(m.experts, 2))),
         ]
         self.attempt(lambda: m.lead(commands[which]))
 

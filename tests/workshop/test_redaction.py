@@ -3,8 +3,8 @@
 import pytest
 
 import elicitation_core as ec
-from elicitation_core.workshop.commands import data, discussion, privacy, relating, reporting, setup
-from elicitation_core.workshop.redaction import free_text, redacted
+from shelf_workshop.workshop.commands import data, discussion, privacy, relating, reporting, setup
+from shelf_workshop.workshop.privacy.redaction import free_text, redacted
 from tests.figures import VETERAN
 from tests.meeting import AGREEING, NAMES, Meeting, as_text
 

@@ -8,16 +8,16 @@ import pytest
 from scipy import stats
 
 from elicitation_core import InputError
-from elicitation_core.report.exports import download
-from elicitation_core.report.relations import parameters
-from elicitation_core.workshop import relations as rel
-from elicitation_core.workshop.asking.quantiles import TERTILES
-from elicitation_core.workshop.commands import agreeing, judging, privacy, relating, setup
-from elicitation_core.workshop.commands import meeting as moves
-from elicitation_core.workshop.findings import RelationFindings
-from elicitation_core.workshop.implications import Implied, Spread
-from elicitation_core.workshop.redaction import redacted
-from elicitation_core.workshop.scales import PROPORTION
+from shelf_workshop.documents.exports import download
+from shelf_workshop.documents.sections.relations import parameters
+from shelf_workshop.workshop.commands import agreeing, judging, privacy, relating, setup
+from shelf_workshop.workshop.commands import meeting as moves
+from shelf_workshop.workshop.meeting.findings import RelationFindings
+from shelf_workshop.workshop.privacy.redaction import redacted
+from shelf_workshop.workshop.questions import relations as rel
+from shelf_workshop.workshop.questions.asking.quantiles import TERTILES
+from shelf_workshop.workshop.questions.implications import Implied, Spread
+from shelf_workshop.workshop.questions.scales import PROPORTION
 from tests.meeting import AGREEING, GROUP_VALUES, Related, as_html
 
 

@@ -2,9 +2,9 @@ import pytest
 from scipy import optimize, stats
 
 from elicitation_core import InputError
-from elicitation_core.workshop import rio
-from elicitation_core.workshop.commands import agreeing, panel
-from elicitation_core.workshop.scales import PROPORTION
+from shelf_workshop.workshop.commands import agreeing, panel
+from shelf_workshop.workshop.meeting import rio
+from shelf_workshop.workshop.questions.scales import PROPORTION
 
 
 @pytest.fixture

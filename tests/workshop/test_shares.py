@@ -8,12 +8,12 @@ import pytest
 from scipy import stats
 
 from elicitation_core import InputError
-from elicitation_core.report.exports import download
-from elicitation_core.workshop import relations as rel
-from elicitation_core.workshop.commands import agreeing, relating, setup
-from elicitation_core.workshop.commands import meeting as moves
-from elicitation_core.workshop.implications import LEVELS, Implied, Spread
-from elicitation_core.workshop.scales import PROPORTION, Scale
+from shelf_workshop.documents.exports import download
+from shelf_workshop.workshop.commands import agreeing, relating, setup
+from shelf_workshop.workshop.commands import meeting as moves
+from shelf_workshop.workshop.questions import relations as rel
+from shelf_workshop.workshop.questions.implications import LEVELS, Implied, Spread
+from shelf_workshop.workshop.questions.scales import PROPORTION, Scale
 from tests.meeting import General, as_html, as_text
 
 RARE = Scale.of("proportion", upper=0.15)

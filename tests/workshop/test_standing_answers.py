@@ -3,16 +3,9 @@
 import pytest
 
 from elicitation_core import InputError
-from elicitation_core.workshop.commands import (
-    aggregating,
-    agreeing,
-    discussion,
-    importing,
-    panel,
-    setup,
-)
-from elicitation_core.workshop.rules import Rule
-from elicitation_core.workshop.scales import PROPORTION
+from shelf_workshop.workshop.commands import agreeing, discussion, importing, panel, results, setup
+from shelf_workshop.workshop.meeting.rules import Rule
+from shelf_workshop.workshop.questions.scales import PROPORTION
 from tests.meeting import ANSWERS, METHODS, NAMES, General, Seeded, as_text, final_rows
 
 FOUR_STEP = METHODS["four_step"]
@@ -129,23 +122,23 @@ def test_an_answer_that_crosses_a_pool_is_not_passed_off_as_part_of_it(store):
 
 def test_a_late_answer_to_a_seed_waits_until_the_weighted_results_are_set_aside(store):
     classical = Seeded.under(store, "Classical Model")
-    classical.lead(aggregating.choose_rule(Rule(aggregation="global")))
+    classical.lead(results.choose_rule(Rule(aggregation="global")))
     classical.until("aggregate").finish_step()
     classical.invite(NAMES[3])
     classical.answer_everything()
     assert [len(e.judged) for e in classical.state.seeds] == [3, 3, 3]
-    classical.lead(aggregating.set_results_aside())
+    classical.lead(results.set_results_aside())
     assert [len(e.judged) for e in classical.state.elicitations.values()] == [4] * 4
 
 
 def test_an_expert_without_a_recorded_weight_holds_up_the_results(idea):
     weights = dict(zip(idea.experts, (1, 2, 0), strict=True))
-    idea.lead(aggregating.choose_rule(Rule(aggregation="own", weights=weights)))
+    idea.lead(results.choose_rule(Rule(aggregation="own", weights=weights)))
     late = idea.invite(NAMES[3])
     idea.until("aggregate")
     with pytest.raises(InputError, match="none for Dr Yew"):
-        idea.lead(aggregating.aggregate())
-    idea.lead(aggregating.choose_rule(Rule(aggregation="own", weights={**weights, late: 1})))
+        idea.lead(results.aggregate())
+    idea.lead(results.choose_rule(Rule(aggregation="own", weights={**weights, late: 1})))
     assert "from 4 judgements, of which 3 had weight" in as_text(idea.until("record").session())
 
 

@@ -11,15 +11,14 @@ import pytest
 
 from elicitation_core import InputError
 from elicitation_core.errors import NotSavedError, StaleEditError
-from elicitation_core.workshop import migration
-from elicitation_core.workshop.anonymity import key_of
-from elicitation_core.workshop.commands import data, discussion, dossier, panel, privacy, setup
-from elicitation_core.workshop.events import FORMAT
-from elicitation_core.workshop.live import NoAccessError, Workshop
-from elicitation_core.workshop.seats import HOST
-from elicitation_core.workshop.storage import backups, lines
-from elicitation_core.workshop.storage.drafts import Draft, Drafts
-from elicitation_core.workshop.store import KEY, Holder, Store, host_link, read_session
+from shelf_workshop.workshop.commands import data, discussion, dossier, panel, privacy, setup
+from shelf_workshop.workshop.events import FORMAT
+from shelf_workshop.workshop.meeting.seats import HOST
+from shelf_workshop.workshop.privacy.anonymity import key_of
+from shelf_workshop.workshop.service.live import NoAccessError, Workshop
+from shelf_workshop.workshop.service.store import KEY, Holder, Store, host_link, read_session
+from shelf_workshop.workshop.storage import backups, lines, migration
+from shelf_workshop.workshop.storage.drafts import Draft, Drafts
 from tests.meeting import AGREEING, Meeting
 
 
@@ -272,7 +271,7 @@ def test_a_backup_whose_entries_do_not_fit_together_is_refused(store, meeting):
 def test_a_draft_is_flushed_later_and_outlasts_a_power_cut(tmp_path, monkeypatch):
     drafts, flushed = Drafts(tmp_path), []
     monkeypatch.setattr(os, "fsync", flushed.append)
-    monkeypatch.setattr("elicitation_core.workshop.storage.drafts.FLUSH_SECONDS", 600)
+    monkeypatch.setattr("shelf_workshop.workshop.storage.drafts.FLUSH_SECONDS", 600)
     first, second = (Draft(based_on=1, fields={"text": text}) for text in ("One", "One two"))
     drafts.put("e1", "answer", first)
     drafts.write()
@@ -288,7 +287,7 @@ def test_a_draft_is_flushed_later_and_outlasts_a_power_cut(tmp_path, monkeypatch
 
 
 def test_a_draft_is_flushed_without_being_asked(tmp_path, monkeypatch):
-    monkeypatch.setattr("elicitation_core.workshop.storage.drafts.FLUSH_SECONDS", 0)
+    monkeypatch.setattr("shelf_workshop.workshop.storage.drafts.FLUSH_SECONDS", 0)
     drafts, before = Drafts(tmp_path), set(threading.enumerate())
     drafts.put("e1", "answer", Draft(based_on=1, fields={"text": "One"}))
     drafts.write()

@@ -3,10 +3,10 @@
 import pytest
 
 from elicitation_core import InputError
-from elicitation_core.workshop.asking.bins import BinMethod, even_edges
-from elicitation_core.workshop.challenges import CHECKED
-from elicitation_core.workshop.commands import judging
-from elicitation_core.workshop.scales import PROPORTION, Scale
+from shelf_workshop.workshop.commands import judging
+from shelf_workshop.workshop.questions.asking.bins import BinMethod, even_edges
+from shelf_workshop.workshop.questions.challenges import CHECKED
+from shelf_workshop.workshop.questions.scales import PROPORTION, Scale
 from tests.meeting import METHODS, General, chips, four_steps, typed
 
 

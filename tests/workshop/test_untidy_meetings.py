@@ -3,12 +3,12 @@ from itertools import product
 import pytest
 
 from elicitation_core import InputError
-from elicitation_core.report import departures, phrases
-from elicitation_core.workshop.challenges import CHECKED
-from elicitation_core.workshop.commands import agreeing, discussion, judging, panel, setup
-from elicitation_core.workshop.commands import meeting as moves
-from elicitation_core.workshop.lessons import LESSONS
-from elicitation_core.workshop.live import NoAccessError
+from shelf_workshop.documents.wording import departures, phrases
+from shelf_workshop.workshop.commands import agreeing, discussion, judging, panel, setup
+from shelf_workshop.workshop.commands import meeting as moves
+from shelf_workshop.workshop.meeting.lessons import LESSONS
+from shelf_workshop.workshop.questions.challenges import CHECKED
+from shelf_workshop.workshop.service.live import NoAccessError
 from tests.meeting import AGREEING, person, typed
 
 

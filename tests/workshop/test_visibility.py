@@ -5,9 +5,9 @@ import secrets
 
 import pytest
 
-from elicitation_core.workshop.commands import agreeing, discussion, judging, panel
-from elicitation_core.workshop.commands import meeting as moves
-from elicitation_core.workshop.commands import setup as preparation
+from shelf_workshop.workshop.commands import agreeing, discussion, judging, panel
+from shelf_workshop.workshop.commands import meeting as moves
+from shelf_workshop.workshop.commands import setup as preparation
 from tests.meeting import AGREEING, Meeting
 
 OTHER_ANSWERS = [(1, 2, 3, 4, 5), (20, 25, 30, 35, 40), (2, 9, 11, 13, 31), (7, 8, 9, 10, 33)]

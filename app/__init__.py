@@ -1,1 +1,0 @@
-"""Streamlit pages, the server and the command line. Rules and statistics are in the core."""

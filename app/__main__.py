@@ -1,3 +1,0 @@
-from app.cli import cli
-
-cli(prog_name="shelf-workshop")

@@ -1,0 +1,1 @@
+"""The workshop application. The statistics that it uses are in `elicitation_core`."""

@@ -1,0 +1,250 @@
+"""Charts of what the experts, and RIO, said."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache, partial
+from itertools import pairwise
+from statistics import fmean
+
+from elicitation_core.distributions.forms import Distribution
+from elicitation_core.numbers import listed, ordinal, stated_percent
+from elicitation_core.survival.scenario import Scenario
+from shelf_workshop.charts.ruler import Ruler
+from shelf_workshop.charts.spec import (
+    BLUE,
+    GREY,
+    INK,
+    PALE,
+    QUARTERS,
+    SERIES,
+    Area,
+    Axis,
+    Boxes,
+    Chart,
+    Dots,
+    Label,
+    Line,
+    Mark,
+    Table,
+    expert_colour,
+)
+from shelf_workshop.workshop.meeting.rio import Questions
+from shelf_workshop.workshop.questions.asking import Statement
+from shelf_workshop.workshop.questions.asking.base import Bar
+from shelf_workshop.workshop.questions.asking.four_step import FourStep
+from shelf_workshop.workshop.questions.quantities import Quantity
+
+_ON_QUARTER = (INK, "white", "white", INK)
+_SUMMARIES = {
+    "tertiles": "Each bar spans an expert's limits. The dark middle part and each pale end have a "
+    "third of their belief.",
+    "quantiles": "Each bar spans an expert's limits, and changes shade at the {} percentiles.",
+    "four_step": "Each bar is an expert's range, standardised so that they are 80% sure of it.",
+    "prior_sample": "Each bar spans an expert's 1st to 99th percentiles in four quarters.",
+}
+_IN_QUARTERS = "Each bar spans an expert's limits in four equally likely ranges."
+
+
+@lru_cache
+def range_colours(levels: tuple[float, ...]) -> list[str]:
+    """Blues below the median and oranges above, dark next to it and then alternating."""
+    below = sum(a + b < 1 for a, b in pairwise(levels))
+    blues = [QUARTERS[1 - i % 2] for i in range(below)]
+    return blues[::-1] + [QUARTERS[2 + i % 2] for i in range(len(levels) - 1 - below)]
+
+
+def _rows(names: Sequence[str]) -> Axis:
+    return Axis("Expert", len(names) - 0.4, -0.6, ticks=list(enumerate(names)), grid=False)
+
+
+def _height(rows: int) -> float:
+    return max(1, 0.3 + rows / 17)
+
+
+def _you(who: str, me: str | None) -> str:
+    return f"{who} (you)" if who == me else who
+
+
+def answers_table(statements: Mapping[str, Statement], quantity: Quantity) -> Table:
+    rows = [[who, *statement.cells(quantity.scale)] for who, statement in statements.items()]
+    return Table(["Expert", *quantity.method.header], rows)
+
+
+def bars(
+    statements: Mapping[str, Statement],
+    quantity: Quantity,
+    scenario: Scenario | None = None,
+    beside: Mapping[str, Distribution] | None = None,
+    me: str | None = None,
+    truth: float | None = None,
+) -> Chart:
+    """A coloured bar for each expert, and for each distribution that is put `beside` them."""
+    rows = {_you(who, me): statement.bar for who, statement in statements.items()}
+    four_step = quantity.method.format == "four_step"
+    # Cut like the experts' bars, so that they can be compared.
+    levels = next((bar.levels for bar in rows.values()), Bar(()).levels)
+    for name, form in (beside or {}).items():
+        rows[name] = Bar(
+            tuple(form.ppf([min(0.99, max(0.01, p)) for p in levels]).tolist()), levels
+        )
+    band = [scenario.lower, scenario.upper] if scenario else []
+    spanned = [*band, *(value for bar in rows.values() for value in bar.values)]
+    ruler = Ruler(quantity, spanned if truth is None else [*spanned, truth])
+    across = _rows(list(rows))
+
+    boxes: dict[str, list[tuple[float, float, float, float]]] = {}
+    for y, bar in enumerate(rows.values()):
+        ranges = pairwise(ruler.at(bar.values))
+        for (left, right), colour in zip(ranges, range_colours(bar.levels), strict=True):
+            boxes.setdefault(colour, []).append((left, right, y - 0.3, y + 0.3))
+    marks: list[Mark] = [Boxes(edges, colour) for colour, edges in boxes.items()]
+    if band:
+        ends = [across.low, across.high]
+        marks.insert(0, Area(ruler.at(band), ends[:1] * 2, ends[1:] * 2, GREY, opacity=0.1))
+        for edge, name in zip(ruler.at(band), ("Scenario band", ""), strict=True):
+            marks.append(Line([edge] * 2, ends, INK, name, dashed=True, width=2))
+    if truth is not None:
+        marks.append(
+            Line([ruler.at(truth)] * 2, [across.low, across.high], INK, "True value", width=4)
+        )
+    summary = _SUMMARIES.get(quantity.method.format, _IN_QUARTERS)
+    if quantity.method.format == "quantiles":
+        summary = summary.format(listed([ordinal(100 * level) for level in quantity.method.levels]))
+    if all(0.5 in bar.levels for bar in rows.values()):
+        summary += f" Blue meets orange at the {'best estimate' if four_step else 'median'}."
+    return Chart(
+        summary,
+        ruler.axis,
+        across,
+        marks,
+        answers_table(statements, quantity),
+        height=_height(len(rows)),
+        rows=len(rows),
+    )
+
+
+def pointing_out(chart: Chart, me: str | None) -> Chart:
+    ticks = [(place, _you(name, me)) for place, name in chart.y.ticks or ()]
+    return replace(chart, y=replace(chart.y, ticks=ticks))
+
+
+def standardised(answer: FourStep, quantity: Quantity) -> Chart:
+    """An expert's own range, over the one that they would be 80% sure of."""
+    low, best, high, _ = answer.interval()
+    ruler = Ruler(quantity, [low, high, answer.lowest, answer.highest])
+    given, standard = ruler.at([answer.lowest, answer.highest]), ruler.at([low, high])
+    return Chart(
+        "Your range, and the range that you would be 80% sure of.",
+        ruler.axis,
+        Axis("", 1.6, -0.6, [(0, "Yours"), (1, "80% sure")], grid=False),
+        [
+            Boxes([(given[0], given[1], -0.2, 0.2)], GREY),
+            Boxes([(standard[0], standard[1], 0.8, 1.2)]),
+            Dots([ruler.at(best)] * 2, [0, 1]),
+        ],
+        Table(quantity.method.header, [answer.cells(quantity.scale)]),
+        height=0.55,
+    )
+
+
+def change(
+    before: Mapping[str, Statement],
+    after: Mapping[str, Statement],
+    quantity: Quantity,
+    me: str | None = None,
+) -> Chart:
+    """Each expert's limits, middle half and median, as first revealed and as they stand."""
+    experts = [who for who in after if who in before]
+    rounds = [[given[who].five for who in experts] for given in (before, after)]
+    ruler = Ruler(quantity, [value for fives in rounds for five in fives for value in five])
+    marks: list[Mark] = []
+    for fives, shift, colour, name in zip(
+        rounds, (-0.2, 0.2), (GREY, BLUE), ("As first revealed", "Now"), strict=True
+    ):
+        placed = [(ruler.at(five), row + shift) for row, five in enumerate(fives)]
+        limits = [(x[0], x[4], y - 0.03, y + 0.03) for x, y in placed]
+        middles = [(x[1], x[3], y - 0.15, y + 0.15) for x, y in placed]
+        marks.append(Boxes([*limits, *middles], colour, name))
+        marks.append(Dots([x[2] for x, _ in placed], [y for _, y in placed], INK, size=7))
+
+    def cells(five: Sequence[float]) -> list[str]:
+        low, _, median, _, high = (quantity.scale.rounded(v, five[3] - five[1]) for v in five)
+        return [median, f"{low} to {high}"]
+
+    changed = sum(before[who] != after[who] for who in experts)
+    return Chart(
+        f"{changed} of {len(experts)} revised. A line spans the limits and a box the middle half; "
+        "the dot is the median.",
+        ruler.axis,
+        _rows([_you(who, me) for who in experts]),
+        marks,
+        Table(
+            ["Expert", "First median", "First limits", "Median now", "Limits now"],
+            [[who, *cells(a), *cells(b)] for who, a, b in zip(experts, *rounds, strict=True)],
+        ),
+        height=_height(3 * len(experts) // 2),
+        rows=len(experts),
+    )
+
+
+def convergence(rounds: Mapping[int, Mapping[str, Statement]], quantity: Quantity) -> Chart:
+    """Every expert's median, round by round."""
+    medians = {n: {who: s.five[2] for who, s in said.items()} for n, said in rounds.items() if said}
+    ruler = Ruler(quantity, [value for given in medians.values() for value in given.values()])
+    marks: list[Mark] = []
+    experts = list(dict.fromkeys(who for given in medians.values() for who in given))
+    for who in experts:
+        numbers = [n for n, given in medians.items() if who in given]
+        places, colour = ruler.at([medians[n][who] for n in numbers]), expert_colour(who)
+        name = who if len(experts) <= len(SERIES) else ""
+        marks += [Line(numbers, places, colour, name), Dots(numbers, places, colour, size=9)]
+    rows = []
+    for n, given in medians.items():
+        low, high = min(given.values()), max(given.values())
+        width = fmean(s.five[3] - s.five[1] for s in rounds[n].values())
+        before = rounds.get(n - 1)
+        revised = sum(before.get(who, s) != s for who, s in rounds[n].items()) if before else "–"
+        say = partial(quantity.scale.rounded, spread=width)
+        rows.append([str(n), f"{say(low)} to {say(high)}", say(width), str(revised)])
+    return Chart(
+        f"Each line is an expert's median. They ran from {rows[0][1]}, and now run from "
+        f"{rows[-1][1]}.",
+        Axis("Round", min(medians) - 0.2, max(medians) + 0.2, [(n, str(n)) for n in medians]),
+        replace(ruler.axis, title="Median"),
+        marks,
+        Table(["Round", "Medians", "Mean width of the middle half", "Experts who revised"], rows),
+    )
+
+
+def allotted(questions: Questions, quantity: Quantity) -> Chart:
+    """RIO's 100% as one strip, shared out among the ranges as the answers come in."""
+    say, ranges = quantity.scale.stated, questions.allotted()
+    answered = len(questions.answered)
+    # Until the last answer, the range that the next threshold will split is still open.
+    open_range = None if questions.current is None else min(answered, 1)
+    colours = {0: [PALE], 1: [QUARTERS[0], PALE], 2: [QUARTERS[0], PALE, QUARTERS[3]]}
+    marks: list[Mark] = []
+    rows, start = [], 0.0
+    for i, (low, high, share) in enumerate(ranges):
+        if not answered:
+            name = "all values"
+        elif i in (0, len(ranges) - 1):
+            name = f"more than {say(low)}" if i else f"{say(high)} or less"
+        else:
+            name = f"{say(low)} to {say(high)}"
+        amount = stated_percent(share) + (" left" if i == open_range else "")
+        colour = colours.get(answered, QUARTERS)[i]
+        ink = INK if questions.current else _ON_QUARTER[i]
+        end = start + 100 * share
+        marks.append(Boxes([(start, end, 0, 1)], colour, name))
+        marks.append(Label((start + end) / 2, 0.5, amount, ink, "on"))
+        rows.append([name, amount])
+        start = end
+    return Chart(
+        "How RIO's probability is shared out so far.",
+        Axis("RIO's probability", -2, 102, suffix="%", grid=False),
+        Axis("", -0.1, 1.1, ticks=[]),
+        marks,
+        Table([quantity.measure, "RIO's probability"], rows),
+        height=0.55,
+    )

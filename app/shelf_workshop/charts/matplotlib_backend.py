@@ -1,0 +1,94 @@
+"""Draws a chart with Matplotlib, for documents."""
+
+import io
+import threading
+import warnings
+from typing import Literal
+
+import matplotlib as mpl
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis as PaperAxis
+from matplotlib.collections import PolyCollection
+from matplotlib.figure import Figure
+
+from elicitation_core.numbers import amount
+from shelf_workshop.charts.spec import INK, PALE, Area, Axis, Boxes, Chart, Dots, Label, Line, Mark
+
+WIDTH_INCHES, HEIGHT_INCHES = 6.2, 2.9
+_ALIGNMENTS = {"above": "bottom", "on": "center", "below": "top"}
+# Matplotlib's settings are global, and two seats may export at once.
+_DRAWING = threading.Lock()
+
+
+def image(chart: Chart, kind: Literal["png", "svg"]) -> bytes:
+    settings = {"text.parse_math": False, "font.size": 9, "svg.hashsalt": "", "text.color": INK}
+    with _DRAWING, mpl.rc_context(settings), warnings.catch_warnings():  # type: ignore[arg-type]
+        # The caption beside the figure holds the same words in any script.
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        figure = Figure(
+            (WIDTH_INCHES, min(8.5, HEIGHT_INCHES * chart.height)), layout="constrained"
+        )
+        axes = figure.subplots()
+        for mark in chart.marks:
+            _draw(axes, mark)
+        axes.set(xlim=(chart.x.low, chart.x.high), ylim=(chart.y.low, chart.y.high), axisbelow=True)
+        axes.spines[:].set_visible(False)
+        axes.tick_params(length=0)
+        _label(axes.xaxis, chart.x)
+        _label(axes.yaxis, chart.y)
+        if names := axes.get_legend_handles_labels()[1]:
+            columns = len(names) if sum(map(len, names)) + 6 * len(names) < 85 else 3
+            figure.legend(loc="outside upper left", ncols=columns, frameon=False, fontsize=8)
+        content = io.BytesIO()
+        stamp = {"Date": None, "Creator": None} if kind == "svg" else {"Software": None}
+        figure.savefig(content, format=kind, dpi=200, metadata=stamp)
+    return content.getvalue()
+
+
+def _snapped(tick: float, axis: Axis) -> float:
+    return 0 if abs(tick) < 1e-9 * abs(axis.high - axis.low) else tick
+
+
+def _label(paper: PaperAxis, axis: Axis) -> None:
+    paper.set_label_text(axis.title)
+    if axis.ticks is None:
+        paper.set_major_formatter(lambda value, _: amount(_snapped(value, axis)) + axis.suffix)
+    else:
+        paper.set_ticks([value for value, _ in axis.ticks], [text for _, text in axis.ticks])
+    if axis.grid:
+        paper.grid(color=PALE, linewidth=0.6)
+
+
+def _draw(axes: Axes, mark: Mark) -> None:
+    match mark:
+        case Line():
+            style = "--" if mark.dashed else "-"
+            axes.plot(
+                mark.x, mark.y, style, color=mark.colour, lw=0.6 * mark.width, label=mark.name
+            )
+        case Area():
+            axes.fill_between(
+                mark.x,
+                mark.low,
+                mark.high,
+                color=mark.colour,
+                alpha=mark.opacity,
+                lw=0,
+                label=mark.name,
+            )
+        case Boxes():
+            corners = [[(a, c), (b, c), (b, d), (a, d)] for a, b, c, d in mark.edges]
+            axes.add_collection(PolyCollection(corners, color=mark.colour, lw=0, label=mark.name))
+        case Dots():
+            axes.plot(
+                mark.x,
+                mark.y,
+                "o",
+                color=mark.colour,
+                mec="white",
+                ms=0.6 * mark.size,
+                label=mark.name,
+            )
+        case Label():
+            vertical = _ALIGNMENTS[mark.sits]
+            axes.text(mark.x, mark.y, mark.text, color=mark.colour, ha="center", va=vertical)

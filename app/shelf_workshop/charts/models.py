@@ -1,0 +1,128 @@
+"""Charts of parametric models. They hold extrapolations, and so are never in the dossier."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from elicitation_core.numbers import amount, number, percent
+from elicitation_core.survival.evidence import Evidence
+from elicitation_core.survival.lifetimes import LIFETIMES
+from elicitation_core.survival.models import SurvivalModel, SurvivalModels
+from shelf_workshop.charts.spec import (
+    GREY,
+    INK,
+    SERIES,
+    Axis,
+    Chart,
+    Label,
+    Line,
+    Mark,
+    Table,
+    padded,
+)
+from shelf_workshop.charts.survival import stairs
+from shelf_workshop.workshop.questions.quantities import Survival
+
+COLOURS = dict(zip(LIFETIMES, SERIES, strict=False))
+Models = Mapping[str, SurvivalModel]
+
+
+def fit_table(models: SurvivalModels) -> Table:
+    """Best first, by AIC."""
+    rows = []
+    for model in sorted(models.values(), key=lambda model: model.aic):
+        named = ", ".join(
+            f"{name} = {amount(value, 4)}" for name, value in model.parameters.items()
+        )
+        plateau = f". Survival levels off at {percent(model.plateau)}" * (model.plateau > 1e-4)
+        rows.append([model.label, f"{model.aic:,.1f}", f"{model.bic:,.1f}", named + plateau])
+    for name, why in models.failures.items():
+        rows.append([LIFETIMES[name].label, "–", "–", f"Failed. {why}"])
+    return Table(["Model", "AIC", "BIC", "Parameters"], rows)
+
+
+def _by_time(models: Models, survival: Survival, times: Sequence[float], hazard: bool) -> Table:
+    def cell(model: SurvivalModel, time: float) -> str:
+        if not hazard:
+            return percent(model.survival(time))
+        return "–" if np.isnan(rate := model.hazard(time)) else amount(rate, 3)
+
+    return Table(
+        ["Model", *map(survival.time, times)],
+        [[model.label, *(cell(model, time) for time in times)] for model in models.values()],
+    )
+
+
+def _marked(times: Mapping[str, float], top: float) -> list[Mark]:
+    marks: list[Mark] = []
+    for i, (name, time) in enumerate(times.items()):
+        height = top * (0.92 - 0.09 * i)
+        marks += [
+            Line([time] * 2, [0, height], GREY, dashed=True, width=1.5),
+            Label(time, height, name),
+        ]
+    return marks
+
+
+def time_axis(survival: Survival, horizon: float) -> Axis:
+    return Axis(f"Time in {survival.time_unit}", *padded(0, horizon, 0.02))
+
+
+def survival_curves(
+    models: Models,
+    evidence: Evidence,
+    survival: Survival,
+    horizon: float,
+    marked: Mapping[str, float],
+    beside: Sequence[Mark] = (),
+) -> Chart:
+    times, curve = np.linspace(0, horizon, 300), evidence.curve
+    lines = [
+        Line(times.tolist(), (100 * m.survival(times)).tolist(), COLOURS[name], m.label, width=2)
+        for name, m in models.items()
+    ]
+    observed = "Kaplan-Meier" + " (reconstructed)" * (evidence.reconstruction_error is not None)
+    return Chart(
+        "Each model's survival curve, over the Kaplan-Meier estimate.",
+        time_axis(survival, horizon),
+        Axis(f"Patients {survival.outcome}", -2, 103, suffix="%"),
+        [
+            *lines,
+            Line(*stairs(curve.times, curve.survival), INK, observed),
+            *beside,
+            *_marked(marked, 100),
+        ],
+        _by_time(models, survival, sorted({*marked.values(), horizon}), hazard=False),
+        height=1.4,
+    )
+
+
+def hazard_curves(
+    models: Models,
+    survival: Survival,
+    horizon: float,
+    marked: Mapping[str, float],
+    beside: Sequence[Mark] = (),
+) -> Chart:
+    times = np.linspace(0, horizon, 301)[1:]
+    rates = {name: model.hazard(times) for name, model in models.items()}
+    # One runaway hazard must not flatten the others.
+    typical = [
+        float(np.percentile(r[np.isfinite(r)], 95)) for r in rates.values() if np.isfinite(r[0])
+    ]
+    top = 1.2 * min(max(typical), 3 * float(np.median(typical))) if typical else 1
+    lines = [
+        Line(
+            times[shown].tolist(), rate[shown].tolist(), COLOURS[name], models[name].label, width=2
+        )
+        for name, rate in rates.items()
+        if (shown := rate < 10 * top).any()
+    ]
+    return Chart(
+        f"Each model's hazard, up to {number(top, 2)} per {survival.time_unit[:-1]}.",
+        time_axis(survival, horizon),
+        Axis(f"Hazard per {survival.time_unit[:-1]}", 0, top),
+        [*lines, *beside, *_marked(marked, top)],
+        _by_time(models, survival, sorted({*marked.values(), horizon}), hazard=True),
+        height=1.4,
+    )

@@ -1,0 +1,104 @@
+"""Describes a chart to Plotly."""
+
+import html
+from functools import lru_cache
+from typing import Any
+
+from shelf_workshop.charts.spec import INK, PALE, Area, Axis, Boxes, Chart, Dots, Label, Line
+
+_ANCHORS = {"above": "bottom", "on": "middle", "below": "top"}
+
+
+def figure(chart: Chart, height: int, font_size: int) -> dict[str, Any]:
+    """`height` is that of a usual chart, in pixels."""
+    labels = [mark for mark in chart.marks if isinstance(mark, Label)]
+    traces = [_trace(mark) for mark in chart.marks if not isinstance(mark, Label)]
+    layout = {
+        "height": round(height * chart.height),
+        "font": {"size": font_size, "color": INK, "family": "Source Sans, sans-serif"},
+        "margin": {"l": 8, "r": 16, "t": 8, "b": 8},
+        "paper_bgcolor": "white",
+        "plot_bgcolor": "white",
+        "xaxis": _axis(chart.x, font_size),
+        "yaxis": _axis(chart.y, font_size),
+        "showlegend": any(trace["showlegend"] for trace in traces),
+        "legend": {
+            "orientation": "h",
+            "x": 0,
+            "y": 1.01,
+            "yanchor": "bottom",
+            "traceorder": "normal",
+            "font": {"size": font_size - 1},
+        },
+        "annotations": [
+            {
+                "x": label.x,
+                "y": label.y,
+                "text": _literal(label.text),
+                "showarrow": False,
+                "yanchor": _ANCHORS[label.sits],
+                "font": {"color": label.colour},
+            }
+            for label in labels
+        ],
+    }
+    return {"data": traces, "layout": layout}
+
+
+@lru_cache(maxsize=1024)
+def _literal(text: str) -> str:
+    return html.escape(text, quote=False).replace("$", "&#36;").replace("\n", "<br>")
+
+
+def _axis(axis: Axis, font_size: int) -> dict[str, Any]:
+    settings = {
+        "title": {"text": _literal(axis.title), "standoff": 8, "font": {"size": font_size}},
+        "range": [axis.low, axis.high],
+        "automargin": True,
+        "zeroline": False,
+        "showgrid": axis.grid,
+        "gridcolor": PALE,
+        "tickangle": 0,
+        "ticklabelstandoff": 4,
+        "visible": axis.ticks is None or bool(axis.ticks),
+    }
+    if axis.ticks is None:
+        return {
+            **settings,
+            "ticksuffix": axis.suffix,
+            "exponentformat": "e",
+            "minexponent": 10,
+            "separatethousands": True,
+        }
+    return {
+        **settings,
+        "tickvals": [value for value, _ in axis.ticks],
+        "ticktext": [_literal(text) for _, text in axis.ticks],
+    }
+
+
+def _trace(mark: Line | Area | Boxes | Dots) -> dict[str, Any]:
+    trace = {"type": "scatter", "name": _literal(mark.name), "showlegend": bool(mark.name)}
+    filled = {**trace, "mode": "lines", "fill": "toself", "fillcolor": mark.colour}
+    match mark:
+        case Line():
+            dash = "dash" if mark.dashed else "solid"
+            line = {"color": mark.colour, "width": mark.width, "dash": dash}
+            return {**trace, "x": mark.x, "y": mark.y, "mode": "lines", "line": line}
+        case Area():
+            x, y = [*mark.x, *mark.x[::-1]], [*mark.low, *mark.high[::-1]]
+            return {**filled, "x": x, "y": y, "opacity": mark.opacity, "line": {"width": 0}}
+        case Boxes():
+            return {
+                **filled,
+                "x": [x for a, b, _, _ in mark.edges for x in (a, b, b, a, a, None)],
+                "y": [y for _, _, c, d in mark.edges for y in (c, c, d, d, c, None)],
+                "line": {"width": 0},
+            }
+        case Dots():
+            marker = {
+                "color": mark.colour,
+                "size": mark.size,
+                "line": {"color": "white", "width": 1},
+            }
+            return {**trace, "x": mark.x, "y": mark.y, "mode": "markers", "marker": marker}

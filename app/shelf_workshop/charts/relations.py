@@ -1,0 +1,248 @@
+"""Pictures of what related judgements imply."""
+
+from collections.abc import Mapping, Sequence
+from itertools import combinations, pairwise
+from textwrap import fill, shorten
+
+import numpy as np
+
+from elicitation_core.numbers import amount, percent
+from elicitation_core.survival.evidence import Evidence
+from shelf_workshop.charts.models import time_axis
+from shelf_workshop.charts.ruler import Ruler
+from shelf_workshop.charts.spec import (
+    BLUE,
+    GREY,
+    INK,
+    ORANGE,
+    SERIES,
+    Area,
+    Axis,
+    Boxes,
+    Chart,
+    Dots,
+    Line,
+    Mark,
+    Table,
+)
+from shelf_workshop.charts.survival import stairs
+from shelf_workshop.workshop.questions.asking.quantiles import QUARTILES
+from shelf_workshop.workshop.questions.implications import Implied, Spread, patients
+from shelf_workshop.workshop.questions.quantities import Quantity, Survival
+from shelf_workshop.workshop.questions.scales import Scale
+
+_BARS = "A line spans 90% of the belief, and a box the middle half. The dot is the median."
+# A head, a body and two legs.
+_PERSON = (
+    (-0.125, 0.125, -0.425, -0.245),
+    (-0.295, 0.295, -0.215, 0.125),
+    (-0.205, -0.025, 0.125, 0.425),
+    (0.025, 0.205, 0.125, 0.425),
+)
+
+
+def _ruler(name: str, scale: Scale, values: Sequence[float]) -> Ruler:
+    return Ruler(Quantity(id="", name=name, definition="", scale=scale, method=QUARTILES), values)
+
+
+def _rows(names: Sequence[str]) -> Axis:
+    wrapped = [fill(shorten(name, 44, placeholder="…"), 22) for name in names]
+    return Axis("", len(names) - 0.4, -0.6, ticks=list(enumerate(wrapped)), grid=False)
+
+
+def _bars(
+    ruler: Ruler, placed: Sequence[tuple[Spread, float]], colour: str, name: str
+) -> list[Mark]:
+    rows = [(ruler.at(spread.values), y) for spread, y in placed]
+    edges = [(x[i], x[4 - i], y - h, y + h) for x, y in rows for i, h in ((0, 0.025), (1, 0.15))]
+    return [
+        Boxes(edges, colour, name),
+        Dots([x[2] for x, _ in rows], [y for _, y in rows], INK, size=9),
+    ]
+
+
+def cells(spread: Spread) -> list[str]:
+    low, _, median, _, high = map(spread.say, spread.values)
+    return [median, f"{low} to {high}"]
+
+
+def intervals(rows: Mapping[str, Spread], title: str, header: str = "") -> Chart:
+    """The last row stands out."""
+    *others, last = spreads = list(rows.values())
+    ruler = _ruler(title, last.scale, [value for spread in spreads for value in spread.values])
+    return Chart(
+        _BARS,
+        ruler.axis,
+        _rows(list(rows)),
+        [
+            *_bars(ruler, [(spread, y) for y, spread in enumerate(others)], GREY, ""),
+            *_bars(ruler, [(last, len(others))], BLUE, ""),
+        ],
+        Table([header, "Median", "90% interval"], [[k, *cells(s)] for k, s in rows.items()]),
+        height=min(2, 0.35 + len(rows) / 7),
+    )
+
+
+def tornado(implied: Implied) -> Chart:
+    (output,), swings = implied.outputs, implied.swings
+    ruler = _ruler(output.name, output.scale, [end for _, *ends in swings for end in ends])
+    bars = [(ruler.at(a), ruler.at(b), y - 0.25, y + 0.25) for y, (_, a, b) in enumerate(swings)]
+    return Chart(
+        "Each bar shows how far that one input moves the result, as it goes from its 5th to its "
+        "95th percentile.",
+        ruler.axis,
+        _rows([name for name, *_ in swings]),
+        [Boxes(bars[:1], ORANGE), Boxes(bars[1:], BLUE)],
+        Table(
+            ["Input", "Result if it is low", "Result if it is high"],
+            [[name, output.say(low), output.say(high)] for name, low, high in swings],
+        ),
+        height=0.35 + len(swings) / 7,
+    )
+
+
+def icons(categories: Sequence[tuple[str, float, int]]) -> Chart:
+    marks: list[Mark] = []
+    starts = np.cumsum([0, *(n for *_, n in categories)]).tolist()
+    colours = [*SERIES[: len(categories) - 1], "#aab4bf"]
+    for (label, _, n), (first, last), colour in zip(
+        categories, pairwise(starts), colours, strict=True
+    ):
+        people = [
+            (i % 20 + left, i % 20 + right, i // 20 + top, i // 20 + bottom)
+            for i in range(first, last)
+            for left, right, top, bottom in _PERSON
+        ]
+        marks.append(Boxes(people, colour, f"{n}: {shorten(label, 44, placeholder='…')}"))
+    return Chart(
+        "Each figure is one patient in a hundred.",
+        Axis("", -0.7, 19.7, ticks=[]),
+        Axis("", 4.7, -0.7, ticks=[]),
+        marks,
+        Table(
+            ["Patients", "Of 100", "Share"],
+            [[label, str(n), percent(max(0, share))] for label, share, n in categories],
+        ),
+        height=0.55 + 0.07 * len(categories),
+    )
+
+
+def survivors(survival: Survival, median: float) -> Chart:
+    shares = {survival.state[0].upper() + survival.state[1:]: median, "The rest": 1 - median}
+    return icons(patients(shares))
+
+
+def scatters(implied: Implied) -> list[Chart]:
+    charts = []
+    for (first, x), (second, y) in combinations(
+        zip(implied.inputs, implied.scatter, strict=True), 2
+    ):
+        across, up = _ruler(first.name, first.scale, x), _ruler(second.name, second.scale, y)
+        sides = np.greater(x, first.values[2]), np.greater(y, second.values[2])
+        counts = [[int(np.sum((sides[0] == a) & (sides[1] == b))) for b in (0, 1)] for a in (0, 1)]
+        medians = across.at(first.values[2]), up.at(second.values[2])
+        charts.append(
+            Chart(
+                "Each dot is one way that the two could turn out. The lines are their medians.",
+                across.axis,
+                up.axis,
+                [
+                    Line(
+                        [medians[0]] * 2, [up.axis.low, up.axis.high], GREY, dashed=True, width=1.5
+                    ),
+                    Line(
+                        [across.axis.low, across.axis.high],
+                        [medians[1]] * 2,
+                        GREY,
+                        dashed=True,
+                        width=1.5,
+                    ),
+                    Dots(across.at(x), up.at(y), BLUE, size=7),
+                ],
+                Table(
+                    ["Dots", f"{second.name} below its median", "Above it"],
+                    [
+                        [name, *map(str, row)]
+                        for name, row in zip(
+                            (f"{first.name} below its median", "Above it"), counts, strict=True
+                        )
+                    ],
+                ),
+                height=1.1,
+            )
+        )
+    return charts
+
+
+def shares(implied: Implied) -> Chart:
+    everything = [value for s in (*implied.inputs, *implied.outputs) for value in s.values]
+    ruler, marks = _ruler("Share", implied.inputs[0].scale, everything), list[Mark]()
+    for spreads, shift, colour, name in (
+        (implied.inputs, -0.19, GREY, "As judged"),
+        (implied.outputs, 0.19, BLUE, "Adding up to 100%"),
+    ):
+        marks += _bars(ruler, [(s, y + shift) for y, s in enumerate(spreads)], colour, name)
+    return Chart(
+        _BARS,
+        ruler.axis,
+        _rows([spread.name for spread in implied.inputs]),
+        marks,
+        Table(
+            ["Share", "Median as judged", "90% interval", "Median as fitted", "90% interval"],
+            [
+                [a.name, *cells(a), *cells(b)]
+                for a, b in zip(implied.inputs, implied.outputs, strict=True)
+            ],
+        ),
+        height=0.45 + len(implied.inputs) / 5,
+    )
+
+
+def implied_curve(implied: Implied, times: Sequence[Survival], evidence: Evidence) -> Chart:
+    survival, end = times[0], evidence.last
+    x = [end.time, *(s.target for s in times)]
+    low, median, high = (
+        [100 * start, *(100 * spread.values[i] for spread in implied.outputs)]
+        for i, start in ((0, end.lower), (2, end.survival), (4, end.upper))
+    )
+    return Chart(
+        "The trial's curve, then the medians and 90% intervals that the judgements imply.",
+        time_axis(survival, x[-1]),
+        Axis(f"Patients {survival.outcome}", -2, 103, suffix="%"),
+        [
+            Line(*stairs(evidence.curve.times, evidence.curve.survival), INK, "The trial", width=2),
+            Area(x[1:], low[1:], high[1:], name="90% interval"),
+            Line(x, median, BLUE, "Median", dashed=True),
+            Dots(x[1:], median[1:], BLUE),
+        ],
+        Table(["", "Median", "90% interval"], [[s.name, *cells(s)] for s in implied.outputs]),
+    )
+
+
+def implied_hazards(implied: Implied, times: Sequence[Survival], evidence: Evidence) -> Chart:
+    """The first interval starts from the trial's last estimate, which is taken as known."""
+    survival, end = times[0], evidence.last
+    edges, rows, lines, boxes = [end.time, *(s.target for s in times)], [], list[Mark](), []
+    for i, ((start, stop), spread) in enumerate(zip(pairwise(edges), implied.inputs, strict=True)):
+        reached = max(end.survival, 1e-12) if i == 0 else 1
+        kept = (np.array(spread.values) / reached).clip(1e-12, 1)
+        high, _, median, _, low = (-np.log(kept) / (stop - start) + 0.0).tolist()
+        boxes.append((start, stop, low, high))
+        lines.append(Line([start, stop], [median] * 2, BLUE, "" if i else "Median"))
+        span = f"{amount(start, 6)} to {survival.time(stop)}"
+        rows.append(
+            [
+                span,
+                percent(1 - kept[2]),
+                amount(median, 3),
+                f"{amount(low, 3)} to {amount(high, 3)}",
+            ]
+        )
+    unit = f"Hazard per {survival.time_unit[:-1]}"
+    return Chart(
+        "The average hazard in each interval. Is this how the risk should change?",
+        time_axis(survival, edges[-1]),
+        Axis(unit, 0, 1.1 * max(box[3] for box in boxes) or 1),
+        [Boxes(boxes, "#cfe0ee", "90% interval"), *lines],
+        Table(["Interval", "Have the event in it", unit, "90% interval"], rows),
+    )

@@ -1,0 +1,79 @@
+"""Places a quantity's values along an axis, plain or logarithmic."""
+
+import math
+from collections.abc import Iterable
+from itertools import pairwise
+from textwrap import shorten
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from elicitation_core.distributions.forms import Distribution, Histogram
+from elicitation_core.distributions.shapes import Array
+from elicitation_core.numbers import brief
+from shelf_workshop.charts.spec import Axis, padded
+from shelf_workshop.workshop.questions.quantities import Quantity
+
+_POINTS = 200
+
+
+class Ruler:
+    """Spans the given values. A log axis has no zero, so zero is put at its left-hand end."""
+
+    def __init__(self, quantity: Quantity, values: Iterable[float]) -> None:
+        self._quantity, self._scale = quantity, quantity.scale
+        spanned = [float(value) for value in values if math.isfinite(value)]
+        self.low, self.high = min(spanned), max(spanned)
+        if self._scale.log and self.low <= 0:
+            self.low = min((value for value in spanned if value > 0), default=1) / 4
+
+    def at(self, values: ArrayLike) -> Any:
+        """The position of a value, or a list of the positions of several."""
+        shown = np.asarray(values, dtype=float)
+        if self._scale.log:
+            return np.log10(self._scale.factor * np.maximum(shown, self.low)).tolist()
+        return (self._scale.factor * shown).tolist()
+
+    def grid(self) -> Array:
+        # Midpoints, because a density can be infinite at its limits.
+        space = np.geomspace if self._scale.log else np.linspace
+        return np.asarray(space(self.low, self.high, 2 * _POINTS + 1)[1::2])
+
+    def density(self, distribution: Distribution, x: Array) -> list[float]:
+        """Heights for which area on this axis is probability."""
+        heights = distribution.pdf(x) * (x if self._scale.log else 1)
+        return list(np.nan_to_num(heights, posinf=0).tolist())
+
+    def blocks(self, histogram: Histogram) -> list[tuple[float, float, float, float]]:
+        """A flat box for each bin, on the same scale of height as `density`."""
+        per_unit = 1 / math.log(10) if self._scale.log else self._scale.factor
+        bins = zip(pairwise(self.at(histogram.values)), np.diff(histogram.probs), strict=True)
+        return [(a, b, 0, per_unit * float(share) / (b - a)) for (a, b), share in bins if b > a]
+
+    def ceiling(self, distributions: Iterable[Distribution]) -> float:
+        """A height that shows the bulk of every density, whatever spikes they have at limits."""
+        levels = np.linspace(0.05, 0.95, 19)
+        return 1.2 * max(max(self.density(d, d.ppf(levels))) for d in distributions)
+
+    @property
+    def axis(self) -> Axis:
+        scale, suffix = self._scale, "%" * self._scale.is_proportion
+        title = shorten(self._quantity.measure, 56, placeholder="…")
+        title = title if scale.is_proportion else scale.labelled(title)
+        low, high = padded(self.at(self.low), self.at(self.high))
+        if not scale.log:
+            return Axis(title, low, high, suffix=suffix)
+        ticks = [(math.log10(value), brief(value) + suffix) for value in log_ticks(low, high)]
+        return Axis(f"{title}, log scale", low, high, ticks)
+
+
+def log_ticks(low: float, high: float) -> list[float]:
+    """Round values between two powers of ten, at most about six of them."""
+    span = high - low
+    if span < 0.8:
+        return sorted({float(f"{10**power:.2g}") for power in np.linspace(low, high, 6)[1:-1]})
+    multiples = (1, 2, 5) if span < 2 else (1, 3) if span < 3 else (1,)
+    powers = range(math.floor(low), math.ceil(high) + 1, math.ceil(span / 6))
+    values = (multiple * 10.0**power for power in powers for multiple in multiples)
+    return [value for value in values if low <= math.log10(value) <= high]

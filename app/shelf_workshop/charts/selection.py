@@ -1,0 +1,249 @@
+"""Charts for choosing a model, and of the curves drawn from it."""
+
+from collections.abc import Mapping, Sequence
+from itertools import cycle, pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from elicitation_core.distributions.forms import Distribution
+from elicitation_core.distributions.shapes import Array
+from elicitation_core.numbers import amount, ordinal, percent
+from elicitation_core.survival.evidence import Evidence
+from elicitation_core.survival.lifetimes import LIFETIMES
+from elicitation_core.survival.means import Spread
+from elicitation_core.survival.models import SurvivalModel
+from elicitation_core.survival.selection import CHECK_LEVELS, Appraisal, DrawsSummary
+from shelf_workshop.charts import models
+from shelf_workshop.charts.ruler import log_ticks
+from shelf_workshop.charts.spec import (
+    BLUE,
+    GREY,
+    INK,
+    ORANGE,
+    SERIES,
+    Area,
+    Axis,
+    Boxes,
+    Chart,
+    Dots,
+    Line,
+    Mark,
+    Table,
+    padded,
+)
+from shelf_workshop.charts.survival import stairs
+from shelf_workshop.workshop.meeting.findings import ModelChoice
+from shelf_workshop.workshop.questions.quantities import Survival
+
+
+class Chosen(NamedTuple):
+    name: str
+    survival: Survival
+    choice: ModelChoice
+
+    def hazard(self, model: str, drawn: bool, times: Array) -> Array:
+        """The median over the drawn curves, or the fitted model's own."""
+        summary = self.choice.draws[model]
+        if not drawn:
+            return np.asarray(fitted(self.choice.appraisal)[model].hazard(times))
+        assert isinstance(summary, DrawsSummary)
+        middles = [(a + b) / 2 for a, b in pairwise(summary.times)]
+        return np.interp(times, middles, summary.hazard[2])
+
+
+def fitted(appraisal: Appraisal) -> dict[str, SurvivalModel]:
+    return {name: candidate.model(name) for name, candidate in appraisal.candidates.items()}
+
+
+def in_percent(spread: Spread) -> list[str]:
+    return [percent(spread.centre), f"{percent(spread.lower)} to {percent(spread.upper)}"]
+
+
+def _population(appraisal: Appraisal, hazard: bool) -> list[Mark]:
+    if not (trace := appraisal.population):
+        return []
+    heights = trace.hazard if hazard else [100 * alive for alive in trace.survival]
+    return [Line(trace.times, heights, INK, "General population", dashed=True, width=2)]
+
+
+def curves(appraisal: Appraisal, evidence: Evidence, survival: Survival) -> Chart:
+    beside, rio = _population(appraisal, False), appraisal.rio
+    if survival.given is None:
+        ends = [100 * rio.lower, 100 * rio.upper]
+        beside.append(Line([survival.target] * 2, ends, INK, "The experts' 90% interval", width=7))
+    marked = {"T": survival.target}
+    return models.survival_curves(
+        fitted(appraisal), evidence, survival, appraisal.horizon, marked, beside
+    )
+
+
+def hazards(appraisal: Appraisal, survival: Survival) -> Chart:
+    marked = {"Data end": appraisal.end, "T": survival.target}
+    beside = _population(appraisal, True)
+    return models.hazard_curves(fitted(appraisal), survival, appraisal.horizon, marked, beside)
+
+
+def intervals(appraisal: Appraisal, survival: Survival) -> Chart:
+    rio = appraisal.rio
+    rows = [("Experts", INK, rio, "–")] + [
+        (LIFETIMES[name].label, models.COLOURS[name], c.at_target, f"{c.overlap:.0%}")
+        for name, c in appraisal.candidates.items()
+    ]
+    edge = len(rows) - 0.4
+    marks: list[Mark] = [Area([100 * rio.lower, 100 * rio.upper], [-0.6] * 2, [edge] * 2, GREY)]
+    for y, (_, colour, spread, _) in enumerate(rows):
+        marks.append(Boxes([(100 * spread.lower, 100 * spread.upper, y - 0.16, y + 0.16)], colour))
+    spreads = [row[2] for row in rows]
+    marks.append(Dots([100 * s.centre for s in spreads], list(range(len(rows))), INK, size=11))
+    return Chart(
+        "The median and 90% interval of each model, under the experts'. Their overlap is the "
+        "share of the shorter interval that lies inside the other.",
+        Axis(
+            f"Patients {survival.state}",
+            *padded(100 * min(s.lower for s in spreads), 100 * max(s.upper for s in spreads)),
+            suffix="%",
+        ),
+        Axis("", edge, -0.6, ticks=[(y, row[0]) for y, row in enumerate(rows)], grid=False),
+        marks,
+        Table(
+            ["", "Median", "90% interval", "Overlap with the experts'"],
+            [[name, *in_percent(spread), overlap] for name, _, spread, overlap in rows],
+        ),
+    )
+
+
+def _ratio(log10: float) -> str:
+    if np.isnan(log10):
+        return "No hazard left"
+    return "Over 1,000" if log10 > 3 else "Under 0.001" if log10 < -3 else amount(10**log10, 3)
+
+
+def hazard_ratios(pairs: Sequence[tuple[str, str]], first: Chosen, second: Chosen) -> Chart:
+    """The first arm's hazard over the second's, for each pair of models. Their units are alike."""
+    horizon = min(first.choice.appraisal.horizon, second.choice.appraisal.horizon)
+    times, tabled = np.linspace(0, horizon, 201)[1:], np.linspace(0, horizon, 6)[1:]
+    marks: list[Mark] = [Line([0, horizon], [0, 0], GREY, width=1)]
+    rows, reach = [], 0.35
+    for (top, bottom), colour in zip(pairs, cycle(SERIES)):
+        name = " / ".join(LIFETIMES[model].label for model in dict.fromkeys([top, bottom]))
+        draws = first.choice.draws[top], second.choice.draws[bottom]
+        has_curves = all(isinstance(summary, DrawsSummary) for summary in draws)
+        for drawn in (True, False) if has_curves else (False,):
+            kind = "Through the experts' values" if drawn else "The models alone"
+            legend = name if drawn or not has_curves else ""
+            with np.errstate(all="ignore"):
+                logs, ratios = (
+                    np.log10(first.hazard(top, drawn, t) / second.hazard(bottom, drawn, t))
+                    for t in (times, tabled)
+                )
+            shown = np.abs(logs) < 3
+            x, y = times[shown].tolist(), logs[shown].tolist()
+            marks.append(Line(x, y, colour, legend, not drawn, 2.5 if drawn else 1.2))
+            rows.append([name, kind, *map(_ratio, ratios)])
+            reach = max(reach, min(1.5, 1.1 * float(np.abs(logs[shown]).max(initial=0))))
+    ticks = [(float(np.log10(value)), amount(value, 3)) for value in {1, *log_ticks(-reach, reach)}]
+    return Chart(
+        f"The hazard for “{first.name}” over that for “{second.name}”. Below 1, "
+        f"“{first.survival.arm}” has the lower hazard. Dashed lines are for the models alone. "
+        "Where both arms have curves through the experts' values, a solid line is the ratio of "
+        "their median hazards.",
+        models.time_axis(first.survival, horizon),
+        Axis("Hazard ratio", -reach, reach, sorted(ticks)),
+        marks,
+        Table(["Model in each arm", "Curves", *map(first.survival.time, tabled)], rows),
+        height=1.2,
+    )
+
+
+def _bands(times: Sequence[float], levels: Sequence[Sequence[float]], scale: float) -> list[Mark]:
+    low, q1, median, q3, high = (np.multiply(level, scale).tolist() for level in levels)
+    return [
+        Area(times, low, high, name="90% of curves", opacity=0.15),
+        Area(times, q1, q3, name="50%", opacity=0.3),
+        Line(times, median, BLUE, "Median"),
+    ]
+
+
+def fan(
+    summary: DrawsSummary, appraisal: Appraisal, evidence: Evidence, survival: Survival
+) -> Chart:
+    observed = Line(
+        *stairs(evidence.curve.times, evidence.curve.survival), INK, "Kaplan-Meier", width=1.5
+    )
+    at_target = int(np.abs(np.subtract(summary.times, survival.target)).argmin())
+    columns = sorted({at_target, *range(0, len(summary.times), 10), len(summary.times) - 1})
+    return Chart(
+        "The drawn curves follow the fitted model to the end of the data. They are then bent to "
+        f"meet the experts' distribution for patients {survival.state}.",
+        models.time_axis(survival, appraisal.horizon),
+        Axis(f"Patients {survival.outcome}", -2, 103, suffix="%"),
+        [
+            *_bands(summary.times, summary.fan, 100),
+            observed,
+            *_population(appraisal, False),
+            Line([survival.target] * 2, [0, 100], GREY, "T", dashed=True, width=1.5),
+            *(Line([time] * 2, [0, 100], GREY, dashed=True, width=1) for time, _ in summary.later),
+        ],
+        Table(
+            ["Time", "5th", "25th", "Median", "75th", "95th"],
+            [
+                [survival.time(summary.times[i]), *(percent(c[i]) for c in summary.fan)]
+                for i in columns
+            ],
+        ),
+        height=1.2,
+    )
+
+
+def _factor(k: Spread) -> str:
+    return f"{amount(k.centre, 2)} (90% from {amount(k.lower, 2)} to {amount(k.upper, 2)})"
+
+
+def drawn_hazard(summary: DrawsSummary, appraisal: Appraisal, survival: Survival) -> Chart:
+    middles = [(a + b) / 2 for a, b in pairwise(summary.times)]
+    later = "".join(
+        f" To meet the experts' value at {survival.time(time)}, it then becomes {_factor(k)}."
+        for time, k in summary.later
+    )
+    unit, rows = survival.time_unit[:-1], range(0, len(middles), 10)
+    added = " The general population's hazard is added to it." if appraisal.population else ""
+    return Chart(
+        "From the end of the data the model's hazard is multiplied by k, which has a median of "
+        f"{_factor(summary.factor)}.{later}{added} The nearer k is to 1, the less this model must "
+        "bend to meet the experts' view.",
+        models.time_axis(survival, appraisal.horizon),
+        Axis(f"Hazard per {unit}", 0, 1.3 * float(np.percentile(summary.hazard[-1], 80))),
+        [*_bands(middles, summary.hazard, 1), *_population(appraisal, True)],
+        Table(
+            ["Time", "5th", "25th", "Median", "75th", "95th"],
+            [[survival.time(middles[i]), *(amount(c[i], 3) for c in summary.hazard)] for i in rows],
+        ),
+    )
+
+
+def check(summaries: Mapping[str, DrawsSummary], rio: Distribution, survival: Survival) -> Chart:
+    """The curves' distribution at T, beside the experts' own."""
+    levels, heights = np.linspace(0.002, 0.998, 200), [100 * level for level in CHECK_LEVELS]
+    values = 100 * rio.ppf(levels)
+    drawn = {LIFETIMES[name].label: summary.percentiles for name, summary in summaries.items()}
+    dots = [100 * value for percentiles in drawn.values() for value in percentiles]
+    gap = max(np.abs(rio.cdf(percentiles) - CHECK_LEVELS).max() for percentiles in drawn.values())
+    return Chart(
+        f"The curves' percentiles at T lie on the experts' distribution, to within {100 * gap:.2f} "
+        "percentage points of probability. They are drawn from it, so this holds by construction, "
+        "and is no evidence that the curves are right.",
+        Axis(f"Patients {survival.state}", *padded(values[0], values[-1]), suffix="%"),
+        Axis("Chance of this or less", -3, 103, suffix="%"),
+        [
+            Line(values.tolist(), (100 * levels).tolist(), BLUE, "The experts"),
+            Dots(dots, heights * len(drawn), ORANGE, "The drawn curves"),
+        ],
+        Table(
+            ["Percentile", *map(ordinal, heights)],
+            [
+                [name, *map(percent, row)]
+                for name, row in {"The experts": rio.ppf(CHECK_LEVELS), **drawn}.items()
+            ],
+        ),
+    )

@@ -1,0 +1,127 @@
+"""The vocabulary in which charts are described."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from shelf_workshop.workshop.meeting.seats import letter_index
+
+INK, GREY, PALE = "#1b2733", "#6b7785", "#dde3e9"
+BLUE, ORANGE = "#0b5c9e", "#c8510a"
+# Blues below the median and oranges above, darker towards it: distinct to colour-blind eyes.
+QUARTERS = ("#9cc9e8", "#1f6fb2", "#d9690f", "#f7c98b")
+SERIES = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#882255", "#999933")
+
+
+def expert_colour(letter: str) -> str:
+    return SERIES[letter_index(letter) % len(SERIES)]
+
+
+@dataclass(frozen=True)
+class Table:
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+
+
+@dataclass(frozen=True)
+class Axis:
+    """With `ticks` as None the renderer chooses them; an empty sequence hides the axis."""
+
+    title: str
+    low: float
+    high: float
+    ticks: Sequence[tuple[float, str]] | None = None
+    suffix: str = ""
+    grid: bool = True
+
+
+@dataclass(frozen=True)
+class Line:
+    x: Sequence[float]
+    y: Sequence[float]
+    colour: str = BLUE
+    name: str = ""
+    dashed: bool = False
+    width: float = 2.5
+
+
+@dataclass(frozen=True)
+class Area:
+    x: Sequence[float]
+    low: Sequence[float]
+    high: Sequence[float]
+    colour: str = BLUE
+    name: str = ""
+    opacity: float = 0.2
+
+
+@dataclass(frozen=True)
+class Boxes:
+    """Rectangles, each as (left, right, bottom, top)."""
+
+    edges: Sequence[tuple[float, float, float, float]]
+    colour: str = BLUE
+    name: str = ""
+
+
+@dataclass(frozen=True)
+class Dots:
+    x: Sequence[float]
+    y: Sequence[float]
+    colour: str = ORANGE
+    name: str = ""
+    size: float = 12
+
+
+@dataclass(frozen=True)
+class Label:
+    x: float
+    y: float
+    text: str
+    colour: str = INK
+    sits: Literal["above", "on", "below"] = "above"
+
+
+Mark = Line | Area | Boxes | Dots | Label
+
+
+@dataclass(frozen=True)
+class Chart:
+    """`summary` says in a sentence what the chart shows, and `table` gives its numbers."""
+
+    summary: str
+    x: Axis
+    y: Axis
+    marks: Sequence[Mark]
+    table: Table
+    # Height as a share of the usual one.
+    height: float = 1
+    # How many experts have a row of their own, in a chart that can be turned on its side.
+    rows: int = 0
+
+    def filling(self) -> "Chart":
+        """At the usual height, whatever it holds."""
+        return replace(self, height=1)
+
+    def turned(self) -> "Chart":
+        """With a column for each expert, which fits many more across a wide screen."""
+
+        def turn(mark: Mark) -> Mark:
+            if isinstance(mark, Boxes):
+                return replace(mark, edges=[(c, d, a, b) for a, b, c, d in mark.edges])
+            if isinstance(mark, Area):
+                ends = [mark.low[0], mark.high[0]]
+                return replace(mark, x=ends, low=[mark.x[0]] * 2, high=[mark.x[-1]] * 2)
+            return replace(mark, x=mark.y, y=mark.x)  # type: ignore[arg-type]
+
+        # Letters are stacked, since side by side they would run into the next expert's.
+        ticks = [
+            (at, "\n".join(name) if len(name) < 4 else name) for at, name in self.y.ticks or ()
+        ]
+        across = replace(self.y, low=self.y.high, high=self.y.low, ticks=ticks)
+        return replace(self, x=across, y=self.x, marks=list(map(turn, self.marks)), height=1)
+
+
+def padded(low: float, high: float, share: float = 0.05) -> tuple[float, float]:
+    margin = share * ((high - low) or 1)
+    return low - margin, high + margin

@@ -1,0 +1,236 @@
+"""Charts of the trial and of the constant-hazard scenario."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from elicitation_core.numbers import number, percent
+from elicitation_core.survival.evidence import Evidence, Population
+from elicitation_core.survival.scenario import Scenario
+from shelf_workshop.charts.spec import (
+    GREY,
+    INK,
+    ORANGE,
+    Area,
+    Axis,
+    Boxes,
+    Chart,
+    Dots,
+    Label,
+    Line,
+    Mark,
+    Table,
+    padded,
+)
+from shelf_workshop.workshop.meeting.findings import Truth
+from shelf_workshop.workshop.questions.quantities import Survival
+
+
+def stairs(times: Sequence[float], values: Sequence[float]) -> tuple[list[float], list[float]]:
+    x = np.repeat(times, 2)
+    y = np.repeat([1, *values], 2)[1:-1]
+    return x.tolist(), (100 * y).tolist()
+
+
+def _curve(evidence: Evidence) -> list[Mark]:
+    curve = evidence.curve
+    x, survival = stairs(curve.times, curve.survival)
+    lower, upper = stairs(curve.times, curve.lower)[1], stairs(curve.times, curve.upper)[1]
+    name = "Estimate" + " (reconstructed)" * (evidence.reconstruction_error is not None)
+    marks: list[Mark] = [
+        Area(x, lower, upper, name="95% confidence band"),
+        Line(x, survival, name=name),
+    ]
+    if population := evidence.population:
+        times, alive = [at.time for at in evidence.estimates], [100 * s for s in population.beside]
+        marks.append(Line(times, alive, INK, "General population", dashed=True, width=2))
+    return marks
+
+
+def survival_table(evidence: Evidence, survival: Survival) -> Table:
+    hazards = [
+        percent(interval.hazard) + (" (shorter interval)" if evidence.is_short(interval) else "")
+        for interval in evidence.intervals
+    ]
+    return Table(
+        ["Time", "At risk", "Survival", "95% confidence interval", "Hazard since the row above"],
+        [
+            [
+                survival.time(at.time),
+                f"{at.patients:,}",
+                percent(at.survival),
+                f"{percent(at.lower)} to {percent(at.upper)}",
+                hazard,
+            ]
+            for at, hazard in zip(evidence.estimates, ["–", *hazards], strict=True)
+        ],
+    )
+
+
+def _beside_population(table: Table, evidence: Evidence) -> Table:
+    if not (population := evidence.population):
+        return table
+    hazards = ["–", *map(percent, population.hazards)]
+    return Table(
+        [*table.header, "General population: survival", "General population: hazard"],
+        [
+            [*row, percent(alive), hazard]
+            for row, alive, hazard in zip(table.rows, population.beside, hazards, strict=True)
+        ],
+    )
+
+
+def population_table(population: Population, survival: Survival) -> Table:
+    rows = zip(population.times, population.survival, population.risks, strict=True)
+    return Table(
+        ["Time", "Still alive", "Risk of dying in the next year"],
+        [[survival.time(time), percent(alive), percent(risk)] for time, alive, risk in rows],
+    )
+
+
+def characteristics_table(evidence: Evidence, survival: Survival) -> Table:
+    return Table(
+        [
+            "Characteristic",
+            "At the start",
+            f"Known to be {survival.outcome} at {survival.time(evidence.landmark)}",
+        ],
+        [[row.label, row.at_start, row.among_survivors] for row in evidence.characteristics],
+    )
+
+
+def kaplan_meier(evidence: Evidence, survival: Survival) -> Chart:
+    last, width = evidence.last, evidence.interval_width
+    # The end of follow-up gets no tick where it would run into the one before.
+    ticked = [
+        at
+        for at in evidence.estimates
+        if at is not last or last.time - evidence.estimates[-2].time > 0.6 * width
+    ]
+    return Chart(
+        f"Kaplan-Meier curve: {percent(last.survival)} were {survival.outcome} at "
+        f"{survival.time(last.time)}, when the data end.",
+        Axis(
+            f"Time in {survival.time_unit} (patients at risk)",
+            *padded(0, last.time, 0.03),
+            ticks=[(at.time, f"{number(at.time, 4)}\n({at.patients:,})") for at in ticked],
+        ),
+        Axis(f"Patients {survival.outcome}", -2, 103, suffix="%"),
+        _curve(evidence),
+        _beside_population(survival_table(evidence, survival), evidence),
+    )
+
+
+def hazards(evidence: Evidence, survival: Survival) -> Chart:
+    """Only whole intervals are drawn, since a shorter one would look like a fall in the hazard."""
+    whole = [interval for interval in evidence.intervals if not evidence.is_short(interval)]
+    gap = 0.04 * evidence.interval_width
+    edges = [0, *(interval.end for interval in whole)]
+    span = survival.time(evidence.interval_width).removeprefix("1 ")
+    usual = evidence.population.hazards[: len(whole)] if evidence.population else []
+    middles = [(i.start + i.end) / 2 for i in whole]
+    beside: list[Mark] = (
+        [Dots(middles, [100 * h for h in usual], name="General population")] if usual else []
+    )
+    return Chart(
+        f"The hazard in each {span}: the risk for patients {survival.outcome} at its start."
+        + " The data are reconstructed." * (evidence.reconstruction_error is not None),
+        Axis(
+            f"Time in {survival.time_unit}",
+            *padded(0, edges[-1], 0.03),
+            ticks=[(edge, number(edge, 4)) for edge in edges],
+            grid=False,
+        ),
+        Axis(
+            f"Hazard per {span}", 0, 120 * max(0.01, *usual, *(i.hazard for i in whole)), suffix="%"
+        ),
+        [
+            Boxes([(i.start + gap, i.end - gap, 0, 100 * i.hazard) for i in whole]),
+            *beside,
+            *(
+                Label((i.start + i.end) / 2, 100 * i.hazard, f"{number(100 * i.hazard, 2)}%")
+                for i in whole
+            ),
+        ],
+        _beside_population(survival_table(evidence, survival), evidence),
+    )
+
+
+def whole_follow_up(truth: Truth, survival: Survival) -> Chart:
+    """A practice exercise's curve, with what was hidden."""
+    chart, at, cut = kaplan_meier(truth.evidence, survival), truth.estimate, survival.cut or 0
+    marks: list[Mark] = [
+        Line([cut] * 2, [0, 100], GREY, "End of what you saw", dashed=True, width=1.5),
+        Dots([at.time], [100 * at.survival], name="What happened"),
+    ]
+    return replace(chart, marks=[*chart.marks, *marks])
+
+
+def _scenario_table(scenario: Scenario, survival: Survival, weighted: bool) -> Table:
+    summed = " (summed weights)" * weighted
+    unit, target = survival.time_unit, survival.time(scenario.target)
+    target += f", among those left at {survival.time(scenario.end)}" * scenario.conditional
+    return Table(
+        ["Scenario", "Value"],
+        [
+            ["Hazard constant from (t*)", survival.time(scenario.start)],
+            ["Survival at t*", percent(scenario.survival_at_start)],
+            [
+                f"Events from t* to {survival.time(scenario.end)}{summed}",
+                number(scenario.events, 5),
+            ],
+            [f"Time at risk in that window{summed}", f"{number(scenario.exposure)} patient-{unit}"],
+            ["Hazard rate", f"{number(scenario.rate, 4)} per {unit.removesuffix('s')}"],
+            ["Standard error of its logarithm", number(scenario.log_rate_std_err, 3)],
+            [f"Median survival at {target}", percent(scenario.median)],
+            [f"95% band at {target}", f"{percent(scenario.lower)} to {percent(scenario.upper)}"],
+        ],
+    )
+
+
+def scenario_fit(evidence: Evidence, survival: Survival, scenario: Scenario) -> Chart:
+    times = np.linspace(scenario.start, scenario.target, 60)
+    constant = 100 * scenario.survival_at_start * np.exp(-scenario.rate * (times - scenario.start))
+    reached = evidence.last.survival if scenario.conditional else 1
+    band = [100 * reached * scenario.lower, 100 * reached * scenario.upper]
+    among = f" among those left at {survival.time(scenario.end)}" * scenario.conditional
+    return replace(
+        kaplan_meier(evidence, survival),
+        summary=f"With the hazard constant from {survival.time(scenario.start)}, survival at "
+        f"{survival.time(scenario.target)}{among} is {percent(scenario.lower)} to "
+        f"{percent(scenario.upper)}.",
+        x=Axis(f"Time in {survival.time_unit}", *padded(0, scenario.target, 0.03)),
+        marks=[
+            *_curve(evidence),
+            Line([scenario.start] * 2, [0, 92], GREY, width=1),
+            Label(scenario.start, 92, "t*"),
+            Line(times.tolist(), constant.tolist(), ORANGE, "Constant hazard", dashed=True),
+            Line([scenario.target] * 2, band, ORANGE, "Scenario band", width=6),
+        ],
+        table=_scenario_table(scenario, survival, evidence.effective_size is not None),
+    )
+
+
+def scenario_sensitivity(bands: Sequence[Scenario], survival: Survival, chosen: Scenario) -> Chart:
+    """How the band moves with t*."""
+    bands = sorted({*bands, chosen}, key=lambda band: band.start)
+    starts = [band.start for band in bands]
+    lower, upper = [100 * b.lower for b in bands], [100 * b.upper for b in bands]
+    return Chart(
+        "The scenario band for each choice of t*.",
+        Axis(f"t* in {survival.time_unit}", *padded(starts[0], starts[-1], 0.03)),
+        Axis(f"Survival at {survival.time(survival.target)}", 0, 1.1 * max(upper), suffix="%"),
+        [
+            Area(starts, lower, upper, ORANGE, "Scenario band"),
+            Line(starts, [100 * band.median for band in bands], ORANGE, "Its median"),
+            Dots([chosen.start] * 2, [100 * chosen.lower, 100 * chosen.upper], name="This t*"),
+        ],
+        Table(
+            ["t*", "Events after it", "Lower", "Upper"],
+            [
+                [survival.time(b.start), number(b.events, 4), percent(b.lower), percent(b.upper)]
+                for b in bands
+            ],
+        ),
+    )

@@ -1,0 +1,55 @@
+"""Charts for checking data as they come in."""
+
+from collections.abc import Mapping
+from itertools import cycle
+
+from elicitation_core.numbers import number, percent
+from elicitation_core.survival.arm import Arm
+from elicitation_core.survival.evidence import summarise
+from elicitation_core.survival.reconstruction import Digitised
+from shelf_workshop.charts.spec import SERIES, Axis, Chart, Dots, Line, Table, padded
+from shelf_workshop.charts.survival import stairs
+
+_ALIVE = Axis("Without the event", -2, 103, suffix="%")
+
+
+def _line(arm: Arm, colour: str, name: str) -> Line:
+    curve = summarise(arm, "days").curve
+    return Line(*stairs(curve.times, curve.survival), colour, name)
+
+
+def _time(unit: str | None, end: float) -> Axis:
+    return Axis(f"Time in {unit}" if unit else "Time", *padded(0, end, 0.03))
+
+
+def arms(trial: Mapping[str, Arm], unit: str | None) -> Chart:
+    shown = {name: arm for name, arm in trial.items() if arm.follow_up}
+    lines = [_line(arm, c, name[:40]) for (name, arm), c in zip(shown.items(), cycle(SERIES))]
+    return Chart(
+        "The Kaplan-Meier curve of each arm.",
+        _time(unit, max(arm.follow_up for arm in trial.values())),
+        _ALIVE,
+        lines,
+        Table(
+            ["Arm", "Without the event at the end of follow-up"],
+            [[name, percent(line.y[-1] / 100)] for name, line in zip(shown, lines, strict=True)],
+        ),
+    )
+
+
+def reconstruction(arm: Arm, traced: Digitised, unit: str | None) -> Chart:
+    counts = zip(traced.risk_times, traced.at_risk, strict=True)
+    return Chart(
+        f"The reconstructed curve is at most {100 * traced.largest_error:.1f} percentage points "
+        "from any traced point.",
+        _time(unit, traced.times[-1]),
+        _ALIVE,
+        [
+            Dots(traced.times, [100 * s for s in traced.survival], name="Traced points", size=8),
+            _line(arm, SERIES[0], "Reconstructed"),
+        ],
+        Table(
+            ["Time", "At risk, as published", "At risk, reconstructed"],
+            [[number(time), f"{n:,}", f"{(arm.time >= time).sum():,}"] for time, n in counts],
+        ),
+    )

@@ -1,0 +1,111 @@
+"""The `shelf-workshop` command."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import pandas as pd
+import typer
+
+from elicitation_core import InputError, __version__, read_excalibur
+from elicitation_core.scoring.classical import standard_five
+from shelf_workshop.documents.exports import WRITERS
+from shelf_workshop.documents.sections import scores
+from shelf_workshop.documents.sections.record import record
+from shelf_workshop.workshop.privacy.redaction import redacted
+from shelf_workshop.workshop.service.store import host_link, read_session
+
+cli = typer.Typer(
+    help=f"Facilitated expert-elicitation workshops (version {__version__}).",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+)
+DataDir = Annotated[Path, typer.Option(help="Where workshops are kept.")]
+
+
+@contextmanager
+def _refusals() -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        typer.echo(error, err=True)
+        raise typer.Exit(1) from None
+
+
+@cli.command("demo", help="Start the app with ready workshops and fictional experts.")
+@cli.command("serve", help="Start the app.")
+def serve(
+    context: typer.Context,
+    data_dir: DataDir = Path("sessions"),
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=1, max=65535, help="The port to listen on.")] = 8501,
+    public_url: Annotated[
+        str | None, typer.Option(help="The address at which experts reach the app, for links.")
+    ] = None,
+    browser: Annotated[bool, typer.Option(help="Open the host's page.")] = True,
+    allow_http: Annotated[
+        bool, typer.Option("--allow-http", help="Let other machines connect without HTTPS.")
+    ] = False,
+) -> None:
+    # Imported here so that `report` does not wait for Streamlit to load.
+    from shelf_workshop.web import server
+
+    with _refusals():
+        url = server.base_url(host, port, public_url, allow_http)
+        server.run(data_dir, host, port, url, browser, with_demo=context.info_name == "demo")
+
+
+@cli.command("host-link")
+def print_host_link(data_dir: DataDir = Path("sessions")) -> None:
+    """Print the host's private link."""
+    with _refusals():
+        typer.echo(host_link(data_dir))
+
+
+@cli.command()
+def report(
+    session: Annotated[Path, typer.Argument(help="A session.json, backup or workshop folder.")],
+    output: Annotated[Path, typer.Option("--output", "-o", help="record.docx or record.html")],
+    redact: Annotated[
+        bool, typer.Option("--redacted", help="Leave out what is confidential.")
+    ] = False,
+) -> None:
+    """Write a workshop's record as Word or HTML."""
+    with _refusals():
+        write = WRITERS.get(output.suffix.lower())
+        if write is None:
+            raise InputError(f"The output's name must end in {' or '.join(WRITERS)}.")
+        found = read_session(session)
+        content = write(record(redacted(found) if redact else found))
+        try:
+            output.write_bytes(content)
+        except OSError as error:
+            raise InputError(f"{output} cannot be written: {error.strerror}.") from None
+    typer.echo(f"Wrote {output}")
+
+
+@cli.command()
+def score(
+    dtt: Annotated[Path, typer.Argument(help="The experts' answers, in Excalibur's format.")],
+    rls: Annotated[Path, typer.Argument(help="The seeds' true values.")],
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON, not tables.")] = False,
+    overshoot: Annotated[float, typer.Option(help="How far each range is widened.")] = 0.1,
+    cut_off: Annotated[float, typer.Option(help="The least accuracy that gets weight.")] = 0,
+    power: Annotated[float, typer.Option(help="The calibration power.")] = 1,
+) -> None:
+    """Score a study's experts and decision makers under the Classical Model."""
+    with _refusals():
+        study = read_excalibur(dtt, rls)
+        makers = standard_five(study, overshoot, power, cut_off)
+    if as_json:
+        typer.echo(json.dumps(scores.as_data(study, makers), indent=1))
+        return
+    for table in (scores.experts_table(makers), scores.makers_table(makers)):
+        typer.echo(
+            pd.DataFrame(list(table.rows), columns=list(table.header)).to_string(index=False) + "\n"
+        )
+    if caution := scores.caution(study):
+        typer.echo(caution)

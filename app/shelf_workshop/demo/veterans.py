@@ -1,0 +1,102 @@
+"""A survival workshop on real data, with fictional experts.
+
+`veteran.csv` is the Veterans' Administration lung cancer trial (Kalbfleisch and Prentice, 1980),
+as distributed with R's survival package.
+"""
+
+from pathlib import Path
+
+from elicitation_core import read_survival
+from shelf_workshop.demo.cast import Character, Opinion
+from shelf_workshop.workshop.commands import data, panel, setup
+from shelf_workshop.workshop.commands.base import Command
+from shelf_workshop.workshop.meeting.practice import GBSG2_ARM
+from shelf_workshop.workshop.questions.quantities import Survival
+from shelf_workshop.workshop.service.live import Workshop
+from shelf_workshop.workshop.service.store import Store
+
+TITLE = "Survival in advanced lung cancer (fictional demo)"
+CAST = (
+    Character(
+        "Dr Oak (fictional)",
+        "Medical oncologist",
+        "Has treated advanced lung cancer for twenty years.",
+        "None.",
+        {
+            "standard": Opinion("2 7 9 11 14", "Most of those left are already progressing."),
+            "test": Opinion("4 10 13 16 22", "The early deaths leave a fitter group behind."),
+            GBSG2_ARM: Opinion("28 38 42 46 55", "Recurrences keep coming for years."),
+        },
+        {
+            "standard": Opinion(
+                "2 7 10 12 17", "I had given the slow-growing tumours too little weight."
+            )
+        },
+    ),
+    Character(
+        "Dr Pine (fictional)",
+        "Respiratory physician",
+        "Leads a regional lung cancer service.",
+        "Has advised the maker of another chemotherapy.",
+        {
+            "standard": Opinion("5 10 12.5 15 21", "I expect the risk to stay much as it is."),
+            "test": Opinion("5 11 14 17 24", "The curve is flattening, but on few patients."),
+            GBSG2_ARM: Opinion("30 42 48 54 65", "The risk should ease after the second year."),
+        },
+        {},
+    ),
+    Character(
+        "Dr Rowan (fictional)",
+        "Consultant in palliative medicine",
+        "Cares for most of a region's patients in their last months.",
+        "None.",
+        {
+            "standard": Opinion("6 12 15 18 25", "Supportive care keeps some going for months."),
+            "test": Opinion("3 9 12 16 23", "Late toxicity may undo the early advantage."),
+            GBSG2_ARM: Opinion("25 37 44 51 62", "It is not my field, so I am unsure."),
+        },
+        {},
+    ),
+    Character(
+        "Dr Willow (fictional)",
+        "Clinical oncologist",
+        "Has run several trials of chemotherapy.",
+        "Investigator on a trial of the test treatment.",
+        {
+            "standard": Opinion("9 16 19 22 28", "Those alive at five months are the fittest."),
+            "test": Opinion("8 15 18 21 28", "Responders seem to keep their response."),
+            GBSG2_ARM: Opinion("46 53 56 59 66", "The early relapses are behind them."),
+        },
+        {},
+    ),
+)
+
+
+def create(store: Store) -> Workshop:
+    workshop = store.create(TITLE, fictional=True)
+
+    def send(command: Command) -> None:
+        workshop.send(workshop.state.seat("facilitator"), command)
+
+    send(
+        setup.describe(
+            workshop.state.details.title,
+            purpose="To judge survival at 250 days on standard and on test chemotherapy, from a "
+            "trial whose data stop at 150 days, so that a survival curve can be chosen for an "
+            "economic model.",
+            population="Men with advanced, inoperable lung cancer, like those in the Veterans' "
+            "Administration trial (Kalbfleisch and Prentice, 1980).",
+            recruitment="The four experts are fictional. They stand for a panel chosen to cover "
+            "oncology, respiratory medicine and palliative care.",
+        )
+    )
+    arms = read_survival(Path(__file__).parent / "veteran.csv")
+    send(data.add_dataset("Veterans' lung cancer trial", arms, "days"))
+    (dataset,) = workshop.state.datasets
+    for arm in arms:
+        survival = Survival(dataset=dataset, arm=arm, time_unit="days", target=250, cut=150)
+        send(setup.define_quantity(survival))
+        send(setup.choose_scenario(workshop.state.order[-1], start=100))
+    for character in CAST:
+        send(panel.add_expert(character.name))
+    return workshop

@@ -1,0 +1,195 @@
+"""A seat's whole reach during one run of its page: its view, its drafts and its commands."""
+
+import uuid
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from copy import copy
+from typing import TypeVar
+from urllib.parse import urlencode
+
+import streamlit as st
+
+from elicitation_core.distributions.forms import Distribution
+from elicitation_core.survival.arm import Arm
+from elicitation_core.survival.models import SurvivalModels
+from elicitation_core.survival.population import Cohort, LifeTable
+from elicitation_core.survival.selection import Analysis
+from shelf_workshop import demo
+from shelf_workshop.site import Site, fingerprint
+from shelf_workshop.widgets import refusals, text
+from shelf_workshop.widgets.binding import among, bound
+from shelf_workshop.workshop.commands.base import Command
+from shelf_workshop.workshop.privacy.anonymity import Doubt
+from shelf_workshop.workshop.privacy.erasure import Erasure, Preview
+from shelf_workshop.workshop.privacy.session import Session
+from shelf_workshop.workshop.privacy.views import Console, Member
+from shelf_workshop.workshop.queries.scores import Panel
+from shelf_workshop.workshop.questions.quantities import Survival
+from shelf_workshop.workshop.service.store import Holder
+from shelf_workshop.workshop.state.state import State
+from shelf_workshop.workshop.storage.drafts import Draft
+
+T = TypeVar("T")
+
+
+class Desk:
+    def __init__(self, site: Site, holder: Holder) -> None:
+        assert holder.workshop
+        self._site, self._workshop, self._seat = site, holder.workshop, holder.seat
+        self.address = holder.address
+        self.connected = site.connected(self._workshop.id)
+        with self._workshop.lock:
+            self.view, self.version = self._workshop.view(self._seat)
+            self.fingerprint = fingerprint(self._workshop, self._seat, self.connected)
+        self.links_are_local = site.is_local
+        self.is_practice = False
+
+    @property
+    def active(self) -> "Desk":
+        """The same seat in the practice exercise, while there is one."""
+        if self.view.practice is None:
+            return self
+        practising = copy(self)
+        practising.view, practising.is_practice = self.view.practice, True
+        return practising
+
+    @property
+    def latest_version(self) -> int:
+        return self._workshop.state.seq
+
+    @property
+    def console(self) -> Console:
+        assert self.view.console
+        return self.view.console
+
+    @property
+    def me(self) -> Member:
+        assert self.view.me
+        return self.view.me
+
+    @property
+    def leads(self) -> bool:
+        return self.view.role == "facilitator"
+
+    def send(self, key: str, make: Callable[[], Command], based_on: int | None = None) -> bool:
+        """Send a command from a widget's callback. A refusal is shown at the widget `key`."""
+        tab = st.session_state.setdefault("tab_id", uuid.uuid4().hex)
+        # The same button on the same drawing of the same tab is the same command.
+        command_id = uuid.uuid5(uuid.NAMESPACE_OID, f"{tab}:{key}:{self.version}").hex
+        version = self.version if based_on is None else based_on
+
+        def carry_out() -> None:
+            self._site.changes.spend(self.address)
+            self._workshop.send(self._seat, make(), version, command_id, self.is_practice)
+
+        return refusals.attempt(key, carry_out)
+
+    def button(
+        self, label: str, key: str, command: Command, primary: bool = False, disabled: bool = False
+    ) -> None:
+        def press() -> None:
+            self.send(key, lambda: command)
+
+        st.button(
+            label,
+            key=key,
+            on_click=press,
+            type="primary" if primary else "secondary",
+            disabled=disabled,
+        )
+        refusals.show(key)
+
+    def gated(
+        self,
+        label: str,
+        key: str,
+        command: Command,
+        obstacle: str | None,
+        aside: str,
+        primary: bool = True,
+    ) -> None:
+        """A button beside what it will do, or else beside what stands in its way."""
+        with st.container(horizontal=True, vertical_alignment="center", key=f"{key}-row"):
+            self.button(label, key, command, primary, disabled=bool(obstacle))
+            text.say(obstacle or aside)
+
+    def choice(
+        self,
+        widget: Callable[..., object],
+        label: str,
+        key: str,
+        choices: Mapping[T, str],
+        current: T | None,
+        make: Callable[[T], Command],
+        **options: object,
+    ) -> None:
+        """A radio or select box that shows a saved value, and sends a command when it moves."""
+
+        def moved(chosen: T) -> None:
+            # Streamlit also reports a change when a new input first sends its default.
+            if chosen != current:
+                self.send(key, lambda: make(chosen))
+
+        widget(label, **among(choices, current), **bound(key, current, moved), **options)
+        refusals.show(key)
+
+    @property
+    def drafts(self) -> dict[str, Draft]:
+        return self._workshop.drafts.of(self._seat.id)
+
+    def keep_draft(self, form: str, draft: Draft | None) -> None:
+        if self._workshop.state.role(self._seat):
+            self._workshop.drafts.put(self._seat.id, form, draft)
+
+    @contextmanager
+    def drawing(self) -> Iterator[None]:
+        """Drafts are written once the page, or the part of it, has been drawn."""
+        try:
+            yield
+        finally:
+            self._workshop.drafts.write()
+
+    def link(self, seat_id: str) -> str | None:
+        seat = self.console.links.get(seat_id)
+        return self._site.link(Holder(self._workshop, seat)) if seat else None
+
+    def export_url(self, name: str, **options: object) -> str:
+        return f"/export/{self._workshop.id}/{name}?{urlencode({'seat': self.address, **options})}"
+
+    def arm(self, survival: Survival) -> Arm:
+        return self._workshop.arm(self._seat, survival, self.is_practice)
+
+    def models(self, survival: Survival) -> SurvivalModels:
+        return self._workshop.models(self._seat, survival)
+
+    def cohort(self, survival: Survival) -> tuple[LifeTable, Cohort]:
+        return self._workshop.cohort(self._seat, survival)
+
+    def panel(self) -> Panel:
+        return self._workshop.panel(self._seat)
+
+    def session(self) -> Session:
+        return self._workshop.session(self._seat)
+
+    def record(self) -> Session:
+        return self._workshop.record(self._seat)
+
+    def analysis(
+        self, quantity: str, view: int, horizon: float, discount: float
+    ) -> tuple[Analysis, str]:
+        return self._workshop.analysis(self._seat, quantity, view, horizon, discount)
+
+    def rehearsal(self, survival: Survival, proposed: Distribution) -> Analysis:
+        return self._workshop.rehearsal(self._seat, survival, proposed)
+
+    def doubts(self) -> list[Doubt]:
+        return self._workshop.doubts(self._seat)
+
+    def preview(self, erasure: Callable[[State], Erasure]) -> Preview:
+        return self._workshop.preview(self._seat, erasure)
+
+    def play_fictional_experts(self) -> None:
+        refusals.attempt(
+            "demo",
+            lambda: st.toast(demo.play(self._workshop, self._site.connected(self._workshop.id))),
+        )

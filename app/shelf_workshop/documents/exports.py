@@ -1,0 +1,212 @@
+"""The files that can be taken away from a workshop, and who may take each."""
+
+import io
+import re
+import zipfile
+from collections.abc import Callable, Mapping
+from functools import partial
+
+import numpy as np
+
+from elicitation_core.errors import InputError
+from elicitation_core.files.excalibur import write_study
+from elicitation_core.numbers import parse_number
+from shelf_workshop.documents.document import Document
+from shelf_workshop.documents.handover import MAX_CELLS, CurveRequest, bayes_archive
+from shelf_workshop.documents.results_workbook import results
+from shelf_workshop.documents.sections import relations
+from shelf_workshop.documents.sections.dossier import dossier
+from shelf_workshop.documents.sections.record import record
+from shelf_workshop.documents.writers import html, word
+from shelf_workshop.files.shelf_panels import write_panel, write_trial
+from shelf_workshop.workshop.meeting.findings import Findings, RelationFindings, beliefs_of
+from shelf_workshop.workshop.meeting.seats import TEAM, Seat
+from shelf_workshop.workshop.privacy.redaction import redacted
+from shelf_workshop.workshop.privacy.session import Session
+from shelf_workshop.workshop.queries.scores import Panel
+from shelf_workshop.workshop.questions.implications import Beliefs, samples_alone
+from shelf_workshop.workshop.service.live import NoAccessError, Workshop
+
+WRITERS: dict[str, Callable[[Document], bytes]] = {".docx": word.write, ".html": html.write}
+MAX_DRAWS = 1_000_000
+ATTACHMENT = "attachment"
+Options = Mapping[str, str]
+# It refuses a seat that may not have the file.
+Export = Callable[[Workshop, Seat, Options], bytes]
+
+
+def whole_number(text: str, name: str, least: int, most: int) -> int:
+    if not (text.strip().isdecimal() and len(text) < 12 and least <= int(text) <= most):
+        raise InputError(f"{name} must be a whole number from {least} to {most:,}.")
+    return int(text)
+
+
+def draws_and_seed(options: Options) -> tuple[int, int]:
+    return (
+        whole_number(
+            options.get("n", "10000").replace(",", ""), "The number of draws", 1, MAX_DRAWS
+        ),
+        whole_number(options.get("seed", "1"), "The seed", 0, 2**32),
+    )
+
+
+def _findings(workshop: Workshop, seat: Seat, options: Options) -> Findings:
+    for findings in workshop.session(seat).quantities:
+        if findings.quantity.id == options.get("quantity"):
+            return findings
+    raise InputError("There is no such quantity.")
+
+
+def _beliefs(workshop: Workshop, seat: Seat) -> Beliefs:
+    session = workshop.session(seat)
+    accepted = {related.relation.id: related.accepted for related in session.relations}
+    return beliefs_of(session.quantities, session.relations).accepting(accepted)
+
+
+def _samples(workshop: Workshop, seat: Seat, options: Options) -> bytes:
+    result = _findings(workshop, seat, options).result
+    if result is None:
+        raise InputError("No distribution has been agreed for that quantity.")
+    quantity, (n, seed) = options["quantity"], draws_and_seed(options)
+    if result.proposal:
+        columns = [_beliefs(workshop, seat).own_samples(quantity, n, seed)]
+    else:
+        columns = [
+            samples_alone(f"{quantity} {view}", outcome.proposal.distribution, n, seed)
+            for view, outcome in enumerate(result.outcomes)
+        ]
+    content = io.BytesIO()
+    header = "value" if len(columns) == 1 else "view_1,view_2"
+    np.savetxt(content, np.column_stack(columns), "%.12g", ",", header=header, comments="")
+    return content.getvalue()
+
+
+def _accepted(workshop: Workshop, seat: Seat, options: Options) -> RelationFindings:
+    for related in workshop.session(seat).relations:
+        if related.relation.id == options.get("relation") and related.accepted:
+            return related
+    raise InputError("The group has accepted no such relation.")
+
+
+def _joint(workshop: Workshop, seat: Seat, options: Options) -> bytes:
+    relation = _accepted(workshop, seat, options).relation
+    return relations.samples(_beliefs(workshop, seat), relation, *draws_and_seed(options))
+
+
+def _by_letter(workshop: Workshop, seat: Seat, options: Options) -> bytes:
+    findings = _findings(workshop, seat, options)
+    method, scale = findings.quantity.method, findings.quantity.scale
+    return write_panel(findings.statements, method, scale, options.get("layout", ""))
+
+
+def _by_name(workshop: Workshop, seat: Seat, options: Options) -> bytes:
+    quantity = _findings(workshop, seat, options).quantity
+    statements = workshop.statements_by_name(seat, quantity.id)
+    return write_panel(statements, quantity.method, quantity.scale, options.get("layout", ""))
+
+
+def _study(by_name: bool, workshop: Workshop, seat: Seat, options: Options) -> bytes:
+    """Excalibur's two files. Names too long for them are numbered, so a key goes with them."""
+    panel = workshop.panel(seat) if by_name else Panel.shown(workshop.session(seat).quantities)
+    study, content = panel.study(), io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        for suffix, text in zip((".dtt", ".rls"), write_study(study), strict=True):
+            archive.writestr(f"study{suffix}", text)
+        archive.writestr(
+            "experts.txt", "".join(f"{n} {e}\n" for n, e in enumerate(study.experts, 1))
+        )
+    return content.getvalue()
+
+
+def _session(workshop: Workshop, seat: Seat, options: Options) -> Session:
+    session = workshop.session(seat)
+    return redacted(session) if options.get("redacted") else session
+
+
+def _record(suffix: str, workshop: Workshop, seat: Seat, options: Options) -> bytes:
+    session = workshop.record(seat)
+    return WRITERS[suffix](record(redacted(session) if options.get("redacted") else session))
+
+
+def _view(options: Options) -> int:
+    return whole_number(options.get("view", "0"), "The view", 0, 1)
+
+
+def _curves(suffix: str, workshop: Workshop, seat: Seat, options: Options) -> bytes:
+    findings, model = _findings(workshop, seat, options), options.get("model", "")
+    choice = findings.choices.get(_view(options))
+    if choice is None or model not in choice.draws:
+        raise InputError("That model has not been carried forward.")
+    settings = choice.appraisal.horizon, choice.appraisal.discount
+    analysis, _ = workshop.analysis(seat, findings.quantity.id, _view(options), *settings)
+    request = CurveRequest(
+        analysis, model, parse_number(options.get("cycle", "")), *draws_and_seed(options)
+    )
+    waiver = workshop.session(seat).no_life_table
+    return request.write(suffix, findings.quantity, _beliefs(workshop, seat), waiver)
+
+
+def _bayesian(workshop: Workshop, seat: Seat, options: Options) -> bytes:
+    findings = _findings(workshop, seat, options)
+    outcomes = findings.result.outcomes[_view(options) :] if findings.result else []
+    if not (outcomes and findings.quantity.survival):
+        raise InputError("No distribution for survival has been agreed for that quantity.")
+    return bayes_archive(outcomes[0].proposal, findings.quantity.survival)
+
+
+def _dossier(suffix: str, workshop: Workshop, seat: Seat, _: Options) -> bytes:
+    workshop.role(seat, "expert", *TEAM)
+    view, _version = workshop.view(seat)
+    if not (view.dossier_is_open or view.console):
+        raise NoAccessError("The dossier is not ready yet.")
+    return WRITERS[suffix](dossier(view, lambda digest: workshop.attachment(seat, digest)[1]))
+
+
+EXPORTS: dict[str, Export] = {
+    **{f"record{suffix}": partial(_record, suffix) for suffix in WRITERS},
+    **{f"dossier{suffix}": partial(_dossier, suffix) for suffix in WRITERS},
+    **{f"curves{suffix}": partial(_curves, suffix) for suffix in MAX_CELLS},
+    "session.json": lambda *asked: _session(*asked).model_dump_json(indent=1).encode(),
+    "results.xlsx": lambda *asked: results(_session(*asked)),
+    "bayesian.zip": _bayesian,
+    "study.zip": partial(_study, False),
+    "study-confidential.zip": partial(_study, True),
+    "joint-samples.csv": _joint,
+    "samples.csv": _samples,
+    "judgements.csv": _by_letter,
+    "judgements-confidential.csv": _by_name,
+    "trial-confidential.csv": lambda shop, seat, options: write_trial(
+        shop.dataset(seat, options.get("data", ""))
+    ),
+    "backup-confidential.json": lambda shop, seat, _: shop.backup(seat).model_dump_json().encode(),
+}
+
+
+def _words(name: str) -> list[str]:
+    return re.findall(r"\w+", name.lower())[:14]
+
+
+def download(name: str, workshop: Workshop, seat: Seat, options: Options) -> tuple[str, bytes]:
+    """A file's own name, and its content."""
+    if name == ATTACHMENT:
+        attachment, content = workshop.attachment(seat, options.get("file", ""))
+        return attachment.name, content
+    if name not in EXPORTS:
+        raise NoAccessError("There is no such file.")
+    content = EXPORTS[name](workshop, seat, options)
+    if name.startswith(("samples", "judgements", "curves", "bayesian")):
+        findings = _findings(workshop, seat, options)
+        words, survival = _words(findings.quantity.name), findings.quantity.survival
+        if "view" in options and findings.result and len(findings.result.outcomes) > 1:
+            words.append(f"view-{_view(options) + 1}")
+        if survival and name.startswith("curves"):
+            # The CSV has no place for its unit, since programs read its header as numbers.
+            words += [*_words(options["model"]), "in", survival.time_unit]
+        name = "-".join([*words, name])
+    elif name.startswith("joint"):
+        # Two names can differ only in their signs, as “a + b” and “a − b” do.
+        relation = _accepted(workshop, seat, options).relation
+        name = "-".join([*_words(relation.name), relation.id, name])
+    elif options.get("redacted") and name.startswith(("record", "session", "results")):
+        name = f"redacted-{name}"
+    return name, content

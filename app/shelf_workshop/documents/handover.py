@@ -1,0 +1,120 @@
+"""Survival for other software: curves for an economic model, and tables for Bayesian packages."""
+
+import csv
+import io
+import math
+import zipfile
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+
+from elicitation_core.errors import InputError
+from elicitation_core.files.bayesian import Handover, for_expertsurv, for_survextrap
+from elicitation_core.numbers import number, ordinal
+from elicitation_core.survival.lifetimes import LIFETIMES
+from elicitation_core.survival.selection import Analysis
+from elicitation_core.version import __version__
+from shelf_workshop.charts.spec import Table
+from shelf_workshop.documents.writers.excel import workbook
+from shelf_workshop.workshop.meeting.rio import Proposal
+from shelf_workshop.workshop.questions.implications import Beliefs
+from shelf_workshop.workshop.questions.quantities import Quantity, Survival
+
+MAX_CYCLES = 10_000
+MAX_CELLS = {".csv": 25_000_000, ".xlsx": 5_100_000}
+
+
+@dataclass(frozen=True)
+class CurveRequest:
+    """`cycle` is in the analysis's own unit of time."""
+
+    analysis: Analysis
+    model: str
+    cycle: float
+    n: int
+    seed: int
+
+    def times(self, suffix: str) -> np.ndarray:
+        """From zero to the first cycle that reaches the horizon."""
+        horizon = self.analysis.horizon
+        if not horizon / MAX_CYCLES <= self.cycle <= horizon:
+            raise InputError(f"Choose a cycle that fits the horizon 1 to {MAX_CYCLES:,} times.")
+        cycles = math.ceil(horizon / self.cycle - 1e-9)
+        if self.n * (cycles + 1) > MAX_CELLS[suffix]:
+            most = MAX_CELLS[suffix] // (cycles + 1)
+            raise InputError(f"With {cycles:,} cycles, a {suffix} file can hold {most:,} curves.")
+        return self.cycle * np.arange(cycles + 1)
+
+    def write(self, suffix: str, quantity: Quantity, beliefs: Beliefs, no_life_table: str) -> bytes:
+        """A row for each curve, under a header of times. `no_life_table` is why none applies."""
+        analysis, times = self.analysis, self.times(suffix)
+        drawn = analysis.curves(self.model, self.n, self.seed)
+        survival = drawn.at(times)[beliefs.in_joint_order(quantity.id, drawn.elicited, self.seed)]
+        if suffix == ".csv":
+            content = io.BytesIO()
+            header = ",".join(["draw", *(number(time, 10) for time in times)])
+            rows = np.column_stack([np.arange(1, self.n + 1), survival])
+            np.savetxt(content, rows, "%.8g", ",", header=header, comments="")
+            return content.getvalue()
+        about: list[list[object]] = [
+            ["Quantity", quantity.name],
+            ["Model", LIFETIMES[self.model].label],
+            ["The data end at", analysis.arm.follow_up],
+            ["T", analysis.target],
+            ["The experts' 5th, 50th and 95th percentiles", *analysis.rio.ppf([0.05, 0.5, 0.95])],
+            ["Times are in", analysis.time_unit],
+            ["Cycle", self.cycle],
+            ["Seed", self.seed],
+            ["Life table", analysis.background.table.citation if analysis.background else "None"],
+            ["Software", f"shelf-workshop {__version__}"],
+        ]
+        if no_life_table and not analysis.background:
+            about.insert(-1, ["Why none applies", no_life_table])
+        curves = ([i, *row.tolist()] for i, row in enumerate(survival.round(10), 1))
+        return workbook({"Survival": chain([["Draw", *times.tolist()]], curves), "About": about})
+
+
+def for_bayes(proposal: Proposal, survival: Survival) -> Handover:
+    """Each package is given only the quantity that it expects."""
+    if survival.given is None:
+        return for_expertsurv(proposal.distribution)
+    return for_survextrap(proposal.distribution, survival.given, survival.target)
+
+
+def caution(handover: Handover, survival: Survival) -> str:
+    twice = "may still count" if survival.given else "counts"
+    arm = " A model with covariates needs an arm column too: add one, with this arm's value."
+    return (
+        f"This is for {handover.package} alone: it describes patients {survival.state}. It differs "
+        f"from the experts' distribution by at most {100 * handover.error:.1f} percentage points "
+        "of "
+        f"probability. The experts saw the trial, so updating on it as well {twice} it twice. "
+        "Check that the fitted posterior for this quantity matches their percentiles (TSD 26, "
+        f"Recommendation 21).{arm if handover.package == 'survextrap' else ''}"
+    )
+
+
+def percentiles(handover: Handover, proposal: Proposal) -> Table:
+    rows = [
+        [ordinal(level), number(value, 4), number(handover.distribution.ppf(level / 100), 4)]
+        for level, value in proposal.percentiles.items()
+    ]
+    return Table(["Percentile", "The experts", "As exported"], rows)
+
+
+def bayes_archive(proposal: Proposal, survival: Survival) -> bytes:
+    """The package's table with nothing else in it, and beside it the check."""
+    handover, content = for_bayes(proposal, survival), io.BytesIO()
+    check = percentiles(handover, proposal)
+    with zipfile.ZipFile(content, "w") as archive:
+        for name, rows in (
+            (handover.package, [handover.header, *handover.rows]),
+            ("experts-percentiles", [check.header, *check.rows]),
+        ):
+            csv.writer(text := io.StringIO()).writerows(rows)
+            archive.writestr(f"{name}.csv", text.getvalue())
+        archive.writestr(
+            "check.txt", f"{caution(handover, survival)}\nTimes are in {survival.time_unit}.\n"
+        )
+    return content.getvalue()

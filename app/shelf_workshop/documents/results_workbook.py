@@ -1,0 +1,180 @@
+"""The results and the judgements as a workbook."""
+
+from collections.abc import Iterator, Sequence
+
+from elicitation_core.survival.lifetimes import LIFETIMES
+from elicitation_core.survival.selection import DrawsSummary
+from shelf_workshop.charts import selection as charts
+from shelf_workshop.documents.sections import assurance, relations
+from shelf_workshop.documents.wording import phrases
+from shelf_workshop.documents.writers.excel import Row, workbook
+from shelf_workshop.workshop.meeting.findings import Answer, Findings, final_outcomes
+from shelf_workshop.workshop.meeting.rio import LEVELS
+from shelf_workshop.workshop.privacy.session import Session
+from shelf_workshop.workshop.questions import implications
+from shelf_workshop.workshop.questions.asking.bins import Bins
+from shelf_workshop.workshop.questions.asking.four_step import LABELS, FourStep
+from shelf_workshop.workshop.questions.asking.prior_sample import PriorSample
+
+
+def results(session: Session) -> bytes:
+    current = [findings for findings in session.quantities if not findings.superseded]
+    about = [
+        ["Workshop", session.details.title],
+        ["Software", session.software],
+        ["Units", "A proportion runs from 0 to 1. Letters are those of the record."],
+        *[["Notice", "Fictional example"]] * session.fictional,
+        *[["Notice", "Confidential"]] * bool(session.confidential),
+        *[["Notice", "Redacted"]] * bool(session.withheld),
+    ]
+    checks = [[check.item, *assurance.row(check)[1:]] for check in session.assurance]
+    return workbook(
+        {
+            "About": about,
+            "Results": _results(current, session),
+            "Judgements": _judgements(session.quantities),
+            "Together": _together(session),
+            "Seeds": _seeds(current),
+            "RIO": _rio(current),
+            "Models": _models(current),
+            "Assurance": [["Item", "In short", "Status", "From", "Grounds"], *checks],
+        }
+    )
+
+
+def _results(quantities: Sequence[Findings], session: Session) -> Iterator[Row]:
+    yield [
+        "Quantity",
+        "View",
+        "Unit",
+        "Definition",
+        "Distribution",
+        *(f"P{level}" for level in LEVELS),
+    ]
+    for findings in quantities:
+        quantity, scale = findings.quantity, findings.quantity.scale
+        unit = "proportion" if scale.is_proportion else scale.unit
+        for label, proposal, _ in final_outcomes(findings, session.relations):
+            described = phrases.described(proposal.distribution, scale)
+            yield [
+                quantity.name,
+                label,
+                unit,
+                quantity.definition,
+                described,
+                *proposal.percentiles.values(),
+            ]
+
+
+def _stated(answer: Answer) -> list[tuple[str, float | None, float | None]]:
+    """What was asked, the value, and the probability of it or less."""
+    statement = answer.statement
+    if statement is None:
+        return [("Declined", None, None)]
+    if isinstance(statement, PriorSample):
+        return [("Estimate", statement.estimate, None), ("Sample size", statement.size, None)]
+    if isinstance(statement, FourStep):
+        given = [(label, getattr(statement, name), None) for name, label in LABELS.items()]
+        return [*given, *(("Standardised", *point) for point in zip(*statement.bar, strict=True))]
+    if isinstance(statement, Bins):
+        below = (0.0, *statement.judgement().probs)
+        return [("Bin edge", edge, p) for edge, p in zip(statement.edges, below, strict=True)]
+    return list(zip(statement.method.header, *statement.bar, strict=True))
+
+
+def _judgements(quantities: Sequence[Findings]) -> Iterator[Row]:
+    yield [
+        "Quantity",
+        "Expert",
+        "Round",
+        "Counted",
+        "Asked",
+        "Value",
+        "Probability below",
+        "Reasons",
+    ]
+    for findings in quantities:
+        given = [
+            (who, answer, answer is history.current and not findings.superseded)
+            for who, history in findings.answers.items()
+            for answer in history.versions
+        ]
+        for who, answer, counted in [*given, *(("", late, False) for late in findings.uncounted)]:
+            about = [findings.quantity.name, who, answer.round, "Yes" if counted else "No"]
+            yield from ([*about, *stated, answer.rationale] for stated in _stated(answer))
+
+
+def _together(session: Session) -> Iterator[Row]:
+    known = {findings.quantity.id: findings for findings in session.quantities}
+    yield [
+        "Relation",
+        "What",
+        "Of",
+        "Value",
+        *(f"P{100 * level:g}" for level in implications.LEVELS),
+    ]
+    for related in session.relations:
+        name, implied = related.relation.name, related.accepted
+        for spread in implied.outputs if implied else ():
+            yield [name, "Percentiles", spread.name, None, *spread.values]
+        for label, _, n in implied.patients if implied else ():
+            yield [name, "Patients in 100", label, n]
+        for caption, table in relations.parameters(related, known):
+            yield from ([name, caption, row[0], row[-1]] for row in table.rows)
+
+
+def _seeds(quantities: Sequence[Findings]) -> Iterator[Row]:
+    yield ["Seed", "True value", "Source"]
+    for findings in quantities:
+        if found := findings.realisation:
+            yield [findings.quantity.name, found.value, found.text]
+
+
+def _rio(quantities: Sequence[Findings]) -> Iterator[Row]:
+    yield ["Quantity", "Attempt", "Threshold", "Side", "RIO's probability", "Fitted probability"]
+    for findings in quantities:
+        for attempt in findings.attempts:
+            if (proposal := attempt.proposal) and proposal.questions:
+                for q in proposal.questions.asked:
+                    fitted = q.implied_by(proposal.distribution)
+                    yield [
+                        findings.quantity.name,
+                        attempt.number,
+                        q.threshold,
+                        q.side,
+                        q.probability,
+                        fitted,
+                    ]
+
+
+def _models(quantities: Sequence[Findings]) -> Iterator[Row]:
+    measures = (
+        "At T",
+        "Mean",
+        "Discounted mean",
+        "Mean through the experts' value",
+        "Discounted mean through the experts' value",
+    )
+    spreads = [f"{measure}{end}" for measure in measures for end in ("", ", 5%", ", 95%")]
+    yield ["Quantity", "View", "Model", "Decision", "Reason", "AIC", "BIC", "Horizon", *spreads]
+    for findings in quantities:
+        for view, choice in findings.choices.items():
+            for name, model in charts.fitted(choice.appraisal).items():
+                c, excluded = choice.appraisal.candidates[name], choice.excluded.get(name)
+                figures = [c.at_target, c.mean, c.discounted_mean]
+                if isinstance(drawn := choice.draws.get(name), DrawsSummary):
+                    figures += [drawn.mean, drawn.discounted_mean]
+                yield [
+                    findings.quantity.name,
+                    view + 1,
+                    LIFETIMES[name].label,
+                    *(
+                        (f"Excluded at step {excluded.step}", excluded.reason)
+                        if excluded
+                        else ("Carried forward", "")
+                    ),
+                    model.aic,
+                    model.bic,
+                    choice.appraisal.horizon,
+                    *(value for spread in figures for _, value in spread),
+                ]

@@ -1,0 +1,1 @@
+"""The parts of the record and of the dossier."""

@@ -1,0 +1,76 @@
+"""The record's sections for an assessor: the recommendations, the time taken, and approval."""
+
+from elicitation_core.numbers import count, number
+from shelf_workshop.charts.spec import Table
+from shelf_workshop.documents.document import Document
+from shelf_workshop.workshop.events import Status
+from shelf_workshop.workshop.meeting.protocols import titled
+from shelf_workshop.workshop.privacy.session import Session
+from shelf_workshop.workshop.queries.assurance import ITEMS, Check
+
+STATUSES: dict[Status, str] = {
+    "met": "Met",
+    "not_met": "Not met",
+    "not_applicable": "Not applicable",
+    "open": "Not answered",
+}
+LISTS = {
+    "R": "The recommendations of TSD 26, section 6.1.",
+    "A": "The assurances of TSD 26, section 2.9.",
+}
+
+
+def row(check: Check) -> list[str]:
+    settled_by = "The log" if check.from_log else "–" if check.status == "open" else "Facilitator"
+    grounds = [check.facts, check.text and f"Facilitator: {check.text}"]
+    return [
+        check.item[1:],
+        ITEMS[check.item],
+        STATUSES[check.status],
+        settled_by,
+        " ".join(filter(None, grounds)) or "–",
+    ]
+
+
+def table(session: Session, kind: str) -> Table:
+    rows = [row(check) for check in session.assurance if check.item.startswith(kind)]
+    return Table(["No.", "In short", "Status", "From", "Grounds"], rows)
+
+
+def approval(session: Session) -> str:
+    found, experts = session.approval, session.took_part
+    if found.sent is None:
+        return "This record has not been sent to the experts for approval."
+    lapsed = f" Another {found.lapsed} approved only an earlier version." * bool(found.lapsed)
+    lapsed += f" A change is asked for by {found.objecting}." * bool(found.objecting)
+    whole = " in its unredacted form" * bool(session.withheld)
+    return (
+        f"Of {count(experts, 'expert')}, {found.approved} approved version {found.version} of "
+        f"this record{whole}.{lapsed}"
+    )
+
+
+def write(doc: Document, session: Session) -> None:
+    doc.section("Quality assurance")
+    doc.say(
+        "Each item is settled from the workshop's log where it can be, and otherwise by the "
+        "facilitator. The wording is a summary: TSD 26 has each in full."
+    )
+    for kind, caption in LISTS.items():
+        doc.table(caption, table(session, kind))
+    if timings := session.timings:
+        rows = [[titled(t.stage, t.subject), number(t.minutes)] for t in timings]
+        rows.append(["In all", number(sum(timing.minutes for timing in timings))])
+        doc.table(
+            "Time spent on each step. Adjournments, work in the experts' own time, and any silence "
+            "beyond an hour are not counted.",
+            Table(["Step", "Minutes"], rows),
+        )
+    doc.say(approval(session), "Approval.")
+    doc.bullets(
+        [
+            f"An expert, on {'this' if remark.on_this_version else 'an earlier'} version: "
+            f"{remark.comment}"
+            for remark in session.approval.comments
+        ]
+    )

@@ -1,0 +1,100 @@
+"""The evidence dossier (TSD 26, section 3.3). It is made from a view, which has no model in it."""
+
+from collections.abc import Callable
+
+from elicitation_core.numbers import percent
+from shelf_workshop.charts.spec import Table
+from shelf_workshop.documents.document import Attached, Contents, Document
+from shelf_workshop.documents.sections import evidence
+from shelf_workshop.workshop.meeting.dossier import PARTS, Part
+from shelf_workshop.workshop.privacy.views import View
+
+_ABOUT = (
+    "Every expert on the panel has this same dossier. It holds what has been observed, and no "
+    "model's predictions. As you read, ask whether the questions are clear, whether anything here "
+    "is wrong or unbalanced, and whether you know of evidence that is missing."
+)
+
+
+def dossier(view: View, load: Callable[[str], bytes] = lambda _: b"") -> Document:
+    """`load` gives an attachment's content. A part with nothing in it is left out."""
+    notices = ["Fictional example: the experts are invented."] * view.fictional
+    notices += ["Confidential: for the panel only, and not to be passed on."] * view.is_confidential
+    doc = Document(view.title, "Evidence dossier", notices)
+    doc.blocks.append(Contents())
+    view = _without_seeds(view)
+    filled = filled_in(view)
+    for part, title in PARTS.items():
+        items = [item for item in view.items if item.part == part]
+        if part in filled or items:
+            doc.section(title)
+        if part in filled:
+            _fill(doc, view, part)
+        for item in items:
+            doc.subsection(item.title)
+            for paragraph in item.text.split("\n\n"):
+                doc.say(paragraph.strip())
+            if item.table:
+                doc.table(f"{item.title}.", Table(item.table[0], item.table[1:]))
+            if item.attachment:
+                doc.blocks.append(Attached(item.attachment, load(item.attachment.digest)))
+    return doc
+
+
+def _without_seeds(view: View) -> View:
+    targets = {q: findings for q, findings in view.findings.items() if not findings.quantity.seed}
+    return view.model_copy(update={"findings": targets})
+
+
+def filled_in(view: View) -> set[Part]:
+    """The parts that the app has something to say in."""
+    view = _without_seeds(view)
+    arms = [arm.evidence for arm in evidence.arms(view.findings.values())]
+    known: dict[Part, object] = {
+        "overview": True,
+        "quantities": view.findings,
+        "summary": arms,
+        "survival": arms,
+        "characteristics": any(arm.characteristics for arm in arms),
+        "population": any(arm.population for arm in arms),
+    }
+    return {part for part, content in known.items() if content}
+
+
+def _fill(doc: Document, view: View, part: Part) -> None:
+    arms = evidence.arms(view.findings.values())
+    match part:
+        case "overview":
+            doc.say(_ABOUT)
+            doc.say(view.purpose, "Purpose.")
+            doc.say(view.population, "Target population.")
+        case "quantities":
+            for findings in view.findings.values():
+                doc.say(findings.quantity.definition, f"{findings.quantity.name}.")
+        case "summary":
+            header = ["Source", "Arm", "Patients", "Events", "Data end at", "Survival then"]
+            rows = [
+                [
+                    view.sources[survival.dataset],
+                    survival.arm,
+                    f"{found.patients:,}",
+                    f"{found.events:,}",
+                    survival.time(found.last.time),
+                    percent(found.last.survival),
+                ]
+                for survival, found in arms
+            ]
+            doc.table("The trial data.", Table(header, rows))
+        case "survival":
+            doc.say(
+                f"Each line is an estimate, and its band shows how unsure it is. {evidence.HAZARD}"
+            )
+            for arm in arms:
+                doc.subsection(f"{view.sources[arm.survival.dataset]}: {arm.survival.arm}")
+                arm.curves(doc)
+        case "characteristics":
+            for arm in arms:
+                arm.characteristics(doc)
+        case "population":
+            for arm in arms:
+                arm.population(doc)

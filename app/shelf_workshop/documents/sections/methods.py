@@ -1,0 +1,189 @@
+"""The record's account of its methods, in enough detail to repeat them."""
+
+from shelf_workshop.documents.document import Document
+from shelf_workshop.workshop.privacy.session import Session
+from shelf_workshop.workshop.questions.asking import FORMATS
+from shelf_workshop.workshop.questions.relations import KINDS
+
+_PROTOCOL = (
+    "The app led the workshop through the steps of {name}: {steps}. Any departure from them is "
+    "listed above. It withheld other experts' values from each expert's own page until that expert "
+    "had answered or declined every quantity."
+)
+_IMPORTED = (
+    "Answers that came from a file were not checked or challenged by the app, and its log does not "
+    "show how they were asked for."
+)
+_QUANTILE_MEAN = (
+    "Each quantile of the result is the mean of the experts', with straight lines between the "
+    "values that they stated."
+)
+_SCORING = {
+    "The Classical Model.": "Each answer is a piecewise-linear CDF through its quantiles, on the "
+    "range of all answers and the true value, widened at each end by the overshoot. Information is "
+    "relative to the uniform on that range, or on its logarithm. Statistical accuracy is the "
+    "chi-square tail probability of the bin counts, with N the fewest seeds that anyone answered. "
+    "A pool is drawn in to the physical bounds only after scoring. Quantiles that were not asked "
+    "for come from the expert's fitted distribution; four-step answers are standardised to 90%.",
+    "Other measures.": "Calibration is the share of intervals that hold the truth. Width is the "
+    "mean share of the range of all the intervals. ALRE is the mean of |log10((x + 1)/(b + 1))|, "
+    "with the truth x and best estimate b rescaled to 0-1 over the best estimates and the truth. "
+    "These three use the values as given, never their logarithms. "
+    "The logarithmic, quadratic and squared-error scores take each question's range as 0 to 1, and "
+    "the first two use the normal nearest the quantiles.",
+}
+_RELATED = {
+    "derived": "A formula is evaluated on 10,000 seeded, stratified draws of its inputs, which are "
+    "independent unless they were related as correlated or as shares.",
+    "hundred": "Shares are computed from the medians, and rounded by largest remainder.",
+    "series": "Each later time was judged among those who reach the time before, independently of "
+    "it. Curves for a probabilistic analysis have a separate k for each interval.",
+    "correlated": "A concordance probability c gives the Gaussian correlation sin(π(c − ½)).",
+    "shares": "Each share is refitted as a beta on 0 to 1, and the means scaled to add up to 1. "
+    "The total is computed from their a + b as in the SHELF R package. A draw "
+    "with a share beyond its physical bounds is drawn again.",
+    "cases": "The marginal is the mixture of the conditional distributions.",
+    "along": "Each conditional quantile is straight between the values judged, and beyond them, on "
+    "the logit scale for a quantity with two bounds, and the log scale for one.",
+}
+_ASKING = {
+    "four_step": "for a lowest and a highest plausible value, a best estimate and their "
+    "confidence, and showed them the standardised interval",
+    "quartiles": "for a lower and an upper plausible limit, then a median, then two quartiles, and "
+    "to confirm that they had no favourite among the four ranges. It challenged a quartile that "
+    "was nearer its limit than the median",
+    "tertiles": "for a lower and an upper plausible limit, then a median, then two tertiles, and "
+    "to confirm that they had no favourite among the three ranges",
+    "quantiles": "for a lower and an upper plausible limit, then the stated percentiles from the "
+    "outside in, and to confirm them when they were read back",
+    "intervals": "to share 100% among fixed intervals, which they could make narrower",
+    "roulette": "to place chips in bins, which they could make narrower",
+    "prior_sample": "for an estimate and a sample size",
+}
+_READING = {
+    "four_step": "With a best estimate B and a confidence c, each end's distance from B is "
+    "multiplied by 80%/c, and capped at the physical bounds. The three values are read as the "
+    "10th, 50th and 90th percentiles. The experts gave no limits or quartiles: the app takes those "
+    "of half a normal on each side, the limits at 1%.",
+    "tertiles": "The tertiles have probabilities of exactly 1/3 and 2/3 below them.",
+    "intervals": "Limits and quartiles are read off the histogram.",
+    "roulette": "A bin's probability is its share of the chips. Limits and quartiles are read off "
+    "the histogram.",
+    "prior_sample": "An estimate p and a size n define a beta(np, n(1 − p)) distribution. Its 1st "
+    "and 99th percentiles stand for the expert's limits.",
+}
+_SURVIVAL = {
+    "Kaplan-Meier estimates.": "The 95% limits are pointwise, computed on the log scale and "
+    "capped at 100%. The variance is Greenwood's, or the infinitesimal jackknife's for weighted "
+    "data. An interval's hazard is 1 − S(end) / S(start). The app challenges a typed answer that "
+    "goes above the trial's last upper confidence limit.",
+    "Scenario test.": "S(T) = S(t*) exp(−λ(T − t*)), where λ is the number of events after t* "
+    "divided by the time at risk. log S(t*) is normal, truncated at S = 1, and log λ is an "
+    "independent normal with standard error 1/√events, or the sandwich estimate for weighted "
+    "data. This reproduces Figure 4 of TSD 26, whose Appendix A.2 describes a normal on λ itself. "
+    "The band is the central 95% interval, computed by numerical integration.",
+}
+_RECONSTRUCTION = (
+    "Patient-level data were reconstructed from a digitised curve and its numbers at risk by the "
+    "method of Guyot, Ades, Ouwens and Welton (2012), with censoring spread evenly between the "
+    "published times."
+)
+_POPULATION = (
+    "The hazard is constant within each year of age, and beyond the life table stays at its last "
+    "age's. The cohort's survival is the average of its members' survival curves."
+)
+_MODELS = {
+    "Survival models.": "Seven models were fitted by maximum likelihood, parameterised as in "
+    "flexsurv. Intervals come from the asymptotic normal on the transformed parameters, with "
+    "robust "
+    "variances for weighted data. The choice follows section 3.5.1.1 of TSD 26.",
+    "Curves for a probabilistic analysis.": "This construction is the software's own, not TSD "
+    "26's. Each of 10,000 curves (seed 1) follows a draw of the model to the end of the data. Its "
+    "S(T) is drawn from the experts' distribution, joined to that draw by a Gaussian copula. "
+    "Beyond the "
+    "data its hazard is the general population's, if there is a life table, plus k times the "
+    "model's, with k ≥ 0 chosen so that it passes through S(T).",
+}
+_CONDITIONAL = (
+    "The band for survival among those alive at the end of the data, t₀, is for exp(−λ(T − t₀))."
+)
+_FITTING = {
+    "Fitting.": "Distributions minimise the sum of squared differences between stated and fitted "
+    "cumulative probabilities. An expert's is fitted on their own limits, and any for RIO on the "
+    "quantity's physical bounds unless the group set limits. A family that would stray beyond "
+    "those bounds is truncated, and fitted as truncated. A beta on L to U describes "
+    "(X − L)/(U − L); a family above L describes X − L, and a mirror family below U describes "
+    "U − X.",
+    "Pooling.": "A linear pool is the weighted average of its members' distributions. A "
+    "logarithmic pool is the weighted geometric mean of their densities, normalised.",
+}
+_PRIOR_SAMPLE = (
+    "This is the sum of the two shape parameters of a beta on 0 to 1, fitted to RIO's "
+    "probabilities or to a pool's 10th, 25th, 50th, 75th and 90th percentiles."
+)
+_ANONYMITY = (
+    "In people's own words, “[an expert]” stands for an expert's name, or for a word or letter "
+    "that might be one. Letters written as “Expert B” are changed to those of this record, and "
+    "“Expert ?” stands for one that no expert had. Lateness, absence and answers entered by the "
+    "facilitator are given only as counts."
+)
+TSD_26 = (
+    "Oakley JE, Ren S, Forsyth JE, Gosling JP, Wilson K, Latimer N, Rutherford MJ, Uttley L, "
+    "Fotheringham J. NICE DSU Technical Support Document 26: Expert elicitation for long-term "
+    "survival outcomes. 2025."
+)
+
+
+def _protocol(session: Session) -> str:
+    protocol, quantities = session.protocol, [f.quantity for f in session.quantities]
+    stages = [step.stage for step in protocol.steps(quantities)[1:-1]]
+    titles = (s.title for s in stages if session.practice or s.kind != "practice")
+    steps = "; ".join(dict.fromkeys(t if t.startswith("RIO") else t.lower() for t in titles))
+    name = f"the {protocol.name} protocol"
+    if protocol.aggregation == "rio":
+        name = "SHELF, as set out in section 4 of TSD 26"
+    said = _PROTOCOL.format(name=name, steps=steps)
+    if not session.finished:
+        said += " It had not come to the end of them when this draft was written."
+    return said if protocol.delivery == "workshop" else f"{said} {session.check('R13').facts}"
+
+
+def write(doc: Document, session: Session) -> None:
+    doc.section("Methods and software")
+    quantities = [findings.quantity for findings in session.quantities]
+    protocol, rule = session.protocol, session.rule
+    doc.say(_protocol(session), "Protocol.")
+    asked = {f.quantity.method.format for f in session.quantities if not f.is_imported}
+    for name in dict.fromkeys(quantity.method.format for quantity in quantities):
+        said = [f"The app asked each expert {_ASKING[name]}."] if name in asked else []
+        lead = FORMATS[name] if said else FORMATS[name].removeprefix("Four steps: ").capitalize()
+        doc.say(" ".join([*said, _READING.get(name, "")]).strip(), f"{lead}.")
+    if any(tally.imported for findings in session.quantities for tally in findings.tallies):
+        doc.say(_IMPORTED, "Imported answers.")
+    for lead, text in ((_SURVIVAL if session.has_survival else {}) | _FITTING).items():
+        doc.say(text, lead)
+    for kind in dict.fromkeys(related.relation.kind for related in session.relations):
+        doc.say(_RELATED[kind], f"{KINDS[kind]}.")
+    if rule and rule.aggregation == "quantile":
+        doc.say(_QUANTILE_MEAN, "Quantile aggregation.")
+    if any(quantity.seed for quantity in quantities):
+        for lead, text in _SCORING.items():
+            doc.say(text, lead)
+    if any(
+        quantity.is_extrapolated and quantity.survival and quantity.survival.given
+        for quantity in quantities
+    ):
+        doc.say(_CONDITIONAL, "Conditional survival.")
+    if any(findings.choices for findings in session.quantities):
+        for lead, text in _MODELS.items():
+            doc.say(text, lead)
+    evidence = [findings.evidence for findings in session.quantities if findings.evidence]
+    if any(arm.reconstruction_error is not None for arm in evidence):
+        doc.say(_RECONSTRUCTION, "Reconstruction.")
+    if any(arm.population for arm in evidence):
+        doc.say(_POPULATION, "General population.")
+    if protocol.aggregation == "rio" and any(q.scale.is_proportion for q in quantities):
+        doc.say(_PRIOR_SAMPLE, "RIO's equivalent prior sample.")
+    doc.say(_ANONYMITY, "Anonymity.")
+    doc.say(f"{session.software}, session format {session.format}.", "Software.")
+    doc.say(TSD_26, "Reference.")

@@ -1,0 +1,239 @@
+"""The record's section on one quantity, in the order of the meeting."""
+
+from elicitation_core.files.snippets import snippets
+from elicitation_core.numbers import listed
+from shelf_workshop.charts import distributions, judgements, relations, survival
+from shelf_workshop.charts.spec import Table
+from shelf_workshop.documents.document import Document
+from shelf_workshop.documents.sections import rounds, selection
+from shelf_workshop.documents.wording import phrases
+from shelf_workshop.workshop.meeting.findings import Attempt, Findings, Outcome, final_outcomes
+from shelf_workshop.workshop.meeting.hazard import FACTOR_TOPICS, TOPICS, VERDICTS
+from shelf_workshop.workshop.meeting.protocols import Kind
+from shelf_workshop.workshop.privacy.session import Session
+
+
+class QuantitySection:
+    def __init__(self, doc: Document, findings: Findings, session: Session) -> None:
+        self.doc, self.findings, self.protocol = doc, findings, session.protocol
+        self.panel, self.outcomes = session.took_part, final_outcomes(findings, session.relations)
+        self.quantity = findings.quantity
+        self.name = self.quantity.name + " (set aside)" * findings.superseded
+
+    def write(self, confidential: bool) -> None:
+        doc = self.doc
+        doc.section("Seed: " * self.quantity.seed + self.name + " (confidential)" * confidential)
+        doc.say(self.quantity.definition, "Definition.")
+        doc.say(phrases.nature(self.quantity, self.findings.is_imported), "Measure.")
+        if self.findings.superseded:
+            doc.say("This quantity was later redefined or withdrawn. Nothing here is a result.")
+        if not self.findings.revealed:
+            doc.say("No judgements have been revealed, so none is reported.")
+            self._hazard()
+            self._notes("reveal", "judge", "disagreements", "agree")
+            return
+        self._first_round()
+        if self.quantity.seed and not self.quantity.group_judges:
+            self._discussion()
+            self._later_rounds()
+            self._final()
+            self._truth()
+            return
+        self._hazard()
+        self._scenario()
+        self._discussion()
+        self._revisions()
+        self._disagreements()
+        for attempt in self.findings.attempts:
+            if not attempt.computed_by:
+                self._attempt(attempt)
+        self._result()
+        if self.quantity.seed:
+            self._truth()
+        for view, choice in sorted(self.findings.choices.items()):
+            selection.write(doc, self.findings, self.findings.attempts[-1].outcomes[view], choice)
+
+    def _notes(self, *kinds: Kind) -> None:
+        stages = {stage.name for stage in self.protocol.stages if stage.kind in kinds}
+        for note in self.findings.notes:
+            if note.stage in stages:
+                self.doc.say(note.text, "Note.")
+
+    def _first_round(self) -> None:
+        self.doc.subsection("Individual judgements")
+        for tally in self.findings.tallies:
+            if tally.round == 1:
+                rounds.write_round(self.doc, self.findings, tally, self.name, self.panel)
+
+    def _hazard(self) -> None:
+        doc, hazard = self.doc, self.findings.hazard
+        if hazard is None:
+            self._notes("hazard")
+            return
+        doc.subsection("Discussion of the hazard")
+        doc.table(
+            f"The hazard checklist: {self.name}.",
+            Table(
+                ["Question", "The group's answer"],
+                [[hazard.question(v), hazard.verdict(v) or "Not recorded"] for v in VERDICTS],
+            ),
+        )
+        for topic, title in TOPICS.items():
+            points = hazard.on(topic)
+            if topic in FACTOR_TOPICS and points:
+                rows = [[phrases.point_label(point), point.text] for point in points]
+                doc.table(f"{title}: {self.name}.", Table(["Concerns", "Factor"], rows))
+            elif points or topic != "age":
+                doc.say("\n".join(p.text for p in points) or "Nothing was recorded.", f"{title}.")
+        self._notes("hazard")
+
+    def _scenario(self) -> None:
+        doc, findings, band = self.doc, self.findings, self.findings.scenario
+        curve, evidence = self.quantity.survival, findings.evidence
+        tested = " and the scenario test" if self.quantity.is_extrapolated else ""
+        doc.subsection(f"The first judgements compared{tested}")
+        doc.say(findings.reason, "No scenario was shown.")
+        if band and curve and evidence:
+            doc.say(phrases.scenario(band, curve))
+            chart = survival.scenario_fit(evidence, curve, band)
+            doc.figure(f"The constant-hazard scenario: {self.name}.", chart)
+            doc.table(f"The scenario's numbers: {self.name}.", chart.table)
+        if first := findings.first_statements:
+            chart = judgements.bars(first, self.quantity, band)
+            doc.figure(f"The first judgements: {self.name}. {chart.summary}", chart)
+            if band:
+                rows = [[who, phrases.feedback(band, answer)] for who, answer in first.items()]
+                doc.table(f"Scenario feedback: {self.name}.", Table(["Expert", "Feedback"], rows))
+        self._notes("reveal")
+
+    def _discussion(self) -> None:
+        if posts := self.findings.posts:
+            self.doc.subsection("The written discussion")
+            self.doc.bullets([f"{phrases.author(post)}: {post.text}" for post in posts])
+
+    def _truth(self) -> None:
+        self.doc.say(phrases.true_value(self.findings), "True value.")
+
+    def _later_rounds(self) -> bool:
+        later = [tally for tally in self.findings.tallies if tally.round > 1]
+        for tally in later:
+            rounds.write_round(self.doc, self.findings, tally, self.name, self.panel)
+        return bool(later)
+
+    def _final(self) -> None:
+        findings = self.findings
+        if any(history.versions[1:] for history in findings.answers.values()):
+            self.doc.table(f"Final judgements: {self.name}.", rounds.final_table(findings))
+        rounds.write_uncounted(self.doc, findings, self.name)
+
+    def _revisions(self) -> None:
+        doc, findings = self.doc, self.findings
+        doc.subsection("Final judgements")
+        if not self._later_rounds():
+            doc.say("No answer from a later round counts, so those of round 1 are final.")
+        elif self.protocol.repeats and findings.statements:
+            chart = judgements.convergence(findings.rounds, self.quantity)
+            doc.figure(f"Convergence: {self.name}. {chart.summary}", chart)
+            doc.table(f"Convergence: {self.name}.", chart.table)
+        self._final()
+        if findings.was_revised:
+            chart = judgements.change(findings.first_statements, findings.statements, self.quantity)
+            doc.figure(f"The change between rounds: {self.name}. {chart.summary}", chart)
+        if answers := findings.distributions:
+            rows = [
+                [who, phrases.family(form, self.quantity.scale), phrases.parameters(form)]
+                for who, form in answers.items()
+            ]
+            doc.table(
+                f"The distribution fitted to each expert's final judgement: {self.name}.",
+                Table(["Expert", "Distribution", "Parameters"], rows),
+            )
+        self._notes("judge")
+
+    def _disagreements(self) -> None:
+        doc, found = self.doc, phrases.disagreements(self.findings)
+        doc.subsection("Disagreements")
+        doc.say(
+            "A disagreement is significant when one expert's quartile lies beyond another's "
+            f"limit. The final judgements hold {'these' if found else 'none'}."
+        )
+        doc.bullets(found)
+        self._notes("disagreements")
+
+    def _attempt(self, attempt: Attempt) -> None:
+        doc, scale = self.doc, self.quantity.scale
+        label = f"attempt {attempt.number}: {self.name}"
+        doc.subsection(f"RIO's distribution, attempt {attempt.number}")
+        if attempt.camps:
+            views = listed([f"“{camp.text}” (attempt {camp.attempt})" for camp in attempt.camps])
+            how = "pooled" if attempt.proposal else "kept apart"
+            doc.say(f"Two views were put to the group, {how}: {views}.")
+        doc.say(attempt.reason, "Why the pool was used despite a disagreement.")
+        for outcome in attempt.outcomes:
+            proposal = outcome.proposal
+            lead = f"{outcome.label or 'Proposed'}."
+            doc.say(f"{phrases.described(proposal.distribution, scale)}.", lead)
+            if proposal.questions and not attempt.camps:
+                table = distributions.fit_table(proposal, self.quantity)
+                doc.table(f"RIO's probabilities in the order asked, {label}.", table)
+            doc.say(f"This feedback was shown with it. {phrases.RULING_OUT}")
+            doc.bullets(
+                [
+                    *phrases.rio_statements(proposal, scale),
+                    *phrases.further_feedback(outcome, scale),
+                    *filter(None, [phrases.prior_sample(proposal)]),
+                ]
+            )
+        responses = attempt.responses
+        entered = f" The facilitator entered {responses.by_facilitator} of the responses."
+        said = phrases.responses(responses, True)
+        doc.say(f"{said}.{entered if responses.by_facilitator else ''}", "Responses.")
+        doc.bullets(
+            [
+                *map(phrases.objection, responses.objections),
+                *(f"An expert, in accepting: {remark}" for remark in responses.remarks),
+            ]
+        )
+
+    def _result(self) -> None:
+        doc, findings = self.doc, self.findings
+        doc.subsection("The chosen distribution")
+        self._notes("agree")
+        if findings.result is None or findings.closure is None:
+            doc.say("There is no result.")
+            return
+        chosen = f"Attempt {findings.result.number} was chosen. " * (
+            not findings.result.computed_by
+        )
+        doc.say(f"{chosen}{phrases.acceptance(findings)}.")
+        doc.say(findings.closure.reason, "Closed without every expert's acceptance.")
+        beside = distributions.put_forward(findings)
+        if self.outcomes != findings.result.outcomes:
+            doc.say(phrases.AS_A_SHARE)
+            beside = {"Result": self.outcomes[0].proposal.distribution}
+        for outcome in self.outcomes:
+            self._outcome(findings.result, outcome)
+        doc.figure(
+            f"The result beside each expert's fitted density: {self.name}.",
+            distributions.curves(findings, beside=beside),
+        )
+
+    def _outcome(self, attempt: Attempt, outcome: Outcome) -> None:
+        doc, quantity, proposal = self.doc, self.quantity, outcome.proposal
+        name = ", ".join(filter(None, [self.name, outcome.label]))
+        units = ", for a proportion from 0 to 1" * quantity.scale.is_proportion
+        table = phrases.parameter_table(attempt, proposal.distribution, quantity.scale)
+        doc.table(f"Parameters{units}: {name}.", table)
+        density = distributions.density(proposal, quantity)
+        doc.table(f"Percentiles of the chosen distribution: {name}.", density.table)
+        doc.figure(f"Density of the chosen distribution: {name}.", density)
+        if quantity.survival:
+            hundred = relations.survivors(quantity.survival, proposal.percentiles[50])
+            doc.figure(f"A hundred patients, at the median: {name}.", hundred)
+        cumulative = distributions.cumulative(proposal, quantity)
+        doc.figure(f"Cumulative distribution function: {name}.", cumulative)
+        lines = [
+            [target, line or phrases.NO_SUCH_FORM]
+            for target, line in snippets(proposal.distribution).items()
+        ]
+        doc.table(f"The same distribution in other software: {name}.", Table(["In", "Line"], lines))

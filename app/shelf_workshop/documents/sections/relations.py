@@ -1,0 +1,214 @@
+"""Related quantities in words and pictures, for the pages and for the record."""
+
+import csv
+import io
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+import numpy as np
+
+from elicitation_core.distributions.forms import Distribution, Parametric, Truncated
+from elicitation_core.errors import InputError
+from elicitation_core.joint.copula import correlation_of
+from elicitation_core.numbers import listed, number, percent, stated_percent
+from shelf_workshop.charts import relations as charts
+from shelf_workshop.charts.spec import Chart, Table
+from shelf_workshop.documents.document import Document
+from shelf_workshop.files.shelf_panels import as_text
+from shelf_workshop.workshop.meeting.findings import Findings, RelationFindings, beliefs_of
+from shelf_workshop.workshop.privacy.session import Session
+from shelf_workshop.workshop.questions import relations as rel
+from shelf_workshop.workshop.questions.implications import Beliefs, Implied, why_not_a_whole
+from shelf_workshop.workshop.questions.relations import Relation
+from shelf_workshop.workshop.questions.scales import PROPORTION, Scale
+
+Known = Mapping[str, Findings]
+GUIDANCE = {
+    "correlated": "50% means that one tells you nothing about the other. More than 50% means that "
+    "they tend to be high together, and less that one is high when the other is low.",
+    "cases": "Exactly one of these will happen, so the chances add up to 100%.",
+    "series": "A later time is worth asking about only if it draws on further knowledge. Merely "
+    "carrying on the same trend does not.",
+}
+
+
+class Feedback(NamedTuple):
+    sentence: str
+    pictures: list[Chart]
+
+
+def inputs(relation: Relation, known: Known) -> list[Findings]:
+    return [known[q] for q in relation.inputs]
+
+
+def questions(relation: Relation, known: Known) -> list[str]:
+    return relation.questions([findings.quantity for findings in inputs(relation, known)])
+
+
+def definition(relation: Relation, known: Known) -> str:
+    quantities = [findings.quantity for findings in inputs(relation, known)]
+    names = [f"“{quantity.name}”" for quantity in quantities]
+    match relation:
+        case rel.Derived() | rel.Hundred():
+            formulas = (
+                relation.formula
+                if isinstance(relation, rel.Derived)
+                else "; ".join(f"{label} = {formula}" for label, formula in relation.categories)
+            )
+            meanings = [f"{s} is {name}" for s, name in zip(relation.symbols, names, strict=True)]
+            return f"{formulas}, where {listed(meanings)}."
+        case rel.Shares():
+            return f"{listed(names)} add up to 100%. Spread: {rel.TOTALS[relation.total].lower()}."
+        case rel.Cases():
+            cases = [f"{n} given “{case}”" for n, case in zip(names, relation.cases, strict=True)]
+            return f"It is {listed(cases)}."
+        case rel.Along():
+            points = map(quantities[0].scale.stated, relation.points)
+            along = [f"{name} at {point}" for name, point in zip(names[1:], points, strict=True)]
+            return f"It depends on {names[0]}, and is {listed(along)}."
+    return f"{listed(names)}."
+
+
+def feedback(relation: Relation, implied: Implied, known: Known) -> Feedback:
+    match relation:
+        case rel.Hundred():
+            said = "If the medians are right, 100 patients would be like this."
+            return Feedback(said, [charts.icons(implied.patients)])
+        case rel.Correlated():
+            return Feedback("", charts.scatters(implied))
+        case rel.Shares():
+            total = implied.stated_total or 1
+            said = f"On average, the shares as judged add up to {percent(total)}."
+            return Feedback(why_not_a_whole(total) or said, [charts.shares(implied)])
+    median, interval = charts.cells(output := implied.outputs[-1])
+    said = f"“{output.name}” has a median of {median}, and a 90% chance of {interval}."
+    if isinstance(relation, rel.Derived):
+        most = f" It is moved most by “{implied.swings[0][0]}”."
+        return Feedback(said + most, [charts.tornado(implied)])
+    if isinstance(relation, rel.Series):
+        asked = inputs(relation, known)
+        times, evidence = [s for f in asked if (s := f.quantity.survival)], asked[0].evidence
+        assert evidence
+        draws = charts.implied_curve, charts.implied_hazards
+        return Feedback(said, [draw(implied, times, evidence) for draw in draws])
+    if isinstance(relation, rel.Along):
+        given, *conditionals = implied.inputs
+        labels = [f"At {given.scale.stated(point)}" for point in relation.points]
+        said += f" It depends on “{given.name}”."
+    else:
+        conditionals, labels = list(implied.inputs), [f"If {case}" for case in relation.cases]
+    rows = dict(zip(labels, conditionals, strict=True)) | {"Overall": output}
+    return Feedback(said, [charts.intervals(rows, output.name)])
+
+
+def _said(relation: Relation, value: float) -> str:
+    return ("Yes" if value else "No") if relation.kind == "series" else stated_percent(value)
+
+
+def answers_table(related: RelationFindings, known: Known) -> Table | None:
+    """A row for each expert and for the group, under the questions' numbers if there are many."""
+    asked = questions(related.relation, known)
+    rows = {**related.answers, **({"The group": related.values} if related.values else {})}
+    if not (asked and rows):
+        return None
+    said = [[who, *(_said(related.relation, v) for v in values)] for who, values in rows.items()]
+    header = asked if len(asked) < 4 else [f"Question {n}" for n in range(1, len(asked) + 1)]
+    return Table(["Expert", *header], said)
+
+
+def everyone(
+    related: RelationFindings, relations: Sequence[RelationFindings], known: Known, group: Implied
+) -> Chart | None:
+    """What each expert's own judgements imply, above what the group's do."""
+    relation, rows = related.relation, {}
+    if relation.kind in ("hundred", "correlated", "shares"):
+        return None
+    for letter in known[relation.inputs[0]].distributions:
+        # An expert who declined an input, or whose values are impossible together, has no bar.
+        with suppress(InputError):
+            rows[letter] = (
+                beliefs_of(known.values(), relations, letter).implied(relation).outputs[-1]
+            )
+    return charts.intervals(
+        rows | {"The group": group.outputs[-1]}, group.outputs[-1].name, "Expert"
+    )
+
+
+def _marginal(form: Distribution, scale: Scale) -> str:
+    if isinstance(form, Parametric):
+        return f"Beta({', '.join(map(number, form.parameters.values()))})"
+    if isinstance(form, Truncated):
+        low, high = map(scale.stated, form.support)
+        return f"{_marginal(form.base, scale)}, truncated to {low} to {high}"
+    return "No closed form: a histogram of the joint draws"
+
+
+def parameters(related: RelationFindings, known: Known) -> list[tuple[str, Table]]:
+    """What is needed to make the same joint distribution elsewhere."""
+    relation, implied = related.relation, related.accepted
+    if implied and implied.alpha:
+        shares = list(zip(implied.inputs, implied.marginals, strict=True))
+        vector = f"Dirichlet({', '.join(map(number, implied.alpha))})"
+        if any(share.scale.bounds != PROPORTION.bounds for share in implied.inputs):
+            vector += ", leaving out any draw with a share beyond its physical bounds"
+        each = [[share.name, _marginal(form, share.scale)] for share, form in shares]
+        return [
+            (
+                "The Dirichlet's parameter vector",
+                Table(
+                    ["Shares, in order", "Joint distribution"],
+                    [[", ".join(s.name for s, _ in shares), vector]],
+                ),
+            ),
+            (
+                "The marginals, which cannot be drawn separately",
+                Table(["Share", "Marginal distribution"], each),
+            ),
+        ]
+    if implied and related.values and relation.kind == "correlated":
+        asked = zip(questions(relation, known), related.values, strict=True)
+        rows = [[q, stated_percent(c), number(float(correlation_of(c)))] for q, c in asked]
+        return [("The Gaussian copula", Table(["Question", "Concordance", "Correlation"], rows))]
+    return []
+
+
+def samples(beliefs: Beliefs, relation: Relation, n: int, seed: int) -> bytes:
+    given, outputs = beliefs.samples(relation, n, seed, exact=True)
+    columns = [*given, *((name, column) for name, _, column in outputs)]
+    csv.writer(text := io.StringIO(), lineterminator="\n").writerow(as_text(k) for k, _ in columns)
+    np.savetxt(text, np.column_stack([column for _, column in columns]), "%.12g", ",")
+    return text.getvalue().encode("utf-8-sig")
+
+
+def write(doc: Document, session: Session) -> None:
+    known = {findings.quantity.id: findings for findings in session.quantities}
+    if session.relations:
+        doc.section("The quantities taken together")
+    for related in session.relations:
+        relation, implied, name = related.relation, related.accepted, related.relation.name
+        doc.subsection(name + " (confidential)" * (relation.id in session.confidential))
+        doc.say(definition(relation, known), f"{rel.KINDS[relation.kind]}.")
+        if related.answers:
+            seen = f"Expert{'s' * (len(related.answers) > 1)} {listed(list(related.answers))}"
+            doc.say(f"{seen} saw in private what their own judgements implied.")
+        if table := answers_table(related, known):
+            if len(asked := questions(relation, known)) >= 4:
+                doc.bullets([f"Question {n}: {q}" for n, q in enumerate(asked, 1)])
+            doc.table(f"Further judgements: {name}.", table)
+        for note in related.notes:
+            doc.say(note.text, "Note.")
+        if implied is None:
+            doc.say("The group has not accepted a joint result.")
+            continue
+        sentence, pictures = feedback(relation, implied, known)
+        doc.say(f"The group saw and accepted what follows. {sentence}".strip())
+        for picture in pictures:
+            doc.figure(f"{name}. {picture.summary}", picture)
+            if relation.kind != "correlated":
+                doc.table(f"In numbers: {name}.", picture.table)
+        if each := everyone(related, session.relations, known, implied):
+            doc.figure(f"What each expert's judgements imply: {name}. {each.summary}", each)
+            doc.table(f"What each expert's judgements imply: {name}.", each.table)
+        for caption, found in parameters(related, known):
+            doc.table(f"{caption}: {name}.", found)

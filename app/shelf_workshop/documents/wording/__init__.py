@@ -1,0 +1,1 @@
+"""Findings in words, for the pages and the documents alike."""

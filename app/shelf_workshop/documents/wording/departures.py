@@ -1,0 +1,133 @@
+"""The departures from the protocol, in words."""
+
+from collections.abc import Iterable
+from typing import assert_never
+
+from elicitation_core.numbers import count, listed, number, percent
+from shelf_workshop.charts.spec import Table
+from shelf_workshop.workshop.meeting.departures import Departure
+from shelf_workshop.workshop.meeting.protocols import titled
+from shelf_workshop.workshop.meeting.rules import AGGREGATIONS
+
+
+def table(departures: Iterable[Departure]) -> Table:
+    rows = [[titled(d.stage, d.subject), worded(d), d.reason or "–"] for d in departures]
+    return Table(["During", "What happened", "Reason or message"], rows)
+
+
+def worded(d: Departure) -> str:
+    name, day = f"“{d.name}”", f"{d.day.day} {d.day:%B %Y}" if d.day else ""
+    judged = "after judgements had been made"
+    match d.what:
+        case "as_worded":
+            return d.name
+        case "absent":
+            return "The meeting went on without an expert."
+        case "came_back":
+            return "An expert came back."
+        case "expert_added":
+            return "An expert was added after the individual judgements had begun."
+        case "expert_erased":
+            return "An expert's personal details were erased. Their judgements were kept."
+        case "untrained":
+            return f"{count(d.number, 'expert')} had not finished the lessons."
+        case "undecided":
+            return f"{count(d.number, 'expert')} had not finished this round."
+        case "adjourned":
+            return f"The meeting was adjourned on {day}."
+        case "resumed":
+            return f"The meeting resumed on {day}."
+        case "went_back":
+            return f"The meeting went back to “{titled(d.term, d.name)}”."
+        case "skipped":
+            also = f", and with it {count(d.number, 'dependent step')}" if d.number else ""
+            return f"This step was skipped{also}."
+        case "ended_early":
+            return "It was ended early."
+        case "entered_for_expert":
+            return f"The facilitator entered an expert's answer for {name}."
+        case "after_discussion":
+            return (
+                f"A first-round answer for {name} was given after the group discussion had begun."
+            )
+        case "after_reveal":
+            return f"A first-round answer for {name} was given after a reveal."
+        case "imported":
+            return f"For {name}, {count(d.number, 'judgement')} came from a file, unchallenged."
+        case "sent_back":
+            return f"An answer for {name} was sent back for correction."
+        case "scenario_changed":
+            return f"The scenario for {name} changed after it had been shown. {_first_band(d)}"
+        case "pooled_in_dispute":
+            return "The pool was proposed despite a significant disagreement."
+        case "closed_in_dispute":
+            return "The quantity was closed without every expert's acceptance."
+        case "reopened":
+            return f"Attempt {d.number} had been accepted, but was reopened."
+        case "rule_after_scores" | "rule_after_reveal":
+            seen = "scores" if d.what == "rule_after_scores" else "judgements"
+            before = next(label for rule, label in AGGREGATIONS.items() if rule == d.term)
+            return (
+                f"The rule for aggregating was changed after {seen} could be seen. It had been: "
+                f"{before.lower()}."
+            )
+        case "set_aside":
+            return "The results had been computed, but were set aside."
+        case "set_aside_for_seed":
+            return "The results had been computed, but were set aside when a seed changed."
+        case "truth_changed":
+            return f"The true value of {name} changed after it had been judged."
+        case "quantity_added":
+            return f"{name} was added after the individual judgements had begun."
+        case "quantity_withdrawn":
+            return f"{name} was withdrawn from the workshop."
+        case "redefined":
+            return (
+                f"{name} was redefined {judged}. They were set aside, and the experts were asked "
+                "again."
+            )
+        case "definition_reworded":
+            return (
+                f"The definition of {name} was reworded {judged}, and they were kept. It had been: "
+                f"{d.quoted}"
+            )
+        case "population_reworded":
+            return f"The target population was reworded. It had been: {d.quoted}"
+        case "relation_added":
+            return f"{name} was added after the individual judgements were over."
+        case "relation_withdrawn":
+            return f"{name} was withdrawn."
+        case "dossier_changed" | "life_table_changed" | "cohort_changed":
+            item = {
+                "dossier_changed": f"“{d.quoted}”",
+                "life_table_changed": "The life table",
+                "cohort_changed": "The general-population cohort",
+            }[d.what]
+            return f"{item} was added to the dossier, changed or removed {judged}."
+        case "struck_out":
+            files = int(d.figures[0])
+            removed = f" With them went {count(files, 'attached file')}." if files else ""
+            return f"Words were struck out of {count(d.number, 'passage')} of free text.{removed}"
+        case "recovered" | "recovered_in_part":
+            return f"The workshop's files were damaged, and were recovered on {day}. {_lost(d)}"
+    assert_never(d.what)
+
+
+def _first_band(d: Departure) -> str:
+    if not d.figures:
+        return "No band had been shown."
+    lower, upper, start = d.figures
+    return (
+        f"The band first shown was {percent(lower)} to {percent(upper)}, with the hazard constant "
+        f"from {number(start)} {d.term}."
+    )
+
+
+def _lost(d: Departure) -> str:
+    amounts = zip(
+        (d.number, *d.figures), ("logged action", "declaration", "attached file"), strict=True
+    )
+    lost = [count(int(n), noun) for n, noun in amounts if n]
+    if d.what == "recovered_in_part":
+        lost.append("whatever was logged after the last that could be read")
+    return f"This was lost: {listed(lost)}." if lost else "Nothing was lost."

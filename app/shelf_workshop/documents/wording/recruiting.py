@@ -1,0 +1,38 @@
+"""Inviting the experts, and what TSD 26 says of a panel (Recommendations 6 and 7)."""
+
+from elicitation_core.numbers import count, listed
+from shelf_workshop.workshop.meeting.seats import FEWEST_EXPERTS
+from shelf_workshop.workshop.privacy.views import Console, View
+
+
+def invitation(view: View, name: str, link: str) -> str:
+    facilitator = view.console.team.get("facilitator", "") if view.console else ""
+    paragraphs = [
+        f"Dear {name},",
+        f"We would value your judgement in an expert workshop: {view.title}.",
+        view.purpose,
+        "You will be asked what you expect, and how sure you are. You need no statistics, and "
+        "nothing to install. This link is yours alone, so please do not forward it:",
+        link,
+        "Before the meeting, please use it to fill in a short form about yourself, do the lessons "
+        "(about fifteen minutes), and read the evidence once it appears there. Please do not "
+        "discuss your own figures with the other experts, or look at any model's predictions.",
+        "Your answers will be reported under a letter, never under your name.",
+        f"With thanks,\n{facilitator}".strip(),
+    ]
+    return "\n\n".join(filter(None, paragraphs))
+
+
+def panel_warnings(console: Console) -> list[str]:
+    present, warnings = [member for member in console.panel if not member.absent], []
+    if 0 < len(present) < FEWEST_EXPERTS:
+        warnings.append(
+            f"The panel has {count(len(present), 'expert')}. TSD 26 advises at least three."
+        )
+    if anchored := [m.person.name for m in present if m.person.seen_extrapolations]:
+        warnings.append(
+            f"{listed(anchored)} {'have' if anchored[1:] else 'has'} seen a model's "
+            "extrapolations, which can anchor a judgement. TSD 26 advises leaving out such experts "
+            "unless no panel can be found without them."
+        )
+    return warnings

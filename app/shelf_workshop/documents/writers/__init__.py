@@ -1,0 +1,1 @@
+"""Writes a described document, or a table, in each file format."""

@@ -1,0 +1,165 @@
+"""The experts' answers by name, for the team's eyes only."""
+
+import streamlit as st
+
+from elicitation_core.numbers import listed
+from shelf_workshop.charts.spec import Table
+from shelf_workshop.desk import Desk
+from shelf_workshop.widgets import navigation, relations, text
+from shelf_workshop.widgets.entry import entry
+from shelf_workshop.widgets.forms import Form
+from shelf_workshop.widgets.joining import declaration
+from shelf_workshop.widgets.room import Room
+from shelf_workshop.workshop.commands import judging
+from shelf_workshop.workshop.meeting.findings import Findings
+from shelf_workshop.workshop.privacy.views import Member
+
+PHONE = "phone"
+
+
+def by_name(desk: Desk) -> None:
+    """Folded away, and not sent to the browser, until asked for."""
+    view = desk.view
+    with navigation.folded("Answers by name (private)", f"names-{view.step.id}") as is_open:
+        if not is_open:
+            return
+        for quantity in view.step.quantities:
+            findings = view.findings[quantity]
+            text.heading(findings.quantity.name, 3)
+            rows = [_row(member, findings) for member in desk.console.panel]
+            text.table(Table(["Expert", *findings.quantity.method.header, "Reasons"], rows))
+        if desk.leads:
+            _send_back(desk)
+
+
+def _row(member: Member, findings: Findings) -> list[str]:
+    task = member.tasks[findings.quantity.id]
+    name = member.person.name + (f" ({member.letter})" if member.letter else "")
+    answer, blank = task.history.current, ["–"] * len(findings.quantity.method.header)
+    if answer is None:
+        return [name, *blank, "Sent back" if task.sent_back else "No answer yet"]
+    if answer.statement is None:
+        return [name, *blank, f"Declined. {answer.rationale}"]
+    late = "Not counted. " if task.history.is_uncounted else ""
+    return [name, *answer.statement.cells(findings.quantity.scale), late + answer.rationale]
+
+
+def uncounted(desk: Desk) -> None:
+    """Answers that came after a result or a pool was made from the others."""
+    remedy = "set the results aside and compute them again"
+    if desk.view.protocol.aggregation == "rio":
+        remedy = "go to its RIO step, and reopen it or take the pool off the table"
+    for quantity, findings in desk.view.findings.items():
+        late = [m.person.name for m in desk.console.panel if m.tasks[quantity].history.is_uncounted]
+        if late:
+            advice = f"To count what they gave, {remedy}. Otherwise the record lists it apart."
+            if desk.console.backstage[quantity].truth_revealed:
+                advice = "Its true value had been shown. The record lists what they gave apart."
+            lead = f"Too late to count for “{findings.quantity.name}”: {listed(late)}."
+            text.notice(advice, "warning", lead)
+
+
+def suspicious(desk: Desk) -> None:
+    """Point to answers that look like a misunderstanding, without showing them."""
+    doubts = {
+        "above_trial": "goes above the trial's own upper limit: events given, not survivors?",
+        "percent": "is all below 1%: fractions given for percentages?",
+        "gap": "is too coarse for a smooth curve: ask for narrower bins?",
+    }
+    for member in desk.console.panel:
+        for quantity in desk.view.step.quantities:
+            findings, answer = desk.view.findings[quantity], member.tasks[quantity].history.current
+            for name in doubts.keys() & (answer.confirmed if answer else ()):
+                text.notice(
+                    f"An answer for “{findings.quantity.name}” {doubts[name]} Look under “Answers "
+                    "by name”, where you can send it back.",
+                    "warning",
+                )
+
+
+def _send_back(desk: Desk) -> None:
+    view = desk.view
+    answers = {
+        f"{member.id} {quantity}": f"{member.person.name}, {view.findings[quantity].quantity.name}"
+        for member in desk.console.panel
+        for quantity in view.step.quantities
+        if member.tasks[quantity].history.current
+    }
+    form = Form(desk, "send-back")
+    form.select("answer", "Send an answer back, in private", answers)
+    if form["answer"]:
+        form.passage(
+            "message",
+            "Message for that expert",
+            placeholder="Say what may have been misunderstood, without suggesting any values.",
+        )
+        expert, quantity = form["answer"].split()
+        form.submit("Send it back", lambda: judging.send_back(expert, quantity, form["message"]))
+
+
+def enter_for(desk: Desk, member: Member, label: str, key: str) -> None:
+    """A button that opens this expert's form, in place of any other's."""
+    form = Form(desk, PHONE)
+    st.button(label, key=key, on_click=lambda: form.update(expert=member.id, quantity=None))
+
+
+def by_phone(desk: Desk) -> None:
+    """The expert's own form, filled in by the facilitator."""
+    form = Form(desk, PHONE)
+    member = next((m for m in desk.console.panel if m.id == form["expert"]), None)
+    if member is None:
+        return
+    tasks = {q: task for q, task in member.tasks.items() if task.round}
+    with st.container(border=True, key=f"phone-{member.id}"):
+        text.heading(f"Entering values for {member.person.name}", 3)
+        text.say("Read each prompt aloud, away from the other experts.", style="quiet")
+        with st.container(key="receipts"):
+            _receipts(desk, member)
+        if not tasks:
+            text.say("No question is open for them now.")
+        elif not (member.person.declared or any(t.history.versions for t in member.tasks.values())):
+            declaration(desk, member, "Save their declaration", primary=True)
+        else:
+            names = {q: desk.view.findings[q].quantity.name for q in tasks}
+            form.select("quantity", "Question", names, placeholder="The next unanswered")
+            undecided = (
+                q for q, task in tasks.items() if not task.history.decided(task.round or 0)
+            )
+            if quantity := form["quantity"] or next(undecided, None):
+                _entering(desk, member, desk.view.findings[quantity])
+            elif member.to_reflect_on:
+                relation = desk.view.relations[member.to_reflect_on[0]].relation
+                text.heading(relation.name, 3)
+                relations.reflection(desk, member, relation)
+            else:
+                text.notice("Every question has an answer. Choose one above to change it.", "good")
+        form.cancel("Close this form")
+
+
+def _receipts(desk: Desk, member: Member) -> None:
+    """To read back to them, from the workshop's own record and not from the form."""
+    saved = []
+    for q, task in member.tasks.items():
+        quantity, answer = desk.view.findings[q].quantity, task.history.current
+        if answer and task.history.decided(task.round or 0):
+            said = answer.statement.in_words(quantity.scale) if answer.statement else "declined"
+            late = " It came too late to count." if task.history.is_uncounted else ""
+            saved.append(f"“{quantity.name}”: {said}.{late}")
+    if saved:
+        text.notice("\n".join(saved), "good", "Saved:")
+
+
+def _entering(desk: Desk, member: Member, findings: Findings) -> None:
+    quantity, task = findings.quantity, member.tasks[findings.quantity.id]
+    text.say(quantity.definition, f"{quantity.name}.")
+    if task.history.current:
+        if findings.statements and desk.view.step.stage.private:
+            room = Room(desk.view, quantity=quantity.id)
+            room.me = member.letter
+            room.round_feedback()
+            room.reasons()
+        text.say("Their saved answer is below. Submitting again replaces it.")
+        if not task.history.decided(task.round or 0):
+            keep = judging.keep(quantity.id, member.id)
+            desk.button("They keep their answer", f"keeps-{member.id}-{quantity.id}", keep)
+    entry(desk, member, findings)

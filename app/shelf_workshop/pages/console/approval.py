@@ -1,0 +1,41 @@
+"""Sending the draft record to the experts, and who has approved it."""
+
+from shelf_workshop.charts.spec import Table
+from shelf_workshop.desk import Desk
+from shelf_workshop.widgets import text
+from shelf_workshop.workshop.commands import reporting
+from shelf_workshop.workshop.state.approval import Standing
+
+STANDINGS: dict[Standing, str] = {
+    "waiting": "Not yet",
+    "approved": "Approves this version",
+    "lapsed": "Approved an earlier version",
+    "commented": "Asks for a change",
+    "comment_lapsed": "Asked for a change to an earlier version",
+}
+
+
+def section(desk: Desk) -> None:
+    if desk.view.step.kind != "record":
+        return
+    text.heading("The experts' approval")
+    if not desk.console.draft_sent:
+        text.say(
+            "The experts get the whole record on their own links, every note included. An approval "
+            "lapses when the content changes, so first choose the models, answer the checklist "
+            "and mark what is confidential."
+        )
+        if desk.leads:
+            desk.button("Send the draft to the experts", "send-draft", reporting.send_draft())
+        return
+    rows = [
+        [
+            member.person.name,
+            STANDINGS[member.standing]
+            if member.draft
+            else "Gets the draft once they have answered or declined every question",
+            "\n".join(review.comment for review in member.reviews if review.comment),
+        ]
+        for member in desk.console.panel
+    ]
+    text.table(Table(["Expert", "Approval", "Comments"], rows))

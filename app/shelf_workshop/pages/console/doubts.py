@@ -1,0 +1,62 @@
+"""Words that may mean an expert, and the facilitator's word on each."""
+
+from collections.abc import Iterable
+
+import streamlit as st
+
+from elicitation_core.numbers import count, listed
+from shelf_workshop.desk import Desk
+from shelf_workshop.widgets import navigation, text
+from shelf_workshop.workshop.commands.privacy import settle_words
+from shelf_workshop.workshop.privacy.anonymity import Doubt
+
+# The rest of a word's places come up as these are settled.
+SHOWN_PLACES = 8
+
+
+def in_meeting(desk: Desk) -> None:
+    if doubts := desk.console.doubts:
+        words = listed([f"“{word}”" for word in dict.fromkeys(doubt.word for doubt in doubts)])
+        text.notice(
+            f"The room sees {words} as “[an expert]”, in case it is an expert's name.", "warning"
+        )
+        with navigation.folded("Say whether it is a name", "doubts") as is_open:
+            if is_open:
+                settle(desk, doubts, "room")
+
+
+def settle(desk: Desk, doubts: Iterable[Doubt], key: str) -> None:
+    """Ask about those that are not settled."""
+    by_word: dict[str, list[Doubt]] = {}
+    for doubt in doubts:
+        if doubt.means_expert is None:
+            by_word.setdefault(doubt.everywhere, []).append(doubt)
+    for everywhere, places in by_word.items():
+        with st.container(border=True, key=f"{key}-{everywhere}"):
+            text.say(f"is hidden in {count(len(places), 'place')}.", f"“{places[0].word}”")
+            shown = places[:SHOWN_PLACES]
+            for doubt in shown:
+                _place(desk, doubt, "Ordinary word here", False, key)
+            if desk.leads:
+                with st.container(horizontal=True):
+                    ordinary = settle_words([everywhere], False)
+                    desk.button("Ordinary word everywhere", f"{key}-all-{everywhere}", ordinary)
+                    expert = settle_words([doubt.here for doubt in shown], True)
+                    desk.button("These mean an expert", f"{key}-named-{everywhere}", expert)
+
+
+def reconsider(desk: Desk, doubts: Iterable[Doubt], key: str) -> None:
+    """Those that are settled, each of which can be changed."""
+    if settled := [doubt for doubt in doubts if doubt.means_expert is not None]:
+        with navigation.folded("Words that you have settled", f"{key}-settled") as is_open:
+            for doubt in settled if is_open else ():
+                label = "Ordinary word here" if doubt.means_expert else "It means an expert"
+                _place(desk, doubt, label, not doubt.means_expert, key)
+
+
+def _place(desk: Desk, doubt: Doubt, label: str, means_expert: bool, key: str) -> None:
+    key = f"{key}-{doubt.here}-{means_expert}"
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False, key=f"{key}-row"):
+        if desk.leads:
+            desk.button(label, key, settle_words([doubt.here], means_expert))
+        text.say(f"…{doubt.before}[{doubt.word}]{doubt.after}…")

@@ -1,0 +1,106 @@
+"""Erasing a person and striking out words. Each shows every change before it is made."""
+
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from elicitation_core import InputError
+from elicitation_core.numbers import count
+from shelf_workshop.charts.spec import Table
+from shelf_workshop.desk import Desk
+from shelf_workshop.pages.console import doubts
+from shelf_workshop.widgets import memory, text
+from shelf_workshop.widgets.forms import Form
+from shelf_workshop.workshop.commands import panel, privacy
+from shelf_workshop.workshop.privacy.erasure import Erasure, Preview
+from shelf_workshop.workshop.privacy.views import Member
+from shelf_workshop.workshop.state.state import State
+from shelf_workshop.workshop.words import digest
+
+
+def erase(desk: Desk, member: Member) -> None:
+    form = Form(desk, f"erase-{member.id}")
+    if not form.is_begun:
+        form.opener("Erase this person…")
+        return
+    text.notice(
+        "Their names, declaration, link and half-typed forms go for good. Their numbers stay, "
+        "unnamed. Backups and records that you have already downloaded are not changed.",
+        "warning",
+    )
+    preview = _preview(desk, member.id, partial(Erasure.of_expert, expert=member.id))
+    doubts.settle(desk, preview.doubts, form.name)
+    doubts.reconsider(desk, preview.doubts, form.name)
+    if preview.changes:
+        text.table(Table(["As written", "After erasing"], preview.changes))
+    else:
+        text.say("Their name is to be taken out of no text.")
+    files = _files(form, preview)
+    with st.container(horizontal=True):
+        form.submit(
+            "Erase them for good", lambda: panel.erase_expert(member.id, preview.digest, files())
+        )
+        form.cancel()
+
+
+def strike_out(desk: Desk) -> None:
+    text.say(
+        "They go for good from everything that was typed or uploaded, earlier versions included. "
+        "You see each change first. The record says that words were struck out."
+    )
+    form = Form(desk, "strike")
+    form.line("words", "The exact words")
+    if not (words := form["words"].strip()):
+        return
+    try:
+        preview = _preview(desk, words, lambda _: Erasure.of_words(words))
+    except InputError as error:
+        text.notice(str(error), "problem")
+        return
+    found = f"“{words}” is in {count(len(preview.changes), 'passage')}."
+    text.say(f"{found} Untick any that should stay as it is." if preview.changes else found)
+    fields = {before: f"strike-{digest(before)}" for before, _ in preview.changes}
+    for number, (before, after) in enumerate(preview.changes, 1):
+        form.default(fields[before], True)
+        _tick(form, fields[before], f"Strike out of passage {number}", f"{before}\n→ {after}")
+    files = _files(form, preview)
+
+    def spared() -> list[str]:
+        return [before for before, field in fields.items() if not form[field]]
+
+    if preview.changes or preview.files or preview.unread:
+        form.submit(
+            "Strike them out for good",
+            lambda: privacy.strike_out(form["words"], spared(), preview.digest, files()),
+            then=lambda: st.toast("The words have been struck out."),
+        )
+
+
+def _preview(desk: Desk, what: str, erasure: Callable[[State], Erasure]) -> Preview:
+    return memory.remembered("erasure", (what, desk.version), lambda: desk.preview(erasure))
+
+
+def _tick(form: Form, field: str, label: str, beside: str) -> None:
+    with st.container(
+        horizontal=True, vertical_alignment="center", wrap=False, key=form.key(field)
+    ):
+        form.tick(field, label, label_visibility="collapsed")
+        text.say(beside)
+
+
+def _files(form: Form, preview: Preview) -> Callable[[], list[str]]:
+    """A file cannot be edited, so it goes whole or stays."""
+    attachments = [*preview.files, *preview.unread]
+    if attachments:
+        text.say("Tick the attached files that must be removed as well.")
+    for number, attachment in enumerate(attachments, 1):
+        found = attachment in preview.files
+        why = (
+            "It is theirs, or holds the words."
+            if found
+            else "The app cannot read it: please check."
+        )
+        form.default(attachment.digest, found)
+        _tick(form, attachment.digest, f"Remove file {number}", f"“{attachment.name}”. {why}")
+    return lambda: [attachment.digest for attachment in attachments if form[attachment.digest]]

@@ -1,0 +1,115 @@
+"""Curves for a probabilistic analysis, and tables for Bayesian packages."""
+
+import streamlit as st
+
+from elicitation_core import InputError
+from elicitation_core.numbers import number, parse_number
+from elicitation_core.survival.evidence import DAYS
+from elicitation_core.survival.lifetimes import LIFETIMES
+from elicitation_core.survival.selection import Analysis
+from shelf_workshop.charts import selection as charts
+from shelf_workshop.charts.spec import Table
+from shelf_workshop.desk import Desk
+from shelf_workshop.documents import handover
+from shelf_workshop.documents.exports import draws_and_seed
+from shelf_workshop.documents.sections import selection
+from shelf_workshop.pages.console.setup.confirming import UNITS
+from shelf_workshop.widgets import text
+from shelf_workshop.widgets.charts import chart
+from shelf_workshop.widgets.forms import Form
+from shelf_workshop.workshop.meeting.findings import Findings
+
+
+def section(desk: Desk, findings: Findings, view: int) -> None:
+    quantity, survival, evidence = (
+        findings.quantity.id,
+        findings.quantity.survival,
+        findings.evidence,
+    )
+    choice = desk.console.backstage[quantity].choices.get(view)
+    assert survival and evidence and findings.result
+    if choice is None:
+        text.say("Record your choice of models first.")
+        return
+    appraisal = choice.appraisal
+    analysis, basis = desk.analysis(quantity, view, appraisal.horizon, appraisal.discount)
+    if basis != choice.basis or not choice.draws:
+        text.say(
+            selection.verdict([])
+            if basis == choice.basis
+            else "Your choice is out of date. Make it again."
+        )
+        return
+    form = Form(desk, f"curves-{quantity}-{view}", model=next(iter(choice.draws)))
+    form.radio(
+        "model", "Model", {name: LIFETIMES[name].label for name in choice.draws}, horizontal=True
+    )
+    summary = choice.draws[model := form["model"]]
+    if isinstance(summary, str):
+        advice = "Try another model, or take this back to the experts."
+        text.notice(f"{summary} {advice}", "problem", "No curves can be drawn.")
+        return
+    rio = findings.result.outcomes[view].proposal.distribution
+    for name, content in (
+        ("The curves", charts.fan(summary, appraisal, evidence, survival)),
+        ("The curves at T", charts.check({model: summary}, rio, survival)),
+        ("Their hazard", charts.drawn_hazard(summary, appraisal, survival)),
+    ):
+        text.heading(name)
+        text.say(content.summary)
+        chart(content, name)
+    text.say(f"{selection.experts_view(appraisal)} {selection.adjustments(summary)}")
+    text.table(selection.means_table(appraisal, {model: summary}, survival))
+    with st.container(key="curve-export"):
+        _export(desk, analysis, quantity=quantity, view=view, model=model)
+
+
+def _export(desk: Desk, analysis: Analysis, **which: object) -> None:
+    text.heading("Export")
+    form = Form(desk, "cycles", cycle="1", unit="weeks", n="1000", seed="1")
+    with st.container(horizontal=True):
+        form.number("cycle", "Cycle length")
+        form.select("unit", "Its unit", UNITS)
+        form.number("n", "Number of curves")
+        form.number("seed", "Seed")
+    cycle = (
+        form.parsed("cycle", "The cycle length", parse_number)
+        * DAYS[form["unit"]]
+        / DAYS[analysis.time_unit]
+    )
+    n, seed = draws_and_seed(form.texts)
+    request = handover.CurveRequest(analysis, str(which["model"]), cycle, n, seed)
+    text.say(
+        f"There is a row for each curve, under a header of times in {analysis.time_unit}. Each "
+        "arm's are drawn independently, unless the group correlated them. Use one seed and "
+        "number for all your files, so that their rows belong together."
+    )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        for suffix, label in ((".csv", "Curves as CSV"), (".xlsx", "Curves as Excel")):
+            try:
+                request.times(suffix)
+            except InputError as error:
+                text.notice(str(error), "warning")
+                break
+            else:
+                options = {"cycle": number(cycle, 15), "n": n, "seed": seed, **which}
+                st.link_button(label, desk.export_url(f"curves{suffix}", **options))
+
+
+def bayesian(desk: Desk, findings: Findings, view: int) -> None:
+    survival = findings.quantity.survival
+    assert survival and findings.result
+    proposal = findings.result.outcomes[view].proposal
+    table = handover.for_bayes(proposal, survival)
+    text.notice(handover.caution(table, survival), "warning")
+    rows = [[c if isinstance(c, str) else number(c) for c in row] for row in table.rows]
+    text.table(Table(table.header, rows))
+    text.table(handover.percentiles(table, proposal))
+    link = desk.export_url("bayesian.zip", quantity=findings.quantity.id, view=view)
+    st.link_button(f"Download for {table.package}", link, type="primary")
+    if survival.given is None:
+        text.say(
+            "survextrap needs survival among those alive at the end of the data. Add that as a "
+            "quantity of its own under “Set-up”, since it cannot be derived from this one.",
+            style="quiet",
+        )

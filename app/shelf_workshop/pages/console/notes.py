@@ -1,0 +1,86 @@
+"""Notes on each step."""
+
+import streamlit as st
+
+from shelf_workshop.desk import Desk
+from shelf_workshop.pages.console import hazard
+from shelf_workshop.widgets import navigation, text
+from shelf_workshop.widgets.confirming import confirmed
+from shelf_workshop.widgets.forms import Form
+from shelf_workshop.workshop.commands import discussion
+from shelf_workshop.workshop.events import Note
+
+HINT = "Write “Expert B”, not a name or a bare letter: the record changes the letters for you."
+
+
+def _titles(desk: Desk) -> dict[str, str]:
+    return {line.step.id: line.title for line in desk.console.agenda if line.status != "waiting"}
+
+
+def beside_step(desk: Desk) -> None:
+    current = desk.view.step.id
+    text.heading("Notes on this step" + ", not for the record" * desk.is_practice, 3)
+    with st.container(key="step-notes"):
+        for note in desk.console.notes:
+            # A note that is being edited stays, even when the meeting has moved on.
+            if note.step == current or _editor(desk, note).is_begun:
+                _note(desk, note)
+    form = Form(desk, "note")
+    # A note belongs to the step at which it was begun.
+    if bool(form["text"]) != bool(form["step"]):
+        form.update(step=current if form["text"] else None)
+    form.passage("text", "New note", height=110, label_visibility="collapsed", placeholder=HINT)
+    form.tick("on_screen", "Put it on the screen")
+    step = form["step"] if form["step"] in _titles(desk) else current
+    form.submit(
+        "Add the note", lambda: discussion.write_note(step, form["text"], form["on_screen"])
+    )
+    if step != current:
+        text.say(f"This note was begun at “{_titles(desk)[step]}”, and goes there.", style="quiet")
+
+
+def section(desk: Desk) -> None:
+    text.heading("Notes", 1)
+    text.say(f"Every note goes into the record, beside its step. {HINT}")
+    titles = _titles(desk)
+    for line in desk.console.agenda:
+        notes = [note for note in desk.console.notes if note.step == line.step.id]
+        is_hazard = line.step.kind == "hazard" and line.step.id in titles
+        if notes or is_hazard:
+            text.heading(line.title)
+        for note in notes:
+            _note(desk, note)
+        if is_hazard:
+            with navigation.folded("The hazard checklist", line.step.id) as is_open:
+                if is_open:
+                    hazard.whole_checklist(desk, line.step.quantities[0])
+    text.heading("Add a note")
+    form = Form(desk, "later-note", step=desk.view.step.id)
+    form.select("step", "Step", titles)
+    form.passage("text", "Note")
+    form.submit("Add the note", lambda: discussion.write_note(form["step"], form["text"]), True)
+
+
+def _editor(desk: Desk, note: Note) -> Form:
+    return Form(desk, f"edit-{note.id}", text=note.text, on_screen=note.on_screen)
+
+
+def _note(desk: Desk, note: Note) -> None:
+    form = _editor(desk, note)
+    with st.container(border=True, key=form.name):
+        text.say(note.text, "On the screen:" if note.on_screen else "")
+        if not form.is_begun:
+            with st.container(horizontal=True):
+                form.opener("Edit")
+                withdraw = discussion.write_note(note.step, "", note=note.id)
+                loss = "This note will leave the record."
+                confirmed(desk, "Remove", form.name, withdraw, loss, "Yes, remove the note")
+            return
+        form.passage("text", "Your version")
+        form.tick("on_screen", "Put it on the screen")
+        with st.container(horizontal=True):
+            form.submit(
+                "Save",
+                lambda: discussion.write_note(note.step, form["text"], form["on_screen"], note.id),
+            )
+            form.cancel()

@@ -1,0 +1,125 @@
+"""A distribution that is before the group: feedback, responses and closing."""
+
+from contextlib import suppress
+
+import streamlit as st
+
+from elicitation_core import InputError
+from elicitation_core.distributions.forms import Distribution
+from shelf_workshop.charts.spec import Table
+from shelf_workshop.desk import Desk
+from shelf_workshop.documents.wording import phrases
+from shelf_workshop.widgets import feedback, memory, text
+from shelf_workshop.widgets.confirming import confirmed
+from shelf_workshop.widgets.forms import Form
+from shelf_workshop.widgets.room import Room
+from shelf_workshop.workshop.commands import agreeing
+from shelf_workshop.workshop.commands.base import Command
+from shelf_workshop.workshop.meeting.findings import Attempt
+from shelf_workshop.workshop.questions.scales import Scale
+
+
+def on_table(desk: Desk, attempt: Attempt) -> None:
+    findings = desk.view.current
+    lead = "Agreed." if findings.closure else f"Attempt {attempt.number}."
+    text.notice(f"{phrases.acceptance(findings)}.", "good" if findings.closure else "info", lead)
+    for objection in attempt.responses.objections:
+        text.notice(phrases.objection(objection), "info" if objection.withdrawn else "warning")
+    with st.container(key="conflicts"):
+        for outcome in attempt.outcomes:
+            conflict(desk, outcome.proposal.distribution, outcome.label)
+    with st.container(key="closing"):
+        if desk.leads:
+            _controls(desk, attempt)
+    with st.container(key="looking-up"):
+        _further_feedback(desk, attempt)
+    Room(desk.view).agree()
+
+
+def conflict(desk: Desk, proposed: Distribution, view: str = "") -> None:
+    """Say that a result would give no curves, while the experts are still there to be asked."""
+    findings = desk.view.current
+    survival = findings.quantity.survival
+    if desk.is_practice or not (survival and findings.quantity.is_extrapolated):
+        return
+    basis = proposed.model_dump_json(), survival, findings.evidence
+    # An arm to which no model can be fitted has no curves to lose.
+    with suppress(InputError):
+        if found := memory.remembered(
+            f"conflict-{view}", basis, lambda: desk.rehearsal(survival, proposed).conflict
+        ):
+            text.notice(
+                f"{found} Put this to the group now.",
+                "warning",
+                "Most models would give no curves for the economic model.",
+            )
+
+
+def _controls(desk: Desk, attempt: Attempt) -> None:
+    findings = desk.view.current
+    quantity = findings.quantity.id
+    form = Form(desk, f"close-{quantity}-{attempt.number}")
+
+    def close() -> Command:
+        return agreeing.close(quantity, form["reason"] or "")
+
+    unanimous = desk.console.backstage[quantity].unanimous
+    with st.container(horizontal=True):
+        if unanimous and not findings.closure:
+            form.submit("Close with this distribution", close, primary=True)
+        if not findings.closure:
+            again = agreeing.reconsider(quantity)
+            desk.button("Change the answers or the family", form.key("reconsider"), again)
+    if findings.closure:
+        confirmed(
+            desk,
+            "Reopen",
+            form.key("reopen"),
+            agreeing.reconsider(quantity),
+            "This sets aside the agreed result, every acceptance of it, and any choice of model or "
+            "joint result that rests on it. The experts would have to accept a result again.",
+            "Set the result aside",
+        )
+    if unanimous or findings.closure:
+        return
+    with st.expander("If not everyone accepts", key=form.key("dissent")):
+        form.line("reason", "Why close anyway? The record gives this, with any dissent or absence.")
+        form.submit("Close with this distribution", close)
+        text.say(
+            "If the group holds two rival views, keep this as one and ask RIO's questions again "
+            "for the other. You can then record both."
+        )
+        afresh = agreeing.reconsider(quantity, afresh=True)
+        desk.button("Ask again, for a second view", form.key("afresh"), afresh)
+
+
+def _further_feedback(desk: Desk, attempt: Attempt) -> None:
+    quantity = desk.view.current.quantity
+    form = Form(desk, f"look-up-{quantity.id}")
+
+    def show() -> Command:
+        typed = feedback.asked(form, quantity.scale)
+        if len(typed) != 1:
+            raise InputError("Type either a percentile or a value.")
+        return agreeing.give_feedback(quantity.id, *typed[0])
+
+    with st.expander("Feedback at any percentile or value", key=form.name):
+        named = {o.label or "RIO": o.proposal.distribution for o in attempt.outcomes}
+        feedback.look_up(form, named, quantity.scale)
+        if desk.leads:
+            form.submit("Show this to the group", show)
+
+
+def earlier(attempts: list[Attempt], scale: Scale) -> None:
+    rows = [
+        [
+            str(attempt.number),
+            phrases.family(proposal.distribution, scale),
+            "; ".join(proposal.at(level, scale) for level in (1, 10, 90, 99)),
+            "\n".join(map(phrases.objection, attempt.responses.objections)),
+        ]
+        for attempt in attempts
+        for _, proposal, _ in attempt.outcomes
+    ]
+    text.heading("Earlier attempts", 3)
+    text.table(Table(["Attempt", "Distribution", "1st, 10th, 90th, 99th", "Objections"], rows))

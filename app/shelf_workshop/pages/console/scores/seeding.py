@@ -1,0 +1,85 @@
+"""The seeds' true values: entering them, revealing them, and sharing each expert's scores."""
+
+import streamlit as st
+
+from shelf_workshop.desk import Desk
+from shelf_workshop.widgets import navigation, text
+from shelf_workshop.widgets.forms import Form
+from shelf_workshop.workshop.commands import results
+from shelf_workshop.workshop.questions.quantities import Quantity
+
+
+def _seeds(desk: Desk) -> list[Quantity]:
+    return [f.quantity for f in desk.view.findings.values() if f.quantity.seed]
+
+
+def true_value(desk: Desk, seed: Quantity) -> None:
+    found, scale = desk.console.backstage[seed.id].realisation, seed.scale
+    form = Form(
+        desk,
+        f"truth-{seed.id}",
+        value=scale.typed(found.value if found else None),
+        source=found.text if found else "",
+    )
+    with st.container(horizontal=True, vertical_alignment="bottom", key=f"enter-truth-{seed.id}"):
+        label = "True value" + " (%)" * scale.is_proportion
+        form.line("value", label, placeholder="Not known yet", width=160)
+        form.line("source", "Its source")
+
+        def value() -> float | None:
+            if scale.is_proportion and form["value"].strip():
+                return form.percentage("value", "The true value")
+            return form.optional("value", "The true value", scale.parse)
+
+        form.submit(
+            "Save the true value",
+            lambda: results.answer_seed(seed.id, value(), form["source"]),
+            primary=form.is_begun,
+        )
+    saved = f"Saved: {scale.rounded(found.value, 1e-3 * abs(found.value))}." if found else ""
+    text.say("Not saved yet." if form.is_begun else saved, style="quiet")
+
+
+def true_values(desk: Desk) -> None:
+    seeds = _seeds(desk)
+    if not seeds:
+        text.say("This workshop has no seed question. Any quantity can be one, under “Set-up”.")
+    elif desk.leads:
+        known = sum(bool(desk.console.backstage[seed.id].realisation) for seed in seeds)
+        text.say(f"{known} of {len(seeds)} are known.", "The seeds' true values:")
+        with navigation.folded("Enter or change true values", "truths") as is_open:
+            for seed in seeds if is_open else ():
+                text.heading(seed.name, 3)
+                true_value(desk, seed)
+
+
+def revealing(desk: Desk) -> None:
+    console = desk.console
+    revealed = [console.backstage[seed.id].truth_revealed for seed in _seeds(desk)]
+    if not desk.leads:
+        return
+    if not all(revealed) and (desk.view.step.kind == "answers" or not console.seeds_obstacle):
+        desk.gated(
+            "Reveal the true values",
+            "reveal-seeds",
+            results.reveal_seeds(),
+            console.seeds_obstacle,
+            "Everyone will see them, and any that you enter later. Until then the record gives "
+            "no scores.",
+        )
+    if any(revealed) and any(findings.realisation for findings in desk.view.findings.values()):
+        unaware = {member.id: member.person.name for member in console.panel if not member.score}
+        text.say(
+            f"{len(console.panel) - len(unaware)} of {len(console.panel)} can see theirs.",
+            "Experts' own scores:",
+        )
+        if unaware:
+            form = Form(desk, "share-scores", who="all")
+            with st.container(horizontal=True, vertical_alignment="bottom"):
+                form.select("who", "Show, in private, to", {"all": "Every expert", **unaware})
+                form.submit(
+                    "Show their own scores",
+                    lambda: results.share_scores(
+                        list(unaware) if form["who"] == "all" else [form["who"]]
+                    ),
+                )

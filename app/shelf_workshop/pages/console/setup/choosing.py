@@ -1,0 +1,110 @@
+"""Choosing the time T from where the parametric models part. This is for the console alone."""
+
+import streamlit as st
+
+from elicitation_core import InputError
+from elicitation_core.numbers import number, parse_number
+from elicitation_core.survival.evidence import summarise
+from elicitation_core.survival.models import widest_spread
+from shelf_workshop.charts import models as charts
+from shelf_workshop.desk import Desk
+from shelf_workshop.documents.wording.choosing import considerations
+from shelf_workshop.pages.console.setup.confirming import UNITS
+from shelf_workshop.widgets import text
+from shelf_workshop.widgets.charts import chart
+from shelf_workshop.widgets.forms import Form
+from shelf_workshop.workshop.commands import discussion
+from shelf_workshop.workshop.questions.datasets import DatasetFacts
+from shelf_workshop.workshop.questions.quantities import Survival
+
+# With no horizon typed, the curves run to this many times the follow-up.
+USUAL_REACH = 10
+
+
+def section(desk: Desk, facts: DatasetFacts) -> None:
+    text.notice("These are extrapolations. No expert may see them before judging.", "warning")
+    asked = (f.quantity.survival for f in desk.view.findings.values())
+    like = next((s for s in asked if s and s.dataset == facts.digest), None)
+    form = Form(
+        desk,
+        f"choose-{facts.digest}",
+        arm=like.arm if like else facts.arms[0].name,
+        unit=like.time_unit if like else facts.time_unit,
+        cut=number(like.cut, 12) if like and like.cut else "",
+    )
+    with st.container(horizontal=True):
+        form.select("arm", "Arm to model", {arm.name: arm.name for arm in facts.arms})
+        form.select("unit", "Show time in", UNITS)
+    with st.container(horizontal=True):
+        form.number("cut", "Use the data up to", placeholder="Their end")
+        form.number("horizon", "Economic model's horizon", placeholder="Ten times the data")
+        form.number("target", "Try a time T", placeholder="Where models differ most")
+    try:
+        _explore(desk, form, facts, like.outcome if like else "event-free")
+    except InputError as error:
+        text.notice(str(error), "problem")
+
+
+def _explore(desk: Desk, form: Form, facts: DatasetFacts, outcome: str) -> None:
+    cut = form.optional("cut", "The end of the data", parse_number)
+    curve = Survival(
+        dataset=facts.digest,
+        arm=form["arm"],
+        time_unit=form["unit"],
+        target=0,
+        cut=cut,
+        outcome=outcome,
+    )
+    fitted, evidence = desk.models(curve), summarise(desk.arm(curve), curve.time_unit)
+    end = evidence.last.time
+    horizon = form.optional("horizon", "The horizon", parse_number) or USUAL_REACH * end
+    target = form.optional("target", "T", parse_number)
+    if min(horizon, horizon if target is None else target) <= end:
+        raise InputError(f"T and the horizon must come after the data end, at {curve.time(end)}.")
+    if target and target > horizon:
+        raise InputError(f"T is beyond the horizon, {curve.time(horizon)}. Type a longer horizon.")
+    text.table(charts.fit_table(fitted))
+    text.say(
+        "Lower AIC and BIC mean a closer fit. Untick any model that fits poorly.", style="quiet"
+    )
+    with st.container(horizontal=True):
+        for name, model in fitted.items():
+            form.default(name, True)
+            form.tick(name, model.label)
+    models = {name: model for name, model in fitted.items() if form[name]}
+    if not models:
+        raise InputError("Tick at least one model.")
+    widest = widest_spread(models.values(), end, horizon)
+    parting = widest >= 1.1 * end
+    marked = ({"Widest": widest} if parting else {}) | ({"T": target} if target else {})
+    if traced := facts.digitised.get(curve.arm):
+        evidence = evidence.model_copy(update={"reconstruction_error": traced.largest_error})
+    where = f"The models differ most at {curve.time(widest)}."
+    if widest == horizon:
+        where = f"The models are still drawing apart at the horizon, {curve.time(horizon)}."
+    elif not parting:
+        where = (
+            "After the data end, the models come closer together, so there is little to choose "
+            "between them at any later time. Type a time T to weigh it all the same."
+        )
+    text.say(where, style="large")
+    chart(charts.survival_curves(models, evidence, curve, horizon, marked), form.key("survival"))
+    chart(charts.hazard_curves(models, curve, horizon, marked), form.key("hazard"))
+
+    if target is None and not parting:
+        return
+    tried = curve.model_copy(update={"target": target or float(number(widest, 3))})
+    text.heading(f"Five things to weigh, for T = {tried.time(tried.target)}", 3)
+    for question, answer in considerations(models.values(), tried, end, widest, horizon).items():
+        text.say(answer, question)
+    why = Form(desk, form.key("why"))
+    why.passage(
+        "text",
+        "Why you chose T, for the record",
+        placeholder="Experts first see this in the draft record.",
+    )
+    about = f"Choice of T for “{curve.arm}”: "
+    why.submit(
+        "Save as a note",
+        lambda: discussion.write_note("prepare", why["text"] and about + why["text"]),
+    )

@@ -1,0 +1,100 @@
+"""Reconstructing patients from digitised curves and their numbers at risk."""
+
+from collections.abc import Mapping
+from pathlib import PurePath
+
+import streamlit as st
+
+from elicitation_core import InputError
+from elicitation_core.files.digitised import AtRisk, parse_at_risk, parse_curve
+from elicitation_core.numbers import parse_number
+from elicitation_core.survival.reconstruction import Reconstruction, reconstruct_survival
+from shelf_workshop.charts import trials
+from shelf_workshop.desk import Desk
+from shelf_workshop.pages.console.setup import confirming
+from shelf_workshop.widgets import memory, text, uploads
+from shelf_workshop.widgets.charts import chart
+from shelf_workshop.widgets.forms import Form
+from shelf_workshop.workshop.commands import data
+from shelf_workshop.workshop.questions.datasets import arm_facts
+
+POOR_FIT = 0.02
+UPLOADS = CURVES, AT_RISK = "curves", "at-risk"
+
+
+def section(desk: Desk) -> None:
+    text.say(
+        "Trace each arm's published curve in a digitiser, and save it as a file of its own with "
+        "two columns: time and survival. You also need the numbers at risk printed under it."
+    )
+    curves = uploads.several(CURVES, "Traced curves", 1)
+    if not curves:
+        return
+    counts = uploads.one(AT_RISK, "Numbers at risk, unless you type them below", 1)
+    try:
+        table = parse_at_risk(counts.content) if counts else {}
+    except InputError as error:
+        text.notice(str(error), "problem")
+        return
+    form, found = confirming.form(desk, "digitised", ""), []
+    for number, upload in enumerate(curves, 1):
+        with st.container(border=True, key=f"curve-{number}"):
+            try:
+                found.append(_arm(form, upload, table))
+            except InputError as error:
+                text.notice(str(error), "warning")
+    if len(found) == len(curves):
+        text.heading("Is this right?", 3)
+        confirming.arms_table(arm_facts({form[f]: r.arm for f, r in found}), form["unit"])
+        text.say("These data will be labelled as reconstructed wherever they are used.")
+        confirming.finish(
+            form,
+            lambda name, unit: data.add_reconstruction(
+                name, [(form[f], r) for f, r in found], unit
+            ),
+            lambda: uploads.release(*UPLOADS),
+        )
+
+
+def _arm(
+    form: Form, upload: uploads.File, table: Mapping[str, AtRisk]
+) -> tuple[str, Reconstruction]:
+    """The field that holds the arm's name, and its patients."""
+    text.heading(upload.name, 3)
+    times, survival = parse_curve(upload.content)
+    name, column, when, counts, events = (
+        f"{field}-{upload.id}" for field in ("arm", "column", "times", "counts", "events")
+    )
+    form.default(name, PurePath(upload.name).stem)
+    with st.container(horizontal=True):
+        form.line(name, "Arm's name")
+        form.number(events, "Events in all, if reported")
+    if table:
+        form.default(column, next(iter(table)) if len(table) == 1 else None)
+        form.select(column, "Its numbers at risk are in the column", {h: h for h in table})
+        if form[column] is None:
+            raise InputError("Choose this arm's column.")
+        at_risk = table[form[column]]
+    else:
+        form.line(when, "Times of the numbers at risk", placeholder="0 6 12 18")
+        form.line(counts, "Numbers at risk at those times", placeholder="213 150 98 41")
+        if not (form[when] and form[counts]):
+            raise InputError("Type the numbers at risk. The number at time 0 is the least needed.")
+        at_risk = AtRisk(
+            form.several(when, "The times", parse_number),
+            form.several(counts, "The numbers at risk", lambda n: parse_number(n.replace(",", ""))),
+        )
+    total = form.optional(events, "The number of events", parse_number)
+    found = memory.remembered(
+        name,
+        (at_risk, total),
+        lambda: reconstruct_survival(
+            times, survival, *at_risk, None if total is None else int(total)
+        ),
+    )
+    content = trials.reconstruction(found.arm, found.digitised, form["unit"])
+    chart(content, name)
+    poor = found.digitised.largest_error > POOR_FIT
+    advice = " Check the tracing and the numbers at risk." * poor
+    text.notice(content.summary + advice, "warning" if poor else "good")
+    return name, found

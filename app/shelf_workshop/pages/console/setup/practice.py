@@ -1,0 +1,49 @@
+"""Setting up the practice exercise."""
+
+import streamlit as st
+
+from shelf_workshop.desk import Desk
+from shelf_workshop.pages.console.setup import quantity_form
+from shelf_workshop.widgets import navigation, text
+from shelf_workshop.widgets.confirming import confirmed
+from shelf_workshop.widgets.forms import Form
+from shelf_workshop.workshop.commands import data
+
+
+def section(desk: Desk) -> None:
+    if exercise := desk.console.exercise:
+        survival = exercise.quantity.survival
+        assert survival and survival.cut
+        text.notice(
+            f"{exercise.quantity.measure}, from data cut at {survival.time(survival.cut)}: "
+            f"{exercise.dataset.label}. It comes after the training.",
+            "good",
+            "The experts will practise on:",
+        )
+        confirmed(
+            desk,
+            "Remove the practice exercise",
+            "no-practice",
+            data.remove_practice(),
+            "The exercise, and all that you set up for it, will be taken out of the meeting.",
+            "Yes, remove the exercise",
+        )
+        return
+    text.say(
+        "The experts go through the whole protocol on a real trial that has been cut short, and "
+        "then see what happened. Nothing from it enters the results."
+    )
+    desk.button("Practise on a breast cancer trial (GBSG2)", "gbsg2", data.practise_on_gbsg2())
+    if desk.console.datasets:
+        with navigation.folded(
+            "Practise on data that you have uploaded", "own-practice"
+        ) as is_open:
+            if is_open:
+                form = Form(desk, "own-practice", outcome="alive")
+                with st.container(key="practice-curve"):
+                    survival_of = quantity_form.survival_fields(desk, form)
+                form.passage("population", "Who these patients are")
+                form.submit(
+                    "Practise on this arm",
+                    lambda: data.practise_on(survival_of(), form["population"]),
+                )

@@ -1,0 +1,224 @@
+"""The form that defines a quantity and says how it is asked about."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from elicitation_core import InputError
+from elicitation_core.distributions.judgement import MAX_BINS
+from elicitation_core.numbers import number, parse_number, parse_percent, typed_percent
+from shelf_workshop.desk import Desk
+from shelf_workshop.documents.exports import whole_number
+from shelf_workshop.pages.console.setup.confirming import UNITS
+from shelf_workshop.widgets import refusals, text
+from shelf_workshop.widgets.forms import Form
+from shelf_workshop.workshop.commands import setup
+from shelf_workshop.workshop.commands.base import Command
+from shelf_workshop.workshop.meeting.protocols import Protocol
+from shelf_workshop.workshop.questions.asking import FORMATS, Method
+from shelf_workshop.workshop.questions.asking.bins import BinMethod, even_edges
+from shelf_workshop.workshop.questions.asking.four_step import FourStepMethod
+from shelf_workshop.workshop.questions.asking.prior_sample import PriorSampleMethod
+from shelf_workshop.workshop.questions.asking.quantiles import QUARTILES, TERTILES, QuantileMethod
+from shelf_workshop.workshop.questions.quantities import Quantity, Survival
+from shelf_workshop.workshop.questions.scales import KINDS, PROPORTION, Scale
+from shelf_workshop.workshop.storage.drafts import Value
+
+SURVIVAL = "survival"
+
+
+def blank(protocol: Protocol) -> dict[str, Value]:
+    return {
+        "format": protocol.question.format,
+        "shows_fit": protocol.shows_fit,
+        "levels": "5 50 95",
+        "bins": "10",
+        "outcome": "alive",
+    }
+
+
+def curves(desk: Desk) -> dict[str, str]:
+    return {
+        f"{facts.digest}:{arm.name}": f"{arm.name} ({facts.label})"
+        for facts in desk.console.datasets
+        for arm in facts.arms
+    }
+
+
+def typed(quantity: Quantity, protocol: Protocol) -> dict[str, Value]:
+    """The form's fields for a quantity, but for its name and definition."""
+    scale, method, survival = quantity.scale, quantity.method, quantity.survival
+    fields = blank(protocol) | {"format": method.format, "shows_fit": quantity.shows_fit}
+    fields |= {"seed": quantity.seed, "group_judges": quantity.group_judges}
+    if method.format == "quantiles":
+        fields["levels"] = " ".join(map(typed_percent, method.levels))
+    if isinstance(method, BinMethod):
+        edges = list(map(scale.typed, method.edges))
+        fields |= {
+            "edges": " ".join(edges),
+            "from": edges[0],
+            "to": edges[-1],
+            "bins": str(len(edges) - 1),
+        }
+    if survival is None:
+        bounds = {"lower": scale.typed(scale.lower), "upper": scale.typed(scale.upper)}
+        unit = "" if scale.is_proportion else scale.unit
+        return fields | bounds | {"kind": scale.kind, "measured_in": unit, "log": scale.log}
+    times = {"target": survival.target, "cut": survival.cut, "width": survival.interval_width}
+    return fields | {
+        "kind": SURVIVAL,
+        "curve": survival.curve,
+        "unit": survival.time_unit,
+        "outcome": survival.outcome,
+        "conditional": survival.given is not None,
+        **{field: "" if value is None else number(value, 12) for field, value in times.items()},
+    }
+
+
+def draw(desk: Desk, form: Form, editing: Quantity | None = None) -> None:
+    kinds = {SURVIVAL: "Survival in a trial arm"} if desk.console.datasets else {}
+    if editing is None or editing.survival is None:
+        form.radio("kind", "It is", dict(KINDS) if editing else kinds | KINDS, horizontal=True)
+    if form["kind"] is None:
+        return
+    with st.container(key=form.key(form["kind"])):
+        about = survival_fields(desk, form) if form["kind"] == SURVIVAL else _scale(form)
+        if form["kind"] == SURVIVAL:
+            form.tick(
+                "conditional",
+                "Ask only about those who reach the end of the data, as survextrap needs",
+            )
+    hint = "Leave this empty to have it written for you" if form["kind"] == SURVIVAL else None
+    form.line("name", "Short name", placeholder=hint)
+    form.passage(
+        "definition", "Definition", placeholder=hint or "Exact enough that it has one true value"
+    )
+    with st.container(key=form.key("method")):
+        method = _method(form)
+    form.tick(
+        "shows_fit", "Let experts see the curve fitted to their answer, and accept or change it"
+    )
+    form.tick("seed", "It is a seed: its true value is known, or will be, and scores the experts")
+    if form["seed"] and form["kind"] == SURVIVAL:
+        text.say("If the data run on past the cut, they give the true value.", style="quiet")
+    if form["seed"] and desk.view.protocol.aggregation == "rio":
+        form.tick("group_judges", "The group also agrees RIO's distribution for it, to score RIO")
+
+    def define(ask_again: bool | None = None) -> Command:
+        subject = about()
+        return setup.define_quantity(
+            subject,
+            form["name"],
+            form["definition"],
+            method(subject if isinstance(subject, Scale) else PROPORTION),
+            form["shows_fit"],
+            editing.id if editing else None,
+            ask_again,
+            form["seed"],
+            bool(form["group_judges"]),
+        )
+
+    form.submit("Save the quantity" if editing else "Add the quantity", define, primary=True)
+    if isinstance(stale := refusals.at(form.key()), setup.MakesStaleError):
+        form.submit("Set them aside and ask again", lambda: define(True), action="again")
+        if stale.wording_only:
+            form.submit("The meaning is the same: keep them", lambda: define(False), action="keep")
+
+
+def survival_fields(desk: Desk, form: Form) -> Callable[[], Survival]:
+    units = {facts.digest: facts.time_unit for facts in desk.console.datasets}
+
+    def unit() -> str:
+        return str(form["unit"] or units.get((form["curve"] or "").partition(":")[0], "days"))
+
+    with st.container(horizontal=True):
+        form.select("curve", "Arm", curves(desk))
+        form.select("unit", "Unit of time", UNITS, placeholder=f"{unit()}, as in the file")
+    with st.container(horizontal=True):
+        form.number("target", f"Ask about survival at ({unit()})")
+        form.number("cut", f"Cut the data at ({unit()})", placeholder="No cut")
+        form.number("width", f"Hazard intervals ({unit()})", placeholder="Automatic")
+    form.line("outcome", "Count the patients who are", placeholder="alive and progression-free")
+
+    def survival() -> Survival:
+        if not form["curve"]:
+            raise InputError("Choose an arm.")
+        dataset, _, arm = form["curve"].partition(":")
+        return Survival(
+            dataset=dataset,
+            arm=arm,
+            time_unit=unit(),
+            target=form.parsed("target", "The time to ask about", parse_number),
+            cut=form.optional("cut", "The data cut", parse_number),
+            interval_width=form.optional("width", "The hazard intervals", parse_number),
+            outcome=form["outcome"],
+            given=0 if form["conditional"] else None,
+        )
+
+    return survival
+
+
+def _scale(form: Form) -> Callable[[], Survival | Scale]:
+    kind = form["kind"]
+    least, most = {"proportion": ("0%", "100%"), "positive": ("0", "None")}.get(kind, ("None",) * 2)
+    with st.container(horizontal=True):
+        if kind != "proportion":
+            form.line("measured_in", "Unit", placeholder="days, mg, £")
+        form.line("lower", "Least possible value", placeholder=least)
+        form.line("upper", "Greatest possible value", placeholder=most)
+    text.say("These are physical bounds, not beliefs: leave them wide.", style="quiet")
+    form.tick("log", "Draw it on a log axis, because it could vary many times over")
+
+    def scale() -> Scale:
+        unit = form["measured_in"] or ""
+        parse = Scale.of("proportion" if kind == "proportion" else "real", unit).parse
+        return Scale.of(
+            kind,
+            unit,
+            form.optional("lower", "The least possible value", parse),
+            form.optional("upper", "The greatest possible value", parse),
+            form["log"],
+        )
+
+    return scale
+
+
+def _method(form: Form) -> Callable[[Scale], Method]:
+    proportion = form["kind"] in (SURVIVAL, "proportion")
+    formats = {
+        name: label for name, label in FORMATS.items() if proportion or name != "prior_sample"
+    }
+    form.select("format", "Ask the experts by", formats, width=420)
+    unit = " (%)" * proportion
+    if form["format"] == "quantiles":
+        form.line("levels", "Percentiles, with spaces between", width=420)
+    elif form["format"] == "intervals":
+        form.line("edges", f"Edges of the intervals{unit}, ends included, with spaces between")
+    elif form["format"] == "roulette":
+        with st.container(horizontal=True):
+            form.line("from", f"Bins run from{unit}")
+            form.line("to", f"Bins run to{unit}")
+            form.number("bins", "Number of bins")
+    if form["format"] in ("intervals", "roulette"):
+        text.say("Cover every value that any expert could find plausible.", style="quiet")
+
+    def method(scale: Scale) -> Method:
+        match form["format"]:
+            case "tertiles":
+                return TERTILES
+            case "quantiles":
+                return QuantileMethod.at(form.several("levels", "The percentiles", parse_percent))
+            case "intervals":
+                edges = form.several("edges", "The edges", scale.parse)
+                return BinMethod.between("intervals", edges, scale)
+            case "roulette":
+                low, high = (form.parsed(f, f"Bins run {f}", scale.parse) for f in ("from", "to"))
+                bins = whole_number(form["bins"], "The number of bins", 3, MAX_BINS)
+                return BinMethod.between("roulette", even_edges(low, high, bins), scale)
+            case "four_step":
+                return FourStepMethod()
+            case "prior_sample":
+                return PriorSampleMethod()
+        return QUARTILES
+
+    return method

@@ -1,0 +1,97 @@
+"""Bringing in rounds of judgements from spreadsheets."""
+
+import streamlit as st
+
+from elicitation_core import InputError
+from elicitation_core.files.tables.table import plain, quoted
+from elicitation_core.numbers import count, listed, parse_percent, stated_percent
+from shelf_workshop.desk import Desk
+from shelf_workshop.files.rounds import Rounds, parse_rounds
+from shelf_workshop.pages.console.setup.importing import NEW, SAME, SCALES, who_is
+from shelf_workshop.widgets import memory, text, uploads
+from shelf_workshop.widgets.forms import Form
+from shelf_workshop.workshop.commands.base import Command
+from shelf_workshop.workshop.commands.importing import Question, import_answers
+from shelf_workshop.workshop.questions.asking.four_step import FourStepMethod
+from shelf_workshop.workshop.questions.scales import KINDS, Scale
+
+LEFT_OUT = "left-out"
+UPLOAD = "rounds"
+
+
+def section(desk: Desk, number: int | None = None) -> None:
+    """A file that names no round is of round `number`, or the first if there are no answers."""
+    given = sum(len(t.history.versions) for m in desk.console.panel for t in m.tasks.values())
+    if given:
+        text.notice(f"This workshop has {count(given, 'answer')}.", "good")
+    text.say(
+        "Each answer needs a lowest, a best and a highest value. Use a “name” column, and columns "
+        "like “cost_min”, “cost_best”, “cost_max” and “cost_conf”. Give each round a file or "
+        "sheet with “round 1” or “round 2” in its name.",
+        style="quiet",
+    )
+    files = uploads.several(UPLOAD, "CSV or Excel files", 5)
+    if not files:
+        return
+    key = "".join(file.id[:8] for file in files)
+    try:
+        named = [(file.name, file.content) for file in files]
+        usual = number or (None if given else 1)
+        found = memory.remembered("rounds", (key, usual), lambda: parse_rounds(named, usual))
+    except InputError as error:
+        text.notice(str(error), "problem")
+    else:
+        _confirm(desk, Form(desk, f"rounds-{key}"), found)
+
+
+def _confirm(desk: Desk, form: Form, found: Rounds) -> None:
+    numbers = listed([str(n) for n in sorted({row.round for row in found.rows})])
+    text.say(
+        f"{count(len(found.rows), 'answer')}, {count(len(found.names), 'name')}, round {numbers}."
+    )
+    if found.points:
+        text.notice(f"A best estimate alone is no distribution. Left out: {quoted(found.points)}.")
+    quantities = {q: f.quantity for q, f in desk.view.findings.items()}
+    scales = {q: quantity.scale for q, quantity in quantities.items()}
+    scales |= {kind: Scale.of(kind) for kind in KINDS}
+    choices = {q: quantity.name for q, quantity in quantities.items()}
+    choices |= {kind: f"New: {label.lower()}" for kind, label in KINDS.items()}
+    for i, name in enumerate(found.questions):
+        same = (q for q, quantity in quantities.items() if plain(quantity.name) == plain(name))
+        form.default(f"about-{i}", next(same, None))
+        with st.container(horizontal=True, vertical_alignment="center"):
+            text.say(f"“{name}” in the file is")
+            options = {**choices, LEFT_OUT: "Left out"}
+            form.select(f"about-{i}", "Which quantity?", options, label_visibility="collapsed")
+            scale = scales.get(form[f"about-{i}"])
+            if scale and scale.is_proportion:
+                form.select(f"percent-{i}", "Its values", SCALES, label_visibility="collapsed")
+    if any("confidence" not in row.values for row in found.rows):
+        form.number("confidence", "Where none is given, the confidence was (%)", width=340)
+    chosen = who_is(desk, form, found.names, found.newcomers)
+
+    def send() -> Command:
+        people, questions = chosen(), []
+        same = {name: who[1:] for name, who in people.items() if who.startswith(SAME)}
+        # A later spelling that is matched to the same expert as an earlier one is that person.
+        firsts = {who: name for name, who in people.items() if name not in found.newcomers}
+        same |= {
+            n: firsts[people[n]] for n in found.newcomers if people[n] in firsts.keys() - {NEW}
+        }
+        sure = form.optional("confidence", "The confidence", parse_percent)
+        for i, name in enumerate(found.questions):
+            if (about := form[f"about-{i}"]) == LEFT_OUT:
+                continue
+            if about is None:
+                raise InputError(f"Say which quantity “{name}” is.")
+            scale, in_percent = scales[about], form[f"percent-{i}"]
+            if scale.is_proportion and in_percent is None:
+                raise InputError(f"Say whether “{name}” is in percent.")
+            statements = found.statements(name, scale, bool(in_percent), sure, same)
+            subject = about if about in quantities else scale
+            questions.append(Question(name, subject, FourStepMethod(), statements))
+        known = {name: who for name, who in people.items() if who != NEW and name not in same}
+        assumed = f"Where the file gave no confidence, the team gave {stated_percent(sure or 0)}."
+        return import_answers(questions, known, assumed * bool(sure))
+
+    form.submit("Import these rounds", send, primary=True, then=lambda: uploads.release(UPLOAD))

@@ -1,0 +1,195 @@
+"""The host's page: creating, restoring, recovering, archiving and deleting workshops."""
+
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from elicitation_core import InputError
+from elicitation_core.numbers import count
+from shelf_workshop import demo
+from shelf_workshop.site import Site
+from shelf_workshop.widgets import memory, refusals, text
+from shelf_workshop.workshop.commands import panel, setup
+from shelf_workshop.workshop.meeting.protocols import PROTOCOLS
+from shelf_workshop.workshop.meeting.seats import HOST
+from shelf_workshop.workshop.service.live import Workshop
+from shelf_workshop.workshop.service.store import RESTORED, Holder, Store
+from shelf_workshop.workshop.storage.recovery import Damage
+
+ABOUT = {
+    "SHELF": "The group discusses, and agrees one distribution. TSD 26 is written around it.",
+    "Classical Model": "Experts answer alone, and are weighted by how they do on seed questions.",
+    "IDEA": "Two private rounds with anonymous discussion between, then an average.",
+    "Delphi, by interviews": "Any number of anonymous rounds, each expert with the facilitator.",
+    "Delphi, by survey": "The same without interviews. TSD 26 does not accept this.",
+    "MRC": "A curve for each expert, optional discussion, then an equal-weight pool.",
+}
+DEMO_SEATS = {
+    "facilitator": ("Facilitator", "Start here. This console runs the meeting."),
+    "screen": ("Shared screen", "What the facilitator shares in the video call."),
+    "recorder": ("Recorder", "Takes notes and leaves with the record."),
+}
+
+
+def page(site: Site) -> None:
+    text.begin_page("Workshops")
+    text.banner("shelf-workshop", "Host's page: do not share", private=True)
+    store = site.store
+    with refusals.never_lost():
+        if damaged := store.damaged:
+            text.heading("Damaged workshops", 1)
+        for name, damage in damaged.items():
+            with st.container(border=True, key=f"damaged-{name}"):
+                _damaged(store, name, damage)
+        workshops = list(reversed(store.workshops.values()))
+        demos = {title: w for title in demo.DEMOS if (w := demo.latest(store, title))}
+        if demos:
+            _demo(site, demos)
+        text.heading("Your workshops", 1)
+        title = f"title-{len(workshops)}"
+
+        def create() -> None:
+            store.create(st.session_state[title], protocol=PROTOCOLS[st.session_state["protocol"]])
+
+        with st.form("new-workshop", border=False):
+            st.text_input("Title of a new workshop", key=title)
+            st.radio("Protocol", PROTOCOLS, captions=list(ABOUT.values()), key="protocol")
+            st.form_submit_button(
+                "Create the workshop",
+                on_click=_attempt,
+                args=("create", create),
+                type="secondary" if workshops or damaged else "primary",
+            )
+        refusals.show("create")
+        for workshop in workshops:
+            with st.container(border=True, key=f"workshop-{workshop.id}"):
+                _workshop(site, workshop)
+        with st.expander("Restore a workshop from a backup", key="restoring"):
+            upload = st.file_uploader("Backup file", key=f"backup-{len(workshops)}")
+            if upload:
+                text.say("It opens as a new workshop, and every seat gets a new link.")
+                _button("Restore it", "restore", lambda: store.restore(upload.getvalue()))
+
+
+def _attempt(key: str, action: Callable[[], object]) -> None:
+    refusals.attempt(key, action)
+
+
+def _button(label: str, key: str, action: Callable[[], object]) -> None:
+    st.button(label, key=key, on_click=_attempt, args=(key, action))
+    refusals.show(key)
+
+
+def _link(site: Site, workshop: Workshop, seat_id: str) -> str:
+    return site.link(Holder(workshop, workshop.state.seat(seat_id)))
+
+
+def _demo(site: Site, demos: dict[str, Workshop]) -> None:
+    text.heading("Try every seat", 1)
+    title = st.radio("Demo", list(demos), key="demo", label_visibility="collapsed")
+    workshop = demos[title]
+    text.say(
+        "This workshop is ready to run, with fictional experts. Each seat "
+        "opens in a tab of its own. Be one of the experts if you like, and let the rest answer "
+        "for themselves at each step, from here or from the facilitator's console."
+    )
+    experts = {who: (workshop.state.name(who), "An expert.") for who in workshop.state.present}
+    for seat_id, (name, about) in {**DEMO_SEATS, **experts}.items():
+        with st.container(horizontal=True, vertical_alignment="center", key=f"seat-{seat_id}"):
+            link = _link(site, workshop, seat_id)
+            st.link_button(
+                "Open", link, type="primary" if seat_id == "facilitator" else "secondary"
+            )
+            text.say(about, f"{name}.")
+    with st.container(horizontal=True):
+        _button(
+            "Let the fictional experts answer",
+            "play",
+            lambda: st.toast(demo.play(workshop, site.connected(workshop.id))),
+        )
+        _button("Start a fresh demo", "fresh", lambda: demo.DEMOS[title].create(site.store))
+    st.divider()
+
+
+def _workshop(site: Site, workshop: Workshop) -> None:
+    state, key = workshop.state, workshop.id
+    with workshop.lock:
+        where = "Archived: its links do not work" if state.archived else state.title(state.step)
+        experts = count(len(state.present), "expert")
+    text.heading(state.details.title + " (restored)" * key.endswith(RESTORED), 3)
+    text.say(f"{where} · {state.protocol.name} · {experts} · folder {key}", style="quiet")
+    if not state.archived:
+        st.link_button("Open as facilitator", _link(site, workshop, "facilitator"))
+    with st.expander("Link, backup, archive and delete", key=f"manage-{key}"):
+        if not state.archived:
+            text.say("If someone else will facilitate, send them this link.")
+            st.code(_link(site, workshop, "facilitator"), language=None, wrap_lines=True)
+        with st.container(horizontal=True):
+            reissue = panel.change_link("facilitator", active=True)
+            _button("Reissue the link", f"reissue-{key}", lambda: workshop.send(HOST, reissue))
+            st.link_button("Backup", f"/export/{key}/backup-confidential.json?seat=host")
+            _button(
+                "Bring back from the archive" if state.archived else "Archive",
+                f"archive-{key}-{state.archived}",
+                lambda: workshop.send(HOST, setup.archive(not state.archived)),
+            )
+        _deleting(key, lambda: site.store.delete(workshop))
+
+
+def _deleting(key: str, delete: Callable[[], object]) -> None:
+    st.text_input("To delete it for good, type DELETE", key=f"confirm-{key}")
+
+    def confirmed() -> None:
+        if st.session_state[f"confirm-{key}"].strip() != "DELETE":
+            raise InputError("Type DELETE first. This cannot be undone.")
+        delete()
+
+    _button("Delete this workshop", f"delete-{key}", confirmed)
+
+
+def _damaged(store: Store, name: str, damage: Damage) -> None:
+    is_open = name in store.workshops
+    text.heading(damage.title or f"Folder {name}", 2)
+    if is_open:
+        text.notice("The workshop is open meanwhile.", "warning", "Some files are damaged.")
+    else:
+        text.notice(f"It is in folder {name}.", "problem", "This workshop cannot be opened.")
+    faults = st.container()
+    if damage.recoverable:
+        damage = _recovering(store, name, damage)
+    with faults:
+        text.bullets(damage.faults)
+    if not is_open:
+        with st.expander("Delete it instead", key=f"discard-{name}"):
+            _deleting(name, lambda: store.delete_unopened(name))
+
+
+def _recovering(store: Store, name: str, damage: Damage) -> Damage:
+    """Return the damage as it stands with any backup that the host has given."""
+    upload, backup = None, None
+    if damage.wants_backup:
+        upload = st.file_uploader("A backup of this workshop, if you have one", key=f"from-{name}")
+    if upload:
+        content = upload.getvalue()
+        try:
+            left = partial(store.damage_left, name, content)
+            damage, backup = memory.remembered(name, (upload.file_id, damage), left), content
+        except InputError as error:
+            text.notice(str(error), "problem")
+    text.say(
+        "Recovering keeps all that can be read, and the same links. The record will note any "
+        "loss, and the damaged files stay in the workshop's folder."
+    )
+    # A tick is for the faults that were on the page when it was given.
+    agreed = st.checkbox("I have read what is missing", key=f"agreed-{name}-{hash(damage)}")
+    st.button(
+        "Recover this workshop",
+        key=f"recover-{name}",
+        on_click=_attempt,
+        args=(f"recover-{name}", lambda: store.recover(name, backup)),
+        type="primary",
+        disabled=not agreed,
+    )
+    refusals.show(f"recover-{name}")
+    return damage

@@ -1,0 +1,63 @@
+"""What every connection shares: the store, the links to it, and who is connected."""
+
+import hashlib
+import secrets
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+
+from shelf_workshop.rate_limit import Pace
+from shelf_workshop.workshop.meeting.seats import TEAM, Seat
+from shelf_workshop.workshop.service.live import Workshop
+from shelf_workshop.workshop.service.store import Holder, Store
+
+
+def cookie_name(address: str) -> str:
+    """Each seat has a cookie of its own, so that one browser can hold several."""
+    return f"seat-{address}"
+
+
+class Site:
+    def __init__(self, store: Store, url: str, is_local: bool = True) -> None:
+        self.store, self.url, self.is_local = store, url, is_local
+        self._watchers: dict[Callable[[], object], Holder] = {}
+        self.changes, self.downloads = Pace(120, "changes"), Pace(60, "downloads")
+        store.listeners.append(self._wake)
+
+    def link(self, holder: Holder) -> str:
+        return f"{self.url}/join/{self.store.token(holder)}"
+
+    def identify(self, cookies: Mapping[str, str], address: str | None) -> Holder | None:
+        holder = self.store.holder(cookies.get(cookie_name(address or ""), ""))
+        return holder if holder and holder.address == address else None
+
+    def connected(self, workshop: str) -> set[str]:
+        holders = list(self._watchers.values())
+        return {h.seat.id for h in holders if h.workshop and h.workshop.id == workshop}
+
+    @contextmanager
+    def watching(self, holder: Holder, wake: Callable[[], object]) -> Iterator[None]:
+        """Count a seat as connected, and call `wake` whenever its workshop may have changed."""
+        assert holder.workshop
+        self._watchers[wake] = holder
+        self._wake(holder.workshop.id)
+        try:
+            yield
+        finally:
+            del self._watchers[wake]
+            self._wake(holder.workshop.id)
+
+    def _wake(self, workshop: str) -> None:
+        for wake, holder in list(self._watchers.items()):
+            if holder.workshop and holder.workshop.id == workshop:
+                wake()
+
+
+# A page drawn before a restart has buttons that the new server does not know, so it must run again.
+_THIS_START = secrets.token_hex(4)
+
+
+def fingerprint(workshop: Workshop, seat: Seat, connected: set[str]) -> str:
+    """Changes only when this seat's page would, so one expert's answer reruns no other's."""
+    presence = sorted(connected) if seat.id in TEAM else []
+    shown = f"{workshop.fingerprint(seat)}{presence}{_THIS_START}"
+    return hashlib.sha256(shown.encode()).hexdigest()[:20]

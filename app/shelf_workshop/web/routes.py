@@ -1,0 +1,122 @@
+"""What a Streamlit page cannot do: set a cookie, guard a download, and tell of a change."""
+
+import asyncio
+import mimetypes
+from collections.abc import AsyncIterator
+from contextlib import suppress
+from functools import partial
+from urllib.parse import quote
+
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, RedirectResponse, Response, StreamingResponse
+from starlette.routing import BaseRoute, Route, WebSocketRoute
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+from elicitation_core import InputError
+from shelf_workshop.documents.exports import ATTACHMENT
+from shelf_workshop.rate_limit import TooFastError
+from shelf_workshop.site import Site, cookie_name, fingerprint
+from shelf_workshop.web.downloads import Downloads
+from shelf_workshop.workshop.service.live import NoAccessError
+from shelf_workshop.workshop.service.store import Holder
+
+COOKIE_SECONDS = 180 * 24 * 3600
+# The fingerprint is sent again this often, in case a page missed it.
+HEARTBEAT_SECONDS = 4
+NOT_CACHED = {"Cache-Control": "no-store"}
+
+
+async def _in_pieces(content: bytes, size: int = 2**16) -> AsyncIterator[bytes]:
+    """Sent whole, a file would be copied for each slow reader, and hold up every push."""
+    for start in range(0, len(content), size):
+        yield content[start : start + size]
+        await asyncio.sleep(0)
+
+
+def routes(site: Site) -> list[BaseRoute]:
+    downloads = Downloads(site.store)
+
+    def join(request: Request) -> Response:
+        """A link works any number of times, since mail scanners open it before people do."""
+        token = request.path_params["token"]
+        holder = site.store.holder(token)
+        if holder is None:
+            return RedirectResponse("/?seat=unknown", 303, NOT_CACHED)
+        response = RedirectResponse(f"/?seat={holder.address}", 303, NOT_CACHED)
+        response.set_cookie(
+            cookie_name(holder.address),
+            token,
+            max_age=COOKIE_SECONDS,
+            httponly=True,
+            samesite="lax",
+            secure=site.url.startswith("https:"),
+        )
+        return response
+
+    async def export(request: Request) -> Response:
+        holder = site.identify(request.cookies, request.query_params.get("seat"))
+        workshop = site.store.workshops.get(request.path_params["workshop"])
+        if holder and workshop and holder.workshop in (None, workshop):
+            wanted = request.path_params["name"]
+            try:
+                # A dossier's pictures are all fetched at once, and cost nothing to make.
+                if wanted != ATTACHMENT:
+                    site.downloads.spend(holder.address)
+                options = request.query_params
+                name, content = await downloads.get(wanted, workshop, holder.seat, options)
+            except InputError as error:
+                status = {NoAccessError: 403, TooFastError: 429}.get(type(error), 400)
+                return PlainTextResponse(str(error), status)
+            disposition = f"attachment; filename*=UTF-8''{quote(name)}"
+            length = {"Content-Length": str(len(content))}
+            return StreamingResponse(
+                _in_pieces(content),
+                media_type=mimetypes.guess_type(name)[0] or "application/octet-stream",
+                headers={"Content-Disposition": disposition, **length, **NOT_CACHED},
+            )
+        return PlainTextResponse("Your link does not give access to this file.", 403)
+
+    def current_fingerprint(holder: Holder) -> str:
+        workshop = holder.workshop
+        if workshop and workshop.id in site.store.workshops:
+            with suppress(NoAccessError):
+                return fingerprint(workshop, holder.seat, site.connected(workshop.id))
+        return ""
+
+    def poll(request: Request) -> Response:
+        """For a page whose websocket has gone quiet."""
+        holder = site.identify(request.cookies, request.query_params.get("seat"))
+        return PlainTextResponse(current_fingerprint(holder) if holder else "", headers=NOT_CACHED)
+
+    async def live(socket: WebSocket) -> None:
+        """Send the fingerprint of the seat's view when it changes; an empty one ends the seat."""
+        holder = site.identify(socket.cookies, socket.query_params.get("seat"))
+        await socket.accept()
+        if holder is None or holder.workshop is None:
+            await socket.send_text("")
+            await socket.close()
+            return
+        changed = asyncio.Event()
+        gone = asyncio.ensure_future(socket.receive())
+        gone.add_done_callback(lambda _: changed.set())
+        wake = partial(asyncio.get_running_loop().call_soon_threadsafe, changed.set)
+        with site.watching(holder, wake), suppress(WebSocketDisconnect, RuntimeError):
+            sent = None
+            while not gone.done() and sent != "":
+                changed.clear()
+                current = await run_in_threadpool(current_fingerprint, holder)
+                if current != sent:
+                    await socket.send_text(sent := current)
+                try:
+                    await asyncio.wait_for(changed.wait(), HEARTBEAT_SECONDS)
+                except TimeoutError:
+                    sent = sent and None
+        gone.cancel()
+
+    return [
+        Route("/join/{token}", join),
+        Route("/export/{workshop}/{name}", export),
+        Route("/live", poll),
+        WebSocketRoute("/live", live),
+    ]

@@ -1,0 +1,40 @@
+"""A chart on a page, with its numbers a click away."""
+
+from typing import Any
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from shelf_workshop.charts import plotly_backend
+from shelf_workshop.charts.spec import Chart
+from shelf_workshop.widgets import text
+
+SHARED_ROWS = 10
+_STILL = {"staticPlot": True}
+
+
+class _Ready(go.Figure):  # type: ignore[misc]
+    """Skips Plotly's checking and copying of every point, which is most of a page's time."""
+
+    def __init__(self, figure: dict[str, Any]) -> None:
+        self._ready = figure
+
+    def to_dict(self) -> dict[str, Any]:
+        return self._ready
+
+
+def chart(content: Chart, key: str, shared: bool = False, height: int | None = None) -> None:
+    """On the `shared` screen the lettering is large, and there is nothing to click."""
+    if shared:
+        # However many rows it has, it must fit without scrolling.
+        drawn = content.turned() if content.rows > SHARED_ROWS else content
+        usual = round((height or 430) / max(1, drawn.height))
+        figure = plotly_backend.figure(drawn, usual, 20 if content.rows < 30 else 16)
+    else:
+        figure = plotly_backend.figure(content, height or 300, 14)
+    text.flush()
+    st.plotly_chart(
+        _Ready(figure), key=f"chart-{key}", theme=None, config=_STILL, alt=content.summary
+    )
+    if not shared:
+        text.table(content.table, folded_as="Show as a table")

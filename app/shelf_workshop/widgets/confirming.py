@@ -1,0 +1,21 @@
+"""A second press, before anything that cannot be undone."""
+
+import streamlit as st
+
+from shelf_workshop.desk import Desk
+from shelf_workshop.widgets import text
+from shelf_workshop.widgets.forms import Form
+from shelf_workshop.workshop.commands.base import Command
+
+
+def confirmed(desk: Desk, label: str, key: str, command: Command, loss: str, yes: str) -> None:
+    """A button that first says what would be lost, and sends the command only on `yes`."""
+    form = Form(desk, f"confirm-{key}")
+    with st.container(key=form.name, width="stretch" if form.is_begun else "content"):
+        if not form.is_begun:
+            form.opener(label)
+            return
+        text.notice(loss, "warning")
+        with st.container(horizontal=True):
+            form.submit(yes, lambda: command)
+            form.cancel()

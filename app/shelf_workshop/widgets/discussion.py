@@ -1,0 +1,24 @@
+"""The written discussion of a quantity."""
+
+import streamlit as st
+
+from shelf_workshop.desk import Desk
+from shelf_workshop.widgets import text
+from shelf_workshop.widgets.forms import Form
+from shelf_workshop.widgets.room import Room
+from shelf_workshop.workshop.commands import discussion
+
+
+def written_discussion(desk: Desk, room: Room) -> None:
+    quantity = room.view.current.quantity.id
+    text.heading("Discussion")
+    with st.container(key="posts"):
+        room.discussion()
+    form = Form(desk, f"post-{quantity}")
+    signed = "under your letter" if desk.view.me else "as the team's"
+    form.passage(
+        "text",
+        f"Add a comment, {signed}",
+        placeholder="What might the others have missed? The aim is not to agree.",
+    )
+    form.submit("Post the comment", lambda: discussion.post(quantity, form["text"]))

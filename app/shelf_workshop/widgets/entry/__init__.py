@@ -1,0 +1,88 @@
+"""Guided entry of a judgement, by an expert or by the facilitator for one on the phone."""
+
+from itertools import count
+
+import streamlit as st
+
+from shelf_workshop.desk import Desk
+from shelf_workshop.widgets import text
+from shelf_workshop.widgets.entry import checks, fields
+from shelf_workshop.widgets.forms import Form
+from shelf_workshop.workshop.commands import judging
+from shelf_workshop.workshop.commands.base import Command
+from shelf_workshop.workshop.meeting.findings import Findings
+from shelf_workshop.workshop.privacy.views import Member
+from shelf_workshop.workshop.questions.quantities import Quantity
+
+
+def answer_form(desk: Desk, member: Member, quantity: Quantity) -> Form:
+    """Empty, unless it is the expert's own earlier answer that is being changed."""
+    task, typed = member.tasks[quantity.id], {}
+    if (last := task.history.latest) and last.statement:
+        typed = last.statement.typed(quantity.scale)
+        typed["rationale"] = last.rationale if last.round == task.round else ""
+    return Form(desk, f"answer-{member.id}-{quantity.id}", **typed)
+
+
+def entry(desk: Desk, member: Member, findings: Findings) -> None:
+    runs = count()
+
+    # Typing reruns only this part of the page, unless the workshop has changed meanwhile.
+    @st.fragment
+    def answer() -> None:
+        if next(runs) and desk.latest_version != desk.version:
+            st.rerun()
+        with desk.drawing():
+            _answer(desk, member, findings)
+
+    answer()
+    if member.tasks[findings.quantity.id].history.current:
+        answer_form(desk, member, findings.quantity).cancel("Cancel, and keep the earlier answer")
+    else:
+        _declining(desk, member, findings.quantity)
+
+
+def _answer(desk: Desk, member: Member, findings: Findings) -> None:
+    quantity = findings.quantity
+    form = answer_form(desk, member, quantity)
+    reading = fields.draw(form, quantity)
+    statement = reading.statement
+    with st.container(key=form.key("checks")):
+        if statement:
+            checks.draw(form, statement, findings)
+
+    def submit() -> Command:
+        final = quantity.method.read(form.texts, quantity.scale).require()
+        return judging.submit(
+            quantity.id,
+            form.texts,
+            form["rationale"],
+            checks.confirmed(form, final, findings),
+            member.id,
+            checks.family(form, final),
+        )
+
+    with st.container(key=form.key("finish")):
+        if statement or form["rationale"]:
+            form.passage("rationale", "Why this answer?", placeholder="A sentence or two")
+            text.say(
+                "The group will read this under your letter, so leave out anything that "
+                "identifies you or a patient.",
+                style="quiet",
+            )
+        label = "Submit the answer" if desk.leads else "Submit my answer"
+        if statement:
+            form.submit(label, submit, True)
+        else:
+            with st.container(horizontal=True, vertical_alignment="center"):
+                st.button(label, key=form.key("not-yet"), disabled=True)
+                text.say(fields.still_needed(reading))
+
+
+def _declining(desk: Desk, member: Member, quantity: Quantity) -> None:
+    form = Form(desk, f"decline-{member.id}-{quantity.id}")
+    with st.expander("I cannot answer this question", key=form.key("fold"), type="compact"):
+        form.passage("reason", "Why not? The record will give this under your letter.")
+        form.submit(
+            "Decline this question", lambda: judging.decline(quantity.id, form["reason"], member.id)
+        )

@@ -1,0 +1,125 @@
+"""What an answer must pass before it is submitted: challenges, a check, and its fitted curve."""
+
+import hashlib
+from functools import partial
+
+import streamlit as st
+
+from elicitation_core import InputError
+from shelf_workshop.charts.distributions import own_fit
+from shelf_workshop.charts.relations import survivors
+from shelf_workshop.documents.wording import phrases
+from shelf_workshop.widgets import navigation, text
+from shelf_workshop.widgets.charts import chart
+from shelf_workshop.widgets.feedback import look_up
+from shelf_workshop.widgets.forms import Form
+from shelf_workshop.workshop.meeting.findings import Findings
+from shelf_workshop.workshop.questions.asking import Statement
+from shelf_workshop.workshop.questions.asking.bins import Bins
+from shelf_workshop.workshop.questions.asking.prior_sample import PriorSample
+from shelf_workshop.workshop.questions.asking.quantiles import Quantiles
+from shelf_workshop.workshop.questions.challenges import CHECKED, FIT, challenges
+from shelf_workshop.workshop.questions.quantities import Quantity
+
+NO_FAVOURITE = "none"
+
+
+def _about(statement: Statement, name: str) -> str:
+    """The field for a confirmation, which belongs to the values that it was given for."""
+    return f"{name}-{hashlib.sha256(statement.model_dump_json().encode()).hexdigest()[:12]}"
+
+
+def family(form: Form, statement: Statement) -> str | None:
+    return form[_about(statement, "family")] or None
+
+
+def confirmed(form: Form, statement: Statement, findings: Findings) -> list[str]:
+    names = [*challenges(statement, findings.quantity, findings.evidence), CHECKED]
+    passed = [name for name in names if form[_about(statement, name)] in (True, NO_FAVOURITE)]
+    return passed + [FIT] * bool(form[_about(statement, f"{FIT}-{family(form, statement)}")])
+
+
+def draw(form: Form, statement: Statement, findings: Findings) -> None:
+    quantity = findings.quantity
+    if quantity.survival:
+        hundred = survivors(quantity.survival, statement.five[2])
+        text.say("A hundred patients, if your median is right:")
+        chart(hundred, form.key("hundred"))
+    for name, challenge in challenges(statement, quantity, findings.evidence).items():
+        text.notice(challenge, "warning")
+        stand_by = "I have thought about it, and stand by this"
+        if name == "percent":
+            _offer_percent(form, statement, quantity)
+            stand_by = "No, I do mean less than 1%"
+        elif name == "gap" and isinstance(statement, Bins):
+            if narrowed := statement.narrowed():
+                update = partial(form.overwrite, **narrowed.typed(quantity.scale))
+                st.button("Use narrower bins", key=form.key("narrow"), on_click=update)
+            stand_by = "Keep it as it is"
+        form.tick(_about(statement, name), stand_by)
+    if isinstance(statement, Quantiles) and statement.equal_ranges:
+        _bet(form, statement, quantity)
+    else:
+        text.say(phrases.read_back(statement, quantity.scale), "Your answer says:")
+        form.tick(_about(statement, CHECKED), "Yes, that is what I believe")
+    if quantity.shows_fit and not statement.gap():
+        with st.container(border=True, key=form.key("fit")):
+            _fit(form, statement, quantity)
+
+
+def _offer_percent(form: Form, statement: Statement, quantity: Quantity) -> None:
+    scale = quantity.scale
+    scaled = {
+        field: scale.typed(100 * scale.parse(typed))
+        for field, typed in statement.typed(scale).items()
+        if field not in ("size", "confidence")
+    }
+    update = partial(form.overwrite, **scaled)
+    st.button("Yes: multiply my percentages by 100", key=form.key("scale"), on_click=update)
+
+
+def _bet(form: Form, statement: Quantiles, quantity: Quantity) -> None:
+    scale, field = quantity.scale, _about(statement, CHECKED)
+    # A radio's options are Markdown, so they take no unit that a user has written.
+    say = (scale if scale.is_proportion else scale.model_copy(update={"unit": ""})).stated
+    ranges = {str(i): f"{say(a)} to {say(b)}" for i, (a, b) in enumerate(statement.equal_ranges)}
+    form.radio(
+        field,
+        "A bet: you win a prize if the true figure is in the range you pick. Which would you pick?",
+        {**ranges, NO_FAVOURITE: "I have no favourite"},
+    )
+    if form[field] in ranges:
+        text.notice(
+            f"Then {ranges[form[field]]} holds more than its share of your belief. Change your "
+            "values above to make that range narrower, until you have no favourite.",
+            "warning",
+        )
+
+
+def _fit(form: Form, statement: Statement, quantity: Quantity) -> None:
+    scale, chosen = quantity.scale, family(form, statement)
+    text.heading("A curve through your answer", 3)
+    fitted = statement.fitted(scale, chosen)
+    form_of = fitted.distribution
+    if not isinstance(statement, PriorSample):
+        chart(own_fit(statement, form_of, quantity), form.key("fit"))
+        text.say(f"{phrases.miss(fitted, statement.judgement(), scale, 'you')}.")
+    spread = form_of.ppf(0.9) - form_of.ppf(0.1)
+    text.bullets(
+        phrases.four_statements(lambda p: scale.rounded(form_of.ppf(p / 100), spread), "The curve")
+    )
+    text.say(phrases.RULING_OUT, style="quiet")
+    with navigation.folded("Try another curve, or look up a value", form.key("curves")) as is_open:
+        if is_open:
+            try:
+                fits = statement.fits(scale)
+            except InputError as error:
+                text.notice(str(error), "problem")
+            else:
+                names = {name: phrases.family(f.distribution, scale) for name, f in fits.items()}
+                form.select(
+                    _about(statement, "family"), "Curve", names, placeholder=names[fitted.family]
+                )
+                text.table(phrases.ranking(fits, statement.judgement(), scale, "you"))
+            look_up(form, {"The curve": form_of}, scale)
+    form.tick(_about(statement, f"{FIT}-{chosen}"), "I accept this curve")

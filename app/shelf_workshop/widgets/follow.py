@@ -1,0 +1,36 @@
+"""Makes a page follow the meeting without a click or a reload."""
+
+from functools import partial
+from pathlib import Path
+
+import streamlit as st
+
+from shelf_workshop.desk import Desk
+from shelf_workshop.widgets import leftovers, navigation, refusals, typed
+
+_SCRIPT = "".join(
+    (Path(__file__).parent / name).read_text(encoding="utf-8")
+    for name in ("typing.js", "follow.js")
+)
+
+
+def follow(desk: Desk, task: str) -> None:
+    """The page scrolls back to its top whenever `task` changes. No typing is lost on the way."""
+
+    def rescue() -> None:
+        navigation.stay()
+        typed.rescue(desk, st.session_state["follow"].get("words") or ())
+
+    typed.begin_run()
+    refusals.also_at_head(partial(leftovers.show, desk))
+    st.components.v2.component("follow", js=_SCRIPT)(
+        key="follow",
+        data={
+            "seat": desk.address,
+            "fingerprint": desk.fingerprint,
+            "task": task,
+            "rescued": typed.tab().last_rescue,
+        },
+        on_changed_change=navigation.stay,
+        on_words_change=rescue,
+    )

@@ -1,0 +1,85 @@
+"""The lessons, as an expert takes them."""
+
+import streamlit as st
+
+from shelf_workshop.charts.lessons import picture
+from shelf_workshop.desk import Desk
+from shelf_workshop.widgets import navigation, text
+from shelf_workshop.widgets.charts import chart
+from shelf_workshop.workshop.commands import judging
+from shelf_workshop.workshop.meeting.lessons import LESSONS
+from shelf_workshop.workshop.privacy.views import View
+
+
+def position(view: View, name: str) -> str:
+    return f"Lesson {view.course.index(name) + 1} of {len(view.course)}"
+
+
+def lesson(desk: Desk, name: str) -> None:
+    content, progress = LESSONS[name], desk.me.lessons.get(name)
+    text.heading(content.title, 1, above=position(desk.view, name))
+    for paragraph in content.paragraphs:
+        text.say(paragraph)
+    with st.container(border=True, key=f"try-{name}"):
+        setting = st.select_slider(
+            f"Try it. {content.control}",
+            content.settings,
+            content.settings[content.start],
+            key=f"setting-{name}",
+        )
+        drawn = picture(name, content.settings.index(setting))
+        chart(drawn, f"lesson-{name}", height=250)
+        text.say(drawn.summary)
+
+    desk.choice(
+        st.radio,
+        content.question,
+        f"question-{name}",
+        {i: option.text for i, option in enumerate(content.options)},
+        progress.option if progress else None,
+        lambda option: judging.answer_lesson(name, option),
+    )
+    if progress:
+        option = content.options[progress.option]
+        more = "" if option.right else " Try another answer."
+        text.notice(option.feedback + more, "good" if option.right else "warning")
+
+
+def questions_wait(desk: Desk) -> bool:
+    """Whether the meeting has reached questions that this expert has yet to answer."""
+    active = desk.active
+    return bool(active.me.outstanding) and not active.view.early
+
+
+def course(desk: Desk) -> None:
+    """The lessons at the expert's own pace, starting from the first that is not done."""
+    passed = [name for name, progress in desk.me.lessons.items() if progress.passed]
+    order = desk.view.course
+    remaining = [name for name in order if name not in passed]
+    titles = {name: LESSONS[name].title for name in order}
+    name = navigation.chosen("lesson", {**titles, "done": ""}, next(iter(remaining), "done"))
+    if name == "done" and remaining:
+        name = remaining[0]
+    # Pinned, so that a right answer shows its feedback before the next lesson takes its place.
+    navigation.keep("lesson", name)
+    if name == "done":
+        text.heading("You have finished the training", 1)
+        text.say("You can look at any lesson again.")
+        if questions_wait(desk) or (desk.view.own_time and desk.me.outstanding):
+            navigation.go_button("Go to the questions", "section", "now", "to-questions", True)
+    else:
+        lesson(desk, name)
+        left = [other for other in remaining if other != name]
+        later = [other for other in left if order.index(other) > order.index(name)]
+        navigation.go_button(
+            "Next lesson" if later else "Back to an unfinished lesson" if left else "Finish",
+            "lesson",
+            next(iter(later), "done"),
+            f"after-{name}",
+            primary=name in passed,
+        )
+        if questions_wait(desk):
+            navigation.go_button("Go to the questions", "section", "now", "to-questions")
+    with st.expander(f"All lessons ({len(passed)} of {len(order)} done)", key="all-lessons"):
+        for other, title in titles.items():
+            navigation.go_button(title + " ✓" * (other in passed), "lesson", other, f"to-{other}")

@@ -1,0 +1,146 @@
+"""What related judgements imply: for one expert in private, and for the room."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import streamlit as st
+
+from elicitation_core import IncoherentError, InputError
+from elicitation_core.joint.copula import as_pairs
+from elicitation_core.numbers import listed, stated_percent, typed_percent
+from shelf_workshop.desk import Desk
+from shelf_workshop.documents.sections import relations as words
+from shelf_workshop.widgets import refusals, text
+from shelf_workshop.widgets.charts import chart
+from shelf_workshop.widgets.forms import Form
+from shelf_workshop.workshop.commands import relating
+from shelf_workshop.workshop.privacy.views import Member, View
+from shelf_workshop.workshop.questions.implications import Beliefs, Implied
+from shelf_workshop.workshop.questions.relations import Relation, inputs_of
+from shelf_workshop.workshop.storage.drafts import Value
+
+# The shared screen has room for this many pictures.
+SCREEN_PICTURES = 3
+
+
+def feedback(view: View, relation: Relation, implied: Implied, key: str) -> None:
+    sentence, pictures = words.feedback(relation, implied, view.findings)
+    text.say(sentence, style="large")
+    for number, picture in enumerate(pictures):
+        chart(picture, f"{key}-{relation.id}-{number}")
+        text.say(picture.summary, style="quiet")
+
+
+def own_feedback(view: View, relation: Relation, beliefs: Beliefs, key: str = "own") -> None:
+    try:
+        feedback(view, relation, beliefs.implied(relation), key)
+    except InputError as error:
+        text.notice(str(error), "warning")
+
+
+def _typed(relation: Relation, values: Sequence[float]) -> dict[str, Value]:
+    say = bool if relation.kind == "series" else _percent
+    return {f"v{i}": say(value) for i, value in enumerate(values)}
+
+
+def _percent(value: float) -> str:
+    return typed_percent(value) + "%" * (0 < value < 0.01)
+
+
+def questions_form(desk: Desk, name: str, relation: Relation, values: Sequence[float]) -> Form:
+    return Form(desk, f"{name}-{relation.id}", **_typed(relation, values))
+
+
+def ask(view: View, form: Form, relation: Relation) -> Callable[[], list[float]]:
+    """Draw the relation's questions. What is returned reads the answers, or refuses them."""
+    asked, is_yes_no = words.questions(relation, view.findings), relation.kind == "series"
+    if asked:
+        text.say(words.GUIDANCE[relation.kind], style="quiet")
+    for i, question in enumerate(asked):
+        text.say(question)
+        if is_yes_no:
+            choices = {True: "Yes", False: "No"}
+            form.radio(
+                f"v{i}", f"Answer {i + 1}", choices, horizontal=True, label_visibility="collapsed"
+            )
+        else:
+            form.number(f"v{i}", f"Chance {i + 1} (%)", width=140)
+
+    def read() -> list[float]:
+        fields = [f"v{i}" for i in range(len(asked))]
+        if any(form[field] in (None, "") for field in fields):
+            raise InputError("Answer every question first.")
+        values = [float(form[f]) if is_yes_no else form.percentage(f, "The chance") for f in fields]
+        relation.check_answers(values, inputs_of(relation, view.beliefs().quantities))
+        return values
+
+    return read
+
+
+def preview(
+    view: View, form: Form, relation: Relation, beliefs: Beliefs, read: Callable[[], list[float]]
+) -> None:
+    """The picture for the answers as they are typed."""
+    try:
+        own_feedback(view, relation, beliefs.saying(relation, read()))
+    except IncoherentError as error:
+        nearest = as_pairs(error.nearest)
+        why = "" if refusals.at(form.key()) else f"{error} "
+        values = listed(list(map(stated_percent, nearest)))
+        text.notice(f"{why}The nearest that can hold together are {values}.", "warning")
+        use = partial(form.retype, **_typed(relation, nearest))
+        st.button("Use the nearest values", key=form.key("nearest"), on_click=use)
+    except InputError as error:
+        if relation.kind == "series":
+            own_feedback(view, relation, beliefs)
+        elif form.is_begun:
+            text.notice(str(error), "warning")
+
+
+def reflection_form(desk: Desk, member: Member, relation: Relation) -> Form:
+    given = member.reflections.get(relation.id, ())
+    return questions_form(desk, f"reflect-{member.id}", relation, given)
+
+
+def reflection(desk: Desk, member: Member, relation: Relation) -> None:
+    view, form = desk.view, reflection_form(desk, member, relation)
+    with st.container(key=form.key("typed")):
+        read = ask(view, form, relation)
+    with st.container(key=form.key("picture")):
+        preview(view, form, relation, view.own_beliefs(member), read)
+    form.submit(
+        "They agree with this" if desk.leads else "That matches what I believe",
+        lambda: relating.reflect(relation.id, read(), member.id),
+        primary=True,
+    )
+
+
+def in_the_room(view: View, shared: bool = False) -> None:
+    related = view.relations[str(view.step.relation)]
+    relation, table = related.relation, words.answers_table(related, view.findings)
+    try:
+        implied = related.accepted or view.beliefs().implied(relation)
+    except InputError as error:
+        asked = words.questions(relation, view.findings)
+        if not asked or related.values is not None:
+            text.notice(str(error), "warning")
+        elif len(asked) >= 4 or not table:
+            text.bullets(f"Question {n}: {question}" for n, question in enumerate(asked, 1))
+        if table:
+            text.table(table)
+        return
+    sentence, pictures = words.feedback(relation, implied, view.findings)
+    each = words.everyone(related, list(view.relations.values()), view.findings, implied)
+    pictures += [each] if each else []
+    if relation.kind == "correlated" and related.values:
+        chances = listed(list(map(stated_percent, related.values)))
+        sentence = f"The chance that both fall on the same side of their medians: {chances}."
+    text.say(sentence, style="large")
+    pictures = pictures[:SCREEN_PICTURES] if shared else pictures
+    sides = st.columns(len(pictures)) if shared else [st.container() for _ in pictures]
+    for number, (side, picture) in enumerate(zip(sides, pictures, strict=True)):
+        with side:
+            chart(picture.filling() if shared else picture, f"room-{number}", shared)
+            text.say(picture.summary, style="quiet")
+    if table and not shared:
+        text.table(table)

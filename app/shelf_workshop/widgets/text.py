@@ -1,0 +1,101 @@
+"""Text on a page. It is escaped and never read as Markdown, so that users' text stays text."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import lru_cache
+from html import escape
+from pathlib import Path
+from typing import Literal
+
+import streamlit as st
+
+from shelf_workshop.charts.spec import Table
+
+Tone = Literal["info", "good", "warning", "problem"]
+_HELD = ContextVar[list[str] | None]("held", default=None)
+_STYLE = (Path(__file__).parent / "style.css").read_text(encoding="utf-8")
+
+
+def begin_page(title: str, wide: bool = False, style: str = "") -> None:
+    st.set_page_config(title, page_icon="📈", layout="wide" if wide else "centered")
+    st.html(f"<style>{_STYLE}{style}</style>")
+
+
+def _show(markup: str) -> None:
+    if (held := _HELD.get()) is None:
+        st.html(markup)
+    else:
+        held.append(f"<div>{markup}</div>")
+
+
+def flush() -> None:
+    """Inside `together`, this must come before anything that is not text."""
+    if held := _HELD.get():
+        st.html(f'<div class="sw-stack">{"".join(held)}</div>')
+        held.clear()
+
+
+@contextmanager
+def together() -> Iterator[None]:
+    """Send neighbouring text as one element, for pages that the whole room draws at once."""
+    token = _HELD.set([])
+    try:
+        yield
+        flush()
+    finally:
+        _HELD.reset(token)
+
+
+def heading(text: str, level: int = 2, above: str = "") -> None:
+    kicker = f'<p class="sw-kicker">{escape(above)}</p>' if above else ""
+    _show(f'{kicker}<h{level} class="sw">{escape(text)}</h{level}>')
+
+
+def say(text: str, lead: str = "", style: Literal["", "quiet", "large"] = "") -> None:
+    strong = f"<strong>{escape(lead)}</strong> " if lead else ""
+    _show(f'<p class="sw {style}">{strong}{escape(text)}</p>')
+
+
+def notice(text: str, tone: Tone = "info", lead: str = "") -> None:
+    role = "alert" if tone == "problem" else "status"
+    strong = f"<strong>{escape(lead)}</strong> " if lead else ""
+    _show(f'<p class="sw sw-notice {tone}" role="{role}">{strong}{escape(text)}</p>')
+
+
+def link(address: str, label: str) -> None:
+    _show(f'<p class="sw"><a href="{escape(address)}" download>{escape(label)}</a></p>')
+
+
+def picture(address: str, label: str) -> None:
+    _show(f'<img src="{escape(address)}" alt="{escape(label)}" style="max-width: 100%">')
+
+
+def bullets(items: Iterable[str]) -> None:
+    _show(f'<ul class="sw">{"".join(f"<li>{escape(item)}</li>" for item in items)}</ul>')
+
+
+def table(content: Table, folded_as: str = "") -> None:
+    _show(_table(tuple(content.header), tuple(map(tuple, content.rows)), folded_as))
+
+
+@lru_cache(maxsize=64)
+def _table(header: tuple[str, ...], rows: tuple[tuple[str, ...], ...], folded_as: str) -> str:
+    head = "".join(f'<th scope="col">{escape(cell)}</th>' for cell in header)
+    body = "".join(
+        f"<tr>{''.join(f'<td>{escape(cell)}</td>' for cell in row)}</tr>" for row in rows
+    )
+    markup = (
+        f'<div class="sw-scroll" tabindex="0"><table class="sw"><thead><tr>{head}</tr></thead>'
+        f"<tbody>{body}</tbody></table></div>"
+    )
+    if folded_as:
+        markup = f'<details class="sw"><summary>{escape(folded_as)}</summary>{markup}</details>'
+    return markup
+
+
+def banner(left: str, right: str, private: bool = False) -> None:
+    _show(
+        f'<div class="sw-banner{" private" * private}"><span>{escape(left)}</span>'
+        f"<strong>{escape(right)}</strong></div>"
+    )

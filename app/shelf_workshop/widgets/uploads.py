@@ -1,0 +1,92 @@
+"""Uploaded files. They stay in memory, wherever the tab goes, until they are used or discarded."""
+
+import hashlib
+from dataclasses import dataclass, field
+from functools import partial
+
+import streamlit as st
+from starlette.formparsers import MultiPartParser
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from shelf_workshop.widgets import text
+
+# Starlette would pass an upload of over 1 MB through a temporary file. Nought means never.
+MultiPartParser.spool_max_size = 0
+
+
+@dataclass(frozen=True)
+class File:
+    """`id` follows from the file itself, so that what was typed for it returns if it does."""
+
+    id: str
+    name: str
+    content: bytes = field(repr=False)
+
+    @classmethod
+    def of(cls, upload: UploadedFile) -> "File":
+        digest = hashlib.sha256(upload.name.encode())
+        digest.update(content := upload.getvalue())
+        return cls(digest.hexdigest()[:16], upload.name, content)
+
+
+@dataclass
+class _Slot:
+    edition: int = 0
+    files: dict[str, File] = field(default_factory=dict)
+    # Those that the uploader itself lists, by Streamlit's id. It forgets them when not drawn.
+    listed: dict[str, File] = field(default_factory=dict)
+
+    def take_out(self, file: File) -> None:
+        self.files.pop(file.id, None)
+
+
+def _slot(name: str) -> _Slot:
+    slot: _Slot = st.session_state.setdefault("uploads", {}).setdefault(name, _Slot())
+    return slot
+
+
+def one(name: str, label: str, megabytes: int) -> File | None:
+    """A new file takes the place of the last."""
+    return next(iter(_uploader(name, label, megabytes, many=False)), None)
+
+
+def several(name: str, label: str, megabytes: int) -> list[File]:
+    """New files join those that are held."""
+    return _uploader(name, label, megabytes, many=True)
+
+
+def holds(*names: str) -> bool:
+    return any(_slot(name).files for name in names)
+
+
+def release(*names: str) -> None:
+    for slot in map(_slot, names):
+        slot.edition, slot.files, slot.listed = slot.edition + 1, {}, {}
+
+
+def _uploader(name: str, label: str, megabytes: int, many: bool) -> list[File]:
+    slot = _slot(name)
+    key = f"upload-{name}-{slot.edition}"
+
+    def changed() -> None:
+        value = st.session_state[key] or []
+        uploads = [u for u in (value if many else [value]) if isinstance(u, UploadedFile)]
+        listed = {u.file_id: slot.listed.get(u.file_id) or File.of(u) for u in uploads}
+        gone = slot.listed.values() if many or not listed else slot.files.values()
+        dropped = {file.id for file in gone}
+        slot.files = {id: file for id, file in slot.files.items() if id not in dropped}
+        slot.files |= {file.id: file for file in listed.values()}
+        slot.listed = listed
+
+    if not st.file_uploader(
+        label, accept_multiple_files=many, key=key, max_upload_size=megabytes, on_change=changed
+    ):
+        slot.listed = {}
+    with st.container(key=f"held-{name}"):
+        for file in slot.files.values():
+            if file not in slot.listed.values():
+                with st.container(horizontal=True, vertical_alignment="center"):
+                    text.say(f"You uploaded “{file.name}”.")
+                    take_out = partial(slot.take_out, file)
+                    st.button("Take this file out", key=f"{key}-{file.id}", on_click=take_out)
+    return list(slot.files.values())

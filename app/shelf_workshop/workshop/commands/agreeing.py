@@ -1,0 +1,174 @@
+"""RIO's probabilities, the fits, and the experts' acceptance."""
+
+from collections.abc import Sequence
+
+from elicitation_core.errors import InputError
+from shelf_workshop.workshop import events as ev
+from shelf_workshop.workshop.commands.base import Context, command
+from shelf_workshop.workshop.meeting import rio
+from shelf_workshop.workshop.meeting.expert_pools import POOLS, PoolKind, Recipe, pool_of
+from shelf_workshop.workshop.meeting.findings import Camp, Feedback
+from shelf_workshop.workshop.meeting.seats import TEAM
+from shelf_workshop.workshop.questions.challenges import disagreements
+from shelf_workshop.workshop.state.parts import Elicitation
+from shelf_workshop.workshop.texts import line, passage
+
+
+@command("facilitator")
+def set_thresholds(
+    ctx: Context,
+    quantity: str,
+    thresholds: Sequence[float],
+    lower: float | None = None,
+    upper: float | None = None,
+) -> ev.RioAsked:
+    """Choose RIO's questions. Answers stand up to the first question that has changed."""
+    elicitation = ctx.at("agree", quantity)
+    scale = elicitation.quantity.scale
+    questions = rio.ask(
+        thresholds,
+        scale.lower if lower is None else scale.checked(lower),
+        scale.upper if upper is None else scale.checked(upper),
+    )
+    standing = []
+    for old, new in zip(_asked(elicitation), questions.asked, strict=False):
+        if old.probability is None or old.threshold != new.threshold:
+            break
+        standing.append(old.probability)
+    return ev.RioAsked(quantity=quantity, questions=rio.answer(questions, standing, scale))
+
+
+def _asked(elicitation: Elicitation) -> Sequence[rio.Question]:
+    return elicitation.questions.asked if elicitation.questions else ()
+
+
+def _questions(elicitation: Elicitation) -> rio.Questions:
+    if elicitation.questions is None:
+        raise InputError("The facilitator has not chosen the three thresholds yet.")
+    return elicitation.questions
+
+
+@command(*TEAM)
+def give_probabilities(ctx: Context, quantity: str, probabilities: Sequence[float]) -> ev.RioAsked:
+    """Record RIO's answers so far, in the order asked."""
+    elicitation = ctx.at("agree", quantity)
+    if elicitation.closure:
+        raise InputError("This quantity is closed. The facilitator can reopen it.")
+    questions = rio.answer(_questions(elicitation), probabilities, elicitation.quantity.scale)
+    return ev.RioAsked(quantity=quantity, questions=questions)
+
+
+@command("facilitator")
+def reconsider(ctx: Context, quantity: str, afresh: bool = False) -> ev.RioAsked:
+    """Take the distribution off the table, to change RIO's answers or, `afresh`, start again."""
+    questions = ctx.at("agree", quantity).questions
+    return ev.RioAsked(quantity=quantity, questions=None if afresh else questions)
+
+
+@command("facilitator")
+def propose_fit(ctx: Context, quantity: str, family: str) -> ev.Proposed:
+    elicitation = ctx.at("agree", quantity)
+    proposal = rio.fitted(_questions(elicitation), family, elicitation.quantity.scale)
+    return ev.Proposed(quantity=quantity, proposal=proposal)
+
+
+@command("facilitator")
+def propose_pool(
+    ctx: Context, quantity: str, reason: str = "", recipe: Recipe | None = None
+) -> ev.Proposed:
+    elicitation = ctx.at("agree", quantity)
+    if elicitation.on_table and any(h.is_uncounted for h in elicitation.answers.values()):
+        raise InputError("An answer is waiting to be counted. Set the distribution aside first.")
+    judged, scale = elicitation.judged, elicitation.quantity.scale
+    experts = {ctx.state.letters[who]: who for who in judged}
+    pool, members = pool_of({letter: judged[who] for letter, who in experts.items()}, scale, recipe)
+    disputed = bool(disagreements({w: a.statement for w, a in judged.items() if a.statement}))
+    reason = passage(reason, "why the pool is used despite the disagreement", required=disputed)
+    return ev.Proposed(
+        quantity=quantity,
+        proposal=rio.pooled(pool, scale),
+        members=tuple(experts[letter] for letter in members),
+        reason=reason if disputed else "",
+    )
+
+
+@command("facilitator")
+def propose_two(
+    ctx: Context,
+    quantity: str,
+    labelled: Sequence[tuple[int, str]],
+    kind: PoolKind | None = None,
+    weights: Sequence[float] = (1, 1),
+) -> ev.Proposed:
+    """Put forward two earlier attempts as rival views: kept apart, or pooled if `kind` says how."""
+    elicitation = ctx.at("agree", quantity)
+    single = {a.number: a.proposal for a in elicitation.attempts if a.proposal and not a.camps}
+    if len({number for number, _ in labelled} & single.keys()) != 2 or len(labelled) != 2:
+        raise InputError("Choose two different attempts.")
+    camps = tuple(
+        Camp(text=line(label, "a name for each view"), attempt=number, proposal=single[number])
+        for number, label in labelled
+    )
+    if camps[0].text == camps[1].text:
+        raise InputError("Give the two views different names.")
+    if kind is None:
+        return ev.Proposed(quantity=quantity, proposal=None, camps=camps)
+    if min(weights) <= 0:
+        raise InputError("Each view needs some weight.")
+    pool = POOLS[kind]([camp.proposal.distribution for camp in camps], weights)
+    proposal = rio.pooled(pool, elicitation.quantity.scale)
+    return ev.Proposed(quantity=quantity, proposal=proposal, camps=camps)
+
+
+@command("facilitator")
+def give_feedback(
+    ctx: Context, quantity: str, level: float | None = None, value: float | None = None
+) -> ev.FeedbackGiven:
+    """Show the group the value at a percentile, or else the probability below a value."""
+    elicitation = ctx.at("agree", quantity)
+    if not elicitation.on_table:
+        raise InputError("There is no distribution on the table.")
+    forms = [outcome.proposal.distribution for outcome in elicitation.attempts[-1].outcomes]
+    return ev.FeedbackGiven(
+        quantity=quantity, feedback=tuple(Feedback.of(form, level, value) for form in forms)
+    )
+
+
+@command("expert", "facilitator")
+def respond(
+    ctx: Context,
+    quantity: str,
+    attempt: int,
+    accepts: bool,
+    comment: str = "",
+    expert: str | None = None,
+) -> ev.Responded:
+    """Accept or object. A response that crosses the closing of the quantity still counts."""
+    expert, elicitation = ctx.expert(expert), ctx.elicitation(quantity)
+    if ctx.state.outstanding(expert):
+        raise InputError("An expert's own judgements come before any response to RIO's.")
+    if not elicitation.history(expert).counted:
+        raise InputError("This distribution was made before that expert had answered.")
+    if not elicitation.on_table or attempt != len(elicitation.attempts):
+        raise InputError("That distribution has been set aside. Please look at the next one.")
+    if elicitation.attempts[-1].computed_by:
+        raise InputError("This result follows from a rule, so nobody is asked to accept it.")
+    comment = passage(comment, "what seems wrong", required=not accepts)
+    return ev.Responded(
+        expert=expert, quantity=quantity, attempt=attempt, accepts=accepts, comment=comment
+    )
+
+
+@command("facilitator")
+def close(ctx: Context, quantity: str, reason: str = "") -> ev.Accepted:
+    """Take the distribution on the table as the result."""
+    elicitation = ctx.at("agree", quantity)
+    if not elicitation.on_table or elicitation.closure:
+        raise InputError("No distribution is waiting to be accepted.")
+    unanimous = ctx.state.is_unanimous(elicitation)
+    reason = passage(
+        reason, "why you are closing without everyone's acceptance", required=not unanimous
+    )
+    return ev.Accepted(
+        quantity=quantity, reason="" if unanimous else reason, pool=elicitation.pool()
+    )

@@ -1,0 +1,76 @@
+"""Writing down what the group says."""
+
+from elicitation_core.errors import InputError
+from shelf_workshop.workshop import events as ev
+from shelf_workshop.workshop.commands.base import Context, command
+from shelf_workshop.workshop.meeting.findings import Post
+from shelf_workshop.workshop.meeting.hazard import (
+    FACTOR_TOPICS,
+    VERDICTS,
+    Point,
+    Source,
+    Topic,
+    Verdict,
+)
+from shelf_workshop.workshop.meeting.seats import TEAM
+from shelf_workshop.workshop.questions.quantities import Survival
+from shelf_workshop.workshop.texts import passage
+
+MAX_POSTS = 500
+
+
+@command(*TEAM)
+def judge_hazard(ctx: Context, quantity: str, verdict: Verdict, answer: str) -> ev.HazardJudged:
+    if answer not in VERDICTS[verdict].answers:
+        raise InputError("Choose one of the answers.")
+    ctx.survival(quantity)
+    return ev.HazardJudged(quantity=quantity, verdict=verdict, answer=answer)
+
+
+@command(*TEAM)
+def write_point(
+    ctx: Context,
+    quantity: str,
+    topic: Topic,
+    text: str,
+    source: Source | None = None,
+    all_arms: bool = False,
+    point: str | None = None,
+) -> ev.PointWritten:
+    """Add a point about the hazard, or change one. A change to empty text withdraws it."""
+    arm: Survival | ev.PointWritten = ctx.survival(quantity)
+    if point is not None and all_arms and point in ctx.state.points:
+        arm = ctx.state.points[point]
+    text = passage(text, "what was said", required=point is None)
+    if text and topic in FACTOR_TOPICS and source is None:
+        raise InputError("Say whether this is about the patient, the disease or the treatment.")
+    written = Point(
+        id=point or ctx.new_id("p"), topic=topic, text=text, source=source, all_arms=all_arms
+    )
+    return ev.PointWritten(dataset=arm.dataset, arm=arm.arm, point=written)
+
+
+@command(*TEAM)
+def write_note(
+    ctx: Context, step: str, text: str, on_screen: bool = False, note: str | None = None
+) -> ev.NoteWritten:
+    """Add a note, or change one. A change to empty text withdraws it."""
+    if step not in ctx.state.steps and note not in ctx.state.notes:
+        raise InputError("That step is no longer part of the workshop. Choose another.")
+    text = passage(text, "the note", required=note is None)
+    written = ev.Note(id=note or ctx.new_id("n"), step=step, text=text, on_screen=on_screen)
+    return ev.NoteWritten(note=written)
+
+
+@command("expert", *TEAM)
+def post(ctx: Context, quantity: str, text: str) -> ev.Posted:
+    """Add to the written discussion of a quantity."""
+    state, expert = ctx.state, ctx.seat if ctx.role == "expert" else None
+    if not (state.step.stage.written and ctx.elicitation(quantity).revealed):
+        raise InputError("The written discussion is not open. What you typed is kept.")
+    if expert and state.outstanding(expert):
+        raise InputError("Your own judgements come before any discussion.")
+    if len(ctx.elicitation(quantity).posts) >= MAX_POSTS:
+        raise InputError(f"A question can have at most {MAX_POSTS} comments.")
+    written = Post(expert=expert, text=passage(text, "your comment", required=True))
+    return ev.Posted(quantity=quantity, post=written)

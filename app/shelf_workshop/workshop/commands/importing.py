@@ -1,0 +1,121 @@
+"""Judgements that were made elsewhere."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from elicitation_core.errors import InputError
+from shelf_workshop.workshop import events as ev
+from shelf_workshop.workshop.commands.base import Context, command
+from shelf_workshop.workshop.commands.panel import new_expert
+from shelf_workshop.workshop.commands.setup import check_place
+from shelf_workshop.workshop.meeting.protocols import delphi_round
+from shelf_workshop.workshop.queries.agenda import MAX_ROUNDS
+from shelf_workshop.workshop.questions.asking import Method, Statement
+from shelf_workshop.workshop.questions.quantities import Quantity
+from shelf_workshop.workshop.questions.scales import Scale
+from shelf_workshop.workshop.texts import line
+
+
+class Question(NamedTuple):
+    """`about` is a quantity's id, or the scale of a new one. Statements are by round and name."""
+
+    name: str
+    about: str | Scale
+    method: Method
+    statements: Mapping[tuple[int, str], Statement]
+
+
+@command("facilitator")
+def import_answers(
+    ctx: Context, questions: Sequence[Question], known: Mapping[str, str], assumed: str = ""
+) -> ev.Imported:
+    """`known` maps names to experts who are already on the panel. Any other is added to it.
+
+    An answer replaces that expert's in the same round, and leaves their other rounds as they are.
+    """
+    if not any(question.statements for question in questions):
+        raise InputError("There is nothing to import.")
+    if len(set(known.values())) < len(known):
+        raise InputError("Two names in the file are matched to the same expert.")
+    experts, draws = {name: ctx.expert(who) for name, who in known.items()}, {}
+    quantities, answers = list[Quantity](), list[ev.Answered]()
+    protocol = ctx.state.protocol
+    for question in questions:
+        quantities.append(quantity := _quantity(ctx, question, quantities))
+        for (number, name), statement in sorted(question.statements.items(), key=lambda s: s[0][0]):
+            if number > (MAX_ROUNDS if protocol.repeats else protocol.last_round):
+                raise InputError(f"This workshop has no round {number}.")
+            if name not in experts:
+                added = new_expert(ctx, name)
+                experts[name], draws[added.expert] = added.expert, added.draw
+            if not _is_here(ctx, quantity, experts[name], number, statement):
+                answers.append(_answer(quantity, experts[name], name, number, statement))
+    if not answers:
+        raise InputError("Every one of these answers is already in the workshop.")
+    further = range(protocol.last_round + 1, max(answer.round for answer in answers) + 1)
+    return ev.Imported(
+        quantities=tuple(q for q in quantities if any(a.quantity == q.id for a in answers)),
+        draws=draws,
+        answers=tuple(answers),
+        reason=assumed,
+        stages=tuple(stage for number in further for stage in delphi_round(number)),
+    )
+
+
+def _is_here(
+    ctx: Context, quantity: Quantity, expert: str, number: int, statement: Statement
+) -> bool:
+    """A file often repeats the earlier rounds. What is new in it must be able to count."""
+    if (elicitation := ctx.state.elicitations.get(quantity.id)) is None:
+        return False
+    earlier = elicitation.history(expert).last_in(number)
+    if earlier and earlier.statement == statement:
+        return True
+    if ctx.state.is_fixed(elicitation):
+        raise InputError(
+            f"A result or a score rests on the answers for “{quantity.name}”. Set that aside first."
+        )
+    return False
+
+
+def _quantity(ctx: Context, question: Question, earlier: list[Quantity]) -> Quantity:
+    if isinstance(question.about, Scale):
+        name = line(question.name, "each question's name")
+        new = Quantity(
+            id=f"{ctx.new_id('q')}x{len(earlier)}",
+            name=name,
+            definition=f"“{name}”, as it was asked outside this app.",
+            scale=question.about,
+            method=question.method,
+        )
+        check_place(new, list({q.id: q for q in (*ctx.state.quantities, *earlier)}.values()))
+        return new
+    elicitation = ctx.elicitation(question.about)
+    subject = elicitation.quantity
+    if any(other.id == subject.id for other in earlier):
+        raise InputError(f"Two questions in the file are matched to “{subject.name}”.")
+    if elicitation.answers and question.method.basis != subject.method.basis:
+        raise InputError(f"“{subject.name}” already has answers that were asked for another way.")
+    return subject.model_copy(update={"method": question.method})
+
+
+def _answer(
+    quantity: Quantity, expert: str, name: str, number: int, statement: Statement
+) -> ev.Answered:
+    try:
+        judgement = statement.judgement()
+        for limit in (judgement.lower, judgement.upper):
+            quantity.scale.checked(limit or 0)
+        distribution = statement.fitted(quantity.scale).distribution
+    except InputError as error:
+        raise InputError(
+            f"The judgement of {name} does not suit “{quantity.name}”. {error}"
+        ) from None
+    return ev.Answered(
+        expert=expert,
+        quantity=quantity.id,
+        round=number,
+        statement=statement,
+        distribution=distribution,
+        rationale="",
+    )

@@ -1,0 +1,104 @@
+"""Training, and the experts' own judgements."""
+
+from collections.abc import Collection, Mapping
+
+from elicitation_core.errors import InputError
+from shelf_workshop.workshop import events as ev
+from shelf_workshop.workshop.commands.base import Context, command
+from shelf_workshop.workshop.meeting.lessons import LESSONS
+from shelf_workshop.workshop.queries import agenda
+from shelf_workshop.workshop.questions.asking.quantiles import Quantiles
+from shelf_workshop.workshop.questions.challenges import CHECKED, FIT, challenges
+from shelf_workshop.workshop.texts import passage
+
+
+@command("expert")
+def answer_lesson(ctx: Context, lesson: str, option: int) -> ev.LessonAnswered:
+    options = LESSONS[lesson].options if lesson in LESSONS else ()
+    if not 0 <= option < len(options):
+        raise InputError("Choose one of the answers.")
+    return ev.LessonAnswered(lesson=lesson, option=option, right=options[option].right)
+
+
+def _round(ctx: Context, expert: str, quantity: str) -> int:
+    ctx.elicitation(quantity)
+    if not (ctx.state.people[expert].declared or ctx.state.has_judged(expert)):
+        raise InputError("Expertise and interests must be stated before any judgement.")
+    if (number := agenda.open_round(ctx.state, expert, quantity)) is None:
+        raise InputError(
+            "This round is not open, so nothing was changed. What you typed is kept. Tell the "
+            "facilitator if it matters."
+        )
+    return number
+
+
+@command("expert", "facilitator")
+def submit(
+    ctx: Context,
+    quantity: str,
+    typed: Mapping[str, str],
+    rationale: str,
+    confirmed: Collection[str] = (),
+    expert: str | None = None,
+    family: str | None = None,
+) -> ev.Answered:
+    """Give an answer as typed. `confirmed` names the checks and challenges that it has passed."""
+    expert = ctx.expert(expert)
+    number = _round(ctx, expert, quantity)
+    subject = ctx.elicitation(quantity).quantity
+    statement = subject.method.read(typed, subject.scale).require()
+    doubts = challenges(statement, subject, ctx.state.evidence_for(subject))
+    for name, doubt in doubts.items():
+        if name not in confirmed:
+            raise InputError(f"Change your answer or confirm it. {doubt}")
+    if CHECKED not in confirmed:
+        is_bet = isinstance(statement, Quantiles) and statement.equal_ranges
+        raise InputError(
+            f"Answer the {'bet' if is_bet else 'check'} above first"
+            f"{'' if rationale.strip() else ', and give your reasons'}. If these values "
+            "are not what you believe, change them."
+        )
+    shows_fit = subject.shows_fit and not statement.gap()
+    if shows_fit and FIT not in confirmed:
+        raise InputError("Accept the curve first, or change your values or its family.")
+    return ev.Answered(
+        expert=expert,
+        quantity=quantity,
+        round=number,
+        statement=statement,
+        distribution=statement.fitted(subject.scale, family if shows_fit else None).distribution,
+        rationale=passage(rationale, "the reasons for this answer", required=True),
+        confirmed=(*doubts, *[FIT] * shows_fit),
+    )
+
+
+@command("expert", "facilitator")
+def decline(ctx: Context, quantity: str, reason: str, expert: str | None = None) -> ev.Answered:
+    expert = ctx.expert(expert)
+    return ev.Answered(
+        expert=expert,
+        quantity=quantity,
+        round=_round(ctx, expert, quantity),
+        statement=None,
+        rationale=passage(reason, "the reason for not answering", required=True),
+    )
+
+
+@command("expert", "facilitator")
+def keep(ctx: Context, quantity: str, expert: str | None = None) -> ev.AnswerKept:
+    expert = ctx.expert(expert)
+    number = _round(ctx, expert, quantity)
+    if not ctx.elicitation(quantity).history(expert).current:
+        raise InputError("There is no answer to keep yet.")
+    return ev.AnswerKept(expert=expert, quantity=quantity, round=number)
+
+
+@command("facilitator")
+def send_back(ctx: Context, expert: str, quantity: str, message: str) -> ev.SentBack:
+    """Withdraw an answer that shows a misunderstanding, with a message for that expert alone."""
+    if not ctx.elicitation(quantity).history(ctx.expert(expert)).current:
+        raise InputError("There is no answer to send back.")
+    if ctx.state.is_fixed(ctx.elicitation(quantity)):
+        raise InputError("A result, a pool or a score rests on this answer. Set that aside first.")
+    message = passage(message, "a message for the expert", required=True)
+    return ev.SentBack(expert=expert, quantity=quantity, message=message)

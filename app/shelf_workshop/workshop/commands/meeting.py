@@ -1,0 +1,115 @@
+"""Moving through the meeting."""
+
+import secrets
+
+from elicitation_core.errors import InputError
+from shelf_workshop.workshop import events as ev
+from shelf_workshop.workshop.commands.base import Context, command
+from shelf_workshop.workshop.meeting.lessons import LESSONS
+from shelf_workshop.workshop.meeting.protocols import delphi_round
+from shelf_workshop.workshop.meeting.seats import letter
+from shelf_workshop.workshop.queries import agenda
+from shelf_workshop.workshop.state.state import State
+from shelf_workshop.workshop.texts import passage
+
+
+@command("facilitator")
+def move(ctx: Context, to: ev.Place) -> ev.Moved:
+    state = ctx.state
+    ctx.require_sitting()
+    step = state.steps.get(to.step)
+    if step is None or (to.part is not None and to.part not in agenda.parts(state, step)):
+        raise InputError("There is no such step.")
+    lesson = LESSONS.get(to.part or "")
+    if to.setting is not None and not (lesson and 0 <= to.setting < len(lesson.settings)):
+        raise InputError("There is no such setting.")
+    forward = state.position(step.id) > state.position(state.place.step)
+    if forward and (obstacle := agenda.obstacle(state, state.step)):
+        raise InputError(obstacle)
+    if not agenda.is_reachable(state, step):
+        raise InputError(f"“{state.title(step)}” depends on a step that has not been done.")
+    behind = agenda.untrained(state) if state.step.kind == "training" else []
+    behind += agenda.undecided(state, state.step) if state.step.stage.private else []
+    return ev.Moved(to=to, behind=len(behind) * forward)
+
+
+@command("facilitator")
+def open_own_time(ctx: Context) -> ev.OwnTimeOpened:
+    """Let the experts see the evidence, train and answer the first round before the meeting."""
+    if ctx.state.judging_began:
+        raise InputError("The experts can already answer.")
+    if obstacle := agenda.obstacle(ctx.state, next(iter(ctx.state.steps.values()))):
+        raise InputError(obstacle)
+    return ev.OwnTimeOpened()
+
+
+@command("facilitator")
+def skip(ctx: Context, reason: str) -> ev.Skipped:
+    """Leave the current step undone, and with it the steps that need it."""
+    state, step = ctx.state, ctx.state.step
+    ctx.require_sitting()
+    if not agenda.may_skip(state):
+        raise InputError(f"“{state.title(step)}” cannot be skipped.")
+    later = list(state.steps.values())[state.position(step.id) + 1 :]
+    dependent = [
+        s for s in later if (s.stage.needs, s.quantity) == (step.stage.name, step.quantity)
+    ]
+    following = next(s for s in later if s not in dependent and not agenda.is_settled(state, s))
+    return ev.Skipped(
+        steps=(step.id, *(s.id for s in dependent)),
+        reason=passage(reason, "the reason for skipping", required=True),
+        to=ev.Place(step=following.id),
+    )
+
+
+@command("facilitator", whole_workshop=True)
+def pause(ctx: Context, message: str = "") -> ev.Paused:
+    ctx.require_sitting()
+    return ev.Paused(message=passage(message, "the message"))
+
+
+@command("facilitator", whole_workshop=True)
+def resume(ctx: Context) -> ev.Resumed:
+    if ctx.state.pause is None:
+        raise InputError("The meeting is not adjourned.")
+    return ev.Resumed()
+
+
+def drawn_letters(state: State) -> dict[str, str]:
+    """The meeting's letters, unless it has them already."""
+    if state.letters_are_drawn:
+        return {}
+    # An absent expert gets a letter on answering: a gap in the letters would be known as theirs.
+    panel = list(filter(state.has_judged, state.experts))
+    secrets.SystemRandom().shuffle(panel)
+    return {who: letter(i) for i, who in enumerate(panel)}
+
+
+@command("facilitator")
+def reveal(ctx: Context, step: str) -> ev.Revealed:
+    """Show the judgements of the step's quantities."""
+    state = ctx.state
+    ctx.require_sitting()
+    if state.step.id != step or state.step.kind not in ("reveal", "feedback"):
+        raise InputError(f"The meeting has moved to “{state.title(state.step)}”.")
+    if obstacle := agenda.reveal_obstacle(state):
+        raise InputError(obstacle)
+    return ev.Revealed(
+        quantities=agenda.unrevealed(state, state.step), letters=drawn_letters(state)
+    )
+
+
+@command("facilitator")
+def add_round(ctx: Context) -> ev.RoundAdded:
+    ctx.require_sitting()
+    if not agenda.may_add_round(ctx.state):
+        raise InputError("A round can be added only after the feedback on the last one.")
+    return ev.RoundAdded(stages=delphi_round(ctx.state.protocol.last_round + 1))
+
+
+@command("facilitator")
+def log_interview(ctx: Context, expert: str) -> ev.Interviewed:
+    """Say that an expert's answers in this round were given in a one-to-one interview."""
+    if (number := agenda.interview_round(ctx.state)) is None:
+        raise InputError("No round of interviews is open.")
+    return ev.Interviewed(expert=ctx.expert(expert), round=number)

@@ -1,0 +1,101 @@
+"""The experts, their links and their attendance."""
+
+import secrets
+from collections.abc import Collection
+
+from elicitation_core.errors import InputError
+from shelf_workshop.workshop import events as ev
+from shelf_workshop.workshop.commands.base import Context, command
+from shelf_workshop.workshop.meeting.seats import KNOWLEDGE, STANDING, Person
+from shelf_workshop.workshop.privacy.erasure import Erasure
+from shelf_workshop.workshop.texts import line, passage
+
+MAX_EXPERTS = 100
+
+
+def _unique_name(ctx: Context, typed: str, owner: str | None = None) -> str:
+    name = line(typed, "the expert's name")
+    others = (ctx.state.name(who) for who in ctx.state.experts if who != owner)
+    if name.casefold() in map(str.casefold, others):
+        raise InputError(f"“{name}” is already on the panel. Add something that tells them apart.")
+    return name
+
+
+def new_expert(ctx: Context, name: str) -> ev.ExpertAdded:
+    if len(ctx.state.experts.keys() | ctx.people.keys()) >= MAX_EXPERTS:
+        raise InputError(f"A panel can have at most {MAX_EXPERTS} experts.")
+    expert = f"e{secrets.token_hex(5)}"
+    ctx.people[expert] = Person(name=_unique_name(ctx, name))
+    return ev.ExpertAdded(expert=expert, draw=secrets.randbits(48))
+
+
+add_expert = command("facilitator")(new_expert)
+
+
+@command("expert", "facilitator", whole_workshop=True)
+def declare(ctx: Context, person: Person, expert: str | None = None) -> ev.PersonChanged:
+    """Fill in the enquiry form."""
+    expert = ctx.expert(expert)
+    written = {
+        "name": _unique_name(ctx, person.name, expert),
+        "role": line(person.role, "the role"),
+        "expertise": passage(person.expertise, "the experience", required=True),
+        "interests": passage(person.interests, "the interests, or write “None”", required=True),
+        "strengths": passage(person.strengths, "the strengths"),
+        "weaknesses": passage(person.weaknesses, "the weaknesses"),
+    }
+    for answered, question in (
+        (person.knowledge in KNOWLEDGE, "knowledge of this subject"),
+        (person.seen_data is not None, "the study's results"),
+        (person.seen_extrapolations is not None, "predictions from models"),
+        (person.consents is not None, "being named"),
+    ):
+        if not answered:
+            raise InputError(f"Please answer the question about {question}.")
+    old = ctx.state.people[expert]
+    former = tuple(name for name in old.names if name != written["name"])
+    new = ctx.people[expert] = person.model_copy(update={**written, "former": former})
+    private = {"strengths", "weaknesses", "former"}
+    in_record = new.model_dump(exclude=private) != old.model_dump(exclude=private)
+    return ev.PersonChanged(seat=expert, in_record=in_record)
+
+
+@command("facilitator")
+def erase_expert(
+    ctx: Context, expert: str, seen: str | None = None, files: Collection[str] | None = None
+) -> ev.ExpertErased:
+    """Remove a person's names, declaration and link for good. Their anonymous numbers stay."""
+    preview, files = ctx.erase(Erasure.of_expert(ctx.state, ctx.expert(expert)), seen, files)
+    # Afterwards there is no name to look for, and no way back to an ordinary word.
+    for doubt in preview.doubts:
+        if doubt.means_expert is None:
+            raise InputError(
+                f"Say first whether “{doubt.word}” is their name where it was written."
+            )
+    ctx.people[expert] = None
+    return ev.ExpertErased(expert=expert, files=files)
+
+
+@command("facilitator", "host")
+def change_link(ctx: Context, seat: str, active: bool) -> ev.LinkChanged:
+    """End a seat's link, and issue a new one if `active`."""
+    if seat not in STANDING:
+        ctx.expert(seat)
+    if seat == ctx.seat:
+        raise InputError("Your own link is reissued from the host's page.")
+    return ev.LinkChanged(seat=seat, active=active)
+
+
+@command("facilitator", whole_workshop=True)
+def mark_absent(ctx: Context, expert: str, reason: str = "") -> ev.AttendanceMarked:
+    """Stop waiting for an expert. Their link still works, and what they send still counts."""
+    if ctx.expert(expert) not in ctx.state.present:
+        raise InputError("That expert is already marked as absent.")
+    return ev.AttendanceMarked(expert=expert, absent=True, reason=passage(reason, "the reason"))
+
+
+@command("facilitator", whole_workshop=True)
+def mark_back(ctx: Context, expert: str) -> ev.AttendanceMarked:
+    if ctx.expert(expert) in ctx.state.present:
+        raise InputError("That expert is not marked as absent.")
+    return ev.AttendanceMarked(expert=expert, absent=False, reason="")

@@ -1,0 +1,52 @@
+"""What may be circulated, and what must go for good."""
+
+from collections.abc import Collection
+
+from elicitation_core.errors import InputError
+from shelf_workshop.workshop import events as ev
+from shelf_workshop.workshop.commands.base import Context, command
+from shelf_workshop.workshop.privacy.erasure import Erasure
+from shelf_workshop.workshop.words import digest
+
+
+@command("facilitator", whole_workshop=True)
+def settle_words(ctx: Context, keys: Collection[str], means_expert: bool) -> ev.WordsSettled:
+    """Say whether a doubtful word means an expert. The keys are a `Doubt`'s."""
+    return ev.WordsSettled(keys=tuple(keys), means_expert=means_expert)
+
+
+@command("facilitator")
+def strike_out(
+    ctx: Context,
+    words: str,
+    spared: Collection[str] = (),
+    seen: str | None = None,
+    files: Collection[str] | None = None,
+) -> ev.TextStruck:
+    """Remove words, such as a patient's name, for good from all but the `spared` passages."""
+    preview, files = ctx.erase(Erasure.of_words(words), seen, files)
+    ctx.erasure = Erasure.of_words(words, spared)
+    passages = sum(before not in spared for before, _ in preview.changes)
+    if not (passages or files):
+        raise InputError(f"There is nothing to strike “{words.strip()}” out of.")
+    return ev.TextStruck(passages=passages, files=files)
+
+
+@command("facilitator")
+def mark_confidential(ctx: Context, subject: str, confidential: bool) -> ev.MarkedConfidential:
+    if subject not in ctx.state.datasets:
+        ctx.elicitation(subject)
+    return ev.MarkedConfidential(id=subject, confidential=confidential)
+
+
+@command("facilitator")
+def clear_passages(ctx: Context, texts: Collection[str], public: bool = True) -> ev.PassagesCleared:
+    """Let passages, as the record words them, stand in the redacted files, or take that back."""
+    return ev.PassagesCleared(digests=tuple(map(digest, texts)), public=public)
+
+
+@command("facilitator")
+def relist_panel(ctx: Context) -> ev.PanelRelisted:
+    if not ctx.state.latecomers:
+        raise InputError("Nobody has joined since the meeting finished.")
+    return ev.PanelRelisted()

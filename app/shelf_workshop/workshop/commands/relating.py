@@ -1,0 +1,184 @@
+"""Relating quantities, and judging what they imply together."""
+
+from collections.abc import Sequence
+
+from elicitation_core.errors import InputError
+from elicitation_core.joint.formulas import symbol
+from shelf_workshop.workshop import events as ev
+from shelf_workshop.workshop.commands.base import Context, command
+from shelf_workshop.workshop.commands.setup import check_place, check_target
+from shelf_workshop.workshop.meeting.seats import TEAM
+from shelf_workshop.workshop.queries import modelling
+from shelf_workshop.workshop.queries.disclosure import group_beliefs
+from shelf_workshop.workshop.questions import relations as rel
+from shelf_workshop.workshop.questions.quantities import Quantity
+from shelf_workshop.workshop.state.parts import Related
+from shelf_workshop.workshop.texts import line
+
+MAX_RELATIONS, MAX_LATER_TIMES = 30, 5
+
+
+def _inputs(ctx: Context, relation: rel.Relation) -> list[Quantity]:
+    return [ctx.elicitation(q).quantity for q in relation.inputs]
+
+
+def _related(ctx: Context, relation: str) -> Related:
+    if relation not in ctx.state.relations:
+        raise InputError("That relation has been withdrawn.")
+    return ctx.state.relations[relation]
+
+
+def _placed(ctx: Context, relation: rel.Relation, inputs: Sequence[Quantity]) -> rel.Relation:
+    others = [related.relation for related in ctx.state.relations.values()]
+    name = line(relation.name, "the name")
+    if len(others) >= MAX_RELATIONS:
+        raise InputError(f"A workshop can have at most {MAX_RELATIONS} relations.")
+    if name in [named.name for named in others] + [q.name for q in ctx.state.quantities]:
+        raise InputError(f"Something else is already called “{name}”.")
+    if len(set(relation.inputs)) < len(relation.inputs):
+        raise InputError("Choose each quantity only once.")
+    for quantity in inputs:
+        if quantity.seed:
+            raise InputError(f"“{quantity.name}” is a seed, and so stands alone.")
+        for other in others:
+            if quantity.id in other.inputs and _clash(relation, other, quantity.id):
+                raise InputError(f"“{other.name}” already says how “{quantity.name}” varies.")
+    relation.check(inputs)
+    return relation.model_copy(update={"id": ctx.new_id("r"), "name": name})
+
+
+def _clash(first: rel.Relation, second: rel.Relation, quantity: str) -> bool:
+    """The first of several times can still be correlated with another arm's."""
+    kinds = {first.kind, second.kind}
+    if kinds == {"series", "correlated"}:
+        return quantity != (first if first.kind == "series" else second).inputs[0]
+    return isinstance(first, rel.JOINING) and isinstance(second, rel.JOINING)
+
+
+def _tidied(relation: rel.Relation) -> rel.Relation:
+    """Its words ready to store, and only those symbols that its formulas use."""
+    if isinstance(relation, rel.Cases):
+        return relation.model_copy(
+            update={"cases": tuple(line(c, "each case") for c in relation.cases)}
+        )
+    if not isinstance(relation, rel.Derived | rel.Hundred):
+        return relation
+    named = dict(zip(map(symbol, relation.symbols), relation.inputs, strict=True))
+    if len(named) < len(relation.inputs):
+        raise InputError("Give each quantity a different symbol.")
+    relation = relation.model_copy(update={"symbols": tuple(named)})
+    if isinstance(relation, rel.Derived):
+        scale = relation.scale.model_copy(
+            update={"unit": line(relation.scale.unit, "the unit", required=False)}
+        )
+        used, words = (
+            relation.parsed.used,
+            {"formula": line(relation.formula, "the formula"), "scale": scale},
+        )
+    else:
+        used = {name for formula in relation.parsed.values() for name in formula.used}
+        pairs = (
+            (line(k, "each category's name"), line(f, "each formula"))
+            for k, f in relation.categories
+        )
+        words = {"categories": tuple(pairs)}
+    kept = {name: quantity for name, quantity in named.items() if name in used}
+    return relation.model_copy(
+        update={**words, "symbols": tuple(kept), "inputs": tuple(kept.values())}
+    )
+
+
+@command("facilitator")
+def relate(ctx: Context, relation: rel.Relation) -> ev.RelationAdded:
+    if isinstance(relation, rel.Series):
+        raise InputError("Later times are added to a survival quantity.")
+    relation = _tidied(relation)
+    return ev.RelationAdded(relation=_placed(ctx, relation, _inputs(ctx, relation)))
+
+
+@command("facilitator")
+def add_later_times(ctx: Context, quantity: str, times: Sequence[float]) -> ev.RelationAdded:
+    """Ask about survival to each time, among those who reach the time before."""
+    first, survival = ctx.elicitation(quantity).quantity, ctx.survival(quantity)
+    if survival.given is not None:
+        raise InputError("Choose a quantity about all the patients in an arm.")
+    if not 0 < len(times) <= MAX_LATER_TIMES:
+        raise InputError(f"Give 1 to {MAX_LATER_TIMES} later times.")
+    added: list[Quantity] = []
+    for before, time in zip([survival.target, *times], times, strict=False):
+        if time <= before:
+            raise InputError(
+                f"The times must rise, starting after {survival.time(survival.target)}."
+            )
+        later = survival.model_copy(update={"target": time, "given": before, "follows": True})
+        check_target(later)
+        new = first.model_copy(
+            update={
+                "id": f"{ctx.new_id('q')}x{len(added)}",
+                "name": later.usual_name,
+                "definition": later.usual_definition,
+                "survival": later,
+                # Bins that suit the first time would mislead for the later ones.
+                "method": ctx.state.protocol.question
+                if hasattr(first.method, "edges")
+                else first.method,
+            }
+        )
+        check_place(new, [*ctx.state.quantities, *added])
+        added.append(new)
+    modelling.check_reach(ctx.state, added)
+    name = f"Survival over time ({survival.arm})"
+    if any(related.relation.name == name for related in ctx.state.relations.values()):
+        name = f"{first.name}, and later"
+    series = rel.Series(name=name, inputs=(quantity, *(q.id for q in added)))
+    return ev.RelationAdded(relation=_placed(ctx, series, [first]), quantities=tuple(added))
+
+
+@command("facilitator")
+def remove_relation(ctx: Context, relation: str) -> ev.RelationRemoved:
+    """Later times go with their relation."""
+    found = _related(ctx, relation).relation
+    for related in ctx.state.relations.values():
+        shared = found.kind == "series" and set(found.inputs[1:]) & set(related.relation.inputs)
+        if shared and related.relation != found:
+            raise InputError(f"“{related.relation.name}” uses a later time. Remove that first.")
+    return ev.RelationRemoved(relation=relation)
+
+
+@command("expert", "facilitator")
+def reflect(
+    ctx: Context, relation: str, values: Sequence[float] = (), expert: str | None = None
+) -> ev.Reflected:
+    state, expert, related = ctx.state, ctx.expert(expert), _related(ctx, relation)
+    if state.step_of(related).id in state.opened:
+        raise InputError("The group has reached this, so it is too late for a private answer.")
+    if not all(state.elicitations[q].history(expert).statement for q in related.relation.inputs):
+        raise InputError("Answer the questions that this rests on first.")
+    related.relation.check_answers(values, _inputs(ctx, related.relation))
+    return ev.Reflected(relation=relation, expert=expert, values=tuple(values))
+
+
+def _before_the_group(ctx: Context, relation: str) -> Related:
+    ctx.require_sitting()
+    if ctx.state.step.relation != relation:
+        raise InputError(f"The meeting has moved to “{ctx.state.title(ctx.state.step)}”.")
+    return _related(ctx, relation)
+
+
+@command(*TEAM)
+def judge_relation(ctx: Context, relation: str, values: Sequence[float]) -> ev.RelationJudged:
+    found = _before_the_group(ctx, relation).relation
+    found.check_answers(values, _inputs(ctx, found))
+    return ev.RelationJudged(relation=relation, values=tuple(values))
+
+
+@command("facilitator")
+def accept_relation(ctx: Context, relation: str) -> ev.RelationAccepted:
+    related = _before_the_group(ctx, relation)
+    if related.values is None and related.relation.questions(_inputs(ctx, related.relation)):
+        raise InputError("Record the group's answers first.")
+    accepted = {name: other.accepted for name, other in ctx.state.relations.items()}
+    beliefs = group_beliefs(ctx.state).accepting(accepted)
+    if obstacle := beliefs.obstacle(related.relation):
+        raise InputError(obstacle)
+    return ev.RelationAccepted(relation=relation, implied=beliefs.implied(related.relation))

@@ -1,0 +1,84 @@
+"""After the meeting: choosing models, vouching for the process, and approving the record."""
+
+from collections.abc import Mapping
+
+from elicitation_core.errors import InputError
+from elicitation_core.survival.lifetimes import LIFETIMES
+from elicitation_core.survival.selection import Appraisal, DrawsSummary, Exclusion
+from shelf_workshop.workshop import events as ev
+from shelf_workshop.workshop.commands.base import Context, command
+from shelf_workshop.workshop.meeting.findings import ModelChoice
+from shelf_workshop.workshop.meeting.seats import TEAM
+from shelf_workshop.workshop.queries import assurance, modelling
+from shelf_workshop.workshop.state.approval import content_digest, version
+from shelf_workshop.workshop.texts import passage
+
+
+@command(*TEAM)
+def choose_models(
+    ctx: Context,
+    quantity: str,
+    view: int,
+    basis: str,
+    appraisal: Appraisal,
+    excluded: Mapping[str, Exclusion],
+    draws: Mapping[str, DrawsSummary | str],
+    why_kept: Mapping[str, str] | None = None,
+) -> ev.ModelsChosen:
+    """Record the models that are excluded, and why. All the rest are carried forward."""
+    elicitation = ctx.elicitation(quantity)
+    if not elicitation.closure or basis != modelling.basis(ctx.state, elicitation):
+        raise InputError("The result, the hazard or the life table has changed. Please look again.")
+
+    def explained(name: str, at: Exclusion, reason: str, fate: str) -> Exclusion:
+        what = f"why {LIFETIMES[name].label} is {fate}"
+        return Exclusion(step=at.step, reason=passage(reason, what, required=True))
+
+    kept = [name for name in appraisal.candidates if name not in excluded]
+    choice = ModelChoice(
+        basis=basis,
+        appraisal=appraisal,
+        excluded={name: explained(name, e, e.reason, "excluded") for name, e in excluded.items()},
+        overruled={
+            name: explained(name, proposed, (why_kept or {}).get(name, ""), "kept")
+            for name in kept
+            if (proposed := appraisal.candidates[name].proposed)
+        },
+        draws={name: draws[name] for name in kept},
+    )
+    return ev.ModelsChosen(quantity=quantity, view=view, choice=choice)
+
+
+@command("facilitator")
+def vouch(ctx: Context, item: str, status: ev.Status, text: str) -> ev.Vouched:
+    """Answer an item that the log cannot settle, or comment on one that it does."""
+    check = next((check for check in assurance.checks(ctx.state) if check.item == item), None)
+    if check is None:
+        raise InputError("There is no such recommendation.")
+    if check.from_log:
+        return ev.Vouched(item=item, status="open", text=passage(text, "the comment"))
+    needs_grounds = status != "open"
+    return ev.Vouched(
+        item=item, status=status, text=passage(text, "your grounds", required=needs_grounds)
+    )
+
+
+@command("facilitator")
+def send_draft(ctx: Context) -> ev.DraftSent:
+    if ctx.state.step.kind != "record":
+        raise InputError("The draft can go to the experts once the meeting has finished.")
+    return ev.DraftSent()
+
+
+@command("expert")
+def review_record(
+    ctx: Context, digest: str, approves: bool, comment: str = ""
+) -> ev.RecordReviewed:
+    """Approve, or comment on, the version of the record that has this digest."""
+    if not ctx.state.draft_is_open_to(ctx.seat):
+        raise InputError("There is no draft for you to review now.")
+    outdated = digest not in (version(ctx.state), content_digest(ctx.state))
+    if approves and outdated:
+        raise InputError("The record has just changed. Please look at the new version.")
+    comment = passage(comment, "what should change", required=not approves)
+    return ev.RecordReviewed(digest=digest, approves=approves, comment=comment, outdated=outdated)

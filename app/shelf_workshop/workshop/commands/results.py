@@ -1,0 +1,80 @@
+"""Seeds, the rule for aggregating, and the results that it gives."""
+
+from collections.abc import Sequence
+
+from elicitation_core.errors import InputError
+from elicitation_core.scoring.engine import check_settings
+from shelf_workshop.workshop import events as ev
+from shelf_workshop.workshop.commands.base import Context, command
+from shelf_workshop.workshop.commands.meeting import drawn_letters
+from shelf_workshop.workshop.meeting.findings import Realisation
+from shelf_workshop.workshop.meeting.rules import Rule
+from shelf_workshop.workshop.queries import agenda, results_by_rule
+from shelf_workshop.workshop.texts import passage
+
+
+@command("facilitator")
+def choose_rule(ctx: Context, rule: Rule) -> ev.RuleChosen:
+    if ctx.state.protocol.aggregation == "rio":
+        raise InputError("In this protocol the group agrees each result, so there is no rule.")
+    if any(target.closure for target in ctx.state.targets):
+        raise InputError("The results follow from the recorded rule. Set them aside first.")
+    check_settings(rule.overshoot, rule.power, rule.cut_off)
+    weights = rule.weights
+    if weights.keys() - ctx.state.experts.keys():
+        raise InputError("That expert is not on the panel.")
+    if rule.aggregation == "own" and not (
+        weights and min(weights.values()) >= 0 < sum(weights.values())
+    ):
+        raise InputError("Weights cannot be negative, and one must be above zero.")
+    kept = weights if rule.aggregation == "own" else {}
+    return ev.RuleChosen(rule=rule.model_copy(update={"weights": kept}))
+
+
+@command("facilitator")
+def answer_seed(
+    ctx: Context, quantity: str, value: float | None, source: str = ""
+) -> ev.SeedAnswered:
+    """Enter a seed's true value at any time, or with no value take it away."""
+    seed = ctx.elicitation(quantity).quantity
+    if not seed.seed:
+        raise InputError(f"“{seed.name}” is not a seed question.")
+    if value is None:
+        return ev.SeedAnswered(quantity=quantity, realisation=None)
+    found = Realisation(value=seed.scale.checked(value), text=passage(source, "the source"))
+    return ev.SeedAnswered(quantity=quantity, realisation=found)
+
+
+@command("facilitator")
+def aggregate(ctx: Context) -> ev.Aggregated:
+    """Give each target that lacks one its result, and show it with the judgements behind it."""
+    state = ctx.state
+    ctx.require_sitting()
+    if obstacle := agenda.aggregate_obstacle(state):
+        raise InputError(obstacle)
+    assert state.rule
+    results = results_by_rule.results(state, state.rule, results_by_rule.awaited(state))
+    return ev.Aggregated(results=results, letters=drawn_letters(state))
+
+
+@command("facilitator")
+def set_results_aside(ctx: Context) -> ev.ResultsSetAside:
+    if not any(e.closure and e.attempts[-1].computed_by for e in ctx.state.targets):
+        raise InputError("No result has been computed.")
+    return ev.ResultsSetAside()
+
+
+@command("facilitator")
+def reveal_seeds(ctx: Context) -> ev.SeedsRevealed:
+    ctx.require_sitting()
+    if obstacle := agenda.seeds_obstacle(ctx.state):
+        raise InputError(obstacle)
+    return ev.SeedsRevealed(letters=drawn_letters(ctx.state))
+
+
+@command("facilitator")
+def share_scores(ctx: Context, experts: Sequence[str]) -> ev.ScoresShared:
+    """Let each of these experts, and only them, see their own scores."""
+    if not any(seed.truth_revealed for seed in ctx.state.seeds):
+        raise InputError("Reveal the seeds' true values first: a score would hint at them.")
+    return ev.ScoresShared(experts=tuple(map(ctx.expert, experts)))

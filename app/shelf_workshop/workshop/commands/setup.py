@@ -1,0 +1,240 @@
+"""Describing the workshop, its data and its quantities."""
+
+from elicitation_core.errors import InputError
+from elicitation_core.numbers import count, listed
+from elicitation_core.survival.evidence import DAYS
+from elicitation_core.survival.scenario import scenario_test
+from shelf_workshop.workshop import events as ev
+from shelf_workshop.workshop.commands.base import Context, command
+from shelf_workshop.workshop.meeting.seats import Person
+from shelf_workshop.workshop.queries import modelling
+from shelf_workshop.workshop.questions.asking import Method
+from shelf_workshop.workshop.questions.asking.prior_sample import PriorSampleMethod
+from shelf_workshop.workshop.questions.asking.quantiles import QUARTILES
+from shelf_workshop.workshop.questions.quantities import Quantity, Survival
+from shelf_workshop.workshop.questions.scales import PROPORTION, Scale
+from shelf_workshop.workshop.state.parts import Elicitation
+from shelf_workshop.workshop.texts import line, passage
+
+MAX_QUANTITIES = 100
+
+
+class MakesStaleError(InputError):
+    """The change would set work aside. `wording_only` says that the work could be kept."""
+
+    def __init__(self, message: str, wording_only: bool) -> None:
+        super().__init__(message)
+        self.wording_only = wording_only
+
+
+@command("facilitator")
+def describe(
+    ctx: Context,
+    title: str,
+    purpose: str = "",
+    population: str = "",
+    recruitment: str = "",
+    facilitator: str = "",
+    recorder: str = "",
+) -> ev.Described:
+    for seat, typed in (("facilitator", facilitator), ("recorder", recorder)):
+        name = line(typed, f"the {seat}'s name", required=False)
+        ctx.people[seat] = Person(name=name) if name else None
+    team = {seat: person.name for seat, person in ctx.people.items() if person}
+    details = ev.Details(
+        title=line(title, "the title"),
+        purpose=passage(purpose, "the purpose"),
+        population=passage(population, "the target population"),
+        recruitment=passage(recruitment, "how the experts were recruited"),
+    )
+    return ev.Described(details=details, renames_team=team != ctx.state.team)
+
+
+@command("facilitator")
+def define_quantity(
+    ctx: Context,
+    about: Survival | Scale,
+    name: str = "",
+    definition: str = "",
+    method: Method = QUARTILES,
+    shows_fit: bool = False,
+    quantity: str | None = None,
+    ask_again: bool | None = None,
+    seed: bool = False,
+    group_judges: bool = False,
+) -> ev.QuantityDefined:
+    """Add a quantity, or edit one. If that makes judgements stale, `ask_again` must decide.
+
+    Any `given` time of a survival quantity is set to the end of its data.
+    """
+    state = ctx.state
+    name = line(name, "the short name", required=isinstance(about, Scale))
+    definition = passage(definition, "the definition", required=isinstance(about, Scale))
+    if isinstance(about, Scale):
+        unit = line(about.unit, "the unit", required=False)
+        survival, scale = None, about.model_copy(update={"unit": unit})
+    else:
+        outcome = line(about.outcome, "what counts as surviving")
+        survival, scale = about.model_copy(update={"outcome": outcome}), PROPORTION
+        end = _end_of_data(ctx, survival)
+        before = ctx.elicitation(quantity).quantity.survival if quantity else None
+        if before and before.follows:
+            survival = survival.model_copy(update={"given": before.given, "follows": True})
+        elif survival.given is not None:
+            survival = survival.model_copy(update={"given": end})
+        name, definition = name or survival.usual_name, definition or survival.usual_definition
+    if isinstance(method, PriorSampleMethod) and (scale.kind, scale.bounds) != (
+        "proportion",
+        (0, 1),
+    ):
+        raise InputError("An equivalent prior sample needs a proportion that runs from 0% to 100%.")
+    new = Quantity(
+        id=quantity or ctx.new_id("q"),
+        name=name,
+        definition=definition,
+        scale=scale,
+        method=method,
+        shows_fit=shows_fit,
+        survival=survival,
+        seed=seed,
+        group_judges=seed and group_judges and state.protocol.aggregation == "rio",
+    )
+    others = [state.elicitations[q].quantity for q in state.order if q != quantity]
+    check_place(new, others)
+    _check_secrecy(ctx, new, others)
+    modelling.check_reach(state, [new])
+    if quantity is None:
+        return ev.QuantityDefined(quantity=new)
+
+    elicitation = ctx.elicitation(quantity)
+    old = elicitation.quantity
+    if (old.survival is None) != (survival is None):
+        raise InputError("A survival quantity cannot become another kind. Add a new one instead.")
+    if (old.seed, old.group_judges) != (new.seed, new.group_judges) and state.discussion_began:
+        raise InputError("It is too late to change whether or how this is a seed.")
+    if (old.subject, old.seed) != (new.subject, new.seed):
+        _require_unrelated(ctx, quantity)
+    wording_only, reworded = old.basis == new.basis, old.wording != new.wording
+    if not (elicitation.answers or elicitation.revealed) or (wording_only and not reworded):
+        if elicitation.realisation and not (new.shares_truth_with(old) or ask_again):
+            raise MakesStaleError(f"This change sets aside {_true_value(elicitation)}.", False)
+        return ev.QuantityDefined(quantity=new)
+    if ask_again:
+        fresh = new.model_copy(update={"id": ctx.new_id("q")})
+        return ev.QuantityDefined(quantity=fresh, replaces=quantity)
+    if ask_again is None or not wording_only:
+        raise MakesStaleError(
+            f"This change makes stale {stale_work(elicitation)}. They would be set aside, though "
+            "not deleted, and the meeting would go back for the experts to judge it again.",
+            wording_only,
+        )
+    return ev.QuantityDefined(quantity=new)
+
+
+def check_place(new: Quantity, others: list[Quantity]) -> None:
+    if any(other.name == new.name for other in others):
+        raise InputError(f"Another quantity is already called “{new.name}”.")
+    if len(others) >= MAX_QUANTITIES:
+        raise InputError(f"A workshop can have at most {MAX_QUANTITIES} quantities.")
+
+
+def _check_secrecy(ctx: Context, new: Quantity, others: list[Quantity]) -> None:
+    """No quantity's evidence may run on past that of a seed on the same arm."""
+
+    def days(survival: Survival) -> float:
+        return ctx.state.evidence(survival).last.time * DAYS[survival.time_unit]
+
+    for other in others:
+        for seed, shown in ((new, other), (other, new)):
+            hidden, seen = seed.survival, shown.survival
+            same_arm = hidden and seen and hidden.curve == seen.curve
+            if seed.seed and hidden and seen and same_arm and days(seen) > days(hidden) + 1e-6:
+                raise InputError(
+                    f"The evidence for “{shown.name}” would show data that the seed “{seed.name}” "
+                    "hides. Cut both at the same time, or use another arm."
+                )
+
+
+def stale_work(elicitation: Elicitation) -> str:
+    work = [f"the answers of {count(len(elicitation.answers), 'expert')}"]
+    if elicitation.scenario:
+        work.append("the choice of scenario")
+    if elicitation.attempts:
+        work.append(f"{count(len(elicitation.attempts), 'attempt')} at a result")
+    if elicitation.closure:
+        work.append("the agreed result")
+    if elicitation.realisation:
+        work.append(_true_value(elicitation))
+    return listed(work)
+
+
+def _true_value(seed: Elicitation) -> str:
+    assert seed.realisation
+    value = seed.quantity.scale.stated(seed.realisation.value)
+    return f"the true value of {value}, which you would have to enter again"
+
+
+def check_target(survival: Survival) -> None:
+    if survival.target * DAYS[survival.time_unit] > 110 * DAYS["years"]:
+        raise InputError(
+            f"{survival.time(survival.target)} is over 110 years. Check the unit of time."
+        )
+
+
+def _require_unrelated(ctx: Context, quantity: str) -> None:
+    relations = (related.relation for related in ctx.state.relations.values())
+    if names := [f"“{relation.name}”" for relation in relations if quantity in relation.inputs]:
+        raise InputError(f"First remove what rests on this quantity: {listed(names)}.")
+
+
+def _end_of_data(ctx: Context, survival: Survival) -> float:
+    facts = ctx.state.datasets.get(survival.dataset)
+    if facts is None or all(arm.name != survival.arm for arm in facts.arms):
+        raise InputError("Choose an arm from the uploaded data.")
+    exercise = ctx.state.exercise
+    if (
+        exercise
+        and exercise.quantity.survival
+        and exercise.quantity.survival.curve == survival.curve
+    ):
+        raise InputError("The practice exercise hides this arm's later data. Remove it first.")
+    check_target(survival)
+    end = ctx.state.evidence(survival).last.time
+    if survival.target <= end:
+        raise InputError(
+            f"The data for this arm run to {survival.time(end)}, so they already show survival "
+            f"at {survival.time(survival.target)}. Choose a later time, or cut the data earlier."
+        )
+    return end
+
+
+@command("facilitator")
+def remove_quantity(ctx: Context, quantity: str) -> ev.QuantityRemoved:
+    ctx.elicitation(quantity)
+    _require_unrelated(ctx, quantity)
+    if ctx.state.started and len(ctx.state.order) == 1:
+        raise InputError("A workshop that has started needs a quantity. Edit this one instead.")
+    return ev.QuantityRemoved(quantity=quantity)
+
+
+@command("facilitator")
+def choose_scenario(ctx: Context, quantity: str, start: float) -> ev.ScenarioChosen:
+    """Hold the hazard constant from `start`, t*, at its level from there to the data's end."""
+    survival = ctx.survival(quantity)
+    if survival.follows:
+        raise InputError("The scenario belongs to the first time that is asked about.")
+    arm = ctx.state.arm(survival)
+    scenario = scenario_test(arm, start, arm.follow_up, survival.target, survival.given is not None)
+    return ev.ScenarioChosen(quantity=quantity, scenario=scenario)
+
+
+@command("facilitator")
+def forgo_scenario(ctx: Context, quantity: str, reason: str) -> ev.ScenarioChosen:
+    ctx.survival(quantity)
+    reason = passage(reason, "the reason for showing no scenario", required=True)
+    return ev.ScenarioChosen(quantity=quantity, scenario=None, reason=reason)
+
+
+@command("host")
+def archive(ctx: Context, archived: bool) -> ev.Archived:
+    return ev.Archived(archived=archived)

@@ -1,0 +1,699 @@
+"""Everything that can happen in a workshop. These classes are the stored format of the log.
+
+Two events with the same `subject` are versions of the same thing, so the later one is refused
+unless its author had seen the earlier.
+"""
+
+from typing import Annotated, Literal
+
+from pydantic import AwareDatetime, Field
+
+from elicitation_core.distributions.forms import Distribution, Pool
+from elicitation_core.model import Id, Label, Model, Prose, Wording
+from elicitation_core.survival.population import LifeTable, Summary
+from elicitation_core.survival.scenario import Scenario
+from shelf_workshop.workshop.meeting.dossier import Comment, Item
+from shelf_workshop.workshop.meeting.findings import Camp, Feedback, ModelChoice, Post, Realisation
+from shelf_workshop.workshop.meeting.hazard import Point, Verdict
+from shelf_workshop.workshop.meeting.practice import Exercise
+from shelf_workshop.workshop.meeting.protocols import Protocol, Stage
+from shelf_workshop.workshop.meeting.rio import Proposal, Questions
+from shelf_workshop.workshop.meeting.rules import Rule
+from shelf_workshop.workshop.questions.asking import Statement
+from shelf_workshop.workshop.questions.datasets import DatasetFacts
+from shelf_workshop.workshop.questions.implications import Implied
+from shelf_workshop.workshop.questions.quantities import Quantity, curve_of
+from shelf_workshop.workshop.questions.relations import Relation
+
+FORMAT = 2
+Status = Literal["met", "not_met", "not_applicable", "open"]
+
+
+class Details(Model):
+    title: Label
+    purpose: Prose = ""
+    population: Prose = ""
+    recruitment: Prose = ""
+
+
+class Place(Model):
+    """Where the meeting is: a step, the part of it on the screen, and a led lesson's setting."""
+
+    step: Id
+    part: Id | None = None
+    setting: int | None = None
+
+
+class Note(Model):
+    id: Id
+    step: Id
+    text: Prose
+    on_screen: bool = False
+
+
+class _Event(Model):
+    @property
+    def subject(self) -> str | None:
+        return None
+
+
+class Created(_Event):
+    type: Literal["created"] = "created"
+    title: Label
+    protocol: Protocol
+    fictional: bool
+
+
+class Described(_Event):
+    """The team's names are kept beside the log, so it says only whether they changed."""
+
+    type: Literal["described"] = "described"
+    details: Details
+    renames_team: bool = False
+
+    @property
+    def subject(self) -> str:
+        return "details"
+
+
+class DatasetAdded(_Event):
+    type: Literal["dataset_added"] = "dataset_added"
+    dataset: DatasetFacts
+
+
+class DatasetRemoved(_Event):
+    type: Literal["dataset_removed"] = "dataset_removed"
+    digest: Id
+
+
+class QuantityDefined(_Event):
+    """A new quantity, a new version of one, or the replacement of one already judged."""
+
+    type: Literal["quantity_defined"] = "quantity_defined"
+    quantity: Quantity
+    replaces: Id | None = None
+
+    @property
+    def subject(self) -> str:
+        return f"quantity:{self.replaces or self.quantity.id}"
+
+
+class QuantityRemoved(_Event):
+    type: Literal["quantity_removed"] = "quantity_removed"
+    quantity: Id
+
+
+class PracticeSet(_Event):
+    type: Literal["practice_set"] = "practice_set"
+    exercise: Exercise | None
+
+
+class LifeTableSet(_Event):
+    type: Literal["life_table_set"] = "life_table_set"
+    table: LifeTable | None
+
+
+class LifeTableWaived(_Event):
+    """Why no life table applies to this workshop. Empty text takes that back."""
+
+    type: Literal["life_table_waived"] = "life_table_waived"
+    reason: Prose
+
+
+class _AboutArm(_Event):
+    dataset: Id
+    arm: Label
+
+    @property
+    def curve(self) -> str:
+        return curve_of(self.dataset, self.arm)
+
+
+class CohortSummarised(_AboutArm):
+    """With no summary, an arm's cohort is its own patients."""
+
+    type: Literal["cohort_summarised"] = "cohort_summarised"
+    summary: Summary | None
+
+
+class ItemWritten(_Event):
+    type: Literal["item_written"] = "item_written"
+    item: Item
+
+    @property
+    def subject(self) -> str:
+        return f"item:{self.item.id}"
+
+
+class ItemRemoved(_Event):
+    type: Literal["item_removed"] = "item_removed"
+    item: Id
+
+
+class DossierShared(_Event):
+    type: Literal["dossier_shared"] = "dossier_shared"
+
+
+class DossierRead(_Event):
+    """The entry's author has read the dossier as it stood at the entry's `based_on`."""
+
+    type: Literal["dossier_read"] = "dossier_read"
+
+
+class DossierCommented(_Event):
+    type: Literal["dossier_commented"] = "dossier_commented"
+    comment: Comment
+
+
+class CommentAnswered(_Event):
+    type: Literal["comment_answered"] = "comment_answered"
+    id: Id
+    message: Prose
+
+    @property
+    def subject(self) -> str:
+        return f"comment:{self.id}"
+
+
+class ExpertAdded(_Event):
+    """The rank of `draw`, a random number, gives the expert's letter in the record."""
+
+    type: Literal["expert_added"] = "expert_added"
+    expert: Id
+    draw: int
+
+
+class PersonChanged(_Event):
+    """`in_record` says that the change is to something that the record gives."""
+
+    type: Literal["person_changed"] = "person_changed"
+    seat: Id
+    in_record: bool = True
+
+    @property
+    def subject(self) -> str:
+        return f"person:{self.seat}"
+
+
+class ExpertErased(_Event):
+    """`files` holds the digests of the attachments that went too."""
+
+    type: Literal["expert_erased"] = "expert_erased"
+    expert: Id
+    files: tuple[Id, ...] = ()
+
+
+class LinkChanged(_Event):
+    type: Literal["link_changed"] = "link_changed"
+    seat: Id
+    active: bool
+
+
+class AttendanceMarked(_Event):
+    type: Literal["attendance_marked"] = "attendance_marked"
+    expert: Id
+    absent: bool
+    reason: Prose
+
+
+class _Move(_Event):
+    @property
+    def subject(self) -> str:
+        return "place"
+
+
+class Moved(_Move):
+    """`behind` counts the experts who had not finished the training, or a private round."""
+
+    type: Literal["moved"] = "moved"
+    to: Place
+    behind: int = 0
+
+
+class Skipped(_Move):
+    type: Literal["skipped"] = "skipped"
+    steps: tuple[Id, ...]
+    reason: Prose
+    to: Place
+
+
+class Paused(_Move):
+    type: Literal["paused"] = "paused"
+    message: Prose
+
+
+class Resumed(_Move):
+    type: Literal["resumed"] = "resumed"
+
+
+class LessonAnswered(_Event):
+    type: Literal["lesson_answered"] = "lesson_answered"
+    lesson: Id
+    option: int
+    right: bool
+
+
+class _AboutAnswer(_Event):
+    expert: Id
+    quantity: Id
+
+    @property
+    def subject(self) -> str:
+        return f"answer:{self.expert}:{self.quantity}"
+
+
+class Answered(_AboutAnswer):
+    """An expert's judgement; with no statement, their refusal to give one."""
+
+    type: Literal["answered"] = "answered"
+    round: int
+    statement: Statement | None
+    distribution: Distribution | None = None
+    rationale: Prose
+    confirmed: tuple[Id, ...] = ()
+
+
+class Imported(_Event):
+    """Judgements from a file, with the quantities as it asks them, and each new expert's draw."""
+
+    type: Literal["imported"] = "imported"
+    quantities: tuple[Quantity, ...]
+    draws: dict[Id, int]
+    answers: tuple[Answered, ...]
+    # What had to be assumed in reading the file.
+    reason: Prose = ""
+    # Further rounds, where the file has more than the protocol had so far.
+    stages: tuple[Stage, ...] = ()
+
+
+class OwnTimeOpened(_Event):
+    """Lets the experts see the evidence and answer the first round before the meeting."""
+
+    type: Literal["own_time_opened"] = "own_time_opened"
+
+
+class AnswerKept(_AboutAnswer):
+    type: Literal["answer_kept"] = "answer_kept"
+    round: int
+
+
+class SentBack(_AboutAnswer):
+    type: Literal["sent_back"] = "sent_back"
+    message: Prose
+
+
+class ScenarioChosen(_Event):
+    """The band to be shown, or the reason for showing none."""
+
+    type: Literal["scenario_chosen"] = "scenario_chosen"
+    quantity: Id
+    scenario: Scenario | None
+    reason: Prose = ""
+
+    @property
+    def subject(self) -> str:
+        return f"scenario:{self.quantity}"
+
+
+class Revealed(_Event):
+    """`letters` holds the meeting's letters, which are drawn at the first reveal."""
+
+    type: Literal["revealed"] = "revealed"
+    quantities: tuple[Id, ...]
+    letters: dict[Id, Id]
+
+
+class Posted(_Event):
+    type: Literal["posted"] = "posted"
+    quantity: Id
+    post: Post
+
+
+class RoundAdded(_Move):
+    type: Literal["round_added"] = "round_added"
+    stages: tuple[Stage, ...]
+
+
+class Interviewed(_Event):
+    type: Literal["interviewed"] = "interviewed"
+    expert: Id
+    round: int
+
+
+class RuleChosen(_Event):
+    type: Literal["rule_chosen"] = "rule_chosen"
+    rule: Rule
+
+    @property
+    def subject(self) -> str:
+        return "rule"
+
+
+class Aggregate(Model):
+    """`members` says whose a pool's members are."""
+
+    computed_by: Wording
+    proposal: Proposal
+    members: tuple[Id, ...] = ()
+
+
+class Aggregated(_Event):
+    """Results by quantity. They reveal the judgements behind them."""
+
+    type: Literal["aggregated"] = "aggregated"
+    results: dict[Id, Aggregate]
+    letters: dict[Id, Id]
+
+
+class ResultsSetAside(_Event):
+    type: Literal["results_set_aside"] = "results_set_aside"
+
+
+class SeedAnswered(_Event):
+    type: Literal["seed_answered"] = "seed_answered"
+    quantity: Id
+    realisation: Realisation | None
+
+    @property
+    def subject(self) -> str:
+        return f"seed:{self.quantity}"
+
+
+class SeedsRevealed(_Event):
+    """Shows the seeds' judgements, and their true values, now or as they become known."""
+
+    type: Literal["seeds_revealed"] = "seeds_revealed"
+    letters: dict[Id, Id]
+
+
+class ScoresShared(_Event):
+    type: Literal["scores_shared"] = "scores_shared"
+    experts: tuple[Id, ...]
+
+
+class HazardJudged(_Event):
+    type: Literal["hazard_judged"] = "hazard_judged"
+    quantity: Id
+    verdict: Verdict
+    answer: Id
+
+    @property
+    def subject(self) -> str:
+        return f"hazard:{self.quantity}:{self.verdict}"
+
+
+class PointWritten(_AboutArm):
+    """A new point about the hazard, or a new version of one. Empty text withdraws it."""
+
+    type: Literal["point_written"] = "point_written"
+    point: Point
+
+    @property
+    def subject(self) -> str:
+        return f"point:{self.point.id}"
+
+
+class NoteWritten(_Event):
+    """A new note, or a new version of one. Empty text withdraws it."""
+
+    type: Literal["note_written"] = "note_written"
+    note: Note
+
+    @property
+    def subject(self) -> str:
+        return f"note:{self.note.id}"
+
+
+class _AboutRio(_Event):
+    quantity: Id
+
+    @property
+    def subject(self) -> str:
+        return f"rio:{self.quantity}"
+
+
+class RioAsked(_AboutRio):
+    """RIO's questions and the answers so far. It sets aside any distribution on the table."""
+
+    type: Literal["rio_asked"] = "rio_asked"
+    questions: Questions | None
+
+
+class Proposed(_AboutRio):
+    type: Literal["proposed"] = "proposed"
+    proposal: Proposal | None
+    camps: tuple[Camp, ...] = ()
+    members: tuple[Id, ...] = ()
+    reason: Prose = ""
+
+
+class FeedbackGiven(_AboutRio):
+    """One further point on each distribution that is on the table."""
+
+    type: Literal["feedback_given"] = "feedback_given"
+    feedback: tuple[Feedback, ...]
+
+
+class Accepted(_AboutRio):
+    """Closes a quantity on the distribution on the table. `pool` is shown beside it."""
+
+    type: Literal["accepted"] = "accepted"
+    reason: Prose
+    pool: Pool | None
+
+
+class Responded(_Event):
+    type: Literal["responded"] = "responded"
+    expert: Id
+    quantity: Id
+    attempt: int
+    accepts: bool
+    comment: Prose
+
+
+class RelationAdded(_Event):
+    """`quantities` are those that are new with it."""
+
+    type: Literal["relation_added"] = "relation_added"
+    relation: Relation
+    quantities: tuple[Quantity, ...] = ()
+
+
+class RelationRemoved(_Event):
+    type: Literal["relation_removed"] = "relation_removed"
+    relation: Id
+
+
+class Reflected(_Event):
+    """An expert has seen what their judgements imply, and answered the relation's questions."""
+
+    type: Literal["reflected"] = "reflected"
+    relation: Id
+    expert: Id
+    values: tuple[float, ...]
+
+
+class RelationJudged(_Event):
+    """The group's answers to a relation's questions."""
+
+    type: Literal["relation_judged"] = "relation_judged"
+    relation: Id
+    values: tuple[float, ...]
+
+    @property
+    def subject(self) -> str:
+        return f"relation:{self.relation}"
+
+
+class RelationAccepted(_Event):
+    type: Literal["relation_accepted"] = "relation_accepted"
+    relation: Id
+    implied: Implied
+
+    @property
+    def subject(self) -> str:
+        return f"relation:{self.relation}"
+
+
+class ModelsChosen(_Event):
+    type: Literal["models_chosen"] = "models_chosen"
+    quantity: Id
+    view: int
+    choice: ModelChoice
+
+    @property
+    def subject(self) -> str:
+        return f"models:{self.quantity}:{self.view}"
+
+
+class Vouched(_Event):
+    type: Literal["vouched"] = "vouched"
+    item: Id
+    status: Status
+    text: Prose
+
+    @property
+    def subject(self) -> str:
+        return f"assurance:{self.item}"
+
+
+class MarkedConfidential(_Event):
+    """`id` is a quantity's, or a dataset's digest."""
+
+    type: Literal["marked_confidential"] = "marked_confidential"
+    id: Id
+    confidential: bool
+
+
+class DraftSent(_Event):
+    type: Literal["draft_sent"] = "draft_sent"
+
+
+class RecordReviewed(_Event):
+    """`digest` names the version that its author saw, which was the latest unless `outdated`."""
+
+    type: Literal["record_reviewed"] = "record_reviewed"
+    digest: Id
+    approves: bool
+    comment: Prose
+    outdated: bool = False
+
+
+class WordsSettled(_Event):
+    """Whether a doubtful word means an expert. Each key stands for it in one place, or in all."""
+
+    type: Literal["words_settled"] = "words_settled"
+    keys: tuple[Id, ...]
+    means_expert: bool
+
+
+class PassagesCleared(_Event):
+    """Whether the passages with these digests may stand in the redacted files."""
+
+    type: Literal["passages_cleared"] = "passages_cleared"
+    digests: tuple[Id, ...]
+    public: bool
+
+
+class PanelRelisted(_Event):
+    """The facilitator's word that nobody holds an earlier list of names, so all can be named."""
+
+    type: Literal["panel_relisted"] = "panel_relisted"
+
+
+class Archived(_Event):
+    type: Literal["archived"] = "archived"
+    archived: bool
+
+
+class TextStruck(_Event):
+    """Notes that earlier entries were rewritten, in this many passages, and `files` removed."""
+
+    type: Literal["text_struck"] = "text_struck"
+    passages: int
+    files: tuple[Id, ...] = ()
+
+
+class Lost(_Event):
+    """Holds the place of an entry that could not be recovered, so that the rest keep theirs."""
+
+    type: Literal["lost"] = "lost"
+
+
+class Recovered(_Event):
+    """The host opened a damaged workshop with all that could be read. This says what could not.
+
+    `entries` were lost from the log, and perhaps more if it is `open_ended`. `declarations` counts
+    the people whose names and forms were lost, and `files` holds the digests of lost attachments.
+    """
+
+    type: Literal["recovered"] = "recovered"
+    entries: int = 0
+    open_ended: bool = False
+    declarations: int = 0
+    files: tuple[Id, ...] = ()
+
+
+Event = Annotated[
+    Created
+    | Described
+    | DatasetAdded
+    | DatasetRemoved
+    | QuantityDefined
+    | QuantityRemoved
+    | PracticeSet
+    | LifeTableSet
+    | LifeTableWaived
+    | CohortSummarised
+    | ItemWritten
+    | ItemRemoved
+    | DossierShared
+    | DossierRead
+    | DossierCommented
+    | CommentAnswered
+    | ExpertAdded
+    | PersonChanged
+    | ExpertErased
+    | LinkChanged
+    | AttendanceMarked
+    | Moved
+    | Skipped
+    | Paused
+    | Resumed
+    | LessonAnswered
+    | Answered
+    | Imported
+    | OwnTimeOpened
+    | AnswerKept
+    | SentBack
+    | ScenarioChosen
+    | Revealed
+    | Posted
+    | RoundAdded
+    | Interviewed
+    | RuleChosen
+    | Aggregated
+    | ResultsSetAside
+    | SeedAnswered
+    | SeedsRevealed
+    | ScoresShared
+    | HazardJudged
+    | PointWritten
+    | NoteWritten
+    | RioAsked
+    | Proposed
+    | FeedbackGiven
+    | Accepted
+    | Responded
+    | RelationAdded
+    | RelationRemoved
+    | Reflected
+    | RelationJudged
+    | RelationAccepted
+    | ModelsChosen
+    | Vouched
+    | MarkedConfidential
+    | DraftSent
+    | RecordReviewed
+    | WordsSettled
+    | PassagesCleared
+    | PanelRelisted
+    | Archived
+    | TextStruck
+    | Lost
+    | Recovered,
+    Field(discriminator="type"),
+]
+
+
+class Entry(Model):
+    """One line of the log, less its checksum. `practice` says that it belongs to the exercise."""
+
+    seq: int
+    format: int = FORMAT
+    command: Id
+    based_on: int
+    at: AwareDatetime
+    by: Id
+    practice: bool = False
+    event: Event

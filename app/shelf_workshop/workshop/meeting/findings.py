@@ -1,0 +1,357 @@
+"""What is known about a quantity, with no name in it. Pages and the record are drawn from these."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from pydantic import Field
+
+from elicitation_core.distributions.forms import Distribution, Pool
+from elicitation_core.errors import InputError
+from elicitation_core.model import Id, Label, Model, Prose, Wording
+from elicitation_core.survival.evidence import Evidence
+from elicitation_core.survival.kaplan_meier import Estimate
+from elicitation_core.survival.scenario import Scenario
+from elicitation_core.survival.selection import Appraisal, DrawsSummary, Exclusion
+from shelf_workshop.workshop.meeting.hazard import Discussion
+from shelf_workshop.workshop.meeting.rio import Proposal, Questions, pooled
+from shelf_workshop.workshop.questions.asking import Statement
+from shelf_workshop.workshop.questions.challenges import Disagreement, disagreements
+from shelf_workshop.workshop.questions.implications import Beliefs, Implied
+from shelf_workshop.workshop.questions.quantities import Quantity
+from shelf_workshop.workshop.questions.relations import Relation
+
+
+class Answer(Model):
+    """One version of an expert's answer. With no statement, the expert declined."""
+
+    round: int
+    statement: Statement | None
+    distribution: Distribution | None
+    rationale: Prose
+    confirmed: tuple[Id, ...]
+    withdrawn: bool = False
+
+
+def standing(answers: Sequence[Answer]) -> Answer | None:
+    """The answer that stands: the last one given in the highest round, unless it was withdrawn."""
+    last = None
+    for answer in answers:
+        if last is None or answer.round >= last.round:
+            last = answer
+    return last if last and not last.withdrawn else None
+
+
+class History(Model):
+    """The answers of one expert that count and have been shown, oldest first."""
+
+    versions: tuple[Answer, ...]
+
+    @property
+    def current(self) -> Answer | None:
+        return standing(self.versions)
+
+    def after(self, round: int) -> Answer | None:
+        """The answer that stood at the end of a round."""
+        return standing([answer for answer in self.versions if answer.round <= round])
+
+
+class RoundTally(Model):
+    """How a round's answers came, as counts: on a letter, any of these could say who it is."""
+
+    round: int
+    kept: int = 0
+    by_facilitator: int = 0
+    imported: int = 0
+    after_discussion: int = 0
+    after_reveal: int = 0
+
+
+class Objection(Model):
+    """It is `withdrawn` if its author went on to accept."""
+
+    expert: Id
+    comment: Prose
+    withdrawn: bool = False
+
+
+class Responses(Model):
+    """Only an objection has a letter, since a list of acceptances would show who was absent.
+
+    Of those `asked`, the `absent` gave no response. `remarks` came with an acceptance.
+    """
+
+    asked: int = 0
+    accepted: int = 0
+    absent: int = 0
+    by_facilitator: int = 0
+    objections: tuple[Objection, ...] = ()
+    remarks: tuple[Prose, ...] = ()
+
+    @property
+    def objecting(self) -> int:
+        return len({objection.expert for objection in self.objections if not objection.withdrawn})
+
+    @property
+    def silent(self) -> int:
+        return self.asked - self.accepted - self.objecting - self.absent
+
+
+class Camp(Model):
+    """One of two views that the group could not reconcile: its label, and an earlier attempt."""
+
+    text: Label
+    attempt: int
+    proposal: Proposal
+
+
+class Feedback(Model):
+    """A further point on a distribution that was put to the group: P(X <= value)."""
+
+    value: float
+    probability: float
+
+    @classmethod
+    def of(cls, form: Distribution, level: float | None, value: float | None) -> "Feedback":
+        """The point at a percentile, given as a proportion, or else at a value."""
+        if level is None:
+            if value is None:
+                raise InputError("Type a percentile or a value.")
+            return cls(value=value, probability=float(form.cdf(value)))
+        if not 0 < level < 1 or not math.isfinite(found := float(form.ppf(level))):
+            raise InputError("Choose a percentile above 0 and below 100, and not too near either.")
+        return cls(value=found, probability=level)
+
+
+class Outcome(NamedTuple):
+    label: str
+    proposal: Proposal
+    feedback: tuple[Feedback, ...]
+
+
+class Attempt(Model):
+    """What was put to the group, and the experts' responses.
+
+    Two `camps` with no `proposal` are kept apart. `members` says whose a pool's members are, and
+    `reason` justifies it despite a disagreement. Each round of `feedback` has one per outcome.
+    `computed_by` names the aggregation, where a rule gave the result and nobody was asked.
+    """
+
+    number: int
+    proposal: Proposal | None
+    camps: tuple[Camp, ...] = ()
+    members: tuple[Id, ...] = ()
+    reason: Prose = ""
+    feedback: tuple[tuple[Feedback, ...], ...] = ()
+    responses: Responses = Responses()
+    computed_by: Wording = ""
+
+    @property
+    def outcomes(self) -> list[Outcome]:
+        """The one distribution, or the two that are kept apart."""
+        apart = [(camp.text, camp.proposal) for camp in self.camps]
+        return [
+            Outcome(label, proposal, tuple(given[i] for given in self.feedback))
+            for i, (label, proposal) in enumerate([("", self.proposal)] if self.proposal else apart)
+        ]
+
+
+class Closure(Model):
+    """The end of a quantity. `reason` explains closing without everyone's acceptance."""
+
+    reason: Prose
+    pool: Pool | None
+
+
+class ModelChoice(Model):
+    """`draws` has, for each model carried forward, its curves or the conflict that refused them."""
+
+    basis: Id
+    appraisal: Appraisal
+    excluded: dict[Id, Exclusion]
+    # Why each of these was kept, although the app proposed to exclude it at that step.
+    overruled: dict[Id, Exclusion]
+    draws: dict[Id, DrawsSummary | Wording]
+
+
+class Truth(Model):
+    """What a practice exercise hid: the estimate at the time asked about, and the whole curve."""
+
+    estimate: Estimate
+    evidence: Evidence
+
+
+class Realisation(Model):
+    """A seed's true value, and where it comes from."""
+
+    value: float
+    text: Prose
+
+
+class Post(Model):
+    """A contribution to a written discussion. With no expert, it is the team's."""
+
+    expert: Id | None
+    text: Prose
+
+
+class RemarkOnStep(Model):
+    stage: Id
+    text: Prose
+
+
+class Findings(Model):
+    """Experts are keyed by letter. Whatever a seat may not see yet is empty."""
+
+    quantity: Quantity
+    evidence: Evidence | None
+    superseded: bool = False
+    hazard: Discussion | None = None
+    revealed: bool = False
+    answers: dict[Id, History] = Field(default_factory=dict)
+    tallies: tuple[RoundTally, ...] = ()
+    # These came too late to count. They have no letter, since the room knows who was late.
+    uncounted: tuple[Answer, ...] = ()
+    scenario: Scenario | None = None
+    # Why no scenario was shown.
+    reason: Prose = ""
+    questions: Questions | None = None
+    attempts: tuple[Attempt, ...] = ()
+    on_table: bool = False
+    closure: Closure | None = None
+    notes: tuple[RemarkOnStep, ...] = ()
+    truth: Truth | None = None
+    realisation: Realisation | None = None
+    posts: tuple[Post, ...] = ()
+    # By RIO's view. Only the record has these.
+    choices: dict[int, ModelChoice] = Field(default_factory=dict)
+
+    @property
+    def statements(self) -> dict[str, Statement]:
+        """Each expert's judgement as it now stands."""
+        return {who: a.statement for who, a in self.current_answers.items() if a.statement}
+
+    @property
+    def current_answers(self) -> dict[str, Answer]:
+        return {who: a for who, h in self.answers.items() if (a := h.current) and a.statement}
+
+    @property
+    def respondents(self) -> list[str]:
+        """The experts who can accept or object: those who judged this quantity, or declined to."""
+        return [who for who, history in self.answers.items() if history.current]
+
+    @property
+    def distributions(self) -> dict[str, Distribution]:
+        return {who: a.distribution for who, a in self.current_answers.items() if a.distribution}
+
+    @property
+    def first_statements(self) -> dict[str, Statement]:
+        """Each expert's first judgement that the group saw."""
+        firsts = {who: min(h.versions, key=lambda a: a.round) for who, h in self.answers.items()}
+        return {who: answer.statement for who, answer in firsts.items() if answer.statement}
+
+    @property
+    def rounds(self) -> dict[int, dict[str, Statement]]:
+        """The judgements that stood at the end of each round that anyone finished."""
+        return {
+            tally.round: {
+                who: answer.statement
+                for who, history in self.answers.items()
+                if (answer := history.after(tally.round)) and answer.statement
+            }
+            for tally in self.tallies
+        }
+
+    @property
+    def is_imported(self) -> bool:
+        """Whether every answer came from a file, so that the app asked nobody."""
+        given = sum(len({a.round for a in h.versions}) for h in self.answers.values())
+        return 0 < given == sum(tally.imported for tally in self.tallies)
+
+    @property
+    def was_revised(self) -> bool:
+        first = self.first_statements
+        return any(first.get(who, now) != now for who, now in self.statements.items())
+
+    @property
+    def disagreements(self) -> list[Disagreement]:
+        return disagreements(self.statements)
+
+    @property
+    def attempt(self) -> Attempt | None:
+        """The attempt that is before the group, or that it accepted."""
+        return self.attempts[-1] if self.on_table else None
+
+    @property
+    def result(self) -> Attempt | None:
+        return self.attempt if self.closure else None
+
+
+class Reflection(Model):
+    """An expert's answers about a relation. `seen` counts the versions of its inputs by then."""
+
+    values: tuple[float, ...]
+    seen: int
+
+
+class RelationFindings(Model):
+    """`answers` are by letter, and `values` are the group's. `accepted` is what it was shown.
+
+    `reflected` counts the experts who saw in private what their own judgements imply.
+    """
+
+    relation: Relation
+    reflected: int = 0
+    answers: dict[Id, tuple[float, ...]] = Field(default_factory=dict)
+    values: tuple[float, ...] | None = None
+    accepted: Implied | None = None
+    notes: tuple[RemarkOnStep, ...] = ()
+
+
+def final_outcomes(findings: Findings, relations: Iterable[RelationFindings]) -> list[Outcome]:
+    """A quantity's result. A share's is its part of the whole, once the group has accepted that."""
+    quantity = findings.quantity
+    for related in relations:
+        inputs = related.relation.inputs
+        if related.accepted and related.relation.kind == "shares" and quantity.id in inputs:
+            share = related.accepted.marginals[inputs.index(quantity.id)]
+            return [Outcome("", pooled(share, quantity.scale), ())]
+    return findings.result.outcomes if findings.result else []
+
+
+def own_beliefs(
+    shown: Beliefs, answers: Mapping[str, Answer | None], values: Mapping[str, Sequence[float]]
+) -> Beliefs:
+    """One expert's, about the same quantities and relations."""
+    said = {q: a.statement for q, a in answers.items() if a and a.statement}
+    return replace(
+        shown,
+        marginals={q: a.distribution for q, a in answers.items() if a and a.distribution},
+        judgements={q: s.judgement() for q, s in said.items() if not s.gap()},
+        values=values,
+    )
+
+
+def beliefs_of(
+    quantities: Iterable[Findings], relations: Iterable[RelationFindings], letter: str | None = None
+) -> Beliefs:
+    """Those of the expert with this letter, or else of the group, as far as they are revealed."""
+    known, related = {f.quantity.id: f for f in quantities}, list(relations)
+    results = {q: f.result.proposal for q, f in known.items() if f.result and f.result.proposal}
+    group = Beliefs(
+        {q: findings.quantity for q, findings in known.items()},
+        [r.relation for r in related],
+        {q: proposal.distribution for q, proposal in results.items()},
+        {
+            q: proposal.questions.judgement()
+            for q, proposal in results.items()
+            if proposal.questions
+        },
+        {r.relation.id: r.values for r in related if r.values is not None},
+    )
+    if letter is None:
+        return group
+    answers = {q: f.answers[letter].current for q, f in known.items() if letter in f.answers}
+    values = {r.relation.id: r.answers[letter] for r in related if letter in r.answers}
+    return own_beliefs(group, answers, values)

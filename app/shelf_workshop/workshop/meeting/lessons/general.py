@@ -1,0 +1,159 @@
+"""Lessons for every workshop."""
+
+from shelf_workshop.workshop.meeting.lessons.lesson import Lesson, Option
+
+CHANCES = (5, 10, 25, 50, 75, 90, 95)
+MINUTES = (20, 25, 30, 35, 40, 45, 50, 60)
+WIDTHS = {"Very narrow": 0.3, "Narrow": 0.6, "Medium": 1.0, "Wide": 1.7, "Very wide": 3.5}
+CASES = {"The three": 0.15, "Evenly matched": 0.5, "The one": 0.8}
+
+LESSONS = {
+    "probability": Lesson(
+        "Probability says how sure you are",
+        (
+            "We will ask about a figure that has one true value, which nobody knows yet. Your "
+            "probability says how strongly you believe something about it.",
+            "Two well-informed people can give different probabilities, and neither is wrong. We "
+            "want an honest picture of what you know and what you do not.",
+        ),
+        "How likely is it that your next clinic will finish on time?",
+        tuple(f"{chance}%" for chance in CHANCES),
+        3,
+        "You give 70% to a drug being licensed next year. A colleague gives 40%. What follows?",
+        (
+            Option(
+                "One of us has made a mistake",
+                "Not necessarily. There is no correct probability to be found: each reflects what "
+                "that person knows.",
+            ),
+            Option(
+                "We know different things, or weigh them differently",
+                "Yes. Finding out why you differ is what the discussion is for.",
+                True,
+            ),
+            Option(
+                "The true probability is 55%",
+                "The drug will be licensed or it will not. There is no true probability halfway "
+                "between yours.",
+            ),
+        ),
+    ),
+    "density": Lesson(
+        "Reading a curve of uncertainty",
+        (
+            "Uncertainty about a number can be drawn as a curve, called a density. Where the "
+            "curve is high, the values are more believable.",
+            "Probability is the area under the curve, and the whole area is 100%. This curve is "
+            "one person's belief about the average journey to their hospital.",
+        ),
+        "Shade the chance that the average journey takes less than",
+        tuple(f"{minutes} minutes" for minutes in MINUTES),
+        2,
+        "A second person draws a much wider, flatter curve. What are they saying?",
+        (
+            Option(
+                "Journeys vary more from patient to patient",
+                "The curve is about one number, the average. Its width shows how unsure the "
+                "person is, not how much patients differ.",
+            ),
+            Option(
+                "The average journey is longer",
+                "A longer journey would move the curve to the right. Width is something else.",
+            ),
+            Option(
+                "They are less sure what the average is",
+                "Yes. A wider curve spreads the same 100% over more values.",
+                True,
+            ),
+        ),
+    ),
+    "biases": Lesson(
+        "Four traps",
+        (
+            "Anchoring: the first number you meet pulls your answer towards it. So we ask for "
+            "your limits first, and show you nobody else's numbers until you have answered.",
+            "Availability: a striking patient comes to mind more easily than many ordinary ones. "
+            "Go back to the evidence.",
+            "Overconfidence: most people's ranges are too narrow. Ask yourself how you could "
+            "turn out to be wrong.",
+            "Dominant voices: the most senior or certain speaker is not always the best informed. "
+            "Say so when you see it differently.",
+        ),
+        "Someone gives a range for each of 20 quiz questions. Make their ranges",
+        tuple(WIDTHS),
+        1,
+        "Just before you answer, a colleague mentions a figure. What is the best defence?",
+        (
+            Option(
+                "Start from their figure and adjust it",
+                "That is how anchoring works: people adjust, but seldom far enough.",
+            ),
+            Option(
+                "Decide first which values I would rule out, from the evidence",
+                "Yes. Working inwards from your own limits loosens the anchor.",
+                True,
+            ),
+            Option(
+                "Think of my most memorable patient",
+                "That swaps one trap for another. Memorable patients are rarely typical.",
+            ),
+        ),
+    ),
+    "seeds": Lesson(
+        "Questions with known answers",
+        (
+            "Some of our questions are seeds: we know their answers, or soon will. They show how "
+            "well each person's ranges describe what they know.",
+            "You do well if the truth falls inside your ranges as often as you say it will, and "
+            "after that if they are narrow. Please do not look the answers up.",
+        ),
+        "Someone gives a range for each of 20 seeds. Make their ranges",
+        tuple(WIDTHS),
+        3,
+        "You know little about one question. What is the best thing to do?",
+        (
+            Option(
+                "Give a narrow range, to look well informed",
+                "Ranges that often miss cost far more than wide ones do.",
+            ),
+            Option(
+                "Give a range as wide as my real doubt",
+                "Yes. Saying honestly how unsure you are is what is rewarded.",
+                True,
+            ),
+            Option(
+                "Give the widest range that I can",
+                "It would hold the truth, but tell us less than you know.",
+            ),
+        ),
+    ),
+    "rio": Lesson(
+        "Who RIO is",
+        (
+            "The workshop ends with one curve. It belongs to an imaginary listener, RIO: the "
+            "Rational Impartial Observer, who has read the evidence and heard all of you.",
+            "RIO does not count heads or respect rank, and is moved only by reasons. Where a real "
+            "disagreement remains, RIO is less sure than any of you.",
+            "You will be asked what RIO would believe. You can keep your own opinion.",
+        ),
+        "Three experts expect a short journey and one a long one. Who has the better evidence?",
+        tuple(CASES),
+        1,
+        "Three experts say “low”. One says “high”, for a good reason that nobody can answer. What "
+        "does RIO think?",
+        (
+            Option(
+                "Low, by three votes to one", "RIO's view is not a vote. One good reason counts."
+            ),
+            Option(
+                "Both are possible, so RIO's range covers both",
+                "Yes. An open disagreement shows up as more uncertainty.",
+                True,
+            ),
+            Option(
+                "A narrow range halfway between them",
+                "That would be sure of a value that nobody believes.",
+            ),
+        ),
+    ),
+}

@@ -1,0 +1,93 @@
+"""Lessons on survival, and on proportions."""
+
+from shelf_workshop.workshop.meeting.lessons.lesson import Lesson, Option
+
+MONTHS = (3, 6, 9, 12, 15, 18, 21, 24)
+HAZARDS = ("Falling", "Constant", "Rising")
+SAMPLE_SIZES = (10, 30, 100, 300, 1000)
+
+LESSONS = {
+    "kaplan_meier": Lesson(
+        "Reading a Kaplan-Meier plot",
+        (
+            "The line estimates the share of patients still alive as time passes. It steps down "
+            "at each death. Patients whose follow-up ends count for as long as they were seen.",
+            "It is only an estimate. The shaded band shows where the true curve may lie, and the "
+            "numbers in brackets are the patients still being followed. This trial is made up.",
+        ),
+        "Read the curve at",
+        tuple(f"{month} months" for month in MONTHS),
+        1,
+        "The right-hand end of a curve is flat, with three patients at risk. What does that show?",
+        (
+            Option(
+                "The remaining patients are cured",
+                "With three patients, a flat stretch can easily be chance.",
+            ),
+            Option(
+                "Only three patients survived",
+                "Others may be alive but were not followed for that long.",
+            ),
+            Option(
+                "Very little: the estimate is at its least certain there",
+                "Yes. Look at the band and the numbers at risk before trusting the end of a curve.",
+                True,
+            ),
+        ),
+    ),
+    "hazard": Lesson(
+        "Survival and hazard",
+        (
+            "Survival is the share of all patients who are still alive. The hazard is the risk "
+            "faced by those who have come this far.",
+            "Survival can only fall, but the hazard can rise, fall or stay the same. In each "
+            "example, half of 100 patients live through the first year. The hazard decides what "
+            "happens next.",
+        ),
+        "Make the hazard",
+        HAZARDS,
+        1,
+        "Of 100 patients, 20 die in each year, so that survival falls in a straight line. What is "
+        "the hazard doing?",
+        (
+            Option(
+                "Staying the same",
+                "The number of deaths is the same, but it comes from fewer patients each year: "
+                "20 of 100, then 20 of 80.",
+            ),
+            Option(
+                "Rising",
+                "Yes. 20 of 100 die, then 20 of 80, then 20 of 60: the risk grows every year.",
+                True,
+            ),
+            Option(
+                "Falling",
+                "Survival is falling, but the risk to those still alive is not: 20 of 100 die, "
+                "then 20 of 80.",
+            ),
+        ),
+    ),
+    "sample_size": Lesson(
+        "How much is a narrow range claiming?",
+        (
+            "The more patients you have seen, the more closely you can know a percentage. It "
+            "takes about four times as many to halve the range.",
+            "So a very narrow range claims knowledge worth a very large study. Your expertise is "
+            "more than a count of patients, but the comparison is a useful check.",
+        ),
+        "Six in ten patients respond to a treatment, in a study of",
+        tuple(f"{size:,} patients" for size in SAMPLE_SIZES),
+        1,
+        "Someone is 95% sure that a response rate is between 57% and 63%. Roughly what size of "
+        "study would make you that sure?",
+        (
+            Option("30 patients", "Try 30 above: the range is far wider than 57% to 63%."),
+            Option("100 patients", "With 100 the range is still about 50% to 69%."),
+            Option(
+                "1,000 patients",
+                "Yes. Few people have experience worth that much, least of all of the long term.",
+                True,
+            ),
+        ),
+    ),
+}

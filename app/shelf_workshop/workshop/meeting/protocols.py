@@ -1,0 +1,263 @@
+"""Protocols as data, and the steps that a protocol gives for a workshop's quantities."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Literal
+
+from elicitation_core.model import Id, Model, Wording
+from shelf_workshop.workshop.questions.asking import Method
+from shelf_workshop.workshop.questions.asking.four_step import FourStepMethod
+from shelf_workshop.workshop.questions.asking.quantiles import QUARTILES, QuantileMethod
+from shelf_workshop.workshop.questions.quantities import Quantity
+from shelf_workshop.workshop.questions.relations import Relation
+
+Kind = Literal[
+    "prepare",
+    "evidence",
+    "training",
+    "practice",
+    "judge",
+    "hazard",
+    "reveal",
+    "feedback",
+    "disagreements",
+    "agree",
+    "aggregate",
+    "relate",
+    "answers",
+    "outcome",
+    "record",
+]
+Delivery = Literal["workshop", "interviews", "survey"]
+
+
+class Stage(Model):
+    """One line of a protocol. Skipping a stage also skips those that name it in `needs`."""
+
+    name: Id
+    kind: Kind
+    title: Wording
+    per_quantity: bool = False
+    # A stage that covers less than all is left out when it has no quantity.
+    covers: Literal["all", "survival", "targets", "seeds"] = "all"
+    round: int = 0
+    may_skip: bool = True
+    needs: Id | None = None
+    # This round's answers stay hidden from the group until it is over.
+    private: bool = False
+    # The experts can write to one another, under their letters.
+    written: bool = False
+    # The scenario band is shown here, without anyone else's answers.
+    band: bool = False
+
+    def applies_to(self, quantity: Quantity) -> bool:
+        if quantity.seed and not quantity.group_judges:
+            return self.covers in ("all", "seeds") and not self.per_quantity
+        return {
+            "all": True,
+            # A seed's evidence waits for its question, so that nobody looks up the answer.
+            "survival": quantity.is_extrapolated and (self.per_quantity or not quantity.seed),
+            "targets": not quantity.seed,
+            "seeds": quantity.seed,
+        }[self.covers]
+
+
+def titled(stage: str, subject: str) -> str:
+    """A step's title, from that of its stage and the name of what it is about."""
+    return f"{stage}: {subject}" if subject else stage
+
+
+class Step(Model):
+    """A stage, applied to one quantity, to those of a relation, or to all of them."""
+
+    id: str
+    stage: Stage
+    quantities: tuple[str, ...]
+    relation: str | None = None
+
+    @property
+    def kind(self) -> Kind:
+        return self.stage.kind
+
+    @property
+    def quantity(self) -> str | None:
+        return self.quantities[0] if self.stage.per_quantity else None
+
+
+class Protocol(Model):
+    """`question` and `shows_fit` are the defaults for a new quantity."""
+
+    name: Wording
+    question: Method
+    shows_fit: bool = False
+    aggregation: Literal["rio", "linear", "quantile", "performance"]
+    delivery: Delivery = "workshop"
+    # Whether the facilitator can add rounds.
+    repeats: bool = False
+    stages: tuple[Stage, ...]
+
+    @property
+    def last_round(self) -> int:
+        return max(stage.round for stage in self.stages)
+
+    def steps(
+        self, quantities: Sequence[Quantity], relations: Sequence[Relation] = ()
+    ) -> list[Step]:
+        """Neighbouring per-quantity stages run together, one quantity after another."""
+        steps = []
+        for per_quantity, run in groupby(self.stages, lambda stage: stage.per_quantity):
+            stages = list(run)
+            if per_quantity:
+                steps += [
+                    Step(id=f"{stage.name}:{quantity.id}", stage=stage, quantities=(quantity.id,))
+                    for quantity in quantities
+                    for stage in stages
+                    if stage.applies_to(quantity)
+                ]
+                continue
+            for stage in stages:
+                covered = tuple(q.id for q in quantities if stage.applies_to(q))
+                if stage.kind == "relate":
+                    steps += [
+                        Step(
+                            id=f"{stage.name}:{r.id}",
+                            stage=stage,
+                            quantities=r.inputs,
+                            relation=r.id,
+                        )
+                        for r in relations
+                    ]
+                elif covered or stage.covers == "all":
+                    steps.append(Step(id=stage.name, stage=stage, quantities=covered))
+        return steps
+
+    def with_stages(self, added: Sequence[Stage]) -> "Protocol":
+        """With further stages after the last feedback."""
+        at = 1 + max(i for i, stage in enumerate(self.stages) if stage.kind == "feedback")
+        return self.model_copy(update={"stages": (*self.stages[:at], *added, *self.stages[at:])})
+
+
+def _feedback(number: int, title: str = "", written: bool = False) -> Stage:
+    title = title or f"Feedback on round {number}"
+    return Stage(
+        name=f"feedback{number}",
+        kind="feedback",
+        title=title,
+        round=number,
+        may_skip=False,
+        written=written,
+    )
+
+
+def _round(number: int, written: bool = False) -> Stage:
+    return Stage(
+        name=f"round{number}",
+        kind="judge",
+        title=f"Round {number}",
+        round=number,
+        private=True,
+        written=written,
+    )
+
+
+def delphi_round(number: int) -> tuple[Stage, Stage]:
+    return _round(number), _feedback(number)
+
+
+_OPENING = (
+    Stage(name="prepare", kind="prepare", title="Preparation", may_skip=False),
+    Stage(name="evidence", kind="evidence", title="The evidence", covers="survival"),
+    Stage(name="training", kind="training", title="Training"),
+    Stage(name="practice", kind="practice", title="Practice exercise"),
+    Stage(name="individual", kind="judge", title="Individual judgements", round=1, may_skip=False),
+    Stage(
+        name="hazard",
+        kind="hazard",
+        title="Hazard discussion",
+        per_quantity=True,
+        covers="survival",
+    ),
+)
+_REVEAL = Stage(name="reveal", kind="reveal", title="The reveal", per_quantity=True)
+_REVISE = Stage(
+    name="revise",
+    kind="judge",
+    title="Optional revision",
+    per_quantity=True,
+    round=2,
+    needs="reveal",
+)
+_DISAGREEMENTS = Stage(
+    name="disagreements",
+    kind="disagreements",
+    title="Disagreements",
+    per_quantity=True,
+    needs="reveal",
+)
+_RIO = Stage(
+    name="rio", kind="agree", title="RIO's distribution", per_quantity=True, needs="reveal"
+)
+_SCENARIO = Stage(
+    name="scenario",
+    kind="judge",
+    title="The scenario test",
+    per_quantity=True,
+    covers="survival",
+    round=2,
+    band=True,
+)
+_AGGREGATE = Stage(name="aggregate", kind="aggregate", title="The results", covers="targets")
+_CLOSING = (
+    Stage(name="relate", kind="relate", title="Taken together"),
+    Stage(name="answers", kind="answers", title="The seeds' true values", covers="seeds"),
+    Stage(name="record", kind="record", title="The record", may_skip=False),
+)
+_NINETY = QuantileMethod.at([0.05, 0.5, 0.95])
+
+SHELF = Protocol(
+    name="SHELF",
+    question=QUARTILES,
+    aggregation="rio",
+    stages=(*_OPENING, _REVEAL, _REVISE, _DISAGREEMENTS, _RIO, *_CLOSING),
+)
+CLASSICAL = Protocol(
+    name="Classical Model",
+    question=_NINETY,
+    aggregation="performance",
+    stages=(*_OPENING, _SCENARIO, _AGGREGATE, *_CLOSING),
+)
+IDEA = Protocol(
+    name="IDEA",
+    question=FourStepMethod(),
+    aggregation="quantile",
+    stages=(
+        *_OPENING,
+        _feedback(1, "Feedback and discussion", written=True),
+        _round(2, written=True),
+        _AGGREGATE,
+        *_CLOSING,
+    ),
+)
+DELPHI = Protocol(
+    name="modified Delphi",
+    question=QUARTILES,
+    aggregation="linear",
+    delivery="interviews",
+    repeats=True,
+    stages=(*_OPENING, _feedback(1), *delphi_round(2), _AGGREGATE, *_CLOSING),
+)
+MRC = Protocol(
+    name="MRC",
+    question=QUARTILES,
+    shows_fit=True,
+    aggregation="linear",
+    stages=(*_OPENING, _REVEAL, _DISAGREEMENTS, _REVISE, _AGGREGATE, *_CLOSING),
+)
+PROTOCOLS = {
+    "SHELF": SHELF,
+    "Classical Model": CLASSICAL,
+    "IDEA": IDEA,
+    "Delphi, by interviews": DELPHI,
+    "Delphi, by survey": DELPHI.model_copy(update={"delivery": "survey"}),
+    "MRC": MRC,
+}

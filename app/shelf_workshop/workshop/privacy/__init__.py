@@ -1,0 +1,1 @@
+"""Who may see what: views, masking, circulation, redaction and erasing."""

@@ -1,0 +1,233 @@
+"""Makes the session that is circulated from a workshop's state."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from elicitation_core.version import __version__
+from shelf_workshop.workshop.meeting.findings import Findings, RelationFindings, RemarkOnStep
+from shelf_workshop.workshop.meeting.lessons import LESSONS
+from shelf_workshop.workshop.meeting.rules import Rule
+from shelf_workshop.workshop.meeting.seats import Person
+from shelf_workshop.workshop.privacy.anonymity import Doubt, Mask
+from shelf_workshop.workshop.privacy.masking import name_mask
+from shelf_workshop.workshop.privacy.session import (
+    WITHDRAWN,
+    Approval,
+    Declaration,
+    DossierAccount,
+    DossierRemark,
+    Enquiries,
+    LessonTally,
+    PracticeAccount,
+    ReviewRemark,
+    Session,
+    Source,
+    Timing,
+)
+from shelf_workshop.workshop.queries import modelling
+from shelf_workshop.workshop.queries.assurance import checks
+from shelf_workshop.workshop.queries.disclosure import disclosed, related_so_far
+from shelf_workshop.workshop.state.approval import content_digest, standing_of, version
+from shelf_workshop.workshop.state.parts import Review
+from shelf_workshop.workshop.state.state import State
+from shelf_workshop.workshop.words import Change, passages, rewrite
+
+
+def circulate(state: State) -> Session:
+    """The workshop so far, under the record's own letters, with no expert's name in any text."""
+    session, mask = _as_written(state)
+    approval = rewrite(_approval(state), name_mask(state))
+    declarations = (_declaration(person, mask) for person in _listed(state))
+    panel = sorted(declarations, key=lambda d: (not d.name, d.name.casefold(), d.interests))
+    return rewrite(session, mask).model_copy(
+        update={"approval": approval, "team": state.team, "panel": tuple(panel)}
+    )
+
+
+def doubts(state: State) -> list[Doubt]:
+    """Every word in the record that may mean an expert, whether or not that has been settled."""
+    session, mask = _as_written(state)
+    declared = [
+        _declaration(person, str).model_copy(update={"name": ""}) for person in state.listed
+    ]
+    found = mask.doubts(passages([session, declared]))
+    return list(dict.fromkeys(found + name_mask(state).doubts(passages(_approval(state)))))
+
+
+def _approval(state: State) -> Approval:
+    content, experts = content_digest(state), state.experts
+    standings = Counter(
+        standing_of(experts[who].reviews, content)
+        for who in state.participants
+        if not experts[who].erased
+    )
+    # In order of text, since the order of the panel would say who wrote each.
+    reviews = (review for expert in experts.values() for review in expert.reviews)
+    written = sorted((_comment(state, r), r.content == content) for r in reviews if r.comment)
+    return Approval(
+        version=version(state),
+        sent=state.draft_sent,
+        approved=standings["approved"],
+        lapsed=standings["lapsed"],
+        objecting=standings["commented"],
+        comments=tuple(ReviewRemark(comment=text, on_this_version=now) for text, now in written),
+    )
+
+
+def _comment(state: State, review: Review) -> str:
+    """It uses the record's letters, which move along when someone joins."""
+    now = state.record_letters
+    moved = {then: now[who] for who, then in review.letters.items() if who in now}
+    return review.comment if review.letters == now else Mask((), letters=moved)(review.comment)
+
+
+def confidential(state: State) -> set[str]:
+    """What is marked, with the quantities on marked data, and every version of a marked one."""
+    marked = set(state.confidential)
+    for elicitation in [*state.elicitations.values(), *reversed(state.elicitations.values())]:
+        quantity, survival = elicitation.quantity.id, elicitation.quantity.survival
+        versions = {quantity, elicitation.replaces or quantity}
+        if versions & marked or (survival and survival.dataset in marked):
+            marked |= versions
+    # A share's result rests on all the other shares.
+    relations = [related.relation for related in state.relations.values()]
+    marked |= {
+        q for r in relations if r.kind == "shares" and marked & set(r.inputs) for q in r.inputs
+    }
+    marked |= {relation.id for relation in relations if marked & set(relation.inputs)}
+    if state.exercise and state.exercise.dataset.digest in marked:
+        marked.add("practice")
+    return marked
+
+
+def _listed(state: State) -> list[Person]:
+    """While the panel can still change, a new name and a new row would point to each other."""
+    return state.listed if state.step.kind == "record" else []
+
+
+def _declaration(person: Person, mask: Change) -> Declaration:
+    shown = ["role", "expertise", "interests"] if person.consents else ["interests"]
+    said = rewrite(Declaration(**{field: getattr(person, field) for field in shown}), mask)
+    return said.model_copy(update={"name": person.name if person.consents else ""})
+
+
+def _other_notes(
+    state: State, quantities: list[Findings], relations: list[RelationFindings]
+) -> Iterator[RemarkOnStep]:
+    """Those on steps that have no quantity, and any whose quantity or relation has since gone."""
+    stages = [stage.name for stage in state.protocol.stages]
+    for note in sorted(state.notes.values(), key=lambda n: stages.index(n.step.partition(":")[0])):
+        if note.step in stages:
+            yield RemarkOnStep(stage=note.step, text=note.text)
+    reported = {f.quantity.id for f in quantities} | {r.relation.id for r in relations}
+    for note in state.notes.values():
+        if note.step not in stages and note.step.partition(":")[2] not in reported:
+            yield RemarkOnStep(stage=WITHDRAWN, text=note.text)
+    discussed = {point.id for f in quantities if f.hazard for point in f.hazard.points}
+    for name, written in state.points.items():
+        if name not in discussed:
+            yield RemarkOnStep(stage=WITHDRAWN, text=written.point.text)
+
+
+def _dossier(state: State, participants: list[str]) -> DossierAccount:
+    dossier = state.dossier
+    progress = Counter(map(dossier.progress, participants))
+    return DossierAccount(
+        shared=dossier.shared,
+        read=len(participants) - progress["unread"],
+        read_latest=progress["read"],
+        contents=tuple((item.part, item.title) for item in dossier.items.values()),
+        comments=tuple(
+            DossierRemark(missing=comment.missing, text=comment.text, message=comment.message)
+            for comment in dossier.comments.values()
+        ),
+    )
+
+
+def _practice(state: State) -> PracticeAccount | None:
+    practice, exercise = state.practice, state.exercise
+    if not (practice and exercise and "practice" in state.opened):
+        return None
+    return PracticeAccount(
+        source=exercise.dataset.label,
+        question=exercise.quantity.measure,
+        took_part=sum(map(practice.has_judged, state.participants)),
+        finished=practice.has_outcome,
+    )
+
+
+def _by_letter(rule: Rule, letters: dict[str, str]) -> Rule:
+    weights = {mark: rule.weights[who] for who, mark in letters.items() if who in rule.weights}
+    return rule.model_copy(update={"weights": weights})
+
+
+def _as_written(state: State) -> tuple[Session, Mask]:
+    """Without the lists of names, and with the mask for all the rest."""
+    participants, letters = state.participants, state.record_letters
+    declared = _listed(state)
+    used = {s.dataset for e in state.elicitations.values() if (s := e.quantity.survival)}
+    superseded = [e for e in state.elicitations.values() if e.superseded and e.revealed]
+    elicitations = [*(state.elicitations[q] for q in state.order), *superseded]
+    quantities = [
+        disclosed(state, e, letters, all_notes=True).model_copy(
+            update={"choices": modelling.standing(state, e)}
+        )
+        for e in elicitations
+    ]
+    relations = [related_so_far(state, r, letters, True) for r in state.relations.values()]
+    session = Session(
+        software=f"shelf-workshop {__version__}",
+        fictional=state.fictional,
+        finished=state.step.kind == "record",
+        details=state.details,
+        own_time=state.own_time,
+        days=tuple(sorted(state.days)),
+        protocol=state.protocol,
+        rule=state.rule and _by_letter(state.rule, letters),
+        all_seeds=all(seed.truth_revealed for seed in state.seeds),
+        team={},
+        panel=(),
+        enquiries=Enquiries(
+            knowledge=Counter(sorted(p.knowledge for p in declared if p.knowledge)),
+            seen_data=sum(bool(person.seen_data) for person in declared),
+            seen_extrapolations=sum(bool(person.seen_extrapolations) for person in declared),
+        ),
+        unnamed=len(participants) - len(declared),
+        invited=sum(not e.erased or who in participants for who, e in state.experts.items()),
+        training=tuple(
+            LessonTally(
+                title=LESSONS[name].title,
+                led=name in state.lessons_led,
+                passed=sum(name in state.experts[who].passed for who in participants),
+            )
+            for name in state.course
+        ),
+        practice=_practice(state),
+        dossier=_dossier(state, participants),
+        datasets={
+            digest: Source(name=facts.label, reading=facts.reading)
+            for digest, facts in state.datasets.items()
+            if digest in used
+        },
+        no_life_table=state.no_life_table,
+        quantities=tuple(quantities),
+        relations=tuple(relations),
+        notes=tuple(_other_notes(state, quantities, relations)),
+        departures=tuple(state.departures),
+        timings=tuple(
+            Timing(
+                stage=step.stage.title,
+                subject=state.subject(step),
+                about=step.quantity or step.relation,
+                minutes=round(seconds / 60, 1),
+            )
+            for step in state.steps.values()
+            if (seconds := state.clock.seconds.get(step.id)) is not None
+        ),
+        assurance=checks(state),
+        confidential=tuple(sorted(confidential(state))),
+        public=tuple(sorted(state.public)),
+    )
+    relettered = {old: new for who, new in letters.items() if (old := state.experts[who].letter)}
+    spared = state.team.values()
+    return session, Mask(state.expert_names, spared, state.settled, relettered, state.passages.get)

@@ -1,0 +1,147 @@
+"""Taking a person, or some words, out of everything that a workshop stores."""
+
+import html
+import io
+import re
+import zipfile
+from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import PurePath
+
+from charset_normalizer import from_bytes
+
+from elicitation_core.errors import InputError
+from elicitation_core.model import Model, Text
+from shelf_workshop.workshop.events import Entry
+from shelf_workshop.workshop.meeting.dossier import Attachment
+from shelf_workshop.workshop.meeting.seats import Person
+from shelf_workshop.workshop.privacy.anonymity import (
+    Doubt,
+    Mask,
+    Mention,
+    key_of,
+    replaced,
+    unaccented,
+    words_of,
+)
+from shelf_workshop.workshop.questions.datasets import Dataset
+from shelf_workshop.workshop.state.state import State
+from shelf_workshop.workshop.texts import line
+from shelf_workshop.workshop.words import Change, digest, passages, rewrite
+
+STRUCK = "[struck out]"
+_MOST_UNPACKED = 50 * 2**20
+
+
+class Preview(Model):
+    """What an erasure would do. `changes` has each passage before and after.
+
+    `files` are the attachments that hold the words, and `unread` those that cannot be searched.
+    """
+
+    changes: tuple[tuple[str, str], ...]
+    doubts: tuple[Doubt, ...]
+    files: tuple[Attachment, ...]
+    unread: tuple[Attachment, ...]
+
+    @property
+    def digest(self) -> str:
+        return digest(self.model_dump_json())
+
+
+@dataclass(frozen=True)
+class Erasure:
+    """A change to people's words. `forgotten` holds keys that would hint at what was taken out."""
+
+    change: Change
+    mask: Mask | None = None
+    expert: str | None = None
+    forgotten: Collection[str] = field(default_factory=set)
+
+    @classmethod
+    def of_expert(cls, state: State, expert: str) -> "Erasure":
+        names = state.people[expert].names
+        others = [
+            n for seat, person in state.people.items() if seat != expert for n in person.names
+        ]
+        mask = Mask(names, others, state.settled)
+        return cls(mask, mask, expert, _keys(names) - _keys(others))
+
+    @classmethod
+    def of_words(cls, words: str, spared: Collection[str] = ()) -> "Erasure":
+        """They are found in any case, with or without accents, but in the `spared` passages."""
+        parts = unaccented(line(words, "the words to strike out")).split()
+        phrase = r"[\s_]+".join(map(re.escape, parts))
+        pattern = re.compile(rf"(?<![^\W_]){phrase}(?![^\W_])", re.IGNORECASE)
+
+        def strike(text: str) -> str:
+            found = () if text in spared else pattern.finditer(unaccented(text))
+            return replaced(text, (Mention(*match.span(), STRUCK) for match in found))
+
+        return cls(cache(strike))
+
+    def preview(self, state: State, read: Callable[[str], bytes]) -> Preview:
+        """`read` gives an attachment's content."""
+        people = [person for seat, person in state.people.items() if seat != self.expert]
+        texts = list(dict.fromkeys([*state.passages, *passages([people, state.data])]))
+        own = [c.attachment for c in state.dossier.comments.values() if c.expert == self.expert]
+        files, unread = [], []
+        for attachment in state.dossier.attachments.values():
+            inside = _text_of(attachment, read)
+            if attachment in own or (inside and self.change(inside) != inside):
+                files.append(attachment)
+            elif inside is None:
+                unread.append(attachment)
+        return Preview(
+            changes=tuple((text, new) for text in texts if (new := self.change(text)) != text),
+            doubts=tuple(self.mask.doubts(texts)) if self.mask else (),
+            files=tuple(files),
+            unread=tuple(unread),
+        )
+
+    def applied(
+        self, entries: Sequence[Entry], people: Mapping[str, Person], data: Mapping[str, Dataset]
+    ) -> tuple[list[Entry], dict[str, Person], list[Dataset]]:
+        """A dataset is named by its hash, so the log follows any whose names have changed."""
+        datasets = {old: rewrite(dataset, self.change) for old, dataset in data.items()}
+        ids = {old: dataset.digest for old, dataset in datasets.items()}
+        if len(set(ids.values())) < len(ids):
+            raise InputError("That would make two sets of data the same. Remove one of them first.")
+        ids |= dict.fromkeys(self.forgotten, "")
+        log = rewrite(list(entries), self.change)
+        return (
+            rewrite(log, lambda old: ids.get(old, old), (Text.IDENTIFIER,)),
+            {s: p if s == self.expert else rewrite(p, self.change) for s, p in people.items()},
+            list(datasets.values()),
+        )
+
+
+def _keys(names: Collection[str]) -> set[str]:
+    words = (word for name in names for word in words_of(name))
+    return {key_of(word, capital) for word in words for capital in (True, False)}
+
+
+def _text_of(attachment: Attachment, read: Callable[[str], bytes]) -> str | None:
+    """The words in a text or Office file. Those in a PDF or a picture cannot be read."""
+    if attachment.is_picture:
+        return None
+    with suppress(InputError, zipfile.BadZipFile, RuntimeError):
+        content = read(attachment.digest)
+        if zipfile.is_zipfile(io.BytesIO(content)):
+            return _office_text(zipfile.ZipFile(io.BytesIO(content)))
+        if PurePath(attachment.name).suffix.lower() in (".txt", ".csv"):
+            return str(from_bytes(content).best() or "") or None
+    return None
+
+
+def _office_text(archive: zipfile.ZipFile) -> str | None:
+    parts = [part for part in archive.infolist() if part.filename.endswith(".xml")]
+    if sum(part.file_size for part in parts) > _MOST_UNPACKED:
+        return None
+    markup = " ".join(archive.read(part).decode(errors="replace") for part in parts)
+    authors = re.findall(r'(?:author|displayName)="([^"]*)"', markup)
+    # Word may split a name across runs, so only the tags of a run leave no space.
+    joined = re.sub(r"</?(?:\w+:)?[rt](?: [^<>]*)?>|<(\w+:|)rPr>.{0,999}?</\1rPr>", "", markup)
+    return html.unescape(" ".join([re.sub(r"(?:<[^<>]*>)+", " ", joined), *authors]))

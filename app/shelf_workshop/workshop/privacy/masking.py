@@ -1,0 +1,41 @@
+"""Keeps experts' names out of what the room sees."""
+
+from functools import lru_cache
+
+from shelf_workshop.workshop.meeting.findings import Findings
+from shelf_workshop.workshop.privacy.anonymity import Doubt, Mask
+from shelf_workshop.workshop.queries.disclosure import bare, disclosed
+from shelf_workshop.workshop.state.parts import Elicitation
+from shelf_workshop.workshop.state.state import State
+from shelf_workshop.workshop.words import passages, rewrite
+
+
+@lru_cache(maxsize=32)
+def _mask(
+    names: tuple[str, ...], spared: tuple[str, ...], settled: tuple[tuple[str, bool], ...]
+) -> Mask:
+    return Mask(names, spared, dict(settled))
+
+
+def name_mask(state: State) -> Mask:
+    """It is kept while the names stay the same, since it remembers what it has read."""
+    return _mask(state.expert_names, tuple(state.team.values()), tuple(state.settled.items()))
+
+
+def in_meeting(state: State, elicitation: Elicitation) -> Findings:
+    """What the room sees: the question as it was written, and no expert's name in what was said."""
+    masked = rewrite(disclosed(state, elicitation, state.letters), name_mask(state))
+    question = bare(state, elicitation)
+    return masked.model_copy(update={"quantity": question.quantity, "evidence": question.evidence})
+
+
+def doubts_in_meeting(state: State) -> list[Doubt]:
+    """The words that are hidden from the room, or will be, until the facilitator settles them."""
+    said: list[object] = [state.notes, [written.point for written in state.points.values()]]
+    reasons = []
+    for e in map(state.elicitations.__getitem__, state.order):
+        reasons += [answer.rationale for h in e.answers.values() if (answer := h.current)]
+        responses = [response for _, response in e.hearing.given] if e.hearing else []
+        said += [e.scenario, e.posts, responses]
+    doubts = name_mask(state).doubts([*passages(said), *reasons])
+    return [doubt for doubt in doubts if doubt.means_expert is None]

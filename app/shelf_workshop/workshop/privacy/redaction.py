@@ -1,0 +1,147 @@
+"""The session for publication, built from what is known to be public.
+
+A part of the session is here only if it is named below. Of people's words, the names of public
+things are kept. Free text could quote anything, so it stays out until the facilitator clears it.
+"""
+
+import re
+from collections.abc import Callable
+
+from elicitation_core.model import Text
+from shelf_workshop.workshop.meeting.findings import Findings
+from shelf_workshop.workshop.privacy.session import Session, Source
+from shelf_workshop.workshop.words import digest, passages, rewrite
+
+REDACTED = "[redacted]"
+
+
+def redacted(session: Session) -> Session:
+    if not session.confidential:
+        return session
+    withheld = {text for text, cleared in free_text(session).items() if not cleared}
+    public = rewrite(
+        _public_parts(session), lambda text: REDACTED if text in withheld else text, (Text.PROSE,)
+    )
+    return rewrite(public, _without_confidential_names(session))
+
+
+def free_text(session: Session) -> dict[str, bool]:
+    """Each passage that the redacted files could give, and whether it has been cleared."""
+    public, cleared = _public_parts(session), set(session.public)
+    own = {text for findings in public.quantities for text in _written_by_the_app(findings)}
+    texts = passages(public, (Text.PROSE,))
+    return {text: digest(text) in cleared for text in texts if text not in own}
+
+
+def _written_by_the_app(findings: Findings) -> list[str]:
+    survival = findings.quantity.survival
+    proposals = passages([choice.appraisal for choice in findings.choices.values()])
+    return [*proposals, survival.usual_definition] if survival else []
+
+
+def _public_parts(session: Session) -> Session:
+    secret = set(session.confidential)
+    hidden = [f.quantity for f in session.quantities if f.quantity.id in secret]
+    related = tuple(r for r in session.relations if r.relation.id not in secret)
+    # Curves pass through every later time that was judged.
+    bent = {
+        r.relation.inputs[0]
+        for r in session.relations
+        if r.relation.kind == "series" and r.relation.id in secret
+    }
+    kept = tuple(
+        _public_findings(f, with_models=f.quantity.id not in bent)
+        for f in session.quantities
+        if f.quantity.id not in secret
+    )
+    public = {findings.quantity.id for findings in kept} | {r.relation.id for r in related}
+    used = {survival.dataset for f in kept if (survival := f.quantity.survival)}
+    shared = {quantity.survival.dataset for quantity in hidden if quantity.survival}
+    departures = tuple(d for d in session.departures if public.issuperset(d.about))
+    practice = session.practice
+    if practice and "practice" in secret:
+        practice = practice.model_copy(update={"source": REDACTED, "question": REDACTED})
+    return Session(
+        software=session.software,
+        fictional=session.fictional,
+        finished=session.finished,
+        details=session.details,
+        own_time=session.own_time,
+        days=session.days,
+        protocol=session.protocol,
+        rule=session.rule,
+        all_seeds=session.all_seeds and not any(quantity.seed for quantity in hidden),
+        team=session.team,
+        panel=session.panel,
+        enquiries=session.enquiries,
+        unnamed=session.unnamed,
+        invited=session.invited,
+        training=session.training,
+        practice=practice,
+        dossier=session.dossier,
+        # The account of a file covers all of its arms.
+        datasets={
+            key: Source(name=source.name, reading=() if key in shared else source.reading)
+            for key, source in session.datasets.items()
+            if key in used
+        },
+        no_life_table=session.no_life_table,
+        quantities=kept,
+        relations=related,
+        notes=session.notes,
+        departures=departures,
+        timings=tuple(t for t in session.timings if t.about in (None, *public)),
+        assurance=session.assurance,
+        approval=session.approval,
+        withheld=(len(hidden), len(session.departures) - len(departures)),
+    )
+
+
+def _public_findings(findings: Findings, with_models: bool) -> Findings:
+    return Findings(
+        quantity=findings.quantity,
+        evidence=findings.evidence,
+        superseded=findings.superseded,
+        hazard=findings.hazard,
+        revealed=findings.revealed,
+        answers=findings.answers,
+        tallies=findings.tallies,
+        uncounted=findings.uncounted,
+        scenario=findings.scenario,
+        reason=findings.reason,
+        questions=findings.questions,
+        attempts=findings.attempts,
+        on_table=findings.on_table,
+        closure=findings.closure,
+        notes=findings.notes,
+        realisation=findings.realisation,
+        posts=findings.posts,
+        choices=findings.choices if with_models else {},
+    )
+
+
+def _without_confidential_names(session: Session) -> Callable[[str], str]:
+    """A title or a cleared passage may still name what is confidential."""
+    names: dict[bool, list[str]] = {True: [], False: []}
+    for findings in session.quantities:
+        quantity, survival = findings.quantity, findings.quantity.survival
+        names[quantity.id in session.confidential] += [
+            quantity.name,
+            survival.arm if survival else "",
+        ]
+    for related in session.relations:
+        names[related.relation.id in session.confidential].append(related.relation.name)
+    for key, source in session.datasets.items():
+        names[key in session.confidential].append(source.name)
+
+    def either(texts: list[str]) -> str:
+        return (
+            "|".join(map(re.escape, sorted(filter(None, texts), key=len, reverse=True))) or "(?!)"
+        )
+
+    # A public name is left whole, even where a confidential one is part of it.
+    public = {name.casefold() for name in names[False]}
+    pattern = re.compile(rf"(?<!\w)(?:{either(names[True] + names[False])})(?!\w)", re.I)
+    return lambda text: pattern.sub(
+        lambda found: found[0] if found[0].casefold() in public else REDACTED, text
+    )

@@ -1,0 +1,149 @@
+"""`session.json`: all that the record needs, and nothing that ties a name to a letter."""
+
+from datetime import date
+from typing import Literal
+
+from elicitation_core.model import Id, Label, Model, Prose, Wording
+from shelf_workshop.workshop.events import FORMAT, Details
+from shelf_workshop.workshop.meeting.departures import Departure
+from shelf_workshop.workshop.meeting.dossier import Part
+from shelf_workshop.workshop.meeting.findings import Findings, RelationFindings, RemarkOnStep
+from shelf_workshop.workshop.meeting.protocols import Protocol
+from shelf_workshop.workshop.meeting.rules import Rule
+from shelf_workshop.workshop.queries.assurance import Check
+
+# Stands for the stage of a note whose quantity or relation is not in the record.
+WITHDRAWN = "withdrawn"
+
+
+class LessonTally(Model):
+    title: Wording
+    led: bool
+    passed: int
+
+
+class Declaration(Model):
+    """Without an expert's consent, only their interests are given."""
+
+    name: Label = ""
+    role: Prose = ""
+    expertise: Prose = ""
+    interests: Prose
+
+
+class Enquiries(Model):
+    """How many of the experts gave each answer."""
+
+    knowledge: dict[int, int]
+    seen_data: int
+    seen_extrapolations: int
+
+
+class DossierRemark(Model):
+    missing: bool
+    text: Prose
+    message: Prose
+
+
+class DossierAccount(Model):
+    """`contents` holds the part and the heading of each item that the team added."""
+
+    shared: date | None
+    read: int
+    read_latest: int
+    contents: tuple[tuple[Part, Prose], ...]
+    comments: tuple[DossierRemark, ...]
+
+
+class PracticeAccount(Model):
+    """That there was practice. None of its judgements is kept here."""
+
+    source: Label
+    question: Label
+    took_part: int
+    finished: bool
+
+
+class Source(Model):
+    name: Label
+    reading: tuple[Prose, ...]
+
+
+class Timing(Model):
+    """`about` is the id of the step's quantity or relation."""
+
+    stage: Wording
+    subject: Label
+    about: Id | None
+    minutes: float
+
+
+class ReviewRemark(Model):
+    comment: Prose
+    on_this_version: bool
+
+
+class Approval(Model):
+    """`version` names the record as it is. `lapsed` counts those who approved an earlier one."""
+
+    version: Id = ""
+    sent: date | None = None
+    approved: int = 0
+    lapsed: int = 0
+    objecting: int = 0
+    comments: tuple[ReviewRemark, ...] = ()
+
+
+class Session(Model):
+    """`panel` is in order of name; it is empty until the meeting has finished.
+
+    `unnamed` counts the experts who are left out of it. `confidential` holds the ids of such
+    quantities and datasets, and `public` the digests of the passages that may be published all the
+    same. A redacted session has instead the numbers of quantities and of departures that were
+    `withheld`. It has `all_seeds` unless one is withheld or unrevealed; without them all, no score
+    can be reported.
+    """
+
+    kind: Literal["shelf-workshop session"] = "shelf-workshop session"
+    format: int = FORMAT
+    software: Wording
+    fictional: bool
+    finished: bool
+    details: Details
+    own_time: bool
+    days: tuple[date, ...]
+    protocol: Protocol
+    rule: Rule | None
+    all_seeds: bool
+    team: dict[Id, Label]
+    panel: tuple[Declaration, ...]
+    enquiries: Enquiries
+    unnamed: int
+    invited: int
+    training: tuple[LessonTally, ...]
+    practice: PracticeAccount | None
+    dossier: DossierAccount
+    datasets: dict[Id, Source]
+    # Why no life table applies, if the facilitator has said so.
+    no_life_table: Prose = ""
+    quantities: tuple[Findings, ...]
+    relations: tuple[RelationFindings, ...]
+    notes: tuple[RemarkOnStep, ...]
+    departures: tuple[Departure, ...]
+    timings: tuple[Timing, ...]
+    assurance: tuple[Check, ...]
+    approval: Approval = Approval()
+    confidential: tuple[Id, ...] = ()
+    public: tuple[Id, ...] = ()
+    withheld: tuple[int, int] | None = None
+
+    @property
+    def took_part(self) -> int:
+        return len(self.panel) + self.unnamed
+
+    def check(self, item: str) -> Check:
+        return next(check for check in self.assurance if check.item == item)
+
+    @property
+    def has_survival(self) -> bool:
+        return any(findings.quantity.survival for findings in self.quantities)

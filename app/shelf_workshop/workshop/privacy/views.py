@@ -1,0 +1,184 @@
+"""The shape of a view. A page receives its seat's view and nothing else."""
+
+from elicitation_core.distributions.forms import Pool
+from elicitation_core.model import Model
+from elicitation_core.survival.population import Summary
+from shelf_workshop.workshop.events import Details, Note, Place, ScenarioChosen
+from shelf_workshop.workshop.meeting.departures import Departure
+from shelf_workshop.workshop.meeting.dossier import Attachment, Comment, Item, Progress
+from shelf_workshop.workshop.meeting.findings import (
+    Findings,
+    ModelChoice,
+    Realisation,
+    RelationFindings,
+    beliefs_of,
+    own_beliefs,
+)
+from shelf_workshop.workshop.meeting.hazard import Discussion
+from shelf_workshop.workshop.meeting.histories import OwnHistory
+from shelf_workshop.workshop.meeting.practice import Exercise
+from shelf_workshop.workshop.meeting.protocols import Protocol, Step
+from shelf_workshop.workshop.meeting.rio import Questions
+from shelf_workshop.workshop.meeting.rules import Rule
+from shelf_workshop.workshop.meeting.seats import Person, Role, Seat
+from shelf_workshop.workshop.privacy.anonymity import Doubt
+from shelf_workshop.workshop.queries import agenda
+from shelf_workshop.workshop.queries.scores import OwnScore
+from shelf_workshop.workshop.questions.datasets import DatasetFacts
+from shelf_workshop.workshop.questions.implications import Beliefs
+from shelf_workshop.workshop.state.approval import Standing
+from shelf_workshop.workshop.state.parts import Assertion, LessonProgress, Response, Review
+
+
+class Task(Model):
+    """One expert and one quantity. `round` is the round in which they may answer now."""
+
+    history: OwnHistory
+    # They answered an earlier definition of this quantity.
+    asked_again: bool
+    round: int | None
+    # A result already rests on the answers, so that a new one would not count.
+    is_fixed: bool
+    sent_back: str | None
+    response: Response | None
+
+
+class Member(Model):
+    """One expert: seen by that expert, and by the facilitator and recorder."""
+
+    id: str
+    person: Person
+    letter: str | None
+    absent: bool
+    lessons: dict[str, LessonProgress]
+    tasks: dict[str, Task]
+    dossier: Progress
+    comments: tuple[Comment, ...]
+    # The version of the record that is open for their review, if one is.
+    draft: str | None
+    standing: Standing
+    reviews: tuple[Review, ...]
+    interviews: tuple[int, ...]
+    score: OwnScore | None
+    # Their answers to each relation's questions, and the relations that they have yet to see.
+    reflections: dict[str, tuple[float, ...]]
+    to_reflect_on: tuple[str, ...]
+
+    @property
+    def lessons_passed(self) -> int:
+        return sum(progress.passed for progress in self.lessons.values())
+
+    @property
+    def outstanding(self) -> list[str]:
+        return [q for q, task in self.tasks.items() if task.round and not task.history.current]
+
+
+class Backstage(Model):
+    """What the facilitator and recorder see of a quantity before the group does."""
+
+    scenario: ScenarioChosen | None
+    hazard: Discussion
+    pool: Pool | None
+    questions: Questions | None
+    realisation: Realisation | None
+    truth_revealed: bool
+    unanimous: bool
+    # The last choice of models for each of RIO's views, which may be out of date.
+    choices: dict[int, ModelChoice]
+
+
+class AgendaLine(Model):
+    step: Step
+    title: str
+    status: agenda.Status
+    reachable: bool
+
+
+class Console(Model):
+    """`links` is the facilitator's alone: each seat, or None where its link is revoked."""
+
+    details: Details
+    team: dict[str, str]
+    datasets: tuple[DatasetFacts, ...]
+    life_table: str | None
+    no_life_table: str
+    cohorts: dict[str, Summary | None]
+    exercise: Exercise | None
+    # What is marked, and that with all that follows from it.
+    marked: tuple[str, ...]
+    confidential: tuple[str, ...]
+    draft_sent: bool
+    assurances: dict[str, Assertion]
+    panel: tuple[Member, ...]
+    links: dict[str, Seat | None]
+    backstage: dict[str, Backstage]
+    agenda: tuple[AgendaLine, ...]
+    onward: Place | None
+    obstacle: str | None
+    caution: str | None
+    may_skip: bool
+    may_add_round: bool
+    interview_round: int | None
+    # Those whose answers can be changed in the current round.
+    open_questions: tuple[str, ...]
+    rule: Rule | None
+    reveal_obstacle: str | None
+    aggregate_obstacle: str | None
+    seeds_obstacle: str | None
+    notes: tuple[Note, ...]
+    departures: tuple[Departure, ...]
+    doubts: tuple[Doubt, ...]
+    # The names of those who joined after the meeting had finished, and the ids of erased judges.
+    latecomers: tuple[str, ...]
+    erased: tuple[str, ...]
+
+
+class View(Model):
+    role: Role
+    title: str
+    purpose: str
+    population: str
+    fictional: bool
+    protocol: Protocol
+    step: Step
+    parts: dict[str, str]
+    part: str | None
+    setting: int | None
+    pause: str | None
+    course: tuple[str, ...]
+    # Whether the first round is open ahead of its step, and whether that step is still to come.
+    own_time: bool
+    early: bool
+    findings: dict[str, Findings]
+    relations: dict[str, RelationFindings]
+    notes: tuple[str, ...]
+    # The team's additions to the dossier, each dataset's name, and whether experts see them.
+    items: tuple[Item, ...]
+    sources: dict[str, str]
+    dossier_is_open: bool
+    is_confidential: bool
+    # How many experts have finished the current step, and of how many.
+    tally: tuple[int, int] | None = None
+    me: Member | None = None
+    console: Console | None = None
+    # The same seat's view of the practice exercise, while the meeting is at it.
+    practice: "View | None" = None
+
+    @property
+    def attachments(self) -> list[Attachment]:
+        members = self.console.panel if self.console else filter(None, [self.me])
+        holders: list[Item | Comment] = [*self.items, *(c for m in members for c in m.comments)]
+        return [holder.attachment for holder in holders if holder.attachment]
+
+    def beliefs(self) -> Beliefs:
+        """The group's."""
+        return beliefs_of(self.findings.values(), self.relations.values())
+
+    def own_beliefs(self, member: Member) -> Beliefs:
+        answers = {q: task.history.current for q, task in member.tasks.items()}
+        return own_beliefs(self.beliefs(), answers, member.reflections)
+
+    @property
+    def current(self) -> Findings:
+        """The quantity under discussion."""
+        return self.findings[self.part if self.part in self.findings else self.step.quantities[0]]

@@ -1,0 +1,218 @@
+"""What each seat may see."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from shelf_workshop.workshop.meeting.findings import Findings, RelationFindings
+from shelf_workshop.workshop.meeting.seats import STANDING, TEAM, Role
+from shelf_workshop.workshop.privacy.circulation import confidential
+from shelf_workshop.workshop.privacy.masking import doubts_in_meeting, in_meeting, name_mask
+from shelf_workshop.workshop.privacy.views import AgendaLine, Backstage, Console, Member, Task, View
+from shelf_workshop.workshop.queries import agenda
+from shelf_workshop.workshop.queries.disclosure import bare, related_so_far
+from shelf_workshop.workshop.queries.scores import OwnScore, own_scores
+from shelf_workshop.workshop.state.approval import content_digest, standing_of, version
+from shelf_workshop.workshop.state.parts import Elicitation
+from shelf_workshop.workshop.state.state import State
+
+
+class Room(NamedTuple):
+    """What has been put before the group, which is the same for every seat.
+
+    `version` names the record, once its draft has been sent.
+    """
+
+    findings: Mapping[str, Findings]
+    version: str
+    # Each is for its own expert alone.
+    scores: Mapping[str, OwnScore]
+    parts: dict[str, str]
+    part: str | None
+    practice: "Room | None"
+
+
+def room(state: State) -> Room:
+    practice = _practice(state)
+    return Room(
+        findings={q: in_meeting(state, state.elicitations[q]) for q in state.order},
+        version=version(state) if state.draft_sent else "",
+        scores=own_scores(state),
+        parts=agenda.parts(state, state.step),
+        part=agenda.current_part(state),
+        practice=room(practice) if practice else None,
+    )
+
+
+def _practice(state: State) -> State | None:
+    return state.practice if state.step.kind == "practice" else None
+
+
+def view_for(state: State, seat: str, role: Role, common: Room) -> View:
+    """Apply the visibility table to one seat."""
+    shown = common.findings
+    team = role in TEAM
+    gated = role == "expert" and bool(state.outstanding(seat))
+    is_open, practice = team or state.dossier_is_open, _practice(state)
+    # A seed's question waits for the judging, so that nobody looks up its answer.
+    elicitations = [
+        e
+        for e in map(state.elicitations.__getitem__, state.order if is_open else ())
+        if team or state.judging_began or not e.quantity.seed
+    ]
+    used = {survival.dataset for e in elicitations if (survival := e.quantity.survival)}
+    return View(
+        role=role,
+        title=state.details.title,
+        purpose=state.details.purpose,
+        population=state.details.population,
+        fictional=state.fictional,
+        protocol=state.protocol,
+        step=state.step,
+        parts=common.parts,
+        part=common.part,
+        setting=state.place.setting,
+        pause=state.pause and name_mask(state)(state.pause),
+        course=tuple(state.course),
+        own_time=state.own_time,
+        early=state.is_before_first_round,
+        findings={
+            e.quantity.id: bare(state, e) if gated else shown[e.quantity.id] for e in elicitations
+        },
+        relations={
+            name: RelationFindings(relation=related.relation)
+            if gated
+            else related_so_far(state, related, state.letters)
+            for name, related in state.relations.items()
+            if is_open
+        },
+        notes=tuple(
+            name_mask(state)(note.text)
+            for note in state.notes.values()
+            if note.on_screen
+            and note.step == state.place.step
+            and not (gated and state.discussion_began)
+        ),
+        items=tuple(state.dossier.items.values()) if is_open and role != "screen" else (),
+        sources={digest: facts.label for digest, facts in state.datasets.items() if digest in used},
+        dossier_is_open=state.dossier_is_open,
+        is_confidential=bool(state.confidential),
+        practice=view_for(practice, seat, role, common.practice)
+        if practice and common.practice
+        else None,
+        tally=None if role == "expert" else _tally(state),
+        me=_member(state, seat, common, gated) if role == "expert" else None,
+        console=_console(state, role, common) if team else None,
+    )
+
+
+def _tally(state: State) -> tuple[int, int] | None:
+    step, present = state.step, state.present
+    if step.kind == "training":
+        behind = agenda.untrained(state)
+    elif step.kind == "judge":
+        behind = agenda.undecided(state, step)
+    elif step.kind == "agree" and (hearing := state.elicitations[step.quantities[0]].hearing):
+        responded = hearing.latest
+        behind = [who for who in present if who not in responded]
+    else:
+        return None
+    return len(present) - len(behind), len(present)
+
+
+def _member(state: State, who: str, common: Room, gated: bool = False) -> Member:
+    def task(elicitation: Elicitation) -> Task:
+        earlier = state.elicitations.get(elicitation.replaces or "")
+        return Task(
+            history=elicitation.history(who),
+            asked_again=earlier is not None and who in earlier.answers,
+            round=agenda.open_round(state, who, elicitation.quantity.id),
+            is_fixed=state.is_fixed(elicitation),
+            sent_back=elicitation.sent_back.get(who),
+            response=elicitation.hearing.latest.get(who) if elicitation.hearing else None,
+        )
+
+    expert = state.experts[who]
+    return Member(
+        id=who,
+        person=state.people[who],
+        letter=None if gated else expert.letter,
+        absent=expert.absent,
+        lessons={name: expert.lessons[name] for name in state.course if name in expert.lessons},
+        dossier=state.dossier.progress(who),
+        comments=tuple(c for c in state.dossier.comments.values() if c.expert == who),
+        draft=common.version if state.draft_is_open_to(who) else None,
+        standing=standing_of(expert.reviews, content_digest(state) if expert.reviews else ""),
+        reviews=tuple(expert.reviews),
+        interviews=tuple(sorted(expert.interviews)),
+        reflections={
+            name: related.reflections[who].values
+            for name, related in state.relations.items()
+            if who in related.reflections
+        },
+        to_reflect_on=tuple(state.to_reflect_on(who)),
+        score=None if gated else common.scores.get(who),
+        tasks={q: task(state.elicitations[q]) for q in state.order},
+    )
+
+
+def _backstage(state: State, elicitation: Elicitation) -> Backstage:
+    return Backstage(
+        scenario=elicitation.scenario,
+        hazard=state.discussion(elicitation.quantity),
+        pool=elicitation.pool() if elicitation.quantity.id == state.step.quantity else None,
+        questions=elicitation.questions,
+        realisation=state.realisation(elicitation),
+        truth_revealed=elicitation.truth_revealed,
+        choices=dict(elicitation.choices),
+        unanimous=state.is_unanimous(elicitation),
+    )
+
+
+def _console(state: State, role: Role, common: Room) -> Console:
+    panel = [who for who, expert in state.experts.items() if not expert.erased]
+    onward = agenda.onward(state)
+    leaving = onward is not None and onward.step != state.place.step
+    here = state.position(state.place.step)
+    seats = [*STANDING, *panel] if role == "facilitator" else []
+    return Console(
+        details=state.details,
+        team=state.team,
+        datasets=tuple(state.datasets.values()),
+        life_table=state.life_table.citation if state.life_table else None,
+        no_life_table=state.no_life_table,
+        cohorts=dict(state.cohorts),
+        exercise=state.exercise,
+        marked=tuple(sorted(state.confidential)),
+        confidential=tuple(sorted(confidential(state))),
+        draft_sent=state.draft_sent is not None,
+        assurances=dict(state.assurances),
+        panel=tuple(_member(state, who, common) for who in panel),
+        links={seat: None if seat in state.revoked else state.seat(seat) for seat in seats},
+        backstage={q: _backstage(state, state.elicitations[q]) for q in state.order},
+        agenda=tuple(
+            AgendaLine(
+                step=step,
+                title=state.title(step),
+                status=(status := agenda.status(state, step)),
+                reachable=(status != "waiting" or number < here)
+                and agenda.is_reachable(state, step),
+            )
+            for number, step in enumerate(state.steps.values())
+        ),
+        onward=onward,
+        obstacle=agenda.obstacle(state, state.step) if leaving else None,
+        caution=agenda.caution(state) if leaving else None,
+        may_skip=agenda.may_skip(state),
+        may_add_round=agenda.may_add_round(state),
+        interview_round=agenda.interview_round(state),
+        open_questions=tuple(state.open_at(state.step)),
+        rule=state.rule,
+        reveal_obstacle=agenda.reveal_obstacle(state),
+        aggregate_obstacle=agenda.aggregate_obstacle(state),
+        seeds_obstacle=agenda.seeds_obstacle(state),
+        notes=tuple(state.notes.values()),
+        departures=tuple(state.departures),
+        doubts=tuple(doubts_in_meeting(state)),
+        latecomers=tuple(state.name(who) for who in state.latecomers if who in state.people),
+        erased=tuple(who for who in state.participants if state.experts[who].erased),
+    )

@@ -1,0 +1,1 @@
+"""Questions that rules and views ask of the state."""

@@ -1,0 +1,150 @@
+"""What the group has been shown of a quantity. Every view and the record start from this."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+from elicitation_core.survival.kaplan_meier import kaplan_meier
+from shelf_workshop.workshop.meeting.findings import (
+    Answer,
+    Attempt,
+    Findings,
+    History,
+    Post,
+    RelationFindings,
+    RemarkOnStep,
+    RoundTally,
+    Truth,
+    beliefs_of,
+)
+from shelf_workshop.workshop.meeting.seats import letter_index
+from shelf_workshop.workshop.questions.implications import Beliefs
+from shelf_workshop.workshop.questions.quantities import Survival
+from shelf_workshop.workshop.state.parts import Elicitation, Related
+from shelf_workshop.workshop.state.state import State
+
+
+def bare(state: State, elicitation: Elicitation) -> Findings:
+    """The question and its evidence alone."""
+    quantity = elicitation.quantity
+    return Findings(
+        quantity=quantity,
+        evidence=state.evidence_for(quantity),
+        superseded=elicitation.superseded,
+    )
+
+
+def disclosed(
+    state: State, elicitation: Elicitation, letters: Mapping[str, str], all_notes: bool = False
+) -> Findings:
+    """All that has been put before the group, with experts under the given letters."""
+    quantity = elicitation.quantity
+    stages = {step.id: step.stage for step in state.protocol.steps([quantity]) if step.quantity}
+    shown: dict[str, object] = {
+        "notes": tuple(
+            RemarkOnStep(stage=stage.name, text=note.text)
+            for step, stage in stages.items()
+            for note in state.notes.values()
+            if note.step == step and (all_notes or (note.on_screen and step in state.opened))
+        )
+    }
+    reached = {stage.kind for step, stage in stages.items() if step in state.opened}
+    if "hazard" in reached:
+        shown["hazard"] = state.discussion(quantity)
+    if "outcome" in reached and quantity.survival:
+        shown["truth"] = truth(state, quantity.survival)
+    if state.shows_band(elicitation) and (choice := elicitation.scenario):
+        shown |= {"scenario": choice.scenario, "reason": choice.reason}
+    if elicitation.truth_revealed:
+        shown["realisation"] = state.realisation(elicitation)
+    if elicitation.revealed:
+        questions = elicitation.questions
+        shown |= {
+            "revealed": True,
+            **_answers(state, elicitation, letters),
+            "posts": tuple(
+                Post(expert=post.expert and letters[post.expert], text=post.text)
+                for post in elicitation.posts
+            ),
+            "questions": questions.so_far() if questions else None,
+            "attempts": tuple(_lettered(elicitation, a, letters) for a in elicitation.attempts),
+            "on_table": elicitation.on_table,
+            "closure": elicitation.closure,
+        }
+    return bare(state, elicitation).model_copy(update=shown)
+
+
+def related_so_far(
+    state: State, related: Related, letters: Mapping[str, str], all_notes: bool = False
+) -> RelationFindings:
+    step = state.step_of(related)
+    notes = tuple(
+        RemarkOnStep(stage=step.stage.name, text=note.text)
+        for note in state.notes.values()
+        if all_notes and note.step == step.id
+    )
+    if step.id not in state.opened:
+        return RelationFindings(relation=related.relation, notes=notes)
+    panel = sorted(letters.keys() & related.reflections, key=lambda who: letter_index(letters[who]))
+    return RelationFindings(
+        relation=related.relation,
+        reflected=len(panel),
+        answers={letters[who]: said for who in panel if (said := related.reflections[who].values)},
+        values=related.values,
+        accepted=related.accepted,
+        notes=notes,
+    )
+
+
+def group_beliefs(state: State) -> Beliefs:
+    return beliefs_of(
+        (disclosed(state, e, state.letters) for e in state.targets),
+        (related_so_far(state, related, state.letters) for related in state.relations.values()),
+    )
+
+
+def truth(state: State, survival: Survival) -> Truth:
+    whole = survival.model_copy(update={"cut": None, "interval_width": None})
+    estimate = kaplan_meier(state.arm(whole)).at(survival.target)
+    return Truth(estimate=estimate, evidence=state.evidence(whole))
+
+
+def _lettered(elicitation: Elicitation, attempt: Attempt, letters: Mapping[str, str]) -> Attempt:
+    shown: dict[str, object] = {"members": tuple(letters[who] for who in attempt.members)}
+    if hearing := elicitation.hearings.get(attempt.number):
+        shown["responses"] = hearing.shown(letters)
+    return attempt.model_copy(update=shown)
+
+
+def _answers(
+    state: State, elicitation: Elicitation, letters: Mapping[str, str]
+) -> dict[str, object]:
+    """The answers under their letters, and how they came as counts."""
+    hidden = state.hidden_round(elicitation)
+    # Whatever a result was computed from is shown with it.
+    last = None if elicitation.closure else hidden
+    answers, uncounted, tallies = {}, list[Answer](), dict[int, Counter[str]]()
+    # In order of letter, since any other order would say who is who.
+    for who in sorted(elicitation.answers, key=lambda who: letter_index(letters[who])):
+        history = elicitation.answers[who]
+        given = [version for version in history.given if not version.private]
+        shown = [v for v in given if v.counts and not (last and v.answer.round >= last)]
+        late = (version.answer for version in given if not version.counts)
+        uncounted += [answer for answer in late if not (hidden and answer.round >= hidden)]
+        if not shown:
+            continue
+        answers[letters[who]] = History(versions=tuple(version.answer for version in shown))
+        by_round = {version.answer.round: version for version in shown}
+        for number, version in by_round.items():
+            tally = tallies.setdefault(number, Counter())
+            if version.source != "expert":
+                tally["imported" if version.source == "file" else "by_facilitator"] += 1
+            if number == 1 and version.source != "file" and version.timing != "independent":
+                tally[version.timing] += 1
+        for number in set(history.kept) - by_round.keys():
+            if not (last and number >= last):
+                tallies.setdefault(number, Counter())["kept"] += 1
+    return {
+        "answers": answers,
+        "tallies": tuple(RoundTally(round=n, **tallies[n]) for n in sorted(tallies)),
+        "uncounted": tuple(sorted(uncounted, key=Answer.model_dump_json)),
+    }

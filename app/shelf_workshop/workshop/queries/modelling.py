@@ -1,0 +1,142 @@
+"""From an agreed distribution to the choice of a survival model."""
+
+from collections.abc import Iterable, Iterator
+from itertools import takewhile
+from typing import cast
+
+from elicitation_core.distributions.forms import Distribution
+from elicitation_core.errors import InputError
+from elicitation_core.survival.draws import Background
+from elicitation_core.survival.evidence import in_years
+from elicitation_core.survival.population import LifeTableError
+from elicitation_core.survival.selection import Analysis, View
+from shelf_workshop.workshop.meeting.findings import ModelChoice
+from shelf_workshop.workshop.questions.quantities import Quantity, Survival
+from shelf_workshop.workshop.state.parts import Elicitation
+from shelf_workshop.workshop.state.state import State
+
+# Over a longer horizon, deaths from other causes cannot be left out unasked.
+MOST_YEARS_WITHOUT_TABLE = 5
+
+
+class NoLifeTableError(LifeTableError):
+    """A life table would mend it, and so would the facilitator's reason for having none."""
+
+
+def _later(state: State, first: Elicitation) -> list[Elicitation]:
+    """The later times on its curve, as far as they have results."""
+    for related in state.relations.values():
+        if related.relation.kind == "series" and related.relation.inputs[0] == first.quantity.id:
+            following = map(state.elicitations.__getitem__, related.relation.inputs[1:])
+            return list(takewhile(lambda later: later.closure, following))
+    return []
+
+
+def _later_results(state: State, first: Elicitation) -> Iterator[tuple[float, Distribution]]:
+    for later in _later(state, first):
+        proposal, survival = later.attempts[-1].proposal, later.quantity.survival
+        if not (proposal and survival):
+            raise InputError(f"“{later.quantity.name}” has two rival views. Curves need one.")
+        yield survival.target, proposal.distribution
+
+
+def basis(state: State, elicitation: Elicitation) -> str:
+    """What a choice of model rests on. Once this changes, the choice is out of date."""
+    survival, verdicts = (
+        elicitation.quantity.survival,
+        state.discussion(elicitation.quantity).verdicts,
+    )
+    population = state.evidence(survival).population if survival else None
+    cohort = population and f"{population.survival[-1]:.6f}"
+    attempt = elicitation.closure and len(elicitation.attempts)
+    attempts = [attempt, *(len(e.attempts) for e in _later(state, elicitation))]
+    return f"{attempts}; {verdicts.get('age')}; {verdicts.get('net')}; {cohort}"
+
+
+def standing(state: State, elicitation: Elicitation) -> dict[int, ModelChoice]:
+    choices = elicitation.choices
+    return {view: c for view, c in choices.items() if c.basis == basis(state, elicitation)}
+
+
+def _background(state: State, survival: Survival) -> Background | None:
+    matched = state.evidence(survival).population
+    return Background(*state.cohort(survival), survival.time_unit) if matched else None
+
+
+def check_reach(state: State, quantities: Iterable[Quantity]) -> None:
+    """Refuse a life table that stops short of the ages in any arm's dossier."""
+    for survival in filter(None, (quantity.survival for quantity in quantities)):
+        try:
+            table, cohort = state.cohort(survival)
+            # The dossier gives the risk of dying in the year after T.
+            cohort.require_ages(table, survival.target * in_years(survival.time_unit) + 1)
+        except LifeTableError:
+            raise
+        except InputError:
+            # An arm that has no match is not in the dossier, and the console says why.
+            continue
+
+
+def rests_on_waiver(state: State) -> bool:
+    """Whether a choice of models stands that has no life table, and would otherwise need one."""
+    return any(
+        choice.appraisal.population is None
+        and choice.appraisal.horizon * in_years(survival.time_unit) > MOST_YEARS_WITHOUT_TABLE
+        for elicitation in state.targets
+        if (survival := elicitation.quantity.survival)
+        for choice in standing(state, elicitation).values()
+    )
+
+
+def _require_other_causes(state: State, survival: Survival, horizon: float) -> None:
+    years = round(horizon * in_years(survival.time_unit), 9)
+    if years <= MOST_YEARS_WITHOUT_TABLE or state.no_life_table:
+        return
+    try:
+        table, cohort = state.cohort(survival)
+        cohort.unchecked_log_survival(table, 0)
+    except InputError as error:
+        raise NoLifeTableError(
+            f"Curves and means beyond {MOST_YEARS_WITHOUT_TABLE} years need a life table matched "
+            f"to this arm, or some patients would never die of other causes. {error}"
+        ) from None
+
+
+def rehearsal(state: State, survival: Survival, proposed: Distribution) -> Analysis:
+    """For trying a distribution's curves while the group can still change it."""
+    return Analysis(
+        state.arm(survival),
+        proposed,
+        survival.target,
+        survival.target,
+        survival.time_unit,
+        background=_background(state, survival),
+        conditional=survival.given is not None,
+    )
+
+
+def analysis(state: State, quantity: str, view: int, horizon: float, discount: float) -> Analysis:
+    """`view` says which of RIO's distributions, where two were kept apart."""
+    elicitation = state.elicitations.get(quantity)
+    if not (elicitation and elicitation.closure and (survival := elicitation.quantity.survival)):
+        raise InputError("No distribution for survival has been agreed for that quantity.")
+    if survival.follows:
+        raise InputError("This is a later time. The curves for the first one pass through it.")
+    outcomes = elicitation.attempts[-1].outcomes
+    if not 0 <= view < len(outcomes):
+        raise InputError("There is no such view.")
+    _require_other_causes(state, survival, horizon)
+    verdicts = state.discussion(elicitation.quantity).verdicts
+    return Analysis(
+        state.arm(survival),
+        outcomes[view].proposal.distribution,
+        survival.target,
+        horizon,
+        survival.time_unit,
+        discount,
+        cast(View | None, verdicts.get("net")),
+        verdicts.get("age") == "yes",
+        _background(state, survival),
+        survival.given is not None,
+        tuple(_later_results(state, elicitation)),
+    )

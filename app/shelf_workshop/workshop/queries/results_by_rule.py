@@ -1,0 +1,77 @@
+"""Results that are computed by a rule."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from elicitation_core.distributions.forms import Histogram
+from elicitation_core.errors import InputError
+from shelf_workshop.workshop.events import Aggregate
+from shelf_workshop.workshop.meeting import rio
+from shelf_workshop.workshop.meeting.expert_pools import Recipe, pool_of
+from shelf_workshop.workshop.meeting.rules import AGGREGATIONS, Aggregation, Rule
+from shelf_workshop.workshop.queries.scores import Panel, decision_makers
+from shelf_workshop.workshop.questions.asking import Statement
+from shelf_workshop.workshop.state.parts import Elicitation
+from shelf_workshop.workshop.state.state import State
+
+# A smooth distribution is followed at these levels.
+_FINE = (0, 0.001, 0.01, *(np.arange(1, 20) / 20).tolist(), 0.99, 0.999, 1)
+
+
+def quantile_mean(statements: Iterable[Statement]) -> Histogram:
+    """The distribution each of whose quantiles is the mean of the experts'."""
+    forms = [statement.as_stated for statement in statements]
+    levels = sorted({p for f in forms for p in (f.probs if isinstance(f, Histogram) else _FINE)})
+    values = np.mean([form.ppf(levels) for form in forms], axis=0)
+    return Histogram(values=values.tolist(), probs=levels)
+
+
+def awaited(state: State) -> list[Elicitation]:
+    """The targets that have judgements and no result."""
+    return [e for e in state.targets if e.judged and not e.closure]
+
+
+def results(state: State, rule: Rule, targets: Sequence[Elicitation]) -> dict[str, Aggregate]:
+    if rule.uses_seeds:
+        return _by_performance(state, rule, targets)
+    found = {}
+    for target in targets:
+        try:
+            found[target.quantity.id] = _without_seeds(target, rule)
+        except InputError as error:
+            raise InputError(f"“{target.quantity.name}”: {error}") from None
+    return found
+
+
+def _without_seeds(target: Elicitation, rule: Rule) -> Aggregate:
+    judged, scale, label = target.judged, target.quantity.scale, AGGREGATIONS[rule.aggregation]
+    if rule.aggregation == "quantile":
+        mean = quantile_mean(a.statement for a in judged.values() if a.statement)
+        return Aggregate(computed_by=label, proposal=rio.pooled(mean, scale))
+    weights = {who: rule.weights[who] for who in judged if rule.aggregation == "own"}
+    recipe = Recipe(kind="log" if rule.aggregation == "log" else "linear", weights=weights)
+    pool, members = pool_of(judged, scale, recipe)
+    return Aggregate(computed_by=label, proposal=rio.pooled(pool, scale), members=members)
+
+
+def _by_performance(
+    state: State, rule: Rule, targets: Sequence[Elicitation]
+) -> dict[str, Aggregate]:
+    panel = Panel.of(state)
+    makers = decision_makers(panel.study(rule.background), rule.model_copy(update={"weights": {}}))
+    best = max(makers, key=lambda name: makers[name].combined_score)
+    chosen: Aggregation = next(
+        name
+        for name in AGGREGATIONS
+        if name == (best if rule.aggregation == "best" else rule.aggregation)
+    )
+    items, found = [question.quantity.id for question in panel.questions], {}
+    for target in targets:
+        quantity = target.quantity
+        pool = makers[chosen].distribution(items.index(quantity.id), quantity.scale.bounds)
+        found[quantity.id] = Aggregate(
+            computed_by=f"Classical Model: {AGGREGATIONS[chosen].lower()}",
+            proposal=rio.pooled(pool, quantity.scale),
+        )
+    return found

@@ -1,0 +1,186 @@
+"""A workshop's judgements as a study that can be scored."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from elicitation_core.distributions.shapes import Array
+from elicitation_core.errors import InputError
+from elicitation_core.model import Model
+from elicitation_core.scoring.classical import DecisionMaker, classical_model, standard_five
+from elicitation_core.scoring.study import Item, Study, problem
+from shelf_workshop.workshop.meeting.findings import Answer, Findings
+from shelf_workshop.workshop.meeting.rules import Background, Rule
+from shelf_workshop.workshop.questions.asking.four_step import FourStep
+from shelf_workshop.workshop.questions.asking.quantiles import QuantileMethod, Quantiles
+from shelf_workshop.workshop.questions.quantities import Quantity
+from shelf_workshop.workshop.questions.scales import Scale
+from shelf_workshop.workshop.state.state import State
+
+USUAL_LEVELS = (0.05, 0.5, 0.95)
+
+
+class Question(NamedTuple):
+    """`rio` is the group's own distribution, if it agreed one."""
+
+    quantity: Quantity
+    answers: Mapping[str, Answer]
+    truth: float | None
+    rio: Array | None = None
+
+
+class OwnScore(Model):
+    """What one expert may be told, which says nothing of the others."""
+
+    levels: tuple[float, ...]
+    bin_counts: tuple[int, ...]
+    statistical_accuracy: float
+    information: float
+
+
+def levels_of(quantities: Sequence[Quantity]) -> tuple[float, ...]:
+    """The percentiles that every seed asked for, or else 5, 50 and 95."""
+    methods = [quantity.method for quantity in quantities if quantity.seed]
+    if len(set(methods)) == 1 and isinstance(methods[0], QuantileMethod):
+        return methods[0].levels
+    return USUAL_LEVELS
+
+
+def _stated(answer: Answer, levels: tuple[float, ...]) -> Sequence[float]:
+    """As the expert gave them where possible, and otherwise from their fitted distribution."""
+    statement = answer.statement
+    if isinstance(statement, Quantiles) and set(levels) <= set(statement.levels):
+        return [statement.values[1 + statement.levels.index(level)] for level in levels]
+    if isinstance(statement, FourStep) and levels == USUAL_LEVELS:
+        return statement.quantiles(0.9)
+    assert answer.distribution
+    return list(answer.distribution.ppf(levels).tolist())
+
+
+class Panel(NamedTuple):
+    """The questions that anyone answered. Experts are under whatever key the answers have."""
+
+    questions: list[Question]
+
+    @classmethod
+    def of(cls, state: State, by_name: bool = False) -> "Panel":
+        """All that the team knows, by each expert's id or name."""
+        keys = {who: who for who in state.experts}
+        if by_name:
+            keys = {
+                who: state.name(who) if who in state.people else f"(erased {n})"
+                for n, who in enumerate(state.experts, 1)
+            }
+        levels, questions = levels_of(state.quantities), []
+        for e in map(state.elicitations.__getitem__, state.order):
+            judged, truth = e.judged, state.realisation(e)
+            agreed = e.attempts[-1] if e.closure and not e.attempts[-1].computed_by else None
+            questions.append(
+                Question(
+                    e.quantity,
+                    {key: judged[who] for who, key in keys.items() if who in judged},
+                    truth.value if truth else None,
+                    agreed.proposal.distribution.ppf(levels)
+                    if agreed and agreed.proposal
+                    else None,
+                )
+            )
+        return cls([question for question in questions if question.answers])
+
+    @classmethod
+    def shown(cls, quantities: Sequence[Findings]) -> "Panel":
+        """What has been revealed, by letter."""
+        current = [f for f in quantities if f.current_answers and not f.superseded]
+        levels = levels_of([f.quantity for f in current])
+        return cls(
+            [
+                Question(
+                    f.quantity,
+                    f.current_answers,
+                    f.realisation.value if f.realisation else None,
+                    f.result.proposal.distribution.ppf(levels)
+                    if f.result and f.result.proposal and not f.result.computed_by
+                    else None,
+                )
+                for f in current
+            ]
+        )
+
+    @property
+    def can_be_scored(self) -> bool:
+        return any(question.truth is not None for question in self.questions)
+
+    @property
+    def scales(self) -> list[Scale]:
+        return [question.quantity.scale for question in self.questions]
+
+    @property
+    def experts(self) -> tuple[str, ...]:
+        keys = {who for question in self.questions for who in question.answers}
+        return tuple(sorted(keys, key=lambda who: (min(len(who), 3), who)))
+
+    def study(self, background: Background = "own") -> Study:
+        """A question is on a log background only if all its values are above zero."""
+        if not self.questions:
+            raise InputError("Nobody has answered yet.")
+        levels, experts = levels_of([q.quantity for q in self.questions]), self.experts
+        values, items = np.full((len(experts), len(self.questions), len(levels)), np.nan), []
+        for i, (quantity, answers, truth, _) in enumerate(self.questions):
+            for who, answer in answers.items():
+                if not problem(stated := _stated(answer, levels), log=False):
+                    values[experts.index(who), i] = stated
+            positive = not (values[:, i] <= 0).any() and (truth is None or truth > 0)
+            wanted = quantity.scale.log if background == "own" else background == "log"
+            items.append(Item(quantity.name, wanted and positive, truth, quantity.definition))
+        return Study(levels, experts, tuple(items), values)
+
+    @property
+    def others(self) -> dict[str, Array]:
+        """RIO, for a comparison, if the group judged every seed that is scored."""
+        seeds = [q.rio for q in self.questions if q.truth is not None]
+        if not seeds or seeds[0] is None or any(rio is None for rio in seeds):
+            return {}
+        blank = np.full_like(seeds[0], np.nan)
+        return {"RIO": np.array([blank if q.rio is None else q.rio for q in self.questions])}
+
+    def adjustments(self) -> Iterator[tuple[Quantity, str, Sequence[float], Sequence[float]]]:
+        """Each four-step answer that was moved off a bound, with its values before and after."""
+        for question in self.questions:
+            for who, answer in question.answers.items():
+                if isinstance(said := answer.statement, FourStep):
+                    before, after = said.interval(0.9)[:3], said.quantiles(0.9)
+                    if before != after:
+                        yield question.quantity, who, before, after
+
+
+def decision_makers(study: Study, rule: Rule) -> dict[str, DecisionMaker]:
+    """The standard five, and the team's own weights if it has any."""
+    makers = standard_five(study, rule.overshoot, rule.power, rule.cut_off)
+    if rule.weights:
+        own = {who: rule.weights.get(who, 0) for who in study.experts}
+        makers["own"] = classical_model(study, own, overshoot=rule.overshoot, power=rule.power)
+    return makers
+
+
+def own_scores(state: State) -> dict[str, OwnScore]:
+    """For the experts who may see theirs."""
+    if not any(expert.sees_scores for expert in state.experts.values()):
+        return {}
+    shown = {e.quantity.id for e in state.seeds if e.truth_revealed}
+    panel = Panel([q for q in Panel.of(state).questions if q.quantity.id in shown])
+    if not panel.can_be_scored:
+        return {}
+    rule = state.rule or Rule(aggregation="equal")
+    study = panel.study(rule.background)
+    scores = classical_model(study, "equal", overshoot=rule.overshoot, power=rule.power).experts
+    return {
+        who: OwnScore(
+            levels=study.levels,
+            bin_counts=score.bin_counts,
+            statistical_accuracy=score.statistical_accuracy,
+            information=score.information,
+        )
+        for who, score in scores.items()
+        if state.experts[who].sees_scores and any(score.bin_counts)
+    }

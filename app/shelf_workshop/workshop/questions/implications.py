@@ -1,0 +1,304 @@
+"""What one party's judgements imply together: an expert's, or the group's."""
+
+import zlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from pydantic import TypeAdapter
+from scipy import special
+
+from elicitation_core.distributions.forms import Distribution, Histogram, span
+from elicitation_core.distributions.judgement import Judgement
+from elicitation_core.distributions.sampling import Marginal, draw
+from elicitation_core.distributions.shapes import Array
+from elicitation_core.errors import InputError
+from elicitation_core.joint.copula import as_matrix, gaussian_copula
+from elicitation_core.joint.dirichlet import Dirichlet, fit_dirichlet
+from elicitation_core.joint.extension import extend_along, extend_over_cases
+from elicitation_core.joint.hundred import hundred_patients, with_the_rest
+from elicitation_core.model import Label, Model
+from elicitation_core.numbers import percent
+from shelf_workshop.workshop.questions import relations as rel
+from shelf_workshop.workshop.questions.quantities import Quantity
+from shelf_workshop.workshop.questions.relations import Relation
+from shelf_workshop.workshop.questions.scales import PROPORTION, Scale
+
+LEVELS = (0.05, 0.25, 0.5, 0.75, 0.95)
+DRAWS, SEED, SCATTERED = 10_000, 1, 300
+# How far from 1 the means of shares may add up to, since they are then scaled to it.
+SHARES_TOLERANCE = 0.1
+_SCORES = np.linspace(-5, 5, 1001)
+_DISTRIBUTION = TypeAdapter[Distribution](Distribution)
+
+
+class Spread(Model):
+    """`values` are at the five LEVELS."""
+
+    name: Label
+    scale: Scale
+    values: tuple[float, ...]
+
+    def say(self, value: float) -> str:
+        return self.scale.rounded(value, self.values[-1] - self.values[0])
+
+
+class Implied(Model):
+    """All that is shown of a relation. Each kind fills in the parts that it has."""
+
+    inputs: tuple[Spread, ...]
+    outputs: tuple[Spread, ...] = ()
+    # By input's name, the largest first.
+    swings: tuple[tuple[Label, float, float], ...] = ()
+    # Each category's label, share and count.
+    patients: tuple[tuple[Label, float, int], ...] = ()
+    alpha: tuple[float, ...] = ()
+    stated_total: float | None = None
+    # A few draws of each input.
+    scatter: tuple[tuple[float, ...], ...] = ()
+
+    @property
+    def dirichlet(self) -> Dirichlet:
+        bounds = tuple(share.scale.bounds for share in self.inputs)
+        return Dirichlet(self.alpha, self.stated_total or 1, bounds)
+
+    @property
+    def marginals(self) -> list[Distribution]:
+        """Each share's distribution, in the order of the inputs. Other relations have none."""
+        if not self.alpha:
+            return []
+        try:
+            return self.dirichlet.marginals
+        except InputError:
+            # Format 1 accepted shares that their bounds all but rule out. Those must still open.
+            return self.dirichlet.betas
+
+
+def why_not_a_whole(stated_total: float) -> str | None:
+    if round(abs(stated_total - 1), 9) <= SHARES_TOLERANCE:
+        return None
+    cause = "one is missing or too low" if stated_total < 1 else "they overlap, or one is too high"
+    return (
+        f"On average, the shares as judged add up to {percent(stated_total)}, which is more than "
+        f"{100 * SHARES_TOLERANCE:.0f} points from 100%: {cause}."
+    )
+
+
+class _Tabulated:
+    """A distribution whose quantiles are read off a table, so that feedback is instant."""
+
+    def __init__(self, distribution: Distribution) -> None:
+        self.distribution, self._values = distribution, distribution.ppf(special.ndtr(_SCORES))
+
+    def ppf(self, q: ArrayLike) -> Any:
+        if np.size(q) <= len(LEVELS) or isinstance(self.distribution, Histogram):
+            return self.distribution.ppf(q)
+        return np.interp(special.ndtri(np.asarray(q, dtype=float)), _SCORES, self._values)
+
+
+@lru_cache(maxsize=1024)
+def _tabulated(stored: str) -> _Tabulated:
+    return _Tabulated(_DISTRIBUTION.validate_json(stored))
+
+
+def _stream(seed: int, name: str) -> np.random.Generator:
+    """Each quantity and relation has its own, so that its draws are alike wherever it appears."""
+    return np.random.default_rng([seed, zlib.crc32(name.encode())])
+
+
+def samples_alone(name: str, distribution: Distribution, n: int, seed: int) -> Array:
+    """Draws that are independent of those under any other name."""
+    return draw(distribution, n, _stream(seed, name))
+
+
+@dataclass(frozen=True)
+class Beliefs:
+    """`marginals`, and the judgements that any were fitted to, are by quantity.
+
+    `values`, and what was `accepted`, are by relation. Each may have gaps.
+    """
+
+    quantities: Mapping[str, Quantity]
+    relations: Sequence[Relation]
+    marginals: Mapping[str, Distribution]
+    judgements: Mapping[str, Judgement]
+    values: Mapping[str, Sequence[float]]
+    accepted: Mapping[str, Implied] = field(default_factory=dict)
+
+    def accepting(self, accepted: Mapping[str, Implied | None]) -> "Beliefs":
+        return replace(self, accepted={k: implied for k, implied in accepted.items() if implied})
+
+    def saying(self, relation: Relation, values: Sequence[float]) -> "Beliefs":
+        return replace(self, values={**self.values, relation.id: values})
+
+    def covers(self, relation: Relation) -> bool:
+        return all(q in self.marginals for q in relation.inputs)
+
+    def _quantities(self, relation: Relation) -> list[Quantity]:
+        quantities = rel.inputs_of(relation, self.quantities)
+        if lacking := [q.name for q in quantities if q.id not in self.marginals]:
+            raise InputError(f"This needs one distribution for “{lacking[0]}”, and there is none.")
+        return quantities
+
+    def _dirichlet(self, shares: rel.Shares) -> Dirichlet:
+        if shares.id in self.accepted:
+            return self.accepted[shares.id].dirichlet
+        return fit_dirichlet(
+            [self.judgements.get(q) or self.marginals[q] for q in shares.inputs],
+            shares.total,
+            [self.quantities[q].scale.bounds for q in shares.inputs],
+        )
+
+    def _whole(self, quantity: str) -> rel.Shares | None:
+        """The set of shares that a quantity is one of."""
+        wholes = (r for r in self.relations if isinstance(r, rel.Shares) and self.covers(r))
+        return next((shares for shares in wholes if quantity in shares.inputs), None)
+
+    def _joined(self, quantity: str) -> Distribution:
+        """A quantity's distribution in the joint draws."""
+        if shares := self._whole(quantity):
+            return self._dirichlet(shares).marginals[shares.inputs.index(quantity)]
+        return self.marginals[quantity]
+
+    def _marginal(self, quantity: str, exact: bool) -> Marginal:
+        form = self._joined(quantity)
+        return form if exact else _tabulated(form.model_dump_json())
+
+    def _drawn(self, quantities: Sequence[str], n: int, seed: int, exact: bool) -> list[Array]:
+        """They are independent, unless a correlation or a set of shares joins them."""
+        drawn: dict[str, Array] = {}
+        for other in self.relations:
+            if not (self.covers(other) and set(other.inputs) & set(quantities)):
+                continue
+            stream = _stream(seed, other.id)
+            if isinstance(other, rel.Shares):
+                drawn |= zip(other.inputs, self._dirichlet(other).rvs(n, stream).T, strict=True)
+            elif isinstance(other, rel.Correlated) and other.id in self.values:
+                marginals = [self._marginal(q, exact) for q in other.inputs]
+                copula = gaussian_copula(marginals, as_matrix(self.values[other.id]))
+                drawn |= zip(other.inputs, copula.rvs(n, stream).T, strict=True)
+        return [
+            drawn[q] if q in drawn else draw(self._marginal(q, exact), n, _stream(seed, q))
+            for q in quantities
+        ]
+
+    def own_samples(self, quantity: str, n: int, seed: int) -> Array:
+        """A quantity's column in all joint samples. Shares count only once they are accepted."""
+        if (shares := self._whole(quantity)) and shares.id not in self.accepted:
+            return samples_alone(quantity, self.marginals[quantity], n, seed)
+        return self._drawn([quantity], n, seed, exact=True)[0]
+
+    def obstacle(self, relation: Relation) -> str | None:
+        """Why the group cannot accept what this relation implies, and what to do about it."""
+        if isinstance(relation, rel.Shares):
+            far = self.covers(relation) and why_not_a_whole(self._dirichlet(relation).stated_total)
+            remedy = "Go back and reopen a share, or relate them again under “Set-up”."
+            return f"{far} {remedy}" if far else None
+        for shares in filter(None, map(self._whole, relation.inputs)):
+            if shares.id not in self.accepted:
+                return f"This rests on “{shares.name}”. Accept or remove that first."
+        return None
+
+    def samples(
+        self, relation: Relation, n: int = DRAWS, seed: int = SEED, exact: bool = False
+    ) -> tuple[list[tuple[str, Array]], list[tuple[str, Scale, Array]]]:
+        """Joint draws of the relation's inputs, and of its outputs, with their names."""
+        quantities = self._quantities(relation)
+        if relation.kind in ("correlated", "cases") and relation.id not in self.values:
+            raise InputError("The picture appears once every question has an answer.")
+        drawn, stream = self._drawn(relation.inputs, n, seed, exact), _stream(seed, relation.id)
+        given = [
+            (quantity.name, column) for quantity, column in zip(quantities, drawn, strict=True)
+        ]
+        marginals, last = [self._marginal(q, exact) for q in relation.inputs], quantities[-1].scale
+        match relation:
+            case rel.Derived():
+                values = relation.parsed(dict(zip(relation.symbols, drawn, strict=True)))
+                return given, [(relation.name, relation.scale, _within(values, relation.scale))]
+            case rel.Hundred():
+                named = dict(zip(relation.symbols, drawn, strict=True))
+                shares = {label: formula(named) for label, formula in relation.parsed.items()}
+                return given, [
+                    (label, PROPORTION, _within(np.broadcast_to(share, n), PROPORTION))
+                    for label, share in shares.items()
+                ]
+            case rel.Series():
+                times = [q.survival for q in quantities if q.survival]
+                names = [f"{s.outcome.capitalize()} at {s.time(s.target)}" for s in times]
+                alive = np.cumprod(drawn, axis=0)
+                return given, [(k, PROPORTION, v) for k, v in zip(names, alive, strict=True)]
+            case rel.Cases():
+                cases, values = extend_over_cases(marginals, self.values[relation.id], n, stream)
+                key = "; ".join(f"{n} = {case}" for n, case in enumerate(relation.cases, 1))
+                return [(f"Case ({key})", cases + 1)], [(relation.name, last, values)]
+            case rel.Along():
+                conditionals = list(zip(relation.points, marginals[1:], strict=True))
+                values = extend_along(drawn[0], conditionals, last.bounds, stream)
+                return given[:1], [(relation.name, last, values)]
+        return given, []
+
+    def in_joint_order(self, quantity: str, values: Array, seed: int) -> Any:
+        """An order for other draws of a related quantity that ranks them as its samples are."""
+        if not any(quantity in r.inputs and self.covers(r) for r in self.relations):
+            return np.arange(len(values))
+        ranks = self.own_samples(quantity, len(values), seed).argsort().argsort()
+        return np.asarray(values.argsort()[ranks])
+
+    def implied(self, relation: Relation) -> Implied:
+        quantities = self._quantities(relation)
+        # Shares are shown as judged beside themselves as fitted. Elsewhere they are as fitted.
+        distribution = self.marginals.__getitem__ if relation.kind == "shares" else self._joined
+        marginals = list(map(distribution, relation.inputs))
+        inputs = _spreads(quantities, marginals)
+        if isinstance(relation, rel.Hundred):
+            medians = dict(zip(relation.symbols, (s.values[2] for s in inputs), strict=True))
+            shares = {label: float(f(medians)) for label, f in relation.parsed.items()}
+            return Implied(inputs=inputs, patients=patients(shares))
+        given, outputs = self.samples(relation)
+        spreads = tuple(
+            Spread(name=name, scale=scale, values=np.quantile(column, LEVELS).tolist())
+            for name, scale, column in outputs
+        )
+        match relation:
+            case rel.Derived():
+                named = dict(zip(relation.symbols, quantities, strict=True))
+                swings = relation.parsed.swings(dict(zip(named, marginals, strict=True)))
+                ranked = tuple((named[symbol].name, *ends) for symbol, ends in swings.items())
+                return Implied(inputs=inputs, outputs=spreads, swings=ranked)
+            case rel.Correlated():
+                few = [column[:SCATTERED].tolist() for _, column in given]
+                return Implied(inputs=inputs, scatter=[[float(f"{v:.5g}") for v in c] for c in few])
+            case rel.Shares():
+                fitted = self._dirichlet(relation)
+                return Implied(
+                    inputs=inputs,
+                    outputs=_spreads(quantities, fitted.marginals),
+                    alpha=fitted.alpha,
+                    stated_total=fitted.stated_total,
+                )
+        return Implied(inputs=inputs, outputs=spreads)
+
+
+def patients(shares: Mapping[str, float]) -> tuple[tuple[str, float, int], ...]:
+    counts = hundred_patients(shares)
+    return tuple((label, share, counts[label]) for label, share in with_the_rest(shares).items())
+
+
+def _spreads(quantities: Sequence[Quantity], forms: Sequence[Distribution]) -> tuple[Spread, ...]:
+    return tuple(
+        Spread(name=quantity.name, scale=quantity.scale, values=form.ppf(LEVELS).tolist())
+        for quantity, form in zip(quantities, forms, strict=True)
+    )
+
+
+def _within(values: Array, scale: Scale) -> Array:
+    low, high = span(*scale.bounds)
+    if outside := float(np.mean((values < low - 1e-9) | (values > high + 1e-9))):
+        raise InputError(
+            f"These judgements give a {percent(outside)} chance to an impossible value, below 0% "
+            "or above 100%. Either they must change, or this is not a proportion."
+        )
+    return values.clip(low, high)

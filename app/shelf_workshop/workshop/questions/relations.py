@@ -1,0 +1,187 @@
+"""How quantities are related, and what more must be judged about them."""
+
+from collections.abc import Mapping, Sequence
+from itertools import combinations
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from elicitation_core.errors import InputError
+from elicitation_core.joint import copula
+from elicitation_core.joint.dirichlet import Total
+from elicitation_core.joint.extension import check_chances, check_points
+from elicitation_core.joint.formulas import Formula
+from elicitation_core.model import Id, Label, Model, Symbols
+from shelf_workshop.workshop.questions.quantities import Quantity
+from shelf_workshop.workshop.questions.scales import Scale
+
+MAX_INPUTS, MAX_CORRELATED, MAX_CATEGORIES = 12, 5, 8
+KINDS = {
+    "derived": "A derived quantity",
+    "hundred": "A hundred patients",
+    "series": "Survival at several times",
+    "correlated": "Correlated quantities",
+    "shares": "Shares of a whole",
+    "cases": "Extension over cases",
+    "along": "Extension along a quantity",
+}
+TOTALS: dict[Total, str] = {
+    "opt": "The best match to their spreads",
+    "min": "As unsure as the least sure share",
+    "med": "Midway between the least and most sure",
+    "mean": "The average of their sample sizes",
+}
+
+
+class _Relation(Model):
+    """`inputs` are quantities' ids. The methods are given those quantities, in the same order."""
+
+    id: Id = ""
+    name: Label
+    inputs: tuple[Id, ...]
+
+    def check(self, inputs: Sequence[Quantity]) -> None:
+        """Refuse a definition that makes no sense."""
+
+    def questions(self, inputs: Sequence[Quantity]) -> list[str]:
+        """What is judged, besides the inputs. Each answer is from 0 to 1."""
+        return []
+
+    def check_answers(self, values: Sequence[float], inputs: Sequence[Quantity]) -> None:
+        if len(values) != len(self.questions(inputs)) or not all(0 <= v <= 1 for v in values):
+            raise InputError("Answer every question.")
+
+
+def _at_least_two(inputs: Sequence[Quantity], most: int = MAX_INPUTS) -> None:
+    if not 2 <= len(inputs) <= most:
+        raise InputError(f"Choose 2 to {most} quantities.")
+
+
+def _alike(conditionals: Sequence[Quantity]) -> None:
+    _at_least_two(conditionals)
+    if len({(q.scale.kind, q.scale.unit, q.scale.bounds) for q in conditionals}) > 1:
+        raise InputError("The conditional quantities must have the same unit and bounds.")
+
+
+class Derived(_Relation):
+    kind: Literal["derived"] = "derived"
+    symbols: tuple[Symbols, ...]
+    formula: Symbols
+    scale: Scale
+
+    @property
+    def parsed(self) -> Formula:
+        return Formula(self.formula, self.symbols)
+
+    def check(self, inputs: Sequence[Quantity]) -> None:
+        if not self.parsed.used:
+            raise InputError("The formula must use at least one quantity's symbol.")
+
+
+class Hundred(_Relation):
+    """`categories` has a formula for each label."""
+
+    kind: Literal["hundred"] = "hundred"
+    symbols: tuple[Symbols, ...]
+    categories: tuple[tuple[Label, Symbols], ...]
+
+    @property
+    def parsed(self) -> dict[str, Formula]:
+        return {label: Formula(formula, self.symbols) for label, formula in self.categories}
+
+    def check(self, inputs: Sequence[Quantity]) -> None:
+        if not 0 < len(self.parsed) == len(self.categories) < MAX_CATEGORIES or not inputs:
+            raise InputError(
+                f"Give 1 to {MAX_CATEGORIES - 1} categories with different names, whose formulas "
+                "use the quantities' symbols."
+            )
+
+
+class Series(_Relation):
+    """The first input is survival to the first time. Each other follows on from the one before."""
+
+    kind: Literal["series"] = "series"
+
+    def questions(self, inputs: Sequence[Quantity]) -> list[str]:
+        return [
+            f"Does the judgement for {s.time(s.target)} draw on knowledge beyond that used for "
+            f"{s.time(s.given or 0)}?"
+            for quantity in inputs[1:]
+            if (s := quantity.survival)
+        ]
+
+
+class Correlated(_Relation):
+    kind: Literal["correlated"] = "correlated"
+
+    def check(self, inputs: Sequence[Quantity]) -> None:
+        _at_least_two(inputs, MAX_CORRELATED)
+
+    def questions(self, inputs: Sequence[Quantity]) -> list[str]:
+        return [
+            f"If “{a.name}” turns out above its median, what is the chance that “{b.name}” does "
+            "too?"
+            for a, b in combinations(inputs, 2)
+        ]
+
+    def check_answers(self, values: Sequence[float], inputs: Sequence[Quantity]) -> None:
+        super().check_answers(values, inputs)
+        copula.check(copula.as_matrix(values), [quantity.name for quantity in inputs])
+
+
+class Shares(_Relation):
+    kind: Literal["shares"] = "shares"
+    total: Total = "opt"
+
+    def check(self, inputs: Sequence[Quantity]) -> None:
+        _at_least_two(inputs)
+        if not all(quantity.scale.is_proportion for quantity in inputs):
+            raise InputError("Every share must be a proportion.")
+        if any(quantity.survival for quantity in inputs):
+            raise InputError(
+                "Survival cannot be a share: its curves pass through its own distribution, which "
+                "adding up to 100% would change."
+            )
+
+
+class Cases(_Relation):
+    """Each input is the same quantity, supposing the case that has the same place in `cases`."""
+
+    kind: Literal["cases"] = "cases"
+    cases: tuple[Label, ...]
+
+    def check(self, inputs: Sequence[Quantity]) -> None:
+        _alike(inputs)
+        if len(set(self.cases)) != len(inputs):
+            raise InputError("Give each case a different name.")
+
+    def questions(self, inputs: Sequence[Quantity]) -> list[str]:
+        return [f"What is the chance of “{case}”?" for case in self.cases]
+
+    def check_answers(self, values: Sequence[float], inputs: Sequence[Quantity]) -> None:
+        super().check_answers(values, inputs)
+        check_chances(values)
+
+
+class Along(_Relation):
+    """Each input but the first is the same quantity, supposing that the first is at a point."""
+
+    kind: Literal["along"] = "along"
+    points: tuple[float, ...]
+
+    def check(self, inputs: Sequence[Quantity]) -> None:
+        _alike(inputs[1:])
+        if len(self.points) != len(inputs) - 1:
+            raise InputError("Give a value for each conditional quantity.")
+        check_points(list(map(inputs[0].scale.checked, self.points)))
+
+
+Relation = Annotated[
+    Derived | Hundred | Series | Correlated | Shares | Cases | Along, Field(discriminator="kind")
+]
+# These say how their inputs vary together, so a quantity can be in only one of them.
+JOINING = (Series, Correlated, Shares)
+
+
+def inputs_of(relation: Relation, quantities: Mapping[str, Quantity]) -> list[Quantity]:
+    return [quantities[q] for q in relation.inputs]

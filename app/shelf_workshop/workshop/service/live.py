@@ -1,0 +1,286 @@
+"""An open workshop: the one place where commands become events and state becomes views."""
+
+import hashlib
+import threading
+import uuid
+from collections.abc import Callable
+from datetime import datetime
+from pathlib import Path
+
+from elicitation_core.distributions.forms import Distribution
+from elicitation_core.errors import InputError, StaleEditError
+from elicitation_core.model import Model
+from elicitation_core.survival.arm import Arm
+from elicitation_core.survival.models import SurvivalModels
+from elicitation_core.survival.population import Cohort, LifeTable
+from elicitation_core.survival.selection import Analysis
+from shelf_workshop.workshop import events as ev
+from shelf_workshop.workshop.commands.base import Command, Context
+from shelf_workshop.workshop.meeting.dossier import Attachment
+from shelf_workshop.workshop.meeting.seats import TEAM, Role, Seat
+from shelf_workshop.workshop.privacy.anonymity import Doubt
+from shelf_workshop.workshop.privacy.circulation import circulate, doubts
+from shelf_workshop.workshop.privacy.erasure import Erasure, Preview
+from shelf_workshop.workshop.privacy.session import Session
+from shelf_workshop.workshop.privacy.views import View
+from shelf_workshop.workshop.privacy.visibility import Room, room, view_for
+from shelf_workshop.workshop.queries import modelling
+from shelf_workshop.workshop.queries.scores import Panel
+from shelf_workshop.workshop.questions.asking import Statement
+from shelf_workshop.workshop.questions.datasets import Dataset
+from shelf_workshop.workshop.questions.quantities import Survival
+from shelf_workshop.workshop.state.fold import apply
+from shelf_workshop.workshop.state.state import State
+from shelf_workshop.workshop.storage import disk
+from shelf_workshop.workshop.storage.drafts import Drafts
+from shelf_workshop.workshop.storage.folder import Backup, Folder
+from shelf_workshop.workshop.storage.log import Log
+
+_MAY_FREE_FILES = (
+    ev.DatasetRemoved
+    | ev.PracticeSet
+    | ev.ItemWritten
+    | ev.ItemRemoved
+    | ev.ExpertErased
+    | ev.TextStruck
+)
+
+
+class NoAccessError(InputError):
+    """The seat's link has ended, or the seat is not allowed this."""
+
+
+def now() -> datetime:
+    return datetime.now().astimezone().replace(microsecond=0)
+
+
+def _hash(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:12]
+
+
+class Workshop:
+    """Safe to use from many threads. `on_change` is called after every event."""
+
+    def __init__(self, path: Path, on_change: Callable[[str], None] = lambda _: None) -> None:
+        self.id = path.name
+        self._folder = Folder(path)
+        self._log, self.state = self._folder.open()
+        self.drafts = Drafts(path / "drafts")
+        self.lock = threading.RLock()
+        self._on_change = on_change
+        self._views: dict[str, View] = {}
+        # By the identity of models that `_views` keeps alive.
+        self._digests: dict[int, str] = {}
+        self._room: Room | None = None
+        self._analyses: dict[tuple[str, int], tuple[object, Analysis]] = {}
+
+    def role(self, seat: Seat, *allowed: Role) -> Role:
+        role = self.state.role(seat)
+        if role is None:
+            raise NoAccessError("This link no longer works. Ask the facilitator for a new one.")
+        if allowed and role not in allowed:
+            raise NoAccessError(f"Only the {' or '.join(allowed)} can do that.")
+        return role
+
+    def view(self, seat: Seat) -> tuple[View, int]:
+        """What the seat may see, and the version of the workshop that it shows."""
+        with self.lock:
+            role = self.role(seat)
+            if self._room is None or not self._views:
+                self._room = room(self.state)
+            if seat.id not in self._views:
+                self._views[seat.id] = view_for(self.state, seat.id, role, self._room)
+            return self._views[seat.id], self.state.seq
+
+    def fingerprint(self, seat: Seat) -> str:
+        """Changes only when the seat's view does. What the whole room sees is hashed just once."""
+        with self.lock:
+            view = self.view(seat)[0]
+            shown = "".join(map(self._digest, view.findings.values()))
+            return self._digest(view, exclude={"findings"}) + _hash(shown)
+
+    def _digest(self, model: Model, exclude: set[str] | None = None) -> str:
+        if id(model) not in self._digests:
+            self._digests[id(model)] = _hash(model.model_dump_json(exclude=exclude))
+        return self._digests[id(model)]
+
+    def send(
+        self,
+        seat: Seat,
+        command: Command,
+        based_on: int | None = None,
+        command_id: str | None = None,
+        practice: bool = False,
+    ) -> None:
+        """Carry out a command, returning once it is on disk. A repeated id does nothing."""
+        with self.lock:
+            state = self.state
+            role = self.role(seat, *command.roles)
+            if command_id in state.commands:
+                return
+            if practice := practice and not command.whole_workshop:
+                state = self._practice()
+            context = Context(state, seat.id, role, self._folder.attachment)
+            event = command.decide(context)
+            based_on = state.seq if based_on is None else based_on
+            if state.versions.get(event.subject or "", 0) > based_on:
+                raise StaleEditError(
+                    "Not saved: this was changed elsewhere a moment ago. Check how it stands "
+                    "now, then press again if you still want your change."
+                )
+            entry = ev.Entry(
+                seq=state.seq + 1,
+                command=command_id or uuid.uuid4().hex,
+                based_on=based_on,
+                at=now(),
+                by=seat.id,
+                practice=practice,
+                event=event,
+            )
+            try:
+                with disk.saving():
+                    self._commit(entry, context)
+            finally:
+                self._views.clear()
+                self._digests.clear()
+                self.drafts.write()
+        self._on_change(self.id)
+
+    def _practice(self) -> State:
+        if self.state.step.kind != "practice" or (practice := self.state.practice) is None:
+            raise InputError("The practice exercise is over.")
+        return practice
+
+    def _commit(self, entry: ev.Entry, context: Context) -> None:
+        folder = self._folder
+        # What an entry refers to is written before it, and removed only after it.
+        added = {seat: person for seat, person in context.people.items() if person}
+        if added:
+            folder.save_people(self.state.people | added)
+        for dataset in context.datasets:
+            folder.save_dataset(dataset)
+        for content in context.files.values():
+            folder.save_attachment(content)
+        if context.erasure:
+            self._erase(entry, context.erasure)
+        else:
+            self._log.append(entry)
+            self.state.data |= {dataset.digest: dataset for dataset in context.datasets}
+            self.state.people = self.state.people | added
+            apply(self.state, entry)
+        state, gone = self.state, context.people.keys() - added.keys()
+        if gone:
+            state.people = {seat: p for seat, p in state.people.items() if seat not in gone}
+            folder.save_people(state.people)
+            for seat in gone & state.experts.keys():
+                self.drafts.discard(seat)
+        if isinstance(entry.event, _MAY_FREE_FILES):
+            state.data = {digest: state.data[digest] for digest in state.needed_data}
+            folder.keep_only({*state.data, *state.dossier.attachments})
+
+    def _erase(self, entry: ev.Entry, erasure: Erasure) -> None:
+        folder, state = self._folder, self.state
+        entries, people, datasets = erasure.applied(self._log.entries, state.people, state.data)
+        for dataset in datasets:
+            if dataset.digest not in state.data:
+                folder.save_dataset(dataset)
+        folder.save_people(people)
+        folder.discard_damaged()
+        Log.write(self._log.path, [*entries, entry])
+        self._log, self.state = folder.open()
+        self._analyses.clear()
+        self.drafts.rewrite(erasure.change)
+
+    def arm(self, seat: Seat, survival: Survival, practice: bool = False) -> Arm:
+        """The patients behind a curve, for trying scenarios and models on the console."""
+        with self.lock:
+            self.role(seat, *TEAM)
+            return (self._practice() if practice else self.state).arm(survival)
+
+    def models(self, seat: Seat, survival: Survival) -> SurvivalModels:
+        with self.lock:
+            self.role(seat, *TEAM)
+            return self.state.models(survival)
+
+    def cohort(self, seat: Seat, survival: Survival) -> tuple[LifeTable, Cohort]:
+        with self.lock:
+            self.role(seat, *TEAM)
+            return self.state.cohort(survival)
+
+    def attachment(self, seat: Seat, digest: str) -> tuple[Attachment, bytes]:
+        """A file that the seat's own view mentions."""
+        with self.lock:
+            self.role(seat, "expert", *TEAM)
+            for attachment in self.view(seat)[0].attachments:
+                if attachment.digest == digest:
+                    return attachment, self._folder.attachment(digest)
+        raise NoAccessError("Your link does not give access to this file.")
+
+    def dataset(self, seat: Seat, digest: str) -> Dataset:
+        with self.lock:
+            self.role(seat, "facilitator")
+            if digest not in self.state.data:
+                raise InputError("There are no such data.")
+            return self.state.data[digest]
+
+    def statements_by_name(self, seat: Seat, quantity: str) -> dict[str, Statement]:
+        with self.lock:
+            self.role(seat, *TEAM)
+            elicitation, people = self.state.elicitations[quantity], self.state.people
+            named = ((who, elicitation.history(who).statement) for who in self.state.experts)
+            return {people[who].name: said for who, said in named if said and who in people}
+
+    def panel(self, seat: Seat) -> Panel:
+        """The judgements by name with the seeds' true values, from which scores are made."""
+        with self.lock:
+            self.role(seat, *TEAM)
+            if self.state.rule is None and self.state.protocol.aggregation != "rio":
+                raise InputError("Record the rule for aggregating before you look at any scores.")
+            return Panel.of(self.state, by_name=True)
+
+    def session(self, seat: Seat) -> Session:
+        with self.lock:
+            self.role(seat, "host", *TEAM)
+            return circulate(self.state)
+
+    def record(self, seat: Seat) -> Session:
+        """The session, which an expert may have too once the draft has been sent to them."""
+        with self.lock:
+            if self.role(seat) == "expert" and self.state.draft_is_open_to(seat.id):
+                return circulate(self.state)
+            return self.session(seat)
+
+    def analysis(
+        self, seat: Seat, quantity: str, view: int, horizon: float, discount: float
+    ) -> tuple[Analysis, str]:
+        """The analysis and its basis. Its slow work is done, and kept, outside the lock."""
+        with self.lock:
+            self.role(seat, *TEAM)
+            fresh = modelling.analysis(self.state, quantity, view, horizon, discount)
+            basis = modelling.basis(self.state, self.state.elicitations[quantity])
+            key = basis, horizon, discount, self.state.life_table, self.state.no_life_table
+            kept = self._analyses.get((quantity, view))
+            if kept is None or kept[0] != key:
+                kept = self._analyses[quantity, view] = key, fresh
+            return kept[1], basis
+
+    def rehearsal(self, seat: Seat, survival: Survival, proposed: Distribution) -> Analysis:
+        with self.lock:
+            self.role(seat, *TEAM)
+            return modelling.rehearsal(self.state, survival, proposed)
+
+    def doubts(self, seat: Seat) -> list[Doubt]:
+        with self.lock:
+            self.role(seat, *TEAM)
+            return doubts(self.state)
+
+    def preview(self, seat: Seat, erasure: Callable[[State], Erasure]) -> Preview:
+        """What erasing a person, or striking out words, would change."""
+        with self.lock:
+            self.role(seat, "facilitator")
+            return erasure(self.state).preview(self.state, self._folder.attachment)
+
+    def backup(self, seat: Seat) -> Backup:
+        with self.lock:
+            self.role(seat, "host", "facilitator")
+            return self._folder.backup(self._log.entries, self.state)

@@ -1,0 +1,307 @@
+"""A data folder: its workshops, and the links that lead to their seats."""
+
+import codecs
+import hashlib
+import re
+import secrets
+import shutil
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from filelock import FileLock, Timeout
+from itsdangerous import BadSignature, Signer
+from pydantic import TypeAdapter
+
+from elicitation_core.errors import DamagedError, InputError
+from shelf_workshop.workshop.commands.base import Command
+from shelf_workshop.workshop.events import Created, Entry, Recovered
+from shelf_workshop.workshop.meeting.dossier import Attachment
+from shelf_workshop.workshop.meeting.protocols import SHELF, Protocol
+from shelf_workshop.workshop.meeting.seats import HOST, Seat
+from shelf_workshop.workshop.privacy.circulation import circulate
+from shelf_workshop.workshop.privacy.session import Session
+from shelf_workshop.workshop.service.live import Workshop, now
+from shelf_workshop.workshop.state.state import State
+from shelf_workshop.workshop.storage import backups, disk, migration
+from shelf_workshop.workshop.storage.folder import LOG, Folder
+from shelf_workshop.workshop.storage.recovery import (
+    Damage,
+    Recovery,
+    Supplies,
+    attachment_faults,
+    diagnose,
+)
+from shelf_workshop.workshop.texts import line
+
+# Ends the name of a restored workshop's folder, which may stand beside its original.
+RESTORED = "-restored"
+KEY, URL = ".key", ".url"
+_FOLDER_NAME = re.compile(rf"\d{{8}}[0-9a-f]{{8}}({RESTORED})?")
+_SESSION = TypeAdapter(Session)
+
+
+class Holder(NamedTuple):
+    """Whoever holds a link. The host's belongs to no workshop."""
+
+    workshop: Workshop | None
+    seat: Seat
+
+    @property
+    def address(self) -> str:
+        """Names the seat. It is no secret, and gives no access."""
+        return f"{self.workshop.id}-{self.seat.id}" if self.workshop else self.seat.id
+
+
+def _signer(path: Path) -> Signer:
+    key = disk.read(path / KEY).removeprefix(codecs.BOM_UTF8).strip()
+    if not re.fullmatch(rb"[!-~]{64,}", key):
+        raise InputError(
+            f"{path / KEY} is empty or damaged, and it signs every link. Put it back from a copy "
+            "of the folder. Or delete it and start again: every seat then needs its new link."
+        )
+    return Signer(key, digest_method=hashlib.sha256)
+
+
+def _token(signer: Signer, holder: Holder) -> str:
+    return signer.sign(f"{holder.address}-{holder.seat.generation}").decode()
+
+
+def host_link(path: Path) -> str:
+    """For the data folder of a server that is running, or has run."""
+    if not (path / URL).exists():
+        raise InputError(f"No server has used {path}. Start one, or give its --data-dir.")
+    return f"{disk.read(path / URL).decode()}/join/{_token(_signer(path), Holder(None, HOST))}"
+
+
+class Store:
+    """Only one store can have a data folder open."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.listeners: list[Callable[[str], None]] = []
+        self._lock = threading.RLock()
+        self._claim = FileLock(path / ".lock", mode=0o600, thread_local=False)
+        key = path / KEY
+        try:
+            disk.make_folder(path)
+            self._claim.acquire(blocking=False)
+            if not key.exists():
+                disk.replace(key, secrets.token_hex(32).encode())
+        except Timeout:
+            raise InputError(
+                f"Another server is using {path}. Stop it first, or choose another --data-dir."
+            ) from None
+        except OSError as error:
+            raise InputError(f"{path} cannot be used for data: {error.strerror}.") from None
+        try:
+            self._signer = _signer(path)
+        except InputError:
+            self._claim.release()
+            raise
+        self.workshops: dict[str, Workshop] = {}
+        self._closed: dict[str, InputError] = {}
+        self._diagnoses: dict[object, Damage] = {}
+        for found in sorted(path.iterdir()):
+            if _is_workshop(found):
+                with suppress(InputError):
+                    self._open(found)
+            elif _FOLDER_NAME.fullmatch(found.name.removesuffix(disk.PARTIAL)):
+                shutil.rmtree(found, ignore_errors=True)
+
+    def serve_at(self, url: str) -> None:
+        """Keep the address, for `host_link`."""
+        with disk.saving():
+            disk.replace(self.path / URL, url.encode())
+
+    def close(self) -> None:
+        for workshop in self.workshops.values():
+            workshop.drafts.flush()
+        self._claim.release()
+
+    def _open(self, path: Path) -> Workshop:
+        with self._lock:
+            self._diagnoses.clear()
+            try:
+                workshop = Workshop(path, self._changed)
+            except InputError as error:
+                self._closed[path.name] = error
+                raise
+            # A full disk must not keep a workshop from being read.
+            with suppress(OSError):
+                Folder(path).tidy(workshop.state)
+            self._closed.pop(path.name, None)
+            self.workshops = {**self.workshops, workshop.id: workshop}
+        return workshop
+
+    @property
+    def damaged(self) -> dict[str, Damage]:
+        """What is wrong, by folder. A workshop that lacks only attachments is open meanwhile."""
+        with self._lock:
+            found = {name: self._diagnosis(name) for name in self._closed}
+        for name, workshop in self.workshops.items():
+            if lost := self._lost_attachments(workshop):
+                found[name] = Damage(workshop.state.details.title, attachment_faults(lost))
+        return found
+
+    def _diagnosis(self, name: str) -> Damage:
+        """It is slow to make, and changes only when other data could be supplied."""
+        supplies = self._supplies()
+        key = name, frozenset(supplies.datasets)
+        if key not in self._diagnoses:
+            self._diagnoses[key] = diagnose(Folder(self.path / name), supplies, self._closed[name])
+        return self._diagnoses[key]
+
+    def _lost_attachments(self, workshop: Workshop) -> dict[str, Attachment]:
+        with workshop.lock:
+            attachments = workshop.state.dossier.attachments
+        return Folder(self.path / workshop.id).lost_attachments(attachments)
+
+    def _supplies(self, content: bytes | None = None) -> Supplies:
+        supplies = Supplies()
+        for workshop in self.workshops.values():
+            supplies.datasets |= workshop.state.data
+        if content is not None:
+            backup = backups.from_upload(content)
+            supplies.datasets |= {dataset.digest: dataset for dataset in backup.datasets}
+            supplies.attachments = backup.sound_attachments()
+            supplies.names = {seat: person.name for seat, person in backup.people.items()}
+        return supplies
+
+    def damage_left(self, name: str, backup: bytes) -> Damage:
+        """The damage to a workshop, as it stands with the help of this backup."""
+        supplies = self._supplies(backup)
+        if workshop := self.workshops.get(name):
+            faults = attachment_faults(self._lost_attachments(workshop), supplies.attachments)
+            return Damage(workshop.state.details.title, faults)
+        return diagnose(Folder(self.path / name), supplies, self._closed[name])
+
+    def recover(self, name: str, backup: bytes | None = None) -> Workshop:
+        """Open a damaged workshop with all that can be read, under the same links."""
+        folder, supplies = Folder(self.path / name), self._supplies(backup)
+        with self._lock, disk.saving():
+            if workshop := self.workshops.get(name):
+                self._recover_attachments(workshop, folder, supplies)
+                return workshop
+            if name not in self._closed:
+                raise InputError("That workshop has been deleted.")
+            # Its files may have been put back by hand.
+            with suppress(DamagedError):
+                return self._open(folder.path)
+            Recovery(folder, supplies).carry_out()
+            return self._open(folder.path)
+
+    def _recover_attachments(self, workshop: Workshop, folder: Folder, supplies: Supplies) -> None:
+        with workshop.lock:
+            if not (lost := self._lost_attachments(workshop)):
+                return
+            folder.keep_damaged(map(folder.attachment_path, lost))
+            for digest in lost.keys() & supplies.attachments.keys():
+                folder.save_attachment(supplies.attachments[digest])
+            noted = Recovered(files=tuple(d for d in lost if d not in supplies.attachments))
+            workshop.send(HOST, Command(("host",), lambda _: noted, whole_workshop=True))
+            folder.keep_only({*workshop.state.data, *workshop.state.dossier.attachments})
+
+    def _changed(self, workshop: str) -> None:
+        for listener in self.listeners:
+            listener(workshop)
+
+    def create(self, title: str, fictional: bool = False, protocol: Protocol = SHELF) -> Workshop:
+        created = Created(title=line(title, "the title"), protocol=protocol, fictional=fictional)
+        entry = Entry(seq=1, command="create", based_on=0, at=now(), by=HOST.id, event=created)
+        return self._add(lambda folder: folder.create([entry], {}))
+
+    def restore(self, content: bytes) -> Workshop:
+        """Open a backup as a new workshop, with new links."""
+        entries, state, files = backups.unpack(backups.from_upload(content))
+        return self._add(
+            lambda folder: folder.create(entries, state.people, state.data.values(), files),
+            RESTORED,
+        )
+
+    def _add(self, fill: Callable[[Folder], None], suffix: str = "") -> Workshop:
+        path = self.path / f"{now():%Y%m%d}{secrets.token_hex(4)}{suffix}"
+        try:
+            with disk.saving():
+                fill(Folder(path))
+            return self._open(path)
+        except InputError:
+            self._closed.pop(path.name, None)
+            shutil.rmtree(path, ignore_errors=True)
+            raise
+
+    def delete(self, workshop: Workshop) -> None:
+        with self._lock, workshop.lock:
+            workshop.drafts.flush()
+            self._remove(workshop.id)
+
+    def delete_unopened(self, name: str) -> None:
+        """Delete a workshop that is too damaged to open."""
+        with self._lock:
+            if name in self._closed:
+                self._remove(name)
+
+    def _remove(self, name: str) -> None:
+        try:
+            with disk.saving():
+                Folder(self.path / name).delete()
+        finally:
+            if not (self.path / name).exists():
+                self.workshops = {k: w for k, w in self.workshops.items() if k != name}
+                self._closed.pop(name, None)
+                self._diagnoses.clear()
+                self._changed(name)
+
+    def token(self, holder: Holder) -> str:
+        """The secret part of a seat's link. It is derived from the key, and stored nowhere."""
+        return _token(self._signer, holder)
+
+    def holder(self, token: str) -> Holder | None:
+        """Whose link this is, if it works."""
+        with suppress(BadSignature):
+            address, generation = self._signer.unsign(token).decode().rsplit("-", 1)
+            if address == HOST.id:
+                return Holder(None, HOST)
+            name, seat_id = address.rsplit("-", 1)
+            workshop, seat = self.workshops.get(name), Seat(seat_id, int(generation))
+            if workshop and workshop.state.role(seat):
+                return Holder(workshop, seat)
+        return None
+
+
+def read_session(path: Path) -> Session:
+    """The circulated form of a session.json, a backup or a workshop's folder."""
+    if path.is_dir():
+        return circulate(_sound_state(Folder(path)))
+    data = disk.parse_json(disk.read(path), path.name)
+    if backups.is_session(data):
+        return disk.validated(_SESSION, migration.upgraded_session(data), path.name)
+    return circulate(backups.unpack(backups.from_data(data, path.name)).state)
+
+
+def _sound_state(folder: Folder) -> State:
+    if not _is_workshop(folder.path):
+        raise InputError(f"{folder.path} is not a workshop's folder: it has no {LOG}.")
+    while True:
+        before = disk.remains(folder.path / LOG)
+        try:
+            state = folder.open()[1]
+            faults = attachment_faults(folder.lost_attachments(state.dossier.attachments))
+        except DamagedError as error:
+            faults = diagnose(folder, Supplies(), error).faults
+        if not faults:
+            return state
+        # A server that moved on meanwhile may only have removed what was being read.
+        if disk.remains(folder.path / LOG) == before:
+            advice = "Start the app, and recover it on the host's page."
+            raise DamagedError("\n".join(["This workshop is damaged.", *faults, advice]))
+
+
+def _is_workshop(path: Path) -> bool:
+    """A folder with a log, or one that the app named and that has lost its log."""
+    if path.name.endswith(disk.PARTIAL):
+        return False
+    # Unlike `exists`, `glob` passes over a folder that may not be read, such as lost+found.
+    return path.is_dir() and bool(_FOLDER_NAME.fullmatch(path.name) or any(path.glob(LOG)))

@@ -1,0 +1,58 @@
+"""How each event changes the state. Nothing is checked here: the log is what happened."""
+
+from collections.abc import Sequence
+
+from shelf_workshop.workshop import events as ev
+from shelf_workshop.workshop.events import Details, Entry, Place
+
+# Importing these registers their folds.
+from shelf_workshop.workshop.state.fold import (  # noqa: F401
+    aggregating,
+    agreeing,
+    dossier,
+    judging,
+    meeting,
+    preparing,
+    relating,
+    reporting,
+)
+from shelf_workshop.workshop.state.fold.base import fold
+from shelf_workshop.workshop.state.state import State
+from shelf_workshop.workshop.words import passages
+
+
+def replay(entries: Sequence[Entry]) -> State:
+    created = entries[0].event
+    assert isinstance(created, ev.Created)
+    first = created.protocol.stages[0].name
+    state = State(
+        protocol=created.protocol,
+        details=Details(title=created.title),
+        fictional=created.fictional,
+        place=Place(step=first),
+        opened={first},
+    )
+    for entry in entries:
+        apply(state, entry)
+    return state
+
+
+def apply(state: State, entry: Entry) -> None:
+    changed = state.practice if entry.practice else state
+    assert changed
+    sitting = state.pause is None and state.step.kind not in ("prepare", "record")
+    state.clock.tick(entry.at, state.place.step if sitting else None)
+    for text in passages(entry.event):
+        if text not in state.passages:
+            state.passages[text] = state.letters_are_drawn
+    if not isinstance(entry.event, ev.RecordReviewed):
+        state.content = None
+    fold(entry.event, changed, entry)
+    if not isinstance(entry.event, ev.Responded):
+        agreeing.take_attendance(changed)
+    if state.named is None and state.step.kind == "record":
+        state.named = set(state.participants)
+    state.seq = entry.seq
+    state.commands.add(entry.command)
+    if subject := entry.event.subject:
+        changed.versions[subject] = entry.seq

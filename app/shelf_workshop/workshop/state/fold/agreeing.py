@@ -1,0 +1,85 @@
+"""Folds the events that lead to RIO's distribution."""
+
+from shelf_workshop.workshop import events as ev
+from shelf_workshop.workshop.events import Entry, Place
+from shelf_workshop.workshop.meeting.findings import Attempt, Closure
+from shelf_workshop.workshop.state.fold.base import depart, fold
+from shelf_workshop.workshop.state.fold.relating import lapse
+from shelf_workshop.workshop.state.parts import Elicitation, Hearing, Response
+from shelf_workshop.workshop.state.state import State
+
+
+def reopen(state: State, elicitation: Elicitation) -> None:
+    """Set a result aside. Answers that came too late for it now count."""
+    elicitation.closure, elicitation.on_table = None, False
+    lapse(state, [elicitation.quantity.id])
+    for freed in [elicitation, *state.seeds]:
+        if not state.is_fixed(freed):
+            freed.answers = {who: history.all_counted() for who, history in freed.answers.items()}
+
+
+def take_attendance(state: State) -> None:
+    """Keep up with who is asked about the distribution on the table, until it is closed."""
+    elicitation = state.elicitations.get(state.step.quantity or "")
+    if elicitation and (hearing := elicitation.hearing) and not elicitation.closure:
+        hearing.asked = {who for who, history in elicitation.answers.items() if history.counted}
+        hearing.absent = hearing.asked - set(state.present)
+
+
+def _reopen(state: State, quantity: str) -> Elicitation:
+    elicitation = state.elicitations[quantity]
+    if elicitation.closure:
+        depart(state, "reopened", number=len(elicitation.attempts))
+    reopen(state, elicitation)
+    state.place = Place(step=state.place.step)
+    return elicitation
+
+
+@fold.register
+def _(event: ev.RioAsked, state: State, entry: Entry) -> None:
+    _reopen(state, event.quantity).questions = event.questions
+
+
+@fold.register
+def _(event: ev.Proposed, state: State, entry: Entry) -> None:
+    elicitation = _reopen(state, event.quantity)
+    number = len(elicitation.attempts) + 1
+    elicitation.attempts.append(
+        Attempt(
+            number=number,
+            proposal=event.proposal,
+            camps=event.camps,
+            members=event.members,
+            reason=event.reason,
+        )
+    )
+    elicitation.hearings[number] = Hearing()
+    elicitation.on_table = True
+    if event.reason:
+        depart(state, "pooled_in_dispute", reason=event.reason)
+
+
+@fold.register
+def _(event: ev.FeedbackGiven, state: State, entry: Entry) -> None:
+    attempts = state.elicitations[event.quantity].attempts
+    feedback = (*attempts[-1].feedback, event.feedback)
+    attempts[-1] = attempts[-1].model_copy(update={"feedback": feedback})
+
+
+@fold.register
+def _(event: ev.Responded, state: State, entry: Entry) -> None:
+    response = Response(
+        accepts=event.accepts, comment=event.comment, by_facilitator=entry.by != event.expert
+    )
+    hearings = state.elicitations[event.quantity].hearings
+    hearings.setdefault(event.attempt, Hearing()).given.append((event.expert, response))
+
+
+@fold.register
+def _(event: ev.Accepted, state: State, entry: Entry) -> None:
+    elicitation = state.elicitations[event.quantity]
+    elicitation.closure = Closure(reason=event.reason, pool=event.pool)
+    lapse(state, [event.quantity])
+    state.days.add(entry.at.date())
+    if event.reason:
+        depart(state, "closed_in_dispute", reason=event.reason)

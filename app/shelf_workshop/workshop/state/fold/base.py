@@ -1,0 +1,29 @@
+"""What the folds share."""
+
+from collections.abc import Iterable
+from functools import singledispatch
+from typing import Any
+
+from shelf_workshop.workshop.events import Entry, Place
+from shelf_workshop.workshop.meeting.departures import Departure, Kind
+from shelf_workshop.workshop.state.state import State
+
+
+def depart(state: State, what: Kind, about: Iterable[str | None] = (), **facts: Any) -> None:
+    step = state.step
+    concerned = tuple(dict.fromkeys(filter(None, [step.quantity, step.relation, *about])))
+    during = {"stage": step.stage.title, "subject": state.subject(step)}
+    state.departures.append(Departure(what=what, about=concerned, **during, **facts))
+
+
+def reorder(state: State, order: list[str]) -> None:
+    """Change the quantities. If that takes away the current step, fall back to an earlier one."""
+    early = state.is_before_first_round
+    state.reorder(order)
+    if state.place.step not in state.steps:
+        state.place = Place(step=next(iter(state.steps)) if early else state.first_round.id)
+
+
+@singledispatch
+def fold(event: object, state: State, entry: Entry) -> None:
+    raise TypeError(f"no fold for {event!r}")

@@ -1,0 +1,64 @@
+"""Folds the events that build the evidence dossier."""
+
+from shelf_workshop.workshop import events as ev
+from shelf_workshop.workshop.events import Entry
+from shelf_workshop.workshop.meeting.departures import Kind
+from shelf_workshop.workshop.state.fold.base import depart, fold
+from shelf_workshop.workshop.state.state import State
+
+
+def _changed(state: State, entry: Entry, what: Kind, heading: str = "") -> None:
+    state.dossier.changed = entry.seq
+    if any(elicitation.answers for elicitation in state.elicitations.values()):
+        depart(state, what, ["dossier"], quoted=heading)
+
+
+@fold.register
+def _(event: ev.LifeTableSet, state: State, entry: Entry) -> None:
+    state.life_table = event.table
+    state.forget_evidence()
+    _changed(state, entry, "life_table_changed")
+
+
+@fold.register
+def _(event: ev.LifeTableWaived, state: State, entry: Entry) -> None:
+    state.no_life_table = event.reason
+
+
+@fold.register
+def _(event: ev.CohortSummarised, state: State, entry: Entry) -> None:
+    state.cohorts[event.curve] = event.summary
+    state.forget_evidence()
+    _changed(state, entry, "cohort_changed")
+
+
+@fold.register
+def _(event: ev.ItemWritten, state: State, entry: Entry) -> None:
+    state.dossier.items[event.item.id] = event.item
+    _changed(state, entry, "dossier_changed", event.item.title)
+
+
+@fold.register
+def _(event: ev.ItemRemoved, state: State, entry: Entry) -> None:
+    _changed(state, entry, "dossier_changed", state.dossier.items.pop(event.item).title)
+
+
+@fold.register
+def _(event: ev.DossierShared, state: State, entry: Entry) -> None:
+    state.dossier.shared = entry.at.date()
+
+
+@fold.register
+def _(event: ev.DossierRead, state: State, entry: Entry) -> None:
+    state.dossier.read[entry.by] = entry.based_on
+
+
+@fold.register
+def _(event: ev.DossierCommented, state: State, entry: Entry) -> None:
+    state.dossier.comments[event.comment.id] = event.comment
+
+
+@fold.register
+def _(event: ev.CommentAnswered, state: State, entry: Entry) -> None:
+    comments = state.dossier.comments
+    comments[event.id] = comments[event.id].model_copy(update={"message": event.message})

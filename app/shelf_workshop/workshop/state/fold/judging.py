@@ -1,0 +1,139 @@
+"""Folds the experts' own answers, up to their reveal."""
+
+from datetime import datetime
+
+from shelf_workshop.workshop import events as ev
+from shelf_workshop.workshop.events import Entry
+from shelf_workshop.workshop.meeting.findings import Answer
+from shelf_workshop.workshop.meeting.histories import Source, Timing, Version
+from shelf_workshop.workshop.meeting.seats import letter
+from shelf_workshop.workshop.state.fold.base import depart, fold
+from shelf_workshop.workshop.state.parts import Elicitation, Expert, LessonProgress
+from shelf_workshop.workshop.state.state import State
+
+
+@fold.register
+def _(event: ev.LessonAnswered, state: State, entry: Entry) -> None:
+    lessons = state.experts[entry.by].lessons
+    # A lesson taken after the meeting was no training for it.
+    passed = (event.right and state.step.kind != "record") or (
+        event.lesson in lessons and lessons[event.lesson].passed
+    )
+    lessons[event.lesson] = LessonProgress(option=event.option, passed=passed)
+
+
+@fold.register
+def _(event: ev.OwnTimeOpened, state: State, entry: Entry) -> None:
+    state.own_time = True
+
+
+def _record(state: State, event: ev.Answered, at: datetime, source: Source) -> Version:
+    elicitation = state.elicitations[event.quantity]
+    timing: Timing = "after_discussion" if state.discussion_began else "independent"
+    if elicitation.revealed or elicitation.follows_reveal:
+        timing = "after_reveal"
+    counts = not state.is_fixed(elicitation)
+    if state.letters_are_drawn and event.expert not in state.letters:
+        state.experts[event.expert].letter = letter(len(state.letters))
+    if event.round == 1 and event.statement and counts and source != "file":
+        state.clock.last_first_answer = at
+        state.clock.answered_after_extrapolation |= state.clock.first_extrapolation is not None
+    answer = Answer(
+        round=event.round,
+        statement=event.statement,
+        distribution=event.distribution,
+        rationale=event.rationale,
+        confirmed=event.confirmed,
+    )
+    version = Version(answer=answer, timing=timing, source=source, counts=counts)
+    elicitation.answers[event.expert] = elicitation.history(event.expert).followed_by(version)
+    elicitation.sent_back.pop(event.expert, None)
+    return version
+
+
+@fold.register
+def _(event: ev.Imported, state: State, entry: Entry) -> None:
+    state.experts |= {who: Expert(draw) for who, draw in event.draws.items()}
+    if event.stages:
+        state.protocol = state.protocol.with_stages(event.stages)
+        state.reorder(state.order)
+    for quantity in event.quantities:
+        fold(ev.QuantityDefined(quantity=quantity), state, entry)
+        answers = [answer for answer in event.answers if answer.quantity == quantity.id]
+        for answer in answers:
+            _record(state, answer, entry.at, "file")
+        facts = {"name": quantity.name, "number": len(answers), "reason": event.reason}
+        depart(state, "imported", [quantity.id], **facts)
+
+
+@fold.register
+def _(event: ev.Answered, state: State, entry: Entry) -> None:
+    by_facilitator = entry.by != event.expert
+    version = _record(state, event, entry.at, "facilitator" if by_facilitator else "expert")
+    about, name = [event.quantity], state.elicitations[event.quantity].quantity.name
+    if by_facilitator and state.protocol.delivery == "interviews":
+        state.experts[event.expert].interviews.add(event.round)
+    elif by_facilitator:
+        depart(state, "entered_for_expert", about, name=name)
+    if event.round == 1 and version.timing != "independent":
+        depart(state, version.timing, about, name=name)
+
+
+@fold.register
+def _(event: ev.AnswerKept, state: State, entry: Entry) -> None:
+    answers = state.elicitations[event.quantity].answers
+    kept = (*answers[event.expert].kept, event.round)
+    answers[event.expert] = answers[event.expert].model_copy(update={"kept": kept})
+    if entry.by != event.expert and state.protocol.delivery == "interviews":
+        state.experts[event.expert].interviews.add(event.round)
+
+
+@fold.register
+def _(event: ev.Interviewed, state: State, entry: Entry) -> None:
+    state.experts[event.expert].interviews.add(event.round)
+
+
+@fold.register
+def _(event: ev.Posted, state: State, entry: Entry) -> None:
+    state.elicitations[event.quantity].posts.append(event.post)
+
+
+@fold.register
+def _(event: ev.SentBack, state: State, entry: Entry) -> None:
+    elicitation = state.elicitations[event.quantity]
+    elicitation.answers[event.expert] = elicitation.answers[event.expert].sent_back()
+    elicitation.sent_back[event.expert] = event.message
+    depart(state, "sent_back", [event.quantity], name=elicitation.quantity.name)
+
+
+@fold.register
+def _(event: ev.ScenarioChosen, state: State, entry: Entry) -> None:
+    elicitation = state.elicitations[event.quantity]
+    if state.shows_band(elicitation) and elicitation.scenario:
+        shown, quantity = elicitation.scenario.scenario, elicitation.quantity
+        depart(
+            state,
+            "scenario_changed",
+            [event.quantity],
+            name=quantity.name,
+            figures=(shown.lower, shown.upper, shown.start) if shown else (),
+            term=quantity.survival.time_unit if quantity.survival else "",
+        )
+    elicitation.scenario = event
+    note_extrapolation(state, elicitation, entry)
+
+
+def note_extrapolation(state: State, elicitation: Elicitation, entry: Entry) -> None:
+    if state.shows_band(elicitation) and elicitation.scenario and elicitation.scenario.scenario:
+        state.clock.first_extrapolation = state.clock.first_extrapolation or entry.at
+
+
+@fold.register
+def _(event: ev.Revealed, state: State, entry: Entry) -> None:
+    for who, drawn in event.letters.items():
+        state.experts[who].letter = drawn
+    for elicitation in map(state.elicitations.__getitem__, event.quantities):
+        if not elicitation.revealed:
+            elicitation.revealed = True
+            note_extrapolation(state, elicitation, entry)
+            elicitation.answers = {who: h.revealed() for who, h in elicitation.answers.items()}

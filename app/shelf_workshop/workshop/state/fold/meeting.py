@@ -1,0 +1,103 @@
+"""Folds the events that move the meeting, and what is written down in it."""
+
+from shelf_workshop.workshop import events as ev
+from shelf_workshop.workshop.events import Entry, Place
+from shelf_workshop.workshop.meeting.lessons import LESSONS
+from shelf_workshop.workshop.state.fold.base import depart, fold
+from shelf_workshop.workshop.state.fold.judging import note_extrapolation
+from shelf_workshop.workshop.state.state import State
+
+
+def _enter(state: State, place: Place, entry: Entry) -> None:
+    state.place = place
+    state.opened.add(place.step)
+    state.skipped.discard(place.step)
+    state.days.add(entry.at.date())
+    if state.step.kind == "training" and place.part in LESSONS:
+        state.lessons_led.add(place.part)
+    if state.step.quantity:
+        note_extrapolation(state, state.elicitations[state.step.quantity], entry)
+    for quantity in state.step.quantities if state.step.kind == "judge" else ():
+        elicitation = state.elicitations[quantity]
+        elicitation.round = max(elicitation.round, state.step.stage.round)
+
+
+def _close(state: State) -> None:
+    state.closed.setdefault(state.place.step, set()).update(state.step.quantities)
+
+
+@fold.register
+def _(event: ev.RoundAdded, state: State, entry: Entry) -> None:
+    state.protocol = state.protocol.with_stages(event.stages)
+    state.reorder(state.order)
+    _close(state)
+    _enter(state, Place(step=event.stages[0].name), entry)
+
+
+@fold.register
+def _(event: ev.AttendanceMarked, state: State, entry: Entry) -> None:
+    state.experts[event.expert].absent = event.absent
+    depart(state, "absent" if event.absent else "came_back", reason=event.reason)
+
+
+@fold.register
+def _(event: ev.Moved, state: State, entry: Entry) -> None:
+    distance = state.position(event.to.step) - state.position(state.place.step)
+    if event.behind:
+        depart(
+            state,
+            "untrained" if state.step.kind == "training" else "undecided",
+            number=event.behind,
+        )
+    if distance > 0:
+        _close(state)
+    elif distance < 0:
+        step = state.steps[event.to.step]
+        about = [step.quantity, step.relation]
+        depart(state, "went_back", about, term=step.stage.title, name=state.subject(step))
+    _enter(state, event.to, entry)
+
+
+@fold.register
+def _(event: ev.Skipped, state: State, entry: Entry) -> None:
+    begun = state.step.kind == "practice" and state.practice and len(state.practice.opened) > 1
+    depart(
+        state,
+        "ended_early" if begun else "skipped",
+        number=len(event.steps) - 1,
+        reason=event.reason,
+    )
+    state.skipped.update(event.steps)
+    _enter(state, event.to, entry)
+
+
+@fold.register
+def _(event: ev.Paused, state: State, entry: Entry) -> None:
+    state.pause = event.message
+    depart(state, "adjourned", day=entry.at.date(), reason=event.message)
+
+
+@fold.register
+def _(event: ev.Resumed, state: State, entry: Entry) -> None:
+    state.pause = None
+    state.days.add(entry.at.date())
+    depart(state, "resumed", day=entry.at.date())
+
+
+@fold.register
+def _(event: ev.HazardJudged, state: State, entry: Entry) -> None:
+    state.elicitations[event.quantity].verdicts[event.verdict] = event.answer
+
+
+@fold.register
+def _(event: ev.PointWritten, state: State, entry: Entry) -> None:
+    state.points[event.point.id] = event
+    if not event.point.text:
+        del state.points[event.point.id]
+
+
+@fold.register
+def _(event: ev.NoteWritten, state: State, entry: Entry) -> None:
+    state.notes[event.note.id] = event.note
+    if not event.note.text:
+        del state.notes[event.note.id]

@@ -1,0 +1,77 @@
+"""Folds the relations among quantities."""
+
+from collections.abc import Iterable
+
+from shelf_workshop.workshop import events as ev
+from shelf_workshop.workshop.events import Entry
+from shelf_workshop.workshop.meeting.findings import Reflection
+from shelf_workshop.workshop.questions.relations import Correlated, Relation, Shares
+from shelf_workshop.workshop.state.fold.base import depart, fold, reorder
+from shelf_workshop.workshop.state.parts import Related
+from shelf_workshop.workshop.state.state import State
+
+
+def lapse(state: State, quantities: Iterable[str]) -> None:
+    """The group's acceptance of a relation ends when anything that it rests on changes."""
+    changed = set(quantities)
+    for related in state.relations.values():
+        if isinstance(related.relation, Shares) and changed & set(related.relation.inputs):
+            changed |= set(related.relation.inputs)
+    for related in state.relations.values():
+        if changed & set(related.relation.inputs):
+            related.accepted = None
+
+
+def _lapse_if_joined(state: State, relation: Relation) -> None:
+    if isinstance(relation, Correlated | Shares):
+        lapse(state, relation.inputs)
+
+
+@fold.register
+def _(event: ev.RelationAdded, state: State, entry: Entry) -> None:
+    relation = event.relation
+    for quantity in event.quantities:
+        fold(ev.QuantityDefined(quantity=quantity), state, entry)
+    _lapse_if_joined(state, relation)
+    # Those that join their inputs come first, since the others' pictures depend on them.
+    everything = (state.relations | {relation.id: Related(relation)}).items()
+    joins = Correlated | Shares
+    state.relations = dict(sorted(everything, key=lambda r: not isinstance(r[1].relation, joins)))
+    if state.discussion_began:
+        depart(state, "relation_added", [relation.id], name=relation.name)
+    reorder(state, state.order)
+
+
+@fold.register
+def _(event: ev.RelationRemoved, state: State, entry: Entry) -> None:
+    related = state.relations[event.relation]
+    relation, steps = related.relation, list(state.steps)
+    if related.reflections or related.accepted:
+        depart(state, "relation_withdrawn", relation.inputs, name=relation.name)
+    if state.step.relation == relation.id:
+        state.place = ev.Place(step=steps[state.position(state.place.step) + 1])
+        state.opened.add(state.place.step)
+    del state.relations[relation.id]
+    _lapse_if_joined(state, relation)
+    reorder(state, state.order)
+    for quantity in relation.inputs[1:] if relation.kind == "series" else ():
+        fold(ev.QuantityRemoved(quantity=quantity), state, entry)
+
+
+@fold.register
+def _(event: ev.Reflected, state: State, entry: Entry) -> None:
+    related = state.relations[event.relation]
+    seen = state.versions_given(event.expert, related.relation)
+    related.reflections[event.expert] = Reflection(values=event.values, seen=seen)
+
+
+@fold.register
+def _(event: ev.RelationJudged, state: State, entry: Entry) -> None:
+    related = state.relations[event.relation]
+    related.values, related.accepted = event.values, None
+    _lapse_if_joined(state, related.relation)
+
+
+@fold.register
+def _(event: ev.RelationAccepted, state: State, entry: Entry) -> None:
+    state.relations[event.relation].accepted = event.implied

@@ -1,0 +1,75 @@
+"""Folds the events that come after the meeting."""
+
+from shelf_workshop.workshop import events as ev
+from shelf_workshop.workshop.events import Entry
+from shelf_workshop.workshop.state.approval import content_digest
+from shelf_workshop.workshop.state.fold.base import depart, fold
+from shelf_workshop.workshop.state.parts import Assertion, Review
+from shelf_workshop.workshop.state.state import State
+
+
+@fold.register
+def _(event: ev.ModelsChosen, state: State, entry: Entry) -> None:
+    state.elicitations[event.quantity].choices[event.view] = event.choice
+
+
+@fold.register
+def _(event: ev.Vouched, state: State, entry: Entry) -> None:
+    state.assurances[event.item] = Assertion(status=event.status, text=event.text)
+
+
+@fold.register
+def _(event: ev.MarkedConfidential, state: State, entry: Entry) -> None:
+    (state.confidential.add if event.confidential else state.confidential.discard)(event.id)
+
+
+@fold.register
+def _(event: ev.DraftSent, state: State, entry: Entry) -> None:
+    state.draft_sent = entry.at.date()
+
+
+@fold.register
+def _(event: ev.RecordReviewed, state: State, entry: Entry) -> None:
+    # Worked out afresh at each replay, so that no release's way of hashing can end an approval.
+    content = "" if event.outdated else content_digest(state)
+    said = event.model_dump(include={"digest", "approves", "comment"})
+    review = Review(content=content, letters=state.record_letters, **said)
+    state.experts[entry.by].reviews.append(review)
+
+
+@fold.register
+def _(event: ev.WordsSettled, state: State, entry: Entry) -> None:
+    state.settled |= dict.fromkeys(event.keys, event.means_expert)
+
+
+@fold.register
+def _(event: ev.PassagesCleared, state: State, entry: Entry) -> None:
+    (state.public.update if event.public else state.public.difference_update)(event.digests)
+
+
+@fold.register
+def _(event: ev.PanelRelisted, state: State, entry: Entry) -> None:
+    state.named = set(state.participants)
+
+
+@fold.register
+def _(event: ev.TextStruck, state: State, entry: Entry) -> None:
+    state.dossier.detach(event.files)
+    depart(state, "struck_out", number=event.passages, figures=(len(event.files),))
+
+
+@fold.register
+def _(event: ev.Lost, state: State, entry: Entry) -> None:
+    """The recovery that follows it gives the count."""
+
+
+@fold.register
+def _(event: ev.Recovered, state: State, entry: Entry) -> None:
+    state.dossier.detach(event.files)
+    depart(
+        state,
+        "recovered_in_part" if event.open_ended else "recovered",
+        day=entry.at.date(),
+        number=event.entries,
+        figures=(event.declarations, len(event.files)),
+    )

@@ -1,0 +1,163 @@
+"""What the state holds about each expert, quantity and relation."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from pydantic import Field
+
+from elicitation_core.distributions.forms import Pool
+from elicitation_core.model import Id, Model, Prose
+from shelf_workshop.workshop.events import ScenarioChosen, Status
+from shelf_workshop.workshop.meeting.expert_pools import pool_of
+from shelf_workshop.workshop.meeting.findings import (
+    Answer,
+    Attempt,
+    Closure,
+    ModelChoice,
+    Objection,
+    Post,
+    Realisation,
+    Reflection,
+    Responses,
+)
+from shelf_workshop.workshop.meeting.hazard import Verdict
+from shelf_workshop.workshop.meeting.histories import OwnHistory
+from shelf_workshop.workshop.meeting.rio import Questions
+from shelf_workshop.workshop.meeting.seats import letter_index
+from shelf_workshop.workshop.questions.implications import Implied
+from shelf_workshop.workshop.questions.quantities import Quantity
+from shelf_workshop.workshop.questions.relations import Relation
+
+
+class Assertion(Model):
+    """The facilitator's answer on a recommendation."""
+
+    status: Status
+    text: Prose
+
+
+class Review(Model):
+    """`digest` names the version for people. `content` is what it held, as this release hashes.
+
+    `letters` are those that the record had then, which the comment may use.
+    """
+
+    digest: Id
+    content: Id
+    approves: bool
+    comment: Prose
+    letters: dict[Id, Id] = Field(exclude=True)
+
+
+class LessonProgress(Model):
+    option: int
+    passed: bool
+
+
+@dataclass
+class Expert:
+    draw: int
+    letter: str | None = None
+    joined: bool = False
+    absent: bool = False
+    erased: bool = False
+    lessons: dict[str, LessonProgress] = field(default_factory=dict)
+    reviews: list[Review] = field(default_factory=list)
+    # The rounds in which they were interviewed.
+    interviews: set[int] = field(default_factory=set)
+    sees_scores: bool = False
+
+    @property
+    def passed(self) -> set[str]:
+        return {name for name, progress in self.lessons.items() if progress.passed}
+
+
+class Response(Model):
+    accepts: bool
+    comment: Prose
+    by_facilitator: bool
+
+
+@dataclass
+class Hearing:
+    """Whom an attempt was put to, who of them was away, and every response, oldest first."""
+
+    asked: set[str] = field(default_factory=set)
+    absent: set[str] = field(default_factory=set)
+    given: list[tuple[str, Response]] = field(default_factory=list)
+
+    @property
+    def latest(self) -> dict[str, Response]:
+        return dict(self.given)
+
+    def shown(self, letters: Mapping[str, str]) -> Responses:
+        latest = self.latest
+        objections = (
+            Objection(expert=letters[who], comment=said.comment, withdrawn=latest[who].accepts)
+            for who, said in self.given
+            if not said.accepts
+        )
+        return Responses(
+            asked=len(self.asked | latest.keys()),
+            accepted=sum(said.accepts for said in latest.values()),
+            absent=len(self.absent - latest.keys()),
+            by_facilitator=sum(said.by_facilitator for said in latest.values()),
+            objections=tuple(sorted(objections, key=lambda said: letter_index(said.expert))),
+            remarks=tuple(sorted(s.comment for _, s in self.given if s.accepts and s.comment)),
+        )
+
+
+@dataclass
+class Elicitation:
+    """All that has been said about one quantity. Experts are keyed by id."""
+
+    quantity: Quantity
+    superseded: bool = False
+    replaces: str | None = None
+    # The experts saw each other's answers to an earlier definition of this quantity.
+    follows_reveal: bool = False
+    # The highest round that has been opened for it.
+    round: int = 1
+    answers: dict[str, OwnHistory] = field(default_factory=dict)
+    sent_back: dict[str, str] = field(default_factory=dict)
+    scenario: ScenarioChosen | None = None
+    verdicts: dict[Verdict, str] = field(default_factory=dict)
+    revealed: bool = False
+    questions: Questions | None = None
+    attempts: list[Attempt] = field(default_factory=list)
+    # By the attempt's number.
+    hearings: dict[int, Hearing] = field(default_factory=dict)
+    on_table: bool = False
+    closure: Closure | None = None
+    choices: dict[int, ModelChoice] = field(default_factory=dict)
+    posts: list[Post] = field(default_factory=list)
+    realisation: Realisation | None = None
+    # The experts have been shown this seed's true value, or will be once it is known.
+    truth_revealed: bool = False
+
+    def history(self, expert: str) -> OwnHistory:
+        return self.answers.get(expert) or OwnHistory()
+
+    @property
+    def hearing(self) -> Hearing | None:
+        """That of the attempt which is before the group, or which it accepted."""
+        return self.hearings.get(len(self.attempts)) if self.on_table else None
+
+    @property
+    def judged(self) -> dict[str, Answer]:
+        """The answers that now stand, leaving out those who declined."""
+        return {who: a for who, h in self.answers.items() if (a := h.counted) and a.statement}
+
+    def pool(self) -> Pool | None:
+        """The equal-weight linear pool."""
+        return pool_of(self.judged, self.quantity.scale)[0] if self.judged else None
+
+
+@dataclass
+class Related:
+    """All that has been said about a relation. `values` are the group's."""
+
+    relation: Relation
+    reflections: dict[str, Reflection] = field(default_factory=dict)
+    values: tuple[float, ...] | None = None
+    accepted: Implied | None = None

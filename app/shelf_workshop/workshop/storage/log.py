@@ -1,0 +1,91 @@
+"""The log, which is appended to and flushed before anything is shown."""
+
+import codecs
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from elicitation_core.errors import DamagedError
+from shelf_workshop.workshop.events import Entry
+from shelf_workshop.workshop.storage import disk, lines
+from shelf_workshop.workshop.storage.mark import Mark
+from shelf_workshop.workshop.storage.migration import Data
+
+
+class Scan(NamedTuple):
+    """The readable lines of a log, the place where the last one ends, and all that follows it."""
+
+    found: list[Data]
+    size: int
+    tail: bytes
+
+    @classmethod
+    def of(cls, content: bytes, source: str) -> "Scan":
+        found, size, place = list[Data](), 0, 0
+        for line in content.splitlines(keepends=True):
+            place += len(line)
+            if data := lines.decoded(line, source):
+                found.append(data)
+                size = place
+        return cls(found, size, content[size:])
+
+    def ends_badly(self, acknowledged: int | None) -> bool:
+        """Whether the tail is more than one write that a crash cut short."""
+        tail = self.tail.lstrip().removeprefix(codecs.BOM_UTF8)
+        if acknowledged is None:
+            return b"\n" in tail or b"\0" in tail
+        return b"\n" in tail.rstrip()
+
+
+def _last_in(spare: Path) -> int | None:
+    return max(
+        (data["seq"] for data in lines.intact(disk.remains(spare), spare.name)), default=None
+    )
+
+
+class Log:
+    """Reading changes nothing on disk, so a log can be read while a server is writing it."""
+
+    def __init__(self, path: Path) -> None:
+        self.path, self._mark = path, Mark(path)
+        # The log is read last, since a server may be adding to all three files.
+        acknowledged = self._mark.read() or _last_in(disk.spare(path))
+        content = disk.read(path)
+        scan = Scan.of(content, path.name)
+        if len(scan.found) < (acknowledged or 0) or scan.ends_badly(acknowledged):
+            raise DamagedError(f"{path.name} is damaged: entries that were saved cannot be read.")
+        self.entries = lines.as_entries(scan.found, path.name)
+        self._size, self._unterminated = scan.size, not content.endswith(b"\n", 0, scan.size)
+
+    @staticmethod
+    def write(path: Path, entries: Sequence[Entry]) -> None:
+        disk.replace_with_spare(path, lines.encoded(entries))
+        try:
+            Mark(path).write(entries)
+        except OSError:
+            # The old one may hold erased words.
+            Mark(path).path.unlink(missing_ok=True)
+
+    def append(self, entry: Entry) -> None:
+        line = b"\n" * self._unterminated + lines.encoded([entry])
+        with self.path.open("r+b", buffering=0) as file:
+            try:
+                # This drops a write that a crash cut short, which was never acknowledged.
+                file.truncate(self._size)
+                file.seek(self._size)
+                written = 0
+                while written < len(line):
+                    written += file.write(line[written:])
+                os.fsync(file.fileno())
+            except OSError:
+                file.truncate(self._size)
+                raise
+        self._size, self._unterminated = self._size + len(line), False
+        self.entries.append(entry)
+        # The entry is saved, whatever becomes of these.
+        with suppress(OSError):
+            self._mark.advance(self.entries)
+        with suppress(OSError), open(disk.spare(self.path), "ab", opener=disk.private) as spare:
+            spare.write(line)

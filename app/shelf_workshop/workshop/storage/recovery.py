@@ -1,0 +1,260 @@
+"""Finding what is wrong with a workshop's folder, and rebuilding it from all that can be read."""
+
+import json
+import re
+from collections.abc import Container, Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from elicitation_core.errors import DamagedError, InputError
+from elicitation_core.numbers import count, listed
+from shelf_workshop.workshop import events as ev
+from shelf_workshop.workshop.meeting.dossier import Attachment
+from shelf_workshop.workshop.meeting.seats import Person
+from shelf_workshop.workshop.questions.datasets import Dataset
+from shelf_workshop.workshop.state.fold import apply, replay
+from shelf_workshop.workshop.state.state import State
+from shelf_workshop.workshop.storage import disk, lines, migration
+from shelf_workshop.workshop.storage.folder import LOG, PEOPLE, Folder, load_dataset
+from shelf_workshop.workshop.storage.gaps import by_host, replayable, showable
+from shelf_workshop.workshop.storage.log import Log, Scan
+from shelf_workshop.workshop.storage.mark import Mark
+
+
+class Damage(NamedTuple):
+    """What the host is told: each fault, with what a recovery would do about it."""
+
+    title: str
+    faults: tuple[str, ...]
+    recoverable: bool = True
+    # Whether something is missing that a backup could supply.
+    wants_backup: bool = True
+
+
+@dataclass
+class Supplies:
+    """What a backup, or another workshop, can give in place of files that are gone.
+
+    A backup gives no entries or declarations, since they may hold words erased since it was made.
+    """
+
+    datasets: dict[str, Dataset] = field(default_factory=dict)
+    attachments: dict[str, bytes] = field(default_factory=dict)
+    names: dict[str, str] = field(default_factory=dict)
+
+
+def diagnose(folder: Folder, supplies: Supplies, refusal: InputError) -> Damage:
+    """Say what is wrong with a folder whose opening met this refusal."""
+    if isinstance(refusal, DamagedError):
+        try:
+            damage = Recovery(folder, supplies).damage
+            return damage if damage.faults else damage._replace(faults=(str(refusal),))
+        except InputError as error:
+            refusal = error
+    return Damage("", (str(refusal),), recoverable=False)
+
+
+def attachment_faults(
+    lost: Mapping[str, Attachment], supplied: Container[str] = ()
+) -> tuple[str, ...]:
+    return tuple(
+        f"The attachment “{attachment.name}” is missing or damaged. "
+        + (
+            "The backup has it."
+            if digest in supplied
+            else "Unless a backup has it, it will be taken out of the dossier."
+        )
+        for digest, attachment in lost.items()
+    )
+
+
+class Recovery:
+    """A plan for a folder that will not open. Nothing is written until `carry_out`."""
+
+    def __init__(self, folder: Folder, supplies: Supplies) -> None:
+        self._folder, self._supplies = folder, supplies
+        self._faults: list[str] = []
+        self._originals = [folder.path / LOG]
+        self._datasets: dict[str, Dataset] = {}
+        self._mended: list[Dataset] = []
+        self._gone: set[str] = set()
+        log, gaps, open_ended = self._read_log()
+        self._entries = self._fit_together(log, gaps)
+        lost = len(gaps) + sum(a is not b for a, b in zip(log, self._entries, strict=True))
+        state = replay(self._entries)
+        if lost > len(gaps):
+            self._faults.append(
+                f"Other entries cannot stand without what is missing, so {lost:,} will be lost in "
+                "all."
+            )
+        self._people, declarations = self._read_people(state, bool(gaps) or open_ended)
+        files = folder.lost_attachments(state.dossier.attachments)
+        self._faults += attachment_faults(files, supplies.attachments)
+        self._originals += map(folder.attachment_path, files)
+        self._attachments = [supplies.attachments[d] for d in files if d in supplies.attachments]
+        noted = ev.Recovered(
+            entries=lost,
+            open_ended=open_ended,
+            declarations=declarations,
+            files=tuple(digest for digest in files if digest not in supplies.attachments),
+        )
+        self._add(state, noted)
+        self._in_use = {*state.needed_data, *state.dossier.attachments}
+        wants_backup = bool(noted.files or declarations or self._gone)
+        self.damage = Damage(state.details.title, tuple(self._faults), True, wants_backup)
+
+    def carry_out(self) -> None:
+        folder = self._folder
+        # Files that only lost entries referred to are kept with the originals too.
+        unused = [
+            path
+            for path in [*folder.path.glob("datasets/*.json"), *folder.path.glob("attachments/*")]
+            if path.stem not in self._in_use and path.is_file()
+        ]
+        originals = [*self._originals, folder.path / PEOPLE, *unused]
+        folder.keep_damaged([*originals, *map(disk.spare, originals), Mark(folder.path / LOG).path])
+        for dataset in self._mended:
+            folder.save_dataset(dataset)
+        for content in self._attachments:
+            folder.save_attachment(content)
+        # The log comes before the people, so that no crash can hide that names were lost.
+        Log.write(folder.path / LOG, self._entries)
+        folder.save_people(self._people)
+        folder.keep_only(self._in_use)
+
+    def _add(self, state: State, event: ev.Event) -> None:
+        self._entries.append(by_host(len(self._entries) + 1, event))
+        apply(state, self._entries[-1])
+
+    def _read_log(self) -> tuple[list[ev.Entry], set[int], bool]:
+        """The log with `Lost` in its gaps, their numbers, and whether more may have followed."""
+        path = self._folder.path / LOG
+        mark, content = Mark(path), disk.remains(path)
+        scan, acknowledged = Scan.of(content, LOG), mark.read()
+        found: dict[int, migration.Data] = {}
+        for copy in (content, disk.remains(disk.spare(path)), disk.remains(mark.path)):
+            for data in lines.intact(copy, LOG):
+                found.setdefault(data["seq"], data)
+        if 1 not in found:
+            raise DamagedError(
+                "The start of its log is gone, so nothing after it can be read. Restore the "
+                "workshop from a backup."
+            )
+        numbers = range(1, max(*found, acknowledged or 0) + 1)
+        log, gaps = self._with_gaps_held(found, numbers)
+        last = scan.found[-1]["seq"] if scan.found else 0
+        open_ended = scan.ends_badly(acknowledged) and (acknowledged is None or last >= len(log))
+        unreadable = {*numbers} - {data["seq"] for data in scan.found}
+        if copied := unreadable - gaps:
+            self._faults.append(
+                f"The log is missing {_numbered(copied)} of {len(log):,}. An intact copy was "
+                "found, and will be put back."
+            )
+        if gaps:
+            self._faults.append(
+                f"The log is missing {_numbered(gaps)} of {len(log):,}, made after "
+                f"{log[min(gaps) - 1].at:%H:%M on %d %B %Y}. No copy is left."
+            )
+        if open_ended:
+            self._faults.append("The end of the log is unreadable, so later entries may be lost.")
+        if (gaps or open_ended) and acknowledged is None:
+            self._faults.append(
+                "What is lost may have ended a link or marked something as confidential. Check "
+                "both after recovering."
+            )
+        if not unreadable and len(scan.found) > len(log):
+            self._faults.append("The log repeats some entries. The first of each will be kept.")
+        return log, gaps, open_ended
+
+    @staticmethod
+    def _with_gaps_held(
+        found: Mapping[int, migration.Data], numbers: range
+    ) -> tuple[list[ev.Entry], set[int]]:
+        gaps, held = {*numbers} - found.keys(), list[migration.Data]()
+        for seq in numbers:
+            lost = by_host(seq, ev.Lost()).model_dump(mode="json") if seq in gaps else None
+            held.append({**lost, "at": held[-1]["at"]} if lost else found[seq])
+        return lines.as_entries(held, LOG), gaps
+
+    def _fit_together(self, log: list[ev.Entry], gaps: set[int]) -> list[ev.Entry]:
+        """Find each dataset that the log needs, and drop the entries that cannot stand."""
+        entries = replayable(log, gaps)
+        needed, gone = replay(entries).needed_data, self._gone
+        for digest, facts in needed.items():
+            path = self._folder.dataset_path(digest)
+            if dataset := load_dataset(path, digest):
+                self._datasets[digest] = dataset
+                continue
+            self._originals.append(path)
+            fault = f"The patient-level data “{facts.name}” are missing or damaged. "
+            copy = load_dataset(disk.spare(path), digest) or self._supplies.datasets.get(digest)
+            if copy:
+                self._datasets[digest] = copy
+                self._mended.append(copy)
+                fault += "An intact copy was found, and will be put back."
+            else:
+                gone.add(digest)
+                fault += (
+                    "Give a backup, or upload the same file with the same choices to a new "
+                    "workshop. Without them, every quantity that rests on them will be lost, with "
+                    "its judgements."
+                )
+            self._faults.append(fault)
+        return showable(entries, self._datasets, gone) if gaps or gone else entries
+
+    def _read_people(self, state: State, log_has_gaps: bool) -> tuple[dict[str, Person], int]:
+        """Everyone who can be read, with stand-ins for the rest, and the number of those."""
+        path = self._folder.path / PEOPLE
+        try:
+            people, is_sound = self._folder.people(), True
+        except DamagedError:
+            people, is_sound = _legible_people(path), False
+        panel = [who for who, expert in state.experts.items() if not expert.erased]
+        if not is_sound or any(who not in people for who in panel):
+            people |= _legible_people(disk.spare(path))
+            self._faults.append("The list of people is missing or damaged.")
+        missing = [who for who in panel if who not in people]
+        if is_sound and log_has_gaps and Mark(self._folder.path / LOG).read() is None and missing:
+            # Only an erasure takes someone off a sound list.
+            self._faults[-1] = f"The erasure of {count(len(missing), 'expert')} will be repeated."
+            for who in missing:
+                self._add(state, ev.ExpertErased(expert=who))
+            missing = []
+        elif missing:
+            named = all(who in self._supplies.names for who in missing)
+            self._faults[-1] += f" {count(len(missing), 'expert')} must declare again. " + (
+                "The backup has their names."
+                if named
+                else "Their names are lost unless a backup has them, and a name is not masked in "
+                "notes until it is entered again."
+            )
+        elif not is_sound:
+            self._faults[-1] += " Every expert's details were found, and will be put back."
+        for number, who in enumerate(missing, 1):
+            people[who] = Person(name=self._supplies.names.get(who, f"Unnamed-{number}"))
+        erased = {who for who, expert in state.experts.items() if expert.erased}
+        return {who: person for who, person in people.items() if who not in erased}, len(missing)
+
+
+def _legible_people(path: Path) -> dict[str, Person]:
+    text, people = disk.remains(path).decode(errors="surrogateescape"), {}
+    for start in re.finditer(r'"(\w+)":\s*(?=\{)', text):
+        with suppress(ValueError, RecursionError):
+            end = json.JSONDecoder().raw_decode(text, start.end())[1]
+            people[start[1]] = Person.model_validate_json(text[start.end() : end].encode())
+    return people
+
+
+def _numbered(seqs: Iterable[int]) -> str:
+    """Such as “entries 3 and 7 to 9”."""
+    ordered, runs = sorted(seqs), list[list[int]]()
+    for seq in ordered:
+        if runs and runs[-1][1] == seq - 1:
+            runs[-1][1] = seq
+        else:
+            runs.append([seq, seq])
+    spans = [f"{a:,}" if a == b else f"{a:,} to {b:,}" for a, b in runs]
+    shown = spans if len(spans) <= 6 else [*spans[:6], "others"]
+    return f"{'entry' if len(ordered) == 1 else 'entries'} {listed(shown)}"

@@ -1,0 +1,265 @@
+"""What an assessor gets: the choice of model, the checklist, approval and redaction."""
+
+import io
+import zipfile
+from datetime import timedelta
+
+import numpy as np
+import pytest
+from python_calamine import CalamineWorkbook
+
+import elicitation_core as ec
+from elicitation_core import InputError
+from elicitation_core.survival.selection import Exclusion
+from shelf_workshop.documents.exports import download
+from shelf_workshop.documents.sections.selection import ratios
+from shelf_workshop.workshop.commands import (
+    agreeing,
+    data,
+    discussion,
+    judging,
+    panel,
+    privacy,
+    reporting,
+    setup,
+)
+from shelf_workshop.workshop.commands import meeting as moves
+from shelf_workshop.workshop.privacy.redaction import redacted
+from shelf_workshop.workshop.questions.scales import PROPORTION
+from shelf_workshop.workshop.service import live
+from shelf_workshop.workshop.service.live import NoAccessError
+from tests.meeting import AGREEING, Meeting, as_html
+from tests.workshop.test_dossier import fetch
+
+
+def statuses(meeting):
+    return {check.item: check.status for check in meeting.session().assurance}
+
+
+def sheets(content):
+    book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+    return {
+        name: book.get_sheet_by_name(name, load_merged_cells=False).to_python()
+        for name in book.sheet_names
+    }
+
+
+def test_a_choice_reaches_the_record_and_no_experts_page_and_lapses_with_its_result(meeting):
+    meeting.until("hazard", meeting.test).choose_models(meeting.standard)
+    assert "models remain" in as_html(meeting.session())
+    assert "weibull" not in meeting.view(meeting.experts[0]).model_dump_json()
+    meeting.go(f"rio:{meeting.standard}")
+    meeting.lead(agreeing.reconsider(meeting.standard))
+    assert meeting.session().quantities[0].choices == {}
+
+
+def test_every_exclusion_needs_a_reason_and_none_remaining_is_said_plainly(meeting):
+    seat, quantity = meeting.until("record").state.seat("facilitator"), meeting.standard
+    analysis, basis = meeting.workshop.analysis(seat, quantity, 0, 1825, 0.035)
+
+    def exclude_all(reason):
+        excluded = dict.fromkeys(analysis.models, Exclusion(step=1, reason=reason))
+        meeting.lead(reporting.choose_models(quantity, 0, basis, analysis.appraisal, excluded, {}))
+
+    with pytest.raises(InputError, match="why Exponential is excluded"):
+        exclude_all(" ")
+    exclude_all("Poor.")
+    assert "No model remains" in as_html(meeting.session())
+
+
+def test_exported_curves_are_those_of_the_python_interface(meeting):
+    meeting.until("record").choose_models(meeting.standard)
+    asked = {"quantity": meeting.standard, "model": "weibull", "cycle": "7", "n": "50", "seed": "3"}
+    header, *rows = fetch(meeting, "recorder", "curves.csv", **asked).decode().splitlines()
+    times = np.array(header.split(",")[1:], float)
+    assert (times[1], times[-1]) == (7, 1827)
+    findings = meeting.session().quantities[0]
+    arm, rio = meeting.state.arm(findings.quantity.survival), findings.result.proposal.distribution
+    expected = ec.survival_draws(arm, rio, 250, times, n=50, seed=3).survival
+    assert np.loadtxt(rows, delimiter=",")[:, 1:] == pytest.approx(expected, abs=1e-8)
+    cells = sheets(fetch(meeting, "recorder", "curves.xlsx", **asked))["Survival"]
+    assert np.array(cells[1:])[:, 1:] == pytest.approx(expected, abs=1e-9)
+
+
+def test_a_curve_files_name_says_its_unit_of_time(meeting):
+    meeting.until("record").choose_models(meeting.standard)
+    asked = {"quantity": meeting.standard, "model": "weibull", "cycle": "7", "n": "5"}
+    name, _ = download("curves.csv", meeting.workshop, meeting.state.seat("recorder"), asked)
+    assert name == "alive-at-250-days-standard-weibull-in-days-curves.csv"
+
+
+def test_the_record_says_that_a_match_at_t_holds_by_construction(meeting):
+    meeting.until("record").choose_models(meeting.standard)
+    page = as_html(meeting.session())
+    assert "holds by construction" in page
+    assert "not counted twice" not in page and "check for double counting" not in page
+
+
+def test_each_bayesian_package_gets_only_its_own_quantity(meeting):
+    edit = setup.define_quantity(meeting.survival("test", given=0), quantity=meeting.test)
+    meeting.lead(edit)
+    meeting.lead(setup.choose_scenario(meeting.test, 100))
+    page = as_html(meeting.until("record").session())
+    assert "Alive at 250 days, of those alive at 150 days (test)" in page
+    for quantity, package, start in (
+        (meeting.standard, "expertsurv", b"dist,wi,param1,param2,param3\r\nbeta,1.0,"),
+        (meeting.test, "survextrap", b"start,stop,n,r\r\n150.0,250.0,"),
+    ):
+        archive = zipfile.ZipFile(
+            io.BytesIO(fetch(meeting, "recorder", "bayesian.zip", quantity=quantity))
+        )
+        assert archive.namelist() == [f"{package}.csv", "experts-percentiles.csv", "check.txt"]
+        assert archive.read(f"{package}.csv").startswith(start)
+        assert (b"needs an arm column" in archive.read("check.txt")) == (package == "survextrap")
+
+
+def test_nothing_is_ticked_by_default_and_the_log_cannot_be_overruled(store, meeting):
+    empty = statuses(Meeting(store.create("Empty")))
+    assert len(empty) == 33
+    assert set(empty.values()) == {"open", "not_met"}
+    meeting.until("record").lead(reporting.vouch("R12", "met", "We talked about it."))
+    with pytest.raises(InputError, match="your grounds"):
+        meeting.lead(reporting.vouch("A2", "met", ""))
+    meeting.lead(reporting.vouch("A2", "met", "Four specialties."))
+    found = statuses(meeting)
+    expected = {"R12": "not_met", "A2": "met", "R15": "met", "R3": "not_applicable", "R20": "open"}
+    assert {item: found[item] for item in expected} == expected
+
+
+def test_an_answer_after_an_extrapolation_fails_recommendation_15(meeting):
+    absent = meeting.until("individual").experts[3]
+    meeting.lead(panel.mark_absent(absent))
+    meeting.until("hazard", meeting.test).submit(absent, meeting.test, AGREEING[0])
+    assert statuses(meeting)["R15"] == statuses(meeting)["R18"] == "not_met"
+
+
+def test_time_is_counted_for_each_step_but_not_while_adjourned(meeting, monkeypatch):
+    start = live.now()
+
+    def at(minutes, command):
+        monkeypatch.setattr(live, "now", lambda: start + timedelta(minutes=minutes))
+        meeting.lead(command or moves.move(meeting.view().console.onward))
+
+    for minutes, command in ((5, None), (12, moves.pause()), (5000, moves.resume()), (5003, None)):
+        at(minutes, command)
+    assert [(t.stage, t.minutes) for t in meeting.session().timings] == [("The evidence", 10)]
+
+
+def test_an_approval_belongs_to_one_version(meeting):
+    first, second = meeting.until("record").experts[:2]
+    with pytest.raises(NoAccessError):
+        fetch(meeting, first, "record.html")
+    meeting.lead(reporting.send_draft())
+    version = meeting.view(first).me.draft
+    meeting.send(first, reporting.review_record(version, True))
+    meeting.send(second, reporting.review_record(version, False, "Dr Pine's point is missing."))
+    meeting.send(second, judging.answer_lesson("probability", 1))
+    page = fetch(meeting, second, "record.html").decode()
+    assert f"1 approved version {version}" in page
+    assert "Pine&#39;s point" not in page
+
+    meeting.lead(discussion.write_note("record", "The missing point."))
+    assert meeting.view(first).me.standing == "lapsed"
+    assert meeting.session().approval.approved == 0
+    with pytest.raises(InputError, match="just changed"):
+        meeting.send(second, reporting.review_record(version, True))
+
+
+def test_the_draft_is_kept_from_an_expert_who_has_not_judged(meeting):
+    absent = meeting.until("individual").experts[3]
+    meeting.lead(panel.mark_absent(absent))
+    meeting.until("record").lead(reporting.send_draft())
+    with pytest.raises(NoAccessError):
+        fetch(meeting, absent, "record.docx")
+
+
+def test_the_redacted_session_is_the_same_whatever_the_confidential_data(store):
+    def circulated(name, scale, words):
+        meeting = Meeting.prepared(store)
+        meeting.lead(
+            data.add_dataset(name, {name: ec.Arm(scale * np.arange(1, 60), [1] * 59)}, "days")
+        )
+        digest = list(meeting.state.datasets)[-1]
+        meeting.lead(setup.define_quantity(meeting.survival(name, dataset=digest)))
+        secret = meeting.state.order[-1]
+        meeting.lead(setup.choose_scenario(secret, 100))
+        meeting.until("individual").lead(discussion.write_note("evidence", words))
+        for expert in meeting.experts:
+            meeting.submit(expert, secret, [scale * v for v in (1, 2, 3, 4, 5)], words)
+        meeting.lead(judging.send_back(meeting.experts[0], secret, words))
+        meeting.submit(meeting.experts[0], secret, AGREEING[0], words)
+        meeting.until("hazard", secret).lead(moves.skip(words))
+        meeting.until("record").choose_models(secret)
+        meeting.lead(privacy.mark_confidential(digest, True))
+        assert name in as_html(meeting.session())
+        for file in ("record.html", "session.json"):
+            assert name.encode() not in fetch(meeting, "recorder", file, redacted="1")
+        session = redacted(meeting.session())
+        assert len(session.quantities) == 2
+        # Letters are drawn at random, and times differ.
+        varying = {"quantities": {"__all__": {"answers"}}, "assurance": {"__all__": {"facts"}}}
+        return session.model_dump(exclude={**varying, "approval": {"version"}, "timings": True})
+
+    assert circulated("Quokka", 3, "It is 41%.") == circulated("Wombat", 4, "It is 57%.")
+
+
+def test_every_version_of_a_confidential_quantity_is_left_out(meeting):
+    meeting.until("hazard", meeting.test)
+    later = meeting.survival("standard", target=300)
+    meeting.lead(setup.define_quantity(later, quantity=meeting.standard, ask_again=True))
+    meeting.lead(privacy.mark_confidential(meeting.standard, True))
+    assert "standard" not in redacted(meeting.session()).model_dump_json()
+
+
+def test_text_in_the_workbook_is_never_a_formula(meeting):
+    meeting.lead(setup.define_quantity(PROPORTION, "=1+1", "@SUM(A1)"))
+    quantity = meeting.until("individual").state.order[-1]
+    for expert in meeting.experts:
+        meeting.submit(expert, quantity, AGREEING[0], '=HYPERLINK("x")')
+    meeting.until("record").choose_models(meeting.test)
+    content = fetch(meeting, "recorder", "results.xlsx")
+    packed = zipfile.ZipFile(io.BytesIO(content))
+    assert not any(b"<f>" in packed.read(name) for name in packed.namelist())
+    found = sheets(content)
+    assert ["=1+1", "A", 1, "Yes", "Median", 0.12, 0.5, '=HYPERLINK("x")'] in found["Judgements"]
+    assert [len(found[name]) for name in ("Results", "RIO", "Models", "Assurance")] == [
+        4,
+        10,
+        8,
+        34,
+    ]
+
+
+def test_the_hazard_ratio_is_that_of_the_drawn_curves(meeting):
+    meeting.until("record")
+    hazards = []
+    for quantity in meeting.state.order:
+        meeting.choose_models(quantity)
+        analysis, _ = meeting.workshop.analysis(
+            meeting.state.seat("recorder"), quantity, 0, 1825, 0.035
+        )
+        curves = np.log(analysis.curves("exp").at([364, 366]))
+        hazards.append(np.median(curves[:, 0] - curves[:, 1]))
+    (chart,) = ratios(meeting.session().quantities)
+    row = next(row for row in chart.table.rows if row[0] == "Exponential" and "Through" in row[1])
+    assert float(row[2]) == pytest.approx(hazards[1] / hazards[0], abs=0.005)
+
+
+def test_a_later_quantity_on_an_arm_leaves_the_earlier_view_of_the_hazard_alone(meeting):
+    meeting.lead(setup.define_quantity(meeting.survival("standard", target=400)))
+    later = meeting.state.order[-1]
+    meeting.lead(discussion.judge_hazard(meeting.standard, "net", "decrease"))
+    assert meeting.view().console.backstage[later].hazard.verdicts == {"net": "decrease"}
+    meeting.lead(discussion.judge_hazard(later, "net", "increase"))
+    assert meeting.view().console.backstage[meeting.standard].hazard.verdicts["net"] == "decrease"
+
+
+def test_a_comment_on_the_draft_keeps_the_records_letters(meeting):
+    meeting.until("record").lead(reporting.send_draft())
+    comment = "Experts A, B, C and D were all misquoted."
+    meeting.send(
+        meeting.experts[0],
+        reporting.review_record(meeting.session().approval.version, False, comment),
+    )
+    assert meeting.session().approval.comments[0].comment == comment
+    assert "A change is asked for by 1." in as_html(meeting.session())

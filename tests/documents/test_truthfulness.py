@@ -1,0 +1,105 @@
+"""The record says only what the log or the facilitator supports."""
+
+import pytest
+
+from shelf_workshop.workshop.commands import discussion, dossier, judging, panel, reporting, setup
+from shelf_workshop.workshop.meeting.lessons import LESSONS
+from shelf_workshop.workshop.service.live import Workshop
+from tests.meeting import General, Seeded, as_text, four_steps, person
+from tests.workshop.test_standing_answers import import_rounds
+
+
+@pytest.mark.parametrize(
+    ("status", "said"),
+    [
+        ("open", "began. Of 4 experts"),
+        ("met", "The facilitator states that there was no extrapolation in it."),
+        ("not_met", "The facilitator states that it held an extrapolation."),
+    ],
+)
+def test_the_dossier_is_described_as_the_facilitator_answered(meeting, status, said):
+    meeting.lead(dossier.write_item("supporting", "A paper", "A registry."))
+    meeting.until("record").lead(reporting.vouch("R9", status, "I looked."))
+    session = meeting.session()
+    assert said in as_text(session)
+    assert ("no extrapolation in it" in as_text(session)) == (status == "met")
+    assert session.check("R15").status == ("not_met" if status == "not_met" else "met")
+
+
+def test_a_four_step_answer_rules_nothing_out_and_gives_an_80_percent_interval(store):
+    idea = Seeded.under(store, "IDEA", truths=()).until("individual")
+    for expert, best in zip(idea.experts, (10, 20, 60), strict=True):
+        idea.submit(expert, idea.quantity, four_steps(best - 4, best, best + 7, 80))
+    text = as_text(idea.until("record").session())
+    assert "extended by the app, leaves 1% for more than" in text
+    assert "rules out" not in text
+    assert "Median | 80% interval" in text
+    assert "Uptake | 30.0% | 26.0% to 37.0%" in text
+
+
+def test_nothing_is_claimed_about_how_imported_answers_were_given(store):
+    idea = Seeded.under(store, "IDEA", truths=())
+    import_rounds(idea, {1: 0})
+    text = as_text(idea.until("record").session())
+    assert "3 came from a file" in text
+    for claim in ("in private", "conferring", "by four steps", "Four steps:", "The app asked"):
+        assert claim not in text
+
+
+def test_no_list_of_names_is_promised_where_there_is_none(store):
+    meeting = General.about(store)
+    for expert in meeting.experts:
+        meeting.send(expert, panel.declare(person(meeting.state.name(expert), consents=False)))
+    assert "by name" not in as_text(meeting.until("record").session())
+
+
+def test_interviews_are_claimed_only_as_far_as_they_were_logged(store):
+    text = as_text(Seeded.under(store, "Delphi, by interviews", ()).until("record").session())
+    assert "Each round was conducted" not in text
+    assert text.count("0 of the 6 due are logged") == 2
+
+
+def test_an_expert_who_joined_and_never_came_did_not_take_part(meeting):
+    meeting.until("individual").lead(panel.mark_absent(meeting.experts[3]))
+    text = as_text(meeting.until("record").session())
+    assert "Of 4 experts invited, 3 took part." in text
+    assert "Dr Yew" not in text
+
+
+@pytest.fixture
+def approved(store):
+    meeting = General.about(store).until("record")
+    meeting.lead(reporting.send_draft())
+    for expert, approves in zip(meeting.experts, (True, True, False), strict=True):
+        review = reporting.review_record(meeting.view(expert).me.draft, approves, "A view.")
+        meeting.send(expert, review)
+    return meeting
+
+
+def test_an_approval_outlasts_the_apps_wording_and_a_save_that_changes_nothing(
+    approved, store, monkeypatch
+):
+    before, first = approved.session().approval, approved.experts[0]
+    monkeypatch.setitem(LESSONS, "biases", LESSONS["biases"]._replace(title="Renamed"))
+    approved.lead(setup.describe(**approved.state.details.model_dump()))
+    approved.send(first, judging.answer_lesson("biases", 0))
+    approved.send(first, panel.declare(person(approved.state.name(first), strengths="Private")))
+    reopened = Workshop(store.path / approved.workshop.id).session(approved.state.seat("recorder"))
+    assert "Renamed" in as_text(reopened)
+    assert (reopened.approval, before.approved, before.objecting) == (before, 2, 1)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda m: discussion.write_note("record", "More."),
+        lambda m: setup.describe("General", facilitator="Fictional lead"),
+        lambda m: panel.declare(person("Fictional 0", interests="Shares"), m.experts[0]),
+        lambda m: reporting.vouch("A2", "met", "Broad."),
+        lambda m: panel.erase_expert(m.experts[2]),
+    ],
+)
+def test_approvals_and_requests_lapse_when_what_was_said_changes(approved, change):
+    approved.lead(change(approved))
+    approval = approved.session().approval
+    assert (approval.approved, approval.lapsed, approval.objecting) == (0, 2, 0)

@@ -1,0 +1,83 @@
+"""Deaths from other causes: no long horizon without a life table, or a reason for having none."""
+
+import pytest
+
+from elicitation_core import InputError
+from elicitation_core.survival.population import LifeTable, Summary
+from shelf_workshop.workshop.commands import data, setup
+from shelf_workshop.workshop.queries import modelling
+from tests.documents.test_submission import sheets
+from tests.meeting import as_html, as_text
+from tests.workshop.test_dossier import fetch
+
+TEN_YEARS, WHY = 3652.5, "Death is not an event."
+
+
+def table(last_age):
+    return LifeTable(source="Invented", first_age=0, rates={"male": (0.02,) * (last_age + 1)})
+
+
+def curves(meeting, suffix="xlsx"):
+    asked = {"quantity": meeting.standard, "model": "weibull", "cycle": "365", "n": "20"}
+    return fetch(meeting, "recorder", f"curves.{suffix}", **asked)
+
+
+def match(meeting):
+    meeting.lead(data.summarise_cohort(meeting.standard, Summary(mean_age=60, male_share=1)))
+
+
+def test_past_five_years_there_are_no_curves_or_means_without_a_matched_table(meeting):
+    meeting.until("record").choose_models(meeting.standard, 5 * 365.25)
+    with pytest.raises(InputError, match=r"beyond 5 years need a life table.*no life table yet"):
+        meeting.choose_models(meeting.standard, 1827)
+    meeting.lead(data.set_life_table(table(100)))
+    with pytest.raises(InputError, match=r"matched to this arm.*no ages and sexes"):
+        meeting.choose_models(meeting.standard, TEN_YEARS)
+    match(meeting)
+    meeting.choose_models(meeting.standard, TEN_YEARS)
+    assert dict(row[:2] for row in sheets(curves(meeting))["About"])["Life table"] == "Invented"
+    assert "The model and the life table" in as_html(meeting.session())
+
+
+def test_a_reason_stands_in_for_the_table_and_stays_while_a_choice_rests_on_it(meeting):
+    meeting.until("record").lead(data.waive_life_table(WHY))
+    meeting.choose_models(meeting.standard, TEN_YEARS)
+    assert ["Why none applies", WHY] in [row[:2] for row in sheets(curves(meeting))["About"]]
+    assert WHY in as_text(meeting.session())
+    with pytest.raises(InputError, match="rests on this reason"):
+        meeting.lead(data.waive_life_table(None))
+
+
+def test_a_stored_short_table_keeps_its_basis_but_gives_no_new_curves(meeting):
+    state = meeting.until("record").state
+    match(meeting)
+    # As a workshop from before the rule holds it.
+    state.life_table = table(59)
+    state.forget_evidence()
+    at_target = 0.98 ** (250 / 365.25)
+    assert f"{at_target:.6f}" in modelling.basis(state, state.elicitations[meeting.standard])
+    meeting.lead(data.waive_life_table(WHY))
+    with pytest.raises(InputError, match="stop at age 59, but are needed for age 69"):
+        meeting.choose_models(meeting.standard, TEN_YEARS)
+
+
+def test_the_model_page_offers_both_ways_past_the_refusal(meeting, page):
+    meeting.until("record")
+    recorder = page("recorder", section="model").fill("Economic model's horizon", "3650")
+    assert "need a life table" in recorder.text and "The facilitator can" in recorder.text
+    lead = page("facilitator", section="model").fill("Economic model's horizon", "3650")
+    assert "need a life table" in lead.text and "Step 1" not in lead.text
+    assert "Step 1" not in lead.press("Go on without one").text
+    lead.fill("Why no life table applies", WHY).press("Go on without one")
+    assert WHY in lead.text and "Step 1" in lead.text
+    assert "need a life table" in lead.press("Take this back").text
+    assert "from a life table" in lead.press("Go to the life table").text
+
+
+def test_a_table_must_reach_the_ages_in_the_dossier(meeting):
+    meeting.lead(data.set_life_table(table(61)))
+    match(meeting)
+    with pytest.raises(InputError, match="stop at age 60, but are needed for age 61"):
+        meeting.lead(data.set_life_table(table(60)))
+    with pytest.raises(InputError, match="stop at age 61, but are needed for age 70"):
+        meeting.lead(setup.define_quantity(meeting.survival("standard", target=3600)))
