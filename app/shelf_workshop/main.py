@@ -40,7 +40,8 @@ def page(site: Site) -> None:
         text.heading("This link does not work", 1)
         text.say(
             "It may have been replaced, or copied only in part. Open the newest link that you "
-            "were sent, or ask your facilitator for another. A new link keeps your answers."
+            "were sent, or ask your facilitator for another. A new link keeps your answers. If "
+            "everyone's link has stopped, the workshop's host should look at their own page."
         )
     else:
         text.heading("You need a link", 1)

@@ -53,7 +53,7 @@ class LifeTable(Model):
         if last < min(age, OLD_AGE):
             raise LifeTableError(
                 f"This life table's {sex} rates stop at age {last}, but are needed for age {age}. "
-                f"Use a table that reaches age {min(age, OLD_AGE)}."
+                f"Use a table that reaches age {OLD_AGE}."
             )
 
     def qx(self, age: float, sex: str) -> float:

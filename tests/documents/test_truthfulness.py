@@ -2,8 +2,17 @@
 
 import pytest
 
-from shelf_workshop.workshop.commands import discussion, dossier, judging, panel, reporting, setup
+from shelf_workshop.workshop.commands import (
+    discussion,
+    dossier,
+    judging,
+    panel,
+    privacy,
+    reporting,
+    setup,
+)
 from shelf_workshop.workshop.meeting.lessons import LESSONS
+from shelf_workshop.workshop.privacy.anonymity import key_of
 from shelf_workshop.workshop.service.live import Workshop
 from tests.meeting import General, Seeded, as_text, four_steps, person
 from tests.workshop.test_standing_answers import import_rounds
@@ -66,6 +75,20 @@ def test_an_expert_who_joined_and_never_came_did_not_take_part(meeting):
     assert "Dr Yew" not in text
 
 
+def test_a_correction_after_the_feedback_is_told(store):
+    idea = Seeded.under(store, "IDEA", truths=())
+    import_rounds(idea, {1: 0})
+    import_rounds(idea.until("round2"), {1: 1, 2: 2})
+    assert "Of these, 3 replaced what the panel had already been shown." in as_text(idea.session())
+
+
+def test_a_message_to_the_team_is_no_review_of_the_dossier(meeting):
+    meeting.until("individual").send(meeting.experts[0], dossier.comment("Unsent.", aside=True))
+    text = as_text(meeting.session())
+    assert "An expert's message to the team. Unsent." in text
+    assert "review of the dossier" not in text and "They sent 0 comments" in text
+
+
 @pytest.fixture
 def approved(store):
     meeting = General.about(store).until("record")
@@ -96,6 +119,7 @@ def test_an_approval_outlasts_the_apps_wording_and_a_save_that_changes_nothing(
         lambda m: setup.describe("General", facilitator="Fictional lead"),
         lambda m: panel.declare(person("Fictional 0", interests="Shares"), m.experts[0]),
         lambda m: reporting.vouch("A2", "met", "Broad."),
+        lambda m: privacy.settle_words([key_of("Fictional", True)], False),
         lambda m: panel.erase_expert(m.experts[2]),
     ],
 )

@@ -81,3 +81,12 @@ def test_a_table_must_reach_the_ages_in_the_dossier(meeting):
         meeting.lead(data.set_life_table(table(60)))
     with pytest.raises(InputError, match="stop at age 61, but are needed for age 70"):
         meeting.lead(setup.define_quantity(meeting.survival("standard", target=3600)))
+
+
+def test_a_table_that_stops_at_65_is_shown_and_then_refused_with_its_cause(meeting, page):
+    match(meeting)
+    meeting.lead(setup.define_quantity(meeting.survival("standard", target=3600)))
+    rates = "age,male,female\n" + "".join(f"{age},0.01,0.01\n" for age in range(66))
+    lead = page("facilitator", section="dossier")
+    lead.test.file_uploader[0].set_value([("short.csv", rates.encode(), "text/csv")])
+    assert "stop at age 65" in lead.run().press("Use this life table").text

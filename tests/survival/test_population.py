@@ -47,7 +47,7 @@ def test_a_table_must_reach_95_or_the_oldest_age_attained():
         np.prod(1 - rates[60:96]) * (1 - rates[95]) ** 4
     )
     for read in (cohort.survival, cohort.hazard):
-        with pytest.raises(ec.InputError, match=r"stop at age 65.*reaches age 66"):
+        with pytest.raises(ec.InputError, match=r"stop at age 65.*needed for age 66"):
             read(ending_at(65), 6.1)
         with pytest.raises(ec.InputError, match=r"stop at age 94.*reaches age 95"):
             read(ending_at(94), [1, 40])

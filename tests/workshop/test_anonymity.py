@@ -35,6 +35,12 @@ ORDINARY = "May be worse. A Cox model says so. Young patients do better."
         ),
         ("Naïvely, Elan and Ásh agreed", "Naïvely, [an expert] and [an expert] agreed"),
         ("ask ash, or see teak_2020.pdf", "ask [an expert], or see [an expert]_2020.pdf"),
+        (
+            "DrLong_notes, along@x.org, ~ashlong",
+            "[an expert]_notes, [an expert]@x.org, ~[an expert]",
+        ),
+        ("Long, Ash and OFir agree", "[an expert] and [an expert] agree"),
+        ("Expert-B and Expert (C)", "Expert-A and Expert (B)"),
         ("Sam Long washed it for longer", "Sam Long washed it for longer"),
         ("这是李明的看法", "这是[an expert]的看法"),
         ("Experts A, B and C; expert A too", "Experts C, A and B; expert C too"),
@@ -98,6 +104,14 @@ def test_erasing_shows_each_change_and_leaves_ordinary_words(ordinary):
     stored = ordinary.workshop.backup(seat).model_dump_json()
     assert ORDINARY in stored
     assert "Dr Young" not in stored and key not in stored
+
+
+def test_a_word_stays_ordinary_when_its_neighbours_are_struck_out(ordinary):
+    ordinary.lead(privacy.settle_words([doubts(ordinary)["Young"].here], means_expert=False))
+    ordinary.lead(privacy.strike_out("model"))
+    assert (
+        ordinary.view("screen").notes[0].endswith("[struck out] says so. Young patients do better.")
+    )
 
 
 def test_erasing_leaves_a_namesake_alone(store):

@@ -403,3 +403,13 @@ def test_whatever_is_lost_every_seat_has_a_view_and_there_is_a_record(
             assert record(recovered.session()).sections
             scene.store.close()
             shutil.rmtree(copy)
+
+
+@pytest.mark.parametrize("protocol", ["Delphi, by survey", "IDEA"])
+def test_a_result_is_set_aside_when_an_answer_behind_it_is_lost(store, protocol):
+    scene = Scene(store, Seeded.under(store, protocol, truths=()).until("record"))
+    scene.lose(scene.entries(ev.Answered)[0].seq)
+    assert "It will be set aside" in scene.restart()
+    (findings,) = scene.recover().session().quantities
+    assert (len(findings.statements), findings.result) == (2, None)
+    scene.store.close()

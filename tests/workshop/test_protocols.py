@@ -146,7 +146,7 @@ def test_delphi_takes_further_rounds_and_meets_tsd_26_only_by_interviews(store):
         )
     )
     findings = meeting.until("record").session().quantities[0]
-    assert list(findings.rounds) == [1, 3]
+    assert list(findings.rounds) == [1, 2, 3]
     assert status(meeting, "R13") == "met"
     assert not any(d.what == "entered_for_expert" for d in meeting.state.departures)
     assert result(meeting).cdf(0.15) == pytest.approx(

@@ -87,7 +87,7 @@ def _status(view: View) -> str:
     if view.step.kind == "training" and view.part in LESSONS:
         return lessons.position(view, view.part)
     if view.step.kind == "agree" and view.current.closure:
-        return "Agreed"
+        return "Closed" if view.current.closure.reason else "Agreed"
     if view.tally:
         verb = {"training": "finished", "agree": "responded"}.get(view.step.kind, "answered")
         return f"{view.tally[0]} of {view.tally[1]} have {verb}"

@@ -51,7 +51,7 @@ def _leftover(desk: Desk, origin: Origin) -> None:
     def command() -> Command:
         form.collect()
         if desk.view.me:
-            return dossier.comment(form[origin.field], False, None)
+            return dossier.comment(form[origin.field], aside=True)
         return discussion.write_note(desk.view.step.id, form[origin.field])
 
     def use() -> None:

@@ -111,8 +111,8 @@ def _summary(doc: Document, session: Session) -> None:
     doc.say(assurance.approval(session))
     if session.departures:
         doc.say(
-            f"The log holds {count(len(session.departures), 'departure')} from the protocol, "
-            "listed near the end of this record."
+            f"This record lists {count(len(session.departures), 'departure')} from the protocol, "
+            "near its end."
         )
     _notes(doc, session, "record")
 
@@ -136,6 +136,9 @@ def _workshop(doc: Document, session: Session) -> None:
     for role, name in session.team.items():
         doc.say(name, f"{role.capitalize()}.")
     _notes(doc, session, "prepare", "judge", "feedback", "aggregate", "answers")
+    for aside in (comment for comment in session.dossier.comments if comment.aside):
+        answer = f" The team answered: {aside.message}" if aside.message else ""
+        doc.say(aside.text + answer, "An expert's message to the team.")
     for note in session.notes:
         if note.stage == WITHDRAWN:
             doc.say(note.text, "Note on a step that was withdrawn or not reached.")
@@ -171,8 +174,8 @@ def _experts(doc: Document, session: Session) -> None:
     if asked := sum(enquiries.knowledge.values()):
         rated = [f"{KNOWLEDGE[level].lower()} ({n})" for level, n in enquiries.knowledge.items()]
         doc.say(
-            f"They rated their own knowledge of the subject as {listed(rated)}. Of the {asked} who "
-            f"were asked, {enquiries.seen_data} had already seen the study's results, and "
+            f"They rated their own knowledge of the subject as {listed(rated)}. Of these {asked}, "
+            f"{enquiries.seen_data} had already seen the study's results, and "
             f"{enquiries.seen_extrapolations} had seen a model's extrapolations."
         )
 
@@ -245,15 +248,16 @@ def _evidence(doc: Document, session: Session) -> None:
     if dossier.contents:
         rows = [[PARTS[part], title] for part, title in dossier.contents]
         doc.table("What the team added to the dossier.", Table(["Part", "Heading"], rows))
-    if dossier.comments:
+    reviews = [c for c in dossier.comments if not c.aside]
+    if reviews:
         rows = [
             ["Missing evidence" if c.missing else "Comment", c.text, c.message or "–"]
-            for c in dossier.comments
+            for c in reviews
         ]
         header = ["Kind", "From an expert", "The team's answer"]
         doc.table("The experts' review of the dossier.", Table(header, rows))
     _notes(doc, session, "evidence")
-    doc.say(session.no_life_table, "Why no life table applies, in the facilitator's words.")
+    doc.say(session.no_life_table, "Where an arm has no life table, the facilitator's reason.")
     arms = evidence.arms(session.quantities)
     doc.say(evidence.HAZARD * bool(arms))
     for arm in arms:

@@ -80,6 +80,12 @@ def feedback(relation: Relation, implied: Implied, known: Known) -> Feedback:
         case rel.Shares():
             total = implied.stated_total or 1
             said = f"On average, the shares as judged add up to {percent(total)}."
+            if moved := [
+                f"“{judged.name}”"
+                for judged, fitted in zip(implied.inputs, implied.outputs, strict=True)
+                if not judged.values[1] <= fitted.values[2] <= judged.values[3]
+            ]:
+                said += f" Fitting them together moves the median of {listed(moved)} a long way."
             return Feedback(why_not_a_whole(total) or said, [charts.shares(implied)])
     median, interval = charts.cells(output := implied.outputs[-1])
     said = f"“{output.name}” has a median of {median}, and a 90% chance of {interval}."

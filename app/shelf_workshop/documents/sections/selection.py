@@ -92,7 +92,9 @@ def means_table(
     )
     for name, summary in draws.items():
         label, alone = LIFETIMES[name].label, appraisal.candidates[name]
-        rows.append([label, unbent, cell(alone.mean), cell(alone.discounted_mean)])
+        rows.append(
+            [label, f"{unbent}, at the best fit", cell(alone.mean), cell(alone.discounted_mean)]
+        )
         if isinstance(summary, DrawsSummary):
             rows.append(
                 [

@@ -53,7 +53,9 @@ def worded(d: Departure) -> str:
         case "after_reveal":
             return f"A first-round answer for {name} was given after a reveal."
         case "imported":
-            return f"For {name}, {count(d.number, 'judgement')} came from a file, unchallenged."
+            said = f"For {name}, {count(d.number, 'judgement')} came from a file, unchallenged."
+            shown = f" Of these, {d.figures[0]:g} replaced what the panel had already been shown."
+            return said + shown if d.figures[0] else said
         case "sent_back":
             return f"An answer for {name} was sent back for correction."
         case "scenario_changed":

@@ -420,6 +420,8 @@ def results(quantities: Iterable[Findings], relations: Collection[RelationFindin
     levels, rows = {findings.quantity.coverage for findings in quantities}, []
     for findings in quantities:
         quantity, scale = findings.quantity, findings.quantity.scale
+        outcomes = final_outcomes(findings, relations)
+        is_own = findings.result and outcomes == findings.result.outcomes
         level = f" ({quantity.coverage}%)" if len(levels) > 1 else ""
         rows += [
             [
@@ -427,9 +429,9 @@ def results(quantities: Iterable[Findings], relations: Collection[RelationFindin
                 proposal.at(50, scale),
                 interval(proposal, quantity) + level,
                 described(proposal.distribution, scale),
-                acceptance(findings),
+                acceptance(findings) if is_own else "Fitted with the other shares of a whole",
             ]
-            for label, proposal, _ in final_outcomes(findings, relations)
+            for label, proposal, _ in outcomes
         ] or [[quantity.name, "No result", "–", "–", "–"]]
     heading = f"{levels.pop()}% interval" if len(levels) == 1 else "Interval"
     return Table(["Quantity", "Median", heading, "Distribution", "Standing"], rows)

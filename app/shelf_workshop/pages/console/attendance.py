@@ -80,7 +80,7 @@ def controls(desk: Desk) -> None:
         desk.button("They are back", f"back-{member.id}", panel.mark_back(member.id))
     else:
         form = Form(desk, f"absent-{member.id}")
-        form.line("reason", "Reason for going on without them (optional)")
+        form.line("reason", "Reason, which the record will give (optional)")
         form.submit("Go on without them", lambda: panel.mark_absent(member.id, form["reason"]))
     if any(task.round for task in member.tasks.values()):
         enter_for(desk, member, "Enter their values for them", "enter-for")

@@ -45,6 +45,14 @@ def settle(desk: Desk, doubts: Iterable[Doubt], key: str) -> None:
                     desk.button("These mean an expert", f"{key}-named-{everywhere}", expert)
 
 
+def kept(desk: Desk, doubts: Iterable[Doubt], key: str) -> None:
+    """Those that were called ordinary, perhaps before they were written, and so would stay."""
+    if ordinary := [doubt for doubt in doubts if doubt.means_expert is False]:
+        text.say("These will stay, as ordinary words. Check that none is their name.")
+    for doubt in ordinary:
+        _place(desk, doubt, "It means an expert", True, key)
+
+
 def reconsider(desk: Desk, doubts: Iterable[Doubt], key: str) -> None:
     """Those that are settled, each of which can be changed."""
     if settled := [doubt for doubt in doubts if doubt.means_expert is not None]:

@@ -31,7 +31,8 @@ def erase(desk: Desk, member: Member) -> None:
     )
     preview = _preview(desk, member.id, partial(Erasure.of_expert, expert=member.id))
     doubts.settle(desk, preview.doubts, form.name)
-    doubts.reconsider(desk, preview.doubts, form.name)
+    doubts.kept(desk, preview.doubts, form.name)
+    doubts.reconsider(desk, [d for d in preview.doubts if d.means_expert], form.name)
     if preview.changes:
         text.table(Table(["As written", "After erasing"], preview.changes))
     else:

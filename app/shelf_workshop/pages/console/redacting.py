@@ -52,9 +52,9 @@ def clearing(desk: Desk) -> None:
     ) as is_open:
         shown = waiting[:SHOWN_PASSAGES] if is_open else []
         for passage in shown:
-            _passage(desk, passage, "Clear", True)
+            _passage(desk, passage, "Safe to publish", True)
         if shown:
-            label = f"I have read these {len(shown)}: clear them all"
+            label = f"I have read these {len(shown)}: all are safe"
             desk.button(label, "clear-all", privacy.clear_passages(shown))
         elif is_open:
             text.say("Every passage has been cleared.")
@@ -65,7 +65,7 @@ def clearing(desk: Desk) -> None:
 
 
 def _passage(desk: Desk, passage: str, label: str, public: bool) -> None:
-    key = f"{label.lower()}-{digest(passage)}"
+    key = f"public-{public}-{digest(passage)}"
     with st.container(horizontal=True, vertical_alignment="center", wrap=False, key=f"{key}-row"):
         desk.button(label, key, privacy.clear_passages([passage], public))
         text.say(passage)

@@ -143,10 +143,11 @@ def revision(desk: Desk, findings: Findings) -> None:
     quantity, task = findings.quantity, desk.me.tasks[findings.quantity.id]
     form = answer_form(desk, desk.me, quantity)
     with st.container(key="revision"):
+        if task.round and not task.history.is_uncounted:
+            _too_late(desk, quantity)
         if task.round is None:
             _receipt(desk, quantity)
         elif form.is_begun:
-            _too_late(desk, quantity)
             entry(desk, desk.me, findings)
         elif task.history.decided(desk.view.step.stage.round):
             _receipt(desk, quantity)

@@ -20,7 +20,9 @@ def response(desk: Desk, attempt: Attempt) -> None:
     quantity, form = findings.quantity.id, _form(desk, findings)
     given = desk.me.tasks[quantity].response
     if findings.closure:
-        text.notice(f"{phrases.acceptance(findings)}.", "good", "This is the agreed result.")
+        text.notice(f"{phrases.acceptance(findings)}.", "good", "This is the result.")
+    elif desk.me.letter not in findings.respondents:
+        text.say("This was made before your answer came, so you are not asked to accept it.")
     else:
         text.heading("Is this a fair picture of what RIO would believe?")
     if given:

@@ -32,9 +32,11 @@ def second_thoughts(desk: Desk) -> None:
     quantity = navigation.chosen("question", names, next(iter([*begun, *waiting]), "done"))
     if quantity == "done":
         text.heading("Your answers are in", 1, above=view.step.stage.title)
-        text.say("Nobody sees them until this round is over. Until then you can change them.")
         if names:
+            text.say("Nobody sees them until this round is over. Until then you can change them.")
             navigation.go_button("Look at them again", "question", next(iter(names)), "again")
+        else:
+            text.say("This round is over for your answers. Your page will follow the meeting.")
         return
     _heading(desk, quantity, list(names))
     answering.revision(desk, view.findings[quantity])

@@ -136,7 +136,11 @@ def confirm_reading(ctx: Context) -> ev.DossierRead:
 
 @command("expert")
 def comment(
-    ctx: Context, text: str, missing: bool = False, upload: Upload | None = None
+    ctx: Context,
+    text: str,
+    missing: bool = False,
+    upload: Upload | None = None,
+    aside: bool = False,
 ) -> ev.DossierCommented:
     _require_open(ctx)
     if sum(c.expert == ctx.seat for c in ctx.state.dossier.comments.values()) >= MAX_COMMENTS:
@@ -146,6 +150,7 @@ def comment(
             id=ctx.new_id("c"),
             expert=ctx.seat,
             missing=missing,
+            aside=aside,
             text=passage(text, "your comment", required=True),
             attachment=_attach(ctx, upload) if upload else None,
         )

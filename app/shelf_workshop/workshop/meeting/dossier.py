@@ -51,7 +51,10 @@ class Item(Model):
 
 
 class Comment(Model):
-    """`missing` says that it is about evidence left out. `message` is the team's answer."""
+    """`missing` says that it is about evidence left out. `message` is the team's answer.
+
+    An `aside` is not about the dossier: it was typed for a form that the meeting then left behind.
+    """
 
     id: Id
     expert: Id
@@ -59,6 +62,7 @@ class Comment(Model):
     text: Prose
     attachment: Attachment | None = None
     message: Prose = ""
+    aside: bool = False
 
 
 @dataclass

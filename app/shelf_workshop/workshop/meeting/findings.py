@@ -253,7 +253,7 @@ class Findings(Model):
 
     @property
     def rounds(self) -> dict[int, dict[str, Statement]]:
-        """The judgements that stood at the end of each round that anyone finished."""
+        """The judgements that stood at the end of each round that was held."""
         return {
             tally.round: {
                 who: answer.statement

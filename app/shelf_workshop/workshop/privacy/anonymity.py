@@ -21,7 +21,7 @@ _START, _END = r"(?<![^\W\d_])", r"(?![^\W\d_])"
 
 _LETTER = r"\b(?:[A-Z]{1,2}|[a-z])\b(?![.'’]\w\b(?<!['’]s))"
 _MORE = rf"(?:,? and |,? or |, ?| & |/){_LETTER}"
-_CALLED = re.compile(rf"(\w+\s+)?\b((?i:experts?))\s+({_LETTER}(?:{_MORE})*)")
+_CALLED = re.compile(rf"(\w+\s+)?\b((?i:experts?))[\s-]+\(?({_LETTER}(?:{_MORE})*)")
 _ARTICLES = re.compile("(the|an|each|every|one|any|this|that|another|other) *", re.I)
 _LABELS = re.compile(
     r"\b(arm|drug|group|cohort|part|type|stage|grade|class|study|trial|table|figure|appendix"
@@ -91,13 +91,24 @@ def words_of(name: str) -> list[str]:
 
 def _either(phrases: Iterable[str]) -> str:
     longest_first = sorted(set(phrases), key=lambda phrase: (-len(phrase), phrase))
-    spaced = (r"[\s_]+".join(map(re.escape, phrase.split())) for phrase in longest_first)
-    return "|".join(spaced) or "(?!)"
+    spaced = (r",?[\s_.-]*".join(map(re.escape, phrase.split())) for phrase in longest_first)
+    return "|".join(spaced).replace("'", "'?") or "(?!)"
 
 
 def _in_full(names: Iterable[str]) -> list[str]:
-    forms = (form for name in names for form in (unaccented(name), " ".join(words_of(name))))
+    """As given, without titles, and with the surname first."""
+    forms = []
+    for name in names:
+        words = words_of(name)
+        forms += [unaccented(name), " ".join(words), " ".join([*words[-1:], *words[:-1]])]
     return [form for form in forms if " " in form]
+
+
+def _run_together(name: str) -> list[str]:
+    """As in "DrYoung", "mchen" and "ChenM"."""
+    *given, surname = words_of(name) or [""]
+    initials = [form for word in given[:1] for form in (word[0] + surname, surname + word[0])]
+    return [f"dr{surname}", f"prof{surname}", *initials] if len(surname) > 2 else []
 
 
 def replaced(text: str, mentions: Iterable[Mention]) -> str:
@@ -131,12 +142,13 @@ class Mask:
             may_use_letters,
         )
         words = [word for name in names for word in words_of(name)]
+        joined = _either(form for name in names for form in _run_together(name))
         word, others = _either(words), {*_in_full(self._spared)} - {*_in_full(names)}
         # Scripts without capitals may have no spaces between words either.
         unspaced = _either(w for w in words if w.lower() == w.upper() and w.isalpha())
         sure = rf"(?:{_TITLE})?(?:{_either(_in_full(names))})|{_TITLE}(?:{word})"
         self._pattern = re.compile(
-            rf"{_START}(?:(?P<spared>{_either(others)})|(?P<sure>{sure})|(?:{word}))"
+            rf"{_START}(?:(?P<spared>{_either(others)})|(?P<sure>{sure})|{word}|{joined})"
             rf"(?P<more>(?:[ -](?=(?-i:[A-Z]))(?:{word}){_END})*){_END}|{unspaced}",
             re.I,
         )

@@ -138,7 +138,7 @@ def _dossier(state: State, participants: list[str]) -> DossierAccount:
         read_latest=progress["read"],
         contents=tuple((item.part, item.title) for item in dossier.items.values()),
         comments=tuple(
-            DossierRemark(missing=comment.missing, text=comment.text, message=comment.message)
+            DossierRemark(**comment.model_dump(include={*DossierRemark.model_fields}))
             for comment in dossier.comments.values()
         ),
     )
@@ -175,6 +175,7 @@ def _as_written(state: State) -> tuple[Session, Mask]:
         for e in elicitations
     ]
     relations = [related_so_far(state, r, letters, True) for r in state.relations.values()]
+    unmatched = any(f.evidence and not f.evidence.population for f in quantities)
     session = Session(
         software=f"shelf-workshop {__version__}",
         fictional=state.fictional,
@@ -209,7 +210,7 @@ def _as_written(state: State) -> tuple[Session, Mask]:
             for digest, facts in state.datasets.items()
             if digest in used
         },
-        no_life_table=state.no_life_table,
+        no_life_table=state.no_life_table if unmatched else "",
         quantities=tuple(quantities),
         relations=tuple(relations),
         notes=tuple(_other_notes(state, quantities, relations)),

@@ -4,7 +4,7 @@ import html
 import io
 import re
 import zipfile
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
@@ -26,13 +26,14 @@ from shelf_workshop.workshop.privacy.anonymity import (
     unaccented,
     words_of,
 )
+from shelf_workshop.workshop.privacy.masking import name_mask
 from shelf_workshop.workshop.questions.datasets import Dataset
 from shelf_workshop.workshop.state.state import State
 from shelf_workshop.workshop.texts import line
 from shelf_workshop.workshop.words import Change, digest, passages, rewrite
 
 STRUCK = "[struck out]"
-_MOST_UNPACKED = 50 * 2**20
+_MOST_UNPACKED, _NEAR = 50 * 2**20, 8
 
 
 class Preview(Model):
@@ -102,20 +103,37 @@ class Erasure:
         )
 
     def applied(
-        self, entries: Sequence[Entry], people: Mapping[str, Person], data: Mapping[str, Dataset]
+        self, entries: Sequence[Entry], state: State
     ) -> tuple[list[Entry], dict[str, Person], list[Dataset]]:
         """A dataset is named by its hash, so the log follows any whose names have changed."""
-        datasets = {old: rewrite(dataset, self.change) for old, dataset in data.items()}
+        datasets = {old: rewrite(dataset, self.change) for old, dataset in state.data.items()}
         ids = {old: dataset.digest for old, dataset in datasets.items()}
         if len(set(ids.values())) < len(ids):
             raise InputError("That would make two sets of data the same. Remove one of them first.")
-        ids |= dict.fromkeys(self.forgotten, "")
+        ids |= self._moved_doubts(state) | dict.fromkeys(self.forgotten, "")
         log = rewrite(list(entries), self.change)
         return (
             rewrite(log, lambda old: ids.get(old, old), (Text.IDENTIFIER,)),
-            {s: p if s == self.expert else rewrite(p, self.change) for s, p in people.items()},
+            {
+                s: p if s == self.expert else rewrite(p, self.change)
+                for s, p in state.people.items()
+            },
             list(datasets.values()),
         )
+
+    def _moved_doubts(self, state: State) -> dict[str, str]:
+        """A word that was called ordinary in one place stays so when its neighbours change."""
+        mask, moved = name_mask(state), {}
+        for text in state.passages:
+            if (changed := self.change(text)) != text:
+                kept = [doubt for doubt in mask.doubts([text]) if doubt.means_expert is False]
+                later = mask.doubts([changed])
+                for old in kept:
+                    sides = (old.before[-_NEAR:], old.after[:_NEAR])
+                    for new in (doubt for doubt in later if doubt.word == old.word):
+                        if new.before[-_NEAR:] == sides[0] or new.after[:_NEAR] == sides[1]:
+                            moved[old.here] = new.here
+        return moved
 
 
 def _keys(names: Collection[str]) -> set[str]:

@@ -43,6 +43,7 @@ class DossierRemark(Model):
     missing: bool
     text: Prose
     message: Prose
+    aside: bool = False
 
 
 class DossierAccount(Model):

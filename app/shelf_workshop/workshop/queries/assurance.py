@@ -227,13 +227,15 @@ class _Log:
         anchored = sum(bool(person.seen_extrapolations) for person in people)
         named = sum(bool(person.consents) for person in self.state.listed)
         judged = sum(map(self.state.has_judged, self.experts))
+        seen = sum(bool(person.seen_data) for person in people)
+        on_file = f"Of the {len(people)} whose declarations are on file,"
+        erased = sum(self.state.experts[who].erased for who in self.experts)
+        since = f" The details of {count(erased, 'expert')} have been erased." if erased else ""
         return {
-            "R5": _Finding(
-                "open", f"{sum(bool(p.seen_data) for p in people)} of {n} had seen them."
-            ),
+            "R5": _Finding("open", f"{on_file} {seen} had seen them.{since}"),
             "R6": _Finding(
                 "met" if 0 < len(people) == n and not anchored else "open",
-                f"{anchored} of the {len(people)} who were asked had seen any.",
+                f"{on_file} {anchored} had seen any.{since}",
             ),
             "R7": _whether(
                 (judged or n) >= FEWEST_EXPERTS,
@@ -244,7 +246,7 @@ class _Log:
                 f"Recruitment is {'' if details.recruitment else 'not '}described; {named} of "
                 f"{n} are named{'' if self.state.step.kind == 'record' else ' once it is over'}.",
             ),
-            "A3": _Finding("open", f"{len(people)} of {n} declared their interests."),
+            "A3": _Finding("open", f"Interests are on file for {len(people)} of {n}.{since}"),
         }
 
     def _preparation(self) -> dict[str, _Finding]:
@@ -259,6 +261,7 @@ class _Log:
         population = f" Population survival is there for {matched} of {len(self.survival)}."
         probability = self._trained(set(state.course) - survival.LESSONS.keys())
         finished = state.practice is not None and state.practice.has_outcome
+        comments = sum(not comment.aside for comment in dossier.comments.values())
         unstated = [n for n in ("purpose", "population", "recruitment") if not getattr(details, n)]
         return {
             "R4": _whether(
@@ -284,9 +287,7 @@ class _Log:
                 if unstated
                 else "The record states the purpose, population and recruitment.",
             ),
-            "A1": _Finding(
-                "open", f"{reading} They sent {count(len(dossier.comments), 'comment')}."
-            ),
+            "A1": _Finding("open", f"{reading} They sent {count(comments, 'comment')}."),
             "A4": probability
             if probability.status == "not_met"
             else _Finding("open", probability.facts),
@@ -358,8 +359,10 @@ class _Log:
                 all(state.discussion(e.quantity).points for e in self.survival),
                 "For some, no point was written down.",
             ),
-            "R18": _whether(
-                all(banded) and unanchored.status == "met", f"{count(len(banded), 'band')} shown."
+            "R18": _Finding(
+                unanchored.status if all(banded) else "not_met",
+                f"{count(len(banded), 'band')} shown, {sum(banded)} after the hazard discussion. "
+                + unanchored.facts,
             )
             if banded
             else _Finding(

@@ -143,6 +143,10 @@ def _answers(
         for number in set(history.kept) - by_round.keys():
             if not (last and number >= last):
                 tallies.setdefault(number, Counter())["kept"] += 1
+    for step in state.steps.values():
+        held = step.kind == "judge" and elicitation.quantity.id in state.closed.get(step.id, ())
+        if held and not (last and step.stage.round >= last):
+            tallies.setdefault(step.stage.round, Counter())
     return {
         "answers": answers,
         "tallies": tuple(RoundTally(round=n, **tallies[n]) for n in sorted(tallies)),

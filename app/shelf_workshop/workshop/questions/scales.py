@@ -120,8 +120,10 @@ class Scale(Model):
         return self._with_unit(numbers.amount(self.factor * value, min(12, max(3, finer))))
 
     def _with_unit(self, written: str) -> str:
-        if self.unit in _CURRENCIES:
-            return f"−{self.unit}{written[1:]}" if written[0] == "−" else self.unit + written
+        currency, rest = self.unit[:1], self.unit[1:]
+        if currency in _CURRENCIES and rest[:1] in ("", " ", "/"):
+            sign = "−" if written[0] == "−" else ""
+            return f"{sign}{currency}{written.removeprefix(sign)}{rest}"
         if written == "1" and self.unit in _PLURALS:
             return f"1 {self.unit[:-1]}"
         return written + (self.unit if self.unit in ("", "%") else f" {self.unit}")

@@ -180,7 +180,7 @@ class Workshop:
 
     def _erase(self, entry: ev.Entry, erasure: Erasure) -> None:
         folder, state = self._folder, self.state
-        entries, people, datasets = erasure.applied(self._log.entries, state.people, state.data)
+        entries, people, datasets = erasure.applied(self._log.entries, state)
         for dataset in datasets:
             if dataset.digest not in state.data:
                 folder.save_dataset(dataset)

@@ -27,7 +27,7 @@ def content_digest(state: State) -> str:
             (state.life_table, state.no_life_table, state.cohorts, state.dossier),
             list(map(_said_about, state.elicitations.values())),
             (state.relations, state.chosen_rule, state.points, state.notes),
-            (state.departures, state.assurances, sorted(state.confidential)),
+            (state.departures, state.assurances, sorted(state.confidential), state.settled),
         ]
         state.content = digest(_FACTS.dump_json(facts, exclude_defaults=True).decode())[:12]
     return state.content

@@ -4,14 +4,19 @@ import uuid
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from datetime import datetime
 
+from elicitation_core.distributions.forms import LinearPool, LogPool
+from elicitation_core.errors import InputError
 from shelf_workshop.workshop import events as ev
 from shelf_workshop.workshop.meeting.seats import HOST, STANDING, Person
 from shelf_workshop.workshop.privacy.circulation import circulate
 from shelf_workshop.workshop.privacy.visibility import room, view_for
+from shelf_workshop.workshop.queries.results_by_rule import results
 from shelf_workshop.workshop.questions.datasets import Dataset
 from shelf_workshop.workshop.state.fold import apply, replay
+from shelf_workshop.workshop.state.parts import Elicitation
 from shelf_workshop.workshop.state.state import State
 
 
@@ -39,6 +44,30 @@ def showable(
     while misfit := _first_misfit(entries, gone) or _first_unshowable(entries, data):
         _lose(entries, misfit)
     return entries
+
+
+def unsupported_results(state: State) -> list[ev.Event]:
+    """The events that set aside each pool or computed result which the answers no longer give."""
+    events: list[ev.Event] = []
+    for target in (e for e in state.targets if e.on_table and not _follows(state, e)):
+        if not target.attempts[-1].computed_by:
+            events.append(ev.RioAsked(quantity=target.quantity.id, questions=target.questions))
+        elif ev.ResultsSetAside() not in events:
+            events.append(ev.ResultsSetAside())
+    return events
+
+
+def _follows(state: State, target: Elicitation) -> bool:
+    attempt, judged = target.attempts[-1], target.judged
+    form = attempt.proposal.distribution if attempt.proposal else None
+    if attempt.members and isinstance(form, LinearPool | LogPool):
+        given = [judged[who].distribution if who in judged else None for who in attempt.members]
+        return given == list(form.members)
+    if not (attempt.computed_by and state.rule and judged):
+        return not attempt.computed_by
+    with suppress(InputError):
+        return results(state, state.rule, [target])[target.quantity.id].proposal == attempt.proposal
+    return False
 
 
 def _lose(entries: list[ev.Entry], entry: ev.Entry) -> None:

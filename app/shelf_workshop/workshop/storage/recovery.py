@@ -18,7 +18,7 @@ from shelf_workshop.workshop.state.fold import apply, replay
 from shelf_workshop.workshop.state.state import State
 from shelf_workshop.workshop.storage import disk, lines, migration
 from shelf_workshop.workshop.storage.folder import LOG, PEOPLE, Folder, load_dataset
-from shelf_workshop.workshop.storage.gaps import by_host, replayable, showable
+from shelf_workshop.workshop.storage.gaps import by_host, replayable, showable, unsupported_results
 from shelf_workshop.workshop.storage.log import Log, Scan
 from shelf_workshop.workshop.storage.mark import Mark
 
@@ -88,6 +88,12 @@ class Recovery:
             self._faults.append(
                 f"Other entries cannot stand without what is missing, so {lost:,} will be lost in "
                 "all."
+            )
+        state.data = self._datasets
+        for event in unsupported_results(state) if gaps else ():
+            self._add(state, event)
+            self._faults.append(
+                "A result rests on an answer that is lost. It will be set aside, to be made again."
             )
         self._people, declarations = self._read_people(state, bool(gaps) or open_ended)
         files = folder.lost_attachments(state.dossier.attachments)

@@ -54,7 +54,8 @@ def _upload(desk: Desk) -> None:
     except InputError as error:
         text.notice(str(error), "warning")
         return
-    ages = [age for age in (45, 65, 85) if age >= table.first_age] or [table.first_age]
+    covered = range(table.first_age, table.first_age + min(map(len, table.rates.values())))
+    ages = [age for age in (45, 65, 85) if age in covered] or [table.first_age]
     rows = [
         [sex.capitalize(), *(number(table.qx(age, sex)) for age in ages)] for sex in table.rates
     ]

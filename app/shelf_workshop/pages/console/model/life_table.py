@@ -28,6 +28,6 @@ def refusal(desk: Desk, error: LifeTableError) -> None:
 def waiver(desk: Desk) -> None:
     if reason := desk.console.no_life_table:
         with st.container(horizontal=True, vertical_alignment="center"):
-            text.say(reason, "Why no life table applies:")
+            text.say(reason, "Your reason, for any arm that has no life table:")
             if desk.leads:
                 desk.button("Take this back", "unwaive-life-table", data.waive_life_table(None))

@@ -21,7 +21,9 @@ from shelf_workshop.workshop.questions.scales import Scale
 
 def on_table(desk: Desk, attempt: Attempt) -> None:
     findings = desk.view.current
-    lead = "Agreed." if findings.closure else f"Attempt {attempt.number}."
+    lead = f"Attempt {attempt.number}."
+    if findings.closure:
+        lead = "Closed." if findings.closure.reason else "Agreed."
     text.notice(f"{phrases.acceptance(findings)}.", "good" if findings.closure else "info", lead)
     for objection in attempt.responses.objections:
         text.notice(phrases.objection(objection), "info" if objection.withdrawn else "warning")

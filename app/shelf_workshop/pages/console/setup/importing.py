@@ -20,8 +20,8 @@ NEW, SAME = "new", "="
 SCALES = {True: "Percentages, 0 to 100", False: "Proportions, 0 to 1"}
 
 
-def upload_for(quantity: Quantity) -> str:
-    return f"judgements-{quantity.id}"
+def upload_for(quantity: Quantity, number: int = 1) -> str:
+    return f"judgements-{quantity.id}-{number}"
 
 
 def judgements(desk: Desk, quantity: Quantity, number: int = 1) -> None:
@@ -30,7 +30,7 @@ def judgements(desk: Desk, quantity: Quantity, number: int = 1) -> None:
     if given:
         text.notice(f"This quantity has {count(given, 'answer')}.", "good")
     label = "A CSV file of quantiles, quartiles, tertiles or roulette chips"
-    upload = uploads.one(upload_for(quantity), label, 1)
+    upload = uploads.one(upload_for(quantity, number), label, 1)
     if upload:
         try:
             _confirm(desk, quantity, parse_panel(upload.content), upload.id, number)
@@ -95,5 +95,5 @@ def _confirm(
         "Import these judgements",
         send,
         primary=True,
-        then=lambda: uploads.release(upload_for(quantity)),
+        then=lambda: uploads.release(upload_for(quantity, number)),
     )

@@ -30,7 +30,8 @@ def section(desk: Desk, number: int | None = None) -> None:
         "sheet with “round 1” or “round 2” in its name.",
         style="quiet",
     )
-    files = uploads.several(UPLOAD, "CSV or Excel files", 5)
+    slot = f"{UPLOAD}-{number}" if number else UPLOAD
+    files = uploads.several(slot, "CSV or Excel files", 5)
     if not files:
         return
     key = "".join(file.id[:8] for file in files)
@@ -41,10 +42,10 @@ def section(desk: Desk, number: int | None = None) -> None:
     except InputError as error:
         text.notice(str(error), "problem")
     else:
-        _confirm(desk, Form(desk, f"rounds-{key}"), found)
+        _confirm(desk, Form(desk, f"rounds-{key}"), found, slot)
 
 
-def _confirm(desk: Desk, form: Form, found: Rounds) -> None:
+def _confirm(desk: Desk, form: Form, found: Rounds, slot: str) -> None:
     numbers = listed([str(n) for n in sorted({row.round for row in found.rows})])
     text.say(
         f"{count(len(found.rows), 'answer')}, {count(len(found.names), 'name')}, round {numbers}."
@@ -94,4 +95,4 @@ def _confirm(desk: Desk, form: Form, found: Rounds) -> None:
         assumed = f"Where the file gave no confidence, the team gave {stated_percent(sure or 0)}."
         return import_answers(questions, known, assumed * bool(sure))
 
-    form.submit("Import these rounds", send, primary=True, then=lambda: uploads.release(UPLOAD))
+    form.submit("Import these rounds", send, primary=True, then=lambda: uploads.release(slot))

@@ -60,10 +60,17 @@ def _(event: ev.Imported, state: State, entry: Entry) -> None:
     for quantity in event.quantities:
         fold(ev.QuantityDefined(quantity=quantity), state, entry)
         answers = [answer for answer in event.answers if answer.quantity == quantity.id]
+        elicitation = state.elicitations[quantity.id]
+        hidden = state.hidden_round(elicitation)
+        corrected = sum(
+            bool(elicitation.history(answer.expert).last_in(answer.round))
+            for answer in answers
+            if elicitation.revealed and not (hidden and answer.round >= hidden)
+        )
         for answer in answers:
             _record(state, answer, entry.at, "file")
         facts = {"name": quantity.name, "number": len(answers), "reason": event.reason}
-        depart(state, "imported", [quantity.id], **facts)
+        depart(state, "imported", [quantity.id], figures=(corrected,), **facts)
 
 
 @fold.register
