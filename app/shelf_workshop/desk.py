@@ -79,7 +79,7 @@ class Desk:
         version = self.version if based_on is None else based_on
 
         def carry_out() -> None:
-            self._site.changes.spend(self.address)
+            self._site.changes.check(self.address)
             self._workshop.send(self._seat, make(), version, command_id, self.is_practice)
 
         return refusals.attempt(key, carry_out)

@@ -11,12 +11,12 @@ class TooFastError(InputError):
     pass
 
 
-class Pace:
+class RateLimiter:
     def __init__(self, per_minute: int, what: str) -> None:
         self._per_minute, self._what, self._lock = per_minute, what, threading.Lock()
         self._times: dict[str, deque[float]] = defaultdict(lambda: deque(maxlen=per_minute))
 
-    def spend(self, address: str) -> None:
+    def check(self, address: str) -> None:
         with self._lock:
             times, now = self._times[address], time.monotonic()
             if len(times) == self._per_minute and now - times[0] < 60:

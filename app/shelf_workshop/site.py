@@ -5,7 +5,7 @@ import secrets
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 
-from shelf_workshop.rate_limit import Pace
+from shelf_workshop.rate_limit import RateLimiter
 from shelf_workshop.workshop.meeting.seats import TEAM, Seat
 from shelf_workshop.workshop.service.live import Workshop
 from shelf_workshop.workshop.service.store import Holder, Store
@@ -20,7 +20,7 @@ class Site:
     def __init__(self, store: Store, url: str, is_local: bool = True) -> None:
         self.store, self.url, self.is_local = store, url, is_local
         self._watchers: dict[Callable[[], object], Holder] = {}
-        self.changes, self.downloads = Pace(120, "changes"), Pace(60, "downloads")
+        self.changes, self.downloads = RateLimiter(120, "changes"), RateLimiter(60, "downloads")
         store.listeners.append(self._wake)
 
     def link(self, holder: Holder) -> str:

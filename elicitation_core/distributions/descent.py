@@ -7,8 +7,8 @@ import math
 from collections.abc import Callable, Sequence
 from operator import mul, sub
 
-Point = Sequence[float]
-Curve = Callable[..., list[float]]
+Coordinates = Sequence[float]
+Prediction = Callable[..., list[float]]
 
 EXACT = 1e-22
 _DIFFERENCE = 1e-6
@@ -17,7 +17,9 @@ _MAX_STEPS = 150
 _MAX_STRIDE = 1.5
 
 
-def descend(curve: Curve, start: Point, targets: Sequence[float]) -> tuple[float, Point]:
+def descend(
+    curve: Prediction, start: Coordinates, targets: Sequence[float]
+) -> tuple[float, Coordinates]:
     """The least sum of (curve − target)² that is found downhill of `start`, and where it lies."""
     point, damping = list(start), 1e-6
     total, fitted, misses = _measure(curve, point, targets)
@@ -46,7 +48,7 @@ def descend(curve: Curve, start: Point, targets: Sequence[float]) -> tuple[float
 
 
 def _measure(
-    curve: Curve, point: Point, targets: Sequence[float]
+    curve: Prediction, point: Coordinates, targets: Sequence[float]
 ) -> tuple[float, list[float], list[float]]:
     try:
         fitted = curve(*point)
@@ -57,7 +59,7 @@ def _measure(
     return math.inf if math.isnan(total) else total, fitted, misses
 
 
-def _slopes(curve: Curve, point: list[float], fitted: list[float]) -> list[list[float]]:
+def _slopes(curve: Prediction, point: list[float], fitted: list[float]) -> list[list[float]]:
     """The change in the curve over one small difference in each coordinate."""
     slopes = []
     for i in range(len(point)):
@@ -67,7 +69,7 @@ def _slopes(curve: Curve, point: list[float], fitted: list[float]) -> list[list[
     return slopes
 
 
-def _step(slopes: list[list[float]], pull: list[float], damping: float) -> Point:
+def _step(slopes: list[list[float]], pull: list[float], damping: float) -> Coordinates:
     """Solve the damped normal equations by Cramer's rule."""
     u, v = slopes[0], slopes[1]
     uu, uv, vv = sum(map(mul, u, u)), sum(map(mul, u, v)), sum(map(mul, v, v))

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from scipy.special import cython_special as special
 
 from elicitation_core.distributions import shapes
-from elicitation_core.distributions.descent import EXACT, Curve, Point, descend
+from elicitation_core.distributions.descent import EXACT, Coordinates, Prediction, descend
 from elicitation_core.distributions.families import Family
 
 # A truncated fit is held to about this much probability inside its bounds. With less, its
@@ -32,14 +32,14 @@ _MAX_SKEW = (1 - 2e-6) * (_HALF_NORMAL_MEAN / math.sqrt(1 - 2 / math.pi)) ** 3
 _ndtr, _expit, _betainc, _stdtr = special.ndtr, special.expit, special.betainc, special.stdtr
 _gammainc, _owens_t = special.gammainc, special.owens_t
 
-Line = tuple[float, float]
+StraightLine = tuple[float, float]
 
 
 class _Search(NamedTuple):
     """The CDF at the points, where to start, and the parameters, in the search's coordinates."""
 
-    curve: Curve
-    starts: Iterable[Point]
+    curve: Prediction
+    starts: Iterable[Coordinates]
     parameters: Callable[..., Sequence[float]]
 
 
@@ -90,17 +90,19 @@ def best_parameters(
     return least, search.parameters(*best)
 
 
-def _about_its_median(curve: Curve, start: Point, targets: Sequence[float]) -> tuple[float, Point]:
+def _about_its_median(
+    curve: Prediction, start: Coordinates, targets: Sequence[float]
+) -> tuple[float, Coordinates]:
     """Finish a steep curve, which turns about its own median and not about the search's centre."""
 
-    def point(shift: float, steeper: float) -> Point:
+    def point(shift: float, steeper: float) -> Coordinates:
         return shift + start[0] * exp(steeper), start[1] + steeper
 
     total, found = descend(lambda *move: curve(*point(*move)), (0.0, 0.0), targets)
     return total, point(*found)
 
 
-def _truncated(curve: Curve, size: int, from_below: bool, from_above: bool) -> Curve:
+def _truncated(curve: Prediction, size: int, from_below: bool, from_above: bool) -> Prediction:
     """`curve` gives the CDF at the points, then at whichever bounds cut into the support.
 
     The result gives the truncated CDF at the points, then the penalty for too little probability.
@@ -127,12 +129,12 @@ def _search(family: Family, y: list[float], probs: list[float], df: float) -> _S
     )
 
 
-def _through(y: list[float], scores: list[float], i: int, j: int) -> Line:
+def _through(y: list[float], scores: list[float], i: int, j: int) -> StraightLine:
     scale = (y[j] - y[i]) / (scores[j] - scores[i])
     return y[i] - scale * scores[i], scale
 
 
-def _outer(y: list[float], scores: list[float]) -> Line:
+def _outer(y: list[float], scores: list[float]) -> StraightLine:
     return _through(y, scores, 0, len(scores) - 1)
 
 
@@ -147,14 +149,16 @@ def _pairs(y: list[float], scores: list[float]) -> list[tuple[int, int]]:
     return pairs[:: len(pairs) // _MAX_PAIRS + 1]
 
 
-def _lines(y: list[float], scores: list[float]) -> Iterator[Line]:
+def _lines(y: list[float], scores: list[float]) -> Iterator[StraightLine]:
     """The location and scale through each pair. Most fits need only the first."""
     yield _outer(y, scores)
     for i, j in _pairs(y, scores)[1:]:
         yield _through(y, scores, i, j)
 
 
-def _passing(curve: Curve, start: Point, probs: list[float], i: int, j: int) -> Point:
+def _passing(
+    curve: Prediction, start: Coordinates, probs: list[float], i: int, j: int
+) -> Coordinates:
     """Where the curve passes through two of the points."""
     pick = itemgetter(i, j)
     return descend(lambda *point: list(pick(curve(*point))), start, pick(probs))[1]
@@ -197,7 +201,7 @@ def _gamma(y: list[float], scores: list[float]) -> _Search:
         shape, rate = parameters(place, log_shape)
         return [_gammainc(shape, rate * value) for value in y]
 
-    def start(log_median: float, sdlog: float) -> Point:
+    def start(log_median: float, sdlog: float) -> Coordinates:
         shape = 1 / sdlog**2 + 0.5 / (1 + sdlog / 4) / max(1, sdlog / 4)
         log_mean = log_median + log(shape / (special.gammaincinv(shape, 0.5) or 1e-300))
         return (log_mean - centre) / spread, log(shape)
@@ -218,7 +222,7 @@ def _beta(y: list[float], scores: list[float]) -> _Search:
         a, b = parameters(place, log_size)
         return [_betainc(a, b, value) for value in y]
 
-    def starts() -> Iterator[Point]:
+    def starts() -> Iterator[Coordinates]:
         for log_odds, sd in _lines(logits, scores):
             least, odds = 0.5 / max(1, sd / 2), exp(min(max(log_odds, -50), 50))
             a, b = (1 + odds) / sd**2 + least, (1 + 1 / odds) / sd**2 + least
@@ -250,7 +254,7 @@ def _skewnormal(y: list[float], scores: list[float]) -> _Search:
         location, scale, slant = standard(mean, log_sd, skew)
         return centre + spread * location, spread * scale, slant
 
-    def starts() -> Iterator[Point]:
+    def starts() -> Iterator[Coordinates]:
         yield 0.0, 0.0, 0.0
         for at, scale in _lines(y, scores):
             for side in (1, -1):

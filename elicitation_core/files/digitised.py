@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from elicitation_core.errors import InputError
 from elicitation_core.files.tables import Source
-from elicitation_core.files.tables.table import Table, is_missing, plain, quoted
+from elicitation_core.files.tables.table import FileTable, is_missing, plain, quoted
 from elicitation_core.numbers import SPELLINGS, tidy
 
 _TIME = re.compile("time|^t$|^x$|trisk|day|week|month|year")
@@ -27,7 +27,7 @@ def _score(cells: list[str], below: list[str]) -> int:
     return int(len(cells) > 1 and len(below) > 1 and all(map(_is_number, below[1:])))
 
 
-def _numeric(content: bytes) -> tuple[Table, list[int]]:
+def _numeric(content: bytes) -> tuple[FileTable, list[int]]:
     """The table, and those of its columns that hold numbers and are not a count of rows."""
     table = Source(content).table(_score)
     for line, row in enumerate(table.above, 1):
@@ -53,7 +53,7 @@ def _numeric(content: bytes) -> tuple[Table, list[int]]:
     return table, columns
 
 
-def _time_column(table: Table, columns: list[int]) -> int:
+def _time_column(table: FileTable, columns: list[int]) -> int:
     return next((i for i in columns if _TIME.search(plain(table.header[i]))), columns[0])
 
 

@@ -8,7 +8,7 @@ from pathlib import PurePath
 
 from elicitation_core.errors import InputError, UndecidedError, naming_the_option
 from elicitation_core.files.tables import Source, read_file
-from elicitation_core.files.tables.table import Table, is_missing, plain, quoted
+from elicitation_core.files.tables.table import FileTable, is_missing, plain, quoted
 from elicitation_core.files.trial.characteristics import SEX_WORDS
 from elicitation_core.files.trial.codes import code
 from elicitation_core.files.trial.columns import bare
@@ -110,11 +110,11 @@ def _digits(period: str) -> list[str]:
     return [*years[:1], *(year[-2:] for year in years[1:])] or [plain(period)]
 
 
-def _column(table: Table, pattern: str) -> int | None:
+def _column(table: FileTable, pattern: str) -> int | None:
     return next((i for i, h in enumerate(table.header) if re.fullmatch(pattern, bare(h))), None)
 
 
-def _rates(table: Table, unnamed: Sequence[Sex]) -> Rates:
+def _rates(table: FileTable, unnamed: Sequence[Sex]) -> Rates:
     names = list(map(bare, table.header))
     over = [bare(cell) for cell in (table.above or [[]])[-1]]
     ages = [i for row in (names, over) for i, name in enumerate(row) if _AGE.fullmatch(name)]
@@ -146,7 +146,7 @@ def _rates(table: Table, unnamed: Sequence[Sex]) -> Rates:
 
 
 def _sexes(
-    table: Table, column: int, rates: list[int], unnamed: Sequence[Sex]
+    table: FileTable, column: int, rates: list[int], unnamed: Sequence[Sex]
 ) -> list[Sequence[Sex]]:
     """Whose each rate is: by its header, a column of sexes, or the nearest label above it."""
     if sex := _sex_in(table.header[column]):

@@ -11,7 +11,7 @@ import numpy as np
 from elicitation_core.distributions.judgement import MAX_CHIPS, Judgement, check_edges, check_levels
 from elicitation_core.errors import InputError
 from elicitation_core.files.tables import Source, read_file
-from elicitation_core.files.tables.table import Table, plain
+from elicitation_core.files.tables.table import FileTable, plain
 from elicitation_core.numbers import listed, parse_number, tidy
 
 MAX_COLUMNS = 100
@@ -67,7 +67,7 @@ def parse_shelf_csv(content: bytes) -> ShelfFile:
     return _quantiles(table, labels, [i for i in columns if i != labels and _has_numbers(table, i)])
 
 
-def _has_numbers(table: Table, column: int) -> bool:
+def _has_numbers(table: FileTable, column: int) -> bool:
     """An empty column counts, so that it is refused by name."""
     cells = table.cells(column)
     return not any(cells) or any(re.match(r"[+\-−]?[.,]?\d|NA$", cell) for cell in cells)
@@ -110,7 +110,7 @@ def _levels(labels: list[str]) -> tuple[float, ...]:
     return tuple(levels)
 
 
-def _quantiles(table: Table, labels: int, columns: list[int]) -> ShelfFile:
+def _quantiles(table: FileTable, labels: int, columns: list[int]) -> ShelfFile:
     levels = _levels(table.cells(labels))
     if not columns:
         raise InputError("No column holds an expert's numbers.")
@@ -127,7 +127,7 @@ def _quantiles(table: Table, labels: int, columns: list[int]) -> ShelfFile:
     return ShelfFile(statements, levels=levels)
 
 
-def _roulette(table: Table, labels: int, columns: list[int]) -> ShelfFile:
+def _roulette(table: FileTable, labels: int, columns: list[int]) -> ShelfFile:
     bins = {}
     for column in columns:
         if not (found := _BIN.fullmatch(tidy(table.header[column]))):

@@ -12,12 +12,12 @@ import numpy as np
 from elicitation_core.distributions.forms import Histogram, span
 from elicitation_core.distributions.shapes import Array
 from elicitation_core.errors import InputError
-from elicitation_core.scoring.engine import Engine, Mask, Merit, check_settings
+from elicitation_core.scoring.engine import Engine, Included, Merit, check_settings
 from elicitation_core.scoring.study import Study
 
-Kind = Literal["equal", "global", "item"]
-Weights = Kind | Mapping[str, float]
-STANDARD: dict[str, tuple[Kind, bool]] = {
+Weighting = Literal["equal", "global", "item"]
+Weights = Weighting | Mapping[str, float]
+STANDARD: dict[str, tuple[Weighting, bool]] = {
     "equal": ("equal", False),
     "global": ("global", False),
     "global_optimised": ("global", True),
@@ -110,7 +110,7 @@ def classical_model(
     return decision_maker(Engine(study, overshoot, power), weights, None if optimise else cut_off)
 
 
-def every_seed(engine: Engine) -> Mask:
+def every_seed(engine: Engine) -> Included:
     if not engine.answered[:, engine.seeds].any():
         raise InputError(
             "There is nothing to score: no seed question has both answers and a true value."
@@ -119,7 +119,7 @@ def every_seed(engine: Engine) -> Mask:
 
 
 def merits(
-    engine: Engine, mask: Mask, weights: Weights, cut_off: float | None
+    engine: Engine, mask: Included, weights: Weights, cut_off: float | None
 ) -> tuple[Array, Array]:
     """The unnormalised weights and the cut-off, for each set of seeds."""
     if weights in ("global", "item"):

@@ -14,7 +14,7 @@ from elicitation_core.distributions.shapes import Array
 from elicitation_core.errors import InputError
 from elicitation_core.scoring.study import Study
 
-Mask = NDArray[np.bool_]
+Included = NDArray[np.bool_]
 # Rounding error in a pooled CDF, and in a combined score.
 _NOISE, _TIE = 1e-15, 1e-12
 # Pools are made this many values at a time, so that the work stays in the processor's cache.
@@ -54,7 +54,7 @@ class Engine:
         truths = np.array([item.realisation for item in study.items], dtype=float)
         self.truths = self.scaled(truths[:, None])[:, 0]
         stated = self.scaled(study.quantiles)
-        self.answered: Mask = np.asarray(~np.isnan(stated).any(axis=-1))
+        self.answered: Included = np.asarray(~np.isnan(stated).any(axis=-1))
         self.values = np.where(self.answered[..., None], stated, np.nan)
         low = np.fmin(np.fmin.reduce(stated, axis=(0, 2)), self.truths)
         high = np.fmax(np.fmax.reduce(stated, axis=(0, 2)), self.truths)
@@ -81,7 +81,7 @@ class Engine:
         spread = np.log(np.maximum(widths, 1e-300)) @ self.shares
         return np.asarray(np.log(high - low) + self._entropy - spread)
 
-    def fewest(self, mask: Mask) -> Array:
+    def fewest(self, mask: Included) -> Array:
         """N: the fewest of these seeds that any expert answered, among those who answered any."""
         answered = mask.astype(float) @ self.answered[:, self.seeds].T
         return np.asarray(np.where(answered > 0, answered, mask.shape[-1]).min(axis=-1))
@@ -104,7 +104,7 @@ class Engine:
     def _own_bins(self) -> Array:
         return self._bins(self.values[:, self.seeds])
 
-    def experts(self, mask: Mask) -> Merit:
+    def experts(self, mask: Included) -> Merit:
         """Every expert's scores on every set of seeds."""
         if (last := self._last) is None or last[0] != mask.tobytes():
             counts = (mask.astype(float) @ self._own_bins).transpose(1, 0, 2)
@@ -113,7 +113,7 @@ class Engine:
             last = self._last = mask.tobytes(), merit
         return last[1]
 
-    def score(self, values: Array, mask: Mask) -> Merit:
+    def score(self, values: Array, mask: Included) -> Merit:
         """Each row of quantiles for the seeds, scored as an expert on its own row of the mask."""
         counts = np.einsum("ms,msb->mb", mask.astype(float), self._bins(values))
         information = (np.nan_to_num(self.information(values, self.seeds)) * mask).sum(axis=-1)
@@ -151,7 +151,7 @@ class Engine:
             found[first : first + size] = inverted(knots, pools, self.levels).transpose(1, 0, 2)
         return found
 
-    def chosen(self, mask: Mask, by_item: bool, cut_off: float | None) -> tuple[Array, Array]:
+    def chosen(self, mask: Included, by_item: bool, cut_off: float | None) -> tuple[Array, Array]:
         """For each set of seeds, the unnormalised weights and the cut-off. None optimises it."""
         experts = self.experts(mask)
         merit = experts.accuracy if by_item else experts.combined

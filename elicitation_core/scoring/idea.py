@@ -5,15 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from elicitation_core.distributions.fitting import Bounds
 from elicitation_core.distributions.forms import span
 from elicitation_core.distributions.shapes import Array
 from elicitation_core.errors import InputError
 
-Bounds = tuple[float | None, float | None]
 _NUDGES = (1e-5, 1e-4, 1e-3)
 
 
-class Interval(NamedTuple):
+class StandardInterval(NamedTuple):
     lower: float
     best: float
     upper: float
@@ -27,7 +27,7 @@ def standardise(
     confidence: float,
     target: float = 0.8,
     bounds: Bounds = (None, None),
-) -> Interval:
+) -> StandardInterval:
     """Stretch a four-step answer, in a straight line, to the target level of confidence.
 
     >>> standardise(0.6, 0.9, 0.98, confidence=0.5, bounds=(0, 1))[2:]
@@ -41,7 +41,7 @@ def standardise(
     low, high = (
         float(f"{best + (end - best) * target / confidence:.14g}") for end in (lower, upper)
     )
-    return Interval(max(least, low), best, min(most, high), low < least or high > most)
+    return StandardInterval(max(least, low), best, min(most, high), low < least or high > most)
 
 
 def separated(values: Sequence[float], bounds: Bounds) -> tuple[float, ...]:

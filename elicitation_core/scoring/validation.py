@@ -10,13 +10,13 @@ import numpy as np
 from elicitation_core.distributions.shapes import Array
 from elicitation_core.errors import InputError
 from elicitation_core.scoring.classical import Score, Weights, as_score, every_seed, merits
-from elicitation_core.scoring.engine import Engine, Mask, Merit
+from elicitation_core.scoring.engine import Engine, Included, Merit
 from elicitation_core.scoring.study import Study
 
 MAX_SETS, SPLITS_PER_SIZE = 20_000, 200
 _SETS_AT_ONCE = 256
 # It is told the share of the work that is done.
-Progress = Callable[[float], object]
+OnProgress = Callable[[float], object]
 
 
 class Split(NamedTuple):
@@ -39,20 +39,20 @@ def _subsets(size: int, most: int, what: str) -> list[tuple[int, ...]]:
     return [left for k in range(1, most + 1) for left in combinations(range(size), k)]
 
 
-def _mask(size: int, left_out: Sequence[Sequence[int]]) -> Mask:
+def _mask(size: int, left_out: Sequence[Sequence[int]]) -> Included:
     mask = np.ones((len(left_out), size), dtype=bool)
     for row, left in zip(mask, left_out, strict=True):
         row[list(left)] = False
     return mask
 
 
-def _trained(engine: Engine, mask: Mask, weights: Weights, cut_off: float | None) -> Array:
+def _trained(engine: Engine, mask: Included, weights: Weights, cut_off: float | None) -> Array:
     """The quantiles for every seed, of the pool that is weighted on each set of them."""
     return engine.pooled(merits(engine, mask, weights, cut_off)[0], weights == "item", engine.seeds)
 
 
 def _scored(
-    engine: Engine, training: Mask, test: Mask, weights: Weights, cut_off: float | None
+    engine: Engine, training: Included, test: Included, weights: Weights, cut_off: float | None
 ) -> Iterator[Merit]:
     for first in range(0, len(training), _SETS_AT_ONCE):
         rows = slice(first, first + _SETS_AT_ONCE)
@@ -64,7 +64,7 @@ def without_seeds(
     weights: Weights,
     cut_off: float | None,
     most: int = 1,
-    progress: Progress = float,
+    progress: OnProgress = float,
 ) -> dict[tuple[str, ...], Score]:
     """The decision maker's scores with each set of up to `most` seeds left out."""
     ids = [engine.study.items[i].id for i in engine.seeds]
@@ -83,7 +83,7 @@ def without_experts(
     most: int = 1,
     overshoot: float = 0.1,
     power: float = 1,
-    progress: Progress = float,
+    progress: OnProgress = float,
 ) -> dict[tuple[str, ...], Score]:
     """The same for experts. The items' ranges change with them."""
     targets = [item.id for item in study.items if item.realisation is None]
@@ -120,7 +120,7 @@ def leave_one_out(engine: Engine, weights: Weights, cut_off: float | None) -> Sc
 
 
 def over_splits(
-    engine: Engine, weights: Weights, cut_off: float | None, progress: Progress = float
+    engine: Engine, weights: Weights, cut_off: float | None, progress: OnProgress = float
 ) -> list[Split]:
     """Weights from some seeds, tested on the rest against equal weights, for each number of seeds.
 

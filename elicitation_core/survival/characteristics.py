@@ -16,7 +16,7 @@ SMALLEST_GROUP = 5
 Characteristic = tuple[float | Sex | Label | None, ...]
 
 
-class Row(Model):
+class CharacteristicRow(Model):
     label: Label
     at_start: Wording
     among_survivors: Wording
@@ -24,7 +24,7 @@ class Row(Model):
 
 def describe(
     arm: Arm, characteristics: Mapping[str, Characteristic], time: float
-) -> tuple[Row, ...]:
+) -> tuple[CharacteristicRow, ...]:
     """Survivors are those known to have reached `time` with no event. Summaries use any weights."""
     if not characteristics:
         return ()
@@ -41,7 +41,9 @@ def describe(
             rows.append((f"{name}, mean (SD)", [_mean(v.astype(float), w) for v, w in parts]))
         if not known.all():
             rows.append((f"{name}: not known", [f"{(group & ~known).sum():,}" for group in groups]))
-    return tuple(Row(label=label, at_start=a, among_survivors=b) for label, (a, b) in rows)
+    return tuple(
+        CharacteristicRow(label=label, at_start=a, among_survivors=b) for label, (a, b) in rows
+    )
 
 
 def _share(flags: np.ndarray, weights: np.ndarray) -> str:

@@ -9,8 +9,8 @@ import numpy as np
 from elicitation_core.errors import InputError
 from elicitation_core.model import Label, Model
 from elicitation_core.survival.arm import Arm
-from elicitation_core.survival.characteristics import Row
-from elicitation_core.survival.kaplan_meier import Estimate, Interval, kaplan_meier
+from elicitation_core.survival.characteristics import CharacteristicRow
+from elicitation_core.survival.kaplan_meier import Estimate, HazardInterval, kaplan_meier
 from elicitation_core.survival.population import Cohort, LifeTable
 
 TimeUnit = Literal["days", "weeks", "months", "years"]
@@ -69,9 +69,9 @@ class Evidence(Model):
     curve: Curve
     interval_width: float
     estimates: tuple[Estimate, ...]
-    intervals: tuple[Interval, ...]
+    intervals: tuple[HazardInterval, ...]
     reconstruction_error: float | None = None
-    characteristics: tuple[Row, ...] = ()
+    characteristics: tuple[CharacteristicRow, ...] = ()
     population: Population | None = None
 
     @property
@@ -84,7 +84,7 @@ class Evidence(Model):
         later = self.estimates[1:]
         return next((at.time for at in reversed(later) if at.patients >= 10), later[0].time)
 
-    def is_short(self, interval: Interval) -> bool:
+    def is_short(self, interval: HazardInterval) -> bool:
         """Whether follow-up ended inside this interval, so that its hazard is not comparable."""
         return not math.isclose(interval.end - interval.start, self.interval_width)
 

@@ -29,7 +29,7 @@ class Estimate(Model):
     patients: int
 
 
-class Interval(Model):
+class HazardInterval(Model):
     """The hazard of an interval: the share of those who began it that had the event in it."""
 
     start: float
@@ -71,13 +71,13 @@ class KaplanMeier:
             patients=int(self.patients[ahead]),
         )
 
-    def interval_hazards(self, edges: Sequence[float]) -> list[Interval]:
+    def interval_hazards(self, edges: Sequence[float]) -> list[HazardInterval]:
         """1 − S(end) / S(start) between rising edges. Events at time zero count from edge zero."""
         if any(end <= start for start, end in pairwise(edges)):
             raise InputError("The edges of the intervals must rise.")
         survival = {edge: self.at(edge).survival if edge else 1.0 for edge in edges}
         return [
-            Interval(start=start, end=end, hazard=1 - survival[end] / survival[start])
+            HazardInterval(start=start, end=end, hazard=1 - survival[end] / survival[start])
             for start, end in pairwise(edges)
         ]
 

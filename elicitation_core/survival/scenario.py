@@ -16,7 +16,7 @@ _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(160)
 # A standard normal is treated as lying within this distance of zero.
 _REACH = 8.0
 
-Change = Literal["rising", "falling"]
+HazardChange = Literal["rising", "falling"]
 
 
 class Scenario(Model):
@@ -38,12 +38,12 @@ class Scenario(Model):
     upper: float
     conditional: bool = False
 
-    def implied_changes(self, lower: float, upper: float) -> list[Change]:
+    def implied_changes(self, lower: float, upper: float) -> list[HazardChange]:
         """The changes in hazard that someone with these plausible limits must find possible."""
-        changes: list[Change] = ["rising"] if lower < self.lower else []
+        changes: list[HazardChange] = ["rising"] if lower < self.lower else []
         return [*changes, "falling"] if upper > self.upper else changes
 
-    def certain_change(self, lower: float, upper: float) -> Change | None:
+    def certain_change(self, lower: float, upper: float) -> HazardChange | None:
         """The change that they must be sure of, if their limits rule out the whole band."""
         return "rising" if upper < self.lower else "falling" if lower > self.upper else None
 

@@ -31,8 +31,8 @@ CHECK_DRAWS, CHECK_SEED = 10_000, 1
 _TRIAL_DRAWS = 2000
 _POINTS = 60
 
-Shape = Literal["rises", "falls", "is constant", "rises, then falls", "falls, then rises"]
-View = Literal["increase", "decrease", "constant", "uncertain"]
+HazardShape = Literal["rises", "falls", "is constant", "rises, then falls", "falls, then rises"]
+HazardView = Literal["increase", "decrease", "constant", "uncertain"]
 _EXPECTED = {"increase": "to rise", "decrease": "to fall", "constant": "to stay about the same"}
 
 
@@ -49,7 +49,7 @@ class Candidate(Model):
     unit: float
     point: tuple[float, ...]
     aic_gap: float
-    shape: Shape | None
+    shape: HazardShape | None
     hazards: tuple[float, float] | None
     below_population: bool
     at_target: Spread
@@ -76,7 +76,7 @@ class Appraisal(Model):
     end: float
     horizon: float
     discount: float
-    view: View | None
+    view: HazardView | None
     residual: bool
     rio: Spread
     population: Trace | None
@@ -117,7 +117,7 @@ class Analysis:
     horizon: float
     time_unit: TimeUnit
     discount: float = 0.035
-    view: View | None = None
+    view: HazardView | None = None
     residual: bool = False
     background: Background | None = None
     conditional: bool = False
@@ -131,8 +131,8 @@ class Analysis:
                 f"The analysis is in {self.time_unit} and its background in "
                 f"{self.background.unit}. Give both the unit of the arm's times."
             )
-        if self.view not in (None, *get_args(View)):
-            raise InputError(f"The view must be one of {', '.join(get_args(View))}.")
+        if self.view not in (None, *get_args(HazardView)):
+            raise InputError(f"The view must be one of {', '.join(get_args(HazardView))}.")
         if self.residual and self.background is None:
             raise LifeTableError(
                 "The experts judged the residual hazard, so the models cannot be checked without "
@@ -236,7 +236,7 @@ class Analysis:
             proposed=next(proposed, None),
         )
 
-    def _against_view(self, shape: Shape | None, hazard: Array) -> str:
+    def _against_view(self, shape: HazardShape | None, hazard: Array) -> str:
         if shape is None or self.view not in _EXPECTED:
             return ""
         clashes = {
@@ -311,7 +311,7 @@ class Analysis:
         )
 
 
-def _shape(hazard: Array) -> Shape:
+def _shape(hazard: Array) -> HazardShape:
     noticeable = (FLAT - 1) * np.abs(hazard).mean()
     first, last = hazard[0], hazard[-1]
     if hazard.max() - max(first, last) > noticeable:

@@ -85,8 +85,8 @@ def test_every_default_keeps_to_the_experts_limits_and_probabilities(name, scale
         statement = method.read(fields, scale).require()
         fit, said = statement.fitted(scale), statement.judgement()
         assert fit.stays_within(scale.bounds)
-        assert fit.cdf(statement.five[0]) <= 0.01 + 1e-12
-        assert fit.cdf(statement.five[-1]) >= 0.99 - 1e-12
+        assert fit.cdf(statement.limits_and_quartiles[0]) <= 0.01 + 1e-12
+        assert fit.cdf(statement.limits_and_quartiles[-1]) >= 0.99 - 1e-12
         assert fit.cdf(said.values) == pytest.approx(said.probs, abs=0.05)
 
 

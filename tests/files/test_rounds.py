@@ -3,7 +3,7 @@ import pytest
 from elicitation_core import InputError
 from shelf_workshop.documents.writers.excel import workbook
 from shelf_workshop.files.rounds import parse_rounds
-from shelf_workshop.workshop.commands.importing import Question, import_answers
+from shelf_workshop.workshop.commands.importing import ImportedQuestion, import_answers
 from shelf_workshop.workshop.meeting.protocols import IDEA
 from shelf_workshop.workshop.questions.asking.four_step import FourStepMethod
 from shelf_workshop.workshop.questions.scales import PROPORTION, Scale
@@ -23,7 +23,9 @@ def test_elicitrs_two_rounds_go_through_idea_to_their_mean(store):
     found = parse_rounds([(path.name, path.read_bytes()) for path in paths])
     assert (found.questions, found.points, found.newcomers) == (["var2", "var3"], ["var1"], {})
     questions = [
-        Question(name, scale, FourStepMethod(), found.statements(name, scale, confidence=0.8))
+        ImportedQuestion(
+            name, scale, FourStepMethod(), found.statements(name, scale, confidence=0.8)
+        )
         for name, scale in (("var2", AMOUNT), ("var3", PROPORTION))
     ]
     meeting = Meeting(store.create("Imported", protocol=IDEA))

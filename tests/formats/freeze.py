@@ -49,7 +49,7 @@ def _untidy(store):
     m.lead(dossier.answer_comment(next(iter(m.state.dossier.comments)), "Added."))
     method = METHODS["quartiles"]
     said = {(1, "Imported (fictional)"): method.read(ANSWERS["quartiles"](0), PROPORTION).require()}
-    m.lead(importing.import_answers([importing.Question("", m.quantity, method, said)], {}))
+    m.lead(importing.import_answers([importing.ImportedQuestion("", m.quantity, method, said)], {}))
     m.until("individual").answer_everything()
     m.lead(moves.log_interview(first))
     m.lead(judging.send_back(second, m.quantity, "Look again."))

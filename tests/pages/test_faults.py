@@ -76,14 +76,14 @@ def test_a_first_answer_that_crosses_the_reveal_counts_and_is_marked(store, meet
 
 
 def test_too_many_changes_are_refused_with_the_limit_until_a_minute_has_passed(monkeypatch):
-    limit, now = rate_limit.Pace(2, "changes"), [0]
+    limit, now = rate_limit.RateLimiter(2, "changes"), [0]
     monkeypatch.setattr(rate_limit.time, "monotonic", lambda: now[0])
     for seat in "aab":
-        limit.spend(seat)
+        limit.check(seat)
     with pytest.raises(rate_limit.TooFastError, match="2 changes a minute"):
-        limit.spend("a")
+        limit.check("a")
     now[0] = 60
-    limit.spend("a")
+    limit.check("a")
 
 
 def test_a_click_survives_the_next_request_however_soon_it_comes(store, meeting, start_server):

@@ -9,7 +9,7 @@ from shelf_workshop.documents.exports import EXPORTS
 from shelf_workshop.files.shelf_panels import parse_panel
 from shelf_workshop.workshop.commands import agreeing, judging, setup
 from shelf_workshop.workshop.commands import meeting as moves
-from shelf_workshop.workshop.commands.importing import Question, import_answers
+from shelf_workshop.workshop.commands.importing import ImportedQuestion, import_answers
 from shelf_workshop.workshop.meeting.expert_pools import Recipe
 from shelf_workshop.workshop.questions.asking.bins import BinMethod
 from shelf_workshop.workshop.questions.asking.quantiles import QUARTILES, QuantileMethod
@@ -46,7 +46,7 @@ def test_amounts_can_be_typed_as_they_are_written(text, scale, value):
 
 def importing(quantity, panel, known):
     statements = {(1, name): said for name, said in panel.statements.items()}
-    return import_answers([Question("", quantity, panel.method, statements)], known)
+    return import_answers([ImportedQuestion("", quantity, panel.method, statements)], known)
 
 
 def test_a_value_outside_the_physical_bounds_is_refused():
@@ -131,7 +131,10 @@ def test_all_chips_in_one_bin_are_kept_and_the_others_still_fitted(store):
 
 def test_a_missing_lower_tail_is_named():
     method = BinMethod(format="roulette", edges=(0, 0.1, 0.2, 0.3, 0.4))
-    assert "lower tail is unknown" in method.read(chips(12, 4, 3, 1), PROPORTION).require().gap()
+    assert (
+        "lower tail is unknown"
+        in method.read(chips(12, 4, 3, 1), PROPORTION).require().why_unfittable()
+    )
 
 
 def test_tied_quartiles_get_a_prompt_explanation():

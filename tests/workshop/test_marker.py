@@ -126,7 +126,7 @@ def play(store):
     m.lead(dossier.answer_comment(next(iter(m.state.dossier.comments)), SAID))
     quantity, method = m.standard, METHODS["quartiles"]
     said = {(1, "Third"): method.read(ANSWERS["quartiles"](1), PROPORTION).require()}
-    question = importing.Question("", quantity, method, said)
+    question = importing.ImportedQuestion("", quantity, method, said)
     m.lead(importing.import_answers([question], {"Third": third}, SAID))
     m.submit(other, quantity, AGREEING[0], SAID)
     m.lead(judging.send_back(other, quantity, SAID))

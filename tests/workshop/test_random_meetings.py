@@ -194,7 +194,9 @@ class Machine(RuleBasedStateMachine):
         m = self.m
         about = m.state.elicitations[one_of(m.state.order, what)].quantity
         said = about.method.read(ANSWERS[about.method.format](shift), PROPORTION).require()
-        question = importing.Question("", about.id, about.method, {(number, "Someone"): said})
+        question = importing.ImportedQuestion(
+            "", about.id, about.method, {(number, "Someone"): said}
+        )
         known = {"Someone": one_of(m.experts, who)}
         self.attempt(lambda: m.lead(importing.import_answers([question], known)))
 

@@ -18,7 +18,7 @@ def import_rounds(meeting, shifts):
         for number, shift in shifts.items()
         for n, name in enumerate(NAMES[:3])
     }
-    question = importing.Question("", meeting.quantity, FOUR_STEP, said)
+    question = importing.ImportedQuestion("", meeting.quantity, FOUR_STEP, said)
     meeting.lead(
         importing.import_answers([question], dict(zip(NAMES, meeting.experts, strict=False)))
     )

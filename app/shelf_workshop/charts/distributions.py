@@ -16,12 +16,12 @@ from shelf_workshop.charts.spec import (
     INK,
     ORANGE,
     PALE,
+    Annotation,
     Area,
     Axis,
     Boxes,
     Chart,
     Dots,
-    Label,
     Line,
     Mark,
     Table,
@@ -100,7 +100,7 @@ def density(proposal: Proposal, quantity: Quantity, rivals: Sequence[Proposal] =
         levels = (1, 1.16, 1, 1.16) if close else (1,) * 4
         shares = zip(ranges, questions.allotted(), levels, strict=True)
         marks += [
-            Label((left + right) / 2, 0.95 * level * top, stated_percent(share), ORANGE)
+            Annotation((left + right) / 2, 0.95 * level * top, stated_percent(share), ORANGE)
             for (left, right), (*_, share), level in shares
         ]
     return Chart(
@@ -132,7 +132,7 @@ def cumulative(proposal: Proposal, quantity: Quantity) -> Chart:
 
 def own_fit(statement: Statement, distribution: Distribution, quantity: Quantity) -> Chart:
     """An expert's fitted density, over what they said."""
-    ruler = Ruler(quantity, [*_bulk(distribution), *statement.five])
+    ruler = Ruler(quantity, [*_bulk(distribution), *statement.limits_and_quartiles])
     x, top = ruler.grid(), ruler.ceiling([distribution])
     marks: list[Mark] = [Line(ruler.at(x), ruler.density(distribution, x), name="The curve")]
     if not isinstance(statement, PriorSample):

@@ -17,12 +17,12 @@ from shelf_workshop.charts.spec import (
     PALE,
     QUARTERS,
     SERIES,
+    Annotation,
     Area,
     Axis,
     Boxes,
     Chart,
     Dots,
-    Label,
     Line,
     Mark,
     Table,
@@ -155,7 +155,7 @@ def change(
 ) -> Chart:
     """Each expert's limits, middle half and median, as first revealed and as they stand."""
     experts = [who for who in after if who in before]
-    rounds = [[given[who].five for who in experts] for given in (before, after)]
+    rounds = [[given[who].limits_and_quartiles for who in experts] for given in (before, after)]
     ruler = Ruler(quantity, [value for fives in rounds for five in fives for value in five])
     marks: list[Mark] = []
     for fives, shift, colour, name in zip(
@@ -189,7 +189,11 @@ def change(
 
 def convergence(rounds: Mapping[int, Mapping[str, Statement]], quantity: Quantity) -> Chart:
     """Every expert's median, round by round."""
-    medians = {n: {who: s.five[2] for who, s in said.items()} for n, said in rounds.items() if said}
+    medians = {
+        n: {who: s.limits_and_quartiles[2] for who, s in said.items()}
+        for n, said in rounds.items()
+        if said
+    }
     ruler = Ruler(quantity, [value for given in medians.values() for value in given.values()])
     marks: list[Mark] = []
     experts = list(dict.fromkeys(who for given in medians.values() for who in given))
@@ -201,7 +205,9 @@ def convergence(rounds: Mapping[int, Mapping[str, Statement]], quantity: Quantit
     rows = []
     for n, given in medians.items():
         low, high = min(given.values()), max(given.values())
-        width = fmean(s.five[3] - s.five[1] for s in rounds[n].values())
+        width = fmean(
+            s.limits_and_quartiles[3] - s.limits_and_quartiles[1] for s in rounds[n].values()
+        )
         before = rounds.get(n - 1)
         revised = sum(before.get(who, s) != s for who, s in rounds[n].items()) if before else "–"
         say = partial(quantity.scale.rounded, spread=width)
@@ -237,7 +243,7 @@ def allotted(questions: Questions, quantity: Quantity) -> Chart:
         ink = INK if questions.current else _ON_QUARTER[i]
         end = start + 100 * share
         marks.append(Boxes([(start, end, 0, 1)], colour, name))
-        marks.append(Label((start + end) / 2, 0.5, amount, ink, "on"))
+        marks.append(Annotation((start + end) / 2, 0.5, amount, ink, "on"))
         rows.append([name, amount])
         start = end
     return Chart(

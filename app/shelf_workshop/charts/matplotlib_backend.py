@@ -12,7 +12,18 @@ from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 
 from elicitation_core.numbers import amount
-from shelf_workshop.charts.spec import INK, PALE, Area, Axis, Boxes, Chart, Dots, Label, Line, Mark
+from shelf_workshop.charts.spec import (
+    INK,
+    PALE,
+    Annotation,
+    Area,
+    Axis,
+    Boxes,
+    Chart,
+    Dots,
+    Line,
+    Mark,
+)
 
 WIDTH_INCHES, HEIGHT_INCHES = 6.2, 2.9
 _ALIGNMENTS = {"above": "bottom", "on": "center", "below": "top"}
@@ -89,6 +100,6 @@ def _draw(axes: Axes, mark: Mark) -> None:
                 ms=0.6 * mark.size,
                 label=mark.name,
             )
-        case Label():
+        case Annotation():
             vertical = _ALIGNMENTS[mark.sits]
             axes.text(mark.x, mark.y, mark.text, color=mark.colour, ha="center", va=vertical)

@@ -12,9 +12,9 @@ from shelf_workshop.charts.spec import (
     GREY,
     INK,
     SERIES,
+    Annotation,
     Axis,
     Chart,
-    Label,
     Line,
     Mark,
     Table,
@@ -59,7 +59,7 @@ def _marked(times: Mapping[str, float], top: float) -> list[Mark]:
         height = top * (0.92 - 0.09 * i)
         marks += [
             Line([time] * 2, [0, height], GREY, dashed=True, width=1.5),
-            Label(time, height, name),
+            Annotation(time, height, name),
         ]
     return marks
 

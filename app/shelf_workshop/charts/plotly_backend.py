@@ -4,15 +4,15 @@ import html
 from functools import lru_cache
 from typing import Any
 
-from shelf_workshop.charts.spec import INK, PALE, Area, Axis, Boxes, Chart, Dots, Label, Line
+from shelf_workshop.charts.spec import INK, PALE, Annotation, Area, Axis, Boxes, Chart, Dots, Line
 
 _ANCHORS = {"above": "bottom", "on": "middle", "below": "top"}
 
 
 def figure(chart: Chart, height: int, font_size: int) -> dict[str, Any]:
     """`height` is that of a usual chart, in pixels."""
-    labels = [mark for mark in chart.marks if isinstance(mark, Label)]
-    traces = [_trace(mark) for mark in chart.marks if not isinstance(mark, Label)]
+    labels = [mark for mark in chart.marks if isinstance(mark, Annotation)]
+    traces = [_trace(mark) for mark in chart.marks if not isinstance(mark, Annotation)]
     layout = {
         "height": round(height * chart.height),
         "font": {"size": font_size, "color": INK, "family": "Source Sans, sans-serif"},

@@ -27,7 +27,7 @@ from shelf_workshop.charts.spec import (
 )
 from shelf_workshop.charts.survival import stairs
 from shelf_workshop.workshop.questions.asking.quantiles import QUARTILES
-from shelf_workshop.workshop.questions.implications import Implied, Spread, patients
+from shelf_workshop.workshop.questions.implications import Implied, Percentiles, patients
 from shelf_workshop.workshop.questions.quantities import Quantity, Survival
 from shelf_workshop.workshop.questions.scales import Scale
 
@@ -51,7 +51,7 @@ def _rows(names: Sequence[str]) -> Axis:
 
 
 def _bars(
-    ruler: Ruler, placed: Sequence[tuple[Spread, float]], colour: str, name: str
+    ruler: Ruler, placed: Sequence[tuple[Percentiles, float]], colour: str, name: str
 ) -> list[Mark]:
     rows = [(ruler.at(spread.values), y) for spread, y in placed]
     edges = [(x[i], x[4 - i], y - h, y + h) for x, y in rows for i, h in ((0, 0.025), (1, 0.15))]
@@ -61,12 +61,12 @@ def _bars(
     ]
 
 
-def cells(spread: Spread) -> list[str]:
+def cells(spread: Percentiles) -> list[str]:
     low, _, median, _, high = map(spread.say, spread.values)
     return [median, f"{low} to {high}"]
 
 
-def intervals(rows: Mapping[str, Spread], title: str, header: str = "") -> Chart:
+def intervals(rows: Mapping[str, Percentiles], title: str, header: str = "") -> Chart:
     """The last row stands out."""
     *others, last = spreads = list(rows.values())
     ruler = _ruler(title, last.scale, [value for spread in spreads for value in spread.values])

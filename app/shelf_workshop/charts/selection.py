@@ -37,7 +37,7 @@ from shelf_workshop.workshop.meeting.findings import ModelChoice
 from shelf_workshop.workshop.questions.quantities import Survival
 
 
-class Chosen(NamedTuple):
+class ChosenModels(NamedTuple):
     name: str
     survival: Survival
     choice: ModelChoice
@@ -119,7 +119,9 @@ def _ratio(log10: float) -> str:
     return "Over 1,000" if log10 > 3 else "Under 0.001" if log10 < -3 else amount(10**log10, 3)
 
 
-def hazard_ratios(pairs: Sequence[tuple[str, str]], first: Chosen, second: Chosen) -> Chart:
+def hazard_ratios(
+    pairs: Sequence[tuple[str, str]], first: ChosenModels, second: ChosenModels
+) -> Chart:
     """The first arm's hazard over the second's, for each pair of models. Their units are alike."""
     horizon = min(first.choice.appraisal.horizon, second.choice.appraisal.horizon)
     times, tabled = np.linspace(0, horizon, 201)[1:], np.linspace(0, horizon, 6)[1:]

@@ -74,7 +74,7 @@ class Dots:
 
 
 @dataclass(frozen=True)
-class Label:
+class Annotation:
     x: float
     y: float
     text: str
@@ -82,7 +82,7 @@ class Label:
     sits: Literal["above", "on", "below"] = "above"
 
 
-Mark = Line | Area | Boxes | Dots | Label
+Mark = Line | Area | Boxes | Dots | Annotation
 
 
 @dataclass(frozen=True)

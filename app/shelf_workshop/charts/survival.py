@@ -12,12 +12,12 @@ from shelf_workshop.charts.spec import (
     GREY,
     INK,
     ORANGE,
+    Annotation,
     Area,
     Axis,
     Boxes,
     Chart,
     Dots,
-    Label,
     Line,
     Mark,
     Table,
@@ -149,7 +149,7 @@ def hazards(evidence: Evidence, survival: Survival) -> Chart:
             Boxes([(i.start + gap, i.end - gap, 0, 100 * i.hazard) for i in whole]),
             *beside,
             *(
-                Label((i.start + i.end) / 2, 100 * i.hazard, f"{number(100 * i.hazard, 2)}%")
+                Annotation((i.start + i.end) / 2, 100 * i.hazard, f"{number(100 * i.hazard, 2)}%")
                 for i in whole
             ),
         ],
@@ -204,7 +204,7 @@ def scenario_fit(evidence: Evidence, survival: Survival, scenario: Scenario) -> 
         marks=[
             *_curve(evidence),
             Line([scenario.start] * 2, [0, 92], GREY, width=1),
-            Label(scenario.start, 92, "t*"),
+            Annotation(scenario.start, 92, "t*"),
             Line(times.tolist(), constant.tolist(), ORANGE, "Constant hazard", dashed=True),
             Line([scenario.target] * 2, band, ORANGE, "Scenario band", width=6),
         ],

@@ -7,7 +7,7 @@ from elicitation_core.survival.selection import DrawsSummary
 from shelf_workshop.charts import selection as charts
 from shelf_workshop.documents.sections import assurance, relations
 from shelf_workshop.documents.wording import phrases
-from shelf_workshop.documents.writers.excel import Row, workbook
+from shelf_workshop.documents.writers.excel import SheetRow, workbook
 from shelf_workshop.workshop.meeting.findings import Answer, Findings, final_outcomes
 from shelf_workshop.workshop.meeting.rio import LEVELS
 from shelf_workshop.workshop.privacy.session import Session
@@ -42,7 +42,7 @@ def results(session: Session) -> bytes:
     )
 
 
-def _results(quantities: Sequence[Findings], session: Session) -> Iterator[Row]:
+def _results(quantities: Sequence[Findings], session: Session) -> Iterator[SheetRow]:
     yield [
         "Quantity",
         "View",
@@ -82,7 +82,7 @@ def _stated(answer: Answer) -> list[tuple[str, float | None, float | None]]:
     return list(zip(statement.method.header, *statement.bar, strict=True))
 
 
-def _judgements(quantities: Sequence[Findings]) -> Iterator[Row]:
+def _judgements(quantities: Sequence[Findings]) -> Iterator[SheetRow]:
     yield [
         "Quantity",
         "Expert",
@@ -104,7 +104,7 @@ def _judgements(quantities: Sequence[Findings]) -> Iterator[Row]:
             yield from ([*about, *stated, answer.rationale] for stated in _stated(answer))
 
 
-def _together(session: Session) -> Iterator[Row]:
+def _together(session: Session) -> Iterator[SheetRow]:
     known = {findings.quantity.id: findings for findings in session.quantities}
     yield [
         "Relation",
@@ -123,14 +123,14 @@ def _together(session: Session) -> Iterator[Row]:
             yield from ([name, caption, row[0], row[-1]] for row in table.rows)
 
 
-def _seeds(quantities: Sequence[Findings]) -> Iterator[Row]:
+def _seeds(quantities: Sequence[Findings]) -> Iterator[SheetRow]:
     yield ["Seed", "True value", "Source"]
     for findings in quantities:
         if found := findings.realisation:
             yield [findings.quantity.name, found.value, found.text]
 
 
-def _rio(quantities: Sequence[Findings]) -> Iterator[Row]:
+def _rio(quantities: Sequence[Findings]) -> Iterator[SheetRow]:
     yield ["Quantity", "Attempt", "Threshold", "Side", "RIO's probability", "Fitted probability"]
     for findings in quantities:
         for attempt in findings.attempts:
@@ -147,7 +147,7 @@ def _rio(quantities: Sequence[Findings]) -> Iterator[Row]:
                     ]
 
 
-def _models(quantities: Sequence[Findings]) -> Iterator[Row]:
+def _models(quantities: Sequence[Findings]) -> Iterator[SheetRow]:
     measures = (
         "At T",
         "Mean",

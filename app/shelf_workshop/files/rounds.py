@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from elicitation_core.errors import InputError
 from elicitation_core.files.tables import Source
-from elicitation_core.files.tables.table import Table, is_missing, plain, quoted
+from elicitation_core.files.tables.table import FileTable, is_missing, plain, quoted
 from elicitation_core.numbers import number, parse_percent
 from shelf_workshop.workshop.questions.asking.four_step import FourStep, FourStepMethod
 from shelf_workshop.workshop.questions.scales import Scale
@@ -33,7 +33,7 @@ _KEYS = {
 _VALUES = ("lowest", "highest", "best")
 
 
-class Row(NamedTuple):
+class AnswerRow(NamedTuple):
     """One answer. Its `values` are as the file has them, but for a confidence from 0 to 1."""
 
     round: int
@@ -46,7 +46,7 @@ class Row(NamedTuple):
 class Rounds(NamedTuple):
     """`points` are the questions with a best estimate alone, which is no distribution."""
 
-    rows: list[Row]
+    rows: list[AnswerRow]
     points: list[str]
 
     @property
@@ -149,7 +149,7 @@ def parse_rounds(files: Sequence[tuple[str, bytes]], round: int | None = 1) -> R
     )
 
 
-def _rows(table: Table, label: str, usual_round: int | None) -> Iterator[Row]:
+def _rows(table: FileTable, label: str, usual_round: int | None) -> Iterator[AnswerRow]:
     if len(table.rows) * len(table.header) > MAX_CELLS:
         raise InputError(f"It has more than the limit of {MAX_CELLS:,} cells.")
     keys = {_KEYS[key]: i for i, h in enumerate(table.header) if (key := plain(h)) in _KEYS}
@@ -182,7 +182,7 @@ def _rows(table: Table, label: str, usual_round: int | None) -> Iterator[Row]:
             if answers and not (re.fullmatch(r"[1-9]\d?", cell) if key == "round" else cell):
                 raise table.refusal(keys[key], [r], f"Give the {key}.")
         for question, values in answers.items():
-            yield Row(
+            yield AnswerRow(
                 int(row[keys["round"]]) if "round" in keys else usual_round or 1,
                 " ".join(row[keys["name"]].split()),
                 " ".join(question.split()),
@@ -191,7 +191,7 @@ def _rows(table: Table, label: str, usual_round: int | None) -> Iterator[Row]:
             )
 
 
-def _numbers(table: Table, column: int, field: str) -> dict[int, float]:
+def _numbers(table: FileTable, column: int, field: str) -> dict[int, float]:
     """By row, leaving out empty cells."""
     filled = [r for r, cell in enumerate(table.cells(column)) if not is_missing(cell)]
     if field != "confidence":

@@ -20,7 +20,7 @@ from shelf_workshop.workshop.storage import backups
 # There is room for a dossier with all the attachments that it may have.
 MAX_KEPT_MEGABYTES = 200
 MAKERS = 3
-File = tuple[str, bytes]
+Download = tuple[str, bytes]
 
 
 def _source(name: str, workshop: Workshop, seat: Seat, options: Mapping[str, str]) -> object:
@@ -44,14 +44,14 @@ class Downloads:
 
     def __init__(self, store: Store) -> None:
         self._store, self._lock = store, threading.Lock()
-        self._kept = OrderedDict[tuple[str, bytes], File]()
+        self._kept = OrderedDict[tuple[str, bytes], Download]()
         self._turns = WeakValueDictionary[tuple[str, str], anyio.Lock]()
         self._makers = anyio.CapacityLimiter(MAKERS)
         store.listeners.append(self._forget)
 
     async def get(
         self, name: str, workshop: Workshop, seat: Seat, options: Mapping[str, str]
-    ) -> File:
+    ) -> Download:
         """Requests for one file take turns, and hold no thread while they wait."""
         turn = self._turns.setdefault((workshop.id, name), anyio.Lock())
         # A page's pictures cost nothing to make, and must not wait behind documents.
@@ -63,7 +63,7 @@ class Downloads:
 
     def _kept_or_made(
         self, name: str, workshop: Workshop, seat: Seat, options: Mapping[str, str]
-    ) -> File:
+    ) -> Download:
         asked = sorted((option, value) for option, value in options.items() if option != "seat")
         with workshop.lock:
             role, version = workshop.role(seat), workshop.state.seq

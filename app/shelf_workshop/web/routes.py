@@ -62,7 +62,7 @@ def routes(site: Site) -> list[BaseRoute]:
             try:
                 # A dossier's pictures are all fetched at once, and cost nothing to make.
                 if wanted != ATTACHMENT:
-                    site.downloads.spend(holder.address)
+                    site.downloads.check(holder.address)
                 options = request.query_params
                 name, content = await downloads.get(wanted, workshop, holder.seat, options)
             except InputError as error:

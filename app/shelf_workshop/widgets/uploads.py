@@ -15,7 +15,7 @@ MultiPartParser.spool_max_size = 0
 
 
 @dataclass(frozen=True)
-class File:
+class HeldFile:
     """`id` follows from the file itself, so that what was typed for it returns if it does."""
 
     id: str
@@ -23,7 +23,7 @@ class File:
     content: bytes = field(repr=False)
 
     @classmethod
-    def of(cls, upload: UploadedFile) -> "File":
+    def of(cls, upload: UploadedFile) -> "HeldFile":
         digest = hashlib.sha256(upload.name.encode())
         digest.update(content := upload.getvalue())
         return cls(digest.hexdigest()[:16], upload.name, content)
@@ -32,11 +32,11 @@ class File:
 @dataclass
 class _Slot:
     edition: int = 0
-    files: dict[str, File] = field(default_factory=dict)
+    files: dict[str, HeldFile] = field(default_factory=dict)
     # Those that the uploader itself lists, by Streamlit's id. It forgets them when not drawn.
-    listed: dict[str, File] = field(default_factory=dict)
+    listed: dict[str, HeldFile] = field(default_factory=dict)
 
-    def take_out(self, file: File) -> None:
+    def take_out(self, file: HeldFile) -> None:
         self.files.pop(file.id, None)
 
 
@@ -45,12 +45,12 @@ def _slot(name: str) -> _Slot:
     return slot
 
 
-def one(name: str, label: str, megabytes: int) -> File | None:
+def one(name: str, label: str, megabytes: int) -> HeldFile | None:
     """A new file takes the place of the last."""
     return next(iter(_uploader(name, label, megabytes, many=False)), None)
 
 
-def several(name: str, label: str, megabytes: int) -> list[File]:
+def several(name: str, label: str, megabytes: int) -> list[HeldFile]:
     """New files join those that are held."""
     return _uploader(name, label, megabytes, many=True)
 
@@ -64,14 +64,14 @@ def release(*names: str) -> None:
         slot.edition, slot.files, slot.listed = slot.edition + 1, {}, {}
 
 
-def _uploader(name: str, label: str, megabytes: int, many: bool) -> list[File]:
+def _uploader(name: str, label: str, megabytes: int, many: bool) -> list[HeldFile]:
     slot = _slot(name)
     key = f"upload-{name}-{slot.edition}"
 
     def changed() -> None:
         value = st.session_state[key] or []
         uploads = [u for u in (value if many else [value]) if isinstance(u, UploadedFile)]
-        listed = {u.file_id: slot.listed.get(u.file_id) or File.of(u) for u in uploads}
+        listed = {u.file_id: slot.listed.get(u.file_id) or HeldFile.of(u) for u in uploads}
         gone = slot.listed.values() if many or not listed else slot.files.values()
         dropped = {file.id for file in gone}
         slot.files = {id: file for id, file in slot.files.items() if id not in dropped}

@@ -12,9 +12,9 @@ from elicitation_core.distributions.forms import Distribution, Pool
 from elicitation_core.model import Id, Label, Model, Prose, Wording
 from elicitation_core.survival.population import LifeTable, Summary
 from elicitation_core.survival.scenario import Scenario
-from shelf_workshop.workshop.meeting.dossier import Comment, Item
+from shelf_workshop.workshop.meeting.dossier import Comment, DossierItem
 from shelf_workshop.workshop.meeting.findings import Camp, Feedback, ModelChoice, Post, Realisation
-from shelf_workshop.workshop.meeting.hazard import Point, Verdict
+from shelf_workshop.workshop.meeting.hazard import HazardPoint, Verdict
 from shelf_workshop.workshop.meeting.practice import Exercise
 from shelf_workshop.workshop.meeting.protocols import Protocol, Stage
 from shelf_workshop.workshop.meeting.rio import Proposal, Questions
@@ -26,7 +26,7 @@ from shelf_workshop.workshop.questions.quantities import Quantity, curve_of
 from shelf_workshop.workshop.questions.relations import Relation
 
 FORMAT = 2
-Status = Literal["met", "not_met", "not_applicable", "open"]
+CheckStatus = Literal["met", "not_met", "not_applicable", "open"]
 
 
 class Details(Model):
@@ -138,7 +138,7 @@ class CohortSummarised(_AboutArm):
 
 class ItemWritten(_Event):
     type: Literal["item_written"] = "item_written"
-    item: Item
+    item: DossierItem
 
     @property
     def subject(self) -> str:
@@ -406,7 +406,7 @@ class PointWritten(_AboutArm):
     """A new point about the hazard, or a new version of one. Empty text withdraws it."""
 
     type: Literal["point_written"] = "point_written"
-    point: Point
+    point: HazardPoint
 
     @property
     def subject(self) -> str:
@@ -529,7 +529,7 @@ class ModelsChosen(_Event):
 class Vouched(_Event):
     type: Literal["vouched"] = "vouched"
     item: Id
-    status: Status
+    status: CheckStatus
     text: Prose
 
     @property

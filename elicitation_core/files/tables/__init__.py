@@ -7,7 +7,7 @@ from elicitation_core.errors import InputError, UndecidedError
 from elicitation_core.files.tables.delimited import decode, read_delimited
 from elicitation_core.files.tables.excel import OLD_EXCEL, ZIP, Workbook
 from elicitation_core.files.tables.sas import TRANSPORT, read_transport
-from elicitation_core.files.tables.table import HeaderScore, Table, plain, quoted
+from elicitation_core.files.tables.table import FileTable, HeaderScore, plain, quoted
 
 MAX_MEGABYTES = 100
 
@@ -42,7 +42,7 @@ class Source:
         marks = {sheet: header[0] for sheet, header in found.items() if header[1]}
         return [sheet for sheet in marks if marks[sheet] >= min(2, max(marks.values()))]
 
-    def table(self, score: HeaderScore, sheet: str | None = None) -> Table:
+    def table(self, score: HeaderScore, sheet: str | None = None) -> FileTable:
         """The table under the early row with the highest score."""
         if self.workbook is None:
             if self._content.startswith(TRANSPORT):

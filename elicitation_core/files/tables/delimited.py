@@ -10,8 +10,8 @@ import charset_normalizer
 from elicitation_core.errors import InputError
 from elicitation_core.files.tables.table import (
     TITLE_ROWS,
+    FileTable,
     HeaderScore,
-    Table,
     best_header,
     tabulate,
     too_many_rows,
@@ -63,7 +63,7 @@ def _too_long(number: int) -> InputError:
     )
 
 
-def read_delimited(text: str, score: HeaderScore) -> Table:
+def read_delimited(text: str, score: HeaderScore) -> FileTable:
     if not text.strip():
         raise InputError("The file is empty.")
     lines = list(islice(_lines(text), TITLE_ROWS))

@@ -7,8 +7,8 @@ from elicitation_core.errors import InputError
 from elicitation_core.files.tables import isolated
 from elicitation_core.files.tables.table import (
     TITLE_ROWS,
+    FileTable,
     HeaderScore,
-    Table,
     best_header,
     cell_text,
     tabulate,
@@ -32,7 +32,7 @@ class Workbook:
     def header(self, sheet: str, score: HeaderScore) -> tuple[int, int, int]:
         return best_header(list(islice(self.rows(sheet), TITLE_ROWS)), score)
 
-    def table(self, sheet: str, score: HeaderScore) -> Table:
+    def table(self, sheet: str, score: HeaderScore) -> FileTable:
         rows = self.rows(sheet)
         early = list(islice(rows, TITLE_ROWS))
         _, filled, place = best_header(early, score)

@@ -2,13 +2,13 @@
 
 from elicitation_core.files.tables import isolated
 from elicitation_core.files.tables.delimited import decode
-from elicitation_core.files.tables.table import Table, cell_text, tabulate
+from elicitation_core.files.tables.table import FileTable, cell_text, tabulate
 
 TRANSPORT = b"HEADER RECORD*******LIB"
 _UNREADABLE = "This SAS transport file cannot be read. Export it again, or save it as CSV."
 
 
-def read_transport(content: bytes) -> Table:
+def read_transport(content: bytes) -> FileTable:
     (sheet,) = isolated.read("sas", content, _UNREADABLE).values()
     accented = {
         cell

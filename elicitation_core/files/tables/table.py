@@ -36,7 +36,7 @@ def quoted(items: Iterable[str], most: int = 12) -> str:
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class FileTable:
     """`lines` holds each row's line number in the file, and `above` the rows before the header."""
 
     header: list[str]
@@ -45,10 +45,10 @@ class Table:
     separator: str
     above: list[list[str]]
 
-    def only(self, rows: Sequence[int]) -> "Table":
+    def only(self, rows: Sequence[int]) -> "FileTable":
         return replace(self, rows=[self.rows[i] for i in rows], lines=[self.lines[i] for i in rows])
 
-    def with_no_header(self) -> "Table":
+    def with_no_header(self) -> "FileTable":
         """For a file whose first row turns out to be data."""
         names = [f"Column {i + 1}" for i in range(len(self.header))]
         rows, lines = [self.header, *self.rows], [len(self.above) + 1, *self.lines]
@@ -113,7 +113,7 @@ def best_header(rows: Sequence[Sequence[str]], score: HeaderScore) -> tuple[int,
 
 def tabulate(
     numbered: Iterable[tuple[int, Sequence[str]]], place: int, separator: str = ""
-) -> Table:
+) -> FileTable:
     """The rows under the one at `place`, without empty rows and repeats of the header."""
     source = iter(numbered)
     *above, header = ([cell.strip() for cell in row] for _, row in islice(source, place + 1))
@@ -139,7 +139,7 @@ def tabulate(
         rows.append(cells)
         lines.append(line)
         check_size(len(rows), len(header))
-    return Table(header, rows, lines, separator, above)
+    return FileTable(header, rows, lines, separator, above)
 
 
 def check_size(rows: int, columns: int) -> None:

@@ -9,9 +9,9 @@ import numpy as np
 
 from elicitation_core.errors import InputError, UndecidedError, naming_the_option
 from elicitation_core.files.tables import Source, read_file
-from elicitation_core.files.tables.table import Table, is_missing, plain, quoted
+from elicitation_core.files.tables.table import FileTable, is_missing, plain, quoted
 from elicitation_core.files.trial import characteristics, codes, columns
-from elicitation_core.files.trial.columns import ENDPOINT_HEADERS, ROLES, Chosen, Role
+from elicitation_core.files.trial.columns import ENDPOINT_HEADERS, ROLES, ChosenColumn, ColumnRole
 from elicitation_core.numbers import count
 from elicitation_core.survival.arm import Arm
 from elicitation_core.survival.characteristics import Characteristic
@@ -24,7 +24,7 @@ ONE_ARM = "All patients"
 class Choices:
     """How to read a file. Whatever is left out is recognised, or else asked for."""
 
-    columns: Mapping[Role, Chosen] = field(default_factory=dict)
+    columns: Mapping[ColumnRole, ChosenColumn] = field(default_factory=dict)
     event_values: Collection[object] = ()
     where: Mapping[str, Collection[object]] = field(default_factory=dict)
     drop_invalid: bool = False
@@ -54,8 +54,8 @@ def read_survival(
     *,
     time: str | None = None,
     event: str | None = None,
-    arm: Chosen = None,
-    weight: Chosen = None,
+    arm: ChosenColumn = None,
+    weight: ChosenColumn = None,
     event_value: object = None,
     where: Mapping[str, object] | None = None,
     sheet: str | None = None,
@@ -83,7 +83,7 @@ def read_survival(
         return interpret(Source(read_file(path)).table(score, sheet), choices).arms
 
 
-def interpret(whole: Table, choices: Choices) -> Trial:
+def interpret(whole: FileTable, choices: Choices) -> Trial:
     if not whole.rows:
         raise InputError("The file has a header but no patients.")
     table, reading = _filtered(whole, choices.where)
@@ -138,7 +138,9 @@ def interpret(whole: Table, choices: Choices) -> Trial:
     )
 
 
-def _filtered(table: Table, where: Mapping[str, Collection[object]]) -> tuple[Table, list[str]]:
+def _filtered(
+    table: FileTable, where: Mapping[str, Collection[object]]
+) -> tuple[FileTable, list[str]]:
     reading = []
     for header, values in where.items():
         cells, wanted = (
@@ -154,7 +156,7 @@ def _filtered(table: Table, where: Mapping[str, Collection[object]]) -> tuple[Ta
     return table, reading
 
 
-def _require_one_endpoint(table: Table, choices: Choices) -> None:
+def _require_one_endpoint(table: FileTable, choices: Choices) -> None:
     headers = {plain(header): i for i, header in enumerate(table.header)}
     for column in [headers[name] for name in ENDPOINT_HEADERS if name in headers][:1]:
         header = table.header[column]
@@ -166,7 +168,7 @@ def _require_one_endpoint(table: Table, choices: Choices) -> None:
             )
 
 
-def _require_one_row_each(table: Table, arms: list[str]) -> None:
+def _require_one_row_each(table: FileTable, arms: list[str]) -> None:
     for column in (i for i, header in enumerate(table.header) if plain(header) == "usubjid"):
         rows = Counter(pair for pair in zip(table.cells(column), arms, strict=True) if pair[0])
         if repeated := sum(n > 1 for n in rows.values()):
@@ -177,7 +179,7 @@ def _require_one_row_each(table: Table, arms: list[str]) -> None:
             )
 
 
-def _valid(table: Table, roles: Mapping[Role, int], drop: bool) -> tuple[Table, int]:
+def _valid(table: FileTable, roles: Mapping[ColumnRole, int], drop: bool) -> tuple[FileTable, int]:
     """The rows with every value present and none negative, and how many others there are."""
     faults: dict[int, list[int]] = {}
     for role, column in roles.items():

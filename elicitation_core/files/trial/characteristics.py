@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from elicitation_core.errors import InputError, UndecidedError
-from elicitation_core.files.tables.table import Table, is_missing, plain, quoted
+from elicitation_core.files.tables.table import FileTable, is_missing, plain, quoted
 from elicitation_core.files.trial.codes import code, codes_in
 from elicitation_core.files.trial.columns import bare, named_column
 from elicitation_core.numbers import SPELLINGS, tidy
@@ -34,7 +34,7 @@ class Wanted:
     others: tuple[str, ...] = ()
 
 
-def usual(table: Table) -> Wanted:
+def usual(table: FileTable) -> Wanted:
     headers = {bare(header): header for header in reversed(table.header)}
     age = next((headers[name] for name in ("age", "ageyears", "aage") if name in headers), None)
     return Wanted(age, headers.get("sex") or headers.get("gender"))
@@ -44,7 +44,7 @@ def may_identify(header: str) -> bool:
     return bool(_IDENTIFIER.search(re.sub(r"[\W_]+", " ", header.casefold()).strip()))
 
 
-def read(table: Table, wanted: Wanted) -> Mapping[str, Characteristic]:
+def read(table: FileTable, wanted: Wanted) -> Mapping[str, Characteristic]:
     if len(wanted.others) > MAX_OTHERS:
         raise InputError(f"Keep at most {MAX_OTHERS} other characteristics.")
     found: dict[str, Characteristic] = {}
@@ -63,13 +63,13 @@ def read(table: Table, wanted: Wanted) -> Mapping[str, Characteristic]:
     return found
 
 
-def _numbers(table: Table, column: int) -> tuple[float | None, ...]:
+def _numbers(table: FileTable, column: int) -> tuple[float | None, ...]:
     cells = table.cells(column)
     known = iter(table.only([i for i, c in enumerate(cells) if not is_missing(c)]).numbers(column))
     return tuple(None if is_missing(cell) else next(known) for cell in cells)
 
 
-def _sexes(table: Table, column: int, male: str | None) -> tuple[str | None, ...]:
+def _sexes(table: FileTable, column: int, male: str | None) -> tuple[str | None, ...]:
     present = codes_in(table, column)
     if present & SEX_WORDS.keys():
         sexes = SEX_WORDS
@@ -85,7 +85,7 @@ def _sexes(table: Table, column: int, male: str | None) -> tuple[str | None, ...
     return tuple(map(meanings.__getitem__, table.cells(column)))
 
 
-def _other(table: Table, column: int) -> Characteristic:
+def _other(table: FileTable, column: int) -> Characteristic:
     header, cells = table.header[column], table.cells(column)
     values = {cell for cell in set(cells) if not is_missing(cell)}
     if not may_identify(header) and plain(header):

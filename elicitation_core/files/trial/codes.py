@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Collection
 
 from elicitation_core.errors import InputError, UndecidedError
-from elicitation_core.files.tables.table import Table, is_missing, quoted
+from elicitation_core.files.tables.table import FileTable, is_missing, quoted
 from elicitation_core.files.trial.columns import MAX_ARMS, bare, means_censored
 from elicitation_core.numbers import listed
 
@@ -21,11 +21,11 @@ def code(cell: object) -> str:
     return re.sub(r"(?<=\d)[.,]0*(e\+?0+)?$|(?<=.)\.$", "", text)
 
 
-def codes_in(table: Table, column: int) -> set[str]:
+def codes_in(table: FileTable, column: int) -> set[str]:
     return {code(cell) for cell in set(table.cells(column)) if not is_missing(cell)}
 
 
-def event_codes(table: Table, column: int, stated: Collection[object] = ()) -> set[str]:
+def event_codes(table: FileTable, column: int, stated: Collection[object] = ()) -> set[str]:
     """The codes that mean the event happened. Every other means censored."""
     header, present = table.header[column], codes_in(table, column)
     if stated:
@@ -55,7 +55,7 @@ def event_codes(table: Table, column: int, stated: Collection[object] = ()) -> s
     )
 
 
-def meaning(table: Table, column: int, happened: set[str]) -> str:
+def meaning(table: FileTable, column: int, happened: set[str]) -> str:
     present = codes_in(table, column)
     events, censored = quoted(sorted(present & happened)), quoted(sorted(present - happened))
     meanings = [
@@ -65,7 +65,7 @@ def meaning(table: Table, column: int, happened: set[str]) -> str:
     return f"In “{table.header[column]}”, {listed(meanings)}."
 
 
-def arm_names(table: Table, column: int) -> list[str]:
+def arm_names(table: FileTable, column: int) -> list[str]:
     cells = table.cells(column)
     # Typed by hand, one arm is often spelled with stray capitals, spaces or a full stop.
     spellings: dict[str, str] = {}

@@ -6,15 +6,15 @@ from collections.abc import Iterable
 from typing import Literal, get_args
 
 from elicitation_core.errors import InputError, UndecidedError
-from elicitation_core.files.tables.table import HeaderScore, Table, plain, quoted
+from elicitation_core.files.tables.table import FileTable, HeaderScore, plain, quoted
 from elicitation_core.survival.evidence import TimeUnit
 
 MAX_ARMS = 50
 ENDPOINT_HEADERS = ("paramcd", "endpoint", "param")
-Role = Literal["time", "event", "arm", "weight"]
-ROLES: tuple[Role, ...] = get_args(Role)
+ColumnRole = Literal["time", "event", "arm", "weight"]
+ROLES: tuple[ColumnRole, ...] = get_args(ColumnRole)
 # A header; False for no such column; None to have it recognised.
-Chosen = str | Literal[False] | None
+ChosenColumn = str | Literal[False] | None
 
 _UNIT = "(?:in)?(days?|weeks?|months?|years?)"
 _HEADERS = {
@@ -34,12 +34,12 @@ def bare(header: str) -> str:
     return plain(re.sub(r"[(\[].*", "", unicodedata.normalize("NFKC", header)))
 
 
-def header_score(named: Iterable[Chosen] = ()) -> HeaderScore:
+def header_score(named: Iterable[ChosenColumn] = ()) -> HeaderScore:
     known = re.compile("|".join([*_HEADERS.values(), *(bare(name) for name in named if name)]))
     return lambda cells, _: sum(bool(known.fullmatch(bare(cell))) for cell in cells)
 
 
-def named_column(table: Table, header: str) -> int:
+def named_column(table: FileTable, header: str) -> int:
     found = [i for i, name in enumerate(table.header) if name == header] or [
         i for i, name in enumerate(table.header) if plain(name) == plain(header)
     ]
@@ -50,7 +50,7 @@ def named_column(table: Table, header: str) -> int:
     return found[0]
 
 
-def column_for(table: Table, role: Role, chosen: Chosen = None) -> int | None:
+def column_for(table: FileTable, role: ColumnRole, chosen: ChosenColumn = None) -> int | None:
     if chosen is False and role in ("arm", "weight"):
         return None
     if chosen:
@@ -64,7 +64,7 @@ def column_for(table: Table, role: Role, chosen: Chosen = None) -> int | None:
     return found[0] if found else None
 
 
-def _interchangeable(table: Table, columns: list[int], role: Role) -> bool:
+def _interchangeable(table: FileTable, columns: list[int], role: ColumnRole) -> bool:
     """The same in every row; or for arms, the same groups under other names."""
     rows = {tuple(row[i] for i in columns) for row in table.rows}
     if role == "arm":
@@ -78,7 +78,7 @@ def means_censored(header: str) -> bool:
     return bool(re.search("cens|cnsr", bare(header)))
 
 
-def _doubt(table: Table, role: Role) -> str | None:
+def _doubt(table: FileTable, role: ColumnRole) -> str | None:
     """Why a column that was not recognised cannot simply be taken as absent."""
     if role in ("time", "event"):
         return f"There is no “{role}” column. The file has {quoted(table.header)}. Choose one."
@@ -102,7 +102,7 @@ def _doubt(table: Table, role: Role) -> str | None:
     return None
 
 
-def stated_unit(table: Table, time: int) -> TimeUnit | None:
+def stated_unit(table: FileTable, time: int) -> TimeUnit | None:
     """The unit of time, if the time's header or ADaM's AVALU column gives one."""
     said = [table.header[time]]
     if bare(said[0]) == "aval":

@@ -3,8 +3,14 @@
 from dataclasses import dataclass
 
 from elicitation_core.errors import InputError
-from elicitation_core.files.tables.table import Table, is_missing, plain
-from elicitation_core.files.trial.columns import ENDPOINT_HEADERS, ROLES, Chosen, Role, column_for
+from elicitation_core.files.tables.table import FileTable, is_missing, plain
+from elicitation_core.files.trial.columns import (
+    ENDPOINT_HEADERS,
+    ROLES,
+    ChosenColumn,
+    ColumnRole,
+    column_for,
+)
 
 MAX_LEVELS = 100
 
@@ -13,13 +19,13 @@ MAX_LEVELS = 100
 class Survey:
     """`columns` is None where the user must choose. `levels` lists each column with few values."""
 
-    columns: dict[Role, Chosen]
+    columns: dict[ColumnRole, ChosenColumn]
     levels: dict[str, list[str]]
     endpoints: list[str]
 
 
-def of(table: Table) -> Survey:
-    def recognised(role: Role) -> Chosen:
+def of(table: FileTable) -> Survey:
+    def recognised(role: ColumnRole) -> ChosenColumn:
         try:
             column = column_for(table, role)
         except InputError:

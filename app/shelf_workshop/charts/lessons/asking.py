@@ -14,11 +14,11 @@ from shelf_workshop.charts.spec import (
     ORANGE,
     PALE,
     QUARTERS,
+    Annotation,
     Axis,
     Boxes,
     Chart,
     Dots,
-    Label,
     Line,
     Mark,
     Table,
@@ -34,7 +34,7 @@ def _ranges(cuts: Sequence[float], colours: Sequence[str], summary: str) -> Char
     for (low, high), share, colour in zip(ranges, shares, colours, strict=True):
         # Outer labels keep near the curve, and clear of their neighbours.
         place = high - 7 if low == 10 else low + 9 if high == 80 else (low + high) / 2
-        marks += [under_journey(low, high, colour, 1), Label(place, 0.046, share)]
+        marks += [under_journey(low, high, colour, 1), Annotation(place, 0.046, share)]
     rows = [[f"{a:.0f} to {b:.0f}", share] for (a, b), share in zip(ranges, shares, strict=True)]
     return journey_chart(summary.format(*shares), marks, Table(["Minutes", "Chance"], rows))
 
@@ -105,9 +105,9 @@ def _prior_sample(setting: int) -> Chart:
             Line([40, 60], [0, 0], GREY),
             Dots([40, 60], [0, 0], INK),
             Dots([after], [0], size=20),
-            Label(40, 0.2, "The study"),
-            Label(60, 0.2, "You, before"),
-            Label(after, -0.25, "You, after", ORANGE, "below"),
+            Annotation(40, 0.2, "The study"),
+            Annotation(60, 0.2, "You, before"),
+            Annotation(after, -0.25, "You, after", ORANGE, "below"),
         ],
         Table(["Worth", "Estimate afterwards"], [[f"{worth:,} patients", f"{after:.0f}%"]]),
         height=0.7,
@@ -125,8 +125,8 @@ def _four_step(setting: int) -> Chart:
             Boxes([(30, 45, 0.85, 1.15)], GREY),
             Boxes([(low, high, -0.15, 0.15)]),
             Dots([best] * 2, [0, 1]),
-            Label(37.5, 1.2, f"As given: {confidence}% sure"),
-            Label(37.5, 0.2, "80% sure"),
+            Annotation(37.5, 1.2, f"As given: {confidence}% sure"),
+            Annotation(37.5, 0.2, "80% sure"),
         ],
         Table(
             ["Sure", "Minutes"],

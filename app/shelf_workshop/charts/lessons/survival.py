@@ -14,12 +14,12 @@ from shelf_workshop.charts.spec import (
     BLUE,
     ORANGE,
     QUARTERS,
+    Annotation,
     Area,
     Axis,
     Boxes,
     Chart,
     Dots,
-    Label,
     Line,
     Table,
 )
@@ -70,7 +70,10 @@ def _hazard(setting: int) -> Chart:
                 "Hazard in each year",
             ),
             Line(years.tolist(), alive(years).tolist(), BLUE, "Patients alive", width=3.5),
-            *(Label(year + 0.5, risk, f"{risk:.0f}%", ORANGE) for year, risk in enumerate(risks)),
+            *(
+                Annotation(year + 0.5, risk, f"{risk:.0f}%", ORANGE)
+                for year, risk in enumerate(risks)
+            ),
         ],
         Table(
             ["Year", "Alive at its end", "Hazard"],

@@ -3,12 +3,12 @@
 from elicitation_core.numbers import count, number
 from shelf_workshop.charts.spec import Table
 from shelf_workshop.documents.document import Document
-from shelf_workshop.workshop.events import Status
+from shelf_workshop.workshop.events import CheckStatus
 from shelf_workshop.workshop.meeting.protocols import titled
 from shelf_workshop.workshop.privacy.session import Session
 from shelf_workshop.workshop.queries.assurance import ITEMS, Check
 
-STATUSES: dict[Status, str] = {
+STATUSES: dict[CheckStatus, str] = {
     "met": "Met",
     "not_met": "Not met",
     "not_applicable": "Not applicable",

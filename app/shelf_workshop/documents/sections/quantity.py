@@ -9,7 +9,7 @@ from shelf_workshop.documents.sections import rounds, selection
 from shelf_workshop.documents.wording import phrases
 from shelf_workshop.workshop.meeting.findings import Attempt, Findings, Outcome, final_outcomes
 from shelf_workshop.workshop.meeting.hazard import FACTOR_TOPICS, TOPICS, VERDICTS
-from shelf_workshop.workshop.meeting.protocols import Kind
+from shelf_workshop.workshop.meeting.protocols import StepKind
 from shelf_workshop.workshop.privacy.session import Session
 
 
@@ -53,7 +53,7 @@ class QuantitySection:
         for view, choice in sorted(self.findings.choices.items()):
             selection.write(doc, self.findings, self.findings.attempts[-1].outcomes[view], choice)
 
-    def _notes(self, *kinds: Kind) -> None:
+    def _notes(self, *kinds: StepKind) -> None:
         stages = {stage.name for stage in self.protocol.stages if stage.kind in kinds}
         for note in self.findings.notes:
             if note.stage in stages:

@@ -15,7 +15,7 @@ from shelf_workshop.documents.sections.quantity import QuantitySection
 from shelf_workshop.documents.wording import departures, phrases
 from shelf_workshop.workshop.meeting.dossier import PARTS
 from shelf_workshop.workshop.meeting.findings import Findings
-from shelf_workshop.workshop.meeting.protocols import Kind
+from shelf_workshop.workshop.meeting.protocols import StepKind
 from shelf_workshop.workshop.meeting.seats import KNOWLEDGE
 from shelf_workshop.workshop.privacy.redaction import REDACTED
 from shelf_workshop.workshop.privacy.session import WITHDRAWN, Session
@@ -60,7 +60,7 @@ def record(session: Session) -> Document:
     return doc
 
 
-def _notes(doc: Document, session: Session, *kinds: Kind) -> None:
+def _notes(doc: Document, session: Session, *kinds: StepKind) -> None:
     stages = {stage.name for stage in session.protocol.stages if stage.kind in kinds}
     for note in session.notes:
         if note.stage in stages:

@@ -33,7 +33,7 @@ GUIDANCE = {
 }
 
 
-class Feedback(NamedTuple):
+class RelationFeedback(NamedTuple):
     sentence: str
     pictures: list[Chart]
 
@@ -70,13 +70,13 @@ def definition(relation: Relation, known: Known) -> str:
     return f"{listed(names)}."
 
 
-def feedback(relation: Relation, implied: Implied, known: Known) -> Feedback:
+def feedback(relation: Relation, implied: Implied, known: Known) -> RelationFeedback:
     match relation:
         case rel.Hundred():
             said = "If the medians are right, 100 patients would be like this."
-            return Feedback(said, [charts.icons(implied.patients)])
+            return RelationFeedback(said, [charts.icons(implied.patients)])
         case rel.Correlated():
-            return Feedback("", charts.scatters(implied))
+            return RelationFeedback("", charts.scatters(implied))
         case rel.Shares():
             total = implied.stated_total or 1
             said = f"On average, the shares as judged add up to {percent(total)}."
@@ -86,18 +86,18 @@ def feedback(relation: Relation, implied: Implied, known: Known) -> Feedback:
                 if not judged.values[1] <= fitted.values[2] <= judged.values[3]
             ]:
                 said += f" Fitting them together moves the median of {listed(moved)} a long way."
-            return Feedback(why_not_a_whole(total) or said, [charts.shares(implied)])
+            return RelationFeedback(why_not_a_whole(total) or said, [charts.shares(implied)])
     median, interval = charts.cells(output := implied.outputs[-1])
     said = f"“{output.name}” has a median of {median}, and a 90% chance of {interval}."
     if isinstance(relation, rel.Derived):
         most = f" It is moved most by “{implied.swings[0][0]}”."
-        return Feedback(said + most, [charts.tornado(implied)])
+        return RelationFeedback(said + most, [charts.tornado(implied)])
     if isinstance(relation, rel.Series):
         asked = inputs(relation, known)
         times, evidence = [s for f in asked if (s := f.quantity.survival)], asked[0].evidence
         assert evidence
         draws = charts.implied_curve, charts.implied_hazards
-        return Feedback(said, [draw(implied, times, evidence) for draw in draws])
+        return RelationFeedback(said, [draw(implied, times, evidence) for draw in draws])
     if isinstance(relation, rel.Along):
         given, *conditionals = implied.inputs
         labels = [f"At {given.scale.stated(point)}" for point in relation.points]
@@ -105,7 +105,7 @@ def feedback(relation: Relation, implied: Implied, known: Known) -> Feedback:
     else:
         conditionals, labels = list(implied.inputs), [f"If {case}" for case in relation.cases]
     rows = dict(zip(labels, conditionals, strict=True)) | {"Overall": output}
-    return Feedback(said, [charts.intervals(rows, output.name)])
+    return RelationFeedback(said, [charts.intervals(rows, output.name)])
 
 
 def _said(relation: Relation, value: float) -> str:

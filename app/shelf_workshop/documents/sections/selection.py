@@ -122,7 +122,7 @@ def adjustments(summary: DrawsSummary) -> str:
 def ratios(quantities: Sequence[Findings]) -> Iterator[Chart]:
     """The hazard ratios that the models carried forward imply, for each pair of arms in a trial."""
     chosen = [
-        charts.Chosen(
+        charts.ChosenModels(
             ", ".join(filter(None, [f.quantity.name, o.label])), survival, f.choices[view]
         )
         for f in quantities

@@ -36,8 +36,8 @@ from shelf_workshop.workshop.meeting.findings import (
     Truth,
     final_outcomes,
 )
-from shelf_workshop.workshop.meeting.hazard import SOURCES, Point
-from shelf_workshop.workshop.meeting.rio import Proposal, Question
+from shelf_workshop.workshop.meeting.hazard import SOURCES, HazardPoint
+from shelf_workshop.workshop.meeting.rio import Proposal, RioQuestion
 from shelf_workshop.workshop.questions.asking import FORMATS, Statement
 from shelf_workshop.workshop.questions.asking.bins import BinMethod
 from shelf_workshop.workshop.questions.asking.four_step import FourStep
@@ -136,7 +136,7 @@ def limit(statement: Statement, value: float, scale: Scale) -> str:
 
 
 def _rules_out(who: str, statement: Statement, side: Literal["less", "more"], scale: Scale) -> str:
-    value = limit(statement, statement.five[0 if side == "less" else -1], scale)
+    value = limit(statement, statement.limits_and_quartiles[0 if side == "less" else -1], scale)
     if has_limits(statement):
         return f"Expert {who} rules out {side} than {value}"
     return f"Expert {who}'s answer, extended by the app, leaves 1% for {side} than {value}"
@@ -165,9 +165,10 @@ def read_back(statement: Statement, scale: Scale) -> str:
         interval = statement.standardised(scale).removesuffix(" (capped)")
         return f"you are 80% sure that the truth lies from {interval}.{capped}"
     lower, q1, _, q3, upper = (
-        scale.rounded(v, statement.five[3] - statement.five[1]) for v in statement.five
+        scale.rounded(v, statement.limits_and_quartiles[3] - statement.limits_and_quartiles[1])
+        for v in statement.limits_and_quartiles
     )
-    low, high = statement.five[0], statement.five[-1]
+    low, high = statement.limits_and_quartiles[0], statement.limits_and_quartiles[-1]
     least, most = span(*scale.bounds)
     margin = 1e-4 * (high - low)
     beyond = [f"less than {lower}"] * (low > least + margin)
@@ -185,7 +186,7 @@ def _own_limit(statement: Statement, side: str) -> str:
 
 def own_feedback(band: Scenario, statement: Statement, survival: Survival) -> list[str]:
     """The scenario test's feedback, addressed to the expert."""
-    after, (lower, *_, upper) = survival.time(band.start), statement.five
+    after, (lower, *_, upper) = survival.time(band.start), statement.limits_and_quartiles
     say = partial(limit, statement, scale=PROPORTION)
     if certain := band.certain_change(lower, upper):
         side, move = ("below", "rise") if certain == "rising" else ("above", "fall")
@@ -209,7 +210,7 @@ def own_feedback(band: Scenario, statement: Statement, survival: Survival) -> li
 
 def beyond_the_trial(statement: Statement, survival: Survival, evidence: Evidence) -> list[str]:
     last = evidence.last
-    if survival.given is not None or statement.five[-1] <= last.survival:
+    if survival.given is not None or statement.limits_and_quartiles[-1] <= last.survival:
         return []
     return [
         f"{_own_limit(statement, 'upper')} is more than the {percent(last.survival)} who were "
@@ -220,7 +221,7 @@ def beyond_the_trial(statement: Statement, survival: Survival, evidence: Evidenc
 
 def feedback(band: Scenario, statement: Statement) -> str:
     """The scenario test's feedback, for a table."""
-    lower, *_, upper = statement.five
+    lower, *_, upper = statement.limits_and_quartiles
     if certain := band.certain_change(lower, upper):
         return f"Their whole range needs a {certain} hazard"
     changes = band.implied_changes(lower, upper)
@@ -257,13 +258,13 @@ def _disagreement(found: Disagreement, findings: Findings) -> str:
     return f"{sure}, but Expert {other} gives that at least 1 in 4."
 
 
-def point_label(point: Point) -> str:
+def point_label(point: HazardPoint) -> str:
     if point.source is None:
         return ""
     return f"{SOURCES[point.source]}, {'all arms' if point.all_arms else 'this arm'}"
 
 
-def rio_question(question: Question, quantity: Quantity) -> str:
+def rio_question(question: RioQuestion, quantity: Quantity) -> str:
     values = question.wording(quantity.scale)
     if survival := quantity.survival:
         values += f" of patients being {survival.state}"

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import xlsxwriter
 
-Row = Sequence[object]
+SheetRow = Sequence[object]
 
 
-def workbook(sheets: Mapping[str, Iterable[Row]]) -> bytes:
+def workbook(sheets: Mapping[str, Iterable[SheetRow]]) -> bytes:
     """The first row of each sheet is its header."""
     content = io.BytesIO()
     with xlsxwriter.Workbook(content, {"in_memory": True}) as book:

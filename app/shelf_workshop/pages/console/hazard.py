@@ -17,8 +17,8 @@ from shelf_workshop.workshop.meeting.hazard import (
     SOURCES,
     TOPICS,
     VERDICTS,
-    Item,
-    Point,
+    ChecklistItem,
+    HazardPoint,
     Topic,
     Verdict,
 )
@@ -74,7 +74,7 @@ def whole_checklist(desk: Desk, quantity: str) -> None:
         _item(desk, quantity, item)
 
 
-def _item(desk: Desk, quantity: str, item: Item) -> None:
+def _item(desk: Desk, quantity: str, item: ChecklistItem) -> None:
     if item.verdict:
         _verdict(desk, quantity, item.verdict)
     for topic in item.topics:
@@ -119,7 +119,7 @@ def _write(form: Form, quantity: str, topic: Topic, point: str | None = None) ->
     )
 
 
-def _editor(desk: Desk, quantity: str, point: Point) -> Form:
+def _editor(desk: Desk, quantity: str, point: HazardPoint) -> Form:
     return Form(
         desk,
         f"edit-{quantity}-{point.id}",
@@ -129,12 +129,12 @@ def _editor(desk: Desk, quantity: str, point: Point) -> Form:
     )
 
 
-def _being_edited(desk: Desk, quantity: str, topic: Topic) -> list[Point]:
+def _being_edited(desk: Desk, quantity: str, topic: Topic) -> list[HazardPoint]:
     points = desk.console.backstage[quantity].hazard.on(topic)
     return [point for point in points if _editor(desk, quantity, point).is_changed]
 
 
-def _point(desk: Desk, quantity: str, point: Point) -> None:
+def _point(desk: Desk, quantity: str, point: HazardPoint) -> None:
     form = _editor(desk, quantity, point)
     with st.container(horizontal=True, vertical_alignment="center", key=form.name):
         label = phrases.point_label(point)

@@ -21,9 +21,9 @@ from shelf_workshop.widgets.forms import Form
 from shelf_workshop.widgets.room import Room
 from shelf_workshop.workshop.commands import meeting
 from shelf_workshop.workshop.events import Place
-from shelf_workshop.workshop.meeting.protocols import Kind
+from shelf_workshop.workshop.meeting.protocols import StepKind
 
-BODIES: dict[Kind, Callable[[Desk], None]] = {
+BODIES: dict[StepKind, Callable[[Desk], None]] = {
     "prepare": steps.prepare,
     "evidence": steps.evidence,
     "training": steps.training,
@@ -78,7 +78,7 @@ def section(whole: Desk) -> None:
         with st.container(key="noting"):
             notes.beside_step(desk)
         if desk.leads:
-            _untidy(desk)
+            _absence_and_detour_controls(desk)
             if desk.is_practice and whole.console.obstacle and view.pause is None:
                 with st.expander("End the practice early", key="end-practice"):
                     _skip(whole, "End the practice")
@@ -119,7 +119,7 @@ def _name(desk: Desk, place: Place) -> str:
     return next(line.title for line in desk.console.agenda if line.step.id == place.step)
 
 
-def _untidy(desk: Desk) -> None:
+def _absence_and_detour_controls(desk: Desk) -> None:
     view, console = desk.view, desk.console
     with st.expander("Absent, or on the phone", key="absences"):
         attendance.controls(desk)

@@ -42,7 +42,7 @@ def confirmed(form: Form, statement: Statement, findings: Findings) -> list[str]
 def draw(form: Form, statement: Statement, findings: Findings) -> None:
     quantity = findings.quantity
     if quantity.survival:
-        hundred = survivors(quantity.survival, statement.five[2])
+        hundred = survivors(quantity.survival, statement.limits_and_quartiles[2])
         text.say("A hundred patients, if your median is right:")
         chart(hundred, form.key("hundred"))
     for name, challenge in challenges(statement, quantity, findings.evidence).items():
@@ -62,7 +62,7 @@ def draw(form: Form, statement: Statement, findings: Findings) -> None:
     else:
         text.say(phrases.read_back(statement, quantity.scale), "Your answer says:")
         form.tick(_about(statement, CHECKED), "Yes, that is what I believe")
-    if quantity.shows_fit and not statement.gap():
+    if quantity.shows_fit and not statement.why_unfittable():
         with st.container(border=True, key=form.key("fit")):
             _fit(form, statement, quantity)
 

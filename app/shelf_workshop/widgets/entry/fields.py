@@ -232,7 +232,7 @@ def _bins(form: Form, quantity: Quantity, method: BinMethod) -> Reading[Bins]:
             method.format == "roulette"
             and reading.statement
             and total < FEW_CHIPS
-            and reading.statement.gap()
+            and reading.statement.why_unfittable()
         ):
             more = f"Keep going: place at least {FEW_CHIPS} chips."
             return replace(reading, statement=None, problem=more)

@@ -38,7 +38,7 @@ def set_thresholds(
     return ev.RioAsked(quantity=quantity, questions=rio.answer(questions, standing, scale))
 
 
-def _asked(elicitation: Elicitation) -> Sequence[rio.Question]:
+def _asked(elicitation: Elicitation) -> Sequence[rio.RioQuestion]:
     return elicitation.questions.asked if elicitation.questions else ()
 
 

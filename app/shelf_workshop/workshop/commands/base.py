@@ -7,7 +7,7 @@ from typing import Concatenate, ParamSpec
 
 from elicitation_core.errors import InputError
 from shelf_workshop.workshop.events import Event
-from shelf_workshop.workshop.meeting.protocols import Kind
+from shelf_workshop.workshop.meeting.protocols import StepKind
 from shelf_workshop.workshop.meeting.seats import Person, Role
 from shelf_workshop.workshop.privacy.erasure import Erasure, Preview
 from shelf_workshop.workshop.questions.datasets import Dataset
@@ -59,7 +59,7 @@ class Context:
             raise InputError("That applies only to survival.")
         return survival
 
-    def at(self, kind: Kind, quantity: str) -> Elicitation:
+    def at(self, kind: StepKind, quantity: str) -> Elicitation:
         """The quantity, provided that the meeting is at this kind of step for it."""
         step = self.state.step
         self.require_sitting()

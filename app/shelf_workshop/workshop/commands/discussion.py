@@ -7,8 +7,8 @@ from shelf_workshop.workshop.meeting.findings import Post
 from shelf_workshop.workshop.meeting.hazard import (
     FACTOR_TOPICS,
     VERDICTS,
-    Point,
-    Source,
+    FactorSource,
+    HazardPoint,
     Topic,
     Verdict,
 )
@@ -33,7 +33,7 @@ def write_point(
     quantity: str,
     topic: Topic,
     text: str,
-    source: Source | None = None,
+    source: FactorSource | None = None,
     all_arms: bool = False,
     point: str | None = None,
 ) -> ev.PointWritten:
@@ -44,7 +44,7 @@ def write_point(
     text = passage(text, "what was said", required=point is None)
     if text and topic in FACTOR_TOPICS and source is None:
         raise InputError("Say whether this is about the patient, the disease or the treatment.")
-    written = Point(
+    written = HazardPoint(
         id=point or ctx.new_id("p"), topic=topic, text=text, source=source, all_arms=all_arms
     )
     return ev.PointWritten(dataset=arm.dataset, arm=arm.arm, point=written)

@@ -12,7 +12,7 @@ from PIL import Image
 from elicitation_core.errors import InputError
 from shelf_workshop.workshop import events as ev
 from shelf_workshop.workshop.commands.base import Context, command
-from shelf_workshop.workshop.meeting.dossier import Attachment, Comment, Item, Part
+from shelf_workshop.workshop.meeting.dossier import Attachment, Comment, DossierItem, Part
 from shelf_workshop.workshop.meeting.seats import TEAM
 from shelf_workshop.workshop.queries import agenda
 from shelf_workshop.workshop.texts import line, passage
@@ -88,7 +88,7 @@ def write_item(
             f"A table can have at most {MAX_TABLE_ROWS} rows and {MAX_TABLE_COLUMNS} columns."
         )
     earlier = items[item].attachment if item else None
-    written = Item(
+    written = DossierItem(
         id=item or ctx.new_id("d"),
         part=part,
         title=line(title, "the heading"),

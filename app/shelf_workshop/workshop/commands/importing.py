@@ -16,7 +16,7 @@ from shelf_workshop.workshop.questions.scales import Scale
 from shelf_workshop.workshop.texts import line
 
 
-class Question(NamedTuple):
+class ImportedQuestion(NamedTuple):
     """`about` is a quantity's id, or the scale of a new one. Statements are by round and name."""
 
     name: str
@@ -27,7 +27,7 @@ class Question(NamedTuple):
 
 @command("facilitator")
 def import_answers(
-    ctx: Context, questions: Sequence[Question], known: Mapping[str, str], assumed: str = ""
+    ctx: Context, questions: Sequence[ImportedQuestion], known: Mapping[str, str], assumed: str = ""
 ) -> ev.Imported:
     """`known` maps names to experts who are already on the panel. Any other is added to it.
 
@@ -78,7 +78,7 @@ def _is_here(
     return False
 
 
-def _quantity(ctx: Context, question: Question, earlier: list[Quantity]) -> Quantity:
+def _quantity(ctx: Context, question: ImportedQuestion, earlier: list[Quantity]) -> Quantity:
     if isinstance(question.about, Scale):
         name = line(question.name, "each question's name")
         new = Quantity(

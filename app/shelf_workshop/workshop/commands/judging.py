@@ -58,7 +58,7 @@ def submit(
             f"{'' if rationale.strip() else ', and give your reasons'}. If these values "
             "are not what you believe, change them."
         )
-    shows_fit = subject.shows_fit and not statement.gap()
+    shows_fit = subject.shows_fit and not statement.why_unfittable()
     if shows_fit and FIT not in confirmed:
         raise InputError("Accept the curve first, or change your values or its family.")
     return ev.Answered(

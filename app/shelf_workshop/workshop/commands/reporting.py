@@ -50,7 +50,7 @@ def choose_models(
 
 
 @command("facilitator")
-def vouch(ctx: Context, item: str, status: ev.Status, text: str) -> ev.Vouched:
+def vouch(ctx: Context, item: str, status: ev.CheckStatus, text: str) -> ev.Vouched:
     """Answer an item that the log cannot settle, or comment on one that it does."""
     check = next((check for check in assurance.checks(ctx.state) if check.item == item), None)
     if check is None:

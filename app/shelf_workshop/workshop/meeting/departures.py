@@ -5,7 +5,7 @@ from typing import Literal
 
 from elicitation_core.model import Id, Label, Model, Prose, Wording
 
-Kind = Literal[
+DepartureKind = Literal[
     "absent",
     "adjourned",
     "after_discussion",
@@ -55,7 +55,7 @@ class Departure(Model):
     it needs of the rest: the `name` of a quantity, `quoted` text, and a `term` of the app's own.
     """
 
-    what: Kind
+    what: DepartureKind
     stage: Wording
     subject: Label = ""
     about: tuple[Id, ...] = ()

@@ -27,7 +27,7 @@ PARTS: dict[Part, str] = {
     "supporting": "Supporting evidence",
     "appendices": "Appendices",
 }
-Progress = Literal["unread", "read", "changed"]
+ReadingProgress = Literal["unread", "read", "changed"]
 
 
 class Attachment(Model):
@@ -39,7 +39,7 @@ class Attachment(Model):
     is_picture: bool
 
 
-class Item(Model):
+class DossierItem(Model):
     """The first row of `table` is its header."""
 
     id: Id
@@ -69,13 +69,13 @@ class Comment(Model):
 class Dossier:
     """`changed` is the log's version at the last change, and `read` the version each one read."""
 
-    items: dict[str, Item] = field(default_factory=dict)
+    items: dict[str, DossierItem] = field(default_factory=dict)
     comments: dict[str, Comment] = field(default_factory=dict)
     shared: date | None = None
     changed: int = 0
     read: dict[str, int] = field(default_factory=dict)
 
-    def progress(self, expert: str) -> Progress:
+    def progress(self, expert: str) -> ReadingProgress:
         if expert not in self.read:
             return "unread"
         return "read" if self.read[expert] >= self.changed else "changed"
@@ -89,7 +89,7 @@ class Dossier:
 
     @property
     def attachments(self) -> dict[str, Attachment]:
-        holders: list[Item | Comment] = [*self.items.values(), *self.comments.values()]
+        holders: list[DossierItem | Comment] = [*self.items.values(), *self.comments.values()]
         return {
             holder.attachment.digest: holder.attachment for holder in holders if holder.attachment
         }

@@ -328,7 +328,7 @@ def own_beliefs(
     return replace(
         shown,
         marginals={q: a.distribution for q, a in answers.items() if a and a.distribution},
-        judgements={q: s.judgement() for q, s in said.items() if not s.gap()},
+        judgements={q: s.judgement() for q, s in said.items() if not s.why_unfittable()},
         values=values,
     )
 

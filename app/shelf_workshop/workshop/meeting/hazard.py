@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 from elicitation_core.model import Id, Model, Prose
 
 Topic = Literal["age", "raise", "lower", "waning", "timing", "disagreement"]
-Source = Literal["patient", "disease", "treatment"]
+FactorSource = Literal["patient", "disease", "treatment"]
 Verdict = Literal["age", "waning", "net"]
 
 TOPICS: dict[Topic, str] = {
@@ -17,7 +17,11 @@ TOPICS: dict[Topic, str] = {
     "disagreement": "Where the experts disagree",
 }
 FACTOR_TOPICS: tuple[Topic, ...] = ("raise", "lower")
-SOURCES: dict[Source, str] = {"patient": "Patient", "disease": "Disease", "treatment": "Treatment"}
+SOURCES: dict[FactorSource, str] = {
+    "patient": "Patient",
+    "disease": "Disease",
+    "treatment": "Treatment",
+}
 
 
 class Choice(NamedTuple):
@@ -55,7 +59,7 @@ VERDICTS: dict[Verdict, Choice] = {
 REQUIRED: tuple[Verdict, ...] = ("age", "net")
 
 
-class Item(NamedTuple):
+class ChecklistItem(NamedTuple):
     """One screenful of the checklist."""
 
     title: str
@@ -65,34 +69,34 @@ class Item(NamedTuple):
 
 
 CHECKLIST = {
-    "age": Item(
+    "age": ChecklistItem(
         "Age",
         "Look at the hazard so far, then think of the time after the trial. If ageing will "
         "outweigh everything else, we discuss only the hazard on top of it.",
         "age",
         ("age",),
     ),
-    "raise": Item(
+    "raise": ChecklistItem(
         "What may raise it",
         "What could push the hazard up, even if you expect it to fall overall? Think of the "
         "patients who are left, the course of the disease, and how the treatment works.",
         None,
         ("raise",),
     ),
-    "lower": Item(
+    "lower": ChecklistItem(
         "What may lower it",
         "What could pull the hazard down, even if you expect it to rise overall? Think again of "
         "the patients, the disease and the treatment.",
         None,
         ("lower",),
     ),
-    "waning": Item(
+    "waning": ChecklistItem(
         "Waning",
         "Would any benefit of this treatment carry on, or fade as time passes?",
         "waning",
         ("waning",),
     ),
-    "net": Item(
+    "net": ChecklistItem(
         "On balance",
         "Taking it all together, which way does the hazard go, and when? “Uncertain” is a proper "
         "answer. You need not agree: differences are recorded.",
@@ -102,19 +106,19 @@ CHECKLIST = {
 }
 
 
-class Point(Model):
+class HazardPoint(Model):
     """Something said about the hazard. A factor has a source, and may apply to all arms."""
 
     id: Id
     topic: Topic
     text: Prose
-    source: Source | None = None
+    source: FactorSource | None = None
     all_arms: bool = False
 
 
 class Discussion(Model):
     verdicts: dict[Verdict, Id]
-    points: tuple[Point, ...]
+    points: tuple[HazardPoint, ...]
 
     @property
     def judged(self) -> str:
@@ -127,5 +131,5 @@ class Discussion(Model):
         question = VERDICTS[name].question
         return question.replace("hazard", self.judged) if name == "net" else question
 
-    def on(self, topic: Topic) -> list[Point]:
+    def on(self, topic: Topic) -> list[HazardPoint]:
         return [point for point in self.points if point.topic == topic]

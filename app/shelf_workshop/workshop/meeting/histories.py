@@ -6,8 +6,8 @@ from elicitation_core.model import Model
 from shelf_workshop.workshop.meeting.findings import Answer, standing
 from shelf_workshop.workshop.questions.asking import Statement
 
-Timing = Literal["independent", "after_discussion", "after_reveal"]
-Source = Literal["expert", "facilitator", "file"]
+AnswerTiming = Literal["independent", "after_discussion", "after_reveal"]
+AnswerSource = Literal["expert", "facilitator", "file"]
 
 
 class Version(Model):
@@ -18,8 +18,8 @@ class Version(Model):
     """
 
     answer: Answer
-    timing: Timing
-    source: Source
+    timing: AnswerTiming
+    source: AnswerSource
     counts: bool = True
     private: bool = False
 

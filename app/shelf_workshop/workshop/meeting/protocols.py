@@ -11,7 +11,7 @@ from shelf_workshop.workshop.questions.asking.quantiles import QUARTILES, Quanti
 from shelf_workshop.workshop.questions.quantities import Quantity
 from shelf_workshop.workshop.questions.relations import Relation
 
-Kind = Literal[
+StepKind = Literal[
     "prepare",
     "evidence",
     "training",
@@ -35,7 +35,7 @@ class Stage(Model):
     """One line of a protocol. Skipping a stage also skips those that name it in `needs`."""
 
     name: Id
-    kind: Kind
+    kind: StepKind
     title: Wording
     per_quantity: bool = False
     # A stage that covers less than all is left out when it has no quantity.
@@ -76,7 +76,7 @@ class Step(Model):
     relation: str | None = None
 
     @property
-    def kind(self) -> Kind:
+    def kind(self) -> StepKind:
         return self.stage.kind
 
     @property

@@ -18,7 +18,7 @@ from shelf_workshop.workshop.questions.scales import Scale
 LEVELS = (1, 5, 10, 25, 50, 75, 90, 95, 99)
 
 
-class Question(Model):
+class RioQuestion(Model):
     """RIO's probability of a value at or below the threshold, or above it."""
 
     threshold: float
@@ -38,12 +38,12 @@ class Questions(Model):
     """The questions in the order asked, and the limits on which a distribution is fitted."""
 
     format: Literal["probabilities"] = "probabilities"
-    asked: tuple[Question, ...]
+    asked: tuple[RioQuestion, ...]
     lower: float | None
     upper: float | None
 
     @property
-    def current(self) -> Question | None:
+    def current(self) -> RioQuestion | None:
         return next((q for q in self.asked if q.probability is None), None)
 
     @property
@@ -97,9 +97,9 @@ def ask(thresholds: Sequence[float], lower: float | None, upper: float | None) -
         raise InputError("The three thresholds must rise, and lie strictly inside RIO's limits.")
     low, middle, high = thresholds
     asked = (
-        Question(threshold=low, side="below"),
-        Question(threshold=high, side="above"),
-        Question(threshold=middle, side="below"),
+        RioQuestion(threshold=low, side="below"),
+        RioQuestion(threshold=high, side="above"),
+        RioQuestion(threshold=middle, side="below"),
     )
     return Questions(asked=asked, lower=lower, upper=upper)
 

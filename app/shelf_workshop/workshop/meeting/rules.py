@@ -29,8 +29,8 @@ AGGREGATIONS: dict[Aggregation, str] = {
     "item_optimised": "Item weights, optimised",
     "own": "The team's own weights",
 }
-Background = Literal["own", "uniform", "log"]
-BACKGROUNDS: dict[Background, str] = {
+BackgroundMeasure = Literal["own", "uniform", "log"]
+BACKGROUNDS: dict[BackgroundMeasure, str] = {
     "own": "Each question's own scale",
     "uniform": "Uniform",
     "log": "Logarithmic",
@@ -42,7 +42,7 @@ class Rule(Model):
 
     aggregation: Aggregation
     weights: dict[Id, float] = {}
-    background: Background = "own"
+    background: BackgroundMeasure = "own"
     overshoot: float = 0.1
     cut_off: float = 0
     power: float = 1

@@ -13,6 +13,7 @@ from shelf_workshop.workshop.privacy.masking import name_mask
 from shelf_workshop.workshop.privacy.session import (
     WITHDRAWN,
     Approval,
+    DataSource,
     Declaration,
     DossierAccount,
     DossierRemark,
@@ -21,8 +22,7 @@ from shelf_workshop.workshop.privacy.session import (
     PracticeAccount,
     ReviewRemark,
     Session,
-    Source,
-    Timing,
+    StepTiming,
 )
 from shelf_workshop.workshop.queries import modelling
 from shelf_workshop.workshop.queries.assurance import checks
@@ -206,7 +206,7 @@ def _as_written(state: State) -> tuple[Session, Mask]:
         practice=_practice(state),
         dossier=_dossier(state, participants),
         datasets={
-            digest: Source(name=facts.label, reading=facts.reading)
+            digest: DataSource(name=facts.label, reading=facts.reading)
             for digest, facts in state.datasets.items()
             if digest in used
         },
@@ -216,7 +216,7 @@ def _as_written(state: State) -> tuple[Session, Mask]:
         notes=tuple(_other_notes(state, quantities, relations)),
         departures=tuple(state.departures),
         timings=tuple(
-            Timing(
+            StepTiming(
                 stage=step.stage.title,
                 subject=state.subject(step),
                 about=step.quantity or step.relation,

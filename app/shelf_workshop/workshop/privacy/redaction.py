@@ -9,7 +9,7 @@ from collections.abc import Callable
 
 from elicitation_core.model import Text
 from shelf_workshop.workshop.meeting.findings import Findings
-from shelf_workshop.workshop.privacy.session import Session, Source
+from shelf_workshop.workshop.privacy.session import DataSource, Session
 from shelf_workshop.workshop.words import digest, passages, rewrite
 
 REDACTED = "[redacted]"
@@ -81,7 +81,7 @@ def _public_parts(session: Session) -> Session:
         dossier=session.dossier,
         # The account of a file covers all of its arms.
         datasets={
-            key: Source(name=source.name, reading=() if key in shared else source.reading)
+            key: DataSource(name=source.name, reading=() if key in shared else source.reading)
             for key, source in session.datasets.items()
             if key in used
         },

@@ -65,12 +65,12 @@ class PracticeAccount(Model):
     finished: bool
 
 
-class Source(Model):
+class DataSource(Model):
     name: Label
     reading: tuple[Prose, ...]
 
 
-class Timing(Model):
+class StepTiming(Model):
     """`about` is the id of the step's quantity or relation."""
 
     stage: Wording
@@ -124,14 +124,14 @@ class Session(Model):
     training: tuple[LessonTally, ...]
     practice: PracticeAccount | None
     dossier: DossierAccount
-    datasets: dict[Id, Source]
+    datasets: dict[Id, DataSource]
     # Why no life table applies, if the facilitator has said so.
     no_life_table: Prose = ""
     quantities: tuple[Findings, ...]
     relations: tuple[RelationFindings, ...]
     notes: tuple[RemarkOnStep, ...]
     departures: tuple[Departure, ...]
-    timings: tuple[Timing, ...]
+    timings: tuple[StepTiming, ...]
     assurance: tuple[Check, ...]
     approval: Approval = Approval()
     confidential: tuple[Id, ...] = ()

@@ -5,7 +5,12 @@ from elicitation_core.model import Model
 from elicitation_core.survival.population import Summary
 from shelf_workshop.workshop.events import Details, Note, Place, ScenarioChosen
 from shelf_workshop.workshop.meeting.departures import Departure
-from shelf_workshop.workshop.meeting.dossier import Attachment, Comment, Item, Progress
+from shelf_workshop.workshop.meeting.dossier import (
+    Attachment,
+    Comment,
+    DossierItem,
+    ReadingProgress,
+)
 from shelf_workshop.workshop.meeting.findings import (
     Findings,
     ModelChoice,
@@ -52,7 +57,7 @@ class Member(Model):
     absent: bool
     lessons: dict[str, LessonProgress]
     tasks: dict[str, Task]
-    dossier: Progress
+    dossier: ReadingProgress
     comments: tuple[Comment, ...]
     # The version of the record that is open for their review, if one is.
     draft: str | None
@@ -90,7 +95,7 @@ class Backstage(Model):
 class AgendaLine(Model):
     step: Step
     title: str
-    status: agenda.Status
+    status: agenda.StepStatus
     reachable: bool
 
 
@@ -153,7 +158,7 @@ class View(Model):
     relations: dict[str, RelationFindings]
     notes: tuple[str, ...]
     # The team's additions to the dossier, each dataset's name, and whether experts see them.
-    items: tuple[Item, ...]
+    items: tuple[DossierItem, ...]
     sources: dict[str, str]
     dossier_is_open: bool
     is_confidential: bool
@@ -167,7 +172,10 @@ class View(Model):
     @property
     def attachments(self) -> list[Attachment]:
         members = self.console.panel if self.console else filter(None, [self.me])
-        holders: list[Item | Comment] = [*self.items, *(c for m in members for c in m.comments)]
+        holders: list[DossierItem | Comment] = [
+            *self.items,
+            *(c for m in members for c in m.comments),
+        ]
         return [holder.attachment for holder in holders if holder.attachment]
 
     def beliefs(self) -> Beliefs:

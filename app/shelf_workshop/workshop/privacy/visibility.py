@@ -16,7 +16,7 @@ from shelf_workshop.workshop.state.parts import Elicitation
 from shelf_workshop.workshop.state.state import State
 
 
-class Room(NamedTuple):
+class SharedView(NamedTuple):
     """What has been put before the group, which is the same for every seat.
 
     `version` names the record, once its draft has been sent.
@@ -28,12 +28,12 @@ class Room(NamedTuple):
     scores: Mapping[str, OwnScore]
     parts: dict[str, str]
     part: str | None
-    practice: "Room | None"
+    practice: "SharedView | None"
 
 
-def room(state: State) -> Room:
+def room(state: State) -> SharedView:
     practice = _practice(state)
-    return Room(
+    return SharedView(
         findings={q: in_meeting(state, state.elicitations[q]) for q in state.order},
         version=version(state) if state.draft_sent else "",
         scores=own_scores(state),
@@ -47,7 +47,7 @@ def _practice(state: State) -> State | None:
     return state.practice if state.step.kind == "practice" else None
 
 
-def view_for(state: State, seat: str, role: Role, common: Room) -> View:
+def view_for(state: State, seat: str, role: Role, common: SharedView) -> View:
     """Apply the visibility table to one seat."""
     shown = common.findings
     team = role in TEAM
@@ -119,7 +119,7 @@ def _tally(state: State) -> tuple[int, int] | None:
     return len(present) - len(behind), len(present)
 
 
-def _member(state: State, who: str, common: Room, gated: bool = False) -> Member:
+def _member(state: State, who: str, common: SharedView, gated: bool = False) -> Member:
     def task(elicitation: Elicitation) -> Task:
         earlier = state.elicitations.get(elicitation.replaces or "")
         return Task(
@@ -168,7 +168,7 @@ def _backstage(state: State, elicitation: Elicitation) -> Backstage:
     )
 
 
-def _console(state: State, role: Role, common: Room) -> Console:
+def _console(state: State, role: Role, common: SharedView) -> Console:
     panel = [who for who, expert in state.experts.items() if not expert.erased]
     onward = agenda.onward(state)
     leaving = onward is not None and onward.step != state.place.step

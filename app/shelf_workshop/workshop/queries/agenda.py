@@ -6,13 +6,13 @@ from elicitation_core.numbers import count, listed
 from shelf_workshop.workshop.events import Place
 from shelf_workshop.workshop.meeting.hazard import CHECKLIST, REQUIRED
 from shelf_workshop.workshop.meeting.lessons import LESSONS
-from shelf_workshop.workshop.meeting.protocols import Kind, Step
+from shelf_workshop.workshop.meeting.protocols import Step, StepKind
 from shelf_workshop.workshop.queries import results_by_rule
 from shelf_workshop.workshop.queries.disclosure import disclosed
 from shelf_workshop.workshop.questions.quantities import Quantity
 from shelf_workshop.workshop.state.state import State
 
-Status = Literal["waiting", "open", "closed", "revealed", "skipped"]
+StepStatus = Literal["waiting", "open", "closed", "revealed", "skipped"]
 
 OWN_PACE = "own_pace"
 GROUP_VIEWS = {
@@ -27,7 +27,7 @@ FEEDBACK_PARTS = {"fit": "The fitted distribution", "compare": "RIO beside each 
 _ONE_BY_ONE = ("feedback", "aggregate", "answers")
 
 
-def status(state: State, step: Step) -> Status:
+def status(state: State, step: Step) -> StepStatus:
     if step.id == state.place.step:
         return "open"
     if step.id in state.skipped:
@@ -211,7 +211,7 @@ def needs_scenario(quantity: Quantity) -> bool:
     return quantity.is_extrapolated and (quantity.group_judges or not quantity.seed)
 
 
-def _has_reached(state: State, kind: Kind) -> bool:
+def _has_reached(state: State, kind: StepKind) -> bool:
     """Whether the meeting is at such a step, or past it."""
     so_far = list(state.steps.values())[: state.position(state.place.step) + 1]
     return any(step.kind == kind for step in so_far)

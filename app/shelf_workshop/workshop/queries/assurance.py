@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from elicitation_core.model import Id, Model, Prose, Wording
 from elicitation_core.numbers import count, listed
-from shelf_workshop.workshop.events import Status
+from shelf_workshop.workshop.events import CheckStatus
 from shelf_workshop.workshop.meeting.lessons import general, survival
-from shelf_workshop.workshop.meeting.protocols import Kind
+from shelf_workshop.workshop.meeting.protocols import StepKind
 from shelf_workshop.workshop.meeting.seats import FEWEST_EXPERTS
 from shelf_workshop.workshop.queries import modelling
 from shelf_workshop.workshop.state.parts import Assertion, Elicitation
@@ -74,14 +74,14 @@ class Check(Model):
     """`facts` come from the log, and `text` from the facilitator."""
 
     item: Id
-    status: Status
+    status: CheckStatus
     from_log: bool
     facts: Wording
     text: Prose = ""
 
 
 class _Finding(NamedTuple):
-    status: Status = "open"
+    status: CheckStatus = "open"
     facts: str = ""
 
 
@@ -143,7 +143,7 @@ class _Log:
         some = f"{n} of the {len(elicitations)} quantities" if n else "no quantity"
         return _whether(every, f"{what} for {'every quantity' if every else some}.")
 
-    def _went_through(self, kind: Kind, elicitation: Elicitation) -> bool:
+    def _went_through(self, kind: StepKind, elicitation: Elicitation) -> bool:
         state = self.state
         steps = [
             s.id

@@ -9,7 +9,7 @@ from elicitation_core.errors import InputError
 from elicitation_core.survival.draws import Background
 from elicitation_core.survival.evidence import in_years
 from elicitation_core.survival.population import LifeTableError
-from elicitation_core.survival.selection import Analysis, View
+from elicitation_core.survival.selection import Analysis, HazardView
 from shelf_workshop.workshop.meeting.findings import ModelChoice
 from shelf_workshop.workshop.questions.quantities import Quantity, Survival
 from shelf_workshop.workshop.state.parts import Elicitation
@@ -134,7 +134,7 @@ def analysis(state: State, quantity: str, view: int, horizon: float, discount: f
         horizon,
         survival.time_unit,
         discount,
-        cast(View | None, verdicts.get("net")),
+        cast(HazardView | None, verdicts.get("net")),
         verdicts.get("age") == "yes",
         _background(state, survival),
         survival.given is not None,

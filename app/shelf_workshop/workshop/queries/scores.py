@@ -11,7 +11,7 @@ from elicitation_core.model import Model
 from elicitation_core.scoring.classical import DecisionMaker, classical_model, standard_five
 from elicitation_core.scoring.study import Item, Study, problem
 from shelf_workshop.workshop.meeting.findings import Answer, Findings
-from shelf_workshop.workshop.meeting.rules import Background, Rule
+from shelf_workshop.workshop.meeting.rules import BackgroundMeasure, Rule
 from shelf_workshop.workshop.questions.asking.four_step import FourStep
 from shelf_workshop.workshop.questions.asking.quantiles import QuantileMethod, Quantiles
 from shelf_workshop.workshop.questions.quantities import Quantity
@@ -21,7 +21,7 @@ from shelf_workshop.workshop.state.state import State
 USUAL_LEVELS = (0.05, 0.5, 0.95)
 
 
-class Question(NamedTuple):
+class ScoredQuestion(NamedTuple):
     """`rio` is the group's own distribution, if it agreed one."""
 
     quantity: Quantity
@@ -61,7 +61,7 @@ def _stated(answer: Answer, levels: tuple[float, ...]) -> Sequence[float]:
 class Panel(NamedTuple):
     """The questions that anyone answered. Experts are under whatever key the answers have."""
 
-    questions: list[Question]
+    questions: list[ScoredQuestion]
 
     @classmethod
     def of(cls, state: State, by_name: bool = False) -> "Panel":
@@ -77,7 +77,7 @@ class Panel(NamedTuple):
             judged, truth = e.judged, state.realisation(e)
             agreed = e.attempts[-1] if e.closure and not e.attempts[-1].computed_by else None
             questions.append(
-                Question(
+                ScoredQuestion(
                     e.quantity,
                     {key: judged[who] for who, key in keys.items() if who in judged},
                     truth.value if truth else None,
@@ -95,7 +95,7 @@ class Panel(NamedTuple):
         levels = levels_of([f.quantity for f in current])
         return cls(
             [
-                Question(
+                ScoredQuestion(
                     f.quantity,
                     f.current_answers,
                     f.realisation.value if f.realisation else None,
@@ -120,7 +120,7 @@ class Panel(NamedTuple):
         keys = {who for question in self.questions for who in question.answers}
         return tuple(sorted(keys, key=lambda who: (min(len(who), 3), who)))
 
-    def study(self, background: Background = "own") -> Study:
+    def study(self, background: BackgroundMeasure = "own") -> Study:
         """A question is on a log background only if all its values are above zero."""
         if not self.questions:
             raise InputError("Nobody has answered yet.")

@@ -32,10 +32,10 @@ def challenges(answer: Statement, quantity: Quantity, evidence: Evidence | None)
         )
     if isinstance(answer, Quantiles) and answer.equal_ranges:
         found |= _crowded_limits(answer, quantity)
-    if gap := answer.gap():
+    if gap := answer.why_unfittable():
         found["gap"] = f"{gap} No smooth curve can be fitted, so please use narrower bins."
     unconditional = survival and survival.given is None
-    top = answer.highest if isinstance(answer, FourStep) else answer.five[-1]
+    top = answer.highest if isinstance(answer, FourStep) else answer.limits_and_quartiles[-1]
     if survival and unconditional and evidence and top > evidence.last.upper:
         found["above_trial"] = (
             f"Your answer reaches {scale.rounded(top)}, which is higher than the trial supports "
@@ -94,7 +94,7 @@ def disagreements(answers: Mapping[str, Statement]) -> list[Disagreement]:
 
     Those against the smallest upper limit come first, as the paper discusses them.
     """
-    five = {who: answer.five for who, answer in answers.items()}
+    five = {who: answer.limits_and_quartiles for who, answer in answers.items()}
     found = []
     for pair in combinations(five, 2):
         for low, high in (pair, pair[::-1]):

@@ -35,7 +35,7 @@ _SCORES = np.linspace(-5, 5, 1001)
 _DISTRIBUTION = TypeAdapter[Distribution](Distribution)
 
 
-class Spread(Model):
+class Percentiles(Model):
     """`values` are at the five LEVELS."""
 
     name: Label
@@ -49,8 +49,8 @@ class Spread(Model):
 class Implied(Model):
     """All that is shown of a relation. Each kind fills in the parts that it has."""
 
-    inputs: tuple[Spread, ...]
-    outputs: tuple[Spread, ...] = ()
+    inputs: tuple[Percentiles, ...]
+    outputs: tuple[Percentiles, ...] = ()
     # By input's name, the largest first.
     swings: tuple[tuple[Label, float, float], ...] = ()
     # Each category's label, share and count.
@@ -259,7 +259,7 @@ class Beliefs:
             return Implied(inputs=inputs, patients=patients(shares))
         given, outputs = self.samples(relation)
         spreads = tuple(
-            Spread(name=name, scale=scale, values=np.quantile(column, LEVELS).tolist())
+            Percentiles(name=name, scale=scale, values=np.quantile(column, LEVELS).tolist())
             for name, scale, column in outputs
         )
         match relation:
@@ -287,9 +287,11 @@ def patients(shares: Mapping[str, float]) -> tuple[tuple[str, float, int], ...]:
     return tuple((label, share, counts[label]) for label, share in with_the_rest(shares).items())
 
 
-def _spreads(quantities: Sequence[Quantity], forms: Sequence[Distribution]) -> tuple[Spread, ...]:
+def _spreads(
+    quantities: Sequence[Quantity], forms: Sequence[Distribution]
+) -> tuple[Percentiles, ...]:
     return tuple(
-        Spread(name=quantity.name, scale=quantity.scale, values=form.ppf(LEVELS).tolist())
+        Percentiles(name=quantity.name, scale=quantity.scale, values=form.ppf(LEVELS).tolist())
         for quantity, form in zip(quantities, forms, strict=True)
     )
 

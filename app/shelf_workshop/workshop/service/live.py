@@ -23,7 +23,7 @@ from shelf_workshop.workshop.privacy.circulation import circulate, doubts
 from shelf_workshop.workshop.privacy.erasure import Erasure, Preview
 from shelf_workshop.workshop.privacy.session import Session
 from shelf_workshop.workshop.privacy.views import View
-from shelf_workshop.workshop.privacy.visibility import Room, room, view_for
+from shelf_workshop.workshop.privacy.visibility import SharedView, room, view_for
 from shelf_workshop.workshop.queries import modelling
 from shelf_workshop.workshop.queries.scores import Panel
 from shelf_workshop.workshop.questions.asking import Statement
@@ -71,7 +71,7 @@ class Workshop:
         self._views: dict[str, View] = {}
         # By the identity of models that `_views` keeps alive.
         self._digests: dict[int, str] = {}
-        self._room: Room | None = None
+        self._room: SharedView | None = None
         self._analyses: dict[tuple[str, int], tuple[object, Analysis]] = {}
 
     def role(self, seat: Seat, *allowed: Role) -> Role:

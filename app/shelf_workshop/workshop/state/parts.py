@@ -7,7 +7,7 @@ from pydantic import Field
 
 from elicitation_core.distributions.forms import Pool
 from elicitation_core.model import Id, Model, Prose
-from shelf_workshop.workshop.events import ScenarioChosen, Status
+from shelf_workshop.workshop.events import CheckStatus, ScenarioChosen
 from shelf_workshop.workshop.meeting.expert_pools import pool_of
 from shelf_workshop.workshop.meeting.findings import (
     Answer,
@@ -32,7 +32,7 @@ from shelf_workshop.workshop.questions.relations import Relation
 class Assertion(Model):
     """The facilitator's answer on a recommendation."""
 
-    status: Status
+    status: CheckStatus
     text: Prose
 
 

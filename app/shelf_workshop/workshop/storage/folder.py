@@ -23,7 +23,7 @@ from shelf_workshop.workshop.state.fold import replay
 from shelf_workshop.workshop.state.state import State
 from shelf_workshop.workshop.storage import disk, lines
 from shelf_workshop.workshop.storage.log import Log
-from shelf_workshop.workshop.storage.mark import Mark
+from shelf_workshop.workshop.storage.mark import HighWaterMark
 
 LOG, PEOPLE, DAMAGED = "log.jsonl", "people.json", "damaged"
 CONFIDENTIAL = "Confidential: holds patient-level data, and names beside judgements."
@@ -150,8 +150,8 @@ class Folder:
         if any(who in state.experts for who in self.people().keys() - state.people.keys()):
             self.save_people(state.people)
         log = self.path / LOG
-        if Mark(log).read() != state.seq:
-            Mark(log).write(Log(log).entries)
+        if HighWaterMark(log).read() != state.seq:
+            HighWaterMark(log).write(Log(log).entries)
         for path in (log, self.path / PEOPLE, *map(self.dataset_path, state.data)):
             disk.renew_spare(path)
 

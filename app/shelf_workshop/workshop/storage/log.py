@@ -10,7 +10,7 @@ from typing import NamedTuple
 from elicitation_core.errors import DamagedError
 from shelf_workshop.workshop.events import Entry
 from shelf_workshop.workshop.storage import disk, lines
-from shelf_workshop.workshop.storage.mark import Mark
+from shelf_workshop.workshop.storage.mark import HighWaterMark
 from shelf_workshop.workshop.storage.migration import Data
 
 
@@ -49,7 +49,7 @@ class Log:
     """Reading changes nothing on disk, so a log can be read while a server is writing it."""
 
     def __init__(self, path: Path) -> None:
-        self.path, self._mark = path, Mark(path)
+        self.path, self._mark = path, HighWaterMark(path)
         # The log is read last, since a server may be adding to all three files.
         acknowledged = self._mark.read() or _last_in(disk.spare(path))
         content = disk.read(path)
@@ -63,10 +63,10 @@ class Log:
     def write(path: Path, entries: Sequence[Entry]) -> None:
         disk.replace_with_spare(path, lines.encoded(entries))
         try:
-            Mark(path).write(entries)
+            HighWaterMark(path).write(entries)
         except OSError:
             # The old one may hold erased words.
-            Mark(path).path.unlink(missing_ok=True)
+            HighWaterMark(path).path.unlink(missing_ok=True)
 
     def append(self, entry: Entry) -> None:
         line = b"\n" * self._unterminated + lines.encoded([entry])

@@ -32,7 +32,7 @@ def _count(entries: Sequence[ev.Entry]) -> bytes:
     return b"%09d %09d\n" % (len(entries), len(entries))
 
 
-class Mark:
+class HighWaterMark:
     def __init__(self, log: Path) -> None:
         self.path = log.with_suffix(".mark")
 

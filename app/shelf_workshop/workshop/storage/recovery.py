@@ -20,7 +20,7 @@ from shelf_workshop.workshop.storage import disk, lines, migration
 from shelf_workshop.workshop.storage.folder import LOG, PEOPLE, Folder, load_dataset
 from shelf_workshop.workshop.storage.gaps import by_host, replayable, showable, unsupported_results
 from shelf_workshop.workshop.storage.log import Log, Scan
-from shelf_workshop.workshop.storage.mark import Mark
+from shelf_workshop.workshop.storage.mark import HighWaterMark
 
 
 class Damage(NamedTuple):
@@ -120,7 +120,9 @@ class Recovery:
             if path.stem not in self._in_use and path.is_file()
         ]
         originals = [*self._originals, folder.path / PEOPLE, *unused]
-        folder.keep_damaged([*originals, *map(disk.spare, originals), Mark(folder.path / LOG).path])
+        folder.keep_damaged(
+            [*originals, *map(disk.spare, originals), HighWaterMark(folder.path / LOG).path]
+        )
         for dataset in self._mended:
             folder.save_dataset(dataset)
         for content in self._attachments:
@@ -137,7 +139,7 @@ class Recovery:
     def _read_log(self) -> tuple[list[ev.Entry], set[int], bool]:
         """The log with `Lost` in its gaps, their numbers, and whether more may have followed."""
         path = self._folder.path / LOG
-        mark, content = Mark(path), disk.remains(path)
+        mark, content = HighWaterMark(path), disk.remains(path)
         scan, acknowledged = Scan.of(content, LOG), mark.read()
         found: dict[int, migration.Data] = {}
         for copy in (content, disk.remains(disk.spare(path)), disk.remains(mark.path)):
@@ -222,7 +224,12 @@ class Recovery:
             people |= _legible_people(disk.spare(path))
             self._faults.append("The list of people is missing or damaged.")
         missing = [who for who in panel if who not in people]
-        if is_sound and log_has_gaps and Mark(self._folder.path / LOG).read() is None and missing:
+        if (
+            is_sound
+            and log_has_gaps
+            and HighWaterMark(self._folder.path / LOG).read() is None
+            and missing
+        ):
             # Only an erasure takes someone off a sound list.
             self._faults[-1] = f"The erasure of {count(len(missing), 'expert')} will be repeated."
             for who in missing:

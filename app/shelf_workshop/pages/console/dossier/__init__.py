@@ -9,9 +9,9 @@ from shelf_workshop.pages.console.dossier import items, population
 from shelf_workshop.widgets import document, navigation, text
 from shelf_workshop.widgets.forms import Form
 from shelf_workshop.workshop.commands import dossier as commands
-from shelf_workshop.workshop.meeting.dossier import PARTS, Comment, Part, Progress
+from shelf_workshop.workshop.meeting.dossier import PARTS, Comment, Part, ReadingProgress
 
-PROGRESS: dict[Progress, str] = {
+PROGRESS: dict[ReadingProgress, str] = {
     "unread": "Not yet",
     "read": "Yes",
     "changed": "An earlier version",

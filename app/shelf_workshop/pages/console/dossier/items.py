@@ -12,7 +12,7 @@ from shelf_workshop.widgets.confirming import confirmed
 from shelf_workshop.widgets.forms import Form
 from shelf_workshop.workshop.commands import dossier
 from shelf_workshop.workshop.commands.base import Command
-from shelf_workshop.workshop.meeting.dossier import Item, Part
+from shelf_workshop.workshop.meeting.dossier import DossierItem, Part
 
 
 def of_part(desk: Desk, part: Part) -> None:
@@ -28,7 +28,7 @@ def of_part(desk: Desk, part: Part) -> None:
             form.opener("Add text, a table or a file")
 
 
-def _item(desk: Desk, item: Item) -> None:
+def _item(desk: Desk, item: DossierItem) -> None:
     form = Form(
         desk, f"item-{item.id}", title=item.title, text=item.text, table=as_pasted(item.table)
     )
@@ -47,7 +47,7 @@ def _item(desk: Desk, item: Item) -> None:
         confirmed(desk, "Remove", form.name, dossier.remove_item(item.id), loss, "Yes, remove it")
 
 
-def _editor(desk: Desk, form: Form, part: Part, item: Item | None = None) -> None:
+def _editor(desk: Desk, form: Form, part: Part, item: DossierItem | None = None) -> None:
     form.line("title", "Heading")
     form.passage("text", "Text", height=140)
     form.passage("table", "A table, pasted from Excel or Word with its header row (optional)")

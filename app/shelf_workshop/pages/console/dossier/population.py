@@ -72,7 +72,7 @@ def _upload(desk: Desk) -> None:
     )
 
 
-def _read(desk: Desk, upload: uploads.File) -> LifeTable:
+def _read(desk: Desk, upload: uploads.HeldFile) -> LifeTable:
     found = memory.remembered(upload.id, None, lambda: LifeTableFile(upload.content, upload.name))
     form = Form(desk, f"life-table-file-{upload.id}")
     if len(found.periods) > 1:

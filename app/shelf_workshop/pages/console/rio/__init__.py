@@ -110,7 +110,9 @@ def _thresholds(desk: Desk, quantity: Quantity, button: str, primary: bool = Fal
     )
 
 
-def _ask(desk: Desk, quantity: Quantity, questions: rio.Questions, current: rio.Question) -> None:
+def _ask(
+    desk: Desk, quantity: Quantity, questions: rio.Questions, current: rio.RioQuestion
+) -> None:
     answered = questions.answered
     text.say(
         phrases.rio_question(current, quantity), f"Question {len(answered) + 1} of 3.", "large"

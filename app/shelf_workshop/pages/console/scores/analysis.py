@@ -99,7 +99,9 @@ def _ranges(
     chart(charts.by_expert(study, form["expert"], scales), "by-expert")
 
 
-def _slowly(name: str, study: Study, asked: object, work: Callable[[validation.Progress], T]) -> T:
+def _slowly(
+    name: str, study: Study, asked: object, work: Callable[[validation.OnProgress], T]
+) -> T:
     """With a bar to show progress, and only once for the same study and question."""
     place = st.empty()
     depends_on = study.experts, study.items, study.quantiles.tobytes(), asked

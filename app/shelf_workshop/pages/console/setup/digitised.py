@@ -57,7 +57,7 @@ def section(desk: Desk) -> None:
 
 
 def _arm(
-    form: Form, upload: uploads.File, table: Mapping[str, AtRisk]
+    form: Form, upload: uploads.HeldFile, table: Mapping[str, AtRisk]
 ) -> tuple[str, Reconstruction]:
     """The field that holds the arm's name, and its patients."""
     text.heading(upload.name, 3)

@@ -12,7 +12,7 @@ from shelf_workshop.files.shelf_panels import ImportedPanel, parse_panel
 from shelf_workshop.widgets import text, uploads
 from shelf_workshop.widgets.forms import Form
 from shelf_workshop.workshop.commands.base import Command
-from shelf_workshop.workshop.commands.importing import Question, import_answers
+from shelf_workshop.workshop.commands.importing import ImportedQuestion, import_answers
 from shelf_workshop.workshop.questions.asking import FORMATS
 from shelf_workshop.workshop.questions.quantities import Quantity
 
@@ -88,7 +88,7 @@ def _confirm(
     def send() -> Command:
         known = {name: who for name, who in chosen().items() if who != NEW}
         statements = {(number, name): statement for name, statement in panel.statements.items()}
-        question = Question(quantity.name, quantity.id, panel.method, statements)
+        question = ImportedQuestion(quantity.name, quantity.id, panel.method, statements)
         return import_answers([question], known)
 
     form.submit(

@@ -11,7 +11,7 @@ from shelf_workshop.pages.console.setup.importing import NEW, SAME, SCALES, who_
 from shelf_workshop.widgets import memory, text, uploads
 from shelf_workshop.widgets.forms import Form
 from shelf_workshop.workshop.commands.base import Command
-from shelf_workshop.workshop.commands.importing import Question, import_answers
+from shelf_workshop.workshop.commands.importing import ImportedQuestion, import_answers
 from shelf_workshop.workshop.questions.asking.four_step import FourStepMethod
 from shelf_workshop.workshop.questions.scales import KINDS, Scale
 
@@ -90,7 +90,7 @@ def _confirm(desk: Desk, form: Form, found: Rounds, slot: str) -> None:
                 raise InputError(f"Say whether “{name}” is in percent.")
             statements = found.statements(name, scale, bool(in_percent), sure, same)
             subject = about if about in quantities else scale
-            questions.append(Question(name, subject, FourStepMethod(), statements))
+            questions.append(ImportedQuestion(name, subject, FourStepMethod(), statements))
         known = {name: who for name, who in people.items() if who != NEW and name not in same}
         assumed = f"Where the file gave no confidence, the team gave {stated_percent(sure or 0)}."
         return import_answers(questions, known, assumed * bool(sure))

@@ -9,7 +9,7 @@ import streamlit as st
 
 from elicitation_core import InputError
 from elicitation_core.files.tables import MAX_MEGABYTES, Source
-from elicitation_core.files.tables.table import MAX_ROWS, Table
+from elicitation_core.files.tables.table import MAX_ROWS, FileTable
 from elicitation_core.files.trial import (
     Choices,
     InvalidRowsError,
@@ -20,7 +20,7 @@ from elicitation_core.files.trial import (
     interpret,
     survey,
 )
-from elicitation_core.files.trial.columns import Chosen, Role
+from elicitation_core.files.trial.columns import ChosenColumn, ColumnRole
 from elicitation_core.survival.characteristics import AGE, SEX
 from elicitation_core.survival.evidence import TimeUnit
 from shelf_workshop.charts import trials
@@ -35,8 +35,8 @@ from shelf_workshop.workshop.commands import data
 from shelf_workshop.workshop.commands.base import Command
 from shelf_workshop.workshop.questions.datasets import arm_facts
 
-ROLES: dict[Role, str] = {"time": "Time", "event": "Event", "arm": "Arm", "weight": "Weights"}
-ABSENT: dict[Role, str] = {"arm": "None: one arm", "weight": "None: unweighted"}
+ROLES: dict[ColumnRole, str] = {"time": "Time", "event": "Event", "arm": "Arm", "weight": "Weights"}
+ABSENT: dict[ColumnRole, str] = {"arm": "None: one arm", "weight": "None: unweighted"}
 LISTED_ROWS = 500
 UPLOAD = "trial"
 
@@ -56,7 +56,7 @@ def section(desk: Desk) -> None:
         text.notice(str(error), "problem")
 
 
-def _import(desk: Desk, upload: uploads.File) -> None:
+def _import(desk: Desk, upload: uploads.HeldFile) -> None:
     key, score, sheet = upload.id, columns.header_score(), None
     source = memory.remembered("source", key, lambda: Source(upload.content))
     if len(source.sheets) > 1:
@@ -112,7 +112,7 @@ def _finish(form: Form, trial: Trial) -> None:
     confirming.finish(form, add, lambda: uploads.release(UPLOAD))
 
 
-def _interpreted(table: Table, choices: Choices, key: str) -> Trial | None:
+def _interpreted(table: FileTable, choices: Choices, key: str) -> Trial | None:
     try:
         return memory.remembered("trial", (key, choices), lambda: interpret(table, choices))
     except InvalidRowsError as error:
@@ -131,7 +131,7 @@ def _interpreted(table: Table, choices: Choices, key: str) -> Trial | None:
 class _Mapping:
     """Each choice starts at what the file makes plain, and is empty where it does not."""
 
-    def __init__(self, table: Table, key: str) -> None:
+    def __init__(self, table: FileTable, key: str) -> None:
         self.table, self.key = table, key
         self.survey = memory.remembered("survey", key, lambda: survey.of(table))
         self.headers = {header: header for header in table.header if header}
@@ -146,7 +146,7 @@ class _Mapping:
 
     def choices(self) -> Choices:
         text.heading("Which column is which", 3)
-        chosen: dict[Role, Chosen] = {}
+        chosen: dict[ColumnRole, ChosenColumn] = {}
         with st.container(horizontal=True):
             for role, label in ROLES.items():
                 absent = {False: ABSENT[role]} if role in ABSENT else {}
@@ -189,7 +189,7 @@ class _Mapping:
                 )
         return {header: values for header, values in where.items() if values}
 
-    def _characteristics(self, used: dict[Role, Chosen]) -> characteristics.Wanted:
+    def _characteristics(self, used: dict[ColumnRole, ChosenColumn]) -> characteristics.Wanted:
         usual, male = characteristics.usual(self.table), None
         unused = {h: h for h in self.headers if h not in used.values()}
         text.say("Age and sex match the patients to the general population.", style="quiet")

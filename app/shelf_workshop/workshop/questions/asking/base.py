@@ -46,15 +46,15 @@ class BaseStatement(Model):
         return fit(self.judgement(), "histogram").distribution
 
     @property
-    def five(self) -> tuple[float, ...]:
+    def limits_and_quartiles(self) -> tuple[float, ...]:
         """The limits and quartiles. Those not stated are read off the histogram."""
         return tuple(self.as_stated.ppf(QUARTERS).tolist())
 
     @property
     def bar(self) -> Bar:
-        return Bar(self.five)
+        return Bar(self.limits_and_quartiles)
 
-    def gap(self) -> str | None:
+    def why_unfittable(self) -> str | None:
         """Why no smooth curve can be fitted, if that is so."""
         return None
 
@@ -65,13 +65,13 @@ class BaseStatement(Model):
     def fits(self, scale: Scale) -> dict[str, Fit]:
         """Every family, best first and kept within the physical bounds, then the histogram."""
         judgement = self.on_own_limits()
-        smooth = {} if self.gap() else fit_all(judgement, bounds=scale.bounds)
+        smooth = {} if self.why_unfittable() else fit_all(judgement, bounds=scale.bounds)
         return {**smooth, "histogram": fit(judgement, "histogram")}
 
     def fitted(self, scale: Scale, family: str | None = None) -> Fit:
         """The chosen family, or else the default."""
         judgement = self.on_own_limits()
-        if self.gap():
+        if self.why_unfittable():
             return fit(judgement, "histogram")
         if family:
             return fit(judgement, family, bounds=scale.bounds)

@@ -22,7 +22,7 @@ from elicitation_core.numbers import number, parse_percent, stated_percent, type
 from shelf_workshop.workshop.questions.asking.base import BaseStatement, Reading
 from shelf_workshop.workshop.questions.scales import Scale
 
-Format = Literal["roulette", "intervals"]
+BinFormat = Literal["roulette", "intervals"]
 # Narrowing aims for about this many bins.
 _NARROWED = 10
 
@@ -39,7 +39,7 @@ def bin_names(edges: Sequence[float], scale: Scale) -> list[str]:
 class Bins(BaseStatement):
     """`amounts` holds each bin's chips, or its probability. The edges may be the expert's own."""
 
-    format: Format
+    format: BinFormat
     edges: tuple[float, ...]
     amounts: tuple[float, ...]
 
@@ -62,7 +62,7 @@ class Bins(BaseStatement):
         used = np.flatnonzero(self.amounts).tolist()
         return range(used[0], used[-1] + 1)
 
-    def gap(self) -> str | None:
+    def why_unfittable(self) -> str | None:
         probs = [p for _, p in self.judgement().points]
         if not probs:
             return "Everything is in one bin, which says nothing of where in it the truth lies."
@@ -99,7 +99,7 @@ class Bins(BaseStatement):
         return [f"{name}: {say(amount)}" for name, amount in named if amount]
 
     def cells(self, scale: Scale) -> list[str]:
-        _, q1, median, q3, _ = self.five
+        _, q1, median, q3, _ = self.limits_and_quartiles
         low, middle, high = (scale.rounded(value, q3 - q1) for value in (q1, median, q3))
         return ["\n".join(self._given(scale)), middle, f"{low} to {high}"]
 
@@ -114,11 +114,11 @@ class Bins(BaseStatement):
 
 
 class BinMethod(Model):
-    format: Format
+    format: BinFormat
     edges: tuple[float, ...]
 
     @classmethod
-    def between(cls, format: Format, edges: Sequence[float], scale: Scale) -> "BinMethod":
+    def between(cls, format: BinFormat, edges: Sequence[float], scale: Scale) -> "BinMethod":
         check_edges(edges)
         return cls(format=format, edges=tuple(map(scale.checked, edges)))
 

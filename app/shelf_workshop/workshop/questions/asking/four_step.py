@@ -12,7 +12,7 @@ from elicitation_core.distributions.judgement import Judgement
 from elicitation_core.errors import InputError
 from elicitation_core.model import Model
 from elicitation_core.numbers import parse_percent, stated_percent, typed_percent
-from elicitation_core.scoring.idea import Interval, separated, standardise
+from elicitation_core.scoring.idea import StandardInterval, separated, standardise
 from shelf_workshop.workshop.questions.asking.base import OUTLINE, Bar, BaseStatement, Reading
 from shelf_workshop.workshop.questions.scales import Scale
 
@@ -35,7 +35,7 @@ class FourStep(BaseStatement):
     confidence: float
     bounds: tuple[float | None, float | None]
 
-    def interval(self, level: float = 0.8) -> Interval:
+    def interval(self, level: float = 0.8) -> StandardInterval:
         return standardise(
             self.lowest, self.best, self.highest, self.confidence, level, self.bounds
         )
@@ -49,7 +49,7 @@ class FourStep(BaseStatement):
         return Bar(self.interval()[:3], LEVELS)
 
     @property
-    def five(self) -> tuple[float, ...]:
+    def limits_and_quartiles(self) -> tuple[float, ...]:
         """Each side is read as half of a normal curve, whose 1% tail stands for the limit."""
         (low, best, high), (least, most) = self.quantiles(), span(*self.bounds)
         reaches = (special.ndtri(OUTLINE) / special.ndtri(LEVELS[-1])).tolist()
@@ -59,7 +59,9 @@ class FourStep(BaseStatement):
         return tuple(min(most, max(least, round(value, digits))) for value in values)
 
     def judgement(self) -> Judgement:
-        return Judgement(self.quantiles(), LEVELS, self.five[0], self.five[-1])
+        return Judgement(
+            self.quantiles(), LEVELS, self.limits_and_quartiles[0], self.limits_and_quartiles[-1]
+        )
 
     def fitted(self, scale: Scale, family: str | None = None) -> Fit:
         """No family passes through values that are piled on a bound, so the histogram does."""

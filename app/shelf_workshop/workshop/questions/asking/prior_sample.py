@@ -28,11 +28,11 @@ class PriorSample(BaseStatement):
         return Parametric(family="beta", parameters=shapes, lower=0, upper=1)
 
     @property
-    def five(self) -> tuple[float, ...]:
+    def limits_and_quartiles(self) -> tuple[float, ...]:
         return tuple(self.as_stated.ppf(OUTLINE).tolist())
 
     def judgement(self) -> Judgement:
-        return Judgement(self.five[1:4], OUTLINE[1:4], 0, 1)
+        return Judgement(self.limits_and_quartiles[1:4], OUTLINE[1:4], 0, 1)
 
     def fits(self, scale: Scale) -> dict[str, Fit]:
         return {"beta": self.fitted(scale)}

@@ -12,13 +12,13 @@ from elicitation_core.numbers import listed, ordinal
 from shelf_workshop.workshop.questions.asking.base import Bar, BaseStatement, Reading
 from shelf_workshop.workshop.questions.scales import Scale
 
-Format = Literal["quartiles", "tertiles", "quantiles"]
+QuantileFormat = Literal["quartiles", "tertiles", "quantiles"]
 
 
 class Quantiles(BaseStatement):
     """`values` runs from the lower limit, through one value for each level, to the upper limit."""
 
-    format: Format
+    format: QuantileFormat
     levels: tuple[float, ...]
     values: tuple[float, ...]
 
@@ -31,8 +31,8 @@ class Quantiles(BaseStatement):
         return Bar(self.values, (0, *self.levels, 1))
 
     @property
-    def five(self) -> tuple[float, ...]:
-        return self.values if self.format == "quartiles" else super().five
+    def limits_and_quartiles(self) -> tuple[float, ...]:
+        return self.values if self.format == "quartiles" else super().limits_and_quartiles
 
     @property
     def equal_ranges(self) -> list[tuple[float, float]]:
@@ -61,7 +61,7 @@ class Quantiles(BaseStatement):
 
 
 class QuantileMethod(Model):
-    format: Format
+    format: QuantileFormat
     levels: tuple[float, ...]
 
     @classmethod

@@ -2,7 +2,7 @@
 
 from shelf_workshop.workshop import events as ev
 from shelf_workshop.workshop.events import Entry
-from shelf_workshop.workshop.meeting.departures import Kind
+from shelf_workshop.workshop.meeting.departures import DepartureKind
 from shelf_workshop.workshop.meeting.findings import Attempt, Closure
 from shelf_workshop.workshop.state.fold.agreeing import reopen
 from shelf_workshop.workshop.state.fold.base import depart, fold
@@ -28,7 +28,7 @@ def _(event: ev.Aggregated, state: State, entry: Entry) -> None:
         elicitation.on_table, elicitation.closure = True, Closure(reason="", pool=None)
 
 
-def _set_aside(state: State, why: Kind) -> None:
+def _set_aside(state: State, why: DepartureKind) -> None:
     if computed := [e for e in state.targets if e.closure and e.attempts[-1].computed_by]:
         depart(state, why)
         for elicitation in computed:

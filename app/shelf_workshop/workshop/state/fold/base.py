@@ -5,11 +5,13 @@ from functools import singledispatch
 from typing import Any
 
 from shelf_workshop.workshop.events import Entry, Place
-from shelf_workshop.workshop.meeting.departures import Departure, Kind
+from shelf_workshop.workshop.meeting.departures import Departure, DepartureKind
 from shelf_workshop.workshop.state.state import State
 
 
-def depart(state: State, what: Kind, about: Iterable[str | None] = (), **facts: Any) -> None:
+def depart(
+    state: State, what: DepartureKind, about: Iterable[str | None] = (), **facts: Any
+) -> None:
     step = state.step
     concerned = tuple(dict.fromkeys(filter(None, [step.quantity, step.relation, *about])))
     during = {"stage": step.stage.title, "subject": state.subject(step)}

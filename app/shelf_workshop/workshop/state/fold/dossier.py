@@ -2,12 +2,12 @@
 
 from shelf_workshop.workshop import events as ev
 from shelf_workshop.workshop.events import Entry
-from shelf_workshop.workshop.meeting.departures import Kind
+from shelf_workshop.workshop.meeting.departures import DepartureKind
 from shelf_workshop.workshop.state.fold.base import depart, fold
 from shelf_workshop.workshop.state.state import State
 
 
-def _changed(state: State, entry: Entry, what: Kind, heading: str = "") -> None:
+def _changed(state: State, entry: Entry, what: DepartureKind, heading: str = "") -> None:
     state.dossier.changed = entry.seq
     if any(elicitation.answers for elicitation in state.elicitations.values()):
         depart(state, what, ["dossier"], quoted=heading)

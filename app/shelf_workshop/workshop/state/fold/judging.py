@@ -5,7 +5,7 @@ from datetime import datetime
 from shelf_workshop.workshop import events as ev
 from shelf_workshop.workshop.events import Entry
 from shelf_workshop.workshop.meeting.findings import Answer
-from shelf_workshop.workshop.meeting.histories import Source, Timing, Version
+from shelf_workshop.workshop.meeting.histories import AnswerSource, AnswerTiming, Version
 from shelf_workshop.workshop.meeting.seats import letter
 from shelf_workshop.workshop.state.fold.base import depart, fold
 from shelf_workshop.workshop.state.parts import Elicitation, Expert, LessonProgress
@@ -27,9 +27,9 @@ def _(event: ev.OwnTimeOpened, state: State, entry: Entry) -> None:
     state.own_time = True
 
 
-def _record(state: State, event: ev.Answered, at: datetime, source: Source) -> Version:
+def _record(state: State, event: ev.Answered, at: datetime, source: AnswerSource) -> Version:
     elicitation = state.elicitations[event.quantity]
-    timing: Timing = "after_discussion" if state.discussion_began else "independent"
+    timing: AnswerTiming = "after_discussion" if state.discussion_began else "independent"
     if elicitation.revealed or elicitation.follows_reveal:
         timing = "after_reveal"
     counts = not state.is_fixed(elicitation)
