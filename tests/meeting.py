@@ -1,6 +1,9 @@
 """Plays a workshop through its commands, for tests that need one at some step."""
 
+from unittest.mock import patch
+
 import elicitation_core as ec
+from shelf_workshop.charts import matplotlib_backend
 from shelf_workshop.documents.document import Bullets, Exhibit, Heading, Paragraph
 from shelf_workshop.documents.exports import WRITERS
 from shelf_workshop.documents.sections.record import record
@@ -58,7 +61,9 @@ def person(name, **changes):
 
 
 def as_html(session):
-    return WRITERS[".html"](record(session)).decode()
+    """With blanks for its figures, which take most of the time."""
+    with patch.object(matplotlib_backend, "image", return_value=b""):
+        return WRITERS[".html"](record(session)).decode()
 
 
 def as_text(session):

@@ -20,7 +20,7 @@ from shelf_workshop.workshop.commands import meeting as moves
 from shelf_workshop.workshop.meeting.seats import HOST
 from shelf_workshop.workshop.service.store import read_session
 from tests.generated import EXAMPLE, SCHEMAS, schema_path
-from tests.meeting import as_html
+from tests.meeting import Related, Seeded, as_html
 
 AWKWARD = "<script>x</script> & $a^{$ 5*3*2"
 
@@ -151,6 +151,16 @@ def test_exports_match_their_published_schemas(meeting):
     for name, documents in (("session", [session]), ("backup", [backup]), ("log-entry", entries)):
         validator = jsonschema.Draft202012Validator(json.loads(schema_path(name).read_text()))
         assert [error for data in documents for error in validator.iter_errors(data)] == []
+
+
+def test_the_figures_that_the_example_lacks_can_be_drawn(store):
+    """Related quantities, seeds and rounds, each kind of figure once."""
+    meetings = Related.in_every_way(store), Seeded.under(store, "Delphi, by survey")
+    blocks = [block for m in meetings for block in record(m.until("record").session()).blocks]
+    charts = [block.content for block in blocks if getattr(block, "kind", "") == "Figure"]
+    kinds = {tuple(dict.fromkeys(map(type, chart.marks))): chart for chart in charts}
+    assert len(kinds) > 5
+    assert all(b"<svg" in matplotlib_backend.image(chart, "svg") for chart in kinds.values())
 
 
 def test_plotly_accepts_every_kind_of_mark():

@@ -4,14 +4,26 @@ from collections.abc import Collection
 
 from elicitation_core.numbers import percent
 from elicitation_core.survival.models import SurvivalModel, spread
+from shelf_workshop.workshop.queries.target_time import Outlook
 from shelf_workshop.workshop.questions.quantities import Survival
 
 
+def where_models_part(outlook: Outlook, curve: Survival) -> str:
+    if outlook.widest == outlook.horizon:
+        return f"The models are still drawing apart at the horizon, {curve.time(outlook.horizon)}."
+    if outlook.models_part:
+        return f"The models differ most at {curve.time(outlook.widest)}."
+    return (
+        "After the data end, the models come closer together, so there is little to choose "
+        "between them at any later time. Type a time T to weigh it all the same."
+    )
+
+
 def considerations(
-    models: Collection[SurvivalModel], survival: Survival, end: float, widest: float, horizon: float
+    models: Collection[SurvivalModel], survival: Survival, outlook: Outlook
 ) -> dict[str, str]:
-    """`end` is that of the data, and `widest` the time at which the models differ most."""
     target, time = survival.target, survival.time
+    end, horizon, widest, _ = outlook
     alive = [model.survival(target) for model in models]
     gap, most = (100 * spread(models, at) for at in (target, widest))
     return {

@@ -69,7 +69,7 @@ class Log:
             HighWaterMark(path).path.unlink(missing_ok=True)
 
     def append(self, entry: Entry) -> None:
-        line = b"\n" * self._unterminated + lines.encoded([entry])
+        line = (b"\n" if self._unterminated else b"") + lines.encoded([entry])
         with self.path.open("r+b", buffering=0) as file:
             try:
                 # This drops a write that a crash cut short, which was never acknowledged.

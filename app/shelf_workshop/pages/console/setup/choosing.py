@@ -5,7 +5,6 @@ import streamlit as st
 from elicitation_core import InputError
 from elicitation_core.numbers import number, parse_number
 from elicitation_core.survival.evidence import summarise
-from elicitation_core.survival.models import widest_spread
 from shelf_workshop.charts import models as charts
 from shelf_workshop.desk import Desk
 from shelf_workshop.documents.wording.choosing import considerations
@@ -14,11 +13,9 @@ from shelf_workshop.widgets import text
 from shelf_workshop.widgets.charts import chart
 from shelf_workshop.widgets.forms import Form
 from shelf_workshop.workshop.commands import discussion
+from shelf_workshop.workshop.queries.target_time import outlook
 from shelf_workshop.workshop.questions.datasets import DatasetFacts
 from shelf_workshop.workshop.questions.quantities import Survival
-
-# With no horizon typed, the curves run to this many times the follow-up.
-USUAL_REACH = 10
 
 
 def section(desk: Desk, facts: DatasetFacts) -> None:
@@ -56,13 +53,6 @@ def _explore(desk: Desk, form: Form, facts: DatasetFacts, outcome: str) -> None:
         outcome=outcome,
     )
     fitted, evidence = desk.models(curve), summarise(desk.arm(curve), curve.time_unit)
-    end = evidence.last.time
-    horizon = form.optional("horizon", "The horizon", parse_number) or USUAL_REACH * end
-    target = form.optional("target", "T", parse_number)
-    if min(horizon, horizon if target is None else target) <= end:
-        raise InputError(f"T and the horizon must come after the data end, at {curve.time(end)}.")
-    if target and target > horizon:
-        raise InputError(f"T is beyond the horizon, {curve.time(horizon)}. Type a longer horizon.")
     text.table(charts.fit_table(fitted))
     text.say(
         "Lower AIC and BIC mean a closer fit. Untick any model that fits poorly.", style="quiet"
@@ -72,11 +62,15 @@ def _explore(desk: Desk, form: Form, facts: DatasetFacts, outcome: str) -> None:
             form.default(name, True)
             form.tick(name, model.label)
     models = {name: model for name, model in fitted.items() if form[name]}
-    if not models:
-        raise InputError("Tick at least one model.")
-    widest = widest_spread(models.values(), end, horizon)
-    parting = widest >= 1.1 * end
-    marked = ({"Widest": widest} if parting else {}) | ({"T": target} if target else {})
+    found = outlook(
+        models.values(),
+        curve,
+        end=evidence.last.time,
+        horizon=form.optional("horizon", "The horizon", parse_number),
+        target=form.optional("target", "T", parse_number),
+    )
+    horizon, marked = found.horizon, {"Widest": found.widest} if found.models_part else {}
+    marked |= {"T": found.typed} if found.typed else {}
     if traced := facts.digitised.get(curve.arm):
         evidence = evidence.model_copy(update={"reconstruction_error": traced.largest_error})
     where = f"The models differ most at {curve.time(widest)}."
@@ -91,11 +85,11 @@ def _explore(desk: Desk, form: Form, facts: DatasetFacts, outcome: str) -> None:
     chart(charts.survival_curves(models, evidence, curve, horizon, marked), form.key("survival"))
     chart(charts.hazard_curves(models, curve, horizon, marked), form.key("hazard"))
 
-    if target is None and not parting:
+    if found.target is None:
         return
-    tried = curve.model_copy(update={"target": target or float(number(widest, 3))})
+    tried = curve.model_copy(update={"target": found.target})
     text.heading(f"Five things to weigh, for T = {tried.time(tried.target)}", 3)
-    for question, answer in considerations(models.values(), tried, end, widest, horizon).items():
+    for question, answer in considerations(models.values(), tried, found).items():
         text.say(answer, question)
     why = Form(desk, form.key("why"))
     why.passage(

@@ -30,7 +30,7 @@ def section(desk: Desk) -> None:
 
 
 def _card(desk: Desk, facts: DatasetFacts) -> None:
-    text.heading(facts.label + " (weighted)" * facts.weighted, 3)
+    text.heading(facts.label + (" (weighted)" if facts.weighted else ""), 3)
     confirming.arms_table(facts.arms, facts.time_unit)
     if facts.reading:
         text.say(" ".join(facts.reading), style="quiet")

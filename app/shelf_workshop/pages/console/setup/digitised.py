@@ -95,6 +95,6 @@ def _arm(
     content = trials.reconstruction(found.arm, found.digitised, form["unit"])
     chart(content, name)
     poor = found.digitised.largest_error > POOR_FIT
-    advice = " Check the tracing and the numbers at risk." * poor
+    advice = " Check the tracing and the numbers at risk." if poor else ""
     text.notice(content.summary + advice, "warning" if poor else "good")
     return name, found

@@ -62,7 +62,7 @@ def _card(desk: Desk, findings: Findings) -> None:
         name="" if quantity.name in automatic else quantity.name,
         definition="" if quantity.definition in automatic else quantity.definition,
     )
-    text.heading(quantity.name + " (seed)" * quantity.seed, 3)
+    text.heading(quantity.name + (" (seed)" if quantity.seed else ""), 3)
     if form.is_begun:
         quantity_form.draw(desk, form, quantity)
         form.cancel()
