@@ -7,7 +7,7 @@ from elicitation_core.numbers import number, parse_number
 from elicitation_core.survival.evidence import summarise
 from shelf_workshop.charts import models as charts
 from shelf_workshop.desk import Desk
-from shelf_workshop.documents.wording.choosing import considerations
+from shelf_workshop.documents.wording.choosing import considerations, where_models_part
 from shelf_workshop.pages.console.setup.confirming import UNITS
 from shelf_workshop.widgets import text
 from shelf_workshop.widgets.charts import chart
@@ -73,15 +73,7 @@ def _explore(desk: Desk, form: Form, facts: DatasetFacts, outcome: str) -> None:
     marked |= {"T": found.typed} if found.typed else {}
     if traced := facts.digitised.get(curve.arm):
         evidence = evidence.model_copy(update={"reconstruction_error": traced.largest_error})
-    where = f"The models differ most at {curve.time(widest)}."
-    if widest == horizon:
-        where = f"The models are still drawing apart at the horizon, {curve.time(horizon)}."
-    elif not parting:
-        where = (
-            "After the data end, the models come closer together, so there is little to choose "
-            "between them at any later time. Type a time T to weigh it all the same."
-        )
-    text.say(where, style="large")
+    text.say(where_models_part(found, curve), style="large")
     chart(charts.survival_curves(models, evidence, curve, horizon, marked), form.key("survival"))
     chart(charts.hazard_curves(models, curve, horizon, marked), form.key("hazard"))
 
