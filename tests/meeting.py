@@ -188,8 +188,11 @@ class Meeting:
         )
         appraisal = analysis.appraisal
         excluded = {name: c.proposed for name, c in appraisal.candidates.items() if c.proposed}
-        draws = analysis.summaries(appraisal.remaining)
-        self.lead(reporting.choose_models(quantity, 0, basis, appraisal, excluded, draws))
+        self.lead(
+            reporting.choose_models(
+                quantity, 0, basis, horizon=horizon, discount=0.035, excluded=excluded
+            )
+        )
 
     def relation(self, kind):
         return next(r.relation for r in self.state.relations.values() if r.relation.kind == kind)

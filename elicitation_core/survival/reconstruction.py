@@ -35,6 +35,11 @@ class Digitised(Model):
     risk_times: tuple[float, ...]
     at_risk: tuple[int, ...]
 
+    @property
+    def fits_poorly(self) -> bool:
+        """Whether the rebuilt curve strays over 2 percentage points from the tracing."""
+        return self.largest_error > 0.02
+
 
 @dataclass(frozen=True)
 class Reconstruction:

@@ -25,6 +25,8 @@ from elicitation_core.survival.population import LifeTableError
 AIC_GAP = 5
 # Changes in the hazard, as ratios: too small to have a direction, and too large to be "the same".
 FLAT, STEADY = 1.01, 1.25
+# A year, in NICE's reference case.
+USUAL_DISCOUNT = 0.035
 LEAST_OVERLAP = 0.25
 CHECK_LEVELS = (0.01, 0.05, 0.1, 0.25, 0.5, 0.75, 0.9, 0.95, 0.99)
 CHECK_DRAWS, CHECK_SEED = 10_000, 1
@@ -116,7 +118,7 @@ class Analysis:
     target: float
     horizon: float
     time_unit: TimeUnit
-    discount: float = 0.035
+    discount: float = USUAL_DISCOUNT
     view: HazardView | None = None
     residual: bool = False
     background: Background | None = None

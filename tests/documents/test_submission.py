@@ -1,6 +1,7 @@
 """What an assessor gets: the choice of model, the checklist, approval and redaction."""
 
 import io
+import math
 import zipfile
 from datetime import timedelta
 
@@ -53,13 +54,47 @@ def test_a_choice_reaches_the_record_and_no_experts_page_and_lapses_with_its_res
     assert meeting.session().quantities[0].choices == {}
 
 
+def test_a_choice_stores_the_figures_for_its_own_horizon_and_only_real_models(meeting):
+    seat, quantity = meeting.until("record").state.seat("facilitator"), meeting.standard
+    analysis, basis = meeting.workshop.analysis(seat, quantity, 0, 1825, 0.035)
+    excluded = {name: Exclusion(step=1, reason="Poor.") for name in analysis.models}
+
+    def choose(excluded):
+        meeting.lead(
+            reporting.choose_models(
+                quantity,
+                0,
+                basis,
+                horizon=1000,
+                discount=0,
+                excluded=excluded,
+                why_kept={"exp": "Simple."},
+            )
+        )
+
+    with pytest.raises(InputError, match="No model called “spline”"):
+        choose(excluded | {"spline": excluded["exp"]})
+    del excluded["exp"]
+    choose(excluded)
+    choice = meeting.state.elicitations[quantity].choices[0]
+    rate = analysis.arm.event.sum() / analysis.arm.time.sum()
+    assert list(choice.draws) == ["exp"]
+    assert choice.appraisal.candidates["exp"].discounted_mean.centre == pytest.approx(
+        (1 - math.exp(-1000 * rate)) / rate
+    )
+
+
 def test_every_exclusion_needs_a_reason_and_none_remaining_is_said_plainly(meeting):
     seat, quantity = meeting.until("record").state.seat("facilitator"), meeting.standard
     analysis, basis = meeting.workshop.analysis(seat, quantity, 0, 1825, 0.035)
 
     def exclude_all(reason):
         excluded = dict.fromkeys(analysis.models, Exclusion(step=1, reason=reason))
-        meeting.lead(reporting.choose_models(quantity, 0, basis, analysis.appraisal, excluded, {}))
+        meeting.lead(
+            reporting.choose_models(
+                quantity, 0, basis, horizon=1825, discount=0.035, excluded=excluded
+            )
+        )
 
     with pytest.raises(InputError, match="why Exponential is excluded"):
         exclude_all(" ")

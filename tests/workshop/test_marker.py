@@ -147,8 +147,17 @@ def play(store):
     analysis, basis = m.workshop.analysis(m.state.seat("recorder"), quantity, 0, 1825, 0.035)
     appraisal, excluded = analysis.appraisal, {"step": 1, "reason": SAID}
     dropped = {name: Exclusion(**excluded) for name in appraisal.candidates if name != "exp"}
-    draws = analysis.summaries(["exp"])
-    m.lead(reporting.choose_models(quantity, 0, basis, appraisal, dropped, draws, {"exp": SAID}))
+    m.lead(
+        reporting.choose_models(
+            quantity,
+            0,
+            basis,
+            horizon=1825,
+            discount=0.035,
+            excluded=dropped,
+            why_kept={"exp": SAID},
+        )
+    )
     m.lead(reporting.vouch("A2", "met", SAID))
     m.lead(reporting.send_draft())
     m.send(other, reporting.review_record(m.view(other).me.draft, False, SAID))

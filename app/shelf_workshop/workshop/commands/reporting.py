@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from elicitation_core.errors import InputError
 from elicitation_core.survival.lifetimes import LIFETIMES
-from elicitation_core.survival.selection import Appraisal, DrawsSummary, Exclusion
+from elicitation_core.survival.selection import Exclusion
 from shelf_workshop.workshop import events as ev
 from shelf_workshop.workshop.commands.base import Context, command
 from shelf_workshop.workshop.meeting.findings import ModelChoice
@@ -20,15 +20,23 @@ def choose_models(
     quantity: str,
     view: int,
     basis: str,
-    appraisal: Appraisal,
+    *,
+    horizon: float,
+    discount: float,
     excluded: Mapping[str, Exclusion],
-    draws: Mapping[str, DrawsSummary | str],
     why_kept: Mapping[str, str] | None = None,
 ) -> ev.ModelsChosen:
-    """Record the models that are excluded, and why. All the rest are carried forward."""
+    """Record the models that are excluded, and why. All the rest are carried forward.
+
+    `basis` is what the chooser was looking at. The figures that are stored are worked out here.
+    """
     elicitation = ctx.elicitation(quantity)
     if not elicitation.closure or basis != modelling.basis(ctx.state, elicitation):
         raise InputError("The result, the hazard or the life table has changed. Please look again.")
+    analysis = ctx.analyses.get(ctx.state, quantity, view, horizon, discount)
+    appraisal = analysis.appraisal
+    if unknown := excluded.keys() - appraisal.candidates.keys():
+        raise InputError(f"No model called “{min(unknown)}” was fitted.")
 
     def explained(name: str, at: Exclusion, reason: str, fate: str) -> Exclusion:
         what = f"why {LIFETIMES[name].label} is {fate}"
@@ -44,7 +52,7 @@ def choose_models(
             for name in kept
             if (proposed := appraisal.candidates[name].proposed)
         },
-        draws={name: draws[name] for name in kept},
+        draws=analysis.summaries(kept),
     )
     return ev.ModelsChosen(quantity=quantity, view=view, choice=choice)
 

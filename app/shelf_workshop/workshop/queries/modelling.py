@@ -115,7 +115,7 @@ def rehearsal(state: State, survival: Survival, proposed: Distribution) -> Analy
     )
 
 
-def analysis(state: State, quantity: str, view: int, horizon: float, discount: float) -> Analysis:
+def _analysis(state: State, quantity: str, view: int, horizon: float, discount: float) -> Analysis:
     """`view` says which of RIO's distributions, where two were kept apart."""
     elicitation = state.elicitations.get(quantity)
     if not (elicitation and elicitation.closure and (survival := elicitation.quantity.survival)):
@@ -140,3 +140,21 @@ def analysis(state: State, quantity: str, view: int, horizon: float, discount: f
         survival.given is not None,
         tuple(_later_results(state, elicitation)),
     )
+
+
+class Analyses:
+    """The latest analysis of each distribution, kept because it holds its own slow results."""
+
+    def __init__(self) -> None:
+        self._kept: dict[tuple[str, int], tuple[object, Analysis]] = {}
+
+    def get(
+        self, state: State, quantity: str, view: int, horizon: float, discount: float
+    ) -> Analysis:
+        fresh = _analysis(state, quantity, view, horizon, discount)
+        rests_on = basis(state, state.elicitations[quantity])
+        key = rests_on, horizon, discount, state.life_table, state.no_life_table
+        kept = self._kept.get((quantity, view))
+        if kept is None or kept[0] != key:
+            kept = self._kept[quantity, view] = key, fresh
+        return kept[1]

@@ -72,7 +72,7 @@ class Workshop:
         # By the identity of models that `_views` keeps alive.
         self._digests: dict[int, str] = {}
         self._room: SharedView | None = None
-        self._analyses: dict[tuple[str, int], tuple[object, Analysis]] = {}
+        self._analyses = modelling.Analyses()
 
     def role(self, seat: Seat, *allowed: Role) -> Role:
         role = self.state.role(seat)
@@ -120,7 +120,7 @@ class Workshop:
                 return
             if practice := practice and not command.whole_workshop:
                 state = self._practice()
-            context = Context(state, seat.id, role, self._folder.attachment)
+            context = Context(state, seat.id, role, self._folder.attachment, self._analyses)
             event = command.decide(context)
             based_on = state.seq if based_on is None else based_on
             if state.versions.get(event.subject or "", 0) > based_on:
@@ -188,7 +188,7 @@ class Workshop:
         folder.discard_damaged()
         Log.write(self._log.path, [*entries, entry])
         self._log, self.state = folder.open()
-        self._analyses.clear()
+        self._analyses = modelling.Analyses()
         self.drafts.rewrite(erasure.change)
 
     def arm(self, seat: Seat, survival: Survival, practice: bool = False) -> Arm:
@@ -256,13 +256,8 @@ class Workshop:
         """The analysis and its basis. Its slow work is done, and kept, outside the lock."""
         with self.lock:
             self.role(seat, *TEAM)
-            fresh = modelling.analysis(self.state, quantity, view, horizon, discount)
-            basis = modelling.basis(self.state, self.state.elicitations[quantity])
-            key = basis, horizon, discount, self.state.life_table, self.state.no_life_table
-            kept = self._analyses.get((quantity, view))
-            if kept is None or kept[0] != key:
-                kept = self._analyses[quantity, view] = key, fresh
-            return kept[1], basis
+            found = self._analyses.get(self.state, quantity, view, horizon, discount)
+            return found, modelling.basis(self.state, self.state.elicitations[quantity])
 
     def rehearsal(self, seat: Seat, survival: Survival, proposed: Distribution) -> Analysis:
         with self.lock:

@@ -5,6 +5,7 @@ import streamlit as st
 from elicitation_core import InputError
 from elicitation_core.numbers import number, parse_number, typed_percent
 from elicitation_core.survival.population import LifeTableError
+from elicitation_core.survival.selection import USUAL_DISCOUNT
 from shelf_workshop.desk import Desk
 from shelf_workshop.documents.sections import selection
 from shelf_workshop.pages.console.model import choice, curves, life_table
@@ -17,7 +18,6 @@ PARTS = {
     "curves": "Curves for the analysis",
     "bayes": "For Bayesian tools",
 }
-USUAL_DISCOUNT = 0.035
 
 
 def section(desk: Desk) -> None:

@@ -95,9 +95,18 @@ def _decide(desk: Desk, findings: Findings, view: int, analysis: Analysis, basis
             for name in appraisal.candidates
             if form[name]
         }
-        draws = analysis.summaries(kept())
+        # Drawn now, so that no other seat waits while the command asks for them.
+        analysis.summaries(kept())
         why = {name: form[f"keep-{name}"] for name in kept()}
-        return reporting.choose_models(quantity.id, view, basis, appraisal, excluded, draws, why)
+        return reporting.choose_models(
+            quantity.id,
+            view,
+            basis,
+            horizon=appraisal.horizon,
+            discount=appraisal.discount,
+            excluded=excluded,
+            why_kept=why,
+        )
 
     text.notice(selection.verdict(kept()), "info" if kept() else "warning")
     same_settings = saved and (saved.appraisal.horizon, saved.appraisal.discount) == (

@@ -18,7 +18,6 @@ from shelf_workshop.widgets.forms import Form
 from shelf_workshop.workshop.commands import data
 from shelf_workshop.workshop.questions.datasets import arm_facts
 
-POOR_FIT = 0.02
 UPLOADS = CURVES, AT_RISK = "curves", "at-risk"
 
 
@@ -94,7 +93,7 @@ def _arm(
     )
     content = trials.reconstruction(found.arm, found.digitised, form["unit"])
     chart(content, name)
-    poor = found.digitised.largest_error > POOR_FIT
+    poor = found.digitised.fits_poorly
     advice = " Check the tracing and the numbers at risk." if poor else ""
     text.notice(content.summary + advice, "warning" if poor else "good")
     return name, found
