@@ -1,24 +1,25 @@
-"""The `shelf-workshop` command."""
+"""The `shelf-workshop` command. Each subcommand imports its own needs, so `--help` is quick."""
 
 import json
+import runpy
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
-import pandas as pd
 import typer
 
-from elicitation_core import InputError, __version__, read_excalibur
-from elicitation_core.scoring.classical import standard_five
-from shelf_workshop.documents.exports import WRITERS
-from shelf_workshop.documents.sections import scores
-from shelf_workshop.documents.sections.record import record
-from shelf_workshop.workshop.privacy.redaction import redacted
-from shelf_workshop.workshop.service.store import host_link, read_session
+
+def _version() -> str:
+    """Read the version from its file, since importing it would load the whole core."""
+    core = find_spec("elicitation_core")
+    assert core and core.origin
+    return str(runpy.run_path(str(Path(core.origin).with_name("version.py")))["__version__"])
+
 
 cli = typer.Typer(
-    help=f"Facilitated expert-elicitation workshops (version {__version__}).",
+    help=f"Facilitated expert-elicitation workshops (version {_version()}).",
     add_completion=False,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
@@ -28,6 +29,9 @@ DataDir = Annotated[Path, typer.Option(help="Where workshops are kept.")]
 
 @contextmanager
 def _refusals() -> Iterator[None]:
+    """Print a refusal of input as a message, without a traceback."""
+    from elicitation_core import InputError
+
     try:
         yield
     except InputError as error:
@@ -39,6 +43,7 @@ def _refusals() -> Iterator[None]:
 @cli.command("serve", help="Start the app.")
 def serve(
     context: typer.Context,
+    *,
     data_dir: DataDir = Path("sessions"),
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=1, max=65535, help="The port to listen on.")] = 8501,
@@ -50,7 +55,6 @@ def serve(
         bool, typer.Option("--allow-http", help="Let other machines connect without HTTPS.")
     ] = False,
 ) -> None:
-    # Imported here so that `report` does not wait for Streamlit to load.
     from shelf_workshop.web import server
 
     with _refusals():
@@ -61,6 +65,8 @@ def serve(
 @cli.command("host-link")
 def print_host_link(data_dir: DataDir = Path("sessions")) -> None:
     """Print the host's private link."""
+    from shelf_workshop.workshop.service.store import host_link
+
     with _refusals():
         typer.echo(host_link(data_dir))
 
@@ -74,6 +80,12 @@ def report(
     ] = False,
 ) -> None:
     """Write a workshop's record as Word or HTML."""
+    from elicitation_core import InputError
+    from shelf_workshop.documents.exports import WRITERS
+    from shelf_workshop.documents.sections.record import record
+    from shelf_workshop.workshop.privacy.redaction import redacted
+    from shelf_workshop.workshop.service.store import read_session
+
     with _refusals():
         write = WRITERS.get(output.suffix.lower())
         if write is None:
@@ -91,12 +103,19 @@ def report(
 def score(
     dtt: Annotated[Path, typer.Argument(help="The experts' answers, in Excalibur's format.")],
     rls: Annotated[Path, typer.Argument(help="The seeds' true values.")],
+    *,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, not tables.")] = False,
     overshoot: Annotated[float, typer.Option(help="How far each range is widened.")] = 0.1,
     cut_off: Annotated[float, typer.Option(help="The least accuracy that gets weight.")] = 0,
     power: Annotated[float, typer.Option(help="The calibration power.")] = 1,
 ) -> None:
     """Score a study's experts and decision makers under the Classical Model."""
+    import pandas as pd
+
+    from elicitation_core import read_excalibur
+    from elicitation_core.scoring.classical import standard_five
+    from shelf_workshop.documents.sections import scores
+
     with _refusals():
         study = read_excalibur(dtt, rls)
         makers = standard_five(study, overshoot, power, cut_off)

@@ -12,7 +12,6 @@ from numpy.typing import ArrayLike
 from elicitation_core.distributions.families import FAMILIES
 from elicitation_core.distributions.forms import Histogram, Parametric, Truncated, span
 from elicitation_core.distributions.judgement import Judgement
-from elicitation_core.distributions.least_squares import best_parameters
 from elicitation_core.errors import InputError
 
 Bounds = tuple[float | None, float | None]
@@ -123,8 +122,10 @@ def _parametric(judgement: Judgement, name: str, bounds: tuple[float, float], df
     limits = span(lower, upper)
     # Values too close to tell apart, or too far apart, end in an overflow or a zero.
     with suppress(ArithmeticError, ValueError):
-        total, parameters = best_parameters(family, judgement.points, limits, bounds, df)
-        if 0 < family.standard(parameters)[1] < math.inf:
+        total, parameters = family.best_parameters(
+            judgement.points, limits=limits, bounds=bounds, df=df
+        )
+        if 0 < family.split(parameters)[1] < math.inf:
             named = dict(zip(family.parameters, parameters, strict=True))
             base = Parametric(family=name, parameters=named, lower=lower, upper=upper)
             return Fit(name, within(base, bounds), total, judgement)

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from pydantic import Field, model_validator
 
-from elicitation_core.distributions.families import FAMILIES
+from elicitation_core.arrays import Array, invert
+from elicitation_core.distributions.families import FAMILIES, Beta
 from elicitation_core.distributions.quadrature import Normalised
-from elicitation_core.distributions.shapes import Array, invert
 from elicitation_core.model import Id, Model
 
 
@@ -96,8 +96,17 @@ class Parametric(_Form):
         return span(self.lower, self.upper)
 
     @property
+    def ordered_parameters(self) -> list[float]:
+        return [self.parameters[name] for name in FAMILIES[self.family].parameters]
+
+    @property
+    def beta_shapes(self) -> tuple[float, float] | None:
+        """a and b, if this is exactly a beta(a, b) on 0 to 1."""
+        return FAMILIES[self.family].beta_shapes(*self._arguments)
+
+    @property
     def _arguments(self) -> tuple[list[float], float, float]:
-        return [self.parameters[name] for name in FAMILIES[self.family].parameters], *self.support
+        return self.ordered_parameters, *self.support
 
     def _cdf(self, x: Array) -> Any:
         return FAMILIES[self.family].cdf(x, *self._arguments)
@@ -107,6 +116,12 @@ class Parametric(_Form):
 
     def _ppf(self, p: Array) -> Any:
         return FAMILIES[self.family].ppf(p, *self._arguments)
+
+
+def standard_beta(a: float, b: float) -> Parametric:
+    """Return the beta(a, b) distribution on 0 to 1."""
+    shapes = dict(zip(Beta.parameters, (a, b), strict=True))
+    return Parametric(family=Beta.name, parameters=shapes, lower=0, upper=1)
 
 
 class Histogram(_Form):
@@ -239,10 +254,10 @@ LogPool.model_rebuild()
 
 
 def has_mean(form: Distribution) -> bool:
-    """A log-Student-t's tail is too long for one, so an average of its draws never settles."""
+    """Return whether the mean is finite. Without one, an average of draws never settles."""
     if all(map(math.isfinite, form.support)):
         return True
     if isinstance(form, _Pool):
         return (all if isinstance(form, LinearPool) else any)(map(has_mean, form.members))
     base = form.base if isinstance(form, Truncated) else form
-    return not (isinstance(base, Parametric) and base.family.endswith("logt"))
+    return not isinstance(base, Parametric) or FAMILIES[base.family].has_mean

@@ -1,6 +1,6 @@
 """The search for a family's parameters: least squares on the CDF (TSD 26, equation 1).
 
-Each shape is searched in coordinates that are standardised, so that a change of unit changes
+Each family is searched in coordinates that are standardised, so that a change of unit changes
 nothing, and nearly independent, so that few steps are needed.
 """
 
@@ -11,11 +11,7 @@ from math import exp, log
 from operator import itemgetter
 from typing import NamedTuple
 
-from scipy.special import cython_special as special
-
-from elicitation_core.distributions import shapes
-from elicitation_core.distributions.descent import EXACT, Coordinates, Prediction, descend
-from elicitation_core.distributions.families import Family
+from elicitation_core.distributions.descent import Coordinates, Prediction, descend
 
 # A truncated fit is held to about this much probability inside its bounds. With less, its
 # parameters mean nothing and its CDF is mostly rounding error.
@@ -25,66 +21,54 @@ MAX_SHAPE = 1e14
 _MAX_PAIRS = 16
 # The logarithm of a curve's slope, over that of the line through the outermost points.
 _STEEP = 2
-_HALF_NORMAL_MEAN = math.sqrt(2 / math.pi)
-# A shade under the half-normal's, which keeps the slant below about 1,000.
-_MAX_SKEW = (1 - 2e-6) * (_HALF_NORMAL_MEAN / math.sqrt(1 - 2 / math.pi)) ** 3
-
-_ndtr, _expit, _betainc, _stdtr = special.ndtr, special.expit, special.betainc, special.stdtr
-_gammainc, _owens_t = special.gammainc, special.owens_t
 
 StraightLine = tuple[float, float]
+Descent = Callable[[Prediction, Coordinates, Sequence[float]], tuple[float, Coordinates]]
 
 
-class _Search(NamedTuple):
-    """The CDF at the points, where to start, and the parameters, in the search's coordinates."""
+class Search(NamedTuple):
+    """How one family is searched, in two or three coordinates of its own choosing.
+
+    `curve` turns coordinates into the CDF at each point, and `parameters` into the family's
+    parameters. `descent` goes downhill from each of the `starts`. `rough_starts` says that they
+    only come near the points that they were made from. `finish` improves the best result.
+    """
 
     curve: Prediction
     starts: Iterable[Coordinates]
     parameters: Callable[..., Sequence[float]]
+    descent: Descent = descend
+    rough_starts: bool = False
+    finish: Callable[..., tuple[float, Coordinates] | None] | None = None
 
 
-def best_parameters(
-    family: Family,
-    points: Sequence[tuple[float, float]],
-    limits: tuple[float, float],
-    bounds: tuple[float, float],
-    df: float,
+def minimise(
+    search: Search, y: list[float], probs: list[float], *, cut_below: bool, cut_above: bool
 ) -> tuple[float, Sequence[float]]:
-    """The least sum of squares and its parameters, for the family as truncated to `bounds`."""
-    origin, unit = family.line(*limits)
-    cuts = [b if limits[0] < b < limits[1] else None for b in bounds]
-    if unit < 0:
-        points, cuts = [(x, 1 - p) for x, p in reversed(points)], cuts[::-1]
-    probs = [p for _, p in points]
-    y = [(x - origin) / unit for x in (*(x for x, _ in points), *cuts) if x is not None]
-    search = _search(family, list(map(log, y)) if family.logarithmic else y, probs, df)
+    """Return the least sum of squares and its parameters, for a curve that may be truncated."""
     curve, targets = search.curve, probs
-    if len(y) > len(probs):
+    if cut_below or cut_above:
         targets = [*probs, 0.0]
-        curve = _truncated(curve, len(probs), cuts[0] is not None, cuts[1] is not None)
+        curve = _truncated(curve, len(probs), cut_below, cut_above)
 
     # A second minimum comes from giving up on a point, which costs about its tail's square. A
     # fit that is much closer than that needs no other start.
     given_up = min(probs[0], 1 - probs[-1]) ** 2
     least, best = math.inf, None
     for start in search.starts:
-        total, found = descend(curve, start, targets)
-        if family.shape is shapes.SKEWNORMAL and total > EXACT and abs(found[2]) > 1.5:
-            # The way to a half-normal is too flat to walk, so try the end of it.
-            end = (*found[:2], math.copysign(20, found[2]))
-            total, found = min((total, found), descend(curve, end, targets))
+        total, found = search.descent(curve, start, targets)
         if total < least:
             least, best = total, found
         if least < 0.02 * given_up:
             break
     if best is None:
         raise ArithmeticError("no start gave a finite curve")
-    if least > 0.5 * given_up and family.shape in (shapes.GAMMA, shapes.BETA):
-        # These shapes' starts only come near their two points, which can be in the wrong valley.
+    if least > 0.5 * given_up and search.rough_starts:
+        # A start that only comes near its two points can be in the wrong valley.
         exact = [_passing(curve, best, probs, *pair) for pair in _pairs(y, probs)]
         least, best = min([(least, best), *(descend(curve, start, targets) for start in exact)])
-    if family.shape in (shapes.NORMAL, shapes.STUDENT) and best[1] > _STEEP:
-        least, best = _about_its_median(curve, best, targets)
+    if search.finish and (finished := search.finish(curve, best, targets)):
+        least, best = finished
     if targets is not probs:
         least = sum((a - b) ** 2 for a, b in zip(curve(*best), probs, strict=False))
     return least, search.parameters(*best)
@@ -92,8 +76,10 @@ def best_parameters(
 
 def _about_its_median(
     curve: Prediction, start: Coordinates, targets: Sequence[float]
-) -> tuple[float, Coordinates]:
+) -> tuple[float, Coordinates] | None:
     """Finish a steep curve, which turns about its own median and not about the search's centre."""
+    if not start[1] > _STEEP:
+        return None
 
     def point(shift: float, steeper: float) -> Coordinates:
         return shift + start[0] * exp(steeper), start[1] + steeper
@@ -117,24 +103,13 @@ def _truncated(curve: Prediction, size: int, from_below: bool, from_above: bool)
     return given_inside
 
 
-def _search(family: Family, y: list[float], probs: list[float], df: float) -> _Search:
-    if family.shape is shapes.STUDENT:
-        scores = [special.stdtrit(df, p) for p in probs]
-        return _location_scale(y, scores, lambda z: _stdtr(df, z), (df,))
-    scores = list(map(special.ndtri, probs))
-    if family.shape is shapes.NORMAL:
-        return _location_scale(y, scores, _ndtr, ())
-    return {shapes.GAMMA: _gamma, shapes.BETA: _beta, shapes.SKEWNORMAL: _skewnormal}[family.shape](
-        y, scores
-    )
-
-
 def _through(y: list[float], scores: list[float], i: int, j: int) -> StraightLine:
     scale = (y[j] - y[i]) / (scores[j] - scores[i])
     return y[i] - scale * scores[i], scale
 
 
-def _outer(y: list[float], scores: list[float]) -> StraightLine:
+def outer_line(y: list[float], scores: list[float]) -> StraightLine:
+    """Return the location and scale that pass through the two outermost points."""
     return _through(y, scores, 0, len(scores) - 1)
 
 
@@ -149,9 +124,9 @@ def _pairs(y: list[float], scores: list[float]) -> list[tuple[int, int]]:
     return pairs[:: len(pairs) // _MAX_PAIRS + 1]
 
 
-def _lines(y: list[float], scores: list[float]) -> Iterator[StraightLine]:
+def starting_lines(y: list[float], scores: list[float]) -> Iterator[StraightLine]:
     """The location and scale through each pair. Most fits need only the first."""
-    yield _outer(y, scores)
+    yield outer_line(y, scores)
     for i, j in _pairs(y, scores)[1:]:
         yield _through(y, scores, i, j)
 
@@ -164,11 +139,17 @@ def _passing(
     return descend(lambda *point: list(pick(curve(*point))), start, pick(probs))[1]
 
 
-def _location_scale(
-    y: list[float], scores: list[float], cdf: Callable[[float], float], own: tuple[float, ...]
-) -> _Search:
-    """Searches over the score at the centre and the logarithm of its slope."""
-    centre, spread = _outer(y, scores)
+def location_scale_search(
+    y: list[float],
+    scores: list[float],
+    cdf: Callable[[float], float],
+    shape: tuple[float, ...] = (),
+) -> Search:
+    """Search over the score at the centre and the logarithm of its slope.
+
+    `scores` are the standard distribution's quantiles at the stated probabilities.
+    """
+    centre, spread = outer_line(y, scores)
     z = [(value - centre) / spread for value in y]
 
     def curve(score: float, log_slope: float) -> list[float]:
@@ -177,87 +158,16 @@ def _location_scale(
 
     def parameters(score: float, log_slope: float) -> Sequence[float]:
         scale = spread * exp(-log_slope)
-        return centre - score * scale, scale, *own
+        return centre - score * scale, scale, *shape
 
-    starts = (((centre - at) / scale, log(spread / scale)) for at, scale in _lines(y, scores))
-    return _Search(curve, starts, parameters)
+    starts = (
+        ((centre - at) / scale, log(spread / scale)) for at, scale in starting_lines(y, scores)
+    )
+    return Search(curve, starts, parameters, finish=_about_its_median)
 
 
-def _shape(logarithm: float) -> float:
+def checked_shape(logarithm: float) -> float:
+    """Return a shape parameter from its logarithm, unless it is too large to compute with."""
     if (shape := exp(logarithm)) > MAX_SHAPE:
         raise OverflowError("the shape is too large")
     return shape
-
-
-def _gamma(y: list[float], scores: list[float]) -> _Search:
-    """Searches over the logarithms of the mean and of the shape."""
-    logs = list(map(log, y))
-    centre, spread = _outer(logs, scores)
-
-    def parameters(place: float, log_shape: float) -> Sequence[float]:
-        return _shape(log_shape), exp(log_shape - centre - spread * place)
-
-    def curve(place: float, log_shape: float) -> list[float]:
-        shape, rate = parameters(place, log_shape)
-        return [_gammainc(shape, rate * value) for value in y]
-
-    def start(log_median: float, sdlog: float) -> Coordinates:
-        shape = 1 / sdlog**2 + 0.5 / (1 + sdlog / 4) / max(1, sdlog / 4)
-        log_mean = log_median + log(shape / (special.gammaincinv(shape, 0.5) or 1e-300))
-        return (log_mean - centre) / spread, log(shape)
-
-    return _Search(curve, (start(*line) for line in _lines(logs, scores)), parameters)
-
-
-def _beta(y: list[float], scores: list[float]) -> _Search:
-    """Searches over the log-odds of the mean and the logarithm of the two shapes' sum."""
-    logits = [log(value / (1 - value)) for value in y]
-    centre, spread = _outer(logits, scores)
-
-    def parameters(place: float, log_size: float) -> Sequence[float]:
-        log_odds, size = centre + spread * place, _shape(log_size)
-        return size * _expit(log_odds), size * _expit(-log_odds)
-
-    def curve(place: float, log_size: float) -> list[float]:
-        a, b = parameters(place, log_size)
-        return [_betainc(a, b, value) for value in y]
-
-    def starts() -> Iterator[Coordinates]:
-        for log_odds, sd in _lines(logits, scores):
-            least, odds = 0.5 / max(1, sd / 2), exp(min(max(log_odds, -50), 50))
-            a, b = (1 + odds) / sd**2 + least, (1 + 1 / odds) / sd**2 + least
-            yield (log(a / b) - centre) / spread, log(a + b)
-        yield -centre / spread, 0.0
-
-    return _Search(curve, starts(), parameters)
-
-
-def _skewnormal(y: list[float], scores: list[float]) -> _Search:
-    """Searches over the mean, the standard deviation and the skewness.
-
-    Unlike the slant, the skewness moves the curve at a steady rate as it passes through zero.
-    """
-    centre, spread = _outer(y, scores)
-    z = [(value - centre) / spread for value in y]
-
-    def standard(mean: float, log_sd: float, skew: float) -> tuple[float, float, float]:
-        offset, sd = math.cbrt(_MAX_SKEW * math.tanh(skew)), exp(log_sd)
-        stretch = math.hypot(1, offset)
-        delta = offset / stretch / _HALF_NORMAL_MEAN
-        return mean - sd * offset, sd * stretch, delta / math.sqrt(1 - delta * delta)
-
-    def curve(mean: float, log_sd: float, skew: float) -> list[float]:
-        location, scale, slant = standard(mean, log_sd, skew)
-        return [_ndtr(x := (value - location) / scale) - 2 * _owens_t(x, slant) for value in z]
-
-    def parameters(mean: float, log_sd: float, skew: float) -> Sequence[float]:
-        location, scale, slant = standard(mean, log_sd, skew)
-        return centre + spread * location, spread * scale, slant
-
-    def starts() -> Iterator[Coordinates]:
-        yield 0.0, 0.0, 0.0
-        for at, scale in _lines(y, scores):
-            for side in (1, -1):
-                yield (at + 0.1 * side * scale - centre) / spread, log(scale / spread), 2.0 * side
-
-    return _Search(curve, starts(), parameters)

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from elicitation_core.distributions.shapes import Array, invert
+from elicitation_core.arrays import Array, invert
 
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(12)
 _TOLERANCE = 1e-13

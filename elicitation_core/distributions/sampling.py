@@ -6,7 +6,7 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import ArrayLike
 
-from elicitation_core.distributions.shapes import Array
+from elicitation_core.arrays import Array
 
 Seed = int | Sequence[int] | np.random.Generator | None
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from elicitation_core.distributions.fitting import Fit, fit
-from elicitation_core.distributions.forms import Distribution, LinearPool, Parametric
+from elicitation_core.distributions.forms import Distribution, LinearPool, Parametric, standard_beta
 from elicitation_core.distributions.judgement import Judgement
 from elicitation_core.errors import InputError
 from elicitation_core.numbers import number
@@ -30,17 +30,12 @@ class Handover:
     error: float
 
 
-def _beta(a: float, b: float) -> Parametric:
-    return Parametric(family="beta", parameters={"shape1": a, "shape2": b}, lower=0, upper=1)
-
-
 def _shapes(form: Distribution) -> tuple[float, float]:
     """Those of the nearest beta on 0 to 1, since neither package takes a shift or a truncation."""
-    if isinstance(form, Parametric) and (form.family, form.support) == ("beta", (0, 1)):
-        found = form.parameters
-    else:
-        found = fit(Judgement(form.ppf(_LEVELS), _LEVELS, 0, 1), "beta").parameters
-    return found["shape1"], found["shape2"]
+    if isinstance(form, Parametric) and form.beta_shapes:
+        return form.beta_shapes
+    a, b = fit(Judgement(form.ppf(_LEVELS), _LEVELS, 0, 1), "beta").parameters.values()
+    return a, b
 
 
 def _form(rio: Fit | Distribution) -> Distribution:
@@ -62,7 +57,7 @@ def for_expertsurv(rio: Fit | Distribution) -> Handover:
         (form.members, form.weights) if isinstance(form, LinearPool) else ((form,), (1.0,))
     )
     shapes = list(map(_shapes, members))
-    refit = LinearPool(members=tuple(_beta(*pair) for pair in shapes), weights=weights)
+    refit = LinearPool(members=tuple(standard_beta(*pair) for pair in shapes), weights=weights)
     rows: list[tuple[str | float, ...]] = [
         ("beta", weight, a, b, "NA") for weight, (a, b) in zip(weights, shapes, strict=True)
     ]
@@ -74,7 +69,7 @@ def _whole(a: float, b: float) -> tuple[int, int]:
     """The two shapes as whole numbers: plainly rounded, or else keeping their ratio."""
 
     def change(pair: tuple[int, int]) -> float:
-        return _error(_beta(a, b), _beta(*pair))
+        return _error(standard_beta(a, b), standard_beta(*pair))
 
     best = max(1, round(a)), max(1, round(a + b) - round(a))
     if change(best) > MOST_ROUNDING:
@@ -96,5 +91,5 @@ def for_survextrap(rio: Fit | Distribution, start: float, stop: float) -> Handov
     if not 0 <= start < stop:
         raise InputError("The interval must start at zero or later, and stop after it starts.")
     survivors, deaths = _whole(*_shapes(form))
-    refit, row = _beta(survivors, deaths), (start, stop, survivors + deaths, survivors)
+    refit, row = standard_beta(survivors, deaths), (start, stop, survivors + deaths, survivors)
     return Handover("survextrap", ("start", "stop", "n", "r"), [row], refit, _error(form, refit))

@@ -40,7 +40,7 @@ def _values(words: list[str], count: int, where: str) -> list[float]:
     if len(words) < count or not all(map(_NUMBER.fullmatch, words[:count])):
         found = " ".join(words[:count])[:80]
         raise InputError(
-            f"{where} should have {count} number{'s' * (count > 1)}, but has “{found}”."
+            f"{where} should have {count} number{'s' if count > 1 else ''}, but has “{found}”."
         )
     return [np.nan if value in _MISSING else value for value in map(float, words[:count])]
 

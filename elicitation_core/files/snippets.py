@@ -8,7 +8,6 @@ import math
 from collections.abc import Callable, Sequence
 from itertools import accumulate, pairwise
 
-from elicitation_core.distributions import shapes
 from elicitation_core.distributions.families import FAMILIES
 from elicitation_core.distributions.fitting import Fit
 from elicitation_core.distributions.forms import (
@@ -23,39 +22,7 @@ from elicitation_core.distributions.forms import (
 EXCEL_LIMIT = 8192
 _PYTHON = "import numpy as np; from scipy import stats; rng = np.random.default_rng(1); "
 
-# For each shape: its quantile function in R, Python and Excel, and its log density in Stan.
-_SHAPES = {
-    shapes.NORMAL: (
-        "qnorm({p}, {0}, {1})",
-        "stats.norm.ppf({p}, {0}, {1})",
-        "NORM.INV({p}, {0}, {1})",
-        "normal_lpdf({y} | {0}, {1})",
-    ),
-    shapes.STUDENT: (
-        "({0} + {1} * qt({p}, {2}))",
-        "stats.t.ppf({p}, {2}, {0}, {1})",
-        "({0} + {1} * T.INV({p}, {2}))",
-        "student_t_lpdf({y} | {2}, {0}, {1})",
-    ),
-    shapes.SKEWNORMAL: (
-        'sn::qsn({p}, {0}, {1}, {2}, solver = "RFB", tol = 1e-10)',
-        "stats.skewnorm.ppf({p}, {2}, {0}, {1})",
-        None,
-        "skew_normal_lpdf({y} | {0}, {1}, {2})",
-    ),
-    shapes.GAMMA: (
-        "qgamma({p}, {0}, rate = {1})",
-        "stats.gamma.ppf({p}, {0}, scale=1 / {1})",
-        "GAMMA.INV({p}, {0}, 1 / {1})",
-        "gamma_lpdf({y} | {0}, {1})",
-    ),
-    shapes.BETA: (
-        "qbeta({p}, {0}, {1})",
-        "stats.beta.ppf({p}, {0}, {1})",
-        "BETA.INV({p}, {0}, {1})",
-        "beta_lpdf({y} | {0}, {1})",
-    ),
-}
+# Positions in a family's `CodeLines`.
 _R, _PY, _EXCEL, _STAN = range(4)
 
 
@@ -97,12 +64,10 @@ def _list(values: Sequence[float], separator: str = ", ") -> str:
 
 
 def _filled(form: Parametric, language: int, **holes: str) -> str:
-    family = FAMILIES[form.family]
-    template = _SHAPES[family.shape][language]
-    # Excel's T.INV drops the fraction of its degrees of freedom.
-    if template is None or (language == _EXCEL and form.parameters.get("df", 0) % 1):
+    template = FAMILIES[form.family].code_for(form.ordered_parameters)[language]
+    if template is None:
         raise _NoSuchFormError
-    return template.format(*(_n(form.parameters[name]) for name in family.parameters), **holes)
+    return template.format(*map(_n, form.ordered_parameters), **holes)
 
 
 def _quantile(form: Distribution, p: str, language: int) -> str:
@@ -117,7 +82,7 @@ def _quantile(form: Distribution, p: str, language: int) -> str:
     if not isinstance(form, Parametric):
         raise _NoSuchFormError
     family = FAMILIES[form.family]
-    origin, unit = family.line(*form.support)
+    origin, unit = family.origin_and_unit(*form.support)
     y = _filled(form, language, p=p if unit > 0 else f"1 - {p}")
     if family.logarithmic:
         y = f"{('exp', 'np.exp', 'EXP')[language]}({y})"
@@ -197,7 +162,7 @@ def _log_density(form: Distribution) -> str:
     if isinstance(form, LinearPool):
         return f"log_sum_exp([{', '.join(_term(w, member) for w, member in _parts(form))}])"
     family = FAMILIES[form.family]
-    origin, unit = family.line(*form.support)
+    origin, unit = family.origin_and_unit(*form.support)
     y = f"{_n(origin)} - x" if unit < 0 else f"x - ({_n(origin)})" if origin else "x"
     if family.logarithmic:
         return f"{_filled(form, _STAN, y=f'log({y})')} - log({y})"

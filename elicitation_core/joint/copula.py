@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
+from elicitation_core.arrays import Array
 from elicitation_core.distributions.sampling import Marginal, Seed, levels
-from elicitation_core.distributions.shapes import Array
 from elicitation_core.errors import InputError
 from elicitation_core.numbers import number
 

@@ -7,11 +7,17 @@ from typing import Literal, get_args
 
 import numpy as np
 
+from elicitation_core.arrays import Array
 from elicitation_core.distributions.fitting import Bounds, Fit, fit, within
-from elicitation_core.distributions.forms import Distribution, Histogram, Parametric, span
+from elicitation_core.distributions.forms import (
+    Distribution,
+    Histogram,
+    Parametric,
+    span,
+    standard_beta,
+)
 from elicitation_core.distributions.judgement import Judgement
 from elicitation_core.distributions.sampling import Marginal, Seed
-from elicitation_core.distributions.shapes import Array
 from elicitation_core.errors import InputError
 
 Total = Literal["opt", "min", "med", "mean"]
@@ -43,8 +49,7 @@ class Dirichlet:
 
     @property
     def _betas(self) -> list[Parametric]:
-        shapes = ({"shape1": a, "shape2": sum(self.alpha) - a} for a in self.alpha)
-        return [Parametric(family="beta", parameters=pair, lower=0, upper=1) for pair in shapes]
+        return [standard_beta(a, sum(self.alpha) - a) for a in self.alpha]
 
     @property
     def betas(self) -> list[Distribution]:
@@ -90,15 +95,15 @@ def _histograms(dirichlet: Dirichlet) -> list[Histogram]:
     return found
 
 
-def _shapes(marginal: Marginal | Judgement) -> list[float]:
+def _shapes(marginal: Marginal | Judgement) -> tuple[float, float]:
     """Anything but a beta on 0 to 1 is refitted as one: to what was said, or to its quartiles."""
     form = marginal.distribution if isinstance(marginal, Fit) else marginal
-    if not (isinstance(form, Parametric) and (form.family, form.support) == ("beta", (0, 1))):
-        said = marginal.judgement if isinstance(marginal, Fit) else marginal
-        if not isinstance(said, Judgement):
-            said = Judgement(said.ppf(_QUARTILES), _QUARTILES)
-        return _shapes(fit(Judgement(said.values, said.probs, 0, 1), "beta"))
-    return [form.parameters["shape1"], form.parameters["shape2"]]
+    if isinstance(form, Parametric) and form.beta_shapes:
+        return form.beta_shapes
+    said = marginal.judgement if isinstance(marginal, Fit) else marginal
+    if not isinstance(said, Judgement):
+        said = Judgement(said.ppf(_QUARTILES), _QUARTILES)
+    return _shapes(fit(Judgement(said.values, said.probs, 0, 1), "beta"))
 
 
 def fit_dirichlet(

@@ -7,9 +7,9 @@ from itertools import pairwise
 import numpy as np
 from scipy import special
 
+from elicitation_core.arrays import Array
 from elicitation_core.distributions.forms import span
 from elicitation_core.distributions.sampling import Marginal, Seed, levels
-from elicitation_core.distributions.shapes import Array
 from elicitation_core.errors import InputError
 
 

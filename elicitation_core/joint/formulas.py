@@ -13,8 +13,8 @@ from numpy.typing import ArrayLike
 from scipy import special
 from simpleeval import SimpleEval
 
+from elicitation_core.arrays import Array
 from elicitation_core.distributions.sampling import Marginal, draw
-from elicitation_core.distributions.shapes import Array
 from elicitation_core.errors import InputError
 from elicitation_core.numbers import listed
 

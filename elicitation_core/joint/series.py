@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from elicitation_core.arrays import Array
 from elicitation_core.distributions.sampling import Marginal, Seed, draw
-from elicitation_core.distributions.shapes import Array
 from elicitation_core.errors import InputError
 
 

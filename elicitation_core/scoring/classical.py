@@ -9,8 +9,8 @@ from typing import Literal
 
 import numpy as np
 
+from elicitation_core.arrays import Array
 from elicitation_core.distributions.forms import Histogram, span
-from elicitation_core.distributions.shapes import Array
 from elicitation_core.errors import InputError
 from elicitation_core.scoring.engine import Engine, Included, Merit, check_settings
 from elicitation_core.scoring.study import Study

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from elicitation_core.distributions.shapes import Array
+from elicitation_core.arrays import Array
 from elicitation_core.errors import InputError
 from elicitation_core.scoring import idea
 from elicitation_core.scoring.classical import STANDARD, Score, as_score, every_seed

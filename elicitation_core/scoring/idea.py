@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from elicitation_core.arrays import Array
 from elicitation_core.distributions.fitting import Bounds
 from elicitation_core.distributions.forms import span
-from elicitation_core.distributions.shapes import Array
 from elicitation_core.errors import InputError
 
 _NUDGES = (1e-5, 1e-4, 1e-3)

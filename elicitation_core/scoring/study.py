@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from elicitation_core.distributions.shapes import Array
+from elicitation_core.arrays import Array
 from elicitation_core.errors import InputError
 
 # Far beyond any real study, and small enough for the pooled CDFs to fit in memory.

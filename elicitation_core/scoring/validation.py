@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from elicitation_core.distributions.shapes import Array
+from elicitation_core.arrays import Array
 from elicitation_core.errors import InputError
 from elicitation_core.scoring.classical import Score, Weights, as_score, every_seed, merits
 from elicitation_core.scoring.engine import Engine, Included, Merit

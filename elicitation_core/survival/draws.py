@@ -12,10 +12,10 @@ from typing import Any
 import numpy as np
 from numpy.polynomial import chebyshev
 from numpy.typing import ArrayLike
-from scipy import special, stats
+from scipy import special
 
+from elicitation_core.arrays import Array
 from elicitation_core.distributions.sampling import Marginal, levels
-from elicitation_core.distributions.shapes import Array
 from elicitation_core.errors import InputError
 from elicitation_core.numbers import percent
 from elicitation_core.survival.arm import Arm
@@ -59,7 +59,7 @@ class Background:
         return self._years * self.cohort.hazard(self.table, self._years * np.asarray(time))
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Curves:
     """Drawn curves, which can be read at any times.
 
@@ -115,10 +115,10 @@ class Curves:
 def _evaluator(model: SurvivalModel, t: Array) -> Callable[[Array], Any]:
     """log S(t) for rows of parameters.
 
-    The incomplete gamma function is slow, so over many times it is read off a Chebyshev series in
+    A model that is slow to compute is, over many times, read off a Chebyshev series in
     log time. A curve whose series has not converged to 1e-10 is computed directly.
     """
-    if model.name not in ("gamma", "gengamma") or len(t) < 3 * _NODES:
+    if not model.lifetime.interpolate or len(t) < 3 * _NODES:
         return lambda parameters: model.log_survival(t, parameters)
     logs, nodes = np.log(np.maximum(t, t[t > 0][0])), chebyshev.chebpts1(_NODES)
     middle, half = (logs[-1] + logs[0]) / 2, (logs[-1] - logs[0]) / 2
@@ -136,7 +136,7 @@ def _evaluator(model: SurvivalModel, t: Array) -> Callable[[Array], Any]:
     return evaluate
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class SurvivalDraws(Curves):
     """`survival` has a row for each curve and a column for each of the `times`."""
 
@@ -172,7 +172,17 @@ def survival_draws(
     if model not in models:
         why = models.failures.get(model, f"Choose from {', '.join(LIFETIMES)}.")
         raise InputError(f"There is no fitted model “{model}”. {why}")
-    curves = draw_curves(models[model], arm, rio, target, n, seed, background, conditional, later)
+    curves = draw_curves(
+        models[model],
+        arm,
+        rio,
+        target=target,
+        n=n,
+        seed=seed,
+        background=background,
+        conditional=conditional,
+        later=later,
+    )
     return SurvivalDraws(**vars(curves), times=np.array(times, float), survival=curves.at(times))
 
 
@@ -180,6 +190,7 @@ def draw_curves(
     model: SurvivalModel,
     arm: Arm,
     rio: Marginal,
+    *,
     target: float,
     n: int,
     seed: int,
@@ -187,6 +198,7 @@ def draw_curves(
     conditional: bool,
     later: Sequence[tuple[float, Marginal]],
 ) -> Curves:
+    """Draw curves from a model that is already fitted. See `survival_draws`."""
     end = arm.follow_up
     if not end < target < np.inf:
         raise InputError(f"The data run to {end:g}, so T must be later than that. Cut them first.")
@@ -228,7 +240,7 @@ def draw_curves(
         parameters[stuck], at_end[stuck], fall[stuck] = draw(int(stuck.sum()))
     stuck = factors() < 0
     if redrawn > MOST_REDRAWN or stuck.mean() > MOST_FLOORED:
-        cause = _cause(model, arm, rio, allowed, conditional, spent)
+        cause = _cause(model, arm, rio, allowed=allowed, conditional=conditional, spent=spent)
         raise ConflictError(f"{cause} {_shortfall(model, redrawn, float(stuck.mean()))}")
     elicited[stuck] = np.exp(allowed + (0 if conditional else at_end[stuck]))
     turns, start = [], target
@@ -251,9 +263,16 @@ def draw_curves(
             )
         turns.append((start, np.where(reachable, (judged - usual) / drop.clip(max=-1e-200), 0)))
         start, stuck = time, stuck | ~reachable
-    factor, floored = factors().clip(0), float(stuck.mean())
     return Curves(
-        model, parameters, end, log_background, factor, elicited, redrawn, floored, tuple(turns)
+        model=model,
+        parameters=parameters,
+        end=end,
+        log_background=log_background,
+        factor=factors().clip(0),
+        elicited=elicited,
+        redrawn=redrawn,
+        floored=float(stuck.mean()),
+        turns=tuple(turns),
     )
 
 
@@ -262,16 +281,18 @@ def _joined(first: Array, second: Array, generator: np.random.Generator) -> Arra
 
     One falls in each of n equal strata, so the sample follows RIO as closely as n draws can.
     """
+    from scipy.stats import rankdata  # Slow to import.
+
     n = len(first)
-    ranks = [stats.rankdata(np.nan_to_num(x, nan=-np.inf), "ordinal") for x in (first, second)]
+    ranks = [rankdata(np.nan_to_num(x, nan=-np.inf), "ordinal") for x in (first, second)]
     spearman = float(np.corrcoef(np.array(ranks, dtype=float))[0, 1]) if n > 2 else 0.0
     r = min(1, max(-1, 2 * np.sin(np.pi * spearman / 6)))
     score = r * special.ndtri((ranks[0] - 0.5) / n) + np.sqrt(1 - r * r) * generator.normal(size=n)
-    return np.asarray((stats.rankdata(score, "ordinal") - generator.uniform(1e-6, 1, n)) / n)
+    return np.asarray((rankdata(score, "ordinal") - generator.uniform(1e-6, 1, n)) / n)
 
 
 def _cause(
-    model: SurvivalModel, arm: Arm, rio: Marginal, allowed: float, conditional: bool, spent: bool
+    model: SurvivalModel, arm: Arm, rio: Marginal, *, allowed: float, conditional: bool, spent: bool
 ) -> str:
     """Whether the experts conflict with the evidence, or only this model cannot reach them."""
     end, high = arm.follow_up, float(rio.ppf(1 - MOST_REDRAWN))

@@ -6,10 +6,9 @@ from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
-from lifelines.utils import survival_table_from_events
 from scipy import special
 
-from elicitation_core.distributions.shapes import Array
+from elicitation_core.arrays import Array
 from elicitation_core.errors import InputError
 from elicitation_core.model import Model
 from elicitation_core.survival.arm import Arm
@@ -92,6 +91,8 @@ def kaplan_meier(arm: Arm) -> KaplanMeier:
     >>> round(kaplan_meier(Arm([2, 4, 6, 8], [1, 0, 1, 0])).at(6).survival, 3)
     0.375
     """
+    from lifelines.utils import survival_table_from_events  # Slow to import.
+
     counted = arm.weight > 0
     time, event, weight = arm.time[counted], arm.event[counted], arm.weight[counted]
     table = survival_table_from_events(time, event, weights=weight)

@@ -1,147 +1,181 @@
-"""The seven standard lifetime distributions, named and parameterised as in flexsurv.
+"""The survival models, named and parameterised as in flexsurv.
 
-Each function takes times, then flexsurv's parameters with the positive ones as logarithms. All
-arguments broadcast, so one call evaluates many sets of parameters.
+To add one, write a subclass of `Lifetime` here and list it in `LIFETIMES`.
 """
 
-from collections.abc import Callable
-from typing import Any, NamedTuple
+import math
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from scipy import special
 
-from elicitation_core.distributions.shapes import Array
+from elicitation_core.arrays import Array
+from elicitation_core.survival.lifetime import EarlierFits, Lifetime, LogTime, Positive, Unbounded
 
 _HALF_LOG_TAU = np.log(2 * np.pi) / 2
 
 
-class Lifetime(NamedTuple):
-    """`powers` gives the power of time in each parameter's unit."""
+class Exponential(Lifetime):
+    name, label, colour = "exp", "Exponential", "#0072b2"
+    parameters = (Positive("rate", time_power=-1),)
 
-    label: str
-    parameters: tuple[str, ...]
-    positive: tuple[bool, ...]
-    powers: tuple[int, ...]
-    log_survival: Callable[..., Any]
-    log_density: Callable[..., Any]
+    def log_survival(self, t: Array, log_rate: Array) -> Any:
+        return -np.exp(log_rate) * t
 
+    def log_density(self, t: Array, log_rate: Array) -> Any:
+        return log_rate - np.exp(log_rate) * t
 
-def _weibull_density(t: Array, log_shape: Array, log_scale: Array) -> Any:
-    z = np.exp(log_shape) * (np.log(t) - log_scale)
-    return log_shape - np.log(t) + z - np.exp(z)
+    def starts(self, earlier: EarlierFits) -> Sequence[Sequence[float]]:
+        return [[earlier.log_rate]]
 
 
-def _gamma_density(t: Array, log_shape: Array, log_rate: Array) -> Any:
-    shape, z = np.exp(log_shape), np.log(t) + log_rate
-    return shape * z - np.exp(z) - np.log(t) - special.gammaln(shape)
+class Weibull(Lifetime):
+    name, label, colour = "weibull", "Weibull", "#d55e00"
+    parameters = (Positive("shape"), Positive("scale", time_power=1))
+
+    def log_survival(self, t: Array, log_shape: Array, log_scale: Array) -> Any:
+        return -np.exp(np.exp(log_shape) * (np.log(t) - log_scale))
+
+    def log_density(self, t: Array, log_shape: Array, log_scale: Array) -> Any:
+        z = np.exp(log_shape) * (np.log(t) - log_scale)
+        return log_shape - np.log(t) + z - np.exp(z)
+
+    def starts(self, earlier: EarlierFits) -> Sequence[Sequence[float]]:
+        return [[0, -earlier.log_rate]]
+
+    @staticmethod
+    def estimate(earlier: EarlierFits) -> tuple[float, float, float]:
+        """Return the logarithms of its shape, scale and median, from which other models start."""
+        log_shape, log_scale = earlier.points.get(Weibull, (0.0, -earlier.log_rate))
+        return log_shape, log_scale, log_scale + math.log(math.log(2)) / math.exp(log_shape)
 
 
-def _gompertz_survival(t: Array, shape: Array, log_rate: Array) -> Any:
-    return -np.exp(log_rate) * t * special.exprel(shape * t)
+class GammaLifetime(Lifetime):
+    name, label, colour = "gamma", "Gamma", "#009e73"
+    parameters = (Positive("shape"), Positive("rate", time_power=-1))
+    interpolate = True
+
+    def log_survival(self, t: Array, log_shape: Array, log_rate: Array) -> Any:
+        return np.log(special.gammaincc(np.exp(log_shape), np.exp(log_rate) * t))
+
+    def log_density(self, t: Array, log_shape: Array, log_rate: Array) -> Any:
+        shape, z = np.exp(log_shape), np.log(t) + log_rate
+        return shape * z - np.exp(z) - np.log(t) - special.gammaln(shape)
+
+    def starts(self, earlier: EarlierFits) -> Sequence[Sequence[float]]:
+        log_shape, log_scale, _ = Weibull.estimate(earlier)
+        return [[k * log_shape, k * log_shape - log_scale] for k in (1, 1.5, 2)]
 
 
-def _llogis_density(t: Array, log_shape: Array, log_scale: Array) -> Any:
-    z = np.exp(log_shape) * (np.log(t) - log_scale)
-    return log_shape - np.log(t) + z - 2 * np.logaddexp(0, z)
+class Gompertz(Lifetime):
+    name, label, colour = "gompertz", "Gompertz", "#cc79a7"
+    parameters = (Unbounded("shape", time_power=-1), Positive("rate", time_power=-1))
+
+    def log_survival(self, t: Array, shape: Array, log_rate: Array) -> Any:
+        return -np.exp(log_rate) * t * special.exprel(shape * t)
+
+    def log_density(self, t: Array, shape: Array, log_rate: Array) -> Any:
+        return log_rate + shape * t + self.log_survival(t, shape, log_rate)
+
+    def starts(self, earlier: EarlierFits) -> Sequence[Sequence[float]]:
+        log_shape, log_scale, _ = Weibull.estimate(earlier)
+        shape = math.exp(log_shape)
+        return [[0, earlier.log_rate], [shape, -shape * math.exp(min(log_scale, 50))]]
+
+    def plateau(self, point: Array) -> float:
+        shape, log_rate = point
+        return math.exp(math.exp(log_rate) / shape) if shape < 0 else 0.0
 
 
-def _lnorm_density(t: Array, mean: Array, log_sd: Array) -> Any:
-    return -(((np.log(t) - mean) / np.exp(log_sd)) ** 2) / 2 - log_sd - np.log(t) - _HALF_LOG_TAU
+class LogLogistic(Lifetime):
+    name, label, colour = "llogis", "Log-logistic", "#e69f00"
+    parameters = (Positive("shape"), Positive("scale", time_power=1))
+
+    def log_survival(self, t: Array, log_shape: Array, log_scale: Array) -> Any:
+        return -np.logaddexp(0, np.exp(log_shape) * (np.log(t) - log_scale))
+
+    def log_density(self, t: Array, log_shape: Array, log_scale: Array) -> Any:
+        z = np.exp(log_shape) * (np.log(t) - log_scale)
+        return log_shape - np.log(t) + z - 2 * np.logaddexp(0, z)
+
+    def starts(self, earlier: EarlierFits) -> Sequence[Sequence[float]]:
+        log_shape, _, log_median = Weibull.estimate(earlier)
+        return [[log_shape + k, log_median] for k in (0.1, 0.4)]
 
 
-def _off_zero(q: Array) -> Any:
-    """At Q = 0, the log-normal, the generalised gamma's formulas divide by zero."""
-    return np.where(np.abs(q) < 1e-6, 1e-6, q)
+class LogNormalLifetime(Lifetime):
+    name, label, colour = "lnorm", "Log-normal", "#56b4e9"
+    parameters = (LogTime("meanlog"), Positive("sdlog"))
+
+    def log_survival(self, t: Array, mean: Array, log_sd: Array) -> Any:
+        return special.log_ndtr((mean - np.log(t)) / np.exp(log_sd))
+
+    def log_density(self, t: Array, mean: Array, log_sd: Array) -> Any:
+        z = (np.log(t) - mean) / np.exp(log_sd)
+        return -(z**2) / 2 - log_sd - np.log(t) - _HALF_LOG_TAU
+
+    def starts(self, earlier: EarlierFits) -> Sequence[Sequence[float]]:
+        log_shape, _, log_median = Weibull.estimate(earlier)
+        return [[log_median, k - log_shape] for k in (0.1, 0.5)]
 
 
-def _gengamma_survival(t: Array, mu: Array, log_sigma: Array, q: Array) -> Any:
-    q = _off_zero(q)
-    z = np.asarray(q * (np.log(t) - mu) / np.exp(log_sigma))
-    u = np.asarray(np.exp(z) / q**2)
-    shape, rising = np.broadcast_to(q**-2, u.shape), np.broadcast_to(q > 0, u.shape)
-    survival = np.empty(u.shape)
-    survival[rising] = special.gammaincc(shape[rising], u[rising])
-    survival[~rising] = special.gammainc(shape[~rising], u[~rising])
-    # Where Q is large, u underflows long before u ** shape is small. The cliff that this would
-    # leave in the likelihood looks like a maximum.
-    if (tiny := z < -600).any():
-        k = shape[tiny]
-        below = np.exp(k * (z[tiny] + np.log(k)) - special.gammaln(k + 1))
-        survival[tiny] = np.where(rising[tiny], 1 - below, below)
-    return np.log(survival)
+class GeneralisedGamma(Lifetime):
+    name, label, colour = "gengamma", "Generalised gamma", "#882255"
+    parameters = (LogTime("mu"), Positive("sigma"), Unbounded("Q"))
+    interpolate = True
+
+    def log_survival(self, t: Array, mu: Array, log_sigma: Array, q: Array) -> Any:
+        q = self._off_zero(q)
+        z = np.asarray(q * (np.log(t) - mu) / np.exp(log_sigma))
+        u = np.asarray(np.exp(z) / q**2)
+        shape, rising = np.broadcast_to(q**-2, u.shape), np.broadcast_to(q > 0, u.shape)
+        survival = np.empty(u.shape)
+        survival[rising] = special.gammaincc(shape[rising], u[rising])
+        survival[~rising] = special.gammainc(shape[~rising], u[~rising])
+        # Where Q is large, u underflows long before u ** shape is small. The cliff that this would
+        # leave in the likelihood looks like a maximum.
+        if (tiny := z < -600).any():
+            k = shape[tiny]
+            below = np.exp(k * (z[tiny] + np.log(k)) - special.gammaln(k + 1))
+            survival[tiny] = np.where(rising[tiny], 1 - below, below)
+        return np.log(survival)
+
+    def log_density(self, t: Array, mu: Array, log_sigma: Array, q: Array) -> Any:
+        """Written through the error of Stirling's formula, so that nothing cancels as Q nears 0."""
+        q = self._off_zero(q)
+        z, k = q * (np.log(t) - mu) / np.exp(log_sigma), q**-2
+        stirling = np.where(
+            k > 40,
+            (1 / 12 - (1 / 360 - 1 / (1260 * k**2)) / k**2) / k,
+            special.gammaln(k) - (k - 0.5) * np.log(k) + k - _HALF_LOG_TAU,
+        )
+        return -k * (np.expm1(z) - z) - np.log(t) - (stirling + log_sigma + _HALF_LOG_TAU)
+
+    def starts(self, earlier: EarlierFits) -> Sequence[Sequence[float]]:
+        """It is the Weibull at Q = 1, and the log-normal at Q = 0."""
+        log_shape, log_scale, _ = Weibull.estimate(earlier)
+        starts = [[log_scale, -log_shape, 1]]
+        if LogNormalLifetime in earlier.points:
+            starts.append([*earlier.points[LogNormalLifetime], 0.01])
+        return starts
+
+    @staticmethod
+    def _off_zero(q: Array) -> Any:
+        """At Q = 0 the formulas divide by zero."""
+        return np.where(np.abs(q) < 1e-6, 1e-6, q)
 
 
-def _gengamma_density(t: Array, mu: Array, log_sigma: Array, q: Array) -> Any:
-    """Written through the error of Stirling's formula, so that nothing cancels as Q nears 0."""
-    q = _off_zero(q)
-    z, k = q * (np.log(t) - mu) / np.exp(log_sigma), q**-2
-    stirling = np.where(
-        k > 40,
-        (1 / 12 - (1 / 360 - 1 / (1260 * k**2)) / k**2) / k,
-        special.gammaln(k) - (k - 0.5) * np.log(k) + k - _HALF_LOG_TAU,
+# They are fitted in this order, so a model comes after those that it starts from.
+LIFETIMES: dict[str, Lifetime] = {
+    lifetime.name: lifetime
+    for lifetime in (
+        Exponential(),
+        Weibull(),
+        GammaLifetime(),
+        Gompertz(),
+        LogLogistic(),
+        LogNormalLifetime(),
+        GeneralisedGamma(),
     )
-    return -k * (np.expm1(z) - z) - np.log(t) - (stirling + log_sigma + _HALF_LOG_TAU)
-
-
-LIFETIMES = {
-    "exp": Lifetime(
-        "Exponential",
-        ("rate",),
-        (True,),
-        (-1,),
-        lambda t, log_rate: -np.exp(log_rate) * t,
-        lambda t, log_rate: log_rate - np.exp(log_rate) * t,
-    ),
-    "weibull": Lifetime(
-        "Weibull",
-        ("shape", "scale"),
-        (True, True),
-        (0, 1),
-        lambda t, log_shape, log_scale: -np.exp(np.exp(log_shape) * (np.log(t) - log_scale)),
-        _weibull_density,
-    ),
-    "gamma": Lifetime(
-        "Gamma",
-        ("shape", "rate"),
-        (True, True),
-        (0, -1),
-        lambda t, log_shape, log_rate: np.log(
-            special.gammaincc(np.exp(log_shape), np.exp(log_rate) * t)
-        ),
-        _gamma_density,
-    ),
-    "gompertz": Lifetime(
-        "Gompertz",
-        ("shape", "rate"),
-        (False, True),
-        (-1, -1),
-        _gompertz_survival,
-        lambda t, shape, log_rate: log_rate + shape * t + _gompertz_survival(t, shape, log_rate),
-    ),
-    "llogis": Lifetime(
-        "Log-logistic",
-        ("shape", "scale"),
-        (True, True),
-        (0, 1),
-        lambda t, log_shape, log_scale: (
-            -np.logaddexp(0, np.exp(log_shape) * (np.log(t) - log_scale))
-        ),
-        _llogis_density,
-    ),
-    "lnorm": Lifetime(
-        "Log-normal",
-        ("meanlog", "sdlog"),
-        (False, True),
-        (1, 0),
-        lambda t, mean, log_sd: special.log_ndtr((mean - np.log(t)) / np.exp(log_sd)),
-        _lnorm_density,
-    ),
-    "gengamma": Lifetime(
-        "Generalised gamma",
-        ("mu", "sigma", "Q"),
-        (False, True, False),
-        (1, 0, 0),
-        _gengamma_survival,
-        _gengamma_density,
-    ),
 }

@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from elicitation_core.distributions.shapes import Array
-from elicitation_core.survival.lifetimes import Lifetime
+from elicitation_core.arrays import Array
+from elicitation_core.survival.lifetime import Lifetime
 
 _DIFFERENCE = 2e-4
 _MAX_STEPS, _MAX_HALVINGS = 60, 25

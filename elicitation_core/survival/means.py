@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from elicitation_core.distributions.shapes import Array
+from elicitation_core.arrays import Array
 from elicitation_core.model import Model
 
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(4)

@@ -1,26 +1,27 @@
 """Parametric survival models, and where their extrapolations part (TSD 26, section 3.5.1)."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import stats
+from scipy import special
 
-from elicitation_core.distributions.shapes import Array
+from elicitation_core.arrays import Array
 from elicitation_core.errors import InputError
 from elicitation_core.survival import likelihood
 from elicitation_core.survival.arm import Arm
-from elicitation_core.survival.lifetimes import LIFETIMES, Lifetime
-from elicitation_core.survival.likelihood import Maximum, NoMaximumError, Sample, Tally
+from elicitation_core.survival.lifetime import EarlierFits, Lifetime
+from elicitation_core.survival.lifetimes import LIFETIMES
+from elicitation_core.survival.likelihood import NoMaximumError, Sample, Tally
 
 INTERVAL_DRAWS = 2**14
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class SurvivalModel:
     """A fitted model. `point` and `covariance` are transformed, and count time in `unit`s."""
 
@@ -32,25 +33,18 @@ class SurvivalModel:
     covariance: Array
 
     @property
-    def _lifetime(self) -> Lifetime:
+    def lifetime(self) -> Lifetime:
         return LIFETIMES[self.name]
 
     @property
     def label(self) -> str:
-        return self._lifetime.label
+        return self.lifetime.label
 
     @property
     def parameters(self) -> dict[str, float]:
         """As flexsurv reports them, in the arm's own unit of time."""
-        lifetime, found = self._lifetime, {}
-        for name, positive, power, value in zip(
-            lifetime.parameters, lifetime.positive, lifetime.powers, self.point, strict=True
-        ):
-            if positive or power < 0:
-                found[name] = float((math.exp(value) if positive else value) * self.unit**power)
-            else:
-                found[name] = float(value + power * math.log(self.unit))
-        return found
+        pairs = zip(self.lifetime.parameters, self.point.tolist(), strict=True)
+        return {parameter.name: parameter.reported(value, self.unit) for parameter, value in pairs}
 
     @property
     def aic(self) -> float:
@@ -62,10 +56,8 @@ class SurvivalModel:
 
     @property
     def plateau(self) -> float:
-        """The share that never has the event. Only a Gompertz with a falling hazard has any."""
-        if self.name != "gompertz" or self.point[0] >= 0:
-            return 0.0
-        return math.exp(math.exp(self.point[1]) / self.point[0])
+        """The share that never has the event."""
+        return self.lifetime.plateau(self.point)
 
     def log_survival(self, time: ArrayLike, draws: Array | None = None) -> Any:
         """log S(time). With `draws`, each row of them adds a leading row to the result."""
@@ -74,7 +66,7 @@ class SurvivalModel:
             raise InputError("Every time must be a number, zero or more.")
         at = self.point if draws is None else draws.T.reshape(*draws.T.shape, *[1] * t.ndim)
         with np.errstate(all="ignore"):
-            found = self._lifetime.log_survival(t / self.unit, *at)
+            found = self.lifetime.log_survival(t / self.unit, *at)
         # fmax turns the NaN of an overflow into no survivors.
         return np.where(t == 0, 0.0, np.fmax(found, -np.inf))[()]
 
@@ -85,7 +77,7 @@ class SurvivalModel:
         """The hazard rate at times above zero. It is NaN where survival has underflowed."""
         t, log_survival = np.asarray(time, dtype=float), self.log_survival(time)
         with np.errstate(all="ignore"):
-            rate = np.exp(self._lifetime.log_density(t / self.unit, *self.point) - log_survival)
+            rate = np.exp(self.lifetime.log_density(t / self.unit, *self.point) - log_survival)
         return np.where(log_survival > -700, rate / self.unit, np.nan)[()]
 
     def draws(self, scores: Array) -> Array:
@@ -95,7 +87,9 @@ class SurvivalModel:
         return np.asarray(self.point + scores[:, : len(self.point)] @ spread.T)
 
     def even_draws(self) -> Array:
-        return self.draws(_even_scores())
+        """Parameters that cover their asymptotic normal evenly, and are the same every time."""
+        # Models of up to three parameters share one set of points.
+        return self.draws(_even_scores(max(3, len(self.point))))
 
     def quantiles(self, time: ArrayLike, levels: Iterable[float]) -> Any:
         """Quantiles of S(time) over the uncertainty in the parameters. They never vary."""
@@ -111,9 +105,11 @@ class SurvivalModel:
 
 
 @cache
-def _even_scores() -> Array:
+def _even_scores(dimensions: int) -> Array:
     """Sobol' points, whose quantiles are far steadier than those of as many random draws."""
-    return np.asarray(stats.norm.ppf(stats.qmc.Sobol(3, rng=1).random(INTERVAL_DRAWS)))
+    from scipy.stats import qmc  # Slow to import.
+
+    return np.asarray(special.ndtri(qmc.Sobol(dimensions, rng=1).random(INTERVAL_DRAWS)))
 
 
 class SurvivalModels(dict[str, SurvivalModel]):
@@ -142,43 +138,35 @@ def fit_survival_models(arm: Arm, *, robust: bool = True) -> SurvivalModels:
     sample = Sample(*(Tally.of(time[rows] / unit, weight[rows]) for rows in (event, ~event)))
     events = sample.events.weight.sum()
 
-    models, maxima = SurvivalModels(), dict[str, Maximum]()
+    models, points = SurvivalModels(), dict[type[Lifetime], Array]()
+    earlier = EarlierFits(math.log(events / weight.sum()), points)
     for name, lifetime in LIFETIMES.items():
         try:
             with np.errstate(all="ignore"):
-                start = _start(name, sample, math.log(events / weight.sum()), maxima)
-                found = maxima[name] = likelihood.maximise(lifetime, sample, start)
+                found = likelihood.maximise(lifetime, sample, _start(lifetime, sample, earlier))
+                points[type(lifetime)] = found.point
                 covariance = likelihood.covariance(lifetime, sample, found, robust and arm.weighted)
         except NoMaximumError:
             models.failures[name] = "The data do not fix its parameters."
         else:
-            total = found.log_likelihood - events * math.log(unit)
-            size = float(arm.weight.sum())
-            models[name] = SurvivalModel(name, float(total), size, unit, found.point, covariance)
+            models[name] = SurvivalModel(
+                name=name,
+                log_likelihood=float(found.log_likelihood - events * math.log(unit)),
+                size=float(arm.weight.sum()),
+                unit=unit,
+                point=found.point,
+                covariance=covariance,
+            )
     return models
 
 
-def _start(name: str, sample: Sample, log_rate: float, known: Mapping[str, Maximum]) -> Array:
-    """Each search begins from the likeliest of the simpler fits."""
-    log_shape, log_scale = known["weibull"].point if "weibull" in known else (0.0, -log_rate)
-    shape = math.exp(log_shape)
-    log_median = log_scale + math.log(math.log(2)) / shape
-    starts: dict[str, list[ArrayLike]] = {
-        "exp": [[log_rate]],
-        "weibull": [[0, -log_rate]],
-        "gamma": [[k * log_shape, k * log_shape - log_scale] for k in (1, 1.5, 2)],
-        "gompertz": [[0, log_rate], [shape, -shape * math.exp(min(log_scale, 50))]],
-        "llogis": [[log_shape + k, log_median] for k in (0.1, 0.4)],
-        "lnorm": [[log_median, k - log_shape] for k in (0.1, 0.5)],
-        "gengamma": [[log_scale, -log_shape, 1]],
-    }
-    if "lnorm" in known:
-        starts["gengamma"].append([*known["lnorm"].point, 0.01])
-    points = np.array(starts[name], dtype=float)
+def _start(lifetime: Lifetime, sample: Sample, earlier: EarlierFits) -> Array:
+    """Return the likeliest of the model's starting points."""
+    points = np.array(lifetime.starts(earlier), dtype=float)
     if len(points) == 1:
         return np.asarray(points[0])
     rough = sample.thinned() if sample.is_large else sample
-    heights = likelihood.log_likelihood(LIFETIMES[name], rough, points)
+    heights = likelihood.log_likelihood(lifetime, rough, points)
     return np.asarray(points[np.nan_to_num(heights, nan=-np.inf).argmax()])
 
 

@@ -10,8 +10,8 @@ from typing import Any, Literal, get_args
 
 import numpy as np
 
+from elicitation_core.arrays import Array
 from elicitation_core.distributions.sampling import Marginal
-from elicitation_core.distributions.shapes import Array
 from elicitation_core.errors import InputError
 from elicitation_core.model import Id, Model, Prose, Wording
 from elicitation_core.numbers import percent
@@ -60,8 +60,14 @@ class Candidate(Model):
 
     def model(self, name: str) -> SurvivalModel:
         """Enough to draw its curves again. Its intervals are those stored here."""
-        point, no_covariance = np.array(self.point), np.zeros((len(self.point),) * 2)
-        return SurvivalModel(name, self.log_likelihood, self.size, self.unit, point, no_covariance)
+        return SurvivalModel(
+            name=name,
+            log_likelihood=self.log_likelihood,
+            size=self.size,
+            unit=self.unit,
+            point=np.array(self.point),
+            covariance=np.zeros((len(self.point), len(self.point))),
+        )
 
 
 class Trace(Model):
@@ -209,11 +215,12 @@ class Analysis:
 
         gap = model.aic - min(other.aic for other in self.models.values())
         objections = (
-            f"Its AIC is {gap:.1f} above the best." * bool(gap > AIC_GAP),
+            f"Its AIC is {gap:.1f} above the best." if gap > AIC_GAP else "",
             self._against_view(shape, judged),
             f"Its 90% interval, {percent(predicted.lower)} to {percent(predicted.upper)}, has "
             f"{'little' if overlap else 'no'} overlap with the experts'."
-            * bool(overlap < LEAST_OVERLAP),
+            if overlap < LEAST_OVERLAP
+            else "",
         )
         proposed = (Exclusion(step=n, reason=why) for n, why in enumerate(objections, 1) if why)
         few = draws[: len(draws) // 8]
@@ -255,12 +262,12 @@ class Analysis:
             self.models[model],
             self.arm,
             self.rio,
-            self.target,
-            n,
-            seed,
-            self.background,
-            self.conditional,
-            self.later,
+            target=self.target,
+            n=n,
+            seed=seed,
+            background=self.background,
+            conditional=self.conditional,
+            later=self.later,
         )
 
     @cached_property

@@ -7,7 +7,7 @@ from elicitation_core.distributions.families import FAMILIES
 
 STATED = ec.Judgement([-4, 1, 9], [0.25, 0.5, 0.75], -20, 40)
 SINGLE = {
-    f"{name}{'-truncated' * bool(bounds[0])}": ec.fit(STATED, name, bounds=bounds)
+    f"{name}{'-truncated' if bounds[0] else ''}": ec.fit(STATED, name, bounds=bounds)
     for name in (*FAMILIES, "histogram")
     for bounds in ((None, None), (-10, 30))
 }

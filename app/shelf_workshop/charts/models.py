@@ -11,7 +11,6 @@ from elicitation_core.survival.models import SurvivalModel, SurvivalModels
 from shelf_workshop.charts.spec import (
     GREY,
     INK,
-    SERIES,
     Annotation,
     Axis,
     Chart,
@@ -23,7 +22,6 @@ from shelf_workshop.charts.spec import (
 from shelf_workshop.charts.survival import stairs
 from shelf_workshop.workshop.questions.quantities import Survival
 
-COLOURS = dict(zip(LIFETIMES, SERIES, strict=False))
 Models = Mapping[str, SurvivalModel]
 
 
@@ -34,7 +32,9 @@ def fit_table(models: SurvivalModels) -> Table:
         named = ", ".join(
             f"{name} = {amount(value, 4)}" for name, value in model.parameters.items()
         )
-        plateau = f". Survival levels off at {percent(model.plateau)}" * (model.plateau > 1e-4)
+        plateau = (
+            f". Survival levels off at {percent(model.plateau)}" if model.plateau > 1e-4 else ""
+        )
         rows.append([model.label, f"{model.aic:,.1f}", f"{model.bic:,.1f}", named + plateau])
     for name, why in models.failures.items():
         rows.append([LIFETIMES[name].label, "–", "–", f"Failed. {why}"])
@@ -74,14 +74,19 @@ def survival_curves(
     survival: Survival,
     horizon: float,
     marked: Mapping[str, float],
+    *,
     beside: Sequence[Mark] = (),
 ) -> Chart:
     times, curve = np.linspace(0, horizon, 300), evidence.curve
     lines = [
-        Line(times.tolist(), (100 * m.survival(times)).tolist(), COLOURS[name], m.label, width=2)
-        for name, m in models.items()
+        Line(
+            times.tolist(), (100 * m.survival(times)).tolist(), m.lifetime.colour, m.label, width=2
+        )
+        for m in models.values()
     ]
-    observed = "Kaplan-Meier" + " (reconstructed)" * (evidence.reconstruction_error is not None)
+    observed = (
+        "Kaplan-Meier" if evidence.reconstruction_error is None else "Kaplan-Meier (reconstructed)"
+    )
     return Chart(
         "Each model's survival curve, over the Kaplan-Meier estimate.",
         time_axis(survival, horizon),
@@ -102,6 +107,7 @@ def hazard_curves(
     survival: Survival,
     horizon: float,
     marked: Mapping[str, float],
+    *,
     beside: Sequence[Mark] = (),
 ) -> Chart:
     times = np.linspace(0, horizon, 301)[1:]
@@ -113,7 +119,11 @@ def hazard_curves(
     top = 1.2 * min(max(typical), 3 * float(np.median(typical))) if typical else 1
     lines = [
         Line(
-            times[shown].tolist(), rate[shown].tolist(), COLOURS[name], models[name].label, width=2
+            times[shown].tolist(),
+            rate[shown].tolist(),
+            LIFETIMES[name].colour,
+            models[name].label,
+            width=2,
         )
         for name, rate in rates.items()
         if (shown := rate < 10 * top).any()

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from elicitation_core.arrays import Array
 from elicitation_core.distributions.forms import span
-from elicitation_core.distributions.shapes import Array
 from elicitation_core.numbers import amount, brief, ordinal
 from elicitation_core.scoring.classical import DecisionMaker
 from elicitation_core.scoring.engine import Engine
@@ -76,7 +76,7 @@ def by_item(
     ticks = [(float(np.log10(t)), brief(t)) for t in log_ticks(low, high)] if item.log else None
     return Chart(
         _summary(study.levels),
-        Axis(scale.labelled(item.id[:56]) + ", log scale" * item.log, low, high, ticks),
+        Axis(scale.labelled(item.id[:56]) + (", log scale" if item.log else ""), low, high, ticks),
         across,
         marks,
         Table(

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from elicitation_core.arrays import Array
 from elicitation_core.distributions.forms import Distribution
-from elicitation_core.distributions.shapes import Array
 from elicitation_core.numbers import amount, ordinal, percent
 from elicitation_core.survival.evidence import Evidence
 from elicitation_core.survival.lifetimes import LIFETIMES
@@ -74,20 +74,22 @@ def curves(appraisal: Appraisal, evidence: Evidence, survival: Survival) -> Char
         beside.append(Line([survival.target] * 2, ends, INK, "The experts' 90% interval", width=7))
     marked = {"T": survival.target}
     return models.survival_curves(
-        fitted(appraisal), evidence, survival, appraisal.horizon, marked, beside
+        fitted(appraisal), evidence, survival, appraisal.horizon, marked, beside=beside
     )
 
 
 def hazards(appraisal: Appraisal, survival: Survival) -> Chart:
     marked = {"Data end": appraisal.end, "T": survival.target}
     beside = _population(appraisal, True)
-    return models.hazard_curves(fitted(appraisal), survival, appraisal.horizon, marked, beside)
+    return models.hazard_curves(
+        fitted(appraisal), survival, appraisal.horizon, marked, beside=beside
+    )
 
 
 def intervals(appraisal: Appraisal, survival: Survival) -> Chart:
     rio = appraisal.rio
     rows = [("Experts", INK, rio, "–")] + [
-        (LIFETIMES[name].label, models.COLOURS[name], c.at_target, f"{c.overlap:.0%}")
+        (LIFETIMES[name].label, LIFETIMES[name].colour, c.at_target, f"{c.overlap:.0%}")
         for name, c in appraisal.candidates.items()
     ]
     edge = len(rows) - 0.4
@@ -141,7 +143,7 @@ def hazard_ratios(
                 )
             shown = np.abs(logs) < 3
             x, y = times[shown].tolist(), logs[shown].tolist()
-            marks.append(Line(x, y, colour, legend, not drawn, 2.5 if drawn else 1.2))
+            marks.append(Line(x, y, colour, legend, dashed=not drawn, width=2.5 if drawn else 1.2))
             rows.append([name, kind, *map(_ratio, ratios)])
             reach = max(reach, min(1.5, 1.1 * float(np.abs(logs[shown]).max(initial=0))))
     ticks = [(float(np.log10(value)), amount(value, 3)) for value in {1, *log_ticks(-reach, reach)}]

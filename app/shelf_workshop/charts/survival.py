@@ -37,7 +37,7 @@ def _curve(evidence: Evidence) -> list[Mark]:
     curve = evidence.curve
     x, survival = stairs(curve.times, curve.survival)
     lower, upper = stairs(curve.times, curve.lower)[1], stairs(curve.times, curve.upper)[1]
-    name = "Estimate" + " (reconstructed)" * (evidence.reconstruction_error is not None)
+    name = "Estimate" if evidence.reconstruction_error is None else "Estimate (reconstructed)"
     marks: list[Mark] = [
         Area(x, lower, upper, name="95% confidence band"),
         Line(x, survival, name=name),
@@ -135,7 +135,7 @@ def hazards(evidence: Evidence, survival: Survival) -> Chart:
     )
     return Chart(
         f"The hazard in each {span}: the risk for patients {survival.outcome} at its start."
-        + " The data are reconstructed." * (evidence.reconstruction_error is not None),
+        + ("" if evidence.reconstruction_error is None else " The data are reconstructed."),
         Axis(
             f"Time in {survival.time_unit}",
             *padded(0, edges[-1], 0.03),
@@ -168,9 +168,10 @@ def whole_follow_up(truth: Truth, survival: Survival) -> Chart:
 
 
 def _scenario_table(scenario: Scenario, survival: Survival, weighted: bool) -> Table:
-    summed = " (summed weights)" * weighted
+    summed = " (summed weights)" if weighted else ""
     unit, target = survival.time_unit, survival.time(scenario.target)
-    target += f", among those left at {survival.time(scenario.end)}" * scenario.conditional
+    if scenario.conditional:
+        target += f", among those left at {survival.time(scenario.end)}"
     return Table(
         ["Scenario", "Value"],
         [
@@ -194,7 +195,7 @@ def scenario_fit(evidence: Evidence, survival: Survival, scenario: Scenario) -> 
     constant = 100 * scenario.survival_at_start * np.exp(-scenario.rate * (times - scenario.start))
     reached = evidence.last.survival if scenario.conditional else 1
     band = [100 * reached * scenario.lower, 100 * reached * scenario.upper]
-    among = f" among those left at {survival.time(scenario.end)}" * scenario.conditional
+    among = f" among those left at {survival.time(scenario.end)}" if scenario.conditional else ""
     return replace(
         kaplan_meier(evidence, survival),
         summary=f"With the hazard constant from {survival.time(scenario.start)}, survival at "

@@ -86,7 +86,8 @@ def targets_table(study: Study, maker: DecisionMaker, scales: Sequence[Scale] | 
         if scales and not math.isnan(values[0]):
             values = maker.distribution(i, scales[i].bounds).ppf(study.levels).tolist()
             said = [scales[i].rounded(value, values[-1] - values[0]) for value in values]
-        rows += [[item.id, *said]] * (item.realisation is None)
+        if item.realisation is None:
+            rows.append([item.id, *said])
     return Table(["Target", *(ordinal(100 * level) for level in study.levels)], rows)
 
 
@@ -281,5 +282,5 @@ def write(doc: Document, session: Session) -> None:
             for first in range(1, len(table.header), _WIDEST):
                 part = slice(first, first + _WIDEST)
                 rows = [[row[0], *row[part]] for row in table.rows]
-                title = caption + ", continued" * (first > 1)
+                title = f"{caption}, continued" if first > 1 else caption
                 doc.table(f"{title}.", Table([table.header[0], *table.header[part]], rows))

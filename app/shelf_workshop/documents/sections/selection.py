@@ -46,7 +46,7 @@ def shape_table(appraisal: Appraisal, survival: Survival) -> Table:
             LIFETIMES[name].label,
             *([amount(rate, 3) for rate in c.hazards] if c.hazards else ["–", "–"]),
             (c.shape or "not known").capitalize()
-            + "; dips below the population's" * c.below_population,
+            + ("; dips below the population's" if c.below_population else ""),
         ]
         for name, c in appraisal.candidates.items()
     ]
@@ -164,7 +164,7 @@ def write(doc: Document, findings: Findings, outcome: Outcome, choice: ModelChoi
     for model, candidate in appraisal.candidates.items():
         excluded, proposed = choice.excluded.get(model), candidate.proposed
         if excluded:
-            passed = " The software would have kept it." * (not proposed)
+            passed = "" if proposed else " The software would have kept it."
             decided = [f"Excluded at step {excluded.step}", excluded.reason + passed]
         elif proposed:
             why = f"{choice.overruled[model].reason} The software proposed otherwise: "
