@@ -5,7 +5,10 @@ from contextlib import contextmanager
 
 
 class InputError(ValueError):
-    """A refusal of input. The message says what is wrong, where, and how to mend it."""
+    """A refusal of input. The message says what is wrong, where, and how to mend it.
+
+    It is a `ValueError`, and the base of every refusal that the core raises.
+    """
 
 
 class UndecidedError(InputError):
@@ -30,7 +33,7 @@ class DamagedError(InputError):
 
 @contextmanager
 def naming_the_option() -> Iterator[None]:
-    """A page asks its user to decide. A script is told which argument to pass."""
+    """Add to an `UndecidedError` the name of the argument that a script should pass."""
     try:
         yield
     except UndecidedError as error:

@@ -19,7 +19,15 @@ Bounds = tuple[float | None, float | None]
 
 @dataclass(frozen=True)
 class Fit:
-    """A fitted distribution, with `cdf`, `pdf`, `ppf` and `rvs` as in SciPy."""
+    """A fitted distribution, with `cdf`, `pdf`, `logpdf`, `ppf` and `rvs` as in SciPy.
+
+    Attributes:
+        family: The family's name, or "histogram".
+        distribution: The distribution in the form that is stored.
+        sum_of_squares: Σ (F(xᵢ) − pᵢ)², which is 0 for an exact fit.
+        judgement: What it was fitted to.
+        parameters: The parameters by name, as in the SHELF R package.
+    """
 
     family: str
     distribution: Parametric | Truncated | Histogram
@@ -58,10 +66,17 @@ class Fit:
 
 
 def fit(judgement: Judgement, family: str, *, bounds: Bounds = (None, None), df: float = 3) -> Fit:
-    """Fit a family by minimising the sum of (F(value) − probability)² (TSD 26, equation 1).
+    """Fit one family to a judgement, by minimising Σ (F(xᵢ) − pᵢ)² (TSD 26, equation 1).
 
-    A family that would stray beyond `bounds` is truncated to them, and fitted as truncated.
-    `df` is the degrees of freedom of the three Student-t families.
+    Args:
+        judgement: The values xᵢ, probabilities pᵢ and limits.
+        family: A name such as "normal", "gamma" or "beta", or "histogram".
+        bounds: The quantity's physical bounds. A family that would stray beyond them is
+            truncated, and fitted as truncated.
+        df: The degrees of freedom of the Student-t families.
+
+    Returns:
+        The `Fit` with the least sum of squares.
 
     >>> judgement = Judgement([0.03, 0.05, 0.07], [0.005, 0.5, 0.995], lower=0, upper=1)
     >>> {name: round(value, 1) for name, value in fit(judgement, "beta").parameters.items()}
@@ -91,7 +106,13 @@ def _fittable(judgement: Judgement, bounds: Bounds, df: float) -> tuple[float, f
 def fit_all(
     judgement: Judgement, *, bounds: Bounds = (None, None), df: float = 3
 ) -> dict[str, Fit]:
-    """Fit every parametric family that the judgement's limits allow, best first.
+    """Fit every parametric family that the judgement's limits allow.
+
+    Args:
+        judgement, bounds, df: As for `fit`.
+
+    Returns:
+        {family: `Fit`}, the least sum of squares first. The histogram is not included.
 
     >>> sorted(fit_all(Judgement([1, 2, 4], [0.25, 0.5, 0.75])))
     ['normal', 'skewnormal', 't']
@@ -154,9 +175,13 @@ def _histogram(judgement: Judgement, bounds: tuple[float, float]) -> Fit:
 
 
 def equivalent_prior_sample(judgement: Judgement) -> float:
-    """The number of patients that a judgement about a proportion is worth (TSD 26, 2.4.2).
+    """Find how many patients a judgement about a proportion is worth (TSD 26, section 2.4.2).
 
-    It is a + b of a beta fitted on 0 to 1, whatever limits the judgement has.
+    Args:
+        judgement: Its values lie between 0 and 1. Its limits are ignored.
+
+    Returns:
+        a + b of the beta(a, b) that is fitted to it on 0 to 1.
 
     >>> round(equivalent_prior_sample(Judgement([0.08, 0.1, 0.12], [0.25, 0.5, 0.75], 0.03, 0.15)))
     101

@@ -101,7 +101,7 @@ class Parametric(_Form):
 
     @property
     def beta_shapes(self) -> tuple[float, float] | None:
-        """a and b, if this is exactly a beta(a, b) on 0 to 1."""
+        """The shapes a and b, if this is exactly a beta(a, b) on 0 to 1."""
         return FAMILIES[self.family].beta_shapes(*self._arguments)
 
     @property
@@ -179,7 +179,7 @@ class Truncated(_Form):
 
 
 class _Pool(_Form):
-    """The weights are positive and sum to 1."""
+    """Several distributions combined, with positive weights that sum to 1."""
 
     members: tuple["Distribution", ...]
     weights: tuple[float, ...]

@@ -14,7 +14,12 @@ MAX_LEVELS, MAX_BINS, MAX_CHIPS = 9, 40, 1000
 
 @dataclass(frozen=True, init=False)
 class Judgement:
-    """States that P(X <= values[i]) = probs[i], with X between limits that may be None.
+    """An expert's statement that P(X <= values[i]) = probs[i].
+
+    Args:
+        values: Values of the quantity, in rising order.
+        probs: The cumulative probability at each value, from 0 to 1.
+        lower, upper: The plausible limits. None leaves that end open.
 
     >>> Judgement([0.08, 0.10, 0.12], [0.25, 0.5, 0.75], lower=0.03, upper=0.15).upper
     0.15

@@ -89,7 +89,7 @@ def _about_its_median(
 
 
 def _truncated(curve: Prediction, size: int, from_below: bool, from_above: bool) -> Prediction:
-    """`curve` gives the CDF at the points, then at whichever bounds cut into the support.
+    """Turn a curve that ends with the CDF at the bounds into a truncated one.
 
     The result gives the truncated CDF at the points, then the penalty for too little probability.
     """

@@ -11,7 +11,14 @@ from elicitation_core.errors import InputError
 def linear_pool(
     members: Iterable[Fit | Distribution], weights: Iterable[float] | None = None
 ) -> LinearPool:
-    """The weighted average of distributions, F = Σ wᵢFᵢ / Σ wᵢ (TSD 26, section 2.5).
+    """Average distributions: F = Σ wᵢFᵢ / Σ wᵢ (TSD 26, section 2.5).
+
+    Args:
+        members: Fits, or other pools.
+        weights: One for each member, on any scale. They are equal by default.
+
+    Returns:
+        A distribution with `cdf`, `pdf`, `ppf` and `rvs`.
 
     >>> from elicitation_core import Judgement, fit
     >>> fits = [fit(Judgement([m - 1, m + 1], [0.25, 0.75]), "normal") for m in (0, 4)]
@@ -25,9 +32,15 @@ def linear_pool(
 def log_pool(
     members: Iterable[Fit | Distribution], weights: Iterable[float] | None = None
 ) -> LogPool:
-    """The pool with density proportional to Π fᵢ^wᵢ, the weights scaled to sum to 1.
+    """Pool distributions logarithmically: f ∝ Π fᵢ^wᵢ, with the weights scaled to sum to 1.
 
-    It rules out whatever any one member rules out.
+    The pool rules out whatever any one member rules out, so the members must overlap.
+
+    Args:
+        members, weights: As for `linear_pool`.
+
+    Returns:
+        A distribution with `cdf`, `pdf`, `ppf` and `rvs`.
 
     >>> from elicitation_core import Judgement, fit
     >>> fits = [fit(Judgement([m - 1, m + 1], [0.25, 0.75]), "normal") for m in (0, 4)]

@@ -31,7 +31,7 @@ class Handover:
 
 
 def _shapes(form: Distribution) -> tuple[float, float]:
-    """Those of the nearest beta on 0 to 1, since neither package takes a shift or a truncation."""
+    """Return the shapes of the nearest beta on 0 to 1, the only kind that the packages take."""
     if isinstance(form, Parametric) and form.beta_shapes:
         return form.beta_shapes
     a, b = fit(Judgement(form.ppf(_LEVELS), _LEVELS, 0, 1), "beta").parameters.values()
@@ -51,7 +51,21 @@ def _error(form: Distribution, refit: Distribution) -> float:
 
 
 def for_expertsurv(rio: Fit | Distribution) -> Handover:
-    """The table for one time point, from a distribution for the unconditional S(T)."""
+    """Describe a distribution for S(T) as the R package expertsurv takes it.
+
+    It becomes the nearest beta on 0 to 1. A linear pool becomes one beta for each member.
+
+    Args:
+        rio: The distribution of unconditional survival to T, between 0 and 1.
+
+    Returns:
+        The table's `header` and `rows`, the `distribution` that they stand for, and `error`, the
+        largest difference between its CDF and that of `rio`.
+
+    >>> rio = fit(Judgement([0.08, 0.1, 0.12], [0.25, 0.5, 0.75], 0, 1), "beta")
+    >>> for_expertsurv(rio).rows[0][:2]
+    ('beta', 1.0)
+    """
     form = _form(rio)
     members, weights = (
         (form.members, form.weights) if isinstance(form, LinearPool) else ((form,), (1.0,))
@@ -86,7 +100,21 @@ def _whole(a: float, b: float) -> tuple[int, int]:
 
 
 def for_survextrap(rio: Fit | Distribution, start: float, stop: float) -> Handover:
-    """A row of external data, from a distribution for survival to `stop` given alive at `start`."""
+    """Describe a distribution as a row of external data for the R package survextrap.
+
+    The nearest beta(a, b) becomes r = a survivors of n = a + b, in whole numbers. It is refused
+    if that rounding changes a probability by more than 0.05.
+
+    Args:
+        rio: The distribution of survival to `stop` among those alive at `start`.
+        start, stop: The ends of the interval, in the trial's unit of time.
+
+    Returns:
+        The same parts as `for_expertsurv`, with one row of start, stop, n and r.
+
+    >>> for_survextrap(standard_beta(10, 30), start=150, stop=250).rows
+    [(150, 250, 40, 10)]
+    """
     form = _form(rio)
     if not 0 <= start < stop:
         raise InputError("The interval must start at zero or later, and stop after it starts.")

@@ -23,7 +23,10 @@ def _is_number(cell: str) -> bool:
 
 
 def _score(cells: list[str], below: list[str]) -> int:
-    """The header stands above the first row of numbers, unless that is the first row of all."""
+    """Score a row as the header.
+
+    The header stands above the first row of numbers, unless that is the first row of all.
+    """
     return int(len(cells) > 1 and len(below) > 1 and all(map(_is_number, below[1:])))
 
 

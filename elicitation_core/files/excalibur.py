@@ -21,7 +21,15 @@ _SCALES = {"uni": False, "log": True}
 
 
 def read_excalibur(dtt: str | PathLike[str], rls: str | PathLike[str] | None = None) -> Study:
-    """Read a study. With no .rls it has no seeds."""
+    """Read a Classical Model study from the files of the program Excalibur.
+
+    Args:
+        dtt: The path of the experts' quantiles.
+        rls: The path of the seeds' true values. Without it, the study has no seeds.
+
+    Returns:
+        The `Study`.
+    """
     return parse_study(read_file(dtt), None if rls is None else read_file(rls))
 
 
@@ -115,7 +123,7 @@ def _written(value: float | None) -> str:
 
 
 def _ids(names: list[str], width: int, prefix: str) -> list[str]:
-    """Ids that will not fit their columns, or the encoding, are all replaced by numbered ones."""
+    """Return the ids, or numbered ones if any will not fit its column or the encoding."""
     fits = all(
         0 < len(name) <= width
         and name == name.strip() == name.encode("cp1252", "replace").decode("cp1252")
@@ -148,5 +156,11 @@ def write_study(study: Study) -> tuple[bytes, bytes]:
 
 
 def write_excalibur(study: Study, dtt: str | PathLike[str], rls: str | PathLike[str]) -> None:
+    """Write a study as Excalibur's two files, replacing any that are there.
+
+    Args:
+        study: What to write.
+        dtt, rls: The paths for the experts' quantiles and for the seeds' true values.
+    """
     for path, content in zip((dtt, rls), write_study(study), strict=True):
         Path(path).write_bytes(content)

@@ -27,10 +27,16 @@ Rates = dict[Sex, dict[int, float]]
 def read_life_table(
     path: str | PathLike[str], *, period: str | int | None = None, sex: Sex | None = None
 ) -> LifeTable:
-    """Read a life table. `period` is a sheet such as "2020-2022", or a value of a year column.
+    """Read a life table: the ONS workbook as published, or a plain table of age, sex and qx.
 
-    `sex` is for a table that names none, in its text or in its file's name. Such a table is
-    otherwise taken to be for both sexes together.
+    Args:
+        path: A CSV or Excel file.
+        period: A sheet such as "2020-2022", or a value of a year column.
+        sex: "male" or "female", for a table that names neither in its text or its file's name.
+            Such a table is otherwise taken to be for both.
+
+    Returns:
+        A table whose `qx(age, sex)` is the probability of dying within a year of that age.
     """
     with naming_the_option():
         found = LifeTableFile(read_file(path), PurePath(path).name)
@@ -54,7 +60,7 @@ def _sex_in(text: str) -> Sex | None:
 
 
 class LifeTableFile:
-    """`periods` lists the choices that the file holds, latest first."""
+    """A file of life tables. `periods` lists those that it holds, latest first."""
 
     def __init__(self, content: bytes, name: str) -> None:
         self._source, self._name = Source(content), name
@@ -92,7 +98,7 @@ class LifeTableFile:
         )
 
     def _citation(self, titles: list[str]) -> str:
-        """Releases revise old periods, so the date of publication is kept too."""
+        """Cite the table with its date of publication, since releases revise old periods."""
         said = [title[:150] for title in titles[:1] if len(title) > 12]
         if (workbook := self._source.workbook) and workbook.sheets[0] not in self._sheets:
             contents = " ".join(
@@ -105,7 +111,7 @@ class LifeTableFile:
 
 
 def _digits(period: str) -> list[str]:
-    """So that 2020-2022, 2020–22 and "2020 to 2022" are one period."""
+    """Normalise a period, so that 2020-2022, 2020–22 and "2020 to 2022" are the same."""
     years = re.findall(r"\d+", period)
     return [*years[:1], *(year[-2:] for year in years[1:])] or [plain(period)]
 

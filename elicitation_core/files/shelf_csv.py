@@ -43,7 +43,14 @@ class ShelfFile:
 
 
 def read_shelf_csv(path: str | PathLike[str]) -> dict[str, Judgement]:
-    """Read a file of quantiles, quartiles, tertiles or roulette chips into {name: Judgement}."""
+    """Read judgements from a CSV file in a layout of the SHELF R package's apps.
+
+    Args:
+        path: A file of quantiles, quartiles, tertiles or roulette chips.
+
+    Returns:
+        {expert's name: `Judgement`}.
+    """
     found = parse_shelf_csv(read_file(path))
     return {name: found.judgement(name) for name in found.experts}
 
@@ -68,13 +75,13 @@ def parse_shelf_csv(content: bytes) -> ShelfFile:
 
 
 def _has_numbers(table: FileTable, column: int) -> bool:
-    """An empty column counts, so that it is refused by name."""
+    """Return whether a column is numeric. An empty one counts, so that it is refused by name."""
     cells = table.cells(column)
     return not any(cells) or any(re.match(r"[+\-−]?[.,]?\d|NA$", cell) for cell in cells)
 
 
 def _header_score(cells: list[str], below: list[str]) -> int:
-    """A header holds bins, or else stands above the row of lower limits."""
+    """Score a row as the header, which holds bins or stands above the lower limits."""
     above_limits = len(below) > 1 and "l" in map(plain, below)
     return above_limits + 2 * sum(bool(_BIN.fullmatch(tidy(cell))) for cell in cells)
 

@@ -31,7 +31,14 @@ class _NoSuchFormError(Exception):
 
 
 def snippets(distribution: Fit | Distribution) -> dict[str, str | None]:
-    """A line for each of R, Python, Excel and Stan, or None where it has no such form.
+    """Write a distribution as one line of code for other software.
+
+    Args:
+        distribution: A fit or a pool.
+
+    Returns:
+        {"R", "Python", "Excel" or "Stan": the line}, with None where the language has no such
+        form. R and Python make 10,000 draws `x`, Excel one draw, and Stan the density of `x`.
 
     >>> from elicitation_core import Judgement, fit
     >>> snippets(fit(Judgement([1, 2], [0.25, 0.75], 0, 3), "histogram"))["Excel"][:30]

@@ -18,7 +18,12 @@ _LEAST_EIGENVALUE = 1e-9
 
 
 class IncoherentError(InputError):
-    """No joint distribution has these concordances. `nearest` is a matrix that one has."""
+    """The refusal of concordances that no joint distribution has.
+
+    Attributes:
+        message: What is wrong, as `str(error)` gives it.
+        nearest: The nearest matrix of concordances that is possible.
+    """
 
     def __init__(self, message: str, nearest: Array) -> None:
         super().__init__(message)
@@ -30,7 +35,7 @@ def correlation_of(concordance: ArrayLike) -> Array:
 
 
 def as_matrix(pairs: Sequence[float]) -> Array:
-    """From the pairs in order: first with second, first with third, and so on."""
+    """Build a symmetric matrix from its pairs: first with second, first with third, and so on."""
     size = math.isqrt(2 * len(pairs)) + 1
     matrix, upper = np.ones((size, size)), np.triu_indices(size, 1)
     matrix[upper] = matrix.T[upper] = pairs
@@ -101,9 +106,24 @@ class Copula:
 
 
 def gaussian_copula(marginals: Sequence[Marginal], concordance: ArrayLike) -> Copula:
-    """Join distributions, given the chance that each two fall on the same side of their medians.
+    """Join distributions by a Gaussian copula, as the SHELF R package's `copulaSample` does.
 
-    The Gaussian correlation is sin(π(c − ½)). For two quantities, `concordance` can be a number.
+    A concordance c gives the correlation sin(π(c − ½)).
+
+    Args:
+        marginals: Each quantity's distribution: anything with a `ppf`.
+        concordance: A matrix of the chances that two quantities fall on the same side of their
+            medians. For two quantities it can be a number.
+
+    Returns:
+        The joint distribution, with `correlation` and `rvs(size, random_state)`.
+
+    Raises:
+        IncoherentError: If no joint distribution has these concordances.
+
+    >>> from scipy.stats import norm
+    >>> round(float(gaussian_copula([norm(), norm()], 0.75).correlation[0, 1]), 4)
+    0.7071
     """
     matrix = np.asarray(concordance, dtype=float)
     matrix = matrix if matrix.ndim else as_matrix([float(matrix)])

@@ -31,9 +31,13 @@ _KNOTS = np.concatenate([_TAIL, np.linspace(0.05, 0.95, 37), 1 - _TAIL[::-1]]).r
 
 @dataclass(frozen=True)
 class Dirichlet:
-    """`stated_total` is the sum of the elicited means, before they were scaled to add up to 1.
+    """A distribution for shares that add up to 1, with density proportional to Π xᵢ^(αᵢ − 1).
 
-    With `bounds`, a pair for each share, it is the Dirichlet given that all are within them.
+    Attributes:
+        alpha: One parameter for each share.
+        stated_total: The sum of the elicited means, before they were scaled to add up to 1.
+        bounds: Each share's least and greatest values, if the distribution is truncated to them.
+        marginals: Each share's own distribution.
 
     >>> [tuple(beta.parameters.values()) for beta in Dirichlet((2, 3, 5)).marginals]
     [(2.0, 8.0), (3.0, 7.0), (5.0, 5.0)]
@@ -58,7 +62,7 @@ class Dirichlet:
 
     @property
     def marginals(self) -> list[Distribution]:
-        """A share that another's bounds move has no closed form, so it is a fine histogram."""
+        """Each share's distribution. One that another's bounds move is a fine histogram."""
         pairs = zip(self._betas, self._spans, strict=True)
         cut = [float(beta.cdf(low) + 1 - beta.cdf(high)) for beta, (low, high) in pairs]
         return [
@@ -96,7 +100,7 @@ def _histograms(dirichlet: Dirichlet) -> list[Histogram]:
 
 
 def _shapes(marginal: Marginal | Judgement) -> tuple[float, float]:
-    """Anything but a beta on 0 to 1 is refitted as one: to what was said, or to its quartiles."""
+    """Return a share's beta on 0 to 1, refitted if need be to what was said or its quartiles."""
     form = marginal.distribution if isinstance(marginal, Fit) else marginal
     if isinstance(form, Parametric) and form.beta_shapes:
         return form.beta_shapes
@@ -109,10 +113,22 @@ def _shapes(marginal: Marginal | Judgement) -> tuple[float, float]:
 def fit_dirichlet(
     marginals: Sequence[Marginal | Judgement], method: Total = "opt", bounds: Sequence[Bounds] = ()
 ) -> Dirichlet:
-    """The Dirichlet with the marginals' means, scaled to add up to 1.
+    """Fit a Dirichlet to shares judged one by one, as the SHELF R package's `fitDirichlet` does.
 
-    Its total is the least, the mid-range or the mean of their a + b; or, for "opt", the one that
-    best matches their standard deviations. `bounds` has each share's least and greatest values.
+    Each share is fitted as a beta on 0 to 1, with nᵢ = a + b and variance vᵢ. Then αᵢ is its mean,
+    scaled so that the means add up to 1, times a total n.
+
+    Args:
+        marginals: A distribution or a judgement for each share.
+        method: "opt" takes n = (Σ vᵢ(nᵢ + 1) / Σ vᵢ√(nᵢ + 1))² − 1, which best matches the standard
+            deviations. "min", "med" and "mean" take the least, mid-range and mean of the nᵢ.
+        bounds: Each share's least and greatest values.
+
+    Returns:
+        The `Dirichlet`.
+
+    >>> fit_dirichlet([standard_beta(2, 6), standard_beta(12, 4)], method="min").alpha
+    (2.0, 6.0)
     """
     if len(marginals) < 2 or method not in get_args(Total):
         raise InputError("Give at least two shares, and the method “opt”, “min”, “med” or “mean”.")

@@ -24,7 +24,21 @@ def extend_over_cases(
     n: int = 10_000,
     seed: Seed = 1,
 ) -> tuple[Array, Array]:
-    """Draws of the case, counted from 0, and of the quantity, given a distribution in each case."""
+    """Draw a quantity that was judged in each of several cases: F = Σ P(case) F(· | case).
+
+    Args:
+        conditionals: The quantity's distribution in each case.
+        probabilities: The chance of each case. They add up to 1.
+        n, seed: The number of draws, and what makes them repeatable.
+
+    Returns:
+        The case of each draw, counted from 0, and its value.
+
+    >>> from scipy.stats import norm
+    >>> cases, values = extend_over_cases([norm(0, 1), norm(10, 1)], [0.3, 0.7])
+    >>> round(float(values.mean()), 1)
+    7.0
+    """
     if len(conditionals) != len(probabilities) or not conditionals:
         raise InputError("Give one chance for each case.")
     check_chances(probabilities)
@@ -47,10 +61,24 @@ def extend_along(
     bounds: tuple[float | None, float | None] = (None, None),
     seed: Seed = 1,
 ) -> Array:
-    """A draw of the quantity for each value `given` of another, from its distribution at a few.
+    """Draw a quantity Y that was judged at a few values of another, X (the extension method).
 
-    Each quantile runs straight between those values, and on beyond them. It does so on a scale
-    that keeps it within its bounds: the logit with two, and the logarithm with one.
+    Each quantile of Y runs straight between those values, and on beyond them: on the logit scale
+    with two bounds, and the log scale with one. This construction is the project's own.
+
+    Args:
+        given: Draws of X.
+        conditionals: Pairs of a value of X, in rising order, and Y's distribution there.
+        bounds: Y's physical bounds.
+        seed: Makes the draws repeatable.
+
+    Returns:
+        One draw of Y for each draw of X.
+
+    >>> from scipy.stats import norm
+    >>> y = extend_along(np.full(1000, 0.5), [(0, norm(10, 1)), (1, norm(20, 1))])
+    >>> round(float(y.mean()), 1)
+    15.0
     """
     points, (low, high) = np.array([point for point, _ in conditionals]), span(*bounds)
     check_points(points.tolist())

@@ -141,7 +141,21 @@ class Derivation:
 def derive(
     formula: str, inputs: Mapping[str, Marginal], n: int = 10_000, seed: int = 1
 ) -> Derivation:
-    """The distribution of a formula over independent inputs, by symbol."""
+    """Simulate the distribution of a formula of independent quantities, from stratified draws.
+
+    Args:
+        formula: Arithmetic, with exp, log, ln, sqrt, abs, logit, expit, min and max.
+        inputs: {symbol: its distribution}.
+        n, seed: The number of draws, and what makes them repeatable.
+
+    Returns:
+        The `samples`, their `ppf`, and `swings`: the formula at each input's 5th and 95th
+        percentiles, with the others at their medians.
+
+    >>> from scipy.stats import uniform
+    >>> round(float(derive("a * b", {"a": uniform(), "b": uniform()}).samples.mean()), 2)
+    0.25
+    """
     parsed, generator = Formula(formula, inputs), np.random.default_rng(seed)
     if fixed := [name for name in parsed.used if not hasattr(inputs[name], "ppf")]:
         raise InputError(f"“{fixed[0]}” is not a distribution. Write a number in the formula.")

@@ -19,7 +19,13 @@ def with_the_rest(shares: Mapping[str, float]) -> dict[str, float]:
 
 
 def hundred_patients(shares: Mapping[str, float]) -> dict[str, int]:
-    """Counts that add up to 100, by largest remainder. Anyone left over is “Everyone else”.
+    """Turn shares into whole patients out of 100, by the method of largest remainders.
+
+    Args:
+        shares: {label: a share from 0 to 1}. They add up to at most 1.
+
+    Returns:
+        {label: count}, adding up to 100. Anyone left over is “Everyone else”.
 
     >>> hundred_patients({"a": 0.335, "b": 0.333, "c": 0.332})
     {'a': 34, 'b': 33, 'c': 33}

@@ -10,9 +10,19 @@ from elicitation_core.errors import InputError
 
 
 def survival_at_times(steps: Sequence[Marginal], n: int = 10_000, seed: Seed = 1) -> Array:
-    """Draws of survival, with a column for each time. No row ever rises.
+    """Draw survival at several times: S(tⱼ) = S(tⱼ₋₁) × P(alive at tⱼ | alive at tⱼ₋₁).
 
-    The first of the `steps` is survival to the first time, and each other is conditional.
+    Args:
+        steps: Independent distributions: for survival to the first time, then for survival to
+            each later time among those alive at the one before.
+        n, seed: The number of draws, and what makes them repeatable.
+
+    Returns:
+        An array with a row for each draw and a column for each time. No row ever rises.
+
+    >>> from scipy.stats import uniform
+    >>> survival_at_times([uniform(), uniform()]).mean(axis=0).round(2).tolist()
+    [0.5, 0.25]
     """
     generator = np.random.default_rng(seed)
     shares = np.column_stack([draw(step, n, generator) for step in steps])

@@ -28,7 +28,10 @@ STANDARD: dict[str, tuple[Weighting, bool]] = {
 
 @dataclass(frozen=True)
 class Score:
-    """`information` is the mean over the seeds, and `information_all` over every item answered."""
+    """An expert's or a pool's scores under the Classical Model.
+
+    `information` is the mean over the seeds, and `information_all` over every item answered.
+    """
 
     statistical_accuracy: float
     information: float
@@ -42,7 +45,10 @@ class Score:
 
 @dataclass(frozen=True, eq=False)
 class DecisionMaker(Score):
-    """`quantiles` has a row for each item. Item weights vary: see `weights_for`."""
+    """A weighted pool of the experts, with its own scores.
+
+    `quantiles` has a row for each item. Item weights vary: see `weights_for`.
+    """
 
     cut_off: float
     quantiles: Array
@@ -102,10 +108,30 @@ def classical_model(
     overshoot: float = 0.1,
     power: float = 1,
 ) -> DecisionMaker:
-    """Score the experts on the seeds, pool them, and score the pool as if it were an expert.
+    """Pool experts by their performance on seed questions, under Cooke's Classical Model.
 
-    `weights` is "equal", "global", "item", or your own by expert. `optimise` takes the cut-off on
-    statistical accuracy that gives the pool the highest combined score.
+    Statistical accuracy is the upper chi-square tail at 2 N × power × Σ sⱼ ln(sⱼ/pⱼ), where sⱼ is
+    the share of the N true values in bin j, and pⱼ its probability. Information is
+    ln(range) + Σ pⱼ ln(pⱼ/widthⱼ). An expert's weight is the product of the two.
+
+    Args:
+        study: The experts' quantiles and the seeds' true values.
+        weights: "equal", "global" (mean information), "item" (each item's), or {expert: weight}.
+        optimise: Whether to take the cut-off that gives the pool the highest combined score.
+        cut_off: Otherwise, the least statistical accuracy that gets any weight.
+        overshoot: How far each item's range is widened at each end, as a share of it.
+        power: The calibration power.
+
+    Returns:
+        The pool, scored as an expert would be: `statistical_accuracy`, `information` and
+        `combined_score`, with its `quantiles`, its `weights` and the scores of its `experts`.
+
+    >>> from elicitation_core import Item
+    >>> items = (Item("a", realisation=2), Item("b", realisation=6))
+    >>> answers = np.array([[[1, 3, 5], [4, 5, 8]], [[7, 8, 9], [1, 2, 3]]], dtype=float)
+    >>> study = Study((0.05, 0.5, 0.95), ("A", "B"), items, answers)
+    >>> round(classical_model(study).weights["A"], 2)
+    0.95
     """
     return decision_maker(Engine(study, overshoot, power), weights, None if optimise else cut_off)
 
@@ -164,7 +190,7 @@ def as_score(merit: Merit, at: int | tuple[int, int], information_all: float = m
 def standard_five(
     study: Study, overshoot: float = 0.1, power: float = 1, cut_off: float = 0
 ) -> dict[str, DecisionMaker]:
-    """Equal, global and item weights, and the last two optimised."""
+    """Return the pools with equal, global and item weights, and the last two optimised."""
     engine = Engine(study, overshoot, power)
     return {
         name: decision_maker(engine, kind, None if optimise else cut_off)

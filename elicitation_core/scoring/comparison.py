@@ -28,7 +28,10 @@ LABELS = {
 
 @dataclass(frozen=True)
 class Measures:
-    """Calibration and informativeness are for the interval between the outermost quantiles."""
+    """Every score of one expert or aggregation.
+
+    Calibration and informativeness are for the interval between the outermost quantiles.
+    """
 
     classical: Score
     calibration: float
@@ -41,7 +44,10 @@ class Measures:
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    """`correlations`, of the medians' errors, has the experts first and then the aggregations."""
+    """The scores of a study's experts and aggregations.
+
+    `correlations`, of the medians' errors, has the experts first and then the aggregations.
+    """
 
     experts: dict[str, Measures]
     aggregations: dict[str, Measures]
@@ -54,9 +60,19 @@ def compare(
     overshoot: float = 0.1,
     power: float = 1,
 ) -> Comparison:
-    """Score everyone on the seeds. Performance weights are cross-validated, leaving one seed out.
+    """Score every expert, and every way of aggregating them, on a study's seeds.
 
-    `others`, such as RIO, have a row of quantiles for each of the study's items.
+    The measures are the Classical Model's, IDEA's (Hemming and others, 2018) and three proper
+    scores; docs/methods.md defines them. Performance weights leave out the seed being scored.
+
+    Args:
+        study: It needs at least two seeds and two levels.
+        others: {label: a row of quantiles for each item}, to be scored too, such as RIO's.
+        overshoot, power: As for `classical_model`.
+
+    Returns:
+        The measures of the `experts` and the `aggregations`, by name, and the `correlations` of
+        their medians' errors.
     """
     engine = Engine(study, overshoot, power)
     seeds, mask = engine.seeds, every_seed(engine)
@@ -107,7 +123,7 @@ def compare(
 
 
 def _log_pool(engine: Engine, item: int) -> Array:
-    """The densities are flat between knots, and so is their geometric mean."""
+    """Return one item's logarithmic pool, which like its members is flat between knots."""
     knots, heights = (part[item] for part in engine.cdfs)
     if not engine.answered[:, item].any():
         return np.full(len(engine.levels), np.nan)

@@ -41,7 +41,10 @@ def check_settings(overshoot: float = 0.1, power: float = 1, cut_off: float = 0)
 
 
 class Engine:
-    """A `mask` has a row for each set of seeds, and a column for each seed."""
+    """The Classical Model's arithmetic, done for many sets of seeds at once.
+
+    A `mask` has a row for each set of seeds, and a column for each seed.
+    """
 
     def __init__(self, study: Study, overshoot: float = 0.1, power: float = 1) -> None:
         check_settings(overshoot, power)
@@ -72,7 +75,7 @@ class Engine:
             return np.where(self.is_log[:, None], np.exp(values), values)
 
     def information(self, values: Array, items: Any = slice(None)) -> Array:
-        """Relative to the uniform on each item's range. It is NaN where there is no answer."""
+        """Return the information relative to each item's uniform, or NaN without an answer."""
         low, high = self.low[items], self.high[items]
         widths = np.empty((*values.shape[:-1], len(self.shares)))
         widths[..., :-1], widths[..., -1] = values, high
@@ -137,7 +140,10 @@ class Engine:
         return knots, heights
 
     def weights(self, merit: Array, by_item: bool, items: Any) -> Array:
-        """By item, then as `merit`. They are NaN where nobody with any weight answered the item."""
+        """Return the experts' normalised weights.
+
+        By item, then as `merit`. They are NaN where nobody with any weight answered the item.
+        """
         raw = (self.item_information if by_item else self.answered).T[items, None] * merit
         with np.errstate(invalid="ignore"):
             return np.asarray(raw / raw.sum(axis=-1, keepdims=True))

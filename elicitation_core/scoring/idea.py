@@ -28,7 +28,18 @@ def standardise(
     target: float = 0.8,
     bounds: Bounds = (None, None),
 ) -> StandardInterval:
-    """Stretch a four-step answer, in a straight line, to the target level of confidence.
+    """Stretch a four-step answer to a common level of confidence (Hemming and others, 2018).
+
+    Each end becomes best + (end − best) × target / confidence.
+
+    Args:
+        lower, best, upper: The expert's lowest, best and highest estimates.
+        confidence: Their probability, from 0 to 1, that the interval holds the truth.
+        target: The probability that the new interval is to have.
+        bounds: The quantity's physical bounds, at which the ends are capped.
+
+    Returns:
+        The new `lower`, `best` and `upper`, and whether an end was `capped`.
 
     >>> standardise(0.6, 0.9, 0.98, confidence=0.5, bounds=(0, 1))[2:]
     (1, True)

@@ -13,7 +13,14 @@ MAX_EXPERTS, MAX_ITEMS, MAX_LEVELS, MAX_WORK = 200, 1000, 15, 20_000_000
 
 @dataclass(frozen=True)
 class Item:
-    """An item is a seed exactly when it has a realisation."""
+    """One question in a `Study`.
+
+    Attributes:
+        id: Its short name.
+        log: Whether it is scored on a logarithmic background, not a uniform one.
+        realisation: Its true value, which makes it a seed. A target has None.
+        text: The question in words.
+    """
 
     id: str
     log: bool = False
@@ -23,7 +30,14 @@ class Item:
 
 @dataclass(frozen=True, eq=False)
 class Study:
-    """`quantiles` has an axis each for experts, items and levels. NaN marks a missing value."""
+    """Every expert's quantiles for every item, as the Classical Model scores them.
+
+    Attributes:
+        levels: The quantiles' probabilities, such as (0.05, 0.5, 0.95).
+        experts: The experts' names.
+        items: The seeds and targets.
+        quantiles: An array of experts × items × levels. NaN marks a missing value.
+    """
 
     levels: tuple[float, ...]
     experts: tuple[str, ...]
@@ -59,7 +73,7 @@ class Study:
         )
 
     def on_background(self, log: bool) -> "Study":
-        """With one background for every item."""
+        """Return the study with every item on a logarithmic, or a uniform, background."""
         return replace(self, items=tuple(replace(item, log=log) for item in self.items))
 
 

@@ -85,7 +85,7 @@ def without_experts(
     power: float = 1,
     progress: OnProgress = float,
 ) -> dict[tuple[str, ...], Score]:
-    """The same for experts. The items' ranges change with them."""
+    """Score the pool with each set of up to `most` experts left out. Items' ranges change too."""
     targets = [item.id for item in study.items if item.realisation is None]
     seeds, subsets, found = (
         study.without(items=targets),

@@ -9,7 +9,12 @@ from elicitation_core.errors import InputError
 
 
 class Arm:
-    """Each patient's time, whether it ended in the event, and optionally a weight.
+    """The right-censored times of one arm of a trial.
+
+    Args:
+        time: Each patient's time, zero or more.
+        event: 1 if it ended in the event, and 0 if it was censored.
+        weight: Each patient's weight, such as from matching to another population.
 
     >>> arm = Arm([2, 4, 6, 8], [1, 0, 1, 0]).cut(5)
     >>> len(arm), arm.events, arm.follow_up

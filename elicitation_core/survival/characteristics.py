@@ -25,7 +25,10 @@ class CharacteristicRow(Model):
 def describe(
     arm: Arm, characteristics: Mapping[str, Characteristic], time: float
 ) -> tuple[CharacteristicRow, ...]:
-    """Survivors are those known to have reached `time` with no event. Summaries use any weights."""
+    """Summarise the characteristics of all patients, and of the survivors.
+
+    Survivors are those known to have reached `time` with no event. Summaries use any weights.
+    """
     if not characteristics:
         return ()
     counted = arm.weight > 0

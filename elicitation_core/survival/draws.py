@@ -39,7 +39,13 @@ class ConflictError(InputError):
 
 @dataclass(frozen=True, eq=False)
 class Background:
-    """General-population mortality, with time in a trial's own unit."""
+    """General-population mortality, with time in a trial's own unit.
+
+    Attributes:
+        table: A life table, from `read_life_table`.
+        cohort: The patients' ages and sexes at time zero.
+        unit: "days", "weeks", "months" or "years".
+    """
 
     table: LifeTable
     cohort: Cohort
@@ -115,8 +121,8 @@ class Curves:
 def _evaluator(model: SurvivalModel, t: Array) -> Callable[[Array], Any]:
     """log S(t) for rows of parameters.
 
-    A model that is slow to compute is, over many times, read off a Chebyshev series in
-    log time. A curve whose series has not converged to 1e-10 is computed directly.
+    Over many times, a model that is slow to compute is read off a Chebyshev series in log time.
+    A curve whose series has not converged to 1e-10 is computed directly.
     """
     if not model.lifetime.interpolate or len(t) < 3 * _NODES:
         return lambda parameters: model.log_survival(t, parameters)
@@ -138,7 +144,7 @@ def _evaluator(model: SurvivalModel, t: Array) -> Callable[[Array], Any]:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class SurvivalDraws(Curves):
-    """`survival` has a row for each curve and a column for each of the `times`."""
+    """Drawn curves. `survival` has a row for each, and a column for each of the `times`."""
 
     times: Array
     survival: Array
@@ -157,10 +163,29 @@ def survival_draws(
     conditional: bool = False,
     later: Sequence[tuple[float, Marginal]] = (),
 ) -> SurvivalDraws:
-    """Curves for a probabilistic analysis, whose S(target) has the distribution `rio`.
+    """Draw survival curves that follow the trial, then pass through the experts' S(target).
 
-    With `conditional`, `rio` is for survival to `target` among those alive at the end of the data.
-    `later` has further times, each with survival to it among those alive at the time before.
+    Each curve is a draw of the model until the data end. After that its hazard is
+    h(t) = background(t) + k × model(t), with the k >= 0 that passes through a draw from `rio`.
+    This construction is the project's own; TSD 26, section 6.3, leaves the question open.
+
+    Args:
+        arm: The trial's data.
+        rio: The experts' distribution for survival to `target`, between 0 and 1.
+        target: The time T, after the end of the data.
+        times: The rising times at which the curves are wanted.
+        model: A name from `fit_survival_models`.
+        n, seed: The number of curves, and what makes them repeatable.
+        background: General-population mortality, if any.
+        conditional: Whether `rio` is for survival among those alive at the end of the data.
+        later: Pairs of a further time, and survival to it among those alive at the time before.
+
+    Returns:
+        `survival`, an array of n × len(times), and each curve's k as `factor`. `redrawn` is the
+        share of curves that needed new parameters, and `floored` the share left at k = 0.
+
+    Raises:
+        InputError: If too many curves cannot reach the experts' values.
 
     >>> from elicitation_core import Judgement, fit
     >>> rio = fit(Judgement([0.05, 0.1, 0.15], [0.25, 0.5, 0.75], 0, 1), "beta")
@@ -294,7 +319,7 @@ def _joined(first: Array, second: Array, generator: np.random.Generator) -> Arra
 def _cause(
     model: SurvivalModel, arm: Arm, rio: Marginal, *, allowed: float, conditional: bool, spent: bool
 ) -> str:
-    """Whether the experts conflict with the evidence, or only this model cannot reach them."""
+    """Say whether the experts conflict with the evidence, or only this model cannot reach them."""
     end, high = arm.follow_up, float(rio.ppf(1 - MOST_REDRAWN))
     even = "with only general-population mortality" if allowed else "with no more events"
     theirs = f"and the experts' 95th percentile is {percent(high)}."

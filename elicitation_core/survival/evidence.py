@@ -21,7 +21,7 @@ MAX_INTERVALS = 12
 
 
 def in_years(unit: TimeUnit) -> float:
-    """The length of a unit of time."""
+    """Return the length of a unit of time, in years."""
     if unit not in DAYS:
         raise InputError(f"The unit of time must be one of {', '.join(DAYS)}, not “{unit}”.")
     return DAYS[unit] / DAYS["years"]
@@ -58,7 +58,9 @@ class Population(Model):
 
 
 class Evidence(Model):
-    """`estimates` stand at time zero and at the end of each of the `intervals`.
+    """A summary of one arm's data.
+
+    `estimates` stand at time zero and at the end of each of the `intervals`.
 
     `reconstruction_error` is given only if the patients were reconstructed from a curve.
     """

@@ -83,10 +83,16 @@ class KaplanMeier:
 
 @lru_cache(maxsize=8)
 def kaplan_meier(arm: Arm) -> KaplanMeier:
-    """Estimate survival, with 95% limits on the log scale as R's `survfit` gives them.
+    """Estimate survival as S(t) = Π (1 − dᵢ/nᵢ), over the times up to t with dᵢ events of nᵢ.
 
-    The variance is the infinitesimal jackknife's. It equals Greenwood's without weights, and
-    does not change when all weights are scaled.
+    The 95% limits are on the log scale, as R's `survfit` gives them. The variance is the
+    infinitesimal jackknife's, which equals Greenwood's without weights and ignores their scale.
+
+    Args:
+        arm: The trial's data.
+
+    Returns:
+        The curve. Its `at(time)` has `survival`, `lower`, `upper` and `at_risk`.
 
     >>> round(kaplan_meier(Arm([2, 4, 6, 8], [1, 0, 1, 0])).at(6).survival, 3)
     0.375

@@ -42,7 +42,7 @@ class SurvivalModel:
 
     @property
     def parameters(self) -> dict[str, float]:
-        """As flexsurv reports them, in the arm's own unit of time."""
+        """The parameters as flexsurv reports them, in the arm's own unit of time."""
         pairs = zip(self.lifetime.parameters, self.point.tolist(), strict=True)
         return {parameter.name: parameter.reported(value, self.unit) for parameter, value in pairs}
 
@@ -121,10 +121,19 @@ class SurvivalModels(dict[str, SurvivalModel]):
 
 
 def fit_survival_models(arm: Arm, *, robust: bool = True) -> SurvivalModels:
-    """Fit the seven standard models by maximum likelihood.
+    """Fit the standard survival models by maximum likelihood, parameterised as in flexsurv.
 
-    Weighted data get robust variances; `robust=False` takes weights as counts, as flexsurv does.
-    An event at time zero has no logarithm, so every model takes it at half the first later time.
+    The log-likelihood is Σ wᵢ log f(tᵢ) over events, plus Σ wᵢ log S(tᵢ) over censored times. An
+    event at time zero has no logarithm, so it is taken at half the first later time.
+
+    Args:
+        arm: The trial's data.
+        robust: Whether weighted data get sandwich variances. False takes the weights as counts,
+            as flexsurv does.
+
+    Returns:
+        {name: model}, whose `failures` says why any model is missing. A model has `parameters`,
+        `log_likelihood`, `aic`, `bic`, `survival(t)`, `hazard(t)` and `interval(t, level)`.
 
     >>> round(fit_survival_models(Arm([2, 4, 6, 8], [1, 0, 1, 0]))["exp"].parameters["rate"], 6)
     0.1

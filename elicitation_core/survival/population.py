@@ -80,7 +80,17 @@ class Summary(Model):
 
 @dataclass(frozen=True, eq=False)
 class Cohort:
-    """For each sex that is present, exact ages and their shares of the whole cohort."""
+    """People whose general-population survival is wanted: S(t) = Σ wᵢSᵢ(t), over ages and sexes.
+
+    Make one with `Cohort.of(ages, sexes, weights)`, then call `survival` or `hazard` with a life
+    table and times in years.
+
+    Attributes:
+        groups: For each sex that is present, exact ages and their shares wᵢ of the whole cohort.
+
+    >>> Cohort.of([58, 72], ["male", "female"]).mean_age
+    65.0
+    """
 
     groups: dict[Sex, tuple[Array, Array]]
 
@@ -102,7 +112,7 @@ class Cohort:
 
     @classmethod
     def summarised(cls, summary: Summary) -> "Cohort":
-        """Ages are normal, and the same for both sexes."""
+        """Make a cohort from summary figures. Ages are normal, and the same for both sexes."""
         mean, sd, male = summary.mean_age, summary.age_sd, summary.male_share
         if not (0 <= mean <= MAX_AGE and 0 <= sd <= 40 and 0 <= male <= 1):
             raise InputError(
@@ -142,7 +152,7 @@ class Cohort:
         return self.unchecked_log_survival(table, years)
 
     def unchecked_log_survival(self, table: LifeTable, years: ArrayLike) -> Any:
-        """With the last rate kept beyond any table, as in the dossiers of stored workshops."""
+        """Return log survival with the last rate kept beyond any table, as stored dossiers do."""
         alive = special.logsumexp(self._members(table, years)[0], axis=-1)
         # The shares add up to 1 only to within rounding.
         return np.where(np.equal(years, 0), 0.0, np.minimum(0, alive))[()]

@@ -63,10 +63,19 @@ def reconstruct_survival(
     at_risk: Sequence[float],
     events: int | None = None,
 ) -> Reconstruction:
-    """Patients whose Kaplan-Meier curve follows the points, in percent or from 0 to 1.
+    """Rebuild patient-level data from a published curve (Guyot, Ades, Ouwens and Welton, 2012).
 
-    `events`, the reported total, settles the censoring after the last number at risk. A total that
-    cannot be met is refused.
+    Censoring is spread evenly within each interval, in the amount that meets the next number at
+    risk. Events are placed where the curve falls.
+
+    Args:
+        times, survival: The traced points, with survival in percent or from 0 to 1.
+        risk_times, at_risk: The published numbers at risk, starting at time zero.
+        events: The reported total, which settles the censoring after the last number at risk.
+            A total that cannot be met is refused.
+
+    Returns:
+        The `arm`, and `digitised`, whose `largest_error` is the widest gap from a traced point.
 
     >>> found = reconstruct_survival([0, 3, 6], [100, 90, 70], [0], [10])
     >>> found.arm, round(found.digitised.largest_error, 9)

@@ -51,11 +51,20 @@ class Scenario(Model):
 def scenario_test(
     arm: Arm, start: float, end: float, target: float, conditional: bool = False
 ) -> Scenario:
-    """The interval for S(target) = S(start) exp(−λ (target − start)).
+    """Find the 95% band for survival if the hazard stays constant (TSD 26, section 3.7.2).
 
-    λ is events over exposure between `start` and `end`. log S(start) is normal, truncated at
-    S = 1, and log λ is an independent normal, as in the paper's Figure 4. The `conditional`
-    interval is for exp(−λ (target − end)), survival among those alive at `end`.
+    S(target) = S(start) exp(−λ (target − start)). log S(start) is normal, truncated at S = 1, and
+    log λ is an independent normal, as in the paper's Figure 4.
+
+    Args:
+        arm: The trial's data.
+        start, end: The window in which λ is estimated, as events over exposure.
+        target: The time T.
+        conditional: Whether the band is for exp(−λ (target − end)), survival among those alive
+            at `end`.
+
+    Returns:
+        The band's `lower`, `median` and `upper`, with the `rate`, `events` and `exposure`.
 
     >>> arm = Arm(range(1, 41), [1, 1, 0, 1] * 10)
     >>> band = scenario_test(arm, start=20, end=30, target=50)

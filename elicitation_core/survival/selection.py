@@ -59,7 +59,7 @@ class Candidate(Model):
     proposed: Exclusion | None
 
     def model(self, name: str) -> SurvivalModel:
-        """Enough to draw its curves again. Its intervals are those stored here."""
+        """Rebuild the model to draw its curves. For intervals, use those stored here."""
         return SurvivalModel(
             name=name,
             log_likelihood=self.log_likelihood,
@@ -77,7 +77,10 @@ class Trace(Model):
 
 
 class Appraisal(Model):
-    """`discount` is for a year. With `residual`, hazards are those beyond the population's."""
+    """Every model's evidence at the three steps.
+
+    `discount` is for a year. With `residual`, hazards are those beyond the population's.
+    """
 
     end: float
     horizon: float
@@ -98,7 +101,10 @@ class Appraisal(Model):
 
 
 class DrawsSummary(Model):
-    """`fan` and `hazard` hold the 5th, 25th, 50th, 75th and 95th percentiles."""
+    """A summary of one model's drawn curves.
+
+    `fan` and `hazard` hold the 5th, 25th, 50th, 75th and 95th percentiles.
+    """
 
     times: tuple[float, ...]
     fan: tuple[tuple[float, ...], ...]
@@ -115,7 +121,21 @@ class DrawsSummary(Model):
 
 @dataclass(frozen=True, eq=False)
 class Analysis:
-    """One arm, RIO's distribution for it, and what the economic model needs."""
+    """The choice of a survival model for one arm, in the three steps of TSD 26, section 3.5.1.1.
+
+    `appraisal` checks each model's fit, its hazard, and its S(T) against the experts'.
+    `curves(model)` draws as `survival_draws` does, and `summary(model)` gives those curves'
+    percentiles and restricted means, ∫ S(t) (1 + discount)^−years dt up to the horizon.
+
+    Args:
+        arm, rio, target, background, conditional, later: As for `survival_draws`.
+        horizon: The economic model's last time, at or after `target`.
+        time_unit: "days", "weeks", "months" or "years".
+        discount: The yearly discount rate.
+        view: What the experts expect of the hazard: "increase", "decrease", "constant" or
+            "uncertain".
+        residual: Whether `view` is of the hazard beyond the population's. It needs `background`.
+    """
 
     arm: Arm
     rio: Marginal

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from scipy import optimize
 
 import elicitation_core as ec
-from elicitation_core.distributions import fitting
 from elicitation_core.distributions.families import FAMILIES
+from elicitation_core.distributions.family import Family
 
 seeded = settings(max_examples=120, deadline=None, derandomize=True)
 LEVELS = np.array([0.02, 0.25, 0.5, 0.75, 0.98])
@@ -99,5 +99,5 @@ def test_any_input_gives_a_fit_or_an_input_error(numbers, chances, limited, trun
 
 def test_an_unchanged_judgement_is_never_refitted(monkeypatch):
     first = ec.fit_all(judgement([1, 2, 3, 4.321], (0.25, 0.5, 0.75)))
-    monkeypatch.delattr(fitting, "best_parameters")
+    monkeypatch.delattr(Family, "best_parameters")
     assert ec.fit_all(judgement([1, 2, 3, 4.321], (0.25, 0.5, 0.75))) == first

@@ -1,4 +1,4 @@
-"""Starting the server, and installing it as the image does."""
+"""Starting the server, and each way of installing it."""
 
 import json
 import os
@@ -14,12 +14,13 @@ import zipfile
 import pytest
 from typer.testing import CliRunner
 
-from elicitation_core import InputError
+from elicitation_core import InputError, __version__
 from shelf_workshop.cli import cli
 from shelf_workshop.web.server import base_url
 from tests.figures import ROOT
-from tests.server import Server, free_port
+from tests.server import SOURCES, Server, free_port
 
+PACKAGES = ("app", "elicitation_core")
 DOCKERFILE = (ROOT / "Dockerfile").read_text()
 
 
@@ -64,7 +65,8 @@ def test_the_hosts_link_is_printed_to_a_terminal(tmp_path):
 
 
 def start_as_the_image_does(scripts, folder):
-    """But on loopback, since the last --host is the one that counts."""
+    """But on loopback, since the last --host is the one that counts, and beside an app.py."""
+    (folder / "app.py").write_text("raise SystemExit('The user’s own app.py was run.')", "utf-8")
     program, command, *options = instruction("ENTRYPOINT")
     public = ["--public-url", "https://workshop.example.org"]
     server = Server(
@@ -91,7 +93,8 @@ def test_the_images_start_and_health_commands(tmp_path):
 
 
 @pytest.mark.soak
-def test_the_images_install_command_in_a_clean_environment(tmp_path):
+def test_the_images_install_command_in_a_clean_environment(tmp_path, monkeypatch):
+    monkeypatch.delenv("PYTHONPATH", raising=False)
     for line in re.findall(r"^COPY (.*)", DOCKERFILE, re.M):
         *sources, target = line.split()
         (place := tmp_path / target.strip("/")).mkdir(parents=True, exist_ok=True)
@@ -108,19 +111,68 @@ def test_the_images_install_command_in_a_clean_environment(tmp_path):
     start_as_the_image_does(tmp_path / "env/bin", tmp_path)
 
 
-def test_the_wheel_holds_every_file_of_both_packages(tmp_path):
-    source = tmp_path / "source"
-    packages = ("app", "elicitation_core")
-    for package in packages:
+@pytest.fixture
+def source(tmp_path):
+    """A copy of what a build needs."""
+    for package in PACKAGES:
         shutil.copytree(
-            ROOT / package, source / package, ignore=shutil.ignore_patterns("__pycache__")
+            ROOT / package,
+            tmp_path / "source" / package,
+            ignore=shutil.ignore_patterns("__pycache__"),
         )
     for name in ("pyproject.toml", "README.md", "LICENSE", ".gitignore"):
-        shutil.copy(ROOT / name, source)
-    command = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
+        shutil.copy(ROOT / name, tmp_path / "source")
+    return tmp_path / "source"
+
+
+def wheel(source):
+    command = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", source.parent]
     subprocess.run(command, cwd=source, check=True, capture_output=True)
-    held = zipfile.ZipFile(next(tmp_path.glob("*.whl"))).namelist()
-    files = [p for package in packages for p in (source / package).rglob("*") if p.is_file()]
+    return [next(source.parent.glob("*.whl"))]
+
+
+def git_url(source):
+    git = ["git", "-c", "user.name=Test", "-c", "user.email=test@example.org"]
+    for command in (["init"], ["add", "."], ["commit", "-m", "All"]):
+        subprocess.run([*git, *command], cwd=source, check=True, capture_output=True)
+    return [f"git+{source.as_uri()}"]
+
+
+def editable(source):
+    return ["--editable", source]
+
+
+@pytest.mark.soak
+@pytest.mark.parametrize("way", [wheel, git_url, editable])
+def test_each_way_of_installing_starts_the_app(way, source, tmp_path, monkeypatch):
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+    scripts, folder = tmp_path / "env/bin", tmp_path / "work"
+    subprocess.run([sys.executable, "-m", "venv", scripts.parent], check=True)
+    subprocess.run([scripts / "pip", "install", "--no-deps", *way(source)], check=True)
+    folder.mkdir()
+    where = "from importlib.util import find_spec as f; print(f('app'), f('shelf_workshop').origin)"
+    found = subprocess.check_output([scripts / "python", "-c", where], cwd=folder, text=True)
+    assert found.startswith(f"None {tmp_path}")
+    # The libraries are borrowed from this environment. The image's test installs them afresh.
+    site = next(scripts.parent.glob("lib/*/site-packages"))
+    (site / "zz_libraries.pth").write_text(sysconfig.get_path("purelib"))
+    start_as_the_image_does(scripts, folder)
+    example = ROOT / "sessions" / "example-fictional.json"
+    report = [scripts / "shelf-workshop", "report", example, "-o", "record.html"]
+    subprocess.run(report, cwd=folder, check=True)
+
+
+def test_help_gives_the_version_without_loading_the_statistics(tmp_path):
+    (tmp_path / "app.py").write_text("raise SystemExit(1)")
+    command = [sys.executable, "-X", "importtime", "-m", "shelf_workshop", "--help"]
+    environment = {**os.environ, "PYTHONPATH": SOURCES}
+    run = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
+    assert __version__ in run.stdout and "numpy" not in run.stderr
+
+
+def test_the_wheel_holds_every_file_of_both_packages_and_no_app_package(source):
+    held = zipfile.ZipFile(*wheel(source)).namelist()
+    files = [p for package in PACKAGES for p in (source / package).rglob("*") if p.is_file()]
     assert {name for name in held if not re.match(r"shelf_workshop-", name)} == {
         path.relative_to(source).as_posix().removeprefix("app/") for path in files
     }

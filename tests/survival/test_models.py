@@ -1,10 +1,11 @@
 import numpy as np
 import pytest
 from lifelines import GeneralizedGammaFitter, LogLogisticFitter, LogNormalFitter, WeibullFitter
-from scipy import stats
+from scipy import special, stats
 
 import elicitation_core as ec
-from elicitation_core.survival.lifetimes import LIFETIMES
+from elicitation_core.survival.lifetime import Lifetime, Parameter, Positive
+from elicitation_core.survival.lifetimes import LIFETIMES, Exponential, Weibull
 from elicitation_core.survival.models import widest_spread
 from tests.figures import DATASETS, VETERAN, reference
 
@@ -121,3 +122,48 @@ def test_bunched_deaths_extrapolate_to_finite_figures():
 def test_an_arm_with_no_events_has_no_models():
     with pytest.raises(ec.InputError, match="no events"):
         ec.fit_survival_models(ec.Arm([1, 2], [0, 0]))
+
+
+class Share(Parameter):
+    def reported(self, searched, unit):
+        return special.expit(searched)
+
+
+class Mixture(Lifetime):
+    """A share of patients follow an exponential, and the rest a Weibull."""
+
+    name, label, colour = "mixture", "Mixture", "#999933"
+    parameters = (Share("share"), Positive("rate", -1), Positive("shape"), Positive("scale", 1))
+
+    def _mixed(self, method, t, log_odds, log_rate, *weibull):
+        return np.logaddexp(
+            special.log_expit(log_odds) + getattr(Exponential(), method)(t, log_rate),
+            special.log_expit(-log_odds) + getattr(Weibull(), method)(t, *weibull),
+        )
+
+    def log_survival(self, t, *point):
+        return self._mixed("log_survival", t, *point)
+
+    def log_density(self, t, *point):
+        return self._mixed("log_density", t, *point)
+
+    def starts(self, earlier):
+        return [[0, earlier.log_rate - 1, 1, Weibull.estimate(earlier)[1] - 1]]
+
+
+def test_a_model_with_four_parameters_needs_only_its_class(monkeypatch):
+    monkeypatch.setitem(LIFETIMES, Mixture.name, Mixture())
+    slow, fast = stats.expon(scale=400), stats.weibull_min(3, scale=40)
+    times = [*slow.ppf((np.arange(200) + 0.5) / 200), *fast.ppf((np.arange(300) + 0.5) / 300)]
+    arm = ec.Arm(times, [1] * 500).cut(300)
+
+    model = ec.fit_survival_models(arm)["mixture"]
+    expected = {"share": 0.4, "rate": 1 / 400, "shape": 3, "scale": 40}
+    assert model.parameters == pytest.approx(expected, rel=0.01)
+    assert np.cov(model.even_draws().T) == pytest.approx(model.covariance, abs=1e-5)
+    low, high = model.interval(500)
+    assert low < 0.4 * slow.sf(500) < high
+
+    rio = stats.beta(12, 88)
+    draws = ec.survival_draws(arm, rio, 500, [0, 300, 500], "mixture", n=1000)
+    assert np.median(draws.survival[:, 2]) == pytest.approx(rio.median(), abs=1e-3)

@@ -26,7 +26,7 @@ Models = Mapping[str, SurvivalModel]
 
 
 def fit_table(models: SurvivalModels) -> Table:
-    """Best first, by AIC."""
+    """Tabulate each model's fit and parameters, the lowest AIC first."""
     rows = []
     for model in sorted(models.values(), key=lambda model: model.aic):
         named = ", ".join(

@@ -58,7 +58,10 @@ def _summary(levels: Sequence[float]) -> str:
 def by_item(
     study: Study, makers: Mapping[str, DecisionMaker], index: int, scale: Scale | None = None
 ) -> Chart:
-    """With the item's `scale`, values are in its unit, and the pools keep within its bounds."""
+    """Chart everyone's answers to one item.
+
+    With the item's `scale`, values are in its unit, and the pools keep within its bounds.
+    """
     item, experts, scale = study.items[index], len(study.experts), scale or Scale(kind="real")
     rows = np.vstack([study.quantiles[:, index], *(m.quantiles[index] for m in makers.values())])
     rows = scale.factor * rows.clip(*span(*scale.bounds))
@@ -88,7 +91,7 @@ def by_item(
 
 
 def by_expert(study: Study, index: int, scales: Sequence[Scale] | None = None) -> Chart:
-    """Each item is drawn on its own range, so that all can share one axis."""
+    """Chart one expert's answers. Each item is scaled to its own range, to share one axis."""
     engine = Engine(study)
     scales = scales or [Scale(kind="real")] * len(study.items)
     low, width = engine.low, engine.high - engine.low

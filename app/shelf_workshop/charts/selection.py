@@ -227,7 +227,7 @@ def drawn_hazard(summary: DrawsSummary, appraisal: Appraisal, survival: Survival
 
 
 def check(summaries: Mapping[str, DrawsSummary], rio: Distribution, survival: Survival) -> Chart:
-    """The curves' distribution at T, beside the experts' own."""
+    """Compare the drawn curves' distribution at T with the experts' own."""
     levels, heights = np.linspace(0.002, 0.998, 200), [100 * level for level in CHECK_LEVELS]
     values = 100 * rio.ppf(levels)
     drawn = {LIFETIMES[name].label: summary.percentiles for name, summary in summaries.items()}

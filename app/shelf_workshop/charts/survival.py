@@ -123,7 +123,7 @@ def kaplan_meier(evidence: Evidence, survival: Survival) -> Chart:
 
 
 def hazards(evidence: Evidence, survival: Survival) -> Chart:
-    """Only whole intervals are drawn, since a shorter one would look like a fall in the hazard."""
+    """Chart the hazard in each whole interval. A shorter one would look like a fall."""
     whole = [interval for interval in evidence.intervals if not evidence.is_short(interval)]
     gap = 0.04 * evidence.interval_width
     edges = [0, *(interval.end for interval in whole)]
@@ -158,7 +158,7 @@ def hazards(evidence: Evidence, survival: Survival) -> Chart:
 
 
 def whole_follow_up(truth: Truth, survival: Survival) -> Chart:
-    """A practice exercise's curve, with what was hidden."""
+    """Chart a practice exercise's curve, including the follow-up that was hidden."""
     chart, at, cut = kaplan_meier(truth.evidence, survival), truth.estimate, survival.cut or 0
     marks: list[Mark] = [
         Line([cut] * 2, [0, 100], GREY, "End of what you saw", dashed=True, width=1.5),

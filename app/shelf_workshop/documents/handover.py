@@ -27,7 +27,7 @@ MAX_CELLS = {".csv": 25_000_000, ".xlsx": 5_100_000}
 
 @dataclass(frozen=True)
 class CurveRequest:
-    """`cycle` is in the analysis's own unit of time."""
+    """A request for a file of drawn curves. `cycle` is in the analysis's unit of time."""
 
     analysis: Analysis
     model: str
@@ -36,7 +36,7 @@ class CurveRequest:
     seed: int
 
     def times(self, suffix: str) -> np.ndarray:
-        """From zero to the first cycle that reaches the horizon."""
+        """Return each cycle's time, from zero to the first that reaches the horizon."""
         horizon = self.analysis.horizon
         if not horizon / MAX_CYCLES <= self.cycle <= horizon:
             raise InputError(f"Choose a cycle that fits the horizon 1 to {MAX_CYCLES:,} times.")
@@ -76,7 +76,7 @@ class CurveRequest:
 
 
 def for_bayes(proposal: Proposal, survival: Survival) -> Handover:
-    """Each package is given only the quantity that it expects."""
+    """Return the table for expertsurv, or for survextrap if survival is conditional."""
     if survival.given is None:
         return for_expertsurv(proposal.distribution)
     return for_survextrap(proposal.distribution, survival.given, survival.target)
@@ -104,7 +104,7 @@ def percentiles(handover: Handover, proposal: Proposal) -> Table:
 
 
 def bayes_archive(proposal: Proposal, survival: Survival) -> bytes:
-    """The package's table with nothing else in it, and beside it the check."""
+    """Return a zip file of the package's table, and the percentiles to check it by."""
     handover, content = for_bayes(proposal, survival), io.BytesIO()
     check = percentiles(handover, proposal)
     with zipfile.ZipFile(content, "w") as archive:

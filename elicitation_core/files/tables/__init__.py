@@ -35,7 +35,7 @@ class Source:
         self.sheets = self.workbook.sheets if self.workbook else []
 
     def likely_sheets(self, score: HeaderScore) -> list[str]:
-        """Those whose header has two marks of the table wanted, or else as many as any has."""
+        """Return the sheets whose header scores two or more, or else those that score best."""
         if self.workbook is None or len(self.sheets) == 1:
             return self.sheets
         found = {sheet: self.workbook.header(sheet, score) for sheet in self.sheets}

@@ -37,7 +37,10 @@ def quoted(items: Iterable[str], most: int = 12) -> str:
 
 @dataclass(frozen=True, eq=False)
 class FileTable:
-    """`lines` holds each row's line number in the file, and `above` the rows before the header."""
+    """A table as it was read from a file.
+
+    `lines` holds each row's line number in the file, and `above` the rows before the header.
+    """
 
     header: list[str]
     rows: list[list[str]]
@@ -49,7 +52,7 @@ class FileTable:
         return replace(self, rows=[self.rows[i] for i in rows], lines=[self.lines[i] for i in rows])
 
     def with_no_header(self) -> "FileTable":
-        """For a file whose first row turns out to be data."""
+        """Return the table with its header as a row, for a file that turns out to have none."""
         names = [f"Column {i + 1}" for i in range(len(self.header))]
         rows, lines = [self.header, *self.rows], [len(self.above) + 1, *self.lines]
         return replace(self, header=names, rows=rows, lines=lines)

@@ -25,7 +25,7 @@ class Limits(NamedTuple):
 
 
 class RefusedError(Exception):
-    """Its argument is a key of the messages in `isolated`."""
+    """The file cannot be read. The argument is a key of the messages in `isolated`."""
 
 
 def _check(rows: int, columns: int, limits: Limits) -> None:

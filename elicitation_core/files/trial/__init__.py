@@ -42,7 +42,10 @@ class Trial:
 
 
 class InvalidRowsError(UndecidedError):
-    """`rows` holds the line, the column and the content of each missing or negative value."""
+    """The refusal of missing or negative values.
+
+    `rows` holds the line, the column and the content of each missing or negative value.
+    """
 
     def __init__(self, message: str, rows: list[tuple[int, str, str]]) -> None:
         super().__init__(message, "drop_invalid")
@@ -61,12 +64,19 @@ def read_survival(
     sheet: str | None = None,
     drop_invalid: bool = False,
 ) -> dict[str, Arm]:
-    """Read a CSV, Excel or SAS transport file with one row per patient into {arm name: Arm}.
+    """Read a trial's data, with one row for each patient. Ordinary headers need no options.
 
-    `time`, `event`, `arm` and `weight` name columns whose headers are not ordinary ones; False
-    says that there is no such column. `event_value` is the code that means the event happened.
-    `where` keeps only the rows with the given values. Either can be given a list of values.
-    `drop_invalid` leaves out rows with a missing or negative value.
+    Args:
+        path: A CSV, Excel or SAS transport file.
+        time, event: The headers of those columns.
+        arm, weight: The same, or False if there is no such column.
+        event_value: The code that means that the event happened, or a list of them.
+        where: {header: a value or a list of values}. Only the matching rows are kept.
+        sheet: A workbook's sheet, if more than one could hold the data.
+        drop_invalid: Whether to leave out rows with a missing or negative value.
+
+    Returns:
+        {arm's name: `Arm`}.
     """
 
     def several(value: object) -> Collection[object]:

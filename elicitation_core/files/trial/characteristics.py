@@ -26,7 +26,7 @@ _IDENTIFIER = re.compile(
 
 @dataclass(frozen=True)
 class Wanted:
-    """Headers. `male` is the code for men, where it is not a word."""
+    """The headers of the characteristics to read. `male` is the code for men, if not a word."""
 
     age: str | None = None
     sex: str | None = None

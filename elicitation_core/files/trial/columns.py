@@ -65,7 +65,7 @@ def column_for(table: FileTable, role: ColumnRole, chosen: ChosenColumn = None) 
 
 
 def _interchangeable(table: FileTable, columns: list[int], role: ColumnRole) -> bool:
-    """The same in every row; or for arms, the same groups under other names."""
+    """Return whether columns agree in every row, or are the same arms under other names."""
     rows = {tuple(row[i] for i in columns) for row in table.rows}
     if role == "arm":
         return all(len(set(cells)) == len(rows) for cells in zip(*rows, strict=True))

@@ -17,7 +17,10 @@ MAX_LEVELS = 100
 
 @dataclass(frozen=True)
 class Survey:
-    """`columns` is None where the user must choose. `levels` lists each column with few values."""
+    """What a trial's file seems to hold.
+
+    `columns` is None where the user must choose. `levels` lists each column with few values.
+    """
 
     columns: dict[ColumnRole, ChosenColumn]
     levels: dict[str, list[str]]

@@ -78,7 +78,7 @@ def makers_table(makers: Mapping[str, DecisionMaker]) -> Table:
 
 
 def targets_table(study: Study, maker: DecisionMaker, scales: Sequence[Scale] | None) -> Table:
-    """With the items' `scales`, the pools are kept within their bounds, and given with units."""
+    """Tabulate each target's pool. With `scales`, it has units and keeps within its bounds."""
     rows = []
     for i, item in enumerate(study.items):
         values = maker.quantiles[i].tolist()
@@ -92,7 +92,7 @@ def targets_table(study: Study, maker: DecisionMaker, scales: Sequence[Scale] | 
 
 
 def as_data(study: Study, makers: Mapping[str, DecisionMaker]) -> dict[str, object]:
-    """The same scores at full precision, for JSON."""
+    """Return the experts' and decision makers' scores at full precision, for JSON."""
 
     def scored(score: Score) -> dict[str, object]:
         own = {field.name: getattr(score, field.name) for field in fields(Score)}
@@ -116,7 +116,7 @@ def as_data(study: Study, makers: Mapping[str, DecisionMaker]) -> dict[str, obje
 
 
 def left_out_table(scores: Mapping[tuple[str, ...], Score], whole: Score) -> Table:
-    """The worst first."""
+    """Tabulate the scores with some seeds or experts left out, the worst first."""
     ranked = sorted(scores.items(), key=lambda pair: pair[1].combined_score)
     rows = [[listed(left), *cells(score)] for left, score in ranked]
     return Table(["Left out", *COLUMNS], [["Nothing", *cells(whole)], *rows])
@@ -214,7 +214,7 @@ def caution(study: Study) -> str:
 
 
 def own_score(score: OwnScore) -> tuple[str, Table]:
-    """For the expert."""
+    """Tell one expert how they scored."""
     counts, names = score.bin_counts, [ordinal(100 * level) for level in score.levels]
     total, shares = sum(counts), [b - a for a, b in pairwise([0, *score.levels, 1])]
     places = [
