@@ -152,7 +152,11 @@ def test_each_way_of_installing_starts_the_app(way, source, tmp_path, monkeypatc
     folder.mkdir()
     where = "from importlib.util import find_spec as f; print(f('app'), f('shelf_workshop').origin)"
     found = subprocess.check_output([scripts / "python", "-c", where], cwd=folder, text=True)
-    assert found.startswith(f"None {tmp_path}")
+    app, origin = found.rsplit(maxsplit=1)
+    assert origin.startswith(str(tmp_path))
+    # An editable install puts the checkout on the path. There `app` is a bare folder, which any
+    # real module of that name overrides.
+    assert "loader=None" in app if way is editable else app == "None"
     # The libraries are borrowed from this environment. The image's test installs them afresh.
     site = next(scripts.parent.glob("lib/*/site-packages"))
     (site / "zz_libraries.pth").write_text(sysconfig.get_path("purelib"))
