@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from elicitation_core.distributions.shapes import Array
+from elicitation_core.arrays import Array
 from elicitation_core.errors import InputError
 from elicitation_core.scoring.classical import Score, Weights, as_score, every_seed, merits
 from elicitation_core.scoring.engine import Engine, Included, Merit
@@ -85,7 +85,7 @@ def without_experts(
     power: float = 1,
     progress: OnProgress = float,
 ) -> dict[tuple[str, ...], Score]:
-    """The same for experts. The items' ranges change with them."""
+    """Score the pool with each set of up to `most` experts left out. Items' ranges change too."""
     targets = [item.id for item in study.items if item.realisation is None]
     seeds, subsets, found = (
         study.without(items=targets),

@@ -12,10 +12,10 @@ from typing import Any
 import numpy as np
 from numpy.polynomial import chebyshev
 from numpy.typing import ArrayLike
-from scipy import special, stats
+from scipy import special
 
+from elicitation_core.arrays import Array
 from elicitation_core.distributions.sampling import Marginal, levels
-from elicitation_core.distributions.shapes import Array
 from elicitation_core.errors import InputError
 from elicitation_core.numbers import percent
 from elicitation_core.survival.arm import Arm
@@ -39,7 +39,13 @@ class ConflictError(InputError):
 
 @dataclass(frozen=True, eq=False)
 class Background:
-    """General-population mortality, with time in a trial's own unit."""
+    """General-population mortality, with time in a trial's own unit.
+
+    Attributes:
+        table: A life table, from `read_life_table`.
+        cohort: The patients' ages and sexes at time zero.
+        unit: "days", "weeks", "months" or "years".
+    """
 
     table: LifeTable
     cohort: Cohort
@@ -59,7 +65,7 @@ class Background:
         return self._years * self.cohort.hazard(self.table, self._years * np.asarray(time))
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Curves:
     """Drawn curves, which can be read at any times.
 
@@ -115,10 +121,10 @@ class Curves:
 def _evaluator(model: SurvivalModel, t: Array) -> Callable[[Array], Any]:
     """log S(t) for rows of parameters.
 
-    The incomplete gamma function is slow, so over many times it is read off a Chebyshev series in
-    log time. A curve whose series has not converged to 1e-10 is computed directly.
+    Over many times, a model that is slow to compute is read off a Chebyshev series in log time.
+    A curve whose series has not converged to 1e-10 is computed directly.
     """
-    if model.name not in ("gamma", "gengamma") or len(t) < 3 * _NODES:
+    if not model.lifetime.interpolate or len(t) < 3 * _NODES:
         return lambda parameters: model.log_survival(t, parameters)
     logs, nodes = np.log(np.maximum(t, t[t > 0][0])), chebyshev.chebpts1(_NODES)
     middle, half = (logs[-1] + logs[0]) / 2, (logs[-1] - logs[0]) / 2
@@ -136,9 +142,9 @@ def _evaluator(model: SurvivalModel, t: Array) -> Callable[[Array], Any]:
     return evaluate
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class SurvivalDraws(Curves):
-    """`survival` has a row for each curve and a column for each of the `times`."""
+    """Drawn curves. `survival` has a row for each, and a column for each of the `times`."""
 
     times: Array
     survival: Array
@@ -157,10 +163,29 @@ def survival_draws(
     conditional: bool = False,
     later: Sequence[tuple[float, Marginal]] = (),
 ) -> SurvivalDraws:
-    """Curves for a probabilistic analysis, whose S(target) has the distribution `rio`.
+    """Draw survival curves that follow the trial, then pass through the experts' S(target).
 
-    With `conditional`, `rio` is for survival to `target` among those alive at the end of the data.
-    `later` has further times, each with survival to it among those alive at the time before.
+    Each curve is a draw of the model until the data end. After that its hazard is
+    h(t) = background(t) + k × model(t), with the k >= 0 that passes through a draw from `rio`.
+    This construction is the project's own; TSD 26, section 6.3, leaves the question open.
+
+    Args:
+        arm: The trial's data.
+        rio: The experts' distribution for survival to `target`, between 0 and 1.
+        target: The time T, after the end of the data.
+        times: The rising times at which the curves are wanted.
+        model: A name from `fit_survival_models`.
+        n, seed: The number of curves, and what makes them repeatable.
+        background: General-population mortality, if any.
+        conditional: Whether `rio` is for survival among those alive at the end of the data.
+        later: Pairs of a further time, and survival to it among those alive at the time before.
+
+    Returns:
+        `survival`, an array of n × len(times), and each curve's k as `factor`. `redrawn` is the
+        share of curves that needed new parameters, and `floored` the share left at k = 0.
+
+    Raises:
+        InputError: If too many curves cannot reach the experts' values.
 
     >>> from elicitation_core import Judgement, fit
     >>> rio = fit(Judgement([0.05, 0.1, 0.15], [0.25, 0.5, 0.75], 0, 1), "beta")
@@ -172,7 +197,17 @@ def survival_draws(
     if model not in models:
         why = models.failures.get(model, f"Choose from {', '.join(LIFETIMES)}.")
         raise InputError(f"There is no fitted model “{model}”. {why}")
-    curves = draw_curves(models[model], arm, rio, target, n, seed, background, conditional, later)
+    curves = draw_curves(
+        models[model],
+        arm,
+        rio,
+        target=target,
+        n=n,
+        seed=seed,
+        background=background,
+        conditional=conditional,
+        later=later,
+    )
     return SurvivalDraws(**vars(curves), times=np.array(times, float), survival=curves.at(times))
 
 
@@ -180,6 +215,7 @@ def draw_curves(
     model: SurvivalModel,
     arm: Arm,
     rio: Marginal,
+    *,
     target: float,
     n: int,
     seed: int,
@@ -187,6 +223,7 @@ def draw_curves(
     conditional: bool,
     later: Sequence[tuple[float, Marginal]],
 ) -> Curves:
+    """Draw curves from a model that is already fitted. See `survival_draws`."""
     end = arm.follow_up
     if not end < target < np.inf:
         raise InputError(f"The data run to {end:g}, so T must be later than that. Cut them first.")
@@ -228,7 +265,7 @@ def draw_curves(
         parameters[stuck], at_end[stuck], fall[stuck] = draw(int(stuck.sum()))
     stuck = factors() < 0
     if redrawn > MOST_REDRAWN or stuck.mean() > MOST_FLOORED:
-        cause = _cause(model, arm, rio, allowed, conditional, spent)
+        cause = _cause(model, arm, rio, allowed=allowed, conditional=conditional, spent=spent)
         raise ConflictError(f"{cause} {_shortfall(model, redrawn, float(stuck.mean()))}")
     elicited[stuck] = np.exp(allowed + (0 if conditional else at_end[stuck]))
     turns, start = [], target
@@ -251,9 +288,16 @@ def draw_curves(
             )
         turns.append((start, np.where(reachable, (judged - usual) / drop.clip(max=-1e-200), 0)))
         start, stuck = time, stuck | ~reachable
-    factor, floored = factors().clip(0), float(stuck.mean())
     return Curves(
-        model, parameters, end, log_background, factor, elicited, redrawn, floored, tuple(turns)
+        model=model,
+        parameters=parameters,
+        end=end,
+        log_background=log_background,
+        factor=factors().clip(0),
+        elicited=elicited,
+        redrawn=redrawn,
+        floored=float(stuck.mean()),
+        turns=tuple(turns),
     )
 
 
@@ -262,18 +306,20 @@ def _joined(first: Array, second: Array, generator: np.random.Generator) -> Arra
 
     One falls in each of n equal strata, so the sample follows RIO as closely as n draws can.
     """
+    from scipy.stats import rankdata  # Slow to import.
+
     n = len(first)
-    ranks = [stats.rankdata(np.nan_to_num(x, nan=-np.inf), "ordinal") for x in (first, second)]
+    ranks = [rankdata(np.nan_to_num(x, nan=-np.inf), "ordinal") for x in (first, second)]
     spearman = float(np.corrcoef(np.array(ranks, dtype=float))[0, 1]) if n > 2 else 0.0
     r = min(1, max(-1, 2 * np.sin(np.pi * spearman / 6)))
     score = r * special.ndtri((ranks[0] - 0.5) / n) + np.sqrt(1 - r * r) * generator.normal(size=n)
-    return np.asarray((stats.rankdata(score, "ordinal") - generator.uniform(1e-6, 1, n)) / n)
+    return np.asarray((rankdata(score, "ordinal") - generator.uniform(1e-6, 1, n)) / n)
 
 
 def _cause(
-    model: SurvivalModel, arm: Arm, rio: Marginal, allowed: float, conditional: bool, spent: bool
+    model: SurvivalModel, arm: Arm, rio: Marginal, *, allowed: float, conditional: bool, spent: bool
 ) -> str:
-    """Whether the experts conflict with the evidence, or only this model cannot reach them."""
+    """Say whether the experts conflict with the evidence, or only this model cannot reach them."""
     end, high = arm.follow_up, float(rio.ppf(1 - MOST_REDRAWN))
     even = "with only general-population mortality" if allowed else "with no more events"
     theirs = f"and the experts' 95th percentile is {percent(high)}."

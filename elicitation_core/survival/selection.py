@@ -10,8 +10,8 @@ from typing import Any, Literal, get_args
 
 import numpy as np
 
+from elicitation_core.arrays import Array
 from elicitation_core.distributions.sampling import Marginal
-from elicitation_core.distributions.shapes import Array
 from elicitation_core.errors import InputError
 from elicitation_core.model import Id, Model, Prose, Wording
 from elicitation_core.numbers import percent
@@ -61,9 +61,15 @@ class Candidate(Model):
     proposed: Exclusion | None
 
     def model(self, name: str) -> SurvivalModel:
-        """Enough to draw its curves again. Its intervals are those stored here."""
-        point, no_covariance = np.array(self.point), np.zeros((len(self.point),) * 2)
-        return SurvivalModel(name, self.log_likelihood, self.size, self.unit, point, no_covariance)
+        """Rebuild the model to draw its curves. For intervals, use those stored here."""
+        return SurvivalModel(
+            name=name,
+            log_likelihood=self.log_likelihood,
+            size=self.size,
+            unit=self.unit,
+            point=np.array(self.point),
+            covariance=np.zeros((len(self.point), len(self.point))),
+        )
 
 
 class Trace(Model):
@@ -73,7 +79,10 @@ class Trace(Model):
 
 
 class Appraisal(Model):
-    """`discount` is for a year. With `residual`, hazards are those beyond the population's."""
+    """Every model's evidence at the three steps.
+
+    `discount` is for a year. With `residual`, hazards are those beyond the population's.
+    """
 
     end: float
     horizon: float
@@ -94,7 +103,10 @@ class Appraisal(Model):
 
 
 class DrawsSummary(Model):
-    """`fan` and `hazard` hold the 5th, 25th, 50th, 75th and 95th percentiles."""
+    """A summary of one model's drawn curves.
+
+    `fan` and `hazard` hold the 5th, 25th, 50th, 75th and 95th percentiles.
+    """
 
     times: tuple[float, ...]
     fan: tuple[tuple[float, ...], ...]
@@ -111,7 +123,21 @@ class DrawsSummary(Model):
 
 @dataclass(frozen=True, eq=False)
 class Analysis:
-    """One arm, RIO's distribution for it, and what the economic model needs."""
+    """The choice of a survival model for one arm, in the three steps of TSD 26, section 3.5.1.1.
+
+    `appraisal` checks each model's fit, its hazard, and its S(T) against the experts'.
+    `curves(model)` draws as `survival_draws` does, and `summary(model)` gives those curves'
+    percentiles and restricted means, ∫ S(t) (1 + discount)^−years dt up to the horizon.
+
+    Args:
+        arm, rio, target, background, conditional, later: As for `survival_draws`.
+        horizon: The economic model's last time, at or after `target`.
+        time_unit: "days", "weeks", "months" or "years".
+        discount: The yearly discount rate.
+        view: What the experts expect of the hazard: "increase", "decrease", "constant" or
+            "uncertain".
+        residual: Whether `view` is of the hazard beyond the population's. It needs `background`.
+    """
 
     arm: Arm
     rio: Marginal
@@ -211,11 +237,12 @@ class Analysis:
 
         gap = model.aic - min(other.aic for other in self.models.values())
         objections = (
-            f"Its AIC is {gap:.1f} above the best." * bool(gap > AIC_GAP),
+            f"Its AIC is {gap:.1f} above the best." if gap > AIC_GAP else "",
             self._against_view(shape, judged),
             f"Its 90% interval, {percent(predicted.lower)} to {percent(predicted.upper)}, has "
             f"{'little' if overlap else 'no'} overlap with the experts'."
-            * bool(overlap < LEAST_OVERLAP),
+            if overlap < LEAST_OVERLAP
+            else "",
         )
         proposed = (Exclusion(step=n, reason=why) for n, why in enumerate(objections, 1) if why)
         few = draws[: len(draws) // 8]
@@ -257,12 +284,12 @@ class Analysis:
             self.models[model],
             self.arm,
             self.rio,
-            self.target,
-            n,
-            seed,
-            self.background,
-            self.conditional,
-            self.later,
+            target=self.target,
+            n=n,
+            seed=seed,
+            background=self.background,
+            conditional=self.conditional,
+            later=self.later,
         )
 
     @cached_property

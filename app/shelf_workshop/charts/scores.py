@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from elicitation_core.arrays import Array
 from elicitation_core.distributions.forms import span
-from elicitation_core.distributions.shapes import Array
 from elicitation_core.numbers import amount, brief, ordinal
 from elicitation_core.scoring.classical import DecisionMaker
 from elicitation_core.scoring.engine import Engine
@@ -58,7 +58,10 @@ def _summary(levels: Sequence[float]) -> str:
 def by_item(
     study: Study, makers: Mapping[str, DecisionMaker], index: int, scale: Scale | None = None
 ) -> Chart:
-    """With the item's `scale`, values are in its unit, and the pools keep within its bounds."""
+    """Chart everyone's answers to one item.
+
+    With the item's `scale`, values are in its unit, and the pools keep within its bounds.
+    """
     item, experts, scale = study.items[index], len(study.experts), scale or Scale(kind="real")
     rows = np.vstack([study.quantiles[:, index], *(m.quantiles[index] for m in makers.values())])
     rows = scale.factor * rows.clip(*span(*scale.bounds))
@@ -76,7 +79,7 @@ def by_item(
     ticks = [(float(np.log10(t)), brief(t)) for t in log_ticks(low, high)] if item.log else None
     return Chart(
         _summary(study.levels),
-        Axis(scale.labelled(item.id[:56]) + ", log scale" * item.log, low, high, ticks),
+        Axis(scale.labelled(item.id[:56]) + (", log scale" if item.log else ""), low, high, ticks),
         across,
         marks,
         Table(
@@ -88,7 +91,7 @@ def by_item(
 
 
 def by_expert(study: Study, index: int, scales: Sequence[Scale] | None = None) -> Chart:
-    """Each item is drawn on its own range, so that all can share one axis."""
+    """Chart one expert's answers. Each item is scaled to its own range, to share one axis."""
     engine = Engine(study)
     scales = scales or [Scale(kind="real")] * len(study.items)
     low, width = engine.low, engine.high - engine.low
