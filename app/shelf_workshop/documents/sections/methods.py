@@ -93,10 +93,9 @@ _POPULATION = (
     "age's. The cohort's survival is the average of its members' survival curves."
 )
 _MODELS = {
-    "Survival models.": "Seven models were fitted by maximum likelihood, parameterised as in "
+    "Survival models.": "The models were fitted by maximum likelihood, parameterised as in "
     "flexsurv. Intervals come from the asymptotic normal on the transformed parameters, with "
-    "robust "
-    "variances for weighted data. The choice follows section 3.5.1.1 of TSD 26.",
+    "robust variances for weighted data. The choice follows section 3.5.1.1 of TSD 26.",
     "Curves for a probabilistic analysis.": "This construction is the software's own, not TSD "
     "26's. Each of 10,000 curves (seed 1) follows a draw of the model to the end of the data. Its "
     "S(T) is drawn from the experts' distribution, joined to that draw by a Gaussian copula. "
