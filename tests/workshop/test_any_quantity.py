@@ -11,8 +11,8 @@ from shelf_workshop.workshop.commands import agreeing, judging, setup
 from shelf_workshop.workshop.commands import meeting as moves
 from shelf_workshop.workshop.commands.importing import ImportedQuestion, import_answers
 from shelf_workshop.workshop.meeting.expert_pools import Recipe
-from shelf_workshop.workshop.questions.asking.bins import BinMethod
 from shelf_workshop.workshop.questions.asking.quantiles import QUARTILES, QuantileMethod
+from shelf_workshop.workshop.questions.asking.roulette import RouletteMethod
 from shelf_workshop.workshop.questions.challenges import CHECKED, FIT
 from shelf_workshop.workshop.questions.scales import PROPORTION, Scale
 from shelf_workshop.workshop.service.live import NoAccessError, Workshop
@@ -130,7 +130,7 @@ def test_all_chips_in_one_bin_are_kept_and_the_others_still_fitted(store):
 
 
 def test_a_missing_lower_tail_is_named():
-    method = BinMethod(format="roulette", edges=(0, 0.1, 0.2, 0.3, 0.4))
+    method = RouletteMethod(format="roulette", edges=(0, 0.1, 0.2, 0.3, 0.4))
     assert (
         "lower tail is unknown"
         in method.read(chips(12, 4, 3, 1), PROPORTION).require().why_unfittable()

@@ -4,7 +4,8 @@ import pytest
 
 from elicitation_core import InputError
 from shelf_workshop.workshop.commands import judging
-from shelf_workshop.workshop.questions.asking.bins import BinMethod, even_edges
+from shelf_workshop.workshop.questions.asking.bins import even_edges
+from shelf_workshop.workshop.questions.asking.roulette import RouletteMethod
 from shelf_workshop.workshop.questions.challenges import CHECKED
 from shelf_workshop.workshop.questions.scales import PROPORTION, Scale
 from tests.meeting import METHODS, General, chips, four_steps, typed
@@ -72,7 +73,11 @@ FRACTIONS = [
     (METHODS["four_step"], PROPORTION, four_steps(0, 0.2, 1, 80)),
     (METHODS["prior_sample"], PROPORTION, {"estimate": "0.2", "size": "200"}),
     (METHODS["intervals"], PROPORTION, chips(0.2, 0.3, 0.3, 0.2)),
-    (BinMethod(format="roulette", edges=even_edges(0, 0.01, 4)), PROPORTION, chips(2, 5, 5, 2)),
+    (
+        RouletteMethod(format="roulette", edges=even_edges(0, 0.01, 4)),
+        PROPORTION,
+        chips(2, 5, 5, 2),
+    ),
 ]
 
 

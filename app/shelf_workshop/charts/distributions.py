@@ -31,7 +31,6 @@ from shelf_workshop.workshop.meeting.findings import Findings
 from shelf_workshop.workshop.meeting.rio import Proposal
 from shelf_workshop.workshop.questions.asking import Statement
 from shelf_workshop.workshop.questions.asking.base import OUTLINE
-from shelf_workshop.workshop.questions.asking.prior_sample import PriorSample
 from shelf_workshop.workshop.questions.quantities import Quantity
 
 # With more curves than this, colours repeat and a legend is no help.
@@ -135,7 +134,7 @@ def own_fit(statement: Statement, distribution: Distribution, quantity: Quantity
     ruler = Ruler(quantity, [*_bulk(distribution), *statement.limits_and_quartiles])
     x, top = ruler.grid(), ruler.ceiling([distribution])
     marks: list[Mark] = [Line(ruler.at(x), ruler.density(distribution, x), name="The curve")]
-    if not isinstance(statement, PriorSample):
+    if statement.needs_fitting:
         said = fit(statement.judgement(), "histogram").distribution
         assert isinstance(said, Histogram)
         blocks = ruler.blocks(said)

@@ -7,7 +7,7 @@ from itertools import pairwise
 from statistics import fmean
 
 from elicitation_core.distributions.forms import Distribution
-from elicitation_core.numbers import listed, ordinal, stated_percent
+from elicitation_core.numbers import stated_percent
 from elicitation_core.survival.scenario import Scenario
 from shelf_workshop.charts.ruler import Ruler
 from shelf_workshop.charts.spec import (
@@ -31,18 +31,10 @@ from shelf_workshop.charts.spec import (
 from shelf_workshop.workshop.meeting.rio import Questions
 from shelf_workshop.workshop.questions.asking import Statement
 from shelf_workshop.workshop.questions.asking.base import Bar
-from shelf_workshop.workshop.questions.asking.four_step import FourStep
+from shelf_workshop.workshop.questions.asking.forms import StandardisedRange
 from shelf_workshop.workshop.questions.quantities import Quantity
 
 _ON_QUARTER = (INK, "white", "white", INK)
-_SUMMARIES = {
-    "tertiles": "Each bar spans an expert's limits. The dark middle part and each pale end have a "
-    "third of their belief.",
-    "quantiles": "Each bar spans an expert's limits, and changes shade at the {} percentiles.",
-    "four_step": "Each bar is an expert's range, standardised so that they are 80% sure of it.",
-    "prior_sample": "Each bar spans an expert's 1st to 99th percentiles in four quarters.",
-}
-_IN_QUARTERS = "Each bar spans an expert's limits in four equally likely ranges."
 
 
 @lru_cache
@@ -80,7 +72,6 @@ def bars(
 ) -> Chart:
     """A coloured bar for each expert, and for each distribution that is put `beside` them."""
     rows = {_you(who, me): statement.bar for who, statement in statements.items()}
-    four_step = quantity.method.format == "four_step"
     # Cut like the experts' bars, so that they can be compared.
     levels = next((bar.levels for bar in rows.values()), Bar(()).levels)
     for name, form in (beside or {}).items():
@@ -107,11 +98,9 @@ def bars(
         marks.append(
             Line([ruler.at(truth)] * 2, [across.low, across.high], INK, "True value", width=4)
         )
-    summary = _SUMMARIES.get(quantity.method.format, _IN_QUARTERS)
-    if quantity.method.format == "quantiles":
-        summary = summary.format(listed([ordinal(100 * level) for level in quantity.method.levels]))
+    summary = quantity.method.bar_summary
     if all(0.5 in bar.levels for bar in rows.values()):
-        summary += f" Blue meets orange at the {'best estimate' if four_step else 'median'}."
+        summary += f" Blue meets orange at the {quantity.method.way.centre}."
     return Chart(
         summary,
         ruler.axis,
@@ -128,11 +117,10 @@ def pointing_out(chart: Chart, me: str | None) -> Chart:
     return replace(chart, y=replace(chart.y, ticks=ticks))
 
 
-def standardised(answer: FourStep, quantity: Quantity) -> Chart:
+def standardised(ranges: StandardisedRange, answer: Statement, quantity: Quantity) -> Chart:
     """An expert's own range, over the one that they would be 80% sure of."""
-    low, best, high, _ = answer.interval()
-    ruler = Ruler(quantity, [low, high, answer.lowest, answer.highest])
-    given, standard = ruler.at([answer.lowest, answer.highest]), ruler.at([low, high])
+    ruler = Ruler(quantity, [*ranges.standard, *ranges.given])
+    given, standard = ruler.at(ranges.given), ruler.at(ranges.standard)
     return Chart(
         "Your range, and the range that you would be 80% sure of.",
         ruler.axis,
@@ -140,7 +128,7 @@ def standardised(answer: FourStep, quantity: Quantity) -> Chart:
         [
             Boxes([(given[0], given[1], -0.2, 0.2)], GREY),
             Boxes([(standard[0], standard[1], 0.8, 1.2)]),
-            Dots([ruler.at(best)] * 2, [0, 1]),
+            Dots([ruler.at(ranges.best)] * 2, [0, 1]),
         ],
         Table(quantity.method.header, [answer.cells(quantity.scale)]),
         height=0.55,

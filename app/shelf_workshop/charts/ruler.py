@@ -58,7 +58,7 @@ class Ruler:
 
     @property
     def axis(self) -> Axis:
-        scale, suffix = self._scale, "%" * self._scale.is_proportion
+        scale, suffix = self._scale, "%" if self._scale.is_proportion else ""
         title = shorten(self._quantity.measure, 56, placeholder="…")
         title = title if scale.is_proportion else scale.labelled(title)
         low, high = padded(self.at(self.low), self.at(self.high))

@@ -90,7 +90,8 @@ def _moves(character: Character, view: View) -> list[Command]:
         quantity, attempt = view.findings[q].quantity, view.findings[q].attempt
         survival = quantity.survival
         topic = survival.arm if survival and survival.given is None else quantity.name
-        topic *= quantity.method == QUARTILES
+        if quantity.method != QUARTILES:
+            topic = ""  # The cast's opinions are written as quartiles.
         if q in me.outstanding and topic in character.opinions:
             moves.append(_submit(q, character.opinions[topic]))
         elif q in me.outstanding:

@@ -12,20 +12,21 @@ from shelf_workshop.workshop.meeting.findings import Answer, Findings, final_out
 from shelf_workshop.workshop.meeting.rio import LEVELS
 from shelf_workshop.workshop.privacy.session import Session
 from shelf_workshop.workshop.questions import implications
-from shelf_workshop.workshop.questions.asking.bins import Bins
-from shelf_workshop.workshop.questions.asking.four_step import LABELS, FourStep
-from shelf_workshop.workshop.questions.asking.prior_sample import PriorSample
+from shelf_workshop.workshop.questions.asking.base import WorkbookRow
 
 
 def results(session: Session) -> bytes:
     current = [findings for findings in session.quantities if not findings.superseded]
+    notices = {
+        "Fictional example": session.fictional,
+        "Confidential": session.confidential,
+        "Redacted": session.withheld,
+    }
     about = [
         ["Workshop", session.details.title],
         ["Software", session.software],
         ["Units", "A proportion runs from 0 to 1. Letters are those of the record."],
-        *[["Notice", "Fictional example"]] * session.fictional,
-        *[["Notice", "Confidential"]] * bool(session.confidential),
-        *[["Notice", "Redacted"]] * bool(session.withheld),
+        *(["Notice", notice] for notice, applies in notices.items() if applies),
     ]
     checks = [[check.item, *assurance.row(check)[1:]] for check in session.assurance]
     return workbook(
@@ -66,20 +67,8 @@ def _results(quantities: Sequence[Findings], session: Session) -> Iterator[Sheet
             ]
 
 
-def _stated(answer: Answer) -> list[tuple[str, float | None, float | None]]:
-    """What was asked, the value, and the probability of it or less."""
-    statement = answer.statement
-    if statement is None:
-        return [("Declined", None, None)]
-    if isinstance(statement, PriorSample):
-        return [("Estimate", statement.estimate, None), ("Sample size", statement.size, None)]
-    if isinstance(statement, FourStep):
-        given = [(label, getattr(statement, name), None) for name, label in LABELS.items()]
-        return [*given, *(("Standardised", *point) for point in zip(*statement.bar, strict=True))]
-    if isinstance(statement, Bins):
-        below = (0.0, *statement.judgement().probs)
-        return [("Bin edge", edge, p) for edge, p in zip(statement.edges, below, strict=True)]
-    return list(zip(statement.method.header, *statement.bar, strict=True))
+def _stated(answer: Answer) -> list[WorkbookRow]:
+    return answer.statement.workbook_rows() if answer.statement else [("Declined", None, None)]
 
 
 def _judgements(quantities: Sequence[Findings]) -> Iterator[SheetRow]:

@@ -71,6 +71,7 @@ class Rounds(NamedTuple):
         self,
         question: str,
         scale: Scale,
+        *,
         in_percent: bool = False,
         confidence: float | None = None,
         same: Mapping[str, str] | None = None,

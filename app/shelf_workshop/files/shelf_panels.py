@@ -4,14 +4,14 @@ import csv
 import io
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
 from elicitation_core.errors import InputError
-from elicitation_core.files.shelf_csv import FORMULA, ROWS, parse_shelf_csv
-from elicitation_core.numbers import number
+from elicitation_core.files.shelf_csv import FORMULA, parse_shelf_csv
 from shelf_workshop.workshop.questions.asking import Method, Statement
-from shelf_workshop.workshop.questions.asking.bins import BinMethod, Bins
 from shelf_workshop.workshop.questions.asking.quantiles import QuantileMethod, Quantiles
+from shelf_workshop.workshop.questions.asking.quartiles import QuartileMethod, Quartiles
+from shelf_workshop.workshop.questions.asking.roulette import Chips, RouletteMethod
+from shelf_workshop.workshop.questions.asking.tertiles import TertileMethod, Tertiles
 from shelf_workshop.workshop.questions.datasets import Dataset
 from shelf_workshop.workshop.questions.scales import Scale
 
@@ -27,42 +27,34 @@ LAYOUTS = {
 class ImportedPanel:
     """A file's judgements by name, in the file's own numbers."""
 
-    method: QuantileMethod | BinMethod
-    statements: Mapping[str, Quantiles | Bins]
+    method: QuartileMethod | TertileMethod | QuantileMethod | RouletteMethod
+    statements: Mapping[str, Quartiles | Tertiles | Quantiles | Chips]
 
     @property
     def largest(self) -> float:
         return max(s.judgement().upper or 0 for s in self.statements.values())
 
     def from_percent(self) -> "ImportedPanel":
-        def shrink(values: Sequence[float]) -> tuple[float, ...]:
-            return tuple(float(f"{value / 100:.14g}") for value in values)
+        def shrink(value: float) -> float:
+            return float(f"{value / 100:.14g}")
 
-        def converted(model: Method | Statement) -> dict[str, object]:
-            fields = {"edges", "values"} & type(model).model_fields.keys()
-            return {field: shrink(getattr(model, field)) for field in fields}
-
-        return ImportedPanel(
-            self.method.model_copy(update=converted(self.method)),
-            {name: s.model_copy(update=converted(s)) for name, s in self.statements.items()},
-        )
+        statements = {name: said.rescaled(shrink) for name, said in self.statements.items()}
+        return ImportedPanel(self.method.rescaled(shrink), statements)
 
 
 def parse_panel(content: bytes) -> ImportedPanel:
     found = parse_shelf_csv(content)
     experts = found.experts.items()
     if found.edges:
-        bins = {n: Bins(format="roulette", edges=found.edges, amounts=row) for n, row in experts}
-        return ImportedPanel(BinMethod(format="roulette", edges=found.edges), bins)
+        bins = {n: Chips(format="roulette", edges=found.edges, amounts=row) for n, row in experts}
+        return ImportedPanel(RouletteMethod(format="roulette", edges=found.edges), bins)
     method = QuantileMethod.at(found.levels)
-    return ImportedPanel(method, {n: Quantiles(**dict(method), values=row) for n, row in experts})
+    return ImportedPanel(method, {n: method.statement(row) for n, row in experts})
 
 
 def layouts_for(method: Method) -> list[str]:
-    """The layouts that can hold answers given this way."""
-    if isinstance(method, QuantileMethod):
-        return list(dict.fromkeys([method.format, "quantiles"]))
-    return ["roulette"] if method.format == "roulette" else []
+    """Return the layouts that can hold answers given this way."""
+    return list(method.way.shelf_layouts)
 
 
 def write_panel(
@@ -71,35 +63,17 @@ def write_panel(
     """Values are written as they were typed, so a proportion is in percent."""
     if layout not in layouts_for(method) or not statements:
         raise InputError("There are no judgements that this layout can hold.")
-    names = [as_text(name) for name in statements]
-    if isinstance(method, BinMethod):
-        header = [f"({scale.typed(a)}-{scale.typed(b)}]" for a, b in pairwise(method.edges)]
-        chips = [_on_grid(s, method.edges) for s in statements.values() if isinstance(s, Bins)]
-        return _csv(
-            [["", *header], *([name, *row] for name, row in zip(names, chips, strict=True))]
-        )
-    assert isinstance(method, QuantileMethod)
-    labels = ROWS.get(layout) or ["L", *(number(level, 17) for level in method.levels), "U"]
-    columns = [[_exact(scale.factor * v) for v in s.bar.values] for s in statements.values()]
-    return _csv([["", *names], *zip(labels, *columns, strict=True)])
-
-
-def _on_grid(statement: Bins, edges: Sequence[float]) -> list[int]:
-    """An expert's chips, gathered back into the common bins if they narrowed theirs."""
-    chips = [0] * (len(edges) - 1)
-    for (low, high), amount in zip(pairwise(statement.edges), statement.amounts, strict=True):
-        home = [i for i, (a, b) in enumerate(pairwise(edges)) if a <= low and high <= b]
-        if amount and not home:
-            raise InputError("The experts used different bins, and this layout has only one set.")
-        if amount:
-            chips[home[0]] += int(amount)
-    return chips
+    named = [(as_text(name), statement) for name, statement in statements.items()]
+    rows = method.shelf_table(named, scale, layout)
+    return _csv([[_exact(c) if isinstance(c, float) else c for c in row] for row in rows])
 
 
 def write_trial(dataset: Dataset) -> bytes:
     """The survival app's upload: time, event, treatment, and weights if there are any."""
     weighted = any(arm.weight for arm in dataset.arms.values())
-    rows: list[Sequence[object]] = [["time", "event", "treatment", *["weights"] * weighted]]
+    rows: list[Sequence[object]] = [
+        ["time", "event", "treatment", *(["weights"] if weighted else [])]
+    ]
     for name, arm in dataset.arms.items():
         weights = [[weight] for weight in arm.weight] if arm.weight else [[]] * len(arm.time)
         rows += [

@@ -2,10 +2,13 @@
 
 from shelf_workshop.charts.lessons import asking, general, survival
 from shelf_workshop.charts.spec import Chart
+from shelf_workshop.workshop.questions.asking import METHODS
 
-_PICTURES = general.PICTURES | asking.PICTURES | survival.PICTURES
+_PICTURES = general.PICTURES | survival.PICTURES
 
 
 def picture(lesson: str, setting: int) -> Chart:
-    """The chart's summary is the sentence that goes with the picture."""
+    """Return the lesson's picture, whose summary is the sentence that goes with it."""
+    if lesson in METHODS:
+        return asking.draw(METHODS[lesson].way.illustration(setting))
     return _PICTURES[lesson](setting)

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import special
 
-from shelf_workshop.charts.lessons.journey import JOURNEY, MINUTES, journey_chart, under_journey
+from shelf_workshop.charts.lessons.journey import MINUTES, journey_chart, under_journey
 from shelf_workshop.charts.spec import (
     BLUE,
     GREY,
@@ -17,6 +17,7 @@ from shelf_workshop.charts.spec import (
     Table,
 )
 from shelf_workshop.workshop.meeting.lessons import general as lessons
+from shelf_workshop.workshop.questions.asking.illustrations import JOURNEY
 
 
 def _probability(setting: int) -> Chart:

@@ -1,14 +1,10 @@
-"""One person's belief about an average journey, which several lessons draw on."""
+"""Drawing one person's belief about an average journey, which several lessons use."""
 
 import numpy as np
 
-from elicitation_core.distributions.forms import Parametric
 from shelf_workshop.charts.spec import INK, Area, Axis, Chart, Line, Mark, Table
+from shelf_workshop.workshop.questions.asking.illustrations import JOURNEY
 
-# Its quartiles are 29.2, 35 and 42 minutes.
-JOURNEY = Parametric(
-    family="lognormal", parameters={"meanlog": float(np.log(35)), "sdlog": 0.27}, lower=0
-)
 MINUTES = Axis("Average journey, in minutes", 10, 80)
 
 

@@ -2,7 +2,6 @@
 
 from shelf_workshop.documents.document import Document
 from shelf_workshop.workshop.privacy.session import Session
-from shelf_workshop.workshop.questions.asking import FORMATS
 from shelf_workshop.workshop.questions.relations import KINDS
 
 _PROTOCOL = (
@@ -45,32 +44,6 @@ _RELATED = {
     "cases": "The marginal is the mixture of the conditional distributions.",
     "along": "Each conditional quantile is straight between the values judged, and beyond them, on "
     "the logit scale for a quantity with two bounds, and the log scale for one.",
-}
-_ASKING = {
-    "four_step": "for a lowest and a highest plausible value, a best estimate and their "
-    "confidence, and showed them the standardised interval",
-    "quartiles": "for a lower and an upper plausible limit, then a median, then two quartiles, and "
-    "to confirm that they had no favourite among the four ranges. It challenged a quartile that "
-    "was nearer its limit than the median",
-    "tertiles": "for a lower and an upper plausible limit, then a median, then two tertiles, and "
-    "to confirm that they had no favourite among the three ranges",
-    "quantiles": "for a lower and an upper plausible limit, then the stated percentiles from the "
-    "outside in, and to confirm them when they were read back",
-    "intervals": "to share 100% among fixed intervals, which they could make narrower",
-    "roulette": "to place chips in bins, which they could make narrower",
-    "prior_sample": "for an estimate and a sample size",
-}
-_READING = {
-    "four_step": "With a best estimate B and a confidence c, each end's distance from B is "
-    "multiplied by 80%/c, and capped at the physical bounds. The three values are read as the "
-    "10th, 50th and 90th percentiles. The experts gave no limits or quartiles: the app takes those "
-    "of half a normal on each side, the limits at 1%.",
-    "tertiles": "The tertiles have probabilities of exactly 1/3 and 2/3 below them.",
-    "intervals": "Limits and quartiles are read off the histogram.",
-    "roulette": "A bin's probability is its share of the chips. Limits and quartiles are read off "
-    "the histogram.",
-    "prior_sample": "An estimate p and a size n define a beta(np, n(1 − p)) distribution. Its 1st "
-    "and 99th percentiles stand for the expert's limits.",
 }
 _SURVIVAL = {
     "Kaplan-Meier estimates.": "The 95% limits are pointwise, computed on the log scale and "
@@ -154,10 +127,12 @@ def write(doc: Document, session: Session) -> None:
     protocol, rule = session.protocol, session.rule
     doc.say(_protocol(session), "Protocol.")
     asked = {f.quantity.method.format for f in session.quantities if not f.is_imported}
-    for name in dict.fromkeys(quantity.method.format for quantity in quantities):
-        said = [f"The app asked each expert {_ASKING[name]}."] if name in asked else []
-        lead = FORMATS[name] if said else FORMATS[name].removeprefix("Four steps: ").capitalize()
-        doc.say(" ".join([*said, _READING.get(name, "")]).strip(), f"{lead}.")
+    for name, way in {q.method.format: q.method.way for q in quantities}.items():
+        if name in asked:
+            said = f"The app asked each expert {way.asked_for}. {way.interpretation}"
+            doc.say(said.strip(), f"{way.title}.")
+        else:
+            doc.say(way.interpretation, f"{way.imported_title or way.title}.")
     if any(tally.imported for findings in session.quantities for tally in findings.tallies):
         doc.say(_IMPORTED, "Imported answers.")
     for lead, text in ((_SURVIVAL if session.has_survival else {}) | _FITTING).items():

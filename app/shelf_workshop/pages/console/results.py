@@ -84,12 +84,8 @@ def _for_r(desk: Desk, findings: Findings) -> None:
     layouts = layouts_for(quantity.method) if findings.statements else []
     if not layouts:
         text.say("The SHELF R apps have no file layout for these judgements.", style="quiet")
-    edges = getattr(quantity.method, "edges", None)
-    if layouts and any(getattr(s, "edges", None) != edges for s in findings.statements.values()):
-        text.say(
-            "The layout has one set of bins, so chips on narrower bins are gathered back into it. "
-            "The record and session.json hold them as they were placed."
-        )
+    elif caveat := quantity.method.shelf_caveat(list(findings.statements.values())):
+        text.say(caveat)
     for layout in layouts:
         with st.container(horizontal=True, vertical_alignment="center"):
             for label, name in (

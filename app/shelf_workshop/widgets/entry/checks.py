@@ -8,16 +8,13 @@ import streamlit as st
 from elicitation_core import InputError
 from shelf_workshop.charts.distributions import own_fit
 from shelf_workshop.charts.relations import survivors
-from shelf_workshop.documents.wording import phrases
+from shelf_workshop.documents.wording import distributions, phrases
 from shelf_workshop.widgets import navigation, text
 from shelf_workshop.widgets.charts import chart
 from shelf_workshop.widgets.feedback import look_up
 from shelf_workshop.widgets.forms import Form
 from shelf_workshop.workshop.meeting.findings import Findings
 from shelf_workshop.workshop.questions.asking import Statement
-from shelf_workshop.workshop.questions.asking.bins import Bins
-from shelf_workshop.workshop.questions.asking.prior_sample import PriorSample
-from shelf_workshop.workshop.questions.asking.quantiles import Quantiles
 from shelf_workshop.workshop.questions.challenges import CHECKED, FIT, challenges
 from shelf_workshop.workshop.questions.quantities import Quantity
 
@@ -25,7 +22,7 @@ NO_FAVOURITE = "none"
 
 
 def _about(statement: Statement, name: str) -> str:
-    """The field for a confirmation, which belongs to the values that it was given for."""
+    """Name a confirmation's field after the values, so that changing them clears it."""
     return f"{name}-{hashlib.sha256(statement.model_dump_json().encode()).hexdigest()[:12]}"
 
 
@@ -36,7 +33,8 @@ def family(form: Form, statement: Statement) -> str | None:
 def confirmed(form: Form, statement: Statement, findings: Findings) -> list[str]:
     names = [*challenges(statement, findings.quantity, findings.evidence), CHECKED]
     passed = [name for name in names if form[_about(statement, name)] in (True, NO_FAVOURITE)]
-    return passed + [FIT] * bool(form[_about(statement, f"{FIT}-{family(form, statement)}")])
+    accepts_fit = form[_about(statement, f"{FIT}-{family(form, statement)}")]
+    return [*passed, FIT] if accepts_fit else passed
 
 
 def draw(form: Form, statement: Statement, findings: Findings) -> None:
@@ -51,16 +49,16 @@ def draw(form: Form, statement: Statement, findings: Findings) -> None:
         if name == "percent":
             _offer_percent(form, statement, quantity)
             stand_by = "No, I do mean less than 1%"
-        elif name == "gap" and isinstance(statement, Bins):
+        elif name == "gap":
             if narrowed := statement.narrowed():
                 update = partial(form.overwrite, **narrowed.typed(quantity.scale))
                 st.button("Use narrower bins", key=form.key("narrow"), on_click=update)
             stand_by = "Keep it as it is"
         form.tick(_about(statement, name), stand_by)
-    if isinstance(statement, Quantiles) and statement.equal_ranges:
+    if statement.equal_ranges:
         _bet(form, statement, quantity)
     else:
-        text.say(phrases.read_back(statement, quantity.scale), "Your answer says:")
+        text.say(statement.read_back(quantity.scale), "Your answer says:")
         form.tick(_about(statement, CHECKED), "Yes, that is what I believe")
     if quantity.shows_fit and not statement.why_unfittable():
         with st.container(border=True, key=form.key("fit")):
@@ -68,17 +66,17 @@ def draw(form: Form, statement: Statement, findings: Findings) -> None:
 
 
 def _offer_percent(form: Form, statement: Statement, quantity: Quantity) -> None:
-    scale = quantity.scale
+    scale, typed = quantity.scale, statement.typed(quantity.scale)
     scaled = {
-        field: scale.typed(100 * scale.parse(typed))
-        for field, typed in statement.typed(scale).items()
-        if field not in ("size", "confidence")
+        field.name: scale.typed(100 * scale.parse(typed[field.name]))
+        for field in quantity.method.fields(typed, scale)
+        if field.kind == "value"
     }
     update = partial(form.overwrite, **scaled)
     st.button("Yes: multiply my percentages by 100", key=form.key("scale"), on_click=update)
 
 
-def _bet(form: Form, statement: Quantiles, quantity: Quantity) -> None:
+def _bet(form: Form, statement: Statement, quantity: Quantity) -> None:
     scale, field = quantity.scale, _about(statement, CHECKED)
     # A radio's options are Markdown, so they take no unit that a user has written.
     say = (scale if scale.is_proportion else scale.model_copy(update={"unit": ""})).stated
@@ -101,9 +99,9 @@ def _fit(form: Form, statement: Statement, quantity: Quantity) -> None:
     text.heading("A curve through your answer", 3)
     fitted = statement.fitted(scale, chosen)
     form_of = fitted.distribution
-    if not isinstance(statement, PriorSample):
+    if statement.needs_fitting:
         chart(own_fit(statement, form_of, quantity), form.key("fit"))
-        text.say(f"{phrases.miss(fitted, statement.judgement(), scale, 'you')}.")
+        text.say(f"{distributions.miss(fitted, statement.judgement(), scale, 'you')}.")
     spread = form_of.ppf(0.9) - form_of.ppf(0.1)
     text.bullets(
         phrases.four_statements(lambda p: scale.rounded(form_of.ppf(p / 100), spread), "The curve")
@@ -116,10 +114,12 @@ def _fit(form: Form, statement: Statement, quantity: Quantity) -> None:
             except InputError as error:
                 text.notice(str(error), "problem")
             else:
-                names = {name: phrases.family(f.distribution, scale) for name, f in fits.items()}
+                names = {
+                    name: distributions.family(f.distribution, scale) for name, f in fits.items()
+                }
                 form.select(
                     _about(statement, "family"), "Curve", names, placeholder=names[fitted.family]
                 )
-                text.table(phrases.ranking(fits, statement.judgement(), scale, "you"))
+                text.table(distributions.ranking(fits, statement.judgement(), scale, "you"))
             look_up(form, {"The curve": form_of}, scale)
     form.tick(_about(statement, f"{FIT}-{chosen}"), "I accept this curve")

@@ -19,8 +19,7 @@ from shelf_workshop.charts.spec import PALE
 from shelf_workshop.widgets import refusals, text
 from shelf_workshop.widgets.forms import Form
 from shelf_workshop.workshop.questions.asking.base import Reading
-from shelf_workshop.workshop.questions.asking.bins import BinMethod, Bins
-from shelf_workshop.workshop.questions.asking.prior_sample import MAX_SIZE, PriorSample
+from shelf_workshop.workshop.questions.asking.forms import BinGrid, DraggableRanges, Slider
 from shelf_workshop.workshop.questions.scales import Scale
 
 _FRACTIONS = {"1/4": "¼", "1/2": "½", "3/4": "¾", "1/3": "⅓", "2/3": "⅔", "1/6": "⅙", "1": "all"}
@@ -43,7 +42,7 @@ def _mount(name: str, key: str, data: dict[str, Any], apply: Callable[[list[str]
 
 
 def _axis(values: Sequence[float], bounds: tuple[float, float], log: bool) -> dict[str, Any]:
-    """Room to drag beyond the values, the size of one step, and ticks."""
+    """Return room to drag beyond the values, the size of one step, and ticks."""
     if log and values[0] > 0:
         margin = max(1.5, (values[-1] / values[0]) ** 0.15)
         low, high = max(bounds[0], values[0] / margin), min(bounds[1], values[-1] * margin)
@@ -69,14 +68,9 @@ def _share(probability: float) -> str:
     return _FRACTIONS.get(str(fraction), f"{number(100 * probability, 3)}%")
 
 
-def ranges(
-    form: Form,
-    values: Mapping[str, float],
-    labels: Mapping[str, str],
-    scale: Scale,
-    levels: Sequence[float],
-) -> None:
-    """A handle on each value. Between them stand boxes whose areas are their probabilities."""
+def ranges(form: Form, picture: DraggableRanges, labels: Mapping[str, str], scale: Scale) -> None:
+    """Draw a handle on each value, and between them boxes whose areas are their probabilities."""
+    values, levels = picture.values, [picture.levels[name] for name in picture.values]
     shown = [float(scale.typed(value)) for value in values.values()]
     least, most = span(*scale.bounds)
     shares = [b - a for a, b in pairwise(levels)]
@@ -86,7 +80,7 @@ def ranges(
         "shares": shares,
         "labels": list(map(_share, shares)),
         "colours": range_colours(tuple(levels)) if len(shares) > 1 else [PALE],
-        "suffix": "%" * scale.is_proportion,
+        "suffix": "%" if scale.is_proportion else "",
         **_axis(shown, (scale.factor * least, scale.factor * most), scale.log),
     }
     key = form.key(f"ranges-{len(shown)}")
@@ -96,37 +90,27 @@ def ranges(
     text.say("Area shows how likely each range is. Drag a handle to adjust it.", style="quiet")
 
 
-def prior_sample(form: Form, statement: PriorSample, scale: Scale) -> None:
-    sizes = [max(1, statement.size / 8), statement.size * 8]
-    sliders = {
-        "estimate": (
-            "Best estimate",
-            100 * statement.estimate,
-            "%",
-            _axis([0, 100], (0, 100), False),
-        ),
-        "size": ("Sample size", statement.size, "", _axis(sizes, (1, MAX_SIZE), True)),
+def slider(form: Form, picture: Slider, label: str) -> None:
+    text.say(f"Drag to adjust the {label.lower()}.", style="quiet")
+    data = {
+        "values": [picture.value],
+        "names": [label],
+        "shares": [],
+        "suffix": picture.suffix,
+        **_axis(picture.around, picture.bounds, picture.log),
     }
-    for field, (name, value, suffix, axis) in sliders.items():
-        text.say(f"Drag to adjust the {name.lower()}.", style="quiet")
-        data = {"values": [value], "names": [name], "shares": [], "suffix": suffix, **axis}
-
-        def apply(typed: list[str], field: str = field) -> None:
-            form.overwrite(**{field: typed[0]})
-
-        _mount("ranges", form.key(f"slider-{field}"), data, apply)
+    key = form.key(f"slider-{picture.field}")
+    _mount("ranges", key, data, lambda typed: form.overwrite(**{picture.field: typed[0]}))
 
 
-def grid(form: Form, method: BinMethod, reading: Reading[Bins], scale: Scale) -> None:
-    """A column for each bin: a pile of chips, or a bar for its probability."""
-    chips, edges = method.format == "roulette", method.edges_in(form.texts, scale)
+def grid(form: Form, picture: BinGrid, reading: Reading[Any], scale: Scale) -> None:
+    """Draw a column for each bin: a pile of chips, or a bar for its probability."""
+    (edges, chips), suffix = picture, "%" if scale.is_proportion else ""
     amounts = [reading.values.get(name, 0) * (1 if chips else 100) for name in reading.labels]
     data = {
         "values": [round(value, 10) for value in amounts],
         "names": list(reading.labels.values()),
-        "edges": [
-            brief(float(number(scale.factor * edge))) + "%" * scale.is_proportion for edge in edges
-        ],
+        "edges": [brief(float(number(scale.factor * edge))) + suffix for edge in edges],
         "title": "" if scale.is_proportion else scale.unit,
         "chips": chips,
         "most": MAX_CHIPS if chips else 100,

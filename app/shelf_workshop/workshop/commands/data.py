@@ -116,8 +116,7 @@ def _exercise(
     ctx: Context, facts: DatasetFacts, survival: Survival, population: str
 ) -> ev.PracticeSet:
     quantities = ctx.state.quantities
-    # Bins that suit the real question would mislead in this one.
-    usable = (q.method for q in quantities if q.survival and not hasattr(q.method, "edges"))
+    usable = (q.method for q in quantities if q.survival and not q.method.way.tied_to_quantity)
     quantity = Quantity(
         id=ctx.new_id("q"),
         name=f"{survival.usual_name.partition(' (')[0]} (practice)",

@@ -7,7 +7,6 @@ from shelf_workshop.workshop import events as ev
 from shelf_workshop.workshop.commands.base import Context, command
 from shelf_workshop.workshop.meeting.lessons import LESSONS
 from shelf_workshop.workshop.queries import agenda
-from shelf_workshop.workshop.questions.asking.quantiles import Quantiles
 from shelf_workshop.workshop.questions.challenges import CHECKED, FIT, challenges
 from shelf_workshop.workshop.texts import passage
 
@@ -52,9 +51,8 @@ def submit(
         if name not in confirmed:
             raise InputError(f"Change your answer or confirm it. {doubt}")
     if CHECKED not in confirmed:
-        is_bet = isinstance(statement, Quantiles) and statement.equal_ranges
         raise InputError(
-            f"Answer the {'bet' if is_bet else 'check'} above first"
+            f"Answer the {'bet' if statement.equal_ranges else 'check'} above first"
             f"{'' if rationale.strip() else ', and give your reasons'}. If these values "
             "are not what you believe, change them."
         )
@@ -68,7 +66,7 @@ def submit(
         statement=statement,
         distribution=statement.fitted(subject.scale, family if shows_fit else None).distribution,
         rationale=passage(rationale, "the reasons for this answer", required=True),
-        confirmed=(*doubts, *[FIT] * shows_fit),
+        confirmed=(*doubts, FIT) if shows_fit else tuple(doubts),
     )
 
 

@@ -118,9 +118,8 @@ def add_later_times(ctx: Context, quantity: str, times: Sequence[float]) -> ev.R
                 "name": later.usual_name,
                 "definition": later.usual_definition,
                 "survival": later,
-                # Bins that suit the first time would mislead for the later ones.
                 "method": ctx.state.protocol.question
-                if hasattr(first.method, "edges")
+                if first.method.way.tied_to_quantity
                 else first.method,
             }
         )

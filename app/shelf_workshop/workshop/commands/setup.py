@@ -9,7 +9,6 @@ from shelf_workshop.workshop.commands.base import Context, command
 from shelf_workshop.workshop.meeting.seats import Person
 from shelf_workshop.workshop.queries import modelling
 from shelf_workshop.workshop.questions.asking import Method
-from shelf_workshop.workshop.questions.asking.prior_sample import PriorSampleMethod
 from shelf_workshop.workshop.questions.asking.quantiles import QUARTILES
 from shelf_workshop.workshop.questions.quantities import Quantity, Survival
 from shelf_workshop.workshop.questions.scales import PROPORTION, Scale
@@ -83,11 +82,7 @@ def define_quantity(
         elif survival.given is not None:
             survival = survival.model_copy(update={"given": end})
         name, definition = name or survival.usual_name, definition or survival.usual_definition
-    if isinstance(method, PriorSampleMethod) and (scale.kind, scale.bounds) != (
-        "proportion",
-        (0, 1),
-    ):
-        raise InputError("An equivalent prior sample needs a proportion that runs from 0% to 100%.")
+    method.check_scale(scale)
     new = Quantity(
         id=quantity or ctx.new_id("q"),
         name=name,

@@ -12,13 +12,10 @@ from elicitation_core.scoring.classical import DecisionMaker, classical_model, s
 from elicitation_core.scoring.study import Item, Study, problem
 from shelf_workshop.workshop.meeting.findings import Answer, Findings
 from shelf_workshop.workshop.meeting.rules import BackgroundMeasure, Rule
-from shelf_workshop.workshop.questions.asking.four_step import FourStep
-from shelf_workshop.workshop.questions.asking.quantiles import QuantileMethod, Quantiles
+from shelf_workshop.workshop.questions.asking.base import USUAL_LEVELS
 from shelf_workshop.workshop.questions.quantities import Quantity
 from shelf_workshop.workshop.questions.scales import Scale
 from shelf_workshop.workshop.state.state import State
-
-USUAL_LEVELS = (0.05, 0.5, 0.95)
 
 
 class ScoredQuestion(NamedTuple):
@@ -40,20 +37,15 @@ class OwnScore(Model):
 
 
 def levels_of(quantities: Sequence[Quantity]) -> tuple[float, ...]:
-    """The percentiles that every seed asked for, or else 5, 50 and 95."""
-    methods = [quantity.method for quantity in quantities if quantity.seed]
-    if len(set(methods)) == 1 and isinstance(methods[0], QuantileMethod):
-        return methods[0].levels
-    return USUAL_LEVELS
+    """Return the percentiles that every seed asked for, or else 5, 50 and 95."""
+    methods = {quantity.method for quantity in quantities if quantity.seed}
+    return (methods.pop().stated_levels if len(methods) == 1 else None) or USUAL_LEVELS
 
 
 def _stated(answer: Answer, levels: tuple[float, ...]) -> Sequence[float]:
-    """As the expert gave them where possible, and otherwise from their fitted distribution."""
-    statement = answer.statement
-    if isinstance(statement, Quantiles) and set(levels) <= set(statement.levels):
-        return [statement.values[1 + statement.levels.index(level)] for level in levels]
-    if isinstance(statement, FourStep) and levels == USUAL_LEVELS:
-        return statement.quantiles(0.9)
+    """Return the expert's own quantiles, or else those of their fitted distribution."""
+    if answer.statement and (stated := answer.statement.quantiles_at(levels)):
+        return stated
     assert answer.distribution
     return list(answer.distribution.ppf(levels).tolist())
 
@@ -65,7 +57,7 @@ class Panel(NamedTuple):
 
     @classmethod
     def of(cls, state: State, by_name: bool = False) -> "Panel":
-        """All that the team knows, by each expert's id or name."""
+        """Gather every answer and true value, under each expert's id or name."""
         keys = {who: who for who in state.experts}
         if by_name:
             keys = {
@@ -90,7 +82,7 @@ class Panel(NamedTuple):
 
     @classmethod
     def shown(cls, quantities: Sequence[Findings]) -> "Panel":
-        """What has been revealed, by letter."""
+        """Gather the answers and true values that have been revealed, by letter."""
         current = [f for f in quantities if f.current_answers and not f.superseded]
         levels = levels_of([f.quantity for f in current])
         return cls(
@@ -137,7 +129,7 @@ class Panel(NamedTuple):
 
     @property
     def others(self) -> dict[str, Array]:
-        """RIO, for a comparison, if the group judged every seed that is scored."""
+        """RIO's quantiles, for comparison, if the group judged every seed that is scored."""
         seeds = [q.rio for q in self.questions if q.truth is not None]
         if not seeds or seeds[0] is None or any(rio is None for rio in seeds):
             return {}
@@ -145,17 +137,15 @@ class Panel(NamedTuple):
         return {"RIO": np.array([blank if q.rio is None else q.rio for q in self.questions])}
 
     def adjustments(self) -> Iterator[tuple[Quantity, str, Sequence[float], Sequence[float]]]:
-        """Each four-step answer that was moved off a bound, with its values before and after."""
+        """Yield each answer that was moved off a bound, with its values before and after."""
         for question in self.questions:
             for who, answer in question.answers.items():
-                if isinstance(said := answer.statement, FourStep):
-                    before, after = said.interval(0.9)[:3], said.quantiles(0.9)
-                    if before != after:
-                        yield question.quantity, who, before, after
+                if answer.statement and (moved := answer.statement.moved_for_scoring()):
+                    yield question.quantity, who, *moved
 
 
 def decision_makers(study: Study, rule: Rule) -> dict[str, DecisionMaker]:
-    """The standard five, and the team's own weights if it has any."""
+    """Return the five standard decision makers, and one for any weights that the team set."""
     makers = standard_five(study, rule.overshoot, rule.power, rule.cut_off)
     if rule.weights:
         own = {who: rule.weights.get(who, 0) for who in study.experts}
@@ -164,7 +154,7 @@ def decision_makers(study: Study, rule: Rule) -> dict[str, DecisionMaker]:
 
 
 def own_scores(state: State) -> dict[str, OwnScore]:
-    """For the experts who may see theirs."""
+    """Return the score of each expert who may see theirs."""
     if not any(expert.sees_scores for expert in state.experts.values()):
         return {}
     shown = {e.quantity.id for e in state.seeds if e.truth_revealed}

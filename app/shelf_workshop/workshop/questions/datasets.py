@@ -108,4 +108,4 @@ class DatasetFacts(Model):
 
     @property
     def label(self) -> str:
-        return self.name + " (reconstructed)" * bool(self.digitised)
+        return self.name + (" (reconstructed)" if self.digitised else "")

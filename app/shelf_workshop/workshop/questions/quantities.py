@@ -107,7 +107,7 @@ class Quantity(Model):
     @property
     def coverage(self) -> int:
         """The percentage in the interval that the panel is shown, and a result is given with."""
-        return 80 if self.method.format == "four_step" else 90
+        return self.method.way.coverage
 
     @property
     def wording(self) -> tuple[object, ...]:

@@ -13,7 +13,6 @@ from shelf_workshop.widgets import text, uploads
 from shelf_workshop.widgets.forms import Form
 from shelf_workshop.workshop.commands.base import Command
 from shelf_workshop.workshop.commands.importing import ImportedQuestion, import_answers
-from shelf_workshop.workshop.questions.asking import FORMATS
 from shelf_workshop.workshop.questions.quantities import Quantity
 
 NEW, SAME = "new", "="
@@ -79,7 +78,7 @@ def _confirm(
         if form["percent"] is None:
             return
         panel = panel.from_percent() if form["percent"] else panel
-    text.say(f"These are for round {number}, by: {FORMATS[panel.method.format].lower()}.")
+    text.say(f"These are for round {number}, by: {panel.method.way.title.lower()}.")
     text.table(
         answers_table(panel.statements, quantity.model_copy(update={"method": panel.method}))
     )

@@ -1,25 +1,21 @@
 """The form that defines a quantity and says how it is asked about."""
 
 from collections.abc import Callable
+from typing import assert_never
 
 import streamlit as st
 
 from elicitation_core import InputError
-from elicitation_core.distributions.judgement import MAX_BINS
-from elicitation_core.numbers import number, parse_number, parse_percent, typed_percent
+from elicitation_core.numbers import number, parse_number
 from shelf_workshop.desk import Desk
-from shelf_workshop.documents.exports import whole_number
 from shelf_workshop.pages.console.setup.confirming import UNITS
 from shelf_workshop.widgets import refusals, text
 from shelf_workshop.widgets.forms import Form
 from shelf_workshop.workshop.commands import setup
 from shelf_workshop.workshop.commands.base import Command
 from shelf_workshop.workshop.meeting.protocols import Protocol
-from shelf_workshop.workshop.questions.asking import FORMATS, Method
-from shelf_workshop.workshop.questions.asking.bins import BinMethod, even_edges
-from shelf_workshop.workshop.questions.asking.four_step import FourStepMethod
-from shelf_workshop.workshop.questions.asking.prior_sample import PriorSampleMethod
-from shelf_workshop.workshop.questions.asking.quantiles import QUARTILES, TERTILES, QuantileMethod
+from shelf_workshop.workshop.questions.asking import METHODS, Method
+from shelf_workshop.workshop.questions.asking.forms import Setting
 from shelf_workshop.workshop.questions.quantities import Quantity, Survival
 from shelf_workshop.workshop.questions.scales import KINDS, PROPORTION, Scale
 from shelf_workshop.workshop.storage.drafts import Value
@@ -31,8 +27,7 @@ def blank(protocol: Protocol) -> dict[str, Value]:
     return {
         "format": protocol.question.format,
         "shows_fit": protocol.shows_fit,
-        "levels": "5 50 95",
-        "bins": "10",
+        **{s.name: s.default for m in METHODS.values() for s in m.way.settings if s.default},
         "outcome": "alive",
     }
 
@@ -46,20 +41,11 @@ def curves(desk: Desk) -> dict[str, str]:
 
 
 def typed(quantity: Quantity, protocol: Protocol) -> dict[str, Value]:
-    """The form's fields for a quantity, but for its name and definition."""
+    """Return the form's fields for a quantity, except its name and definition."""
     scale, method, survival = quantity.scale, quantity.method, quantity.survival
     fields = blank(protocol) | {"format": method.format, "shows_fit": quantity.shows_fit}
     fields |= {"seed": quantity.seed, "group_judges": quantity.group_judges}
-    if method.format == "quantiles":
-        fields["levels"] = " ".join(map(typed_percent, method.levels))
-    if isinstance(method, BinMethod):
-        edges = list(map(scale.typed, method.edges))
-        fields |= {
-            "edges": " ".join(edges),
-            "from": edges[0],
-            "to": edges[-1],
-            "bins": str(len(edges) - 1),
-        }
+    fields |= method.typed_settings(scale)
     if survival is None:
         bounds = {"lower": scale.typed(scale.lower), "upper": scale.typed(scale.upper)}
         unit = "" if scale.is_proportion else scale.unit
@@ -111,11 +97,11 @@ def draw(desk: Desk, form: Form, editing: Quantity | None = None) -> None:
             form["name"],
             form["definition"],
             method(subject if isinstance(subject, Scale) else PROPORTION),
-            form["shows_fit"],
-            editing.id if editing else None,
-            ask_again,
-            form["seed"],
-            bool(form["group_judges"]),
+            shows_fit=form["shows_fit"],
+            quantity=editing.id if editing else None,
+            ask_again=ask_again,
+            seed=form["seed"],
+            group_judges=bool(form["group_judges"]),
         )
 
     form.submit("Save the quantity" if editing else "Add the quantity", define, primary=True)
@@ -185,40 +171,34 @@ def _scale(form: Form) -> Callable[[], Survival | Scale]:
 
 def _method(form: Form) -> Callable[[Scale], Method]:
     proportion = form["kind"] in (SURVIVAL, "proportion")
-    formats = {
-        name: label for name, label in FORMATS.items() if proportion or name != "prior_sample"
+    ways = {name: method.way for name, method in METHODS.items()}
+    offered = {
+        name: way.title for name, way in ways.items() if proportion or not way.proportions_only
     }
-    form.select("format", "Ask the experts by", formats, width=420)
-    unit = " (%)" * proportion
-    if form["format"] == "quantiles":
-        form.line("levels", "Percentiles, with spaces between", width=420)
-    elif form["format"] == "intervals":
-        form.line("edges", f"Edges of the intervals{unit}, ends included, with spaces between")
-    elif form["format"] == "roulette":
-        with st.container(horizontal=True):
-            form.line("from", f"Bins run from{unit}")
-            form.line("to", f"Bins run to{unit}")
-            form.number("bins", "Number of bins")
-    if form["format"] in ("intervals", "roulette"):
-        text.say("Cover every value that any expert could find plausible.", style="quiet")
+    form.select("format", "Ask the experts by", offered, width=420)
+    if (way := ways.get(form["format"])) and way.settings:
+        with st.container(horizontal=len(way.settings) > 1):
+            for setting in way.settings:
+                _setting(form, setting, " (%)" if proportion else "")
+        if way.settings_advice:
+            text.say(way.settings_advice, style="quiet")
 
     def method(scale: Scale) -> Method:
-        match form["format"]:
-            case "tertiles":
-                return TERTILES
-            case "quantiles":
-                return QuantileMethod.at(form.several("levels", "The percentiles", parse_percent))
-            case "intervals":
-                edges = form.several("edges", "The edges", scale.parse)
-                return BinMethod.between("intervals", edges, scale)
-            case "roulette":
-                low, high = (form.parsed(f, f"Bins run {f}", scale.parse) for f in ("from", "to"))
-                bins = whole_number(form["bins"], "The number of bins", 3, MAX_BINS)
-                return BinMethod.between("roulette", even_edges(low, high, bins), scale)
-            case "four_step":
-                return FourStepMethod()
-            case "prior_sample":
-                return PriorSampleMethod()
-        return QUARTILES
+        if form["format"] not in METHODS:
+            raise InputError("Choose how to ask the experts.")
+        return METHODS[form["format"]].from_settings(form, scale)
 
     return method
+
+
+def _setting(form: Form, setting: Setting, unit: str) -> None:
+    label = setting.label.format(unit=unit)
+    match setting.box:
+        case "text":
+            form.line(setting.name, label)
+        case "short_text":
+            form.line(setting.name, label, width=420)
+        case "number":
+            form.number(setting.name, label)
+        case _:
+            assert_never(setting.box)

@@ -88,7 +88,9 @@ def _confirm(desk: Desk, form: Form, found: Rounds, slot: str) -> None:
             scale, in_percent = scales[about], form[f"percent-{i}"]
             if scale.is_proportion and in_percent is None:
                 raise InputError(f"Say whether “{name}” is in percent.")
-            statements = found.statements(name, scale, bool(in_percent), sure, same)
+            statements = found.statements(
+                name, scale, in_percent=bool(in_percent), confidence=sure, same=same
+            )
             subject = about if about in quantities else scale
             questions.append(ImportedQuestion(name, subject, FourStepMethod(), statements))
         known = {name: who for name, who in people.items() if who != NEW and name not in same}

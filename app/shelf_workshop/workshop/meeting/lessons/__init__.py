@@ -2,22 +2,26 @@
 
 from collections.abc import Sequence
 
-from shelf_workshop.workshop.meeting.lessons import asking, general, survival
+from shelf_workshop.workshop.meeting.lessons import general, survival
+from shelf_workshop.workshop.questions.asking import METHODS
 from shelf_workshop.workshop.questions.quantities import Quantity
 
-LESSONS = general.LESSONS | asking.LESSONS | survival.LESSONS
+# Those that suit any quantity are taught first.
+_ASKING = {
+    name: method.way.lesson
+    for name, method in sorted(METHODS.items(), key=lambda item: item[1].way.proportions_only)
+}
+LESSONS = general.LESSONS | _ASKING | survival.LESSONS
 
 
 def course(quantities: Sequence[Quantity], with_rio: bool) -> list[str]:
-    """The lessons that these quantities call for, in order."""
+    """Return the names of the lessons that these quantities call for, in order."""
     formats = {quantity.method.format for quantity in quantities}
-    return [
-        "probability",
-        "density",
-        "biases",
-        *(name for name in asking.LESSONS if name in formats),
-        *["kaplan_meier", "hazard"] * any(quantity.survival for quantity in quantities),
-        *["sample_size"] * any(quantity.scale.is_proportion for quantity in quantities),
-        *["seeds"] * any(quantity.seed for quantity in quantities),
-        *["rio"] * with_rio,
-    ]
+    names = ["probability", "density", "biases", *(name for name in _ASKING if name in formats)]
+    if any(quantity.survival for quantity in quantities):
+        names += ["kaplan_meier", "hazard"]
+    if any(quantity.scale.is_proportion for quantity in quantities):
+        names.append("sample_size")
+    if any(quantity.seed for quantity in quantities):
+        names.append("seeds")
+    return [*names, "rio"] if with_rio else names

@@ -1,6 +1,6 @@
 """Lessons for every workshop."""
 
-from shelf_workshop.workshop.meeting.lessons.lesson import Lesson, Option
+from shelf_workshop.workshop.questions.lesson import Lesson, Option
 
 CHANCES = (5, 10, 25, 50, 75, 90, 95)
 MINUTES = (20, 25, 30, 35, 40, 45, 50, 60)

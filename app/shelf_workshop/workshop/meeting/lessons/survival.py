@@ -1,6 +1,6 @@
 """Lessons on survival, and on proportions."""
 
-from shelf_workshop.workshop.meeting.lessons.lesson import Lesson, Option
+from shelf_workshop.workshop.questions.lesson import Lesson, Option
 
 MONTHS = (3, 6, 9, 12, 15, 18, 21, 24)
 HAZARDS = ("Falling", "Constant", "Rising")

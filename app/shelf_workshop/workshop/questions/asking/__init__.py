@@ -1,25 +1,35 @@
-"""The ways of asking. A method reads typed fields into a statement, which is what is stored."""
+"""The ways of asking, one to a file, and the only list of them.
 
-from typing import Annotated
+A way has a method, which holds its settings and reads typed fields, and a statement, which is what
+an expert said. Both are stored, tagged by `format`.
+"""
+
+from typing import Annotated, get_args
 
 from pydantic import Field
 
-from shelf_workshop.workshop.questions.asking.bins import BinMethod, Bins
 from shelf_workshop.workshop.questions.asking.four_step import FourStep, FourStepMethod
+from shelf_workshop.workshop.questions.asking.intervals import IntervalMethod, IntervalProbabilities
 from shelf_workshop.workshop.questions.asking.prior_sample import PriorSample, PriorSampleMethod
 from shelf_workshop.workshop.questions.asking.quantiles import QuantileMethod, Quantiles
+from shelf_workshop.workshop.questions.asking.quartiles import QuartileMethod, Quartiles
+from shelf_workshop.workshop.questions.asking.roulette import Chips, RouletteMethod
+from shelf_workshop.workshop.questions.asking.tertiles import TertileMethod, Tertiles
 
-Method = Annotated[
-    QuantileMethod | BinMethod | PriorSampleMethod | FourStepMethod, Field(discriminator="format")
-]
-Statement = Annotated[Quantiles | Bins | PriorSample | FourStep, Field(discriminator="format")]
+# In the order of the set-up form's menu.
+_Methods = (
+    QuartileMethod
+    | TertileMethod
+    | QuantileMethod
+    | IntervalMethod
+    | RouletteMethod
+    | PriorSampleMethod
+    | FourStepMethod
+)
+_Statements = (
+    Quartiles | Tertiles | Quantiles | IntervalProbabilities | Chips | PriorSample | FourStep
+)
+Method = Annotated[_Methods, Field(discriminator="format")]
+Statement = Annotated[_Statements, Field(discriminator="format")]
 
-FORMATS = {
-    "quartiles": "Quartiles",
-    "tertiles": "Tertiles",
-    "quantiles": "Chosen percentiles",
-    "intervals": "Probabilities of fixed intervals",
-    "roulette": "Roulette: chips in bins",
-    "prior_sample": "Equivalent prior sample",
-    "four_step": "Four steps: lowest, highest, best and confidence",
-}
+METHODS: dict[str, type[_Methods]] = {method.format_name(): method for method in get_args(_Methods)}

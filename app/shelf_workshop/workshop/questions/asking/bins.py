@@ -1,28 +1,33 @@
-"""Fixed-interval methods: roulette's chips, and probabilities typed for each interval."""
+"""What roulette and fixed intervals share: probability is shared out among set ranges."""
 
 import math
-from collections.abc import Mapping, Sequence
+from abc import abstractmethod
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from itertools import pairwise
-from typing import Literal
+from typing import Self
 
 import numpy as np
 
 from elicitation_core.distributions.judgement import (
     LOWER_TAIL,
     MAX_BINS,
-    MAX_CHIPS,
     UPPER_TAIL,
     Judgement,
     check_edges,
 )
-from elicitation_core.errors import InputError
-from elicitation_core.model import Model
-from elicitation_core.numbers import number, parse_percent, stated_percent, typed_percent
-from shelf_workshop.workshop.questions.asking.base import BaseStatement, Reading
+from elicitation_core.numbers import listed
+from shelf_workshop.workshop.questions.asking.base import (
+    BAR_IN_QUARTERS,
+    BaseMethod,
+    BaseStatement,
+    WorkbookRow,
+    may_be_a_fraction,
+)
+from shelf_workshop.workshop.questions.asking.forms import Remark, Shortcut
 from shelf_workshop.workshop.questions.scales import Scale
 
-BinFormat = Literal["roulette", "intervals"]
+COVER_EVERYTHING = "Cover every value that any expert could find plausible."
 # Narrowing aims for about this many bins.
 _NARROWED = 10
 
@@ -39,9 +44,22 @@ def bin_names(edges: Sequence[float], scale: Scale) -> list[str]:
 class Bins(BaseStatement):
     """`amounts` holds each bin's chips, or its probability. The edges may be the expert's own."""
 
-    format: BinFormat
     edges: tuple[float, ...]
     amounts: tuple[float, ...]
+
+    @abstractmethod
+    def _spread(self, amount: float, parts: int) -> list[float]:
+        """Share one bin's amount among the narrower bins that replace it."""
+
+    @abstractmethod
+    def _stated(self, amount: float) -> str: ...
+
+    @abstractmethod
+    def _typed(self, amount: float) -> str: ...
+
+    @property
+    def has_limits(self) -> bool:
+        return True
 
     @property
     def shares(self) -> list[float]:
@@ -74,8 +92,8 @@ class Bins(BaseStatement):
                 return f"The {bin_is} of the probability, so the {tail} tail is unknown."
         return None
 
-    def narrowed(self) -> "Bins | None":
-        """The same belief on finer bins, over only the range in use."""
+    def narrowed(self) -> Self | None:
+        """Return the same belief on finer bins, over only the range in use."""
         inside = self._in_use
         parts = next(n for n in (10, 5, 4, 2) if n == 2 or n * len(inside) <= _NARROWED)
         if parts * len(inside) > MAX_BINS:
@@ -84,19 +102,13 @@ class Bins(BaseStatement):
         for i in inside:
             edges += even_edges(self.edges[i], self.edges[i + 1], parts)[1:]
             amounts += self._spread(self.amounts[i], parts)
-        return Bins(format=self.format, edges=tuple(edges), amounts=tuple(amounts))
-
-    def _spread(self, amount: float, parts: int) -> list[float]:
-        if self.format == "intervals":
-            return [amount / parts] * parts
-        each, spare = divmod(int(amount), parts)
-        first = (parts - spare) // 2
-        return [each + (first <= i < first + spare) for i in range(parts)]
+        return self.model_copy(
+            update={"edges": tuple(edges), "amounts": tuple(map(float, amounts))}
+        )
 
     def _given(self, scale: Scale) -> list[str]:
-        say = number if self.format == "roulette" else stated_percent
         named = zip(bin_names(self.edges, scale), self.amounts, strict=True)
-        return [f"{name}: {say(amount)}" for name, amount in named if amount]
+        return [f"{name}: {self._stated(amount)}" for name, amount in named if amount]
 
     def cells(self, scale: Scale) -> list[str]:
         _, q1, median, q3, _ = self.limits_and_quartiles
@@ -104,36 +116,56 @@ class Bins(BaseStatement):
         return ["\n".join(self._given(scale)), middle, f"{low} to {high}"]
 
     def typed(self, scale: Scale) -> dict[str, str]:
-        say = number if self.format == "roulette" else typed_percent
-        amounts = {f"bin{i}": say(amount) for i, amount in enumerate(self.amounts)}
+        amounts = {f"bin{i}": self._typed(amount) for i, amount in enumerate(self.amounts)}
         return {"edges": " ".join(map(repr, self.edges)), **amounts}
 
-    def in_words(self, scale: Scale) -> str:
-        what = "chips" if self.format == "roulette" else "probabilities"
-        return f"{what} for {'; '.join(self._given(scale))}"
+    def workbook_rows(self) -> list[WorkbookRow]:
+        below = (0.0, *self.judgement().probs)
+        return [("Bin edge", edge, p) for edge, p in zip(self.edges, below, strict=True)]
+
+    def suspected_fraction(self, scale: Scale) -> None:
+        """The expert typed no value of the quantity. `challenges` doubts the bins instead."""
+
+    def challenges(self, scale: Scale) -> dict[str, str]:
+        end = self.edges[-1]
+        if not may_be_a_fraction(end, scale):
+            return {}
+        return {
+            "small_bins": f"Did you mean percent? The bins end at {scale.stated(end)}, not "
+            f"{scale.stated(100 * end)}. If that is too low, tell the facilitator."
+        }
+
+    def rescaled(self, convert: Callable[[float], float]) -> Self:
+        return self.model_copy(update={"edges": tuple(map(convert, self.edges))})
 
 
-class BinMethod(Model):
-    format: BinFormat
+class BinMethod(BaseMethod):
+    """Offers bins between `edges`. A statement has its own edges, so new bins make none stale."""
+
     edges: tuple[float, ...]
 
     @classmethod
-    def between(cls, format: BinFormat, edges: Sequence[float], scale: Scale) -> "BinMethod":
+    def between(cls, edges: Sequence[float], scale: Scale) -> Self:
         check_edges(edges)
-        return cls(format=format, edges=tuple(map(scale.checked, edges)))
+        return cls.model_validate(
+            {"format": cls.format_name(), "edges": tuple(map(scale.checked, edges))}
+        )
+
+    def typed_settings(self, scale: Scale) -> dict[str, str]:
+        """Fill in both ways' settings, so that the bins outlast a change from one to the other."""
+        edges = list(map(scale.typed, self.edges))
+        bins = str(len(edges) - 1)
+        return {"edges": " ".join(edges), "from": edges[0], "to": edges[-1], "bins": bins}
+
+    def settings_in_words(self, scale: Scale) -> str:
+        return f"edges at {listed(list(map(scale.stated, self.edges)))}"
 
     @property
-    def basis(self) -> object:
-        """A statement carries its own edges, so new bins make none stale."""
-        return self.format
-
-    @property
-    def header(self) -> list[str]:
-        given = "Chips in each bin" if self.format == "roulette" else "Probabilities"
-        return [given, "Implied median", "Implied middle half"]
+    def bar_summary(self) -> str:
+        return BAR_IN_QUARTERS
 
     def edges_in(self, typed: Mapping[str, str], scale: Scale) -> tuple[float, ...]:
-        """The edges that these fields were filled in for."""
+        """Return the edges that these fields were filled in for."""
         with suppress(ValueError):
             edges = tuple(map(scale.checked, map(float, typed.get("edges", "").split())))
             if 1 < len(edges) <= MAX_BINS + 1 and all(
@@ -142,28 +174,15 @@ class BinMethod(Model):
                 return edges
         return self.edges
 
-    def read(self, typed: Mapping[str, str], scale: Scale) -> Reading[Bins]:
-        edges = self.edges_in(typed, scale)
-        reading = Reading[Bins]({f"bin{i}": name for i, name in enumerate(bin_names(edges, scale))})
-        for field in reading.labels:
-            if self.format == "roulette":
-                reading.take(field, {field: typed.get(field) or "0"}, _chips)
-            else:
-                reading.take(field, typed, parse_percent)
-        total = sum(reading.values.values())
-        if self.format == "roulette" and not total:
-            reading.problem = "Place some chips first."
-        elif self.format == "intervals" and not math.isclose(total, 1, abs_tol=1e-9):
-            reading.problem = f"These add up to {stated_percent(round(total, 10))}, not 100%."
-            if math.isclose(total, 0.01):
-                reading.problem += " Did you mean percent? Type 20 for 20%, not 0.2."
-        elif reading.is_complete:
-            amounts = tuple(reading.values.values())
-            reading.statement = Bins(format=self.format, edges=edges, amounts=amounts)
-        return reading
+    def _labels(self, typed: Mapping[str, str], scale: Scale) -> dict[str, str]:
+        names = bin_names(self.edges_in(typed, scale), scale)
+        return {f"bin{i}": name for i, name in enumerate(names)}
 
+    def footer(self, typed: Mapping[str, str], scale: Scale) -> list[Remark | Shortcut]:
+        if self.edges_in(typed, scale) == self.edges:
+            return []
+        blank = dict.fromkeys(["edges", *(f"bin{i}" for i in range(MAX_BINS))], "")
+        return [Shortcut("widen", "Start again on the whole range", blank)]
 
-def _chips(text: str) -> float:
-    if not (text.isdecimal() and len(text) < 9 and int(text) <= MAX_CHIPS):
-        raise InputError(f"A bin holds a whole number of chips, at most {MAX_CHIPS:,}.")
-    return int(text)
+    def rescaled(self, convert: Callable[[float], float]) -> Self:
+        return self.model_copy(update={"edges": tuple(map(convert, self.edges))})

@@ -1,8 +1,8 @@
 """IDEA's four-step question: lowest, highest, best, and confidence (Hemming and others, 2018)."""
 
 import math
-from collections.abc import Mapping
-from typing import Literal
+from collections.abc import Mapping, Sequence
+from typing import ClassVar, Literal, Self, final
 
 from scipy import special
 
@@ -10,10 +10,26 @@ from elicitation_core.distributions.fitting import Fit
 from elicitation_core.distributions.forms import span
 from elicitation_core.distributions.judgement import Judgement
 from elicitation_core.errors import InputError
-from elicitation_core.model import Model
 from elicitation_core.numbers import parse_percent, stated_percent, typed_percent
 from elicitation_core.scoring.idea import StandardInterval, separated, standardise
-from shelf_workshop.workshop.questions.asking.base import OUTLINE, Bar, BaseStatement, Reading
+from shelf_workshop.workshop.questions.asking.base import (
+    OUTLINE,
+    USUAL_LEVELS,
+    Bar,
+    BaseMethod,
+    BaseStatement,
+    Reading,
+    Way,
+    WorkbookRow,
+    may_be_a_fraction,
+)
+from shelf_workshop.workshop.questions.asking.forms import (
+    AnswerField,
+    StandardisedRange,
+    TypedSettings,
+)
+from shelf_workshop.workshop.questions.asking.illustrations import StretchedRange
+from shelf_workshop.workshop.questions.lesson import Lesson, Option
 from shelf_workshop.workshop.questions.scales import Scale
 
 LEVELS = (0.1, 0.5, 0.9)
@@ -23,8 +39,48 @@ LABELS = {
     "best": "Best estimate",
     "confidence": "Confidence",
 }
+_GUIDANCE = {
+    "lowest": "Think of what could make it low. Realistically, how low could it be?",
+    "highest": "Think of what could make it high. Realistically, how high could it be?",
+    "best": "Weighing both, what is your single best figure?",
+    "confidence": "How sure are you that the truth lies between your lowest and highest values?",
+}
+
+_CONFIDENCES = (50, 60, 70, 80, 90, 100)
+_LESSON = Lesson(
+    title="The four steps",
+    paragraphs=(
+        "First think of reasons why the figure could be low, and give your lowest plausible "
+        "value. Do the same for the highest. Only then give your best estimate.",
+        "Last, say how sure you are that your range holds the truth. So that everyone can be "
+        "compared, we stretch or shrink each range to one that is 80% sure.",
+    ),
+    control="Someone says 30 to 45 minutes, with 35 as their best estimate. They are",
+    settings=tuple(f"{confidence}% sure" for confidence in _CONFIDENCES),
+    start=0,
+    question="You are 50% sure of your range, and we show you a wider one. Why?",
+    options=(
+        Option("My answer was wrong", "It was not. The two say the same thing."),
+        Option(
+            "A range must be wider if I am to be 80% sure of it",
+            "Yes. If the wider one does not match your belief, change your answer.",
+            right=True,
+        ),
+        Option("It allows for what the others said", "It comes from your own answer alone."),
+    ),
+)
 
 
+def _illustration(setting: int) -> StretchedRange:
+    confidence = _CONFIDENCES[setting]
+    low, best, high, _ = standardise(30, 35, 45, confidence / 100)
+    summary = f"To be 80% sure, they would say {low:.0f} to {high:.0f} minutes."
+    return StretchedRange(
+        summary, given=(30, 45), standard=(low, high), best=best, confidence=confidence
+    )
+
+
+@final
 class FourStep(BaseStatement):
     """`bounds` are the quantity's own, at which a standardised interval is capped."""
 
@@ -41,7 +97,7 @@ class FourStep(BaseStatement):
         )
 
     def quantiles(self, level: float = 0.8) -> tuple[float, ...]:
-        """The interval's ends and the best estimate, moved off the bounds so that they rise."""
+        """Return the interval's ends and the best estimate, moved off the bounds so they rise."""
         return separated(self.interval(level)[:3], self.bounds)
 
     @property
@@ -68,14 +124,14 @@ class FourStep(BaseStatement):
         piled = len(set(self.interval()[:3])) < 3
         return super().fitted(scale, family or ("histogram" if piled else None))
 
-    def standardised(self, scale: Scale) -> str:
-        low, _, high, capped = self.interval()
-        ends = (scale.rounded(end, high - low) for end in (low, high))
-        return " to ".join(ends) + " (capped)" * capped
+    def _standardised(self, scale: Scale) -> str:
+        low, _, high, _ = self.interval()
+        return " to ".join(scale.rounded(end, high - low) for end in (low, high))
 
     def cells(self, scale: Scale) -> list[str]:
         values = map(scale.stated, (self.lowest, self.best, self.highest))
-        return [*values, stated_percent(self.confidence), self.standardised(scale)]
+        capped = " (capped)" if self.interval().capped else ""
+        return [*values, stated_percent(self.confidence), self._standardised(scale) + capped]
 
     def typed(self, scale: Scale) -> dict[str, str]:
         values = {name: scale.typed(getattr(self, name)) for name in ("lowest", "highest", "best")}
@@ -85,13 +141,60 @@ class FourStep(BaseStatement):
         low, best, high, confidence, _ = self.cells(scale)
         return f"a best estimate of {best}, and {confidence} sure of {low} to {high}"
 
-
-class FourStepMethod(Model):
-    format: Literal["four_step"] = "four_step"
+    def workbook_rows(self) -> list[WorkbookRow]:
+        given = [(label, getattr(self, name), None) for name, label in LABELS.items()]
+        return [*given, *(("Standardised", *point) for point in zip(*self.bar, strict=True))]
 
     @property
-    def basis(self) -> object:
-        return self.format
+    def has_limits(self) -> bool:
+        return False
+
+    @property
+    def highest_plausible(self) -> float:
+        return self.highest
+
+    def suspected_fraction(self, scale: Scale) -> float | None:
+        return (self.best or self.highest) if may_be_a_fraction(self.highest, scale) else None
+
+    def read_back(self, scale: Scale) -> str:
+        capped = " It has been cut short at what is possible." if self.interval().capped else ""
+        return f"you are 80% sure that the truth lies from {self._standardised(scale)}.{capped}"
+
+    def quantiles_at(self, levels: tuple[float, ...]) -> Sequence[float] | None:
+        return self.quantiles(0.9) if levels == USUAL_LEVELS else None
+
+    def moved_for_scoring(self) -> tuple[Sequence[float], Sequence[float]] | None:
+        before, after = self.interval(0.9)[:3], self.quantiles(0.9)
+        return None if before == after else (before, after)
+
+
+@final
+class FourStepMethod(BaseMethod):
+    format: Literal["four_step"] = "four_step"
+
+    way: ClassVar[Way] = Way(
+        title="Four steps: lowest, highest, best and confidence",
+        imported_title="Lowest, highest, best and confidence",
+        asked_for="for a lowest and a highest plausible value, a best estimate and their "
+        "confidence, and showed them the standardised interval",
+        interpretation="With a best estimate B and a confidence c, each end's distance from B is "
+        "multiplied by 80%/c, and capped at the physical bounds. The three values are read as the "
+        "10th, 50th and 90th percentiles. The experts gave no limits or quartiles: the app takes "
+        "those of half a normal on each side, the limits at 1%.",
+        lesson=_LESSON,
+        illustration=_illustration,
+        coverage=80,
+        entry="in_turn",
+        centre="best estimate",
+    )
+
+    @classmethod
+    def from_settings(cls, typed: TypedSettings, scale: Scale) -> Self:
+        return cls()
+
+    @property
+    def bar_summary(self) -> str:
+        return "Each bar is an expert's range, standardised so that they are 80% sure of it."
 
     @property
     def header(self) -> list[str]:
@@ -123,6 +226,19 @@ class FourStepMethod(Model):
         if reading.is_complete:
             reading.statement = FourStep.model_validate({**reading.values, "bounds": scale.bounds})
         return reading
+
+    def fields(self, typed: Mapping[str, str], scale: Scale) -> list[AnswerField]:
+        *values, sure = LABELS
+        return [
+            *(AnswerField(name, LABELS[name], "value", _GUIDANCE[name]) for name in values),
+            AnswerField(sure, LABELS[sure], "percent", _GUIDANCE[sure], hint="50% to 100% sure"),
+        ]
+
+    def live_picture(self, typed: Mapping[str, str], scale: Scale) -> StandardisedRange | None:
+        if (said := self.read(typed, scale).statement) is None:
+            return None
+        low, best, high, _ = said.interval()
+        return StandardisedRange(given=(said.lowest, said.highest), standard=(low, high), best=best)
 
 
 def _confidence(text: str) -> float:

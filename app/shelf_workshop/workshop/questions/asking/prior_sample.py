@@ -1,22 +1,69 @@
 """The equivalent prior sample method for a proportion (TSD 26, section 2.4.2)."""
 
 from collections.abc import Mapping
-from typing import Literal
+from typing import ClassVar, Literal, Self, final
 
 from elicitation_core.distributions.fitting import Fit
 from elicitation_core.distributions.forms import Parametric
 from elicitation_core.distributions.judgement import Judgement
 from elicitation_core.errors import InputError
-from elicitation_core.model import Model
 from elicitation_core.numbers import amount, number, parse_number
-from shelf_workshop.workshop.questions.asking.base import OUTLINE, BaseStatement, Reading
+from shelf_workshop.workshop.questions.asking.base import (
+    OUTLINE,
+    BaseMethod,
+    BaseStatement,
+    Reading,
+    Way,
+    WorkbookRow,
+)
+from shelf_workshop.workshop.questions.asking.forms import (
+    AnswerField,
+    CurveWithSliders,
+    Slider,
+    TypedSettings,
+)
+from shelf_workshop.workshop.questions.asking.illustrations import MovedEstimate
+from shelf_workshop.workshop.questions.lesson import Lesson, Option
 from shelf_workshop.workshop.questions.scales import Scale
 
 MAX_SIZE = 1_000_000
 # With a smaller shape, a beta's quantiles cannot be told from 0 or 1.
 _LEAST_SHAPE = 0.2
+_LABELS = {"estimate": "Best estimate", "size": "Sample size"}
+
+_WORTHS = (3, 10, 30, 100, 1000)
+_LESSON = Lesson(
+    title="What is your knowledge worth?",
+    paragraphs=(
+        "We will ask for your best estimate of a percentage, and then for the size of study "
+        "that would leave you about as sure as you are now.",
+        "One way to judge it: imagine a new study that disagrees with you. If you would meet "
+        "it halfway, your knowledge is worth about as many patients as it had.",
+    ),
+    control="You expect 60%, and a study of 30 patients finds 40%. Your knowledge is worth",
+    settings=tuple(f"{size:,} patients" for size in _WORTHS),
+    start=1,
+    question=(
+        "A study of 50 patients surprises you, and you move nearly all the way to its result. What "
+        "was your knowledge worth?"
+    ),
+    options=(
+        Option("About 50 patients", "Then you would have moved only halfway."),
+        Option("Far fewer than 50 patients", "Yes. The study outweighed it easily.", right=True),
+        Option("Far more than 50 patients", "Then you would hardly have moved."),
+    ),
+)
 
 
+def _illustration(setting: int) -> MovedEstimate:
+    worth = _WORTHS[setting]
+    after = (60 * worth + 40 * 30) / (worth + 30)
+    halfway = ", which is halfway" if worth == 30 else ""
+    summary = f"You would move from 60% to {after:.0f}%{halfway}."
+    return MovedEstimate(summary, before=60, study=40, after=after, worth=worth)
+
+
+@final
 class PriorSample(BaseStatement):
     format: Literal["prior_sample"] = "prior_sample"
     estimate: float
@@ -54,20 +101,57 @@ class PriorSample(BaseStatement):
             f"an estimate of {scale.stated(self.estimate)}, worth a sample of {amount(self.size)}"
         )
 
-
-class PriorSampleMethod(Model):
-    format: Literal["prior_sample"] = "prior_sample"
+    def workbook_rows(self) -> list[WorkbookRow]:
+        return [("Estimate", self.estimate, None), ("Sample size", self.size, None)]
 
     @property
-    def basis(self) -> object:
-        return self.format
+    def has_limits(self) -> bool:
+        return False
+
+    @property
+    def needs_fitting(self) -> bool:
+        return False
+
+    def suspected_fraction(self, scale: Scale) -> float | None:
+        return self.estimate if self.estimate < 0.01 else None
+
+
+@final
+class PriorSampleMethod(BaseMethod):
+    format: Literal["prior_sample"] = "prior_sample"
+
+    way: ClassVar[Way] = Way(
+        title="Equivalent prior sample",
+        asked_for="for an estimate and a sample size",
+        interpretation="An estimate p and a size n define a beta(np, n(1 − p)) distribution. Its "
+        "1st and 99th percentiles stand for the expert's limits.",
+        lesson=_LESSON,
+        illustration=_illustration,
+        coverage=90,
+        entry="in_turn",
+        proportions_only=True,
+    )
+
+    @classmethod
+    def from_settings(cls, typed: TypedSettings, scale: Scale) -> Self:
+        return cls()
+
+    def check_scale(self, scale: Scale) -> None:
+        if not scale.is_proportion or scale.bounds != (0, 1):
+            raise InputError(
+                "An equivalent prior sample needs a proportion that runs from 0% to 100%."
+            )
+
+    @property
+    def bar_summary(self) -> str:
+        return "Each bar spans an expert's 1st to 99th percentiles in four quarters."
 
     @property
     def header(self) -> list[str]:
         return ["Estimate", "Sample size", "Implied 90% interval"]
 
     def read(self, typed: Mapping[str, str], scale: Scale) -> Reading[PriorSample]:
-        reading = Reading[PriorSample]({"estimate": "Best estimate", "size": "Sample size"})
+        reading = Reading[PriorSample](_LABELS)
 
         def estimate(text: str) -> float:
             if not 0 < (value := scale.parse(text)) < 1:
@@ -89,3 +173,30 @@ class PriorSampleMethod(Model):
         if reading.is_complete:
             reading.statement = PriorSample.model_validate(reading.values)
         return reading
+
+    def fields(self, typed: Mapping[str, str], scale: Scale) -> list[AnswerField]:
+        size = self.read(typed, scale).values.get("size")
+        return [
+            AnswerField(
+                "estimate", _LABELS["estimate"], "value", "What single figure would you give?"
+            ),
+            AnswerField(
+                "size",
+                _LABELS["size"],
+                "count",
+                "How large a study would leave you about as sure as you are now? If a study of "
+                "that size disagreed with you, you would meet it halfway.",
+                hint=f"like a study of {amount(size)}" if size else "patients",
+            ),
+        ]
+
+    def live_picture(self, typed: Mapping[str, str], scale: Scale) -> CurveWithSliders | None:
+        if (said := self.read(typed, scale).statement) is None:
+            return None
+        sizes = max(1, said.size / 8), said.size * 8
+        return CurveWithSliders(
+            (
+                Slider("estimate", 100 * said.estimate, (0, 100), bounds=(0, 100), suffix="%"),
+                Slider("size", said.size, sizes, bounds=(1, MAX_SIZE), log=True),
+            )
+        )

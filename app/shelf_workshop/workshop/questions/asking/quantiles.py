@@ -1,130 +1,128 @@
-"""Variable-interval methods: quartiles (TSD 26, section 4.1), tertiles and chosen percentiles."""
+"""Chosen percentiles: limits, and then a value for each percentile, from the outside in."""
 
-from collections.abc import Mapping, Sequence
-from functools import partial
-from itertools import pairwise
-from typing import Literal
+from collections.abc import Sequence
+from typing import ClassVar, Literal, final
 
-from elicitation_core.distributions.judgement import Judgement, check_levels
-from elicitation_core.errors import InputError
-from elicitation_core.model import Model
-from elicitation_core.numbers import listed, ordinal
-from shelf_workshop.workshop.questions.asking.base import Bar, BaseStatement, Reading
+from elicitation_core.distributions.judgement import check_levels
+from elicitation_core.numbers import listed, ordinal, parse_percent, stated_percent, typed_percent
+from shelf_workshop.workshop.questions.asking.base import Way
+from shelf_workshop.workshop.questions.asking.forms import Setting, TypedSettings
+from shelf_workshop.workshop.questions.asking.illustrations import JOURNEY, CutBelief
+from shelf_workshop.workshop.questions.asking.quartiles import QUARTILES, QuartileMethod
+from shelf_workshop.workshop.questions.asking.tertiles import TERTILES, TertileMethod
+from shelf_workshop.workshop.questions.asking.variable_interval import (
+    StatedValues,
+    VariableIntervalMethod,
+)
+from shelf_workshop.workshop.questions.lesson import Lesson, Option
 from shelf_workshop.workshop.questions.scales import Scale
 
-QuantileFormat = Literal["quartiles", "tertiles", "quantiles"]
+__all__ = ["QUARTILES", "TERTILES", "QuantileMethod", "Quantiles"]
+
+_PERCENTILES = (5, 10, 25, 50, 75, 90, 95)
+_LESSON = Lesson(
+    title="Percentiles",
+    paragraphs=(
+        "First come two limits, outside which a true value would astonish you. Then we ask "
+        "for values that have a stated chance of being too high.",
+        "Your 5th percentile is the value that you think the truth has a 5% chance, 1 in 20, "
+        "of being below. Your 50th is the median, and your 95th has 1 in 20 of being exceeded.",
+    ),
+    control="Show this person's",
+    settings=tuple(f"{level}th percentile" for level in _PERCENTILES),
+    start=0,
+    question="Over many cases, how often should the truth fall outside your 5th to 95th "
+    "percentiles?",
+    options=(
+        Option("Never", "Then they would be your limits. Percentiles are sometimes passed."),
+        Option("About 1 time in 10", "Yes: 1 in 20 below, and 1 in 20 above.", right=True),
+        Option("About half the time", "That would mean that your ranges were far too narrow."),
+    ),
+)
 
 
-class Quantiles(BaseStatement):
-    """`values` runs from the lower limit, through one value for each level, to the upper limit."""
+def _illustration(setting: int) -> CutBelief:
+    minutes = JOURNEY.ppf(_PERCENTILES[setting] / 100)
+    summary = f"It is {minutes:.0f} minutes: they give {{0}} to less, and {{1}} to more."
+    return CutBelief(summary, cuts=[minutes], shades=["picked", "plain"])
 
-    format: QuantileFormat
-    levels: tuple[float, ...]
-    values: tuple[float, ...]
+
+@final
+class Quantiles(StatedValues):
+    format: Literal["quantiles"]
 
     @property
     def method(self) -> "QuantileMethod":
-        return QuantileMethod(format=self.format, levels=self.levels)
-
-    @property
-    def bar(self) -> Bar:
-        return Bar(self.values, (0, *self.levels, 1))
-
-    @property
-    def limits_and_quartiles(self) -> tuple[float, ...]:
-        return self.values if self.format == "quartiles" else super().limits_and_quartiles
-
-    @property
-    def equal_ranges(self) -> list[tuple[float, float]]:
-        """The ranges that the expert should be equally willing to bet on, if there are any."""
-        if self.format == "tertiles":
-            return list(pairwise([*self.values[:2], *self.values[3:]]))
-        return list(pairwise(self.values)) if self.format == "quartiles" else []
-
-    def judgement(self) -> Judgement:
-        return Judgement(self.values[1:-1], self.levels, self.values[0], self.values[-1])
-
-    def cells(self, scale: Scale) -> list[str]:
-        return list(map(scale.stated, self.values))
-
-    def typed(self, scale: Scale) -> dict[str, str]:
-        return dict(zip(self.method.rising, map(scale.typed, self.values), strict=True))
+        return QuantileMethod(format="quantiles", levels=self.levels)
 
     def in_words(self, scale: Scale) -> str:
         lower, *inner, upper = self.cells(scale)
-        if self.format == "quantiles":
-            names = (name.lower() for name in self.method.header[1:])
-            rest = listed([f"{name} {cell}" for name, cell in zip(names, inner, strict=False)])
-        else:
-            rest = f"median {inner[1]}, {self.format} {inner[0]} and {inner[2]}"
+        named = zip(self.method.header[1:-1], inner, strict=True)
+        rest = listed([f"{name.lower()} {cell}" for name, cell in named])
         return f"limits {lower} and {upper}, {rest}"
 
 
-class QuantileMethod(Model):
-    format: QuantileFormat
-    levels: tuple[float, ...]
+@final
+class QuantileMethod(VariableIntervalMethod):
+    format: Literal["quantiles"]
+
+    way: ClassVar[Way] = Way(
+        title="Chosen percentiles",
+        asked_for="for a lower and an upper plausible limit, then the stated percentiles from the "
+        "outside in, and to confirm them when they were read back",
+        interpretation="",
+        lesson=_LESSON,
+        illustration=_illustration,
+        coverage=90,
+        entry="in_turn",
+        settings=(Setting("levels", "Percentiles, with spaces between", "short_text", "5 50 95"),),
+        shelf_layouts=("quantiles",),
+    )
 
     @classmethod
-    def at(cls, levels: Sequence[float]) -> "QuantileMethod":
-        """The method that asks for these percentiles, given as proportions."""
+    def at(cls, levels: Sequence[float]) -> "QuartileMethod | TertileMethod | QuantileMethod":
+        """Return the method that asks for these percentiles, given as proportions."""
         check_levels(levels)
-        named = (method for method in (QUARTILES, TERTILES) if method.levels == tuple(levels))
-        return next(named, cls(format="quantiles", levels=tuple(levels)))
+        for named in (QUARTILES, TERTILES):
+            if named.levels == tuple(levels):
+                return named
+        return cls(format="quantiles", levels=tuple(levels))
+
+    @classmethod
+    def from_settings(
+        cls, typed: TypedSettings, scale: Scale
+    ) -> "QuartileMethod | TertileMethod | QuantileMethod":
+        return cls.at(typed.several("levels", "The percentiles", parse_percent))
+
+    def typed_settings(self, scale: Scale) -> dict[str, str]:
+        return {"levels": " ".join(map(typed_percent, self.levels))}
+
+    def settings_in_words(self, scale: Scale) -> str:
+        return self._ordinals
 
     @property
-    def basis(self) -> object:
-        return self.levels
+    def _ordinals(self) -> str:
+        return listed([ordinal(100 * level) for level in self.levels])
 
     @property
-    def rising(self) -> list[str]:
-        """The names of the fields, from the lower limit to the upper."""
-        return ["lower", *(f"q{i}" for i in range(len(self.levels))), "upper"]
+    def bar_summary(self) -> str:
+        return (
+            f"Each bar spans an expert's limits, and changes shade at the {self._ordinals} "
+            "percentiles."
+        )
 
-    @property
-    def header(self) -> list[str]:
-        def name(level: float) -> str:
-            if level == 0.5:
-                return "Median"
-            if self.format == "quantiles":
-                return f"{ordinal(100 * level)} percentile"
-            return f"{'Lower' if level < 0.5 else 'Upper'} {self.format.removesuffix('s')}"
+    def statement(self, values: tuple[float, ...]) -> Quantiles:
+        return Quantiles(format="quantiles", levels=self.levels, values=values)
 
-        return ["Lower limit", *map(name, self.levels), "Upper limit"]
+    def _name(self, level: float) -> str:
+        return f"{ordinal(100 * level)} percentile"
 
-    @property
-    def labels(self) -> dict[str, str]:
-        """The fields in the order asked. Limits come first, so that no central value anchors."""
-        named = dict(zip(self.rising, self.header, strict=True))
-        inner = dict(zip(self.rising[1:], self.levels, strict=False))
-        # Quartiles and tertiles split the halves that the median makes; percentiles close in.
-        direction = -1 if self.format == "quantiles" else 1
-        order = sorted(inner, key=lambda field: direction * round(abs(inner[field] - 0.5), 9))
-        return {field: named[field] for field in ("lower", "upper", *order)}
+    def _turn(self, level: float) -> float:
+        return -round(abs(level - 0.5), 9)
 
-    def read(self, typed: Mapping[str, str], scale: Scale) -> Reading[Quantiles]:
-        """Check each field against those asked before it. Values are never reordered."""
-        reading = Reading[Quantiles](self.labels)
-        for field in reading.labels:
-            reading.take(field, typed, partial(self._in_order, field, reading, scale))
-        if reading.is_complete:
-            values = tuple(reading.values[field] for field in self.rising)
-            reading.statement = Quantiles(format=self.format, levels=self.levels, values=values)
-        return reading
-
-    def _in_order(self, field: str, so_far: Reading[Quantiles], scale: Scale, text: str) -> float:
-        value, place = scale.parse(text), self.rising.index
-        for other, earlier in sorted(
-            so_far.values.items(), key=lambda o: abs(place(o[0]) - place(field))
-        ):
-            above = place(other) < place(field)
-            if value <= earlier if above else value >= earlier:
-                raise InputError(
-                    f"This must be {'above' if above else 'below'} your "
-                    f"{so_far.labels[other].lower()} of {scale.stated(earlier)}. Change one of "
-                    "the two."
-                )
-        return value
-
-
-QUARTILES = QuantileMethod(format="quartiles", levels=(0.25, 0.5, 0.75))
-TERTILES = QuantileMethod(format="tertiles", levels=(1 / 3, 0.5, 2 / 3))
+    def _guidance(self, level: float) -> str:
+        if level == 0.5:
+            return "What is the truth as likely to be below as above?"
+        chance, side = (level, "below") if level < 0.5 else (1 - level, "above")
+        said = stated_percent(round(chance, 9))
+        return f"What value has the truth a {said} chance of being {side}?"

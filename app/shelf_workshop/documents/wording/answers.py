@@ -1,0 +1,134 @@
+"""What experts' answers imply, in words: feedback on each, and their disagreements."""
+
+from bisect import bisect_left
+from collections import Counter
+from functools import partial
+from typing import Literal
+
+from elicitation_core.numbers import count, percent
+from elicitation_core.survival.evidence import Evidence
+from elicitation_core.survival.scenario import Scenario
+from shelf_workshop.workshop.meeting.findings import (
+    Findings,
+)
+from shelf_workshop.workshop.questions.asking import Statement
+from shelf_workshop.workshop.questions.challenges import Disagreement
+from shelf_workshop.workshop.questions.quantities import Survival
+from shelf_workshop.workshop.questions.scales import PROPORTION, Scale
+
+MAX_PAIRS = 12
+
+
+def limit(statement: Statement, value: float, scale: Scale) -> str:
+    return scale.stated(value) if statement.has_limits else scale.rounded(value)
+
+
+def where_it_fell(truth: float, statement: Statement, scale: Scale) -> str:
+    """Tell an expert which of their own ranges held the truth."""
+    values, levels = statement.bar
+    say, place = partial(limit, statement, scale=scale), bisect_left(values, truth)
+    if not 0 < place < len(values):
+        if levels[0]:
+            times = round(1 / (levels[0] + 1 - levels[-1]))
+            return (
+                f"It was outside your range of {say(values[0])} to {say(values[-1])}, as it should "
+                f"be one time in {'five' if times == 5 else times}. If that happens more often, "
+                "your ranges are too narrow."
+            )
+        side, end = ("above your upper", values[-1]) if place else ("below your lower", values[0])
+        return (
+            f"It was {side} limit of {say(end)}, where you had ruled it out. Most people's first "
+            "ranges are too narrow: allow for more surprise in the real questions."
+        )
+    return (
+        f"It was inside your limits, in your range from {say(values[place - 1])} to "
+        f"{say(values[place])}, to which you gave a {levels[place] - levels[place - 1]:.0%} "
+        "chance. It need not be near your median: the truth can fall in any of your ranges."
+    )
+
+
+def _own_limit(statement: Statement, side: str) -> str:
+    if statement.has_limits:
+        return f"Your {side} limit"
+    return f"The {side} extreme that your answer implies"
+
+
+def own_feedback(band: Scenario, statement: Statement, survival: Survival) -> list[str]:
+    """Return the scenario test's feedback, addressed to the expert."""
+    after, (lower, *_, upper) = survival.time(band.start), statement.limits_and_quartiles
+    say = partial(limit, statement, scale=PROPORTION)
+    if certain := band.certain_change(lower, upper):
+        side, move = ("below", "rise") if certain == "rising" else ("above", "fall")
+        return [
+            f"Your whole range, {say(lower)} to {say(upper)}, is {side} the band. That says you "
+            f"are all but sure that the hazard will {move} after {after}. If you are not, widen "
+            "your range."
+        ]
+    low, high = (_own_limit(statement, side) for side in ("lower", "upper"))
+    feedback = {
+        "rising": f"{low}, {say(lower)}, is below the band. Survival that low would need the "
+        f"hazard to rise after {after}. If you do not think that possible, raise your low values.",
+        "falling": f"{high}, {say(upper)}, is above the band. Survival that high would need the "
+        f"hazard to fall after {after}. If you do not think that possible, lower your high values.",
+    }
+    return [feedback[c] for c in band.implied_changes(lower, upper)] or [
+        "Your range is inside the band, so this test can give you no feedback. That neither "
+        "supports nor questions your values: a changing hazard can also end up in there."
+    ]
+
+
+def beyond_the_trial(statement: Statement, survival: Survival, evidence: Evidence) -> list[str]:
+    last = evidence.last
+    if survival.given is not None or statement.limits_and_quartiles[-1] <= last.survival:
+        return []
+    return [
+        f"{_own_limit(statement, 'upper')} is more than the {percent(last.survival)} who were "
+        f"{survival.outcome} in the trial at {survival.time(last.time)}, and the figure can only "
+        "fall after that. It would need the patients to do better than the trial's did."
+    ]
+
+
+def feedback(band: Scenario, statement: Statement) -> str:
+    """Return the scenario test's feedback, short enough for a table."""
+    lower, *_, upper = statement.limits_and_quartiles
+    if certain := band.certain_change(lower, upper):
+        return f"Their whole range needs a {certain} hazard"
+    changes = band.implied_changes(lower, upper)
+    if not changes:
+        return "No feedback: inside the band"
+    reach = "Their limits" if statement.has_limits else "The 1% tails that the app added"
+    return f"{reach} allow for {' or '.join(f'a {change}' for change in changes)} hazard"
+
+
+def disagreements(findings: Findings) -> list[str]:
+    """Describe each pair that disagrees, or each disputed limit if there are too many pairs."""
+    pairs, scale = findings.disagreements, findings.quantity.scale
+    if len(pairs) <= MAX_PAIRS:
+        return [_disagreement(pair, findings) for pair in pairs]
+    against = Counter[tuple[str, Literal["less", "more"]]]()
+    for pair in pairs:
+        against[pair.low, "more"] += pair.above_upper_limit
+        against[pair.high, "less"] += pair.below_lower_limit
+    statements = findings.statements
+    return [
+        f"{_rules_out(who, statements[who], side, scale)}, which gets at least 1 in 4 from "
+        f"{count(others, 'other')}."
+        for (who, side), others in (+against).most_common()
+    ]
+
+
+def _disagreement(found: Disagreement, findings: Findings) -> str:
+    scale, statements = findings.quantity.scale, findings.statements
+    above = _rules_out(found.low, statements[found.low], "more", scale)
+    below = _rules_out(found.high, statements[found.high], "less", scale)
+    if found.above_upper_limit and found.below_lower_limit:
+        return f"{above}, and {below}. Each gives at least 1 in 4 to the other's extreme."
+    sure, other = (above, found.high) if found.above_upper_limit else (below, found.low)
+    return f"{sure}, but Expert {other} gives that at least 1 in 4."
+
+
+def _rules_out(who: str, statement: Statement, side: Literal["less", "more"], scale: Scale) -> str:
+    value = limit(statement, statement.limits_and_quartiles[0 if side == "less" else -1], scale)
+    if statement.has_limits:
+        return f"Expert {who} rules out {side} than {value}"
+    return f"Expert {who}'s answer, extended by the app, leaves 1% for {side} than {value}"

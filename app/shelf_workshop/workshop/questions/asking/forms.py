@@ -1,0 +1,94 @@
+"""The parts from which a way of asking describes its set-up form and its answer form."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, Literal, NamedTuple, Protocol
+
+
+class Setting(NamedTuple):
+    """A field of the set-up form. In its label, "{unit}" stands for " (%)" or for nothing."""
+
+    name: str
+    label: str
+    box: Literal["text", "short_text", "number"] = "text"
+    default: str = ""
+
+
+class TypedSettings(Protocol):
+    """A filled-in set-up form. `name` is what a refusal calls the field."""
+
+    def __getitem__(self, field: str) -> Any: ...
+
+    def parsed(self, field: str, name: str, parse: Callable[[str], float]) -> float: ...
+
+    def several(self, field: str, name: str, parse: Callable[[str], float]) -> list[float]: ...
+
+
+class AnswerField(NamedTuple):
+    """One number that an expert gives: a value of the quantity, a percentage or a count.
+
+    `guidance` goes before the box and `hint` beside it. A value needs no hint, since it is said
+    back in its unit.
+    """
+
+    name: str
+    label: str
+    kind: Literal["value", "percent", "count"]
+    guidance: str = ""
+    hint: str = ""
+
+
+class Remark(NamedTuple):
+    """A sentence under the fields."""
+
+    text: str
+    is_problem: bool = False
+
+
+class Shortcut(NamedTuple):
+    """A button that fills in some fields."""
+
+    key: str
+    label: str
+    fills: Mapping[str, str]
+
+
+class DraggableRanges(NamedTuple):
+    """A handle on each field's value, in rising order, with the probability below each."""
+
+    values: Mapping[str, float]
+    levels: Mapping[str, float]
+
+
+class BinGrid(NamedTuple):
+    """A column for each field: a pile of chips, or else a bar for its probability."""
+
+    edges: tuple[float, ...]
+    chips: bool
+
+
+class Slider(NamedTuple):
+    """A handle for one field. The numbers are as typed, and the handle stays within `bounds`."""
+
+    field: str
+    value: float
+    around: tuple[float, float]
+    bounds: tuple[float, float]
+    suffix: str = ""
+    log: bool = False
+
+
+class CurveWithSliders(NamedTuple):
+    """The density that the answer defines, over sliders that adjust it."""
+
+    sliders: tuple[Slider, ...]
+
+
+class StandardisedRange(NamedTuple):
+    """The range as given, over the one that the expert would be 80% sure of."""
+
+    given: tuple[float, float]
+    standard: tuple[float, float]
+    best: float
+
+
+LivePicture = DraggableRanges | BinGrid | CurveWithSliders | StandardisedRange

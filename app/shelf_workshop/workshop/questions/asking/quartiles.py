@@ -1,0 +1,119 @@
+"""Quartiles: limits, a median, and four equally likely ranges (TSD 26, section 4.1)."""
+
+from itertools import pairwise
+from typing import ClassVar, Literal, final
+
+from shelf_workshop.workshop.questions.asking.base import BAR_IN_QUARTERS, Way
+from shelf_workshop.workshop.questions.asking.forms import TypedSettings
+from shelf_workshop.workshop.questions.asking.illustrations import JOURNEY, CutBelief
+from shelf_workshop.workshop.questions.asking.variable_interval import (
+    Cuts,
+    EqualRanges,
+    EqualRangesMethod,
+)
+from shelf_workshop.workshop.questions.lesson import Lesson, Option
+from shelf_workshop.workshop.questions.scales import Scale
+
+_GUESSES = (36, 38, 40, 42, 45, 50, 55)
+_LESSON = Lesson(
+    title="The five numbers we will ask for",
+    paragraphs=(
+        "First come two limits. You would be astonished by a true value outside them, and "
+        "would suspect an error.",
+        "Then the median: the truth is as likely to be above it as below. Last, the two "
+        "quartiles split each half again, which leaves four ranges that are equally likely.",
+        "They are seldom equally wide. The inner two are usually narrower, because values "
+        "near the median are the most believable.",
+    ),
+    control="Move the upper quartile until all four ranges are equally likely",
+    settings=tuple(f"{minutes} minutes" for minutes in _GUESSES),
+    start=5,
+    question=(
+        "You win a prize if the truth is in the range you pick, and you would much rather pick "
+        "the second. What does that show?"
+    ),
+    options=(
+        Option(
+            "The second range holds more than a quarter of my belief, so I should narrow it",
+            "Yes. Adjust your values until you would not mind which range you were given.",
+            right=True,
+        ),
+        Option(
+            "My numbers are right, because I know where the truth lies",
+            "If your numbers matched your beliefs, each range would have the same chance and "
+            "you would have no favourite.",
+        ),
+        Option(
+            "I should widen the second range",
+            "Widening it would make it an even better bet.",
+        ),
+    ),
+)
+
+
+def _illustration(setting: int) -> CutBelief:
+    guess = _GUESSES[setting]
+    return CutBelief(
+        "All four ranges are equally likely: this is the upper quartile."
+        if abs(JOURNEY.cdf(guess) - 0.75) < 0.005
+        else "The third range has {2} and the fourth {3}, so one is the better bet.",
+        cuts=[JOURNEY.ppf(0.25), 35, guess],
+        shades=["lowest", "low", "high", "highest"],
+    )
+
+
+@final
+class Quartiles(EqualRanges):
+    format: Literal["quartiles"]
+
+    @property
+    def method(self) -> "QuartileMethod":
+        return QuartileMethod(format="quartiles", levels=self.levels)
+
+    @property
+    def limits_and_quartiles(self) -> tuple[float, ...]:
+        return self.values
+
+    @property
+    def equal_ranges(self) -> list[tuple[float, float]]:
+        return list(pairwise(self.values))
+
+
+@final
+class QuartileMethod(EqualRangesMethod):
+    format: Literal["quartiles"]
+
+    way: ClassVar[Way] = Way(
+        title="Quartiles",
+        asked_for="for a lower and an upper plausible limit, then a median, then two quartiles, "
+        "and to confirm that they had no favourite among the four ranges. It challenged a quartile "
+        "that was nearer its limit than the median",
+        interpretation="",
+        lesson=_LESSON,
+        illustration=_illustration,
+        coverage=90,
+        entry="in_turn",
+        shelf_layouts=("quartiles", "quantiles"),
+    )
+    cuts: ClassVar[Cuts] = Cuts(
+        name="quartile",
+        chance="one-in-four",
+        lower_question="Suppose the truth is between {lower} and {q1}. Split that into two equally "
+        "likely parts.",
+        upper_question="Suppose the truth is between {q1} and {upper}. Split that into two equally "
+        "likely parts.",
+    )
+
+    @classmethod
+    def from_settings(cls, typed: TypedSettings, scale: Scale) -> "QuartileMethod":
+        return QUARTILES
+
+    @property
+    def bar_summary(self) -> str:
+        return BAR_IN_QUARTERS
+
+    def statement(self, values: tuple[float, ...]) -> Quartiles:
+        return Quartiles(format="quartiles", levels=self.levels, values=values)
+
+
+QUARTILES = QuartileMethod(format="quartiles", levels=(0.25, 0.5, 0.75))

@@ -1,0 +1,108 @@
+"""Tertiles: limits, a median, and three equally likely ranges."""
+
+from itertools import pairwise
+from typing import ClassVar, Literal, final
+
+from shelf_workshop.workshop.questions.asking.base import Way
+from shelf_workshop.workshop.questions.asking.forms import TypedSettings
+from shelf_workshop.workshop.questions.asking.illustrations import JOURNEY, CutBelief
+from shelf_workshop.workshop.questions.asking.variable_interval import (
+    Cuts,
+    EqualRanges,
+    EqualRangesMethod,
+)
+from shelf_workshop.workshop.questions.lesson import Lesson, Option
+from shelf_workshop.workshop.questions.scales import Scale
+
+_GUESSES = (35, 37, 39.3, 42, 45, 50)
+_LESSON = Lesson(
+    title="Three equally likely ranges",
+    paragraphs=(
+        "First come two limits, outside which a true value would astonish you, and then the "
+        "median: the truth is as likely to be above it as below.",
+        "Then two tertiles cut your whole range into three parts that are equally likely. The "
+        "middle part is usually the narrowest, because its values are the most believable.",
+    ),
+    control="Move the upper tertile until all three ranges are equally likely",
+    settings=tuple(f"{minutes} minutes" for minutes in _GUESSES),
+    start=4,
+    question="How likely should you think it that the truth lies outside your middle range?",
+    options=(
+        Option(
+            "Unlikely: it holds my best guess",
+            "It does, but it has only a third of your belief.",
+        ),
+        Option("As likely as not", "That would make the middle range a half, not a third."),
+        Option(
+            "Twice as likely as inside it",
+            "Yes. Each outer range has a third, so together they have two thirds.",
+            right=True,
+        ),
+    ),
+)
+
+
+def _illustration(setting: int) -> CutBelief:
+    guess = _GUESSES[setting]
+    return CutBelief(
+        "All three ranges are equally likely: this is the upper tertile."
+        if abs(JOURNEY.cdf(guess) - 2 / 3) < 0.005
+        else "The middle range has {1} and the last {2}, so one is the better bet.",
+        cuts=[JOURNEY.ppf(1 / 3), guess],
+        shades=["lowest", "low", "highest"],
+    )
+
+
+@final
+class Tertiles(EqualRanges):
+    format: Literal["tertiles"]
+
+    @property
+    def method(self) -> "TertileMethod":
+        return TertileMethod(format="tertiles", levels=self.levels)
+
+    @property
+    def equal_ranges(self) -> list[tuple[float, float]]:
+        return list(pairwise([*self.values[:2], *self.values[3:]]))
+
+
+@final
+class TertileMethod(EqualRangesMethod):
+    format: Literal["tertiles"]
+
+    way: ClassVar[Way] = Way(
+        title="Tertiles",
+        asked_for="for a lower and an upper plausible limit, then a median, then two tertiles, and "
+        "to confirm that they had no favourite among the three ranges",
+        interpretation="The tertiles have probabilities of exactly 1/3 and 2/3 below them.",
+        lesson=_LESSON,
+        illustration=_illustration,
+        coverage=90,
+        entry="in_turn",
+        shelf_layouts=("tertiles", "quantiles"),
+    )
+    cuts: ClassVar[Cuts] = Cuts(
+        name="tertile",
+        chance="one-in-three",
+        lower_question="Choose a value below {q1} so that the truth is twice as likely to be above "
+        "it as below.",
+        upper_question="Choose a value above {q1} so that the truth is twice as likely to be below "
+        "it as above.",
+    )
+
+    @classmethod
+    def from_settings(cls, typed: TypedSettings, scale: Scale) -> "TertileMethod":
+        return TERTILES
+
+    @property
+    def bar_summary(self) -> str:
+        return (
+            "Each bar spans an expert's limits. The dark middle part and each pale end have a "
+            "third of their belief."
+        )
+
+    def statement(self, values: tuple[float, ...]) -> Tertiles:
+        return Tertiles(format="tertiles", levels=self.levels, values=values)
+
+
+TERTILES = TertileMethod(format="tertiles", levels=(1 / 3, 0.5, 2 / 3))

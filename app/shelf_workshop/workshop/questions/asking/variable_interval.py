@@ -1,0 +1,233 @@
+"""What quartiles, tertiles and chosen percentiles share: values are given for set chances."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import Any, NamedTuple, Self
+
+from elicitation_core.distributions.judgement import Judgement
+from elicitation_core.errors import InputError
+from elicitation_core.files.shelf_csv import ROWS
+from elicitation_core.numbers import number, stated_percent
+from shelf_workshop.workshop.questions.asking.base import (
+    Bar,
+    BaseMethod,
+    BaseStatement,
+    Reading,
+    WorkbookRow,
+    may_be_a_fraction,
+)
+from shelf_workshop.workshop.questions.asking.forms import AnswerField, DraggableRanges
+from shelf_workshop.workshop.questions.scales import Scale
+
+_LIMITS = {
+    "lower": "How low could it be? You would be astonished by a true figure below this.",
+    "upper": "How high could it be? You would be astonished by a true figure above this.",
+}
+
+
+class StatedValues(BaseStatement):
+    """`values` runs from the lower limit, through one value for each level, to the upper limit."""
+
+    levels: tuple[float, ...]
+    values: tuple[float, ...]
+
+    @property
+    @abstractmethod
+    def method(self) -> "VariableIntervalMethod": ...
+
+    @property
+    def has_limits(self) -> bool:
+        return True
+
+    @property
+    def bar(self) -> Bar:
+        return Bar(self.values, (0, *self.levels, 1))
+
+    def judgement(self) -> Judgement:
+        return Judgement(self.values[1:-1], self.levels, self.values[0], self.values[-1])
+
+    def cells(self, scale: Scale) -> list[str]:
+        return list(map(scale.stated, self.values))
+
+    def typed(self, scale: Scale) -> dict[str, str]:
+        return dict(zip(self.method.rising, map(scale.typed, self.values), strict=True))
+
+    def workbook_rows(self) -> list[WorkbookRow]:
+        return list(zip(self.method.header, *self.bar, strict=True))
+
+    def suspected_fraction(self, scale: Scale) -> float | None:
+        middle = self.values[len(self.values) // 2]
+        return middle if may_be_a_fraction(self.values[-1], scale) else None
+
+    def read_back(self, scale: Scale) -> str:
+        first, last = map(scale.stated, (self.values[1], self.values[-2]))
+        inside = stated_percent(round(self.levels[-1] - self.levels[0], 9))
+        return f"there is a {inside} chance that the truth is between {first} and {last}."
+
+    def quantiles_at(self, levels: tuple[float, ...]) -> Sequence[float] | None:
+        if not set(levels) <= set(self.levels):
+            return None
+        return [self.values[1 + self.levels.index(level)] for level in levels]
+
+    def rescaled(self, convert: Callable[[float], float]) -> Self:
+        return self.model_copy(update={"values": tuple(map(convert, self.values))})
+
+
+class VariableIntervalMethod(BaseMethod):
+    """Asks for two limits, and then for the value at each of `levels`."""
+
+    levels: tuple[float, ...]
+
+    @abstractmethod
+    def statement(self, values: tuple[float, ...]) -> StatedValues: ...
+
+    @abstractmethod
+    def _name(self, level: float) -> str:
+        """Name a level other than the median."""
+
+    @abstractmethod
+    def _turn(self, level: float) -> float:
+        """Return a key that sorts the levels into the order asked."""
+
+    @abstractmethod
+    def _guidance(self, level: float) -> str:
+        """Return the question for a level. A field's name in braces stands for its value."""
+
+    @property
+    def basis(self) -> object:
+        return self.levels
+
+    @property
+    def stated_levels(self) -> tuple[float, ...]:
+        return self.levels
+
+    @property
+    def rising(self) -> dict[str, float]:
+        """Each field's name and level, from the lower limit to the upper."""
+        return {"lower": 0, **{f"q{i}": level for i, level in enumerate(self.levels)}, "upper": 1}
+
+    @property
+    def header(self) -> list[str]:
+        inner = ("Median" if level == 0.5 else self._name(level) for level in self.levels)
+        return ["Lower limit", *inner, "Upper limit"]
+
+    @property
+    def labels(self) -> dict[str, str]:
+        """The fields in the order asked. Limits come first, so that no central value anchors."""
+        levels = self.rising
+        named = dict(zip(levels, self.header, strict=True))
+        order = sorted(list(levels)[1:-1], key=lambda field: self._turn(levels[field]))
+        return {field: named[field] for field in ("lower", "upper", *order)}
+
+    def fields(self, typed: Mapping[str, str], scale: Scale) -> list[AnswerField]:
+        reading = self.read(typed, scale)
+        named = {name: f"your {label.lower()}" for name, label in reading.labels.items()}
+        named |= {name: scale.stated(value) for name, value in reading.values.items()}
+
+        def guidance(name: str) -> str:
+            return _LIMITS.get(name) or self._guidance(self.rising[name]).format(**named)
+
+        return [AnswerField(n, label, "value", guidance(n)) for n, label in reading.labels.items()]
+
+    def live_picture(self, typed: Mapping[str, str], scale: Scale) -> DraggableRanges | None:
+        values = self.read(typed, scale).values
+        if not values.keys() >= _LIMITS.keys():
+            return None
+        return DraggableRanges({n: values[n] for n in self.rising if n in values}, self.rising)
+
+    def read(self, typed: Mapping[str, str], scale: Scale) -> Reading[Any]:
+        """Check each field against those asked before it. Values are never reordered."""
+        reading = Reading[StatedValues](self.labels)
+        for field in reading.labels:
+            reading.take(field, typed, partial(self._in_order, field, reading, scale))
+        if reading.is_complete:
+            reading.statement = self.statement(tuple(reading.values[f] for f in self.rising))
+        return reading
+
+    def _in_order(
+        self, field: str, so_far: Reading[StatedValues], scale: Scale, text: str
+    ) -> float:
+        value, place = scale.parse(text), list(self.rising).index
+        for other, earlier in sorted(
+            so_far.values.items(), key=lambda o: abs(place(o[0]) - place(field))
+        ):
+            above = place(other) < place(field)
+            if value <= earlier if above else value >= earlier:
+                raise InputError(
+                    f"This must be {'above' if above else 'below'} your "
+                    f"{so_far.labels[other].lower()} of {scale.stated(earlier)}. Change one of "
+                    "the two."
+                )
+        return value
+
+    def rescaled(self, convert: Callable[[float], float]) -> Self:
+        """Return the method unchanged, since its settings hold no value of the quantity."""
+        return self
+
+    def shelf_table(
+        self, statements: Sequence[tuple[str, BaseStatement]], scale: Scale, layout: str
+    ) -> list[Sequence[object]]:
+        labels = ROWS.get(layout) or ["L", *(number(level, 17) for level in self.levels), "U"]
+        columns = [[scale.factor * value for value in s.bar.values] for _, s in statements]
+        return [["", *(name for name, _ in statements)], *zip(labels, *columns, strict=True)]
+
+
+class Cuts(NamedTuple):
+    """The values either side of the median: their name, the chance beyond each, and questions."""
+
+    name: str
+    chance: str
+    lower_question: str
+    upper_question: str
+
+
+class EqualRangesMethod(VariableIntervalMethod):
+    """Asks for the median, and then for a value on each side, to make equally likely ranges."""
+
+    @property
+    @abstractmethod
+    def cuts(self) -> Cuts:
+        """A subclass gives this as a class variable."""
+
+    def _name(self, level: float) -> str:
+        return f"{'Lower' if level < 0.5 else 'Upper'} {self.cuts.name}"
+
+    def _turn(self, level: float) -> float:
+        return round(abs(level - 0.5), 9)
+
+    def _guidance(self, level: float) -> str:
+        if level == 0.5:
+            return "Split {lower} to {upper} so that the truth is as likely to be below as above."
+        return self.cuts.lower_question if level < 0.5 else self.cuts.upper_question
+
+
+class EqualRanges(StatedValues):
+    """Limits, a median, and a value on each side of it."""
+
+    @property
+    @abstractmethod
+    def method(self) -> EqualRangesMethod: ...
+
+    def in_words(self, scale: Scale) -> str:
+        lower, below, median, above, upper = self.cells(scale)
+        cuts = f"{self.method.cuts.name}s {below} and {above}"
+        return f"limits {lower} and {upper}, median {median}, {cuts}"
+
+    def challenges(self, scale: Scale) -> dict[str, str]:
+        """Challenge a value that is nearer its limit than the median (TSD 26, section 4.1)."""
+        say, cuts, found = scale.stated, self.method.cuts, {}
+        lower, below, median, above, upper = self.values
+        for side, value, limit in (("lower", below, lower), ("upper", above, upper)):
+            to_limit, to_median = abs(value - limit), abs(value - median)
+            # On a log axis, nearness is a matter of ratios.
+            if scale.log:
+                to_limit, to_median = (abs(value - x) / max(value, x) for x in (limit, median))
+            if to_limit < to_median * (1 - 1e-9):
+                found[f"near_{side}"] = (
+                    f"Your {side} {cuts.name}, {say(value)}, is nearer your {side} limit than your "
+                    f"median. That puts a {cuts.chance} chance between {say(min(value, limit))} "
+                    f"and {say(max(value, limit))}, right beside values that you have ruled out. "
+                    "It usually lies nearer the median."
+                )
+        return found
