@@ -39,7 +39,7 @@ _CUMULATIVE = Axis("Chance of this or less", -3, 103, suffix="%")
 
 
 def _bulk(distribution: Distribution) -> list[float]:
-    """The range worth drawing. A very long tail is cut short, or it would squash the rest."""
+    """Return the range worth drawing. A very long tail is cut, or it would squash the rest."""
     far_low, low, q1, q3, high, far_high = distribution.ppf([0.001, 0.02, 0.25, 0.75, 0.98, 0.999])
     return [max(far_low, low - (q3 - q1)), min(far_high, high + (q3 - q1))]
 
@@ -78,7 +78,7 @@ def fit_table(proposal: Proposal, quantity: Quantity) -> Table:
 
 
 def density(proposal: Proposal, quantity: Quantity, rivals: Sequence[Proposal] = ()) -> Chart:
-    """Its axis has room for any `rivals`, so that their charts can be compared."""
+    """Chart a density, on an axis with room for any `rivals` so that they can be compared."""
     distribution, ruler = proposal.distribution, _ruler([proposal, *rivals], quantity)
     x, top = ruler.grid(), ruler.ceiling([distribution])
     low, high = proposal.percentiles[10], proposal.percentiles[90]
@@ -130,7 +130,7 @@ def cumulative(proposal: Proposal, quantity: Quantity) -> Chart:
 
 
 def own_fit(statement: Statement, distribution: Distribution, quantity: Quantity) -> Chart:
-    """An expert's fitted density, over what they said."""
+    """Chart an expert's fitted density, over what they said."""
     ruler = Ruler(quantity, [*_bulk(distribution), *statement.limits_and_quartiles])
     x, top = ruler.grid(), ruler.ceiling([distribution])
     marks: list[Mark] = [Line(ruler.at(x), ruler.density(distribution, x), name="The curve")]
@@ -151,7 +151,7 @@ def own_fit(statement: Statement, distribution: Distribution, quantity: Quantity
 
 
 def put_forward(findings: Findings) -> dict[str, Distribution]:
-    """RIO's distribution or distributions. The pool joins them once they are accepted."""
+    """Return RIO's distributions by name, and the pool too once they are accepted."""
     attempt = findings.attempt
     if attempt is None:
         return {}
@@ -166,7 +166,7 @@ def put_forward(findings: Findings) -> dict[str, Distribution]:
 
 
 def comparison(findings: Findings, me: str | None = None) -> Chart:
-    """RIO's bar beneath the experts'."""
+    """Chart RIO's bar beneath the experts'."""
     return bars(findings.statements, findings.quantity, beside=put_forward(findings), me=me)
 
 
@@ -176,7 +176,7 @@ def curves(
     beside: Mapping[str, Distribution] | None = None,
     me: str | None = None,
 ) -> Chart:
-    """Every expert's fitted density or CDF, under any that are put `beside` them."""
+    """Chart every expert's fitted density or CDF, and any distributions `beside` them."""
     experts, beside = findings.distributions, beside or {}
     everyone = {**experts, **beside}
     ruler = Ruler(findings.quantity, [end for form in everyone.values() for end in _bulk(form)])

@@ -39,7 +39,7 @@ _ON_QUARTER = (INK, "white", "white", INK)
 
 @lru_cache
 def range_colours(levels: tuple[float, ...]) -> list[str]:
-    """Blues below the median and oranges above, dark next to it and then alternating."""
+    """Colour the ranges blue below the median and orange above, dark and pale in turn."""
     below = sum(a + b < 1 for a, b in pairwise(levels))
     blues = [QUARTERS[1 - i % 2] for i in range(below)]
     return blues[::-1] + [QUARTERS[2 + i % 2] for i in range(len(levels) - 1 - below)]
@@ -70,7 +70,7 @@ def bars(
     me: str | None = None,
     truth: float | None = None,
 ) -> Chart:
-    """A coloured bar for each expert, and for each distribution that is put `beside` them."""
+    """Chart a coloured bar for each expert, and for each distribution `beside` them."""
     rows = {_you(who, me): statement.bar for who, statement in statements.items()}
     # Cut like the experts' bars, so that they can be compared.
     levels = next((bar.levels for bar in rows.values()), Bar(()).levels)
@@ -118,7 +118,7 @@ def pointing_out(chart: Chart, me: str | None) -> Chart:
 
 
 def standardised(ranges: StandardisedRange, answer: Statement, quantity: Quantity) -> Chart:
-    """An expert's own range, over the one that they would be 80% sure of."""
+    """Chart an expert's own range, over the one that they would be 80% sure of."""
     ruler = Ruler(quantity, [*ranges.standard, *ranges.given])
     given, standard = ruler.at(ranges.given), ruler.at(ranges.standard)
     return Chart(
@@ -141,7 +141,7 @@ def change(
     quantity: Quantity,
     me: str | None = None,
 ) -> Chart:
-    """Each expert's limits, middle half and median, as first revealed and as they stand."""
+    """Chart each expert's limits, middle half and median, as first revealed and as they stand."""
     experts = [who for who in after if who in before]
     rounds = [[given[who].limits_and_quartiles for who in experts] for given in (before, after)]
     ruler = Ruler(quantity, [value for fives in rounds for five in fives for value in five])
@@ -176,7 +176,7 @@ def change(
 
 
 def convergence(rounds: Mapping[int, Mapping[str, Statement]], quantity: Quantity) -> Chart:
-    """Every expert's median, round by round."""
+    """Chart every expert's median, round by round."""
     medians = {
         n: {who: s.limits_and_quartiles[2] for who, s in said.items()}
         for n, said in rounds.items()
@@ -211,7 +211,7 @@ def convergence(rounds: Mapping[int, Mapping[str, Statement]], quantity: Quantit
 
 
 def allotted(questions: Questions, quantity: Quantity) -> Chart:
-    """RIO's 100% as one strip, shared out among the ranges as the answers come in."""
+    """Chart RIO's 100% as one strip, shared out among the ranges as the answers come in."""
     say, ranges = quantity.scale.stated, questions.allotted()
     answered = len(questions.answered)
     # Until the last answer, the range that the next threshold will split is still open.

@@ -10,7 +10,7 @@ _ANCHORS = {"above": "bottom", "on": "middle", "below": "top"}
 
 
 def figure(chart: Chart, height: int, font_size: int) -> dict[str, Any]:
-    """`height` is that of a usual chart, in pixels."""
+    """Draw a chart with Plotly. `height` is that of a usual chart, in pixels."""
     labels = [mark for mark in chart.marks if isinstance(mark, Annotation)]
     traces = [_trace(mark) for mark in chart.marks if not isinstance(mark, Annotation)]
     layout = {

@@ -67,7 +67,7 @@ def cells(spread: Percentiles) -> list[str]:
 
 
 def intervals(rows: Mapping[str, Percentiles], title: str, header: str = "") -> Chart:
-    """The last row stands out."""
+    """Chart an interval on each row, with the last row highlighted."""
     *others, last = spreads = list(rows.values())
     ruler = _ruler(title, last.scale, [value for spread in spreads for value in spread.values])
     return Chart(
@@ -220,7 +220,7 @@ def implied_curve(implied: Implied, times: Sequence[Survival], evidence: Evidenc
 
 
 def implied_hazards(implied: Implied, times: Sequence[Survival], evidence: Evidence) -> Chart:
-    """The first interval starts from the trial's last estimate, which is taken as known."""
+    """Chart each interval's hazard, starting from the trial's last estimate, taken as known."""
     survival, end = times[0], evidence.last
     edges, rows, lines, boxes = [end.time, *(s.target for s in times)], [], list[Mark](), []
     for i, ((start, stop), spread) in enumerate(zip(pairwise(edges), implied.inputs, strict=True)):

@@ -29,7 +29,7 @@ class Ruler:
             self.low = min((value for value in spanned if value > 0), default=1) / 4
 
     def at(self, values: ArrayLike) -> Any:
-        """The position of a value, or a list of the positions of several."""
+        """Return the position of a value, or a list of the positions of several."""
         shown = np.asarray(values, dtype=float)
         if self._scale.log:
             return np.log10(self._scale.factor * np.maximum(shown, self.low)).tolist()
@@ -41,18 +41,18 @@ class Ruler:
         return np.asarray(space(self.low, self.high, 2 * _POINTS + 1)[1::2])
 
     def density(self, distribution: Distribution, x: Array) -> list[float]:
-        """Heights for which area on this axis is probability."""
+        """Return heights for which area on this axis is probability."""
         heights = distribution.pdf(x) * (x if self._scale.log else 1)
         return list(np.nan_to_num(heights, posinf=0).tolist())
 
     def blocks(self, histogram: Histogram) -> list[tuple[float, float, float, float]]:
-        """A flat box for each bin, on the same scale of height as `density`."""
+        """Return a flat box for each bin, on the same scale of height as `density`."""
         per_unit = 1 / math.log(10) if self._scale.log else self._scale.factor
         bins = zip(pairwise(self.at(histogram.values)), np.diff(histogram.probs), strict=True)
         return [(a, b, 0, per_unit * float(share) / (b - a)) for (a, b), share in bins if b > a]
 
     def ceiling(self, distributions: Iterable[Distribution]) -> float:
-        """A height that shows the bulk of every density, whatever spikes they have at limits."""
+        """Return a height that shows the bulk of every density, despite spikes at their limits."""
         levels = np.linspace(0.05, 0.95, 19)
         return 1.2 * max(max(self.density(d, d.ppf(levels))) for d in distributions)
 
@@ -69,7 +69,7 @@ class Ruler:
 
 
 def log_ticks(low: float, high: float) -> list[float]:
-    """Round values between two powers of ten, at most about six of them."""
+    """Return about six round values at most, between two powers of ten."""
     span = high - low
     if span < 0.8:
         return sorted({float(f"{10**power:.2g}") for power in np.linspace(low, high, 6)[1:-1]})

@@ -100,11 +100,11 @@ class Chart:
     rows: int = 0
 
     def filling(self) -> "Chart":
-        """At the usual height, whatever it holds."""
+        """Return the chart at the usual height, whatever it holds."""
         return replace(self, height=1)
 
     def turned(self) -> "Chart":
-        """With a column for each expert, which fits many more across a wide screen."""
+        """Return the chart with a column for each expert, which fits more on a wide screen."""
 
         def turn(mark: Mark) -> Mark:
             if isinstance(mark, Boxes):

@@ -8,7 +8,7 @@ from elicitation_core.errors import InputError
 
 
 def parse_pasted(text: str) -> list[list[str]]:
-    """Rows of equal length. Cells are parted by tabs, or if typed, by bars, semicolons or commas.
+    """Split pasted text into equal rows, at tabs or else at bars, semicolons or commas.
 
     >>> parse_pasted("Study\\tAlive, 5 years\\nA\\t12%\\nB")
     [['Study', 'Alive, 5 years'], ['A', '12%'], ['B', '']]

@@ -76,7 +76,7 @@ class Rounds(NamedTuple):
         confidence: float | None = None,
         same: Mapping[str, str] | None = None,
     ) -> dict[tuple[int, str], FourStep]:
-        """By round and name. `same` maps a name to another spelling of it, which is then used."""
+        """Return the answers by round and name. `same` maps a name to the spelling to use."""
         found, factor = {}, 1 if in_percent else scale.factor
         for row in (row for row in self.rows if row.question == question):
             key = row.round, (same or {}).get(row.name, row.name)
@@ -96,7 +96,7 @@ class Rounds(NamedTuple):
 
 
 def _column(header: str) -> tuple[str, str] | None:
-    """The question, if the header names one, and the field."""
+    """Return the question that a header names, if any, and the field."""
     if plain(header) in _FIELDS:
         return "", _FIELDS[plain(header)]
     found = re.fullmatch(r"(.+)[\s_.:-]+([^\W_]+)\W*", header)
@@ -110,7 +110,7 @@ def _score(cells: list[str], _: list[str]) -> int:
 
 
 def parse_rounds(files: Sequence[tuple[str, bytes]], round: int | None = 1) -> Rounds:
-    """Files come with their names. A round is in a column, or in a sheet's or a file's name.
+    """Read named files of answers. The round is in a column, or in a sheet's or file's name.
 
     A lone table that names none is taken for `round`.
     """
@@ -193,7 +193,7 @@ def _rows(table: FileTable, label: str, usual_round: int | None) -> Iterator[Ans
 
 
 def _numbers(table: FileTable, column: int, field: str) -> dict[int, float]:
-    """By row, leaving out empty cells."""
+    """Return the numbers by row, leaving out empty cells."""
     filled = [r for r, cell in enumerate(table.cells(column)) if not is_missing(cell)]
     if field != "confidence":
         return dict(zip(filled, table.only(filled).numbers(column), strict=True))

@@ -60,7 +60,7 @@ def layouts_for(method: Method) -> list[str]:
 def write_panel(
     statements: Mapping[str, Statement], method: Method, scale: Scale, layout: str
 ) -> bytes:
-    """Values are written as they were typed, so a proportion is in percent."""
+    """Write judgements as a CSV file. Values are as typed, so a proportion is in percent."""
     if layout not in layouts_for(method) or not statements:
         raise InputError("There are no judgements that this layout can hold.")
     named = [(as_text(name), statement) for name, statement in statements.items()]
@@ -69,7 +69,7 @@ def write_panel(
 
 
 def write_trial(dataset: Dataset) -> bytes:
-    """The survival app's upload: time, event, treatment, and weights if there are any."""
+    """Write the survival app's upload: time, event, treatment, and weights if there are any."""
     weighted = any(arm.weight for arm in dataset.arms.values())
     rows: list[Sequence[object]] = [
         ["time", "event", "treatment", *(["weights"] if weighted else [])]

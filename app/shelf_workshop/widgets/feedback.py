@@ -15,7 +15,7 @@ from shelf_workshop.workshop.questions.scales import Scale
 
 
 def asked(form: Form, scale: Scale) -> list[tuple[float | None, float | None]]:
-    """The (level, value) of each look-up that has been typed."""
+    """Return the (level, value) of each look-up that has been typed."""
     level = form.optional("look_level", "Percentile", parse_percent)
     value = form.optional("look_value", "Value", scale.parse)
     return [pair for pair in ((level, None), (None, value)) if pair != (None, None)]

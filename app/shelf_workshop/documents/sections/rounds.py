@@ -49,7 +49,7 @@ def _how_they_came(tally: RoundTally) -> str:
 def write_round(
     doc: Document, findings: Findings, tally: RoundTally, name: str, panel: int
 ) -> None:
-    """`panel` is the number of experts who took part in the workshop."""
+    """Write up one round. `panel` is the number of experts who took part in the workshop."""
     rows, reasons, answered = [], [], 0
     for who, history in findings.answers.items():
         answers = [answer for answer in history.versions if answer.round == tally.round]
@@ -74,7 +74,7 @@ def write_round(
 
 
 def final_table(findings: Findings) -> Table:
-    """The answers that stand, which are the only ones that any result rests on."""
+    """Tabulate the answers that stand, which are the only ones that any result rests on."""
     rows = [
         [who, *_values(answer, findings), str(answer.round)]
         for who, answer in findings.current_answers.items()

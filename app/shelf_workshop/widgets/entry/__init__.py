@@ -16,7 +16,7 @@ from shelf_workshop.workshop.questions.quantities import Quantity
 
 
 def answer_form(desk: Desk, member: Member, quantity: Quantity) -> Form:
-    """Empty, unless it is the expert's own earlier answer that is being changed."""
+    """Return an expert's form, which is empty unless they are changing an earlier answer."""
     task, typed = member.tasks[quantity.id], {}
     if (last := task.history.latest) and last.statement:
         typed = last.statement.typed(quantity.scale)
@@ -57,9 +57,9 @@ def _answer(desk: Desk, member: Member, findings: Findings) -> None:
             quantity.id,
             form.texts,
             form["rationale"],
-            checks.confirmed(form, final, findings),
-            member.id,
-            checks.family(form, final),
+            confirmed=checks.confirmed(form, final, findings),
+            expert=member.id,
+            family=checks.family(form, final),
         )
 
     with st.container(key=form.key("finish")):
@@ -72,7 +72,7 @@ def _answer(desk: Desk, member: Member, findings: Findings) -> None:
             )
         label = "Submit the answer" if desk.leads else "Submit my answer"
         if statement:
-            form.submit(label, submit, True)
+            form.submit(label, submit, primary=True)
         else:
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.button(label, key=form.key("not-yet"), disabled=True)

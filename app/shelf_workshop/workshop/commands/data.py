@@ -37,14 +37,14 @@ def add_dataset(
     characteristics: ByArm | None = None,
     reading: Sequence[str] = (),
 ) -> ev.DatasetAdded:
-    """`reading` says how the file was read, for the record."""
+    """Store a trial's arms. `reading` says how the file was read, for the record."""
     labels = {arm: line(arm, "an arm's name") for arm in arms}
     dataset = Dataset.of(
         {labels[label]: arm for label, arm in arms.items()},
         {labels[label]: kept for label, kept in (characteristics or {}).items()},
     )
     name = _new_name(ctx, dataset, name)
-    facts = DatasetFacts.of(dataset, name, time_unit, list(map(printable, reading)))
+    facts = DatasetFacts.of(dataset, name, time_unit, reading=list(map(printable, reading)))
     return ev.DatasetAdded(dataset=facts)
 
 
@@ -58,7 +58,7 @@ def add_reconstruction(
     dataset = Dataset.of({label: found.arm for label, found in named.items()})
     digitised = {label: found.digitised for label, found in named.items()}
     name = _new_name(ctx, dataset, name)
-    return ev.DatasetAdded(dataset=DatasetFacts.of(dataset, name, time_unit, (), digitised))
+    return ev.DatasetAdded(dataset=DatasetFacts.of(dataset, name, time_unit, digitised=digitised))
 
 
 @command("facilitator")

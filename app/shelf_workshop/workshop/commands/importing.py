@@ -29,7 +29,7 @@ class ImportedQuestion(NamedTuple):
 def import_answers(
     ctx: Context, questions: Sequence[ImportedQuestion], known: Mapping[str, str], assumed: str = ""
 ) -> ev.Imported:
-    """`known` maps names to experts who are already on the panel. Any other is added to it.
+    """Import answers. `known` maps names to experts on the panel; other names are added to it.
 
     An answer replaces that expert's in the same round, and leaves their other rounds as they are.
     """
@@ -65,7 +65,7 @@ def import_answers(
 def _is_here(
     ctx: Context, quantity: Quantity, expert: str, number: int, statement: Statement
 ) -> bool:
-    """A file often repeats the earlier rounds. What is new in it must be able to count."""
+    """Whether an answer is already stored, since a file often repeats the earlier rounds."""
     if (elicitation := ctx.state.elicitations.get(quantity.id)) is None:
         return False
     earlier = elicitation.history(expert).last_in(number)

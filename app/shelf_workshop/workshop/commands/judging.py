@@ -39,6 +39,7 @@ def submit(
     rationale: str,
     confirmed: Collection[str] = (),
     expert: str | None = None,
+    *,
     family: str | None = None,
 ) -> ev.Answered:
     """Give an answer as typed. `confirmed` names the checks and challenges that it has passed."""

@@ -56,7 +56,7 @@ def _clash(first: rel.Relation, second: rel.Relation, quantity: str) -> bool:
 
 
 def _tidied(relation: rel.Relation) -> rel.Relation:
-    """Its words ready to store, and only those symbols that its formulas use."""
+    """Return the relation with its text tidied, and only the symbols that its formulas use."""
     if isinstance(relation, rel.Cases):
         return relation.model_copy(
             update={"cases": tuple(line(c, "each case") for c in relation.cases)}
@@ -135,7 +135,7 @@ def add_later_times(ctx: Context, quantity: str, times: Sequence[float]) -> ev.R
 
 @command("facilitator")
 def remove_relation(ctx: Context, relation: str) -> ev.RelationRemoved:
-    """Later times go with their relation."""
+    """Remove a relation, and any later times that it added."""
     found = _related(ctx, relation).relation
     for related in ctx.state.relations.values():
         shared = found.kind == "series" and set(found.inputs[1:]) & set(related.relation.inputs)

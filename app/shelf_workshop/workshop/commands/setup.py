@@ -57,6 +57,7 @@ def define_quantity(
     definition: str = "",
     method: Method = QUARTILES,
     shows_fit: bool = False,
+    *,
     quantity: str | None = None,
     ask_again: bool | None = None,
     seed: bool = False,

@@ -25,7 +25,7 @@ class Recipe(Model):
 def pool_of(
     answers: Mapping[str, Answer], scale: Scale, recipe: Recipe | None = None
 ) -> tuple[Pool, tuple[str, ...]]:
-    """The pool, and whose its members are. Their order says nothing of who is who."""
+    """Return the pool and its members' keys, in an order that says nothing of who is who."""
     recipe = recipe or Recipe()
     members: dict[str, Distribution] = {}
     for who, answer in answers.items():

@@ -60,13 +60,13 @@ class Questions(Model):
         )
 
     def allotted(self) -> list[tuple[float, float, float]]:
-        """The (from, to, probability) of each range between the thresholds answered so far."""
+        """Return (from, to, probability) for each range between the thresholds answered so far."""
         low, high = span(self.lower, self.upper)
         points = [(low, 0.0), *self.points, (high, 1.0)]
         return [(x0, x1, round(p1 - p0, 14)) for (x0, p0), (x1, p1) in pairwise(points)]
 
     def so_far(self) -> "Questions":
-        """Without the questions that have not been put yet."""
+        """Return a copy without the questions that have not been put yet."""
         return self.model_copy(update={"asked": self.asked[: len(self.answered) + 1]})
 
     def judgement(self) -> Judgement:
@@ -83,7 +83,7 @@ class Proposal(Model):
     prior_sample: float | None
 
     def say(self, value: float, scale: Scale) -> str:
-        """A value of this distribution, to as many digits as its spread calls for."""
+        """Write a value of this distribution, to as many digits as its spread calls for."""
         return scale.rounded(value, self.percentiles[90] - self.percentiles[10])
 
     def at(self, level: int, scale: Scale) -> str:
@@ -91,7 +91,7 @@ class Proposal(Model):
 
 
 def ask(thresholds: Sequence[float], lower: float | None, upper: float | None) -> Questions:
-    """The lower tail, then the upper tail, then the middle."""
+    """Make RIO's questions: the lower tail, then the upper tail, then the middle."""
     least, most = span(lower, upper)
     if len(thresholds) != 3 or any(a >= b for a, b in pairwise([least, *thresholds, most])):
         raise InputError("The three thresholds must rise, and lie strictly inside RIO's limits.")
@@ -137,7 +137,7 @@ def answer(questions: Questions, probabilities: Sequence[float], scale: Scale) -
 
 
 def missing_tail(questions: Questions, scale: Scale) -> str | None:
-    """Why these answers cannot be fitted, if one of the outer thresholds is not in a tail."""
+    """Say why these answers cannot be fitted, if an outer threshold is not in a tail."""
     limits = (LOWER_TAIL, round(1 - UPPER_TAIL, 14))
     for question, limit in zip(questions.asked, limits, strict=False):
         if question.probability is not None and question.probability >= limit:
@@ -159,7 +159,7 @@ def _judgement(questions: Questions, scale: Scale) -> Judgement:
 
 
 def fits(questions: Questions, scale: Scale) -> tuple[dict[str, Fit], str]:
-    """Every family that RIO's limits allow, best first, and the name of the usual choice."""
+    """Fit every family that RIO's limits allow, best first, and name the default one."""
     judgement, limits = _judgement(questions, scale), (questions.lower, questions.upper)
     found = fit_all(judgement, bounds=limits)
     if None not in limits:
@@ -197,7 +197,7 @@ def _proposal(questions: Questions | None, distribution: Distribution, scale: Sc
 
 
 def suggested_thresholds(pool: Pool, scale: Scale) -> list[float]:
-    """Round values near the pool's 20th, 50th and 80th percentiles (Appendix C.1)."""
+    """Suggest round values near the pool's 20th, 50th and 80th percentiles (Appendix C.1)."""
     exact: list[float] = pool.ppf([0.2, 0.5, 0.8]).tolist()
     gap = min(b - a for a, b in pairwise(exact))
     coarsest, (least, most) = -math.floor(math.log10(max(gap, 1e-100) / 2)), span(*scale.bounds)

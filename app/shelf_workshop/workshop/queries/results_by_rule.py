@@ -20,7 +20,7 @@ _FINE = (0, 0.001, 0.01, *(np.arange(1, 20) / 20).tolist(), 0.99, 0.999, 1)
 
 
 def quantile_mean(statements: Iterable[Statement]) -> Histogram:
-    """The distribution each of whose quantiles is the mean of the experts'."""
+    """Return the distribution whose every quantile is the mean of the experts'."""
     forms = [statement.as_stated for statement in statements]
     levels = sorted({p for f in forms for p in (f.probs if isinstance(f, Histogram) else _FINE)})
     values = np.mean([form.ppf(levels) for form in forms], axis=0)
@@ -28,7 +28,7 @@ def quantile_mean(statements: Iterable[Statement]) -> Histogram:
 
 
 def awaited(state: State) -> list[Elicitation]:
-    """The targets that have judgements and no result."""
+    """Return the targets that have judgements and no result."""
     return [e for e in state.targets if e.judged and not e.closure]
 
 

@@ -113,7 +113,7 @@ class Panel(NamedTuple):
         return tuple(sorted(keys, key=lambda who: (min(len(who), 3), who)))
 
     def study(self, background: BackgroundMeasure = "own") -> Study:
-        """A question is on a log background only if all its values are above zero."""
+        """Build the study. A question has a log background only if all its values are positive."""
         if not self.questions:
             raise InputError("Nobody has answered yet.")
         levels, experts = levels_of([q.quantity for q in self.questions]), self.experts

@@ -92,6 +92,7 @@ class DatasetFacts(Model):
         dataset: Dataset,
         name: str,
         time_unit: TimeUnit,
+        *,
         reading: Sequence[str] = (),
         digitised: Mapping[str, Digitised] | None = None,
     ) -> "DatasetFacts":

@@ -105,12 +105,12 @@ def _tabulated(stored: str) -> _Tabulated:
 
 
 def _stream(seed: int, name: str) -> np.random.Generator:
-    """Each quantity and relation has its own, so that its draws are alike wherever it appears."""
+    """Give each quantity and relation its own random stream, so its draws are alike anywhere."""
     return np.random.default_rng([seed, zlib.crc32(name.encode())])
 
 
 def samples_alone(name: str, distribution: Distribution, n: int, seed: int) -> Array:
-    """Draws that are independent of those under any other name."""
+    """Return draws that are independent of those under any other name."""
     return draw(distribution, n, _stream(seed, name))
 
 
@@ -153,12 +153,12 @@ class Beliefs:
         )
 
     def _whole(self, quantity: str) -> rel.Shares | None:
-        """The set of shares that a quantity is one of."""
+        """Return the set of shares that a quantity belongs to."""
         wholes = (r for r in self.relations if isinstance(r, rel.Shares) and self.covers(r))
         return next((shares for shares in wholes if quantity in shares.inputs), None)
 
     def _joined(self, quantity: str) -> Distribution:
-        """A quantity's distribution in the joint draws."""
+        """Return the distribution that a quantity has in the joint draws."""
         if shares := self._whole(quantity):
             return self._dirichlet(shares).marginals[shares.inputs.index(quantity)]
         return self.marginals[quantity]
@@ -168,7 +168,7 @@ class Beliefs:
         return form if exact else _tabulated(form.model_dump_json())
 
     def _drawn(self, quantities: Sequence[str], n: int, seed: int, exact: bool) -> list[Array]:
-        """They are independent, unless a correlation or a set of shares joins them."""
+        """Draw the quantities, independently unless a correlation or a set of shares joins them."""
         drawn: dict[str, Array] = {}
         for other in self.relations:
             if not (self.covers(other) and set(other.inputs) & set(quantities)):
@@ -186,13 +186,13 @@ class Beliefs:
         ]
 
     def own_samples(self, quantity: str, n: int, seed: int) -> Array:
-        """A quantity's column in all joint samples. Shares count only once they are accepted."""
+        """Return a quantity's column in all joint samples. Shares count only once accepted."""
         if (shares := self._whole(quantity)) and shares.id not in self.accepted:
             return samples_alone(quantity, self.marginals[quantity], n, seed)
         return self._drawn([quantity], n, seed, exact=True)[0]
 
     def obstacle(self, relation: Relation) -> str | None:
-        """Why the group cannot accept what this relation implies, and what to do about it."""
+        """Say why the group cannot accept what this relation implies, and what to do about it."""
         if isinstance(relation, rel.Shares):
             far = self.covers(relation) and why_not_a_whole(self._dirichlet(relation).stated_total)
             remedy = "Go back and reopen a share, or relate them again under “Set-up”."
@@ -205,7 +205,7 @@ class Beliefs:
     def samples(
         self, relation: Relation, n: int = DRAWS, seed: int = SEED, exact: bool = False
     ) -> tuple[list[tuple[str, Array]], list[tuple[str, Scale, Array]]]:
-        """Joint draws of the relation's inputs, and of its outputs, with their names."""
+        """Return joint draws of the relation's inputs and outputs, with their names."""
         quantities = self._quantities(relation)
         if relation.kind in ("correlated", "cases") and relation.id not in self.values:
             raise InputError("The picture appears once every question has an answer.")
@@ -241,7 +241,7 @@ class Beliefs:
         return given, []
 
     def in_joint_order(self, quantity: str, values: Array, seed: int) -> Any:
-        """An order for other draws of a related quantity that ranks them as its samples are."""
+        """Return the order that gives other draws of a quantity the ranks of its joint samples."""
         if not any(quantity in r.inputs and self.covers(r) for r in self.relations):
             return np.arange(len(values))
         ranks = self.own_samples(quantity, len(values), seed).argsort().argsort()

@@ -44,7 +44,7 @@ class _Relation(Model):
         """Refuse a definition that makes no sense."""
 
     def questions(self, inputs: Sequence[Quantity]) -> list[str]:
-        """What is judged, besides the inputs. Each answer is from 0 to 1."""
+        """List what is judged besides the inputs. Each answer is from 0 to 1."""
         return []
 
     def check_answers(self, values: Sequence[float], inputs: Sequence[Quantity]) -> None:

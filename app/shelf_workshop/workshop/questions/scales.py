@@ -49,9 +49,10 @@ class Scale(Model):
         unit: str = "",
         lower: float | None = None,
         upper: float | None = None,
+        *,
         log: bool = False,
     ) -> "Scale":
-        """A scale with its kind's own bounds filled in."""
+        """Make a scale, filling in the bounds that its kind implies."""
         if kind != "real" and lower is None:
             lower = 0.0
         if kind == "proportion":
@@ -105,11 +106,11 @@ class Scale(Model):
         return f"{written}0" if doubtful else written
 
     def stated(self, value: float) -> str:
-        """A value that someone gave, exactly."""
+        """Write a value that someone gave, exactly and with its unit."""
         return self._with_unit(numbers.amount(self.factor * value))
 
     def rounded(self, value: float, spread: float = math.inf) -> str:
-        """A value that was computed, to enough digits to tell apart values `spread` / 20 apart."""
+        """Write a computed value, to enough digits to tell apart values `spread` / 20 apart."""
         if self.is_proportion and spread >= 0.02:
             return numbers.percent(value)
         finer = (

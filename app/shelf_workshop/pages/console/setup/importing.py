@@ -24,7 +24,7 @@ def upload_for(quantity: Quantity, number: int = 1) -> str:
 
 
 def judgements(desk: Desk, quantity: Quantity, number: int = 1) -> None:
-    """The file is taken for the round with this `number`."""
+    """Offer to import a SHELF file as the round with this `number`."""
     given = sum(len(member.tasks[quantity.id].history.versions) for member in desk.console.panel)
     if given:
         text.notice(f"This quantity has {count(given, 'answer')}.", "good")

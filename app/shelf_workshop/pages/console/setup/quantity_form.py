@@ -161,9 +161,9 @@ def _scale(form: Form) -> Callable[[], Survival | Scale]:
         return Scale.of(
             kind,
             unit,
-            form.optional("lower", "The least possible value", parse),
-            form.optional("upper", "The greatest possible value", parse),
-            form["log"],
+            lower=form.optional("lower", "The least possible value", parse),
+            upper=form.optional("upper", "The greatest possible value", parse),
+            log=form["log"],
         )
 
     return scale

@@ -20,7 +20,7 @@ UPLOAD = "rounds"
 
 
 def section(desk: Desk, number: int | None = None) -> None:
-    """A file that names no round is of round `number`, or the first if there are no answers."""
+    """Offer to import four-step files. An unnamed round is `number`, or 1 with no answers yet."""
     given = sum(len(t.history.versions) for m in desk.console.panel for t in m.tasks.values())
     if given:
         text.notice(f"This workshop has {count(given, 'answer')}.", "good")
