@@ -92,6 +92,7 @@ class DatasetFacts(Model):
         dataset: Dataset,
         name: str,
         time_unit: TimeUnit,
+        *,
         reading: Sequence[str] = (),
         digitised: Mapping[str, Digitised] | None = None,
     ) -> "DatasetFacts":
@@ -108,4 +109,4 @@ class DatasetFacts(Model):
 
     @property
     def label(self) -> str:
-        return self.name + " (reconstructed)" * bool(self.digitised)
+        return self.name + (" (reconstructed)" if self.digitised else "")

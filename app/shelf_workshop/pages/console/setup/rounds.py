@@ -20,7 +20,7 @@ UPLOAD = "rounds"
 
 
 def section(desk: Desk, number: int | None = None) -> None:
-    """A file that names no round is of round `number`, or the first if there are no answers."""
+    """Offer to import four-step files. An unnamed round is `number`, or 1 with no answers yet."""
     given = sum(len(t.history.versions) for m in desk.console.panel for t in m.tasks.values())
     if given:
         text.notice(f"This workshop has {count(given, 'answer')}.", "good")
@@ -88,7 +88,9 @@ def _confirm(desk: Desk, form: Form, found: Rounds, slot: str) -> None:
             scale, in_percent = scales[about], form[f"percent-{i}"]
             if scale.is_proportion and in_percent is None:
                 raise InputError(f"Say whether “{name}” is in percent.")
-            statements = found.statements(name, scale, bool(in_percent), sure, same)
+            statements = found.statements(
+                name, scale, in_percent=bool(in_percent), confidence=sure, same=same
+            )
             subject = about if about in quantities else scale
             questions.append(ImportedQuestion(name, subject, FourStepMethod(), statements))
         known = {name: who for name, who in people.items() if who != NEW and name not in same}
