@@ -24,10 +24,12 @@ from shelf_workshop.workshop.meeting import rio
 from shelf_workshop.workshop.meeting.protocols import PROTOCOLS, SHELF
 from shelf_workshop.workshop.meeting.seats import Person
 from shelf_workshop.workshop.questions import relations
-from shelf_workshop.workshop.questions.asking.bins import BinMethod, even_edges
+from shelf_workshop.workshop.questions.asking.bins import even_edges
 from shelf_workshop.workshop.questions.asking.four_step import FourStepMethod
+from shelf_workshop.workshop.questions.asking.intervals import IntervalMethod
 from shelf_workshop.workshop.questions.asking.prior_sample import PriorSampleMethod
 from shelf_workshop.workshop.questions.asking.quantiles import QUARTILES, TERTILES, QuantileMethod
+from shelf_workshop.workshop.questions.asking.roulette import RouletteMethod
 from shelf_workshop.workshop.questions.challenges import CHECKED, FIT
 from shelf_workshop.workshop.questions.quantities import Survival
 from shelf_workshop.workshop.questions.scales import PROPORTION
@@ -42,8 +44,8 @@ METHODS = {
         QUARTILES,
         TERTILES,
         QuantileMethod.at([0.05, 0.5, 0.95]),
-        BinMethod(format="intervals", edges=(0, 0.1, 0.15, 0.2, 1)),
-        BinMethod(format="roulette", edges=even_edges(0, 1, 10)),
+        IntervalMethod(format="intervals", edges=(0, 0.1, 0.15, 0.2, 1)),
+        RouletteMethod(format="roulette", edges=even_edges(0, 1, 10)),
         PriorSampleMethod(),
         FourStepMethod(),
     )

@@ -11,9 +11,10 @@ from shelf_workshop.documents.exports import download
 from shelf_workshop.workshop.commands import setup
 from shelf_workshop.workshop.meeting import rio
 from shelf_workshop.workshop.meeting.protocols import PROTOCOLS
-from shelf_workshop.workshop.questions.asking.bins import BinMethod, even_edges
+from shelf_workshop.workshop.questions.asking.bins import even_edges
 from shelf_workshop.workshop.questions.asking.four_step import FourStepMethod
 from shelf_workshop.workshop.questions.asking.quantiles import QUARTILES
+from shelf_workshop.workshop.questions.asking.roulette import RouletteMethod
 from shelf_workshop.workshop.questions.scales import PROPORTION, Scale
 from tests.figures import APPENDIX_C1, TABLE_1
 from tests.meeting import METHODS, NAMES, General, chips, four_steps, typed
@@ -65,7 +66,7 @@ def any_answer(name, generator):
     values = (np.cumsum(10 ** generator.uniform(-0.7, 1.2, 5)) + 1).round(2).tolist()
     if name == "roulette":
         amounts = [0, *generator.integers(0, 9, 4), 1, 0, 0, 0, 0]
-        return BinMethod(format=name, edges=even_edges(0, 1, 10)), chips(*amounts)
+        return RouletteMethod(format=name, edges=even_edges(0, 1, 10)), chips(*amounts)
     if name == "intervals":
         return METHODS[name], chips(*generator.multinomial(100, generator.dirichlet([1] * 3)), 0)
     if name == "four_step":
