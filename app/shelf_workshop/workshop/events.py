@@ -36,6 +36,14 @@ class Details(Model):
     recruitment: Prose = ""
 
 
+class Conclusions(Model):
+    """What the group concluded at one step, for a kind of step with no other place to keep it.
+
+    A field added here, with a default, reaches the views, the session and the approvals. It must
+    name no expert's id, and it stays out of the redacted files.
+    """
+
+
 class Place(Model):
     """Where the meeting is: a step, the part of it on the screen, and a led lesson's setting."""
 

@@ -41,9 +41,9 @@ def approval(session: Session) -> str:
     found, experts = session.approval, session.took_part
     if found.sent is None:
         return "This record has not been sent to the experts for approval."
-    lapsed = f" Another {found.lapsed} approved only an earlier version." * bool(found.lapsed)
-    lapsed += f" A change is asked for by {found.objecting}." * bool(found.objecting)
-    whole = " in its unredacted form" * bool(session.withheld)
+    lapsed = f" Another {found.lapsed} approved only an earlier version." if found.lapsed else ""
+    lapsed += f" A change is asked for by {found.objecting}." if found.objecting else ""
+    whole = " in its unredacted form" if session.withheld else ""
     return (
         f"Of {count(experts, 'expert')}, {found.approved} approved version {found.version} of "
         f"this record{whole}.{lapsed}"

@@ -18,8 +18,9 @@ _ABOUT = (
 
 def dossier(view: View, load: Callable[[str], bytes] = lambda _: b"") -> Document:
     """`load` gives an attachment's content. A part with nothing in it is left out."""
-    notices = ["Fictional example: the experts are invented."] * view.fictional
-    notices += ["Confidential: for the panel only, and not to be passed on."] * view.is_confidential
+    notices = ["Fictional example: the experts are invented."] if view.fictional else []
+    if view.is_confidential:
+        notices.append("Confidential: for the panel only, and not to be passed on.")
     doc = Document(view.title, "Evidence dossier", notices)
     doc.blocks.append(Contents())
     view = _without_seeds(view)

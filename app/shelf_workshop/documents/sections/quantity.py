@@ -1,5 +1,7 @@
 """The record's section on one quantity, in the order of the meeting."""
 
+from typing import get_args
+
 from elicitation_core.files.snippets import snippets
 from elicitation_core.numbers import listed
 from shelf_workshop.charts import distributions, judgements, relations, survival
@@ -9,7 +11,7 @@ from shelf_workshop.documents.sections import rounds, selection
 from shelf_workshop.documents.wording import phrases
 from shelf_workshop.workshop.meeting.findings import Attempt, Findings, Outcome, final_outcomes
 from shelf_workshop.workshop.meeting.hazard import FACTOR_TOPICS, TOPICS, VERDICTS
-from shelf_workshop.workshop.meeting.protocols import StepKind
+from shelf_workshop.workshop.meeting.protocols import QuantityNotes
 from shelf_workshop.workshop.privacy.session import Session
 
 
@@ -18,11 +20,12 @@ class QuantitySection:
         self.doc, self.findings, self.protocol = doc, findings, session.protocol
         self.panel, self.outcomes = session.took_part, final_outcomes(findings, session.relations)
         self.quantity = findings.quantity
-        self.name = self.quantity.name + " (set aside)" * findings.superseded
+        self.name = self.quantity.name + (" (set aside)" if findings.superseded else "")
 
     def write(self, confidential: bool) -> None:
         doc = self.doc
-        doc.section("Seed: " * self.quantity.seed + self.name + " (confidential)" * confidential)
+        title = f"Seed: {self.name}" if self.quantity.seed else self.name
+        doc.section(f"{title} (confidential)" if confidential else title)
         doc.say(self.quantity.definition, "Definition.")
         doc.say(phrases.nature(self.quantity, self.findings.is_imported), "Measure.")
         if self.findings.superseded:
@@ -30,7 +33,7 @@ class QuantitySection:
         if not self.findings.revealed:
             doc.say("No judgements have been revealed, so none is reported.")
             self._hazard()
-            self._notes("reveal", "judge", "disagreements", "agree")
+            self._notes(*(place for place in get_args(QuantityNotes) if place != "hazard"))
             return
         self._first_round()
         if self.quantity.seed and not self.quantity.group_judges:
@@ -53,8 +56,8 @@ class QuantitySection:
         for view, choice in sorted(self.findings.choices.items()):
             selection.write(doc, self.findings, self.findings.attempts[-1].outcomes[view], choice)
 
-    def _notes(self, *kinds: StepKind) -> None:
-        stages = {stage.name for stage in self.protocol.stages if stage.kind in kinds}
+    def _notes(self, *places: QuantityNotes) -> None:
+        stages = {s.name for s in self.protocol.stages if s.rules.quantity_notes in places}
         for note in self.findings.notes:
             if note.stage in stages:
                 self.doc.say(note.text, "Note.")
@@ -104,7 +107,7 @@ class QuantitySection:
             if band:
                 rows = [[who, phrases.feedback(band, answer)] for who, answer in first.items()]
                 doc.table(f"Scenario feedback: {self.name}.", Table(["Expert", "Feedback"], rows))
-        self._notes("reveal")
+        self._notes("comparison")
 
     def _discussion(self) -> None:
         if posts := self.findings.posts:
@@ -148,7 +151,7 @@ class QuantitySection:
                 f"The distribution fitted to each expert's final judgement: {self.name}.",
                 Table(["Expert", "Distribution", "Parameters"], rows),
             )
-        self._notes("judge")
+        self._notes("revisions")
 
     def _disagreements(self) -> None:
         doc, found = self.doc, phrases.disagreements(self.findings)
@@ -198,12 +201,12 @@ class QuantitySection:
     def _result(self) -> None:
         doc, findings = self.doc, self.findings
         doc.subsection("The chosen distribution")
-        self._notes("agree")
+        self._notes("result")
         if findings.result is None or findings.closure is None:
             doc.say("There is no result.")
             return
-        chosen = f"Attempt {findings.result.number} was chosen. " * (
-            not findings.result.computed_by
+        chosen = (
+            "" if findings.result.computed_by else f"Attempt {findings.result.number} was chosen. "
         )
         doc.say(f"{chosen}{phrases.acceptance(findings)}.")
         doc.say(findings.closure.reason, "Closed without every expert's acceptance.")
@@ -221,7 +224,7 @@ class QuantitySection:
     def _outcome(self, attempt: Attempt, outcome: Outcome) -> None:
         doc, quantity, proposal = self.doc, self.quantity, outcome.proposal
         name = ", ".join(filter(None, [self.name, outcome.label]))
-        units = ", for a proportion from 0 to 1" * quantity.scale.is_proportion
+        units = ", for a proportion from 0 to 1" if quantity.scale.is_proportion else ""
         table = phrases.parameter_table(attempt, proposal.distribution, quantity.scale)
         doc.table(f"Parameters{units}: {name}.", table)
         density = distributions.density(proposal, quantity)

@@ -15,7 +15,7 @@ from shelf_workshop.documents.sections.quantity import QuantitySection
 from shelf_workshop.documents.wording import departures, phrases
 from shelf_workshop.workshop.meeting.dossier import PARTS
 from shelf_workshop.workshop.meeting.findings import Findings
-from shelf_workshop.workshop.meeting.protocols import StepKind
+from shelf_workshop.workshop.meeting.protocols import GeneralNotes
 from shelf_workshop.workshop.meeting.seats import KNOWLEDGE
 from shelf_workshop.workshop.privacy.redaction import REDACTED
 from shelf_workshop.workshop.privacy.session import WITHDRAWN, Session
@@ -60,8 +60,8 @@ def record(session: Session) -> Document:
     return doc
 
 
-def _notes(doc: Document, session: Session, *kinds: StepKind) -> None:
-    stages = {stage.name for stage in session.protocol.stages if stage.kind in kinds}
+def _notes(doc: Document, session: Session, place: GeneralNotes) -> None:
+    stages = {s.name for s in session.protocol.stages if s.rules.general_notes == place}
     for note in session.notes:
         if note.stage in stages:
             doc.say(note.text, "Note.")
@@ -114,7 +114,7 @@ def _summary(doc: Document, session: Session) -> None:
             f"This record lists {count(len(session.departures), 'departure')} from the protocol, "
             "near its end."
         )
-    _notes(doc, session, "record")
+    _notes(doc, session, "summary")
 
 
 def _hazard_view(findings: Findings) -> list[str]:
@@ -135,7 +135,7 @@ def _workshop(doc: Document, session: Session) -> None:
         )
     for role, name in session.team.items():
         doc.say(name, f"{role.capitalize()}.")
-    _notes(doc, session, "prepare", "judge", "feedback", "aggregate", "answers")
+    _notes(doc, session, "workshop")
     for aside in (comment for comment in session.dossier.comments if comment.aside):
         answer = f" The team answered: {aside.message}" if aside.message else ""
         doc.say(aside.text + answer, "An expert's message to the team.")
@@ -217,7 +217,7 @@ def _training(doc: Document, session: Session) -> None:
             + " The exercise plays no part in any result.",
             "Practice exercise.",
         )
-    _notes(doc, session, "training", "practice")
+    _notes(doc, session, "training")
 
 
 def _dossier_offered(session: Session) -> str:
@@ -259,7 +259,7 @@ def _evidence(doc: Document, session: Session) -> None:
     _notes(doc, session, "evidence")
     doc.say(session.no_life_table, "Where an arm has no life table, the facilitator's reason.")
     arms = evidence.arms(session.quantities)
-    doc.say(evidence.HAZARD * bool(arms))
+    doc.say(evidence.HAZARD if arms else "")
     for arm in arms:
         source = session.datasets[arm.survival.dataset]
         doc.subsection(f"{source.name}: {arm.survival.arm}")

@@ -193,10 +193,12 @@ def write(doc: Document, session: Session) -> None:
         doc.section("The quantities taken together")
     for related in session.relations:
         relation, implied, name = related.relation, related.accepted, related.relation.name
-        doc.subsection(name + " (confidential)" * (relation.id in session.confidential))
+        doc.subsection(f"{name} (confidential)" if relation.id in session.confidential else name)
         doc.say(definition(relation, known), f"{rel.KINDS[relation.kind]}.")
         if related.answers:
-            seen = f"Expert{'s' * (len(related.answers) > 1)} {listed(list(related.answers))}"
+            seen = (
+                f"Expert{'s' if len(related.answers) > 1 else ''} {listed(list(related.answers))}"
+            )
             doc.say(f"{seen} saw in private what their own judgements implied.")
         if table := answers_table(related, known):
             if len(asked := questions(relation, known)) >= 4:

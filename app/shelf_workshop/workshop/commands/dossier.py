@@ -124,7 +124,7 @@ def share(ctx: Context) -> ev.DossierShared:
 def _require_open(ctx: Context) -> None:
     if not ctx.state.dossier_is_open:
         raise InputError("The dossier is not ready yet.")
-    if ctx.state.step.kind == "record":
+    if ctx.state.is_finished:
         raise InputError("The meeting is over, so the dossier's review has closed.")
 
 

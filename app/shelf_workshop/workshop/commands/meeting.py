@@ -28,9 +28,9 @@ def move(ctx: Context, to: ev.Place) -> ev.Moved:
         raise InputError(obstacle)
     if not agenda.is_reachable(state, step):
         raise InputError(f"“{state.title(step)}” depends on a step that has not been done.")
-    behind = agenda.untrained(state) if state.step.kind == "training" else []
+    behind = agenda.untrained(state) if state.step.rules.task == "lessons" else []
     behind += agenda.undecided(state, state.step) if state.step.stage.private else []
-    return ev.Moved(to=to, behind=len(behind) * forward)
+    return ev.Moved(to=to, behind=len(behind) if forward else 0)
 
 
 @command("facilitator")
@@ -90,7 +90,7 @@ def reveal(ctx: Context, step: str) -> ev.Revealed:
     """Show the judgements of the step's quantities."""
     state = ctx.state
     ctx.require_sitting()
-    if state.step.id != step or state.step.kind not in ("reveal", "feedback"):
+    if state.step.id != step or state.step.rules.awaits != "reveal":
         raise InputError(f"The meeting has moved to “{state.title(state.step)}”.")
     if obstacle := agenda.reveal_obstacle(state):
         raise InputError(obstacle)

@@ -15,7 +15,9 @@ MAX_EXPERTS = 100
 
 def _unique_name(ctx: Context, typed: str, owner: str | None = None) -> str:
     name = line(typed, "the expert's name")
-    others = (ctx.state.name(who) for who in ctx.state.experts if who != owner)
+    others = (
+        ctx.state.name(who) for who in ctx.state.experts.keys() & ctx.state.people if who != owner
+    )
     if name.casefold() in map(str.casefold, others):
         raise InputError(f"“{name}” is already on the panel. Add something that tells them apart.")
     return name

@@ -37,11 +37,10 @@ def gbsg2() -> dict[str, Arm]:
 
 def rehearsal_of(protocol: Protocol) -> Protocol:
     """The protocol from the evidence to the result, and then what really happened."""
-    aside = ("prepare", "training", "practice", "record")
     outcome = Stage(
         name="outcome", kind="outcome", title="What happened", per_quantity=True, may_skip=False
     )
-    stages = (*(stage for stage in protocol.stages if stage.kind not in aside), outcome)
+    stages = (*(stage for stage in protocol.stages if stage.rules.is_rehearsed), outcome)
     # There are no seeds to weight by.
     aggregation = "linear" if protocol.aggregation == "performance" else protocol.aggregation
     return protocol.model_copy(update={"stages": stages, "aggregation": aggregation})

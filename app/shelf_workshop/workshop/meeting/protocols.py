@@ -1,8 +1,10 @@
-"""Protocols as data, and the steps that a protocol gives for a workshop's quantities."""
+"""Protocols as data: the kinds of step, the rules of each, and the protocols made of them."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
 from itertools import groupby
-from typing import Literal
+from typing import Literal, assert_never
 
 from elicitation_core.model import Id, Model, Wording
 from shelf_workshop.workshop.questions.asking import Method
@@ -29,6 +31,96 @@ StepKind = Literal[
     "record",
 ]
 Delivery = Literal["workshop", "interviews", "survey"]
+# The places for notes in the record's general sections, and in its section on a quantity.
+GeneralNotes = Literal["summary", "workshop", "training", "evidence"]
+QuantityNotes = Literal["hazard", "comparison", "revisions", "disagreements", "result"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class KindRules:
+    """What the workshop's rules need to know about a kind of step."""
+
+    # Whether the step is part of the meeting, or comes before or after it.
+    phase: Literal["before", "during", "after"] = "during"
+    # What each expert has to do. A step that asks for answers is a round.
+    task: Literal["lessons", "answers", "response"] | None = None
+    # What the screen can show. "results" are the quantities, once nothing is awaited.
+    parts: Literal["group", "quantities", "results", "lessons", "checklist", "fit"] = "group"
+    # What must be there before the meeting can go on.
+    awaits: Literal[
+        "nothing",
+        "panel",
+        "practice",
+        "answers",
+        "verdicts",
+        "reveal",
+        "agreement",
+        "results",
+        "acceptance",
+        "true_values",
+    ] = "nothing"
+    # One action finishes it. That takes the place of Next, and then it cannot be skipped.
+    has_action: bool = False
+    # What it shows the group about its quantity, from then on.
+    discloses: Literal["hazard", "truth"] | None = None
+    # The experts look critically at one another's judgements.
+    is_review: bool = False
+    # It is held again for a quantity that was added late.
+    catches_up: bool = False
+    # The practice exercise has it too.
+    is_rehearsed: bool = True
+    per_relation: bool = False
+    # Where the record gives its notes: the second applies to a stage that is per quantity.
+    general_notes: GeneralNotes = "workshop"
+    quantity_notes: QuantityNotes = "result"
+
+
+@cache
+def rules_of(kind: StepKind) -> KindRules:
+    """The table of kinds. It is a `match` so that a missing row fails the type check."""
+    match kind:
+        case "prepare":
+            return KindRules(phase="before", awaits="panel", is_rehearsed=False)
+        case "evidence":
+            return KindRules(parts="quantities", general_notes="evidence")
+        case "training":
+            return KindRules(
+                task="lessons", parts="lessons", is_rehearsed=False, general_notes="training"
+            )
+        case "practice":
+            return KindRules(
+                awaits="practice", has_action=True, is_rehearsed=False, general_notes="training"
+            )
+        case "judge":
+            return KindRules(
+                task="answers", awaits="answers", catches_up=True, quantity_notes="revisions"
+            )
+        case "hazard":
+            return KindRules(
+                parts="checklist", awaits="verdicts", discloses="hazard", quantity_notes="hazard"
+            )
+        case "reveal":
+            return KindRules(awaits="reveal", has_action=True, quantity_notes="comparison")
+        case "feedback":
+            return KindRules(
+                parts="results", awaits="reveal", has_action=True, is_review=True, catches_up=True
+            )
+        case "disagreements":
+            return KindRules(is_review=True, quantity_notes="disagreements")
+        case "agree":
+            return KindRules(task="response", parts="fit", awaits="agreement", has_action=True)
+        case "aggregate":
+            return KindRules(parts="results", awaits="results", has_action=True)
+        case "relate":
+            return KindRules(awaits="acceptance", has_action=True, per_relation=True)
+        case "answers":
+            return KindRules(parts="results", awaits="true_values", has_action=True)
+        case "outcome":
+            return KindRules(discloses="truth")
+        case "record":
+            return KindRules(phase="after", is_rehearsed=False, general_notes="summary")
+        case _:
+            assert_never(kind)
 
 
 class Stage(Model):
@@ -49,6 +141,10 @@ class Stage(Model):
     written: bool = False
     # The scenario band is shown here, without anyone else's answers.
     band: bool = False
+
+    @property
+    def rules(self) -> KindRules:
+        return rules_of(self.kind)
 
     def applies_to(self, quantity: Quantity) -> bool:
         if quantity.seed and not quantity.group_judges:
@@ -80,12 +176,20 @@ class Step(Model):
         return self.stage.kind
 
     @property
+    def rules(self) -> KindRules:
+        return self.stage.rules
+
+    @property
+    def is_round(self) -> bool:
+        return self.rules.task == "answers"
+
+    @property
     def quantity(self) -> str | None:
         return self.quantities[0] if self.stage.per_quantity else None
 
 
 class Protocol(Model):
-    """`question` and `shows_fit` are the defaults for a new quantity."""
+    """A way to run a workshop. `question` and `shows_fit` are a new quantity's defaults."""
 
     name: Wording
     question: Method
@@ -117,7 +221,7 @@ class Protocol(Model):
                 continue
             for stage in stages:
                 covered = tuple(q.id for q in quantities if stage.applies_to(q))
-                if stage.kind == "relate":
+                if stage.rules.per_relation:
                     steps += [
                         Step(
                             id=f"{stage.name}:{r.id}",
@@ -132,12 +236,12 @@ class Protocol(Model):
         return steps
 
     def with_stages(self, added: Sequence[Stage]) -> "Protocol":
-        """With further stages after the last feedback."""
-        at = 1 + max(i for i, stage in enumerate(self.stages) if stage.kind == "feedback")
+        """Return a copy that has further stages after its last review."""
+        at = 1 + max(i for i, stage in enumerate(self.stages) if stage.rules.is_review)
         return self.model_copy(update={"stages": (*self.stages[:at], *added, *self.stages[at:])})
 
 
-def _feedback(number: int, title: str = "", written: bool = False) -> Stage:
+def _feedback(number: int, title: str = "", *, written: bool = False) -> Stage:
     title = title or f"Feedback on round {number}"
     return Stage(
         name=f"feedback{number}",
@@ -149,7 +253,7 @@ def _feedback(number: int, title: str = "", written: bool = False) -> Stage:
     )
 
 
-def _round(number: int, written: bool = False) -> Stage:
+def _round(number: int, *, written: bool = False) -> Stage:
     return Stage(
         name=f"round{number}",
         kind="judge",
@@ -253,11 +357,26 @@ MRC = Protocol(
     aggregation="linear",
     stages=(*_OPENING, _REVEAL, _DISAGREEMENTS, _REVISE, _AGGREGATE, *_CLOSING),
 )
-PROTOCOLS = {
-    "SHELF": SHELF,
-    "Classical Model": CLASSICAL,
-    "IDEA": IDEA,
-    "Delphi, by interviews": DELPHI,
-    "Delphi, by survey": DELPHI.model_copy(update={"delivery": "survey"}),
-    "MRC": MRC,
+# What the host can choose from, each with a line that describes it.
+_OFFERED = {
+    "SHELF": (
+        SHELF,
+        "The group discusses, and agrees one distribution. TSD 26 is written around it.",
+    ),
+    "Classical Model": (
+        CLASSICAL,
+        "Experts answer alone, and are weighted by how they do on seed questions.",
+    ),
+    "IDEA": (IDEA, "Two private rounds with anonymous discussion between, then an average."),
+    "Delphi, by interviews": (
+        DELPHI,
+        "Any number of anonymous rounds, each expert with the facilitator.",
+    ),
+    "Delphi, by survey": (
+        DELPHI.model_copy(update={"delivery": "survey"}),
+        "The same without interviews. TSD 26 does not accept this.",
+    ),
+    "MRC": (MRC, "A curve for each expert, optional discussion, then an equal-weight pool."),
 }
+PROTOCOLS = {name: protocol for name, (protocol, _) in _OFFERED.items()}
+DESCRIPTIONS = {name: description for name, (_, description) in _OFFERED.items()}

@@ -86,7 +86,7 @@ def words_of(name: str) -> list[str]:
     plain = unaccented(name)
     words = re.findall(r"[^\W\d_]+(?:'[^\W\d_]+)?", re.sub(r"\(.*?\)", "", plain))
     found = [word for word in words if len(word) > 1 and not _NOT_NAMES.fullmatch(word)]
-    return found or [plain] * (len(plain) > 1 and " " not in plain)
+    return found or ([plain] if len(plain) > 1 and " " not in plain else [])
 
 
 def _either(phrases: Iterable[str]) -> str:

@@ -75,7 +75,7 @@ def _approval(state: State) -> Approval:
 
 
 def _comment(state: State, review: Review) -> str:
-    """It uses the record's letters, which move along when someone joins."""
+    """Return a review's comment in today's letters, which move along when someone joins."""
     now = state.record_letters
     moved = {then: now[who] for who, then in review.letters.items() if who in now}
     return review.comment if review.letters == now else Mask((), letters=moved)(review.comment)
@@ -101,8 +101,8 @@ def confidential(state: State) -> set[str]:
 
 
 def _listed(state: State) -> list[Person]:
-    """While the panel can still change, a new name and a new row would point to each other."""
-    return state.listed if state.step.kind == "record" else []
+    """Name nobody until the end, since a new name and a new row would point to each other."""
+    return state.listed if state.is_finished else []
 
 
 def _declaration(person: Person, mask: Change) -> Declaration:
@@ -114,7 +114,7 @@ def _declaration(person: Person, mask: Change) -> Declaration:
 def _other_notes(
     state: State, quantities: list[Findings], relations: list[RelationFindings]
 ) -> Iterator[RemarkOnStep]:
-    """Those on steps that have no quantity, and any whose quantity or relation has since gone."""
+    """The notes on steps with no quantity, and any whose quantity or relation has gone."""
     stages = [stage.name for stage in state.protocol.stages]
     for note in sorted(state.notes.values(), key=lambda n: stages.index(n.step.partition(":")[0])):
         if note.step in stages:
@@ -162,7 +162,7 @@ def _by_letter(rule: Rule, letters: dict[str, str]) -> Rule:
 
 
 def _as_written(state: State) -> tuple[Session, Mask]:
-    """Without the lists of names, and with the mask for all the rest."""
+    """Return the unmasked session without its lists of names, and the mask to apply to it."""
     participants, letters = state.participants, state.record_letters
     declared = _listed(state)
     used = {s.dataset for e in state.elicitations.values() if (s := e.quantity.survival)}
@@ -174,12 +174,14 @@ def _as_written(state: State) -> tuple[Session, Mask]:
         )
         for e in elicitations
     ]
-    relations = [related_so_far(state, r, letters, True) for r in state.relations.values()]
+    relations = [
+        related_so_far(state, r, letters, all_notes=True) for r in state.relations.values()
+    ]
     unmatched = any(f.evidence and not f.evidence.population for f in quantities)
     session = Session(
         software=f"shelf-workshop {__version__}",
         fictional=state.fictional,
-        finished=state.step.kind == "record",
+        finished=state.is_finished,
         details=state.details,
         own_time=state.own_time,
         days=tuple(sorted(state.days)),
@@ -214,6 +216,7 @@ def _as_written(state: State) -> tuple[Session, Mask]:
         quantities=tuple(quantities),
         relations=tuple(relations),
         notes=tuple(_other_notes(state, quantities, relations)),
+        conclusions=dict(state.conclusions),
         departures=tuple(state.departures),
         timings=tuple(
             StepTiming(

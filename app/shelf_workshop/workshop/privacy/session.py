@@ -3,8 +3,10 @@
 from datetime import date
 from typing import Literal
 
+from pydantic import Field
+
 from elicitation_core.model import Id, Label, Model, Prose, Wording
-from shelf_workshop.workshop.events import FORMAT, Details
+from shelf_workshop.workshop.events import FORMAT, Conclusions, Details
 from shelf_workshop.workshop.meeting.departures import Departure
 from shelf_workshop.workshop.meeting.dossier import Part
 from shelf_workshop.workshop.meeting.findings import Findings, RelationFindings, RemarkOnStep
@@ -130,6 +132,8 @@ class Session(Model):
     quantities: tuple[Findings, ...]
     relations: tuple[RelationFindings, ...]
     notes: tuple[RemarkOnStep, ...]
+    # By step.
+    conclusions: dict[Id, Conclusions] = Field(default={}, exclude_if=lambda found: not found)
     departures: tuple[Departure, ...]
     timings: tuple[StepTiming, ...]
     assurance: tuple[Check, ...]

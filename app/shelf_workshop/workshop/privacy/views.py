@@ -1,9 +1,11 @@
 """The shape of a view. A page receives its seat's view and nothing else."""
 
+from statistics import fmean
+
 from elicitation_core.distributions.forms import Pool
 from elicitation_core.model import Model
 from elicitation_core.survival.population import Summary
-from shelf_workshop.workshop.events import Details, Note, Place, ScenarioChosen
+from shelf_workshop.workshop.events import Conclusions, Details, Note, Place, ScenarioChosen
 from shelf_workshop.workshop.meeting.departures import Departure
 from shelf_workshop.workshop.meeting.dossier import (
     Attachment,
@@ -28,6 +30,7 @@ from shelf_workshop.workshop.meeting.rules import Rule
 from shelf_workshop.workshop.meeting.seats import Person, Role, Seat
 from shelf_workshop.workshop.privacy.anonymity import Doubt
 from shelf_workshop.workshop.queries import agenda
+from shelf_workshop.workshop.queries.preparation import ToDo
 from shelf_workshop.workshop.queries.scores import OwnScore
 from shelf_workshop.workshop.questions.datasets import DatasetFacts
 from shelf_workshop.workshop.questions.implications import Beliefs
@@ -100,7 +103,7 @@ class AgendaLine(Model):
 
 
 class Console(Model):
-    """`links` is the facilitator's alone: each seat, or None where its link is revoked."""
+    """What only the team sees. `links` is the facilitator's alone, with None where revoked."""
 
     details: Details
     team: dict[str, str]
@@ -118,6 +121,7 @@ class Console(Model):
     links: dict[str, Seat | None]
     backstage: dict[str, Backstage]
     agenda: tuple[AgendaLine, ...]
+    to_do: tuple[ToDo, ...]
     onward: Place | None
     obstacle: str | None
     caution: str | None
@@ -157,6 +161,8 @@ class View(Model):
     findings: dict[str, Findings]
     relations: dict[str, RelationFindings]
     notes: tuple[str, ...]
+    # By step.
+    conclusions: dict[str, Conclusions]
     # The team's additions to the dossier, each dataset's name, and whether experts see them.
     items: tuple[DossierItem, ...]
     sources: dict[str, str]
@@ -170,6 +176,10 @@ class View(Model):
     practice: "View | None" = None
 
     @property
+    def is_finished(self) -> bool:
+        return self.step.rules.phase == "after"
+
+    @property
     def attachments(self) -> list[Attachment]:
         members = self.console.panel if self.console else filter(None, [self.me])
         holders: list[DossierItem | Comment] = [
@@ -179,8 +189,19 @@ class View(Model):
         return [holder.attachment for holder in holders if holder.attachment]
 
     def beliefs(self) -> Beliefs:
-        """The group's."""
+        """Return the group's agreed distributions and relations."""
         return beliefs_of(self.findings.values(), self.relations.values())
+
+    def suggested_answers(self, relation: str) -> list[float]:
+        """Where the group's answers to a relation's questions start.
+
+        Under a rule that pools the experts, it is their mean. RIO's answers start empty, and so do
+        those that are yes or no.
+        """
+        related = self.relations[relation]
+        if self.protocol.aggregation == "rio" or related.relation.kind == "series":
+            return []
+        return [round(fmean(said), 12) for said in zip(*related.answers.values(), strict=True)]
 
     def own_beliefs(self, member: Member) -> Beliefs:
         answers = {q: task.history.current for q, task in member.tasks.items()}

@@ -8,12 +8,13 @@ from shelf_workshop.workshop.meeting.seats import STANDING, TEAM, Role
 from shelf_workshop.workshop.privacy.circulation import confidential
 from shelf_workshop.workshop.privacy.masking import doubts_in_meeting, in_meeting, name_mask
 from shelf_workshop.workshop.privacy.views import AgendaLine, Backstage, Console, Member, Task, View
-from shelf_workshop.workshop.queries import agenda
-from shelf_workshop.workshop.queries.disclosure import bare, related_so_far
+from shelf_workshop.workshop.queries import agenda, preparation
+from shelf_workshop.workshop.queries.disclosure import bare, related_so_far, true_value
 from shelf_workshop.workshop.queries.scores import OwnScore, own_scores
 from shelf_workshop.workshop.state.approval import content_digest, standing_of, version
 from shelf_workshop.workshop.state.parts import Elicitation
 from shelf_workshop.workshop.state.state import State
+from shelf_workshop.workshop.words import rewrite
 
 
 class SharedView(NamedTuple):
@@ -32,7 +33,7 @@ class SharedView(NamedTuple):
 
 
 def room(state: State) -> SharedView:
-    practice = _practice(state)
+    practice = state.current_practice
     return SharedView(
         findings={q: in_meeting(state, state.elicitations[q]) for q in state.order},
         version=version(state) if state.draft_sent else "",
@@ -43,16 +44,12 @@ def room(state: State) -> SharedView:
     )
 
 
-def _practice(state: State) -> State | None:
-    return state.practice if state.step.kind == "practice" else None
-
-
 def view_for(state: State, seat: str, role: Role, common: SharedView) -> View:
     """Apply the visibility table to one seat."""
     shown = common.findings
     team = role in TEAM
     gated = role == "expert" and bool(state.outstanding(seat))
-    is_open, practice = team or state.dossier_is_open, _practice(state)
+    is_open, practice = team or state.dossier_is_open, state.current_practice
     # A seed's question waits for the judging, so that nobody looks up its answer.
     elicitations = [
         e
@@ -92,34 +89,28 @@ def view_for(state: State, seat: str, role: Role, common: SharedView) -> View:
             and note.step == state.place.step
             and not (gated and state.discussion_began)
         ),
+        conclusions={} if gated else rewrite(dict(state.conclusions), name_mask(state)),
         items=tuple(state.dossier.items.values()) if is_open and role != "screen" else (),
         sources={digest: facts.label for digest, facts in state.datasets.items() if digest in used},
         dossier_is_open=state.dossier_is_open,
         is_confidential=bool(state.confidential),
-        practice=view_for(practice, seat, role, common.practice)
+        practice=view_for(practice, seat, role, common.practice).model_copy(
+            update={"title": state.step.stage.title}
+        )
         if practice and common.practice
         else None,
         tally=None if role == "expert" else _tally(state),
-        me=_member(state, seat, common, gated) if role == "expert" else None,
+        me=_member(state, seat, common, gated=gated) if role == "expert" else None,
         console=_console(state, role, common) if team else None,
     )
 
 
 def _tally(state: State) -> tuple[int, int] | None:
-    step, present = state.step, state.present
-    if step.kind == "training":
-        behind = agenda.untrained(state)
-    elif step.kind == "judge":
-        behind = agenda.undecided(state, step)
-    elif step.kind == "agree" and (hearing := state.elicitations[step.quantities[0]].hearing):
-        responded = hearing.latest
-        behind = [who for who in present if who not in responded]
-    else:
-        return None
-    return len(present) - len(behind), len(present)
+    behind, present = agenda.behind(state), len(state.present)
+    return None if behind is None else (present - len(behind), present)
 
 
-def _member(state: State, who: str, common: SharedView, gated: bool = False) -> Member:
+def _member(state: State, who: str, common: SharedView, *, gated: bool = False) -> Member:
     def task(elicitation: Elicitation) -> Task:
         earlier = state.elicitations.get(elicitation.replaces or "")
         return Task(
@@ -161,7 +152,7 @@ def _backstage(state: State, elicitation: Elicitation) -> Backstage:
         hazard=state.discussion(elicitation.quantity),
         pool=elicitation.pool() if elicitation.quantity.id == state.step.quantity else None,
         questions=elicitation.questions,
-        realisation=state.realisation(elicitation),
+        realisation=true_value(state, elicitation),
         truth_revealed=elicitation.truth_revealed,
         choices=dict(elicitation.choices),
         unanimous=state.is_unanimous(elicitation),
@@ -199,6 +190,7 @@ def _console(state: State, role: Role, common: SharedView) -> Console:
             )
             for number, step in enumerate(state.steps.values())
         ),
+        to_do=preparation.to_do(state) if state.step.rules.phase == "before" else (),
         onward=onward,
         obstacle=agenda.obstacle(state, state.step) if leaving else None,
         caution=agenda.caution(state) if leaving else None,

@@ -1,12 +1,12 @@
 """The order of the meeting: what comes next, what holds it up, and who may answer now."""
 
-from typing import Literal
+from typing import Literal, assert_never
 
 from elicitation_core.numbers import count, listed
 from shelf_workshop.workshop.events import Place
 from shelf_workshop.workshop.meeting.hazard import CHECKLIST, REQUIRED
 from shelf_workshop.workshop.meeting.lessons import LESSONS
-from shelf_workshop.workshop.meeting.protocols import Step, StepKind
+from shelf_workshop.workshop.meeting.protocols import Step
 from shelf_workshop.workshop.queries import results_by_rule
 from shelf_workshop.workshop.queries.disclosure import disclosed
 from shelf_workshop.workshop.questions.quantities import Quantity
@@ -23,8 +23,7 @@ GROUP_VIEWS = {
 }
 MAX_ROUNDS = 20
 FEEDBACK_PARTS = {"fit": "The fitted distribution", "compare": "RIO beside each expert"}
-# These show their quantities one by one, once there is something to show.
-_ONE_BY_ONE = ("feedback", "aggregate", "answers")
+_NO_SCENARIO = "Choose the scenario first, or give a reason for showing none."
 
 
 def status(state: State, step: Step) -> StepStatus:
@@ -32,25 +31,33 @@ def status(state: State, step: Step) -> StepStatus:
         return "open"
     if step.id in state.skipped:
         return "skipped"
-    if step.kind == "reveal" and state.elicitations[step.quantities[0]].revealed:
+    if step.rules.awaits == "reveal" and step.quantity and not unrevealed(state, step):
         return "revealed"
     return "closed" if step.id in state.opened else "waiting"
 
 
 def parts(state: State, step: Step) -> dict[str, str]:
     """The screenfuls of a step, by name. The first is shown on entering it."""
-    if step.kind == "evidence" or (step.kind in _ONE_BY_ONE and not obstacle(state, step)):
-        return {q: state.elicitations[q].quantity.name for q in step.quantities}
-    if step.kind == "training":
-        lessons = {name: LESSONS[name].title for name in state.course}
-        return {OWN_PACE: "Experts work at their own pace", **lessons}
-    if step.kind == "hazard":
-        return {name: item.title for name, item in CHECKLIST.items()}
-    if step.quantity is None:
-        return {}
-    elicitation = state.elicitations[step.quantity]
-    if step.kind == "agree":
-        return FEEDBACK_PARTS if elicitation.on_table else {}
+    match step.rules.parts:
+        case "results" if obstacle(state, step):
+            return {}
+        case "quantities" | "results":
+            return {q: state.elicitations[q].quantity.name for q in step.quantities}
+        case "lessons":
+            lessons = {name: LESSONS[name].title for name in state.course}
+            return {OWN_PACE: "Experts work at their own pace", **lessons}
+        case "checklist":
+            return {name: item.title for name, item in CHECKLIST.items()}
+        case "fit":
+            return FEEDBACK_PARTS if state.elicitations[step.quantities[0]].on_table else {}
+        case "group":
+            return _group_views(state, step.quantity) if step.quantity else {}
+        case unknown:
+            assert_never(unknown)
+
+
+def _group_views(state: State, quantity: str) -> dict[str, str]:
+    elicitation = state.elicitations[quantity]
     if not (elicitation.revealed and elicitation.judged):
         return {}
     revised = disclosed(state, elicitation, state.letters).was_revised
@@ -88,43 +95,66 @@ def waiting_for(state: State) -> str | None:
 
 def obstacle(state: State, step: Step) -> str | None:
     """Why the meeting cannot go on past a step."""
-    if step.kind == "prepare":
-        if not state.order:
+    match step.rules.awaits:
+        case "nothing":
+            return None
+        case "panel" if not state.order:
             return "Define at least one quantity first."
-        return None if state.present else "Add at least one expert first."
-    if step.kind == "practice" and state.practice and next_step(state.practice):
-        return "Finish the practice exercise, or end it early."
-    if step == state.first_round:
-        return waiting_for(state)
-    if step.kind in ("reveal", "feedback") and unrevealed(state, step):
-        return "Reveal the judgements first."
-    if step.relation and not state.relations[step.relation].accepted:
-        return "Record the group's acceptance first."
-    if step.kind == "aggregate" and results_by_rule.awaited(state):
-        return "Compute the results first."
-    if step.kind == "answers" and not all(seed.truth_revealed for seed in state.seeds):
-        return "Reveal the true values first."
-    if step.quantity is None:
-        return None
-    elicitation = state.elicitations[step.quantity]
-    if step.stage.band and elicitation.scenario is None:
-        return "Choose the scenario first, or give a reason for showing none."
-    if step.kind == "hazard":
-        discussion = state.discussion(elicitation.quantity)
-        if missing := [discussion.question(v) for v in REQUIRED if v not in discussion.verdicts]:
-            return f"Record the group's answer first: {missing[0]}"
-    if step.kind == "agree" and not elicitation.closure:
-        return "Agree a distribution first."
-    return None
+        case "panel":
+            return None if state.present else "Add at least one expert first."
+        case "practice":
+            unfinished = state.practice and next_step(state.practice)
+            return "Finish the practice exercise, or end it early." if unfinished else None
+        case "answers" if step == state.first_round:
+            return waiting_for(state)
+        case "answers":
+            unchosen = step.stage.band and state.elicitations[step.quantities[0]].scenario is None
+            return _NO_SCENARIO if unchosen else None
+        case "verdicts":
+            discussion = state.discussion(state.elicitations[step.quantities[0]].quantity)
+            missing = [discussion.question(v) for v in REQUIRED if v not in discussion.verdicts]
+            return f"Record the group's answer first: {missing[0]}" if missing else None
+        case "reveal":
+            return "Reveal the judgements first." if unrevealed(state, step) else None
+        case "agreement":
+            agreed = state.elicitations[step.quantities[0]].closure
+            return None if agreed else "Agree a distribution first."
+        case "results":
+            return "Compute the results first." if results_by_rule.awaited(state) else None
+        case "acceptance":
+            accepted = state.relations[str(step.relation)].accepted
+            return None if accepted else "Record the group's acceptance first."
+        case "true_values":
+            revealed = all(seed.truth_revealed for seed in state.seeds)
+            return None if revealed else "Reveal the true values first."
+        case unknown:
+            assert_never(unknown)
+
+
+def behind(state: State) -> list[str] | None:
+    """The experts present who have not done the current step's task, if it sets one."""
+    step = state.step
+    match step.rules.task:
+        case None:
+            return None
+        case "lessons":
+            return untrained(state)
+        case "answers":
+            return undecided(state, step)
+        case "response":
+            hearing = state.elicitations[step.quantities[0]].hearing
+            return [who for who in state.present if who not in hearing.latest] if hearing else None
+        case unknown:
+            assert_never(unknown)
 
 
 def caution(state: State) -> str | None:
     """What going on now would cut short."""
     step = state.step
-    if step.kind == "training" and (behind := untrained(state)):
-        return f"{count(len(behind), 'expert')} still to finish the lessons."
-    if step.kind == "judge" and (behind := undecided(state, step)):
-        return f"{count(len(behind), 'expert')} still deciding. Going on ends their chance."
+    if step.rules.task == "lessons" and (late := untrained(state)):
+        return f"{count(len(late), 'expert')} still to finish the lessons."
+    if step.is_round and (late := undecided(state, step)):
+        return f"{count(len(late), 'expert')} still deciding. Going on ends their chance."
     return None
 
 
@@ -137,7 +167,7 @@ def is_settled(state: State, step: Step) -> bool:
     if step.id in state.skipped:
         return True
     late = (state.elicitations[q] for q in state.still_to_do(step))
-    if step.kind in ("judge", "feedback") and not all(e.closure for e in late):
+    if step.rules.catches_up and not all(e.closure for e in late):
         return False
     return step.id in state.closed and (step == state.first_round or not obstacle(state, step))
 
@@ -150,10 +180,7 @@ def next_step(state: State) -> Step | None:
 def onward(state: State) -> Place | None:
     """The next screenful of this step if it is gone through in order, or else the next step."""
     step, part = state.step, current_part(state)
-    if step.kind in ("evidence", "training", "hazard", *_ONE_BY_ONE) and part not in (
-        OWN_PACE,
-        None,
-    ):
+    if step.rules.parts not in ("group", "fit") and part not in (OWN_PACE, None):
         names = list(parts(state, step))
         if remaining := names[names.index(str(part)) + 1 :]:
             return Place(step=step.id, part=remaining[0])
@@ -180,17 +207,14 @@ def open_round(state: State, expert: str, quantity: str) -> int | None:
         return max((answer.round for answer in history.versions), default=1)
     early = state.own_time and state.is_before_first_round and not state.discussion_began
     step = state.first_round if early else state.step
-    is_open = step.kind == "judge" and quantity in state.open_at(step)
+    is_open = step.is_round and quantity in state.open_at(step)
     return step.stage.round if is_open and history.current.round <= step.stage.round else None
 
 
 def may_skip(state: State) -> bool:
     """A reveal that has happened, or a result that is agreed, cannot be called skipped."""
     step = state.step
-    return step.stage.may_skip and (
-        step.kind not in ("reveal", "agree", "relate", "practice", *_ONE_BY_ONE)
-        or obstacle(state, step) is not None
-    )
+    return step.stage.may_skip and (not step.rules.has_action or obstacle(state, step) is not None)
 
 
 def unrevealed(state: State, step: Step) -> tuple[str, ...]:
@@ -203,7 +227,7 @@ def reveal_obstacle(state: State) -> str | None:
     if not hidden:
         return "These judgements have already been revealed."
     if any(needs_scenario(e.quantity) and e.scenario is None for e in hidden):
-        return "Choose the scenario first, or give a reason for showing none."
+        return _NO_SCENARIO
     return waiting_for(state)
 
 
@@ -211,14 +235,12 @@ def needs_scenario(quantity: Quantity) -> bool:
     return quantity.is_extrapolated and (quantity.group_judges or not quantity.seed)
 
 
-def _has_reached(state: State, kind: StepKind) -> bool:
-    """Whether the meeting is at such a step, or past it."""
-    so_far = list(state.steps.values())[: state.position(state.place.step) + 1]
-    return any(step.kind == kind for step in so_far)
+def _steps_so_far(state: State) -> list[Step]:
+    return list(state.steps.values())[: state.position(state.place.step) + 1]
 
 
 def aggregate_obstacle(state: State) -> str | None:
-    if not _has_reached(state, "aggregate"):
+    if not any(step.rules.awaits == "results" for step in _steps_so_far(state)):
         return "The meeting has not reached its results."
     if not results_by_rule.awaited(state):
         return "No quantity is waiting for a result."
@@ -231,13 +253,14 @@ def aggregate_obstacle(state: State) -> str | None:
         )
     judges = {who for target in results_by_rule.awaited(state) for who in target.judged}
     if state.rule.aggregation == "own" and (unweighted := judges - state.rule.weights.keys()):
-        names = listed(sorted(map(state.name, unweighted)))
+        named = (state.name(who) if who in state.people else "(name erased)" for who in unweighted)
+        names = listed(sorted(named))
         return f"The recorded weights have none for {names}. Change the rule to give them one."
     return waiting_for(state)
 
 
 def seeds_obstacle(state: State) -> str | None:
-    if not _has_reached(state, "answers"):
+    if not any(step.rules.awaits == "true_values" for step in _steps_so_far(state)):
         return "The true values can be revealed once the judging is over."
     if all(seed.truth_revealed for seed in state.seeds):
         return "The true values have already been revealed."
@@ -248,7 +271,8 @@ def may_add_round(state: State) -> bool:
     step, protocol = state.step, state.protocol
     return (
         protocol.repeats
-        and (step.kind, step.stage.round) == ("feedback", protocol.last_round)
+        and step.rules.is_review
+        and step.stage.round == protocol.last_round
         and protocol.last_round < MAX_ROUNDS
         and not unrevealed(state, step)
         and not any(target.closure for target in state.targets)
@@ -260,4 +284,4 @@ def interview_round(state: State) -> int | None:
     if state.protocol.delivery != "interviews" or not state.judging_began:
         return None
     step = state.first_round if state.is_before_first_round else state.step
-    return step.stage.round if step.kind == "judge" else None
+    return step.stage.round if step.is_round else None

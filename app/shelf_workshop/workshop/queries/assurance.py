@@ -12,7 +12,7 @@ from elicitation_core.model import Id, Model, Prose, Wording
 from elicitation_core.numbers import count, listed
 from shelf_workshop.workshop.events import CheckStatus
 from shelf_workshop.workshop.meeting.lessons import general, survival
-from shelf_workshop.workshop.meeting.protocols import StepKind
+from shelf_workshop.workshop.meeting.protocols import Step
 from shelf_workshop.workshop.meeting.seats import FEWEST_EXPERTS
 from shelf_workshop.workshop.queries import modelling
 from shelf_workshop.workshop.state.parts import Assertion, Elicitation
@@ -143,23 +143,18 @@ class _Log:
         some = f"{n} of the {len(elicitations)} quantities" if n else "no quantity"
         return _whether(every, f"{what} for {'every quantity' if every else some}.")
 
-    def _went_through(self, kind: StepKind, elicitation: Elicitation) -> bool:
-        state = self.state
-        steps = [
-            s.id
-            for s in state.steps.values()
-            if s.kind == kind and elicitation.quantity.id in s.quantities
-        ]
-        return bool(steps) and all(s in state.closed and s not in state.skipped for s in steps)
+    def _steps_about(self, elicitation: Elicitation) -> list[Step]:
+        return [s for s in self.state.steps.values() if elicitation.quantity.id in s.quantities]
+
+    def _were_held(self, steps: Iterable[Step]) -> bool:
+        ids, state = [step.id for step in steps], self.state
+        return bool(ids) and all(s in state.closed and s not in state.skipped for s in ids)
+
+    def _reviews(self, elicitation: Elicitation) -> list[Step]:
+        return [step for step in self._steps_about(elicitation) if step.rules.is_review]
 
     def _left_a_trace(self, elicitation: Elicitation) -> bool:
-        state = self.state
-        steps = {
-            step.id
-            for step in state.steps.values()
-            if step.kind in ("disagreements", "feedback")
-            and elicitation.quantity.id in step.quantities
-        }
+        state, steps = self.state, {step.id for step in self._reviews(elicitation)}
         noted = any(note.step in steps for note in state.notes.values())
         seconds = sum(state.clock.seconds.get(step, 0) for step in steps)
         return noted or bool(elicitation.posts) or seconds >= 60
@@ -197,7 +192,7 @@ class _Log:
             else _Finding(
                 "open",
                 choice.facts
-                + f" The team excluded {count(dropped, 'model')} that passed." * bool(dropped),
+                + (f" The team excluded {count(dropped, 'model')} that passed." if dropped else ""),
             ),
             "R22": self._for_each(self.everything, reported, "Both are in this record"),
             "A8": _Finding("not_applicable", "Every result is a pool.")
@@ -244,7 +239,7 @@ class _Log:
             "R24": _whether(
                 details.recruitment and 0 < named == n,
                 f"Recruitment is {'' if details.recruitment else 'not '}described; {named} of "
-                f"{n} are named{'' if self.state.step.kind == 'record' else ' once it is over'}.",
+                f"{n} are named{'' if self.state.is_finished else ' once it is over'}.",
             ),
             "A3": _Finding("open", f"Interests are on file for {len(people)} of {n}.{since}"),
         }
@@ -273,7 +268,7 @@ class _Log:
             "R8": _whether(
                 dossier.shared and matched == len(self.survival),
                 f"It was {'' if dossier.shared else 'not '}shared before the meeting. {reading}"
-                + population * bool(self.survival),
+                + (population if self.survival else ""),
             ),
             "R9": _Finding("open", f"The team added {count(len(dossier.items), 'item')}.")
             if dossier.items or not state.dossier_is_open
@@ -282,7 +277,7 @@ class _Log:
             "R11": self._trained(survival.LESSONS),
             "R12": _whether(finished, "It was finished." if finished else "None was finished."),
             "R23": _whether(
-                not unstated and state.step.kind == "record",
+                not unstated and state.is_finished,
                 f"The record does not state the {listed(unstated)}."
                 if unstated
                 else "The record states the purpose, population and recruitment.",
@@ -301,7 +296,7 @@ class _Log:
         if state.protocol.delivery == "survey":
             return _whether(False, "Delphi was run as a survey, which TSD 26 does not recommend.")
         steps = [state.steps[s] for s in (state.opened & state.steps.keys()) - state.skipped]
-        rounds = {1, *(step.stage.round for step in steps if step.kind == "judge")}
+        rounds = {1, *(step.stage.round for step in steps if step.is_round)}
         due = [(who, n) for who in filter(state.has_judged, self.experts) for n in rounds]
         held = sum(number in state.experts[who].interviews for who, number in due)
         return _whether(
@@ -330,16 +325,16 @@ class _Log:
         vouched = state.assurances.get("R9")
         if vouched and vouched.status == "not_met" and state.dossier.items:
             unanchored = _whether(False, "The facilitator says that the dossier held one.")
-        discussed = [self._went_through("hazard", e) for e in self.survival]
+        discussed = [
+            self._were_held(s for s in self._steps_about(e) if s.rules.discloses == "hazard")
+            for e in self.survival
+        ]
         banded = [
             done
             for done, e in zip(discussed, self.survival, strict=True)
             if state.shows_band(e) and e.scenario and e.scenario.scenario
         ]
-        reviewed = (
-            self._went_through("disagreements", e) or self._went_through("feedback", e)
-            for e in self.everything
-        )
+        reviewed = (self._were_held(self._reviews(e)) for e in self.everything)
         scrutiny = _unless_bare(
             self._for_each(self.everything, reviewed, "A step for review was held"),
             all(map(self._left_a_trace, self.everything)),
@@ -365,9 +360,7 @@ class _Log:
                 + unanchored.facts,
             )
             if banded
-            else _Finding(
-                "not_applicable" if state.step.kind == "record" else "open", "No band shown."
-            ),
+            else _Finding("not_applicable" if state.is_finished else "open", "No band shown."),
             "A6": _Finding(
                 "open",
                 f"The individual round took {count(round(minutes), 'minute')} of the meeting.",

@@ -10,6 +10,7 @@ from shelf_workshop.workshop.meeting.findings import (
     Findings,
     History,
     Post,
+    Realisation,
     RelationFindings,
     RemarkOnStep,
     RoundTally,
@@ -34,7 +35,7 @@ def bare(state: State, elicitation: Elicitation) -> Findings:
 
 
 def disclosed(
-    state: State, elicitation: Elicitation, letters: Mapping[str, str], all_notes: bool = False
+    state: State, elicitation: Elicitation, letters: Mapping[str, str], *, all_notes: bool = False
 ) -> Findings:
     """All that has been put before the group, with experts under the given letters."""
     quantity = elicitation.quantity
@@ -47,15 +48,15 @@ def disclosed(
             if note.step == step and (all_notes or (note.on_screen and step in state.opened))
         )
     }
-    reached = {stage.kind for step, stage in stages.items() if step in state.opened}
+    reached = {stage.rules.discloses for step, stage in stages.items() if step in state.opened}
     if "hazard" in reached:
         shown["hazard"] = state.discussion(quantity)
-    if "outcome" in reached and quantity.survival:
+    if "truth" in reached and quantity.survival:
         shown["truth"] = truth(state, quantity.survival)
     if state.shows_band(elicitation) and (choice := elicitation.scenario):
         shown |= {"scenario": choice.scenario, "reason": choice.reason}
     if elicitation.truth_revealed:
-        shown["realisation"] = state.realisation(elicitation)
+        shown["realisation"] = true_value(state, elicitation)
     if elicitation.revealed:
         questions = elicitation.questions
         shown |= {
@@ -74,7 +75,7 @@ def disclosed(
 
 
 def related_so_far(
-    state: State, related: Related, letters: Mapping[str, str], all_notes: bool = False
+    state: State, related: Related, letters: Mapping[str, str], *, all_notes: bool = False
 ) -> RelationFindings:
     step = state.step_of(related)
     notes = tuple(
@@ -100,6 +101,15 @@ def group_beliefs(state: State) -> Beliefs:
         (disclosed(state, e, state.letters) for e in state.targets),
         (related_so_far(state, related, state.letters) for related in state.relations.values()),
     )
+
+
+def true_value(state: State, seed: Elicitation) -> Realisation | None:
+    """A seed's true value, with its source in words if the app took it from the trial."""
+    found = state.realisation(seed)
+    if found is None or seed.realisation:
+        return found
+    source = "The Kaplan-Meier estimate from the trial's whole follow-up."
+    return Realisation(value=found.value, text=source)
 
 
 def truth(state: State, survival: Survival) -> Truth:
@@ -144,7 +154,7 @@ def _answers(
             if not (last and number >= last):
                 tallies.setdefault(number, Counter())["kept"] += 1
     for step in state.steps.values():
-        held = step.kind == "judge" and elicitation.quantity.id in state.closed.get(step.id, ())
+        held = step.is_round and elicitation.quantity.id in state.closed.get(step.id, ())
         if held and not (last and step.stage.round >= last):
             tallies.setdefault(step.stage.round, Counter())
     return {

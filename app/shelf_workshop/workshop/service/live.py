@@ -147,7 +147,7 @@ class Workshop:
         self._on_change(self.id)
 
     def _practice(self) -> State:
-        if self.state.step.kind != "practice" or (practice := self.state.practice) is None:
+        if (practice := self.state.current_practice) is None:
             raise InputError("The practice exercise is over.")
         return practice
 

@@ -15,7 +15,7 @@ _FACTS = TypeAdapter[Any](Any)
 
 
 def content_digest(state: State) -> str:
-    """Of what people said and decided. No timing is in it, and no wording that a release chose."""
+    """Hash what people said and decided, leaving out timings and the app's own wording."""
     if state.content is None:
         used = {s.dataset for e in state.elicitations.values() if (s := e.quantity.survival)}
         facts = [
@@ -28,6 +28,7 @@ def content_digest(state: State) -> str:
             list(map(_said_about, state.elicitations.values())),
             (state.relations, state.chosen_rule, state.points, state.notes),
             (state.departures, state.assurances, sorted(state.confidential), state.settled),
+            *state.conclusions.items(),
         ]
         state.content = digest(_FACTS.dump_json(facts, exclude_defaults=True).decode())[:12]
     return state.content

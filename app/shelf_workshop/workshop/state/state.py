@@ -12,7 +12,7 @@ from elicitation_core.survival.evidence import DAYS, Evidence, matched, summaris
 from elicitation_core.survival.kaplan_meier import kaplan_meier
 from elicitation_core.survival.models import SurvivalModels, fit_survival_models
 from elicitation_core.survival.population import Cohort, LifeTable, Summary
-from shelf_workshop.workshop.events import Details, Note, Place, PointWritten
+from shelf_workshop.workshop.events import Conclusions, Details, Note, Place, PointWritten
 from shelf_workshop.workshop.meeting.departures import Departure
 from shelf_workshop.workshop.meeting.dossier import Dossier
 from shelf_workshop.workshop.meeting.findings import Realisation
@@ -69,6 +69,8 @@ class State:
     lessons_led: set[str] = field(default_factory=set)
     points: dict[str, PointWritten] = field(default_factory=dict)
     notes: dict[str, Note] = field(default_factory=dict)
+    # By step.
+    conclusions: dict[str, Conclusions] = field(default_factory=dict)
     departures: list[Departure] = field(default_factory=list)
     population_reworded: bool = False
     clock: Clock = field(default_factory=Clock)
@@ -100,7 +102,7 @@ class State:
             quantity, first = exercise.quantity, exercise.protocol.stages[0].name
             self._practice = State(
                 protocol=exercise.protocol,
-                details=Details(title="Practice exercise", population=exercise.population),
+                details=Details(title="", population=exercise.population),
                 fictional=self.fictional,
                 place=Place(step=first),
                 datasets={exercise.dataset.digest: exercise.dataset},
@@ -120,6 +122,11 @@ class State:
                 same = practice.experts.setdefault(who, Expert(expert.draw))
                 same.absent, same.erased = expert.absent, expert.erased
         return practice
+
+    @property
+    def current_practice(self) -> "State | None":
+        """The exercise's meeting, while the workshop is at it."""
+        return self.practice if self.step.rules.awaits == "practice" else None
 
     @property
     def needed_data(self) -> dict[str, DatasetFacts]:
@@ -153,17 +160,14 @@ class State:
             if survival.target <= arm.follow_up:
                 curve = kaplan_meier(arm)
                 reached = curve.at(survival.given).survival if survival.given else 1
-                found = Realisation(
-                    value=curve.at(survival.target).survival / reached,
-                    text="The Kaplan-Meier estimate from the trial's whole follow-up.",
-                )
+                found = Realisation(value=curve.at(survival.target).survival / reached, text="")
             self._uncut[survival] = found
         return self._uncut[survival]
 
     @cached_property
     def steps(self) -> dict[str, Step]:
         steps = self.protocol.steps(self.quantities, [r.relation for r in self.relations.values()])
-        return {step.id: step for step in steps if self.exercise or step.kind != "practice"}
+        return {s.id: s for s in steps if self.exercise or s.rules.awaits != "practice"}
 
     @property
     def quantities(self) -> list[Quantity]:
@@ -191,17 +195,21 @@ class State:
 
     @property
     def first_round(self) -> Step:
-        return next(step for step in self.steps.values() if step.kind == "judge")
+        return next(step for step in self.steps.values() if step.is_round)
 
     @property
     def started(self) -> bool:
         return self.own_time or any(
-            self.steps[s].kind != "prepare" for s in self.opened & self.steps.keys()
+            self.steps[s].rules.phase != "before" for s in self.opened & self.steps.keys()
         )
 
     @property
+    def is_finished(self) -> bool:
+        return self.step.rules.phase == "after"
+
+    @property
     def dossier_is_open(self) -> bool:
-        """Until then, a quantity may still have the wrong data cut."""
+        """Whether experts can read the dossier. Before that, a data cut may still be wrong."""
         return self.started or self.dossier.shared is not None
 
     @property
@@ -218,7 +226,7 @@ class State:
 
     @property
     def has_outcome(self) -> bool:
-        return any(self.steps[step].kind == "outcome" for step in self.opened)
+        return any(self.steps[step].rules.discloses == "truth" for step in self.opened)
 
     def still_to_do(self, step: Step) -> list[str]:
         """The step's quantities that have not been through it, such as one that was added late."""
@@ -265,8 +273,7 @@ class State:
 
     def draft_is_open_to(self, expert: str) -> bool:
         """The draft holds everyone's answers, so it waits for the expert's own."""
-        at_end = self.step.kind == "record"
-        return at_end and self.draft_sent is not None and not self.outstanding(expert)
+        return self.is_finished and self.draft_sent is not None and not self.outstanding(expert)
 
     def seat(self, seat_id: str) -> Seat:
         """The seat as its current link gives it."""
@@ -283,11 +290,11 @@ class State:
         return next((role for role in STANDING if role == seat.id), None)
 
     def name(self, seat_id: str) -> str:
-        return self.people[seat_id].name if seat_id in self.people else "(name erased)"
+        return self.people[seat_id].name
 
     @property
     def expert_names(self) -> tuple[str, ...]:
-        """Former names are among them."""
+        """Every name that an expert has, or has had."""
         people = (self.people[who] for who in self.experts if who in self.people)
         return tuple(name for person in people for name in person.names)
 

@@ -40,7 +40,7 @@ def replay(entries: Sequence[Entry]) -> State:
 def apply(state: State, entry: Entry) -> None:
     changed = state.practice if entry.practice else state
     assert changed
-    sitting = state.pause is None and state.step.kind not in ("prepare", "record")
+    sitting = state.pause is None and state.step.rules.phase == "during"
     state.clock.tick(entry.at, state.place.step if sitting else None)
     for text in passages(entry.event):
         if text not in state.passages:
@@ -50,7 +50,7 @@ def apply(state: State, entry: Entry) -> None:
     fold(entry.event, changed, entry)
     if not isinstance(entry.event, ev.Responded):
         agreeing.take_attendance(changed)
-    if state.named is None and state.step.kind == "record":
+    if state.named is None and state.is_finished:
         state.named = set(state.participants)
     state.seq = entry.seq
     state.commands.add(entry.command)

@@ -16,7 +16,7 @@ from shelf_workshop.workshop.state.state import State
 def _(event: ev.LessonAnswered, state: State, entry: Entry) -> None:
     lessons = state.experts[entry.by].lessons
     # A lesson taken after the meeting was no training for it.
-    passed = (event.right and state.step.kind != "record") or (
+    passed = (event.right and not state.is_finished) or (
         event.lesson in lessons and lessons[event.lesson].passed
     )
     lessons[event.lesson] = LessonProgress(option=event.option, passed=passed)

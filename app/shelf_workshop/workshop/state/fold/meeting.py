@@ -13,11 +13,11 @@ def _enter(state: State, place: Place, entry: Entry) -> None:
     state.opened.add(place.step)
     state.skipped.discard(place.step)
     state.days.add(entry.at.date())
-    if state.step.kind == "training" and place.part in LESSONS:
+    if state.step.rules.task == "lessons" and place.part in LESSONS:
         state.lessons_led.add(place.part)
     if state.step.quantity:
         note_extrapolation(state, state.elicitations[state.step.quantity], entry)
-    for quantity in state.step.quantities if state.step.kind == "judge" else ():
+    for quantity in state.step.quantities if state.step.is_round else ():
         elicitation = state.elicitations[quantity]
         elicitation.round = max(elicitation.round, state.step.stage.round)
 
@@ -46,7 +46,7 @@ def _(event: ev.Moved, state: State, entry: Entry) -> None:
     if event.behind:
         depart(
             state,
-            "untrained" if state.step.kind == "training" else "undecided",
+            "untrained" if state.step.rules.task == "lessons" else "undecided",
             number=event.behind,
         )
     if distance > 0:
@@ -60,7 +60,7 @@ def _(event: ev.Moved, state: State, entry: Entry) -> None:
 
 @fold.register
 def _(event: ev.Skipped, state: State, entry: Entry) -> None:
-    begun = state.step.kind == "practice" and state.practice and len(state.practice.opened) > 1
+    begun = (practice := state.current_practice) and len(practice.opened) > 1
     depart(
         state,
         "ended_early" if begun else "skipped",
