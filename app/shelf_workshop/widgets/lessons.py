@@ -66,7 +66,9 @@ def course(desk: Desk) -> None:
         text.heading("You have finished the training", 1)
         text.say("You can look at any lesson again.")
         if questions_wait(desk) or (desk.view.own_time and desk.me.outstanding):
-            navigation.go_button("Go to the questions", "section", "now", "to-questions", True)
+            navigation.go_button(
+                "Go to the questions", "section", "now", "to-questions", primary=True
+            )
     else:
         lesson(desk, name)
         left = [other for other in remaining if other != name]
@@ -82,4 +84,17 @@ def course(desk: Desk) -> None:
             navigation.go_button("Go to the questions", "section", "now", "to-questions")
     with st.expander(f"All lessons ({len(passed)} of {len(order)} done)", key="all-lessons"):
         for other, title in titles.items():
-            navigation.go_button(title + " ✓" * (other in passed), "lesson", other, f"to-{other}")
+            navigation.go_button(
+                f"{title} ✓" if other in passed else title, "lesson", other, f"to-{other}"
+            )
+
+
+def homework(desk: Desk) -> None:
+    to_read = desk.view.dossier_is_open and desk.me.dossier != "read"
+    if to_read:
+        changed = desk.me.dossier == "changed"
+        text.say(
+            f"The evidence dossier {'has changed' if changed else 'is ready'}. Please read it."
+        )
+        navigation.go_button("Read the dossier", "section", "dossier", "to-dossier", primary=True)
+    navigation.go_button("Go to the training", "section", "training", "train", primary=not to_read)

@@ -44,7 +44,7 @@ def _typed(relation: Relation, values: Sequence[float]) -> dict[str, Value]:
 
 
 def _percent(value: float) -> str:
-    return typed_percent(value) + "%" * (0 < value < 0.01)
+    return typed_percent(value) + ("%" if 0 < value < 0.01 else "")
 
 
 def questions_form(desk: Desk, name: str, relation: Relation, values: Sequence[float]) -> Form:

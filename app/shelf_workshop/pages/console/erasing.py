@@ -9,8 +9,8 @@ from elicitation_core import InputError
 from elicitation_core.numbers import count
 from shelf_workshop.charts.spec import Table
 from shelf_workshop.desk import Desk
-from shelf_workshop.pages.console import doubts
 from shelf_workshop.widgets import memory, text
+from shelf_workshop.widgets.console import doubts
 from shelf_workshop.widgets.forms import Form
 from shelf_workshop.workshop.commands import panel, privacy
 from shelf_workshop.workshop.privacy.erasure import Erasure, Preview

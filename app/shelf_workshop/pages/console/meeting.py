@@ -1,46 +1,17 @@
 """Running the meeting: the current step, its controls, and the one next thing to do."""
 
-from collections.abc import Callable
-
 import streamlit as st
 
 from shelf_workshop.desk import Desk
-from shelf_workshop.pages.console import (
-    answers,
-    attendance,
-    doubts,
-    hazard,
-    notes,
-    relations,
-    rio,
-    steps,
-)
-from shelf_workshop.pages.console.prompts import what_to_say
+from shelf_workshop.pages.console import attendance, notes
+from shelf_workshop.steps import pages_for
+from shelf_workshop.steps.hazard import checklist
 from shelf_workshop.widgets import text
+from shelf_workshop.widgets.console import answers, doubts
 from shelf_workshop.widgets.forms import Form
-from shelf_workshop.widgets.room import Room
 from shelf_workshop.workshop.commands import meeting
 from shelf_workshop.workshop.events import Place
-from shelf_workshop.workshop.meeting.protocols import StepKind
 
-BODIES: dict[StepKind, Callable[[Desk], None]] = {
-    "prepare": steps.prepare,
-    "evidence": steps.evidence,
-    "training": steps.training,
-    "judge": steps.judge,
-    "hazard": hazard.step,
-    "reveal": steps.reveal,
-    "feedback": steps.feedback,
-    "aggregate": steps.aggregate,
-    "relate": relations.step,
-    "answers": steps.seeds,
-    "disagreements": steps.disagreements,
-    "agree": rio.step,
-    "outcome": lambda desk: Room(desk.view).outcome(),
-    "record": steps.record,
-}
-# These have their own next thing to do until they are finished.
-_OWN_ACTION = ("reveal", "feedback", "agree", "aggregate", "relate", "answers")
 _MARKS = {"open": "now", "closed": "done", "revealed": "done", "skipped": "skipped"}
 
 
@@ -62,7 +33,8 @@ def section(whole: Desk) -> None:
                 if desk.is_practice and not desk.console.onward:
                     _lead(whole)
         with st.container(key="not-added"):
-            hazard.not_added(desk, view.step.quantity if view.step.kind == "hazard" else None)
+            is_shown = view.step.rules.parts == "checklist"
+            checklist.not_added(desk, view.step.quantity if is_shown else None)
         with st.container(key="hidden-words"):
             doubts.in_meeting(desk)
         with st.container(key="uncounted"):
@@ -71,7 +43,7 @@ def section(whole: Desk) -> None:
             answers.by_phone(desk)
         with st.container(key=f"step-{view.step.id}"):
             if view.pause is None:
-                BODIES[view.step.kind](desk)
+                pages_for(view.step).console(desk)
     with side:
         with st.container(key="attendance"):
             attendance.summary(desk)
@@ -91,11 +63,12 @@ def section(whole: Desk) -> None:
 
 def _lead(desk: Desk) -> None:
     view, console = desk.view, desk.console
-    if prompt := what_to_say(view):
+    pages = pages_for(view.step)
+    if prompt := pages.prompt(view):
         text.notice(f"“{prompt}”", lead="You might say:")
-    if console.onward and not (view.step.kind in _OWN_ACTION and console.obstacle):
+    if console.onward and not (view.step.rules.has_action and console.obstacle):
         desk.gated(
-            "Start the meeting" if view.step.kind == "prepare" else "Next",
+            pages.next_label,
             f"next-{view.step.id}-{view.part}",
             meeting.move(console.onward),
             console.obstacle,
@@ -123,7 +96,7 @@ def _absence_and_detour_controls(desk: Desk) -> None:
     view, console = desk.view, desk.console
     with st.expander("Absent, or on the phone", key="absences"):
         attendance.controls(desk)
-    if view.step.kind == "prepare" or view.pause is not None:
+    if view.step.rules.phase == "before" or view.pause is not None:
         return
     with st.expander("Go back, skip or adjourn", key="detours"):
         text.say("Each of these is listed in the record.", style="quiet")
@@ -146,6 +119,6 @@ def _absence_and_detour_controls(desk: Desk) -> None:
 def _skip(desk: Desk, button: str) -> None:
     form = Form(desk, f"skip-{desk.view.step.id}")
     form.line("reason", "Reason for skipping")
-    if desk.view.step.kind == "reveal" and desk.view.protocol.aggregation == "rio":
-        text.say("This quantity will then have no result.", style="quiet")
+    if cost := pages_for(desk.view.step).cost_of_skipping(desk.view):
+        text.say(cost, style="quiet")
     form.submit(button, lambda: meeting.skip(form["reason"]))

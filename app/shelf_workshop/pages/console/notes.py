@@ -3,7 +3,7 @@
 import streamlit as st
 
 from shelf_workshop.desk import Desk
-from shelf_workshop.pages.console import hazard
+from shelf_workshop.steps.hazard import checklist
 from shelf_workshop.widgets import navigation, text
 from shelf_workshop.widgets.confirming import confirmed
 from shelf_workshop.widgets.forms import Form
@@ -19,7 +19,7 @@ def _titles(desk: Desk) -> dict[str, str]:
 
 def beside_step(desk: Desk) -> None:
     current = desk.view.step.id
-    text.heading("Notes on this step" + ", not for the record" * desk.is_practice, 3)
+    text.heading("Notes on this step" + (", not for the record" if desk.is_practice else ""), 3)
     with st.container(key="step-notes"):
         for note in desk.console.notes:
             # A note that is being edited stays, even when the meeting has moved on.
@@ -45,7 +45,7 @@ def section(desk: Desk) -> None:
     titles = _titles(desk)
     for line in desk.console.agenda:
         notes = [note for note in desk.console.notes if note.step == line.step.id]
-        is_hazard = line.step.kind == "hazard" and line.step.id in titles
+        is_hazard = line.step.rules.parts == "checklist" and line.step.id in titles
         if notes or is_hazard:
             text.heading(line.title)
         for note in notes:
@@ -53,7 +53,7 @@ def section(desk: Desk) -> None:
         if is_hazard:
             with navigation.folded("The hazard checklist", line.step.id) as is_open:
                 if is_open:
-                    hazard.whole_checklist(desk, line.step.quantities[0])
+                    checklist.whole_checklist(desk, line.step.quantities[0])
     text.heading("Add a note")
     form = Form(desk, "later-note", step=desk.view.step.id)
     form.select("step", "Step", titles)

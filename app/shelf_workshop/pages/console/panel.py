@@ -29,7 +29,8 @@ def section(desk: Desk) -> None:
                 "warning",
             )
         with st.container(key="panel-warnings"):
-            warnings(desk)
+            for warning in panel_warnings(desk.console):
+                text.notice(warning, "warning")
         form = Form(desk, "new-expert")
         with st.container(horizontal=True, vertical_alignment="bottom", key="enter-expert"):
             form.line("name", "Expert's name")
@@ -44,11 +45,6 @@ def section(desk: Desk) -> None:
                 text.say(about)
                 _link(desk, seat)
         navigation.go_button("Go on to the meeting", "section", "meeting", "to-meeting")
-
-
-def warnings(desk: Desk) -> None:
-    for warning in panel_warnings(desk.console):
-        text.notice(warning, "warning")
 
 
 def _link(desk: Desk, seat: str) -> None:

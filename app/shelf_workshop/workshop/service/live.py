@@ -25,6 +25,7 @@ from shelf_workshop.workshop.privacy.session import Session
 from shelf_workshop.workshop.privacy.views import View
 from shelf_workshop.workshop.privacy.visibility import SharedView, room, view_for
 from shelf_workshop.workshop.queries import modelling
+from shelf_workshop.workshop.queries.population import require_cohort
 from shelf_workshop.workshop.queries.scores import Panel
 from shelf_workshop.workshop.questions.asking import Statement
 from shelf_workshop.workshop.questions.datasets import Dataset
@@ -205,7 +206,7 @@ class Workshop:
     def cohort(self, seat: Seat, survival: Survival) -> tuple[LifeTable, Cohort]:
         with self.lock:
             self.role(seat, *TEAM)
-            return self.state.cohort(survival)
+            return require_cohort(self.state, survival)
 
     def attachment(self, seat: Seat, digest: str) -> tuple[Attachment, bytes]:
         """A file that the seat's own view mentions."""

@@ -392,18 +392,12 @@ class State:
         arm = arm.rescaled(DAYS[unit] / DAYS[survival.time_unit])
         return arm if survival.cut is None else arm.cut(survival.cut)
 
-    def cohort(self, survival: Survival) -> tuple[LifeTable, Cohort]:
-        """The life table, and the people in it who stand for a quantity's patients."""
-        if self.life_table is None:
-            raise InputError("There is no life table yet.")
+    def matched_cohort(self, survival: Survival) -> Cohort | None:
+        """The people in a life table who stand for a quantity's patients, if enough is known."""
         if summary := self.cohorts.get(survival.curve):
-            cohort: Cohort | None = Cohort.summarised(summary)
-        else:
-            columns = self.data[survival.dataset].arms[survival.arm]
-            cohort = own_cohort(self.arm(survival), columns.characteristics)
-        if cohort is None:
-            raise InputError("These data have no ages and sexes. Give summary figures instead.")
-        return self.life_table, cohort
+            return Cohort.summarised(summary)
+        columns = self.data[survival.dataset].arms[survival.arm]
+        return own_cohort(self.arm(survival), columns.characteristics)
 
     def evidence(self, survival: Survival) -> Evidence:
         if survival not in self._evidence:
@@ -411,8 +405,9 @@ class State:
             trial, population = summarise(arm, unit, survival.interval_width), None
             # The console says why an arm has no matched cohort.
             with suppress(InputError):
-                own = not self.cohorts.get(survival.curve)
-                population = matched(*self.cohort(survival), own, trial, unit, survival.target)
+                if (table := self.life_table) and (cohort := self.matched_cohort(survival)):
+                    own = not self.cohorts.get(survival.curve)
+                    population = matched(table, cohort, own, trial, unit, survival.target)
             traced = self.datasets[survival.dataset].digitised.get(survival.arm)
             columns = self.data[survival.dataset].arms[survival.arm]
             self._evidence[survival] = trial.model_copy(

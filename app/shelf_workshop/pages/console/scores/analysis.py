@@ -14,9 +14,9 @@ from shelf_workshop.charts import scores as charts
 from shelf_workshop.charts.spec import Table
 from shelf_workshop.desk import Desk
 from shelf_workshop.documents.sections import scores
-from shelf_workshop.pages.console.scores import rule as ruling
 from shelf_workshop.widgets import memory, navigation, text
 from shelf_workshop.widgets.charts import chart
+from shelf_workshop.widgets.console import rule as ruling
 from shelf_workshop.widgets.forms import Form
 from shelf_workshop.workshop.meeting.rules import Rule
 from shelf_workshop.workshop.queries.scores import Panel, decision_makers

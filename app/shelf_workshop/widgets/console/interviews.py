@@ -3,8 +3,8 @@
 import streamlit as st
 
 from shelf_workshop.desk import Desk
-from shelf_workshop.pages.console.answers import enter_for
 from shelf_workshop.widgets import text
+from shelf_workshop.widgets.console.answers import enter_for
 from shelf_workshop.workshop.commands import meeting
 
 
@@ -20,7 +20,7 @@ def section(desk: Desk) -> None:
     )
     for member in desk.console.panel:
         with st.container(horizontal=True, vertical_alignment="center", key=f"talk-{member.id}"):
-            text.say(member.person.name, "✓" * (number in member.interviews))
+            text.say(member.person.name, "✓" if number in member.interviews else "")
             enter_for(desk, member, "Type their answers", f"interview-{member.id}")
             if number not in member.interviews:
                 logging = meeting.log_interview(member.id)

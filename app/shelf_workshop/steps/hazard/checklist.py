@@ -41,7 +41,7 @@ def step(desk: Desk) -> None:
                     item.verdict
                 )
                 with navigation.folded(
-                    item.title + " ✓" * bool(verdict), f"{quantity}-{name}"
+                    f"{item.title} ✓" if verdict else item.title, f"{quantity}-{name}"
                 ) as is_open:
                     if is_open:
                         _item(desk, quantity, item)
@@ -142,7 +142,8 @@ def _point(desk: Desk, quantity: str, point: HazardPoint) -> None:
         if not form.is_begun:
             form.opener("Edit")
             withdraw = discussion.write_point(quantity, point.topic, "", point=point.id)
-            loss = f"This point will leave the record{' for every arm' * point.all_arms}."
+            arms = " for every arm" if point.all_arms else ""
+            loss = f"This point will leave the record{arms}."
             confirmed(desk, "Remove", form.name, withdraw, loss, "Yes, remove the point")
     if form.is_begun:
         _fields(form, point.topic)

@@ -9,10 +9,11 @@ from shelf_workshop.charts.judgements import allotted
 from shelf_workshop.charts.spec import Table
 from shelf_workshop.desk import Desk
 from shelf_workshop.documents.wording import phrases
-from shelf_workshop.pages.console import answers
-from shelf_workshop.pages.console.rio import pools, table
+from shelf_workshop.steps.agree import display, pools, table
 from shelf_workshop.widgets import navigation, text
 from shelf_workshop.widgets.charts import chart
+from shelf_workshop.widgets.console import answers
+from shelf_workshop.widgets.console.conflict import conflict
 from shelf_workshop.widgets.forms import Form
 from shelf_workshop.widgets.room import Room
 from shelf_workshop.workshop.commands import agreeing
@@ -93,7 +94,7 @@ def _thresholds(desk: Desk, quantity: Quantity, button: str, primary: bool = Fal
     )
     with st.container(horizontal=True):
         for field, label in THRESHOLDS.items():
-            form.line(field, label + " (%)" * scale.is_proportion, width=190)
+            form.line(field, f"{label} (%)" if scale.is_proportion else label, width=190)
     with st.expander("If the group sets limits for RIO", key=form.key("limits"), type="compact"):
         text.say("RIO's distribution will give no probability at all outside these.", style="quiet")
         form.line("lower", "RIO's lower limit", placeholder="None", width=190)
@@ -138,7 +139,8 @@ def _ask(
 def _fit(desk: Desk, quantity: Quantity, questions: rio.Questions) -> None:
     scale = quantity.scale
     stated = {
-        f"p{i}": typed_percent(p) + "%" * (p < 0.01) for i, p in enumerate(questions.answered, 1)
+        f"p{i}": typed_percent(p) + ("%" if p < 0.01 else "")
+        for i, p in enumerate(questions.answered, 1)
     }
     change = Form(desk, f"probabilities-{quantity.id}", **stated)
     text.heading("RIO's probabilities", 3)
@@ -172,7 +174,7 @@ def _fit(desk: Desk, quantity: Quantity, questions: rio.Questions) -> None:
         return
     text.table(fit_table(proposal, quantity))
     with st.container(key="conflict"):
-        table.conflict(desk, proposal.distribution)
+        conflict(desk, proposal.distribution)
 
     def propose() -> Command:
         change.collect()
@@ -184,4 +186,4 @@ def _fit(desk: Desk, quantity: Quantity, questions: rio.Questions) -> None:
 
     form.submit("Show this fit to the group", propose, primary=True)
     text.heading("Preview, not yet on the screen", 3)
-    Room(desk.view).feedback([Outcome("", proposal, ())])
+    display.feedback(Room(desk.view), [Outcome("", proposal, ())])

@@ -41,7 +41,8 @@ def computing(desk: Desk) -> None:
         text.say("Scores wait until the facilitator has recorded the rule for aggregating.")
     if not desk.leads:
         return
-    if not obstacle or (rule and desk.view.step.kind == "aggregate" and not computed):
+    is_due = desk.view.step.rules.awaits == "results"
+    if not obstacle or (rule and is_due and not computed):
         aside = "Everyone will see them, with the judgements behind them."
         seeds = (q for q, findings in desk.view.findings.items() if findings.quantity.seed)
         unknown = sum(not desk.console.backstage[q].realisation for q in seeds)
@@ -51,7 +52,7 @@ def computing(desk: Desk) -> None:
                 "now leave it out, and will be set aside when you enter it.",
                 "warning",
             )
-        if desk.view.step.kind != "aggregate":
+        if not is_due:
             text.notice("Some targets have no result at present. Compute them.", "warning")
         desk.gated("Compute the results", "aggregate", results.aggregate(), obstacle, aside)
     if computed:

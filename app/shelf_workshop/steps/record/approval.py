@@ -16,7 +16,7 @@ STANDINGS: dict[Standing, str] = {
 
 
 def section(desk: Desk) -> None:
-    if desk.view.step.kind != "record":
+    if not desk.view.is_finished:
         return
     text.heading("The experts' approval")
     if not desk.console.draft_sent:

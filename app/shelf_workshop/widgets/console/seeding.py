@@ -22,7 +22,7 @@ def true_value(desk: Desk, seed: Quantity) -> None:
         source=found.text if found else "",
     )
     with st.container(horizontal=True, vertical_alignment="bottom", key=f"enter-truth-{seed.id}"):
-        label = "True value" + " (%)" * scale.is_proportion
+        label = "True value (%)" if scale.is_proportion else "True value"
         form.line("value", label, placeholder="Not known yet", width=160)
         form.line("source", "Its source")
 
@@ -58,7 +58,8 @@ def revealing(desk: Desk) -> None:
     revealed = [console.backstage[seed.id].truth_revealed for seed in _seeds(desk)]
     if not desk.leads:
         return
-    if not all(revealed) and (desk.view.step.kind == "answers" or not console.seeds_obstacle):
+    is_due = desk.view.step.rules.awaits == "true_values"
+    if not all(revealed) and (is_due or not console.seeds_obstacle):
         desk.gated(
             "Reveal the true values",
             "reveal-seeds",

@@ -1,16 +1,15 @@
 """A distribution that is before the group: feedback, responses and closing."""
 
-from contextlib import suppress
-
 import streamlit as st
 
 from elicitation_core import InputError
-from elicitation_core.distributions.forms import Distribution
 from shelf_workshop.charts.spec import Table
 from shelf_workshop.desk import Desk
 from shelf_workshop.documents.wording import phrases
-from shelf_workshop.widgets import feedback, memory, text
+from shelf_workshop.steps.agree import display
+from shelf_workshop.widgets import feedback, text
 from shelf_workshop.widgets.confirming import confirmed
+from shelf_workshop.widgets.console.conflict import conflict
 from shelf_workshop.widgets.forms import Form
 from shelf_workshop.widgets.room import Room
 from shelf_workshop.workshop.commands import agreeing
@@ -35,26 +34,7 @@ def on_table(desk: Desk, attempt: Attempt) -> None:
             _controls(desk, attempt)
     with st.container(key="looking-up"):
         _further_feedback(desk, attempt)
-    Room(desk.view).agree()
-
-
-def conflict(desk: Desk, proposed: Distribution, view: str = "") -> None:
-    """Say that a result would give no curves, while the experts are still there to be asked."""
-    findings = desk.view.current
-    survival = findings.quantity.survival
-    if desk.is_practice or not (survival and findings.quantity.is_extrapolated):
-        return
-    basis = proposed.model_dump_json(), survival, findings.evidence
-    # An arm to which no model can be fitted has no curves to lose.
-    with suppress(InputError):
-        if found := memory.remembered(
-            f"conflict-{view}", basis, lambda: desk.rehearsal(survival, proposed).conflict
-        ):
-            text.notice(
-                f"{found} Put this to the group now.",
-                "warning",
-                "Most models would give no curves for the economic model.",
-            )
+    display.draw(Room(desk.view))
 
 
 def _controls(desk: Desk, attempt: Attempt) -> None:

@@ -1,0 +1,55 @@
+"""Computing the results by the workshop's rule, and showing them."""
+
+from shelf_workshop.charts import distributions
+from shelf_workshop.desk import Desk
+from shelf_workshop.documents.wording import phrases
+from shelf_workshop.steps.base import StepPages, stage_heading
+from shelf_workshop.widgets import text
+from shelf_workshop.widgets.charts import chart
+from shelf_workshop.widgets.console import answers, rule
+from shelf_workshop.widgets.console.conflict import conflict
+from shelf_workshop.widgets.room import Room
+from shelf_workshop.workshop.privacy.views import View
+
+
+class AggregatePages(StepPages):
+    def console(self, desk: Desk) -> None:
+        if desk.view.part:
+            text.heading(desk.view.current.quantity.name, 3)
+            self.screen(Room(desk.view))
+            if result := desk.view.current.result:
+                conflict(desk, result.outcomes[0].proposal.distribution)
+        rule.computing(desk)
+        answers.by_name(desk)
+
+    def screen(self, room: Room) -> None:
+        findings = room.view.current
+        if room.view.part is None:
+            text.say("In a moment, the results will appear here.", style="large")
+        elif findings.result is None:
+            text.say("Nobody gave values for this question, so it has no result.", style="large")
+        else:
+            quantity, proposal = findings.quantity, findings.result.outcomes[0].proposal
+            text.say(
+                f"The median is {proposal.at(50, quantity.scale)}. The {quantity.coverage}% "
+                f"interval is {phrases.interval(proposal, quantity)}.",
+                style="large",
+            )
+            chart(
+                distributions.comparison(findings, room.me),
+                "result",
+                room.shared,
+                room.height(470),
+            )
+            text.say(f"{phrases.acceptance(findings)}.", style="quiet")
+            if not room.shared:
+                room.hundred(findings.result.outcomes[0].proposal)
+
+    def expert(self, desk: Desk, room: Room) -> None:
+        self.screen(room)
+
+    def prompt(self, view: View) -> str | None:
+        return None
+
+    def expert_heading(self, view: View) -> None:
+        stage_heading(view)

@@ -1,0 +1,67 @@
+"""Agreeing RIO's distribution for one quantity."""
+
+from shelf_workshop.desk import Desk
+from shelf_workshop.steps.agree import console, display, responding
+from shelf_workshop.steps.base import StepPages
+from shelf_workshop.widgets import text
+from shelf_workshop.widgets.forms import Form
+from shelf_workshop.widgets.room import Room
+from shelf_workshop.workshop.commands import agreeing
+from shelf_workshop.workshop.commands.base import Command
+from shelf_workshop.workshop.privacy.views import Member, Task, View
+
+
+class AgreePages(StepPages):
+    tally_verb = "responded"
+
+    def console(self, desk: Desk) -> None:
+        console.step(desk)
+
+    def screen(self, room: Room) -> None:
+        display.draw(room)
+
+    def expert(self, desk: Desk, room: Room) -> None:
+        display.draw(room)
+        if attempt := desk.view.current.attempt:
+            responding.response(desk, attempt)
+
+    def prompt(self, view: View) -> str | None:
+        if view.current.closure:
+            return None
+        if view.current.attempt:
+            return (
+                "Would RIO agree with these four statements? If the curve is too sure or too "
+                "vague, we will change it. Please accept or object on your own page."
+            )
+        return (
+            "I am not asking what you think now, but what an impartial observer would think "
+            "after hearing all of you. Where you still disagree, RIO is less sure."
+        )
+
+    def screen_status(self, view: View) -> str:
+        if closure := view.current.closure:
+            return "Closed" if closure.reason else "Agreed"
+        return super().screen_status(view)
+
+    def task_progress(self, view: View, task: Task) -> str:
+        if not view.current.attempt:
+            return super().task_progress(view, task)
+        if task.response is None:
+            return "No response yet"
+        return "Accepts" if task.response.accepts else "Objects"
+
+    def act_for(self, desk: Desk, member: Member) -> None:
+        quantity, attempt = desk.view.current.quantity.id, desk.view.current.attempt
+        if member.outstanding or not attempt:
+            return
+        form = Form(desk, f"response-{member.id}-{quantity}")
+        if response := member.tasks[quantity].response:
+            said = "they accept it." if response.accepts else "they object."
+            text.notice(f"{said} {response.comment}".strip(), "good", "Saved:")
+        form.line("comment", "Their comment on the distribution")
+
+        def respond(accepts: bool) -> Command:
+            return agreeing.respond(quantity, attempt.number, accepts, form["comment"], member.id)
+
+        form.submit("They accept it", lambda: respond(True), action=f"accept-{attempt.number}")
+        form.submit("They object", lambda: respond(False), action=f"object-{attempt.number}")

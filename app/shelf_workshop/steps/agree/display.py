@@ -1,0 +1,108 @@
+"""What the group sees of RIO's questions and of the distribution that they give."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from shelf_workshop.charts import distributions, judgements
+from shelf_workshop.documents.wording import phrases
+from shelf_workshop.widgets import (
+    text,
+)
+from shelf_workshop.widgets.charts import chart
+from shelf_workshop.widgets.room import CROWD, Room
+from shelf_workshop.workshop.meeting.findings import Outcome
+from shelf_workshop.workshop.meeting.rio import Questions
+
+
+def draw(room: Room) -> None:
+    findings = room.view.current
+    if attempt := findings.attempt:
+        if room.view.part == "compare" and findings.statements:
+            _comparison(room)
+        else:
+            feedback(room, attempt.outcomes)
+    elif findings.questions:
+        _questions(room, findings.questions)
+    else:
+        text.say(
+            "RIO is a Rational Impartial Observer, who has read the evidence and heard "
+            "everything said today. We will now agree what RIO would believe. It is not a "
+            "vote, and you need not change your own mind.",
+            style="large",
+        )
+        room.group(440)
+
+
+def _questions(room: Room, questions: Questions) -> None:
+    quantity = room.view.current.quantity
+    if current := questions.current:
+        text.say(
+            phrases.rio_question(current, quantity),
+            f"Question {len(questions.asked)} of 3.",
+            "large",
+        )
+    else:
+        text.say("Is this how RIO would share out the probability?", style="large")
+    chart(judgements.allotted(questions, quantity), "allotted", room.shared, 330)
+    if room.view.current.statements:
+        content = judgements.bars(room.view.current.statements, quantity, me=room.me)
+        chart(content, "bars", room.shared, room.height(330))
+
+
+def feedback(room: Room, outcomes: Sequence[Outcome]) -> None:
+    quantity = room.view.current.quantity
+    if len(outcomes) > 1:
+        for number, (side, outcome) in enumerate(zip(room.sides(1, 1), outcomes, strict=True), 1):
+            with side:
+                text.heading(f"RIO {number}: {outcome.label}", 3)
+                rivals = [other.proposal for other in outcomes]
+                content = distributions.density(outcome.proposal, quantity, rivals)
+                chart(content, f"density-{number}", room.shared, room.height(300))
+                _statements(room, outcome)
+                _further(room, outcome, 1)
+        return
+    (outcome,), draws = outcomes, (distributions.density, distributions.cumulative)
+    proposal = outcome.proposal
+    for side, draw in zip(room.sides(1, 1), draws, strict=True):
+        with side:
+            chart(draw(proposal, quantity), draw.__name__, room.shared, room.height(350))
+    statements, context = room.sides(1, 1)
+    with statements:
+        _statements(room, outcome)
+    with context:
+        name = phrases.family(proposal.distribution, quantity.scale)
+        text.say(f"{name}. The median is {proposal.at(50, quantity.scale)}.")
+        if sample := phrases.prior_sample(proposal):
+            text.say(sample)
+        _further(room, outcome, 1 if sample else 2)
+    if not room.shared:
+        room.hundred(proposal)
+
+
+def _statements(room: Room, outcome: Outcome) -> None:
+    text.bullets(phrases.rio_statements(outcome.proposal, room.view.current.quantity.scale))
+    text.say(phrases.RULING_OUT, style="quiet")
+
+
+def _further(room: Room, outcome: Outcome, room_for: int) -> None:
+    said = phrases.further_feedback(outcome, room.view.current.quantity.scale)
+    for sentence in said[-room_for:] if room.shared else said:
+        text.notice(sentence)
+
+
+def _comparison(room: Room) -> None:
+    findings = room.view.current
+    crowded = room.shared and len(findings.statements) > CROWD
+    left, right = (st.container(), st.container()) if crowded else room.sides(3, 2)
+    with left:
+        content = distributions.comparison(findings, room.me)
+        chart(content, "comparison", room.shared, room.height(500))
+        text.say("RIO's bar is cut like the experts', and leaves out 1% tails.", style="quiet")
+    if crowded:
+        return
+    with right:
+        content = distributions.curves(
+            findings, False, distributions.put_forward(findings), room.me
+        )
+        chart(content, "densities", room.shared, room.height(500))

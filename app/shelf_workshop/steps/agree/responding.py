@@ -1,0 +1,78 @@
+"""Accepting RIO's distribution, or objecting to it."""
+
+import streamlit as st
+
+from shelf_workshop.desk import Desk
+from shelf_workshop.documents.wording import phrases
+from shelf_workshop.widgets import text
+from shelf_workshop.widgets.forms import Form
+from shelf_workshop.workshop.commands import agreeing
+from shelf_workshop.workshop.meeting.findings import Attempt, Findings
+
+
+def _form(desk: Desk, findings: Findings) -> Form:
+    """One for all attempts, so that an unsent objection carries over to the next."""
+    return Form(desk, f"objection-{findings.quantity.id}")
+
+
+def response(desk: Desk, attempt: Attempt) -> None:
+    findings = desk.view.current
+    quantity, form = findings.quantity.id, _form(desk, findings)
+    given = desk.me.tasks[quantity].response
+    if findings.closure:
+        text.notice(f"{phrases.acceptance(findings)}.", "good", "This is the result.")
+    elif desk.me.letter not in findings.respondents:
+        text.say("This was made before your answer came, so you are not asked to accept it.")
+    else:
+        text.heading("Is this a fair picture of what RIO would believe?")
+    if given:
+        said = "you accept it." if given.accepts else f"you object. {given.comment}"
+        text.notice(said, "good", "Saved:")
+    if form.is_begun:
+        _objection(desk, findings)
+    elif desk.me.letter in findings.respondents and not (findings.closure and given):
+        with st.container(horizontal=True):
+            if not (given and given.accepts):
+                accept = agreeing.respond(quantity, attempt.number, True)
+                key = form.key(f"accept-{attempt.number}")
+                desk.button("I accept it", key, accept, primary=not given)
+            st.button(
+                "I object",
+                key=form.key("open"),
+                on_click=lambda: form.update(opened=attempt.number),
+            )
+
+
+def unsent(desk: Desk, beside: str | None) -> None:
+    """Objections that the meeting has left behind. `beside` is a quantity whose own is shown."""
+    for quantity, findings in desk.view.findings.items():
+        if quantity != beside and _form(desk, findings)["comment"]:
+            with st.container(border=True, key=f"unsent-{quantity}"):
+                text.notice(
+                    "You can still send it."
+                    if findings.attempt
+                    else "That distribution has been set aside. Your words are kept for the next.",
+                    "warning",
+                    f"Your objection about “{findings.quantity.name}” has not been sent.",
+                )
+                _objection(desk, findings)
+
+
+def _objection(desk: Desk, findings: Findings) -> None:
+    form, attempt = _form(desk, findings), findings.attempt
+    with st.container(key=form.key("changed")):
+        if attempt and form["opened"] != attempt.number:
+            text.notice(
+                "The distribution has changed since you began. Does your objection still apply?",
+                "warning",
+            )
+    form.passage("comment", "What seems wrong? The record will give this under your letter.")
+    if attempt:
+        quantity, number = findings.quantity.id, attempt.number
+        form.submit(
+            "Send my objection",
+            lambda: agreeing.respond(quantity, number, False, form["comment"]),
+            primary=True,
+            action=f"send-{number}",
+        )
+    form.cancel("Discard my objection" if form["comment"] else "Cancel")

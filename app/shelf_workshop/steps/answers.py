@@ -1,0 +1,39 @@
+"""Showing the seeds' true values."""
+
+from shelf_workshop.desk import Desk
+from shelf_workshop.documents.wording import phrases
+from shelf_workshop.steps.base import StepPages, stage_heading
+from shelf_workshop.widgets import text
+from shelf_workshop.widgets.console import seeding
+from shelf_workshop.widgets.expert import answering
+from shelf_workshop.widgets.room import Room
+from shelf_workshop.workshop.privacy.views import View
+
+
+class AnswersPages(StepPages):
+    def console(self, desk: Desk) -> None:
+        if desk.view.part:
+            text.heading(desk.view.current.quantity.name, 3)
+            self.screen(Room(desk.view))
+        seeding.revealing(desk)
+
+    def screen(self, room: Room) -> None:
+        findings = room.view.current
+        if room.view.part is None:
+            text.say("In a moment, we will see the seeds' true values.", style="large")
+            return
+        text.say(phrases.true_value(findings), "The true value:", "large")
+        if findings.statements:
+            room.against(findings.realisation.value if findings.realisation else None, 470)
+
+    def expert(self, desk: Desk, room: Room) -> None:
+        self.screen(room)
+        answering.own_score(desk)
+
+    def prompt(self, view: View) -> str | None:
+        if not view.part:
+            return None
+        return "Even a perfect judge is sometimes surprised. It is the pattern that counts."
+
+    def expert_heading(self, view: View) -> None:
+        stage_heading(view)

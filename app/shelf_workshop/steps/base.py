@@ -1,0 +1,80 @@
+"""What each kind of step must draw and say."""
+
+from abc import ABC, abstractmethod
+
+from elicitation_core.numbers import count
+from shelf_workshop.desk import Desk
+from shelf_workshop.widgets import text
+from shelf_workshop.widgets.room import NOTE_ROOM, Room
+from shelf_workshop.workshop.privacy.views import Member, Task, View
+
+
+class StepPages(ABC):
+    """One kind of step, on every seat's page. It must define the first four methods."""
+
+    # The button that goes on from this step.
+    next_label = "Next"
+    # How many characters of notes the shared screen has room for.
+    note_room = NOTE_ROOM
+    # What the shared screen's count says that the experts have done.
+    tally_verb = "answered"
+
+    @abstractmethod
+    def console(self, desk: Desk) -> None:
+        """Draw the step for the facilitator and the recorder."""
+
+    @abstractmethod
+    def screen(self, room: Room) -> None:
+        """Draw the step on the shared screen, below its title and notes."""
+
+    @abstractmethod
+    def expert(self, desk: Desk, room: Room) -> None:
+        """Draw the step for an expert who owes no answers, below its heading and notes."""
+
+    @abstractmethod
+    def prompt(self, view: View) -> str | None:
+        """Return what the facilitator might say now."""
+
+    def screen_title(self, view: View) -> str:
+        if view.step.quantity or view.part in view.findings:
+            return f"{view.step.stage.title}: {view.current.quantity.name}"
+        return view.step.stage.title
+
+    def screen_status(self, view: View) -> str:
+        return f"{view.tally[0]} of {view.tally[1]} have {self.tally_verb}" if view.tally else ""
+
+    def expert_heading(self, view: View) -> None:
+        """Draw the heading above the notes. A step with no quantity usually draws its own."""
+        if view.step.quantity:
+            stage_heading(view)
+
+    def progress(self, view: View, member: Member) -> str:
+        """Return the line in the attendance table for an expert who has joined."""
+        given = sum(bool(task.history.current) for task in member.tasks.values())
+        answered = f"{given} of {len(member.tasks)} answered"
+        if view.early:
+            lessons = f"{member.lessons_passed} of {len(view.course)} lessons"
+            lessons += ", dossier read" if member.dossier == "read" else ""
+            return f"{lessons}, {answered}" if view.own_time or given else lessons
+        if member.to_reflect_on and view.step.stage.round == 1:
+            return f"{answered}, {count(len(member.to_reflect_on), 'check')} to do"
+        if member.outstanding or view.step.quantity is None:
+            return answered
+        task = member.tasks[view.step.quantity]
+        return "Too late to count" if task.history.is_uncounted else self.task_progress(view, task)
+
+    def task_progress(self, view: View, task: Task) -> str:
+        """Return that line for an expert who has answered, at a step about one quantity."""
+        return "Following"
+
+    def act_for(self, desk: Desk, member: Member) -> None:  # noqa: B027
+        """Draw any controls that do this step's task for an expert on the phone."""
+
+    def cost_of_skipping(self, view: View) -> str | None:
+        return None
+
+
+def stage_heading(view: View) -> None:
+    """Draw the stage's title, under the name of the quantity on the screen if there is one."""
+    named = view.step.quantity or view.part
+    text.heading(view.step.stage.title, 1, above=view.current.quantity.name if named else "")

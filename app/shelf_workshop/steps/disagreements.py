@@ -1,0 +1,55 @@
+"""Discussing where one expert rules out what another finds likely."""
+
+from shelf_workshop.desk import Desk
+from shelf_workshop.documents.wording import phrases
+from shelf_workshop.steps.base import StepPages
+from shelf_workshop.widgets import text
+from shelf_workshop.widgets.console import answers
+from shelf_workshop.widgets.room import NOTE_ROOM, Room
+from shelf_workshop.workshop.privacy.views import View
+
+
+class DisagreementsPages(StepPages):
+    # A long recap takes the place of the disagreements.
+    note_room = 1600
+
+    def console(self, desk: Desk) -> None:
+        room = Room(desk.view)
+        self.screen(room)
+        room.reasons()
+        answers.by_name(desk)
+        if not desk.view.notes:
+            text.say(
+                "End with a recap: write it as a note, and put it on the screen.", style="quiet"
+            )
+
+    def screen(self, room: Room) -> None:
+        findings = room.view.current
+        if room.shared and sum(map(len, room.shown_notes)) > NOTE_ROOM:
+            return
+        found = phrases.disagreements(findings)
+        seen, said = room.sides(*room.wide(3, 2))
+        with seen:
+            room.group(500)
+        with said:
+            if not found:
+                text.say(
+                    "Nobody rules out values that someone else finds likely. Is there anything "
+                    "else that you would like to discuss?",
+                    "No significant disagreement.",
+                )
+                return
+            text.heading("To discuss", 3)
+            if room.shared and len(found) > 3:
+                found = [*found[:3], f"And {len(found) - 3} more, on your own page."]
+            text.bullets(found)
+
+    def expert(self, desk: Desk, room: Room) -> None:
+        self.screen(room)
+        room.reasons()
+
+    def prompt(self, view: View) -> str | None:
+        return (
+            "If you have ruled out what someone else finds likely, what is your reason? Then "
+            "let us hear the other side, and everyone who has not spoken. We end with a recap."
+        )

@@ -1,0 +1,29 @@
+"""Going through each trial's results."""
+
+from shelf_workshop.desk import Desk
+from shelf_workshop.steps.base import StepPages
+from shelf_workshop.widgets import text
+from shelf_workshop.widgets.room import Room
+from shelf_workshop.workshop.privacy.views import Member, View
+
+
+class EvidencePages(StepPages):
+    def console(self, desk: Desk) -> None:
+        self.screen(Room(desk.view))
+
+    def screen(self, room: Room) -> None:
+        room.evidence(room.view.current)
+
+    def expert(self, desk: Desk, room: Room) -> None:
+        text.heading("The evidence", 1, above=room.view.current.quantity.name)
+        self.screen(room)
+
+    def prompt(self, view: View) -> str | None:
+        return (
+            "This is all that the trial can tell us. The line is an estimate, and the band "
+            "shows how unsure it is. Is anything missing or surprising? Please keep your own "
+            "predictions to yourself for now."
+        )
+
+    def progress(self, view: View, member: Member) -> str:
+        return "Following"

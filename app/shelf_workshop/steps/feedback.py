@@ -1,0 +1,59 @@
+"""Showing a round's judgements of every quantity."""
+
+from shelf_workshop.desk import Desk
+from shelf_workshop.steps.base import StepPages
+from shelf_workshop.widgets import navigation, text
+from shelf_workshop.widgets.console import answers, revealing
+from shelf_workshop.widgets.discussion import written_discussion
+from shelf_workshop.widgets.expert import rounds
+from shelf_workshop.widgets.room import Room
+from shelf_workshop.workshop.commands import meeting
+from shelf_workshop.workshop.privacy.views import View
+
+
+class FeedbackPages(StepPages):
+    def console(self, desk: Desk) -> None:
+        view, room = desk.view, Room(desk.view)
+        if view.part is None:
+            revealing.controls(desk)
+        else:
+            if desk.leads and desk.console.may_add_round:
+                aside = "Do this while views are still changing. Otherwise go on to the results."
+                desk.gated(
+                    "Run another round",
+                    "add-round",
+                    meeting.add_round(),
+                    None,
+                    aside,
+                    primary=False,
+                )
+            text.heading(view.current.quantity.name, 3)
+            room.round_feedback()
+            room.reasons()
+            if view.step.stage.written:
+                written_discussion(desk, room)
+        answers.by_name(desk)
+
+    def screen(self, room: Room) -> None:
+        room.round_feedback()
+
+    def expert(self, desk: Desk, room: Room) -> None:
+        view = desk.view
+        if view.part is None:
+            text.heading(view.step.stage.title, 1)
+            room.reveal()
+            return
+        # The page stays with a comment that is being typed, even when the shared screen moves on.
+        typing = next((q for q in view.parts if f"post-{q}" in desk.drafts), view.part)
+        quantity = navigation.chosen("question", view.parts, typing)
+        rounds.heading(desk, quantity, list(view.parts))
+        rounds.others(desk, quantity)
+        rounds.turning(quantity, list(view.parts))
+
+    def prompt(self, view: View) -> str | None:
+        if not view.part:
+            return None
+        return (
+            "Each bar is one of you, and your reasons are on your own page. What might make "
+            "the highest right, or the lowest? You need not agree."
+        )

@@ -1,0 +1,151 @@
+"""A round: the experts' first answers, or their chance to revise them."""
+
+import streamlit as st
+
+from elicitation_core.numbers import listed
+from shelf_workshop.desk import Desk
+from shelf_workshop.files.shelf_panels import layouts_for
+from shelf_workshop.steps.base import StepPages
+from shelf_workshop.widgets import navigation, text
+from shelf_workshop.widgets.console import answers, importing, interviews, revealing
+from shelf_workshop.widgets.console import rounds as round_files
+from shelf_workshop.widgets.entry import answer_form
+from shelf_workshop.widgets.expert import answering, reflecting, rounds
+from shelf_workshop.widgets.forms import Form
+from shelf_workshop.widgets.room import Room
+from shelf_workshop.workshop.privacy.views import Member, Task, View
+
+# About how many characters of definitions fit on the screen.
+DEFINITIONS_ROOM = 1400
+
+
+class JudgePages(StepPages):
+    def console(self, desk: Desk) -> None:
+        if tally := desk.view.tally:
+            st.progress(tally[0] / max(1, tally[1]), f"{tally[0]} of {tally[1]} have finished")
+        with st.container(key="doubts"):
+            _closed_questions(desk)
+            answers.suspicious(desk)
+        with st.container(key="importing"):
+            if desk.leads and not desk.is_practice:
+                _importing(desk)
+        interviews.section(desk)
+        answers.by_name(desk)
+        if desk.view.step.stage.band and desk.leads:
+            revealing.choose_scenario(desk, desk.view.current)
+        elif desk.view.step.quantity:
+            Room(desk.view).reveal()
+
+    def screen(self, room: Room) -> None:
+        step = room.view.step
+        if step.stage.round == 1:
+            _questions(room.view)
+        elif step.quantity is None:
+            text.say("On your own page, keep or revise each answer, in private.", style="large")
+        else:
+            text.say("On your own page, keep your answer or revise it. Either is fine.")
+            room.band() if step.stage.band else room.group(490)
+
+    def expert(self, desk: Desk, room: Room) -> None:
+        view, step = desk.view, desk.view.step
+        if step.stage.round == 1:
+            reflecting.submitted(desk)
+        elif step.quantity is None:
+            _second_thoughts(desk)
+        elif step.stage.band and not (view.current.scenario or view.current.reason):
+            room.band()
+        else:
+            answering.own_feedback(desk, view.current)
+            answering.revision(desk, view.current)
+            room.reveal()
+            if view.current.revealed:
+                room.reasons()
+            reflecting.implications(desk, step.quantity)
+
+    def prompt(self, view: View) -> str | None:
+        if view.protocol.delivery == "interviews":
+            return "I will read you each question. Take your time, and tell me your reasons."
+        if view.step.stage.band:
+            return (
+                "The dashed lines assume a constant hazard, which nobody is claiming. Your page "
+                "says what they mean for your answer. Please press Keep or Revise."
+            )
+        if view.step.stage.round == 1:
+            return (
+                "Please answer every question on your own page, without conferring and without "
+                "saying any numbers aloud. If anything is unclear, write to me alone in the call's "
+                "chat."
+            )
+        return (
+            "Having heard the discussion and seen the others, you may revise your answer. "
+            "Nobody expects you to. Please press Keep or Revise, so that I know you are done."
+        )
+
+    def progress(self, view: View, member: Member) -> str:
+        stage = view.step.stage
+        if member.outstanding or not stage.private:
+            return super().progress(view, member)
+        asked = [task.history for task in member.tasks.values() if task.round]
+        return f"{sum(h.decided(stage.round) for h in asked)} of {len(asked)} kept or revised"
+
+    def task_progress(self, view: View, task: Task) -> str:
+        if not task.history.decided(view.step.stage.round):
+            return "Deciding"
+        return "Revised" if task.history.last_in(view.step.stage.round) else "Kept"
+
+
+def _closed_questions(desk: Desk) -> None:
+    view = desk.view
+    closed = [q for q in view.step.quantities if q not in desk.console.open_questions]
+    if names := [f"“{view.findings[q].quantity.name}”" for q in closed]:
+        text.notice(
+            f"This round is over for {listed(names)}. To let the experts revise such an answer, go "
+            "on to the last round that was held for it."
+        )
+
+
+def _importing(desk: Desk) -> None:
+    number, findings = desk.view.step.stage.round, desk.view.findings
+    asked = {q: findings[q].quantity for q in desk.console.open_questions}
+    by_quantiles = {q: about.name for q, about in asked.items() if layouts_for(about.method)}
+    with navigation.folded("Import this round from a file", "round-file") as is_open:
+        if is_open and by_quantiles:
+            form = Form(desk, "round-file", quantity=next(iter(by_quantiles)))
+            form.select("quantity", "A file from the SHELF R apps, for", by_quantiles)
+            importing.judgements(desk, asked[form["quantity"]], number)
+        if is_open and len(by_quantiles) < len(asked):
+            round_files.section(desk, number)
+
+
+def _questions(view: View) -> None:
+    text.say("Please answer on your own page, without conferring.", style="large")
+    if view.population:
+        text.say(view.population, "The population:")
+    everything = list(view.findings.values())
+    asked = [f.quantity for f in [f for f in everything if not f.revealed] or everything]
+    if sum(len(quantity.definition) + 150 for quantity in asked) > DEFINITIONS_ROOM:
+        text.say(f"There are {len(asked)} questions. Your page gives them one at a time.")
+        return
+    for quantity in asked:
+        text.say(quantity.definition, f"{quantity.name}.")
+
+
+def _second_thoughts(desk: Desk) -> None:
+    view, me = desk.view, desk.me
+    names = {q: view.findings[q].quantity.name for q in view.step.quantities if me.tasks[q].round}
+    begun = [q for q in names if answer_form(desk, me, view.findings[q].quantity).is_begun]
+    waiting = [q for q in names if not me.tasks[q].history.decided(view.step.stage.round)]
+    quantity = navigation.chosen("question", names, next(iter([*begun, *waiting]), "done"))
+    if quantity == "done":
+        text.heading("Your answers are in", 1, above=view.step.stage.title)
+        if names:
+            text.say("Nobody sees them until this round is over. Until then you can change them.")
+            navigation.go_button("Look at them again", "question", next(iter(names)), "again")
+        else:
+            text.say("This round is over for your answers. Your page will follow the meeting.")
+        return
+    rounds.heading(desk, quantity, list(names))
+    answering.revision(desk, view.findings[quantity])
+    rounds.others(desk, quantity)
+    reflecting.implications(desk, quantity)
+    rounds.turning(quantity, list(names))

@@ -1,0 +1,41 @@
+"""The end of the practice exercise: what really happened."""
+
+from shelf_workshop.charts import survival
+from shelf_workshop.desk import Desk
+from shelf_workshop.documents.wording import phrases
+from shelf_workshop.steps.base import StepPages
+from shelf_workshop.widgets import text
+from shelf_workshop.widgets.charts import chart
+from shelf_workshop.widgets.room import Room
+from shelf_workshop.workshop.privacy.views import View
+
+
+class OutcomePages(StepPages):
+    def console(self, desk: Desk) -> None:
+        self.screen(Room(desk.view))
+
+    def screen(self, room: Room) -> None:
+        findings = room.view.current
+        truth, curve = findings.truth, findings.quantity.survival
+        assert truth and curve
+        text.say(phrases.what_happened(truth, curve), style="large")
+        whole, judged = room.sides(1, 1)
+        with whole:
+            chart(survival.whole_follow_up(truth, curve), "whole", room.shared, room.height(480))
+        if findings.statements:
+            with judged:
+                room.against(truth.estimate.survival, 480)
+
+    def expert(self, desk: Desk, room: Room) -> None:
+        findings = desk.view.current
+        truth, said = findings.truth, desk.me.tasks[findings.quantity.id].history.statement
+        if truth and said:
+            fell = phrases.where_it_fell(truth.estimate.survival, said, findings.quantity.scale)
+            text.notice(fell, lead="For you:")
+        self.screen(room)
+
+    def prompt(self, view: View) -> str | None:
+        return (
+            "Here is what really happened. One result cannot show who judges well. If it fell "
+            "outside your limits, think about allowing for more surprise."
+        )

@@ -1,0 +1,83 @@
+"""Before the meeting."""
+
+import streamlit as st
+
+from elicitation_core.numbers import count
+from shelf_workshop.desk import Desk
+from shelf_workshop.documents.wording.recruiting import panel_warnings
+from shelf_workshop.steps.base import StepPages
+from shelf_workshop.widgets import lessons, navigation, text
+from shelf_workshop.widgets.console import answers, interviews
+from shelf_workshop.widgets.expert import reflecting
+from shelf_workshop.widgets.room import Room
+from shelf_workshop.workshop.commands import meeting
+from shelf_workshop.workshop.privacy.views import View
+
+
+class PreparePages(StepPages):
+    next_label = "Start the meeting"
+
+    def console(self, desk: Desk) -> None:
+        if not desk.leads:
+            text.say(
+                "The facilitator is preparing the workshop. This page will follow the meeting."
+            )
+            return
+        console = desk.console
+        _to_do(desk)
+        text.say(
+            "“Checklist” has all that TSD 26 recommends, and what is still to do.", style="quiet"
+        )
+        for warning in panel_warnings(console):
+            text.notice(warning, "warning")
+        if waiting := sum(not c.message for member in console.panel for c in member.comments):
+            text.notice(f"Under “Dossier”, {count(waiting, 'comment')} from the experts to answer.")
+        if desk.view.own_time:
+            text.notice("The experts can train and answer in their own time now.", "good")
+            answers.suspicious(desk)
+            interviews.section(desk)
+            answers.by_name(desk)
+            return
+        text.say(
+            "Experts can join and train as soon as they have their links. They can also give their "
+            "first answers before the meeting, if you let them.",
+            style="quiet",
+        )
+        desk.button(
+            "Let experts answer in their own time",
+            "own-time",
+            meeting.open_own_time(),
+            disabled=bool(console.obstacle),
+        )
+
+    def screen(self, room: Room) -> None:
+        text.say("Please open the personal link that you were sent.", style="large")
+        text.say(room.view.purpose)
+
+    def expert(self, desk: Desk, room: Room) -> None:
+        if desk.view.own_time:
+            reflecting.submitted(desk)
+            return
+        text.heading("You have joined", 1)
+        text.say(
+            "This page will follow the meeting once it starts. You can close it and come "
+            "back through your link. Meanwhile, the training takes about fifteen minutes."
+        )
+        lessons.homework(desk)
+
+    def prompt(self, view: View) -> str | None:
+        return None
+
+    def screen_title(self, view: View) -> str:
+        return "Welcome"
+
+
+def _to_do(desk: Desk) -> None:
+    text.heading("Before the meeting", 3)
+    first = next((item for item in desk.console.to_do if not item.done), None)
+    for number, item in enumerate(desk.console.to_do):
+        with st.container(horizontal=True, vertical_alignment="center", key=f"todo-{number}"):
+            label = "Review" if item.done else "Do this"
+            primary = item == first and bool(desk.console.obstacle)
+            navigation.go_button(label, "section", item.section, f"do-{number}", primary=primary)
+            text.say(item.task, "✓" if item.done else "")

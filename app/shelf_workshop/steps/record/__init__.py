@@ -1,0 +1,49 @@
+"""After the meeting: the results, the experts' approval and the files."""
+
+import streamlit as st
+
+from shelf_workshop.charts.spec import Table
+from shelf_workshop.desk import Desk
+from shelf_workshop.documents.wording import phrases
+from shelf_workshop.steps.base import StepPages
+from shelf_workshop.steps.record import approval, downloads, results, review
+from shelf_workshop.widgets import navigation, text
+from shelf_workshop.widgets.console import rule
+from shelf_workshop.widgets.expert import answering
+from shelf_workshop.widgets.room import Room
+from shelf_workshop.workshop.privacy.views import View
+
+
+class RecordPages(StepPages):
+    def console(self, desk: Desk) -> None:
+        if not desk.console.aggregate_obstacle:
+            rule.computing(desk)
+        self.screen(Room(desk.view))
+        with st.container(horizontal=True):
+            if any(f.quantity.survival and f.result for f in desk.view.findings.values()):
+                navigation.go_button("Choose the survival models", "section", "model", "to-model")
+            navigation.go_button("Answer the checklist", "section", "checklist", "to-checklist")
+        approval.section(desk)
+        downloads.section(desk)
+        results.section(desk)
+
+    def screen(self, room: Room) -> None:
+        targets = [f for f in room.view.findings.values() if not f.quantity.seed]
+        table = phrases.results(targets, room.view.relations.values())
+        text.table(Table(["Question", *table.header[1:3]], [row[:3] for row in table.rows]))
+
+    def expert(self, desk: Desk, room: Room) -> None:
+        if draft := desk.me.draft:
+            review.section(desk, draft)
+        else:
+            text.heading("Thank you", 1)
+        self.screen(room)
+        answering.own_score(desk)
+        if not draft:
+            text.say("You can close this page. Your link will bring you the record to check.")
+
+    def prompt(self, view: View) -> str | None:
+        return None
+
+    def screen_title(self, view: View) -> str:
+        return "Thank you"

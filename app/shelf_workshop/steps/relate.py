@@ -1,0 +1,70 @@
+"""A relation before the group: its answers, its picture, and its acceptance."""
+
+import streamlit as st
+
+from shelf_workshop.desk import Desk
+from shelf_workshop.documents.sections.relations import definition, questions
+from shelf_workshop.steps.base import StepPages
+from shelf_workshop.widgets import relations, text
+from shelf_workshop.widgets.room import Room
+from shelf_workshop.workshop.commands import relating
+from shelf_workshop.workshop.privacy.views import View
+
+
+class RelatePages(StepPages):
+    def console(self, desk: Desk) -> None:
+        view = desk.view
+        related = view.relations[str(view.step.relation)]
+        relation, asked = related.relation, questions(related.relation, view.findings)
+        text.say(definition(relation, view.findings), style="quiet")
+        usual = view.suggested_answers(relation.id)
+        form = relations.questions_form(desk, "group", relation, related.values or usual)
+        editing = bool(asked) and (related.values is None or form.is_begun)
+        with st.container(key="relating"):
+            if editing:
+                text.heading(
+                    "The experts' mean, or the group's own" if usual else "The group's answers", 3
+                )
+                read = relations.ask(view, form, relation)
+                form.submit(
+                    "Show this to the group",
+                    lambda: relating.judge_relation(relation.id, read()),
+                    True,
+                )
+                relations.preview(view, form, relation, view.beliefs(), read)
+            elif related.accepted:
+                text.notice("The group has accepted this.", "good")
+            elif desk.leads:
+                accepted = {name: other.accepted for name, other in view.relations.items()}
+                desk.gated(
+                    "The group accepts this",
+                    f"accept-{relation.id}",
+                    relating.accept_relation(relation.id),
+                    view.beliefs().accepting(accepted).obstacle(relation),
+                    "If it does not, go back to the quantity that must change, and reopen it.",
+                )
+            if asked and not editing:
+                form.opener("Change the group's answers")
+        with st.container(key="related"):
+            text.heading("On the screen", 3)
+            relations.in_the_room(view)
+
+    def screen(self, room: Room) -> None:
+        relations.in_the_room(room.view, shared=True)
+
+    def expert(self, desk: Desk, room: Room) -> None:
+        text.heading(_name(desk.view), 1, desk.view.step.stage.title)
+        relations.in_the_room(desk.view)
+
+    def prompt(self, view: View) -> str | None:
+        return (
+            "We judged these one at a time. Here is what they say together. Is that believable? "
+            "If not, which of them should we look at again?"
+        )
+
+    def screen_title(self, view: View) -> str:
+        return f"{view.step.stage.title}: {_name(view)}"
+
+
+def _name(view: View) -> str:
+    return view.relations[str(view.step.relation)].relation.name

@@ -1,0 +1,51 @@
+"""Showing everyone's judgements of one quantity, by letter."""
+
+from shelf_workshop.charts.spec import Table
+from shelf_workshop.desk import Desk
+from shelf_workshop.documents.wording import phrases
+from shelf_workshop.steps.base import StepPages
+from shelf_workshop.widgets import text
+from shelf_workshop.widgets.console import answers, revealing
+from shelf_workshop.widgets.expert import answering
+from shelf_workshop.widgets.room import Room
+from shelf_workshop.workshop.privacy.views import View
+
+
+class RevealPages(StepPages):
+    def console(self, desk: Desk) -> None:
+        findings = desk.view.current
+        if findings.revealed:
+            Room(desk.view).reveal()
+            if (band := findings.scenario) and findings.statements:
+                rows = [[who, phrases.feedback(band, s)] for who, s in findings.statements.items()]
+                text.table(Table(["Expert", "Scenario feedback, also on their own page"], rows))
+        else:
+            revealing.controls(desk)
+        answers.by_name(desk)
+
+    def screen(self, room: Room) -> None:
+        room.reveal()
+
+    def expert(self, desk: Desk, room: Room) -> None:
+        with text.together():
+            room.reveal()
+            if room.view.current.revealed:
+                answering.own_feedback(desk, room.view.current)
+                room.reasons()
+
+    def prompt(self, view: View) -> str | None:
+        if not view.current.revealed:
+            return None
+        band = (
+            " The dashed lines assume a constant hazard, which nobody is claiming. Beyond "
+            "them the hazard must change; inside them the test tells us nothing."
+        )
+        return (
+            f"Each bar is one of you.{band if view.current.scenario else ''} Let us take "
+            "this in before we debate it."
+        )
+
+    def cost_of_skipping(self, view: View) -> str | None:
+        if view.protocol.aggregation == "rio":
+            return "This quantity will then have no result."
+        return None

@@ -1,0 +1,94 @@
+"""The lessons, led by the facilitator or at each expert's own pace."""
+
+import streamlit as st
+
+from shelf_workshop.charts.lessons import picture
+from shelf_workshop.charts.spec import Table
+from shelf_workshop.desk import Desk
+from shelf_workshop.steps.base import StepPages
+from shelf_workshop.widgets import lessons, text
+from shelf_workshop.widgets.charts import chart
+from shelf_workshop.widgets.room import Room
+from shelf_workshop.workshop.commands import meeting
+from shelf_workshop.workshop.events import Place
+from shelf_workshop.workshop.meeting.lessons import LESSONS
+from shelf_workshop.workshop.privacy.views import View
+
+
+class TrainingPages(StepPages):
+    tally_verb = "finished"
+
+    def console(self, desk: Desk) -> None:
+        view = desk.view
+        if view.part in LESSONS:
+            _led_lesson(desk, view.part)
+        elif desk.leads:
+            text.say("To lead the lessons yourself, choose one under “On the shared screen”.")
+        members = desk.console.panel
+
+        def mark(name: str, position: int) -> str:
+            progress = members[position].lessons.get(name)
+            return "–" if progress is None else "✓" if progress.passed else "Trying"
+
+        rows = [
+            [LESSONS[name].title, *(mark(name, i) for i in range(len(members)))]
+            for name in view.course
+        ]
+        text.table(Table(["Lesson", *(member.person.name for member in members)], rows))
+
+    def screen(self, room: Room) -> None:
+        view = room.view
+        if view.part not in LESSONS:
+            text.say("Please work through these short lessons on your own page.", style="large")
+            text.bullets(LESSONS[name].title for name in view.course)
+            return
+        lesson = LESSONS[view.part]
+        setting = lesson.start if view.setting is None else view.setting
+        words, drawing = st.columns(2, gap="medium")
+        with words:
+            for paragraph in lesson.paragraphs:
+                text.say(paragraph)
+            text.notice(lesson.question, lead="On your own page:")
+        with drawing:
+            text.say(lesson.settings[setting], lesson.control)
+            drawn = picture(view.part, setting)
+            chart(drawn, "lesson", shared=True, height=380)
+            text.say(drawn.summary)
+
+    def expert(self, desk: Desk, room: Room) -> None:
+        if desk.view.part in LESSONS:
+            lessons.lesson(desk, desk.view.part)
+        else:
+            lessons.course(desk)
+
+    def prompt(self, view: View) -> str | None:
+        if view.part in LESSONS:
+            return "Try the slider on your own page, then answer the question beneath it."
+        return "Please work through the lessons on your own page. Ask me about any of them."
+
+    def screen_title(self, view: View) -> str:
+        return LESSONS[view.part].title if view.part in LESSONS else view.step.stage.title
+
+    def screen_status(self, view: View) -> str:
+        if view.part in LESSONS:
+            return lessons.position(view, view.part)
+        return super().screen_status(view)
+
+
+def _led_lesson(desk: Desk, name: str) -> None:
+    view, lesson = desk.view, LESSONS[name]
+    setting = lesson.start if view.setting is None else view.setting
+    if desk.leads:
+        desk.choice(
+            st.radio,
+            lesson.control,
+            f"led-{name}",
+            dict(enumerate(lesson.settings)),
+            setting,
+            lambda chosen: meeting.move(Place(step=view.step.id, part=name, setting=chosen)),
+            horizontal=True,
+        )
+    drawn = picture(name, setting)
+    chart(drawn, "lesson", height=220)
+    text.say(drawn.summary)
+    text.say(next(option.text for option in lesson.options if option.right), lesson.question)

@@ -1,0 +1,1 @@
+"""Parts of the console that several steps or sections share."""

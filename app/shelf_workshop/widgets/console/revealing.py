@@ -1,0 +1,31 @@
+"""The button that reveals the judgements, and the scenarios that must be chosen first."""
+
+from shelf_workshop.desk import Desk
+from shelf_workshop.widgets import text
+from shelf_workshop.widgets.console import answers, scenario
+from shelf_workshop.workshop.commands import meeting
+from shelf_workshop.workshop.meeting.findings import Findings
+from shelf_workshop.workshop.queries.agenda import needs_scenario
+
+FINAL = "Everyone will see them. It cannot be undone."
+
+
+def controls(desk: Desk) -> None:
+    step, obstacle = desk.view.step, desk.console.reveal_obstacle
+    if not desk.leads:
+        text.say("The facilitator is about to reveal the judgements.")
+        return
+    desk.gated(
+        "Reveal the judgements", f"reveal-{step.id}", meeting.reveal(step.id), obstacle, FINAL
+    )
+    answers.suspicious(desk)
+    for findings in map(desk.view.findings.__getitem__, step.quantities):
+        if needs_scenario(findings.quantity):
+            if step.quantity is None:
+                text.heading(findings.quantity.name, 3)
+            choose_scenario(desk, findings)
+
+
+def choose_scenario(desk: Desk, findings: Findings) -> None:
+    unchosen = desk.console.backstage[findings.quantity.id].scenario is None
+    scenario.chooser(desk, findings, unfolded=unchosen)

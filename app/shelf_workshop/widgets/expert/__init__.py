@@ -1,0 +1,1 @@
+"""Parts of an expert's page that several steps or sections share."""
