@@ -11,7 +11,7 @@ from shelf_workshop.workshop.meeting.findings import Attempt, Findings
 
 
 def _form(desk: Desk, findings: Findings) -> Form:
-    """One for all attempts, so that an unsent objection carries over to the next."""
+    """Return one form for all attempts, so that an unsent objection carries over."""
     return Form(desk, f"objection-{findings.quantity.id}")
 
 

@@ -115,7 +115,7 @@ def _fields(form: Form, topic: Topic) -> None:
 
 def _write(form: Form, quantity: str, topic: Topic, point: str | None = None) -> Command:
     return discussion.write_point(
-        quantity, topic, form["text"], form["source"], bool(form["all_arms"]), point
+        quantity, topic, form["text"], form["source"], all_arms=bool(form["all_arms"]), point=point
     )
 
 

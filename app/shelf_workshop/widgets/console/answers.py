@@ -18,7 +18,7 @@ PHONE = "phone"
 
 
 def by_name(desk: Desk) -> None:
-    """Folded away, and not sent to the browser, until asked for."""
+    """Draw the answers by name in a fold, which sends nothing until it is opened."""
     view = desk.view
     with navigation.folded("Answers by name (private)", f"names-{view.step.id}") as is_open:
         if not is_open:
@@ -137,7 +137,7 @@ def by_phone(desk: Desk) -> None:
 
 
 def _receipts(desk: Desk, member: Member) -> None:
-    """To read back to them, from the workshop's own record and not from the form."""
+    """Show what the workshop has saved, not what the form holds, to read back to the expert."""
     saved = []
     for q, task in member.tasks.items():
         quantity, answer = desk.view.findings[q].quantity, task.history.current

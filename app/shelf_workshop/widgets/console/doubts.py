@@ -46,7 +46,7 @@ def settle(desk: Desk, doubts: Iterable[Doubt], key: str) -> None:
 
 
 def kept(desk: Desk, doubts: Iterable[Doubt], key: str) -> None:
-    """Those that were called ordinary, perhaps before they were written, and so would stay."""
+    """List the words that would stay because they were once settled as ordinary."""
     if ordinary := [doubt for doubt in doubts if doubt.means_expert is False]:
         text.say("These will stay, as ordinary words. Check that none is their name.")
     for doubt in ordinary:
@@ -54,7 +54,7 @@ def kept(desk: Desk, doubts: Iterable[Doubt], key: str) -> None:
 
 
 def reconsider(desk: Desk, doubts: Iterable[Doubt], key: str) -> None:
-    """Those that are settled, each of which can be changed."""
+    """List the settled words, and let each decision be changed."""
     if settled := [doubt for doubt in doubts if doubt.means_expert is not None]:
         with navigation.folded("Words that you have settled", f"{key}-settled") as is_open:
             for doubt in settled if is_open else ():

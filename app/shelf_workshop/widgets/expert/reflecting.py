@@ -10,7 +10,7 @@ from shelf_workshop.widgets.expert import answering
 
 
 def pending(desk: Desk) -> str | None:
-    """One that is half answered comes first. None does while an answer is being changed."""
+    """Return the relation to look at next, if no answer is being changed."""
     view, me = desk.view, desk.me
     answers = (f.quantity for q, f in view.findings.items() if me.tasks[q].round)
     if any(answer_form(desk, me, quantity).is_begun for quantity in answers):
@@ -47,7 +47,7 @@ def reflection(desk: Desk, name: str) -> None:
 
 
 def reopeners(desk: Desk) -> None:
-    """For the relations that had questions of their own."""
+    """Offer to change the answers to each relation's own questions."""
     for name, values in desk.me.reflections.items():
         if values:
             relation = desk.view.relations[name].relation
@@ -56,7 +56,7 @@ def reopeners(desk: Desk) -> None:
 
 
 def implications(desk: Desk, quantity: str | None = None) -> None:
-    """Those that rest on one quantity, or all of them, as the expert's answers now stand."""
+    """Show what the expert's answers imply, for one quantity's relations or for all."""
     view = desk.view
     beliefs = view.own_beliefs(desk.me)
     for relation in beliefs.relations:

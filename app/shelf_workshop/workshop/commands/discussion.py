@@ -35,6 +35,7 @@ def write_point(
     text: str,
     source: FactorSource | None = None,
     all_arms: bool = False,
+    *,
     point: str | None = None,
 ) -> ev.PointWritten:
     """Add a point about the hazard, or change one. A change to empty text withdraws it."""

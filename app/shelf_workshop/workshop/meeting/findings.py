@@ -323,7 +323,7 @@ def final_outcomes(findings: Findings, relations: Iterable[RelationFindings]) ->
 def own_beliefs(
     shown: Beliefs, answers: Mapping[str, Answer | None], values: Mapping[str, Sequence[float]]
 ) -> Beliefs:
-    """One expert's, about the same quantities and relations."""
+    """Return one expert's beliefs about the same quantities and relations as the group's."""
     said = {q: a.statement for q, a in answers.items() if a and a.statement}
     return replace(
         shown,
@@ -336,7 +336,7 @@ def own_beliefs(
 def beliefs_of(
     quantities: Iterable[Findings], relations: Iterable[RelationFindings], letter: str | None = None
 ) -> Beliefs:
-    """Those of the expert with this letter, or else of the group, as far as they are revealed."""
+    """Return the revealed beliefs of the expert with this letter, or else of the group."""
     known, related = {f.quantity.id: f for f in quantities}, list(relations)
     results = {q: f.result.proposal for q, f in known.items() if f.result and f.result.proposal}
     group = Beliefs(

@@ -96,7 +96,7 @@ def _either(phrases: Iterable[str]) -> str:
 
 
 def _in_full(names: Iterable[str]) -> list[str]:
-    """As given, without titles, and with the surname first."""
+    """Return the forms of a full name: as given, without titles, and surname first."""
     forms = []
     for name in names:
         words = words_of(name)
@@ -105,7 +105,7 @@ def _in_full(names: Iterable[str]) -> list[str]:
 
 
 def _run_together(name: str) -> list[str]:
-    """As in "DrYoung", "mchen" and "ChenM"."""
+    """Return the forms of a name that have no space, as in "DrYoung", "mchen" and "ChenM"."""
     *given, surname = words_of(name) or [""]
     initials = [form for word in given[:1] for form in (word[0] + surname, surname + word[0])]
     return [f"dr{surname}", f"prof{surname}", *initials] if len(surname) > 2 else []
@@ -188,7 +188,7 @@ class Mask:
         return doubt.model_copy(update={"means_expert": said})
 
     def _lettered(self, text: str) -> Iterator[Mention]:
-        """Those after "expert" come first, so that they are not also taken for bare letters."""
+        """Find the experts' letters. Those after "expert" come first, so none is found twice."""
         letters = self._letters or {}
         for called in _CALLED.finditer(text):
             marks = list(re.compile(_LETTER).finditer(text, *called.span(3)))

@@ -234,4 +234,10 @@ def _as_written(state: State) -> tuple[Session, Mask]:
     )
     relettered = {old: new for who, new in letters.items() if (old := state.experts[who].letter)}
     spared = state.team.values()
-    return session, Mask(state.expert_names, spared, state.settled, relettered, state.passages.get)
+    return session, Mask(
+        state.expert_names,
+        spared,
+        state.settled,
+        letters=relettered,
+        may_use_letters=state.passages.get,
+    )

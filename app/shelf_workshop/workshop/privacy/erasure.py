@@ -72,7 +72,7 @@ class Erasure:
 
     @classmethod
     def of_words(cls, words: str, spared: Collection[str] = ()) -> "Erasure":
-        """They are found in any case, with or without accents, but in the `spared` passages."""
+        """Erase these words, whatever their case or accents, except in `spared` passages."""
         parts = unaccented(line(words, "the words to strike out")).split()
         phrase = r"[\s_]+".join(map(re.escape, parts))
         pattern = re.compile(rf"(?<![^\W_]){phrase}(?![^\W_])", re.IGNORECASE)

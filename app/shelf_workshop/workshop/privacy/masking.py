@@ -18,7 +18,7 @@ def _mask(
 
 
 def name_mask(state: State) -> Mask:
-    """It is kept while the names stay the same, since it remembers what it has read."""
+    """Return the mask for the experts' names. It is reused, since it remembers what it has read."""
     return _mask(state.expert_names, tuple(state.team.values()), tuple(state.settled.items()))
 
 

@@ -140,7 +140,7 @@ class Elicitation:
 
     @property
     def hearing(self) -> Hearing | None:
-        """That of the attempt which is before the group, or which it accepted."""
+        """The hearing of the attempt that is before the group, or that it accepted."""
         return self.hearings.get(len(self.attempts)) if self.on_table else None
 
     @property

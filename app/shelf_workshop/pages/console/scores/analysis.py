@@ -102,7 +102,7 @@ def _ranges(
 def _slowly(
     name: str, study: Study, asked: object, work: Callable[[validation.OnProgress], T]
 ) -> T:
-    """With a bar to show progress, and only once for the same study and question."""
+    """Run a slow check with a progress bar, once for each study and question."""
     place = st.empty()
     depends_on = study.experts, study.items, study.quantiles.tobytes(), asked
     try:
