@@ -14,9 +14,9 @@ from shelf_workshop.charts import scores as charts
 from shelf_workshop.charts.spec import Table
 from shelf_workshop.desk import Desk
 from shelf_workshop.documents.sections import scores
-from shelf_workshop.pages.console.scores import rule as ruling
 from shelf_workshop.widgets import memory, navigation, text
 from shelf_workshop.widgets.charts import chart
+from shelf_workshop.widgets.console import rule as ruling
 from shelf_workshop.widgets.forms import Form
 from shelf_workshop.workshop.meeting.rules import Rule
 from shelf_workshop.workshop.queries.scores import Panel, decision_makers
@@ -102,7 +102,7 @@ def _ranges(
 def _slowly(
     name: str, study: Study, asked: object, work: Callable[[validation.OnProgress], T]
 ) -> T:
-    """With a bar to show progress, and only once for the same study and question."""
+    """Run a slow check with a progress bar, once for each study and question."""
     place = st.empty()
     depends_on = study.experts, study.items, study.quantiles.tobytes(), asked
     try:
