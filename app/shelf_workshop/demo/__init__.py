@@ -76,7 +76,7 @@ def _moves(character: Character, view: View) -> list[Command]:
         moves.append(reporting.review_record(me.draft, approves=True))
     if view.dossier_is_open and me.dossier != "read":
         moves.append(dossier.confirm_reading())
-    if view.step.kind == "training" or view.own_time:
+    if view.step.rules.task == "lessons" or view.own_time:
         moves += [
             judging.answer_lesson(
                 name, [option.right for option in LESSONS[name].options].index(True)

@@ -11,20 +11,12 @@ from shelf_workshop import demo
 from shelf_workshop.site import Site
 from shelf_workshop.widgets import memory, refusals, text
 from shelf_workshop.workshop.commands import panel, setup
-from shelf_workshop.workshop.meeting.protocols import PROTOCOLS
+from shelf_workshop.workshop.meeting.protocols import DESCRIPTIONS, PROTOCOLS
 from shelf_workshop.workshop.meeting.seats import HOST
 from shelf_workshop.workshop.service.live import Workshop
 from shelf_workshop.workshop.service.store import RESTORED, Holder, Store
 from shelf_workshop.workshop.storage.recovery import Damage
 
-ABOUT = {
-    "SHELF": "The group discusses, and agrees one distribution. TSD 26 is written around it.",
-    "Classical Model": "Experts answer alone, and are weighted by how they do on seed questions.",
-    "IDEA": "Two private rounds with anonymous discussion between, then an average.",
-    "Delphi, by interviews": "Any number of anonymous rounds, each expert with the facilitator.",
-    "Delphi, by survey": "The same without interviews. TSD 26 does not accept this.",
-    "MRC": "A curve for each expert, optional discussion, then an equal-weight pool.",
-}
 DEMO_SEATS = {
     "facilitator": ("Facilitator", "Start here. This console runs the meeting."),
     "screen": ("Shared screen", "What the facilitator shares in the video call."),
@@ -54,7 +46,7 @@ def page(site: Site) -> None:
 
         with st.form("new-workshop", border=False):
             st.text_input("Title of a new workshop", key=title)
-            st.radio("Protocol", PROTOCOLS, captions=list(ABOUT.values()), key="protocol")
+            st.radio("Protocol", PROTOCOLS, captions=list(DESCRIPTIONS.values()), key="protocol")
             st.form_submit_button(
                 "Create the workshop",
                 on_click=_attempt,

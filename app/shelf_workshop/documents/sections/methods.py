@@ -109,7 +109,7 @@ TSD_26 = (
 def _protocol(session: Session) -> str:
     protocol, quantities = session.protocol, [f.quantity for f in session.quantities]
     stages = [step.stage for step in protocol.steps(quantities)[1:-1]]
-    titles = (s.title for s in stages if session.practice or s.kind != "practice")
+    titles = (s.title for s in stages if session.practice or s.rules.awaits != "practice")
     steps = "; ".join(dict.fromkeys(t if t.startswith("RIO") else t.lower() for t in titles))
     name = f"the {protocol.name} protocol"
     if protocol.aggregation == "rio":

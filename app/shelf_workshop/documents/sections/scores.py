@@ -18,10 +18,11 @@ from shelf_workshop.charts.spec import Table
 from shelf_workshop.documents.document import Document
 from shelf_workshop.workshop.meeting.rules import AGGREGATIONS, BACKGROUNDS, Rule
 from shelf_workshop.workshop.privacy.session import Session
+from shelf_workshop.workshop.queries.preparation import FEW_SEEDS
 from shelf_workshop.workshop.queries.scores import OwnScore, Panel, decision_makers
 from shelf_workshop.workshop.questions.scales import Scale
 
-FEW_SEEDS, _WIDEST = 10, 12
+_WIDEST = 12
 COLUMNS = ["Statistical accuracy", "Bin counts", "Information", "Combined score"]
 ABOUT_SCORES = (
     "Statistical accuracy is high when true values fall between an expert's percentiles as often "

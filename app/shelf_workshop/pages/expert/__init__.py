@@ -2,24 +2,13 @@
 
 import streamlit as st
 
-from elicitation_core.numbers import count
 from shelf_workshop.desk import Desk
-from shelf_workshop.documents.sections import scores
-from shelf_workshop.documents.wording import phrases
-from shelf_workshop.pages.expert import (
-    answering,
-    approval,
-    dossier,
-    now,
-    reflecting,
-    responding,
-    rounds,
-)
-from shelf_workshop.widgets import lessons, navigation, refusals, relations, text
+from shelf_workshop.pages.expert import dossier, now
+from shelf_workshop.steps.agree import responding
+from shelf_workshop.widgets import lessons, navigation, refusals, text
+from shelf_workshop.widgets.expert import answering, reflecting
 from shelf_workshop.widgets.follow import follow
 from shelf_workshop.widgets.joining import declaration
-from shelf_workshop.widgets.room import Room
-from shelf_workshop.workshop.meeting.lessons import LESSONS
 
 SECTIONS = {"now": "Now", "dossier": "Dossier", "training": "Training", "answers": "Answers"}
 PLACES = ("section", "lesson", "question")

@@ -20,7 +20,7 @@ def section(desk: Desk) -> None:
         text.notice("This is for the real questions. The practice trial's results are under “Now”.")
     with st.container(key="dossier"):
         document.draw(desk, dossier(desk.view))
-    if desk.view.step.kind != "record":
+    if not desk.view.is_finished:
         with st.container(border=True, key="review"):
             _review(desk)
     with st.container(horizontal=True):

@@ -73,7 +73,7 @@ def vouch(ctx: Context, item: str, status: ev.CheckStatus, text: str) -> ev.Vouc
 
 @command("facilitator")
 def send_draft(ctx: Context) -> ev.DraftSent:
-    if ctx.state.step.kind != "record":
+    if not ctx.state.is_finished:
         raise InputError("The draft can go to the experts once the meeting has finished.")
     return ev.DraftSent()
 

@@ -11,6 +11,7 @@ from elicitation_core.survival.evidence import in_years
 from elicitation_core.survival.population import LifeTableError
 from elicitation_core.survival.selection import Analysis, HazardView
 from shelf_workshop.workshop.meeting.findings import ModelChoice
+from shelf_workshop.workshop.queries.population import require_cohort
 from shelf_workshop.workshop.questions.quantities import Quantity, Survival
 from shelf_workshop.workshop.state.parts import Elicitation
 from shelf_workshop.workshop.state.state import State
@@ -60,14 +61,14 @@ def standing(state: State, elicitation: Elicitation) -> dict[int, ModelChoice]:
 
 def _background(state: State, survival: Survival) -> Background | None:
     matched = state.evidence(survival).population
-    return Background(*state.cohort(survival), survival.time_unit) if matched else None
+    return Background(*require_cohort(state, survival), survival.time_unit) if matched else None
 
 
 def check_reach(state: State, quantities: Iterable[Quantity]) -> None:
     """Refuse a life table that stops short of the ages in any arm's dossier."""
     for survival in filter(None, (quantity.survival for quantity in quantities)):
         try:
-            table, cohort = state.cohort(survival)
+            table, cohort = require_cohort(state, survival)
             # The dossier gives the risk of dying in the year after T.
             cohort.require_ages(table, survival.target * in_years(survival.time_unit) + 1)
         except LifeTableError:
@@ -93,7 +94,7 @@ def _require_other_causes(state: State, survival: Survival, horizon: float) -> N
     if years <= MOST_YEARS_WITHOUT_TABLE or state.no_life_table:
         return
     try:
-        table, cohort = state.cohort(survival)
+        table, cohort = require_cohort(state, survival)
         cohort.unchecked_log_survival(table, 0)
     except InputError as error:
         raise NoLifeTableError(

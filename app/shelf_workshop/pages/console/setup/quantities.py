@@ -4,11 +4,10 @@ import streamlit as st
 
 from shelf_workshop.desk import Desk
 from shelf_workshop.documents.wording import phrases
-from shelf_workshop.pages.console import scenario
-from shelf_workshop.pages.console.scores import seeding
-from shelf_workshop.pages.console.setup import importing, quantity_form, rounds
+from shelf_workshop.pages.console.setup import quantity_form
 from shelf_workshop.widgets import navigation, text, uploads
 from shelf_workshop.widgets.confirming import confirmed
+from shelf_workshop.widgets.console import importing, rounds, scenario, seeding
 from shelf_workshop.widgets.forms import Form
 from shelf_workshop.widgets.room import Room
 from shelf_workshop.workshop.commands import setup

@@ -7,8 +7,8 @@ from elicitation_core.files.tables.table import plain, quoted
 from elicitation_core.numbers import count, listed, parse_percent, stated_percent
 from shelf_workshop.desk import Desk
 from shelf_workshop.files.rounds import Rounds, parse_rounds
-from shelf_workshop.pages.console.setup.importing import NEW, SAME, SCALES, who_is
 from shelf_workshop.widgets import memory, text, uploads
+from shelf_workshop.widgets.console.importing import NEW, SAME, SCALES, who_is
 from shelf_workshop.widgets.forms import Form
 from shelf_workshop.workshop.commands.base import Command
 from shelf_workshop.workshop.commands.importing import ImportedQuestion, import_answers
