@@ -14,11 +14,11 @@ from shelf_workshop.site import cookie_name
 class Client:
     """`finished` is when the last run ended, and `pictured` when its first picture came."""
 
-    def __init__(self, url, token="", address=None, query=""):
+    def __init__(self, url, token="", address=None, section=""):
         self._base = f"ws://{urlsplit(url).netloc}"
         own = token.partition(".")[0].rpartition("-")[0]
         self.address = own if address is None else address
-        self._query = f"seat={self.address}&{query}"
+        self._query, self._section = f"seat={self.address}", section
         self._cookie = {"Cookie": f"{cookie_name(self.address)}={token}"}
         self._turn, self._typed, self._tasks = asyncio.Lock(), {}, []
         self._deltas, self.finished, self.pictured, self.runs = {}, 0.0, None, 0
@@ -62,6 +62,7 @@ class Client:
         message = BackMsg()
         request = message.rerun_script
         request.query_string, request.fragment_id = self._query, fragment
+        request.page_name = self._section
         for widget, value in self._typed.items():
             request.widget_states.widgets.add(id=widget, string_value=value)
         if pressed:

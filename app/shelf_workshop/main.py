@@ -1,39 +1,54 @@
-"""Sends each browser to the page for its seat."""
+"""Sends each browser to the pages of its seat."""
 
 from contextlib import suppress
+from typing import assert_never
 
 import streamlit as st
 
+from shelf_workshop import streamlit_internals
 from shelf_workshop.desk import Desk
 from shelf_workshop.pages import expert, host, screen
 from shelf_workshop.pages.console import frame
 from shelf_workshop.site import Site
-from shelf_workshop.widgets import text
+from shelf_workshop.widgets import navigation, text
 from shelf_workshop.workshop.service.live import NoAccessError
 from shelf_workshop.workshop.service.store import Holder
 
-PAGES = {
-    "expert": expert.page,
-    "screen": screen.page,
-    "facilitator": frame.page,
-    "recorder": frame.page,
-}
-
 
 def identify(site: Site) -> Holder | None:
-    return site.identify(st.context.cookies, st.query_params.get("seat"))
+    """Return the seat that the address names, if this browser holds its cookie."""
+    cookies, query = st.context.cookies, st.query_params
+    # Someone who types a page's address leaves out the seat, which is clear if they hold only one.
+    is_typed = "seat" not in query and streamlit_internals.opened_path()
+    if is_typed and len(held := site.seats_held(cookies)) == 1:
+        query["seat"] = held[0].address
+    return site.identify(cookies, query.get("seat"))
+
+
+def _seat_pages(desk: Desk) -> None:
+    match desk.view.role:
+        case "expert":
+            expert.page(desk)
+        case "facilitator" | "recorder":
+            frame.page(desk)
+        case "screen":
+            navigation.Pages({"screen": ("Shared screen", screen.page)}, desk).draw_open_page()
+        case "host":
+            raise NoAccessError
+        case unknown:
+            assert_never(unknown)
 
 
 def page(site: Site) -> None:
     holder = identify(site)
     if holder and holder.workshop is None:
-        host.page(site)
+        navigation.Pages({"host": ("Workshops", host.page)}, site).draw_open_page()
         return
     if holder:
         with suppress(NoAccessError):
             desk = Desk(site, holder)
             with desk.drawing():
-                PAGES[desk.view.role](desk)
+                _seat_pages(desk)
             return
     text.begin_page("shelf-workshop")
     if "seat" in st.query_params:
@@ -49,7 +64,7 @@ def page(site: Site) -> None:
 
 
 def apologise(_: Exception) -> bool:
-    """Streamlit has logged the fault; the page gets no traceback."""
+    """Show an apology in place of a traceback. Streamlit has already logged the fault."""
     text.notice(
         "Something went wrong on this page. Everything that was saved is safe. Reload the page, "
         "and tell the facilitator if it happens again.",

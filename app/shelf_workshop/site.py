@@ -12,7 +12,7 @@ from shelf_workshop.workshop.service.store import Holder, Store
 
 
 def cookie_name(address: str) -> str:
-    """Each seat has a cookie of its own, so that one browser can hold several."""
+    """Return the name of a seat's cookie. Each has its own, so one browser can hold several."""
     return f"seat-{address}"
 
 
@@ -29,6 +29,10 @@ class Site:
     def identify(self, cookies: Mapping[str, str], address: str | None) -> Holder | None:
         holder = self.store.holder(cookies.get(cookie_name(address or ""), ""))
         return holder if holder and holder.address == address else None
+
+    def seats_held(self, cookies: Mapping[str, str]) -> list[Holder]:
+        """Return every seat for which a browser has a working cookie."""
+        return list(filter(None, map(self.store.holder, cookies.values())))
 
     def connected(self, workshop: str) -> set[str]:
         holders = list(self._watchers.values())
@@ -57,7 +61,7 @@ _THIS_START = secrets.token_hex(4)
 
 
 def fingerprint(workshop: Workshop, seat: Seat, connected: set[str]) -> str:
-    """Changes only when this seat's page would, so one expert's answer reruns no other's."""
+    """Return a hash that changes only when this seat's page would, so that no other reruns."""
     presence = sorted(connected) if seat.id in TEAM else []
     shown = f"{workshop.fingerprint(seat)}{presence}{_THIS_START}"
     return hashlib.sha256(shown.encode()).hexdigest()[:20]

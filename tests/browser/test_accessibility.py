@@ -15,7 +15,7 @@ from tests.meeting import ANSWERS, METHODS, NAMES, Meeting, Seeded
 # A phone, and a laptop at 200% zoom.
 SIZES = ((360, 740), (640, 360))
 # Streamlit's own widgets are left out, since their markup is not ours to mend.
-OURS = "[data-testid=stHtml], [data-testid=stBidiComponentIsolated], [data-testid=stPlotlyChart]"
+OURS = "nav, [data-testid=stHtml], [data-testid=stBidiComponentIsolated], .stPlotlyChart"
 
 
 def audit(tab, title):
@@ -85,7 +85,7 @@ def test_axe_finds_nothing_serious_on_any_experts_page(store, start_server, open
         tab.page.goto(f"{url}/join/{token}")
         tab.page.wait_for_selector("h1.sw")
         audit(tab, title)
-        for section in list(SECTIONS.values())[1:] * (title == ("agree", 0)):
+        for section, _ in list(SECTIONS.values())[1:] if title == ("agree", 0) else ():
             tab.click(section)
             audit(tab, section)
 
@@ -142,7 +142,8 @@ def test_an_experts_whole_path_by_keyboard(seats, store, size):
     keys.press("Join the workshop")
     keys.press("Read the dossier")
     keys.press("I have read the dossier")
-    keys.choose("Training")
+    keys.reach(expert.link("Training"))
+    keys.keys.press("Enter")
     keys.choose("We know different things, or weigh them differently")
     expert.sees("Finding out why you differ")
     keys.press("Next lesson")

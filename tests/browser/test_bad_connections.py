@@ -103,11 +103,15 @@ def test_nothing_is_lost_or_doubled_and_the_page_catches_up(relayed, meeting, st
 def test_a_push_that_crosses_a_click_does_not_undo_it(relayed):
     _, expert, relay = relayed
     expert.sees("Question 1 of 2")
-    with relay.delivering:
-        expert.page.get_by_text("Training", exact=True).click()
-        expert.page.wait_for_timeout(1000)
-        expert.page.evaluate("window.shelfWorkshop.rerun()")
-        expert.page.wait_for_timeout(1000)
-    expert.settle()
-    expert.sees("Lesson 1 of")
-    assert "section=training" in expert.page.url
+    for control, words, path in (
+        (expert.link("Training"), "Lesson 1 of", "/training?"),
+        (expert.button("Go to the questions"), "Question 1 of 2", "/?"),
+    ):
+        with relay.delivering:
+            control.click()
+            expert.page.wait_for_timeout(500)
+            expert.page.evaluate("window.shelfWorkshop.rerun()")
+            expert.page.wait_for_timeout(500)
+        expert.settle()
+        expert.sees(words)
+        assert expert.page.url.startswith(relay.url + path)

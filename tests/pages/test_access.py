@@ -102,8 +102,8 @@ class Setting:
     def cookie(self, seat, address=None):
         return f"{cookie_name(address or self.addresses[seat])}={self.tokens[seat]}"
 
-    def client(self, seat, query=""):
-        return Client(self.server.url, self.tokens[seat], self.addresses[seat], query)
+    def client(self, seat, section=""):
+        return Client(self.server.url, self.tokens[seat], self.addresses[seat], section)
 
 
 @pytest.fixture(scope="module")
@@ -141,7 +141,7 @@ def commands_open_to(setting, seat):
 async def words_on_pages(setting, seat):
     seen = set()
     for section in [*SECTIONS, "training", "answers"]:
-        client = await setting.client(seat, f"section={section}").open()
+        client = await setting.client(seat, section).open()
         seen |= set(filter(client.sees, PAGES["facilitator"]))
         await client.close()
     return seen
@@ -166,8 +166,8 @@ def test_a_seat_reaches_only_its_own_commands_pages_and_downloads(setting, seat)
 
 def test_a_tab_that_is_open_when_its_link_is_revoked_can_do_nothing_more(setting):
     async def play():
-        tab = await setting.client("expert", "section=answers").open(follow=True)
-        lead = await setting.client("facilitator", "section=panel").open()
+        tab = await setting.client("expert", "answers").open(follow=True)
+        lead = await setting.client("facilitator", "panel").open()
         save = tab.widget("button", "Save my details")
         await tab.fill("Role", "Changed after the end")
         await lead.press("Revoke")

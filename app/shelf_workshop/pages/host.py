@@ -117,7 +117,7 @@ def _workshop(site: Site, workshop: Workshop) -> None:
     with workshop.lock:
         where = "Archived: its links do not work" if state.archived else state.title(state.step)
         experts = count(len(state.present), "expert")
-    text.heading(state.details.title + " (restored)" * key.endswith(RESTORED), 3)
+    text.heading(state.details.title + (" (restored)" if key.endswith(RESTORED) else ""), 3)
     text.say(f"{where} · {state.protocol.name} · {experts} · folder {key}", style="quiet")
     if not state.archived:
         st.link_button("Open as facilitator", _link(site, workshop, "facilitator"))

@@ -34,9 +34,9 @@ class Guard:
         self._app, self._site, self._public = app, site, urlsplit(site.url).netloc
 
     def _may_upload(self, scope: Scope) -> bool:
-        """Streamlit itself would hold a file from anyone, seated or not."""
+        """Say whether a seat may send a file this large. Streamlit would take one from anyone."""
         request = HTTPConnection(scope)
-        holders = filter(None, map(self._site.store.holder, request.cookies.values()))
+        holders = self._site.seats_held(request.cookies)
         megabytes = max(map(_allowance, holders), default=0)
         size = request.headers.get("content-length", "")
         # The form around the file needs a little room too.

@@ -28,7 +28,7 @@ NOT_CACHED = {"Cache-Control": "no-store"}
 
 
 async def _in_pieces(content: bytes, size: int = 2**16) -> AsyncIterator[bytes]:
-    """Sent whole, a file would be copied for each slow reader, and hold up every push."""
+    """Yield a file in pieces. Whole, it would be copied for each slow reader and delay pushes."""
     for start in range(0, len(content), size):
         yield content[start : start + size]
         await asyncio.sleep(0)
@@ -38,7 +38,7 @@ def routes(site: Site) -> list[BaseRoute]:
     downloads = Downloads(site.store)
 
     def join(request: Request) -> Response:
-        """A link works any number of times, since mail scanners open it before people do."""
+        """Set a seat's cookie. A link works again and again, as mail scanners open it first."""
         token = request.path_params["token"]
         holder = site.store.holder(token)
         if holder is None:
@@ -55,6 +55,9 @@ def routes(site: Site) -> list[BaseRoute]:
         return response
 
     async def export(request: Request) -> Response:
+        # From the page at /export, Streamlit's own script tries /export/_stcore/ first.
+        if request.path_params["workshop"] == "_stcore":
+            return Response(status_code=404)
         holder = site.identify(request.cookies, request.query_params.get("seat"))
         workshop = site.store.workshops.get(request.path_params["workshop"])
         if holder and workshop and holder.workshop in (None, workshop):
@@ -85,7 +88,7 @@ def routes(site: Site) -> list[BaseRoute]:
         return ""
 
     def poll(request: Request) -> Response:
-        """For a page whose websocket has gone quiet."""
+        """Return the seat's fingerprint, to a page whose websocket has gone quiet."""
         holder = site.identify(request.cookies, request.query_params.get("seat"))
         return PlainTextResponse(current_fingerprint(holder) if holder else "", headers=NOT_CACHED)
 

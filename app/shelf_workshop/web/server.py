@@ -14,13 +14,11 @@ import streamlit as st
 import uvicorn
 from starlette.middleware import Middleware
 from starlette.middleware.gzip import GZipMiddleware
-from streamlit.web import bootstrap
 
 from elicitation_core import InputError
-from shelf_workshop import demo, main
+from shelf_workshop import demo, main, streamlit_internals
 from shelf_workshop.charts.spec import BLUE, INK
 from shelf_workshop.site import Site
-from shelf_workshop.web import callbacks
 from shelf_workshop.web.guard import MAX_UPLOAD_MEGABYTES, Guard
 from shelf_workshop.web.routes import routes
 from shelf_workshop.workshop.meeting.seats import HOST
@@ -51,7 +49,7 @@ LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 
 def base_url(host: str, port: int, public_url: str | None, allow_http: bool = False) -> str:
-    """The address that links start with. A link is a key, so it must not travel in the clear."""
+    """Return the address that links start with, and refuse one that others could eavesdrop on."""
     if public_url is None and host in ("", "0.0.0.0", "::"):
         raise InputError(
             "Give --public-url as well: links need the address at which experts reach the app."
@@ -84,8 +82,8 @@ def listen(host: str, port: int) -> socket.socket:
 
 def serve(app: st.App, listener: socket.socket) -> None:
     address, port, *_ = listener.getsockname()
-    bootstrap.load_config_options({**CONFIG, "server.address": address, "server.port": port})
-    callbacks.never_interrupt()
+    streamlit_internals.configure({**CONFIG, "server.address": address, "server.port": port})
+    streamlit_internals.never_interrupt_callbacks()
     config = uvicorn.Config(
         app,
         # An access log would hold the links.

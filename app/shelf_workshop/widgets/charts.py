@@ -1,30 +1,18 @@
 """A chart on a page, with its numbers a click away."""
 
-from typing import Any
-
-import plotly.graph_objects as go
 import streamlit as st
 
 from shelf_workshop.charts import plotly_backend
 from shelf_workshop.charts.spec import Chart
+from shelf_workshop.streamlit_internals import UncheckedFigure
 from shelf_workshop.widgets import text
 
 SHARED_ROWS = 10
 _STILL = {"staticPlot": True}
 
 
-class _Ready(go.Figure):  # type: ignore[misc]
-    """Skips Plotly's checking and copying of every point, which is most of a page's time."""
-
-    def __init__(self, figure: dict[str, Any]) -> None:
-        self._ready = figure
-
-    def to_dict(self) -> dict[str, Any]:
-        return self._ready
-
-
 def chart(content: Chart, key: str, shared: bool = False, height: int | None = None) -> None:
-    """On the `shared` screen the lettering is large, and there is nothing to click."""
+    """Draw a chart. On the `shared` screen its lettering is large, and it has no table."""
     if shared:
         # However many rows it has, it must fit without scrolling.
         drawn = content.turned() if content.rows > SHARED_ROWS else content
@@ -34,7 +22,7 @@ def chart(content: Chart, key: str, shared: bool = False, height: int | None = N
         figure = plotly_backend.figure(content, height or 300, 14)
     text.flush()
     st.plotly_chart(
-        _Ready(figure), key=f"chart-{key}", theme=None, config=_STILL, alt=content.summary
+        UncheckedFigure(figure), key=f"chart-{key}", theme=None, config=_STILL, alt=content.summary
     )
     if not shared:
         text.table(content.table, folded_as="Show as a table")

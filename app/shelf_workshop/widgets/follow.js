@@ -10,7 +10,7 @@ const SILENCE = 10000;
 function catchUp(page) {
   clearTimeout(page.waiting);
   if (page.latest === page.fingerprint) return;
-  if (document.querySelector(BUSY)) {
+  if (document.querySelector(STREAMLIT.busy)) {
     page.waiting = setTimeout(() => catchUp(page), 40);
   } else {
     page.rerun();
@@ -49,7 +49,7 @@ function pollWhenSilent(page) {
 // The second half of a double click would land on whatever button has taken the first's place.
 function ignoreDoubleClicks() {
   const ignore = (event) => {
-    if (event.detail > 1 && event.target.closest(".stButton")) event.stopPropagation();
+    if (event.detail > 1 && event.target.closest(STREAMLIT.button)) event.stopPropagation();
   };
   document.addEventListener("click", ignore, true);
 }
@@ -58,7 +58,7 @@ function ignoreDoubleClicks() {
 function pressOnEnter() {
   document.addEventListener("keyup", ({ key, target }) => {
     if (key !== "Enter" || target.tagName !== "INPUT") return;
-    target.closest("[class*='st-key-enter-']")?.querySelector(".stButton button")?.click();
+    target.closest(keyed("enter-"))?.querySelector(`${STREAMLIT.button} button`)?.click();
   });
 }
 
@@ -66,7 +66,7 @@ function pressOnEnter() {
 function moveOnToNewFields() {
   let timer;
   document.addEventListener("keydown", ({ key, shiftKey, target }) => {
-    const group = target.matches("input") && target.closest("[class*='st-key-answer-'][class*='-typed']");
+    const group = target.matches("input") && target.closest(`${keyed("answer-")}[class*='-typed']`);
     if (!group || shiftKey || !["Tab", "Enter"].includes(key)) return;
     clearTimeout(timer);
     const fields = () => [...group.querySelectorAll("input")];
@@ -93,9 +93,13 @@ export default function ({ data, setStateValue, setTriggerValue }) {
   const first = !window.shelfWorkshop;
   const page = (window.shelfWorkshop ??= {});
   if (!first && page.task !== data.task) {
-    document.querySelector("[data-testid='stMain']")?.scrollTo(0, 0);
+    document.querySelector(STREAMLIT.scroller)?.scrollTo(0, 0);
   }
-  Object.assign(page, data, { rerun: () => setTriggerValue("changed", Date.now()) });
+  Object.assign(page, data);
+  page.rerun = () => {
+    window.dispatchEvent(new Event("meetingchange"));
+    setTriggerValue("changed", Date.now());
+  };
   // These are state and not a trigger, which a later one could replace on its way.
   page.lastWords = (page.lastWords ?? []).filter(([serial]) => serial > data.rescued);
   page.rescue = (key, words) => {

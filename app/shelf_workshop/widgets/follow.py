@@ -6,16 +6,19 @@ from pathlib import Path
 import streamlit as st
 
 from shelf_workshop.desk import Desk
+from shelf_workshop.streamlit_internals import with_selectors
 from shelf_workshop.widgets import leftovers, navigation, refusals, typed
 
-_SCRIPT = "".join(
-    (Path(__file__).parent / name).read_text(encoding="utf-8")
-    for name in ("typing.js", "follow.js")
+_SCRIPT = with_selectors(
+    "".join(
+        (Path(__file__).parent / name).read_text(encoding="utf-8")
+        for name in ("typing.js", "follow.js")
+    )
 )
 
 
 def follow(desk: Desk, task: str) -> None:
-    """The page scrolls back to its top whenever `task` changes. No typing is lost on the way."""
+    """Rerun the page when its view changes, and scroll to its top when `task` does."""
 
     def rescue() -> None:
         navigation.stay()

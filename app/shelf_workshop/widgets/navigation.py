@@ -1,15 +1,85 @@
-"""Where a tab is within its page. It is kept in the address, and so survives a reload."""
+"""Where a tab is: which of its seat's pages, and where within that page.
 
-from collections.abc import Iterator, Mapping
+Both are kept in the address, and so survive a reload. The page is the address's path, and goes by
+the name "section". Any other place, such as "question", is a parameter of that name.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import Generic, NamedTuple, TypeVar
+from urllib.parse import urlencode
 
 import streamlit as st
 
+from shelf_workshop import streamlit_internals
 from shelf_workshop.widgets import refusals
 from shelf_workshop.widgets.binding import bound
 
+T = TypeVar("T")
+SECTION = "section"
+_LINKS = streamlit_internals.with_selectors(
+    (Path(__file__).parent / "pages.js").read_text(encoding="utf-8")
+)
+
+
+class _Switch(NamedTuple):
+    """A change of page that the server made, and that the browser may not have heard of yet."""
+
+    source: str
+    target: str
+
+
+class Pages(Generic[T]):
+    """A seat's pages. Making this settles which one is open: its `name` and `title`.
+
+    `sections` gives each page's title and the function that draws it from `source`, by the path in
+    its address. The first is at "/", and any address that is not among them leads there.
+    """
+
+    def __init__(self, sections: Mapping[str, tuple[str, Callable[[T], None]]], source: T) -> None:
+        self._pages = {
+            name: streamlit_internals.page(partial(draw, source), title=title, path=name)
+            for name, (title, draw) in sections.items()
+        }
+        self.name = st.session_state[f"showing-{SECTION}"] = self._choose()
+        self._open = streamlit_internals.navigate(self._pages, self.name)
+        self.title = self._open.title
+
+    def _choose(self) -> str:
+        state, first = st.session_state, next(iter(self._pages))
+        name = requested = streamlit_internals.requested_path(self._pages) or first
+        # Older bookmarks name the page in a parameter.
+        target = state.pop("next-section", st.query_params.pop(SECTION, None))
+        is_unasked, last = state.pop("unasked-run", False), state.pop("switch", None)
+        if target is None and is_unasked and last and last.source == requested:
+            target = last.target
+        if target is not None:
+            name = target if target in self._pages else first
+            state["switch"] = _Switch(requested, name)
+        elif name != showing(SECTION):
+            refusals.clear()
+        return name
+
+    def draw_links(self) -> None:
+        query = urlencode({"seat": st.query_params.get("seat", "")})
+        links = [
+            {"label": page.title, "address": f"/{page.url_path}?{query}", "isOpen": at == self.name}
+            for at, page in self._pages.items()
+        ]
+        bar = '<nav class="sw-pages" aria-label="Sections"></nav>'
+        st.components.v2.component("pages", html=bar, js=_LINKS, isolate_styles=False)(
+            key="pages", data={"links": links}
+        )
+
+    def draw_open_page(self) -> None:
+        with st.container(key=f"section-{self.name}"):
+            self._open.run()
+
 
 def chosen(name: str, choices: Mapping[str, str], default: str | None = None) -> str:
+    """Return the choice that the address names, or else the default, or else the first."""
     value = st.query_params.get(name, "")
     keep(name, value)
     value = value if value in choices else default or next(iter(choices))
@@ -18,12 +88,15 @@ def chosen(name: str, choices: Mapping[str, str], default: str | None = None) ->
 
 
 def showing(name: str) -> str:
-    """What was last `chosen`, if anything."""
+    """Return the open section or what was last `chosen`, or "" if there is none."""
     return str(st.session_state.get(f"showing-{name}", ""))
 
 
 def keep(name: str, value: str) -> None:
-    """An empty value stands for the default."""
+    """Put a place in the address. An empty value stands for the default."""
+    if name == SECTION:
+        st.session_state["next-section"] = value
+        return
     st.session_state.setdefault("places", {})[name] = value
     if not value:
         st.query_params.pop(name, None)
@@ -32,7 +105,11 @@ def keep(name: str, value: str) -> None:
 
 
 def stay() -> None:
-    """For a run that the user did not ask for. If it crossed a click, it has the old address."""
+    """Keep the tab's place in a run that the user did not ask for.
+
+    If the request for that run crossed a click, it has the address from before the click.
+    """
+    st.session_state["unasked-run"] = True
     for name, value in st.session_state.get("places", {}).items():
         keep(name, value)
 
@@ -49,6 +126,7 @@ def go_button(label: str, name: str, value: str, key: str, primary: bool = False
 
 
 def tabs(name: str, choices: Mapping[str, str]) -> str:
+    """Draw a choice between the parts of one page, and return the chosen part."""
     current = chosen(name, choices)
     st.segmented_control(
         "Section",
@@ -63,7 +141,7 @@ def tabs(name: str, choices: Mapping[str, str]) -> str:
 
 
 def reset_when_changed(name: str, moment: str) -> None:
-    """Return to the first section when the meeting moves."""
+    """Return to the default place when the meeting moves."""
     if st.session_state.get(f"moment-{name}", moment) != moment:
         keep(name, "")
     st.session_state[f"moment-{name}"] = moment
@@ -71,7 +149,7 @@ def reset_when_changed(name: str, moment: str) -> None:
 
 @contextmanager
 def folded(label: str, key: str, in_use: bool = False) -> Iterator[bool]:
-    """A closed section. It yields whether it is open, so that until then nothing need be drawn.
+    """Draw a closed fold, and yield whether it is open, so that until then it can stay empty.
 
     One that is `in_use` starts open.
     """

@@ -95,7 +95,7 @@ def _table(header: tuple[str, ...], rows: tuple[tuple[str, ...], ...], folded_as
 
 
 def banner(left: str, right: str, private: bool = False) -> None:
+    classes = "sw-banner private" if private else "sw-banner"
     _show(
-        f'<div class="sw-banner{" private" * private}"><span>{escape(left)}</span>'
-        f"<strong>{escape(right)}</strong></div>"
+        f'<div class="{classes}"><span>{escape(left)}</span><strong>{escape(right)}</strong></div>'
     )

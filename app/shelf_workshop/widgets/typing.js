@@ -4,16 +4,14 @@
 const PAUSE_IN_TYPING = 900;
 const LONGEST_UNSAVED = 4000;
 const STAND_IN_WAIT = 3000;
-const FIELDS = ".stTextInput input, .stTextArea textarea";
-const BUSY = `[data-test-script-state='running'], [data-test-script-state='rerunRequested'],
-  [data-test-connection-state]:not([data-test-connection-state='CONNECTED'])`;
 
-const keyOf = (field) => field.closest("[class*='st-key-']")?.className.match(/st-key-(\S+)/)[1];
+const keyed = (start) => `[class*='${STREAMLIT.keyPrefix}${start}']`;
+const keyOf = (field) => field.closest(keyed(""))?.className.split(STREAMLIT.keyPrefix)[1].split(" ")[0];
 // A key ends with its edition, which changes when the server replaces the field.
 const nameOf = (key) => key?.replace(/-\d+$/, "");
 
 function successorOf(key) {
-  const fields = [...document.querySelectorAll(FIELDS)].filter((field) => nameOf(keyOf(field)) === nameOf(key));
+  const fields = [...document.querySelectorAll(STREAMLIT.textFields)].filter((field) => nameOf(keyOf(field)) === nameOf(key));
   return fields.findLast((field) => !field.disabled && !field.closest("details:not([open])"));
 }
 
@@ -39,7 +37,7 @@ function standIn(field, rescue, gone) {
     box.remove();
     gone();
   };
-  const leave = () => (leaving = setTimeout(document.querySelector(BUSY) ? leave : () => box.onblur(), STAND_IN_WAIT));
+  const leave = () => (leaving = setTimeout(document.querySelector(STREAMLIT.busy) ? leave : () => box.onblur(), STAND_IN_WAIT));
   box.oninput = () => {
     saving ??= setTimeout(() => ((saving = null), rescue(box.value)), 2 * PAUSE_IN_TYPING);
     clearTimeout(leaving);
@@ -56,13 +54,13 @@ function keepTyping(rescue) {
   let focused, waiting;
 
   document.addEventListener("focusin", ({ target }) => {
-    focused = target.matches(FIELDS) ? { field: target, key: keyOf(target) } : null;
+    focused = target.matches(STREAMLIT.textFields) ? { field: target, key: keyOf(target) } : null;
   });
   document.addEventListener("input", ({ target }) => {
-    if (target.matches(FIELDS)) unsent.set(target, keyOf(target));
+    if (target.matches(STREAMLIT.textFields)) unsent.set(target, keyOf(target));
   });
   // Leaving a field sends it, and unless a run is under way the server still knows the field.
-  const sent = (field) => document.querySelector(BUSY) || unsent.delete(field);
+  const sent = (field) => document.querySelector(STREAMLIT.busy) || unsent.delete(field);
   document.addEventListener("focusout", ({ target }) => {
     // A field also loses the focus just before it is removed.
     queueMicrotask(() => {
@@ -73,11 +71,11 @@ function keepTyping(rescue) {
   });
   // Not every browser takes the focus out of a field when a button is pressed.
   document.addEventListener("click", ({ isTrusted, target }) => {
-    if (isTrusted && target.closest(".stButton")) focused?.field.blur();
+    if (isTrusted && target.closest(STREAMLIT.button)) focused?.field.blur();
   }, true);
   // Enter may send the whole form, whose words must not then come back.
   document.addEventListener("keydown", ({ key, target }) => {
-    if (key === "Enter" && target.closest("[class*='st-key-enter-']")) unsent.delete(target);
+    if (key === "Enter" && target.closest(keyed("enter-"))) unsent.delete(target);
   }, true);
 
   new MutationObserver(() => {

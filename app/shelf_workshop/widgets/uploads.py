@@ -5,13 +5,9 @@ from dataclasses import dataclass, field
 from functools import partial
 
 import streamlit as st
-from starlette.formparsers import MultiPartParser
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
+from shelf_workshop.streamlit_internals import UploadedFile
 from shelf_workshop.widgets import text
-
-# Starlette would pass an upload of over 1 MB through a temporary file. Nought means never.
-MultiPartParser.spool_max_size = 0
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,4 @@
-"""The console's frame and sections."""
-
-import streamlit as st
+"""The console's pages, and the frame around them."""
 
 from shelf_workshop.desk import Desk
 from shelf_workshop.pages.console import (
@@ -32,16 +30,13 @@ FACILITATOR_ONLY = ("setup", "panel")
 
 
 def page(desk: Desk) -> None:
-    view = desk.view
-    seat = view.role.capitalize()
-    text.begin_page(f"{seat}: do not share", wide=True)
-    labels = {
-        k: label for k, (label, _) in SECTIONS.items() if desk.leads or k not in FACILITATOR_ONLY
-    }
-    section = navigation.chosen("section", labels)
-    follow(desk, f"{section}{desk.active.view.step.id * (section == 'meeting')}")
-    text.banner(view.title, f"{seat}'s console: do not share", private=True)
+    seat = desk.view.role.capitalize()
+    allowed = {k: each for k, each in SECTIONS.items() if desk.leads or k not in FACILITATOR_ONLY}
+    pages = navigation.Pages(allowed, desk)
+    # The warning comes first, since a browser cuts a long title short.
+    text.begin_page(f"{seat}: do not share · {pages.title}", wide=True)
+    follow(desk, desk.active.view.step.id if pages.name == "meeting" else pages.name)
+    text.banner(desk.view.title, f"{seat}'s console: do not share", private=True)
     with refusals.never_lost():
-        navigation.tabs("section", labels)
-        with st.container(key=f"section-{section}"):
-            SECTIONS[section][1](desk)
+        pages.draw_links()
+        pages.draw_open_page()

@@ -1,28 +1,15 @@
-"""An expert's page: one task at a time, following the meeting."""
+"""An expert's pages: one task at a time, following the meeting."""
+
+from collections.abc import Callable
 
 import streamlit as st
 
-from elicitation_core.numbers import count
 from shelf_workshop.desk import Desk
-from shelf_workshop.documents.sections import scores
-from shelf_workshop.documents.wording import phrases
-from shelf_workshop.pages.expert import (
-    answering,
-    approval,
-    dossier,
-    now,
-    reflecting,
-    responding,
-    rounds,
-)
-from shelf_workshop.widgets import lessons, navigation, refusals, relations, text
+from shelf_workshop.pages.expert import answering, dossier, now, reflecting, responding
+from shelf_workshop.widgets import lessons, navigation, refusals, text
 from shelf_workshop.widgets.follow import follow
 from shelf_workshop.widgets.joining import declaration
-from shelf_workshop.widgets.room import Room
-from shelf_workshop.workshop.meeting.lessons import LESSONS
 
-SECTIONS = {"now": "Now", "dossier": "Dossier", "training": "Training", "answers": "Answers"}
-PLACES = ("section", "lesson", "question")
 PROMISE = (
     "With your consent, the record will list your name, role and experience. It gives everyone's "
     "interests. Your answers appear only under a letter, and nothing that is circulated ties your "
@@ -34,31 +21,25 @@ PROMISE = (
 def page(desk: Desk) -> None:
     active = desk.active
     view, me = active.view, active.me
-    text.begin_page("Your workshop page")
     moment = now.moment(active)
     navigation.reset_when_changed("section", moment)
     navigation.reset_when_changed("question", moment)
-    follow(
-        desk,
-        f"{moment}{[st.query_params.get(name) for name in PLACES]}{me.person.declared}",
-    )
+    pages = navigation.Pages(SECTIONS, desk)
+    text.begin_page(f"{pages.title} · Your workshop page")
+    place = [pages.name, *map(st.query_params.get, ("lesson", "question"))]
+    follow(desk, f"{moment}{place}{me.person.declared}")
     text.banner(view.title, me.person.name + (f" · Expert {me.letter}" if me.letter else ""))
     with refusals.never_lost():
         if not me.person.declared:
             _join(desk)
             return
-        section = navigation.tabs("section", SECTIONS)
+        pages.draw_links()
         with st.container(key="unsent"):
-            responding.unsent(active, now.responding_to(active) if section == "now" else None)
+            responding.unsent(active, now.responding_to(active) if pages.name == "now" else None)
         with st.container(key="offer"):
-            if section == "now":
+            if pages.name == "now":
                 now.offer_training(desk)
-        with st.container(key=f"section-{section}"):
-            pages = {"dossier": dossier.section, "training": lessons.course, "answers": _answers}
-            if section in pages:
-                pages[section](desk)
-            else:
-                now.section(active)
+        pages.draw_open_page()
 
 
 def _join(desk: Desk) -> None:
@@ -88,3 +69,11 @@ def _answers(desk: Desk) -> None:
     with st.expander("Your details", key="own-details"):
         text.say(PROMISE, style="quiet")
         declaration(desk, desk.me, "Save my details")
+
+
+SECTIONS: dict[str, tuple[str, Callable[[Desk], None]]] = {
+    "now": ("Now", lambda desk: now.section(desk.active)),
+    "dossier": ("Dossier", dossier.section),
+    "training": ("Training", lessons.course),
+    "answers": ("Answers", _answers),
+}

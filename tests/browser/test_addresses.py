@@ -1,0 +1,69 @@
+"""Each seat's pages: their addresses and titles, Back and Forward, and who can reach them."""
+
+from playwright.sync_api import expect
+
+from shelf_workshop.workshop.service.store import Holder
+
+CONSOLE, EXPERT = "Recorder: do not share · {}", "{} · Your workshop page"
+
+
+def test_addresses_titles_history_and_access(store, meeting, start_server, open_tab):
+    meeting.until("training")
+    recorder, expert, facilitator = holders = [
+        Holder(meeting.workshop, meeting.state.seat(seat))
+        for seat in ("recorder", meeting.experts[0], "facilitator")
+    ]
+    tokens = dict(zip(("recorder", "expert", "lead"), map(store.token, holders), strict=True))
+    store.close()
+    url = start_server().url
+    tab = open_tab(f"{url}/join/{tokens['recorder']}", "recorder")
+    page = tab.page
+
+    def is_at(path, holder, title, page=page):
+        expect(page).to_have_title((EXPERT if holder is expert else CONSOLE).format(title))
+        expect(page.locator("nav [aria-current=page]")).to_have_text(title)
+        address = f"{url}/{path}?seat={holder.address}"
+        page.wait_for_url(lambda found: found.partition("&")[0] == address)
+        expect(page.get_by_role("dialog")).to_have_count(0)
+
+    is_at("", recorder, "Meeting")
+    tab.click("Notes")
+    tab.click("Export")
+    page.reload()
+    is_at("export", recorder, "Export")
+    page.go_back()
+    is_at("notes", recorder, "Notes")
+    page.go_back()
+    is_at("", recorder, "Meeting")
+    page.go_forward()
+    is_at("notes", recorder, "Notes")
+    page.goto(f"{url}/panel")
+    is_at("", recorder, "Meeting")
+    assert not tab.has_received("/join/") and not tab.has_received("Panel and links")
+
+    # Further seats in the same browser.
+    for seat in ("expert", "lead"):
+        page.request.get(f"{url}/join/{tokens[seat]}")
+    page.goto(f"{url}/?seat={facilitator.address}&section=notes")
+    expect(page).to_have_url(f"{url}/notes?seat={facilitator.address}")
+    with page.context.expect_page() as opened:
+        tab.link("Meeting").click(modifiers=["ControlOrMeta"])
+    lead = opened.value
+    expect(lead).to_have_title("Facilitator: do not share · Meeting")
+
+    tab.traffic.clear()
+    page.goto(f"{url}/export?seat={expert.address}")
+    is_at("", expert, "Now")
+    assert not tab.has_received("Export") and not tab.has_received("For circulation")
+    tab.click("Training")
+    tab.click("Dossier")
+    page.go_back()
+    is_at("training", expert, "Training")
+    page.go_back()
+    is_at("", expert, "Now")
+    tab.click("Answers")
+    is_at("answers", expert, "Answers")
+    entries = page.evaluate("history.length")
+    lead.get_by_role("button", name="Next", exact=True).click()
+    is_at("", expert, "Now")
+    assert page.evaluate("history.length") == entries
