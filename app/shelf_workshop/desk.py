@@ -1,4 +1,4 @@
-"""A seat's whole reach during one run of its page: its view, its drafts and its commands."""
+"""One seat's access to its view, drafts and commands, during one run of its page."""
 
 import uuid
 from collections.abc import Callable, Iterator, Mapping
@@ -46,7 +46,7 @@ class Desk:
 
     @property
     def active(self) -> "Desk":
-        """The same seat in the practice exercise, while there is one."""
+        """Return this seat's desk in the practice exercise if there is one, or else this desk."""
         if self.view.practice is None:
             return self
         practising = copy(self)
@@ -108,9 +108,9 @@ class Desk:
         aside: str,
         primary: bool = True,
     ) -> None:
-        """A button beside what it will do, or else beside what stands in its way."""
+        """Draw a button with `aside` next to it, or disabled with `obstacle` if there is one."""
         with st.container(horizontal=True, vertical_alignment="center", key=f"{key}-row"):
-            self.button(label, key, command, primary, disabled=bool(obstacle))
+            self.button(label, key, command, primary=primary, disabled=bool(obstacle))
             text.say(obstacle or aside)
 
     def choice(
@@ -123,7 +123,7 @@ class Desk:
         make: Callable[[T], Command],
         **options: object,
     ) -> None:
-        """A radio or select box that shows a saved value, and sends a command when it moves."""
+        """Draw a radio or select box for a saved value, which sends a command when changed."""
 
         def moved(chosen: T) -> None:
             # Streamlit also reports a change when a new input first sends its default.
@@ -143,7 +143,7 @@ class Desk:
 
     @contextmanager
     def drawing(self) -> Iterator[None]:
-        """Drafts are written once the page, or the part of it, has been drawn."""
+        """Write the drafts to disk once the page, or a part of it, has been drawn."""
         try:
             yield
         finally:

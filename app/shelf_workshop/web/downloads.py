@@ -24,7 +24,7 @@ Download = tuple[str, bytes]
 
 
 def _source(name: str, workshop: Workshop, seat: Seat, options: Mapping[str, str]) -> object:
-    """All that this seat's copy is made from, or None for a file that no crowd asks for.
+    """Return all that this seat's copy is made from, or None if the file is not worth keeping.
 
     It refuses a seat as the export would, or else differs from that of every seat that is let in.
     """
@@ -40,7 +40,7 @@ def _source(name: str, workshop: Workshop, seat: Seat, options: Mapping[str, str
 
 
 class Downloads:
-    """A workshop's files are forgotten at its next change, which includes an erasure."""
+    """A cache of downloads. A workshop's are forgotten at its next change, such as an erasure."""
 
     def __init__(self, store: Store) -> None:
         self._store, self._lock = store, threading.Lock()
@@ -52,7 +52,7 @@ class Downloads:
     async def get(
         self, name: str, workshop: Workshop, seat: Seat, options: Mapping[str, str]
     ) -> Download:
-        """Requests for one file take turns, and hold no thread while they wait."""
+        """Return a file's name and content. Requests for it take turns, holding no thread."""
         turn = self._turns.setdefault((workshop.id, name), anyio.Lock())
         # A page's pictures cost nothing to make, and must not wait behind documents.
         limiter = None if name == ATTACHMENT else self._makers

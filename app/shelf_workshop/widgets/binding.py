@@ -7,7 +7,7 @@ import streamlit as st
 
 
 def bound(name: str, value: object, on_change: Callable[[Any], object]) -> dict[str, Any]:
-    """The key and callback of an input that must show `value`, which is also its default.
+    """Return the key and callback of an input that must show `value`, which is also its default.
 
     When the value has changed behind the input's back, the input is replaced under a new key.
     Were it only set, a rerun already on its way would bring the old value back as a change.
@@ -20,7 +20,7 @@ def bound(name: str, value: object, on_change: Callable[[Any], object]) -> dict[
 
 
 def among(choices: Mapping[Any, str], value: object) -> dict[str, Any]:
-    """The options of a radio or a select box, with `value` chosen if it is one of them."""
+    """Return the options of a radio or select box, with `value` chosen if it is among them."""
     options = list(choices)
     return {
         "options": options,

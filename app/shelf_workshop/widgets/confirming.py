@@ -9,7 +9,7 @@ from shelf_workshop.workshop.commands.base import Command
 
 
 def confirmed(desk: Desk, label: str, key: str, command: Command, loss: str, yes: str) -> None:
-    """A button that first says what would be lost, and sends the command only on `yes`."""
+    """Draw a button that first says what would be lost, and sends the command only on `yes`."""
     form = Form(desk, f"confirm-{key}")
     with st.container(key=form.name, width="stretch" if form.is_begun else "content"):
         if not form.is_begun:

@@ -20,7 +20,7 @@ PAUSE_IN_TYPING = "500ms"
 
 
 class Form:
-    """Fields start from `initial`. Read them with `form[field]`, which is always current.
+    """A group of fields, which start from `initial`. `form[field]` gives a current value.
 
     Labels and radio options are Markdown, so users' text belongs only in `select` options.
     """
@@ -54,7 +54,7 @@ class Form:
 
     @staticmethod
     def _named(name: str, parse: Callable[[str], float], written: str) -> float:
-        """A refusal says which field it is about."""
+        """Parse a number, and name its field in any refusal."""
         try:
             return parse(written)
         except InputError as error:
@@ -64,14 +64,14 @@ class Form:
         return self.parsed(field, name, parse) if (self[field] or "").strip() else None
 
     def several(self, field: str, name: str, parse: Callable[[str], float]) -> list[float]:
-        """Numbers parted by spaces, semicolons, slashes, or commas that cannot be decimal marks."""
+        """Read numbers parted by spaces, semicolons, slashes, or commas that are not decimal."""
         written = self[field].strip()
         spaced = re.search(r"[\s;/]", written)
         parts = re.split(r",?\s+|[;/]\s*", written) if spaced else written.split(",")
         return [self._named(name, parse, part) for part in parts if part]
 
     def percentage(self, field: str, name: str) -> float:
-        """One below 1 needs its sign, since 0.2 may well mean 20%."""
+        """Read a percentage. One below 1 needs its sign, since 0.2 may well mean 20%."""
         value = self.parsed(field, name, parse_percent)
         if 0 < value < 0.01 and "%" not in self[field]:
             large, small = typed_percent(100 * value), typed_percent(value)
@@ -93,7 +93,7 @@ class Form:
         )
 
     def retype(self, /, **fields: Value) -> None:
-        """A change that the user asked for, which ends any refusal as typing would."""
+        """Change fields at the user's request, and clear any refusal as typing would."""
         refusals.clear()
         typed.tab().discarded = None
         self.update(**fields)
@@ -104,7 +104,7 @@ class Form:
         return replaced
 
     def overwrite(self, /, **fields: str) -> None:
-        """Text that a picture or a button puts in, and that `undo` can take back."""
+        """Put in text from a picture or a button, in a way that `undo` can take back."""
         before: dict[str, Value] = {
             field: self[field] or "" for field, new in fields.items() if (self[field] or "") != new
         }
@@ -113,7 +113,7 @@ class Form:
         self.retype(**fields)
 
     def undo(self) -> None:
-        """A button that takes back one `overwrite` at each press."""
+        """Draw a button that takes back one `overwrite` at each press."""
 
         def press() -> None:
             if self._replaced:
@@ -150,8 +150,18 @@ class Form:
 
     def _bind_text(self, field: str, label: str, kind: str, is_passage: bool) -> dict[str, Any]:
         binding, desk = self._bind(field, "", kind), self._desk
-        origin = typed.Origin(self.name, field, label, is_passage, *typed.place(desk))
-        shown = typed.Input(origin, self[field], self._initial[field], desk.version)
+        section, step = typed.place(desk)
+        origin = typed.Origin(
+            form=self.name,
+            field=field,
+            label=label,
+            is_passage=is_passage,
+            section=section,
+            step=step,
+        )
+        shown = typed.Input(
+            origin, known=self[field], initial=self._initial[field], based_on=desk.version
+        )
         typed.drawn(desk, binding["key"], shown)
         return binding
 
@@ -168,7 +178,7 @@ class Form:
         )
 
     def number(self, field: str, label: str, **options: Any) -> None:
-        """A text field, because Streamlit's number field reads 0,35 as 35."""
+        """Draw a text field for a number, because Streamlit's number field reads 0,35 as 35."""
         self.line(field, label, "number", **options)
 
     def passage(self, field: str, label: str, height: int = 90, **options: Any) -> None:
@@ -202,7 +212,7 @@ class Form:
         action: str = "send",
         then: Callable[[], object] = lambda: None,
     ) -> None:
-        """A button that sends the command made from the fields as they are when it is pressed."""
+        """Draw a button that makes a command from the fields when pressed, and sends it."""
         key = self.key(action)
 
         def press() -> None:
@@ -220,7 +230,7 @@ class Form:
         refusals.show(key)
 
     def opener(self, label: str, primary: bool = False) -> None:
-        """A button that begins the form, for a page that draws it only once `is_begun`."""
+        """Draw a button that begins the form, for a page that shows it only once `is_begun`."""
         st.button(
             label,
             key=self.key("open"),
@@ -229,7 +239,7 @@ class Form:
         )
 
     def cancel(self, label: str = "Cancel", only: str | None = None) -> None:
-        """A button that discards the draft. The page then offers to bring any typing back."""
+        """Draw a button that discards the draft. The page then offers to bring typing back."""
 
         def press() -> None:
             self.collect()

@@ -13,7 +13,7 @@ from shelf_workshop.workshop.commands.base import Command
 
 
 def show(desk: Desk) -> None:
-    """Call this last, when it is known which fields the page has drawn."""
+    """Draw the leftover words. Call this last, when the page has drawn all its fields."""
     for origin in _left_behind(desk):
         with st.container(border=True, key=origin.key):
             _leftover(desk, origin)
@@ -35,7 +35,7 @@ def _left_behind(desk: Desk) -> list[Origin]:
 
 
 def _was_taken_away(desk: Desk, origin: Origin) -> bool:
-    """By the meeting, that is. A form that its user has walked away from is still where it was."""
+    """Say whether the meeting removed the form, as opposed to its user leaving the page."""
     tab = typed.tab()
     if origin.name in tab.drawn_before and tab.fingerprint != desk.fingerprint:
         return True

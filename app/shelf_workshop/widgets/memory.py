@@ -12,7 +12,7 @@ _KEPT = "remembered"
 
 
 def remembered(name: str, depends_on: object, work: Callable[[], T]) -> T:
-    """The last result under this name, or its refusal, unless `depends_on` has changed."""
+    """Return the result of `work`, or raise its refusal. It runs only if `depends_on` changed."""
     kept = st.session_state.setdefault(_KEPT, {})
     if name not in kept or kept[name][0] != depends_on:
         try:

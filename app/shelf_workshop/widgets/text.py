@@ -30,7 +30,7 @@ def _show(markup: str) -> None:
 
 
 def flush() -> None:
-    """Inside `together`, this must come before anything that is not text."""
+    """Send the text that `together` holds. Call this before drawing anything that is not text."""
     if held := _HELD.get():
         st.html(f'<div class="sw-stack">{"".join(held)}</div>')
         held.clear()

@@ -16,7 +16,7 @@ Name = tuple[str, str]
 _ORIGIN = "origin-"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Origin:
     """Where some unsent words were typed. It is kept among the drafts, and so survives a reload."""
 
@@ -45,7 +45,7 @@ class Origin:
 
 
 def place(desk: Desk) -> tuple[str, str]:
-    """The section that this tab shows, and the step that the meeting is at."""
+    """Return the section that this tab shows, and the step that the meeting is at."""
     return navigation.showing("section"), desk.view.step.id
 
 
@@ -56,7 +56,7 @@ def origins(desk: Desk) -> list[Origin]:
 
 @dataclass
 class Input:
-    """`known` is the last value that the server has had from it or put in it."""
+    """A text field in the browser. `known` is the last value that the server had or gave it."""
 
     origin: Origin
     known: object
@@ -136,7 +136,7 @@ def discarding(desk: Desk, form: str) -> None:
 
 
 def rescue(desk: Desk, last_words: Iterable[tuple[int, str, str]]) -> None:
-    """Take what the browser held of fields that went. It repeats each until told it has arrived."""
+    """Save the last words of fields that have gone. The browser repeats them until confirmed."""
     this = tab()
     for serial, key, words in last_words:
         if serial <= this.last_rescue:

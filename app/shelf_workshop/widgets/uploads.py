@@ -12,7 +12,7 @@ from shelf_workshop.widgets import text
 
 @dataclass(frozen=True)
 class HeldFile:
-    """`id` follows from the file itself, so that what was typed for it returns if it does."""
+    """An uploaded file. Its `id` is a hash, so uploading it again finds what was typed for it."""
 
     id: str
     name: str
@@ -42,12 +42,12 @@ def _slot(name: str) -> _Slot:
 
 
 def one(name: str, label: str, megabytes: int) -> HeldFile | None:
-    """A new file takes the place of the last."""
+    """Draw an uploader and return its file. A new file takes the place of the last."""
     return next(iter(_uploader(name, label, megabytes, many=False)), None)
 
 
 def several(name: str, label: str, megabytes: int) -> list[HeldFile]:
-    """New files join those that are held."""
+    """Draw an uploader and return its files. New files join those that are held."""
     return _uploader(name, label, megabytes, many=True)
 
 
