@@ -80,6 +80,7 @@ def without_experts(
     study: Study,
     weights: Weights,
     cut_off: float | None,
+    *,
     most: int = 1,
     overshoot: float = 0.1,
     power: float = 1,

@@ -125,6 +125,7 @@ def summarise(arm: Arm, unit: TimeUnit, interval_width: float | None = None) -> 
 def matched(
     table: LifeTable,
     cohort: Cohort,
+    *,
     from_patients: bool,
     evidence: Evidence,
     unit: TimeUnit,

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from elicitation_core.arrays import Array
 from elicitation_core.distributions.forms import Distribution, Histogram
-from elicitation_core.distributions.shapes import Array
 from elicitation_core.numbers import brief
 from shelf_workshop.charts.spec import Axis, padded
 from shelf_workshop.workshop.questions.quantities import Quantity

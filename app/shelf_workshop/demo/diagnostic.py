@@ -57,11 +57,11 @@ def _character(name: str, role: str, rationale: str, concordance: float, values:
     return Character(
         f"{name} (fictional)",
         role,
-        "Sees patients with suspected motor neurone disease every week.",
-        "None.",
-        {topic: Opinion(five, rationale) for topic, five in opinions},
-        {},
-        concordance,
+        expertise="Sees patients with suspected motor neurone disease every week.",
+        interests="None.",
+        opinions={topic: Opinion(five, rationale) for topic, five in opinions},
+        revisions={},
+        concordance=concordance,
     )
 
 

@@ -20,14 +20,14 @@ CAST = (
     Character(
         "Dr Oak (fictional)",
         "Medical oncologist",
-        "Has treated advanced lung cancer for twenty years.",
-        "None.",
-        {
+        expertise="Has treated advanced lung cancer for twenty years.",
+        interests="None.",
+        opinions={
             "standard": Opinion("2 7 9 11 14", "Most of those left are already progressing."),
             "test": Opinion("4 10 13 16 22", "The early deaths leave a fitter group behind."),
             GBSG2_ARM: Opinion("28 38 42 46 55", "Recurrences keep coming for years."),
         },
-        {
+        revisions={
             "standard": Opinion(
                 "2 7 10 12 17", "I had given the slow-growing tumours too little weight."
             )
@@ -36,38 +36,38 @@ CAST = (
     Character(
         "Dr Pine (fictional)",
         "Respiratory physician",
-        "Leads a regional lung cancer service.",
-        "Has advised the maker of another chemotherapy.",
-        {
+        expertise="Leads a regional lung cancer service.",
+        interests="Has advised the maker of another chemotherapy.",
+        opinions={
             "standard": Opinion("5 10 12.5 15 21", "I expect the risk to stay much as it is."),
             "test": Opinion("5 11 14 17 24", "The curve is flattening, but on few patients."),
             GBSG2_ARM: Opinion("30 42 48 54 65", "The risk should ease after the second year."),
         },
-        {},
+        revisions={},
     ),
     Character(
         "Dr Rowan (fictional)",
         "Consultant in palliative medicine",
-        "Cares for most of a region's patients in their last months.",
-        "None.",
-        {
+        expertise="Cares for most of a region's patients in their last months.",
+        interests="None.",
+        opinions={
             "standard": Opinion("6 12 15 18 25", "Supportive care keeps some going for months."),
             "test": Opinion("3 9 12 16 23", "Late toxicity may undo the early advantage."),
             GBSG2_ARM: Opinion("25 37 44 51 62", "It is not my field, so I am unsure."),
         },
-        {},
+        revisions={},
     ),
     Character(
         "Dr Willow (fictional)",
         "Clinical oncologist",
-        "Has run several trials of chemotherapy.",
-        "Investigator on a trial of the test treatment.",
-        {
+        expertise="Has run several trials of chemotherapy.",
+        interests="Investigator on a trial of the test treatment.",
+        opinions={
             "standard": Opinion("9 16 19 22 28", "Those alive at five months are the fittest."),
             "test": Opinion("8 15 18 21 28", "Responders seem to keep their response."),
             GBSG2_ARM: Opinion("46 53 56 59 66", "The early relapses are behind them."),
         },
-        {},
+        revisions={},
     ),
 )
 

@@ -6,7 +6,7 @@ from elicitation_core.survival.lifetimes import LIFETIMES
 from elicitation_core.survival.selection import DrawsSummary
 from shelf_workshop.charts import selection as charts
 from shelf_workshop.documents.sections import assurance, relations
-from shelf_workshop.documents.wording import phrases
+from shelf_workshop.documents.wording.distributions import describe_distribution
 from shelf_workshop.documents.writers.excel import SheetRow, workbook
 from shelf_workshop.workshop.meeting.findings import Answer, Findings, final_outcomes
 from shelf_workshop.workshop.meeting.rio import LEVELS
@@ -56,7 +56,7 @@ def _results(quantities: Sequence[Findings], session: Session) -> Iterator[Sheet
         quantity, scale = findings.quantity, findings.quantity.scale
         unit = "proportion" if scale.is_proportion else scale.unit
         for label, proposal, _ in final_outcomes(findings, session.relations):
-            described = phrases.described(proposal.distribution, scale)
+            described = describe_distribution(proposal.distribution, scale)
             yield [
                 quantity.name,
                 label,

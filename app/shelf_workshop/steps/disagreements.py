@@ -1,7 +1,7 @@
 """Discussing where one expert rules out what another finds likely."""
 
 from shelf_workshop.desk import Desk
-from shelf_workshop.documents.wording import phrases
+from shelf_workshop.documents.wording.answers import describe_disagreements
 from shelf_workshop.steps.base import StepPages
 from shelf_workshop.widgets import text
 from shelf_workshop.widgets.console import answers
@@ -27,7 +27,7 @@ class DisagreementsPages(StepPages):
         findings = room.view.current
         if room.shared and sum(map(len, room.shown_notes)) > NOTE_ROOM:
             return
-        found = phrases.disagreements(findings)
+        found = describe_disagreements(findings)
         seen, said = room.sides(*room.wide(3, 2))
         with seen:
             room.group(500)

@@ -2,7 +2,7 @@
 
 from shelf_workshop.charts.spec import Table
 from shelf_workshop.desk import Desk
-from shelf_workshop.documents.wording import phrases
+from shelf_workshop.documents.wording.answers import brief_feedback
 from shelf_workshop.steps.base import StepPages
 from shelf_workshop.widgets import text
 from shelf_workshop.widgets.console import answers, revealing
@@ -17,7 +17,7 @@ class RevealPages(StepPages):
         if findings.revealed:
             Room(desk.view).reveal()
             if (band := findings.scenario) and findings.statements:
-                rows = [[who, phrases.feedback(band, s)] for who, s in findings.statements.items()]
+                rows = [[who, brief_feedback(band, s)] for who, s in findings.statements.items()]
                 text.table(Table(["Expert", "Scenario feedback, also on their own page"], rows))
         else:
             revealing.controls(desk)

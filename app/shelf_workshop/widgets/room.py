@@ -55,7 +55,7 @@ class Room:
 
     def wide(self, chart: int, rest: int) -> tuple[int, int]:
         """Return two columns' widths, with more for the chart if the panel is large."""
-        return (chart + 3 * (len(self.view.current.statements) > CROWD)), rest
+        return (chart + 3 if len(self.view.current.statements) > CROWD else chart), rest
 
     @property
     def shown_notes(self) -> list[str]:

@@ -9,6 +9,13 @@ from shelf_workshop.charts.spec import Table
 from shelf_workshop.documents.document import Document
 from shelf_workshop.documents.sections import rounds, selection
 from shelf_workshop.documents.wording import phrases
+from shelf_workshop.documents.wording.answers import brief_feedback, describe_disagreements
+from shelf_workshop.documents.wording.distributions import (
+    describe_distribution,
+    family_name,
+    list_parameters,
+    parameter_table,
+)
 from shelf_workshop.workshop.meeting.findings import Attempt, Findings, Outcome, final_outcomes
 from shelf_workshop.workshop.meeting.hazard import FACTOR_TOPICS, TOPICS, VERDICTS
 from shelf_workshop.workshop.meeting.protocols import QuantityNotes
@@ -105,7 +112,7 @@ class QuantitySection:
             chart = judgements.bars(first, self.quantity, band)
             doc.figure(f"The first judgements: {self.name}. {chart.summary}", chart)
             if band:
-                rows = [[who, phrases.feedback(band, answer)] for who, answer in first.items()]
+                rows = [[who, brief_feedback(band, answer)] for who, answer in first.items()]
                 doc.table(f"Scenario feedback: {self.name}.", Table(["Expert", "Feedback"], rows))
         self._notes("comparison")
 
@@ -144,7 +151,7 @@ class QuantitySection:
             doc.figure(f"The change between rounds: {self.name}. {chart.summary}", chart)
         if answers := findings.distributions:
             rows = [
-                [who, phrases.family(form, self.quantity.scale), phrases.parameters(form)]
+                [who, family_name(form, self.quantity.scale), list_parameters(form)]
                 for who, form in answers.items()
             ]
             doc.table(
@@ -154,7 +161,7 @@ class QuantitySection:
         self._notes("revisions")
 
     def _disagreements(self) -> None:
-        doc, found = self.doc, phrases.disagreements(self.findings)
+        doc, found = self.doc, describe_disagreements(self.findings)
         doc.subsection("Disagreements")
         doc.say(
             "A disagreement is significant when one expert's quartile lies beyond another's "
@@ -175,7 +182,7 @@ class QuantitySection:
         for outcome in attempt.outcomes:
             proposal = outcome.proposal
             lead = f"{outcome.label or 'Proposed'}."
-            doc.say(f"{phrases.described(proposal.distribution, scale)}.", lead)
+            doc.say(f"{describe_distribution(proposal.distribution, scale)}.", lead)
             if proposal.questions and not attempt.camps:
                 table = distributions.fit_table(proposal, self.quantity)
                 doc.table(f"RIO's probabilities in the order asked, {label}.", table)
@@ -225,7 +232,7 @@ class QuantitySection:
         doc, quantity, proposal = self.doc, self.quantity, outcome.proposal
         name = ", ".join(filter(None, [self.name, outcome.label]))
         units = ", for a proportion from 0 to 1" if quantity.scale.is_proportion else ""
-        table = phrases.parameter_table(attempt, proposal.distribution, quantity.scale)
+        table = parameter_table(attempt, proposal.distribution, quantity.scale)
         doc.table(f"Parameters{units}: {name}.", table)
         density = distributions.density(proposal, quantity)
         doc.table(f"Percentiles of the chosen distribution: {name}.", density.table)

@@ -53,7 +53,7 @@ def _own_limit(statement: Statement, side: str) -> str:
     return f"The {side} extreme that your answer implies"
 
 
-def own_feedback(band: Scenario, statement: Statement, survival: Survival) -> list[str]:
+def feedback_to_expert(band: Scenario, statement: Statement, survival: Survival) -> list[str]:
     """Return the scenario test's feedback, addressed to the expert."""
     after, (lower, *_, upper) = survival.time(band.start), statement.limits_and_quartiles
     say = partial(limit, statement, scale=PROPORTION)
@@ -88,7 +88,7 @@ def beyond_the_trial(statement: Statement, survival: Survival, evidence: Evidenc
     ]
 
 
-def feedback(band: Scenario, statement: Statement) -> str:
+def brief_feedback(band: Scenario, statement: Statement) -> str:
     """Return the scenario test's feedback, short enough for a table."""
     lower, *_, upper = statement.limits_and_quartiles
     if certain := band.certain_change(lower, upper):
@@ -100,7 +100,7 @@ def feedback(band: Scenario, statement: Statement) -> str:
     return f"{reach} allow for {' or '.join(f'a {change}' for change in changes)} hazard"
 
 
-def disagreements(findings: Findings) -> list[str]:
+def describe_disagreements(findings: Findings) -> list[str]:
     """Describe each pair that disagrees, or each disputed limit if there are too many pairs."""
     pairs, scale = findings.disagreements, findings.quantity.scale
     if len(pairs) <= MAX_PAIRS:

@@ -26,7 +26,7 @@ from shelf_workshop.workshop.questions.scales import Scale
 MAX_POINTS = 12
 
 
-def family(distribution: Distribution, scale: Scale) -> str:
+def family_name(distribution: Distribution, scale: Scale) -> str:
     """Name the kind of distribution, without its parameters."""
     return _family(distribution, scale) + ("" if has_mean(distribution) else " (has no mean)")
 
@@ -54,7 +54,7 @@ def limits_in_words(low: float, high: float, scale: Scale, joiner: str) -> str:
     return f" below {scale.stated(high)}" if math.isfinite(high) else ""
 
 
-def parameters(distribution: Distribution) -> str:
+def list_parameters(distribution: Distribution) -> str:
     if isinstance(distribution, Histogram):
         if len(distribution.values) > MAX_POINTS:
             return f"{len(distribution.values) - 1} bins"
@@ -65,8 +65,10 @@ def parameters(distribution: Distribution) -> str:
     return ", ".join(f"{name} = {number(value)}" for name, value in named.items())
 
 
-def described(distribution: Distribution, scale: Scale) -> str:
-    return ": ".join(filter(None, [family(distribution, scale), parameters(distribution)]))
+def describe_distribution(distribution: Distribution, scale: Scale) -> str:
+    return ": ".join(
+        filter(None, [family_name(distribution, scale), list_parameters(distribution)])
+    )
 
 
 def miss(found: Fit, judgement: Judgement, scale: Scale, who: str) -> str:
@@ -79,11 +81,11 @@ def miss(found: Fit, judgement: Judgement, scale: Scale, who: str) -> str:
     return f"For {scale.stated(value)} or less, {who} said {said:.0%} and this gives {gives:.0%}"
 
 
-def ranking(fits: Mapping[str, Fit], judgement: Judgement, scale: Scale, who: str) -> Table:
+def ranking_table(fits: Mapping[str, Fit], judgement: Judgement, scale: Scale, who: str) -> Table:
     """List the families in order of fit. The histogram always fits, and so has no rank."""
     rows = []
     for rank, (name, found) in enumerate(fits.items(), 1):
-        label = family(found.distribution, scale)
+        label = family_name(found.distribution, scale)
         place = "–" if name == "histogram" else str(rank)
         rows.append([place, label, miss(found, judgement, scale, who)])
     return Table(["Rank", "Distribution", "Largest error"], rows)
@@ -91,11 +93,13 @@ def ranking(fits: Mapping[str, Fit], judgement: Judgement, scale: Scale, who: st
 
 def parameter_table(attempt: Attempt, distribution: Distribution, scale: Scale) -> Table:
     if not isinstance(distribution, LinearPool | LogPool):
-        row = [family(distribution, scale), parameters(distribution)]
+        row = [family_name(distribution, scale), list_parameters(distribution)]
         return Table(["Distribution", "Parameters"], [row])
     names = [f"Expert {who}" for who in attempt.members] or [camp.text for camp in attempt.camps]
     members = zip(names, distribution.weights, distribution.members, strict=True)
-    rows = [[name, number(w, 4), family(m, scale), parameters(m)] for name, w, m in members]
+    rows = [
+        [name, number(w, 4), family_name(m, scale), list_parameters(m)] for name, w, m in members
+    ]
     return Table(
         ["Of", "Weight", "Distribution", "Parameters"],
         sorted(rows, key=lambda row: (len(row[0]), row[0])),

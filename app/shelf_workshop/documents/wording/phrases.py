@@ -8,17 +8,10 @@ from elicitation_core.numbers import count, percent
 from elicitation_core.survival.evidence import Evidence, Population
 from elicitation_core.survival.scenario import Scenario
 from shelf_workshop.charts.spec import Table
-from shelf_workshop.documents.wording.answers import beyond_the_trial as beyond_the_trial
-from shelf_workshop.documents.wording.answers import disagreements as disagreements
-from shelf_workshop.documents.wording.answers import feedback as feedback
-from shelf_workshop.documents.wording.answers import own_feedback as own_feedback
-from shelf_workshop.documents.wording.answers import where_it_fell as where_it_fell
-from shelf_workshop.documents.wording.distributions import described as described
-from shelf_workshop.documents.wording.distributions import family as family
-from shelf_workshop.documents.wording.distributions import limits_in_words
-from shelf_workshop.documents.wording.distributions import parameter_table as parameter_table
-from shelf_workshop.documents.wording.distributions import parameters as parameters
-from shelf_workshop.documents.wording.distributions import ranking as ranking
+from shelf_workshop.documents.wording.distributions import (
+    describe_distribution,
+    limits_in_words,
+)
 from shelf_workshop.workshop.meeting.findings import (
     Feedback,
     Findings,
@@ -208,7 +201,7 @@ def results(quantities: Iterable[Findings], relations: Collection[RelationFindin
                 ": ".join(filter(None, [quantity.name, label])),
                 proposal.at(50, scale),
                 interval(proposal, quantity) + level,
-                described(proposal.distribution, scale),
+                describe_distribution(proposal.distribution, scale),
                 acceptance(findings) if is_own else "Fitted with the other shares of a whole",
             ]
             for label, proposal, _ in outcomes

@@ -1,4 +1,6 @@
-"""An expert's page: one task at a time, following the meeting."""
+"""An expert's pages: one task at a time, following the meeting."""
+
+from collections.abc import Callable
 
 import streamlit as st
 
@@ -10,8 +12,6 @@ from shelf_workshop.widgets.expert import answering, reflecting
 from shelf_workshop.widgets.follow import follow
 from shelf_workshop.widgets.joining import declaration
 
-SECTIONS = {"now": "Now", "dossier": "Dossier", "training": "Training", "answers": "Answers"}
-PLACES = ("section", "lesson", "question")
 PROMISE = (
     "With your consent, the record will list your name, role and experience. It gives everyone's "
     "interests. Your answers appear only under a letter, and nothing that is circulated ties your "
@@ -23,31 +23,25 @@ PROMISE = (
 def page(desk: Desk) -> None:
     active = desk.active
     view, me = active.view, active.me
-    text.begin_page("Your workshop page")
     moment = now.moment(active)
     navigation.reset_when_changed("section", moment)
     navigation.reset_when_changed("question", moment)
-    follow(
-        desk,
-        f"{moment}{[st.query_params.get(name) for name in PLACES]}{me.person.declared}",
-    )
+    pages = navigation.Pages(SECTIONS, desk)
+    text.begin_page(f"{pages.title} · Your workshop page")
+    place = [pages.name, *map(st.query_params.get, ("lesson", "question"))]
+    follow(desk, f"{moment}{place}{me.person.declared}")
     text.banner(view.title, me.person.name + (f" · Expert {me.letter}" if me.letter else ""))
     with refusals.never_lost():
         if not me.person.declared:
             _join(desk)
             return
-        section = navigation.tabs("section", SECTIONS)
+        pages.draw_links()
         with st.container(key="unsent"):
-            responding.unsent(active, now.responding_to(active) if section == "now" else None)
+            responding.unsent(active, now.responding_to(active) if pages.name == "now" else None)
         with st.container(key="offer"):
-            if section == "now":
+            if pages.name == "now":
                 now.offer_training(desk)
-        with st.container(key=f"section-{section}"):
-            pages = {"dossier": dossier.section, "training": lessons.course, "answers": _answers}
-            if section in pages:
-                pages[section](desk)
-            else:
-                now.section(active)
+        pages.draw_open_page()
 
 
 def _join(desk: Desk) -> None:
@@ -77,3 +71,11 @@ def _answers(desk: Desk) -> None:
     with st.expander("Your details", key="own-details"):
         text.say(PROMISE, style="quiet")
         declaration(desk, desk.me, "Save my details")
+
+
+SECTIONS: dict[str, tuple[str, Callable[[Desk], None]]] = {
+    "now": ("Now", lambda desk: now.section(desk.active)),
+    "dossier": ("Dossier", dossier.section),
+    "training": ("Training", lessons.course),
+    "answers": ("Answers", _answers),
+}

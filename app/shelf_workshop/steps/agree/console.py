@@ -9,6 +9,7 @@ from shelf_workshop.charts.judgements import allotted
 from shelf_workshop.charts.spec import Table
 from shelf_workshop.desk import Desk
 from shelf_workshop.documents.wording import phrases
+from shelf_workshop.documents.wording.distributions import family_name, ranking_table
 from shelf_workshop.steps.agree import display, pools, table
 from shelf_workshop.widgets import navigation, text
 from shelf_workshop.widgets.charts import chart
@@ -164,9 +165,9 @@ def _fit(desk: Desk, quantity: Quantity, questions: rio.Questions) -> None:
     try:
         fits, usual = rio.fits(questions, scale)
         form = Form(desk, f"family-{quantity.id}", family=usual)
-        names = {name: phrases.family(fit.distribution, scale) for name, fit in fits.items()}
+        names = {name: family_name(fit.distribution, scale) for name, fit in fits.items()}
         form.select("family", "Distribution, best fit first", names)
-        ranking = phrases.ranking(fits, questions.judgement(), scale, "RIO")
+        ranking = ranking_table(fits, questions.judgement(), scale, "RIO")
         text.table(ranking, folded_as="Compare the fits")
         proposal = rio.fitted(questions, form["family"] or usual, scale)
     except InputError as error:

@@ -6,6 +6,7 @@ import streamlit as st
 
 from shelf_workshop.charts import distributions, judgements
 from shelf_workshop.documents.wording import phrases
+from shelf_workshop.documents.wording.distributions import family_name
 from shelf_workshop.widgets import (
     text,
 )
@@ -71,7 +72,7 @@ def feedback(room: Room, outcomes: Sequence[Outcome]) -> None:
     with statements:
         _statements(room, outcome)
     with context:
-        name = phrases.family(proposal.distribution, quantity.scale)
+        name = family_name(proposal.distribution, quantity.scale)
         text.say(f"{name}. The median is {proposal.at(50, quantity.scale)}.")
         if sample := phrases.prior_sample(proposal):
             text.say(sample)

@@ -7,7 +7,7 @@ from elicitation_core.distributions.families import FAMILIES
 from elicitation_core.numbers import parse_number, parse_percent
 from shelf_workshop.charts.distributions import curves
 from shelf_workshop.desk import Desk
-from shelf_workshop.documents.wording import phrases
+from shelf_workshop.documents.wording.distributions import family_name
 from shelf_workshop.widgets import navigation, text
 from shelf_workshop.widgets.charts import chart
 from shelf_workshop.widgets.forms import Form
@@ -57,7 +57,7 @@ def adopt(desk: Desk, unfolded: bool) -> None:
                 for who, distribution in findings.distributions.items():
                     with st.container(horizontal=True):
                         form.number(f"weight-{who}", f"Expert {who}'s weight", width=170)
-                        own = phrases.family(distribution, quantity.scale)
+                        own = family_name(distribution, quantity.scale)
                         form.select(
                             f"family-{who}", f"Expert {who}'s family", _FAMILIES, placeholder=own
                         )
@@ -67,7 +67,7 @@ def adopt(desk: Desk, unfolded: bool) -> None:
             except InputError as error:
                 text.notice(str(error), "problem")
             else:
-                text.say(f"{phrases.family(pool, quantity.scale)}.")
+                text.say(f"{family_name(pool, quantity.scale)}.")
                 chart(curves(findings, beside={"Pool": pool}), "pool-preview")
         form.submit(
             "Show the pool to the group",

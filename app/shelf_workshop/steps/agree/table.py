@@ -6,6 +6,7 @@ from elicitation_core import InputError
 from shelf_workshop.charts.spec import Table
 from shelf_workshop.desk import Desk
 from shelf_workshop.documents.wording import phrases
+from shelf_workshop.documents.wording.distributions import family_name
 from shelf_workshop.steps.agree import display
 from shelf_workshop.widgets import feedback, text
 from shelf_workshop.widgets.confirming import confirmed
@@ -96,7 +97,7 @@ def earlier(attempts: list[Attempt], scale: Scale) -> None:
     rows = [
         [
             str(attempt.number),
-            phrases.family(proposal.distribution, scale),
+            family_name(proposal.distribution, scale),
             "; ".join(proposal.at(level, scale) for level in (1, 10, 90, 99)),
             "\n".join(map(phrases.objection, attempt.responses.objections)),
         ]

@@ -36,7 +36,7 @@ class HazardPages(StepPages):
                 text.say(discussion.question(item.verdict))
                 if verdict := discussion.verdict(item.verdict):
                     text.notice(verdict, "good", "The group's answer:")
-            lines = POINT_LINES - room.note_lines - 3.4 * bool(item.verdict)
+            lines = POINT_LINES - room.note_lines - (3.4 if item.verdict else 0)
             for topic in item.topics:
                 _points(room, discussion, topic, lines / len(item.topics) - 1.4)
         with seen:

@@ -9,6 +9,7 @@ from shelf_workshop.desk import Desk
 from shelf_workshop.documents.exports import draws_and_seed
 from shelf_workshop.documents.sections import relations
 from shelf_workshop.documents.wording import phrases
+from shelf_workshop.documents.wording.distributions import parameter_table
 from shelf_workshop.files.shelf_panels import LAYOUTS, layouts_for
 from shelf_workshop.widgets import navigation, text
 from shelf_workshop.widgets.forms import Form
@@ -57,7 +58,7 @@ def _result(desk: Desk, result: Attempt, outcomes: list[Outcome], quantity: Quan
     for number, (label, proposal, _) in enumerate(outcomes, 1):
         if label:
             text.heading(f"View {number}: {label}", 3)
-        text.table(phrases.parameter_table(result, proposal.distribution, quantity.scale))
+        text.table(parameter_table(result, proposal.distribution, quantity.scale))
         text.table(percentile_table(proposal, quantity))
         for target, line in snippets(proposal.distribution).items():
             text.say("" if line else phrases.NO_SUCH_FORM, target)

@@ -95,6 +95,6 @@ def _confirm(desk: Desk, form: Form, found: Rounds, slot: str) -> None:
             questions.append(ImportedQuestion(name, subject, FourStepMethod(), statements))
         known = {name: who for name, who in people.items() if who != NEW and name not in same}
         assumed = f"Where the file gave no confidence, the team gave {stated_percent(sure or 0)}."
-        return import_answers(questions, known, assumed * bool(sure))
+        return import_answers(questions, known, assumed if sure else "")
 
     form.submit("Import these rounds", send, primary=True, then=lambda: uploads.release(slot))

@@ -115,11 +115,12 @@ def _fit(form: Form, statement: Statement, quantity: Quantity) -> None:
                 text.notice(str(error), "problem")
             else:
                 names = {
-                    name: distributions.family(f.distribution, scale) for name, f in fits.items()
+                    name: distributions.family_name(f.distribution, scale)
+                    for name, f in fits.items()
                 }
                 form.select(
                     _about(statement, "family"), "Curve", names, placeholder=names[fitted.family]
                 )
-                text.table(distributions.ranking(fits, statement.judgement(), scale, "you"))
+                text.table(distributions.ranking_table(fits, statement.judgement(), scale, "you"))
             look_up(form, {"The curve": form_of}, scale)
     form.tick(_about(statement, f"{FIT}-{chosen}"), "I accept this curve")

@@ -5,7 +5,7 @@ import streamlit as st
 from elicitation_core.numbers import listed
 from shelf_workshop.desk import Desk
 from shelf_workshop.documents.sections import scores
-from shelf_workshop.documents.wording import phrases
+from shelf_workshop.documents.wording.answers import beyond_the_trial, feedback_to_expert
 from shelf_workshop.widgets import navigation, text
 from shelf_workshop.widgets.entry import answer_form, entry
 from shelf_workshop.widgets.room import Room
@@ -134,9 +134,9 @@ def submitted(desk: Desk) -> None:
 def own_feedback(desk: Desk, findings: Findings) -> None:
     statement = desk.me.tasks[findings.quantity.id].history.statement
     if findings.scenario and statement and (survival := findings.quantity.survival):
-        feedback = phrases.own_feedback(findings.scenario, statement, survival)
+        feedback = feedback_to_expert(findings.scenario, statement, survival)
         if findings.evidence:
-            feedback += phrases.beyond_the_trial(statement, survival, findings.evidence)
+            feedback += beyond_the_trial(statement, survival, findings.evidence)
         text.notice("\n".join(feedback), lead="For you:")
 
 

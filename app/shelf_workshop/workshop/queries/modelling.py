@@ -108,9 +108,9 @@ def rehearsal(state: State, survival: Survival, proposed: Distribution) -> Analy
     return Analysis(
         state.arm(survival),
         proposed,
-        survival.target,
-        survival.target,
-        survival.time_unit,
+        target=survival.target,
+        horizon=survival.target,
+        time_unit=survival.time_unit,
         background=_background(state, survival),
         conditional=survival.given is not None,
     )
@@ -131,15 +131,15 @@ def _analysis(state: State, quantity: str, view: int, horizon: float, discount: 
     return Analysis(
         state.arm(survival),
         outcomes[view].proposal.distribution,
-        survival.target,
-        horizon,
-        survival.time_unit,
-        discount,
-        cast(HazardView | None, verdicts.get("net")),
-        verdicts.get("age") == "yes",
-        _background(state, survival),
-        survival.given is not None,
-        tuple(_later_results(state, elicitation)),
+        target=survival.target,
+        horizon=horizon,
+        time_unit=survival.time_unit,
+        discount=discount,
+        view=cast(HazardView | None, verdicts.get("net")),
+        residual=verdicts.get("age") == "yes",
+        background=_background(state, survival),
+        conditional=survival.given is not None,
+        later=tuple(_later_results(state, elicitation)),
     )
 
 

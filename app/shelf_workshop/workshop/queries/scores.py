@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from elicitation_core.distributions.shapes import Array
+from elicitation_core.arrays import Array
 from elicitation_core.errors import InputError
 from elicitation_core.model import Model
 from elicitation_core.scoring.classical import DecisionMaker, classical_model, standard_five

@@ -11,10 +11,10 @@ from numpy.typing import ArrayLike
 from pydantic import TypeAdapter
 from scipy import special
 
+from elicitation_core.arrays import Array
 from elicitation_core.distributions.forms import Distribution, Histogram, span
 from elicitation_core.distributions.judgement import Judgement
 from elicitation_core.distributions.sampling import Marginal, draw
-from elicitation_core.distributions.shapes import Array
 from elicitation_core.errors import InputError
 from elicitation_core.joint.copula import as_matrix, gaussian_copula
 from elicitation_core.joint.dirichlet import Dirichlet, fit_dirichlet

@@ -407,7 +407,14 @@ class State:
             with suppress(InputError):
                 if (table := self.life_table) and (cohort := self.matched_cohort(survival)):
                     own = not self.cohorts.get(survival.curve)
-                    population = matched(table, cohort, own, trial, unit, survival.target)
+                    population = matched(
+                        table,
+                        cohort,
+                        from_patients=own,
+                        evidence=trial,
+                        unit=unit,
+                        target=survival.target,
+                    )
             traced = self.datasets[survival.dataset].digitised.get(survival.arm)
             columns = self.data[survival.dataset].arms[survival.arm]
             self._evidence[survival] = trial.model_copy(

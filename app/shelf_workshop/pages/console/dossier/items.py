@@ -43,7 +43,8 @@ def _item(desk: Desk, item: DossierItem) -> None:
         document.attached(desk, item.attachment)
     with st.container(horizontal=True):
         form.opener("Edit")
-        loss = f"“{item.title}”{' and its file' * bool(item.attachment)} will leave the dossier."
+        its_file = " and its file" if item.attachment else ""
+        loss = f"“{item.title}”{its_file} will leave the dossier."
         confirmed(desk, "Remove", form.name, dossier.remove_item(item.id), loss, "Yes, remove it")
 
 
@@ -59,10 +60,10 @@ def _editor(desk: Desk, form: Form, part: Part, item: DossierItem | None = None)
             part,
             form["title"],
             form["text"],
-            table,
-            upload,
-            observed_only,
-            item.id if item else None,
+            table=table,
+            upload=upload,
+            observed_only=observed_only,
+            item=item.id if item else None,
         )
 
     release = partial(uploads.release, form.name)

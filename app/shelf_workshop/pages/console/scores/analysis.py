@@ -148,7 +148,13 @@ def _checks(
             validation.without_seeds(engine, kind, cut_off, most, p)
             if form["what"] == "seeds"
             else validation.without_experts(
-                study, kind, cut_off, most, rule.overshoot, rule.power, p
+                study,
+                kind,
+                cut_off,
+                most=most,
+                overshoot=rule.overshoot,
+                power=rule.power,
+                progress=p,
             )
         ),
     )

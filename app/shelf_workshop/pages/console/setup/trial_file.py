@@ -118,7 +118,8 @@ def _interpreted(table: FileTable, choices: Choices, key: str) -> Trial | None:
     except InvalidRowsError as error:
         text.notice(str(error), "warning")
         rows = [[str(line), column, cell or "(empty)"] for line, column, cell in error.rows]
-        label = f"List the {'first ' * (len(rows) > LISTED_ROWS)}{len(rows[:LISTED_ROWS])} values"
+        listed = f"first {LISTED_ROWS}" if len(rows) > LISTED_ROWS else len(rows)
+        label = f"List the {listed} values"
         text.table(Shown(["Line", "Column", "Value"], rows[:LISTED_ROWS]), folded_as=label)
         # The user's word is for these rows, and lapses if other choices make the list differ.
         these = f"drop-{key}-{hash(tuple(error.rows))}"

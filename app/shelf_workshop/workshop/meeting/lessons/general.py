@@ -9,18 +9,19 @@ CASES = {"The three": 0.15, "Evenly matched": 0.5, "The one": 0.8}
 
 LESSONS = {
     "probability": Lesson(
-        "Probability says how sure you are",
-        (
+        title="Probability says how sure you are",
+        paragraphs=(
             "We will ask about a figure that has one true value, which nobody knows yet. Your "
             "probability says how strongly you believe something about it.",
             "Two well-informed people can give different probabilities, and neither is wrong. We "
             "want an honest picture of what you know and what you do not.",
         ),
-        "How likely is it that your next clinic will finish on time?",
-        tuple(f"{chance}%" for chance in CHANCES),
-        3,
-        "You give 70% to a drug being licensed next year. A colleague gives 40%. What follows?",
-        (
+        control="How likely is it that your next clinic will finish on time?",
+        settings=tuple(f"{chance}%" for chance in CHANCES),
+        start=3,
+        question="You give 70% to a drug being licensed next year. A colleague gives 40%. What "
+        "follows?",
+        options=(
             Option(
                 "One of us has made a mistake",
                 "Not necessarily. There is no correct probability to be found: each reflects what "
@@ -39,18 +40,18 @@ LESSONS = {
         ),
     ),
     "density": Lesson(
-        "Reading a curve of uncertainty",
-        (
+        title="Reading a curve of uncertainty",
+        paragraphs=(
             "Uncertainty about a number can be drawn as a curve, called a density. Where the "
             "curve is high, the values are more believable.",
             "Probability is the area under the curve, and the whole area is 100%. This curve is "
             "one person's belief about the average journey to their hospital.",
         ),
-        "Shade the chance that the average journey takes less than",
-        tuple(f"{minutes} minutes" for minutes in MINUTES),
-        2,
-        "A second person draws a much wider, flatter curve. What are they saying?",
-        (
+        control="Shade the chance that the average journey takes less than",
+        settings=tuple(f"{minutes} minutes" for minutes in MINUTES),
+        start=2,
+        question="A second person draws a much wider, flatter curve. What are they saying?",
+        options=(
             Option(
                 "Journeys vary more from patient to patient",
                 "The curve is about one number, the average. Its width shows how unsure the "
@@ -68,8 +69,8 @@ LESSONS = {
         ),
     ),
     "biases": Lesson(
-        "Four traps",
-        (
+        title="Four traps",
+        paragraphs=(
             "Anchoring: the first number you meet pulls your answer towards it. So we ask for "
             "your limits first, and show you nobody else's numbers until you have answered.",
             "Availability: a striking patient comes to mind more easily than many ordinary ones. "
@@ -79,11 +80,11 @@ LESSONS = {
             "Dominant voices: the most senior or certain speaker is not always the best informed. "
             "Say so when you see it differently.",
         ),
-        "Someone gives a range for each of 20 quiz questions. Make their ranges",
-        tuple(WIDTHS),
-        1,
-        "Just before you answer, a colleague mentions a figure. What is the best defence?",
-        (
+        control="Someone gives a range for each of 20 quiz questions. Make their ranges",
+        settings=tuple(WIDTHS),
+        start=1,
+        question="Just before you answer, a colleague mentions a figure. What is the best defence?",
+        options=(
             Option(
                 "Start from their figure and adjust it",
                 "That is how anchoring works: people adjust, but seldom far enough.",
@@ -100,18 +101,18 @@ LESSONS = {
         ),
     ),
     "seeds": Lesson(
-        "Questions with known answers",
-        (
+        title="Questions with known answers",
+        paragraphs=(
             "Some of our questions are seeds: we know their answers, or soon will. They show how "
             "well each person's ranges describe what they know.",
             "You do well if the truth falls inside your ranges as often as you say it will, and "
             "after that if they are narrow. Please do not look the answers up.",
         ),
-        "Someone gives a range for each of 20 seeds. Make their ranges",
-        tuple(WIDTHS),
-        3,
-        "You know little about one question. What is the best thing to do?",
-        (
+        control="Someone gives a range for each of 20 seeds. Make their ranges",
+        settings=tuple(WIDTHS),
+        start=3,
+        question="You know little about one question. What is the best thing to do?",
+        options=(
             Option(
                 "Give a narrow range, to look well informed",
                 "Ranges that often miss cost far more than wide ones do.",
@@ -128,20 +129,21 @@ LESSONS = {
         ),
     ),
     "rio": Lesson(
-        "Who RIO is",
-        (
+        title="Who RIO is",
+        paragraphs=(
             "The workshop ends with one curve. It belongs to an imaginary listener, RIO: the "
             "Rational Impartial Observer, who has read the evidence and heard all of you.",
             "RIO does not count heads or respect rank, and is moved only by reasons. Where a real "
             "disagreement remains, RIO is less sure than any of you.",
             "You will be asked what RIO would believe. You can keep your own opinion.",
         ),
-        "Three experts expect a short journey and one a long one. Who has the better evidence?",
-        tuple(CASES),
-        1,
-        "Three experts say “low”. One says “high”, for a good reason that nobody can answer. What "
-        "does RIO think?",
-        (
+        control="Three experts expect a short journey and one a long one. Who has the better "
+        "evidence?",
+        settings=tuple(CASES),
+        start=1,
+        question="Three experts say “low”. One says “high”, for a good reason that nobody can "
+        "answer. What does RIO think?",
+        options=(
             Option(
                 "Low, by three votes to one", "RIO's view is not a vote. One good reason counts."
             ),
