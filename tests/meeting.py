@@ -31,6 +31,7 @@ from shelf_workshop.workshop.questions.asking.prior_sample import PriorSampleMet
 from shelf_workshop.workshop.questions.asking.quantiles import QUARTILES, TERTILES, QuantileMethod
 from shelf_workshop.workshop.questions.asking.roulette import RouletteMethod
 from shelf_workshop.workshop.questions.challenges import CHECKED, FIT
+from shelf_workshop.workshop.questions.datasets import TrialPart
 from shelf_workshop.workshop.questions.quantities import Survival
 from shelf_workshop.workshop.questions.scales import PROPORTION
 from tests.figures import APPENDIX_C1, VETERAN
@@ -97,7 +98,7 @@ class Meeting:
     @classmethod
     def prepared(cls, store, names=NAMES, protocol=SHELF):
         self = cls(store.create("Veterans", fictional=True, protocol=protocol))
-        self.lead(data.add_dataset("Veterans' trial", ec.read_survival(VETERAN), "days"))
+        self.lead(data.add_trial("Veterans' trial", "days", TrialPart(ec.read_survival(VETERAN))))
         for arm in ("standard", "test"):
             self.lead(setup.define_quantity(self.survival(arm)))
             self.lead(setup.choose_scenario(self.state.order[-1], 100))

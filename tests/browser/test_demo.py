@@ -5,13 +5,13 @@ def test_the_demo_opens_every_seat_in_one_browser_and_its_experts_answer(start_s
     server = start_server("demo")
     stranger = open_tab(server.url, "stranger")
     stranger.sees("You need a link")
-    assert not stranger.has_received("lung cancer")
+    assert not stranger.has_received("colon cancer")
 
     tab = open_tab(server.host_link, "host")
-    tab.sees("Try every seat", "Dr Willow (fictional)")
+    tab.sees("Try every seat", "Dr Larch (fictional)")
     tab.photograph("demo")
     seats = tab.page.get_by_role("link", name="Open", exact=True)
-    expect(seats).to_have_count(7)
+    expect(seats).to_have_count(8)
     console, screen, _, expert, *_ = [seat.get_attribute("href") for seat in seats.all()]
     others = [tab.page.context.new_page() for _ in range(2)]
     for page, link in zip(others, (screen, expert), strict=True):
@@ -21,7 +21,7 @@ def test_the_demo_opens_every_seat_in_one_browser_and_its_experts_answer(start_s
         tab.press(label)
     tab.sees("● Online")
     tab.press("Let the fictional experts answer")
-    expect(others[0].get_by_text("3 of 4 have answered")).to_be_visible()
+    expect(others[0].get_by_text("4 of 5 have answered")).to_be_visible()
     expect(others[1].get_by_text("What others will see")).to_be_visible()
 
     tab.click("Panel and links")

@@ -26,6 +26,7 @@ from shelf_workshop.workshop.commands import (
 )
 from shelf_workshop.workshop.commands import meeting as moves
 from shelf_workshop.workshop.privacy.redaction import redacted
+from shelf_workshop.workshop.questions.datasets import TrialPart
 from shelf_workshop.workshop.questions.scales import PROPORTION
 from shelf_workshop.workshop.service import live
 from shelf_workshop.workshop.service.live import NoAccessError
@@ -212,7 +213,9 @@ def test_the_redacted_session_is_the_same_whatever_the_confidential_data(store):
     def circulated(name, scale, words):
         meeting = Meeting.prepared(store)
         meeting.lead(
-            data.add_dataset(name, {name: ec.Arm(scale * np.arange(1, 60), [1] * 59)}, "days")
+            data.add_trial(
+                name, "days", TrialPart({name: ec.Arm(scale * np.arange(1, 60), [1] * 59)})
+            )
         )
         digest = list(meeting.state.datasets)[-1]
         meeting.lead(setup.define_quantity(meeting.survival(name, dataset=digest)))

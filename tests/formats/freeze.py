@@ -25,6 +25,7 @@ from shelf_workshop.workshop.events import FORMAT, Event
 from shelf_workshop.workshop.meeting.rules import Rule
 from shelf_workshop.workshop.meeting.seats import HOST
 from shelf_workshop.workshop.privacy.anonymity import key_of
+from shelf_workshop.workshop.questions.datasets import TrialPart
 from shelf_workshop.workshop.questions.scales import PROPORTION
 from shelf_workshop.workshop.service.store import KEY, Store
 from tests.generated import Example
@@ -37,8 +38,8 @@ def _untidy(store):
     m = Seeded.under(store, "Delphi, by interviews")
     for name, method in METHODS.items():
         m.lead(setup.define_quantity(PROPORTION, name, "Defined.", method))
-    m.lead(data.add_dataset("Unused", {"all": Arm([1, 2], [1, 0])}, "days"))
-    m.lead(data.remove_dataset(next(iter(m.state.datasets))))
+    m.lead(data.add_trial("Unused", "days", TrialPart({"all": Arm([1, 2], [1, 0])})))
+    m.lead(data.remove_trial(next(iter(m.state.datasets.values())).trial_id))
     for _ in range(2):
         upload = dossier.Upload("note.txt", b"Observed.")
         m.lead(dossier.write_item("supporting", "A file", "", (), upload, observed_only=True))

@@ -26,7 +26,11 @@ RESHAPED = {"curve", "round"}
 
 def assert_holds(opened, stored, unchecked=frozenset()):
     """Everything that was stored is still there, whatever has been added since."""
-    if isinstance(stored, dict):
+    if isinstance(stored, dict) and stored.get("type") == "dataset_added":
+        assert_holds(opened["datasets"], [stored["dataset"]])
+    elif isinstance(stored, dict) and stored.get("type") == "dataset_removed":
+        assert opened["digests"] == [stored["digest"]]
+    elif isinstance(stored, dict):
         for key in stored.keys() - DERIVED - unchecked:
             assert_holds(opened[key], stored[key], unchecked)
     elif isinstance(stored, list):

@@ -10,6 +10,7 @@ from elicitation_core.survival.population import LifeTable, Summary
 from shelf_workshop.widgets import screenful
 from shelf_workshop.workshop.commands import data, discussion, dossier, relating, setup
 from shelf_workshop.workshop.questions import relations
+from shelf_workshop.workshop.questions.datasets import TrialPart
 from shelf_workshop.workshop.questions.scales import PROPORTION
 from tests.figures import VETERAN
 from tests.meeting import AGREEING
@@ -84,7 +85,7 @@ def with_a_point(meeting):
 
 def with_spare_data(meeting):
     arm = meeting.workshop.arm(meeting.state.seat("facilitator"), meeting.survival("test"))
-    return data.add_dataset("Spare", {"only": arm}, "days")
+    return data.add_trial("Spare", "days", TrialPart({"only": arm}))
 
 
 @pytest.mark.parametrize(

@@ -16,6 +16,7 @@ from shelf_workshop.workshop import events as ev
 from shelf_workshop.workshop.commands import agreeing, data, discussion, dossier, panel
 from shelf_workshop.workshop.commands.base import Command
 from shelf_workshop.workshop.meeting.seats import HOST, STANDING
+from shelf_workshop.workshop.questions.datasets import TrialPart
 from shelf_workshop.workshop.service.live import Workshop
 from shelf_workshop.workshop.service.store import Holder, Store, read_session
 from shelf_workshop.workshop.storage import lines
@@ -314,7 +315,7 @@ def test_a_dataset_that_is_gone_can_be_supplied(scene, source):
     scene.harm(None, "datasets/*")
     assert "Give a backup" in scene.restart()
     if source == "upload":
-        again = data.add_dataset("Again", ec.read_survival(VETERAN), "days")
+        again = data.add_trial("Again", "days", TrialPart(ec.read_survival(VETERAN)))
         Meeting(scene.store.create("Other")).lead(again)
     left = scene.store.damage_left(scene.name, backup) if backup else None
     assert ("intact copy" in (left or scene.store.damaged[scene.name]).faults[0]) == bool(source)

@@ -10,6 +10,7 @@ from shelf_workshop.documents.exports import download
 from shelf_workshop.documents.wording.recruiting import panel_warnings
 from shelf_workshop.workshop.commands import data, dossier, panel, setup
 from shelf_workshop.workshop.meeting.seats import HOST
+from shelf_workshop.workshop.questions.datasets import TrialPart
 from shelf_workshop.workshop.questions.quantities import Survival
 from shelf_workshop.workshop.service.live import NoAccessError
 from tests.meeting import NAMES, Meeting, as_html, person
@@ -103,7 +104,7 @@ def test_attachments_are_in_the_backup_and_leave_the_disk_with_their_item(store,
 def test_a_reconstructed_arm_is_labelled_in_the_dossier_and_the_record(store):
     meeting = Meeting(store.create("Published"))
     found = ec.reconstruct_survival([0, 3, 6], [100, 91, 78], [0], [100])
-    meeting.lead(data.add_reconstruction("Paper", [("a", found)], "months"))
+    meeting.lead(data.add_trial("Paper", "months", TrialPart.traced([("a", found)])))
     (digest,) = meeting.state.datasets
     meeting.lead(
         setup.define_quantity(Survival(dataset=digest, arm="a", time_unit="months", target=24))

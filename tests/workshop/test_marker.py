@@ -39,7 +39,8 @@ from shelf_workshop.workshop.privacy.erasure import Erasure
 from shelf_workshop.workshop.privacy.redaction import free_text, redacted
 from shelf_workshop.workshop.privacy.session import Session
 from shelf_workshop.workshop.questions import relations as rel
-from shelf_workshop.workshop.questions.datasets import Dataset
+from shelf_workshop.workshop.questions.datasets import Dataset, TrialPart
+from shelf_workshop.workshop.questions.endpoints import Endpoint
 from shelf_workshop.workshop.questions.scales import PROPORTION, Scale
 from shelf_workshop.workshop.service.store import Store
 from shelf_workshop.workshop.state.fold import replay
@@ -76,10 +77,15 @@ def picture():
 def prepare(m):
     m.lead(setup.describe(named("Title"), SAID, SAID, SAID))
     arms = {named(name): arm for name, arm in ec.read_survival(VETERAN).items()}
+    endpoint = Endpoint(kind="other", own_name=named("Endpoint"), own_outcome=named("alive"))
     sites = {name: {named("Site"): [named("North")] * len(arm)} for name, arm in arms.items()}
-    m.lead(data.add_dataset(named("Trial"), arms, "days", sites, [SAID]))
+    m.lead(
+        data.add_trial(
+            named("Trial"), "days", TrialPart(arms, endpoint, named("Subgroup"), sites, [SAID])
+        )
+    )
     traced = reconstruct_survival([0, 5, 10], [1, 0.8, 0.5], [0], [50])
-    m.lead(data.add_reconstruction(named("Paper"), [(named("Traced"), traced)], "days"))
+    m.lead(data.add_trial(named("Paper"), "days", TrialPart.traced([(named("Traced"), traced)])))
     first, second = (m.survival(arm, outcome=named("alive")) for arm in arms)
     m.lead(setup.define_quantity(first, named("First"), SAID))
     m.lead(data.practise_on(second.model_copy(update={"cut": 100, "target": 200}), SAID))

@@ -7,6 +7,7 @@ from elicitation_core import InputError
 from shelf_workshop.workshop.commands import data, judging, panel, setup
 from shelf_workshop.workshop.commands import meeting as moves
 from shelf_workshop.workshop.meeting.findings import RoundTally
+from shelf_workshop.workshop.questions.datasets import TrialPart
 from shelf_workshop.workshop.service.store import Store
 from tests.figures import VETERAN
 from tests.meeting import Meeting, Practice, as_html
@@ -33,7 +34,7 @@ def test_nothing_that_is_shown_before_the_end_depends_on_the_hidden_follow_up(st
     def seen(later):
         meeting = Meeting.prepared(store)
         arm = ec.Arm([*range(1, 41), *later], [1, 0] * 25)
-        meeting.lead(data.add_dataset("Old trial", {"old": arm}, "days"))
+        meeting.lead(data.add_trial("Old trial", "days", TrialPart({"old": arm})))
         digest = list(meeting.state.datasets)[-1]
         survival = meeting.survival("old", dataset=digest, cut=40, target=60)
         meeting.lead(data.practise_on(survival, "Earlier patients."))
@@ -76,7 +77,9 @@ def test_an_absence_during_practice_holds_for_the_workshop_which_can_end_it_earl
 def test_an_arm_cannot_serve_for_practice_and_in_earnest(meeting):
     with pytest.raises(InputError, match="give the answer away"):
         meeting.lead(data.practise_on(meeting.survival("test", cut=50, target=100), "Men"))
-    meeting.lead(data.add_dataset("Copy", {"old": ec.read_survival(VETERAN)["test"]}, "days"))
+    meeting.lead(
+        data.add_trial("Copy", "days", TrialPart({"old": ec.read_survival(VETERAN)["test"]}))
+    )
     survival = meeting.survival("old", dataset=list(meeting.state.datasets)[-1])
     meeting.lead(data.practise_on(survival, "Men"))
     with pytest.raises(InputError, match="Remove it first"):

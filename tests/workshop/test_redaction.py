@@ -5,6 +5,7 @@ import pytest
 import elicitation_core as ec
 from shelf_workshop.workshop.commands import data, discussion, privacy, relating, reporting, setup
 from shelf_workshop.workshop.privacy.redaction import free_text, redacted
+from shelf_workshop.workshop.questions.datasets import TrialPart
 from tests.figures import VETERAN
 from tests.meeting import AGREEING, NAMES, Meeting, as_text
 
@@ -14,7 +15,9 @@ def secret(store):
     """A finished workshop in which one of a trial's two arms is confidential."""
     meeting = Meeting(store.create("Wombatumab against standard care"))
     arms = dict(zip(("standard", "Wombatumab"), ec.read_survival(VETERAN).values(), strict=True))
-    meeting.lead(data.add_dataset("Trial", arms, "days", reading=["Arm “2” has 68 patients."]))
+    meeting.lead(
+        data.add_trial("Trial", "days", TrialPart(arms, reading=["Arm “2” has 68 patients."]))
+    )
     for arm in arms:
         meeting.lead(setup.define_quantity(meeting.survival(arm)))
         meeting.lead(setup.choose_scenario(meeting.state.order[-1], 100))

@@ -186,10 +186,10 @@ def test_striking_out_rewrites_every_version_and_is_noted(meeting, folder):
 def test_removed_data_and_deleted_workshops_leave_the_disk(store, meeting, folder):
     (digest,) = meeting.state.datasets
     with pytest.raises(InputError, match="rests on these data"):
-        meeting.lead(data.remove_dataset(digest))
+        meeting.lead(data.remove_trial(meeting.state.datasets[digest].trial_id))
     for quantity in meeting.state.order:
         meeting.lead(setup.remove_quantity(quantity))
-    meeting.lead(data.remove_dataset(digest))
+    meeting.lead(data.remove_trial(meeting.state.datasets[digest].trial_id))
     assert not list((folder / "datasets").iterdir())
     store.delete(meeting.workshop)
     assert not folder.exists()

@@ -4,7 +4,7 @@ from collections.abc import Container
 from contextlib import suppress
 
 from elicitation_core import InputError
-from shelf_workshop.demo import diagnostic, veterans
+from shelf_workshop.demo import colon, diagnostic, veterans
 from shelf_workshop.demo.cast import Character, Opinion
 from shelf_workshop.documents.sections.relations import questions
 from shelf_workshop.workshop.commands import agreeing, dossier, judging, panel, relating, reporting
@@ -17,7 +17,7 @@ from shelf_workshop.workshop.questions.challenges import CHECKED, FIT
 from shelf_workshop.workshop.service.live import Workshop
 from shelf_workshop.workshop.service.store import Store
 
-DEMOS = {veterans.TITLE: veterans, diagnostic.TITLE: diagnostic}
+DEMOS = {demo.TITLE: demo for demo in (colon, veterans, diagnostic)}
 
 
 def latest(store: Store, title: str) -> Workshop | None:
@@ -89,7 +89,7 @@ def _moves(character: Character, view: View) -> list[Command]:
             continue
         quantity, attempt = view.findings[q].quantity, view.findings[q].attempt
         survival = quantity.survival
-        topic = survival.arm if survival and survival.given is None else quantity.name
+        topic = survival.label if survival and survival.given is None else quantity.name
         if quantity.method != QUARTILES:
             topic = ""  # The cast's opinions are written as quartiles.
         if q in me.outstanding and topic in character.opinions:

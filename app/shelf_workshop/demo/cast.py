@@ -11,7 +11,7 @@ class Opinion(NamedTuple):
 
 
 class Character(NamedTuple):
-    """Opinions are by a trial's arm, or by a quantity's name."""
+    """Opinions are by a curve's label, or by a quantity's name."""
 
     name: str
     role: str

@@ -11,11 +11,14 @@ from shelf_workshop.demo.cast import Character, Opinion
 from shelf_workshop.workshop.commands import data, panel, setup
 from shelf_workshop.workshop.commands.base import Command
 from shelf_workshop.workshop.meeting.practice import GBSG2_ARM
+from shelf_workshop.workshop.questions.datasets import TrialPart
+from shelf_workshop.workshop.questions.endpoints import OVERALL
 from shelf_workshop.workshop.questions.quantities import Survival
 from shelf_workshop.workshop.service.live import Workshop
 from shelf_workshop.workshop.service.store import Store
 
 TITLE = "Survival in advanced lung cancer (fictional demo)"
+STANDARD, TEST = (f"{OVERALL.name} ({arm})" for arm in ("standard", "test"))
 CAST = (
     Character(
         "Dr Oak (fictional)",
@@ -23,12 +26,12 @@ CAST = (
         expertise="Has treated advanced lung cancer for twenty years.",
         interests="None.",
         opinions={
-            "standard": Opinion("2 7 9 11 14", "Most of those left are already progressing."),
-            "test": Opinion("4 10 13 16 22", "The early deaths leave a fitter group behind."),
+            STANDARD: Opinion("2 7 9 11 14", "Most of those left are already progressing."),
+            TEST: Opinion("4 10 13 16 22", "The early deaths leave a fitter group behind."),
             GBSG2_ARM: Opinion("28 38 42 46 55", "Recurrences keep coming for years."),
         },
         revisions={
-            "standard": Opinion(
+            STANDARD: Opinion(
                 "2 7 10 12 17", "I had given the slow-growing tumours too little weight."
             )
         },
@@ -39,8 +42,8 @@ CAST = (
         expertise="Leads a regional lung cancer service.",
         interests="Has advised the maker of another chemotherapy.",
         opinions={
-            "standard": Opinion("5 10 12.5 15 21", "I expect the risk to stay much as it is."),
-            "test": Opinion("5 11 14 17 24", "The curve is flattening, but on few patients."),
+            STANDARD: Opinion("5 10 12.5 15 21", "I expect the risk to stay much as it is."),
+            TEST: Opinion("5 11 14 17 24", "The curve is flattening, but on few patients."),
             GBSG2_ARM: Opinion("30 42 48 54 65", "The risk should ease after the second year."),
         },
         revisions={},
@@ -51,8 +54,8 @@ CAST = (
         expertise="Cares for most of a region's patients in their last months.",
         interests="None.",
         opinions={
-            "standard": Opinion("6 12 15 18 25", "Supportive care keeps some going for months."),
-            "test": Opinion("3 9 12 16 23", "Late toxicity may undo the early advantage."),
+            STANDARD: Opinion("6 12 15 18 25", "Supportive care keeps some going for months."),
+            TEST: Opinion("3 9 12 16 23", "Late toxicity may undo the early advantage."),
             GBSG2_ARM: Opinion("25 37 44 51 62", "It is not my field, so I am unsure."),
         },
         revisions={},
@@ -63,8 +66,8 @@ CAST = (
         expertise="Has run several trials of chemotherapy.",
         interests="Investigator on a trial of the test treatment.",
         opinions={
-            "standard": Opinion("9 16 19 22 28", "Those alive at five months are the fittest."),
-            "test": Opinion("8 15 18 21 28", "Responders seem to keep their response."),
+            STANDARD: Opinion("9 16 19 22 28", "Those alive at five months are the fittest."),
+            TEST: Opinion("8 15 18 21 28", "Responders seem to keep their response."),
             GBSG2_ARM: Opinion("46 53 56 59 66", "The early relapses are behind them."),
         },
         revisions={},
@@ -91,7 +94,7 @@ def create(store: Store) -> Workshop:
         )
     )
     arms = read_survival(Path(__file__).parent / "veteran.csv")
-    send(data.add_dataset("Veterans' lung cancer trial", arms, "days"))
+    send(data.add_trial("Veterans' lung cancer trial", "days", TrialPart(arms, OVERALL)))
     (dataset,) = workshop.state.datasets
     for arm in arms:
         survival = Survival(dataset=dataset, arm=arm, time_unit="days", target=250, cut=150)

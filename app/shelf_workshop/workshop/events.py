@@ -84,14 +84,16 @@ class Described(_Event):
         return "details"
 
 
-class DatasetAdded(_Event):
-    type: Literal["dataset_added"] = "dataset_added"
-    dataset: DatasetFacts
+class TrialAdded(_Event):
+    """A trial's datasets, or further ones for a trial that is here."""
+
+    type: Literal["trial_added"] = "trial_added"
+    datasets: tuple[DatasetFacts, ...]
 
 
-class DatasetRemoved(_Event):
-    type: Literal["dataset_removed"] = "dataset_removed"
-    digest: Id
+class TrialRemoved(_Event):
+    type: Literal["trial_removed"] = "trial_removed"
+    digests: tuple[Id, ...]
 
 
 class QuantityDefined(_Event):
@@ -625,8 +627,8 @@ class Recovered(_Event):
 Event = Annotated[
     Created
     | Described
-    | DatasetAdded
-    | DatasetRemoved
+    | TrialAdded
+    | TrialRemoved
     | QuantityDefined
     | QuantityRemoved
     | PracticeSet

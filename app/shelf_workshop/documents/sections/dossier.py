@@ -73,11 +73,11 @@ def _fill(doc: Document, view: View, part: Part) -> None:
             for findings in view.findings.values():
                 doc.say(findings.quantity.definition, f"{findings.quantity.name}.")
         case "summary":
-            header = ["Source", "Arm", "Patients", "Events", "Data end at", "Survival then"]
+            header = ["Source", "Curve", "Patients", "Events", "Data end at", "Survival then"]
             rows = [
                 [
                     view.sources[survival.dataset],
-                    survival.arm,
+                    survival.label,
                     f"{found.patients:,}",
                     f"{found.events:,}",
                     survival.time(found.last.time),
@@ -91,7 +91,7 @@ def _fill(doc: Document, view: View, part: Part) -> None:
                 f"Each line is an estimate, and its band shows how unsure it is. {evidence.HAZARD}"
             )
             for arm in arms:
-                doc.subsection(f"{view.sources[arm.survival.dataset]}: {arm.survival.arm}")
+                doc.subsection(f"{view.sources[arm.survival.dataset]}: {arm.survival.label}")
                 arm.curves(doc)
         case "characteristics":
             for arm in arms:

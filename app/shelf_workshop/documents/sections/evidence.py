@@ -24,22 +24,22 @@ class Shown(NamedTuple):
         survival, evidence = self
         doc.say(phrases.arm(evidence, survival))
         curve = charts.kaplan_meier(evidence, survival)
-        doc.figure(f"Kaplan-Meier estimate and numbers at risk, {survival.arm}.", curve)
-        doc.figure(f"Hazard by interval, {survival.arm}.", charts.hazards(evidence, survival))
-        doc.table(f"Survival and hazard, {survival.arm}.", curve.table)
+        doc.figure(f"Kaplan-Meier estimate and numbers at risk: {survival.label}.", curve)
+        doc.figure(f"Hazard by interval: {survival.label}.", charts.hazards(evidence, survival))
+        doc.table(f"Survival and hazard: {survival.label}.", curve.table)
 
     def characteristics(self, doc: Document) -> None:
         if self.evidence.characteristics:
             table = charts.characteristics_table(self.evidence, self.survival)
             doc.table(
-                f"The patients at the start, and those who survived, {self.survival.arm}.", table
+                f"The patients at the start, and those who survived: {self.survival.label}.", table
             )
 
     def population(self, doc: Document) -> None:
         if population := self.evidence.population:
             doc.say(phrases.population(population))
             table = charts.population_table(population, self.survival)
-            doc.table(f"The general population, matched to {self.survival.arm}.", table)
+            doc.table(f"The general population, matched to {self.survival.group}.", table)
 
 
 def arms(quantities: Iterable[Findings]) -> list[Shown]:

@@ -262,7 +262,7 @@ def _evidence(doc: Document, session: Session) -> None:
     doc.say(evidence.HAZARD if arms else "")
     for arm in arms:
         source = session.datasets[arm.survival.dataset]
-        doc.subsection(f"{source.name}: {arm.survival.arm}")
+        doc.subsection(f"{source.name}: {arm.survival.label}")
         doc.say(" ".join(source.reading), "How the file was read.")
         arm.curves(doc)
         arm.characteristics(doc)

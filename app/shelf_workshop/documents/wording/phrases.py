@@ -37,11 +37,17 @@ NO_SUCH_FORM = "It has no form for this distribution. Use the exported samples."
 SAMPLE_CAUTION = "Take this as a rough check only: expertise is more than a count of patients."
 
 
+def curve(survival: Survival) -> str:
+    subgroup = f", subgroup “{survival.subgroup}”" if survival.subgroup else ""
+    arm = f"{survival.endpoint.name}, arm" if survival.endpoint else "Arm"
+    return f"{arm} “{survival.arm}”{subgroup}"
+
+
 def arm(evidence: Evidence, survival: Survival) -> str:
     cut = survival.cut is not None and survival.cut <= evidence.last.time
     ends = "with the data cut at" if cut else "followed for up to"
     text = (
-        f"Arm “{survival.arm}”: {count(evidence.patients, 'patient')} and "
+        f"{curve(survival)}: {count(evidence.patients, 'patient')} and "
         f"{count(evidence.events, 'event')}, {ends} {survival.time(evidence.last.time)}."
     )
     if evidence.reconstruction_error is not None:
@@ -149,6 +155,8 @@ def nature(quantity: Quantity, imported: bool = False) -> str:
         what += f",{possible}"
     if survival := quantity.survival:
         what = f"{quantity.measure}, as a percentage, in arm “{survival.arm}”"
+        if survival.subgroup:
+            what += f" and subgroup “{survival.subgroup}”"
     way, settings = method.way, method.settings_in_words(scale)
     detail = f" ({settings})" if settings else ""
     if imported:

@@ -7,6 +7,7 @@ from shelf_workshop.desk import Desk
 from shelf_workshop.widgets import navigation, text
 from shelf_workshop.workshop.commands import privacy
 from shelf_workshop.workshop.privacy.redaction import free_text
+from shelf_workshop.workshop.questions.datasets import by_trial
 from shelf_workshop.workshop.words import digest
 
 # The rest come up as these are cleared, so that no press clears what has not been shown.
@@ -14,7 +15,8 @@ SHOWN_PASSAGES = 60
 
 
 def marking(desk: Desk) -> None:
-    subjects = {facts.digest: f"The data “{facts.label}”" for facts in desk.console.datasets}
+    trials = by_trial(desk.console.datasets).values()
+    subjects = {first.digest: f"The data “{first.label}”" for first, *_ in trials}
     subjects |= {q: findings.quantity.name for q, findings in desk.view.findings.items()}
     with st.expander(
         "Mark data or quantities as confidential, for a redacted record", key="marking"

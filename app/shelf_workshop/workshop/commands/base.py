@@ -15,6 +15,7 @@ from shelf_workshop.workshop.questions.datasets import Dataset
 from shelf_workshop.workshop.questions.quantities import Survival
 from shelf_workshop.workshop.state.parts import Elicitation
 from shelf_workshop.workshop.state.state import State
+from shelf_workshop.workshop.texts import line
 
 P = ParamSpec("P")
 
@@ -60,6 +61,15 @@ class Context:
         if (survival := self.elicitation(quantity).quantity.survival) is None:
             raise InputError("That applies only to survival.")
         return survival
+
+    def placed(self, survival: Survival) -> Survival:
+        """A new survival question, with the endpoint and subgroup of the data that it names."""
+        facts = self.state.datasets.get(survival.dataset)
+        if facts is None or all(arm.name != survival.arm for arm in facts.arms):
+            raise InputError("Choose an arm from the uploaded data.")
+        survival = survival.within(facts)
+        outcome = line(survival.outcome, "what counts as surviving")
+        return survival.model_copy(update={"outcome": outcome})
 
     def at(self, kind: StepKind, quantity: str) -> Elicitation:
         """The quantity, provided that the meeting is at this kind of step for it."""

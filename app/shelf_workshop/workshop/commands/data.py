@@ -2,76 +2,90 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import TypeVar
 
 from elicitation_core.errors import InputError
-from elicitation_core.survival.arm import Arm
 from elicitation_core.survival.evidence import TimeUnit
 from elicitation_core.survival.population import Cohort, LifeTable, Summary
-from elicitation_core.survival.reconstruction import Reconstruction
 from shelf_workshop.workshop import events as ev
 from shelf_workshop.workshop.commands.base import Context, command
 from shelf_workshop.workshop.meeting import practice
 from shelf_workshop.workshop.queries import modelling
-from shelf_workshop.workshop.questions.datasets import ByArm, Dataset, DatasetFacts
+from shelf_workshop.workshop.questions.datasets import Dataset, DatasetFacts, TrialPart, by_trial
+from shelf_workshop.workshop.questions.endpoints import Endpoint
 from shelf_workshop.workshop.questions.quantities import Quantity, Survival
 from shelf_workshop.workshop.questions.scales import PROPORTION
 from shelf_workshop.workshop.texts import line, passage, printable
 
+T = TypeVar("T")
 
-def _new_name(ctx: Context, dataset: Dataset, typed: str) -> str:
-    name = line(typed, "a name for these data")
-    if known := ctx.state.datasets.get(dataset.digest):
-        raise InputError(f"These data are already here, as “{known.name}”.")
-    if any(known.name == name for known in ctx.state.datasets.values()):
+
+@command("facilitator")
+def add_trial(ctx: Context, name: str, time_unit: TimeUnit, *parts: TrialPart) -> ev.TrialAdded:
+    """Store a trial's endpoints and subgroups. Under the name of a trial here, they join that."""
+    name, known = line(name, "a name for the trial"), list(ctx.state.datasets.values())
+    same = [facts for facts in known if facts.name == name]
+    if same and not (same[0].endpoint and all(part.endpoint for part in parts)):
         raise InputError(f"Other data are already called “{name}”. Choose another name.")
-    ctx.datasets.append(dataset)
-    return name
+    trial = same[0].trial if same else ctx.new_id("t")
+    added: list[DatasetFacts] = []
+    for part in parts:
+        dataset, facts = _stored(part, name, time_unit)
+        facts = facts.model_copy(update={"trial": trial})
+        _check_new(facts, [*known, *added])
+        ctx.datasets.append(dataset)
+        added.append(facts)
+    return ev.TrialAdded(datasets=tuple(added))
 
 
-@command("facilitator")
-def add_dataset(
-    ctx: Context,
-    name: str,
-    arms: Mapping[str, Arm],
-    time_unit: TimeUnit,
-    characteristics: ByArm | None = None,
-    reading: Sequence[str] = (),
-) -> ev.DatasetAdded:
-    """Store a trial's arms. `reading` says how the file was read, for the record."""
-    labels = {arm: line(arm, "an arm's name") for arm in arms}
-    dataset = Dataset.of(
-        {labels[label]: arm for label, arm in arms.items()},
-        {labels[label]: kept for label, kept in (characteristics or {}).items()},
-    )
-    name = _new_name(ctx, dataset, name)
-    facts = DatasetFacts.of(dataset, name, time_unit, reading=list(map(printable, reading)))
-    return ev.DatasetAdded(dataset=facts)
-
-
-@command("facilitator")
-def add_reconstruction(
-    ctx: Context, name: str, arms: Sequence[tuple[str, Reconstruction]], time_unit: TimeUnit
-) -> ev.DatasetAdded:
-    named = {line(label, "each arm's name"): found for label, found in arms}
-    if len(named) < len(arms):
+def _stored(part: TrialPart, name: str, time_unit: TimeUnit) -> tuple[Dataset, DatasetFacts]:
+    labels = {arm: line(arm, "each arm's name") for arm in part.arms}
+    if len(set(labels.values())) < len(labels):
         raise InputError("Give each arm a different name.")
-    dataset = Dataset.of({label: found.arm for label, found in named.items()})
-    digitised = {label: found.digitised for label, found in named.items()}
-    name = _new_name(ctx, dataset, name)
-    return ev.DatasetAdded(dataset=DatasetFacts.of(dataset, name, time_unit, digitised=digitised))
+
+    def relabelled(by_arm: Mapping[str, T] | None) -> dict[str, T]:
+        return {labels[arm]: value for arm, value in (by_arm or {}).items()}
+
+    if (endpoint := part.endpoint) and endpoint.kind == "other":
+        endpoint = Endpoint(
+            kind="other",
+            own_name=line(endpoint.own_name, "the endpoint's name"),
+            own_outcome=line(endpoint.own_outcome, "what its patients are until the event"),
+        )
+    dataset = Dataset.of(relabelled(part.arms), relabelled(part.characteristics))
+    described = {
+        "endpoint": endpoint,
+        "subgroup": line(part.subgroup, "the subgroup's name", required=False),
+        "reading": tuple(map(printable, part.reading)),
+        "digitised": relabelled(part.digitised),
+    }
+    return dataset, DatasetFacts.of(dataset, name, time_unit).model_copy(update=described)
+
+
+def _check_new(new: DatasetFacts, known: Sequence[DatasetFacts]) -> None:
+    for facts in known:
+        same_trial = facts.trial == new.trial
+        if facts.digest == new.digest and same_trial and facts.part != new.part:
+            raise InputError(f"“{new.part}” has just the same data as “{facts.part}”.")
+        if facts.digest == new.digest:
+            raise InputError(f"These data are already here, as “{facts.name}”.")
+        if same_trial and facts.part == new.part:
+            raise InputError(
+                f"“{new.name}” would have “{new.part}” twice. Give it another kind or name."
+            )
 
 
 @command("facilitator")
-def remove_dataset(ctx: Context, digest: str) -> ev.DatasetRemoved:
+def remove_trial(ctx: Context, trial: str) -> ev.TrialRemoved:
     state = ctx.state
-    if digest not in state.datasets:
+    if not (datasets := by_trial(state.datasets.values()).get(trial)):
         raise InputError("Those data have already been removed.")
-    if state.exercise and state.exercise.dataset.digest == digest:
+    if state.exercise and state.exercise.dataset.trial_id == trial:
         raise InputError("The practice exercise rests on these data, so they stay.")
     for elicitation in state.elicitations.values():
-        if (survival := elicitation.quantity.survival) and survival.dataset == digest:
+        if (survival := elicitation.quantity.survival) and survival.trial_id == trial:
             raise InputError(f"“{elicitation.quantity.name}” rests on these data, so they stay.")
-    return ev.DatasetRemoved(digest=digest)
+    return ev.TrialRemoved(digests=tuple(facts.digest for facts in datasets))
 
 
 @command("facilitator")
@@ -155,10 +169,8 @@ def practise_on(ctx: Context, survival: Survival, population: str) -> ev.Practic
     """Practise on an uploaded arm, with its follow-up after the cut hidden."""
     _require_practice_ahead(ctx)
     state = ctx.state
-    facts = state.datasets.get(survival.dataset)
-    if facts is None or all(arm.name != survival.arm for arm in facts.arms):
-        raise InputError("Choose an arm from the uploaded data.")
-    if any(q.survival and q.survival.curve == survival.curve for q in state.quantities):
+    survival = ctx.placed(survival)
+    if any(q.survival and q.survival.patients == survival.patients for q in state.quantities):
         raise InputError(
             "The experts will judge this arm in earnest. Practising on it would anchor them, and "
             "the dossier would give the answer away. Choose another."
@@ -169,9 +181,8 @@ def practise_on(ctx: Context, survival: Survival, population: str) -> ev.Practic
             "For practice, cut the data before the time asked about, and ask about a time within "
             f"the {survival.time(end)} that they run to."
         )
-    outcome = line(survival.outcome, "what counts as surviving")
-    survival = survival.model_copy(update={"outcome": outcome})
     state.evidence(survival)
+    facts = state.datasets[survival.dataset]
     return _exercise(
         ctx, facts, survival, passage(population, "who the patients are", required=True)
     )

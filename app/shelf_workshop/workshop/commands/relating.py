@@ -126,7 +126,7 @@ def add_later_times(ctx: Context, quantity: str, times: Sequence[float]) -> ev.R
         check_place(new, [*ctx.state.quantities, *added])
         added.append(new)
     modelling.check_reach(ctx.state, added)
-    name = f"Survival over time ({survival.arm})"
+    name = f"Survival over time ({survival.group})"
     if any(related.relation.name == name for related in ctx.state.relations.values()):
         name = f"{first.name}, and later"
     series = rel.Series(name=name, inputs=(quantity, *(q.id for q in added)))

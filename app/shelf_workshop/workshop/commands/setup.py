@@ -74,8 +74,7 @@ def define_quantity(
         unit = line(about.unit, "the unit", required=False)
         survival, scale = None, about.model_copy(update={"unit": unit})
     else:
-        outcome = line(about.outcome, "what counts as surviving")
-        survival, scale = about.model_copy(update={"outcome": outcome}), PROPORTION
+        survival, scale = ctx.placed(about), PROPORTION
         end = _end_of_data(ctx, survival)
         before = ctx.elicitation(quantity).quantity.survival if quantity else None
         if before and before.follows:
@@ -143,7 +142,7 @@ def _check_secrecy(ctx: Context, new: Quantity, others: list[Quantity]) -> None:
     for other in others:
         for seed, shown in ((new, other), (other, new)):
             hidden, seen = seed.survival, shown.survival
-            same_arm = hidden and seen and hidden.curve == seen.curve
+            same_arm = hidden and seen and hidden.patients == seen.patients
             if seed.seed and hidden and seen and same_arm and days(seen) > days(hidden) + 1e-6:
                 raise InputError(
                     f"The evidence for “{shown.name}” would show data that the seed “{seed.name}” "
@@ -171,7 +170,7 @@ def _true_value(seed: Elicitation) -> str:
 
 
 def check_target(survival: Survival) -> None:
-    if survival.target * DAYS[survival.time_unit] > 110 * DAYS["years"]:
+    if survival.target_days > 110 * DAYS["years"]:
         raise InputError(
             f"{survival.time(survival.target)} is over 110 years. Check the unit of time."
         )
@@ -184,14 +183,11 @@ def _require_unrelated(ctx: Context, quantity: str) -> None:
 
 
 def _end_of_data(ctx: Context, survival: Survival) -> float:
-    facts = ctx.state.datasets.get(survival.dataset)
-    if facts is None or all(arm.name != survival.arm for arm in facts.arms):
-        raise InputError("Choose an arm from the uploaded data.")
     exercise = ctx.state.exercise
     if (
         exercise
         and exercise.quantity.survival
-        and exercise.quantity.survival.curve == survival.curve
+        and exercise.quantity.survival.patients == survival.patients
     ):
         raise InputError("The practice exercise hides this arm's later data. Remove it first.")
     check_target(survival)

@@ -27,6 +27,7 @@ from shelf_workshop.workshop.privacy.session import (
 from shelf_workshop.workshop.queries import modelling
 from shelf_workshop.workshop.queries.assurance import checks
 from shelf_workshop.workshop.queries.disclosure import disclosed, related_so_far
+from shelf_workshop.workshop.questions.datasets import by_trial
 from shelf_workshop.workshop.state.approval import content_digest, standing_of, version
 from shelf_workshop.workshop.state.parts import Review
 from shelf_workshop.workshop.state.state import State
@@ -84,6 +85,10 @@ def _comment(state: State, review: Review) -> str:
 def confidential(state: State) -> set[str]:
     """What is marked, with the quantities on marked data, and every version of a marked one."""
     marked = set(state.confidential)
+    # A trial's endpoints and subgroups are the same patients.
+    for datasets in by_trial(state.datasets.values()).values():
+        if marked & (digests := {facts.digest for facts in datasets}):
+            marked |= digests
     for elicitation in [*state.elicitations.values(), *reversed(state.elicitations.values())]:
         quantity, survival = elicitation.quantity.id, elicitation.quantity.survival
         versions = {quantity, elicitation.replaces or quantity}

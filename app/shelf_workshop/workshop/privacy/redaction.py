@@ -56,7 +56,8 @@ def _public_parts(session: Session) -> Session:
     )
     public = {findings.quantity.id for findings in kept} | {r.relation.id for r in related}
     used = {survival.dataset for f in kept if (survival := f.quantity.survival)}
-    shared = {quantity.survival.dataset for quantity in hidden if quantity.survival}
+    trials = {quantity.survival.trial_id for quantity in hidden if quantity.survival}
+    shared = {s.dataset for f in kept if (s := f.quantity.survival) and s.trial_id in trials}
     departures = tuple(d for d in session.departures if public.issuperset(d.about))
     practice = session.practice
     if practice and "practice" in secret:
@@ -79,7 +80,7 @@ def _public_parts(session: Session) -> Session:
         training=session.training,
         practice=practice,
         dossier=session.dossier,
-        # The account of a file covers all of its arms.
+        # The account of a file covers all of its arms, endpoints and subgroups.
         datasets={
             key: DataSource(name=source.name, reading=() if key in shared else source.reading)
             for key, source in session.datasets.items()
@@ -127,7 +128,7 @@ def _without_confidential_names(session: Session) -> Callable[[str], str]:
         quantity, survival = findings.quantity, findings.quantity.survival
         names[quantity.id in session.confidential] += [
             quantity.name,
-            survival.arm if survival else "",
+            *((survival.arm, survival.subgroup) if survival else ()),
         ]
     for related in session.relations:
         names[related.relation.id in session.confidential].append(related.relation.name)

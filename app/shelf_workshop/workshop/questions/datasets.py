@@ -2,18 +2,20 @@
 
 import hashlib
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
 import numpy as np
 from pydantic import Field
 
+from elicitation_core.errors import InputError
 from elicitation_core.model import Id, Label, Model, Prose
 from elicitation_core.survival.arm import Arm
 from elicitation_core.survival.characteristics import Characteristic
 from elicitation_core.survival.evidence import TimeUnit
-from elicitation_core.survival.reconstruction import Digitised
+from elicitation_core.survival.reconstruction import Digitised, Reconstruction
+from shelf_workshop.workshop.questions.endpoints import Endpoint
 
 ByArm = Mapping[str, Mapping[str, Characteristic]]
 
@@ -75,8 +77,37 @@ def arm_facts(arms: Mapping[str, Arm]) -> tuple[ArmFacts, ...]:
     )
 
 
+class TrialPart(NamedTuple):
+    """One endpoint of a trial as it was read, for one subgroup or for all its patients."""
+
+    arms: Mapping[str, Arm]
+    endpoint: Endpoint | None = None
+    subgroup: str = ""
+    characteristics: ByArm | None = None
+    # How the file was read, for the record.
+    reading: Sequence[str] = ()
+    digitised: Mapping[str, Digitised] | None = None
+
+    @classmethod
+    def traced(
+        cls,
+        arms: Sequence[tuple[str, Reconstruction]],
+        endpoint: Endpoint | None = None,
+        subgroup: str = "",
+    ) -> "TrialPart":
+        """From the patients that were reconstructed from each arm's published curve."""
+        if len(named := dict(arms)) < len(arms):
+            raise InputError("Give each arm a different name.")
+        digitised = {name: found.digitised for name, found in named.items()}
+        patients = {name: found.arm for name, found in named.items()}
+        return cls(patients, endpoint, subgroup, digitised=digitised)
+
+
 class DatasetFacts(Model):
-    """What the log says of a dataset. `digitised` holds the curve behind each reconstructed arm."""
+    """What the log says of a dataset: one endpoint of a trial, in one subgroup or in all patients.
+
+    `name` is the trial's. `digitised` holds the curve behind each reconstructed arm.
+    """
 
     digest: Id
     name: Label
@@ -85,17 +116,13 @@ class DatasetFacts(Model):
     arms: tuple[ArmFacts, ...]
     reading: tuple[Prose, ...] = ()
     digitised: dict[Label, Digitised] = {}
+    # Shared by the datasets of one trial. Without it, a dataset is a trial by itself.
+    trial: Id = ""
+    endpoint: Endpoint | None = None
+    subgroup: Label = ""
 
     @classmethod
-    def of(
-        cls,
-        dataset: Dataset,
-        name: str,
-        time_unit: TimeUnit,
-        *,
-        reading: Sequence[str] = (),
-        digitised: Mapping[str, Digitised] | None = None,
-    ) -> "DatasetFacts":
+    def of(cls, dataset: Dataset, name: str, time_unit: TimeUnit) -> "DatasetFacts":
         arms = {arm: dataset.arm(arm) for arm in dataset.arms}
         return cls(
             digest=dataset.digest,
@@ -103,10 +130,25 @@ class DatasetFacts(Model):
             time_unit=time_unit,
             weighted=any(arm.weighted for arm in arms.values()),
             arms=arm_facts(arms),
-            reading=tuple(reading),
-            digitised=dict(digitised or {}),
         )
+
+    @property
+    def trial_id(self) -> str:
+        return self.trial or self.digest
+
+    @property
+    def part(self) -> str:
+        """Which part of its trial it is, if the trial has parts."""
+        endpoint = self.endpoint.name if self.endpoint else ""
+        return ", ".join(filter(None, [endpoint, self.subgroup]))
 
     @property
     def label(self) -> str:
         return self.name + (" (reconstructed)" if self.digitised else "")
+
+
+def by_trial(datasets: Iterable[DatasetFacts]) -> dict[str, list[DatasetFacts]]:
+    trials: dict[str, list[DatasetFacts]] = {}
+    for facts in datasets:
+        trials.setdefault(facts.trial_id, []).append(facts)
+    return trials

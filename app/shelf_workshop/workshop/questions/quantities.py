@@ -2,8 +2,10 @@
 
 from elicitation_core import numbers
 from elicitation_core.model import Id, Label, Model, Prose
-from elicitation_core.survival.evidence import TimeUnit
+from elicitation_core.survival.evidence import DAYS, TimeUnit
 from shelf_workshop.workshop.questions.asking import Method
+from shelf_workshop.workshop.questions.datasets import DatasetFacts
+from shelf_workshop.workshop.questions.endpoints import Endpoint
 from shelf_workshop.workshop.questions.scales import Scale
 
 
@@ -15,7 +17,8 @@ class Survival(Model):
     """S(target) in one arm. Every time is in `time_unit`, to which the data are converted.
 
     With `given`, the end of the data, it is survival among the patients who reach that time.
-    One that `follows` another is given that one's time instead.
+    One that `follows` another is given that one's time instead. The trial, endpoint and subgroup
+    are its dataset's.
     """
 
     dataset: Id
@@ -27,6 +30,38 @@ class Survival(Model):
     outcome: Label = "alive"
     given: float | None = None
     follows: bool = False
+    trial: Id = ""
+    endpoint: Endpoint | None = None
+    subgroup: Label = ""
+
+    def within(self, facts: DatasetFacts) -> "Survival":
+        """Return a copy about this dataset, with the outcome that its endpoint counts."""
+        outcome = facts.endpoint.outcome if facts.endpoint else self.outcome
+        place = {"dataset": facts.digest, "trial": facts.trial, "subgroup": facts.subgroup}
+        return self.model_copy(update=place | {"endpoint": facts.endpoint, "outcome": outcome})
+
+    @property
+    def trial_id(self) -> str:
+        return self.trial or self.dataset
+
+    @property
+    def patients(self) -> tuple[str, str]:
+        """Names the trial's arm, whose patients its endpoints and subgroups have in common."""
+        return self.trial_id, self.arm
+
+    @property
+    def group(self) -> str:
+        """The arm, and any subgroup."""
+        return ", ".join(filter(None, [self.arm, self.subgroup]))
+
+    @property
+    def label(self) -> str:
+        """The curve's name in a caption: its endpoint, arm and subgroup."""
+        return f"{self.endpoint.name} ({self.group})" if self.endpoint else self.group
+
+    @property
+    def target_days(self) -> float:
+        return self.target * DAYS[self.time_unit]
 
     @property
     def curve(self) -> str:
@@ -48,11 +83,12 @@ class Survival(Model):
 
     @property
     def usual_name(self) -> str:
-        return f"{self.state[0].upper()}{self.state[1:]} ({self.arm})"
+        return f"{self.state[0].upper()}{self.state[1:]} ({self.group})"
 
     @property
     def usual_definition(self) -> str:
-        treated = f"in the target population, treated as in the trial's “{self.arm}” arm"
+        among = f"in the subgroup “{self.subgroup}” of" if self.subgroup else "in"
+        treated = f"{among} the target population, treated as in the trial's “{self.arm}” arm"
         counted = f"{self.outcome} at {self.time(self.target)}"
         if self.given is None:
             return f"Of all patients {treated}, the percentage who are {counted}."

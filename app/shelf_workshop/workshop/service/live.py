@@ -38,7 +38,7 @@ from shelf_workshop.workshop.storage.folder import Backup, Folder
 from shelf_workshop.workshop.storage.log import Log
 
 _MAY_FREE_FILES = (
-    ev.DatasetRemoved
+    ev.TrialRemoved
     | ev.PracticeSet
     | ev.ItemWritten
     | ev.ItemRemoved

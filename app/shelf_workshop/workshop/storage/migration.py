@@ -30,6 +30,10 @@ def _event_from_1(event: Data) -> None:
         event["dataset"], _, event["arm"] = event.pop("curve").partition(":")
     if event["type"] == "models_chosen":
         _choice_from_1(event["choice"])
+    if event["type"] == "dataset_added":
+        event.update(type="trial_added", datasets=[event.pop("dataset")])
+    if event["type"] == "dataset_removed":
+        event.update(type="trial_removed", digests=[event.pop("digest")])
 
 
 def _choice_from_1(choice: Data) -> None:

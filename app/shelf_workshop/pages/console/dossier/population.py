@@ -89,7 +89,7 @@ def _read(desk: Desk, upload: uploads.HeldFile) -> LifeTable:
 def _cohort(desk: Desk, findings: Findings) -> None:
     quantity, survival = findings.quantity.id, findings.quantity.survival
     assert survival and findings.evidence
-    text.heading(f"{desk.view.sources[survival.dataset]}: {survival.arm}", 3)
+    text.heading(f"{desk.view.sources[survival.dataset]}: {survival.label}", 3)
     if (population := findings.evidence.population) is None:
         try:
             table, cohort = desk.cohort(survival)

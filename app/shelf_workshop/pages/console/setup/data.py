@@ -9,6 +9,7 @@ from shelf_workshop.widgets import navigation, text, uploads
 from shelf_workshop.widgets.charts import chart
 from shelf_workshop.widgets.confirming import confirmed
 from shelf_workshop.workshop.commands import data
+from shelf_workshop.workshop.meeting.protocols import titled
 from shelf_workshop.workshop.questions.datasets import DatasetFacts
 from shelf_workshop.workshop.questions.quantities import Survival
 
@@ -30,7 +31,7 @@ def section(desk: Desk) -> None:
 
 
 def _card(desk: Desk, facts: DatasetFacts) -> None:
-    text.heading(facts.label + (" (weighted)" if facts.weighted else ""), 3)
+    text.heading(titled(facts.label, facts.part) + (" (weighted)" if facts.weighted else ""), 3)
     confirming.arms_table(facts.arms, facts.time_unit)
     if facts.reading:
         text.say(" ".join(facts.reading), style="quiet")
@@ -54,7 +55,7 @@ def _card(desk: Desk, facts: DatasetFacts) -> None:
                 desk,
                 "Remove these data",
                 f"drop-{facts.digest}",
-                data.remove_dataset(facts.digest),
+                data.remove_trial(facts.trial_id),
                 f"“{facts.label}” will be deleted. To have it back, you must import it afresh.",
                 "Yes, remove these data",
             )

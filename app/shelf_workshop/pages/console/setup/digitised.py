@@ -16,7 +16,7 @@ from shelf_workshop.widgets import memory, text, uploads
 from shelf_workshop.widgets.charts import chart
 from shelf_workshop.widgets.forms import Form
 from shelf_workshop.workshop.commands import data
-from shelf_workshop.workshop.questions.datasets import arm_facts
+from shelf_workshop.workshop.questions.datasets import TrialPart, arm_facts
 
 UPLOADS = CURVES, AT_RISK = "curves", "at-risk"
 
@@ -48,8 +48,8 @@ def section(desk: Desk) -> None:
         text.say("These data will be labelled as reconstructed wherever they are used.")
         confirming.finish(
             form,
-            lambda name, unit: data.add_reconstruction(
-                name, [(form[f], r) for f, r in found], unit
+            lambda name, unit: data.add_trial(
+                name, unit, TrialPart.traced([(form[f], r) for f, r in found])
             ),
             lambda: uploads.release(*UPLOADS),
         )

@@ -13,7 +13,7 @@ from shelf_workshop.widgets import refusals, text
 from shelf_workshop.widgets.forms import Form
 from shelf_workshop.workshop.commands import setup
 from shelf_workshop.workshop.commands.base import Command
-from shelf_workshop.workshop.meeting.protocols import Protocol
+from shelf_workshop.workshop.meeting.protocols import Protocol, titled
 from shelf_workshop.workshop.questions.asking import METHODS, Method
 from shelf_workshop.workshop.questions.asking.forms import Setting
 from shelf_workshop.workshop.questions.quantities import Quantity, Survival
@@ -34,7 +34,7 @@ def blank(protocol: Protocol) -> dict[str, Value]:
 
 def curves(desk: Desk) -> dict[str, str]:
     return {
-        f"{facts.digest}:{arm.name}": f"{arm.name} ({facts.label})"
+        f"{facts.digest}:{arm.name}": f"{arm.name} ({titled(facts.label, facts.part)})"
         for facts in desk.console.datasets
         for arm in facts.arms
     }
@@ -124,7 +124,9 @@ def survival_fields(desk: Desk, form: Form) -> Callable[[], Survival]:
         form.number("target", f"Ask about survival at ({unit()})")
         form.number("cut", f"Cut the data at ({unit()})", placeholder="No cut")
         form.number("width", f"Hazard intervals ({unit()})", placeholder="Automatic")
-    form.line("outcome", "Count the patients who are", placeholder="alive and progression-free")
+    chosen = (form["curve"] or "").partition(":")[0]
+    if not any(facts.endpoint for facts in desk.console.datasets if facts.digest == chosen):
+        form.line("outcome", "Count the patients who are", placeholder="alive and progression-free")
 
     def survival() -> Survival:
         if not form["curve"]:

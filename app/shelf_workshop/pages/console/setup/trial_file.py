@@ -33,7 +33,7 @@ from shelf_workshop.widgets.charts import chart
 from shelf_workshop.widgets.forms import Form
 from shelf_workshop.workshop.commands import data
 from shelf_workshop.workshop.commands.base import Command
-from shelf_workshop.workshop.questions.datasets import arm_facts
+from shelf_workshop.workshop.questions.datasets import TrialPart, arm_facts
 
 ROLES: dict[ColumnRole, str] = {"time": "Time", "event": "Event", "arm": "Arm", "weight": "Weights"}
 ABSENT: dict[ColumnRole, str] = {"arm": "None: one arm", "weight": "None: unweighted"}
@@ -107,7 +107,8 @@ def _finish(form: Form, trial: Trial) -> None:
         }
         changes = [f"Arm “{old}” is called “{new}”." for old, new in arms.items() if old != new]
         patients = {arms[old]: arm for old, arm in trial.arms.items()}
-        return data.add_dataset(name, patients, unit, kept, [*trial.reading, *changes])
+        part = TrialPart(patients, characteristics=kept, reading=[*trial.reading, *changes])
+        return data.add_trial(name, unit, part)
 
     confirming.finish(form, add, lambda: uploads.release(UPLOAD))
 

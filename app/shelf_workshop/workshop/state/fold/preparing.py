@@ -37,13 +37,14 @@ def _(event: ev.Described, state: State, entry: Entry) -> None:
 
 
 @fold.register
-def _(event: ev.DatasetAdded, state: State, entry: Entry) -> None:
-    state.datasets[event.dataset.digest] = event.dataset
+def _(event: ev.TrialAdded, state: State, entry: Entry) -> None:
+    state.datasets |= {facts.digest: facts for facts in event.datasets}
 
 
 @fold.register
-def _(event: ev.DatasetRemoved, state: State, entry: Entry) -> None:
-    del state.datasets[event.digest]
+def _(event: ev.TrialRemoved, state: State, entry: Entry) -> None:
+    for digest in event.digests:
+        del state.datasets[digest]
     state.forget_evidence()
 
 

@@ -1,0 +1,72 @@
+"""How survival quantities bear on one another, as cells of endpoint, arm and subgroup."""
+
+from collections.abc import Iterable, Iterator
+from math import isclose
+
+from elicitation_core.distributions.forms import Distribution
+from shelf_workshop.workshop.questions.quantities import Quantity, Survival
+
+# How far a tail of progression-free survival may pass that of overall survival.
+TAIL_ALLOWANCE = 0.02
+
+
+def _cells(
+    quantity: Quantity, among: Iterable[Quantity]
+) -> Iterator[tuple[Survival, Survival, Quantity]]:
+    """Pair it with the others of its trial and subgroup that are about all their patients."""
+    own = quantity.survival
+    if own is None or own.given is not None or quantity.seed:
+        return
+    for other in among:
+        theirs = other.survival
+        if other.id == quantity.id or other.seed or theirs is None or theirs.given is not None:
+            continue
+        if (own.trial_id, own.subgroup) == (theirs.trial_id, theirs.subgroup):
+            yield own, theirs, other
+
+
+def other_arms(quantity: Quantity, among: Iterable[Quantity]) -> list[Quantity]:
+    """Return the same question about the trial's other arms."""
+    return [
+        other
+        for own, theirs, other in _cells(quantity, among)
+        if own.dataset == theirs.dataset
+        and own.arm != theirs.arm
+        and isclose(own.target_days, theirs.target_days)
+    ]
+
+
+def other_endpoints(quantity: Quantity, among: Iterable[Quantity]) -> list[Quantity]:
+    """Return the questions about the same patients' other endpoints, at any time."""
+    return [
+        other
+        for own, theirs, other in _cells(quantity, among)
+        if own.arm == theirs.arm and own.dataset != theirs.dataset
+    ]
+
+
+def nested_pairs(quantity: Quantity, among: Iterable[Quantity]) -> list[tuple[Quantity, Quantity]]:
+    """Return each (part, whole) with this quantity in it, where the part cannot be the greater.
+
+    Those who are progression-free at one time are alive then, and at every earlier time.
+    """
+    return [
+        (part, whole)
+        for other in other_endpoints(quantity, among)
+        for part, whole in ((quantity, other), (other, quantity))
+        if part.survival and whole.survival and _is_part(part.survival, whole.survival)
+    ]
+
+
+def _is_part(part: Survival, whole: Survival) -> bool:
+    return (
+        bool(part.endpoint and part.endpoint.ends_at_death)
+        and bool(whole.endpoint and whole.endpoint.kind == "overall")
+        and (part.target_days > whole.target_days or isclose(part.target_days, whole.target_days))
+    )
+
+
+def exceeds(part: Distribution, whole: Distribution) -> bool:
+    """Whether the part's median is higher, or its 5th or 95th percentile is by over 2 points."""
+    low, median, high = (float(part.ppf(p) - whole.ppf(p)) for p in (0.05, 0.5, 0.95))
+    return round(median, 9) > 0 or round(max(low, high), 9) > TAIL_ALLOWANCE

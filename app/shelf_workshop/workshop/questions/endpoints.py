@@ -1,0 +1,49 @@
+"""What a trial followed its patients for, and the words that go with each kind."""
+
+from typing import Literal, NamedTuple
+
+from elicitation_core.model import Label, Model
+
+EndpointKind = Literal[
+    "overall", "progression_free", "recurrence_free", "event_free", "on_treatment", "other"
+]
+
+
+class Words(NamedTuple):
+    name: str
+    # Completes "12% of patients are ...".
+    outcome: str
+
+
+KINDS: dict[EndpointKind, Words] = {
+    "overall": Words("Overall survival", "alive"),
+    "progression_free": Words("Progression-free survival", "alive and progression-free"),
+    "recurrence_free": Words("Recurrence-free survival", "alive and recurrence-free"),
+    "event_free": Words("Event-free survival", "alive and event-free"),
+    "on_treatment": Words("Time on treatment", "still on treatment"),
+    "other": Words("Another endpoint", "event-free"),
+}
+
+
+class Endpoint(Model):
+    """An endpoint of the kind "other" has the facilitator's own name and outcome."""
+
+    kind: EndpointKind
+    own_name: Label = ""
+    own_outcome: Label = ""
+
+    @property
+    def name(self) -> str:
+        return self.own_name or KINDS[self.kind].name
+
+    @property
+    def outcome(self) -> str:
+        return self.own_outcome or KINDS[self.kind].outcome
+
+    @property
+    def ends_at_death(self) -> bool:
+        """Whether death is among its events, so that it cannot exceed overall survival."""
+        return self.kind not in ("overall", "other")
+
+
+OVERALL = Endpoint(kind="overall")
