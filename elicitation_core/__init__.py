@@ -5,6 +5,7 @@ from elicitation_core.distributions.judgement import Judgement
 from elicitation_core.distributions.pools import linear_pool, log_pool
 from elicitation_core.errors import InputError
 from elicitation_core.files.bayesian import for_expertsurv, for_survextrap
+from elicitation_core.files.digitised import read_at_risk, read_curve
 from elicitation_core.files.excalibur import read_excalibur, write_excalibur
 from elicitation_core.files.life_table import read_life_table
 from elicitation_core.files.shelf_csv import read_shelf_csv
@@ -60,6 +61,8 @@ __all__ = [
     "kaplan_meier",
     "linear_pool",
     "log_pool",
+    "read_at_risk",
+    "read_curve",
     "read_excalibur",
     "read_life_table",
     "read_shelf_csv",

@@ -1,7 +1,11 @@
 """The ways in which the core says no."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from typing import Any
+
+# Each answer to a question in words, and the options that it stands for.
+Answers = Mapping[str, Mapping[str, Any]]
 
 
 class InputError(ValueError):
@@ -12,11 +16,14 @@ class InputError(ValueError):
 
 
 class UndecidedError(InputError):
-    """A file can be read in more than one way. `option` names the choice that settles it."""
+    """A file can be read in more than one way. `option` names the choice that settles it.
 
-    def __init__(self, message: str, option: str) -> None:
+    Where the `answers` can be listed, the app offers them.
+    """
+
+    def __init__(self, message: str, option: str, answers: Answers | None = None) -> None:
         super().__init__(message)
-        self.option = option
+        self.option, self.answers = option, answers or {}
 
 
 class StaleEditError(InputError):
@@ -37,5 +44,7 @@ def naming_the_option() -> Iterator[None]:
     try:
         yield
     except UndecidedError as error:
-        advice = f"{error} The option for that is {error.option}."
-        raise UndecidedError(advice, error.option) from None
+        ways = [f"{k}={v!r}" for options in error.answers.values() for k, v in options.items()]
+        shown = " or ".join(ways[:3] + ways[3:][-1:])
+        advice = f"{error} The option for that is {error.option}{shown and f': try {shown}'}."
+        raise UndecidedError(advice, error.option, error.answers) from None

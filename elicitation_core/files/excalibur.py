@@ -18,6 +18,7 @@ _MISSING = (-999.5, -999.6)
 _HEADER = re.compile(r"NQ=\s*(\d{1,2})\s+QU=\s*(.*)", re.IGNORECASE)
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,4})?", re.IGNORECASE | re.ASCII)
 _SCALES = {"uni": False, "log": True}
+_SOFT_HYPHEN = "\xad"
 
 
 def read_excalibur(dtt: str | PathLike[str], rls: str | PathLike[str] | None = None) -> Study:
@@ -42,6 +43,15 @@ def _lines(content: bytes, kind: str) -> Iterator[tuple[str, str]]:
     for place, line in enumerate(re.split(r"\r\n|\r|\n", text), 1):
         if line.strip(" \t\x1a"):
             yield f"Line {place} of the {kind} file", line
+
+
+def _broken(text: str) -> str:
+    """Hide "log" and "uni", as in "oncology", or Anduryl may take them for the scale's column."""
+    return re.sub("(?i)(l(?=og)|u(?=ni))", rf"\1{_SOFT_HYPHEN}", text)
+
+
+def _joined(text: str) -> str:
+    return text.replace(_SOFT_HYPHEN, "").strip()
 
 
 def _values(words: list[str], count: int, where: str) -> list[float]:
@@ -74,7 +84,7 @@ def parse_study(dtt: bytes, rls: bytes | None) -> Study:
     items: dict[str, Item] = {}
     answers: dict[str, dict[str, list[float]]] = {}
     for where, line in lines:
-        expert, name, words = line[6:14].strip(), line[20:34].strip(), line[34:].split()
+        expert, name, words = _joined(line[6:14]), _joined(line[20:34]), _joined(line[34:]).split()
         if not (
             expert and name and line[:5].strip().isdecimal() and line[14:19].strip().isdecimal()
         ):
@@ -93,7 +103,7 @@ def parse_study(dtt: bytes, rls: bytes | None) -> Study:
         raise InputError("The .dtt file has no answers after line 1.")
     seen = set()
     for where, line in _lines(rls or b"", ".rls"):
-        name, words = line[6:20].strip(), line[20:].split()
+        name, words = _joined(line[6:20]), _joined(line[20:]).split()
         (value,), _ = _values(words, 1, where), _is_log(words[1:], where)
         if name in seen:
             raise InputError(f"{where} repeats “{name}”.")
@@ -116,18 +126,26 @@ def parse_study(dtt: bytes, rls: bytes | None) -> Study:
 
 
 def _written(value: float | None) -> str:
-    """As Excalibur writes numbers, but with more digits where six would change the value."""
+    """As Excalibur writes numbers, but with up to nine digits where six would change the value.
+
+    A wider number would shift the columns, and Anduryl would read 0.41 as 4.1.
+    """
     value = _MISSING[0] if value is None or value != value else value
-    mantissa, exponent = np.format_float_scientific(value, min_digits=5).split("e")
-    return f"{mantissa:>8}E{int(exponent):+05}"
+    mantissa, exponent = f"{value:.5E}".split("E")
+    if float(usual := f"{mantissa:>8}E{int(exponent):+05}") == value:
+        return usual
+    return next(text for digits in (8, 7, 6) if len(text := f"{value:.{digits}E}") == len(usual))
 
 
 def _ids(names: list[str], width: int, prefix: str) -> list[str]:
     """Return the ids, or numbered ones if any will not fit its column or the encoding."""
+    # Anduryl is not misled by a few ids that have no room to be broken.
+    few = 3 * sum(len(_broken(name)) > width for name in names) < len(names)
+    names = [name if few and len(_broken(name)) > width else _broken(name) for name in names]
     fits = all(
         0 < len(name) <= width
         and name == name.strip() == name.encode("cp1252", "replace").decode("cp1252")
-        and name.isprintable()
+        and _joined(name).isprintable()
         for name in names
     )
     return names if fits else [f"{prefix}{n}" for n in range(1, len(names) + 1)]
@@ -144,7 +162,8 @@ def write_study(study: Study) -> tuple[bytes, bytes]:
     for e, expert in enumerate(experts):
         for i, (name, item) in enumerate(zip(names, study.items, strict=True)):
             scale = "LOG" if item.log else "UNI"
-            text = " ".join((item.text if name == item.id else f"{item.id}. {item.text}").split())
+            text = item.text if _joined(name) == item.id else f"{item.id}. {item.text}"
+            text = _broken(" ".join(text.split()))
             values = " ".join(map(_written, study.quantiles[e, i].tolist()))
             dtt.append(
                 f"{e + 1:5} {expert:>8}{i + 1:5} {name:>14} {scale} {values} {'' if e else text}"

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from os import PathLike
 
@@ -11,13 +11,13 @@ import numpy as np
 from elicitation_core.distributions.judgement import MAX_CHIPS, Judgement, check_edges, check_levels
 from elicitation_core.errors import InputError
 from elicitation_core.files.tables import Source, read_file
-from elicitation_core.files.tables.table import FileTable, plain
+from elicitation_core.files.tables.table import TITLE_ROWS, FileTable, plain
 from elicitation_core.numbers import listed, parse_number, tidy
 
 MAX_COLUMNS = 100
 ROWS = {"quartiles": ["L", "Q1", "M", "Q3", "U"], "tertiles": ["L", "T1", "M", "T3", "U"]}
 _EDGE = r"\s*([+-]?[\d.,]+(?:e[+-]?\d+)?)\s*"
-_BIN = re.compile(rf"[(\[]{_EDGE}[-–]{_EDGE}[)\]]", re.IGNORECASE)
+_BIN = re.compile(rf"[(\[]{_EDGE}(?:[-–]|, ){_EDGE}[)\]]", re.IGNORECASE)
 # A spreadsheet runs a cell that starts with one of these, unless an apostrophe comes first.
 FORMULA = re.compile(r"'*[=+\-@]")
 _LEVELS = {"quartiles": (0.25, 0.5, 0.75), "tertiles": (1 / 3, 0.5, 2 / 3)}
@@ -27,13 +27,14 @@ _LEVELS = {"quartiles": (0.25, 0.5, 0.75), "tertiles": (1 / 3, 0.5, 2 / 3)}
 class ShelfFile:
     """A file's judgements by name, in the file's own numbers.
 
-    With `edges`, each expert has the chips in each bin. Otherwise they have a lower limit, a value
-    for each of the `levels`, and an upper limit.
+    With `edges`, each expert has the chips or the probability in each bin. Otherwise they have a
+    lower limit, a value for each of the `levels`, and an upper limit.
     """
 
     experts: Mapping[str, tuple[float, ...]]
     levels: tuple[float, ...] = ()
     edges: tuple[float, ...] = ()
+    has_probabilities: bool = False
 
     def judgement(self, name: str) -> Judgement:
         row = self.experts[name]
@@ -56,9 +57,11 @@ def read_shelf_csv(path: str | PathLike[str]) -> dict[str, Judgement]:
 
 
 def parse_shelf_csv(content: bytes) -> ShelfFile:
-    table = Source(content).table(_header_score)
+    table = _table(content)
     if not table.rows:
         raise InputError("The file has a header but no judgements.")
+    if table.like("bins") and table.like("probs"):
+        return _probabilities(table, table.like("bins")[0], table.like("probs")[0])
     columns = [i for i in range(len(table.header)) if table.header[i] or any(table.cells(i))]
     if not 1 < len(columns) <= MAX_COLUMNS + 1 or len(table.rows) > MAX_COLUMNS:
         raise InputError(f"A SHELF file needs 1 to {MAX_COLUMNS} experts, each with a name.")
@@ -80,10 +83,22 @@ def _has_numbers(table: FileTable, column: int) -> bool:
     return not any(cells) or any(re.match(r"[+\-−]?[.,]?\d|NA$", cell) for cell in cells)
 
 
-def _header_score(cells: list[str], below: list[str]) -> int:
-    """Score a row as the header, which holds bins or stands above the lower limits."""
-    above_limits = len(below) > 1 and "l" in map(plain, below)
-    return above_limits + 2 * sum(bool(_BIN.fullmatch(tidy(cell))) for cell in cells)
+def _table(content: bytes) -> FileTable:
+    """The table under the row that holds bins, or that stands above the lower limits."""
+    source = Source(content)
+    grid = source.grid(source.sheet(_bins_in))
+    below = zip(grid.lines, grid.rows[:TITLE_ROWS], grid.rows[1:], strict=False)
+    headers = (
+        n
+        for n, row, under in below
+        if _bins_in(row) or {"l"} & {*map(plain, under)} or "probs" in map(plain, row)
+    )
+    table = grid.table(next(headers, grid.lines[0]))
+    return replace(table, header=table.written)
+
+
+def _bins_in(cells: list[str]) -> int:
+    return sum(bool(_BIN.fullmatch(tidy(cell))) for cell in cells)
 
 
 def _names(cells: Sequence[str]) -> list[str]:
@@ -99,7 +114,7 @@ def _names(cells: Sequence[str]) -> list[str]:
 
 
 def _levels(labels: list[str]) -> tuple[float, ...]:
-    tidied = [plain(label).upper() for label in labels]
+    tidied = [plain(label).upper().replace("T2", "T3") for label in labels]
     for layout, rows in ROWS.items():
         if tidied == rows:
             return _LEVELS[layout]
@@ -111,7 +126,7 @@ def _levels(labels: list[str]) -> tuple[float, ...]:
         found = listed([label[:20] for label in labels[:12]])
         raise InputError(
             f"This is not a SHELF layout: its rows are {found}. "
-            "They should be L, Q1, M, Q3, U, or L, T1, M, T3, U, or L, probabilities, U."
+            "They should be L, Q1, M, Q3, U, or L, T1, M, T2, U, or L, probabilities, U."
         ) from None
     check_levels(levels)
     return tuple(levels)
@@ -134,20 +149,36 @@ def _quantiles(table: FileTable, labels: int, columns: list[int]) -> ShelfFile:
     return ShelfFile(statements, levels=levels)
 
 
-def _roulette(table: FileTable, labels: int, columns: list[int]) -> ShelfFile:
+def _edges(labels: Mapping[int, str]) -> tuple[list[int], list[float]]:
+    """The places of these bins in rising order, and their edges."""
     bins = {}
-    for column in columns:
-        if not (found := _BIN.fullmatch(tidy(table.header[column]))):
-            raise InputError(f"The bin “{table.header[column]}” should be like (20-40].")
-        bins[column] = parse_number(found[1]), parse_number(found[2])
-    columns = sorted(bins, key=bins.__getitem__)
-    for before, column in pairwise(columns):
-        if bins[before][1] != bins[column][0]:
+    for place, label in labels.items():
+        if not (found := _BIN.fullmatch(tidy(label))):
+            raise InputError(f"The bin “{label}” should be like (20-40].")
+        bins[place] = parse_number(found[1]), parse_number(found[2])
+    places = sorted(bins, key=bins.__getitem__)
+    for before, place in pairwise(places):
+        if bins[before][1] != bins[place][0]:
             raise InputError(
-                f"The bin “{table.header[column]}” should start where the one before it ends."
+                f"The bin “{labels[place]}” should start where the one before it ends."
             )
-    edges = [bins[columns[0]][0], *(bins[column][1] for column in columns)]
+    edges = [bins[places[0]][0], *(bins[place][1] for place in places)]
     check_edges(edges)
+    return places, edges
+
+
+def _probabilities(table: FileTable, bins: int, column: int) -> ShelfFile:
+    """The roulette download of one expert, who is not named."""
+    rows, edges = _edges(dict(enumerate(table.cells(bins))))
+    probs = table.only(rows).numbers(column)
+    if min(probs) < 0 or abs(sum(probs) - 1) > 0.02:
+        raise InputError("The probabilities must be from 0 to 1, and add up to 1.")
+    shares = tuple(round(p / sum(probs), 14) for p in probs)
+    return ShelfFile({"Expert": shares}, edges=tuple(edges), has_probabilities=True)
+
+
+def _roulette(table: FileTable, labels: int, columns: list[int]) -> ShelfFile:
+    columns, edges = _edges({i: table.header[i] for i in columns})
     chips = np.array([table.numbers(column) for column in columns])
     for column, counts in zip(columns, chips, strict=True):
         if rows := np.flatnonzero(counts != counts.clip(0, MAX_CHIPS).round()).tolist():

@@ -24,6 +24,9 @@ MAX_POINTS, MAX_PATIENTS, MAX_COUNTS = 5000, 100_000, 200
 _SLIP = 0.05
 # Rounding at each step of the curve can put the total of events out by one, or by this share.
 _EVENTS_SLACK = 0.02
+# A curve that is clicked only at its steps runs on level, but not to so many times its length
+# that the numbers at risk are more likely to be in another unit.
+_LEVEL_REACH = 2
 
 
 class Digitised(Model):
@@ -71,7 +74,8 @@ def reconstruct_survival(
     """Rebuild patient-level data from a published curve (Guyot, Ades, Ouwens and Welton, 2012).
 
     Censoring is spread evenly within each interval, in the amount that meets the next number at
-    risk. Events are placed where the curve falls.
+    risk. Events are placed where the curve falls. After its last point, the curve stays level for
+    as long as patients are at risk.
 
     Args:
         times, survival: The traced points, with survival in percent or from 0 to 1.
@@ -88,6 +92,7 @@ def reconstruct_survival(
     """
     t, traced = _points(times, survival)
     starts, counts = _numbers_at_risk(risk_times, at_risk, t[-1])
+    last = max(t[-1], starts[-1])
     if events is not None and not 0 <= events <= counts[0]:
         raise InputError(f"The number of events must be from 0 to the {counts[0]:,} patients.")
     level = isotonic_regression(traced, increasing=False).x
@@ -96,7 +101,7 @@ def reconstruct_survival(
     drops = np.column_stack([t, level])[falls]
 
     done: list[_Stretch] = []
-    for i, (start, end) in enumerate(pairwise([*starts, t[-1]])):
+    for i, (start, end) in enumerate(pairwise([*starts, last])):
         is_last = i == len(starts) - 1
         inside = drops[(drops[:, 0] >= start) & ((drops[:, 0] < end) | is_last)]
         n, before = (done[-1].left, done[-1].survival) if done else (counts[0], 1.0)
@@ -115,10 +120,10 @@ def reconstruct_survival(
             done.append(next(stretch for stretch in tries if stretch.error <= near))
 
     died = [time for stretch in done for time, count in stretch.deaths for _ in range(count)]
-    lost_at = np.concatenate([*(s.censored for s in done), np.full(done[-1].left, t[-1])])
+    lost_at = np.concatenate([*(s.censored for s in done), np.full(done[-1].left, last)])
     if len(lost_at) and lost_at.max() >= max(died, default=0):
         # The published curve ends when its last patient leaves.
-        lost_at[lost_at.argmax()] = t[-1]
+        lost_at[lost_at.argmax()] = last
     arm = Arm([*died, *lost_at], [1] * len(died) + [0] * len(lost_at))
     _check_counts(arm, starts, counts, events)
     digitised = Digitised(
@@ -184,12 +189,16 @@ def _numbers_at_risk(
         raise InputError(
             f"Numbers at risk must be whole, start between 1 and {MAX_PATIENTS:,}, and never rise."
         )
-    if late := [time for time, n in zip(times, counts, strict=True) if n and time > 1.1 * end]:
+    if late := [
+        time for time, n in zip(times, counts, strict=True) if n and time > _LEVEL_REACH * end
+    ]:
         raise InputError(
-            f"Patients are still at risk at {late[0]:g}, but the curve ends at {end:g}. Trace it "
-            "to its end, and check that both use the same unit of time."
+            f"Patients are still at risk at {late[0]:g}, but the curve ends at {end:g}. Check "
+            "that both use the same unit of time. If the curve stays level, add a point at its end."
         )
-    kept = [(float(time), int(n)) for time, n in zip(times, counts, strict=True) if time <= end]
+    kept = [
+        (float(time), int(n)) for time, n in zip(times, counts, strict=True) if n or time <= end
+    ]
     return [time for time, _ in kept], [n for _, n in kept]
 
 

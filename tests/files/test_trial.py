@@ -8,7 +8,7 @@ import pytest
 import xlsxwriter
 
 import elicitation_core as ec
-from elicitation_core.files.tables import Source, delimited, isolated, table
+from elicitation_core.files.tables import Source, delimited, grid, isolated, table
 from elicitation_core.files.trial import Choices, InvalidRowsError, interpret
 from elicitation_core.files.trial.characteristics import Wanted
 from elicitation_core.files.trial.columns import header_score
@@ -217,7 +217,7 @@ def test_a_transport_file_is_measured_before_it_is_read(read, monkeypatch, tmp_p
 )
 def test_text_that_would_fill_the_memory_is_refused(read, monkeypatch, content, cause):
     monkeypatch.setattr(delimited, "MAX_LINES", 1000)
-    monkeypatch.setattr(table, "MAX_DISTINCT", 500)
+    monkeypatch.setattr(grid, "MAX_DISTINCT", 500)
     with pytest.raises(ec.InputError, match=cause):
         read(content)
 

@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 
 import elicitation_core as ec
-from elicitation_core.files.digitised import parse_at_risk, parse_curve
 from tests.figures import VETERAN
 
 
@@ -77,28 +76,3 @@ def test_no_deaths_are_invented_on_a_plateau():
 def test_what_cannot_be_a_survival_curve_is_refused(survival, times, counts, cause):
     with pytest.raises(ec.InputError, match=cause):
         ec.reconstruct_survival([0, 3, 6], survival, times, counts)
-
-
-@pytest.mark.parametrize(
-    "content",
-    [
-        "0, 100\n3.5, 91\n6, 78\n",
-        "Figure 2\nmonths;survival\n0;100\n3,5;91\n6;78\n",
-        "surv\ttime\tlower\n100%\t0\t99\n91%\t3.5\t85\n78%\t6\t70\n",
-        '"","V1","V2"\n"1",0,100\n"2",3.5,91\n"3",6,78\n',
-    ],
-)
-def test_a_digitisers_file_is_read_with_or_without_a_header(content):
-    assert parse_curve(content.encode()) == ([0, 3.5, 6], [100, 91, 78])
-
-
-def test_times_without_a_count_are_left_out():
-    assert parse_at_risk(b"t,a,b\n0,9,8\n5,4,\n") == {"a": ([0, 5], [9, 4]), "b": ([0], [8])}
-    across = b"Months,0,5,10\na,9,4,1\nb,8,2,\n"
-    assert parse_at_risk(across) == {"a": ([0, 5, 10], [9, 4, 1]), "b": ([0, 5], [8, 2])}
-
-
-@pytest.mark.parametrize("first", ["NaN,100", "0,n/a", ",100"])
-def test_a_damaged_first_point_is_not_taken_for_a_header(first):
-    with pytest.raises(ec.InputError, match=r"(?i)line 2"):
-        parse_curve(f"time,survival\n{first}\n3,91\n6,78\n".encode())

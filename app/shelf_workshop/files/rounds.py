@@ -11,7 +11,16 @@ from typing import NamedTuple
 
 from elicitation_core.errors import InputError
 from elicitation_core.files.tables import Source
-from elicitation_core.files.tables.table import FileTable, is_missing, plain, quoted
+from elicitation_core.files.tables.table import (
+    ChosenColumn,
+    FileTable,
+    bare,
+    code,
+    is_missing,
+    plain,
+    quoted,
+    ungrouped,
+)
 from elicitation_core.numbers import number, parse_percent
 from shelf_workshop.workshop.questions.asking.four_step import FourStep, FourStepMethod
 from shelf_workshop.workshop.questions.scales import Scale
@@ -31,15 +40,49 @@ _KEYS = {
     "round": "round",
 }
 _VALUES = ("lowest", "highest", "best")
+FIELDS = ("lowest", "best", "highest", "confidence")
+_UNIT = "[%£$€]"
+
+
+class Columns(NamedTuple):
+    """The header for each role. `values` lists those of each field, one for each question."""
+
+    name: ChosenColumn
+    round: ChosenColumn
+    question: ChosenColumn
+    values: Mapping[str, Sequence[str]]
+
+
+class Sheet(NamedTuple):
+    """One table of answers. `round` is the user's word for it, where no column gives one."""
+
+    file: str
+    name: str
+    table: FileTable
+    columns: Columns
+    round: int | None = None
+
+    @property
+    def label(self) -> str:
+        return f"{self.file}, {self.name}" if self.name else self.file
+
+    @property
+    def named_round(self) -> int | None:
+        named = re.findall(r"round\W?_?(\d{1,2})(?!\d)", self.label, re.IGNORECASE)
+        return int(named[-1]) if named else None
 
 
 class AnswerRow(NamedTuple):
-    """One answer. Its `values` are as the file has them, but for a confidence from 0 to 1."""
+    """One answer. Its `values` are as the file has them, but for a confidence from 0 to 1.
+
+    `units` has the percent or currency sign of each value that was written with one.
+    """
 
     round: int
     name: str
     question: str
     values: Mapping[str, float]
+    units: Mapping[str, str]
     where: str
 
 
@@ -67,6 +110,11 @@ class Rounds(NamedTuple):
             if name not in first
         }
 
+    def is_in_percent(self, question: str) -> bool:
+        """Whether every value has a percent sign."""
+        rows = [row for row in self.rows if row.question == question]
+        return all(row.units.get(field) == "%" for row in rows for field in _VALUES)
+
     def statements(
         self,
         question: str,
@@ -77,7 +125,7 @@ class Rounds(NamedTuple):
         same: Mapping[str, str] | None = None,
     ) -> dict[tuple[int, str], FourStep]:
         """Return the answers by round and name. `same` maps a name to the spelling to use."""
-        found, factor = {}, 1 if in_percent else scale.factor
+        found = {}
         for row in (row for row in self.rows if row.question == question):
             key = row.round, (same or {}).get(row.name, row.name)
             sure = row.values.get("confidence", confidence)
@@ -86,7 +134,10 @@ class Rounds(NamedTuple):
                 raise InputError(f"{about} is their second in round {row.round}.")
             if sure is None:
                 raise InputError(f"{about} has no confidence. Say what it was.")
-            typed = {field: f"{factor * row.values[field]:.12e}" for field in _VALUES}
+            typed = {}
+            for field in _VALUES:
+                factor = 1 if in_percent or row.units.get(field) == "%" else scale.factor
+                typed[field] = f"{factor * row.values[field]:.12e}"
             try:
                 reading = FourStepMethod().read({**typed, "confidence": number(100 * sure)}, scale)
                 found[key] = reading.require()
@@ -97,47 +148,61 @@ class Rounds(NamedTuple):
 
 def _column(header: str) -> tuple[str, str] | None:
     """Return the question that a header names, if any, and the field."""
-    if plain(header) in _FIELDS:
-        return "", _FIELDS[plain(header)]
+    if bare(header) in _FIELDS:
+        return "", _FIELDS[bare(header)]
     found = re.fullmatch(r"(.+)[\s_.:-]+([^\W_]+)\W*", header)
     if found and plain(found[2]) in _FIELDS:
         return found[1].strip(" _.:-"), _FIELDS[plain(found[2])]
     return None
 
 
-def _score(cells: list[str], _: list[str]) -> int:
+def header_score(cells: list[str]) -> int:
     return sum(plain(cell) in _KEYS or _column(cell) is not None for cell in cells)
 
 
-def parse_rounds(files: Sequence[tuple[str, bytes]], round: int | None = 1) -> Rounds:
-    """Read named files of answers. The round is in a column, or in a sheet's or file's name.
+def likely_columns(table: FileTable) -> Columns:
+    if len(table.rows) * len(table.header) > MAX_CELLS:
+        raise InputError(f"It has more than the limit of {MAX_CELLS:,} cells.")
+    # An “id” is the expert only where nothing else is.
+    ordered = sorted(table.header, key=lambda header: plain(header) != "id")
+    keys = {_KEYS[plain(header)]: header for header in ordered if plain(header) in _KEYS}
+    values: dict[str, list[str]] = {field: [] for field in FIELDS}
+    for header in table.header:
+        if found := _column(header):
+            values[found[1].replace("fifth", "lowest")].append(header)
+    return Columns(keys.get("name"), keys.get("round", False), keys.get("question", False), values)
 
-    A lone table that names none is taken for `round`.
-    """
-    tables = []
+
+def parse_rounds(files: Sequence[tuple[str, bytes]], round: int | None = 1) -> Rounds:
+    """Read named files of answers, with each choice as it would be proposed."""
+    sheets = []
     for name, content in files:
-        try:
-            source = Source(content)
-            sheets = source.likely_sheets(_score)
-            tables += [(f"{name}, {s}", source.table(_score, s)) for s in sheets] or [
-                (name, source.table(_score))
-            ]
-        except InputError as error:
-            raise InputError(f"{name}: {error}") from None
+        source = Source(content)
+        for sheet in source.likely_sheets(header_score) or [""]:
+            table = source.table(header_score, sheet)
+            sheets.append(Sheet(name, sheet, table, likely_columns(table)))
+    return read_rounds(sheets, round)
+
+
+def read_rounds(sheets: Sequence[Sheet], round: int | None) -> Rounds:
+    """A sheet's round is in a column or in its label. A lone one that names none is for `round`."""
     rows, spellings = [], dict[str, str]()
-    for label, table in tables:
-        named = re.findall(r"round\W?_?(\d{1,2})(?!\d)", label, re.IGNORECASE)
-        usual = int(named[-1]) if named else round if len(tables) == 1 else None
+    for sheet in sheets:
+        usual = sheet.round or sheet.named_round or (round if len(sheets) == 1 else None)
         try:
             rows += [
                 row._replace(
                     name=spellings.setdefault(f"name {row.name.casefold()}", row.name),
                     question=spellings.setdefault(row.question.casefold(), row.question),
                 )
-                for row in _rows(table, label, usual)
+                for row in _rows(sheet, usual)
             ]
         except InputError as error:
-            raise InputError(f"{label}: {error}") from None
+            raise InputError(f"{sheet.label}: {error}") from None
+    for question in {row.question for row in rows}:
+        units = {unit for row in rows if row.question == question for unit in row.units.values()}
+        if len(units) > 1:
+            raise InputError(f"“{question}” has values in {quoted(sorted(units))}. Use one unit.")
     ranged = {row.question for row in rows if row.values.keys() & {"lowest", "highest"}}
     for row in rows:
         if row.question in ranged and (missing := [f for f in _VALUES if f not in row.values]):
@@ -150,59 +215,79 @@ def parse_rounds(files: Sequence[tuple[str, bytes]], round: int | None = 1) -> R
     )
 
 
-def _rows(table: FileTable, label: str, usual_round: int | None) -> Iterator[AnswerRow]:
-    if len(table.rows) * len(table.header) > MAX_CELLS:
-        raise InputError(f"It has more than the limit of {MAX_CELLS:,} cells.")
-    keys = {_KEYS[key]: i for i, h in enumerate(table.header) if (key := plain(h)) in _KEYS}
-    columns = {i: found for i, header in enumerate(table.header) if (found := _column(header))}
-    wide = all(question for question, _ in columns.values())
-    if "name" not in keys or not columns or not (wide or "question" in keys):
-        raise InputError(
-            f"It has the columns {quoted(table.header)}. It needs “name”, and either columns like "
-            "“cost_min”, “cost_best” and “cost_max”, or “question”, “min”, “best” and “max”."
-        )
-    if len(set(columns.values())) < len(columns):
+def _fields(table: FileTable, columns: Columns) -> dict[int, tuple[str, str]]:
+    """Each column's question, which is empty if the rows name it, and its field."""
+    found, bests = {}, columns.values["best"]
+    for field, headers in columns.values.items():
+        for place, header in enumerate(headers):
+            question, said = _column(header) or (None, field)
+            if question is None:
+                # Columns whose headers say nothing go together in the order of choosing.
+                best = bests[place] if place < len(bests) else header
+                question = "" if columns.question else (_column(best) or [best])[0]
+            is_fifth = (said, field) == ("fifth", "lowest")
+            found[table.column(header)] = question, "fifth" if is_fifth else field
+    if len(set(found.values())) < sum(map(len, columns.values.values())):
         raise InputError("Two columns hold the same value for the same question.")
-    if "round" not in keys and not usual_round:
+    return dict(sorted(found.items()))
+
+
+def _rows(sheet: Sheet, usual_round: int | None) -> Iterator[AnswerRow]:
+    table, columns = sheet.table, sheet.columns
+    if not (columns.name and (fields := _fields(table, columns))):
         raise InputError(
-            "Say which round it is: add a “round” column, or put “round 2” in its name."
+            f"It has the columns {quoted(table.header)}. It needs “name”, and columns of lowest, "
+            "best and highest values. Choose them above."
         )
-    cells = {i: _numbers(table, i, field) for i, (_, field) in columns.items()}
+    if not (columns.round or usual_round):
+        raise InputError("Say which round it is.")
+    is_long = not all(question for question, _ in fields.values())
+    chosen = {
+        "name": columns.name,
+        "round": columns.round,
+        "question": is_long and columns.question,
+    }
+    keys = {key: table.column(header) for key, header in chosen.items() if header}
+    cells = {i: _numbers(table, i, field) for i, (_, field) in fields.items()}
     for r, row in enumerate(table.rows):
-        answers: dict[str, dict[str, float]] = {}
-        for i, (question, field) in columns.items():
+        said = {key: " ".join(row[i].split()) for key, i in keys.items()}
+        answers: dict[str, tuple[dict[str, float], dict[str, str]]] = {}
+        for i, (question, field) in fields.items():
             if r in cells[i]:
-                values = answers.setdefault(question or row[keys["question"]], {})
-                values |= (
-                    {"lowest": cells[i][r], "confidence": 0.9}
-                    if field == "fifth"
-                    else {field: cells[i][r]}
-                )
-        for key in keys.keys() - {"question"} if wide else keys:
-            cell = row[keys[key]]
-            if answers and not (re.fullmatch(r"[1-9]\d?", cell) if key == "round" else cell):
+                about = " ".join(question.split()) or said.get("question", "The question")
+                values, units = answers.setdefault(about, ({}, {}))
+                if field == "fifth":
+                    field, values["confidence"] = "lowest", 0.9
+                values[field] = cells[i][r]
+                if field in _VALUES and (unit := re.search(_UNIT, row[i])):
+                    units[field] = unit[0]
+        number = re.fullmatch(r"(?:round|r)? ?0?([1-9]\d?)", code(said.get("round", usual_round)))
+        for key in keys if answers else ():
+            if not (number if key == "round" else said[key]):
                 raise table.refusal(keys[key], [r], f"Give the {key}.")
-        for question, values in answers.items():
-            yield AnswerRow(
-                int(row[keys["round"]]) if "round" in keys else usual_round or 1,
-                " ".join(row[keys["name"]].split()),
-                " ".join(question.split()),
-                values,
-                f"{label}, line {table.lines[r]}",
-            )
+        for question, (values, units) in answers.items():
+            assert number
+            where = f"{sheet.label}, line {table.lines[r]}"
+            yield AnswerRow(int(number[1]), said["name"], question, values, units, where)
 
 
 def _numbers(table: FileTable, column: int, field: str) -> dict[int, float]:
     """Return the numbers by row, leaving out empty cells."""
     filled = [r for r, cell in enumerate(table.cells(column)) if not is_missing(cell)]
     if field != "confidence":
-        return dict(zip(filled, table.only(filled).numbers(column), strict=True))
+        return dict(zip(filled, table.only(filled).edited(_unitless).numbers(column), strict=True))
     found = {}
     for r in filled:
         try:
-            share = parse_percent(table.rows[r][column])
+            share = parse_percent(cell := table.rows[r][column])
         except InputError as error:
             raise table.refusal(column, [r], str(error)) from None
         # Nobody is 1% sure, so such a confidence is a proportion, as a percent cell holds it.
-        found[r] = round(100 * share, 12) if share <= 0.01 else share
+        found[r] = round(100 * share, 12) if share <= 0.01 and "%" not in cell else share
     return found
+
+
+def _unitless(cell: str) -> str:
+    """In pounds and dollars, a comma before three digits parts off thousands."""
+    number = re.sub(f"^(-?){_UNIT} ?|\\s?{_UNIT}$", r"\1", cell, count=1)
+    return ungrouped(number) if re.search("[£$]", cell) else number

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from elicitation_core.errors import InputError
 from elicitation_core.files.shelf_csv import FORMULA, parse_shelf_csv
 from shelf_workshop.workshop.questions.asking import Method, Statement
+from shelf_workshop.workshop.questions.asking.intervals import IntervalMethod, IntervalProbabilities
 from shelf_workshop.workshop.questions.asking.quantiles import QuantileMethod, Quantiles
 from shelf_workshop.workshop.questions.asking.quartiles import QuartileMethod, Quartiles
 from shelf_workshop.workshop.questions.asking.roulette import Chips, RouletteMethod
@@ -27,8 +28,8 @@ LAYOUTS = {
 class ImportedPanel:
     """A file's judgements by name, in the file's own numbers."""
 
-    method: QuartileMethod | TertileMethod | QuantileMethod | RouletteMethod
-    statements: Mapping[str, Quartiles | Tertiles | Quantiles | Chips]
+    method: QuartileMethod | TertileMethod | QuantileMethod | RouletteMethod | IntervalMethod
+    statements: Mapping[str, Quartiles | Tertiles | Quantiles | Chips | IntervalProbabilities]
 
     @property
     def largest(self) -> float:
@@ -45,6 +46,13 @@ class ImportedPanel:
 def parse_panel(content: bytes) -> ImportedPanel:
     found = parse_shelf_csv(content)
     experts = found.experts.items()
+    if found.has_probabilities:
+        # The file has lost the number of chips, so the record must not state one.
+        shares = {
+            n: IntervalProbabilities(format="intervals", edges=found.edges, amounts=row)
+            for n, row in experts
+        }
+        return ImportedPanel(IntervalMethod(format="intervals", edges=found.edges), shares)
     if found.edges:
         bins = {n: Chips(format="roulette", edges=found.edges, amounts=row) for n, row in experts}
         return ImportedPanel(RouletteMethod(format="roulette", edges=found.edges), bins)

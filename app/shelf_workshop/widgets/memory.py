@@ -1,7 +1,7 @@
 """Slow work, such as reading an upload, that a tab does once however often its page runs."""
 
 from collections.abc import Callable
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import streamlit as st
 
@@ -11,9 +11,11 @@ T = TypeVar("T")
 _KEPT = "remembered"
 
 
-def remembered(name: str, depends_on: object, work: Callable[[], T]) -> T:
+def remembered(
+    name: str, depends_on: object, work: Callable[[], T], kept: dict[str, Any] | None = None
+) -> T:
     """Return the result of `work`, or raise its refusal. It runs only if `depends_on` changed."""
-    kept = st.session_state.setdefault(_KEPT, {})
+    kept = st.session_state.setdefault(_KEPT, {}) if kept is None else kept
     if name not in kept or kept[name][0] != depends_on:
         try:
             kept[name] = depends_on, work()
@@ -23,8 +25,3 @@ def remembered(name: str, depends_on: object, work: Callable[[], T]) -> T:
     if isinstance(result, InputError):
         raise result
     return result
-
-
-def forget(*names: str) -> None:
-    for name in names:
-        st.session_state.get(_KEPT, {}).pop(name, None)

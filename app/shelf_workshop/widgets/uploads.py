@@ -1,13 +1,17 @@
 """Uploaded files. They stay in memory, wherever the tab goes, until they are used or discarded."""
 
 import hashlib
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
+from typing import Any, TypeVar
 
 import streamlit as st
 
 from shelf_workshop.streamlit_internals import UploadedFile
-from shelf_workshop.widgets import text
+from shelf_workshop.widgets import memory, text
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -17,12 +21,17 @@ class HeldFile:
     id: str
     name: str
     content: bytes = field(repr=False)
+    _kept: dict[str, Any] = field(default_factory=dict, repr=False, compare=False)
 
     @classmethod
     def of(cls, upload: UploadedFile) -> "HeldFile":
         digest = hashlib.sha256(upload.name.encode())
         digest.update(content := upload.getvalue())
         return cls(digest.hexdigest()[:16], upload.name, content)
+
+    def remembered(self, name: str, depends_on: object, work: Callable[[], T]) -> T:
+        """Do slow work on this file once. Its result leaves the memory when the file does."""
+        return memory.remembered(name, depends_on, work, self._kept)
 
 
 @dataclass

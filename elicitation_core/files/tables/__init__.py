@@ -1,13 +1,17 @@
-"""Tables from CSV, Excel and SAS transport files, told apart by their content."""
+"""Tables from text, Excel, SAS, Stata and SPSS files, told apart by their content.
 
+A `Source` gives a `Grid` of raw rows, and the grid gives a `FileTable` under a chosen header.
+"""
+
+from itertools import islice
 from os import PathLike
 from pathlib import Path
 
 from elicitation_core.errors import InputError, UndecidedError
-from elicitation_core.files.tables.delimited import decode, read_delimited
-from elicitation_core.files.tables.excel import OLD_EXCEL, ZIP, Workbook
-from elicitation_core.files.tables.sas import TRANSPORT, read_transport
-from elicitation_core.files.tables.table import FileTable, HeaderScore, plain, quoted
+from elicitation_core.files.tables import isolated
+from elicitation_core.files.tables.delimited import decode, likely_separator, read_delimited
+from elicitation_core.files.tables.grid import Grid, HeaderScore
+from elicitation_core.files.tables.table import TITLE_ROWS, FileTable, plain, quoted
 
 MAX_MEGABYTES = 100
 
@@ -30,30 +34,58 @@ class Source:
 
     def __init__(self, content: bytes) -> None:
         _check(len(content))
-        self._content = content
-        self.workbook = Workbook(content) if content.startswith((ZIP, OLD_EXCEL)) else None
-        self.sheets = self.workbook.sheets if self.workbook else []
+        self._kind = isolated.kind_of(content)
+        self._text = "" if self._kind else decode(content)
+        self._packed = isolated.read(self._kind, content) if self._kind else {}
+        self.sheets = list(self._packed) if self._kind == "excel" else []
+
+    def top(self, sheet: str) -> Grid:
+        """The first rows of a sheet."""
+        return Grid.of(enumerate(islice(isolated.rows(self._packed[sheet]), TITLE_ROWS), 1))
 
     def likely_sheets(self, score: HeaderScore) -> list[str]:
         """Return the sheets whose header scores two or more, or else those that score best."""
-        if self.workbook is None or len(self.sheets) == 1:
-            return self.sheets
-        found = {sheet: self.workbook.header(sheet, score) for sheet in self.sheets}
-        marks = {sheet: header[0] for sheet, header in found.items() if header[1]}
+        tops = {sheet: self.top(sheet) for sheet in self.sheets}
+        marks = {sheet: top.header_score(score) for sheet, top in tops.items() if top.rows}
         return [sheet for sheet in marks if marks[sheet] >= min(2, max(marks.values()))]
 
-    def table(self, score: HeaderScore, sheet: str | None = None) -> FileTable:
-        """The table under the early row with the highest score."""
-        if self.workbook is None:
-            if self._content.startswith(TRANSPORT):
-                return read_transport(self._content)
-            return read_delimited(decode(self._content), score)
-        named = [name for name in self.sheets if sheet and plain(name) == plain(sheet)]
-        if sheet and not named:
-            raise InputError(f"There is no sheet “{sheet}”. The file has {quoted(self.sheets)}.")
-        likely = [sheet] if sheet in self.sheets else named or self.likely_sheets(score)
-        if not likely:
-            raise InputError("The file is empty.")
-        if len(likely) > 1:
+    def separator(self) -> str | None:
+        """The likely separator of a text file."""
+        return None if self._kind else likely_separator(self._text)
+
+    def grid(self, sheet: str = "", separator: str | None = None) -> Grid:
+        if self._kind is None:
+            grid = read_delimited(self._text, separator or likely_separator(self._text))
+        elif self._kind == "excel":
+            grid = Grid.of(enumerate(isolated.rows(self._packed[sheet]), 1))
+        else:
+            # The variables' labels and names come first, so that line 1 is observation 1.
+            grid = Grid.of(enumerate(isolated.rows(self._packed[""]), -1), has_names=True)
+            if self._kind == "xport":
+                # The format states no encoding, and was read as Latin-1 to keep its bytes.
+                odd = list({cell for row in grid.rows for cell in row if not cell.isascii()})
+                decoded = decode("\n".join(odd).encode("latin-1")).split("\n")
+                spelling = dict(zip(odd, decoded, strict=False))
+                for row in grid.rows if odd else ():
+                    row[:] = map(spelling.get, row, row)
+        if not grid.rows:
+            raise InputError(f"The sheet “{sheet}” is empty." if sheet else "The file is empty.")
+        return grid
+
+    def sheet(self, score: HeaderScore, name: str | None = None) -> str:
+        """The sheet of this name, or else the only likely one."""
+        if not self.sheets or name in self.sheets:
+            return name if name in self.sheets else ""
+        named = [sheet for sheet in self.sheets if name and plain(sheet) == plain(name)]
+        if name and not named:
+            raise InputError(f"There is no sheet “{name}”. The file has {quoted(self.sheets)}.")
+        if len(likely := named or self.likely_sheets(score)) > 1:
             raise UndecidedError(f"{quoted(likely)} could each be the sheet. Choose one.", "sheet")
-        return self.workbook.table(str(likely[0]), score)
+        return (likely or self.sheets)[0]
+
+    def table(
+        self, score: HeaderScore, sheet: str | None = None, header: int | None = None
+    ) -> FileTable:
+        """The table under the header on this line, or else under the likeliest."""
+        grid = self.grid(self.sheet(score, sheet))
+        return grid.table(grid.likely_header(score) if header is None else header)

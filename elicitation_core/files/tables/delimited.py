@@ -2,24 +2,20 @@
 
 import csv
 import io
+from collections import Counter
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 
 import charset_normalizer
 
 from elicitation_core.errors import InputError
-from elicitation_core.files.tables.table import (
-    TITLE_ROWS,
-    FileTable,
-    HeaderScore,
-    best_header,
-    tabulate,
-    too_many_rows,
-)
+from elicitation_core.files.tables.grid import Grid
+from elicitation_core.files.tables.table import TITLE_ROWS, has_number, too_many_rows
 
 # Empty lines count too, and Excel can save a million of them under a table.
 MAX_LINES, MAX_ROW_LENGTH = 2_200_000, 100_000
-_SEPARATORS = ",;\t|"
+SEPARATORS = {"\t": "Tabs", ";": "Semicolons", "|": "Bars", ",": "Commas", " ": "Spaces"}
+UNKNOWN_KIND = "This is not a CSV, Excel, SAS, Stata or SPSS file. Save it as one of those."
 # Left to choose among every code page, the detector mistakes short Western files for others.
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 
@@ -27,7 +23,7 @@ _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 def decode(content: bytes) -> str:
     decoded = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS, threshold=1).best()
     if decoded is None or "\0" in (text := str(decoded)):
-        raise InputError("This is not a CSV, Excel or SAS transport file. Save it as one of those.")
+        raise InputError(UNKNOWN_KIND)
     return text
 
 
@@ -49,7 +45,9 @@ def _records(text: str, skip: int, separator: str) -> Iterator[tuple[int, list[s
                 raise _too_long(number)
             if number > MAX_LINES:
                 raise InputError(too_many_rows())
-            yield line
+            yield line.strip() + "\n" if separator == " " else line
+        if length:
+            raise csv.Error("it ends inside a quotation")
 
     for row in csv.reader(lines(), delimiter=separator, skipinitialspace=True):
         length = 0
@@ -63,23 +61,30 @@ def _too_long(number: int) -> InputError:
     )
 
 
-def read_delimited(text: str, score: HeaderScore) -> FileTable:
-    if not text.strip():
-        raise InputError("The file is empty.")
-    lines = list(islice(_lines(text), TITLE_ROWS))
-    for number, line in enumerate(lines, 1):
+def _early(text: str, separator: str) -> Iterator[list[str]]:
+    """The first lines, each read by itself, since a title may hold a stray quotation mark."""
+    for number, line in enumerate(islice(_lines(text), TITLE_ROWS), 1):
         if len(line) > MAX_ROW_LENGTH:
             raise _too_long(number)
+        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+        yield [cell.strip() for cell in cells]
+
+
+def likely_separator(text: str) -> str:
+    """The first that parts off numbers in enough lines. The later ones also occur within cells."""
+    top = text[: TITLE_ROWS * MAX_ROW_LENGTH]
+    counts = {}
+    for mark in SEPARATORS:
+        rows = (row for row in _early(top, mark) if sum(map(bool, row)) > 1 and has_number(row))
+        counts[mark] = max(Counter(map(len, rows)).values(), default=0)
+    return next((mark for mark in counts if 2 * counts[mark] >= max(1, *counts.values())), ",")
+
+
+def read_delimited(text: str, separator: str) -> Grid:
+    titles = list(takewhile(lambda row: sum(map(bool, row)) < 2, _early(text, separator)))
     try:
-        early = {
-            s: [next(csv.reader([line], delimiter=s), []) for line in lines] for s in _SEPARATORS
-        }
-        scores = {separator: best_header(rows, score) for separator, rows in early.items()}
-        separator = max(scores, key=scores.__getitem__)
-        place = -scores[separator][2]
-        # Titles are read line by line, since one may hold a stray quotation mark.
-        numbered = _records(text, place, separator)
-        return tabulate(chain(enumerate(early[separator][:place]), numbered), place, separator)
+        rest = _records(text, len(titles), separator)
+        return Grid.of(chain(enumerate(titles, 1), rest), separator)
     except csv.Error as error:
         raise InputError(
             f"The file cannot be read as CSV ({error}). Look for an unclosed quotation mark."

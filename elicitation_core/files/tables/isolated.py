@@ -1,4 +1,4 @@
-"""Reads Excel and SAS files in a separate process, which is ended if it grows too large.
+"""Reads binary files in a separate process, which is ended if it grows too large.
 
 Their readers are compiled code. A small file can make one take all the memory there is, or abort,
 and nothing in the same process can catch that. It is watched from outside, since a cap set with
@@ -6,27 +6,40 @@ and nothing in the same process can catch that. It is watched from outside, sinc
 """
 
 import pickle
+import re
 import subprocess
 import sys
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Literal
 
 import psutil
 
 from elicitation_core.errors import InputError
 from elicitation_core.files.tables import table
+from elicitation_core.files.tables.delimited import UNKNOWN_KIND
 
 MAX_UNPACKED_MEGABYTES, MAX_MEMORY_MEGABYTES, MAX_SECONDS = 300, 1200, 120
 _WORKER = Path(__file__).with_name("worker.py")
 # Files take turns, so that several uploads need no more memory than one.
 _TURN = threading.Lock()
+# How each kind of file begins. The last four are named as pyreadstat names them.
+_KINDS = {
+    "excel": rb"PK\x03\x04|\xd0\xcf\x11\xe0",
+    "xport": rb"HEADER RECORD\*{7}LIB",
+    "sas7bdat": rb"\x00{12}\xc2\xea\x81\x60",
+    "dta": rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01",
+    "sav": rb"\$FL[23]",
+}
 
 
-def _refusal(cause: str, unreadable: str) -> InputError:
+def kind_of(content: bytes) -> str | None:
+    return next((kind for kind, start in _KINDS.items() if re.match(start, content)), None)
+
+
+def _refusal(cause: str, kind: str) -> InputError:
     messages = {
         "rows": table.too_many_rows(),
         "cells": table.too_many_cells(),
@@ -35,8 +48,11 @@ def _refusal(cause: str, unreadable: str) -> InputError:
         "memory": "The file needs too much memory or time to read. Remove any long text that is "
         "repeated down a column, and any stray cells far from the rest. Or save the columns that "
         "you need as CSV.",
-        "kind": "This is not a CSV, Excel or SAS transport file. Save it as one.",
-        "unreadable": unreadable,
+        "kind": UNKNOWN_KIND,
+        "unreadable": "This cannot be read as an Excel workbook. If it has a password or is "
+        "damaged, save it again as .xlsx or CSV, with no password."
+        if kind == "excel"
+        else "This SAS, Stata or SPSS file cannot be read. Export it again, or save it as CSV.",
     }
     return InputError(messages[cause])
 
@@ -53,8 +69,8 @@ def _watch(pid: int, done: threading.Event, stopped: threading.Event) -> None:
                 return
 
 
-def read(kind: Literal["excel", "sas"], content: bytes, unreadable: str) -> dict[str, list[bytes]]:
-    """Each sheet, packed for `rows`. `unreadable` is the refusal for a damaged file."""
+def read(kind: str, content: bytes) -> dict[str, list[bytes]]:
+    """Each sheet, packed for `rows`."""
     limits = table.MAX_ROWS + table.TITLE_ROWS, table.MAX_CELLS, MAX_UNPACKED_MEGABYTES * 2**20
     command = [sys.executable, "-P", str(_WORKER), kind, *map(str, limits)]
     done, stopped, pipe = threading.Event(), threading.Event(), subprocess.PIPE
@@ -73,12 +89,19 @@ def read(kind: Literal["excel", "sas"], content: bytes, unreadable: str) -> dict
     if process.returncode:
         # An exception ends Python with 1. Compiled code that is refused memory aborts.
         has_raised = process.returncode == 1 and not stopped.is_set()
-        raise _refusal("unreadable" if has_raised else "memory", unreadable)
+        raise _refusal("unreadable" if has_raised else "memory", kind)
     result: dict[str, list[bytes]] | str = pickle.loads(output)
     if isinstance(result, str):
-        raise _refusal(result, unreadable)
+        raise _refusal(result, kind)
     return result
 
 
-def rows(sheet: list[bytes]) -> Iterator[Sequence[object]]:
-    return (row for batch in sheet for row in pickle.loads(batch))
+def rows(sheet: list[bytes]) -> Iterator[Iterator[str]]:
+    return (map(_text, row) for batch in sheet for row in pickle.loads(batch))
+
+
+def _text(value: object) -> str:
+    """A typed cell as a CSV file would hold it."""
+    if isinstance(value, float):
+        return "" if value != value else f"{value:.15g}"
+    return "" if value is None else str(value)

@@ -2,28 +2,54 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import islice
+from typing import Any, Literal
 
-from elicitation_core.errors import InputError
+from elicitation_core.errors import Answers, InputError
 from elicitation_core.numbers import SPELLINGS, listed, respelled, tidy
 
 MAX_ROWS = 500_000
 MAX_CELLS = 25_000_000
-# Each different value takes about 100 bytes to hold, however short it is.
-MAX_DISTINCT = 8_000_000
 TITLE_ROWS = 50
 _MISSING = {"", ".", "-", "na", "n/a", "#n/a", "nan", "null", "missing"}
+MAX_LEVELS = 100
+# A number, a date or a range, with any currency, percent sign or bracketed count.
+_NUMERIC = re.compile(r"[-+−]?[£$€]? ?[.,]?\d[-+−–\d\s.,·'’:/%£$€()eE]*")
 
-# How much a row looks like the header, from its filled cells and those of the next filled row.
-HeaderScore = Callable[[list[str], list[str]], int]
+# A header; False for no such column; None to have it recognised.
+ChosenColumn = str | Literal[False] | None
 
 
 def plain(text: str) -> str:
     """A header or code with case, spacing and punctuation taken out."""
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", text).casefold())
+
+
+def bare(header: str) -> str:
+    """A header without a bracketed remark, as in "Time (days)"."""
+    return plain(re.sub(r"(?s)[(\[].*", "", unicodedata.normalize("NFKC", header)))
+
+
+def code(cell: object) -> str:
+    """A value with its case and any idle decimals taken off: 1.0 is 1."""
+    text = unicodedata.normalize("NFKC", str(cell)).casefold().strip()
+    return re.sub(r"(?<=\d)[.,]0*(e\+?0+)?$|(?<=.)\.$", "", text)
+
+
+def has_number(cells: Iterable[str]) -> bool:
+    return any(map(_NUMERIC.fullmatch, cells))
+
+
+def ungrouped(cell: str) -> str:
+    """A number that is known to be whole, without the commas between its thousands."""
+    return cell.replace(",", "") if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", cell) else cell
+
+
+def several(value: object) -> list[Any]:
+    """An option that takes one value or a list of them."""
+    return list(value) if isinstance(value, list | tuple | set) else [value]
 
 
 def is_missing(cell: str) -> bool:
@@ -35,11 +61,16 @@ def quoted(items: Iterable[str], most: int = 12) -> str:
     return listed(shown if len(shown) <= most else [*shown[:most], f"{len(shown) - most:,} more"])
 
 
+def either(values: Iterable[object]) -> str:
+    return quoted(str(value) or "(empty)" for value in values).replace("” and “", "” or “")
+
+
 @dataclass(frozen=True, eq=False)
 class FileTable:
     """A table as it was read from a file.
 
     `lines` holds each row's line number in the file, and `above` the rows before the header.
+    `header` has a different name for each column, and `written` the header as the file has it.
     """
 
     header: list[str]
@@ -47,15 +78,59 @@ class FileTable:
     lines: list[int]
     separator: str
     above: list[list[str]]
+    written: list[str]
 
     def only(self, rows: Sequence[int]) -> "FileTable":
         return replace(self, rows=[self.rows[i] for i in rows], lines=[self.lines[i] for i in rows])
 
-    def with_no_header(self) -> "FileTable":
-        """Return the table with its header as a row, for a file that turns out to have none."""
-        names = [f"Column {i + 1}" for i in range(len(self.header))]
-        rows, lines = [self.header, *self.rows], [len(self.above) + 1, *self.lines]
-        return replace(self, header=names, rows=rows, lines=lines)
+    def with_numbers(self) -> "FileTable":
+        """The table without its rows of words alone, such as units and footnotes."""
+        return self.only([i for i, row in enumerate(self.rows) if has_number(row)])
+
+    def where(self, header: str, values: Collection[object]) -> "FileTable":
+        cells, wanted = self.cells(self.column(header)), set(map(code, values))
+        if not (matching := {cell for cell in set(cells) if code(cell) in wanted}):
+            raise InputError(f"No row that is left has {either(values)} in column “{header}”.")
+        return self.only([i for i, cell in enumerate(cells) if cell in matching])
+
+    def column(self, header: str) -> int:
+        """The place of the column that a user has named."""
+        if header in self.header:
+            return self.header.index(header)
+        found = [i for i, name in enumerate(self.written) if name and plain(name) == plain(header)]
+        if not found:
+            raise InputError(f"There is no column “{header}”. The file has {quoted(self.header)}.")
+        if len({tuple(self.cells(i)) for i in found}) > 1:
+            names = quoted(self.header[i] for i in found)
+            raise InputError(f"Several columns are called “{header}”. Choose among {names}.")
+        return found[0]
+
+    def like(self, pattern: str) -> list[int]:
+        """The columns whose bare header is of this pattern."""
+        return [i for i, name in enumerate(self.header) if re.fullmatch(pattern, bare(name))]
+
+    def levels(self, column: int) -> list[str]:
+        """A column's different values in order, or none if there are many."""
+        values = set(self.cells(column))
+        return sorted(values, key=lambda v: (len(v), v)) if len(values) <= MAX_LEVELS else []
+
+    def filters(self, columns: Iterable[int]) -> Answers:
+        """The answers to a doubt that each keep the rows with one value of one of these columns."""
+        return {
+            f"Keep the rows where “{self.header[i]}” is “{v}”": {"where": {self.header[i]: [v]}}
+            for i in columns
+            for v in self.levels(i)
+        }
+
+    def separating(self, keys: Sequence[int], used: Collection[int]) -> list[int]:
+        """The other columns that best tell apart the rows which have the same `keys`."""
+        rows = list(zip(*map(self.cells, keys), strict=True))
+        others = [i for i in range(len(self.header)) if i not in used and self.levels(i)]
+        sizes = {i: len(set(zip(rows, self.cells(i), strict=True))) for i in others}
+        return [i for i in others if sizes[i] == max(sizes.values()) > len(set(rows))]
+
+    def edited(self, change: Callable[[str], str]) -> "FileTable":
+        return replace(self, rows=[list(map(change, row)) for row in self.rows])
 
     def cells(self, column: int) -> list[str]:
         return [row[column] for row in self.rows]
@@ -102,53 +177,10 @@ class FileTable:
         return [values[cell] for cell in cells]
 
 
-def best_header(rows: Sequence[Sequence[str]], score: HeaderScore) -> tuple[int, int, int]:
-    """The highest score among the rows, that row's number of filled cells, and its place.
-
-    The place is negated, so that of two results the greater is the better.
-    """
-    best, below = (0, 0, 0), list[str]()
-    for number, row in reversed(list(enumerate(rows))):
-        if cells := [cell.strip() for cell in row if cell.strip()]:
-            best, below = max(best, (score(cells, below), len(cells), -number)), cells
-    return best
-
-
-def tabulate(
-    numbered: Iterable[tuple[int, Sequence[str]]], place: int, separator: str = ""
-) -> FileTable:
-    """The rows under the one at `place`, without empty rows and repeats of the header."""
-    source = iter(numbered)
-    *above, header = ([cell.strip() for cell in row] for _, row in islice(source, place + 1))
-    rows, lines, distinct = list[list[str]](), [], dict[str, str]()
-    for line, raw in source:
-        # Equal cells share one string, since most columns repeat a few values.
-        stripped = list(map(str.strip, raw))
-        cells = list(map(distinct.setdefault, stripped, stripped))
-        if len(distinct) > MAX_DISTINCT:
-            raise InputError(
-                f"The file has more than the limit of {MAX_DISTINCT:,} different values. Remove "
-                "the columns that are not needed."
-            )
-        if not any(cells) or cells == header:
-            continue
-        if len(cells) != len(header):
-            if any(cells[len(header) :]):
-                raise InputError(
-                    f"Line {line} has {len(cells)} cells, but the header has {len(header)}. Put "
-                    f"quotation marks around any value that holds “{separator}”."
-                )
-            cells = cells[: len(header)] + [""] * (len(header) - len(cells))
-        rows.append(cells)
-        lines.append(line)
-        check_size(len(rows), len(header))
-    return FileTable(header, rows, lines, separator, above)
-
-
-def check_size(rows: int, columns: int) -> None:
+def check_size(rows: int, cells: int) -> None:
     if rows > MAX_ROWS:
         raise InputError(too_many_rows())
-    if rows * columns > MAX_CELLS:
+    if cells > MAX_CELLS:
         raise InputError(too_many_cells())
 
 
@@ -161,10 +193,3 @@ def too_many_cells() -> str:
         f"The file has more than the limit of {MAX_CELLS:,} cells. Remove the columns that are "
         "not needed, and any stray cell far from the rest."
     )
-
-
-def cell_text(value: object) -> str:
-    """A typed cell as a CSV file would hold it."""
-    if isinstance(value, float):
-        return "" if value != value else f"{value:.15g}"
-    return "" if value is None else str(value)

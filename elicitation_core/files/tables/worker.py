@@ -1,4 +1,4 @@
-"""The program that reads one Excel or SAS file, in a process of its own. See `isolated`.
+"""The program that reads one binary file, in a process of its own. See `isolated`.
 
 It imports nothing from this package, which would take seconds. It prints its process id, reads the
 file from standard input, and writes a pickle: each sheet's batches of rows, or the limit passed.
@@ -9,10 +9,10 @@ import os
 import pickle
 import sys
 import zipfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import chain, islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 Sheets = Iterator[tuple[str, Iterator[Sequence[object]]]]
 _BATCH = 200
@@ -55,19 +55,21 @@ def _excel(content: bytes, limits: Limits) -> Sheets:
         yield name, iter(sheet.iter_rows() if sheet.end else ())
 
 
-def _sas(content: bytes, limits: Limits) -> Sheets:
+def _variables(kind: str, content: bytes, limits: Limits) -> Sheets:
+    """The variables' labels, their names, and the observations, with labels in place of codes."""
     import pyreadstat
 
-    # The format states no encoding, and Latin-1 hands the bytes over unchanged.
-    read: Callable[..., Any] = partial(
-        pyreadstat.read_xport, encoding="LATIN1", output_format="dict"
-    )
-    # Nor does it state the number of rows, but each has the same length.
-    widths = read(io.BytesIO(content), metadataonly=True)[1].variable_storage_width
-    beyond_headers = len(content) - 1000 * (len(widths) + 2)
-    _check(beyond_headers // sum(widths.values()), len(widths), limits)
-    columns, _ = read(io.BytesIO(content), disable_datetime_conversion=True)
-    yield "", chain([list(columns)], zip(*columns.values(), strict=True))
+    encoding = "LATIN1" if kind == "xport" else None
+    read = partial(getattr(pyreadstat, f"read_{kind}"), encoding=encoding, output_format="dict")
+    about = read(io.BytesIO(content), metadataonly=True)[1]
+    # A transport file does not state its number of rows, but each has the same length.
+    widths = about.variable_storage_width
+    rows = about.number_rows or (len(content) - 1000 * (len(widths) + 2)) // sum(widths.values())
+    _check(rows, len(widths), limits)
+    columns, about = read(io.BytesIO(content))
+    for name, labels in about.variable_value_labels.items():
+        columns[name] = [labels.get(value, value) for value in columns[name]]
+    yield "", chain([about.column_labels, list(columns)], zip(*columns.values(), strict=True))
 
 
 def _batched(sheets: Sheets, limits: Limits) -> dict[str, list[bytes]]:
@@ -87,7 +89,8 @@ def main(kind: str, *numbers: str) -> None:
     content, limits = sys.stdin.buffer.read(), Limits(*map(int, numbers))
     result: object
     try:
-        result = _batched({"excel": _excel, "sas": _sas}[kind](content, limits), limits)
+        read = _excel if kind == "excel" else partial(_variables, kind)
+        result = _batched(read(content, limits), limits)
     except RefusedError as refusal:
         result = str(refusal)
     except MemoryError:

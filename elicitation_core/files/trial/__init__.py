@@ -1,18 +1,28 @@
 """Patient-level survival data."""
 
-from collections import Counter
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from os import PathLike
+from typing import Any, get_args
 
 import numpy as np
 
+from elicitation_core import numbers
 from elicitation_core.errors import InputError, UndecidedError, naming_the_option
 from elicitation_core.files.tables import Source, read_file
-from elicitation_core.files.tables.table import FileTable, is_missing, plain, quoted
-from elicitation_core.files.trial import characteristics, codes, columns
-from elicitation_core.files.trial.columns import ENDPOINT_HEADERS, ROLES, ChosenColumn, ColumnRole
-from elicitation_core.numbers import count
+from elicitation_core.files.tables.table import (
+    MAX_ROWS,
+    ChosenColumn,
+    FileTable,
+    code,
+    either,
+    has_number,
+    is_missing,
+    quoted,
+    several,
+)
+from elicitation_core.files.trial import characteristics, codes, columns, dates, doubts
+from elicitation_core.files.trial.columns import ColumnRole
 from elicitation_core.survival.arm import Arm
 from elicitation_core.survival.characteristics import Characteristic
 from elicitation_core.survival.evidence import TimeUnit
@@ -22,13 +32,27 @@ ONE_ARM = "All patients"
 
 @dataclass(frozen=True)
 class Choices:
-    """How to read a file. Whatever is left out is recognised, or else asked for."""
+    """How to read a file. Whatever is left out is recognised, or else asked for.
+
+    With a "start" column, that and the "time" column hold dates.
+    """
 
     columns: Mapping[ColumnRole, ChosenColumn] = field(default_factory=dict)
     event_values: Collection[object] = ()
     where: Mapping[str, Collection[object]] = field(default_factory=dict)
     drop_invalid: bool = False
     keep: characteristics.Wanted = field(default_factory=characteristics.Wanted)
+    ignore: Collection[str] = ()
+    day_first: bool | None = None
+    convert_ages: bool | None = None
+
+    def answered(self, options: Mapping[str, Any]) -> "Choices":
+        """These choices, with the options of one of an `UndecidedError`'s answers."""
+        roles = {role: options[role] for role in get_args(ColumnRole) if role in options}
+        changes = {name: value for name, value in options.items() if name not in roles}
+        changes["where"] = {**self.where, **options.get("where", {})}
+        changes["ignore"] = (*self.ignore, *options.get("ignore", ()))
+        return replace(self, columns={**self.columns, **roles}, **changes)
 
 
 @dataclass(frozen=True)
@@ -48,91 +72,97 @@ class InvalidRowsError(UndecidedError):
     """
 
     def __init__(self, message: str, rows: list[tuple[int, str, str]]) -> None:
-        super().__init__(message, "drop_invalid")
+        super().__init__(message, "drop_invalid", {"Leave these rows out": {"drop_invalid": True}})
         self.rows = rows
 
 
 def read_survival(
     path: str | PathLike[str],
     *,
-    time: str | None = None,
+    time: str | tuple[str, str] | None = None,
     event: str | None = None,
     arm: ChosenColumn = None,
     weight: ChosenColumn = None,
+    count: ChosenColumn = None,
     event_value: object = None,
     where: Mapping[str, object] | None = None,
+    ignore: str | Collection[str] = (),
+    day_first: bool | None = None,
     sheet: str | None = None,
+    header: int | None = None,
     drop_invalid: bool = False,
 ) -> dict[str, Arm]:
     """Read a trial's data, with one row for each patient. Ordinary headers need no options.
 
     Args:
-        path: A CSV, Excel or SAS transport file.
-        time, event: The headers of those columns.
-        arm, weight: The same, or False if there is no such column.
+        path: A text, Excel, SAS, Stata or SPSS file.
+        time, event: The headers of those columns. `time` can be two columns of dates, from and to.
+        arm, weight, count: The same, or False if there is no such column. `count` holds the
+            number of patients that each row stands for.
         event_value: The code that means that the event happened, or a list of them.
         where: {header: a value or a list of values}. Only the matching rows are kept.
+        ignore: The headers of columns that were asked about, and have no bearing on the result.
+        day_first: Whether 01/02/2024 is in February.
         sheet: A workbook's sheet, if more than one could hold the data.
+        header: The header's line, from 1. With False, the columns are "Column 1" and so on.
         drop_invalid: Whether to leave out rows with a missing or negative value.
 
     Returns:
         {arm's name: `Arm`}.
     """
-
-    def several(value: object) -> Collection[object]:
-        return value if isinstance(value, list | tuple | set) else [value]
-
+    start, end = time if isinstance(time, list | tuple) else (None, time)
     choices = Choices(
-        {"time": time, "event": event, "arm": arm, "weight": weight},
+        {"time": end, "start": start, "event": event, "arm": arm, "weight": weight, "count": count},
         () if event_value is None else several(event_value),
-        {header: several(value) for header, value in (where or {}).items()},
+        {name: several(value) for name, value in (where or {}).items()},
         drop_invalid,
+        ignore=several(ignore),
+        day_first=day_first,
     )
     with naming_the_option():
         score = columns.header_score(choices.columns.values())
-        return interpret(Source(read_file(path)).table(score, sheet), choices).arms
+        return interpret(Source(read_file(path)).table(score, sheet, header), choices).arms
 
 
 def interpret(whole: FileTable, choices: Choices) -> Trial:
+    """Read one endpoint for one group of patients. The table is left as it is, for other calls."""
     if not whole.rows:
         raise InputError("The file has a header but no patients.")
-    table, reading = _filtered(whole, choices.where)
-    used = {role: columns.column_for(table, role, choices.columns.get(role)) for role in ROLES[:2]}
-    _require_one_endpoint(table, choices)
-    used |= {role: columns.column_for(table, role, choices.columns.get(role)) for role in ROLES[2:]}
-    time, event, arm, weight = used.values()
-    assert time is not None and event is not None
-    roles = {role: column for role, column in used.items() if column is not None}
-    if len(set(roles.values())) < len(roles):
-        raise InputError("One column has been chosen for two purposes.")
+    table = whole
+    for header, values in choices.where.items():
+        table = table.where(header, values)
+    roles = _roles(table, choices)
+    time, event, arm, weight = roles["time"], roles["event"], roles.get("arm"), roles.get("weight")
     # A subgroup may lack one of the codes, so they are read from the whole file.
     happened = codes.event_codes(whole, event, choices.event_values)
-    table, dropped = _valid(table, roles, choices.drop_invalid)
+    if "start" in roles:
+        table = dates.with_days_between(table, roles["start"], time, choices.day_first)
+    valid, refusal = _valid(table, roles)
+    doubts.check(valid, roles, choices.where, choices.ignore, choices.columns.get("count"))
+    if refusal and not choices.drop_invalid:
+        raise refusal
+    notes = _notes(table, roles, choices, len(table.rows) - len(valid.rows))
+    table = _counted(valid, roles["count"]) if "count" in roles else valid
 
-    is_event = {cell: codes.code(cell) in happened for cell in set(table.cells(event))}
+    is_event = {cell: code(cell) in happened for cell in set(table.cells(event))}
     events = np.array([is_event[cell] for cell in table.cells(event)])
     times = np.array(table.numbers(time))
     weights = None if weight is None else np.array(table.numbers(weight))
     names = [ONE_ARM] * len(times) if arm is None else codes.arm_names(table, arm)
-    _require_one_row_each(table, names)
-    kept = characteristics.read(table, choices.keep)
+    kept = characteristics.read(table, choices.keep, choices.convert_ages)
     members: dict[str, list[int]] = {}
     for row, name in enumerate(names):
         members.setdefault(name, []).append(row)
 
-    reading = [codes.meaning(table, event, happened), *reading]
-    if dropped:
-        reading.append(f"{count(dropped, 'row')} with a missing or negative value were left out.")
-    if arm is None:
-        reading.append("All patients form one arm.")
+    reading = [codes.meaning(table, event, happened), *notes]
     if weight is not None:
         size = Arm(times, events, weights).effective_size
         reading.append(
             f"Patients are weighted by “{table.header[weight]}”, which leaves an effective size "
             f"of {size:,.1f}."
         )
-    keep = choices.keep
-    stored = [*(table.header[i] for i in roles.values()), keep.age, keep.sex, *keep.others]
+    keep, taken = choices.keep, [i for role, i in roles.items() if role not in ("start", "count")]
+    stored = [*(table.header[i] for i in taken), keep.age, keep.sex, *keep.others]
     reading.append(f"Only {quoted(dict.fromkeys(filter(None, stored)), 20)} are stored.")
     return Trial(
         {
@@ -143,79 +173,84 @@ def interpret(whole: FileTable, choices: Choices) -> Trial:
             name: {label: tuple(values[i] for i in rows) for label, values in kept.items()}
             for name, rows in members.items()
         },
-        columns.stated_unit(table, time),
+        "days" if "start" in roles else columns.stated_unit(table, time),
         reading,
     )
 
 
-def _filtered(
-    table: FileTable, where: Mapping[str, Collection[object]]
-) -> tuple[FileTable, list[str]]:
-    reading = []
-    for header, values in where.items():
-        cells, wanted = (
-            table.cells(columns.named_column(table, header)),
-            set(map(codes.code, values)),
-        )
-        matching = {cell for cell in set(cells) if codes.code(cell) in wanted}
-        said = quoted(map(str, values)).replace("” and “", "” or “")
-        if not matching:
-            raise InputError(f"No row that is left has {said} in column “{header}”.")
-        table = table.only([i for i, cell in enumerate(cells) if cell in matching])
-        reading.append(f"Only rows with {said} in “{header}” are used.")
-    return table, reading
+def _roles(table: FileTable, choices: Choices) -> dict[ColumnRole, int]:
+    roles: dict[ColumnRole, int] = {}
+    for role in get_args(ColumnRole):
+        if role == "arm":
+            doubts.require_one_endpoint(table, [choices.columns.get("arm"), *choices.ignore])
+        if (column := columns.column_for(table, role, choices.columns.get(role))) is not None:
+            roles[role] = column
+    if len(set(roles.values())) < len(roles):
+        raise InputError("One column has been chosen for two purposes.")
+    return roles
 
 
-def _require_one_endpoint(table: FileTable, choices: Choices) -> None:
-    headers = {plain(header): i for i, header in enumerate(table.header)}
-    for column in [headers[name] for name in ENDPOINT_HEADERS if name in headers][:1]:
-        header = table.header[column]
-        if header != choices.columns.get("arm") and len(codes.codes_in(table, column)) > 1:
-            raise UndecidedError(
-                f"Column “{header}” holds several endpoints: "
-                f"{quoted(sorted(set(table.cells(column))))}. Keep only the rows of one.",
-                "where",
-            )
+def _notes(
+    table: FileTable, roles: Mapping[ColumnRole, int], choices: Choices, dropped: int
+) -> list[str]:
+    """Say each choice that bears on the result."""
+    notes = [f"Only rows with {either(v)} in “{h}” are used." for h, v in choices.where.items()]
+    if dropped:
+        notes.append(f"Left out for a missing or negative value: {numbers.count(dropped, 'row')}.")
+    if choices.ignore:
+        notes.append(f"No account is taken of {quoted(choices.ignore)}.")
+    if "count" in roles:
+        notes.append(f"Each row stands for the patients in “{table.header[roles['count']]}”.")
+    if "start" in roles and choices.day_first is not None:
+        notes.append(f"Dates have the {'day' if choices.day_first else 'month'} first.")
+    if choices.convert_ages:
+        notes.append("Ages were turned into years.")
+    return notes if "arm" in roles else [*notes, "All patients form one arm."]
 
 
-def _require_one_row_each(table: FileTable, arms: list[str]) -> None:
-    for column in (i for i, header in enumerate(table.header) if plain(header) == "usubjid"):
-        rows = Counter(pair for pair in zip(table.cells(column), arms, strict=True) if pair[0])
-        if repeated := sum(n > 1 for n in rows.values()):
-            raise UndecidedError(
-                f"By “{table.header[column]}”, {count(repeated, 'patient')} would be counted more "
-                "than once. Keep only one row for each.",
-                "where",
-            )
+def _counted(table: FileTable, column: int) -> FileTable:
+    """The table with a row for each patient."""
+    counts = table.numbers(column)
+    if rows := [i for i, n in enumerate(counts) if n % 1]:
+        raise table.refusal(column, rows, "A count of patients must be a whole number.")
+    if not 0 < sum(counts) <= MAX_ROWS:
+        raise InputError(f"The counts must add up to between 1 and {MAX_ROWS:,} patients.")
+    return table.only([i for i, n in enumerate(counts) for _ in range(int(n))])
 
 
-def _valid(table: FileTable, roles: Mapping[ColumnRole, int], drop: bool) -> tuple[FileTable, int]:
-    """The rows with every value present and none negative, and how many others there are."""
+def _valid(
+    table: FileTable, roles: Mapping[ColumnRole, int]
+) -> tuple[FileTable, InvalidRowsError | None]:
+    """The rows with every value present and none negative, and the refusal of any others."""
     faults: dict[int, list[int]] = {}
     for role, column in roles.items():
         cells = table.cells(column)
         # An arm may well be called "-", opposite one called "+".
         absent = {cell for cell in set(cells) if is_missing(cell) and (role, cell) != ("arm", "-")}
         rows = [i for i, cell in enumerate(cells) if cell in absent]
-        if role in ("time", "weight"):
-            present = [i for i, cell in enumerate(cells) if cell not in absent]
+        if role in ("time", "weight", "count"):
+            # A row of words alone, such as units or a footnote, has no value.
+            if words := {cell for cell in set(cells) - absent if not has_number([cell])}:
+                rows += [
+                    i for i, c in enumerate(cells) if c in words and not has_number(table.rows[i])
+                ]
+            present = sorted(set(range(len(cells))).difference(rows))
             amounts = zip(present, table.only(present).numbers(column), strict=True)
             rows += [i for i, amount in amounts if not 0 <= amount < np.inf]
         if rows:
             faults[column] = sorted(rows)
     invalid = set[int]().union(*faults.values())
     if not invalid:
-        return table, 0
+        return table, None
     column, rows = next(iter(faults.items()))
     if len(invalid) == len(table.rows):
         raise table.refusal(column, rows, "No row has all of its values.")
-    if not drop:
-        advice = (
-            f"In all, a value is missing or negative in {count(len(invalid), 'row')}. Mend the "
-            "file, or say that they are to be left out."
-        )
-        listed = [
-            (table.lines[i], table.header[c], table.rows[i][c]) for c in faults for i in faults[c]
-        ]
-        raise InvalidRowsError(str(table.refusal(column, rows, advice)), sorted(listed))
-    return table.only([i for i in range(len(table.rows)) if i not in invalid]), len(invalid)
+    advice = (
+        f"In all, a value is missing or negative in {numbers.count(len(invalid), 'row')}. Mend "
+        "the file, or say that they are to be left out."
+    )
+    listed = [
+        (table.lines[i], table.header[c], table.rows[i][c]) for c in faults for i in faults[c]
+    ]
+    refusal = InvalidRowsError(str(table.refusal(column, rows, advice)), sorted(listed))
+    return table.only([i for i in range(len(table.rows)) if i not in invalid]), refusal

@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from elicitation_core.errors import InputError, UndecidedError
-from elicitation_core.files.tables.table import FileTable, is_missing, plain, quoted
-from elicitation_core.files.trial.codes import code, codes_in
-from elicitation_core.files.trial.columns import bare, named_column
+from elicitation_core.files.tables.table import FileTable, bare, code, is_missing, plain, quoted
+from elicitation_core.files.trial.codes import codes_in
 from elicitation_core.numbers import SPELLINGS, tidy
 from elicitation_core.survival.characteristics import AGE, SEX, Characteristic
+from elicitation_core.survival.evidence import DAYS, TimeUnit
 from elicitation_core.survival.population import MAX_AGE
 
 MAX_OTHERS, MAX_CATEGORIES = 12, 12
@@ -44,23 +44,46 @@ def may_identify(header: str) -> bool:
     return bool(_IDENTIFIER.search(re.sub(r"[\W_]+", " ", header.casefold()).strip()))
 
 
-def read(table: FileTable, wanted: Wanted) -> Mapping[str, Characteristic]:
+def read(
+    table: FileTable, wanted: Wanted, convert_ages: bool | None
+) -> Mapping[str, Characteristic]:
     if len(wanted.others) > MAX_OTHERS:
         raise InputError(f"Keep at most {MAX_OTHERS} other characteristics.")
     found: dict[str, Characteristic] = {}
     if wanted.age:
-        ages = _numbers(table, column := named_column(table, wanted.age))
+        ages = _numbers(table, column := table.column(wanted.age))
         ages = tuple(None if age in _UNKNOWN_AGES else age for age in ages)
+        if convert_ages is not False:
+            years = zip(ages, _in_years(table, column, convert_ages), strict=True)
+            ages = tuple(age and age * factor for age, factor in years)
         if rows := [i for i, age in enumerate(ages) if not 0 <= (age or 0) <= MAX_AGE]:
             raise table.refusal(column, rows, "Ages must be in years. Or else keep no ages.")
         found[AGE] = ages
     if wanted.sex:
-        found[SEX] = _sexes(table, named_column(table, wanted.sex), wanted.male)
+        found[SEX] = _sexes(table, table.column(wanted.sex), wanted.male)
     for header in wanted.others:
         if header not in (wanted.age, wanted.sex):
             name = f"{header} (other)" if header in (AGE, SEX) else header
-            found[name] = _other(table, named_column(table, header))
+            found[name] = _other(table, table.column(header))
     return found
+
+
+def _in_years(table: FileTable, column: int, convert: bool | None) -> list[float]:
+    """What turns each age into years, by ADaM's AGEU or else by the header."""
+    stated = next(iter(table.like("a?age(u|units?)")), None)
+    said = [table.header[column]] * len(table.rows) if stated is None else table.cells(stated)
+    units: dict[str, TimeUnit] = dict.fromkeys(said, "years")
+    units |= {text: unit for text in units for unit in DAYS if unit[:-1] in plain(text)}
+    if (others := set(units.values()) - {"years"}) and not convert:
+        raise UndecidedError(
+            f"The file says that ages are in {quoted(sorted(others))}, and years are needed.",
+            "convert_ages",
+            {
+                "Turn them into years": {"convert_ages": True},
+                "They are already in years": {"convert_ages": False},
+            },
+        )
+    return [DAYS[units[text]] / DAYS["years"] for text in said]
 
 
 def _numbers(table: FileTable, column: int) -> tuple[float | None, ...]:

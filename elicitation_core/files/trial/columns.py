@@ -1,61 +1,48 @@
 """Which column of a trial's file is which."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 from typing import Literal, get_args
 
-from elicitation_core.errors import InputError, UndecidedError
-from elicitation_core.files.tables.table import FileTable, HeaderScore, plain, quoted
+from elicitation_core.errors import UndecidedError
+from elicitation_core.files.tables.grid import HeaderScore
+from elicitation_core.files.tables.table import ChosenColumn, FileTable, bare, plain, quoted
 from elicitation_core.survival.evidence import TimeUnit
 
 MAX_ARMS = 50
-ENDPOINT_HEADERS = ("paramcd", "endpoint", "param")
-ColumnRole = Literal["time", "event", "arm", "weight"]
-ROLES: tuple[ColumnRole, ...] = get_args(ColumnRole)
-# A header; False for no such column; None to have it recognised.
-ChosenColumn = str | Literal[False] | None
+ColumnRole = Literal["time", "start", "event", "arm", "weight", "count"]
 
-_UNIT = "(?:in)?(days?|weeks?|months?|years?)"
+IDENTIFIER = (
+    "(u?subj(ect)?|pat(ient)?|pt|participant|person|case|record)(id|no|nr|num(ber)?)?|[ps]?id"
+)
+UNIT = "(?:in)?(days?|weeks?|months?|years?)"
 _HEADERS = {
-    "time": f"(time|survtime|survivaltime|futime|timetoevent)({_UNIT})?|aval",
+    "time": f"(time|survtime|survivaltime|futime|timetoevent)({UNIT})?|aval",
     "event": "events?|status|eventstatus|fustat|cnsr|dead|death|died|(event)?cens(or(ed|ing)?)?",
     "arm": "(treatment|trt|treat)(arm|group)?|arm|trt(01)?[pa]|group",
     "weight": "weights",
 }
+# These count where there is none of the above, and no other endpoint to mistake them for.
+_OVERALL = {"time": f"os(time|{UNIT})", "event": "(os|vital)(status|event)"}
 _LIKE_ARMS = re.compile(
     "trt|treat|^arm|arm$|^[rt]x|group|drug|therap|regimen|molecule|cohort|interv"
 )
 _BODY_WEIGHT = re.compile("kg|lb|body|base|bl$|loss|birth|gr")
 
 
-def bare(header: str) -> str:
-    """A header without a bracketed remark, as in "Time (days)"."""
-    return plain(re.sub(r"[(\[].*", "", unicodedata.normalize("NFKC", header)))
-
-
 def header_score(named: Iterable[ChosenColumn] = ()) -> HeaderScore:
-    known = re.compile("|".join([*_HEADERS.values(), *(bare(name) for name in named if name)]))
-    return lambda cells, _: sum(bool(known.fullmatch(bare(cell))) for cell in cells)
-
-
-def named_column(table: FileTable, header: str) -> int:
-    found = [i for i, name in enumerate(table.header) if name == header] or [
-        i for i, name in enumerate(table.header) if plain(name) == plain(header)
-    ]
-    if not found:
-        raise InputError(f"There is no column “{header}”. The file has {quoted(table.header)}.")
-    if len({tuple(table.cells(i)) for i in found}) > 1:
-        raise InputError(f"Two columns are called “{header}”. Rename one of them.")
-    return found[0]
+    known = "|".join([*_HEADERS.values(), *_OVERALL.values(), *(bare(n) for n in named if n)])
+    return lambda cells: sum(bool(re.fullmatch(known, bare(cell))) for cell in cells)
 
 
 def column_for(table: FileTable, role: ColumnRole, chosen: ChosenColumn = None) -> int | None:
-    if chosen is False and role in ("arm", "weight"):
-        return None
     if chosen:
-        return named_column(table, chosen)
-    found = [i for i, name in enumerate(table.header) if re.fullmatch(_HEADERS[role], bare(name))]
+        return table.column(chosen)
+    if role not in _HEADERS or (chosen is False and role in ("arm", "weight")):
+        return None
+    found = table.like(_HEADERS[role])
+    if not found and role in _OVERALL and not table.like("([pder]fs|tt[dp]).*"):
+        found = table.like(_OVERALL[role])
     if len(found) > 1 and not _interchangeable(table, found, role):
         names = quoted(table.header[i] for i in found)
         raise UndecidedError(f"{names} could each be the {role} column. Choose one.", role)
@@ -81,7 +68,10 @@ def means_censored(header: str) -> bool:
 def _doubt(table: FileTable, role: ColumnRole) -> str | None:
     """Why a column that was not recognised cannot simply be taken as absent."""
     if role in ("time", "event"):
-        return f"There is no “{role}” column. The file has {quoted(table.header)}. Choose one."
+        dates = ", or two columns of dates" if role == "time" else ""
+        return (
+            f"There is no “{role}” column. The file has {quoted(table.header)}. Choose one{dates}."
+        )
     names = {i: plain(header) for i, header in enumerate(table.header)}
     if role == "weight":
         like = [i for i in names if re.search("weight|iptw|ipcw|^wts?$", names[i])]
@@ -91,22 +81,37 @@ def _doubt(table: FileTable, role: ColumnRole) -> str | None:
                 "the analysis. Choose the column of weights, or none."
             )
         return None
-    taken = "|".join([*_HEADERS.values(), ".*weight.*", "sex|gender|age"])
-    others = [i for i, header in enumerate(table.header) if not re.fullmatch(taken, bare(header))]
-    grouping = [i for i in others if 1 < len(set(table.cells(i))) <= MAX_ARMS]
-    if like := [i for i in grouping if len(others) == 1 or _LIKE_ARMS.search(names[i])]:
-        return (
-            f"There is no “treatment” column, but {quoted(table.header[i] for i in like)} could "
-            "hold the arms. Choose the column of arms, or none."
-        )
-    return None
+    others = _unexplained(table)
+    like = [i for i in possible_arms(table) if len(others) == 1 or _LIKE_ARMS.search(names[i])]
+    return arm_question(table, like) if like else None
+
+
+def _unexplained(table: FileTable) -> list[int]:
+    known = table.like(
+        "|".join([*_HEADERS.values(), *_OVERALL.values(), ".*weight.*|sex|gender|age"])
+    )
+    return [i for i in range(len(table.header)) if i not in known]
+
+
+def possible_arms(table: FileTable) -> list[int]:
+    return [
+        i
+        for i in _unexplained(table)
+        if 1 < len(set(table.cells(i))) <= MAX_ARMS and i not in table.like(IDENTIFIER)
+    ]
+
+
+def arm_question(table: FileTable, columns: list[int]) -> str:
+    return (
+        f"There is no “treatment” column, but {quoted(table.header[i] for i in columns)} could "
+        "hold the arms. Choose the column of arms, or none."
+    )
 
 
 def stated_unit(table: FileTable, time: int) -> TimeUnit | None:
     """The unit of time, if the time's header or ADaM's AVALU column gives one."""
     said = [table.header[time]]
     if bare(said[0]) == "aval":
-        units = [i for i, name in enumerate(table.header) if plain(name) == "avalu"]
-        said += [cell for i in units for cell in set(table.cells(i))]
+        said += [cell for i in table.like("avalu") for cell in set(table.cells(i))]
     found = {unit for unit in get_args(TimeUnit) for text in said if unit[:-1] in plain(text)}
     return found.pop() if len(found) == 1 else None

@@ -1,15 +1,18 @@
 """Bringing in rounds of judgements from spreadsheets."""
 
+import hashlib
+
 import streamlit as st
 
 from elicitation_core import InputError
 from elicitation_core.files.tables.table import plain, quoted
 from elicitation_core.numbers import count, listed, parse_percent, stated_percent
 from shelf_workshop.desk import Desk
-from shelf_workshop.files.rounds import Rounds, parse_rounds
-from shelf_workshop.widgets import memory, text, uploads
+from shelf_workshop.files.rounds import Rounds, read_rounds
+from shelf_workshop.widgets import text, uploads
 from shelf_workshop.widgets.console.importing import NEW, SAME, SCALES, who_is
 from shelf_workshop.widgets.forms import Form
+from shelf_workshop.widgets.reading import answer_sheets
 from shelf_workshop.workshop.commands.base import Command
 from shelf_workshop.workshop.commands.importing import ImportedQuestion, import_answers
 from shelf_workshop.workshop.questions.asking.four_step import FourStepMethod
@@ -34,14 +37,19 @@ def section(desk: Desk, number: int | None = None) -> None:
     files = uploads.several(slot, "CSV or Excel files", 5)
     if not files:
         return
-    key = "".join(file.id[:8] for file in files)
+    usual = number or (None if given else 1)
+    read = [sheet for file in files for sheet in answer_sheets.read(file, usual, len(files) == 1)]
+    if not all(read):
+        return
+    sheets = [sheet for sheet in read if sheet]
     try:
-        named = [(file.name, file.content) for file in files]
-        usual = number or (None if given else 1)
-        found = memory.remembered("rounds", (key, usual), lambda: parse_rounds(named, usual))
+        found = files[0].remembered("rounds", (sheets, usual), lambda: read_rounds(sheets, usual))
     except InputError as error:
         text.notice(str(error), "problem")
     else:
+        # What is said of each name and question is by its place, so it lapses if they change.
+        about = [file.id for file in files], found.names, found.questions
+        key = hashlib.sha256(str(about).encode()).hexdigest()[:16]
         _confirm(desk, Form(desk, f"rounds-{key}"), found, slot)
 
 
@@ -66,6 +74,7 @@ def _confirm(desk: Desk, form: Form, found: Rounds, slot: str) -> None:
             form.select(f"about-{i}", "Which quantity?", options, label_visibility="collapsed")
             scale = scales.get(form[f"about-{i}"])
             if scale and scale.is_proportion:
+                form.default(f"percent-{i}", found.is_in_percent(name) or None)
                 form.select(f"percent-{i}", "Its values", SCALES, label_visibility="collapsed")
     if any("confidence" not in row.values for row in found.rows):
         form.number("confidence", "Where none is given, the confidence was (%)", width=340)

@@ -3,22 +3,20 @@
 import streamlit as st
 
 from elicitation_core import InputError
-from elicitation_core.errors import UndecidedError
-from elicitation_core.files.life_table import LifeTableFile, combined
+from elicitation_core.files.life_table import combined
 from elicitation_core.numbers import number, parse_number, typed_percent
-from elicitation_core.survival.population import SEXES, LifeTable, Sex, Summary
+from elicitation_core.survival.population import Summary
 from shelf_workshop.charts.spec import Table
 from shelf_workshop.charts.survival import population_table
 from shelf_workshop.desk import Desk
 from shelf_workshop.documents.wording import phrases
-from shelf_workshop.widgets import memory, navigation, text, uploads
+from shelf_workshop.widgets import navigation, text, uploads
 from shelf_workshop.widgets.confirming import confirmed
 from shelf_workshop.widgets.forms import Form
+from shelf_workshop.widgets.reading import life_tables, questions
 from shelf_workshop.workshop.commands import data
 from shelf_workshop.workshop.commands.base import Command
 from shelf_workshop.workshop.meeting.findings import Findings
-
-WHOSE: dict[str, tuple[Sex, ...]] = {"Men": ("male",), "Women": ("female",), "Both": SEXES}
 
 
 def section(desk: Desk) -> None:
@@ -45,14 +43,17 @@ def section(desk: Desk) -> None:
 
 
 def _upload(desk: Desk) -> None:
-    label = "The ONS workbook as published, or a table of age, sex and qx"
+    label = "The ONS workbook or another life table as published, or a table of age, sex and qx"
     files = uploads.several("life-tables", label, 10)
     if not files:
         return
+    read = [table for upload in files for table in life_tables.read(upload)]
+    if not all(read):
+        return
     try:
-        table = combined([_read(desk, upload) for upload in files])
+        table = combined([table for table in read if table])
     except InputError as error:
-        text.notice(str(error), "warning")
+        questions.refusal(error)
         return
     covered = range(table.first_age, table.first_age + min(map(len, table.rates.values())))
     ages = [age for age in (45, 65, 85) if age in covered] or [table.first_age]
@@ -70,20 +71,6 @@ def _upload(desk: Desk) -> None:
         primary=True,
         then=lambda: uploads.release("life-tables"),
     )
-
-
-def _read(desk: Desk, upload: uploads.HeldFile) -> LifeTable:
-    found = memory.remembered(upload.id, None, lambda: LifeTableFile(upload.content, upload.name))
-    form = Form(desk, f"life-table-file-{upload.id}")
-    if len(found.periods) > 1:
-        form.default("period", found.periods[0])
-        form.select("period", "Period", {period: period for period in found.periods}, width=240)
-    try:
-        return found.read(form["period"], ())
-    except UndecidedError:
-        text.say(f"“{upload.name}” does not say whose rates it holds.")
-        form.radio("whose", "It is for", {whose: whose for whose in WHOSE}, horizontal=True)
-        return found.read(form["period"], WHOSE.get(form["whose"], ()))
 
 
 def _cohort(desk: Desk, findings: Findings) -> None:

@@ -1,12 +1,11 @@
 """Reconstructing patients from digitised curves and their numbers at risk."""
 
 from collections.abc import Mapping
-from pathlib import PurePath
 
 import streamlit as st
 
 from elicitation_core import InputError
-from elicitation_core.files.digitised import AtRisk, parse_at_risk, parse_curve
+from elicitation_core.files.digitised import AtRisk
 from elicitation_core.numbers import parse_number
 from elicitation_core.survival.reconstruction import Reconstruction, reconstruct_survival
 from shelf_workshop.charts import trials
@@ -15,6 +14,7 @@ from shelf_workshop.pages.console.setup import confirming
 from shelf_workshop.widgets import memory, text, uploads
 from shelf_workshop.widgets.charts import chart
 from shelf_workshop.widgets.forms import Form
+from shelf_workshop.widgets.reading import tracings
 from shelf_workshop.workshop.commands import data
 from shelf_workshop.workshop.questions.datasets import arm_facts
 
@@ -23,23 +23,23 @@ UPLOADS = CURVES, AT_RISK = "curves", "at-risk"
 
 def section(desk: Desk) -> None:
     text.say(
-        "Trace each arm's published curve in a digitiser, and save it as a file of its own with "
-        "two columns: time and survival. You also need the numbers at risk printed under it."
+        "Trace each arm's published curve in a digitiser, and save the times and survival. You "
+        "also need the numbers at risk printed under it."
     )
-    curves = uploads.several(CURVES, "Traced curves", 1)
-    if not curves:
+    files = uploads.several(CURVES, "Traced curves", 1)
+    if not files:
         return
+    read = [tracings.curves(upload) for upload in files]
     counts = uploads.one(AT_RISK, "Numbers at risk, unless you type them below", 1)
-    try:
-        table = parse_at_risk(counts.content) if counts else {}
-    except InputError as error:
-        text.notice(str(error), "problem")
+    table = tracings.at_risk(counts) if counts else {}
+    if not all(read) or (counts and not table):
         return
+    curves = [curve for curves in read for curve in curves]
     form, found = confirming.form(desk, "digitised", ""), []
-    for number, upload in enumerate(curves, 1):
+    for number, traced in enumerate(curves, 1):
         with st.container(border=True, key=f"curve-{number}"):
             try:
-                found.append(_arm(form, upload, table))
+                found.append(_arm(form, traced, table))
             except InputError as error:
                 text.notice(str(error), "warning")
     if len(found) == len(curves):
@@ -56,15 +56,15 @@ def section(desk: Desk) -> None:
 
 
 def _arm(
-    form: Form, upload: uploads.HeldFile, table: Mapping[str, AtRisk]
+    form: Form, traced: tracings.Traced, table: Mapping[str, AtRisk]
 ) -> tuple[str, Reconstruction]:
     """The field that holds the arm's name, and its patients."""
-    text.heading(upload.name, 3)
-    times, survival = parse_curve(upload.content)
+    text.heading(traced.name, 3)
+    times, survival = traced.curve
     name, column, when, counts, events = (
-        f"{field}-{upload.id}" for field in ("arm", "column", "times", "counts", "events")
+        f"{field}-{traced.id}" for field in ("arm", "column", "times", "counts", "events")
     )
-    form.default(name, PurePath(upload.name).stem)
+    form.default(name, traced.name)
     with st.container(horizontal=True):
         form.line(name, "Arm's name")
         form.number(events, "Events in all, if reported")
@@ -86,13 +86,18 @@ def _arm(
     total = form.optional(events, "The number of events", parse_number)
     found = memory.remembered(
         name,
-        (at_risk, total),
+        (traced.curve, at_risk, total),
         lambda: reconstruct_survival(
             times, survival, *at_risk, None if total is None else int(total)
         ),
     )
     content = trials.reconstruction(found.arm, found.digitised, form["unit"])
     chart(content, name)
+    if (end := found.arm.follow_up) > max(times):
+        text.notice(
+            f"The tracing stops at {max(times):g}, but patients are still at risk at {end:g}. The "
+            "curve is taken to be level in between: check that the published one is."
+        )
     poor = found.digitised.fits_poorly
     advice = " Check the tracing and the numbers at risk." if poor else ""
     text.notice(content.summary + advice, "warning" if poor else "good")

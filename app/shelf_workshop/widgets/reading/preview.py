@@ -1,0 +1,148 @@
+"""A file's first rows as they stand, and the choice of its sheet, header and columns."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, TypeVar
+
+import streamlit as st
+
+from elicitation_core.errors import UndecidedError
+from elicitation_core.files.tables import Source
+from elicitation_core.files.tables.delimited import SEPARATORS
+from elicitation_core.files.tables.grid import NO_HEADER, Grid, HeaderScore
+from elicitation_core.files.tables.table import TITLE_ROWS, FileTable
+from shelf_workshop.charts.spec import Table
+from shelf_workshop.widgets import text
+from shelf_workshop.widgets.binding import among
+from shelf_workshop.widgets.uploads import HeldFile
+
+T = TypeVar("T")
+SHOWN_ROWS, SHOWN_COLUMNS, SHOWN_CHARACTERS = 4, 60, 40
+
+
+class Role(NamedTuple):
+    """What a column can be for. `absent` words the choice of none, and some roles take `many`."""
+
+    label: str
+    absent: str = ""
+    many: bool = False
+
+
+def source(upload: HeldFile) -> Source:
+    return upload.remembered("source", None, lambda: Source(upload.content))
+
+
+@dataclass(frozen=True)
+class Preview:
+    """One sheet of an upload. Its `key` changes with the layout, so that later choices lapse."""
+
+    upload: HeldFile
+    sheet: str
+    key: str
+    grid: Grid
+    header: int = NO_HEADER
+
+    @classmethod
+    def of(
+        cls,
+        upload: HeldFile,
+        score: HeaderScore,
+        sheet: str | None = None,
+        likely_header: Callable[[Grid], int] | None = None,
+    ) -> "Preview":
+        """Draw the choices of layout and the first rows. A given `sheet` is not asked about."""
+        found = source(upload)
+        shown = cls(upload, "", upload.id, Grid([], []))
+        place = st.container(horizontal=True)
+        if sheet is None and len(found.sheets) > 1:
+            likely = upload.remembered("likely", None, lambda: found.likely_sheets(score))
+            with place:
+                names = {name: name for name in found.sheets}
+                sheet = shown.select("Which sheet?", names, likely[0] if len(likely) == 1 else None)
+            if sheet is None:
+                raise UndecidedError("Choose the sheet.", "sheet")
+        sheet = sheet or "".join(found.sheets[:1])
+        number = found.sheets.index(sheet) if sheet else ""
+        with place:
+            shown = replace(shown, sheet=sheet, key=f"{upload.id}{number}")._parted(found)
+            if not (grid := shown.grid).has_names:
+                usual = likely_header(grid) if likely_header else grid.likely_header(score)
+                shown = shown._headed(usual)
+        shown._draw_rows()
+        return shown
+
+    def _parted(self, found: Source) -> "Preview":
+        if (usual := self.remembered("separator", None, found.separator)) is None:
+            return replace(self, grid=self.remembered("grid", None, lambda: found.grid(self.sheet)))
+        mark = self.select("Columns are parted by", SEPARATORS, usual)
+        grid = self.remembered("grid", mark, lambda: found.grid(separator=mark))
+        return replace(self, key=f"{self.key}-{ord(mark)}", grid=grid)
+
+    def _headed(self, usual: int) -> "Preview":
+        early = zip(self.grid.lines[:TITLE_ROWS], self.grid.rows, strict=False)
+        lines = {
+            n: f"Line {n}: {', '.join(filter(None, row))[:SHOWN_CHARACTERS]}" for n, row in early
+        }
+        line = self.select("The header is", {NO_HEADER: "There is none", **lines}, usual)
+        return replace(self, key=f"{self.key}-{line}", header=line)
+
+    def _draw_rows(self) -> None:
+        grid = self.grid
+        has_header = grid.has_names or self.header != NO_HEADER
+        end = (grid.lines.index(self.header) + 1 if has_header else 0) + SHOWN_ROWS
+        width = min(SHOWN_COLUMNS, max(map(len, grid.rows[:end])))
+        rows = [
+            [
+                "Header" if has_header and line == self.header else str(line) if line > 0 else "",
+                *(
+                    cell if len(cell) <= SHOWN_CHARACTERS else f"{cell[:SHOWN_CHARACTERS]}…"
+                    for cell in (row + [""] * width)[:width]
+                ),
+            ]
+            for line, row in zip(grid.lines[:end], grid.rows, strict=False)
+        ]
+        with st.container(key=f"preview-{self.key}"):
+            text.table(Table(["Line", *(f"Column {n + 1}" for n in range(width))], rows))
+
+    def remembered(self, name: str, depends_on: object, work: Callable[[], T]) -> T:
+        return self.upload.remembered(f"{name}-{self.sheet}", (self.key, depends_on), work)
+
+    def table(self) -> FileTable:
+        return self.remembered("table", None, lambda: self.grid.table(self.header))
+
+    def select(self, label: str, choices: Mapping[Any, str], usual: object, about: str = "") -> Any:
+        """Draw a choice that lasts while the file is held, and while `about` stays the same."""
+        key = f"{label}-{about}-{self.key}"
+        return st.selectbox(label, **among(choices, usual), key=key, persist_state="session")
+
+    def several(
+        self,
+        label: str,
+        values: Sequence[str],
+        usual: Sequence[str],
+        about: str = "",
+        **options: Any,
+    ) -> list[str]:
+        return st.multiselect(
+            label,
+            values,
+            usual,
+            format_func=lambda value: value or "(empty)",
+            key=f"{label}-{about}-{self.key}",
+            persist_state="session",
+            **options,
+        )
+
+    def roles(
+        self, table: FileTable, roles: Mapping[Any, Role], usual: Mapping[Any, Any], about: str = ""
+    ) -> dict[Any, Any]:
+        """Draw a choice of column for each role, which is empty where the file leaves a doubt."""
+        chosen, headers = {}, {header: header for header in table.header}
+        with st.container(horizontal=True):
+            for name, (label, absent, many) in roles.items():
+                if many:
+                    chosen[name] = self.several(label, table.header, usual.get(name) or [], about)
+                else:
+                    none = {False: absent} if absent else {}
+                    chosen[name] = self.select(label, none | headers, usual.get(name), about)
+        return chosen

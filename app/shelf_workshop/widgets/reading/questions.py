@@ -1,0 +1,62 @@
+"""A reader's doubts about a file, put to the user one after another."""
+
+import hashlib
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any, TypeVar
+
+from elicitation_core.errors import InputError, UndecidedError
+from elicitation_core.files.trial import InvalidRowsError
+from shelf_workshop.charts.spec import Table
+from shelf_workshop.widgets import text
+from shelf_workshop.widgets.reading.preview import Preview
+
+C = TypeVar("C")
+T = TypeVar("T")
+LISTED_ROWS = 500
+
+
+def settled(
+    shown: Preview,
+    choices: C,
+    read: Callable[[C], T],
+    answered: Callable[[C, Mapping[str, Any]], C],
+    about: str = "",
+) -> T | None:
+    """Return what `read` makes of the choices, or None while one of its questions is open.
+
+    Any refusal with no answers to offer is raised. `about` tells apart two readings of one sheet.
+    """
+    asked: list[str] = []
+    while True:
+        try:
+            return shown.remembered(
+                f"reading-{about}-{len(asked)}", choices, partial(read, choices)
+            )
+        except UndecidedError as doubt:
+            rows = doubt.rows if isinstance(doubt, InvalidRowsError) else []
+            # An answer is to this very question, and lapses if other choices change it.
+            question = hashlib.sha256(f"{about}{doubt}{rows}".encode()).hexdigest()[:12]
+            if not doubt.answers or question in asked:
+                raise
+            asked.append(question)
+            text.notice(str(doubt), "warning")
+            _list(rows)
+            answer = shown.select("Your answer", {a: a for a in doubt.answers}, None, question)
+            if answer is None:
+                return None
+            choices = answered(choices, doubt.answers[answer])
+
+
+def _list(rows: list[tuple[int, str, str]]) -> None:
+    if rows:
+        listed = f"first {LISTED_ROWS}" if len(rows) > LISTED_ROWS else len(rows)
+        cells = [
+            [str(line), column, cell or "(empty)"] for line, column, cell in rows[:LISTED_ROWS]
+        ]
+        text.table(Table(["Line", "Column", "Value"], cells), folded_as=f"List the {listed} values")
+
+
+def refusal(error: InputError) -> None:
+    """Show a choice that is still to be made above, or else a fault in the file."""
+    text.notice(str(error), "warning" if isinstance(error, UndecidedError) else "problem")

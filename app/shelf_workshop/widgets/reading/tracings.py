@@ -1,0 +1,92 @@
+"""How to read a digitiser's curves, and their numbers at risk."""
+
+import hashlib
+from pathlib import PurePath
+from typing import NamedTuple
+
+import streamlit as st
+
+from elicitation_core.errors import InputError, UndecidedError
+from elicitation_core.files import digitised
+from elicitation_core.files.digitised import AtRisk, Columns, Curve
+from elicitation_core.files.tables.table import FileTable, quoted
+from shelf_workshop.widgets import text
+from shelf_workshop.widgets.reading import questions
+from shelf_workshop.widgets.reading.preview import Preview, Role
+from shelf_workshop.widgets.uploads import HeldFile
+
+
+class Traced(NamedTuple):
+    id: str
+    name: str
+    curve: Curve
+
+
+def curves(upload: HeldFile) -> list[Traced]:
+    """Return the curves that the user takes from a file, or none while it is not settled."""
+    with st.container(border=True, key=f"curves-{upload.id}"):
+        text.heading(upload.name, 3)
+        try:
+            shown = Preview.of(upload, digitised.header_score)
+            return _curves(shown, shown.table())
+        except InputError as error:
+            questions.refusal(error)
+            return []
+
+
+def _curves(shown: Preview, table: FileTable) -> list[Traced]:
+    chosen, upload = _columns(shown, table, "Survival"), shown.upload
+    # With no column of arms, curves may still be stacked.
+    stacked = chosen._replace(arm=chosen.arm or None)
+    if not chosen.arm and _likely(shown, table, False).arm:
+        stacked = chosen
+    found = shown.remembered("curves", stacked, lambda: digitised.curves(table, stacked))
+    if len(found) > 1 and not chosen.arm and len(chosen.values) == 1:
+        key = f"one-curve-{shown.key}"
+        if st.checkbox("These points are all one curve", key=key, persist_state="session"):
+            found = digitised.curves(table, chosen)
+    if len(found) == 1:
+        return [Traced(upload.id, PurePath(upload.name).stem, *found.values())]
+    if not (names := shown.several("Which curves?", list(found), [], str(list(found)))):
+        raise UndecidedError(f"The file has {quoted(found)}. Choose those to use as arms.", "curve")
+    return [
+        Traced(upload.id + hashlib.sha256(name.encode()).hexdigest()[:8], name, found[name])
+        for name in names
+    ]
+
+
+def at_risk(upload: HeldFile) -> dict[str, AtRisk]:
+    """Return each arm's numbers, or none while the file is not settled."""
+    with st.container(border=True, key=f"at-risk-{upload.id}"):
+        try:
+            shown = Preview.of(upload, digitised.header_score, None, digitised.likely_risk_header)
+            across = st.checkbox(
+                "The times run across the page, in the header",
+                digitised.is_across(shown.grid),
+                key=f"across-{shown.key}",
+                persist_state="session",
+            )
+            table = digitised.turned(shown.grid, shown.header) if across else shown.table()
+            return digitised.at_risk(table, _columns(shown, table, "Numbers at risk", True))
+        except InputError as error:
+            questions.refusal(error)
+            return {}
+
+
+def _likely(shown: Preview, table: FileTable, are_counts: bool) -> Columns:
+    return shown.remembered(
+        "columns", table.header, lambda: digitised.likely_columns(table, Columns(), are_counts)
+    )
+
+
+def _columns(shown: Preview, table: FileTable, values: str, are_counts: bool = False) -> Columns:
+    roles = {
+        "times": Role("Time", many=True),
+        "values": Role(values, many=True),
+        "arm": Role("Each row's arm", "No such column"),
+    }
+    likely = _likely(shown, table, are_counts)
+    chosen = Columns(**shown.roles(table, roles, likely._asdict(), str(table.header)))
+    if not (chosen.times and chosen.values):
+        raise UndecidedError(f"Choose the columns of time and of {values.lower()}.", "time")
+    return chosen

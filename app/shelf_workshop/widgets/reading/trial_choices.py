@@ -1,0 +1,136 @@
+"""How to read a trial's file. Each choice starts at what the file makes plain, or else empty."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+import streamlit as st
+
+from elicitation_core.errors import InputError, UndecidedError
+from elicitation_core.files.tables.table import ChosenColumn, FileTable, code, is_missing
+from elicitation_core.files.trial import Choices, characteristics, codes, columns, doubts
+from elicitation_core.files.trial.columns import ColumnRole
+from shelf_workshop.widgets import text
+from shelf_workshop.widgets.reading.preview import Preview, Role
+
+Columns = dict[ColumnRole, ChosenColumn]
+ROLES: dict[ColumnRole, Role] = {
+    "time": Role("Time"),
+    "event": Role("Event"),
+    "arm": Role("Arm", "None: one arm"),
+    "weight": Role("Weights", "None: unweighted"),
+    "count": Role("Patients to a row", "One"),
+}
+DATES: dict[ColumnRole, Role] = {"start": Role("From the date"), "time": Role("To the date")}
+
+
+@dataclass(frozen=True)
+class Survey:
+    """What a file seems to hold. `columns` is None where the user must choose.
+
+    `levels` lists each column with few values, and `endpoints` those that tell endpoints apart.
+    """
+
+    columns: Columns
+    levels: dict[str, list[str]]
+    endpoints: list[str]
+    possible_arms: list[int]
+
+
+def survey(shown: Preview, table: FileTable) -> Survey:
+    def work() -> Survey:
+        found: Columns = {}
+        for role in ROLES:
+            with suppress(InputError):
+                column = columns.column_for(table, role)
+                found[role] = False if column is None else table.header[column]
+        levels = {h: values for i, h in enumerate(table.header) if (values := table.levels(i))}
+        endpoints = [table.header[i] for i in doubts.endpoint_columns(table)]
+        arms = [
+            i
+            for i in columns.possible_arms(table)
+            if table.header[i] not in endpoints and len(table.levels(i)) < len(table.rows)
+        ]
+        if arms and not found.get("arm"):
+            found["arm"] = None
+        return Survey(found, levels, [header for header in endpoints if header in levels], arms)
+
+    return shown.remembered("survey", None, work)
+
+
+def choices(shown: Preview, table: FileTable) -> Choices:
+    """Draw every choice for one endpoint."""
+    text.heading("Which column is which", 3)
+    chosen = roles(shown, table)
+    happened = event_values(shown, table, chosen["event"]) if chosen["event"] else []
+    where, keep = filters(shown, table), kept(shown, table, chosen)
+    require_arm(shown, table, chosen)
+    return Choices(chosen, happened, where, keep=keep)
+
+
+def roles(shown: Preview, table: FileTable) -> Columns:
+    usual, place = survey(shown, table).columns, st.container()
+    key = f"dated-{shown.key}"
+    is_dated = st.checkbox("The time is between two dates", key=key, persist_state="session")
+    with place:
+        chosen: Columns = shown.roles(table, DATES, {}) if is_dated else {}
+        chosen |= shown.roles(table, {r: ROLES[r] for r in ROLES if r not in chosen}, usual)
+    if is_dated and not (chosen["start"] and chosen["time"]):
+        raise UndecidedError("Choose the two columns of dates.", "time")
+    # "One" is where the choice starts, so a column that looks like counts is still asked about.
+    return chosen | {"count": chosen["count"] or None}
+
+
+def require_arm(shown: Preview, table: FileTable, chosen: Columns) -> None:
+    """Ask about any column that could be the arms, where a script would take one arm."""
+    others = [
+        i for i in survey(shown, table).possible_arms if table.header[i] not in chosen.values()
+    ]
+    if chosen["arm"] is None and chosen["time"] and chosen["event"] and others:
+        raise UndecidedError(columns.arm_question(table, others), "arm")
+
+
+def event_values(shown: Preview, table: FileTable, header: str) -> list[str]:
+    levels, usual = survey(shown, table).levels.get(header, ()), set()
+    values = sorted({code(value) for value in levels if not is_missing(value)})
+    with suppress(InputError):
+        column = table.column(header)
+        usual = shown.remembered(f"codes-{column}", None, lambda: codes.event_codes(table, column))
+    label = "Which value means that the event happened?"
+    return shown.several(label, values, [v for v in values if v in usual], header, width=420)
+
+
+def filters(shown: Preview, table: FileTable) -> dict[str, list[str]]:
+    levels, where = survey(shown, table).levels, {}
+    headers = shown.several(
+        "Keep only an endpoint or a subgroup, by these columns",
+        [header for header in levels if len(levels[header]) > 1],
+        [],
+        placeholder="Keep every row",
+    )
+    for number, header in enumerate(headers, 1):
+        with st.container(horizontal=True, vertical_alignment="center", key=f"filter-{number}"):
+            text.say(f"Keep rows where “{header}” is")
+            label = "Values to keep"
+            where[header] = shown.several(
+                label, levels[header], [], header, label_visibility="collapsed"
+            )
+    return {header: values for header, values in where.items() if values}
+
+
+def kept(shown: Preview, table: FileTable, used: Columns) -> characteristics.Wanted:
+    usual, male = characteristics.usual(table), None
+    headers = {"": "None"} | {header: header for header in table.header}
+    text.say("Age and sex match the patients to the general population.", style="quiet")
+    with st.container(horizontal=True):
+        age = shown.select("Age in years", headers, usual.age or "")
+        sex = shown.select("Sex", headers, usual.sex or "")
+        values = [v for v in survey(shown, table).levels.get(sex, []) if not is_missing(v)]
+        if values and not set(map(code, values)) & characteristics.SEX_WORDS.keys():
+            male = shown.select("Which value means male?", {v: v for v in values}, None, sex)
+    others = shown.several(
+        "Other characteristics to summarise in the dossier",
+        [h for h in table.header if h not in used.values() and not characteristics.may_identify(h)],
+        [],
+        placeholder="None",
+    )
+    return characteristics.Wanted(age or None, sex or None, male, tuple(others))

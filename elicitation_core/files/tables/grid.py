@@ -1,0 +1,133 @@
+"""A file's rows as they stand, and the choice of a header among them."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from itertools import accumulate
+from statistics import median_low
+
+from elicitation_core.errors import InputError
+from elicitation_core.files.tables.table import TITLE_ROWS, FileTable, check_size, has_number
+
+# Each different value takes about 100 bytes to hold, however short it is.
+MAX_DISTINCT = 8_000_000
+NO_HEADER = 0
+# How many of a row's filled cells are headers that a reader knows.
+HeaderScore = Callable[[list[str]], int]
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """The rows that are not empty, with their `lines` in the file.
+
+    A file that `has_names` for its columns has them on line 0, and needs no header to be chosen.
+    """
+
+    rows: list[list[str]]
+    lines: list[int]
+    separator: str = ""
+    has_names: bool = False
+
+    @classmethod
+    def of(
+        cls,
+        numbered: Iterable[tuple[int, Iterable[str]]],
+        separator: str = "",
+        has_names: bool = False,
+    ) -> "Grid":
+        rows, lines, distinct, size = list[list[str]](), list[int](), dict[str, str](), 0
+        for line, raw in numbered:
+            # Equal cells share one string, since most columns repeat a few values.
+            stripped = list(map(str.strip, raw))
+            if any(stripped):
+                rows.append(list(map(distinct.setdefault, stripped, stripped)))
+                lines.append(line)
+                check_size(len(rows) - TITLE_ROWS, size := size + len(stripped))
+            if len(distinct) > MAX_DISTINCT:
+                raise InputError(
+                    f"The file has more than the limit of {MAX_DISTINCT:,} different values. "
+                    "Remove the columns that are not needed."
+                )
+        return cls(rows, lines, separator, has_names)
+
+    def likely_header(self, score: HeaderScore) -> int:
+        """The line of the best row of words above the data, or `NO_HEADER`."""
+        filled = (list(filter(None, row)) for row in self.rows[:TITLE_ROWS])
+        early = {line: row for line, row in zip(self.lines, filled, strict=False) if len(row) > 1}
+        data = [line for line, row in early.items() if has_number(row) and row[0][0] != "#"]
+        width = median_low([len(early[line]) for line in data] or [0])
+        first = next((line for line in data if len(early[line]) >= width), None)
+        # A header may hold a number, but must then look more like one than any row of data.
+        usual = max((score(early[line]) for line in data if line != first), default=0)
+        ranks = {
+            line: (score(row), row[0][0] != "#", len(row), -line)
+            for line, row in early.items()
+            if (first is None or line <= first) and (not has_number(row) or score(row) > usual + 1)
+        }
+        return max(ranks, key=ranks.__getitem__, default=NO_HEADER)
+
+    def header_score(self, score: HeaderScore) -> int:
+        line = self.likely_header(score)
+        return line and score(list(filter(None, self.rows[self.lines.index(line)])))
+
+    def table(self, line: int) -> FileTable:
+        """The rows under this line, without repeats of it. With no header, titles are skipped."""
+        if self.has_names or line != NO_HEADER:
+            if (line := 0 if self.has_names else line) not in self.lines:
+                raise InputError(f"Line {line} is empty, so it cannot be the header.")
+            start = self.lines.index(line) + 1
+            above, written = self.rows[: start - 1], self.rows[start - 1]
+        else:
+            data = (i for i, r in enumerate(self.rows) if has_number(r) and sum(map(bool, r)) > 1)
+            start = next(data, 0)
+            above, written = self.rows[:start], [""] * max(map(len, self.rows[start:]))
+        kept = [i for i in range(start, len(self.rows)) if self.rows[i] != written]
+        rows, lines = [self.rows[i] for i in kept], [self.lines[i] for i in kept]
+        if self.separator == " ":
+            above = [[" ".join(row)] for row in above]
+        if self._has_row_names(written, rows):
+            written = ["", *written]
+        check_size(len(rows), len(rows) * (width := len(written)))
+        for i in [i for i, row in enumerate(rows) if len(row) != width]:
+            # Spaces cannot mark an empty cell, so a short row could lack any of its values.
+            if has_number(rows[i][:2]) if self.separator == " " else any(rows[i][width:]):
+                raise InputError(
+                    f"Line {lines[i]} has {len(rows[i])} cells, but the header has {width}. Check "
+                    "which line is the header, and put quotation marks around any value that "
+                    f"holds “{self.separator}”."
+                )
+            rows[i] = (rows[i] + [""] * width)[:width]
+        over = above[-1] if above and line != NO_HEADER else []
+        return FileTable(_names(written, over), rows, lines, self.separator, above, written)
+
+    def _has_row_names(self, header: list[str], rows: list[list[str]]) -> bool:
+        """Whether R's `write.table` wrote this, which gives its first column no header."""
+        if not rows or any(len(row) != len(header) + 1 for row in rows):
+            return False
+        names = [row[0] for row in rows]
+        is_serial = names == [str(n + 1) for n in range(len(rows))]
+        # With commas, the extra cell could as well come from a decimal comma.
+        are_names = self.separator != "," and len(set(filter(str.isalnum, names))) == len(rows)
+        return any(row[-1] for row in rows) and (is_serial or (are_names and "0" not in names))
+
+
+def _spanning(left: str, cell: str) -> str:
+    return cell or left
+
+
+def _names(written: list[str], over: list[str]) -> list[str]:
+    """A different name for each column. A blank or repeated header takes the label `over` it."""
+    over = (over + [""] * len(written))[: len(written)] if sum(map(bool, over)) > 1 else []
+    spans = [*accumulate(over, _spanning)]
+    uses = Counter(written)
+    names = [
+        (f"{name} ({spans[i]})" if name else over[i])
+        if over and (uses[name] > 1 or not name)
+        else name
+        for i, name in enumerate(written)
+    ]
+    uses = Counter(names)
+    return [
+        f"Column {n}" if not name else name if uses[name] == 1 else f"{name} (column {n})"
+        for n, name in enumerate(names, 1)
+    ]

@@ -1,0 +1,46 @@
+"""A time that is given as two dates."""
+
+import re
+from contextlib import suppress
+from dataclasses import replace
+from datetime import datetime
+
+from elicitation_core.errors import UndecidedError
+from elicitation_core.files.tables.table import FileTable, is_missing
+
+_PLAIN = ("%Y %m %d", "%d %b %Y", "%d %b %y", "%d %B %Y", "%b %d %Y", "%B %d %Y")
+_ORDERS = {True: ("%d %m %Y", "%d %m %y"), False: ("%m %d %Y", "%m %d %y")}
+
+
+def _day(cell: str, day_first: bool) -> int | None:
+    date = re.sub(r"[T :]\d\d?:\d\d.*", "", cell)
+    parts = " ".join(
+        re.findall(r"\d+|[^\W\d]{3,}", re.sub(r"^(\d{4})(\d\d)(?=\d\d$)", r"\1 \2 ", date))
+    )
+    for layout in _PLAIN + _ORDERS[day_first]:
+        with suppress(ValueError):
+            return datetime.strptime(parts, layout).toordinal()
+    return None
+
+
+def with_days_between(table: FileTable, start: int, end: int, day_first: bool | None) -> FileTable:
+    """The table with the days from one date to the other in place of the later date."""
+    cells = {cell for i in (start, end) for cell in set(table.cells(i)) if not is_missing(cell)}
+    orders = list(_ORDERS) if day_first is None else [day_first]
+    readings = [{cell: _day(cell, order) for cell in cells} for order in orders]
+    days = min(readings, key=lambda reading: list(reading.values()).count(None))
+    for column in (start, end):
+        if rows := [i for i, cell in enumerate(table.cells(column)) if days.get(cell, 0) is None]:
+            raise table.refusal(column, rows, "Write every date in one way, such as 2024-01-31.")
+    if all(readings[-1].values()) and (unsure := [c for c in cells if readings[-1][c] != days[c]]):
+        raise UndecidedError(
+            f"In a date such as “{min(unsure)}”, which comes first?",
+            "day_first",
+            {"The day": {"day_first": True}, "The month": {"day_first": False}},
+        )
+    header, dated = list(table.header), [list(row) for row in table.rows]
+    header[end] = f"Days from {header[start]} to {header[end]}"
+    for row in dated:
+        first, last = days.get(row[start]), days.get(row[end])
+        row[end] = str(last - first) if first and last else ""
+    return replace(table, header=header, rows=dated)
