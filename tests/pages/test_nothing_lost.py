@@ -148,7 +148,7 @@ def test_a_large_upload_passes_through_no_temporary_file():
 def test_a_life_table_and_the_choices_for_it_outlast_a_visit_elsewhere(meeting, page):
     rows = "age,qx\n" + "".join(f"{age},{0.001 * 1.05**age:.5f}\n" for age in range(101))
     console = upload(page("facilitator", section="dossier"), "The ONS", "qx.csv", rows.encode())
-    console.fill("It is for", "Both").fill("Its source", "Invented")
+    console.fill("Your answer", "Both").fill("Its source", "Invented")
     visit(console, "notes", "dossier").press("Use this life table")
     assert meeting.view().console.life_table == "Invented"
 

@@ -16,6 +16,11 @@ IDENTIFIER = (
     "(u?subj(ect)?|pat(ient)?|pt|participant|person|case|record)(id|no|nr|num(ber)?)?|[ps]?id"
 )
 UNIT = "(?:in)?(days?|weeks?|months?|years?)"
+ENTRY = (
+    f"(delayed)?(entry|enter|start|(left)?trunc(ation)?)(time)?({UNIT})?|t(ime)?(start|entry|0|1)"
+)
+COUNT = "n|counts?|freq(uency)?|(n|no|num|number)?(of)?(patients|subjects|pts|cases)|number"
+FLAG = r"(m?itt|saf|fas|pp|pps|pprot|rand|eff|enrl|anl\d\d)r?fl|m?itt|fas"
 _HEADERS = {
     "time": f"(time|survtime|survivaltime|futime|timetoevent)({UNIT})?|aval",
     "event": "events?|status|eventstatus|fustat|cnsr|dead|death|died|(event)?cens(or(ed|ing)?)?",
@@ -94,11 +99,9 @@ def _unexplained(table: FileTable) -> list[int]:
 
 
 def possible_arms(table: FileTable) -> list[int]:
-    return [
-        i
-        for i in _unexplained(table)
-        if 1 < len(set(table.cells(i))) <= MAX_ARMS and i not in table.like(IDENTIFIER)
-    ]
+    spoken_for = table.like("|".join([IDENTIFIER, ENTRY, COUNT, FLAG]))
+    others = [i for i in _unexplained(table) if i not in spoken_for]
+    return [i for i in others if 1 < len(set(table.cells(i))) <= MAX_ARMS]
 
 
 def arm_question(table: FileTable, columns: list[int]) -> str:

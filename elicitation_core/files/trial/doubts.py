@@ -6,14 +6,8 @@ from collections.abc import Collection, Mapping
 from elicitation_core.errors import UndecidedError
 from elicitation_core.files.tables.table import ChosenColumn, FileTable, code, quoted
 from elicitation_core.files.trial.codes import codes_in
-from elicitation_core.files.trial.columns import IDENTIFIER, UNIT, ColumnRole
+from elicitation_core.files.trial.columns import COUNT, ENTRY, FLAG, IDENTIFIER, ColumnRole
 from elicitation_core.numbers import count
-
-_ENTRY = (
-    f"(delayed)?(entry|enter|start|(left)?trunc(ation)?)(time)?({UNIT})?|t(ime)?(start|entry|0|1)"
-)
-_COUNT = "n|counts?|freq(uency)?|(n|no|num|number)?(of)?(patients|subjects|pts|cases)|number"
-_FLAG = r"(m?itt|saf|fas|pp|pps|pprot|rand|eff|enrl|anl\d\d)r?fl|m?itt|fas"
 
 
 def endpoint_columns(table: FileTable) -> list[int]:
@@ -45,14 +39,14 @@ def check(
     def unsettled(pattern: str) -> list[int]:
         return [i for i in table.like(pattern) if i not in settled]
 
-    if not set(table.like(_FLAG)) & set(map(table.column, where)):
-        _population(table, unsettled(_FLAG))
-    for column in unsettled(_ENTRY):
+    if not set(table.like(FLAG)) & set(map(table.column, where)):
+        _population(table, unsettled(FLAG))
+    for column in unsettled(ENTRY):
         _entry(table, column)
     # Other identifiers may start again at each site, but USUBJID never does.
     for column in unsettled("usubjid" if table.like("usubjid") else IDENTIFIER):
         _repeats(table, column, roles)
-    for column in unsettled(_COUNT) if counts is None else ():
+    for column in unsettled(COUNT) if counts is None else ():
         values, header = codes_in(table, column), table.header[column]
         if values - {"1"} and all(map(str.isdecimal, values)):
             raise UndecidedError(

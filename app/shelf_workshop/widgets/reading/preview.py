@@ -28,6 +28,11 @@ class Role(NamedTuple):
     many: bool = False
 
 
+def _short(cell: str) -> str:
+    cell = " ".join(cell.split())
+    return cell if len(cell) <= SHOWN_CHARACTERS else f"{cell[:SHOWN_CHARACTERS]}…"
+
+
 def source(upload: HeldFile) -> Source:
     return upload.remembered("source", None, lambda: Source(upload.content))
 
@@ -53,6 +58,8 @@ class Preview:
         """Draw the choices of layout and the first rows. A given `sheet` is not asked about."""
         found = source(upload)
         shown = cls(upload, "", upload.id, Grid([], []))
+        if sheet:
+            text.say(sheet, "Sheet:")
         place = st.container(horizontal=True)
         if sheet is None and len(found.sheets) > 1:
             likely = upload.remembered("likely", None, lambda: found.likely_sheets(score))
@@ -80,9 +87,7 @@ class Preview:
 
     def _headed(self, usual: int) -> "Preview":
         early = zip(self.grid.lines[:TITLE_ROWS], self.grid.rows, strict=False)
-        lines = {
-            n: f"Line {n}: {', '.join(filter(None, row))[:SHOWN_CHARACTERS]}" for n, row in early
-        }
+        lines = {n: f"Line {n}: {_short(', '.join(filter(None, row)))}" for n, row in early}
         line = self.select("The header is", {NO_HEADER: "There is none", **lines}, usual)
         return replace(self, key=f"{self.key}-{line}", header=line)
 
@@ -90,14 +95,12 @@ class Preview:
         grid = self.grid
         has_header = grid.has_names or self.header != NO_HEADER
         end = (grid.lines.index(self.header) + 1 if has_header else 0) + SHOWN_ROWS
-        width = min(SHOWN_COLUMNS, max(map(len, grid.rows[:end])))
+        filled = [i for row in grid.rows[:end] for i, cell in enumerate(row) if cell]
+        width = min(SHOWN_COLUMNS, max(filled) + 1)
         rows = [
             [
                 "Header" if has_header and line == self.header else str(line) if line > 0 else "",
-                *(
-                    cell if len(cell) <= SHOWN_CHARACTERS else f"{cell[:SHOWN_CHARACTERS]}…"
-                    for cell in (row + [""] * width)[:width]
-                ),
+                *map(_short, (row + [""] * width)[:width]),
             ]
             for line, row in zip(grid.lines[:end], grid.rows, strict=False)
         ]

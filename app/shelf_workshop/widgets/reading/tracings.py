@@ -48,7 +48,9 @@ def _curves(shown: Preview, table: FileTable) -> list[Traced]:
     if len(found) == 1:
         return [Traced(upload.id, PurePath(upload.name).stem, *found.values())]
     if not (names := shown.several("Which curves?", list(found), [], str(list(found)))):
-        raise UndecidedError(f"The file has {quoted(found)}. Choose those to use as arms.", "curve")
+        raise UndecidedError(
+            f"The file has the curves {quoted(found)}. Choose those to use as arms.", "curve"
+        )
     return [
         Traced(upload.id + hashlib.sha256(name.encode()).hexdigest()[:8], name, found[name])
         for name in names

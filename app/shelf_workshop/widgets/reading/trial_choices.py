@@ -52,6 +52,8 @@ def survey(shown: Preview, table: FileTable) -> Survey:
         ]
         if arms and not found.get("arm"):
             found["arm"] = None
+        if table.like(columns.COUNT):
+            found["count"] = None
         return Survey(found, levels, [header for header in endpoints if header in levels], arms)
 
     return shown.remembered("survey", None, work)
@@ -76,8 +78,7 @@ def roles(shown: Preview, table: FileTable) -> Columns:
         chosen |= shown.roles(table, {r: ROLES[r] for r in ROLES if r not in chosen}, usual)
     if is_dated and not (chosen["start"] and chosen["time"]):
         raise UndecidedError("Choose the two columns of dates.", "time")
-    # "One" is where the choice starts, so a column that looks like counts is still asked about.
-    return chosen | {"count": chosen["count"] or None}
+    return chosen
 
 
 def require_arm(shown: Preview, table: FileTable, chosen: Columns) -> None:

@@ -1,0 +1,295 @@
+"""Users' files through the pages: each doubt is a question, and each guess can be changed."""
+
+import pytest
+
+import elicitation_core as ec
+from shelf_workshop.site import Site
+from shelf_workshop.workshop.service.store import Holder
+from tests.figures import real_file
+from tests.files.test_field_inputs import INPUTS
+from tests.files.test_trial import workbook
+from tests.meeting import Seeded
+from tests.pages.conftest import Page
+
+HAPPENED = "Which value means that the event"
+
+
+@pytest.fixture
+def opened(page):
+    """Uploads a real file, one of the inputs or some content, on a facilitator's page."""
+
+    def open_with(section, label, file, name="data.csv"):
+        return Reading(page("facilitator", section=section)).upload(label, file, name)
+
+    return open_with
+
+
+class Reading:
+    """A page whose folds stay open, which AppTest does not remember."""
+
+    def __init__(self, tab):
+        self.tab = tab
+        self.run()
+
+    def run(self):
+        for key in ("more-1", "round-file"):
+            self.tab.test.session_state[f"fold-{key}"] = True
+        self.text = self.tab.run().text
+        return self
+
+    def widget(self, label, nth=0):
+        test = self.tab.test
+        inputs = [*test.multiselect, *test.selectbox, *test.checkbox, *test.radio, *test.text_input]
+        found = [w for w in inputs if w.label == label]
+        return (found or [w for w in inputs if w.label.startswith(label)])[nth]
+
+    def choose(self, choices, nth=0):
+        for label, value in choices.items():
+            self.widget(label, nth).set_value(value)
+            self.run()
+        return self
+
+    def upload(self, label, file, name="data.csv"):
+        if isinstance(file, str):
+            path = INPUTS / file if (INPUTS / file).exists() else real_file(file)
+            file, name = path.read_bytes(), path.name
+        uploader = next(u for u in self.tab.test.file_uploader if u.label.startswith(label))
+        uploader.set_value((name, file, "text/csv"))
+        return self.run()
+
+    def press(self, label):
+        self.tab.widget(label).click()
+        return self.run()
+
+    def offers(self, label):
+        return any(button.label == label for button in self.tab.test.button)
+
+
+def stored(meeting, reading):
+    """Confirm the data, and return the arms that the workshop then holds."""
+    before = set(meeting.state.datasets)
+    reading.choose({"The times are in": "days"})
+    reading.choose({"Name for these data": "Imported"}).press("Use these data")
+    (digest,) = set(meeting.state.datasets) - before
+    dataset = meeting.workshop.dataset(meeting.state.seat("facilitator"), digest)
+    return {name: dataset.arm(name) for name in dataset.arms}
+
+
+def answer(words):
+    return {"Your answer": words}
+
+
+ETYPE_2 = "Keep the rows where “etype” is “2{}”"
+OWN_ENTRY = "Each time is measured from the patient's own entry"
+DATES = {
+    "The time is between": True,
+    "From the date": "randomised",
+    "To the date": "last_seen",
+}
+ONE, NO_ARM, MEN_1 = "All patients", {"Arm": False}, {"Which value means male?": "1"}
+
+
+@pytest.mark.parametrize(
+    ("file", "asks", "choices", "arm", "patients", "time", "survival"),
+    [
+        ("event_key.csv", "usual coding", {HAPPENED: ["1"]}, "A", 6, 9, 0.4167),
+        ("repeated_id.csv", "more than once", answer(ETYPE_2.format("")), "A", 4, 9, 0.5),
+        ("counts.csv", "number of patients", answer("Yes"), "A", 60, 2, 0.75),
+        ("delayed_entry.csv", "not supported", answer(OWN_ENTRY), ONE, 6, 8, 0.6667),
+        ("arm_unknown.csv", "“strata” could hold", {"Arm": "strata"}, "Drug", 2, 5, 0.5),
+        ("patient_as_header.csv", "“therapy” could hold", NO_ARM, ONE, 4, 9, 0.5),
+        ("hash_lines.txt", "", {}, ONE, 3, 7, 0.6667),
+        ("row_names.txt", "", {}, "1", 4, 4.5, 0.375),
+        ("trial.dta", "", {}, "A", 5, 11, 0.2667),
+        ("dates.csv", "two columns of dates", DATES, "A", 4, 200, 0.375),
+        ("cdiscpilot01_adtte.xpt", "", {}, "Placebo", 86, 100, 0.6575),
+        ("cdiscpilot01_adtte.csv", "", {}, "Placebo", 86, 100, 0.6575),
+        ("adtteeff.sas7bdat", "", {}, "Xanomeline High Dose", 84, 100, 0.2426),
+        ("maicplus_weighted.csv", "", {}, "A", 500, 365, 0.5159),
+        ("r_survival_lung.csv", "could hold", {"Arm": "sex", **MEN_1}, "1", 138, 365, 0.3361),
+        (
+            "r_colon.csv",
+            "could hold",
+            {"Arm": "rx", "Sex": "", **answer(ETYPE_2.format(".0"))},
+            "Lev+5FU",
+            304,
+            1825,
+            0.634,
+        ),
+        (
+            "melanom.txt",
+            "no “time” column",
+            {"Time": "days", HAPPENED: ["1", "3"], "Sex": "", **NO_ARM},
+            ONE,
+            205,
+            1825,
+            0.7323,
+        ),
+        ("summit_clinical_patient.txt", "could", {HAPPENED: ["deceased"], **NO_ARM}, ONE, 25, 5, 1),
+    ],
+)
+def test_trial_data(meeting, opened, file, asks, choices, arm, patients, time, survival):
+    reading = opened("setup", "Patient-level", file)
+    assert asks in reading.text
+    assert reading.offers("Use these data") == (not asks)
+    found = stored(meeting, reading.choose(choices))[arm]
+    assert (len(found), round(ec.kaplan_meier(found).at(time).survival, 4)) == (patients, survival)
+
+
+def test_the_myeloma_data_are_not_used_unasked(opened):
+    reading = opened("setup", "Patient-level", "r_myeloma.csv").choose(NO_ARM)
+    assert "Delayed entry is not supported" in reading.text
+    assert not reading.offers("Use these data")
+
+
+def test_a_sheet_header_and_columns_can_all_be_corrected(meeting, opened):
+    cells = [["Made", "by hand"], [3, "x"], [5, "y"], [-1, "y"]]
+    reading = opened("setup", "Patient-level", workbook(Notes=[["a", "b"]], Data=cells))
+    reading.choose({"Which sheet?": "Data", "The header is": 0})
+    reading.choose({"Time": "Column 1", "Event": "Column 2", HAPPENED: ["x"], **NO_ARM})
+    assert "line 4 has “-1”" in reading.text
+    (arm,) = stored(meeting, reading.choose(answer("Leave these rows out"))).values()
+    assert (list(arm.time), list(arm.event)) == ([3, 5], [True, False])
+
+
+def test_an_answer_lapses_when_its_question_changes(opened):
+    content = b"time,event,arm,site\n-1,1,a,x\n2,1,a,x\n-3,1,a,y\n4,1,a,y\n"
+    reading = opened("setup", "Patient-level", content)
+    reading.choose({"Keep only an endpoint": ["site"], "Values to keep": ["x"]})
+    assert reading.choose(answer("Leave these rows out")).offers("Use these data")
+    assert not reading.choose({"Values to keep": ["x", "y"]}).offers("Use these data")
+
+
+@pytest.fixture
+def traced(page):
+    def trace(file):
+        reading = Reading(page("facilitator", section="setup"))
+        return reading.choose({"I have": "Only a published curve"}).upload("Traced curves", file)
+
+    return trace
+
+
+def typed(times, counts):
+    return {"Times of the numbers": times, "Numbers at risk at those": counts}
+
+
+@pytest.mark.parametrize(
+    ("file", "time", "survival"),
+    [
+        ("curve_row_numbers.txt", 4.5, 0.55),
+        ("spaces_curve.txt", 5.6, 0.66),
+        ("curve_index.csv", 11, 0.65),
+        ("curve_notes.csv", 4.4, 0.7),
+        ("IMpower150_ABCP_OS_TCIC3.csv", 49.8866, 0.39496),
+    ],
+)
+def test_a_curve_ends_where_its_file_does(meeting, traced, file, time, survival):
+    (arm,) = stored(meeting, traced(file).choose(typed("0", "1000"))).values()
+    assert arm.follow_up == pytest.approx(time, abs=5e-5)
+    assert ec.kaplan_meier(arm).survival[-1] == pytest.approx(survival, abs=0.001)
+
+
+@pytest.mark.parametrize(
+    ("counts", "column", "at_12"),
+    [("at_risk_corner.csv", "Placebo", 52), ("at_risk_brackets.csv", "Drug", 77)],
+)
+def test_two_stacked_curves_become_two_arms(meeting, traced, counts, column, at_12):
+    reading = traced("two_curves.csv")
+    assert "Choose those to use as arms" in reading.text
+    reading.choose({"Which curves?": ["1", "2"]}).upload("Numbers at risk", counts)
+    for nth in (0, 1):
+        reading.choose({"Its numbers at risk": column}, nth)
+    arms = stored(meeting, reading).values()
+    ends = [ec.kaplan_meier(arm).at(12).survival for arm in arms]
+    assert ends == pytest.approx([0.72, 0.6], abs=0.01)
+    assert [(arm.time >= 12).sum() for arm in arms] == [at_12, at_12]
+
+
+def test_a_curve_that_is_taken_to_run_on_level_says_so(meeting, traced):
+    reading = traced("steps_only.csv").choose(typed("0 6 12 18", "50 40 20 0"))
+    assert "stops at 8, but patients are still at risk at 12" in reading.text
+    (arm,) = stored(meeting, reading).values()
+    assert ec.kaplan_meier(arm).at(12).survival == pytest.approx(0.7, abs=0.02)
+
+
+@pytest.mark.parametrize(
+    ("curve", "counts", "column", "patients"),
+    [
+        ("r_pembro_clicks.csv", "r_pembro_NAR.csv", "NAR", 410),
+        ("ipdfromkm_radio_curve.csv", "ipdfromkm_at_risk.csv", "nrisk_radio", 213),
+    ],
+)
+def test_real_tracings(meeting, traced, curve, counts, column, patients):
+    reading = traced(curve).upload("Numbers at risk", counts)
+    (arm,) = stored(meeting, reading.choose({"Its numbers at risk": column})).values()
+    assert len(arm) == patients
+
+
+RATES = {"The mortality is given as": "rates"}
+
+
+@pytest.mark.parametrize(
+    ("file", "choices", "age", "male", "female"),
+    [
+        ("Country_Mx_2018.csv", RATES, 90, 0.157178, 0.127157),
+        ("period_table_M.csv", {}, 70, 0.0231, None),
+        ("spaces_life.txt", {}, 71, None, 0.0154),
+        ("worded_ages.csv", {}, 65, 0.0113, None),
+        ("LifeTable_USA_Mx_2015.csv", RATES, 90, 0.143678, ...),
+        ("2016-2018_Tbl-eng.xlsx", {}, 65, 0.01121, 0.00721),
+        ("ons_uk_2020-2022.xlsx", {}, 65, 0.013021, 0.008366),
+        ("ons_uk_2017-2019_male.csv", {}, 65, 0.012025, None),
+        ("cdc_us_2011.csv", {}, 65, 0.015482, 0.009953),
+        ("ssa_death_probability_long.csv", {}, 65, 0.015967, 0.009794),
+    ],
+)
+def test_life_tables(meeting, opened, file, choices, age, male, female):
+    reading = opened("dossier", "The ONS", file)
+    assert reading.offers("Use this life table") == (not choices)
+    reading.choose(choices).press("Use this life table")
+    table = meeting.state.life_table
+    found = {sex: round(table.qx(age, sex), 6) for sex in table.rates}
+    assert found.get("male") == male
+    assert female in (found.get("female"), ...)
+
+
+def test_a_life_table_with_any_headers_can_be_read(meeting, opened):
+    reading = opened("dossier", "The ONS", b"Alter;Wert\n60;0,01\n61;0,02\n")
+    reading.choose({"Age": "Alter", "Mortality": ["Wert"]})
+    reading.choose({"The mortality is given as": "probabilities", **answer("Women")})
+    reading.press("Use this life table")
+    assert meeting.state.life_table.rates == {"female": (0.01, 0.02)}
+
+
+UNKNOWN = {
+    "Expert's name": "wer",
+    "Lowest": ["von"],
+    "Best": ["Kosten"],
+    "Highest": ["bis"],
+    "Confidence": ["sicher"],
+}
+
+
+@pytest.mark.parametrize(
+    ("file", "columns", "kind", "answers"),
+    [
+        ("rounds_point.csv", {}, "positive", [(1, 4), (2, 4)]),
+        ("rounds_percent.csv", {}, "proportion", [(2, 0.22)]),
+        (
+            'wer,von,Kosten,bis,sicher\nA,£100,"£1,200",£2000,80\n'.encode(),
+            UNKNOWN,
+            "positive",
+            [(2, 1200)],
+        ),
+    ],
+)
+def test_rounds(store, page, file, columns, kind, answers):
+    meeting = Seeded.under(store, "IDEA").until("round2")
+    before = set(meeting.state.elicitations)
+    seat = Holder(meeting.workshop, meeting.state.seat("facilitator"))
+    reading = Reading(Page(Site(store, "http://127.0.0.1:8501"), seat))
+    reading.upload("CSV or Excel", file).choose(columns)
+    reading.choose({"Which quantity?": kind, "Which expert?": "new"}).press("Import these rounds")
+    (added,) = set(meeting.state.elicitations) - before
+    history = meeting.state.elicitations[added].history(meeting.experts[-1])
+    assert [(a.round, a.statement.best) for a in history.versions] == answers
