@@ -60,6 +60,7 @@ class Cast:
         lead.press("Save the description")
         lead.upload("Patient-level data", VETERAN)
         lead.sees("“1” means that the event happened")
+        lead.click("Overall survival")
         lead.click("days")
         lead.photograph("upload")
         lead.press("Use these data")

@@ -68,7 +68,7 @@ class Reading:
 def stored(meeting, reading):
     """Confirm the data, and return the arms that the workshop then holds."""
     before = set(meeting.state.datasets)
-    reading.choose({"The times are in": "days"})
+    reading.choose({"The times are in": "days", "This endpoint is": "overall"})
     reading.choose({"Name for these data": "Imported"}).press("Use these data")
     (digest,) = set(meeting.state.datasets) - before
     dataset = meeting.workshop.dataset(meeting.state.seat("facilitator"), digest)
@@ -155,7 +155,7 @@ def test_a_sheet_header_and_columns_can_all_be_corrected(meeting, opened):
 def test_an_answer_lapses_when_its_question_changes(opened):
     content = b"time,event,arm,site\n-1,1,a,x\n2,1,a,x\n-3,1,a,y\n4,1,a,y\n"
     reading = opened("setup", "Patient-level", content)
-    reading.choose({"Keep only an endpoint": ["site"], "Values to keep": ["x"]})
+    reading.choose({"Keep only some": ["site"], "Values to keep": ["x"]})
     assert reading.choose(answer("Leave these rows out")).offers("Use these data")
     assert not reading.choose({"Values to keep": ["x", "y"]}).offers("Use these data")
 

@@ -1,14 +1,15 @@
 """Charts for checking data as they come in."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import cycle
 
-from elicitation_core.numbers import number, percent
+from elicitation_core.numbers import amount, count, number, percent
 from elicitation_core.survival.arm import Arm
 from elicitation_core.survival.evidence import summarise
 from elicitation_core.survival.reconstruction import Digitised
 from shelf_workshop.charts.spec import SERIES, Axis, Chart, Dots, Line, Table, padded
 from shelf_workshop.charts.survival import stairs
+from shelf_workshop.workshop.questions.datasets import DatasetFacts
 
 _ALIVE = Axis("Without the event", -2, 103, suffix="%")
 
@@ -53,3 +54,14 @@ def reconstruction(arm: Arm, traced: Digitised, unit: str | None) -> Chart:
             [[number(time), f"{n:,}", f"{(arm.time >= time).sum():,}"] for time, n in counts],
         ),
     )
+
+
+def parts_table(parts: Sequence[DatasetFacts]) -> Table:
+    """A row for each of a trial's endpoints and subgroups, and a column for each arm."""
+    names = list(dict.fromkeys(arm.name for facts in parts for arm in facts.arms))
+    rows = []
+    for facts in parts:
+        cells = {a.name: f"{count(a.events, 'event')} in {a.patients:,}" for a in facts.arms}
+        longest = f"{amount(max(arm.follow_up for arm in facts.arms), 4)} {facts.time_unit}"
+        rows.append([facts.part or "All", *(cells.get(name, "–") for name in names), longest])
+    return Table(["Endpoint", *names, "Longest follow-up"], rows)

@@ -22,10 +22,12 @@ def settled(
     read: Callable[[C], T],
     answered: Callable[[C, Mapping[str, Any]], C],
     about: str = "",
+    lead: str = "",
 ) -> T | None:
     """Return what `read` makes of the choices, or None while one of its questions is open.
 
-    Any refusal with no answers to offer is raised. `about` tells apart two readings of one sheet.
+    Any refusal with no answers to offer is raised. `about` tells apart two readings of one sheet,
+    and `lead` does so for the user.
     """
     asked: list[str] = []
     while True:
@@ -40,7 +42,7 @@ def settled(
             if not doubt.answers or question in asked:
                 raise
             asked.append(question)
-            text.notice(str(doubt), "warning")
+            text.notice(str(doubt), "warning", lead)
             _list(rows)
             answer = shown.select("Your answer", {a: a for a in doubt.answers}, None, question)
             if answer is None:

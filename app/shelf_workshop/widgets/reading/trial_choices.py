@@ -7,7 +7,7 @@ import streamlit as st
 
 from elicitation_core.errors import InputError, UndecidedError
 from elicitation_core.files.tables.table import ChosenColumn, FileTable, code, is_missing
-from elicitation_core.files.trial import Choices, characteristics, codes, columns, doubts
+from elicitation_core.files.trial import characteristics, codes, columns, doubts
 from elicitation_core.files.trial.columns import ColumnRole
 from shelf_workshop.widgets import text
 from shelf_workshop.widgets.reading.preview import Preview, Role
@@ -59,18 +59,8 @@ def survey(shown: Preview, table: FileTable) -> Survey:
     return shown.remembered("survey", None, work)
 
 
-def choices(shown: Preview, table: FileTable) -> Choices:
-    """Draw every choice for one endpoint."""
-    text.heading("Which column is which", 3)
-    chosen = roles(shown, table)
-    happened = event_values(shown, table, chosen["event"]) if chosen["event"] else []
-    where, keep = filters(shown, table), kept(shown, table, chosen)
-    require_arm(shown, table, chosen)
-    return Choices(chosen, happened, where, keep=keep)
-
-
-def roles(shown: Preview, table: FileTable) -> Columns:
-    usual, place = survey(shown, table).columns, st.container()
+def roles(shown: Preview, table: FileTable, proposed: Columns) -> Columns:
+    usual, place = survey(shown, table).columns | proposed, st.container()
     key = f"dated-{shown.key}"
     is_dated = st.checkbox("The time is between two dates", key=key, persist_state="session")
     with place:
@@ -90,20 +80,22 @@ def require_arm(shown: Preview, table: FileTable, chosen: Columns) -> None:
         raise UndecidedError(columns.arm_question(table, others), "arm")
 
 
-def event_values(shown: Preview, table: FileTable, header: str) -> list[str]:
+def event_values(shown: Preview, table: FileTable, header: str, number: int = 1) -> list[str]:
     levels, usual = survey(shown, table).levels.get(header, ()), set()
     values = sorted({code(value) for value in levels if not is_missing(value)})
     with suppress(InputError):
         column = table.column(header)
         usual = shown.remembered(f"codes-{column}", None, lambda: codes.event_codes(table, column))
     label = "Which value means that the event happened?"
-    return shown.several(label, values, [v for v in values if v in usual], header, width=420)
+    return shown.several(
+        label, values, [v for v in values if v in usual], f"{header}-{number}", width=420
+    )
 
 
 def filters(shown: Preview, table: FileTable) -> dict[str, list[str]]:
     levels, where = survey(shown, table).levels, {}
     headers = shown.several(
-        "Keep only an endpoint or a subgroup, by these columns",
+        "Keep only some rows, by these columns",
         [header for header in levels if len(levels[header]) > 1],
         [],
         placeholder="Keep every row",

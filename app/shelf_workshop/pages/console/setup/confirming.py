@@ -1,7 +1,9 @@
-"""The last step of any import: the arms, the unit of time, and a name."""
+"""The last step of any import: the endpoints, the arms, the unit of time, and a name."""
 
 import hashlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
+from typing import NamedTuple, Protocol
 
 import streamlit as st
 
@@ -10,30 +12,92 @@ from elicitation_core.numbers import number
 from elicitation_core.survival.evidence import DAYS, TimeUnit
 from shelf_workshop.charts.spec import Table
 from shelf_workshop.desk import Desk
-from shelf_workshop.widgets import text
+from shelf_workshop.widgets import text, uploads
 from shelf_workshop.widgets.forms import Form
 from shelf_workshop.workshop.commands.base import Command
-from shelf_workshop.workshop.questions.datasets import ArmFacts
+from shelf_workshop.workshop.questions.datasets import ArmFacts, TrialPart
+from shelf_workshop.workshop.questions.endpoints import KINDS, Endpoint, EndpointKind
 from shelf_workshop.workshop.texts import line
 
 UNITS = {unit: unit for unit in DAYS}
 
 
-def form(desk: Desk, key: str, title: str, unit: TimeUnit | None = None) -> Form:
-    return Form(desk, key, name=title, unit=unit)
+class Adds(Protocol):
+    def __call__(self, name: str, time_unit: TimeUnit, /, *parts: TrialPart) -> Command: ...
 
 
-def arms_table(arms: tuple[ArmFacts, ...], unit: str | None) -> None:
+class Import(NamedTuple):
+    """What an upload is for: the command that takes it, and a `key` of its own."""
+
+    desk: Desk
+    add: Adds
+    key: str = ""
+
+    def slot(self, name: str) -> str:
+        return self.key + name
+
+    def form(self, key: str, title: str, unit: TimeUnit | None = None) -> Form:
+        return Form(self.desk, self.slot(key), name=title, unit=unit)
+
+    def finish(
+        self, form: Form, parts: Callable[[], Sequence[TrialPart]], slots: Sequence[str]
+    ) -> None:
+        with st.container(horizontal=True):
+            form.radio("unit", "The times are in", UNITS, horizontal=True)
+            form.line("name", "Name for these data in the record")
+
+        def command() -> Command:
+            if form["unit"] is None:
+                raise InputError("Say which unit the times are in.")
+            return self.add(form["name"], form["unit"], *parts())
+
+        release = partial(uploads.release, *map(self.slot, slots))
+        form.submit("Use these data", command, primary=True, then=release)
+
+
+def arms_table(by_subgroup: Mapping[str, tuple[ArmFacts, ...]], unit: str | None) -> None:
     rows = [
-        [arm.name, f"{arm.patients:,}", f"{arm.events:,}", f"{number(arm.follow_up)} {unit or ''}"]
+        [
+            ", ".join(filter(None, [arm.name, subgroup])),
+            f"{arm.patients:,}",
+            f"{arm.events:,}",
+            f"{number(arm.follow_up)} {unit or ''}",
+        ]
+        for subgroup, arms in by_subgroup.items()
         for arm in arms
     ]
     text.table(Table(["Arm", "Patients", "Events", "Longest follow-up"], rows))
 
 
+def _field(kind: str, name: str) -> str:
+    return f"{kind}-{hashlib.sha256(name.encode()).hexdigest()[:8]}"
+
+
+def endpoint(form: Form, words: str, usual: EndpointKind | None) -> Callable[[], Endpoint]:
+    """Ask what an endpoint is, since that words every question about it."""
+    kind, name, outcome = (_field(field, words) for field in ("kind", "endpoint", "outcome"))
+    form.default(kind, usual)
+    form.radio(
+        kind, "This endpoint is", {k: said.name for k, said in KINDS.items()}, horizontal=True
+    )
+    if form[kind] == "other":
+        with st.container(horizontal=True):
+            form.line(name, "Its name", placeholder="Time to next treatment")
+            form.line(outcome, "Until the event, patients are", placeholder="alive and untreated")
+
+    def chosen() -> Endpoint:
+        if form[kind] is None:
+            raise InputError("Say what each endpoint is, such as overall survival.")
+        if form[kind] != "other":
+            return Endpoint(kind=form[kind])
+        return Endpoint(kind="other", own_name=form[name], own_outcome=form[outcome])
+
+    return chosen
+
+
 def renaming(form: Form, kind: str, names: Iterable[str]) -> Callable[[], dict[str, str]]:
     """A field for each name, and a function that gives what they have been changed to."""
-    fields = {name: f"{kind}-{hashlib.sha256(name.encode()).hexdigest()[:8]}" for name in names}
+    fields = {name: _field(kind, name) for name in names}
     with st.container(horizontal=True):
         for place, (name, field) in enumerate(fields.items(), 1):
             form.default(field, name)
@@ -46,17 +110,3 @@ def renaming(form: Form, kind: str, names: Iterable[str]) -> Callable[[], dict[s
         return new
 
     return renamed
-
-
-def finish(
-    form: Form, add: Callable[[str, TimeUnit], Command], then: Callable[[], object] = lambda: None
-) -> None:
-    form.radio("unit", "The times are in", UNITS, horizontal=True)
-    form.line("name", "Name for these data in the record")
-
-    def command() -> Command:
-        if form["unit"] is None:
-            raise InputError("Say which unit the times are in.")
-        return add(form["name"], form["unit"])
-
-    form.submit("Use these data", command, primary=True, then=then)

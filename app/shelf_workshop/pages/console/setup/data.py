@@ -4,58 +4,73 @@ import streamlit as st
 
 from shelf_workshop.charts import trials
 from shelf_workshop.desk import Desk
-from shelf_workshop.pages.console.setup import choosing, confirming, digitised, trial_file
+from shelf_workshop.pages.console.setup import choosing, digitised, trial_file
+from shelf_workshop.pages.console.setup.confirming import Import
 from shelf_workshop.widgets import navigation, text, uploads
 from shelf_workshop.widgets.charts import chart
 from shelf_workshop.widgets.confirming import confirmed
 from shelf_workshop.workshop.commands import data
-from shelf_workshop.workshop.meeting.protocols import titled
-from shelf_workshop.workshop.questions.datasets import DatasetFacts
+from shelf_workshop.workshop.questions.datasets import DatasetFacts, by_trial
 from shelf_workshop.workshop.questions.quantities import Survival
 
 SOURCES = {"Patient-level data": trial_file.section, "Only a published curve": digitised.section}
 
 
 def section(desk: Desk) -> None:
-    datasets = desk.console.datasets
-    for facts in datasets:
-        with st.container(border=True, key=f"data-{facts.digest}"):
-            _card(desk, facts)
-    in_use = uploads.holds(trial_file.UPLOAD, *digitised.UPLOADS)
-    more = navigation.folded("Add more data", f"more-{len(datasets)}", in_use)
+    datasets, importing = desk.console.datasets, Import(desk, data.add_trial)
+    for trial, parts in by_trial(datasets).items():
+        with st.container(border=True, key=f"data-{trial}"):
+            _card(desk, parts)
+    more = navigation.folded("Add more data", f"more-{len(datasets)}", is_under_way(importing))
     with more if datasets else st.container():
-        source = st.radio(
-            "I have", list(SOURCES), horizontal=True, key="data-source", persist_state="session"
-        )
-        SOURCES[source](desk)
+        upload(importing)
 
 
-def _card(desk: Desk, facts: DatasetFacts) -> None:
-    text.heading(titled(facts.label, facts.part) + (" (weighted)" if facts.weighted else ""), 3)
-    confirming.arms_table(facts.arms, facts.time_unit)
-    if facts.reading:
-        text.say(" ".join(facts.reading), style="quiet")
-    if facts.digitised:
-        with navigation.folded("The reconstruction", f"traced-{facts.digest}") as is_open:
-            for number, (name, traced) in enumerate(facts.digitised.items() if is_open else ()):
-                curve = Survival(
-                    dataset=facts.digest, arm=name, time_unit=facts.time_unit, target=0
-                )
-                content = trials.reconstruction(desk.arm(curve), traced, facts.time_unit)
-                text.say(content.summary, f"{name}.")
-                chart(content, f"traced-{facts.digest}-{number}")
-    with navigation.folded("Choose the time to ask about", f"choose-{facts.digest}") as is_open:
+def is_under_way(importing: Import) -> bool:
+    return uploads.holds(*map(importing.slot, (trial_file.UPLOAD, *digitised.UPLOADS)))
+
+
+def upload(importing: Import) -> None:
+    key = importing.slot("data-source")
+    source = st.radio("I have", list(SOURCES), horizontal=True, key=key, persist_state="session")
+    SOURCES[source](importing)
+
+
+def _card(desk: Desk, parts: list[DatasetFacts]) -> None:
+    first = parts[0]
+    text.heading(first.label + (" (weighted)" if first.weighted else ""), 3)
+    text.table(trials.parts_table(parts))
+    with navigation.folded("How it was read", f"read-{first.trial_id}") as is_open:
+        for facts in parts if is_open else ():
+            _reading(desk, facts)
+    with navigation.folded("Choose the time to ask about", f"choose-{first.trial_id}") as is_open:
         if is_open:
-            choosing.section(desk, facts)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        link = desk.export_url("trial-confidential.csv", data=facts.digest)
-        st.link_button("Download for the SHELF R app (confidential)", link, type="tertiary")
-        if facts.digest not in desk.view.sources:
-            confirmed(
-                desk,
-                "Remove these data",
-                f"drop-{facts.digest}",
-                data.remove_trial(facts.trial_id),
-                f"“{facts.label}” will be deleted. To have it back, you must import it afresh.",
-                "Yes, remove these data",
-            )
+            choosing.section(desk, _chosen(parts))
+    if desk.view.sources.keys().isdisjoint(facts.digest for facts in parts):
+        confirmed(
+            desk,
+            "Remove these data",
+            f"drop-{first.trial_id}",
+            data.remove_trial(first.trial_id),
+            f"“{first.label}” will be deleted. To have it back, you must import it afresh.",
+            "Yes, remove these data",
+        )
+
+
+def _chosen(parts: list[DatasetFacts]) -> DatasetFacts:
+    if len(parts) == 1:
+        return parts[0]
+    by_name = {facts.part: facts for facts in parts}
+    key = f"part-{parts[0].trial_id}"
+    return by_name[st.selectbox("Endpoint", list(by_name), key=key, persist_state="session")]
+
+
+def _reading(desk: Desk, facts: DatasetFacts) -> None:
+    text.say(" ".join(facts.reading), facts.part and f"{facts.part}.")
+    for number, (name, traced) in enumerate(facts.digitised.items()):
+        curve = Survival(dataset=facts.digest, arm=name, time_unit=facts.time_unit, target=0)
+        content = trials.reconstruction(desk.arm(curve), traced, facts.time_unit)
+        text.say(content.summary, f"{name}.")
+        chart(content, f"traced-{facts.digest}-{number}")
+    link = desk.export_url("trial-confidential.csv", data=facts.digest)
+    st.link_button("Download for the SHELF R app (confidential)", link, type="tertiary")

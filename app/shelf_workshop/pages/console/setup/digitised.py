@@ -9,33 +9,32 @@ from elicitation_core.files.digitised import AtRisk
 from elicitation_core.numbers import parse_number
 from elicitation_core.survival.reconstruction import Reconstruction, reconstruct_survival
 from shelf_workshop.charts import trials
-from shelf_workshop.desk import Desk
 from shelf_workshop.pages.console.setup import confirming
+from shelf_workshop.pages.console.setup.confirming import Import
 from shelf_workshop.widgets import memory, text, uploads
 from shelf_workshop.widgets.charts import chart
 from shelf_workshop.widgets.forms import Form
 from shelf_workshop.widgets.reading import tracings
-from shelf_workshop.workshop.commands import data
 from shelf_workshop.workshop.questions.datasets import TrialPart, arm_facts
 
 UPLOADS = CURVES, AT_RISK = "curves", "at-risk"
 
 
-def section(desk: Desk) -> None:
+def section(importing: Import) -> None:
     text.say(
         "Trace each arm's published curve in a digitiser, and save the times and survival. You "
         "also need the numbers at risk printed under it."
     )
-    files = uploads.several(CURVES, "Traced curves", 1)
+    files = uploads.several(importing.slot(CURVES), "Traced curves", 1)
     if not files:
         return
     read = [tracings.curves(upload) for upload in files]
-    counts = uploads.one(AT_RISK, "Numbers at risk, unless you type them below", 1)
+    counts = uploads.one(importing.slot(AT_RISK), "Numbers at risk, unless you type them below", 1)
     table = tracings.at_risk(counts) if counts else {}
     if not all(read) or (counts and not table):
         return
     curves = [curve for curves in read for curve in curves]
-    form, found = confirming.form(desk, "digitised", ""), []
+    form, found = importing.form("digitised", ""), []
     for number, traced in enumerate(curves, 1):
         with st.container(border=True, key=f"curve-{number}"):
             try:
@@ -44,15 +43,19 @@ def section(desk: Desk) -> None:
                 text.notice(str(error), "warning")
     if len(found) == len(curves):
         text.heading("Is this right?", 3)
-        confirming.arms_table(arm_facts({form[f]: r.arm for f, r in found}), form["unit"])
-        text.say("These data will be labelled as reconstructed wherever they are used.")
-        confirming.finish(
-            form,
-            lambda name, unit: data.add_trial(
-                name, unit, TrialPart.traced([(form[f], r) for f, r in found])
-            ),
-            lambda: uploads.release(*UPLOADS),
+        confirming.arms_table({"": arm_facts({form[f]: r.arm for f, r in found})}, form["unit"])
+        endpoint = confirming.endpoint(form, "", None)
+        form.line("subgroup", "Subgroup", placeholder="All patients", width=420)
+        text.say(
+            "These data will be labelled as reconstructed wherever they are used. To add another "
+            "endpoint or subgroup to a trial, use the same names for it and for its arms."
         )
+
+        def parts() -> list[TrialPart]:
+            arms = [(form[field], patients) for field, patients in found]
+            return [TrialPart.traced(arms, endpoint(), form["subgroup"])]
+
+        importing.finish(form, parts, UPLOADS)
 
 
 def _arm(

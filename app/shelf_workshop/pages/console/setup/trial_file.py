@@ -1,6 +1,5 @@
 """Importing patient-level data: how to read the file, and then a confirmation."""
 
-from functools import partial
 from pathlib import PurePath
 
 import streamlit as st
@@ -8,69 +7,66 @@ import streamlit as st
 from elicitation_core import InputError
 from elicitation_core.files.tables import MAX_MEGABYTES
 from elicitation_core.files.tables.table import MAX_ROWS
-from elicitation_core.files.trial import Choices, Trial, columns, interpret
-from elicitation_core.survival.characteristics import AGE, SEX
-from elicitation_core.survival.evidence import TimeUnit
-from shelf_workshop.charts import trials
-from shelf_workshop.desk import Desk
+from elicitation_core.files.trial import columns
+from shelf_workshop.charts import trials as charts
+from shelf_workshop.files import trials
+from shelf_workshop.files.trials import EndpointRead, Names
 from shelf_workshop.pages.console.setup import confirming
+from shelf_workshop.pages.console.setup.confirming import Import
 from shelf_workshop.widgets import text, uploads
 from shelf_workshop.widgets.charts import chart
 from shelf_workshop.widgets.forms import Form
-from shelf_workshop.widgets.reading import preview, questions, trial_choices
-from shelf_workshop.workshop.commands import data
-from shelf_workshop.workshop.commands.base import Command
+from shelf_workshop.widgets.reading import endpoints, preview, questions
 from shelf_workshop.workshop.questions.datasets import TrialPart, arm_facts
 
 UPLOAD = "trial"
 
 
-def section(desk: Desk) -> None:
+def section(importing: Import) -> None:
     text.say(
-        "One row for each patient, as a text, Excel, SAS, Stata or SPSS file, up to "
-        f"{MAX_MEGABYTES} MB and {MAX_ROWS:,} rows. Only the columns that you use are stored."
+        "One file holds the whole trial, with its endpoints, arms and subgroups. It can be text, "
+        f"Excel, SAS, Stata or SPSS, up to {MAX_MEGABYTES} MB and {MAX_ROWS:,} rows. Only the "
+        "columns that you use are stored."
     )
-    upload = uploads.one(UPLOAD, "Patient-level data", MAX_MEGABYTES)
+    upload = uploads.one(importing.slot(UPLOAD), "Patient-level data", MAX_MEGABYTES)
     if upload is None:
         return
     try:
-        _import(desk, upload)
+        with st.container(border=True, key="mapping"):
+            shown = preview.Preview.of(upload, columns.header_score())
+            read = endpoints.read(shown, shown.table())
+        if read:
+            name, unit = PurePath(upload.name).stem, trials.stated_unit(read)
+            _confirm(importing, importing.form(f"dataset-{shown.key}", name, unit), read)
     except InputError as error:
         questions.refusal(error)
 
 
-def _import(desk: Desk, upload: uploads.HeldFile) -> None:
-    with st.container(border=True, key="mapping"):
-        shown = preview.Preview.of(upload, columns.header_score())
-        table = shown.table()
-        choices = trial_choices.choices(shown, table)
-    key = shown.key
-    if trial := questions.settled(shown, choices, partial(interpret, table), Choices.answered):
-        form = confirming.form(desk, f"dataset-{key}", PurePath(upload.name).stem, trial.unit)
-        text.heading("Is this right?", 3)
-        confirming.arms_table(arm_facts(trial.arms), form["unit"])
-        chart(trials.arms(trial.arms, form["unit"]), "uploaded")
-        text.bullets(trial.reading)
-        _finish(form, trial)
-
-
-def _finish(form: Form, trial: Trial) -> None:
+def _confirm(importing: Import, form: Form, read: list[EndpointRead]) -> None:
+    text.heading("Is this right?", 3)
+    subgroups = trials.subgroup_names(read)
+    kinds = []
+    for number, (words, groups) in enumerate(read):
+        unit = groups[None].unit if trials.stated_unit(read) else form["unit"]
+        with st.container(border=True, key=f"endpoint-{number + 1}"):
+            if len(read) > 1:
+                text.heading(words, 4)
+            kinds.append(confirming.endpoint(form, words, trials.likely_kind(*words.split(", "))))
+            left, right = st.columns(2)
+            with left:
+                arms = {subgroups[s] if s else "": arm_facts(t.arms) for s, t in groups.items()}
+                confirming.arms_table(arms, unit)
+            with right:
+                chart(charts.arms(groups[None].arms, unit), f"uploaded-{number}")
+            text.say(" ".join(groups[None].reading), style="quiet")
     text.say("Experts will read these names, so replace any codes with words.", style="quiet")
-    arm_names = confirming.renaming(form, "arm", trial.arms)
-    others = [name for name in next(iter(trial.characteristics.values())) if name not in (AGE, SEX)]
-    labels = confirming.renaming(form, "characteristic", others)
+    arm_names = confirming.renaming(form, "arm", trials.arm_names(read))
+    subgroup_names = confirming.renaming(form, "subgroup", subgroups.values())
+    labels = confirming.renaming(form, "characteristic", trials.other_characteristics(read))
 
-    def add(name: str, unit: TimeUnit) -> Command:
-        arms, label = arm_names(), labels()
-        if {AGE, SEX} & set(label.values()):
-            raise InputError(f"Choose “{AGE}” and “{SEX}” above, and give these other names.")
-        kept = {
-            arms[arm]: {label.get(key, key): cells for key, cells in found.items()}
-            for arm, found in trial.characteristics.items()
-        }
-        changes = [f"Arm “{old}” is called “{new}”." for old, new in arms.items() if old != new]
-        patients = {arms[old]: arm for old, arm in trial.arms.items()}
-        part = TrialPart(patients, characteristics=kept, reading=[*trial.reading, *changes])
-        return data.add_trial(name, unit, part)
+    def parts() -> list[TrialPart]:
+        renamed = subgroup_names()
+        named = {subgroup: renamed[name] for subgroup, name in subgroups.items()}
+        return trials.parts(read, Names([kind() for kind in kinds], arm_names(), named, labels()))
 
-    confirming.finish(form, add, lambda: uploads.release(UPLOAD))
+    importing.finish(form, parts, [UPLOAD])

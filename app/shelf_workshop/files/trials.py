@@ -1,0 +1,173 @@
+"""One file as a whole trial: its endpoints, each for all patients and for each subgroup."""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
+
+from elicitation_core.errors import InputError
+from elicitation_core.files.tables.table import FileTable, bare, code, has_number, is_missing
+from elicitation_core.files.trial import Choices, Trial, interpret
+from elicitation_core.survival.characteristics import AGE, SEX
+from elicitation_core.survival.evidence import DAYS, TimeUnit
+from shelf_workshop.workshop.questions.datasets import TrialPart
+from shelf_workshop.workshop.questions.endpoints import Endpoint, EndpointKind
+
+MAX_ENDPOINTS, MAX_SUBGROUPS = 6, 24
+_TIME = "(?:time)?(?:in)?(?:days?|weeks?|months?|years?)|time|aval"
+_EVENT = "events?|status|cnsr|cens(?:or(?:ed|ing)?)?"
+# An abbreviation with several meanings, such as TTD, is left for the user.
+_KINDS: dict[EndpointKind, str] = {
+    "progression_free": r"\bpfs|progression.?free",
+    "recurrence_free": r"\brfs|(recurrence|relapse).?free",
+    "event_free": r"\befs|event.?free",
+    "on_treatment": r"\btot\b|time on treatment",
+    "overall": r"\bos(\b|time|status|event|days|months)|overall survival|^(death|dead|died)$",
+}
+
+
+class Subgroup(NamedTuple):
+    header: str
+    value: str
+
+
+class EndpointRead(NamedTuple):
+    """One endpoint as read. `words` is what the file calls it, and None stands for all patients."""
+
+    words: str
+    groups: dict[Subgroup | None, Trial]
+
+    @property
+    def whole(self) -> Trial:
+        return self.groups[None]
+
+
+class Names(NamedTuple):
+    """What the facilitator calls each thing in the file."""
+
+    endpoints: Sequence[Endpoint]
+    arms: Mapping[str, str]
+    subgroups: Mapping[Subgroup, str]
+    characteristics: Mapping[str, str]
+
+
+def likely_kind(*words: str) -> EndpointKind | None:
+    """The kind that an endpoint's code or headers name, if they name just one."""
+    texts = [re.sub(r"[\W_]+", " ", text.casefold()).strip() for text in words]
+    found = [kind for kind, said in _KINDS.items() if any(re.search(said, t) for t in texts)]
+    return found[0] if len(found) == 1 else None
+
+
+def column_pairs(table: FileTable) -> list[tuple[str, str]]:
+    """Columns of time and event that share a stem, as os_days and os_event do."""
+
+    def by_stem(word: str) -> dict[str, str]:
+        found = (
+            (re.fullmatch(f"(?:{word})(.+)|(.+?)(?:{word})", bare(h)), h) for h in table.header
+        )
+        return {match[1] or match[2]: header for match, header in found if match}
+
+    times, events = by_stem(_TIME), by_stem(_EVENT)
+    # One of the pair may be the stem alone, as in OS and OS.time.
+    alone = {bare(header): header for header in table.header}
+    pairs: list[tuple[str | None, str | None]] = []
+    pairs += [(time, events.get(stem) or alone.get(stem)) for stem, time in times.items()]
+    pairs += [(alone.get(stem), event) for stem, event in events.items() if stem not in times]
+    return [(time, event) for time, event in pairs if time and event][:MAX_ENDPOINTS]
+
+
+def read_endpoint(
+    table: FileTable, choices: Choices, by: Collection[str]
+) -> dict[Subgroup | None, Trial]:
+    """Read one endpoint for all its patients, and for each value in the columns `by`."""
+    whole, kept = interpret(table, choices), table
+    for header, values in choices.where.items():
+        kept = kept.where(header, values)
+    subgroups = [subgroup for header in by for subgroup in _subgroups(table, kept, header)]
+    if len(subgroups) > MAX_SUBGROUPS:
+        raise InputError(f"Those columns make over {MAX_SUBGROUPS} subgroups. Choose fewer.")
+    groups: dict[Subgroup | None, Trial] = {None: whole}
+    for subgroup in subgroups:
+        only = {"where": {subgroup.header: [subgroup.value]}}
+        groups[subgroup] = interpret(table, choices.answered(only))
+    return groups
+
+
+def _subgroups(table: FileTable, kept: FileTable, header: str) -> list[Subgroup]:
+    """Each is spelt as it first is in the whole file, so that the endpoints agree."""
+    column = table.column(header)
+    spellings = {code(cell): cell for cell in reversed(dict.fromkeys(table.cells(column)))}
+    present = {code(cell) for cell in set(kept.cells(column))}
+    values = [spellings[value] for value in present if not is_missing(spellings[value])]
+    return [Subgroup(header, value) for value in sorted(values)] if len(present) > 1 else []
+
+
+def subgroup_names(read: Sequence[EndpointRead]) -> dict[Subgroup, str]:
+    """A value that means nothing by itself, such as "Y" or "2", is given with its header."""
+    subgroups = list(dict.fromkeys(s for endpoint in read for s in endpoint.groups if s))
+    values = [code(value) for _, value in subgroups]
+    unclear = {
+        header
+        for header, value in subgroups
+        if len(value) < 4
+        or has_number([value])
+        or code(value) in ("true", "high", "none")
+        or values.count(code(value)) > 1
+    }
+    return {s: f"{s.header}: {s.value}" if s.header in unclear else s.value for s in subgroups}
+
+
+def arm_names(read: Sequence[EndpointRead]) -> list[str]:
+    spellings: dict[str, str] = {}
+    for endpoint in read:
+        spellings = {code(arm): arm for arm in endpoint.whole.arms} | spellings
+    order = (code(arm) for endpoint in read for arm in endpoint.whole.arms)
+    return [spellings[arm] for arm in dict.fromkeys(order)]
+
+
+def other_characteristics(read: Sequence[EndpointRead]) -> list[str]:
+    kept = next(iter(read[0].whole.characteristics.values()))
+    return [name for name in kept if name not in (AGE, SEX)]
+
+
+def stated_unit(read: Sequence[EndpointRead]) -> TimeUnit | None:
+    """The unit that the file gives for every endpoint, into which `parts` turns them all."""
+    units = [endpoint.whole.unit for endpoint in read]
+    if len(set(units) - {None}) > 1 and None in units:
+        raise InputError("The endpoints' headers give different units of time, and one gives none.")
+    return units[0] if None not in units else None
+
+
+def parts(read: Sequence[EndpointRead], names: Names) -> list[TrialPart]:
+    """Put the facilitator's names to what was read."""
+    if {AGE, SEX} & set(names.characteristics.values()):
+        raise InputError(f"Choose “{AGE}” and “{SEX}” above, and give these other names.")
+    unit = stated_unit(read)
+    return [
+        _part(trial, names, unit)._replace(
+            endpoint=endpoint, subgroup=names.subgroups[subgroup] if subgroup else ""
+        )
+        for found, endpoint in zip(read, names.endpoints, strict=True)
+        for subgroup, trial in found.groups.items()
+    ]
+
+
+def _part(trial: Trial, names: Names, unit: TimeUnit | None) -> TrialPart:
+    spelt = {code(arm): arm for arm in trial.arms}
+    arms = {new: spelt[code(old)] for old, new in names.arms.items() if code(old) in spelt}
+    reading = [
+        f"Arm “{old}” is called “{new}”." for new, old in arms.items() if code(old) != code(new)
+    ]
+    factor = DAYS[trial.unit] / DAYS[unit] if unit and trial.unit else 1
+    if factor != 1:
+        reading.append(f"Times were turned from {trial.unit} into {unit}.")
+    labels = names.characteristics
+    return TrialPart(
+        {new: trial.arms[old].rescaled(factor) for new, old in arms.items()},
+        characteristics={
+            new: {
+                labels.get(name, name): cells for name, cells in trial.characteristics[old].items()
+            }
+            for new, old in arms.items()
+        },
+        reading=[*trial.reading, *reading],
+    )
