@@ -64,6 +64,8 @@ class Lifetime(ABC):
     label: ClassVar[str]
     colour: ClassVar[str]
     parameters: ClassVar[tuple[Parameter, ...]]
+    # The package whose parameters these are, if any, for the record to name.
+    convention: ClassVar[str | None] = None
     # Whether `log_survival` is so slow, and so smooth, that long curves should be interpolated.
     interpolate: ClassVar[bool] = False
 

@@ -1,4 +1,4 @@
-"""The survival models, named and parameterised as in flexsurv.
+"""The survival models.
 
 To add one, write a subclass of `Lifetime` here and list it in `LIFETIMES`.
 """
@@ -19,6 +19,7 @@ _HALF_LOG_TAU = np.log(2 * np.pi) / 2
 class Exponential(Lifetime):
     name, label, colour = "exp", "Exponential", "#0072b2"
     parameters = (Positive("rate", time_power=-1),)
+    convention = "flexsurv"
 
     def log_survival(self, t: Array, log_rate: Array) -> Any:
         return -np.exp(log_rate) * t
@@ -33,6 +34,7 @@ class Exponential(Lifetime):
 class Weibull(Lifetime):
     name, label, colour = "weibull", "Weibull", "#d55e00"
     parameters = (Positive("shape"), Positive("scale", time_power=1))
+    convention = "flexsurv"
 
     def log_survival(self, t: Array, log_shape: Array, log_scale: Array) -> Any:
         return -np.exp(np.exp(log_shape) * (np.log(t) - log_scale))
@@ -54,6 +56,7 @@ class Weibull(Lifetime):
 class GammaLifetime(Lifetime):
     name, label, colour = "gamma", "Gamma", "#009e73"
     parameters = (Positive("shape"), Positive("rate", time_power=-1))
+    convention = "flexsurv"
     interpolate = True
 
     def log_survival(self, t: Array, log_shape: Array, log_rate: Array) -> Any:
@@ -71,6 +74,7 @@ class GammaLifetime(Lifetime):
 class Gompertz(Lifetime):
     name, label, colour = "gompertz", "Gompertz", "#cc79a7"
     parameters = (Unbounded("shape", time_power=-1), Positive("rate", time_power=-1))
+    convention = "flexsurv"
 
     def log_survival(self, t: Array, shape: Array, log_rate: Array) -> Any:
         return -np.exp(log_rate) * t * special.exprel(shape * t)
@@ -91,6 +95,7 @@ class Gompertz(Lifetime):
 class LogLogistic(Lifetime):
     name, label, colour = "llogis", "Log-logistic", "#e69f00"
     parameters = (Positive("shape"), Positive("scale", time_power=1))
+    convention = "flexsurv"
 
     def log_survival(self, t: Array, log_shape: Array, log_scale: Array) -> Any:
         return -np.logaddexp(0, np.exp(log_shape) * (np.log(t) - log_scale))
@@ -107,6 +112,7 @@ class LogLogistic(Lifetime):
 class LogNormalLifetime(Lifetime):
     name, label, colour = "lnorm", "Log-normal", "#56b4e9"
     parameters = (LogTime("meanlog"), Positive("sdlog"))
+    convention = "flexsurv"
 
     def log_survival(self, t: Array, mean: Array, log_sd: Array) -> Any:
         return special.log_ndtr((mean - np.log(t)) / np.exp(log_sd))
@@ -123,6 +129,7 @@ class LogNormalLifetime(Lifetime):
 class GeneralisedGamma(Lifetime):
     name, label, colour = "gengamma", "Generalised gamma", "#882255"
     parameters = (LogTime("mu"), Positive("sigma"), Unbounded("Q"))
+    convention = "flexsurv"
     interpolate = True
 
     def log_survival(self, t: Array, mu: Array, log_sigma: Array, q: Array) -> Any:

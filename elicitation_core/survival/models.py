@@ -42,7 +42,7 @@ class SurvivalModel:
 
     @property
     def parameters(self) -> dict[str, float]:
-        """The parameters as flexsurv reports them, in the arm's own unit of time."""
+        """The parameters by the model's `convention`, in the arm's own unit of time."""
         pairs = zip(self.lifetime.parameters, self.point.tolist(), strict=True)
         return {parameter.name: parameter.reported(value, self.unit) for parameter, value in pairs}
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from elicitation_core.survival.lifetimes import Gompertz
 from shelf_workshop.workshop.commands import (
     discussion,
     dossier,
@@ -12,9 +13,10 @@ from shelf_workshop.workshop.commands import (
     setup,
 )
 from shelf_workshop.workshop.meeting.lessons import LESSONS
+from shelf_workshop.workshop.meeting.protocols import SHELF
 from shelf_workshop.workshop.privacy.anonymity import key_of
 from shelf_workshop.workshop.service.live import Workshop
-from tests.meeting import General, Seeded, as_text, four_steps, person
+from tests.meeting import General, Meeting, Seeded, as_text, four_steps, person
 from tests.workshop.test_standing_answers import import_rounds
 
 
@@ -33,6 +35,24 @@ def test_the_dossier_is_described_as_the_facilitator_answered(meeting, status, s
     assert said in as_text(session)
     assert ("no extrapolation in it" in as_text(session)) == (status == "met")
     assert session.check("R15").status == ("not_met" if status == "not_met" else "met")
+
+
+def test_a_protocol_that_ends_in_rio_goes_by_its_own_name(store):
+    stages = tuple(stage for stage in SHELF.stages if stage.name != "revise")
+    short = SHELF.model_copy(update={"name": "Short", "stages": stages})
+    text = as_text(Meeting.prepared(store, protocol=short).session())
+    assert "the steps of the Short protocol: the evidence; training;" in text
+    assert "disagreements; RIO's distribution. Any departure" in text
+    assert "SHELF, as set out" not in text
+
+
+def test_only_the_models_that_follow_flexsurv_are_said_to(meeting, monkeypatch):
+    meeting.until("record").choose_models(meeting.standard)
+    assert "likelihood, parameterised as in flexsurv. Intervals" in as_text(meeting.session())
+    monkeypatch.setattr(Gompertz, "convention", None)
+    assert "as in flexsurv (Exponential, Weibull, Gamma, Log-logistic," in as_text(
+        meeting.session()
+    )
 
 
 def test_a_four_step_answer_rules_nothing_out_and_gives_an_80_percent_interval(store):

@@ -1,9 +1,13 @@
-"""The table of the kinds of step."""
+"""What a new kind of step, event or protocol must fit in with."""
 
 from typing import get_args
 
-from shelf_workshop.workshop.commands import discussion
-from shelf_workshop.workshop.meeting.protocols import GeneralNotes, QuantityNotes
+import pytest
+
+from shelf_workshop.workshop import events
+from shelf_workshop.workshop.commands import discussion, setup
+from shelf_workshop.workshop.meeting.protocols import PROTOCOLS, GeneralNotes, QuantityNotes
+from shelf_workshop.workshop.state.fold import fold
 from tests.meeting import as_text
 
 
@@ -17,3 +21,32 @@ def test_the_record_gives_a_note_once_from_every_place_that_a_kind_can_name(meet
     for stage in ("individual", "record"):
         said = as_text(meeting.until(stage).session())
         assert [step for step, note in notes.items() if said.count(note) != 1] == []
+
+
+def test_every_event_can_be_read_back_and_has_a_fold():
+    """Otherwise it would be written to the log, and the workshop would not open again."""
+    stored = set(get_args(get_args(events.Event)[0]))
+    defined = {c for c in vars(events).values() if "type" in getattr(c, "model_fields", ())}
+    assert defined == stored
+    assert stored - fold.registry.keys() == set()
+
+
+@pytest.mark.parametrize("name", PROTOCOLS)
+def test_an_offered_protocol_has_the_shape_that_the_rules_assume(name):
+    stages, is_rio = PROTOCOLS[name].stages, PROTOCOLS[name].aggregation == "rio"
+    kinds, names = [stage.kind for stage in stages], [stage.name for stage in stages]
+    assert (kinds[0], kinds[-1]) == ("prepare", "record")
+    assert all(stage.rules.phase == "during" for stage in stages[1:-1])
+    assert len(set(names)) == len(names)
+    assert all(stage.needs in (None, *names[:at]) for at, stage in enumerate(stages))
+    assert [stage.round for stage in stages if stage.rules.task == "answers"][:1] == [1]
+    results = [kind for kind in kinds if kind in ("agree", "aggregate")]
+    assert results == ["agree" if is_rio else "aggregate"]
+
+
+def test_a_removed_quantity_takes_its_conclusions_with_it(meeting):
+    kept, removed = meeting.state.order
+    for step in ("training", f"rio:{kept}", f"rio:{removed}"):
+        meeting.state.conclusions[step] = events.Conclusions()
+    meeting.lead(setup.remove_quantity(removed))
+    assert list(meeting.session().conclusions) == ["training", f"rio:{kept}"]

@@ -1,13 +1,16 @@
 """The record's account of its methods, in enough detail to repeat them."""
 
+from elicitation_core.numbers import listed
+from elicitation_core.survival.lifetimes import LIFETIMES
 from shelf_workshop.documents.document import Document
+from shelf_workshop.workshop.meeting.findings import ModelChoice
 from shelf_workshop.workshop.privacy.session import Session
 from shelf_workshop.workshop.questions.relations import KINDS
 
 _PROTOCOL = (
-    "The app led the workshop through the steps of {name}: {steps}. Any departure from them is "
-    "listed above. It withheld other experts' values from each expert's own page until that expert "
-    "had answered or declined every quantity."
+    "The app led the workshop through the steps of the {name} protocol: {steps}. Any departure "
+    "from them is listed above. It withheld other experts' values from each expert's own page "
+    "until that expert had answered or declined every quantity."
 )
 _IMPORTED = (
     "Answers that came from a file were not checked or challenged by the app, and its log does not "
@@ -65,17 +68,18 @@ _POPULATION = (
     "The hazard is constant within each year of age, and beyond the life table stays at its last "
     "age's. The cohort's survival is the average of its members' survival curves."
 )
-_MODELS = {
-    "Survival models.": "The models were fitted by maximum likelihood, parameterised as in "
-    "flexsurv. Intervals come from the asymptotic normal on the transformed parameters, with "
-    "robust variances for weighted data. The choice follows section 3.5.1.1 of TSD 26.",
-    "Curves for a probabilistic analysis.": "This construction is the software's own, not TSD "
-    "26's. Each of 10,000 curves (seed 1) follows a draw of the model to the end of the data. Its "
-    "S(T) is drawn from the experts' distribution, joined to that draw by a Gaussian copula. "
-    "Beyond the "
-    "data its hazard is the general population's, if there is a life table, plus k times the "
-    "model's, with k ≥ 0 chosen so that it passes through S(T).",
-}
+_MODELS = (
+    "The models were fitted by maximum likelihood{conventions}. Intervals come from the asymptotic "
+    "normal on the transformed parameters, with robust variances for weighted data. The choice "
+    "follows section 3.5.1.1 of TSD 26."
+)
+_CURVES = (
+    "This construction is the software's own, not TSD 26's. Each of 10,000 curves (seed 1) follows "
+    "a draw of the model to the end of the data. Its S(T) is drawn from the experts' distribution, "
+    "joined to that draw by a Gaussian copula. Beyond the data its hazard is the general "
+    "population's, if there is a life table, plus k times the model's, with k ≥ 0 chosen so that "
+    "it passes through S(T)."
+)
 _CONDITIONAL = (
     "The band for survival among those alive at the end of the data, t₀, is for exp(−λ(T − t₀))."
 )
@@ -108,16 +112,25 @@ TSD_26 = (
 
 def _protocol(session: Session) -> str:
     protocol, quantities = session.protocol, [f.quantity for f in session.quantities]
-    stages = [step.stage for step in protocol.steps(quantities)[1:-1]]
+    stages = [step.stage for step in protocol.steps(quantities) if step.rules.phase == "during"]
     titles = (s.title for s in stages if session.practice or s.rules.awaits != "practice")
     steps = "; ".join(dict.fromkeys(t if t.startswith("RIO") else t.lower() for t in titles))
-    name = f"the {protocol.name} protocol"
-    if protocol.aggregation == "rio":
-        name = "SHELF, as set out in section 4 of TSD 26"
-    said = _PROTOCOL.format(name=name, steps=steps)
+    said = _PROTOCOL.format(name=protocol.name, steps=steps)
     if not session.finished:
         said += " It had not come to the end of them when this draft was written."
     return said if protocol.delivery == "workshop" else f"{said} {session.check('R13').facts}"
+
+
+def _conventions(choices: list[ModelChoice]) -> str:
+    """Say whose parameters the fitted models have, naming the models only where they differ."""
+    labels: dict[str | None, list[str]] = {}
+    for name in dict.fromkeys(name for choice in choices for name in choice.appraisal.candidates):
+        labels.setdefault(LIFETIMES[name].convention, []).append(LIFETIMES[name].label)
+    return "".join(
+        f", parameterised as in {convention}" + (f" ({listed(models)})" if len(labels) > 1 else "")
+        for convention, models in labels.items()
+        if convention
+    )
 
 
 def write(doc: Document, session: Session) -> None:
@@ -148,9 +161,9 @@ def write(doc: Document, session: Session) -> None:
         for quantity in quantities
     ):
         doc.say(_CONDITIONAL, "Conditional survival.")
-    if any(findings.choices for findings in session.quantities):
-        for lead, text in _MODELS.items():
-            doc.say(text, lead)
+    if choices := [c for findings in session.quantities for c in findings.choices.values()]:
+        doc.say(_MODELS.format(conventions=_conventions(choices)), "Survival models.")
+        doc.say(_CURVES, "Curves for a probabilistic analysis.")
     evidence = [findings.evidence for findings in session.quantities if findings.evidence]
     if any(arm.reconstruction_error is not None for arm in evidence):
         doc.say(_RECONSTRUCTION, "Reconstruction.")
