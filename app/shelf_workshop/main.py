@@ -7,7 +7,7 @@ import streamlit as st
 
 from shelf_workshop import streamlit_internals
 from shelf_workshop.desk import Desk
-from shelf_workshop.pages import expert, host, screen
+from shelf_workshop.pages import expert, host, no_seat, screen
 from shelf_workshop.pages.console import frame
 from shelf_workshop.site import Site
 from shelf_workshop.widgets import navigation, text
@@ -50,17 +50,7 @@ def page(site: Site) -> None:
             with desk.drawing():
                 _seat_pages(desk)
             return
-    text.begin_page("shelf-workshop")
-    if "seat" in st.query_params:
-        text.heading("This link does not work", 1)
-        text.say(
-            "It may have been replaced, or copied only in part. Open the newest link that you "
-            "were sent, or ask your facilitator for another. A new link keeps your answers. If "
-            "everyone's link has stopped, the workshop's host should look at their own page."
-        )
-    else:
-        text.heading("You need a link", 1)
-        text.say("Open the personal link that your facilitator sent you.")
+    no_seat.page(site)
 
 
 def apologise(_: Exception) -> bool:

@@ -8,6 +8,7 @@ names of Streamlit's elements in our style sheets.
 import json
 from collections.abc import Callable, Mapping
 from contextvars import ContextVar
+from pathlib import Path
 from typing import Any
 
 import plotly.graph_objects as go
@@ -21,6 +22,7 @@ from streamlit.runtime.scriptrunner_utils.script_run_context import (
 from streamlit.runtime.state.safe_session_state import SafeSessionState
 from streamlit.runtime.uploaded_file_manager import UploadedFile as UploadedFile
 from streamlit.web import bootstrap
+from streamlit.web.server.starlette.starlette_app import _RESERVED_ROUTE_PREFIXES
 
 # Starlette would pass an upload of over 1 MB through a temporary file. Nought means never.
 MultiPartParser.spool_max_size = 0
@@ -43,6 +45,17 @@ _IN_CALLBACKS = ContextVar("in_callbacks", default=False)
 def with_selectors(script: str) -> str:
     """Return the JavaScript with `SELECTORS` defined at its head, as `STREAMLIT`."""
     return f"const STREAMLIT = {json.dumps(SELECTORS)};\n{script}"
+
+
+def shell_with(script: str) -> str:
+    """Return Streamlit's HTML page, with JavaScript that runs before its own."""
+    html = (Path(st.__file__).parent / "static" / "index.html").read_text(encoding="utf-8")
+    return html.replace("</head>", f"<script>{script}</script></head>")
+
+
+def answers_itself(path: str) -> bool:
+    """Say whether a path is one of Streamlit's own, or has a last slash that it would remove."""
+    return path.startswith(_RESERVED_ROUTE_PREFIXES) or (path != "/" and path.endswith("/"))
 
 
 def configure(options: dict[str, Any]) -> None:

@@ -37,13 +37,34 @@ def test_addresses_titles_history_and_access(store, meeting, start_server, open_
     is_at("", recorder, "Meeting")
     page.go_forward()
     is_at("notes", recorder, "Notes")
-    page.goto(f"{url}/panel")
-    is_at("", recorder, "Meeting")
+    for typed, path, title in (
+        ("export", "export", "Export"),
+        ("panel", "", "Meeting"),
+        (f"nots?seat={recorder.address}", "", "Meeting"),
+        (f"a/b?seat={recorder.address}", "", "Meeting"),
+    ):
+        page.goto(f"{url}/{typed}")
+        is_at(path, recorder, title)
+        page.go_back()
+        is_at("notes", recorder, "Notes")
     assert not tab.has_received("/join/") and not tab.has_received("Panel and links")
 
     # Further seats in the same browser.
     for seat in ("expert", "lead"):
         page.request.get(f"{url}/join/{tokens[seat]}")
+    tab.traffic.clear()
+    for path, title in (("", "Meeting"), ("notes", "Notes")):
+        page.goto(f"{url}/{path}")
+        expect(page.get_by_role("link", name="Veterans")).to_have_text(
+            ["Veterans: expert", "Veterans: facilitator", "Veterans: recorder"]
+        )
+        expect(page.get_by_role("dialog")).to_have_count(0)
+        assert not any(map(tab.has_received, ["Dr Oak", *tokens.values()]))
+        tab.photograph("seats")
+        tab.link("Veterans: recorder").click()
+        is_at(path, recorder, title)
+        tab.settle()
+        tab.traffic.clear()
     page.goto(f"{url}/?seat={facilitator.address}&section=notes")
     expect(page).to_have_url(f"{url}/notes?seat={facilitator.address}")
     with page.context.expect_page() as opened:
@@ -56,14 +77,29 @@ def test_addresses_titles_history_and_access(store, meeting, start_server, open_
     is_at("", expert, "Now")
     assert not tab.has_received("Export") and not tab.has_received("For circulation")
     tab.click("Training")
+    page.wait_for_url("**/training?*lesson=*")
     tab.click("Dossier")
+    expect(page).to_have_url(f"{url}/dossier?seat={expert.address}")
     page.go_back()
     is_at("training", expert, "Training")
     page.go_back()
     is_at("", expert, "Now")
     tab.click("Answers")
     is_at("answers", expert, "Answers")
-    entries = page.evaluate("history.length")
     lead.get_by_role("button", name="Next", exact=True).click()
     is_at("", expert, "Now")
-    assert page.evaluate("history.length") == entries
+    page.go_back()
+    is_at("answers", expert, "Answers")
+    page.go_back()
+    is_at("", expert, "Now")
+
+    # A button that leaves a page adds one entry, and leaves the page's own place behind.
+    page.goto(f"{url}/training?seat={expert.address}")
+    page.wait_for_url("**/training?*lesson=*")
+    lesson = page.url
+    tab.press("Go to the questions")
+    expect(page).to_have_url(f"{url}/?seat={expert.address}")
+    page.go_back()
+    expect(page).to_have_url(lesson)
+    page.go_back()
+    is_at("", expert, "Now")

@@ -1,6 +1,6 @@
 import pytest
 
-from shelf_workshop.workshop.commands import discussion, judging, panel, setup
+from shelf_workshop.workshop.commands import discussion, judging, panel, reporting, setup
 from shelf_workshop.workshop.commands import meeting as moves
 from shelf_workshop.workshop.events import Place
 from shelf_workshop.workshop.meeting.lessons import LESSONS
@@ -173,11 +173,39 @@ def test_two_people_editing_one_note_lose_neither_version(meeting, page):
     assert [note.text for note in meeting.state.notes.values()] == ["Recorder's"]
 
 
-def test_a_note_stays_with_the_step_at_which_it_was_begun(meeting, page):
-    recorder = page("recorder").fill("New note", "About the preparation")
+@pytest.mark.parametrize(("section", "label"), [("meeting", "New note"), ("notes", "Note")])
+def test_a_note_stays_with_the_step_at_which_it_was_begun(meeting, page, section, label):
+    recorder = page("recorder", section=section).fill(label, "About the preparation")
+    meeting.next()
+    recorder.run().press("Add the note").fill(label, "About the evidence").press("Add the note")
+    assert [note.step for note in meeting.state.notes.values()] == ["prepare", "evidence"]
+
+
+def test_a_note_can_be_given_to_another_step(meeting, page):
+    meeting.next()
+    recorder = page("recorder", section="notes").fill("Note", "Late").fill("Step", "prepare")
     meeting.next()
     recorder.run().press("Add the note")
     assert [note.step for note in meeting.state.notes.values()] == ["prepare"]
+
+
+def test_an_expert_is_taken_to_the_draft_record_once(meeting, page):
+    expert = page(meeting.until("record").experts[0], section="dossier")
+    meeting.lead(reporting.send_draft())
+    assert "Please check the record" in expert.run().text
+    expert = page(meeting.experts[0], section="dossier")
+    meeting.lead(discussion.write_note("record", "One more thing."))
+    assert "The evidence dossier" in expert.run().text
+
+
+def test_an_expert_who_owes_answers_is_called_back_at_each_step(meeting, page):
+    late = meeting.until("reveal", meeting.standard).invite("Dr Elm (fictional)")
+    meeting.lead(panel.mark_absent(late))
+    expert = page(late, section="dossier")
+    meeting.finish_step()
+    assert "The evidence dossier" in expert.run().text
+    meeting.next()
+    assert "Question 1 of 2" in expert.run().text
 
 
 def test_the_host_creates_archives_and_deletes(store, meeting, page):

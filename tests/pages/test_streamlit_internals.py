@@ -25,10 +25,11 @@ PARTS = {
     "streamlit:Page": ["def _script_hash(", "run_with_active_hash(self._script_hash)"],
     "streamlit.runtime.uploaded_file_manager:UploadedFile": ["self.file_id"],
     "streamlit.web.bootstrap:load_config_options": ["flag_options: dict"],
+    "streamlit.web.server.starlette.starlette_app": ["_RESERVED_ROUTE_PREFIXES: "],
     "starlette.formparsers:MultiPartParser": ["max_size=self.spool_max_size"],
     "plotly.tools:return_figure_from_figure_or_data": [".to_dict()"],
 }
-# pages.js relies on how the browser's side of Streamlit uses the history.
+# history.js and pages.js rely on how the browser's side of Streamlit uses the history.
 HISTORY = ["popstate", "window.history.pushState"]
 ELEMENT = re.compile(
     r"\bst[A-Z][A-Za-z]+|st-key-|data-test-[a-z-]+|(?<=testid=.)[A-Za-z]+|(?<=-state=.)[A-Za-z_]+"
@@ -54,7 +55,7 @@ def changed_in_the_browser():
     scripts = (Path(streamlit.__file__).parent / "static").rglob("*.js")
     bundle = b"".join(script.read_bytes() for script in scripts)
     used = {name: path.name for path, text in our_files().items() for name in ELEMENT.findall(text)}
-    for name, file in (used | dict.fromkeys(HISTORY, "pages.js")).items():
+    for name, file in (used | dict.fromkeys(HISTORY, "history.js")).items():
         if not re.search(re.escape(name.encode()) + rb"(?![A-Za-z])", bundle):
             yield f"{file} uses `{name}`, which Streamlit's scripts no longer have"
 

@@ -18,6 +18,7 @@ from shelf_workshop.documents.exports import ATTACHMENT
 from shelf_workshop.rate_limit import TooFastError
 from shelf_workshop.site import Site, cookie_name, fingerprint
 from shelf_workshop.web.downloads import Downloads
+from shelf_workshop.web.shell import ShellRoute
 from shelf_workshop.workshop.service.live import NoAccessError
 from shelf_workshop.workshop.service.store import Holder
 
@@ -122,4 +123,5 @@ def routes(site: Site) -> list[BaseRoute]:
         Route("/export/{workshop}/{name}", export),
         Route("/live", poll),
         WebSocketRoute("/live", live),
+        ShellRoute(),
     ]

@@ -1,7 +1,8 @@
 """Where a tab is: which of its seat's pages, and where within that page.
 
 Both are kept in the address, and so survive a reload. The page is the address's path, and goes by
-the name "section". Any other place, such as "question", is a parameter of that name.
+the name "section". Any other place, such as "question", is a parameter of that name, and belongs
+to the page: it stays behind when another is opened.
 """
 
 from collections.abc import Callable, Iterator, Mapping
@@ -43,24 +44,40 @@ class Pages(Generic[T]):
             name: streamlit_internals.page(partial(draw, source), title=title, path=name)
             for name, (title, draw) in sections.items()
         }
-        self.name = st.session_state[f"showing-{SECTION}"] = self._choose()
+        self._first = next(iter(sections))
+        requested = streamlit_internals.requested_path(self._pages) or self._first
+        is_unasked = st.session_state.pop("unasked-run", False)
+        self.name = self._choose(requested, is_unasked)
         self._open = streamlit_internals.navigate(self._pages, self.name)
         self.title = self._open.title
+        self._settle_places(requested, is_unasked)
+        st.session_state[f"showing-{SECTION}"] = self.name
 
-    def _choose(self) -> str:
-        state, first = st.session_state, next(iter(self._pages))
-        name = requested = streamlit_internals.requested_path(self._pages) or first
+    def _choose(self, requested: str, is_unasked: bool) -> str:
+        state, name = st.session_state, requested
         # Older bookmarks name the page in a parameter.
         target = state.pop("next-section", st.query_params.pop(SECTION, None))
-        is_unasked, last = state.pop("unasked-run", False), state.pop("switch", None)
+        last = state.pop("switch", None)
         if target is None and is_unasked and last and last.source == requested:
             target = last.target
         if target is not None:
-            name = target if target in self._pages else first
+            name = target if target in self._pages else self._first
             state["switch"] = _Switch(requested, name)
         elif name != showing(SECTION):
             refusals.clear()
         return name
+
+    def _settle_places(self, requested: str, is_unasked: bool) -> None:
+        """Leave another page's places behind, and put back any that a crossed request lacks."""
+        places, before = st.session_state.setdefault("places", {}), showing(SECTION)
+        if self.name != before:
+            places.clear()
+        if before and self.name != requested:
+            for name in st.query_params.keys() - {"seat"}:
+                del st.query_params[name]
+        if is_unasked:
+            for name, value in places.items():
+                keep(name, value)
 
     def draw_links(self) -> None:
         query = urlencode({"seat": st.query_params.get("seat", "")})
@@ -110,8 +127,6 @@ def stay() -> None:
     If the request for that run crossed a click, it has the address from before the click.
     """
     st.session_state["unasked-run"] = True
-    for name, value in st.session_state.get("places", {}).items():
-        keep(name, value)
 
 
 def go(name: str, value: str) -> None:

@@ -1,20 +1,6 @@
 // The links to a seat's pages. Streamlit's own do not tell a screen reader which page is open,
 // ignore Ctrl+click, and give the first page a wrong address for a new tab.
 
-const push = History.prototype.pushState.bind(history);
-
-// Streamlit adds to the history at each change of address, even one that the meeting made. Here a
-// click may add one entry, and any other change takes the place of the last.
-function addToHistoryOnlyOnClicks() {
-  let clicked = false;
-  document.addEventListener("click", ({ target }) => (clicked = !target.closest(".sw-pages")), true);
-  for (const type of ["popstate", "meetingchange"]) window.addEventListener(type, () => (clicked = false));
-  history.pushState = (...entry) => {
-    clicked ? push(...entry) : history.replaceState(...entry);
-    clicked = false;
-  };
-}
-
 // Streamlit changes page without a reload when it hears that the history has moved.
 function openInPlace(event) {
   const link = event.target.closest("a");
@@ -23,12 +9,11 @@ function openInPlace(event) {
   // Not every browser takes the focus out of a field, which sends it, when a link is pressed.
   link.focus();
   if (link.pathname === location.pathname || document.querySelector(STREAMLIT.offline)) return;
-  push({}, "", link.pathname + location.search);
+  History.prototype.pushState.call(history, {}, "", link.href);
   window.dispatchEvent(new PopStateEvent("popstate"));
 }
 
 export default function ({ data, parentElement }) {
-  if (!Object.hasOwn(history, "pushState")) addToHistoryOnlyOnClicks();
   const bar = parentElement.querySelector("nav");
   bar.onclick = openInPlace;
   // The links are kept from one run to the next, and so is the keyboard's place among them.

@@ -63,8 +63,9 @@ def notice(text: str, tone: Tone = "info", lead: str = "") -> None:
     _show(f'<p class="sw sw-notice {tone}" role="{role}">{strong}{escape(text)}</p>')
 
 
-def link(address: str, label: str) -> None:
-    _show(f'<p class="sw"><a href="{escape(address)}" download>{escape(label)}</a></p>')
+def link(address: str, label: str, download: bool = True) -> None:
+    saves = " download" if download else ""
+    _show(f'<p class="sw"><a href="{escape(address)}"{saves}>{escape(label)}</a></p>')
 
 
 def picture(address: str, label: str) -> None:

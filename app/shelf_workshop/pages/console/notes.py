@@ -17,6 +17,14 @@ def _titles(desk: Desk) -> dict[str, str]:
     return {line.step.id: line.title for line in desk.console.agenda if line.status != "waiting"}
 
 
+def _begun_at(desk: Desk, form: Form) -> str:
+    """Return the step at which a new note was begun, which the form remembers while it has text."""
+    current = desk.view.step.id
+    if bool(form["text"]) != bool(form["step"]):
+        form.update(step=current if form["text"] else None)
+    return str(form["step"]) if form["step"] in _titles(desk) else current
+
+
 def beside_step(desk: Desk) -> None:
     current = desk.view.step.id
     text.heading("Notes on this step" + (", not for the record" if desk.is_practice else ""), 3)
@@ -26,12 +34,9 @@ def beside_step(desk: Desk) -> None:
             if note.step == current or _editor(desk, note).is_begun:
                 _note(desk, note)
     form = Form(desk, "note")
-    # A note belongs to the step at which it was begun.
-    if bool(form["text"]) != bool(form["step"]):
-        form.update(step=current if form["text"] else None)
+    step = _begun_at(desk, form)
     form.passage("text", "New note", height=110, label_visibility="collapsed", placeholder=HINT)
     form.tick("on_screen", "Put it on the screen")
-    step = form["step"] if form["step"] in _titles(desk) else current
     form.submit(
         "Add the note", lambda: discussion.write_note(step, form["text"], form["on_screen"])
     )
@@ -55,10 +60,11 @@ def section(desk: Desk) -> None:
                 if is_open:
                     checklist.whole_checklist(desk, line.step.quantities[0])
     text.heading("Add a note")
-    form = Form(desk, "later-note", step=desk.view.step.id)
-    form.select("step", "Step", titles)
+    form = Form(desk, "later-note")
+    form.default("chosen", _begun_at(desk, form))
+    form.select("chosen", "Step", titles)
     form.passage("text", "Note")
-    form.submit("Add the note", lambda: discussion.write_note(form["step"], form["text"]), True)
+    form.submit("Add the note", lambda: discussion.write_note(form["chosen"], form["text"]), True)
 
 
 def _editor(desk: Desk, note: Note) -> Form:

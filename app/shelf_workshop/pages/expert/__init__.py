@@ -24,7 +24,8 @@ def page(desk: Desk) -> None:
     active = desk.active
     view, me = active.view, active.me
     moment = now.moment(active)
-    navigation.reset_when_changed("section", moment)
+    # An expert who owes answers keeps their place in them, but each step calls them back to Now.
+    navigation.reset_when_changed("section", f"{moment}{desk.view.step.id}{view.step.id}")
     navigation.reset_when_changed("question", moment)
     pages = navigation.Pages(SECTIONS, desk)
     text.begin_page(f"{pages.title} · Your workshop page")

@@ -17,7 +17,8 @@ def moment(desk: Desk) -> str:
         return answering.next_question(desk).quantity.id
     progress = (view.current.revealed, view.current.on_table) if view.step.quantity else ()
     answers = sum(len(t.history.versions) + len(t.history.kept) for t in desk.me.tasks.values())
-    return f"{view.step.id}{view.part}{progress}{answers}{reflecting.pending(desk)}"
+    to_look_at = reflecting.pending(desk), bool(desk.me.draft)
+    return f"{view.step.id}{view.part}{progress}{answers}{to_look_at}"
 
 
 def _owes_answers(desk: Desk) -> bool:
