@@ -19,7 +19,8 @@ NAMES = (
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 
 
-@pytest.fixture(scope="session")
+# Playwright keeps an event loop running, and other tests need to start their own.
+@pytest.fixture(scope="package")
 def browser():
     with sync_playwright() as playwright:
         candidates = [os.environ.get("CHROMIUM"), *map(shutil.which, NAMES)]
