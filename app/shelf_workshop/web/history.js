@@ -4,21 +4,24 @@
 
 {
   const push = history.pushState.bind(history);
-  let isClick = false;
-  let hasAdded = false;
+  // What may still add an entry. After Back, nothing: a late answer to an earlier request would
+  // otherwise add one, and Forward would be lost.
+  let cause = null;
 
   const begin = ({ type, target }) => {
     // The links to a seat's pages add their own entries.
-    isClick = type === "click" && !target.closest(".sw-pages");
-    hasAdded = false;
+    cause = type === "click" && target.closest(".sw-pages") ? null : type;
   };
-  for (const type of ["click", "popstate", "meetingchange"]) window.addEventListener(type, begin, true);
+  for (const type of ["click", "meetingchange"]) window.addEventListener(type, begin, true);
+  window.addEventListener("popstate", () => (cause = null));
 
   history.pushState = (state, title, address) => {
-    const isElsewhere = new URL(address, location).pathname !== location.pathname;
-    const leavesPage = isElsewhere && document.querySelector(".sw-pages a");
-    if (hasAdded || !(isClick || leavesPage)) return history.replaceState(state, title, address);
-    hasAdded = true;
-    push(state, title, address);
+    const leavesPage = new URL(address, location).pathname !== location.pathname;
+    if (cause === "click" || (cause === "meetingchange" && leavesPage)) {
+      cause = null;
+      push(state, title, address);
+    } else {
+      history.replaceState(state, title, address);
+    }
   };
 }
