@@ -15,12 +15,20 @@ function successorOf(key) {
   return fields.findLast((field) => !field.disabled && !field.closest("details:not([open])"));
 }
 
+function enter(field, words) {
+  // React hears of a new value only through the prototype's setter.
+  Object.getOwnPropertyDescriptor(Object.getPrototypeOf(field), "value").set.call(field, words);
+  field.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
 function handOver(from, to, withWords) {
   to.focus();
-  // React hears of a new value only through the prototype's setter.
-  if (withWords) Object.getOwnPropertyDescriptor(Object.getPrototypeOf(to), "value").set.call(to, from.value);
+  if (withWords) {
+    // A new field may have yet to take its value from the server, and a first change makes it.
+    enter(to, `${from.value} `);
+    enter(to, from.value);
+  }
   to.setSelectionRange(from.selectionStart, from.selectionEnd);
-  if (withWords) to.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
 // Takes the keystrokes from when a field goes until the server has drawn another for its words.
