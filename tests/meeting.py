@@ -69,10 +69,10 @@ def as_html(session):
         return WRITERS[".html"](record(session)).decode()
 
 
-def as_text(session):
+def as_text(session, describe=record):
     """All that the record says, without the time that drawing its figures takes."""
     lines = []
-    for block in record(session).blocks:
+    for block in describe(session).blocks:
         if isinstance(block, Exhibit):
             table = block.content.table if block.kind == "Figure" else block.content
             lines += [block.caption, *(" | ".join(row) for row in [table.header, *table.rows])]
@@ -184,16 +184,16 @@ class Meeting:
             self.send(expert, agreeing.respond(quantity, attempt, accepts=True))
         self.lead(agreeing.close(quantity))
 
-    def choose_models(self, quantity, horizon=1825):
+    def choose_models(self, quantity, horizon=1825, on=None):
         """Record the app's own proposal."""
         analysis, basis = self.workshop.analysis(
-            self.state.seat("facilitator"), quantity, 0, horizon, 0.035
+            self.state.seat("facilitator"), quantity, 0, horizon, 0.035, on
         )
         appraisal = analysis.appraisal
         excluded = {name: c.proposed for name, c in appraisal.candidates.items() if c.proposed}
         self.lead(
             reporting.choose_models(
-                quantity, 0, basis, horizon=horizon, discount=0.035, excluded=excluded
+                quantity, 0, basis, horizon=horizon, discount=0.035, excluded=excluded, on=on
             )
         )
 

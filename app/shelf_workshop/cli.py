@@ -81,10 +81,14 @@ def report(
     redact: Annotated[
         bool, typer.Option("--redacted", help="Leave out what is confidential.")
     ] = False,
+    later_cut: Annotated[
+        int | None, typer.Option("--addendum", help="Write this later cut's addendum instead.")
+    ] = None,
 ) -> None:
-    """Write a workshop's record as Word or HTML."""
+    """Write a workshop's record, or an addendum to it, as Word or HTML."""
     from elicitation_core import InputError
     from shelf_workshop.documents.exports import WRITERS
+    from shelf_workshop.documents.sections.addendum import addendum
     from shelf_workshop.documents.sections.record import record
     from shelf_workshop.workshop.privacy.redaction import redacted
     from shelf_workshop.workshop.service.store import read_session
@@ -93,8 +97,9 @@ def report(
         write = WRITERS.get(output.suffix.lower())
         if write is None:
             raise InputError(f"The output's name must end in {' or '.join(WRITERS)}.")
-        found = read_session(session)
-        content = write(record(redacted(found) if redact else found))
+        found = read_session(session, later_cut)
+        describe = addendum if found.addendum else record
+        content = write(describe(redacted(found) if redact else found))
         try:
             output.write_bytes(content)
         except OSError as error:

@@ -19,6 +19,7 @@ from shelf_workshop.site import Site, fingerprint
 from shelf_workshop.widgets import refusals, text
 from shelf_workshop.widgets.binding import among, bound
 from shelf_workshop.workshop.commands.base import Command
+from shelf_workshop.workshop.meeting.later_cuts import OnCut
 from shelf_workshop.workshop.privacy.anonymity import Doubt
 from shelf_workshop.workshop.privacy.erasure import Erasure, Preview
 from shelf_workshop.workshop.privacy.session import Session
@@ -174,16 +175,19 @@ class Desk:
     def record(self) -> Session:
         return self._workshop.record(self._seat)
 
+    def addendum(self, cut: str) -> Session:
+        return self._workshop.addendum(self._seat, cut)
+
     def analysis(
-        self, quantity: str, view: int, horizon: float, discount: float
+        self, quantity: str, view: int, horizon: float, discount: float, on: OnCut | None = None
     ) -> tuple[Analysis, str]:
-        return self._workshop.analysis(self._seat, quantity, view, horizon, discount)
+        return self._workshop.analysis(self._seat, quantity, view, horizon, discount, on)
 
     def rehearsal(self, survival: Survival, proposed: Distribution) -> Analysis:
         return self._workshop.rehearsal(self._seat, survival, proposed)
 
-    def doubts(self) -> list[Doubt]:
-        return self._workshop.doubts(self._seat)
+    def doubts(self, cut: str = "") -> list[Doubt]:
+        return self._workshop.doubts(self._seat, cut)
 
     def preview(self, erasure: Callable[[State], Erasure]) -> Preview:
         return self._workshop.preview(self._seat, erasure)

@@ -1,8 +1,11 @@
 """Mathematical aggregation of several experts' distributions."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
+import numpy as np
+
+from elicitation_core.arrays import Array, invert
 from elicitation_core.distributions.fitting import Fit
 from elicitation_core.distributions.forms import Distribution, LinearPool, LogPool
 from elicitation_core.errors import InputError
@@ -55,6 +58,21 @@ def log_pool(
             "everyone. Use the linear pool."
         )
     return pool
+
+
+def quantiles_without_each(members: Sequence[Distribution], levels: Sequence[float]) -> Array:
+    """Quantiles of the equal-weight linear pool of two or more, with a row for each one left out.
+
+    All the pools are inverted together, which keeps a panel of sixty quick.
+    """
+    weights = (1 - np.eye(len(members)))[:, :, None] / (len(members) - 1)
+    own = np.array([member.ppf(levels) for member in members])
+
+    def cdfs(x: Array) -> Array:
+        return np.asarray(np.sum(weights * [member.cdf(x) for member in members], axis=0))
+
+    p, low, high = np.broadcast_arrays(own, levels, own.min(axis=0), own.max(axis=0))[1:]
+    return np.asarray(invert(cdfs, p, low, high))
 
 
 def _weighted(

@@ -67,6 +67,12 @@ class Arm:
             raise InputError(f"A data cut must be a time above zero, not {time:g}.")
         return self._with(np.minimum(self.time, time), self.event & (self.time <= time))
 
+    def beyond(self, time: float) -> "Arm":
+        """The patients who were followed past `time`. Past zero, that is all of them."""
+        kept = self.time > time
+        weight = self.weight[kept] if self.weighted else None
+        return Arm(self.time[kept], self.event[kept], weight) if time else self
+
     def rescaled(self, factor: float) -> "Arm":
         """The arm in another unit of time."""
         if factor == 1:

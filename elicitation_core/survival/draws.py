@@ -222,25 +222,25 @@ def draw_curves(
     background: Background | None,
     conditional: bool,
     later: Sequence[tuple[float, Marginal]],
+    given: float = 0,
 ) -> Curves:
-    """Draw curves from a model that is already fitted. See `survival_draws`."""
+    """Draw curves from a model that is already fitted. See `survival_draws`.
+
+    With `given`, a time before the data end, `rio` is for survival among those who pass it.
+    """
     end = arm.follow_up
     if not end < target < np.inf:
         raise InputError(f"The data run to {end:g}, so T must be later than that. Cut them first.")
-    if not 1 <= n <= MAX_VALUES // 100:
-        raise InputError(f"The number of curves must be from 1 to {MAX_VALUES // 100:,}.")
-    # The arm's pattern of events joins the seed, or two arms' curves would rise and fall together.
-    pattern = arm.event[np.lexsort((arm.event, arm.time))].tobytes()
-    generator = np.random.default_rng([seed, zlib.crc32(pattern)])
+    generator = _generator(arm, n, seed)
     log_background = background.log_survival if background else np.zeros_like
     allowed = float(log_background(target) - log_background(end))
 
     def draw(size: int) -> tuple[Array, Array, Array]:
         """Parameters, log S at the end of the data, and its fall from there to T."""
         parameters = model.draws(generator.standard_normal((size, len(model.point))))
-        at_end, at_target = model.log_survival([end, target], parameters).T
+        at_given, at_end, at_target = model.log_survival([given, end, target], parameters).T
         with np.errstate(invalid="ignore"):
-            return parameters, at_end, at_target - at_end
+            return parameters, at_end - at_given, at_target - at_end
 
     parameters, at_end, fall = draw(n)
     joined = _joined(at_end, fall if conditional else at_end + fall, generator)
@@ -265,7 +265,9 @@ def draw_curves(
         parameters[stuck], at_end[stuck], fall[stuck] = draw(int(stuck.sum()))
     stuck = factors() < 0
     if redrawn > MOST_REDRAWN or stuck.mean() > MOST_FLOORED:
-        cause = _cause(model, arm, rio, allowed=allowed, conditional=conditional, spent=spent)
+        cause = _cause(
+            model, arm, rio, allowed=allowed, conditional=conditional, given=given, spent=spent
+        )
         raise ConflictError(f"{cause} {_shortfall(model, redrawn, float(stuck.mean()))}")
     elicited[stuck] = np.exp(allowed + (0 if conditional else at_end[stuck]))
     turns, start = [], target
@@ -301,6 +303,38 @@ def draw_curves(
     )
 
 
+def unbent_curves(
+    model: SurvivalModel,
+    arm: Arm,
+    *,
+    target: float,
+    n: int,
+    seed: int,
+    background: Background | None,
+) -> Curves:
+    """Draw a fitted model's own curves, with k = 1. `target` is a time within the data."""
+    parameters = model.draws(_generator(arm, n, seed).standard_normal((n, len(model.point))))
+    return Curves(
+        model=model,
+        parameters=parameters,
+        end=arm.follow_up,
+        log_background=background.log_survival if background else np.zeros_like,
+        factor=np.ones(n),
+        elicited=np.exp(model.log_survival(target, parameters)),
+        redrawn=0,
+        floored=0,
+        turns=(),
+    )
+
+
+def _generator(arm: Arm, n: int, seed: int) -> np.random.Generator:
+    if not 1 <= n <= MAX_VALUES // 100:
+        raise InputError(f"The number of curves must be from 1 to {MAX_VALUES // 100:,}.")
+    # The arm's pattern of events joins the seed, or two arms' curves would rise and fall together.
+    pattern = arm.event[np.lexsort((arm.event, arm.time))].tobytes()
+    return np.random.default_rng([seed, zlib.crc32(pattern)])
+
+
 def _joined(first: Array, second: Array, generator: np.random.Generator) -> Array:
     """Levels for the second variable, with the rank correlation that it has with the first.
 
@@ -317,13 +351,20 @@ def _joined(first: Array, second: Array, generator: np.random.Generator) -> Arra
 
 
 def _cause(
-    model: SurvivalModel, arm: Arm, rio: Marginal, *, allowed: float, conditional: bool, spent: bool
+    model: SurvivalModel,
+    arm: Arm,
+    rio: Marginal,
+    *,
+    allowed: float,
+    conditional: bool,
+    given: float,
+    spent: bool,
 ) -> str:
     """Say whether the experts conflict with the evidence, or only this model cannot reach them."""
     end, high = arm.follow_up, float(rio.ppf(1 - MOST_REDRAWN))
     even = "with only general-population mortality" if allowed else "with no more events"
     theirs = f"and the experts' 95th percentile is {percent(high)}."
-    most = np.exp(allowed) * (1 if conditional else kaplan_meier(arm).at(end).upper)
+    most = np.exp(allowed) * (1 if conditional else kaplan_meier(arm.beyond(given)).at(end).upper)
     if high > most:
         limit = "the trial and the life table allow" if allowed else "the trial allows"
         start = "" if conditional else " from the trial's upper 95% limit"
@@ -334,7 +375,8 @@ def _cause(
         )
     if spent:
         return "This model cannot reach the experts' values: its hazard vanishes or is unbounded."
-    reached = np.exp(allowed) * (1 if conditional else float(model.survival(end)))
+    at_end = 0 if conditional else float(model.log_survival(end) - model.log_survival(given))
+    reached = np.exp(allowed + at_end)
     return (
         f"This model cannot reach the experts' highest values. Even {even} after the data end, "
         f"it leaves about {percent(reached)} at T, {theirs}"

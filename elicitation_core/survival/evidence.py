@@ -27,6 +27,10 @@ def in_years(unit: TimeUnit) -> float:
     return DAYS[unit] / DAYS["years"]
 
 
+def in_unit(arm: Arm, own: TimeUnit, wanted: TimeUnit) -> Arm:
+    return arm.rescaled(DAYS[own] / DAYS[wanted])
+
+
 class Curve(Model):
     """The corners of a Kaplan-Meier curve and of its 95% band."""
 

@@ -6,9 +6,10 @@ The paper sets no thresholds. Those here only shape a proposal, and the user dec
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal, get_args
+from typing import Any, ClassVar, Literal, get_args
 
 import numpy as np
+from pydantic import Field
 
 from elicitation_core.arrays import Array
 from elicitation_core.distributions.sampling import Marginal
@@ -95,6 +96,8 @@ class Appraisal(Model):
     failures: dict[Id, Wording]
     # Whether the candidates' means add the population's hazard after the data end.
     means_with_population: bool = False
+    # With this, the experts play no part: `rio` holds the trial's own estimate at this time.
+    observed_at: float | None = Field(default=None, exclude_if=lambda time: time is None)
 
     @property
     def remaining(self) -> list[str]:
@@ -137,7 +140,10 @@ class Analysis:
         view: What the experts expect of the hazard: "increase", "decrease", "constant" or
             "uncertain".
         residual: Whether `view` is of the hazard beyond the population's. It needs `background`.
+        given: A time before the data end, if `rio` is for survival among those who pass it.
     """
+
+    is_unaided: ClassVar[bool] = False
 
     arm: Arm
     rio: Marginal
@@ -150,6 +156,7 @@ class Analysis:
     background: Background | None = None
     conditional: bool = False
     later: tuple[tuple[float, Marginal], ...] = ()
+    given: float = 0
     _summaries: dict[str, DrawsSummary | str] = field(default_factory=dict, init=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -166,16 +173,21 @@ class Analysis:
                 "The experts judged the residual hazard, so the models cannot be checked without "
                 "the general population's. Add a life table, matched to this arm."
             )
-        if not self.arm.follow_up < self.target <= self.horizon <= 1000 * self.target:
-            raise InputError(
-                f"T must be after the data end, at {self.arm.follow_up:g}, and the horizon from T "
-                "to a thousand times T."
-            )
+        self._check_times()
         if not 0 <= self.discount <= 0.2:
             raise InputError("The yearly discount rate must be from 0% to 20%.")
         if self.background:
             last = max([self.horizon, *(time for time, _ in self.later)])
             self.background.cohort.require_ages(self.background.table, years * last)
+
+    def _check_times(self) -> None:
+        if not self.arm.follow_up < self.target <= self.horizon <= 1000 * self.target:
+            raise InputError(
+                f"T must be after the data end, at {self.arm.follow_up:g}, and the horizon from T "
+                "to a thousand times T."
+            )
+        if not 0 <= self.given < self.arm.follow_up or (self.given and self.conditional):
+            raise InputError("Give either a time before the data end, or `conditional`.")
 
     @cached_property
     def models(self) -> SurvivalModels:
@@ -206,6 +218,7 @@ class Analysis:
             candidates={name: self._candidate(model, rio) for name, model in self.models.items()},
             failures=self.models.failures,
             means_with_population=self.background is not None,
+            observed_at=self.target if self.is_unaided else None,
         )
 
     def _spared(self, times: Array) -> Any:
@@ -221,26 +234,26 @@ class Analysis:
 
     def _candidate(self, model: SurvivalModel, rio: Spread) -> Candidate:
         end, draws = self.arm.follow_up, model.even_draws()
-        at_end, at_target = model.log_survival([end, self.target], draws).T
+        start = end if self.conditional else self.given
+        at_start, at_target = model.log_survival([start, self.target], draws).T
         with np.errstate(invalid="ignore"):
-            predicted = Spread.of(
-                np.nan_to_num(np.exp(at_target - (at_end if self.conditional else 0)))
-            )
+            predicted = Spread.of(np.nan_to_num(np.exp(at_target - at_start)))
         shared = min(rio.upper, predicted.upper) - max(rio.lower, predicted.lower)
         shorter = min(rio.upper - rio.lower, predicted.upper - predicted.lower)
         overlap = max(0, shared / shorter) if shorter > 0 else float(shared == 0)
 
-        times = np.linspace(end, self.target, _POINTS)
+        times = np.linspace(end, self.horizon if self.is_unaided else self.target, _POINTS)
         total, usual = model.hazard(times), self.background.hazard(times) if self.background else 0
         judged = total - usual if self.residual else total
         shape = _shape(judged) if np.isfinite(judged).all() else None
 
         gap = model.aic - min(other.aic for other in self.models.values())
+        whose = "the trial's own" if self.is_unaided else "the experts'"
         objections = (
             f"Its AIC is {gap:.1f} above the best." if gap > AIC_GAP else "",
             self._against_view(shape, judged),
             f"Its 90% interval, {percent(predicted.lower)} to {percent(predicted.upper)}, has "
-            f"{'little' if overlap else 'no'} overlap with the experts'."
+            f"{'little' if overlap else 'no'} overlap with {whose}."
             if overlap < LEAST_OVERLAP
             else "",
         )
@@ -277,11 +290,14 @@ class Analysis:
         said = f"Its {judged} {shape}, but the experts expect it {_EXPECTED[self.view]}."
         return said if clashes[self.view] else ""
 
-    def curves(self, model: str, n: int = CHECK_DRAWS, seed: int = CHECK_SEED) -> Curves:
+    def _fitted(self, model: str) -> SurvivalModel:
         if model not in self.models:
             raise InputError(f"There is no fitted model “{model}”.")
+        return self.models[model]
+
+    def curves(self, model: str, n: int = CHECK_DRAWS, seed: int = CHECK_SEED) -> Curves:
         return draw_curves(
-            self.models[model],
+            self._fitted(model),
             self.arm,
             self.rio,
             target=self.target,
@@ -290,6 +306,7 @@ class Analysis:
             background=self.background,
             conditional=self.conditional,
             later=self.later,
+            given=self.given,
         )
 
     @cached_property

@@ -17,7 +17,7 @@ from shelf_workshop.documents.exports import EXPORTS
 from shelf_workshop.pages.console.frame import SECTIONS
 from shelf_workshop.site import Site, cookie_name
 from shelf_workshop.workshop import commands
-from shelf_workshop.workshop.commands import panel, relating
+from shelf_workshop.workshop.commands import later_cuts, panel, relating
 from shelf_workshop.workshop.commands.base import Command
 from shelf_workshop.workshop.meeting.seats import HOST
 from shelf_workshop.workshop.questions.relations import Derived
@@ -39,7 +39,7 @@ COMMANDS = {
 NOT_THE_FACILITATORS = {"archive", "confirm_reading", "comment", "review_record", "answer_lesson"}
 CIRCULATED = (
     "record.docx record.html session.json results.xlsx bayesian.zip samples.csv judgements.csv "
-    "study.zip joint-samples.csv"
+    "study.zip joint-samples.csv addendum.docx addendum.html addendum.json"
 )
 DOSSIER = "dossier.docx dossier.html"
 DOWNLOADS = {
@@ -69,6 +69,8 @@ class Setting:
         product = {"symbols": ("a", "b"), "formula": "a * b", "scale": PROPORTION}
         meeting.lead(relating.relate(Derived(name="Both", inputs=meeting.state.order, **product)))
         meeting.until("record").choose_models("q3")
+        meeting.lead(later_cuts.lift_cut(next(iter(meeting.state.datasets.values())).trial_id))
+        (self.cut,) = meeting.state.later_cuts
         self.options = (
             f"quantity=q3&layout=quartiles&data={next(iter(meeting.state.datasets))}&model=weibull"
             f"&cycle=100&n=10&relation={meeting.relation('derived').id}"
@@ -158,6 +160,7 @@ def test_a_seat_reaches_only_its_own_commands_pages_and_downloads(setting, seat)
         is_own = address == setting.addresses[seat]
         for name in EXPORTS:
             path = f"/export/{setting.workshop.id}/{name}?seat={address}&{setting.options}"
+            path += f"&cut={setting.cut}" if name.startswith("addendum") else ""
             status = setting.request(path, Cookie=setting.cookie(seat, address)).status
             assert status == (200 if is_own and name in DOWNLOADS.get(seat, "").split() else 403)
     polled = setting.request(f"/live?seat={setting.addresses[seat]}", Cookie=setting.cookie(seat))

@@ -24,6 +24,7 @@ from shelf_workshop.workshop.commands import (
     dossier,
     importing,
     judging,
+    later_cuts,
     panel,
     privacy,
     relating,
@@ -33,6 +34,7 @@ from shelf_workshop.workshop.commands import (
 )
 from shelf_workshop.workshop.commands import meeting as moves
 from shelf_workshop.workshop.events import Entry
+from shelf_workshop.workshop.meeting.later_cuts import OnCut
 from shelf_workshop.workshop.meeting.protocols import SHELF
 from shelf_workshop.workshop.meeting.seats import HOST, Person
 from shelf_workshop.workshop.privacy.erasure import Erasure
@@ -164,6 +166,25 @@ def play(store):
             why_kept={"exp": SAID},
         )
     )
+    trial = next(iter(m.state.datasets.values()))
+    longer = {f"Later {arm.name}": m.state.data[trial.digest].arm(arm.name) for arm in trial.arms}
+    part = TrialPart(longer, trial.endpoint, trial.subgroup, reading=[SAID])
+    m.lead(later_cuts.add_cut(trial.trial_id, named("Cut"), "days", part))
+    (cut,) = m.state.later_cuts.values()
+    arms = {"arm": {arm.name: f"Later {arm.name}" for arm in trial.arms}}
+    m.lead(later_cuts.match_names(cut.id, cut.names([trial]) | arms))
+    m.lead(
+        reporting.choose_models(
+            quantity,
+            0,
+            basis,
+            horizon=1825,
+            discount=0.035,
+            excluded=dropped,
+            why_kept={"exp": SAID},
+            on=OnCut(cut.id, True),
+        )
+    )
     m.lead(reporting.vouch("A2", "met", SAID))
     m.lead(reporting.send_draft())
     m.send(other, reporting.review_record(m.view(other).me.draft, False, SAID))
@@ -237,7 +258,8 @@ def exports(meeting, names, **options):
     ]
     for name in names:
         whole = name.startswith(("record", "dossier", "session", "results", "backup", "study"))
-        for subject in [{}] if whole else subjects:
+        cuts = [{"cut": cut} for cut in state.later_cuts]
+        for subject in cuts if name.startswith("addendum") else [{}] if whole else subjects:
             with suppress(InputError):
                 file, content = download(
                     name, meeting.workshop, state.seat("facilitator"), usual | subject
@@ -297,7 +319,7 @@ def test_erasing_leaves_the_name_nowhere_and_changes_no_number(marked, store):
 
 def test_striking_out_leaves_the_words_nowhere(marked, store):
     marked.lead(privacy.strike_out(MARK.upper()))
-    drawn_elsewhere = {"record.docx", "record.html", "dossier.docx"}
+    drawn_elsewhere = {"record.docx", "record.html", "dossier.docx", "addendum.docx"}
     assert holding(MARK, marked, store, EXPORTS.keys() - drawn_elsewhere) == []
     assert [a.name for a in marked.state.dossier.attachments.values()] == ["[struck out].png"]
     with pytest.raises(InputError, match="nothing to strike"):
@@ -313,7 +335,8 @@ def test_a_passage_can_be_spared_from_striking_out(marked):
 
 def test_the_redacted_files_have_no_free_text_until_it_is_cleared(marked):
     marked.lead(privacy.mark_confidential(marked.state.order[2], True))
-    found = exports(marked, ["record.html", "session.json", "results.xlsx"], redacted="1")
+    names = ["record.html", "session.json", "results.xlsx", "addendum.json"]
+    found = exports(marked, names, redacted="1")
     assert [name for name, text in found.items() if PROSE.lower() in text or "uptake" in text] == []
     marked.lead(privacy.clear_passages(list(free_text(marked.session()))))
     assert f"Purpose. {PROSE} and [an expert]." in as_text(redacted(marked.session()))

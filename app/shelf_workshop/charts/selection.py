@@ -56,6 +56,10 @@ def fitted(appraisal: Appraisal) -> dict[str, SurvivalModel]:
     return {name: candidate.model(name) for name, candidate in appraisal.candidates.items()}
 
 
+def kind_of_curves(appraisal: Appraisal) -> str:
+    return "Through the experts' value" if appraisal.observed_at is None else "From the data alone"
+
+
 def in_percent(spread: Spread) -> list[str]:
     return [percent(spread.centre), f"{percent(spread.lower)} to {percent(spread.upper)}"]
 
@@ -69,7 +73,7 @@ def _population(appraisal: Appraisal, hazard: bool) -> list[Mark]:
 
 def curves(appraisal: Appraisal, evidence: Evidence, survival: Survival) -> Chart:
     beside, rio = _population(appraisal, False), appraisal.rio
-    if survival.given is None:
+    if survival.given is None and appraisal.observed_at is None:
         ends = [100 * rio.lower, 100 * rio.upper]
         beside.append(Line([survival.target] * 2, ends, INK, "The experts' 90% interval", width=7))
     marked = {"T": survival.target}
@@ -87,8 +91,11 @@ def hazards(appraisal: Appraisal, survival: Survival) -> Chart:
 
 
 def intervals(appraisal: Appraisal, survival: Survival) -> Chart:
-    rio = appraisal.rio
-    rows = [("Experts", INK, rio, "–")] + [
+    rio, who, whose = appraisal.rio, "Experts", "the experts'"
+    if appraisal.observed_at is not None:
+        who, whose = "Kaplan-Meier", "the trial's own"
+        survival = survival.model_copy(update={"target": appraisal.observed_at, "given": None})
+    rows = [(who, INK, rio, "–")] + [
         (LIFETIMES[name].label, LIFETIMES[name].colour, c.at_target, f"{c.overlap:.0%}")
         for name, c in appraisal.candidates.items()
     ]
@@ -99,7 +106,7 @@ def intervals(appraisal: Appraisal, survival: Survival) -> Chart:
     spreads = [row[2] for row in rows]
     marks.append(Dots([100 * s.centre for s in spreads], list(range(len(rows))), INK, size=11))
     return Chart(
-        "The median and 90% interval of each model, under the experts'. Their overlap is the "
+        f"The median and 90% interval of each model, under {whose}. Their overlap is the "
         "share of the shorter interval that lies inside the other.",
         Axis(
             f"Patients {survival.state}",
@@ -109,7 +116,7 @@ def intervals(appraisal: Appraisal, survival: Survival) -> Chart:
         Axis("", edge, -0.6, ticks=[(y, row[0]) for y, row in enumerate(rows)], grid=False),
         marks,
         Table(
-            ["", "Median", "90% interval", "Overlap with the experts'"],
+            ["", "Median", "90% interval", f"Overlap with {whose}"],
             [[name, *in_percent(spread), overlap] for name, _, spread, overlap in rows],
         ),
     )
@@ -129,12 +136,14 @@ def hazard_ratios(
     times, tabled = np.linspace(0, horizon, 201)[1:], np.linspace(0, horizon, 6)[1:]
     marks: list[Mark] = [Line([0, horizon], [0, 0], GREY, width=1)]
     rows, reach = [], 0.35
+    are_bent = all(arm.choice.appraisal.observed_at is None for arm in (first, second))
+    solid = "Through the experts' values" if are_bent else "The drawn curves"
     for (top, bottom), colour in zip(pairs, cycle(SERIES)):
         name = " / ".join(LIFETIMES[model].label for model in dict.fromkeys([top, bottom]))
         draws = first.choice.draws[top], second.choice.draws[bottom]
         has_curves = all(isinstance(summary, DrawsSummary) for summary in draws)
         for drawn in (True, False) if has_curves else (False,):
-            kind = "Through the experts' values" if drawn else "The models alone"
+            kind = solid if drawn else "The models alone"
             legend = name if drawn or not has_curves else ""
             with np.errstate(all="ignore"):
                 logs, ratios = (
@@ -150,8 +159,7 @@ def hazard_ratios(
     return Chart(
         f"The hazard for “{first.name}” over that for “{second.name}”. Below 1, "
         f"“{first.survival.arm}” has the lower hazard. Dashed lines are for the models alone. "
-        "Where both arms have curves through the experts' values, a solid line is the ratio of "
-        "their median hazards.",
+        "Where both arms have drawn curves, a solid line is the ratio of their median hazards.",
         models.time_axis(first.survival, horizon),
         Axis("Hazard ratio", -reach, reach, sorted(ticks)),
         marks,
@@ -179,7 +187,9 @@ def fan(
     columns = sorted({at_target, *range(0, len(summary.times), 10), len(summary.times) - 1})
     return Chart(
         "The drawn curves follow the fitted model to the end of the data. They are then bent to "
-        f"meet the experts' distribution for patients {survival.state}.",
+        f"meet the experts' distribution for patients {survival.state}."
+        if appraisal.observed_at is None
+        else "The drawn curves are the fitted model's own. The experts' result plays no part.",
         models.time_axis(survival, appraisal.horizon),
         Axis(f"Patients {survival.outcome}", -2, 103, suffix="%"),
         [
@@ -215,7 +225,9 @@ def drawn_hazard(summary: DrawsSummary, appraisal: Appraisal, survival: Survival
     return Chart(
         "From the end of the data the model's hazard is multiplied by k, which has a median of "
         f"{_factor(summary.factor)}.{later}{added} The nearer k is to 1, the less this model must "
-        "bend to meet the experts' view.",
+        "bend to meet the experts' view."
+        if appraisal.observed_at is None
+        else f"After the end of the data, the curves keep the model's own hazard.{added}",
         models.time_axis(survival, appraisal.horizon),
         Axis(f"Hazard per {unit}", 0, 1.3 * float(np.percentile(summary.hazard[-1], 80))),
         [*_bands(middles, summary.hazard, 1), *_population(appraisal, True)],

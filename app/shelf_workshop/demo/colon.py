@@ -25,6 +25,7 @@ from shelf_workshop.workshop.service.store import Store
 TITLE = "Adjuvant treatment of colon cancer (fictional demo)"
 FILE = Path(__file__).parent / "colon.csv"
 CUT_YEARS, TARGET_YEARS = 3, 7
+LATER_CUT = "Whole follow-up"
 ENDPOINTS = {"os": OVERALL, "rfs": Endpoint(kind="recurrence_free")}
 CONTROL, TREATED = "observation", "levamisole and 5-FU"
 FEW, MANY = "up to 4 positive nodes", "over 4 positive nodes"

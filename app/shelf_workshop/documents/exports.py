@@ -15,11 +15,14 @@ from shelf_workshop.documents.document import Document
 from shelf_workshop.documents.handover import MAX_CELLS, CurveRequest, bayes_archive
 from shelf_workshop.documents.results_workbook import results
 from shelf_workshop.documents.sections import relations
+from shelf_workshop.documents.sections.addendum import addendum
 from shelf_workshop.documents.sections.dossier import dossier
 from shelf_workshop.documents.sections.record import record
+from shelf_workshop.documents.wording import cells
 from shelf_workshop.documents.writers import html, word
 from shelf_workshop.files.shelf_panels import write_panel, write_trial
 from shelf_workshop.workshop.meeting.findings import Findings, RelationFindings, beliefs_of
+from shelf_workshop.workshop.meeting.later_cuts import OnCut
 from shelf_workshop.workshop.meeting.seats import TEAM, Seat
 from shelf_workshop.workshop.privacy.redaction import redacted
 from shelf_workshop.workshop.privacy.session import Session
@@ -128,17 +131,32 @@ def _record(suffix: str, workshop: Workshop, seat: Seat, options: Options) -> by
     return WRITERS[suffix](record(redacted(session) if options.get("redacted") else session))
 
 
+def _with_addendum(workshop: Workshop, seat: Seat, options: Options) -> Session:
+    session = workshop.addendum(seat, options.get("cut", ""))
+    return redacted(session) if options.get("redacted") else session
+
+
+def _addendum(suffix: str, workshop: Workshop, seat: Seat, options: Options) -> bytes:
+    return WRITERS[suffix](addendum(_with_addendum(workshop, seat, options)))
+
+
 def _view(options: Options) -> int:
     return whole_number(options.get("view", "0"), "The view", 0, 1)
 
 
 def _curves(suffix: str, workshop: Workshop, seat: Seat, options: Options) -> bytes:
     findings, model = _findings(workshop, seat, options), options.get("model", "")
-    choice = findings.choices.get(_view(options))
+    choices = findings.choices
+    if cut := options.get("cut"):
+        later = workshop.addendum(seat, cut).addendum
+        compared = later.comparisons.get(findings.quantity.id) if later else None
+        choices = compared.choices if compared else {}
+    choice = choices.get(_view(options))
     if choice is None or model not in choice.draws:
         raise InputError("That model has not been carried forward.")
     settings = choice.appraisal.horizon, choice.appraisal.discount
-    analysis, _ = workshop.analysis(seat, findings.quantity.id, _view(options), *settings)
+    on = OnCut(cut, choice.appraisal.observed_at is not None) if cut else None
+    analysis, _ = workshop.analysis(seat, findings.quantity.id, _view(options), *settings, on)
     request = CurveRequest(
         analysis, model, parse_number(options.get("cycle", "")), *draws_and_seed(options)
     )
@@ -164,6 +182,8 @@ def _dossier(suffix: str, workshop: Workshop, seat: Seat, _: Options) -> bytes:
 
 EXPORTS: dict[str, Export] = {
     **{f"record{suffix}": partial(_record, suffix) for suffix in WRITERS},
+    **{f"addendum{suffix}": partial(_addendum, suffix) for suffix in WRITERS},
+    "addendum.json": lambda *asked: _with_addendum(*asked).model_dump_json(indent=1).encode(),
     **{f"dossier{suffix}": partial(_dossier, suffix) for suffix in WRITERS},
     **{f"curves{suffix}": partial(_curves, suffix) for suffix in MAX_CELLS},
     "session.json": lambda *asked: _session(*asked).model_dump_json(indent=1).encode(),
@@ -183,7 +203,7 @@ EXPORTS: dict[str, Export] = {
 
 
 def _words(name: str) -> list[str]:
-    return re.findall(r"\w+", name.lower())[:14]
+    return re.findall(r"\w+", name.lower())[:24]
 
 
 def download(name: str, workshop: Workshop, seat: Seat, options: Options) -> tuple[str, bytes]:
@@ -194,9 +214,14 @@ def download(name: str, workshop: Workshop, seat: Seat, options: Options) -> tup
     if name not in EXPORTS:
         raise NoAccessError("There is no such file.")
     content = EXPORTS[name](workshop, seat, options)
+    cut = workshop.state.later_cuts.get(options.get("cut", ""))
+    if cut and name.startswith("addendum"):
+        name = name.replace(".", f"-{cut.number}-{cut.changed}.")
     if name.startswith(("samples", "judgements", "curves", "bayesian")):
         findings = _findings(workshop, seat, options)
-        words, survival = _words(findings.quantity.name), findings.quantity.survival
+        words, survival = _words(cells.title(findings.quantity)), findings.quantity.survival
+        if cut and name.startswith("curves"):
+            words.append(f"later-cut-{cut.number}")
         if "view" in options and findings.result and len(findings.result.outcomes) > 1:
             words.append(f"view-{_view(options) + 1}")
         if survival and name.startswith("curves"):
@@ -207,6 +232,6 @@ def download(name: str, workshop: Workshop, seat: Seat, options: Options) -> tup
         # Two names can differ only in their signs, as “a + b” and “a − b” do.
         relation = _accepted(workshop, seat, options).relation
         name = "-".join([*_words(relation.name), relation.id, name])
-    elif options.get("redacted") and name.startswith(("record", "session", "results")):
+    elif options.get("redacted") and name.startswith(("record", "session", "results", "addendum")):
         name = f"redacted-{name}"
     return name, content

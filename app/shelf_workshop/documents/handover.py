@@ -16,6 +16,7 @@ from elicitation_core.survival.lifetimes import LIFETIMES
 from elicitation_core.survival.selection import Analysis
 from elicitation_core.version import __version__
 from shelf_workshop.charts.spec import Table
+from shelf_workshop.documents.wording import cells
 from shelf_workshop.documents.writers.excel import workbook
 from shelf_workshop.workshop.meeting.rio import Proposal
 from shelf_workshop.workshop.questions.implications import Beliefs
@@ -57,12 +58,15 @@ class CurveRequest:
             rows = np.column_stack([np.arange(1, self.n + 1), survival])
             np.savetxt(content, rows, "%.8g", ",", header=header, comments="")
             return content.getvalue()
-        about: list[list[object]] = [
-            ["Quantity", quantity.name],
-            ["Model", LIFETIMES[self.model].label],
-            ["The data end at", analysis.arm.follow_up],
+        aim: list[list[object]] = [
             ["T", analysis.target],
             ["The experts' 5th, 50th and 95th percentiles", *analysis.rio.ppf([0.05, 0.5, 0.95])],
+        ]
+        about: list[list[object]] = [
+            ["Quantity", cells.title(quantity)],
+            ["Model", LIFETIMES[self.model].label],
+            ["The data end at", analysis.arm.follow_up],
+            *([["Curves", "From the data alone"]] if analysis.is_unaided else aim),
             ["Times are in", analysis.time_unit],
             ["Cycle", self.cycle],
             ["Seed", self.seed],

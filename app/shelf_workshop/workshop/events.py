@@ -15,6 +15,7 @@ from elicitation_core.survival.scenario import Scenario
 from shelf_workshop.workshop.meeting.dossier import Comment, DossierItem
 from shelf_workshop.workshop.meeting.findings import Camp, Feedback, ModelChoice, Post, Realisation
 from shelf_workshop.workshop.meeting.hazard import HazardPoint, Verdict
+from shelf_workshop.workshop.meeting.later_cuts import Match
 from shelf_workshop.workshop.meeting.practice import Exercise
 from shelf_workshop.workshop.meeting.protocols import Protocol, Stage
 from shelf_workshop.workshop.meeting.rio import Proposal, Questions
@@ -536,6 +537,52 @@ class ModelsChosen(_Event):
         return f"models:{self.quantity}:{self.view}"
 
 
+class CutAdded(_Event):
+    """Longer follow-up of a trial, after the meeting. `number` is that of its addendum."""
+
+    type: Literal["cut_added"] = "cut_added"
+    id: Id
+    number: int
+    trial: Id
+    datasets: tuple[DatasetFacts, ...]
+    matches: tuple[Match, ...]
+
+
+class CutMatched(_Event):
+    type: Literal["cut_matched"] = "cut_matched"
+    cut: Id
+    matches: tuple[Match, ...]
+
+    @property
+    def subject(self) -> str:
+        return f"cut:{self.cut}"
+
+
+class CutMarked(_Event):
+    type: Literal["cut_marked"] = "cut_marked"
+    cut: Id
+    confidential: bool
+
+
+class CutRemoved(_Event):
+    type: Literal["cut_removed"] = "cut_removed"
+    cut: Id
+
+
+class ModelsChosenAgain(_Event):
+    """A choice on a later cut. It stands beside the record's own, and never in its place."""
+
+    type: Literal["models_chosen_again"] = "models_chosen_again"
+    cut: Id
+    quantity: Id
+    view: int
+    choice: ModelChoice
+
+    @property
+    def subject(self) -> str:
+        return f"models:{self.quantity}:{self.view}:{self.cut}"
+
+
 class Vouched(_Event):
     type: Literal["vouched"] = "vouched"
     item: Id
@@ -575,6 +622,8 @@ class WordsSettled(_Event):
     type: Literal["words_settled"] = "words_settled"
     keys: tuple[Id, ...]
     means_expert: bool
+    # It is for the addenda alone, and leaves the record as it was approved.
+    in_addenda: bool = False
 
 
 class PassagesCleared(_Event):
@@ -681,6 +730,11 @@ Event = Annotated[
     | RelationJudged
     | RelationAccepted
     | ModelsChosen
+    | CutAdded
+    | CutMatched
+    | CutMarked
+    | CutRemoved
+    | ModelsChosenAgain
     | Vouched
     | MarkedConfidential
     | DraftSent

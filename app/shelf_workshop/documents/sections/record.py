@@ -6,6 +6,7 @@ from shelf_workshop.documents.document import Contents, Document
 from shelf_workshop.documents.sections import (
     assurance,
     evidence,
+    influence,
     methods,
     relations,
     scores,
@@ -21,12 +22,13 @@ from shelf_workshop.workshop.privacy.redaction import REDACTED
 from shelf_workshop.workshop.privacy.session import WITHDRAWN, Session
 
 NOT_STATED = "Not stated."
+FICTIONAL = "Fictional example: the experts and all their judgements are invented."
 
 
 def record(session: Session) -> Document:
     notices = []
     if session.fictional:
-        notices.append("Fictional example: the experts and all their judgements are invented.")
+        notices.append(FICTIONAL)
     if not session.finished:
         notices.append("Draft: the workshop was still in progress when this record was written.")
     if session.confidential:
@@ -47,11 +49,8 @@ def record(session: Session) -> Document:
     _evidence(doc, session)
     for findings in sorted(session.quantities, key=lambda findings: findings.quantity.seed):
         QuantitySection(doc, findings, session).write(findings.quantity.id in session.confidential)
-    if ratios := list(selection.ratios(session.quantities)):
-        doc.section("The hazard ratios that the chosen models imply")
-        for chart in ratios:
-            doc.figure(chart.summary, chart)
-            doc.table("The same hazard ratios.", chart.table)
+    influence.write(doc, session)
+    selection.write_ratios(doc, session.quantities)
     relations.write(doc, session)
     scores.write(doc, session)
     _departures(doc, session)

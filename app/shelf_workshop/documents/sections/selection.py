@@ -11,6 +11,7 @@ from elicitation_core.survival.selection import Appraisal, DrawsSummary
 from shelf_workshop.charts import selection as charts
 from shelf_workshop.charts.spec import Chart, Table
 from shelf_workshop.documents.document import Document
+from shelf_workshop.documents.wording import cells
 from shelf_workshop.workshop.meeting.findings import Findings, ModelChoice, Outcome
 from shelf_workshop.workshop.meeting.hazard import VERDICTS
 from shelf_workshop.workshop.questions.quantities import Survival
@@ -33,6 +34,11 @@ def fit_table(appraisal: Appraisal) -> Table:
 
 
 def experts_view(appraisal: Appraisal) -> str:
+    if appraisal.observed_at is not None:
+        return (
+            "These curves follow the data alone, and the experts gave no view of the hazard from "
+            "here to the horizon. Whether each shape is plausible is the team's judgement."
+        )
     if appraisal.view is None:
         return "The experts recorded no view of the hazard to compare the models with."
     judged = "residual hazard, beyond the general population's" if appraisal.residual else "hazard"
@@ -50,7 +56,8 @@ def shape_table(appraisal: Appraisal, survival: Survival) -> Table:
         ]
         for name, c in appraisal.candidates.items()
     ]
-    at = [f"{judged} at {survival.time(time)}" for time in (appraisal.end, survival.target)]
+    until = survival.target if appraisal.observed_at is None else appraisal.horizon
+    at = [f"{judged} at {survival.time(time)}" for time in (appraisal.end, until)]
     return Table(["Model", *at, "In between, it"], rows)
 
 
@@ -99,7 +106,7 @@ def means_table(
             rows.append(
                 [
                     label,
-                    "Through the experts' value",
+                    charts.kind_of_curves(appraisal),
                     cell(summary.mean),
                     cell(summary.discounted_mean),
                 ]
@@ -119,31 +126,62 @@ def adjustments(summary: DrawsSummary) -> str:
     )
 
 
-def ratios(quantities: Sequence[Findings]) -> Iterator[Chart]:
-    """The hazard ratios that the models carried forward imply, for each pair of arms in a trial."""
-    chosen = [
-        charts.ChosenModels(
-            ", ".join(filter(None, [f.quantity.name, o.label])), survival, f.choices[view]
-        )
-        for f in quantities
-        if (survival := f.quantity.survival) and f.result and not f.superseded
-        for view, o in enumerate(f.result.outcomes)
-        if view in f.choices
+def _compared(quantities: Sequence[Findings]) -> Iterator[tuple[Findings, Findings]]:
+    """Pair the arms within each endpoint and subgroup, with the same arm first in every pair.
+
+    A quantity is paired with the other arm's at the same time, if there is one.
+    """
+    curves = [(s, f) for f in quantities if (s := f.quantity.survival) and not f.superseded]
+    order = list(dict.fromkeys(survival.patients for survival, _ in curves))
+    asked = {(s.dataset, s.arm, s.time_unit, s.target, s.given is None) for s, _ in curves}
+
+    def has_own_match(own: Survival, arm: str) -> bool:
+        return (own.dataset, arm, own.time_unit, own.target, own.given is None) in asked
+
+    for (a, first), (b, second) in combinations(curves, 2):
+        if (a.dataset, a.time_unit) != (b.dataset, b.time_unit) or a.arm == b.arm:
+            continue
+        alike = (a.target, a.given is None) == (b.target, b.given is None)
+        if alike or not (has_own_match(a, b.arm) or has_own_match(b, a.arm)):
+            in_order = order.index(a.patients) < order.index(b.patients)
+            yield (first, second) if in_order else (second, first)
+
+
+def _chosen(findings: Findings) -> list[charts.ChosenModels]:
+    survival, name = findings.quantity.survival, cells.title(findings.quantity)
+    assert survival
+    return [
+        charts.ChosenModels(", ".join(filter(None, [name, o.label])), survival, choice)
+        for view, o in enumerate(findings.result.outcomes if findings.result else ())
+        if (choice := findings.choices.get(view)) and choice.draws
     ]
-    for control, treated in combinations(chosen, 2):
-        below, above = control.survival, treated.survival
-        comparable = (below.dataset, below.time_unit) == (above.dataset, above.time_unit)
-        pairs = list(product(treated.choice.draws, control.choice.draws))
-        if comparable and below.arm != above.arm and pairs:
+
+
+def ratios(quantities: Sequence[Findings], about: str | None = None) -> Iterator[Chart]:
+    """The hazard ratios that the models carried forward imply: all, or those `about` a quantity."""
+    for arms in _compared(quantities):
+        if about not in (None, *(findings.quantity.id for findings in arms)):
+            continue
+        for control, treated in product(*map(_chosen, arms)):
+            pairs = list(product(treated.choice.draws, control.choice.draws))
             if len(pairs) > MOST_RATIOS:
                 pairs = [pair for pair in pairs if pair[0] == pair[1]] or pairs[:MOST_RATIOS]
             yield charts.hazard_ratios(pairs, treated, control)
 
 
+def write_ratios(doc: Document, quantities: Sequence[Findings]) -> None:
+    if found := list(ratios(quantities)):
+        doc.section("The hazard ratios that the chosen models imply")
+        for chart in found:
+            doc.figure(chart.summary, chart)
+            doc.table("The same hazard ratios.", chart.table)
+
+
 def write(doc: Document, findings: Findings, outcome: Outcome, choice: ModelChoice) -> None:
     survival, evidence, appraisal = findings.quantity.survival, findings.evidence, choice.appraisal
     assert survival and evidence
-    name = ", ".join(filter(None, [findings.quantity.name, outcome.label]))
+    name = ", ".join(filter(None, [cells.title(findings.quantity), outcome.label]))
+    is_bent = appraisal.observed_at is None
     doc.subsection(", ".join(filter(None, ["The choice of survival model", outcome.label])))
     doc.say(verdict(choice.draws))
     doc.table(f"Step 1, fit to the data: {name}.", fit_table(appraisal))
@@ -159,7 +197,8 @@ def write(doc: Document, findings: Findings, outcome: Outcome, choice: ModelChoi
     intervals = charts.intervals(appraisal, survival)
     doc.say(intervals.summary)
     doc.table(f"Step 3, survival at T: {name}.", intervals.table)
-    doc.figure(f"The models beside the experts' distribution: {name}.", intervals)
+    beside = "the experts' distribution" if is_bent else "the trial's estimate"
+    doc.figure(f"The models beside {beside}: {name}.", intervals)
     decisions = []
     for model, candidate in appraisal.candidates.items():
         excluded, proposed = choice.excluded.get(model), candidate.proposed
@@ -185,15 +224,13 @@ def write(doc: Document, findings: Findings, outcome: Outcome, choice: ModelChoi
         if isinstance(summary, str):
             doc.say(summary, f"No curves were drawn from the {label} model.")
             continue
-        doc.say(
-            f"{adjustments(summary)} {charts.drawn_hazard(summary, appraisal, survival).summary}",
-            f"{label}.",
-        )
+        hazard = charts.drawn_hazard(summary, appraisal, survival).summary
+        doc.say(f"{adjustments(summary)} {hazard}" if is_bent else hazard, f"{label}.")
         doc.figure(
             f"Curves for a probabilistic analysis, {label}: {name}.",
             charts.fan(summary, appraisal, evidence, survival),
         )
-    if drawn:
+    if drawn and is_bent:
         check = charts.check(drawn, outcome.proposal.distribution, survival)
         doc.say(check.summary)
         doc.table(f"The curves at T, beside the experts' distribution: {name}.", check.table)

@@ -2,6 +2,7 @@
 
 from shelf_workshop.desk import Desk
 from shelf_workshop.pages.console import (
+    afterwards,
     assurance,
     dossier,
     export,
@@ -25,6 +26,7 @@ SECTIONS = {
     "model": ("Model", model.section),
     "checklist": ("Checklist", assurance.section),
     "export": ("Export", export.section),
+    "afterwards": ("Afterwards", afterwards.section),
 }
 FACILITATOR_ONLY = ("setup", "panel")
 

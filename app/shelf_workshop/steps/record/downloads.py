@@ -18,19 +18,14 @@ FILES = {
 MAIN = "record.docx"
 
 
-def _button(label: str, address: str, primary: bool) -> None:
+def button(label: str, address: str, primary: bool) -> None:
     st.link_button(label, address, type="primary" if primary else "secondary")
 
 
 def _doubts(desk: Desk) -> None:
     found = desk.doubts()
     if any(doubt.means_expert is None for doubt in found):
-        text.notice(
-            "Each may be an expert's name or letter, so the record gives it as “[an expert]” until "
-            "the facilitator says what it is.",
-            "warning",
-            "Check these words first.",
-        )
+        text.notice(doubts.UNSETTLED.format("record"), "warning", "Check these words first.")
     doubts.settle(desk, found, "record")
     doubts.reconsider(desk, found, "record")
 
@@ -70,14 +65,14 @@ def section(desk: Desk) -> None:
         _doubts(desk)
     if desk.console.confidential:
         with st.container(key="clearing"):
-            redacting.clearing(desk)
+            redacting.clearing(desk, desk.session())
         with st.container(horizontal=True):
             for name, label in FILES.items():
-                _button(f"{label}, redacted", desk.export_url(name, redacted=1), name == MAIN)
+                button(f"{label}, redacted", desk.export_url(name, redacted=1), name == MAIN)
         text.heading("Unredacted: these hold confidential data")
     with st.container(horizontal=True):
         for name, label in FILES.items():
-            _button(label, desk.export_url(name), name == MAIN and not desk.console.confidential)
+            button(label, desk.export_url(name), name == MAIN and not desk.console.confidential)
         document.dossier_downloads(desk)
     if desk.leads:
         text.heading("The backup")

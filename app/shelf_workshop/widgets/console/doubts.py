@@ -12,6 +12,10 @@ from shelf_workshop.workshop.privacy.anonymity import Doubt
 
 # The rest of a word's places come up as these are settled.
 SHOWN_PLACES = 8
+UNSETTLED = (
+    "Each may be an expert's name or letter, so the {} gives it as “[an expert]” until the "
+    "facilitator says what it is."
+)
 
 
 def in_meeting(desk: Desk) -> None:
@@ -25,7 +29,7 @@ def in_meeting(desk: Desk) -> None:
                 settle(desk, doubts, "room")
 
 
-def settle(desk: Desk, doubts: Iterable[Doubt], key: str) -> None:
+def settle(desk: Desk, doubts: Iterable[Doubt], key: str, in_addenda: bool = False) -> None:
     """Ask about those that are not settled."""
     by_word: dict[str, list[Doubt]] = {}
     for doubt in doubts:
@@ -36,12 +40,12 @@ def settle(desk: Desk, doubts: Iterable[Doubt], key: str) -> None:
             text.say(f"is hidden in {count(len(places), 'place')}.", f"“{places[0].word}”")
             shown = places[:SHOWN_PLACES]
             for doubt in shown:
-                _place(desk, doubt, "Ordinary word here", False, key)
+                _place(desk, doubt, "Ordinary word here", False, key, in_addenda)
             if desk.leads:
                 with st.container(horizontal=True):
-                    ordinary = settle_words([everywhere], False)
+                    ordinary = settle_words([everywhere], False, in_addenda)
                     desk.button("Ordinary word everywhere", f"{key}-all-{everywhere}", ordinary)
-                    expert = settle_words([doubt.here for doubt in shown], True)
+                    expert = settle_words([doubt.here for doubt in shown], True, in_addenda)
                     desk.button("These mean an expert", f"{key}-named-{everywhere}", expert)
 
 
@@ -53,18 +57,20 @@ def kept(desk: Desk, doubts: Iterable[Doubt], key: str) -> None:
         _place(desk, doubt, "It means an expert", True, key)
 
 
-def reconsider(desk: Desk, doubts: Iterable[Doubt], key: str) -> None:
+def reconsider(desk: Desk, doubts: Iterable[Doubt], key: str, in_addenda: bool = False) -> None:
     """List the settled words, and let each decision be changed."""
     if settled := [doubt for doubt in doubts if doubt.means_expert is not None]:
         with navigation.folded("Words that you have settled", f"{key}-settled") as is_open:
             for doubt in settled if is_open else ():
                 label = "Ordinary word here" if doubt.means_expert else "It means an expert"
-                _place(desk, doubt, label, not doubt.means_expert, key)
+                _place(desk, doubt, label, not doubt.means_expert, key, in_addenda)
 
 
-def _place(desk: Desk, doubt: Doubt, label: str, means_expert: bool, key: str) -> None:
+def _place(
+    desk: Desk, doubt: Doubt, label: str, means_expert: bool, key: str, in_addenda: bool = False
+) -> None:
     key = f"{key}-{doubt.here}-{means_expert}"
     with st.container(horizontal=True, vertical_alignment="center", wrap=False, key=f"{key}-row"):
         if desk.leads:
-            desk.button(label, key, settle_words([doubt.here], means_expert))
+            desk.button(label, key, settle_words([doubt.here], means_expert, in_addenda))
         text.say(f"…{doubt.before}[{doubt.word}]{doubt.after}…")

@@ -5,10 +5,11 @@ import streamlit as st
 from elicitation_core.numbers import count
 from shelf_workshop.desk import Desk
 from shelf_workshop.widgets import navigation, text
+from shelf_workshop.workshop import words
 from shelf_workshop.workshop.commands import privacy
 from shelf_workshop.workshop.privacy.redaction import free_text
+from shelf_workshop.workshop.privacy.session import Session
 from shelf_workshop.workshop.questions.datasets import by_trial
-from shelf_workshop.workshop.words import digest
 
 # The rest come up as these are cleared, so that no press clears what has not been shown.
 SHOWN_PASSAGES = 60
@@ -37,8 +38,13 @@ def marking(desk: Desk) -> None:
                 text.say(name, "Confidential:" if hidden else "")
 
 
-def clearing(desk: Desk) -> None:
-    passages = free_text(desk.session())
+def clearing(desk: Desk, session: Session) -> None:
+    """Offer the record's free text, or an addendum's own."""
+    passages = free_text(session)
+    if session.addendum:
+        passages = {
+            own: passages[own] for own in words.passages(session.addendum) if own in passages
+        }
     waiting = [passage for passage, cleared in passages.items() if not cleared]
     if waiting:
         text.notice(
@@ -67,7 +73,7 @@ def clearing(desk: Desk) -> None:
 
 
 def _passage(desk: Desk, passage: str, label: str, public: bool) -> None:
-    key = f"public-{public}-{digest(passage)}"
+    key = f"public-{public}-{words.digest(passage)}"
     with st.container(horizontal=True, vertical_alignment="center", wrap=False, key=f"{key}-row"):
         desk.button(label, key, privacy.clear_passages([passage], public))
         text.say(passage)

@@ -30,15 +30,15 @@ def add_trial(ctx: Context, name: str, time_unit: TimeUnit, *parts: TrialPart) -
     trial = same[0].trial if same else ctx.new_id("t")
     added: list[DatasetFacts] = []
     for part in parts:
-        dataset, facts = _stored(part, name, time_unit)
+        dataset, facts = stored(part, name, time_unit)
         facts = facts.model_copy(update={"trial": trial})
-        _check_new(facts, [*known, *added])
+        check_new(facts, [*known, *added])
         ctx.datasets.append(dataset)
         added.append(facts)
     return ev.TrialAdded(datasets=tuple(added))
 
 
-def _stored(part: TrialPart, name: str, time_unit: TimeUnit) -> tuple[Dataset, DatasetFacts]:
+def stored(part: TrialPart, name: str, time_unit: TimeUnit) -> tuple[Dataset, DatasetFacts]:
     labels = {arm: line(arm, "each arm's name") for arm in part.arms}
     if len(set(labels.values())) < len(labels):
         raise InputError("Give each arm a different name.")
@@ -62,7 +62,7 @@ def _stored(part: TrialPart, name: str, time_unit: TimeUnit) -> tuple[Dataset, D
     return dataset, DatasetFacts.of(dataset, name, time_unit).model_copy(update=described)
 
 
-def _check_new(new: DatasetFacts, known: Sequence[DatasetFacts]) -> None:
+def check_new(new: DatasetFacts, known: Sequence[DatasetFacts]) -> None:
     for facts in known:
         same_trial = facts.trial == new.trial
         if facts.digest == new.digest and same_trial and facts.part != new.part:

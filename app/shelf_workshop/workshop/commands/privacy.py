@@ -10,9 +10,11 @@ from shelf_workshop.workshop.words import digest
 
 
 @command("facilitator", whole_workshop=True)
-def settle_words(ctx: Context, keys: Collection[str], means_expert: bool) -> ev.WordsSettled:
+def settle_words(
+    ctx: Context, keys: Collection[str], means_expert: bool, in_addenda: bool = False
+) -> ev.WordsSettled:
     """Say whether a doubtful word means an expert. The keys are a `Doubt`'s."""
-    return ev.WordsSettled(keys=tuple(keys), means_expert=means_expert)
+    return ev.WordsSettled(keys=tuple(keys), means_expert=means_expert, in_addenda=in_addenda)
 
 
 @command("facilitator")

@@ -8,6 +8,7 @@ from elicitation_core.survival.selection import Exclusion
 from shelf_workshop.workshop import events as ev
 from shelf_workshop.workshop.commands.base import Context, command
 from shelf_workshop.workshop.meeting.findings import ModelChoice
+from shelf_workshop.workshop.meeting.later_cuts import OnCut
 from shelf_workshop.workshop.meeting.seats import TEAM
 from shelf_workshop.workshop.queries import assurance, modelling
 from shelf_workshop.workshop.state.approval import content_digest, version
@@ -25,15 +26,17 @@ def choose_models(
     discount: float,
     excluded: Mapping[str, Exclusion],
     why_kept: Mapping[str, str] | None = None,
-) -> ev.ModelsChosen:
+    on: OnCut | None = None,
+) -> ev.ModelsChosen | ev.ModelsChosenAgain:
     """Record the models that are excluded, and why. All the rest are carried forward.
 
     `basis` is what the chooser was looking at. The figures that are stored are worked out here.
+    A choice that is made `on` a later cut goes into its addendum.
     """
     elicitation = ctx.elicitation(quantity)
     if not elicitation.closure or basis != modelling.basis(ctx.state, elicitation):
         raise InputError("The result, the hazard or the life table has changed. Please look again.")
-    analysis = ctx.analyses.get(ctx.state, quantity, view, horizon, discount)
+    analysis = ctx.analyses.get(ctx.state, quantity, view, horizon, discount, on)
     appraisal = analysis.appraisal
     if unknown := excluded.keys() - appraisal.candidates.keys():
         raise InputError(f"No model called “{min(unknown)}” was fitted.")
@@ -54,6 +57,8 @@ def choose_models(
         },
         draws=analysis.summaries(kept),
     )
+    if on:
+        return ev.ModelsChosenAgain(cut=on.cut, quantity=quantity, view=view, choice=choice)
     return ev.ModelsChosen(quantity=quantity, view=view, choice=choice)
 
 

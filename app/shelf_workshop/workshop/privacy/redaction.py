@@ -9,6 +9,7 @@ from collections.abc import Callable
 
 from elicitation_core.model import Text
 from shelf_workshop.workshop.meeting.findings import Findings
+from shelf_workshop.workshop.meeting.later_cuts import Addendum, Comparison
 from shelf_workshop.workshop.privacy.session import DataSource, Session
 from shelf_workshop.workshop.words import digest, passages, rewrite
 
@@ -29,6 +30,8 @@ def free_text(session: Session) -> dict[str, bool]:
     """Each passage that the redacted files could give, and whether it has been cleared."""
     public, cleared = _public_parts(session), set(session.public)
     own = {text for findings in public.quantities for text in _written_by_the_app(findings)}
+    for findings, later in public.addendum.compared(public.quantities) if public.addendum else ():
+        own.update(_written_by_the_app(later.findings(findings)))
     texts = passages(public, (Text.PROSE,))
     return {text: digest(text) in cleared for text in texts if text not in own}
 
@@ -45,9 +48,10 @@ def _public_parts(session: Session) -> Session:
     related = tuple(r for r in session.relations if r.relation.id not in secret)
     # Curves pass through every later time that was judged.
     bent = {
-        r.relation.inputs[0]
+        quantity
         for r in session.relations
         if r.relation.kind == "series" and r.relation.id in secret
+        for quantity in r.relation.inputs
     }
     kept = tuple(
         _public_findings(f, with_models=f.quantity.id not in bent)
@@ -95,6 +99,40 @@ def _public_parts(session: Session) -> Session:
         assurance=session.assurance,
         approval=session.approval,
         withheld=(len(hidden), len(session.departures) - len(departures)),
+        addendum=session.addendum and _public_addendum(session.addendum, secret, bent),
+    )
+
+
+def _public_addendum(addendum: Addendum, secret: set[str], bent: set[str]) -> Addendum:
+    about = {*addendum.comparisons, *addendum.missing, *addendum.no_longer}
+    is_secret = addendum.id in secret
+    hidden = about if is_secret else about & secret
+    return Addendum(
+        id=addendum.id,
+        number=addendum.number,
+        name=REDACTED if is_secret else addendum.name,
+        trial=addendum.trial,
+        reading=() if is_secret or hidden else addendum.reading,
+        added=addendum.added,
+        changed=addendum.changed,
+        removed=addendum.removed,
+        comparisons={
+            quantity: Comparison(
+                later_arm=found.later_arm,
+                evidence=found.evidence,
+                before=found.before,
+                after=found.after,
+                hindsight=found.hindsight,
+                changed_since=found.changed_since,
+                is_modelled=found.is_modelled and quantity not in bent,
+                choices={} if quantity in bent else found.choices,
+            )
+            for quantity, found in addendum.comparisons.items()
+            if quantity not in hidden
+        },
+        missing=tuple(quantity for quantity in addendum.missing if quantity not in hidden),
+        no_longer=tuple(quantity for quantity in addendum.no_longer if quantity not in hidden),
+        withheld=len(hidden),
     )
 
 

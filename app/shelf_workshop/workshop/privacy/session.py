@@ -10,6 +10,7 @@ from shelf_workshop.workshop.events import FORMAT, Conclusions, Details
 from shelf_workshop.workshop.meeting.departures import Departure
 from shelf_workshop.workshop.meeting.dossier import Part
 from shelf_workshop.workshop.meeting.findings import Findings, RelationFindings, RemarkOnStep
+from shelf_workshop.workshop.meeting.later_cuts import Addendum
 from shelf_workshop.workshop.meeting.protocols import Protocol
 from shelf_workshop.workshop.meeting.rules import Rule
 from shelf_workshop.workshop.queries.assurance import Check
@@ -141,6 +142,8 @@ class Session(Model):
     confidential: tuple[Id, ...] = ()
     public: tuple[Id, ...] = ()
     withheld: tuple[int, int] | None = None
+    # Only in `addendum.json`.
+    addendum: Addendum | None = Field(default=None, exclude_if=lambda found: found is None)
 
     @property
     def took_part(self) -> int:

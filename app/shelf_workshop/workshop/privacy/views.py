@@ -23,6 +23,7 @@ from shelf_workshop.workshop.meeting.findings import (
 )
 from shelf_workshop.workshop.meeting.hazard import Discussion
 from shelf_workshop.workshop.meeting.histories import OwnHistory
+from shelf_workshop.workshop.meeting.later_cuts import LaterCut
 from shelf_workshop.workshop.meeting.practice import Exercise
 from shelf_workshop.workshop.meeting.protocols import Protocol, Step
 from shelf_workshop.workshop.meeting.rio import Questions
@@ -112,6 +113,7 @@ class Console(Model):
     no_life_table: str
     cohorts: dict[str, Summary | None]
     exercise: Exercise | None
+    later_cuts: dict[str, LaterCut]
     # What is marked, and that with all that follows from it.
     marked: tuple[str, ...]
     confidential: tuple[str, ...]

@@ -173,6 +173,7 @@ def _console(state: State, role: Role, common: SharedView) -> Console:
         no_life_table=state.no_life_table,
         cohorts=dict(state.cohorts),
         exercise=state.exercise,
+        later_cuts=dict(state.later_cuts),
         marked=tuple(sorted(state.confidential)),
         confidential=tuple(sorted(confidential(state))),
         draft_sent=state.draft_sent is not None,

@@ -6,11 +6,15 @@ from typing import cast
 
 from elicitation_core.distributions.forms import Distribution
 from elicitation_core.errors import InputError
+from elicitation_core.survival.arm import Arm
 from elicitation_core.survival.draws import Background
 from elicitation_core.survival.evidence import in_years
 from elicitation_core.survival.population import LifeTableError
 from elicitation_core.survival.selection import Analysis, HazardView
+from elicitation_core.survival.unaided import UnaidedAnalysis
 from shelf_workshop.workshop.meeting.findings import ModelChoice
+from shelf_workshop.workshop.meeting.later_cuts import LaterCut, OnCut
+from shelf_workshop.workshop.queries.later_cuts import is_longer, later_arm, require_cut
 from shelf_workshop.workshop.queries.population import require_cohort
 from shelf_workshop.workshop.questions.quantities import Quantity, Survival
 from shelf_workshop.workshop.state.parts import Elicitation
@@ -27,10 +31,23 @@ class NoLifeTableError(LifeTableError):
 def _later(state: State, first: Elicitation) -> list[Elicitation]:
     """The later times on its curve, as far as they have results."""
     for related in state.relations.values():
-        if related.relation.kind == "series" and related.relation.inputs[0] == first.quantity.id:
-            following = map(state.elicitations.__getitem__, related.relation.inputs[1:])
-            return list(takewhile(lambda later: later.closure, following))
+        inputs = related.relation.inputs
+        if related.relation.kind == "series" and first.quantity.id in inputs:
+            following = inputs[inputs.index(first.quantity.id) + 1 :]
+            return list(takewhile(lambda e: e.closure, (state.elicitations[q] for q in following)))
     return []
+
+
+def is_modelled(state: State, elicitation: Elicitation, end: float) -> bool:
+    """Whether its curve's models are chosen under it, when the data run to `end`.
+
+    Of several times on one curve, that is the first beyond the data, or else the last.
+    """
+    survival = elicitation.quantity.survival
+    assert survival
+    if survival.follows and survival.given and end < survival.given:
+        return False
+    return end < survival.target or not _later(state, elicitation)
 
 
 def _later_results(state: State, first: Elicitation) -> Iterator[tuple[float, Distribution]]:
@@ -54,12 +71,14 @@ def basis(state: State, elicitation: Elicitation) -> str:
     return f"{attempts}; {verdicts.get('age')}; {verdicts.get('net')}; {cohort}"
 
 
-def standing(state: State, elicitation: Elicitation) -> dict[int, ModelChoice]:
-    choices = elicitation.choices
+def standing(
+    state: State, elicitation: Elicitation, cut: LaterCut | None = None
+) -> dict[int, ModelChoice]:
+    choices = cut.choices.get(elicitation.quantity.id, {}) if cut else elicitation.choices
     return {view: c for view, c in choices.items() if c.basis == basis(state, elicitation)}
 
 
-def _background(state: State, survival: Survival) -> Background | None:
+def background(state: State, survival: Survival) -> Background | None:
     matched = state.evidence(survival).population
     return Background(*require_cohort(state, survival), survival.time_unit) if matched else None
 
@@ -85,7 +104,8 @@ def rests_on_waiver(state: State) -> bool:
         and choice.appraisal.horizon * in_years(survival.time_unit) > MOST_YEARS_WITHOUT_TABLE
         for elicitation in state.targets
         if (survival := elicitation.quantity.survival)
-        for choice in standing(state, elicitation).values()
+        for cut in (None, *state.later_cuts.values())
+        for choice in standing(state, elicitation, cut).values()
     )
 
 
@@ -111,25 +131,54 @@ def rehearsal(state: State, survival: Survival, proposed: Distribution) -> Analy
         target=survival.target,
         horizon=survival.target,
         time_unit=survival.time_unit,
-        background=_background(state, survival),
+        background=background(state, survival),
         conditional=survival.given is not None,
     )
 
 
-def _analysis(state: State, quantity: str, view: int, horizon: float, discount: float) -> Analysis:
+def _arm(state: State, survival: Survival, on: OnCut | None) -> Arm:
+    if on is None:
+        return state.arm(survival)
+    arm = later_arm(state, require_cut(state, on.cut), survival)
+    if arm is None or not is_longer(arm, state.arm(survival)):
+        raise InputError("This later cut has no longer follow-up of that curve.")
+    if arm.follow_up >= survival.target and not on.unaided:
+        raise InputError("This later cut reaches T, so its curves follow the data alone.")
+    return arm
+
+
+def _analysis(
+    state: State, quantity: str, view: int, horizon: float, discount: float, on: OnCut | None
+) -> Analysis:
     """`view` says which of RIO's distributions, where two were kept apart."""
     elicitation = state.elicitations.get(quantity)
     if not (elicitation and elicitation.closure and (survival := elicitation.quantity.survival)):
         raise InputError("No distribution for survival has been agreed for that quantity.")
-    if survival.follows:
-        raise InputError("This is a later time. The curves for the first one pass through it.")
+    arm = _arm(state, survival, on)
+    if not is_modelled(state, elicitation, arm.follow_up):
+        raise InputError(
+            "This is a later time. The curves for the first one pass through it."
+            if arm.follow_up < survival.target
+            else "The data pass this time. Choose the models under a later one."
+        )
     outcomes = elicitation.attempts[-1].outcomes
     if not 0 <= view < len(outcomes):
         raise InputError("There is no such view.")
     _require_other_causes(state, survival, horizon)
-    verdicts = state.discussion(elicitation.quantity).verdicts
+    if on and on.unaided:
+        return UnaidedAnalysis.of(
+            arm,
+            target=survival.target,
+            horizon=horizon,
+            time_unit=survival.time_unit,
+            discount=discount,
+            background=background(state, survival),
+        )
+    # The experts' view of the hazard was for the years up to the first time.
+    verdicts = {} if survival.follows else state.discussion(elicitation.quantity).verdicts
+    given = survival.given or 0
     return Analysis(
-        state.arm(survival),
+        arm,
         outcomes[view].proposal.distribution,
         target=survival.target,
         horizon=horizon,
@@ -137,8 +186,9 @@ def _analysis(state: State, quantity: str, view: int, horizon: float, discount: 
         discount=discount,
         view=cast(HazardView | None, verdicts.get("net")),
         residual=verdicts.get("age") == "yes",
-        background=_background(state, survival),
-        conditional=survival.given is not None,
+        background=background(state, survival),
+        conditional=given >= arm.follow_up,
+        given=given if given < arm.follow_up else 0,
         later=tuple(_later_results(state, elicitation)),
     )
 
@@ -147,15 +197,22 @@ class Analyses:
     """The latest analysis of each distribution, kept because it holds its own slow results."""
 
     def __init__(self) -> None:
-        self._kept: dict[tuple[str, int], tuple[object, Analysis]] = {}
+        self._kept: dict[tuple[str, int, OnCut | None], tuple[object, Analysis]] = {}
 
     def get(
-        self, state: State, quantity: str, view: int, horizon: float, discount: float
+        self,
+        state: State,
+        quantity: str,
+        view: int,
+        horizon: float,
+        discount: float,
+        on: OnCut | None = None,
     ) -> Analysis:
-        fresh = _analysis(state, quantity, view, horizon, discount)
+        fresh = _analysis(state, quantity, view, horizon, discount, on)
         rests_on = basis(state, state.elicitations[quantity])
-        key = rests_on, horizon, discount, state.life_table, state.no_life_table
-        kept = self._kept.get((quantity, view))
+        matches = on and state.later_cuts[on.cut].matches
+        key = rests_on, horizon, discount, state.life_table, state.no_life_table, matches
+        kept = self._kept.get((quantity, view, on))
         if kept is None or kept[0] != key:
-            kept = self._kept[quantity, view] = key, fresh
+            kept = self._kept[quantity, view, on] = key, fresh
         return kept[1]

@@ -17,7 +17,9 @@ from elicitation_core.survival.selection import Analysis
 from shelf_workshop.workshop import events as ev
 from shelf_workshop.workshop.commands.base import Command, Context
 from shelf_workshop.workshop.meeting.dossier import Attachment
+from shelf_workshop.workshop.meeting.later_cuts import OnCut
 from shelf_workshop.workshop.meeting.seats import TEAM, Role, Seat
+from shelf_workshop.workshop.privacy import addenda
 from shelf_workshop.workshop.privacy.anonymity import Doubt
 from shelf_workshop.workshop.privacy.circulation import circulate, doubts
 from shelf_workshop.workshop.privacy.erasure import Erasure, Preview
@@ -39,6 +41,7 @@ from shelf_workshop.workshop.storage.log import Log
 
 _MAY_FREE_FILES = (
     ev.TrialRemoved
+    | ev.CutRemoved
     | ev.PracticeSet
     | ev.ItemWritten
     | ev.ItemRemoved
@@ -251,13 +254,25 @@ class Workshop:
                 return circulate(self.state)
             return self.session(seat)
 
+    def addendum(self, seat: Seat, cut: str) -> Session:
+        """The session with a later cut's addendum."""
+        with self.lock:
+            self.role(seat, "host", *TEAM)
+            return addenda.with_addendum(self.state, cut)
+
     def analysis(
-        self, seat: Seat, quantity: str, view: int, horizon: float, discount: float
+        self,
+        seat: Seat,
+        quantity: str,
+        view: int,
+        horizon: float,
+        discount: float,
+        on: OnCut | None = None,
     ) -> tuple[Analysis, str]:
         """The analysis and its basis. Its slow work is done, and kept, outside the lock."""
         with self.lock:
             self.role(seat, *TEAM)
-            found = self._analyses.get(self.state, quantity, view, horizon, discount)
+            found = self._analyses.get(self.state, quantity, view, horizon, discount, on)
             return found, modelling.basis(self.state, self.state.elicitations[quantity])
 
     def rehearsal(self, seat: Seat, survival: Survival, proposed: Distribution) -> Analysis:
@@ -265,10 +280,11 @@ class Workshop:
             self.role(seat, *TEAM)
             return modelling.rehearsal(self.state, survival, proposed)
 
-    def doubts(self, seat: Seat) -> list[Doubt]:
+    def doubts(self, seat: Seat, cut: str = "") -> list[Doubt]:
+        """The doubtful words in the record, or in a later cut's addendum."""
         with self.lock:
             self.role(seat, *TEAM)
-            return doubts(self.state)
+            return addenda.doubts(self.state, cut) if cut else doubts(self.state)
 
     def preview(self, seat: Seat, erasure: Callable[[State], Erasure]) -> Preview:
         """What erasing a person, or striking out words, would change."""

@@ -21,6 +21,7 @@ from shelf_workshop.workshop.events import Created, Entry, Recovered
 from shelf_workshop.workshop.meeting.dossier import Attachment
 from shelf_workshop.workshop.meeting.protocols import SHELF, Protocol
 from shelf_workshop.workshop.meeting.seats import HOST, Seat
+from shelf_workshop.workshop.privacy.addenda import with_addendum
 from shelf_workshop.workshop.privacy.circulation import circulate
 from shelf_workshop.workshop.privacy.session import Session
 from shelf_workshop.workshop.service.live import Workshop, now
@@ -271,14 +272,32 @@ class Store:
         return None
 
 
-def read_session(path: Path) -> Session:
-    """The circulated form of a session.json, a backup or a workshop's folder."""
+def read_session(path: Path, addendum: int | None = None) -> Session:
+    """The circulated form of a session.json, a backup or a workshop's folder.
+
+    With the number of an `addendum`, it has that too.
+    """
     if path.is_dir():
-        return circulate(_sound_state(Folder(path)))
+        return _circulated(_sound_state(Folder(path)), addendum)
     data = disk.parse_json(disk.read(path), path.name)
-    if backups.is_session(data):
-        return disk.validated(_SESSION, migration.upgraded_session(data), path.name)
-    return circulate(backups.unpack(backups.from_data(data, path.name)).state)
+    if not backups.is_session(data):
+        return _circulated(backups.unpack(backups.from_data(data, path.name)).state, addendum)
+    session = disk.validated(_SESSION, migration.upgraded_session(data), path.name)
+    if addendum not in (None, session.addendum and session.addendum.number):
+        raise InputError(
+            f"{path.name} has no addendum {addendum}. Give that cut's addendum.json, a backup or "
+            "the workshop's folder."
+        )
+    return session
+
+
+def _circulated(state: State, addendum: int | None) -> Session:
+    if addendum is None:
+        return circulate(state)
+    for cut in state.later_cuts.values():
+        if cut.number == addendum:
+            return with_addendum(state, cut.id)
+    raise InputError(f"This workshop has no later cut {addendum}.")
 
 
 def _sound_state(folder: Folder) -> State:

@@ -148,6 +148,11 @@ class Elicitation:
         """The answers that now stand, leaving out those who declined."""
         return {who: a for who, h in self.answers.items() if (a := h.counted) and a.statement}
 
+    @property
+    def progress(self) -> tuple[int, int]:
+        """The numbers of answers and of attempts, neither of which ever falls."""
+        return sum(len(history.given) for history in self.answers.values()), len(self.attempts)
+
     def pool(self) -> Pool | None:
         """The equal-weight linear pool."""
         return pool_of(self.judged, self.quantity.scale)[0] if self.judged else None

@@ -8,7 +8,7 @@ from functools import cached_property
 from elicitation_core.errors import InputError
 from elicitation_core.survival.arm import Arm
 from elicitation_core.survival.characteristics import describe, own_cohort
-from elicitation_core.survival.evidence import DAYS, Evidence, matched, summarise
+from elicitation_core.survival.evidence import Evidence, in_unit, matched, summarise
 from elicitation_core.survival.kaplan_meier import kaplan_meier
 from elicitation_core.survival.models import SurvivalModels, fit_survival_models
 from elicitation_core.survival.population import Cohort, LifeTable, Summary
@@ -17,6 +17,7 @@ from shelf_workshop.workshop.meeting.departures import Departure
 from shelf_workshop.workshop.meeting.dossier import Dossier
 from shelf_workshop.workshop.meeting.findings import Realisation
 from shelf_workshop.workshop.meeting.hazard import Discussion, Verdict
+from shelf_workshop.workshop.meeting.later_cuts import LaterCut
 from shelf_workshop.workshop.meeting.lessons import course
 from shelf_workshop.workshop.meeting.practice import Exercise
 from shelf_workshop.workshop.meeting.protocols import Protocol, Step, titled
@@ -88,6 +89,10 @@ class State:
     settled: dict[str, bool] = field(default_factory=dict)
     # The digests of the passages that may stand in the redacted files.
     public: set[str] = field(default_factory=set)
+    # These three are for the addenda. The record and its approvals rest on none of them.
+    later_cuts: dict[str, LaterCut] = field(default_factory=dict)
+    cuts_removed: int = 0
+    settled_later: dict[str, bool] = field(default_factory=dict)
     # The digest of what people said and decided, until that may have changed.
     content: str | None = field(default=None, compare=False)
 
@@ -130,7 +135,8 @@ class State:
 
     @property
     def needed_data(self) -> dict[str, DatasetFacts]:
-        return self.datasets | (self._practice.datasets if self._practice else {})
+        later = {facts.digest: facts for cut in self.later_cuts.values() for facts in cut.datasets}
+        return later | self.datasets | (self._practice.datasets if self._practice else {})
 
     def reorder(self, order: list[str]) -> None:
         self.order = order
@@ -388,8 +394,7 @@ class State:
     def arm(self, survival: Survival) -> Arm:
         """The patients behind a quantity, in its unit of time and with its data cut."""
         unit = self.datasets[survival.dataset].time_unit
-        arm = self.data[survival.dataset].arm(survival.arm)
-        arm = arm.rescaled(DAYS[unit] / DAYS[survival.time_unit])
+        arm = in_unit(self.data[survival.dataset].arm(survival.arm), unit, survival.time_unit)
         return arm if survival.cut is None else arm.cut(survival.cut)
 
     def matched_cohort(self, survival: Survival) -> Cohort | None:

@@ -189,8 +189,9 @@ class Recovery:
     def _fit_together(self, log: list[ev.Entry], gaps: set[int]) -> list[ev.Entry]:
         """Find each dataset that the log needs, and drop the entries that cannot stand."""
         entries = replayable(log, gaps)
-        needed, gone = replay(entries).needed_data, self._gone
-        for digest, facts in needed.items():
+        state, gone = replay(entries), self._gone
+        later = {facts.digest for cut in state.later_cuts.values() for facts in cut.datasets}
+        for digest, facts in state.needed_data.items():
             path = self._folder.dataset_path(digest)
             if dataset := load_dataset(path, digest):
                 self._datasets[digest] = dataset
@@ -204,10 +205,14 @@ class Recovery:
                 fault += "An intact copy was found, and will be put back."
             else:
                 gone.add(digest)
+                loss = (
+                    "this later cut will be lost, with the models chosen on it"
+                    if digest in later - state.datasets.keys()
+                    else "every quantity that rests on them will be lost, with its judgements"
+                )
                 fault += (
                     "Give a backup, or upload the same file with the same choices to a new "
-                    "workshop. Without them, every quantity that rests on them will be lost, with "
-                    "its judgements."
+                    f"workshop. Without them, {loss}."
                 )
             self._faults.append(fault)
         return showable(entries, self._datasets, gone) if gaps or gone else entries

@@ -1,4 +1,4 @@
-"""From RIO's distribution to the economic model, for one arm at a time."""
+"""From RIO's distribution to the economic model, for one curve at a time."""
 
 import streamlit as st
 
@@ -9,70 +9,57 @@ from elicitation_core.survival.selection import USUAL_DISCOUNT
 from shelf_workshop.desk import Desk
 from shelf_workshop.documents.sections import selection
 from shelf_workshop.pages.console.model import choice, curves, life_table
+from shelf_workshop.pages.console.model.subject import Subject, ask_about_curves, choose
 from shelf_workshop.widgets import navigation, text
 from shelf_workshop.widgets.charts import chart
 from shelf_workshop.widgets.forms import Form
 
-PARTS = {
-    "choice": "Choose a model",
-    "curves": "Curves for the analysis",
-    "bayes": "For Bayesian tools",
-}
+PARTS = {"choice": "Choose a model", "curves": "Curves for the analysis"}
+BAYES = {"bayes": "For Bayesian tools"}
 
 
 def section(desk: Desk) -> None:
     with st.container(width=980):
         text.heading("The economic model", 1)
-        agreed = {
-            f"{findings.quantity.id} {view}": ": ".join(
-                filter(None, [findings.quantity.name, outcome.label])
-            )
-            for findings in desk.view.findings.values()
-            if findings.quantity.survival and findings.result
-            for view, outcome in enumerate(findings.result.outcomes)
-        }
-        if not agreed:
-            text.say(
-                "Once a distribution for survival is agreed, you can choose a survival model here, "
-                "and draw curves for a probabilistic analysis."
-            )
+        if (subject := choose(desk)) is None:
             return
-        form = Form(desk, "modelling", which=next(iter(agreed)))
-        form.select("which", "Quantity", agreed)
-        quantity, view = form["which"].split()
         with st.container(key="waiver"):
             life_table.waiver(desk)
-        part = navigation.tabs("part", PARTS)
-        with st.container(key=f"model-{part}-{quantity}-{view}"):
+        # The tables for Bayesian tools hold the result alone, which no later cut changes.
+        part = navigation.tabs("part", PARTS if subject.cut else PARTS | BAYES)
+        with st.container(key=f"model-{part}-{subject.key}"):
             try:
-                _part(desk, part, quantity, int(view))
+                _part(desk, part, subject)
             except LifeTableError as error:
                 life_table.refusal(desk, error)
             except InputError as error:
                 text.notice(str(error), "problem")
 
 
-def _part(desk: Desk, part: str, quantity: str, view: int) -> None:
-    findings = desk.view.findings[quantity]
-    survival, saved = findings.quantity.survival, desk.console.backstage[quantity].choices.get(view)
+def _part(desk: Desk, part: str, subject: Subject) -> None:
+    quantity = subject.findings.quantity
+    survival = quantity.survival
     assert survival
     if part == "bayes":
-        curves.bayesian(desk, findings, view)
+        curves.bayesian(desk, subject.findings, subject.view)
         return
     if part == "curves":
-        curves.section(desk, findings, view)
+        curves.section(desk, subject)
         return
+    on = ask_about_curves(desk, subject)
     # Every arm of one economic model has the same horizon.
+    recorded = [(f.quantity.id, f.choices) for f in subject.chosen]
+    recorded += [(q, backstage.choices) for q, backstage in desk.console.backstage.items()]
     others = (
         found
-        for q, backstage in desk.console.backstage.items()
-        for found in backstage.choices.values()
+        for q, choices in recorded
+        for found in choices.values()
         if (s := desk.view.findings[q].quantity.survival) and s.time_unit == survival.time_unit
     )
-    like = saved or next(others, None)
+    like = subject.saved or next(others, None)
     settings = Form(
         desk,
-        f"horizon-{quantity}",
+        f"horizon-{quantity.id}{subject.cut}",
         horizon=number(like.appraisal.horizon, 12) if like else "",
         discount=typed_percent(like.appraisal.discount if like else USUAL_DISCOUNT),
     )
@@ -84,8 +71,8 @@ def _part(desk: Desk, part: str, quantity: str, view: int) -> None:
         return
     horizon = settings.parsed("horizon", "The horizon", parse_number)
     discount = settings.percentage("discount", "The discount rate")
-    choice.section(desk, findings, view, *desk.analysis(quantity, view, horizon, discount))
-    for i, ratios in enumerate(selection.ratios(desk.session().quantities)):
+    choice.section(desk, subject, *subject.analysis(desk, horizon, discount, on))
+    for i, ratios in enumerate(selection.ratios(subject.chosen, quantity.id)):
         text.heading("The hazard ratio that your recorded choices imply")
         text.say(ratios.summary)
         chart(ratios, f"ratios-{i}")

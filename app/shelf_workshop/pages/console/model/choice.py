@@ -8,12 +8,12 @@ from shelf_workshop.charts import selection as charts
 from shelf_workshop.desk import Desk
 from shelf_workshop.documents.sections import selection
 from shelf_workshop.documents.wording import phrases
+from shelf_workshop.pages.console.model.subject import Subject
 from shelf_workshop.widgets import navigation, text
 from shelf_workshop.widgets.charts import chart
 from shelf_workshop.widgets.forms import Form
 from shelf_workshop.workshop.commands import reporting
 from shelf_workshop.workshop.commands.base import Command
-from shelf_workshop.workshop.meeting.findings import Findings
 from shelf_workshop.workshop.storage.drafts import Value
 
 KEEP = 0
@@ -23,12 +23,9 @@ DECISIONS = {
 }
 
 
-def section(desk: Desk, findings: Findings, view: int, analysis: Analysis, basis: str) -> None:
-    survival, evidence, appraisal = (
-        findings.quantity.survival,
-        findings.evidence,
-        analysis.appraisal,
-    )
+def section(desk: Desk, subject: Subject, analysis: Analysis, basis: str) -> None:
+    findings, appraisal = subject.findings, analysis.appraisal
+    survival, evidence = findings.quantity.survival, findings.evidence
     assert survival and evidence
     text.heading(f"Step 1. {selection.STEPS[1]}")
     text.say(phrases.arm(evidence, survival))
@@ -36,7 +33,7 @@ def section(desk: Desk, findings: Findings, view: int, analysis: Analysis, basis
     chart(charts.curves(appraisal, evidence, survival), "model-curves")
     text.heading(f"Step 2. {selection.STEPS[2]}")
     text.say(selection.experts_view(appraisal))
-    if findings.hazard:
+    if findings.hazard and not analysis.is_unaided:
         text.bullets(
             point.text
             for topic in ("timing", "disagreement")
@@ -47,13 +44,17 @@ def section(desk: Desk, findings: Findings, view: int, analysis: Analysis, basis
     text.heading(f"Step 3. {selection.STEPS[3]}")
     chart(charts.intervals(appraisal, survival), "model-intervals")
     with st.container(key="decision"):
-        _decide(desk, findings, view, analysis, basis)
+        _decide(desk, subject, analysis, basis)
 
 
-def _decide(desk: Desk, findings: Findings, view: int, analysis: Analysis, basis: str) -> None:
-    quantity, appraisal = findings.quantity, analysis.appraisal
+def _decide(desk: Desk, subject: Subject, analysis: Analysis, basis: str) -> None:
+    quantity, appraisal = subject.findings.quantity, analysis.appraisal
     assert quantity.survival
-    saved, fields = desk.console.backstage[quantity.id].choices.get(view), dict[str, Value]()
+    saved, on, fields = subject.saved, subject.on(appraisal), dict[str, Value]()
+    document = "addendum" if on else "record"
+    if saved and subject.on(saved.appraisal) != on:
+        text.notice("Recording this will replace the choice that the addendum has now.")
+        saved = None
     is_current = saved is not None and saved.basis == basis
     for name, candidate in appraisal.candidates.items():
         usual = saved.excluded.get(name) if saved and is_current else candidate.proposed
@@ -64,14 +65,14 @@ def _decide(desk: Desk, findings: Findings, view: int, analysis: Analysis, basis
             if saved and name in saved.overruled
             else "",
         }
-    form = Form(desk, f"choice-{quantity.id}-{view}", **fields)
+    form = Form(desk, f"choice-{subject.key}{'-unaided' if analysis.is_unaided else ''}", **fields)
     text.heading("Your decision")
     if not is_current:
         text.say("This starts from the app's proposal. Change any of it, and give your reasons.")
     if saved and not is_current:
         text.notice(
             "The result, the view of the hazard or the life table has changed since your last "
-            "choice, which the record no longer gives. You had excluded: "
+            f"choice, which the {document} no longer gives. You had excluded: "
             + (
                 " ".join(f"{LIFETIMES[n].label}: {e.reason}" for n, e in saved.excluded.items())
                 or "nothing."
@@ -100,12 +101,13 @@ def _decide(desk: Desk, findings: Findings, view: int, analysis: Analysis, basis
         why = {name: form[f"keep-{name}"] for name in kept()}
         return reporting.choose_models(
             quantity.id,
-            view,
+            subject.view,
             basis,
             horizon=appraisal.horizon,
             discount=appraisal.discount,
             excluded=excluded,
             why_kept=why,
+            on=on,
         )
 
     text.notice(selection.verdict(kept()), "info" if kept() else "warning")
@@ -116,7 +118,7 @@ def _decide(desk: Desk, findings: Findings, view: int, analysis: Analysis, basis
     if not (saved and is_current and same_settings) or form.is_begun:
         form.submit("Record this choice", record, primary=True)
         return
-    text.notice("This choice is in the record.", "good")
+    text.notice(f"This choice is in the {document}.", "good")
     if saved.draws:
         text.heading("Restricted mean survival")
         text.table(selection.means_table(saved.appraisal, saved.draws, quantity.survival))

@@ -13,6 +13,7 @@ from shelf_workshop.desk import Desk
 from shelf_workshop.documents import handover
 from shelf_workshop.documents.exports import draws_and_seed
 from shelf_workshop.documents.sections import selection
+from shelf_workshop.pages.console.model.subject import Subject
 from shelf_workshop.pages.console.setup.confirming import UNITS
 from shelf_workshop.widgets import text
 from shelf_workshop.widgets.charts import chart
@@ -20,19 +21,17 @@ from shelf_workshop.widgets.forms import Form
 from shelf_workshop.workshop.meeting.findings import Findings
 
 
-def section(desk: Desk, findings: Findings, view: int) -> None:
-    quantity, survival, evidence = (
-        findings.quantity.id,
-        findings.quantity.survival,
-        findings.evidence,
-    )
-    choice = desk.console.backstage[quantity].choices.get(view)
+def section(desk: Desk, subject: Subject) -> None:
+    findings, view, choice = subject.findings, subject.view, subject.saved
+    survival, evidence = findings.quantity.survival, findings.evidence
     assert survival and evidence and findings.result
     if choice is None:
         text.say("Record your choice of models first.")
         return
     appraisal = choice.appraisal
-    analysis, basis = desk.analysis(quantity, view, appraisal.horizon, appraisal.discount)
+    analysis, basis = subject.analysis(
+        desk, appraisal.horizon, appraisal.discount, subject.on(appraisal)
+    )
     if basis != choice.basis or not choice.draws:
         text.say(
             selection.verdict([])
@@ -40,28 +39,31 @@ def section(desk: Desk, findings: Findings, view: int) -> None:
             else "Your choice is out of date. Make it again."
         )
         return
-    form = Form(desk, f"curves-{quantity}-{view}", model=next(iter(choice.draws)))
+    form = Form(desk, f"curves-{subject.key}", model=next(iter(choice.draws)))
     form.radio(
         "model", "Model", {name: LIFETIMES[name].label for name in choice.draws}, horizontal=True
     )
     summary = choice.draws[model := form["model"]]
     if isinstance(summary, str):
-        advice = "Try another model, or take this back to the experts."
+        other = "follow the later data alone" if subject.cut else "take this back to the experts"
+        advice = f"Try another model, or {other}."
         text.notice(f"{summary} {advice}", "problem", "No curves can be drawn.")
         return
     rio = findings.result.outcomes[view].proposal.distribution
-    for name, content in (
-        ("The curves", charts.fan(summary, appraisal, evidence, survival)),
-        ("The curves at T", charts.check({model: summary}, rio, survival)),
-        ("Their hazard", charts.drawn_hazard(summary, appraisal, survival)),
-    ):
+    shown = {"The curves": charts.fan(summary, appraisal, evidence, survival)}
+    if not analysis.is_unaided:
+        shown["The curves at T"] = charts.check({model: summary}, rio, survival)
+    shown["Their hazard"] = charts.drawn_hazard(summary, appraisal, survival)
+    for name, content in shown.items():
         text.heading(name)
         text.say(content.summary)
         chart(content, name)
-    text.say(f"{selection.experts_view(appraisal)} {selection.adjustments(summary)}")
+    if not analysis.is_unaided:
+        text.say(f"{selection.experts_view(appraisal)} {selection.adjustments(summary)}")
     text.table(selection.means_table(appraisal, {model: summary}, survival))
     with st.container(key="curve-export"):
-        _export(desk, analysis, quantity=quantity, view=view, model=model)
+        which = {"quantity": findings.quantity.id, "view": view, "model": model}
+        _export(desk, analysis, **which, **({"cut": subject.cut} if subject.cut else {}))
 
 
 def _export(desk: Desk, analysis: Analysis, **which: object) -> None:

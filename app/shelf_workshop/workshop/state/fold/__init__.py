@@ -11,6 +11,7 @@ from shelf_workshop.workshop.state.fold import (  # noqa: F401
     agreeing,
     dossier,
     judging,
+    later_cuts,
     meeting,
     preparing,
     relating,

@@ -39,7 +39,8 @@ def _(event: ev.RecordReviewed, state: State, entry: Entry) -> None:
 
 @fold.register
 def _(event: ev.WordsSettled, state: State, entry: Entry) -> None:
-    state.settled |= dict.fromkeys(event.keys, event.means_expert)
+    settled = state.settled_later if event.in_addenda else state.settled
+    settled.update(dict.fromkeys(event.keys, event.means_expert))
 
 
 @fold.register

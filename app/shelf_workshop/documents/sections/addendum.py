@@ -1,0 +1,162 @@
+"""The addendum to a record: what one later data cut shows, and the models chosen again on it."""
+
+from collections.abc import Mapping, Sequence
+from datetime import date
+
+from elicitation_core.numbers import count, listed
+from elicitation_core.survival.hindsight import FEWEST_AT_RISK, STEEPEST, TAIL
+from elicitation_core.survival.lifetimes import LIFETIMES
+from shelf_workshop.charts.selection import kind_of_curves
+from shelf_workshop.charts.spec import Table
+from shelf_workshop.documents.document import Contents, Document
+from shelf_workshop.documents.sections import record, selection
+from shelf_workshop.documents.wording import cells, hindsight, phrases
+from shelf_workshop.documents.wording.hindsight import Revisited
+from shelf_workshop.workshop.meeting.findings import ModelChoice
+from shelf_workshop.workshop.meeting.later_cuts import Addendum
+from shelf_workshop.workshop.privacy.redaction import REDACTED
+from shelf_workshop.workshop.privacy.session import Session
+
+RULES = {
+    "The two curves.": "They agree if the later Kaplan-Meier estimate lies within the earlier 95% "
+    f"limits, at the last time in the record's table with {FEWEST_AT_RISK} patients at risk.",
+    "A result and the later data.": f"Where at least {FEWEST_AT_RISK} patients are at risk at T, "
+    "the estimate there is compared with what the result predicts for it: the result's "
+    "distribution, widened by the estimate's standard error on the log scale. The result is too "
+    f"high if it gave a lower estimate a chance under {TAIL:.1%}, and too low if it gave a higher "
+    "one so little. Otherwise it agrees.",
+    "Short of T, or with few at risk.": "The same test is made against two bounds. The ceiling is "
+    "the last estimate, with no further events but the general population's deaths, if there is a "
+    f"life table. The floor starts from the last time with {FEWEST_AT_RISK} patients at risk, and "
+    f"has {STEEPEST} times the hazard until then: its mean over that time, or over the later half "
+    "if that is higher. A result that passes is not contradicted, and is not confirmed.",
+    "What this does not show.": "These rules are the software's own, since TSD 26 gives none. The "
+    "experts judged the target population, which may differ from the trial's patients. One trial "
+    "cannot say which expert judges best, and its endpoints and subgroups share their patients.",
+}
+MODELS = (
+    "The models are fitted afresh to the later cut. Where their curves pass through the experts' "
+    "result, all is as in the record's methods, from the new end of the data. Once the cut reaches "
+    "T, or where the team chose so, they follow the data alone: step 2 has no view to test, step 3 "
+    "compares each model with the Kaplan-Meier estimate, and the curves are the model's own draws. "
+    "With a life table, the general population's hazard is added after the data end."
+)
+
+
+def _day(day: date) -> str:
+    return f"{day.day} {day:%B %Y}"
+
+
+def addendum(session: Session) -> Document:
+    later, found = session.addendum, Revisited.all_in(session)
+    assert later
+    subtitle = f"Addendum {later.number} to the record: a later data cut. {_day(later.changed)}"
+    doc = Document(session.details.title, subtitle, _notices(session, later))
+    _summary(doc, session, later, found)
+    if not found:
+        return doc
+    doc.blocks.append(Contents())
+    doc.section("The later data")
+    doc.say(" ".join(later.reading), "How the file was read.")
+    doc.table("The two cuts.", hindsight.data_table(found))
+    for each in found:
+        _quantity(doc, each, each.findings.quantity.id in session.confidential)
+    selection.write_ratios(doc, [each.on_later_data for each in found])
+    doc.section("Methods")
+    for lead, rule in RULES.items():
+        doc.say(rule, lead)
+    doc.say(MODELS if any(each.comparison.choices for each in found) else "", "The models.")
+    doc.say(f"{session.software}.", "Software.")
+    return doc
+
+
+def _notices(session: Session, later: Addendum) -> list[str]:
+    notices = [record.FICTIONAL] if session.fictional else []
+    if not session.finished:
+        notices.append("Draft: the meeting had been reopened when this was written.")
+    if session.confidential:
+        notices.append("Confidential: this addendum holds data that are not to be published.")
+    if session.withheld:
+        notices.append(
+            f"Redacted: confidential data are left out, with {later.withheld} of the quantities. "
+            "Free text that could quote them stands only where the facilitator cleared it, and is "
+            f"otherwise “{REDACTED}”."
+        )
+    return notices
+
+
+def not_compared(session: Session) -> dict[str, str]:
+    """The quantities that the cut has no news of, after a lead-in that says why."""
+    assert session.addendum
+    titles = {f.quantity.id: cells.title(f.quantity) for f in session.quantities}
+    groups = {
+        "Not in this cut:": session.addendum.missing,
+        "Followed no longer in this cut:": session.addendum.no_longer,
+    }
+    return {why: "; ".join(titles[q] for q in ids) + "." for why, ids in groups.items() if ids}
+
+
+def _summary(doc: Document, session: Session, later: Addendum, found: Sequence[Revisited]) -> None:
+    doc.section("Summary")
+    held = f", held on {listed([_day(day) for day in session.days])}" if session.days else ""
+    doc.say(
+        f"A later cut of “{later.trial}”, called “{later.name}”, was added on {_day(later.added)}, "
+        f"after the workshop{held}. This adds to version {session.approval.version} of the record, "
+        "and changes none of its judgements, results or choices of model. The app has not shown "
+        "the cut to the experts, and their approval of the record does not cover this addendum."
+    )
+    if later.removed:
+        doc.say(f"The team also added and then removed {count(later.removed, 'other cut')}.")
+    if found:
+        doc.say(hindsight.headline(found))
+        doc.table("Each result beside the later cut.", hindsight.verdict_table(found))
+    else:
+        doc.say("Every comparison is confidential." if later.withheld else "Nothing was compared.")
+    for each in found:
+        if not each.comparison.curves_agree:
+            doc.say(each.beside_the_earlier_curve, f"{each.title}.")
+        if each.comparison.changed_since:
+            doc.say(hindsight.CHANGED_SINCE, f"{each.title}.")
+    for why, which in not_compared(session).items():
+        doc.say(which, why)
+    if any(each.comparison.choices for each in found):
+        doc.table("The models carried forward, before and now.", models_table(found))
+    elif found:
+        doc.say("The models have not been chosen again on this cut.")
+
+
+def models_table(found: Sequence[Revisited]) -> Table:
+    def kept(choices: Mapping[int, ModelChoice], view: int) -> str:
+        if view not in choices:
+            return "No choice recorded"
+        return listed([LIFETIMES[name].label for name in choices[view].draws]) or "None remains"
+
+    rows = []
+    for each in (each for each in found if each.comparison.is_modelled):
+        now = each.comparison.choices
+        for view, outcome in enumerate(each.findings.attempts[-1].outcomes):
+            curves = kind_of_curves(now[view].appraisal) if view in now else "–"
+            name = ": ".join(filter(None, [each.title, outcome.label]))
+            rows.append([name, kept(each.findings.choices, view), kept(now, view), curves])
+    return Table(["Quantity", "In the record", "On the later cut", "Its curves"], rows)
+
+
+def _quantity(doc: Document, each: Revisited, confidential: bool) -> None:
+    name, later = each.title, each.on_later_data
+    assert later.evidence and later.quantity.survival
+    doc.section(f"{name} (confidential)" if confidential else name)
+    doc.say(phrases.arm(later.evidence, later.quantity.survival), "The later cut.")
+    doc.say(each.beside_the_earlier_curve)
+    doc.say(each.beside_the_result)
+    doc.say(hindsight.CHANGED_SINCE if each.comparison.changed_since else "")
+    curves = each.curves
+    doc.figure(f"The two cuts, and the result at T: {name}.", curves)
+    doc.table(f"Survival in the later cut: {each.survival.label}.", curves.table)
+    if fared := each.fared:
+        doc.subsection("How each result fared")
+        doc.table(
+            f"The result, the pool and each expert, by the record's letters: {name}.", fared.table
+        )
+        doc.figure(f"How each fared: {name}. {fared.summary}", fared)
+    for view, choice in sorted(later.choices.items()):
+        selection.write(doc, later, later.attempts[-1].outcomes[view], choice)

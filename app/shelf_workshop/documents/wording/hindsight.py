@@ -1,0 +1,285 @@
+"""What a later data cut says of one quantity, in words, tables and charts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from elicitation_core.distributions.forms import Distribution
+from elicitation_core.numbers import amount, count, listed, percent
+from elicitation_core.survival.evidence import Evidence
+from elicitation_core.survival.hindsight import Agreement
+from elicitation_core.survival.means import Spread
+from shelf_workshop.charts import hindsight as charts
+from shelf_workshop.charts.hindsight import Bar, with_limits
+from shelf_workshop.charts.spec import BLUE, GREY, ORANGE, Chart, Table, expert_colour
+from shelf_workshop.documents.wording import cells
+from shelf_workshop.workshop.meeting.findings import Findings
+from shelf_workshop.workshop.meeting.influence import equal_pool, spread
+from shelf_workshop.workshop.meeting.later_cuts import Comparison
+from shelf_workshop.workshop.privacy.session import Session
+from shelf_workshop.workshop.questions.quantities import Survival
+
+CHANGED_SINCE = (
+    "An answer or the result came after this cut was added, so this is no test of foresight."
+)
+
+
+def _chance(probability: float) -> str:
+    if not 0.005 <= probability <= 0.995:
+        return "under 1%" if probability < 0.5 else "over 99%"
+    return f"{probability:.0%}"
+
+
+@dataclass(frozen=True)
+class Revisited:
+    findings: Findings
+    comparison: Comparison
+
+    @classmethod
+    def all_in(cls, session: Session) -> list["Revisited"]:
+        assert session.addendum
+        return [cls(*pair) for pair in session.addendum.compared(session.quantities)]
+
+    @property
+    def title(self) -> str:
+        return cells.title(self.findings.quantity)
+
+    @property
+    def survival(self) -> Survival:
+        assert self.findings.quantity.survival
+        return self.findings.quantity.survival
+
+    @property
+    def earlier(self) -> Evidence:
+        assert self.findings.evidence
+        return self.findings.evidence
+
+    @property
+    def on_later_data(self) -> Findings:
+        return self.comparison.findings(self.findings)
+
+    @cached_property
+    def results(self) -> dict[str, Distribution]:
+        return cells.results(self.findings, self.findings.attempts[-1].outcomes)
+
+    @cached_property
+    def agreements(self) -> dict[str, Agreement]:
+        found = self.comparison.hindsight
+        return {name: found.agreement(form) for name, form in self.results.items()} if found else {}
+
+    @property
+    def disagrees(self) -> bool:
+        return any(agreement != "agrees" for agreement in self.agreements.values())
+
+    @property
+    def reaches_target(self) -> bool:
+        return bool(self.comparison.hindsight and self.comparison.hindsight.reaches_target)
+
+    @property
+    def is_tested(self) -> bool:
+        """Whether enough patients reach T for the data to confirm a result."""
+        return bool(self.comparison.hindsight and self.comparison.hindsight.is_firm_at_target)
+
+    @property
+    def verdict(self) -> str:
+        words = {"agrees": "agrees" if self.is_tested else "not contradicted"}
+        said = {name: words.get(found, found) for name, found in self.agreements.items()}
+        if len(said) > 1:
+            return "; ".join(f"{name}: {found}" for name, found in said.items())
+        return next(iter(said.values()), "no news yet").capitalize()
+
+    def stated(self, form: Distribution) -> str:
+        found = spread(self.findings, form)
+        return f"{percent(found.centre)} ({percent(found.lower)} to {percent(found.upper)})"
+
+    @property
+    def beside_the_earlier_curve(self) -> str:
+        before, after = self.comparison.before, self.comparison.after
+        figures = (
+            f"At {self.survival.time(before.time)}, the later cut gives {percent(after.survival)}, "
+            f"and the experts saw {percent(before.survival)} (95% limits {percent(before.lower)} "
+            f"to {percent(before.upper)})."
+        )
+        if self.comparison.curves_agree:
+            return f"The two cuts agree. {figures}"
+        return (
+            f"The two cuts disagree. {figures} Longer follow-up of the same patients seldom does "
+            "that: the arm, the endpoint or the unit of time may not be the same."
+        )
+
+    @property
+    def beside_the_result(self) -> str:
+        found, survival = self.comparison.hindsight, self.survival
+        if found is None:
+            return (
+                f"The cut does not pass {survival.time(survival.given or 0)}, so it says nothing "
+                "yet of the patients who do."
+            )
+        latest, state = (
+            found.latest,
+            survival.model_copy(update={"target": found.latest.time}).state,
+        )
+        reach = "reaches T" if found.reaches_target else "stops short of T"
+        sentences = [
+            f"The cut {reach}: {percent(latest.survival)} were {state} (95% limits "
+            f"{percent(latest.lower)} to {percent(latest.upper)}), with "
+            f"{count(latest.patients, 'patient')} at risk."
+        ]
+        if not found.is_firm_at_target:
+            sentences.append(
+                ("So few leave that estimate uncertain. " if found.reaches_target else "")
+                + f"The data leave room for about {percent(found.floor.value)} to "
+                f"{percent(found.ceiling.value)} at T, so they can contradict a result but not "
+                "confirm it."
+            )
+        return " ".join([*sentences, *map(self._judged, self.results)])
+
+    def _judged(self, name: str) -> str:
+        found, form, survival = self.comparison.hindsight, self.results[name], self.survival
+        assert found
+        verdict = {
+            "agrees": "agrees with the data" if self.is_tested else "is not contradicted",
+            "too high": "is too high for these data",
+            "too low": "is too low for these data",
+        }[self.agreements[name]]
+        said = f"{name.replace('Result', 'The result')}, at {self.stated(form)}, {verdict}."
+        if self.is_tested:
+            chance = _chance(found.ceiling.chance_below(form))
+            return f"{said} With sampling error, its chance of a lower estimate was {chance}."
+        if not (needed := found.hazard_needed(float(form.ppf(0.5)))) or not found.recent_hazard:
+            return said
+        start = survival.given or 0
+        middle, end = map(survival.time, ((start + found.firm.time) / 2, found.firm.time))
+        return (
+            f"{said} Its median needs a hazard of {amount(needed, 2)} per "
+            f"{survival.time_unit[:-1]} from {end} to T, against "
+            f"{amount(found.recent_hazard, 2)} from {middle} to {end}."
+        )
+
+    @property
+    def curves(self) -> Chart:
+        survival, found = self.survival, self.comparison.hindsight
+        # Survival among those who pass a time is drawn from the curve's height at that time.
+        scale = (found.passed if found else 0) if survival.given else 1
+        level = f"median and {self.findings.quantity.coverage}% interval"
+        shown = {
+            f"{name}: {level}": Spread(
+                **{end: scale * value for end, value in spread(self.findings, form)}
+            )
+            for name, form in self.results.items()
+            if scale
+        }
+        return charts.both_cuts(self.earlier, self.comparison.evidence, survival, shown)
+
+    @property
+    def fared(self) -> Chart | None:
+        """The result, the pool and each expert beside the estimate at T, if the cut reaches it."""
+        found, findings = self.comparison.hindsight, self.findings
+        if not (found and found.reaches_target):
+            return None
+        seen, pool, level = found.latest, equal_pool(findings), findings.quantity.coverage
+        beliefs = [
+            *((name, ORANGE, form) for name, form in self.results.items()),
+            *([("Linear pool", GREY, pool)] if pool else []),
+            *(
+                (f"Expert {w}", expert_colour(w), form)
+                for w, form in findings.distributions.items()
+            ),
+        ]
+        observed = Spread(centre=seen.survival, lower=seen.lower, upper=seen.upper)
+        rows, lines = [Bar("The later cut", BLUE, observed)], []
+        for name, colour, form in beliefs:
+            own = spread(findings, form)
+            rows.append(Bar(name, colour, own))
+            lines.append(
+                [
+                    name,
+                    self.stated(form),
+                    f"{round(100 * (own.centre - seen.survival), 1) + 0:+.1f}".replace("-", "−"),
+                    "Yes" if own.lower <= seen.survival <= own.upper else "No",
+                    _chance(float(form.cdf(seen.survival))).capitalize(),
+                ]
+            )
+        header = [
+            "Distribution",
+            f"Median ({level}% interval)",
+            "Median less the estimate, in points",
+            "Interval holds the estimate",
+            "Chance that it gave to less",
+        ]
+        summary = (
+            f"Each median and {level}% interval, under the later cut's estimate of "
+            f"{percent(seen.survival)} and its 95% limits."
+        )
+        return charts.bars(summary, findings.quantity, rows, Table(header, lines))
+
+
+def headline(found: Sequence[Revisited]) -> str:
+    """Count the quantities by their verdicts."""
+    against = sum(each.disagrees for each in found)
+    agreeing = sum(each.is_tested and not each.disagrees for each in found)
+    counts = (
+        (agreeing, "agrees", "agree", "with the later data"),
+        (against, "disagrees", "disagree", "with the later data"),
+        (len(found) - against - agreeing, "is", "are", "neither contradicted nor yet confirmed"),
+    )
+    said = listed([f"{n} {one if n == 1 else more} {how}" for n, one, more, how in counts if n])
+    reached = sum(each.reaches_target for each in found)
+    reach = {0: "stops short of T", len(found): "reaches T"}.get(
+        reached, f"reaches T for {reached} of them"
+    )
+    return f"Of {count(len(found), 'result')} compared, {said}. The cut {reach}."
+
+
+def verdict_table(found: Sequence[Revisited]) -> Table:
+    def latest(each: Revisited) -> list[str]:
+        if not (seen := each.comparison.hindsight):
+            return ["–", "–"]
+        at = "" if seen.reaches_target else f" at {each.survival.time(seen.latest.time)}"
+        return [with_limits(seen.latest) + at, f"{seen.latest.patients:,}"]
+
+    levels = {each.findings.quantity.coverage for each in found}
+    level = f"{min(levels)}% " if len(levels) == 1 else ""
+    return Table(
+        [
+            "Quantity",
+            f"The result: median ({level}interval)",
+            "The later cut (95% limits)",
+            "At risk",
+            "Verdict on the result",
+        ],
+        [
+            [
+                each.title,
+                "; ".join(map(each.stated, each.results.values())),
+                *latest(each),
+                each.verdict,
+            ]
+            for each in found
+        ],
+    )
+
+
+def data_table(found: Sequence[Revisited]) -> Table:
+    """Each curve once, in both cuts."""
+
+    def described(evidence: Evidence, survival: Survival) -> str:
+        return (
+            f"{count(evidence.patients, 'patient')}, {count(evidence.events, 'event')}, to "
+            f"{survival.time(evidence.last.time)}"
+        )
+
+    rows = []
+    for each in found:
+        survival, later = each.survival, each.comparison
+        renamed = f", as “{later.later_arm}”" if later.later_arm != survival.arm else ""
+        rows.append(
+            (
+                survival.label,
+                described(each.earlier, survival),
+                described(later.evidence, survival) + renamed,
+                "Yes" if later.curves_agree else "No",
+            )
+        )
+    header = ["Curve", "What the experts saw", "The later cut", "The curves agree"]
+    return Table(header, list(dict.fromkeys(rows)))

@@ -1,0 +1,116 @@
+"""Adding a later cut, and saying what the trial's names are in it."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import streamlit as st
+
+from elicitation_core.survival.evidence import DAYS
+from shelf_workshop.demo import colon
+from shelf_workshop.desk import Desk
+from shelf_workshop.widgets import navigation, text
+from shelf_workshop.widgets.forms import Form
+from shelf_workshop.workshop.commands import later_cuts
+from shelf_workshop.workshop.commands.base import Command
+from shelf_workshop.workshop.meeting.later_cuts import ASPECTS, Aspect, LaterCut, names_in
+from shelf_workshop.workshop.questions.datasets import DatasetFacts, by_trial
+
+_ABSENT = -1
+_UNNAMED: dict[Aspect, str] = {"endpoint": "Its one endpoint", "subgroup": "All patients"}
+
+
+def trials_with_results(desk: Desk) -> dict[str, list[DatasetFacts]]:
+    targets = (f.quantity for f in desk.view.findings.values() if f.result and not f.quantity.seed)
+    used = {quantity.survival.trial_id for quantity in targets if quantity.survival}
+    return {trial: own for trial, own in by_trial(desk.console.datasets).items() if trial in used}
+
+
+def section(desk: Desk) -> None:
+    trials = trials_with_results(desk)
+    form = Form(desk, "later-trial", trial=next(iter(trials)))
+    if len(trials) > 1:
+        form.select("trial", "Trial", {trial: own[0].label for trial, own in trials.items()})
+    trial = form["trial"] if form["trial"] in trials else next(iter(trials))
+    add = partial(later_cuts.add_cut, trial)
+    is_first = all(cut.trial != trial for cut in desk.console.later_cuts.values())
+    if is_first and desk.view.fictional and desk.view.title == colon.TITLE:
+        text.say("This demo has one to try: the trial's whole follow-up, of about nine years.")
+        form.submit(
+            "Load the demo's later cut",
+            lambda: add(colon.LATER_CUT, "years", *colon.trial(cut_years=None)),
+            primary=True,
+        )
+    if is_first and _was_cut_short(desk, trials[trial]):
+        text.say("The experts saw only the start of the file that is already here.")
+        desk.button("Use its whole follow-up", "lift-cut", later_cuts.lift_cut(trial), primary=True)
+
+
+def _was_cut_short(desk: Desk, datasets: Sequence[DatasetFacts]) -> bool:
+    days = {(d.digest, a.name): a.follow_up * DAYS[d.time_unit] for d in datasets for a in d.arms}
+    return any(
+        survival.cut * DAYS[survival.time_unit] < days.get((survival.dataset, survival.arm), 0)
+        for findings in desk.view.findings.values()
+        if (survival := findings.quantity.survival) and survival.cut and not findings.quantity.seed
+    )
+
+
+def matching(desk: Desk, cut: LaterCut) -> None:
+    """Ask at once about names that could be matched, and otherwise keep the form folded."""
+    earlier = by_trial(desk.console.datasets)[cut.trial]
+    names = cut.names(earlier)
+    is_open_question = not cut.is_matched and any(
+        set(names_in(earlier, aspect)) - names[aspect].keys()
+        and set(names_in(cut.datasets, aspect)) - set(names[aspect].values())
+        for aspect in ASPECTS
+    )
+    if is_open_question:
+        text.notice(
+            "Say which is which, so that their curves can be compared.",
+            "warning",
+            "This cut has other names.",
+        )
+        _names(desk, cut, earlier, primary=True)
+        return
+    with navigation.folded(
+        "How its names are matched to the trial's", f"names-{cut.id}"
+    ) as is_open:
+        if is_open:
+            _names(desk, cut, earlier, primary=False)
+
+
+def _names(desk: Desk, cut: LaterCut, earlier: Sequence[DatasetFacts], primary: bool) -> None:
+    form, names = Form(desk, f"names-{cut.id}"), cut.names(earlier)
+    before = {aspect: names_in(earlier, aspect) for aspect in ASPECTS}
+    after = {aspect: names_in(cut.datasets, aspect) for aspect in ASPECTS}
+    for aspect in ASPECTS:
+        choices = {n: name or _UNNAMED[aspect] for n, name in enumerate(after[aspect])}
+        for n, name in enumerate(before[aspect]):
+            now, field = names[aspect].get(name), f"{aspect}-{n}"
+            form.default(field, _ABSENT if now is None else after[aspect].index(now))
+            if before[aspect] == after[aspect] == [""]:
+                continue
+            with st.container(horizontal=True, vertical_alignment="center", key=form.key(field)):
+                with st.container(width=420):
+                    text.say(name or _UNNAMED[aspect], f"{aspect.capitalize()}:")
+                form.select(
+                    field,
+                    f"{aspect.capitalize()} {n + 1} in the later cut",
+                    choices | {_ABSENT: "Not in this cut"},
+                    label_visibility="collapsed",
+                    width=380,
+                )
+
+    def match() -> Command:
+        chosen = {
+            aspect: {
+                name: after[aspect][form[f"{aspect}-{n}"]]
+                for n, name in enumerate(before[aspect])
+                if form[f"{aspect}-{n}"] != _ABSENT
+            }
+            for aspect in ASPECTS
+        }
+        return later_cuts.match_names(cut.id, chosen)
+
+    if cut.choices:
+        text.say("A curve whose match changes loses its choice of models.", style="quiet")
+    form.submit("Match them so", match, primary=primary)

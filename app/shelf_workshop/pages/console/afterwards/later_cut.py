@@ -1,0 +1,164 @@
+"""A later data cut beside the earlier one and the results, and its addendum."""
+
+import streamlit as st
+
+from shelf_workshop.desk import Desk
+from shelf_workshop.documents.sections import addendum
+from shelf_workshop.documents.wording import hindsight
+from shelf_workshop.documents.wording.hindsight import Revisited
+from shelf_workshop.pages.console.afterwards import adding
+from shelf_workshop.steps.record import downloads
+from shelf_workshop.widgets import navigation, text
+from shelf_workshop.widgets.charts import chart
+from shelf_workshop.widgets.confirming import confirmed
+from shelf_workshop.widgets.console import doubts, redacting
+from shelf_workshop.widgets.forms import Form
+from shelf_workshop.workshop.commands import later_cuts
+from shelf_workshop.workshop.meeting.later_cuts import LaterCut
+from shelf_workshop.workshop.privacy.session import Session
+
+FILES = {
+    "addendum.docx": "Addendum as Word",
+    "addendum.html": "Addendum as HTML",
+    "addendum.json": "addendum.json",
+}
+MAIN = "addendum.docx"
+
+
+def section(desk: Desk) -> None:
+    cuts = desk.console.later_cuts
+    may_add = desk.view.is_finished and adding.trials_with_results(desk)
+    if not cuts:
+        text.say(
+            "When the trial has longer follow-up, add it here. You will see it beside the experts' "
+            "results, can choose the models again, and get a dated addendum. The record and its "
+            "approvals stay as they are, and the experts are not shown it."
+        )
+        if not may_add:
+            text.notice("A later cut can be added once the meeting has finished with a result.")
+        elif desk.leads:
+            adding.section(desk)
+        else:
+            text.notice("The facilitator can add one.")
+        return
+    # A new form for each new cut, so that the one just added is the one shown.
+    newest = next(reversed(cuts))
+    form = Form(desk, f"later-cut-{newest}", which=newest)
+    if len(cuts) > 1:
+        form.select("which", "Cut", {key: cut.title for key, cut in cuts.items()})
+    cut = cuts.get(form["which"], cuts[newest])
+    with st.container(key=f"cut-{cut.id}"):
+        _cut(desk, cut)
+    if desk.leads and may_add:
+        with navigation.folded("Add another cut", f"another-{newest}") as is_open:
+            if is_open:
+                adding.section(desk)
+
+
+def _cut(desk: Desk, cut: LaterCut) -> None:
+    session = desk.addendum(cut.id)
+    found = Revisited.all_in(session)
+    text.heading(cut.title)
+    if found:
+        _verdicts(found)
+    for why, which in addendum.not_compared(session).items() if cut.matches else ():
+        text.notice(which, "warning", why)
+    if desk.leads:
+        with st.container(key="matching"):
+            adding.matching(desk, cut)
+    if found:
+        with st.container(key="closer"):
+            _closer(desk, found)
+        _models(desk, cut, found)
+        with st.container(key="addendum"):
+            _addendum(desk, cut, session, is_next=bool(cut.choices))
+    if desk.leads:
+        confirmed(
+            desk,
+            "Remove this cut",
+            f"drop-{cut.id}",
+            later_cuts.remove_cut(cut.id),
+            "Its data and the models chosen on it will be deleted. The record stays as it is, and "
+            "any other addendum will say that a cut was removed.",
+            "Yes, remove this cut",
+        )
+
+
+def _verdicts(found: list[Revisited]) -> None:
+    if odd := dict.fromkeys(e.survival.label for e in found if not e.comparison.curves_agree):
+        text.notice(
+            f"{'; '.join(odd)}. Check the file, its unit of time, and how its names are matched.",
+            "problem",
+            "This cut does not follow the curve that the experts saw:",
+        )
+    against = any(each.disagrees for each in found)
+    confirmed_all = not odd and all(each.is_tested for each in found)
+    tone: text.Tone = "warning" if against else "good" if confirmed_all else "info"
+    text.notice(hindsight.headline(found), tone)
+    text.table(hindsight.verdict_table(found))
+    text.table(hindsight.data_table(found), folded_as="The two cuts' patients and events")
+
+
+def _closer(desk: Desk, found: list[Revisited]) -> None:
+    by_id = {each.findings.quantity.id: each for each in found}
+    form = Form(desk, "revisited", which=next(iter(by_id)))
+    form.select("which", "Look closer at", {key: each.title for key, each in by_id.items()})
+    each = by_id[form["which"]]
+    if each.comparison.changed_since:
+        text.notice(hindsight.CHANGED_SINCE, "warning")
+    text.say(each.beside_the_earlier_curve)
+    text.say(each.beside_the_result)
+    chart(each.curves, "both-cuts")
+    if fared := each.fared:
+        text.heading("How each result fared", 3)
+        text.say(f"{fared.summary} The letters are the record's.")
+        chart(fared, "fared")
+    with st.expander("How agreement is judged", key="agreement-rules"):
+        for lead, rule in addendum.RULES.items():
+            text.say(rule, lead)
+
+
+def _models(desk: Desk, cut: LaterCut, found: list[Revisited]) -> None:
+    def go() -> None:
+        Form(desk, "modelling").update(cut=cut.id)
+        navigation.keep("part", "")
+        navigation.go(navigation.SECTION, "model")
+
+    text.heading("The models")
+    if cut.choices:
+        text.table(addendum.models_table(found))
+    else:
+        text.say("A choice on this cut goes into its addendum. The record keeps its own.")
+    st.button(
+        "Choose the models on this cut",
+        key="to-later-models",
+        on_click=go,
+        type="secondary" if cut.choices else "primary",
+    )
+
+
+def _addendum(desk: Desk, cut: LaterCut, session: Session, is_next: bool) -> None:
+    text.heading("The addendum")
+    found = desk.doubts(cut.id)
+    if any(doubt.means_expert is None for doubt in found):
+        text.notice(doubts.UNSETTLED.format("addendum"), "warning", "Check these words first.")
+    doubts.settle(desk, found, "addendum", in_addenda=True)
+    doubts.reconsider(desk, found, "addendum", in_addenda=True)
+
+    def files(primary: bool, suffix: str = "", **options: object) -> None:
+        with st.container(horizontal=True):
+            for name, label in FILES.items():
+                address = desk.export_url(name, cut=cut.id, **options)
+                downloads.button(label + suffix, address, primary and name == MAIN)
+
+    if session.confidential:
+        redacting.clearing(desk, session)
+        files(is_next, ", redacted", redacted=1)
+        text.heading("Unredacted: these hold confidential data", 3)
+    files(is_next and not session.confidential)
+    if desk.leads and (cut.confidential or cut.id not in session.confidential):
+        label = (
+            "This cut is not confidential" if cut.confidential else "Mark this cut as confidential"
+        )
+        command = later_cuts.mark_cut(cut.id, not cut.confidential)
+        desk.button(label, f"mark-cut-{cut.confidential}", command)

@@ -1,0 +1,30 @@
+"""Each result beside the linear pool, and the pool without each expert in turn."""
+
+from shelf_workshop.desk import Desk
+from shelf_workshop.documents.sections import influence
+from shelf_workshop.documents.wording import cells
+from shelf_workshop.widgets import text
+from shelf_workshop.widgets.charts import chart
+from shelf_workshop.widgets.forms import Form
+
+
+def section(desk: Desk) -> None:
+    found = {each.findings.quantity.id: each for each in influence.checked(desk.session())}
+    text.heading(influence.TITLE)
+    if not found:
+        text.say(
+            "Once a quantity that two or more experts judged has a result, it stands here beside "
+            "their pool, and the pool without each of them."
+        )
+        return
+    text.say(influence.METHOD)
+    text.table(influence.table(list(found.values())))
+    text.say(
+        "The record has this table. The letters are the record's, not the meeting's.", style="quiet"
+    )
+    form = Form(desk, "influence", which=next(iter(found)))
+    titles = {quantity: cells.title(each.findings.quantity) for quantity, each in found.items()}
+    form.select("which", "Look closer at", titles)
+    content = found[form["which"]].chart
+    text.say(content.summary)
+    chart(content, "influence")

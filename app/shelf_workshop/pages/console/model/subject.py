@@ -1,0 +1,114 @@
+"""Which result the models are being chosen for, and on which data."""
+
+from typing import NamedTuple
+
+import streamlit as st
+
+from elicitation_core.survival.selection import Analysis, Appraisal
+from shelf_workshop.desk import Desk
+from shelf_workshop.documents.wording import cells
+from shelf_workshop.documents.wording.hindsight import Revisited
+from shelf_workshop.widgets import text
+from shelf_workshop.widgets.forms import Form
+from shelf_workshop.workshop.meeting.findings import Findings, ModelChoice
+from shelf_workshop.workshop.meeting.later_cuts import OnCut
+
+ORIGINAL = "original"
+CURVES = {False: "Pass through the experts' result at T", True: "Follow the later data alone"}
+
+
+class Subject(NamedTuple):
+    """`saved` is the last choice, which may be out of date. `chosen` is every result's findings."""
+
+    findings: Findings
+    view: int
+    saved: ModelChoice | None
+    chosen: list[Findings]
+    later: Revisited | None = None
+    cut: str = ""
+
+    @property
+    def key(self) -> str:
+        return "-".join(filter(None, [self.findings.quantity.id, str(self.view), self.cut]))
+
+    def on(self, appraisal: Appraisal) -> OnCut | None:
+        """The data that an appraisal of this subject was made on."""
+        return OnCut(self.cut, appraisal.observed_at is not None) if self.cut else None
+
+    def analysis(
+        self, desk: Desk, horizon: float, discount: float, on: OnCut | None
+    ) -> tuple[Analysis, str]:
+        return desk.analysis(self.findings.quantity.id, self.view, horizon, discount, on)
+
+
+def choose(desk: Desk) -> Subject | None:
+    """Draw the choice of data and of result. There is none until a result has been agreed."""
+    cuts, form = desk.console.later_cuts, Form(desk, "modelling", cut=ORIGINAL)
+    with st.container(key="which-data"):
+        if cuts:
+            titles = {key: cut.title for key, cut in cuts.items()}
+            form.select("cut", "Data", {ORIGINAL: "The data that the experts saw"} | titles)
+    cut, later = cuts.get(form["cut"]), dict[str, Revisited]()
+    if cut:
+        found = Revisited.all_in(desk.addendum(cut.id))
+        later = {each.findings.quantity.id: each for each in found if each.comparison.is_modelled}
+        chosen, saved = [each.on_later_data for each in later.values()], cut.choices
+    else:
+        standing = {f.quantity.id: f.choices for f in desk.session().quantities}
+        chosen = [
+            findings.model_copy(update={"choices": standing[quantity]})
+            for quantity, findings in desk.view.findings.items()
+            if findings.quantity.survival and findings.result
+        ]
+        saved = {quantity: held.choices for quantity, held in desk.console.backstage.items()}
+    subjects, titles = {}, {}
+    for findings in chosen:
+        quantity = findings.quantity
+        for view, outcome in enumerate(findings.attempts[-1].outcomes):
+            key, own = f"{quantity.id} {view}", saved.get(quantity.id, {}).get(view)
+            titles[key] = ": ".join(filter(None, [cells.title(quantity), outcome.label]))
+            subjects[key] = Subject(
+                findings, view, own, chosen, later.get(quantity.id), cut.id if cut else ""
+            )
+    if not subjects:
+        text.say(
+            "This cut has longer follow-up for no result. Look at it under “Afterwards”."
+            if cut
+            else "Once a distribution for survival is agreed, you can choose a survival model "
+            "here, and draw curves for a probabilistic analysis."
+        )
+        return None
+    form.default("which", next(iter(subjects)))
+    form.select("which", "Quantity", titles)
+    done = sum(subject.view in subject.findings.choices for subject in subjects.values())
+    if len(subjects) > 1:
+        text.say(f"A choice is recorded for {done} of these {len(subjects)}.", style="quiet")
+    return subjects[form["which"]]
+
+
+def ask_about_curves(desk: Desk, subject: Subject) -> OnCut | None:
+    """On a later cut, settle whether the experts' result still shapes the curves."""
+    later, saved = subject.later, subject.saved
+    if later is None:
+        return None
+    if later.reaches_target:
+        text.notice(
+            "The data now cover the time that the experts judged, so the models are tested against "
+            "the Kaplan-Meier estimate, and their curves are not bent to meet the result.",
+            lead="This cut reaches T.",
+        )
+        return OnCut(subject.cut, True)
+    name = list(later.results)[subject.view]
+    agreement = later.agreements.get(name, "agrees")
+    usual = saved.appraisal.observed_at is not None if saved else agreement != "agrees"
+    form = Form(desk, f"unaided-{subject.key}", unaided=usual)
+    form.radio("unaided", "The curves", CURVES, horizontal=True)
+    if agreement != "agrees":
+        text.notice(f"The experts' result is {agreement} for this cut.", "warning")
+    elif not form["unaided"]:
+        text.say(
+            "If the data now leave too little room for the result, no curves can pass through it. "
+            "Then follow the data alone.",
+            style="quiet",
+        )
+    return OnCut(subject.cut, form["unaided"])

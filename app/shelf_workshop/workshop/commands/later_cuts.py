@@ -1,0 +1,129 @@
+"""Adding a later data cut after the meeting, matching it to the trial, and taking it away."""
+
+from collections.abc import Mapping, Sequence
+
+from elicitation_core.errors import InputError
+from elicitation_core.survival.evidence import TimeUnit, in_unit
+from shelf_workshop.workshop import events as ev
+from shelf_workshop.workshop.commands import data
+from shelf_workshop.workshop.commands.base import Context, command
+from shelf_workshop.workshop.meeting.later_cuts import ASPECTS, Match, Names, matches, same_names
+from shelf_workshop.workshop.queries.later_cuts import (
+    is_longer,
+    later_arm,
+    require_cut,
+    results_on,
+)
+from shelf_workshop.workshop.questions.datasets import Dataset, DatasetFacts, TrialPart, by_trial
+from shelf_workshop.workshop.state.state import State
+from shelf_workshop.workshop.texts import line
+
+
+@command("facilitator")
+def add_cut(
+    ctx: Context, trial: str, name: str, time_unit: TimeUnit, *parts: TrialPart
+) -> ev.CutAdded:
+    """Store longer follow-up of a trial. Names that differ from the trial's are matched next."""
+    earlier, name = _earlier(ctx.state, trial), line(name, "a name for the later cut")
+    if not parts:
+        raise InputError("Choose at least one endpoint.")
+    added: list[DatasetFacts] = []
+    for part in parts:
+        dataset, facts = data.stored(part, name, time_unit)
+        data.check_new(facts, added)
+        ctx.datasets.append(dataset)
+        added.append(facts)
+    return _added(ctx, earlier, added)
+
+
+@command("facilitator")
+def lift_cut(ctx: Context, trial: str) -> ev.CutAdded:
+    """Take as a later cut the whole of a file whose quantities were asked with its data cut."""
+    earlier = _earlier(ctx.state, trial)
+    name = f"{earlier[0].name}, whole follow-up"
+    return _added(ctx, earlier, [facts.model_copy(update={"name": name}) for facts in earlier])
+
+
+def _earlier(state: State, trial: str) -> list[DatasetFacts]:
+    if not state.is_finished:
+        raise InputError("A later cut can be added once the meeting has finished.")
+    if not results_on(state, trial):
+        raise InputError("No result rests on that trial, so there is nothing to compare.")
+    return by_trial(state.datasets.values())[trial]
+
+
+def _added(
+    ctx: Context, earlier: Sequence[DatasetFacts], later: Sequence[DatasetFacts]
+) -> ev.CutAdded:
+    state, trial = ctx.state, earlier[0].trial_id
+    event = ev.CutAdded(
+        id=ctx.new_id("c"),
+        number=1 + max((cut.number for cut in state.later_cuts.values()), default=0),
+        trial=trial,
+        datasets=tuple(later),
+        matches=matches(earlier, later, same_names(earlier, later)),
+    )
+    held = state.data | {dataset.digest: dataset for dataset in ctx.datasets}
+    _require_later(state, trial, event.number, later, event.matches, held)
+    return event
+
+
+def _require_later(
+    state: State,
+    trial: str,
+    number: int,
+    later: Sequence[DatasetFacts],
+    found: Sequence[Match],
+    held: Mapping[str, Dataset],
+) -> None:
+    """Refuse a cut that has nothing new, over the experts' data and each cut before it."""
+    units = {facts.digest: facts.time_unit for facts in later}
+    by_curve, refusals = {(match.dataset, match.arm): match for match in found}, []
+    cuts = [cut for cut in state.later_cuts.values() if cut.trial == trial and cut.number < number]
+    for _, survival in results_on(state, trial):
+        if (match := by_curve.get((survival.dataset, survival.arm))) is None:
+            continue
+        arm = held[match.later_dataset].arm(match.later_arm)
+        arm = in_unit(arm, units[match.later_dataset], survival.time_unit)
+        known = {"the data that the experts saw": state.arm(survival)} | {
+            f"later cut {cut.number}": old
+            for cut in cuts
+            if (old := later_arm(state, cut, survival))
+        }
+        overtaken = [(name, old) for name, old in known.items() if not is_longer(arm, old)]
+        if not overtaken:
+            return
+        name, old = overtaken[0]
+        refusals.append(
+            f"These data are no later than {name}. For {survival.label}, they run to "
+            f"{survival.time(arm.follow_up)} with {arm.events:,} events, against "
+            f"{survival.time(old.follow_up)} with {old.events:,}. Check the file and its unit of "
+            "time."
+        )
+    if refusals:
+        raise InputError(refusals[0])
+
+
+@command("facilitator")
+def match_names(ctx: Context, cut: str, names: Names) -> ev.CutMatched:
+    """Say what the trial's endpoints, subgroups and arms are called in a later cut."""
+    state, later = ctx.state, require_cut(ctx.state, cut)
+    for aspect in ASPECTS:
+        if len(set(names[aspect].values())) < len(names[aspect]):
+            raise InputError(f"Each {aspect} of the later cut can be chosen only once.")
+    found = matches(by_trial(state.datasets.values())[later.trial], later.datasets, names)
+    if not found:
+        raise InputError("That would leave no curve to compare. Match an endpoint and an arm.")
+    _require_later(state, later.trial, later.number, later.datasets, found, state.data)
+    return ev.CutMatched(cut=cut, matches=found)
+
+
+@command("facilitator")
+def mark_cut(ctx: Context, cut: str, confidential: bool) -> ev.CutMarked:
+    return ev.CutMarked(cut=require_cut(ctx.state, cut).id, confidential=confidential)
+
+
+@command("facilitator")
+def remove_cut(ctx: Context, cut: str) -> ev.CutRemoved:
+    """Delete its patients, and the choices of model that were made on them."""
+    return ev.CutRemoved(cut=require_cut(ctx.state, cut).id)

@@ -1,0 +1,82 @@
+"""Makes the session with one later cut's addendum. No expert's seat is ever given it."""
+
+from elicitation_core.survival.evidence import summarise
+from elicitation_core.survival.hindsight import hindsight
+from elicitation_core.survival.kaplan_meier import kaplan_meier
+from shelf_workshop.workshop.meeting.later_cuts import Addendum, Comparison, LaterCut
+from shelf_workshop.workshop.privacy.anonymity import Doubt, Mask
+from shelf_workshop.workshop.privacy.circulation import circulate
+from shelf_workshop.workshop.privacy.session import Session
+from shelf_workshop.workshop.queries import modelling
+from shelf_workshop.workshop.queries.later_cuts import is_longer, later_arm, require_cut, results_on
+from shelf_workshop.workshop.questions.datasets import by_trial
+from shelf_workshop.workshop.state.parts import Elicitation
+from shelf_workshop.workshop.state.state import State
+from shelf_workshop.workshop.words import passages, rewrite
+
+
+def with_addendum(state: State, cut: str) -> Session:
+    session, later = circulate(state), require_cut(state, cut)
+    secret = set(session.confidential)
+    # A confidential trial's later cuts are the same patients.
+    if later.confidential or by_trial(state.datasets.values())[later.trial][0].digest in secret:
+        secret.add(later.id)
+    addendum = rewrite(_as_written(state, later), _mask(state))
+    return session.model_copy(update={"addendum": addendum, "confidential": tuple(sorted(secret))})
+
+
+def doubts(state: State, cut: str) -> list[Doubt]:
+    """Every word that only the addendum has, and that may mean an expert."""
+    later = require_cut(state, cut)
+    return _mask(state).doubts(passages([later.datasets, later.choices]))
+
+
+def _mask(state: State) -> Mask:
+    return Mask(state.expert_names, state.team.values(), state.settled | state.settled_later)
+
+
+def _as_written(state: State, cut: LaterCut) -> Addendum:
+    comparisons, missing, no_longer = {}, [], []
+    for elicitation, survival in results_on(state, cut.trial):
+        quantity = elicitation.quantity.id
+        if cut.match(survival) is None:
+            missing.append(quantity)
+        elif comparison := _comparison(state, cut, elicitation):
+            comparisons[quantity] = comparison
+        else:
+            no_longer.append(quantity)
+    return Addendum(
+        id=cut.id,
+        number=cut.number,
+        name=cut.label,
+        trial=by_trial(state.datasets.values())[cut.trial][0].label,
+        reading=tuple(dict.fromkeys(line for facts in cut.datasets for line in facts.reading)),
+        added=cut.added,
+        changed=cut.changed,
+        removed=state.cuts_removed,
+        comparisons=comparisons,
+        missing=tuple(missing),
+        no_longer=tuple(no_longer),
+    )
+
+
+def _comparison(state: State, cut: LaterCut, elicitation: Elicitation) -> Comparison | None:
+    quantity, survival = elicitation.quantity.id, elicitation.quantity.survival
+    assert survival
+    match, arm, earlier = cut.match(survival), later_arm(state, cut, survival), state.arm(survival)
+    if not (match and arm and is_longer(arm, earlier)):
+        return None
+    shared = min(state.evidence(survival).landmark, arm.follow_up)
+    traced = cut.facts(match).digitised.get(match.later_arm)
+    error = {"reconstruction_error": traced.largest_error if traced else None}
+    background = modelling.background(state, survival)
+    return Comparison(
+        later_arm=match.later_arm,
+        evidence=summarise(arm, survival.time_unit).model_copy(update=error),
+        before=kaplan_meier(earlier).at(shared),
+        after=kaplan_meier(arm).at(shared),
+        hindsight=hindsight(arm, survival.target, survival.given or 0, background),
+        changed_since=cut.judged.get(quantity) != elicitation.progress,
+        is_modelled=modelling.is_modelled(state, elicitation, arm.follow_up),
+        choices=modelling.standing(state, elicitation, cut),
+    )

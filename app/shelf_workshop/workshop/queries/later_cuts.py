@@ -1,0 +1,43 @@
+"""A later cut's patients, and which of the trial's quantities it has news of."""
+
+from elicitation_core.errors import InputError
+from elicitation_core.survival.arm import Arm
+from elicitation_core.survival.evidence import in_unit
+from shelf_workshop.workshop.meeting.later_cuts import LaterCut
+from shelf_workshop.workshop.questions.quantities import Survival
+from shelf_workshop.workshop.state.parts import Elicitation
+from shelf_workshop.workshop.state.state import State
+
+# Times that were rounded in another unit differ by less than this, in all.
+_ROUNDING = 1.002
+
+
+def require_cut(state: State, cut: str) -> LaterCut:
+    if cut not in state.later_cuts:
+        raise InputError("That later cut has been removed.")
+    return state.later_cuts[cut]
+
+
+def results_on(state: State, trial: str) -> list[tuple[Elicitation, Survival]]:
+    """The trial's quantities that have a result. Seeds have been scored already."""
+    return [
+        (e, survival)
+        for e in state.targets
+        if e.closure and (survival := e.quantity.survival) and survival.trial_id == trial
+    ]
+
+
+def is_longer(later: Arm, earlier: Arm) -> bool:
+    """Whether its patients have been followed for more time in all, and as far."""
+    return bool(
+        later.time.sum() > _ROUNDING * earlier.time.sum()
+        and _ROUNDING * later.follow_up >= earlier.follow_up
+    )
+
+
+def later_arm(state: State, cut: LaterCut, survival: Survival) -> Arm | None:
+    """A quantity's patients in a later cut, in its own unit and without its own data cut."""
+    if (match := cut.match(survival)) is None:
+        return None
+    arm = state.data[match.later_dataset].arm(match.later_arm)
+    return in_unit(arm, cut.facts(match).time_unit, survival.time_unit)

@@ -1,0 +1,114 @@
+"""Whether longer follow-up of an arm agrees with what was believed about its survival to T.
+
+The rule is the project's own. TSD 26 gives none.
+"""
+
+from typing import Literal
+
+import numpy as np
+from scipy import special
+
+from elicitation_core.distributions.forms import Distribution
+from elicitation_core.model import Model
+from elicitation_core.survival.arm import Arm
+from elicitation_core.survival.draws import Background
+from elicitation_core.survival.kaplan_meier import Estimate, kaplan_meier
+
+# With fewer at risk, a flat stretch of the curve says little.
+FEWEST_AT_RISK = 10
+# How many times its level so far the hazard may become, between the data's end and T.
+STEEPEST = 4
+TAIL = 0.025
+_SCORES = special.ndtri((np.arange(2000) + 0.5) / 2000)
+
+Agreement = Literal["agrees", "too high", "too low"]
+
+
+class Bound(Model):
+    """A limit on survival at T, and the standard error of its logarithm."""
+
+    value: float
+    log_std_err: float
+
+    @classmethod
+    def of(cls, estimate: Estimate, log_onward: float) -> "Bound":
+        relative = estimate.std_err / estimate.survival if estimate.survival else 0
+        return cls(value=estimate.survival * np.exp(log_onward), log_std_err=relative)
+
+    def chance_below(self, belief: Distribution) -> float:
+        """The belief's probability of a lower value, averaged over the bound's sampling error."""
+        return float(np.mean(belief.cdf(self.value * np.exp(self.log_std_err * _SCORES))))
+
+
+class Hindsight(Model):
+    """What an arm's data say of survival at T.
+
+    `latest` stands at T, or at the end of the data if that is sooner. `firm` stands at the last
+    time up to T with enough patients at risk, and `recent_hazard` is the mean over the later half
+    of the time until then. Survival at T should lie from `floor` to `ceiling`. If all this is
+    among the patients who pass an earlier time, `passed` is their share.
+    """
+
+    target: float
+    passed: float
+    latest: Estimate
+    firm: Estimate
+    recent_hazard: float
+    floor: Bound
+    ceiling: Bound
+
+    @property
+    def reaches_target(self) -> bool:
+        return self.latest.time == self.target
+
+    @property
+    def is_firm_at_target(self) -> bool:
+        return self.firm.time == self.target
+
+    def agreement(self, belief: Distribution) -> Agreement:
+        if self.ceiling.chance_below(belief) < TAIL:
+            return "too high"
+        return "too low" if self.floor.chance_below(belief) > 1 - TAIL else "agrees"
+
+    def hazard_needed(self, survival: float) -> float | None:
+        """The mean hazard from the firm estimate to this survival at T, if it can be reached."""
+        if self.is_firm_at_target or not 0 < survival <= self.firm.survival:
+            return None
+        return float(np.log(self.firm.survival / survival) / (self.target - self.firm.time))
+
+
+def last_firm_time(arm: Arm) -> float:
+    """The last time at which enough patients are at risk, or zero if there never are."""
+    curve = kaplan_meier(arm)
+    return float(curve.times[curve.patients >= FEWEST_AT_RISK].max(initial=0))
+
+
+def hindsight(
+    arm: Arm, target: float, given: float = 0, background: Background | None = None
+) -> Hindsight | None:
+    """Bound survival to `target` among those who pass `given`. None if nobody has passed it."""
+    if arm.follow_up <= given:
+        return None
+    passed = kaplan_meier(arm).at(given).survival if given else 1
+    arm = arm.beyond(given)
+    curve = kaplan_meier(arm)
+    firm = curve.at(min(target, max(given, last_firm_time(arm))))
+    span, recent, mean = firm.time - given, 0.0, 0.0
+    if span and firm.survival:
+        recent = 2 * np.log(curve.at(given + span / 2).survival / firm.survival) / span
+        mean = -np.log(firm.survival) / span
+    steepest = -STEEPEST * max(recent, mean) * (target - firm.time) if span else -np.inf
+    # Survival cannot rise, so even a thin tail sets a ceiling. An estimate of zero has no error.
+    end = min(target, arm.follow_up)
+    if not curve.at(end).survival:
+        end = float(curve.times[curve.survival > 0].max(initial=0))
+    spared = background.log_survival(target) - background.log_survival(end) if background else 0
+    return Hindsight(
+        target=target,
+        passed=passed,
+        latest=curve.at(min(target, arm.follow_up)),
+        firm=firm,
+        recent_hazard=recent,
+        floor=Bound.of(firm, steepest),
+        ceiling=Bound.of(curve.at(end), float(spared)),
+    )

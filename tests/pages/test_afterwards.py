@@ -1,0 +1,61 @@
+"""The console's pages for a later cut, the models chosen again, and an assessor's questions."""
+
+import pytest
+
+from shelf_workshop.demo import colon
+from shelf_workshop.workshop.commands import data, later_cuts, setup
+from shelf_workshop.workshop.questions.datasets import TrialPart
+from tests.appraisal import Appraisal
+
+
+@pytest.fixture
+def meeting(store):
+    finished = Appraisal.prepared(store, subgroups=("",)).until("record")
+    finished.lead(data.waive_life_table("The horizon is short."))
+    return finished
+
+
+def test_the_demos_cut_is_loaded_read_modelled_and_removed(page, meeting):
+    meeting.lead(setup.describe(colon.TITLE, "", "", ""))
+    assert "The facilitator can add one" in page("recorder", section="afterwards").text
+    lead = page("facilitator", section="afterwards").press("Load the demo's later cut")
+    assert "4 agree with the later data" in lead.text and "How each result fared" in lead.text
+    lead.press("Choose the models on this cut").fill("Economic model's horizon", "15")
+    assert lead.widget("Quantity").options[3] == (
+        "Recurrence-free survival at 7 years (levamisole and 5-FU)"
+    )
+    assert "This cut reaches T" in lead.text
+    assert "This choice is in the addendum" in lead.press("Record this choice").text
+    assert "The experts' result plays no part" in lead.press("Go on to the curves").text
+    assert not any(findings.choices for findings in meeting.session().quantities)
+    lead = page("facilitator", section="afterwards")
+    assert "From the data alone" in lead.text
+    assert "Unredacted" in lead.press("Mark this cut as confidential").text
+    lead.press("Remove this cut").press("Yes, remove this cut")
+    assert "A choice is recorded for 0 of these 4" in page("facilitator", section="model").text
+
+
+def test_other_names_are_matched_and_short_of_t_the_curves_can_go_either_way(page, meeting):
+    parts = [
+        TrialPart(dict(zip(("Obs", "Lev"), part.arms.values(), strict=True)), part.endpoint)
+        for part in colon.trial(4)
+        if not part.subgroup
+    ]
+    trial = next(iter(meeting.state.datasets.values())).trial_id
+    meeting.lead(later_cuts.add_cut(trial, "Interim", "years", *parts))
+    lead = page("facilitator", section="afterwards")
+    assert "This cut has other names" in lead.text
+    assert "no curve to compare" in lead.press("Match them so").text
+    lead.fill("Arm 1", 0).fill("Arm 2", 1)
+    assert "4 are neither contradicted nor yet confirmed" in lead.press("Match them so").text
+    lead.press("Choose the models on this cut").fill("Economic model's horizon", "15")
+    assert "Overlap with the experts'" in lead.text
+    lead.fill("The curves", True)
+    assert "Overlap with the trial's own" in lead.text
+
+
+def test_the_pools_are_shown_for_each_quantity(page):
+    shown = page("recorder", section="afterwards", after="pools").text
+    assert (
+        "Pool without C" in shown and "Recurrence-free survival at 7 years (observation)" in shown
+    )
