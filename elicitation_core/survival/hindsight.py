@@ -35,6 +35,9 @@ class Bound(Model):
         relative = estimate.std_err / estimate.survival if estimate.survival else 0
         return cls(value=estimate.survival * np.exp(log_onward), log_std_err=relative)
 
+    def quantile(self, level: float) -> float:
+        return float(min(1, self.value * np.exp(self.log_std_err * special.ndtri(level))))
+
     def chance_below(self, belief: Distribution) -> float:
         """The belief's probability of a lower value, averaged over the bound's sampling error."""
         return float(np.mean(belief.cdf(self.value * np.exp(self.log_std_err * _SCORES))))

@@ -248,7 +248,7 @@ class Analysis:
         shape = _shape(judged) if np.isfinite(judged).all() else None
 
         gap = model.aic - min(other.aic for other in self.models.values())
-        whose = "the trial's own" if self.is_unaided else "the experts'"
+        whose = "the trial's estimate" if self.is_unaided else "the experts'"
         objections = (
             f"Its AIC is {gap:.1f} above the best." if gap > AIC_GAP else "",
             self._against_view(shape, judged),

@@ -45,6 +45,7 @@ def test_report_writes_word_with_real_headings_captions_and_figures(tmp_path):
         "The evidence",
         "Alive at 250 days (standard)",
         "Alive at 250 days (test)",
+        "The results beside the linear pool",
         "The hazard ratios that the chosen models imply",
         "Departures from the protocol",
         "Quality assurance",

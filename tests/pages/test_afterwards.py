@@ -51,7 +51,10 @@ def test_other_names_are_matched_and_short_of_t_the_curves_can_go_either_way(pag
     lead.press("Choose the models on this cut").fill("Economic model's horizon", "15")
     assert "Overlap with the experts'" in lead.text
     lead.fill("The curves", True)
-    assert "Overlap with the trial's own" in lead.text
+    assert (
+        "Overlap with the trial's estimate" in lead.text
+        and "Step 3. Survival at 4 years" in lead.text
+    )
 
 
 def test_the_pools_are_shown_for_each_quantity(page):

@@ -1,6 +1,7 @@
 """A later data cut: what it shows, and all that it must leave alone."""
 
 import io
+import zipfile
 from datetime import date
 from unittest.mock import patch
 
@@ -34,13 +35,14 @@ from shelf_workshop.workshop.meeting.later_cuts import OnCut
 from shelf_workshop.workshop.meeting.seats import HOST
 from shelf_workshop.workshop.privacy.redaction import free_text, redacted
 from shelf_workshop.workshop.questions.datasets import TrialPart
-from shelf_workshop.workshop.service.live import NoAccessError
+from shelf_workshop.workshop.questions.endpoints import OVERALL
+from shelf_workshop.workshop.service.live import NoAccessError, Workshop
 from shelf_workshop.workshop.service.store import Store, read_session
 from shelf_workshop.workshop.storage import disk
 from shelf_workshop.workshop.storage.folder import Folder
 from shelf_workshop.workshop.storage.recovery import Recovery, Supplies
 from tests.appraisal import Appraisal
-from tests.figures import VETERAN
+from tests.figures import ROOT, VETERAN
 from tests.meeting import Meeting, as_text
 
 OS, RFS = "overall", "recurrence_free"
@@ -121,7 +123,7 @@ def test_each_result_fares_as_lifelines_and_scipy_say(done):
     assert list(rows) == ["RIO", "Linear pool", "Expert A", "Expert B", "Expert C"]
     assert rows["RIO"] == [
         "{:.1%} ({:.1%} to {:.1%})".format(*rio.ppf([0.5, 0.05, 0.95])),
-        f"{100 * (rio.median() - estimate):+.1f}".replace("-", "−"),
+        f"{100 * (rio.median() - estimate):+.1f} points".replace("-", "−"),
         "Yes" if 0.05 < rio.cdf(estimate) < 0.95 else "No",
         f"{rio.cdf(estimate):.0%}",
     ]
@@ -132,6 +134,38 @@ def test_each_result_fares_as_lifelines_and_scipy_say(done):
     assert f"The cut reaches T: {estimate:.1%} were alive and recurrence-free at 7 years" in text
     assert "Of 4 results compared, 4 agree with the later data. The cut reaches T." in text
     assert "fictional)" not in text
+    misses = [
+        abs(stats.beta(*each.results["RIO"].beta_shapes).median() - each.at_target.survival)
+        for each in revisited(done, cut).values()
+    ]
+    assert f"RIO | 4 of 4 | {100 * np.mean(misses):.1f} points" in text
+
+
+def test_rival_views_each_get_a_verdict(meeting):
+    meeting.until("rio", meeting.standard).propose(meeting.standard)
+    meeting.propose(meeting.standard, at=(0.35, 0.37, 0.39))
+    meeting.lead(agreeing.propose_two(meeting.standard, [(1, "Wary"), (2, "Hopeful")]))
+    meeting.lead(agreeing.close(meeting.standard, "They differ."))
+    meeting.until("record").lead(later_cuts.lift_cut(trial_of(meeting)))
+    text = as_text(session_of(meeting, *meeting.state.later_cuts), addendum)
+    assert "RIO 1: not contradicted; RIO 2: too high" in text and "RIO 2 (“Hopeful”), at" in text
+
+
+def test_a_trial_of_format_1_is_matched_to_an_endpoint_and_keeps_its_approvals(tmp_path):
+    with zipfile.ZipFile(ROOT / "tests" / "formats" / "format-1.zip") as archive:
+        archive.extractall(tmp_path)
+    path = next(
+        log.parent
+        for log in tmp_path.rglob("log.jsonl")
+        if read_session(log.parent).has_survival and read_session(log.parent).approval.approved
+    )
+    meeting = Meeting(Workshop(path))
+    before, arms = meeting.session(), ec.read_survival(VETERAN)
+    cut = add(meeting, [TrialPart(arms, OVERALL)], "days")
+    assert not revisited(meeting, cut)
+    names = meeting.state.later_cuts[cut].names(list(meeting.state.datasets.values())[:1])
+    meeting.lead(later_cuts.match_names(cut, names | {"endpoint": {"": OVERALL.name}}))
+    assert revisited(meeting, cut) and meeting.session() == before
 
 
 def test_another_unit_gives_the_same_figures_and_a_wrong_one_is_noticed(done):

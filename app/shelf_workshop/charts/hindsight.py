@@ -28,6 +28,8 @@ from shelf_workshop.charts.spec import (
 from shelf_workshop.charts.survival import stairs
 from shelf_workshop.workshop.questions.quantities import Quantity, Survival
 
+LIGHT = "#9aa5b1"
+
 
 class Bar(NamedTuple):
     name: str
@@ -69,9 +71,10 @@ def both_cuts(
     times, lower = stairs(new.times, new.lower)
     end = max(later.last.time, target)
     marks: list[Mark] = [
-        Area(times, lower, stairs(new.times, new.upper)[1], BLUE, "Its 95% band", opacity=0.15),
-        Line(*stairs(new.times, new.survival), BLUE, "The later cut"),
-        Line(*stairs(old.times, old.survival), INK, "What the experts saw", dashed=True, width=2),
+        Area(times, lower, stairs(new.times, new.upper)[1], BLUE, opacity=0.15),
+        # Wide and underneath, since the two curves often lie on each other.
+        Line(*stairs(old.times, old.survival), LIGHT, "What the experts saw", width=7),
+        Line(*stairs(new.times, new.survival), BLUE, "The later cut, with its 95% band", width=2),
         Line([target] * 2, [0, 94], GREY, width=1),
         Annotation(target, 94, "T"),
     ]

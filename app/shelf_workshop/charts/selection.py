@@ -93,7 +93,7 @@ def hazards(appraisal: Appraisal, survival: Survival) -> Chart:
 def intervals(appraisal: Appraisal, survival: Survival) -> Chart:
     rio, who, whose = appraisal.rio, "Experts", "the experts'"
     if appraisal.observed_at is not None:
-        who, whose = "Kaplan-Meier", "the trial's own"
+        who, whose = "Kaplan-Meier", "the trial's estimate"
         survival = survival.model_copy(update={"target": appraisal.observed_at, "given": None})
     rows = [(who, INK, rio, "–")] + [
         (LIFETIMES[name].label, LIFETIMES[name].colour, c.at_target, f"{c.overlap:.0%}")

@@ -1,9 +1,9 @@
 """The addendum to a record: what one later data cut shows, and the models chosen again on it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from datetime import date
 
-from elicitation_core.numbers import count, listed
+from elicitation_core.numbers import amount, count, listed
 from elicitation_core.survival.hindsight import FEWEST_AT_RISK, STEEPEST, TAIL
 from elicitation_core.survival.lifetimes import LIFETIMES
 from shelf_workshop.charts.selection import kind_of_curves
@@ -16,6 +16,7 @@ from shelf_workshop.workshop.meeting.findings import ModelChoice
 from shelf_workshop.workshop.meeting.later_cuts import Addendum
 from shelf_workshop.workshop.privacy.redaction import REDACTED
 from shelf_workshop.workshop.privacy.session import Session
+from shelf_workshop.workshop.questions.quantities import Survival
 
 RULES = {
     "The two curves.": "They agree if the later Kaplan-Meier estimate lies within the earlier 95% "
@@ -119,25 +120,44 @@ def _summary(doc: Document, session: Session, later: Addendum, found: Sequence[R
             doc.say(hindsight.CHANGED_SINCE, f"{each.title}.")
     for why, which in not_compared(session).items():
         doc.say(which, why)
+    if overall := hindsight.overall_table(found):
+        doc.table("How each fared where the cut reaches T, by the record's letters.", overall)
+    doc.say(chosen_again(found) if found else "")
     if any(each.comparison.choices for each in found):
-        doc.table("The models carried forward, before and now.", models_table(found))
-    elif found:
-        doc.say("The models have not been chosen again on this cut.")
+        doc.table("The models carried forward, and their restricted means.", models_table(found))
+
+
+def chosen_again(found: Sequence[Revisited]) -> str:
+    curves = [each.comparison for each in found if each.comparison.is_modelled]
+    if done := sum(bool(curve.choices) for curve in curves):
+        return f"The models have been chosen again for {done} of {count(len(curves), 'curve')}."
+    return "The models have not been chosen again on this cut."
+
+
+def _carried_forward(choice: ModelChoice | None, survival: Survival) -> str:
+    if choice is None:
+        return "No choice recorded"
+    means = [
+        f"{LIFETIMES[name].label}: "
+        + ("no curves" if isinstance(drawn, str) else amount(drawn.mean.centre, 3))
+        for name, drawn in choice.draws.items()
+    ]
+    unit = f"mean {survival.time_unit} to {survival.time(choice.appraisal.horizon)}"
+    return f"{'; '.join(means)} ({unit})" if means else "None remains"
 
 
 def models_table(found: Sequence[Revisited]) -> Table:
-    def kept(choices: Mapping[int, ModelChoice], view: int) -> str:
-        if view not in choices:
-            return "No choice recorded"
-        return listed([LIFETIMES[name].label for name in choices[view].draws]) or "None remains"
-
-    rows = []
-    for each in (each for each in found if each.comparison.is_modelled):
-        now = each.comparison.choices
-        for view, outcome in enumerate(each.findings.attempts[-1].outcomes):
-            curves = kind_of_curves(now[view].appraisal) if view in now else "–"
-            name = ": ".join(filter(None, [each.title, outcome.label]))
-            rows.append([name, kept(each.findings.choices, view), kept(now, view), curves])
+    """The choices that were made again, beside the record's, with their restricted means."""
+    rows = [
+        [
+            ": ".join(filter(None, [each.title, each.findings.attempts[-1].outcomes[view].label])),
+            _carried_forward(each.findings.choices.get(view), each.survival),
+            _carried_forward(choice, each.survival),
+            kind_of_curves(choice.appraisal),
+        ]
+        for each in found
+        for view, choice in sorted(each.comparison.choices.items())
+    ]
     return Table(["Quantity", "In the record", "On the later cut", "Its curves"], rows)
 
 

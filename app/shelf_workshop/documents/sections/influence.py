@@ -6,7 +6,7 @@ from typing import NamedTuple
 from elicitation_core.numbers import listed
 from elicitation_core.survival.means import Spread
 from shelf_workshop.charts.hindsight import Bar, bars
-from shelf_workshop.charts.spec import BLUE, ORANGE, Chart, Table, expert_colour
+from shelf_workshop.charts.spec import GREY, INK, Chart, Table, expert_colour
 from shelf_workshop.documents.document import Document
 from shelf_workshop.documents.wording import cells
 from shelf_workshop.workshop.meeting.findings import Findings, final_outcomes
@@ -50,8 +50,8 @@ class Checked(NamedTuple):
     def chart(self) -> Chart:
         quantity, (pool, without) = self.findings.quantity, self.influence
         rows = [
-            Bar("Linear pool", BLUE, pool),
-            *(Bar(name, ORANGE, found) for name, found in self.results.items()),
+            Bar("Linear pool", GREY, pool),
+            *(Bar(name, INK, found) for name, found in self.results.items()),
             *(Bar(f"Pool without {w}", expert_colour(w), found) for w, found in without.items()),
         ]
         medians = [found.centre for found in without.values()]

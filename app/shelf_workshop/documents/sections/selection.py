@@ -33,6 +33,11 @@ def fit_table(appraisal: Appraisal) -> Table:
     return Table(["Model", "AIC", "Above the best", "BIC", "Parameters"], rows)
 
 
+def third_step(appraisal: Appraisal, survival: Survival) -> str:
+    at = appraisal.observed_at
+    return STEPS[3] if at in (None, survival.target) else f"Survival at {survival.time(at or 0)}"
+
+
 def experts_view(appraisal: Appraisal) -> str:
     if appraisal.observed_at is not None:
         return (
@@ -196,7 +201,8 @@ def write(doc: Document, findings: Findings, outcome: Outcome, choice: ModelChoi
     doc.figure(f"The models' hazards: {name}.", charts.hazards(appraisal, survival))
     intervals = charts.intervals(appraisal, survival)
     doc.say(intervals.summary)
-    doc.table(f"Step 3, survival at T: {name}.", intervals.table)
+    third = third_step(appraisal, survival)
+    doc.table(f"Step 3, {third[0].lower()}{third[1:]}: {name}.", intervals.table)
     beside = "the experts' distribution" if is_bent else "the trial's estimate"
     doc.figure(f"The models beside {beside}: {name}.", intervals)
     decisions = []

@@ -3,15 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from statistics import fmean
 
 from elicitation_core.distributions.forms import Distribution
 from elicitation_core.numbers import amount, count, listed, percent
 from elicitation_core.survival.evidence import Evidence
-from elicitation_core.survival.hindsight import Agreement
+from elicitation_core.survival.hindsight import FEWEST_AT_RISK, TAIL, Agreement
+from elicitation_core.survival.kaplan_meier import Estimate
 from elicitation_core.survival.means import Spread
 from shelf_workshop.charts import hindsight as charts
 from shelf_workshop.charts.hindsight import Bar, with_limits
-from shelf_workshop.charts.spec import BLUE, GREY, ORANGE, Chart, Table, expert_colour
+from shelf_workshop.charts.spec import GREY, INK, Chart, Table, expert_colour
 from shelf_workshop.documents.wording import cells
 from shelf_workshop.workshop.meeting.findings import Findings
 from shelf_workshop.workshop.meeting.influence import equal_pool, spread
@@ -19,6 +21,7 @@ from shelf_workshop.workshop.meeting.later_cuts import Comparison
 from shelf_workshop.workshop.privacy.session import Session
 from shelf_workshop.workshop.questions.quantities import Survival
 
+POOL = "Linear pool"
 CHANGED_SINCE = (
     "An answer or the result came after this cut was added, so this is no test of foresight."
 )
@@ -30,8 +33,18 @@ def _chance(probability: float) -> str:
     return f"{probability:.0%}"
 
 
+def _in_percent(found: Spread) -> str:
+    return f"{percent(found.centre)} ({percent(found.lower)} to {percent(found.upper)})"
+
+
+def _holds(interval: Spread, estimate: Estimate) -> bool:
+    return interval.lower <= estimate.survival <= interval.upper
+
+
 @dataclass(frozen=True)
 class Revisited:
+    """A quantity's findings, with what one later cut adds to them."""
+
     findings: Findings
     comparison: Comparison
 
@@ -73,7 +86,7 @@ class Revisited:
 
     @property
     def reaches_target(self) -> bool:
-        return bool(self.comparison.hindsight and self.comparison.hindsight.reaches_target)
+        return self.at_target is not None
 
     @property
     def is_tested(self) -> bool:
@@ -89,8 +102,7 @@ class Revisited:
         return next(iter(said.values()), "no news yet").capitalize()
 
     def stated(self, form: Distribution) -> str:
-        found = spread(self.findings, form)
-        return f"{percent(found.centre)} ({percent(found.lower)} to {percent(found.upper)})"
+        return _in_percent(spread(self.findings, form))
 
     @property
     def beside_the_earlier_curve(self) -> str:
@@ -126,11 +138,11 @@ class Revisited:
             f"{count(latest.patients, 'patient')} at risk."
         ]
         if not found.is_firm_at_target:
+            low, high = found.floor.quantile(TAIL), found.ceiling.quantile(1 - TAIL)
             sentences.append(
-                ("So few leave that estimate uncertain. " if found.reaches_target else "")
-                + f"The data leave room for about {percent(found.floor.value)} to "
-                f"{percent(found.ceiling.value)} at T, so they can contradict a result but not "
-                "confirm it."
+                f"{'With so few, the' if found.reaches_target else 'The'} data can contradict a "
+                "result but not confirm it. Allowing for sampling error, they leave room for "
+                f"{percent(low)} to {percent(high)} at T."
             )
         return " ".join([*sentences, *map(self._judged, self.results)])
 
@@ -142,11 +154,14 @@ class Revisited:
             "too high": "is too high for these data",
             "too low": "is too low for these data",
         }[self.agreements[name]]
-        said = f"{name.replace('Result', 'The result')}, at {self.stated(form)}, {verdict}."
+        label = self.findings.attempts[-1].outcomes[list(self.results).index(name)].label
+        called = f"{name} (“{label}”)" if label else name.replace("Result", "The result")
+        said = f"{called}, at {self.stated(form)}, {verdict}."
         if self.is_tested:
             chance = _chance(found.ceiling.chance_below(form))
-            return f"{said} With sampling error, its chance of a lower estimate was {chance}."
-        if not (needed := found.hazard_needed(float(form.ppf(0.5)))) or not found.recent_hazard:
+            return f"{said} Allowing for sampling error, its chance of less was {chance}."
+        needed = found.hazard_needed(float(form.ppf(0.5)))
+        if found.reaches_target or not (needed and found.recent_hazard):
             return said
         start = survival.given or 0
         middle, end = map(survival.time, ((start + found.firm.time) / 2, found.firm.time))
@@ -171,47 +186,79 @@ class Revisited:
         }
         return charts.both_cuts(self.earlier, self.comparison.evidence, survival, shown)
 
+    @cached_property
+    def beliefs(self) -> list[tuple[Bar, Distribution]]:
+        """The result, the pool and each expert."""
+        findings, pool = self.findings, equal_pool(self.findings)
+        named = [
+            *((name, INK, form) for name, form in self.results.items()),
+            *([(POOL, charts.LIGHT, pool)] if pool else []),
+            *((f"Expert {w}", expert_colour(w), own) for w, own in findings.distributions.items()),
+        ]
+        return [(Bar(name, colour, spread(findings, form)), form) for name, colour, form in named]
+
+    @property
+    def at_target(self) -> Estimate | None:
+        found = self.comparison.hindsight
+        return found.latest if found and found.reaches_target else None
+
     @property
     def fared(self) -> Chart | None:
-        """The result, the pool and each expert beside the estimate at T, if the cut reaches it."""
-        found, findings = self.comparison.hindsight, self.findings
-        if not (found and found.reaches_target):
+        """Each belief beside the estimate at T, if the cut reaches it."""
+        if (seen := self.at_target) is None:
             return None
-        seen, pool, level = found.latest, equal_pool(findings), findings.quantity.coverage
-        beliefs = [
-            *((name, ORANGE, form) for name, form in self.results.items()),
-            *([("Linear pool", GREY, pool)] if pool else []),
-            *(
-                (f"Expert {w}", expert_colour(w), form)
-                for w, form in findings.distributions.items()
-            ),
-        ]
-        observed = Spread(centre=seen.survival, lower=seen.lower, upper=seen.upper)
-        rows, lines = [Bar("The later cut", BLUE, observed)], []
-        for name, colour, form in beliefs:
-            own = spread(findings, form)
-            rows.append(Bar(name, colour, own))
-            lines.append(
-                [
-                    name,
-                    self.stated(form),
-                    f"{round(100 * (own.centre - seen.survival), 1) + 0:+.1f}".replace("-", "−"),
-                    "Yes" if own.lower <= seen.survival <= own.upper else "No",
-                    _chance(float(form.cdf(seen.survival))).capitalize(),
-                ]
-            )
+        quantity = self.findings.quantity
         header = [
             "Distribution",
-            f"Median ({level}% interval)",
-            "Median less the estimate, in points",
+            f"Median ({quantity.coverage}% interval)",
+            "Median minus the estimate",
             "Interval holds the estimate",
-            "Chance that it gave to less",
+            "Its chance of a lower value",
         ]
-        summary = (
-            f"Each median and {level}% interval, under the later cut's estimate of "
-            f"{percent(seen.survival)} and its 95% limits."
+        rows = [
+            [
+                bar.name,
+                _in_percent(bar.spread),
+                f"{round(100 * (bar.spread.centre - seen.survival), 1) + 0:+.1f} points".replace(
+                    "-", "−"
+                ),
+                "Yes" if _holds(bar.spread, seen) else "No",
+                _chance(float(form.cdf(seen.survival))).capitalize(),
+            ]
+            for bar, form in self.beliefs
+        ]
+        observed = Spread(centre=seen.survival, lower=seen.lower, upper=seen.upper)
+        return charts.bars(
+            f"Each median and {quantity.coverage}% interval, under the later cut's estimate of "
+            f"{percent(seen.survival)} and its 95% limits.",
+            quantity,
+            [Bar("The later cut", GREY, observed), *(bar for bar, _ in self.beliefs)],
+            Table(header, rows),
         )
-        return charts.bars(summary, findings.quantity, rows, Table(header, lines))
+
+
+def _rank(name: str) -> tuple[bool, bool, int, str]:
+    """The results, then the pool, then the experts by letter."""
+    return name.startswith("Expert"), name == POOL, len(name), name
+
+
+def overall_table(found: Sequence[Revisited]) -> Table | None:
+    """How each belief fared over the quantities whose T is reached, if there are several."""
+    reached = [(each, seen) for each in found if (seen := each.at_target)]
+    fates: dict[str, list[tuple[bool, float]]] = {}
+    for each, seen in reached:
+        for (name, _, own), _ in each.beliefs:
+            fates.setdefault(name, []).append((_holds(own, seen), abs(own.centre - seen.survival)))
+    rows = [
+        [
+            name,
+            f"{sum(held for held, _ in own)} of {len(own)}",
+            f"{100 * fmean(miss for _, miss in own):.1f} points",
+        ]
+        for name, own in sorted(fates.items(), key=lambda fate: _rank(fate[0]))
+    ]
+    header = ["Distribution", "Intervals that hold the estimate", "Its median's mean distance"]
+    return Table(header, rows) if reached[1:] else None
 
 
 def headline(found: Sequence[Revisited]) -> str:
@@ -228,6 +275,8 @@ def headline(found: Sequence[Revisited]) -> str:
     reach = {0: "stops short of T", len(found): "reaches T"}.get(
         reached, f"reaches T for {reached} of them"
     )
+    if thin := sum(each.reaches_target and not each.is_tested for each in found):
+        reach += f", but for {thin} with fewer than {FEWEST_AT_RISK} patients at risk"
     return f"Of {count(len(found), 'result')} compared, {said}. The cut {reach}."
 
 

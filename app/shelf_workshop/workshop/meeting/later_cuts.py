@@ -28,7 +28,7 @@ class Match(Model):
 
 
 class LaterCut(Model):
-    """`changed` is the day of the last change to anything in its addendum.
+    """`changed` is the day of the last change to it, or to a choice of models on it.
 
     `judged` says how far each quantity had got when it was added. `choices` holds the last choice
     of models on it for each quantity and view, which may be out of date.

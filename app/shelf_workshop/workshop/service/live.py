@@ -76,6 +76,7 @@ class Workshop:
         # By the identity of models that `_views` keeps alive.
         self._digests: dict[int, str] = {}
         self._room: SharedView | None = None
+        self._addenda: dict[str, Session] = {}
         self._analyses = modelling.Analyses()
 
     def role(self, seat: Seat, *allowed: Role) -> Role:
@@ -147,6 +148,7 @@ class Workshop:
             finally:
                 self._views.clear()
                 self._digests.clear()
+                self._addenda.clear()
                 self.drafts.write()
         self._on_change(self.id)
 
@@ -258,7 +260,9 @@ class Workshop:
         """The session with a later cut's addendum."""
         with self.lock:
             self.role(seat, "host", *TEAM)
-            return addenda.with_addendum(self.state, cut)
+            if cut not in self._addenda:
+                self._addenda[cut] = addenda.with_addendum(self.state, cut)
+            return self._addenda[cut]
 
     def analysis(
         self,

@@ -97,6 +97,8 @@ def _verdicts(found: list[Revisited]) -> None:
     text.notice(hindsight.headline(found), tone)
     text.table(hindsight.verdict_table(found))
     text.table(hindsight.data_table(found), folded_as="The two cuts' patients and events")
+    if overall := hindsight.overall_table(found):
+        text.table(overall, folded_as="How the results, the pool and each expert fared overall")
 
 
 def _closer(desk: Desk, found: list[Revisited]) -> None:
@@ -125,10 +127,9 @@ def _models(desk: Desk, cut: LaterCut, found: list[Revisited]) -> None:
         navigation.go(navigation.SECTION, "model")
 
     text.heading("The models")
-    if cut.choices:
-        text.table(addendum.models_table(found))
-    else:
-        text.say("A choice on this cut goes into its addendum. The record keeps its own.")
+    text.say(f"{addendum.chosen_again(found)} The record keeps its own choices.")
+    if (table := addendum.models_table(found)).rows:
+        text.table(table)
     st.button(
         "Choose the models on this cut",
         key="to-later-models",

@@ -41,7 +41,7 @@ def section(desk: Desk, subject: Subject, analysis: Analysis, basis: str) -> Non
         )
     text.table(selection.shape_table(appraisal, survival))
     chart(charts.hazards(appraisal, survival), "model-hazards")
-    text.heading(f"Step 3. {selection.STEPS[3]}")
+    text.heading(f"Step 3. {selection.third_step(appraisal, survival)}")
     chart(charts.intervals(appraisal, survival), "model-intervals")
     with st.container(key="decision"):
         _decide(desk, subject, analysis, basis)
