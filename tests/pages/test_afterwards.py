@@ -6,6 +6,7 @@ from shelf_workshop.demo import colon
 from shelf_workshop.workshop.commands import data, later_cuts, setup
 from shelf_workshop.workshop.questions.datasets import TrialPart
 from tests.appraisal import Appraisal
+from tests.pages.test_reading_files import Reading
 
 
 @pytest.fixture
@@ -33,6 +34,12 @@ def test_the_demos_cut_is_loaded_read_modelled_and_removed(page, meeting):
     assert "Unredacted" in lead.press("Mark this cut as confidential").text
     lead.press("Remove this cut").press("Yes, remove this cut")
     assert "A choice is recorded for 0 of these 4" in page("facilitator", section="model").text
+
+
+def test_a_later_cut_is_uploaded_as_the_trial_was(page, meeting):
+    reading = Reading(page("facilitator", section="afterwards"))
+    reading.upload("Patient-level", colon.FILE.read_bytes()).press("Use these data")
+    assert "4 agree with the later data" in reading.text
 
 
 def test_other_names_are_matched_and_short_of_t_the_curves_can_go_either_way(page, meeting):

@@ -5,9 +5,12 @@ from functools import partial
 
 import streamlit as st
 
+from elicitation_core.numbers import listed
 from elicitation_core.survival.evidence import DAYS
 from shelf_workshop.demo import colon
 from shelf_workshop.desk import Desk
+from shelf_workshop.pages.console.setup import data
+from shelf_workshop.pages.console.setup.confirming import Import
 from shelf_workshop.widgets import navigation, text
 from shelf_workshop.widgets.forms import Form
 from shelf_workshop.workshop.commands import later_cuts
@@ -33,6 +36,9 @@ def section(desk: Desk) -> None:
     trial = form["trial"] if form["trial"] in trials else next(iter(trials))
     add = partial(later_cuts.add_cut, trial)
     is_first = all(cut.trial != trial for cut in desk.console.later_cuts.values())
+    importing = Import(desk, add, key=f"cut-{trial}-")
+    # Once a file is here, using it is the one thing to do.
+    is_first = is_first and not data.is_under_way(importing)
     if is_first and desk.view.fictional and desk.view.title == colon.TITLE:
         text.say("This demo has one to try: the trial's whole follow-up, of about nine years.")
         form.submit(
@@ -43,6 +49,9 @@ def section(desk: Desk) -> None:
     if is_first and _was_cut_short(desk, trials[trial]):
         text.say("The experts saw only the start of the file that is already here.")
         desk.button("Use its whole follow-up", "lift-cut", later_cuts.lift_cut(trial), primary=True)
+    if subgroups := dict.fromkeys(facts.subgroup for facts in trials[trial] if facts.subgroup):
+        text.say(f"Choose the same subgroups as before: {listed(list(subgroups))}.")
+    data.upload(importing)
 
 
 def _was_cut_short(desk: Desk, datasets: Sequence[DatasetFacts]) -> bool:
