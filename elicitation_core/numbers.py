@@ -162,9 +162,9 @@ def in_patients(proportion: float) -> str:
     return "fewer than 1 in 100,000" if proportion < 0.5 else "more than 99,999 in 100,000"
 
 
-def count(n: int, noun: str) -> str:
-    """Write a count with its regular noun."""
-    return f"{n:,} {noun}{'' if n == 1 else 's'}"
+def count(n: int, noun: str, plural: str = "") -> str:
+    """Write a count with its noun, whose `plural` is needed only if it is irregular."""
+    return f"{n:,} {noun if n == 1 else plural or noun + 's'}"
 
 
 def listed(items: Sequence[str]) -> str:

@@ -119,19 +119,6 @@ def scenario_test(
     )
 
 
-def usual_start(arm: Arm) -> float:
-    """A round t* that leaves about the last quarter of follow-up, as the paper suggests.
-
-    It is earlier where that would leave no event, and so no band.
-
-    >>> usual_start(Arm([20, 90, 100], [1, 1, 0])), usual_start(Arm([20, 52, 100], [1, 1, 0]))
-    (75.0, 50.0)
-    """
-    starts = [float(f"{share / 20 * arm.follow_up:.2g}") for share in range(15, 0, -1)]
-    last_event = arm.time[arm.event & (arm.weight > 0)].max(initial=0)
-    return next((start for start in starts if start < last_event), starts[0])
-
-
 def scenarios_across(arm: Arm, target: float, conditional: bool = False) -> list[Scenario]:
     """The scenario from starts spread over follow-up, wherever there is one."""
     found = []

@@ -1,4 +1,4 @@
-"""The host's page: creating, restoring, recovering, archiving and deleting workshops."""
+"""The host's page: creating, copying, restoring, recovering, archiving and deleting workshops."""
 
 from collections.abc import Callable
 from functools import partial
@@ -8,8 +8,9 @@ import streamlit as st
 from elicitation_core import InputError
 from elicitation_core.numbers import count
 from shelf_workshop import demo
+from shelf_workshop.pages import copying
 from shelf_workshop.site import Site
-from shelf_workshop.widgets import memory, refusals, text
+from shelf_workshop.widgets import memory, navigation, refusals, text
 from shelf_workshop.workshop.commands import panel, setup
 from shelf_workshop.workshop.meeting.protocols import DESCRIPTIONS, PROTOCOLS
 from shelf_workshop.workshop.meeting.seats import HOST
@@ -127,6 +128,11 @@ def _workshop(site: Site, workshop: Workshop) -> None:
                 lambda: workshop.send(HOST, setup.archive(not state.archived)),
             )
         _deleting(key, lambda: site.store.delete(workshop))
+    # The fold closes once the copy stands at the head of the list.
+    fold = f"copy-{key}-{len(site.store.workshops)}"
+    with navigation.folded("Copy as a template", fold) as is_open:
+        if is_open:
+            copying.section(site.store, workshop, fold)
 
 
 def _deleting(key: str, delete: Callable[[], object]) -> None:

@@ -1,13 +1,11 @@
 """Before the meeting."""
 
-import streamlit as st
-
 from elicitation_core.numbers import count
 from shelf_workshop.desk import Desk
 from shelf_workshop.documents.wording.recruiting import panel_warnings
 from shelf_workshop.steps.base import StepPages
-from shelf_workshop.widgets import lessons, navigation, text
-from shelf_workshop.widgets.console import answers, interviews
+from shelf_workshop.widgets import lessons, text
+from shelf_workshop.widgets.console import answers, interviews, to_do
 from shelf_workshop.widgets.expert import reflecting
 from shelf_workshop.widgets.room import Room
 from shelf_workshop.workshop.commands import meeting
@@ -24,7 +22,8 @@ class PreparePages(StepPages):
             )
             return
         console = desk.console
-        _to_do(desk)
+        text.heading("Before the meeting", 3)
+        to_do.tasks(console.to_do, leads_on=bool(console.obstacle))
         text.say(
             "“Checklist” has all that TSD 26 recommends, and what is still to do.", style="quiet"
         )
@@ -70,14 +69,3 @@ class PreparePages(StepPages):
 
     def screen_title(self, view: View) -> str:
         return "Welcome"
-
-
-def _to_do(desk: Desk) -> None:
-    text.heading("Before the meeting", 3)
-    first = next((item for item in desk.console.to_do if not item.done), None)
-    for number, item in enumerate(desk.console.to_do):
-        with st.container(horizontal=True, vertical_alignment="center", key=f"todo-{number}"):
-            label = "Review" if item.done else "Do this"
-            primary = item == first and bool(desk.console.obstacle)
-            navigation.go_button(label, "section", item.section, f"do-{number}", primary=primary)
-            text.say(item.task, "✓" if item.done else "")

@@ -4,7 +4,7 @@ Both are kept in the address, and so survive a reload. The page is the address's
 the name "section". Any other place, such as "question", is a parameter of that name.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -62,11 +62,12 @@ class Pages(Generic[T]):
             refusals.clear()
         return name
 
-    def draw_links(self) -> None:
+    def draw_links(self, unlisted: Container[str] = ()) -> None:
         query = urlencode({"seat": st.query_params.get("seat", "")})
         links = [
             {"label": page.title, "address": f"/{page.url_path}?{query}", "isOpen": at == self.name}
             for at, page in self._pages.items()
+            if at not in unlisted or at == self.name
         ]
         bar = '<nav class="sw-pages" aria-label="Sections"></nav>'
         st.components.v2.component("pages", html=bar, js=_LINKS, isolate_styles=False)(

@@ -38,4 +38,5 @@ export default function ({ data, parentElement }) {
     link.href = address;
     link.setAttribute("aria-current", isOpen ? "page" : "false");
   });
+  while (bar.children.length > data.links.length) bar.lastChild.remove();
 }

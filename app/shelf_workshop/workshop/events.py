@@ -22,7 +22,7 @@ from shelf_workshop.workshop.meeting.rules import Rule
 from shelf_workshop.workshop.questions.asking import Statement
 from shelf_workshop.workshop.questions.datasets import DatasetFacts
 from shelf_workshop.workshop.questions.implications import Implied
-from shelf_workshop.workshop.questions.quantities import Quantity, curve_of
+from shelf_workshop.workshop.questions.quantities import Preset, Quantity, cohort_of, curve_of
 from shelf_workshop.workshop.questions.relations import Relation
 
 FORMAT = 2
@@ -63,6 +63,10 @@ class _Event(Model):
     @property
     def subject(self) -> str | None:
         return None
+
+    @property
+    def subjects(self) -> list[str]:
+        return [self.subject] if self.subject else []
 
 
 class Created(_Event):
@@ -108,6 +112,19 @@ class QuantityDefined(_Event):
         return f"quantity:{self.replaces or self.quantity.id}"
 
 
+class QuantitiesAdded(_Event):
+    """Each goes last in the meeting's order, unless `before` names one that it must precede."""
+
+    type: Literal["quantities_added"] = "quantities_added"
+    quantities: tuple[Quantity, ...]
+    before: dict[Id, Id] = {}
+
+
+class PresetCopied(_Event):
+    type: Literal["preset_copied"] = "preset_copied"
+    preset: Preset
+
+
 class QuantityRemoved(_Event):
     type: Literal["quantity_removed"] = "quantity_removed"
     quantity: Id
@@ -139,11 +156,28 @@ class _AboutArm(_Event):
         return curve_of(self.dataset, self.arm)
 
 
+class CohortGiven(_Event):
+    """Figures for a whole trial, or for one of its subgroups. No summary withdraws them."""
+
+    type: Literal["cohort_given"] = "cohort_given"
+    trial: Id
+    subgroup: Label = ""
+    summary: Summary | None
+
+    @property
+    def scope(self) -> str:
+        return cohort_of(self.trial, self.subgroup)
+
+
 class CohortSummarised(_AboutArm):
-    """With no summary, an arm's cohort is its own patients."""
+    """Figures for one arm, which come before its subgroup's and its trial's."""
 
     type: Literal["cohort_summarised"] = "cohort_summarised"
     summary: Summary | None
+
+    @property
+    def scope(self) -> str:
+        return self.curve
 
 
 class ItemWritten(_Event):
@@ -191,6 +225,13 @@ class ExpertAdded(_Event):
     type: Literal["expert_added"] = "expert_added"
     expert: Id
     draw: int
+
+
+class ExpertsAdded(_Event):
+    """Each new expert's draw, as in `ExpertAdded`."""
+
+    type: Literal["experts_added"] = "experts_added"
+    draws: dict[Id, int]
 
 
 class PersonChanged(_Event):
@@ -323,6 +364,15 @@ class ScenarioChosen(_Event):
     @property
     def subject(self) -> str:
         return f"scenario:{self.quantity}"
+
+
+class ScenariosChosen(_Event):
+    type: Literal["scenarios_chosen"] = "scenarios_chosen"
+    choices: tuple[ScenarioChosen, ...]
+
+    @property
+    def subjects(self) -> list[str]:
+        return [choice.subject for choice in self.choices]
 
 
 class Revealed(_Event):
@@ -630,10 +680,13 @@ Event = Annotated[
     | TrialAdded
     | TrialRemoved
     | QuantityDefined
+    | QuantitiesAdded
+    | PresetCopied
     | QuantityRemoved
     | PracticeSet
     | LifeTableSet
     | LifeTableWaived
+    | CohortGiven
     | CohortSummarised
     | ItemWritten
     | ItemRemoved
@@ -642,6 +695,7 @@ Event = Annotated[
     | DossierCommented
     | CommentAnswered
     | ExpertAdded
+    | ExpertsAdded
     | PersonChanged
     | ExpertErased
     | LinkChanged
@@ -657,6 +711,7 @@ Event = Annotated[
     | AnswerKept
     | SentBack
     | ScenarioChosen
+    | ScenariosChosen
     | Revealed
     | Posted
     | RoundAdded

@@ -1,5 +1,7 @@
 """The console's pages, and the frame around them."""
 
+from pathlib import Path
+
 from shelf_workshop.desk import Desk
 from shelf_workshop.pages.console import (
     assurance,
@@ -27,6 +29,7 @@ SECTIONS = {
     "export": ("Export", export.section),
 }
 FACILITATOR_ONLY = ("setup", "panel")
+_STYLE = (Path(__file__).parent / "console.css").read_text(encoding="utf-8")
 
 
 def page(desk: Desk) -> None:
@@ -34,9 +37,10 @@ def page(desk: Desk) -> None:
     allowed = {k: each for k, each in SECTIONS.items() if desk.leads or k not in FACILITATOR_ONLY}
     pages = navigation.Pages(allowed, desk)
     # The warning comes first, since a browser cuts a long title short.
-    text.begin_page(f"{seat}: do not share · {pages.title}", wide=True)
+    text.begin_page(f"{seat}: do not share · {pages.title}", wide=True, style=_STYLE)
     follow(desk, desk.active.view.step.id if pages.name == "meeting" else pages.name)
     text.banner(desk.view.title, f"{seat}'s console: do not share", private=True)
+    has_seeds = any(findings.quantity.seed for findings in desk.view.findings.values())
     with refusals.never_lost():
-        pages.draw_links()
+        pages.draw_links(unlisted=() if has_seeds else ("scores",))
         pages.draw_open_page()

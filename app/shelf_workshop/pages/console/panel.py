@@ -4,91 +4,129 @@ import streamlit as st
 
 from shelf_workshop.desk import Desk
 from shelf_workshop.documents.wording.recruiting import invitation, panel_warnings
+from shelf_workshop.files.panel_list import parse_names
 from shelf_workshop.pages.console import erasing
-from shelf_workshop.widgets import navigation, text
+from shelf_workshop.widgets import navigation, rows, text
 from shelf_workshop.widgets.forms import Form
 from shelf_workshop.widgets.joining import declaration
 from shelf_workshop.workshop.commands import panel
-from shelf_workshop.workshop.meeting.seats import KNOWLEDGE
+from shelf_workshop.workshop.meeting.seats import FEWEST_EXPERTS, KNOWLEDGE, Person
 from shelf_workshop.workshop.privacy.views import Member
 
 OTHER_SEATS = {
-    "screen": ("Shared screen", "Open this in a second tab, and share that tab in the call."),
-    "recorder": ("Recorder", "Sees what you see, takes notes, and exports the record."),
+    "screen": ("Shared screen", "The tab to share in the call"),
+    "recorder": ("Recorder", "Takes notes, and exports"),
 }
+NAME_WIDTH, ACTIONS_WIDTH = 250, 270
 
 
 def section(desk: Desk) -> None:
-    with st.container(width=980):
+    with st.container(width=1100):
         text.heading("The experts", 1)
-        text.say("Send each expert their own link. Whoever has a link can answer as that expert.")
+        seats(desk)
+        navigation.go_button("Go on to the meeting", "section", "meeting", "to-meeting")
+
+
+def seats(desk: Desk) -> None:
+    members = desk.console.panel
+    with st.container(key="adding-experts"):
+        _adding(desk)
+    with st.container(key="panel-warnings"):
+        if members:
+            text.heading("Their links", 3)
+            text.say(
+                "Send each expert their own. Whoever has a link can answer as that expert, until "
+                "you revoke it and issue another.",
+                style="quiet",
+            )
         if desk.links_are_local:
             text.notice(
                 "These links work only on this computer. For experts elsewhere, put the app "
                 "online, as the manual's page on hosting explains.",
                 "warning",
             )
-        with st.container(key="panel-warnings"):
-            for warning in panel_warnings(desk.console):
-                text.notice(warning, "warning")
-        form = Form(desk, "new-expert")
-        with st.container(horizontal=True, vertical_alignment="bottom", key="enter-expert"):
-            form.line("name", "Expert's name")
-            form.submit("Add the expert", lambda: panel.add_expert(form["name"]), primary=True)
-        for member in desk.console.panel:
-            with st.container(border=True, key=f"seat-{member.id}"):
-                _expert(desk, member)
-        text.heading("The other seats", 1)
-        for seat, (name, about) in OTHER_SEATS.items():
-            with st.container(border=True, key=f"seat-{seat}"):
-                text.heading(name, 3)
-                text.say(about)
-                _link(desk, seat)
-        navigation.go_button("Go on to the meeting", "section", "meeting", "to-meeting")
+        for warning in panel_warnings(desk.console):
+            text.notice(warning, "warning")
+    for member in members:
+        with st.container(key=f"seat-{member.id}"):
+            _expert(desk, member)
+    text.heading("The other seats", 3)
+    for seat, (name, about) in OTHER_SEATS.items():
+        with rows.row(seat):
+            link = _seat(desk, seat, name, about)
+            with st.container(horizontal=True, vertical_alignment="center", width=ACTIONS_WIDTH):
+                _revoking(desk, seat)
+                if link and seat == "screen":
+                    st.link_button("Open the shared screen", link, type="tertiary")
 
 
-def _link(desk: Desk, seat: str) -> None:
-    link = desk.link(seat)
-    if link is None:
-        text.notice("This link has been revoked.", "warning")
-        desk.button("Issue a new link", f"issue-{seat}", panel.change_link(seat, active=True))
-        return
-    st.code(link, language=None, wrap_lines=True)
+def _adding(desk: Desk) -> None:
+    form, panel_size = Form(desk, "new-experts"), len(desk.console.panel)
+    form.passage(
+        "names",
+        "Experts' names",
+        height=90 if panel_size else 150,
+        placeholder="One to a line. Or paste an email's recipients, or columns from Excel.",
+    )
     with st.container(horizontal=True, vertical_alignment="center"):
-        if seat == "screen":
-            st.link_button("Open the shared screen", link)
+        form.submit(
+            "Add the experts",
+            lambda: panel.add_experts(parse_names(form["names"])),
+            primary=panel_size < FEWEST_EXPERTS or form.is_begun,
+        )
+        text.say("Only the names are kept, and no email is sent.", style="quiet")
+
+
+def _seat(desk: Desk, seat: str, name: str, about: str) -> str | None:
+    """Draw whose a seat is, and its link, which is returned unless it has been revoked."""
+    with st.container(width=NAME_WIDTH, gap=None):
+        text.say("", name)
+        text.say(about, style="quiet")
+    if link := desk.link(seat):
+        st.code(link, language=None)
+    else:
+        text.notice("This link has been revoked.", "warning")
+    return link
+
+
+def _revoking(desk: Desk, seat: str) -> None:
+    if desk.link(seat):
         desk.button("Revoke", f"revoke-{seat}", panel.change_link(seat, active=False))
-        text.say("Revoking stops this link at once. You can then issue a new one.", style="quiet")
+    else:
+        desk.button("Issue a new link", f"issue-{seat}", panel.change_link(seat, active=True))
 
 
 def _expert(desk: Desk, member: Member) -> None:
     person = member.person
-    text.heading(person.name + (" (marked absent)" if member.absent else ""), 3)
-    if person.declared:
-        text.say(f"{person.role}. {person.expertise}", "Role and experience:")
-        text.say(person.interests, "Interests:")
-        rating = KNOWLEDGE.get(person.knowledge or 0, "")
-        more = {"Strongest": person.strengths, "Weakest": person.weaknesses}
-        text.say(". ".join([rating, *(f"{k}: {v}" for k, v in more.items() if v)]), "Knowledge:")
-        answers = {
-            "Has seen the study's results": person.seen_data,
-            "Has seen extrapolations": person.seen_extrapolations,
-            "Consents to be named": person.consents,
-        }
-        text.say(
-            " ".join(f"{k}: {'yes' if v else 'no'}." for k, v in answers.items()), style="quiet"
-        )
-    else:
-        text.say("Has not joined yet.", style="quiet")
-    _link(desk, member.id)
-    with navigation.folded(
-        "An invitation to paste into an email", f"invite-{member.id}"
-    ) as is_open:
-        if is_open and (link := desk.link(member.id)):
-            st.code(invitation(desk.view, person.name, link), language=None, wrap_lines=True)
-    with navigation.folded("Edit or erase", f"person-{member.id}") as is_open:
-        if not is_open:
-            return
-        declaration(desk, member, "Save their details")
-        st.divider()
-        erasing.erase(desk, member)
+    with rows.row(member.id):
+        name = person.name + (" (marked absent)" if member.absent else "")
+        link = _seat(desk, member.id, name, person.role or "Has not joined yet")
+        with st.container(horizontal=True, vertical_alignment="center", width=ACTIONS_WIDTH):
+            _revoking(desk, member.id)
+            invites = link and rows.toggle("Invitation", "expert", f"invite-{member.id}")
+            is_open = rows.toggle("Details", "expert", member.id)
+    if link and invites:
+        st.code(invitation(desk.view, person.name, link), language=None, wrap_lines=True)
+    if is_open:
+        with st.container(border=True, key=f"person-{member.id}"):
+            if person.declared:
+                _declared(person)
+            with navigation.folded("Edit or erase", f"person-{member.id}") as is_editing:
+                if is_editing:
+                    declaration(desk, member, "Save their details")
+                    st.divider()
+                    erasing.erase(desk, member)
+
+
+def _declared(person: Person) -> None:
+    text.say(f"{person.role}. {person.expertise}", "Role and experience:")
+    text.say(person.interests, "Interests:")
+    rating = KNOWLEDGE.get(person.knowledge or 0, "")
+    more = {"Strongest": person.strengths, "Weakest": person.weaknesses}
+    text.say(". ".join([rating, *(f"{k}: {v}" for k, v in more.items() if v)]), "Knowledge:")
+    answers = {
+        "Has seen the study's results": person.seen_data,
+        "Has seen extrapolations": person.seen_extrapolations,
+        "Consents to be named": person.consents,
+    }
+    text.say(" ".join(f"{k}: {'yes' if v else 'no'}." for k, v in answers.items()), style="quiet")

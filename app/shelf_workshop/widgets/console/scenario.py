@@ -3,12 +3,13 @@
 import streamlit as st
 
 from elicitation_core import InputError
-from elicitation_core.numbers import number, parse_number
-from elicitation_core.survival.scenario import scenario_test, scenarios_across, usual_start
+from elicitation_core.numbers import count, number, parse_number
+from elicitation_core.survival.scenario import Scenario, scenario_test, scenarios_across
+from elicitation_core.survival.scenario_start import StartChecks, check_start, proposed_start
 from shelf_workshop.charts import survival as charts
 from shelf_workshop.desk import Desk
 from shelf_workshop.documents.wording import phrases
-from shelf_workshop.widgets import navigation, text
+from shelf_workshop.widgets import memory, navigation, text
 from shelf_workshop.widgets.charts import chart
 from shelf_workshop.widgets.forms import Form
 from shelf_workshop.workshop.commands import setup
@@ -33,12 +34,53 @@ def chooser(desk: Desk, findings: Findings, unfolded: bool = False) -> None:
             _form(desk, findings)
 
 
-def _form(desk: Desk, findings: Findings) -> None:
+def current_start(desk: Desk, findings: Findings) -> float:
+    """The t* that was chosen, or else the one that is proposed."""
+    assert findings.quantity.survival
+    if (choice := desk.console.backstage[findings.quantity.id].scenario) and choice.scenario:
+        return choice.scenario.start
+    return proposed_start(desk.arm(findings.quantity.survival))
+
+
+def tried(desk: Desk, findings: Findings, start: float) -> tuple[Scenario, list[str]]:
+    """Return the band from this t*, and any reasons to doubt it."""
+    survival = findings.quantity.survival
+    assert survival
+
+    def work() -> tuple[Scenario, list[str]]:
+        arm, conditional = desk.arm(survival), survival.given is not None
+        band = scenario_test(arm, start, arm.follow_up, survival.target, conditional)
+        return band, _doubts(check_start(arm, band))
+
+    return memory.remembered(f"scenario-{findings.quantity.id}", (survival, start), work)
+
+
+def _doubts(checks: StartChecks) -> list[str]:
+    doubts = [f"Only {count(checks.events, 'event')} after t*."] if checks.has_few_events else []
+    if checks.change:
+        doubts.append(f"The hazard seems to be {checks.change} after t*.")
+    if checks.is_sensitive:
+        doubts.append(f"A nearby t* moves the band by {100 * checks.shift:.0f} points.")
+    return doubts
+
+
+def fit_and_sensitivity(desk: Desk, findings: Findings, band: Scenario) -> None:
     quantity, survival = findings.quantity, findings.quantity.survival
     assert survival and findings.evidence
-    arm, choice = desk.arm(survival), desk.console.backstage[quantity.id].scenario
-    start = choice.scenario.start if choice and choice.scenario else usual_start(arm)
-    form = Form(desk, f"scenario-{quantity.id}", start=number(start, 12))
+    fit, sensitivity = st.columns(2)
+    with fit:
+        content = charts.scenario_fit(findings.evidence, survival, band)
+        chart(content, f"scenario-fit-{quantity.id}")
+    with sensitivity:
+        bands = scenarios_across(desk.arm(survival), survival.target, band.conditional)
+        chart(charts.scenario_sensitivity(bands, survival, band), f"sensitivity-{quantity.id}")
+    text.say(content.summary)
+
+
+def _form(desk: Desk, findings: Findings) -> None:
+    quantity, survival = findings.quantity, findings.quantity.survival
+    assert survival
+    form = Form(desk, f"scenario-{quantity.id}", start=number(current_start(desk, findings), 12))
     text.say(
         "The scenario holds the hazard constant from a time t*. Choose one after which the dashed "
         "line follows the curve, and near which the band changes little. Experts see the band only "
@@ -50,20 +92,14 @@ def _form(desk: Desk, findings: Findings) -> None:
     def typed_start() -> float:
         return form.parsed("start", "t*", parse_number)
 
-    conditional = survival.given is not None
     try:
-        band = scenario_test(arm, typed_start(), arm.follow_up, survival.target, conditional)
+        band, doubts = tried(desk, findings, typed_start())
     except InputError as error:
         text.notice(str(error), "problem")
     else:
-        fit, sensitivity = st.columns(2)
-        with fit:
-            content = charts.scenario_fit(findings.evidence, survival, band)
-            chart(content, f"scenario-fit-{quantity.id}")
-        with sensitivity:
-            bands = scenarios_across(arm, survival.target, conditional)
-            chart(charts.scenario_sensitivity(bands, survival, band), f"sensitivity-{quantity.id}")
-        text.say(content.summary)
+        fit_and_sensitivity(desk, findings, band)
+        if doubts:
+            text.notice(" ".join(doubts), "warning")
         form.submit("Use this scenario", lambda: setup.choose_scenario(quantity.id, typed_start()))
     none = Form(desk, f"no-scenario-{quantity.id}")
     none.line("reason", "If no choice is convincing, say why")

@@ -109,16 +109,36 @@ def waive_life_table(ctx: Context, reason: str | None) -> ev.LifeTableWaived:
 
 
 @command("facilitator")
+def give_cohort(
+    ctx: Context, trial: str, summary: Summary | None, subgroup: str = ""
+) -> ev.CohortGiven:
+    """Match the general population to summary figures, for a whole trial or for one subgroup.
+
+    With none, a subgroup follows its trial, and a trial's arms are matched on their own patients.
+    """
+    datasets = by_trial(ctx.state.datasets.values()).get(trial, [])
+    if not any(subgroup in ("", facts.subgroup) for facts in datasets):
+        raise InputError("Those data have been removed.")
+    event = ev.CohortGiven(trial=trial, subgroup=subgroup, summary=summary)
+    _check_cohort(ctx, event.scope, summary)
+    return event
+
+
+@command("facilitator")
 def summarise_cohort(ctx: Context, quantity: str, summary: Summary | None) -> ev.CohortSummarised:
-    """Match the general population to summary figures, or with none to the arm's own patients."""
+    """Change or withdraw the figures of an arm that has its own."""
+    survival = ctx.survival(quantity)
+    _check_cohort(ctx, survival.curve, summary)
+    return ev.CohortSummarised(dataset=survival.dataset, arm=survival.arm, summary=summary)
+
+
+def _check_cohort(ctx: Context, scope: str, summary: Summary | None) -> None:
     if summary:
         cohort = Cohort.summarised(summary)
         if table := ctx.state.life_table:
             cohort.survival(table, 0)
-    survival = ctx.survival(quantity)
-    cohorts = ctx.state.cohorts | {survival.curve: summary}
+    cohorts = ctx.state.cohorts | {scope: summary}
     modelling.check_reach(replace(ctx.state, cohorts=cohorts), ctx.state.quantities)
-    return ev.CohortSummarised(dataset=survival.dataset, arm=survival.arm, summary=summary)
 
 
 def _require_practice_ahead(ctx: Context) -> None:

@@ -1,9 +1,10 @@
 """The experts, their links and their attendance."""
 
 import secrets
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from elicitation_core.errors import InputError
+from elicitation_core.numbers import listed
 from shelf_workshop.workshop import events as ev
 from shelf_workshop.workshop.commands.base import Context, command
 from shelf_workshop.workshop.meeting.seats import KNOWLEDGE, STANDING, Person
@@ -13,12 +14,14 @@ from shelf_workshop.workshop.texts import line, passage
 MAX_EXPERTS = 100
 
 
+def _names_taken(ctx: Context, owner: str | None = None) -> set[str]:
+    panel = ctx.state.experts.keys() & ctx.state.people
+    return {ctx.state.name(who).casefold() for who in panel if who != owner}
+
+
 def _unique_name(ctx: Context, typed: str, owner: str | None = None) -> str:
     name = line(typed, "the expert's name")
-    others = (
-        ctx.state.name(who) for who in ctx.state.experts.keys() & ctx.state.people if who != owner
-    )
-    if name.casefold() in map(str.casefold, others):
+    if name.casefold() in _names_taken(ctx, owner):
         raise InputError(f"“{name}” is already on the panel. Add something that tells them apart.")
     return name
 
@@ -32,6 +35,28 @@ def new_expert(ctx: Context, name: str) -> ev.ExpertAdded:
 
 
 add_expert = command("facilitator")(new_expert)
+
+
+@command("facilitator")
+def add_experts(ctx: Context, names: Sequence[str]) -> ev.ExpertsAdded:
+    """Add all of these or none. A repeat is refused, since it may be two people of one name."""
+    if not (names := [line(name, "each expert's name") for name in names]):
+        raise InputError("Type or paste at least one name.")
+    on_panel, seen = _names_taken(ctx), set[str]()
+    faults: dict[str, str] = {}
+    for name in names:
+        if (key := name.casefold()) in on_panel:
+            faults.setdefault(key, f"“{name}” is already on the panel")
+        elif key in seen:
+            faults.setdefault(key, f"“{name}” is in the list more than once")
+        seen.add(key)
+    if faults:
+        raise InputError(
+            f"Nobody was added: {listed(list(faults.values()))}. Take out each repeat, or add "
+            "something that tells the two apart."
+        )
+    added = [new_expert(ctx, name) for name in names]
+    return ev.ExpertsAdded(draws={each.expert: each.draw for each in added})
 
 
 @command("expert", "facilitator", whole_workshop=True)

@@ -1,15 +1,20 @@
 """Describing the workshop, its data and its quantities."""
 
+from collections.abc import Mapping, Sequence
+from functools import partial
+
 from elicitation_core.errors import InputError
 from elicitation_core.numbers import count, listed
 from elicitation_core.survival.evidence import DAYS
 from elicitation_core.survival.scenario import scenario_test
 from shelf_workshop.workshop import events as ev
 from shelf_workshop.workshop.commands.base import Context, command
+from shelf_workshop.workshop.meeting.protocols import titled
 from shelf_workshop.workshop.meeting.seats import Person
 from shelf_workshop.workshop.queries import modelling
 from shelf_workshop.workshop.questions.asking import Method
 from shelf_workshop.workshop.questions.asking.quantiles import QUARTILES
+from shelf_workshop.workshop.questions.grid import meeting_rank, places_among
 from shelf_workshop.workshop.questions.quantities import Quantity, Survival
 from shelf_workshop.workshop.questions.scales import PROPORTION, Scale
 from shelf_workshop.workshop.state.parts import Elicitation
@@ -74,15 +79,9 @@ def define_quantity(
         unit = line(about.unit, "the unit", required=False)
         survival, scale = None, about.model_copy(update={"unit": unit})
     else:
-        survival, scale = ctx.placed(about), PROPORTION
-        end = _end_of_data(ctx, survival)
         before = ctx.elicitation(quantity).quantity.survival if quantity else None
-        if before and before.follows:
-            survival = survival.model_copy(update={"given": before.given, "follows": True})
-        elif survival.given is not None:
-            survival = survival.model_copy(update={"given": end})
+        survival, scale = _checked_survival(ctx, about, before), PROPORTION
         name, definition = name or survival.usual_name, definition or survival.usual_definition
-    method.check_scale(scale)
     new = Quantity(
         id=quantity or ctx.new_id("q"),
         name=name,
@@ -94,10 +93,7 @@ def define_quantity(
         seed=seed,
         group_judges=seed and group_judges and state.protocol.aggregation == "rio",
     )
-    others = [state.elicitations[q].quantity for q in state.order if q != quantity]
-    check_place(new, others)
-    _check_secrecy(ctx, new, others)
-    modelling.check_reach(state, [new])
+    _check_quantity(ctx, new, [other for other in state.quantities if other.id != quantity])
     if quantity is None:
         return ev.QuantityDefined(quantity=new)
 
@@ -124,6 +120,61 @@ def define_quantity(
             wording_only,
         )
     return ev.QuantityDefined(quantity=new)
+
+
+@command("facilitator")
+def add_cells(
+    ctx: Context, cells: Sequence[Survival], method: Method = QUARTILES, shows_fit: bool = False
+) -> ev.QuantitiesAdded:
+    """Add a quantity for every cell or for none, in the order in which a meeting takes them."""
+    if not cells:
+        raise InputError("Tick at least one cell.")
+    state, added = ctx.state, list[Quantity]()
+    rank = partial(meeting_rank, datasets=list(state.datasets.values()))
+    for cell in sorted(map(ctx.placed, cells), key=rank):
+        others = [*state.quantities, *added]
+        try:
+            survival = _checked_survival(ctx, cell)
+            new = Quantity(
+                id=f"{ctx.new_id('q')}x{len(added)}",
+                name=_own_name(ctx, survival, others),
+                definition=survival.usual_definition,
+                scale=PROPORTION,
+                method=method,
+                shows_fit=shows_fit,
+                survival=survival,
+            )
+            _check_quantity(ctx, new, others)
+        except InputError as error:
+            raise InputError(f"Nothing was added. {cell.label}: {error}") from None
+        added.append(new)
+    # Once experts have begun, the questions that they have seen keep their places.
+    before = {} if state.judging_began else places_among(added, state.quantities, rank)
+    return ev.QuantitiesAdded(quantities=tuple(added), before=before)
+
+
+def _own_name(ctx: Context, survival: Survival, others: list[Quantity]) -> str:
+    """Its usual name, with that of its data if a quantity on another curve has the same."""
+    facts, usual = ctx.state.datasets[survival.dataset], survival.usual_name
+    namesakes = (other.survival for other in others if other.name == usual)
+    if any(other is None or other.curve != survival.curve for other in namesakes):
+        return f"{usual}, {titled(facts.name, facts.part)}"
+    return usual
+
+
+def _checked_survival(ctx: Context, asked: Survival, before: Survival | None = None) -> Survival:
+    survival = ctx.placed(asked)
+    end = _end_of_data(ctx, survival)
+    if before and before.follows:
+        return survival.model_copy(update={"given": before.given, "follows": True})
+    return survival if survival.given is None else survival.model_copy(update={"given": end})
+
+
+def _check_quantity(ctx: Context, new: Quantity, others: list[Quantity]) -> None:
+    new.method.check_scale(new.scale)
+    check_place(new, others)
+    _check_secrecy(ctx, new, others)
+    modelling.check_reach(ctx.state, [new])
 
 
 def check_place(new: Quantity, others: list[Quantity]) -> None:
@@ -209,8 +260,7 @@ def remove_quantity(ctx: Context, quantity: str) -> ev.QuantityRemoved:
     return ev.QuantityRemoved(quantity=quantity)
 
 
-@command("facilitator")
-def choose_scenario(ctx: Context, quantity: str, start: float) -> ev.ScenarioChosen:
+def _scenario(ctx: Context, quantity: str, start: float) -> ev.ScenarioChosen:
     """Hold the hazard constant from `start`, t*, at its level from there to the data's end."""
     survival = ctx.survival(quantity)
     if survival.follows:
@@ -220,11 +270,33 @@ def choose_scenario(ctx: Context, quantity: str, start: float) -> ev.ScenarioCho
     return ev.ScenarioChosen(quantity=quantity, scenario=scenario)
 
 
-@command("facilitator")
-def forgo_scenario(ctx: Context, quantity: str, reason: str) -> ev.ScenarioChosen:
+def _no_scenario(ctx: Context, quantity: str, reason: str) -> ev.ScenarioChosen:
     ctx.survival(quantity)
     reason = passage(reason, "the reason for showing no scenario", required=True)
     return ev.ScenarioChosen(quantity=quantity, scenario=None, reason=reason)
+
+
+choose_scenario = command("facilitator")(_scenario)
+forgo_scenario = command("facilitator")(_no_scenario)
+
+
+@command("facilitator")
+def choose_scenarios(ctx: Context, choices: Mapping[str, float | str]) -> ev.ScenariosChosen:
+    """Give each quantity its t*, or a reason for showing no scenario. It is all or none."""
+    changed = []
+    for quantity, choice in choices.items():
+        elicitation = ctx.elicitation(quantity)
+        try:
+            if isinstance(choice, str):
+                chosen = _no_scenario(ctx, quantity, choice)
+            else:
+                chosen = _scenario(ctx, quantity, choice)
+        except InputError as error:
+            raise InputError(f"Nothing was saved. {elicitation.quantity.name}: {error}") from None
+        # Choosing a band again after it was shown would be recorded as a change.
+        if chosen != elicitation.scenario:
+            changed.append(chosen)
+    return ev.ScenariosChosen(choices=tuple(changed))
 
 
 @command("host")

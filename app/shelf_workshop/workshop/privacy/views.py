@@ -34,6 +34,7 @@ from shelf_workshop.workshop.queries.preparation import ToDo
 from shelf_workshop.workshop.queries.scores import OwnScore
 from shelf_workshop.workshop.questions.datasets import DatasetFacts
 from shelf_workshop.workshop.questions.implications import Beliefs
+from shelf_workshop.workshop.questions.quantities import Preset
 from shelf_workshop.workshop.state.approval import Standing
 from shelf_workshop.workshop.state.parts import Assertion, LessonProgress, Response, Review
 
@@ -111,6 +112,7 @@ class Console(Model):
     life_table: str | None
     no_life_table: str
     cohorts: dict[str, Summary | None]
+    preset: Preset | None
     exercise: Exercise | None
     # What is marked, and that with all that follows from it.
     marked: tuple[str, ...]

@@ -172,6 +172,7 @@ def _console(state: State, role: Role, common: SharedView) -> Console:
         life_table=state.life_table.citation if state.life_table else None,
         no_life_table=state.no_life_table,
         cohorts=dict(state.cohorts),
+        preset=state.preset,
         exercise=state.exercise,
         marked=tuple(sorted(state.confidential)),
         confidential=tuple(sorted(confidential(state))),
@@ -190,7 +191,7 @@ def _console(state: State, role: Role, common: SharedView) -> Console:
             )
             for number, step in enumerate(state.steps.values())
         ),
-        to_do=preparation.to_do(state) if state.step.rules.phase == "before" else (),
+        to_do=preparation.to_do(state),
         onward=onward,
         obstacle=agenda.obstacle(state, state.step) if leaving else None,
         caution=agenda.caution(state) if leaving else None,

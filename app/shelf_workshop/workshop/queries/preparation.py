@@ -1,5 +1,6 @@
 """What the facilitator has to do before the meeting."""
 
+from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from shelf_workshop.workshop.meeting.seats import FEWEST_EXPERTS
@@ -9,35 +10,42 @@ from shelf_workshop.workshop.state.state import State
 # The usual number of seed questions for weighting experts.
 FEW_SEEDS = 10
 
+SetUpPage = Literal["about", "data", "quantities", "population", "scenarios", "panel", "ready"]
+
 
 class ToDo(NamedTuple):
-    """A task, the section of the console in which it is done, and whether it has been."""
+    """A task, the page of set-up on which it is done, and whether it has been."""
 
     task: str
-    section: Literal["setup", "panel", "dossier", "scores"]
+    page: SetUpPage
     done: bool
 
 
 def to_do(state: State) -> tuple[ToDo, ...]:
+    """The tasks that apply to this workshop, in the order of their pages."""
+    return tuple(_tasks(state))
+
+
+def _tasks(state: State) -> Iterator[ToDo]:
     details = state.details
     described = all([details.purpose, details.population, details.recruitment])
-    defined = bool(state.order)
+    yield ToDo("Describe the purpose, the patients and the recruitment", "about", described)
+    has_data = bool(state.datasets or (state.order and not state.preset))
+    yield ToDo("Add the trial's data, for any question about survival", "data", has_data)
+    yield ToDo("Choose what the experts will judge", "quantities", bool(state.order))
+    if is_weighted := state.protocol.aggregation == "performance":
+        enough_seeds = len(state.seeds) >= FEW_SEEDS
+        yield ToDo(f"Add about {FEW_SEEDS} seed questions", "quantities", enough_seeds)
+    if curves := [quantity.survival for quantity in state.quantities if quantity.survival]:
+        matched = bool(state.no_life_table) or all(state.evidence(s).population for s in curves)
+        yield ToDo("Match the general population, from a life table", "population", matched)
+    if tested := [quantity.id for quantity in state.quantities if needs_scenario(quantity)]:
+        chosen = all(state.elicitations[q].scenario for q in tested)
+        yield ToDo("Review the scenarios (this can wait until the reveal)", "scenarios", chosen)
     enough = sum(not expert.erased for expert in state.experts.values()) >= FEWEST_EXPERTS
-    tasks = [
-        ToDo("Describe the purpose, the patients and the recruitment", "setup", described),
-        ToDo("Define what the experts will judge, with trial data for survival", "setup", defined),
-        ToDo("Add the experts, at least three, and send their links", "panel", enough),
-        ToDo("Complete the dossier, and let the experts read it", "dossier", state.dossier_is_open),
-    ]
-    if survival := [q.id for q in state.quantities if needs_scenario(q)]:
-        chosen = all(state.elicitations[q].scenario for q in survival)
-        tasks += [
-            ToDo("Choose each scenario (this can wait until the reveal)", "setup", chosen),
-            ToDo("Add a practice exercise", "setup", state.exercise is not None),
-        ]
-    if state.protocol.aggregation == "performance":
-        tasks += [
-            ToDo(f"Add about {FEW_SEEDS} seed questions", "setup", len(state.seeds) >= FEW_SEEDS),
-            ToDo("Record the rule for weighting the experts", "scores", bool(state.rule)),
-        ]
-    return tuple(tasks)
+    yield ToDo("Add the experts, at least three, and send their links", "panel", enough)
+    if tested:
+        yield ToDo("Add a practice exercise", "ready", state.exercise is not None)
+    if is_weighted:
+        yield ToDo("Record the rule for weighting the experts", "ready", bool(state.rule))
+    yield ToDo("Complete the dossier, and let the experts read it", "ready", state.dossier_is_open)

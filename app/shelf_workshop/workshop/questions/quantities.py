@@ -13,6 +13,11 @@ def curve_of(dataset: str, arm: str) -> str:
     return f"{dataset}:{arm}"
 
 
+def cohort_of(trial: str, subgroup: str = "") -> str:
+    """Names a trial's patients, or a subgroup's, in every arm and for every endpoint."""
+    return f"{trial}/{subgroup}"
+
+
 class Survival(Model):
     """S(target) in one arm. Every time is in `time_unit`, to which the data are converted.
 
@@ -100,6 +105,15 @@ class Survival(Model):
     def time(self, value: float) -> str:
         written = numbers.number(value, 4 if value < 1000 else 6)
         return f"{written} {self.time_unit.removesuffix('s' if written == '1' else '')}"
+
+
+class Preset(Model):
+    """When survival was asked about in another workshop, and how. New quantities start from it."""
+
+    target: float
+    time_unit: TimeUnit
+    method: Method
+    shows_fit: bool = False
 
 
 class Quantity(Model):

@@ -22,6 +22,7 @@ from shelf_workshop.workshop.privacy.anonymity import Doubt
 from shelf_workshop.workshop.privacy.circulation import circulate, doubts
 from shelf_workshop.workshop.privacy.erasure import Erasure, Preview
 from shelf_workshop.workshop.privacy.session import Session
+from shelf_workshop.workshop.privacy.template import Template
 from shelf_workshop.workshop.privacy.views import View
 from shelf_workshop.workshop.privacy.visibility import SharedView, room, view_for
 from shelf_workshop.workshop.queries import modelling
@@ -124,7 +125,7 @@ class Workshop:
             context = Context(state, seat.id, role, self._folder.attachment, self._analyses)
             event = command.decide(context)
             based_on = state.seq if based_on is None else based_on
-            if state.versions.get(event.subject or "", 0) > based_on:
+            if any(state.versions.get(subject, 0) > based_on for subject in event.subjects):
                 raise StaleEditError(
                     "Not saved: this was changed elsewhere a moment ago. Check how it stands "
                     "now, then press again if you still want your change."
@@ -275,6 +276,11 @@ class Workshop:
         with self.lock:
             self.role(seat, "facilitator")
             return erasure(self.state).preview(self.state, self._folder.attachment)
+
+    def template(self, seat: Seat) -> Template:
+        with self.lock:
+            self.role(seat, "host")
+            return Template.of(self.state)
 
     def backup(self, seat: Seat) -> Backup:
         with self.lock:

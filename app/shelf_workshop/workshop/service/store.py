@@ -6,7 +6,7 @@ import re
 import secrets
 import shutil
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -17,16 +17,18 @@ from pydantic import TypeAdapter
 
 from elicitation_core.errors import DamagedError, InputError
 from shelf_workshop.workshop.commands.base import Command
-from shelf_workshop.workshop.events import Created, Entry, Recovered
+from shelf_workshop.workshop.events import Created, Event, Recovered
 from shelf_workshop.workshop.meeting.dossier import Attachment
 from shelf_workshop.workshop.meeting.protocols import SHELF, Protocol
 from shelf_workshop.workshop.meeting.seats import HOST, Seat
 from shelf_workshop.workshop.privacy.circulation import circulate
 from shelf_workshop.workshop.privacy.session import Session
+from shelf_workshop.workshop.privacy.template import Template
 from shelf_workshop.workshop.service.live import Workshop, now
 from shelf_workshop.workshop.state.state import State
 from shelf_workshop.workshop.storage import backups, disk, migration
 from shelf_workshop.workshop.storage.folder import LOG, Folder
+from shelf_workshop.workshop.storage.gaps import by_host
 from shelf_workshop.workshop.storage.recovery import (
     Damage,
     Recovery,
@@ -210,8 +212,15 @@ class Store:
 
     def create(self, title: str, fictional: bool = False, protocol: Protocol = SHELF) -> Workshop:
         created = Created(title=line(title, "the title"), protocol=protocol, fictional=fictional)
-        entry = Entry(seq=1, command="create", based_on=0, at=now(), by=HOST.id, event=created)
-        return self._add(lambda folder: folder.create([entry], {}))
+        return self._begin([created])
+
+    def copy(self, title: str, template: Template, kept: Collection[str]) -> Workshop:
+        """Create a workshop from the pieces of a template that are named in `kept`."""
+        return self._begin(template.events(line(title, "the title"), kept))
+
+    def _begin(self, events: Sequence[Event]) -> Workshop:
+        entries = [by_host(seq, event, now()) for seq, event in enumerate(events, 1)]
+        return self._add(lambda folder: folder.create(entries, {}))
 
     def restore(self, content: bytes) -> Workshop:
         """Open a backup as a new workshop, with new links."""

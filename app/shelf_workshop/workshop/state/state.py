@@ -23,7 +23,7 @@ from shelf_workshop.workshop.meeting.protocols import Protocol, Step, titled
 from shelf_workshop.workshop.meeting.rules import Rule, usual_rule
 from shelf_workshop.workshop.meeting.seats import HOST, STANDING, TEAM, Person, Role, Seat, letter
 from shelf_workshop.workshop.questions.datasets import Dataset, DatasetFacts
-from shelf_workshop.workshop.questions.quantities import Quantity, Survival
+from shelf_workshop.workshop.questions.quantities import Preset, Quantity, Survival, cohort_of
 from shelf_workshop.workshop.questions.relations import Relation
 from shelf_workshop.workshop.state.clock import Clock
 from shelf_workshop.workshop.state.parts import Assertion, Elicitation, Expert, Related
@@ -51,7 +51,9 @@ class State:
     life_table: LifeTable | None = None
     # Why none applies, in the facilitator's words.
     no_life_table: str = ""
+    # By `cohort_of` a trial or a subgroup, or by an arm's curve.
     cohorts: dict[str, Summary | None] = field(default_factory=dict)
+    preset: Preset | None = None
     dossier: Dossier = field(default_factory=Dossier)
     exercise: Exercise | None = None
     elicitations: dict[str, Elicitation] = field(default_factory=dict)
@@ -392,9 +394,15 @@ class State:
         arm = arm.rescaled(DAYS[unit] / DAYS[survival.time_unit])
         return arm if survival.cut is None else arm.cut(survival.cut)
 
+    def cohort_summary(self, survival: Survival) -> Summary | None:
+        """The figures that were given for a quantity's arm, or else its subgroup, or its trial."""
+        trial = survival.trial_id
+        scopes = (survival.curve, cohort_of(trial, survival.subgroup), cohort_of(trial))
+        return next(filter(None, map(self.cohorts.get, scopes)), None)
+
     def matched_cohort(self, survival: Survival) -> Cohort | None:
         """The people in a life table who stand for a quantity's patients, if enough is known."""
-        if summary := self.cohorts.get(survival.curve):
+        if summary := self.cohort_summary(survival):
             return Cohort.summarised(summary)
         columns = self.data[survival.dataset].arms[survival.arm]
         return own_cohort(self.arm(survival), columns.characteristics)
@@ -406,7 +414,7 @@ class State:
             # The console says why an arm has no matched cohort.
             with suppress(InputError):
                 if (table := self.life_table) and (cohort := self.matched_cohort(survival)):
-                    own = not self.cohorts.get(survival.curve)
+                    own = not self.cohort_summary(survival)
                     population = matched(
                         table,
                         cohort,

@@ -14,6 +14,7 @@ from shelf_workshop.workshop.storage import disk, lines
 _VITAL = (
     ev.Created
     | ev.ExpertAdded
+    | ev.ExpertsAdded
     | ev.ExpertErased
     | ev.LinkChanged
     | ev.Archived

@@ -5,8 +5,9 @@ import streamlit as st
 from shelf_workshop.charts.spec import Table
 from shelf_workshop.desk import Desk
 from shelf_workshop.documents.sections.dossier import dossier, filled_in
-from shelf_workshop.pages.console.dossier import items, population
+from shelf_workshop.pages.console.dossier import items
 from shelf_workshop.widgets import document, navigation, text
+from shelf_workshop.widgets.console import to_do
 from shelf_workshop.widgets.forms import Form
 from shelf_workshop.workshop.commands import dossier as commands
 from shelf_workshop.workshop.meeting.dossier import PARTS, Comment, Part, ReadingProgress
@@ -22,7 +23,7 @@ ADVICE: dict[Part, str] = {
     "summary": "Say in a few neutral sentences what evidence there is.",
     "survival": "Curves, numbers at risk and hazards come from the trial data.",
     "characteristics": "These come from the columns kept on import. Or paste a published table.",
-    "population": "Survival of people of the same age and sex, from a life table.",
+    "population": "Survival of people of the same age and sex, from the life table in Set-up.",
     "supporting": "Other trials, registries and cohorts that the experts should know of.",
     "appendices": "Eligibility, time on treatment, later treatments and cross-over.",
 }
@@ -42,8 +43,8 @@ def section(desk: Desk) -> None:
                 has_content = part in filled or any(item.part == part for item in desk.view.items)
                 text.heading(title + (" ✓" if has_content else " (empty, so left out)"))
                 text.say(ADVICE[part], style="quiet")
-                if part == "population" and desk.leads:
-                    population.section(desk)
+                if part == "population" and desk.leads and desk.view.sources:
+                    to_do.go_button("Go to the life table", "population", "to-life-table")
                 items.of_part(desk, part)
 
 

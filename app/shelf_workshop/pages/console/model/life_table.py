@@ -4,7 +4,8 @@ import streamlit as st
 
 from elicitation_core.survival.population import LifeTableError
 from shelf_workshop.desk import Desk
-from shelf_workshop.widgets import navigation, text
+from shelf_workshop.widgets import text
+from shelf_workshop.widgets.console import to_do
 from shelf_workshop.widgets.forms import Form
 from shelf_workshop.workshop.commands import data
 from shelf_workshop.workshop.queries.modelling import NoLifeTableError
@@ -15,14 +16,17 @@ def refusal(desk: Desk, error: LifeTableError) -> None:
     if not desk.leads:
         text.say("The facilitator can put this right.")
         return
-    text.say("The life table is in the dossier, with the general population.")
-    navigation.go_button("Go to the life table", "section", "dossier", "to-life-table", True)
+    to_do.go_button("Go to the life table", "population", "to-life-table", primary=True)
     if isinstance(error, NoLifeTableError):
         text.heading("If no life table applies", 3)
-        text.say("Death may not be an event, for example. Your reason goes into the record.")
-        form = Form(desk, "waive-life-table")
-        form.passage("reason", "Why no life table applies")
-        form.submit("Go on without one", lambda: data.waive_life_table(form["reason"]))
+        waiving(desk)
+
+
+def waiving(desk: Desk) -> None:
+    text.say("Death may not be an event, for example. Your reason goes into the record.")
+    form = Form(desk, "waive-life-table")
+    form.passage("reason", "Why no life table applies")
+    form.submit("Go on without one", lambda: data.waive_life_table(form["reason"]))
 
 
 def waiver(desk: Desk) -> None:

@@ -1,59 +1,63 @@
-"""Setting a workshop up."""
+"""Setting a workshop up, on a few short pages. Each is shown only if it applies."""
+
+from collections.abc import Callable
+from typing import NamedTuple
 
 import streamlit as st
 
 from shelf_workshop.desk import Desk
-from shelf_workshop.pages.console.setup import data, practice, quantities, relations
-from shelf_workshop.widgets import navigation, text
-from shelf_workshop.widgets.forms import Form
-from shelf_workshop.workshop.commands import setup
+from shelf_workshop.pages.console import panel
+from shelf_workshop.pages.console.setup import about, cohorts, data, quantities, ready, scenarios
+from shelf_workshop.widgets import text
+from shelf_workshop.widgets.console import to_do
+from shelf_workshop.workshop.queries.preparation import SetUpPage
+
+
+class Page(NamedTuple):
+    """`draw` returns True if it has drawn the button that leads on, which is then left out."""
+
+    tab: str
+    title: str
+    # Completes "Go on to ...".
+    way: str
+    draw: Callable[[Desk], bool | None]
+
+
+PAGES: dict[SetUpPage, Page] = {
+    "about": Page("Workshop", "What the workshop is for", "", about.section),
+    "data": Page("Trial data", "The trial's data", "the trial data", data.section),
+    "quantities": Page(
+        "Quantities", "What the experts will judge", "the quantities", quantities.section
+    ),
+    "population": Page("Life table", "The general population", "the life table", cohorts.section),
+    "scenarios": Page("Scenarios", "The scenarios", "the scenarios", scenarios.section),
+    "panel": Page("Experts", "The experts", "the panel", panel.seats),
+    "ready": Page("Ready", "Before the meeting", "the last page", ready.section),
+}
 
 
 def section(desk: Desk) -> None:
-    with st.container(width=980):
-        text.heading("1. The workshop", 1)
-        with st.container(key="details"):
-            _details(desk)
-        st.divider()
-        text.heading("2. Trial data, for survival only", 1)
-        with st.container(key="data"):
-            data.section(desk)
-        st.divider()
-        text.heading("3. What the experts will judge", 1)
-        with st.container(key="quantities"):
-            quantities.section(desk)
-        if desk.view.findings:
-            st.divider()
-            text.heading("4. How the quantities are related", 1)
-            with st.container(key="relations"):
-                relations.section(desk)
-            st.divider()
-            text.heading("5. A practice exercise", 1)
-            with st.container(key="practice"):
-                practice.section(desk)
-            st.divider()
-            navigation.go_button("Go on to the panel", "section", "panel", "to-panel")
+    done: dict[SetUpPage, bool] = {}
+    for item in desk.console.to_do:
+        done[item.page] = done.get(item.page, True) and item.done
+    names = list(done)
+    name = to_do.open_page(names, next((n for n in names if not done[n]), "quantities"))
+    with st.container(width=1100):
+        _stepper(done, name)
+        text.heading(PAGES[name].title, 1)
+        if name == "data" and not desk.console.datasets:
+            text.say("Only questions about survival need data. For any others, go straight on.")
+        with st.container(key=f"setup-{name}"):
+            leads_on = PAGES[name].draw(desk)
+        if not leads_on and (later := names[names.index(name) + 1 :]):
+            with st.container(key="setup-onward"):
+                label = f"Go on to {PAGES[later[0]].way}"
+                to_do.go_button(label, later[0], f"on-from-{name}", primary=done[name])
 
 
-def _details(desk: Desk) -> None:
-    console = desk.console
-    form = Form(desk, "details", **console.details.model_dump(), **console.team)
-    form.line("title", "Title")
-    form.passage("purpose", "Purpose", placeholder="What decision will the results inform?")
-    form.passage(
-        "population",
-        "Target population",
-        placeholder="The patients in the economic model. Experts see this as they judge.",
-    )
-    form.passage("recruitment", "How the experts were recruited")
-    with st.container(horizontal=True):
-        form.line("facilitator", "Facilitator's name")
-        form.line("recorder", "Recorder's name")
-    fields = ("title", "purpose", "population", "recruitment", "facilitator", "recorder")
-    with st.container(horizontal=True, vertical_alignment="center"):
-        form.submit(
-            "Save the description",
-            lambda: setup.describe(**{field: form[field] for field in fields}),
-            primary=form.is_begun,
-        )
-        text.say("Not saved yet." if form.is_begun else "Saved.", style="quiet")
+def _stepper(done: dict[SetUpPage, bool], current: SetUpPage) -> None:
+    with st.container(horizontal=True, key="stepper"):
+        for name, is_done in done.items():
+            marks = ("done-" if is_done else "") + ("open-" if name == current else "")
+            with st.container(key=f"stepper-{marks}{name}", width="content"):
+                to_do.go_button(PAGES[name].tab, name, f"to-setup-{name}")

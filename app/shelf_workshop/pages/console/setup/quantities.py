@@ -1,56 +1,64 @@
-"""The list of what the experts will judge."""
+"""The list of what the experts will judge, and the ways to add to it."""
 
 import streamlit as st
 
 from shelf_workshop.desk import Desk
 from shelf_workshop.documents.wording import phrases
-from shelf_workshop.pages.console.setup import quantity_form
-from shelf_workshop.widgets import navigation, text, uploads
+from shelf_workshop.pages.console.setup import grid, quantity_form, relations
+from shelf_workshop.widgets import navigation, rows, text, uploads
 from shelf_workshop.widgets.confirming import confirmed
-from shelf_workshop.widgets.console import importing, rounds, scenario, seeding
+from shelf_workshop.widgets.console import importing, rounds, seeding
 from shelf_workshop.widgets.forms import Form
 from shelf_workshop.widgets.room import Room
 from shelf_workshop.workshop.commands import setup
 from shelf_workshop.workshop.meeting.findings import Findings
-from shelf_workshop.workshop.queries.agenda import needs_scenario
+from shelf_workshop.workshop.questions.quantities import Quantity
 
 
 def section(desk: Desk) -> None:
-    quantities = [findings.quantity for findings in desk.view.findings.values()]
-    for findings in desk.view.findings.values():
-        with st.container(border=True, key=f"quantity-{findings.quantity.id}"):
-            _card(desk, findings)
-    survival = [quantity for quantity in quantities if quantity.is_extrapolated]
-    used = [quantity.survival.curve for quantity in survival if quantity.survival]
-    curves = list(quantity_form.curves(desk))
-    unused = [curve for curve in curves if curve not in used]
-    protocol = desk.view.protocol
-    # The next arm is usually asked about at the same time, and in the same way, as the last.
-    fields = (
-        quantity_form.typed(survival[-1], protocol) if survival else quantity_form.blank(protocol)
-    )
-    if unused and used and unused[0].partition(":")[0] != used[-1].partition(":")[0]:
-        fields = quantity_form.blank(protocol)
-    fields |= {"seed": False, "group_judges": False}
-    fields["kind"] = quantity_form.SURVIVAL if unused else None
-    fields["curve"] = next(iter(unused or curves), None)
-    form = Form(desk, "new-quantity", **fields)
+    listed, datasets = list(desk.view.findings.values()), desk.console.datasets
+    if listed:
+        text.say("The meeting takes them in this order.", style="quiet")
+    for place, findings in enumerate(listed, 1):
+        with st.container(key=f"quantity-{findings.quantity.id}"):
+            _row(desk, findings, place)
+    has_survival = any(findings.quantity.survival for findings in listed)
+    if datasets and not has_survival:
+        text.say("Tick each group of patients and endpoint that the experts will be asked about.")
+        grid.section(desk)
+    elif grid.open_grids(desk):
+        with st.expander("Ask about more of the trial data", key=f"more-cells-{len(listed)}"):
+            grid.section(desk)
     with st.container(key="adding"):
-        if unused or form.is_begun or not quantities:
-            text.heading("Add a quantity", 3)
-            quantity_form.draw(desk, form)
-            if form.is_begun:
-                form.cancel()
-        else:
-            form.opener("Add another quantity")
+        _adding(desk, is_only_way=not (listed or datasets))
+    if listed:
+        with st.expander("Say how the quantities are related", bool(desk.view.relations)):
+            relations.section(desk)
     with navigation.folded(
         "Import judgements and rounds from spreadsheets", "rounds", uploads.holds(rounds.UPLOAD)
     ) as is_open:
         if is_open:
             rounds.section(desk)
+            label = "Score a study in Excalibur's files"
+            navigation.go_button(label, "section", "scores", "to-scores")
 
 
-def _card(desk: Desk, findings: Findings) -> None:
+def _adding(desk: Desk, is_only_way: bool) -> None:
+    fields = quantity_form.blank(desk.view.protocol) | {"seed": False, "group_judges": False}
+    form = Form(desk, "new-quantity", **fields, curve=next(iter(quantity_form.curves(desk)), None))
+    if not (is_only_way or form.is_begun):
+        form.opener(
+            "Add another quantity" if desk.view.findings else "Add another kind of quantity"
+        )
+        return
+    with st.container(border=True):
+        text.heading("Add a quantity", 3)
+        quantity_form.draw(desk, form)
+        if form.is_begun:
+            form.cancel()
+
+
+def _row(desk: Desk, findings: Findings, place: int) -> None:
     quantity, survival = findings.quantity, findings.quantity.survival
     # Wording that was written for the user is written again, so that it follows the edit.
     automatic = (survival.usual_name, survival.usual_definition) if survival else ()
@@ -61,10 +69,29 @@ def _card(desk: Desk, findings: Findings) -> None:
         name="" if quantity.name in automatic else quantity.name,
         definition="" if quantity.definition in automatic else quantity.definition,
     )
-    text.heading(quantity.name + (" (seed)" if quantity.seed else ""), 3)
+    with rows.row(quantity.id):
+        text.say(quantity.name + (" (seed)" if quantity.seed else ""), f"{place}.")
+        with st.container(width=230):
+            text.say(_settings(quantity), style="quiet")
+        in_use = uploads.holds(importing.upload_for(quantity))
+        is_open = rows.toggle("Details", "quantity", quantity.id, in_use)
+        form.opener("Edit")
     if form.is_begun:
-        quantity_form.draw(desk, form, quantity)
-        form.cancel()
+        with st.container(border=True, key=form.name):
+            _editing(desk, form, quantity)
+    if is_open:
+        with st.container(border=True, key=f"details-{quantity.id}"):
+            _details(desk, findings)
+
+
+def _settings(quantity: Quantity) -> str:
+    survival, way = quantity.survival, quantity.method.way.title
+    return f"{way}; cut at {survival.time(survival.cut)}" if survival and survival.cut else way
+
+
+def _editing(desk: Desk, form: Form, quantity: Quantity) -> None:
+    quantity_form.draw(desk, form, quantity)
+    with st.container(horizontal=True, vertical_alignment="center"):
         confirmed(
             desk,
             "Remove this quantity",
@@ -73,17 +100,14 @@ def _card(desk: Desk, findings: Findings) -> None:
             "Any judgements already made about it are set aside, and it has no result.",
             "Yes, remove the quantity",
         )
-        return
+        form.cancel()
+
+
+def _details(desk: Desk, findings: Findings) -> None:
+    quantity = findings.quantity
     text.say(quantity.definition)
     text.say(phrases.nature(quantity), style="quiet")
-    if survival:
-        with navigation.folded(
-            "The evidence, as experts see it", f"evidence-{quantity.id}"
-        ) as is_open:
-            if is_open:
-                Room(desk.view).evidence(findings)
-    if needs_scenario(quantity):
-        scenario.chooser(desk, findings)
+    Room(desk.view).evidence(findings)
     if quantity.seed:
         seeding.true_value(desk, quantity)
     if not findings.revealed:
@@ -94,4 +118,3 @@ def _card(desk: Desk, findings: Findings) -> None:
         ) as is_open:
             if is_open:
                 importing.judgements(desk, quantity)
-    form.opener("Edit or remove")

@@ -9,7 +9,7 @@ from elicitation_core import InputError
 from elicitation_core.numbers import number, parse_number
 from shelf_workshop.desk import Desk
 from shelf_workshop.pages.console.setup.confirming import UNITS
-from shelf_workshop.widgets import refusals, text
+from shelf_workshop.widgets import navigation, refusals, text
 from shelf_workshop.widgets.forms import Form
 from shelf_workshop.workshop.commands import setup
 from shelf_workshop.workshop.commands.base import Command
@@ -69,26 +69,14 @@ def draw(desk: Desk, form: Form, editing: Quantity | None = None) -> None:
         return
     with st.container(key=form.key(form["kind"])):
         about = survival_fields(desk, form) if form["kind"] == SURVIVAL else _scale(form)
-        if form["kind"] == SURVIVAL:
-            form.tick(
-                "conditional",
-                "Ask only about those who reach the end of the data, as survextrap needs",
-            )
     hint = "Leave this empty to have it written for you" if form["kind"] == SURVIVAL else None
     form.line("name", "Short name", placeholder=hint)
     form.passage(
         "definition", "Definition", placeholder=hint or "Exact enough that it has one true value"
     )
     with st.container(key=form.key("method")):
-        method = _method(form)
-    form.tick(
-        "shows_fit", "Let experts see the curve fitted to their answer, and accept or change it"
-    )
-    form.tick("seed", "It is a seed: its true value is known, or will be, and scores the experts")
-    if form["seed"] and form["kind"] == SURVIVAL:
-        text.say("If the data run on past the cut, they give the true value.", style="quiet")
-    if form["seed"] and desk.view.protocol.aggregation == "rio":
-        form.tick("group_judges", "The group also agrees RIO's distribution for it, to score RIO")
+        method = asking_fields(form)
+    _special_uses(desk, form)
 
     def define(ask_again: bool | None = None) -> Command:
         subject = about()
@@ -111,6 +99,32 @@ def draw(desk: Desk, form: Form, editing: Quantity | None = None) -> None:
             form.submit("The meaning is the same: keep them", lambda: define(False), action="keep")
 
 
+def _special_uses(desk: Desk, form: Form) -> None:
+    is_survival, protocol = form["kind"] == SURVIVAL, desk.view.protocol
+    label = "Use it as a seed, or for survextrap" if is_survival else "Use it as a seed"
+    in_use = form["seed"] or form["conditional"] or protocol.aggregation == "performance"
+    with navigation.folded(label, form.key("special"), in_use) as is_open:
+        if not is_open:
+            return
+        if is_survival:
+            conditional_field(form)
+        form.tick(
+            "seed", "It is a seed: its true value is known, or will be, and scores the experts"
+        )
+        if form["seed"] and is_survival:
+            text.say("If the data run on past the cut, they give the true value.", style="quiet")
+        if form["seed"] and protocol.aggregation == "rio":
+            form.tick(
+                "group_judges", "The group also agrees RIO's distribution for it, to score RIO"
+            )
+
+
+def conditional_field(form: Form) -> None:
+    form.tick(
+        "conditional", "Ask only about those who reach the end of the data, as survextrap needs"
+    )
+
+
 def survival_fields(desk: Desk, form: Form) -> Callable[[], Survival]:
     units = {facts.digest: facts.time_unit for facts in desk.console.datasets}
 
@@ -128,22 +142,27 @@ def survival_fields(desk: Desk, form: Form) -> Callable[[], Survival]:
     if not any(facts.endpoint for facts in desk.console.datasets if facts.digest == chosen):
         form.line("outcome", "Count the patients who are", placeholder="alive and progression-free")
 
-    def survival() -> Survival:
+    def read() -> Survival:
         if not form["curve"]:
             raise InputError("Choose an arm.")
         dataset, _, arm = form["curve"].partition(":")
-        return Survival(
-            dataset=dataset,
-            arm=arm,
-            time_unit=unit(),
-            target=form.parsed("target", "The time to ask about", parse_number),
-            cut=form.optional("cut", "The data cut", parse_number),
-            interval_width=form.optional("width", "The hazard intervals", parse_number),
-            outcome=form["outcome"],
-            given=0 if form["conditional"] else None,
-        )
+        return survival(form, dataset, arm, unit())
 
-    return survival
+    return read
+
+
+def survival(form: Form, dataset: str, arm: str, unit: str) -> Survival:
+    """Read the times that a form holds, as a question about this arm."""
+    return Survival(
+        dataset=dataset,
+        arm=arm,
+        time_unit=unit,
+        target=form.parsed("target", "The time to ask about", parse_number),
+        cut=form.optional("cut", "The data cut", parse_number),
+        interval_width=form.optional("width", "The hazard intervals", parse_number),
+        outcome=form["outcome"],
+        given=0 if form["conditional"] else None,
+    )
 
 
 def _scale(form: Form) -> Callable[[], Survival | Scale]:
@@ -171,7 +190,7 @@ def _scale(form: Form) -> Callable[[], Survival | Scale]:
     return scale
 
 
-def _method(form: Form) -> Callable[[Scale], Method]:
+def asking_fields(form: Form) -> Callable[[Scale], Method]:
     proportion = form["kind"] in (SURVIVAL, "proportion")
     ways = {name: method.way for name, method in METHODS.items()}
     offered = {
@@ -184,6 +203,9 @@ def _method(form: Form) -> Callable[[Scale], Method]:
                 _setting(form, setting, " (%)" if proportion else "")
         if way.settings_advice:
             text.say(way.settings_advice, style="quiet")
+    form.tick(
+        "shows_fit", "Let experts see the curve fitted to their answer, and accept or change it"
+    )
 
     def method(scale: Scale) -> Method:
         if form["format"] not in METHODS:

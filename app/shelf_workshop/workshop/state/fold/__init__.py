@@ -54,5 +54,5 @@ def apply(state: State, entry: Entry) -> None:
         state.named = set(state.participants)
     state.seq = entry.seq
     state.commands.add(entry.command)
-    if subject := entry.event.subject:
+    for subject in entry.event.subjects:
         changed.versions[subject] = entry.seq

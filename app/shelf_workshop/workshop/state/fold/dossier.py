@@ -26,8 +26,8 @@ def _(event: ev.LifeTableWaived, state: State, entry: Entry) -> None:
 
 
 @fold.register
-def _(event: ev.CohortSummarised, state: State, entry: Entry) -> None:
-    state.cohorts[event.curve] = event.summary
+def _(event: ev.CohortGiven | ev.CohortSummarised, state: State, entry: Entry) -> None:
+    state.cohorts[event.scope] = event.summary
     state.forget_evidence()
     _changed(state, entry, "cohort_changed")
 

@@ -130,6 +130,12 @@ def _(event: ev.ScenarioChosen, state: State, entry: Entry) -> None:
     note_extrapolation(state, elicitation, entry)
 
 
+@fold.register
+def _(event: ev.ScenariosChosen, state: State, entry: Entry) -> None:
+    for choice in event.choices:
+        fold(choice, state, entry)
+
+
 def note_extrapolation(state: State, elicitation: Elicitation, entry: Entry) -> None:
     if state.shows_band(elicitation) and elicitation.scenario and elicitation.scenario.scenario:
         state.clock.first_extrapolation = state.clock.first_extrapolation or entry.at

@@ -90,6 +90,23 @@ def _(event: ev.QuantityDefined, state: State, entry: Entry) -> None:
 
 
 @fold.register
+def _(event: ev.QuantitiesAdded, state: State, entry: Entry) -> None:
+    for quantity in event.quantities:
+        fold(ev.QuantityDefined(quantity=quantity), state, entry)
+    order = list(state.order)
+    for new, later in event.before.items():
+        if later in order:
+            order.remove(new)
+            order.insert(order.index(later), new)
+    reorder(state, order)
+
+
+@fold.register
+def _(event: ev.PresetCopied, state: State, entry: Entry) -> None:
+    state.preset = event.preset
+
+
+@fold.register
 def _(event: ev.QuantityRemoved, state: State, entry: Entry) -> None:
     removed, state.dossier.changed = state.elicitations[event.quantity], entry.seq
     if state.judging_began:
@@ -107,6 +124,12 @@ def _(event: ev.ExpertAdded, state: State, entry: Entry) -> None:
     state.experts[event.expert] = Expert(event.draw)
     if state.first_round.id in state.opened:
         depart(state, "expert_added")
+
+
+@fold.register
+def _(event: ev.ExpertsAdded, state: State, entry: Entry) -> None:
+    for expert, draw in event.draws.items():
+        fold(ev.ExpertAdded(expert=expert, draw=draw), state, entry)
 
 
 @fold.register

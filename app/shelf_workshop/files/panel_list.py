@@ -1,0 +1,92 @@
+"""The names in a list of people, as it is typed, or pasted from an email or a spreadsheet."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from elicitation_core.errors import InputError
+
+_ADDRESS = re.compile(r"""[<(\[]?(?:mailto:)?[^\s<>()\[\],;"]+@[^\s<>()\[\],;"]+[>)\]]?""")
+# A semicolon ends an entry, and so does a comma that follows an address.
+_ENTRY = re.compile(rf'(?:"[^"]*"|[^;])+?(?:{_ADDRESS.pattern}\s*,|;|$)')
+_LEADER = re.compile(r"^(?:(?:to|cc|bcc):|[-–•*·]|\d+[.)])\s*", re.IGNORECASE)
+_TITLE = re.compile(r"(?:dr|prof|professor|mr|mrs|ms|miss|mx|sir|dame)\.?", re.IGNORECASE)
+_NAME_HEADING = re.compile(
+    r"(?:(?:full|first|given|last|family|expert'?s?) ?)?names?|forename|surname|experts?|title",
+    re.IGNORECASE,
+)
+
+
+def parse_names(text: str) -> list[str]:
+    """Return the names in order, with any repeats. Addresses and further columns are dropped.
+
+    >>> parse_names('Dr Oak <oak@example.org>; "Elm, Dr" <elm@example.org>\\nDr Ash')
+    ['Dr Oak', 'Elm, Dr', 'Dr Ash']
+    """
+    lines = [line for line in text.splitlines() if line.strip()]
+    if sum("\t" in line.strip() for line in lines) * 2 >= len(lines) > 0:
+        return _from_columns([line.split("\t") for line in lines])
+    entries = [entry for line in lines for entry in _entries(line)]
+    if len(entries) == 1 and '"' not in entries[0] and not _ADDRESS.search(entries[0]):
+        _require_one_person(entries[0].split(","))
+    return [_named(_without_address(entry), entry) for entry in entries]
+
+
+def _entries(line: str) -> Iterator[str]:
+    for found in _ENTRY.finditer(_LEADER.sub("", line.strip())):
+        if entry := found[0].strip(" \t\xa0,;"):
+            yield entry
+
+
+def _without_address(text: str) -> str:
+    return " ".join(_ADDRESS.sub(" ", text).split()).strip(" ,;:-–<>'\"")
+
+
+def _named(name: str, entry: str) -> str:
+    if not any(map(str.isalpha, name)):
+        raise InputError(f"“{entry}” has no name. Put the person's name before it.")
+    return name
+
+
+def _require_one_person(parts: Sequence[str]) -> None:
+    if sum(len(part.split()) > 1 for part in parts) > 1:
+        raise InputError(
+            f"“{', '.join(map(str.strip, parts))}” could be one person or several. Give each "
+            "person a line, or put one person's whole name in double quotation marks."
+        )
+
+
+def _from_columns(rows: list[list[str]]) -> list[str]:
+    width = max(map(len, rows))
+    table = [[*map(_without_address, row), *[""] * (width - len(row))] for row in rows]
+    if columns := _headed_columns(table[0]):
+        table, rows = table[1:], rows[1:]
+    else:
+        columns = _name_columns(table)
+        if len(table) == 1 and not any(map(_ADDRESS.search, rows[0])):
+            _require_one_person(table[0])
+    return [
+        _named(" ".join(filter(None, (cells[n] for n in columns))), " ".join(row).strip())
+        for cells, row in zip(table, rows, strict=True)
+    ]
+
+
+def _headed_columns(header: Sequence[str]) -> list[int]:
+    """The columns that a header calls part of a name, with any surname last."""
+    named = [n for n, cell in enumerate(header) if _NAME_HEADING.fullmatch(cell)]
+    # After the name, "Title" is a post.
+    columns = [n for n in named if header[n].lower() != "title" or n == named[0]]
+    return sorted(columns, key=lambda n: header[n].lower().startswith(("sur", "last", "family")))
+
+
+def _name_columns(table: Sequence[Sequence[str]]) -> list[int]:
+    """Any column of titles, and then one of whole names, or else two of parts of names."""
+    filled = {
+        n: cells
+        for n, column in enumerate(zip(*table, strict=True))
+        if (cells := [cell for cell in column if any(map(str.isalpha, cell))])
+    }
+    titles = [n for n, cells in filled.items() if all(map(_TITLE.fullmatch, cells))]
+    others = [n for n in filled if n not in titles]
+    first = filled[others[0]] if others else []
+    is_split = sum(" " not in cell for cell in first) * 2 >= len(first)
+    return titles[:1] + others[: 2 if is_split else 1]

@@ -1,0 +1,137 @@
+"""The life table, and the people in it who stand for each trial's patients."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+import streamlit as st
+
+from elicitation_core import InputError
+from elicitation_core.numbers import number, parse_number, percent, typed_percent
+from elicitation_core.survival.population import Summary
+from shelf_workshop.charts.spec import Table
+from shelf_workshop.desk import Desk
+from shelf_workshop.pages.console.dossier import population
+from shelf_workshop.pages.console.model import life_table
+from shelf_workshop.widgets import text
+from shelf_workshop.widgets.confirming import confirmed
+from shelf_workshop.widgets.forms import Form
+from shelf_workshop.workshop.commands import data
+from shelf_workshop.workshop.commands.base import Command
+from shelf_workshop.workshop.meeting.findings import Findings
+from shelf_workshop.workshop.questions.quantities import Survival, cohort_of
+
+Asked = Sequence[tuple[Survival, Findings]]
+
+
+class Scope(NamedTuple):
+    """Patients for whom figures can be given. `key` names them, and holds nobody's words."""
+
+    key: str
+    label: str
+    saved: Summary | None
+    give: Callable[[Summary | None], Command]
+
+
+def section(desk: Desk) -> None:
+    text.say(
+        "Experts see how long people of the same age and sex live, and no curve beyond five years "
+        "is drawn without it. One life table serves the whole workshop."
+    )
+    with st.container(key="life-table"):
+        population.section(desk)
+    life_table.waiver(desk)
+    if desk.console.life_table is None:
+        if not desk.console.no_life_table:
+            with st.expander("If no life table applies", key="no-table"):
+                life_table.waiving(desk)
+        return
+    trials: dict[str, list[tuple[Survival, Findings]]] = {}
+    for findings in desk.view.findings.values():
+        if survival := findings.quantity.survival:
+            trials.setdefault(survival.trial_id, []).append((survival, findings))
+    for trial, asked in trials.items():
+        with st.container(key=f"cohorts-{trial}"):
+            _trial(desk, trial, asked)
+
+
+def _trial(desk: Desk, trial: str, asked: Asked) -> None:
+    text.heading(desk.view.sources[asked[0][0].dataset], 3)
+    rows, faults = dict[tuple[str, ...], None](), dict[str, None]()
+    for survival, findings in asked:
+        if findings.evidence and (matched := findings.evidence.population):
+            how = "Each patient's age and sex" if matched.from_patients else "Summary figures"
+            alive = f"{percent(matched.survival[-1])} at {survival.time(matched.times[-1])}"
+            figures = f"{matched.mean_age:.1f}", f"{matched.male_share:.0%}", alive
+            rows[survival.group, how, *figures] = None
+        else:
+            faults[_why_unmatched(desk, survival)] = None
+    if rows:
+        header = ["Patients", "Matched on", "Mean age", "Men", "General population alive"]
+        text.table(Table(header, list(rows)))
+    for fault in faults:
+        text.notice(fault, "warning")
+    scopes = _scopes(desk, trial, asked)
+    is_wanted = bool(faults) or any(scope.saved for scope in scopes.values())
+    with st.container() if is_wanted else st.expander("Match on other figures", key=f"as-{trial}"):
+        choice = Form(desk, f"cohort-for-{trial}", scope=trial)
+        if len(scopes) > 1:
+            labels = {key: scope.label for key, scope in scopes.items()}
+            choice.select("scope", "Figures for", labels, width=420)
+        _figures(desk, scopes.get(choice["scope"], scopes[trial]), needed=bool(faults))
+
+
+def _why_unmatched(desk: Desk, survival: Survival) -> str:
+    try:
+        table, cohort = desk.cohort(survival)
+        cohort.survival(table, 0)
+    except InputError as error:
+        return str(error)
+    return f"{survival.label} has no match in the general population."
+
+
+def _scopes(desk: Desk, trial: str, asked: Asked) -> dict[str, Scope]:
+    given, give = desk.console.cohorts, partial(data.give_cohort, trial)
+    scopes = [Scope(trial, "The whole trial", given.get(cohort_of(trial)), give)]
+    subgroups = {survival.subgroup: survival.dataset for survival, _ in asked if survival.subgroup}
+    for subgroup, digest in subgroups.items():
+        saved, label = given.get(cohort_of(trial, subgroup)), f"Only the subgroup “{subgroup}”"
+        scopes.append(Scope(f"in-{digest}", label, saved, partial(give, subgroup=subgroup)))
+    for survival, findings in {s.curve: (s, f) for s, f in asked}.values():
+        if saved := given.get(survival.curve):
+            quantity, label = findings.quantity.id, f"Only {survival.label}, which has its own"
+            scopes.append(Scope(quantity, label, saved, partial(data.summarise_cohort, quantity)))
+    return {scope.key: scope for scope in scopes}
+
+
+def _figures(desk: Desk, scope: Scope, needed: bool) -> None:
+    typed = {}
+    if saved := scope.saved:
+        ages = {"age": number(saved.mean_age, 12), "sd": number(saved.age_sd, 12)}
+        typed = {**ages, "men": typed_percent(saved.male_share)}
+    form = Form(desk, f"cohort-{scope.key}", **typed)
+    with st.container(horizontal=True):
+        form.number("age", "Mean age at the start", width=220)
+        form.number("sd", "Its standard deviation", placeholder="If reported", width=220)
+        form.number("men", "Men (%)", width=220)
+
+    def match() -> Command:
+        summary = Summary(
+            mean_age=form.parsed("age", "The mean age", parse_number),
+            age_sd=form.optional("sd", "The standard deviation", parse_number) or 0,
+            male_share=form.percentage("men", "The share of men"),
+        )
+        return scope.give(summary)
+
+    with st.container(horizontal=True):
+        form.submit("Match on these figures", match, primary=needed)
+        if saved:
+            confirmed(
+                desk,
+                "Drop these figures",
+                form.key("own"),
+                scope.give(None),
+                "These patients will be matched on any figures for the whole trial, or else on "
+                "their own ages and sexes.",
+                "Yes, drop these figures",
+            )

@@ -1,0 +1,140 @@
+"""Ticking a trial's endpoints, arms and subgroups, to make a survival quantity of each."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from elicitation_core.numbers import count, number
+from shelf_workshop.desk import Desk
+from shelf_workshop.pages.console.setup import quantity_form
+from shelf_workshop.pages.console.setup.confirming import UNITS
+from shelf_workshop.widgets import navigation, rows, text
+from shelf_workshop.widgets.binding import bound
+from shelf_workshop.widgets.forms import Form
+from shelf_workshop.workshop.commands import setup
+from shelf_workshop.workshop.commands.base import Command
+from shelf_workshop.workshop.questions.asking import METHODS
+from shelf_workshop.workshop.questions.datasets import by_trial
+from shelf_workshop.workshop.questions.grid import Cell, Grid
+from shelf_workshop.workshop.questions.scales import PROPORTION
+from shelf_workshop.workshop.storage.drafts import Value
+
+
+def _asked(desk: Desk) -> set[str]:
+    return {s.curve for f in desk.view.findings.values() if (s := f.quantity.survival)}
+
+
+def open_grids(desk: Desk) -> dict[str, Grid]:
+    """The trials that have a cell which is not asked about yet."""
+    grids, asked = {t: Grid(d) for t, d in by_trial(desk.console.datasets).items()}, _asked(desk)
+    return {t: grid for t, grid in grids.items() if any(c.curve not in asked for c in grid.cells)}
+
+
+def section(desk: Desk) -> None:
+    grids, asked = open_grids(desk), _asked(desk)
+    untouched = [t for t, grid in grids.items() if all(c.curve not in asked for c in grid.cells)]
+    choice = Form(desk, "grid-trial", trial=next(iter(untouched or grids)))
+    if len(grids) > 1:
+        labels = {trial: grid.datasets[0].label for trial, grid in grids.items()}
+        choice.select("trial", "Trial", labels, width=420)
+    trial = choice["trial"] if choice["trial"] in grids else next(iter(grids))
+    grid = grids[trial]
+    form = Form(desk, f"grid-{trial}", **_starting_values(desk, grid))
+    free = [cell for cell in grid.cells if cell.curve not in asked]
+    for cell in free:
+        form.default(_field(cell), trial in untouched and cell.subgroup in grid.usual_subgroups)
+    with st.container(key=form.name):
+        _ticks(form, grid, free)
+        _question(form, grid, free)
+
+
+def _field(cell: Cell) -> str:
+    """An arm goes by its number, since a draft's keys are out of reach of erasing."""
+    return f"{cell.facts.digest[:12]}-{[arm.name for arm in cell.facts.arms].index(cell.arm)}"
+
+
+def _starting_values(desk: Desk, grid: Grid) -> dict[str, Value]:
+    """More of a trial is usually asked about as the last was, and a copy as its original was."""
+    protocol, trial = desk.view.protocol, grid.datasets[0].trial_id
+    for findings in reversed(desk.view.findings.values()):
+        last = findings.quantity
+        if last.survival and last.is_extrapolated and last.survival.trial_id == trial:
+            return quantity_form.typed(last, protocol)
+    fields = quantity_form.blank(protocol) | {"kind": quantity_form.SURVIVAL}
+    if (preset := desk.console.preset) is None:
+        return fields | {"unit": grid.usual_unit}
+    fields |= {"unit": preset.time_unit, "target": number(preset.target, 12)}
+    fields |= {"format": preset.method.format, "shows_fit": preset.shows_fit}
+    return fields | preset.method.typed_settings(PROPORTION)
+
+
+def _ticks(form: Form, grid: Grid, free: Sequence[Cell]) -> None:
+    columns = [(endpoint, arm) for endpoint in grid.endpoints for arm in grid.arms]
+    widths = [1.3, *[1] * len(columns)]
+    with rows.row(form.key("head")):
+        places = st.columns(widths, vertical_alignment="bottom")[1:]
+        for place, (endpoint, arm) in zip(places, columns, strict=True):
+            with place, text.together():
+                if endpoint:
+                    text.say("", endpoint.name)
+                text.say(arm, style="quiet" if endpoint else "")
+    for down, subgroup in enumerate(grid.subgroups, 1):
+        cells = [grid.cell(subgroup, endpoint, arm) for endpoint, arm in columns]
+        with rows.row(form.key(str(down))):
+            head, *places = st.columns(widths, vertical_alignment="center")
+            with head, st.container(horizontal=True, vertical_alignment="center", wrap=False):
+                _tick(form, f"All of row {down}", [c for c in cells if c and c in free])
+                text.say("", subgroup or "All patients")
+            for across, (place, cell) in enumerate(zip(places, cells, strict=True), 1):
+                with place:
+                    if cell and cell in free:
+                        _tick(form, f"Row {down}, column {across}", [cell])
+                    else:
+                        text.say("Asked" if cell else "No data", style="quiet")
+
+
+def _tick(form: Form, label: str, cells: Sequence[Cell]) -> None:
+    """Draw one box for these cells.
+
+    It is no field of the form, which would read a cell's old box over a row's new tick.
+    """
+    fields = list(map(_field, cells))
+    ticked = bool(fields) and all(form[field] for field in fields)
+
+    def changed(value: bool) -> None:
+        if value != ticked:
+            form.retype(**dict.fromkeys(fields, value))
+
+    binding = bound(form.key(label), ticked, changed)
+    st.checkbox(label, ticked, disabled=not cells, label_visibility="collapsed", **binding)
+
+
+def _question(form: Form, grid: Grid, free: Sequence[Cell]) -> None:
+    unit = form["unit"]
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+        form.number("target", f"Ask about survival at ({unit})", width=250)
+        form.number("cut", f"Cut the data at ({unit})", placeholder="No cut", width=220)
+        form.radio("unit", "Unit of time", UNITS, horizontal=True)
+    end = number(grid.follow_up(unit), 4)
+    text.say(f"The data run to {end} {unit}. Ask about a time beyond them.", style="quiet")
+    if grid.endpoints == [None]:
+        form.line("outcome", "Count the patients who are", width=490)
+    title = METHODS[form["format"]].way.title.lower()
+    with st.expander(f"Experts are asked by {title}", key=form.key("asking")):
+        method = quantity_form.asking_fields(form)
+        form.number("width", f"Hazard intervals ({unit})", placeholder="Automatic", width=250)
+        with navigation.folded("For survextrap", form.key("survextrap"), form["conditional"]) as on:
+            if on:
+                quantity_form.conditional_field(form)
+
+    def ticked() -> list[Cell]:
+        return [cell for cell in free if form[_field(cell)]]
+
+    def add() -> Command:
+        cells = [
+            quantity_form.survival(form, c.facts.digest, c.arm, form["unit"]) for c in ticked()
+        ]
+        return setup.add_cells(cells, method(PROPORTION), form["shows_fit"])
+
+    how_many = count(len(ticked()), "quantity", "quantities")
+    form.submit(f"Add {how_many}" if ticked() else "Add the ticked cells", add, primary=True)

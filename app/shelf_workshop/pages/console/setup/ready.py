@@ -1,0 +1,69 @@
+"""The last page of set-up: what there is, what is left, and the start of the meeting."""
+
+import streamlit as st
+
+from elicitation_core.numbers import count
+from shelf_workshop.desk import Desk
+from shelf_workshop.pages.console.setup import practice
+from shelf_workshop.widgets import navigation, text
+from shelf_workshop.widgets.console import rule, to_do
+from shelf_workshop.widgets.forms import Form
+from shelf_workshop.workshop.commands import dossier, meeting
+
+
+def section(desk: Desk) -> None:
+    view, console = desk.view, desk.console
+    _plan(desk)
+    with st.container(key="still-to-do"):
+        if left := [item for item in console.to_do if not item.done and item.page != "ready"]:
+            text.heading("Still to do", 3)
+            to_do.tasks(left, leads_on=True)
+    with st.container(key="practice"):
+        if console.exercise or (view.early and view.findings):
+            text.heading("A practice exercise", 3)
+            practice.section(desk)
+    with st.container(key="ruling"):
+        if view.protocol.aggregation != "rio":
+            text.heading("The rule for aggregating", 3)
+            rule.computing(desk)
+    with st.container(key="sharing"):
+        text.heading("The dossier", 3)
+        _dossier(desk, is_next=not left)
+    with st.container(horizontal=True, vertical_alignment="center", key="setup-onward"):
+        _starting(desk, is_next=not left and view.dossier_is_open)
+
+
+def _plan(desk: Desk) -> None:
+    quantities = count(len(desk.view.findings), "quantity", "quantities")
+    experts = count(len(desk.console.panel), "expert")
+    with st.container(key="plan"):
+        text.say(f"{experts} will judge {quantities}, by {desk.view.protocol.name}.", style="large")
+
+
+def _dossier(desk: Desk, is_next: bool) -> None:
+    is_open = desk.view.dossier_is_open
+    if is_open:
+        text.notice("The experts can read it now, and see any change at once.", "good")
+    else:
+        text.say(
+            "It is written for you from the definitions and any data. Look it over, add any other "
+            "evidence, and let the experts read it before the day."
+        )
+    with st.container(horizontal=True):
+        if not is_open:
+            desk.button("Let the experts read it", "share-dossier", dossier.share(), is_next)
+        navigation.go_button("Open the dossier", "section", "dossier", "to-dossier")
+
+
+def _starting(desk: Desk, is_next: bool) -> None:
+    onward, is_ahead = desk.console.onward, desk.view.step.rules.phase == "before"
+    if is_ahead and onward and not desk.console.obstacle and desk.view.pause is None:
+        Form(desk, "start").submit(
+            "Start the meeting",
+            lambda: meeting.move(onward),
+            primary=is_next,
+            then=lambda: navigation.go("section", "meeting"),
+        )
+        text.say("Press this on the day. Every expert's page will follow.", style="quiet")
+    else:
+        navigation.go_button("Go on to the meeting", "section", "meeting", "to-meeting", is_next)

@@ -1,0 +1,43 @@
+"""What is still to do before the meeting, and the way to each page of set-up from anywhere."""
+
+from collections.abc import Iterable
+
+import streamlit as st
+
+from shelf_workshop.widgets import navigation, refusals, text
+from shelf_workshop.workshop.queries.preparation import SetUpPage, ToDo
+
+PLACE = "setup"
+_WANTED = "wanted-setup"
+
+
+def go(page: SetUpPage) -> None:
+    # Not through the address, whose places do not follow the tab from one section to another.
+    st.session_state[_WANTED] = page
+    if navigation.showing(navigation.SECTION) != "setup":
+        navigation.keep(navigation.SECTION, "setup")
+    refusals.clear()
+
+
+def go_button(label: str, page: SetUpPage, key: str, primary: bool = False) -> None:
+    st.button(label, key=key, on_click=go, args=(page,), type="primary" if primary else "secondary")
+
+
+def open_page(pages: Iterable[SetUpPage], first_undone: SetUpPage) -> SetUpPage:
+    """Return the page to draw. It stays open when its task is done, until the user goes on."""
+    if wanted := st.session_state.pop(_WANTED, None):
+        navigation.keep(PLACE, wanted)
+    last, known = navigation.showing(PLACE), {str(page): page for page in pages}
+    page = known[navigation.chosen(PLACE, known, last if last in known else first_undone)]
+    navigation.keep(PLACE, page)
+    return page
+
+
+def tasks(items: Iterable[ToDo], leads_on: bool = False) -> None:
+    """Draw each task with the way to it. If the list `leads_on`, the first undone stands out."""
+    for number, item in enumerate(items):
+        with st.container(horizontal=True, vertical_alignment="center", key=f"todo-{number}"):
+            label = "Review" if item.done else "Do this"
+            go_button(label, item.page, f"do-{number}", primary=leads_on and not item.done)
+            text.say(item.task, "✓" if item.done else "")
+        leads_on = leads_on and item.done

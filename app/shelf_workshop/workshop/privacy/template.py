@@ -1,0 +1,113 @@
+"""What a new workshop can take from an old one. It is built from named pieces, and nothing else.
+
+No piece holds data, people or answers. One that names somebody, or is marked confidential, is not
+on offer.
+"""
+
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from elicitation_core.survival.population import LifeTable
+from shelf_workshop.workshop import events as ev
+from shelf_workshop.workshop.meeting.protocols import PROTOCOLS, Protocol
+from shelf_workshop.workshop.privacy.anonymity import Mask
+from shelf_workshop.workshop.privacy.circulation import confidential
+from shelf_workshop.workshop.questions.quantities import Preset, Quantity
+from shelf_workshop.workshop.questions.relations import Relation
+from shelf_workshop.workshop.state.state import State
+from shelf_workshop.workshop.words import passages
+
+DESCRIPTION = ("purpose", "population", "recruitment")
+Content = str | Preset | LifeTable | Quantity | Relation
+
+
+class Piece(NamedTuple):
+    content: Content
+    # Whether it is taken unless the host says otherwise.
+    is_usual: bool
+
+    @property
+    def words(self) -> list[str]:
+        """All of people's words that it holds."""
+        return [self.content] if isinstance(self.content, str) else passages(self.content)
+
+
+class Template(NamedTuple):
+    """`withheld` counts the pieces that are not on offer."""
+
+    protocol: Protocol
+    pieces: dict[str, Piece]
+    withheld: int
+
+    @classmethod
+    def of(cls, state: State) -> "Template":
+        names = [name for person in state.people.values() for name in person.names]
+        mask, marked = Mask(names, settled=state.settled), confidential(state)
+        pieces: dict[str, Piece] = {}
+        for name, content in (found := dict(_contents(state))).items():
+            # Nothing says which passages repeat what is marked, so the host must choose each.
+            piece = Piece(content, is_usual=not marked or isinstance(content, LifeTable))
+            is_clean = name not in marked and all(mask(text) == text for text in piece.words)
+            if is_clean and set(_inputs(content)) <= pieces.keys():
+                pieces[name] = piece
+        return cls(_fresh(state.protocol), pieces, len(found) - len(pieces))
+
+    def events(self, title: str, kept: Collection[str]) -> list[ev.Event]:
+        """The new workshop's first events. A relation goes only with all its quantities."""
+        contents = {name: piece.content for name, piece in self.pieces.items() if name in kept}
+        events: list[ev.Event] = [ev.Created(title=title, protocol=self.protocol, fictional=False)]
+        if described := {name: text for name, text in contents.items() if isinstance(text, str)}:
+            events.append(ev.Described(details=ev.Details(title=title, **described)))
+        # An id comes from its entry's number, so an old one could be given out again.
+        ids: dict[str, str] = {}
+        for name, content in contents.items():
+            seq = len(events) + 1
+            if isinstance(content, Preset):
+                events.append(ev.PresetCopied(preset=content))
+            elif isinstance(content, LifeTable):
+                events.append(ev.LifeTableSet(table=content))
+            elif isinstance(content, Quantity):
+                ids[name] = f"q{seq}"
+                quantity = content.model_copy(update={"id": ids[name]})
+                events.append(ev.QuantityDefined(quantity=quantity))
+            elif not isinstance(content, str) and set(content.inputs) <= ids.keys():
+                renamed = {"id": f"r{seq}", "inputs": tuple(ids[q] for q in content.inputs)}
+                events.append(ev.RelationAdded(relation=content.model_copy(update=renamed)))
+        return events
+
+
+def _inputs(content: Content) -> tuple[str, ...]:
+    return () if isinstance(content, str | Preset | LifeTable | Quantity) else content.inputs
+
+
+def _contents(state: State) -> Iterator[tuple[str, Content]]:
+    for name in DESCRIPTION:
+        if text := getattr(state.details, name):
+            yield name, text
+    if preset := _preset(state):
+        yield "preset", preset
+    if state.life_table:
+        yield "life_table", state.life_table
+    general = {q.id: q for q in state.quantities if q.survival is None}
+    yield from general.items()
+    for name, related in state.relations.items():
+        if set(related.relation.inputs) <= general.keys():
+            yield name, related.relation
+
+
+def _preset(state: State) -> Preset | None:
+    for quantity in state.quantities:
+        if (survival := quantity.survival) and quantity.is_extrapolated and not quantity.seed:
+            return Preset(
+                target=survival.target,
+                time_unit=survival.time_unit,
+                method=quantity.method,
+                shows_fit=quantity.shows_fit,
+            )
+    return state.preset
+
+
+def _fresh(used: Protocol) -> Protocol:
+    """The protocol as it is offered now, without any rounds that the old meeting added."""
+    same = (p for p in PROTOCOLS.values() if (p.name, p.delivery) == (used.name, used.delivery))
+    return next(same, used)
