@@ -14,7 +14,7 @@ from elicitation_core.errors import InputError
 from elicitation_core.survival.arm import Arm
 from elicitation_core.survival.scenario import HazardChange, Scenario, scenario_test
 
-# With these, the hazard's 95% interval is within a factor of two of its estimate.
+# With these, the hazard's 95% limits are within a factor of two of its estimate.
 ENOUGH_EVENTS = 10
 # t* moves in steps of this share of follow-up.
 STEP = 0.05
@@ -51,17 +51,21 @@ def _events_after(arm: Arm, start: float) -> int:
 def proposed_start(arm: Arm) -> float:
     """Return a round t* at three quarters of follow-up, or earlier if that leaves few events.
 
-    It goes back a step at a time until ten events follow it. It stops at half of follow-up, unless
-    no event at all would follow.
+    It goes back a step at a time, as far as half of follow-up, until ten events follow it. It
+    passes over any time after which the hazard is seen to change, unless that is so of them all.
+    It is before half of follow-up only if no event would otherwise follow.
 
     >>> proposed_start(Arm(range(1, 101), [1] * 100)), proposed_start(Arm([20, 100], [1, 0]))
     (75.0, 15.0)
     """
     starts = [float(f"{steps * STEP * arm.follow_up:.2g}") for steps in range(15, -1, -1)]
-    for steps_back, start in enumerate(starts):
-        if _events_after(arm, start) >= (ENOUGH_EVENTS if steps_back < 5 else 1):
-            return start
-    return starts[0]
+    usable = [start for start in starts if _events_after(arm, start)]
+    late = [start for start in usable if start in starts[:6]]
+    if not late:
+        return next(iter(usable), starts[0])
+    steady = [start for start in late if not _change(arm, start, arm.follow_up)] or late
+    wanted = min(ENOUGH_EVENTS, _events_after(arm, steady[-1]))
+    return next(start for start in steady if _events_after(arm, start) >= wanted)
 
 
 def check_start(arm: Arm, band: Scenario) -> StartChecks:
@@ -71,13 +75,14 @@ def check_start(arm: Arm, band: Scenario) -> StartChecks:
             start = band.start + direction * STEP * arm.follow_up
             moved = scenario_test(arm, start, band.end, band.target, band.conditional)
             shifts += [abs(moved.lower - band.lower), abs(moved.upper - band.upper)]
-    return StartChecks(_events_after(arm, band.start), _change(arm.normalised(), band), max(shifts))
+    change = _change(arm, band.start, band.end)
+    return StartChecks(_events_after(arm, band.start), change, max(shifts))
 
 
-def _change(arm: Arm, band: Scenario) -> HazardChange | None:
+def _change(arm: Arm, start: float, end: float) -> HazardChange | None:
     """Test the halves' hazards by the likelihood ratio of two Poisson rates against one."""
-    middle = (band.start + band.end) / 2
-    halves = ((band.start, middle), (middle, band.end))
+    arm, middle = arm.normalised(), (start + end) / 2
+    halves = ((start, middle), (middle, end))
     events = np.array(
         [arm.weight @ (arm.event & (arm.time > a) & (arm.time <= b)) for a, b in halves]
     )

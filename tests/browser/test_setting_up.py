@@ -54,7 +54,7 @@ def test_eight_quantities_and_five_experts_on_short_pages(store, start_server, o
     lead.press("Use this life table")
     check("life-table", "Each patient's age and sex")
     lead.press("Go on to the scenarios")
-    expect(lead.text("Band:")).to_have_count(8)
+    expect(lead.button("Look closer")).to_have_count(8)
     lead.press("Look closer")
     check("scenarios", "With the hazard constant from")
     lead.press("Accept 8 scenarios and go on")

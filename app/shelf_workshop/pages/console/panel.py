@@ -21,7 +21,7 @@ NAME_WIDTH, ACTIONS_WIDTH = 250, 270
 
 
 def section(desk: Desk) -> None:
-    with st.container(width=1100):
+    with st.container(width=1200):
         text.heading("The experts", 1)
         seats(desk)
         navigation.go_button("Go on to the meeting", "section", "meeting", "to-meeting")

@@ -14,7 +14,7 @@ from shelf_workshop.workshop.queries.preparation import SetUpPage
 
 
 class Page(NamedTuple):
-    """`draw` returns True if it has drawn the button that leads on, which is then left out."""
+    """`draw` returns True while it has a next step of its own, in place of the usual button."""
 
     tab: str
     title: str
@@ -42,7 +42,7 @@ def section(desk: Desk) -> None:
         done[item.page] = done.get(item.page, True) and item.done
     names = list(done)
     name = to_do.open_page(names, next((n for n in names if not done[n]), "quantities"))
-    with st.container(width=1100):
+    with st.container(width=1200):
         _stepper(done, name)
         text.heading(PAGES[name].title, 1)
         if name == "data" and not desk.console.datasets:

@@ -35,8 +35,8 @@ class Scope(NamedTuple):
 
 def section(desk: Desk) -> None:
     text.say(
-        "Experts see how long people of the same age and sex live, and no curve beyond five years "
-        "is drawn without it. One life table serves the whole workshop."
+        "One life table serves the whole workshop. It shows the experts how long people of the "
+        "same age and sex live, and curves beyond five years need it."
     )
     with st.container(key="life-table"):
         population.section(desk)

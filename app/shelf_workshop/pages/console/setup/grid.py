@@ -49,7 +49,7 @@ def section(desk: Desk) -> None:
 
 
 def _field(cell: Cell) -> str:
-    """An arm goes by its number, since a draft's keys are out of reach of erasing."""
+    """An arm goes by its number, so that no field is named with people's words."""
     return f"{cell.facts.digest[:12]}-{[arm.name for arm in cell.facts.arms].index(cell.arm)}"
 
 
@@ -74,7 +74,7 @@ def _ticks(form: Form, grid: Grid, free: Sequence[Cell]) -> None:
     with rows.row(form.key("head")):
         places = st.columns(widths, vertical_alignment="bottom")[1:]
         for place, (endpoint, arm) in zip(places, columns, strict=True):
-            with place, text.together():
+            with place, st.container(gap=None):
                 if endpoint:
                     text.say("", endpoint.name)
                 text.say(arm, style="quiet" if endpoint else "")
@@ -116,11 +116,11 @@ def _question(form: Form, grid: Grid, free: Sequence[Cell]) -> None:
         form.number("cut", f"Cut the data at ({unit})", placeholder="No cut", width=220)
         form.radio("unit", "Unit of time", UNITS, horizontal=True)
     end = number(grid.follow_up(unit), 4)
-    text.say(f"The data run to {end} {unit}. Ask about a time beyond them.", style="quiet")
+    way = METHODS[form["format"]].way.title.lower()
+    text.say(f"The data run to {end} {unit}. The experts will be asked by {way}.", style="quiet")
     if grid.endpoints == [None]:
         form.line("outcome", "Count the patients who are", width=490)
-    title = METHODS[form["format"]].way.title.lower()
-    with st.expander(f"Experts are asked by {title}", key=form.key("asking")):
+    with st.expander("Change how they are asked", key=form.key("asking")):
         method = quantity_form.asking_fields(form)
         form.number("width", f"Hazard intervals ({unit})", placeholder="Automatic", width=250)
         with navigation.folded("For survextrap", form.key("survextrap"), form["conditional"]) as on:

@@ -15,22 +15,21 @@ from shelf_workshop.workshop.meeting.findings import Findings
 from shelf_workshop.workshop.questions.quantities import Quantity
 
 
-def section(desk: Desk) -> None:
+def section(desk: Desk) -> bool:
     listed, datasets = list(desk.view.findings.values()), desk.console.datasets
     if listed:
         text.say("The meeting takes them in this order.", style="quiet")
-    for place, findings in enumerate(listed, 1):
-        with st.container(key=f"quantity-{findings.quantity.id}"):
-            _row(desk, findings, place)
+    forms = [_row(desk, findings, place) for place, findings in enumerate(listed, 1)]
     has_survival = any(findings.quantity.survival for findings in listed)
     if datasets and not has_survival:
-        text.say("Tick each group of patients and endpoint that the experts will be asked about.")
-        grid.section(desk)
-    elif grid.open_grids(desk):
-        with st.expander("Ask about more of the trial data", key=f"more-cells-{len(listed)}"):
+        with st.container(border=True, key="first-cells"):
+            text.say("Tick what to ask about. Each tick becomes a question for the experts.")
             grid.section(desk)
     with st.container(key="adding"):
-        _adding(desk, is_only_way=not (listed or datasets))
+        forms.append(_adding(desk, is_only_way=not (listed or datasets)))
+    if has_survival and grid.open_grids(desk):
+        with st.expander("Ask about more of the trial data", key=f"more-cells-{len(listed)}"):
+            grid.section(desk)
     if listed:
         with st.expander("Say how the quantities are related", bool(desk.view.relations)):
             relations.section(desk)
@@ -41,24 +40,26 @@ def section(desk: Desk) -> None:
             rounds.section(desk)
             label = "Score a study in Excalibur's files"
             navigation.go_button(label, "section", "scores", "to-scores")
+    return not listed or any(form.is_begun for form in forms)
 
 
-def _adding(desk: Desk, is_only_way: bool) -> None:
+def _adding(desk: Desk, is_only_way: bool) -> Form:
     fields = quantity_form.blank(desk.view.protocol) | {"seed": False, "group_judges": False}
     form = Form(desk, "new-quantity", **fields, curve=next(iter(quantity_form.curves(desk)), None))
     if not (is_only_way or form.is_begun):
         form.opener(
             "Add another quantity" if desk.view.findings else "Add another kind of quantity"
         )
-        return
+        return form
     with st.container(border=True):
         text.heading("Add a quantity", 3)
         quantity_form.draw(desk, form)
         if form.is_begun:
             form.cancel()
+    return form
 
 
-def _row(desk: Desk, findings: Findings, place: int) -> None:
+def _row(desk: Desk, findings: Findings, place: int) -> Form:
     quantity, survival = findings.quantity, findings.quantity.survival
     # Wording that was written for the user is written again, so that it follows the edit.
     automatic = (survival.usual_name, survival.usual_definition) if survival else ()
@@ -69,19 +70,21 @@ def _row(desk: Desk, findings: Findings, place: int) -> None:
         name="" if quantity.name in automatic else quantity.name,
         definition="" if quantity.definition in automatic else quantity.definition,
     )
-    with rows.row(quantity.id):
-        text.say(quantity.name + (" (seed)" if quantity.seed else ""), f"{place}.")
-        with st.container(width=230):
-            text.say(_settings(quantity), style="quiet")
-        in_use = uploads.holds(importing.upload_for(quantity))
-        is_open = rows.toggle("Details", "quantity", quantity.id, in_use)
-        form.opener("Edit")
-    if form.is_begun:
-        with st.container(border=True, key=form.name):
-            _editing(desk, form, quantity)
-    if is_open:
-        with st.container(border=True, key=f"details-{quantity.id}"):
-            _details(desk, findings)
+    with st.container(key=f"quantity-{quantity.id}"):
+        with rows.row(quantity.id):
+            text.say(quantity.name + (" (seed)" if quantity.seed else ""), f"{place}.")
+            with st.container(width=260):
+                text.say(_settings(quantity), style="quiet")
+            in_use = uploads.holds(importing.upload_for(quantity))
+            is_open = rows.toggle("Details", "quantity", quantity.id, in_use)
+            form.opener("Edit")
+        if form.is_begun:
+            with st.container(border=True, key=form.name):
+                _editing(desk, form, quantity)
+        if is_open:
+            with st.container(border=True, key=f"details-{quantity.id}"):
+                _details(desk, findings)
+    return form
 
 
 def _settings(quantity: Quantity) -> str:

@@ -16,7 +16,7 @@ from shelf_workshop.workshop.commands.base import Command
 from shelf_workshop.workshop.meeting.findings import Findings
 from shelf_workshop.workshop.queries.agenda import needs_scenario
 
-ACROSS = 3
+ACROSS = 4
 # With more than these, a chart for each would hold the page up. They are then a press away.
 MOST_CHARTS = 12
 
@@ -31,8 +31,11 @@ def section(desk: Desk) -> bool:
     form = Form(desk, "scenarios")
     for first in range(0, len(tested), ACROSS):
         line, closer = tested[first : first + ACROSS], None
-        for place, findings in zip(st.columns(ACROSS, border=True), line, strict=False):
-            with place, st.container(key=f"scenario-card-{findings.quantity.id}"):
+        for place, findings in zip(st.columns(ACROSS), line, strict=False):
+            with (
+                place,
+                st.container(border=True, height="stretch", key=f"card-{findings.quantity.id}"),
+            ):
                 band = _card(desk, form, findings, has_chart=len(tested) <= MOST_CHARTS)
                 if band and rows.toggle("Look closer", "scenario", findings.quantity.id):
                     closer = findings, band
@@ -74,11 +77,15 @@ def _card(desk: Desk, form: Form, findings: Findings, has_chart: bool) -> Scenar
     form.default(field, number(scenario.current_start(desk, findings), 12))
     form.default(none, bool(saved and saved.scenario is None))
     form.default(reason, saved.reason if saved else "")
-    with st.container(key=f"scenario-name-{quantity.id}"):
-        text.say("", quantity.name)
+    with st.container(gap=None, key=f"scenario-name-{quantity.id}"):
+        if survival.endpoint and quantity.name == survival.usual_name:
+            text.say("", survival.endpoint.name)
+            text.say(survival.group, style="quiet")
+        else:
+            text.say("", quantity.name)
     picture, band = st.container(), None
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        form.number(field, f"t\\* ({survival.time_unit})", width=120, disabled=form[none])
+        form.number(field, f"t\\* ({survival.time_unit})", width=100, disabled=form[none])
         form.tick(none, "Show none")
     if form[none]:
         form.passage(reason, "Why no choice is convincing", height=120)
@@ -92,10 +99,8 @@ def _card(desk: Desk, form: Form, findings: Findings, has_chart: bool) -> Scenar
         with picture:
             chart(fit_within_data(findings.evidence, survival, band), field, height=170)
     is_saved = saved and saved.scenario == band
-    text.say(
-        f"{percent(band.lower)} to {percent(band.upper)} at {survival.time(survival.target)}",
-        "Accepted:" if is_saved else "Band:",
-    )
+    limits = f"{percent(band.lower)} to {percent(band.upper)}"
+    text.say(f"at {survival.time(survival.target)}" + (" ✓" if is_saved else ""), limits)
     if doubts:
         text.notice(" ".join(doubts), "warning")
     return band
