@@ -105,7 +105,7 @@ class Client:
     async def press(self, label):
         return await self.run(*self.widget("button", label))
 
-    async def fill(self, label, value):
-        widget, part = self.widget("text_input", label)
+    async def fill(self, label, value, kind="text_input"):
+        widget, part = self.widget(kind, label)
         self._typed[widget] = str(value)
         return await self.run(fragment=part)

@@ -115,6 +115,10 @@ class Meeting:
         return list(self.state.experts)
 
     @property
+    def trial(self):
+        return next(iter(self.state.datasets.values())).trial_id
+
+    @property
     def standard(self):
         return self.state.order[0]
 

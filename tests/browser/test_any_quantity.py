@@ -21,6 +21,7 @@ def set_up(server, open_tab):
     host.field("Title of a new workshop").press("Enter")
     lead = open_tab(host.link("Open as facilitator").get_attribute("href"), "facilitator")
     lead.click("Set-up")
+    lead.click("Quantities")
     lead.click("A proportion")
     lead.fill("Short name", UPTAKE)
     lead.fill("Definition", "The share of eligible patients who start the drug in its first year.")
@@ -38,9 +39,8 @@ def set_up(server, open_tab):
     lead.click("Let experts see the curve fitted to their answer, and accept or change it")
     lead.press("Add the quantity")
     lead.press("Go on to the panel")
-    for name in NAMES[:3]:
-        lead.fill("Expert's name", name)
-        lead.press("Add the expert")
+    lead.fill("Experts' names", "\n".join(NAMES[:3]))
+    lead.press("Add the experts")
     expect(lead.page.locator("code")).to_have_count(5)
     *links, screen, _ = lead.page.locator("code").all_inner_texts()
     experts = [
@@ -49,7 +49,7 @@ def set_up(server, open_tab):
     ]
     for expert in experts:
         expert.join()
-    lead.press("Go on to the meeting")
+    lead.click("Meeting")
     return lead, open_tab(screen, "screen", 1280, 720), experts
 
 

@@ -60,7 +60,7 @@ def test_links_cookies_websockets_uploads_and_downloads_work_over_https(
     screen.sees("Behind a proxy")
     lead.click("Set-up")
     lead.fill("Title", "Renamed")
-    lead.press("Save the description")
+    lead.press("Save and go on")
     screen.sees("Renamed")
     lead.upload("Patient-level data", VETERAN)
     lead.sees("standard")

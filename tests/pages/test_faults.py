@@ -94,8 +94,8 @@ def test_a_click_survives_the_next_request_however_soon_it_comes(store, meeting,
     async def add_experts():
         for number in range(24):
             lead = await Client(server.url, token, section="panel").open()
-            await lead.fill("Expert's name", f"Fictional {number}")
-            await lead.request(*lead.widget("button", "Add the expert"))
+            await lead.fill("Experts' names", f"Fictional {number}", "text_area")
+            await lead.request(*lead.widget("button", "Add the experts"))
             await asyncio.sleep(number % 8 / 2000)
             await lead.run()
             await lead.run()

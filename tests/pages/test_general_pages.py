@@ -48,9 +48,10 @@ def test_every_seat_has_a_page_for_every_view_of_every_step(meeting, page):
     assert len(tabs[0].test.code) >= 3
     assert (
         "Asked by"
-        in page("facilitator", section="setup")
-        .press("Edit or remove")
+        in page("facilitator", section="setup", setup="quantities")
+        .press("Edit")
         .press("Save the quantity")
+        .press("Details")
         .text
     )
 
@@ -111,7 +112,8 @@ def test_the_console_records_two_views(meeting, page):
 
 def test_an_import_asks_who_an_unknown_name_is(meeting, page):
     fold = f"import-{meeting.quantity}"
-    console = page("facilitator", section="setup").unfold(fold)
+    console = page("facilitator", section="setup", setup="quantities").press("Details")
+    console.unfold(fold)
     content = LAYOUTS["tertiles"].replace("B, jr", "Fictional 1").encode()
     console.test.file_uploader[-1].set_value(("panel.csv", content, "text/csv"))
     console.unfold(fold).widget("Import these judgements").click()

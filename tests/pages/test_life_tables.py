@@ -23,7 +23,7 @@ def curves(meeting, suffix="xlsx"):
 
 
 def match(meeting):
-    meeting.lead(data.summarise_cohort(meeting.standard, Summary(mean_age=60, male_share=1)))
+    meeting.lead(data.give_cohort(meeting.trial, Summary(mean_age=60, male_share=1)))
 
 
 def test_past_five_years_there_are_no_curves_or_means_without_a_matched_table(meeting):
@@ -71,7 +71,7 @@ def test_the_model_page_offers_both_ways_past_the_refusal(meeting, page):
     lead.fill("Why no life table applies", WHY).press("Go on without one")
     assert WHY in lead.text and "Step 1" in lead.text
     assert "need a life table" in lead.press("Take this back").text
-    assert "from a life table" in lead.press("Go to the life table").text
+    assert "One life table serves" in lead.press("Go to the life table").text
 
 
 def test_a_table_must_reach_the_ages_in_the_dossier(meeting):
@@ -87,6 +87,6 @@ def test_a_table_that_stops_at_65_is_shown_and_then_refused_with_its_cause(meeti
     match(meeting)
     meeting.lead(setup.define_quantity(meeting.survival("standard", target=3600)))
     rates = "age,male,female\n" + "".join(f"{age},0.01,0.01\n" for age in range(66))
-    lead = page("facilitator", section="dossier")
+    lead = page("facilitator", section="setup", setup="population")
     lead.test.file_uploader[0].set_value([("short.csv", rates.encode(), "text/csv")])
     assert "stop at age 65" in lead.run().press("Use this life table").text

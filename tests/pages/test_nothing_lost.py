@@ -55,7 +55,7 @@ def test_a_cancelled_form_can_be_brought_back(page):
 
 def test_a_form_that_its_user_walked_away_from_is_left_in_peace(page):
     console = page("facilitator", section="setup").fill("Purpose", "An appraisal")
-    assert UNSENT not in console.press("Go on to the panel").text
+    assert UNSENT not in console.press("Quantities").text
 
 
 def test_a_change_to_a_hazard_point_follows_the_meeting(meeting, page):
@@ -75,7 +75,7 @@ def with_a_relation(meeting):
 
 def with_a_cohort(meeting):
     meeting.lead(data.set_life_table(LIFE_TABLE))
-    return data.summarise_cohort(meeting.standard, Summary(mean_age=60, age_sd=0, male_share=1))
+    return data.give_cohort(meeting.trial, Summary(mean_age=60, age_sd=0, male_share=1))
 
 
 def with_a_point(meeting):
@@ -91,11 +91,11 @@ def with_spare_data(meeting):
 @pytest.mark.parametrize(
     ("section", "button", "add"),
     [
-        ("setup", "Remove these data", with_spare_data),
-        ("setup", "Remove the practice", lambda _: data.practise_on_gbsg2()),
-        ("setup", "Remove the relation", with_a_relation),
-        ("dossier", "Remove the life table", lambda _: data.set_life_table(LIFE_TABLE)),
-        ("dossier", "Match on the patients", with_a_cohort),
+        ("setup/data", "Remove these data", with_spare_data),
+        ("setup/ready", "Remove the practice", lambda _: data.practise_on_gbsg2()),
+        ("setup/quantities", "Remove the relation", with_a_relation),
+        ("setup/population", "Remove the life table", lambda _: data.set_life_table(LIFE_TABLE)),
+        ("setup/population", "Drop these figures", with_a_cohort),
         ("dossier", "Remove", lambda _: dossier.write_item("summary", "A registry", "Words")),
         ("notes", "Remove", lambda _: discussion.write_note("prepare", "A note")),
         ("meeting", "Remove", with_a_point),
@@ -103,12 +103,11 @@ def with_spare_data(meeting):
 )
 def test_nothing_is_removed_at_one_press(meeting, page, section, button, add):
     meeting.lead(add(meeting))
-    before, console = meeting.state.seq, page("facilitator", section=section)
-    console.test.session_state[f"fold-summary-{meeting.standard}"] = True
-    console.run().widget(button).click()
-    console.unfold(f"summary-{meeting.standard}").widget("Yes, ").click()
+    section, _, part = section.partition("/")
+    before, console = meeting.state.seq, page("facilitator", section=section, setup=part)
+    console.press(button)
     assert meeting.state.seq == before
-    console.unfold(f"summary-{meeting.standard}")
+    console.press("Yes, ")
     assert meeting.state.seq == before + 1
 
 
@@ -127,7 +126,9 @@ def visit(tab, *sections):
 
 def test_a_trial_file_is_held_but_never_stored(store, page):
     content = VETERAN.read_bytes().replace(b"\n", b",unwanted\n")
-    console = upload(page("facilitator", section="setup"), "Patient-level", "cut.csv", content)
+    console = upload(
+        page("facilitator", section="setup", setup="data"), "Patient-level", "cut.csv", content
+    )
     visit(console.fill("Arm 1", "Usual care"), "notes", "setup")
     assert "You uploaded “cut.csv”" in console.text
     assert not any(b"unwanted" in p.read_bytes() for p in store.path.rglob("*") if p.is_file())
@@ -148,9 +149,10 @@ def test_a_large_upload_passes_through_no_temporary_file():
 
 def test_a_life_table_and_the_choices_for_it_outlast_a_visit_elsewhere(meeting, page):
     rows = "age,qx\n" + "".join(f"{age},{0.001 * 1.05**age:.5f}\n" for age in range(101))
-    console = upload(page("facilitator", section="dossier"), "The ONS", "qx.csv", rows.encode())
+    console = page("facilitator", section="setup", setup="population")
+    upload(console, "The ONS", "qx.csv", rows.encode())
     console.fill("It is for", "Both").fill("Its source", "Invented")
-    visit(console, "notes", "dossier").press("Use this life table")
+    visit(console, "notes", "setup").press("Use this life table")
     assert meeting.view().console.life_table == "Invented"
 
 

@@ -34,7 +34,7 @@ def test_every_seat_has_a_page_before_and_after_every_step(meeting, page):
 def test_every_section_opens(meeting, page, stage):
     meeting.until(stage)
     for seat, section, words in (
-        ("facilitator", "setup", "Trial data"),
+        ("facilitator", "setup", "What the workshop is for"),
         ("facilitator", "panel", "The other seats"),
         ("recorder", "dossier", "Supporting evidence"),
         ("recorder", "model", "The economic model"),
@@ -155,7 +155,7 @@ def test_the_console_goes_on_without_someone_goes_back_and_adjourns(meeting, pag
 
 def test_an_edit_that_makes_answers_stale_says_so_before_it_is_made(meeting, page):
     old = meeting.until("hazard", meeting.standard).standard
-    console = page("facilitator", section="setup").press("Edit or remove")
+    console = page("facilitator", section="setup", setup="quantities").press("Edit")
     console.fill("Ask about survival at", "300").press("Save the quantity")
     assert "makes stale the answers of 4 experts" in console.text
     assert meeting.standard == old

@@ -28,7 +28,7 @@ def test_striking_out_shows_each_change_before_it_is_made(meeting, page):
 def test_erasing_asks_about_doubtful_words_and_shows_each_change(meeting, page):
     expert, fold = meeting.experts[0], f"person-{meeting.experts[0]}"
     meeting.lead(discussion.write_note("prepare", "Dr Oak has an oak desk."))
-    console = page("facilitator", section="panel")
+    console = page("facilitator", section="panel").press("Details")
     for label in ("Erase this person", "Erase them for good"):
         console.unfold(fold).widget(label).click()
     assert "Say first whether “oak” is their name" in console.unfold(fold).text

@@ -18,7 +18,7 @@ def add(lead, kind, fields):
 def test_each_kind_can_be_set_up(meeting, page):
     for name in ("Third", "Fourth"):
         meeting.lead(setup.define_quantity(PROPORTION, name, "Defined."))
-    lead = page("facilitator", section="setup")
+    lead = page("facilitator", section="setup", setup="quantities")
     add(
         lead,
         "derived",

@@ -94,6 +94,7 @@ def prepare(m):
     m.lead(data.waive_life_table(SAID))
     m.lead(data.set_life_table(INVENTED_LIFE_TABLE.model_copy(update=table)))
     m.lead(data.summarise_cohort(m.standard, Summary(mean_age=58, age_sd=10, male_share=1)))
+    m.lead(data.give_cohort(m.trial, Summary(mean_age=60, male_share=1), named("Subgroup")))
     m.lead(
         setup.define_quantity(Scale.of("positive", named("per")), named("Cost"), SAID, seed=True)
     )

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from elicitation_core.errors import InputError
 
-_ADDRESS = re.compile(r"""[<(\[]?(?:mailto:)?[^\s<>()\[\],;"]+@[^\s<>()\[\],;"]+[>)\]]?""")
+_ADDRESS = re.compile(r"""[<(\[]?(?:mailto:)?[^\s<>()\[\],;"]{1,64}@[^\s<>()\[\],;"]+[>)\]]?""")
 # A semicolon ends an entry, and so does a comma that follows an address.
 _ENTRY = re.compile(rf'(?:"[^"]*"|[^;])+?(?:{_ADDRESS.pattern}\s*,|;|$)')
 _LEADER = re.compile(r"^(?:(?:to|cc|bcc):|[-–•*·]|\d+[.)])\s*", re.IGNORECASE)
@@ -14,6 +14,8 @@ _NAME_HEADING = re.compile(
     r"(?:(?:full|first|given|last|family|expert'?s?) ?)?names?|forename|surname|experts?|title",
     re.IGNORECASE,
 )
+_ADDRESS_HEADING = re.compile(r"e-?mail(?: address)?", re.IGNORECASE)
+_NAME_AND_ADDRESS = re.compile(rf"[^;@]+;\s*{_ADDRESS.pattern}\s*")
 
 
 def parse_names(text: str) -> list[str]:
@@ -25,6 +27,10 @@ def parse_names(text: str) -> list[str]:
     lines = [line for line in text.splitlines() if line.strip()]
     if sum("\t" in line.strip() for line in lines) * 2 >= len(lines) > 0:
         return _from_columns([line.split("\t") for line in lines])
+    if lines[1:] and all(map(_NAME_AND_ADDRESS.fullmatch, lines)):
+        return _from_columns([line.split(";") for line in lines])
+    if lines[1:] and _NAME_HEADING.fullmatch(lines[0].strip()):
+        del lines[0]
     entries = [entry for line in lines for entry in _entries(line)]
     if len(entries) == 1 and '"' not in entries[0] and not _ADDRESS.search(entries[0]):
         _require_one_person(entries[0].split(","))
@@ -58,9 +64,10 @@ def _require_one_person(parts: Sequence[str]) -> None:
 def _from_columns(rows: list[list[str]]) -> list[str]:
     width = max(map(len, rows))
     table = [[*map(_without_address, row), *[""] * (width - len(row))] for row in rows]
-    if columns := _headed_columns(table[0]):
+    columns = _headed_columns(table[0])
+    if columns or any(map(_ADDRESS_HEADING.fullmatch, table[0])):
         table, rows = table[1:], rows[1:]
-    else:
+    if not columns:
         columns = _name_columns(table)
         if len(table) == 1 and not any(map(_ADDRESS.search, rows[0])):
             _require_one_person(table[0])

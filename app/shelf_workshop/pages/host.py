@@ -57,7 +57,7 @@ def page(site: Site) -> None:
         refusals.show("create")
         for workshop in workshops:
             with st.container(border=True, key=f"workshop-{workshop.id}"):
-                _workshop(site, workshop)
+                _workshop(site, workshop, is_next=workshop is workshops[0] and not demos)
         with st.expander("Restore a workshop from a backup", key="restoring"):
             upload = st.file_uploader("Backup file", key=f"backup-{len(workshops)}")
             if upload:
@@ -105,7 +105,7 @@ def _demo(site: Site, demos: dict[str, Workshop]) -> None:
     st.divider()
 
 
-def _workshop(site: Site, workshop: Workshop) -> None:
+def _workshop(site: Site, workshop: Workshop, is_next: bool) -> None:
     state, key = workshop.state, workshop.id
     with workshop.lock:
         where = "Archived: its links do not work" if state.archived else state.title(state.step)
@@ -113,7 +113,8 @@ def _workshop(site: Site, workshop: Workshop) -> None:
     text.heading(state.details.title + (" (restored)" if key.endswith(RESTORED) else ""), 3)
     text.say(f"{where} · {state.protocol.name} · {experts} · folder {key}", style="quiet")
     if not state.archived:
-        st.link_button("Open as facilitator", _link(site, workshop, "facilitator"))
+        link = _link(site, workshop, "facilitator")
+        st.link_button("Open as facilitator", link, type="primary" if is_next else "secondary")
     with st.expander("Link, backup, archive and delete", key=f"manage-{key}"):
         if not state.archived:
             text.say("If someone else will facilitate, send them this link.")

@@ -15,6 +15,7 @@ from shelf_workshop.pages.console import (
     setup,
 )
 from shelf_workshop.widgets import navigation, refusals, text
+from shelf_workshop.widgets.console import to_do
 from shelf_workshop.widgets.follow import follow
 
 SECTIONS = {
@@ -38,7 +39,8 @@ def page(desk: Desk) -> None:
     pages = navigation.Pages(allowed, desk)
     # The warning comes first, since a browser cuts a long title short.
     text.begin_page(f"{seat}: do not share · {pages.title}", wide=True, style=_STYLE)
-    follow(desk, desk.active.view.step.id if pages.name == "meeting" else pages.name)
+    task = desk.active.view.step.id if pages.name == "meeting" else pages.name
+    follow(desk, f"{task}-{to_do.turns()}")
     text.banner(desk.view.title, f"{seat}'s console: do not share", private=True)
     has_seeds = any(findings.quantity.seed for findings in desk.view.findings.values())
     with refusals.never_lost():

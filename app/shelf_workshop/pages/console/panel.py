@@ -1,5 +1,7 @@
 """The panel, and every seat's link."""
 
+from contextlib import AbstractContextManager
+
 import streamlit as st
 
 from shelf_workshop.desk import Desk
@@ -54,10 +56,10 @@ def seats(desk: Desk) -> None:
     for seat, (name, about) in OTHER_SEATS.items():
         with rows.row(seat):
             link = _seat(desk, seat, name, about)
-            with st.container(horizontal=True, vertical_alignment="center", width=ACTIONS_WIDTH):
-                _revoking(desk, seat)
+            with _actions():
                 if link and seat == "screen":
                     st.link_button("Open the shared screen", link, type="tertiary")
+                _revoking(desk, seat)
 
 
 def _adding(desk: Desk) -> None:
@@ -79,7 +81,7 @@ def _adding(desk: Desk) -> None:
 
 def _seat(desk: Desk, seat: str, name: str, about: str) -> str | None:
     """Draw whose a seat is, and its link, which is returned unless it has been revoked."""
-    with st.container(width=NAME_WIDTH, gap=None):
+    with st.container(width=NAME_WIDTH), text.together():
         text.say("", name)
         text.say(about, style="quiet")
     if link := desk.link(seat):
@@ -87,6 +89,15 @@ def _seat(desk: Desk, seat: str, name: str, about: str) -> str | None:
     else:
         text.notice("This link has been revoked.", "warning")
     return link
+
+
+def _actions() -> AbstractContextManager[object]:
+    return st.container(
+        horizontal=True,
+        horizontal_alignment="right",
+        vertical_alignment="center",
+        width=ACTIONS_WIDTH,
+    )
 
 
 def _revoking(desk: Desk, seat: str) -> None:
@@ -101,10 +112,10 @@ def _expert(desk: Desk, member: Member) -> None:
     with rows.row(member.id):
         name = person.name + (" (marked absent)" if member.absent else "")
         link = _seat(desk, member.id, name, person.role or "Has not joined yet")
-        with st.container(horizontal=True, vertical_alignment="center", width=ACTIONS_WIDTH):
-            _revoking(desk, member.id)
+        with _actions():
             invites = link and rows.toggle("Invitation", "expert", f"invite-{member.id}")
             is_open = rows.toggle("Details", "expert", member.id)
+            _revoking(desk, member.id)
     if link and invites:
         st.code(invitation(desk.view, person.name, link), language=None, wrap_lines=True)
     if is_open:

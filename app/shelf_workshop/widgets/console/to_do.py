@@ -8,15 +8,21 @@ from shelf_workshop.widgets import navigation, refusals, text
 from shelf_workshop.workshop.queries.preparation import SetUpPage, ToDo
 
 PLACE = "setup"
-_WANTED = "wanted-setup"
+_WANTED, _TURNS = "wanted-setup", "setup-turns"
 
 
 def go(page: SetUpPage) -> None:
     # Not through the address, whose places do not follow the tab from one section to another.
     st.session_state[_WANTED] = page
+    st.session_state[_TURNS] = turns() + 1
     if navigation.showing(navigation.SECTION) != "setup":
         navigation.keep(navigation.SECTION, "setup")
     refusals.clear()
+
+
+def turns() -> int:
+    """How often this tab has turned to a page of set-up."""
+    return int(st.session_state.get(_TURNS, 0))
 
 
 def go_button(label: str, page: SetUpPage, key: str, primary: bool = False) -> None:

@@ -29,7 +29,10 @@ def to_do(state: State) -> tuple[ToDo, ...]:
 def _tasks(state: State) -> Iterator[ToDo]:
     details = state.details
     described = all([details.purpose, details.population, details.recruitment])
-    yield ToDo("Describe the purpose, the patients and the recruitment", "about", described)
+    if state.details_are_copied:
+        yield ToDo("Check the description, which was copied from another workshop", "about", False)
+    else:
+        yield ToDo("Describe the purpose, the patients and the recruitment", "about", described)
     has_data = bool(state.datasets or (state.order and not state.preset))
     yield ToDo("Add the trial's data, for any question about survival", "data", has_data)
     yield ToDo("Choose what the experts will judge", "quantities", bool(state.order))

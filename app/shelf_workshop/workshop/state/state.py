@@ -75,6 +75,8 @@ class State:
     conclusions: dict[str, Conclusions] = field(default_factory=dict)
     departures: list[Departure] = field(default_factory=list)
     population_reworded: bool = False
+    # The description came from a template, and the facilitator has not saved it since.
+    details_are_copied: bool = False
     clock: Clock = field(default_factory=Clock)
     assurances: dict[str, Assertion] = field(default_factory=dict)
     confidential: set[str] = field(default_factory=set)

@@ -32,7 +32,7 @@ PAGES: dict[SetUpPage, Page] = {
     "population": Page("Life table", "The general population", "the life table", cohorts.section),
     "scenarios": Page("Scenarios", "The scenarios", "the scenarios", scenarios.section),
     "panel": Page("Experts", "The experts", "the panel", panel.seats),
-    "ready": Page("Ready", "Before the meeting", "the last page", ready.section),
+    "ready": Page("Ready", "Before the meeting", "the last steps", ready.section),
 }
 
 

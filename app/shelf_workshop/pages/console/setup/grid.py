@@ -74,7 +74,7 @@ def _ticks(form: Form, grid: Grid, free: Sequence[Cell]) -> None:
     with rows.row(form.key("head")):
         places = st.columns(widths, vertical_alignment="bottom")[1:]
         for place, (endpoint, arm) in zip(places, columns, strict=True):
-            with place, st.container(gap=None):
+            with place, text.together():
                 if endpoint:
                     text.say("", endpoint.name)
                 text.say(arm, style="quiet" if endpoint else "")

@@ -4,6 +4,7 @@ import streamlit as st
 
 from elicitation_core.numbers import count
 from shelf_workshop.desk import Desk
+from shelf_workshop.documents.wording.recruiting import panel_warnings
 from shelf_workshop.pages.console.setup import practice
 from shelf_workshop.widgets import navigation, text
 from shelf_workshop.widgets.console import rule, to_do
@@ -15,6 +16,8 @@ def section(desk: Desk) -> None:
     view, console = desk.view, desk.console
     _plan(desk)
     with st.container(key="still-to-do"):
+        for warning in panel_warnings(console):
+            text.notice(warning, "warning")
         if left := [item for item in console.to_do if not item.done and item.page != "ready"]:
             text.heading("Still to do", 3)
             to_do.tasks(left, leads_on=True)
@@ -26,11 +29,12 @@ def section(desk: Desk) -> None:
         if view.protocol.aggregation != "rio":
             text.heading("The rule for aggregating", 3)
             rule.computing(desk)
+    is_set = not left and (view.protocol.aggregation == "rio" or console.rule is not None)
     with st.container(key="sharing"):
         text.heading("The dossier", 3)
-        _dossier(desk, is_next=not left)
+        _dossier(desk, is_next=is_set)
     with st.container(horizontal=True, vertical_alignment="center", key="setup-onward"):
-        _starting(desk, is_next=not left and view.dossier_is_open)
+        _starting(desk, is_next=is_set and view.dossier_is_open)
 
 
 def _plan(desk: Desk) -> None:
@@ -64,6 +68,9 @@ def _starting(desk: Desk, is_next: bool) -> None:
             primary=is_next,
             then=lambda: navigation.go("section", "meeting"),
         )
-        text.say("Press this on the day. Every expert's page will follow.", style="quiet")
+        text.say(
+            "Press this on the day. To have the first answers beforehand, see “Meeting”.",
+            style="quiet",
+        )
     else:
         navigation.go_button("Go on to the meeting", "section", "meeting", "to-meeting", is_next)

@@ -77,7 +77,7 @@ def _card(desk: Desk, form: Form, findings: Findings, has_chart: bool) -> Scenar
     form.default(field, number(scenario.current_start(desk, findings), 12))
     form.default(none, bool(saved and saved.scenario is None))
     form.default(reason, saved.reason if saved else "")
-    with st.container(gap=None, key=f"scenario-name-{quantity.id}"):
+    with st.container(key=f"scenario-name-{quantity.id}"), text.together():
         if survival.endpoint and quantity.name == survival.usual_name:
             text.say("", survival.endpoint.name)
             text.say(survival.group, style="quiet")

@@ -2,6 +2,7 @@
 
 from shelf_workshop.workshop import events as ev
 from shelf_workshop.workshop.events import Entry, Place
+from shelf_workshop.workshop.meeting.seats import HOST
 from shelf_workshop.workshop.state.fold.aggregating import seeds_changed
 from shelf_workshop.workshop.state.fold.base import depart, fold, reorder
 from shelf_workshop.workshop.state.fold.relating import lapse
@@ -33,7 +34,7 @@ def _(event: ev.Described, state: State, entry: Entry) -> None:
         event.details.population,
     ):
         state.dossier.changed = entry.seq
-    state.details = event.details
+    state.details, state.details_are_copied = event.details, entry.by == HOST.id
 
 
 @fold.register
