@@ -93,9 +93,9 @@ def test_scenarios_are_changed_forgone_and_accepted_in_one_event(meeting, at):
     ask(at)
     lead, before = at("scenarios"), meeting.state.seq
     assert "Only 7 events after t*" in lead.text
-    lead.fill("t\\*", "4").fill("Show none", True, nth=7)
+    lead.fill("t* (", "4").fill("Show none", True, nth=7)
     assert "Nothing was saved" in lead.press("Accept 8").text
-    lead.fill("t\\*", "1,5").fill("Why no choice", "Too few events.").press("Accept 8")
+    lead.fill("t* (", "1,5").fill("Why no choice", "Too few events.").press("Accept 8")
     chosen = [e.scenario for e in meeting.state.targets]
     assert [c.scenario.start for c in chosen[:2]] == [1.5, 2.2]
     assert (chosen[-1].reason, meeting.state.seq) == ("Too few events.", before + 1)
@@ -124,6 +124,7 @@ def test_an_arms_stored_figures_can_be_dropped(meeting, at):
     meeting.lead(data.summarise_cohort(first.id, data.Summary(mean_age=50, male_share=1)))
     lead = at("population").fill("Figures for", first.id)
     assert lead.widget("Mean age").value == "50"
+    assert f"figures of their own: “{first.survival.label}”" in lead.text
     lead.press("Drop these").press("Yes, drop")
     assert meeting.state.cohort_summary(first.survival) is None
 

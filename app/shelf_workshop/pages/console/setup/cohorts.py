@@ -7,7 +7,7 @@ from typing import NamedTuple
 import streamlit as st
 
 from elicitation_core import InputError
-from elicitation_core.numbers import number, parse_number, percent, typed_percent
+from elicitation_core.numbers import listed, number, parse_number, percent, typed_percent
 from elicitation_core.survival.population import Summary
 from shelf_workshop.charts.spec import Table
 from shelf_workshop.desk import Desk
@@ -78,6 +78,8 @@ def _trial(desk: Desk, trial: str, asked: Asked) -> None:
         if len(scopes) > 1:
             labels = {key: scope.label for key, scope in scopes.items()}
             choice.select("scope", "Figures for", labels, width=420)
+        if own := [f"“{s.label}”" for key, s in scopes.items() if s.saved and key != trial]:
+            text.say(f"These keep figures of their own: {listed(own)}.", style="quiet")
         _figures(desk, scopes.get(choice["scope"], scopes[trial]), needed=bool(faults))
 
 
@@ -95,11 +97,11 @@ def _scopes(desk: Desk, trial: str, asked: Asked) -> dict[str, Scope]:
     scopes = [Scope(trial, "The whole trial", given.get(cohort_of(trial)), give)]
     subgroups = {survival.subgroup: survival.dataset for survival, _ in asked if survival.subgroup}
     for subgroup, digest in subgroups.items():
-        saved, label = given.get(cohort_of(trial, subgroup)), f"Only the subgroup “{subgroup}”"
-        scopes.append(Scope(f"in-{digest}", label, saved, partial(give, subgroup=subgroup)))
+        saved = given.get(cohort_of(trial, subgroup))
+        scopes.append(Scope(f"in-{digest}", subgroup, saved, partial(give, subgroup=subgroup)))
     for survival, findings in {s.curve: (s, f) for s, f in asked}.values():
         if saved := given.get(survival.curve):
-            quantity, label = findings.quantity.id, f"Only {survival.label}, which has its own"
+            quantity, label = findings.quantity.id, survival.label
             scopes.append(Scope(quantity, label, saved, partial(data.summarise_cohort, quantity)))
     return {scope.key: scope for scope in scopes}
 

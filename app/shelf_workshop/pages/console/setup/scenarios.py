@@ -85,7 +85,7 @@ def _card(desk: Desk, form: Form, findings: Findings, has_chart: bool) -> Scenar
             text.say("", quantity.name)
     picture, band = st.container(), None
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        form.number(field, f"t\\* ({survival.time_unit})", width=100, disabled=form[none])
+        form.number(field, f"t* ({survival.time_unit})", width=100, disabled=form[none])
         form.tick(none, "Show none")
     if form[none]:
         form.passage(reason, "Why no choice is convincing", height=120)
