@@ -1,4 +1,4 @@
-"""The host's page: creating, restoring, recovering, archiving and deleting workshops."""
+"""The host's page: creating, copying, restoring, recovering, archiving and deleting workshops."""
 
 from collections.abc import Callable
 from functools import partial
@@ -8,8 +8,9 @@ import streamlit as st
 from elicitation_core import InputError
 from elicitation_core.numbers import count
 from shelf_workshop import demo
+from shelf_workshop.pages import copying
 from shelf_workshop.site import Site
-from shelf_workshop.widgets import memory, refusals, text
+from shelf_workshop.widgets import memory, navigation, refusals, text
 from shelf_workshop.workshop.commands import panel, setup
 from shelf_workshop.workshop.meeting.protocols import DESCRIPTIONS, PROTOCOLS
 from shelf_workshop.workshop.meeting.seats import HOST
@@ -56,7 +57,7 @@ def page(site: Site) -> None:
         refusals.show("create")
         for workshop in workshops:
             with st.container(border=True, key=f"workshop-{workshop.id}"):
-                _workshop(site, workshop)
+                _workshop(site, workshop, is_next=workshop is workshops[0] and not demos)
         with st.expander("Restore a workshop from a backup", key="restoring"):
             upload = st.file_uploader("Backup file", key=f"backup-{len(workshops)}")
             if upload:
@@ -104,7 +105,7 @@ def _demo(site: Site, demos: dict[str, Workshop]) -> None:
     st.divider()
 
 
-def _workshop(site: Site, workshop: Workshop) -> None:
+def _workshop(site: Site, workshop: Workshop, is_next: bool) -> None:
     state, key = workshop.state, workshop.id
     with workshop.lock:
         where = "Archived: its links do not work" if state.archived else state.title(state.step)
@@ -112,7 +113,8 @@ def _workshop(site: Site, workshop: Workshop) -> None:
     text.heading(state.details.title + (" (restored)" if key.endswith(RESTORED) else ""), 3)
     text.say(f"{where} · {state.protocol.name} · {experts} · folder {key}", style="quiet")
     if not state.archived:
-        st.link_button("Open as facilitator", _link(site, workshop, "facilitator"))
+        link = _link(site, workshop, "facilitator")
+        st.link_button("Open as facilitator", link, type="primary" if is_next else "secondary")
     with st.expander("Link, backup, archive and delete", key=f"manage-{key}"):
         if not state.archived:
             text.say("If someone else will facilitate, send them this link.")
@@ -127,6 +129,11 @@ def _workshop(site: Site, workshop: Workshop) -> None:
                 lambda: workshop.send(HOST, setup.archive(not state.archived)),
             )
         _deleting(key, lambda: site.store.delete(workshop))
+    # The fold closes once the copy stands at the head of the list.
+    fold = f"copy-{key}-{len(site.store.workshops)}"
+    with navigation.folded("Copy as a template", fold) as is_open:
+        if is_open:
+            copying.section(site.store, workshop, fold)
 
 
 def _deleting(key: str, delete: Callable[[], object]) -> None:

@@ -1,5 +1,7 @@
 """The console's pages, and the frame around them."""
 
+from pathlib import Path
+
 from shelf_workshop.desk import Desk
 from shelf_workshop.pages.console import (
     afterwards,
@@ -14,6 +16,7 @@ from shelf_workshop.pages.console import (
     setup,
 )
 from shelf_workshop.widgets import navigation, refusals, text
+from shelf_workshop.widgets.console import to_do
 from shelf_workshop.widgets.follow import follow
 
 SECTIONS = {
@@ -29,6 +32,7 @@ SECTIONS = {
     "afterwards": ("Afterwards", afterwards.section),
 }
 FACILITATOR_ONLY = ("setup", "panel")
+_STYLE = (Path(__file__).parent / "console.css").read_text(encoding="utf-8")
 
 
 def page(desk: Desk) -> None:
@@ -36,9 +40,11 @@ def page(desk: Desk) -> None:
     allowed = {k: each for k, each in SECTIONS.items() if desk.leads or k not in FACILITATOR_ONLY}
     pages = navigation.Pages(allowed, desk)
     # The warning comes first, since a browser cuts a long title short.
-    text.begin_page(f"{seat}: do not share · {pages.title}", wide=True)
-    follow(desk, desk.active.view.step.id if pages.name == "meeting" else pages.name)
+    text.begin_page(f"{seat}: do not share · {pages.title}", wide=True, style=_STYLE)
+    task = desk.active.view.step.id if pages.name == "meeting" else pages.name
+    follow(desk, f"{task}-{to_do.turns()}")
     text.banner(desk.view.title, f"{seat}'s console: do not share", private=True)
+    has_seeds = any(findings.quantity.seed for findings in desk.view.findings.values())
     with refusals.never_lost():
-        pages.draw_links()
+        pages.draw_links(unlisted=() if has_seeds else ("scores",))
         pages.draw_open_page()

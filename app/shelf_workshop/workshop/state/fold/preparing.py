@@ -2,6 +2,7 @@
 
 from shelf_workshop.workshop import events as ev
 from shelf_workshop.workshop.events import Entry, Place
+from shelf_workshop.workshop.meeting.seats import HOST
 from shelf_workshop.workshop.state.fold.aggregating import seeds_changed
 from shelf_workshop.workshop.state.fold.base import depart, fold, reorder
 from shelf_workshop.workshop.state.fold.relating import lapse
@@ -33,7 +34,7 @@ def _(event: ev.Described, state: State, entry: Entry) -> None:
         event.details.population,
     ):
         state.dossier.changed = entry.seq
-    state.details = event.details
+    state.details, state.details_are_copied = event.details, entry.by == HOST.id
 
 
 @fold.register
@@ -90,6 +91,23 @@ def _(event: ev.QuantityDefined, state: State, entry: Entry) -> None:
 
 
 @fold.register
+def _(event: ev.QuantitiesAdded, state: State, entry: Entry) -> None:
+    for quantity in event.quantities:
+        fold(ev.QuantityDefined(quantity=quantity), state, entry)
+    order = list(state.order)
+    for new, later in event.before.items():
+        if later in order:
+            order.remove(new)
+            order.insert(order.index(later), new)
+    reorder(state, order)
+
+
+@fold.register
+def _(event: ev.PresetCopied, state: State, entry: Entry) -> None:
+    state.preset = event.preset
+
+
+@fold.register
 def _(event: ev.QuantityRemoved, state: State, entry: Entry) -> None:
     removed, state.dossier.changed = state.elicitations[event.quantity], entry.seq
     if state.judging_began:
@@ -107,6 +125,12 @@ def _(event: ev.ExpertAdded, state: State, entry: Entry) -> None:
     state.experts[event.expert] = Expert(event.draw)
     if state.first_round.id in state.opened:
         depart(state, "expert_added")
+
+
+@fold.register
+def _(event: ev.ExpertsAdded, state: State, entry: Entry) -> None:
+    for expert, draw in event.draws.items():
+        fold(ev.ExpertAdded(expert=expert, draw=draw), state, entry)
 
 
 @fold.register
