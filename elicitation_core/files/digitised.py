@@ -26,7 +26,10 @@ from elicitation_core.files.tables.table import (
 
 _TIME = "(?!.*surv$|.*prob).*(time|day|week|month|year).*|t|tk|x|trisk"
 _SURVIVAL = ".*(surv|prob|percent|proportion).*|s|st|sk|y"
-_NEITHER = ".*(lower|upper|lcl|ucl|std|event|cens).*|ci.*|se|id|i|k|no|index|point|interval"
+_NEITHER = (
+    r".*(lower|upper|lcl|ucl).*|ci(\d+|l|u|low|high)?|std\w*|se|(n|cum)?(events?|cens(or(ed)?)?)"
+    "|id|i|k|no|index|point|interval|total"
+)
 _CURVE = ".*(curve|arm|group|strat|treat|trt|dataset).*"
 MAX_COLUMNS = 200
 
@@ -187,15 +190,18 @@ def likely_columns(table: FileTable, chosen: Columns, are_counts: bool = False) 
     taken = [table.column(h) for h in (*chosen.times, *chosen.values, chosen.arm) if h]
     free = [i for i in range(len(table.header)) if i not in taken]
     numbers = {i: found for i in free if (found := _rough(table.cells(i)))}
-    named = [i for i in table.like(_TIME) if i in numbers]
-    others = [i for i in numbers if i not in named + table.like(_NEITHER)]
-    if len(others + named + taken) > 2:
-        # Rows are numbered from 0 or 1, and so may be times if nothing else is.
-        serial = [i for i in others if numbers[i][0] < 2 and set(np.diff(numbers[i])) == {1}]
-        rest = [i for i in others if i not in serial]
-        others = rest if named or chosen.times or any(_rises(numbers[i]) for i in rest) else others
-    times = list(map(table.column, chosen.times)) or named
-    times = times or [i for i in others if _rises(numbers[i])] or others[:1]
+    others = [i for i in numbers if i not in table.like(_NEITHER)]
+    named = [i for i in others if i in table.like(_TIME)]
+    if len(others + taken) > 2:
+        # Rows are numbered from 0 or 1, and so may be times if nothing else rises.
+        rest = [i for i in others if i in named or not _is_serial(numbers[i])]
+        if named or chosen.times or any(_rises(numbers[i]) for i in rest):
+            others = rest
+    if not (times := list(map(table.column, chosen.times))) and others:
+        unnamed = [i for i in others if i not in table.like(_SURVIVAL)] or others
+        early = [i for i in unnamed if are_counts or _could_be_times(numbers[i])]
+        trend = _rises(numbers[(named or early or unnamed)[0]])
+        times = [i for i in named or unnamed if _rises(numbers[i]) == trend]
     others = [i for i in others if i not in times]
     labels = [i for i in free if i not in numbers or (i in table.like(_CURVE) and len(others) > 1)]
     arm = next((i for i in labels if times and _starts_afresh(table, i, times[0])), None)
@@ -221,6 +227,16 @@ def _rough(cells: list[str]) -> list[float]:
 
 def _rises(numbers: list[float]) -> bool:
     return sum((a < b) - (a > b) for a, b in pairwise(numbers)) > 0
+
+
+def _is_serial(numbers: list[float]) -> bool:
+    return numbers[0] in (0, 1) and set(np.diff(numbers)) == {1}
+
+
+def _could_be_times(numbers: list[float]) -> bool:
+    """Whether they come near zero, and do not reach just the top of a survival curve."""
+    top = max(numbers)
+    return min(numbers) <= top / 10 and not (0.95 <= top <= 1.05 or 95 <= top <= 105)
 
 
 def _starts_afresh(table: FileTable, column: int, time: int) -> bool:

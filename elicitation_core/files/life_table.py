@@ -23,7 +23,7 @@ from elicitation_core.files.tables.table import (
     ungrouped,
 )
 from elicitation_core.files.trial.characteristics import SEX_WORDS
-from elicitation_core.survival.population import MAX_AGE, SEXES, LifeTable, Sex
+from elicitation_core.survival.population import MAX_AGE, OLD_AGE, SEXES, LifeTable, Sex
 
 Measure = Literal["probabilities", "rates", "survivors"]
 MEASURES: dict[Measure, str] = {
@@ -247,20 +247,14 @@ def _values(
 ) -> dict[Sex, dict[int, float]]:
     found: dict[Sex, dict[int, float]] = {}
     for column in columns:
-        # Tables side by side each have their own ages. The oldest ages may have no value.
-        own = max(
-            (
-                i
-                for i in table.like(re.escape(bare(table.header[age])))
-                if age < i < column and table.written[i]
-            ),
-            default=age,
-        )
-        rows = table.only([i for i, cell in enumerate(table.cells(column)) if not is_missing(cell)])
+        # Tables side by side each have their own ages.
+        twins = [i for i in range(age + 1, column) if table.written[i] == table.written[age] != ""]
+        own = max(twins, default=age)
+        rows = table.only([i for i, row in enumerate(table.rows) if _counts(row[own], row[column])])
         values = (rows.edited(ungrouped) if holds == "survivors" else rows).numbers(column)
-        most = {"probabilities": 1, "rates": 10, "survivors": math.inf}[holds]
+        most = {"probabilities": 1, "rates": 10, "survivors": 10**12}[holds]
         if wrong := [i for i, value in enumerate(values) if not 0 <= value <= most]:
-            advice = f"As {holds}, these must be from 0 to {most}. Check what the table holds."
+            advice = f"As {holds}, these must be from 0 to {most:,}. Check what the table holds."
             raise rows.refusal(column, wrong, advice)
         for row, sexes in enumerate(_sexes(rows, column, columns, coded, unnamed)):
             said = re.fullmatch(_YEAR_OF_AGE, rows.rows[row][own], re.IGNORECASE)
@@ -279,6 +273,12 @@ def _values(
     if not found:
         raise InputError("The file has a header but no rates for men or women.")
     return found
+
+
+def _counts(age: str, value: str) -> bool:
+    """Whether a row belongs to the table. The oldest ages may have no value."""
+    years = re.match(r"\d{1,3}\b", age)
+    return not is_missing(value) or bool(years and int(years[0]) <= OLD_AGE)
 
 
 def _sexes(

@@ -128,6 +128,7 @@ def test_ages_in_another_unit_are_asked_about():
         ("01/02/2021", "03/02/2021", {"day_first": False}, 59),
         ("01/02/2021", "13/02/2021", {}, 12),
         ("1/2/21", "1/13/21", {}, 11),
+        ("44228", "2021-02-06", {}, 5),
         ("01FEB2021", "3 March 2021", {}, 30),
         ("2021-02-01 09:30:00", "20210204", {}, 3),
     ],
@@ -171,6 +172,7 @@ def test_a_row_of_units_is_left_out_only_when_asked(file):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
+        ("time\tevent\n5\t1\t0\n7\t0\t1\n", "Line 2 has 3 cells"),
         ("age time event\n60 5 1\n7 1\n", "Line 3 has 2 cells"),
         ('time,event,arm,note\n1,1,a,"open\n2,1,a,b\n', "unclosed quotation"),
         ("time,event,arm\n2,5,1,a\n4,5,0,a\n", "Line 2 has 4 cells"),
@@ -206,6 +208,7 @@ def test_the_labels_of_stata_and_spss_are_heeded(tmp_path, write):
         ('"","V1","V2"\n"1",0,100\n"2",3.5,91\n"3",6,78\n', (6, 0.78)),
         ("time,n.risk,n.event,estimate\n0,9,0,1\n1,9,1,0.9\n3,7,0,0.9\n6,5,1,0.7\n", (6, 0.7)),
         ("Survival time,Proportion\n0,1\n6,0.78\n", (6, 0.78)),
+        ("Months,Event-free survival\n0,1\n6,0.78\n", (6, 0.78)),
         ("1,0\n0.9,3.5\n0.78,6\n", (6, 0.78)),
     ],
 )
@@ -220,6 +223,7 @@ def test_a_curve_runs_from_the_top_to_its_last_point(file, content, last):
         ("two_curves.csv", ["1", "2"]),
         ("0,1\n6,0.86\n12,0.72\n0,1\n6,0.82\n12,0.6\n", ["Curve 1", "Curve 2"]),
         ("Drug,,Placebo,\nX,Y,X,Y\n0,1,0,1\n6,0.86,12,0.6\n12,0.72,,\n", ["Drug", "Placebo"]),
+        ("t,Taxol weekly,Cisplatin\n0,1,1\n12,0.72,0.6\n", ["Taxol weekly", "Cisplatin"]),
         ("time,a,b\n0,100,100\n12,72,60\n", ["a", "b"]),
         ("0,1,0,1\n5,0.9,4,0.8\n12,0.72,12,0.6\n", ["Column 2", "Column 4"]),
         ("g,t,s\na,0,1\nb,0,1\na,12,0.72\nb,12,0.6\n", ["a", "b"]),
@@ -246,6 +250,20 @@ def test_several_curves_are_asked_about(file, content, names):
 def test_what_is_no_curve_is_refused(file, points, cause):
     with pytest.raises(ec.InputError, match=cause):
         ec.read_curve(file(f"time,survival\n{points}\n"))
+
+
+def test_points_in_falling_order_keep_their_axes(file):
+    assert ec.read_curve(file("60,0.65\n2.5,0.9\n0,1\n")) == ([60, 2.5, 0], [0.65, 0.9, 1])
+
+
+def test_rs_row_names_need_not_be_consecutive(file):
+    path = file('"time" "event"\n"4" 1.5 1\n"2" 3 0\n')
+    assert rows(ec.read_survival(path)) == {ONE: [(1.5, 1), (3, 0)]}
+
+
+def test_a_missing_rate_is_named(file):
+    with pytest.raises(ec.InputError, match="line 2 has “n/a”"):
+        ec.read_life_table(file("age,qx\n60,n/a\n61,0.1\n"))
 
 
 def test_a_curve_clicked_only_at_its_steps_runs_on_level():
@@ -288,7 +306,7 @@ def test_rates_are_asked_about_and_turned_into_probabilities():
 @pytest.mark.parametrize(
     ("content", "holds", "qx"),
     [
-        ("age,mx\n60,0.1\n61,1.2\n62,.\n", "rates", 1 - math.exp(-0.1)),
+        ("age,mx\n60,0.1\n61,1.2\n110+,.\n", "rates", 1 - math.exp(-0.1)),
         ('age,lx\n60,"100,000"\n61,"90,000"\n62,"45,000"\n', "survivors", 0.1),
         ("Death rates\nage,male,female\n60,0.1,0.1\n", "probabilities", 0.1),
     ],

@@ -61,6 +61,14 @@ def test_other_layouts_give_the_same_answers():
     assert statements(("b.csv", long.encode("cp1252"))) == statements(("c.xlsx", book)) == clean
 
 
+def test_a_percent_sign_says_the_scale_and_currencies_do_not_mix():
+    content = b"name,question,lowest,best,highest,confidence\nA,alive,10%,22%,0.4,80%\n"
+    (answer,) = parse_rounds([("a.csv", content)]).statements("alive", PROPORTION).values()
+    assert answer.quantiles(0.8) == pytest.approx((0.1, 0.22, 0.4))
+    with pytest.raises(InputError, match="Use one unit"):
+        statements(("a.csv", WIDE.format("J").replace("10,20.5", "£10,$20.5").encode()))
+
+
 def test_percentiles_are_kept_exactly():
     (answer,) = statements(("a.csv", b"expert,question,p5,p50,p95\nK,cost,1,2,7\n")).values()
     assert answer.quantiles(0.9) == (1, 2, 7)

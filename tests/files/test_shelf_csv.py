@@ -67,6 +67,13 @@ def test_a_damaged_file_is_refused_with_its_cause(content, cause):
         parse_panel(content.encode())
 
 
+def test_one_experts_roulette_download_is_kept_as_the_probabilities_that_it_holds():
+    panel = parse_panel(b'"bins","probs"\n"(0, 10]",0.25\n"(10, 20]",0.5\n"(20, 30]",0.25\n')
+    (statement,) = panel.from_percent().statements.values()
+    assert (panel.method.format, statement.amounts) == ("intervals", (0.25, 0.5, 0.25))
+    assert statement.edges == (0, 0.1, 0.2, 0.3)
+
+
 def test_a_name_is_never_a_formula_and_comes_back_intact():
     panel = parse_panel(QUARTILES.replace("B, jr", "=1+1").encode())
     content = write_panel(panel.statements, panel.method, Scale.of("real"), "quartiles")

@@ -3,6 +3,7 @@
 A `Source` gives a `Grid` of raw rows, and the grid gives a `FileTable` under a chosen header.
 """
 
+from dataclasses import replace
 from itertools import islice
 from os import PathLike
 from pathlib import Path
@@ -60,7 +61,7 @@ class Source:
             grid = Grid.of(enumerate(isolated.rows(self._packed[sheet]), 1))
         else:
             # The variables' labels and names come first, so that line 1 is observation 1.
-            grid = Grid.of(enumerate(isolated.rows(self._packed[""]), -1), has_names=True)
+            grid = replace(Grid.of(enumerate(isolated.rows(self._packed[""]), -1)), has_names=True)
             if self._kind == "xport":
                 # The format states no encoding, and was read as Latin-1 to keep its bytes.
                 odd = list({cell for row in grid.rows for cell in row if not cell.isascii()})

@@ -4,6 +4,7 @@ import csv
 import io
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain, islice, takewhile
 
 import charset_normalizer
@@ -84,8 +85,10 @@ def read_delimited(text: str, separator: str) -> Grid:
     titles = list(takewhile(lambda row: sum(map(bool, row)) < 2, _early(text, separator)))
     try:
         rest = _records(text, len(titles), separator)
-        return Grid.of(chain(enumerate(titles, 1), rest), separator)
+        grid = Grid.of(chain(enumerate(titles, 1), rest))
     except csv.Error as error:
         raise InputError(
             f"The file cannot be read as CSV ({error}). Look for an unclosed quotation mark."
         ) from None
+    last = text[-MAX_ROW_LENGTH:].strip().splitlines()[-1:]
+    return replace(grid, separator=separator, starts_quoted="".join(last).startswith('"'))

@@ -21,19 +21,19 @@ class Grid:
     """The rows that are not empty, with their `lines` in the file.
 
     A file that `has_names` for its columns has them on line 0, and needs no header to be chosen.
+    `starts_quoted` says whether a text file's rows begin with a quotation mark.
     """
 
     rows: list[list[str]]
     lines: list[int]
     separator: str = ""
     has_names: bool = False
+    starts_quoted: bool = False
 
     @classmethod
     def of(
         cls,
         numbered: Iterable[tuple[int, Iterable[str]]],
-        separator: str = "",
-        has_names: bool = False,
     ) -> "Grid":
         rows, lines, distinct, size = list[list[str]](), list[int](), dict[str, str](), 0
         for line, raw in numbered:
@@ -48,7 +48,7 @@ class Grid:
                     f"The file has more than the limit of {MAX_DISTINCT:,} different values. "
                     "Remove the columns that are not needed."
                 )
-        return cls(rows, lines, separator, has_names)
+        return cls(rows, lines)
 
     def likely_header(self, score: HeaderScore) -> int:
         """The line of the best row of words above the data, or `NO_HEADER`."""
@@ -78,7 +78,7 @@ class Grid:
             start = self.lines.index(line) + 1
             above, written = self.rows[: start - 1], self.rows[start - 1]
         else:
-            data = (i for i, r in enumerate(self.rows) if has_number(r) and sum(map(bool, r)) > 1)
+            data = (i for i, r in enumerate(self.rows) if has_number(r) and len(r) > 1)
             start = next(data, 0)
             above, written = self.rows[:start], [""] * max(map(len, self.rows[start:]))
         kept = [i for i in range(start, len(self.rows)) if self.rows[i] != written]
@@ -89,8 +89,8 @@ class Grid:
             written = ["", *written]
         check_size(len(rows), len(rows) * (width := len(written)))
         for i in [i for i, row in enumerate(rows) if len(row) != width]:
-            # Spaces cannot mark an empty cell, so a short row could lack any of its values.
-            if has_number(rows[i][:2]) if self.separator == " " else any(rows[i][width:]):
+            # Spaces cannot mark an empty cell, so any value could be the odd one.
+            if has_number(rows[i]) if self.separator == " " else any(rows[i][width:]):
                 raise InputError(
                     f"Line {lines[i]} has {len(rows[i])} cells, but the header has {width}. Check "
                     "which line is the header, and put quotation marks around any value that "
@@ -106,9 +106,8 @@ class Grid:
             return False
         names = [row[0] for row in rows]
         is_serial = names == [str(n + 1) for n in range(len(rows))]
-        # With commas, the extra cell could as well come from a decimal comma.
-        are_names = self.separator != "," and len(set(filter(str.isalnum, names))) == len(rows)
-        return any(row[-1] for row in rows) and (is_serial or (are_names and "0" not in names))
+        are_names = self.starts_quoted and len(set(names)) == len(rows)
+        return any(row[-1] for row in rows) and (is_serial or are_names)
 
 
 def _spanning(left: str, cell: str) -> str:

@@ -35,7 +35,7 @@ def bare(header: str) -> str:
 def code(cell: object) -> str:
     """A value with its case and any idle decimals taken off: 1.0 is 1."""
     text = unicodedata.normalize("NFKC", str(cell)).casefold().strip()
-    return re.sub(r"(?<=\d)[.,]0*(e\+?0+)?$|(?<=.)\.$", "", text)
+    return re.sub(r"(?<=\d)([.,]0*)?e\+0+$|(?<=\d)[.,]0*(e0+)?$|(?<=.)\.$", "", text)
 
 
 def has_number(cells: Iterable[str]) -> bool:

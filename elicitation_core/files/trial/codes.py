@@ -60,9 +60,9 @@ def event_codes(table: FileTable, column: int, stated: Collection[object] = ()) 
 
 
 def _contrary_key(table: FileTable, column: int, present: set[str], usual: set[str]) -> str:
-    """Quote any key to the codes, in the header or above it, that may not be the usual one."""
-    header = table.header[column]
-    for text in [header, *(cell for row in table.above for cell in row)]:
+    """Quote any key in the header, a title or a footnote that may not be the usual one."""
+    header, notes = table.header[column], table.above + table.rows[:1] + table.rows[-5:]
+    for text in [header, *(cell for row in notes for cell in row)]:
         # What comes before a bracket or a colon is the name of the column, or of the table.
         remark = re.sub(r"^[^=(\[]*?[(\[]|^[^=:]*\D:|^\D*$", "", text)
         words = re.findall(r"[^\W\d_]+|\d+", remark.casefold())

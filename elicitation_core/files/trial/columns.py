@@ -100,6 +100,8 @@ def _unexplained(table: FileTable) -> list[int]:
 
 def possible_arms(table: FileTable) -> list[int]:
     spoken_for = table.like("|".join([IDENTIFIER, ENTRY, COUNT, FLAG]))
+    if any(table.written) and not table.written[0]:
+        spoken_for.append(0)  # The rows' names.
     others = [i for i in _unexplained(table) if i not in spoken_for]
     return [i for i in others if 1 < len(set(table.cells(i))) <= MAX_ARMS]
 

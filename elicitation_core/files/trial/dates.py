@@ -13,6 +13,8 @@ _ORDERS = {True: ("%d %m %Y", "%d %m %y"), False: ("%m %d %Y", "%m %d %y")}
 
 
 def _day(cell: str, day_first: bool) -> int | None:
+    if re.fullmatch("[1-7][0-9]{4}", cell):
+        return datetime(1899, 12, 30).toordinal() + int(cell)  # Excel's count of days.
     date = re.sub(r"[T :]\d\d?:\d\d.*", "", cell)
     parts = " ".join(
         re.findall(r"\d+|[^\W\d]{3,}", re.sub(r"^(\d{4})(\d\d)(?=\d\d$)", r"\1 \2 ", date))
