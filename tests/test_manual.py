@@ -62,6 +62,8 @@ def test_the_python_examples_run(folder):
     rates = [[age, sex, 1e-4 * 1.085**age] for sex in ("male", "female") for age in range(101)]
     life_table = workbook({"2020-2022": [["age", "sex", "qx"], *rates]})
     (folder / "national-life-tables.xlsx").write_bytes(life_table)
+    (folder / "curve.csv").write_text("0,100\n3,91\n6,78\n")
+    (folder / "at-risk.csv").write_text("Months,0,3\nDrug,200,190\n")
     names = {}
     for example in blocks("python"):
         exec(example, names)

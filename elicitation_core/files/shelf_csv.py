@@ -14,7 +14,7 @@ from elicitation_core.files.tables import Source, read_file
 from elicitation_core.files.tables.table import TITLE_ROWS, FileTable, plain
 from elicitation_core.numbers import listed, parse_number, tidy
 
-MAX_COLUMNS = 100
+MAX_COLUMNS, UNNAMED = 100, "Expert"
 ROWS = {"quartiles": ["L", "Q1", "M", "Q3", "U"], "tertiles": ["L", "T1", "M", "T3", "U"]}
 _EDGE = r"\s*([+-]?[\d.,]+(?:e[+-]?\d+)?)\s*"
 _BIN = re.compile(rf"[(\[]{_EDGE}(?:[-–]|, ){_EDGE}[)\]]", re.IGNORECASE)
@@ -174,7 +174,7 @@ def _probabilities(table: FileTable, bins: int, column: int) -> ShelfFile:
     if min(probs) < 0 or abs(sum(probs) - 1) > 0.02:
         raise InputError("The probabilities must be from 0 to 1, and add up to 1.")
     shares = tuple(round(p / sum(probs), 14) for p in probs)
-    return ShelfFile({"Expert": shares}, edges=tuple(edges), has_probabilities=True)
+    return ShelfFile({UNNAMED: shares}, edges=tuple(edges), has_probabilities=True)
 
 
 def _roulette(table: FileTable, labels: int, columns: list[int]) -> ShelfFile:

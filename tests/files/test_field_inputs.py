@@ -226,6 +226,7 @@ def test_a_curve_runs_from_the_top_to_its_last_point(file, content, last):
         ("t,Taxol weekly,Cisplatin\n0,1,1\n12,0.72,0.6\n", ["Taxol weekly", "Cisplatin"]),
         ("time,a,b\n0,100,100\n12,72,60\n", ["a", "b"]),
         ("0,1,0,1\n5,0.9,4,0.8\n12,0.72,12,0.6\n", ["Column 2", "Column 4"]),
+        ("time,surv,tx\n0,1,0\n0,1,1\n12,0.72,0\n12,0.6,1\n", ["0", "1"]),
         ("g,t,s\na,0,1\nb,0,1\na,12,0.72\nb,12,0.6\n", ["a", "b"]),
     ],
 )
@@ -261,6 +262,13 @@ def test_rs_row_names_need_not_be_consecutive(file):
     assert rows(ec.read_survival(path)) == {ONE: [(1.5, 1), (3, 0)]}
 
 
+def test_coded_sexes_in_a_life_table_are_asked_about(file):
+    path = file("age,sex,qx\n60,1,0.1\n60,2,0.2\n")
+    with pytest.raises(UndecidedError, match="try male='1' or male='2'"):
+        ec.read_life_table(path)
+    assert ec.read_life_table(path, male=2).rates == {"male": (0.2,), "female": (0.1,)}
+
+
 def test_a_missing_rate_is_named(file):
     with pytest.raises(ec.InputError, match="line 2 has “n/a”"):
         ec.read_life_table(file("age,qx\n60,n/a\n61,0.1\n"))
@@ -285,6 +293,7 @@ def test_the_inputs_numbers_at_risk():
         't,Drug A,b\n0,"1,200",8\n5,4,2\n10,1,\n',
         "Months,0,5,10\nDrug A,1200,4,1\nb,8,2,\n",
         ',0,5,10\nNumber at risk (censored),,,\nDrug A,"1,200 (0)",4 (9),1 (11)\nb,8 (0),2 (1),-\n',
+        "Months,0,5,10\nDrug A,1200,4,1\nNumber censored,0,9,11\nb,8,2,\n",
         "Months 0 5 10\nDrug A 1200 (0) 4 (9) 1 (11)\nb 8 (0) 2 (1)\n",
         "arm,time,n.risk,n.event\nDrug A,0,1200,0\nDrug A,5,4,3\nDrug A,10,1,1\nb,0,8,0\nb,5,2,4\n",
         "arm,time,n\nDrug A,0,1200\nDrug A,5,4\nDrug A,10,1\nb,0,8\nb,5,2\n",

@@ -166,3 +166,15 @@ def test_an_unfinished_answer_always_says_what_it_lacks(meeting, page):
         meeting.workshop.drafts.put(expert, f"answer-{expert}-{meeting.quantity}", draft)
         assert tab.run().widget("Submit my answer").disabled
         assert any(said in tab.text for said in ("First fill in", "First correct", "Place some"))
+
+
+def test_a_roulette_download_that_names_nobody_asks_whose_it_is(meeting, page):
+    fold = f"import-{meeting.quantity}"
+    console = page("facilitator", section="setup").unfold(fold)
+    content = b'bins,probs\n"(0, 10]",0.25\n"(10, 20]",0.5\n"(20, 30]",0.25\n'
+    console.test.file_uploader[-1].set_value(("roulette.csv", content, "text/csv"))
+    console.unfold(fold).widget("Whose judgement").set_value("Fictional 1")
+    console.unfold(fold).widget("Import these judgements").click()
+    console.unfold(fold)
+    statement = meeting.view(meeting.experts[1]).me.tasks[meeting.quantity].history.statement
+    assert (statement.edges, statement.amounts) == ((0, 0.1, 0.2, 0.3), (0.25, 0.5, 0.25))

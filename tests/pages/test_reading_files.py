@@ -142,6 +142,12 @@ def test_the_myeloma_data_are_not_used_unasked(opened):
     assert not reading.offers("Use these data")
 
 
+def test_nices_workbook_is_read_by_answering(opened):
+    reading = opened("setup", "Patient-level", "nice_rcc_pseudo_ipd.xlsx")
+    reading.choose({"Time": "timew", HAPPENED: ["1"], **NO_ARM, **answer("Keep every row")})
+    assert "All patients21,74115,104" in reading.text
+
+
 def test_a_sheet_header_and_columns_can_all_be_corrected(meeting, opened):
     cells = [["Made", "by hand"], [3, "x"], [5, "y"], [-1, "y"]]
     reading = opened("setup", "Patient-level", workbook(Notes=[["a", "b"]], Data=cells))
@@ -261,6 +267,14 @@ def test_a_life_table_with_any_headers_can_be_read(meeting, opened):
     assert meeting.state.life_table.rates == {"female": (0.01, 0.02)}
 
 
+@pytest.fixture
+def idea(store, page):
+    """An IDEA meeting at its second round, and its console."""
+    meeting = Seeded.under(store, "IDEA").until("round2")
+    seat = Holder(meeting.workshop, meeting.state.seat("facilitator"))
+    return meeting, Reading(Page(Site(store, "http://127.0.0.1:8501"), seat))
+
+
 UNKNOWN = {
     "Expert's name": "wer",
     "Lowest": ["von"],
@@ -283,13 +297,16 @@ UNKNOWN = {
         ),
     ],
 )
-def test_rounds(store, page, file, columns, kind, answers):
-    meeting = Seeded.under(store, "IDEA").until("round2")
+def test_rounds(idea, file, columns, kind, answers):
+    meeting, reading = idea
     before = set(meeting.state.elicitations)
-    seat = Holder(meeting.workshop, meeting.state.seat("facilitator"))
-    reading = Reading(Page(Site(store, "http://127.0.0.1:8501"), seat))
     reading.upload("CSV or Excel", file).choose(columns)
     reading.choose({"Which quantity?": kind, "Which expert?": "new"}).press("Import these rounds")
     (added,) = set(meeting.state.elicitations) - before
     history = meeting.state.elicitations[added].history(meeting.experts[-1])
     assert [(a.round, a.statement.best) for a in history.versions] == answers
+
+
+def test_elicitrs_file_is_for_the_round_in_its_name(idea):
+    text = idea[1].upload("CSV or Excel", "elicitr_round_1.csv").text
+    assert "12 answers, 6 names, round 1." in text

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from elicitation_core.errors import InputError
-from elicitation_core.files.shelf_csv import FORMULA, parse_shelf_csv
+from elicitation_core.files.shelf_csv import FORMULA, UNNAMED, parse_shelf_csv
 from shelf_workshop.workshop.questions.asking import Method, Statement
 from shelf_workshop.workshop.questions.asking.intervals import IntervalMethod, IntervalProbabilities
 from shelf_workshop.workshop.questions.asking.quantiles import QuantileMethod, Quantiles
@@ -34,6 +34,10 @@ class ImportedPanel:
     @property
     def largest(self) -> float:
         return max(s.judgement().upper or 0 for s in self.statements.values())
+
+    @property
+    def is_unnamed(self) -> bool:
+        return list(self.statements) == [UNNAMED]
 
     def from_percent(self) -> "ImportedPanel":
         def shrink(value: float) -> float:

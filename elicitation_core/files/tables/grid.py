@@ -7,7 +7,14 @@ from itertools import accumulate
 from statistics import median_low
 
 from elicitation_core.errors import InputError
-from elicitation_core.files.tables.table import TITLE_ROWS, FileTable, check_size, has_number
+from elicitation_core.files.tables.table import (
+    MAX_CELLS,
+    MAX_ROWS,
+    TITLE_ROWS,
+    FileTable,
+    check_size,
+    has_number,
+)
 
 # Each different value takes about 100 bytes to hold, however short it is.
 MAX_DISTINCT = 8_000_000
@@ -42,7 +49,8 @@ class Grid:
             if any(stripped):
                 rows.append(list(map(distinct.setdefault, stripped, stripped)))
                 lines.append(line)
-                check_size(len(rows) - TITLE_ROWS, size := size + len(stripped))
+                if (size := size + len(stripped)) > MAX_CELLS or len(rows) > MAX_ROWS:
+                    check_size(len(rows) - TITLE_ROWS, size)
             if len(distinct) > MAX_DISTINCT:
                 raise InputError(
                     f"The file has more than the limit of {MAX_DISTINCT:,} different values. "

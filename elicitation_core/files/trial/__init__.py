@@ -230,11 +230,9 @@ def _valid(
         rows = [i for i, cell in enumerate(cells) if cell in absent]
         if role in ("time", "weight", "count"):
             # A row of words alone, such as units or a footnote, has no value.
-            if words := {cell for cell in set(cells) - absent if not has_number([cell])}:
-                rows += [
-                    i for i, c in enumerate(cells) if c in words and not has_number(table.rows[i])
-                ]
-            present = sorted(set(range(len(cells))).difference(rows))
+            words = (i for i, cell in enumerate(cells) if cell[:1] not in "0123456789")
+            rows = sorted({*rows, *(i for i in words if not has_number(table.rows[i]))})
+            present = np.delete(np.arange(len(cells)), rows).tolist() if rows else range(len(cells))
             amounts = zip(present, table.only(present).numbers(column), strict=True)
             rows += [i for i, amount in amounts if not 0 <= amount < np.inf]
         if rows:

@@ -1,6 +1,7 @@
 """Bringing in judgements that were made in the SHELF R apps."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 
 import streamlit as st
 
@@ -78,6 +79,12 @@ def _confirm(
         if form["percent"] is None:
             return
         panel = panel.from_percent() if form["percent"] else panel
+    if panel.is_unnamed:
+        form.line("name", "Whose judgement is this? The file does not say")
+        if not (name := form["name"].strip()):
+            return
+        (statement,) = panel.statements.values()
+        panel = replace(panel, statements={name: statement})
     text.say(f"These are for round {number}, by: {panel.method.way.title.lower()}.")
     text.table(
         answers_table(panel.statements, quantity.model_copy(update={"method": panel.method}))

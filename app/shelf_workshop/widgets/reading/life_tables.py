@@ -9,7 +9,12 @@ import streamlit as st
 
 from elicitation_core import InputError
 from elicitation_core.files import life_table
-from elicitation_core.files.life_table import MEASURES, Choices
+from elicitation_core.files.life_table.columns import (
+    MEASURES,
+    Choices,
+    header_score,
+    likely_choices,
+)
 from elicitation_core.survival.population import LifeTable
 from shelf_workshop.widgets import text
 from shelf_workshop.widgets.reading import preview, questions
@@ -28,7 +33,7 @@ def read(upload: HeldFile) -> list[LifeTable | None]:
     with st.container(border=True, key=f"file-{upload.id}"):
         text.heading(upload.name, 3)
         try:
-            return [_read(Preview.of(upload, life_table.header_score, s)) for s in _sheets(upload)]
+            return [_read(Preview.of(upload, header_score, s)) for s in _sheets(upload)]
         except InputError as error:
             questions.refusal(error)
             return [None]
@@ -48,7 +53,7 @@ def _sheets(upload: HeldFile) -> list[str]:
 
 def _read(shown: Preview) -> LifeTable | None:
     table, name = shown.table(), shown.upload.name
-    likely = life_table.likely_choices(table, f"{name} {shown.sheet}")
+    likely = likely_choices(table, f"{name} {shown.sheet}")
     choices = Choices(**shown.roles(table, ROLES, vars(likely)))
     with st.container(horizontal=True):
         usual = likely.holds if choices.columns == likely.columns else None

@@ -8,7 +8,9 @@ import streamlit as st
 
 from elicitation_core.errors import InputError, UndecidedError
 from elicitation_core.files import digitised
-from elicitation_core.files.digitised import AtRisk, Columns, Curve
+from elicitation_core.files.digitised import AtRisk, Curve
+from elicitation_core.files.digitised.across import is_across, likely_risk_header, turned
+from elicitation_core.files.digitised.columns import Columns, header_score, likely_columns
 from elicitation_core.files.tables.table import FileTable, quoted
 from shelf_workshop.widgets import text
 from shelf_workshop.widgets.reading import questions
@@ -27,7 +29,7 @@ def curves(upload: HeldFile) -> list[Traced]:
     with st.container(border=True, key=f"curves-{upload.id}"):
         text.heading(upload.name, 3)
         try:
-            shown = Preview.of(upload, digitised.header_score)
+            shown = Preview.of(upload, header_score)
             return _curves(shown, shown.table())
         except InputError as error:
             questions.refusal(error)
@@ -38,8 +40,6 @@ def _curves(shown: Preview, table: FileTable) -> list[Traced]:
     chosen, upload = _columns(shown, table, "Survival"), shown.upload
     # With no column of arms, curves may still be stacked.
     stacked = chosen._replace(arm=chosen.arm or None)
-    if not chosen.arm and _likely(shown, table, False).arm:
-        stacked = chosen
     found = shown.remembered("curves", stacked, lambda: digitised.curves(table, stacked))
     if len(found) > 1 and not chosen.arm and len(chosen.values) == 1:
         key = f"one-curve-{shown.key}"
@@ -61,24 +61,18 @@ def at_risk(upload: HeldFile) -> dict[str, AtRisk]:
     """Return each arm's numbers, or none while the file is not settled."""
     with st.container(border=True, key=f"at-risk-{upload.id}"):
         try:
-            shown = Preview.of(upload, digitised.header_score, None, digitised.likely_risk_header)
+            shown = Preview.of(upload, header_score, None, likely_risk_header)
             across = st.checkbox(
                 "The times run across the page, in the header",
-                digitised.is_across(shown.grid),
+                is_across(shown.grid),
                 key=f"across-{shown.key}",
                 persist_state="session",
             )
-            table = digitised.turned(shown.grid, shown.header) if across else shown.table()
+            table = turned(shown.grid, shown.header) if across else shown.table()
             return digitised.at_risk(table, _columns(shown, table, "Numbers at risk", True))
         except InputError as error:
             questions.refusal(error)
             return {}
-
-
-def _likely(shown: Preview, table: FileTable, are_counts: bool) -> Columns:
-    return shown.remembered(
-        "columns", table.header, lambda: digitised.likely_columns(table, Columns(), are_counts)
-    )
 
 
 def _columns(shown: Preview, table: FileTable, values: str, are_counts: bool = False) -> Columns:
@@ -87,7 +81,9 @@ def _columns(shown: Preview, table: FileTable, values: str, are_counts: bool = F
         "values": Role(values, many=True),
         "arm": Role("Each row's arm", "No such column"),
     }
-    likely = _likely(shown, table, are_counts)
+    likely = shown.remembered(
+        "columns", table.header, lambda: likely_columns(table, Columns(), are_counts)
+    )
     chosen = Columns(**shown.roles(table, roles, likely._asdict(), str(table.header)))
     if not (chosen.times and chosen.values):
         raise UndecidedError(f"Choose the columns of time and of {values.lower()}.", "time")

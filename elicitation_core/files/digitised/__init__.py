@@ -1,0 +1,169 @@
+"""The files that a digitiser saves: points on curves, and a table of numbers at risk."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise, product
+from os import PathLike
+from typing import NamedTuple
+
+import numpy as np
+
+from elicitation_core.errors import InputError, UndecidedError, naming_the_option
+from elicitation_core.files.digitised.across import is_across, likely_risk_header, turned
+from elicitation_core.files.digitised.columns import (
+    Columns,
+    count_in,
+    header_score,
+    likely_columns,
+    points_of,
+)
+from elicitation_core.files.tables import Source, read_file
+from elicitation_core.files.tables.table import (
+    ChosenColumn,
+    FileTable,
+    is_missing,
+    plain,
+    quoted,
+    several,
+)
+
+
+class Curve(NamedTuple):
+    times: list[float]
+    survival: list[float]
+
+
+class AtRisk(NamedTuple):
+    times: list[float]
+    counts: list[float]
+
+
+def read_curve(
+    path: str | PathLike[str],
+    *,
+    time: str | None = None,
+    survival: str | None = None,
+    arm: ChosenColumn = None,
+    curve: str | int | None = None,
+    sheet: str | None = None,
+    header: int | None = None,
+) -> Curve:
+    """Read the points of a digitised survival curve.
+
+    Args:
+        path: A text or Excel file, with survival in percent or from 0 to 1.
+        time, survival: The headers of those columns.
+        arm: The header of a column that says which curve a point is on, or False for one curve.
+        curve: The curve's name, if the file has several, side by side or stacked.
+        sheet, header: As for `read_survival`.
+
+    Returns:
+        The `times`, and `survival` from 0 to 1.
+    """
+    with naming_the_option():
+        table = Source(read_file(path)).table(header_score, sheet, header)
+        found = curves(table, Columns([time] if time else [], [survival] if survival else [], arm))
+        named = [name for name in found if plain(str(curve)) in (plain(name), plain(name)[5:])]
+        names = [curve] if curve in found else list(found) if curve is None else named
+        if len(names) != 1:
+            answers = {name: {"curve": name} for name in found}
+            raise UndecidedError(
+                f"The file has {quoted(found)}. Choose one curve.", "curve", answers
+            )
+        return found[str(names[0])]
+
+
+def read_at_risk(
+    path: str | PathLike[str],
+    *,
+    time: str | None = None,
+    counts: Sequence[str] = (),
+    arm: ChosenColumn = None,
+    across: bool | None = None,
+    sheet: str | None = None,
+    header: int | None = None,
+) -> dict[str, AtRisk]:
+    """Read the numbers at risk that are printed under a curve. In "77 (19)", they are the 77.
+
+    Args:
+        path: A text or Excel file.
+        time, counts: The header of the times, and a list of those of the numbers at risk.
+        arm: The header of a column that says which arm a row is for, or False if there is none.
+        across: Whether the times run across the page. The rows' labels are then the headers.
+        sheet, header: As for `read_survival`. Across the page, `header` is the line of the times.
+
+    Returns:
+        {arm's name: its `times` and `counts`}. Times with no count are left out.
+    """
+    with naming_the_option():
+        source = Source(read_file(path))
+        grid = source.grid(source.sheet(header_score, sheet))
+        line = likely_risk_header(grid) if header is None else header
+        across = is_across(grid) if across is None else across
+        table = turned(grid, line) if across else grid.table(line)
+        chosen = Columns([time] if time else [], several(counts), arm)
+        return at_risk(table, chosen)
+
+
+def _series(table: FileTable, chosen: Columns) -> Iterator[tuple[str, FileTable, int, int]]:
+    """Each arm's name and rows, and its columns of times and of values."""
+    if not (chosen.times and chosen.values and table.rows):
+        raise InputError("The file needs a column of times, and another of numbers at those times.")
+    times, values = (sorted(map(table.column, headers)) for headers in chosen[:2])
+    pairs = {i: max((t for t in times if t < i), default=times[0]) for i in values}
+    if set(times) & set(values):
+        raise InputError("One column has been chosen for two purposes.")
+    if set(pairs.values()) != set(times):
+        raise UndecidedError(f"{quoted(chosen.times)} could each be the times. Choose one.", "time")
+    arms = dict.fromkeys(table.cells(table.column(chosen.arm))) if chosen.arm else [""]
+    for arm, (value, time) in product(arms, pairs.items()):
+        rows = table.where(chosen.arm, [arm]) if chosen.arm else table
+        # Curves side by side have different lengths.
+        ended = [
+            is_missing(r[value]) and (len(pairs) > 1 or is_missing(r[time])) for r in rows.rows
+        ]
+        name = re.sub(r"(?i)^y \((.+)\)$", r"\1", table.header[value])
+        name = f"{arm}: {name}" if arm and len(pairs) > 1 else arm or name
+        yield name, rows.only([i for i, end in enumerate(ended) if not end]), time, value
+
+
+def curves(table: FileTable, chosen: Columns) -> dict[str, Curve]:
+    """Every curve by its name. Unless `arm` is False, one ends where the times start again."""
+    found, likely = {}, likely_columns(table, chosen)
+    for name, rows, time, value in _series(points_of(table), likely):
+        times, survival = rows.numbers(time), rows.numbers(value)
+        if wrong := [i for i, share in enumerate(survival) if not -5 <= share <= 105]:
+            raise rows.refusal(value, wrong, "Survival lies between 0 and 100%.")
+        scale = 100 if max(survival, default=0) > 1.05 else 1
+        points = [(t, float(f"{s / scale:.15g}")) for t, s in zip(times, survival, strict=True)]
+        last = max(times, default=0)
+        starts = [i for i, (a, b) in enumerate(pairwise(times), 1) if b < a / 2 and a > last / 5]
+        runs = [points[a:b] for a, b in pairwise([0, *starts, len(points)])]
+        if chosen.arm is False or sum(len(run) > 1 and run[0] < run[-1] for run in runs) < 2:
+            runs = [points]
+        for number, run in enumerate(runs, 1):
+            if len(run) < 2 or min(run)[1] < max(run)[1] - 0.05:
+                raise InputError(
+                    f"“{name}” is no survival curve, which has two or more points and falls."
+                )
+            part = (
+                f"{name}, curve {number}"
+                if len(likely.values) > 1 or likely.arm
+                else f"Curve {number}"
+            )
+            found[part if len(runs) > 1 else name] = Curve([t for t, _ in run], [s for _, s in run])
+    return found
+
+
+def at_risk(table: FileTable, chosen: Columns) -> dict[str, AtRisk]:
+    found, likely = {}, likely_columns(table, chosen, are_counts=True)
+    for name, rows, time, value in _series(points_of(table), likely):
+        rows = rows.only([i for i, cell in enumerate(rows.cells(value)) if not is_missing(cell)])
+        rows = rows.only(np.argsort(rows.numbers(time)).tolist())
+        times, counts = rows.numbers(time), rows.edited(count_in).numbers(value)
+        if any(n < 0 or not n.is_integer() for n in counts) or counts != sorted(counts)[::-1]:
+            raise InputError(f"“{name}” is not numbers at risk, which are whole and never rise.")
+        if twice := [i for i, (a, b) in enumerate(pairwise(times), 1) if a == b]:
+            raise rows.refusal(time, twice, "That time comes twice. Say which arm each row is for.")
+        found[name] = AtRisk(times, counts)
+    return found

@@ -1,0 +1,116 @@
+"""Which column of a digitiser's file is which."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from elicitation_core.errors import InputError
+from elicitation_core.files.tables.table import (
+    ChosenColumn,
+    FileTable,
+    bare,
+    is_missing,
+    ungrouped,
+)
+
+_TIME = "(?!.*surv$|.*prob).*(time|day|week|month|year).*|t|tk|x|trisk"
+_SURVIVAL = ".*(surv|prob|percent|proportion).*|s|st|sk|y"
+_NEITHER = (
+    r".*(lower|upper|lcl|ucl).*|ci(\d+|l|u|low|high)?|std\w*|se|(n|no|number|cum)?(of)?"
+    "(events?|cens(or(ed)?)?)|id|i|k|no|index|point|interval|total"
+)
+_RISK = ".*risk.*|nar|n"
+MAX_COLUMNS = 200
+
+
+class Columns(NamedTuple):
+    """The headers of the times, of the values at those times, and of any that names each row's arm.
+
+    Where there are several of times, each column of values has the nearest to its left.
+    """
+
+    times: Sequence[str] = ()
+    values: Sequence[str] = ()
+    arm: ChosenColumn = None
+
+
+def header_score(cells: list[str]) -> int:
+    return sum(bool(re.fullmatch(f"{_TIME}|{_SURVIVAL}", bare(c))) and len(c) < 30 for c in cells)
+
+
+def count_in(cell: str) -> str:
+    """A number at risk, without its thousands marked or the bracketed number censored."""
+    return ungrouped(re.sub(r"(?<=\d)\s*[(\[][\d\s,]*[)\]]$", "", cell))
+
+
+def points_of(table: FileTable) -> FileTable:
+    if len(table.header) > MAX_COLUMNS or len(table.rows) * len(table.header) > 500_000:
+        raise InputError("This is too large to be a digitiser's file.")
+    return table.with_numbers().edited(lambda cell: cell.removesuffix("%").strip())
+
+
+def likely_columns(table: FileTable, chosen: Columns, are_counts: bool = False) -> Columns:
+    """Fill in what was not chosen, from the headers or else from which columns rise."""
+    table = points_of(table).edited(count_in) if are_counts else points_of(table)
+    taken = [table.column(h) for h in (*chosen.times, *chosen.values, chosen.arm) if h]
+    free = [i for i in range(len(table.header)) if i not in taken]
+    numbers = {i: found for i in free if (found := _rough(table.cells(i)))}
+    others = [i for i in numbers if i not in table.like(_NEITHER)]
+    named = [i for i in others if i in table.like(_TIME)]
+    times = list(map(table.column, chosen.times))
+    if len(others + taken) > 2:
+        # Rows are numbered from 0 or 1, and so may be times if nothing else rises.
+        rest = [i for i in others if i in named or not _is_serial(numbers[i])]
+        if named or times or any(_rises(numbers[i]) for i in rest):
+            others = rest
+    if others and not times:
+        unnamed = [i for i in others if i not in table.like(_SURVIVAL)] or others
+        early = [i for i in unnamed if are_counts or _could_be_times(numbers[i])]
+        trend = _rises(numbers[(named or early or unnamed)[0]])
+        times = [i for i in named or unnamed if _rises(numbers[i]) == trend]
+    known = table.like(_RISK if are_counts else _SURVIVAL)
+    others = [i for i in others if i not in times and (are_counts or i not in table.like(_RISK))]
+    values = [i for i in others if i in known] or others
+    labels = [i for i in free if i not in times + table.like(_NEITHER) and [i] != values]
+    arm = next((i for i in labels if times and _starts_afresh(table, i, times[0])), None)
+    return Columns(
+        [table.header[i] for i in times],
+        chosen.values or [table.header[i] for i in values if i != arm],
+        chosen.arm if chosen.arm is not None else arm is not None and table.header[arm],
+    )
+
+
+def _rough(cells: list[str]) -> list[float]:
+    """The numbers in a column that is mostly numbers, well enough to see its trend."""
+    found = [
+        re.fullmatch(r"-?\d*\.?\d+(e[-+]?\d\d?)?", c.replace(",", "."), re.A | re.I) for c in cells
+    ]
+    numbers = [float(number[0]) for number in found if number]
+    return numbers if 2 * len(numbers) >= sum(not is_missing(cell) for cell in cells) else []
+
+
+def _rises(numbers: list[float]) -> bool:
+    return sum((a < b) - (a > b) for a, b in pairwise(numbers)) > 0
+
+
+def _is_serial(numbers: list[float]) -> bool:
+    return numbers[0] in (0, 1) and set(np.diff(numbers)) == {1}
+
+
+def _could_be_times(numbers: list[float]) -> bool:
+    """Whether they come near zero, and do not reach just the top of a survival curve."""
+    top = max(numbers)
+    return min(numbers) <= top / 10 and not (0.95 <= top <= 1.05 or 95 <= top <= 105)
+
+
+def _starts_afresh(table: FileTable, column: int, time: int) -> bool:
+    """Whether a column parts the rows into groups that each have early times and later ones."""
+    times = [
+        _rough(table.where(table.header[column], [v]).cells(time)) for v in table.levels(column)
+    ]
+    if len(times) < 2 or not all(table.cells(column)) or min(map(len, times)) < 2:
+        return False
+    return max(map(min, times)) < min(map(max, times)) / 2

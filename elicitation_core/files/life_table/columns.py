@@ -1,0 +1,82 @@
+"""Which column of a life table is which, and what it holds."""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from elicitation_core.files.tables.table import (
+    ChosenColumn,
+    FileTable,
+    bare,
+    plain,
+)
+from elicitation_core.files.trial.characteristics import SEX_WORDS
+from elicitation_core.survival.population import SEXES, Sex
+
+Measure = Literal["probabilities", "rates", "survivors"]
+MEASURES: dict[Measure, str] = {
+    "probabilities": "Chances of dying within the year (qx)",
+    "rates": "Death rates for each year lived (mx)",
+    "survivors": "Numbers still alive (lx)",
+}
+
+SEX = "(?:fe)?males?|(?:wo)?men"
+_QX = f"(?:{SEX})?(?:qx?|deathprob(?:ability)?.?|prob(?:ability)?of(?:death|dying).*)(?:{SEX})?"
+OTHER_MEASURES = [
+    f"(?:{SEX})?(?:{name})(?:{SEX})?" for name in ("mx?|(death|mortality)?rate", "lx?")
+]
+_AGE = "(?:exact)?age(?:x|years|interval)?|x"
+
+
+@dataclass(frozen=True)
+class Choices:
+    """How to read a table. `sex` is whose the values are, where no column says."""
+
+    age: str | None = None
+    columns: Sequence[str] = ()
+    sex_column: ChosenColumn = None
+    male: object = None
+    sex: Sex | Literal["both"] | None = None
+    holds: Measure | None = None
+    period: str | None = None
+    where: Mapping[str, Collection[object]] = field(default_factory=dict)
+
+
+def header_score(cells: list[str]) -> int:
+    def has(pattern: str) -> bool:
+        return any(re.fullmatch(pattern, bare(cell)) for cell in cells)
+
+    return 2 * has(_QX) + (has(_AGE) and has("|".join([_QX, SEX, *OTHER_MEASURES])))
+
+
+def sex_in(text: str) -> Sex | None:
+    """The one sex that a label names."""
+    joined = (
+        re.findall(SEX, plain(text))
+        if re.fullmatch("|".join([_QX, *OTHER_MEASURES]), plain(text))
+        else []
+    )
+    found = {SEX_WORDS.get(word) for word in joined or re.findall(r"[a-z]{3,}", text.casefold())}
+    return next((sex for sex in SEXES if found - {None} == {sex}), None)
+
+
+def likely_choices(table: FileTable, name: str) -> Choices:
+    """The columns that the headers make plain, and what they hold unless anything casts doubt."""
+    over = [i for row in table.above[-1:] for i, c in enumerate(row) if re.fullmatch(_AGE, bare(c))]
+    ages = [i for i in table.like(_AGE) or over if i < len(table.header)]
+    values = next(filter(None, map(table.like, [_QX, *OTHER_MEASURES, SEX])), [])
+    sexes = [i for i in table.like("sex|gender|male|female") if i not in values]
+    said = " ".join([name, *(cell for row in table.above for cell in row)]).casefold()
+    is_doubtful = (
+        table.like("|".join(OTHER_MEASURES))
+        or re.search(r"(?<![a-z])([ml]x|rates?|hazards?|surviv\w+)(?![a-z])", said)
+        # The Human Mortality Database gives its death rates under these very headers.
+        or table.header == ["Year", "Age", "Female", "Male", "Total"]
+    )
+    return Choices(
+        table.header[ages[0]] if ages else None,
+        [table.header[i] for i in values],
+        bool(sexes) and table.header[sexes[0]],
+        holds="probabilities" if table.like(_QX) or not is_doubtful else None,
+    )

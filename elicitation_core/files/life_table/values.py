@@ -1,0 +1,129 @@
+"""A life table's values by sex and age, as chances of dying."""
+
+import math
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from elicitation_core.errors import InputError, UndecidedError
+from elicitation_core.files.life_table.columns import Choices, Measure, sex_in
+from elicitation_core.files.tables.table import (
+    FileTable,
+    bare,
+    code,
+    is_missing,
+    ungrouped,
+)
+from elicitation_core.files.trial.characteristics import SEX_WORDS
+from elicitation_core.survival.population import MAX_AGE, OLD_AGE, SEXES, Sex
+
+WHOSE = {"Men": {"sex": "male"}, "Women": {"sex": "female"}, "Both": {"sex": "both"}}
+_YEAR_OF_AGE = (
+    r"(\d{1,3})(?:[.,]0*)?(?:\s*[-–]\s*(\d{1,3}))?\s*(?:years?)?\s*(?:\+|(?:and|or) o\w+)?"
+)
+
+
+def chances(
+    table: FileTable, choices: Choices, unnamed: Sequence[Sex]
+) -> tuple[int, dict[Sex, tuple[float, ...]]]:
+    """The first age, and each sex's chances of dying from it. Every choice has been made."""
+    values = _values(table, choices, unnamed)
+    first = max(min(column) for column in values.values())
+    return first, {s: _as_qx(_consecutive(v, first, s), choices.holds) for s, v in values.items()}
+
+
+def _values(
+    table: FileTable, choices: Choices, unnamed: Sequence[Sex]
+) -> dict[Sex, dict[int, float]]:
+    holds, coded = choices.holds, choices.sex_column
+    assert holds and choices.age
+    age, columns = table.column(choices.age), list(map(table.column, choices.columns))
+    found: dict[Sex, dict[int, float]] = {}
+    for column in columns:
+        # Tables side by side each have their own ages.
+        twins = [i for i in range(age + 1, column) if table.written[i] == table.written[age] != ""]
+        own = max(twins, default=age)
+        rows = table.only(
+            [i for i, row in enumerate(table.rows) if _belongs(row[own], row[column])]
+        )
+        values = (rows.edited(ungrouped) if holds == "survivors" else rows).numbers(column)
+        most = {"probabilities": 1, "rates": 10, "survivors": 10**12}[holds]
+        if wrong := [i for i, value in enumerate(values) if not 0 <= value <= most]:
+            advice = f"As {holds}, these must be from 0 to {most:,}. Check what the table holds."
+            raise rows.refusal(column, wrong, advice)
+        for row, sexes in enumerate(_sexes(rows, column, columns, choices, unnamed)):
+            said = re.fullmatch(_YEAR_OF_AGE, rows.rows[row][own], re.IGNORECASE)
+            if not said or (year := int(said[1])) > MAX_AGE or int(said[2] or year + 1) != year + 1:
+                raise rows.refusal(own, [row], "The table must go by single years of age.")
+            for sex in sexes:
+                if found.setdefault(sex, {}).setdefault(year, values[row]) != values[row]:
+                    keys = [own, *([table.column(coded)] if coded else [])]
+                    words = [
+                        i
+                        for i in rows.separating(keys, keys + columns)
+                        if len(rows.levels(i)) <= len(values) / 2
+                    ]
+                    problem = rows.refusal(own, [row], f"There are two {sex} rates for that age.")
+                    raise UndecidedError(str(problem), "where", rows.filters(words))
+    if not found:
+        raise InputError("The file has a header but no rates for men or women.")
+    return found
+
+
+def _belongs(age: str, value: str) -> bool:
+    """Whether a row belongs to the table. The oldest ages may have no value."""
+    years = re.match(r"\d{1,3}\b", age)
+    return not is_missing(value) or bool(years and int(years[0]) <= OLD_AGE)
+
+
+def _sexes(
+    table: FileTable, column: int, columns: list[int], choices: Choices, unnamed: Sequence[Sex]
+) -> list[Sequence[Sex]]:
+    """Whose each value is: by its header, a column of sexes, or the nearest label above it."""
+    if sex := sex_in(table.header[column]):
+        return [[sex]] * len(table.rows)
+    if coded := choices.sex_column:
+        words, flag = dict(SEX_WORDS), bare(coded)
+        if flag in SEXES:
+            other = "female" if flag == "male" else "male"
+            words |= {"1": flag, "true": flag, "0": other, "false": other}
+        cells = list(map(code, table.cells(table.column(coded))))
+        known = {*words, "total", "both", "both sexes", "all", "persons"}
+        codes = sorted(set(cells)) if len(set(cells) - known - {""}) == len(set(cells)) == 2 else []
+        if code(choices.male) in codes:
+            words = {cell: "male" if cell == code(choices.male) else "female" for cell in codes}
+        elif wrong := [i for i, cell in enumerate(cells) if cell not in known]:
+            advice = "Write “male” or “female” there, or say which of two codes means male."
+            answers = {f"“{cell}” means male": {"male": cell} for cell in codes}
+            raise UndecidedError(
+                str(table.refusal(table.column(coded), wrong, advice)), "male", answers
+            )
+        return [[sex for sex in SEXES if words.get(cell) == sex] for cell in cells]
+    for row in reversed(table.above if len(columns) > 1 else []):
+        labels = [sex for sex in map(sex_in, row) if sex]
+        if len(labels) == len(columns):
+            return [[labels[sorted(columns).index(column)]]] * len(table.rows)
+    if len(columns) > 1:
+        raise UndecidedError(
+            f"It is not said whose “{table.header[column]}” is. Choose one column.", "columns"
+        )
+    if not unnamed:
+        raise UndecidedError("It is not clear whose rates this table holds.", "sex", WHOSE)
+    return [unnamed] * len(table.rows)
+
+
+def _as_qx(values: tuple[float, ...], holds: Measure | None) -> tuple[float, ...]:
+    if holds != "survivors":
+        return tuple(-math.expm1(-rate) for rate in values) if holds == "rates" else values
+    if len(values) < 2 or not values[0] or any(a < b for a, b in pairwise(values)):
+        raise InputError("Numbers still alive must start above zero, and never rise with age.")
+    return tuple(1 - b / a for a, b in pairwise(values) if a)
+
+
+def _consecutive(column: dict[int, float], first: int, sex: Sex) -> tuple[float, ...]:
+    ages = range(first, max(first, *column) + 1)
+    if missing := [age for age in ages if age not in column]:
+        raise InputError(
+            f"There is no {sex} rate for age {missing[0]}. Every year of age needs one."
+        )
+    return tuple(column[age] for age in ages)
