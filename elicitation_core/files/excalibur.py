@@ -51,7 +51,7 @@ def _broken(text: str) -> str:
 
 
 def _joined(text: str) -> str:
-    return text.replace(_SOFT_HYPHEN, "").strip()
+    return text.replace(_SOFT_HYPHEN, "").replace("\xa0", " ").strip()
 
 
 def _values(words: list[str], count: int, where: str) -> list[float]:

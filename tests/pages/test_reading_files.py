@@ -145,6 +145,8 @@ def test_the_myeloma_data_are_not_used_unasked(opened):
 def test_nices_workbook_is_read_by_answering(opened):
     reading = opened("setup", "Patient-level", "nice_rcc_pseudo_ipd.xlsx")
     reading.choose({"Time": "timew", HAPPENED: ["1"], **NO_ARM, **answer("Keep every row")})
+    assert "150 patients would be counted more than once" in reading.text
+    reading.choose(answer("Each row is a different patient"), nth=1)
     assert "All patients21,74115,104" in reading.text
 
 
@@ -209,6 +211,13 @@ def test_two_stacked_curves_become_two_arms(meeting, traced, counts, column, at_
     ends = [ec.kaplan_meier(arm).at(12).survival for arm in arms]
     assert ends == pytest.approx([0.72, 0.6], abs=0.01)
     assert [(arm.time >= 12).sum() for arm in arms] == [at_12, at_12]
+
+
+def test_one_file_can_hold_a_curve_and_its_numbers_at_risk(meeting, traced):
+    content = b"time,n.risk,surv\n0,100,1\n3,90,0.9\n6,70,0.8\n"
+    (arm,) = stored(meeting, traced(content).upload("Numbers at risk", content)).values()
+    assert len(arm) == 100
+    assert ec.kaplan_meier(arm).at(6).survival == pytest.approx(0.8, abs=0.01)
 
 
 def test_a_curve_that_is_taken_to_run_on_level_says_so(meeting, traced):

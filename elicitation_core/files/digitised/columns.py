@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-import numpy as np
-
 from elicitation_core.errors import InputError
 from elicitation_core.files.tables.table import (
     ChosenColumn,
@@ -97,7 +95,7 @@ def _rises(numbers: list[float]) -> bool:
 
 
 def _is_serial(numbers: list[float]) -> bool:
-    return numbers[0] in (0, 1) and set(np.diff(numbers)) == {1}
+    return numbers[0] in (0, 1) and {b - a for a, b in pairwise(numbers)} == {1}
 
 
 def _could_be_times(numbers: list[float]) -> bool:

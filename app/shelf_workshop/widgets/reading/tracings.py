@@ -1,6 +1,7 @@
 """How to read a digitiser's curves, and their numbers at risk."""
 
 import hashlib
+from dataclasses import replace
 from pathlib import PurePath
 from typing import NamedTuple
 
@@ -59,7 +60,9 @@ def _curves(shown: Preview, table: FileTable) -> list[Traced]:
 
 def at_risk(upload: HeldFile) -> dict[str, AtRisk]:
     """Return each arm's numbers, or none while the file is not settled."""
-    with st.container(border=True, key=f"at-risk-{upload.id}"):
+    # One file can hold both a curve and its numbers, and then needs two sets of choices.
+    upload = replace(upload, id=f"at-risk-{upload.id}")
+    with st.container(border=True, key=upload.id):
         try:
             shown = Preview.of(upload, header_score, None, likely_risk_header)
             across = st.checkbox(
