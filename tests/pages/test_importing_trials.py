@@ -34,7 +34,7 @@ def added(meeting, reading):
 
 
 def test_pairs_of_columns_are_endpoints_with_nothing_to_choose_but_subgroups(meeting, opened):  # noqa: F811
-    reading = opened("setup", "Patient-level", colon.FILE.read_bytes())
+    reading = opened("data", "Patient-level", colon.FILE.read_bytes())
     parts = added(meeting, reading.choose({"Subgroups": ["nodes"]}))
     assert len(parts) == 6
     # From R's survival package.
@@ -45,7 +45,7 @@ def test_pairs_of_columns_are_endpoints_with_nothing_to_choose_but_subgroups(mee
 
 
 def test_rows_of_adam_are_endpoints_and_a_missing_value_is_in_no_subgroup(meeting, opened):  # noqa: F811
-    reading = opened("setup", "Patient-level", ADTTE).choose({"Subgroups": ["ECOG"]})
+    reading = opened("data", "Patient-level", ADTTE).choose({"Subgroups": ["ECOG"]})
     assert reading.widget("Endpoints to use").value == ["OS", "PFS"]
     parts = added(meeting, reading)
     assert ec.kaplan_meier(parts["Overall survival"]["Drug"]).at(6).survival == pytest.approx(0.375)
@@ -54,7 +54,7 @@ def test_rows_of_adam_are_endpoints_and_a_missing_value_is_in_no_subgroup(meetin
 
 
 def test_an_endpoint_that_the_file_does_not_name_is_asked_about(meeting, opened):  # noqa: F811
-    reading = opened("setup", "Patient-level", b"time (days),event\n1,1\n2,0\n")
+    reading = opened("data", "Patient-level", b"time (days),event\n1,1\n2,0\n")
     assert added(meeting, reading) == {}
     assert "Say what each endpoint is" in reading.text
     reading.choose({"This endpoint is": "other"})
@@ -64,13 +64,13 @@ def test_an_endpoint_that_the_file_does_not_name_is_asked_about(meeting, opened)
 
 def test_endpoints_in_different_units_are_stored_in_one(meeting, opened):  # noqa: F811
     content = b"os_weeks,os_event,pfs_days,pfs_event\n2,1,7,1\n4,0,21,1\n"
-    parts = added(meeting, opened("setup", "Patient-level", content))
+    parts = added(meeting, opened("data", "Patient-level", content))
     assert list(parts["Progression-free survival"]["All patients"].time) == pytest.approx([1, 3])
 
 
 def test_rows_are_left_out_of_each_endpoint_only_when_the_user_says_so(opened):  # noqa: F811
     content = b"os_days,os_event,pfs_days,pfs_event\n,1,7,1\n4,0,,1\n5,1,3,1\n"
-    reading = opened("setup", "Patient-level", content).choose(answer("Leave these rows out"))
+    reading = opened("data", "Patient-level", content).choose(answer("Leave these rows out"))
     assert not reading.offers("Use these data")
     assert reading.choose(answer("Leave these rows out"), nth=1).offers("Use these data")
 

@@ -19,7 +19,7 @@ def opened(page):
     """Uploads a real file, one of the inputs or some content, on a facilitator's page."""
 
     def open_with(section, label, file, name="data.csv"):
-        return Reading(page("facilitator", section=section)).upload(label, file, name)
+        return Reading(page("facilitator", section="setup", setup=section)).upload(label, file, name)
 
     return open_with
 
@@ -129,7 +129,7 @@ ONE, NO_ARM, MEN_1 = "All patients", {"Arm": False}, {"Which value means male?":
     ],
 )
 def test_trial_data(meeting, opened, file, asks, choices, arm, patients, time, survival):
-    reading = opened("setup", "Patient-level", file)
+    reading = opened("data", "Patient-level", file)
     assert asks in reading.text
     assert reading.offers("Use these data") == (not asks)
     found = stored(meeting, reading.choose(choices))[arm]
@@ -137,14 +137,22 @@ def test_trial_data(meeting, opened, file, asks, choices, arm, patients, time, s
 
 
 def test_the_myeloma_data_are_not_used_unasked(opened):
-    reading = opened("setup", "Patient-level", "r_myeloma.csv").choose(NO_ARM)
+    reading = opened("data", "Patient-level", "r_myeloma.csv").choose(NO_ARM)
     assert "Delayed entry is not supported" in reading.text
     assert not reading.offers("Use these data")
 
 
+def test_nices_workbook_is_read_by_answering(opened):
+    reading = opened("data", "Patient-level", "nice_rcc_pseudo_ipd.xlsx")
+    reading.choose({"Time": "timew", HAPPENED: ["1"], **NO_ARM, **answer("Keep every row")})
+    assert "150 patients would be counted more than once" in reading.text
+    reading.choose(answer("Each row is a different patient"), nth=1)
+    assert "All patients21,74115,104" in reading.text
+
+
 def test_a_sheet_header_and_columns_can_all_be_corrected(meeting, opened):
     cells = [["Made", "by hand"], [3, "x"], [5, "y"], [-1, "y"]]
-    reading = opened("setup", "Patient-level", workbook(Notes=[["a", "b"]], Data=cells))
+    reading = opened("data", "Patient-level", workbook(Notes=[["a", "b"]], Data=cells))
     reading.choose({"Which sheet?": "Data", "The header is": 0})
     reading.choose({"Time": "Column 1", "Event": "Column 2", HAPPENED: ["x"], **NO_ARM})
     assert "line 4 has “-1”" in reading.text
@@ -154,7 +162,7 @@ def test_a_sheet_header_and_columns_can_all_be_corrected(meeting, opened):
 
 def test_an_answer_lapses_when_its_question_changes(opened):
     content = b"time,event,arm,site\n-1,1,a,x\n2,1,a,x\n-3,1,a,y\n4,1,a,y\n"
-    reading = opened("setup", "Patient-level", content)
+    reading = opened("data", "Patient-level", content)
     reading.choose({"Keep only some": ["site"], "Values to keep": ["x"]})
     assert reading.choose(answer("Leave these rows out")).offers("Use these data")
     assert not reading.choose({"Values to keep": ["x", "y"]}).offers("Use these data")
@@ -163,7 +171,7 @@ def test_an_answer_lapses_when_its_question_changes(opened):
 @pytest.fixture
 def traced(page):
     def trace(file):
-        reading = Reading(page("facilitator", section="setup"))
+        reading = Reading(page("facilitator", section="setup", setup="data"))
         return reading.choose({"I have": "Only a published curve"}).upload("Traced curves", file)
 
     return trace
@@ -205,6 +213,13 @@ def test_two_stacked_curves_become_two_arms(meeting, traced, counts, column, at_
     assert [(arm.time >= 12).sum() for arm in arms] == [at_12, at_12]
 
 
+def test_one_file_can_hold_a_curve_and_its_numbers_at_risk(meeting, traced):
+    content = b"time,n.risk,surv\n0,100,1\n3,90,0.9\n6,70,0.8\n"
+    (arm,) = stored(meeting, traced(content).upload("Numbers at risk", content)).values()
+    assert len(arm) == 100
+    assert ec.kaplan_meier(arm).at(6).survival == pytest.approx(0.8, abs=0.01)
+
+
 def test_a_curve_that_is_taken_to_run_on_level_says_so(meeting, traced):
     reading = traced("steps_only.csv").choose(typed("0 6 12 18", "50 40 20 0"))
     assert "stops at 8, but patients are still at risk at 12" in reading.text
@@ -244,7 +259,7 @@ RATES = {"The mortality is given as": "rates"}
     ],
 )
 def test_life_tables(meeting, opened, file, choices, age, male, female):
-    reading = opened("dossier", "The ONS", file)
+    reading = opened("population", "The ONS", file)
     assert reading.offers("Use this life table") == (not choices)
     reading.choose(choices).press("Use this life table")
     table = meeting.state.life_table
@@ -254,11 +269,19 @@ def test_life_tables(meeting, opened, file, choices, age, male, female):
 
 
 def test_a_life_table_with_any_headers_can_be_read(meeting, opened):
-    reading = opened("dossier", "The ONS", b"Alter;Wert\n60;0,01\n61;0,02\n")
+    reading = opened("population", "The ONS", b"Alter;Wert\n60;0,01\n61;0,02\n")
     reading.choose({"Age": "Alter", "Mortality": ["Wert"]})
     reading.choose({"The mortality is given as": "probabilities", **answer("Women")})
     reading.press("Use this life table")
     assert meeting.state.life_table.rates == {"female": (0.01, 0.02)}
+
+
+@pytest.fixture
+def idea(store, page):
+    """An IDEA meeting at its second round, and its console."""
+    meeting = Seeded.under(store, "IDEA").until("round2")
+    seat = Holder(meeting.workshop, meeting.state.seat("facilitator"))
+    return meeting, Reading(Page(Site(store, "http://127.0.0.1:8501"), seat))
 
 
 UNKNOWN = {
@@ -283,13 +306,16 @@ UNKNOWN = {
         ),
     ],
 )
-def test_rounds(store, page, file, columns, kind, answers):
-    meeting = Seeded.under(store, "IDEA").until("round2")
+def test_rounds(idea, file, columns, kind, answers):
+    meeting, reading = idea
     before = set(meeting.state.elicitations)
-    seat = Holder(meeting.workshop, meeting.state.seat("facilitator"))
-    reading = Reading(Page(Site(store, "http://127.0.0.1:8501"), seat))
     reading.upload("CSV or Excel", file).choose(columns)
     reading.choose({"Which quantity?": kind, "Which expert?": "new"}).press("Import these rounds")
     (added,) = set(meeting.state.elicitations) - before
     history = meeting.state.elicitations[added].history(meeting.experts[-1])
     assert [(a.round, a.statement.best) for a in history.versions] == answers
+
+
+def test_elicitrs_file_is_for_the_round_in_its_name(idea):
+    text = idea[1].upload("CSV or Excel", "elicitr_round_1.csv").text
+    assert "12 answers, 6 names, round 1." in text

@@ -2,33 +2,30 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from itertools import pairwise, product, zip_longest
+from itertools import pairwise, product
 from os import PathLike
 from typing import NamedTuple
 
 import numpy as np
 
 from elicitation_core.errors import InputError, UndecidedError, naming_the_option
+from elicitation_core.files.digitised.across import is_across, likely_risk_header, turned
+from elicitation_core.files.digitised.columns import (
+    Columns,
+    count_in,
+    header_score,
+    likely_columns,
+    points_of,
+)
 from elicitation_core.files.tables import Source, read_file
-from elicitation_core.files.tables.grid import Grid
 from elicitation_core.files.tables.table import (
     ChosenColumn,
     FileTable,
-    bare,
-    has_number,
     is_missing,
     plain,
     quoted,
     several,
-    ungrouped,
 )
-
-_TIME = "(?!.*surv$|.*prob).*(time|day|week|month|year).*|t|tk|x|trisk"
-_SURVIVAL = ".*(surv|prob|percent|proportion).*|s|st|sk|y"
-_NEITHER = ".*(lower|upper|lcl|ucl|std|event|cens).*|ci.*|se|id|i|k|no|index|point|interval"
-_CURVE = ".*(curve|arm|group|strat|treat|trt|dataset).*"
-MAX_COLUMNS = 200
 
 
 class Curve(NamedTuple):
@@ -39,17 +36,6 @@ class Curve(NamedTuple):
 class AtRisk(NamedTuple):
     times: list[float]
     counts: list[float]
-
-
-class Columns(NamedTuple):
-    """The headers of the times, of the values at those times, and of any that names each row's arm.
-
-    Where there are several of times, each column of values has the nearest to its left.
-    """
-
-    times: Sequence[str] = ()
-    values: Sequence[str] = ()
-    arm: ChosenColumn = None
 
 
 def read_curve(
@@ -119,120 +105,6 @@ def read_at_risk(
         return at_risk(table, chosen)
 
 
-def header_score(cells: list[str]) -> int:
-    return sum(bool(re.fullmatch(f"{_TIME}|{_SURVIVAL}", bare(c))) and len(c) < 30 for c in cells)
-
-
-def _count(cell: str) -> str:
-    """A number at risk, without its thousands marked or the bracketed number censored."""
-    return ungrouped(re.sub(r"(?<=\d)\s*[(\[][\d\s,]*[)\]]$", "", cell))
-
-
-def _line_of_times(grid: Grid) -> int:
-    """The line on which times rise across the page, above numbers that do not. Or else 0."""
-    counts = ([_count(cell).replace(",", ".") for cell in row] for row in grid.rows[:MAX_COLUMNS])
-    numbers = [[float(c) for c in row if re.fullmatch(r"\d+\.?\d*", c, re.A)] for row in counts]
-    if len(rows := [i for i, row in enumerate(numbers) if len(row) > 1]) < 2:
-        return 0
-    times, *rest = (numbers[i] for i in rows)
-    is_labelled = not has_number(grid.rows[rows[0]][:1]) or len(times) > 2
-    falls = all(row[0] >= row[-1] for row in rest)
-    return grid.lines[rows[0]] if is_labelled and falls and times == sorted(set(times)) else 0
-
-
-def is_across(grid: Grid) -> bool:
-    return bool(_line_of_times(grid))
-
-
-def likely_risk_header(grid: Grid) -> int:
-    return _line_of_times(grid) or grid.likely_header(header_score)
-
-
-def turned(grid: Grid, line: int) -> FileTable:
-    """A table whose times run across this line, with its rows as columns."""
-    rows = [
-        row
-        for n, row in zip(grid.lines, grid.rows, strict=True)
-        if n >= line and has_number(row[1:])
-    ]
-    if len(rows) < 2 or len(rows) > MAX_COLUMNS:
-        raise InputError(
-            f"Across the page, there must be times and 1 to {MAX_COLUMNS} rows of numbers."
-        )
-    if grid.separator == " ":
-        # A label may be several words, or none.
-        starts = [next(i for i, cell in enumerate(row) if has_number([cell])) for row in rows]
-        rows = [
-            [" ".join(r[:i]), *(c for c in r[i:] if c[:1] != "(")]
-            for r, i in zip(rows, starts, strict=True)
-        ]
-    elif has_number(rows[0][:1]):
-        rows = [["", *row] for row in rows]
-    labels, *columns = map(list, zip_longest(*rows, fillvalue=""))
-    table = Grid([["Time", *labels[1:]], *columns], [1] + [2] * len(columns), grid.separator).table(
-        1
-    )
-    return replace(table, lines=[line] * len(table.rows))
-
-
-def _points(table: FileTable) -> FileTable:
-    if len(table.header) > MAX_COLUMNS or len(table.rows) * len(table.header) > 500_000:
-        raise InputError("This is too large to be a digitiser's file.")
-    return table.with_numbers().edited(lambda cell: cell.removesuffix("%").strip())
-
-
-def likely_columns(table: FileTable, chosen: Columns, are_counts: bool = False) -> Columns:
-    """Fill in what was not chosen, from the headers or else from which columns rise."""
-    table = _points(table).edited(_count) if are_counts else _points(table)
-    taken = [table.column(h) for h in (*chosen.times, *chosen.values, chosen.arm) if h]
-    free = [i for i in range(len(table.header)) if i not in taken]
-    numbers = {i: found for i in free if (found := _rough(table.cells(i)))}
-    named = [i for i in table.like(_TIME) if i in numbers]
-    others = [i for i in numbers if i not in named + table.like(_NEITHER)]
-    if len(others + named + taken) > 2:
-        # Rows are numbered from 0 or 1, and so may be times if nothing else is.
-        serial = [i for i in others if numbers[i][0] < 2 and set(np.diff(numbers[i])) == {1}]
-        rest = [i for i in others if i not in serial]
-        others = rest if named or chosen.times or any(_rises(numbers[i]) for i in rest) else others
-    times = list(map(table.column, chosen.times)) or named
-    times = times or [i for i in others if _rises(numbers[i])] or others[:1]
-    others = [i for i in others if i not in times]
-    labels = [i for i in free if i not in numbers or (i in table.like(_CURVE) and len(others) > 1)]
-    arm = next((i for i in labels if times and _starts_afresh(table, i, times[0])), None)
-    others = [i for i in others if i != arm]
-    risks = [i for i in others if i in table.like(".*risk.*|nar|n")]
-    others = others if are_counts else [i for i in others if i not in risks]
-    values = risks if are_counts else [i for i in others if i in table.like(_SURVIVAL)]
-    return Columns(
-        [table.header[i] for i in times],
-        chosen.values or [table.header[i] for i in values or others],
-        chosen.arm if chosen.arm is not None else arm is not None and table.header[arm],
-    )
-
-
-def _rough(cells: list[str]) -> list[float]:
-    """The numbers in a column that is mostly numbers, well enough to see its trend."""
-    found = [
-        re.fullmatch(r"-?\d*\.?\d+(e[-+]?\d\d?)?", c.replace(",", "."), re.A | re.I) for c in cells
-    ]
-    numbers = [float(number[0]) for number in found if number]
-    return numbers if 2 * len(numbers) >= sum(not is_missing(cell) for cell in cells) else []
-
-
-def _rises(numbers: list[float]) -> bool:
-    return sum((a < b) - (a > b) for a, b in pairwise(numbers)) > 0
-
-
-def _starts_afresh(table: FileTable, column: int, time: int) -> bool:
-    """Whether a column parts the rows into groups that each have early times and later ones."""
-    times = [
-        _rough(table.where(table.header[column], [v]).cells(time)) for v in table.levels(column)
-    ]
-    if len(times) < 2 or not all(table.cells(column)) or min(map(len, times)) < 2:
-        return False
-    return max(map(min, times)) < min(map(max, times)) / 2
-
-
 def _series(table: FileTable, chosen: Columns) -> Iterator[tuple[str, FileTable, int, int]]:
     """Each arm's name and rows, and its columns of times and of values."""
     if not (chosen.times and chosen.values and table.rows):
@@ -258,15 +130,14 @@ def _series(table: FileTable, chosen: Columns) -> Iterator[tuple[str, FileTable,
 def curves(table: FileTable, chosen: Columns) -> dict[str, Curve]:
     """Every curve by its name. Unless `arm` is False, one ends where the times start again."""
     found, likely = {}, likely_columns(table, chosen)
-    for name, rows, time, value in _series(_points(table), likely):
+    for name, rows, time, value in _series(points_of(table), likely):
         times, survival = rows.numbers(time), rows.numbers(value)
         if wrong := [i for i, share in enumerate(survival) if not -5 <= share <= 105]:
             raise rows.refusal(value, wrong, "Survival lies between 0 and 100%.")
         scale = 100 if max(survival, default=0) > 1.05 else 1
         points = [(t, float(f"{s / scale:.15g}")) for t, s in zip(times, survival, strict=True)]
-        starts = [
-            i for i, (a, b) in enumerate(pairwise(times), 1) if b < a / 2 and a > max(times) / 5
-        ]
+        last = max(times, default=0)
+        starts = [i for i, (a, b) in enumerate(pairwise(times), 1) if b < a / 2 and a > last / 5]
         runs = [points[a:b] for a, b in pairwise([0, *starts, len(points)])]
         if chosen.arm is False or sum(len(run) > 1 and run[0] < run[-1] for run in runs) < 2:
             runs = [points]
@@ -286,10 +157,10 @@ def curves(table: FileTable, chosen: Columns) -> dict[str, Curve]:
 
 def at_risk(table: FileTable, chosen: Columns) -> dict[str, AtRisk]:
     found, likely = {}, likely_columns(table, chosen, are_counts=True)
-    for name, rows, time, value in _series(_points(table), likely):
+    for name, rows, time, value in _series(points_of(table), likely):
         rows = rows.only([i for i, cell in enumerate(rows.cells(value)) if not is_missing(cell)])
         rows = rows.only(np.argsort(rows.numbers(time)).tolist())
-        times, counts = rows.numbers(time), rows.edited(_count).numbers(value)
+        times, counts = rows.numbers(time), rows.edited(count_in).numbers(value)
         if any(n < 0 or not n.is_integer() for n in counts) or counts != sorted(counts)[::-1]:
             raise InputError(f"“{name}” is not numbers at risk, which are whole and never rise.")
         if twice := [i for i, (a, b) in enumerate(pairwise(times), 1) if a == b]:
