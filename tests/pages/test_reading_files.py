@@ -19,7 +19,9 @@ def opened(page):
     """Uploads a real file, one of the inputs or some content, on a facilitator's page."""
 
     def open_with(section, label, file, name="data.csv"):
-        return Reading(page("facilitator", section="setup", setup=section)).upload(label, file, name)
+        return Reading(page("facilitator", section="setup", setup=section)).upload(
+            label, file, name
+        )
 
     return open_with
 

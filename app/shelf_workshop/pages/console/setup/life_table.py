@@ -60,5 +60,3 @@ def _upload(desk: Desk) -> None:
         primary=True,
         then=lambda: uploads.release("life-tables"),
     )
-
-
