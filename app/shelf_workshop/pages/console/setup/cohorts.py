@@ -12,7 +12,7 @@ from elicitation_core.survival.population import Summary
 from shelf_workshop.charts.spec import Table
 from shelf_workshop.desk import Desk
 from shelf_workshop.pages.console.model import life_table
-from shelf_workshop.pages.console.setup import life_table
+from shelf_workshop.pages.console.setup import life_table_file
 from shelf_workshop.widgets import text
 from shelf_workshop.widgets.confirming import confirmed
 from shelf_workshop.widgets.forms import Form
@@ -39,7 +39,7 @@ def section(desk: Desk) -> None:
         "same age and sex live, and curves beyond five years need it."
     )
     with st.container(key="life-table"):
-        life_table.section(desk)
+        life_table_file.section(desk)
     life_table.waiver(desk)
     if desk.console.life_table is None:
         if not desk.console.no_life_table:
