@@ -30,7 +30,7 @@ from shelf_workshop.workshop.questions.asking.intervals import IntervalMethod
 from shelf_workshop.workshop.questions.asking.prior_sample import PriorSampleMethod
 from shelf_workshop.workshop.questions.asking.quantiles import QUARTILES, TERTILES, QuantileMethod
 from shelf_workshop.workshop.questions.asking.roulette import RouletteMethod
-from shelf_workshop.workshop.questions.challenges import CHECKED, FIT
+from shelf_workshop.workshop.questions.challenges import CHECKED, ENDPOINTS, FIT
 from shelf_workshop.workshop.questions.datasets import TrialPart
 from shelf_workshop.workshop.questions.quantities import Survival
 from shelf_workshop.workshop.questions.scales import PROPORTION
@@ -147,7 +147,7 @@ class Meeting:
         return expert
 
     def submit(self, expert, quantity, values, rationale="From experience.", **options):
-        confirmed = [CHECKED, FIT, "near_lower", "near_upper", "above_trial", "gap"]
+        confirmed = [CHECKED, FIT, "near_lower", "near_upper", "above_trial", "gap", ENDPOINTS]
         self.send(
             expert,
             judging.submit(

@@ -62,6 +62,8 @@ class Evidence(Model):
 
     `estimates` stand at time zero and at the end of each of the `intervals`.
 
+    `at_risk_yearly` counts the patients at risk at time zero and after each whole year.
+
     `reconstruction_error` is given only if the patients were reconstructed from a curve.
     """
 
@@ -75,6 +77,7 @@ class Evidence(Model):
     reconstruction_error: float | None = None
     characteristics: tuple[CharacteristicRow, ...] = ()
     population: Population | None = None
+    at_risk_yearly: tuple[int, ...] = ()
 
     @property
     def last(self) -> Estimate:
@@ -111,6 +114,8 @@ def summarise(arm: Arm, unit: TimeUnit, interval_width: float | None = None) -> 
     times, survival, lower, upper = (
         tuple(column[corners].tolist()) for column in (km.times, km.survival, km.lower, km.upper)
     )
+    # Follow-up of 365 days is a year. No patient is followed for more than a lifetime.
+    years = range(min(120, math.floor(end * in_years(unit) + 0.01)) + 1)
     return Evidence(
         patients=len(arm),
         events=arm.events,
@@ -119,6 +124,7 @@ def summarise(arm: Arm, unit: TimeUnit, interval_width: float | None = None) -> 
         interval_width=width,
         estimates=tuple(km.at(edge) for edge in edges),
         intervals=tuple(km.interval_hazards(edges)),
+        at_risk_yearly=tuple(km.at(min(end, year / in_years(unit))).patients for year in years),
     )
 
 

@@ -49,7 +49,17 @@ from shelf_workshop.workshop.storage.folder import Backup
 from shelf_workshop.workshop.words import WORDS, passages, strings_in
 from tests.figures import VETERAN
 from tests.generated import INVENTED_LIFE_TABLE
-from tests.meeting import AGREEING, ANSWERS, METHODS, NAMES, General, Meeting, as_text, person
+from tests.meeting import (
+    AGREEING,
+    ANSWERS,
+    METHODS,
+    NAMES,
+    General,
+    Meeting,
+    as_text,
+    person,
+    typed,
+)
 
 # The first is in all that people write, and the second in their free text alone.
 MARK, PROSE = "Quokka", "Numbat"
@@ -120,7 +130,7 @@ def prepare(m):
 
 def play(store):
     written = tuple(stage.model_copy(update={"written": True}) for stage in SHELF.stages)
-    protocol = SHELF.model_copy(update={"stages": written})
+    protocol = SHELF.model_copy(update={"stages": written, "delivery": "interviews"})
     m = General(store.create(named("Title"), protocol=protocol))
     prepare(m)
     marked, other, third = (m.invite(name) for name in (f"Dr {MARK}", *NAMES[:2]))
@@ -136,7 +146,8 @@ def play(store):
     m.lead(importing.import_answers([question], {"Third": third}, SAID))
     m.submit(other, quantity, AGREEING[0], SAID)
     m.lead(judging.send_back(other, quantity, SAID))
-    m.submit(other, quantity, (40, 44, 45, 46, 50), SAID)
+    view = {"net": "increase", "raising": SAID, "lowering": SAID}
+    m.submit(other, quantity, typed((40, 44, 45, 46, 50)) | view, SAID)
     for command in (panel.mark_absent(third, SAID), panel.mark_back(third), moves.pause(SAID)):
         m.lead(command)
     m.lead(moves.resume())

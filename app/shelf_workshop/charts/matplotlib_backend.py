@@ -3,6 +3,8 @@
 import io
 import threading
 import warnings
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Literal
 
 import matplotlib as mpl
@@ -13,6 +15,7 @@ from matplotlib.figure import Figure
 
 from elicitation_core.numbers import amount
 from shelf_workshop.charts.spec import (
+    CLOSE_UP_SHARE,
     INK,
     PALE,
     Annotation,
@@ -23,9 +26,11 @@ from shelf_workshop.charts.spec import (
     Dots,
     Line,
     Mark,
+    wrapped,
 )
 
 WIDTH_INCHES, HEIGHT_INCHES = 6.2, 2.9
+_LETTERS_PER_INCH = 15
 _ALIGNMENTS = {"above": "bottom", "on": "center", "below": "top"}
 # Matplotlib's settings are global, and two seats may export at once.
 _DRAWING = threading.Lock()
@@ -36,32 +41,44 @@ def image(chart: Chart, kind: Literal["png", "svg"]) -> bytes:
     with _DRAWING, mpl.rc_context(settings), warnings.catch_warnings():  # type: ignore[arg-type]
         # The caption beside the figure holds the same words in any script.
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        figure = Figure(
-            (WIDTH_INCHES, min(8.5, HEIGHT_INCHES * chart.height)), layout="constrained"
-        )
-        axes = figure.subplots()
-        for mark in chart.marks:
-            _draw(axes, mark)
-        axes.set(xlim=(chart.x.low, chart.x.high), ylim=(chart.y.low, chart.y.high), axisbelow=True)
-        axes.spines[:].set_visible(False)
-        axes.tick_params(length=0)
-        _label(axes.xaxis, chart.x)
-        _label(axes.yaxis, chart.y)
-        if names := axes.get_legend_handles_labels()[1]:
-            columns = len(names) if sum(map(len, names)) + 6 * len(names) < 85 else 3
-            figure.legend(loc="outside upper left", ncols=columns, frameon=False, fontsize=8)
+        height = min(8.5, HEIGHT_INCHES * chart.height)
+        figure = Figure((WIDTH_INCHES, height), layout="constrained")
+        if near := chart.close_up:
+            left, axes = figure.subplots(1, 2, width_ratios=[CLOSE_UP_SHARE, 1 - CLOSE_UP_SHARE])
+            unlabelled = [mark for mark in chart.marks if not isinstance(mark, Annotation)]
+            _panel(left, near.x, near.y, unlabelled, height)
+        else:
+            axes = figure.subplots()
+        _panel(axes, chart.x, replace(chart.y, title="") if near else chart.y, chart.marks, height)
+        handles, names = axes.get_legend_handles_labels()
+        if names:
+            in_one_row = sum(map(len, names)) + 6 * len(names) < 85
+            columns = len(names) if in_one_row else max(1, min(3, 100 // max(map(len, names))))
+            figure.legend(
+                handles, names, loc="outside upper left", ncols=columns, frameon=False, fontsize=8
+            )
         content = io.BytesIO()
         stamp = {"Date": None, "Creator": None} if kind == "svg" else {"Software": None}
         figure.savefig(content, format=kind, dpi=200, metadata=stamp)
     return content.getvalue()
 
 
+def _panel(axes: Axes, x: Axis, y: Axis, marks: Sequence[Mark], height: float) -> None:
+    for mark in marks:
+        _draw(axes, mark)
+    axes.set(xlim=(x.low, x.high), ylim=(y.low, y.high), axisbelow=True)
+    axes.spines[:].set_visible(False)
+    axes.tick_params(length=0)
+    _label(axes.xaxis, x, WIDTH_INCHES - 1.7)
+    _label(axes.yaxis, y, height - 0.7)
+
+
 def _snapped(tick: float, axis: Axis) -> float:
     return 0 if abs(tick) < 1e-9 * abs(axis.high - axis.low) else tick
 
 
-def _label(paper: PaperAxis, axis: Axis) -> None:
-    paper.set_label_text(axis.title)
+def _label(paper: PaperAxis, axis: Axis, inches: float) -> None:
+    paper.set_label_text(wrapped(axis.title, _LETTERS_PER_INCH * inches))
     if axis.ticks is None:
         paper.set_major_formatter(lambda value, _: amount(_snapped(value, axis)) + axis.suffix)
     else:

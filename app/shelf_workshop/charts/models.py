@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from elicitation_core.arrays import Array
 from elicitation_core.numbers import amount, number, percent
 from elicitation_core.survival.evidence import Evidence
 from elicitation_core.survival.lifetimes import LIFETIMES
@@ -14,12 +15,14 @@ from shelf_workshop.charts.spec import (
     Annotation,
     Axis,
     Chart,
+    CloseUp,
     Line,
     Mark,
     Table,
     padded,
 )
 from shelf_workshop.charts.survival import stairs
+from shelf_workshop.charts.times import axis_in, time_axis
 from shelf_workshop.workshop.questions.quantities import Survival
 
 Models = Mapping[str, SurvivalModel]
@@ -33,7 +36,7 @@ def fit_table(models: SurvivalModels) -> Table:
             f"{name} = {amount(value, 4)}" for name, value in model.parameters.items()
         )
         plateau = (
-            f". Survival levels off at {percent(model.plateau)}" if model.plateau > 1e-4 else ""
+            f". The curve levels off at {percent(model.plateau)}" if model.plateau > 1e-4 else ""
         )
         rows.append([model.label, f"{model.aic:,.1f}", f"{model.bic:,.1f}", named + plateau])
     for name, why in models.failures.items():
@@ -64,8 +67,22 @@ def _marked(times: Mapping[str, float], top: float) -> list[Mark]:
     return marks
 
 
-def time_axis(survival: Survival, horizon: float) -> Axis:
-    return Axis(f"Time in {survival.time_unit}", *padded(0, horizon, 0.02))
+def _trial_axis(survival: Survival, end: float) -> Axis:
+    return axis_in(survival.time_unit, end, title="The trial, enlarged,", steps=4)
+
+
+def trial_enlarged(evidence: Evidence, survival: Survival, marks: Sequence[Mark]) -> CloseUp:
+    """Return the panel that fits the curves as far as the data run, where their fit is judged."""
+    end = evidence.last.time
+    lines = (mark for mark in marks if isinstance(mark, Line) and mark.x[0] == 0)
+    lowest = min(float(np.interp(end, line.x, line.y)) for line in lines)
+    y = Axis(f"Patients {survival.outcome}", *padded(lowest, 100, 0.08), suffix="%")
+    return CloseUp(_trial_axis(survival, end), y)
+
+
+def _times(end: float, horizon: float) -> Array:
+    """Return times that are close enough for a smooth curve in both panels."""
+    return np.union1d(np.linspace(0, min(end, horizon), 60), np.linspace(0, horizon, 200))
 
 
 def survival_curves(
@@ -77,7 +94,7 @@ def survival_curves(
     *,
     beside: Sequence[Mark] = (),
 ) -> Chart:
-    times, curve = np.linspace(0, horizon, 300), evidence.curve
+    times, curve = _times(evidence.last.time, horizon), evidence.curve
     lines = [
         Line(
             times.tolist(), (100 * m.survival(times)).tolist(), m.lifetime.colour, m.label, width=2
@@ -87,19 +104,23 @@ def survival_curves(
     observed = (
         "Kaplan-Meier" if evidence.reconstruction_error is None else "Kaplan-Meier (reconstructed)"
     )
+    lines.append(Line(*stairs(curve.times, curve.survival), INK, observed))
     return Chart(
-        "Each model's survival curve, over the Kaplan-Meier estimate.",
+        "Each model's curve over the Kaplan-Meier estimate, with the trial enlarged on the left.",
         time_axis(survival, horizon),
         Axis(f"Patients {survival.outcome}", -2, 103, suffix="%"),
-        [
-            *lines,
-            Line(*stairs(curve.times, curve.survival), INK, observed),
-            *beside,
-            *_marked(marked, 100),
-        ],
+        [*lines, *beside, *_marked(marked, 100)],
         _by_time(models, survival, sorted({*marked.values(), horizon}), hazard=False),
         height=1.4,
+        close_up=trial_enlarged(evidence, survival, lines),
     )
+
+
+def _highest_hazard(models: Models, until: float) -> float:
+    """Return the top of an axis on which one runaway hazard does not flatten the others."""
+    rates = (model.hazard(np.linspace(0, until, 301)[1:]) for model in models.values())
+    typical = [float(np.percentile(r[np.isfinite(r)], 95)) for r in rates if np.isfinite(r[0])]
+    return 1.2 * min(max(typical), 3 * float(np.median(typical))) if typical else 1
 
 
 def hazard_curves(
@@ -108,15 +129,13 @@ def hazard_curves(
     horizon: float,
     marked: Mapping[str, float],
     *,
+    end: float,
     beside: Sequence[Mark] = (),
 ) -> Chart:
-    times = np.linspace(0, horizon, 301)[1:]
+    """Chart the hazards to the horizon, and enlarged to the `end` of the data."""
+    times, title = _times(end, horizon)[1:], f"Hazard per {survival.time_unit[:-1]}"
     rates = {name: model.hazard(times) for name, model in models.items()}
-    # One runaway hazard must not flatten the others.
-    typical = [
-        float(np.percentile(r[np.isfinite(r)], 95)) for r in rates.values() if np.isfinite(r[0])
-    ]
-    top = 1.2 * min(max(typical), 3 * float(np.median(typical))) if typical else 1
+    top, near_top = _highest_hazard(models, horizon), _highest_hazard(models, end)
     lines = [
         Line(
             times[shown].tolist(),
@@ -126,13 +145,14 @@ def hazard_curves(
             width=2,
         )
         for name, rate in rates.items()
-        if (shown := rate < 10 * top).any()
+        if (shown := rate < 10 * max(top, near_top)).any()
     ]
     return Chart(
         f"Each model's hazard, up to {number(top, 2)} per {survival.time_unit[:-1]}.",
         time_axis(survival, horizon),
-        Axis(f"Hazard per {survival.time_unit[:-1]}", 0, top),
+        Axis(title, 0, top),
         [*lines, *beside, *_marked(marked, top)],
         _by_time(models, survival, sorted({*marked.values(), horizon}), hazard=True),
         height=1.4,
+        close_up=CloseUp(_trial_axis(survival, end), Axis(title, 0, near_top)),
     )

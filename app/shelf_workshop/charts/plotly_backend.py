@@ -1,26 +1,45 @@
 """Describes a chart to Plotly."""
 
 import html
+from collections.abc import Mapping
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
-from shelf_workshop.charts.spec import INK, PALE, Annotation, Area, Axis, Boxes, Chart, Dots, Line
+from shelf_workshop.charts.spec import (
+    CLOSE_UP_SHARE,
+    INK,
+    PALE,
+    Annotation,
+    Area,
+    Axis,
+    Boxes,
+    Chart,
+    Dots,
+    Line,
+    wrapped,
+)
 
 _ANCHORS = {"above": "bottom", "on": "middle", "below": "top"}
+# How many characters of a title fit across a phone.
+_ACROSS = 46
 
 
 def figure(chart: Chart, height: int, font_size: int) -> dict[str, Any]:
     """Draw a chart with Plotly. `height` is that of a usual chart, in pixels."""
     labels = [mark for mark in chart.marks if isinstance(mark, Annotation)]
     traces = [_trace(mark) for mark in chart.marks if not isinstance(mark, Annotation)]
+    height = round(height * chart.height)
+    # A letter is about half as wide as its size, and the other axis takes five lines.
+    upward = 2.1 * (height / font_size - 5)
     layout = {
-        "height": round(height * chart.height),
+        "height": height,
         "font": {"size": font_size, "color": INK, "family": "Source Sans, sans-serif"},
         "margin": {"l": 8, "r": 16, "t": 8, "b": 8},
         "paper_bgcolor": "white",
         "plot_bgcolor": "white",
-        "xaxis": _axis(chart.x, font_size),
-        "yaxis": _axis(chart.y, font_size),
+        "xaxis": _axis(chart.x, font_size, _ACROSS),
+        "yaxis": _axis(chart.y, font_size, upward),
         "showlegend": any(trace["showlegend"] for trace in traces),
         "legend": {
             "orientation": "h",
@@ -42,7 +61,24 @@ def figure(chart: Chart, height: int, font_size: int) -> dict[str, Any]:
             for label in labels
         ],
     }
+    if near := chart.close_up:
+        left, right = [0, CLOSE_UP_SHARE], [CLOSE_UP_SHARE + 0.11, 1]
+        untitled = replace(chart.y, title="")
+        layout |= {
+            "xaxis": _axis(chart.x, font_size, _ACROSS / 2) | {"domain": right},
+            "yaxis": _axis(untitled, font_size, upward),
+            "xaxis2": _axis(near.x, font_size, _ACROSS / 2) | {"domain": left, "anchor": "y2"},
+            "yaxis2": _axis(near.y, font_size, upward) | {"anchor": "x2"},
+        }
+        traces += [{**trace, "xaxis": "x2", "yaxis": "y2", "showlegend": False} for trace in traces]
     return {"data": traces, "layout": layout}
+
+
+def framed(chart: Chart, height: int, font_size: int, margins: Mapping[str, int]) -> dict[str, Any]:
+    """Draw a chart within fixed margins and with no legend, so that a page can draw over it."""
+    drawn = figure(chart, height, font_size)
+    drawn["layout"] |= {"margin": {**margins, "autoexpand": False}, "showlegend": False}
+    return drawn
 
 
 @lru_cache(maxsize=1024)
@@ -50,9 +86,10 @@ def _literal(text: str) -> str:
     return html.escape(text, quote=False).replace("$", "&#36;").replace("\n", "<br>")
 
 
-def _axis(axis: Axis, font_size: int) -> dict[str, Any]:
+def _axis(axis: Axis, font_size: int, room: float) -> dict[str, Any]:
+    title = _literal(wrapped(axis.title, room))
     settings = {
-        "title": {"text": _literal(axis.title), "standoff": 8, "font": {"size": font_size}},
+        "title": {"text": title, "standoff": 8, "font": {"size": font_size}},
         "range": [axis.low, axis.high],
         "automargin": True,
         "zeroline": False,

@@ -2,13 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import combinations, pairwise
-from textwrap import fill, shorten
+from textwrap import fill
 
 import numpy as np
 
 from elicitation_core.numbers import amount, percent
 from elicitation_core.survival.evidence import Evidence
-from shelf_workshop.charts.models import time_axis
 from shelf_workshop.charts.ruler import Ruler
 from shelf_workshop.charts.spec import (
     BLUE,
@@ -26,12 +25,15 @@ from shelf_workshop.charts.spec import (
     Table,
 )
 from shelf_workshop.charts.survival import stairs
+from shelf_workshop.charts.times import time_axis
 from shelf_workshop.workshop.questions.asking.quantiles import QUARTILES
 from shelf_workshop.workshop.questions.implications import Implied, Percentiles, patients
 from shelf_workshop.workshop.questions.quantities import Quantity, Survival
 from shelf_workshop.workshop.questions.scales import Scale
 
+DOTS = "Each dot is one way that the two could turn out. The lines are their medians."
 _BARS = "A line spans 90% of the belief, and a box the middle half. The dot is the median."
+_ROW_WIDTH = 24
 # A head, a body and two legs.
 _PERSON = (
     (-0.125, 0.125, -0.425, -0.245),
@@ -46,8 +48,14 @@ def _ruler(name: str, scale: Scale, values: Sequence[float]) -> Ruler:
 
 
 def _rows(names: Sequence[str]) -> Axis:
-    wrapped = [fill(shorten(name, 44, placeholder="…"), 22) for name in names]
-    return Axis("", len(names) - 0.4, -0.6, ticks=list(enumerate(wrapped)), grid=False)
+    ticks = [(y, fill(name, _ROW_WIDTH)) for y, name in enumerate(names)]
+    return Axis("", len(names) - 0.4, -0.6, ticks=ticks, grid=False)
+
+
+def _rows_height(names: Sequence[str], least: float) -> float:
+    """Return the height of rows that are each `least` high, or else as high as the longest name."""
+    lines = max(fill(name, _ROW_WIDTH).count("\n") + 1 for name in names)
+    return len(names) * max(least, lines / 15)
 
 
 def _bars(
@@ -79,7 +87,7 @@ def intervals(rows: Mapping[str, Percentiles], title: str, header: str = "") -> 
             *_bars(ruler, [(last, len(others))], BLUE, ""),
         ],
         Table([header, "Median", "90% interval"], [[k, *cells(s)] for k, s in rows.items()]),
-        height=min(2, 0.35 + len(rows) / 7),
+        height=0.35 + _rows_height(list(rows), min(1 / 7, 1.65 / len(rows))),
     )
 
 
@@ -97,7 +105,7 @@ def tornado(implied: Implied) -> Chart:
             ["Input", "Result if it is low", "Result if it is high"],
             [[name, output.say(low), output.say(high)] for name, low, high in swings],
         ),
-        height=0.35 + len(swings) / 7,
+        height=0.35 + _rows_height([name for name, *_ in swings], 1 / 7),
     )
 
 
@@ -113,7 +121,7 @@ def icons(categories: Sequence[tuple[str, float, int]]) -> Chart:
             for i in range(first, last)
             for left, right, top, bottom in _PERSON
         ]
-        marks.append(Boxes(people, colour, f"{n}: {shorten(label, 44, placeholder='…')}"))
+        marks.append(Boxes(people, colour, fill(f"{n}: {label}", 44)))
     return Chart(
         "Each figure is one patient in a hundred.",
         Axis("", -0.7, 19.7, ticks=[]),
@@ -132,18 +140,19 @@ def survivors(survival: Survival, median: float) -> Chart:
     return icons(patients(shares))
 
 
-def scatters(implied: Implied) -> list[Chart]:
-    charts = []
-    for (first, x), (second, y) in combinations(
-        zip(implied.inputs, implied.scatter, strict=True), 2
+def scatters(implied: Implied, titles: Sequence[str] = ()) -> list[Chart]:
+    """Chart each pair, in the order of their questions. `titles` stand for the axes' names."""
+    charts, titles = [], titles or [spread.name for spread in implied.inputs]
+    for (first, x, below), (second, y, beside) in combinations(
+        zip(implied.inputs, implied.scatter, titles, strict=True), 2
     ):
-        across, up = _ruler(first.name, first.scale, x), _ruler(second.name, second.scale, y)
+        across, up = _ruler(below, first.scale, x), _ruler(beside, second.scale, y)
         sides = np.greater(x, first.values[2]), np.greater(y, second.values[2])
         counts = [[int(np.sum((sides[0] == a) & (sides[1] == b))) for b in (0, 1)] for a in (0, 1)]
         medians = across.at(first.values[2]), up.at(second.values[2])
         charts.append(
             Chart(
-                "Each dot is one way that the two could turn out. The lines are their medians.",
+                f"“{first.name}” and “{second.name}”. {DOTS}",
                 across.axis,
                 up.axis,
                 [
@@ -168,7 +177,7 @@ def scatters(implied: Implied) -> list[Chart]:
                         )
                     ],
                 ),
-                height=1.1,
+                height=1.2,
             )
         )
     return charts
@@ -194,7 +203,7 @@ def shares(implied: Implied) -> Chart:
                 for a, b in zip(implied.inputs, implied.outputs, strict=True)
             ],
         ),
-        height=0.45 + len(implied.inputs) / 5,
+        height=0.45 + _rows_height([spread.name for spread in implied.inputs], 1 / 5),
     )
 
 

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterable
 from itertools import pairwise
-from textwrap import shorten
 from typing import Any
 
 import numpy as np
@@ -59,7 +58,7 @@ class Ruler:
     @property
     def axis(self) -> Axis:
         scale, suffix = self._scale, "%" if self._scale.is_proportion else ""
-        title = shorten(self._quantity.measure, 56, placeholder="…")
+        title = self._quantity.measure
         title = title if scale.is_proportion else scale.labelled(title)
         low, high = padded(self.at(self.low), self.at(self.high))
         if not scale.log:

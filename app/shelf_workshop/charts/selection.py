@@ -33,6 +33,7 @@ from shelf_workshop.charts.spec import (
     padded,
 )
 from shelf_workshop.charts.survival import stairs
+from shelf_workshop.charts.times import time_axis
 from shelf_workshop.workshop.meeting.findings import ModelChoice
 from shelf_workshop.workshop.questions.quantities import Survival
 
@@ -82,7 +83,7 @@ def hazards(appraisal: Appraisal, survival: Survival) -> Chart:
     marked = {"Data end": appraisal.end, "T": survival.target}
     beside = _population(appraisal, True)
     return models.hazard_curves(
-        fitted(appraisal), survival, appraisal.horizon, marked, beside=beside
+        fitted(appraisal), survival, appraisal.horizon, marked, end=appraisal.end, beside=beside
     )
 
 
@@ -149,10 +150,10 @@ def hazard_ratios(
     ticks = [(float(np.log10(value)), amount(value, 3)) for value in {1, *log_ticks(-reach, reach)}]
     return Chart(
         f"The hazard for “{first.name}” over that for “{second.name}”. Below 1, "
-        f"“{first.survival.arm}” has the lower hazard. Dashed lines are for the models alone. "
+        f"“{first.survival.group}” has the lower hazard. Dashed lines are for the models alone. "
         "Where both arms have curves through the experts' values, a solid line is the ratio of "
         "their median hazards.",
-        models.time_axis(first.survival, horizon),
+        time_axis(first.survival, horizon),
         Axis("Hazard ratio", -reach, reach, sorted(ticks)),
         marks,
         Table(["Model in each arm", "Curves", *map(first.survival.time, tabled)], rows),
@@ -175,15 +176,16 @@ def fan(
     observed = Line(
         *stairs(evidence.curve.times, evidence.curve.survival), INK, "Kaplan-Meier", width=1.5
     )
+    bands = _bands(summary.times, summary.fan, 100)
     at_target = int(np.abs(np.subtract(summary.times, survival.target)).argmin())
     columns = sorted({at_target, *range(0, len(summary.times), 10), len(summary.times) - 1})
     return Chart(
         "The drawn curves follow the fitted model to the end of the data. They are then bent to "
         f"meet the experts' distribution for patients {survival.state}.",
-        models.time_axis(survival, appraisal.horizon),
+        time_axis(survival, appraisal.horizon),
         Axis(f"Patients {survival.outcome}", -2, 103, suffix="%"),
         [
-            *_bands(summary.times, summary.fan, 100),
+            *bands,
             observed,
             *_population(appraisal, False),
             Line([survival.target] * 2, [0, 100], GREY, "T", dashed=True, width=1.5),
@@ -197,6 +199,7 @@ def fan(
             ],
         ),
         height=1.2,
+        close_up=models.trial_enlarged(evidence, survival, [*bands, observed]),
     )
 
 
@@ -216,7 +219,7 @@ def drawn_hazard(summary: DrawsSummary, appraisal: Appraisal, survival: Survival
         "From the end of the data the model's hazard is multiplied by k, which has a median of "
         f"{_factor(summary.factor)}.{later}{added} The nearer k is to 1, the less this model must "
         "bend to meet the experts' view.",
-        models.time_axis(survival, appraisal.horizon),
+        time_axis(survival, appraisal.horizon),
         Axis(f"Hazard per {unit}", 0, 1.3 * float(np.percentile(summary.hazard[-1], 80))),
         [*_bands(middles, summary.hazard, 1), *_population(appraisal, True)],
         Table(

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from textwrap import fill
 from typing import Literal
 
 from shelf_workshop.workshop.meeting.seats import letter_index
@@ -10,6 +11,8 @@ INK, GREY, PALE = "#1b2733", "#6b7785", "#dde3e9"
 BLUE, ORANGE = "#0b5c9e", "#c8510a"
 # Blues below the median and oranges above, darker towards it: distinct to colour-blind eyes.
 QUARTERS = ("#9cc9e8", "#1f6fb2", "#d9690f", "#f7c98b")
+# The share of a chart's width that its close-up takes.
+CLOSE_UP_SHARE = 0.36
 SERIES = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#882255", "#999933")
 
 
@@ -86,6 +89,14 @@ Mark = Line | Area | Boxes | Dots | Annotation
 
 
 @dataclass(frozen=True)
+class CloseUp:
+    """The axes of a second panel, on the left, that shows part of the same marks enlarged."""
+
+    x: Axis
+    y: Axis
+
+
+@dataclass(frozen=True)
 class Chart:
     """`summary` says in a sentence what the chart shows, and `table` gives its numbers."""
 
@@ -98,6 +109,7 @@ class Chart:
     height: float = 1
     # How many experts have a row of their own, in a chart that can be turned on its side.
     rows: int = 0
+    close_up: CloseUp | None = None
 
     def filling(self) -> "Chart":
         """Return the chart at the usual height, whatever it holds."""
@@ -120,6 +132,11 @@ class Chart:
         ]
         across = replace(self.y, low=self.y.high, high=self.y.low, ticks=ticks)
         return replace(self, x=across, y=self.x, marks=list(map(turn, self.marks)), height=1)
+
+
+def wrapped(title: str, width: float) -> str:
+    """Break an axis's title into lines that fit, keeping any breaks that it has."""
+    return "\n".join(fill(line, max(12, int(width))) for line in title.splitlines())
 
 
 def padded(low: float, high: float, share: float = 0.05) -> tuple[float, float]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from elicitation_core.numbers import number, percent
-from elicitation_core.survival.evidence import Evidence, Population
+from elicitation_core.survival.evidence import Evidence, Population, in_years
 from elicitation_core.survival.scenario import Scenario
 from shelf_workshop.charts.spec import (
     GREY,
@@ -21,8 +21,8 @@ from shelf_workshop.charts.spec import (
     Line,
     Mark,
     Table,
-    padded,
 )
+from shelf_workshop.charts.times import axis_in, time_axis
 from shelf_workshop.workshop.meeting.findings import Truth
 from shelf_workshop.workshop.questions.quantities import Survival
 
@@ -54,7 +54,13 @@ def survival_table(evidence: Evidence, survival: Survival) -> Table:
         for interval in evidence.intervals
     ]
     return Table(
-        ["Time", "At risk", "Survival", "95% confidence interval", "Hazard since the row above"],
+        [
+            "Time",
+            "At risk",
+            survival.heading,
+            "95% confidence interval",
+            "Hazard since the row above",
+        ],
         [
             [
                 survival.time(at.time),
@@ -73,7 +79,7 @@ def _beside_population(table: Table, evidence: Evidence) -> Table:
         return table
     hazards = ["–", *map(percent, population.hazards)]
     return Table(
-        [*table.header, "General population: survival", "General population: hazard"],
+        [*table.header, "General population: alive", "General population: hazard"],
         [
             [*row, percent(alive), hazard]
             for row, alive, hazard in zip(table.rows, population.beside, hazards, strict=True)
@@ -100,22 +106,29 @@ def characteristics_table(evidence: Evidence, survival: Survival) -> Table:
     )
 
 
-def kaplan_meier(evidence: Evidence, survival: Survival) -> Chart:
-    last, width = evidence.last, evidence.interval_width
+def _with_numbers_at_risk(evidence: Evidence, survival: Survival) -> Axis:
+    last, width, unit = evidence.last, evidence.interval_width, survival.time_unit
     # The end of follow-up gets no tick where it would run into the one before.
-    ticked = [
-        at
+    counts = {
+        at.time: at.patients
         for at in evidence.estimates
         if at is not last or last.time - evidence.estimates[-2].time > 0.6 * width
+    }
+    axis = axis_in(unit, last.time, short_ticks=list(counts))
+    counts |= {year * (1 / in_years(unit)): n for year, n in enumerate(evidence.at_risk_yearly)}
+    ticks = [
+        (time, f"{label}\n({counts[time]:,})" if time in counts else label)
+        for time, label in axis.ticks or ()
     ]
+    return replace(axis, title=f"{axis.title} (patients at risk)", ticks=ticks)
+
+
+def kaplan_meier(evidence: Evidence, survival: Survival) -> Chart:
+    last = evidence.last
     return Chart(
         f"Kaplan-Meier curve: {percent(last.survival)} were {survival.outcome} at "
         f"{survival.time(last.time)}, when the data end.",
-        Axis(
-            f"Time in {survival.time_unit} (patients at risk)",
-            *padded(0, last.time, 0.03),
-            ticks=[(at.time, f"{number(at.time, 4)}\n({at.patients:,})") for at in ticked],
-        ),
+        _with_numbers_at_risk(evidence, survival),
         Axis(f"Patients {survival.outcome}", -2, 103, suffix="%"),
         _curve(evidence),
         _beside_population(survival_table(evidence, survival), evidence),
@@ -136,12 +149,7 @@ def hazards(evidence: Evidence, survival: Survival) -> Chart:
     return Chart(
         f"The hazard in each {span}: the risk for patients {survival.outcome} at its start."
         + ("" if evidence.reconstruction_error is None else " The data are reconstructed."),
-        Axis(
-            f"Time in {survival.time_unit}",
-            *padded(0, edges[-1], 0.03),
-            ticks=[(edge, number(edge, 4)) for edge in edges],
-            grid=False,
-        ),
+        replace(axis_in(survival.time_unit, edges[-1], short_ticks=edges), grid=False),
         Axis(
             f"Hazard per {span}", 0, 120 * max(0.01, *usual, *(i.hazard for i in whole)), suffix="%"
         ),
@@ -176,7 +184,7 @@ def _scenario_table(scenario: Scenario, survival: Survival, weighted: bool) -> T
         ["Scenario", "Value"],
         [
             ["Hazard constant from (t*)", survival.time(scenario.start)],
-            ["Survival at t*", percent(scenario.survival_at_start)],
+            [f"{survival.heading} at t*", percent(scenario.survival_at_start)],
             [
                 f"Events from t* to {survival.time(scenario.end)}{summed}",
                 number(scenario.events, 5),
@@ -184,7 +192,7 @@ def _scenario_table(scenario: Scenario, survival: Survival, weighted: bool) -> T
             [f"Time at risk in that window{summed}", f"{number(scenario.exposure)} patient-{unit}"],
             ["Hazard rate", f"{number(scenario.rate, 4)} per {unit.removesuffix('s')}"],
             ["Standard error of its logarithm", number(scenario.log_rate_std_err, 3)],
-            [f"Median survival at {target}", percent(scenario.median)],
+            [f"{survival.heading} at {target} (median)", percent(scenario.median)],
             [f"95% band at {target}", f"{percent(scenario.lower)} to {percent(scenario.upper)}"],
         ],
     )
@@ -195,13 +203,11 @@ def scenario_fit(evidence: Evidence, survival: Survival, scenario: Scenario) -> 
     constant = 100 * scenario.survival_at_start * np.exp(-scenario.rate * (times - scenario.start))
     reached = evidence.last.survival if scenario.conditional else 1
     band = [100 * reached * scenario.lower, 100 * reached * scenario.upper]
-    among = f" among those left at {survival.time(scenario.end)}" if scenario.conditional else ""
     return replace(
         kaplan_meier(evidence, survival),
-        summary=f"With the hazard constant from {survival.time(scenario.start)}, survival at "
-        f"{survival.time(scenario.target)}{among} is {percent(scenario.lower)} to "
-        f"{percent(scenario.upper)}.",
-        x=Axis(f"Time in {survival.time_unit}", *padded(0, scenario.target, 0.03)),
+        summary=f"With the hazard constant from {survival.time(scenario.start)}, "
+        f"{percent(scenario.lower)} to {percent(scenario.upper)} would be {survival.state}.",
+        x=time_axis(survival, scenario.target),
         marks=[
             *_curve(evidence),
             Line([scenario.start] * 2, [0, 92], GREY, width=1),
@@ -220,8 +226,8 @@ def scenario_sensitivity(bands: Sequence[Scenario], survival: Survival, chosen: 
     lower, upper = [100 * b.lower for b in bands], [100 * b.upper for b in bands]
     return Chart(
         "The scenario band for each choice of t*.",
-        Axis(f"t* in {survival.time_unit}", *padded(starts[0], starts[-1], 0.03)),
-        Axis(f"Survival at {survival.time(survival.target)}", 0, 1.1 * max(upper), suffix="%"),
+        axis_in(survival.time_unit, starts[-1], start=starts[0], title="t*"),
+        Axis(f"Patients {survival.state}", 0, 1.1 * max(upper), suffix="%"),
         [
             Area(starts, lower, upper, ORANGE, "Scenario band"),
             Line(starts, [100 * band.median for band in bands], ORANGE, "Its median"),

@@ -5,10 +5,11 @@ from itertools import cycle
 
 from elicitation_core.numbers import number, percent
 from elicitation_core.survival.arm import Arm
-from elicitation_core.survival.evidence import summarise
+from elicitation_core.survival.evidence import TimeUnit, summarise
 from elicitation_core.survival.reconstruction import Digitised
-from shelf_workshop.charts.spec import SERIES, Axis, Chart, Dots, Line, Table, padded
+from shelf_workshop.charts.spec import SERIES, Axis, Chart, Dots, Line, Table
 from shelf_workshop.charts.survival import stairs
+from shelf_workshop.charts.times import axis_in
 
 _ALIVE = Axis("Without the event", -2, 103, suffix="%")
 
@@ -18,16 +19,12 @@ def _line(arm: Arm, colour: str, name: str) -> Line:
     return Line(*stairs(curve.times, curve.survival), colour, name)
 
 
-def _time(unit: str | None, end: float) -> Axis:
-    return Axis(f"Time in {unit}" if unit else "Time", *padded(0, end, 0.03))
-
-
-def arms(trial: Mapping[str, Arm], unit: str | None) -> Chart:
+def arms(trial: Mapping[str, Arm], unit: TimeUnit | None) -> Chart:
     shown = {name: arm for name, arm in trial.items() if arm.follow_up}
     lines = [_line(arm, c, name[:40]) for (name, arm), c in zip(shown.items(), cycle(SERIES))]
     return Chart(
         "The Kaplan-Meier curve of each arm.",
-        _time(unit, max(arm.follow_up for arm in trial.values())),
+        axis_in(unit, max(arm.follow_up for arm in trial.values())),
         _ALIVE,
         lines,
         Table(
@@ -37,12 +34,12 @@ def arms(trial: Mapping[str, Arm], unit: str | None) -> Chart:
     )
 
 
-def reconstruction(arm: Arm, traced: Digitised, unit: str | None) -> Chart:
+def reconstruction(arm: Arm, traced: Digitised, unit: TimeUnit | None) -> Chart:
     counts = zip(traced.risk_times, traced.at_risk, strict=True)
     return Chart(
         f"The reconstructed curve is at most {100 * traced.largest_error:.1f} percentage points "
         "from any traced point.",
-        _time(unit, traced.times[-1]),
+        axis_in(unit, traced.times[-1]),
         _ALIVE,
         [
             Dots(traced.times, [100 * s for s in traced.survival], name="Traced points", size=8),

@@ -13,7 +13,7 @@ from shelf_workshop.workshop.meeting.lessons import LESSONS
 from shelf_workshop.workshop.meeting.seats import Person
 from shelf_workshop.workshop.privacy.views import View
 from shelf_workshop.workshop.questions.asking.quantiles import QUARTILES
-from shelf_workshop.workshop.questions.challenges import CHECKED, FIT
+from shelf_workshop.workshop.questions.challenges import CHECKED, ENDPOINTS, FIT
 from shelf_workshop.workshop.service.live import Workshop
 from shelf_workshop.workshop.service.store import Store
 
@@ -53,7 +53,7 @@ def play(workshop: Workshop, taken: Container[str] = ()) -> str:
 
 def _submit(quantity: str, opinion: Opinion) -> Command:
     typed = dict(zip(QUARTILES.rising, opinion.values.split(), strict=True))
-    confirmed = [CHECKED, FIT, "near_lower", "near_upper", "above_trial"]
+    confirmed = [CHECKED, FIT, "near_lower", "near_upper", "above_trial", ENDPOINTS]
     return judging.submit(quantity, typed, opinion.rationale, confirmed)
 
 

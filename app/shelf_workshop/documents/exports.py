@@ -1,7 +1,6 @@
 """The files that can be taken away from a workshop, and who may take each."""
 
 import io
-import re
 import zipfile
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -12,6 +11,7 @@ from elicitation_core.errors import InputError
 from elicitation_core.files.excalibur import write_study
 from elicitation_core.numbers import parse_number
 from shelf_workshop.documents.document import Document
+from shelf_workshop.documents.file_names import quantity_slug, slug
 from shelf_workshop.documents.handover import MAX_CELLS, CurveRequest, bayes_archive
 from shelf_workshop.documents.results_workbook import results
 from shelf_workshop.documents.sections import relations
@@ -182,10 +182,6 @@ EXPORTS: dict[str, Export] = {
 }
 
 
-def _words(name: str) -> list[str]:
-    return re.findall(r"\w+", name.lower())[:14]
-
-
 def download(name: str, workshop: Workshop, seat: Seat, options: Options) -> tuple[str, bytes]:
     """A file's own name, and its content."""
     if name == ATTACHMENT:
@@ -196,17 +192,20 @@ def download(name: str, workshop: Workshop, seat: Seat, options: Options) -> tup
     content = EXPORTS[name](workshop, seat, options)
     if name.startswith(("samples", "judgements", "curves", "bayesian")):
         findings = _findings(workshop, seat, options)
-        words, survival = _words(findings.quantity.name), findings.quantity.survival
+        quantity, survival = findings.quantity, findings.quantity.survival
+        words = [quantity_slug(quantity, workshop.state.quantities)]
         if "view" in options and findings.result and len(findings.result.outcomes) > 1:
             words.append(f"view-{_view(options) + 1}")
         if survival and name.startswith("curves"):
             # The CSV has no place for its unit, since programs read its header as numbers.
-            words += [*_words(options["model"]), "in", survival.time_unit]
+            words += [slug(options["model"]), "in", survival.time_unit]
         name = "-".join([*words, name])
     elif name.startswith("joint"):
         # Two names can differ only in their signs, as “a + b” and “a − b” do.
         relation = _accepted(workshop, seat, options).relation
-        name = "-".join([*_words(relation.name), relation.id, name])
+        name = "-".join([slug(relation.name), relation.id, name])
+    elif name.startswith("trial") and (part := workshop.state.datasets[options["data"]].part):
+        name = f"{slug(part)}-{name}"
     elif options.get("redacted") and name.startswith(("record", "session", "results")):
         name = f"redacted-{name}"
     return name, content

@@ -71,6 +71,7 @@ class CurveRequest:
         ]
         if no_life_table and not analysis.background:
             about.insert(-1, ["Why none applies", no_life_table])
+        about += map(list, quantity.survival.cell.items()) if quantity.survival else []
         curves = ([i, *row.tolist()] for i, row in enumerate(survival.round(10), 1))
         return workbook({"Survival": chain([["Draw", *times.tolist()]], curves), "About": about})
 
@@ -86,10 +87,10 @@ def caution(handover: Handover, survival: Survival) -> str:
     twice = "may still count" if survival.given else "counts"
     arm = " A model with covariates needs an arm column too: add one, with this arm's value."
     return (
-        f"This is for {handover.package} alone: it describes patients {survival.state}. It differs "
-        f"from the experts' distribution by at most {100 * handover.error:.1f} percentage points "
-        "of "
-        f"probability. The experts saw the trial, so updating on it as well {twice} it twice. "
+        f"This is for {handover.package} alone: it describes patients {survival.state} "
+        f"({survival.group}). It differs from the experts' distribution by at most "
+        f"{100 * handover.error:.1f} percentage points of probability. "
+        f"The experts saw the trial, so updating on it as well {twice} it twice. "
         "Check that the fitted posterior for this quantity matches their percentiles (TSD 26, "
         f"Recommendation 21).{arm if handover.package == 'survextrap' else ''}"
     )

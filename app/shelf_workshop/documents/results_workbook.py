@@ -44,6 +44,7 @@ def results(session: Session) -> bytes:
 
 
 def _results(quantities: Sequence[Findings], session: Session) -> Iterator[SheetRow]:
+    cells = [f.quantity.survival.cell for f in quantities if f.quantity.survival]
     yield [
         "Quantity",
         "View",
@@ -51,6 +52,7 @@ def _results(quantities: Sequence[Findings], session: Session) -> Iterator[Sheet
         "Definition",
         "Distribution",
         *(f"P{level}" for level in LEVELS),
+        *(cells[0] if cells else ()),
     ]
     for findings in quantities:
         quantity, scale = findings.quantity, findings.quantity.scale
@@ -64,6 +66,7 @@ def _results(quantities: Sequence[Findings], session: Session) -> Iterator[Sheet
                 quantity.definition,
                 described,
                 *proposal.percentiles.values(),
+                *(quantity.survival.cell.values() if quantity.survival else ()),
             ]
 
 

@@ -7,7 +7,7 @@ from shelf_workshop.desk import Desk
 from shelf_workshop.widgets import navigation, text
 from shelf_workshop.widgets.charts import chart
 from shelf_workshop.workshop.commands import judging
-from shelf_workshop.workshop.meeting.lessons import LESSONS
+from shelf_workshop.workshop.meeting.lessons import LESSONS, other_outcomes
 from shelf_workshop.workshop.privacy.views import View
 
 
@@ -20,6 +20,8 @@ def lesson(desk: Desk, name: str) -> None:
     text.heading(content.title, 1, above=position(desk.view, name))
     for paragraph in content.paragraphs:
         text.say(paragraph)
+    if carried := other_outcomes(name, (f.quantity for f in desk.view.findings.values())):
+        text.notice(carried, lead="In this workshop.")
     with st.container(border=True, key=f"try-{name}"):
         setting = st.select_slider(
             f"Try it. {content.control}",

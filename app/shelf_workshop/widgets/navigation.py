@@ -148,13 +148,15 @@ def reset_when_changed(name: str, moment: str) -> None:
 
 
 @contextmanager
-def folded(label: str, key: str, in_use: bool = False) -> Iterator[bool]:
+def folded(label: str, key: str, in_use: bool = False, compact: bool = False) -> Iterator[bool]:
     """Draw a closed fold, and yield whether it is open, so that until then it can stay empty.
 
     One that is `in_use` starts open.
     """
     if in_use:
         st.session_state.setdefault(f"fold-{key}", True)
-    section = st.expander(label, key=f"fold-{key}", on_change="rerun")
+    section = st.expander(
+        label, key=f"fold-{key}", on_change="rerun", type="compact" if compact else "default"
+    )
     with section:
         yield bool(section.open)

@@ -1,13 +1,16 @@
 """What related judgements imply: for one expert in private, and for the room."""
 
+import math
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import combinations
 
 import streamlit as st
 
 from elicitation_core import IncoherentError, InputError
 from elicitation_core.joint.copula import as_pairs
 from elicitation_core.numbers import listed, stated_percent, typed_percent
+from shelf_workshop.charts import relations as charts
 from shelf_workshop.desk import Desk
 from shelf_workshop.documents.sections import relations as words
 from shelf_workshop.widgets import refusals, text
@@ -19,8 +22,8 @@ from shelf_workshop.workshop.questions.implications import Beliefs, Implied
 from shelf_workshop.workshop.questions.relations import Relation, inputs_of
 from shelf_workshop.workshop.storage.drafts import Value
 
-# The shared screen has room for this many pictures.
-SCREEN_PICTURES = 3
+# The shared screen has room for this many pairs of correlated quantities in a row.
+PAIRS_IN_A_ROW = 5
 
 
 def feedback(view: View, relation: Relation, implied: Implied, key: str) -> None:
@@ -115,6 +118,27 @@ def reflection(desk: Desk, member: Member, relation: Relation) -> None:
     )
 
 
+def _pairs(implied: Implied, chances: Sequence[float], shared: bool) -> None:
+    """Label each pair with its chance. Numbers stand for the names, which could not all fit."""
+    numbers = [str(n) for n in range(1, len(implied.inputs) + 1)]
+    pictures = charts.scatters(implied, [f"Quantity {n}" for n in numbers])
+    pairs = list(zip(combinations(numbers, 2), chances, pictures, strict=True))
+    key = [f"Quantity {n}: {s.name}" for n, s in zip(numbers, implied.inputs, strict=True)]
+    text.say("\n".join(key), style="quiet" if shared and len(key) > 3 else "")
+    text.say("The chance that both of a pair fall on the same side of their medians:")
+    rows = math.ceil(len(pairs) / PAIRS_IN_A_ROW)
+    across = len(pairs) // rows if shared else 1
+    for start in range(0, len(pairs), across):
+        row = zip(st.columns(across), pairs[start : start + across], strict=True)
+        for side, ((first, second), chance, picture) in row:
+            with side:
+                text.say(stated_percent(chance), f"{first} and {second}:")
+                height = (330, 135)[rows - 1] if shared else None
+                drawn = picture.filling() if shared else picture
+                chart(drawn, f"room-{first}-{second}", shared, height, small=shared and rows > 1)
+    text.say(charts.DOTS, style="quiet")
+
+
 def in_the_room(view: View, shared: bool = False) -> None:
     related = view.relations[str(view.step.relation)]
     relation, table = related.relation, words.answers_table(related, view.findings)
@@ -133,11 +157,11 @@ def in_the_room(view: View, shared: bool = False) -> None:
     each = words.everyone(related, list(view.relations.values()), view.findings, implied)
     pictures += [each] if each else []
     if relation.kind == "correlated" and related.values:
-        chances = listed(list(map(stated_percent, related.values)))
-        sentence = f"The chance that both fall on the same side of their medians: {chances}."
-    text.say(sentence, style="large")
-    pictures = pictures[:SCREEN_PICTURES] if shared else pictures
-    sides = st.columns(len(pictures)) if shared else [st.container() for _ in pictures]
+        _pairs(implied, related.values, shared)
+        pictures = []
+    else:
+        text.say(sentence, style="large")
+    sides = st.columns(len(pictures)) if shared and pictures else [st.container() for _ in pictures]
     for number, (side, picture) in enumerate(zip(sides, pictures, strict=True)):
         with side:
             chart(picture.filling() if shared else picture, f"room-{number}", shared)

@@ -9,6 +9,7 @@ import streamlit as st
 from shelf_workshop.charts import distributions, judgements, relations, survival
 from shelf_workshop.charts.spec import Chart, Table
 from shelf_workshop.documents.wording import phrases
+from shelf_workshop.documents.wording.answers import reasons
 from shelf_workshop.widgets import text
 from shelf_workshop.widgets.charts import chart
 from shelf_workshop.workshop.meeting.findings import Findings
@@ -161,7 +162,7 @@ class Room:
 
     def reasons(self, folded: bool = True) -> None:
         rows = [
-            [who, ("" if answer.statement else "Declined. ") + answer.rationale]
+            [who, ("" if answer.statement else "Declined. ") + reasons(answer)]
             for who, history in self.view.current.answers.items()
             if (answer := history.current)
         ]

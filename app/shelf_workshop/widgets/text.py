@@ -1,6 +1,6 @@
 """Text on a page. It is escaped and never read as Markdown, so that users' text stays text."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import lru_cache
@@ -50,6 +50,15 @@ def together() -> Iterator[None]:
 def heading(text: str, level: int = 2, above: str = "") -> None:
     kicker = f'<p class="sw-kicker">{escape(above)}</p>' if above else ""
     _show(f'{kicker}<h{level} class="sw">{escape(text)}</h{level}>')
+
+
+def steps(label: str, done: Sequence[bool], current: int) -> None:
+    """Draw a mark for each of some tasks, after a label that says the same in words."""
+    kinds = (
+        "open" if i == current else "done" if is_done else "" for i, is_done in enumerate(done)
+    )
+    marks = "".join(f'<i class="{kind}"></i>' for kind in kinds)
+    _show(f'<p class="sw-kicker sw-steps"><span>{escape(label)}</span>{marks}</p>')
 
 
 def say(text: str, lead: str = "", style: Literal["", "quiet", "large"] = "") -> None:

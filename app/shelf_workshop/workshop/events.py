@@ -15,6 +15,7 @@ from elicitation_core.survival.scenario import Scenario
 from shelf_workshop.workshop.meeting.dossier import Comment, DossierItem
 from shelf_workshop.workshop.meeting.findings import Camp, Feedback, ModelChoice, Post, Realisation
 from shelf_workshop.workshop.meeting.hazard import HazardPoint, Verdict
+from shelf_workshop.workshop.meeting.interview import HazardView
 from shelf_workshop.workshop.meeting.practice import Exercise
 from shelf_workshop.workshop.meeting.protocols import Protocol, Stage
 from shelf_workshop.workshop.meeting.rio import Proposal, Questions
@@ -281,6 +282,7 @@ class Answered(_AboutAnswer):
     distribution: Distribution | None = None
     rationale: Prose
     confirmed: tuple[Id, ...] = ()
+    hazard: HazardView | None = None
 
 
 class Imported(_Event):

@@ -73,7 +73,7 @@ def _fill(doc: Document, view: View, part: Part) -> None:
             for findings in view.findings.values():
                 doc.say(findings.quantity.definition, f"{findings.quantity.name}.")
         case "summary":
-            header = ["Source", "Curve", "Patients", "Events", "Data end at", "Survival then"]
+            header = ["Source", "Curve", "Patients", "Events", "Data end at", "Estimate then"]
             rows = [
                 [
                     view.sources[survival.dataset],
@@ -97,5 +97,9 @@ def _fill(doc: Document, view: View, part: Part) -> None:
             for arm in arms:
                 arm.characteristics(doc)
         case "population":
-            for arm in arms:
+            # A trial's endpoints have the same patients, and so the same general population.
+            matched = {
+                (a.survival.patients, a.survival.subgroup, a.evidence.population): a for a in arms
+            }
+            for arm in matched.values():
                 arm.population(doc)

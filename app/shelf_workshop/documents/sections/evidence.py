@@ -26,14 +26,13 @@ class Shown(NamedTuple):
         curve = charts.kaplan_meier(evidence, survival)
         doc.figure(f"Kaplan-Meier estimate and numbers at risk: {survival.label}.", curve)
         doc.figure(f"Hazard by interval: {survival.label}.", charts.hazards(evidence, survival))
-        doc.table(f"Survival and hazard: {survival.label}.", curve.table)
+        doc.table(f"Estimates and hazards by time: {survival.label}.", curve.table)
 
     def characteristics(self, doc: Document) -> None:
         if self.evidence.characteristics:
             table = charts.characteristics_table(self.evidence, self.survival)
-            doc.table(
-                f"The patients at the start, and those who survived: {self.survival.label}.", table
-            )
+            later = f"those known to be {self.survival.still}"
+            doc.table(f"The patients at the start, and {later}: {self.survival.label}.", table)
 
     def population(self, doc: Document) -> None:
         if population := self.evidence.population:

@@ -17,6 +17,7 @@ _CONFIRMED = {
     "gap": "too coarse for a smooth curve, so the histogram is used",
     "fit": "fitted distribution accepted",
     "above_trial": "upper limit confirmed, though above the trial's upper confidence limit",
+    "endpoints": "confirmed, though in conflict with their answer for another endpoint at the time",
 }
 
 
@@ -50,13 +51,15 @@ def write_round(
     doc: Document, findings: Findings, tally: RoundTally, name: str, panel: int
 ) -> None:
     """Write up one round. `panel` is the number of experts who took part in the workshop."""
-    rows, reasons, answered = [], [], 0
+    rows, reasons, views, answered = [], [], [], 0
     for who, history in findings.answers.items():
         answers = [answer for answer in history.versions if answer.round == tally.round]
         answered += bool(answers)
         for answer in answers:
             rows.append([who, *_values(answer, findings), _remarks(answer, answer is answers[-1])])
             reasons += [f"Expert {who}: {answer.rationale}"] if answer.rationale else []
+        if answers and (view := answers[-1].hazard):
+            views.append([who, *(s or "–" for s in (view.on_balance, view.raising, view.lowering))])
     if tally.round == 1:
         said = f"Of {count(panel, 'expert')}, {answered} answered or declined in time to count."
     else:
@@ -71,6 +74,10 @@ def write_round(
     if reasons:
         doc.say("The experts gave these reasons.")
         doc.bullets(list(dict.fromkeys(reasons)))
+    if views:
+        header = ["Expert", "On balance, after the trial", "What may raise it", "What may lower it"]
+        caption = f"Each expert's view of the hazard in round {tally.round}: {name}."
+        doc.table(caption, Table(header, views))
 
 
 def final_table(findings: Findings) -> Table:

@@ -13,9 +13,10 @@ from shelf_workshop.charts.spec import Chart, Table
 from shelf_workshop.documents.document import Document
 from shelf_workshop.workshop.meeting.findings import Findings, ModelChoice, Outcome
 from shelf_workshop.workshop.meeting.hazard import VERDICTS
+from shelf_workshop.workshop.questions.endpoints import OVERALL
 from shelf_workshop.workshop.questions.quantities import Survival
 
-STEPS = {1: "Fit to the data", 2: "Shape of the hazard", 3: "Survival at T"}
+STEPS = {1: "Fit to the data", 2: "Shape of the hazard", 3: "The value at T"}
 MOST_RATIOS = 8
 
 
@@ -75,6 +76,12 @@ def refusals(draws: Mapping[str, DrawsSummary | str]) -> str:
         return ""
     which = "any of them" if 1 < len(refused) == len(draws) else listed(refused)
     return f" No curves could be drawn from {which}. The section on the choice of model says why."
+
+
+def restricted_mean(survival: Survival) -> str:
+    if survival.outcome == OVERALL.outcome:
+        return "Restricted mean survival"
+    return f"Restricted mean time {survival.outcome.removeprefix('still ')}"
 
 
 def means_table(
@@ -147,9 +154,7 @@ def write(doc: Document, findings: Findings, outcome: Outcome, choice: ModelChoi
     doc.subsection(", ".join(filter(None, ["The choice of survival model", outcome.label])))
     doc.say(verdict(choice.draws))
     doc.table(f"Step 1, fit to the data: {name}.", fit_table(appraisal))
-    doc.figure(
-        f"The models' survival curves: {name}.", charts.curves(appraisal, evidence, survival)
-    )
+    doc.figure(f"The models' curves: {name}.", charts.curves(appraisal, evidence, survival))
     doc.say(experts_view(appraisal))
     doc.table(
         f"Step 2, the hazard per {survival.time_unit[:-1]}: {name}.",
@@ -158,7 +163,7 @@ def write(doc: Document, findings: Findings, outcome: Outcome, choice: ModelChoi
     doc.figure(f"The models' hazards: {name}.", charts.hazards(appraisal, survival))
     intervals = charts.intervals(appraisal, survival)
     doc.say(intervals.summary)
-    doc.table(f"Step 3, survival at T: {name}.", intervals.table)
+    doc.table(f"Step 3, the value at T: {name}.", intervals.table)
     doc.figure(f"The models beside the experts' distribution: {name}.", intervals)
     decisions = []
     for model, candidate in appraisal.candidates.items():
@@ -177,7 +182,7 @@ def write(doc: Document, findings: Findings, outcome: Outcome, choice: ModelChoi
     )
     if choice.draws:
         doc.table(
-            f"Restricted mean survival: {name}.", means_table(appraisal, choice.draws, survival)
+            f"{restricted_mean(survival)}: {name}.", means_table(appraisal, choice.draws, survival)
         )
     drawn = {model: s for model, s in choice.draws.items() if isinstance(s, DrawsSummary)}
     for model, summary in choice.draws.items():

@@ -1,5 +1,6 @@
 """What experts' answers imply, in words: feedback on each, and their disagreements."""
 
+import math
 from bisect import bisect_left
 from collections import Counter
 from functools import partial
@@ -9,11 +10,14 @@ from elicitation_core.numbers import count, percent
 from elicitation_core.survival.evidence import Evidence
 from elicitation_core.survival.scenario import Scenario
 from shelf_workshop.workshop.meeting.findings import (
+    Answer,
     Findings,
 )
+from shelf_workshop.workshop.meeting.interview import HazardView
 from shelf_workshop.workshop.questions.asking import Statement
-from shelf_workshop.workshop.questions.challenges import Disagreement
-from shelf_workshop.workshop.questions.quantities import Survival
+from shelf_workshop.workshop.questions.cells import other_arms
+from shelf_workshop.workshop.questions.challenges import Disagreement, OwnAnswers
+from shelf_workshop.workshop.questions.quantities import Quantity, Survival
 from shelf_workshop.workshop.questions.scales import PROPORTION, Scale
 
 MAX_PAIRS = 12
@@ -21,6 +25,49 @@ MAX_PAIRS = 12
 
 def limit(statement: Statement, value: float, scale: Scale) -> str:
     return scale.stated(value) if statement.has_limits else scale.rounded(value)
+
+
+def reasons(answer: Answer) -> str:
+    """Return an answer's reasons, with any view of the hazard on lines of its own."""
+    view = answer.hazard or HazardView()
+    parts = {
+        "The hazard, on balance": view.on_balance,
+        "What may raise it": view.raising,
+        "What may lower it": view.lowering,
+    }
+    return "\n".join([answer.rationale, *(f"{k}: {said}" for k, said in parts.items() if said)])
+
+
+def differences(quantity: Quantity, statement: Statement, own: OwnAnswers) -> list[str]:
+    """Say in patients how an answer differs from the same expert's for each other arm."""
+    return [
+        _difference(quantity, statement, other, own[other]) for other in other_arms(quantity, own)
+    ]
+
+
+def _difference(quantity: Quantity, said: Statement, other: Quantity, theirs: Statement) -> str:
+    assert quantity.survival and other.survival
+    survival = quantity.survival
+    (low, worse), (high, better) = sorted(
+        [
+            (said.limits_and_quartiles[2], survival.arm),
+            (theirs.limits_and_quartiles[2], other.survival.arm),
+        ]
+    )
+    # Whole patients in a hundred would hide or distort a small difference.
+    cohort = 1000 if 0 < round(high - low, 9) < 0.02 or high < 0.05 else 100
+    most, fewest = (math.floor(cohort * share + 0.5 + 1e-9) for share in (high, low))
+    among = f" in the subgroup “{survival.subgroup}”" if survival.subgroup else ""
+    start = f"Of every {cohort:,} patients{among},"
+    if most == fewest:
+        return (
+            f"{start} {most} would be {survival.state} with either “{better}” or “{worse}”: no "
+            "difference."
+        )
+    return (
+        f"{start} {most - fewest} more would be {survival.state} with “{better}” than with "
+        f"“{worse}”: {most} against {fewest}."
+    )
 
 
 def where_it_fell(truth: float, statement: Statement, scale: Scale) -> str:
@@ -66,9 +113,9 @@ def feedback_to_expert(band: Scenario, statement: Statement, survival: Survival)
         ]
     low, high = (_own_limit(statement, side) for side in ("lower", "upper"))
     feedback = {
-        "rising": f"{low}, {say(lower)}, is below the band. Survival that low would need the "
+        "rising": f"{low}, {say(lower)}, is below the band. A figure that low would need the "
         f"hazard to rise after {after}. If you do not think that possible, raise your low values.",
-        "falling": f"{high}, {say(upper)}, is above the band. Survival that high would need the "
+        "falling": f"{high}, {say(upper)}, is above the band. A figure that high would need the "
         f"hazard to fall after {after}. If you do not think that possible, lower your high values.",
     }
     return [feedback[c] for c in band.implied_changes(lower, upper)] or [

@@ -31,8 +31,9 @@ def considerations(
         f"{target / end:.1f} times that. If T is close, the experts can only extend the trend.",
         "Do the models differ there?": f"At T they span {gap:.1f} percentage points. They differ "
         f"most at {time(widest)}, by {most:.1f}. Where they agree, no answer can tell them apart.",
-        "Are enough patients left?": f"The models put survival at T between {percent(min(alive))} "
-        f"and {percent(max(alive))}. A figure that everyone expects to be near zero adds nothing.",
+        "Are enough patients left?": f"The models have between {percent(min(alive))} and "
+        f"{percent(max(alive))} {survival.outcome} at T. A figure that everyone expects to be near "
+        "zero adds nothing.",
         "Can the experts judge that far ahead?": f"Ask whether they see patients {time(target)} "
         "after treatment. They may be unwilling to go much beyond their experience.",
         "Does it matter to the economic model?": f"T is {target / horizon:.0%} of the way to the "

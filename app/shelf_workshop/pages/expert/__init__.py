@@ -5,6 +5,7 @@ from collections.abc import Callable
 import streamlit as st
 
 from shelf_workshop.desk import Desk
+from shelf_workshop.documents.wording.answers import reasons
 from shelf_workshop.pages.expert import dossier, now
 from shelf_workshop.steps.agree import responding
 from shelf_workshop.widgets import lessons, navigation, refusals, text
@@ -66,7 +67,7 @@ def _answers(desk: Desk) -> None:
             for answer in history.versions
         )
         if history.latest and history.latest.rationale:
-            text.say(history.latest.rationale, "Your reasons:")
+            text.say(reasons(history.latest), "Your reasons:")
     reflecting.implications(desk)
     with st.expander("Your details", key="own-details"):
         text.say(PROMISE, style="quiet")

@@ -6,18 +6,21 @@ from elicitation_core.numbers import count
 from shelf_workshop.desk import Desk
 from shelf_workshop.steps import pages_for
 from shelf_workshop.widgets import lessons, navigation, text
-from shelf_workshop.widgets.expert import answering, reflecting
+from shelf_workshop.widgets.expert import answering, finding, reflecting
 from shelf_workshop.widgets.room import Room
 
 
 def moment(desk: Desk) -> str:
     """Return a key that changes whenever there is something new for this expert to look at."""
     view = desk.view
-    if _owes_answers(desk):
-        return answering.next_question(desk).quantity.id
+    asking = finding.open_question(desk)
+    if asking and _owes_answers(desk):
+        return asking.quantity.id
     progress = (view.current.revealed, view.current.on_table) if view.step.quantity else ()
     answers = sum(len(t.history.versions) + len(t.history.kept) for t in desk.me.tasks.values())
-    return f"{view.step.id}{view.part}{progress}{answers}{reflecting.pending(desk)}"
+    # In later rounds the address names the open question, and a new moment would reset it.
+    changing = asking.quantity.id if asking and view.step.stage.round == 1 else ""
+    return f"{view.step.id}{view.part}{progress}{answers}{reflecting.pending(desk)}{changing}"
 
 
 def _owes_answers(desk: Desk) -> bool:
@@ -57,11 +60,11 @@ def section(desk: Desk) -> None:
     with st.container(key="not-submitted"):
         answering.not_submitted(desk)
         answering.not_counted(desk)
-    if _owes_answers(desk):
+    if _owes_answers(desk) and (asking := finding.open_question(desk)):
         if view.early and me.lessons_passed < len(view.course):
             _train_first(desk)
             return
-        answering.first_answer(desk, answering.next_question(desk))
+        answering.first_answer(desk, asking)
         return
     if relation := reflecting.pending(desk):
         reflecting.reflection(desk, relation)

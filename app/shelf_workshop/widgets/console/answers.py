@@ -1,10 +1,15 @@
 """The experts' answers by name, for the team's eyes only."""
 
+from functools import partial
+from itertools import chain
+
 import streamlit as st
 
 from elicitation_core.numbers import listed
 from shelf_workshop.charts.spec import Table
 from shelf_workshop.desk import Desk
+from shelf_workshop.documents.wording import interview
+from shelf_workshop.documents.wording.answers import reasons
 from shelf_workshop.widgets import navigation, relations, text
 from shelf_workshop.widgets.entry import entry
 from shelf_workshop.widgets.forms import Form
@@ -12,7 +17,11 @@ from shelf_workshop.widgets.joining import declaration
 from shelf_workshop.widgets.room import Room
 from shelf_workshop.workshop.commands import judging
 from shelf_workshop.workshop.meeting.findings import Findings
+from shelf_workshop.workshop.meeting.interview import asks_hazard
 from shelf_workshop.workshop.privacy.views import Member
+from shelf_workshop.workshop.questions.cells import nested_pairs
+from shelf_workshop.workshop.questions.challenges import conflicts
+from shelf_workshop.workshop.questions.quantities import Quantity
 
 PHONE = "phone"
 
@@ -41,7 +50,7 @@ def _row(member: Member, findings: Findings) -> list[str]:
     if answer.statement is None:
         return [name, *blank, f"Declined. {answer.rationale}"]
     late = "Not counted. " if task.history.is_uncounted else ""
-    return [name, *answer.statement.cells(findings.quantity.scale), late + answer.rationale]
+    return [name, *answer.statement.cells(findings.quantity.scale), late + reasons(answer)]
 
 
 def uncounted(desk: Desk) -> None:
@@ -62,7 +71,7 @@ def uncounted(desk: Desk) -> None:
 def suspicious(desk: Desk) -> None:
     """Point to answers that look like a misunderstanding, without showing them."""
     doubts = {
-        "above_trial": "goes above the trial's own upper limit: events given, not survivors?",
+        "above_trial": "goes above the trial's own upper limit: were those with the event counted?",
         "percent": "is all below 1%: fractions given for percentages?",
         "gap": "is too coarse for a smooth curve: ask for narrower bins?",
     }
@@ -75,6 +84,29 @@ def suspicious(desk: Desk) -> None:
                     "by name”, where you can send it back.",
                     "warning",
                 )
+    for part, whole in _conflicting(desk):
+        text.notice(
+            f"An expert's answer for “{part.name}” is above their own for “{whole.name}”, which "
+            "cannot be. Look under “Answers by name”, where you can send one back.",
+            "warning",
+        )
+
+
+def _conflicting(desk: Desk) -> list[tuple[Quantity, Quantity]]:
+    """Find conflicts as the answers now stand, so that imported ones count and mended ones go."""
+    view = desk.view
+    everything = [findings.quantity for findings in view.findings.values()]
+    pairs = (nested_pairs(view.findings[q].quantity, everything) for q in view.step.quantities)
+    panel = [view.own_statements(member) for member in desk.console.panel]
+    return [
+        (part, whole)
+        for part, whole in dict.fromkeys(chain.from_iterable(pairs))
+        if any(
+            conflicts(part, own[part], {whole: own[whole]})
+            for own in panel
+            if part in own and whole in own
+        )
+    ]
 
 
 def _send_back(desk: Desk) -> None:
@@ -114,6 +146,8 @@ def by_phone(desk: Desk) -> None:
         text.heading(f"Entering values for {member.person.name}", 3)
         text.say("Read each prompt aloud, away from the other experts.", style="quiet")
         with st.container(key="receipts"):
+            if not any(task.history.versions for task in member.tasks.values()):
+                text.notice(f"“{interview.OPENING}”", lead="To begin:")
             _receipts(desk, member)
         if not tasks:
             text.say("No question is open for them now.")
@@ -133,6 +167,7 @@ def by_phone(desk: Desk) -> None:
                 relations.reflection(desk, member, relation)
             else:
                 text.notice("Every question has an answer. Choose one above to change it.", "good")
+                text.notice(f"“{interview.CLOSING}”", lead="To end:")
         form.cancel("Close this form")
 
 
@@ -151,9 +186,15 @@ def _receipts(desk: Desk, member: Member) -> None:
 
 def _entering(desk: Desk, member: Member, findings: Findings) -> None:
     quantity, task = findings.quantity, member.tasks[findings.quantity.id]
-    text.say(quantity.definition, f"{quantity.name}.")
+    view = desk.view
+    text.heading(quantity.name, 3)
+    script = interview.script(findings, view.population, asks_hazard(view.protocol, quantity))
+    with text.together():
+        for number, (part, words) in enumerate(script, 1):
+            text.say(f"“{words}”", f"{number}. {part}.")
     if task.history.current:
         if findings.statements and desk.view.step.stage.private:
+            text.notice(f"“{interview.AGAIN}”", lead="In this round:")
             room = Room(desk.view, quantity=quantity.id)
             room.me = member.letter
             room.round_feedback()
@@ -162,4 +203,9 @@ def _entering(desk: Desk, member: Member, findings: Findings) -> None:
         if not task.history.decided(task.round or 0):
             keep = judging.keep(quantity.id, member.id)
             desk.button("They keep their answer", f"keeps-{member.id}-{quantity.id}", keep)
-    entry(desk, member, findings)
+    entry(desk, member, findings, partial(_offer_change, desk, member))
+
+
+def _offer_change(desk: Desk, member: Member, other: Quantity) -> None:
+    if member.tasks[other.id].round:
+        text.say(f"To change “{other.name}” instead, choose it under “Question”.", style="quiet")

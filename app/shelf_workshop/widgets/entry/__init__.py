@@ -7,10 +7,12 @@ import streamlit as st
 from shelf_workshop.desk import Desk
 from shelf_workshop.widgets import text
 from shelf_workshop.widgets.entry import checks, fields
+from shelf_workshop.widgets.entry.evidence import EvidencePanel
 from shelf_workshop.widgets.forms import Form
 from shelf_workshop.workshop.commands import judging
 from shelf_workshop.workshop.commands.base import Command
 from shelf_workshop.workshop.meeting.findings import Findings
+from shelf_workshop.workshop.meeting.interview import NET, asks_hazard
 from shelf_workshop.workshop.privacy.views import Member
 from shelf_workshop.workshop.questions.quantities import Quantity
 
@@ -21,10 +23,31 @@ def answer_form(desk: Desk, member: Member, quantity: Quantity) -> Form:
     if (last := task.history.latest) and last.statement:
         typed = last.statement.typed(quantity.scale)
         typed["rationale"] = last.rationale if last.round == task.round else ""
+        typed |= last.hazard.model_dump(exclude_defaults=True) if last.hazard else {}
     return Form(desk, f"answer-{member.id}-{quantity.id}", **typed)
 
 
-def entry(desk: Desk, member: Member, findings: Findings) -> None:
+def entry(
+    desk: Desk, member: Member, findings: Findings, offer: checks.Offer | None = None
+) -> None:
+    """Draw the form, beside the evidence if there is any."""
+    if findings.evidence is None:
+        _form(desk, member, findings, None, offer)
+        return
+    left, right = st.columns(2, gap="medium")
+    with left, st.container(key="beside"):
+        panel = EvidencePanel(desk, member, findings)
+    with right:
+        _form(desk, member, findings, panel, offer)
+
+
+def _form(
+    desk: Desk,
+    member: Member,
+    findings: Findings,
+    panel: EvidencePanel | None,
+    offer: checks.Offer | None,
+) -> None:
     runs = count()
 
     # Typing reruns only this part of the page, unless the workshop has changed meanwhile.
@@ -33,7 +56,7 @@ def entry(desk: Desk, member: Member, findings: Findings) -> None:
         if next(runs) and desk.latest_version != desk.version:
             st.rerun()
         with desk.drawing():
-            _answer(desk, member, findings)
+            _answer(desk, member, findings, panel, offer)
 
     answer()
     if member.tasks[findings.quantity.id].history.current:
@@ -42,14 +65,31 @@ def entry(desk: Desk, member: Member, findings: Findings) -> None:
         _declining(desk, member, findings.quantity)
 
 
-def _answer(desk: Desk, member: Member, findings: Findings) -> None:
-    quantity = findings.quantity
+def _hazard(form: Form) -> None:
+    """Ask for the view of the hazard, in fields that are named as `HazardView`'s are."""
+    form.passage("raising", "What could push the hazard up, after the trial?", height=68)
+    form.passage("lowering", "What could pull it down?", height=68)
+    form.radio("net", NET.question, NET.answers)
+
+
+def _answer(
+    desk: Desk,
+    member: Member,
+    findings: Findings,
+    panel: EvidencePanel | None,
+    offer: checks.Offer | None,
+) -> None:
+    quantity, own = findings.quantity, desk.view.own_statements(member)
     form = answer_form(desk, member, quantity)
+    if asks_hazard(desk.view.protocol, quantity):
+        _hazard(form)
     reading = fields.draw(form, quantity)
+    if panel:
+        panel.show(reading, fields.so_far(form, quantity, reading))
     statement = reading.statement
     with st.container(key=form.key("checks")):
         if statement:
-            checks.draw(form, statement, findings)
+            checks.draw(form, statement, findings, own, offer)
 
     def submit() -> Command:
         final = quantity.method.read(form.texts, quantity.scale).require()
@@ -57,7 +97,7 @@ def _answer(desk: Desk, member: Member, findings: Findings) -> None:
             quantity.id,
             form.texts,
             form["rationale"],
-            confirmed=checks.confirmed(form, final, findings),
+            confirmed=checks.confirmed(form, final, findings, own),
             expert=member.id,
             family=checks.family(form, final),
         )

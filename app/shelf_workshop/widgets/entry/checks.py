@@ -1,6 +1,7 @@
 """What an answer must pass before it is submitted: challenges, a check, and its fitted curve."""
 
 import hashlib
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
@@ -9,16 +10,26 @@ from elicitation_core import InputError
 from shelf_workshop.charts.distributions import own_fit
 from shelf_workshop.charts.relations import survivors
 from shelf_workshop.documents.wording import distributions, phrases
+from shelf_workshop.documents.wording.answers import differences
 from shelf_workshop.widgets import navigation, text
 from shelf_workshop.widgets.charts import chart
 from shelf_workshop.widgets.feedback import look_up
 from shelf_workshop.widgets.forms import Form
 from shelf_workshop.workshop.meeting.findings import Findings
 from shelf_workshop.workshop.questions.asking import Statement
-from shelf_workshop.workshop.questions.challenges import CHECKED, FIT, challenges
+from shelf_workshop.workshop.questions.challenges import (
+    CHECKED,
+    ENDPOINTS,
+    FIT,
+    OwnAnswers,
+    challenges,
+    conflicts,
+)
 from shelf_workshop.workshop.questions.quantities import Quantity
 
 NO_FAVOURITE = "none"
+# Draws a way to another of the same expert's answers.
+Offer = Callable[[Quantity], None]
 
 
 def _about(statement: Statement, name: str) -> str:
@@ -30,20 +41,18 @@ def family(form: Form, statement: Statement) -> str | None:
     return form[_about(statement, "family")] or None
 
 
-def confirmed(form: Form, statement: Statement, findings: Findings) -> list[str]:
-    names = [*challenges(statement, findings.quantity, findings.evidence), CHECKED]
+def confirmed(form: Form, statement: Statement, findings: Findings, own: OwnAnswers) -> list[str]:
+    names = [*challenges(statement, findings.quantity, findings.evidence, own), CHECKED]
     passed = [name for name in names if form[_about(statement, name)] in (True, NO_FAVOURITE)]
     accepts_fit = form[_about(statement, f"{FIT}-{family(form, statement)}")]
     return [*passed, FIT] if accepts_fit else passed
 
 
-def draw(form: Form, statement: Statement, findings: Findings) -> None:
+def draw(
+    form: Form, statement: Statement, findings: Findings, own: OwnAnswers, offer: Offer | None
+) -> None:
     quantity = findings.quantity
-    if quantity.survival:
-        hundred = survivors(quantity.survival, statement.limits_and_quartiles[2])
-        text.say("A hundred patients, if your median is right:")
-        chart(hundred, form.key("hundred"))
-    for name, challenge in challenges(statement, quantity, findings.evidence).items():
+    for name, challenge in challenges(statement, quantity, findings.evidence, own).items():
         text.notice(challenge, "warning")
         stand_by = "I have thought about it, and stand by this"
         if name == "percent":
@@ -54,7 +63,16 @@ def draw(form: Form, statement: Statement, findings: Findings) -> None:
                 update = partial(form.overwrite, **narrowed.typed(quantity.scale))
                 st.button("Use narrower bins", key=form.key("narrow"), on_click=update)
             stand_by = "Keep it as it is"
+        elif name == ENDPOINTS and offer:
+            for other in conflicts(quantity, statement, own):
+                offer(other)
         form.tick(_about(statement, name), stand_by)
+    for difference in differences(quantity, statement, own):
+        text.notice(difference, lead="Between the arms, your answers imply this.")
+    if quantity.survival:
+        hundred = survivors(quantity.survival, statement.limits_and_quartiles[2])
+        text.say("A hundred patients, if your median is right:")
+        chart(hundred, form.key("hundred"))
     if statement.equal_ranges:
         _bet(form, statement, quantity)
     else:

@@ -16,7 +16,7 @@ from shelf_workshop.widgets import text
 from shelf_workshop.widgets.charts import chart
 from shelf_workshop.widgets.entry import handles
 from shelf_workshop.widgets.forms import Form
-from shelf_workshop.workshop.questions.asking.base import Reading
+from shelf_workshop.workshop.questions.asking.base import Bar, Reading
 from shelf_workshop.workshop.questions.asking.forms import (
     AnswerField,
     BinGrid,
@@ -49,6 +49,17 @@ def draw(form: Form, quantity: Quantity) -> Reading[Any]:
     if more := method.why_unfinished(typed, scale):
         return replace(reading, statement=None, problem=more)
     return reading
+
+
+def so_far(form: Form, quantity: Quantity, reading: Reading[Any]) -> Bar:
+    """Return the values that have been typed, with their probabilities where those are known."""
+    method, scale = quantity.method, quantity.scale
+    if isinstance(picture := method.live_picture(form.texts, scale), DraggableRanges):
+        levels = (picture.levels[name] for name in picture.values)
+        return Bar(tuple(picture.values.values()), tuple(levels))
+    names = (field.name for field in method.fields(form.texts, scale) if field.kind == "value")
+    values = [reading.values[name] for name in names if name in reading.values]
+    return Bar(tuple(sorted({min(values), max(values)})) if values else (), (0, 1))
 
 
 def still_needed(reading: Reading[Any]) -> str:
@@ -100,7 +111,9 @@ def _field(form: Form, field: AnswerField, reading: Reading[Any], quantity: Quan
         case _:
             assert_never(field.kind)
     label = f"{field.label} (%)" if in_percent else field.label
-    with st.container(horizontal=True, vertical_alignment="center", key=form.key(field.name)):
+    with st.container(
+        horizontal=True, vertical_alignment="center", wrap=False, key=form.key(field.name)
+    ):
         box(field.name, label, label_visibility="collapsed", width=120)
         if problem := reading.problems.get(field.name):
             text.notice(problem, "problem")

@@ -1,46 +1,57 @@
 """An expert's own answers: giving them, changing them and revising them."""
 
+from functools import partial
+
 import streamlit as st
 
 from elicitation_core.numbers import listed
 from shelf_workshop.desk import Desk
 from shelf_workshop.documents.sections import scores
-from shelf_workshop.documents.wording.answers import beyond_the_trial, feedback_to_expert
-from shelf_workshop.widgets import navigation, text
+from shelf_workshop.documents.wording.answers import (
+    beyond_the_trial,
+    differences,
+    feedback_to_expert,
+)
+from shelf_workshop.widgets import text
 from shelf_workshop.widgets.entry import answer_form, entry
+from shelf_workshop.widgets.expert import finding
 from shelf_workshop.widgets.room import Room
 from shelf_workshop.workshop.commands import judging
 from shelf_workshop.workshop.meeting.findings import Answer, Findings
 from shelf_workshop.workshop.meeting.histories import OwnHistory
+from shelf_workshop.workshop.questions.asking import Statement
+from shelf_workshop.workshop.questions.challenges import conflicts
 from shelf_workshop.workshop.questions.quantities import Quantity
 
 
-def next_question(desk: Desk) -> Findings:
-    """A question that is half answered is finished first, even if an earlier one is sent back."""
-    waiting = [desk.view.findings[q] for q in desk.me.outstanding]
-    return next((f for f in waiting if answer_form(desk, desk.me, f.quantity).is_begun), waiting[0])
+def _offer_change(desk: Desk, other: Quantity) -> None:
+    """Offer the other answer of a pair that conflict, while it can be changed."""
+    if desk.me.tasks[other.id].round:
+        number = list(desk.view.findings).index(other.id) + 1
+        if st.button(
+            f"Change my answer to question {number} instead",
+            key=f"instead-{other.id}",
+            on_click=partial(finding.go_to, desk, other.id),
+        ):
+            # The button is inside the form, which would otherwise be redrawn alone.
+            st.rerun()
 
 
 def _question(desk: Desk, findings: Findings) -> None:
-    view, quantity = desk.view, findings.quantity
-    number = list(view.findings).index(quantity.id) + 1
-    text.heading(quantity.name, 1, above=f"Question {number} of {len(view.findings)}")
-    text.say(quantity.definition)
-    if view.population:
-        text.say(view.population, "The population:")
-    if findings.evidence:
-        with navigation.folded(
-            "The trial's results for this arm", f"trial-{quantity.id}"
-        ) as is_open:
-            if is_open:
-                Room(view).evidence(findings)
+    with st.container(key="whole-question"):
+        finding.heading(desk, findings)
+        with text.together():
+            text.say(findings.quantity.definition)
+            if desk.view.population:
+                text.say(desk.view.population, "The population:", "quiet")
+        entry(desk, desk.me, findings, partial(_offer_change, desk))
 
 
 def first_answer(desk: Desk, findings: Findings) -> None:
     me, quantity = desk.me, findings.quantity
     with st.container(key="before-question"):
-        if saved := [q for q, task in me.tasks.items() if task.history.current]:
-            _receipt(desk, desk.view.findings[saved[-1]].quantity)
+        if saved := finding.last_saved(desk):
+            _receipt(desk, saved)
         Room(desk.view).notes()
         if message := me.tasks[quantity.id].sent_back:
             text.notice(message, "warning", "The facilitator asks you, in private, to look again:")
@@ -52,7 +63,6 @@ def first_answer(desk: Desk, findings: Findings) -> None:
             )
         _too_late(desk, quantity)
     _question(desk, findings)
-    entry(desk, me, findings)
 
 
 def _too_late(desk: Desk, quantity: Quantity) -> None:
@@ -97,12 +107,9 @@ def fate(answer: Answer, history: OwnHistory) -> str:
 
 def changing(desk: Desk) -> bool:
     """Draw the answer that is being changed, if one is."""
-    for q, findings in desk.view.findings.items():
-        if desk.me.tasks[q].round and answer_form(desk, desk.me, findings.quantity).is_begun:
-            _question(desk, findings)
-            entry(desk, desk.me, findings)
-            return True
-    return False
+    if findings := finding.open_question(desk):
+        _question(desk, findings)
+    return findings is not None
 
 
 def not_submitted(desk: Desk) -> None:
@@ -125,10 +132,27 @@ def not_submitted(desk: Desk) -> None:
 def submitted(desk: Desk) -> None:
     text.heading("Your answers are in", 1)
     text.say("Please do not discuss them yet. This page will move on with the meeting.")
+    _taken_together(desk)
     for q, findings in desk.view.findings.items():
-        _receipt(desk, findings.quantity)
-        if desk.me.tasks[q].round:
-            answer_form(desk, desk.me, findings.quantity).opener("Change this answer")
+        with st.container(horizontal=True, vertical_alignment="center", key=f"saved-{q}"):
+            _receipt(desk, findings.quantity)
+            if desk.me.tasks[q].round:
+                answer_form(desk, desk.me, findings.quantity).opener("Change this answer")
+
+
+def _taken_together(desk: Desk) -> None:
+    """Say what each pair of answers implies, once."""
+    earlier: dict[Quantity, Statement] = {}
+    between = []
+    for quantity, statement in desk.view.own_statements(desk.me).items():
+        for other, conflict in conflicts(quantity, statement, earlier).items():
+            text.notice(conflict, "warning", f"“{other.name}” and “{quantity.name}”.")
+        between += differences(quantity, statement, earlier)
+        earlier[quantity] = statement
+    if between:
+        text.heading("What they imply between the arms", 3)
+        text.bullets(between)
+        text.heading("Each answer", 3)
 
 
 def own_feedback(desk: Desk, findings: Findings) -> None:
@@ -149,7 +173,8 @@ def revision(desk: Desk, findings: Findings) -> None:
         if task.round is None:
             _receipt(desk, quantity)
         elif form.is_begun:
-            entry(desk, desk.me, findings)
+            with st.container(key="whole-question"):
+                entry(desk, desk.me, findings)
         elif task.history.decided(desk.view.step.stage.round):
             _receipt(desk, quantity)
             form.opener("Revise my answer")

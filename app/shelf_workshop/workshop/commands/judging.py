@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 from elicitation_core.errors import InputError
 from shelf_workshop.workshop import events as ev
 from shelf_workshop.workshop.commands.base import Context, command
+from shelf_workshop.workshop.meeting.interview import HazardView, asks_hazard
 from shelf_workshop.workshop.meeting.lessons import LESSONS
 from shelf_workshop.workshop.queries import agenda
 from shelf_workshop.workshop.questions.challenges import CHECKED, FIT, challenges
@@ -42,12 +43,20 @@ def submit(
     *,
     family: str | None = None,
 ) -> ev.Answered:
-    """Give an answer as typed. `confirmed` names the checks and challenges that it has passed."""
+    """Give an answer as typed, with any view of the hazard that an interview asks for.
+
+    `confirmed` names the checks and challenges that it has passed.
+    """
     expert = ctx.expert(expert)
     number = _round(ctx, expert, quantity)
     subject = ctx.elicitation(quantity).quantity
     statement = subject.method.read(typed, subject.scale).require()
-    doubts = challenges(statement, subject, ctx.state.evidence_for(subject))
+    own = {
+        other: said
+        for other in ctx.state.quantities
+        if (said := ctx.state.elicitations[other.id].history(expert).statement)
+    }
+    doubts = challenges(statement, subject, ctx.state.evidence_for(subject), own)
     for name, doubt in doubts.items():
         if name not in confirmed:
             raise InputError(f"Change your answer or confirm it. {doubt}")
@@ -68,6 +77,7 @@ def submit(
         distribution=statement.fitted(subject.scale, family if shows_fit else None).distribution,
         rationale=passage(rationale, "the reasons for this answer", required=True),
         confirmed=(*doubts, FIT) if shows_fit else tuple(doubts),
+        hazard=HazardView.read(typed) if asks_hazard(ctx.state.protocol, subject) else None,
     )
 
 

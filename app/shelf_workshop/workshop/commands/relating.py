@@ -11,6 +11,7 @@ from shelf_workshop.workshop.meeting.seats import TEAM
 from shelf_workshop.workshop.queries import modelling
 from shelf_workshop.workshop.queries.disclosure import group_beliefs
 from shelf_workshop.workshop.questions import relations as rel
+from shelf_workshop.workshop.questions.endpoints import OVERALL
 from shelf_workshop.workshop.questions.quantities import Quantity
 from shelf_workshop.workshop.state.parts import Related
 from shelf_workshop.workshop.texts import line
@@ -126,7 +127,10 @@ def add_later_times(ctx: Context, quantity: str, times: Sequence[float]) -> ev.R
         check_place(new, [*ctx.state.quantities, *added])
         added.append(new)
     modelling.check_reach(ctx.state, added)
-    name = f"Survival over time ({survival.group})"
+    counted = survival.heading if survival.outcome != OVERALL.outcome else "Survival"
+    name = (
+        f"{survival.endpoint.name if survival.endpoint else counted} over time ({survival.group})"
+    )
     if any(related.relation.name == name for related in ctx.state.relations.values()):
         name = f"{first.name}, and later"
     series = rel.Series(name=name, inputs=(quantity, *(q.id for q in added)))

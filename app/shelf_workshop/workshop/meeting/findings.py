@@ -15,6 +15,7 @@ from elicitation_core.survival.kaplan_meier import Estimate
 from elicitation_core.survival.scenario import Scenario
 from elicitation_core.survival.selection import Appraisal, DrawsSummary, Exclusion
 from shelf_workshop.workshop.meeting.hazard import Discussion
+from shelf_workshop.workshop.meeting.interview import HazardView
 from shelf_workshop.workshop.meeting.rio import Proposal, Questions, pooled
 from shelf_workshop.workshop.questions.asking import Statement
 from shelf_workshop.workshop.questions.challenges import Disagreement, disagreements
@@ -32,6 +33,8 @@ class Answer(Model):
     rationale: Prose
     confirmed: tuple[Id, ...]
     withdrawn: bool = False
+    # Only an interview asks for this.
+    hazard: HazardView | None = None
 
 
 def standing(answers: Sequence[Answer]) -> Answer | None:

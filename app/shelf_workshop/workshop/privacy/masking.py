@@ -34,8 +34,9 @@ def doubts_in_meeting(state: State) -> list[Doubt]:
     said: list[object] = [state.notes, [written.point for written in state.points.values()]]
     reasons = []
     for e in map(state.elicitations.__getitem__, state.order):
-        reasons += [answer.rationale for h in e.answers.values() if (answer := h.current)]
+        answers = [answer for history in e.answers.values() if (answer := history.current)]
+        reasons += [answer.rationale for answer in answers]
         responses = [response for _, response in e.hearing.given] if e.hearing else []
-        said += [e.scenario, e.posts, responses]
+        said += [e.scenario, e.posts, responses, [answer.hazard for answer in answers]]
     doubts = name_mask(state).doubts([*passages(said), *reasons])
     return [doubt for doubt in doubts if doubt.means_expert is None]

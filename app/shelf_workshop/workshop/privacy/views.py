@@ -32,8 +32,10 @@ from shelf_workshop.workshop.privacy.anonymity import Doubt
 from shelf_workshop.workshop.queries import agenda
 from shelf_workshop.workshop.queries.preparation import ToDo
 from shelf_workshop.workshop.queries.scores import OwnScore
+from shelf_workshop.workshop.questions.asking import Statement
 from shelf_workshop.workshop.questions.datasets import DatasetFacts
 from shelf_workshop.workshop.questions.implications import Beliefs
+from shelf_workshop.workshop.questions.quantities import Quantity
 from shelf_workshop.workshop.state.approval import Standing
 from shelf_workshop.workshop.state.parts import Assertion, LessonProgress, Response, Review
 
@@ -202,6 +204,14 @@ class View(Model):
         if self.protocol.aggregation == "rio" or related.relation.kind == "series":
             return []
         return [round(fmean(said), 12) for said in zip(*related.answers.values(), strict=True)]
+
+    def own_statements(self, member: Member) -> dict[Quantity, Statement]:
+        """Return what one expert now says about each quantity that they have judged."""
+        return {
+            findings.quantity: statement
+            for q, findings in self.findings.items()
+            if (statement := member.tasks[q].history.statement)
+        }
 
     def own_beliefs(self, member: Member) -> Beliefs:
         answers = {q: task.history.current for q, task in member.tasks.items()}

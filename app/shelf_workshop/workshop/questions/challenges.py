@@ -4,16 +4,31 @@ from collections.abc import Mapping
 from itertools import combinations
 from typing import NamedTuple
 
+from elicitation_core.distributions.forms import Distribution
 from elicitation_core.survival.evidence import Evidence
 from shelf_workshop.workshop.questions.asking import Statement
+from shelf_workshop.workshop.questions.cells import exceeds, nested_pairs
 from shelf_workshop.workshop.questions.quantities import Quantity
 
 # Confirmations that every answer needs: the bet or a reading back, and the fit if it is shown.
 CHECKED, FIT = "checked", "fit"
+_PLACES = {
+    0.05: "Near the bottom of your ranges",
+    0.5: "In the middle of your ranges",
+    0.95: "Near the top of your ranges",
+}
+# The challenge to an answer that cannot hold together with one for another endpoint.
+ENDPOINTS = "endpoints"
+OwnAnswers = Mapping[Quantity, Statement]
 
 
-def challenges(answer: Statement, quantity: Quantity, evidence: Evidence | None) -> dict[str, str]:
-    """Return the doubts that the expert must answer before this statement counts, by name."""
+def challenges(
+    answer: Statement, quantity: Quantity, evidence: Evidence | None, own: OwnAnswers
+) -> dict[str, str]:
+    """Return the doubts that the expert must answer before this statement counts, by name.
+
+    `own` holds the same expert's answers so far.
+    """
     scale, survival, found = quantity.scale, quantity.survival, {}
     if typed := answer.suspected_fraction(scale):
         found["percent"] = (
@@ -31,9 +46,36 @@ def challenges(answer: Statement, quantity: Quantity, evidence: Evidence | None)
             f"even at {survival.time(evidence.last.time)}, when at most "
             f"{scale.rounded(evidence.last.upper)} were {survival.outcome} (its upper 95% "
             "confidence limit). The figure can only fall after that. Check that you are counting "
-            f"patients who are still {survival.outcome}."
+            f"patients who are {survival.still}."
         )
+    if clashes := conflicts(quantity, answer, own):
+        found[ENDPOINTS] = " ".join(clashes.values())
     return found
+
+
+def conflicts(quantity: Quantity, answer: Statement, own: OwnAnswers) -> dict[Quantity, str]:
+    """Say, for each of an expert's other answers that this one contradicts, how it does.
+
+    Their values are compared as stated, so that no fitted curve makes or hides a conflict.
+    """
+    found = {}
+    for part, whole in nested_pairs(quantity, own):
+        fewer, more = ((answer if q is quantity else own[q]).as_stated for q in (part, whole))
+        if exceeds(fewer, more):
+            found[whole if part is quantity else part] = _conflict(part, fewer, whole, more)
+    return found
+
+
+def _conflict(part: Quantity, fewer: Distribution, whole: Quantity, more: Distribution) -> str:
+    assert part.survival and whole.survival
+    gaps = {level: round(float(fewer.ppf(level) - more.ppf(level)), 9) for level in _PLACES}
+    level = 0.5 if gaps[0.5] > 0 else max(gaps, key=gaps.__getitem__)
+    above, below = (part.scale.rounded(float(form.ppf(level))) for form in (fewer, more))
+    return (
+        f"{_PLACES[level]}, you have {above} {part.survival.state}, but only {below} "
+        f"{whole.survival.state}. Both cannot be right, since everyone who is "
+        f"{part.survival.outcome} is also counted as {whole.survival.outcome}."
+    )
 
 
 class Disagreement(NamedTuple):

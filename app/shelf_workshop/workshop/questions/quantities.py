@@ -60,6 +60,16 @@ class Survival(Model):
         return f"{self.endpoint.name} ({self.group})" if self.endpoint else self.group
 
     @property
+    def cell(self) -> dict[str, str]:
+        """What is counted and in whom, under headings, for a spreadsheet."""
+        return {
+            "Endpoint": self.endpoint.name if self.endpoint else "",
+            "Patients who are": self.outcome,
+            "Arm": self.arm,
+            "Subgroup": self.subgroup or "All patients",
+        }
+
+    @property
     def target_days(self) -> float:
         return self.target * DAYS[self.time_unit]
 
@@ -72,6 +82,16 @@ class Survival(Model):
     def basis(self) -> tuple[object, ...]:
         """What a scenario depends on."""
         return self.curve, self.time_unit, self.target, self.cut, self.given
+
+    @property
+    def heading(self) -> str:
+        """What is counted, as it stands over a column."""
+        return self.outcome[0].upper() + self.outcome[1:]
+
+    @property
+    def still(self) -> str:
+        """The outcome after "still", which some outcomes begin with."""
+        return f"still {self.outcome.removeprefix('still ')}"
 
     @property
     def state(self) -> str:
@@ -94,7 +114,8 @@ class Survival(Model):
             return f"Of all patients {treated}, the percentage who are {counted}."
         return (
             f"Think only of the patients {treated}, who are {self.outcome} at "
-            f"{self.time(self.given)}. The percentage of them who are still {counted}."
+            f"{self.time(self.given)}. The percentage of them who are {self.still} at "
+            f"{self.time(self.target)}."
         )
 
     def time(self, value: float) -> str:

@@ -118,6 +118,6 @@ def _decide(desk: Desk, findings: Findings, view: int, analysis: Analysis, basis
         return
     text.notice("This choice is in the record.", "good")
     if saved.draws:
-        text.heading("Restricted mean survival")
+        text.heading(selection.restricted_mean(quantity.survival))
         text.table(selection.means_table(saved.appraisal, saved.draws, quantity.survival))
         navigation.go_button("Go on to the curves", "part", "curves", "to-curves", primary=True)

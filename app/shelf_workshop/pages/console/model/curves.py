@@ -109,7 +109,8 @@ def bayesian(desk: Desk, findings: Findings, view: int) -> None:
     st.link_button(f"Download for {table.package}", link, type="primary")
     if survival.given is None:
         text.say(
-            "survextrap needs survival among those alive at the end of the data. Add that as a "
-            "quantity of its own under “Set-up”, since it cannot be derived from this one.",
+            f"survextrap needs the share among those {survival.still} at the end of the data. Add "
+            "that as a quantity of its own under “Set-up”, since it cannot be derived from this "
+            "one.",
             style="quiet",
         )

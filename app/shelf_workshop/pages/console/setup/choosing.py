@@ -75,7 +75,8 @@ def _explore(desk: Desk, form: Form, facts: DatasetFacts, outcome: str) -> None:
         evidence = evidence.model_copy(update={"reconstruction_error": traced.largest_error})
     text.say(where_models_part(found, curve), style="large")
     chart(charts.survival_curves(models, evidence, curve, horizon, marked), form.key("survival"))
-    chart(charts.hazard_curves(models, curve, horizon, marked), form.key("hazard"))
+    hazards = charts.hazard_curves(models, curve, horizon, marked, end=evidence.last.time)
+    chart(hazards, form.key("hazard"))
 
     if found.target is None:
         return

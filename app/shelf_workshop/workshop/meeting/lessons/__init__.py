@@ -1,9 +1,11 @@
 """The training of TSD 26, section 3.4. Examples are unlike any real quantity, so none anchors."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
+from elicitation_core.numbers import listed
 from shelf_workshop.workshop.meeting.lessons import general, survival
 from shelf_workshop.workshop.questions.asking import METHODS
+from shelf_workshop.workshop.questions.endpoints import OVERALL
 from shelf_workshop.workshop.questions.quantities import Quantity
 
 # Those that suit any quantity are taught first.
@@ -12,6 +14,7 @@ _ASKING = {
     for name, method in sorted(METHODS.items(), key=lambda item: item[1].way.proportions_only)
 }
 LESSONS = general.LESSONS | _ASKING | survival.LESSONS
+_ABOUT_DEATHS = ["kaplan_meier", "hazard"]
 
 
 def course(quantities: Sequence[Quantity], with_rio: bool) -> list[str]:
@@ -19,9 +22,21 @@ def course(quantities: Sequence[Quantity], with_rio: bool) -> list[str]:
     formats = {quantity.method.format for quantity in quantities}
     names = ["probability", "density", "biases", *(name for name in _ASKING if name in formats)]
     if any(quantity.survival for quantity in quantities):
-        names += ["kaplan_meier", "hazard"]
+        names += _ABOUT_DEATHS
     if any(quantity.scale.is_proportion for quantity in quantities):
         names.append("sample_size")
     if any(quantity.seed for quantity in quantities):
         names.append("seeds")
     return [*names, "rio"] if with_rio else names
+
+
+def other_outcomes(lesson: str, quantities: Iterable[Quantity]) -> str:
+    """Say how a lesson whose example is of deaths carries over to the workshop's endpoints."""
+    outcomes = dict.fromkeys(q.survival.outcome for q in quantities if q.survival)
+    others = [f"“{outcome}”" for outcome in outcomes if outcome != OVERALL.outcome]
+    if lesson not in _ABOUT_DEATHS or not others:
+        return ""
+    return (
+        f"You will be asked how many patients are {listed(others)}. The same ideas hold: such a "
+        "curve steps down whenever a patient stops being so, and its hazard is the risk of that."
+    )

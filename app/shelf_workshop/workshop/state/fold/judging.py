@@ -44,6 +44,7 @@ def _record(state: State, event: ev.Answered, at: datetime, source: AnswerSource
         distribution=event.distribution,
         rationale=event.rationale,
         confirmed=event.confirmed,
+        hazard=event.hazard,
     )
     version = Version(answer=answer, timing=timing, source=source, counts=counts)
     elicitation.answers[event.expert] = elicitation.history(event.expert).followed_by(version)

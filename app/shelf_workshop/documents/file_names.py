@@ -1,0 +1,41 @@
+"""The names of exported files, which must tell apart an appraisal's many curves."""
+
+import re
+from collections.abc import Iterable
+
+from shelf_workshop.workshop.questions.quantities import Quantity
+
+# Subgroups often differ only in a sign.
+_SIGNS = {
+    "<=": "up to",
+    "≤": "up to",
+    ">=": "from",
+    "≥": "from",
+    "<": "under",
+    ">": "over",
+    "+": "plus",
+}
+# Leaves room for the rest of the name, and for a folder, within Windows' limit on a path.
+_LONGEST = 120
+
+
+def slug(name: str) -> str:
+    for sign, word in _SIGNS.items():
+        name = name.replace(sign, f" {word} ")
+    return "-".join(re.findall(r"\w+", name.lower())).encode()[:_LONGEST].decode(errors="ignore")
+
+
+def _named(quantity: Quantity) -> str:
+    survival = quantity.survival
+    if survival is None or survival.endpoint is None or quantity.name == survival.usual_name:
+        return slug(quantity.name)
+    parts = (survival.endpoint.name, survival.arm, survival.subgroup)
+    missing = (part for part in parts if slug(part) not in slug(quantity.name))
+    return slug(" ".join([quantity.name, *missing]))
+
+
+def quantity_slug(quantity: Quantity, among: Iterable[Quantity]) -> str:
+    """Return its name with its endpoint, arm and subgroup, and its id if that is not enough."""
+    name = _named(quantity)
+    is_shared = any(other.id != quantity.id and _named(other) == name for other in among)
+    return f"{name}-{quantity.id}" if is_shared else name

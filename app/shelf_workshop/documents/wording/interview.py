@@ -1,0 +1,45 @@
+"""The script for taking one expert's answers by word of mouth. It suggests no value."""
+
+from elicitation_core.numbers import percent
+from shelf_workshop.workshop.meeting.findings import Findings
+
+OPENING = (
+    "I will read you each question and type what you say. There are no right answers: I want to "
+    "know what you think, and how sure you are. The others will see your answers only under a "
+    "letter, and you will see theirs only after giving your own."
+)
+AGAIN = (
+    "You have answered this before. I will tell you what the others said, and why. You may then "
+    "keep your answer or change it: either is fine."
+)
+CLOSING = (
+    "That was the last question. I will read back what has been saved. Is there anything that you "
+    "would change? Please do not discuss your answers with the others yet."
+)
+
+
+def script(findings: Findings, population: str, with_hazard: bool) -> list[tuple[str, str]]:
+    """Return each part of the interview on one question, with the words to say."""
+    quantity, survival, evidence = findings.quantity, findings.quantity.survival, findings.evidence
+    about = f" The population is this. {population}" if population else ""
+    parts = [("The question", f"{quantity.definition}{about} Is anything in that unclear?")]
+    if survival and evidence:
+        last = evidence.last
+        said = (
+            f"In the trial, {percent(last.survival)} of these patients were {survival.outcome} at "
+            f"{survival.time(last.time)}, when the data end. The true figure could be from "
+            f"{percent(last.lower)} to {percent(last.upper)}."
+        )
+        parts.append(("The evidence", said))
+    if survival and with_hazard:
+        said = (
+            f"Think of those who are {survival.still} when the data end. The hazard is the risk "
+            "that they face. What could push it up? What could pull it down? On balance, which "
+            "way will it go? “Uncertain” is a proper answer."
+        )
+        parts.append(("The hazard", said))
+    return [
+        *parts,
+        ("The values", "Now for some numbers, one at a time. Take as long as you need."),
+        ("The check", "I will read back what that says. Is it what you believe, and why?"),
+    ]

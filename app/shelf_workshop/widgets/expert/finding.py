@@ -1,0 +1,102 @@
+"""Finding one's way among the questions: which is open, which are done, and going to another."""
+
+from functools import partial
+
+import streamlit as st
+
+from shelf_workshop.desk import Desk
+from shelf_workshop.documents.wording.answers import limit
+from shelf_workshop.widgets import text
+from shelf_workshop.widgets.entry import answer_form
+from shelf_workshop.widgets.forms import Form
+from shelf_workshop.workshop.meeting.findings import Findings
+from shelf_workshop.workshop.questions.quantities import Quantity
+
+_CHOICE = "open-question"
+
+
+def _ticket(desk: Desk, quantity: str) -> str:
+    """Name a question as it stands, so that the choice of it lapses once it is answered."""
+    return f"{quantity} {len(desk.me.tasks[quantity].history.given)}"
+
+
+def _is_begun(desk: Desk, quantity: str) -> bool:
+    return answer_form(desk, desk.me, desk.view.findings[quantity].quantity).is_begun
+
+
+def open_question(desk: Desk) -> Findings | None:
+    """Return the one that the expert went to, or else one that is half answered, or the next."""
+    me, chosen = desk.me, Form(desk, _CHOICE)["question"]
+    owed = me.outstanding
+    begun = [q for q in desk.view.findings if me.tasks[q].round and _is_begun(desk, q)]
+    order = [
+        *(q for q in (*owed, *begun) if _ticket(desk, q) == chosen),
+        *(q for q in owed if q in begun),
+        *owed,
+        *begun,
+    ]
+    return desk.view.findings[order[0]] if order else None
+
+
+def last_saved(desk: Desk) -> Quantity | None:
+    """Return the question that was answered last. In a new tab, it is the last in the list."""
+    counts = {q: len(t.history.given) for q, t in desk.me.tasks.items() if t.history.current}
+    key = f"saved-in-{'practice' if desk.is_practice else 'earnest'}"
+    before = st.session_state.get(key, {})
+    latest = sorted(
+        dict.fromkeys(q for q in (*before, *counts) if q in counts),
+        key=lambda q: counts[q] != before.get(q),
+    )
+    st.session_state[key] = {q: counts[q] for q in latest}
+    return desk.view.findings[latest[-1]].quantity if latest else None
+
+
+def go_to(desk: Desk, quantity: str) -> None:
+    """Open a question. What was typed into any other stays there."""
+    for q, findings in desk.view.findings.items():
+        form = answer_form(desk, desk.me, findings.quantity)
+        if q == quantity and desk.me.tasks[q].history.current:
+            form.update(opened=True)
+        elif form.is_begun and not form.is_changed:
+            form.discard()
+    Form(desk, _CHOICE).retype(question=_ticket(desk, quantity))
+
+
+def heading(desk: Desk, findings: Findings) -> None:
+    order, quantity = list(desk.view.findings), findings.quantity
+    done = [bool(desk.me.tasks[q].history.current) for q in order]
+    place = f"Question {order.index(quantity.id) + 1} of {len(order)}"
+    if not order[1:]:
+        text.heading(quantity.name, 1, above=place)
+        return
+    with st.container(horizontal=True, vertical_alignment="center", key="whereabouts"):
+        text.steps(place, done, order.index(quantity.id))
+        menu = st.popover(
+            "All questions", type="tertiary", key=f"questions-{quantity.id}", on_change="rerun"
+        )
+    text.heading(quantity.name, 1)
+    if menu.open:
+        with menu:
+            for number, other in enumerate(desk.view.findings.values(), 1):
+                _row(desk, number, other, is_open=other is findings)
+
+
+def _row(desk: Desk, number: int, findings: Findings, is_open: bool) -> None:
+    quantity, task = findings.quantity, desk.me.tasks[findings.quantity.id]
+    answer, is_changed = task.history.current, answer_form(desk, desk.me, quantity).is_changed
+    if answer is None:
+        status = "Begun" if is_changed else "To do"
+    elif answer.statement:
+        median = limit(answer.statement, answer.statement.limits_and_quartiles[2], quantity.scale)
+        status = f"✓ {quantity.method.way.centre.capitalize()} {median}"
+        status += ", with changes not yet submitted" if is_changed else ""
+    else:
+        status = "✓ Declined"
+    with st.container(horizontal=True, vertical_alignment="center", key=f"row-{quantity.id}"):
+        text.say(f"\n{'Open now' if is_open else status}", f"{number}. {quantity.name}")
+        st.button(
+            f"{'Change' if answer else 'Answer'} {number}",
+            key=f"go-to-{quantity.id}",
+            on_click=partial(go_to, desk, quantity.id),
+            disabled=is_open or task.round is None,
+        )

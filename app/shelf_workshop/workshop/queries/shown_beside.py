@@ -1,0 +1,53 @@
+"""What may stand beside a question, of the evidence that its reader already has."""
+
+from collections.abc import Iterable, Mapping
+from math import isclose
+
+from elicitation_core.survival.evidence import DAYS, Evidence
+from shelf_workshop.workshop.meeting.findings import Findings
+from shelf_workshop.workshop.questions.asking import Statement
+from shelf_workshop.workshop.questions.quantities import Quantity, Survival
+
+
+def other_curves(quantity: Quantity, known: Iterable[Findings]) -> list[tuple[Survival, Evidence]]:
+    """Return the other arms of its endpoint and subgroup, each as far as its earliest cut.
+
+    They are the dossier's, so an arm that is kept for a seed or for practice is not among them. A
+    seed has none, since another arm may run on past the time that it asks about.
+    """
+    own = quantity.survival
+    if own is None or quantity.seed:
+        return []
+    found = [
+        (survival, findings.evidence)
+        for findings in known
+        if (survival := findings.quantity.survival)
+        and findings.evidence
+        and not findings.quantity.seed
+        and survival.dataset == own.dataset
+        and survival.arm != own.arm
+    ]
+    found.sort(key=lambda arm: arm[1].last.time * DAYS[arm[0].time_unit], reverse=True)
+    return [arm for _, arm in sorted({arm[0].arm: arm for arm in found}.items())]
+
+
+def share_asked_about(
+    survival: Survival, evidence: Evidence, answers: Mapping[Quantity, Statement]
+) -> float | None:
+    """Return the share of the arm that a question is about, if it is known.
+
+    That is all of it, or those left when the data end, or the expert's own median for the time
+    that the question follows.
+    """
+    if survival.given is None:
+        return 1
+    if not survival.follows:
+        return evidence.last.survival
+    for quantity, statement in answers.items():
+        before = quantity.survival
+        if not before or before.curve != survival.curve or before.time_unit != survival.time_unit:
+            continue
+        if isclose(before.target, survival.given):
+            share = share_asked_about(before, evidence, answers)
+            return share and share * statement.limits_and_quartiles[2]
+    return None
