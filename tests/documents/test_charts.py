@@ -47,7 +47,7 @@ def test_a_model_chart_enlarges_the_trial_beside_the_horizon(store):
         layout = go.Figure(plotly_backend.figure(chart, 300, 14)).layout
         assert (layout.xaxis2.tickvals, layout.xaxis.tickvals[-1]) == ((0, 1, 2, 3), 40)
     drawing = matplotlib_backend.image(curves, "svg")
-    assert b"The trial, enlarged" in drawing and drawing.count(b'id="axes_') == 2
+    assert b"Trial period in years" in drawing and drawing.count(b'id="axes_') == 2
 
 
 def test_a_long_name_is_wrapped_and_not_cut_short():
@@ -55,4 +55,16 @@ def test_a_long_name_is_wrapped_and_not_cut_short():
     spread = Percentiles(name=name, scale=PROPORTION, values=(0.1, 0.2, 0.3, 0.4, 0.5))
     layout = plotly_backend.figure(relations.intervals({name: spread}, name), 300, 14)["layout"]
     for drawn in (layout["xaxis"]["title"]["text"], layout["yaxis"]["ticktext"][0]):
-        assert "<br>" in drawn and drawn.replace("-<br>", "-").replace("<br>", " ") == name
+        assert "<br>" in drawn and drawn.replace("<br>", " ") == name
+
+
+def test_long_names_of_rows_shrink_to_fit_the_shared_screen():
+    spread = Percentiles(name="", scale=PROPORTION, values=(0.1, 0.2, 0.3, 0.4, 0.5))
+    names = [
+        f"Alive and recurrence-free at {n} years ({colon.TREATED}, {colon.FEW})" for n in range(8)
+    ]
+    chart = relations.intervals(dict.fromkeys(names, spread), "Gain").filling()
+    rows = plotly_backend.figure(chart, 430, 20)["layout"]["yaxis"]
+    assert [name.replace("<br>", " ") for name in rows["ticktext"]] == names
+    lines = sum(name.count("<br>") + 1 for name in rows["ticktext"])
+    assert 14 <= rows["tickfont"]["size"] <= 350 / (1.3 * lines)

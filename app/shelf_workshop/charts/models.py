@@ -13,6 +13,7 @@ from shelf_workshop.charts.spec import (
     GREY,
     INK,
     Annotation,
+    Area,
     Axis,
     Chart,
     CloseUp,
@@ -68,14 +69,17 @@ def _marked(times: Mapping[str, float], top: float) -> list[Mark]:
 
 
 def _trial_axis(survival: Survival, end: float) -> Axis:
-    return axis_in(survival.time_unit, end, title="The trial, enlarged,", steps=4)
+    return axis_in(survival.time_unit, end, title="Trial period", steps=4)
 
 
 def trial_enlarged(evidence: Evidence, survival: Survival, marks: Sequence[Mark]) -> CloseUp:
     """Return the panel that fits the curves as far as the data run, where their fit is judged."""
     end = evidence.last.time
-    lines = (mark for mark in marks if isinstance(mark, Line) and mark.x[0] == 0)
-    lowest = min(float(np.interp(end, line.x, line.y)) for line in lines)
+    lowest = min(
+        float(np.interp(end, mark.x, mark.low if isinstance(mark, Area) else mark.y))
+        for mark in marks
+        if isinstance(mark, Line | Area)
+    )
     y = Axis(f"Patients {survival.outcome}", *padded(lowest, 100, 0.08), suffix="%")
     return CloseUp(_trial_axis(survival, end), y)
 

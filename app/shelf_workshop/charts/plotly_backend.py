@@ -23,6 +23,8 @@ from shelf_workshop.charts.spec import (
 _ANCHORS = {"above": "bottom", "on": "middle", "below": "top"}
 # How many characters of a title fit across a phone.
 _ACROSS = 46
+# In pixels: the most that rows' names may take of a chart's width, and their smallest lettering.
+_NAMES_WIDTH, _SMALLEST = 340, 11
 
 
 def figure(chart: Chart, height: int, font_size: int) -> dict[str, Any]:
@@ -39,7 +41,7 @@ def figure(chart: Chart, height: int, font_size: int) -> dict[str, Any]:
         "paper_bgcolor": "white",
         "plot_bgcolor": "white",
         "xaxis": _axis(chart.x, font_size, _ACROSS),
-        "yaxis": _axis(chart.y, font_size, upward),
+        "yaxis": _axis(chart.y, font_size, upward) | _fitted_rows(chart.y, height, font_size),
         "showlegend": any(trace["showlegend"] for trace in traces),
         "legend": {
             "orientation": "h",
@@ -112,6 +114,25 @@ def _axis(axis: Axis, font_size: int, room: float) -> dict[str, Any]:
         "tickvals": [value for value, _ in axis.ticks],
         "ticktext": [_literal(text) for _, text in axis.ticks],
     }
+
+
+def _fitted_rows(axis: Axis, height: int, font_size: int) -> dict[str, Any]:
+    """Make rows' names wider and then smaller, if their lines would run into each other."""
+    names = [name for _, name in axis.ticks or ()]
+    room = (height - 4 * font_size) / (len(names) or 1)
+
+    def fit(lettering: list[str], size: int) -> bool:
+        return all(
+            "\n" not in name or 1.35 * size * (name.count("\n") + 1) <= room for name in lettering
+        )
+
+    if fit(names, font_size):
+        return {}
+    for size in range(font_size, _SMALLEST - 1, -1):
+        wider = [wrapped(name.replace("\n", " "), 2.1 * _NAMES_WIDTH / size) for name in names]
+        if fit(wider, size):
+            break
+    return {"ticktext": list(map(_literal, wider)), "tickfont": {"size": size}}
 
 
 def _trace(mark: Line | Area | Boxes | Dots) -> dict[str, Any]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import combinations, pairwise
-from textwrap import fill
 
 import numpy as np
 
@@ -23,6 +22,7 @@ from shelf_workshop.charts.spec import (
     Line,
     Mark,
     Table,
+    wrapped,
 )
 from shelf_workshop.charts.survival import stairs
 from shelf_workshop.charts.times import time_axis
@@ -33,7 +33,7 @@ from shelf_workshop.workshop.questions.scales import Scale
 
 DOTS = "Each dot is one way that the two could turn out. The lines are their medians."
 _BARS = "A line spans 90% of the belief, and a box the middle half. The dot is the median."
-_ROW_WIDTH = 24
+_ROW_WIDTH = 26
 # A head, a body and two legs.
 _PERSON = (
     (-0.125, 0.125, -0.425, -0.245),
@@ -48,14 +48,14 @@ def _ruler(name: str, scale: Scale, values: Sequence[float]) -> Ruler:
 
 
 def _rows(names: Sequence[str]) -> Axis:
-    ticks = [(y, fill(name, _ROW_WIDTH)) for y, name in enumerate(names)]
+    ticks = [(y, wrapped(name, _ROW_WIDTH)) for y, name in enumerate(names)]
     return Axis("", len(names) - 0.4, -0.6, ticks=ticks, grid=False)
 
 
 def _rows_height(names: Sequence[str], least: float) -> float:
     """Return the height of rows that are each `least` high, or else as high as the longest name."""
-    lines = max(fill(name, _ROW_WIDTH).count("\n") + 1 for name in names)
-    return len(names) * max(least, lines / 15)
+    lines = max(wrapped(name, _ROW_WIDTH).count("\n") + 1 for name in names)
+    return len(names) * max(least, lines / 14)
 
 
 def _bars(
@@ -121,7 +121,7 @@ def icons(categories: Sequence[tuple[str, float, int]]) -> Chart:
             for i in range(first, last)
             for left, right, top, bottom in _PERSON
         ]
-        marks.append(Boxes(people, colour, fill(f"{n}: {label}", 44)))
+        marks.append(Boxes(people, colour, wrapped(f"{n}: {label}", 44)))
     return Chart(
         "Each figure is one patient in a hundred.",
         Axis("", -0.7, 19.7, ticks=[]),

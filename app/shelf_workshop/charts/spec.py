@@ -135,8 +135,9 @@ class Chart:
 
 
 def wrapped(title: str, width: float) -> str:
-    """Break an axis's title into lines that fit, keeping any breaks that it has."""
-    return "\n".join(fill(line, max(12, int(width))) for line in title.splitlines())
+    """Break a title or a name into lines that fit, keeping any breaks that it has."""
+    most = max(12, int(width))
+    return "\n".join(fill(line, most, break_on_hyphens=False) for line in title.splitlines())
 
 
 def padded(low: float, high: float, share: float = 0.05) -> tuple[float, float]:
