@@ -204,8 +204,8 @@ def download(name: str, workshop: Workshop, seat: Seat, options: Options) -> tup
         # Two names can differ only in their signs, as “a + b” and “a − b” do.
         relation = _accepted(workshop, seat, options).relation
         name = "-".join([slug(relation.name), relation.id, name])
-    elif name.startswith("trial") and (part := workshop.state.datasets[options["data"]].part):
-        name = f"{slug(part)}-{name}"
+    elif name.startswith("trial") and (facts := workshop.state.needed_data.get(options["data"])):
+        name = "-".join(filter(None, [slug(facts.part), name]))
     elif options.get("redacted") and name.startswith(("record", "session", "results")):
         name = f"redacted-{name}"
     return name, content
