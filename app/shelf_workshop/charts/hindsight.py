@@ -8,7 +8,6 @@ from elicitation_core.numbers import percent
 from elicitation_core.survival.evidence import Evidence
 from elicitation_core.survival.kaplan_meier import Estimate
 from elicitation_core.survival.means import Spread
-from shelf_workshop.charts import models
 from shelf_workshop.charts.ruler import Ruler
 from shelf_workshop.charts.spec import (
     BLUE,
@@ -26,6 +25,7 @@ from shelf_workshop.charts.spec import (
     Table,
 )
 from shelf_workshop.charts.survival import stairs
+from shelf_workshop.charts.times import time_axis
 from shelf_workshop.workshop.questions.quantities import Quantity, Survival
 
 LIGHT = "#9aa5b1"
@@ -86,7 +86,7 @@ def both_cuts(
             Line([at] * 2, [100 * spread.lower, 100 * spread.upper], colour, name, width=6),
             Dots([at], [100 * spread.centre], INK, size=9),
         ]
-    axis = models.time_axis(survival, end)
+    axis = time_axis(survival, end)
     return Chart(
         f"The Kaplan-Meier estimate from each cut: {survival.label}.",
         replace(axis, high=axis.high + 0.02 * end),

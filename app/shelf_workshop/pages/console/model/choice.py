@@ -120,6 +120,6 @@ def _decide(desk: Desk, subject: Subject, analysis: Analysis, basis: str) -> Non
         return
     text.notice(f"This choice is in the {document}.", "good")
     if saved.draws:
-        text.heading("Restricted mean survival")
+        text.heading(selection.restricted_mean(quantity.survival))
         text.table(selection.means_table(saved.appraisal, saved.draws, quantity.survival))
         navigation.go_button("Go on to the curves", "part", "curves", "to-curves", primary=True)
