@@ -72,7 +72,8 @@ class Example(Meeting):
     def finish_step(self):
         step, standard = self.state.step, self.state.step.quantity == self.standard
         if step.kind == "hazard" and self.view().part == "age":
-            self.discuss_hazard(step.quantity, standard)
+            for quantity in step.quantities:
+                self.discuss_hazard(quantity, quantity == self.standard)
         elif step.kind == "disagreements" and standard:
             low, high = (self.view(self.experts[i]).me.letter for i in (0, 3))
             recap = (
@@ -92,7 +93,7 @@ class Example(Meeting):
     def discuss_hazard(self, quantity, standard):
         verdicts = ("no", "none", "uncertain") if standard else ("no", "wanes", "decrease")
         for verdict, answer in zip(("age", "waning", "net"), verdicts, strict=True):
-            self.send("recorder", discussion.judge_hazard(quantity, verdict, answer))
+            self.send("recorder", discussion.judge_arm(quantity, verdict, answer))
         own = [("disagreement", "One expert expects late toxicity to raise the hazard.")]
         for point in POINTS if standard else own:
             self.send("recorder", discussion.write_point(quantity, *point))
@@ -106,6 +107,13 @@ class Example(Meeting):
         else:
             self.lead(agreeing.propose_pool(quantity))
         self.accept(quantity)
+        why = (
+            "Resistance and the survivors' fitness both seemed credible, so RIO allows for either."
+            if standard
+            else "The experts' ranges largely overlapped, and no argument favoured one of them."
+        )
+        attempt = len(self.state.elicitations[quantity].attempts)
+        self.send("recorder", agreeing.explain(quantity, attempt, why))
 
 
 def main():

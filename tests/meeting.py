@@ -1,5 +1,6 @@
 """Plays a workshop through its commands, for tests that need one at some step."""
 
+from itertools import product
 from unittest.mock import patch
 
 import elicitation_core as ec
@@ -38,6 +39,7 @@ from tests.figures import APPENDIX_C1, VETERAN
 
 NAMES = ("Dr Oak (fictional)", "Dr Pine (fictional)", "Dr Rowan (fictional)", "Dr Yew (fictional)")
 AGREEING = [(4, 9, 12, 15, 22), (5, 10, 13, 16, 23), (3, 8, 11, 14, 21), (6, 11, 14, 17, 24)]
+USUAL_VERDICTS = {"age": "no", "net": "uncertain"}
 GROUP_VALUES = {"correlated": (0.8, 0.35, 0.45), "cases": (0.3, 0.7)}
 METHODS = {
     method.format: method
@@ -217,8 +219,10 @@ class Meeting:
             self.lead(relating.judge_relation(step.relation, self.values_for(step.relation)))
             self.lead(relating.accept_relation(step.relation))
         elif step.kind == "hazard":
-            self.lead(discussion.judge_hazard(step.quantity, "age", "no"))
-            self.lead(discussion.judge_hazard(step.quantity, "net", "uncertain"))
+            judge = discussion.judge_arm if step.stage.per_endpoint else discussion.judge_hazard
+            for quantity, (verdict, answer) in product(step.quantities, USUAL_VERDICTS.items()):
+                if verdict not in self.view().console.backstage[quantity].hazard.verdicts:
+                    self.lead(judge(quantity, verdict, answer))
         elif step.kind in ("reveal", "feedback") and self.view().console.obstacle:
             self.lead(meeting.reveal(step.id))
         elif step.kind == "aggregate" and self.view().console.obstacle:
@@ -234,9 +238,11 @@ class Meeting:
 
     def until(self, stage, quantity=None):
         """Do whatever each step needs until the meeting arrives at this one."""
-        while self.state.place.step != (f"{stage}:{quantity}" if quantity else stage):
+        wanted = f"{stage}:{quantity}" if quantity else stage
+        assert wanted in self.state.steps
+        while self.state.place.step != wanted:
             self.finish_step()
-            self.next()
+            self.go(wanted) if wanted in self.view().console.passing else self.next()
         return self
 
 

@@ -47,7 +47,7 @@ def sheets(content):
 
 
 def test_a_choice_reaches_the_record_and_no_experts_page_and_lapses_with_its_result(meeting):
-    meeting.until("hazard", meeting.test).choose_models(meeting.standard)
+    meeting.until("reveal", meeting.test).choose_models(meeting.standard)
     assert "models remain" in as_html(meeting.session())
     assert "weibull" not in meeting.view(meeting.experts[0]).model_dump_json()
     meeting.go(f"rio:{meeting.standard}")
@@ -165,7 +165,7 @@ def test_nothing_is_ticked_by_default_and_the_log_cannot_be_overruled(store, mee
 def test_an_answer_after_an_extrapolation_fails_recommendation_15(meeting):
     absent = meeting.until("individual").experts[3]
     meeting.lead(panel.mark_absent(absent))
-    meeting.until("hazard", meeting.test).submit(absent, meeting.test, AGREEING[0])
+    meeting.until("reveal", meeting.test).submit(absent, meeting.test, AGREEING[0])
     assert statuses(meeting)["R15"] == statuses(meeting)["R18"] == "not_met"
 
 
@@ -242,7 +242,7 @@ def test_the_redacted_session_is_the_same_whatever_the_confidential_data(store):
 
 
 def test_every_version_of_a_confidential_quantity_is_left_out(meeting):
-    meeting.until("hazard", meeting.test)
+    meeting.until("reveal", meeting.test)
     later = meeting.survival("standard", target=300)
     meeting.lead(setup.define_quantity(later, quantity=meeting.standard, ask_again=True))
     meeting.lead(privacy.mark_confidential(meeting.standard, True))

@@ -61,7 +61,7 @@ def test_reopening_takes_a_second_press(meeting, page):
 def test_everyone_concerned_is_told_of_an_answer_that_came_too_late(meeting, page):
     late = meeting.until("individual").experts[3]
     meeting.lead(panel.mark_absent(late))
-    meeting.until("hazard", meeting.test)
+    meeting.until("reveal", meeting.test)
     assert "will count only if the facilitator reopens" in page(late).text
     for quantity in meeting.state.order:
         meeting.submit(late, quantity, AGREEING[0])

@@ -227,7 +227,7 @@ def test_letters_are_drawn_at_random_and_drawn_again_for_the_record(store):
 
 
 def test_the_session_has_no_seat_no_patient_row_and_names_only_in_the_panel(meeting):
-    meeting.until("hazard", meeting.test)
+    meeting.until("reveal", meeting.test)
     meeting.lead(panel.mark_absent(meeting.experts[0], "Dr Oak is on call."))
     session = meeting.until("record").session()
     rest = session.model_dump_json(exclude={"panel"})

@@ -75,7 +75,7 @@ def test_without_trial_data_there_are_no_survival_steps_or_lessons(store):
 def test_survival_and_general_quantities_mix(meeting):
     meeting.lead(setup.define_quantity(DAYS, "Stay", "Defined.", METHODS["tertiles"]))
     mixed = General(meeting.workshop).until("record")
-    assert [step.kind for step in mixed.state.steps.values()].count("hazard") == 2
+    assert [step.kind for step in mixed.state.steps.values()].count("hazard") == 1
     assert all(findings.result for findings in mixed.session().quantities)
 
 

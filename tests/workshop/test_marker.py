@@ -3,6 +3,7 @@
 import io
 import zipfile
 from contextlib import suppress
+from datetime import date
 from typing import get_args, get_type_hints
 
 import docx
@@ -30,6 +31,7 @@ from shelf_workshop.workshop.commands import (
     reporting,
     results,
     setup,
+    training,
 )
 from shelf_workshop.workshop.commands import meeting as moves
 from shelf_workshop.workshop.events import Entry
@@ -127,6 +129,7 @@ def play(store):
     about = dict.fromkeys(["role", "expertise", "interests", "strengths", "weaknesses"], SAID)
     m.send(other, panel.declare(person(NAMES[0], **about)))
     m.send(marked, panel.declare(person(f"Dr Ann {MARK}")))
+    m.lead(training.record_training(date(2020, 1, 6), ["survival"], [marked, other], SAID))
     m.until("practice").lead(moves.skip(SAID))
     m.send(other, dossier.comment(SAID))
     m.lead(dossier.answer_comment(next(iter(m.state.dossier.comments)), SAID))
@@ -141,6 +144,7 @@ def play(store):
         m.lead(command)
     m.lead(moves.resume())
     m.until("hazard", quantity).lead(discussion.write_point(quantity, "timing", SAID))
+    m.lead(discussion.judge_arm(quantity, "waning", "wanes"))
     m.until("rio", quantity).send(other, discussion.post(quantity, SAID))
     m.lead(discussion.write_note(m.state.place.step, SAID))
     m.lead(agreeing.propose_pool(quantity, SAID))
@@ -148,7 +152,8 @@ def play(store):
     m.propose(quantity)
     m.lead(agreeing.propose_two(quantity, [(1, named("High")), (2, named("Low"))]))
     m.propose(quantity)
-    m.lead(agreeing.close(quantity, SAID))
+    m.lead(agreeing.close(quantity, SAID, SAID))
+    m.lead(agreeing.explain(quantity, 1, SAID))
     m.until("record")
     analysis, basis = m.workshop.analysis(m.state.seat("recorder"), quantity, 0, 1825, 0.035)
     appraisal, excluded = analysis.appraisal, {"step": 1, "reason": SAID}

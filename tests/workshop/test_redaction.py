@@ -23,7 +23,7 @@ def secret(store):
         meeting.lead(setup.choose_scenario(meeting.state.order[-1], 100))
     for name in NAMES:
         meeting.invite(name)
-    meeting.until("hazard", meeting.test)
+    meeting.until("reveal", meeting.test)
     meeting.lead(discussion.write_point(meeting.test, "raise", "41% relapse.", "disease", True))
     meeting.until("record").lead(reporting.vouch("A1", "met", "They saw that 41% relapse."))
     meeting.lead(privacy.mark_confidential(meeting.test, True))

@@ -51,7 +51,7 @@ def test_the_hazard_is_discussed_or_skipped_with_a_reason_before_the_reveal(meet
 
 def test_skipping_a_reveal_leaves_that_quantity_hidden(meeting):
     meeting.until("reveal", meeting.standard).lead(moves.skip("No longer needed."))
-    assert meeting.state.place.step == f"hazard:{meeting.test}"
+    assert meeting.state.place.step == f"reveal:{meeting.test}"
     with pytest.raises(InputError, match="has not been done"):
         meeting.go(f"rio:{meeting.standard}")
     standard, test = meeting.until("record").session().quantities
@@ -76,9 +76,8 @@ def test_an_absent_expert_is_left_out_of_the_pool_and_has_no_row(meeting):
 
 
 def test_a_late_expert_gets_a_letter_and_holds_up_the_next_reveal(meeting):
-    meeting.until("hazard", meeting.test)
-    late = meeting.invite("Dr Elm (fictional)")
     meeting.until("reveal", meeting.test)
+    late = meeting.invite("Dr Elm (fictional)")
     with pytest.raises(InputError, match="Waiting for answers from Dr Elm"):
         meeting.lead(moves.reveal(f"reveal:{meeting.test}"))
     for quantity in meeting.state.order:
@@ -132,7 +131,7 @@ def test_an_adjourned_meeting_resumes_where_it_stopped(meeting):
 
 
 def test_changing_the_data_says_what_goes_stale_and_asks_again(meeting):
-    old = meeting.until("hazard", meeting.test).standard
+    old = meeting.until("reveal", meeting.test).standard
     later = meeting.survival("standard", target=300)
     for ask_again in (None, False):
         with pytest.raises(setup.MakesStaleError, match=r"answers of 4 experts.*agreed result"):

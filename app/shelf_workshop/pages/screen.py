@@ -23,7 +23,7 @@ def page(desk: Desk) -> None:
     pages = pages_for(view.step)
     text.banner(view.title, pages.screen_status(view))
     if view.pause is not None:
-        text.heading("The meeting is adjourned", 1)
+        text.heading(view.pause_title, 1)
         text.say(view.pause or "Everything so far is saved.", style="large")
         return
     text.heading(pages.screen_title(view), 1)

@@ -7,7 +7,7 @@ from shelf_workshop.desk import Desk
 from shelf_workshop.documents.wording.recruiting import panel_warnings
 from shelf_workshop.steps.base import StepPages
 from shelf_workshop.widgets import lessons, navigation, text
-from shelf_workshop.widgets.console import answers, interviews
+from shelf_workshop.widgets.console import answers, interviews, trained
 from shelf_workshop.widgets.expert import reflecting
 from shelf_workshop.widgets.room import Room
 from shelf_workshop.workshop.commands import meeting
@@ -32,6 +32,7 @@ class PreparePages(StepPages):
             text.notice(warning, "warning")
         if waiting := sum(not c.message for member in console.panel for c in member.comments):
             text.notice(f"Under “Dossier”, {count(waiting, 'comment')} from the experts to answer.")
+        trained.elsewhere(desk)
         if desk.view.own_time:
             text.notice("The experts can train and answer in their own time now.", "good")
             answers.suspicious(desk)

@@ -4,7 +4,7 @@ from shelf_workshop.charts.spec import Table
 from shelf_workshop.desk import Desk
 from shelf_workshop.documents.wording.answers import brief_feedback
 from shelf_workshop.steps.base import StepPages
-from shelf_workshop.widgets import text
+from shelf_workshop.widgets import agreed, text
 from shelf_workshop.widgets.console import answers, revealing
 from shelf_workshop.widgets.expert import answering
 from shelf_workshop.widgets.room import Room
@@ -14,6 +14,7 @@ from shelf_workshop.workshop.privacy.views import View
 class RevealPages(StepPages):
     def console(self, desk: Desk) -> None:
         findings = desk.view.current
+        agreed.so_far(Room(desk.view))
         if findings.revealed:
             Room(desk.view).reveal()
             if (band := findings.scenario) and findings.statements:
@@ -24,10 +25,12 @@ class RevealPages(StepPages):
         answers.by_name(desk)
 
     def screen(self, room: Room) -> None:
+        agreed.so_far(room)
         room.reveal()
 
     def expert(self, desk: Desk, room: Room) -> None:
         with text.together():
+            agreed.so_far(room)
             room.reveal()
             if room.view.current.revealed:
                 answering.own_feedback(desk, room.view.current)

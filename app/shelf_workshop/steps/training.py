@@ -8,6 +8,7 @@ from shelf_workshop.desk import Desk
 from shelf_workshop.steps.base import StepPages
 from shelf_workshop.widgets import lessons, text
 from shelf_workshop.widgets.charts import chart
+from shelf_workshop.widgets.console import trained
 from shelf_workshop.widgets.room import Room
 from shelf_workshop.workshop.commands import meeting
 from shelf_workshop.workshop.events import Place
@@ -28,13 +29,18 @@ class TrainingPages(StepPages):
 
         def mark(name: str, position: int) -> str:
             progress = members[position].lessons.get(name)
-            return "–" if progress is None else "✓" if progress.passed else "Trying"
+            if progress and progress.passed:
+                return "✓"
+            return (
+                "Elsewhere" if name in members[position].learnt else "Trying" if progress else "–"
+            )
 
         rows = [
             [LESSONS[name].title, *(mark(name, i) for i in range(len(members)))]
             for name in view.course
         ]
         text.table(Table(["Lesson", *(member.person.name for member in members)], rows))
+        trained.elsewhere(desk)
 
     def screen(self, room: Room) -> None:
         view = room.view

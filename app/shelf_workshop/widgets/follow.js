@@ -62,6 +62,18 @@ function pressOnEnter() {
   });
 }
 
+// A field in a container whose key starts with "focus-" is the one thing that its page asks for, so
+// it takes the cursor as it appears, unless that is in another field.
+function focusNewFields() {
+  const met = new WeakSet();
+  new MutationObserver(() => {
+    const field = document.querySelector(`${keyed("focus-")} :is(${STREAMLIT.textFields})`);
+    if (!field || met.has(field)) return;
+    met.add(field);
+    if (!document.activeElement?.matches("input, textarea")) field.focus();
+  }).observe(document.body, { childList: true, subtree: true });
+}
+
 // In guided entry the next field appears only once this one is good, too late for Tab or Enter.
 function moveOnToNewFields() {
   let timer;
@@ -114,6 +126,7 @@ export default function ({ data, setStateValue, setTriggerValue }) {
     ignoreDoubleClicks();
     saveTextAreasWhileTyping();
     pressOnEnter();
+    focusNewFields();
     moveOnToNewFields();
     offerNumberPads();
   }

@@ -49,6 +49,8 @@ class Room:
         self.view = view.model_copy(update={"part": quantity}) if quantity else view
         self.shared, self._note_room = shared, note_room
         self.me = view.me.letter if view.me else None
+        # Lines that the step has put above its charts.
+        self.lines_taken = 0
 
     def sides(self, *widths: int) -> Sequence[AbstractContextManager[object]]:
         return st.columns(widths, gap="medium") if self.shared else [st.container() for _ in widths]
@@ -78,7 +80,11 @@ class Room:
 
     def height(self, full: int) -> int | None:
         """Return a chart's height on the shared screen, less the room that the notes take."""
-        return max(200, full - round(30 * self.note_lines)) if self.shared else None
+        return (
+            max(200, full - round(30 * (self.note_lines + self.lines_taken)))
+            if self.shared
+            else None
+        )
 
     def evidence(self, findings: Findings) -> None:
         quantity, evidence, curve = findings.quantity, findings.evidence, findings.quantity.survival

@@ -19,6 +19,7 @@ from shelf_workshop.workshop.meeting.practice import Exercise
 from shelf_workshop.workshop.meeting.protocols import Protocol, Stage
 from shelf_workshop.workshop.meeting.rio import Proposal, Questions
 from shelf_workshop.workshop.meeting.rules import Rule
+from shelf_workshop.workshop.meeting.training import Training
 from shelf_workshop.workshop.questions.asking import Statement
 from shelf_workshop.workshop.questions.datasets import DatasetFacts
 from shelf_workshop.workshop.questions.implications import Implied
@@ -248,8 +249,11 @@ class Skipped(_Move):
 
 
 class Paused(_Move):
+    """An adjournment, or a break, which is no departure from the protocol."""
+
     type: Literal["paused"] = "paused"
     message: Prose
+    is_break: bool = False
 
 
 class Resumed(_Move):
@@ -261,6 +265,13 @@ class LessonAnswered(_Event):
     lesson: Id
     option: int
     right: bool
+
+
+class TrainedElsewhere(_Event):
+    """With no experts, it withdraws the training that has this id."""
+
+    type: Literal["trained_elsewhere"] = "trained_elsewhere"
+    training: Training
 
 
 class _AboutAnswer(_Event):
@@ -401,7 +412,21 @@ class ScoresShared(_Event):
     experts: tuple[Id, ...]
 
 
+class ArmJudged(_AboutArm):
+    """A verdict on an arm's hazard, for every subgroup of this dataset's endpoint."""
+
+    type: Literal["arm_judged"] = "arm_judged"
+    verdict: Verdict
+    answer: Id
+
+    @property
+    def subject(self) -> str:
+        return f"hazard:{self.curve}:{self.verdict}"
+
+
 class HazardJudged(_Event):
+    """A quantity's own verdict, in place of its arm's. An empty answer takes it back."""
+
     type: Literal["hazard_judged"] = "hazard_judged"
     quantity: Id
     verdict: Verdict
@@ -465,11 +490,29 @@ class FeedbackGiven(_AboutRio):
 
 
 class Accepted(_AboutRio):
-    """Closes a quantity on the distribution on the table. `pool` is shown beside it."""
+    """Closes a quantity on the distribution on the table. `pool` is shown beside it.
+
+    `rationale` is added to why its values were chosen. The meeting may go on `to` another step.
+    """
 
     type: Literal["accepted"] = "accepted"
     reason: Prose
     pool: Pool | None
+    rationale: Prose = ""
+    to: Place | None = None
+
+
+class Explained(_Event):
+    """Why the group chose an attempt's values."""
+
+    type: Literal["explained"] = "explained"
+    quantity: Id
+    attempt: int
+    rationale: Prose
+
+    @property
+    def subject(self) -> str:
+        return f"rationale:{self.quantity}"
 
 
 class Responded(_Event):
@@ -651,6 +694,7 @@ Event = Annotated[
     | Paused
     | Resumed
     | LessonAnswered
+    | TrainedElsewhere
     | Answered
     | Imported
     | OwnTimeOpened
@@ -667,6 +711,7 @@ Event = Annotated[
     | SeedAnswered
     | SeedsRevealed
     | ScoresShared
+    | ArmJudged
     | HazardJudged
     | PointWritten
     | NoteWritten
@@ -674,6 +719,7 @@ Event = Annotated[
     | Proposed
     | FeedbackGiven
     | Accepted
+    | Explained
     | Responded
     | RelationAdded
     | RelationRemoved

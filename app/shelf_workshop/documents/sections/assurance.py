@@ -59,12 +59,14 @@ def write(doc: Document, session: Session) -> None:
     for kind, caption in LISTS.items():
         doc.table(caption, table(session, kind))
     if timings := session.timings:
-        rows = [[titled(t.stage, t.subject), number(t.minutes)] for t in timings]
-        rows.append(["In all", number(sum(timing.minutes for timing in timings))])
+        spent = [(titled(t.stage, t.subject), t.planned, t.minutes) for t in timings]
+        planned = sum(timing.planned or 0 for timing in timings)
+        spent.append(("In all", planned, sum(timing.minutes for timing in timings)))
+        rows = [[step, number(used), str(plan or "–")] for step, plan, used in spent]
         doc.table(
-            "Time spent on each step. Adjournments, work in the experts' own time, and any silence "
-            "beyond an hour are not counted.",
-            Table(["Step", "Minutes"], rows),
+            "Time spent on each step. Breaks, adjournments, work in the experts' own time, and "
+            "any silence beyond an hour are not counted.",
+            Table(["Step", "Minutes", "The app's allowance"], rows),
         )
     doc.say(approval(session), "Approval.")
     doc.bullets(

@@ -2,6 +2,7 @@
 
 from shelf_workshop.documents.document import Document
 from shelf_workshop.workshop.privacy.session import Session
+from shelf_workshop.workshop.questions.cells import nested_pairs
 from shelf_workshop.workshop.questions.relations import KINDS
 
 _PROTOCOL = (
@@ -76,6 +77,12 @@ _MODELS = {
     "data its hazard is the general population's, if there is a life table, plus k times the "
     "model's, with k ≥ 0 chosen so that it passes through S(T).",
 }
+_NESTED = (
+    "For the same patients, the app accepts no result for an endpoint that death ends, such as "
+    "progression-free survival, whose median is above that for overall survival at the same or an "
+    "earlier time, or whose 5th or 95th percentile is above it by more than 2 points. A difference "
+    "between two results is that of their medians."
+)
 _CONDITIONAL = (
     "The band for survival among those alive at the end of the data, t₀, is for exp(−λ(T − t₀))."
 )
@@ -115,6 +122,10 @@ def _protocol(session: Session) -> str:
     if protocol.aggregation == "rio":
         name = "SHELF, as set out in section 4 of TSD 26"
     said = _PROTOCOL.format(name=name, steps=steps)
+    if any(stage.per_endpoint for stage in stages):
+        said += " The hazard discussion is one step for each endpoint, covering all its arms."
+    if any(stage.kind == "disagreements" for stage in stages):
+        said += " The step for disagreements can be passed where none is significant."
     if not session.finished:
         said += " It had not come to the end of them when this draft was written."
     return said if protocol.delivery == "workshop" else f"{said} {session.check('R13').facts}"
@@ -136,6 +147,8 @@ def write(doc: Document, session: Session) -> None:
         doc.say(_IMPORTED, "Imported answers.")
     for lead, text in ((_SURVIVAL if session.has_survival else {}) | _FITTING).items():
         doc.say(text, lead)
+    if any(nested_pairs(quantity, quantities) for quantity in quantities):
+        doc.say(_NESTED, "Two endpoints.")
     for kind in dict.fromkeys(related.relation.kind for related in session.relations):
         doc.say(_RELATED[kind], f"{KINDS[kind]}.")
     if rule and rule.aggregation == "quantile":

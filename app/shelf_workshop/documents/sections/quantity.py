@@ -7,8 +7,9 @@ from elicitation_core.numbers import listed
 from shelf_workshop.charts import distributions, judgements, relations, survival
 from shelf_workshop.charts.spec import Table
 from shelf_workshop.documents.document import Document
-from shelf_workshop.documents.sections import rounds, selection
+from shelf_workshop.documents.sections import hazard, rounds, selection
 from shelf_workshop.documents.wording import phrases
+from shelf_workshop.documents.wording.agreed import beside
 from shelf_workshop.documents.wording.answers import brief_feedback, describe_disagreements
 from shelf_workshop.documents.wording.distributions import (
     describe_distribution,
@@ -17,20 +18,22 @@ from shelf_workshop.documents.wording.distributions import (
     parameter_table,
 )
 from shelf_workshop.workshop.meeting.findings import Attempt, Findings, Outcome, final_outcomes
-from shelf_workshop.workshop.meeting.hazard import FACTOR_TOPICS, TOPICS, VERDICTS
 from shelf_workshop.workshop.meeting.protocols import QuantityNotes
 from shelf_workshop.workshop.privacy.session import Session
+
+WHY = "Why these values were chosen."
 
 
 class QuantitySection:
     def __init__(self, doc: Document, findings: Findings, session: Session) -> None:
         self.doc, self.findings, self.protocol = doc, findings, session.protocol
         self.panel, self.outcomes = session.took_part, final_outcomes(findings, session.relations)
-        self.quantity = findings.quantity
+        self.quantity, self.session = findings.quantity, session
         self.name = self.quantity.name + (" (set aside)" if findings.superseded else "")
 
     def write(self, confidential: bool) -> None:
         doc = self.doc
+        hazard.write_before(doc, self.findings, self.session)
         title = f"Seed: {self.name}" if self.quantity.seed else self.name
         doc.section(f"{title} (confidential)" if confidential else title)
         doc.say(self.quantity.definition, "Definition.")
@@ -39,7 +42,7 @@ class QuantitySection:
             doc.say("This quantity was later redefined or withdrawn. Nothing here is a result.")
         if not self.findings.revealed:
             doc.say("No judgements have been revealed, so none is reported.")
-            self._hazard()
+            hazard.write_within(doc, self.findings, self.session)
             self._notes(*(place for place in get_args(QuantityNotes) if place != "hazard"))
             return
         self._first_round()
@@ -49,7 +52,7 @@ class QuantitySection:
             self._final()
             self._truth()
             return
-        self._hazard()
+        hazard.write_within(doc, self.findings, self.session)
         self._scenario()
         self._discussion()
         self._revisions()
@@ -74,28 +77,6 @@ class QuantitySection:
         for tally in self.findings.tallies:
             if tally.round == 1:
                 rounds.write_round(self.doc, self.findings, tally, self.name, self.panel)
-
-    def _hazard(self) -> None:
-        doc, hazard = self.doc, self.findings.hazard
-        if hazard is None:
-            self._notes("hazard")
-            return
-        doc.subsection("Discussion of the hazard")
-        doc.table(
-            f"The hazard checklist: {self.name}.",
-            Table(
-                ["Question", "The group's answer"],
-                [[hazard.question(v), hazard.verdict(v) or "Not recorded"] for v in VERDICTS],
-            ),
-        )
-        for topic, title in TOPICS.items():
-            points = hazard.on(topic)
-            if topic in FACTOR_TOPICS and points:
-                rows = [[phrases.point_label(point), point.text] for point in points]
-                doc.table(f"{title}: {self.name}.", Table(["Concerns", "Factor"], rows))
-            elif points or topic != "age":
-                doc.say("\n".join(p.text for p in points) or "Nothing was recorded.", f"{title}.")
-        self._notes("hazard")
 
     def _scenario(self) -> None:
         doc, findings, band = self.doc, self.findings, self.findings.scenario
@@ -194,6 +175,8 @@ class QuantitySection:
                     *filter(None, [phrases.prior_sample(proposal)]),
                 ]
             )
+        if attempt != self.findings.result:
+            doc.say(attempt.rationale, WHY)
         responses = attempt.responses
         entered = f" The facilitator entered {responses.by_facilitator} of the responses."
         said = phrases.responses(responses, True)
@@ -217,16 +200,30 @@ class QuantitySection:
         )
         doc.say(f"{chosen}{phrases.acceptance(findings)}.")
         doc.say(findings.closure.reason, "Closed without every expert's acceptance.")
-        beside = distributions.put_forward(findings)
+        if not findings.result.computed_by:
+            doc.say(findings.result.rationale or "No reason was recorded.", WHY)
+        self._beside_the_others()
+        compared = distributions.put_forward(findings)
         if self.outcomes != findings.result.outcomes:
             doc.say(phrases.AS_A_SHARE)
-            beside = {"Result": self.outcomes[0].proposal.distribution}
+            compared = {"Result": self.outcomes[0].proposal.distribution}
         for outcome in self.outcomes:
             self._outcome(findings.result, outcome)
         doc.figure(
             f"The result beside each expert's fitted density: {self.name}.",
-            distributions.curves(findings, beside=beside),
+            distributions.curves(findings, beside=compared),
         )
+
+    def _beside_the_others(self) -> None:
+        standing = {f.quantity.id: f for f in self.session.quantities if not f.superseded}
+        if self.quantity.id in standing and (rows := beside(self.findings, standing)):
+            self.doc.table(
+                f"Beside the other arms and endpoints: {self.name}.",
+                Table(
+                    ["The result for", "Its median", "The difference implied"],
+                    [[other, result, difference or "–"] for other, result, difference in rows],
+                ),
+            )
 
     def _outcome(self, attempt: Attempt, outcome: Outcome) -> None:
         doc, quantity, proposal = self.doc, self.quantity, outcome.proposal

@@ -17,6 +17,7 @@ from shelf_workshop.workshop.meeting.dossier import PARTS
 from shelf_workshop.workshop.meeting.findings import Findings
 from shelf_workshop.workshop.meeting.protocols import GeneralNotes
 from shelf_workshop.workshop.meeting.seats import KNOWLEDGE
+from shelf_workshop.workshop.meeting.training import SUBJECTS
 from shelf_workshop.workshop.privacy.redaction import REDACTED
 from shelf_workshop.workshop.privacy.session import WITHDRAWN, Session
 
@@ -108,6 +109,9 @@ def _summary(doc: Document, session: Session) -> None:
         for choice in findings.choices.values():
             said = selection.verdict(choice.draws) + selection.refusals(choice.draws)
             doc.say(said, f"{findings.quantity.name}.")
+    agreed = [f.result for f in current if f.result and not f.result.computed_by]
+    if gaps := sum(not result.rationale for result in agreed):
+        doc.say(f"Why the values were chosen is not recorded for {count(gaps, 'result')}.")
     doc.say(assurance.approval(session))
     if session.departures:
         doc.say(
@@ -209,6 +213,20 @@ def _training(doc: Document, session: Session) -> None:
             ],
         ),
     )
+    if session.trained_elsewhere:
+        rows = [
+            [
+                f"{had.day.day} {had.day:%B %Y}",
+                "\n".join(SUBJECTS[subject] for subject in had.subjects),
+                f"{had.attended} of {experts}",
+                had.text or "–",
+            ]
+            for had in session.trained_elsewhere
+        ]
+        doc.table(
+            "Training outside the app, as the facilitator recorded it.",
+            Table(["Date", "Covered", "Experts who attended", "How it was given"], rows),
+        )
     if practice := session.practice:
         doc.say(
             f"{count(practice.took_part, 'expert')} judged “{practice.question}” from data that "

@@ -65,7 +65,8 @@ def worded(d: Departure) -> str:
         case "closed_in_dispute":
             return "The quantity was closed without every expert's acceptance."
         case "reopened":
-            return f"Attempt {d.number} had been accepted, but was reopened."
+            whose = f" for {name}" if d.name else ""
+            return f"Attempt {d.number}{whose} had been accepted, but was reopened."
         case "rule_after_scores" | "rule_after_reveal":
             seen = "scores" if d.what == "rule_after_scores" else "judgements"
             before = next(label for rule, label in AGGREGATIONS.items() if rule == d.term)

@@ -102,10 +102,14 @@ def true_value(findings: Findings) -> str:
     return f"{say(found.value)}. {found.text}".strip()
 
 
-def point_label(point: HazardPoint) -> str:
-    if point.source is None:
-        return ""
-    return f"{SOURCES[point.source]}, {'all arms' if point.all_arms else 'this arm'}"
+def arms_of(point: HazardPoint, arm: str) -> str:
+    return "all arms" if point.all_arms else f"only “{arm}”"
+
+
+def point_label(point: HazardPoint, arm: str) -> str:
+    """Say what a point concerns. It was written under this arm."""
+    arms = arms_of(point, arm)
+    return f"{SOURCES[point.source]}, {arms}" if point.source else arms[0].upper() + arms[1:]
 
 
 def rio_question(question: RioQuestion, quantity: Quantity) -> str:

@@ -5,6 +5,7 @@ import streamlit as st
 from shelf_workshop.desk import Desk
 from shelf_workshop.documents.sections.assurance import LISTS, STATUSES
 from shelf_workshop.widgets import text
+from shelf_workshop.widgets.console import trained
 from shelf_workshop.widgets.forms import Form
 from shelf_workshop.workshop.commands import reporting
 from shelf_workshop.workshop.queries.assurance import ITEMS, Check
@@ -22,6 +23,7 @@ def section(desk: Desk) -> None:
             f"{len(pending)} of {len(ITEMS)} are still to do or to answer. The log settles what it "
             "can. The rest count only once you have answered them, with your grounds."
         )
+        trained.elsewhere(desk)
         form = Form(desk, "checklist")
         form.tick("pending", "Show only what is still to do")
         for kind, title in LISTS.items():

@@ -7,25 +7,22 @@ from shelf_workshop.pages.console import attendance, notes
 from shelf_workshop.steps import pages_for
 from shelf_workshop.steps.hazard import checklist
 from shelf_workshop.widgets import text
-from shelf_workshop.widgets.console import answers, doubts
+from shelf_workshop.widgets.console import answers, doubts, timetable
 from shelf_workshop.widgets.forms import Form
 from shelf_workshop.workshop.commands import meeting
 from shelf_workshop.workshop.events import Place
 
-_MARKS = {"open": "now", "closed": "done", "revealed": "done", "skipped": "skipped"}
-
 
 def section(whole: Desk) -> None:
     desk = whole.active
-    view, agenda = desk.view, desk.console.agenda
+    view = desk.view
     main, side = st.columns([2, 1], gap="large")
     with main:
-        number = [line.status for line in agenda].index("open")
-        step = "Practice, step" if desk.is_practice else "Step"
-        text.heading(agenda[number].title, 1, above=f"{step} {number + 1} of {len(agenda)}")
+        text.heading(_name(desk, Place(step=view.step.id)), 1, above=timetable.where(desk))
         with st.container(key="leading"):
+            timetable.steps_of_item(desk)
             if view.pause is not None:
-                text.notice(view.pause or "Everything is saved.", lead="The meeting is adjourned.")
+                text.notice(view.pause or "Everything is saved.", lead=f"{view.pause_title}.")
                 if desk.leads:
                     desk.button("Resume the meeting", "resume", meeting.resume(), primary=True)
             elif desk.leads:
@@ -33,8 +30,7 @@ def section(whole: Desk) -> None:
                 if desk.is_practice and not desk.console.onward:
                     _lead(whole)
         with st.container(key="not-added"):
-            is_shown = view.step.rules.parts == "checklist"
-            checklist.not_added(desk, view.step.quantity if is_shown else None)
+            checklist.not_added(desk)
         with st.container(key="hidden-words"):
             doubts.in_meeting(desk)
         with st.container(key="uncounted"):
@@ -45,6 +41,8 @@ def section(whole: Desk) -> None:
             if view.pause is None:
                 pages_for(view.step).console(desk)
     with side:
+        with st.container(key="timing"):
+            timetable.clock(whole)
         with st.container(key="attendance"):
             attendance.summary(desk)
         with st.container(key="noting"):
@@ -55,10 +53,7 @@ def section(whole: Desk) -> None:
                 with st.expander("End the practice early", key="end-practice"):
                     _skip(whole, "End the practice")
         with st.expander("Agenda", key="agenda"):
-            text.bullets(
-                f"{line.title} ({_MARKS[line.status]})" if line.status in _MARKS else line.title
-                for line in agenda
-            )
+            timetable.agenda(whole)
 
 
 def _lead(desk: Desk) -> None:
@@ -74,6 +69,8 @@ def _lead(desk: Desk) -> None:
             console.obstacle,
             f"{_name(desk, console.onward)}. {console.caution or ''}",
         )
+        if not console.obstacle:
+            _passing(desk)
     if len(view.parts) > 1:
         desk.choice(
             st.selectbox,
@@ -84,6 +81,19 @@ def _lead(desk: Desk) -> None:
             lambda part: meeting.move(Place(step=view.step.id, part=part)),
             width=420,
         )
+
+
+def _passing(desk: Desk) -> None:
+    for line in desk.console.agenda:
+        if why := desk.console.passing.get(line.step.id):
+            desk.gated(
+                "Hold it anyway",
+                f"hold-{line.step.id}",
+                meeting.move(Place(step=line.step.id)),
+                None,
+                f"Going on passes “{line.step.stage.title}”, since {why}.",
+                primary=False,
+            )
 
 
 def _name(desk: Desk, place: Place) -> str:

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from shelf_workshop.desk import Desk
+from shelf_workshop.steps.agree import rationale
 from shelf_workshop.steps.hazard import checklist
 from shelf_workshop.widgets import navigation, text
 from shelf_workshop.widgets.confirming import confirmed
@@ -46,14 +47,18 @@ def section(desk: Desk) -> None:
     for line in desk.console.agenda:
         notes = [note for note in desk.console.notes if note.step == line.step.id]
         is_hazard = line.step.rules.parts == "checklist" and line.step.id in titles
-        if notes or is_hazard:
+        findings = desk.view.findings.get(line.step.quantity or "")
+        is_agreed = findings and findings.closure and line.step.rules.awaits == "agreement"
+        if notes or is_hazard or is_agreed:
             text.heading(line.title)
         for note in notes:
             _note(desk, note)
+        if findings and is_agreed:
+            rationale.ask(desk, findings)
         if is_hazard:
             with navigation.folded("The hazard checklist", line.step.id) as is_open:
                 if is_open:
-                    checklist.whole_checklist(desk, line.step.quantities[0])
+                    checklist.whole_checklist(desk, line.step)
     text.heading("Add a note")
     form = Form(desk, "later-note", step=desk.view.step.id)
     form.select("step", "Step", titles)

@@ -53,7 +53,7 @@ def offer_training(desk: Desk) -> None:
 def section(desk: Desk) -> None:
     view, me = desk.view, desk.me
     if view.pause is not None:
-        text.notice(view.pause or "Everything so far is saved.", lead="The meeting is adjourned.")
+        text.notice(view.pause or "Everything so far is saved.", lead=f"{view.pause_title}.")
     with st.container(key="not-submitted"):
         answering.not_submitted(desk)
         answering.not_counted(desk)

@@ -1,9 +1,9 @@
 """Agreeing RIO's distribution for one quantity."""
 
 from shelf_workshop.desk import Desk
-from shelf_workshop.steps.agree import console, display, responding
+from shelf_workshop.steps.agree import console, display, rationale, responding
 from shelf_workshop.steps.base import StepPages
-from shelf_workshop.widgets import text
+from shelf_workshop.widgets import agreed, text
 from shelf_workshop.widgets.forms import Form
 from shelf_workshop.widgets.room import Room
 from shelf_workshop.workshop.commands import agreeing
@@ -18,11 +18,14 @@ class AgreePages(StepPages):
         console.step(desk)
 
     def screen(self, room: Room) -> None:
+        agreed.so_far(room)
         display.draw(room)
 
     def expert(self, desk: Desk, room: Room) -> None:
-        display.draw(room)
+        self.screen(room)
         if attempt := desk.view.current.attempt:
+            if attempt.rationale:
+                text.say(attempt.rationale, rationale.QUESTION)
             responding.response(desk, attempt)
 
     def prompt(self, view: View) -> str | None:

@@ -11,7 +11,7 @@ from shelf_workshop.desk import Desk
 from shelf_workshop.documents.wording import phrases
 from shelf_workshop.documents.wording.distributions import family_name, ranking_table
 from shelf_workshop.steps.agree import display, pools, table
-from shelf_workshop.widgets import navigation, text
+from shelf_workshop.widgets import agreed, navigation, text
 from shelf_workshop.widgets.charts import chart
 from shelf_workshop.widgets.console import answers
 from shelf_workshop.widgets.console.conflict import conflict
@@ -21,6 +21,7 @@ from shelf_workshop.workshop.commands import agreeing
 from shelf_workshop.workshop.commands.base import Command
 from shelf_workshop.workshop.meeting import rio
 from shelf_workshop.workshop.meeting.findings import Outcome
+from shelf_workshop.workshop.meeting.nesting import clashes
 from shelf_workshop.workshop.questions.quantities import Quantity
 
 NAME = "RIO's probability"
@@ -31,6 +32,8 @@ def step(desk: Desk) -> None:
     findings = desk.view.current
     quantity = findings.quantity
     questions = desk.console.backstage[quantity.id].questions
+    with st.container(key="agreed"):
+        agreed.so_far(Room(desk.view))
     with st.container(key="rio-task"):
         if attempt := findings.attempt:
             table.on_table(desk, attempt)
@@ -121,7 +124,8 @@ def _ask(
     )
     form = Form(desk, f"probability-{quantity.id}-{len(answered)}")
     with st.container(horizontal=True, vertical_alignment="bottom", key="enter-probability"):
-        form.number("probability", "RIO's probability (%)", width=190)
+        with st.container(key=f"focus-{form.name}", width="content"):
+            form.number("probability", "RIO's probability (%)", width=190)
         form.submit(
             "Record RIO's answer",
             lambda: agreeing.give_probabilities(
@@ -135,6 +139,16 @@ def _ask(
     if problem := rio.missing_tail(questions, quantity.scale):
         text.notice(problem, "warning")
     chart(allotted(questions.so_far(), quantity), "allotted")
+
+
+def _foresee_clashes(desk: Desk, outcome: Outcome) -> None:
+    everything, quantity = desk.view.findings, desk.view.current.quantity
+    outcomes = {
+        q: findings.result.outcomes for q, findings in everything.items() if findings.result
+    }
+    among = [findings.quantity for findings in everything.values()]
+    for clash in clashes(quantity, among, outcomes | {quantity.id: [outcome]}):
+        text.notice(clash.said, "warning", "This fit could not be closed.")
 
 
 def _fit(desk: Desk, quantity: Quantity, questions: rio.Questions) -> None:
@@ -176,6 +190,7 @@ def _fit(desk: Desk, quantity: Quantity, questions: rio.Questions) -> None:
     text.table(fit_table(proposal, quantity))
     with st.container(key="conflict"):
         conflict(desk, proposal.distribution)
+        _foresee_clashes(desk, Outcome("", proposal, ()))
 
     def propose() -> Command:
         change.collect()

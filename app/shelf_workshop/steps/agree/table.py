@@ -1,5 +1,7 @@
 """A distribution that is before the group: feedback, responses and closing."""
 
+from functools import partial
+
 import streamlit as st
 
 from elicitation_core import InputError
@@ -7,9 +9,10 @@ from shelf_workshop.charts.spec import Table
 from shelf_workshop.desk import Desk
 from shelf_workshop.documents.wording import phrases
 from shelf_workshop.documents.wording.distributions import family_name
-from shelf_workshop.steps.agree import display
+from shelf_workshop.steps.agree import display, rationale
 from shelf_workshop.widgets import feedback, text
 from shelf_workshop.widgets.confirming import confirmed
+from shelf_workshop.widgets.console import clashes
 from shelf_workshop.widgets.console.conflict import conflict
 from shelf_workshop.widgets.forms import Form
 from shelf_workshop.widgets.room import Room
@@ -30,26 +33,43 @@ def on_table(desk: Desk, attempt: Attempt) -> None:
     with st.container(key="conflicts"):
         for outcome in attempt.outcomes:
             conflict(desk, outcome.proposal.distribution, outcome.label)
+        clashes.at_rio(desk)
+    with st.container(key="explaining"):
+        why = None if desk.is_practice else rationale.ask(desk, findings)
     with st.container(key="closing"):
         if desk.leads:
-            _controls(desk, attempt)
+            _controls(desk, attempt, why)
     with st.container(key="looking-up"):
         _further_feedback(desk, attempt)
     display.draw(Room(desk.view))
 
 
-def _controls(desk: Desk, attempt: Attempt) -> None:
+def _controls(desk: Desk, attempt: Attempt, why: Form | None) -> None:
     findings = desk.view.current
     quantity = findings.quantity.id
     form = Form(desk, f"close-{quantity}-{attempt.number}")
 
-    def close() -> Command:
-        return agreeing.close(quantity, form["reason"] or "")
+    def close(go_on: bool) -> Command:
+        if why:
+            why.collect()
+        said = why["text"] if why else ""
+        return agreeing.close(quantity, form["reason"] or "", said, go_on=go_on)
 
+    def closer(label: str, go_on: bool) -> None:
+        form.submit(
+            label,
+            partial(close, go_on),
+            primary=go_on,
+            action="go-on" if go_on else "send",
+            then=why.discard if why else lambda: None,
+        )
+
+    may_close = not (findings.closure or desk.console.clashes)
     unanimous = desk.console.backstage[quantity].unanimous
     with st.container(horizontal=True):
-        if unanimous and not findings.closure:
-            form.submit("Close with this distribution", close, primary=True)
+        if unanimous and may_close:
+            closer("Close and go on", go_on=True)
+            closer("Close with this distribution", go_on=False)
         if not findings.closure:
             again = agreeing.reconsider(quantity)
             desk.button("Change the answers or the family", form.key("reconsider"), again)
@@ -63,11 +83,11 @@ def _controls(desk: Desk, attempt: Attempt) -> None:
             "joint result that rests on it. The experts would have to accept a result again.",
             "Set the result aside",
         )
-    if unanimous or findings.closure:
+    if unanimous or not may_close:
         return
     with st.expander("If not everyone accepts", key=form.key("dissent")):
         form.line("reason", "Why close anyway? The record gives this, with any dissent or absence.")
-        form.submit("Close with this distribution", close)
+        closer("Close with this distribution", go_on=False)
         text.say(
             "If the group holds two rival views, keep this as one and ask RIO's questions again "
             "for the other. You can then record both."

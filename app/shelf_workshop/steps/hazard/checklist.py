@@ -1,11 +1,13 @@
 """Writing down the hazard checklist."""
 
+from contextlib import AbstractContextManager
 from functools import partial
 
 import streamlit as st
 
 from shelf_workshop.desk import Desk
 from shelf_workshop.documents.wording import phrases
+from shelf_workshop.steps.hazard import verdicts
 from shelf_workshop.widgets import navigation, text
 from shelf_workshop.widgets.confirming import confirmed
 from shelf_workshop.widgets.forms import Form
@@ -16,137 +18,138 @@ from shelf_workshop.workshop.meeting.hazard import (
     FACTOR_TOPICS,
     SOURCES,
     TOPICS,
-    VERDICTS,
+    Cell,
     ChecklistItem,
     HazardPoint,
+    SideBySide,
     Topic,
-    Verdict,
 )
+from shelf_workshop.workshop.meeting.protocols import Step
+
+ALL_ARMS = "all"
 
 
 def step(desk: Desk) -> None:
     """The item on the screen is open, and so is any that has words not yet added."""
-    quantity = desk.view.current.quantity.id
+    sheet = Sheet(desk, desk.view.step)
     for name, item in CHECKLIST.items():
         with st.container(key=f"item-{name}"):
-            unfinished = any(
-                _new_point(desk, quantity, topic)["text"] or _being_edited(desk, quantity, topic)
-                for topic in item.topics
-            )
-            if name == desk.view.part or unfinished:
+            if name == desk.view.part or any(map(sheet.is_unfinished, item.topics)):
                 with st.container(border=True):
-                    _item(desk, quantity, item)
+                    sheet.item(item)
             else:
-                verdict = item.verdict and desk.console.backstage[quantity].hazard.verdict(
-                    item.verdict
-                )
-                with navigation.folded(
-                    f"{item.title} ✓" if verdict else item.title, f"{quantity}-{name}"
-                ) as is_open:
+                title = f"{item.title} ✓" if sheet.is_answered(item) else item.title
+                with navigation.folded(title, f"{sheet.name}-{name}") as is_open:
                     if is_open:
-                        _item(desk, quantity, item)
+                        sheet.item(item)
 
 
-def not_added(desk: Desk, beside: str | None = None) -> None:
-    """Points that were typed and left behind. `beside` is a quantity whose checklist is shown."""
-    for quantity, findings in desk.view.findings.items():
+def not_added(desk: Desk) -> None:
+    """Points that were typed at another hazard discussion than this step's, and left behind."""
+    for line in desk.console.agenda:
+        if line.step.rules.parts == "checklist" and line.status != "open":
+            Sheet(desk, line.step).left_behind(line.title)
+
+
+def whole_checklist(desk: Desk, discussed: Step) -> None:
+    sheet = Sheet(desk, discussed)
+    for item in CHECKLIST.values():
+        sheet.item(item)
+
+
+class Sheet:
+    """The forms of one discussion."""
+
+    def __init__(self, desk: Desk, discussed: Step) -> None:
+        self.desk, self.step, self.name = desk, discussed, discussed.id.partition(":")[2]
+        self.said = SideBySide(
+            (desk.view.findings[q].quantity, desk.console.backstage[q].hazard)
+            for q in discussed.quantities
+        )
+        # A point is written under the first quantity of its arm.
+        self.arms = {cells[0].quantity: arm for arm, cells in self.said.arms.items()}
+
+    def is_answered(self, item: ChecklistItem) -> bool:
+        return all(item.verdict in cell.said.verdicts for cell in self.said.cells)
+
+    def is_unfinished(self, topic: Topic) -> bool:
+        return bool(self._new_point(topic)["text"] or self._being_edited(topic))
+
+    def item(self, item: ChecklistItem) -> None:
+        if item.verdict:
+            verdicts.ask(self.desk, self.step, self.said, item.verdict)
+        for topic in item.topics:
+            text.heading(TOPICS[topic], 3)
+            with st.container(key=f"points-{self.name}-{topic}"):
+                for point, cell in self.said.on(topic):
+                    self._point(point, cell)
+            form = self._new_point(topic)
+            with self._fields(form, topic):
+                form.submit("Add this point", partial(self._write, form, topic))
+
+    def left_behind(self, title: str) -> None:
         for topic in TOPICS:
-            if quantity == beside:
-                continue
-            about = f"{findings.quantity.name}: {TOPICS[topic]}."
-            for point in _being_edited(desk, quantity, topic):
-                with st.container(border=True, key=f"left-{quantity}-{point.id}"):
+            about = f"{title}. {TOPICS[topic]}."
+            for point, cell in self._being_edited(topic):
+                with st.container(border=True, key=f"left-{self.name}-{point.id}"):
                     text.notice(about, "warning", "This change is not in the record yet.")
-                    _point(desk, quantity, point)
-            form = _new_point(desk, quantity, topic)
+                    self._point(point, cell)
+            form = self._new_point(topic)
             if not form["text"]:
                 continue
             with st.container(border=True, key=form.key("left")):
                 text.notice(about, "warning", "This point is not in the record yet.")
-                _fields(form, topic)
-                with st.container(horizontal=True):
-                    form.submit("Add this point", partial(_write, form, quantity, topic), True)
+                with self._fields(form, topic):
+                    form.submit("Add this point", partial(self._write, form, topic), True)
                     form.cancel("Discard it")
 
+    def _new_point(self, topic: Topic) -> Form:
+        arm = ALL_ARMS if len(self.arms) > 1 else self.step.quantities[0]
+        return Form(self.desk, f"point-{self.name}-{topic}", arm=arm)
 
-def whole_checklist(desk: Desk, quantity: str) -> None:
-    for item in CHECKLIST.values():
-        _item(desk, quantity, item)
+    def _fields(self, form: Form, topic: Topic) -> AbstractContextManager[object]:
+        """Draw a point's fields, and return their last row, for its buttons."""
+        form.passage("text", TOPICS[topic], height=68, label_visibility="collapsed")
+        row = st.container(horizontal=True, vertical_alignment="center", gap="medium")
+        with row:
+            if topic in FACTOR_TOPICS:
+                form.radio(
+                    "source", "It concerns", SOURCES, horizontal=True, label_visibility="collapsed"
+                )
+            arms = {ALL_ARMS: "All arms", **{q: f"Only {arm}" for q, arm in self.arms.items()}}
+            form.select("arm", "It applies to", arms, label_visibility="collapsed", width=230)
+        return row
 
+    def _write(self, form: Form, topic: Topic, point: str | None = None) -> Command:
+        all_arms = form["arm"] == ALL_ARMS
+        quantity = self.step.quantities[0] if all_arms else form["arm"]
+        return discussion.write_point(
+            quantity, topic, form["text"], form["source"], all_arms, point=point
+        )
 
-def _item(desk: Desk, quantity: str, item: ChecklistItem) -> None:
-    if item.verdict:
-        _verdict(desk, quantity, item.verdict)
-    for topic in item.topics:
-        text.heading(TOPICS[topic], 3)
-        with st.container(key=f"points-{quantity}-{topic}"):
-            for point in desk.console.backstage[quantity].hazard.on(topic):
-                _point(desk, quantity, point)
-        form = _new_point(desk, quantity, topic)
-        _fields(form, topic)
-        form.submit("Add this point", partial(_write, form, quantity, topic))
+    def _editor(self, point: HazardPoint, cell: Cell) -> Form:
+        return Form(
+            self.desk,
+            f"edit-{self.name}-{point.id}",
+            text=point.text,
+            source=point.source,
+            arm=ALL_ARMS if point.all_arms else cell.quantity,
+        )
 
+    def _being_edited(self, topic: Topic) -> list[tuple[HazardPoint, Cell]]:
+        return [written for written in self.said.on(topic) if self._editor(*written).is_changed]
 
-def _verdict(desk: Desk, quantity: str, verdict: Verdict) -> None:
-    hazard, answers = desk.console.backstage[quantity].hazard, VERDICTS[verdict].answers
-    desk.choice(
-        st.radio,
-        hazard.question(verdict),
-        f"verdict-{quantity}-{verdict}",
-        answers,
-        hazard.verdicts.get(verdict),
-        lambda answer: discussion.judge_hazard(quantity, verdict, answer),
-    )
-
-
-def _new_point(desk: Desk, quantity: str, topic: Topic) -> Form:
-    return Form(desk, f"point-{quantity}-{topic}")
-
-
-def _fields(form: Form, topic: Topic) -> None:
-    form.passage("text", TOPICS[topic], height=68, label_visibility="collapsed")
-    if topic in FACTOR_TOPICS:
-        with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-            form.radio(
-                "source", "It concerns", SOURCES, horizontal=True, label_visibility="collapsed"
-            )
-            form.tick("all_arms", "Applies to all arms")
-
-
-def _write(form: Form, quantity: str, topic: Topic, point: str | None = None) -> Command:
-    return discussion.write_point(
-        quantity, topic, form["text"], form["source"], all_arms=bool(form["all_arms"]), point=point
-    )
-
-
-def _editor(desk: Desk, quantity: str, point: HazardPoint) -> Form:
-    return Form(
-        desk,
-        f"edit-{quantity}-{point.id}",
-        text=point.text,
-        source=point.source,
-        all_arms=point.all_arms,
-    )
-
-
-def _being_edited(desk: Desk, quantity: str, topic: Topic) -> list[HazardPoint]:
-    points = desk.console.backstage[quantity].hazard.on(topic)
-    return [point for point in points if _editor(desk, quantity, point).is_changed]
-
-
-def _point(desk: Desk, quantity: str, point: HazardPoint) -> None:
-    form = _editor(desk, quantity, point)
-    with st.container(horizontal=True, vertical_alignment="center", key=form.name):
-        label = phrases.point_label(point)
-        text.say(point.text, label and f"{label}:")
-        if not form.is_begun:
-            form.opener("Edit")
-            withdraw = discussion.write_point(quantity, point.topic, "", point=point.id)
-            arms = " for every arm" if point.all_arms else ""
-            loss = f"This point will leave the record{arms}."
-            confirmed(desk, "Remove", form.name, withdraw, loss, "Yes, remove the point")
-    if form.is_begun:
-        _fields(form, point.topic)
-        with st.container(horizontal=True):
-            form.submit("Save", partial(_write, form, quantity, point.topic, point.id))
-            form.cancel()
+    def _point(self, point: HazardPoint, cell: Cell) -> None:
+        form = self._editor(point, cell)
+        with st.container(horizontal=True, vertical_alignment="center", key=form.name):
+            text.say(point.text, f"{phrases.point_label(point, cell.survival.arm)}:")
+            if not form.is_begun:
+                form.opener("Edit")
+                withdraw = discussion.write_point(cell.quantity, point.topic, "", point=point.id)
+                arms = " for every arm" if point.all_arms else ""
+                loss = f"This point will leave the record{arms}."
+                confirmed(self.desk, "Remove", form.name, withdraw, loss, "Yes, remove the point")
+        if form.is_begun:
+            with self._fields(form, point.topic):
+                form.submit("Save", partial(self._write, form, point.topic, point.id))
+                form.cancel()

@@ -7,6 +7,7 @@ from shelf_workshop.desk import Desk
 from shelf_workshop.documents.sections.scores import rule_in_words
 from shelf_workshop.widgets import text
 from shelf_workshop.widgets.confirming import confirmed
+from shelf_workshop.widgets.console import clashes
 from shelf_workshop.widgets.forms import Form
 from shelf_workshop.workshop.commands import results
 from shelf_workshop.workshop.commands.base import Command
@@ -41,6 +42,7 @@ def computing(desk: Desk) -> None:
         text.say("Scores wait until the facilitator has recorded the rule for aggregating.")
     if not desk.leads:
         return
+    clashes.under_rule(desk)
     is_due = desk.view.step.rules.awaits == "results"
     if not obstacle or (rule and is_due and not computed):
         aside = "Everyone will see them, with the judgements behind them."

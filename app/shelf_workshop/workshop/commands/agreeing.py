@@ -9,9 +9,12 @@ from shelf_workshop.workshop.meeting import rio
 from shelf_workshop.workshop.meeting.expert_pools import POOLS, PoolKind, Recipe, pool_of
 from shelf_workshop.workshop.meeting.findings import Camp, Feedback
 from shelf_workshop.workshop.meeting.seats import TEAM
+from shelf_workshop.workshop.queries import agenda, coherence
 from shelf_workshop.workshop.questions.challenges import disagreements
 from shelf_workshop.workshop.state.parts import Elicitation
 from shelf_workshop.workshop.texts import line, passage
+
+_WHY = "why these values were chosen"
 
 
 @command("facilitator")
@@ -160,15 +163,42 @@ def respond(
 
 
 @command("facilitator")
-def close(ctx: Context, quantity: str, reason: str = "") -> ev.Accepted:
-    """Take the distribution on the table as the result."""
+def close(
+    ctx: Context, quantity: str, reason: str = "", rationale: str = "", *, go_on: bool = False
+) -> ev.Accepted:
+    """Take the distribution on the table as the result. `rationale` says why it was chosen."""
     elicitation = ctx.at("agree", quantity)
     if not elicitation.on_table or elicitation.closure:
         raise InputError("No distribution is waiting to be accepted.")
+    if clashes := coherence.on_table(ctx.state, elicitation):
+        other = ctx.elicitation(clashes[0].other(quantity)).quantity.name
+        raise InputError(f"{clashes[0].said} Change this distribution, or revisit “{other}”.")
     unanimous = ctx.state.is_unanimous(elicitation)
     reason = passage(
         reason, "why you are closing without everyone's acceptance", required=not unanimous
     )
     return ev.Accepted(
-        quantity=quantity, reason="" if unanimous else reason, pool=elicitation.pool()
+        quantity=quantity,
+        reason="" if unanimous else reason,
+        pool=elicitation.pool(),
+        rationale=passage(rationale, _WHY),
+        to=agenda.onward(ctx.state) if go_on else None,
     )
+
+
+@command(*TEAM)
+def explain(ctx: Context, quantity: str, attempt: int, rationale: str) -> ev.Explained:
+    """Say why the group chose an attempt's values, at the time or afterwards."""
+    attempts = ctx.elicitation(quantity).attempts
+    if not any(a.number == attempt and not a.computed_by for a in attempts):
+        raise InputError("The group was shown no such distribution.")
+    return ev.Explained(quantity=quantity, attempt=attempt, rationale=passage(rationale, _WHY))
+
+
+@command("facilitator")
+def reopen_clashing(ctx: Context, quantity: str, other: str) -> ev.RioAsked:
+    """Set aside the `other` result, which stands in the way of the distribution on the table."""
+    clashes = coherence.on_table(ctx.state, ctx.at("agree", quantity))
+    if other not in (clash.other(quantity) for clash in clashes):
+        raise InputError("These two no longer conflict, so nothing was set aside.")
+    return ev.RioAsked(quantity=other, questions=ctx.elicitation(other).questions)

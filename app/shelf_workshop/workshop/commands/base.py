@@ -81,7 +81,7 @@ class Context:
 
     def require_sitting(self) -> None:
         if self.state.pause is not None:
-            raise InputError("The meeting is adjourned. The facilitator must resume it first.")
+            raise InputError("The meeting is paused. The facilitator must resume it first.")
 
     def expert(self, expert: str | None = None) -> str:
         """The expert concerned. Experts act only for themselves."""

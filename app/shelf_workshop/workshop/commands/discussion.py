@@ -19,12 +19,27 @@ from shelf_workshop.workshop.texts import passage
 MAX_POSTS = 500
 
 
-@command(*TEAM)
-def judge_hazard(ctx: Context, quantity: str, verdict: Verdict, answer: str) -> ev.HazardJudged:
+def _checked(verdict: Verdict, answer: str) -> str:
     if answer not in VERDICTS[verdict].answers:
         raise InputError("Choose one of the answers.")
+    return answer
+
+
+@command(*TEAM)
+def judge_arm(ctx: Context, quantity: str, verdict: Verdict, answer: str) -> ev.ArmJudged:
+    """Record a verdict for this quantity's endpoint and arm, in every subgroup."""
+    survival, answer = ctx.survival(quantity), _checked(verdict, answer)
+    return ev.ArmJudged(dataset=survival.dataset, arm=survival.arm, verdict=verdict, answer=answer)
+
+
+@command(*TEAM)
+def judge_hazard(
+    ctx: Context, quantity: str, verdict: Verdict, answer: str | None
+) -> ev.HazardJudged:
+    """Record a verdict for this quantity alone or, with no answer, let it follow its arm again."""
     ctx.survival(quantity)
-    return ev.HazardJudged(quantity=quantity, verdict=verdict, answer=answer)
+    said = "" if answer is None else _checked(verdict, answer)
+    return ev.HazardJudged(quantity=quantity, verdict=verdict, answer=said)
 
 
 @command(*TEAM)

@@ -69,6 +69,12 @@ def pause(ctx: Context, message: str = "") -> ev.Paused:
 
 
 @command("facilitator", whole_workshop=True)
+def take_break(ctx: Context) -> ev.Paused:
+    ctx.require_sitting()
+    return ev.Paused(message="", is_break=True)
+
+
+@command("facilitator", whole_workshop=True)
 def resume(ctx: Context) -> ev.Resumed:
     if ctx.state.pause is None:
         raise InputError("The meeting is not adjourned.")

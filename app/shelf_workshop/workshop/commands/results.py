@@ -9,7 +9,7 @@ from shelf_workshop.workshop.commands.base import Context, command
 from shelf_workshop.workshop.commands.meeting import drawn_letters
 from shelf_workshop.workshop.meeting.findings import Realisation
 from shelf_workshop.workshop.meeting.rules import Rule
-from shelf_workshop.workshop.queries import agenda, results_by_rule
+from shelf_workshop.workshop.queries import agenda, coherence, results_by_rule
 from shelf_workshop.workshop.texts import passage
 
 
@@ -47,13 +47,21 @@ def answer_seed(
 
 @command("facilitator")
 def aggregate(ctx: Context) -> ev.Aggregated:
-    """Give each target that lacks one its result, and show it with the judgements behind it."""
+    """Give each target that lacks one its result, and show it with the judgements behind it.
+
+    Two that would have more patients progression-free than alive are left without one.
+    """
     state = ctx.state
     ctx.require_sitting()
     if obstacle := agenda.aggregate_obstacle(state):
         raise InputError(obstacle)
     assert state.rule
     results = results_by_rule.results(state, state.rule, results_by_rule.awaited(state))
+    clashes = coherence.computed(state, results)
+    held_back = {quantity for clash in clashes for quantity in (clash.part, clash.whole)}
+    results = {quantity: found for quantity, found in results.items() if quantity not in held_back}
+    if not results:
+        raise InputError(f"{clashes[0].said} Let the experts revisit one of them.")
     return ev.Aggregated(results=results, letters=drawn_letters(state))
 
 

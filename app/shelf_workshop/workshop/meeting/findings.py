@@ -136,6 +136,7 @@ class Attempt(Model):
     Two `camps` with no `proposal` are kept apart. `members` says whose a pool's members are, and
     `reason` justifies it despite a disagreement. Each round of `feedback` has one per outcome.
     `computed_by` names the aggregation, where a rule gave the result and nobody was asked.
+    `rationale` says why the group chose these values.
     """
 
     number: int
@@ -146,6 +147,7 @@ class Attempt(Model):
     feedback: tuple[tuple[Feedback, ...], ...] = ()
     responses: Responses = Responses()
     computed_by: Wording = ""
+    rationale: Prose = ""
 
     @property
     def outcomes(self) -> list[Outcome]:

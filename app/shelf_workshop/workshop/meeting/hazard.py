@@ -1,8 +1,11 @@
 """The hazard checklist (TSD 26, section 3.7.1)."""
 
+from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from elicitation_core.model import Id, Model, Prose
+from elicitation_core.numbers import listed
+from shelf_workshop.workshop.questions.quantities import Quantity, Survival
 
 Topic = Literal["age", "raise", "lower", "waning", "timing", "disagreement"]
 FactorSource = Literal["patient", "disease", "treatment"]
@@ -92,7 +95,7 @@ CHECKLIST = {
     ),
     "waning": ChecklistItem(
         "Waning",
-        "Would any benefit of this treatment carry on, or fade as time passes?",
+        "Would any benefit of treatment carry on, or fade as time passes?",
         "waning",
         ("waning",),
     ),
@@ -133,3 +136,69 @@ class Discussion(Model):
 
     def on(self, topic: Topic) -> list[HazardPoint]:
         return [point for point in self.points if point.topic == topic]
+
+
+def _endpoint(quantity: Quantity) -> object:
+    survival = quantity.survival
+    return survival and (survival.trial_id, survival.endpoint, quantity.seed)
+
+
+def discussed_with(quantity: Quantity, among: Iterable[Quantity]) -> list[Quantity]:
+    """Return those on the same endpoint of the same trial. Seeds are kept apart from targets."""
+    endpoint = _endpoint(quantity)
+    return [other for other in among if other.is_extrapolated and _endpoint(other) == endpoint]
+
+
+def subject_of(together: Sequence[Quantity], among: Iterable[Quantity]) -> str:
+    """Name a discussion by its endpoint, and by its arms where that is not enough."""
+    curves = [quantity.survival for quantity in together if quantity.survival]
+    endpoint, arms = curves[0].endpoint, listed(list(dict.fromkeys(c.arm for c in curves)))
+    name = endpoint.name if endpoint else arms
+    if endpoint and any(
+        s.endpoint == endpoint and s.trial_id != curves[0].trial_id
+        for quantity in among
+        if (s := quantity.survival)
+    ):
+        name = f"{name} ({arms})"
+    return f"{name}, as a seed" if together[0].seed else name
+
+
+class Cell(NamedTuple):
+    quantity: str
+    survival: Survival
+    said: Discussion
+
+
+class SideBySide:
+    """One discussion, put together from what it holds for each of its quantities."""
+
+    def __init__(self, discussions: Iterable[tuple[Quantity, Discussion | None]]) -> None:
+        self.cells = [
+            Cell(quantity.id, quantity.survival, said)
+            for quantity, said in discussions
+            if quantity.survival and said
+        ]
+        self.arms: dict[str, list[Cell]] = {}
+        for cell in self.cells:
+            self.arms.setdefault(cell.survival.arm, []).append(cell)
+
+    def question(self, name: Verdict, arm: str | None = None) -> str:
+        """It speaks of the residual hazard only if that is judged throughout."""
+        asked = {cell.said.question(name) for cell in (self.arms[arm] if arm else self.cells)}
+        return asked.pop() if len(asked) == 1 else VERDICTS[name].question
+
+    def verdict(self, arm: str, name: Verdict) -> str | None:
+        """An arm's answer, or a line for each subgroup where they differ."""
+        cells = self.arms[arm]
+        if len({cell.said.verdict(name) for cell in cells}) == 1:
+            return cells[0].said.verdict(name)
+        lines = (
+            f"{cell.survival.subgroup or 'All patients'} – {cell.said.verdict(name) or 'No answer'}"
+            for cell in cells
+        )
+        return "\n".join(dict.fromkeys(lines))
+
+    def on(self, topic: Topic) -> list[tuple[HazardPoint, Cell]]:
+        """Each point once, in the order written, with the first quantity that has it."""
+        found = {p.id: (p, cell) for cell in reversed(self.cells) for p in cell.said.on(topic)}
+        return [found[name] for name in sorted(found, key=lambda name: (len(name), name))]

@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import Literal, assert_never
 
 from elicitation_core.model import Id, Model, Wording
+from shelf_workshop.workshop.meeting.hazard import discussed_with
 from shelf_workshop.workshop.questions.asking import Method
 from shelf_workshop.workshop.questions.asking.four_step import FourStepMethod
 from shelf_workshop.workshop.questions.asking.quantiles import QUARTILES, QuantileMethod
@@ -97,7 +98,11 @@ def rules_of(kind: StepKind) -> KindRules:
             )
         case "hazard":
             return KindRules(
-                parts="checklist", awaits="verdicts", discloses="hazard", quantity_notes="hazard"
+                parts="checklist",
+                awaits="verdicts",
+                discloses="hazard",
+                catches_up=True,
+                quantity_notes="hazard",
             )
         case "reveal":
             return KindRules(awaits="reveal", has_action=True, quantity_notes="comparison")
@@ -141,6 +146,8 @@ class Stage(Model):
     written: bool = False
     # The scenario band is shown here, without anyone else's answers.
     band: bool = False
+    # It is per quantity, but held once for all those of an endpoint, before the first of them.
+    per_endpoint: bool = False
 
     @property
     def rules(self) -> KindRules:
@@ -164,7 +171,7 @@ def titled(stage: str, subject: str) -> str:
 
 
 class Step(Model):
-    """A stage, applied to one quantity, to those of a relation, or to all of them."""
+    """A stage, applied to one quantity, to those of an endpoint or a relation, or to them all."""
 
     id: str
     stage: Stage
@@ -185,7 +192,29 @@ class Step(Model):
 
     @property
     def quantity(self) -> str | None:
-        return self.quantities[0] if self.stage.per_quantity else None
+        alone = self.stage.per_quantity and not self.stage.per_endpoint
+        return self.quantities[0] if alone else None
+
+    @property
+    def about(self) -> tuple[str, ...]:
+        """The ids of its own quantities or relation. A step for everything has none."""
+        if self.relation:
+            return (self.relation,)
+        return self.quantities if self.stage.per_quantity else ()
+
+
+def _step_for(
+    stage: Stage, quantity: Quantity, among: Sequence[Quantity], ever: Sequence[Quantity]
+) -> Step | None:
+    if not stage.applies_to(quantity):
+        return None
+    if not stage.per_endpoint:
+        return Step(id=f"{stage.name}:{quantity.id}", stage=stage, quantities=(quantity.id,))
+    together = tuple(q.id for q in discussed_with(quantity, among) if stage.applies_to(q))
+    if together[0] != quantity.id:
+        return None
+    first = discussed_with(quantity, [*ever, quantity])[0]
+    return Step(id=f"{stage.name}:{first.id}", stage=stage, quantities=together)
 
 
 class Protocol(Model):
@@ -205,18 +234,25 @@ class Protocol(Model):
         return max(stage.round for stage in self.stages)
 
     def steps(
-        self, quantities: Sequence[Quantity], relations: Sequence[Relation] = ()
+        self,
+        quantities: Sequence[Quantity],
+        relations: Sequence[Relation] = (),
+        ever: Sequence[Quantity] = (),
     ) -> list[Step]:
-        """Neighbouring per-quantity stages run together, one quantity after another."""
+        """Neighbouring per-quantity stages run together, one quantity after another.
+
+        An endpoint's step is named after the first of its quantities that was `ever` defined, so
+        that it outlives the withdrawal of that one.
+        """
         steps = []
         for per_quantity, run in groupby(self.stages, lambda stage: stage.per_quantity):
             stages = list(run)
             if per_quantity:
                 steps += [
-                    Step(id=f"{stage.name}:{quantity.id}", stage=stage, quantities=(quantity.id,))
+                    step
                     for quantity in quantities
                     for stage in stages
-                    if stage.applies_to(quantity)
+                    if (step := _step_for(stage, quantity, quantities, ever))
                 ]
                 continue
             for stage in stages:
@@ -279,6 +315,7 @@ _OPENING = (
         kind="hazard",
         title="Hazard discussion",
         per_quantity=True,
+        per_endpoint=True,
         covers="survival",
     ),
 )

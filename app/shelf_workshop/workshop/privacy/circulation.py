@@ -23,8 +23,9 @@ from shelf_workshop.workshop.privacy.session import (
     ReviewRemark,
     Session,
     StepTiming,
+    TrainingTally,
 )
-from shelf_workshop.workshop.queries import modelling
+from shelf_workshop.workshop.queries import modelling, timetable
 from shelf_workshop.workshop.queries.assurance import checks
 from shelf_workshop.workshop.queries.disclosure import disclosed, related_so_far
 from shelf_workshop.workshop.questions.datasets import by_trial
@@ -124,9 +125,10 @@ def _other_notes(
     for note in sorted(state.notes.values(), key=lambda n: stages.index(n.step.partition(":")[0])):
         if note.step in stages:
             yield RemarkOnStep(stage=note.step, text=note.text)
-    reported = {f.quantity.id for f in quantities} | {r.relation.id for r in relations}
+    reported = {step.id for f in quantities for step in state.own_steps(f.quantity)}
+    reported |= {state.step_of(state.relations[r.relation.id]).id for r in relations}
     for note in state.notes.values():
-        if note.step not in stages and note.step.partition(":")[2] not in reported:
+        if note.step not in stages and note.step not in reported:
             yield RemarkOnStep(stage=WITHDRAWN, text=note.text)
     discussed = {point.id for f in quantities if f.hazard for point in f.hazard.points}
     for name, written in state.points.items():
@@ -210,6 +212,15 @@ def _as_written(state: State) -> tuple[Session, Mask]:
             )
             for name in state.course
         ),
+        trained_elsewhere=tuple(
+            TrainingTally(
+                day=had.day,
+                subjects=had.subjects,
+                attended=sum(who in had.experts for who in participants),
+                text=had.text,
+            )
+            for had in state.trainings.values()
+        ),
         practice=_practice(state),
         dossier=_dossier(state, participants),
         datasets={
@@ -227,8 +238,9 @@ def _as_written(state: State) -> tuple[Session, Mask]:
             StepTiming(
                 stage=step.stage.title,
                 subject=state.subject(step),
-                about=step.quantity or step.relation,
+                about=next(iter(step.about), None),
                 minutes=round(seconds / 60, 1),
+                planned=timetable.allowed(step),
             )
             for step in state.steps.values()
             if (seconds := state.clock.seconds.get(step.id)) is not None

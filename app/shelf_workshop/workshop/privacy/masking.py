@@ -37,5 +37,6 @@ def doubts_in_meeting(state: State) -> list[Doubt]:
         reasons += [answer.rationale for h in e.answers.values() if (answer := h.current)]
         responses = [response for _, response in e.hearing.given] if e.hearing else []
         said += [e.scenario, e.posts, responses]
+        reasons += [attempt.rationale for attempt in e.attempts[-1:]]
     doubts = name_mask(state).doubts([*passages(said), *reasons])
     return [doubt for doubt in doubts if doubt.means_expert is None]

@@ -78,6 +78,7 @@ def _public_parts(session: Session) -> Session:
         unnamed=session.unnamed,
         invited=session.invited,
         training=session.training,
+        trained_elsewhere=session.trained_elsewhere,
         practice=practice,
         dossier=session.dossier,
         # The account of a file covers all of its arms, endpoints and subgroups.

@@ -12,6 +12,7 @@ from shelf_workshop.workshop.meeting.dossier import Part
 from shelf_workshop.workshop.meeting.findings import Findings, RelationFindings, RemarkOnStep
 from shelf_workshop.workshop.meeting.protocols import Protocol
 from shelf_workshop.workshop.meeting.rules import Rule
+from shelf_workshop.workshop.meeting.training import Subject
 from shelf_workshop.workshop.queries.assurance import Check
 
 # Stands for the stage of a note whose quantity or relation is not in the record.
@@ -22,6 +23,15 @@ class LessonTally(Model):
     title: Wording
     led: bool
     passed: int
+
+
+class TrainingTally(Model):
+    """Training outside the app, as the facilitator recorded it."""
+
+    day: date
+    subjects: tuple[Subject, ...]
+    attended: int
+    text: Prose
 
 
 class Declaration(Model):
@@ -79,6 +89,7 @@ class StepTiming(Model):
     subject: Label
     about: Id | None
     minutes: float
+    planned: int | None = None
 
 
 class ReviewRemark(Model):
@@ -124,6 +135,7 @@ class Session(Model):
     unnamed: int
     invited: int
     training: tuple[LessonTally, ...]
+    trained_elsewhere: tuple[TrainingTally, ...] = ()
     practice: PracticeAccount | None
     dossier: DossierAccount
     datasets: dict[Id, DataSource]

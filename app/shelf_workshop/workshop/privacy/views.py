@@ -21,17 +21,20 @@ from shelf_workshop.workshop.meeting.findings import (
     beliefs_of,
     own_beliefs,
 )
-from shelf_workshop.workshop.meeting.hazard import Discussion
+from shelf_workshop.workshop.meeting.hazard import Discussion, Verdict
 from shelf_workshop.workshop.meeting.histories import OwnHistory
+from shelf_workshop.workshop.meeting.nesting import Clash
 from shelf_workshop.workshop.meeting.practice import Exercise
 from shelf_workshop.workshop.meeting.protocols import Protocol, Step
 from shelf_workshop.workshop.meeting.rio import Questions
 from shelf_workshop.workshop.meeting.rules import Rule
 from shelf_workshop.workshop.meeting.seats import Person, Role, Seat
+from shelf_workshop.workshop.meeting.training import Training
 from shelf_workshop.workshop.privacy.anonymity import Doubt
 from shelf_workshop.workshop.queries import agenda
 from shelf_workshop.workshop.queries.preparation import ToDo
 from shelf_workshop.workshop.queries.scores import OwnScore
+from shelf_workshop.workshop.queries.timetable import Timetable
 from shelf_workshop.workshop.questions.datasets import DatasetFacts
 from shelf_workshop.workshop.questions.implications import Beliefs
 from shelf_workshop.workshop.state.approval import Standing
@@ -59,6 +62,8 @@ class Member(Model):
     letter: str | None
     absent: bool
     lessons: dict[str, LessonProgress]
+    # The lessons that they have passed, or were taught elsewhere.
+    learnt: tuple[str, ...]
     tasks: dict[str, Task]
     dossier: ReadingProgress
     comments: tuple[Comment, ...]
@@ -74,7 +79,7 @@ class Member(Model):
 
     @property
     def lessons_passed(self) -> int:
-        return sum(progress.passed for progress in self.lessons.values())
+        return len(self.learnt)
 
     @property
     def outstanding(self) -> list[str]:
@@ -86,6 +91,9 @@ class Backstage(Model):
 
     scenario: ScenarioChosen | None
     hazard: Discussion
+    arm_verdicts: dict[Verdict, str]
+    # Why the latest attempt's values were chosen, as it was typed.
+    rationale: str
     pool: Pool | None
     questions: Questions | None
     realisation: Realisation | None
@@ -121,6 +129,13 @@ class Console(Model):
     links: dict[str, Seat | None]
     backstage: dict[str, Backstage]
     agenda: tuple[AgendaLine, ...]
+    timetable: Timetable
+    # The steps that going on would pass over, each with the reason.
+    passing: dict[str, str]
+    clashes: tuple[Clash, ...]
+    # For each quantity in a clash, the step at which it can be changed.
+    revisits: dict[str, str]
+    trainings: tuple[Training, ...]
     to_do: tuple[ToDo, ...]
     onward: Place | None
     obstacle: str | None
@@ -150,10 +165,13 @@ class View(Model):
     fictional: bool
     protocol: Protocol
     step: Step
+    # The name of the step's own quantity, endpoint or relation.
+    subject: str
     parts: dict[str, str]
     part: str | None
     setting: int | None
     pause: str | None
+    on_break: bool
     course: tuple[str, ...]
     # Whether the first round is open ahead of its step, and whether that step is still to come.
     own_time: bool
@@ -178,6 +196,10 @@ class View(Model):
     @property
     def is_finished(self) -> bool:
         return self.step.rules.phase == "after"
+
+    @property
+    def pause_title(self) -> str:
+        return "We are taking a break" if self.on_break else "The meeting is adjourned"
 
     @property
     def attachments(self) -> list[Attachment]:

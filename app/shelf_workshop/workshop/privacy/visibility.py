@@ -8,9 +8,10 @@ from shelf_workshop.workshop.meeting.seats import STANDING, TEAM, Role
 from shelf_workshop.workshop.privacy.circulation import confidential
 from shelf_workshop.workshop.privacy.masking import doubts_in_meeting, in_meeting, name_mask
 from shelf_workshop.workshop.privacy.views import AgendaLine, Backstage, Console, Member, Task, View
-from shelf_workshop.workshop.queries import agenda, preparation
+from shelf_workshop.workshop.queries import agenda, coherence, preparation
 from shelf_workshop.workshop.queries.disclosure import bare, related_so_far, true_value
 from shelf_workshop.workshop.queries.scores import OwnScore, own_scores
+from shelf_workshop.workshop.queries.timetable import timetable
 from shelf_workshop.workshop.state.approval import content_digest, standing_of, version
 from shelf_workshop.workshop.state.parts import Elicitation
 from shelf_workshop.workshop.state.state import State
@@ -65,10 +66,12 @@ def view_for(state: State, seat: str, role: Role, common: SharedView) -> View:
         fictional=state.fictional,
         protocol=state.protocol,
         step=state.step,
+        subject=state.subject(state.step),
         parts=common.parts,
         part=common.part,
         setting=state.place.setting,
         pause=state.pause and name_mask(state)(state.pause),
+        on_break=state.break_began is not None,
         course=tuple(state.course),
         own_time=state.own_time,
         early=state.is_before_first_round,
@@ -129,6 +132,7 @@ def _member(state: State, who: str, common: SharedView, *, gated: bool = False) 
         letter=None if gated else expert.letter,
         absent=expert.absent,
         lessons={name: expert.lessons[name] for name in state.course if name in expert.lessons},
+        learnt=tuple(sorted(state.learnt(who).intersection(state.course))),
         dossier=state.dossier.progress(who),
         comments=tuple(c for c in state.dossier.comments.values() if c.expert == who),
         draft=common.version if state.draft_is_open_to(who) else None,
@@ -147,9 +151,12 @@ def _member(state: State, who: str, common: SharedView, *, gated: bool = False) 
 
 
 def _backstage(state: State, elicitation: Elicitation) -> Backstage:
+    survival = elicitation.quantity.survival
     return Backstage(
         scenario=elicitation.scenario,
         hazard=state.discussion(elicitation.quantity),
+        arm_verdicts=state.verdicts_on_arm(survival) if survival else {},
+        rationale=elicitation.attempts[-1].rationale if elicitation.attempts else "",
         pool=elicitation.pool() if elicitation.quantity.id == state.step.quantity else None,
         questions=elicitation.questions,
         realisation=true_value(state, elicitation),
@@ -163,7 +170,7 @@ def _console(state: State, role: Role, common: SharedView) -> Console:
     panel = [who for who, expert in state.experts.items() if not expert.erased]
     onward = agenda.onward(state)
     leaving = onward is not None and onward.step != state.place.step
-    here = state.position(state.place.step)
+    here, clashes = state.position(state.place.step), coherence.pending(state)
     seats = [*STANDING, *panel] if role == "facilitator" else []
     return Console(
         details=state.details,
@@ -190,6 +197,13 @@ def _console(state: State, role: Role, common: SharedView) -> Console:
             )
             for number, step in enumerate(state.steps.values())
         ),
+        timetable=timetable(state),
+        passing=agenda.passing(state, onward.step) if onward else {},
+        clashes=tuple(clashes),
+        revisits={
+            q: coherence.step_to_change(state, q) for c in clashes for q in (c.part, c.whole)
+        },
+        trainings=tuple(state.trainings.values()),
         to_do=preparation.to_do(state) if state.step.rules.phase == "before" else (),
         onward=onward,
         obstacle=agenda.obstacle(state, state.step) if leaving else None,

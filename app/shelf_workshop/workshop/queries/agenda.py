@@ -9,10 +9,11 @@ from shelf_workshop.workshop.meeting.lessons import LESSONS
 from shelf_workshop.workshop.meeting.protocols import Step
 from shelf_workshop.workshop.queries import results_by_rule
 from shelf_workshop.workshop.queries.disclosure import disclosed
+from shelf_workshop.workshop.questions.challenges import disagreements
 from shelf_workshop.workshop.questions.quantities import Quantity
 from shelf_workshop.workshop.state.state import State
 
-StepStatus = Literal["waiting", "open", "closed", "revealed", "skipped"]
+StepStatus = Literal["waiting", "open", "closed", "revealed", "skipped", "passed"]
 
 OWN_PACE = "own_pace"
 GROUP_VIEWS = {
@@ -33,7 +34,10 @@ def status(state: State, step: Step) -> StepStatus:
         return "skipped"
     if step.rules.awaits == "reveal" and step.quantity and not unrevealed(state, step):
         return "revealed"
-    return "closed" if step.id in state.opened else "waiting"
+    if step.id in state.opened:
+        return "closed"
+    is_behind = state.position(step.id) < state.position(state.place.step)
+    return "passed" if is_behind and nothing_to_do(state, step) else "waiting"
 
 
 def parts(state: State, step: Step) -> dict[str, str]:
@@ -111,9 +115,7 @@ def obstacle(state: State, step: Step) -> str | None:
             unchosen = step.stage.band and state.elicitations[step.quantities[0]].scenario is None
             return _NO_SCENARIO if unchosen else None
         case "verdicts":
-            discussion = state.discussion(state.elicitations[step.quantities[0]].quantity)
-            missing = [discussion.question(v) for v in REQUIRED if v not in discussion.verdicts]
-            return f"Record the group's answer first: {missing[0]}" if missing else None
+            return _missing_verdict(state, step)
         case "reveal":
             return "Reveal the judgements first." if unrevealed(state, step) else None
         case "agreement":
@@ -129,6 +131,17 @@ def obstacle(state: State, step: Step) -> str | None:
             return None if revealed else "Reveal the true values first."
         case unknown:
             assert_never(unknown)
+
+
+def _missing_verdict(state: State, step: Step) -> str | None:
+    quantities = [state.elicitations[q].quantity for q in step.quantities]
+    for verdict in REQUIRED:
+        for quantity in quantities:
+            discussion = state.discussion(quantity)
+            if quantity.survival and verdict not in discussion.verdicts:
+                arm, asked = quantity.survival.arm, discussion.question(verdict)
+                return f"Record the group's answer for “{arm}” first: {asked}"
+    return None
 
 
 def behind(state: State) -> list[str] | None:
@@ -159,7 +172,18 @@ def caution(state: State) -> str | None:
 
 
 def untrained(state: State) -> list[str]:
-    return [who for who in state.present if not state.experts[who].passed >= set(state.course)]
+    return [who for who in state.present if not state.learnt(who) >= set(state.course)]
+
+
+def nothing_to_do(state: State, step: Step) -> str | None:
+    """Why the meeting need not stop at a step. Passing it is then no departure."""
+    if step.rules.task == "lessons" and state.present and not untrained(state):
+        return "everyone is trained"
+    if step.kind == "disagreements" and not unrevealed(state, step):
+        judged = state.elicitations[step.quantities[0]].judged
+        if not disagreements({who: a.statement for who, a in judged.items() if a.statement}):
+            return "no disagreement is significant"
+    return None
 
 
 def is_settled(state: State, step: Step) -> bool:
@@ -169,12 +193,22 @@ def is_settled(state: State, step: Step) -> bool:
     late = (state.elicitations[q] for q in state.still_to_do(step))
     if step.rules.catches_up and not all(e.closure for e in late):
         return False
-    return step.id in state.closed and (step == state.first_round or not obstacle(state, step))
+    if step.id not in state.closed:
+        return bool(nothing_to_do(state, step))
+    return step == state.first_round or not obstacle(state, step)
 
 
 def next_step(state: State) -> Step | None:
     later = list(state.steps.values())[state.position(state.place.step) + 1 :]
     return next((step for step in later if not is_settled(state, step)), None)
+
+
+def passing(state: State, following: str) -> dict[str, str]:
+    """The steps on the way to a later one that will not be held, each with the reason."""
+    steps = list(state.steps.values())
+    between = steps[state.position(state.place.step) + 1 : state.position(following)]
+    unheld = (s for s in between if s.id not in state.closed and s.id not in state.skipped)
+    return {step.id: why for step in unheld if (why := nothing_to_do(state, step))}
 
 
 def onward(state: State) -> Place | None:

@@ -14,7 +14,7 @@ from shelf_workshop.workshop.events import CheckStatus
 from shelf_workshop.workshop.meeting.lessons import general, survival
 from shelf_workshop.workshop.meeting.protocols import Step
 from shelf_workshop.workshop.meeting.seats import FEWEST_EXPERTS
-from shelf_workshop.workshop.queries import modelling
+from shelf_workshop.workshop.queries import agenda, modelling
 from shelf_workshop.workshop.state.parts import Assertion, Elicitation
 from shelf_workshop.workshop.state.state import State
 
@@ -161,9 +161,38 @@ class _Log:
 
     def _trained(self, lessons: Iterable[str]) -> _Finding:
         needed = set(lessons) & set(self.state.course)
-        n = sum(self.state.experts[who].passed >= needed for who in self.experts)
-        return _whether(
-            0 < n == len(self.experts), f"{n} of {len(self.experts)} completed these lessons."
+        here = sum(self.state.experts[who].passed >= needed for who in self.experts)
+        n = sum(self.state.learnt(who) >= needed for who in self.experts)
+        facts = f"{here} of {len(self.experts)} completed these lessons."
+        if n > here:
+            facts += f" The facilitator records that {n - here} had this training elsewhere."
+        return _whether(0 < n == len(self.experts), facts)
+
+    def _practised(self) -> _Finding:
+        state, panel = self.state, len(self.experts)
+        if state.practice and state.practice.has_outcome:
+            return _whether(True, "It was finished.")
+        if n := sum("practice" in state.trained_in(who) for who in self.experts):
+            facts = f"The facilitator records that {n} of {panel} did one elsewhere."
+            return _whether(n == panel, facts)
+        return _whether(False, "None was finished.")
+
+    def _scrutiny(self) -> _Finding:
+        """A step that had nothing to discuss is no lapse, and no proof of scrutiny either."""
+        state, everything = self.state, self.everything
+        held = [self._were_held(self._reviews(e)) for e in everything]
+        passed = sum(
+            {agenda.status(state, step) for step in self._reviews(e)} == {"passed"}
+            for e in everything
+        )
+        found = self._for_each(everything, held, "A step for review was held")
+        if passed and passed + sum(held) == len(everything):
+            rest = f"For {passed}, the judgements were shown and held no significant disagreement."
+            return _Finding("open", f"{found.facts} {rest}")
+        return _unless_bare(
+            found,
+            all(map(self._left_a_trace, everything)),
+            "For some, it left no note or comment, and took under a minute.",
         )
 
     def _elicited(self) -> dict[str, _Finding]:
@@ -255,7 +284,6 @@ class _Log:
         reading = f"{read} of {len(self.experts)} confirmed reading it."
         population = f" Population survival is there for {matched} of {len(self.survival)}."
         probability = self._trained(set(state.course) - survival.LESSONS.keys())
-        finished = state.practice is not None and state.practice.has_outcome
         comments = sum(not comment.aside for comment in dossier.comments.values())
         unstated = [n for n in ("purpose", "population", "recruitment") if not getattr(details, n)]
         return {
@@ -275,7 +303,7 @@ class _Log:
             else _Finding("met", "It holds only what the software fills in."),
             "R10": probability,
             "R11": self._trained(survival.LESSONS),
-            "R12": _whether(finished, "It was finished." if finished else "None was finished."),
+            "R12": self._practised(),
             "R23": _whether(
                 not unstated and state.is_finished,
                 f"The record does not state the {listed(unstated)}."
@@ -334,12 +362,7 @@ class _Log:
             for done, e in zip(discussed, self.survival, strict=True)
             if state.shows_band(e) and e.scenario and e.scenario.scenario
         ]
-        reviewed = (self._were_held(self._reviews(e)) for e in self.everything)
-        scrutiny = _unless_bare(
-            self._for_each(self.everything, reviewed, "A step for review was held"),
-            all(map(self._left_a_trace, self.everything)),
-            "For some, it left no note or comment, and took under a minute.",
-        )
+        scrutiny = self._scrutiny()
         if state.rule and state.rule.uses_seeds and scrutiny.status != "met":
             weighted = (e.closure for e in self.everything)
             scrutiny = self._for_each(self.everything, weighted, "Seeds tested the experts")

@@ -39,7 +39,7 @@ def disclosed(
 ) -> Findings:
     """All that has been put before the group, with experts under the given letters."""
     quantity = elicitation.quantity
-    stages = {step.id: step.stage for step in state.protocol.steps([quantity]) if step.quantity}
+    stages = {step.id: step.stage for step in state.own_steps(quantity)}
     shown: dict[str, object] = {
         "notes": tuple(
             RemarkOnStep(stage=stage.name, text=note.text)

@@ -29,6 +29,8 @@ def content_digest(state: State) -> str:
             (state.relations, state.chosen_rule, state.points, state.notes),
             (state.departures, state.assurances, sorted(state.confidential), state.settled),
             *state.conclusions.items(),
+            *state.arm_verdicts.values(),
+            *state.trainings.values(),
         ]
         state.content = digest(_FACTS.dump_json(facts, exclude_defaults=True).decode())[:12]
     return state.content

@@ -10,6 +10,8 @@ LONGEST_SILENCE = 3600
 @dataclass
 class Clock:
     seconds: dict[str, float] = field(default_factory=dict)
+    # The seconds since the last break or adjournment.
+    stretch: float = 0
     last: datetime | None = None
     last_first_answer: datetime | None = None
     first_extrapolation: datetime | None = None
@@ -20,4 +22,5 @@ class Clock:
         if step and self.last:
             passed = min(LONGEST_SILENCE, max(0, (now - self.last).total_seconds()))
             self.seconds[step] = self.seconds.get(step, 0) + passed
+            self.stretch += passed
         self.last = now

@@ -12,16 +12,24 @@ from elicitation_core.survival.evidence import DAYS, Evidence, matched, summaris
 from elicitation_core.survival.kaplan_meier import kaplan_meier
 from elicitation_core.survival.models import SurvivalModels, fit_survival_models
 from elicitation_core.survival.population import Cohort, LifeTable, Summary
-from shelf_workshop.workshop.events import Conclusions, Details, Note, Place, PointWritten
+from shelf_workshop.workshop.events import (
+    ArmJudged,
+    Conclusions,
+    Details,
+    Note,
+    Place,
+    PointWritten,
+)
 from shelf_workshop.workshop.meeting.departures import Departure
 from shelf_workshop.workshop.meeting.dossier import Dossier
 from shelf_workshop.workshop.meeting.findings import Realisation
-from shelf_workshop.workshop.meeting.hazard import Discussion, Verdict
+from shelf_workshop.workshop.meeting.hazard import Discussion, Verdict, subject_of
 from shelf_workshop.workshop.meeting.lessons import course
 from shelf_workshop.workshop.meeting.practice import Exercise
 from shelf_workshop.workshop.meeting.protocols import Protocol, Step, titled
 from shelf_workshop.workshop.meeting.rules import Rule, usual_rule
 from shelf_workshop.workshop.meeting.seats import HOST, STANDING, TEAM, Person, Role, Seat, letter
+from shelf_workshop.workshop.meeting.training import Subject, Training, lessons_on
 from shelf_workshop.workshop.questions.datasets import Dataset, DatasetFacts
 from shelf_workshop.workshop.questions.quantities import Quantity, Survival
 from shelf_workshop.workshop.questions.relations import Relation
@@ -65,8 +73,13 @@ class State:
     skipped: set[str] = field(default_factory=set)
     own_time: bool = False
     pause: str | None = None
+    # The day on which the present pause began, if it is only a break.
+    break_began: date | None = None
     days: set[date] = field(default_factory=set)
     lessons_led: set[str] = field(default_factory=set)
+    trainings: dict[str, Training] = field(default_factory=dict)
+    # The latest comes last.
+    arm_verdicts: dict[str, ArmJudged] = field(default_factory=dict)
     points: dict[str, PointWritten] = field(default_factory=dict)
     notes: dict[str, Note] = field(default_factory=dict)
     # By step.
@@ -117,7 +130,7 @@ class State:
         if practice := self._practice:
             practice.people, practice.data = self.people, self.data
             practice.seq, practice.pause, practice.dossier = self.seq, self.pause, self.dossier
-            practice.settled = self.settled
+            practice.settled, practice.break_began = self.settled, self.break_began
             for who, expert in self.experts.items():
                 same = practice.experts.setdefault(who, Expert(expert.draw))
                 same.absent, same.erased = expert.absent, expert.erased
@@ -166,8 +179,17 @@ class State:
 
     @cached_property
     def steps(self) -> dict[str, Step]:
-        steps = self.protocol.steps(self.quantities, [r.relation for r in self.relations.values()])
+        relations = [related.relation for related in self.relations.values()]
+        steps = self.protocol.steps(self.quantities, relations, self._ever_defined)
         return {s.id: s for s in steps if self.exercise or s.rules.awaits != "practice"}
+
+    @property
+    def _ever_defined(self) -> list[Quantity]:
+        return [elicitation.quantity for elicitation in self.elicitations.values()]
+
+    def own_steps(self, quantity: Quantity) -> list[Step]:
+        """The steps about a quantity or its endpoint, even once it has been withdrawn."""
+        return [s for s in self.protocol.steps([quantity], (), self._ever_defined) if s.about]
 
     @property
     def quantities(self) -> list[Quantity]:
@@ -185,7 +207,10 @@ class State:
         return list(self.steps).index(step)
 
     def subject(self, step: Step) -> str:
-        """The name of the step's own quantity or relation, if it has one."""
+        """The name of the step's own quantity, endpoint or relation, if it has one."""
+        if step.stage.per_endpoint:
+            together = [self.elicitations[q].quantity for q in step.quantities]
+            return subject_of(together, self.quantities)
         if step.relation:
             return self.relations[step.relation].relation.name
         return self.elicitations[step.quantity].quantity.name if step.quantity else ""
@@ -206,6 +231,18 @@ class State:
     @property
     def is_finished(self) -> bool:
         return self.step.rules.phase == "after"
+
+    @property
+    def is_sitting(self) -> bool:
+        return self.pause is None and self.step.rules.phase == "during"
+
+    def trained_in(self, expert: str) -> set[Subject]:
+        """The subjects of an expert's training elsewhere."""
+        return {s for had in self.trainings.values() if expert in had.experts for s in had.subjects}
+
+    def learnt(self, expert: str) -> set[str]:
+        """The lessons that an expert has passed, or was taught elsewhere."""
+        return self.experts[expert].passed | lessons_on(self.trained_in(expert))
 
     @property
     def dossier_is_open(self) -> bool:
@@ -439,8 +476,21 @@ class State:
     def forget_evidence(self) -> None:
         self._evidence.clear()
 
+    def _shares_endpoint(self, dataset: str, survival: Survival) -> bool:
+        facts = self.datasets.get(dataset)
+        endpoint = survival.trial_id, survival.endpoint
+        return facts is not None and (facts.trial_id, facts.endpoint) == endpoint
+
+    def verdicts_on_arm(self, survival: Survival) -> dict[Verdict, str]:
+        """What the group said of this endpoint and arm, for all its subgroups."""
+        return {
+            judged.verdict: judged.answer
+            for judged in self.arm_verdicts.values()
+            if judged.arm == survival.arm and self._shares_endpoint(judged.dataset, survival)
+        }
+
     def discussion(self, quantity: Quantity) -> Discussion:
-        """The hazard discussion of an arm, with the factors said to apply to all arms."""
+        """What was said of an arm's hazard and of all arms, and any verdict for this subgroup."""
         if (survival := quantity.survival) is None:
             return Discussion(verdicts={}, points=())
         # A later quantity starts from the answers given for the arm, and never changes them.
@@ -451,11 +501,11 @@ class State:
             if other.quantity.id == quantity.id:
                 break
         return Discussion(
-            verdicts=verdicts,
+            verdicts=self.verdicts_on_arm(survival) | {v: a for v, a in verdicts.items() if a},
             points=tuple(
                 written.point
                 for written in self.points.values()
-                if written.dataset == survival.dataset
+                if self._shares_endpoint(written.dataset, survival)
                 and (written.arm == survival.arm or written.point.all_arms)
             ),
         )

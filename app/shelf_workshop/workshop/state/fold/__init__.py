@@ -40,8 +40,7 @@ def replay(entries: Sequence[Entry]) -> State:
 def apply(state: State, entry: Entry) -> None:
     changed = state.practice if entry.practice else state
     assert changed
-    sitting = state.pause is None and state.step.rules.phase == "during"
-    state.clock.tick(entry.at, state.place.step if sitting else None)
+    state.clock.tick(entry.at, state.place.step if state.is_sitting else None)
     for text in passages(entry.event):
         if text not in state.passages:
             state.passages[text] = state.letters_are_drawn

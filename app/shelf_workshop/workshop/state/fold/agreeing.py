@@ -29,7 +29,8 @@ def take_attendance(state: State) -> None:
 def _reopen(state: State, quantity: str) -> Elicitation:
     elicitation = state.elicitations[quantity]
     if elicitation.closure:
-        depart(state, "reopened", number=len(elicitation.attempts))
+        name = "" if quantity == state.step.quantity else elicitation.quantity.name
+        depart(state, "reopened", [quantity], name=name, number=len(elicitation.attempts))
     reopen(state, elicitation)
     state.place = Place(step=state.place.step)
     return elicitation
@@ -83,3 +84,18 @@ def _(event: ev.Accepted, state: State, entry: Entry) -> None:
     state.days.add(entry.at.date())
     if event.reason:
         depart(state, "closed_in_dispute", reason=event.reason)
+    if event.rationale:
+        written = filter(None, [elicitation.attempts[-1].rationale, event.rationale])
+        _explain(elicitation, len(elicitation.attempts), "\n".join(written))
+    if event.to:
+        fold(ev.Moved(to=event.to), state, entry)
+
+
+def _explain(elicitation: Elicitation, number: int, rationale: str) -> None:
+    attempts = elicitation.attempts
+    attempts[number - 1] = attempts[number - 1].model_copy(update={"rationale": rationale})
+
+
+@fold.register
+def _(event: ev.Explained, state: State, entry: Entry) -> None:
+    _explain(state.elicitations[event.quantity], event.attempt, event.rationale)

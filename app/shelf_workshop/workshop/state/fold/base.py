@@ -13,7 +13,7 @@ def depart(
     state: State, what: DepartureKind, about: Iterable[str | None] = (), **facts: Any
 ) -> None:
     step = state.step
-    concerned = tuple(dict.fromkeys(filter(None, [step.quantity, step.relation, *about])))
+    concerned = tuple(dict.fromkeys(filter(None, [*step.about, *about])))
     during = {"stage": step.stage.title, "subject": state.subject(step)}
     state.departures.append(Departure(what=what, about=concerned, **during, **facts))
 

@@ -53,8 +53,7 @@ def _(event: ev.Moved, state: State, entry: Entry) -> None:
         _close(state)
     elif distance < 0:
         step = state.steps[event.to.step]
-        about = [step.quantity, step.relation]
-        depart(state, "went_back", about, term=step.stage.title, name=state.subject(step))
+        depart(state, "went_back", step.about, term=step.stage.title, name=state.subject(step))
     _enter(state, event.to, entry)
 
 
@@ -73,15 +72,36 @@ def _(event: ev.Skipped, state: State, entry: Entry) -> None:
 
 @fold.register
 def _(event: ev.Paused, state: State, entry: Entry) -> None:
-    state.pause = event.message
-    depart(state, "adjourned", day=entry.at.date(), reason=event.message)
+    state.pause, state.clock.stretch = event.message, 0
+    if event.is_break:
+        state.break_began = entry.at.date()
+    else:
+        depart(state, "adjourned", day=entry.at.date(), reason=event.message)
 
 
 @fold.register
 def _(event: ev.Resumed, state: State, entry: Entry) -> None:
-    state.pause = None
-    state.days.add(entry.at.date())
-    depart(state, "resumed", day=entry.at.date())
+    today, began = entry.at.date(), state.break_began
+    state.pause = state.break_began = None
+    state.days.add(today)
+    # A break that ran into another day was an adjournment.
+    if began and began != today:
+        depart(state, "adjourned", day=began)
+    if began != today:
+        depart(state, "resumed", day=today)
+
+
+@fold.register
+def _(event: ev.TrainedElsewhere, state: State, entry: Entry) -> None:
+    state.trainings[event.training.id] = event.training
+    if not event.training.experts:
+        del state.trainings[event.training.id]
+
+
+@fold.register
+def _(event: ev.ArmJudged, state: State, entry: Entry) -> None:
+    state.arm_verdicts.pop(event.subject, None)
+    state.arm_verdicts[event.subject] = event
 
 
 @fold.register

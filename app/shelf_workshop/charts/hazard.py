@@ -1,0 +1,138 @@
+"""The chart for the hazard discussion. It runs to T, and has no trial data beyond their end."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+from typing import NamedTuple
+
+from elicitation_core.numbers import number, percent
+from elicitation_core.survival.evidence import DAYS, Evidence
+from shelf_workshop.charts.spec import (
+    BLUE,
+    GREY,
+    INK,
+    SERIES,
+    Annotation,
+    Area,
+    Axis,
+    Boxes,
+    Chart,
+    Line,
+    Mark,
+    Table,
+    padded,
+)
+from shelf_workshop.workshop.meeting.findings import Findings
+from shelf_workshop.workshop.questions.quantities import Survival
+
+_COLOURS = (BLUE, *SERIES[4:], *SERIES[1:4])
+# With more bars than this, their figures would run into each other.
+_MOST_LABELS = 7
+
+
+class _Risk(NamedTuple):
+    start: float
+    end: float
+    risk: float
+
+
+class _Series(NamedTuple):
+    subgroup: str
+    trial: list[_Risk]
+    population: list[_Risk]
+    data_end: float
+
+
+def _series(survival: Survival, evidence: Evidence, frame: Survival, width: float) -> _Series:
+    """Give times in the unit of `frame`, and risks for an interval of `width`, so they compare."""
+    scale = DAYS[survival.time_unit] / DAYS[frame.time_unit]
+
+    def risk(start: float, end: float, left: float) -> _Risk:
+        return _Risk(scale * start, scale * end, 1 - left ** (width / (scale * (end - start))))
+
+    whole = (interval for interval in evidence.intervals if not evidence.is_short(interval))
+    cohort = evidence.population
+    alive = zip(cohort.times, cohort.survival, strict=True) if cohort else ()
+    return _Series(
+        survival.subgroup,
+        [risk(interval.start, interval.end, 1 - interval.hazard) for interval in whole],
+        [risk(t0, t1, s1 / s0 if s0 else 0) for (t0, s0), (t1, s1) in pairwise(alive)],
+        scale * evidence.last.time,
+    )
+
+
+def hazards_to_target(together: Sequence[Findings]) -> dict[str, Chart]:
+    """Chart each arm of one endpoint on the same axes, with its subgroups as neighbouring bars."""
+    curves = [(s, f.evidence) for f in together if (s := f.quantity.survival) and f.evidence]
+    frame, width = curves[0][0], curves[0][1].interval_width
+    target = max(survival.target_days for survival, _ in curves) / DAYS[frame.time_unit]
+    arms: dict[str, dict[str, _Series]] = {survival.arm: {} for survival, _ in curves}
+    # Of two times on one curve, the later has the general population's risks for longer.
+    for survival, evidence in sorted(curves, key=lambda curve: curve[0].target_days):
+        arms[survival.arm][survival.subgroup] = _series(survival, evidence, frame, width)
+    subgroups = list(dict.fromkeys(survival.subgroup for survival, _ in curves))
+    drawn = [series for arm in arms.values() for series in arm.values()]
+    top = 122 * max(0.01, *(r.risk for each in drawn for r in [*each.trial, *each.population]))
+    span = frame.time(width).removeprefix("1 ")
+    axes = (
+        Axis(f"Time in {frame.time_unit}", *padded(0, target, 0.03), grid=False),
+        Axis(f"Hazard per {span}", 0, top, suffix="%"),
+    )
+    is_traced = any(evidence.reconstruction_error is not None for _, evidence in curves)
+    summary = (
+        f"The hazard in each {span}: the risk, for patients {frame.outcome} at its start, of no "
+        f"longer being so at its end.{' The data are reconstructed.' if is_traced else ''}"
+    )
+    return {
+        arm: Chart(
+            summary,
+            *axes,
+            _marks(list(series.values()), subgroups, target, top),
+            _table(list(series.values()), frame),
+        )
+        for arm, series in arms.items()
+    }
+
+
+def _marks(drawn: list[_Series], subgroups: list[str], target: float, top: float) -> list[Mark]:
+    end = max(series.data_end for series in drawn)
+    marks: list[Mark] = [
+        Area([end, target], [0, 0], [top, top], GREY, opacity=0.12),
+        Annotation((end + target) / 2, top, "No trial data", GREY, "below"),
+    ]
+    for series in drawn:
+        place, edges = subgroups.index(series.subgroup), []
+        for start, stop, risk in series.trial:
+            bar = 0.88 * (stop - start) / len(subgroups)
+            left = start + 0.06 * (stop - start) + place * bar
+            edges.append((left, left + bar, 0, 100 * risk))
+        name = series.subgroup or ("All patients" if subgroups[1:] else "The trial")
+        marks.append(Boxes(edges, _COLOURS[place % len(_COLOURS)], name))
+        if len(edges) * len(subgroups) * target / end <= _MOST_LABELS:
+            marks += [Annotation((a + b) / 2, y, f"{number(y, 2)}%") for a, b, _, y in edges]
+    usual = [
+        Line(
+            [time for risk in series.population for time in risk[:2]],
+            [100 * risk.risk for risk in series.population for _ in range(2)],
+            INK,
+            dashed=True,
+            width=2,
+        )
+        for series in drawn
+        if series.population
+    ]
+    return [*marks, *(replace(line, name="General population") for line in usual[:1]), *usual[1:]]
+
+
+def _table(drawn: list[_Series], frame: Survival) -> Table:
+    rows = [
+        [
+            ", ".join(filter(None, [source, series.subgroup])),
+            f"{number(start, 4)} to {frame.time(end)}",
+            percent(risk),
+        ]
+        for series in drawn
+        for source, risks in (("Trial", series.trial), ("General population", series.population))
+        for start, end, risk in risks
+    ]
+    return Table(["Patients", "Interval", "Hazard"], rows)

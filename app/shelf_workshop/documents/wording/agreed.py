@@ -1,0 +1,71 @@
+"""A quantity beside the results for its other arms and endpoints, with the difference implied."""
+
+from collections.abc import Mapping, Sequence
+from math import isclose
+from typing import NamedTuple
+
+from elicitation_core.numbers import number
+from shelf_workshop.documents.wording import phrases
+from shelf_workshop.workshop.meeting.findings import Findings, Outcome
+from shelf_workshop.workshop.questions.cells import other_arms, other_endpoints
+from shelf_workshop.workshop.questions.quantities import Quantity, Survival
+
+
+class Beside(NamedTuple):
+    """The other cell by what sets it apart, its result, and this one's difference from it."""
+
+    other: str
+    result: str
+    difference: str
+
+
+def beside(findings: Findings, among: Mapping[str, Findings]) -> list[Beside]:
+    """Compare the distribution before the group or, until there is one, the experts' medians."""
+    quantity, quantities = findings.quantity, [each.quantity for each in among.values()]
+    related = [*other_arms(quantity, quantities), *other_endpoints(quantity, quantities)]
+    return [
+        _compared(findings, other, outcome)
+        for other in related
+        if (result := among[other.id].result)
+        for outcome in result.outcomes
+    ]
+
+
+def _compared(findings: Findings, other: Quantity, outcome: Outcome) -> Beside:
+    own, theirs, agreed = findings.quantity.survival, other.survival, outcome.proposal
+    assert own and theirs
+    interval = f"{other.coverage}% interval {phrases.interval(agreed, other)}"
+    view = f", in the view “{outcome.label}”" if outcome.label else ""
+    at_once = isclose(own.target_days, theirs.target_days)
+    return Beside(
+        _name(own, theirs) + view,
+        f"{agreed.at(50, other.scale)} ({interval})",
+        _difference(findings, agreed.percentiles[50]) if at_once else "",
+    )
+
+
+def _name(own: Survival, theirs: Survival) -> str:
+    return f"“{theirs.arm}”" if theirs.arm != own.arm else theirs.state
+
+
+def _difference(findings: Findings, median: float) -> str:
+    if attempt := findings.attempt:
+        medians = [outcome.proposal.percentiles[50] for outcome in attempt.outcomes]
+        whose = "These medians are" if medians[1:] else "This median is"
+    else:
+        medians = [said.limits_and_quartiles[2] for said in findings.statements.values()]
+        whose = "The medians here are"
+    return f"{whose} {_in_patients([own - median for own in medians])}." if medians else ""
+
+
+def _in_patients(differences: Sequence[float]) -> str:
+    """Whole patients, unless that would hide every difference."""
+    digits = 0 if max(map(abs, differences)) >= 0.01 else 1
+    low, high = (round(100 * pick(differences), digits) for pick in (min, max))
+    least, most = (number(abs(end)) for end in sorted((low, high), key=abs))
+    if low == high == 0:
+        return "about the same"
+    if low < 0 < high:
+        return f"from {number(-low)} fewer to {number(high)} more in 100 patients"
+    amount = most if low == high else f"{least} to {most}"
+    return f"{amount} {'more' if high > 0 else 'fewer'} in 100 patients"

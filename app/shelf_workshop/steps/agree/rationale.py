@@ -1,0 +1,37 @@
+"""Why the group chose RIO's values, which is an assessor's first question."""
+
+import streamlit as st
+
+from shelf_workshop.desk import Desk
+from shelf_workshop.widgets import text
+from shelf_workshop.widgets.forms import Form
+from shelf_workshop.workshop.commands import agreeing
+from shelf_workshop.workshop.meeting.findings import Findings
+
+QUESTION = "Why were these values chosen?"
+HINT = "Which evidence and arguments weighed most with RIO, and why it is as sure as this."
+
+
+def ask(desk: Desk, findings: Findings) -> Form | None:
+    """Show the reasons, or ask for them. A first account is returned, for closing to take along."""
+    quantity, attempt = findings.quantity.id, findings.attempts[-1].number
+    saved = desk.console.backstage[quantity].rationale
+    form = Form(desk, f"why-{quantity}", text=saved)
+    if saved and not form.is_begun:
+        with st.container(horizontal=True, vertical_alignment="center", key=form.name):
+            text.say(saved, QUESTION)
+            form.opener("Edit the reasons")
+        return None
+    if findings.closure and not saved:
+        text.notice("The record shows a gap until you say why these values were chosen.", "warning")
+    with st.container(key=f"{'' if findings.closure else 'focus-'}{form.name}"):
+        form.passage("text", QUESTION, height=68, placeholder=HINT)
+    # The facilitator's Close saves it too, so there is no second button until it is wanted.
+    if form.is_begun or findings.closure or not desk.leads:
+        with st.container(horizontal=True, key=form.key("buttons")):
+            form.submit(
+                "Save the reasons", lambda: agreeing.explain(quantity, attempt, form["text"])
+            )
+            if saved:
+                form.cancel()
+    return None if saved else form

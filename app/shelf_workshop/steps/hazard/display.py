@@ -1,0 +1,71 @@
+"""What the group sees of the hazard discussion."""
+
+import streamlit as st
+
+from shelf_workshop.charts.hazard import hazards_to_target
+from shelf_workshop.documents.wording import phrases
+from shelf_workshop.widgets import screenful, text
+from shelf_workshop.widgets.charts import chart
+from shelf_workshop.widgets.room import Room
+from shelf_workshop.workshop.meeting.hazard import (
+    CHECKLIST,
+    FACTOR_TOPICS,
+    TOPICS,
+    ChecklistItem,
+    SideBySide,
+    Verdict,
+)
+
+# The shared screen below the prompt and the arms' names, in lines of text.
+LINES, LINE_HEIGHT, LINE_WIDTH = 16.6, 29, 120
+# A chart gives way to what is said, between these heights in lines.
+TALLEST_CHART, SHORTEST_CHART = 13.5, 8
+
+
+def _said(room: Room) -> SideBySide:
+    together = map(room.view.findings.__getitem__, room.view.step.quantities)
+    return SideBySide((findings.quantity, findings.hazard) for findings in together)
+
+
+def draw(room: Room) -> None:
+    item, said = CHECKLIST[str(room.view.part)], _said(room)
+    text.say(item.prompt, f"{item.title}.")
+    points, lines = _points(said, item), LINES - room.note_lines
+    if item.verdict:
+        text.say("", said.question(item.verdict))
+        answers = [said.verdict(arm, item.verdict) or "" for arm in said.arms]
+        width = LINE_WIDTH // len(answers) - 4
+        lines -= 2.4 + max(sum(1 + len(line) // width for line in a.split("\n")) for a in answers)
+    wanted = sum(1.25 + len(point) // LINE_WIDTH for point in points)
+    height = min(TALLEST_CHART, max(SHORTEST_CHART, lines - wanted))
+    arms(room, item.verdict, across=room.shared, height=round(LINE_HEIGHT * height))
+    if points:
+        fitted = screenful.latest(points, lines - height, LINE_WIDTH) if room.shared else points
+        text.bullets(fitted)
+
+
+def arms(room: Room, verdict: Verdict | None, across: bool, height: int | None = None) -> None:
+    """Draw each arm's chart, with the group's answer to one question under it."""
+    view, said = room.view, _said(room)
+    charts = hazards_to_target([view.findings[q] for q in view.step.quantities])
+    places = st.columns(len(charts), gap="medium") if across else [st.container() for _ in charts]
+    for number, (place, (arm, content)) in enumerate(zip(places, charts.items(), strict=True)):
+        with place:
+            text.heading(f"Arm: {arm}", 3)
+            chart(content, f"hazard-{number}", room.shared, height if room.shared else None)
+            if verdict:
+                answer = said.verdict(arm, verdict)
+                text.notice(answer or "Not answered yet.", "good" if answer else "info")
+    if not room.shared:
+        text.say(next(iter(charts.values())).summary, style="quiet")
+
+
+def _points(said: SideBySide, item: ChecklistItem) -> list[str]:
+    points = [
+        f"{phrases.point_label(point, cell.survival.arm)}: {point.text}"
+        if topic in FACTOR_TOPICS or not item.topics[1:]
+        else f"{TOPICS[topic]} ({phrases.arms_of(point, cell.survival.arm)}): {point.text}"
+        for topic in item.topics
+        for point, cell in said.on(topic)
+    ]
+    return points or ([] if item.verdict else ["Points appear here as they are written down."])

@@ -1,0 +1,65 @@
+"""Recording the group's answer to one of the checklist's questions, for each arm."""
+
+from functools import partial
+
+import streamlit as st
+
+from shelf_workshop.desk import Desk
+from shelf_workshop.widgets import navigation, text
+from shelf_workshop.workshop.commands import discussion
+from shelf_workshop.workshop.commands.base import Command
+from shelf_workshop.workshop.meeting.hazard import VERDICTS, Cell, SideBySide, Verdict
+from shelf_workshop.workshop.meeting.protocols import Step
+
+AS_THE_ARM = "arm"
+
+
+def ask(desk: Desk, step: Step, said: SideBySide, verdict: Verdict) -> None:
+    backstage, shared = desk.console.backstage, step.stage.per_endpoint
+    judge = discussion.judge_arm if shared else discussion.judge_hazard
+    text.say("", said.question(verdict))
+    for column, (arm, cells) in zip(st.columns(len(said.arms)), said.arms.items(), strict=True):
+        quantity = cells[0].quantity
+        given = backstage[quantity].arm_verdicts if shared else cells[0].said.verdicts
+        with column:
+            text.say(f"Arm: {arm}", style="quiet")
+            desk.choice(
+                st.radio,
+                said.question(verdict, arm),
+                f"verdict-{quantity}-{verdict}",
+                VERDICTS[verdict].answers,
+                given.get(verdict),
+                partial(judge, quantity, verdict),
+                label_visibility="collapsed",
+            )
+    differs = any(_own(desk, cell, verdict) != AS_THE_ARM for cell in said.cells)
+    if shared and (differs or len(said.cells) > len(said.arms)):
+        label = "If the group says otherwise for a subgroup"
+        with navigation.folded(label, f"{step.id}-{verdict}-subgroups", differs) as is_open:
+            for cell in said.cells if is_open else ():
+                _exception(desk, cell, verdict)
+
+
+def _own(desk: Desk, cell: Cell, verdict: Verdict) -> str:
+    answer = cell.said.verdicts.get(verdict)
+    usual = desk.console.backstage[cell.quantity].arm_verdicts.get(verdict)
+    return AS_THE_ARM if answer in (None, usual) else str(answer)
+
+
+def _exception(desk: Desk, cell: Cell, verdict: Verdict) -> None:
+    def judge(answer: str) -> Command:
+        own = None if answer == AS_THE_ARM else answer
+        return discussion.judge_hazard(cell.quantity, verdict, own)
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        desk.choice(
+            st.selectbox,
+            "This subgroup's answer",
+            f"exception-{cell.quantity}-{verdict}",
+            {AS_THE_ARM: "The same as its arm", **VERDICTS[verdict].answers},
+            _own(desk, cell, verdict),
+            judge,
+            label_visibility="collapsed",
+            width=330,
+        )
+        text.say(desk.view.findings[cell.quantity].quantity.name)

@@ -1,0 +1,35 @@
+"""What the room has already agreed for the other arm and endpoint."""
+
+from shelf_workshop.documents.wording.agreed import beside
+from shelf_workshop.widgets import text
+from shelf_workshop.widgets.room import Room
+from shelf_workshop.workshop.meeting.nesting import clashes
+
+# What the shared screen has room for: lines, and characters in a line.
+MOST_LINES, LINE_WIDTH = 3, 135
+
+
+def so_far(room: Room) -> None:
+    """Draw this before the step's charts, which then leave room for it."""
+    view, findings = room.view, room.view.current
+    lines = [
+        f"Agreed for {other}: {result}. {difference}".strip()
+        for other, result, difference in beside(findings, view.findings)
+    ]
+    if room.shared and len(lines) > MOST_LINES:
+        hidden = len(lines) - MOST_LINES + 1
+        lines = [*lines[: MOST_LINES - 1], f"And {hidden} more, on your own page."]
+    if lines:
+        _notice(room, "\n".join(lines), "info")
+    # The console says this beside its remedy.
+    if findings.attempt and not view.console:
+        outcomes = {q: f.result.outcomes for q, f in view.findings.items() if f.result}
+        outcomes[findings.quantity.id] = findings.attempt.outcomes
+        quantities = [each.quantity for each in view.findings.values()]
+        for clash in clashes(findings.quantity, quantities, outcomes)[:1]:
+            _notice(room, f"{clash.said} One of the two must change.", "warning")
+
+
+def _notice(room: Room, said: str, tone: text.Tone) -> None:
+    room.lines_taken += 1 + sum(1 + len(line) // LINE_WIDTH for line in said.split("\n"))
+    text.notice(said, tone)

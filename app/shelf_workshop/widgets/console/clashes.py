@@ -1,0 +1,58 @@
+"""Results that would have more patients progression-free than alive, and the way to each."""
+
+import streamlit as st
+
+from shelf_workshop.desk import Desk
+from shelf_workshop.widgets import text
+from shelf_workshop.widgets.confirming import confirmed
+from shelf_workshop.workshop.commands import agreeing, meeting
+from shelf_workshop.workshop.events import Place
+from shelf_workshop.workshop.meeting.nesting import Clash
+
+
+def _name(desk: Desk, quantity: str) -> str:
+    return f"“{desk.view.findings[quantity].quantity.name}”"
+
+
+def _go(desk: Desk, label: str, quantity: str, clash: Clash, aside: str) -> None:
+    move = meeting.move(Place(step=desk.console.revisits[quantity]))
+    key = f"revisit-{clash.part}-{clash.whole}-{quantity}"
+    desk.gated(label, key, move, None, aside, primary=False)
+
+
+def at_rio(desk: Desk) -> None:
+    findings = desk.view.current
+    quantity, order = findings.quantity.id, list(desk.view.findings)
+    for clash in desk.console.clashes:
+        other = clash.other(quantity)
+        name = _name(desk, other)
+        if findings.closure:
+            remedy = f"To close {name} as it stands, reopen this result and change it."
+            text.notice(f"{clash.said} {remedy}", "warning")
+            continue
+        remedy = f"Change RIO's answers here, or revisit {name}."
+        text.notice(f"{clash.said} {remedy}", "warning", "This cannot be closed.")
+        if not desk.leads:
+            continue
+        if order.index(other) < order.index(quantity):
+            _go(desk, "Revisit the other result", other, clash, "The work here is kept.")
+        else:
+            confirmed(
+                desk,
+                "Revisit the other result",
+                f"revisit-{quantity}-{other}",
+                agreeing.reopen_clashing(quantity, other),
+                f"This sets aside the result for {name}, with every acceptance of it and any "
+                "choice of model. Once you close this one, the meeting goes on to agree it again.",
+                "Set that result aside",
+            )
+
+
+def under_rule(desk: Desk) -> None:
+    for clash in desk.console.clashes:
+        with st.container(border=True, key=f"clash-{clash.part}-{clash.whole}"):
+            remedy = "Go back, so that the experts can revise their answers."
+            text.notice(f"{clash.said} {remedy}", "warning", "The rule cannot settle these.")
+            for quantity in (clash.part, clash.whole):
+                if not desk.view.findings[quantity].result:
+                    _go(desk, "Revisit", quantity, clash, _name(desk, quantity))

@@ -1,0 +1,57 @@
+"""No result may have more patients progression-free than alive."""
+
+from collections.abc import Mapping, Sequence
+from itertools import product
+
+from elicitation_core.model import Model
+from shelf_workshop.workshop.meeting.findings import Outcome
+from shelf_workshop.workshop.questions.cells import exceeds, nested_pairs
+from shelf_workshop.workshop.questions.quantities import Quantity
+
+_LEVELS = {50: "median", 5: "5th percentile", 95: "95th percentile"}
+
+
+class Clash(Model):
+    """The ids of two quantities, where the `part` is above the `whole`, and how in words."""
+
+    part: str
+    whole: str
+    said: str
+
+    def other(self, quantity: str) -> str:
+        return self.whole if quantity == self.part else self.part
+
+
+def clashes(
+    quantity: Quantity, among: Sequence[Quantity], outcomes: Mapping[str, Sequence[Outcome]]
+) -> list[Clash]:
+    """Return this quantity's clashes with the others that have `outcomes`, which are by id."""
+    found = []
+    for part, whole in nested_pairs(quantity, among):
+        for above, below in _compared(outcomes.get(part.id, ()), outcomes.get(whole.id, ())):
+            if exceeds(above.proposal.distribution, below.proposal.distribution):
+                said = _worded(part, above, whole, below)
+                found.append(Clash(part=part.id, whole=whole.id, said=said))
+                break
+    return found
+
+
+def _compared(part: Sequence[Outcome], whole: Sequence[Outcome]) -> list[tuple[Outcome, Outcome]]:
+    """Views with the same names go together. Otherwise any might be used with any."""
+    matched = {view.label for view in part} == {view.label for view in whole}
+    return [(a, b) for a, b in product(part, whole) if a.label == b.label or not matched]
+
+
+def _worded(part: Quantity, above: Outcome, whole: Quantity, below: Outcome) -> str:
+    assert part.survival and whole.survival
+    gaps = {n: above.proposal.percentiles[n] - below.proposal.percentiles[n] for n in _LEVELS}
+    level = 50 if gaps[50] > 0 else max(gaps, key=gaps.__getitem__)
+    more, fewer = (
+        f"{outcome.proposal.at(level, quantity.scale)} for “{quantity.name}”"
+        + (f" in the view “{outcome.label}”" if outcome.label else "")
+        for quantity, outcome in ((part, above), (whole, below))
+    )
+    return (
+        f"More patients cannot be {part.survival.outcome} than are {whole.survival.outcome}, yet "
+        f"the {_LEVELS[level]} is {more}, and {fewer}."
+    )
