@@ -1,10 +1,20 @@
 """Plays an appraisal: the colon trial cut at three years, with two endpoints and two arms."""
 
+from elicitation_core.survival.population import LifeTable
 from shelf_workshop.demo import colon
 from shelf_workshop.workshop.commands import data, setup
 from shelf_workshop.workshop.meeting.protocols import SHELF
 from shelf_workshop.workshop.questions.quantities import Survival
 from tests.meeting import Meeting
+
+LIFE_TABLE = LifeTable(
+    source="An invented life table",
+    first_age=0,
+    rates={
+        sex: [min(1, at_birth * 1.095**age) for age in range(101)]
+        for sex, at_birth in (("male", 6e-5), ("female", 4e-5))
+    },
+)
 
 
 class Appraisal(Meeting):

@@ -64,6 +64,15 @@ class Tab:
         self.button(label).nth(nth).click()
         self.settle()
 
+    def go_on_to_rio(self, at_disagreements=lambda: None):
+        """From the revision, through the disagreements if there are any."""
+        self.press("Next")
+        disagreements = self.text("▶ Disagreements")
+        expect(disagreements.or_(self.text("▶ RIO's distribution"))).to_be_visible()
+        if disagreements.count():
+            at_disagreements()
+            self.press("Next")
+
     def field(self, label):
         return self.page.get_by_role("textbox", name=label).first
 
@@ -72,10 +81,10 @@ class Tab:
         self.field(label).blur()
         self.settle()
 
-    def click(self, text):
+    def click(self, text, nth=0):
         """A radio button, a tick box, a section or a fold."""
         self.settle()
-        self.page.get_by_text(text, exact=True).filter(visible=True).first.click()
+        self.page.get_by_text(text, exact=True).filter(visible=True).nth(nth).click()
         self.settle()
 
     def select(self, label, option, nth=0):

@@ -164,7 +164,7 @@ def test_an_experts_whole_path_by_keyboard(seats, store, size):
         lead.press(label)
     keys.press("Keep my answer")
     lead.sees("Kept")
-    for label in ("Next", "Next", "Show the pool to the group"):
+    for label in ("Next", "Show the pool to the group"):
         lead.press(label)
     keys.press("I accept it")
     for label in ("Close with this distribution", "Next", "Send the draft to the experts"):

@@ -113,8 +113,8 @@ def reveal(lead, screen):
         screen.sees(words)
         screen.photograph(part)
         assert screen.overflow() == [0, 0]
-    for _ in range(3):
-        lead.press("Next")
+    lead.press("Next")
+    lead.go_on_to_rio()
 
 
 def accept(lead, screen, experts):

@@ -4,8 +4,7 @@ from playwright.sync_api import expect
 
 from shelf_workshop.demo import colon
 from shelf_workshop.workshop.commands import data
-from tests.appraisal import Appraisal
-from tests.generated import INVENTED_LIFE_TABLE
+from tests.appraisal import LIFE_TABLE, Appraisal
 
 MEETING_CLICKS = 90
 # It stands for the experts' own pages, so it is none of the facilitator's work.
@@ -45,8 +44,7 @@ def run_meeting(tab, endpoints=2, quantities=8, look=lambda moment: None):
 def discuss_hazard(tab, look):
     def answer(*verdicts):
         for arm, verdict in enumerate(verdicts):
-            tab.text(verdict).nth(arm).click()
-            tab.settle()
+            tab.click(verdict, arm)
 
     tab.sees("Is growing older the main influence")
     answer(*["No: the total hazard is judged"] * 2)
@@ -69,11 +67,7 @@ def agree_quantity(tab, look):
     tab.press("Next")
     tab.press(EXPERTS_ANSWER)
     look("revise")
-    tab.press("Next")
-    expect(tab.text("▶ Disagreements").or_(tab.text("▶ RIO's distribution"))).to_be_visible()
-    if tab.text("▶ Disagreements").count():
-        look("disagreements")
-        tab.press("Next")
+    tab.go_on_to_rio(lambda: look("disagreements"))
     look("thresholds")
     tab.press("Ask the first question")
     for number, probability in enumerate(("20", "20", "50"), 1):
@@ -91,14 +85,15 @@ def agree_quantity(tab, look):
 
 def test_eight_quantities_take_at_most_ninety_clicks(store, seats):
     meeting = Appraisal.prepared(store, experts=len(colon.CAST))
-    meeting.lead(data.set_life_table(INVENTED_LIFE_TABLE))
+    meeting.lead(data.set_life_table(LIFE_TABLE))
     lead, screen = seats(meeting)
     seen = []
 
     def look(moment):
-        """The last quantity has the most on its screen."""
+        """Look once at each kind of step: for a quantity, at the last, which has the most."""
         seen.append(moment)
-        if seen.count(moment) == (8 if "reveal" in seen and "hazard" not in moment else 1):
+        is_quantity = "reveal" in seen and not moment.startswith(("hazard", "record"))
+        if seen.count(moment) == (8 if is_quantity else 1):
             lead.page.wait_for_timeout(500)
             assert screen.overflow() == [0, 0], moment
             for tab in (lead, screen):

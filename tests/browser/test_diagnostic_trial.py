@@ -49,8 +49,8 @@ def test_the_diagnostic_trial_from_private_checks_to_joint_samples(seats, store)
     for name, _ in diagnostic.TARGETS.values():
         lead.press("Next")
         lead.press("Reveal the judgements")
-        for _ in range(3):
-            lead.press("Next")
+        lead.press("Next")
+        lead.go_on_to_rio()
         lead.sees(f"RIO's distribution: {name}")
         if not lead.button("Show the pool to the group").is_visible():
             lead.click("Adopt a pool of the experts instead")

@@ -100,7 +100,7 @@ def test_an_expert_takes_part_in_firefox(seats, store, firefox):
     firefox.sees("A (you)")
     firefox.press("Keep my answer")
     lead.sees("Kept")
-    for label in ("Next", "Next", "Show the pool to the group"):
+    for label in ("Next", "Show the pool to the group"):
         lead.press(label)
     firefox.press("I accept it")
     for label in ("Close with this distribution", "Next", "Send the draft to the experts"):

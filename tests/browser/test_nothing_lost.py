@@ -258,8 +258,8 @@ def test_long_hazard_lists_stay_on_the_shared_screen(seat):
         screen.photograph("list")
         assert screen.overflow() == [0, 0]
 
-    fits("What may lower the hazard")
-    for heading in ("How the treatment's effect may change", "Where the experts disagree"):
+    fits("What may lower it")
+    for heading in ("Will the treatment's effect last?", "Where the experts disagree"):
         lead.press("Next")
         fits(heading)
     lead.fill("New note", LONG * 3)

@@ -79,7 +79,7 @@ def practise(lead, screen, expert):
     lead.click("No: the total hazard is judged")
     lead.select("On the shared screen", "On balance")
     lead.click("Fall")
-    for label in ("Next", "Use this scenario", "Reveal the judgements", "Next", "Next", "Next"):
+    for label in ("Next", "Use this scenario", "Reveal the judgements", "Next", "Next"):
         lead.press(label)
     lead.press("Show the pool to the group")
     expert.press("I accept it")

@@ -184,21 +184,21 @@ class Cast:
         self.show("answered", "4 of 4 have answered")
         self.lead.press("Next")
 
-    def discuss_hazard(self, net):
+    def discuss_hazard(self):
         lead, recorder = self.lead, self.recorder
         recorder.click("No: the total hazard is judged")
+        recorder.click("No: the total hazard is judged", 1)
         self.show("hazard-age", "No: the total hazard is judged")
         lead.press("Next")
         self.screen.sees("What could push the hazard up")
-        if net == "Rise":
-            recorder.fill("What may raise the hazard", "Resistant disease")
-            recorder.click("Disease")
-            recorder.click("Applies to all arms")
-            recorder.press("Add this point")
+        recorder.fill("What may raise the hazard", "Resistant disease")
+        recorder.click("Disease")
+        recorder.press("Add this point")
         self.show("hazard-factors", "Disease, all arms: Resistant disease")
         for _ in range(3):
             lead.press("Next")
-        recorder.click(net)
+        recorder.click("Rise")
+        recorder.click("Fall", 1)
         lead.press("Next")
         self.screen.sees("In a moment")
 
@@ -219,7 +219,7 @@ class Cast:
         lead.photograph("before-reveal")
         lead.button("Reveal the judgements").dblclick()
         self.show("reveal", "3.9% to 23.3%")
-        lead.sees("Step 6 of 15")
+        lead.sees("Part 5 of 6", "▶ The reveal")
         first.sees("would need the hazard to rise")
         self.experts[1].sees("can give you no feedback")
         self.experts[3].sees("would need the hazard to fall")
@@ -294,9 +294,7 @@ class Cast:
         lead.press("Reveal the judgements")
         self.screen.sees("3.9% to 26.1%")
         lead.press("Next")
-        lead.click("Go back, skip or adjourn")
-        lead.fill("Reason for skipping", "Nobody wished to revise.")
-        lead.press("Skip this step")
+        lead.press("Hold it anyway")
         self.screen.sees("No significant disagreement")
         lead.press("Next")
         lead.press("Show the pool to the group")
@@ -312,9 +310,8 @@ def test_a_two_arm_workshop_from_upload_to_word(start_server, open_tab):
     cast.see_evidence_and_train()
     cast.judge()
     cast.survive_a_crash()
-    cast.discuss_hazard("Rise")
+    cast.discuss_hazard()
     cast.agree_standard_arm()
-    cast.discuss_hazard("Fall")
     cast.agree_test_arm()
     cast.recorder.click("Export")
     cast.recorder.photograph("export")
@@ -350,4 +347,4 @@ def test_a_two_arm_workshop_from_upload_to_word(start_server, open_tab):
     assert AWKWARD in prose
     assert "[an expert] stood by a low upper limit." in prose
     assert "Dr Oak" not in prose
-    assert len(document.inline_shapes) == 17
+    assert len(document.inline_shapes) == 19

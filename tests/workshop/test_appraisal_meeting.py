@@ -24,8 +24,7 @@ from shelf_workshop.workshop.commands import meeting as moves
 from shelf_workshop.workshop.meeting.protocols import MRC, SHELF
 from shelf_workshop.workshop.privacy.redaction import redacted
 from shelf_workshop.workshop.service import live
-from tests.appraisal import Appraisal
-from tests.generated import INVENTED_LIFE_TABLE
+from tests.appraisal import LIFE_TABLE, Appraisal
 from tests.meeting import AGREEING, as_text
 
 OS, RFS = "overall", "recurrence_free"
@@ -124,7 +123,7 @@ def test_a_confidential_arm_leaves_the_discussion_that_is_published(four):
 
 
 def test_the_hazard_chart_runs_to_t_with_only_the_general_population_beyond_the_data(eight):
-    eight.lead(data.set_life_table(INVENTED_LIFE_TABLE))
+    eight.lead(data.set_life_table(LIFE_TABLE))
     together = [eight.view().findings[q] for q in hazard_steps(eight)[0].quantities]
     control, treated = hazards_to_target(together).values()
     assert (control.x, control.y) == (treated.x, treated.y) and control.x.high > 7
@@ -310,6 +309,6 @@ def test_training_elsewhere_counts_on_the_checklist_and_is_given_as_counts(meeti
         session
     )
     assert not any(f'"{who}"' in session.model_dump_json() for who in meeting.experts)
-    assert meeting.view(first).me.lessons_passed == 2
+    assert meeting.view(first).me.lessons_passed == 3
     meeting.lead(training.withdraw_training(next(iter(meeting.state.trainings))))
     assert check(meeting, "R11").status == "not_met"
