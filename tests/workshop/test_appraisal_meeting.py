@@ -154,18 +154,18 @@ def test_the_room_sees_what_it_agreed_and_the_difference_implied(four):
 
     agree(four, control, 0.44)
     four.until("reveal", treated)
-    assert [(b.other, b.difference) for b in shown(treated)] == [(f"“{CONTROL}”", "")]
+    assert [(b.other, b.difference) for b in shown(treated)] == [(f"the “{CONTROL}” arm", "")]
     four.finish_step()
     # The three experts' medians are 52%, 53% and 59%.
-    assert shown(treated)[0].difference == "The medians here are 8 to 15 more in 100 patients."
+    assert shown(treated)[0].difference == "Here the medians mean 8 to 15 more patients in 100."
     agree(four, treated, 0.56)
     agree(four, four.cell(RFS), 0.37)
     agree(four, free, 0.51)
     assert [(b.other, b.difference) for b in shown(free)] == [
-        (f"“{CONTROL}”", "This median is 14 more in 100 patients."),
-        ("alive at 7 years", "This median is 5 fewer in 100 patients."),
+        (f"the “{CONTROL}” arm", "Here the median means 14 more patients in 100."),
+        ("overall survival", "Here the median means 5 fewer patients in 100."),
     ]
-    assert "This median is 5 fewer in 100 patients." in as_text(four.session())
+    assert "Here the median means 5 fewer patients in 100." in as_text(four.session())
     assert shown(free, four.invite("Dr Late (fictional)")) == []
 
 
@@ -182,7 +182,7 @@ def test_no_route_closes_with_more_recurrence_free_than_alive(four):
     ]
     for propose in routes:
         propose()
-        with pytest.raises(InputError, match="cannot be alive and recurrence-free than are alive"):
+        with pytest.raises(InputError, match="alive and recurrence-free must be alive"):
             four.lead(agreeing.close(free, "Time ran out."))
     four.propose(free, at=(0.2, 0.25, 0.3))
     four.lead(agreeing.propose_two(free, [(1, "High"), (5, "Low")]))
@@ -205,7 +205,7 @@ def test_the_other_result_can_be_revisited_in_either_direction(four):
     with pytest.raises(InputError, match="no longer conflict"):
         four.lead(agreeing.reopen_clashing(alive, free))
     four.propose(alive, at=(0.25, 0.3, 0.35))
-    with pytest.raises(InputError, match=r"median is 3[45]\.\d% for “Alive and recurrence-free"):
+    with pytest.raises(InputError, match=r"medians are 3[45]\.\d% alive and recurrence-free at 7"):
         four.accept(alive)
     four.lead(agreeing.reopen_clashing(alive, free))
     four.lead(agreeing.close(alive, go_on=True))
@@ -255,6 +255,8 @@ def test_the_plan_follows_section_6_2(eight):
     assert plan.items[4].title == eight.state.quantities[0].name
     assert [n for n, item in enumerate(plan.items) if item.after_break] == [2, 3, 6, 9, 12]
     assert plan.length == plan.left(live.now()) == 555 + 5 * 15
+    eight.lead(moves.open_own_time())
+    assert eight.view().console.timetable.items[2].planned == 15
 
 
 def test_the_clock_counts_work_and_a_break_is_no_departure(meeting, monkeypatch):

@@ -73,7 +73,7 @@ def hazards_to_target(together: Sequence[Findings]) -> dict[str, Chart]:
     subgroups = list(dict.fromkeys(survival.subgroup for survival, _ in curves))
     drawn = [series for arm in arms.values() for series in arm.values()]
     top = 122 * max(0.01, *(r.risk for each in drawn for r in [*each.trial, *each.population]))
-    span = frame.time(width).removeprefix("1 ")
+    span = _span(frame, width)
     axes = (
         Axis(f"Time in {frame.time_unit}", *padded(0, target, 0.03), grid=False),
         Axis(f"Hazard per {span}", 0, top, suffix="%"),
@@ -87,18 +87,27 @@ def hazards_to_target(together: Sequence[Findings]) -> dict[str, Chart]:
         arm: Chart(
             summary,
             *axes,
-            _marks(list(series.values()), subgroups, target, top),
+            _marks(list(series.values()), subgroups, frame, target, top),
             _table(list(series.values()), frame),
         )
         for arm, series in arms.items()
     }
 
 
-def _marks(drawn: list[_Series], subgroups: list[str], target: float, top: float) -> list[Mark]:
+def _span(frame: Survival, width: float) -> str:
+    in_months = frame.time_unit == "years" and width in (0.25, 0.5)
+    return f"{12 * width:g} months" if in_months else frame.time(width).removeprefix("1 ")
+
+
+def _marks(
+    drawn: list[_Series], subgroups: list[str], frame: Survival, target: float, top: float
+) -> list[Mark]:
     end = max(series.data_end for series in drawn)
     marks: list[Mark] = [
         Area([end, target], [0, 0], [top, top], GREY, opacity=0.12),
-        Annotation((end + target) / 2, top, "No trial data", GREY, "below"),
+        Annotation(
+            (end + target) / 2, top, f"Beyond the trial,\nto {frame.time(target)}", INK, "below"
+        ),
     ]
     for series in drawn:
         place, edges = subgroups.index(series.subgroup), []

@@ -6,7 +6,7 @@ from shelf_workshop.widgets.room import Room
 from shelf_workshop.workshop.meeting.nesting import clashes
 
 # What the shared screen has room for: lines, and characters in a line.
-MOST_LINES, LINE_WIDTH = 3, 135
+MOST_LINES, LINE_WIDTH = 3, 138
 
 
 def so_far(room: Room) -> None:
@@ -20,7 +20,7 @@ def so_far(room: Room) -> None:
         hidden = len(lines) - MOST_LINES + 1
         lines = [*lines[: MOST_LINES - 1], f"And {hidden} more, on your own page."]
     if lines:
-        _notice(room, "\n".join(lines), "info")
+        _notice(room, "\n".join(lines), "good")
     # The console says this beside its remedy.
     if findings.attempt and not view.console:
         outcomes = {q: f.result.outcomes for q, f in view.findings.items() if f.result}

@@ -45,17 +45,22 @@ def _compared(findings: Findings, other: Quantity, outcome: Outcome) -> Beside:
 
 
 def _name(own: Survival, theirs: Survival) -> str:
-    return f"“{theirs.arm}”" if theirs.arm != own.arm else theirs.state
+    if theirs.arm != own.arm:
+        return f"the “{theirs.arm}” arm"
+    assert theirs.endpoint
+    name = theirs.endpoint.own_name or theirs.endpoint.name.lower()
+    at_once = isclose(own.target_days, theirs.target_days)
+    return name if at_once else f"{name} at {theirs.time(theirs.target)}"
 
 
 def _difference(findings: Findings, median: float) -> str:
     if attempt := findings.attempt:
         medians = [outcome.proposal.percentiles[50] for outcome in attempt.outcomes]
-        whose = "These medians are" if medians[1:] else "This median is"
+        whose = "the two medians mean" if medians[1:] else "the median means"
     else:
         medians = [said.limits_and_quartiles[2] for said in findings.statements.values()]
-        whose = "The medians here are"
-    return f"{whose} {_in_patients([own - median for own in medians])}." if medians else ""
+        whose = "the medians mean"
+    return f"Here {whose} {_in_patients([own - median for own in medians])}." if medians else ""
 
 
 def _in_patients(differences: Sequence[float]) -> str:
@@ -66,6 +71,6 @@ def _in_patients(differences: Sequence[float]) -> str:
     if low == high == 0:
         return "about the same"
     if low < 0 < high:
-        return f"from {number(-low)} fewer to {number(high)} more in 100 patients"
+        return f"from {number(-low)} fewer to {number(high)} more patients in 100"
     amount = most if low == high else f"{least} to {most}"
-    return f"{amount} {'more' if high > 0 else 'fewer'} in 100 patients"
+    return f"{amount} {'more' if high > 0 else 'fewer'} patients in 100"

@@ -18,8 +18,8 @@ from shelf_workshop.workshop.meeting.hazard import (
 
 # The shared screen below the prompt and the arms' names, in lines of text.
 LINES, LINE_HEIGHT, LINE_WIDTH = 16.6, 29, 120
-# A chart gives way to what is said, between these heights in lines.
-TALLEST_CHART, SHORTEST_CHART = 13.5, 8
+# The charts shrink to make room for what is said, between these heights in lines, and then go.
+TALLEST_CHART, SHORTEST_CHART = 13.5, 9
 
 
 def _said(room: Room) -> SideBySide:
@@ -30,29 +30,34 @@ def _said(room: Room) -> SideBySide:
 def draw(room: Room) -> None:
     item, said = CHECKLIST[str(room.view.part)], _said(room)
     text.say(item.prompt, f"{item.title}.")
-    points, lines = _points(said, item), LINES - room.note_lines
+    points, lines = _points(said, item), LINES - room.note_lines - room.lines_taken
     if item.verdict:
         text.say("", said.question(item.verdict))
         answers = [said.verdict(arm, item.verdict) or "" for arm in said.arms]
         width = LINE_WIDTH // len(answers) - 4
         lines -= 2.4 + max(sum(1 + len(line) // width for line in a.split("\n")) for a in answers)
     wanted = sum(1.25 + len(point) // LINE_WIDTH for point in points)
-    height = min(TALLEST_CHART, max(SHORTEST_CHART, lines - wanted))
-    arms(room, item.verdict, across=room.shared, height=round(LINE_HEIGHT * height))
+    height = min(TALLEST_CHART, lines - wanted)
+    if room.shared and height < SHORTEST_CHART:
+        height = 0
+    if height or item.verdict or not room.shared:
+        pixels = round(LINE_HEIGHT * height) if room.shared else None
+        arms(room, item.verdict, across=room.shared, height=pixels)
     if points:
         fitted = screenful.latest(points, lines - height, LINE_WIDTH) if room.shared else points
         text.bullets(fitted)
 
 
 def arms(room: Room, verdict: Verdict | None, across: bool, height: int | None = None) -> None:
-    """Draw each arm's chart, with the group's answer to one question under it."""
+    """Draw each arm's chart, unless its `height` is 0, and the group's answer to one question."""
     view, said = room.view, _said(room)
     charts = hazards_to_target([view.findings[q] for q in view.step.quantities])
     places = st.columns(len(charts), gap="medium") if across else [st.container() for _ in charts]
     for number, (place, (arm, content)) in enumerate(zip(places, charts.items(), strict=True)):
         with place:
             text.heading(f"Arm: {arm}", 3)
-            chart(content, f"hazard-{number}", room.shared, height if room.shared else None)
+            if height != 0:
+                chart(content, f"hazard-{number}", room.shared, height)
             if verdict:
                 answer = said.verdict(arm, verdict)
                 text.notice(answer or "Not answered yet.", "good" if answer else "info")

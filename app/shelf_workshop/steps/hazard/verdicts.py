@@ -36,8 +36,13 @@ def ask(desk: Desk, step: Step, said: SideBySide, verdict: Verdict) -> None:
     if shared and (differs or len(said.cells) > len(said.arms)):
         label = "If the group says otherwise for a subgroup"
         with navigation.folded(label, f"{step.id}-{verdict}-subgroups", differs) as is_open:
-            for cell in said.cells if is_open else ():
-                _exception(desk, cell, verdict)
+            if is_open:
+                for column, cells in zip(
+                    st.columns(len(said.arms)), said.arms.values(), strict=True
+                ):
+                    with column:
+                        for cell in cells:
+                            _exception(desk, cell, verdict)
 
 
 def _own(desk: Desk, cell: Cell, verdict: Verdict) -> str:
@@ -51,15 +56,13 @@ def _exception(desk: Desk, cell: Cell, verdict: Verdict) -> None:
         own = None if answer == AS_THE_ARM else answer
         return discussion.judge_hazard(cell.quantity, verdict, own)
 
-    with st.container(horizontal=True, vertical_alignment="center"):
-        desk.choice(
-            st.selectbox,
-            "This subgroup's answer",
-            f"exception-{cell.quantity}-{verdict}",
-            {AS_THE_ARM: "The same as its arm", **VERDICTS[verdict].answers},
-            _own(desk, cell, verdict),
-            judge,
-            label_visibility="collapsed",
-            width=330,
-        )
-        text.say(desk.view.findings[cell.quantity].quantity.name)
+    text.say(desk.view.findings[cell.quantity].quantity.name, style="quiet")
+    desk.choice(
+        st.selectbox,
+        "This subgroup's answer",
+        f"exception-{cell.quantity}-{verdict}",
+        {AS_THE_ARM: "The same as its arm", **VERDICTS[verdict].answers},
+        _own(desk, cell, verdict),
+        judge,
+        label_visibility="collapsed",
+    )

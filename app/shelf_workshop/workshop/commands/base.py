@@ -81,7 +81,8 @@ class Context:
 
     def require_sitting(self) -> None:
         if self.state.pause is not None:
-            raise InputError("The meeting is paused. The facilitator must resume it first.")
+            paused = "on a break" if self.state.break_began else "adjourned"
+            raise InputError(f"The meeting is {paused}. The facilitator must resume it first.")
 
     def expert(self, expert: str | None = None) -> str:
         """The expert concerned. Experts act only for themselves."""

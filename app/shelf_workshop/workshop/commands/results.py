@@ -61,7 +61,10 @@ def aggregate(ctx: Context) -> ev.Aggregated:
     held_back = {quantity for clash in clashes for quantity in (clash.part, clash.whole)}
     results = {quantity: found for quantity, found in results.items() if quantity not in held_back}
     if not results:
-        raise InputError(f"{clashes[0].said} Let the experts revisit one of them.")
+        part, whole = (
+            ctx.elicitation(q).quantity.name for q in (clashes[0].part, clashes[0].whole)
+        )
+        raise InputError(f"{clashes[0].said} Let the experts revisit “{part}” or “{whole}”.")
     return ev.Aggregated(results=results, letters=drawn_letters(state))
 
 

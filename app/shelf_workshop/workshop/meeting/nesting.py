@@ -47,11 +47,11 @@ def _worded(part: Quantity, above: Outcome, whole: Quantity, below: Outcome) -> 
     gaps = {n: above.proposal.percentiles[n] - below.proposal.percentiles[n] for n in _LEVELS}
     level = 50 if gaps[50] > 0 else max(gaps, key=gaps.__getitem__)
     more, fewer = (
-        f"{outcome.proposal.at(level, quantity.scale)} for “{quantity.name}”"
+        f"{outcome.proposal.at(level, part.scale)} {survival.state}"
         + (f" in the view “{outcome.label}”" if outcome.label else "")
-        for quantity, outcome in ((part, above), (whole, below))
+        for survival, outcome in ((part.survival, above), (whole.survival, below))
     )
     return (
-        f"More patients cannot be {part.survival.outcome} than are {whole.survival.outcome}, yet "
-        f"the {_LEVELS[level]} is {more}, and {fewer}."
+        f"The {_LEVELS[level]}s are {more}, but only {fewer}. Everyone who is "
+        f"{part.survival.outcome} must be {whole.survival.outcome}."
     )

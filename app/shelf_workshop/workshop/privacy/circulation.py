@@ -240,7 +240,7 @@ def _as_written(state: State) -> tuple[Session, Mask]:
                 subject=state.subject(step),
                 about=next(iter(step.about), None),
                 minutes=round(seconds / 60, 1),
-                planned=timetable.allowed(step),
+                planned=timetable.allowed(state, step),
             )
             for step in state.steps.values()
             if (seconds := state.clock.seconds.get(step.id)) is not None

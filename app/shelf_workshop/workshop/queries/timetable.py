@@ -71,7 +71,7 @@ class Timetable(Model):
         return self.stretch + self._running(now) >= LONGEST_STRETCH / (2 if planned else 1)
 
 
-def allowed(step: Step) -> int:
+def allowed(state: State, step: Step) -> int:
     """The minutes that the plan gives a step."""
     each = len(step.quantities)
     match step.kind:
@@ -81,6 +81,8 @@ def allowed(step: Step) -> int:
             return 30
         case "training" | "practice":
             return 45
+        case "judge" if step.stage.round == 1 and state.own_time:
+            return 15
         case "judge":
             return (15 if step.stage.round == 1 else 5) * each
         case "hazard" | "agree":
@@ -98,7 +100,7 @@ def allowed(step: Step) -> int:
 def _planned(state: State, step: Step) -> int:
     """Training that everyone had beforehand takes none of the meeting."""
     done_before = step.rules.task == "lessons" and step.id not in state.opened
-    return 0 if done_before and agenda.nothing_to_do(state, step) else allowed(step)
+    return 0 if done_before and agenda.nothing_to_do(state, step) else allowed(state, step)
 
 
 def _items(state: State) -> Iterator[Item]:
@@ -123,11 +125,11 @@ def _items(state: State) -> Iterator[Item]:
 def timetable(state: State) -> Timetable:
     items, step, clock = tuple(_items(state)), state.step, state.clock
     later = list(state.steps.values())[state.position(step.id) + 1 :]
-    to_come = {s.id: allowed(s) for s in later if not agenda.is_settled(state, s)}
+    to_come = {s.id: allowed(state, s) for s in later if not agenda.is_settled(state, s)}
     breaks = sum(item.after_break and item.steps[0] in to_come for item in items)
     return Timetable(
         items=items,
-        in_hand=max(0, allowed(step) - clock.seconds.get(step.id, 0) / 60),
+        in_hand=max(0, allowed(state, step) - clock.seconds.get(step.id, 0) / 60),
         ahead=sum(to_come.values()) + BREAK * breaks,
         stretch=clock.stretch / 60,
         since=clock.last if state.is_sitting else None,

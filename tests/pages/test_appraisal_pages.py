@@ -1,0 +1,126 @@
+"""The console, the shared screen and an expert's page in the meeting of an appraisal."""
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from shelf_workshop.demo.colon import CONTROL, FEW, MANY, TREATED
+from shelf_workshop.site import Site
+from shelf_workshop.workshop.commands import agreeing, discussion
+from shelf_workshop.workshop.meeting.protocols import MRC
+from shelf_workshop.workshop.service.store import Holder
+from tests.appraisal import Appraisal
+
+OS, RFS = "overall", "recurrence_free"
+
+
+@pytest.fixture
+def meeting(store, request):
+    return Appraisal.prepared(store, **getattr(request, "param", {"subgroups": ("",)}))
+
+
+def labels(page):
+    return [button.label for button in page.test.button]
+
+
+@pytest.mark.parametrize("meeting", [{}], indirect=True)
+def test_each_arm_gets_a_verdict_and_a_subgroup_can_differ(meeting, page):
+    step = meeting.until("hazard", meeting.cell(OS)).state.place.step
+    lead = page("recorder").fill("Is growing older", "no").fill("Is growing older", "yes", 1)
+    lead.unfold(f"{step}-age-subgroups").widget("This subgroup's answer", 1).set_value("yes")
+    lead.unfold(f"{step}-age-subgroups")
+    lead.fill("Comments on age", "Frail.").fill("It applies to", meeting.cell(OS, TREATED))
+    lead.press("Add this point")
+    for seat in ("screen", meeting.experts[0]):
+        shown = page(seat).text
+        assert f"{FEW} – No: the total hazard is judged\n{MANY} – Yes" in shown
+        assert f"Only “{TREATED}”: Frail." in shown and f"Arm: {CONTROL}" in shown
+
+
+def test_a_clash_is_shown_to_all_and_the_console_leads_to_the_other_result(meeting, page):
+    alive, free = meeting.cell(OS), meeting.cell(RFS)
+    meeting.until("rio", free).propose(free, at=(0.45, 0.5, 0.55))
+    for expert in meeting.experts:
+        meeting.send(expert, agreeing.respond(free, 1, True))
+    for seat in ("screen", meeting.experts[0]):
+        shown = page(seat).text
+        assert "Agreed for overall survival: 44.0%" in shown and "must change" in shown
+    lead = page("facilitator")
+    assert f"revisit “Alive at 7 years ({CONTROL})”" in lead.text
+    assert not any(label.startswith("Close") for label in labels(lead))
+    assert "reopen this result" in lead.press("Revisit the other result").text
+    assert meeting.state.place.step == f"rio:{alive}"
+
+
+@pytest.mark.parametrize("meeting", [{"subgroups": ("",), "protocol": MRC}], indirect=True)
+def test_under_a_rule_the_console_leads_back_to_the_last_round(meeting, page):
+    free = meeting.cell(RFS)
+    for expert in meeting.until("individual").experts:
+        meeting.submit(expert, free, (35, 46, 50, 54, 60))
+    meeting.until("aggregate")
+    lead = page("facilitator").press("Compute the results")
+    assert "The rule cannot settle these." in lead.text
+    lead.press("Revisit")
+    assert meeting.state.place.step == f"revise:{free}"
+
+
+def test_closing_saves_the_reasons_and_keeps_any_that_the_recorder_wrote(meeting, page):
+    first, second = meeting.state.order[:2]
+
+    def accepted(quantity):
+        meeting.until("rio", quantity).propose(quantity)
+        for expert in meeting.experts:
+            meeting.send(expert, agreeing.respond(quantity, 1, True))
+        return page("facilitator")
+
+    lead = accepted(first).fill("Why were these", "Registry data.")
+    meeting.send("recorder", agreeing.explain(first, 1, "Ageing."))
+    assert "has not been sent" not in lead.press("Close and go on").text
+    assert meeting.state.elicitations[first].attempts[0].rationale == "Ageing.\nRegistry data."
+    assert "shows a gap" in accepted(second).press("Close with this distribution").text
+    notes = page("recorder", section="notes").fill("Why were these", "The trial.")
+    assert "shows a gap" not in notes.press("Save the reasons").text
+    assert "chosen? The trial." in page(meeting.experts[0]).text
+
+
+def test_training_elsewhere_is_recorded_and_its_step_is_passed_or_held(meeting, page):
+    lead = page("facilitator")
+
+    def unfolded(label, value):
+        lead.unfold("trained-elsewhere").widget(label).set_value(value)
+        lead.unfold("trained-elsewhere")
+
+    ticks = ("Probability", "Survivor", *(f"Expert {n} attended" for n in (1, 2, 3)))
+    for label, value in (("Date", "2024-03-05"), *((tick, True) for tick in ticks)):
+        unfolded(label, value)
+    lead.widget("Record this training").click()
+    assert "day/month/year" in lead.unfold("trained-elsewhere").text
+    unfolded("Date", "5/3/2024")
+    assert "Trained on 5 March 2024" in lead.press("Record this training").text
+    lead.press("Start the meeting").fill("On the shared screen", meeting.state.order[-1])
+    assert "passes “Training”, since everyone is trained" in lead.text
+    assert "Elsewhere" in lead.press("Hold it anyway").text
+
+
+def test_a_break_reaches_every_seat(meeting, page):
+    meeting.until("hazard", meeting.cell(OS))
+    meeting.lead(discussion.judge_arm(meeting.cell(OS), "age", "no"))
+    lead = page("facilitator")
+    assert "0 min used" in lead.text and "▶ Hazard discussion: Overall survival" in lead.text
+    lead.press("Take a break")
+    for seat in ("screen", "recorder", meeting.experts[0]):
+        assert "We are taking a break" in page(seat).text
+    assert "Take a break" in labels(lead.press("Resume the meeting"))
+
+
+def test_the_length_of_the_plan_is_said_in_hours(meeting, store):
+    def script(site, holder):
+        from shelf_workshop.desk import Desk
+        from shelf_workshop.widgets.console import timetable
+
+        timetable.length(Desk(site, holder))
+
+    holder = Holder(meeting.workshop, meeting.state.seat("facilitator"))
+    test = AppTest.from_function(script, args=(Site(store, "http://127.0.0.1:8501"), holder))
+    (said,) = test.run(timeout=60).get("html")
+    # 75 to open, 60 to judge, 2 x 20 for the hazard, 4 x 40 to agree, and 3 breaks.
+    assert "about 6 h 20 min" in said.proto.body and "3 breaks" in said.proto.body
