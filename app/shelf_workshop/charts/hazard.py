@@ -83,12 +83,14 @@ def hazards_to_target(together: Sequence[Findings]) -> dict[str, Chart]:
         f"The hazard in each {span}: the risk, for patients {frame.outcome} at its start, of no "
         f"longer being so at its end.{' The data are reconstructed.' if is_traced else ''}"
     )
+    if any(series.population for series in drawn):
+        summary += " Dashes show the risk of dying for people like them in the general population."
     return {
         arm: Chart(
             summary,
             *axes,
             _marks(list(series.values()), subgroups, frame, target, top),
-            _table(list(series.values()), frame),
+            _table(list(series.values()), frame, span),
         )
         for arm, series in arms.items()
     }
@@ -106,7 +108,11 @@ def _marks(
     marks: list[Mark] = [
         Area([end, target], [0, 0], [top, top], GREY, opacity=0.12),
         Annotation(
-            (end + target) / 2, top, f"Beyond the trial,\nto {frame.time(target)}", INK, "below"
+            (end + target) / 2,
+            0.95 * top,
+            f"Beyond the trial,\nto {frame.time(target)}",
+            INK,
+            "below",
         ),
     ]
     for series in drawn:
@@ -119,6 +125,9 @@ def _marks(
         marks.append(Boxes(edges, _COLOURS[place % len(_COLOURS)], name))
         if len(edges) * len(subgroups) * target / end <= _MOST_LABELS:
             marks += [Annotation((a + b) / 2, y, f"{number(y, 2)}%") for a, b, _, y in edges]
+        else:
+            # A bar of no height would look like missing data.
+            marks += [Annotation((a + b) / 2, 0, "0") for a, b, _, y in edges if y == 0]
     usual = [
         Line(
             [time for risk in series.population for time in risk[:2]],
@@ -133,7 +142,7 @@ def _marks(
     return [*marks, *(replace(line, name="General population") for line in usual[:1]), *usual[1:]]
 
 
-def _table(drawn: list[_Series], frame: Survival) -> Table:
+def _table(drawn: list[_Series], frame: Survival, span: str) -> Table:
     rows = [
         [
             ", ".join(filter(None, [source, series.subgroup])),
@@ -144,4 +153,4 @@ def _table(drawn: list[_Series], frame: Survival) -> Table:
         for source, risks in (("Trial", series.trial), ("General population", series.population))
         for start, end, risk in risks
     ]
-    return Table(["Patients", "Interval", "Hazard"], rows)
+    return Table(["Patients", "Interval", f"Hazard per {span}"], rows)

@@ -124,8 +124,9 @@ def _protocol(session: Session) -> str:
     said = _PROTOCOL.format(name=name, steps=steps)
     if any(stage.per_endpoint for stage in stages):
         said += " The hazard discussion is one step for each endpoint, covering all its arms."
+    said += " The training can be passed where everyone present is already trained."
     if any(stage.kind == "disagreements" for stage in stages):
-        said += " The step for disagreements can be passed where none is significant."
+        said += " So can the step for disagreements, where none is significant."
     if not session.finished:
         said += " It had not come to the end of them when this draft was written."
     return said if protocol.delivery == "workshop" else f"{said} {session.check('R13').facts}"

@@ -1,5 +1,7 @@
 """Agreeing RIO's distribution for one quantity."""
 
+import streamlit as st
+
 from shelf_workshop.desk import Desk
 from shelf_workshop.steps.agree import console, display, rationale, responding
 from shelf_workshop.steps.base import StepPages
@@ -24,8 +26,9 @@ class AgreePages(StepPages):
     def expert(self, desk: Desk, room: Room) -> None:
         self.screen(room)
         if attempt := desk.view.current.attempt:
-            if attempt.rationale:
-                text.say(attempt.rationale, rationale.QUESTION)
+            with st.container(key="rationale"):
+                if attempt.rationale:
+                    text.say(attempt.rationale, rationale.QUESTION)
             responding.response(desk, attempt)
 
     def prompt(self, view: View) -> str | None:

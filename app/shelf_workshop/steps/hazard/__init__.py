@@ -6,7 +6,7 @@ from shelf_workshop.steps.hazard import checklist, display
 from shelf_workshop.widgets import text
 from shelf_workshop.widgets.room import Room
 from shelf_workshop.workshop.meeting.hazard import CHECKLIST
-from shelf_workshop.workshop.privacy.views import View
+from shelf_workshop.workshop.privacy.views import Member, View
 
 
 class HazardPages(StepPages):
@@ -28,6 +28,9 @@ class HazardPages(StepPages):
 
     def screen_status(self, view: View) -> str:
         return f"Item {list(CHECKLIST).index(str(view.part)) + 1} of {len(CHECKLIST)}"
+
+    def progress(self, view: View, member: Member) -> str:
+        return super().progress(view, member) if member.outstanding else "Following"
 
     def expert_heading(self, view: View) -> None:
         text.heading(view.step.stage.title, 1, above=view.subject)
