@@ -26,7 +26,7 @@ def at_the_hazard(store, part):
 
 def with_long_lists(store):
     meeting = at_the_hazard(store, "lower")
-    for topic, repeats in (("lower", [1] * 12), ("waning", [50]), ("timing", [4] * 3)):
+    for topic, repeats in (("lower", [1] * 20), ("waning", [50]), ("timing", [4] * 3)):
         for times in repeats:
             meeting.lead(discussion.write_point(meeting.standard, topic, LONG * times, "patient"))
     for words in ("A\nB\nC\nD\nE\nF", LONG.upper() * 2, LONG):
