@@ -26,7 +26,7 @@ def at_the_hazard(store, part):
 
 def with_long_lists(store):
     meeting = at_the_hazard(store, "lower")
-    for topic, repeats in (("lower", [1] * 12), ("waning", [50]), ("timing", [4] * 3)):
+    for topic, repeats in (("lower", [1] * 20), ("waning", [50]), ("timing", [4] * 3)):
         for times in repeats:
             meeting.lead(discussion.write_point(meeting.standard, topic, LONG * times, "patient"))
     for words in ("A\nB\nC\nD\nE\nF", LONG.upper() * 2, LONG):
@@ -259,8 +259,8 @@ def test_long_hazard_lists_stay_on_the_shared_screen(seat):
         screen.photograph("list")
         assert screen.overflow() == [0, 0]
 
-    fits("What may lower the hazard")
-    for heading in ("How the treatment's effect may change", "Where the experts disagree"):
+    fits("What may lower it")
+    for heading in ("Will the treatment's effect last?", "Where the experts disagree"):
         lead.press("Next")
         fits(heading)
     lead.fill("New note", LONG * 3)

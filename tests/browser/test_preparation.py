@@ -91,7 +91,7 @@ def practise(lead, screen, expert):
     lead.click("Fall")
     lead.press("Next")
     expect(lead.button("Reveal the judgements")).to_be_disabled()
-    for label in ("Use this scenario", "Reveal the judgements", "Next", "Next", "Next"):
+    for label in ("Use this scenario", "Reveal the judgements", "Next", "Next"):
         lead.press(label)
     lead.press("Show the pool to the group")
     expert.press("I accept it")

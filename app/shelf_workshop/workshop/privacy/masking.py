@@ -38,5 +38,6 @@ def doubts_in_meeting(state: State) -> list[Doubt]:
         reasons += [answer.rationale for answer in answers]
         responses = [response for _, response in e.hearing.given] if e.hearing else []
         said += [e.scenario, e.posts, responses, [answer.hazard for answer in answers]]
+        reasons += [attempt.rationale for attempt in e.attempts[-1:]]
     doubts = name_mask(state).doubts([*passages(said), *reasons])
     return [doubt for doubt in doubts if doubt.means_expert is None]

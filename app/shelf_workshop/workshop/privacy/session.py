@@ -13,6 +13,7 @@ from shelf_workshop.workshop.meeting.findings import Findings, RelationFindings,
 from shelf_workshop.workshop.meeting.later_cuts import Addendum
 from shelf_workshop.workshop.meeting.protocols import Protocol
 from shelf_workshop.workshop.meeting.rules import Rule
+from shelf_workshop.workshop.meeting.training import Subject
 from shelf_workshop.workshop.queries.assurance import Check
 
 # Stands for the stage of a note whose quantity or relation is not in the record.
@@ -23,6 +24,15 @@ class LessonTally(Model):
     title: Wording
     led: bool
     passed: int
+
+
+class TrainingTally(Model):
+    """Training outside the app, as the facilitator recorded it."""
+
+    day: date
+    subjects: tuple[Subject, ...]
+    attended: int
+    text: Prose
 
 
 class Declaration(Model):
@@ -80,6 +90,7 @@ class StepTiming(Model):
     subject: Label
     about: Id | None
     minutes: float
+    planned: int | None = None
 
 
 class ReviewRemark(Model):
@@ -125,6 +136,7 @@ class Session(Model):
     unnamed: int
     invited: int
     training: tuple[LessonTally, ...]
+    trained_elsewhere: tuple[TrainingTally, ...] = ()
     practice: PracticeAccount | None
     dossier: DossierAccount
     datasets: dict[Id, DataSource]

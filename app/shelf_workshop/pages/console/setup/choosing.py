@@ -90,7 +90,7 @@ def _explore(desk: Desk, form: Form, facts: DatasetFacts, outcome: str) -> None:
         "Why you chose T, for the record",
         placeholder="Experts first see this in the draft record.",
     )
-    about = f"Choice of T for “{curve.arm}”: "
+    about = f"Choice of T for “{curve.label}”: "
     why.submit(
         "Save as a note",
         lambda: discussion.write_note("prepare", why["text"] and about + why["text"]),

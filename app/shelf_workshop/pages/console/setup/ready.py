@@ -7,7 +7,7 @@ from shelf_workshop.desk import Desk
 from shelf_workshop.documents.wording.recruiting import panel_warnings
 from shelf_workshop.pages.console.setup import practice
 from shelf_workshop.widgets import navigation, text
-from shelf_workshop.widgets.console import rule, to_do
+from shelf_workshop.widgets.console import rule, timetable, to_do
 from shelf_workshop.widgets.forms import Form
 from shelf_workshop.workshop.commands import dossier, meeting
 
@@ -42,6 +42,7 @@ def _plan(desk: Desk) -> None:
     experts = count(len(desk.console.panel), "expert")
     with st.container(key="plan"):
         text.say(f"{experts} will judge {quantities}, by {desk.view.protocol.name}.", style="large")
+        timetable.length(desk)
 
 
 def _dossier(desk: Desk, is_next: bool) -> None:
