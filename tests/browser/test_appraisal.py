@@ -1,12 +1,18 @@
 """A whole appraisal in the browser, with the facilitator's clicks counted."""
 
+import docx
+import pandas as pd
 from playwright.sync_api import expect
 
 from shelf_workshop.demo import colon
-from shelf_workshop.workshop.commands import data
-from tests.appraisal import LIFE_TABLE, Appraisal
+from tests.browser.harness import tables_by_caption
+from tests.meeting import Meeting
 
-MEETING_CLICKS = 90
+SET_UP_CLICKS, MEETING_CLICKS = 35, 90
+THREE_SCREENS = 3 * 720
+# Typing a title, creating the workshop and opening its link. Only a fictional one has experts who
+# answer by themselves, so the test creates it.
+HOST_CLICKS = 3
 # It stands for the experts' own pages, so it is none of the facilitator's work.
 EXPERTS_ANSWER = "Let the fictional experts answer"
 COUNTER = """spared => {
@@ -17,13 +23,64 @@ COUNTER = """spared => {
 }"""
 
 
+def set_up(tab, folder):
+    """Go from an empty workshop to one that is ready to start, and return the clicks."""
+
+    def type_into(label, words):
+        tab.field(label).click()
+        tab.fill(label, words)
+
+    def upload(label, path):
+        uploader = tab.page.get_by_test_id("stFileUploader").filter(has_text=label)
+        with tab.page.expect_file_chooser() as dialog:
+            uploader.get_by_role("button").first.click()
+        dialog.value.set_files(path)
+        tab.page.evaluate("window.clicks += 1")
+
+    def leave(page, button):
+        expect(tab.button(button)).to_be_visible()
+        tab.photograph(page)
+        across, down = tab.overflow()
+        assert across == 0 and tab.page.viewport_size["height"] + down <= THREE_SCREENS, page
+        tab.press(button)
+
+    tab.page.evaluate(COUNTER, EXPERTS_ANSWER)
+    tab.press("Do this")
+    for label in ("Purpose", "Target population", "How the experts were recruited"):
+        type_into(label, "As in the company's submission.")
+    leave("about", "Save and go on")
+    upload("Patient-level data", colon.FILE)
+    tab.sees("Is this right?")
+    tab.select("Subgroups, by these columns", "nodes")
+    tab.page.keyboard.press("Escape")
+    tab.sees(f"{colon.CONTROL}, {colon.MANY}")
+    leave("upload", "Use these data")
+    leave("data", "Go on to the quantities")
+    type_into("Ask about survival at", 7)
+    type_into("Cut the data at", 3)
+    leave("grid", "Add 8 quantities")
+    leave("quantities", "Go on to the life table")
+    rates = [(age, 1e-4 * 1.08**age, 8e-5 * 1.08**age) for age in range(101)]
+    table = folder / "invented.csv"
+    pd.DataFrame(rates, columns=["age", "male qx", "female qx"]).to_csv(table, index=False)
+    upload("The ONS workbook", table)
+    leave("life-table-file", "Use this life table")
+    leave("life-table", "Go on to the scenarios")
+    leave("scenarios", "Accept 8 scenarios and go on")
+    type_into("Experts' names", "; ".join(expert.name for expert in colon.CAST))
+    tab.press("Add the experts")
+    leave("panel", "Go on to the last steps")
+    leave("ready", "Let the experts read it")
+    return HOST_CLICKS + tab.page.evaluate("window.clicks")
+
+
 def run_meeting(tab, endpoints=2, quantities=8, look=lambda moment: None):
     """Lead a meeting of the demo's experts from its start to the record, and return the clicks.
 
     The page counts every press of the mouse. Words go only to a field that already has the
     cursor, and the only other key is the Enter that ends a number.
     """
-    tab.page.evaluate(COUNTER, EXPERTS_ANSWER)
+    tab.page.evaluate("window.clicks = 0")
     tab.press("Start the meeting")
     look("evidence")
     for _ in range(quantities):
@@ -83,10 +140,8 @@ def agree_quantity(tab, look):
     tab.press("Close and go on")
 
 
-def test_eight_quantities_take_at_most_ninety_clicks(store, seats):
-    meeting = Appraisal.prepared(store, experts=len(colon.CAST))
-    meeting.lead(data.set_life_table(LIFE_TABLE))
-    lead, screen = seats(meeting)
+def test_from_one_upload_to_the_record_in_few_clicks(store, seats, tmp_path):
+    lead, screen = seats(Meeting(store.create("Colon", fictional=True)))
     seen = []
 
     def look(moment):
@@ -99,9 +154,12 @@ def test_eight_quantities_take_at_most_ninety_clicks(store, seats):
             for tab in (lead, screen):
                 tab.photograph(moment)
 
-    lead.sees("Start the meeting")
-    clicks = run_meeting(lead, look=look)
-    print(f"The meeting took {clicks} clicks.")
-    assert clicks <= MEETING_CLICKS
-    lead.click("Notes")
-    expect(lead.text("Most relapses come early")).to_have_count(8)
+    lead.sees("Before the meeting")
+    clicks = set_up(lead, tmp_path), run_meeting(lead, look=look)
+    print("Set-up took {} clicks, and the meeting {}.".format(*clicks))
+    assert clicks[0] <= SET_UP_CLICKS and clicks[1] <= MEETING_CLICKS
+    lead.click("Export")
+    record = docx.Document(lead.download("Record as Word"))
+    assert sum("Most relapses come early" in p.text for p in record.paragraphs) == 8
+    captions = " ".join(tables_by_caption(record))
+    assert f"Recurrence-free survival ({colon.TREATED}, {colon.MANY})" in captions

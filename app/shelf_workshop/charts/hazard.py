@@ -22,6 +22,7 @@ from shelf_workshop.charts.spec import (
     Table,
     padded,
 )
+from shelf_workshop.charts.times import time_axis
 from shelf_workshop.workshop.meeting.findings import Findings
 from shelf_workshop.workshop.questions.quantities import Survival
 
@@ -75,7 +76,7 @@ def hazards_to_target(together: Sequence[Findings]) -> dict[str, Chart]:
     top = 122 * max(0.01, *(r.risk for each in drawn for r in [*each.trial, *each.population]))
     span = _span(frame, width)
     axes = (
-        Axis(f"Time in {frame.time_unit}", *padded(0, target, 0.03), grid=False),
+        time_axis(frame, target),
         Axis(f"Hazard per {span}", 0, top, suffix="%"),
     )
     is_traced = any(evidence.reconstruction_error is not None for _, evidence in curves)

@@ -12,7 +12,7 @@ from shelf_workshop.widgets.console import trained
 from shelf_workshop.widgets.room import Room
 from shelf_workshop.workshop.commands import meeting
 from shelf_workshop.workshop.events import Place
-from shelf_workshop.workshop.meeting.lessons import LESSONS
+from shelf_workshop.workshop.meeting.lessons import LESSONS, other_outcomes
 from shelf_workshop.workshop.privacy.views import View
 
 
@@ -54,6 +54,8 @@ class TrainingPages(StepPages):
         with words:
             for paragraph in lesson.paragraphs:
                 text.say(paragraph)
+            asked = (findings.quantity for findings in view.findings.values())
+            text.say(other_outcomes(view.part, asked), style="quiet")
             text.notice(lesson.question, lead="On your own page:")
         with drawing:
             text.say(lesson.settings[setting], lesson.control)

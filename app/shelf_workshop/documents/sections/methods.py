@@ -84,8 +84,9 @@ _CURVES = (
 _NESTED = (
     "For the same patients, the app accepts no result for an endpoint that death ends, such as "
     "progression-free survival, whose median is above that for overall survival at the same or an "
-    "earlier time, or whose 5th or 95th percentile is above it by more than 2 points. It challenges "
-    "an expert whose own answers do that. A difference between two results is that of their medians."
+    "earlier time, or whose 5th or 95th percentile is above it by more than 2 points. It "
+    "challenges an expert whose own answers do that. A difference between two results is that of "
+    "their medians."
 )
 _CONDITIONAL = (
     "The band for the share of those who reach the end of the data, t₀, is for exp(−λ(T − t₀))."

@@ -51,7 +51,7 @@ def _explore(desk: Desk, form: Form, facts: DatasetFacts, outcome: str) -> None:
         target=0,
         cut=cut,
         outcome=outcome,
-    )
+    ).within(facts)
     fitted, evidence = desk.models(curve), summarise(desk.arm(curve), curve.time_unit)
     text.table(charts.fit_table(fitted))
     text.say(
