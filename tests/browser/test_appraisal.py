@@ -33,7 +33,7 @@ def set_up(tab, folder):
     def upload(label, path):
         uploader = tab.page.get_by_test_id("stFileUploader").filter(has_text=label)
         with tab.page.expect_file_chooser() as dialog:
-            uploader.get_by_role("button").first.click()
+            uploader.locator("button").first.click()
         dialog.value.set_files(path)
         tab.page.evaluate("window.clicks += 1")
 

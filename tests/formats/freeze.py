@@ -2,11 +2,14 @@
 
 import shutil
 import tempfile
+from datetime import date
 from pathlib import Path
 from typing import get_args
 
 from elicitation_core import Arm
+from elicitation_core.survival.population import Summary
 from shelf_workshop import demo
+from shelf_workshop.demo import colon
 from shelf_workshop.workshop.commands import (
     agreeing,
     data,
@@ -14,22 +17,27 @@ from shelf_workshop.workshop.commands import (
     dossier,
     importing,
     judging,
+    later_cuts,
     panel,
     privacy,
     relating,
     results,
     setup,
+    training,
 )
 from shelf_workshop.workshop.commands import meeting as moves
 from shelf_workshop.workshop.events import FORMAT, Event
+from shelf_workshop.workshop.meeting.later_cuts import OnCut
 from shelf_workshop.workshop.meeting.rules import Rule
 from shelf_workshop.workshop.meeting.seats import HOST
 from shelf_workshop.workshop.privacy.anonymity import key_of
 from shelf_workshop.workshop.questions.datasets import TrialPart
+from shelf_workshop.workshop.questions.quantities import Survival
 from shelf_workshop.workshop.questions.scales import PROPORTION
 from shelf_workshop.workshop.service.store import KEY, Store
+from tests.appraisal import LIFE_TABLE, Appraisal
 from tests.generated import Example
-from tests.meeting import ANSWERS, METHODS, General, Meeting, Related, Seeded
+from tests.meeting import ANSWERS, METHODS, General, Meeting, Related, Seeded, person
 
 FOLDER = Path(__file__).parent
 
@@ -101,6 +109,37 @@ def _the_rest(store):
     m.lead(agreeing.propose_two(m.standard, [(1, "Low"), (2, "High")], "log"))
 
 
+def _appraisal(store):
+    m = Appraisal(store.create("Colon", fictional=True))
+    m.lead(data.add_trial("Colon trial", "years", *colon.trial()))
+    facts = list(m.state.datasets.values())
+    trial = facts[0].trial_id
+    cells = [
+        Survival(dataset=each.digest, arm=colon.CONTROL, time_unit="years", target=7)
+        for each in facts
+        if each.subgroup == colon.MANY
+    ]
+    m.lead(setup.add_cells(cells))
+    m.lead(setup.choose_scenarios(dict.fromkeys(m.state.order, 2)))
+    m.lead(data.set_life_table(LIFE_TABLE))
+    m.lead(data.give_cohort(trial, Summary(mean_age=60, age_sd=12, male_share=0.5)))
+    m.lead(panel.add_experts([expert.name for expert in colon.CAST[:3]]))
+    for expert in m.experts:
+        m.send(expert, panel.declare(person(m.state.name(expert))))
+    m.lead(training.record_training(date(2026, 1, 5), ["probability"], m.experts, "A webinar."))
+    m.lead(discussion.judge_hazard(m.standard, "net", "increase"))
+    m.until("record")
+    for name, years in (("Wrong", 4), ("Interim", 5)):
+        m.lead(later_cuts.add_cut(trial, name, "years", *colon.trial(years)))
+    wrong, cut = m.state.later_cuts.values()
+    m.lead(later_cuts.remove_cut(wrong.id))
+    m.lead(later_cuts.match_names(cut.id, cut.names(facts)))
+    m.lead(later_cuts.mark_cut(cut.id, True))
+    m.choose_models(m.standard, 15, OnCut(cut.id, False))
+    template = m.workshop.template(HOST)
+    store.copy("The next appraisal", template, template.pieces)
+
+
 def _recovered(store):
     """A workshop loses its last entry, from its log and from the spare."""
     m = General.about(store)
@@ -123,6 +162,7 @@ def main():
         Example(demo.veterans.create(store)).play()
         _untidy(store)
         _the_rest(store)
+        _appraisal(store)
         store = _recovered(store)
         unused = set(get_args(get_args(Event)[0]))
         for name, workshop in store.workshops.items():

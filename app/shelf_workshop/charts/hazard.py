@@ -20,7 +20,6 @@ from shelf_workshop.charts.spec import (
     Line,
     Mark,
     Table,
-    padded,
 )
 from shelf_workshop.charts.times import time_axis
 from shelf_workshop.workshop.meeting.findings import Findings

@@ -12,7 +12,7 @@ from shelf_workshop.files import trials
 from shelf_workshop.files.trials import MAX_ENDPOINTS, MAX_SUBGROUPS, EndpointRead
 from shelf_workshop.widgets import text
 from shelf_workshop.widgets.reading import questions, trial_choices
-from shelf_workshop.widgets.reading.preview import Preview, Role
+from shelf_workshop.widgets.reading.preview import Preview
 
 IN_ROWS = 0
 LAYOUTS = {
@@ -46,35 +46,51 @@ def _choices(shown: Preview, table: FileTable) -> tuple[dict[str, Choices], list
     survey = trial_choices.survey(shown, table)
     pairs = shown.remembered("pairs", None, lambda: trials.column_pairs(table))
     pairs = pairs if len(pairs) > 1 else []
-    with st.container(width=420):
-        layout = shown.select(
-            "The file has", LAYOUTS, IN_ROWS if survey.endpoints else len(pairs) or 1
-        )
-    usual: list[trial_choices.Columns] = [{"time": time, "event": event} for time, event in pairs]
-    first = trial_choices.roles(shown, table, usual[0] if usual else {})
-    happened = trial_choices.event_values(shown, table, first["event"]) if first["event"] else []
-    columns = [(first, happened)]
-    for number in range(2, layout + 1):
-        roles = {"time": Role(f"Time {number}"), "event": Role(f"Event {number}")}
-        pair = shown.roles(table, roles, dict(enumerate(usual, 1)).get(number, {}))
-        if not all(pair.values()) or any(pair.items() <= other.items() for other, _ in columns):
-            raise UndecidedError(f"Choose the columns of endpoint {number}.", "time")
-        columns.append(
-            (first | pair, trial_choices.event_values(shown, table, pair["event"], number))
-        )
+    top = st.container(horizontal=True, vertical_alignment="bottom")
+    with top:
+        usual = IN_ROWS if survey.endpoints else len(pairs) or 1
+        layout = shown.select("The file has", LAYOUTS, usual)
+        shared = trial_choices.roles(shown, table, "arm")
     header, values = _rows(shown, survey) if layout == IN_ROWS else (None, [])
-    used = {header, *(column for chosen, _ in columns for column in chosen.values())}
+    place = st.container()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        shared |= trial_choices.roles(shown, table, "weight", "count")
+        filtered = trial_choices.filtering(shown, table)
+        key = f"dated-{shown.key}"
+        is_dated = st.checkbox("The time is between two dates", key=key, persist_state="session")
+    with place:
+        proposed: dict[int, trial_choices.Columns] = {
+            number: {"time": time, "event": event} for number, (time, event) in enumerate(pairs, 1)
+        }
+        columns = [
+            trial_choices.outcome(shown, table, number, proposed.get(number, {}), is_dated)
+            for number in range(1, max(1, layout) + 1)
+        ]
+    first = shared | columns[0][0]
+    used = {header, shared["arm"], *(name for chosen, _ in columns for name in chosen.values())}
     few = [h for h, found in survey.levels.items() if 1 < len(found) <= MAX_SUBGROUPS]
-    by = shown.several(
-        "Subgroups, by these columns", [h for h in few if h not in used], [], placeholder="None"
-    )
-    where = trial_choices.filters(shown, table)
+    with top:
+        options = [h for h in few if h not in used]
+        by = shown.several("Subgroups, by these columns", options, [], placeholder="None")
+    where = trial_choices.filters(shown, table, filtered)
     keep = trial_choices.kept(shown, table, first)
+    _require_columns([chosen for chosen, _ in columns], is_dated)
+    if layout == IN_ROWS and not values:
+        raise UndecidedError("Choose the endpoints to use.", "where")
     trial_choices.require_arm(shown, table, first)
-    each = [Choices(chosen, events, where, keep=keep) for chosen, events in columns]
+    each = [Choices(shared | chosen, events, where, keep=keep) for chosen, events in columns]
     if header:
         return {v: replace(each[0], where={**where, header: [v]}) for v in values}, by
     return {f"{c.columns['time']}, {c.columns['event']}": c for c in each}, by
+
+
+def _require_columns(columns: list[trial_choices.Columns], is_dated: bool) -> None:
+    """The reader itself says what the first endpoint lacks, unless that is its dates."""
+    for number, chosen in enumerate(columns):
+        if is_dated and not (chosen["start"] and chosen["time"]):
+            raise UndecidedError("Choose the two columns of dates.", "time")
+        if number and (not all(chosen.values()) or chosen in columns[:number]):
+            raise UndecidedError(f"Choose the columns of endpoint {number + 1}.", "time")
 
 
 def _rows(shown: Preview, survey: trial_choices.Survey) -> tuple[str, list[str]]:
@@ -89,6 +105,4 @@ def _rows(shown: Preview, survey: trial_choices.Survey) -> tuple[str, list[str]]
         chosen = shown.several(
             "Endpoints to use", values, known, str(header), max_selections=MAX_ENDPOINTS
         )
-    if not chosen:
-        raise UndecidedError("Choose the endpoints to use.", "where")
     return header, chosen

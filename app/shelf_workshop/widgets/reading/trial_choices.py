@@ -59,16 +59,22 @@ def survey(shown: Preview, table: FileTable) -> Survey:
     return shown.remembered("survey", None, work)
 
 
-def roles(shown: Preview, table: FileTable, proposed: Columns) -> Columns:
-    usual, place = survey(shown, table).columns | proposed, st.container()
-    key = f"dated-{shown.key}"
-    is_dated = st.checkbox("The time is between two dates", key=key, persist_state="session")
-    with place:
-        chosen: Columns = shown.roles(table, DATES, {}) if is_dated else {}
-        chosen |= shown.roles(table, {r: ROLES[r] for r in ROLES if r not in chosen}, usual)
-    if is_dated and not (chosen["start"] and chosen["time"]):
-        raise UndecidedError("Choose the two columns of dates.", "time")
-    return chosen
+def roles(shown: Preview, table: FileTable, *wanted: ColumnRole) -> Columns:
+    return shown.roles(table, {role: ROLES[role] for role in wanted}, survey(shown, table).columns)
+
+
+def outcome(
+    shown: Preview, table: FileTable, number: int, proposed: Columns, is_dated: bool
+) -> tuple[Columns, list[str]]:
+    """Draw one endpoint's row: its time or dates, its event, and the codes for that."""
+    asked = (DATES if is_dated else {"time": ROLES["time"]}) | {"event": ROLES["event"]}
+    usual = (survey(shown, table).columns if number == 1 else {}) | proposed
+    if number > 1:
+        asked = {name: Role(f"{role.label} {number}") for name, role in asked.items()}
+    with st.container(horizontal=True):
+        chosen: Columns = shown.roles(table, asked, usual | ({"time": None} if is_dated else {}))
+        happened = _event_values(shown, table, chosen["event"], number) if chosen["event"] else []
+    return chosen, happened
 
 
 def require_arm(shown: Preview, table: FileTable, chosen: Columns) -> None:
@@ -80,7 +86,7 @@ def require_arm(shown: Preview, table: FileTable, chosen: Columns) -> None:
         raise UndecidedError(columns.arm_question(table, others), "arm")
 
 
-def event_values(shown: Preview, table: FileTable, header: str, number: int = 1) -> list[str]:
+def _event_values(shown: Preview, table: FileTable, header: str, number: int) -> list[str]:
     levels, usual = survey(shown, table).levels.get(header, ()), set()
     values = sorted({code(value) for value in levels if not is_missing(value)})
     with suppress(InputError):
@@ -92,14 +98,14 @@ def event_values(shown: Preview, table: FileTable, header: str, number: int = 1)
     )
 
 
-def filters(shown: Preview, table: FileTable) -> dict[str, list[str]]:
+def filtering(shown: Preview, table: FileTable) -> list[str]:
+    varied = [header for header, found in survey(shown, table).levels.items() if len(found) > 1]
+    label = "Keep only some rows, by these columns"
+    return shown.several(label, varied, [], placeholder="Keep every row")
+
+
+def filters(shown: Preview, table: FileTable, headers: list[str]) -> dict[str, list[str]]:
     levels, where = survey(shown, table).levels, {}
-    headers = shown.several(
-        "Keep only some rows, by these columns",
-        [header for header in levels if len(levels[header]) > 1],
-        [],
-        placeholder="Keep every row",
-    )
     for number, header in enumerate(headers, 1):
         with st.container(horizontal=True, vertical_alignment="center", key=f"filter-{number}"):
             text.say(f"Keep rows where “{header}” is")
@@ -113,17 +119,17 @@ def filters(shown: Preview, table: FileTable) -> dict[str, list[str]]:
 def kept(shown: Preview, table: FileTable, used: Columns) -> characteristics.Wanted:
     usual, male = characteristics.usual(table), None
     headers = {"": "None"} | {header: header for header in table.header}
-    text.say("Age and sex match the patients to the general population.", style="quiet")
     with st.container(horizontal=True):
-        age = shown.select("Age in years", headers, usual.age or "")
+        age = shown.select("Age in years, for the life table", headers, usual.age or "")
         sex = shown.select("Sex", headers, usual.sex or "")
         values = [v for v in survey(shown, table).levels.get(sex, []) if not is_missing(v)]
         if values and not set(map(code, values)) & characteristics.SEX_WORDS.keys():
             male = shown.select("Which value means male?", {v: v for v in values}, None, sex)
-    others = shown.several(
-        "Other characteristics to summarise in the dossier",
-        [h for h in table.header if h not in used.values() and not characteristics.may_identify(h)],
-        [],
-        placeholder="None",
-    )
+        unused = (header for header in table.header if header not in used.values())
+        others = shown.several(
+            "Other characteristics for the dossier",
+            [header for header in unused if not characteristics.may_identify(header)],
+            [],
+            placeholder="None",
+        )
     return characteristics.Wanted(age or None, sex or None, male, tuple(others))

@@ -45,8 +45,6 @@ def section(desk: Desk) -> None:
     with st.container(width=1200):
         _stepper(done, name)
         text.heading(PAGES[name].title, 1)
-        if name == "data" and not desk.console.datasets:
-            text.say("Only questions about survival need data. For any others, go straight on.")
         with st.container(key=f"setup-{name}"):
             leads_on = PAGES[name].draw(desk)
         if not leads_on and (later := names[names.index(name) + 1 :]):

@@ -98,10 +98,9 @@ def endpoint(form: Form, words: str, usual: EndpointKind | None) -> Callable[[],
 def renaming(form: Form, kind: str, names: Iterable[str]) -> Callable[[], dict[str, str]]:
     """A field for each name, and a function that gives what they have been changed to."""
     fields = {name: _field(kind, name) for name in names}
-    with st.container(horizontal=True):
-        for place, (name, field) in enumerate(fields.items(), 1):
-            form.default(field, name)
-            form.line(field, f"{kind.capitalize()} {place}", width=220)
+    for place, (name, field) in enumerate(fields.items(), 1):
+        form.default(field, name)
+        form.line(field, f"{kind.capitalize()} {place}", width=220)
 
     def renamed() -> dict[str, str]:
         new = {name: line(form[field], f"a name for each {kind}") for name, field in fields.items()}

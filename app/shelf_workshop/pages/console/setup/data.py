@@ -16,14 +16,18 @@ from shelf_workshop.workshop.questions.quantities import Survival
 SOURCES = {"Patient-level data": trial_file.section, "Only a published curve": digitised.section}
 
 
-def section(desk: Desk) -> None:
+def section(desk: Desk) -> bool:
+    """Return whether an upload is under way, since using it is then the next step."""
     datasets, importing = desk.console.datasets, Import(desk, data.add_trial)
     for trial, parts in by_trial(datasets).items():
         with st.container(border=True, key=f"data-{trial}"):
             _card(desk, parts)
     more = navigation.folded("Add more data", f"more-{len(datasets)}", is_under_way(importing))
     with more if datasets else st.container():
+        if not (datasets or is_under_way(importing)):
+            text.say("Only questions about survival need data. For any others, go straight on.")
         upload(importing)
+    return is_under_way(importing)
 
 
 def is_under_way(importing: Import) -> bool:

@@ -23,13 +23,13 @@ UPLOAD = "trial"
 
 
 def section(importing: Import) -> None:
-    text.say(
-        "One file holds the whole trial, with its endpoints, arms and subgroups. It can be text, "
-        f"Excel, SAS, Stata or SPSS, up to {MAX_MEGABYTES} MB and {MAX_ROWS:,} rows. Only the "
-        "columns that you use are stored."
-    )
     upload = uploads.one(importing.slot(UPLOAD), "Patient-level data", MAX_MEGABYTES)
     if upload is None:
+        text.say(
+            "One file holds the whole trial, with its endpoints, arms and subgroups. It can be "
+            f"text, Excel, SAS, Stata or SPSS, up to {MAX_MEGABYTES} MB and {MAX_ROWS:,} rows. "
+            "Only the columns that you use are stored."
+        )
         return
     try:
         with st.container(border=True, key="mapping"):
@@ -47,22 +47,23 @@ def _confirm(importing: Import, form: Form, read: list[EndpointRead]) -> None:
     subgroups = trials.subgroup_names(read)
     kinds = []
     for number, (words, groups) in enumerate(read):
+        if number % 2 == 0:
+            pair = st.columns(2, border=len(read) > 1)
         unit = groups[None].unit if trials.stated_unit(read) else form["unit"]
-        with st.container(border=True, key=f"endpoint-{number + 1}"):
+        with pair[number % 2], st.container(key=f"endpoint-{number + 1}"):
             if len(read) > 1:
                 text.heading(words, 4)
             kinds.append(confirming.endpoint(form, words, trials.likely_kind(*words.split(", "))))
-            left, right = st.columns(2)
-            with left:
-                arms = {subgroups[s] if s else "": arm_facts(t.arms) for s, t in groups.items()}
-                confirming.arms_table(arms, unit)
-            with right:
-                chart(charts.arms(groups[None].arms, unit), f"uploaded-{number}")
+            arms = {subgroups[s] if s else "": arm_facts(t.arms) for s, t in groups.items()}
+            confirming.arms_table(arms, unit)
             text.say(" ".join(groups[None].reading), style="quiet")
+        with pair[number % 2 if len(read) > 1 else 1]:
+            chart(charts.arms(groups[None].arms, unit), f"uploaded-{number}", height=220)
     text.say("Experts will read these names, so replace any codes with words.", style="quiet")
-    arm_names = confirming.renaming(form, "arm", trials.arm_names(read))
-    subgroup_names = confirming.renaming(form, "subgroup", subgroups.values())
-    labels = confirming.renaming(form, "characteristic", trials.other_characteristics(read))
+    with st.container(horizontal=True):
+        arm_names = confirming.renaming(form, "arm", trials.arm_names(read))
+        subgroup_names = confirming.renaming(form, "subgroup", subgroups.values())
+        labels = confirming.renaming(form, "characteristic", trials.other_characteristics(read))
 
     def parts() -> list[TrialPart]:
         renamed = subgroup_names()
