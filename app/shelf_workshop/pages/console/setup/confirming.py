@@ -42,17 +42,16 @@ class Import(NamedTuple):
     def finish(
         self, form: Form, parts: Callable[[], Sequence[TrialPart]], slots: Sequence[str]
     ) -> None:
-        with st.container(horizontal=True):
-            form.radio("unit", "The times are in", UNITS, horizontal=True)
-            form.line("name", "Name for these data in the record")
-
         def command() -> Command:
             if form["unit"] is None:
                 raise InputError("Say which unit the times are in.")
             return self.add(form["name"], form["unit"], *parts())
 
         release = partial(uploads.release, *map(self.slot, slots))
-        form.submit("Use these data", command, primary=True, then=release)
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            form.radio("unit", "The times are in", UNITS, horizontal=True)
+            form.line("name", "Name for these data in the record", width=420)
+            form.submit("Use these data", command, primary=True, then=release)
 
 
 def arms_table(by_subgroup: Mapping[str, tuple[ArmFacts, ...]], unit: str | None) -> None:

@@ -36,7 +36,14 @@ def is_under_way(importing: Import) -> bool:
 
 def upload(importing: Import) -> None:
     key = importing.slot("data-source")
-    source = st.radio("I have", list(SOURCES), horizontal=True, key=key, persist_state="session")
+    source = st.radio(
+        "I have",
+        list(SOURCES),
+        horizontal=True,
+        key=key,
+        persist_state="session",
+        label_visibility="collapsed",
+    )
     SOURCES[source](importing)
 
 
