@@ -99,7 +99,7 @@ CUTS = {
     "zeroed": lambda log: log[:-4096] + bytes(4096),
     "halved": lambda log: log[: len(log) // 2],
     "halved at a line's end": lambda log: log[: log.index(b"\n", len(log) // 2) + 1],
-    "bad byte": flipped,
+    "bad byte": lambda log: flipped(log, 3 * len(log) // 4),
     "bad last entry": lambda log: flipped(log, len(log) - 30),
 }
 HARMS = CUTS | {
