@@ -73,13 +73,13 @@ class Grid(NamedTuple):
 
 
 def meeting_rank(cell: Survival, datasets: Sequence[DatasetFacts]) -> Rank:
-    """A meeting stays with the same patients, and takes an endpoint's arms one after another."""
+    """A meeting finishes an endpoint while its hazard discussion is fresh, subgroup by subgroup."""
     trials = by_trial(datasets)
     grid = Grid(trials[cell.trial_id])
     return (
         list(trials).index(cell.trial_id),
-        grid.subgroups.index(cell.subgroup),
         grid.endpoints.index(cell.endpoint),
+        grid.subgroups.index(cell.subgroup),
         grid.arms.index(cell.arm),
     )
 
