@@ -68,6 +68,18 @@ def test_endpoints_in_different_units_are_stored_in_one(meeting, opened):  # noq
     assert list(parts["Progression-free survival"]["All patients"].time) == pytest.approx([1, 3])
 
 
+def test_a_question_about_every_endpoint_is_asked_once_and_a_flag_has_two_sides(meeting, opened):  # noqa: F811
+    rows = ["1,1,2,1,Y,Y", "3,1,4,0,Y,", "5,1,6,1,N,Y", "7,0,8,1,Y,"]
+    content = "\n".join(["pfs_days,pfs_event,os_days,os_event,ITTFL,PDL1FL", *rows]).encode()
+    reading = opened("data", "Patient-level", content).choose({"Arm": False})
+    reading.choose(answer("Keep those in “ITTFL”")).choose({"Subgroups": ["PDL1FL"]})
+    times = {
+        part: list(arms["All patients"].time) for part, arms in added(meeting, reading).items()
+    }
+    assert times["Overall survival, PDL1FL: Y"] == [2]
+    assert times["Progression-free survival, PDL1FL: blank"] == [3, 7]
+
+
 def test_rows_are_left_out_of_each_endpoint_only_when_the_user_says_so(opened):  # noqa: F811
     content = b"os_days,os_event,pfs_days,pfs_event\n,1,7,1\n4,0,,1\n5,1,3,1\n"
     reading = opened("data", "Patient-level", content).choose(answer("Leave these rows out"))

@@ -22,8 +22,8 @@ from tests.meeting import METHODS
 
 IN_ORDER = [
     (subgroup, kind, arm)
-    for subgroup in (FEW, MANY)
     for kind in ("overall", "recurrence_free")
+    for subgroup in (FEW, MANY)
     for arm in (CONTROL, TREATED)
 ]
 

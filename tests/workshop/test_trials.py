@@ -56,6 +56,23 @@ def test_another_endpoint_joins_a_trial_by_its_name_but_only_once(appraisal):
     assert len({facts.trial_id for facts in appraisal.state.datasets.values()}) == 1
 
 
+def test_a_further_endpoint_keeps_to_the_trials_arms_and_can_be_removed_alone(appraisal):
+    def add(arm):
+        part = TrialPart({arm: ec.Arm([1, 2], [1, 0])}, Endpoint(kind="on_treatment"))
+        appraisal.lead(data.add_trial("Colon trial", "years", part))
+
+    with pytest.raises(ec.InputError, match="and not “Placebo”"):
+        add("Placebo")
+    add("Observation")
+    *before, added = appraisal.state.datasets.values()
+    assert [arm.name for arm in added.arms] == [colon.CONTROL]
+    appraisal.lead(privacy.mark_confidential(before[0].digest, True))
+    with pytest.raises(ec.InputError, match="confidential mark"):
+        appraisal.lead(data.remove_trial(added.trial_id, only=before[0].digest))
+    appraisal.lead(data.remove_trial(added.trial_id, only=added.digest))
+    assert list(appraisal.state.datasets.values()) == before
+
+
 def test_a_seed_is_not_given_away_by_the_same_patients_other_data(appraisal):
     everyone = next(iter(appraisal.state.datasets))
     seed = Survival(dataset=everyone, arm=colon.CONTROL, time_unit="years", target=2, cut=1)

@@ -26,6 +26,8 @@ _KINDS: dict[EndpointKind, str] = {
 
 
 class Subgroup(NamedTuple):
+    """An empty `value` stands for the patients without a flag."""
+
     header: str
     value: str
 
@@ -97,8 +99,11 @@ def _subgroups(table: FileTable, kept: FileTable, header: str) -> list[Subgroup]
     column = table.column(header)
     spellings = {code(cell): cell for cell in reversed(dict.fromkeys(table.cells(column)))}
     present = {code(cell) for cell in set(kept.cells(column))}
-    values = [spellings[value] for value in present if not is_missing(spellings[value])]
-    return [Subgroup(header, value) for value in sorted(values)] if len(present) > 1 else []
+    values = sorted(spellings[value] for value in present if not is_missing(spellings[value]))
+    # Where a flag is Y or blank, the blanks are the other subgroup. Elsewhere they are unknown.
+    if len(spellings) == 2 and "" in present and values:
+        values.append("")
+    return [Subgroup(header, value) for value in values] if len(present) > 1 else []
 
 
 def subgroup_names(read: Sequence[EndpointRead]) -> dict[Subgroup, str]:
@@ -113,7 +118,10 @@ def subgroup_names(read: Sequence[EndpointRead]) -> dict[Subgroup, str]:
         or code(value) in ("true", "high", "none")
         or values.count(code(value)) > 1
     }
-    return {s: f"{s.header}: {s.value}" if s.header in unclear else s.value for s in subgroups}
+    return {
+        s: f"{s.header}: {s.value or 'blank'}" if s.header in unclear else s.value
+        for s in subgroups
+    }
 
 
 def arm_names(read: Sequence[EndpointRead]) -> list[str]:

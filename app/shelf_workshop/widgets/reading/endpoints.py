@@ -1,7 +1,6 @@
 """How a trial's file holds its endpoints and subgroups."""
 
 from dataclasses import replace
-from functools import partial
 
 import streamlit as st
 
@@ -26,15 +25,15 @@ def read(shown: Preview, table: FileTable) -> list[EndpointRead] | None:
     """Draw every choice and question. Return the endpoints, or None while a question is open."""
     text.heading("Which column is which", 3)
     endpoints, by = _choices(shown, table)
-    found = []
+    found, given = [], dict[str, str]()
     for words, choices in endpoints.items():
         groups = questions.settled(
             shown,
-            choices,
-            partial(trials.read_endpoint, table, by=by),
-            Choices.answered,
-            about=f"{words} {by}",
-            lead=f"{words}:" if len(endpoints) > 1 else "",
+            (choices, by),
+            lambda wanted: trials.read_endpoint(table, *wanted),
+            lambda wanted, answer: (wanted[0].answered(answer), by),
+            about=words,
+            given=given,
         )
         if groups is None:
             return None

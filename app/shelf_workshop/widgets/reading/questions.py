@@ -22,14 +22,15 @@ def settled(
     read: Callable[[C], T],
     answered: Callable[[C, Mapping[str, Any]], C],
     about: str = "",
-    lead: str = "",
+    given: dict[str, str] | None = None,
 ) -> T | None:
     """Return what `read` makes of the choices, or None while one of its questions is open.
 
-    Any refusal with no answers to offer is raised. `about` tells apart two readings of one sheet,
-    and `lead` does so for the user.
+    Any refusal with no answers to offer is raised. `about` names one of several readings of a
+    sheet. If they share the answers `given`, a question that they have in common is asked once.
     """
     asked: list[str] = []
+    given = {} if given is None else given
     while True:
         try:
             return shown.remembered(
@@ -38,16 +39,20 @@ def settled(
         except UndecidedError as doubt:
             rows = doubt.rows if isinstance(doubt, InvalidRowsError) else []
             # An answer is to this very question, and lapses if other choices change it.
-            question = hashlib.sha256(f"{about}{doubt}{rows}".encode()).hexdigest()[:12]
+            question = hashlib.sha256(f"{doubt}{list(doubt.answers)}{rows}".encode()).hexdigest()[
+                :12
+            ]
             if not doubt.answers or question in asked:
                 raise
             asked.append(question)
-            text.notice(str(doubt), "warning", lead)
-            _list(rows)
-            answer = shown.select("Your answer", {a: a for a in doubt.answers}, None, question)
-            if answer is None:
-                return None
-            choices = answered(choices, doubt.answers[answer])
+            if question not in given:
+                text.notice(str(doubt), "warning", f"{about}:" if about and rows else "")
+                _list(rows)
+                answer = shown.select("Your answer", {a: a for a in doubt.answers}, None, question)
+                if answer is None:
+                    return None
+                given[question] = answer
+            choices = answered(choices, doubt.answers[given[question]])
 
 
 def _list(rows: list[tuple[int, str, str]]) -> None:

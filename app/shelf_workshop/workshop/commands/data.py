@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import TypeVar
 
 from elicitation_core.errors import InputError
+from elicitation_core.files.tables.table import code, quoted
 from elicitation_core.survival.evidence import TimeUnit
 from elicitation_core.survival.population import Cohort, LifeTable, Summary
 from shelf_workshop.workshop import events as ev
@@ -30,12 +31,35 @@ def add_trial(ctx: Context, name: str, time_unit: TimeUnit, *parts: TrialPart) -
     trial = same[0].trial if same else ctx.new_id("t")
     added: list[DatasetFacts] = []
     for part in parts:
-        dataset, facts = stored(part, name, time_unit)
+        dataset, facts = stored(_as_named_in(same, part) if same else part, name, time_unit)
         facts = facts.model_copy(update={"trial": trial})
         check_new(facts, [*known, *added])
         ctx.datasets.append(dataset)
         added.append(facts)
     return ev.TrialAdded(datasets=tuple(added))
+
+
+def _as_named_in(trial: Sequence[DatasetFacts], part: TrialPart) -> TrialPart:
+    """Spell a further part's arms and subgroup as its trial does, so that their cells line up."""
+    arms = {code(arm.name): arm.name for facts in trial for arm in facts.arms}
+    if unknown := [arm for arm in part.arms if code(arm) not in arms]:
+        raise InputError(
+            f"“{trial[0].name}” has the arms {quoted(arms.values())}, and not {quoted(unknown)}. "
+            "Use its names for the arms, or give these data a name of their own."
+        )
+    if len({code(arm) for arm in part.arms}) < len(part.arms):
+        raise InputError("Give each arm a different name.")
+
+    def respelt(by_arm: Mapping[str, T] | None) -> dict[str, T]:
+        return {arms[code(arm)]: value for arm, value in (by_arm or {}).items()}
+
+    subgroups = {code(facts.subgroup): facts.subgroup for facts in trial}
+    return part._replace(
+        arms=respelt(part.arms),
+        subgroup=subgroups.get(code(part.subgroup), part.subgroup),
+        characteristics=respelt(part.characteristics),
+        digitised=respelt(part.digitised),
+    )
 
 
 def stored(part: TrialPart, name: str, time_unit: TimeUnit) -> tuple[Dataset, DatasetFacts]:
@@ -76,16 +100,22 @@ def check_new(new: DatasetFacts, known: Sequence[DatasetFacts]) -> None:
 
 
 @command("facilitator")
-def remove_trial(ctx: Context, trial: str) -> ev.TrialRemoved:
+def remove_trial(ctx: Context, trial: str, only: str | None = None) -> ev.TrialRemoved:
+    """Remove a trial, or `only` the one of its datasets that has this digest."""
     state = ctx.state
-    if not (datasets := by_trial(state.datasets.values()).get(trial)):
+    datasets = by_trial(state.datasets.values()).get(trial, [])
+    if not (digests := tuple(d.digest for d in datasets if only in (None, d.digest))):
         raise InputError("Those data have already been removed.")
-    if state.exercise and state.exercise.dataset.trial_id == trial:
+    if len(digests) < len(datasets) and only in state.confidential:
+        raise InputError("This part carries the trial's confidential mark, so it stays.")
+    if only and any(cut.trial == trial for cut in state.later_cuts.values()):
+        raise InputError("A later cut is matched to these data, so they stay.")
+    if state.exercise and state.exercise.dataset.digest in digests:
         raise InputError("The practice exercise rests on these data, so they stay.")
     for elicitation in state.elicitations.values():
-        if (survival := elicitation.quantity.survival) and survival.trial_id == trial:
+        if (survival := elicitation.quantity.survival) and survival.dataset in digests:
             raise InputError(f"“{elicitation.quantity.name}” rests on these data, so they stay.")
-    return ev.TrialRemoved(digests=tuple(facts.digest for facts in datasets))
+    return ev.TrialRemoved(digests=digests)
 
 
 @command("facilitator")

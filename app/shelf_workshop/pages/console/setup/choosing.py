@@ -15,29 +15,30 @@ from shelf_workshop.widgets.forms import Form
 from shelf_workshop.workshop.commands import discussion
 from shelf_workshop.workshop.queries.target_time import outlook
 from shelf_workshop.workshop.questions.datasets import DatasetFacts
+from shelf_workshop.workshop.questions.endpoints import KINDS
+from shelf_workshop.workshop.questions.grid import Grid
 from shelf_workshop.workshop.questions.quantities import Survival
 
 
 def section(desk: Desk, facts: DatasetFacts) -> None:
     text.notice("These are extrapolations. No expert may see them before judging.", "warning")
     asked = (f.quantity.survival for f in desk.view.findings.values())
-    like = next((s for s in asked if s and s.dataset == facts.digest), None)
+    like = next((s for s in asked if s and s.trial_id == facts.trial_id), None)
     form = Form(
         desk,
         f"choose-{facts.digest}",
-        arm=like.arm if like else facts.arms[0].name,
-        unit=like.time_unit if like else facts.time_unit,
+        arm=facts.arms[0].name,
+        unit=like.time_unit if like else Grid([facts]).usual_unit,
         cut=number(like.cut, 12) if like and like.cut else "",
     )
     with st.container(horizontal=True):
         form.select("arm", "Arm to model", {arm.name: arm.name for arm in facts.arms})
         form.select("unit", "Show time in", UNITS)
-    with st.container(horizontal=True):
         form.number("cut", "Use the data up to", placeholder="Their end")
         form.number("horizon", "Economic model's horizon", placeholder="Ten times the data")
         form.number("target", "Try a time T", placeholder="Where models differ most")
     try:
-        _explore(desk, form, facts, like.outcome if like else "event-free")
+        _explore(desk, form, facts, like.outcome if like else KINDS["other"].outcome)
     except InputError as error:
         text.notice(str(error), "problem")
 
@@ -74,9 +75,13 @@ def _explore(desk: Desk, form: Form, facts: DatasetFacts, outcome: str) -> None:
     if traced := facts.digitised.get(curve.arm):
         evidence = evidence.model_copy(update={"reconstruction_error": traced.largest_error})
     text.say(where_models_part(found, curve), style="large")
-    chart(charts.survival_curves(models, evidence, curve, horizon, marked), form.key("survival"))
+    left, right = st.columns(2)
+    with left:
+        curves = charts.survival_curves(models, evidence, curve, horizon, marked)
+        chart(curves, form.key("survival"))
     hazards = charts.hazard_curves(models, curve, horizon, marked, end=evidence.last.time)
-    chart(hazards, form.key("hazard"))
+    with right:
+        chart(hazards, form.key("hazard"))
 
     if found.target is None:
         return

@@ -54,6 +54,15 @@ def _card(desk: Desk, parts: list[DatasetFacts]) -> None:
     with navigation.folded("How it was read", f"read-{first.trial_id}") as is_open:
         for facts in parts if is_open else ():
             _reading(desk, facts)
+            if parts[1:] and facts.digest not in desk.view.sources:
+                confirmed(
+                    desk,
+                    "Remove this part",
+                    f"drop-{facts.digest}",
+                    data.remove_trial(first.trial_id, only=facts.digest),
+                    f"“{facts.part}” will be deleted, and the rest of the trial will stay.",
+                    "Yes, remove this part",
+                )
     with navigation.folded("Choose the time to ask about", f"choose-{first.trial_id}") as is_open:
         if is_open:
             choosing.section(desk, _chosen(parts))
@@ -66,6 +75,8 @@ def _card(desk: Desk, parts: list[DatasetFacts]) -> None:
             f"“{first.label}” will be deleted. To have it back, you must import it afresh.",
             "Yes, remove these data",
         )
+    else:
+        text.say("Quantities rest on these data, so they cannot be removed.", style="quiet")
 
 
 def _chosen(parts: list[DatasetFacts]) -> DatasetFacts:

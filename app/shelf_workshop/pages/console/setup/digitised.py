@@ -1,11 +1,13 @@
 """Reconstructing patients from digitised curves and their numbers at risk."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager
 
 import streamlit as st
 
 from elicitation_core import InputError
 from elicitation_core.files.digitised import AtRisk
+from elicitation_core.files.tables.table import quoted
 from elicitation_core.numbers import parse_number
 from elicitation_core.survival.reconstruction import Reconstruction, reconstruct_survival
 from shelf_workshop.charts import trials
@@ -15,7 +17,7 @@ from shelf_workshop.widgets import memory, text, uploads
 from shelf_workshop.widgets.charts import chart
 from shelf_workshop.widgets.forms import Form
 from shelf_workshop.widgets.reading import tracings
-from shelf_workshop.workshop.questions.datasets import TrialPart, arm_facts
+from shelf_workshop.workshop.questions.datasets import TrialPart, arm_facts, by_trial
 
 UPLOADS = CURVES, AT_RISK = "curves", "at-risk"
 
@@ -28,15 +30,21 @@ def section(importing: Import) -> None:
     files = uploads.several(importing.slot(CURVES), "Traced curves", 1)
     if not files:
         return
-    read = [tracings.curves(upload) for upload in files]
+    read = []
+    for upload, place in zip(files, _two_abreast(), strict=False):
+        with place:
+            read.append(tracings.curves(upload))
     counts = uploads.one(importing.slot(AT_RISK), "Numbers at risk, unless you type them below", 1)
     table = tracings.at_risk(counts) if counts else {}
     if not all(read) or (counts and not table):
         return
     curves = [curve for curves in read for curve in curves]
+    known = [
+        own[0] for own in by_trial(importing.desk.console.datasets).values() if own[0].endpoint
+    ]
     form, found = importing.form("digitised", ""), []
-    for number, traced in enumerate(curves, 1):
-        with st.container(border=True, key=f"curve-{number}"):
+    for (number, traced), place in zip(enumerate(curves, 1), _two_abreast(), strict=False):
+        with place, st.container(border=True, key=f"curve-{number}"):
             try:
                 found.append(_arm(form, traced, table))
             except InputError as error:
@@ -46,16 +54,21 @@ def section(importing: Import) -> None:
         confirming.arms_table({"": arm_facts({form[f]: r.arm for f, r in found})}, form["unit"])
         endpoint = confirming.endpoint(form, "", None)
         form.line("subgroup", "Subgroup", placeholder="All patients", width=420)
-        text.say(
-            "These data will be labelled as reconstructed wherever they are used. To add another "
-            "endpoint or subgroup to a trial, use the same names for it and for its arms."
-        )
+        text.say("These data will be labelled as reconstructed wherever they are used.")
+        for trial in () if importing.key else known:
+            arms = quoted(arm.name for arm in trial.arms)
+            text.say(f"To add them to “{trial.name}”, give them that name. Its arms are {arms}.")
 
         def parts() -> list[TrialPart]:
-            arms = [(form[field], patients) for field, patients in found]
-            return [TrialPart.traced(arms, endpoint(), form["subgroup"])]
+            named = [(form[field], patients) for field, patients in found]
+            return [TrialPart.traced(named, endpoint(), form["subgroup"])]
 
         importing.finish(form, parts, UPLOADS)
+
+
+def _two_abreast() -> Iterator[AbstractContextManager[object]]:
+    while True:
+        yield from st.columns(2)
 
 
 def _arm(
@@ -95,7 +108,7 @@ def _arm(
         ),
     )
     content = trials.reconstruction(found.arm, found.digitised, form["unit"])
-    chart(content, name)
+    chart(content, name, height=220)
     if (end := found.arm.follow_up) > max(times):
         text.notice(
             f"The tracing stops at {max(times):g}, but patients are still at risk at {end:g}. The "
