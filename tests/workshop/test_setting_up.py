@@ -110,7 +110,7 @@ class TestTheCohort:
         m.lead(data.summarise_cohort(m.state.order[-1], Summary(mean_age=50, male_share=1)))
         m.lead(data.give_cohort(m.trial, Summary(mean_age=70, male_share=1), MANY))
         m.lead(data.give_cohort(m.trial, Summary(mean_age=60, male_share=1)))
-        assert self.ages(m) == [60] * 4 + [70] * 3 + [50]
+        assert self.ages(m) == [60, 60, 70, 70, 60, 60, 70, 50]
         m.lead(data.give_cohort(m.trial, None, MANY))
         assert self.ages(m) == [60] * 7 + [50]
 
