@@ -71,6 +71,18 @@ def test_trial_data(name, asks, options, arm, patients, time, survival):
         ("time,dead (1/0)", "10", False),
         ("Status: 1=dead 2=alive\ntime,status", "12", True),
         ("Table 1: time to death\ntime,status", "21", False),
+        ("Table 1. Death by 2 years of follow-up\ntime,status", "21", False),
+        ("Status codes: 1 - dead; 2 - alive\ntime,status", "12", True),
+        ("Status codes: 1 - alive; 2 - dead\ntime,status", "21", False),
+        ("1 means censored and 0 means death\ntime,status", "01", True),
+        ("Patients still alive are coded as 1\ntime,status", "01", True),
+        ("Event: 1 if died and 0 otherwise\ntime,status", "10", False),
+        ("0 = no event; 1 = event\ntime,status", "10", False),
+        ("0 (alive/censored) 1 (dead)\ntime,status", "10", False),
+        ("Status: 1 = yes; 2 = no\ntime,status", "12", True),
+        ("Smoker: 1 = yes; 2 = no\ntime,status", "21", False),
+        ("Alive: 1\ntime,status", "01", True),
+        ("time,status (alive: 1)", "01", True),
     ],
 )
 def test_a_key_to_the_codes_is_asked_about_unless_it_is_the_usual_one(file, top, codes, asks):
@@ -90,7 +102,9 @@ def test_a_key_to_the_codes_is_asked_about_unless_it_is_the_usual_one(file, top,
         ("SUBJID", ["7", "7", "8"], "counted more than once", [3]),
         ("Patient ID", ["a", "a", "b"], "counted more than once", [3]),
         ("PARQUAL", ["IRC", "Site", "IRC"], "several endpoints", [2, 1, 3]),
-        ("AVALU", ["DAYS", "MONTHS", "DAYS"], "several units", [2, 1, 3]),
+        ("AVALU", ["DAYS", "MONTHS", "DAYS"], "several units", [3, 3, 3]),
+        ("ITTFN", ["1", "1", "0"], "outside the population", [2, 3]),
+        ("Excluded", ["", "N", "Y"], "outside the population", [2, 3]),
         ("tstart", ["0", "0.5", "0"], "Delayed entry is not supported", [3]),
         ("Freq", ["2", "0", "5"], "number of patients", [7, 3]),
     ],
@@ -263,10 +277,10 @@ def test_rs_row_names_need_not_be_consecutive(file):
 
 
 def test_coded_sexes_in_a_life_table_are_asked_about(file):
-    path = file("age,sex,qx\n60,1,0.1\n60,2,0.2\n")
+    path = file("age,sex,qx\n60,1,0.01\n60,2,0.02\n")
     with pytest.raises(UndecidedError, match="try male='1' or male='2'"):
         ec.read_life_table(path)
-    assert ec.read_life_table(path, male=2).rates == {"male": (0.2,), "female": (0.1,)}
+    assert ec.read_life_table(path, male=2).rates == {"male": (0.02,), "female": (0.01,)}
 
 
 def test_a_missing_rate_is_named(file):
@@ -315,8 +329,8 @@ def test_rates_are_asked_about_and_turned_into_probabilities():
 @pytest.mark.parametrize(
     ("content", "holds", "qx"),
     [
-        ("age,mx\n60,0.1\n61,1.2\n110+,.\n", "rates", 1 - math.exp(-0.1)),
-        ('age,lx\n60,"100,000"\n61,"90,000"\n62,"45,000"\n', "survivors", 0.1),
+        ("age,mx\n60,0.1\n61,0.11\n110+,.\n", "rates", 1 - math.exp(-0.1)),
+        ('age,lx\n60,"100,000"\n61,"90,000"\n62,"81,000"\n', "survivors", 0.1),
         ("Death rates\nage,male,female\n60,0.1,0.1\n", "probabilities", 0.1),
     ],
 )
@@ -359,11 +373,11 @@ def test_a_name_and_a_title_that_disagree_on_the_sex_are_asked_about(file):
 
 
 def test_a_life_table_of_several_places_is_asked_about(file):
-    path = file("place,age,qx\nNorth,60,0.1\nNorth,61,0.2\nSouth,60,0.3\nSouth,61,0.4\n")
+    path = file("place,age,qx\nNorth,60,0.01\nNorth,61,0.02\nSouth,60,0.03\nSouth,61,0.04\n")
     with pytest.raises(UndecidedError, match="two male rates") as doubt:
         ec.read_life_table(path)
     answers = doubt.value.answers.values()
-    assert [ec.read_life_table(path, **a).qx(60, "male") for a in answers] == [0.1, 0.3]
+    assert [ec.read_life_table(path, **a).qx(60, "male") for a in answers] == [0.01, 0.03]
 
 
 def test_shelfs_roulette_download_and_its_other_name_for_the_upper_tertile(file):

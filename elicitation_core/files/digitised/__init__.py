@@ -137,14 +137,22 @@ def curves(table: FileTable, chosen: Columns) -> dict[str, Curve]:
         scale = 100 if max(survival, default=0) > 1.05 else 1
         points = [(t, float(f"{s / scale:.15g}")) for t, s in zip(times, survival, strict=True)]
         last = max(times, default=0)
-        starts = [i for i, (a, b) in enumerate(pairwise(times), 1) if b < a / 2 and a > last / 5]
+        starts = [
+            i
+            for i, (a, b) in enumerate(pairwise(times), 1)
+            if (b < a / 2 and a > last / 5) or (b < a and rows.lines[i] in rows.restarts)
+        ]
         runs = [points[a:b] for a, b in pairwise([0, *starts, len(points)])]
         if chosen.arm is False or sum(len(run) > 1 and run[0] < run[-1] for run in runs) < 2:
             runs = [points]
         for number, run in enumerate(runs, 1):
-            if len(run) < 2 or min(run)[1] < max(run)[1] - 0.05:
+            if len(run) < 2:
+                raise InputError(f"“{name}” is no survival curve, which has two or more points.")
+            if min(run)[1] < max(run)[1] - 0.05:
                 raise InputError(
-                    f"“{name}” is no survival curve, which has two or more points and falls."
+                    f"“{name}” rises, so it is no survival curve. If it is cumulative incidence "
+                    "with no competing events, put 100% minus each value in the file. With "
+                    "competing events, it cannot be turned into survival."
                 )
             part = (
                 f"{name}, curve {number}"

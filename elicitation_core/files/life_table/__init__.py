@@ -20,6 +20,7 @@ from elicitation_core.files.life_table.columns import (
 )
 from elicitation_core.files.life_table.values import chances
 from elicitation_core.files.tables import Source, read_file
+from elicitation_core.files.tables.blocks import with_blocks
 from elicitation_core.files.tables.table import (
     FileTable,
     code,
@@ -45,6 +46,7 @@ def read_life_table(
     where: Mapping[str, object] | None = None,
     sheet: str | None = None,
     header: int | None = None,
+    allow_unusual: bool = False,
 ) -> LifeTable:
     """Read a life table, as published or as a plain table of age, sex and qx.
 
@@ -54,10 +56,12 @@ def read_life_table(
         sex: "male", "female" or "both", if the table's text and its file's name do not say.
             Such a table is otherwise taken to be for both.
         male: The code for men, if a column of sexes has codes and not words.
-        holds: "probabilities" (qx), "rates" (mx, which give qx = 1 − exp(−mx)) or "survivors" (lx).
+        holds: "probabilities" (qx), "rates" (mx, which give qx = 1 − exp(−mx)), "survivors" (lx),
+            "survival probabilities" (px) or "monthly probabilities".
         age, columns: The header of the ages, and those of the values.
         sheet: A sheet's name. "Canada" reads both "Canada - Males" and "Canada - Females".
         where, header: As for `read_survival`.
+        allow_unusual: Whether to accept mortality far from that of any general population.
 
     Returns:
         A table whose `qx(age, sex)` is the probability of dying within a year of that age.
@@ -70,7 +74,9 @@ def read_life_table(
         source = Source(read_file(path))
         for name in _chosen_sheets(source, sheet, when):
             table = source.table(header_score, name, header)
-            choices = Choices(age, several(columns), None, male, sex, holds, when, kept)
+            choices = Choices(
+                age, several(columns), None, male, sex, holds, when, kept, allow_unusual
+            )
             tables.append(interpret(source, PurePath(path).name, name, table, choices, SEXES))
         return combined(tables)
 
@@ -119,7 +125,7 @@ def interpret(
     usual: Sequence[Sex] = (),
 ) -> LifeTable:
     """Read one table. Values of no named sex are for the `usual` ones, or else asked about."""
-    likely, table = likely_choices(table, f"{name} {sheet}"), table.with_numbers()
+    likely, table = likely_choices(table, f"{name} {sheet}"), with_blocks(table).with_numbers()
     age, headers = choices.age or likely.age, choices.columns or likely.columns
     if not (age and headers):
         raise UndecidedError(

@@ -14,11 +14,15 @@ from elicitation_core.files.tables.table import (
 from elicitation_core.files.trial.characteristics import SEX_WORDS
 from elicitation_core.survival.population import SEXES, Sex
 
-Measure = Literal["probabilities", "rates", "survivors"]
+Measure = Literal[
+    "probabilities", "rates", "survivors", "survival probabilities", "monthly probabilities"
+]
 MEASURES: dict[Measure, str] = {
     "probabilities": "Chances of dying within the year (qx)",
     "rates": "Death rates for each year lived (mx)",
     "survivors": "Numbers still alive (lx)",
+    "survival probabilities": "Chances of surviving the year (px)",
+    "monthly probabilities": "Chances of dying within a month",
 }
 
 SEX = "(?:fe)?males?|(?:wo)?men"
@@ -41,6 +45,7 @@ class Choices:
     holds: Measure | None = None
     period: str | None = None
     where: Mapping[str, Collection[object]] = field(default_factory=dict)
+    allow_unusual: bool = False
 
 
 def header_score(cells: list[str]) -> int:
@@ -70,13 +75,15 @@ def likely_choices(table: FileTable, name: str) -> Choices:
     said = " ".join([name, *(cell for row in table.above for cell in row)]).casefold()
     is_doubtful = (
         table.like("|".join(OTHER_MEASURES))
-        or re.search(r"(?<![a-z])([ml]x|rates?|hazards?|surviv\w+)(?![a-z])", said)
+        or re.search(r"(?<![a-z])([mlp]x|rates?|hazards?|surviv\w+)(?![a-z])", said)
         # The Human Mortality Database gives its death rates under these very headers.
         or table.header == ["Year", "Age", "Female", "Male", "Total"]
     )
+    said += " ".join(["", *(table.header[i] for i in values)]).casefold()
+    is_yearly = not re.search(r"(?<![a-z])((month|week|quarter)(ly)?|daily|cycle)(?![a-z])", said)
     return Choices(
         table.header[ages[0]] if ages else None,
         [table.header[i] for i in values],
         bool(sexes) and table.header[sexes[0]],
-        holds="probabilities" if table.like(_QX) or not is_doubtful else None,
+        holds="probabilities" if is_yearly and (table.like(_QX) or not is_doubtful) else None,
     )

@@ -2,11 +2,13 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from itertools import pairwise
 
 from elicitation_core.errors import InputError, UndecidedError
-from elicitation_core.files.life_table.columns import Choices, Measure, sex_in
+from elicitation_core.files.life_table.columns import MEASURES, Choices, Measure, sex_in
+from elicitation_core.files.tables.blocks import BLOCK
 from elicitation_core.files.tables.table import (
     FileTable,
     bare,
@@ -29,7 +31,41 @@ def chances(
     """The first age, and each sex's chances of dying from it. Every choice has been made."""
     values = _values(table, choices, unnamed)
     first = max(min(column) for column in values.values())
-    return first, {s: _as_qx(_consecutive(v, first, s), choices.holds) for s, v in values.items()}
+    columns = {sex: _consecutive(column, first, sex) for sex, column in values.items()}
+    rates = {sex: _as_qx(column, choices.holds) for sex, column in columns.items()}
+    if not choices.allow_unusual and (oddity := _oddity(first, rates.values())):
+        answers: dict[str, dict[str, object]] = {}
+        for measure, label in MEASURES.items():
+            with suppress(InputError):
+                if not _oddity(first, [_as_qx(column, measure) for column in columns.values()]):
+                    answers[f"They are {label[0].lower()}{label[1:]}"] = {"holds": measure}
+        raise UndecidedError(
+            f"{oddity} Check what the table holds.",
+            "holds" if answers else "allow_unusual",
+            {**answers, "These chances are right": {"allow_unusual": True}},
+        )
+    return first, rates
+
+
+def _oddity(first: int, columns: Iterable[Sequence[float]]) -> str:
+    """Say where chances of dying within a year are beyond those of any country."""
+    for column in columns:
+        # A table may close with certain death.
+        chance = dict(enumerate(column[:-1] if column[-1] == 1 else column, first))
+        # Roughly a rich country's. The lowest national rates are about a third of these.
+        usual = {age: 0.01 * math.exp((age - 65) / 10) for age in chance if age <= 90}
+        odd = [
+            a for a in usual if not 0 <= chance[a] <= (min(0.1 + 5 * usual[a], 0.6) if a else 0.4)
+        ]
+        # Few of the young die, so a small place may have no deaths at some ages.
+        low = [age for age in usual if age >= 40 and chance[age] < usual[age] / 5]
+        if ages := odd or (low if 2 * len(low) > sum(age >= 40 for age in usual) else []):
+            age = min(ages, key=lambda age: abs(age - 70))
+            return (
+                f"As read, {100 * chance[age]:.3g}% of people aged {age} die within a year, which "
+                f"is far {'more' if odd else 'fewer'} than in a general population."
+            )
+    return ""
 
 
 def _values(
@@ -47,7 +83,7 @@ def _values(
             [i for i, row in enumerate(table.rows) if _belongs(row[own], row[column])]
         )
         values = (rows.edited(ungrouped) if holds == "survivors" else rows).numbers(column)
-        most = {"probabilities": 1, "rates": 10, "survivors": 10**12}[holds]
+        most = {"rates": 10, "survivors": 10**12}.get(holds, 1)
         if wrong := [i for i, value in enumerate(values) if not 0 <= value <= most]:
             advice = f"As {holds}, these must be from 0 to {most:,}. Check what the table holds."
             raise rows.refusal(column, wrong, advice)
@@ -99,6 +135,12 @@ def _sexes(
                 str(table.refusal(table.column(coded), wrong, advice)), "male", answers
             )
         return [[sex for sex in SEXES if words.get(cell) == sex] for cell in cells]
+    titled = list(map(sex_in, table.cells(-1))) if BLOCK in table.header else []
+    if any(titled) and len(columns) == 1:
+        # Beside blocks for men and for women, any other is for both together.
+        has_both = set(SEXES) <= set(titled)
+        if has_both or unnamed or all(titled):
+            return [[sex] if sex else [] if has_both else unnamed for sex in titled]
     for row in reversed(table.above if len(columns) > 1 else []):
         labels = [sex for sex in map(sex_in, row) if sex]
         if len(labels) == len(columns):
@@ -113,8 +155,14 @@ def _sexes(
 
 
 def _as_qx(values: tuple[float, ...], holds: Measure | None) -> tuple[float, ...]:
+    if holds == "rates":
+        return tuple(-math.expm1(-rate) for rate in values)
+    if holds in ("survival probabilities", "monthly probabilities"):
+        return tuple(
+            1 - (p if holds == "survival probabilities" else (1 - p) ** 12) for p in values
+        )
     if holds != "survivors":
-        return tuple(-math.expm1(-rate) for rate in values) if holds == "rates" else values
+        return values
     if len(values) < 2 or not values[0] or any(a < b for a, b in pairwise(values)):
         raise InputError("Numbers still alive must start above zero, and never rise with age.")
     return tuple(1 - b / a for a, b in pairwise(values) if a)

@@ -4,6 +4,7 @@ A `Source` gives a `Grid` of raw rows, and the grid gives a `FileTable` under a 
 """
 
 from dataclasses import replace
+from functools import cached_property
 from itertools import islice
 from os import PathLike
 from pathlib import Path
@@ -15,6 +16,7 @@ from elicitation_core.files.tables.grid import Grid, HeaderScore
 from elicitation_core.files.tables.table import TITLE_ROWS, FileTable, plain, quoted
 
 MAX_MEGABYTES = 100
+CODEBOOK_ROWS = 300
 
 
 def _check(size: int) -> None:
@@ -44,6 +46,15 @@ class Source:
         """The first rows of a sheet."""
         return Grid.of(enumerate(islice(isolated.rows(self._packed[sheet]), TITLE_ROWS), 1))
 
+    @cached_property
+    def _early(self) -> list[tuple[str, list[str]]]:
+        """The filled cells of each sheet's first rows, since any sheet could be a codebook."""
+        return [
+            (sheet, [cell.strip() for cell in row if cell])
+            for sheet in self.sheets
+            for row in islice(isolated.rows(self._packed[sheet]), CODEBOOK_ROWS)
+        ]
+
     def likely_sheets(self, score: HeaderScore) -> list[str]:
         """Return the sheets whose header scores two or more, or else those that score best."""
         tops = {sheet: self.top(sheet) for sheet in self.sheets}
@@ -59,6 +70,7 @@ class Source:
             grid = read_delimited(self._text, separator or likely_separator(self._text))
         elif self._kind == "excel":
             grid = Grid.of(enumerate(isolated.rows(self._packed[sheet]), 1))
+            grid = replace(grid, elsewhere=[row for name, row in self._early if name != sheet])
         else:
             # The variables' labels and names come first, so that line 1 is observation 1.
             grid = replace(Grid.of(enumerate(isolated.rows(self._packed[""]), -1)), has_names=True)

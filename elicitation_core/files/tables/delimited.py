@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -19,6 +20,8 @@ SEPARATORS = {"\t": "Tabs", ";": "Semicolons", "|": "Bars", ",": "Commas", " ": 
 UNKNOWN_KIND = "This is not a CSV, Excel, SAS, Stata or SPSS file. Save it as one of those."
 # Left to choose among every code page, the detector mistakes short Western files for others.
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+# R prints its call and these headers with their spaces, and no quotation marks.
+_R_PHRASE = re.compile(r'^Call: [^"]*$|(?<!\S)(lower|upper) [\d.]+% CI(?!\S)')
 
 
 def decode(content: bytes) -> str:
@@ -46,7 +49,7 @@ def _records(text: str, skip: int, separator: str) -> Iterator[tuple[int, list[s
                 raise _too_long(number)
             if number > MAX_LINES:
                 raise InputError(too_many_rows())
-            yield line.strip() + "\n" if separator == " " else line
+            yield _R_PHRASE.sub(r'"\g<0>"', line.strip()) + "\n" if separator == " " else line
         if length:
             raise csv.Error("it ends inside a quotation")
 

@@ -1,9 +1,9 @@
 """A file's rows as they stand, and the choice of a header among them."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from statistics import median_low
 
 from elicitation_core.errors import InputError
@@ -29,6 +29,7 @@ class Grid:
 
     A file that `has_names` for its columns has them on line 0, and needs no header to be chosen.
     `starts_quoted` says whether a text file's rows begin with a quotation mark.
+    `elsewhere` holds the early rows of a workbook's other sheets.
     """
 
     rows: list[list[str]]
@@ -36,6 +37,7 @@ class Grid:
     separator: str = ""
     has_names: bool = False
     starts_quoted: bool = False
+    elsewhere: Sequence[list[str]] = ()
 
     @classmethod
     def of(
@@ -91,6 +93,7 @@ class Grid:
             above, written = self.rows[:start], [""] * max(map(len, self.rows[start:]))
         kept = [i for i in range(start, len(self.rows)) if self.rows[i] != written]
         rows, lines = [self.rows[i] for i in kept], [self.lines[i] for i in kept]
+        restarts = {self.lines[b] for a, b in pairwise(kept) if b > a + 1}
         if self.separator == " ":
             above = [[" ".join(row)] for row in above]
         if self._has_row_names(written, rows):
@@ -106,7 +109,10 @@ class Grid:
                 )
             rows[i] = (rows[i] + [""] * width)[:width]
         over = above[-1] if above and line != NO_HEADER else []
-        return FileTable(_names(written, over), rows, lines, self.separator, above, written)
+        names = _names(written, over)
+        return FileTable(
+            names, rows, lines, self.separator, above, written, restarts, self.elsewhere
+        )
 
     def _has_row_names(self, header: list[str], rows: list[list[str]]) -> bool:
         """Whether R's `write.table` wrote this, which gives its first column no header."""

@@ -71,6 +71,8 @@ class FileTable:
 
     `lines` holds each row's line number in the file, and `above` the rows before the header.
     `header` has a different name for each column, and `written` the header as the file has it.
+    `restarts` holds the rows before which the header comes again, by their lines, and `elsewhere`
+    the early rows of a workbook's other sheets.
     """
 
     header: list[str]
@@ -79,6 +81,8 @@ class FileTable:
     separator: str
     above: list[list[str]]
     written: list[str]
+    restarts: Collection[int] = ()
+    elsewhere: Sequence[list[str]] = ()
 
     def only(self, rows: Sequence[int]) -> "FileTable":
         return replace(self, rows=[self.rows[i] for i in rows], lines=[self.lines[i] for i in rows])

@@ -10,6 +10,7 @@ import numpy as np
 from elicitation_core import numbers
 from elicitation_core.errors import InputError, UndecidedError, naming_the_option
 from elicitation_core.files.tables import Source, read_file
+from elicitation_core.files.tables.blocks import BLOCK, has_titles, with_blocks
 from elicitation_core.files.tables.table import (
     MAX_ROWS,
     ChosenColumn,
@@ -21,11 +22,11 @@ from elicitation_core.files.tables.table import (
     quoted,
     several,
 )
-from elicitation_core.files.trial import characteristics, codes, columns, dates, doubts
+from elicitation_core.files.trial import characteristics, codes, columns, dates, doubts, units
 from elicitation_core.files.trial.columns import ColumnRole
 from elicitation_core.survival.arm import Arm
 from elicitation_core.survival.characteristics import Characteristic
-from elicitation_core.survival.evidence import TimeUnit
+from elicitation_core.survival.evidence import DAYS, TimeUnit
 
 ONE_ARM = "All patients"
 
@@ -45,6 +46,8 @@ class Choices:
     ignore: Collection[str] = ()
     day_first: bool | None = None
     convert_ages: bool | None = None
+    unit: TimeUnit | None = None
+    drop_totals: bool | None = None
 
     def answered(self, options: Mapping[str, Any]) -> "Choices":
         """These choices, with the options of one of an `UndecidedError`'s answers."""
@@ -91,6 +94,8 @@ def read_survival(
     sheet: str | None = None,
     header: int | None = None,
     drop_invalid: bool = False,
+    drop_totals: bool | None = None,
+    unit: TimeUnit | None = None,
 ) -> dict[str, Arm]:
     """Read a trial's data, with one row for each patient. Ordinary headers need no options.
 
@@ -106,10 +111,14 @@ def read_survival(
         sheet: A workbook's sheet, if more than one could hold the data.
         header: The header's line, from 1. With False, the columns are "Column 1" and so on.
         drop_invalid: Whether to leave out rows with a missing or negative value.
+        drop_totals: Whether to leave out rows labelled "Total", "Mean" or the like.
+        unit: "days", "weeks", "months" or "years". Times are turned into it from the file's units.
 
     Returns:
         {arm's name: `Arm`}.
     """
+    if unit not in (None, *DAYS):
+        raise InputError(f"unit is one of {quoted(DAYS)}.")
     start, end = time if isinstance(time, list | tuple) else (None, time)
     choices = Choices(
         {"time": end, "start": start, "event": event, "arm": arm, "weight": weight, "count": count},
@@ -118,21 +127,28 @@ def read_survival(
         drop_invalid,
         ignore=several(ignore),
         day_first=day_first,
+        unit=unit,
+        drop_totals=drop_totals,
     )
     with naming_the_option():
         score = columns.header_score(choices.columns.values())
         return interpret(Source(read_file(path)).table(score, sheet, header), choices).arms
 
 
-def interpret(whole: FileTable, choices: Choices) -> Trial:
+def interpret(written: FileTable, choices: Choices) -> Trial:
     """Read one endpoint for one group of patients. The table is left as it is, for other calls."""
-    if not whole.rows:
+    blocked = with_blocks(written)
+    if not (whole := doubts.without_totals(blocked, choices.drop_totals)).rows:
         raise InputError("The file has a header but no patients.")
     table = whole
     for header, values in choices.where.items():
         table = table.where(header, values)
     roles = _roles(table, choices)
     time, event, arm, weight = roles["time"], roles["event"], roles.get("arm"), roles.get("weight")
+    # Among rows that name their arms, a header that merely comes again is a page's.
+    is_settled = BLOCK in (*choices.ignore, choices.columns.get("arm"))
+    if blocked is not written and not is_settled and (arm is None or has_titles(written)):
+        doubts.require_one_block(table, arm is not None)
     # A subgroup may lack one of the codes, so they are read from the whole file.
     happened = codes.event_codes(whole, event, choices.event_values)
     if "start" in roles:
@@ -142,6 +158,11 @@ def interpret(whole: FileTable, choices: Choices) -> Trial:
     if refusal and not choices.drop_invalid:
         raise refusal
     notes = _notes(table, roles, choices, len(table.rows) - len(valid.rows))
+    if totals := len(blocked.rows) - len(whole.rows):
+        notes.append(f"Left out as totals: {numbers.count(totals, 'row')}.")
+    # Dates have become days, whatever any column of units says.
+    ignored = table.header if "start" in roles else choices.ignore
+    valid, unit = units.in_one_unit(valid, time, choices.unit, ignored)
     table = _counted(valid, roles["count"]) if "count" in roles else valid
 
     is_event = {cell: code(cell) in happened for cell in set(table.cells(event))}
@@ -173,7 +194,7 @@ def interpret(whole: FileTable, choices: Choices) -> Trial:
             name: {label: tuple(values[i] for i in rows) for label, values in kept.items()}
             for name, rows in members.items()
         },
-        "days" if "start" in roles else columns.stated_unit(table, time),
+        unit or ("days" if "start" in roles else None),
         reading,
     )
 
@@ -203,6 +224,8 @@ def _notes(
         notes.append(f"Each row stands for the patients in “{table.header[roles['count']]}”.")
     if "start" in roles and choices.day_first is not None:
         notes.append(f"Dates have the {'day' if choices.day_first else 'month'} first.")
+    if choices.unit:
+        notes.append(f"Times were turned into {choices.unit}, from the unit of each.")
     if choices.convert_ages:
         notes.append("Ages were turned into years.")
     return notes if "arm" in roles else [*notes, "All patients form one arm."]

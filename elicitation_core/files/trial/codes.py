@@ -8,11 +8,8 @@ from collections.abc import Collection
 from elicitation_core.errors import InputError, UndecidedError
 from elicitation_core.files.tables.table import FileTable, bare, code, is_missing, quoted
 from elicitation_core.files.trial.columns import MAX_ARMS, means_censored
+from elicitation_core.files.trial.keys import CENSORED, HAPPENED, NO, YES, contradiction
 from elicitation_core.numbers import listed
-
-_YES, _NO = {"1", "true", "yes", "t", "y"}, {"0", "false", "no", "f", "n"}
-_HAPPENED = {"dead", "died", "death", "deceased", "event"}
-_CENSORED = {"alive", "living", "censored", "censor"}
 
 
 def codes_in(table: FileTable, column: int) -> set[str]:
@@ -22,12 +19,12 @@ def codes_in(table: FileTable, column: int) -> set[str]:
 def event_codes(table: FileTable, column: int, stated: Collection[object] = ()) -> set[str]:
     """The codes that mean the event happened. Every other means censored."""
     header, present = table.header[column], codes_in(table, column)
-    if present - _YES - _NO:
+    if present - YES - NO:
         # A row of units under the header holds no code.
         present = codes_in(table.with_numbers(), column) or present
     if stated:
         happened = set(map(code, stated))
-        for words in (_YES, _NO):
+        for words in (YES, NO):
             if happened & words and not happened & present:
                 happened = present & words or happened
         if len(present) > 1 and not happened <= present:
@@ -36,8 +33,8 @@ def event_codes(table: FileTable, column: int, stated: Collection[object] = ()) 
     # cBioPortal writes a code and its meaning together, as in "1:DECEASED".
     meanings = {value: re.sub(r"^\d+ ?: ?", "", value) for value in present}
     usual, doubt = None, ""
-    if set(meanings.values()) <= _HAPPENED | _CENSORED:
-        return {value for value in present if meanings[value] in _HAPPENED}
+    if set(meanings.values()) <= HAPPENED | CENSORED:
+        return {value for value in present if meanings[value] in HAPPENED}
     if bare(header) == "cnsr" and all(map(str.isdecimal, present)):
         # ADaM: zero is an event, and any other whole number a reason for censoring.
         usual = {"0"}
@@ -45,38 +42,18 @@ def event_codes(table: FileTable, column: int, stated: Collection[object] = ()) 
         doubt = f"In a column called “{header}”, either value could mean that the event happened."
     elif present == {"1", "2"}:
         usual = {"2"}
-    elif not (unknown := present - _YES - _NO - _HAPPENED - _CENSORED):
-        usual = _YES | _HAPPENED
+    elif not (unknown := present - YES - NO - HAPPENED - CENSORED):
+        usual = YES | HAPPENED
     else:
         rows = [i for i, cell in enumerate(table.cells(column)) if code(cell) in unknown]
         doubt = str(table.refusal(column, rows, "That is not an ordinary coding."))
-    if usual and not (doubt := _contrary_key(table, column, present, usual)):
+    if usual and not (doubt := contradiction(table, column, present, usual)):
         return usual
     raise UndecidedError(
         f"{doubt} Choose which of {quoted(sorted(present))} means the event. The others will "
         "count as censored.",
         "event_value",
     )
-
-
-def _contrary_key(table: FileTable, column: int, present: set[str], usual: set[str]) -> str:
-    """Quote any key in the header, a title or a footnote that may not be the usual one."""
-    header, notes = table.header[column], table.above + table.rows[:1] + table.rows[-5:]
-    for text in [header, *(cell for row in notes for cell in row)]:
-        # What comes before a bracket or a colon is the name of the column, or of the table.
-        remark = re.sub(r"^[^=(\[]*?[(\[]|^[^=:]*\D:|^\D*$", "", text)
-        words = re.findall(r"[^\W\d_]+|\d+", remark.casefold())
-        # Codes and meanings are paired in order, whichever of the two is written first.
-        coded = [word in usual for word in words if word in present - _HAPPENED - _CENSORED]
-        meant = [word in _HAPPENED for word in words if word in _HAPPENED | _CENSORED]
-        if text is header and not meant:
-            answers = [word == "yes" for word in words if word in ("yes", "no")]
-            meant = [answer != means_censored(header) for answer in answers]
-        is_key = text is header or (meant and re.search(r"=|\d:.*\d:", remark))
-        # "Dead (1/0)" only lists the codes.
-        if is_key and coded and coded != meant and (meant or len(words) > len(coded)):
-            return f"The file says “{text[:100]}”, which may not be the usual coding."
-    return ""
 
 
 def meaning(table: FileTable, column: int, happened: set[str]) -> str:

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterable
-from typing import Literal, get_args
+from typing import Literal
 
 from elicitation_core.errors import UndecidedError
+from elicitation_core.files.tables.blocks import BLOCK
 from elicitation_core.files.tables.grid import HeaderScore
 from elicitation_core.files.tables.table import ChosenColumn, FileTable, bare, plain, quoted
-from elicitation_core.survival.evidence import TimeUnit
 
 MAX_ARMS = 50
 ColumnRole = Literal["time", "start", "event", "arm", "weight", "count"]
@@ -16,11 +16,16 @@ IDENTIFIER = (
     "(u?subj(ect)?|pat(ient)?|pt|participant|person|case|record)(id|no|nr|num(ber)?)?|[ps]?id"
 )
 UNIT = "(?:in)?(days?|weeks?|months?|years?)"
+UNITS = "avalu|uom|(time)?units?(oftime)?"
 ENTRY = (
     f"(delayed)?(entry|enter|start|(left)?trunc(ation)?)(time)?({UNIT})?|t(ime)?(start|entry|0|1)"
 )
 COUNT = "n|counts?|freq(uency)?|(n|no|num|number)?(of)?(patients|subjects|pts|cases)|number"
-FLAG = r"(m?itt|saf|fas|pp|pps|pprot|rand|eff|enrl|anl\d\d)r?fl|m?itt|fas"
+EXCLUDED = "excl(uded?|usion)?(fl|flag)?"
+FLAG = (
+    r"(m?itt|saf|safety|fas|pp|pps|pprot|rand|eff|enrl|eval|anl\d\d)(r?f[ln]|flag|pop(ulation)?)"
+    f"|m?itt|fas|included?|eligible|evaluable|{EXCLUDED}"
+)
 _HEADERS = {
     "time": f"(time|survtime|survivaltime|futime|timetoevent)({UNIT})?|aval",
     "event": "events?|status|eventstatus|fustat|cnsr|dead|death|died|(event)?cens(or(ed|ing)?)?",
@@ -95,11 +100,11 @@ def _unexplained(table: FileTable) -> list[int]:
     known = table.like(
         "|".join([*_HEADERS.values(), *_OVERALL.values(), ".*weight.*|sex|gender|age"])
     )
-    return [i for i in range(len(table.header)) if i not in known]
+    return [i for i in range(len(table.header)) if i not in known and table.header[i] != BLOCK]
 
 
 def possible_arms(table: FileTable) -> list[int]:
-    spoken_for = table.like("|".join([IDENTIFIER, ENTRY, COUNT, FLAG]))
+    spoken_for = table.like("|".join([IDENTIFIER, ENTRY, COUNT, FLAG, UNITS]))
     if any(table.written) and not table.written[0]:
         spoken_for.append(0)  # The rows' names.
     others = [i for i in _unexplained(table) if i not in spoken_for]
@@ -111,12 +116,3 @@ def arm_question(table: FileTable, columns: list[int]) -> str:
         f"There is no “treatment” column, but {quoted(table.header[i] for i in columns)} could "
         "hold the arms. Choose the column of arms, or none."
     )
-
-
-def stated_unit(table: FileTable, time: int) -> TimeUnit | None:
-    """The unit of time, if the time's header or ADaM's AVALU column gives one."""
-    said = [table.header[time]]
-    if bare(said[0]) == "aval":
-        said += [cell for i in table.like("avalu") for cell in set(table.cells(i))]
-    found = {unit for unit in get_args(TimeUnit) for text in said if unit[:-1] in plain(text)}
-    return found.pop() if len(found) == 1 else None

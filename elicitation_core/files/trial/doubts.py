@@ -1,26 +1,75 @@
 """Columns that have no role but could change the result, and so are asked about."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Mapping
 
 from elicitation_core.errors import UndecidedError
+from elicitation_core.files.tables.blocks import BLOCK
 from elicitation_core.files.tables.table import ChosenColumn, FileTable, code, quoted
 from elicitation_core.files.trial.codes import codes_in
-from elicitation_core.files.trial.columns import COUNT, ENTRY, FLAG, IDENTIFIER, ColumnRole
+from elicitation_core.files.trial.columns import (
+    COUNT,
+    ENTRY,
+    EXCLUDED,
+    FLAG,
+    IDENTIFIER,
+    ColumnRole,
+)
 from elicitation_core.numbers import count
+
+_SUMMARY = re.compile(
+    r"(?i)((grand |sub-?)?totals?|sum|mean|median|average)( of \w+| for .*| \(.*)?:?|.* total:?"
+)
+_FOOT_ROWS = 10
+
+
+def without_totals(table: FileTable, drop: bool | None) -> FileTable:
+    """Ask about rows such as "Total" that stand among the identifiers, or once at the foot."""
+    labels: dict[int, str] = {}
+    identifiers = table.like(IDENTIFIER)
+    for column in range(len(table.header) if drop is not False else 0):
+        rows = table.rows if column in identifiers else table.rows[-_FOOT_ROWS:]
+        for label in filter(_SUMMARY.fullmatch, {row[column] for row in rows}):
+            found = [i for i, cell in enumerate(table.cells(column)) if cell == label]
+            if column in identifiers or len(found) == 1:
+                labels |= dict.fromkeys(found, label)
+    if labels and not drop:
+        shown = ", ".join(
+            f"line {table.lines[i]} has “{labels[i][:40]}”" for i in sorted(labels)[:5]
+        )
+        raise UndecidedError(
+            f"Some rows seem to sum up the others: {shown}.",
+            "drop_totals",
+            {
+                "Leave these rows out": {"drop_totals": True},
+                "They are patients": {"drop_totals": False},
+            },
+        )
+    return table.only([i for i in range(len(table.rows)) if i not in labels]) if labels else table
+
+
+def require_one_block(table: FileTable, has_arms: bool) -> None:
+    if BLOCK in table.header and len(names := dict.fromkeys(table.cells(-1))) > 1:
+        arms = {} if has_arms else {"Each block is an arm": {"arm": BLOCK}}
+        raise UndecidedError(
+            f"The rows come in blocks, one under another: {quoted(names)}. If those are different "
+            "endpoints, save each as a file of its own.",
+            "ignore" if has_arms else "arm",
+            {**arms, "Pool the blocks": {"ignore": [BLOCK]}},
+        )
 
 
 def endpoint_columns(table: FileTable) -> list[int]:
     """The columns that say what each row measures, if the rows differ in that."""
     named = [i for name in ("paramcd", "endpoint", "param") for i in table.like(name)]
-    return [i for i in named[:1] + table.like("parqual|avalu") if len(codes_in(table, i)) > 1]
+    return [i for i in named[:1] + table.like("parqual") if len(codes_in(table, i)) > 1]
 
 
 def require_one_endpoint(table: FileTable, settled: Collection[ChosenColumn]) -> None:
     for column in set(endpoint_columns(table)) - {table.column(h) for h in settled if h}:
-        kind = "units" if column in table.like("avalu") else "endpoints"
         raise UndecidedError(
-            f"Column “{table.header[column]}” holds several {kind}: "
+            f"Column “{table.header[column]}” holds several endpoints: "
             f"{quoted(sorted(set(table.cells(column))))}. Keep only the rows of one.",
             "where",
             {**table.filters([column]), "Keep every row": {"ignore": [table.header[column]]}},
@@ -57,9 +106,14 @@ def check(
 
 
 def _population(table: FileTable, flags: list[int]) -> None:
-    yes = {i: [v for v in table.levels(i) if code(v) in ("y", "yes", "1", "true")] for i in flags}
+    out, true = table.like(EXCLUDED), ("y", "yes", "1", "true")
+    yes = {i: [v for v in table.levels(i) if (code(v) in true) != (i in out)] for i in flags}
     if mixed := {table.header[i]: yes[i] for i in flags if table.levels(i) != yes[i]}:
-        only = {f"Keep those in “{h}”": {"where": {h: v}} for h, v in mixed.items() if v}
+        only = {
+            f"Keep those {'not ' * (table.column(h) in out)}in “{h}”": {"where": {h: v}}
+            for h, v in mixed.items()
+            if v
+        }
         raise UndecidedError(
             f"By {quoted(mixed)}, some rows are outside the population to be analysed.",
             "where",
