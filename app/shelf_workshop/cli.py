@@ -55,8 +55,8 @@ def serve(
         bool, typer.Option("--allow-http", help="Let other machines connect without HTTPS.")
     ] = False,
 ) -> None:
-    # The core would load this, and scipy.stats, at first use, while someone waits for a page.
-    import lifelines  # noqa: F401
+    # The core would load this at first use, while someone waits for a page.
+    import scipy.stats  # noqa: F401
 
     from shelf_workshop.web import server
 

@@ -97,18 +97,16 @@ def kaplan_meier(arm: Arm) -> KaplanMeier:
     >>> round(kaplan_meier(Arm([2, 4, 6, 8], [1, 0, 1, 0])).at(6).survival, 3)
     0.375
     """
-    from lifelines.utils import survival_table_from_events  # Slow to import.
-
     counted = arm.weight > 0
     time, event, weight = arm.time[counted], arm.event[counted], arm.weight[counted]
-    table = survival_table_from_events(time, event, weights=weight)
-    times, died = table.index.to_numpy(float), table["observed"].to_numpy(float)
+    times = np.union1d([0.0], time)
+    row = np.searchsorted(times, time)
+    died = np.bincount(row, weight * event)
     # Summed from the end, so that nobody is left over by rounding when the last patient dies.
-    at_risk = _still_to_come(table["removed"].to_numpy(float))
+    at_risk = _still_to_come(np.bincount(row, weight))
     left = at_risk - died
     survival = np.cumprod(left / at_risk)
 
-    row = np.searchsorted(times, time)
     per_survivor = np.divide(1, left, out=np.zeros_like(left), where=left > 0)
     influence = np.cumsum(died / at_risk * per_survivor)
     on_leaving = weight * (influence[row] - event * per_survivor[row])

@@ -146,7 +146,8 @@ def test_the_myeloma_data_are_not_used_unasked(opened):
 
 def test_nices_workbook_is_read_by_answering(opened):
     reading = opened("data", "Patient-level", "nice_rcc_pseudo_ipd.xlsx")
-    reading.choose({"Time": "timew", HAPPENED: ["1"], **NO_ARM, **answer("Keep every row")})
+    reading.choose({"The file has": 1, "Time": "timew", HAPPENED: ["1"], **NO_ARM})
+    reading.choose(answer("Keep every row"))
     assert "150 patients would be counted more than once" in reading.text
     reading.choose(answer("Each row is a different patient"), nth=1)
     assert "All patients21,74115,104" in reading.text

@@ -8,7 +8,7 @@ from shelf_workshop.documents.wording import hindsight
 from shelf_workshop.documents.wording.hindsight import Revisited
 from shelf_workshop.pages.console.afterwards import adding
 from shelf_workshop.steps.record import downloads
-from shelf_workshop.widgets import navigation, text
+from shelf_workshop.widgets import memory, navigation, text
 from shelf_workshop.widgets.charts import chart
 from shelf_workshop.widgets.confirming import confirmed
 from shelf_workshop.widgets.console import doubts, redacting
@@ -57,7 +57,7 @@ def section(desk: Desk) -> None:
 
 def _cut(desk: Desk, cut: LaterCut) -> None:
     session = desk.addendum(cut.id)
-    found = Revisited.all_in(session)
+    found = memory.remembered("revisited", (cut.id, desk.version), lambda: Revisited.all_in(session))
     text.heading(cut.title)
     if found:
         _verdicts(found)

@@ -3,13 +3,14 @@
 from shelf_workshop.desk import Desk
 from shelf_workshop.documents.sections import influence
 from shelf_workshop.documents.wording import cells
-from shelf_workshop.widgets import text
+from shelf_workshop.widgets import memory, text
 from shelf_workshop.widgets.charts import chart
 from shelf_workshop.widgets.forms import Form
 
 
 def section(desk: Desk) -> None:
-    found = {each.findings.quantity.id: each for each in influence.checked(desk.session())}
+    checked = memory.remembered("pools", desk.version, lambda: [*influence.checked(desk.session())])
+    found = {each.findings.quantity.id: each for each in checked}
     text.heading(influence.TITLE)
     if not found:
         text.say(
