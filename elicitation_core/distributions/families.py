@@ -244,7 +244,9 @@ class Beta(Family):
         return special.xlogy(a - 1, z) + special.xlog1py(b - 1, -z) - special.betaln(a, b)
 
     def standard_ppf(self, p: Array, a: float, b: float) -> Any:
-        return special.betaincinv(a, b, p)
+        # SciPy can miss the median of a symmetric beta by 1e-8.
+        is_centre = (p == 0.5) & (abs(a - b) < 1e-13 * a)
+        return np.where(is_centre, 0.5, special.betaincinv(a, b, p))
 
     def search(self, y: list[float], probs: list[float], df: float) -> Search:
         """Search over the log-odds of the mean and the logarithm of the two shapes' sum."""

@@ -72,7 +72,7 @@ def read_dossier(lead, expert):
     lead.sees("The Nordic cohort.")
     expect(lead.page.get_by_role("cell", name="Yes", exact=True)).to_have_count(1)
     tables = tables_by_caption(docx.Document(expert.download("Dossier as Word")))
-    assert tables["The trial data."][0][1:4] == ("Placebo", "86", "29")
+    assert tables["The trial data."][0][1:4] == ("Event-free survival (Placebo)", "86", "29")
     assert tables["The general population, matched to Placebo."][-1][0] == "730 days"
     assert not any(map(expert.has_received, ("Weibull", "Gompertz")))
 

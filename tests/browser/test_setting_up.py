@@ -1,5 +1,6 @@
-"""Setting up the colon appraisal from its stored trial: few clicks, on short pages."""
+"""Setting up the colon appraisal from its stored trial: the detours that a straight run skips."""
 
+import pytest
 from playwright.sync_api import expect
 
 from shelf_workshop.demo import colon
@@ -10,6 +11,7 @@ from tests.meeting import Meeting
 THREE_SCREENS = 3 * 720
 
 
+@pytest.mark.soak
 def test_eight_quantities_and_five_experts_on_short_pages(store, start_server, open_tab, tmp_path):
     meeting = Meeting(store.create("Colon"))
     meeting.lead(data.add_trial("Colon trial", "years", *colon.trial()))
@@ -74,7 +76,7 @@ def test_eight_quantities_and_five_experts_on_short_pages(store, start_server, o
     lead.press("Let the experts read it")
     check("all-done", "The experts can read it now")
     lead.press("Start the meeting")
-    lead.sees("The evidence", "Step 2 of")
+    lead.sees("The evidence", "Part 1 of")
 
     host = open_tab(server.host_link, "host", 1280, 720)
     host.click("Copy as a template")

@@ -68,7 +68,10 @@ class Cast:
         lead.click("days")
         lead.fill("Ask about survival at", 250)
         lead.press("Add 2 quantities")
-        lead.sees("Nothing was added. standard:", "they already show survival at 250 days")
+        lead.sees(
+            "Nothing was added. Overall survival (standard):",
+            "they already show survival at 250 days",
+        )
         lead.fill("Cut the data at", 150)
         lead.press("Add 2 quantities")
         lead.sees("Alive at 250 days (standard)", "Alive at 250 days (test)")

@@ -43,6 +43,7 @@ def test_report_writes_word_with_real_headings_captions_and_figures(tmp_path):
         "The experts",
         "Training",
         "The evidence",
+        "Discussion of the hazard: Overall survival",
         "Alive at 250 days (standard)",
         "Alive at 250 days (test)",
         "The results beside the linear pool",

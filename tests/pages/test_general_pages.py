@@ -172,7 +172,8 @@ def test_an_unfinished_answer_always_says_what_it_lacks(meeting, page):
 
 def test_a_roulette_download_that_names_nobody_asks_whose_it_is(meeting, page):
     fold = f"import-{meeting.quantity}"
-    console = page("facilitator", section="setup").unfold(fold)
+    console = page("facilitator", section="setup", setup="quantities").press("Details")
+    console.unfold(fold)
     content = b'bins,probs\n"(0, 10]",0.25\n"(10, 20]",0.5\n"(20, 30]",0.25\n'
     console.test.file_uploader[-1].set_value(("roulette.csv", content, "text/csv"))
     console.unfold(fold).widget("Whose judgement").set_value("Fictional 1")

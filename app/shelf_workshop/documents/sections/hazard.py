@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from elicitation_core.numbers import listed
 from shelf_workshop.charts.hazard import hazards_to_target
 from shelf_workshop.charts.spec import Table
 from shelf_workshop.documents.document import Document
@@ -54,9 +55,10 @@ def write_before(doc: Document, findings: Findings, session: Session) -> None:
     doc.section(f"{TITLE}: {name}{' (confidential)' if is_secret else ''}")
     if findings.hazard:
         for arm, chart in hazards_to_target(together).items():
-            doc.figure(
-                f"The hazard up to the time asked about: {name}, {arm}. {chart.summary}", chart
-            )
+            own = (s for f in together if (s := f.quantity.survival) and s.arm == arm)
+            subgroups = listed(list(dict.fromkeys(s.subgroup or "all patients" for s in own)))
+            about = f"{name}, {arm}" + ("" if subgroups == "all patients" else f", for {subgroups}")
+            doc.figure(f"The hazard up to the time asked about: {about}. {chart.summary}", chart)
     _checklist(doc, together, name, notes)
 
 

@@ -57,7 +57,9 @@ def section(desk: Desk) -> None:
 
 def _cut(desk: Desk, cut: LaterCut) -> None:
     session = desk.addendum(cut.id)
-    found = memory.remembered("revisited", (cut.id, desk.version), lambda: Revisited.all_in(session))
+    found = memory.remembered(
+        "revisited", (cut.id, desk.version), lambda: Revisited.all_in(session)
+    )
     text.heading(cut.title)
     if found:
         _verdicts(found)
