@@ -14,6 +14,7 @@ from shelf_workshop.workshop.commands import (
     agreeing,
     data,
     discussion,
+    panel,
     privacy,
     reporting,
     results,
@@ -314,3 +315,16 @@ def test_training_elsewhere_counts_on_the_checklist_and_is_given_as_counts(meeti
     assert meeting.view(first).me.lessons_passed == 3
     meeting.lead(training.withdraw_training(next(iter(meeting.state.trainings))))
     assert check(meeting, "R11").status == "not_met"
+
+
+def test_the_checklist_counts_a_result_that_an_absent_expert_never_accepted(four):
+    first, second = four.state.order[:2]
+    four.until("rio", second).lead(panel.mark_absent(four.experts[0], "Called away."))
+    four.propose(second)
+    for expert in four.experts[1:]:
+        four.send(expert, agreeing.respond(second, 1, True))
+    four.lead(agreeing.close(second))
+    assert four.state.elicitations[first].closure
+    record = as_text(four.session())
+    assert "1 of 2 closed without the acceptance of every expert who had judged it." in record
+    assert "For 1 of these, an expert was absent." in record

@@ -209,7 +209,6 @@ class _Log:
             for name in found.excluded
         )
         results = [e.attempts[-1] for e in self.everything if e.closure]
-        dissent = sum(bool(e.closure and e.closure.reason) for e in self.everything)
         pooled = sum(bool(result.members or result.computed_by) for result in results)
         reported = (e.closure for e in self.everything)
         return {
@@ -226,14 +225,26 @@ class _Log:
             "R22": self._for_each(self.everything, reported, "Both are in this record"),
             "A8": _Finding("not_applicable", "Every result is a pool.")
             if results and pooled == len(results)
-            else _Finding(
-                "not_met" if dissent else "open",
-                f"{dissent} of {len(results)} closed without everyone's acceptance.",
-            ),
+            else self._acceptance(),
             "A9": _Finding("not_applicable", "No result is a pool.")
             if results and not pooled
             else _Finding(),
         }
+
+    def _acceptance(self) -> _Finding:
+        """Closing needs no reason when only the absent have not accepted, so count responses."""
+        closed = [(e.closure, e.hearing) for e in self.everything if e.closure]
+        lacking = absent = 0
+        for closure, hearing in closed:
+            if hearing:
+                accepting = {who for who, response in hearing.latest.items() if response.accepts}
+                lacking += bool(closure.reason or hearing.asked - accepting)
+                absent += bool(hearing.absent - hearing.latest.keys())
+        return _Finding(
+            "not_met" if lacking else "open",
+            f"{lacking} of {len(closed)} closed without the acceptance of every expert who had "
+            "judged it." + (f" For {absent} of these, an expert was absent." if absent else ""),
+        )
 
     def _further_times(self) -> _Finding:
         series = [r for r in self.state.relations.values() if r.relation.kind == "series"]
