@@ -4,7 +4,10 @@ import pytest
 
 from elicitation_core import InputError
 from elicitation_core.survival.population import LifeTable, Summary
-from shelf_workshop.workshop.commands import data, setup
+from shelf_workshop.documents.sections.addendum import addendum
+from shelf_workshop.workshop.commands import data, later_cuts, setup
+from shelf_workshop.workshop.meeting.later_cuts import OnCut
+from shelf_workshop.workshop.meeting.seats import HOST
 from shelf_workshop.workshop.queries import modelling
 from tests.documents.test_submission import sheets
 from tests.meeting import as_html, as_text
@@ -17,9 +20,9 @@ def table(last_age):
     return LifeTable(source="Invented", first_age=0, rates={"male": (0.02,) * (last_age + 1)})
 
 
-def curves(meeting, suffix="xlsx"):
+def curves(meeting, suffix="xlsx", **options):
     asked = {"quantity": meeting.standard, "model": "weibull", "cycle": "365", "n": "20"}
-    return fetch(meeting, "recorder", f"curves.{suffix}", **asked)
+    return fetch(meeting, "recorder", f"curves.{suffix}", **asked, **options)
 
 
 def match(meeting):
@@ -90,3 +93,20 @@ def test_a_table_that_stops_at_65_is_shown_and_then_refused_with_its_cause(meeti
     lead = page("facilitator", section="setup", setup="population")
     lead.test.file_uploader[0].set_value([("short.csv", rates.encode(), "text/csv")])
     assert "stop at age 65" in lead.run().press("Use this life table").text
+
+
+def test_a_reason_given_on_a_later_cut_reaches_its_addendum_and_not_the_record(meeting, page):
+    meeting.until("record").lead(later_cuts.lift_cut(meeting.trial))
+    (cut,), before = meeting.state.later_cuts, meeting.session()
+    lead = page("facilitator", section="model").fill("Data", cut)
+    assert "A life table changes the record." in lead.fill("Economic model's horizon", "3650").text
+    assert "Step 1" in lead.fill("Why no life table applies", WHY).press("Go on without one").text
+    meeting.choose_models(meeting.standard, TEN_YEARS, OnCut(cut, True))
+    assert meeting.session() == before
+    said = as_text(meeting.workshop.addendum(HOST, cut), addendum)
+    assert "No life table was used." in said and WHY in said
+    assert ["Why none applies", WHY] in [r[:2] for r in sheets(curves(meeting, cut=cut))["About"]]
+    with pytest.raises(InputError, match="rests on this reason"):
+        meeting.lead(data.waive_life_table(None, cut))
+    with pytest.raises(InputError, match="need a life table"):
+        meeting.choose_models(meeting.standard, TEN_YEARS)

@@ -190,6 +190,7 @@ def play(store):
     (cut,) = m.state.later_cuts.values()
     arms = {"arm": {arm.name: f"Later {arm.name}" for arm in trial.arms}}
     m.lead(later_cuts.match_names(cut.id, cut.names([trial]) | arms))
+    m.lead(data.waive_life_table(SAID, cut.id))
     m.lead(
         reporting.choose_models(
             quantity,

@@ -145,11 +145,12 @@ def _view(options: Options) -> int:
 
 def _curves(suffix: str, workshop: Workshop, seat: Seat, options: Options) -> bytes:
     findings, model = _findings(workshop, seat, options), options.get("model", "")
-    choices = findings.choices
+    choices, waiver = findings.choices, workshop.session(seat).no_life_table
     if cut := options.get("cut"):
         later = workshop.addendum(seat, cut).addendum
         compared = later.comparisons.get(findings.quantity.id) if later else None
         choices = compared.choices if compared else {}
+        waiver = later.no_life_table if later else ""
     choice = choices.get(_view(options))
     if choice is None or model not in choice.draws:
         raise InputError("That model has not been carried forward.")
@@ -159,7 +160,6 @@ def _curves(suffix: str, workshop: Workshop, seat: Seat, options: Options) -> by
     request = CurveRequest(
         analysis, model, parse_number(options.get("cycle", "")), *draws_and_seed(options)
     )
-    waiver = workshop.session(seat).no_life_table
     return request.write(suffix, findings.quantity, _beliefs(workshop, seat), waiver)
 
 

@@ -659,6 +659,14 @@ class CutMarked(_Event):
     confidential: bool
 
 
+class CutLifeTableWaived(_Event):
+    """Why no life table applies to the models on a later cut. Empty text takes that back."""
+
+    type: Literal["cut_life_table_waived"] = "cut_life_table_waived"
+    cut: Id
+    reason: Prose
+
+
 class CutRemoved(_Event):
     type: Literal["cut_removed"] = "cut_removed"
     cut: Id
@@ -836,6 +844,7 @@ Event = Annotated[
     | CutAdded
     | CutMatched
     | CutMarked
+    | CutLifeTableWaived
     | CutRemoved
     | ModelsChosenAgain
     | Vouched

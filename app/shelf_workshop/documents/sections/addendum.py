@@ -125,6 +125,17 @@ def _summary(doc: Document, session: Session, later: Addendum, found: Sequence[R
     doc.say(chosen_again(found) if found else "")
     if any(each.comparison.choices for each in found):
         doc.table("The models carried forward, and their restricted means.", models_table(found))
+    if unmatched := [
+        each.title
+        for each in found
+        if any(choice.appraisal.population is None for choice in each.comparison.choices.values())
+    ]:
+        doc.say(
+            "These curves and means add no deaths from other causes after the data end: "
+            f"{'; '.join(unmatched)}.",
+            "No life table was used.",
+        )
+        doc.say(later.no_life_table, "The facilitator's reason.")
 
 
 def chosen_again(found: Sequence[Revisited]) -> str:

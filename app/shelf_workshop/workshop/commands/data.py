@@ -12,6 +12,7 @@ from shelf_workshop.workshop import events as ev
 from shelf_workshop.workshop.commands.base import Context, command
 from shelf_workshop.workshop.meeting import practice
 from shelf_workshop.workshop.queries import modelling
+from shelf_workshop.workshop.queries.later_cuts import require_cut
 from shelf_workshop.workshop.questions.datasets import Dataset, DatasetFacts, TrialPart, by_trial
 from shelf_workshop.workshop.questions.endpoints import Endpoint
 from shelf_workshop.workshop.questions.quantities import Quantity, Survival
@@ -128,14 +129,20 @@ def set_life_table(ctx: Context, table: LifeTable | None) -> ev.LifeTableSet:
 
 
 @command("facilitator")
-def waive_life_table(ctx: Context, reason: str | None) -> ev.LifeTableWaived:
-    """Record why deaths from other causes can be left out. With no reason, take that back."""
+def waive_life_table(
+    ctx: Context, reason: str | None, cut: str = ""
+) -> ev.LifeTableWaived | ev.CutLifeTableWaived:
+    """Record why deaths from other causes can be left out. With no reason, take that back.
+
+    A reason for a later `cut` is for its models and its addendum alone.
+    """
+    later = require_cut(ctx.state, cut) if cut else None
     why = passage(reason or "", "why no life table applies", required=reason is not None)
-    if not why and modelling.rests_on_waiver(ctx.state):
+    if not why and modelling.rests_on_waiver(ctx.state, later):
         raise InputError(
             "A recorded choice of models rests on this reason. Add a life table first."
         )
-    return ev.LifeTableWaived(reason=why)
+    return ev.CutLifeTableWaived(cut=cut, reason=why) if cut else ev.LifeTableWaived(reason=why)
 
 
 @command("facilitator")

@@ -46,6 +46,8 @@ class LaterCut(Model):
     is_matched: bool = False
     confidential: bool = False
     choices: dict[Id, dict[int, ModelChoice]] = {}
+    # Why none applies to these choices. The record never has this reason.
+    no_life_table: Prose = ""
 
     @property
     def label(self) -> str:
@@ -179,6 +181,8 @@ class Addendum(Model):
     missing: tuple[Id, ...]
     no_longer: tuple[Id, ...]
     withheld: int = 0
+    # The reason, if a choice on this cut has no life table.
+    no_life_table: Prose = ""
 
     def compared(self, quantities: Sequence[Findings]) -> list[tuple[Findings, Comparison]]:
         found = self.comparisons

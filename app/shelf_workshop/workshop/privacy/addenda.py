@@ -28,7 +28,7 @@ def with_addendum(state: State, cut: str) -> Session:
 def doubts(state: State, cut: str) -> list[Doubt]:
     """Every word that only the addendum has, and that may mean an expert."""
     later = require_cut(state, cut)
-    return _mask(state).doubts(passages([later.datasets, later.choices]))
+    return _mask(state).doubts(passages(later))
 
 
 def _mask(state: State) -> Mask:
@@ -45,6 +45,8 @@ def _as_written(state: State, cut: LaterCut) -> Addendum:
             comparisons[quantity] = comparison
         else:
             no_longer.append(quantity)
+    choices = [choice for found in comparisons.values() for choice in found.choices.values()]
+    unmatched = any(choice.appraisal.population is None for choice in choices)
     return Addendum(
         id=cut.id,
         number=cut.number,
@@ -57,6 +59,7 @@ def _as_written(state: State, cut: LaterCut) -> Addendum:
         comparisons=comparisons,
         missing=tuple(missing),
         no_longer=tuple(no_longer),
+        no_life_table=modelling.waiver(state, cut) if unmatched else "",
     )
 
 

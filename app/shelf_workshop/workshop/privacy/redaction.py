@@ -134,6 +134,7 @@ def _public_addendum(addendum: Addendum, secret: set[str], bent: set[str]) -> Ad
         missing=tuple(quantity for quantity in addendum.missing if quantity not in hidden),
         no_longer=tuple(quantity for quantity in addendum.no_longer if quantity not in hidden),
         withheld=len(hidden),
+        no_life_table="" if is_secret else addendum.no_life_table,
     )
 
 

@@ -97,21 +97,34 @@ def check_reach(state: State, quantities: Iterable[Quantity]) -> None:
             continue
 
 
-def rests_on_waiver(state: State) -> bool:
-    """Whether a choice of models stands that has no life table, and would otherwise need one."""
+def waiver(state: State, cut: LaterCut | None) -> str:
+    """Why no life table applies. A later cut with no reason of its own has the workshop's."""
+    return (cut.no_life_table if cut else "") or state.no_life_table
+
+
+def rests_on_waiver(state: State, own: LaterCut | None) -> bool:
+    """Whether a choice of models would need a life table, but for the reason of a later cut or,
+    with none, of the workshop.
+    """
+    if own:
+        covered: list[LaterCut | None] = [] if state.no_life_table else [own]
+    else:
+        covered = [None, *(cut for cut in state.later_cuts.values() if not cut.no_life_table)]
     return any(
         choice.appraisal.population is None
         and choice.appraisal.horizon * in_years(survival.time_unit) > MOST_YEARS_WITHOUT_TABLE
         for elicitation in state.targets
         if (survival := elicitation.quantity.survival)
-        for cut in (None, *state.later_cuts.values())
+        for cut in covered
         for choice in standing(state, elicitation, cut).values()
     )
 
 
-def _require_other_causes(state: State, survival: Survival, horizon: float) -> None:
+def _require_other_causes(
+    state: State, survival: Survival, horizon: float, on: OnCut | None
+) -> None:
     years = round(horizon * in_years(survival.time_unit), 9)
-    if years <= MOST_YEARS_WITHOUT_TABLE or state.no_life_table:
+    if years <= MOST_YEARS_WITHOUT_TABLE or waiver(state, state.later_cuts[on.cut] if on else None):
         return
     try:
         table, cohort = require_cohort(state, survival)
@@ -164,7 +177,7 @@ def _analysis(
     outcomes = elicitation.attempts[-1].outcomes
     if not 0 <= view < len(outcomes):
         raise InputError("There is no such view.")
-    _require_other_causes(state, survival, horizon)
+    _require_other_causes(state, survival, horizon, on)
     if on and on.unaided:
         return UnaidedAnalysis.of(
             arm,

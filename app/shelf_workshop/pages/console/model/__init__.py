@@ -24,14 +24,14 @@ def section(desk: Desk) -> None:
         if (subject := choose(desk)) is None:
             return
         with st.container(key="waiver"):
-            life_table.waiver(desk)
+            life_table.waiver(desk, subject.cut)
         # The tables for Bayesian tools hold the result alone, which no later cut changes.
         part = navigation.tabs("part", PARTS if subject.cut else PARTS | BAYES)
         with st.container(key=f"model-{part}-{subject.key}"):
             try:
                 _part(desk, part, subject)
             except LifeTableError as error:
-                life_table.refusal(desk, error)
+                life_table.refusal(desk, error, subject.cut)
             except InputError as error:
                 text.notice(str(error), "problem")
 

@@ -11,27 +11,43 @@ from shelf_workshop.workshop.commands import data
 from shelf_workshop.workshop.queries.modelling import NoLifeTableError
 
 
-def refusal(desk: Desk, error: LifeTableError) -> None:
+def refusal(desk: Desk, error: LifeTableError, cut: str) -> None:
     text.notice(str(error), "problem")
     if not desk.leads:
         text.say("The facilitator can put this right.")
         return
+    changes_the_record(desk)
     to_do.go_button("Go to the life table", "population", "to-life-table", primary=True)
     if isinstance(error, NoLifeTableError):
         text.heading("If no life table applies", 3)
-        waiving(desk)
+        waiving(desk, cut)
 
 
-def waiving(desk: Desk) -> None:
-    text.say("Death may not be an event, for example. Your reason goes into the record.")
-    form = Form(desk, "waive-life-table")
+def changes_the_record(desk: Desk) -> None:
+    if desk.view.is_finished:
+        text.notice(
+            "The life table and cohort are the workshop's own, even when used for a later cut. If "
+            "you add or change either, any approvals of the record lapse.",
+            "warning",
+            "A life table changes the record.",
+        )
+
+
+def waiving(desk: Desk, cut: str = "") -> None:
+    where = "this cut's addendum, and the record stays as it is" if cut else "the record"
+    text.say(f"Death may not be an event, for example. Your reason goes into {where}.")
+    form = Form(desk, f"waive-life-table{cut}")
     form.passage("reason", "Why no life table applies")
-    form.submit("Go on without one", lambda: data.waive_life_table(form["reason"]))
+    form.submit("Go on without one", lambda: data.waive_life_table(form["reason"], cut))
 
 
-def waiver(desk: Desk) -> None:
-    if reason := desk.console.no_life_table:
+def waiver(desk: Desk, cut: str = "") -> None:
+    """Show the reason. On a later cut, the workshop's cannot be taken back: the record has it."""
+    console = desk.console
+    own = console.later_cuts[cut].no_life_table if cut else console.no_life_table
+    if reason := own or console.no_life_table:
         with st.container(horizontal=True, vertical_alignment="center"):
             text.say(reason, "Your reason, for any arm that has no life table:")
-            if desk.leads:
-                desk.button("Take this back", "unwaive-life-table", data.waive_life_table(None))
+            if desk.leads and own:
+                back = data.waive_life_table(None, cut)
+                desk.button("Take this back", "unwaive-life-table", back)

@@ -38,6 +38,8 @@ def section(desk: Desk) -> None:
         "One life table serves the whole workshop. It shows the experts how long people of the "
         "same age and sex live, and curves beyond five years need it."
     )
+    with st.container(key="after-the-meeting"):
+        life_table.changes_the_record(desk)
     with st.container(key="life-table"):
         life_table_file.section(desk)
     life_table.waiver(desk)

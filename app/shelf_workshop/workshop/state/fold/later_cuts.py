@@ -45,6 +45,11 @@ def _(event: ev.CutMarked, state: State, entry: Entry) -> None:
 
 
 @fold.register
+def _(event: ev.CutLifeTableWaived, state: State, entry: Entry) -> None:
+    _change(state, event.cut, entry, no_life_table=event.reason)
+
+
+@fold.register
 def _(event: ev.ModelsChosenAgain, state: State, entry: Entry) -> None:
     choices = state.later_cuts[event.cut].choices
     own = choices.get(event.quantity, {}) | {event.view: event.choice}
