@@ -9,6 +9,7 @@ from shelf_workshop.workshop.commands import agreeing, discussion
 from shelf_workshop.workshop.meeting.protocols import MRC
 from shelf_workshop.workshop.service.store import Holder
 from tests.appraisal import Appraisal
+from tests.meeting import as_text
 
 OS, RFS = "overall", "recurrence_free"
 
@@ -49,6 +50,13 @@ def test_a_clash_is_shown_to_all_and_the_console_leads_to_the_other_result(meeti
     assert not any(label.startswith("Close") for label in labels(lead))
     assert "reopen this result" in lead.press("Revisit the other result").text
     assert meeting.state.place.step == f"rio:{alive}"
+    lead.press("Reopen").fill("Why? The record", "Too gloomy.").press("Set the result aside")
+    conflict = (
+        f"the median was 50.0% for “Alive and recurrence-free at 7 years ({CONTROL})”, but only "
+        f"44.0% for “Alive at 7 years ({CONTROL})”."
+    )
+    record = as_text(meeting.session())
+    assert record.count(conflict) == 2 and "Too gloomy." in record
 
 
 @pytest.mark.parametrize("meeting", [{"subgroups": ("",), "protocol": MRC}], indirect=True)

@@ -161,6 +161,7 @@ def play(store):
     m.lead(discussion.judge_arm(quantity, "waning", "wanes"))
     m.until("rio", quantity).send(other, discussion.post(quantity, SAID))
     m.lead(discussion.write_note(m.state.place.step, SAID))
+    m.lead(agreeing.reconsider(quantity, reason=SAID))
     m.lead(agreeing.propose_pool(quantity, SAID))
     m.send(other, agreeing.respond(quantity, 1, False, SAID))
     m.propose(quantity)

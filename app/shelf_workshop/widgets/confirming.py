@@ -1,5 +1,7 @@
 """A second press, before anything that cannot be undone."""
 
+from collections.abc import Callable
+
 import streamlit as st
 
 from shelf_workshop.desk import Desk
@@ -10,12 +12,28 @@ from shelf_workshop.workshop.commands.base import Command
 
 def confirmed(desk: Desk, label: str, key: str, command: Command, loss: str, yes: str) -> None:
     """Draw a button that first says what would be lost, and sends the command only on `yes`."""
+    confirmed_with_reason(desk, label, key, lambda _: command, loss, yes, ask="")
+
+
+def confirmed_with_reason(
+    desk: Desk,
+    label: str,
+    key: str,
+    make: Callable[[str], Command],
+    loss: str,
+    yes: str,
+    *,
+    ask: str = "Why? The record gives this (optional)",
+) -> None:
+    """The same, with a box for a reason, from which the command is made."""
     form = Form(desk, f"confirm-{key}")
     with st.container(key=form.name, width="stretch" if form.is_begun else "content"):
         if not form.is_begun:
             form.opener(label)
             return
         text.notice(loss, "warning")
+        if ask:
+            form.line("reason", ask)
         with st.container(horizontal=True):
-            form.submit(yes, lambda: command)
+            form.submit(yes, lambda: make(form["reason"] or ""))
             form.cancel()

@@ -12,6 +12,7 @@ from elicitation_core.distributions.forms import Distribution, Pool
 from elicitation_core.model import Id, Label, Model, Prose, Wording
 from elicitation_core.survival.population import LifeTable, Summary
 from elicitation_core.survival.scenario import Scenario
+from shelf_workshop.workshop.meeting.departures import Conflict
 from shelf_workshop.workshop.meeting.dossier import Comment, DossierItem
 from shelf_workshop.workshop.meeting.findings import Camp, Feedback, ModelChoice, Post, Realisation
 from shelf_workshop.workshop.meeting.hazard import HazardPoint, Verdict
@@ -277,11 +278,15 @@ class _Move(_Event):
 
 
 class Moved(_Move):
-    """`behind` counts the experts who had not finished the training, or a private round."""
+    """`behind` counts the experts who had not finished the training, or a private round.
+
+    A `conflict` between endpoints stood when the meeting went back to where it can be mended.
+    """
 
     type: Literal["moved"] = "moved"
     to: Place
     behind: int = 0
+    conflict: Conflict | None = None
 
 
 class Skipped(_Move):
@@ -521,10 +526,15 @@ class _AboutRio(_Event):
 
 
 class RioAsked(_AboutRio):
-    """RIO's questions and the answers so far. It sets aside any distribution on the table."""
+    """RIO's questions and the answers so far. It sets aside any distribution on the table.
+
+    If that had been accepted, there may be a `reason`, and a `conflict` with another endpoint.
+    """
 
     type: Literal["rio_asked"] = "rio_asked"
     questions: Questions | None
+    reason: Prose = ""
+    conflict: Conflict | None = None
 
 
 class Proposed(_AboutRio):

@@ -292,5 +292,8 @@ def _departures(doc: Document, session: Session) -> None:
         doc.say("None was logged.")
         return
     doc.table(
-        "Departures, in the order in which they happened.", departures.table(session.departures)
+        "Departures, in the order in which they happened.",
+        departures.table(
+            session.departures, {f.quantity.id: f.quantity.name for f in session.quantities}
+        ),
     )

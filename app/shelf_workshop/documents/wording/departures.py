@@ -1,18 +1,33 @@
 """The departures from the protocol, in words."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import assert_never
 
 from elicitation_core.numbers import count, listed, number, percent
 from shelf_workshop.charts.spec import Table
-from shelf_workshop.workshop.meeting.departures import Departure
+from shelf_workshop.workshop.meeting.departures import Conflict, Departure
+from shelf_workshop.workshop.meeting.nesting import LEVELS
 from shelf_workshop.workshop.meeting.protocols import titled
 from shelf_workshop.workshop.meeting.rules import AGGREGATIONS
 
 
-def table(departures: Iterable[Departure]) -> Table:
-    rows = [[titled(d.stage, d.subject), worded(d), d.reason or "–"] for d in departures]
+def table(departures: Iterable[Departure], names: Mapping[str, str]) -> Table:
+    """`names` has the quantities' names, by id."""
+
+    def why(d: Departure) -> str:
+        said = [conflict(d.conflict, names) if d.conflict else "", d.reason]
+        return "\n".join(filter(None, said)) or "–"
+
+    rows = [[titled(d.stage, d.subject), worded(d), why(d)] for d in departures]
     return Table(["During", "What happened", "Reason or message"], rows)
+
+
+def conflict(found: Conflict, names: Mapping[str, str]) -> str:
+    part, whole = (f"“{names[q]}”" if q in names else "a withdrawn quantity" for q in found.pair)
+    return (
+        f"Two endpoints conflicted: the {LEVELS[found.level]} was {percent(found.more)} for "
+        f"{part}, but only {percent(found.fewer)} for {whole}."
+    )
 
 
 def worded(d: Departure) -> str:

@@ -26,7 +26,8 @@ def section(desk: Desk) -> None:
         results.section(desk)
         if desk.console.departures:
             text.heading("Departures that the record will list")
-            text.table(departures.table(desk.console.departures))
+            names = {q: findings.quantity.name for q, findings in desk.view.findings.items()}
+            text.table(departures.table(desk.console.departures, names))
         if desk.leads:
             with st.expander("Strike out words, such as a patient's name", key="striking"):
                 erasing.strike_out(desk)

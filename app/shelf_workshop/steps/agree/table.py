@@ -11,7 +11,7 @@ from shelf_workshop.documents.wording import phrases
 from shelf_workshop.documents.wording.distributions import family_name
 from shelf_workshop.steps.agree import display, rationale
 from shelf_workshop.widgets import feedback, text
-from shelf_workshop.widgets.confirming import confirmed
+from shelf_workshop.widgets.confirming import confirmed_with_reason
 from shelf_workshop.widgets.console import clashes
 from shelf_workshop.widgets.console.conflict import conflict
 from shelf_workshop.widgets.forms import Form
@@ -74,11 +74,11 @@ def _controls(desk: Desk, attempt: Attempt, why: Form | None) -> None:
             again = agreeing.reconsider(quantity)
             desk.button("Change the answers or the family", form.key("reconsider"), again)
     if findings.closure:
-        confirmed(
+        confirmed_with_reason(
             desk,
             "Reopen",
             form.key("reopen"),
-            agreeing.reconsider(quantity),
+            lambda reason: agreeing.reconsider(quantity, reason=reason),
             "This sets aside the agreed result, every acceptance of it, and any choice of model or "
             "joint result that rests on it. The experts would have to accept a result again.",
             "Set the result aside",

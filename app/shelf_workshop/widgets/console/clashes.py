@@ -1,10 +1,12 @@
 """Results that would have more patients progression-free than alive, and the way to each."""
 
+from functools import partial
+
 import streamlit as st
 
 from shelf_workshop.desk import Desk
 from shelf_workshop.widgets import text
-from shelf_workshop.widgets.confirming import confirmed
+from shelf_workshop.widgets.confirming import confirmed_with_reason
 from shelf_workshop.workshop.commands import agreeing, meeting
 from shelf_workshop.workshop.events import Place
 from shelf_workshop.workshop.meeting.nesting import Clash
@@ -37,11 +39,11 @@ def at_rio(desk: Desk) -> None:
         if order.index(other) < order.index(quantity):
             _go(desk, "Revisit the other result", other, clash, "The work here is kept.")
         else:
-            confirmed(
+            confirmed_with_reason(
                 desk,
                 "Revisit the other result",
                 f"revisit-{quantity}-{other}",
-                agreeing.reopen_clashing(quantity, other),
+                partial(agreeing.reopen_clashing, quantity, other),
                 f"This sets aside the result for {name}, with every acceptance of it and any "
                 "choice of model. Once you close this one, the meeting goes on to agree it again.",
                 "Set that result aside",

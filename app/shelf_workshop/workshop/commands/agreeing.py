@@ -15,6 +15,7 @@ from shelf_workshop.workshop.state.parts import Elicitation
 from shelf_workshop.workshop.texts import line, passage
 
 _WHY = "why these values were chosen"
+_WHY_REOPENED = "why the result is reopened"
 
 
 @command("facilitator")
@@ -62,10 +63,16 @@ def give_probabilities(ctx: Context, quantity: str, probabilities: Sequence[floa
 
 
 @command("facilitator")
-def reconsider(ctx: Context, quantity: str, afresh: bool = False) -> ev.RioAsked:
+def reconsider(ctx: Context, quantity: str, afresh: bool = False, reason: str = "") -> ev.RioAsked:
     """Take the distribution off the table, to change RIO's answers or, `afresh`, start again."""
-    questions = ctx.at("agree", quantity).questions
-    return ev.RioAsked(quantity=quantity, questions=None if afresh else questions)
+    elicitation = ctx.at("agree", quantity)
+    clashes = coherence.on_table(ctx.state, elicitation) if elicitation.closure else []
+    return ev.RioAsked(
+        quantity=quantity,
+        questions=None if afresh else elicitation.questions,
+        reason=passage(reason, _WHY_REOPENED),
+        conflict=clashes[0].facts if clashes else None,
+    )
 
 
 @command("facilitator")
@@ -196,9 +203,15 @@ def explain(ctx: Context, quantity: str, attempt: int, rationale: str) -> ev.Exp
 
 
 @command("facilitator")
-def reopen_clashing(ctx: Context, quantity: str, other: str) -> ev.RioAsked:
+def reopen_clashing(ctx: Context, quantity: str, other: str, reason: str = "") -> ev.RioAsked:
     """Set aside the `other` result, which stands in the way of the distribution on the table."""
     clashes = coherence.on_table(ctx.state, ctx.at("agree", quantity))
-    if other not in (clash.other(quantity) for clash in clashes):
+    clash = next((clash for clash in clashes if clash.other(quantity) == other), None)
+    if clash is None:
         raise InputError("These two no longer conflict, so nothing was set aside.")
-    return ev.RioAsked(quantity=other, questions=ctx.elicitation(other).questions)
+    return ev.RioAsked(
+        quantity=other,
+        questions=ctx.elicitation(other).questions,
+        reason=passage(reason, _WHY_REOPENED),
+        conflict=clash.facts,
+    )

@@ -8,7 +8,7 @@ from shelf_workshop.workshop.commands.base import Context, command
 from shelf_workshop.workshop.meeting.lessons import LESSONS
 from shelf_workshop.workshop.meeting.protocols import delphi_round
 from shelf_workshop.workshop.meeting.seats import letter
-from shelf_workshop.workshop.queries import agenda
+from shelf_workshop.workshop.queries import agenda, coherence
 from shelf_workshop.workshop.state.state import State
 from shelf_workshop.workshop.texts import passage
 
@@ -30,7 +30,9 @@ def move(ctx: Context, to: ev.Place) -> ev.Moved:
         raise InputError(f"“{state.title(step)}” depends on a step that has not been done.")
     behind = agenda.untrained(state) if state.step.rules.task == "lessons" else []
     behind += agenda.undecided(state, state.step) if state.step.stage.private else []
-    return ev.Moved(to=to, behind=len(behind) if forward else 0)
+    back = state.position(step.id) < state.position(state.place.step)
+    conflict = coherence.mended_at(state, step.id) if back else None
+    return ev.Moved(to=to, behind=len(behind) if forward else 0, conflict=conflict)
 
 
 @command("facilitator")

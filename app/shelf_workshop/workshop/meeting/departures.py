@@ -48,11 +48,26 @@ DepartureKind = Literal[
 ]
 
 
+class Conflict(Model):
+    """At the percentile `level`, the `part` had `more` patients and the `whole` had `fewer`."""
+
+    part: Id
+    whole: Id
+    level: int
+    more: float
+    fewer: float
+
+    @property
+    def pair(self) -> tuple[str, str]:
+        return self.part, self.whole
+
+
 class Departure(Model):
     """It never says which expert. `stage` and `subject` give the step at which it happened.
 
     `about` holds the ids of the quantities that it concerns, or "dossier". Each kind fills in what
     it needs of the rest: the `name` of a quantity, `quoted` text, and a `term` of the app's own.
+    A `conflict` stood between two endpoints when the meeting went back, or reopened a result.
     """
 
     what: DepartureKind
@@ -66,3 +81,4 @@ class Departure(Model):
     figures: tuple[float, ...] = ()
     day: date | None = None
     reason: Prose = ""
+    conflict: Conflict | None = None

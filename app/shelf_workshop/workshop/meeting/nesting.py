@@ -4,11 +4,12 @@ from collections.abc import Mapping, Sequence
 from itertools import product
 
 from elicitation_core.model import Model
+from shelf_workshop.workshop.meeting.departures import Conflict
 from shelf_workshop.workshop.meeting.findings import Outcome
 from shelf_workshop.workshop.questions.cells import exceeds, nested_pairs
 from shelf_workshop.workshop.questions.quantities import Quantity
 
-_LEVELS = {50: "median", 5: "5th percentile", 95: "95th percentile"}
+LEVELS = {50: "median", 5: "5th percentile", 95: "95th percentile"}
 
 
 class Clash(Model):
@@ -17,6 +18,7 @@ class Clash(Model):
     part: str
     whole: str
     said: str
+    facts: Conflict
 
     def other(self, quantity: str) -> str:
         return self.whole if quantity == self.part else self.part
@@ -30,8 +32,7 @@ def clashes(
     for part, whole in nested_pairs(quantity, among):
         for above, below in _compared(outcomes.get(part.id, ()), outcomes.get(whole.id, ())):
             if exceeds(above.proposal.distribution, below.proposal.distribution):
-                said = _worded(part, above, whole, below)
-                found.append(Clash(part=part.id, whole=whole.id, said=said))
+                found.append(_clash(part, above, whole, below))
                 break
     return found
 
@@ -42,16 +43,24 @@ def _compared(part: Sequence[Outcome], whole: Sequence[Outcome]) -> list[tuple[O
     return [(a, b) for a, b in product(part, whole) if a.label == b.label or not matched]
 
 
-def _worded(part: Quantity, above: Outcome, whole: Quantity, below: Outcome) -> str:
+def _clash(part: Quantity, above: Outcome, whole: Quantity, below: Outcome) -> Clash:
     assert part.survival and whole.survival
-    gaps = {n: above.proposal.percentiles[n] - below.proposal.percentiles[n] for n in _LEVELS}
+    gaps = {n: above.proposal.percentiles[n] - below.proposal.percentiles[n] for n in LEVELS}
     level = 50 if gaps[50] > 0 else max(gaps, key=gaps.__getitem__)
     more, fewer = (
         f"{outcome.proposal.at(level, part.scale)} {survival.state}"
         + (f" in the view “{outcome.label}”" if outcome.label else "")
         for survival, outcome in ((part.survival, above), (whole.survival, below))
     )
-    return (
-        f"The {_LEVELS[level]}s are {more}, but only {fewer}. Everyone who is "
+    said = (
+        f"The {LEVELS[level]}s are {more}, but only {fewer}. Everyone who is "
         f"{part.survival.outcome} must be {whole.survival.outcome}."
     )
+    facts = Conflict(
+        part=part.id,
+        whole=whole.id,
+        level=level,
+        more=above.proposal.percentiles[level],
+        fewer=below.proposal.percentiles[level],
+    )
+    return Clash(part=part.id, whole=whole.id, said=said, facts=facts)

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from elicitation_core.errors import InputError
 from shelf_workshop.workshop.events import Aggregate
+from shelf_workshop.workshop.meeting.departures import Conflict
 from shelf_workshop.workshop.meeting.findings import Outcome
 from shelf_workshop.workshop.meeting.nesting import Clash, clashes
 from shelf_workshop.workshop.queries import agenda, results_by_rule
@@ -51,3 +52,9 @@ def step_to_change(state: State, quantity: str) -> str:
     """Where a result can be changed: at RIO's step or, under a rule, in its last round."""
     steps = [step for step in state.steps.values() if quantity in step.quantities]
     return next(s.id for s in reversed(steps) if s.rules.awaits == "agreement" or s.is_round)
+
+
+def mended_at(state: State, step: str) -> Conflict | None:
+    """A conflict that stands now, between results of which one can be changed at that step."""
+    found = (clash.facts for clash in pending(state))
+    return next((c for c in found if any(step_to_change(state, q) == step for q in c.pair)), None)

@@ -2,6 +2,7 @@
 
 from shelf_workshop.workshop import events as ev
 from shelf_workshop.workshop.events import Entry, Place
+from shelf_workshop.workshop.meeting.departures import Conflict
 from shelf_workshop.workshop.meeting.findings import Attempt, Closure
 from shelf_workshop.workshop.state.fold.base import depart, fold
 from shelf_workshop.workshop.state.fold.relating import lapse
@@ -26,11 +27,21 @@ def take_attendance(state: State) -> None:
         hearing.absent = hearing.asked - set(state.present)
 
 
-def _reopen(state: State, quantity: str) -> Elicitation:
+def _reopen(
+    state: State, quantity: str, reason: str = "", conflict: Conflict | None = None
+) -> Elicitation:
     elicitation = state.elicitations[quantity]
     if elicitation.closure:
         name = "" if quantity == state.step.quantity else elicitation.quantity.name
-        depart(state, "reopened", [quantity], name=name, number=len(elicitation.attempts))
+        depart(
+            state,
+            "reopened",
+            [quantity],
+            conflict,
+            name=name,
+            number=len(elicitation.attempts),
+            reason=reason,
+        )
     reopen(state, elicitation)
     state.place = Place(step=state.place.step)
     return elicitation
@@ -38,7 +49,7 @@ def _reopen(state: State, quantity: str) -> Elicitation:
 
 @fold.register
 def _(event: ev.RioAsked, state: State, entry: Entry) -> None:
-    _reopen(state, event.quantity).questions = event.questions
+    _reopen(state, event.quantity, event.reason, event.conflict).questions = event.questions
 
 
 @fold.register

@@ -53,7 +53,14 @@ def _(event: ev.Moved, state: State, entry: Entry) -> None:
         _close(state)
     elif distance < 0:
         step = state.steps[event.to.step]
-        depart(state, "went_back", step.about, term=step.stage.title, name=state.subject(step))
+        depart(
+            state,
+            "went_back",
+            step.about,
+            event.conflict,
+            term=step.stage.title,
+            name=state.subject(step),
+        )
     _enter(state, event.to, entry)
 
 
