@@ -48,7 +48,10 @@ def test_a_clash_is_shown_to_all_and_the_console_leads_to_the_other_result(meeti
     lead = page("facilitator")
     assert f"revisit “Alive at 7 years ({CONTROL})”" in lead.text
     assert not any(label.startswith("Close") for label in labels(lead))
+    lead.fill("Why were these", "Few relapse late.")
     assert "reopen this result" in lead.press("Revisit the other result").text
+    assert f"writing about “Alive and recurrence-free at 7 years ({CONTROL})”" in lead.text
+    assert "Why we are back here." in page("screen").text
     assert meeting.state.place.step == f"rio:{alive}"
     lead.press("Reopen").fill("Why? The record", "Too gloomy.").press("Set the result aside")
     conflict = (
@@ -57,6 +60,10 @@ def test_a_clash_is_shown_to_all_and_the_console_leads_to_the_other_result(meeti
     )
     record = as_text(meeting.session())
     assert record.count(conflict) == 2 and "Too gloomy." in record
+    assert conflict in lead.text and conflict in page("screen").text
+    meeting.propose(alive, at=(0.5, 0.55, 0.6))
+    meeting.accept(alive)
+    assert "Why we are back" not in page("screen").text
 
 
 @pytest.mark.parametrize("meeting", [{"subgroups": ("",), "protocol": MRC}], indirect=True)

@@ -1,5 +1,6 @@
 """What the room has already agreed for the other arm and endpoint."""
 
+from shelf_workshop.documents.wording import departures
 from shelf_workshop.documents.wording.agreed import beside
 from shelf_workshop.widgets import text
 from shelf_workshop.widgets.room import Room
@@ -28,6 +29,11 @@ def so_far(room: Room) -> None:
         quantities = [each.quantity for each in view.findings.values()]
         for clash in clashes(findings.quantity, quantities, outcomes)[:1]:
             _notice(room, f"{clash.said} One of the two must change.", "warning")
+            return
+    if (conflict := view.revisiting) and not (view.console and view.console.clashes):
+        names = {q: each.quantity.name for q, each in view.findings.items()}
+        said = departures.conflict(conflict, names)
+        _notice(room, f"Why we are back here. {said} The first cannot be higher.", "warning")
 
 
 def _notice(room: Room, said: str, tone: text.Tone) -> None:

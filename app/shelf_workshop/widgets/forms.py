@@ -28,6 +28,8 @@ class Form:
     def __init__(self, desk: Desk, name: str, /, **initial: Value) -> None:
         self._desk, self.name, self._initial = desk, name, initial
         self._drawn: dict[str, str] = {}
+        # Names its quantity, should unsent words be shown away from it.
+        self.about = ""
 
     @property
     def _draft(self) -> Draft:
@@ -158,6 +160,7 @@ class Form:
             is_passage=is_passage,
             section=section,
             step=step,
+            about=self.about,
         )
         shown = typed.Input(
             origin, known=self[field], initial=self._initial[field], based_on=desk.version

@@ -45,14 +45,19 @@ def _was_taken_away(desk: Desk, origin: Origin) -> bool:
 
 def _leftover(desk: Desk, origin: Origin) -> None:
     form = Form(desk, origin.form)
-    text.notice("The page moved on while you were writing.", "warning", "This has not been sent.")
+    about = (
+        f" about “{origin.about}”. It will be in its box when you return" if origin.about else ""
+    )
+    said = f"The page moved on while you were writing{about}."
+    text.notice(said, "warning", "This has not been sent.")
     (form.passage if origin.is_passage else form.line)(origin.field, origin.label)
 
     def command() -> Command:
         form.collect()
         if desk.view.me:
             return dossier.comment(form[origin.field], aside=True)
-        return discussion.write_note(desk.view.step.id, form[origin.field])
+        note = ": ".join(filter(None, [origin.about, form[origin.field]]))
+        return discussion.write_note(desk.view.step.id, note)
 
     def use() -> None:
         if desk.send(f"{origin.key}-use", command):

@@ -27,6 +27,8 @@ class Origin:
     section: str
     step: str
     is_left: bool = False
+    # The quantity that the words are about, where the label cannot name it.
+    about: str = ""
 
     @property
     def name(self) -> Name:

@@ -17,6 +17,7 @@ def ask(desk: Desk, findings: Findings) -> Form | None:
     quantity, attempt = findings.quantity.id, findings.attempts[-1].number
     saved = desk.console.backstage[quantity].rationale
     form = Form(desk, f"why-{quantity}", text=saved)
+    form.about = findings.quantity.name
     if saved and not form.is_begun:
         with st.container(horizontal=True, vertical_alignment="center", key=form.name):
             text.say(saved, QUESTION)

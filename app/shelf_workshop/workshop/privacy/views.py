@@ -6,7 +6,7 @@ from elicitation_core.distributions.forms import Pool
 from elicitation_core.model import Model
 from elicitation_core.survival.population import Summary
 from shelf_workshop.workshop.events import Conclusions, Details, Note, Place, ScenarioChosen
-from shelf_workshop.workshop.meeting.departures import Departure
+from shelf_workshop.workshop.meeting.departures import Conflict, Departure
 from shelf_workshop.workshop.meeting.dossier import (
     Attachment,
     Comment,
@@ -191,6 +191,8 @@ class View(Model):
     sources: dict[str, str]
     dossier_is_open: bool
     is_confidential: bool
+    # Why the group is back at the current quantity's result.
+    revisiting: Conflict | None = None
     # How many experts have finished the current step, and of how many.
     tally: tuple[int, int] | None = None
     me: Member | None = None

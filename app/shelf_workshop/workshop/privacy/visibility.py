@@ -97,6 +97,7 @@ def view_for(state: State, seat: str, role: Role, common: SharedView) -> View:
         sources={digest: facts.label for digest, facts in state.datasets.items() if digest in used},
         dossier_is_open=state.dossier_is_open,
         is_confidential=bool(state.confidential),
+        revisiting=None if gated else state.revisited.get(state.step.quantity or ""),
         practice=view_for(practice, seat, role, common.practice).model_copy(
             update={"title": state.step.stage.title}
         )

@@ -20,7 +20,7 @@ from shelf_workshop.workshop.events import (
     Place,
     PointWritten,
 )
-from shelf_workshop.workshop.meeting.departures import Departure
+from shelf_workshop.workshop.meeting.departures import Conflict, Departure
 from shelf_workshop.workshop.meeting.dossier import Dossier
 from shelf_workshop.workshop.meeting.findings import Realisation
 from shelf_workshop.workshop.meeting.hazard import Discussion, Verdict, subject_of
@@ -88,6 +88,8 @@ class State:
     # By step.
     conclusions: dict[str, Conclusions] = field(default_factory=dict)
     departures: list[Departure] = field(default_factory=list)
+    # Why the group is back at each of these quantities, until that is settled.
+    revisited: dict[str, Conflict] = field(default_factory=dict)
     population_reworded: bool = False
     # The description came from a template, and the facilitator has not saved it since.
     details_are_copied: bool = False

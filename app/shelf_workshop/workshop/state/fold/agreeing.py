@@ -42,6 +42,8 @@ def _reopen(
             number=len(elicitation.attempts),
             reason=reason,
         )
+    if conflict:
+        state.revisited[quantity] = conflict
     reopen(state, elicitation)
     state.place = Place(step=state.place.step)
     return elicitation
@@ -91,6 +93,11 @@ def _(event: ev.Responded, state: State, entry: Entry) -> None:
 def _(event: ev.Accepted, state: State, entry: Entry) -> None:
     elicitation = state.elicitations[event.quantity]
     elicitation.closure = Closure(reason=event.reason, pool=event.pool)
+    state.revisited = {
+        quantity: conflict
+        for quantity, conflict in state.revisited.items()
+        if event.quantity not in conflict.pair or not state.elicitations[quantity].closure
+    }
     lapse(state, [event.quantity])
     state.days.add(entry.at.date())
     if event.reason:
