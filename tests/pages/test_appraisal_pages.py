@@ -4,12 +4,15 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from shelf_workshop.demo.colon import CONTROL, FEW, MANY, TREATED
+from shelf_workshop.documents.handover import unpaired
 from shelf_workshop.site import Site
-from shelf_workshop.workshop.commands import agreeing, discussion
+from shelf_workshop.workshop.commands import agreeing, data, discussion
 from shelf_workshop.workshop.meeting.protocols import MRC
 from shelf_workshop.workshop.service.store import Holder
 from tests.appraisal import Appraisal
+from tests.documents.test_submission import sheets
 from tests.meeting import as_text
+from tests.workshop.test_dossier import fetch
 
 OS, RFS = "overall", "recurrence_free"
 
@@ -139,3 +142,15 @@ def test_the_length_of_the_plan_is_said_in_hours(meeting, store):
     (said,) = test.run(timeout=60).get("html")
     # 75 to open, 60 to judge, 2 x 20 for the hazard, 4 x 40 to agree, and 3 breaks.
     assert "about 6 h 20 min" in said.proto.body and "3 breaks" in said.proto.body
+
+
+def test_exported_curves_say_that_two_endpoints_rows_are_not_paired(meeting, page):
+    alive = meeting.cell(OS)
+    meeting.until("record").lead(data.waive_life_table("None to hand."))
+    meeting.choose_models(alive, horizon=15)
+    said = "must take the smaller of the two as the share who are alive and recurrence-free."
+    assert said in page("facilitator", section="model", part="curves").text
+    model = next(iter(meeting.state.elicitations[alive].choices[0].draws))
+    file = fetch(meeting, "recorder", "curves.xlsx", quantity=alive, model=model, cycle="1", n="20")
+    assert dict(row[:2] for row in sheets(file)["About"])["Other endpoints"].endswith(said)
+    assert not unpaired(meeting.state.elicitations[alive].quantity, [])

@@ -160,7 +160,8 @@ def _curves(suffix: str, workshop: Workshop, seat: Seat, options: Options) -> by
     request = CurveRequest(
         analysis, model, parse_number(options.get("cycle", "")), *draws_and_seed(options)
     )
-    return request.write(suffix, findings.quantity, _beliefs(workshop, seat), waiver)
+    among = [each.quantity for each in workshop.session(seat).quantities]
+    return request.write(suffix, findings.quantity, _beliefs(workshop, seat), waiver, among)
 
 
 def _bayesian(workshop: Workshop, seat: Seat, options: Options) -> bytes:

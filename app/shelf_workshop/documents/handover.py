@@ -4,8 +4,9 @@ import csv
 import io
 import math
 import zipfile
+from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, permutations
 
 import numpy as np
 
@@ -19,6 +20,7 @@ from shelf_workshop.charts.spec import Table
 from shelf_workshop.documents.wording import cells
 from shelf_workshop.documents.writers.excel import workbook
 from shelf_workshop.workshop.meeting.rio import Proposal
+from shelf_workshop.workshop.questions.cells import lies_under, other_endpoints
 from shelf_workshop.workshop.questions.implications import Beliefs
 from shelf_workshop.workshop.questions.quantities import Quantity, Survival
 
@@ -47,7 +49,14 @@ class CurveRequest:
             raise InputError(f"With {cycles:,} cycles, a {suffix} file can hold {most:,} curves.")
         return self.cycle * np.arange(cycles + 1)
 
-    def write(self, suffix: str, quantity: Quantity, beliefs: Beliefs, no_life_table: str) -> bytes:
+    def write(
+        self,
+        suffix: str,
+        quantity: Quantity,
+        beliefs: Beliefs,
+        no_life_table: str,
+        among: Iterable[Quantity],
+    ) -> bytes:
         """A row for each curve, under a header of times. `no_life_table` is why none applies."""
         analysis, times = self.analysis, self.times(suffix)
         drawn = analysis.curves(self.model, self.n, self.seed)
@@ -75,9 +84,29 @@ class CurveRequest:
         ]
         if no_life_table and not analysis.background:
             about.insert(-1, ["Why none applies", no_life_table])
+        if warning := unpaired(quantity, among):
+            about.append(["Other endpoints", warning])
         about += map(list, quantity.survival.cell.items()) if quantity.survival else []
         curves = ([i, *row.tolist()] for i, row in enumerate(survival.round(10), 1))
         return workbook({"Survival": chain([["Draw", *times.tolist()]], curves), "About": about})
+
+
+def unpaired(quantity: Quantity, among: Iterable[Quantity]) -> str:
+    """Warn that its curves can cross another endpoint's, if they are such that they should not."""
+    parts = {
+        part.outcome: None
+        for other in other_endpoints(quantity, among)
+        for part, whole in permutations([quantity.survival, other.survival])
+        if part and whole and lies_under(part, whole)
+    }
+    if not parts:
+        return ""
+    state = " or ".join(parts)
+    return (
+        "The endpoints' rows are not paired. Each endpoint's curves are drawn separately, so the "
+        f"same row of two files can have more patients {state} than alive. At each time, a "
+        f"partitioned survival model must take the smaller of the two as the share who are {state}."
+    )
 
 
 def for_bayes(proposal: Proposal, survival: Survival) -> Handover:

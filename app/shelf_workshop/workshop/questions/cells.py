@@ -58,11 +58,16 @@ def nested_pairs(quantity: Quantity, among: Iterable[Quantity]) -> list[tuple[Qu
     ]
 
 
+def lies_under(part: Survival, whole: Survival) -> bool:
+    """Whether, in the same patients, one endpoint's curve can never be above the other's."""
+    return bool(part.endpoint and part.endpoint.ends_at_death) and bool(
+        whole.endpoint and whole.endpoint.kind == "overall"
+    )
+
+
 def _is_part(part: Survival, whole: Survival) -> bool:
-    return (
-        bool(part.endpoint and part.endpoint.ends_at_death)
-        and bool(whole.endpoint and whole.endpoint.kind == "overall")
-        and (part.target_days > whole.target_days or isclose(part.target_days, whole.target_days))
+    return lies_under(part, whole) and (
+        part.target_days > whole.target_days or isclose(part.target_days, whole.target_days)
     )
 
 

@@ -84,8 +84,12 @@ def _export(desk: Desk, analysis: Analysis, **which: object) -> None:
     text.say(
         f"There is a row for each curve, under a header of times in {analysis.time_unit}. Each "
         "arm's are drawn independently, unless the group correlated them. Use one seed and "
-        "number for all your files, so that their rows belong together."
+        "number for all your files, so that any such correlation is kept."
     )
+    findings = desk.view.findings
+    among = [each.quantity for each in findings.values()]
+    if warning := handover.unpaired(findings[str(which["quantity"])].quantity, among):
+        text.notice(warning, "warning")
     with st.container(horizontal=True, vertical_alignment="center"):
         for suffix, label in ((".csv", "Curves as CSV"), (".xlsx", "Curves as Excel")):
             try:
