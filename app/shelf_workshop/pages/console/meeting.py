@@ -116,8 +116,10 @@ def _absence_and_detour_controls(desk: Desk) -> None:
             for line in console.agenda
             if line.reachable and line.status != "open"
         }
-        back.select("step", "Go to another step", visited)
+        with st.container(key="other-step"):
+            back.select("step", "Go to another step", visited)
         if back["step"]:
+            text.say(visited[back["step"]], style="quiet")
             back.submit("Go there", lambda: meeting.move(Place(step=back["step"])))
         if console.may_skip:
             _skip(desk, "Skip this step")
