@@ -253,7 +253,10 @@ def test_the_console_alone_is_told_in_time_that_rio_would_give_no_curves(
     meeting, page, at, refused
 ):
     meeting.until("rio", meeting.standard).propose(meeting.standard, at=at)
-    assert ("would give no curves" in page("facilitator").text) == refused
+    said = page("facilitator").text
+    for words in ("would give no curves", "31.0% were alive at 150 days", "Ask the group: “Could"):
+        assert (words in said) == refused
+    assert "This model" not in said
     assert "no curves" not in page("screen").text
     meeting.accept(meeting.standard)
     meeting.choose_models(meeting.standard)

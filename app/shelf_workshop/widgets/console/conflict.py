@@ -4,11 +4,14 @@ from contextlib import suppress
 
 from elicitation_core import InputError
 from elicitation_core.distributions.forms import Distribution
+from elicitation_core.numbers import percent
 from shelf_workshop.desk import Desk
 from shelf_workshop.widgets import (
     memory,
     text,
 )
+from shelf_workshop.workshop.meeting.findings import Findings
+from shelf_workshop.workshop.questions.quantities import Survival
 
 
 def conflict(desk: Desk, proposed: Distribution, view: str = "") -> None:
@@ -20,11 +23,32 @@ def conflict(desk: Desk, proposed: Distribution, view: str = "") -> None:
     basis = proposed.model_dump_json(), survival, findings.evidence
     # An arm to which no model can be fitted has no curves to lose.
     with suppress(InputError):
-        if found := memory.remembered(
+        if memory.remembered(
             f"conflict-{view}", basis, lambda: desk.rehearsal(survival, proposed).conflict
         ):
+            lead = f"For “{view}”, the" if view else "The"
             text.notice(
-                f"{found} Put this to the group now.",
+                _explained(findings, survival, proposed),
                 "warning",
-                "Most models would give no curves for the economic model.",
+                f"{lead} highest values are hard to square with the evidence.",
             )
+
+
+def _explained(findings: Findings, survival: Survival, proposed: Distribution) -> str:
+    evidence, high = findings.evidence, percent(float(proposed.ppf(0.95)))
+    assert evidence
+    said = [f"This distribution gives a 1 in 20 chance that over {high} are {survival.state}."]
+    if survival.given is None:
+        said.append(
+            f"In the trial, {percent(evidence.last.survival)} were {survival.outcome} at "
+            f"{survival.time(evidence.last.time)}, and that share can only fall."
+        )
+    if evidence.population:
+        said.append("By the life table, some will also die of other causes.")
+    said += [
+        "Most survival models cannot stay so high, and would give no curves for the economic model.",
+        f"\nAsk the group: “Could over {high} really be {survival.state}? That leaves "
+        "little room for further events.” If not, lower RIO's chance of the highest values. If "
+        "they hold to it, you can still close it: write down why.",
+    ]
+    return " ".join(said)
