@@ -135,6 +135,8 @@ def percent(proportion: float) -> str:
 
     >>> percent(0.23256), percent(0.00042), percent(0.99958), percent(1e-9)
     ('23.3%', '0.042%', '99.958%', '<0.001%')
+    >>> percent(0.998)
+    '99.8%'
     """
     value = 100 * proportion
     margin = min(value, 100 - value)
@@ -142,6 +144,8 @@ def percent(proportion: float) -> str:
         return f"{value:.0f}%"
     if margin < 0.001:
         return "<0.001%" if value < 50 else ">99.999%"
+    if 50 < value <= 99.9:
+        return f"{value:.1f}%"
     return f"{value:.{min(3, max(1, 1 - math.floor(math.log10(margin))))}f}%"
 
 

@@ -3,6 +3,7 @@
 import pytest
 from streamlit.testing.v1 import AppTest
 
+from shelf_workshop.charts.selection import drawn_hazard
 from shelf_workshop.demo.colon import CONTROL, FEW, MANY, TREATED
 from shelf_workshop.documents.handover import unpaired
 from shelf_workshop.site import Site
@@ -153,4 +154,10 @@ def test_exported_curves_say_that_two_endpoints_rows_are_not_paired(meeting, pag
     model = next(iter(meeting.state.elicitations[alive].choices[0].draws))
     file = fetch(meeting, "recorder", "curves.xlsx", quantity=alive, model=model, cycle="1", n="20")
     assert dict(row[:2] for row in sheets(file)["About"])["Other endpoints"].endswith(said)
+    elicitation = meeting.state.elicitations[alive]
+    choice = elicitation.choices[0]
+    drawn = choice.draws[model]
+    chart = drawn_hazard(drawn, choice.appraisal, elicitation.quantity.survival)
+    in_trial = [h for h, t in zip(drawn.hazard[-1], drawn.times[1:], strict=True) if t <= 3]
+    assert chart.y.upper >= max(in_trial)
     assert not unpaired(meeting.state.elicitations[alive].quantity, [])

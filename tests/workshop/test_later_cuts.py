@@ -123,7 +123,7 @@ def test_each_result_fares_as_lifelines_and_scipy_say(done):
     assert list(rows) == ["RIO", "Linear pool", "Expert A", "Expert B", "Expert C"]
     assert rows["RIO"] == [
         "{:.1%} ({:.1%} to {:.1%})".format(*rio.ppf([0.5, 0.05, 0.95])),
-        f"{100 * (rio.median() - estimate):+.1f} points".replace("-", "−"),
+        f"{round(100 * rio.median(), 1) - round(100 * estimate, 1):+.1f} points".replace("-", "−"),
         "Yes" if 0.05 < rio.cdf(estimate) < 0.95 else "No",
         f"{rio.cdf(estimate):.0%}",
     ]

@@ -224,6 +224,10 @@ def drawn_hazard(summary: DrawsSummary, appraisal: Appraisal, survival: Survival
         for time, k in summary.later
     )
     unit, rows = survival.time_unit[:-1], range(0, len(middles), 10)
+    # The trial's period is shown whole. A hazard that soars near the horizon may leave the chart.
+    upper = np.array(summary.hazard[-1])
+    in_trial = upper[np.array(middles) <= appraisal.end]
+    top = float(max(1.3 * np.percentile(upper, 80), 1.05 * in_trial.max(initial=0)))
     added = " The general population's hazard is added to it." if appraisal.population else ""
     return Chart(
         "From the end of the data the model's hazard is multiplied by k, which has a median of "
@@ -232,7 +236,7 @@ def drawn_hazard(summary: DrawsSummary, appraisal: Appraisal, survival: Survival
         if appraisal.observed_at is None
         else f"After the end of the data, the curves keep the model's own hazard.{added}",
         time_axis(survival, appraisal.horizon),
-        Axis(f"Hazard per {unit}", 0, 1.3 * float(np.percentile(summary.hazard[-1], 80))),
+        Axis(f"Hazard per {unit}", 0, top),
         [*_bands(middles, summary.hazard, 1), *_population(appraisal, True)],
         Table(
             ["Time", "5th", "25th", "Median", "75th", "95th"],

@@ -213,15 +213,13 @@ class Revisited:
             f"Median ({quantity.coverage}% interval)",
             "Median minus the estimate",
             "Interval holds the estimate",
-            "Its chance of a lower value",
+            "Its chance of a lower value, ignoring sampling error",
         ]
         rows = [
             [
                 bar.name,
                 _in_percent(bar.spread),
-                f"{round(100 * (bar.spread.centre - seen.survival), 1) + 0:+.1f} points".replace(
-                    "-", "−"
-                ),
+                _points_above(bar.spread.centre, seen.survival),
                 "Yes" if _holds(bar.spread, seen) else "No",
                 _chance(float(form.cdf(seen.survival))).capitalize(),
             ]
@@ -235,6 +233,12 @@ class Revisited:
             [Bar("The later cut", GREY, observed), *(bar for bar, _ in self.beliefs)],
             Table(header, rows),
         )
+
+
+def _points_above(value: float, other: float) -> str:
+    """The difference between the two as they are printed, so that a reader can check it."""
+    gap = round(100 * value, 1) - round(100 * other, 1)
+    return f"{gap:+.1f} points".replace("-", "−") if gap else "0.0 points"
 
 
 def _rank(name: str) -> tuple[bool, bool, int, str]:
