@@ -159,5 +159,5 @@ def test_exported_curves_say_that_two_endpoints_rows_are_not_paired(meeting, pag
     drawn = choice.draws[model]
     chart = drawn_hazard(drawn, choice.appraisal, elicitation.quantity.survival)
     in_trial = [h for h, t in zip(drawn.hazard[-1], drawn.times[1:], strict=True) if t <= 3]
-    assert chart.y.upper >= max(in_trial)
+    assert chart.y.high >= max(in_trial)
     assert not unpaired(meeting.state.elicitations[alive].quantity, [])

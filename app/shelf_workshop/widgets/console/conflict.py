@@ -48,7 +48,7 @@ def _explained(findings: Findings, survival: Survival, proposed: Distribution) -
     said += [
         "Most survival models cannot stay so high, and would give no curves for the economic model.",
         f"\nAsk the group: “Could over {high} really be {survival.state}? That leaves "
-        "little room for further events.” If not, lower RIO's chance of the highest values. If "
-        "they hold to it, you can still close it: write down why.",
+        "little or no room for further events.” If not, lower RIO's chance of the highest values. "
+        "If they hold to it, write down why.",
     ]
     return " ".join(said)

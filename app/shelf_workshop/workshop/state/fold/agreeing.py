@@ -37,7 +37,7 @@ def _reopen(
             state,
             "reopened",
             [quantity],
-            conflict,
+            conflict=conflict,
             name=name,
             number=len(elicitation.attempts),
             reason=reason,

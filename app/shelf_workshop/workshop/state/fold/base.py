@@ -5,25 +5,19 @@ from functools import singledispatch
 from typing import Any
 
 from shelf_workshop.workshop.events import Entry, Place
-from shelf_workshop.workshop.meeting.departures import Conflict, Departure, DepartureKind
+from shelf_workshop.workshop.meeting.departures import Departure, DepartureKind
 from shelf_workshop.workshop.state.state import State
 
 
 def depart(
-    state: State,
-    what: DepartureKind,
-    about: Iterable[str | None] = (),
-    conflict: Conflict | None = None,
-    **facts: Any,
+    state: State, what: DepartureKind, about: Iterable[str | None] = (), **facts: Any
 ) -> None:
-    step = state.step
+    step, conflict = state.step, facts.get("conflict")
     concerned = tuple(
         dict.fromkeys(filter(None, [*step.about, *about, *(conflict.pair if conflict else ())]))
     )
     during = {"stage": step.stage.title, "subject": state.subject(step)}
-    state.departures.append(
-        Departure(what=what, about=concerned, conflict=conflict, **during, **facts)
-    )
+    state.departures.append(Departure(what=what, about=concerned, **during, **facts))
 
 
 def reorder(state: State, order: list[str]) -> None:

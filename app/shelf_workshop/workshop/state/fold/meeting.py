@@ -57,10 +57,12 @@ def _(event: ev.Moved, state: State, entry: Entry) -> None:
             state,
             "went_back",
             step.about,
-            event.conflict,
+            conflict=event.conflict,
             term=step.stage.title,
             name=state.subject(step),
         )
+        if event.conflict and step.rules.awaits == "agreement":
+            state.revisited[step.quantities[0]] = event.conflict
     _enter(state, event.to, entry)
 
 
