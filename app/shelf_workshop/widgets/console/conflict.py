@@ -46,9 +46,10 @@ def _explained(findings: Findings, survival: Survival, proposed: Distribution) -
     if evidence.population:
         said.append("By the life table, some will also die of other causes.")
     said += [
-        "Most survival models cannot stay so high, and would give no curves for the economic model.",
+        "Most survival models cannot stay so high, and would give no curves for the economic "
+        "model.",
         f"\nAsk the group: “Could over {high} really be {survival.state}? That leaves "
-        "little or no room for further events.” If not, lower RIO's chance of the highest values. "
-        "If they hold to it, write down why.",
+        "little or no room for further events.” If not, lower RIO's chance of the highest "
+        "values. If they hold to it, write down why.",
     ]
     return " ".join(said)
