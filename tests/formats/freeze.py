@@ -135,6 +135,7 @@ def _appraisal(store):
     m.lead(later_cuts.remove_cut(wrong.id))
     m.lead(later_cuts.match_names(cut.id, cut.names(facts)))
     m.lead(later_cuts.mark_cut(cut.id, True))
+    m.lead(data.waive_life_table("None was to hand.", cut.id))
     m.choose_models(m.standard, 15, OnCut(cut.id, False))
     template = m.workshop.template(HOST)
     store.copy("The next appraisal", template, template.pieces)
