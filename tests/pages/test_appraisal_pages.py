@@ -3,12 +3,17 @@
 import pytest
 from streamlit.testing.v1 import AppTest
 
+from shelf_workshop.charts.selection import drawn_hazard
 from shelf_workshop.demo.colon import CONTROL, FEW, MANY, TREATED
+from shelf_workshop.documents.handover import unpaired
 from shelf_workshop.site import Site
-from shelf_workshop.workshop.commands import agreeing, discussion
+from shelf_workshop.workshop.commands import agreeing, data, discussion
 from shelf_workshop.workshop.meeting.protocols import MRC
 from shelf_workshop.workshop.service.store import Holder
 from tests.appraisal import Appraisal
+from tests.documents.test_submission import sheets
+from tests.meeting import as_text
+from tests.workshop.test_dossier import fetch
 
 OS, RFS = "overall", "recurrence_free"
 
@@ -47,8 +52,22 @@ def test_a_clash_is_shown_to_all_and_the_console_leads_to_the_other_result(meeti
     lead = page("facilitator")
     assert f"revisit “Alive at 7 years ({CONTROL})”" in lead.text
     assert not any(label.startswith("Close") for label in labels(lead))
+    lead.fill("Why were these", "Few relapse late.")
     assert "reopen this result" in lead.press("Revisit the other result").text
+    assert f"writing about “Alive and recurrence-free at 7 years ({CONTROL})”" in lead.text
+    assert "Why we are back here." in page("screen").text
     assert meeting.state.place.step == f"rio:{alive}"
+    lead.press("Reopen").fill("Why? The record", "Too gloomy.").press("Set the result aside")
+    conflict = (
+        f"the median was 50.0% for “Alive and recurrence-free at 7 years ({CONTROL})”, but only "
+        f"44.0% for “Alive at 7 years ({CONTROL})”."
+    )
+    record = as_text(meeting.session())
+    assert record.count(conflict) == 2 and "Too gloomy." in record
+    assert conflict in lead.text and conflict in page("screen").text
+    meeting.propose(alive, at=(0.5, 0.55, 0.6))
+    meeting.accept(alive)
+    assert "Why we are back" not in page("screen").text
 
 
 @pytest.mark.parametrize("meeting", [{"subgroups": ("",), "protocol": MRC}], indirect=True)
@@ -124,3 +143,21 @@ def test_the_length_of_the_plan_is_said_in_hours(meeting, store):
     (said,) = test.run(timeout=60).get("html")
     # 75 to open, 60 to judge, 2 x 20 for the hazard, 4 x 40 to agree, and 3 breaks.
     assert "about 6 h 20 min" in said.proto.body and "3 breaks" in said.proto.body
+
+
+def test_exported_curves_say_that_two_endpoints_rows_are_not_paired(meeting, page):
+    alive = meeting.cell(OS)
+    meeting.until("record").lead(data.waive_life_table("None to hand."))
+    meeting.choose_models(alive, horizon=15)
+    said = "must take the smaller of the two as the share who are alive and recurrence-free."
+    assert said in page("facilitator", section="model", part="curves").text
+    model = next(iter(meeting.state.elicitations[alive].choices[0].draws))
+    file = fetch(meeting, "recorder", "curves.xlsx", quantity=alive, model=model, cycle="1", n="20")
+    assert dict(row[:2] for row in sheets(file)["About"])["Other endpoints"].endswith(said)
+    elicitation = meeting.state.elicitations[alive]
+    choice = elicitation.choices[0]
+    drawn = choice.draws[model]
+    chart = drawn_hazard(drawn, choice.appraisal, elicitation.quantity.survival)
+    in_trial = [h for h, t in zip(drawn.hazard[-1], drawn.times[1:], strict=True) if t <= 3]
+    assert chart.y.high >= max(in_trial)
+    assert not unpaired(meeting.state.elicitations[alive].quantity, [])

@@ -2,6 +2,7 @@
 
 from shelf_workshop.workshop import events as ev
 from shelf_workshop.workshop.events import Entry, Place
+from shelf_workshop.workshop.meeting.departures import Conflict
 from shelf_workshop.workshop.meeting.findings import Attempt, Closure
 from shelf_workshop.workshop.state.fold.base import depart, fold
 from shelf_workshop.workshop.state.fold.relating import lapse
@@ -26,11 +27,23 @@ def take_attendance(state: State) -> None:
         hearing.absent = hearing.asked - set(state.present)
 
 
-def _reopen(state: State, quantity: str) -> Elicitation:
+def _reopen(
+    state: State, quantity: str, reason: str = "", conflict: Conflict | None = None
+) -> Elicitation:
     elicitation = state.elicitations[quantity]
     if elicitation.closure:
         name = "" if quantity == state.step.quantity else elicitation.quantity.name
-        depart(state, "reopened", [quantity], name=name, number=len(elicitation.attempts))
+        depart(
+            state,
+            "reopened",
+            [quantity],
+            conflict=conflict,
+            name=name,
+            number=len(elicitation.attempts),
+            reason=reason,
+        )
+    if conflict:
+        state.revisited[quantity] = conflict
     reopen(state, elicitation)
     state.place = Place(step=state.place.step)
     return elicitation
@@ -38,7 +51,7 @@ def _reopen(state: State, quantity: str) -> Elicitation:
 
 @fold.register
 def _(event: ev.RioAsked, state: State, entry: Entry) -> None:
-    _reopen(state, event.quantity).questions = event.questions
+    _reopen(state, event.quantity, event.reason, event.conflict).questions = event.questions
 
 
 @fold.register
@@ -80,6 +93,11 @@ def _(event: ev.Responded, state: State, entry: Entry) -> None:
 def _(event: ev.Accepted, state: State, entry: Entry) -> None:
     elicitation = state.elicitations[event.quantity]
     elicitation.closure = Closure(reason=event.reason, pool=event.pool)
+    state.revisited = {
+        quantity: conflict
+        for quantity, conflict in state.revisited.items()
+        if event.quantity not in conflict.pair or not state.elicitations[quantity].closure
+    }
     lapse(state, [event.quantity])
     state.days.add(entry.at.date())
     if event.reason:

@@ -12,8 +12,10 @@ from shelf_workshop.workshop.state.state import State
 def depart(
     state: State, what: DepartureKind, about: Iterable[str | None] = (), **facts: Any
 ) -> None:
-    step = state.step
-    concerned = tuple(dict.fromkeys(filter(None, [*step.about, *about])))
+    step, conflict = state.step, facts.get("conflict")
+    concerned = tuple(
+        dict.fromkeys(filter(None, [*step.about, *about, *(conflict.pair if conflict else ())]))
+    )
     during = {"stage": step.stage.title, "subject": state.subject(step)}
     state.departures.append(Departure(what=what, about=concerned, **during, **facts))
 

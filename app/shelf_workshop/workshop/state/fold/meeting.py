@@ -53,7 +53,16 @@ def _(event: ev.Moved, state: State, entry: Entry) -> None:
         _close(state)
     elif distance < 0:
         step = state.steps[event.to.step]
-        depart(state, "went_back", step.about, term=step.stage.title, name=state.subject(step))
+        depart(
+            state,
+            "went_back",
+            step.about,
+            conflict=event.conflict,
+            term=step.stage.title,
+            name=state.subject(step),
+        )
+        if event.conflict and step.rules.awaits == "agreement":
+            state.revisited[step.quantities[0]] = event.conflict
     _enter(state, event.to, entry)
 
 
