@@ -105,7 +105,7 @@ def kaplan_meier(arm: Arm) -> KaplanMeier:
     # Summed from the end, so that nobody is left over by rounding when the last patient dies.
     at_risk = _still_to_come(np.bincount(row, weight))
     left = at_risk - died
-    survival = np.cumprod(left / at_risk)
+    survival = np.cumprod(left / at_risk, dtype=np.float64)
 
     per_survivor = np.divide(1, left, out=np.zeros_like(left), where=left > 0)
     influence = np.cumsum(died / at_risk * per_survivor)

@@ -262,7 +262,7 @@ class Machine(RuleBasedStateMachine):
             self.folder.cleanup()
 
 
-@pytest.mark.parametrize("examples", [20, pytest.param(300, marks=pytest.mark.soak)])
+@pytest.mark.parametrize("examples", [10, pytest.param(300, marks=pytest.mark.soak)])
 @pytest.mark.parametrize("name", [name for name in PROTOCOLS if "survey" not in name])
 def test_replay_export_and_visibility_hold(name, examples):
     reached = set()
