@@ -9,7 +9,7 @@ from scipy import special
 
 import elicitation_core as ec
 from benchmarks.survival import VETERAN, typical
-from elicitation_core.survival.lifetimes import LIFETIMES
+from elicitation_core.survival.catalogue import LIFETIMES
 from elicitation_core.survival.means import restricted_means
 
 TRIALS, PATIENTS, EXPERTS = 200, 300, 5

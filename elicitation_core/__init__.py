@@ -22,9 +22,12 @@ from elicitation_core.scoring.comparison import compare
 from elicitation_core.scoring.idea import standardise
 from elicitation_core.scoring.study import Item, Study
 from elicitation_core.survival.arm import Arm
-from elicitation_core.survival.draws import Background, survival_draws
+from elicitation_core.survival.background import Background
+from elicitation_core.survival.comparison import compare_arms
+from elicitation_core.survival.draws import survival_draws
 from elicitation_core.survival.kaplan_meier import kaplan_meier
 from elicitation_core.survival.models import fit_survival_models
+from elicitation_core.survival.pairing import pair_endpoints
 from elicitation_core.survival.population import Cohort
 from elicitation_core.survival.reconstruction import reconstruct_survival
 from elicitation_core.survival.scenario import scenario_test
@@ -46,6 +49,7 @@ __all__ = [
     "__version__",
     "classical_model",
     "compare",
+    "compare_arms",
     "derive",
     "equivalent_prior_sample",
     "extend_along",
@@ -61,6 +65,7 @@ __all__ = [
     "kaplan_meier",
     "linear_pool",
     "log_pool",
+    "pair_endpoints",
     "read_at_risk",
     "read_curve",
     "read_excalibur",

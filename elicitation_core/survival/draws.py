@@ -1,145 +1,40 @@
 """Whole survival curves that follow the trial, and then pass through RIO's S(T).
 
 The experts saw the trial, so their S(T) is already a posterior (TSD 26, section 3.6). Here it is
-left exactly as it is, and only the hazard between the end of the data and T gives way.
+left exactly as it is, and only the hazard after the end of the data gives way.
 """
 
 import zlib
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise
+from typing import Any, Self
 
 import numpy as np
-from numpy.polynomial import chebyshev
 from numpy.typing import ArrayLike
-from scipy import special
 
 from elicitation_core.arrays import Array
 from elicitation_core.distributions.sampling import Marginal, levels
 from elicitation_core.errors import InputError
 from elicitation_core.numbers import percent
 from elicitation_core.survival.arm import Arm
-from elicitation_core.survival.evidence import TimeUnit, in_years
+from elicitation_core.survival.background import Background, log_spared
+from elicitation_core.survival.catalogue import LIFETIMES, named
+from elicitation_core.survival.curves import MAX_VALUES, Curves, Piece, opening, own_hazards
 from elicitation_core.survival.kaplan_meier import kaplan_meier
-from elicitation_core.survival.lifetimes import LIFETIMES
-from elicitation_core.survival.models import SurvivalModel, fit_survival_models
-from elicitation_core.survival.population import Cohort, LifeTable
+from elicitation_core.survival.models import Extrapolation, SurvivalModels, fit_survival_models
+from elicitation_core.survival.ranks import Rows, joined, ranks, swapped
 
-MAX_REDRAWS = 20
-MOST_REDRAWN, MOST_FLOORED = 0.05, 0.01
-MAX_VALUES = 50_000_000
-# Curves are made this many values at a time, so that the work stays in the processor's cache.
-_BLOCK = 50_000
-_NODES = 36
+# The share of RIO's values that may be beyond the evidence, and of curves that may be capped.
+MOST_BEYOND, MOST_CAPPED = 0.05, 0.03
+_SPARE_DRAWS = 10_000
+_MOST_ROUNDS = 50
+_LEAST = 1e-300
 
 
 class ConflictError(InputError):
     """Too many of a model's curves cannot reach RIO's values."""
-
-
-@dataclass(frozen=True, eq=False)
-class Background:
-    """General-population mortality, with time in a trial's own unit.
-
-    Attributes:
-        table: A life table, from `read_life_table`.
-        cohort: The patients' ages and sexes at time zero.
-        unit: "days", "weeks", "months" or "years".
-    """
-
-    table: LifeTable
-    cohort: Cohort
-    unit: TimeUnit
-
-    def __post_init__(self) -> None:
-        in_years(self.unit)
-
-    @property
-    def _years(self) -> float:
-        return in_years(self.unit)
-
-    def log_survival(self, time: ArrayLike) -> Any:
-        return self.cohort.log_survival(self.table, self._years * np.asarray(time))
-
-    def hazard(self, time: ArrayLike) -> Any:
-        return self._years * self.cohort.hazard(self.table, self._years * np.asarray(time))
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Curves:
-    """Drawn curves, which can be read at any times.
-
-    `factor` is each one's k, and `elicited` its value of the quantity that RIO judged. `redrawn` is
-    the share that needed new parameters, and `floored` the share that ended at k = 0 even so.
-    `turns` holds each time after which there is another k, and that k.
-    """
-
-    model: SurvivalModel
-    parameters: Array
-    end: float
-    log_background: Callable[[ArrayLike], Any]
-    factor: Array
-    elicited: Array
-    redrawn: float
-    floored: float
-    turns: tuple[tuple[float, Array], ...]
-
-    def at(self, times: ArrayLike) -> Array:
-        t = np.asarray(times, dtype=float)
-        if (
-            t.ndim != 1
-            or not len(t)
-            or not (np.all(np.diff(t) > 0) and 0 <= t[0] <= t[-1] < np.inf)
-        ):
-            raise InputError("The times must be a list of numbers that rise, from zero or later.")
-        if len(t) * len(self.factor) > MAX_VALUES:
-            raise InputError(f"Curves times cycles can be at most {MAX_VALUES:,}.")
-        pieces = [(self.end, self.factor), *self.turns]
-        starts = np.array([start for start, _ in pieces])
-        edges = [*np.searchsorted(t, starts, side="right"), len(t)]
-        background = self.log_background(t[edges[0] :]) - self.log_background(self.end)
-        anchors = self.model.log_survival(starts, self.parameters)
-        found, rows = np.empty((len(anchors), len(t))), max(1, _BLOCK // len(t))
-        log_survival = _evaluator(self.model, t)
-        for first in range(0, len(found), rows):
-            block = slice(first, first + rows)
-            # Rounding must not let a curve rise.
-            logs = np.minimum.accumulate(log_survival(self.parameters[block]), axis=1).clip(max=0)
-            anchor = anchors[block].clip(-1e250)
-            level = np.minimum(anchor[:, :1], logs[:, : edges[0]].min(1, keepdims=True, initial=0))
-            for i, (_, factor) in enumerate(pieces):
-                piece, k = slice(edges[i], edges[i + 1]), factor[block, None]
-                logs[:, piece] = level + k * (logs[:, piece] - anchor[:, i, None]).clip(-1e250, 0)
-                if pieces[i + 1 :]:
-                    ahead = level + k * np.diff(anchor[:, i : i + 2]).clip(max=0)
-                    level = np.minimum(ahead, logs[:, piece].min(1, keepdims=True, initial=0))
-            logs[:, edges[0] :] += background
-            np.exp(logs, out=found[block])
-        return found
-
-
-def _evaluator(model: SurvivalModel, t: Array) -> Callable[[Array], Any]:
-    """log S(t) for rows of parameters.
-
-    Over many times, a model that is slow to compute is read off a Chebyshev series in log time.
-    A curve whose series has not converged to 1e-10 is computed directly.
-    """
-    if not model.lifetime.interpolate or len(t) < 3 * _NODES:
-        return lambda parameters: model.log_survival(t, parameters)
-    logs, nodes = np.log(np.maximum(t, t[t > 0][0])), chebyshev.chebpts1(_NODES)
-    middle, half = (logs[-1] + logs[0]) / 2, (logs[-1] - logs[0]) / 2
-    to_series = np.linalg.inv(chebyshev.chebvander(nodes, _NODES - 1)).T
-    to_times = chebyshev.chebvander((logs - middle) / half, _NODES - 1).T * (t > 0)
-
-    def evaluate(parameters: Array) -> Any:
-        with np.errstate(invalid="ignore"):
-            series = model.log_survival(np.exp(middle + half * nodes), parameters) @ to_series
-            found = series @ to_times
-        rough = ~(np.abs(series[:, -3:]).max(axis=1) < 1e-10)
-        found[rough] = model.log_survival(t, parameters[rough])
-        return found
-
-    return evaluate
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -148,6 +43,9 @@ class SurvivalDraws(Curves):
 
     times: Array
     survival: Array
+
+    def take(self, rows: Rows) -> Self:
+        return replace(super().take(rows), survival=self.survival[rows])
 
 
 def survival_draws(
@@ -165,9 +63,10 @@ def survival_draws(
 ) -> SurvivalDraws:
     """Draw survival curves that follow the trial, then pass through the experts' S(target).
 
-    Each curve is a draw of the model until the data end. After that its hazard is
-    h(t) = background(t) + k × model(t), with the k >= 0 that passes through a draw from `rio`.
-    This construction is the project's own; TSD 26, section 6.3, leaves the question open.
+    Each curve is a draw of the model until the data end. After that its hazard is the
+    background's, plus the model's times a multiplier. That starts where the hazard does not jump,
+    and glides to the k ≥ 0 that takes the curve through a draw from `rio`. This construction is
+    the project's own; TSD 26, section 6.3, leaves the question open.
 
     Args:
         arm: The trial's data.
@@ -176,16 +75,17 @@ def survival_draws(
         times: The rising times at which the curves are wanted.
         model: A name from `fit_survival_models`.
         n, seed: The number of curves, and what makes them repeatable.
-        background: General-population mortality, if any.
+        background: General-population mortality, if any. A cure model is then of excess hazard.
         conditional: Whether `rio` is for survival among those alive at the end of the data.
         later: Pairs of a further time, and survival to it among those alive at the time before.
 
     Returns:
-        `survival`, an array of n × len(times), and each curve's k as `factor`. `redrawn` is the
-        share of curves that needed new parameters, and `floored` the share left at k = 0.
+        `survival`, an array of n × len(times), and each curve's k as `factor`. `swapped` is the
+        share of curves that changed values with another, `redrawn` the share that needed new
+        parameters, and `floored` the share that were capped below their value.
 
     Raises:
-        InputError: If too many curves cannot reach the experts' values.
+        InputError: If the experts conflict with the trial, or this model cannot reach them.
 
     >>> from elicitation_core import Judgement, fit
     >>> rio = fit(Judgement([0.05, 0.1, 0.15], [0.25, 0.5, 0.75], 0, 1), "beta")
@@ -193,137 +93,229 @@ def survival_draws(
     >>> np.median(draws.survival, axis=0).round(1).tolist()
     [1.0, 0.7, 0.1]
     """
-    models = fit_survival_models(arm)
+    models = fit_beside(background, arm, [model])
     if model not in models:
-        why = models.failures.get(model, f"Choose from {', '.join(LIFETIMES)}.")
+        why = models.failures.get(model, "Name one model.")
         raise InputError(f"There is no fitted model “{model}”. {why}")
-    curves = draw_curves(
-        models[model],
-        arm,
-        rio,
-        target=target,
-        n=n,
-        seed=seed,
-        background=background,
-        conditional=conditional,
-        later=later,
-    )
+    aim = Aim(arm, rio, target, background, conditional, tuple(later))
+    curves = aim.draw(models[model], n, seed)
     return SurvivalDraws(**vars(curves), times=np.array(times, float), survival=curves.at(times))
 
 
-def draw_curves(
-    model: SurvivalModel,
-    arm: Arm,
-    rio: Marginal,
-    *,
-    target: float,
-    n: int,
-    seed: int,
-    background: Background | None,
-    conditional: bool,
-    later: Sequence[tuple[float, Marginal]],
-    given: float = 0,
-) -> Curves:
-    """Draw curves from a model that is already fitted. See `survival_draws`.
+def fit_beside(
+    background: Background | None, arm: Arm, models: str | Sequence[str]
+) -> SurvivalModels:
+    """Fit the models. With a background, cure models are fitted to the hazard in excess of it.
+
+    Their log-likelihood then counts the background's survival too, so that all AICs compare.
+    """
+    names = named(models)
+    cures = [name for name in names if background and LIFETIMES[name].kind == "cure"]
+    fitted = fit_survival_models(arm, [name for name in names if name not in cures])
+    if background and cures:
+        # These are all of a trial's times, and enough of a registry's.
+        times = np.unique(np.quantile(arm.time, np.linspace(0, 1, 2000), method="nearest"))
+        expected = np.interp(arm.time, times, background.hazard(times))
+        spared = float(arm.weight @ np.interp(arm.time, times, background.log_survival(times)))
+        excess = fit_survival_models(arm, cures, expected_hazard=expected)
+        fitted.failures |= excess.failures
+        for name, model in excess.items():
+            fitted[name] = replace(model, log_likelihood=model.log_likelihood + spared)
+    return fitted
+
+
+@dataclass(frozen=True, eq=False)
+class Aim:
+    """What an arm's curves must pass through. See `survival_draws`.
 
     With `given`, a time before the data end, `rio` is for survival among those who pass it.
     """
-    end = arm.follow_up
-    if not end < target < np.inf:
-        raise InputError(f"The data run to {end:g}, so T must be later than that. Cut them first.")
-    generator = _generator(arm, n, seed)
-    log_background = background.log_survival if background else np.zeros_like
-    allowed = float(log_background(target) - log_background(end))
 
-    def draw(size: int) -> tuple[Array, Array, Array]:
-        """Parameters, log S at the end of the data, and its fall from there to T."""
-        parameters = model.draws(generator.standard_normal((size, len(model.point))))
-        at_given, at_end, at_target = model.log_survival([given, end, target], parameters).T
-        with np.errstate(invalid="ignore"):
-            return parameters, at_end - at_given, at_target - at_end
+    arm: Arm
+    rio: Marginal
+    target: float
+    background: Background | None = None
+    conditional: bool = False
+    later: tuple[tuple[float, Marginal], ...] = ()
+    given: float = 0
 
-    parameters, at_end, fall = draw(n)
-    joined = _joined(at_end, fall if conditional else at_end + fall, generator)
-    elicited = np.asarray(rio.ppf(joined), dtype=float)
-    if not np.all((elicited >= 0) & (elicited <= 1)):
-        raise InputError(
-            "The experts' distribution must lie between 0 and 1. Fit it with bounds=(0, 1)."
-        )
-    wanted = np.log(np.maximum(elicited, 1e-300))
-
-    def factors() -> Array:
-        with np.errstate(all="ignore"):
-            k = (wanted - (0 if conditional else at_end) - allowed) / fall
-        return np.where(np.isfinite(k) & np.isfinite(fall) & (fall < 0), k, -1)
-
-    redrawn = float(np.mean(factors() < 0))
-    # Most failures may be of draws whose hazard has died away, which no k can scale.
-    spent = bool(2 * np.mean(~(np.isfinite(fall) & (fall < 0))) > redrawn)
-    for _ in range(MAX_REDRAWS):
-        if not (stuck := factors() < 0).any():
-            break
-        parameters[stuck], at_end[stuck], fall[stuck] = draw(int(stuck.sum()))
-    stuck = factors() < 0
-    if redrawn > MOST_REDRAWN or stuck.mean() > MOST_FLOORED:
-        cause = _cause(
-            model, arm, rio, allowed=allowed, conditional=conditional, given=given, spent=spent
-        )
-        raise ConflictError(f"{cause} {_shortfall(model, redrawn, float(stuck.mean()))}")
-    elicited[stuck] = np.exp(allowed + (0 if conditional else at_end[stuck]))
-    turns, start = [], target
-    for time, belief in later:
-        if not start < time < np.inf:
+    def __post_init__(self) -> None:
+        end = self.arm.follow_up
+        if not end < self.target < np.inf:
+            raise InputError(
+                f"The data run to {end:g}, so T must be later than that. Cut them first."
+            )
+        if not all(start < stop < np.inf for start, stop in pairwise(self._times)):
             raise InputError("The later times must come after T, in rising order.")
-        drop = np.diff(model.log_survival([start, time], parameters).clip(-1e250))[:, 0]
-        usual = float(log_background(time) - log_background(start))
-        judged = np.log(np.maximum(belief.ppf(levels(n, generator)), 1e-300))
-        reachable = (drop < -1e-200) & (judged <= usual)
-        if (missed := 1 - float(reachable.mean())) > MOST_FLOORED:
-            cause = (
-                "The experts expect more survivors than the life table allows"
-                if 2 * np.mean(judged > usual) > missed
-                else "This model has no hazard left"
+
+    @cached_property
+    def _times(self) -> list[float]:
+        return [self.arm.follow_up, self.target, *(time for time, _ in self.later)]
+
+    @cached_property
+    def _spared(self) -> Array:
+        """The logarithm of the share who escape other causes, in each interval between times."""
+        return np.diff(log_spared(self.background, self._times[0], self._times))
+
+    @property
+    def origin(self) -> float:
+        """RIO's value is a share of the patients who reach this time."""
+        return self.arm.follow_up if self.conditional else self.given
+
+    @cached_property
+    def conflict(self) -> str | None:
+        """How the experts conflict with the trial or the life table, whatever the model."""
+        high, end = float(self.rio.ppf(1 - MOST_BEYOND)), self.arm.follow_up
+        reached = 1 if self.conditional else kaplan_meier(self.arm.beyond(self.given)).at(end).upper
+        if high > (most := float(np.exp(self._spared[0]) * reached)):
+            limit = "the trial and the life table allow" if self.background else "the trial allows"
+            start = "" if self.conditional else " from the trial's upper 95% limit"
+            return (
+                "The experts expect more survivors than "
+                f"{'the life table allows' if self.conditional else limit}. {self._even}, "
+                f"{percent(most)} would be left at T{start}, and the experts' 95th percentile is "
+                f"{percent(high)}."
             )
-            raise ConflictError(
-                f"{cause} from {start:g} to {time:g}. So {percent(missed)} of the {model.label} "
-                "model's curves cannot reach their value."
+        spans = zip(pairwise(self._times[1:]), self.later, self._spared[1:], strict=True)
+        for (start, stop), (_, belief), spared in spans:
+            if (high := float(belief.ppf(1 - MOST_BEYOND))) > np.exp(spared):
+                return (
+                    f"The experts expect more survivors than the life table allows from {start:g} "
+                    f"to {stop:g}. It leaves {percent(np.exp(spared))}, and their 95th percentile "
+                    f"is {percent(high)}."
+                )
+        return None
+
+    @property
+    def _even(self) -> str:
+        events = "only general-population mortality" if self.background else "no more events"
+        return f"Even with {events} after the data end"
+
+    def _log_limits(self, model: Extrapolation, parameters: Array) -> Any:
+        """The most that each curve can have of RIO's quantity: its value with no further hazard."""
+        times = [self.origin, self.arm.follow_up]
+        logs = model.log_survival(times, parameters).clip(-1e250)
+        if model.is_relative:
+            logs += log_spared(self.background, 0, times)
+        return logs[:, 1] - logs[:, 0] + self._spared[0]
+
+    def _through(self, model: Extrapolation, parameters: Array, values: Array) -> Curves:
+        """Bend each row of parameters through its row of values, capping any that is too high."""
+        limits = np.tile(self._spared, (len(values), 1))
+        limits[:, 0] = self._log_limits(model, parameters)
+        room = limits - np.log(np.maximum(values, _LEAST))
+        values = np.where(room < 0, np.exp(limits), values)
+        multiplier, pieces = opening(model, parameters, self._times[0], self.background), []
+        own = own_hazards(model, parameters, self._times)
+        for (start, stop), its, due in zip(pairwise(self._times), own, room.T.clip(0), strict=True):
+            pieces.append(Piece.through(start, stop, multiplier, its, due))
+            multiplier = pieces[-1].closing(its)
+        return Curves(
+            model=model,
+            parameters=parameters,
+            background=self.background,
+            pieces=tuple(pieces),
+            elicited=values[:, 0],
+            later=values[:, 1:],
+            floored=float(np.mean((room < 0).any(axis=1))),
+        )
+
+    def base_case(self, model: Extrapolation) -> Curves:
+        """One curve: the best fit, through the experts' medians."""
+        medians = [float(belief.ppf(0.5)) for belief in (self.rio, *(b for _, b in self.later))]
+        return self._through(model, model.point[None], np.array([medians]))
+
+    def draw(self, model: Extrapolation, n: int, seed: int) -> Curves:
+        """Draw n curves. With one seed, every model gets the same set of RIO's values."""
+        generator = _generator(self.arm, n, seed)
+        beliefs = self.rio, *(belief for _, belief in self.later)
+        values = np.column_stack([belief.ppf(levels(n, generator)) for belief in beliefs])
+        if not np.all((values >= 0) & (values <= 1)):
+            raise InputError(
+                "The experts' distribution must lie between 0 and 1. Fit it with bounds=(0, 1)."
             )
-        turns.append((start, np.where(reachable, (judged - usual) / drop.clip(max=-1e-200), 0)))
-        start, stuck = time, stuck | ~reachable
-    return Curves(
-        model=model,
-        parameters=parameters,
-        end=end,
-        log_background=log_background,
-        factor=factors().clip(0),
-        elicited=elicited,
-        redrawn=redrawn,
-        floored=float(stuck.mean()),
-        turns=tuple(turns),
-    )
+        if self.conflict:
+            raise ConflictError(f"{self.conflict} So {model.called} gives no curves, and nor would any other.")
+        parameters = _usable(model, n, self._times[-1], generator)
+        limits = np.exp(self._log_limits(model, parameters))
+        correlation = self._correlation(model, parameters)
+        at_end = ranks(model.log_survival(self._times[:1], parameters)[:, 0])
+        first = np.sort(values[:, 0])[joined(at_end, correlation, generator)]
+        order = swapped(first, limits, generator)
+        values[:, 0] = first[order]
+
+        redrawn = stuck = np.flatnonzero(values[:, 0] > limits)
+        if len(stuck):
+            spare = _usable(model, _SPARE_DRAWS, self._times[-1], generator)
+            reach = np.exp(self._log_limits(model, spare))
+            able = _SPARE_DRAWS - np.searchsorted(np.sort(reach), values[stuck, 0])
+            redrawn = stuck[able > 0]
+            parameters[redrawn] = spare[(-reach).argsort()[generator.integers(able[able > 0])]]
+        if (capped := (len(stuck) - len(redrawn)) / n) > MOST_CAPPED:
+            raise ConflictError(self._shortfall(model, capped))
+        # Where the parameters are all alike, the values are in rising order until now.
+        curves = self._through(model, parameters, values).take(generator.permutation(n))
+        moved = float(np.mean(order != np.arange(n)))
+        return replace(curves, swapped=moved, redrawn=len(redrawn) / n)
+
+    def _correlation(self, model: Extrapolation, parameters: Array) -> float:
+        """The copula's, from the model's ranks of survival at the data's end and RIO's quantity."""
+        if len(parameters) < 3:
+            return 0
+        at_origin, at_end, at_target = model.log_survival(
+            [self.origin, *self._times[:2]], parameters
+        ).T
+        both = np.array([ranks(at_end), ranks(at_target - at_origin)], dtype=float)
+        return float(np.clip(2 * np.sin(np.pi * np.corrcoef(both)[0, 1] / 6), -1, 1))
+
+    def _shortfall(self, model: Extrapolation, capped: float) -> str:
+        reached = np.exp(self._log_limits(model, model.point[None])[0])
+        return (
+            f"This model cannot reach the experts' highest values. {self._even}, {model.called} "
+            f"leaves about {percent(reached)} at T, and their 95th percentile is "
+            f"{percent(float(self.rio.ppf(0.95)))}. So {percent(capped)} of its curves fall short, "
+            f"and at most {MOST_CAPPED:.0%} may."
+        )
 
 
 def unbent_curves(
-    model: SurvivalModel,
-    arm: Arm,
+    model: Extrapolation,
+    parameters: Array,
     *,
-    target: float,
-    n: int,
-    seed: int,
+    end: float,
+    observed_at: float,
+    horizon: float,
     background: Background | None,
 ) -> Curves:
-    """Draw a fitted model's own curves, with k = 1. `target` is a time within the data."""
-    parameters = model.draws(_generator(arm, n, seed).standard_normal((n, len(model.point))))
-    return Curves(
+    """A model's own curves, with k = 1. Their `elicited` is survival at `observed_at`."""
+    (own,) = own_hazards(model, parameters, [end, horizon])
+    start = opening(model, parameters, end, background)
+    curves = Curves(
         model=model,
         parameters=parameters,
-        end=arm.follow_up,
-        log_background=background.log_survival if background else np.zeros_like,
-        factor=np.ones(n),
-        elicited=np.exp(model.log_survival(target, parameters)),
-        redrawn=0,
-        floored=0,
-        turns=(),
+        background=background,
+        pieces=(Piece(end, horizon, start, np.minimum(own, 1) / 4, np.ones(len(own))),),
+        elicited=np.empty(len(own)),
+        later=np.empty((len(own), 0)),
+    )
+    return replace(curves, elicited=curves.at([observed_at])[:, 0])
+
+
+def drawn_parameters(model: Extrapolation, arm: Arm, n: int, seed: int) -> Array:
+    return _usable(model, n, arm.follow_up, _generator(arm, n, seed))
+
+
+def _usable(model: Extrapolation, n: int, until: float, generator: np.random.Generator) -> Array:
+    """Draw n rows of parameters whose hazard is never negative, and is finite `until` a time."""
+    found = np.empty((0, len(model.point)))
+    for _ in range(_MOST_ROUNDS):
+        more = model.sample(max(n, 100), generator)
+        found = np.vstack([found, more[model.log_survival([until], more)[:, 0] > -1e100]])
+        if len(found) >= n:
+            return found[:n]
+    raise ConflictError(
+        f"This model cannot reach the experts' values: in nearly every draw of {model.called}, "
+        "the hazard is negative or unbounded."
     )
 
 
@@ -333,63 +325,3 @@ def _generator(arm: Arm, n: int, seed: int) -> np.random.Generator:
     # The arm's pattern of events joins the seed, or two arms' curves would rise and fall together.
     pattern = arm.event[np.lexsort((arm.event, arm.time))].tobytes()
     return np.random.default_rng([seed, zlib.crc32(pattern)])
-
-
-def _joined(first: Array, second: Array, generator: np.random.Generator) -> Array:
-    """Levels for the second variable, with the rank correlation that it has with the first.
-
-    One falls in each of n equal strata, so the sample follows RIO as closely as n draws can.
-    """
-    from scipy.stats import rankdata  # Slow to import.
-
-    n = len(first)
-    ranks = [rankdata(np.nan_to_num(x, nan=-np.inf), "ordinal") for x in (first, second)]
-    spearman = float(np.corrcoef(np.array(ranks, dtype=float))[0, 1]) if n > 2 else 0.0
-    r = min(1, max(-1, 2 * np.sin(np.pi * spearman / 6)))
-    score = r * special.ndtri((ranks[0] - 0.5) / n) + np.sqrt(1 - r * r) * generator.normal(size=n)
-    return np.asarray((rankdata(score, "ordinal") - generator.uniform(1e-6, 1, n)) / n)
-
-
-def _cause(
-    model: SurvivalModel,
-    arm: Arm,
-    rio: Marginal,
-    *,
-    allowed: float,
-    conditional: bool,
-    given: float,
-    spent: bool,
-) -> str:
-    """Say whether the experts conflict with the evidence, or only this model cannot reach them."""
-    end, high = arm.follow_up, float(rio.ppf(1 - MOST_REDRAWN))
-    even = "with only general-population mortality" if allowed else "with no more events"
-    theirs = f"and the experts' 95th percentile is {percent(high)}."
-    most = np.exp(allowed) * (1 if conditional else kaplan_meier(arm.beyond(given)).at(end).upper)
-    if high > most:
-        limit = "the trial and the life table allow" if allowed else "the trial allows"
-        start = "" if conditional else " from the trial's upper 95% limit"
-        return (
-            f"The experts expect more survivors than "
-            f"{'the life table allows' if conditional else limit}. Even {even} after the data "
-            f"end, {percent(most)} would be left at T{start}, {theirs}"
-        )
-    if spent:
-        return "This model cannot reach the experts' values: its hazard vanishes or is unbounded."
-    at_end = 0 if conditional else float(model.log_survival(end) - model.log_survival(given))
-    reached = np.exp(allowed + at_end)
-    return (
-        f"This model cannot reach the experts' highest values. Even {even} after the data end, "
-        f"it leaves about {percent(reached)} at T, {theirs}"
-    )
-
-
-def _shortfall(model: SurvivalModel, redrawn: float, floored: float) -> str:
-    if redrawn > MOST_REDRAWN:
-        return (
-            f"With the {model.label} model, {percent(redrawn)} of their values would need another "
-            f"curve, and at most {MOST_REDRAWN:.0%} may be given one."
-        )
-    return (
-        f"Of their values, {percent(floored)} could not be reached by any curve of the "
-        f"{model.label} model, and at most {MOST_FLOORED:.0%} may be left so."
-    )

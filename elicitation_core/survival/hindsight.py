@@ -11,7 +11,7 @@ from scipy import special
 from elicitation_core.distributions.forms import Distribution
 from elicitation_core.model import Model
 from elicitation_core.survival.arm import Arm
-from elicitation_core.survival.draws import Background
+from elicitation_core.survival.background import Background
 from elicitation_core.survival.kaplan_meier import Estimate, kaplan_meier
 
 # With fewer at risk, a flat stretch of the curve says little.

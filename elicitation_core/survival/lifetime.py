@@ -1,56 +1,86 @@
-"""What every survival model provides. The models themselves are in `lifetimes`."""
+"""What every survival model provides. The models themselves are listed in `catalogue`."""
 
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
+
+import numpy as np
+from scipy import special
 
 from elicitation_core.arrays import Array
 
+Kind = Literal["standard", "spline", "cure"]
+
 
 @dataclass(frozen=True)
-class Parameter(ABC):
-    """A model's parameter. The search is unbounded, and `reported` applies the bounds.
+class Parameter:
+    """A model's parameter, which can be any number. Its subclasses are searched transformed.
 
     `time_power` is the power of time in the parameter's unit: −1 for a rate, and 1 for a scale.
     """
 
     name: str
     time_power: int = 0
+    transform: ClassVar[str] = ""
 
-    @abstractmethod
-    def reported(self, searched: float, unit: float) -> float:
-        """Return the parameter in the arm's own time, given a search that counted in `unit`s."""
+    def rescaling(self, unit: float) -> tuple[float, float]:
+        """Return the factor and shift that turn a value searched in `unit`s into the arm's time."""
+        return unit**self.time_power, 0
 
+    def natural(self, transformed: float) -> float:
+        return transformed
 
-class Unbounded(Parameter):
-    """Any number, searched as it is."""
-
-    def reported(self, searched: float, unit: float) -> float:
-        return searched * unit**self.time_power
+    @property
+    def transformed_name(self) -> str:
+        return f"{self.transform}({self.name})" if self.transform else self.name
 
 
 class Positive(Parameter):
     """A number above zero, searched as its logarithm."""
 
-    def reported(self, searched: float, unit: float) -> float:
-        return math.exp(searched) * unit**self.time_power
+    transform = "log"
+
+    def rescaling(self, unit: float) -> tuple[float, float]:
+        return 1, self.time_power * math.log(unit)
+
+    def natural(self, transformed: float) -> float:
+        return math.exp(transformed)
 
 
 class LogTime(Parameter):
     """The logarithm of a time, searched as it is."""
 
-    def reported(self, searched: float, unit: float) -> float:
-        return searched + math.log(unit)
+    def rescaling(self, unit: float) -> tuple[float, float]:
+        return 1, math.log(unit)
+
+
+class Share(Parameter):
+    """A number between 0 and 1, searched as its log-odds."""
+
+    transform = "logit"
+
+    def natural(self, transformed: float) -> float:
+        return float(special.expit(transformed))
 
 
 @dataclass(frozen=True)
 class EarlierFits:
-    """The logarithm of events over exposure, and the maxima of the models fitted so far."""
+    """What a search can start from, with the maxima of the models fitted so far by their names.
+
+    `log_rate` is the logarithm of events over exposure. `event_mean` is the mean time of the
+    events, and `event_free` the Kaplan-Meier estimate after the last.
+    """
 
     log_rate: float
-    points: Mapping[type["Lifetime"], Array]
+    points: Mapping[str, Array]
+    event_mean: float
+    event_free: float
+
+
+class NoFitError(ArithmeticError):
+    """The message says why a model cannot be fitted to these data."""
 
 
 class Lifetime(ABC):
@@ -60,14 +90,15 @@ class Lifetime(ABC):
     arguments must broadcast, so that one call evaluates many sets of parameters.
     """
 
-    name: ClassVar[str]
-    label: ClassVar[str]
-    colour: ClassVar[str]
-    parameters: ClassVar[tuple[Parameter, ...]]
+    name: str
+    label: str
+    parameters: tuple[Parameter, ...]
+    kind: Kind = "standard"
     # The package whose parameters these are, if any, for the record to name.
-    convention: ClassVar[str | None] = None
+    convention: str | None = None
     # Whether `log_survival` is so slow, and so smooth, that long curves should be interpolated.
-    interpolate: ClassVar[bool] = False
+    interpolate: bool = False
+    unfixed = "The data do not fix its parameters."
 
     @abstractmethod
     def log_survival(self, t: Array, /, *point: Any, **_: Any) -> Any: ...
@@ -78,6 +109,30 @@ class Lifetime(ABC):
     @abstractmethod
     def starts(self, earlier: EarlierFits) -> Sequence[Sequence[float]]:
         """Return starting points, for times whose mean is 1. The likeliest of them is used."""
+
+    def knots_for(self, event_times: Array) -> tuple[float, ...]:
+        """Return the log times of its knots, if it has any."""
+        return ()
+
+    def with_knots(self, knots: tuple[float, ...]) -> "Lifetime":
+        return self
+
+    def rescaling(self, unit: float) -> tuple[Array, Array]:
+        """Return the matrix and shift that turn a searched point into its `convention`'s."""
+        factors, shifts = np.array([p.rescaling(unit) for p in self.parameters], dtype=float).T
+        return np.diag(factors), shifts
+
+    def is_curve(self, points: Array) -> Any:
+        """Return whether each row of parameters gives a hazard that is never negative."""
+        return np.ones(len(points), dtype=bool)
+
+    def is_adrift(self, point: Array) -> bool:
+        """Whether a search has gone so far that it will find no maximum."""
+        return False
+
+    def doubt(self, point: Array, covariance: Array) -> str:
+        """Return why a fit should not be relied on, or nothing."""
+        return ""
 
     def plateau(self, point: Array) -> float:
         """Return the share that never has the event."""

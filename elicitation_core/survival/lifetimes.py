@@ -1,6 +1,6 @@
-"""The survival models.
+"""The standard survival models.
 
-To add one, write a subclass of `Lifetime` here and list it in `LIFETIMES`.
+To add one, write a subclass of `Lifetime` here and list it in `STANDARD`.
 """
 
 import math
@@ -11,13 +11,13 @@ import numpy as np
 from scipy import special
 
 from elicitation_core.arrays import Array
-from elicitation_core.survival.lifetime import EarlierFits, Lifetime, LogTime, Positive, Unbounded
+from elicitation_core.survival.lifetime import EarlierFits, Lifetime, LogTime, Parameter, Positive
 
-_HALF_LOG_TAU = np.log(2 * np.pi) / 2
+HALF_LOG_TAU = np.log(2 * np.pi) / 2
 
 
 class Exponential(Lifetime):
-    name, label, colour = "exp", "Exponential", "#0072b2"
+    name, label = "exp", "Exponential"
     parameters = (Positive("rate", time_power=-1),)
     convention = "flexsurv"
 
@@ -32,7 +32,7 @@ class Exponential(Lifetime):
 
 
 class Weibull(Lifetime):
-    name, label, colour = "weibull", "Weibull", "#d55e00"
+    name, label = "weibull", "Weibull"
     parameters = (Positive("shape"), Positive("scale", time_power=1))
     convention = "flexsurv"
 
@@ -49,12 +49,12 @@ class Weibull(Lifetime):
     @staticmethod
     def estimate(earlier: EarlierFits) -> tuple[float, float, float]:
         """Return the logarithms of its shape, scale and median, from which other models start."""
-        log_shape, log_scale = earlier.points.get(Weibull, (0.0, -earlier.log_rate))
+        log_shape, log_scale = earlier.points.get(Weibull.name, (0.0, -earlier.log_rate))
         return log_shape, log_scale, log_scale + math.log(math.log(2)) / math.exp(log_shape)
 
 
 class GammaLifetime(Lifetime):
-    name, label, colour = "gamma", "Gamma", "#009e73"
+    name, label = "gamma", "Gamma"
     parameters = (Positive("shape"), Positive("rate", time_power=-1))
     convention = "flexsurv"
     interpolate = True
@@ -72,8 +72,8 @@ class GammaLifetime(Lifetime):
 
 
 class Gompertz(Lifetime):
-    name, label, colour = "gompertz", "Gompertz", "#cc79a7"
-    parameters = (Unbounded("shape", time_power=-1), Positive("rate", time_power=-1))
+    name, label = "gompertz", "Gompertz"
+    parameters = (Parameter("shape", time_power=-1), Positive("rate", time_power=-1))
     convention = "flexsurv"
 
     def log_survival(self, t: Array, shape: Array, log_rate: Array) -> Any:
@@ -93,7 +93,7 @@ class Gompertz(Lifetime):
 
 
 class LogLogistic(Lifetime):
-    name, label, colour = "llogis", "Log-logistic", "#e69f00"
+    name, label = "llogis", "Log-logistic"
     parameters = (Positive("shape"), Positive("scale", time_power=1))
     convention = "flexsurv"
 
@@ -110,7 +110,7 @@ class LogLogistic(Lifetime):
 
 
 class LogNormalLifetime(Lifetime):
-    name, label, colour = "lnorm", "Log-normal", "#56b4e9"
+    name, label = "lnorm", "Log-normal"
     parameters = (LogTime("meanlog"), Positive("sdlog"))
     convention = "flexsurv"
 
@@ -119,7 +119,7 @@ class LogNormalLifetime(Lifetime):
 
     def log_density(self, t: Array, mean: Array, log_sd: Array) -> Any:
         z = (np.log(t) - mean) / np.exp(log_sd)
-        return -(z**2) / 2 - log_sd - np.log(t) - _HALF_LOG_TAU
+        return -(z**2) / 2 - log_sd - np.log(t) - HALF_LOG_TAU
 
     def starts(self, earlier: EarlierFits) -> Sequence[Sequence[float]]:
         log_shape, _, log_median = Weibull.estimate(earlier)
@@ -127,8 +127,8 @@ class LogNormalLifetime(Lifetime):
 
 
 class GeneralisedGamma(Lifetime):
-    name, label, colour = "gengamma", "Generalised gamma", "#882255"
-    parameters = (LogTime("mu"), Positive("sigma"), Unbounded("Q"))
+    name, label = "gengamma", "Generalised gamma"
+    parameters = (LogTime("mu"), Positive("sigma"), Parameter("Q"))
     convention = "flexsurv"
     interpolate = True
 
@@ -155,16 +155,16 @@ class GeneralisedGamma(Lifetime):
         stirling = np.where(
             k > 40,
             (1 / 12 - (1 / 360 - 1 / (1260 * k**2)) / k**2) / k,
-            special.gammaln(k) - (k - 0.5) * np.log(k) + k - _HALF_LOG_TAU,
+            special.gammaln(k) - (k - 0.5) * np.log(k) + k - HALF_LOG_TAU,
         )
-        return -k * (np.expm1(z) - z) - np.log(t) - (stirling + log_sigma + _HALF_LOG_TAU)
+        return -k * (np.expm1(z) - z) - np.log(t) - (stirling + log_sigma + HALF_LOG_TAU)
 
     def starts(self, earlier: EarlierFits) -> Sequence[Sequence[float]]:
         """It is the Weibull at Q = 1, and the log-normal at Q = 0."""
         log_shape, log_scale, _ = Weibull.estimate(earlier)
         starts = [[log_scale, -log_shape, 1]]
-        if LogNormalLifetime in earlier.points:
-            starts.append([*earlier.points[LogNormalLifetime], 0.01])
+        if LogNormalLifetime.name in earlier.points:
+            starts.append([*earlier.points[LogNormalLifetime.name], 0.01])
         return starts
 
     @staticmethod
@@ -173,16 +173,13 @@ class GeneralisedGamma(Lifetime):
         return np.where(np.abs(q) < 1e-6, 1e-6, q)
 
 
-# They are fitted in this order, so a model comes after those that it starts from.
-LIFETIMES: dict[str, Lifetime] = {
-    lifetime.name: lifetime
-    for lifetime in (
-        Exponential(),
-        Weibull(),
-        GammaLifetime(),
-        Gompertz(),
-        LogLogistic(),
-        LogNormalLifetime(),
-        GeneralisedGamma(),
-    )
-}
+# A model comes after those that it starts from.
+STANDARD = (
+    Exponential(),
+    Weibull(),
+    GammaLifetime(),
+    Gompertz(),
+    LogLogistic(),
+    LogNormalLifetime(),
+    GeneralisedGamma(),
+)

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from elicitation_core.arrays import Array
-from elicitation_core.survival.lifetime import Lifetime
+from elicitation_core.survival.lifetime import Lifetime, NoFitError
 
 _DIFFERENCE = 2e-4
 _MAX_STEPS, _MAX_HALVINGS = 60, 25
@@ -25,23 +25,32 @@ _THINNED = 2000
 
 
 class Tally(NamedTuple):
-    """Distinct times, with the sum of the weights and of the squared weights at each."""
+    """Distinct times, with the sum of the weights and of the squared weights at each.
+
+    Times with different `expected` hazards are kept apart.
+    """
 
     time: Array
     weight: Array
     squares: Array
+    expected: Array
 
     @classmethod
-    def of(cls, time: Array, weight: Array) -> "Tally":
-        distinct, row = np.unique(time, return_inverse=True)
+    def of(cls, time: Array, weight: Array, expected: Array | None = None) -> "Tally":
+        distinct, row = np.unique(
+            time if expected is None else time + 1j * expected, return_inverse=True
+        )
         weights, squares = (np.bincount(row, w).astype(float) for w in (weight, weight**2))
-        return cls(distinct, weights, squares)
+        return cls(distinct.real.copy(), weights, squares, distinct.imag.copy())
 
     def thinned(self) -> "Tally":
         """Neighbouring times merged, for a quick first search."""
         group = np.arange(len(self.time)) // (len(self.time) // _THINNED + 1)
-        weight, moment = (np.bincount(group, w) for w in (self.weight, self.weight * self.time))
-        return Tally(moment / weight, weight.astype(float), weight.astype(float))
+        weight, time, expected = (
+            np.bincount(group, self.weight * each).astype(float)
+            for each in (1, self.time, self.expected)
+        )
+        return Tally(time / weight, weight, weight, expected / weight)
 
 
 @dataclass(frozen=True)
@@ -64,18 +73,18 @@ class Sample:
             (self.censored, lifetime.log_survival),
         ):
             for start in range(0, len(tally.time), _BLOCK):
-                time, weight, squares = (column[start : start + _BLOCK] for column in tally)
-                yield term(time, *columns), weight, squares
+                time, weight, squares, expected = (c[start : start + _BLOCK] for c in tally)
+                terms = term(time, *columns)
+                if expected.any():
+                    other_causes = np.log(expected) + lifetime.log_survival(time, *columns)
+                    terms = np.logaddexp(terms, other_causes)
+                yield terms, weight, squares
 
 
 class Maximum(NamedTuple):
     point: Array
     log_likelihood: float
     information: Array
-
-
-class NoMaximumError(ArithmeticError):
-    pass
 
 
 @cache
@@ -107,7 +116,7 @@ def maximise(lifetime: Lifetime, sample: Sample, start: Array) -> Maximum:
     events = sample.events.weight.sum()
     tolerance = 1e-11 * events
     for _ in range(_MAX_STEPS):
-        if not np.isfinite(values).all():
+        if not np.isfinite(values).all() or lifetime.is_adrift(point):
             break
         changes = values - values[0]
         gradient, information = to_gradient @ changes, -to_hessian @ changes
@@ -129,7 +138,7 @@ def maximise(lifetime: Lifetime, sample: Sample, start: Array) -> Maximum:
         if gain <= 1e5 * tolerance and curvatures[0] > _FLAT * events:
             return Maximum(point, float(values[0]), information)
         break
-    raise NoMaximumError
+    raise NoFitError(lifetime.unfixed)
 
 
 def covariance(lifetime: Lifetime, sample: Sample, found: Maximum, robust: bool) -> Array:

@@ -1,9 +1,10 @@
 """Parametric survival models, and where their extrapolations part (TSD 26, section 3.5.1)."""
 
 import math
+from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -14,16 +15,57 @@ from elicitation_core.arrays import Array
 from elicitation_core.errors import InputError
 from elicitation_core.survival import likelihood
 from elicitation_core.survival.arm import Arm
-from elicitation_core.survival.lifetime import EarlierFits, Lifetime
-from elicitation_core.survival.lifetimes import LIFETIMES
-from elicitation_core.survival.likelihood import NoMaximumError, Sample, Tally
+from elicitation_core.survival.catalogue import LIFETIMES, named
+from elicitation_core.survival.kaplan_meier import kaplan_meier
+from elicitation_core.survival.lifetime import EarlierFits, Lifetime, NoFitError
+from elicitation_core.survival.likelihood import Sample, Tally
 
 INTERVAL_DRAWS = 2**14
 
 
+class Extrapolation(ABC):
+    """A survival curve with its uncertainty. A row of parameters picks out one curve.
+
+    If it `is_relative`, the general population's survival multiplies it from time zero.
+    """
+
+    name: str
+    point: Array
+    is_relative: bool
+
+    @property
+    @abstractmethod
+    def called(self) -> str:
+        """How a message speaks of it, in none of a user's words."""
+
+    @property
+    def is_slow(self) -> bool:
+        """Whether long curves are better interpolated than computed."""
+        return False
+
+    @abstractmethod
+    def log_survival(self, time: ArrayLike, draws: Array | None = None) -> Any:
+        """log S(time). With `draws`, each row of them adds a leading row to the result."""
+
+    @abstractmethod
+    def hazard(self, time: ArrayLike, draws: Array | None = None) -> Any:
+        """The hazard rate at times above zero. It is NaN where survival has underflowed."""
+
+    @abstractmethod
+    def sample(self, n: int, generator: np.random.Generator) -> Array:
+        """Draw n rows of parameters, less any whose hazard would go negative."""
+
+    @abstractmethod
+    def even_draws(self) -> Array:
+        """Rows of parameters that cover its uncertainty evenly, and are the same every time."""
+
+    def survival(self, time: ArrayLike) -> Any:
+        return np.exp(self.log_survival(time))
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
-class SurvivalModel:
-    """A fitted model. `point` and `covariance` are transformed, and count time in `unit`s."""
+class SurvivalModel(Extrapolation):
+    """A fitted model. `point` and `covariance` are as searched, and count time in `unit`s."""
 
     name: str
     log_likelihood: float
@@ -31,20 +73,45 @@ class SurvivalModel:
     unit: float
     point: Array
     covariance: Array
+    searched_knots: tuple[float, ...] = ()
+    is_relative: bool = False
 
-    @property
+    @cached_property
     def lifetime(self) -> Lifetime:
-        return LIFETIMES[self.name]
+        return LIFETIMES[self.name].with_knots(self.searched_knots)
 
     @property
     def label(self) -> str:
         return self.lifetime.label
 
     @property
+    def called(self) -> str:
+        return f"the {self.label} model"
+
+    @property
+    def is_slow(self) -> bool:
+        return self.lifetime.interpolate
+
+    def transformed(self, points: Array) -> Array:
+        """Return searched points on the scale of its `convention`'s covariance matrix."""
+        matrix, shift = self.lifetime.rescaling(self.unit)
+        return np.asarray(points @ matrix.T + shift)
+
+    @property
+    def transformed_covariance(self) -> Array:
+        matrix, _ = self.lifetime.rescaling(self.unit)
+        return np.asarray(matrix @ self.covariance @ matrix.T)
+
+    @property
     def parameters(self) -> dict[str, float]:
         """The parameters by the model's `convention`, in the arm's own unit of time."""
-        pairs = zip(self.lifetime.parameters, self.point.tolist(), strict=True)
-        return {parameter.name: parameter.reported(value, self.unit) for parameter, value in pairs}
+        pairs = zip(self.lifetime.parameters, self.transformed(self.point).tolist(), strict=True)
+        return {parameter.name: parameter.natural(value) for parameter, value in pairs}
+
+    @property
+    def knots(self) -> list[float]:
+        """A spline's knots, as logarithms of the arm's own times."""
+        return [knot + math.log(self.unit) for knot in self.searched_knots]
 
     @property
     def aic(self) -> float:
@@ -59,35 +126,43 @@ class SurvivalModel:
         """The share that never has the event."""
         return self.lifetime.plateau(self.point)
 
+    @property
+    def doubt(self) -> str:
+        """Why the fit should not be relied on, or nothing."""
+        return self.lifetime.doubt(self.point, self.covariance)
+
+    def _columns(self, t: Array, draws: Array | None) -> Array:
+        return self.point if draws is None else draws.T.reshape(*draws.T.shape, *[1] * t.ndim)
+
     def log_survival(self, time: ArrayLike, draws: Array | None = None) -> Any:
-        """log S(time). With `draws`, each row of them adds a leading row to the result."""
         t = np.asarray(time, dtype=float)
         if not np.all(np.isfinite(t) & (t >= 0)):
             raise InputError("Every time must be a number, zero or more.")
-        at = self.point if draws is None else draws.T.reshape(*draws.T.shape, *[1] * t.ndim)
         with np.errstate(all="ignore"):
-            found = self.lifetime.log_survival(t / self.unit, *at)
+            found = self.lifetime.log_survival(t / self.unit, *self._columns(t, draws))
         # fmax turns the NaN of an overflow into no survivors.
         return np.where(t == 0, 0.0, np.fmax(found, -np.inf))[()]
 
-    def survival(self, time: ArrayLike) -> Any:
-        return np.exp(self.log_survival(time))
-
-    def hazard(self, time: ArrayLike) -> Any:
-        """The hazard rate at times above zero. It is NaN where survival has underflowed."""
-        t, log_survival = np.asarray(time, dtype=float), self.log_survival(time)
+    def hazard(self, time: ArrayLike, draws: Array | None = None) -> Any:
+        t, log_survival = np.asarray(time, dtype=float), self.log_survival(time, draws)
         with np.errstate(all="ignore"):
-            rate = np.exp(self.lifetime.log_density(t / self.unit, *self.point) - log_survival)
+            log_density = self.lifetime.log_density(t / self.unit, *self._columns(t, draws))
+            rate = np.exp(log_density - log_survival)
         return np.where(log_survival > -700, rate / self.unit, np.nan)[()]
 
     def draws(self, scores: Array) -> Array:
-        """Parameters from their asymptotic normal, one set for each row of standard normals."""
+        """Parameters from their asymptotic normal, for each row of standard normals that gives a
+        survival curve.
+        """
         variances, axes = np.linalg.eigh(self.covariance)
         spread = axes * np.sqrt(variances.clip(0))
-        return np.asarray(self.point + scores[:, : len(self.point)] @ spread.T)
+        points = self.point + scores[:, : len(self.point)] @ spread.T
+        return np.asarray(points[self.lifetime.is_curve(points)])
+
+    def sample(self, n: int, generator: np.random.Generator) -> Array:
+        return self.draws(generator.standard_normal((n, len(self.point))))
 
     def even_draws(self) -> Array:
-        """Parameters that cover their asymptotic normal evenly, and are the same every time."""
         # Models of up to three parameters share one set of points.
         return self.draws(_even_scores(max(3, len(self.point))))
 
@@ -120,53 +195,96 @@ class SurvivalModels(dict[str, SurvivalModel]):
         self.failures: dict[str, str] = {}
 
 
-def fit_survival_models(arm: Arm, *, robust: bool = True) -> SurvivalModels:
-    """Fit the standard survival models by maximum likelihood, parameterised as in flexsurv.
+def fit_survival_models(
+    arm: Arm,
+    models: str | Iterable[str] = "standard",
+    *,
+    expected_hazard: ArrayLike | None = None,
+    robust: bool = True,
+) -> SurvivalModels:
+    """Fit survival models by maximum likelihood, parameterised as in flexsurv and flexsurvcure.
 
-    The log-likelihood is Σ wᵢ log f(tᵢ) over events, plus Σ wᵢ log S(tᵢ) over censored times. An
-    event at time zero has no logarithm, so it is taken at half the first later time.
+    The log-likelihood is Σ wᵢ log h(tᵢ) over events, plus Σ wᵢ log S(tᵢ) over everyone. An event
+    at time zero has no logarithm, so it is taken at half the first later time.
 
     Args:
         arm: The trial's data.
+        models: "standard" for the seven, "spline", "cure", "all", or a list of names, such as
+            "weibull", "spline_odds_2" and "cure_lnorm".
+        expected_hazard: The general population's hazard at each patient's last time, in the arm's
+            order and unit. It is added to h, so the models are of excess hazard and relative
+            survival.
         robust: Whether weighted data get sandwich variances. False takes the weights as counts,
             as flexsurv does.
 
     Returns:
         {name: model}, whose `failures` says why any model is missing. A model has `parameters`,
-        `log_likelihood`, `aic`, `bic`, `survival(t)`, `hazard(t)` and `interval(t, level)`.
+        `knots`, `log_likelihood`, `aic`, `bic`, `survival(t)`, `hazard(t)` and
+        `interval(t, level)`. Its `doubt` says if the data leave a cured share unfixed.
 
     >>> round(fit_survival_models(Arm([2, 4, 6, 8], [1, 0, 1, 0]))["exp"].parameters["rate"], 6)
     0.1
     """
+    wanted = named(models)
     counted = (arm.weight > 0) & (arm.event | (arm.time > 0))
     time, event, weight = arm.time[counted], arm.event[counted], arm.weight[counted]
     if not (event.any() and time.any()):
         raise InputError("No model can be fitted, because this arm has no events after time zero.")
     time = np.where(time > 0, time, time[time > 0].min() / 2)
     unit = float(np.average(time, weights=weight))
-    sample = Sample(*(Tally.of(time[rows] / unit, weight[rows]) for rows in (event, ~event)))
+    time = time / unit
+    expected = None
+    if expected_hazard is not None:
+        expected = unit * _one_rate_each(arm, expected_hazard)[counted][event]
+    sample = Sample(
+        Tally.of(time[event], weight[event], expected), Tally.of(time[~event], weight[~event])
+    )
     events = sample.events.weight.sum()
 
-    models, points = SurvivalModels(), dict[type[Lifetime], Array]()
-    earlier = EarlierFits(math.log(events / weight.sum()), points)
-    for name, lifetime in LIFETIMES.items():
+    fitted, points = SurvivalModels(), dict[str, Array]()
+    earlier = EarlierFits(
+        log_rate=math.log(events / weight.sum()),
+        points=points,
+        event_mean=float(np.average(time[event], weights=weight[event])),
+        event_free=float(kaplan_meier(arm).at(arm.follow_up).survival),
+    )
+    # A model starts from earlier ones, so these are fitted too. Its fit is then always the same.
+    kinds = {"standard", *(LIFETIMES[name].kind for name in wanted)}
+    for name in named(kinds):
         try:
+            knots = LIFETIMES[name].knots_for(time[event])
+            lifetime = LIFETIMES[name].with_knots(knots)
             with np.errstate(all="ignore"):
                 found = likelihood.maximise(lifetime, sample, _start(lifetime, sample, earlier))
-                points[type(lifetime)] = found.point
                 covariance = likelihood.covariance(lifetime, sample, found, robust and arm.weighted)
-        except NoMaximumError:
-            models.failures[name] = "The data do not fix its parameters."
-        else:
-            models[name] = SurvivalModel(
+            if not lifetime.is_curve(found.point[None]).all():
+                raise NoFitError("At its best fit the hazard goes negative.")
+        except NoFitError as error:
+            if name in wanted:
+                fitted.failures[name] = str(error)
+            continue
+        points[name] = found.point
+        if name in wanted:
+            fitted[name] = SurvivalModel(
                 name=name,
                 log_likelihood=float(found.log_likelihood - events * math.log(unit)),
                 size=float(arm.weight.sum()),
                 unit=unit,
                 point=found.point,
                 covariance=covariance,
+                searched_knots=knots,
+                is_relative=expected is not None,
             )
-    return models
+    return fitted
+
+
+def _one_rate_each(arm: Arm, expected_hazard: ArrayLike) -> Array:
+    rates = np.asarray(expected_hazard, dtype=float)
+    if rates.shape != arm.time.shape or not np.all(np.isfinite(rates) & (rates >= 0)):
+        raise InputError(
+            f"The expected hazard must be {len(arm):,} rates, one for each patient, none negative."
+        )
+    return rates
 
 
 def _start(lifetime: Lifetime, sample: Sample, earlier: EarlierFits) -> Array:

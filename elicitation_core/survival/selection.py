@@ -1,127 +1,48 @@
-"""Choosing a survival model in three steps (TSD 26, section 3.5.1.1).
+"""Choosing a survival model in three steps (TSD 26, section 3.5.1.1)."""
 
-The paper sets no thresholds. Those here only shape a proposal, and the user decides.
-"""
-
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, ClassVar, Literal, get_args
+from typing import Any, ClassVar, get_args
 
 import numpy as np
-from pydantic import Field
 
 from elicitation_core.arrays import Array
 from elicitation_core.distributions.sampling import Marginal
 from elicitation_core.errors import InputError
-from elicitation_core.model import Id, Model, Prose, Wording
-from elicitation_core.numbers import percent
+from elicitation_core.survival import proposal
+from elicitation_core.survival.appraisal import (
+    CHECK_LEVELS,
+    Appraisal,
+    Candidate,
+    DrawsSummary,
+    Fitted,
+    HazardView,
+    Trace,
+    Uploaded,
+)
 from elicitation_core.survival.arm import Arm
-from elicitation_core.survival.draws import Background, ConflictError, Curves, draw_curves
+from elicitation_core.survival.background import Background, log_spared
+from elicitation_core.survival.curves import Curves
+from elicitation_core.survival.draws import Aim, ConflictError, fit_beside
 from elicitation_core.survival.evidence import TimeUnit, in_years
+from elicitation_core.survival.kaplan_meier import kaplan_meier
 from elicitation_core.survival.means import Spread, restricted_means
-from elicitation_core.survival.models import SurvivalModel, SurvivalModels, fit_survival_models
+from elicitation_core.survival.models import (
+    INTERVAL_DRAWS,
+    Extrapolation,
+    SurvivalModel,
+    SurvivalModels,
+)
+from elicitation_core.survival.own_model import OwnCurves, TabulatedModel
 from elicitation_core.survival.population import LifeTableError
+from elicitation_core.survival.smoothing import smoothed_hazard
 
-AIC_GAP = 5
-# Changes in the hazard, as ratios: too small to have a direction, and too large to be "the same".
-FLAT, STEADY = 1.01, 1.25
 # A year, in NICE's reference case.
 USUAL_DISCOUNT = 0.035
-LEAST_OVERLAP = 0.25
-CHECK_LEVELS = (0.01, 0.05, 0.1, 0.25, 0.5, 0.75, 0.9, 0.95, 0.99)
 CHECK_DRAWS, CHECK_SEED = 10_000, 1
-_TRIAL_DRAWS = 2000
+_TRIAL_DRAWS = 1024
 _POINTS = 60
-
-HazardShape = Literal["rises", "falls", "is constant", "rises, then falls", "falls, then rises"]
-HazardView = Literal["increase", "decrease", "constant", "uncertain"]
-_EXPECTED = {"increase": "to rise", "decrease": "to fall", "constant": "to stay about the same"}
-
-
-class Exclusion(Model):
-    step: Literal[1, 2, 3]
-    reason: Prose
-
-
-class Candidate(Model):
-    """A fitted model, the evidence on it at each step, and the app's proposal."""
-
-    log_likelihood: float
-    size: float
-    unit: float
-    point: tuple[float, ...]
-    aic_gap: float
-    shape: HazardShape | None
-    hazards: tuple[float, float] | None
-    below_population: bool
-    at_target: Spread
-    overlap: float
-    mean: Spread
-    discounted_mean: Spread
-    proposed: Exclusion | None
-
-    def model(self, name: str) -> SurvivalModel:
-        """Rebuild the model to draw its curves. For intervals, use those stored here."""
-        return SurvivalModel(
-            name=name,
-            log_likelihood=self.log_likelihood,
-            size=self.size,
-            unit=self.unit,
-            point=np.array(self.point),
-            covariance=np.zeros((len(self.point), len(self.point))),
-        )
-
-
-class Trace(Model):
-    times: tuple[float, ...]
-    survival: tuple[float, ...]
-    hazard: tuple[float, ...]
-
-
-class Appraisal(Model):
-    """Every model's evidence at the three steps.
-
-    `discount` is for a year. With `residual`, hazards are those beyond the population's.
-    """
-
-    end: float
-    horizon: float
-    discount: float
-    view: HazardView | None
-    residual: bool
-    rio: Spread
-    population: Trace | None
-    candidates: dict[Id, Candidate]
-    failures: dict[Id, Wording]
-    # Whether the candidates' means add the population's hazard after the data end.
-    means_with_population: bool = False
-    # With this, the experts play no part: `rio` holds the trial's own estimate at this time.
-    observed_at: float | None = Field(default=None, exclude_if=lambda time: time is None)
-
-    @property
-    def remaining(self) -> list[str]:
-        """The models that the proposal would carry forward."""
-        return [name for name, candidate in self.candidates.items() if not candidate.proposed]
-
-
-class DrawsSummary(Model):
-    """A summary of one model's drawn curves.
-
-    `fan` and `hazard` hold the 5th, 25th, 50th, 75th and 95th percentiles.
-    """
-
-    times: tuple[float, ...]
-    fan: tuple[tuple[float, ...], ...]
-    hazard: tuple[tuple[float, ...], ...]
-    percentiles: tuple[float, ...]
-    factor: Spread
-    # Each later time that the experts judged, and k in the interval up to it.
-    later: tuple[tuple[float, Spread], ...]
-    redrawn: float
-    floored: float
-    mean: Spread
-    discounted_mean: Spread
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,8 +50,9 @@ class Analysis:
     """The choice of a survival model for one arm, in the three steps of TSD 26, section 3.5.1.1.
 
     `appraisal` checks each model's fit, its hazard, and its S(T) against the experts'.
-    `curves(model)` draws as `survival_draws` does, and `summary(model)` gives those curves'
-    percentiles and restricted means, ∫ S(t) (1 + discount)^−years dt up to the horizon.
+    `curves(model)` draws as `survival_draws` does, and `base_case(model)` is the best fit through
+    the experts' median. `summary(model)` gives those curves' percentiles and restricted means,
+    ∫ S(t) (1 + discount)^−years dt up to the horizon.
 
     Args:
         arm, rio, target, background, conditional, later: As for `survival_draws`.
@@ -141,6 +63,8 @@ class Analysis:
             "uncertain".
         residual: Whether `view` is of the hazard beyond the population's. It needs `background`.
         given: A time before the data end, if `rio` is for survival among those who pass it.
+        among: The models to fit, as for `fit_survival_models`.
+        own: Curves that were fitted elsewhere, by a name for each. They must reach the horizon.
     """
 
     is_unaided: ClassVar[bool] = False
@@ -157,6 +81,8 @@ class Analysis:
     conditional: bool = False
     later: tuple[tuple[float, Marginal], ...] = ()
     given: float = 0
+    among: str | Sequence[str] = "standard"
+    own: Mapping[str, OwnCurves] = field(default_factory=dict)
     _summaries: dict[str, DrawsSummary | str] = field(default_factory=dict, init=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -177,8 +103,13 @@ class Analysis:
         if not 0 <= self.discount <= 0.2:
             raise InputError("The yearly discount rate must be from 0% to 20%.")
         if self.background:
-            last = max([self.horizon, *(time for time, _ in self.later)])
-            self.background.cohort.require_ages(self.background.table, years * last)
+            self.background.cohort.require_ages(self.background.table, years * self._last)
+        for own in self.own.values():
+            if not own.reaches(self.horizon):
+                raise InputError(
+                    f"“{own.label}” stops at {own.table.times[-1]:g} {self.time_unit}, before the "
+                    "horizon."
+                )
 
     def _check_times(self) -> None:
         if not self.arm.follow_up < self.target <= self.horizon <= 1000 * self.target:
@@ -189,136 +120,166 @@ class Analysis:
         if not 0 <= self.given < self.arm.follow_up or (self.given and self.conditional):
             raise InputError("Give either a time before the data end, or `conditional`.")
 
+    @property
+    def _last(self) -> float:
+        return max([self.horizon, *(time for time, _ in self.later)])
+
     @cached_property
     def models(self) -> SurvivalModels:
-        return fit_survival_models(self.arm.normalised())
+        return fit_beside(self.background, self.arm.normalised(), self.among)
+
+    @cached_property
+    def _extrapolations(self) -> dict[str, Extrapolation]:
+        return dict[str, Extrapolation](self.models) | {
+            name: TabulatedModel.of(name, own, self.arm.follow_up, self._last, self.background)
+            for name, own in self.own.items()
+        }
+
+    def _extrapolation(self, model: str) -> Extrapolation:
+        if model not in self._extrapolations:
+            raise InputError(f"There is no fitted model “{model}”.")
+        return self._extrapolations[model]
+
+    @cached_property
+    def _aim(self) -> Aim:
+        settings = self.background, self.conditional, tuple(self.later), self.given
+        return Aim(self.arm, self.rio, self.target, *settings)
+
+    def curves(self, model: str, n: int = CHECK_DRAWS, seed: int = CHECK_SEED) -> Curves:
+        return self._aim.draw(self._extrapolation(model), n, seed)
+
+    def base_case(self, model: str) -> Curves:
+        return self._aim.base_case(self._extrapolation(model))
+
+    @property
+    def conflict(self) -> str | None:
+        """How the experts conflict with the trial or the life table, so that no model will do."""
+        return self._aim.conflict
 
     @cached_property
     def appraisal(self) -> Appraisal:
         """The evidence at each of the three steps, with a proposal for each model."""
         lower, median, upper = self.rio.ppf([0.05, 0.5, 0.95])
         rio, population = Spread(centre=median, lower=lower, upper=upper), None
-        if self.background:
+        if background := self.background:
             times = np.linspace(0, self.horizon, 2 * _POINTS)
-            alive, hazard = (
-                np.exp(self.background.log_survival(times)),
-                self.background.hazard(times),
-            )
             population = Trace(
-                times=times.tolist(), survival=alive.tolist(), hazard=hazard.tolist()
+                times=times.tolist(),
+                survival=np.exp(background.log_survival(times)).tolist(),
+                hazard=background.hazard(times).tolist(),
             )
+        candidates = {name: self._candidate(m, rio) for name, m in self._extrapolations.items()}
+        passing = (m for m in self.models.values() if not candidates[m.name].proposed)
+        means = {
+            model.name: float(self._means(self.base_case(model.name).at)[0][0])
+            for model in sorted(passing, key=lambda model: model.aic)
+        }
+        for name, repeat in proposal.to_repeats(means).items():
+            candidates[name] = candidates[name].model_copy(update={"proposed": repeat})
         return Appraisal(
             end=self.arm.follow_up,
             horizon=self.horizon,
             discount=self.discount,
+            smr=background.smr if background else 1,
             view=self.view,
             residual=self.residual,
             rio=rio,
             population=population,
-            candidates={name: self._candidate(model, rio) for name, model in self.models.items()},
+            smoothed=smoothed_hazard(self.arm),
+            candidates=candidates,
             failures=self.models.failures,
-            means_with_population=self.background is not None,
+            means_with_population=background is not None,
             observed_at=self.target if self.is_unaided else None,
         )
 
-    def _spared(self, times: Array) -> Any:
-        """The share who escape other causes after the data end. Until then the trial has them."""
-        if self.background is None:
-            return 1
-        end, log_survival = self.arm.follow_up, self.background.log_survival
-        return np.exp(log_survival(np.maximum(times, end)) - log_survival(end))
-
-    def _means(self, survival: Any) -> tuple[Array, Array]:
+    def _means(self, survival: Callable[[Array], Array]) -> tuple[Array, Array]:
         rate = (1 + self.discount) ** in_years(self.time_unit) - 1
         return restricted_means(survival, self.horizon, rate, [self.arm.follow_up])
 
-    def _candidate(self, model: SurvivalModel, rio: Spread) -> Candidate:
-        end, draws = self.arm.follow_up, model.even_draws()
-        start = end if self.conditional else self.given
-        at_start, at_target = model.log_survival([start, self.target], draws).T
-        with np.errstate(invalid="ignore"):
-            predicted = Spread.of(np.nan_to_num(np.exp(at_target - at_start)))
-        shared = min(rio.upper, predicted.upper) - max(rio.lower, predicted.lower)
-        shorter = min(rio.upper - rio.lower, predicted.upper - predicted.lower)
-        overlap = max(0, shared / shorter) if shorter > 0 else float(shared == 0)
+    def _all_causes(self, model: Extrapolation, times: Any, draws: Array | None = None) -> Any:
+        """log S. A model of relative survival leaves out the population's, so that is put in."""
+        background = self.background if model.is_relative else None
+        return model.log_survival(times, draws) + log_spared(background, 0, times)
+
+    def _candidate(self, model: Extrapolation, rio: Spread) -> Candidate:
+        end, draws, background = self.arm.follow_up, model.even_draws(), self.background
+        source, to_fit = self._source(model, draws)
 
         times = np.linspace(end, self.horizon if self.is_unaided else self.target, _POINTS)
-        total, usual = model.hazard(times), self.background.hazard(times) if self.background else 0
+        usual = background.hazard(times) if background else 0
+        total = model.hazard(times) + (usual if model.is_relative else 0)
         judged = total - usual if self.residual else total
-        shape = _shape(judged) if np.isfinite(judged).all() else None
+        shape = proposal.shape_of(judged)
 
-        gap = model.aic - min(other.aic for other in self.models.values())
+        start = end if self.conditional else self.given
+        at_start, at_target = self._all_causes(model, [start, self.target], draws).T
+        with np.errstate(invalid="ignore"):
+            predicted = Spread.of(np.nan_to_num(np.exp(at_target - at_start)))
         whose = "the trial's estimate" if self.is_unaided else "the experts'"
-        objections = (
-            f"Its AIC is {gap:.1f} above the best." if gap > AIC_GAP else "",
-            self._against_view(shape, judged),
-            f"Its 90% interval, {percent(predicted.lower)} to {percent(predicted.upper)}, has "
-            f"{'little' if overlap else 'no'} overlap with {whose}."
-            if overlap < LEAST_OVERLAP
-            else "",
-        )
-        proposed = (Exclusion(step=n, reason=why) for n, why in enumerate(objections, 1) if why)
-        few = draws[: len(draws) // 8]
-        means = self._means(lambda t: np.exp(model.log_survival(t, few)) * self._spared(t))
-        centres = self._means(lambda t: model.survival(t) * self._spared(t))
-        mean, discounted = map(Spread.of, means, map(float, centres))
+        factor, to_bending = self._bending(model)
+
+        def survival(rows: Array | None) -> Callable[[Array], Any]:
+            since = 0 if model.is_relative else end
+            return lambda t: np.exp(model.log_survival(t, rows) + log_spared(background, since, t))
+
+        centres = map(float, self._means(survival(None)))
+        mean, discounted = map(Spread.of, self._means(survival(draws[:_TRIAL_DRAWS])), centres)
         return Candidate(
-            log_likelihood=model.log_likelihood,
-            size=model.size,
-            unit=model.unit,
-            point=model.point.tolist(),
-            aic_gap=gap,
+            source=source,
+            is_relative=model.is_relative,
             shape=shape,
             hazards=(judged[0], judged[-1]) if shape else None,
             below_population=bool(np.any(total < usual)),
             at_target=predicted,
-            overlap=overlap,
+            overlap=proposal.overlap(predicted, rio),
+            factor=factor,
             mean=mean,
             discounted_mean=discounted,
-            proposed=next(proposed, None),
+            proposed=proposal.first_of(
+                to_fit,
+                proposal.to_shape(judged, self.view, self.residual),
+                proposal.to_interval(predicted, rio, whose) or to_bending,
+            ),
         )
 
-    def _against_view(self, shape: HazardShape | None, hazard: Array) -> str:
-        if shape is None or self.view not in _EXPECTED:
-            return ""
-        clashes = {
-            "increase": shape in ("falls", "is constant"),
-            "decrease": shape in ("rises", "is constant"),
-            "constant": np.ptp(hazard) > (STEADY - 1) * np.abs(hazard).min(),
-        }
-        judged = "residual hazard" if self.residual else "hazard"
-        said = f"Its {judged} {shape}, but the experts expect it {_EXPECTED[self.view]}."
-        return said if clashes[self.view] else ""
-
-    def _fitted(self, model: str) -> SurvivalModel:
-        if model not in self.models:
-            raise InputError(f"There is no fitted model “{model}”.")
-        return self.models[model]
-
-    def curves(self, model: str, n: int = CHECK_DRAWS, seed: int = CHECK_SEED) -> Curves:
-        return draw_curves(
-            self._fitted(model),
-            self.arm,
-            self.rio,
-            target=self.target,
-            n=n,
-            seed=seed,
-            background=self.background,
-            conditional=self.conditional,
-            later=self.later,
-            given=self.given,
+    def _source(self, model: Extrapolation, draws: Array) -> tuple[Fitted | Uploaded, str]:
+        """How it fits the data, and any objection to that."""
+        if isinstance(model, SurvivalModel):
+            aics = [other.aic for other in self.models.values() if not other.doubt]
+            gap = model.aic - min(aics, default=model.aic)
+            fitted = Fitted(
+                log_likelihood=model.log_likelihood,
+                size=model.size,
+                unit=model.unit,
+                point=model.point.tolist(),
+                aic_gap=gap,
+                knots=model.searched_knots,
+                discarded=1 - len(draws) / INTERVAL_DRAWS,
+            )
+            return fitted, model.doubt or proposal.to_aic(gap)
+        assert isinstance(model, TabulatedModel)
+        times, curve = np.linspace(0, self.arm.follow_up, 101)[1:], kaplan_meier(self.arm)
+        pairs = list(zip(np.exp(self._all_causes(model, times)), map(curve.at, times), strict=True))
+        # Before the first event the limits have no width.
+        outside = [at.survival < 1 and not at.lower <= own <= at.upper for own, at in pairs]
+        uploaded = Uploaded(
+            label=self.own[model.name].label,
+            times=model.times.tolist(),
+            logs=model.logs[0].tolist(),
+            draws=len(model.logs) - 1,
+            largest_gap=max(abs(own - at.survival) for own, at in pairs),
         )
+        return uploaded, proposal.to_straying(float(np.mean(outside)))
 
-    @cached_property
-    def conflict(self) -> str | None:
-        """The best-fitting refused model's conflict, if most models' curves would be refused."""
-        conflicts = []
-        for model in sorted(self.models.values(), key=lambda model: model.aic):
-            try:
-                self.curves(model.name, _TRIAL_DRAWS)
-            except ConflictError as conflict:
-                conflicts.append(str(conflict))
-        return conflicts[0] if 2 * len(conflicts) > len(self.models) else None
+    def _bending(self, model: Extrapolation) -> tuple[float | None, str]:
+        """Its median k, and any objection to that. A conflict with the trial is no model's fault."""
+        if self.is_unaided or self.conflict:
+            return None, ""
+        try:
+            factor = float(np.median(self.curves(model.name, _TRIAL_DRAWS).factor))
+        except ConflictError as refusal:
+            return None, str(refusal)
+        return factor, proposal.to_bending(factor)
 
     def summaries(self, models: Sequence[str]) -> dict[str, DrawsSummary | str]:
         """Each model's summary, or the conflict that refuses its curves."""
@@ -329,14 +290,14 @@ class Analysis:
                 self._summaries[model] = str(conflict)
         return {model: self._summaries[model] for model in models}
 
+    def _times(self, points: int) -> Array:
+        end, judged = self.arm.follow_up, (t for t, _ in self.later if t < self.horizon)
+        later = np.union1d(np.geomspace(end, self.horizon, 2 * points // 3), [self.target, *judged])
+        return np.unique(np.append(np.linspace(0, end, points // 3), later).round(9))
+
     def summary(self, model: str) -> DrawsSummary:
-        curves = self.curves(model)
-        end = self.arm.follow_up
-        later = np.union1d(
-            np.geomspace(end, self.horizon, 2 * _POINTS // 3),
-            [end, self.target, *(t for t, _ in self.later if t < self.horizon)],
-        )
-        times = np.unique(np.append(np.linspace(0, end, _POINTS // 3), later).round(9))
+        curves, base = self.curves(model), self.base_case(model)
+        times, fine = self._times(_POINTS), self._times(3 * _POINTS)
         survival, levels = curves.at(times), (0.05, 0.25, 0.5, 0.75, 0.95)
         hazard = -np.diff(np.log(np.maximum(survival, 1e-300))) / np.diff(times)
         mean, discounted = (Spread.of(means, means.mean()) for means in self._means(curves.at))
@@ -346,24 +307,14 @@ class Analysis:
             hazard=np.quantile(hazard, levels, axis=0).astype(np.float32).tolist(),
             percentiles=np.quantile(curves.elicited, CHECK_LEVELS).tolist(),
             factor=Spread.of(curves.factor),
-            later=[
-                (time, Spread.of(factor))
-                for (time, _), (_, factor) in zip(self.later, curves.turns, strict=True)
-            ],
+            later=[(piece.stop, Spread.of(piece.factor)) for piece in curves.pieces[1:]],
+            swapped=curves.swapped,
             redrawn=curves.redrawn,
             floored=curves.floored,
             mean=mean,
             discounted_mean=discounted,
+            base=Trace(
+                times=fine.tolist(), survival=[float(f"{s:.7g}") for s in base.at(fine)[0]]
+            ),
+            base_means=[float(means[0]) for means in self._means(base.at)],
         )
-
-
-def _shape(hazard: Array) -> HazardShape:
-    noticeable = (FLAT - 1) * np.abs(hazard).mean()
-    first, last = hazard[0], hazard[-1]
-    if hazard.max() - max(first, last) > noticeable:
-        return "rises, then falls"
-    if min(first, last) - hazard.min() > noticeable:
-        return "falls, then rises"
-    if abs(last - first) <= noticeable:
-        return "is constant"
-    return "rises" if last > first else "falls"

@@ -7,10 +7,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
+from elicitation_core.arrays import Array
 from elicitation_core.errors import InputError
 from elicitation_core.survival.arm import Arm
-from elicitation_core.survival.draws import Background, Curves, unbent_curves
-from elicitation_core.survival.evidence import TimeUnit
+from elicitation_core.survival.curves import Curves
+from elicitation_core.survival.draws import drawn_parameters, unbent_curves
 from elicitation_core.survival.hindsight import last_firm_time
 from elicitation_core.survival.kaplan_meier import Estimate, kaplan_meier
 from elicitation_core.survival.selection import CHECK_DRAWS, CHECK_SEED, Analysis
@@ -37,20 +38,10 @@ class UnaidedAnalysis(Analysis):
     is_unaided = True
 
     @classmethod
-    def of(
-        cls,
-        arm: Arm,
-        *,
-        target: float,
-        horizon: float,
-        time_unit: TimeUnit,
-        discount: float,
-        background: Background | None,
-    ) -> "UnaidedAnalysis":
+    def of(cls, arm: Arm, *, target: float, **settings: Any) -> "UnaidedAnalysis":
+        """The `settings` are those of `Analysis` that do not concern the experts."""
         at = kaplan_meier(arm).at(min(target, last_firm_time(arm) or arm.follow_up))
-        return cls(
-            arm, _Estimated(at), at.time, horizon, time_unit, discount, background=background
-        )
+        return cls(arm, _Estimated(at), at.time, **settings)
 
     def _check_times(self) -> None:
         if not self.arm.follow_up < self.horizon <= 1000 * self.arm.follow_up:
@@ -59,12 +50,22 @@ class UnaidedAnalysis(Analysis):
                 "a thousand times that."
             )
 
-    def curves(self, model: str, n: int = CHECK_DRAWS, seed: int = CHECK_SEED) -> Curves:
+    def _unbent(self, model: str, parameters: Array) -> Curves:
         return unbent_curves(
-            self._fitted(model),
-            self.arm,
-            target=self.target,
-            n=n,
-            seed=seed,
+            self._extrapolation(model),
+            parameters,
+            end=self.arm.follow_up,
+            observed_at=self.target,
+            horizon=self.horizon,
             background=self.background,
         )
+
+    def curves(self, model: str, n: int = CHECK_DRAWS, seed: int = CHECK_SEED) -> Curves:
+        return self._unbent(model, drawn_parameters(self._extrapolation(model), self.arm, n, seed))
+
+    def base_case(self, model: str) -> Curves:
+        return self._unbent(model, self._extrapolation(model).point[None])
+
+    @property
+    def conflict(self) -> None:
+        return None

@@ -11,7 +11,7 @@ from python_calamine import CalamineWorkbook
 
 import elicitation_core as ec
 from elicitation_core import InputError
-from elicitation_core.survival.selection import Exclusion
+from elicitation_core.survival.appraisal import Exclusion
 from shelf_workshop.documents.exports import download
 from shelf_workshop.documents.sections.selection import ratios
 from shelf_workshop.workshop.commands import (

@@ -5,7 +5,7 @@ import pytest
 from scipy import integrate, stats
 
 import elicitation_core as ec
-from elicitation_core.survival.lifetimes import LIFETIMES
+from elicitation_core.survival.catalogue import LIFETIMES
 from tests.figures import VETERAN
 from tests.survival.test_population import constant
 

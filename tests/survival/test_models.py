@@ -4,8 +4,8 @@ from lifelines import GeneralizedGammaFitter, LogLogisticFitter, LogNormalFitter
 from scipy import special, stats
 
 import elicitation_core as ec
+from elicitation_core.survival.catalogue import LIFETIMES, Exponential, Weibull
 from elicitation_core.survival.lifetime import Lifetime, Parameter, Positive
-from elicitation_core.survival.lifetimes import LIFETIMES, Exponential, Weibull
 from elicitation_core.survival.models import widest_spread
 from tests.figures import DATASETS, VETERAN, reference
 

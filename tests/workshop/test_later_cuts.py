@@ -14,7 +14,7 @@ from typer.testing import CliRunner
 
 import elicitation_core as ec
 from elicitation_core import InputError
-from elicitation_core.survival.selection import Exclusion
+from elicitation_core.survival.appraisal import Exclusion
 from shelf_workshop.charts import matplotlib_backend
 from shelf_workshop.cli import cli
 from shelf_workshop.demo import colon

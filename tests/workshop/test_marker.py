@@ -13,9 +13,9 @@ from PIL import Image
 import elicitation_core as ec
 from elicitation_core import InputError
 from elicitation_core.model import Model, Text
+from elicitation_core.survival.appraisal import Exclusion
 from elicitation_core.survival.population import Summary
 from elicitation_core.survival.reconstruction import reconstruct_survival
-from elicitation_core.survival.selection import Exclusion
 from shelf_workshop.documents.exports import EXPORTS, download
 from shelf_workshop.documents.sections.record import record
 from shelf_workshop.workshop.commands import (

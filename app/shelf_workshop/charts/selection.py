@@ -9,11 +9,11 @@ import numpy as np
 from elicitation_core.arrays import Array
 from elicitation_core.distributions.forms import Distribution
 from elicitation_core.numbers import amount, ordinal, percent
+from elicitation_core.survival.appraisal import CHECK_LEVELS, Appraisal, DrawsSummary
+from elicitation_core.survival.catalogue import LIFETIMES
 from elicitation_core.survival.evidence import Evidence
-from elicitation_core.survival.lifetimes import LIFETIMES
 from elicitation_core.survival.means import Spread
 from elicitation_core.survival.models import SurvivalModel
-from elicitation_core.survival.selection import CHECK_LEVELS, Appraisal, DrawsSummary
 from shelf_workshop.charts import models
 from shelf_workshop.charts.ruler import log_ticks
 from shelf_workshop.charts.spec import (

@@ -13,7 +13,7 @@ import numpy as np
 from elicitation_core.errors import InputError
 from elicitation_core.files.bayesian import Handover, for_expertsurv, for_survextrap
 from elicitation_core.numbers import number, ordinal
-from elicitation_core.survival.lifetimes import LIFETIMES
+from elicitation_core.survival.catalogue import LIFETIMES
 from elicitation_core.survival.selection import Analysis
 from elicitation_core.version import __version__
 from shelf_workshop.charts.spec import Table

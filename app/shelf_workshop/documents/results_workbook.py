@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from elicitation_core.survival.lifetimes import LIFETIMES
-from elicitation_core.survival.selection import DrawsSummary
+from elicitation_core.survival.appraisal import DrawsSummary
+from elicitation_core.survival.catalogue import LIFETIMES
 from shelf_workshop.charts import selection as charts
 from shelf_workshop.documents.sections import assurance, relations
 from shelf_workshop.documents.wording.distributions import describe_distribution

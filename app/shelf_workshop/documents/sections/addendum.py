@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from datetime import date
 
 from elicitation_core.numbers import amount, count, listed
+from elicitation_core.survival.catalogue import LIFETIMES
 from elicitation_core.survival.hindsight import FEWEST_AT_RISK, STEEPEST, TAIL
-from elicitation_core.survival.lifetimes import LIFETIMES
 from shelf_workshop.charts.selection import kind_of_curves
 from shelf_workshop.charts.spec import Table
 from shelf_workshop.documents.document import Contents, Document

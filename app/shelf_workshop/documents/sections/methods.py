@@ -1,7 +1,7 @@
 """The record's account of its methods, in enough detail to repeat them."""
 
 from elicitation_core.numbers import listed
-from elicitation_core.survival.lifetimes import LIFETIMES
+from elicitation_core.survival.catalogue import LIFETIMES
 from shelf_workshop.documents.document import Document
 from shelf_workshop.workshop.meeting.findings import ModelChoice
 from shelf_workshop.workshop.privacy.session import Session

@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import combinations, product
 
 from elicitation_core.numbers import amount, listed, percent, stated_percent
-from elicitation_core.survival.lifetimes import LIFETIMES
+from elicitation_core.survival.appraisal import Appraisal, DrawsSummary
+from elicitation_core.survival.catalogue import LIFETIMES
 from elicitation_core.survival.means import Spread
-from elicitation_core.survival.selection import Appraisal, DrawsSummary
 from shelf_workshop.charts import selection as charts
 from shelf_workshop.charts.spec import Chart, Table
 from shelf_workshop.documents.document import Document

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 
 from elicitation_core.errors import InputError
-from elicitation_core.survival.lifetimes import LIFETIMES
-from elicitation_core.survival.selection import Exclusion
+from elicitation_core.survival.appraisal import Exclusion
+from elicitation_core.survival.catalogue import LIFETIMES
 from shelf_workshop.workshop import events as ev
 from shelf_workshop.workshop.commands.base import Context, command
 from shelf_workshop.workshop.meeting.findings import ModelChoice

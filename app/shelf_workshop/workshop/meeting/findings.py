@@ -10,10 +10,10 @@ from pydantic import Field
 from elicitation_core.distributions.forms import Distribution, Pool
 from elicitation_core.errors import InputError
 from elicitation_core.model import Id, Label, Model, Prose, Wording
+from elicitation_core.survival.appraisal import Appraisal, DrawsSummary, Exclusion
 from elicitation_core.survival.evidence import Evidence
 from elicitation_core.survival.kaplan_meier import Estimate
 from elicitation_core.survival.scenario import Scenario
-from elicitation_core.survival.selection import Appraisal, DrawsSummary, Exclusion
 from shelf_workshop.workshop.meeting.hazard import Discussion
 from shelf_workshop.workshop.meeting.interview import HazardView
 from shelf_workshop.workshop.meeting.rio import Proposal, Questions, pooled

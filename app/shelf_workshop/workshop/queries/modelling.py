@@ -6,11 +6,12 @@ from typing import cast
 
 from elicitation_core.distributions.forms import Distribution
 from elicitation_core.errors import InputError
+from elicitation_core.survival.appraisal import HazardView
 from elicitation_core.survival.arm import Arm
-from elicitation_core.survival.draws import Background
+from elicitation_core.survival.background import Background
 from elicitation_core.survival.evidence import in_years
 from elicitation_core.survival.population import LifeTableError
-from elicitation_core.survival.selection import Analysis, HazardView
+from elicitation_core.survival.selection import Analysis
 from elicitation_core.survival.unaided import UnaidedAnalysis
 from shelf_workshop.workshop.meeting.findings import ModelChoice
 from shelf_workshop.workshop.meeting.later_cuts import LaterCut, OnCut

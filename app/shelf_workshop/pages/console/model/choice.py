@@ -2,8 +2,9 @@
 
 import streamlit as st
 
-from elicitation_core.survival.lifetimes import LIFETIMES
-from elicitation_core.survival.selection import Analysis, Exclusion
+from elicitation_core.survival.appraisal import Exclusion
+from elicitation_core.survival.catalogue import LIFETIMES
+from elicitation_core.survival.selection import Analysis
 from shelf_workshop.charts import selection as charts
 from shelf_workshop.desk import Desk
 from shelf_workshop.documents.sections import selection

@@ -4,8 +4,8 @@ import streamlit as st
 
 from elicitation_core import InputError
 from elicitation_core.numbers import number, parse_number
+from elicitation_core.survival.catalogue import LIFETIMES
 from elicitation_core.survival.evidence import DAYS
-from elicitation_core.survival.lifetimes import LIFETIMES
 from elicitation_core.survival.selection import Analysis
 from shelf_workshop.charts import selection as charts
 from shelf_workshop.charts.spec import Table

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from elicitation_core.survival.selection import Analysis, Appraisal
+from elicitation_core.survival.appraisal import Appraisal
+from elicitation_core.survival.selection import Analysis
 from shelf_workshop.desk import Desk
 from shelf_workshop.documents.wording import cells
 from shelf_workshop.documents.wording.hindsight import Revisited

@@ -1,0 +1,198 @@
+"""The evidence on each survival model, and a summary of its curves, as they are stored."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+from pydantic import Field
+
+from elicitation_core.model import Id, Label, Model, Prose, Wording
+from elicitation_core.survival.catalogue import LIFETIMES
+from elicitation_core.survival.means import Spread
+from elicitation_core.survival.models import Extrapolation, SurvivalModel
+from elicitation_core.survival.own_model import TabulatedModel
+from elicitation_core.survival.smoothing import SmoothedHazard
+
+CHECK_LEVELS = (0.01, 0.05, 0.1, 0.25, 0.5, 0.75, 0.9, 0.95, 0.99)
+
+HazardShape = Literal["rises", "falls", "is constant", "rises, then falls", "falls, then rises"]
+HazardView = Literal["increase", "decrease", "constant", "uncertain"]
+
+
+class Exclusion(Model):
+    step: Literal[1, 2, 3]
+    reason: Prose
+
+
+class Fitted(Model):
+    """A model's best fit. `discarded` is the share of its draws whose hazard goes negative."""
+
+    log_likelihood: float
+    size: float
+    unit: float
+    point: tuple[float, ...]
+    aic_gap: float
+    knots: tuple[float, ...] = ()
+    discarded: float = 0
+
+
+class Uploaded(Model):
+    """The best estimate of an analyst's own curves, as log S, and its largest gap from the data."""
+
+    label: Label
+    times: tuple[float, ...]
+    logs: tuple[float, ...]
+    draws: int
+    largest_gap: float
+
+
+class Candidate(Model):
+    """A model, the evidence on it at each step, and the app's proposal.
+
+    `factor` is the median k that bends it to the experts, if it can reach them.
+    """
+
+    source: Fitted | Uploaded
+    is_relative: bool = False
+    shape: HazardShape | None
+    hazards: tuple[float, float] | None
+    below_population: bool
+    at_target: Spread
+    overlap: float
+    factor: float | None = None
+    mean: Spread
+    discounted_mean: Spread
+    proposed: Exclusion | None
+
+    def model(self, name: str) -> Extrapolation:
+        """Rebuild the model to draw its best estimate. For intervals, use those stored here."""
+        source = self.source
+        if isinstance(source, Uploaded):
+            return TabulatedModel(
+                name=name,
+                times=np.array(source.times),
+                logs=np.array([source.logs]),
+                is_relative=self.is_relative,
+            )
+        return SurvivalModel(
+            name=name,
+            log_likelihood=source.log_likelihood,
+            size=source.size,
+            unit=source.unit,
+            point=np.array(source.point),
+            covariance=np.zeros((len(source.point), len(source.point))),
+            searched_knots=source.knots,
+            is_relative=self.is_relative,
+        )
+
+
+class Trace(Model):
+    times: tuple[float, ...]
+    survival: tuple[float, ...]
+    hazard: tuple[float, ...] = ()
+
+    def at(self, times: ArrayLike) -> Any:
+        """Survival at other times, with a constant hazard in between."""
+        logs = np.log(np.maximum(self.survival, 1e-300))
+        return np.exp(np.interp(np.asarray(times, dtype=float), self.times, logs))
+
+
+@dataclass(frozen=True)
+class BestEstimate:
+    """A candidate's curve from all causes. `population` is given only if the model leaves it out."""
+
+    label: str
+    model: Extrapolation
+    population: Trace | None
+
+    def survival(self, time: ArrayLike) -> Any:
+        return self.model.survival(time) * (self.population.at(time) if self.population else 1)
+
+    def hazard(self, time: ArrayLike) -> Any:
+        trace, t = self.population, np.asarray(time, dtype=float)
+        return self.model.hazard(t) + (np.interp(t, trace.times, trace.hazard) if trace else 0)
+
+
+class Appraisal(Model):
+    """Every model's evidence at the three steps.
+
+    `discount` is for a year. With `residual`, hazards are those beyond the population's, whose
+    own is multiplied by `smr`.
+    """
+
+    end: float
+    horizon: float
+    discount: float
+    smr: float = 1
+    view: HazardView | None
+    residual: bool
+    rio: Spread
+    population: Trace | None
+    smoothed: SmoothedHazard | None = None
+    candidates: dict[Id, Candidate]
+    failures: dict[Id, Wording]
+    # Whether the candidates' means add the population's hazard after the data end.
+    means_with_population: bool = False
+    # With this, the experts play no part: `rio` holds the trial's own estimate at this time.
+    observed_at: float | None = Field(default=None, exclude_if=lambda time: time is None)
+
+    @property
+    def remaining(self) -> list[str]:
+        """The models that the proposal would carry forward."""
+        return [name for name, candidate in self.candidates.items() if not candidate.proposed]
+
+    def label(self, name: str) -> str:
+        return LIFETIMES[name].label if name in LIFETIMES else self._uploaded(name).label
+
+    def _uploaded(self, name: str) -> Uploaded:
+        source = self.candidates[name].source
+        assert isinstance(source, Uploaded)
+        return source
+
+    def best_estimate(self, name: str) -> BestEstimate:
+        candidate = self.candidates[name]
+        population = self.population if candidate.is_relative else None
+        return BestEstimate(self.label(name), candidate.model(name), population)
+
+    @property
+    def by_fit(self) -> list[str]:
+        """The candidates, with any uploaded curves first, and then the lowest AIC."""
+        sources = {name: candidate.source for name, candidate in self.candidates.items()}
+        gaps = {n: s.aic_gap if isinstance(s, Fitted) else -np.inf for n, s in sources.items()}
+        return sorted(gaps, key=gaps.__getitem__)
+
+    def of_kind(self, kind: str) -> list[str]:
+        return [n for n in self.by_fit if n in LIFETIMES and LIFETIMES[n].kind == kind]
+
+    @property
+    def short_list(self) -> list[str]:
+        """Those that remain, any uploaded curves, and the best fit of each kind that has none."""
+        listed = set(self.remaining) | (self.candidates.keys() - LIFETIMES.keys())
+        for kind in {lifetime.kind for lifetime in LIFETIMES.values()}:
+            if listed.isdisjoint(names := self.of_kind(kind)):
+                listed.update(names[:1])
+        return [name for name in self.by_fit if name in listed]
+
+
+class DrawsSummary(Model):
+    """A summary of one model's drawn curves.
+
+    `fan` and `hazard` hold the 5th, 25th, 50th, 75th and 95th percentiles. `base` is the best fit
+    through the experts' medians, and `base_means` its area: plain, and discounted.
+    """
+
+    times: tuple[float, ...]
+    fan: tuple[tuple[float, ...], ...]
+    hazard: tuple[tuple[float, ...], ...]
+    percentiles: tuple[float, ...]
+    factor: Spread
+    # Each later time that the experts judged, and k in the interval up to it.
+    later: tuple[tuple[float, Spread], ...]
+    swapped: float = 0
+    redrawn: float
+    floored: float
+    mean: Spread
+    discounted_mean: Spread
+    base: Trace | None = None
+    base_means: tuple[float, float] | None = None

@@ -1,0 +1,60 @@
+"""Deaths from other causes, on a trial's own clock."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from elicitation_core.errors import InputError
+from elicitation_core.survival.evidence import TimeUnit, in_years
+from elicitation_core.survival.population import Cohort, LifeTable
+
+SMR_LIMITS = 0.1, 50
+
+
+@dataclass(frozen=True, eq=False)
+class Background:
+    """General-population mortality, with time in a trial's own unit.
+
+    Attributes:
+        table: A life table, from `read_life_table`.
+        cohort: The patients' ages and sexes at time zero.
+        unit: "days", "weeks", "months" or "years".
+        smr: A standardised mortality ratio, which multiplies the hazard at every age.
+    """
+
+    table: LifeTable
+    cohort: Cohort
+    unit: TimeUnit
+    smr: float = 1
+
+    def __post_init__(self) -> None:
+        in_years(self.unit)
+        if not SMR_LIMITS[0] <= self.smr <= SMR_LIMITS[1]:
+            raise InputError("The mortality ratio must be from {} to {}.".format(*SMR_LIMITS))
+
+    @cached_property
+    def _table(self) -> LifeTable:
+        if self.smr == 1:
+            return self.table
+        rates = {
+            sex: tuple(1 - (1 - qx) ** self.smr for qx in column)
+            for sex, column in self.table.rates.items()
+        }
+        return self.table.model_copy(update={"rates": rates})
+
+    def log_survival(self, time: ArrayLike) -> Any:
+        return self.cohort.log_survival(self._table, in_years(self.unit) * np.asarray(time))
+
+    def hazard(self, time: ArrayLike) -> Any:
+        years = in_years(self.unit)
+        return years * self.cohort.hazard(self._table, years * np.asarray(time))
+
+
+def log_spared(background: Background | None, start: float, time: ArrayLike) -> Any:
+    """The logarithm of the share who escape other causes from `start` to each later time."""
+    if background is None:
+        return np.zeros(np.shape(time))[()]
+    return background.log_survival(np.maximum(time, start)) - background.log_survival(start)

@@ -1,0 +1,33 @@
+"""Every survival model, by its name."""
+
+from collections.abc import Iterable
+
+from elicitation_core.errors import InputError
+from elicitation_core.survival.cure import Cure
+from elicitation_core.survival.lifetime import Lifetime
+from elicitation_core.survival.lifetimes import STANDARD
+from elicitation_core.survival.splines import LINKS, Spline
+
+# They are fitted in this order, so a model comes after those that it starts from.
+LIFETIMES: dict[str, Lifetime] = {
+    lifetime.name: lifetime
+    for lifetime in (
+        *STANDARD,
+        *(Spline(link, inner) for link in LINKS for inner in (1, 2, 3)),
+        *map(Cure, STANDARD),
+    )
+}
+
+
+def named(models: str | Iterable[str]) -> list[str]:
+    """Return the names of these models, or of "all", or of one kind such as "standard"."""
+    groups = {"all": list(LIFETIMES)}
+    for name, lifetime in LIFETIMES.items():
+        groups.setdefault(lifetime.kind, []).append(name)
+    asked = [models] if isinstance(models, str) else list(models)
+    if unknown := [name for name in asked if name not in groups | LIFETIMES]:
+        raise InputError(
+            f"There is no model “{unknown[0]}”. Choose from {', '.join([*groups, *LIFETIMES])}."
+        )
+    wanted = {name for each in asked for name in groups.get(each, [each])}
+    return [name for name in LIFETIMES if name in wanted]

@@ -1,0 +1,60 @@
+"""Mixture cure models, S = θ + (1 − θ) Sᵤ, parameterised as in flexsurvcure."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from scipy import special
+
+from elicitation_core.arrays import Array
+from elicitation_core.numbers import percent
+from elicitation_core.survival.lifetime import EarlierFits, Lifetime, Share
+
+# The widest 95% interval for the cured share that still fixes it.
+WIDEST_CURE = 0.5
+_PREFIX = "cure_"
+
+
+class Cure(Lifetime):
+    kind, convention = "cure", "flexsurvcure"
+    unfixed = "The follow-up does not fix the share who are cured."
+
+    def __init__(self, uncured: Lifetime) -> None:
+        self.uncured, self.interpolate = uncured, uncured.interpolate
+        self.name = _PREFIX + uncured.name
+        self.label = f"Cure ({uncured.label})"
+        self.parameters = (Share("theta"), *uncured.parameters)
+
+    def log_survival(self, t: Array, log_odds: Array, *point: Array) -> Any:
+        cured = special.expit(log_odds)
+        return np.log(cured + (1 - cured) * np.exp(self.uncured.log_survival(t, *point)))
+
+    def log_density(self, t: Array, log_odds: Array, *point: Array) -> Any:
+        return special.log_expit(-log_odds) + self.uncured.log_density(t, *point)
+
+    def starts(self, earlier: EarlierFits) -> Sequence[Sequence[float]]:
+        """Either most who are left are cured, or as many as in an earlier cure model."""
+        cures = {n.removeprefix(_PREFIX): p for n, p in earlier.points.items() if _PREFIX in n}
+        those_not_cured = replace(
+            earlier,
+            log_rate=-math.log(earlier.event_mean),
+            points={name: point[1:] for name, point in cures.items()},
+        )
+        left = float(special.logit(min(0.99, max(0.01, 0.9 * earlier.event_free))))
+        shares = [left, *(point[0] for point in cures.values())]
+        return [[s, *start] for start in self.uncured.starts(those_not_cured) for s in shares]
+
+    def is_adrift(self, point: Array) -> bool:
+        return bool(point[0] < -7)
+
+    def doubt(self, point: Array, covariance: Array) -> str:
+        low, high = special.expit(point[0] + np.array([-1.96, 1.96]) * math.sqrt(covariance[0, 0]))
+        if high - low <= WIDEST_CURE:
+            return ""
+        return f"{self.unfixed} Its 95% interval is {percent(low)} to {percent(high)}."
+
+    def plateau(self, point: Array) -> float:
+        cured = float(special.expit(point[0]))
+        return cured + (1 - cured) * self.uncured.plateau(point[1:])

@@ -1,0 +1,177 @@
+"""Survival curves that follow a model while there are data, and are then bent without a jump."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.polynomial import chebyshev
+from numpy.typing import ArrayLike, NDArray
+
+from elicitation_core.arrays import Array
+from elicitation_core.errors import InputError
+from elicitation_core.survival.background import Background, log_spared
+from elicitation_core.survival.models import Extrapolation
+
+MAX_VALUES = 50_000_000
+# The cumulative hazard that every model is lent between the end of the data and T, so that one
+# with none left can still be bent.
+LENT = 1e-6
+SHORTEST_GLIDE = 1e-12
+# Curves are made this many values at a time, so that the work stays in the processor's cache.
+_BLOCK = 50_000
+_NODES = 36
+_LOWEST = -1e250
+
+
+class Piece(NamedTuple):
+    """How each curve is bent from `start`, so as to pass through its value at `stop`.
+
+    With u the model's cumulative hazard since `start`, and f = τ(1 − exp(−u/τ)), the curve's is
+    m f + k (u − f). So the hazard's multiplier glides from the `opening` m to the `factor` k.
+    """
+
+    start: float
+    stop: float
+    opening: Array
+    glide: Array
+    factor: Array
+
+    @classmethod
+    def through(cls, start: float, stop: float, opening: Array, own: Array, due: Array) -> Self:
+        """Bend a model whose `own` cumulative hazard from `start` to `stop` must become `due`."""
+        glide = np.maximum(np.minimum(own, due / np.maximum(opening, 1)) / 4, SHORTEST_GLIDE)
+        early = -glide * np.expm1(-own / glide)
+        return cls(start, stop, opening, glide, ((due - opening * early) / (own - early)).clip(0))
+
+    def bent(self, own: Array, rows: slice) -> Any:
+        opening, glide, factor = (c[rows, None] for c in (self.opening, self.glide, self.factor))
+        return factor * own + (factor - opening) * glide * np.expm1(own / -glide)
+
+    def closing(self, own: Array) -> Any:
+        """The multiplier that has been reached at `stop`."""
+        return self.factor + (self.opening - self.factor) * np.exp(-own / self.glide)
+
+    def take(self, rows: NDArray[np.intp]) -> "Piece":
+        return Piece(self.start, self.stop, self.opening[rows], self.glide[rows], self.factor[rows])
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Curves:
+    """Drawn curves, which can be read at any times. The last piece goes on for ever.
+
+    `elicited` is each one's value of the quantity that RIO judged, and `later` has a column for
+    each later time that was judged. `swapped` is the share that changed values with another,
+    `redrawn` the share that needed new parameters, and `floored` the share that were capped.
+    """
+
+    model: Extrapolation
+    parameters: Array
+    background: Background | None
+    pieces: tuple[Piece, ...]
+    elicited: Array
+    later: Array
+    swapped: float = 0
+    redrawn: float = 0
+    floored: float = 0
+
+    @property
+    def end(self) -> float:
+        """The end of the data."""
+        return self.pieces[0].start
+
+    @property
+    def target(self) -> float:
+        return self.pieces[0].stop
+
+    @property
+    def factor(self) -> Array:
+        """Each curve's k."""
+        return self.pieces[0].factor
+
+    def take(self, rows: NDArray[np.intp]) -> Self:
+        """Return these curves, in this order."""
+        return replace(
+            self,
+            parameters=self.parameters[rows],
+            pieces=tuple(piece.take(rows) for piece in self.pieces),
+            elicited=self.elicited[rows],
+            later=self.later[rows],
+        )
+
+    def at(self, times: ArrayLike) -> Array:
+        t = np.asarray(times, dtype=float)
+        if (
+            t.ndim != 1
+            or not len(t)
+            or not (np.all(np.diff(t) > 0) and 0 <= t[0] <= t[-1] < np.inf)
+        ):
+            raise InputError("The times must be a list of numbers that rise, from zero or later.")
+        if len(t) * len(self.factor) > MAX_VALUES:
+            raise InputError(f"Curves times cycles can be at most {MAX_VALUES:,}.")
+        starts = np.array([piece.start for piece in self.pieces])
+        edges = [*np.searchsorted(t, starts, side="right"), len(t)]
+        spared = log_spared(self.background, 0 if self.model.is_relative else self.end, t)
+        anchors = self.model.log_survival(starts, self.parameters).clip(_LOWEST)
+        # Interpolation's error is multiplied by k.
+        allowed = 1e-10 / np.max([piece.factor for piece in self.pieces], axis=0).clip(1)
+        lent = LENT / (self.target - self.end)
+        found, size = np.empty((len(anchors), len(t))), max(1, _BLOCK // len(t))
+        log_survival = _evaluator(self.model, t)
+        for first in range(0, len(found), size):
+            rows = slice(first, first + size)
+            logs = log_survival(self.parameters[rows], allowed[rows])
+            anchor = anchors[rows]
+            level = anchor[:, :1]
+            for i, piece in enumerate(self.pieces):
+                span = slice(edges[i], edges[i + 1])
+                own = (anchor[:, i, None] - logs[:, span]).clip(0, -_LOWEST)
+                logs[:, span] = level - piece.bent(own + lent * (t[span] - piece.start), rows)
+                if self.pieces[i + 1 :]:
+                    whole = -np.diff(anchor[:, i : i + 2]).clip(max=0)
+                    level = level - piece.bent(whole + lent * (piece.stop - piece.start), rows)
+            # Rounding must not let a curve rise.
+            np.exp(np.minimum.accumulate(logs + spared, axis=1).clip(max=0), out=found[rows])
+        return found
+
+
+def own_hazards(model: Extrapolation, parameters: Array, times: Sequence[float]) -> Array:
+    """A row for each interval, from the end of the data: the model's cumulative hazard in it."""
+    logs = model.log_survival(times, parameters).clip(_LOWEST)
+    lent = LENT * np.diff(times) / (times[1] - times[0])
+    return np.asarray((lent - np.diff(logs).clip(max=0)).T)
+
+
+def opening(
+    model: Extrapolation, parameters: Array, end: float, background: Background | None
+) -> Array:
+    """The share of the model's hazard, at the end of the data, that is not the population's."""
+    if background is None or model.is_relative:
+        return np.ones(len(parameters))
+    with np.errstate(all="ignore"):
+        share = 1 - background.hazard(end) / model.hazard(end, parameters)
+    return np.asarray(np.nan_to_num(share, nan=1).clip(0, 1))
+
+
+def _evaluator(model: Extrapolation, t: Array) -> Callable[[Array, Array], Any]:
+    """log S(t) for rows of parameters.
+
+    Over many times, a model that is slow to compute is read off a Chebyshev series in log time.
+    A curve whose series has not converged to within its allowance is computed directly.
+    """
+    if not model.is_slow or len(t) < 3 * _NODES:
+        return lambda parameters, _: model.log_survival(t, parameters)
+    logs, nodes = np.log(np.maximum(t, t[t > 0][0])), chebyshev.chebpts1(_NODES)
+    middle, half = (logs[-1] + logs[0]) / 2, (logs[-1] - logs[0]) / 2
+    to_series = np.linalg.inv(chebyshev.chebvander(nodes, _NODES - 1)).T
+    to_times = chebyshev.chebvander((logs - middle) / half, _NODES - 1).T * (t > 0)
+
+    def evaluate(parameters: Array, allowed: Array) -> Any:
+        with np.errstate(invalid="ignore"):
+            series = model.log_survival(np.exp(middle + half * nodes), parameters) @ to_series
+            found = series @ to_times
+        rough = ~(np.abs(series[:, -3:]).max(axis=1) < allowed)
+        found[rough] = model.log_survival(t, parameters[rough])
+        return found
+
+    return evaluate

@@ -1,0 +1,88 @@
+"""Pairing two endpoints' curves, so that progression-free survival never passes overall."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from elicitation_core.arrays import Array
+from elicitation_core.errors import InputError
+from elicitation_core.survival.curves import Curves
+from elicitation_core.survival.draws import SurvivalDraws
+from elicitation_core.survival.ranks import Rows, joined, ranks, swapped
+
+
+class Lowering(NamedTuple):
+    """What taking the smaller of two endpoints changed.
+
+    `share` is of the curves that were lowered anywhere by over a tenth of a percentage point,
+    `largest` is the most that the mean curve fell, and `area` the share of its area that it lost.
+    """
+
+    share: float
+    largest: float
+    area: float
+
+    @classmethod
+    def of(cls, whole: Array, part: Array, times: Array) -> "Lowering":
+        excess = (part - whole).clip(0)
+        lost, before = excess.mean(axis=0), part.mean(axis=0)
+        area = np.trapezoid(lost, times) / np.trapezoid(before, times) if len(times) > 1 else 0
+        return cls(float(np.mean(excess.max(axis=1) > 1e-3)), float(lost.max()), float(area))
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class PairedDraws(SurvivalDraws):
+    """Its `survival` has been held under overall survival, and `lowering` says by how much."""
+
+    lowering: Lowering
+
+
+def at_target(curves: Curves) -> Array:
+    return curves.at([curves.target])[:, 0]
+
+
+def in_rank_order(curves: Curves, wanted: Rows) -> Rows:
+    """Return the order that gives the curves these ranks at T."""
+    return at_target(curves).argsort(kind="stable")[wanted]
+
+
+def kept_under(whole: Curves, part: Curves, generator: np.random.Generator) -> Rows:
+    """Return an order for the part's curves in which as few as possible pass the whole at T."""
+    time = [max(whole.target, part.target)]
+    return swapped(part.at(time)[:, 0], whole.at(time)[:, 0], generator)
+
+
+def pair_endpoints(
+    overall: SurvivalDraws, progression_free: SurvivalDraws, correlation: float, seed: int = 1
+) -> tuple[SurvivalDraws, PairedDraws]:
+    """Pair the rows of two endpoints' curves, so that they never cross.
+
+    Progression-free curves are ranked against overall ones at T by a Gaussian copula, and swapped
+    where they would be the higher there. That keeps both distributions. At every time, the smaller
+    of a pair is then taken as progression-free.
+
+    Args:
+        overall, progression_free: From `survival_draws`, with the same times and number of curves.
+        correlation: The copula's, from −1 to 1.
+        seed: What makes the pairing repeatable.
+
+    Returns:
+        The two again, each with `survival`. The second's `lowering` says how much taking the
+        smaller changed it: the `share` of curves, the `largest` fall in their mean, and the share
+        of its `area`.
+    """
+    times = overall.times
+    if len(overall.survival) != len(progression_free.survival) or not np.array_equal(
+        times, progression_free.times
+    ):
+        raise InputError("Draw both endpoints with the same times and the same number of curves.")
+    if not -1 <= correlation <= 1:
+        raise InputError(f"A correlation lies between −1 and 1, and {correlation:g} does not.")
+    generator = np.random.default_rng(seed)
+    wanted = joined(ranks(at_target(overall)), correlation, generator)
+    part = progression_free.take(in_rank_order(progression_free, wanted))
+    part = part.take(kept_under(overall, part, generator))
+    lowering = Lowering.of(overall.survival, part.survival, times)
+    lowered = replace(part, survival=np.minimum(part.survival, overall.survival))
+    return overall, PairedDraws(**vars(lowered) | {"lowering": lowering})

@@ -1,0 +1,110 @@
+"""What the app objects to in a model, at each step of TSD 26, section 3.5.1.1.
+
+The paper sets no thresholds. Those here only shape a proposal, and the user decides.
+"""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from elicitation_core.arrays import Array
+from elicitation_core.numbers import amount, percent
+from elicitation_core.survival.appraisal import Exclusion, HazardShape, HazardView
+from elicitation_core.survival.catalogue import LIFETIMES
+from elicitation_core.survival.means import Spread
+
+AIC_GAP = 5
+# The share of follow-up for which an uploaded curve may be outside the Kaplan-Meier limits.
+MOST_OUTSIDE = 0.2
+# Changes in the hazard, as ratios: too small to have a direction, and too large to be "the same".
+FLAT, STEADY = 1.01, 1.25
+LEAST_OVERLAP = 0.25
+MOST_BENT = 4
+# Two means that differ by less than this share tell the economic model the same thing.
+ALIKE = 0.02
+_EXPECTED = {"increase": "to rise", "decrease": "to fall", "constant": "to stay about the same"}
+
+
+def first_of(*objections: str) -> Exclusion | None:
+    """The objection at the earliest of the three steps that has one."""
+    return next((Exclusion(step=n, reason=why) for n, why in enumerate(objections, 1) if why), None)
+
+
+def to_aic(gap: float) -> str:
+    return f"Its AIC is {gap:.1f} above the best." if gap > AIC_GAP else ""
+
+
+def to_straying(outside: float) -> str:
+    said = f"It is outside the Kaplan-Meier 95% limits for {outside:.0%} of the follow-up."
+    return said if outside > MOST_OUTSIDE else ""
+
+
+def shape_of(hazard: Array) -> HazardShape | None:
+    if not np.isfinite(hazard).all():
+        return None
+    noticeable = (FLAT - 1) * np.abs(hazard).mean()
+    first, last = hazard[0], hazard[-1]
+    if hazard.max() - max(first, last) > noticeable:
+        return "rises, then falls"
+    if min(first, last) - hazard.min() > noticeable:
+        return "falls, then rises"
+    if abs(last - first) <= noticeable:
+        return "is constant"
+    return "rises" if last > first else "falls"
+
+
+def to_shape(hazard: Array, view: HazardView | None, residual: bool) -> str:
+    if (shape := shape_of(hazard)) is None or view not in _EXPECTED:
+        return ""
+    clashes = {
+        "increase": shape in ("falls", "is constant"),
+        "decrease": shape in ("rises", "is constant"),
+        "constant": np.ptp(hazard) > (STEADY - 1) * np.abs(hazard).min(),
+    }
+    judged = "residual hazard" if residual else "hazard"
+    said = f"Its {judged} {shape}, but the experts expect it {_EXPECTED[view]}."
+    return said if clashes[view] else ""
+
+
+def overlap(first: Spread, second: Spread) -> float:
+    """The share of the shorter interval that lies inside the other."""
+    shared = min(first.upper, second.upper) - max(first.lower, second.lower)
+    shorter = min(first.upper - first.lower, second.upper - second.lower)
+    return max(0, shared / shorter) if shorter > 0 else float(shared == 0)
+
+
+def to_interval(predicted: Spread, judged: Spread, whose: str) -> str:
+    if (shared := overlap(predicted, judged)) >= LEAST_OVERLAP:
+        return ""
+    if predicted.lower == predicted.upper:
+        return f"Its value, {percent(predicted.centre)}, is outside {whose} 90% interval."
+    return (
+        f"Its 90% interval, {percent(predicted.lower)} to {percent(predicted.upper)}, has "
+        f"{'little' if shared else 'no'} overlap with {whose}."
+    )
+
+
+def to_bending(factor: float) -> str:
+    if 1 / MOST_BENT <= factor <= MOST_BENT:
+        return ""
+    by = "over 1,000" if factor > 1000 else "under 0.01" if factor < 0.01 else amount(factor, 2)
+    return f"It must be bent too hard to meet the experts: its hazard is multiplied by {by}."
+
+
+def to_repeats(means: Mapping[str, float]) -> dict[str, Exclusion]:
+    """Of flexible models that pass, best fit first: those that repeat a better one of their kind."""
+    kept, repeats = list[str](), {}
+    for name, mean in means.items():
+        kind = LIFETIMES[name].kind
+        alike = (
+            k for k in kept if LIFETIMES[k].kind == kind and abs(mean / means[k] - 1) <= ALIKE
+        )
+        if kind != "standard" and (better := next(alike, None)):
+            reason = (
+                f"It passes, but adds nothing to {LIFETIMES[better].label}, which fits better: "
+                f"their base-case means are within {ALIKE:.0%}."
+            )
+            repeats[name] = Exclusion(step=1, reason=reason)
+        else:
+            kept.append(name)
+    return repeats

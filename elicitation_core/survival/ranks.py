@@ -1,0 +1,52 @@
+"""Giving values to rows, so that neither the values' distribution nor the rows' changes."""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import special
+
+from elicitation_core.arrays import Array
+
+Rows = NDArray[np.intp]
+
+
+def ranks(values: Array) -> Rows:
+    return values.argsort(kind="stable").argsort()
+
+
+def joined(leader: Rows, correlation: float, generator: np.random.Generator) -> Rows:
+    """Draw ranks that are joined to the leader's by a Gaussian copula."""
+    n = len(leader)
+    scores = special.ndtri((leader + 0.5) / n)
+    return ranks(correlation * scores + np.sqrt(1 - correlation**2) * generator.normal(size=n))
+
+
+def swapped(values: Array, limits: Array, generator: np.random.Generator) -> Rows:
+    """Return which value each row takes, so that as few as possible are above their row's limit.
+
+    From the highest value down, one that is too high for its row is swapped with the lower value
+    of a row, chosen at random, that can take it.
+
+    >>> swapped(np.array([3.0, 1, 2]), np.array([1.0, 5, 2]), np.random.default_rng(1)).tolist()
+    [1, 0, 2]
+    """
+    n = len(values)
+    if np.all(values <= limits):
+        return np.arange(n)
+    held, holder, is_settled = list(range(n)), list(range(n)), [False] * n
+    waiting, able = limits.argsort().tolist(), list[int]()
+    value, limit, chances = values.tolist(), limits.tolist(), generator.random(n).tolist()
+    for each in (-values).argsort(kind="stable").tolist():
+        row = holder[each]
+        while value[each] > limit[row]:
+            while waiting and limit[waiting[-1]] >= value[each]:
+                able.append(waiting.pop())
+            if not able:
+                break
+            # Each row leaves the list once, so no chance is used twice.
+            at = int(chances.pop() * len(able))
+            able[at], able[-1] = able[-1], able[at]
+            if not is_settled[other := able.pop()]:
+                held[row], held[other] = held[other], each
+                holder[held[row]], row = row, other
+        is_settled[row] = True
+    return np.array(held)

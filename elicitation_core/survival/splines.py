@@ -1,0 +1,126 @@
+"""Royston and Parmar's (2002) models: a natural cubic spline in log time, as in flexsurv."""
+
+import math
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import special
+
+from elicitation_core.arrays import Array
+from elicitation_core.survival.lifetime import EarlierFits, Lifetime, NoFitError, Parameter
+from elicitation_core.survival.lifetimes import HALF_LOG_TAU, Weibull
+
+
+class Link(NamedTuple):
+    """A scale for the spline s: log S and log(−dS/ds) from s, and s from the cumulative hazard."""
+
+    name: str
+    log_survival: Callable[[Array], Any]
+    log_slope: Callable[[Array], Any]
+    of_hazard: Callable[[Array], Any]
+
+
+LINKS = (
+    Link("hazard", lambda s: -np.exp(s), lambda s: s - np.exp(s), np.log),
+    Link(
+        "odds",
+        lambda s: -np.logaddexp(0, s),
+        lambda s: s - 2 * np.logaddexp(0, s),
+        lambda hazard: np.log(np.expm1(hazard)),
+    ),
+    Link(
+        "normal",
+        lambda s: special.log_ndtr(-s),
+        lambda s: -(s**2) / 2 - HALF_LOG_TAU,
+        lambda hazard: -special.ndtri_exp(-hazard),
+    ),
+)
+
+
+class Spline(Lifetime):
+    """It is searched by its heights at the knots, which are far less correlated than the gammas."""
+
+    kind, convention = "spline", "flexsurv"
+
+    def __init__(self, link: Link, inner: int, knots: tuple[float, ...] = ()) -> None:
+        self.link, self.inner, self.knots = link, inner, np.array(knots)
+        self.name = f"spline_{link.name}_{inner}"
+        self.label = f"Spline ({link.name}, {inner} knot{'s' if inner > 1 else ''})"
+        self.parameters = tuple(Parameter(f"gamma{i}") for i in range(inner + 2))
+
+    def knots_for(self, event_times: Array) -> tuple[float, ...]:
+        knots = np.quantile(np.log(event_times), np.linspace(0, 1, self.inner + 2))
+        if len(event_times) <= len(knots) or np.diff(knots).min() < 1e-6:
+            raise NoFitError("There are too few different event times for its knots.")
+        return tuple(knots.tolist())
+
+    def with_knots(self, knots: tuple[float, ...]) -> "Spline":
+        return Spline(self.link, self.inner, knots)
+
+    @cached_property
+    def _cubics(self) -> Array:
+        """Each gamma's weights on 1, x, and the cube of the distance past each knot."""
+        first, *inner, last = self.knots
+        weights = np.zeros((len(self.knots) + 2, len(self.knots)))
+        weights[0, 0] = weights[1, 1] = 1
+        for j, knot in enumerate(inner, 2):
+            share = (last - knot) / (last - first)
+            weights[[2, j + 1, -1], j] = -share, 1, share - 1
+        return weights
+
+    @cached_property
+    def _to_gammas(self) -> Array:
+        past = np.maximum(self.knots[:, None] - self.knots, 0) ** 3
+        terms = np.column_stack([np.ones(len(past)), self.knots, past])
+        return np.linalg.inv(terms @ self._cubics).astype(float)
+
+    @cached_property
+    def _weights(self) -> Array:
+        return self._cubics @ self._to_gammas
+
+    def _height(self, x: Array, heights: Sequence[Any]) -> Any:
+        weights, past = self._weights, np.maximum(x[..., None] - self.knots, 0)
+        return _combined(
+            weights[0] + x[..., None] * weights[1] + (past * past * past) @ weights[2:], heights
+        )
+
+    def _slope(self, x: Array, heights: Sequence[Any]) -> Any:
+        past = np.maximum(x[..., None] - self.knots, 0)
+        return _combined(self._weights[1] + (3 * past * past) @ self._weights[2:], heights)
+
+    def log_survival(self, t: Array, *heights: Array) -> Any:
+        return self.link.log_survival(self._height(np.log(t), heights))
+
+    def log_density(self, t: Array, *heights: Array) -> Any:
+        x = np.log(t)
+        return self.link.log_slope(self._height(x, heights)) + np.log(self._slope(x, heights)) - x
+
+    def starts(self, earlier: EarlierFits) -> Sequence[Sequence[float]]:
+        """The Weibull's heights, and a straight line between its ends, whose hazard is positive."""
+        log_shape, log_scale, _ = Weibull.estimate(earlier)
+        hazards = np.exp((math.exp(log_shape) * (self.knots - log_scale)).clip(-30, 3))
+        heights = self.link.of_hazard(hazards)
+        return [heights, np.interp(self.knots, self.knots[[0, -1]], heights[[0, -1]]).tolist()]
+
+    def rescaling(self, unit: float) -> tuple[Array, Array]:
+        shift = np.eye(len(self.knots))
+        shift[0, 1] = -math.log(unit)
+        return shift @ self._to_gammas, np.zeros(len(shift))
+
+    def is_curve(self, points: Array) -> Any:
+        """Between knots the slope is a parabola, so its ends and its vertex settle the matter."""
+        columns, knots = list(points.T[:, :, None]), self.knots
+        ends, middle = (self._slope(x, columns) for x in (knots, (knots[:-1] + knots[1:]) / 2))
+        left, right = ends[:, :-1], ends[:, 1:]
+        control = 2 * middle - (left + right) / 2
+        return (ends > 0).all(axis=1) & (control > -np.sqrt(np.abs(left * right))).all(axis=1)
+
+
+def _combined(basis: Array, heights: Sequence[Any]) -> Any:
+    """Sum each height times its function of time, which is along the last axis of `basis`."""
+    points = np.array(heights)
+    rows = points.reshape(len(points), -1).T
+    values = rows @ basis.reshape(-1, len(points)).T
+    return values.reshape(np.broadcast_shapes(points.shape[1:], basis.shape[:-1]))

@@ -1,0 +1,28 @@
+"""A scenario in which a treatment's effect wanes."""
+
+import numpy as np
+
+from elicitation_core.arrays import Array
+
+LEAST_SURVIVAL = 1e-300
+
+
+def waned_share(times: Array, start: float, stop: float) -> Array:
+    """How far the effect has waned in each interval between times: the mean of a straight ramp.
+
+    >>> waned_share(np.array([0.0, 2, 3, 5]), 2, 4).tolist()
+    [0.0, 0.25, 0.875]
+    """
+    ramp = (times.clip(start, stop) - start) ** 2 / (2 * (stop - start)) if stop > start else 0
+    return np.asarray(np.diff(ramp + (times - stop).clip(0)) / np.diff(times))
+
+
+def waned(times: Array, treated: Array, comparator: Array, start: float, stop: float) -> Array:
+    """Move a treatment's hazard in a straight line to the comparator's, from `start` to `stop`.
+
+    The curves are survival at `times`, which begin at zero, along their last axis.
+    """
+    own, other = (-np.diff(np.log(np.maximum(s, LEAST_SURVIVAL))) for s in (treated, comparator))
+    share = waned_share(times, start, stop)
+    hazard = np.cumsum((1 - share) * own + share * other, axis=-1)
+    return np.exp(-np.insert(hazard, 0, 0, axis=-1))
