@@ -4,6 +4,8 @@ from itertools import product
 from unittest.mock import patch
 
 import elicitation_core as ec
+from shelf_workshop.workshop.queries.modelling import Settings
+from shelf_workshop.workshop.commands.modelling import choose_models
 from shelf_workshop.charts import matplotlib_backend
 from shelf_workshop.documents.document import Bullets, Exhibit, Heading, Paragraph
 from shelf_workshop.documents.exports import WRITERS
@@ -193,12 +195,12 @@ class Meeting:
     def choose_models(self, quantity, horizon=1825, on=None):
         """Record the app's own proposal."""
         analysis, basis = self.workshop.analysis(
-            self.state.seat("facilitator"), quantity, 0, horizon, 0.035, on
+            self.state.seat("facilitator"), quantity, 0, Settings(horizon, 0.035), on
         )
         appraisal = analysis.appraisal
         excluded = {name: c.proposed for name, c in appraisal.candidates.items() if c.proposed}
         self.lead(
-            reporting.choose_models(
+            choose_models(
                 quantity, 0, basis, horizon=horizon, discount=0.035, excluded=excluded, on=on
             )
         )

@@ -11,6 +11,8 @@ import streamlit as st
 
 from elicitation_core.distributions.forms import Distribution
 from elicitation_core.survival.arm import Arm
+from elicitation_core.survival.comparison import ArmComparison
+from shelf_workshop.workshop.queries.modelling import Settings
 from elicitation_core.survival.models import SurvivalModels
 from elicitation_core.survival.population import Cohort, LifeTable
 from elicitation_core.survival.selection import Analysis
@@ -179,9 +181,12 @@ class Desk:
         return self._workshop.addendum(self._seat, cut)
 
     def analysis(
-        self, quantity: str, view: int, horizon: float, discount: float, on: OnCut | None = None
+        self, quantity: str, view: int, settings: Settings, on: OnCut | None = None
     ) -> tuple[Analysis, str]:
-        return self._workshop.analysis(self._seat, quantity, view, horizon, discount, on)
+        return self._workshop.analysis(self._seat, quantity, view, settings, on)
+
+    def against_other_arms(self, quantity: str, on: OnCut | None) -> dict[str, ArmComparison]:
+        return self._workshop.against_other_arms(self._seat, quantity, on)
 
     def rehearsal(self, survival: Survival, proposed: Distribution) -> Analysis:
         return self._workshop.rehearsal(self._seat, survival, proposed)

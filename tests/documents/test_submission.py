@@ -12,6 +12,8 @@ from python_calamine import CalamineWorkbook
 import elicitation_core as ec
 from elicitation_core import InputError
 from elicitation_core.survival.appraisal import Exclusion
+from shelf_workshop.workshop.queries.modelling import Settings
+from shelf_workshop.workshop.commands.modelling import choose_models
 from shelf_workshop.documents.exports import download
 from shelf_workshop.documents.sections.selection import ratios
 from shelf_workshop.workshop.commands import (
@@ -57,12 +59,12 @@ def test_a_choice_reaches_the_record_and_no_experts_page_and_lapses_with_its_res
 
 def test_a_choice_stores_the_figures_for_its_own_horizon_and_only_real_models(meeting):
     seat, quantity = meeting.until("record").state.seat("facilitator"), meeting.standard
-    analysis, basis = meeting.workshop.analysis(seat, quantity, 0, 1825, 0.035)
+    analysis, basis = meeting.workshop.analysis(seat, quantity, 0, Settings(1825, 0.035))
     excluded = {name: Exclusion(step=1, reason="Poor.") for name in analysis.models}
 
     def choose(excluded):
         meeting.lead(
-            reporting.choose_models(
+            choose_models(
                 quantity,
                 0,
                 basis,
@@ -87,12 +89,12 @@ def test_a_choice_stores_the_figures_for_its_own_horizon_and_only_real_models(me
 
 def test_every_exclusion_needs_a_reason_and_none_remaining_is_said_plainly(meeting):
     seat, quantity = meeting.until("record").state.seat("facilitator"), meeting.standard
-    analysis, basis = meeting.workshop.analysis(seat, quantity, 0, 1825, 0.035)
+    analysis, basis = meeting.workshop.analysis(seat, quantity, 0, Settings(1825, 0.035))
 
     def exclude_all(reason):
         excluded = dict.fromkeys(analysis.models, Exclusion(step=1, reason=reason))
         meeting.lead(
-            reporting.choose_models(
+            choose_models(
                 quantity, 0, basis, horizon=1825, discount=0.035, excluded=excluded
             )
         )
@@ -274,7 +276,7 @@ def test_the_hazard_ratio_is_that_of_the_drawn_curves(meeting):
     for quantity in meeting.state.order:
         meeting.choose_models(quantity)
         analysis, _ = meeting.workshop.analysis(
-            meeting.state.seat("recorder"), quantity, 0, 1825, 0.035
+            meeting.state.seat("recorder"), quantity, 0, Settings(1825, 0.035)
         )
         curves = np.log(analysis.curves("exp").at([364, 366]))
         hazards.append(np.median(curves[:, 0] - curves[:, 1]))

@@ -15,6 +15,7 @@ from typer.testing import CliRunner
 import elicitation_core as ec
 from elicitation_core import InputError
 from elicitation_core.survival.appraisal import Exclusion
+from shelf_workshop.workshop.commands.modelling import choose_models
 from shelf_workshop.charts import matplotlib_backend
 from shelf_workshop.cli import cli
 from shelf_workshop.demo import colon
@@ -315,7 +316,7 @@ def test_a_reason_is_masked_and_withheld_until_settled_and_cleared_without_endin
     )
     excluded = dict.fromkeys(analysis.models, Exclusion(step=2, reason=reason))
     settings = {"horizon": 15, "discount": 0, "excluded": excluded, "on": on}
-    done.send("recorder", reporting.choose_models(done.cell(OS), 0, basis, **settings))
+    done.send("recorder", choose_models(done.cell(OS), 0, basis, **settings))
     (doubt,) = done.workshop.doubts(done.state.seat("recorder"), cut)
     assert "beech" not in session_of(done, cut).addendum.model_dump_json()
     done.lead(privacy.settle_words([doubt.here], False, in_addenda=True))

@@ -16,6 +16,8 @@ from elicitation_core.model import Model, Text
 from elicitation_core.survival.appraisal import Exclusion
 from elicitation_core.survival.population import Summary
 from elicitation_core.survival.reconstruction import reconstruct_survival
+from shelf_workshop.workshop.queries.modelling import Settings
+from shelf_workshop.workshop.commands.modelling import choose_models
 from shelf_workshop.documents.exports import EXPORTS, download
 from shelf_workshop.documents.sections.record import record
 from shelf_workshop.workshop.commands import (
@@ -170,11 +172,11 @@ def play(store):
     m.lead(agreeing.close(quantity, SAID, SAID))
     m.lead(agreeing.explain(quantity, 1, SAID))
     m.until("record")
-    analysis, basis = m.workshop.analysis(m.state.seat("recorder"), quantity, 0, 1825, 0.035)
+    analysis, basis = m.workshop.analysis(m.state.seat("recorder"), quantity, 0, Settings(1825, 0.035))
     appraisal, excluded = analysis.appraisal, {"step": 1, "reason": SAID}
     dropped = {name: Exclusion(**excluded) for name in appraisal.candidates if name != "exp"}
     m.lead(
-        reporting.choose_models(
+        choose_models(
             quantity,
             0,
             basis,
@@ -193,7 +195,7 @@ def play(store):
     m.lead(later_cuts.match_names(cut.id, cut.names([trial]) | arms))
     m.lead(data.waive_life_table(SAID, cut.id))
     m.lead(
-        reporting.choose_models(
+        choose_models(
             quantity,
             0,
             basis,

@@ -1,17 +1,20 @@
 """Charts of parametric models. They hold extrapolations, and so are never in the dossier."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import cycle
 
 import numpy as np
 
 from elicitation_core.arrays import Array
 from elicitation_core.numbers import amount, number, percent
 from elicitation_core.survival.catalogue import LIFETIMES
+from elicitation_core.survival.appraisal import BestEstimate
 from elicitation_core.survival.evidence import Evidence
 from elicitation_core.survival.models import SurvivalModel, SurvivalModels
 from shelf_workshop.charts.spec import (
     GREY,
     INK,
+    SERIES,
     Annotation,
     Area,
     Axis,
@@ -26,7 +29,17 @@ from shelf_workshop.charts.survival import stairs
 from shelf_workshop.charts.times import axis_in, time_axis
 from shelf_workshop.workshop.questions.quantities import Survival
 
-Models = Mapping[str, SurvivalModel]
+Models = Mapping[str, SurvivalModel | BestEstimate]
+_COLOURS = (*SERIES, "#332288", "#7a4b00", "#44aa99", "#aa4499")
+
+
+def colours(names: Iterable[str]) -> dict[str, str]:
+    """A page's charts show the same models in the same order, so each keeps its colour."""
+    return dict(zip(names, cycle(_COLOURS)))
+
+
+def rate(hazard: float) -> str:
+    return "–" if np.isnan(hazard) else amount(hazard, 3)
 
 
 def fit_table(models: SurvivalModels) -> Table:
@@ -46,10 +59,8 @@ def fit_table(models: SurvivalModels) -> Table:
 
 
 def _by_time(models: Models, survival: Survival, times: Sequence[float], hazard: bool) -> Table:
-    def cell(model: SurvivalModel, time: float) -> str:
-        if not hazard:
-            return percent(model.survival(time))
-        return "–" if np.isnan(rate := model.hazard(time)) else amount(rate, 3)
+    def cell(model: SurvivalModel | BestEstimate, time: float) -> str:
+        return rate(model.hazard(time)) if hazard else percent(model.survival(time))
 
     return Table(
         ["Model", *map(survival.time, times)],
@@ -100,10 +111,8 @@ def survival_curves(
 ) -> Chart:
     times, curve = _times(evidence.last.time, horizon), evidence.curve
     lines = [
-        Line(
-            times.tolist(), (100 * m.survival(times)).tolist(), m.lifetime.colour, m.label, width=2
-        )
-        for m in models.values()
+        Line(times.tolist(), (100 * m.survival(times)).tolist(), colour, m.label, width=2)
+        for m, colour in zip(models.values(), colours(models).values(), strict=True)
     ]
     observed = (
         "Kaplan-Meier" if evidence.reconstruction_error is None else "Kaplan-Meier (reconstructed)"
@@ -143,13 +152,13 @@ def hazard_curves(
     lines = [
         Line(
             times[shown].tolist(),
-            rate[shown].tolist(),
-            LIFETIMES[name].colour,
+            rates[name][shown].tolist(),
+            colour,
             models[name].label,
             width=2,
         )
-        for name, rate in rates.items()
-        if (shown := rate < 10 * max(top, near_top)).any()
+        for name, colour in colours(models).items()
+        if (shown := rates[name] < 10 * max(top, near_top)).any()
     ]
     return Chart(
         f"Each model's hazard, up to {number(top, 2)} per {survival.time_unit[:-1]}.",

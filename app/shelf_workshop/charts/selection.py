@@ -47,14 +47,14 @@ class ChosenModels(NamedTuple):
         """The median over the drawn curves, or the fitted model's own."""
         summary = self.choice.draws[model]
         if not drawn:
-            return np.asarray(fitted(self.choice.appraisal)[model].hazard(times))
+            return np.asarray(self.choice.appraisal.best_estimate(model).hazard(times))
         assert isinstance(summary, DrawsSummary)
         middles = [(a + b) / 2 for a, b in pairwise(summary.times)]
         return np.interp(times, middles, summary.hazard[2])
 
 
-def fitted(appraisal: Appraisal) -> dict[str, SurvivalModel]:
-    return {name: candidate.model(name) for name, candidate in appraisal.candidates.items()}
+def _best(appraisal: Appraisal, shown: Sequence[str]) -> models.Models:
+    return {name: appraisal.best_estimate(name) for name in shown}
 
 
 def kind_of_curves(appraisal: Appraisal) -> str:
@@ -69,36 +69,38 @@ def _population(appraisal: Appraisal, hazard: bool) -> list[Mark]:
     if not (trace := appraisal.population):
         return []
     heights = trace.hazard if hazard else [100 * alive for alive in trace.survival]
-    return [Line(trace.times, heights, INK, "General population", dashed=True, width=2)]
+    name = "General population" + (f" (SMR {appraisal.smr:g})" if appraisal.smr != 1 else "")
+    return [Line(trace.times, heights, INK, name, dashed=True, width=2)]
 
 
-def curves(appraisal: Appraisal, evidence: Evidence, survival: Survival) -> Chart:
+def curves(appraisal: Appraisal, shown: Sequence[str], evidence: Evidence, survival: Survival) -> Chart:
     beside, rio = _population(appraisal, False), appraisal.rio
     if survival.given is None and appraisal.observed_at is None:
         ends = [100 * rio.lower, 100 * rio.upper]
         beside.append(Line([survival.target] * 2, ends, INK, "The experts' 90% interval", width=7))
     marked = {"T": survival.target}
     return models.survival_curves(
-        fitted(appraisal), evidence, survival, appraisal.horizon, marked, beside=beside
+        _best(appraisal, shown), evidence, survival, appraisal.horizon, marked, beside=beside
     )
 
 
-def hazards(appraisal: Appraisal, survival: Survival) -> Chart:
+def hazards(appraisal: Appraisal, shown: Sequence[str], survival: Survival) -> Chart:
     marked = {"Data end": appraisal.end, "T": survival.target}
     beside = _population(appraisal, True)
     return models.hazard_curves(
-        fitted(appraisal), survival, appraisal.horizon, marked, end=appraisal.end, beside=beside
+        _best(appraisal, shown), survival, appraisal.horizon, marked, end=appraisal.end, beside=beside
     )
 
 
-def intervals(appraisal: Appraisal, survival: Survival) -> Chart:
+def intervals(appraisal: Appraisal, shown: Sequence[str], survival: Survival) -> Chart:
     rio, who, whose = appraisal.rio, "Experts", "the experts'"
     if appraisal.observed_at is not None:
         who, whose = "Kaplan-Meier", "the trial's estimate"
         survival = survival.model_copy(update={"target": appraisal.observed_at, "given": None})
+    candidates = appraisal.candidates
     rows = [(who, INK, rio, "–")] + [
-        (LIFETIMES[name].label, LIFETIMES[name].colour, c.at_target, f"{c.overlap:.0%}")
-        for name, c in appraisal.candidates.items()
+        (appraisal.label(n), colour, candidates[n].at_target, f"{candidates[n].overlap:.0%}")
+        for n, colour in models.colours(shown).items()
     ]
     edge = len(rows) - 0.4
     marks: list[Mark] = [Area([100 * rio.lower, 100 * rio.upper], [-0.6] * 2, [edge] * 2, GREY)]
@@ -120,6 +122,7 @@ def intervals(appraisal: Appraisal, survival: Survival) -> Chart:
             ["", "Median", "90% interval", f"Overlap with {whose}"],
             [[name, *in_percent(spread), overlap] for name, _, spread, overlap in rows],
         ),
+        height=max(1, len(rows) / 8),
     )
 
 
@@ -140,7 +143,8 @@ def hazard_ratios(
     are_bent = all(arm.choice.appraisal.observed_at is None for arm in (first, second))
     solid = "Through the experts' values" if are_bent else "The drawn curves"
     for (top, bottom), colour in zip(pairs, cycle(SERIES)):
-        name = " / ".join(LIFETIMES[model].label for model in dict.fromkeys([top, bottom]))
+        labels = first.choice.appraisal.label(top), second.choice.appraisal.label(bottom)
+        name = " / ".join(dict.fromkeys(labels))
         draws = first.choice.draws[top], second.choice.draws[bottom]
         has_curves = all(isinstance(summary, DrawsSummary) for summary in draws)
         for drawn in (True, False) if has_curves else (False,):
@@ -185,6 +189,9 @@ def fan(
         *stairs(evidence.curve.times, evidence.curve.survival), INK, "Kaplan-Meier", width=1.5
     )
     bands = _bands(summary.times, summary.fan, 100)
+    if base := summary.base:
+        heights = [100 * alive for alive in base.survival]
+        bands.append(Line(base.times, heights, ORANGE, "Base case", dashed=True, width=2))
     at_target = int(np.abs(np.subtract(summary.times, survival.target)).argmin())
     columns = sorted({at_target, *range(0, len(summary.times), 10), len(summary.times) - 1})
     return Chart(
@@ -229,8 +236,9 @@ def drawn_hazard(summary: DrawsSummary, appraisal: Appraisal, survival: Survival
     in_trial = upper[np.array(middles) <= appraisal.end]
     top = float(max(1.3 * np.percentile(upper, 80), 1.05 * in_trial.max(initial=0)))
     added = " The general population's hazard is added to it." if appraisal.population else ""
+    how = "the model's hazard glides to k times its own" if summary.base else "the model's hazard is multiplied by k"
     return Chart(
-        "From the end of the data the model's hazard is multiplied by k, which has a median of "
+        f"From the end of the data {how}. k has a median of "
         f"{_factor(summary.factor)}.{later}{added} The nearer k is to 1, the less this model must "
         "bend to meet the experts' view."
         if appraisal.observed_at is None
@@ -246,10 +254,10 @@ def drawn_hazard(summary: DrawsSummary, appraisal: Appraisal, survival: Survival
 
 
 def check(summaries: Mapping[str, DrawsSummary], rio: Distribution, survival: Survival) -> Chart:
-    """Compare the drawn curves' distribution at T with the experts' own."""
+    """Compare the drawn curves' distribution at T with the experts' own. They are by label."""
     levels, heights = np.linspace(0.002, 0.998, 200), [100 * level for level in CHECK_LEVELS]
     values = 100 * rio.ppf(levels)
-    drawn = {LIFETIMES[name].label: summary.percentiles for name, summary in summaries.items()}
+    drawn = {name: summary.percentiles for name, summary in summaries.items()}
     dots = [100 * value for percentiles in drawn.values() for value in percentiles]
     gap = max(np.abs(rio.cdf(percentiles) - CHECK_LEVELS).max() for percentiles in drawn.values())
     return Chart(

@@ -25,6 +25,7 @@ from shelf_workshop.workshop.meeting.later_cuts import OnCut
 from shelf_workshop.workshop.meeting.seats import TEAM, Seat
 from shelf_workshop.workshop.privacy.redaction import redacted
 from shelf_workshop.workshop.privacy.session import Session
+from shelf_workshop.workshop.queries.modelling import Settings
 from shelf_workshop.workshop.queries.scores import Panel
 from shelf_workshop.workshop.questions.implications import Beliefs, samples_alone
 from shelf_workshop.workshop.service.live import NoAccessError, Workshop
@@ -154,9 +155,9 @@ def _curves(suffix: str, workshop: Workshop, seat: Seat, options: Options) -> by
     choice = choices.get(_view(options))
     if choice is None or model not in choice.draws:
         raise InputError("That model has not been carried forward.")
-    settings = choice.appraisal.horizon, choice.appraisal.discount
+    settings = Settings.of(choice.appraisal)
     on = OnCut(cut, choice.appraisal.observed_at is not None) if cut else None
-    analysis, _ = workshop.analysis(seat, findings.quantity.id, _view(options), *settings, on)
+    analysis, _ = workshop.analysis(seat, findings.quantity.id, _view(options), settings, on)
     request = CurveRequest(
         analysis, model, parse_number(options.get("cycle", "")), *draws_and_seed(options)
     )

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from elicitation_core.survival.appraisal import DrawsSummary
+from elicitation_core.survival.models import SurvivalModel
 from elicitation_core.survival.catalogue import LIFETIMES
 from shelf_workshop.charts import selection as charts
 from shelf_workshop.documents.sections import assurance, relations
@@ -151,22 +152,21 @@ def _models(quantities: Sequence[Findings]) -> Iterator[SheetRow]:
     yield ["Quantity", "View", "Model", "Decision", "Reason", "AIC", "BIC", "Horizon", *spreads]
     for findings in quantities:
         for view, choice in findings.choices.items():
-            for name, model in charts.fitted(choice.appraisal).items():
-                c, excluded = choice.appraisal.candidates[name], choice.excluded.get(name)
+            for name, c in choice.appraisal.candidates.items():
+                model, excluded = c.model(name), choice.excluded.get(name)
                 figures = [c.at_target, c.mean, c.discounted_mean]
                 if isinstance(drawn := choice.draws.get(name), DrawsSummary):
                     figures += [drawn.mean, drawn.discounted_mean]
                 yield [
                     findings.quantity.name,
                     view + 1,
-                    LIFETIMES[name].label,
+                    choice.appraisal.label(name),
                     *(
                         (f"Excluded at step {excluded.step}", excluded.reason)
                         if excluded
                         else ("Carried forward", "")
                     ),
-                    model.aic,
-                    model.bic,
+                    *((model.aic, model.bic) if isinstance(model, SurvivalModel) else (None, None)),
                     choice.appraisal.horizon,
                     *(value for spread in figures for _, value in spread),
                 ]

@@ -10,6 +10,9 @@ from pydantic import AwareDatetime, Field
 
 from elicitation_core.distributions.forms import Distribution, Pool
 from elicitation_core.model import Id, Label, Model, Prose, Wording
+from elicitation_core.survival.evidence import TimeUnit
+from elicitation_core.survival.own_model import OwnCurves
+from shelf_workshop.workshop.meeting.hazard import Waning
 from elicitation_core.survival.population import LifeTable, Summary
 from elicitation_core.survival.scenario import Scenario
 from shelf_workshop.workshop.meeting.departures import Conflict
@@ -482,6 +485,17 @@ class ArmJudged(_AboutArm):
         return f"hazard:{self.curve}:{self.verdict}"
 
 
+class WaningTimed(_AboutArm):
+    """The group's times for every subgroup of this dataset's endpoint. None takes them back."""
+
+    type: Literal["waning_timed"] = "waning_timed"
+    waning: Waning | None
+
+    @property
+    def subject(self) -> str:
+        return f"hazard:{self.curve}:times"
+
+
 class HazardJudged(_Event):
     """A quantity's own verdict, in place of its arm's. An empty answer takes it back."""
 
@@ -629,6 +643,21 @@ class RelationAccepted(_Event):
     @property
     def subject(self) -> str:
         return f"relation:{self.relation}"
+
+
+class CurvesUploaded(_AboutArm):
+    """An analyst's own curves, to be judged beside the models of this arm or of a later `cut`."""
+
+    type: Literal["curves_uploaded"] = "curves_uploaded"
+    id: Id
+    cut: Id
+    time_unit: TimeUnit
+    curves: OwnCurves
+
+
+class CurvesRemoved(_Event):
+    type: Literal["curves_removed"] = "curves_removed"
+    id: Id
 
 
 class ModelsChosen(_Event):
@@ -836,6 +865,7 @@ Event = Annotated[
     | SeedsRevealed
     | ScoresShared
     | ArmJudged
+    | WaningTimed
     | HazardJudged
     | PointWritten
     | NoteWritten
@@ -850,6 +880,8 @@ Event = Annotated[
     | Reflected
     | RelationJudged
     | RelationAccepted
+    | CurvesUploaded
+    | CurvesRemoved
     | ModelsChosen
     | CutAdded
     | CutMatched

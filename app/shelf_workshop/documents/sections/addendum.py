@@ -8,11 +8,12 @@ from elicitation_core.survival.catalogue import LIFETIMES
 from elicitation_core.survival.hindsight import FEWEST_AT_RISK, STEEPEST, TAIL
 from shelf_workshop.charts.selection import kind_of_curves
 from shelf_workshop.charts.spec import Table
+from shelf_workshop.documents.sections import two_arms
 from shelf_workshop.documents.document import Contents, Document
 from shelf_workshop.documents.sections import record, selection
 from shelf_workshop.documents.wording import cells, hindsight, phrases
 from shelf_workshop.documents.wording.hindsight import Revisited
-from shelf_workshop.workshop.meeting.findings import ModelChoice
+from shelf_workshop.workshop.meeting.findings import Findings, ModelChoice
 from shelf_workshop.workshop.meeting.later_cuts import Addendum
 from shelf_workshop.workshop.privacy.redaction import REDACTED
 from shelf_workshop.workshop.privacy.session import Session
@@ -40,7 +41,7 @@ MODELS = (
     "result, all is as in the record's methods, from the new end of the data. Once the cut reaches "
     "T, or where the team chose so, they follow the data alone: step 2 has no view to test, step 3 "
     "compares each model with the Kaplan-Meier estimate, and the curves are the model's own draws. "
-    "With a life table, the general population's hazard is added after the data end."
+    "With a life table, the general population's hazard is added after the data end, with no jump."
 )
 
 
@@ -60,9 +61,10 @@ def addendum(session: Session) -> Document:
     doc.section("The later data")
     doc.say(" ".join(later.reading), "How the file was read.")
     doc.table("The two cuts.", hindsight.data_table(found))
+    among = [each.on_later_data for each in found]
     for each in found:
-        _quantity(doc, each, each.findings.quantity.id in session.confidential)
-    selection.write_ratios(doc, [each.on_later_data for each in found])
+        _quantity(doc, each, among, each.findings.quantity.id in session.confidential)
+    two_arms.write(doc, among)
     doc.section("Methods")
     for lead, rule in RULES.items():
         doc.say(rule, lead)
@@ -149,7 +151,7 @@ def _carried_forward(choice: ModelChoice | None, survival: Survival) -> str:
     if choice is None:
         return "No choice recorded"
     means = [
-        f"{LIFETIMES[name].label}: "
+        f"{choice.appraisal.label(name)}: "
         + ("no curves" if isinstance(drawn, str) else amount(drawn.mean.centre, 3))
         for name, drawn in choice.draws.items()
     ]
@@ -172,7 +174,7 @@ def models_table(found: Sequence[Revisited]) -> Table:
     return Table(["Quantity", "In the record", "On the later cut", "Its curves"], rows)
 
 
-def _quantity(doc: Document, each: Revisited, confidential: bool) -> None:
+def _quantity(doc: Document, each: Revisited, among: Sequence[Findings], confidential: bool) -> None:
     name, later = each.title, each.on_later_data
     assert later.evidence and later.quantity.survival
     doc.section(f"{name} (confidential)" if confidential else name)
@@ -189,5 +191,5 @@ def _quantity(doc: Document, each: Revisited, confidential: bool) -> None:
             f"The result, the pool and each expert, by the record's letters: {name}.", fared.table
         )
         doc.figure(f"How each fared: {name}. {fared.summary}", fared)
-    for view, choice in sorted(later.choices.items()):
-        selection.write(doc, later, later.attempts[-1].outcomes[view], choice)
+    for view in sorted(later.choices):
+        selection.write(doc, later, view, among)

@@ -74,13 +74,27 @@ _MODELS = (
     "normal on the transformed parameters, with robust variances for weighted data. The choice "
     "follows section 3.5.1.1 of TSD 26."
 )
-_CURVES = (
+_FLEXIBLE = (
+    "Splines are Royston and Parmar's, with knots at equally spaced quantiles of the log event "
+    "times. Draws whose hazard would be negative are left out. Cure models are mixtures. With a "
+    "life table they are fitted to the hazard in excess of the matched cohort's, whose survival "
+    "multiplies theirs from time zero, and is counted in their AIC. The test of proportional "
+    "hazards is Grambsch and Therneau's, against the Kaplan-Meier estimate."
+)
+_DRAWN = (
     "This construction is the software's own, not TSD 26's. Each of 10,000 curves (seed 1) follows "
     "a draw of the model to the end of the data. Its S(T) is drawn from the experts' distribution, "
-    "joined to that draw by a Gaussian copula. Beyond the data its hazard is the general "
-    "population's, if there is a life table, plus k times the model's, with k ≥ 0 chosen so that "
-    "it passes through S(T)."
+    "joined to that draw by a Gaussian copula. "
 )
+_BEYOND = {
+    False: "A value that is too high for its curve is swapped with another curve's, or else given "
+    "new parameters, or else capped. Beyond the data the hazard is the general population's, if "
+    "there is a life table, plus a multiple of the model's. The multiple starts where the hazard "
+    "does not jump, and glides to the k ≥ 0 that takes the curve through S(T). The base case is "
+    "the best fit through the experts' median.",
+    True: "Beyond the data its hazard is the general population's, if there is a life table, plus "
+    "k times the model's, with k ≥ 0 chosen so that it passes through S(T).",
+}
 _NESTED = (
     "For the same patients, the app accepts no result for an endpoint that death ends, such as "
     "progression-free survival, whose median is above that for overall survival at the same or an "
@@ -135,15 +149,28 @@ def _protocol(session: Session) -> str:
 
 
 def _conventions(choices: list[ModelChoice]) -> str:
-    """Say whose parameters the fitted models have, naming the models only where they differ."""
-    labels: dict[str | None, list[str]] = {}
-    for name in dict.fromkeys(name for choice in choices for name in choice.appraisal.candidates):
-        labels.setdefault(LIFETIMES[name].convention, []).append(LIFETIMES[name].label)
-    return "".join(
-        f", parameterised as in {convention}" + (f" ({listed(models)})" if len(labels) > 1 else "")
-        for convention, models in labels.items()
-        if convention
-    )
+    """Say whose parameters the fitted models have."""
+    fitted = [LIFETIMES[n] for choice in choices for n in choice.appraisal.candidates if n in LIFETIMES]
+    conventions = list(dict.fromkeys(model.convention for model in fitted if model.convention))
+    own = list(dict.fromkeys(model.label for model in fitted if not model.convention))
+    if not conventions:
+        return ""
+    return f", parameterised as in {listed(conventions)}" + (f" (except {listed(own)})" if own else "")
+
+
+def _curves(doc: Document, session: Session) -> None:
+    """Choices from format 1 have other curves, so where both kinds are here, those are named."""
+    kinds: dict[bool, list[str]] = {}
+    for findings in session.quantities:
+        for choice in findings.choices.values():
+            kinds.setdefault(choice.has_constant_k, []).append(f"“{findings.quantity.name}”")
+    if False in kinds:
+        doc.say(_FLEXIBLE, "Flexible models.")
+    for has_constant_k, names in sorted(kinds.items()):
+        if has_constant_k and len(kinds) > 1:
+            doc.say(_BEYOND[True], f"The curves for {listed(names)}.")
+        else:
+            doc.say(_DRAWN + _BEYOND[has_constant_k], "Curves for a probabilistic analysis.")
 
 
 def write(doc: Document, session: Session) -> None:
@@ -178,7 +205,7 @@ def write(doc: Document, session: Session) -> None:
         doc.say(_CONDITIONAL, "Conditional survival.")
     if choices := [c for findings in session.quantities for c in findings.choices.values()]:
         doc.say(_MODELS.format(conventions=_conventions(choices)), "Survival models.")
-        doc.say(_CURVES, "Curves for a probabilistic analysis.")
+        _curves(doc, session)
     evidence = [findings.evidence for findings in session.quantities if findings.evidence]
     if any(arm.reconstruction_error is not None for arm in evidence):
         doc.say(_RECONSTRUCTION, "Reconstruction.")

@@ -63,8 +63,8 @@ class QuantitySection:
         self._result()
         if self.quantity.seed:
             self._truth()
-        for view, choice in sorted(self.findings.choices.items()):
-            selection.write(doc, self.findings, self.findings.attempts[-1].outcomes[view], choice)
+        for view in sorted(self.findings.choices):
+            selection.write(doc, self.findings, view, self.session.quantities)
 
     def _notes(self, *places: QuantityNotes) -> None:
         stages = {s.name for s in self.protocol.stages if s.rules.quantity_notes in places}

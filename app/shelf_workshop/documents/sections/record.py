@@ -2,6 +2,7 @@
 
 from elicitation_core.numbers import count, listed
 from shelf_workshop.charts.spec import Table
+from shelf_workshop.documents.sections import two_arms
 from shelf_workshop.documents.document import Contents, Document
 from shelf_workshop.documents.sections import (
     assurance,
@@ -51,7 +52,7 @@ def record(session: Session) -> Document:
     for findings in sorted(session.quantities, key=lambda findings: findings.quantity.seed):
         QuantitySection(doc, findings, session).write(findings.quantity.id in session.confidential)
     influence.write(doc, session)
-    selection.write_ratios(doc, session.quantities)
+    two_arms.write(doc, session.quantities)
     relations.write(doc, session)
     scores.write(doc, session)
     _departures(doc, session)
@@ -106,7 +107,8 @@ def _summary(doc: Document, session: Session) -> None:
         )
     for findings in current:
         for choice in findings.choices.values():
-            said = selection.verdict(choice.draws) + selection.refusals(choice.draws)
+            said = selection.verdict(choice.appraisal, choice.draws)
+            said += selection.refusals(choice.appraisal, choice.draws)
             doc.say(said, f"{findings.quantity.name}.")
     agreed = [f.result for f in current if f.result and not f.result.computed_by]
     if gaps := sum(not result.rationale for result in agreed):

@@ -10,6 +10,7 @@ from shelf_workshop.documents.wording import phrases
 from shelf_workshop.steps.hazard import verdicts
 from shelf_workshop.widgets import navigation, text
 from shelf_workshop.widgets.confirming import confirmed
+from shelf_workshop.widgets.console import waning
 from shelf_workshop.widgets.forms import Form
 from shelf_workshop.workshop.commands import discussion
 from shelf_workshop.workshop.commands.base import Command
@@ -78,6 +79,8 @@ class Sheet:
     def item(self, item: ChecklistItem) -> None:
         if item.verdict:
             verdicts.ask(self.desk, self.step, self.said, item.verdict)
+        for cells in self.said.arms.values() if item.verdict == "waning" else ():
+            waning.times(self.desk, max(cells, key=lambda cell: cell.said.may_wane))
         for topic in item.topics:
             text.heading(TOPICS[topic], 3)
             with st.container(key=f"points-{self.name}-{topic}"):

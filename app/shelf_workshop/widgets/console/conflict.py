@@ -1,4 +1,4 @@
-"""The warning that a result conflicts with the survival models."""
+"""The warning that a result conflicts with the trial or the life table."""
 
 from contextlib import suppress
 
@@ -21,7 +21,6 @@ def conflict(desk: Desk, proposed: Distribution, view: str = "") -> None:
     if desk.is_practice or not (survival and findings.quantity.is_extrapolated):
         return
     basis = proposed.model_dump_json(), survival, findings.evidence
-    # An arm to which no model can be fitted has no curves to lose.
     with suppress(InputError):
         if memory.remembered(
             f"conflict-{view}", basis, lambda: desk.rehearsal(survival, proposed).conflict
@@ -46,8 +45,7 @@ def _explained(findings: Findings, survival: Survival, proposed: Distribution) -
     if evidence.population:
         said.append("By the life table, some will also die of other causes.")
     said += [
-        "Most survival models cannot stay so high, and would give no curves for the economic "
-        "model.",
+        "No survival model can stay so high, so there would be no curves for the economic model.",
         f"\nAsk the group: “Could over {high} really be {survival.state}? That leaves "
         "little or no room for further events.” If not, lower RIO's chance of the highest "
         "values. If they hold to it, write down why.",

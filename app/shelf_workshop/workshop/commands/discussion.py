@@ -11,6 +11,7 @@ from shelf_workshop.workshop.meeting.hazard import (
     HazardPoint,
     Topic,
     Verdict,
+    Waning,
 )
 from shelf_workshop.workshop.meeting.seats import TEAM
 from shelf_workshop.workshop.questions.quantities import Survival
@@ -40,6 +41,25 @@ def judge_hazard(
     ctx.survival(quantity)
     said = "" if answer is None else _checked(verdict, answer)
     return ev.HazardJudged(quantity=quantity, verdict=verdict, answer=said)
+
+
+@command(*TEAM)
+def time_waning(
+    ctx: Context, quantity: str, times: tuple[float, float] | None, comparator: str = ""
+) -> ev.WaningTimed:
+    """Record when this arm's effect starts to wane and when it has gone, or take that back."""
+    survival, waning = ctx.survival(quantity), None
+    if times:
+        arms = {arm.name for arm in ctx.state.datasets[survival.dataset].arms}
+        if comparator not in arms - {survival.arm}:
+            raise InputError("Choose the arm whose hazard this one would come to have.")
+        if not 0 <= times[0] <= times[1] <= 1000 * survival.target:
+            raise InputError(
+                "Count both times from the start of the trial, with the earlier one first."
+            )
+        start, stop = times
+        waning = Waning(start=start, stop=stop, time_unit=survival.time_unit, comparator=comparator)
+    return ev.WaningTimed(dataset=survival.dataset, arm=survival.arm, waning=waning)
 
 
 @command(*TEAM)

@@ -1,4 +1,4 @@
-"""After the meeting: choosing models, vouching for the process, and approving the record."""
+"""After the meeting: vouching for the process, and approving the record."""
 
 from collections.abc import Mapping
 
@@ -13,53 +13,6 @@ from shelf_workshop.workshop.meeting.seats import TEAM
 from shelf_workshop.workshop.queries import assurance, modelling
 from shelf_workshop.workshop.state.approval import content_digest, version
 from shelf_workshop.workshop.texts import passage
-
-
-@command(*TEAM)
-def choose_models(
-    ctx: Context,
-    quantity: str,
-    view: int,
-    basis: str,
-    *,
-    horizon: float,
-    discount: float,
-    excluded: Mapping[str, Exclusion],
-    why_kept: Mapping[str, str] | None = None,
-    on: OnCut | None = None,
-) -> ev.ModelsChosen | ev.ModelsChosenAgain:
-    """Record the models that are excluded, and why. All the rest are carried forward.
-
-    `basis` is what the chooser was looking at. The figures that are stored are worked out here.
-    A choice that is made `on` a later cut goes into its addendum.
-    """
-    elicitation = ctx.elicitation(quantity)
-    if not elicitation.closure or basis != modelling.basis(ctx.state, elicitation):
-        raise InputError("The result, the hazard or the life table has changed. Please look again.")
-    analysis = ctx.analyses.get(ctx.state, quantity, view, horizon, discount, on)
-    appraisal = analysis.appraisal
-    if unknown := excluded.keys() - appraisal.candidates.keys():
-        raise InputError(f"No model called “{min(unknown)}” was fitted.")
-
-    def explained(name: str, at: Exclusion, reason: str, fate: str) -> Exclusion:
-        what = f"why {LIFETIMES[name].label} is {fate}"
-        return Exclusion(step=at.step, reason=passage(reason, what, required=True))
-
-    kept = [name for name in appraisal.candidates if name not in excluded]
-    choice = ModelChoice(
-        basis=basis,
-        appraisal=appraisal,
-        excluded={name: explained(name, e, e.reason, "excluded") for name, e in excluded.items()},
-        overruled={
-            name: explained(name, proposed, (why_kept or {}).get(name, ""), "kept")
-            for name in kept
-            if (proposed := appraisal.candidates[name].proposed)
-        },
-        draws=analysis.summaries(kept),
-    )
-    if on:
-        return ev.ModelsChosenAgain(cut=on.cut, quantity=quantity, view=view, choice=choice)
-    return ev.ModelsChosen(quantity=quantity, view=view, choice=choice)
 
 
 @command("facilitator")

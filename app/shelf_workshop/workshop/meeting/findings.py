@@ -10,6 +10,7 @@ from pydantic import Field
 from elicitation_core.distributions.forms import Distribution, Pool
 from elicitation_core.errors import InputError
 from elicitation_core.model import Id, Label, Model, Prose, Wording
+from elicitation_core.survival.comparison import ArmComparison
 from elicitation_core.survival.appraisal import Appraisal, DrawsSummary, Exclusion
 from elicitation_core.survival.evidence import Evidence
 from elicitation_core.survival.kaplan_meier import Estimate
@@ -169,6 +170,9 @@ class Closure(Model):
     pool: Pool | None
 
 
+MOST_SHOWN = 7
+
+
 class ModelChoice(Model):
     """`draws` has, for each model carried forward, its curves or the conflict that refused them."""
 
@@ -178,6 +182,22 @@ class ModelChoice(Model):
     # Why each of these was kept, although the app proposed to exclude it at that step.
     overruled: dict[Id, Exclusion]
     draws: dict[Id, DrawsSummary | Wording]
+    # This arm against each other one, by that one's quantity.
+    against: dict[Id, ArmComparison] = {}
+    # Format 1's curves had one k from the end of the data. They can no longer be drawn.
+    has_constant_k: bool = False
+
+    @property
+    def shown(self) -> list[str]:
+        """The models to draw: all of a few, or else the short list and those carried forward."""
+        names, listed = self.appraisal.by_fit, {*self.appraisal.short_list, *self.draws}
+        return [name for name in names if name in listed or len(names) <= MOST_SHOWN]
+
+    @property
+    def with_curves(self) -> list[str]:
+        """The models that give curves. The first, which fits best, is the usual base case."""
+        drawn = (name for name in self.appraisal.by_fit if name in self.draws)
+        return [name for name in drawn if isinstance(self.draws[name], DrawsSummary)]
 
 
 class Truth(Model):

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
-from elicitation_core.model import Id, Model, Prose
-from elicitation_core.numbers import listed
+from elicitation_core.model import Id, Label, Model, Prose
+from elicitation_core.numbers import listed, number
+from elicitation_core.survival.evidence import DAYS, TimeUnit
 from shelf_workshop.workshop.questions.quantities import Quantity, Survival
 
 Topic = Literal["age", "raise", "lower", "waning", "timing", "disagreement"]
@@ -59,6 +60,7 @@ VERDICTS: dict[Verdict, Choice] = {
         },
     ),
 }
+MAY_WANE = ("wanes", "uncertain")
 REQUIRED: tuple[Verdict, ...] = ("age", "net")
 
 
@@ -119,16 +121,40 @@ class HazardPoint(Model):
     all_arms: bool = False
 
 
+class Waning(Model):
+    """When the group expects an arm's hazard to start moving to another's, and to reach it."""
+
+    start: float
+    stop: float
+    time_unit: TimeUnit
+    comparator: Label
+
+    def times(self, unit: TimeUnit) -> tuple[float, float]:
+        factor = DAYS[self.time_unit] / DAYS[unit]
+        return factor * self.start, factor * self.stop
+
+
 class Discussion(Model):
+    """`waning` is given only while the verdict is that the effect will, or may, wane."""
+
     verdicts: dict[Verdict, Id]
     points: tuple[HazardPoint, ...]
+    waning: Waning | None = None
 
     @property
     def judged(self) -> str:
         return "residual hazard" if self.verdicts.get("age") == "yes" else "hazard"
 
+    @property
+    def may_wane(self) -> bool:
+        return self.verdicts.get("waning") in MAY_WANE
+
     def verdict(self, name: Verdict) -> str | None:
-        return VERDICTS[name].answers.get(self.verdicts.get(name, ""))
+        answer = VERDICTS[name].answers.get(self.verdicts.get(name, ""))
+        if name == "waning" and (waning := self.waning):
+            times = f"from {number(waning.start)} to {number(waning.stop)} {waning.time_unit}"
+            return f"{answer}, {times}, to the hazard of “{waning.comparator}”"
+        return answer
 
     def question(self, name: Verdict) -> str:
         question = VERDICTS[name].question

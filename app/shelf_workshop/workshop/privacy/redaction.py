@@ -8,12 +8,13 @@ import re
 from collections.abc import Callable
 
 from elicitation_core.model import Text
-from shelf_workshop.workshop.meeting.findings import Findings
+from shelf_workshop.workshop.meeting.findings import Findings, ModelChoice
 from shelf_workshop.workshop.meeting.later_cuts import Addendum, Comparison
 from shelf_workshop.workshop.privacy.session import DataSource, Session
 from shelf_workshop.workshop.words import digest, passages, rewrite
 
 REDACTED = "[redacted]"
+Choices = dict[int, ModelChoice]
 
 
 def redacted(session: Session) -> Session:
@@ -54,7 +55,7 @@ def _public_parts(session: Session) -> Session:
         for quantity in r.relation.inputs
     }
     kept = tuple(
-        _public_findings(f, with_models=f.quantity.id not in bent)
+        _public_findings(f, {} if f.quantity.id in bent else f.choices, secret)
         for f in session.quantities
         if f.quantity.id not in secret
     )
@@ -126,7 +127,7 @@ def _public_addendum(addendum: Addendum, secret: set[str], bent: set[str]) -> Ad
                 hindsight=found.hindsight,
                 changed_since=found.changed_since,
                 is_modelled=found.is_modelled and quantity not in bent,
-                choices={} if quantity in bent else found.choices,
+                choices=_public_choices({} if quantity in bent else found.choices, secret),
             )
             for quantity, found in addendum.comparisons.items()
             if quantity not in hidden
@@ -138,7 +139,17 @@ def _public_addendum(addendum: Addendum, secret: set[str], bent: set[str]) -> Ad
     )
 
 
-def _public_findings(findings: Findings, with_models: bool) -> Findings:
+def _public_choices(choices: Choices, secret: set[str]) -> Choices:
+    """A hazard ratio would give away a confidential arm's hazard."""
+    return {
+        view: choice.model_copy(
+            update={"against": {q: found for q, found in choice.against.items() if q not in secret}}
+        )
+        for view, choice in choices.items()
+    }
+
+
+def _public_findings(findings: Findings, choices: Choices, secret: set[str]) -> Findings:
     return Findings(
         quantity=findings.quantity,
         evidence=findings.evidence,
@@ -157,7 +168,7 @@ def _public_findings(findings: Findings, with_models: bool) -> Findings:
         notes=findings.notes,
         realisation=findings.realisation,
         posts=findings.posts,
-        choices=findings.choices if with_models else {},
+        choices=_public_choices(choices, secret),
     )
 
 

@@ -3,7 +3,7 @@
 from statistics import fmean
 
 from elicitation_core.distributions.forms import Pool
-from elicitation_core.model import Model
+from elicitation_core.model import Id, Label, Model
 from elicitation_core.survival.population import Summary
 from shelf_workshop.workshop.events import Conclusions, Details, Note, Place, ScenarioChosen
 from shelf_workshop.workshop.meeting.departures import Conflict, Departure
@@ -89,6 +89,15 @@ class Member(Model):
         return [q for q, task in self.tasks.items() if task.round and not task.history.current]
 
 
+class UploadedCurves(Model):
+    """An analyst's own curves, without their numbers. `last` is in the quantity's unit."""
+
+    label: Label
+    cut: Id
+    last: float
+    draws: int
+
+
 class Backstage(Model):
     """What the facilitator and recorder see of a quantity before the group does."""
 
@@ -104,6 +113,7 @@ class Backstage(Model):
     unanimous: bool
     # The last choice of models for each of RIO's views, which may be out of date.
     choices: dict[int, ModelChoice]
+    own_curves: dict[Id, UploadedCurves]
 
 
 class AgendaLine(Model):

@@ -14,6 +14,8 @@ from shelf_workshop.workshop.queries.scores import OwnScore, own_scores
 from shelf_workshop.workshop.queries.timetable import timetable
 from shelf_workshop.workshop.state.approval import content_digest, standing_of, version
 from shelf_workshop.workshop.state.parts import Elicitation
+from shelf_workshop.workshop.queries import modelling
+from shelf_workshop.workshop.privacy.views import UploadedCurves
 from shelf_workshop.workshop.state.state import State
 from shelf_workshop.workshop.words import rewrite
 
@@ -163,6 +165,15 @@ def _backstage(state: State, elicitation: Elicitation) -> Backstage:
         realisation=true_value(state, elicitation),
         truth_revealed=elicitation.truth_revealed,
         choices=dict(elicitation.choices),
+        own_curves={
+            name: UploadedCurves(
+                label=own.curves.label,
+                cut=own.cut,
+                last=own.curves.table.times[-1],
+                draws=len(own.curves.table.draws),
+            )
+            for name, own in (modelling.uploaded(state, survival) if survival else {}).items()
+        },
         unanimous=state.is_unanimous(elicitation),
     )
 

@@ -1,15 +1,19 @@
 """From an agreed distribution to the choice of a survival model."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import takewhile
-from typing import cast
+from typing import Any, NamedTuple, cast
 
 from elicitation_core.distributions.forms import Distribution
 from elicitation_core.errors import InputError
 from elicitation_core.survival.appraisal import HazardView
+from elicitation_core.survival.appraisal import Appraisal
+from elicitation_core.survival.comparison import ArmComparison, compare_arms
+from shelf_workshop.workshop.events import CurvesUploaded
 from elicitation_core.survival.arm import Arm
 from elicitation_core.survival.background import Background
-from elicitation_core.survival.evidence import in_years
+from elicitation_core.survival.evidence import in_unit, in_years
 from elicitation_core.survival.population import LifeTableError
 from elicitation_core.survival.selection import Analysis
 from elicitation_core.survival.unaided import UnaidedAnalysis
@@ -23,6 +27,18 @@ from shelf_workshop.workshop.state.state import State
 
 # Over a longer horizon, deaths from other causes cannot be left out unasked.
 MOST_YEARS_WITHOUT_TABLE = 5
+
+
+class Settings(NamedTuple):
+    """What the economic model asks of the curves. `smr` multiplies the population's hazard."""
+
+    horizon: float
+    discount: float
+    smr: float = 1
+
+    @classmethod
+    def of(cls, appraisal: Appraisal) -> "Settings":
+        return cls(appraisal.horizon, appraisal.discount, appraisal.smr)
 
 
 class NoLifeTableError(LifeTableError):
@@ -79,9 +95,36 @@ def standing(
     return {view: c for view, c in choices.items() if c.basis == basis(state, elicitation)}
 
 
-def background(state: State, survival: Survival) -> Background | None:
-    matched = state.evidence(survival).population
-    return Background(*require_cohort(state, survival), survival.time_unit) if matched else None
+def background(state: State, survival: Survival, smr: float = 1) -> Background | None:
+    if not state.evidence(survival).population:
+        return None
+    return Background(*require_cohort(state, survival), survival.time_unit, smr)
+
+
+def uploaded(state: State, survival: Survival) -> dict[str, CurvesUploaded]:
+    """The analyst's own curves for this arm, on any cut of its data."""
+    return {
+        name: own
+        for name, own in state.own_curves.items()
+        if (own.curve, own.time_unit) == (survival.curve, survival.time_unit)
+    }
+
+
+def against_other_arms(state: State, quantity: str, on: OnCut | None) -> dict[str, ArmComparison]:
+    """Compare a quantity's arm with each other one that has a quantity, where that can be done."""
+    own = state.elicitations[quantity].quantity.survival
+    assert own
+    others = {
+        theirs.arm: (other.id, theirs)
+        for other in reversed(state.quantities)
+        if (theirs := other.survival) and theirs.dataset == own.dataset and theirs.arm != own.arm
+    }
+    found = {}
+    for other, theirs in reversed(others.values()):
+        with suppress(InputError):
+            reference = in_unit(_arm(state, theirs, on), theirs.time_unit, own.time_unit)
+            found[other] = compare_arms(reference, _arm(state, own, on))
+    return found
 
 
 def check_reach(state: State, quantities: Iterable[Quantity]) -> None:
@@ -156,19 +199,19 @@ def _arm(state: State, survival: Survival, on: OnCut | None) -> Arm:
     arm = later_arm(state, require_cut(state, on.cut), survival)
     if arm is None or not is_longer(arm, state.arm(survival)):
         raise InputError("This later cut has no longer follow-up of that curve.")
-    if arm.follow_up >= survival.target and not on.unaided:
-        raise InputError("This later cut reaches T, so its curves follow the data alone.")
     return arm
 
 
 def _analysis(
-    state: State, quantity: str, view: int, horizon: float, discount: float, on: OnCut | None
+    state: State, quantity: str, view: int, settings: Settings, on: OnCut | None
 ) -> Analysis:
     """`view` says which of RIO's distributions, where two were kept apart."""
     elicitation = state.elicitations.get(quantity)
     if not (elicitation and elicitation.closure and (survival := elicitation.quantity.survival)):
         raise InputError("No distribution for survival has been agreed for that quantity.")
     arm = _arm(state, survival, on)
+    if on and arm.follow_up >= survival.target and not on.unaided:
+        raise InputError("This later cut reaches T, so its curves follow the data alone.")
     if not is_modelled(state, elicitation, arm.follow_up):
         raise InputError(
             "This is a later time. The curves for the first one pass through it."
@@ -178,32 +221,34 @@ def _analysis(
     outcomes = elicitation.attempts[-1].outcomes
     if not 0 <= view < len(outcomes):
         raise InputError("There is no such view.")
-    _require_other_causes(state, survival, horizon, on)
+    _require_other_causes(state, survival, settings.horizon, on)
+    common: dict[str, Any] = {
+        "target": survival.target,
+        "horizon": settings.horizon,
+        "time_unit": survival.time_unit,
+        "discount": settings.discount,
+        "background": background(state, survival, settings.smr),
+        "among": "all",
+        "own": {
+            name: own.curves
+            for name, own in uploaded(state, survival).items()
+            if own.cut == (on.cut if on else "") and own.curves.reaches(settings.horizon)
+        },
+    }
     if on and on.unaided:
-        return UnaidedAnalysis.of(
-            arm,
-            target=survival.target,
-            horizon=horizon,
-            time_unit=survival.time_unit,
-            discount=discount,
-            background=background(state, survival),
-        )
+        return UnaidedAnalysis.of(arm, **common)
     # The experts' view of the hazard was for the years up to the first time.
     verdicts = {} if survival.follows else state.discussion(elicitation.quantity).verdicts
     given = survival.given or 0
     return Analysis(
         arm,
         outcomes[view].proposal.distribution,
-        target=survival.target,
-        horizon=horizon,
-        time_unit=survival.time_unit,
-        discount=discount,
         view=cast(HazardView | None, verdicts.get("net")),
         residual=verdicts.get("age") == "yes",
-        background=background(state, survival),
         conditional=given >= arm.follow_up,
         given=given if given < arm.follow_up else 0,
         later=tuple(_later_results(state, elicitation)),
+        **common,
     )
 
 
@@ -218,14 +263,13 @@ class Analyses:
         state: State,
         quantity: str,
         view: int,
-        horizon: float,
-        discount: float,
+        settings: Settings,
         on: OnCut | None = None,
     ) -> Analysis:
-        fresh = _analysis(state, quantity, view, horizon, discount, on)
+        fresh = _analysis(state, quantity, view, settings, on)
         rests_on = basis(state, state.elicitations[quantity])
         matches = on and state.later_cuts[on.cut].matches
-        key = rests_on, horizon, discount, state.life_table, state.no_life_table, matches
+        key = rests_on, settings, list(fresh.own), state.life_table, state.no_life_table, matches
         kept = self._kept.get((quantity, view, on))
         if kept is None or kept[0] != key:
             kept = self._kept[quantity, view, on] = key, fresh

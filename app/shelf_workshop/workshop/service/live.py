@@ -11,6 +11,7 @@ from elicitation_core.distributions.forms import Distribution
 from elicitation_core.errors import InputError, StaleEditError
 from elicitation_core.model import Model
 from elicitation_core.survival.arm import Arm
+from elicitation_core.survival.comparison import ArmComparison
 from elicitation_core.survival.models import SurvivalModels
 from elicitation_core.survival.population import Cohort, LifeTable
 from elicitation_core.survival.selection import Analysis
@@ -270,15 +271,21 @@ class Workshop:
         seat: Seat,
         quantity: str,
         view: int,
-        horizon: float,
-        discount: float,
+        settings: modelling.Settings,
         on: OnCut | None = None,
     ) -> tuple[Analysis, str]:
         """The analysis and its basis. Its slow work is done, and kept, outside the lock."""
         with self.lock:
             self.role(seat, *TEAM)
-            found = self._analyses.get(self.state, quantity, view, horizon, discount, on)
+            found = self._analyses.get(self.state, quantity, view, settings, on)
             return found, modelling.basis(self.state, self.state.elicitations[quantity])
+
+    def against_other_arms(
+        self, seat: Seat, quantity: str, on: OnCut | None
+    ) -> dict[str, ArmComparison]:
+        with self.lock:
+            self.role(seat, *TEAM)
+            return modelling.against_other_arms(self.state, quantity, on)
 
     def rehearsal(self, seat: Seat, survival: Survival, proposed: Distribution) -> Analysis:
         with self.lock:

@@ -30,6 +30,7 @@ def content_digest(state: State) -> str:
             (state.departures, state.assurances, sorted(state.confidential), state.settled),
             *state.conclusions.items(),
             *state.arm_verdicts.values(),
+            *state.wanings.values(),
             *state.trainings.values(),
         ]
         state.content = digest(_FACTS.dump_json(facts, exclude_defaults=True).decode())[:12]

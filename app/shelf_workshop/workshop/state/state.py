@@ -15,15 +15,17 @@ from elicitation_core.survival.population import Cohort, LifeTable, Summary
 from shelf_workshop.workshop.events import (
     ArmJudged,
     Conclusions,
+    CurvesUploaded,
     Details,
     Note,
     Place,
     PointWritten,
+    WaningTimed,
 )
 from shelf_workshop.workshop.meeting.departures import Conflict, Departure
 from shelf_workshop.workshop.meeting.dossier import Dossier
 from shelf_workshop.workshop.meeting.findings import Realisation
-from shelf_workshop.workshop.meeting.hazard import Discussion, Verdict, subject_of
+from shelf_workshop.workshop.meeting.hazard import MAY_WANE, Discussion, Verdict, subject_of
 from shelf_workshop.workshop.meeting.later_cuts import LaterCut
 from shelf_workshop.workshop.meeting.lessons import course
 from shelf_workshop.workshop.meeting.practice import Exercise
@@ -83,8 +85,11 @@ class State:
     trainings: dict[str, Training] = field(default_factory=dict)
     # The latest comes last.
     arm_verdicts: dict[str, ArmJudged] = field(default_factory=dict)
+    wanings: dict[str, WaningTimed] = field(default_factory=dict)
     points: dict[str, PointWritten] = field(default_factory=dict)
     notes: dict[str, Note] = field(default_factory=dict)
+    # The record has only what a choice of models says of them.
+    own_curves: dict[str, CurvesUploaded] = field(default_factory=dict)
     # By step.
     conclusions: dict[str, Conclusions] = field(default_factory=dict)
     departures: list[Departure] = field(default_factory=list)
@@ -517,8 +522,15 @@ class State:
                 verdicts |= other.verdicts
             if other.quantity.id == quantity.id:
                 break
+        verdicts = self.verdicts_on_arm(survival) | {v: a for v, a in verdicts.items() if a}
+        timed = (
+            said.waning
+            for said in reversed(self.wanings.values())
+            if said.arm == survival.arm and self._shares_endpoint(said.dataset, survival)
+        )
         return Discussion(
-            verdicts=self.verdicts_on_arm(survival) | {v: a for v, a in verdicts.items() if a},
+            verdicts=verdicts,
+            waning=next(timed, None) if verdicts.get("waning") in MAY_WANE else None,
             points=tuple(
                 written.point
                 for written in self.points.values()

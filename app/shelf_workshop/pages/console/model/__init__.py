@@ -7,12 +7,13 @@ from elicitation_core.numbers import number, parse_number, typed_percent
 from elicitation_core.survival.population import LifeTableError
 from elicitation_core.survival.selection import USUAL_DISCOUNT
 from shelf_workshop.desk import Desk
-from shelf_workshop.documents.sections import selection
-from shelf_workshop.pages.console.model import choice, curves, life_table
+from shelf_workshop.documents.sections import two_arms
+from shelf_workshop.pages.console.model import choice, curves, life_table, own
 from shelf_workshop.pages.console.model.subject import Subject, ask_about_curves, choose
 from shelf_workshop.widgets import navigation, text
 from shelf_workshop.widgets.charts import chart
 from shelf_workshop.widgets.forms import Form
+from shelf_workshop.workshop.queries.modelling import Settings
 
 PARTS = {"choice": "Choose a model", "curves": "Curves for the analysis"}
 BAYES = {"bayes": "For Bayesian tools"}
@@ -47,6 +48,21 @@ def _part(desk: Desk, part: str, subject: Subject) -> None:
         curves.section(desk, subject)
         return
     on = ask_about_curves(desk, subject)
+    if (settings := _settings(desk, subject)) is None:
+        text.say("Type the horizon to see the three steps.")
+        return
+    analysis, basis = subject.analysis(desk, settings, on)
+    own.section(desk, subject, list(analysis.own))
+    choice.section(desk, subject, analysis, basis)
+    for i, ratios in enumerate(two_arms.ratios(subject.chosen, quantity.id)):
+        text.heading("The hazard ratio that your recorded choices imply")
+        text.say(ratios.summary)
+        chart(ratios, f"ratios-{i}")
+
+
+def _settings(desk: Desk, subject: Subject) -> Settings | None:
+    findings, survival = subject.findings, subject.findings.quantity.survival
+    assert survival
     # Every arm of one economic model has the same horizon.
     recorded = [(f.quantity.id, f.choices) for f in subject.chosen]
     recorded += [(q, backstage.choices) for q, backstage in desk.console.backstage.items()]
@@ -57,22 +73,25 @@ def _part(desk: Desk, part: str, subject: Subject) -> None:
         if (s := desk.view.findings[q].quantity.survival) and s.time_unit == survival.time_unit
     )
     like = subject.saved or next(others, None)
-    settings = Form(
+    form = Form(
         desk,
-        f"horizon-{quantity.id}{subject.cut}",
+        f"horizon-{findings.quantity.id}{subject.cut}",
         horizon=number(like.appraisal.horizon, 12) if like else "",
         discount=typed_percent(like.appraisal.discount if like else USUAL_DISCOUNT),
+        smr=number(like.appraisal.smr, 12) if like else "1",
     )
+    has_table = bool(findings.evidence and findings.evidence.population)
     with st.container(horizontal=True):
-        settings.number("horizon", f"Economic model's horizon ({survival.time_unit})", width=300)
-        settings.number("discount", "Discount rate (% a year)", width=220)
-    if not settings["horizon"].strip():
-        text.say("Type the horizon to see the three steps.")
-        return
-    horizon = settings.parsed("horizon", "The horizon", parse_number)
-    discount = settings.percentage("discount", "The discount rate")
-    choice.section(desk, subject, *subject.analysis(desk, horizon, discount, on))
-    for i, ratios in enumerate(selection.ratios(subject.chosen, quantity.id)):
-        text.heading("The hazard ratio that your recorded choices imply")
-        text.say(ratios.summary)
-        chart(ratios, f"ratios-{i}")
+        form.number("horizon", f"Economic model's horizon ({survival.time_unit})", width=300)
+        form.number("discount", "Discount rate (% a year)", width=220)
+        if has_table:
+            explained = "It multiplies the life table's hazard, for patients who are cured too."
+            form.number("smr", "Standardised mortality ratio", width=240, help=explained)
+    if not form["horizon"].strip():
+        return None
+    smr = form.optional("smr", "The mortality ratio", parse_number) if has_table else None
+    return Settings(
+        form.parsed("horizon", "The horizon", parse_number),
+        form.percentage("discount", "The discount rate"),
+        1 if smr is None else smr,
+    )

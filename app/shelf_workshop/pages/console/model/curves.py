@@ -9,6 +9,11 @@ from elicitation_core.survival.evidence import DAYS
 from elicitation_core.survival.selection import Analysis
 from shelf_workshop.charts import selection as charts
 from shelf_workshop.charts.spec import Table
+from shelf_workshop.charts.waning import waning as waning_chart
+from shelf_workshop.widgets.console import waning
+from shelf_workshop.workshop.meeting.hazard import Cell
+from shelf_workshop.workshop.meeting.waning import scenarios
+from shelf_workshop.workshop.queries.modelling import Settings
 from shelf_workshop.desk import Desk
 from shelf_workshop.documents import handover
 from shelf_workshop.documents.exports import draws_and_seed
@@ -29,30 +34,25 @@ def section(desk: Desk, subject: Subject) -> None:
         text.say("Record your choice of models first.")
         return
     appraisal = choice.appraisal
-    analysis, basis = subject.analysis(
-        desk, appraisal.horizon, appraisal.discount, subject.on(appraisal)
-    )
-    if basis != choice.basis or not choice.draws:
-        text.say(
-            selection.verdict([])
-            if basis == choice.basis
-            else "Your choice is out of date. Make it again."
-        )
+    analysis, basis = subject.analysis(desk, Settings.of(appraisal), subject.on(appraisal))
+    if basis != choice.basis:
+        text.say("Your choice is out of date. Make it again.")
+        return
+    if choice.has_constant_k or not choice.draws:
+        text.say(selection.RECORD_AGAIN if choice.draws else selection.verdict(appraisal, []))
         return
     form = Form(desk, f"curves-{subject.key}", model=next(iter(choice.draws)))
-    form.radio(
-        "model", "Model", {name: LIFETIMES[name].label for name in choice.draws}, horizontal=True
-    )
+    form.select("model", "Model", {name: appraisal.label(name) for name in choice.draws})
     summary = choice.draws[model := form["model"]]
     if isinstance(summary, str):
         other = "follow the later data alone" if subject.cut else "take this back to the experts"
-        advice = f"Try another model, or {other}."
+        advice = f"You can {other}." if analysis.conflict else f"Try another model, or {other}."
         text.notice(f"{summary} {advice}", "problem", "No curves can be drawn.")
         return
     rio = findings.result.outcomes[view].proposal.distribution
     shown = {"The curves": charts.fan(summary, appraisal, evidence, survival)}
     if not analysis.is_unaided:
-        shown["The curves at T"] = charts.check({model: summary}, rio, survival)
+        shown["The curves at T"] = charts.check({appraisal.label(model): summary}, rio, survival)
     shown["Their hazard"] = charts.drawn_hazard(summary, appraisal, survival)
     for name, content in shown.items():
         text.heading(name)
@@ -61,9 +61,28 @@ def section(desk: Desk, subject: Subject) -> None:
     if not analysis.is_unaided:
         text.say(f"{selection.experts_view(appraisal)} {selection.adjustments(summary)}")
     text.table(selection.means_table(appraisal, {model: summary}, survival))
+    with st.container(key="waning"):
+        _waning(desk, subject)
     with st.container(key="curve-export"):
         which = {"quantity": findings.quantity.id, "view": view, "model": model}
         _export(desk, analysis, **which, **({"cut": subject.cut} if subject.cut else {}))
+
+
+def _waning(desk: Desk, subject: Subject) -> None:
+    quantity, said = subject.findings.quantity, subject.findings.hazard
+    if not (quantity.survival and said and said.may_wane):
+        return
+    text.heading("Waning, as a scenario")
+    for scenario in scenarios(subject.chosen):
+        if (scenario.treated.findings.quantity.id, scenario.treated.view) == (quantity.id, subject.view):
+            content = waning_chart(scenario)
+            text.say(content.summary)
+            chart(content, "waning")
+            return
+    if said.waning:
+        text.say(f"It needs curves for “{said.waning.comparator}” too. Choose that arm's models.")
+    else:
+        waning.times(desk, Cell(quantity.id, quantity.survival, said))
 
 
 def _export(desk: Desk, analysis: Analysis, **which: object) -> None:

@@ -13,6 +13,7 @@ from shelf_workshop.widgets import text
 from shelf_workshop.widgets.forms import Form
 from shelf_workshop.workshop.meeting.findings import Findings, ModelChoice
 from shelf_workshop.workshop.meeting.later_cuts import OnCut
+from shelf_workshop.workshop.queries.modelling import Settings
 
 ORIGINAL = "original"
 CURVES = {False: "Pass through the experts' result at T", True: "Follow the later data alone"}
@@ -36,10 +37,8 @@ class Subject(NamedTuple):
         """The data that an appraisal of this subject was made on."""
         return OnCut(self.cut, appraisal.observed_at is not None) if self.cut else None
 
-    def analysis(
-        self, desk: Desk, horizon: float, discount: float, on: OnCut | None
-    ) -> tuple[Analysis, str]:
-        return desk.analysis(self.findings.quantity.id, self.view, horizon, discount, on)
+    def analysis(self, desk: Desk, settings: Settings, on: OnCut | None) -> tuple[Analysis, str]:
+        return desk.analysis(self.findings.quantity.id, self.view, settings, on)
 
 
 def choose(desk: Desk) -> Subject | None:

@@ -114,6 +114,12 @@ def _(event: ev.ArmJudged, state: State, entry: Entry) -> None:
 
 
 @fold.register
+def _(event: ev.WaningTimed, state: State, entry: Entry) -> None:
+    state.wanings.pop(event.subject, None)
+    state.wanings[event.subject] = event
+
+
+@fold.register
 def _(event: ev.HazardJudged, state: State, entry: Entry) -> None:
     state.elicitations[event.quantity].verdicts[event.verdict] = event.answer
 

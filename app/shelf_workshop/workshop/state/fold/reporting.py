@@ -9,6 +9,16 @@ from shelf_workshop.workshop.state.state import State
 
 
 @fold.register
+def _(event: ev.CurvesUploaded, state: State, entry: Entry) -> None:
+    state.own_curves[event.id] = event
+
+
+@fold.register
+def _(event: ev.CurvesRemoved, state: State, entry: Entry) -> None:
+    state.own_curves.pop(event.id, None)
+
+
+@fold.register
 def _(event: ev.ModelsChosen, state: State, entry: Entry) -> None:
     state.elicitations[event.quantity].choices[event.view] = event.choice
 

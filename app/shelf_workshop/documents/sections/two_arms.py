@@ -1,0 +1,115 @@
+"""What two arms' choices of model say together: their hazard ratio, and any waning of it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import combinations, product
+
+from elicitation_core.survival.comparison import ArmComparison
+from shelf_workshop.charts import selection as charts
+from shelf_workshop.charts.diagnostics import log_cumulative_hazard
+from shelf_workshop.charts.spec import Chart
+from shelf_workshop.charts.waning import waning
+from shelf_workshop.documents.document import Document
+from shelf_workshop.documents.wording import cells
+from shelf_workshop.workshop.meeting.findings import Findings
+from shelf_workshop.workshop.meeting.waning import scenarios
+
+MOST_RATIOS = 8
+SIGNIFICANT = 0.05
+
+
+def _p(value: float) -> str:
+    return "p < 0.001" if value < 0.001 else f"p = {value:.3f}"
+
+
+def proportional_hazards(
+    against: Mapping[str, ArmComparison], quantities: Sequence[Findings]
+) -> Iterator[str]:
+    """Say how an arm compares with each of the others."""
+    for other in quantities:
+        if (found := against.get(other.quantity.id)) and (survival := other.quantity.survival):
+            low, high = found.interval
+            verdict = (
+                "The ratio changes over the trial"
+                if found.proportional_hazards_p < SIGNIFICANT
+                else "The trial gives no clear evidence against proportional hazards"
+            )
+            yield (
+                f"Against “{survival.arm}”, the Cox hazard ratio is {found.hazard_ratio:.2f} (95% "
+                f"interval {low:.2f} to {high:.2f}; log-rank {_p(found.logrank_p)}). {verdict} "
+                f"({_p(found.proportional_hazards_p)})."
+            )
+
+
+def cumulative_hazards(findings: Findings, quantities: Sequence[Findings]) -> Chart | None:
+    """Chart an arm with the others of its endpoint and subgroup."""
+    own = findings.quantity.survival
+    assert own and findings.evidence
+    arms = {
+        survival.arm: each.evidence
+        for each in quantities
+        if (survival := each.quantity.survival)
+        and (survival.dataset, survival.time_unit) == (own.dataset, own.time_unit)
+        and each.evidence
+        and not each.superseded
+    }
+    return log_cumulative_hazard(arms | {own.arm: findings.evidence}, own)
+
+
+def _compared(quantities: Sequence[Findings]) -> Iterator[tuple[Findings, Findings]]:
+    """Pair the arms within each endpoint and subgroup, with the same arm first in every pair.
+
+    A quantity is paired with the other arm's at the same time, if there is one.
+    """
+    curves = [(s, f) for f in quantities if (s := f.quantity.survival) and not f.superseded]
+    order = list(dict.fromkeys(survival.patients for survival, _ in curves))
+    asked = {(s.dataset, s.arm, s.time_unit, s.target, s.given is None) for s, _ in curves}
+
+    def has_own_match(own: Survival, arm: str) -> bool:
+        return (own.dataset, arm, own.time_unit, own.target, own.given is None) in asked
+
+    for (a, first), (b, second) in combinations(curves, 2):
+        if (a.dataset, a.time_unit) != (b.dataset, b.time_unit) or a.arm == b.arm:
+            continue
+        alike = (a.target, a.given is None) == (b.target, b.given is None)
+        if alike or not (has_own_match(a, b.arm) or has_own_match(b, a.arm)):
+            in_order = order.index(a.patients) < order.index(b.patients)
+            yield (first, second) if in_order else (second, first)
+
+
+def _chosen(findings: Findings) -> list[charts.ChosenModels]:
+    survival, name = findings.quantity.survival, cells.title(findings.quantity)
+    assert survival
+    return [
+        charts.ChosenModels(", ".join(filter(None, [name, o.label])), survival, choice)
+        for view, o in enumerate(findings.result.outcomes if findings.result else ())
+        if (choice := findings.choices.get(view)) and choice.draws
+    ]
+
+
+def ratios(quantities: Sequence[Findings], about: str | None = None) -> Iterator[Chart]:
+    """The hazard ratios that the models carried forward imply: all, or those `about` a quantity."""
+    for arms in _compared(quantities):
+        if about not in (None, *(findings.quantity.id for findings in arms)):
+            continue
+        for control, treated in product(*map(_chosen, arms)):
+            pairs = list(product(treated.choice.draws, control.choice.draws))
+            if len(pairs) > MOST_RATIOS:
+                pairs = [pairs[0], *(pair for pair in pairs[1:] if pair[0] == pair[1])]
+            yield charts.hazard_ratios(pairs[:MOST_RATIOS], treated, control)
+
+
+
+def write(doc: Document, quantities: Sequence[Findings]) -> None:
+    if found := list(ratios(quantities)):
+        doc.section("The hazard ratios that the chosen models imply")
+        for chart in found:
+            doc.figure(chart.summary, chart)
+            doc.table("The same hazard ratios.", chart.table)
+    if waned := list(scenarios(quantities)):
+        doc.section("Waning, as a scenario")
+        for scenario in waned:
+            treated, chart = scenario.treated, waning(scenario)
+            name = ", ".join(filter(None, [treated.survival.label, treated.view_name]))
+            doc.say(chart.summary, f"{name}.")
+            doc.figure(f"The waning scenario: {name}.", chart)
+            doc.table(f"The waning scenario's figures: {name}.", chart.table)

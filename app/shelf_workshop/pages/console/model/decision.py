@@ -1,0 +1,160 @@
+"""The table of decisions on the models, and recording it."""
+
+import streamlit as st
+
+from elicitation_core.survival.appraisal import Exclusion
+from elicitation_core.survival.selection import Analysis
+from shelf_workshop.charts.spec import Table
+from shelf_workshop.desk import Desk
+from shelf_workshop.documents.sections import selection
+from shelf_workshop.pages.console.model.subject import Subject
+from shelf_workshop.widgets import navigation, rows, text
+from shelf_workshop.widgets.forms import Form
+from shelf_workshop.workshop.commands.base import Command
+from shelf_workshop.workshop.commands.modelling import choose_models
+from shelf_workshop.workshop.queries.modelling import Settings
+from shelf_workshop.workshop.storage.drafts import Value
+
+KEEP = 0
+DECISIONS = {
+    KEEP: "Carry forward",
+    **{n: f"Exclude: {s[0].lower()}{s[1:]}" for n, s in selection.STEPS.items()},
+}
+_NAME, _DECISION = 220, 240
+
+
+class Decision:
+    """It starts from the recorded choice while that stands, and otherwise from the proposal."""
+
+    def __init__(self, desk: Desk, subject: Subject, analysis: Analysis, basis: str) -> None:
+        self.subject, self.analysis, self.basis = subject, analysis, basis
+        self.appraisal = appraisal = analysis.appraisal
+        self.on, saved = subject.on(appraisal), subject.saved
+        self.saved = saved = saved if saved and subject.on(saved.appraisal) == self.on else None
+        self.is_current = saved is not None and saved.basis == basis
+        fields = dict[str, Value]()
+        for name, candidate in appraisal.candidates.items():
+            was = saved.appraisal.candidates.get(name) if saved and self.is_current else None
+            usual = candidate.proposed
+            # Where the team only followed the proposal, it follows the one that is made now.
+            if saved and was and saved.excluded.get(name) != was.proposed:
+                usual = saved.excluded.get(name)
+            overruled = saved.overruled.get(name) if saved else None
+            fields |= {
+                name: usual.step if usual else KEEP,
+                f"why-{name}": usual.reason if usual else "",
+                f"keep-{name}": overruled.reason if overruled else "",
+            }
+        unaided = "-unaided" if analysis.is_unaided else ""
+        self.form = Form(desk, f"choice-{subject.key}{unaided}", **fields)
+
+    @property
+    def kept(self) -> list[str]:
+        return [name for name in self.appraisal.by_fit if not self.form[name]]
+
+    @property
+    def short_list(self) -> list[str]:
+        listed = {*self.appraisal.short_list, *self.kept}
+        return [name for name in self.appraisal.by_fit if name in listed]
+
+    @property
+    def _is_recorded(self) -> bool:
+        saved, now = self.saved, self.appraisal
+        return (
+            saved is not None
+            and self.is_current
+            and not (saved.has_constant_k or self.form.is_begun)
+            and Settings.of(saved.appraisal) == Settings.of(now)
+            and saved.appraisal.candidates.keys() >= now.candidates.keys()
+        )
+
+    def draw(self, shown: list[str]) -> None:
+        appraisal, form, saved = self.appraisal, self.form, self.saved
+        document = "addendum" if self.on else "record"
+        text.heading("Your decision")
+        self._standing(document)
+        with rows.row("decide-header"):
+            for title, width in (("Model", _NAME), ("Decision", _DECISION), ("Reason", _NAME)):
+                with st.container(width=width):
+                    text.say("", title)
+        for name in shown:
+            self._row(name)
+        if others := [name for name in appraisal.by_fit if name not in shown]:
+            decided = [
+                [appraisal.label(n), DECISIONS[form[n]], form[f"{'why' if form[n] else 'keep'}-{n}"]]
+                for n in others
+            ]
+            title = f"The other {len(others)}. To change one, choose its kind above step 1"
+            text.table(Table(["Model", "Decision", "Reason"], decided), folded_as=title)
+        kept = self.kept
+        advice = "" if kept else " Keep one with a reason, or upload curves fitted elsewhere."
+        text.notice(selection.verdict(appraisal, kept) + advice, "info" if kept else "warning")
+        if not (saved and self._is_recorded):
+            form.submit("Record this choice", self._record, primary=True)
+            return
+        text.notice(f"This choice is in the {document}.", "good")
+        if saved.draws:
+            survival = self.subject.findings.quantity.survival
+            assert survival
+            text.heading(selection.restricted_mean(survival))
+            text.table(selection.means_table(saved.appraisal, saved.draws, survival))
+            navigation.go_button("Go on to the curves", "part", "curves", "to-curves", primary=True)
+
+    def _standing(self, document: str) -> None:
+        saved = self.saved
+        if self.subject.saved and not saved:
+            text.notice("Recording this will replace the choice that the addendum has now.")
+        if not self.is_current:
+            text.say("This starts from the app's proposal. Change any of it, and give your reasons.")
+        if saved and not self.is_current:
+            own = [
+                f"{saved.appraisal.label(name)}: {exclusion.reason}"
+                for name, exclusion in saved.excluded.items()
+                if exclusion != saved.appraisal.candidates[name].proposed
+            ]
+            text.notice(
+                "The result, the view of the hazard or the life table has changed since your last "
+                f"choice, which the {document} no longer gives."
+                + (f" You had excluded {' '.join(own)}" if own else ""),
+                "warning",
+            )
+        elif saved and saved.has_constant_k:
+            text.notice(selection.RECORD_AGAIN, "warning")
+
+    def _row(self, name: str) -> None:
+        form, label = self.form, self.appraisal.label(name)
+        # A field's label is Markdown, so it cannot hold the name that a user gave.
+        called = f"your curves {name}" if name in self.analysis.own else label
+        hidden = {"label_visibility": "collapsed"}
+        with rows.row(f"decide-{name}"):
+            with st.container(width=_NAME):
+                text.say(label)
+            form.select(name, called, DECISIONS, width=_DECISION, **hidden)
+            if form[name]:
+                why = f"Why {called} is excluded"
+                form.passage(f"why-{name}", why, height=68, placeholder=why, **hidden)
+            elif proposed := self.appraisal.candidates[name].proposed:
+                why = f"Why {called} is kept after all"
+                with st.container(gap=None):
+                    form.line(f"keep-{name}", why, placeholder=why, **hidden)
+                    text.say(proposed.reason, style="quiet")
+            else:
+                text.say("It passes all three steps.", style="quiet")
+
+    def _record(self) -> Command:
+        form, appraisal, kept = self.form, self.appraisal, self.kept
+        # Drawn now, so that no other seat waits while the command asks for them.
+        self.analysis.summaries(kept)
+        return choose_models(
+            self.subject.findings.quantity.id,
+            self.subject.view,
+            self.basis,
+            **Settings.of(appraisal)._asdict(),
+            excluded={
+                name: Exclusion(step=form[name], reason=form[f"why-{name}"])
+                for name in appraisal.candidates
+                if form[name]
+            },
+            why_kept={name: form[f"keep-{name}"] for name in kept},
+            on=self.on,
+        )

@@ -1,0 +1,45 @@
+"""The times between which the group expects a treatment's effect to wane."""
+
+import streamlit as st
+
+from elicitation_core.numbers import number, parse_number
+from shelf_workshop.desk import Desk
+from shelf_workshop.widgets import text
+from shelf_workshop.widgets.forms import Form
+from shelf_workshop.workshop.commands import discussion
+from shelf_workshop.workshop.commands.base import Command
+from shelf_workshop.workshop.meeting.hazard import Cell
+
+
+def times(desk: Desk, cell: Cell) -> None:
+    """Ask for an arm's times, if its effect may wane and there is an arm for it to wane to."""
+    survival, waning = cell.survival, cell.said.waning
+    arms = (a.name for d in desk.console.datasets if d.digest == survival.dataset for a in d.arms)
+    others = {arm: arm for arm in arms if arm != survival.arm}
+    if not (cell.said.may_wane and others):
+        return
+    unit = survival.time_unit
+    start, stop = (number(time, 12) for time in waning.times(unit)) if waning else ("", "")
+    comparator = waning.comparator if waning else None if len(others) > 1 else next(iter(others))
+    form = Form(desk, f"waning-{cell.quantity}", start=start, stop=stop, comparator=comparator)
+
+    def record() -> Command:
+        if not (form["start"].strip() or form["stop"].strip()):
+            return discussion.time_waning(cell.quantity, None)
+        first = form.parsed("start", "The start", parse_number)
+        last = form.parsed("stop", "The end", parse_number)
+        return discussion.time_waning(cell.quantity, (first, last), form["comparator"] or "")
+
+    text.say(
+        "If the group gives times, from the start of the trial, they make a scenario for the "
+        "economic model.",
+        f"When would it wane in “{survival.arm}”?",
+    )
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        form.number("start", f"Starts to wane ({unit})", width=180)
+        form.number("stop", f"Has gone by ({unit})", width=180)
+        form.select("comparator", "Its hazard is then that of", others, width=240)
+        if form.is_begun or not waning:
+            form.submit("Record these times", record)
+        else:
+            text.say("Recorded.", style="quiet")
