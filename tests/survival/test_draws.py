@@ -1,11 +1,9 @@
-import re
-
 import numpy as np
 import pytest
 from scipy import integrate, stats
 
 import elicitation_core as ec
-from elicitation_core.survival.catalogue import LIFETIMES
+from elicitation_core.survival.draws import fit_beside
 from tests.figures import VETERAN
 from tests.survival.test_population import constant
 
@@ -13,13 +11,15 @@ ARM = ec.read_survival(VETERAN)["standard"].cut(150)
 TIMES = np.arange(0, 1001, 10.0)
 AT_END, AT_T = 15, 25
 RIO = stats.beta(5, 35)
+# Half are cured.
+PLATEAU = ec.Arm([*np.linspace(0.01, 1, 200), *[5] * 200], [1] * 200 + [0] * 200)
 
 
 def background(yearly_hazard):
     return ec.Background(constant(male=yearly_hazard), ec.Cohort.of([60], ["male"]), "days")
 
 
-@pytest.mark.parametrize("model", LIFETIMES)
+@pytest.mark.parametrize("model", fit_beside(background(0.3), ARM, "all"))
 def test_curves_have_rios_distribution_start_at_one_and_never_beat_the_life_table(model):
     curves = ec.survival_draws(ARM, RIO, 250, TIMES, model, background=background(0.3)).survival
     assert curves.shape == (10_000, len(TIMES))
@@ -38,10 +38,31 @@ def test_curves_follow_the_model_while_there_are_data_and_keep_its_rank_correlat
     assert stats.spearmanr(curves[:, [AT_END, AT_T]]).statistic == pytest.approx(own, abs=0.01)
 
 
-def test_the_hazard_beyond_the_data_is_the_models_times_k():
+def test_the_multiplier_glides_from_one_to_k():
     draws = ec.survival_draws(ARM, RIO, 250, TIMES, "exp", n=50)
-    hazards = -np.diff(np.log(draws.survival)) / 10
-    assert hazards[:, 60] / hazards[:, 5] == pytest.approx(draws.factor)
+    rate = -np.log(draws.survival[:, 1:2]) / 10
+    own, due = rate * (TIMES[AT_END:] - 150), np.log(draws.survival[:, [AT_END]].T / draws.elicited).T
+    glide = np.minimum(100 * rate, due) / 4
+    early = glide * (1 - np.exp(-own / glide))
+    k = (due - early[:, [10]]) / (own - early)[:, [10]]
+    assert draws.factor == pytest.approx(k[:, 0], rel=1e-5)
+    expected = draws.survival[:, [AT_END]] * np.exp(-early - k * (own - early))
+    assert draws.survival[:, AT_END:] == pytest.approx(expected, abs=1e-6)
+
+
+@pytest.mark.parametrize("yearly", [None, 0.3])
+@pytest.mark.parametrize("model", ["weibull", "spline_odds_1", "cure_llogis"])
+def test_the_hazard_jumps_neither_at_the_end_of_the_data_nor_at_t(model, yearly):
+    times = [time + step for time in (150, 250) for step in (-1e-4, 0, 1e-4)]
+    options = {"background": yearly and background(yearly), "later": [(400, stats.beta(4, 8))]}
+    curves = ec.survival_draws(ARM, RIO, 250, times, model, 500, **options)
+    hazards = -np.diff(np.log(curves.survival))
+    # A model whose hazard is below the population's must rise to it.
+    above = hazards[:, 0] > 1e-4 * (yearly or 0) / 365
+    assert above.mean() > 0.9
+    for before in (0, 3):
+        ratios = hazards[above, before + 1] / hazards[above, before]
+        assert np.quantile(ratios, [0.02, 0.98]) == pytest.approx(1, abs=0.005)
 
 
 def test_a_seed_gives_the_same_curves_at_any_cycle_length():
@@ -52,18 +73,30 @@ def test_a_seed_gives_the_same_curves_at_any_cycle_length():
     )
 
 
-def test_a_small_conflict_is_reported_and_a_large_one_refused():
-    draws = ec.survival_draws(ARM, stats.beta(6, 26), 250, TIMES, "exp")
-    assert 0 < draws.redrawn <= 0.05
-    assert draws.floored <= 0.01
+def test_swaps_keep_both_distributions_before_any_curve_is_redrawn():
+    close = stats.beta(9, 33)
+    curves = ec.survival_draws(ARM, close, 250, TIMES, "exp", n=4000)
+    loose = ec.survival_draws(ARM, stats.beta(5, 500), 250, TIMES, "exp", n=4000)
+    single = ec.survival_draws(ARM, stats.beta(900, 3000), 250, TIMES, "exp", n=4000)
+    assert (loose.swapped, loose.redrawn) == (0, 0)
+    assert curves.floored == 0
+    assert stats.kstest(curves.survival[:, AT_T], close.cdf).statistic < 0.0003
+    # With nearly one value for every curve, no swap serves the lowest curves.
+    assert single.redrawn == pytest.approx(np.mean(loose.survival[:, AT_END] < 0.22), abs=0.02)
+    assert stats.kstest(single.survival[:, AT_T], stats.beta(900, 3000).cdf).statistic < 0.0003
+
+
+def test_a_few_values_beyond_every_curve_are_capped_and_a_true_conflict_refused():
+    def beyond(share):
+        return stats.rv_histogram(([100 - share, 0, share], [0.05, 0.15, 0.9, 1]), density=False)
+
+    assert ec.survival_draws(ARM, beyond(2), 250, TIMES).floored == pytest.approx(0.02)
+    with pytest.raises(ec.InputError, match=r"4\.0% of its curves fall short"):
+        ec.survival_draws(ARM, beyond(4), 250, TIMES)
     with pytest.raises(ec.InputError, match="more survivors than the trial allows"):
-        ec.survival_draws(ARM, stats.beta(20, 30), 250, TIMES)
+        ec.survival_draws(ARM, beyond(6), 250, TIMES)
     with pytest.raises(ec.InputError, match="the trial and the life table"):
         ec.survival_draws(ARM, RIO, 250, TIMES, background=background(4))
-    # Two in a hundred are beyond any redraw, which is too many, though few enough to redraw.
-    beyond = stats.rv_histogram(([98, 0, 2], [0.05, 0.15, 0.9, 1]), density=False)
-    with pytest.raises(ec.InputError, match=r"2\.0% could not be reached"):
-        ec.survival_draws(ARM, beyond, 250, TIMES)
     with pytest.raises(ec.InputError, match="more survivors than the trial allows"):
         ec.Analysis(ARM, stats.beta(20, 30), 250, horizon=1000, time_unit="days").summary("weibull")
 
@@ -138,16 +171,43 @@ def test_a_models_own_mean_has_deaths_from_other_causes_after_the_data_end():
 
 
 def test_a_refusal_names_the_model_and_blames_the_experts_only_for_a_true_conflict():
-    assert re.search(
-        "more survivors than the trial allows.*With the Exponential model",
-        analysis(rio=stats.beta(20, 30)).conflict,
-    )
-    # Half are cured. The experts say so too, and the exponential cannot follow the plateau.
-    plateau = ec.Arm([*np.linspace(0.01, 1, 200), *[5] * 200], [1] * 200 + [0] * 200)
-    rio = stats.beta(460, 540)
-    assert rio.ppf(0.999) < ec.kaplan_meier(plateau).at(5).upper
+    with pytest.raises(ec.InputError, match=r"than the trial allows.*the Exponential model"):
+        analysis(rio=stats.beta(20, 30)).curves("exp")
     with pytest.raises(ec.InputError, match=r"^This model cannot reach.*Exponential"):
-        ec.survival_draws(plateau, rio, 10, [0, 10], "exp", 1000)
+        ec.survival_draws(PLATEAU, stats.beta(460, 540), 10, [0, 10], "exp", 1000)
+
+
+def test_on_a_plateau_the_cure_models_give_curves_and_one_is_proposed():
+    rio = stats.beta(470, 530)
+    population = ec.Background(constant(male=0.004), ec.Cohort.of([40], ["male"]), "years")
+    for beside in (None, population):
+        found = ec.Analysis(PLATEAU, rio, 10, 40, "years", among="all", background=beside)
+        assert found.conflict is None
+        for name in found.appraisal.of_kind("cure"):
+            at_t = found.curves(name, 1000).at([10])[:, 0]
+            assert stats.kstest(at_t, rio.cdf).statistic < 0.002, name
+        assert found.appraisal.of_kind("cure")[0] in found.appraisal.short_list
+
+
+def test_the_base_case_is_the_best_fit_through_the_median():
+    found = analysis(background=background(0.3), among="all")
+    for name in ("weibull", "spline_hazard_1"):
+        expected = [*found.models[name].survival([100, 150]), RIO.median()]
+        assert found.base_case(name).at([100, 150, 250])[0] == pytest.approx(expected)
+    cure = found.models["cure_llogis"].survival(100) * np.exp(-0.3 * 100 / 365.25)
+    assert found.base_case("cure_llogis").at([100, 250])[0] == pytest.approx([cure, RIO.median()])
+
+
+def test_a_model_that_is_bent_too_hard_or_repeats_a_better_one_is_not_proposed():
+    arm = ec.Arm(stats.expon(scale=10).ppf(np.linspace(0.01, 0.99, 40)), [1] * 40).cut(10)
+    # Its interval at T holds the experts', but its hazard would have to soar.
+    hard = ec.Analysis(arm, stats.beta(2400, 7600), 10.5, 30, "years").appraisal.candidates["exp"]
+    assert (hard.overlap, hard.factor > 4) == (1, True)
+    assert "bent too hard" in hard.proposed.reason
+    found = analysis(among="all", rio=stats.beta(7, 30)).appraisal
+    repeats = [n for n, c in found.candidates.items() if c.proposed and "adds" in c.proposed.reason]
+    assert repeats
+    assert set(repeats) <= set(found.of_kind("spline")[1:] + found.of_kind("cure")[1:])
 
 
 def test_two_arms_drawn_with_one_seed_are_independent():

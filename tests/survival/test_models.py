@@ -4,7 +4,8 @@ from lifelines import GeneralizedGammaFitter, LogLogisticFitter, LogNormalFitter
 from scipy import special, stats
 
 import elicitation_core as ec
-from elicitation_core.survival.catalogue import LIFETIMES, Exponential, Weibull
+from elicitation_core.survival.catalogue import LIFETIMES, named
+from elicitation_core.survival.lifetimes import Exponential, Weibull
 from elicitation_core.survival.lifetime import Lifetime, Parameter, Positive
 from elicitation_core.survival.models import widest_spread
 from tests.figures import DATASETS, VETERAN, reference
@@ -56,7 +57,7 @@ def test_the_models_of_figure_3_part_most_just_after_250_days():
     assert 250 < widest_spread(models.values(), 100, 1000) < 270
 
 
-@pytest.mark.parametrize("name", LIFETIMES)
+@pytest.mark.parametrize("name", named("standard"))
 def test_the_hazard_is_the_slope_of_the_log_survival(name):
     model = ec.fit_survival_models(ec.read_survival(VETERAN)["standard"].cut(100))[name]
     times = np.array([5.0, 100, 900])
@@ -114,7 +115,7 @@ def test_the_generalised_gamma_nears_a_power_law_as_q_grows(sign):
 
 def test_bunched_deaths_extrapolate_to_finite_figures():
     models = ec.fit_survival_models(ec.Arm([9.6, 9.8, 9.9, 10, 10.1, 10.2], [1] * 6))
-    assert {*models, *models.failures} == set(LIFETIMES)
+    assert {*models, *models.failures} == set(named("standard"))
     for model in models.values():
         assert np.isfinite([model.survival(480), *model.interval(480), model.aic]).all()
 
@@ -132,7 +133,7 @@ class Share(Parameter):
 class Mixture(Lifetime):
     """A share of patients follow an exponential, and the rest a Weibull."""
 
-    name, label, colour = "mixture", "Mixture", "#999933"
+    name, label = "mixture", "Mixture"
     parameters = (Share("share"), Positive("rate", -1), Positive("shape"), Positive("scale", 1))
 
     def _mixed(self, method, t, log_odds, log_rate, *weibull):
