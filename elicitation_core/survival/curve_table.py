@@ -138,6 +138,11 @@ def _check_survival(times: Array, given: Array, has_best: bool) -> None:
     refuse(rises > _rounding(given) + NOISE, f", which is higher than it was before. {remedy}")
 
 
+def _tenfold_before(logs: Array, place: int) -> int:
+    """The last place at which survival was ten times what it is at this one, or else the first."""
+    return max(0, int(np.count_nonzero(logs[:place] >= logs[place] + np.log(10))) - 1)
+
+
 def _log_survival(times: Array, given: Array) -> Array:
     """The logarithms, with rises flattened and each tail of zeros given a falling curve."""
     survival = np.minimum.accumulate(given.clip(0, 1), axis=1)
@@ -145,10 +150,12 @@ def _log_survival(times: Array, given: Array) -> Array:
     logs = np.log(survival, where=survival > 0, out=np.zeros_like(survival))
     for curve, end in zip(logs, np.count_nonzero(survival, axis=1), strict=True):
         if end < len(times):
-            # The last steps are mostly rounding, so the hazard is that of the last tenfold fall.
             curve[end] = min(curve[end - 1], np.log(TOLERANCE / 2))
-            start = max(0, np.count_nonzero(curve[:end] >= curve[end - 1] + np.log(10)) - 1)
-            last = end - 1 if curve[end - 1] < curve[start] else end
+            # The last tenfold fall is mostly rounding, so the hazard is that of the one before.
+            last = _tenfold_before(curve, end - 1)
+            if curve[last] == 0:
+                last = end - 1 if curve[end - 1] < 0 else end
+            start = _tenfold_before(curve, last)
             hazard = (curve[start] - curve[last]) / (times[last] - times[start])
             first = min(curve[end], curve[end - 1] - hazard * (times[end] - times[end - 1]))
             curve[end:] = first - hazard * (times[end:] - times[end])

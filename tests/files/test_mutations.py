@@ -8,10 +8,12 @@ import pytest
 
 import elicitation_core as ec
 from elicitation_core.files.excalibur import write_study
+from elicitation_core.files.own_curves import read_own_curves
 from shelf_workshop.files.rounds import parse_rounds
 from shelf_workshop.files.shelf_panels import parse_panel
 from shelf_workshop.workshop.questions.scales import PROPORTION
 from tests.files.test_field_inputs import CDC, INPUTS, SSA
+from tests.files.test_own_curves import ALONE, DOUBTS, WITH_DRAWS
 from tests.files.test_rounds import WIDE
 from tests.files.test_shelf_csv import LAYOUTS
 from tests.files.test_trial import CELLS, CLEAN, workbook
@@ -82,6 +84,10 @@ READERS = {
     "life table": (
         answering(ec.read_life_table),
         [CDC.encode(), SSA.encode(), *inputs("Country*", "period*", "*_life*", "worded*")],
+    ),
+    "own curves": (
+        answering(read_own_curves),
+        [text.encode() for text in (*ALONE.values(), *WITH_DRAWS.values(), *dict(DOUBTS))],
     ),
     "rounds": (rounds, [WIDE.format("J").encode(), *inputs("rounds*")]),
     "SHELF": (

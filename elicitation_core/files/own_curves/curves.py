@@ -1,0 +1,212 @@
+"""The curves in a table, whatever its layout, and which of them are draws."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from elicitation_core.errors import InputError, UndecidedError
+from elicitation_core.files.own_curves.layout import (
+    BEST,
+    DRAW,
+    NOT_SURVIVAL,
+    Layout,
+    numeric,
+    only,
+    says,
+    value_columns,
+)
+from elicitation_core.files.tables.blocks import with_blocks
+from elicitation_core.files.tables.table import (
+    MAX_LEVELS,
+    ChosenColumn,
+    FileTable,
+    has_number,
+    is_missing,
+    quoted,
+)
+from elicitation_core.survival.curve_table import CurveTable, CurveValueError
+
+ALL = "all"
+_GROUP = "(model|dist|distribution|arm|trt|treat|treatment|group|strata|scenario|endpoint)(id|no)?"
+# Fewer curves than this, with names such as V1 and V2, could well be models or arms.
+_SURELY_DRAWS = 50
+_CYCLES = "Cycles will do as times only if each lasts exactly a day, a week, a month or a year."
+
+
+def _choose(message: str, option: str, names: Sequence[str], none: str = "") -> UndecidedError:
+    answers: dict[str, dict[str, Any]] = {f"“{n}”": {option: n} for n in names[:MAX_LEVELS]}
+    return UndecidedError(message, option, answers | ({none: {option: False}} if none else {}))
+
+
+@dataclass(frozen=True, eq=False)
+class Curves:
+    """A column of `times`, and the `places` of each curve's cells in the `table`: rows, columns."""
+
+    table: FileTable
+    times: FileTable
+    places: dict[str, tuple[Sequence[int], Sequence[int]]]
+
+    def series(self) -> dict[str, list[str]]:
+        """The curves whose names differ only in their last number, by a name such as "draw #"."""
+        found = defaultdict(list)
+        for name in self.places:
+            found[re.sub(r"\d+(?=\D*$)", "#", name)].append(name)
+        return {stem: names for stem, names in found.items() if len(names) > 1}
+
+    def likely_draws(self) -> ChosenColumn:
+        if (stem := only(list(series := self.series()))) is None:
+            return None if series else False
+        is_many = len(series[stem]) >= _SURELY_DRAWS and says(f"|v|x|column|line|{BEST}", stem)
+        return stem if is_many or says(DRAW, stem) else None
+
+    def others(self, draws: ChosenColumn) -> list[str]:
+        """The curves that could be the best estimate."""
+        taken = set(self.series().get(draws or "", ()))
+        return [n for n in self.places if n not in taken and not says(NOT_SURVIVAL, n)]
+
+    def likely_best(self, draws: ChosenColumn) -> ChosenColumn:
+        if not (others := self.others(draws)):
+            return False
+        return only(others) if not draws or says(BEST, others[0]) else None
+
+    def read(self, best: ChosenColumn = None, draws: ChosenColumn = None) -> CurveTable:
+        series = self.series()
+        if (draws := self.likely_draws() if draws is None else draws) is None:
+            raise _choose(
+                f"{quoted(self.places, 4)} could be draws of one model, or several models or arms. "
+                "Say which are draws, if any.",
+                *("draws", list(series), "None of them"),
+            )
+        if (best := self.likely_best(draws) if best is None else best) is None:
+            raise _choose(
+                f"The file has {quoted(self.others(draws), 6)}. One model for one arm is read at a "
+                "time, so say which is its best estimate.",
+                *("best", self.others(draws), "None: use the draws' median" if draws else ""),
+            )
+        series[ALL] = self.others(False)
+        for name, known in ((best, self.places), (draws, series)):
+            if name and name not in known:
+                raise InputError(f"There is no “{name}”. Choose among {quoted(known)}.")
+        names = [best] if best else []
+        names += [name for name in series[draws] if name != best] if draws else []
+        if not names:
+            raise InputError("The file needs survival at each time: a best estimate, or draws.")
+        values = self._values(names)
+        times = self.times.only(range(values.shape[1])).numbers(0)
+        try:
+            return CurveTable.of(times, values[0] if best else None, values[bool(best) :])
+        except CurveValueError as error:
+            name = names[0 if error.draw is None else error.draw + bool(best)]
+            raise self._refusal(name, error.row, error.problem) from None
+
+    def _refusal(self, name: str, point: int, problem: str) -> InputError:
+        row, column = (places[point] for places in self.places[name])
+        return self.table.refusal(column, [row], problem[0].upper() + problem[1:])
+
+    def _values(self, names: list[str]) -> np.ndarray:
+        """A row of proportions for each curve, without any empty cells in which they all end."""
+        rows = self.table.rows
+        cells = [[rows[r][c] for r, c in zip(*self.places[name], strict=True)] for name in names]
+        end = len(self.times.rows)
+        while end > 1 and all(is_missing(curve[end - 1]) for curve in cells):
+            end -= 1
+        values = np.empty((len(names), end))
+        for name, curve, numbers in zip(names, cells, values, strict=True):
+            for i, cell in enumerate(curve[:end]):
+                try:
+                    # Survival has no thousands, so a comma is a decimal mark.
+                    numbers[i] = float(cell.removesuffix("%").replace(",", "."))
+                except ValueError:
+                    raise self._refusal(name, i, "Put a number there.") from None
+        in_percent = (values[:, 0] > 1.05) | [curve[0].endswith("%") for curve in cells]
+        if in_percent.any() != in_percent.all():
+            mixed = f"Give every curve in percent, as “{names[in_percent.argmax()]}” is, or none."
+            raise self._refusal(names[in_percent.argmin()], 0, mixed)
+        return values / 100 if in_percent.any() else values
+
+
+def _one_group(table: FileTable, layout: Layout) -> FileTable:
+    """The chosen rows, if no column is left that could name several models or arms."""
+    table = with_blocks(table).with_numbers()
+    for header, values in layout.where.items():
+        table = table.where(header, values)
+    used = [layout.time, layout.draw, layout.survival, *layout.ignore, *layout.where]
+    for i in sorted(set(range(len(table.header))) - {table.column(h) for h in used if h}):
+        name, has_decimals = table.header[i], any(re.match(r"\d*[.,]\d", r[i]) for r in table.rows)
+        is_label = any(row[i] for row in table.rows) and not has_number(r[i] for r in table.rows)
+        if (is_label or (says(_GROUP, name) and not has_decimals)) and table.levels(i)[1:]:
+            keep = table.filters([i]) if all(table.levels(i)) else {}
+            raise UndecidedError(
+                f"Column “{name}” has {quoted(table.levels(i), 6)}. One model for one arm is read "
+                f"at a time, so {'choose its rows' if keep else 'name it in each of its rows'}.",
+                "where",
+                {**keep, "It does not name models or arms": {"ignore": [*layout.ignore, name]}},
+            )
+    if not table.rows:
+        raise InputError("There are no numbers under the header. Check which line is the header.")
+    return table
+
+
+def _column(table: FileTable, name: str, cells: list[str], lines: list[int]) -> FileTable:
+    return replace(table, header=[name], rows=[[cell] for cell in cells], lines=lines)
+
+
+def _labelled(table: FileTable, draw: ChosenColumn) -> dict[str, list[int]]:
+    """The rows of each curve."""
+    if not draw:
+        return {f"line {line}": [i] for i, line in enumerate(table.lines)}
+    found, column = defaultdict(list), table.column(draw)
+    for i, cell in enumerate(table.cells(column)):
+        found[f"{table.written[column]} {cell}".strip() if cell.isdecimal() else cell].append(i)
+    if "" in found:
+        raise table.refusal(column, found[""], "Say which draw each row is for.")
+    return found
+
+
+def _across(table: FileTable, layout: Layout) -> Curves:
+    if layout.time is None:
+        message = f"The header is of cycles. {_CYCLES} If a line has times, make it the header."
+        raise UndecidedError(message, "time", {"The cycles are the times": {"time": False}})
+    table = _one_group(table, layout)
+    if not (places := numeric(table.written)):
+        raise InputError("Across the page, the header must give each time as a plain number.")
+    columns, labelled = range(places[0], places[-1] + 1), _labelled(table, layout.draw)
+    for rows in labelled.values():
+        if rows[1:]:
+            problem = "That draw comes twice. Give the draws of one model for one arm."
+            raise table.refusal(table.column(layout.draw or ""), rows, problem)
+    heads = [table.written[i] for i in columns]
+    times = _column(table, "Time", heads, [table.lines[0] - 1] * len(heads))
+    return Curves(table, times, {n: (rows * len(heads), columns) for n, rows in labelled.items()})
+
+
+def curves_in(table: FileTable, layout: Layout) -> Curves:
+    if layout.across:
+        return _across(table, layout)
+    if not layout.time:
+        raise _choose(f"Say which column has the times. {_CYCLES}", "time", table.header)
+    if layout.draw is None:
+        raise _choose("Say which column numbers the draws.", "draw", table.header, "None does")
+    table = _one_group(table, layout if layout.draw else replace(layout, survival=None))
+    time, rows = table.column(layout.time), list(range(len(table.rows)))
+    names = value_columns(table, table.header[time], layout.draw, *layout.where)
+    if not layout.draw:
+        places = {name: (rows, [table.column(name)] * len(rows)) for name in names}
+    elif not (survival := layout.survival or only(names)):
+        raise _choose("Say which column has the draws' survival.", "survival", names)
+    else:
+        value, cells = table.column(survival), table.cells(time)
+        places = {n: (r, [value] * len(r)) for n, r in _labelled(table, layout.draw).items()}
+        first, (rows, _) = next(iter(places.items()))
+        for name, (own, _) in places.items():
+            if [cells[i] for i in own] != [cells[i] for i in rows]:
+                raise InputError(
+                    f"“{name}”, from line {table.lines[own[0]]}, does not have the same times as "
+                    f"“{first}”. Give every draw the same times, in the same order."
+                )
+    timed = table.only(rows)
+    return Curves(table, _column(table, layout.time, timed.cells(time), timed.lines), dict(places))
