@@ -63,14 +63,18 @@ function pressOnEnter() {
 }
 
 // A field in a container whose key starts with "focus-" is the one thing that its page asks for, so
-// it takes the cursor as it appears, unless that is in another field.
+// it takes the cursor as it appears. If that is in another field, it waits for that one to go.
 function focusNewFields() {
   const met = new WeakSet();
+  const typing = () => (document.activeElement?.matches("input, textarea") ? document.activeElement : null);
+  let due, holder;
   new MutationObserver(() => {
-    const field = document.querySelector(`${keyed("focus-")} :is(${STREAMLIT.textFields})`);
-    if (!field || met.has(field)) return;
-    met.add(field);
-    if (!document.activeElement?.matches("input, textarea")) field.focus();
+    for (const field of document.querySelectorAll(`${keyed("focus-")} :is(${STREAMLIT.textFields})`)) {
+      if (!met.has(field)) met.add(field), (due = field), (holder = typing());
+    }
+    if (!due || holder?.isConnected) return;
+    if (!typing()) due.focus();
+    due = null;
   }).observe(document.body, { childList: true, subtree: true });
 }
 
