@@ -63,18 +63,19 @@ function pressOnEnter() {
 }
 
 // A field in a container whose key starts with "focus-" is the one thing that its page asks for, so
-// it takes the cursor as it appears. If that is in another field, it waits for that one to go.
+// it takes the cursor as it appears, unless that is in another field. While the page is redrawn, the
+// last such field can linger, and the new one may not be ready, so it is tried until it has had it.
 function focusNewFields() {
-  const met = new WeakSet();
-  const typing = () => (document.activeElement?.matches("input, textarea") ? document.activeElement : null);
-  let due, holder;
+  const met = new Set();
   new MutationObserver(() => {
-    for (const field of document.querySelectorAll(`${keyed("focus-")} :is(${STREAMLIT.textFields})`)) {
-      if (!met.has(field)) met.add(field), (due = field), (holder = typing());
-    }
-    if (!due || holder?.isConnected) return;
-    if (!typing()) due.focus();
-    due = null;
+    const fields = [...document.querySelectorAll(`${keyed("focus-")} :is(${STREAMLIT.textFields})`)];
+    const keys = fields.map(keyOf);
+    for (const key of met) if (!keys.includes(key)) met.delete(key);
+    const field = fields.find((each) => !met.has(keyOf(each)));
+    if (!field) return;
+    const active = document.activeElement;
+    if (fields.includes(active) || !active?.matches("input, textarea")) field.focus();
+    if (document.activeElement?.matches("input, textarea")) met.add(keyOf(field));
   }).observe(document.body, { childList: true, subtree: true });
 }
 
