@@ -21,6 +21,7 @@ WITH_DRAWS = {
     "columns": "time,sim_1,sim_2,sim_3\n0,1,1,1\n1,.9,.7,.8\n2,.6,.4,.5\n5,.4,.1,.3",
     "rows": "draw,0,1,2,5\n1,1,.9,.6,.4\n2,1,.7,.4,.1\n3,1,.8,.5,.3",
     "long": "\n".join(["draw,time,survival", *LONG]),
+    "numbered with decimals": "\n".join(["sim,time,S", *(r.replace(",", ".0,", 1) for r in LONG)]),
     "long by time": "\n".join([".draw,t,value", *sorted(LONG, key=lambda row: row[2])]),
 }
 STACKED = "arm,time,surv\nA,0,1\nA,1,.9\nA,5,.6\nB,0,1\nB,1,.8\nB,2,.5\nB,5,.3"
@@ -109,6 +110,7 @@ def test_many_numbered_columns_are_draws(read):
         ("time,mean,draw1,draw2\n1,.8,90,70", "every curve in percent"),
         ("draw,time,surv\n1,1,.9\n1,2,.8\n2,1,.9\n2,3,.8", "“draw 2”, from line 4"),
         ("draw,1,2,5\n1,.9,.8,.7\n1,.8,.5,.3", "comes twice"),
+        ("draw,1,2,5,10y\n1,.9,.8,.7,.6", "line 1 has “10y”"),
         ("time,hazard\n1,.2\n2,.1", "needs survival"),
     ],
 )

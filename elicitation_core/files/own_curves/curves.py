@@ -24,6 +24,7 @@ from elicitation_core.files.tables.table import (
     MAX_LEVELS,
     ChosenColumn,
     FileTable,
+    code,
     has_number,
     is_missing,
     quoted,
@@ -160,8 +161,10 @@ def _labelled(table: FileTable, draw: ChosenColumn) -> dict[str, list[int]]:
     if not draw:
         return {f"line {line}": [i] for i, line in enumerate(table.lines)}
     found, column = defaultdict(list), table.column(draw)
-    for i, cell in enumerate(table.cells(column)):
-        found[f"{table.written[column]} {cell}".strip() if cell.isdecimal() else cell].append(i)
+    cells, header = table.cells(column), table.written[column]
+    names = {c: f"{header} {code(c)}".strip() if code(c).isdecimal() else c for c in set(cells)}
+    for i, cell in enumerate(cells):
+        found[names[cell]].append(i)
     if "" in found:
         raise table.refusal(column, found[""], "Say which draw each row is for.")
     return found
@@ -174,7 +177,9 @@ def _across(table: FileTable, layout: Layout) -> Curves:
     table = _one_group(table, layout)
     if not (places := numeric(table.written)):
         raise InputError("Across the page, the header must give each time as a plain number.")
-    columns, labelled = range(places[0], places[-1] + 1), _labelled(table, layout.draw)
+    # To the last header, so that a time which is not a number is refused, and not left out.
+    columns = range(places[0], max(i for i, head in enumerate(table.written) if head) + 1)
+    labelled = _labelled(table, layout.draw)
     for rows in labelled.values():
         if rows[1:]:
             problem = "That draw comes twice. Give the draws of one model for one arm."
@@ -197,16 +202,16 @@ def curves_in(table: FileTable, layout: Layout) -> Curves:
     if not layout.draw:
         places = {name: (rows, [table.column(name)] * len(rows)) for name in names}
     elif not (survival := layout.survival or only(names)):
-        raise _choose("Say which column has the draws' survival.", "survival", names)
+        raise _choose("Say which column has the draws' survival.", "survival", table.header)
     else:
         value, cells = table.column(survival), table.cells(time)
         places = {n: (r, [value] * len(r)) for n, r in _labelled(table, layout.draw).items()}
-        first, (rows, _) = next(iter(places.items()))
+        longest, (rows, _) = max(places.items(), key=lambda item: len(item[1][0]))
         for name, (own, _) in places.items():
             if [cells[i] for i in own] != [cells[i] for i in rows]:
                 raise InputError(
                     f"“{name}”, from line {table.lines[own[0]]}, does not have the same times as "
-                    f"“{first}”. Give every draw the same times, in the same order."
+                    f"“{longest}”. Give every draw the same times, in the same order."
                 )
     timed = table.only(rows)
     return Curves(table, _column(table, layout.time, timed.cells(time), timed.lines), dict(places))

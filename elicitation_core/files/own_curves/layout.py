@@ -14,7 +14,7 @@ from elicitation_core.files.tables.table import (
     bare,
     has_number,
 )
-from elicitation_core.numbers import SPELLINGS
+from elicitation_core.numbers import SPELLINGS, respelled, tidy
 
 TIME = r"t|(?!.*(surv|prob|cycle))(t|model|eval|followup)?(time\D*|(day|week|month|year|yr)s?)"
 CYCLE = r"\D*cycle\D*"
@@ -44,7 +44,8 @@ def says(pattern: str, name: str) -> bool:
 
 def numeric(cells: Sequence[str]) -> list[int]:
     """The places of the cells that are plain numbers."""
-    return [i for i, c in enumerate(cells) if any(s.fullmatch(c) for s in SPELLINGS.values())]
+    ways = SPELLINGS.values()
+    return [i for i, cell in enumerate(map(tidy, cells)) if any(w.fullmatch(cell) for w in ways)]
 
 
 def counts_up(cells: Sequence[str]) -> bool:
@@ -59,12 +60,14 @@ def every_sheet(_: list[str]) -> int:
 
 
 def likely_header(grid: Grid) -> int:
-    """The first line of numbers if they rise, as times or draws' numbers do, or else of words."""
+    """The first line of numbers, if they are times or draws' numbers, or else a line of words."""
     words = grid.likely_header(lambda row: sum(says(f"{TIME}|{DRAW}|{BEST}", c) for c in row))
     for line, row in zip(grid.lines[:TITLE_ROWS], grid.rows, strict=False):
         if len(places := numeric(row)) > 2:
+            if says(f"{DRAW}|{TIME}", row[0]):
+                return line
             with suppress(ValueError):
-                numbers = [float(row[i].replace(",", ".")) for i in places]
+                numbers = [float(respelled(tidy(row[i]).replace(",", "."), ".")) for i in places]
                 if numbers == sorted(set(numbers)):
                     return line
             break
