@@ -93,11 +93,9 @@ def prepare(m):
     arms = {named(name): arm for name, arm in ec.read_survival(VETERAN).items()}
     endpoint = Endpoint(kind="other", own_name=named("Endpoint"), own_outcome=named("alive"))
     sites = {name: {named("Site"): [named("North")] * len(arm)} for name, arm in arms.items()}
-    m.lead(
-        data.add_trial(
-            named("Trial"), "days", TrialPart(arms, endpoint, named("Subgroup"), sites, [SAID])
-        )
-    )
+    part = TrialPart(arms, endpoint, named("Subgroup"), sites, [SAID])
+    part = part._replace(correlations=dict.fromkeys(arms, 0.5))
+    m.lead(data.add_trial(named("Trial"), "days", part))
     traced = reconstruct_survival([0, 5, 10], [1, 0.8, 0.5], [0], [50])
     m.lead(data.add_trial(named("Paper"), "days", TrialPart.traced([(named("Traced"), traced)])))
     first, second = (m.survival(arm, outcome=named("alive")) for arm in arms)

@@ -11,6 +11,7 @@ import pandas as pd
 
 from elicitation_core import Arm
 from elicitation_core.survival.characteristics import AGE, SEX
+from elicitation_core.survival.correlation import endpoint_correlation
 from elicitation_core.survival.evidence import DAYS
 from shelf_workshop.demo.cast import Character, Opinion
 from shelf_workshop.workshop.commands import data, panel, setup
@@ -139,16 +140,22 @@ CAST = (
 def trial(cut_years: float | None = CUT_YEARS) -> list[TrialPart]:
     """Each endpoint for all patients and for each subgroup, in years."""
     patients, parts = pd.read_csv(FILE), []
+
+    def arm_of(rows: pd.DataFrame, prefix: str) -> Arm:
+        arm = Arm(rows[f"{prefix}_days"] / DAYS["years"], rows[f"{prefix}_event"])
+        return arm if cut_years is None else arm.cut(cut_years)
+
     for prefix, endpoint in ENDPOINTS.items():
         for subgroup in ("", FEW, MANY):
             rows = patients[patients.nodes == subgroup] if subgroup else patients
-            arms, kept = {}, {}
+            arms, kept, correlations = {}, {}, {}
             for name in (CONTROL, TREATED):
                 own = rows[rows.arm == name]
-                arm = Arm(own[f"{prefix}_days"] / DAYS["years"], own[f"{prefix}_event"])
-                arms[name] = arm if cut_years is None else arm.cut(cut_years)
+                arms[name] = arm_of(own, prefix)
                 kept[name] = {AGE: tuple(map(float, own.age)), SEX: tuple(own.sex)}
-            parts.append(TrialPart(arms, endpoint, subgroup, kept))
+                if endpoint != OVERALL:
+                    correlations[name] = endpoint_correlation(arms[name], arm_of(own, "os"))
+            parts.append(TrialPart(arms, endpoint, subgroup, kept, correlations=correlations))
     return parts
 
 

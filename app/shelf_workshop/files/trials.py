@@ -7,7 +7,9 @@ from typing import NamedTuple
 from elicitation_core.errors import InputError
 from elicitation_core.files.tables.table import FileTable, bare, code, has_number, is_missing
 from elicitation_core.files.trial import Choices, Trial, interpret
+from elicitation_core.files.trial.linking import linked
 from elicitation_core.survival.characteristics import AGE, SEX
+from elicitation_core.survival.correlation import endpoint_correlation
 from elicitation_core.survival.evidence import DAYS, TimeUnit
 from shelf_workshop.workshop.questions.datasets import TrialPart
 from shelf_workshop.workshop.questions.endpoints import Endpoint, EndpointKind
@@ -150,18 +152,39 @@ def parts(read: Sequence[EndpointRead], names: Names) -> list[TrialPart]:
     if {AGE, SEX} & set(names.characteristics.values()):
         raise InputError(f"Choose “{AGE}” and “{SEX}” above, and give these other names.")
     unit = stated_unit(read)
+    named = list(zip(read, names.endpoints, strict=True))
+    overall = next((found.groups for found, endpoint in named if endpoint.kind == "overall"), {})
     return [
         _part(trial, names, unit)._replace(
-            endpoint=endpoint, subgroup=names.subgroups[subgroup] if subgroup else ""
+            endpoint=endpoint,
+            subgroup=names.subgroups[subgroup] if subgroup else "",
+            correlations=_correlations(trial, overall.get(subgroup), names),
         )
-        for found, endpoint in zip(read, names.endpoints, strict=True)
+        for found, endpoint in named
         for subgroup, trial in found.groups.items()
     ]
 
 
-def _part(trial: Trial, names: Names, unit: TimeUnit | None) -> TrialPart:
+def _arms(trial: Trial, names: Names) -> dict[str, str]:
+    """The file's name for each arm that it has, by the facilitator's."""
     spelt = {code(arm): arm for arm in trial.arms}
-    arms = {new: spelt[code(old)] for old, new in names.arms.items() if code(old) in spelt}
+    return {new: spelt[code(old)] for old, new in names.arms.items() if code(old) in spelt}
+
+
+def _correlations(trial: Trial, overall: Trial | None, names: Names) -> dict[str, float | None]:
+    if overall is None or overall is trial:
+        return {}
+    ours, theirs = _arms(trial, names), _arms(overall, names)
+    pairs = {
+        new: linked(trial.arms[old], trial.origins[old], overall.arms[same], overall.origins[same])
+        for new, old in ours.items()
+        if (same := theirs.get(new)) is not None
+    }
+    return {arm: endpoint_correlation(*pair) for arm, pair in pairs.items() if pair}
+
+
+def _part(trial: Trial, names: Names, unit: TimeUnit | None) -> TrialPart:
+    arms = _arms(trial, names)
     reading = [
         f"Arm “{old}” is called “{new}”." for new, old in arms.items() if code(old) != code(new)
     ]

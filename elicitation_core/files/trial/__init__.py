@@ -24,6 +24,7 @@ from elicitation_core.files.tables.table import (
 )
 from elicitation_core.files.trial import characteristics, codes, columns, dates, doubts, units
 from elicitation_core.files.trial.columns import ColumnRole
+from elicitation_core.files.trial.linking import Origins, identifier_column
 from elicitation_core.survival.arm import Arm
 from elicitation_core.survival.characteristics import Characteristic
 from elicitation_core.survival.evidence import DAYS, TimeUnit
@@ -66,6 +67,7 @@ class Trial:
     characteristics: dict[str, dict[str, Characteristic]]
     unit: TimeUnit | None
     reading: list[str]
+    origins: dict[str, Origins]
 
 
 class InvalidRowsError(UndecidedError):
@@ -185,6 +187,7 @@ def interpret(written: FileTable, choices: Choices) -> Trial:
     keep, taken = choices.keep, [i for role, i in roles.items() if role not in ("start", "count")]
     stored = [*(table.header[i] for i in taken), keep.age, keep.sex, *keep.others]
     reading.append(f"Only {quoted(dict.fromkeys(filter(None, stored)), 20)} are stored.")
+    identifier = identifier_column(table, choices.ignore)
     return Trial(
         {
             name: Arm(times[rows], events[rows], None if weights is None else weights[rows])
@@ -196,6 +199,7 @@ def interpret(written: FileTable, choices: Choices) -> Trial:
         },
         unit or ("days" if "start" in roles else None),
         reading,
+        {name: Origins.of(table, rows, identifier) for name, rows in members.items()},
     )
 
 

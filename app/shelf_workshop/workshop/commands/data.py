@@ -60,6 +60,7 @@ def _as_named_in(trial: Sequence[DatasetFacts], part: TrialPart) -> TrialPart:
         subgroup=subgroups.get(code(part.subgroup), part.subgroup),
         characteristics=respelt(part.characteristics),
         digitised=respelt(part.digitised),
+        correlations=respelt(part.correlations),
     )
 
 
@@ -83,6 +84,9 @@ def stored(part: TrialPart, name: str, time_unit: TimeUnit) -> tuple[Dataset, Da
         "subgroup": line(part.subgroup, "the subgroup's name", required=False),
         "reading": tuple(map(printable, part.reading)),
         "digitised": relabelled(part.digitised),
+        "correlations": {
+            arm: round(r, 3) for arm, r in relabelled(part.correlations).items() if r is not None
+        },
     }
     return dataset, DatasetFacts.of(dataset, name, time_unit).model_copy(update=described)
 

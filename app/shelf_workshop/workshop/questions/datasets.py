@@ -87,6 +87,8 @@ class TrialPart(NamedTuple):
     # How the file was read, for the record.
     reading: Sequence[str] = ()
     digitised: Mapping[str, Digitised] | None = None
+    # By arm, with overall survival in the same subgroup. None where it is undefined.
+    correlations: Mapping[str, float | None] | None = None
 
     @classmethod
     def traced(
@@ -107,6 +109,8 @@ class DatasetFacts(Model):
     """What the log says of a dataset: one endpoint of a trial, in one subgroup or in all patients.
 
     `name` is the trial's. `digitised` holds the curve behind each reconstructed arm.
+    `correlations` holds each arm's `endpoint_correlation` with overall survival in the same
+    subgroup, if it could be found at upload: stored patients are sorted, and cannot be linked.
     """
 
     digest: Id
@@ -120,6 +124,7 @@ class DatasetFacts(Model):
     trial: Id = ""
     endpoint: Endpoint | None = None
     subgroup: Label = ""
+    correlations: dict[Label, Annotated[float, Field(ge=-1, le=1)]] = {}
 
     @classmethod
     def of(cls, dataset: Dataset, name: str, time_unit: TimeUnit) -> "DatasetFacts":
