@@ -8,6 +8,7 @@ from elicitation_core.files.bayesian import for_expertsurv, for_survextrap
 from elicitation_core.files.digitised import read_at_risk, read_curve
 from elicitation_core.files.excalibur import read_excalibur, write_excalibur
 from elicitation_core.files.life_table import read_life_table
+from elicitation_core.files.own_curves import read_own_curves
 from elicitation_core.files.shelf_csv import read_shelf_csv
 from elicitation_core.files.snippets import snippets
 from elicitation_core.files.trial import read_survival
@@ -27,6 +28,7 @@ from elicitation_core.survival.comparison import compare_arms
 from elicitation_core.survival.draws import survival_draws
 from elicitation_core.survival.kaplan_meier import kaplan_meier
 from elicitation_core.survival.models import fit_survival_models
+from elicitation_core.survival.own_model import OwnCurves
 from elicitation_core.survival.pairing import pair_endpoints
 from elicitation_core.survival.population import Cohort
 from elicitation_core.survival.reconstruction import reconstruct_survival
@@ -45,6 +47,7 @@ __all__ = [
     "InputError",
     "Item",
     "Judgement",
+    "OwnCurves",
     "Study",
     "__version__",
     "classical_model",
@@ -70,6 +73,7 @@ __all__ = [
     "read_curve",
     "read_excalibur",
     "read_life_table",
+    "read_own_curves",
     "read_shelf_csv",
     "read_survival",
     "reconstruct_survival",

@@ -4,8 +4,6 @@ from itertools import product
 from unittest.mock import patch
 
 import elicitation_core as ec
-from shelf_workshop.workshop.queries.modelling import Settings
-from shelf_workshop.workshop.commands.modelling import choose_models
 from shelf_workshop.charts import matplotlib_backend
 from shelf_workshop.documents.document import Bullets, Exhibit, Heading, Paragraph
 from shelf_workshop.documents.exports import WRITERS
@@ -18,14 +16,15 @@ from shelf_workshop.workshop.commands import (
     meeting,
     panel,
     relating,
-    reporting,
     results,
     setup,
 )
+from shelf_workshop.workshop.commands.modelling import choose_models
 from shelf_workshop.workshop.events import Place
 from shelf_workshop.workshop.meeting import rio
 from shelf_workshop.workshop.meeting.protocols import PROTOCOLS, SHELF
 from shelf_workshop.workshop.meeting.seats import Person
+from shelf_workshop.workshop.queries.modelling import Settings
 from shelf_workshop.workshop.questions import relations
 from shelf_workshop.workshop.questions.asking.bins import even_edges
 from shelf_workshop.workshop.questions.asking.four_step import FourStepMethod

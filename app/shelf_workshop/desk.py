@@ -12,7 +12,6 @@ import streamlit as st
 from elicitation_core.distributions.forms import Distribution
 from elicitation_core.survival.arm import Arm
 from elicitation_core.survival.comparison import ArmComparison
-from shelf_workshop.workshop.queries.modelling import Settings
 from elicitation_core.survival.models import SurvivalModels
 from elicitation_core.survival.population import Cohort, LifeTable
 from elicitation_core.survival.selection import Analysis
@@ -26,6 +25,7 @@ from shelf_workshop.workshop.privacy.anonymity import Doubt
 from shelf_workshop.workshop.privacy.erasure import Erasure, Preview
 from shelf_workshop.workshop.privacy.session import Session
 from shelf_workshop.workshop.privacy.views import Console, Member
+from shelf_workshop.workshop.queries.modelling import Settings
 from shelf_workshop.workshop.queries.scores import Panel
 from shelf_workshop.workshop.questions.quantities import Survival
 from shelf_workshop.workshop.service.store import Holder

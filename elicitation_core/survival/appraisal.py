@@ -100,7 +100,7 @@ class Trace(Model):
 
 @dataclass(frozen=True)
 class BestEstimate:
-    """A candidate's curve from all causes. `population` is given only if the model leaves it out."""
+    """A candidate's curve from all causes. It has a `population` if the model leaves that out."""
 
     label: str
     model: Extrapolation
@@ -196,3 +196,5 @@ class DrawsSummary(Model):
     discounted_mean: Spread
     base: Trace | None = None
     base_means: tuple[float, float] | None = None
+    # Whether the best fit is too low to reach the median, even with no hazard left.
+    base_is_capped: bool = False

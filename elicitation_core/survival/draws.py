@@ -155,7 +155,7 @@ class Aim:
     @cached_property
     def _spared(self) -> Array:
         """The logarithm of the share who escape other causes, in each interval between times."""
-        return np.diff(log_spared(self.background, self._times[0], self._times))
+        return np.asarray(np.diff(log_spared(self.background, self._times[0], self._times)))
 
     @property
     def origin(self) -> float:
@@ -169,11 +169,11 @@ class Aim:
         reached = 1 if self.conditional else kaplan_meier(self.arm.beyond(self.given)).at(end).upper
         if high > (most := float(np.exp(self._spared[0]) * reached)):
             limit = "the trial and the life table allow" if self.background else "the trial allows"
-            start = "" if self.conditional else " from the trial's upper 95% limit"
+            basis = "" if self.conditional else " from the trial's upper 95% limit"
             return (
                 "The experts expect more survivors than "
                 f"{'the life table allows' if self.conditional else limit}. {self._even}, "
-                f"{percent(most)} would be left at T{start}, and the experts' 95th percentile is "
+                f"{percent(most)} would be left at T{basis}, and the experts' 95th percentile is "
                 f"{percent(high)}."
             )
         spans = zip(pairwise(self._times[1:]), self.later, self._spared[1:], strict=True)
@@ -235,7 +235,7 @@ class Aim:
                 "The experts' distribution must lie between 0 and 1. Fit it with bounds=(0, 1)."
             )
         if self.conflict:
-            raise ConflictError(f"{self.conflict} So {model.called} gives no curves, and nor would any other.")
+            raise ConflictError(f"{self.conflict} So neither {model.called} nor any other will do.")
         parameters = _usable(model, n, self._times[-1], generator)
         limits = np.exp(self._log_limits(model, parameters))
         correlation = self._correlation(model, parameters)

@@ -1,7 +1,7 @@
 """Pairing two endpoints' curves, so that progression-free survival never passes overall."""
 
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -48,9 +48,9 @@ def in_rank_order(curves: Curves, wanted: Rows) -> Rows:
 
 
 def kept_under(whole: Curves, part: Curves, generator: np.random.Generator) -> Rows:
-    """Return an order for the part's curves in which as few as possible pass the whole at T."""
+    """Return the order in which the part's curves pass the whole's at T as little as can be."""
     time = [max(whole.target, part.target)]
-    return swapped(part.at(time)[:, 0], whole.at(time)[:, 0], generator)
+    return swapped(part.at(time)[:, 0], whole.at(time)[:, 0], generator, least_excess=True)
 
 
 def pair_endpoints(
@@ -84,5 +84,6 @@ def pair_endpoints(
     part = progression_free.take(in_rank_order(progression_free, wanted))
     part = part.take(kept_under(overall, part, generator))
     lowering = Lowering.of(overall.survival, part.survival, times)
-    lowered = replace(part, survival=np.minimum(part.survival, overall.survival))
-    return overall, PairedDraws(**vars(lowered) | {"lowering": lowering})
+    lowered = {"survival": np.minimum(part.survival, overall.survival), "lowering": lowering}
+    fields: dict[str, Any] = vars(part) | lowered
+    return overall, PairedDraws(**fields)

@@ -92,13 +92,11 @@ def to_bending(factor: float) -> str:
 
 
 def to_repeats(means: Mapping[str, float]) -> dict[str, Exclusion]:
-    """Of flexible models that pass, best fit first: those that repeat a better one of their kind."""
+    """Of the models that pass, best fit first: the flexible ones that repeat one of their kind."""
     kept, repeats = list[str](), {}
     for name, mean in means.items():
         kind = LIFETIMES[name].kind
-        alike = (
-            k for k in kept if LIFETIMES[k].kind == kind and abs(mean / means[k] - 1) <= ALIKE
-        )
+        alike = (k for k in kept if LIFETIMES[k].kind == kind and abs(mean / means[k] - 1) <= ALIKE)
         if kind != "standard" and (better := next(alike, None)):
             reason = (
                 f"It passes, but adds nothing to {LIFETIMES[better].label}, which fits better: "

@@ -1,5 +1,7 @@
 """Giving values to rows, so that neither the values' distribution nor the rows' changes."""
 
+from collections import deque
+
 import numpy as np
 from numpy.typing import NDArray
 from scipy import special
@@ -20,11 +22,14 @@ def joined(leader: Rows, correlation: float, generator: np.random.Generator) -> 
     return ranks(correlation * scores + np.sqrt(1 - correlation**2) * generator.normal(size=n))
 
 
-def swapped(values: Array, limits: Array, generator: np.random.Generator) -> Rows:
+def swapped(
+    values: Array, limits: Array, generator: np.random.Generator, least_excess: bool = False
+) -> Rows:
     """Return which value each row takes, so that as few as possible are above their row's limit.
 
     From the highest value down, one that is too high for its row is swapped with the lower value
-    of a row, chosen at random, that can take it.
+    of a row, chosen at random, that can take it. One that no row can take goes to the lowest limit,
+    where it costs no other value its place or, with `least_excess`, to the highest.
 
     >>> swapped(np.array([3.0, 1, 2]), np.array([1.0, 5, 2]), np.random.default_rng(1)).tolist()
     [1, 0, 2]
@@ -33,20 +38,25 @@ def swapped(values: Array, limits: Array, generator: np.random.Generator) -> Row
     if np.all(values <= limits):
         return np.arange(n)
     held, holder, is_settled = list(range(n)), list(range(n)), [False] * n
-    waiting, able = limits.argsort().tolist(), list[int]()
+    waiting, able = deque[int](limits.argsort().tolist()), list[int]()
     value, limit, chances = values.tolist(), limits.tolist(), generator.random(n).tolist()
+
+    def partner(wanted: float) -> int:
+        while waiting and limit[waiting[-1]] >= wanted:
+            able.append(waiting.pop())
+        if not able:
+            return waiting.pop() if least_excess else waiting.popleft()
+        # Each row leaves the list once, so there is a chance for each.
+        at = int(chances.pop() * len(able))
+        able[at], able[-1] = able[-1], able[at]
+        return able.pop()
+
     for each in (-values).argsort(kind="stable").tolist():
         row = holder[each]
-        while value[each] > limit[row]:
-            while waiting and limit[waiting[-1]] >= value[each]:
-                able.append(waiting.pop())
-            if not able:
-                break
-            # Each row leaves the list once, so no chance is used twice.
-            at = int(chances.pop() * len(able))
-            able[at], able[-1] = able[-1], able[at]
-            if not is_settled[other := able.pop()]:
-                held[row], held[other] = held[other], each
-                holder[held[row]], row = row, other
+        if value[each] > limit[row]:
+            while is_settled[other := partner(value[each])]:
+                pass
+            held[row], held[other] = held[other], each
+            holder[held[row]], row = row, other
         is_settled[row] = True
     return np.array(held)

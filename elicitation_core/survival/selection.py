@@ -272,7 +272,7 @@ class Analysis:
         return uploaded, proposal.to_straying(float(np.mean(outside)))
 
     def _bending(self, model: Extrapolation) -> tuple[float | None, str]:
-        """Its median k, and any objection to that. A conflict with the trial is no model's fault."""
+        """Its median k, and any objection to that. A true conflict is no model's fault."""
         if self.is_unaided or self.conflict:
             return None, ""
         try:
@@ -313,8 +313,7 @@ class Analysis:
             floored=curves.floored,
             mean=mean,
             discounted_mean=discounted,
-            base=Trace(
-                times=fine.tolist(), survival=[float(f"{s:.7g}") for s in base.at(fine)[0]]
-            ),
+            base=Trace(times=fine.tolist(), survival=[float(f"{s:.7g}") for s in base.at(fine)[0]]),
+            base_is_capped=base.floored > 0,
             base_means=[float(means[0]) for means in self._means(base.at)],
         )

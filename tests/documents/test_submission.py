@@ -12,8 +12,6 @@ from python_calamine import CalamineWorkbook
 import elicitation_core as ec
 from elicitation_core import InputError
 from elicitation_core.survival.appraisal import Exclusion
-from shelf_workshop.workshop.queries.modelling import Settings
-from shelf_workshop.workshop.commands.modelling import choose_models
 from shelf_workshop.documents.exports import download
 from shelf_workshop.documents.sections.selection import ratios
 from shelf_workshop.workshop.commands import (
@@ -27,7 +25,9 @@ from shelf_workshop.workshop.commands import (
     setup,
 )
 from shelf_workshop.workshop.commands import meeting as moves
+from shelf_workshop.workshop.commands.modelling import choose_models
 from shelf_workshop.workshop.privacy.redaction import redacted
+from shelf_workshop.workshop.queries.modelling import Settings
 from shelf_workshop.workshop.questions.datasets import TrialPart
 from shelf_workshop.workshop.questions.scales import PROPORTION
 from shelf_workshop.workshop.service import live
@@ -94,9 +94,7 @@ def test_every_exclusion_needs_a_reason_and_none_remaining_is_said_plainly(meeti
     def exclude_all(reason):
         excluded = dict.fromkeys(analysis.models, Exclusion(step=1, reason=reason))
         meeting.lead(
-            choose_models(
-                quantity, 0, basis, horizon=1825, discount=0.035, excluded=excluded
-            )
+            choose_models(quantity, 0, basis, horizon=1825, discount=0.035, excluded=excluded)
         )
 
     with pytest.raises(InputError, match="why Exponential is excluded"):

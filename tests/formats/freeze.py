@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import get_args
 
 from elicitation_core import Arm
+from elicitation_core.survival.curve_table import CurveTable
 from elicitation_core.survival.population import Summary
 from shelf_workshop import demo
 from shelf_workshop.demo import colon
@@ -26,6 +27,7 @@ from shelf_workshop.workshop.commands import (
     training,
 )
 from shelf_workshop.workshop.commands import meeting as moves
+from shelf_workshop.workshop.commands.modelling import remove_curves, upload_curves
 from shelf_workshop.workshop.events import FORMAT, Event
 from shelf_workshop.workshop.meeting.later_cuts import OnCut
 from shelf_workshop.workshop.meeting.rules import Rule
@@ -128,7 +130,13 @@ def _appraisal(store):
         m.send(expert, panel.declare(person(m.state.name(expert))))
     m.lead(training.record_training(date(2026, 1, 5), ["probability"], m.experts, "A webinar."))
     m.lead(discussion.judge_hazard(m.standard, "net", "increase"))
+    m.lead(discussion.judge_arm(m.test, "waning", "wanes"))
+    m.lead(discussion.time_waning(m.test, (4, 6), colon.CONTROL))
     m.until("record")
+    for label in ("Withdrawn", "Joint model"):
+        table = CurveTable.of([0, 3, 20], [1, 0.7, 0.2], [[1, 0.72, 0.25], [1, 0.68, 0.15]])
+        m.lead(upload_curves(m.standard, label, table, time_unit="years", has_other_causes=True))
+    m.lead(remove_curves(next(iter(m.state.own_curves))))
     for name, years in (("Wrong", 4), ("Interim", 5)):
         m.lead(later_cuts.add_cut(trial, name, "years", *colon.trial(years)))
     wrong, cut = m.state.later_cuts.values()

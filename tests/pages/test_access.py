@@ -32,7 +32,8 @@ from tests.server import Server
 COMMANDS = {
     "host": "archive change_link",
     "recorder": "write_item remove_item answer_comment choose_models judge_relation "
-    "give_probabilities explain judge_arm judge_hazard write_point write_note post",
+    "give_probabilities explain judge_arm judge_hazard write_point write_note post "
+    "time_waning upload_curves remove_curves",
     "expert": "confirm_reading comment review_record declare reflect respond answer_lesson submit "
     "decline keep post",
 }

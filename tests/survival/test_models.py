@@ -5,8 +5,8 @@ from scipy import special, stats
 
 import elicitation_core as ec
 from elicitation_core.survival.catalogue import LIFETIMES, named
+from elicitation_core.survival.lifetime import Lifetime, Positive, Share
 from elicitation_core.survival.lifetimes import Exponential, Weibull
-from elicitation_core.survival.lifetime import Lifetime, Parameter, Positive
 from elicitation_core.survival.models import widest_spread
 from tests.figures import DATASETS, VETERAN, reference
 
@@ -123,11 +123,6 @@ def test_bunched_deaths_extrapolate_to_finite_figures():
 def test_an_arm_with_no_events_has_no_models():
     with pytest.raises(ec.InputError, match="no events"):
         ec.fit_survival_models(ec.Arm([1, 2], [0, 0]))
-
-
-class Share(Parameter):
-    def reported(self, searched, unit):
-        return special.expit(searched)
 
 
 class Mixture(Lifetime):

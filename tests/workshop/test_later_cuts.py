@@ -15,7 +15,6 @@ from typer.testing import CliRunner
 import elicitation_core as ec
 from elicitation_core import InputError
 from elicitation_core.survival.appraisal import Exclusion
-from shelf_workshop.workshop.commands.modelling import choose_models
 from shelf_workshop.charts import matplotlib_backend
 from shelf_workshop.cli import cli
 from shelf_workshop.demo import colon
@@ -32,6 +31,7 @@ from shelf_workshop.workshop.commands import (
     reporting,
     setup,
 )
+from shelf_workshop.workshop.commands.modelling import choose_models
 from shelf_workshop.workshop.meeting.later_cuts import OnCut
 from shelf_workshop.workshop.meeting.seats import HOST
 from shelf_workshop.workshop.privacy.redaction import free_text, redacted

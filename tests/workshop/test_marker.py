@@ -14,10 +14,9 @@ import elicitation_core as ec
 from elicitation_core import InputError
 from elicitation_core.model import Model, Text
 from elicitation_core.survival.appraisal import Exclusion
+from elicitation_core.survival.curve_table import CurveTable
 from elicitation_core.survival.population import Summary
 from elicitation_core.survival.reconstruction import reconstruct_survival
-from shelf_workshop.workshop.queries.modelling import Settings
-from shelf_workshop.workshop.commands.modelling import choose_models
 from shelf_workshop.documents.exports import EXPORTS, download
 from shelf_workshop.documents.sections.record import record
 from shelf_workshop.workshop.commands import (
@@ -37,6 +36,7 @@ from shelf_workshop.workshop.commands import (
     training,
 )
 from shelf_workshop.workshop.commands import meeting as moves
+from shelf_workshop.workshop.commands.modelling import choose_models, upload_curves
 from shelf_workshop.workshop.events import Entry
 from shelf_workshop.workshop.meeting.later_cuts import OnCut
 from shelf_workshop.workshop.meeting.protocols import SHELF
@@ -44,6 +44,7 @@ from shelf_workshop.workshop.meeting.seats import HOST, Person
 from shelf_workshop.workshop.privacy.erasure import Erasure
 from shelf_workshop.workshop.privacy.redaction import free_text, redacted
 from shelf_workshop.workshop.privacy.session import Session
+from shelf_workshop.workshop.queries.modelling import Settings
 from shelf_workshop.workshop.questions import relations as rel
 from shelf_workshop.workshop.questions.datasets import Dataset, TrialPart
 from shelf_workshop.workshop.questions.endpoints import Endpoint
@@ -170,7 +171,15 @@ def play(store):
     m.lead(agreeing.close(quantity, SAID, SAID))
     m.lead(agreeing.explain(quantity, 1, SAID))
     m.until("record")
-    analysis, basis = m.workshop.analysis(m.state.seat("recorder"), quantity, 0, Settings(1825, 0.035))
+    asked = m.state.elicitations[quantity].quantity.survival
+    (control,) = {arm.name for arm in m.state.datasets[asked.dataset].arms} - {asked.arm}
+    m.lead(discussion.judge_hazard(quantity, "waning", "wanes"))
+    m.lead(discussion.time_waning(quantity, (200, 400), control))
+    table = CurveTable.of([0, 150, 2000], [1, 0.3, 0.01])
+    m.lead(upload_curves(quantity, named("Joint"), table, time_unit="days", has_other_causes=True))
+    analysis, basis = m.workshop.analysis(
+        m.state.seat("recorder"), quantity, 0, Settings(1825, 0.035)
+    )
     appraisal, excluded = analysis.appraisal, {"step": 1, "reason": SAID}
     dropped = {name: Exclusion(**excluded) for name in appraisal.candidates if name != "exp"}
     m.lead(
@@ -199,7 +208,7 @@ def play(store):
             basis,
             horizon=1825,
             discount=0.035,
-            excluded=dropped,
+            excluded={name: why for name, why in dropped.items() if name not in analysis.own},
             why_kept={"exp": SAID},
             on=OnCut(cut.id, True),
         )

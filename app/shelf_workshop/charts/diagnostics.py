@@ -30,7 +30,9 @@ def log_cumulative_hazard(arms: Mapping[str, Evidence], survival: Survival) -> C
         if not (shown := (times > 0) & (alive > 0) & (alive < 1)).any():
             continue
         x, y = np.log10(times[shown]), np.log10(-np.log(alive[shown]))
-        lines.append(Line(np.repeat(x, 2)[1:].tolist(), np.repeat(y, 2)[:-1].tolist(), colour, name))
+        lines.append(
+            Line(np.repeat(x, 2)[1:].tolist(), np.repeat(y, 2)[:-1].tolist(), colour, name)
+        )
         reached = alive[np.searchsorted(times, tabled, "right") - 1]
         rows.append([name, *(amount(abs(np.log(s)), 3) if s else "–" for s in reached)])
     if not lines:
@@ -51,13 +53,15 @@ def smoothed_hazard(appraisal: Appraisal, shown: Sequence[str], survival: Surviv
     if (smoothed := appraisal.smoothed) is None:
         return None
     times = np.linspace(0, smoothed.times[-1], 101)[1:]
-    top, tabled = 1.2 * max(smoothed.upper), times[9::30]
+    top, tabled = 1.8 * max(smoothed.hazard), times[9::30]
     lines, rows = [], []
     for name, colour in models.colours(shown).items():
         best = appraisal.best_estimate(name)
         hazard = best.hazard(times)
         drawn = hazard < 10 * top
-        lines.append(Line(times[drawn].tolist(), hazard[drawn].tolist(), colour, best.label, width=2))
+        lines.append(
+            Line(times[drawn].tolist(), hazard[drawn].tolist(), colour, best.label, width=2)
+        )
         rows.append([best.label, *map(models.rate, best.hazard(tabled))])
     observed = np.interp(tabled, smoothed.times, smoothed.hazard)
     return Chart(
@@ -66,7 +70,7 @@ def smoothed_hazard(appraisal: Appraisal, shown: Sequence[str], survival: Surviv
         time_axis(survival, smoothed.times[-1]),
         Axis(f"Hazard per {survival.time_unit[:-1]}", 0, top),
         [
-            Area(smoothed.times, smoothed.lower, smoothed.upper, GREY),
+            Area(smoothed.times, smoothed.lower, [min(top, u) for u in smoothed.upper], GREY),
             *lines,
             Line(smoothed.times, smoothed.hazard, INK, "The trial, smoothed", width=3.5),
         ],

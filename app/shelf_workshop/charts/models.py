@@ -7,8 +7,8 @@ import numpy as np
 
 from elicitation_core.arrays import Array
 from elicitation_core.numbers import amount, number, percent
-from elicitation_core.survival.catalogue import LIFETIMES
 from elicitation_core.survival.appraisal import BestEstimate
+from elicitation_core.survival.catalogue import LIFETIMES
 from elicitation_core.survival.evidence import Evidence
 from elicitation_core.survival.models import SurvivalModel, SurvivalModels
 from shelf_workshop.charts.spec import (

@@ -10,10 +10,8 @@ from elicitation_core.arrays import Array
 from elicitation_core.distributions.forms import Distribution
 from elicitation_core.numbers import amount, ordinal, percent
 from elicitation_core.survival.appraisal import CHECK_LEVELS, Appraisal, DrawsSummary
-from elicitation_core.survival.catalogue import LIFETIMES
 from elicitation_core.survival.evidence import Evidence
 from elicitation_core.survival.means import Spread
-from elicitation_core.survival.models import SurvivalModel
 from shelf_workshop.charts import models
 from shelf_workshop.charts.ruler import log_ticks
 from shelf_workshop.charts.spec import (
@@ -73,7 +71,9 @@ def _population(appraisal: Appraisal, hazard: bool) -> list[Mark]:
     return [Line(trace.times, heights, INK, name, dashed=True, width=2)]
 
 
-def curves(appraisal: Appraisal, shown: Sequence[str], evidence: Evidence, survival: Survival) -> Chart:
+def curves(
+    appraisal: Appraisal, shown: Sequence[str], evidence: Evidence, survival: Survival
+) -> Chart:
     beside, rio = _population(appraisal, False), appraisal.rio
     if survival.given is None and appraisal.observed_at is None:
         ends = [100 * rio.lower, 100 * rio.upper]
@@ -88,7 +88,12 @@ def hazards(appraisal: Appraisal, shown: Sequence[str], survival: Survival) -> C
     marked = {"Data end": appraisal.end, "T": survival.target}
     beside = _population(appraisal, True)
     return models.hazard_curves(
-        _best(appraisal, shown), survival, appraisal.horizon, marked, end=appraisal.end, beside=beside
+        _best(appraisal, shown),
+        survival,
+        appraisal.horizon,
+        marked,
+        end=appraisal.end,
+        beside=beside,
     )
 
 
@@ -236,9 +241,9 @@ def drawn_hazard(summary: DrawsSummary, appraisal: Appraisal, survival: Survival
     in_trial = upper[np.array(middles) <= appraisal.end]
     top = float(max(1.3 * np.percentile(upper, 80), 1.05 * in_trial.max(initial=0)))
     added = " The general population's hazard is added to it." if appraisal.population else ""
-    how = "the model's hazard glides to k times its own" if summary.base else "the model's hazard is multiplied by k"
+    how = "glides to k times its own" if summary.base else "is multiplied by k"
     return Chart(
-        f"From the end of the data {how}. k has a median of "
+        f"From the end of the data the model's hazard {how}. k has a median of "
         f"{_factor(summary.factor)}.{later}{added} The nearer k is to 1, the less this model must "
         "bend to meet the experts' view."
         if appraisal.observed_at is None

@@ -13,7 +13,7 @@ _THINNED = slice(None, None, 10)
 
 def _hazard(times: Array, curve: Array, time: float) -> float:
     hazards = -np.diff(np.log(np.maximum(curve, 1e-300))) / np.diff(times)
-    return float(hazards[min(np.searchsorted(times, time), len(hazards) - 1)])
+    return float(hazards[min(int(np.searchsorted(times, time)), len(hazards) - 1)])
 
 
 def waning(scenario: WaningScenario) -> Chart:

@@ -4,8 +4,6 @@ from collections.abc import Iterator, Sequence
 
 from elicitation_core.survival.appraisal import DrawsSummary
 from elicitation_core.survival.models import SurvivalModel
-from elicitation_core.survival.catalogue import LIFETIMES
-from shelf_workshop.charts import selection as charts
 from shelf_workshop.documents.sections import assurance, relations
 from shelf_workshop.documents.wording.distributions import describe_distribution
 from shelf_workshop.documents.writers.excel import SheetRow, workbook

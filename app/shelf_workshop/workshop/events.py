@@ -12,13 +12,12 @@ from elicitation_core.distributions.forms import Distribution, Pool
 from elicitation_core.model import Id, Label, Model, Prose, Wording
 from elicitation_core.survival.evidence import TimeUnit
 from elicitation_core.survival.own_model import OwnCurves
-from shelf_workshop.workshop.meeting.hazard import Waning
 from elicitation_core.survival.population import LifeTable, Summary
 from elicitation_core.survival.scenario import Scenario
 from shelf_workshop.workshop.meeting.departures import Conflict
 from shelf_workshop.workshop.meeting.dossier import Comment, DossierItem
 from shelf_workshop.workshop.meeting.findings import Camp, Feedback, ModelChoice, Post, Realisation
-from shelf_workshop.workshop.meeting.hazard import HazardPoint, Verdict
+from shelf_workshop.workshop.meeting.hazard import HazardPoint, Verdict, Waning
 from shelf_workshop.workshop.meeting.interview import HazardView
 from shelf_workshop.workshop.meeting.later_cuts import Match
 from shelf_workshop.workshop.meeting.practice import Exercise

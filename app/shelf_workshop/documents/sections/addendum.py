@@ -4,13 +4,11 @@ from collections.abc import Sequence
 from datetime import date
 
 from elicitation_core.numbers import amount, count, listed
-from elicitation_core.survival.catalogue import LIFETIMES
 from elicitation_core.survival.hindsight import FEWEST_AT_RISK, STEEPEST, TAIL
 from shelf_workshop.charts.selection import kind_of_curves
 from shelf_workshop.charts.spec import Table
-from shelf_workshop.documents.sections import two_arms
 from shelf_workshop.documents.document import Contents, Document
-from shelf_workshop.documents.sections import record, selection
+from shelf_workshop.documents.sections import record, selection, two_arms
 from shelf_workshop.documents.wording import cells, hindsight, phrases
 from shelf_workshop.documents.wording.hindsight import Revisited
 from shelf_workshop.workshop.meeting.findings import Findings, ModelChoice
@@ -174,7 +172,9 @@ def models_table(found: Sequence[Revisited]) -> Table:
     return Table(["Quantity", "In the record", "On the later cut", "Its curves"], rows)
 
 
-def _quantity(doc: Document, each: Revisited, among: Sequence[Findings], confidential: bool) -> None:
+def _quantity(
+    doc: Document, each: Revisited, among: Sequence[Findings], confidential: bool
+) -> None:
     name, later = each.title, each.on_later_data
     assert later.evidence and later.quantity.survival
     doc.section(f"{name} (confidential)" if confidential else name)

@@ -150,12 +150,16 @@ def _protocol(session: Session) -> str:
 
 def _conventions(choices: list[ModelChoice]) -> str:
     """Say whose parameters the fitted models have."""
-    fitted = [LIFETIMES[n] for choice in choices for n in choice.appraisal.candidates if n in LIFETIMES]
+    fitted = [
+        LIFETIMES[n] for choice in choices for n in choice.appraisal.candidates if n in LIFETIMES
+    ]
     conventions = list(dict.fromkeys(model.convention for model in fitted if model.convention))
     own = list(dict.fromkeys(model.label for model in fitted if not model.convention))
     if not conventions:
         return ""
-    return f", parameterised as in {listed(conventions)}" + (f" (except {listed(own)})" if own else "")
+    return f", parameterised as in {listed(conventions)}" + (
+        f" (except {listed(own)})" if own else ""
+    )
 
 
 def _curves(doc: Document, session: Session) -> None:

@@ -2,7 +2,6 @@
 
 from elicitation_core.numbers import count, listed
 from shelf_workshop.charts.spec import Table
-from shelf_workshop.documents.sections import two_arms
 from shelf_workshop.documents.document import Contents, Document
 from shelf_workshop.documents.sections import (
     assurance,
@@ -12,6 +11,7 @@ from shelf_workshop.documents.sections import (
     relations,
     scores,
     selection,
+    two_arms,
 )
 from shelf_workshop.documents.sections.quantity import QuantitySection
 from shelf_workshop.documents.wording import departures, phrases

@@ -1,22 +1,20 @@
 """The choice of a survival model in words and tables, and its section of the record."""
 
 import math
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from itertools import combinations, product
+from collections.abc import Collection, Mapping, Sequence
 
 from elicitation_core.numbers import amount, count, listed, percent, stated_percent
-from elicitation_core.survival.appraisal import Appraisal, DrawsSummary
+from elicitation_core.survival.appraisal import Appraisal, DrawsSummary, Uploaded
 from elicitation_core.survival.catalogue import LIFETIMES
 from elicitation_core.survival.means import Spread
-from shelf_workshop.charts import selection as charts
-from elicitation_core.survival.appraisal import Uploaded
 from elicitation_core.survival.models import SurvivalModel
 from shelf_workshop.charts import diagnostics
-from shelf_workshop.documents.sections import two_arms
-from shelf_workshop.charts.spec import Chart, Table
+from shelf_workshop.charts import selection as charts
+from shelf_workshop.charts.spec import Table
 from shelf_workshop.documents.document import Document
+from shelf_workshop.documents.sections import two_arms
 from shelf_workshop.documents.wording import cells
-from shelf_workshop.workshop.meeting.findings import Findings, ModelChoice, Outcome
+from shelf_workshop.workshop.meeting.findings import Findings
 from shelf_workshop.workshop.meeting.hazard import VERDICTS
 from shelf_workshop.workshop.questions.endpoints import OVERALL
 from shelf_workshop.workshop.questions.quantities import Survival
@@ -155,9 +153,14 @@ def means_table(
 
 def adjustments(summary: DrawsSummary) -> str:
     swapped = f"{percent(summary.swapped)} swapped values with another, " if summary.base else ""
+    capped = (
+        " The base case falls short of the experts' median, since the best fit is too low for it."
+        if summary.base_is_capped
+        else ""
+    )
     return (
         f"Of the curves, {swapped}{percent(summary.redrawn)} needed new parameters to reach the "
-        f"experts' value, and {percent(summary.floored)} could not reach it."
+        f"experts' value, and {percent(summary.floored)} could not reach it.{capped}"
     )
 
 

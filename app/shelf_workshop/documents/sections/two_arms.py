@@ -12,6 +12,7 @@ from shelf_workshop.documents.document import Document
 from shelf_workshop.documents.wording import cells
 from shelf_workshop.workshop.meeting.findings import Findings
 from shelf_workshop.workshop.meeting.waning import scenarios
+from shelf_workshop.workshop.questions.quantities import Survival
 
 MOST_RATIOS = 8
 SIGNIFICANT = 0.05
@@ -96,7 +97,6 @@ def ratios(quantities: Sequence[Findings], about: str | None = None) -> Iterator
             if len(pairs) > MOST_RATIOS:
                 pairs = [pairs[0], *(pair for pair in pairs[1:] if pair[0] == pair[1])]
             yield charts.hazard_ratios(pairs[:MOST_RATIOS], treated, control)
-
 
 
 def write(doc: Document, quantities: Sequence[Findings]) -> None:

@@ -5,18 +5,17 @@ from collections.abc import Mapping
 from elicitation_core.errors import InputError
 from elicitation_core.survival.appraisal import Exclusion
 from elicitation_core.survival.catalogue import LIFETIMES
+from elicitation_core.survival.curve_table import CurveTable
+from elicitation_core.survival.evidence import DAYS, TimeUnit
+from elicitation_core.survival.own_model import OwnCurves
 from shelf_workshop.workshop import events as ev
 from shelf_workshop.workshop.commands.base import Context, command
 from shelf_workshop.workshop.meeting.findings import ModelChoice
 from shelf_workshop.workshop.meeting.later_cuts import OnCut
 from shelf_workshop.workshop.meeting.seats import TEAM
-from shelf_workshop.workshop.queries import assurance, modelling
-from shelf_workshop.workshop.state.approval import content_digest, version
-from shelf_workshop.workshop.texts import line, passage
-from elicitation_core.survival.curve_table import CurveTable
-from elicitation_core.survival.evidence import DAYS, TimeUnit
-from elicitation_core.survival.own_model import OwnCurves
+from shelf_workshop.workshop.queries import modelling
 from shelf_workshop.workshop.queries.later_cuts import require_cut
+from shelf_workshop.workshop.texts import line, passage
 
 MAX_OWN_CURVES = 6
 

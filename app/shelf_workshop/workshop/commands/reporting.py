@@ -1,16 +1,9 @@
 """After the meeting: vouching for the process, and approving the record."""
 
-from collections.abc import Mapping
-
 from elicitation_core.errors import InputError
-from elicitation_core.survival.appraisal import Exclusion
-from elicitation_core.survival.catalogue import LIFETIMES
 from shelf_workshop.workshop import events as ev
 from shelf_workshop.workshop.commands.base import Context, command
-from shelf_workshop.workshop.meeting.findings import ModelChoice
-from shelf_workshop.workshop.meeting.later_cuts import OnCut
-from shelf_workshop.workshop.meeting.seats import TEAM
-from shelf_workshop.workshop.queries import assurance, modelling
+from shelf_workshop.workshop.queries import assurance
 from shelf_workshop.workshop.state.approval import content_digest, version
 from shelf_workshop.workshop.texts import passage
 

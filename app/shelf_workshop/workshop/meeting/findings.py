@@ -10,8 +10,8 @@ from pydantic import Field
 from elicitation_core.distributions.forms import Distribution, Pool
 from elicitation_core.errors import InputError
 from elicitation_core.model import Id, Label, Model, Prose, Wording
-from elicitation_core.survival.comparison import ArmComparison
 from elicitation_core.survival.appraisal import Appraisal, DrawsSummary, Exclusion
+from elicitation_core.survival.comparison import ArmComparison
 from elicitation_core.survival.evidence import Evidence
 from elicitation_core.survival.kaplan_meier import Estimate
 from elicitation_core.survival.scenario import Scenario

@@ -7,15 +7,21 @@ from shelf_workshop.workshop.meeting.findings import Findings, RelationFindings
 from shelf_workshop.workshop.meeting.seats import STANDING, TEAM, Role
 from shelf_workshop.workshop.privacy.circulation import confidential
 from shelf_workshop.workshop.privacy.masking import doubts_in_meeting, in_meeting, name_mask
-from shelf_workshop.workshop.privacy.views import AgendaLine, Backstage, Console, Member, Task, View
-from shelf_workshop.workshop.queries import agenda, coherence, preparation
+from shelf_workshop.workshop.privacy.views import (
+    AgendaLine,
+    Backstage,
+    Console,
+    Member,
+    Task,
+    UploadedCurves,
+    View,
+)
+from shelf_workshop.workshop.queries import agenda, coherence, modelling, preparation
 from shelf_workshop.workshop.queries.disclosure import bare, related_so_far, true_value
 from shelf_workshop.workshop.queries.scores import OwnScore, own_scores
 from shelf_workshop.workshop.queries.timetable import timetable
 from shelf_workshop.workshop.state.approval import content_digest, standing_of, version
 from shelf_workshop.workshop.state.parts import Elicitation
-from shelf_workshop.workshop.queries import modelling
-from shelf_workshop.workshop.privacy.views import UploadedCurves
 from shelf_workshop.workshop.state.state import State
 from shelf_workshop.workshop.words import rewrite
 

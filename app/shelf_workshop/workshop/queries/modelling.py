@@ -7,16 +7,15 @@ from typing import Any, NamedTuple, cast
 
 from elicitation_core.distributions.forms import Distribution
 from elicitation_core.errors import InputError
-from elicitation_core.survival.appraisal import HazardView
-from elicitation_core.survival.appraisal import Appraisal
-from elicitation_core.survival.comparison import ArmComparison, compare_arms
-from shelf_workshop.workshop.events import CurvesUploaded
+from elicitation_core.survival.appraisal import Appraisal, HazardView
 from elicitation_core.survival.arm import Arm
 from elicitation_core.survival.background import Background
+from elicitation_core.survival.comparison import ArmComparison, compare_arms
 from elicitation_core.survival.evidence import in_unit, in_years
 from elicitation_core.survival.population import LifeTableError
 from elicitation_core.survival.selection import Analysis
 from elicitation_core.survival.unaided import UnaidedAnalysis
+from shelf_workshop.workshop.events import CurvesUploaded
 from shelf_workshop.workshop.meeting.findings import ModelChoice
 from shelf_workshop.workshop.meeting.later_cuts import LaterCut, OnCut
 from shelf_workshop.workshop.queries.later_cuts import is_longer, later_arm, require_cut

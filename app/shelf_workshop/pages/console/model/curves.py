@@ -4,16 +4,11 @@ import streamlit as st
 
 from elicitation_core import InputError
 from elicitation_core.numbers import number, parse_number
-from elicitation_core.survival.catalogue import LIFETIMES
 from elicitation_core.survival.evidence import DAYS
 from elicitation_core.survival.selection import Analysis
 from shelf_workshop.charts import selection as charts
 from shelf_workshop.charts.spec import Table
 from shelf_workshop.charts.waning import waning as waning_chart
-from shelf_workshop.widgets.console import waning
-from shelf_workshop.workshop.meeting.hazard import Cell
-from shelf_workshop.workshop.meeting.waning import scenarios
-from shelf_workshop.workshop.queries.modelling import Settings
 from shelf_workshop.desk import Desk
 from shelf_workshop.documents import handover
 from shelf_workshop.documents.exports import draws_and_seed
@@ -22,8 +17,12 @@ from shelf_workshop.pages.console.model.subject import Subject
 from shelf_workshop.pages.console.setup.confirming import UNITS
 from shelf_workshop.widgets import text
 from shelf_workshop.widgets.charts import chart
+from shelf_workshop.widgets.console import waning
 from shelf_workshop.widgets.forms import Form
 from shelf_workshop.workshop.meeting.findings import Findings
+from shelf_workshop.workshop.meeting.hazard import Cell
+from shelf_workshop.workshop.meeting.waning import scenarios
+from shelf_workshop.workshop.queries.modelling import Settings
 
 
 def section(desk: Desk, subject: Subject) -> None:
@@ -74,7 +73,10 @@ def _waning(desk: Desk, subject: Subject) -> None:
         return
     text.heading("Waning, as a scenario")
     for scenario in scenarios(subject.chosen):
-        if (scenario.treated.findings.quantity.id, scenario.treated.view) == (quantity.id, subject.view):
+        if (scenario.treated.findings.quantity.id, scenario.treated.view) == (
+            quantity.id,
+            subject.view,
+        ):
             content = waning_chart(scenario)
             text.say(content.summary)
             chart(content, "waning")

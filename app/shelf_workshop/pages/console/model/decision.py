@@ -81,7 +81,11 @@ class Decision:
             self._row(name)
         if others := [name for name in appraisal.by_fit if name not in shown]:
             decided = [
-                [appraisal.label(n), DECISIONS[form[n]], form[f"{'why' if form[n] else 'keep'}-{n}"]]
+                [
+                    appraisal.label(n),
+                    DECISIONS[form[n]],
+                    form[f"{'why' if form[n] else 'keep'}-{n}"],
+                ]
                 for n in others
             ]
             title = f"The other {len(others)}. To change one, choose its kind above step 1"
@@ -105,7 +109,9 @@ class Decision:
         if self.subject.saved and not saved:
             text.notice("Recording this will replace the choice that the addendum has now.")
         if not self.is_current:
-            text.say("This starts from the app's proposal. Change any of it, and give your reasons.")
+            text.say(
+                "This starts from the app's proposal. Change any of it, and give your reasons."
+            )
         if saved and not self.is_current:
             own = [
                 f"{saved.appraisal.label(name)}: {exclusion.reason}"

@@ -7,7 +7,7 @@ from elicitation_core.numbers import count
 from shelf_workshop.desk import Desk
 from shelf_workshop.pages.console.model.subject import Subject
 from shelf_workshop.pages.console.setup.confirming import UNITS
-from shelf_workshop.widgets import navigation, rows, text
+from shelf_workshop.widgets import navigation, rows, text, uploads
 from shelf_workshop.widgets.confirming import confirmed
 from shelf_workshop.widgets.forms import Form
 from shelf_workshop.widgets.reading.own_curves import own_curves
@@ -23,10 +23,10 @@ OTHER_CAUSES = {
 def section(desk: Desk, subject: Subject, judged: list[str]) -> None:
     """`judged` are the uploads that reach the horizon."""
     quantity = subject.findings.quantity
-    survival, uploads = quantity.survival, desk.console.backstage[quantity.id].own_curves
+    survival, added = quantity.survival, desk.console.backstage[quantity.id].own_curves
     assert survival
     with st.container(key="own-curves"):
-        for name, own in uploads.items():
+        for name, own in added.items():
             if own.cut != subject.cut:
                 continue
             with rows.row(name):
@@ -63,4 +63,4 @@ def section(desk: Desk, subject: Subject, judged: list[str]) -> None:
                 cut=subject.cut,
             )
 
-        form.submit("Add these curves", add, primary=True)
+        form.submit("Add these curves", add, primary=True, then=lambda: uploads.release(form.name))
