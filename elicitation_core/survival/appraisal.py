@@ -25,18 +25,6 @@ class Exclusion(Model):
     reason: Prose
 
 
-class Fitted(Model):
-    """A model's best fit. `discarded` is the share of its draws whose hazard goes negative."""
-
-    log_likelihood: float
-    size: float
-    unit: float
-    point: tuple[float, ...]
-    aic_gap: float
-    knots: tuple[float, ...] = ()
-    discarded: float = 0
-
-
 class Uploaded(Model):
     """The best estimate of an analyst's own curves, as log S, and its largest gap from the data."""
 
@@ -50,10 +38,19 @@ class Uploaded(Model):
 class Candidate(Model):
     """A model, the evidence on it at each step, and the app's proposal.
 
-    `factor` is the median k that bends it to the experts, if it can reach them.
+    Curves that were `uploaded` have no likelihood or parameters. `discarded` is the share of draws
+    whose hazard goes negative, and `factor` the median k that bends it to the experts, if it can
+    reach them.
     """
 
-    source: Fitted | Uploaded
+    log_likelihood: float | None
+    size: float
+    unit: float
+    point: tuple[float, ...]
+    aic_gap: float | None
+    knots: tuple[float, ...] = ()
+    discarded: float = 0
+    uploaded: Uploaded | None = None
     is_relative: bool = False
     shape: HazardShape | None
     hazards: tuple[float, float] | None
@@ -67,22 +64,22 @@ class Candidate(Model):
 
     def model(self, name: str) -> Extrapolation:
         """Rebuild the model to draw its best estimate. For intervals, use those stored here."""
-        source = self.source
-        if isinstance(source, Uploaded):
+        if source := self.uploaded:
             return TabulatedModel(
                 name=name,
                 times=np.array(source.times),
                 logs=np.array([source.logs]),
                 is_relative=self.is_relative,
             )
+        assert self.log_likelihood is not None
         return SurvivalModel(
             name=name,
-            log_likelihood=source.log_likelihood,
-            size=source.size,
-            unit=source.unit,
-            point=np.array(source.point),
-            covariance=np.zeros((len(source.point), len(source.point))),
-            searched_knots=source.knots,
+            log_likelihood=self.log_likelihood,
+            size=self.size,
+            unit=self.unit,
+            point=np.array(self.point),
+            covariance=np.zeros((len(self.point), len(self.point))),
+            searched_knots=self.knots,
             is_relative=self.is_relative,
         )
 
@@ -143,12 +140,8 @@ class Appraisal(Model):
         return [name for name, candidate in self.candidates.items() if not candidate.proposed]
 
     def label(self, name: str) -> str:
-        return LIFETIMES[name].label if name in LIFETIMES else self._uploaded(name).label
-
-    def _uploaded(self, name: str) -> Uploaded:
-        source = self.candidates[name].source
-        assert isinstance(source, Uploaded)
-        return source
+        uploaded = self.candidates[name].uploaded if name in self.candidates else None
+        return uploaded.label if uploaded else LIFETIMES[name].label
 
     def best_estimate(self, name: str) -> BestEstimate:
         candidate = self.candidates[name]
@@ -158,8 +151,7 @@ class Appraisal(Model):
     @property
     def by_fit(self) -> list[str]:
         """The candidates, with any uploaded curves first, and then the lowest AIC."""
-        sources = {name: candidate.source for name, candidate in self.candidates.items()}
-        gaps = {n: s.aic_gap if isinstance(s, Fitted) else -np.inf for n, s in sources.items()}
+        gaps = {n: -np.inf if c.aic_gap is None else c.aic_gap for n, c in self.candidates.items()}
         return sorted(gaps, key=gaps.__getitem__)
 
     def of_kind(self, kind: str) -> list[str]:

@@ -18,8 +18,10 @@ _STEPS_OF_AGEING = 40
 class OwnCurves(Model):
     """Curves that were fitted elsewhere.
 
-    `has_other_causes` says whether they already hold the general population's deaths after the
-    trial.
+    Attributes:
+        label: Their name.
+        table: From `read_own_curves`, with times in the arm's unit.
+        has_other_causes: Whether they already hold the general population's deaths after the trial.
     """
 
     label: Label

@@ -16,7 +16,6 @@ from elicitation_core.survival.appraisal import (
     Appraisal,
     Candidate,
     DrawsSummary,
-    Fitted,
     HazardView,
     Trace,
     Uploaded,
@@ -203,7 +202,7 @@ class Analysis:
 
     def _candidate(self, model: Extrapolation, rio: Spread) -> Candidate:
         end, draws, background = self.arm.follow_up, model.even_draws(), self.background
-        source, to_fit = self._source(model, draws)
+        fit, to_fit = self._fit(model, draws)
 
         times = np.linspace(end, self.horizon if self.is_unaided else self.target, _POINTS)
         usual = background.hazard(times) if background else 0
@@ -225,7 +224,8 @@ class Analysis:
         centres = map(float, self._means(survival(None)))
         mean, discounted = map(Spread.of, self._means(survival(draws[:_TRIAL_DRAWS])), centres)
         return Candidate(
-            source=source,
+            **fit,
+            size=float(self.arm.normalised().weight.sum()),
             is_relative=model.is_relative,
             shape=shape,
             hazards=(judged[0], judged[-1]) if shape else None,
@@ -242,20 +242,19 @@ class Analysis:
             ),
         )
 
-    def _source(self, model: Extrapolation, draws: Array) -> tuple[Fitted | Uploaded, str]:
-        """How it fits the data, and any objection to that."""
+    def _fit(self, model: Extrapolation, draws: Array) -> tuple[dict[str, Any], str]:
+        """A candidate's fields on how it fits the data, and any objection to that."""
         if isinstance(model, SurvivalModel):
             aics = [other.aic for other in self.models.values() if not other.doubt]
             gap = model.aic - min(aics, default=model.aic)
-            fitted = Fitted(
-                log_likelihood=model.log_likelihood,
-                size=model.size,
-                unit=model.unit,
-                point=model.point.tolist(),
-                aic_gap=gap,
-                knots=model.searched_knots,
-                discarded=1 - len(draws) / INTERVAL_DRAWS,
-            )
+            fitted = {
+                "log_likelihood": model.log_likelihood,
+                "unit": model.unit,
+                "point": model.point.tolist(),
+                "aic_gap": gap,
+                "knots": model.searched_knots,
+                "discarded": 1 - len(draws) / INTERVAL_DRAWS,
+            }
             return fitted, model.doubt or proposal.to_aic(gap)
         assert isinstance(model, TabulatedModel)
         times, curve = np.linspace(0, self.arm.follow_up, 101)[1:], kaplan_meier(self.arm)
@@ -269,7 +268,8 @@ class Analysis:
             draws=len(model.logs) - 1,
             largest_gap=max(abs(own - at.survival) for own, at in pairs),
         )
-        return uploaded, proposal.to_straying(float(np.mean(outside)))
+        unfitted = {"log_likelihood": None, "unit": 1, "point": (), "aic_gap": None}
+        return unfitted | {"uploaded": uploaded}, proposal.to_straying(float(np.mean(outside)))
 
     def _bending(self, model: Extrapolation) -> tuple[float | None, str]:
         """Its median k, and any objection to that. A true conflict is no model's fault."""

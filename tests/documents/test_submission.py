@@ -13,7 +13,7 @@ import elicitation_core as ec
 from elicitation_core import InputError
 from elicitation_core.survival.appraisal import Exclusion
 from shelf_workshop.documents.exports import download
-from shelf_workshop.documents.sections.selection import ratios
+from shelf_workshop.documents.sections.two_arms import ratios
 from shelf_workshop.workshop.commands import (
     agreeing,
     data,

@@ -48,11 +48,11 @@ def test_a_protocol_that_ends_in_rio_goes_by_its_own_name(store):
 
 def test_only_the_models_that_follow_flexsurv_are_said_to(meeting, monkeypatch):
     meeting.until("record").choose_models(meeting.standard)
-    assert "likelihood, parameterised as in flexsurv. Intervals" in as_text(meeting.session())
-    monkeypatch.setattr(Gompertz, "convention", None)
-    assert "as in flexsurv (Exponential, Weibull, Gamma, Log-logistic," in as_text(
+    assert "likelihood, parameterised as in flexsurv and flexsurvcure. Intervals" in as_text(
         meeting.session()
     )
+    monkeypatch.setattr(Gompertz, "convention", None)
+    assert "flexsurvcure (except Gompertz). Intervals" in as_text(meeting.session())
 
 
 def test_a_four_step_answer_rules_nothing_out_and_gives_an_80_percent_interval(store):

@@ -4,6 +4,7 @@ from shelf_workshop.workshop.commands import discussion, judging, panel, reporti
 from shelf_workshop.workshop.commands import meeting as moves
 from shelf_workshop.workshop.events import Place
 from shelf_workshop.workshop.meeting.lessons import LESSONS
+from shelf_workshop.workshop.queries.modelling import Settings
 from shelf_workshop.workshop.questions.asking.quantiles import QUARTILES
 from shelf_workshop.workshop.questions.scales import PROPORTION
 from tests.meeting import AGREEING, METHODS, typed
@@ -248,19 +249,19 @@ def test_survival_above_the_end_of_the_trial_is_pointed_out_in_time(meeting, pag
     assert told == [True, False]
 
 
-@pytest.mark.parametrize(("at", "refused"), [((0.1, 0.15, 0.2), False), ((0.2, 0.3, 0.4), True)])
+@pytest.mark.parametrize(("at", "refused"), [((0.1, 0.15, 0.2), False), ((0.25, 0.35, 0.45), True)])
 def test_the_console_alone_is_told_in_time_that_rio_would_give_no_curves(
     meeting, page, at, refused
 ):
     meeting.until("rio", meeting.standard).propose(meeting.standard, at=at)
     said = page("facilitator").text
-    for words in ("would give no curves", "31.0% were alive at 150 days", "Ask the group: “Could"):
+    for words in ("would be no curves", "31.0% were alive at 150 days", "Ask the group: “Could"):
         assert (words in said) == refused
     assert "This model" not in said
     assert "no curves" not in page("screen").text
     meeting.accept(meeting.standard)
     meeting.choose_models(meeting.standard)
     analysis, _ = meeting.workshop.analysis(
-        meeting.state.seat("recorder"), meeting.standard, 0, 1825, 0
+        meeting.state.seat("recorder"), meeting.standard, 0, Settings(1825, 0)
     )
     assert isinstance(analysis.summaries(["weibull"])["weibull"], str) == refused

@@ -20,7 +20,7 @@ from shelf_workshop.cli import cli
 from shelf_workshop.demo import colon
 from shelf_workshop.documents.exports import download
 from shelf_workshop.documents.sections.addendum import addendum
-from shelf_workshop.documents.sections.selection import ratios
+from shelf_workshop.documents.sections.two_arms import ratios
 from shelf_workshop.documents.wording.hindsight import Revisited
 from shelf_workshop.workshop.commands import (
     agreeing,
@@ -35,6 +35,7 @@ from shelf_workshop.workshop.commands.modelling import choose_models
 from shelf_workshop.workshop.meeting.later_cuts import OnCut
 from shelf_workshop.workshop.meeting.seats import HOST
 from shelf_workshop.workshop.privacy.redaction import free_text, redacted
+from shelf_workshop.workshop.queries.modelling import Settings
 from shelf_workshop.workshop.questions.datasets import TrialPart
 from shelf_workshop.workshop.questions.endpoints import OVERALL
 from shelf_workshop.workshop.service.live import NoAccessError, Workshop
@@ -283,7 +284,7 @@ def test_of_several_times_on_a_curve_the_first_beyond_the_cut_takes_the_models(s
     found = revisited(meeting, cut)
     assert [found[q].comparison.is_modelled for q in (meeting.standard, later)] == [False, True]
     analysis, _ = meeting.workshop.analysis(
-        meeting.state.seat("recorder"), later, 0, 1000, 0, OnCut(cut, False)
+        meeting.state.seat("recorder"), later, 0, Settings(1000, 0), OnCut(cut, False)
     )
     first, second = analysis.curves("exp").at([250, 400]).T
     assert stats.kstest(second / first, found[later].results["RIO"].cdf)[0] < 0.01
@@ -312,7 +313,7 @@ def test_a_reason_is_masked_and_withheld_until_settled_and_cleared_without_endin
     cut, reason = add(done, parts()), "It is as flat as a beech leaf, said Dr Aspen (fictional)."
     on = OnCut(cut, True)
     analysis, basis = done.workshop.analysis(
-        done.state.seat("recorder"), done.cell(OS), 0, 15, 0, on
+        done.state.seat("recorder"), done.cell(OS), 0, Settings(15, 0), on
     )
     excluded = dict.fromkeys(analysis.models, Exclusion(step=2, reason=reason))
     settings = {"horizon": 15, "discount": 0, "excluded": excluded, "on": on}

@@ -201,6 +201,8 @@ def play(store):
     arms = {"arm": {arm.name: f"Later {arm.name}" for arm in trial.arms}}
     m.lead(later_cuts.match_names(cut.id, cut.names([trial]) | arms))
     m.lead(data.waive_life_table(SAID, cut.id))
+    on = OnCut(cut.id, True)
+    again, _ = m.workshop.analysis(m.state.seat("recorder"), quantity, 0, Settings(1825, 0.035), on)
     m.lead(
         choose_models(
             quantity,
@@ -208,9 +210,9 @@ def play(store):
             basis,
             horizon=1825,
             discount=0.035,
-            excluded={name: why for name, why in dropped.items() if name not in analysis.own},
+            excluded={name: Exclusion(**excluded) for name in again.models if name != "exp"},
             why_kept={"exp": SAID},
-            on=OnCut(cut.id, True),
+            on=on,
         )
     )
     m.lead(reporting.vouch("A2", "met", SAID))

@@ -14,6 +14,7 @@ from shelf_workshop.workshop.commands import agreeing, judging, privacy, relatin
 from shelf_workshop.workshop.commands import meeting as moves
 from shelf_workshop.workshop.meeting.findings import RelationFindings
 from shelf_workshop.workshop.privacy.redaction import redacted
+from shelf_workshop.workshop.queries.modelling import Settings
 from shelf_workshop.workshop.questions import relations as rel
 from shelf_workshop.workshop.questions.asking.quantiles import TERTILES
 from shelf_workshop.workshop.questions.implications import Implied, Percentiles
@@ -154,7 +155,7 @@ def test_later_times_are_conditional_and_reach_the_curves(meeting):
     assert (drawn["Alive at 500 days"] <= drawn["Alive at 250 days"]).all()
 
     analysis, _ = meeting.workshop.analysis(
-        meeting.state.seat("recorder"), meeting.standard, 0, 1825, 0
+        meeting.state.seat("recorder"), meeting.standard, 0, Settings(1825, 0)
     )
     curves = analysis.curves("weibull").at([250, 500])
     assert stats.ks_2samp(curves[:, 1], drawn["Alive at 500 days"]).statistic < 0.02

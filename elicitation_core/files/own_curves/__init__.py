@@ -46,6 +46,10 @@ def read_own_curves(
         where: The rows to keep, as in {"model": "Weibull"}.
         ignore: The headers of columns that look as if they name models or arms, but do not.
         sheet, header: As for `read_survival`.
+
+    Returns:
+        The `times`, the `best` estimate and up to 1,000 `draws`. They are thinned to 150 times or
+        fewer, and `largest_error` says what that cost.
     """
     with naming_the_option(), advising_on_size():
         file = Source(read_file(source))

@@ -4,7 +4,7 @@ import math
 from collections.abc import Collection, Mapping, Sequence
 
 from elicitation_core.numbers import amount, count, listed, percent, stated_percent
-from elicitation_core.survival.appraisal import Appraisal, DrawsSummary, Uploaded
+from elicitation_core.survival.appraisal import Appraisal, DrawsSummary
 from elicitation_core.survival.catalogue import LIFETIMES
 from elicitation_core.survival.means import Spread
 from elicitation_core.survival.models import SurvivalModel
@@ -28,8 +28,8 @@ RECORD_AGAIN = (
 
 def _fit(appraisal: Appraisal, name: str) -> list[str]:
     candidate = appraisal.candidates[name]
-    source, model = candidate.source, candidate.model(name)
-    if isinstance(source, Uploaded):
+    model = candidate.model(name)
+    if source := candidate.uploaded:
         draws = count(source.draws, "draw") if source.draws else "no draws"
         gap = f"{100 * source.largest_gap:.1f} points"
         return ["–", "–", "–", f"Uploaded, with {draws}. At most {gap} from Kaplan-Meier."]
@@ -37,11 +37,11 @@ def _fit(appraisal: Appraisal, name: str) -> list[str]:
     said = [", ".join(f"{k} = {amount(value, 5)}" for k, value in model.parameters.items())]
     if model.knots:
         said.append(f"knots at log times {', '.join(amount(knot, 5) for knot in model.knots)}")
-    if source.discarded >= 0.0005:
-        said.append(f"{percent(source.discarded)} of draws are left out for a negative hazard")
+    if candidate.discarded >= 0.0005:
+        said.append(f"{percent(candidate.discarded)} of draws are left out for a negative hazard")
     if model.is_relative:
         said.append("fitted to the excess hazard")
-    return [f"{model.aic:,.1f}", f"{source.aic_gap:.1f}", f"{model.bic:,.1f}", "; ".join(said)]
+    return [f"{model.aic:,.1f}", f"{candidate.aic_gap:.1f}", f"{model.bic:,.1f}", "; ".join(said)]
 
 
 def fit_table(appraisal: Appraisal, shown: Sequence[str], failed_kind: str | None = None) -> Table:

@@ -38,9 +38,6 @@ def _event_from_1(event: Data) -> None:
 
 def _choice_from_1(choice: Data) -> None:
     choice["has_constant_k"] = True
-    for candidate in choice["appraisal"]["candidates"].values():
-        fit = ("log_likelihood", "size", "unit", "point", "aic_gap")
-        candidate["source"] = {field: candidate.pop(field) for field in fit}
     # Its basis quoted the life table's source, which is people's words.
     choice["basis"] = re.sub(r"(?s)^((?:[^;]*; ){3}).* (\d\.\d{6})$", r"\1\2", choice["basis"])
 
