@@ -52,6 +52,12 @@ class Background:
         years = in_years(self.unit)
         return years * self.cohort.hazard(self._table, years * np.asarray(time))
 
+    def trend(self, time: ArrayLike, until: float) -> Any:
+        """The mean hazard over the year around each time, which has no steps at birthdays."""
+        year = min(1 / in_years(self.unit), until)
+        start = (np.asarray(time, dtype=float) - year / 2).clip(0, until - year)
+        return (self.log_survival(start) - self.log_survival(start + year)) / year
+
 
 def log_spared(background: Background | None, start: float, time: ArrayLike) -> Any:
     """The logarithm of the share who escape other causes from `start` to each later time."""

@@ -9,11 +9,12 @@ import numpy as np
 
 from elicitation_core.arrays import Array
 from elicitation_core.numbers import amount, percent
-from elicitation_core.survival.appraisal import Exclusion, HazardShape, HazardView
+from elicitation_core.survival.appraisal import Candidate, Exclusion, HazardShape, HazardView
 from elicitation_core.survival.catalogue import LIFETIMES
 from elicitation_core.survival.means import Spread
 
-AIC_GAP = 5
+# Above the best model that is plausible beyond the data, and above the best of all.
+AIC_GAP, WIDEST_AIC_GAP = 5, 10
 # The share of follow-up for which an uploaded curve may be outside the Kaplan-Meier limits.
 MOST_OUTSIDE = 0.2
 # Changes in the hazard, as ratios: too small to have a direction, and too large to be "the same".
@@ -30,8 +31,15 @@ def first_of(*objections: str) -> Exclusion | None:
     return next((Exclusion(step=n, reason=why) for n, why in enumerate(objections, 1) if why), None)
 
 
-def to_aic(gap: float) -> str:
-    return f"Its AIC is {gap:.1f} above the best." if gap > AIC_GAP else ""
+def to_fits(candidates: Mapping[str, Candidate]) -> dict[str, Exclusion]:
+    """Those that fit too poorly. A model that fails a later step does not set the standard."""
+    gaps = {name: c.aic_gap for name, c in candidates.items() if c.aic_gap is not None}
+    best = min((gap for name, gap in gaps.items() if not candidates[name].proposed), default=0)
+    return {
+        name: Exclusion(step=1, reason=f"Its AIC is {gap:.1f} above the best.")
+        for name, gap in gaps.items()
+        if gap > min(best + AIC_GAP, WIDEST_AIC_GAP)
+    }
 
 
 def to_straying(outside: float) -> str:

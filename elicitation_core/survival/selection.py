@@ -16,6 +16,7 @@ from elicitation_core.survival.appraisal import (
     Appraisal,
     Candidate,
     DrawsSummary,
+    Exclusion,
     HazardView,
     Trace,
     Uploaded,
@@ -165,16 +166,21 @@ class Analysis:
             population = Trace(
                 times=times.tolist(),
                 survival=np.exp(background.log_survival(times)).tolist(),
-                hazard=background.hazard(times).tolist(),
+                hazard=background.trend(times, self.horizon).tolist(),
             )
         candidates = {name: self._candidate(m, rio) for name, m in self._extrapolations.items()}
+
+        def exclude(found: Mapping[str, Exclusion]) -> None:
+            for name, exclusion in found.items():
+                candidates[name] = candidates[name].model_copy(update={"proposed": exclusion})
+
+        exclude(proposal.to_fits(candidates))
         passing = (m for m in self.models.values() if not candidates[m.name].proposed)
         means = {
             model.name: float(self._means(self.base_case(model.name).at)[0][0])
             for model in sorted(passing, key=lambda model: model.aic)
         }
-        for name, repeat in proposal.to_repeats(means).items():
-            candidates[name] = candidates[name].model_copy(update={"proposed": repeat})
+        exclude(proposal.to_repeats(means))
         return Appraisal(
             end=self.arm.follow_up,
             horizon=self.horizon,
@@ -205,7 +211,7 @@ class Analysis:
         fit, to_fit = self._fit(model, draws)
 
         times = np.linspace(end, self.horizon if self.is_unaided else self.target, _POINTS)
-        usual = background.hazard(times) if background else 0
+        usual = background.trend(times, self.horizon) if background else 0
         total = model.hazard(times) + (usual if model.is_relative else 0)
         judged = total - usual if self.residual else total
         shape = proposal.shape_of(judged)
@@ -255,7 +261,7 @@ class Analysis:
                 "knots": model.searched_knots,
                 "discarded": 1 - len(draws) / INTERVAL_DRAWS,
             }
-            return fitted, model.doubt or proposal.to_aic(gap)
+            return fitted, model.doubt
         assert isinstance(model, TabulatedModel)
         times, curve = np.linspace(0, self.arm.follow_up, 101)[1:], kaplan_meier(self.arm)
         pairs = list(zip(np.exp(self._all_causes(model, times)), map(curve.at, times), strict=True))

@@ -260,12 +260,9 @@ def test_text_in_the_workbook_is_never_a_formula(meeting):
     assert not any(b"<f>" in packed.read(name) for name in packed.namelist())
     found = sheets(content)
     assert ["=1+1", "A", 1, "Yes", "Median", 0.12, 0.5, '=HYPERLINK("x")'] in found["Judgements"]
-    assert [len(found[name]) for name in ("Results", "RIO", "Models", "Assurance")] == [
-        4,
-        10,
-        8,
-        34,
-    ]
+    assert [len(found[name]) for name in ("Results", "RIO", "Assurance")] == [4, 10, 34]
+    (choice,) = meeting.state.elicitations[meeting.test].choices.values()
+    assert len(found["Models"]) == 1 + 23 - len(choice.appraisal.failures)
 
 
 def test_the_hazard_ratio_is_that_of_the_drawn_curves(meeting):

@@ -130,9 +130,8 @@ def _appraisal(store):
         m.send(expert, panel.declare(person(m.state.name(expert))))
     m.lead(training.record_training(date(2026, 1, 5), ["probability"], m.experts, "A webinar."))
     m.lead(discussion.judge_hazard(m.standard, "net", "increase"))
-    treated = next(q.id for q in m.state.quantities if q.survival.arm == colon.TREATED)
-    m.lead(discussion.judge_arm(treated, "waning", "wanes"))
-    m.lead(discussion.time_waning(treated, (4, 6), colon.CONTROL))
+    m.lead(discussion.judge_arm(m.test, "waning", "uncertain"))
+    m.lead(discussion.time_waning(m.test, (4, 6), colon.TREATED))
     m.until("record")
     for label in ("Withdrawn", "Joint model"):
         table = CurveTable.of([0, 3, 20], [1, 0.7, 0.2], [[1, 0.72, 0.25], [1, 0.68, 0.15]])

@@ -6,7 +6,7 @@ import elicitation_core as ec
 from elicitation_core.survival.draws import fit_beside
 from tests.figures import VETERAN
 from tests.survival.test_flexible_models import colon
-from tests.survival.test_population import constant
+from tests.survival.test_population import GOMPERTZ, constant
 
 ARM = ec.read_survival(VETERAN)["standard"].cut(150)
 TIMES = np.arange(0, 1001, 10.0)
@@ -261,3 +261,19 @@ def test_curves_over_many_cycles_agree_with_those_over_few(model):
     times = np.arange(0, 3001, 5.0)
     many, few = (ec.survival_draws(ARM, RIO, 250, t, model, n=2000) for t in (times, times[::10]))
     assert many.survival[:, ::10] == pytest.approx(few.survival, abs=1e-8)
+
+
+def test_birthdays_do_not_turn_a_falling_hazard_into_one_that_rises_again():
+    ageing = ec.Background(GOMPERTZ, ec.Cohort.of([65], ["male"]), "years")
+    found = ec.Analysis(
+        colon(cut_years=3), stats.beta(40, 50), 6.05, 30, "years", background=ageing, among="cure"
+    )
+    assert found.appraisal.candidates["cure_lnorm"].shape == "falls"
+
+
+def test_a_close_fit_that_the_experts_rule_out_does_not_take_the_others_with_it():
+    arm, rio = colon("os", "levamisole and 5-FU", 3), stats.beta(40, 32)
+    found = ec.Analysis(arm, rio, 7, 30, "years", among="all").appraisal
+    assert found.candidates[found.by_fit[0]].proposed.step == 3
+    gaps = [found.candidates[name].aic_gap for name in found.remaining]
+    assert 5 < max(gaps) <= min(10, min(gaps) + 5)

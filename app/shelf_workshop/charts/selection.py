@@ -107,6 +107,8 @@ def intervals(appraisal: Appraisal, shown: Sequence[str], survival: Survival) ->
         (appraisal.label(n), colour, candidates[n].at_target, f"{candidates[n].overlap:.0%}")
         for n, colour in models.colours(shown).items()
     ]
+    ks = [candidates[name].factor for name in shown]
+    factors = ["Median k", "–", *("–" if k is None else f"{k:,.2f}" for k in ks)] if any(ks) else []
     edge = len(rows) - 0.4
     marks: list[Mark] = [Area([100 * rio.lower, 100 * rio.upper], [-0.6] * 2, [edge] * 2, GREY)]
     for y, (_, colour, spread, _) in enumerate(rows):
@@ -124,8 +126,11 @@ def intervals(appraisal: Appraisal, shown: Sequence[str], survival: Survival) ->
         Axis("", edge, -0.6, ticks=[(y, row[0]) for y, row in enumerate(rows)], grid=False),
         marks,
         Table(
-            ["", "Median", "90% interval", f"Overlap with {whose}"],
-            [[name, *in_percent(spread), overlap] for name, _, spread, overlap in rows],
+            ["", "Median", "90% interval", f"Overlap with {whose}", *factors[:1]],
+            [
+                [name, *in_percent(spread), overlap, *factors[i : i + 1]]
+                for i, (name, _, spread, overlap) in enumerate(rows, 1)
+            ],
         ),
         height=max(1, len(rows) / 8),
     )

@@ -14,7 +14,7 @@ from shelf_workshop.charts.spec import Table
 from shelf_workshop.documents.document import Document
 from shelf_workshop.documents.sections import two_arms
 from shelf_workshop.documents.wording import cells
-from shelf_workshop.workshop.meeting.findings import Findings
+from shelf_workshop.workshop.meeting.findings import Findings, ModelChoice
 from shelf_workshop.workshop.meeting.hazard import VERDICTS
 from shelf_workshop.workshop.questions.endpoints import OVERALL
 from shelf_workshop.workshop.questions.quantities import Survival
@@ -115,40 +115,45 @@ def restricted_mean(survival: Survival) -> str:
     return f"Restricted mean time {survival.outcome.removeprefix('still ')}"
 
 
+def base_case(choice: ModelChoice) -> str:
+    if choice.has_constant_k or not choice.with_curves:
+        return ""
+    through = ", through the experts' median" if choice.appraisal.observed_at is None else ""
+    label = choice.appraisal.label(choice.with_curves[0])
+    return f"The base case is {label}, at its best estimate{through}."
+
+
 def means_table(
     appraisal: Appraisal, draws: Mapping[str, DrawsSummary | str], survival: Survival
 ) -> Table:
-    def figure(value: float, largest: float) -> str:
-        return f"{value:,.{max(0, 3 - math.floor(math.log10(largest)))}f}"
+    """Each model's means to the horizon, and then the same discounted."""
+    largest = max(appraisal.candidates[name].mean.centre for name in draws)
+    places = max(0, 3 - math.floor(math.log10(1.5 * largest)))
 
-    def cell(spread: Spread) -> str:
-        return "{} ({} to {})".format(*(figure(value, spread.upper) for _, value in spread))
+    def cell(spread: Spread | None) -> str:
+        figures = [f"{value:,.{places}f}" for _, value in spread or ()]
+        return "{} ({} to {})".format(*figures) if figures else "–"
 
     rows = []
-    unbent = (
-        "The model and the life table" if appraisal.means_with_population else "The model alone"
+    kinds = (
+        f"{survival.time_unit.capitalize()}, to {survival.time(appraisal.horizon)}",
+        f"Discounted at {stated_percent(appraisal.discount)} a year",
     )
-    for name, summary in draws.items():
-        label, alone = appraisal.label(name), appraisal.candidates[name]
-        rows.append(
-            [label, f"{unbent}, at the best fit", cell(alone.mean), cell(alone.discounted_mean)]
-        )
-        if isinstance(summary, DrawsSummary):
+    for i, kind in enumerate(kinds):
+        for name, summary in draws.items():
+            alone, drawn = appraisal.candidates[name], None if isinstance(summary, str) else summary
             rows.append(
                 [
-                    label,
-                    charts.kind_of_curves(appraisal),
-                    cell(summary.mean),
-                    cell(summary.discounted_mean),
+                    kind,
+                    appraisal.label(name),
+                    f"{drawn.base_means[i]:,.{places}f}" if drawn and drawn.base_means else "–",
+                    cell(drawn and (drawn.mean, drawn.discounted_mean)[i]),
+                    cell((alone.mean, alone.discounted_mean)[i]),
                 ]
             )
-            if means := summary.base_means:
-                rows.append([label, "Base case", *(figure(mean, mean) for mean in means)])
-    mean = f"Mean {survival.time_unit} to {survival.time(appraisal.horizon)} (90% interval)"
-    return Table(
-        ["Model", "Curves", mean, f"Discounted at {stated_percent(appraisal.discount)} a year"],
-        rows,
-    )
+    unbent = "and the life table" if appraisal.means_with_population else "alone"
+    header = [f"{charts.kind_of_curves(appraisal)} (90% interval)", f"The model {unbent}"]
+    return Table(["Mean", "Model", "Base case", *header], rows)
 
 
 def adjustments(summary: DrawsSummary) -> str:
@@ -173,7 +178,7 @@ def write(doc: Document, findings: Findings, view: int, among: Sequence[Findings
     name = ", ".join(filter(None, [cells.title(findings.quantity), outcome.label]))
     is_bent = appraisal.observed_at is None
     doc.subsection(", ".join(filter(None, ["The choice of survival model", outcome.label])))
-    doc.say(verdict(appraisal, choice.draws))
+    doc.say(f"{verdict(appraisal, choice.draws)} {base_case(choice)}".strip())
     if appraisal.smr != 1:
         doc.say(f"The general population's hazard is multiplied by {appraisal.smr:g} (an SMR).")
     doc.table(f"Step 1, fit to the data: {name}.", fit_table(appraisal, appraisal.by_fit))

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from elicitation_core.errors import InputError
-from elicitation_core.survival.appraisal import Exclusion
+from elicitation_core.survival.appraisal import DrawsSummary, Exclusion
 from elicitation_core.survival.catalogue import LIFETIMES
 from elicitation_core.survival.curve_table import CurveTable
 from elicitation_core.survival.evidence import DAYS, TimeUnit
@@ -32,6 +32,7 @@ def choose_models(
     smr: float = 1,
     excluded: Mapping[str, Exclusion],
     why_kept: Mapping[str, str] | None = None,
+    base_case: str = "",
     on: OnCut | None = None,
 ) -> ev.ModelsChosen | ev.ModelsChosenAgain:
     """Record the models that are excluded, and why. All the rest are carried forward.
@@ -53,6 +54,9 @@ def choose_models(
         return Exclusion(step=at.step, reason=passage(reason, what, required=True))
 
     kept = [name for name in appraisal.by_fit if name not in excluded]
+    draws = analysis.summaries(kept)
+    if base_case and not isinstance(draws.get(base_case), DrawsSummary):
+        raise InputError("The base case needs a model that is carried forward and gives curves.")
     choice = ModelChoice(
         basis=basis,
         appraisal=appraisal,
@@ -62,7 +66,8 @@ def choose_models(
             for name in kept
             if (proposed := appraisal.candidates[name].proposed)
         },
-        draws=analysis.summaries(kept),
+        draws=draws,
+        base_case=base_case,
         against=modelling.against_other_arms(ctx.state, quantity, on),
     )
     if on:

@@ -182,6 +182,8 @@ class ModelChoice(Model):
     # Why each of these was kept, although the app proposed to exclude it at that step.
     overruled: dict[Id, Exclusion]
     draws: dict[Id, DrawsSummary | Wording]
+    # The model that the team named for the base case. Without one, it is the best fit.
+    base_case: Id = ""
     # This arm against each other one, by that one's quantity.
     against: dict[Id, ArmComparison] = {}
     # Format 1's curves had one k from the end of the data. They can no longer be drawn.
@@ -195,9 +197,9 @@ class ModelChoice(Model):
 
     @property
     def with_curves(self) -> list[str]:
-        """The models that give curves. The first, which fits best, is the usual base case."""
-        drawn = (name for name in self.appraisal.by_fit if name in self.draws)
-        return [name for name in drawn if isinstance(self.draws[name], DrawsSummary)]
+        """The models that give curves. The first is the base case's."""
+        names = sorted(self.appraisal.by_fit, key=lambda name: name != self.base_case)
+        return [name for name in names if isinstance(self.draws.get(name), DrawsSummary)]
 
 
 class Truth(Model):

@@ -60,9 +60,8 @@ def _which(appraisal: Appraisal, decision: Decision) -> tuple[str, list[str]]:
     lists = {SHORT: decision.short_list, **{kind: appraisal.of_kind(kind) for kind in KINDS}}
     titles = {SHORT: "Short list", **KINDS}
     text.say(
-        f"The short list has the models that pass all three steps, any of your own, and the best "
-        f"fit of each other kind. Every one of the {len(appraisal.candidates)} goes into the "
-        "record.",
+        "The short list has the models that pass all three steps, any of your own, and the best "
+        "fit of each other kind. The record has them all.",
         style="quiet",
     )
     kind = navigation.tabs("models", {k: f"{t} ({len(lists[k])})" for k, t in titles.items()})

@@ -32,7 +32,7 @@ class Decision:
         self.on, saved = subject.on(appraisal), subject.saved
         self.saved = saved = saved if saved and subject.on(saved.appraisal) == self.on else None
         self.is_current = saved is not None and saved.basis == basis
-        fields = dict[str, Value]()
+        fields: dict[str, Value] = {"base": saved.base_case if saved else ""}
         for name, candidate in appraisal.candidates.items():
             was = saved.appraisal.candidates.get(name) if saved and self.is_current else None
             usual = candidate.proposed
@@ -93,6 +93,12 @@ class Decision:
         kept = self.kept
         advice = "" if kept else " Keep one with a reason, or upload curves fitted elsewhere."
         text.notice(selection.verdict(appraisal, kept) + advice, "info" if kept else "warning")
+        with st.container(key="base-case"):
+            if len(kept) > 1:
+                names = {"": "The first that gives curves"} | {n: appraisal.label(n) for n in kept}
+                if form["base"] not in names:
+                    form.update(base="")
+                form.select("base", "The base case's model", names, width=_NAME + _DECISION)
         if not (saved and self._is_recorded):
             form.submit("Record this choice", self._record, primary=True)
             return
@@ -102,6 +108,7 @@ class Decision:
             assert survival
             text.heading(selection.restricted_mean(survival))
             text.table(selection.means_table(saved.appraisal, saved.draws, survival))
+            text.say(selection.base_case(saved))
             navigation.go_button("Go on to the curves", "part", "curves", "to-curves", primary=True)
 
     def _standing(self, document: str) -> None:
@@ -130,12 +137,13 @@ class Decision:
     def _row(self, name: str) -> None:
         form, label = self.form, self.appraisal.label(name)
         # A field's label is Markdown, so it cannot hold the name that a user gave.
-        called = f"your curves {name}" if name in self.analysis.own else label
+        own = list(self.analysis.own)
+        called = f"your curves {own.index(name) + 1}" if name in own else label
         hidden = {"label_visibility": "collapsed"}
         with rows.row(f"decide-{name}"):
             with st.container(width=_NAME):
                 text.say(label)
-            form.select(name, called, DECISIONS, width=_DECISION, **hidden)
+            form.select(name, called[0].upper() + called[1:], DECISIONS, width=_DECISION, **hidden)
             if form[name]:
                 why = f"Why {called} is excluded"
                 form.passage(f"why-{name}", why, height=68, placeholder=why, **hidden)
@@ -162,5 +170,6 @@ class Decision:
                 if form[name]
             },
             why_kept={name: form[f"keep-{name}"] for name in kept},
+            base_case=form["base"] if form["base"] in kept else "",
             on=self.on,
         )

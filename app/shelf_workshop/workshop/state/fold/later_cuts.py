@@ -59,4 +59,5 @@ def _(event: ev.ModelsChosenAgain, state: State, entry: Entry) -> None:
 @fold.register
 def _(event: ev.CutRemoved, state: State, entry: Entry) -> None:
     del state.later_cuts[event.cut]
+    state.own_curves = {name: own for name, own in state.own_curves.items() if own.cut != event.cut}
     state.cuts_removed += 1
