@@ -23,6 +23,8 @@ LEAST_OVERLAP = 0.25
 MOST_BENT = 4
 # Two means that differ by less than this share tell the economic model the same thing.
 ALIKE = 0.02
+# A list of this many needs no shortening.
+SHORT = 7
 _EXPECTED = {"increase": "to rise", "decrease": "to fall", "constant": "to stay about the same"}
 
 
@@ -100,12 +102,14 @@ def to_bending(factor: float) -> str:
 
 
 def to_repeats(means: Mapping[str, float]) -> dict[str, Exclusion]:
-    """Of the models that pass, best fit first: the flexible ones that repeat one of their kind."""
+    """Of the models that pass, best fit first: those that repeat one of their kind."""
+    if len(means) <= SHORT:
+        return {}
     kept, repeats = list[str](), {}
     for name, mean in means.items():
         kind = LIFETIMES[name].kind
         alike = (k for k in kept if LIFETIMES[k].kind == kind and abs(mean / means[k] - 1) <= ALIKE)
-        if kind != "standard" and (better := next(alike, None)):
+        if better := next(alike, None):
             reason = (
                 f"It passes, but adds nothing to {LIFETIMES[better].label}, which fits better: "
                 f"their base-case means are within {ALIKE:.0%}."

@@ -92,12 +92,12 @@ def test_uploaded_curves_go_through_the_three_steps_and_into_the_record(meeting,
     assert choice.with_curves[0] == name
     assert choice.appraisal.candidates[name].at_target.centre == pytest.approx(JOINT[84], abs=1e-4)
     assert choice.draws[name].percentiles[4] == pytest.approx(choice.appraisal.rio.centre, abs=1e-3)
-    assert f"{NAME}" in as_text(meeting.session())
+    assert NAME in as_text(meeting.session())
     assert Workshop(meeting.workshop._folder.path).session(HOST) == meeting.session()
     with pytest.raises(InputError, match="Exclude them first"):
         meeting.lead(remove_curves(name))
+    table = CurveTable.of(MONTHS, JOINT)
     with pytest.raises(InputError, match="already called"):
-        table = CurveTable.of(MONTHS, JOINT)
         meeting.lead(
             upload_curves(quantity, NAME, table, time_unit="months", has_other_causes=True)
         )

@@ -214,7 +214,7 @@ def test_a_model_that_is_bent_too_hard_or_repeats_a_better_one_is_not_proposed()
     found = analysis(among="all", rio=stats.beta(7, 30)).appraisal
     repeats = [n for n, c in found.candidates.items() if c.proposed and "adds" in c.proposed.reason]
     assert repeats
-    assert set(repeats) <= set(found.of_kind("spline")[1:] + found.of_kind("cure")[1:])
+    assert not any(found.of_kind(kind)[0] in repeats for kind in ("standard", "spline"))
 
 
 def test_two_arms_drawn_with_one_seed_are_independent():

@@ -147,7 +147,7 @@ def means_table(
                     kind,
                     appraisal.label(name),
                     f"{drawn.base_means[i]:,.{places}f}" if drawn and drawn.base_means else "–",
-                    cell(drawn and (drawn.mean, drawn.discounted_mean)[i]),
+                    cell((drawn.mean, drawn.discounted_mean)[i] if drawn else None),
                     cell((alone.mean, alone.discounted_mean)[i]),
                 ]
             )
