@@ -11,6 +11,7 @@ from scipy import special
 from elicitation_core.arrays import Array
 from elicitation_core.numbers import percent
 from elicitation_core.survival.lifetime import EarlierFits, Lifetime, Share
+from elicitation_core.survival.lifetimes import Weibull
 
 # The widest 95% interval for the cured share that still fixes it.
 WIDEST_CURE = 0.5
@@ -45,6 +46,14 @@ class Cure(Lifetime):
         left = float(special.logit(min(0.99, max(0.01, 0.9 * earlier.event_free))))
         shares = [left, *(point[0] for point in cures.values())]
         return [[s, *start] for start in self.uncured.starts(those_not_cured) for s in shares]
+
+    def early_starts(self, earlier: EarlierFits) -> Sequence[Sequence[float]]:
+        """The disease takes half of those who die, and takes them early."""
+        log_scale = math.log(earlier.event_mean / 2)
+        steep = {Weibull.name: np.array([1, log_scale])}
+        cured = float(special.logit(min(0.99, (1 + earlier.event_free) / 2)))
+        starts = self.uncured.starts(replace(earlier, log_rate=-log_scale, points=steep))
+        return [[cured, *start] for start in starts]
 
     def is_adrift(self, point: Array) -> bool:
         return bool(point[0] < -7)

@@ -6,7 +6,7 @@ left exactly as it is, and only the hazard after the end of the data gives way.
 
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
 from typing import Any, Self
@@ -138,6 +138,7 @@ class Aim:
     conditional: bool = False
     later: tuple[tuple[float, Marginal], ...] = ()
     given: float = 0
+    _drawn: dict[tuple[int, int], Array] = field(default_factory=dict, init=False, repr=False)
 
     def __post_init__(self) -> None:
         end = self.arm.follow_up
@@ -225,11 +226,19 @@ class Aim:
         medians = [float(belief.ppf(0.5)) for belief in (self.rio, *(b for _, b in self.later))]
         return self._through(model, model.point[None], np.array([medians]))
 
-    def draw(self, model: Extrapolation, n: int, seed: int) -> Curves:
-        """Draw n curves. With one seed, every model gets the same set of RIO's values."""
+    def _values(self, n: int, seed: int) -> tuple[Array, np.random.Generator]:
+        """The experts' values, with a column for each time, and the generator that drew them."""
         generator = _generator(self.arm, n, seed)
         beliefs = self.rio, *(belief for _, belief in self.later)
-        values = np.column_stack([belief.ppf(levels(n, generator)) for belief in beliefs])
+        asked = [(belief, levels(n, generator)) for belief in beliefs]
+        # A pool's quantiles take far longer than a model's curves, so the models share them.
+        if (n, seed) not in self._drawn:
+            self._drawn[n, seed] = np.column_stack([belief.ppf(at) for belief, at in asked])
+        return self._drawn[n, seed].copy(), generator
+
+    def draw(self, model: Extrapolation, n: int, seed: int) -> Curves:
+        """Draw n curves. With one seed, every model gets the same set of RIO's values."""
+        values, generator = self._values(n, seed)
         if not np.all((values >= 0) & (values <= 1)):
             raise InputError(
                 "The experts' distribution must lie between 0 and 1. Fit it with bounds=(0, 1)."

@@ -116,10 +116,10 @@ def maximise(lifetime: Lifetime, sample: Sample, start: Array) -> Maximum:
     events = sample.events.weight.sum()
     tolerance = 1e-11 * events
     for _ in range(_MAX_STEPS):
-        if not np.isfinite(values).all() or lifetime.is_adrift(point):
-            break
         changes = values - values[0]
         gradient, information = to_gradient @ changes, -to_hessian @ changes
+        if not np.isfinite(information).all() or lifetime.is_adrift(point):
+            break
         curvatures, axes = np.linalg.eigh(information)
         # Where the surface curves the wrong way, the step still goes uphill.
         step = axes @ (gradient @ axes / np.maximum(np.abs(curvatures), tolerance))

@@ -2,7 +2,8 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any
@@ -16,9 +17,10 @@ from elicitation_core.errors import InputError
 from elicitation_core.survival import likelihood
 from elicitation_core.survival.arm import Arm
 from elicitation_core.survival.catalogue import LIFETIMES, named
+from elicitation_core.survival.cure import Cure
 from elicitation_core.survival.kaplan_meier import kaplan_meier
 from elicitation_core.survival.lifetime import EarlierFits, Lifetime, NoFitError
-from elicitation_core.survival.likelihood import Sample, Tally
+from elicitation_core.survival.likelihood import Maximum, Sample, Tally
 
 INTERVAL_DRAWS = 2**14
 
@@ -255,7 +257,7 @@ def fit_survival_models(
             knots = LIFETIMES[name].knots_for(time[event])
             lifetime = LIFETIMES[name].with_knots(knots)
             with np.errstate(all="ignore"):
-                found = likelihood.maximise(lifetime, sample, _start(lifetime, sample, earlier))
+                found = _maximum(lifetime, sample, earlier)
                 covariance = likelihood.covariance(lifetime, sample, found, robust and arm.weighted)
             if not lifetime.is_curve(found.point[None]).all():
                 raise NoFitError("At its best fit the hazard goes negative.")
@@ -287,9 +289,28 @@ def _one_rate_each(arm: Arm, expected_hazard: ArrayLike) -> Array:
     return rates
 
 
-def _start(lifetime: Lifetime, sample: Sample, earlier: EarlierFits) -> Array:
-    """Return the likeliest of the model's starting points."""
-    points = np.array(lifetime.starts(earlier), dtype=float)
+def _maximum(lifetime: Lifetime, sample: Sample, earlier: EarlierFits) -> Maximum:
+    searches, floor = [lifetime.starts(earlier)], -np.inf
+    if isinstance(lifetime, Cure):
+        # Other causes can explain the later deaths, which often makes a second peak.
+        if sample.events.expected.any():
+            searches.append(lifetime.early_starts(earlier))
+        # With nobody cured it is the plain model, so a peak below that one's is not the maximum.
+        if (plain := earlier.points.get(lifetime.uncured.name)) is not None:
+            (floor,) = likelihood.log_likelihood(lifetime.uncured, sample, plain[None])
+    peaks = []
+    for starts in searches:
+        with suppress(NoFitError):
+            peaks.append(likelihood.maximise(lifetime, sample, _start(lifetime, sample, starts)))
+    best = max(peaks, key=lambda peak: peak.log_likelihood, default=None)
+    if best is None or best.log_likelihood < floor:
+        raise NoFitError(lifetime.unfixed)
+    return best
+
+
+def _start(lifetime: Lifetime, sample: Sample, starts: Sequence[Sequence[float]]) -> Array:
+    """Return the likeliest of these starting points."""
+    points = np.array(starts, dtype=float)
     if len(points) == 1:
         return np.asarray(points[0])
     rough = sample.thinned() if sample.is_large else sample
