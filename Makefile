@@ -20,6 +20,7 @@ bench: .venv/dev-installed .venv/peer-preliz/installed .venv/peer-anduryl/instal
 	$(BIN)/python -m benchmarks.fitting .venv/peer-preliz/bin/python
 	$(BIN)/python -m benchmarks.survival
 	$(BIN)/python -m benchmarks.draws
+	$(BIN)/python -m benchmarks.coverage
 	$(BIN)/python -m benchmarks.classical .venv/peer-anduryl/bin/python
 	$(BIN)/python -m benchmarks.meeting
 	$(BIN)/python -m benchmarks.console

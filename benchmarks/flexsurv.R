@@ -1,7 +1,21 @@
-# Prints the median seconds that flexsurv takes for the seven models on the arm in a CSV file.
-suppressMessages(library(flexsurv))
+# Prints the median CPU seconds for one kind of model ("standard", "spline" or "cure") on the arm
+# in a CSV file. It exits with status 3 if the package for that kind is not installed.
 arm <- read.csv(commandArgs(TRUE)[1])
-models <- c("exp", "weibull", "gamma", "gompertz", "llogis", "lnorm", "gengamma")
-seven <- function() for (model in models) flexsurvreg(Surv(time, event) ~ 1, data = arm, dist = model)
-seven()
-cat(median(replicate(9, system.time(seven())[["elapsed"]])))
+kind <- commandArgs(TRUE)[2]
+for (package in c("flexsurv", if (kind == "cure") "flexsurvcure")) {
+  if (!suppressMessages(require(package, character.only = TRUE))) quit(status = 3)
+}
+
+times <- Surv(time, event) ~ 1
+standard <- c("exp", "weibull", "gamma", "gompertz", "llogis", "lnorm", "gengamma")
+fit <- switch(kind,
+  standard = function() for (dist in standard) flexsurvreg(times, data = arm, dist = dist),
+  spline = function() {
+    for (scale in c("hazard", "odds", "normal")) {
+      for (k in 1:3) flexsurvspline(times, data = arm, k = k, scale = scale)
+    }
+  },
+  cure = function() for (dist in standard) flexsurvcure(times, data = arm, dist = dist, mixture = TRUE)
+)
+fit()
+cat(median(replicate(9, sum(system.time(fit())[c("user.self", "sys.self")]))))
