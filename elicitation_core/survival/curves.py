@@ -153,25 +153,29 @@ def opening(
     return np.asarray(np.nan_to_num(share, nan=1).clip(0, 1))
 
 
-def _evaluator(model: Extrapolation, t: Array) -> Callable[[Array, Array], Any]:
+def _evaluator(model: Extrapolation, t: Array, size: int = _NODES) -> Callable[[Array, Array], Any]:
     """log S(t) for rows of parameters.
 
     Over many times, a model that is slow to compute is read off a Chebyshev series in log time.
-    A curve whose series has not converged to within its allowance is computed directly.
+    A curve whose series has not converged to within its allowance gets one twice as long, until
+    computing it directly is as quick.
     """
-    if not model.is_slow or len(t) < 3 * _NODES:
+    if not model.is_slow or len(t) < 3 * size:
         return lambda parameters, _: model.log_survival(t, parameters)
-    logs, nodes = np.log(np.maximum(t, t[t > 0][0])), chebyshev.chebpts1(_NODES)
+    logs, nodes = np.log(np.maximum(t, t[t > 0][0])), chebyshev.chebpts1(size)
     middle, half = (logs[-1] + logs[0]) / 2, (logs[-1] - logs[0]) / 2
-    to_series = np.linalg.inv(chebyshev.chebvander(nodes, _NODES - 1)).T
-    to_times = chebyshev.chebvander((logs - middle) / half, _NODES - 1).T * (t > 0)
+    to_series = np.linalg.inv(chebyshev.chebvander(nodes, size - 1)).T
+    to_times = chebyshev.chebvander((logs - middle) / half, size - 1).T * (t > 0)
+    finer = _evaluator(model, t, 2 * size)
 
     def evaluate(parameters: Array, allowed: Array) -> Any:
         with np.errstate(invalid="ignore"):
             series = model.log_survival(np.exp(middle + half * nodes), parameters) @ to_series
             found = series @ to_times
         rough = ~(np.abs(series[:, -3:]).max(axis=1) < allowed)
-        found[rough] = model.log_survival(t, parameters[rough])
+        if rough.any():
+            # A series that converges slowly leaves more beyond its last terms.
+            found[rough] = finer(parameters[rough], allowed[rough] / 10)
         return found
 
     return evaluate

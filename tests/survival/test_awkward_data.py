@@ -7,6 +7,7 @@ from elicitation_core.survival import likelihood
 from elicitation_core.survival.catalogue import LIFETIMES
 from elicitation_core.survival.lifetime import NoFitError
 from tests.survival.test_draws import ARM, RIO
+from tests.survival.test_flexible_models import colon
 
 
 def test_a_cure_model_is_refused_if_its_peak_is_below_the_plain_models():
@@ -61,3 +62,10 @@ def test_the_models_share_one_reading_of_the_experts_quantiles():
     first, *_, again = (analysis.curves(name, 200) for name in ("exp", "lnorm", "exp"))
     assert sizes.count(200) == 1
     assert np.array_equal(first.elicited, again.elicited)
+
+
+@pytest.mark.parametrize("model", ["cure_gamma", "cure_gengamma"])
+def test_long_cure_curves_that_are_interpolated_match_those_computed_directly(model):
+    times = np.linspace(0, 40, 2081)
+    draws = ec.survival_draws(colon(cut_years=5), stats.beta(16, 26), 10, times, model, n=300)
+    assert draws.survival[:, ::25] == pytest.approx(draws.at(times[::25]), abs=1e-9)
