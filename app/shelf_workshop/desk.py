@@ -25,6 +25,7 @@ from shelf_workshop.workshop.privacy.anonymity import Doubt
 from shelf_workshop.workshop.privacy.erasure import Erasure, Preview
 from shelf_workshop.workshop.privacy.session import Session
 from shelf_workshop.workshop.privacy.views import Console, Member
+from shelf_workshop.workshop.queries.curve_set import CurveSet
 from shelf_workshop.workshop.queries.modelling import Settings
 from shelf_workshop.workshop.queries.scores import Panel
 from shelf_workshop.workshop.questions.quantities import Survival
@@ -43,7 +44,9 @@ class Desk:
         self.connected = site.connected(self._workshop.id)
         with self._workshop.lock:
             self.view, self.version = self._workshop.view(self._seat)
-            self.fingerprint = fingerprint(self._workshop, self._seat, self.connected)
+            self.fingerprint = fingerprint(
+                self._workshop, self._seat, self.connected, self.export_progress is not None
+            )
         self.links_are_local = site.is_local
         self.is_practice = False
 
@@ -158,6 +161,13 @@ class Desk:
 
     def export_url(self, name: str, **options: object) -> str:
         return f"/export/{self._workshop.id}/{name}?{urlencode({'seat': self.address, **options})}"
+
+    @property
+    def export_progress(self) -> float | None:
+        return self._site.export_progress(self.address)
+
+    def curve_set(self, cut: str = "") -> CurveSet:
+        return self._workshop.curve_set(self._seat, cut)
 
     def arm(self, survival: Survival) -> Arm:
         return self._workshop.arm(self._seat, survival, self.is_practice)

@@ -20,6 +20,8 @@ class Site:
     def __init__(self, store: Store, url: str, is_local: bool = True) -> None:
         self.store, self.url, self.is_local = store, url, is_local
         self._watchers: dict[Callable[[], object], Holder] = {}
+        # By a seat's address and a request: the share of its file that has been made.
+        self._exports: dict[tuple[str, object], float] = {}
         self.changes, self.downloads = RateLimiter(120, "changes"), RateLimiter(60, "downloads")
         store.listeners.append(self._wake)
 
@@ -50,6 +52,23 @@ class Site:
             del self._watchers[wake]
             self._wake(holder.workshop.id)
 
+    @contextmanager
+    def exporting(self, address: str, workshop: str) -> Iterator[Callable[[float], None]]:
+        """Tell a seat's pages that a file is being made, and yield a way to say how much is."""
+        key = address, object()
+        self._exports[key] = 0
+        self._wake(workshop)
+        try:
+            yield lambda done: self._exports.update({key: done})
+        finally:
+            del self._exports[key]
+            self._wake(workshop)
+
+    def export_progress(self, address: str) -> float | None:
+        """How far a seat's furthest file has got, if any is being made."""
+        shares = self._exports.copy().items()
+        return max((done for (whose, _), done in shares if whose == address), default=None)
+
     def _wake(self, workshop: str) -> None:
         for wake, holder in list(self._watchers.items()):
             if holder.workshop and holder.workshop.id == workshop:
@@ -60,8 +79,10 @@ class Site:
 _THIS_START = secrets.token_hex(4)
 
 
-def fingerprint(workshop: Workshop, seat: Seat, connected: set[str]) -> str:
+def fingerprint(
+    workshop: Workshop, seat: Seat, connected: set[str], is_exporting: bool = False
+) -> str:
     """Return a hash that changes only when this seat's page would, so that no other reruns."""
     presence = sorted(connected) if seat.id in TEAM else []
-    shown = f"{workshop.fingerprint(seat)}{presence}{_THIS_START}"
+    shown = f"{workshop.fingerprint(seat)}{presence}{is_exporting}{_THIS_START}"
     return hashlib.sha256(shown.encode()).hexdigest()[:20]

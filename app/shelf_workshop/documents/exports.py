@@ -3,16 +3,21 @@
 import io
 import zipfile
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
+from typing import IO
 
 import numpy as np
 
 from elicitation_core.errors import InputError
 from elicitation_core.files.excalibur import write_study
-from elicitation_core.numbers import parse_number
+from elicitation_core.numbers import number, parse_number
+from elicitation_core.survival.evidence import DAYS
+from shelf_workshop.documents import curve_files, economic_workbook
+from shelf_workshop.documents.curve_files import CurveRequest, Progress
 from shelf_workshop.documents.document import Document
 from shelf_workshop.documents.file_names import quantity_slug, slug
-from shelf_workshop.documents.handover import MAX_CELLS, CurveRequest, bayes_archive
+from shelf_workshop.documents.handover import bayes_archive
 from shelf_workshop.documents.results_workbook import results
 from shelf_workshop.documents.sections import relations
 from shelf_workshop.documents.sections.addendum import addendum
@@ -20,22 +25,26 @@ from shelf_workshop.documents.sections.dossier import dossier
 from shelf_workshop.documents.sections.record import record
 from shelf_workshop.documents.writers import html, word
 from shelf_workshop.files.shelf_panels import write_panel, write_trial
-from shelf_workshop.workshop.meeting.findings import Findings, RelationFindings, beliefs_of
-from shelf_workshop.workshop.meeting.later_cuts import OnCut
+from shelf_workshop.workshop.meeting.findings import Findings, RelationFindings
 from shelf_workshop.workshop.meeting.seats import TEAM, Seat
 from shelf_workshop.workshop.privacy.redaction import redacted
 from shelf_workshop.workshop.privacy.session import Session
-from shelf_workshop.workshop.queries.modelling import Settings
+from shelf_workshop.workshop.queries.curve_rows import USUAL_CORRELATION, CurveRows
+from shelf_workshop.workshop.queries.curve_set import CurveSet
 from shelf_workshop.workshop.queries.scores import Panel
 from shelf_workshop.workshop.questions.implications import Beliefs, samples_alone
-from shelf_workshop.workshop.service.live import NoAccessError, Workshop
+from shelf_workshop.workshop.service.live import NoAccessError, Workshop, accepted_beliefs
 
 WRITERS: dict[str, Callable[[Document], bytes]] = {".docx": word.write, ".html": html.write}
 MAX_DRAWS = 1_000_000
+# Of each model, in a file of the whole appraisal.
+USUAL_DRAWS = 1000
 ATTACHMENT = "attachment"
 Options = Mapping[str, str]
 # It refuses a seat that may not have the file.
 Export = Callable[[Workshop, Seat, Options], bytes]
+# One that may be too large to hold. It writes to a file, and returns words for that file's name.
+LongExport = Callable[[Workshop, Seat, Options, IO[bytes], Progress], list[str]]
 
 
 def whole_number(text: str, name: str, least: int, most: int) -> int:
@@ -61,9 +70,7 @@ def _findings(workshop: Workshop, seat: Seat, options: Options) -> Findings:
 
 
 def _beliefs(workshop: Workshop, seat: Seat) -> Beliefs:
-    session = workshop.session(seat)
-    accepted = {related.relation.id: related.accepted for related in session.relations}
-    return beliefs_of(session.quantities, session.relations).accepting(accepted)
+    return accepted_beliefs(workshop.session(seat))
 
 
 def _samples(workshop: Workshop, seat: Seat, options: Options) -> bytes:
@@ -144,25 +151,91 @@ def _view(options: Options) -> int:
     return whole_number(options.get("view", "0"), "The view", 0, 1)
 
 
-def _curves(suffix: str, workshop: Workshop, seat: Seat, options: Options) -> bytes:
-    findings, model = _findings(workshop, seat, options), options.get("model", "")
-    choices, waiver = findings.choices, workshop.session(seat).no_life_table
-    if cut := options.get("cut"):
-        later = workshop.addendum(seat, cut).addendum
-        compared = later.comparisons.get(findings.quantity.id) if later else None
-        choices = compared.choices if compared else {}
-        waiver = later.no_life_table if later else ""
-    choice = choices.get(_view(options))
-    if choice is None or model not in choice.draws:
-        raise InputError("That model has not been carried forward.")
-    settings = Settings.of(choice.appraisal)
-    on = OnCut(cut, choice.appraisal.observed_at is not None) if cut else None
-    analysis, _ = workshop.analysis(seat, findings.quantity.id, _view(options), settings, on)
-    request = CurveRequest(
-        analysis, model, parse_number(options.get("cycle", "")), *draws_and_seed(options)
-    )
-    among = [each.quantity for each in workshop.session(seat).quantities]
-    return request.write(suffix, findings.quantity, _beliefs(workshop, seat), waiver, among)
+def _typed(options: Options, option: str, name: str, usual: float) -> float:
+    try:
+        return parse_number(options[option]) if option in options else usual
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
+
+
+def curve_request(among: CurveSet, options: Options) -> CurveRequest:
+    """With no `unit`, a `cycle` is in the curves' own. With neither, it is a week."""
+    own = (among.curves or [among.shortest])[0].analysis.time_unit
+    asked = options.get("unit", own if "cycle" in options else "weeks")
+    unit = next((unit for unit in DAYS if unit == asked), None)
+    if unit is None:
+        raise InputError(f"The cycle's unit must be one of {', '.join(DAYS)}.")
+    assumed = _typed(options, "correlation", "The correlation", USUAL_CORRELATION)
+    rows = CurveRows(among, *draws_and_seed(options), assumed)
+    return CurveRequest(rows, _typed(options, "cycle", "The cycle length", 1), unit)
+
+
+def _whole_appraisal(
+    write: Callable[[CurveRequest, IO[bytes], Progress], None],
+    workshop: Workshop,
+    seat: Seat,
+    options: Options,
+    out: IO[bytes],
+    progress: Progress,
+) -> list[str]:
+    cut = options.get("cut", "")
+    with workshop.lock:
+        among = workshop.curve_set(seat, cut)
+        session = workshop.addendum(seat, cut) if cut else workshop.session(seat)
+    marks = {"Fictional example": session.fictional, "Confidential": session.confidential}
+    notices = tuple(mark for mark, applies in marks.items() if applies)
+    request = curve_request(among, {"n": str(USUAL_DRAWS), **options})
+    write(replace(request, title=session.details.title, notices=notices), out, progress)
+    return ["confidential"] if session.confidential else []
+
+
+def _curves(
+    workshop: Workshop, seat: Seat, options: Options, out: IO[bytes], progress: Progress
+) -> list[str]:
+    among = workshop.curve_set(seat, options.get("cut", ""))
+    curve = among.find(options.get("quantity", ""), _view(options))
+    request, model = curve_request(among.around(curve), options), options.get("model", "")
+    if not model:
+        raise InputError("Name a model that has been carried forward.")
+    curve_files.write_wide(request, model, options.get("under", ""), out, progress)
+    # The file has no place for these, since programs read its header as numbers.
+    words, rows = [slug(model)], request.rows
+    if pair := among.pair_of(curve):
+        words += ["under", slug(options.get("under") or rows.usual(pair.whole))]
+    if any(rows.is_assumed(p) and rows.follows(p) is curve for p in among.pairs):
+        words += ["assumed-correlation", number(rows.assumed, 3)]
+    return [*words, "in", curve.analysis.time_unit]
+
+
+LONG_EXPORTS: dict[str, LongExport] = {
+    "workbook.xlsx": partial(_whole_appraisal, economic_workbook.write),
+    "draws.csv": partial(_whole_appraisal, curve_files.write_tidy),
+    "curves.csv": _curves,
+}
+
+
+def write_long(
+    name: str, workshop: Workshop, seat: Seat, options: Options, out: IO[bytes], progress: Progress
+) -> str:
+    """Write one of the long exports, and return the file's own name."""
+    words = LONG_EXPORTS[name](workshop, seat, options, out, progress)
+    if cut := workshop.state.later_cuts.get(options.get("cut", "")):
+        words.insert(0, f"later-cut-{cut.number}")
+    subject = _subject(workshop, seat, options) if name == "curves.csv" else []
+    return "-".join([*subject, *words, name])
+
+
+def _subject(workshop: Workshop, seat: Seat, options: Options) -> list[str]:
+    """The words that name a file's quantity and view."""
+    findings = _findings(workshop, seat, options)
+    words = [quantity_slug(findings.quantity, workshop.state.quantities)]
+    if "view" in options and findings.result and len(findings.result.outcomes) > 1:
+        words.append(f"view-{_view(options) + 1}")
+    return words
+
+
+def _in_memory(name: str, workshop: Workshop, seat: Seat, options: Options) -> bytes:
+    return download(name, workshop, seat, options)[1]
 
 
 def _bayesian(workshop: Workshop, seat: Seat, options: Options) -> bytes:
@@ -186,7 +259,7 @@ EXPORTS: dict[str, Export] = {
     **{f"addendum{suffix}": partial(_addendum, suffix) for suffix in WRITERS},
     "addendum.json": lambda *asked: _with_addendum(*asked).model_dump_json(indent=1).encode(),
     **{f"dossier{suffix}": partial(_dossier, suffix) for suffix in WRITERS},
-    **{f"curves{suffix}": partial(_curves, suffix) for suffix in MAX_CELLS},
+    **{name: partial(_in_memory, name) for name in LONG_EXPORTS},
     "session.json": lambda *asked: _session(*asked).model_dump_json(indent=1).encode(),
     "results.xlsx": lambda *asked: results(_session(*asked)),
     "bayesian.zip": _bayesian,
@@ -210,22 +283,15 @@ def download(name: str, workshop: Workshop, seat: Seat, options: Options) -> tup
         return attachment.name, content
     if name not in EXPORTS:
         raise NoAccessError("There is no such file.")
+    if name in LONG_EXPORTS:
+        out = io.BytesIO()
+        return write_long(name, workshop, seat, options, out, lambda _: None), out.getvalue()
     content = EXPORTS[name](workshop, seat, options)
     cut = workshop.state.later_cuts.get(options.get("cut", ""))
     if cut and name.startswith("addendum"):
         name = name.replace(".", f"-{cut.number}-{cut.changed}.")
-    if name.startswith(("samples", "judgements", "curves", "bayesian")):
-        findings = _findings(workshop, seat, options)
-        quantity, survival = findings.quantity, findings.quantity.survival
-        words = [quantity_slug(quantity, workshop.state.quantities)]
-        if cut and name.startswith("curves"):
-            words.append(f"later-cut-{cut.number}")
-        if "view" in options and findings.result and len(findings.result.outcomes) > 1:
-            words.append(f"view-{_view(options) + 1}")
-        if survival and name.startswith("curves"):
-            # The CSV has no place for its unit, since programs read its header as numbers.
-            words += [slug(options["model"]), "in", survival.time_unit]
-        name = "-".join([*words, name])
+    if name.startswith(("samples", "judgements", "bayesian")):
+        name = "-".join([*_subject(workshop, seat, options), name])
     elif name.startswith("joint"):
         # Two names can differ only in their signs, as “a + b” and “a − b” do.
         relation = _accepted(workshop, seat, options).relation

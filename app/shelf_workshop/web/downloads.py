@@ -2,15 +2,19 @@
 
 import hashlib
 import pickle
+import tempfile
 import threading
 from collections import OrderedDict
 from collections.abc import Mapping
+from contextlib import ExitStack
 from pathlib import PurePath
+from typing import IO
 from weakref import WeakValueDictionary
 
 import anyio
 
-from shelf_workshop.documents.exports import ATTACHMENT, EXPORTS, download
+from shelf_workshop.documents.curve_files import Progress
+from shelf_workshop.documents.exports import ATTACHMENT, EXPORTS, download, write_long
 from shelf_workshop.documents.sections.dossier import dossier
 from shelf_workshop.workshop.meeting.seats import Seat
 from shelf_workshop.workshop.service.live import Workshop
@@ -47,6 +51,8 @@ class Downloads:
         self._kept = OrderedDict[tuple[str, bytes], Download]()
         self._turns = WeakValueDictionary[tuple[str, str], anyio.Lock]()
         self._makers = anyio.CapacityLimiter(MAKERS)
+        # One at a time, so that the memory they need does not add up.
+        self._long_maker = anyio.CapacityLimiter(1)
         store.listeners.append(self._forget)
 
     async def get(
@@ -60,6 +66,23 @@ class Downloads:
             return await anyio.to_thread.run_sync(
                 self._kept_or_made, name, workshop, seat, options, limiter=limiter
             )
+
+    async def spooled(
+        self,
+        name: str,
+        workshop: Workshop,
+        seat: Seat,
+        options: Mapping[str, str],
+        progress: Progress,
+    ) -> tuple[str, IO[bytes]]:
+        """Return a long export's name, and a file that vanishes once the caller has closed it."""
+        with ExitStack() as unless_made:
+            file = unless_made.enter_context(tempfile.TemporaryFile())
+            own_name = await anyio.to_thread.run_sync(
+                write_long, name, workshop, seat, options, file, progress, limiter=self._long_maker
+            )
+            unless_made.pop_all()
+        return own_name, file
 
     def _kept_or_made(
         self, name: str, workshop: Workshop, seat: Seat, options: Mapping[str, str]

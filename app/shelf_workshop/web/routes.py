@@ -1,10 +1,12 @@
 """What a Streamlit page cannot do: set a cookie, guard a download, and tell of a change."""
 
 import asyncio
+import io
 import mimetypes
 from collections.abc import AsyncIterator
 from contextlib import suppress
 from functools import partial
+from typing import IO
 from urllib.parse import quote
 
 from starlette.concurrency import run_in_threadpool
@@ -14,7 +16,7 @@ from starlette.routing import BaseRoute, Route, WebSocketRoute
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from elicitation_core import InputError
-from shelf_workshop.documents.exports import ATTACHMENT
+from shelf_workshop.documents.exports import ATTACHMENT, LONG_EXPORTS
 from shelf_workshop.rate_limit import TooFastError
 from shelf_workshop.site import Site, cookie_name, fingerprint
 from shelf_workshop.web.downloads import Downloads
@@ -28,11 +30,13 @@ HEARTBEAT_SECONDS = 4
 NOT_CACHED = {"Cache-Control": "no-store"}
 
 
-async def _in_pieces(content: bytes, size: int = 2**16) -> AsyncIterator[bytes]:
+async def _in_pieces(file: IO[bytes], size: int = 2**16) -> AsyncIterator[bytes]:
     """Yield a file in pieces. Whole, it would be copied for each slow reader and delay pushes."""
-    for start in range(0, len(content), size):
-        yield content[start : start + size]
-        await asyncio.sleep(0)
+    with file:
+        file.seek(0)
+        while piece := file.read(size):
+            yield piece
+            await asyncio.sleep(0)
 
 
 def routes(site: Site) -> list[BaseRoute]:
@@ -68,14 +72,20 @@ def routes(site: Site) -> list[BaseRoute]:
                 if wanted != ATTACHMENT:
                     site.downloads.check(holder.address)
                 options = request.query_params
-                name, content = await downloads.get(wanted, workshop, holder.seat, options)
+                asked = wanted, workshop, holder.seat, options
+                if wanted in LONG_EXPORTS:
+                    with site.exporting(holder.address, workshop.id) as progress:
+                        name, file = await downloads.spooled(*asked, progress)
+                else:
+                    name, content = await downloads.get(*asked)
+                    file = io.BytesIO(content)
             except InputError as error:
                 status = {NoAccessError: 403, TooFastError: 429}.get(type(error), 400)
                 return PlainTextResponse(str(error), status)
             disposition = f"attachment; filename*=UTF-8''{quote(name)}"
-            length = {"Content-Length": str(len(content))}
+            length = {"Content-Length": str(file.seek(0, io.SEEK_END))}
             return StreamingResponse(
-                _in_pieces(content),
+                _in_pieces(file),
                 media_type=mimetypes.guess_type(name)[0] or "application/octet-stream",
                 headers={"Content-Disposition": disposition, **length, **NOT_CACHED},
             )
@@ -85,7 +95,8 @@ def routes(site: Site) -> list[BaseRoute]:
         workshop = holder.workshop
         if workshop and workshop.id in site.store.workshops:
             with suppress(NoAccessError):
-                return fingerprint(workshop, holder.seat, site.connected(workshop.id))
+                is_exporting = site.export_progress(holder.address) is not None
+                return fingerprint(workshop, holder.seat, site.connected(workshop.id), is_exporting)
         return ""
 
     def poll(request: Request) -> Response:

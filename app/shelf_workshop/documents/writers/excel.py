@@ -2,10 +2,17 @@
 
 import io
 from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 import xlsxwriter
 
 SheetRow = Sequence[object]
+
+
+def write_text(sheet: Any, row: int, column: int, text: str, style: Any) -> None:
+    # XlsxWriter would take this for its own rich text, and write it as XML.
+    is_markup = text.startswith("<r>") and text.endswith("</r>")
+    sheet.write_string(row, column, f"{text} " if is_markup else text, style)
 
 
 def workbook(sheets: Mapping[str, Iterable[SheetRow]]) -> bytes:
@@ -19,7 +26,7 @@ def workbook(sheets: Mapping[str, Iterable[SheetRow]]) -> bytes:
             for r, row in enumerate(rows):
                 for c, cell in enumerate(row):
                     if isinstance(cell, str):
-                        sheet.write_string(r, c, cell, None if r else bold)
+                        write_text(sheet, r, c, cell, None if r else bold)
                     elif cell is not None:
                         sheet.write_number(r, c, cell, None if r else bold)
                 if r == 0:

@@ -2,9 +2,12 @@
 
 import streamlit as st
 
-from elicitation_core.numbers import listed
+from elicitation_core import InputError
+from elicitation_core.numbers import count, listed
 from shelf_workshop.desk import Desk
-from shelf_workshop.widgets import document, text
+from shelf_workshop.documents import economic_workbook
+from shelf_workshop.documents.exports import USUAL_DRAWS, curve_request
+from shelf_workshop.widgets import document, long_downloads, text
 from shelf_workshop.widgets.confirming import confirmed
 from shelf_workshop.widgets.console import doubts, redacting
 from shelf_workshop.workshop.commands import privacy
@@ -51,6 +54,28 @@ def _latecomers(desk: Desk) -> None:
         )
 
 
+def _workbook(desk: Desk) -> None:
+    if not any(held.choices for held in desk.console.backstage.values()):
+        return
+    if not (among := desk.curve_set()).curves:
+        return
+    text.heading("For the economic model")
+    request = curve_request(among, {"n": str(USUAL_DRAWS)})
+    missing = " Some curves or models are left out." if among.omissions else ""
+    text.say(
+        f"The workbook has {count(len(among.curves), 'curve')}, with weekly cycles and "
+        f"{USUAL_DRAWS:,} draws.{missing} To see what goes in, or to change these, open “Model” "
+        "and then “Workbook”."
+    )
+    try:
+        economic_workbook.check(request)
+    except InputError as error:
+        text.notice(str(error), "warning")
+    else:
+        long_downloads.link("Workbook as Excel", desk.export_url("workbook.xlsx"))
+        long_downloads.progress(desk)
+
+
 def section(desk: Desk) -> None:
     text.heading("For circulation")
     text.say(
@@ -74,6 +99,8 @@ def section(desk: Desk) -> None:
         for name, label in FILES.items():
             button(label, desk.export_url(name), name == MAIN and not desk.console.confidential)
         document.dossier_downloads(desk)
+    with st.container(key="for-the-model"):
+        _workbook(desk)
     if desk.leads:
         text.heading("The backup")
         text.say(

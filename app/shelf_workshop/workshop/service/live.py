@@ -4,6 +4,7 @@ import hashlib
 import threading
 import uuid
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
@@ -18,6 +19,7 @@ from elicitation_core.survival.selection import Analysis
 from shelf_workshop.workshop import events as ev
 from shelf_workshop.workshop.commands.base import Command, Context
 from shelf_workshop.workshop.meeting.dossier import Attachment
+from shelf_workshop.workshop.meeting.findings import beliefs_of
 from shelf_workshop.workshop.meeting.later_cuts import OnCut
 from shelf_workshop.workshop.meeting.seats import TEAM, Role, Seat
 from shelf_workshop.workshop.privacy import addenda
@@ -29,10 +31,12 @@ from shelf_workshop.workshop.privacy.template import Template
 from shelf_workshop.workshop.privacy.views import View
 from shelf_workshop.workshop.privacy.visibility import SharedView, room, view_for
 from shelf_workshop.workshop.queries import modelling
+from shelf_workshop.workshop.queries.curve_set import CurveSet, curve_set
 from shelf_workshop.workshop.queries.population import require_cohort
 from shelf_workshop.workshop.queries.scores import Panel
 from shelf_workshop.workshop.questions.asking import Statement
 from shelf_workshop.workshop.questions.datasets import Dataset
+from shelf_workshop.workshop.questions.implications import Beliefs
 from shelf_workshop.workshop.questions.quantities import Survival
 from shelf_workshop.workshop.state.fold import apply
 from shelf_workshop.workshop.state.state import State
@@ -62,6 +66,11 @@ def now() -> datetime:
 
 def _hash(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:12]
+
+
+def accepted_beliefs(session: Session) -> Beliefs:
+    accepted = {related.relation.id: related.accepted for related in session.relations}
+    return beliefs_of(session.quantities, session.relations).accepting(accepted)
 
 
 class Workshop:
@@ -279,6 +288,21 @@ class Workshop:
             self.role(seat, *TEAM)
             found = self._analyses.get(self.state, quantity, view, settings, on)
             return found, modelling.basis(self.state, self.state.elicitations[quantity])
+
+    def curve_set(self, seat: Seat, cut: str = "") -> CurveSet:
+        """The whole appraisal's curves. They are drawn later, outside the lock."""
+        with self.lock:
+            self.role(seat, *TEAM)
+            session = self.addendum(seat, cut) if cut else self.session(seat)
+            later, addendum = self.state.later_cuts.get(cut), session.addendum
+            trials = {digest: source.name for digest, source in session.datasets.items()}
+            known = session.quantities, accepted_beliefs(session), trials
+            found = curve_set(self.state, self._analyses, *known, later, addendum)
+        return replace(
+            found,
+            no_life_table=(addendum or session).no_life_table,
+            cut=f"Later cut {addendum.number}: {addendum.name}" if addendum else "",
+        )
 
     def against_other_arms(
         self, seat: Seat, quantity: str, on: OnCut | None

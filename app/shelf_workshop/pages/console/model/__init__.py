@@ -1,4 +1,4 @@
-"""From RIO's distribution to the economic model, for one curve at a time."""
+"""From RIO's distribution to the economic model."""
 
 import streamlit as st
 
@@ -8,21 +8,22 @@ from elicitation_core.survival.population import LifeTableError
 from elicitation_core.survival.selection import USUAL_DISCOUNT
 from shelf_workshop.desk import Desk
 from shelf_workshop.documents.sections import two_arms
-from shelf_workshop.pages.console.model import choice, curves, life_table, own
+from shelf_workshop.pages.console.model import choice, curves, life_table, own, workbook
 from shelf_workshop.pages.console.model.subject import Subject, ask_about_curves, choose
 from shelf_workshop.widgets import navigation, text
 from shelf_workshop.widgets.charts import chart
 from shelf_workshop.widgets.forms import Form
 from shelf_workshop.workshop.queries.modelling import Settings
 
-PARTS = {"choice": "Choose a model", "curves": "Curves for the analysis"}
+PARTS = {"choice": "Choose a model", "curves": "Curves for the analysis", "workbook": "Workbook"}
 BAYES = {"bayes": "For Bayesian tools"}
 
 
 def section(desk: Desk) -> None:
     with st.container(width=980):
         text.heading("The economic model", 1)
-        if (subject := choose(desk)) is None:
+        is_whole = navigation.chosen("part", PARTS | BAYES) == "workbook"
+        if (subject := choose(desk, asks_which=not is_whole)) is None:
             return
         with st.container(key="waiver"):
             life_table.waiver(desk, subject.cut)
@@ -43,6 +44,9 @@ def _part(desk: Desk, part: str, subject: Subject) -> None:
     assert survival
     if part == "bayes":
         curves.bayesian(desk, subject.findings, subject.view)
+        return
+    if part == "workbook":
+        workbook.section(desk, subject.cut)
         return
     if part == "curves":
         curves.section(desk, subject)

@@ -2,20 +2,18 @@
 
 import streamlit as st
 
-from elicitation_core import InputError
-from elicitation_core.numbers import number, parse_number
-from elicitation_core.survival.evidence import DAYS
-from elicitation_core.survival.selection import Analysis
+from elicitation_core.numbers import number
 from shelf_workshop.charts import selection as charts
 from shelf_workshop.charts.spec import Table
 from shelf_workshop.charts.waning import waning as waning_chart
 from shelf_workshop.desk import Desk
 from shelf_workshop.documents import handover
-from shelf_workshop.documents.exports import draws_and_seed
+from shelf_workshop.documents.curve_files import check_wide
 from shelf_workshop.documents.sections import selection
+from shelf_workshop.documents.wording import handing_over
+from shelf_workshop.pages.console.model import workbook
 from shelf_workshop.pages.console.model.subject import Subject
-from shelf_workshop.pages.console.setup.confirming import UNITS
-from shelf_workshop.widgets import text
+from shelf_workshop.widgets import long_downloads, navigation, text
 from shelf_workshop.widgets.charts import chart
 from shelf_workshop.widgets.console import waning
 from shelf_workshop.widgets.forms import Form
@@ -63,8 +61,7 @@ def section(desk: Desk, subject: Subject) -> None:
     with st.container(key="waning"):
         _waning(desk, subject)
     with st.container(key="curve-export"):
-        which = {"quantity": findings.quantity.id, "view": view, "model": model}
-        _export(desk, analysis, **which, **({"cut": subject.cut} if subject.cut else {}))
+        _export(desk, subject, model)
 
 
 def _waning(desk: Desk, subject: Subject) -> None:
@@ -87,40 +84,30 @@ def _waning(desk: Desk, subject: Subject) -> None:
         waning.times(desk, Cell(quantity.id, quantity.survival, said))
 
 
-def _export(desk: Desk, analysis: Analysis, **which: object) -> None:
+def _export(desk: Desk, subject: Subject, model: str) -> None:
     text.heading("Export")
-    form = Form(desk, "cycles", cycle="1", unit="weeks", n="1000", seed="1")
-    with st.container(horizontal=True):
-        form.number("cycle", "Cycle length")
-        form.select("unit", "Its unit", UNITS)
-        form.number("n", "Number of curves")
-        form.number("seed", "Seed")
-    cycle = (
-        form.parsed("cycle", "The cycle length", parse_number)
-        * DAYS[form["unit"]]
-        / DAYS[analysis.time_unit]
-    )
-    n, seed = draws_and_seed(form.texts)
-    request = handover.CurveRequest(analysis, str(which["model"]), cycle, n, seed)
+    among = desk.curve_set(subject.cut)
+    curve = among.find(subject.findings.quantity.id, subject.view)
+    request, options = workbook.settings(desk, among.around(curve), subject.cut)
+    options |= {"quantity": curve.quantity.id, "view": str(curve.view), "model": model}
     text.say(
-        f"There is a row for each curve, under a header of times in {analysis.time_unit}. Each "
-        "arm's are drawn independently, unless the group correlated them. Use one seed and "
-        "number for all your files, so that any such correlation is kept."
+        f"There is a row for each draw, under a header of times in {curve.analysis.time_unit}. "
+        "With the same seed and number of draws, the rows are those of the workbook, and go with "
+        "the same rows of every other curve."
     )
-    findings = desk.view.findings
-    among = [each.quantity for each in findings.values()]
-    if warning := handover.unpaired(findings[str(which["quantity"])].quantity, among):
-        text.notice(warning, "warning")
+    with st.container(key="held-under"):
+        if pair := among.pair_of(curve):
+            form = Form(desk, f"under-{subject.key}", model=pair.whole.usual)
+            form.select("model", "Model of overall survival", pair.whole.models)
+            options["under"] = form["model"]
+            text.say(
+                "Each row is held under the same row of that model. Correlation: "
+                f"{handing_over.correlation(request.rows, pair)}."
+            )
     with st.container(horizontal=True, vertical_alignment="center"):
-        for suffix, label in ((".csv", "Curves as CSV"), (".xlsx", "Curves as Excel")):
-            try:
-                request.times(suffix)
-            except InputError as error:
-                text.notice(str(error), "warning")
-                break
-            else:
-                options = {"cycle": number(cycle, 15), "n": n, "seed": seed, **which}
-                st.link_button(label, desk.export_url(f"curves{suffix}", **options))
+        workbook.offer(desk, "Curves as CSV", "curves.csv", check_wide, request, options)
+        navigation.go_button("Go on to the workbook", "part", "workbook", "to-workbook")
+    long_downloads.progress(desk)
 
 
 def bayesian(desk: Desk, findings: Findings, view: int) -> None:

@@ -41,7 +41,7 @@ class Subject(NamedTuple):
         return desk.analysis(self.findings.quantity.id, self.view, settings, on)
 
 
-def choose(desk: Desk) -> Subject | None:
+def choose(desk: Desk, asks_which: bool = True) -> Subject | None:
     """Draw the choice of data and of result. There is none until a result has been agreed."""
     cuts, form = desk.console.later_cuts, Form(desk, "modelling", cut=ORIGINAL)
     with st.container(key="which-data"):
@@ -78,6 +78,8 @@ def choose(desk: Desk) -> Subject | None:
             "here, and draw curves for a probabilistic analysis."
         )
         return None
+    if not asks_which:
+        return next(iter(subjects.values()))
     form.default("which", next(iter(subjects)))
     form.select("which", "Quantity", titles)
     done = sum(subject.view in subject.findings.choices for subject in subjects.values())

@@ -1,0 +1,32 @@
+"""One workbook for the economic model: every curve's models and draws, with live formulas."""
+
+from typing import IO
+
+from elicitation_core.errors import InputError
+from shelf_workshop.documents.curve_files import CurveRequest, Progress
+from shelf_workshop.documents.economic_workbook import inputs, sheets
+from shelf_workshop.documents.economic_workbook.about import about
+from shelf_workshop.documents.economic_workbook.results import Results
+
+# Over all curves: models times draws, and cycles.
+MAX_DRAW_ROWS, MAX_CYCLE_ROWS = 600_000, 100_000
+
+
+def check(request: CurveRequest) -> None:
+    curves = request.rows.among.curves
+    if request.cycles > (most := MAX_CYCLE_ROWS // max(len(curves), 1)):
+        raise InputError(
+            f"With {len(curves)} curves, the workbook can hold {most:,} cycles. Lengthen the cycle."
+        )
+    models = sum(len(curve.models) for curve in curves)
+    if request.rows.n > (most := MAX_DRAW_ROWS // models):
+        raise InputError(f"With {models:,} models, the workbook can hold {most:,} draws of each.")
+
+
+def write(request: CurveRequest, out: IO[bytes], progress: Progress) -> None:
+    check(request)
+    rows = request.rows
+    entries = [inputs.Entry.of(i, curve, rows) for i, curve in enumerate(rows.among.curves, 1)]
+    results = Results(request, entries)
+    every = [about(request, entries), *results.live, inputs.models(entries), *results.values]
+    sheets.write(filter(None, [*every, inputs.life_table(entries)]), out, progress)

@@ -1,0 +1,55 @@
+"""What the page and the files say about an appraisal's curves."""
+
+from collections.abc import Iterable
+
+from elicitation_core.numbers import number, percent
+from shelf_workshop.charts.spec import Table
+from shelf_workshop.documents.wording import cells
+from shelf_workshop.workshop.queries.curve_rows import CurveRows
+from shelf_workshop.workshop.queries.curve_set import Curve, CurveSet, Omission, Pair
+
+PAIRING = (
+    "An endpoint that ends at death is paired, row by row, with overall survival in the same "
+    "patients. At every time the smaller of the two is taken, in the base case too, so they never "
+    "cross. Arms and subgroups are drawn independently, unless the group correlated them."
+)
+LOWERING = (
+    "The last three columns say what taking the smaller changed, with the usual models: the share "
+    "of draws lowered anywhere by over 0.1 points, the most that the mean curve fell, and the "
+    "share of its area that it lost."
+)
+
+
+def title(curve: Curve | Omission) -> str:
+    return ": ".join(filter(None, [cells.title(curve.quantity), curve.view_name]))
+
+
+def horizon(among: CurveSet) -> str:
+    shortest = among.shortest
+    said = f"The horizon is {shortest.survival.time(shortest.analysis.horizon)}."
+    if all(c.analysis.horizon * c.years < among.horizon * (1 + 1e-9) for c in among.curves):
+        return said
+    return f"{said} The recorded horizons differ, and this is the shortest: {title(shortest)}."
+
+
+def correlation(rows: CurveRows, pair: Pair) -> str:
+    if (value := rows.correlation(pair)) is None:
+        return "The group's correlations, with swaps only"
+    if rows.is_assumed(pair):
+        return f"{number(value, 4)}, assumed: the trial gives none"
+    return f"{value:.2f}, from the trial"
+
+
+def pairing(rows: CurveRows) -> Table:
+    header = ["Curve", "Held under", "Correlation", "Draws lowered", "Largest fall", "Area lost"]
+    found = []
+    for pair in rows.among.pairs:
+        share, largest, area = rows.lowering(pair)
+        changed = [percent(share), f"{100 * largest:.2f} points", f"{area:.2%}"]
+        found.append([title(pair.part), title(pair.whole), correlation(rows, pair), *changed])
+    return Table(header, found)
+
+
+def left_out(omissions: Iterable[Omission]) -> Table:
+    rows = [[title(each), each.model or "All", each.reason] for each in omissions]
+    return Table(["Curve", "Models", "Why it is left out"], rows)

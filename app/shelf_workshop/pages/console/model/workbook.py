@@ -1,0 +1,111 @@
+"""The whole appraisal's curves, as one workbook and as CSV."""
+
+from collections.abc import Callable, Mapping
+
+import streamlit as st
+
+from elicitation_core import InputError
+from elicitation_core.numbers import number
+from shelf_workshop.charts.spec import Table
+from shelf_workshop.desk import Desk
+from shelf_workshop.documents import curve_files, economic_workbook
+from shelf_workshop.documents.curve_files import CurveRequest
+from shelf_workshop.documents.exports import curve_request
+from shelf_workshop.documents.wording import handing_over
+from shelf_workshop.pages.console.setup.confirming import UNITS
+from shelf_workshop.widgets import long_downloads, navigation, text
+from shelf_workshop.widgets.forms import Form
+from shelf_workshop.workshop.queries.curve_rows import USUAL_CORRELATION, CurveRows
+from shelf_workshop.workshop.queries.curve_set import CurveSet, Omission
+
+
+def section(desk: Desk, cut: str) -> None:
+    among = desk.curve_set(cut)
+    text.say(
+        "One Excel workbook holds every curve's models and draws, with live formulas for survival "
+        "by cycle, the states of a partitioned survival model, and life-years. It has no macros."
+    )
+    if among.curves:
+        text.heading("What goes in")
+        rows = [[handing_over.title(c), ", ".join(c.models.values())] for c in among.curves]
+        text.table(Table(["Curve", "Models, with the usual base case first"], rows))
+        text.say(handing_over.horizon(among))
+    with st.container(key="left-out"):
+        _left_out(desk, among)
+    if not among.curves:
+        text.say("Record a choice of models, and the workbook will be offered here.")
+        return
+    text.heading("Cycles and draws")
+    request, options = settings(desk, among, cut)
+    with st.container(key="pairing"):
+        if among.pairs:
+            text.heading("Pairing")
+            text.say(handing_over.PAIRING)
+            text.table(handing_over.pairing(request.rows))
+            text.say(handing_over.LOWERING, style="quiet")
+    text.heading("Download")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        offer(desk, "Workbook as Excel", "workbook.xlsx", economic_workbook.check, request, options)
+        offer(desk, "Draws as tidy CSV", "draws.csv", curve_files.check_tidy, request, options)
+    long_downloads.progress(desk)
+    text.say(
+        "The CSV has a row for each curve, model and draw. For every draw's survival by cycle, go "
+        "to “Curves for the analysis”.",
+        style="quiet",
+    )
+
+
+def _left_out(desk: Desk, among: CurveSet) -> None:
+    def go_to(omission: Omission) -> None:
+        Form(desk, "modelling").update(which=f"{omission.quantity.id} {omission.view}")
+        navigation.go("part", "choice")
+
+    if among.omissions:
+        text.heading("What is left out")
+    for i, each in enumerate(among.omissions):
+        with st.container(horizontal=True, vertical_alignment="center", key=f"left-out-{i}"):
+            if desk.view.findings[each.quantity.id].result:
+                st.button("Choose its models", key=f"mend-{i}", on_click=go_to, args=(each,))
+            name = ", ".join(filter(None, [handing_over.title(each), each.model]))
+            text.say(each.reason, f"{name}.")
+
+
+def settings(desk: Desk, among: CurveSet, cut: str) -> tuple[CurveRequest, dict[str, str]]:
+    """Draw the fields that every file of curves shares, so that their rows agree."""
+    usual = number(USUAL_CORRELATION)
+    form = Form(desk, "cycles", cycle="1", unit="weeks", n="1000", seed="1", correlation=usual)
+    with st.container(horizontal=True):
+        form.number("cycle", "Cycle length")
+        form.select("unit", "Its unit", UNITS)
+        form.number("n", "Number of draws")
+        form.number("seed", "Seed")
+    options, rows = form.texts | ({"cut": cut} if cut else {}), CurveRows(among, 1, 1)
+    tied = {pair.whole for pair in among.pairs if {pair.part, pair.whole} & set(among.curves)}
+    with st.container(key="assumed"):
+        if any(rows.is_assumed(pair) for pair in among.pairs if pair.whole in tied):
+            form.number("correlation", "Assumed correlation between endpoints", width=320)
+            text.say(
+                "The trial gives none where its endpoints could not be linked patient by patient. "
+                "The files say that this one is assumed.",
+                style="quiet",
+            )
+        else:
+            del options["correlation"]
+    return curve_request(among, options), options
+
+
+def offer(
+    desk: Desk,
+    label: str,
+    name: str,
+    check: Callable[[CurveRequest], None],
+    request: CurveRequest,
+    options: Mapping[str, object],
+) -> None:
+    """Draw the link to a file, or say why it would be refused."""
+    try:
+        check(request)
+    except InputError as error:
+        text.notice(str(error), "warning", f"{label}:")
+    else:
+        long_downloads.link(label, desk.export_url(name, **options), primary=name != "draws.csv")

@@ -1,0 +1,173 @@
+"""The draws of an appraisal's curves, in the one order that every export shares."""
+
+import zlib
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from elicitation_core.arrays import Array
+from elicitation_core.errors import InputError
+from elicitation_core.survival.curves import Curves
+from elicitation_core.survival.draws import ConflictError
+from elicitation_core.survival.pairing import Lowering, at_target
+from elicitation_core.survival.ranks import Rows, joined, ranks, swapped
+from shelf_workshop.workshop.queries.curve_set import Curve, CurveSet, Omission, Pair
+from shelf_workshop.workshop.questions.relations import Correlated, Shares
+
+USUAL_CORRELATION = 0.7
+MAX_DRAWS = 100_000
+# The life table needs memory for every age at every time.
+_TIMES_AT_ONCE = 1000
+_LOWERING_DRAWS, _LOWERING_TIMES = 10_000, 241
+
+
+def survival_at(curves: Curves, times: Array) -> Array:
+    spans = np.split(times, range(_TIMES_AT_ONCE, len(times), _TIMES_AT_ONCE))
+    return np.minimum.accumulate(np.hstack([curves.at(span) for span in spans]), axis=1)
+
+
+@dataclass(frozen=True, eq=False)
+class CurveRows:
+    """`assumed` is the correlation of any pair whose trial gives none.
+
+    The ranks at T are settled once for each curve, and all its models take them, so that a pair
+    stays paired whichever models are used. A curve that is tied to nothing stays as it was drawn.
+    """
+
+    among: CurveSet
+    n: int
+    seed: int
+    assumed: float = USUAL_CORRELATION
+    _drawn: dict[tuple[Curve, str], Curves | str] = field(default_factory=dict, init=False)
+    _ranks: dict[Curve, Rows] = field(default_factory=dict, init=False)
+
+    def __post_init__(self) -> None:
+        if self.n > MAX_DRAWS:
+            raise InputError(f"The number of draws can be at most {MAX_DRAWS:,}.")
+        if not -1 <= self.assumed <= 1:
+            raise InputError(f"A correlation lies between −1 and 1, and {self.assumed:g} does not.")
+
+    def _draw(self, curve: Curve, model: str) -> Curves | str:
+        if (curve, model) not in self._drawn:
+            try:
+                self._drawn[curve, model] = curve.analysis.curves(model, self.n, self.seed)
+            except ConflictError as conflict:
+                self._drawn[curve, model] = str(conflict)
+        return self._drawn[curve, model]
+
+    def _first(self, curve: Curve) -> Curves:
+        for model in curve.models:
+            if isinstance(drawn := self._draw(curve, model), Curves):
+                return drawn
+        raise InputError(
+            f"No model of “{curve.quantity.name}” gives curves with this seed and number of draws. "
+            f"Ask for more draws. {self._draw(curve, curve.usual)}"
+        )
+
+    def models(self, curve: Curve) -> list[str]:
+        """Those that give curves. One that only just does so can be refused with other draws."""
+        self._first(curve)
+        return [name for name in curve.models if isinstance(self._draw(curve, name), Curves)]
+
+    def omissions(self) -> list[Omission]:
+        return [
+            *self.among.omissions,
+            *(
+                Omission(curve.quantity, curve.view, curve.view_name, "refused", drawn, label)
+                for curve in self.among.curves
+                for name, label in curve.models.items()
+                if isinstance(drawn := self._draw(curve, name), str)
+            ),
+        ]
+
+    def of(self, curve: Curve, model: str) -> Curves:
+        if model not in curve.models:
+            raise InputError("That model has not been carried forward, or gives no curves.")
+        if isinstance(drawn := self._draw(curve, model), str):
+            raise ConflictError(drawn)
+        is_paired = any(curve in (pair.part, pair.whole) for pair in self.among.pairs)
+        return self._ordered(curve, drawn) if is_paired or self._is_related(curve) else drawn
+
+    def _is_related(self, curve: Curve, kinds: tuple[type, ...] = (object,)) -> bool:
+        beliefs = self.among.beliefs
+        return not curve.analysis.is_unaided and any(
+            isinstance(r, kinds) and curve.quantity.id in r.inputs and beliefs.covers(r)
+            for r in beliefs.relations
+        )
+
+    def is_correlated(self, curve: Curve) -> bool:
+        """Whether the group tied its result to another, which outranks what the trial shows."""
+        return self._is_related(curve, (Correlated, Shares))
+
+    def _in_order(self, curve: Curve, drawn: Curves, wanted: Rows) -> Curves:
+        # The group's order is of its own quantity, which may be conditional.
+        is_groups = self.is_correlated(curve) or self._leader(curve) is None
+        by_value = curve.analysis.is_unaided or (is_groups and self._is_related(curve))
+        values = drawn.elicited if by_value else at_target(drawn)
+        return drawn.take(values.argsort(kind="stable")[wanted])
+
+    def _ordered(self, curve: Curve, drawn: Curves) -> Curves:
+        if curve not in self._ranks:
+            self._ranks[curve] = self._settled(curve)
+        return self._in_order(curve, drawn, self._ranks[curve])
+
+    def follows(self, pair: Pair) -> Curve:
+        """The one of a pair whose rows are moved to suit the other's."""
+        return pair.whole if self._leader(pair.whole) == pair else pair.part
+
+    def _leader(self, curve: Curve) -> Pair | None:
+        """The pair in which this curve's rows give way, if any."""
+        pairs = self.among.pairs
+        if own := self.among.pair_of(curve):
+            return None if self._leader(own.whole) == own else own
+        if self.is_correlated(curve):
+            return None
+        return next((p for p in pairs if p.whole is curve and self.is_correlated(p.part)), None)
+
+    def correlation(self, pair: Pair) -> float | None:
+        """The copula's. There is none where the group's correlations settle both orders."""
+        if self.is_correlated(self.follows(pair)):
+            return None
+        return self.assumed if pair.correlation is None else pair.correlation
+
+    def is_assumed(self, pair: Pair) -> bool:
+        return pair.correlation is None and self.correlation(pair) is not None
+
+    def _own_ranks(self, curve: Curve) -> Rows:
+        if self._is_related(curve):
+            places = np.arange(self.n, dtype=float)
+            return np.asarray(
+                self.among.beliefs.in_joint_order(curve.quantity.id, places, self.seed)
+            )
+        first = self._first(curve)
+        return ranks(first.elicited if curve.analysis.is_unaided else at_target(first))
+
+    def _settled(self, curve: Curve) -> Rows:
+        if (pair := self._leader(curve)) is None:
+            return self._own_ranks(curve)
+        other = pair.whole if curve is pair.part else pair.part
+        leading = self._ordered(other, self._first(other))
+        name = f"{curve.quantity.id} {curve.view} paired"
+        generator = np.random.default_rng([self.seed, zlib.crc32(name.encode())])
+        if (correlation := self.correlation(pair)) is None:
+            wanted = self._own_ranks(curve)
+        else:
+            wanted = joined(self._ranks[other], correlation, generator)
+        # As `kept_under` does, but in years, and with either of the two giving way.
+        years = max(each.analysis.target * each.years for each in (curve, other))
+        own = self._in_order(curve, self._first(curve), wanted).at([years / curve.years])[:, 0]
+        limits, sign = leading.at([years / other.years])[:, 0], 1 if curve is pair.part else -1
+        return wanted[swapped(sign * own, sign * limits, generator, least_excess=True)]
+
+    def lowering(self, pair: Pair) -> Lowering:
+        """What taking the smaller of a pair changes, with each one's usual model."""
+        years = np.linspace(0, self.among.horizon, _LOWERING_TIMES)
+        rows = np.arange(min(self.n, _LOWERING_DRAWS))
+        whole, part = (
+            self.of(curve, self.usual(curve)).take(rows).at(years / curve.years)
+            for curve in (pair.whole, pair.part)
+        )
+        return Lowering.of(whole, part, years)
+
+    def usual(self, curve: Curve) -> str:
+        return self._first(curve).model.name

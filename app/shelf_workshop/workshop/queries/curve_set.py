@@ -1,0 +1,225 @@
+"""The whole appraisal's curves: which are handed over, which are tied together, and what is not."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
+
+from elicitation_core.errors import InputError
+from elicitation_core.survival.appraisal import DrawsSummary
+from elicitation_core.survival.evidence import in_years
+from elicitation_core.survival.selection import Analysis
+from shelf_workshop.workshop.meeting.findings import Findings
+from shelf_workshop.workshop.meeting.later_cuts import Addendum, LaterCut, OnCut
+from shelf_workshop.workshop.meeting.waning import Chosen, chosen, scenarios
+from shelf_workshop.workshop.queries import modelling
+from shelf_workshop.workshop.questions.cells import lies_under
+from shelf_workshop.workshop.questions.implications import Beliefs
+from shelf_workshop.workshop.questions.quantities import Quantity, Survival
+from shelf_workshop.workshop.state.state import State
+
+Cause = Literal["no choice", "out of date", "format 1", "refused"]
+_RECORD_AGAIN = "Record it again to export curves."
+_NO_RESULT = "No distribution has been agreed."
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """One view of one result. `models` has each one's label, with the usual base case first."""
+
+    quantity: Quantity
+    analysis: Analysis
+    models: dict[str, str]
+    view: int = 0
+    view_name: str = ""
+    trial: str = ""
+    life_table: str = ""
+
+    @property
+    def survival(self) -> Survival:
+        assert self.quantity.survival
+        return self.quantity.survival
+
+    @property
+    def usual(self) -> str:
+        return next(iter(self.models))
+
+    @property
+    def years(self) -> float:
+        """The length of its unit of time."""
+        return in_years(self.analysis.time_unit)
+
+
+class Omission(NamedTuple):
+    """A curve that is left out or, with the label of a `model`, only that model of it."""
+
+    quantity: Quantity
+    view: int
+    view_name: str
+    cause: Cause
+    reason: str
+    model: str = ""
+
+
+class Pair(NamedTuple):
+    """An endpoint, overall survival in the same patients, and any correlation from the trial."""
+
+    part: Curve
+    whole: Curve
+    correlation: float | None
+
+
+class Waning(NamedTuple):
+    """`start` and `stop` are in years."""
+
+    treated: Curve
+    comparator: Curve
+    start: float
+    stop: float
+
+
+@dataclass(frozen=True)
+class CurveSet:
+    """`cut` is the title of any later cut, and `no_life_table` why none applies."""
+
+    curves: Sequence[Curve]
+    beliefs: Beliefs
+    pairs: Sequence[Pair] = ()
+    wanings: Sequence[Waning] = ()
+    omissions: Sequence[Omission] = ()
+    no_life_table: str = ""
+    cut: str = ""
+
+    @property
+    def shortest(self) -> Curve:
+        """The curve whose horizon is used, since no other's models were checked any less far."""
+        if not self.curves:
+            raise InputError("No curves can be drawn yet. Record a choice of models under “Model”.")
+        return min(self.curves, key=lambda curve: curve.analysis.horizon * curve.years)
+
+    @property
+    def horizon(self) -> float:
+        """In years."""
+        return self.shortest.analysis.horizon * self.shortest.years
+
+    def pair_of(self, part: Curve) -> Pair | None:
+        return next((pair for pair in self.pairs if pair.part is part), None)
+
+    def find(self, quantity: str, view: int) -> Curve:
+        for curve in self.curves:
+            if (curve.quantity.id, curve.view) == (quantity, view):
+                return curve
+        reasons = (o.reason for o in self.omissions if (o.quantity.id, o.view) == (quantity, view))
+        raise InputError(next(reasons, "No models have been carried forward for that quantity."))
+
+    def around(self, curve: Curve) -> "CurveSet":
+        """Only a curve and any that it is held under. Its rows are as in the whole set."""
+        pair = self.pair_of(curve)
+        return replace(self, curves=[curve, pair.whole] if pair else [curve], wanings=())
+
+
+def curve_set(
+    state: State,
+    analyses: modelling.Analyses,
+    quantities: Sequence[Findings],
+    beliefs: Beliefs,
+    trials: Mapping[str, str],
+    cut: LaterCut | None,
+    addendum: Addendum | None,
+) -> CurveSet:
+    """The `quantities`, the names of `trials` by dataset, and a cut's `addendum` are a session's,
+    so their words are fit to circulate.
+    """
+    sources = {f.quantity.id: f.evidence.population for f in quantities if f.evidence}
+    if addendum:
+        compared = addendum.compared(quantities)
+        quantities = [later.findings(f) for f, later in compared if later.is_modelled]
+    results = [f for f in quantities if f.quantity.survival and not f.superseded]
+    omissions = [found for findings in results for found in _omissions(state, findings, cut)]
+    curves: dict[tuple[str, int], Curve] = {}
+    for each in chosen(results):
+        quantity, appraisal = each.findings.quantity, each.choice.appraisal
+        on = OnCut(cut.id, appraisal.observed_at is not None) if cut else None
+        settings = modelling.Settings.of(appraisal)
+        try:
+            analysis = analyses.get(state, quantity.id, each.view, settings, on)
+        except InputError as error:
+            omissions.append(Omission(quantity, each.view, each.view_name, "refused", str(error)))
+            continue
+        population = sources.get(quantity.id)
+        curves[_key(each)] = Curve(
+            quantity,
+            analysis,
+            {name: appraisal.label(name) for name in each.choice.with_curves},
+            each.view,
+            each.view_name,
+            trial=trials.get(each.survival.dataset, ""),
+            life_table=population.source if population and analysis.background else "",
+        )
+    usable = [each for each in chosen(results) if _key(each) in curves]
+    pairs = [
+        Pair(curves[_key(part)], curves[_key(whole)], _correlation(state, part, cut))
+        for part in usable
+        if (whole := part.partner([other for other in usable if _is_under(part, other)]))
+    ]
+    wanings = [
+        Waning(treated, comparator, found.start * treated.years, found.stop * treated.years)
+        for found in scenarios(results)
+        if (treated := curves.get(_key(found.treated)))
+        and (comparator := curves.get(_key(found.comparator)))
+    ]
+    return CurveSet(list(curves.values()), beliefs, pairs, wanings, omissions)
+
+
+def _key(each: Chosen) -> tuple[str, int]:
+    return each.findings.quantity.id, each.view
+
+
+def _is_under(part: Chosen, whole: Chosen) -> bool:
+    own, theirs = part.survival, whole.survival
+    same = (own.patients, own.subgroup) == (theirs.patients, theirs.subgroup)
+    return same and lies_under(own, theirs)
+
+
+def _stored(state: State, quantity: Quantity) -> Survival:
+    """With its arm's name as the datasets have it, which a session may have masked."""
+    survival = state.elicitations[quantity.id].quantity.survival
+    assert survival
+    return survival
+
+
+def _correlation(state: State, part: Chosen, cut: LaterCut | None) -> float | None:
+    survival = _stored(state, part.findings.quantity)
+    first = state.datasets[survival.dataset].correlations.get(survival.arm)
+    match = cut.match(survival) if cut else None
+    return cut.facts(match).correlations.get(match.later_arm, first) if cut and match else first
+
+
+def _omissions(state: State, findings: Findings, cut: LaterCut | None) -> list[Omission]:
+    quantity = findings.quantity
+    elicitation = state.elicitations[quantity.id]
+    if not findings.choices and (quantity.seed or not findings.result):
+        return [] if quantity.seed else [Omission(quantity, 0, "", "no choice", _NO_RESULT)]
+    end = state.arm(_stored(state, quantity)).follow_up
+    if not (cut or modelling.is_modelled(state, elicitation, end)):
+        return []
+    recorded = cut.choices.get(quantity.id, {}) if cut else elicitation.choices
+    found = []
+    for view, outcome in enumerate(findings.attempts[-1].outcomes):
+        about, choice = (quantity, view, outcome.label), findings.choices.get(view)
+        if choice is None and view in recorded:
+            reason = f"The choice of models is out of date. {_RECORD_AGAIN}"
+            found.append(Omission(*about, "out of date", reason))
+        elif choice is None:
+            found.append(Omission(*about, "no choice", "No choice of models has been recorded."))
+        elif choice.has_constant_k:
+            reason = f"The choice of models was recorded with an earlier release. {_RECORD_AGAIN}"
+            found.append(Omission(*about, "format 1", reason))
+        elif not choice.draws:
+            found.append(Omission(*about, "refused", "Every model was excluded."))
+        else:
+            found += [
+                Omission(*about, "refused", drawn, choice.appraisal.label(name))
+                for name, drawn in choice.draws.items()
+                if not isinstance(drawn, DrawsSummary)
+            ]
+    return found
