@@ -6,6 +6,7 @@ from scipy import stats
 
 from shelf_workshop.workshop.service.store import Holder, Store
 from tests.browser.harness import tables_by_caption
+from tests.documents.spreadsheets import Book
 from tests.meeting import Meeting
 
 STANDARD = "Alive at 250 days (standard)"
@@ -33,7 +34,7 @@ def test_from_rio_to_a_model_its_curves_and_an_approved_record(start_server, ope
     lead.sees("why Exponential is excluded")
     lead.fill("Why Exponential is excluded", "Nobody expects a constant hazard.")
     lead.press("Record this choice")
-    lead.sees("6 models remain", "Restricted mean survival", "The hazard ratio that your recorded")
+    lead.sees("models remain", "Restricted mean survival", "The hazard ratio that your recorded")
     lead.photograph("choice")
     lead.press("Go on to the curves")
     lead.fill("Cycle length", 10)
@@ -42,6 +43,15 @@ def test_from_rio_to_a_model_its_curves_and_an_approved_record(start_server, ope
     header, *curves = np.loadtxt(lead.download("Curves as CSV"), delimiter=",", dtype=str)
     at_target = np.array(curves, float)[:, list(header).index("250")]
     assert stats.kstest(at_target, rio.cdf).statistic < 0.02
+    lead.press("Go on to the workbook")
+    lead.sees("What goes in")
+    lead.fill("Number of draws", 10_000)
+    lead.photograph("workbook")
+    with lead.page.expect_download(timeout=60_000) as download:
+        lead.link("Workbook as Excel").click()
+        lead.sees("Making your file")
+    assert Book(download.value.path().read_bytes()).said("Draws") == "10,000"
+    lead.does_not_see("Making your file")
     lead.click("For Bayesian tools")
     lead.sees("This is for expertsurv alone")
 

@@ -59,10 +59,10 @@ def test_every_file_has_a_name_of_its_own_that_says_what_it_is_about(finished):
 
     check = zipfile.ZipFile(io.BytesIO(get("bayesian.zip", quantity=free)[1])).read("check.txt")
     assert f"recurrence-free at 7 years ({colon.TREATED}, {colon.FEW})" in check.decode()
-    model = next(iter(finished.state.elicitations[free].choices[0].draws))
-    curves = get("curves.xlsx", quantity=free, model=model, cycle="1", n="5")[1]
-    about = pd.read_excel(io.BytesIO(curves), "About", header=None, index_col=0, engine="calamine")
-    assert about[1]["Endpoint"] == "Recurrence-free survival" and about[1]["Subgroup"] == colon.FEW
+    draws = pd.read_csv(io.BytesIO(get("draws.csv", n="50")[1]))
+    assert set(zip(draws.endpoint, draws.subgroup, strict=True)) == {
+        ("Recurrence-free survival", colon.FEW)
+    }
     results = pd.read_excel(io.BytesIO(get("results.xlsx")[1]), "Results", engine="calamine")
     assert len(results[["Endpoint", "Arm", "Subgroup"]].dropna().drop_duplicates()) == 8
 

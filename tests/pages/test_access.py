@@ -46,8 +46,8 @@ DOSSIER = "dossier.docx dossier.html"
 DOWNLOADS = {
     "host": f"{CIRCULATED} backup-confidential.json",
     "facilitator": " ".join(EXPORTS),
-    "recorder": f"{CIRCULATED} {DOSSIER} curves.csv curves.xlsx judgements-confidential.csv "
-    "study-confidential.zip",
+    "recorder": f"{CIRCULATED} {DOSSIER} curves.csv workbook.xlsx draws.csv "
+    "judgements-confidential.csv study-confidential.zip",
     "expert": DOSSIER,
 }
 # What each seat's pages may hold, in any section: the title, another's name, a link.

@@ -5,15 +5,12 @@ from streamlit.testing.v1 import AppTest
 
 from shelf_workshop.charts.selection import drawn_hazard
 from shelf_workshop.demo.colon import CONTROL, FEW, MANY, TREATED
-from shelf_workshop.documents.handover import unpaired
 from shelf_workshop.site import Site
 from shelf_workshop.workshop.commands import agreeing, data, discussion
 from shelf_workshop.workshop.meeting.protocols import MRC
 from shelf_workshop.workshop.service.store import Holder
 from tests.appraisal import Appraisal
-from tests.documents.test_submission import sheets
 from tests.meeting import as_text
-from tests.workshop.test_dossier import fetch
 
 OS, RFS = "overall", "recurrence_free"
 
@@ -145,19 +142,23 @@ def test_the_length_of_the_plan_is_said_in_hours(meeting, store):
     assert "about 6 h 20 min" in said.proto.body and "3 breaks" in said.proto.body
 
 
-def test_exported_curves_say_that_two_endpoints_rows_are_not_paired(meeting, page):
+def test_the_workbook_part_leads_to_what_is_missing_and_then_reports_the_pairing(meeting, page):
     alive = meeting.cell(OS)
     meeting.until("record").lead(data.waive_life_table("None to hand."))
     meeting.choose_models(alive, horizon=15)
-    said = "must take the smaller of the two as the share who are alive and recurrence-free."
-    assert said in page("facilitator", section="model", part="curves").text
+    lead = page("facilitator", section="model", part="workbook")
+    assert "Workbook as Excel" in lead.text and "No choice of models" in lead.text
+    assert "Held under" not in lead.text
+    assert lead.press("Choose its models").widget("Quantity").value != f"{alive} 0"
+    meeting.choose_models(meeting.cell(RFS), horizon=15)
+    lead = page("facilitator", section="model", part="workbook")
+    assert "Area lost" in lead.text and "from the trial" in lead.text
+    assert "the workbook can hold" in lead.fill("Number of draws", "100000").text
+    assert "Workbook as Excel" in page("recorder", section="export").text
     model = next(iter(meeting.state.elicitations[alive].choices[0].draws))
-    file = fetch(meeting, "recorder", "curves.xlsx", quantity=alive, model=model, cycle="1", n="20")
-    assert dict(row[:2] for row in sheets(file)["About"])["Other endpoints"].endswith(said)
     elicitation = meeting.state.elicitations[alive]
     choice = elicitation.choices[0]
     drawn = choice.draws[model]
     chart = drawn_hazard(drawn, choice.appraisal, elicitation.quantity.survival)
     in_trial = [h for h, t in zip(drawn.hazard[-1], drawn.times[1:], strict=True) if t <= 3]
     assert chart.y.high >= max(in_trial)
-    assert not unpaired(meeting.state.elicitations[alive].quantity, [])

@@ -20,9 +20,9 @@ def table(last_age):
     return LifeTable(source="Invented", first_age=0, rates={"male": (0.02,) * (last_age + 1)})
 
 
-def curves(meeting, suffix="xlsx", **options):
-    asked = {"quantity": meeting.standard, "model": "weibull", "cycle": "365", "n": "20"}
-    return fetch(meeting, "recorder", f"curves.{suffix}", **asked, **options)
+def curves(meeting, **options):
+    asked = {"cycle": "365", "n": "20"}
+    return fetch(meeting, "recorder", "workbook.xlsx", **asked, **options)
 
 
 def match(meeting):

@@ -97,6 +97,10 @@ def draws(entry: Entry) -> tuple[Sheet, Ref]:
     sheet.values("Model", np.repeat(np.array([c.label for c in entry.carried], object), size))
     sheet.values("Draw", np.tile(np.arange(size), len(entry.carried)))
     rows = np.vstack([_short_rows(entry, each) for each in entry.carried])
+    # Digits are most of the file's size, and those beyond these move no curve by 1e-9.
+    rounded = np.vectorize(lambda value: float(f"{value:.12g}"))
+    with np.errstate(invalid="ignore"):
+        rows = rounded(rows)
     headings = [
         *(f"Parameter {i + 1}" for i in range(entry.width)),
         "Opening multiplier",

@@ -164,7 +164,7 @@ class _Builder:
 
     def piece(self, i: int, stop: str, origin: int | None) -> None:
         """Work out how the curve is bent between the marked rows i and i + 1."""
-        entry, names, has_table = self.entry, self.names, "g" in self.names
+        entry, has_table = self.entry, "g" in self.names
         tag = f"later{i}" if i else ""
         before = f"later{i - 1}" if i > 1 else ""
         for column in "thg":

@@ -14,7 +14,8 @@ from elicitation_core.survival.splines import Spline
 # Nearer to zero than this, the generalised gamma's Q makes the gamma function's terms cancel.
 SMALL_Q = 0.01
 # With s = Qw, its survival is then Φ(−(g₀(s)/Q + Q g₁(s) + Q³ g₂(s))) to 13 decimals. These are the
-# power series of the three: g₀ = √(2(eˢ − 1 − s)), g₁ = ln(g₀′)/g₀, g₂ = (g₁′/g₀′ − g₁²/2 + 1/12)/g₀.
+# power series of the three: g₀ = √(2(eˢ − 1 − s)), g₁ = ln(g₀')/g₀, and
+# g₂ = (g₁'/g₀' − g₁²/2 + 1/12)/g₀.
 _SERIES = (
     ("0", "1", "1/6", "1/36", "1/270", "1/2592", "17/544320", "11/5443200"),
     ("1/3", "-1/36", "-17/3240", "1/9720", "1/9072", "199/48988800"),

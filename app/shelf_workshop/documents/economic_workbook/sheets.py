@@ -133,13 +133,22 @@ class Sheet:
 
 
 class _SharingWorksheet(Worksheet):  # type: ignore[misc]
-    """Stores a column's formula once, as Excel does when it is filled down.
+    """Stores a column's formula once, as Excel does when it is filled down, and leaves out the
+    address of a number that follows another cell, as the format allows.
 
-    XlsxWriter has no call for that. Without this the file is the same, but twice the size.
+    XlsxWriter has no call for either. Without them the workbook is the same, but twice the size.
     """
 
     # For each cell of the row being written: what stands in the place of its formula.
     shared: dict[str, str]
+    # The numbers in that row that have a cell on their left.
+    following: set[str]
+
+    def _xml_number_element(self, number: float, attributes: Any = ()) -> None:
+        if attributes[0][1] in self.following:
+            self.following.remove(attributes[0][1])
+            attributes = attributes[1:]
+        super()._xml_number_element(number, attributes)
 
     def _xml_formula_element(self, formula: str, result: object, attributes: Any = ()) -> None:
         if element := self.shared.pop(attributes[0][1], None):
@@ -153,7 +162,7 @@ def _shown(value: Any) -> Any:
     """A formula's value until it is recalculated. More digits would only make the file larger."""
     if isinstance(value, str):
         return str(value)
-    return float(f"{value:.10g}") if math.isfinite(value) else "#NUM!"
+    return float(f"{value:.9g}") if math.isfinite(value) else "#NUM!"
 
 
 def _lines(sheet: Sheet, cells: dict[int, Cell]) -> int:
@@ -189,6 +198,8 @@ def _column_writer(sheet: Sheet, page: Any, filled: _Filled, style: Any) -> Call
     opening = f'<f t="shared" ref="{span}" si="{column}">{escape(first)}</f>'
     following = f'<f t="shared" si="{column}"/>'
 
+    left = sheet.columns[column - 1].cells.value
+
     def write(i: int) -> None:
         value = values[i]
         if filled.formula and i >= filled.start:
@@ -198,6 +209,8 @@ def _column_writer(sheet: Sheet, page: Any, filled: _Filled, style: Any) -> Call
         elif isinstance(value, str):
             write_text(page, top + i, column, value, style)
         elif not math.isnan(value):
+            if column and (isinstance(left[i], str) or not math.isnan(left[i])):
+                page.following.add(f"{letters}{top + i + 1}")
             page.write_number(top + i, column, value, style)
 
     return write
@@ -213,7 +226,7 @@ def write(sheets: Iterable[Sheet], out: IO[bytes], progress: Callable[[float], N
         formats = {name: book.add_format(style) for name, style in STYLES.items()}
         for sheet in sheets:
             page = book.add_worksheet(sheet.name, _SharingWorksheet)
-            page.shared = {}
+            page.shared, page.following = {}, set()
             page.set_landscape()
             page.fit_to_pages(1, 0)
             for column, width in enumerate(sheet.widths):

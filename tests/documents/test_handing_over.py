@@ -1,0 +1,145 @@
+"""An appraisal's curves leave the workshop paired, and alike in every file."""
+
+import io
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+import elicitation_core as ec
+from shelf_workshop.demo import colon
+from shelf_workshop.documents.exports import LONG_EXPORTS, download, write_long
+from shelf_workshop.workshop.commands import data
+from shelf_workshop.workshop.queries.curve_rows import CurveRows
+from shelf_workshop.workshop.questions.relations import Correlated
+from shelf_workshop.workshop.service.store import Store
+from tests.appraisal import LIFE_TABLE, Appraisal
+from tests.documents.spreadsheets import Book
+
+OS, RFS = "overall", "recurrence_free"
+
+
+@pytest.fixture(scope="module")
+def done(tmp_path_factory):
+    store = Store(tmp_path_factory.mktemp("sessions"))
+    meeting = Appraisal.prepared(store, subgroups=("",), experts=2)
+    meeting.lead(data.set_life_table(LIFE_TABLE))
+    meeting.until("record")
+    for kind, arm, horizon in (
+        (OS, colon.CONTROL, 20),
+        (RFS, colon.CONTROL, 20),
+        (OS, colon.TREATED, 15),
+    ):
+        meeting.choose_models(meeting.cell(kind, arm), horizon)
+    yield meeting
+    store.close()
+
+
+def get(meeting, name, **options):
+    return download(name, meeting.workshop, meeting.state.seat("recorder"), options)
+
+
+def among(meeting):
+    return meeting.workshop.curve_set(meeting.state.seat("recorder"))
+
+
+def table(meeting, name, **options):
+    return pd.read_csv(io.BytesIO(get(meeting, name, cycle="1", n="300", **options)[1]))
+
+
+def test_endpoints_never_cross_and_stay_paired_whichever_models_are_used(done):
+    part, whole, correlation = among(done).pairs[0]
+    draws = table(done, "draws.csv").query("draw > 0")
+    for own, under in ((part.usual, whole.usual), (list(part.models)[-1], list(whole.models)[-1])):
+        free = table(done, "curves.csv", quantity=part.quantity.id, model=own, under=under)
+        alive = table(done, "curves.csv", quantity=whole.quantity.id, model=under)
+        assert (free <= alive).all(axis=None)
+        assert stats.spearmanr(free["7"], alive["7"]).statistic > correlation - 0.1
+        rows = draws[(draws.quantity == whole.quantity.name) & (draws.model == whole.models[under])]
+        assert rows.rio_value.to_numpy() == pytest.approx(alive["7"], abs=1e-7)
+    assert set(draws.time_unit) == {"years"}
+
+
+@pytest.mark.parametrize("tied", [(RFS,), (OS,), (OS, RFS)])
+def test_what_the_group_correlated_keeps_the_groups_order(done, tied):
+    found = among(done)
+    inputs = (*(done.cell(kind) for kind in tied), done.cell(OS, colon.TREATED))
+    relation = Correlated(id="r", name="Tied", inputs=inputs)
+    values = {"r": (0.8,) * (3 if tied[1:] else 1)}
+    beliefs = replace(found.beliefs, relations=[relation], values=values)
+    rows = CurveRows(replace(found, beliefs=beliefs), 2000, 1)
+    pair = found.pairs[0]
+    drawn = {k: rows.of(c, c.usual).elicited for k, c in zip((RFS, OS), pair, strict=False)}
+    said = beliefs.own_samples(done.cell(tied[0]), 2000, 1)
+    assert stats.spearmanr(drawn[tied[0]], said).statistic > 0.9999
+    assert stats.spearmanr(drawn[RFS], drawn[OS]).statistic > 0.7
+    assert np.mean(drawn[RFS] > drawn[OS] + 0.005) < 0.02
+    assert (rows.correlation(pair) is None) == bool(tied[1:])
+
+
+def test_the_workbook_says_what_it_holds_and_what_is_left_out(done):
+    name, content = get(done, "workbook.xlsx", cycle="6", unit="months", n="50", seed="4")
+    book = Book(content)
+    assert (name, book.said("Seed"), book.said("Notice")) == (
+        "workbook.xlsx",
+        "4",
+        "Fictional example",
+    )
+    assert "is 15 years. The recorded horizons differ" in book.said("Horizon")
+    assert "No choice of models" in book.said("Left out") and colon.TREATED in book.said("Left out")
+    assert "from the trial" in book.said("Pair")
+    assert book.table("Survival").shape == (31, 4 + 3)
+
+
+def test_a_correlation_that_the_trial_lacks_is_said_to_be_assumed(done, monkeypatch):
+    for digest, facts in done.state.datasets.items():
+        monkeypatch.setitem(
+            done.state.datasets, digest, facts.model_copy(update={"correlations": {}})
+        )
+    asked = {"cycle": "5", "n": "50", "correlation": "0.4"}
+    assert "0.4, assumed" in Book(get(done, "workbook.xlsx", **asked)[1]).said("Pair")
+    assert b"0.4, assumed" in get(done, "draws.csv", **asked)[1]
+    part = among(done).pairs[0].part
+    name, _ = get(done, "curves.csv", quantity=part.quantity.id, model=part.usual, **asked)
+    assert "assumed-correlation-0.4" in name
+    with pytest.raises(ec.InputError, match="between −1 and 1"):
+        get(done, "draws.csv", correlation="2")
+
+
+@pytest.mark.parametrize("name", LONG_EXPORTS)
+def test_a_long_export_tells_its_progress_and_one_too_long_is_refused(done, name):
+    curve, shares = among(done).curves[0], []
+    asked = {"quantity": curve.quantity.id, "model": curve.usual, "n": "600"}
+    write_long(name, done.workshop, done.state.seat("recorder"), asked, io.BytesIO(), shares.append)
+    assert shares == sorted(shares) and 0.5 < shares[-1] <= 1
+    with pytest.raises(ec.InputError, match="can hold"):
+        get(done, name, **asked | {"n": "100000"})
+
+
+@pytest.mark.parametrize(
+    ("change", "reason"),
+    [({"has_constant_k": True}, "earlier release"), ({"basis": "x"}, "out of date")],
+)
+def test_a_choice_that_must_be_recorded_again_gives_no_curves(done, monkeypatch, change, reason):
+    quantity = done.cell(OS)
+    choices = done.state.elicitations[quantity].choices
+    model = choices[0].with_curves[0]
+    monkeypatch.setitem(choices, 0, choices[0].model_copy(update=change))
+    with pytest.raises(ec.InputError, match=reason):
+        get(done, "curves.csv", quantity=quantity, model=model, n="5")
+    assert reason in Book(get(done, "workbook.xlsx", cycle="5", n="50")[1]).said("Left out")
+    assert table(done, "draws.csv").curve.nunique() == 2
+
+
+def test_exported_curves_are_those_of_the_python_interface(meeting):
+    meeting.until("record").choose_models(meeting.standard)
+    asked = {"quantity": meeting.standard, "model": "weibull", "cycle": "7", "n": "50", "seed": "3"}
+    header, *rows = get(meeting, "curves.csv", **asked)[1].decode().splitlines()
+    times = np.array(header.split(",")[1:], float)
+    assert (times[1], times[-1]) == (7, 1827)
+    findings = meeting.session().quantities[0]
+    arm, rio = meeting.state.arm(findings.quantity.survival), findings.result.proposal.distribution
+    expected = ec.survival_draws(arm, rio, 250, times, n=50, seed=3).survival
+    assert np.loadtxt(rows, delimiter=",")[:, 1:] == pytest.approx(expected, abs=1e-8)
