@@ -5,6 +5,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from shelf_workshop.documents.exports import write_long
@@ -34,7 +35,8 @@ def export(folder: Path, name: str, n: int) -> None:
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6
     models = sum(len(curve.models) for curve in among.curves)
     print(
-        f"{name:>14}{len(among.curves):>8}{models:>8}{n:>8,}{seconds:>8.1f} s{size:>8.2f} MB{peak:>7.0f} MB"
+        f"{name:>14}{len(among.curves):>8}{models:>8}{n:>8,}"
+        f"{seconds:>8.1f} s{size:>8.2f} MB{peak:>7.0f} MB"
     )
     assert peak < MOST_PEAK_MB
     assert size < MOST_WORKBOOK_MB or (name, n) != CASES[0]
@@ -56,7 +58,9 @@ def main() -> None:
         flush=True,
     )
     with tempfile.TemporaryDirectory() as folder:
-        workshop = prepare(Path(folder))
+        # A process inherits its parent's peak, so the parent does no work.
+        with ProcessPoolExecutor(1) as pool:
+            workshop = pool.submit(prepare, Path(folder)).result()
         for name, n in CASES:
             subprocess.run(
                 [sys.executable, "-m", __spec__.name, workshop, name, str(n)], check=True

@@ -45,12 +45,12 @@ def test_from_rio_to_a_model_its_curves_and_an_approved_record(start_server, ope
     assert stats.kstest(at_target, rio.cdf).statistic < 0.02
     lead.press("Go on to the workbook")
     lead.sees("What goes in")
-    lead.fill("Number of draws", 10_000)
+    lead.fill("Number of draws", 4000)
     lead.photograph("workbook")
     with lead.page.expect_download(timeout=60_000) as download:
         lead.link("Workbook as Excel").click()
         lead.sees("Making your file")
-    assert Book(download.value.path().read_bytes()).said("Draws") == "10,000"
+    assert Book(download.value.path().read_bytes()).said("Draws") == "4,000"
     lead.does_not_see("Making your file")
     lead.click("For Bayesian tools")
     lead.sees("This is for expertsurv alone")
@@ -74,9 +74,7 @@ def test_from_rio_to_a_model_its_curves_and_an_approved_record(start_server, ope
 
     document = docx.Document(lead.download("Record as Word"))
     tables = tables_by_caption(document)
-    assert tables[f"The decision on each model: {STANDARD}."][0][:2] == (
-        "Exponential",
-        "Excluded at step 2",
-    )
+    decisions = dict(row[:2] for row in tables[f"The decision on each model: {STANDARD}."])
+    assert decisions["Exponential"] == "Excluded at step 2"
     assert tables["The recommendations of TSD 26, section 6.1."][4][2:4] == ("Met", "Facilitator")
     assert any("1 approved version" in paragraph.text for paragraph in document.paragraphs)

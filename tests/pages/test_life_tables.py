@@ -9,7 +9,7 @@ from shelf_workshop.workshop.commands import data, later_cuts, setup
 from shelf_workshop.workshop.meeting.later_cuts import OnCut
 from shelf_workshop.workshop.meeting.seats import HOST
 from shelf_workshop.workshop.queries import modelling
-from tests.documents.test_submission import sheets
+from tests.documents.spreadsheets import Book
 from tests.meeting import as_html, as_text
 from tests.workshop.test_dossier import fetch
 
@@ -38,14 +38,14 @@ def test_past_five_years_there_are_no_curves_or_means_without_a_matched_table(me
         meeting.choose_models(meeting.standard, TEN_YEARS)
     match(meeting)
     meeting.choose_models(meeting.standard, TEN_YEARS)
-    assert dict(row[:2] for row in sheets(curves(meeting))["About"])["Life table"] == "Invented"
+    assert Book(curves(meeting)).said("Life table") == "Invented"
     assert "The model and the life table" in as_html(meeting.session())
 
 
 def test_a_reason_stands_in_for_the_table_and_stays_while_a_choice_rests_on_it(meeting):
     meeting.until("record").lead(data.waive_life_table(WHY))
     meeting.choose_models(meeting.standard, TEN_YEARS)
-    assert ["Why none applies", WHY] in [row[:2] for row in sheets(curves(meeting))["About"]]
+    assert Book(curves(meeting)).said("Why none applies") == WHY
     assert WHY in as_text(meeting.session())
     with pytest.raises(InputError, match="rests on this reason"):
         meeting.lead(data.waive_life_table(None))
@@ -105,7 +105,7 @@ def test_a_reason_given_on_a_later_cut_reaches_its_addendum_and_not_the_record(m
     assert meeting.session() == before
     said = as_text(meeting.workshop.addendum(HOST, cut), addendum)
     assert "No life table was used." in said and WHY in said
-    assert ["Why none applies", WHY] in [r[:2] for r in sheets(curves(meeting, cut=cut))["About"]]
+    assert Book(curves(meeting, cut=cut)).said("Why none applies") == WHY
     with pytest.raises(InputError, match="rests on this reason"):
         meeting.lead(data.waive_life_table(None, cut))
     with pytest.raises(InputError, match="need a life table"):

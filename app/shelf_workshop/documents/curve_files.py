@@ -84,10 +84,6 @@ def write_wide(
         progress((block[-1] + 1) / rows.n)
 
 
-def with_base_case(rows: CurveRows, curve: Curve, model: str) -> tuple[Curves, Curves]:
-    return curve.analysis.base_case(model), rows.of(curve, model)
-
-
 def _terms(curves: Curves, is_unaided: bool) -> Iterator[tuple[str, object]]:
     if not is_unaided:
         yield "rio_value", curves.elicited
@@ -158,7 +154,9 @@ def write_tidy(request: CurveRequest, out: IO[bytes], progress: Progress) -> Non
     out.write(text.getvalue().encode("utf-8-sig"))
     for done, curve in enumerate(rows.among.curves, 1):
         for model in rows.models(curve):
-            for first, curves in enumerate(with_base_case(rows, curve, model)):
+            for first, curves in enumerate(
+                [curve.analysis.base_case(model), rows.of(curve, model)]
+            ):
                 cells = _about(request, curve) | {
                     "model": curve.models[model],
                     "draw": first + np.arange(len(curves.factor)),

@@ -9,7 +9,7 @@ from shelf_workshop.documents.economic_workbook.about import about
 from shelf_workshop.documents.economic_workbook.results import Results
 
 # Over all curves: models times draws, and cycles.
-MAX_DRAW_ROWS, MAX_CYCLE_ROWS = 600_000, 100_000
+MAX_DRAW_ROWS, MAX_CYCLE_ROWS = 500_000, 100_000
 
 
 def check(request: CurveRequest) -> None:

@@ -89,8 +89,8 @@ def _curve(entry: Entry) -> str:
     else:
         said.append("It has no life table.")
     for each in entry.carried:
-        if each.drawn.floored:
-            share = percent(each.drawn.floored)
+        if capped := each.drawn().floored:
+            share = percent(capped)
             said.append(f"{each.label}: {share} of draws are capped, and hold the capped value.")
     return " ".join(said)
 

@@ -1,6 +1,7 @@
 """The sheets of values: fitted models, draws, uploaded curves and the life table."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,6 @@ from elicitation_core.arrays import Array
 from elicitation_core.survival.curves import Curves
 from elicitation_core.survival.models import Extrapolation, SurvivalModel
 from elicitation_core.survival.own_model import TabulatedModel
-from shelf_workshop.documents.curve_files import with_base_case
 from shelf_workshop.documents.economic_workbook.formulas import Ref
 from shelf_workshop.documents.economic_workbook.model_formulas import (
     UPLOADED,
@@ -27,7 +27,8 @@ class Carried(NamedTuple):
 
     label: str
     base: Curves
-    drawn: Curves
+    # Called when needed, so that the draws are not all held twice.
+    drawn: Callable[[], Curves]
 
     @property
     def model(self) -> Extrapolation:
@@ -55,7 +56,10 @@ class Entry(NamedTuple):
     @classmethod
     def of(cls, number: int, curve: Curve, rows: CurveRows) -> "Entry":
         models = rows.models(curve)
-        found = [Carried(curve.models[m], *with_base_case(rows, curve, m)) for m in models]
+        found = [
+            Carried(curve.models[m], curve.analysis.base_case(m), partial(rows.of, curve, m))
+            for m in models
+        ]
         return cls(number, curve, found)
 
     @property
@@ -74,7 +78,7 @@ class Entry(NamedTuple):
 
 
 def _short_rows(entry: Entry, each: Carried) -> Array:
-    both, model, analysis = (each.base, each.drawn), each.model, entry.curve.analysis
+    both, model, analysis = (each.base, each.drawn()), each.model, entry.curve.analysis
     points = np.vstack([curves.parameters for curves in both])
     points = model.transformed(points) if isinstance(model, SurvivalModel) else points
     values = np.vstack([np.column_stack([c.elicited, c.later]) for c in both])
@@ -82,7 +86,9 @@ def _short_rows(entry: Entry, each: Carried) -> Array:
     values[0] = [belief.ppf(0.5) for belief in (analysis.rio, *(b for _, b in analysis.later))]
     blanks = np.full((len(points), entry.width - points.shape[1]), np.nan)
     opening = np.concatenate([curves.pieces[0].opening for curves in both])
-    return np.column_stack([points, blanks, opening, values[:, : len(entry.judged)]])
+    rows = np.column_stack([points, blanks, opening, values[:, : len(entry.judged)]])
+    # Digits are most of the file's size, and twelve keep the curves within 1e-8.
+    return np.fromiter((float(f"{value:.12g}") for value in rows.flat), float).reshape(rows.shape)
 
 
 def draws(entry: Entry) -> tuple[Sheet, Ref]:
@@ -93,14 +99,10 @@ def draws(entry: Entry) -> tuple[Sheet, Ref]:
         "Draw 0 is the base case. Parameters are on the transformed scale, in the order of the "
         f"sheet “Models”, with time in {survival.time_unit}.",
     )
-    size = len(entry.carried[0].drawn.factor) + 1
+    size = len(entry.carried[0].drawn().factor) + 1
     sheet.values("Model", np.repeat(np.array([c.label for c in entry.carried], object), size))
     sheet.values("Draw", np.tile(np.arange(size), len(entry.carried)))
     rows = np.vstack([_short_rows(entry, each) for each in entry.carried])
-    # Digits are most of the file's size, and those beyond these move no curve by 1e-9.
-    rounded = np.vectorize(lambda value: float(f"{value:.12g}"))
-    with np.errstate(invalid="ignore"):
-        rows = rounded(rows)
     headings = [
         *(f"Parameter {i + 1}" for i in range(entry.width)),
         "Opening multiplier",
@@ -144,7 +146,7 @@ def _matrix(sheet: Sheet, name: str, parameters: Sequence[str], matrix: Array) -
 
 
 def models(entries: Sequence[Entry]) -> Sheet:
-    sheet = Sheet("Models", [30, 15])
+    sheet = Sheet("Models", [30, 19])
     sheet.section(
         "The fitted models",
         "Parameters are flexsurv's and flexsurvcure's. Both matrices are on the transformed scale. "
@@ -169,7 +171,12 @@ def models(entries: Sequence[Entry]) -> Sheet:
             covariance = model.transformed_covariance
             _matrix(sheet, "Covariance", each.parameters, covariance)
             try:
-                _matrix(sheet, "Cholesky (lower)", each.parameters, np.linalg.cholesky(covariance))
+                _matrix(
+                    sheet,
+                    "Cholesky (lower)",
+                    each.parameters,
+                    np.linalg.cholesky(covariance).astype(float),
+                )
             except np.linalg.LinAlgError:
                 sheet.line("The covariance is singular, so it has no Cholesky matrix.")
     return sheet
@@ -187,7 +194,7 @@ def life_table(entries: Sequence[Entry]) -> Sheet | None:
         "Each curve's sheet holds the result as values. Changing this sheet changes nothing.",
     )
     columns: dict[str, Sequence[float] | Array] = {
-        "Age": table.first_age + np.arange(max(map(len, table.rates.values()))),
+        "Age": table.first_age + np.arange(max(map(len, table.rates.values())), dtype=float),
         **{f"qx, {sex}": rates for sex, rates in table.rates.items()},
     }
     for entry, background in matched:

@@ -84,7 +84,7 @@ class _Builder:
         ]
         names["flags"] = sheet.range(sheet.row, _MODELS_FROM, [flag.value for flag in self.flags])
         self.step("model", "Selected model", "MATCH(1,flags,0)")
-        size = len(entry.carried[0].drawn.factor) + 1
+        size = len(entry.carried[0].drawn().factor) + 1
         is_known = f"AND(draw>=0,draw<{size},draw=INT(draw))"
         self.step(
             "place", "Its row among the draws", f"IF({is_known},(model-1)*{size}+draw+1,NA())"

@@ -27,7 +27,7 @@ class Results:
     def __init__(self, request: CurveRequest, entries: Sequence[Entry]) -> None:
         self._request, self._among = request, request.rows.among
         self._entries = {entry.curve: entry for entry in entries}
-        self._control, self._workings = Sheet("Control", [58, 28, 13]), Sheet("Workings", [50, 16])
+        self._control, self._workings = Sheet("Control", [80, 28, 16]), Sheet("Workings", [50, 16])
         self._control.section("Control", *request.notices, "Change only the yellow cells.")
         self._workings.section(
             "Workings",

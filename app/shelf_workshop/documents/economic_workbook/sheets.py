@@ -27,7 +27,7 @@ _TOP = {"valign": "top"}
 STYLES: dict[str, dict[str, object]] = {
     "title": {"bold": True, "font_size": 14},
     "section": {"bold": True, "font_size": 12, "font_color": "#0B5C9E"},
-    "head": {"bold": True, "bg_color": "#E9F2FA", "text_wrap": True, "bottom": 1, **_TOP},
+    "head": {"bold": True, "bg_color": "#E9F2FA", "text_wrap": True, "align": "center", **_TOP},
     "label": {"bold": True, "text_wrap": True, **_TOP},
     "prose": {"text_wrap": True, "align": "left", **_TOP},
     "right": {"align": "right"},
