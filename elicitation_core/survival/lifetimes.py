@@ -16,6 +16,18 @@ from elicitation_core.survival.lifetime import EarlierFits, Lifetime, LogTime, P
 HALF_LOG_TAU = np.log(2 * np.pi) / 2
 
 
+def _log_upper_gamma(shape: Array, x: Array) -> Any:
+    """The logarithm of the upper incomplete gamma ratio, even where that underflows."""
+    found = np.asarray(np.log(special.gammaincc(shape, x)))
+    if (far := found < -600).any():
+        a, x = (np.broadcast_to(each, found.shape)[far] for each in (shape, x))
+        fraction = x + 9 - a
+        for n in (4, 3, 2, 1):
+            fraction = x + 2 * n - 1 - a - n * (n - a) / fraction
+        found[far] = a * np.log(x) - x - special.gammaln(a) - np.log(fraction)
+    return found
+
+
 class Exponential(Lifetime):
     name, label = "exp", "Exponential"
     parameters = (Positive("rate", time_power=-1),)
@@ -60,7 +72,7 @@ class GammaLifetime(Lifetime):
     interpolate = True
 
     def log_survival(self, t: Array, log_shape: Array, log_rate: Array) -> Any:
-        return np.log(special.gammaincc(np.exp(log_shape), np.exp(log_rate) * t))
+        return _log_upper_gamma(np.exp(log_shape), np.exp(log_rate) * t)
 
     def log_density(self, t: Array, log_shape: Array, log_rate: Array) -> Any:
         shape, z = np.exp(log_shape), np.log(t) + log_rate
@@ -137,16 +149,16 @@ class GeneralisedGamma(Lifetime):
         z = np.asarray(q * (np.log(t) - mu) / np.exp(log_sigma))
         u = np.asarray(np.exp(z) / q**2)
         shape, rising = np.broadcast_to(q**-2, u.shape), np.broadcast_to(q > 0, u.shape)
-        survival = np.empty(u.shape)
-        survival[rising] = special.gammaincc(shape[rising], u[rising])
-        survival[~rising] = special.gammainc(shape[~rising], u[~rising])
+        logs = np.empty(u.shape)
+        logs[rising] = _log_upper_gamma(shape[rising], u[rising])
+        logs[~rising] = np.log(special.gammainc(shape[~rising], u[~rising]))
         # Where Q is large, u underflows long before u ** shape is small. The cliff that this would
         # leave in the likelihood looks like a maximum.
         if (tiny := z < -600).any():
             k = shape[tiny]
-            below = np.exp(k * (z[tiny] + np.log(k)) - special.gammaln(k + 1))
-            survival[tiny] = np.where(rising[tiny], 1 - below, below)
-        return np.log(survival)
+            below = k * (z[tiny] + np.log(k)) - special.gammaln(k + 1)
+            logs[tiny] = np.where(rising[tiny], np.log(-np.expm1(below)), below)
+        return logs
 
     def log_density(self, t: Array, mu: Array, log_sigma: Array, q: Array) -> Any:
         """Written through the error of Stirling's formula, so that nothing cancels as Q nears 0."""

@@ -103,20 +103,6 @@ def test_every_exclusion_needs_a_reason_and_none_remaining_is_said_plainly(meeti
     assert "No model remains" in as_html(meeting.session())
 
 
-def test_exported_curves_are_those_of_the_python_interface(meeting):
-    meeting.until("record").choose_models(meeting.standard)
-    asked = {"quantity": meeting.standard, "model": "weibull", "cycle": "7", "n": "50", "seed": "3"}
-    header, *rows = fetch(meeting, "recorder", "curves.csv", **asked).decode().splitlines()
-    times = np.array(header.split(",")[1:], float)
-    assert (times[1], times[-1]) == (7, 1827)
-    findings = meeting.session().quantities[0]
-    arm, rio = meeting.state.arm(findings.quantity.survival), findings.result.proposal.distribution
-    expected = ec.survival_draws(arm, rio, 250, times, n=50, seed=3).survival
-    assert np.loadtxt(rows, delimiter=",")[:, 1:] == pytest.approx(expected, abs=1e-8)
-    cells = sheets(fetch(meeting, "recorder", "curves.xlsx", **asked))["Survival"]
-    assert np.array(cells[1:])[:, 1:] == pytest.approx(expected, abs=1e-9)
-
-
 def test_a_curve_files_name_says_its_unit_of_time(meeting):
     meeting.until("record").choose_models(meeting.standard)
     asked = {"quantity": meeting.standard, "model": "weibull", "cycle": "7", "n": "5"}

@@ -163,3 +163,11 @@ def test_a_model_with_four_parameters_needs_only_its_class(monkeypatch):
     rio = stats.beta(12, 88)
     draws = ec.survival_draws(arm, rio, 500, [0, 300, 500], "mixture", n=1000)
     assert np.median(draws.survival[:, 2]) == pytest.approx(rio.median(), abs=1e-3)
+
+
+def test_the_gamma_keeps_its_hazard_where_its_survival_underflows():
+    time = np.array([10.0, 700, 1e4])
+    # With a shape of 3, S = (1 + t + t² / 2) exp(−t).
+    with np.errstate(divide="ignore"):
+        found = LIFETIMES["gamma"].log_survival(time, np.log(3), 0.0)
+    assert found == pytest.approx(np.log1p(time + time**2 / 2) - time, rel=1e-12)
