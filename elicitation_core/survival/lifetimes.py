@@ -150,8 +150,9 @@ class GeneralisedGamma(Lifetime):
         u = np.asarray(np.exp(z) / q**2)
         shape, rising = np.broadcast_to(q**-2, u.shape), np.broadcast_to(q > 0, u.shape)
         logs = np.empty(u.shape)
-        logs[rising] = _log_upper_gamma(shape[rising], u[rising])
-        logs[~rising] = np.log(special.gammainc(shape[~rising], u[~rising]))
+        with np.errstate(divide="ignore"):
+            logs[rising] = _log_upper_gamma(shape[rising], u[rising])
+            logs[~rising] = np.log(special.gammainc(shape[~rising], u[~rising]))
         # Where Q is large, u underflows long before u ** shape is small. The cliff that this would
         # leave in the likelihood looks like a maximum.
         if (tiny := z < -600).any():

@@ -135,7 +135,7 @@ def test_a_choice_that_must_be_recorded_again_gives_no_curves(done, monkeypatch,
 
 def test_exported_curves_are_those_of_the_python_interface(meeting):
     meeting.until("record").choose_models(meeting.standard)
-    asked = {"quantity": meeting.standard, "model": "weibull", "cycle": "7", "n": "50", "seed": "3"}
+    asked = {"quantity": meeting.standard, "model": "exp", "cycle": "7", "n": "50", "seed": "3"}
     header, *rows = get(meeting, "curves.csv", **asked)[1].decode().splitlines()
     times = np.array(header.split(",")[1:], float)
     assert (times[1], times[-1]) == (7, 1827)

@@ -105,9 +105,9 @@ def test_every_exclusion_needs_a_reason_and_none_remaining_is_said_plainly(meeti
 
 def test_a_curve_files_name_says_its_unit_of_time(meeting):
     meeting.until("record").choose_models(meeting.standard)
-    asked = {"quantity": meeting.standard, "model": "weibull", "cycle": "7", "n": "5"}
+    asked = {"quantity": meeting.standard, "model": "exp", "cycle": "7", "n": "5"}
     name, _ = download("curves.csv", meeting.workshop, meeting.state.seat("recorder"), asked)
-    assert name == "alive-at-250-days-standard-weibull-in-days-curves.csv"
+    assert name == "alive-at-250-days-standard-exp-in-days-curves.csv"
 
 
 def test_the_record_says_that_a_match_at_t_holds_by_construction(meeting):

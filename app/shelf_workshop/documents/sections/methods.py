@@ -1,11 +1,14 @@
 """The record's account of its methods, in enough detail to repeat them."""
 
+from itertools import permutations
+
 from elicitation_core.numbers import listed
 from elicitation_core.survival.catalogue import LIFETIMES
 from shelf_workshop.documents.document import Document
 from shelf_workshop.workshop.meeting.findings import ModelChoice
+from shelf_workshop.workshop.meeting.waning import chosen
 from shelf_workshop.workshop.privacy.session import Session
-from shelf_workshop.workshop.questions.cells import nested_pairs
+from shelf_workshop.workshop.questions.cells import lies_under, nested_pairs
 from shelf_workshop.workshop.questions.relations import KINDS
 
 _PROTOCOL = (
@@ -95,6 +98,11 @@ _BEYOND = {
     True: "Beyond the data its hazard is the general population's, if there is a life table, plus "
     "k times the model's, with k ≥ 0 chosen so that it passes through S(T).",
 }
+_PAIRED = (
+    "The figures here are for each endpoint by itself. In the exported curves, an endpoint that "
+    "death ends is paired with overall survival and held under it, which can lower its mean. The "
+    "workbook says by how much."
+)
 _NESTED = (
     "For the same patients, the app accepts no result for an endpoint that death ends, such as "
     "progression-free survival, whose median is above that for overall survival at the same or an "
@@ -175,6 +183,9 @@ def _curves(doc: Document, session: Session) -> None:
             doc.say(_BEYOND[True], f"The curves for {listed(names)}.")
         else:
             doc.say(_DRAWN + _BEYOND[has_constant_k], "Curves for a probabilistic analysis.")
+    curves = [each.survival for each in chosen(session.quantities)]
+    if any(a.patients == b.patients and lies_under(a, b) for a, b in permutations(curves, 2)):
+        doc.say(_PAIRED, "Paired endpoints.")
 
 
 def write(doc: Document, session: Session) -> None:
