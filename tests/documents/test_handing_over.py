@@ -141,5 +141,5 @@ def test_exported_curves_are_those_of_the_python_interface(meeting):
     assert (times[1], times[-1]) == (7, 1827)
     findings = meeting.session().quantities[0]
     arm, rio = meeting.state.arm(findings.quantity.survival), findings.result.proposal.distribution
-    expected = ec.survival_draws(arm, rio, 250, times, n=50, seed=3).survival
+    expected = ec.survival_draws(arm, rio, 250, times, "exp", n=50, seed=3).survival
     assert np.loadtxt(rows, delimiter=",")[:, 1:] == pytest.approx(expected, abs=1e-8)
