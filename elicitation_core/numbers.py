@@ -81,6 +81,18 @@ def parse_percent(text: str) -> float:
     return abs(float(value / 100))
 
 
+def parse_percent_with_care(text: str) -> float:
+    """Read a percentage. One below 1 needs its sign, since 0.2 may well mean 20%."""
+    value = parse_percent(text)
+    if 0 < value < 0.01 and "%" not in text:
+        large, small = typed_percent(100 * value), typed_percent(value)
+        raise InputError(
+            f"Did you mean percent? Type {large} for {large}%, or {small}% with the sign if "
+            "it really is so little."
+        )
+    return value
+
+
 def number(value: float, digits: int = 6) -> str:
     """Write a number to some significant digits, with no exponent or trailing zeros."""
     return np.format_float_positional(value + 0.0, digits, fractional=False, trim="-")

@@ -36,24 +36,26 @@ _ALIGNMENTS = {"above": "bottom", "on": "center", "below": "top"}
 _DRAWING = threading.Lock()
 
 
-def image(chart: Chart, kind: Literal["png", "svg"]) -> bytes:
+def image(chart: Chart, kind: Literal["png", "svg"], width: float = WIDTH_INCHES) -> bytes:
     settings = {"text.parse_math": False, "font.size": 9, "svg.hashsalt": "", "text.color": INK}
     with _DRAWING, mpl.rc_context(settings), warnings.catch_warnings():  # type: ignore[arg-type]
         # The caption beside the figure holds the same words in any script.
         warnings.filterwarnings("ignore", "Glyph .* missing")
         height = min(8.5, HEIGHT_INCHES * chart.height)
-        figure = Figure((WIDTH_INCHES, height), layout="constrained")
+        figure = Figure((width, height), layout="constrained")
         if near := chart.close_up:
             left, axes = figure.subplots(1, 2, width_ratios=[CLOSE_UP_SHARE, 1 - CLOSE_UP_SHARE])
             unlabelled = [mark for mark in chart.marks if not isinstance(mark, Annotation)]
-            _panel(left, near.x, near.y, unlabelled, height)
+            _panel(left, near.x, near.y, unlabelled, (width, height))
         else:
             axes = figure.subplots()
-        _panel(axes, chart.x, replace(chart.y, title="") if near else chart.y, chart.marks, height)
+        upward = replace(chart.y, title="") if near else chart.y
+        _panel(axes, chart.x, upward, chart.marks, (width, height))
         handles, names = axes.get_legend_handles_labels()
         if names:
-            in_one_row = sum(map(len, names)) + 6 * len(names) < 85
-            columns = len(names) if in_one_row else max(1, min(3, 100 // max(map(len, names))))
+            room, longest = width / WIDTH_INCHES, max(map(len, names))
+            in_one_row = sum(map(len, names)) + 6 * len(names) < 85 * room
+            columns = len(names) if in_one_row else max(1, min(3, int(100 * room**2) // longest))
             figure.legend(
                 handles, names, loc="outside upper left", ncols=columns, frameon=False, fontsize=8
             )
@@ -63,14 +65,14 @@ def image(chart: Chart, kind: Literal["png", "svg"]) -> bytes:
     return content.getvalue()
 
 
-def _panel(axes: Axes, x: Axis, y: Axis, marks: Sequence[Mark], height: float) -> None:
+def _panel(axes: Axes, x: Axis, y: Axis, marks: Sequence[Mark], size: tuple[float, float]) -> None:
     for mark in marks:
         _draw(axes, mark)
     axes.set(xlim=(x.low, x.high), ylim=(y.low, y.high), axisbelow=True)
     axes.spines[:].set_visible(False)
     axes.tick_params(length=0)
-    _label(axes.xaxis, x, WIDTH_INCHES - 1.7)
-    _label(axes.yaxis, y, height - 0.7)
+    _label(axes.xaxis, x, size[0] - 1.7)
+    _label(axes.yaxis, y, size[1] - 0.7)
 
 
 def _snapped(tick: float, axis: Axis) -> float:

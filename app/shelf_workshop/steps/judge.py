@@ -7,7 +7,7 @@ from shelf_workshop.desk import Desk
 from shelf_workshop.files.shelf_panels import layouts_for
 from shelf_workshop.steps.base import StepPages
 from shelf_workshop.widgets import navigation, text
-from shelf_workshop.widgets.console import answers, importing, interviews, revealing
+from shelf_workshop.widgets.console import answers, grid, importing, interviews, revealing
 from shelf_workshop.widgets.console import rounds as round_files
 from shelf_workshop.widgets.entry import answer_form
 from shelf_workshop.widgets.expert import answering, reflecting, rounds
@@ -17,6 +17,7 @@ from shelf_workshop.workshop.privacy.views import Member, Task, View
 
 # About how many characters of definitions fit on the screen.
 DEFINITIONS_ROOM = 1400
+_IN_PRIVATE = "on your own page or in a private message"
 
 
 class JudgePages(StepPages):
@@ -29,6 +30,8 @@ class JudgePages(StepPages):
         with st.container(key="importing"):
             if desk.leads and not desk.is_practice:
                 _importing(desk)
+        with st.container(key="grid"):
+            grid.section(desk)
         interviews.section(desk)
         answers.by_name(desk)
         if desk.view.step.stage.band and desk.leads:
@@ -41,9 +44,9 @@ class JudgePages(StepPages):
         if step.stage.round == 1:
             _questions(room.view)
         elif step.quantity is None:
-            text.say("On your own page, keep or revise each answer, in private.", style="large")
+            text.say(f"Keep or revise each answer, {_IN_PRIVATE}.", style="large")
         else:
-            text.say("On your own page, keep your answer or revise it. Either is fine.")
+            text.say(f"Keep your answer or revise it, {_IN_PRIVATE}. Either is fine.")
             room.band() if step.stage.band else room.group(490)
 
     def expert(self, desk: Desk, room: Room) -> None:
@@ -78,7 +81,8 @@ class JudgePages(StepPages):
             )
         return (
             "Having heard the discussion and seen the others, you may revise your answer. "
-            "Nobody expects you to. Please press Keep or Revise, so that I know you are done."
+            "Nobody expects you to. Please press Keep or Revise, or write to me alone, so that I "
+            "know you are done."
         )
 
     def progress(self, view: View, member: Member) -> str:
@@ -118,7 +122,7 @@ def _importing(desk: Desk) -> None:
 
 
 def _questions(view: View) -> None:
-    text.say("Please answer on your own page, without conferring.", style="large")
+    text.say(f"Please answer without conferring, {_IN_PRIVATE}.", style="large")
     if view.population:
         text.say(view.population, "The population:")
     everything = list(view.findings.values())

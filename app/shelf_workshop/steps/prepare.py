@@ -1,10 +1,12 @@
 """Before the meeting."""
 
+import streamlit as st
+
 from elicitation_core.numbers import count
 from shelf_workshop.desk import Desk
 from shelf_workshop.documents.wording.recruiting import panel_warnings
 from shelf_workshop.steps.base import StepPages
-from shelf_workshop.widgets import lessons, text
+from shelf_workshop.widgets import lessons, navigation, text
 from shelf_workshop.widgets.console import answers, interviews, to_do, trained
 from shelf_workshop.widgets.expert import reflecting
 from shelf_workshop.widgets.room import Room
@@ -31,6 +33,10 @@ class PreparePages(StepPages):
             text.notice(warning, "warning")
         if waiting := sum(not c.message for member in console.panel for c in member.comments):
             text.notice(f"Under “Dossier”, {count(waiting, 'comment')} from the experts to answer.")
+        if desk.links_are_local and console.panel:
+            with st.container(horizontal=True, vertical_alignment="center", key="no-server"):
+                navigation.go_button("Use forms by email", "section", "forms", "to-forms")
+                text.say("The app is not online, so experts elsewhere cannot open their links.")
         trained.elsewhere(desk)
         if desk.view.own_time:
             text.notice("The experts can train and answer in their own time now.", "good")
@@ -51,7 +57,7 @@ class PreparePages(StepPages):
         )
 
     def screen(self, room: Room) -> None:
-        text.say("Please open the personal link that you were sent.", style="large")
+        text.say("If you were sent a personal link, please open it.", style="large")
         text.say(room.view.purpose)
 
     def expert(self, desk: Desk, room: Room) -> None:

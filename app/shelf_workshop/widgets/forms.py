@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from elicitation_core.errors import InputError, StaleEditError
-from elicitation_core.numbers import parse_percent, typed_percent
+from elicitation_core.numbers import parse_percent_with_care
 from shelf_workshop.desk import Desk
 from shelf_workshop.widgets import refusals, typed
 from shelf_workshop.widgets.binding import among, bound
@@ -73,15 +73,7 @@ class Form:
         return [self._named(name, parse, part) for part in parts if part]
 
     def percentage(self, field: str, name: str) -> float:
-        """Read a percentage. One below 1 needs its sign, since 0.2 may well mean 20%."""
-        value = self.parsed(field, name, parse_percent)
-        if 0 < value < 0.01 and "%" not in self[field]:
-            large, small = typed_percent(100 * value), typed_percent(value)
-            raise InputError(
-                f"Did you mean percent? Type {large} for {large}%, or {small}% with the sign if "
-                "it really is so little."
-            )
-        return value
+        return self.parsed(field, name, parse_percent_with_care)
 
     def default(self, field: str, value: Value) -> None:
         self._initial.setdefault(field, value)

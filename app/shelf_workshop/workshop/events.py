@@ -18,6 +18,7 @@ from shelf_workshop.workshop.meeting.departures import Conflict
 from shelf_workshop.workshop.meeting.dossier import Comment, DossierItem
 from shelf_workshop.workshop.meeting.findings import Camp, Feedback, ModelChoice, Post, Realisation
 from shelf_workshop.workshop.meeting.hazard import HazardPoint, Verdict, Waning
+from shelf_workshop.workshop.meeting.histories import Channel
 from shelf_workshop.workshop.meeting.interview import HazardView
 from shelf_workshop.workshop.meeting.later_cuts import Match
 from shelf_workshop.workshop.meeting.practice import Exercise
@@ -343,6 +344,7 @@ class Answered(_AboutAnswer):
     rationale: Prose
     confirmed: tuple[Id, ...] = ()
     hazard: HazardView | None = None
+    via: Channel | None = None
 
 
 class Imported(_Event):
@@ -367,6 +369,7 @@ class OwnTimeOpened(_Event):
 class AnswerKept(_AboutAnswer):
     type: Literal["answer_kept"] = "answer_kept"
     round: int
+    via: Channel | None = None
 
 
 class SentBack(_AboutAnswer):
@@ -569,6 +572,7 @@ class Accepted(_AboutRio):
     """Closes a quantity on the distribution on the table. `pool` is shown beside it.
 
     `rationale` is added to why its values were chosen. The meeting may go on `to` another step.
+    The experts in `spoken` accepted it aloud.
     """
 
     type: Literal["accepted"] = "accepted"
@@ -576,6 +580,7 @@ class Accepted(_AboutRio):
     pool: Pool | None
     rationale: Prose = ""
     to: Place | None = None
+    spoken: tuple[Id, ...] = ()
 
 
 class Explained(_Event):
@@ -757,6 +762,30 @@ class RecordReviewed(_Event):
     outdated: bool = False
 
 
+Relayable = (
+    PersonChanged
+    | LessonAnswered
+    | DossierRead
+    | DossierCommented
+    | Answered
+    | AnswerKept
+    | Reflected
+    | Posted
+    | RecordReviewed
+)
+
+
+class Relayed(_Event):
+    """What experts said on a form or into the grid, by expert. Each event is folded as theirs."""
+
+    type: Literal["relayed"] = "relayed"
+    said: dict[Id, Annotated[Relayable, Field(discriminator="type")]]
+
+    @property
+    def subjects(self) -> list[str]:
+        return [subject for event in self.said.values() for subject in event.subjects]
+
+
 class WordsSettled(_Event):
     """Whether a doubtful word means an expert. Each key stands for it in one place, or in all."""
 
@@ -892,6 +921,7 @@ Event = Annotated[
     | MarkedConfidential
     | DraftSent
     | RecordReviewed
+    | Relayed
     | WordsSettled
     | PassagesCleared
     | PanelRelisted

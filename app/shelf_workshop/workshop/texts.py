@@ -14,9 +14,13 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub("", "\n".join(text.splitlines()))
 
 
+def tidied(text: str) -> str:
+    return unicodedata.normalize("NFC", printable(text)).strip()
+
+
 def passage(text: str, name: str, *, required: bool = False, limit: int = PASSAGE) -> str:
     """Typed text, ready to store. `name` says which field it is in a refusal."""
-    tidy = unicodedata.normalize("NFC", printable(text)).strip()
+    tidy = tidied(text)
     if required and not tidy:
         raise InputError(f"Please fill in {name}.")
     if len(tidy) > limit:

@@ -22,6 +22,10 @@ from elicitation_core.files.tables import table
 from elicitation_core.files.tables.delimited import UNKNOWN_KIND
 
 MAX_UNPACKED_MEGABYTES, MAX_MEMORY_MEGABYTES, MAX_SECONDS = 300, 1200, 120
+NOT_A_FORM = (
+    "This cannot be read as a form. Save it as an Excel workbook (.xlsx), with no password. In "
+    "Numbers that is Export To, Excel; in Google Sheets it is Download, Microsoft Excel."
+)
 _WORKER = Path(__file__).with_name("worker.py")
 # Files take turns, so that several uploads need no more memory than one.
 _TURN = threading.Lock()
@@ -54,7 +58,7 @@ def _refusal(cause: str, kind: str) -> InputError:
         if kind == "excel"
         else "This SAS, Stata or SPSS file cannot be read. Export it again, or save it as CSV.",
     }
-    return InputError(messages[cause])
+    return InputError(NOT_A_FORM if kind == "form" else messages[cause])
 
 
 def _watch(pid: int, done: threading.Event, stopped: threading.Event) -> None:
@@ -70,7 +74,7 @@ def _watch(pid: int, done: threading.Event, stopped: threading.Event) -> None:
 
 
 def read(kind: str, content: bytes) -> dict[str, list[bytes]]:
-    """Each sheet, packed for `rows`."""
+    """Each sheet, packed for `rows`. A "form" is a workbook whose percent cells keep their sign."""
     limits = table.MAX_ROWS + table.TITLE_ROWS, table.MAX_CELLS, MAX_UNPACKED_MEGABYTES * 2**20
     command = [sys.executable, "-P", str(_WORKER), kind, *map(str, limits)]
     done, stopped, pipe = threading.Event(), threading.Event(), subprocess.PIPE

@@ -7,12 +7,14 @@ file from standard input, and writes a pickle: each sheet's batches of rows, or 
 import io
 import os
 import pickle
+import re
 import sys
 import zipfile
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import chain, islice
 from typing import NamedTuple
+from xml.etree import ElementTree
 
 Sheets = Iterator[tuple[str, Iterator[Sequence[object]]]]
 _BATCH = 200
@@ -35,15 +37,56 @@ def _check(rows: int, columns: int, limits: Limits) -> None:
         raise RefusedError("rows")
 
 
-def _excel(content: bytes, limits: Limits) -> Sheets:
+def _percent_styles(styles: ElementTree.Element) -> set[str]:
+    codes = {"9": "%", "10": "%"}
+    for each in styles.iterfind("{*}numFmts/*"):
+        codes[each.get("numFmtId", "")] = each.get("formatCode", "")
+    # A sign that is quoted or escaped is only a suffix, and does not scale the number.
+    scaling = {n for n, code in codes.items() if "%" in re.sub(r'"[^"]*"|[\\_*].', "", code)}
+    formats = enumerate(styles.iterfind("{*}cellXfs/*"))
+    return {str(index) for index, style in formats if style.get("numFmtId") in scaling}
+
+
+def _as_percent(stored: str | bytes) -> str:
+    return f"{100 * float(stored):.15g}%"
+
+
+def _percents_as_shown(packed: zipfile.ZipFile) -> bytes:
+    """Repack a workbook with each percent cell as text: it shows 10%, but calamine gives 0.1."""
+    parts = {name: packed.read(name) for name in packed.namelist()}
+    styles = _percent_styles(ElementTree.fromstring(parts.get("xl/styles.xml", b"<none/>")))
+    for name in parts:
+        if name == "content.xml":
+            parts[name] = re.sub(
+                rb'"percentage" office:value="([^"]+)"',
+                lambda found: f'"string" office:string-value="{_as_percent(found[1])}"'.encode(),
+                parts[name],
+            )
+        elif styles and re.fullmatch(r"xl/worksheets/[^/]+\.xml", name):
+            sheet = ElementTree.fromstring(parts[name])
+            for cell in sheet.iterfind(".//{*}c"):
+                value, is_number = cell.find("{*}v"), cell.get("t", "n") == "n"
+                if is_number and cell.get("s", "0") in styles and value is not None and value.text:
+                    value.text = _as_percent(value.text)
+                    cell.set("t", "str")
+            parts[name] = ElementTree.tostring(sheet, "utf-8")
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as repacked:
+        for name, part in parts.items():
+            repacked.writestr(name, part)
+    return content.getvalue()
+
+
+def _excel(content: bytes, limits: Limits, as_shown: bool = False) -> Sheets:
     from python_calamine import CalamineError, CalamineWorkbook
 
     if content.startswith(b"PK"):
         with zipfile.ZipFile(io.BytesIO(content)) as packed:
             if sum(part.file_size for part in packed.infolist()) > limits.unpacked:
                 raise RefusedError("unpacked")
-            if "xl/workbook.xml" not in packed.namelist():
+            known = {"xl/workbook.xml", "content.xml"} if as_shown else {"xl/workbook.xml"}
+            if known.isdisjoint(packed.namelist()):
                 raise RefusedError("kind")
+            content = _percents_as_shown(packed) if as_shown else content
     book = CalamineWorkbook.from_filelike(io.BytesIO(content))
     for name in book.sheet_names:
         try:
@@ -89,7 +132,8 @@ def main(kind: str, *numbers: str) -> None:
     content, limits = sys.stdin.buffer.read(), Limits(*map(int, numbers))
     result: object
     try:
-        read = _excel if kind == "excel" else partial(_variables, kind)
+        workbooks = {"excel": partial(_excel), "form": partial(_excel, as_shown=True)}
+        read = workbooks.get(kind, partial(_variables, kind))
         result = _batched(read(content, limits), limits)
     except RefusedError as refusal:
         result = str(refusal)

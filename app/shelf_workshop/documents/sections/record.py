@@ -138,6 +138,7 @@ def _workshop(doc: Document, session: Session) -> None:
         doc.say(
             "The experts could train and give their first answers in their own time beforehand."
         )
+    doc.say(phrases.collection(session.collected), "How the answers were collected.")
     for role, name in session.team.items():
         doc.say(name, f"{role.capitalize()}.")
     _notes(doc, session, "workshop")

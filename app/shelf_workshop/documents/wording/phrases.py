@@ -1,6 +1,6 @@
 """Findings in words. The pages and the record say the same thing in the same way."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import partial
 
 from elicitation_core.distributions.forms import span
@@ -24,6 +24,7 @@ from shelf_workshop.workshop.meeting.findings import (
     final_outcomes,
 )
 from shelf_workshop.workshop.meeting.hazard import SOURCES, HazardPoint
+from shelf_workshop.workshop.meeting.histories import AnswerSource
 from shelf_workshop.workshop.meeting.rio import Proposal, RioQuestion
 from shelf_workshop.workshop.questions.quantities import Quantity, Survival
 from shelf_workshop.workshop.questions.scales import KINDS, Scale
@@ -220,3 +221,27 @@ def results(quantities: Iterable[Findings], relations: Collection[RelationFindin
         ] or [[quantity.name, "No result", "–", "–", "–"]]
     heading = f"{levels.pop()}% interval" if len(levels) == 1 else "Interval"
     return Table(["Quantity", "Median", heading, "Distribution", "Standing"], rows)
+
+
+_BY_PHONE = "by speaking to the facilitator, who typed them"
+_COLLECTED: dict[AnswerSource, str] = {
+    "expert": "on their own pages in the app",
+    "form": "on personal spreadsheet forms",
+    "grid": "by private messages in the meeting, which the facilitator entered",
+    "phone": _BY_PHONE,
+    "facilitator": _BY_PHONE,
+    "file": "outside the app, from where they were imported",
+}
+
+
+def collection(experts: Mapping[AnswerSource, int]) -> str:
+    """Say how many experts gave their answers in each way."""
+    ways = [f"{count(experts[s], 'expert')} {how}" for s, how in _COLLECTED.items() if s in experts]
+    if not ways:
+        return ""
+    said = f"Answers were given by {'; by '.join(ways)}."
+    if ways[1:]:
+        said += " An expert who used several ways is counted under each."
+    if experts.keys() & {"form", "grid"}:
+        said += " They met the same rules and challenges as answers typed on an expert's own page."
+    return said

@@ -4,6 +4,13 @@ from elicitation_core.numbers import count, listed
 from shelf_workshop.workshop.meeting.seats import FEWEST_EXPERTS
 from shelf_workshop.workshop.privacy.views import Console, View
 
+PROMISE = (
+    "With your consent, the record will list your name, role and experience. It gives everyone's "
+    "interests. Your answers appear only under a letter, and nothing that is circulated ties your "
+    "name to it. In the meeting you may be asked to explain your numbers aloud, and the "
+    "facilitator and recorder know whose they are."
+)
+
 
 def invitation(view: View, name: str, link: str) -> str:
     facilitator = view.console.team.get("facilitator", "") if view.console else ""

@@ -129,7 +129,7 @@ def _add(word: WordDocument, block: Block, document: Document, introduces: bool)
             )
             shape._inline.docPr.set("descr", attachment.name)
         case Attached(attachment):
-            word.add_paragraph(f"The file “{attachment.name}” is in the dossier online.")
+            word.add_paragraph(f"The file “{attachment.name}” comes with the dossier.")
         case Contents():
             _contents(word, document.sections)
         case Exhibit(content=Table() as table):

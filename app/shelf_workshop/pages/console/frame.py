@@ -8,6 +8,7 @@ from shelf_workshop.pages.console import (
     assurance,
     dossier,
     export,
+    forms,
     meeting,
     model,
     notes,
@@ -23,6 +24,7 @@ SECTIONS = {
     "meeting": ("Meeting", meeting.section),
     "setup": ("Set-up", setup.section),
     "panel": ("Panel and links", panel.section),
+    "forms": ("Forms", forms.section),
     "dossier": ("Dossier", dossier.section),
     "notes": ("Notes", notes.section),
     "scores": ("Scores", scores.section),
@@ -31,7 +33,7 @@ SECTIONS = {
     "export": ("Export", export.section),
     "afterwards": ("Afterwards", afterwards.section),
 }
-FACILITATOR_ONLY = ("setup", "panel")
+FACILITATOR_ONLY = ("setup", "panel", "forms")
 _STYLE = (Path(__file__).parent / "console.css").read_text(encoding="utf-8")
 
 

@@ -43,10 +43,12 @@ def seats(desk: Desk) -> None:
             )
         if desk.links_are_local:
             text.notice(
-                "These links work only on this computer. For experts elsewhere, put the app "
-                "online, as the manual's page on hosting explains.",
-                "warning",
+                "Experts elsewhere need no link: email each a personal Excel form, and share your "
+                "screen in the meeting. Or put the app online, as the manual's page on hosting "
+                "explains.",
+                lead="These links work only on this computer.",
             )
+            navigation.go_button("Use forms by email", "section", "forms", "to-forms")
         for warning in panel_warnings(desk.console):
             text.notice(warning, "warning")
     for member in members:

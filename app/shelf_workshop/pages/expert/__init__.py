@@ -6,19 +6,13 @@ import streamlit as st
 
 from shelf_workshop.desk import Desk
 from shelf_workshop.documents.wording.answers import reasons
+from shelf_workshop.documents.wording.recruiting import PROMISE
 from shelf_workshop.pages.expert import dossier, now
 from shelf_workshop.steps.agree import responding
 from shelf_workshop.widgets import lessons, navigation, refusals, text
 from shelf_workshop.widgets.expert import answering, reflecting
 from shelf_workshop.widgets.follow import follow
 from shelf_workshop.widgets.joining import declaration
-
-PROMISE = (
-    "With your consent, the record will list your name, role and experience. It gives everyone's "
-    "interests. Your answers appear only under a letter, and nothing that is circulated ties your "
-    "name to it. In the meeting you may be asked to explain your numbers aloud, and the "
-    "facilitator and recorder know whose they are."
-)
 
 
 def page(desk: Desk) -> None:

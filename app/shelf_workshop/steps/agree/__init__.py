@@ -37,7 +37,7 @@ class AgreePages(StepPages):
         if view.current.attempt:
             return (
                 "Would RIO agree with these four statements? If the curve is too sure or too "
-                "vague, we will change it. Please accept or object on your own page."
+                "vague, we will change it. Please accept or object, on your own page or aloud."
             )
         return (
             "I am not asking what you think now, but what an impartial observer would think "

@@ -48,19 +48,20 @@ def _controls(desk: Desk, attempt: Attempt, why: Form | None) -> None:
     findings = desk.view.current
     quantity = findings.quantity.id
     form = Form(desk, f"close-{quantity}-{attempt.number}")
+    has_links = any(member.id in desk.connected for member in desk.console.panel)
 
-    def close(go_on: bool) -> Command:
+    def close(go_on: bool, aloud: bool) -> Command:
         if why:
             why.collect()
         said = why["text"] if why else ""
-        return agreeing.close(quantity, form["reason"] or "", said, go_on=go_on)
+        return agreeing.close(quantity, form["reason"] or "", said, go_on=go_on, aloud=aloud)
 
-    def closer(label: str, go_on: bool) -> None:
+    def closer(label: str, go_on: bool, aloud: bool = False) -> None:
         form.submit(
             label,
-            partial(close, go_on),
-            primary=go_on,
-            action="go-on" if go_on else "send",
+            partial(close, go_on, aloud),
+            primary=go_on and not (aloud and has_links),
+            action="aloud" if aloud else "go-on" if go_on else "send",
             then=why.discard if why else lambda: None,
         )
 
@@ -70,6 +71,8 @@ def _controls(desk: Desk, attempt: Attempt, why: Form | None) -> None:
         if unanimous and may_close:
             closer("Close and go on", go_on=True)
             closer("Close with this distribution", go_on=False)
+        elif may_close and not attempt.responses.objecting:
+            closer("All accept aloud: close and go on", go_on=True, aloud=True)
         if not findings.closure:
             again = agreeing.reconsider(quantity)
             desk.button("Change the answers or the family", form.key("reconsider"), again)

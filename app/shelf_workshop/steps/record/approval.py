@@ -2,7 +2,7 @@
 
 from shelf_workshop.charts.spec import Table
 from shelf_workshop.desk import Desk
-from shelf_workshop.widgets import text
+from shelf_workshop.widgets import navigation, text
 from shelf_workshop.workshop.commands import reporting
 from shelf_workshop.workshop.state.approval import Standing
 
@@ -21,8 +21,8 @@ def section(desk: Desk) -> None:
     text.heading("The experts' approval")
     if not desk.console.draft_sent:
         text.say(
-            "The experts get the whole record on their own links, every note included. An approval "
-            "lapses when the content changes, so first choose the models, answer the checklist, "
+            "The experts get the whole record on their own links, or with a form, every note included. "
+            "An approval lapses when the content changes, so first choose the models, answer the checklist, "
             "settle any hidden words and mark what is confidential."
         )
         if desk.leads:
@@ -39,3 +39,5 @@ def section(desk: Desk) -> None:
         for member in desk.console.panel
     ]
     text.table(Table(["Expert", "Approval", "Comments"], rows))
+    if desk.leads and any(member.standing != "approved" for member in desk.console.panel):
+        navigation.go_button("Send it with forms", "section", "forms", "draft-by-form")

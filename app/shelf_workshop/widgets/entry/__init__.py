@@ -12,7 +12,7 @@ from shelf_workshop.widgets.forms import Form
 from shelf_workshop.workshop.commands import judging
 from shelf_workshop.workshop.commands.base import Command
 from shelf_workshop.workshop.meeting.findings import Findings
-from shelf_workshop.workshop.meeting.interview import NET, asks_hazard
+from shelf_workshop.workshop.meeting.interview import FACTORS, NET, asks_hazard
 from shelf_workshop.workshop.privacy.views import Member
 from shelf_workshop.workshop.questions.quantities import Quantity
 
@@ -67,8 +67,8 @@ def _form(
 
 def _hazard(form: Form) -> None:
     """Ask for the view of the hazard, in fields that are named as `HazardView`'s are."""
-    form.passage("raising", "What could push the hazard up, after the trial?", height=68)
-    form.passage("lowering", "What could pull it down?", height=68)
+    for field, question in FACTORS.items():
+        form.passage(field, question, height=68)
     form.radio("net", NET.question, NET.answers)
 
 

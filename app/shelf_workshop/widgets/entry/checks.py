@@ -1,6 +1,5 @@
 """What an answer must pass before it is submitted: challenges, a check, and its fitted curve."""
 
-import hashlib
 from collections.abc import Callable
 from functools import partial
 
@@ -22,6 +21,7 @@ from shelf_workshop.workshop.questions.challenges import (
     ENDPOINTS,
     FIT,
     OwnAnswers,
+    about,
     challenges,
     conflicts,
 )
@@ -32,19 +32,14 @@ NO_FAVOURITE = "none"
 Offer = Callable[[Quantity], None]
 
 
-def _about(statement: Statement, name: str) -> str:
-    """Name a confirmation's field after the values, so that changing them clears it."""
-    return f"{name}-{hashlib.sha256(statement.model_dump_json().encode()).hexdigest()[:12]}"
-
-
 def family(form: Form, statement: Statement) -> str | None:
-    return form[_about(statement, "family")] or None
+    return form[about(statement, "family")] or None
 
 
 def confirmed(form: Form, statement: Statement, findings: Findings, own: OwnAnswers) -> list[str]:
     names = [*challenges(statement, findings.quantity, findings.evidence, own), CHECKED]
-    passed = [name for name in names if form[_about(statement, name)] in (True, NO_FAVOURITE)]
-    accepts_fit = form[_about(statement, f"{FIT}-{family(form, statement)}")]
+    passed = [name for name in names if form[about(statement, name)] in (True, NO_FAVOURITE)]
+    accepts_fit = form[about(statement, f"{FIT}-{family(form, statement)}")]
     return [*passed, FIT] if accepts_fit else passed
 
 
@@ -66,7 +61,7 @@ def draw(
         elif name == ENDPOINTS and offer:
             for other in conflicts(quantity, statement, own):
                 offer(other)
-        form.tick(_about(statement, name), stand_by)
+        form.tick(about(statement, name), stand_by)
     for difference in differences(quantity, statement, own):
         text.notice(difference, lead="Between the arms, your answers imply this.")
     if quantity.survival:
@@ -77,7 +72,7 @@ def draw(
         _bet(form, statement, quantity)
     else:
         text.say(statement.read_back(quantity.scale), "Your answer says:")
-        form.tick(_about(statement, CHECKED), "Yes, that is what I believe")
+        form.tick(about(statement, CHECKED), "Yes, that is what I believe")
     if quantity.shows_fit and not statement.why_unfittable():
         with st.container(border=True, key=form.key("fit")):
             _fit(form, statement, quantity)
@@ -95,7 +90,7 @@ def _offer_percent(form: Form, statement: Statement, quantity: Quantity) -> None
 
 
 def _bet(form: Form, statement: Statement, quantity: Quantity) -> None:
-    scale, field = quantity.scale, _about(statement, CHECKED)
+    scale, field = quantity.scale, about(statement, CHECKED)
     # A radio's options are Markdown, so they take no unit that a user has written.
     say = (scale if scale.is_proportion else scale.model_copy(update={"unit": ""})).stated
     ranges = {str(i): f"{say(a)} to {say(b)}" for i, (a, b) in enumerate(statement.equal_ranges)}
@@ -137,8 +132,8 @@ def _fit(form: Form, statement: Statement, quantity: Quantity) -> None:
                     for name, f in fits.items()
                 }
                 form.select(
-                    _about(statement, "family"), "Curve", names, placeholder=names[fitted.family]
+                    about(statement, "family"), "Curve", names, placeholder=names[fitted.family]
                 )
                 text.table(distributions.ranking_table(fits, statement.judgement(), scale, "you"))
             look_up(form, {"The curve": form_of}, scale)
-    form.tick(_about(statement, f"{FIT}-{chosen}"), "I accept this curve")
+    form.tick(about(statement, f"{FIT}-{chosen}"), "I accept this curve")

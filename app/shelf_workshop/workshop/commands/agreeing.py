@@ -171,16 +171,31 @@ def respond(
 
 @command("facilitator")
 def close(
-    ctx: Context, quantity: str, reason: str = "", rationale: str = "", *, go_on: bool = False
+    ctx: Context,
+    quantity: str,
+    reason: str = "",
+    rationale: str = "",
+    *,
+    go_on: bool = False,
+    aloud: bool = False,
 ) -> ev.Accepted:
-    """Take the distribution on the table as the result. `rationale` says why it was chosen."""
+    """Take the distribution on the table as the result. `rationale` says why it was chosen.
+
+    With `aloud`, everyone present who has not responded has said that they accept it.
+    """
     elicitation = ctx.at("agree", quantity)
     if not elicitation.on_table or elicitation.closure:
         raise InputError("No distribution is waiting to be accepted.")
     if clashes := coherence.on_table(ctx.state, elicitation):
         other = ctx.elicitation(clashes[0].other(quantity)).quantity.name
         raise InputError(f"{clashes[0].said} Change this distribution, or revisit “{other}”.")
-    unanimous = ctx.state.is_unanimous(elicitation)
+    heard = elicitation.hearing.latest if elicitation.hearing else {}
+    spoken = tuple(who for who in ctx.state.present if aloud and who not in heard)
+    for expert in spoken:
+        respond(quantity, len(elicitation.attempts), True, expert=expert).decide(ctx)
+    unanimous = ctx.state.is_unanimous(elicitation, spoken)
+    if aloud and not unanimous:
+        raise InputError("An objection stands, or nobody is present, so not everyone accepts.")
     reason = passage(
         reason, "why you are closing without everyone's acceptance", required=not unanimous
     )
@@ -190,6 +205,7 @@ def close(
         pool=elicitation.pool(),
         rationale=passage(rationale, _WHY),
         to=agenda.onward(ctx.state) if go_on else None,
+        spoken=spoken,
     )
 
 

@@ -7,6 +7,7 @@ from typing import Concatenate, ParamSpec
 
 from elicitation_core.errors import InputError
 from shelf_workshop.workshop.events import Event
+from shelf_workshop.workshop.meeting.histories import Channel
 from shelf_workshop.workshop.meeting.protocols import StepKind
 from shelf_workshop.workshop.meeting.seats import Person, Role
 from shelf_workshop.workshop.privacy.erasure import Erasure, Preview
@@ -34,6 +35,12 @@ class Context:
     datasets: list[Dataset] = field(default_factory=list)
     files: dict[str, bytes] = field(default_factory=dict)
     erasure: Erasure | None = None
+    relayed_by: Channel | None = None
+
+    @property
+    def channel(self) -> Channel | None:
+        """How an answer has come, unless it is from the expert's own page."""
+        return self.relayed_by or (None if self.role == "expert" else "phone")
 
     def new_id(self, prefix: str) -> str:
         return f"{prefix}{self.state.seq + 1}"

@@ -78,6 +78,7 @@ def submit(
         rationale=passage(rationale, "the reasons for this answer", required=True),
         confirmed=(*doubts, FIT) if shows_fit else tuple(doubts),
         hazard=HazardView.read(typed) if asks_hazard(ctx.state.protocol, subject) else None,
+        via=ctx.channel,
     )
 
 
@@ -90,6 +91,7 @@ def decline(ctx: Context, quantity: str, reason: str, expert: str | None = None)
         round=_round(ctx, expert, quantity),
         statement=None,
         rationale=passage(reason, "the reason for not answering", required=True),
+        via=ctx.channel,
     )
 
 
@@ -99,7 +101,7 @@ def keep(ctx: Context, quantity: str, expert: str | None = None) -> ev.AnswerKep
     number = _round(ctx, expert, quantity)
     if not ctx.elicitation(quantity).history(expert).current:
         raise InputError("There is no answer to keep yet.")
-    return ev.AnswerKept(expert=expert, quantity=quantity, round=number)
+    return ev.AnswerKept(expert=expert, quantity=quantity, round=number, via=ctx.channel)
 
 
 @command("facilitator")

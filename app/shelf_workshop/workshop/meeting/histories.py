@@ -7,7 +7,10 @@ from shelf_workshop.workshop.meeting.findings import Answer, standing
 from shelf_workshop.workshop.questions.asking import Statement
 
 AnswerTiming = Literal["independent", "after_discussion", "after_reveal"]
-AnswerSource = Literal["expert", "facilitator", "file"]
+# The ways in which an answer can come other than from the expert's own page.
+Channel = Literal["form", "grid", "phone"]
+# "facilitator" is format 1's word for the phone, which was then a departure from the protocol.
+AnswerSource = Literal["expert", Channel, "facilitator", "file"]
 
 
 class Version(Model):

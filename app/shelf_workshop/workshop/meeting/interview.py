@@ -10,6 +10,10 @@ from shelf_workshop.workshop.questions.quantities import Quantity
 from shelf_workshop.workshop.texts import passage
 
 NET = VERDICTS["net"]
+FACTORS = {
+    "raising": "What could push the hazard up, after the trial?",
+    "lowering": "What could pull it down?",
+}
 
 
 class HazardView(Model):

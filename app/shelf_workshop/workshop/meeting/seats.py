@@ -21,6 +21,25 @@ class Seat(NamedTuple):
 HOST = Seat("host")
 FEWEST_EXPERTS = 3
 KNOWLEDGE = {1: "Little", 2: "Some", 3: "Good", 4: "Very good", 5: "A leading authority"}
+# The enquiry form's questions, by the field of `Person` that each fills.
+ENQUIRY = {
+    "name": "Name",
+    "role": "Role",
+    "expertise": "Experience",
+    "interests": "Interests",
+    "knowledge": "How would you rate your knowledge of this subject?",
+    "strengths": "Where is your knowledge strongest? (optional, for the team only)",
+    "weaknesses": "Where is it weakest? (optional, for the team only)",
+    "seen_data": "Have you seen the results of the trial or study concerned?",
+    "seen_extrapolations": "Have you seen a statistical model's predictions (extrapolations) "
+    "beyond those results?",
+    "consents": "May the record give your name, role and experience?",
+}
+ENQUIRY_HINTS = {
+    "role": "Such as consultant oncologist",
+    "expertise": "With these patients and treatments",
+    "interests": "Any financial or other interest in the outcome, or “None”",
+}
 
 
 class Person(Model):

@@ -204,6 +204,7 @@ def _as_written(state: State) -> tuple[Session, Mask]:
         ),
         unnamed=len(participants) - len(declared),
         invited=sum(not e.erased or who in participants for who, e in state.experts.items()),
+        collected=Counter(sorted(s for expert in state.experts.values() for s in expert.sources)),
         training=tuple(
             LessonTally(
                 title=LESSONS[name].title,

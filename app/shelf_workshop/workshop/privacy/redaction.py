@@ -82,6 +82,7 @@ def _public_parts(session: Session) -> Session:
         enquiries=session.enquiries,
         unnamed=session.unnamed,
         invited=session.invited,
+        collected=session.collected,
         training=session.training,
         trained_elsewhere=session.trained_elsewhere,
         practice=practice,

@@ -146,7 +146,7 @@ def _answers(
         by_round = {version.answer.round: version for version in shown}
         for number, version in by_round.items():
             tally = tallies.setdefault(number, Counter())
-            if version.source != "expert":
+            if version.source in ("file", "facilitator"):
                 tally["imported" if version.source == "file" else "by_facilitator"] += 1
             if number == 1 and version.source != "file" and version.timing != "independent":
                 tally[version.timing] += 1

@@ -46,7 +46,7 @@ def _tasks(state: State) -> Iterator[ToDo]:
         chosen = all(state.elicitations[q].scenario for q in tested)
         yield ToDo("Review the scenarios (this can wait until the reveal)", "scenarios", chosen)
     enough = sum(not expert.erased for expert in state.experts.values()) >= FEWEST_EXPERTS
-    yield ToDo("Add the experts, at least three, and send their links", "panel", enough)
+    yield ToDo("Add the experts, at least three, and send their links or forms", "panel", enough)
     if tested:
         yield ToDo("Add a practice exercise", "ready", state.exercise is not None)
     if is_weighted:

@@ -1,5 +1,6 @@
 """What an expert must think about again, and where experts disagree (TSD 26, 4.1 and 4.2.4)."""
 
+import hashlib
 from collections.abc import Mapping
 from itertools import combinations
 from typing import NamedTuple
@@ -20,6 +21,11 @@ _PLACES = {
 # The challenge to an answer that cannot hold together with one for another endpoint.
 ENDPOINTS = "endpoints"
 OwnAnswers = Mapping[Quantity, Statement]
+
+
+def about(statement: Statement, name: str) -> str:
+    """Name a confirmation's field after the values, so that changing them clears it."""
+    return f"{name}-{hashlib.sha256(statement.model_dump_json().encode()).hexdigest()[:12]}"
 
 
 def challenges(

@@ -21,7 +21,7 @@ from shelf_workshop.workshop.meeting.findings import (
     Responses,
 )
 from shelf_workshop.workshop.meeting.hazard import Verdict
-from shelf_workshop.workshop.meeting.histories import OwnHistory
+from shelf_workshop.workshop.meeting.histories import AnswerSource, OwnHistory
 from shelf_workshop.workshop.meeting.rio import Questions
 from shelf_workshop.workshop.meeting.seats import letter_index
 from shelf_workshop.workshop.questions.implications import Implied
@@ -66,6 +66,8 @@ class Expert:
     # The rounds in which they were interviewed.
     interviews: set[int] = field(default_factory=set)
     sees_scores: bool = False
+    # The ways in which they have given or kept an answer.
+    sources: set[AnswerSource] = field(default_factory=set)
 
     @property
     def passed(self) -> set[str]:

@@ -1,5 +1,6 @@
 """The state of a workshop, and the questions that rules and views ask of it."""
 
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date
@@ -430,13 +431,16 @@ class State:
             )
         ]
 
-    def is_unanimous(self, elicitation: Elicitation) -> bool:
-        """Whether everyone present accepts the last attempt, and nobody objects to it."""
+    def is_unanimous(self, elicitation: Elicitation, spoken: Collection[str] = ()) -> bool:
+        """Whether everyone present accepts the last attempt, and nobody objects to it.
+
+        Those in `spoken` have just accepted it aloud.
+        """
         responses = elicitation.hearing.latest if elicitation.hearing else {}
         return (
-            bool(responses)
+            bool(responses or spoken)
             and all(response.accepts for response in responses.values())
-            and all(who in responses for who in self.present)
+            and all(who in responses or who in spoken for who in self.present)
         )
 
     def arm(self, survival: Survival) -> Arm:

@@ -13,10 +13,12 @@ from elicitation_core.errors import InputError
 from elicitation_core.model import Id, Model
 from shelf_workshop.workshop.questions.asking.forms import (
     AnswerField,
+    BinGrid,
     LivePicture,
     Remark,
     Setting,
     Shortcut,
+    Sketch,
     TypedSettings,
 )
 from shelf_workshop.workshop.questions.asking.illustrations import Illustration
@@ -187,13 +189,18 @@ class Reading(Generic[S]):
         """The names of the fields in which nothing has been typed."""
         return [name for name in self.labels if name not in self.values | self.problems]
 
-    def require(self) -> S:
-        if self.statement:
-            return self.statement
+    @property
+    def why_incomplete(self) -> str | None:
+        """The first thing that keeps these fields from being a statement."""
         for name, label in self.labels.items():
             if name not in self.values:
-                raise InputError(f"{label}: {self.problems.get(name, 'type a number.')}")
-        raise InputError(self.problem)
+                return f"{label}: {self.problems.get(name, 'type a number.')}"
+        return self.problem
+
+    def require(self) -> S:
+        if self.statement is None:
+            raise InputError(self.why_incomplete)
+        return self.statement
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -286,6 +293,10 @@ class BaseMethod(Model):
     @abstractmethod
     def live_picture(self, typed: Mapping[str, str], scale: Scale) -> LivePicture | None:
         """Return the picture of what is typed so far, once there is something to show."""
+
+    @abstractmethod
+    def sketch(self, typed: Mapping[str, str], scale: Scale) -> Sketch | BinGrid:
+        """Return the picture that a spreadsheet form draws as its fields are filled in."""
 
     def footer(self, typed: Mapping[str, str], scale: Scale) -> list[Remark | Shortcut]:
         """Return what goes under the fields and their picture."""

@@ -92,3 +92,17 @@ class StandardisedRange(NamedTuple):
 
 
 LivePicture = DraggableRanges | BinGrid | CurveWithSliders | StandardisedRange
+
+
+class Sketch(NamedTuple):
+    """An answer's ranges as a spreadsheet works them out, in the units that are typed.
+
+    Each of `values` is a formula, in which a field's name in braces stands for its number, and
+    `levels` has the probability below each. The fields in `rising` must rise. Ranges that are
+    equally likely are checked by a bet.
+    """
+
+    values: tuple[str, ...]
+    levels: tuple[float, ...]
+    rising: tuple[str, ...] = ()
+    is_bet: bool = False

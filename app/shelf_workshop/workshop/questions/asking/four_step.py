@@ -25,6 +25,7 @@ from shelf_workshop.workshop.questions.asking.base import (
 )
 from shelf_workshop.workshop.questions.asking.forms import (
     AnswerField,
+    Sketch,
     StandardisedRange,
     TypedSettings,
 )
@@ -233,6 +234,14 @@ class FourStepMethod(BaseMethod):
             *(AnswerField(name, LABELS[name], "value", _GUIDANCE[name]) for name in values),
             AnswerField(sure, LABELS[sure], "percent", _GUIDANCE[sure], hint="50% to 100% sure"),
         ]
+
+    def sketch(self, typed: Mapping[str, str], scale: Scale) -> Sketch:
+        def end(name: str, cap: str, bound: float | None) -> str:
+            value = f"{{best}}+({{{name}}}-{{best}})*80/{{confidence}}"
+            return value if bound is None else f"{cap}({scale.typed(bound)},{value})"
+
+        ends = end("lowest", "MAX", scale.lower), "{best}", end("highest", "MIN", scale.upper)
+        return Sketch(ends, LEVELS, ("lowest", "best", "highest"))
 
     def live_picture(self, typed: Mapping[str, str], scale: Scale) -> StandardisedRange | None:
         if (said := self.read(typed, scale).statement) is None:

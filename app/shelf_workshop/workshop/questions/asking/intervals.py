@@ -121,9 +121,12 @@ class IntervalMethod(BinMethod):
             for i, (name, values) in enumerate(self._labels(typed, scale).items(), 1)
         ]
 
+    def sketch(self, typed: Mapping[str, str], scale: Scale) -> BinGrid:
+        return BinGrid(self.edges_in(typed, scale), chips=False)
+
     def live_picture(self, typed: Mapping[str, str], scale: Scale) -> BinGrid | None:
         begun = self.read(typed, scale).values
-        return BinGrid(self.edges_in(typed, scale), chips=False) if begun else None
+        return self.sketch(typed, scale) if begun else None
 
     def footer(self, typed: Mapping[str, str], scale: Scale) -> list[Remark | Shortcut]:
         reading = self.read(typed, scale)

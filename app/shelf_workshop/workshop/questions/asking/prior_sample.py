@@ -19,6 +19,7 @@ from shelf_workshop.workshop.questions.asking.base import (
 from shelf_workshop.workshop.questions.asking.forms import (
     AnswerField,
     CurveWithSliders,
+    Sketch,
     Slider,
     TypedSettings,
 )
@@ -189,6 +190,10 @@ class PriorSampleMethod(BaseMethod):
                 hint=f"like a study of {amount(size)}" if size else "patients",
             ),
         ]
+
+    def sketch(self, typed: Mapping[str, str], scale: Scale) -> Sketch:
+        shapes = "{size}*{estimate}/100,{size}*(1-{estimate}/100)"
+        return Sketch(tuple(f"100*BETAINV({level},{shapes})" for level in OUTLINE), OUTLINE)
 
     def live_picture(self, typed: Mapping[str, str], scale: Scale) -> CurveWithSliders | None:
         if (said := self.read(typed, scale).statement) is None:

@@ -152,8 +152,11 @@ class RouletteMethod(BinMethod):
         labels = self._labels(typed, scale)
         return [AnswerField(name, label, "count", hint="chips") for name, label in labels.items()]
 
-    def live_picture(self, typed: Mapping[str, str], scale: Scale) -> BinGrid:
+    def sketch(self, typed: Mapping[str, str], scale: Scale) -> BinGrid:
         return BinGrid(self.edges_in(typed, scale), chips=True)
+
+    def live_picture(self, typed: Mapping[str, str], scale: Scale) -> BinGrid:
+        return self.sketch(typed, scale)
 
     def why_unfinished(self, typed: Mapping[str, str], scale: Scale) -> str | None:
         # The first few chips always leave a tail unknown, which is no cause for a warning.

@@ -17,7 +17,7 @@ from shelf_workshop.workshop.questions.asking.base import (
     WorkbookRow,
     may_be_a_fraction,
 )
-from shelf_workshop.workshop.questions.asking.forms import AnswerField, DraggableRanges
+from shelf_workshop.workshop.questions.asking.forms import AnswerField, DraggableRanges, Sketch
 from shelf_workshop.workshop.questions.scales import Scale
 
 _LIMITS = {
@@ -136,6 +136,10 @@ class VariableIntervalMethod(BaseMethod):
             return None
         return DraggableRanges({n: values[n] for n in self.rising if n in values}, self.rising)
 
+    def sketch(self, typed: Mapping[str, str], scale: Scale) -> Sketch:
+        names = tuple(self.rising)
+        return Sketch(tuple(f"{{{name}}}" for name in names), tuple(self.rising.values()), names)
+
     def read(self, typed: Mapping[str, str], scale: Scale) -> Reading[Any]:
         """Check each field against those asked before it. Values are never reordered."""
         reading = Reading[StatedValues](self.labels)
@@ -189,6 +193,13 @@ class EqualRangesMethod(VariableIntervalMethod):
     @abstractmethod
     def cuts(self) -> Cuts:
         """A subclass gives this as a class variable."""
+
+    def sketch(self, typed: Mapping[str, str], scale: Scale) -> Sketch:
+        """The median is left out where it splits one of the equal ranges."""
+        whole = super().sketch(typed, scale)
+        points = zip(whole.values, whole.levels, strict=True)
+        ends = {value: p for value, p in points if round(p / self.levels[0], 9).is_integer()}
+        return Sketch(tuple(ends), tuple(ends.values()), whole.rising, is_bet=True)
 
     def _name(self, level: float) -> str:
         return f"{'Lower' if level < 0.5 else 'Upper'} {self.cuts.name}"

@@ -49,7 +49,18 @@ def _record(state: State, event: ev.Answered, at: datetime, source: AnswerSource
     version = Version(answer=answer, timing=timing, source=source, counts=counts)
     elicitation.answers[event.expert] = elicitation.history(event.expert).followed_by(version)
     elicitation.sent_back.pop(event.expert, None)
+    state.experts[event.expert].sources.add(source)
     return version
+
+
+def _source(event: ev.Answered | ev.AnswerKept, entry: Entry) -> AnswerSource:
+    return event.via or ("expert" if entry.by == event.expert else "facilitator")
+
+
+@fold.register
+def _(event: ev.Relayed, state: State, entry: Entry) -> None:
+    for expert, said in event.said.items():
+        fold(said, state, entry.model_copy(update={"by": expert}))
 
 
 @fold.register
@@ -76,12 +87,11 @@ def _(event: ev.Imported, state: State, entry: Entry) -> None:
 
 @fold.register
 def _(event: ev.Answered, state: State, entry: Entry) -> None:
-    by_facilitator = entry.by != event.expert
-    version = _record(state, event, entry.at, "facilitator" if by_facilitator else "expert")
+    version = _record(state, event, entry.at, _source(event, entry))
     about, name = [event.quantity], state.elicitations[event.quantity].quantity.name
-    if by_facilitator and state.protocol.delivery == "interviews":
+    if entry.by != event.expert and state.protocol.delivery == "interviews":
         state.experts[event.expert].interviews.add(event.round)
-    elif by_facilitator:
+    elif version.source == "facilitator":
         depart(state, "entered_for_expert", about, name=name)
     if event.round == 1 and version.timing != "independent":
         depart(state, version.timing, about, name=name)
@@ -92,6 +102,7 @@ def _(event: ev.AnswerKept, state: State, entry: Entry) -> None:
     answers = state.elicitations[event.quantity].answers
     kept = (*answers[event.expert].kept, event.round)
     answers[event.expert] = answers[event.expert].model_copy(update={"kept": kept})
+    state.experts[event.expert].sources.add(_source(event, entry))
     if entry.by != event.expert and state.protocol.delivery == "interviews":
         state.experts[event.expert].interviews.add(event.round)
 

@@ -1,0 +1,118 @@
+"""Personal Excel forms, for experts who use no link: making them, and taking their replies in."""
+
+import io
+import zipfile
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from elicitation_core.errors import InputError
+from shelf_workshop.documents.file_names import slug
+from shelf_workshop.documents.forms import contents, spreadsheet
+from shelf_workshop.documents.sections.briefing import briefing
+from shelf_workshop.documents.sections.record import record
+from shelf_workshop.documents.wording import replies as wording
+from shelf_workshop.documents.writers import word
+from shelf_workshop.files.replies import parse_reply
+from shelf_workshop.workshop.meeting.seats import TEAM, Seat
+from shelf_workshop.workshop.service import replies
+from shelf_workshop.workshop.service.live import Workshop
+from shelf_workshop.workshop.service.replies import Papers
+
+BRIEFING, RECORD = "dossier-and-lessons.docx", "record.docx"
+
+
+class Receipt(NamedTuple):
+    """A reply's fate in words. `sender` is empty if the file was refused whole."""
+
+    sender: str
+    lines: list[str]
+    is_complete: bool
+
+
+def take_reply(workshop: Workshop, seat: Seat, content: bytes) -> Receipt:
+    """Take a filled-in form from the facilitator, or from the expert whose own it is.
+
+    A bad file gets a receipt that says why. Only a seat that may send no reply is refused.
+    """
+    workshop.role(seat, "expert", "facilitator")
+    try:
+        reply = parse_reply(content)
+        with workshop.lock:
+            fates = replies.take(workshop, seat, reply)
+            sender = workshop.state.name(reply.expert)
+    except InputError as error:
+        return Receipt("", [str(error)], False)
+    is_complete = all(fate.outcome in ("saved", "repeated") for fate in fates)
+    return Receipt(sender, wording.fates(fates), is_complete)
+
+
+def form_name(papers: Papers) -> str:
+    assert papers.view.me
+    return f"form-{slug(papers.view.me.person.name)}-{papers.view.me.id[-4:]}.xlsx"
+
+
+def _form(papers: Papers, drawn: dict[str, bytes]) -> bytes:
+    assert papers.view.me
+    return spreadsheet.write(contents.sheets(papers), papers.view.me.id, drawn)
+
+
+def own_form(workshop: Workshop, seat: Seat, options: Mapping[str, str]) -> bytes:
+    """An expert's own form. The facilitator says whose, in the option "expert"."""
+    (papers,) = replies.papers(workshop, seat, [options.get("expert", seat.id)])
+    if not papers.parts:
+        raise InputError("There is nothing to fill in just now.")
+    return _form(papers, {})
+
+
+def reading(workshop: Workshop, seat: Seat, _: Mapping[str, str]) -> bytes:
+    workshop.role(seat, "expert", *TEAM)
+    view = workshop.view(seat)[0]
+    return word.write(briefing(view, lambda digest: workshop.attachment(seat, digest)[1]))
+
+
+def _dossier_files(papers: Papers) -> dict[str, str]:
+    """The digests of the dossier's files, by name. Its pictures are in the document."""
+    files = [item.attachment for item in papers.view.items if item.attachment]
+    return {
+        f"{number}-{file.name}".replace("\\", "-"): file.digest
+        for number, file in enumerate((file for file in files if not file.is_picture), 1)
+    }
+
+
+def enclosures(papers: Papers) -> list[str]:
+    """The names of the files to attach to an expert's email."""
+    kinds = {part.kind for part in papers.parts}
+    return [
+        *([form_name(papers)] if kinds else []),
+        *([BRIEFING] if kinds & {"lessons", "dossier"} else []),
+        *(_dossier_files(papers) if "dossier" in kinds else []),
+        *([RECORD] if "record" in kinds else []),
+    ]
+
+
+def everyones(workshop: Workshop, seat: Seat, _: Mapping[str, str]) -> bytes:
+    """An archive with a form and an email for each expert, and one copy of each document."""
+    with workshop.lock:
+        workshop.role(seat, "facilitator")
+        panel = [papers for papers in replies.papers(workshop, seat) if papers.parts]
+        signature = workshop.state.team.get("facilitator", "")
+        wanted = {name for papers in panel for name in enclosures(papers)}
+        # Taken now, so that it is the version which the forms name.
+        session = workshop.session(seat) if RECORD in wanted else None
+    if not panel:
+        raise InputError("No expert has anything to fill in just now.")
+    content, drawn = io.BytesIO(), dict[str, bytes]()
+    with zipfile.ZipFile(content, "w") as archive:
+        for papers in panel:
+            name = form_name(papers)
+            archive.writestr(name, _form(papers, drawn))
+            email = wording.email(papers, enclosures(papers), signature)
+            archive.writestr(f"{name.removesuffix('.xlsx')}-email.txt", email.encode("utf-8-sig"))
+        if BRIEFING in wanted:
+            archive.writestr(BRIEFING, reading(workshop, seat, {}))
+        if session:
+            archive.writestr(RECORD, word.write(record(session)))
+        for name, digest in _dossier_files(panel[0]).items():
+            if name in wanted:
+                archive.writestr(name, workshop.attachment(seat, digest)[1])
+    return content.getvalue()

@@ -1,0 +1,351 @@
+"""What a personal form says. It is made from that expert's own view, and from nothing else."""
+
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+
+from elicitation_core.errors import InputError
+from shelf_workshop.charts import judgements, question
+from shelf_workshop.charts.survival import scenario_fit
+from shelf_workshop.documents.forms.layout import Box, LiveRanges, Picture, Sheet
+from shelf_workshop.documents.sections import relations
+from shelf_workshop.documents.wording import answers, phrases
+from shelf_workshop.documents.wording.recruiting import PROMISE
+from shelf_workshop.documents.wording.replies import doubts
+from shelf_workshop.workshop.meeting.findings import Findings
+from shelf_workshop.workshop.meeting.interview import FACTORS, NET, asks_hazard
+from shelf_workshop.workshop.meeting.lessons import LESSONS
+from shelf_workshop.workshop.meeting.replies import (
+    KEEP_OR_REVISE,
+    NARROWER,
+    YES_NO,
+    Part,
+    chosen,
+    lettered,
+)
+from shelf_workshop.workshop.meeting.seats import ENQUIRY, ENQUIRY_HINTS, KNOWLEDGE
+from shelf_workshop.workshop.queries.shown_beside import other_curves
+from shelf_workshop.workshop.questions.asking import Statement
+from shelf_workshop.workshop.questions.asking.forms import BinGrid, Sketch
+from shelf_workshop.workshop.questions.challenges import CHECKED, about
+from shelf_workshop.workshop.questions.quantities import Quantity
+from shelf_workshop.workshop.questions.scales import PROPORTION, Scale
+from shelf_workshop.workshop.service.replies import Papers
+
+_YES_NO = tuple(YES_NO.values())
+_PASSAGE = 5
+_HOW = (
+    "Fill in the yellow boxes on each sheet, from the top down. The tabs at the foot lead to the "
+    "sheets. If you are asked to, choose Enable Editing. Then save the file, keeping it as an "
+    "Excel workbook, and send it back to the facilitator alone."
+)
+_BET = (
+    "A bet: you win a prize if the true figure is in the range you pick. Would you be equally "
+    "happy with any of the ranges above?"
+)
+_CHIPS = (
+    "Pile chips on the bins where the truth may lie, more where it is more likely. About 20 is "
+    "enough. Type each bin's number of chips."
+)
+
+
+def sheets(papers: Papers) -> list[Sheet]:
+    form = _Form(papers)
+    for part in papers.parts:
+        form.add(part)
+    return form.finished()
+
+
+class _Form:
+    def __init__(self, papers: Papers) -> None:
+        assert papers.view.me
+        self._papers, self._view, self._me = papers, papers.view, papers.view.me
+        self._sheets: dict[str, Sheet] = {}
+        self._titles: list[str] = []
+
+    def add(self, part: Part) -> None:
+        held = self._papers.held(part)
+        typed, why = (held.typed, held.fate.why) if held else ({}, "")
+        {
+            "person": self._person,
+            "lessons": self._lessons,
+            "dossier": self._dossier,
+            "answer": self._answer,
+            "post": self._post,
+            "relation": self._relation,
+            "record": self._record,
+        }[part.kind](part, typed, why)
+
+    def finished(self) -> list[Sheet]:
+        view, start = self._view, Sheet("Start")
+        start.say(view.title, "title")
+        start.say(f"Form for {self._me.person.name}", "heading")
+        start.say("Fictional example: the experts are invented." if view.fictional else "", "quiet")
+        if view.is_confidential:
+            start.say("Confidential: for the panel only, and not to be passed on.", "warning")
+        start.say(view.purpose)
+        start.say(_HOW)
+        start.say(
+            "Please do not discuss your figures with the other experts, or forward this form."
+        )
+        start.say("The sheets", "heading")
+        start.say("\n".join(self._titles))
+        return [start, *self._sheets.values()]
+
+    def _sheet(self, name: str, title: str, why: str = "") -> Sheet:
+        sheet = self._sheets[name] = Sheet(name)
+        self._titles.append(name if title == name else f"{name}: {title}")
+        sheet.say(title, "title")
+        sheet.say(why and f"Not saved yet. {why}", "warning")
+        return sheet
+
+    def _person(self, part: Part, typed: Mapping[str, str], why: str) -> None:
+        sheet = self._sheet("About you", "About you", why)
+        sheet.say(PROMISE)
+        filled = {"name": self._me.person.name, **typed}
+        choices = dict.fromkeys(["seen_data", "seen_extrapolations", "consents"], _YES_NO)
+        choices["knowledge"] = tuple(KNOWLEDGE.values())
+        for field, label in ENQUIRY.items():
+            lines = 1 if field in ("name", "role", *choices) else 3
+            box = Box(part, field, filled.get(field, ""), lines, choices.get(field, ()))
+            sheet.ask(label, box, ENQUIRY_HINTS.get(field, ""))
+
+    def _lessons(self, part: Part, _: Mapping[str, str], why: str) -> None:
+        sheet = self._sheet("Lessons", "Lessons", why)
+        sheet.say("Read each lesson in the document that came with this form, then answer it here.")
+        for number, name in enumerate(self._view.course, 1):
+            if name in self._me.learnt:
+                continue
+            lesson, letters = LESSONS[name], lettered(len(LESSONS[name].options))
+            sheet.say(f"Lesson {number}. {lesson.title}", "heading")
+            sheet.say(lesson.question, "label")
+            sheet.say("\n".join(f"{letters[i]}. {o.text}" for i, o in enumerate(lesson.options)))
+            if tried := self._me.lessons.get(name):
+                feedback = lesson.options[tried.option].feedback
+                sheet.say(f"You chose {letters[tried.option]}. {feedback} Try again.", "warning")
+            sheet.ask("Your answer, as a letter", Box(part, name, choices=tuple(letters.values())))
+
+    def _dossier(self, part: Part, typed: Mapping[str, str], why: str) -> None:
+        sheet = self._sheet("Dossier", "The evidence dossier", why)
+        if self._me.dossier == "changed":
+            sheet.say("The dossier has changed since you read it.", "warning")
+        sheet.say("It is in the document that came with this form.")
+        sheet.ask("Have you read it?", Box(part, "read", choices=_YES_NO))
+        private = "Optional. Other experts do not see this. The record gives it without your name."
+        for field, label in (
+            ("comment", "A comment or a question"),
+            ("missing", "Missing evidence"),
+        ):
+            sheet.ask(label, Box(part, field, typed.get(field, ""), _PASSAGE), private)
+
+    def _question(self, findings: Findings, why: str = "") -> Sheet:
+        """A quantity's sheet, down to all that the expert may read before answering."""
+        view, quantity = self._view, findings.quantity
+        name = f"Question {list(view.findings).index(quantity.id) + 1}"
+        if name in self._sheets:
+            return self._sheets[name]
+        sheet, task = self._sheet(name, quantity.name, why), self._me.tasks[quantity.id]
+        if task.sent_back:
+            sheet.say(f"The facilitator asks you to look again: {task.sent_back}", "warning")
+        elif task.asked_again and not task.history.current:
+            sheet.say("This question has changed. Please read it, and answer afresh.", "warning")
+        sheet.say(quantity.definition)
+        sheet.say(view.population and f"The population: {view.population}", "quiet")
+        if (survival := quantity.survival) and findings.evidence:
+            others = other_curves(quantity, view.findings.values())
+            chart = question.arms_to_target(survival, findings.evidence, others, {})
+            sheet.say("The evidence", "heading")
+            sheet.rows.append(Picture(f"evidence {quantity.id}", chart))
+            sheet.say(f"{phrases.arm(findings.evidence, survival)} {chart.summary}", "quiet")
+        self._shown(sheet, findings)
+        return sheet
+
+    def _shown(self, sheet: Sheet, findings: Findings) -> None:
+        """Whatever the group has been shown: the band, the others' answers and the discussion."""
+        quantity, band, evidence = findings.quantity, findings.scenario, findings.evidence
+        if findings.statements:
+            chart = judgements.bars(findings.statements, quantity, band)
+            sheet.say("Everyone's answers", "heading")
+            sheet.rows.append(Picture(f"answers {quantity.id}", chart))
+            sheet.say(chart.summary, "quiet")
+            for who, history in findings.answers.items():
+                if answer := history.current:
+                    said = answer.statement and answer.statement.in_words(quantity.scale)
+                    sheet.say(f"{self._called(who)}: {said or 'declined'}.", "label")
+                    sheet.say(answers.reasons(answer))
+        if band and evidence and (survival := quantity.survival):
+            sheet.say("The scenario band", "heading")
+            sheet.rows.append(
+                Picture(f"band {quantity.id}", scenario_fit(evidence, survival, band))
+            )
+            sheet.say(phrases.scenario(band, survival))
+            if own := self._me.tasks[quantity.id].history.statement:
+                feedback = answers.feedback_to_expert(band, own, survival)
+                feedback += answers.beyond_the_trial(own, survival, evidence)
+                sheet.say(f"For you: {' '.join(feedback)}")
+        sheet.say("Discussion" if findings.posts else "", "heading")
+        for post in findings.posts:
+            sheet.say(f"{self._called(post.expert) if post.expert else 'The team'}: {post.text}")
+
+    def _called(self, letter: str) -> str:
+        return f"Expert {letter}{' (you)' if letter == self._me.letter else ''}"
+
+    def _post(self, part: Part, typed: Mapping[str, str], why: str) -> None:
+        sheet = self._question(self._view.findings[part.id])
+        sheet.say("For the written discussion", "heading")
+        sheet.say(why and f"Not saved yet. {why}", "warning")
+        sheet.ask(
+            "A comment, under your letter (optional)",
+            Box(part, "text", typed.get("text", ""), _PASSAGE),
+            "What might the others have missed? The aim is not to agree.",
+        )
+
+    def _saved(self, part: Part, quantity: Quantity) -> dict[str, str]:
+        """The expert's last answer, as the fields that it would be read back from."""
+        if (last := self._me.tasks[part.id].history.latest) is None:
+            return {}
+        reasons = last.rationale if last.round == part.round else ""
+        if last.statement is None:
+            return {"declined": reasons}
+        typed = last.statement.typed(quantity.scale) | {"rationale": reasons}
+        if view := last.hazard:
+            typed |= {"raising": view.raising, "lowering": view.lowering, "net": view.on_balance}
+        return typed
+
+    def _answer(self, part: Part, held: Mapping[str, str], why: str) -> None:
+        findings, history = self._view.findings[part.id], self._me.tasks[part.id].history
+        quantity, method, scale = (
+            findings.quantity,
+            findings.quantity.method,
+            findings.quantity.scale,
+        )
+        typed = held or self._saved(part, quantity)
+        statement = method.read(held, scale).statement
+        queries = doubts(self._view, self._me, quantity, statement) if statement else {}
+        sheet = self._question(findings, "See the query below your values." if queries else why)
+
+        def box(field: str, lines: int = 1, choices: Iterable[str] = ()) -> Box:
+            return Box(part, field, typed.get(field, ""), lines, tuple(choices))
+
+        sheet.say("Your answer" + (f" in round {part.round}" if part.round > 1 else ""), "heading")
+        if history.current and not history.last_in(part.round):
+            sheet.ask(
+                "Do you keep your answer, or revise it?",
+                box("keep", choices=KEEP_OR_REVISE.values()),
+                "Either is fine. If you keep it, there is nothing more to fill in for it.",
+            )
+        elif history.current and not held:
+            sheet.say("This answer is saved. Change it only if you want to.", "quiet")
+        if asks_hazard(self._view.protocol, quantity):
+            for field, label in FACTORS.items():
+                sheet.ask(label, box(field, 3))
+            sheet.ask(NET.question, box("net", choices=NET.answers.values()))
+        sketch = _values(sheet, part, quantity, typed)
+        for name, query in queries.items():
+            assert statement
+            sheet.say(query.text, "warning")
+            finer = [NARROWER] if name == "gap" and statement.narrowed() else []
+            sheet.ask(query.question, box(about(statement, name), choices=[*_YES_NO, *finer]))
+        self._check(sheet, part, sketch, statement, held)
+        sheet.ask(
+            "Why this answer?",
+            box("rationale", _PASSAGE),
+            "A sentence or two. The group will read this under your letter, so leave out anything "
+            "that identifies you or a patient.",
+        )
+        sheet.ask(
+            "Only if you cannot answer: why not?",
+            box("declined", 2),
+            "Leave the values empty. The record will give this under your letter.",
+        )
+
+    @staticmethod
+    def _check(
+        sheet: Sheet,
+        part: Part,
+        sketch: Sketch | BinGrid,
+        statement: Statement | None,
+        held: Mapping[str, str],
+    ) -> None:
+        """The check starts empty. One that was passed still holds for the very same values."""
+        is_bet = isinstance(sketch, Sketch) and sketch.is_bet
+        hint = "If not, change your values until " + (
+            "you would be: narrow the range that you prefer." if is_bet else "it is."
+        )
+        with suppress(InputError):
+            if statement and any(
+                chosen(held, field, YES_NO) for field in (CHECKED, about(statement, CHECKED))
+            ):
+                sheet.rows.append(Box(part, about(statement, CHECKED), YES_NO[True], lines=0))
+                hint = "You said yes. Answer again only if you change your values."
+        label = _BET if is_bet else "Is the picture above what you believe?"
+        sheet.ask(label, Box(part, CHECKED, choices=_YES_NO), hint)
+
+    def _relation(self, part: Part, typed: Mapping[str, str], why: str) -> None:
+        view, relation = self._view, self._view.relations[part.id].relation
+        number = list(view.relations).index(part.id) + 1
+        sheet = self._sheet(f"Together {number}", relation.name, why)
+        sheet.say(relations.definition(relation, view.findings), "quiet")
+        # Where the picture rests on the answers below, there is none yet.
+        with suppress(InputError):
+            implied = view.own_beliefs(self._me).implied(relation)
+            sentence, charts = relations.feedback(relation, implied, view.findings)
+            sheet.say("What your answers imply", "heading")
+            sheet.say(sentence)
+            for place, chart in enumerate(charts):
+                sheet.rows.append(Picture(f"{self._me.id} {part.id} {place}", chart))
+                sheet.say(chart.summary, "quiet")
+        asked = relations.questions(relation, view.findings)
+        sheet.say(relations.GUIDANCE[relation.kind] if asked else "")
+        for place, label in enumerate(asked):
+            field = f"v{place}"
+            if relation.kind == "series":
+                sheet.ask(label, Box(part, field, typed.get(field, ""), choices=_YES_NO))
+            else:
+                box = Box(part, field, typed.get(field, ""), scale=PROPORTION)
+                sheet.ask(label, box, "In percent")
+        sheet.ask(
+            "Does all this match what you believe?",
+            Box(part, "agrees", choices=_YES_NO),
+            "If not, change an answer that it rests on.",
+        )
+
+    def _record(self, part: Part, typed: Mapping[str, str], why: str) -> None:
+        sheet = self._sheet("Record", "Please check the record", why)
+        sheet.say(
+            f"Version {part.version} of the record came with this form. Is it a fair account? Its "
+            "letters were drawn afresh, so yours may not be the same."
+        )
+        if self._me.standing in ("lapsed", "comment_lapsed"):
+            sheet.say("The record has changed since you last looked.", "warning")
+        sheet.ask("Do you approve the record?", Box(part, "approves", choices=_YES_NO))
+        sheet.ask(
+            "If not, what should change?",
+            Box(part, "comment", typed.get("comment", ""), 2 * _PASSAGE),
+            "The record will give this without your name.",
+        )
+
+
+def _values(
+    sheet: Sheet, part: Part, quantity: Quantity, typed: Mapping[str, str]
+) -> Sketch | BinGrid:
+    """Add the fields in the order asked, and the picture that follows them."""
+    method, scale = quantity.method, quantity.scale
+    sketch, labels = method.sketch(typed, scale), method.read(typed, scale).labels
+    # Worded for no values, since the words could not follow a change.
+    fields = method.fields({"edges": typed.get("edges", "")}, scale)
+    if isinstance(sketch, BinGrid):
+        sheet.say(_CHIPS if sketch.chips else method.way.instruction)
+        sheet.rows.append(Box(part, "edges", " ".join(map(repr, sketch.edges)), lines=0))
+    elif scale.is_proportion:
+        sheet.say("Give percentages: type 12 for 12%.", "quiet")
+    for number, field in enumerate(fields, 1):
+        own = {"value": scale, "percent": PROPORTION, "count": Scale.of("positive")}[field.kind]
+        label = own.labelled(labels[field.name])
+        if isinstance(sketch, Sketch):
+            label = f"{number} of {len(fields)}. {label}"
+        elif not sketch.chips:
+            label = f"{labels[field.name]}: the chance, in percent"
+        box = Box(part, field.name, typed.get(field.name, ""), scale=own)
+        sheet.ask(label, box, field.guidance)
+    sheet.rows.append(LiveRanges(sketch, labels, scale))
+    return sketch

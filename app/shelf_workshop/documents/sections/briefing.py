@@ -1,0 +1,35 @@
+"""What an expert with no link reads before filling in their form: the dossier and the lessons."""
+
+from collections.abc import Callable
+
+from shelf_workshop.charts.lessons import picture
+from shelf_workshop.documents.document import Contents, Document
+from shelf_workshop.documents.sections.dossier import dossier
+from shelf_workshop.workshop.meeting.lessons import LESSONS, other_outcomes
+from shelf_workshop.workshop.privacy.views import View
+
+
+def briefing(view: View, load: Callable[[str], bytes]) -> Document:
+    """It is the same for every expert. The dossier is in it once they may read that."""
+    if view.dossier_is_open:
+        doc = dossier(view, load)
+        doc.subtitle = "Evidence dossier and lessons"
+    else:
+        doc = Document(view.title, "Lessons", [], [Contents()])
+    asked = [f.quantity for f in view.findings.values() if view.dossier_is_open]
+    doc.section("The lessons")
+    doc.say(
+        "Each lesson ends with a question, which you answer on the “Lessons” sheet of your form."
+    )
+    for number, name in enumerate(view.course, 1):
+        lesson = LESSONS[name]
+        doc.subsection(f"Lesson {number}. {lesson.title}")
+        for paragraph in lesson.paragraphs:
+            doc.say(paragraph)
+        doc.say(other_outcomes(name, asked), "In this workshop.")
+        # Paper has no slider, so one setting is drawn, and each is said in words.
+        charts = [picture(name, setting) for setting in range(len(lesson.settings))]
+        doc.figure(f"{lesson.control}: {lesson.settings[lesson.start]}.", charts[lesson.start])
+        doc.bullets([f"{s}: {c.summary}" for s, c in zip(lesson.settings, charts, strict=True)])
+        doc.say(lesson.question, "Question.")
+    return doc

@@ -1,0 +1,165 @@
+"""What became of a reply, the doubts that an answer raises, and the email that goes with a form."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from elicitation_core.errors import InputError
+from elicitation_core.numbers import count, listed
+from shelf_workshop.documents.wording import distributions, phrases
+from shelf_workshop.workshop.meeting.lessons import LESSONS
+from shelf_workshop.workshop.meeting.replies import Fate, Outcome, Unsaved
+from shelf_workshop.workshop.privacy.views import Member, View
+from shelf_workshop.workshop.questions.asking import Statement
+from shelf_workshop.workshop.questions.challenges import FIT, challenges
+from shelf_workshop.workshop.questions.quantities import Quantity
+from shelf_workshop.workshop.service.replies import Papers
+
+_TOGETHER: dict[Outcome, str] = {
+    "saved": "Saved",
+    "repeated": "Nothing new, so nothing changed",
+    "blank": "Not filled in",
+}
+_ALONE: dict[Outcome, str] = {"saved": "saved", "held": "not saved yet", "stale": "out of date"}
+
+
+class Query(NamedTuple):
+    """Something that an expert must read, and say yes to, before their answer counts."""
+
+    text: str
+    question: str
+
+
+def doubts(
+    view: View, member: Member, quantity: Quantity, statement: Statement
+) -> dict[str, Query]:
+    """Return the challenges to an answer, and any curve to accept, by the name that confirms it."""
+    evidence, scale = view.findings[quantity.id].evidence, quantity.scale
+    found = {
+        name: Query(
+            text,
+            "Do you really mean less than 1%? If not, change your values."
+            if name == "percent"
+            else "Do you stand by your values? If not, change them.",
+        )
+        for name, text in challenges(
+            statement, quantity, evidence, view.own_statements(member)
+        ).items()
+    }
+    if quantity.shows_fit and not statement.why_unfittable():
+        try:
+            curve = statement.fitted(scale).distribution
+        except InputError:
+            # Saving the answer says why.
+            return found
+        spread = curve.ppf(0.9) - curve.ppf(0.1)
+        said = phrases.four_statements(lambda p: scale.rounded(curve.ppf(p / 100), spread), "It")
+        family = distributions.family_name(curve, scale)
+        text = f"We have drawn a curve through your answer ({family}). {' '.join(said)}"
+        found[FIT] = Query(text, "Do you accept this curve? If not, change your values.")
+    return found
+
+
+def reasons_held(papers: Papers, held: Unsaved) -> list[str]:
+    """Say all that stands between a part of a reply and its being saved."""
+    view, why = papers.view, held.fate.why
+    if held.part.kind != "answer" or view.me is None:
+        return [why]
+    quantity = view.findings[held.part.id].quantity
+    statement = quantity.method.read(held.typed, quantity.scale).statement
+    queries = doubts(view, view.me, quantity, statement) if statement else {}
+    texts = [query.text for query in queries.values()]
+    is_said = any(text in why for text in texts) or (FIT in queries and why.startswith("Accept"))
+    return texts if is_said else [why, *texts]
+
+
+def fates(found: Sequence[Fate]) -> list[str]:
+    """Word a reply's fate: a line for all that needs nothing more, and one for each exception."""
+    lines = [
+        f"{heading}: {listed(subjects)}."
+        for outcome, heading in _TOGETHER.items()
+        if (subjects := [f.subject for f in found if f.outcome == outcome and not f.why])
+    ]
+    return lines + [f"{f.subject}: {_ALONE[f.outcome]}. {f.why}" for f in found if f.why]
+
+
+def to_do(papers: Papers) -> list[str]:
+    """Return what is still wanted from an expert, other than the answers to queries."""
+    me = papers.view.me
+    assert me
+    open_parts = [part for part in papers.parts if not papers.held(part)]
+    kinds = [part.kind for part in open_parts]
+    asked = [p for p in open_parts if p.round and not me.tasks[p.id].history.decided(p.round)]
+    later = max((part.round for part in asked), default=1)
+    wanted = {
+        "a few details about yourself": "person" in kinds,
+        count(len(papers.view.course) - me.lessons_passed, "short lesson"): "lessons" in kinds,
+        "the evidence dossier, to read": "dossier" in kinds,
+        count(len(asked), "question")
+        + (f", to keep or revise in round {later}" if later > 1 else ""): bool(asked),
+        "what your answers imply together": "relation" in kinds,
+        "the draft record, to check": "record" in kinds,
+    }
+    return [task for task, is_wanted in wanted.items() if is_wanted]
+
+
+def _points(papers: Papers) -> Iterator[str]:
+    view, me = papers.view, papers.view.me
+    assert me
+    for unsaved in papers.unsaved:
+        if papers.held(unsaved.part) is unsaved and unsaved.part in papers.parts:
+            yield f"{unsaved.fate.subject}: {' '.join(reasons_held(papers, unsaved))}"
+        elif unsaved.fate.outcome == "stale" and unsaved.step == view.step.id:
+            yield f"{unsaved.fate.subject}: {unsaved.fate.why}"
+    for quantity, task in me.tasks.items():
+        if task.sent_back:
+            yield f"“{view.findings[quantity].quantity.name}”: {task.sent_back}"
+    for name, tried in me.lessons.items():
+        if name not in me.learnt and any(part.kind == "lessons" for part in papers.parts):
+            feedback = LESSONS[name].options[tried.option].feedback
+            yield f"The lesson “{LESSONS[name].title}”: {feedback} Please try another answer."
+    for comment in me.comments:
+        if comment.message and view.early:
+            yield f"You wrote “{comment.text}” Our answer: {comment.message}"
+
+
+def email(papers: Papers, files: Sequence[str], signature: str) -> str:
+    """The message that goes with an expert's form, which is the first of the attached `files`."""
+    view, me = papers.view, papers.view.me
+    assert me
+    points, wanted = [f"- {point}" for point in _points(papers)], to_do(papers)
+    is_first = not (me.person.declared or papers.unsaved or me.lessons)
+    paragraphs = [
+        f"Dear {me.person.name},",
+        f"We would value your judgement in an expert workshop: {view.title}."
+        if is_first
+        else f"Thank you for your help with “{view.title}”.",
+        view.purpose if is_first else "",
+        "Please look at these points from what you sent:" if points else "",
+        *points,
+        "The attached form has what you typed. On each sheet that is marked “Not saved yet”, "
+        "change it, or confirm it in the yellow box under the query."
+        if any(map(papers.held, papers.parts))
+        else "",
+        f"The attached form asks for this: {'; '.join(wanted)}." if wanted else "",
+        "It opens in Excel or LibreOffice, on a computer or a phone, and has no macros. Fill in "
+        "the yellow boxes, save it, and send it back to me alone. Please do not discuss your own "
+        "figures with the other experts, or look at any model's predictions. Your answers will be "
+        "reported under a letter, never under your name."
+        if is_first
+        else "Please send the form back to me alone."
+        if files
+        else "",
+        f"With thanks,\n{signature}".strip(),
+        f"Attached: {'; '.join(files)}" if files else "",
+    ]
+    return "\n\n".join(filter(None, paragraphs))
+
+
+def chat_request(quantity: Quantity) -> str:
+    """Ask for a quantity's values in a way that the grid can read."""
+    labels = quantity.method.read({}, quantity.scale).labels.values()
+    unit = "Type 12 for 12%. " if quantity.scale.is_proportion else ""
+    return (
+        f"{quantity.name}. Please write to me alone, with these numbers in one line and then your "
+        f"reasons: {'; '.join(label.lower() for label in labels)}. {unit}"
+    ).strip()

@@ -1,0 +1,48 @@
+"""Reads a filled-in form. Only the keys beside its answers matter, not its sheets or their layout."""
+
+from elicitation_core.errors import InputError
+from elicitation_core.files.tables import isolated
+from shelf_workshop.workshop.meeting.replies import Key, Part, Reply
+
+MAX_MEGABYTES = 20
+# No form comes near this, and each of its parts is kept until it is dealt with.
+MAX_PARTS = 1000
+
+
+def parse_reply(content: bytes) -> Reply:
+    """Each answer is the cell to the left of its key, as the expert saw it."""
+    if len(content) > MAX_MEGABYTES * 2**20:
+        raise InputError(f"The file is larger than the limit of {MAX_MEGABYTES} MB for a form.")
+    # The older .xls is refused too, since there a cell that shows 10% cannot be told from 0.1.
+    if not content.startswith(b"PK"):
+        raise InputError(isolated.NOT_A_FORM)
+    experts, parts = set[str](), dict[Part, dict[str, str]]()
+    for sheet, packed in isolated.read("form", content).items():
+        for line, cells in enumerate(map(list, isolated.rows(packed)), 1):
+            for column, cell in enumerate(cells):
+                if key := Key.read(cell.strip()):
+                    experts.add(key.expert)
+                    typed = _beside(cells[:column], f"Row {line} of the sheet “{sheet}”")
+                    fields = parts.setdefault(key.part, {})
+                    if typed and fields.get(key.field, "") not in ("", typed):
+                        raise InputError(
+                            f"The sheet “{sheet}” is a copy of another, with different answers. "
+                            "Delete the one that is not wanted."
+                        )
+                    fields[key.field] = typed or fields.get(key.field, "")
+    if not experts or len(parts) > MAX_PARTS:
+        raise InputError(
+            "This workbook is not one of the app's forms. Answers that were copied into a new "
+            "workbook must be typed into the form itself."
+        )
+    if len(experts) > 1:
+        raise InputError("This workbook has sheets from several experts' forms. Send each alone.")
+    return Reply(experts.pop(), parts)
+
+
+def _beside(cells: list[str], place: str) -> str:
+    """Any cell before the key will do, since a column may have been inserted."""
+    filled = [cell.strip() for cell in cells if cell.strip()]
+    if filled[1:]:
+        raise InputError(f"{place} has more than one answer. Leave only the one in the yellow box.")
+    return filled[0] if filled else ""

@@ -1,0 +1,134 @@
+"""Forms by email, for experts who use no link: sending them, and taking the replies in."""
+
+from functools import partial
+
+import streamlit as st
+
+from elicitation_core.numbers import count
+from shelf_workshop.desk import Desk
+from shelf_workshop.documents.forms import BRIEFING, Receipt, enclosures
+from shelf_workshop.documents.wording import replies as wording
+from shelf_workshop.files.replies import MAX_MEGABYTES
+from shelf_workshop.widgets import refusals, rows, text, uploads
+from shelf_workshop.workshop.commands import meeting
+from shelf_workshop.workshop.meeting.replies import Unsaved
+from shelf_workshop.workshop.service.replies import Papers
+
+_REPLIES = "replies"
+
+
+def section(desk: Desk) -> None:
+    with st.container(width=1000):
+        text.heading("Forms by email", 1)
+        text.say(
+            "An expert needs no link, and you need no server. Each fills in a personal Excel form "
+            "and emails it back. In the meeting, share the screen and type what they send you."
+        )
+        if not (panel := desk.papers()):
+            text.notice("Add the experts first, under “Panel and links”.")
+            return
+        with st.container(key="sending"):
+            _sending(desk, panel)
+        with st.container(key="taking"):
+            _taking(desk)
+        text.heading("3. Write back to each expert")
+        for papers in panel:
+            _expert(desk, papers)
+
+
+def _sending(desk: Desk, panel: list[Papers]) -> None:
+    text.heading("1. Send the forms")
+    is_early = desk.view.early and not desk.view.own_time
+    if is_early:
+        desk.gated(
+            "Put the questions in the forms",
+            "own-time",
+            meeting.open_own_time(),
+            desk.console.obstacle if desk.view.step.rules.phase == "before" else None,
+            "This opens the dossier and the first round to every expert. Until then, a form has "
+            "no questions.",
+        )
+    if not any(papers.parts for papers in panel):
+        text.say("No expert has anything to fill in just now.")
+        return
+    with st.container(horizontal=True):
+        kind = "secondary" if is_early or uploads.holds(_REPLIES) else "primary"
+        st.link_button("Download everyone's forms", desk.export_url("forms.zip"), type=kind)
+        st.link_button("Dossier and lessons as Word", desk.export_url(BRIEFING))
+    text.say(
+        "The download has each expert's form, an email to go with it, and the documents to attach. "
+        "A form asks what is open now, so download again for a later round or for the draft record.",
+        style="quiet",
+    )
+
+
+def _taking(desk: Desk) -> None:
+    text.heading("2. Take in the replies")
+    files = uploads.several(_REPLIES, "Filled-in forms, as many as you have", MAX_MEGABYTES)
+    panel = {member.id for member in desk.console.panel}
+
+    def take() -> None:
+        receipts = [(file.name, desk.take_reply(file.content)) for file in files]
+        st.session_state[_REPLIES] = panel, receipts
+        uploads.release(_REPLIES)
+
+    if files:
+        label = f"Take in {count(len(files), 'reply', 'replies')}"
+        st.button(label, on_click=refusals.attempt, args=(_REPLIES, take), type="primary")
+        refusals.show(_REPLIES)
+    then, receipts = st.session_state.get(_REPLIES, (panel, []))
+    # Erasing an expert takes what they sent off this page too.
+    for name, receipt in receipts if then <= panel else ():
+        _receipt(name, receipt)
+
+
+def _receipt(name: str, receipt: Receipt) -> None:
+    said = "\n".join(["", *receipt.lines])
+    if receipt.sender:
+        tone: text.Tone = "good" if receipt.is_complete else "warning"
+        text.notice(said, tone, f"{receipt.sender}, in “{name}”.")
+    else:
+        text.notice(said, "problem", f"“{name}” was not used.")
+
+
+def _expert(desk: Desk, papers: Papers) -> None:
+    member = papers.view.me
+    assert member
+    held = list(filter(None, map(papers.held, papers.parts)))
+    status = [f"{count(len(held), 'query', 'queries')} to answer."] if held else []
+    if wanted := wording.to_do(papers):
+        status.append(f"Still wanted: {'; '.join(wanted)}.")
+    with rows.row(member.id):
+        with st.container(), text.together():
+            text.say("", member.person.name + (" (marked absent)" if member.absent else ""))
+            text.say(" ".join(status) or "Nothing is wanted now.", style="quiet")
+        if papers.parts:
+            address = desk.export_url("form.xlsx", expert=member.id)
+            st.link_button("Their form", address, type="tertiary")
+        is_open = rows.toggle("Email", "email", member.id)
+    if is_open:
+        with st.container(border=True, key=f"email-{member.id}"):
+            signature = desk.console.team.get("facilitator", "")
+            email = wording.email(papers, enclosures(papers), signature)
+            st.code(email, language=None, wrap_lines=True)
+            for unsaved in papers.unsaved:
+                _unsaved(desk, papers, unsaved, unsaved in held)
+
+
+def _unsaved(desk: Desk, papers: Papers, unsaved: Unsaved, is_waiting: bool) -> None:
+    view, part, fate = papers.view, unsaved.part, unsaved.fate
+    assert view.me
+    if fate.outcome == "stale":
+        text.say(fate.why, f"Kept from a reply. {fate.subject}:", "quiet")
+    if not (is_waiting and part.kind == "answer"):
+        return
+    quantity = view.findings[part.id].quantity
+    if statement := quantity.method.read(unsaved.typed, quantity.scale).statement:
+        key = f"stands-{view.me.id}-{part.id}"
+        doubts = wording.doubts(view, view.me, quantity, statement)
+        confirm = partial(desk.confirm_reply, view.me.id, part, list(doubts))
+        with st.container(horizontal=True, vertical_alignment="center", key=f"{key}-row"):
+            label = "They have told me that they stand by it"
+            st.button(label, key=key, on_click=refusals.attempt, args=(key, confirm))
+            text.say(f"{statement.in_words(quantity.scale)}.", f"{fate.subject}:")
+        refusals.show(key)

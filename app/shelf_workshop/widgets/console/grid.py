@@ -1,0 +1,162 @@
+"""One grid for the whole panel's values for a quantity, typed or pasted from the call's chat."""
+
+import streamlit as st
+
+from elicitation_core.numbers import count
+from shelf_workshop.desk import Desk
+from shelf_workshop.documents.wording.replies import chat_request, doubts
+from shelf_workshop.files.chat import parse_chat
+from shelf_workshop.widgets import navigation, refusals, text
+from shelf_workshop.widgets.forms import Form
+from shelf_workshop.workshop.commands import judging
+from shelf_workshop.workshop.commands.base import Command
+from shelf_workshop.workshop.commands.relaying import relay
+from shelf_workshop.workshop.privacy.views import Member
+from shelf_workshop.workshop.questions.challenges import CHECKED, about
+from shelf_workshop.workshop.questions.quantities import Quantity
+
+NAME_WIDTH, VALUE_WIDTH = 130, 68
+# A row of more boxes than this runs on to a second line, so each box has its own label.
+_ONE_LINE = 6
+
+
+def section(desk: Desk) -> None:
+    panel, view = desk.console.panel, desk.view
+    names = {
+        q: view.findings[q].quantity.name
+        for q in view.step.quantities
+        if any(member.tasks[q].round for member in panel)
+    }
+    if not (desk.leads and names):
+        return
+    versions = (v for member in panel for t in member.tasks.values() for v in t.history.given)
+    in_use = view.step.stage.round > 1 and any(v.source in ("form", "grid") for v in versions)
+    with navigation.folded("Enter the whole panel's values", "grid", in_use) as is_open:
+        if is_open:
+            choice = Form(desk, f"grid-{view.step.id}", quantity=next(iter(names)))
+            if len(names) > 1:
+                choice.select("quantity", "Question for the grid", names)
+            quantity = choice["quantity"] if choice["quantity"] in names else next(iter(names))
+            _grid(desk, view.findings[quantity].quantity)
+
+
+def _grid(desk: Desk, quantity: Quantity) -> None:
+    members = [member for member in desk.console.panel if member.tasks[quantity.id].round]
+    forms = {
+        m.id: Form(desk, f"grid-{m.id}-{quantity.id}-{m.tasks[quantity.id].round}") for m in members
+    }
+    _pasting(desk, quantity, members, forms)
+    labels = quantity.method.read({}, quantity.scale).labels
+    with st.container(horizontal=True, vertical_alignment="bottom", key="grid-head"):
+        for label in ["Expert", *labels.values()] if len(labels) <= _ONE_LINE else ():
+            with st.container(width=NAME_WIDTH if label == "Expert" else VALUE_WIDTH):
+                text.say("", label, "quiet")
+    for number, member in enumerate(members, 1):
+        with st.container(key=f"grid-{member.id}"):
+            _row(desk, forms[member.id], member, quantity, number)
+    key = f"grid-save-{quantity.id}"
+
+    def save() -> None:
+        for form in forms.values():
+            form.collect()
+        given = {m.id: _command(desk, forms[m.id], m, quantity) for m in members}
+        ready = {who: command for who, command in given.items() if command}
+        if desk.send(key, lambda: relay("grid", ready)):
+            for who in ready:
+                forms[who].discard()
+
+    text.say(
+        "Read each answer back, in private. Saving records that they had no favourite among their "
+        "ranges, or recognised what their answer says. A row with a query stays in the grid.",
+        style="quiet",
+    )
+    with st.container(horizontal=True):
+        st.button("Save these answers", key=key, on_click=save)
+        tasks = {m.id: m.tasks[quantity.id] for m in members if not m.absent}
+        keeping = {
+            who: judging.keep(quantity.id)
+            for who, task in tasks.items()
+            if task.history.current
+            and not (task.history.decided(task.round or 0) or forms[who].is_changed)
+        }
+        if keeping:
+            label = "All keep" if len(keeping) == len(tasks) else "The rest keep"
+            desk.button(f"{label} their answers", f"{key}-keep", relay("grid", keeping))
+    refusals.show(key)
+
+
+def _pasting(desk: Desk, quantity: Quantity, members: list[Member], forms: dict[str, Form]) -> None:
+    text.say("To send in the call's chat:", style="quiet")
+    st.code(chat_request(quantity), language=None, wrap_lines=True)
+    pasted = Form(desk, f"grid-chat-{quantity.id}")
+    pasted.passage(
+        "text",
+        "Paste their private messages, or rows from a spreadsheet",
+        height=68,
+        placeholder="A name, then the values, then the reasons",
+    )
+
+    def fill() -> None:
+        pasted.collect()
+        chat = parse_chat(pasted["text"], {m.id: m.person.name for m in members}, quantity)
+        for expert, typed in chat.typed.items():
+            forms[expert].retype(**typed)
+        pasted.retype(text="\n".join(chat.unused), unused=len(chat.unused) or None)
+
+    st.button("Fill the grid", key=pasted.key(), on_click=fill)
+    if pasted["unused"] and pasted["text"]:
+        values = count(len(quantity.method.read({}, quantity.scale).labels), "value")
+        text.notice(
+            f"What is left in the box was not used. A line needs the name of one expert who can "
+            f"answer now, and then {values} with no words between them.",
+            "warning",
+        )
+
+
+def _row(desk: Desk, form: Form, member: Member, quantity: Quantity, number: int) -> None:
+    method, scale, task = quantity.method, quantity.scale, member.tasks[quantity.id]
+    labels = method.read({}, scale).labels
+    with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(width=NAME_WIDTH):
+            text.say(member.person.name, "✓" if task.history.decided(task.round or 0) else "")
+        for place, (field, label) in enumerate(labels.items(), 1):
+            with st.container(width=VALUE_WIDTH, gap=None):
+                if len(labels) > _ONE_LINE:
+                    text.say(label, style="quiet")
+                form.number(field, f"Row {number}, value {place}", label_visibility="collapsed")
+        with st.container(width=230):
+            form.line(
+                "rationale",
+                f"Row {number}, reasons",
+                label_visibility="collapsed",
+                placeholder="Their reasons",
+            )
+    if not any(form[field] for field in labels):
+        if task.history.current and task.history.decided(task.round or 0):
+            said = task.history.statement
+            text.say(f"{said.in_words(scale) if said else 'declined'}.", "Saved:", "quiet")
+        return
+    reading = method.read(form.texts, scale)
+    if problem := reading.why_incomplete or method.why_unfinished(form.texts, scale):
+        text.notice(problem, "problem" if reading.problems else "info")
+        return
+    statement = reading.require()
+    if not statement.equal_ranges:
+        text.say(statement.read_back(scale), "Read back:", "quiet")
+    for name, query in doubts(desk.view, member, quantity, statement).items():
+        text.notice(query.text, "warning")
+        form.tick(about(statement, name), "I have put this to them, and they stand by it")
+    if not form["rationale"].strip():
+        text.notice("Add their reasons.")
+
+
+def _command(desk: Desk, form: Form, member: Member, quantity: Quantity) -> Command | None:
+    """Return a row's answer, if it is ready to be saved."""
+    typed, method = form.texts, quantity.method
+    statement = method.read(typed, quantity.scale).statement
+    if statement is None or method.why_unfinished(typed, quantity.scale):
+        return None
+    asked = doubts(desk.view, member, quantity, statement)
+    if not (form["rationale"].strip() and all(form[about(statement, name)] for name in asked)):
+        return None
+    return judging.submit(quantity.id, typed, form["rationale"], [CHECKED, *asked])

@@ -1,0 +1,28 @@
+"""What experts say away from their own pages, put through their own commands."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from elicitation_core.errors import InputError
+from shelf_workshop.workshop import events as ev
+from shelf_workshop.workshop.commands.base import Command, Context, command
+from shelf_workshop.workshop.meeting.histories import Channel
+
+
+@command("expert", "facilitator")
+def relay(ctx: Context, channel: Channel, commands: Mapping[str, Command]) -> ev.Relayed:
+    """Carry out a command for each of these experts, as if they had sent it: all, or none."""
+    if not commands:
+        raise InputError("There is nothing to save yet.")
+    said = {}
+    for expert, own in commands.items():
+        theirs = replace(ctx, seat=ctx.expert(expert), role="expert", relayed_by=channel)
+        try:
+            event = own.decide(theirs) if "expert" in own.roles else None
+        except InputError as error:
+            named = f"{ctx.state.name(expert)}: " if channel == "grid" else ""
+            raise InputError(f"{named}{error}") from None
+        if not isinstance(event, ev.Relayable):
+            raise InputError("That cannot be passed on for an expert.")
+        said[expert] = event
+    return ev.Relayed(said=said)

@@ -1,0 +1,113 @@
+"""A personal form's parts and choices, the keys that mark its cells, and a reply's fate."""
+
+import re
+from collections.abc import Mapping
+from string import ascii_uppercase
+from typing import Literal, NamedTuple, TypeVar, cast, get_args
+
+from elicitation_core.errors import InputError
+from elicitation_core.numbers import tidy
+
+T = TypeVar("T")
+PartKind = Literal["person", "lessons", "dossier", "answer", "post", "relation", "record"]
+Outcome = Literal["saved", "repeated", "blank", "held", "stale"]
+
+YES_NO = {True: "Yes", False: "No"}
+KEEP_OR_REVISE = {True: "Keep", False: "Revise"}
+NARROWER = "Narrower bins"
+_KEY = re.compile(
+    rf"form1\|(\w+)\|((?:{'|'.join(get_args(PartKind))}):\w*:\d{{1,9}}:\w*:\d{{1,9}})\|([\w-]+)"
+)
+
+
+class Part(NamedTuple):
+    """One thing that a form asks, as it stood when the form was made.
+
+    `version` names the question's wording, or the record's. `seen` is the number of answers that
+    the expert had given to it or, for the dossier, the version of the workshop.
+    """
+
+    kind: PartKind
+    id: str = ""
+    round: int = 0
+    version: str = ""
+    seen: int = 0
+
+    @property
+    def tag(self) -> str:
+        return ":".join(map(str, self))
+
+    @classmethod
+    def of(cls, tag: str) -> "Part":
+        kind, name, number, version, seen = tag.split(":")
+        return cls(cast(PartKind, kind), name, int(number), version, int(seen))
+
+    def asks_as(self, other: "Part") -> bool:
+        """Whether both are the same question in the same round."""
+        return self._replace(seen=0) == other._replace(seen=0)
+
+
+class Key(NamedTuple):
+    """Stands in the hidden cell beside an answer, where every spreadsheet program keeps it.
+
+    An expert's id is random, so it tells workshops apart too. It gives no access to anything.
+    """
+
+    expert: str
+    part: Part
+    field: str
+
+    @property
+    def text(self) -> str:
+        return f"form1|{self.expert}|{self.part.tag}|{self.field}"
+
+    @classmethod
+    def read(cls, text: str) -> "Key | None":
+        found = _KEY.fullmatch(text)
+        return cls(found[1], Part.of(found[2]), found[3]) if found else None
+
+
+class Reply(NamedTuple):
+    """A form as it was filled in: each part's fields, as typed."""
+
+    expert: str
+    parts: dict[Part, dict[str, str]]
+
+
+class Fate(NamedTuple):
+    """What became of one part of a reply. `why` can be read by the expert."""
+
+    subject: str
+    outcome: Outcome
+    why: str = ""
+
+
+class Unsaved(NamedTuple):
+    """A part of a reply that could not be saved, and the step at which it came."""
+
+    part: Part
+    typed: dict[str, str]
+    fate: Fate
+    step: str
+
+
+def lettered(number: int) -> dict[int, str]:
+    """Letters for options that are too long for a spreadsheet's list."""
+    return dict(enumerate(ascii_uppercase[:number]))
+
+
+def chosen(typed: Mapping[str, str], field: str, choices: Mapping[T, str]) -> T | None:
+    """Return the choice in a field, if any. It may be typed, since Numbers drops a cell's list."""
+
+    def plain(text: str) -> str:
+        return " ".join(re.findall(r"\w+", tidy(text).casefold()))
+
+    if not (written := typed.get(field, "").strip()):
+        return None
+    said, labels = plain(written), {choice: plain(label) for choice, label in choices.items()}
+    found = [choice for choice, label in labels.items() if label == said]
+    found = found or [choice for choice, label in labels.items() if said and label.startswith(said)]
+    if len(found) != 1:
+        offered = ", ".join(f"“{label}”" for label in choices.values())
+        raise InputError(f"“{written[:40]}” is not one of the choices, which are {offered}.")
+    return found[0]

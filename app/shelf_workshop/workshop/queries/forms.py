@@ -1,0 +1,52 @@
+"""What an expert's form asks now."""
+
+from collections.abc import Iterator
+
+from shelf_workshop.workshop.meeting.replies import Part
+from shelf_workshop.workshop.queries import agenda
+from shelf_workshop.workshop.state.approval import content_digest, standing_of, version
+from shelf_workshop.workshop.state.state import State
+from shelf_workshop.workshop.words import digest
+
+
+def question(state: State, expert: str, quantity: str) -> Part:
+    """A quantity as it stands for an expert. Its round is 0 if they cannot answer now."""
+    elicitation = state.elicitations[quantity]
+    asked = elicitation.quantity
+    return Part(
+        "answer",
+        quantity,
+        agenda.open_round(state, expert, quantity) or 0,
+        digest(repr((asked.basis, asked.wording, state.details.population)))[:8],
+        len(elicitation.history(expert).given),
+    )
+
+
+def relation(state: State, expert: str, name: str) -> Part:
+    """What a relation implies changes with each of the answers that it rests on."""
+    related = state.relations[name].relation
+    given = state.versions_given(expert, related)
+    return Part("relation", name, version=digest(repr((related.inputs, given)))[:8])
+
+
+def parts(state: State, expert: str) -> Iterator[Part]:
+    """The parts of an expert's form, in order. Each is something that their page would ask."""
+    if not state.has_declared(expert):
+        yield Part("person")
+    is_early = state.is_before_first_round or state.outstanding(expert)
+    if is_early and not state.is_finished and not state.learnt(expert) >= set(state.course):
+        yield Part("lessons")
+    unread = state.dossier_is_open and state.dossier.progress(expert) != "read"
+    if unread and not state.is_finished:
+        yield Part("dossier", seen=state.seq)
+    may_post = state.step.stage.written and not state.outstanding(expert)
+    for quantity in state.order:
+        if (asked := question(state, expert, quantity)).round:
+            yield asked
+        if may_post and state.elicitations[quantity].revealed:
+            yield Part("post", quantity)
+    for name in state.to_reflect_on(expert):
+        yield relation(state, expert, name)
+    if state.draft_is_open_to(expert):
+        if standing_of(state.experts[expert].reviews, content_digest(state)) != "approved":
+            yield Part("record", version=version(state))

@@ -1,0 +1,397 @@
+"""Takes in replies on forms. Each part goes through the command that the expert's page would send.
+
+A part that cannot be saved is kept among that expert's drafts, where erasing and striking out reach
+it, and their next form starts from it. The file itself is never stored.
+"""
+
+from collections.abc import Callable, Collection, Mapping
+from typing import NamedTuple
+
+from elicitation_core.errors import InputError
+from elicitation_core.numbers import listed, parse_percent_with_care
+from shelf_workshop.workshop.commands import (
+    discussion,
+    dossier,
+    judging,
+    panel,
+    relating,
+    reporting,
+)
+from shelf_workshop.workshop.commands.base import Command
+from shelf_workshop.workshop.commands.relaying import relay
+from shelf_workshop.workshop.meeting.findings import Answer
+from shelf_workshop.workshop.meeting.interview import NET, HazardView
+from shelf_workshop.workshop.meeting.lessons import LESSONS
+from shelf_workshop.workshop.meeting.replies import (
+    KEEP_OR_REVISE,
+    NARROWER,
+    YES_NO,
+    Fate,
+    Outcome,
+    Part,
+    Reply,
+    Unsaved,
+    chosen,
+    lettered,
+)
+from shelf_workshop.workshop.meeting.seats import ENQUIRY, KNOWLEDGE, Person, Seat
+from shelf_workshop.workshop.privacy.views import View
+from shelf_workshop.workshop.privacy.visibility import room, view_for
+from shelf_workshop.workshop.queries import forms
+from shelf_workshop.workshop.questions.asking import Statement
+from shelf_workshop.workshop.questions.challenges import CHECKED, about
+from shelf_workshop.workshop.questions.quantities import Quantity
+from shelf_workshop.workshop.service.live import NoAccessError, Workshop
+from shelf_workshop.workshop.storage.drafts import Draft, Value
+from shelf_workshop.workshop.texts import PASSAGE, printable, tidied
+
+_DRAFT = "reply "
+_NOTES = ("_subject", "_outcome", "_why", "_step")
+_SUBJECTS = {
+    "person": "About you",
+    "lessons": "The lessons",
+    "dossier": "The dossier",
+    "record": "The record",
+}
+_CHANGED = "This question has changed since the form was made."
+Typed = dict[str, str]
+_Result = tuple[Outcome, str]
+
+
+class Papers(NamedTuple):
+    """All that an expert's form and email are made from. `view` is that expert's own."""
+
+    view: View
+    parts: list[Part]
+    unsaved: list[Unsaved]
+
+    def held(self, part: Part) -> Unsaved | None:
+        """What the expert last sent for a part of the form, if it is waiting for them."""
+        return next((u for u in self.unsaved if u.part == part and u.fate.outcome == "held"), None)
+
+
+def papers(workshop: Workshop, seat: Seat, experts: Collection[str] = ()) -> list[Papers]:
+    """An expert's own papers. The facilitator has those of these `experts`, or of everyone."""
+    with workshop.lock:
+        state, role = workshop.state, workshop.role(seat, "expert", "facilitator")
+        known = [seat.id] if role == "expert" else [e for e in state.experts if e in state.people]
+        if not set(experts) <= set(known):
+            raise NoAccessError("Your link does not give access to that expert's form.")
+        shared = room(state)
+        return [
+            Papers(
+                view_for(state, who, "expert", shared),
+                list(forms.parts(state, who)),
+                _unsaved(workshop, who),
+            )
+            for who in experts or known
+        ]
+
+
+def _unsaved(workshop: Workshop, expert: str) -> list[Unsaved]:
+    found = []
+    for name, draft in workshop.drafts.of(expert).items():
+        if name.startswith(_DRAFT):
+            typed = {field: str(value) for field, value in draft.fields.items()}
+            subject, outcome, why, step = map(typed.pop, _NOTES)
+            fate = Fate(subject, "held" if outcome == "held" else "stale", why)
+            found.append(Unsaved(Part.of(name.removeprefix(_DRAFT)), typed, fate, step))
+    return found
+
+
+def take(workshop: Workshop, seat: Seat, reply: Reply) -> list[Fate]:
+    """Save what can be saved of a reply, keep the rest, and say what became of each part."""
+    with workshop.lock:
+        state, role = workshop.state, workshop.role(seat, "expert", "facilitator")
+        if role == "expert" and reply.expert != seat.id:
+            raise InputError(
+                "This form was made for someone else. Download your own, and use that."
+            )
+        if reply.expert not in state.experts:
+            raise InputError("This form is from another workshop, so nothing was taken from it.")
+        if state.experts[reply.expert].erased:
+            raise InputError("This form is from an expert who was erased, so nothing was kept.")
+        taker = _Taker(workshop, seat, reply.expert)
+        # Sheets can be reordered, but a declaration must come before any judgement.
+        order = [*_SUBJECTS][:3] + ["answer", "post", "relation", "record"]
+        place = {name: number for number, name in enumerate(state.order)}
+        parts = sorted(reply.parts, key=lambda p: (order.index(p.kind), place.get(p.id, 0), p))
+        fates = {part: taker.take(part, reply.parts[part]) for part in parts}
+        # An answer may have clashed only with one that a later sheet has now replaced.
+        for part in (p for p in parts if p.kind == "answer" and fates[p].outcome == "held"):
+            fates[part] = taker.take(part, reply.parts[part])
+        workshop.drafts.write()
+        return list(fates.values())
+
+
+class _Taker:
+    """Takes the parts of one expert's reply. A method for each kind of part gives its outcome."""
+
+    def __init__(self, workshop: Workshop, seat: Seat, expert: str) -> None:
+        self._workshop, self._seat, self._who = workshop, seat, expert
+        self._state = workshop.state
+
+    def take(self, part: Part, written: Mapping[str, str]) -> Fate:
+        typed = {
+            field: printable(words).strip()[: 20 * PASSAGE] for field, words in written.items()
+        }
+        kinds: dict[str, Callable[[Part, Typed], _Result]] = {
+            "person": self._person,
+            "lessons": self._lessons,
+            "dossier": self._dossier,
+            "answer": self._answer,
+            "post": self._post,
+            "relation": self._relation,
+            "record": self._record,
+        }
+        is_blank = not any(words for field, words in typed.items() if field != "edges")
+        try:
+            outcome, why = ("blank", "") if is_blank else kinds[part.kind](part, typed)
+        except InputError as error:
+            outcome, why = "held", str(error)
+        now = next((p for p in forms.parts(self._state, self._who) if p.asks_as(part)), None)
+        if outcome == "held" and now is None:
+            outcome = "stale"
+        if outcome == "stale":
+            why += f" It was not used. {self._quoted(part, typed)}"
+        fate = Fate(self._subject(part), outcome, why)
+        if outcome == "saved":
+            for earlier in _unsaved(self._workshop, self._who):
+                if earlier.part[:2] == part[:2] and earlier.fate.outcome == "held":
+                    self._workshop.drafts.put(self._who, _DRAFT + earlier.part.tag, None)
+        elif outcome in ("held", "stale"):
+            notes = dict(zip(_NOTES, (*fate, self._state.place.step), strict=True))
+            fields: dict[str, Value] = {**typed, **notes}
+            name = _DRAFT + (now if now and part.kind == "answer" else part).tag
+            self._workshop.drafts.put(self._who, name, Draft(based_on=part.seen, fields=fields))
+        return fate
+
+    def _subject(self, part: Part) -> str:
+        if related := self._state.relations.get(part.id):
+            return f"“{related.relation.name}”"
+        if asked := self._state.elicitations.get(part.id):
+            return f"{'The comment on ' if part.kind == 'post' else ''}“{asked.quantity.name}”"
+        return _SUBJECTS.get(part.kind, "A question that was withdrawn")
+
+    def _quoted(self, part: Part, typed: Typed) -> str:
+        labels = ENQUIRY if part.kind == "person" else {"rationale": "Reasons"}
+        if asked := self._state.elicitations.get(part.id):
+            labels = labels | _labels(asked.quantity, typed)
+        said = (
+            f"{labels.get(field, field.capitalize())}: “{words}”"
+            for field, words in typed.items()
+            if words and field not in ("edges", CHECKED) and "-" not in field
+        )
+        return f"{'; '.join(said)}."
+
+    def _send(self, command: Command, based_on: int | None = None) -> None:
+        self._workshop.send(self._seat, relay("form", {self._who: command}), based_on)
+
+    def _person(self, part: Part, typed: Typed) -> _Result:
+        old = self._state.people[self._who]
+        if {field for field, words in typed.items() if words} == {"name"}:
+            return "blank", ""
+        written = ("name", "role", "expertise", "interests", "strengths", "weaknesses")
+        ticks = ("seen_data", "seen_extrapolations", "consents")
+        person = Person.model_validate(
+            {field: typed.get(field, "") for field in written}
+            | {field: chosen(typed, field, YES_NO) for field in ticks}
+            | {"knowledge": chosen(typed, "knowledge", KNOWLEDGE)}
+        )
+        if not old.declared:
+            self._send(panel.declare(person))
+            return "saved", ""
+        # An old form must not undo a correction, nor bring back words that were struck out.
+        differing = [
+            f"“{ENQUIRY[field]}”"
+            for field, new in person
+            if field in ENQUIRY and tidied(str(new)).split() != str(getattr(old, field)).split()
+        ]
+        if not differing:
+            return "repeated", ""
+        return "stale", (
+            f"This differs under {listed(differing)} from the saved details, which the "
+            "facilitator can edit."
+        )
+
+    def _lessons(self, part: Part, typed: Typed) -> _Result:
+        progress, new, faults = self._state.experts[self._who].lessons, False, []
+        for name in (name for name in self._state.course if name in typed):
+            lesson = LESSONS[name]
+            try:
+                option = chosen(typed, name, lettered(len(lesson.options)))
+            except InputError as error:
+                faults.append(f"{lesson.title}: {error}")
+                continue
+            last = progress.get(name)
+            if option is not None and not (last and (last.passed or last.option == option)):
+                self._send(judging.answer_lesson(name, option))
+                new = True
+        return ("held", " ".join(faults)) if faults else ("saved" if new else "repeated", "")
+
+    def _dossier(self, part: Part, typed: Typed) -> _Result:
+        state, before = self._state, self._state.seq
+        sent = [c.text for c in state.dossier.comments.values() if c.expert == self._who]
+        for field in ("comment", "missing"):
+            if typed.get(field) and tidied(typed[field]) not in sent:
+                self._send(dossier.comment(typed[field], missing=field == "missing"))
+        seen = min(part.seen, before)
+        if chosen(typed, "read", YES_NO) and state.dossier.read.get(self._who, -1) < seen:
+            self._send(dossier.confirm_reading(), based_on=seen)
+        return "saved" if state.seq > before else "repeated", ""
+
+    def _post(self, part: Part, typed: Typed) -> _Result:
+        asked, text = self._state.elicitations.get(part.id), tidied(typed.get("text", ""))
+        if asked and any((p.expert, p.text) == (self._who, text) for p in asked.posts):
+            return "repeated", ""
+        self._send(discussion.post(part.id, text))
+        return "saved", ""
+
+    def _relation(self, part: Part, typed: Typed) -> _Result:
+        state = self._state
+        if (related := state.relations.get(part.id)) is None:
+            return "stale", _CHANGED
+        fields = [f"v{i}" for i in range(sum(field != "agrees" for field in typed))]
+        if not all(typed.get(field) for field in [*fields, "agrees"]):
+            raise InputError("Please fill in every box on its sheet.")
+        values = tuple(
+            float(bool(chosen(typed, field, YES_NO)))
+            if related.relation.kind == "series"
+            else parse_percent_with_care(typed[field])
+            for field in fields
+        )
+        last = related.reflections.get(self._who)
+        if part != forms.relation(state, self._who, part.id):
+            return "stale", "The answers that this rests on have changed since the form was made."
+        if last and last.values == values and part.id not in state.to_reflect_on(self._who):
+            return "repeated", ""
+        if not chosen(typed, "agrees", YES_NO):
+            raise InputError("If this is not what you believe, change an answer that it rests on.")
+        self._send(relating.reflect(part.id, values))
+        return "saved", ""
+
+    def _record(self, part: Part, typed: Typed) -> _Result:
+        approves, comment = bool(chosen(typed, "approves", YES_NO)), typed.get("comment", "")
+        reviews = self._state.experts[self._who].reviews
+        said = part.version, approves, tidied(comment)
+        if any((r.digest, r.approves, r.comment) == said for r in reviews):
+            return "repeated", ""
+        self._send(reporting.review_record(part.version, approves, comment))
+        return "saved", "Approved." if approves else "A change is asked for."
+
+    def _answer(self, part: Part, typed: Typed) -> _Result:
+        state = self._state
+        if part.id not in state.elicitations:
+            return "stale", _CHANGED
+        elicitation, now = state.elicitations[part.id], forms.question(state, self._who, part.id)
+        quantity, history = elicitation.quantity, elicitation.history(self._who)
+        statement = quantity.method.read(typed, quantity.scale).statement
+        is_fresh, standing = part.seen == now.seen, history.current
+        keeps = chosen(typed, "keep", KEEP_OR_REVISE)
+
+        # A form that comes twice, or comes back as it went out, says nothing new.
+        earlier = history.versions if not (is_fresh and typed.get(CHECKED)) else [standing]
+        if any(a and a.round == part.round and _says(a, statement, typed) for a in earlier):
+            return "repeated", ""
+        known = [a.statement for a in history.versions if a.round < part.round]
+        is_empty = not any(typed.get(name) for name in _labels(quantity, typed))
+        if (is_empty or (statement and statement in known)) and not typed.get("declined"):
+            if keeps and part.round in history.kept:
+                return "repeated", ""
+            if keeps is None and not (typed.get("rationale") or typed.get(CHECKED)):
+                return "blank", ""
+        if part.version != now.version or elicitation.superseded:
+            return "stale", _CHANGED
+        if part.round != now.round:
+            return "stale", f"Round {part.round} is not open for this question."
+        if standing and not is_fresh and self._seat.id != self._who:
+            said = standing.statement.in_words(quantity.scale) if standing.statement else "declined"
+            raise InputError(
+                f"Another answer was saved after this form was made: {said}. To replace it, send "
+                "the new form back."
+            )
+        self._send(self._answering(quantity, standing, statement, typed, keeps))
+        if elicitation.history(self._who).is_uncounted:
+            return "saved", "It came after the meeting had used the answers, so it is not counted."
+        return "saved", ""
+
+    def _answering(
+        self,
+        quantity: Quantity,
+        standing: Answer | None,
+        statement: Statement | None,
+        typed: Typed,
+        keeps: bool | None,
+    ) -> Command:
+        method, scale = quantity.method, quantity.scale
+        fields = _labels(quantity, typed)
+        is_empty = not any(typed.get(name) for name in fields)
+        if typed.get("declined"):
+            if not is_empty:
+                raise InputError("There are values, and a reason for giving none. Clear one.")
+            return judging.decline(quantity.id, typed["declined"])
+        if keeps:
+            if not is_empty and statement != (standing and standing.statement):
+                raise InputError("The values have been changed, but “Keep” is chosen. Which is it?")
+            return judging.keep(quantity.id)
+        statement = statement or method.read(typed, scale).require()
+        if unfinished := method.why_unfinished(typed, scale):
+            raise InputError(unfinished)
+        # A confirmation's field is named after the values that it was asked about.
+        suffix, confirmed = about(statement, ""), []
+        for field in [field for field in typed if field.endswith(suffix)]:
+            choice = chosen(typed, field, {**YES_NO, NARROWER: NARROWER})
+            if choice == NARROWER and (narrowed := statement.narrowed()):
+                for name in [*fields, field, CHECKED]:
+                    typed.pop(name, None)
+                typed |= narrowed.typed(scale)
+                raise InputError(
+                    "The new form has narrower bins. Please spread your answer on them."
+                )
+            if choice is True:
+                confirmed.append(field.removesuffix(suffix))
+        if chosen(typed, CHECKED, YES_NO):
+            confirmed.append(CHECKED)
+        elif CHECKED not in confirmed:
+            raise InputError(
+                "The check under the picture is not answered “Yes”. If the picture is not what you "
+                "believe, change your values until it is."
+            )
+        rationale = typed.get("rationale", "")
+        return judging.submit(quantity.id, _with_net(typed), rationale, confirmed)
+
+
+def _labels(quantity: Quantity, typed: Typed) -> dict[str, str]:
+    return quantity.method.read(typed, quantity.scale).labels
+
+
+def _with_net(typed: Typed) -> Typed:
+    return {**typed, "net": chosen(typed, "net", NET.answers) or ""}
+
+
+def _says(answer: Answer, statement: Statement | None, typed: Typed) -> bool:
+    """Whether a saved answer is the one in these fields."""
+    if answer.statement is None:
+        return statement is None and answer.rationale == tidied(typed.get("declined", ""))
+    if typed.get("declined"):
+        return False
+    said = statement, tidied(typed.get("rationale", "")), HazardView.read(_with_net(typed))
+    return said == (answer.statement, answer.rationale, answer.hazard)
+
+
+def confirm(
+    workshop: Workshop, seat: Seat, expert: str, part: Part, names: Collection[str]
+) -> Fate:
+    """Save a held answer, on the expert's word that they stand by it. `names` are its doubts."""
+    with workshop.lock:
+        workshop.role(seat, "facilitator")
+        held = next((u for u in _unsaved(workshop, expert) if u.part == part), None)
+        if held is None or part.id not in workshop.state.order:
+            raise InputError("That answer is no longer waiting.")
+        quantity = workshop.state.elicitations[part.id].quantity
+        statement = quantity.method.read(held.typed, quantity.scale).require()
+        yes = dict.fromkeys([CHECKED, *(about(statement, name) for name in names)], YES_NO[True])
+        (fate,) = take(workshop, seat, Reply(expert, {part: held.typed | yes}))
+        if fate.outcome in ("held", "stale"):
+            raise InputError(fate.why)
+        return fate
