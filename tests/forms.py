@@ -37,7 +37,8 @@ def answer(typed, rationale="From experience.", **more):
 
 def cells(content):
     book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-    return {n: book.get_sheet_by_name(n).to_python(skip_empty_area=False) for n in book.sheet_names}
+    sheets = {n: book.get_sheet_by_name(n, load_merged_cells=False) for n in book.sheet_names}
+    return {name: sheet.to_python(skip_empty_area=False) for name, sheet in sheets.items()}
 
 
 def words(content, sheet=None):

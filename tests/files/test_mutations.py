@@ -9,14 +9,19 @@ import pytest
 import elicitation_core as ec
 from elicitation_core.files.excalibur import write_study
 from elicitation_core.files.own_curves import read_own_curves
+from shelf_workshop.documents.forms import take_reply
 from shelf_workshop.files.rounds import parse_rounds
 from shelf_workshop.files.shelf_panels import parse_panel
 from shelf_workshop.workshop.questions.scales import PROPORTION
+from shelf_workshop.workshop.texts import printable
 from tests.files.test_field_inputs import CDC, INPUTS, SSA
 from tests.files.test_own_curves import ALONE, DOUBTS, WITH_DRAWS
+from tests.files.test_replies import pasted
 from tests.files.test_rounds import WIDE
 from tests.files.test_shelf_csv import LAYOUTS
 from tests.files.test_trial import CELLS, CLEAN, workbook
+from tests.forms import HOMEWORK, Post, answer, filled, repacked
+from tests.meeting import ANSWERS, General
 from tests.scoring.test_classical import invented
 
 PIECES = [
@@ -122,3 +127,32 @@ def test_a_mutated_file_is_read_or_refused(tmp_path, reader, seeds):
 @pytest.mark.parametrize("seeds", [6, pytest.param(300, marks=pytest.mark.soak)])
 def test_a_mutated_binary_file_is_read_or_refused(tmp_path, seeds):
     assert try_mutations(tmp_path / "file", *BINARY, range(seeds)) < seeds
+
+
+@pytest.mark.parametrize("seeds", [25, pytest.param(1500, marks=pytest.mark.soak)])
+def test_a_mutated_reply_gets_a_receipt(store, seeds):
+    m = General.about(store).until("individual")
+    post, said = Post(m), HOMEWORK | {"answer": answer(ANSWERS["quartiles"](0))}
+    form, senders = post.form(m.invite("Dr New (fictional)", joins=False)), []
+    for seed in range(seeds):
+        draw = random.Random(seed)
+
+        def spoilt(text, draw=draw):
+            changed = mutated(text.encode(), draw) if draw.random() < 0.15 else text.encode()
+            return printable(changed.decode(errors="replace"))
+
+        def damage(parts, draw=draw):
+            name = draw.choice([name for name in parts if re.search("sheet|Strings|styles", name)])
+            parts[name] = mutated(parts[name], draw)
+
+        reply = filled(form, {k: {f: spoilt(t) for f, t in v.items()} for k, v in said.items()})
+        receipt = take_reply(m.workshop, post.seat, repacked(reply, damage) if seed % 2 else reply)
+        assert receipt.lines and post.email(m.experts[-1]), seed
+        senders.append(receipt.sender)
+    assert any(senders) and not all(senders)
+
+
+def test_mutated_chat_is_read_or_left_over():
+    sample = b"10:02 From Ann Oak to Me: 4 9 12 15 22 Why.\nPine\n4,9,12,15,22\n"
+    texts = (mutated(sample, random.Random(seed)).decode(errors="replace") for seed in range(300))
+    assert {len(pasted(text).typed) for text in texts} == {0, 1, 2}

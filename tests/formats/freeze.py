@@ -22,6 +22,7 @@ from shelf_workshop.workshop.commands import (
     panel,
     privacy,
     relating,
+    relaying,
     results,
     setup,
     training,
@@ -97,6 +98,12 @@ def _the_rest(store):
     Related.in_every_way(store).until("record")
     idea = Seeded.under(store, "IDEA").until("round2")
     idea.send(idea.experts[0], discussion.post(idea.quantity, "A thought."))
+    revised = judging.submit(idea.quantity, ANSWERS["four_step"](3), "On reflection.", ["checked"])
+    idea.lead(relaying.relay("form", {idea.experts[0]: revised}))
+    idea.lead(relaying.relay("grid", dict.fromkeys(idea.experts[1:], judging.keep(idea.quantity))))
+    aloud = General.about(store)
+    aloud.until("rio", aloud.quantity).propose(aloud.quantity)
+    aloud.lead(agreeing.close(aloud.quantity, aloud=True))
     m = Meeting.prepared(store)
     m.lead(setup.define_quantity(PROPORTION, "Withdrawn", "Defined."))
     m.lead(setup.remove_quantity(m.state.order[-1]))

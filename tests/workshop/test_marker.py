@@ -30,6 +30,7 @@ from shelf_workshop.workshop.commands import (
     panel,
     privacy,
     relating,
+    relaying,
     reporting,
     results,
     setup,
@@ -145,7 +146,7 @@ def play(store):
     m.send(marked, panel.declare(person(f"Dr Ann {MARK}")))
     m.lead(training.record_training(date(2020, 1, 6), ["survival"], [marked, other], SAID))
     m.until("practice").lead(moves.skip(SAID))
-    m.send(other, dossier.comment(SAID))
+    m.lead(relaying.relay("form", {other: dossier.comment(SAID)}))
     m.lead(dossier.answer_comment(next(iter(m.state.dossier.comments)), SAID))
     quantity, method = m.standard, METHODS["quartiles"]
     said = {(1, "Third"): method.read(ANSWERS["quartiles"](1), PROPORTION).require()}
@@ -281,6 +282,7 @@ def exports(meeting, names, **options):
     """Each file, with its own name, for every quantity, relation and dataset that has one."""
     state, found = meeting.state, {}
     usual = {"n": "5", "cycle": "365", "model": "exp", "layout": "quartiles", **options}
+    usual["expert"] = meeting.experts[1]
     subjects = [
         *({"quantity": quantity} for quantity in state.order),
         *({"relation": relation} for relation in state.relations),
@@ -288,6 +290,7 @@ def exports(meeting, names, **options):
     ]
     for name in names:
         whole = name.startswith(("record", "dossier", "session", "results", "backup", "study"))
+        whole |= name.startswith("form")
         cuts = [{"cut": cut} for cut in state.later_cuts]
         for subject in cuts if name.startswith("addendum") else [{}] if whole else subjects:
             with suppress(InputError):

@@ -1,4 +1,4 @@
-"""Reads a filled-in form. Only the keys beside its answers matter, not its sheets or their layout."""
+"""Reads a filled-in form. Only the keys beside its answers matter, not its layout."""
 
 from elicitation_core.errors import InputError
 from elicitation_core.files.tables import isolated

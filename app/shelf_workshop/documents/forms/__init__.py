@@ -46,14 +46,13 @@ def take_reply(workshop: Workshop, seat: Seat, content: bytes) -> Receipt:
     return Receipt(sender, wording.fates(fates), is_complete)
 
 
-def form_name(papers: Papers) -> str:
-    assert papers.view.me
-    return f"form-{slug(papers.view.me.person.name)}-{papers.view.me.id[-4:]}.xlsx"
+def form_name(expert: str, name: str) -> str:
+    """Part of the id tells apart names that differ only in their signs."""
+    return f"form-{slug(name)}-{expert[-4:]}.xlsx"
 
 
 def _form(papers: Papers, drawn: dict[str, bytes]) -> bytes:
-    assert papers.view.me
-    return spreadsheet.write(contents.sheets(papers), papers.view.me.id, drawn)
+    return spreadsheet.write(contents.sheets(papers), papers.me.id, drawn)
 
 
 def own_form(workshop: Workshop, seat: Seat, options: Mapping[str, str]) -> bytes:
@@ -83,7 +82,7 @@ def enclosures(papers: Papers) -> list[str]:
     """The names of the files to attach to an expert's email."""
     kinds = {part.kind for part in papers.parts}
     return [
-        *([form_name(papers)] if kinds else []),
+        *([form_name(papers.me.id, papers.me.person.name)] if kinds else []),
         *([BRIEFING] if kinds & {"lessons", "dossier"} else []),
         *(_dossier_files(papers) if "dossier" in kinds else []),
         *([RECORD] if "record" in kinds else []),
@@ -104,9 +103,10 @@ def everyones(workshop: Workshop, seat: Seat, _: Mapping[str, str]) -> bytes:
     content, drawn = io.BytesIO(), dict[str, bytes]()
     with zipfile.ZipFile(content, "w") as archive:
         for papers in panel:
-            name = form_name(papers)
+            files = enclosures(papers)
+            name = files[0]
             archive.writestr(name, _form(papers, drawn))
-            email = wording.email(papers, enclosures(papers), signature)
+            email = wording.email(papers, files, signature)
             archive.writestr(f"{name.removesuffix('.xlsx')}-email.txt", email.encode("utf-8-sig"))
         if BRIEFING in wanted:
             archive.writestr(BRIEFING, reading(workshop, seat, {}))

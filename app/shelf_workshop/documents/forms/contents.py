@@ -33,6 +33,7 @@ from shelf_workshop.workshop.service.replies import Papers
 
 _YES_NO = tuple(YES_NO.values())
 _PASSAGE = 5
+_COMMENTS = {"comment": "A comment or a question", "missing": "Evidence that is missing"}
 _HOW = (
     "Fill in the yellow boxes on each sheet, from the top down. The tabs at the foot lead to the "
     "sheets. If you are asked to, choose Enable Editing. Then save the file, keeping it as an "
@@ -57,8 +58,7 @@ def sheets(papers: Papers) -> list[Sheet]:
 
 class _Form:
     def __init__(self, papers: Papers) -> None:
-        assert papers.view.me
-        self._papers, self._view, self._me = papers, papers.view, papers.view.me
+        self._papers, self._view, self._me = papers, papers.view, papers.me
         self._sheets: dict[str, Sheet] = {}
         self._titles: list[str] = []
 
@@ -131,10 +131,7 @@ class _Form:
         sheet.say("It is in the document that came with this form.")
         sheet.ask("Have you read it?", Box(part, "read", choices=_YES_NO))
         private = "Optional. Other experts do not see this. The record gives it without your name."
-        for field, label in (
-            ("comment", "A comment or a question"),
-            ("missing", "Missing evidence"),
-        ):
+        for field, label in _COMMENTS.items():
             sheet.ask(label, Box(part, field, typed.get(field, ""), _PASSAGE), private)
 
     def _question(self, findings: Findings, why: str = "") -> Sheet:
@@ -213,13 +210,9 @@ class _Form:
 
     def _answer(self, part: Part, held: Mapping[str, str], why: str) -> None:
         findings, history = self._view.findings[part.id], self._me.tasks[part.id].history
-        quantity, method, scale = (
-            findings.quantity,
-            findings.quantity.method,
-            findings.quantity.scale,
-        )
+        quantity = findings.quantity
         typed = held or self._saved(part, quantity)
-        statement = method.read(held, scale).statement
+        statement = quantity.method.read(held, quantity.scale).statement
         queries = doubts(self._view, self._me, quantity, statement) if statement else {}
         sheet = self._question(findings, "See the query below your values." if queries else why)
 

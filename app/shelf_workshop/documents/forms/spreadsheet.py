@@ -182,7 +182,9 @@ class _Writer:
 
         def series(start: int, end: int, **options: object) -> None:
             x, y = ([_WORKINGS, first + start, c, first + end, c] for c in (3, 4))
-            chart.add_series({"categories": x, "values": y, **options})
+            # Without this the empty cells would be cached as text, which cannot be an x.
+            unknown = [None] * (end - start + 1)
+            chart.add_series({"categories": x, "categories_data": unknown, "values": y, **options})
 
         for place, colour in enumerate(range_colours(sketch.levels)):
             series(place, place + 1, line={"color": colour, "width": 16}, marker={"type": "none"})
@@ -190,7 +192,8 @@ class _Writer:
         dots = {"type": "circle", "size": 6, "fill": ink, "border": {"color": "white"}}
         series(0, len(points) - 1, line={"none": True}, marker=dots)
         grid = {"visible": True, "line": {"color": PALE}}
-        chart.set_x_axis({"num_format": f'General"{suffix}"', "major_gridlines": grid})
+        numerals = {"num_format": f'General"{suffix}"', "num_font": {"size": 8}}
+        chart.set_x_axis({**numerals, "major_gridlines": grid})
         chart.set_y_axis(
             {"visible": False, "min": 0, "max": 2, "major_gridlines": {"visible": False}}
         )

@@ -18,9 +18,7 @@ def briefing(view: View, load: Callable[[str], bytes]) -> Document:
         doc = Document(view.title, "Lessons", [], [Contents()])
     asked = [f.quantity for f in view.findings.values() if view.dossier_is_open]
     doc.section("The lessons")
-    doc.say(
-        "Each lesson ends with a question, which you answer on the “Lessons” sheet of your form."
-    )
+    doc.say("Each ends with a question, which you answer on the “Lessons” sheet of your form.")
     for number, name in enumerate(view.course, 1):
         lesson = LESSONS[name]
         doc.subsection(f"Lesson {number}. {lesson.title}")

@@ -62,11 +62,11 @@ def doubts(
 def reasons_held(papers: Papers, held: Unsaved) -> list[str]:
     """Say all that stands between a part of a reply and its being saved."""
     view, why = papers.view, held.fate.why
-    if held.part.kind != "answer" or view.me is None:
+    if held.part.kind != "answer":
         return [why]
     quantity = view.findings[held.part.id].quantity
     statement = quantity.method.read(held.typed, quantity.scale).statement
-    queries = doubts(view, view.me, quantity, statement) if statement else {}
+    queries = doubts(view, papers.me, quantity, statement) if statement else {}
     texts = [query.text for query in queries.values()]
     is_said = any(text in why for text in texts) or (FIT in queries and why.startswith("Accept"))
     return texts if is_said else [why, *texts]
@@ -84,8 +84,7 @@ def fates(found: Sequence[Fate]) -> list[str]:
 
 def to_do(papers: Papers) -> list[str]:
     """Return what is still wanted from an expert, other than the answers to queries."""
-    me = papers.view.me
-    assert me
+    me = papers.me
     open_parts = [part for part in papers.parts if not papers.held(part)]
     kinds = [part.kind for part in open_parts]
     asked = [p for p in open_parts if p.round and not me.tasks[p.id].history.decided(p.round)]
@@ -103,8 +102,7 @@ def to_do(papers: Papers) -> list[str]:
 
 
 def _points(papers: Papers) -> Iterator[str]:
-    view, me = papers.view, papers.view.me
-    assert me
+    view, me = papers.view, papers.me
     for unsaved in papers.unsaved:
         if papers.held(unsaved.part) is unsaved and unsaved.part in papers.parts:
             yield f"{unsaved.fate.subject}: {' '.join(reasons_held(papers, unsaved))}"
@@ -124,8 +122,7 @@ def _points(papers: Papers) -> Iterator[str]:
 
 def email(papers: Papers, files: Sequence[str], signature: str) -> str:
     """The message that goes with an expert's form, which is the first of the attached `files`."""
-    view, me = papers.view, papers.view.me
-    assert me
+    view, me = papers.view, papers.me
     points, wanted = [f"- {point}" for point in _points(papers)], to_do(papers)
     is_first = not (me.person.declared or papers.unsaved or me.lessons)
     paragraphs = [

@@ -57,7 +57,7 @@ def _sending(desk: Desk, panel: list[Papers]) -> None:
         st.link_button("Dossier and lessons as Word", desk.export_url(BRIEFING))
     text.say(
         "The download has each expert's form, an email to go with it, and the documents to attach. "
-        "A form asks what is open now, so download again for a later round or for the draft record.",
+        "A form asks what is open now, so download again for a later round, or the draft record.",
         style="quiet",
     )
 
@@ -92,8 +92,7 @@ def _receipt(name: str, receipt: Receipt) -> None:
 
 
 def _expert(desk: Desk, papers: Papers) -> None:
-    member = papers.view.me
-    assert member
+    member = papers.me
     held = list(filter(None, map(papers.held, papers.parts)))
     status = [f"{count(len(held), 'query', 'queries')} to answer."] if held else []
     if wanted := wording.to_do(papers):
@@ -117,16 +116,15 @@ def _expert(desk: Desk, papers: Papers) -> None:
 
 def _unsaved(desk: Desk, papers: Papers, unsaved: Unsaved, is_waiting: bool) -> None:
     view, part, fate = papers.view, unsaved.part, unsaved.fate
-    assert view.me
     if fate.outcome == "stale":
         text.say(fate.why, f"Kept from a reply. {fate.subject}:", "quiet")
     if not (is_waiting and part.kind == "answer"):
         return
     quantity = view.findings[part.id].quantity
     if statement := quantity.method.read(unsaved.typed, quantity.scale).statement:
-        key = f"stands-{view.me.id}-{part.id}"
-        doubts = wording.doubts(view, view.me, quantity, statement)
-        confirm = partial(desk.confirm_reply, view.me.id, part, list(doubts))
+        key = f"stands-{papers.me.id}-{part.id}"
+        doubts = wording.doubts(view, papers.me, quantity, statement)
+        confirm = partial(desk.confirm_reply, papers.me.id, part, list(doubts))
         with st.container(horizontal=True, vertical_alignment="center", key=f"{key}-row"):
             label = "They have told me that they stand by it"
             st.button(label, key=key, on_click=refusals.attempt, args=(key, confirm))

@@ -21,9 +21,9 @@ def section(desk: Desk) -> None:
     text.heading("The experts' approval")
     if not desk.console.draft_sent:
         text.say(
-            "The experts get the whole record on their own links, or with a form, every note included. "
-            "An approval lapses when the content changes, so first choose the models, answer the checklist, "
-            "settle any hidden words and mark what is confidential."
+            "The experts get the whole record on their own links, or with a form, every note "
+            "included. An approval lapses when the content changes, so first choose the models, "
+            "answer the checklist, settle any hidden words and mark what is confidential."
         )
         if desk.leads:
             desk.button("Send the draft to the experts", "send-draft", reporting.send_draft())

@@ -151,7 +151,7 @@ def by_phone(desk: Desk) -> None:
             _receipts(desk, member)
         if not tasks:
             text.say("No question is open for them now.")
-        elif not (member.person.declared or any(t.history.versions for t in member.tasks.values())):
+        elif not member.may_judge:
             declaration(desk, member, "Save their declaration", primary=True)
         else:
             names = {q: desk.view.findings[q].quantity.name for q in tasks}

@@ -148,13 +148,19 @@ def _row(desk: Desk, form: Form, member: Member, quantity: Quantity, number: int
         form.tick(about(statement, name), "I have put this to them, and they stand by it")
     if not form["rationale"].strip():
         text.notice("Add their reasons.")
+    if not member.may_judge:
+        text.notice(
+            "Their expertise and interests come first. Take in their form, or enter those under "
+            "“Absent, or on the phone”.",
+            "warning",
+        )
 
 
 def _command(desk: Desk, form: Form, member: Member, quantity: Quantity) -> Command | None:
     """Return a row's answer, if it is ready to be saved."""
     typed, method = form.texts, quantity.method
     statement = method.read(typed, quantity.scale).statement
-    if statement is None or method.why_unfinished(typed, quantity.scale):
+    if statement is None or not member.may_judge or method.why_unfinished(typed, quantity.scale):
         return None
     asked = doubts(desk.view, member, quantity, statement)
     if not (form["rationale"].strip() and all(form[about(statement, name)] for name in asked)):

@@ -85,6 +85,11 @@ class Member(Model):
         return len(self.learnt)
 
     @property
+    def may_judge(self) -> bool:
+        """Expertise and interests come first, unless answers have been imported for them."""
+        return self.person.declared or any(task.history.given for task in self.tasks.values())
+
+    @property
     def outstanding(self) -> list[str]:
         return [q for q, task in self.tasks.items() if task.round and not task.history.current]
 

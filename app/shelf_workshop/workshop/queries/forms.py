@@ -47,6 +47,6 @@ def parts(state: State, expert: str) -> Iterator[Part]:
             yield Part("post", quantity)
     for name in state.to_reflect_on(expert):
         yield relation(state, expert, name)
-    if state.draft_is_open_to(expert):
-        if standing_of(state.experts[expert].reviews, content_digest(state)) != "approved":
-            yield Part("record", version=version(state))
+    reviews = state.experts[expert].reviews
+    if state.draft_is_open_to(expert) and standing_of(reviews, content_digest(state)) != "approved":
+        yield Part("record", version=version(state))

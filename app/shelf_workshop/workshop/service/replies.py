@@ -5,7 +5,7 @@ it, and their next form starts from it. The file itself is never stored.
 """
 
 from collections.abc import Callable, Collection, Mapping
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from elicitation_core.errors import InputError
 from elicitation_core.numbers import listed, parse_percent_with_care
@@ -29,13 +29,14 @@ from shelf_workshop.workshop.meeting.replies import (
     Fate,
     Outcome,
     Part,
+    PartKind,
     Reply,
     Unsaved,
     chosen,
     lettered,
 )
 from shelf_workshop.workshop.meeting.seats import ENQUIRY, KNOWLEDGE, Person, Seat
-from shelf_workshop.workshop.privacy.views import View
+from shelf_workshop.workshop.privacy.views import Member, View
 from shelf_workshop.workshop.privacy.visibility import room, view_for
 from shelf_workshop.workshop.queries import forms
 from shelf_workshop.workshop.questions.asking import Statement
@@ -64,6 +65,11 @@ class Papers(NamedTuple):
     view: View
     parts: list[Part]
     unsaved: list[Unsaved]
+
+    @property
+    def me(self) -> Member:
+        assert self.view.me
+        return self.view.me
 
     def held(self, part: Part) -> Unsaved | None:
         """What the expert last sent for a part of the form, if it is waiting for them."""
@@ -113,7 +119,7 @@ def take(workshop: Workshop, seat: Seat, reply: Reply) -> list[Fate]:
             raise InputError("This form is from an expert who was erased, so nothing was kept.")
         taker = _Taker(workshop, seat, reply.expert)
         # Sheets can be reordered, but a declaration must come before any judgement.
-        order = [*_SUBJECTS][:3] + ["answer", "post", "relation", "record"]
+        order = get_args(PartKind)
         place = {name: number for number, name in enumerate(state.order)}
         parts = sorted(reply.parts, key=lambda p: (order.index(p.kind), place.get(p.id, 0), p))
         fates = {part: taker.take(part, reply.parts[part]) for part in parts}

@@ -1,0 +1,111 @@
+"""A workshop with no server, as the facilitator runs it."""
+
+from shelf_workshop.documents.exports import download
+from shelf_workshop.workshop.commands import panel, setup
+from shelf_workshop.workshop.meeting.protocols import IDEA
+from shelf_workshop.workshop.questions.scales import PROPORTION, Scale
+from tests.forms import HOMEWORK, answer, filled, through_libreoffice, unzipped
+from tests.meeting import AGREEING, NAMES, General, Meeting, as_text, four_steps, typed
+
+FIRST = [four_steps(5 + k, 14 + 2 * k, 30 + k, 70) for k in range(3)]
+REVISED = four_steps(8, 15, 24.5, 90)
+# The same, as a Frenchman with a percent key would type it.
+AS_TYPED = four_steps("8%", " 15 ", "24,5", "90 %")
+
+
+def idea(store):
+    m = General(store.create("IDEA", fictional=True, protocol=IDEA))
+    for name, scale in (("Uptake", PROPORTION), ("Stay", Scale.of("positive", "days"))):
+        m.lead(setup.define_quantity(scale, name, "Defined.", IDEA.question))
+    return m
+
+
+def results(m):
+    return [
+        (e.attempts[-1].proposal, sorted(map(repr, e.judged.values()))) for e in m.state.targets
+    ]
+
+
+def test_an_idea_workshop_by_forms_has_the_results_of_one_by_links(store, meeting, page, tmp_path):
+    live, m = idea(store), idea(store)
+    for name in NAMES[:3]:
+        live.invite(name)
+    live.until("individual")
+    for quantity in live.state.order:
+        for expert, values in zip(live.experts, FIRST, strict=True):
+            live.submit(expert, quantity, values)
+    live.until("round2").submit(live.experts[0], live.quantity, REVISED, "Persuaded.")
+    live.until("record")
+
+    meeting.workshop = m.workshop
+    m.lead(panel.add_experts(NAMES[:3]))
+    lead = page("facilitator", section="panel").press("Use forms by email")
+    lead.press("Put the questions in the forms")
+
+    def exchange(*said):
+        sent = unzipped(download("forms.zip", m.workshop, m.state.seat("facilitator"), {})[1])
+        names = [name for name in sent if name.endswith(".xlsx")]
+        typed_in = {name: filled(sent[name], own) for name, own in zip(names, said, strict=True)}
+        saved = through_libreoffice(typed_in, tmp_path)
+        forms = page("facilitator", section="forms")
+        files = [(path.name, path.read_bytes(), "application/octet-stream") for path in saved]
+        forms.test.file_uploader[0].set_value([*files, ("notes.txt", b"Sorry!", "text/plain")])
+        forms.run().press("Take in 4 replies")
+        assert "“notes.txt” was not used" in forms.text and "not saved yet" not in forms.text
+        return forms
+
+    forms = exchange(*(HOMEWORK | {"answer": answer(values)} for values in FIRST))
+    assert forms.text.count("Nothing is wanted now.") == 3
+    lead = page("facilitator")
+    for label in ("Start the meeting", "Next", "Reveal", "Next", "Next"):
+        lead.press(label)
+    assert m.state.place.step == "round2"
+    keeps = {"answer": {"keep": "Keep"}}
+    revises = {m.quantity: answer(AS_TYPED, "Persuaded.", keep="Revise", text="See the audit.")}
+    exchange(keeps | revises, keeps, keeps)
+    lead.run().press("Next").press("Compute the results").press("Next").press("Next")
+    assert m.state.is_finished and results(m) == results(live)
+
+    lead.press("Send the draft to the experts").press("Send it with forms")
+    assert "the draft record, to check" in lead.text
+    exchange(*[{"record": {"approves": "Yes"}}] * 3)
+    session = m.session()
+    assert (session.approval.approved, session.departures) == (3, ())
+    assert "Answers were given by 3 experts on personal spreadsheet forms." in as_text(session)
+    assert "See the audit." in as_text(session)
+
+
+def test_the_grid_takes_what_is_ready_and_keeps_the_rest(meeting, page):
+    m = meeting.until("individual")
+    oak, pine, rowan, yew = m.experts
+    m.invite("Dr Late (fictional)", joins=False)
+    lead = page("facilitator").unfold("grid")
+    chat = "Oak: 4 22 12 9 15 Frail.\nPine: 2 3 14 19 30 Sure.\nRowan: 3 8 11 14 21\nHello all"
+    lead.fill("Paste their private", f"{chat}\nLate: 4 9 12 15 22 So.").press("Fill the grid")
+    assert lead.widget("Paste their private").value == "Hello all"
+    for remark in ("nearer your lower limit", "Add their reasons.", "interests come first"):
+        assert remark in lead.text
+    # Another answers on their own page meanwhile.
+    m.submit(yew, m.standard, AGREEING[3])
+    answers = lead.press("Save these answers") and m.state.elicitations[m.standard].answers
+    assert answers.keys() == {oak, yew}
+    assert answers[oak].statement.typed(PROPORTION) == typed(AGREEING[0])
+    lead = page("facilitator").unfold("grid")
+    lead.fill("I have put this to them", True).fill("Row 3, reasons", "Said aloud.")
+    lead.fill("Row 3, value 3", "30")
+    assert "Median: This must be below your upper limit of 21%" in lead.text
+    lead.fill("Row 3, value 3", "11").press("Save these answers")
+    assert answers[pine].current.confirmed == ("near_lower",) and rowan in answers
+
+
+def test_a_query_comes_with_its_email_and_can_be_settled_by_word(store, meeting, page):
+    m = Meeting(meeting.until("individual").workshop)
+    form = download("form.xlsx", m.workshop, m.state.seat(m.experts[0]), {})[1]
+    reply = filled(form, {m.standard: answer(typed((2, 3, 14, 19, 30)))})
+    lead = page("facilitator", section="forms")
+    lead.test.file_uploader[0].set_value([("a.xlsx", reply, "application/octet-stream")])
+    assert "not saved yet" in lead.run().press("Take in 1 reply").text
+    lead = page("facilitator", section="forms").press("Email")
+    assert "1 query to answer" in lead.text and "Your lower quartile" in lead.test.code[0].value
+    lead.press("They have told me that they stand by it")
+    assert "1 query" not in lead.text and m.state.outstanding(m.experts[0]) == [m.test]
