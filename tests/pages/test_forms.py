@@ -1,15 +1,26 @@
 """A workshop with no server, as the facilitator runs it."""
 
 from shelf_workshop.documents.exports import download
-from shelf_workshop.workshop.commands import panel, setup
+from shelf_workshop.workshop.commands import data, panel, setup
+from shelf_workshop.workshop.commands import meeting as moves
 from shelf_workshop.workshop.meeting.protocols import IDEA
 from shelf_workshop.workshop.questions.scales import PROPORTION, Scale
 from tests.forms import HOMEWORK, answer, filled, through_libreoffice, unzipped
-from tests.meeting import AGREEING, NAMES, General, Meeting, as_text, four_steps, typed
+from tests.meeting import (
+    AGREEING,
+    METHODS,
+    NAMES,
+    General,
+    Meeting,
+    Practice,
+    as_text,
+    four_steps,
+    typed,
+)
 
 FIRST = [four_steps(5 + k, 14 + 2 * k, 30 + k, 70) for k in range(3)]
 REVISED = four_steps(8, 15, 24.5, 90)
-# The same, as a Frenchman with a percent key would type it.
+# The same, with percent signs and a decimal comma.
 AS_TYPED = four_steps("8%", " 15 ", "24,5", "90 %")
 
 
@@ -109,3 +120,23 @@ def test_a_query_comes_with_its_email_and_can_be_settled_by_word(store, meeting,
     assert "1 query to answer" in lead.text and "Your lower quartile" in lead.test.code[0].value
     lead.press("They have told me that they stand by it")
     assert "1 query" not in lead.text and m.state.outstanding(m.experts[0]) == [m.test]
+    lead.test.file_uploader[0].set_value(
+        [("b.xlsx", filled(form, {m.test: {"lower": "4"}}), "x/y")]
+    )
+    lead.run().press("Take in 1 reply").press("Discard")
+    assert "1 query" not in lead.text and not m.workshop.drafts.of(m.experts[0])
+
+
+def test_the_grid_serves_the_practice_and_a_question_asked_in_bins(meeting, page):
+    meeting.lead(data.practise_on_gbsg2())
+    practice = Practice(meeting.until("practice").workshop).until("individual")
+    lead = page("facilitator").unfold("grid")
+    lead.fill("Paste their private", "Oak: 4 9 12 15 22 So.").press("Fill the grid")
+    lead.press("Save these answers")
+    assert practice.state.has_judged(meeting.experts[0])
+    assert not meeting.state.has_judged(meeting.experts[0])
+    meeting.lead(setup.define_quantity(PROPORTION, "Uptake", "Defined.", METHODS["roulette"]))
+    meeting.lead(moves.skip("No time."))
+    lead = page("facilitator").unfold("grid").fill("Question for the grid", meeting.state.order[-1])
+    lead.fill("Paste their private", "Oak: 5 9 4 2 0 0 0 0 0 0 So.").press("Fill the grid")
+    assert "Saved: chips for 0% to 10%: 5;" in lead.press("Save these answers").text

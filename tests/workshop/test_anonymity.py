@@ -174,7 +174,7 @@ def test_the_record_is_the_same_whoever_phoned_or_fell_silent(store):
 
     (first, text), (second, _) = circulated(0), circulated(2)
     assert first == second
-    assert "Of these answers: 1 entered by the facilitator." in text
+    assert "1 expert by speaking to the facilitator, who typed them" in text
     assert "Accepted by 2 of 3 experts; 1 absent" in text
 
 

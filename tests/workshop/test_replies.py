@@ -390,3 +390,14 @@ def test_one_press_records_spoken_acceptance_but_overrides_no_objection(m):
     responses = m.session().quantities[0].result.responses
     assert (responses.accepted, responses.by_facilitator, responses.absent) == (2, 1, 1)
     assert m.state.is_finished and "closed_in_dispute" not in str(m.state.departures)
+
+
+def test_a_query_that_outlasts_its_round_is_kept_and_going_back_reopens_it(m):
+    expert, post = m.until("revise", m.quantity).experts[0], Post(m)
+    post.reply(expert, {"answer": answer(NEAR_LIMIT, "Mine.")})
+    m.until("rio", m.quantity)
+    (kept,) = forms.replies.papers(m.workshop, post.seat, [expert])[0].unsaved
+    assert "never settled" in kept.fate.why and "Lower quartile: “3”" in kept.fate.why
+    m.go(f"revise:{m.quantity}")
+    post.reply(expert, {"answer": {"near_lower": "Yes"}})
+    assert (history(m, expert).current.round, history(m, expert).current.rationale) == (2, "Mine.")

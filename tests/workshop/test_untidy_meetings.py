@@ -116,8 +116,9 @@ def test_values_given_by_phone_are_logged_and_need_a_declaration(meeting):
         meeting.lead(answer)
     meeting.lead(panel.declare(person("Dr Elm (fictional)"), caller))
     meeting.lead(answer)
-    assert meeting.view(caller).me.tasks[meeting.standard].history.given[0].source == "facilitator"
-    assert "facilitator entered" in logged(meeting)
+    assert meeting.view(caller).me.tasks[meeting.standard].history.given[0].source == "phone"
+    assert meeting.session().collected == {"phone": 1}
+    assert "facilitator entered" not in logged(meeting)
 
 
 def test_an_adjourned_meeting_resumes_where_it_stopped(meeting):

@@ -5,8 +5,8 @@ from elicitation_core.files.tables import isolated
 from shelf_workshop.workshop.meeting.replies import Key, Part, Reply
 
 MAX_MEGABYTES = 20
-# No form comes near this, and each of its parts is kept until it is dealt with.
-MAX_PARTS = 1000
+# No form comes near these. What cannot be saved is kept, so it must have a limit.
+MAX_PARTS, MAX_CHARACTERS = 1000, 1_000_000
 
 
 def parse_reply(content: bytes) -> Reply:
@@ -30,10 +30,13 @@ def parse_reply(content: bytes) -> Reply:
                             "Delete the one that is not wanted."
                         )
                     fields[key.field] = typed or fields.get(key.field, "")
-    if not experts or len(parts) > MAX_PARTS:
+    size = sum(len(field + typed) for fields in parts.values() for field, typed in fields.items())
+    if len(parts) > MAX_PARTS or size > MAX_CHARACTERS:
+        raise InputError("There is far more in this form than was asked for. Shorten the answers.")
+    if not experts:
         raise InputError(
-            "This workbook is not one of the app's forms. Answers that were copied into a new "
-            "workbook must be typed into the form itself."
+            "This workbook is not one of the app's forms, or its hidden column was deleted. Type "
+            "the answers into a fresh copy of the form."
         )
     if len(experts) > 1:
         raise InputError("This workbook has sheets from several experts' forms. Send each alone.")

@@ -16,7 +16,7 @@ def briefing(view: View, load: Callable[[str], bytes]) -> Document:
         doc.subtitle = "Evidence dossier and lessons"
     else:
         doc = Document(view.title, "Lessons", [], [Contents()])
-    asked = [f.quantity for f in view.findings.values() if view.dossier_is_open]
+    asked = [f.quantity for f in view.findings.values() if not f.quantity.seed]
     doc.section("The lessons")
     doc.say("Each ends with a question, which you answer on the “Lessons” sheet of your form.")
     for number, name in enumerate(view.course, 1):
@@ -24,7 +24,7 @@ def briefing(view: View, load: Callable[[str], bytes]) -> Document:
         doc.subsection(f"Lesson {number}. {lesson.title}")
         for paragraph in lesson.paragraphs:
             doc.say(paragraph)
-        doc.say(other_outcomes(name, asked), "In this workshop.")
+        doc.say(other_outcomes(name, asked if view.dossier_is_open else []), "In this workshop.")
         # Paper has no slider, so one setting is drawn, and each is said in words.
         charts = [picture(name, setting) for setting in range(len(lesson.settings))]
         doc.figure(f"{lesson.control}: {lesson.settings[lesson.start]}.", charts[lesson.start])

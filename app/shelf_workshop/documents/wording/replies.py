@@ -104,9 +104,9 @@ def to_do(papers: Papers) -> list[str]:
 def _points(papers: Papers) -> Iterator[str]:
     view, me = papers.view, papers.me
     for unsaved in papers.unsaved:
-        if papers.held(unsaved.part) is unsaved and unsaved.part in papers.parts:
+        if unsaved.fate.outcome == "held":
             yield f"{unsaved.fate.subject}: {' '.join(reasons_held(papers, unsaved))}"
-        elif unsaved.fate.outcome == "stale" and unsaved.step == view.step.id:
+        elif unsaved.step == view.step.id:
             yield f"{unsaved.fate.subject}: {unsaved.fate.why}"
     for quantity, task in me.tasks.items():
         if task.sent_back:

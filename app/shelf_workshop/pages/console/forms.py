@@ -1,6 +1,8 @@
 """Forms by email, for experts who use no link: sending them, and taking the replies in."""
 
+from collections.abc import Callable
 from functools import partial
+from typing import Literal
 
 import streamlit as st
 
@@ -14,7 +16,7 @@ from shelf_workshop.workshop.commands import meeting
 from shelf_workshop.workshop.meeting.replies import Unsaved
 from shelf_workshop.workshop.service.replies import Papers
 
-_REPLIES = "replies"
+_REPLIES, _RECEIPTS = "replies", "receipts-of-replies"
 
 
 def section(desk: Desk) -> None:
@@ -38,7 +40,8 @@ def section(desk: Desk) -> None:
 
 def _sending(desk: Desk, panel: list[Papers]) -> None:
     text.heading("1. Send the forms")
-    is_early = desk.view.early and not desk.view.own_time
+    tasks = (task for member in desk.console.panel for task in member.tasks.values())
+    is_early = not any(task.round or task.history.given for task in tasks)
     if is_early:
         desk.gated(
             "Put the questions in the forms",
@@ -52,7 +55,8 @@ def _sending(desk: Desk, panel: list[Papers]) -> None:
         text.say("No expert has anything to fill in just now.")
         return
     with st.container(horizontal=True):
-        kind = "secondary" if is_early or uploads.holds(_REPLIES) else "primary"
+        is_next = not (is_early or uploads.holds(_REPLIES))
+        kind: Literal["primary", "secondary"] = "primary" if is_next else "secondary"
         st.link_button("Download everyone's forms", desk.export_url("forms.zip"), type=kind)
         st.link_button("Dossier and lessons as Word", desk.export_url(BRIEFING))
     text.say(
@@ -69,14 +73,12 @@ def _taking(desk: Desk) -> None:
 
     def take() -> None:
         receipts = [(file.name, desk.take_reply(file.content)) for file in files]
-        st.session_state[_REPLIES] = panel, receipts
+        st.session_state[_RECEIPTS] = panel, receipts
         uploads.release(_REPLIES)
 
     if files:
-        label = f"Take in {count(len(files), 'reply', 'replies')}"
-        st.button(label, on_click=refusals.attempt, args=(_REPLIES, take), type="primary")
-        refusals.show(_REPLIES)
-    then, receipts = st.session_state.get(_REPLIES, (panel, []))
+        _button(f"Take in {count(len(files), 'reply', 'replies')}", _REPLIES, take, primary=True)
+    then, receipts = st.session_state.get(_RECEIPTS, (panel, []))
     # Erasing an expert takes what they sent off this page too.
     for name, receipt in receipts if then <= panel else ():
         _receipt(name, receipt)
@@ -111,22 +113,28 @@ def _expert(desk: Desk, papers: Papers) -> None:
             email = wording.email(papers, enclosures(papers), signature)
             st.code(email, language=None, wrap_lines=True)
             for unsaved in papers.unsaved:
-                _unsaved(desk, papers, unsaved, unsaved in held)
+                _unsaved(desk, papers, unsaved)
 
 
-def _unsaved(desk: Desk, papers: Papers, unsaved: Unsaved, is_waiting: bool) -> None:
-    view, part, fate = papers.view, unsaved.part, unsaved.fate
-    if fate.outcome == "stale":
-        text.say(fate.why, f"Kept from a reply. {fate.subject}:", "quiet")
-    if not (is_waiting and part.kind == "answer"):
-        return
-    quantity = view.findings[part.id].quantity
-    if statement := quantity.method.read(unsaved.typed, quantity.scale).statement:
-        key = f"stands-{papers.me.id}-{part.id}"
-        doubts = wording.doubts(view, papers.me, quantity, statement)
-        confirm = partial(desk.confirm_reply, papers.me.id, part, list(doubts))
-        with st.container(horizontal=True, vertical_alignment="center", key=f"{key}-row"):
-            label = "They have told me that they stand by it"
-            st.button(label, key=key, on_click=refusals.attempt, args=(key, confirm))
-            text.say(f"{statement.in_words(quantity.scale)}.", f"{fate.subject}:")
-        refusals.show(key)
+def _unsaved(desk: Desk, papers: Papers, unsaved: Unsaved) -> None:
+    view, me, (part, typed, fate, _) = papers.view, papers.me, unsaved
+    key = f"{me.id}-{part.tag}"
+    with st.container(horizontal=True, vertical_alignment="center"):
+        said = f"Kept from their reply. {fate.why if fate.outcome == 'stale' else ''}"
+        is_waiting = (part.kind, fate.outcome) == ("answer", "held")
+        asked = view.findings[part.id].quantity if is_waiting else None
+        if asked and (statement := asked.method.read(typed, asked.scale).statement):
+            said = f"{statement.in_words(asked.scale)}."
+            doubts = list(wording.doubts(view, me, asked, statement))
+            confirm = partial(desk.confirm_reply, me.id, part, doubts)
+            _button("They have told me that they stand by it", f"stands-{key}", confirm)
+        _button("Discard", f"discard-{key}", partial(desk.discard_reply, me.id, part))
+        text.say(said, f"{fate.subject}:")
+
+
+def _button(label: str, key: str, action: Callable[[], None], primary: bool = False) -> None:
+    def press() -> None:
+        refusals.attempt(key, action)
+
+    st.button(label, key=key, on_click=press, type="primary" if primary else "secondary")
+    refusals.show(key)

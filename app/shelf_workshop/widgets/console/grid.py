@@ -15,7 +15,7 @@ from shelf_workshop.workshop.privacy.views import Member
 from shelf_workshop.workshop.questions.challenges import CHECKED, about
 from shelf_workshop.workshop.questions.quantities import Quantity
 
-NAME_WIDTH, VALUE_WIDTH = 130, 68
+NAME_WIDTH, VALUE_WIDTH, REASONS_WIDTH = 110, 62, 250
 # A row of more boxes than this runs on to a second line, so each box has its own label.
 _ONE_LINE = 6
 
@@ -47,10 +47,10 @@ def _grid(desk: Desk, quantity: Quantity) -> None:
     }
     _pasting(desk, quantity, members, forms)
     labels = quantity.method.read({}, quantity.scale).labels
-    with st.container(horizontal=True, vertical_alignment="bottom", key="grid-head"):
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         for label in ["Expert", *labels.values()] if len(labels) <= _ONE_LINE else ():
             with st.container(width=NAME_WIDTH if label == "Expert" else VALUE_WIDTH):
-                text.say("", label, "quiet")
+                text.say(label, style="quiet")
     for number, member in enumerate(members, 1):
         with st.container(key=f"grid-{member.id}"):
             _row(desk, forms[member.id], member, quantity, number)
@@ -116,7 +116,7 @@ def _pasting(desk: Desk, quantity: Quantity, members: list[Member], forms: dict[
 def _row(desk: Desk, form: Form, member: Member, quantity: Quantity, number: int) -> None:
     method, scale, task = quantity.method, quantity.scale, member.tasks[quantity.id]
     labels = method.read({}, scale).labels
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         with st.container(width=NAME_WIDTH):
             text.say(member.person.name, "✓" if task.history.decided(task.round or 0) else "")
         for place, (field, label) in enumerate(labels.items(), 1):
@@ -124,18 +124,21 @@ def _row(desk: Desk, form: Form, member: Member, quantity: Quantity, number: int
                 if len(labels) > _ONE_LINE:
                     text.say(label, style="quiet")
                 form.number(field, f"Row {number}, value {place}", label_visibility="collapsed")
-        with st.container(width=230):
+        with st.container(width=REASONS_WIDTH):
             form.line(
                 "rationale",
                 f"Row {number}, reasons",
                 label_visibility="collapsed",
                 placeholder="Their reasons",
             )
+    saved = task.history.last_in(task.round or 0)
     if not any(form[field] for field in labels):
-        if task.history.current and task.history.decided(task.round or 0):
-            said = task.history.statement
-            text.say(f"{said.in_words(scale) if said else 'declined'}.", "Saved:", "quiet")
+        # Values that came any other way stay folded away, under “Answers by name”.
+        if saved and saved.statement and task.history.given[-1].source == "grid":
+            text.say(f"{saved.statement.in_words(scale)}.", "Saved:", "quiet")
         return
+    if saved:
+        text.say("This will replace the answer that they have given.", style="quiet")
     reading = method.read(form.texts, scale)
     if problem := reading.why_incomplete or method.why_unfinished(form.texts, scale):
         text.notice(problem, "problem" if reading.problems else "info")

@@ -90,6 +90,10 @@ class Unsaved(NamedTuple):
     fate: Fate
     step: str
 
+    def is_for(self, part: Part) -> bool:
+        """What was sent for a question lapses once another answer to it is saved."""
+        return self.part == part if part.kind == "answer" else self.part.asks_as(part)
+
 
 def lettered(number: int) -> dict[int, str]:
     """Letters for options that are too long for a spreadsheet's list."""

@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Mapping
 from typing import NamedTuple, get_args
 
 from elicitation_core.errors import InputError
-from elicitation_core.numbers import listed, parse_percent_with_care
+from elicitation_core.numbers import count, listed, parse_percent_with_care
 from shelf_workshop.workshop.commands import (
     discussion,
     dossier,
@@ -43,9 +43,11 @@ from shelf_workshop.workshop.questions.asking import Statement
 from shelf_workshop.workshop.questions.challenges import CHECKED, about
 from shelf_workshop.workshop.questions.quantities import Quantity
 from shelf_workshop.workshop.service.live import NoAccessError, Workshop
+from shelf_workshop.workshop.state.state import State
 from shelf_workshop.workshop.storage.drafts import Draft, Value
-from shelf_workshop.workshop.texts import PASSAGE, printable, tidied
+from shelf_workshop.workshop.texts import printable, tidied
 
+MAX_KEPT = 500
 _DRAFT = "reply "
 _NOTES = ("_subject", "_outcome", "_why", "_step")
 _SUBJECTS = {
@@ -54,6 +56,7 @@ _SUBJECTS = {
     "dossier": "The dossier",
     "record": "The record",
 }
+_CONFIRMING: dict[bool | str, str] = {True: YES_NO[True], False: YES_NO[False], NARROWER: NARROWER}
 _CHANGED = "This question has changed since the form was made."
 Typed = dict[str, str]
 _Result = tuple[Outcome, str]
@@ -73,7 +76,7 @@ class Papers(NamedTuple):
 
     def held(self, part: Part) -> Unsaved | None:
         """What the expert last sent for a part of the form, if it is waiting for them."""
-        return next((u for u in self.unsaved if u.part == part and u.fate.outcome == "held"), None)
+        return next((u for u in self.unsaved if u.fate.outcome == "held" and u.is_for(part)), None)
 
 
 def papers(workshop: Workshop, seat: Seat, experts: Collection[str] = ()) -> list[Papers]:
@@ -95,14 +98,40 @@ def papers(workshop: Workshop, seat: Seat, experts: Collection[str] = ()) -> lis
 
 
 def _unsaved(workshop: Workshop, expert: str) -> list[Unsaved]:
-    found = []
+    """What was held for a part that the form no longer has is out of date."""
+    found, asked = [], list(forms.parts(workshop.state, expert))
     for name, draft in workshop.drafts.of(expert).items():
         if name.startswith(_DRAFT):
             typed = {field: str(value) for field, value in draft.fields.items()}
             subject, outcome, why, step = map(typed.pop, _NOTES)
-            fate = Fate(subject, "held" if outcome == "held" else "stale", why)
-            found.append(Unsaved(Part.of(name.removeprefix(_DRAFT)), typed, fate, step))
+            part = Part.of(name.removeprefix(_DRAFT))
+            kept = Unsaved(part, typed, Fate(subject, "held", why), step)
+            if outcome != "held":
+                kept = kept._replace(fate=Fate(subject, "stale", why))
+            elif not any(map(kept.is_for, asked)):
+                why = f"A query on this was never settled. {_quoted(workshop.state, part, typed)}"
+                kept = kept._replace(fate=Fate(subject, "stale", why), step="")
+            found.append(kept)
     return found
+
+
+def _quoted(state: State, part: Part, typed: Typed) -> str:
+    labels = ENQUIRY if part.kind == "person" else {"rationale": "Reasons"}
+    if asked := state.elicitations.get(part.id):
+        labels = labels | _labels(asked.quantity, typed)
+    said = (
+        f"{labels.get(field, field.capitalize())}: “{words}”"
+        for field, words in typed.items()
+        if words and field not in ("edges", CHECKED) and "-" not in field
+    )
+    return f"It was not used. {'; '.join(said)}."
+
+
+def discard(workshop: Workshop, seat: Seat, expert: str, part: Part) -> None:
+    """Forget what was kept from a reply."""
+    workshop.role(seat, "facilitator")
+    workshop.drafts.put(expert, _DRAFT + part.tag, None)
+    workshop.drafts.write()
 
 
 def take(workshop: Workshop, seat: Seat, reply: Reply) -> list[Fate]:
@@ -138,9 +167,7 @@ class _Taker:
         self._state = workshop.state
 
     def take(self, part: Part, written: Mapping[str, str]) -> Fate:
-        typed = {
-            field: printable(words).strip()[: 20 * PASSAGE] for field, words in written.items()
-        }
+        typed = {field: printable(words).strip() for field, words in written.items()}
         kinds: dict[str, Callable[[Part, Typed], _Result]] = {
             "person": self._person,
             "lessons": self._lessons,
@@ -151,26 +178,30 @@ class _Taker:
             "record": self._record,
         }
         is_blank = not any(words for field, words in typed.items() if field != "edges")
+        outcome: Outcome
         try:
             outcome, why = ("blank", "") if is_blank else kinds[part.kind](part, typed)
         except InputError as error:
             outcome, why = "held", str(error)
         now = next((p for p in forms.parts(self._state, self._who) if p.asks_as(part)), None)
-        if outcome == "held" and now is None:
-            outcome = "stale"
-        if outcome == "stale":
-            why += f" It was not used. {self._quoted(part, typed)}"
+        if outcome == "stale" or (outcome == "held" and now is None):
+            outcome, why = "stale", f"{why} {_quoted(self._state, part, typed)}"
         fate = Fate(self._subject(part), outcome, why)
-        if outcome == "saved":
-            for earlier in _unsaved(self._workshop, self._who):
-                if earlier.part[:2] == part[:2] and earlier.fate.outcome == "held":
-                    self._workshop.drafts.put(self._who, _DRAFT + earlier.part.tag, None)
-        elif outcome in ("held", "stale"):
+        if outcome not in ("blank", "repeated"):
+            self._keep(now if now and outcome == "held" else part, typed, fate)
+        return fate
+
+    def _keep(self, part: Part, typed: Typed, fate: Fate) -> None:
+        """Keep a part that was not saved. Whatever was held for the same question is superseded."""
+        drafts, who = self._workshop.drafts, self._who
+        for name, draft in drafts.of(who).items() if fate.outcome != "stale" else ():
+            is_held = name.startswith(_DRAFT) and draft.fields["_outcome"] == "held"
+            if is_held and Part.of(name.removeprefix(_DRAFT)).asks_as(part):
+                drafts.put(who, name, None)
+        if fate.outcome != "saved" and len(drafts.of(who)) < MAX_KEPT:
             notes = dict(zip(_NOTES, (*fate, self._state.place.step), strict=True))
             fields: dict[str, Value] = {**typed, **notes}
-            name = _DRAFT + (now if now and part.kind == "answer" else part).tag
-            self._workshop.drafts.put(self._who, name, Draft(based_on=part.seen, fields=fields))
-        return fate
+            drafts.put(who, _DRAFT + part.tag, Draft(based_on=part.seen, fields=fields))
 
     def _subject(self, part: Part) -> str:
         if related := self._state.relations.get(part.id):
@@ -178,17 +209,6 @@ class _Taker:
         if asked := self._state.elicitations.get(part.id):
             return f"{'The comment on ' if part.kind == 'post' else ''}“{asked.quantity.name}”"
         return _SUBJECTS.get(part.kind, "A question that was withdrawn")
-
-    def _quoted(self, part: Part, typed: Typed) -> str:
-        labels = ENQUIRY if part.kind == "person" else {"rationale": "Reasons"}
-        if asked := self._state.elicitations.get(part.id):
-            labels = labels | _labels(asked.quantity, typed)
-        said = (
-            f"{labels.get(field, field.capitalize())}: “{words}”"
-            for field, words in typed.items()
-            if words and field not in ("edges", CHECKED) and "-" not in field
-        )
-        return f"{'; '.join(said)}."
 
     def _send(self, command: Command, based_on: int | None = None) -> None:
         self._workshop.send(self._seat, relay("form", {self._who: command}), based_on)
@@ -233,7 +253,11 @@ class _Taker:
             if option is not None and not (last and (last.passed or last.option == option)):
                 self._send(judging.answer_lesson(name, option))
                 new = True
-        return ("held", " ".join(faults)) if faults else ("saved" if new else "repeated", "")
+        if faults:
+            raise InputError(" ".join(faults))
+        left = len(set(self._state.course) - self._state.learnt(self._who))
+        still = f"{count(left, 'lesson')} still to pass." if left else ""
+        return ("saved", still) if new else ("repeated", "")
 
     def _dossier(self, part: Part, typed: Typed) -> _Result:
         state, before = self._state, self._state.seq
@@ -346,7 +370,7 @@ class _Taker:
         # A confirmation's field is named after the values that it was asked about.
         suffix, confirmed = about(statement, ""), []
         for field in [field for field in typed if field.endswith(suffix)]:
-            choice = chosen(typed, field, {**YES_NO, NARROWER: NARROWER})
+            choice = chosen(typed, field, _CONFIRMING)
             if choice == NARROWER and (narrowed := statement.narrowed()):
                 for name in [*fields, field, CHECKED]:
                     typed.pop(name, None)
@@ -392,7 +416,7 @@ def confirm(
     with workshop.lock:
         workshop.role(seat, "facilitator")
         held = next((u for u in _unsaved(workshop, expert) if u.part == part), None)
-        if held is None or part.id not in workshop.state.order:
+        if held is None or held.fate.outcome != "held" or part.kind != "answer":
             raise InputError("That answer is no longer waiting.")
         quantity = workshop.state.elicitations[part.id].quantity
         statement = quantity.method.read(held.typed, quantity.scale).require()
