@@ -23,6 +23,7 @@ bench: .venv/dev-installed .venv/peer-preliz/installed .venv/peer-anduryl/instal
 	$(BIN)/python -m benchmarks.classical .venv/peer-anduryl/bin/python
 	$(BIN)/python -m benchmarks.meeting
 	$(BIN)/python -m benchmarks.console
+	$(BIN)/python -m benchmarks.forms
 	$(BIN)/python -m benchmarks.growth
 	$(BIN)/python -m benchmarks.starting
 

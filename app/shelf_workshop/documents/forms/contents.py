@@ -93,7 +93,8 @@ class _Form:
 
     def _sheet(self, name: str, title: str, why: str = "") -> Sheet:
         sheet = self._sheets[name] = Sheet(name)
-        self._titles.append(name if title == name else f"{name}: {title}")
+        listed = name if title == name else f"{name}: {title}"
+        self._titles.append(f"{listed} (NOT SAVED YET)" if why else listed)
         sheet.say(title, "title")
         sheet.say(why and f"Not saved yet. {why}", "warning")
         return sheet

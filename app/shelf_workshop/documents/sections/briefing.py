@@ -27,7 +27,8 @@ def briefing(view: View, load: Callable[[str], bytes]) -> Document:
         doc.say(other_outcomes(name, asked if view.dossier_is_open else []), "In this workshop.")
         # Paper has no slider, so one setting is drawn, and each is said in words.
         charts = [picture(name, setting) for setting in range(len(lesson.settings))]
-        doc.figure(f"{lesson.control}: {lesson.settings[lesson.start]}.", charts[lesson.start])
+        lead = lesson.control if lesson.control.endswith("?") else f"{lesson.control}:"
+        doc.figure(f"{lead} {lesson.settings[lesson.start]}.", charts[lesson.start])
         doc.bullets([f"{s}: {c.summary}" for s, c in zip(lesson.settings, charts, strict=True)])
         doc.say(lesson.question, "Question.")
     return doc
