@@ -16,11 +16,13 @@ from elicitation_core.survival.models import SurvivalModels
 from elicitation_core.survival.population import Cohort, LifeTable
 from elicitation_core.survival.selection import Analysis
 from shelf_workshop import demo
+from shelf_workshop.documents import forms
 from shelf_workshop.site import Site, fingerprint
 from shelf_workshop.widgets import refusals, text
 from shelf_workshop.widgets.binding import among, bound
 from shelf_workshop.workshop.commands.base import Command
 from shelf_workshop.workshop.meeting.later_cuts import OnCut
+from shelf_workshop.workshop.meeting.replies import Part
 from shelf_workshop.workshop.privacy.anonymity import Doubt
 from shelf_workshop.workshop.privacy.erasure import Erasure, Preview
 from shelf_workshop.workshop.privacy.session import Session
@@ -29,6 +31,7 @@ from shelf_workshop.workshop.queries.curve_set import CurveSet
 from shelf_workshop.workshop.queries.modelling import Settings
 from shelf_workshop.workshop.queries.scores import Panel
 from shelf_workshop.workshop.questions.quantities import Survival
+from shelf_workshop.workshop.service import replies
 from shelf_workshop.workshop.service.store import Holder
 from shelf_workshop.workshop.state.state import State
 from shelf_workshop.workshop.storage.drafts import Draft
@@ -206,6 +209,18 @@ class Desk:
 
     def preview(self, erasure: Callable[[State], Erasure]) -> Preview:
         return self._workshop.preview(self._seat, erasure)
+
+    def papers(self) -> list[replies.Papers]:
+        return replies.papers(self._workshop, self._seat)
+
+    def take_reply(self, content: bytes) -> forms.Receipt:
+        return forms.take_reply(self._workshop, self._seat, content)
+
+    def confirm_reply(self, expert: str, part: Part, doubts: list[str]) -> None:
+        replies.confirm(self._workshop, self._seat, expert, part, doubts)
+
+    def discard_reply(self, expert: str, part: Part) -> None:
+        replies.discard(self._workshop, self._seat, expert, part)
 
     def play_fictional_experts(self) -> None:
         refusals.attempt(

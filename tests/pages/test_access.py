@@ -35,20 +35,20 @@ COMMANDS = {
     "give_probabilities explain judge_arm judge_hazard write_point write_note post "
     "time_waning upload_curves remove_curves",
     "expert": "confirm_reading comment review_record declare reflect respond answer_lesson submit "
-    "decline keep post",
+    "decline keep post relay",
 }
 NOT_THE_FACILITATORS = {"archive", "confirm_reading", "comment", "review_record", "answer_lesson"}
 CIRCULATED = (
     "record.docx record.html session.json results.xlsx bayesian.zip samples.csv judgements.csv "
     "study.zip joint-samples.csv addendum.docx addendum.html addendum.json"
 )
-DOSSIER = "dossier.docx dossier.html"
+DOSSIER = "dossier.docx dossier.html dossier-and-lessons.docx"
 DOWNLOADS = {
     "host": f"{CIRCULATED} backup-confidential.json",
     "facilitator": " ".join(EXPORTS),
     "recorder": f"{CIRCULATED} {DOSSIER} curves.csv workbook.xlsx draws.csv "
     "judgements-confidential.csv study-confidential.zip",
-    "expert": DOSSIER,
+    "expert": f"{DOSSIER} form.xlsx",
 }
 # What each seat's pages may hold, in any section: the title, another's name, a link.
 PAGES = {
@@ -74,6 +74,7 @@ class Setting:
         (self.cut,) = meeting.state.later_cuts
         self.options = (
             f"quantity=q3&layout=quartiles&data={next(iter(meeting.state.datasets))}&model=weibull"
+            f"&expert={meeting.experts[0]}"
             f"&cycle=100&n=10&relation={meeting.relation('derived').id}"
         )
         seats = {seat: seat for seat in ("facilitator", "recorder", "screen")}
@@ -163,7 +164,11 @@ def test_a_seat_reaches_only_its_own_commands_pages_and_downloads(setting, seat)
             path = f"/export/{setting.workshop.id}/{name}?seat={address}&{setting.options}"
             path += f"&cut={setting.cut}" if name.startswith("addendum") else ""
             status = setting.request(path, Cookie=setting.cookie(seat, address)).status
-            assert status == (200 if is_own and name in DOWNLOADS.get(seat, "").split() else 403)
+            # The meeting is over, so there is no form to fill in.
+            allowed = 400 if name.startswith("form") else 200
+            assert status == (
+                allowed if is_own and name in DOWNLOADS.get(seat, "").split() else 403
+            )
     polled = setting.request(f"/live?seat={setting.addresses[seat]}", Cookie=setting.cookie(seat))
     assert bool(polled.body) == (seat in PAGES and seat != "host")
 

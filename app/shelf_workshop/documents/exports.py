@@ -13,7 +13,7 @@ from elicitation_core.errors import InputError
 from elicitation_core.files.excalibur import write_study
 from elicitation_core.numbers import number, parse_number
 from elicitation_core.survival.evidence import DAYS
-from shelf_workshop.documents import curve_files, economic_workbook
+from shelf_workshop.documents import curve_files, economic_workbook, forms
 from shelf_workshop.documents.curve_files import CurveRequest, Progress
 from shelf_workshop.documents.document import Document
 from shelf_workshop.documents.file_names import quantity_slug, slug
@@ -262,6 +262,9 @@ EXPORTS: dict[str, Export] = {
     **{name: partial(_in_memory, name) for name in LONG_EXPORTS},
     "session.json": lambda *asked: _session(*asked).model_dump_json(indent=1).encode(),
     "results.xlsx": lambda *asked: results(_session(*asked)),
+    "forms.zip": forms.everyones,
+    "form.xlsx": forms.own_form,
+    forms.BRIEFING: forms.reading,
     "bayesian.zip": _bayesian,
     "study.zip": partial(_study, False),
     "study-confidential.zip": partial(_study, True),
@@ -292,6 +295,9 @@ def download(name: str, workshop: Workshop, seat: Seat, options: Options) -> tup
         name = name.replace(".", f"-{cut.number}-{cut.changed}.")
     if name.startswith(("samples", "judgements", "bayesian")):
         name = "-".join([*_subject(workshop, seat, options), name])
+    elif name == "form.xlsx":
+        expert = options.get("expert", seat.id)
+        name = forms.form_name(expert, workshop.state.name(expert))
     elif name.startswith("joint"):
         # Two names can differ only in their signs, as “a + b” and “a − b” do.
         relation = _accepted(workshop, seat, options).relation
