@@ -1,7 +1,5 @@
 """A SHELF appraisal in which no expert ever opens a link."""
 
-import docx
-
 from shelf_workshop.demo import colon
 from shelf_workshop.workshop.commands import judging, panel
 from shelf_workshop.workshop.service.live import Workshop
@@ -85,12 +83,10 @@ def test_an_appraisal_by_forms_has_the_results_of_one_by_links(store, seats, tmp
             lead.photograph("aloud")
         lead.press("All accept aloud: close and go on")
     lead.sees("After the meeting")
-    lead.click("Export")
-    record = [p.text for p in docx.Document(lead.download("Record as Word")).paragraphs]
-    assert sum("3 experts on personal spreadsheet forms" in text for text in record) == 1
 
-    by_forms = Workshop(store.path / m.workshop.id).state
-    assert not by_forms.departures
+    m.workshop = Workshop(store.path / m.workshop.id)
+    by_forms = m.state
+    assert not by_forms.departures and m.session().collected == {"form": 3, "grid": 3}
     live.workshop = Workshop(store.path / live.workshop.id)
     live.until("revise", first).submit(live.experts[0], first, revised, "Persuaded.")
     for expert in live.experts[1:]:

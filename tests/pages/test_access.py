@@ -164,11 +164,10 @@ def test_a_seat_reaches_only_its_own_commands_pages_and_downloads(setting, seat)
             path = f"/export/{setting.workshop.id}/{name}?seat={address}&{setting.options}"
             path += f"&cut={setting.cut}" if name.startswith("addendum") else ""
             status = setting.request(path, Cookie=setting.cookie(seat, address)).status
+            is_allowed = is_own and name in DOWNLOADS.get(seat, "").split()
             # The meeting is over, so there is no form to fill in.
-            allowed = 400 if name.startswith("form") else 200
-            assert status == (
-                allowed if is_own and name in DOWNLOADS.get(seat, "").split() else 403
-            )
+            granted = 400 if name.startswith("form") else 200
+            assert status == (granted if is_allowed else 403), name
     polled = setting.request(f"/live?seat={setting.addresses[seat]}", Cookie=setting.cookie(seat))
     assert bool(polled.body) == (seat in PAGES and seat != "host")
 
