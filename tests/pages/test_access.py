@@ -73,7 +73,7 @@ class Setting:
         meeting.lead(later_cuts.lift_cut(next(iter(meeting.state.datasets.values())).trial_id))
         (self.cut,) = meeting.state.later_cuts
         self.options = (
-            f"quantity=q3&layout=quartiles&data={next(iter(meeting.state.datasets))}&model=weibull"
+            f"quantity=q3&layout=quartiles&data={next(iter(meeting.state.datasets))}&model=exp"
             f"&expert={meeting.experts[0]}"
             f"&cycle=100&n=10&relation={meeting.relation('derived').id}"
         )
