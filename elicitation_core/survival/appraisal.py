@@ -1,5 +1,6 @@
 """The evidence on each survival model, and a summary of its curves, as they are stored."""
 
+from collections.abc import Container
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -40,7 +41,8 @@ class Candidate(Model):
 
     Curves that were `uploaded` have no likelihood or parameters. `discarded` is the share of draws
     whose hazard goes negative, and `factor` the median k that bends it to the experts, if it can
-    reach them.
+    reach them. A `detour` is a move against the experts' view that bending brings, and `repeats`
+    names the model to which it adds nothing.
     """
 
     log_likelihood: float | None
@@ -58,6 +60,8 @@ class Candidate(Model):
     at_target: Spread
     overlap: float
     factor: float | None = None
+    detour: Wording = ""
+    repeats: Id = ""
     mean: Spread
     discounted_mean: Spread
     proposed: Exclusion | None
@@ -156,6 +160,11 @@ class Appraisal(Model):
 
     def of_kind(self, kind: str) -> list[str]:
         return [n for n in self.by_fit if n in LIFETIMES and LIFETIMES[n].kind == kind]
+
+    def proposal(self, name: str, excluded: Container[str]) -> Exclusion | None:
+        """What is proposed for a model, given that these others are excluded."""
+        candidate = self.candidates[name]
+        return None if candidate.repeats in excluded else candidate.proposed
 
     @property
     def short_list(self) -> list[str]:

@@ -46,6 +46,7 @@ def to_fits(candidates: Mapping[str, Candidate]) -> dict[str, Exclusion]:
 
 def to_straying(outside: float) -> str:
     said = f"It is outside the Kaplan-Meier 95% limits for {outside:.0%} of the follow-up."
+    said += " Check its unit of time, and its arm." if outside > 0.75 else ""
     return said if outside > MOST_OUTSIDE else ""
 
 
@@ -101,20 +102,42 @@ def to_bending(factor: float) -> str:
     return f"It must be bent too hard to meet the experts: its hazard is multiplied by {by}."
 
 
-def to_repeats(means: Mapping[str, float]) -> dict[str, Exclusion]:
-    """Of the models that pass, best fit first: those that repeat one of their kind."""
-    if len(means) <= SHORT:
-        return {}
-    kept, repeats = list[str](), {}
-    for name, mean in means.items():
+def detour(hazard: Array, view: HazardView | None) -> str:
+    """How a bent curve's hazard, from the end of the data, first moves against the view."""
+    if view == "decrease" and hazard[0] > 0 and hazard.max() > STEADY * hazard[0]:
+        return f"rises by {hazard.max() / hazard[0] - 1:,.0%}"
+    if view == "increase" and hazard[0] > 0 and hazard.min() < hazard[0] / STEADY:
+        return f"falls by {1 - hazard.min() / hazard[0]:,.0%}"
+    return ""
+
+
+def to_detours(candidates: Mapping[str, Candidate]) -> dict[str, Exclusion]:
+    """If every model that passes makes one, it lies in the experts' result and not in a model."""
+    passing = {name: c.detour for name, c in candidates.items() if not c.proposed}
+    said = "Once it is bent to meet the experts, its hazard first {}, against their view."
+    return {
+        name: Exclusion(step=2, reason=said.format(move))
+        for name, move in passing.items()
+        if move and not all(passing.values())
+    }
+
+
+def repeats(means: Mapping[str, float]) -> dict[str, str]:
+    """Of the models that pass, best fit first: those that repeat one of their kind, and which."""
+    kept, found = list[str](), {}
+    for name, mean in means.items() if len(means) > SHORT else ():
         kind = LIFETIMES[name].kind
         alike = (k for k in kept if LIFETIMES[k].kind == kind and abs(mean / means[k] - 1) <= ALIKE)
         if better := next(alike, None):
-            reason = (
-                f"It passes, but adds nothing to {LIFETIMES[better].label}, which fits better: "
-                f"their base-case means are within {ALIKE:.0%}."
-            )
-            repeats[name] = Exclusion(step=1, reason=reason)
+            found[name] = better
         else:
             kept.append(name)
-    return repeats
+    return found
+
+
+def to_repeating(better: str) -> Exclusion:
+    reason = (
+        f"It passes, but adds nothing to {LIFETIMES[better].label}, which fits better: their "
+        f"base-case means are within {ALIKE:.0%}."
+    )
+    return Exclusion(step=1, reason=reason)

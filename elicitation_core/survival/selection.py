@@ -175,12 +175,15 @@ class Analysis:
                 candidates[name] = candidates[name].model_copy(update={"proposed": exclusion})
 
         exclude(proposal.to_fits(candidates))
+        exclude(proposal.to_detours(candidates))
         passing = (m for m in self.models.values() if not candidates[m.name].proposed)
         means = {
             model.name: float(self._means(self.base_case(model.name).at)[0][0])
             for model in sorted(passing, key=lambda model: model.aic)
         }
-        exclude(proposal.to_repeats(means))
+        for name, better in proposal.repeats(means).items():
+            repeat = {"repeats": better, "proposed": proposal.to_repeating(better)}
+            candidates[name] = candidates[name].model_copy(update=repeat)
         return Appraisal(
             end=self.arm.follow_up,
             horizon=self.horizon,
@@ -239,6 +242,7 @@ class Analysis:
             at_target=predicted,
             overlap=proposal.overlap(predicted, rio),
             factor=factor,
+            detour="" if factor is None else self._detour(model, judged[0]),
             mean=mean,
             discounted_mean=discounted,
             proposed=proposal.first_of(
@@ -286,6 +290,14 @@ class Analysis:
         except ConflictError as refusal:
             return None, str(refusal)
         return factor, proposal.to_bending(factor)
+
+    def _detour(self, model: Extrapolation, opening: float) -> str:
+        """`opening` is its hazard at the end of the data, of the kind that the experts judged."""
+        times = np.linspace(self.arm.follow_up, self.target, _POINTS)
+        logs = np.log(self.base_case(model.name).at(times)[0].clip(1e-300))
+        if self.residual:
+            logs -= log_spared(self.background, 0, times)
+        return proposal.detour(np.append(opening, -np.diff(logs) / np.diff(times)), self.view)
 
     def summaries(self, models: Sequence[str]) -> dict[str, DrawsSummary | str]:
         """Each model's summary, or the conflict that refuses its curves."""

@@ -6,11 +6,14 @@ import numpy as np
 import pytest
 
 from elicitation_core import InputError
+from elicitation_core.numbers import amount
 from elicitation_core.survival.curve_table import CurveTable
+from elicitation_core.survival.population import Summary
 from shelf_workshop.demo import colon
 from shelf_workshop.documents.sections.selection import RECORD_AGAIN
-from shelf_workshop.workshop.commands import data, discussion, privacy
+from shelf_workshop.workshop.commands import data, discussion, later_cuts, privacy
 from shelf_workshop.workshop.commands.modelling import remove_curves, upload_curves
+from shelf_workshop.workshop.meeting.base_cases import crossings
 from shelf_workshop.workshop.meeting.seats import HOST
 from shelf_workshop.workshop.meeting.waning import scenarios
 from shelf_workshop.workshop.privacy.redaction import redacted
@@ -22,6 +25,7 @@ from tests.meeting import Meeting, as_text
 OS = "overall"
 MONTHS = np.arange(0, 361)
 JOINT = np.exp(-((MONTHS / 12 / 6.2) ** 1.25))
+OLDER = Summary(mean_age=62, age_sd=10, male_share=0.5)
 NAME = "Joint *model* =1+1"
 
 
@@ -89,7 +93,7 @@ def test_uploaded_curves_go_through_the_three_steps_and_into_the_record(meeting,
     tab.press("Record this choice")
 
     choice = choice_of(meeting, quantity)
-    assert choice.with_curves[0] == name
+    assert choice.with_curves[-1] == name
     assert choice.appraisal.candidates[name].at_target.centre == pytest.approx(JOINT[84], abs=1e-4)
     assert choice.draws[name].percentiles[4] == pytest.approx(choice.appraisal.rio.centre, abs=1e-3)
     assert NAME in as_text(meeting.session())
@@ -151,3 +155,47 @@ class TestFormat1:
         new = choice_of(meeting, meeting.standard)
         assert new.appraisal.horizon == old.appraisal.horizon and not new.has_constant_k
         assert "glides to k" in as_text(meeting.session())
+
+
+def test_the_record_gives_the_means_that_the_workbook_does_where_base_cases_cross(meeting):
+    for kind in (OS, "recurrence_free"):
+        treated = meeting.cell(kind, colon.TREATED)
+        meeting.lead(discussion.judge_arm(treated, "waning", "wanes"))
+        meeting.lead(discussion.time_waning(treated, (4, 6), colon.CONTROL))
+    for quantity in meeting.state.order:
+        meeting.choose_models(quantity, 30)
+    session, years = meeting.session(), np.linspace(0, 30, 3001)
+    among = meeting.workshop.curve_set(meeting.state.seat("recorder"), "")
+    found = crossings(session.quantities)
+    assert found
+    for crossing in found:
+        pair = among.pair_of(among.find(*crossing.part.key))
+        both = [c.analysis.base_case(c.usual).at(years)[0] for c in (pair.part, pair.whole)]
+        exported = np.trapezoid(np.min(both, axis=0), years)
+        assert crossing.after[0] == pytest.approx(exported, abs=0.003)
+        assert f"to {amount(crossing.after[0], 3)} years" in as_text(session)
+    alive, free = scenarios(session.quantities)
+    assert np.all(free.waned <= alive.waned)
+
+
+def test_own_decisions_outlast_a_new_life_table_and_bring_back_a_repeat(meeting, page):
+    quantity, tab = meeting.cell(OS), opened(page)
+    meeting.choose_models(quantity, 30)
+    appraisal = choice_of(meeting, quantity).appraisal
+    repeat, better = next((n, c.repeats) for n, c in appraisal.candidates.items() if c.repeats)
+    label = appraisal.label(better)
+    tab.run().fill(label, 3).fill(f"Why {label} is excluded", "Too low late on.")
+    assert "This choice is in the record" in tab.press("Record this choice").text
+    assert repeat in choice_of(meeting, quantity).draws
+    meeting.lead(data.give_cohort(next(iter(meeting.state.datasets.values())).trial, OLDER))
+    assert "your own decisions and reasons kept" in tab.run().text
+    assert tab.widget(f"Why {label} is excluded").value == "Too low late on."
+
+
+def test_a_later_cut_starts_from_the_records_mortality_ratio(meeting, page):
+    opened(page).fill("Standardised mortality ratio", "1.5").press("Record this choice")
+    trial = next(iter(meeting.state.datasets.values())).trial
+    meeting.lead(later_cuts.add_cut(trial, "Interim", "years", *colon.trial(5)))
+    (cut,) = meeting.state.later_cuts
+    tab = page("facilitator", section="model").fill("Data", cut)
+    assert tab.widget("Standardised mortality ratio").value == "1.5"

@@ -141,7 +141,7 @@ def steps(found):
 
 def test_each_step_proposes_its_own_exclusions():
     assert not any(steps(analysis(view="uncertain", rio=stats.beta(7, 30))).values())
-    falling = analysis(view="decrease", rio=stats.beta(7, 30))
+    falling = analysis(view="decrease", rio=stats.beta(8, 30))
     assert (steps(falling)["exp"], steps(falling)["lnorm"]) == (2, None)
     assert set(steps(analysis(rio=stats.beta(5, 500))).values()) == {3}
     peaked = ec.Arm(stats.weibull_min(3, scale=100).ppf(np.linspace(0.01, 0.99, 99)), [1] * 99)
@@ -277,3 +277,14 @@ def test_a_close_fit_that_the_experts_rule_out_does_not_take_the_others_with_it(
     assert found.candidates[found.by_fit[0]].proposed.step == 3
     gaps = [found.candidates[name].aic_gap for name in found.remaining]
     assert 5 < max(gaps) <= min(10, min(gaps) + 5)
+
+
+def test_a_model_whose_bent_hazard_goes_against_the_view_gives_way_to_those_that_do_not():
+    arm, rio = colon("os", "levamisole and 5-FU", 3), stats.beta(40, 32)
+    found = ec.Analysis(arm, rio, 7, 30, "years", among="all", view="decrease")
+    times = np.linspace(3, 7, 400)
+    for name in found.appraisal.remaining:
+        hazard = -np.diff(np.log(found.base_case(name).at(times)[0]))
+        assert hazard.max() < 1.26 * hazard[0]
+    assert found.appraisal.remaining
+    assert "first rises by" in found.appraisal.candidates["cure_llogis"].proposed.reason

@@ -157,9 +157,9 @@ def test_later_times_are_conditional_and_reach_the_curves(meeting):
     analysis, _ = meeting.workshop.analysis(
         meeting.state.seat("recorder"), meeting.standard, 0, Settings(1825, 0)
     )
-    curves = analysis.curves("weibull").at([250, 500])
+    curves = analysis.curves("exp").at([250, 500])
     assert stats.ks_2samp(curves[:, 1], drawn["Alive at 500 days"]).statistic < 0.02
-    options = {"quantity": meeting.standard, "model": "weibull", "cycle": "250", "n": "20000"}
+    options = {"quantity": meeting.standard, "model": "exp", "cycle": "250", "n": "20000"}
     content = download("curves.csv", meeting.workshop, meeting.state.seat("recorder"), options)[1]
     at_target = pd.read_csv(io.BytesIO(content))["250"]
     assert stats.spearmanr(at_target, drawn["Alive at 250 days"]).statistic > 0.9999
@@ -174,7 +174,7 @@ def test_the_curves_of_two_correlated_arms_are_paired_accordingly(meeting):
     high = []
     for quantity in meeting.until("record").state.order:
         meeting.choose_models(quantity)
-        options = {"quantity": quantity, "model": "weibull", "cycle": "250"}
+        options = {"quantity": quantity, "model": "exp", "cycle": "250"}
         content = download("curves.csv", meeting.workshop, meeting.state.seat("recorder"), options)
         at_target = pd.read_csv(io.BytesIO(content[1]))["250"]
         high.append(at_target > at_target.median())

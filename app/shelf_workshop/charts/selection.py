@@ -142,6 +142,13 @@ def _ratio(log10: float) -> str:
     return "Over 1,000" if log10 > 3 else "Under 0.001" if log10 < -3 else amount(10**log10, 3)
 
 
+def _changes_sides(times: Array, logs: Array, choice: ModelChoice) -> bool:
+    """Whether a log ratio is later beyond 10% on the other side from its median in the trial."""
+    within = times <= choice.appraisal.end
+    side = np.sign(np.median(logs[within])) if within.any() else 0
+    return bool(np.any(side * logs[~within] < -np.log10(1.1)))
+
+
 def hazard_ratios(
     pairs: Sequence[tuple[str, str]], first: ChosenModels, second: ChosenModels
 ) -> Chart:
@@ -149,9 +156,10 @@ def hazard_ratios(
     horizon = min(first.choice.appraisal.horizon, second.choice.appraisal.horizon)
     times, tabled = np.linspace(0, horizon, 201)[1:], np.linspace(0, horizon, 6)[1:]
     marks: list[Mark] = [Line([0, horizon], [0, 0], GREY, width=1)]
-    rows, reach = [], 0.35
+    rows, reach = list[list[str]](), 0.35
     are_bent = all(arm.choice.appraisal.observed_at is None for arm in (first, second))
     solid = "Through the experts' values" if are_bent else "The drawn curves"
+    turns = ""
     for (top, bottom), colour in zip(pairs, cycle(SERIES)):
         labels = first.choice.appraisal.label(top), second.choice.appraisal.label(bottom)
         name = " / ".join(dict.fromkeys(labels))
@@ -166,6 +174,11 @@ def hazard_ratios(
                     for t in (times, tabled)
                 )
             shown = np.abs(logs) < 3
+            if drawn and not rows and _changes_sides(times[shown], logs[shown], first.choice):
+                turns = (
+                    f" With {name}, the arm that has the lower hazard in the trial later has the "
+                    "higher one."
+                )
             x, y = times[shown].tolist(), logs[shown].tolist()
             marks.append(Line(x, y, colour, legend, dashed=not drawn, width=2.5 if drawn else 1.2))
             rows.append([name, kind, *map(_ratio, ratios)])
@@ -174,7 +187,8 @@ def hazard_ratios(
     return Chart(
         f"The hazard for “{first.name}” over that for “{second.name}”. Below 1, "
         f"“{first.survival.group}” has the lower hazard. Dashed lines are for the models alone. "
-        "Where both arms have drawn curves, a solid line is the ratio of their median hazards.",
+        "Where both arms have drawn curves, a solid line is the ratio of their median hazards."
+        + turns,
         time_axis(first.survival, horizon),
         Axis("Hazard ratio", -reach, reach, sorted(ticks)),
         marks,
@@ -246,13 +260,20 @@ def drawn_hazard(summary: DrawsSummary, appraisal: Appraisal, survival: Survival
     in_trial = upper[np.array(middles) <= appraisal.end]
     top = float(max(1.3 * np.percentile(upper, 80), 1.05 * in_trial.max(initial=0)))
     added = " The general population's hazard is added to it." if appraisal.population else ""
+    eased = ""
+    if appraisal.population and summary.base:
+        eased = (
+            " So that the total does not jump, the model's is at first reduced by as much, unless "
+            "it is an excess hazard. The drawn curves' mean is then a little above that of the "
+            "model and the life table."
+        )
     how = "glides to k times its own" if summary.base else "is multiplied by k"
     return Chart(
         f"From the end of the data the model's hazard {how}. k has a median of "
         f"{_factor(summary.factor)}.{later}{added} The nearer k is to 1, the less this model must "
         "bend to meet the experts' view."
         if appraisal.observed_at is None
-        else f"After the end of the data, the curves keep the model's own hazard.{added}",
+        else f"After the end of the data, the curves keep the model's own hazard.{added}{eased}",
         time_axis(survival, appraisal.horizon),
         Axis(f"Hazard per {unit}", 0, top),
         [*_bands(middles, summary.hazard, 1), *_population(appraisal, True)],

@@ -42,9 +42,9 @@ def waning(scenario: WaningScenario) -> Chart:
                 amount(float(np.trapezoid(curve, times)), 3),
             ]
         )
-    models = " and ".join(
-        arm.choice.appraisal.label(arm.choice.with_curves[0]) for arm in (treated, comparator)
-    )
+    models = f"{treated.model} and {comparator.model}"
+    if treated.whole(scenario.among):
+        models += ", each held under overall survival"
     span = (
         f"from {survival.time(scenario.start)} to {survival.time(scenario.stop)}"
         if scenario.start < scenario.stop
@@ -54,6 +54,14 @@ def waning(scenario: WaningScenario) -> Chart:
         f"The hazard for “{survival.group}” moves to that for “{control.group}” {span}. The curves "
         f"are the two base cases: {models}."
     )
+    if scenario.given[0] < scenario.start:
+        first, last = map(survival.time, scenario.given)
+        said += (
+            f" The group said from {first} to {last}, but the data run to "
+            f"{survival.time(appraisal.end)} and already hold any waning until then."
+        )
+    if scenario.waned.sum() > 1.001 * scenario.base_case(treated).sum():
+        said += " Waning raises the mean here, since the comparator comes to have the lower hazard."
     if is_bent and survival.given is None:
         rio, left = appraisal.rio, float(np.interp(survival.target, times, scenario.waned))
         where = "below" if left < rio.lower else "above" if left > rio.upper else "inside"

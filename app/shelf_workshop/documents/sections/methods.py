@@ -1,14 +1,12 @@
 """The record's account of its methods, in enough detail to repeat them."""
 
-from itertools import permutations
-
 from elicitation_core.numbers import listed
 from elicitation_core.survival.catalogue import LIFETIMES
 from shelf_workshop.documents.document import Document
+from shelf_workshop.workshop.meeting.base_cases import chosen
 from shelf_workshop.workshop.meeting.findings import ModelChoice
-from shelf_workshop.workshop.meeting.waning import chosen
 from shelf_workshop.workshop.privacy.session import Session
-from shelf_workshop.workshop.questions.cells import lies_under, nested_pairs
+from shelf_workshop.workshop.questions.cells import nested_pairs
 from shelf_workshop.workshop.questions.relations import KINDS
 
 _PROTOCOL = (
@@ -99,9 +97,9 @@ _BEYOND = {
     "k times the model's, with k ≥ 0 chosen so that it passes through S(T).",
 }
 _PAIRED = (
-    "The figures here are for each endpoint by itself. In the exported curves, an endpoint that "
-    "death ends is paired with overall survival and held under it, which can lower its mean. The "
-    "workbook says by how much."
+    "In the exported curves and the waning scenario, an endpoint that death ends is paired with "
+    "overall survival and held under it. The tables of means are for each endpoint by itself. "
+    "Where two base cases cross, the lower mean follows the table; the workbook has the draws'."
 )
 _NESTED = (
     "For the same patients, the app accepts no result for an endpoint that death ends, such as "
@@ -183,8 +181,8 @@ def _curves(doc: Document, session: Session) -> None:
             doc.say(_BEYOND[True], f"The curves for {listed(names)}.")
         else:
             doc.say(_DRAWN + _BEYOND[has_constant_k], "Curves for a probabilistic analysis.")
-    curves = [each.survival for each in chosen(session.quantities)]
-    if any(a.patients == b.patients and lies_under(a, b) for a, b in permutations(curves, 2)):
+    curves = chosen(session.quantities)
+    if any(each.whole(curves) for each in curves):
         doc.say(_PAIRED, "Paired endpoints.")
 
 

@@ -14,6 +14,7 @@ from shelf_workshop.charts.spec import Table
 from shelf_workshop.documents.document import Document
 from shelf_workshop.documents.sections import two_arms
 from shelf_workshop.documents.wording import cells
+from shelf_workshop.workshop.meeting.base_cases import crossings
 from shelf_workshop.workshop.meeting.findings import Findings, ModelChoice
 from shelf_workshop.workshop.meeting.hazard import VERDICTS
 from shelf_workshop.workshop.questions.endpoints import OVERALL
@@ -79,6 +80,7 @@ def shape_table(appraisal: Appraisal, shown: Sequence[str], survival: Survival) 
             appraisal.label(name),
             *([amount(rate, 3) for rate in c.hazards] if c.hazards else ["–", "–"]),
             (c.shape or "not known").capitalize()
+            + (f"; once bent, it first {c.detour}" if c.detour else "")
             + ("; dips below the population's" if c.below_population else ""),
         ]
         for name in shown
@@ -156,6 +158,21 @@ def means_table(
     return Table(["Mean", "Model", "Base case", *header], rows)
 
 
+def held_under(findings: Findings, view: int, among: Sequence[Findings]) -> str:
+    """Say how the exports differ, if this base case passes that of overall survival."""
+    for found in crossings(among):
+        if found.part.key == (findings.quantity.id, view):
+            survival = found.part.survival
+            before, after = ([amount(m, 3) for m in means] for means in (found.before, found.after))
+            return (
+                f"This base case passes that of overall survival ({found.whole.model}) at about "
+                f"{survival.time(float(f'{found.first_time:.2g}'))}. The exports hold it under, "
+                f"which takes its mean to {survival.time(found.horizon)} from {before[0]} to "
+                f"{after[0]} {survival.time_unit}, or from {before[1]} to {after[1]} discounted."
+            )
+    return ""
+
+
 def adjustments(summary: DrawsSummary) -> str:
     swapped = f"{percent(summary.swapped)} swapped values with another, " if summary.base else ""
     capped = (
@@ -167,6 +184,19 @@ def adjustments(summary: DrawsSummary) -> str:
         f"Of the curves, {swapped}{percent(summary.redrawn)} needed new parameters to reach the "
         f"experts' value, and {percent(summary.floored)} could not reach it.{capped}"
     )
+
+
+def _decision(choice: ModelChoice, model: str) -> list[str]:
+    candidate, excluded = choice.appraisal.candidates[model], choice.excluded.get(model)
+    if excluded and excluded == candidate.proposed and candidate.repeats:
+        return ["Left out as a repeat", excluded.reason]
+    if excluded:
+        passed = "" if candidate.proposed else "\nThe software would have kept it."
+        return [f"Excluded at step {excluded.step}", excluded.reason + passed]
+    if (own := choice.overruled.get(model)) and (proposed := candidate.proposed):
+        why = f"{own.reason}\nThe software proposed otherwise: {proposed.reason}"
+        return ["Carried forward", why]
+    return ["Carried forward", "–"]
 
 
 def write(doc: Document, findings: Findings, view: int, among: Sequence[Findings]) -> None:
@@ -200,18 +230,7 @@ def write(doc: Document, findings: Findings, view: int, among: Sequence[Findings
     doc.table(f"Step 3, {third[0].lower()}{third[1:]}: {name}.", intervals.table)
     beside = "the experts' distribution" if is_bent else "the trial's estimate"
     doc.figure(f"The models beside {beside}: {name}.", intervals)
-    decisions = []
-    for model in appraisal.by_fit:
-        excluded, proposed = choice.excluded.get(model), appraisal.candidates[model].proposed
-        if excluded:
-            passed = "" if proposed else " The software would have kept it."
-            decided = [f"Excluded at step {excluded.step}", excluded.reason + passed]
-        elif proposed:
-            why = f"{choice.overruled[model].reason} The software proposed otherwise: "
-            decided = ["Carried forward", why + proposed.reason]
-        else:
-            decided = ["Carried forward", "–"]
-        decisions.append([appraisal.label(model), *decided])
+    decisions = [[appraisal.label(m), *_decision(choice, m)] for m in appraisal.by_fit]
     doc.table(
         f"The decision on each model: {name}.", Table(["Model", "Decision", "Reason"], decisions)
     )
@@ -219,6 +238,7 @@ def write(doc: Document, findings: Findings, view: int, among: Sequence[Findings
         doc.table(
             f"{restricted_mean(survival)}: {name}.", means_table(appraisal, choice.draws, survival)
         )
+    doc.say(held_under(findings, view, among))
     drawn = {appraisal.label(m): s for m, s in choice.draws.items() if isinstance(s, DrawsSummary)}
     for model, summary in choice.draws.items():
         label = appraisal.label(model)

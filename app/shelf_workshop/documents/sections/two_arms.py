@@ -1,5 +1,6 @@
 """What two arms' choices of model say together: their hazard ratio, and any waning of it."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations, product
 
@@ -10,7 +11,7 @@ from shelf_workshop.charts.spec import Chart
 from shelf_workshop.charts.waning import waning
 from shelf_workshop.documents.document import Document
 from shelf_workshop.documents.wording import cells
-from shelf_workshop.workshop.meeting.findings import Findings
+from shelf_workshop.workshop.meeting.findings import Findings, ModelChoice
 from shelf_workshop.workshop.meeting.waning import scenarios
 from shelf_workshop.workshop.questions.quantities import Survival
 
@@ -62,7 +63,9 @@ def _compared(quantities: Sequence[Findings]) -> Iterator[tuple[Findings, Findin
     A quantity is paired with the other arm's at the same time, if there is one.
     """
     curves = [(s, f) for f in quantities if (s := f.quantity.survival) and not f.superseded]
-    order = list(dict.fromkeys(survival.patients for survival, _ in curves))
+    # An endpoint whose other arm is withheld must not change the order.
+    arms = Counter(dataset for dataset, _ in {(s.dataset, s.arm) for s, _ in curves})
+    order = list(dict.fromkeys(s.patients for s, _ in curves if arms[s.dataset] > 1))
     asked = {(s.dataset, s.arm, s.time_unit, s.target, s.given is None) for s, _ in curves}
 
     def has_own_match(own: Survival, arm: str) -> bool:
@@ -87,13 +90,19 @@ def _chosen(findings: Findings) -> list[charts.ChosenModels]:
     ]
 
 
+def _base_case_first(choice: ModelChoice) -> list[str]:
+    return list(dict.fromkeys([*choice.with_curves, *choice.draws]))
+
+
 def ratios(quantities: Sequence[Findings], about: str | None = None) -> Iterator[Chart]:
     """The hazard ratios that the models carried forward imply: all, or those `about` a quantity."""
     for arms in _compared(quantities):
         if about not in (None, *(findings.quantity.id for findings in arms)):
             continue
         for control, treated in product(*map(_chosen, arms)):
-            pairs = list(product(treated.choice.draws, control.choice.draws))
+            pairs = list(
+                product(_base_case_first(treated.choice), _base_case_first(control.choice))
+            )
             if len(pairs) > MOST_RATIOS:
                 pairs = [pairs[0], *(pair for pair in pairs[1:] if pair[0] == pair[1])]
             yield charts.hazard_ratios(pairs[:MOST_RATIOS], treated, control)

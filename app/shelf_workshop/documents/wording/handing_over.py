@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from elicitation_core.numbers import number, percent
+from elicitation_core.numbers import listed, number, percent, stated_percent
 from shelf_workshop.charts.spec import Table
 from shelf_workshop.documents.wording import cells
 from shelf_workshop.workshop.queries.curve_rows import CurveRows
@@ -30,6 +30,25 @@ def horizon(among: CurveSet) -> str:
     if all(c.analysis.horizon * c.years < among.horizon * (1 + 1e-9) for c in among.curves):
         return said
     return f"{said} The recorded horizons differ, and this is the shortest: {title(shortest)}."
+
+
+def unlike_settings(among: CurveSet) -> str:
+    """Warn that the curves were recorded with different discount rates or mortality ratios."""
+    analyses = [curve.analysis for curve in among.curves]
+    rates = sorted({analysis.discount for analysis in analyses})
+    ratios = sorted({analysis.background.smr for analysis in analyses if analysis.background})
+    said = []
+    if rates[1:]:
+        said.append(
+            f"The recorded discount rates differ: {listed(list(map(stated_percent, rates)))}. "
+            "The workbook has one for all curves, which you can change there."
+        )
+    if ratios[1:]:
+        said.append(
+            f"The mortality ratios differ: {listed(list(map(number, ratios)))}. Each curve keeps "
+            "its own."
+        )
+    return " ".join(said)
 
 
 def correlation(rows: CurveRows, pair: Pair) -> str:

@@ -6,8 +6,9 @@ from elicitation_core.errors import InputError
 from elicitation_core.survival.appraisal import DrawsSummary, Exclusion
 from elicitation_core.survival.catalogue import LIFETIMES
 from elicitation_core.survival.curve_table import CurveTable
-from elicitation_core.survival.evidence import DAYS, TimeUnit
+from elicitation_core.survival.evidence import DAYS, TimeUnit, in_years
 from elicitation_core.survival.own_model import OwnCurves
+from elicitation_core.survival.population import MAX_AGE
 from shelf_workshop.workshop import events as ev
 from shelf_workshop.workshop.commands.base import Context, command
 from shelf_workshop.workshop.meeting.findings import ModelChoice
@@ -64,7 +65,7 @@ def choose_models(
         overruled={
             name: explained(name, proposed, (why_kept or {}).get(name, ""), "kept")
             for name in kept
-            if (proposed := appraisal.candidates[name].proposed)
+            if (proposed := appraisal.proposal(name, excluded))
         },
         draws=draws,
         base_case=base_case,
@@ -99,6 +100,8 @@ def upload_curves(
     factor = DAYS[time_unit] / DAYS[survival.time_unit]
     table = table.model_copy(update={"times": tuple(factor * time for time in table.times)})
     own = OwnCurves(label=label, table=table, has_other_causes=has_other_causes)
+    if table.times[-1] * in_years(survival.time_unit) > 2 * MAX_AGE:
+        raise InputError(f"These curves run to {survival.time(table.times[-1])}. Check their unit.")
     if not own.reaches(survival.target):
         raise InputError(
             f"These curves stop at {survival.time(table.times[-1])}, before T. Check their unit of "

@@ -198,7 +198,11 @@ class ModelChoice(Model):
     @property
     def with_curves(self) -> list[str]:
         """The models that give curves. The first is the base case's."""
-        names = sorted(self.appraisal.by_fit, key=lambda name: name != self.base_case)
+        candidates = self.appraisal.candidates
+        names = sorted(
+            self.appraisal.by_fit,
+            key=lambda name: (name != self.base_case, bool(candidates[name].uploaded)),
+        )
         return [name for name in names if isinstance(self.draws.get(name), DrawsSummary)]
 
 

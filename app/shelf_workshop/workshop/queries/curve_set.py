@@ -8,11 +8,11 @@ from elicitation_core.errors import InputError
 from elicitation_core.survival.appraisal import DrawsSummary
 from elicitation_core.survival.evidence import in_years
 from elicitation_core.survival.selection import Analysis
+from shelf_workshop.workshop.meeting.base_cases import Chosen, chosen
 from shelf_workshop.workshop.meeting.findings import Findings
 from shelf_workshop.workshop.meeting.later_cuts import Addendum, LaterCut, OnCut
-from shelf_workshop.workshop.meeting.waning import Chosen, chosen, scenarios
+from shelf_workshop.workshop.meeting.waning import scenarios
 from shelf_workshop.workshop.queries import modelling
-from shelf_workshop.workshop.questions.cells import lies_under
 from shelf_workshop.workshop.questions.implications import Beliefs
 from shelf_workshop.workshop.questions.quantities import Quantity, Survival
 from shelf_workshop.workshop.state.state import State
@@ -146,7 +146,7 @@ def curve_set(
             omissions.append(Omission(quantity, each.view, each.view_name, "refused", str(error)))
             continue
         population = sources.get(quantity.id)
-        curves[_key(each)] = Curve(
+        curves[each.key] = Curve(
             quantity,
             analysis,
             {name: appraisal.label(name) for name in each.choice.with_curves},
@@ -155,29 +155,19 @@ def curve_set(
             trial=trials.get(each.survival.dataset, ""),
             life_table=population.source if population and analysis.background else "",
         )
-    usable = [each for each in chosen(results) if _key(each) in curves]
+    usable = [each for each in chosen(results) if each.key in curves]
     pairs = [
-        Pair(curves[_key(part)], curves[_key(whole)], _correlation(state, part, cut))
+        Pair(curves[part.key], curves[whole.key], _correlation(state, part, cut))
         for part in usable
-        if (whole := part.partner([other for other in usable if _is_under(part, other)]))
+        if (whole := part.whole(usable))
     ]
     wanings = [
         Waning(treated, comparator, found.start * treated.years, found.stop * treated.years)
         for found in scenarios(results)
-        if (treated := curves.get(_key(found.treated)))
-        and (comparator := curves.get(_key(found.comparator)))
+        if (treated := curves.get(found.treated.key))
+        and (comparator := curves.get(found.comparator.key))
     ]
     return CurveSet(list(curves.values()), beliefs, pairs, wanings, omissions)
-
-
-def _key(each: Chosen) -> tuple[str, int]:
-    return each.findings.quantity.id, each.view
-
-
-def _is_under(part: Chosen, whole: Chosen) -> bool:
-    own, theirs = part.survival, whole.survival
-    same = (own.patients, own.subgroup) == (theirs.patients, theirs.subgroup)
-    return same and lies_under(own, theirs)
 
 
 def _stored(state: State, quantity: Quantity) -> Survival:

@@ -84,7 +84,8 @@ def _settings(desk: Desk, subject: Subject) -> Settings | None:
         discount=typed_percent(like.appraisal.discount if like else USUAL_DISCOUNT),
         smr=number(like.appraisal.smr, 12) if like else "1",
     )
-    has_table = bool(findings.evidence and findings.evidence.population)
+    evidence = desk.view.findings[findings.quantity.id].evidence
+    has_table = bool(evidence and evidence.population)
     with st.container(horizontal=True):
         form.number("horizon", f"Economic model's horizon ({survival.time_unit})", width=300)
         form.number("discount", "Discount rate (% a year)", width=220)

@@ -38,7 +38,7 @@ def section(desk: Desk, subject: Subject) -> None:
     if choice.has_constant_k or not choice.draws:
         text.say(selection.RECORD_AGAIN if choice.draws else selection.verdict(appraisal, []))
         return
-    form = Form(desk, f"curves-{subject.key}", model=next(iter(choice.draws)))
+    form = Form(desk, f"curves-{subject.key}", model=[*choice.with_curves, *choice.draws][0])
     form.select("model", "Model", {name: appraisal.label(name) for name in choice.draws})
     summary = choice.draws[model := form["model"]]
     if isinstance(summary, str):

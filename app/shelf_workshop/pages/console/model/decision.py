@@ -1,5 +1,7 @@
 """The table of decisions on the models, and recording it."""
 
+from collections.abc import Collection
+
 import streamlit as st
 
 from elicitation_core.survival.appraisal import Exclusion
@@ -24,7 +26,7 @@ _NAME, _DECISION = 220, 240
 
 
 class Decision:
-    """It starts from the recorded choice while that stands, and otherwise from the proposal."""
+    """It starts from the app's proposal, and from whatever the team last decided otherwise."""
 
     def __init__(self, desk: Desk, subject: Subject, analysis: Analysis, basis: str) -> None:
         self.subject, self.analysis, self.basis = subject, analysis, basis
@@ -32,21 +34,32 @@ class Decision:
         self.on, saved = subject.on(appraisal), subject.saved
         self.saved = saved = saved if saved and subject.on(saved.appraisal) == self.on else None
         self.is_current = saved is not None and saved.basis == basis
+        self._name = f"choice-{subject.key}{'-unaided' if analysis.is_unaided else ''}"
+        self.form = Form(desk, self._name, **self._starting(()))
+        # A model that only repeats another comes back when that one is excluded.
+        self.form = Form(desk, self._name, **self._starting(self.excluded))
+
+    def _starting(self, excluded: Collection[str]) -> dict[str, Value]:
+        saved = self.saved
         fields: dict[str, Value] = {"base": saved.base_case if saved else ""}
-        for name, candidate in appraisal.candidates.items():
-            was = saved.appraisal.candidates.get(name) if saved and self.is_current else None
-            usual = candidate.proposed
+        for name in self.appraisal.candidates:
+            usual = self.appraisal.proposal(name, excluded)
             # Where the team only followed the proposal, it follows the one that is made now.
-            if saved and was and saved.excluded.get(name) != was.proposed:
-                usual = saved.excluded.get(name)
+            if saved and name in saved.appraisal.candidates:
+                decided = saved.excluded.get(name)
+                if decided != saved.appraisal.proposal(name, saved.excluded):
+                    usual = decided
             overruled = saved.overruled.get(name) if saved else None
             fields |= {
                 name: usual.step if usual else KEEP,
                 f"why-{name}": usual.reason if usual else "",
                 f"keep-{name}": overruled.reason if overruled else "",
             }
-        unaided = "-unaided" if analysis.is_unaided else ""
-        self.form = Form(desk, f"choice-{subject.key}{unaided}", **fields)
+        return fields
+
+    @property
+    def excluded(self) -> list[str]:
+        return [name for name in self.appraisal.by_fit if self.form[name]]
 
     @property
     def kept(self) -> list[str]:
@@ -54,7 +67,9 @@ class Decision:
 
     @property
     def short_list(self) -> list[str]:
-        listed = {*self.appraisal.short_list, *self.kept}
+        appraisal, excluded = self.appraisal, self.excluded
+        overruled = (name for name in excluded if not appraisal.proposal(name, excluded))
+        listed = {*appraisal.short_list, *self.kept, *overruled}
         return [name for name in self.appraisal.by_fit if name in listed]
 
     @property
@@ -95,7 +110,9 @@ class Decision:
         text.notice(selection.verdict(appraisal, kept) + advice, "info" if kept else "warning")
         with st.container(key="base-case"):
             if len(kept) > 1:
-                names = {"": "The first that gives curves"} | {n: appraisal.label(n) for n in kept}
+                names = {"": "The best fit that gives curves"} | {
+                    n: appraisal.label(n) for n in kept
+                }
                 if form["base"] not in names:
                     form.update(base="")
                 form.select("base", "The base case's model", names, width=_NAME + _DECISION)
@@ -109,29 +126,27 @@ class Decision:
             text.heading(selection.restricted_mean(survival))
             text.table(selection.means_table(saved.appraisal, saved.draws, survival))
             text.say(selection.base_case(saved))
+            subject = self.subject
+            if crossed := selection.held_under(subject.findings, subject.view, subject.chosen):
+                text.notice(f"{crossed} Another model for either may agree better.", "warning")
             navigation.go_button("Go on to the curves", "part", "curves", "to-curves", primary=True)
 
     def _standing(self, document: str) -> None:
         saved = self.saved
         if self.subject.saved and not saved:
             text.notice("Recording this will replace the choice that the addendum has now.")
-        if not self.is_current:
+        if not saved:
             text.say(
                 "This starts from the app's proposal. Change any of it, and give your reasons."
             )
-        if saved and not self.is_current:
-            own = [
-                f"{saved.appraisal.label(name)}: {exclusion.reason}"
-                for name, exclusion in saved.excluded.items()
-                if exclusion != saved.appraisal.candidates[name].proposed
-            ]
+        elif not self.is_current:
             text.notice(
                 "The result, the view of the hazard or the life table has changed since your last "
-                f"choice, which the {document} no longer gives."
-                + (f" You had excluded {' '.join(own)}" if own else ""),
+                f"choice, which the {document} no longer gives. Below is the new proposal, with "
+                "your own decisions and reasons kept. Check that they still hold.",
                 "warning",
             )
-        elif saved and saved.has_constant_k:
+        elif saved.has_constant_k:
             text.notice(selection.RECORD_AGAIN, "warning")
 
     def _row(self, name: str) -> None:
@@ -147,13 +162,19 @@ class Decision:
             if form[name]:
                 why = f"Why {called} is excluded"
                 form.passage(f"why-{name}", why, height=68, placeholder=why, **hidden)
-            elif proposed := self.appraisal.candidates[name].proposed:
+            elif proposed := self.appraisal.proposal(name, self.excluded):
                 why = f"Why {called} is kept after all"
                 with st.container(gap=None):
                     form.line(f"keep-{name}", why, placeholder=why, **hidden)
                     text.say(proposed.reason, style="quiet")
             else:
-                text.say("It passes all three steps.", style="quiet")
+                detour = self.appraisal.candidates[name].detour
+                but = (
+                    f" Once bent, its hazard first {detour}, against the experts' view."
+                    if detour
+                    else ""
+                )
+                text.say(f"It passes all three steps.{but}", style="quiet")
 
     def _record(self) -> Command:
         form, appraisal, kept = self.form, self.appraisal, self.kept

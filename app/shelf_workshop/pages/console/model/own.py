@@ -33,6 +33,13 @@ def section(desk: Desk, subject: Subject, judged: list[str]) -> None:
                 draws = count(own.draws, "draw") if own.draws else "No draws"
                 short = "" if name in judged else " That is before the horizon, so it is left out."
                 text.say(f"{draws}, to {survival.time(own.last)}.{short}", f"{own.label}.")
+                if (
+                    subject.saved
+                    and name in subject.saved.draws
+                    and subject.view in subject.findings.choices
+                ):
+                    text.say("Carried forward", style="quiet")
+                    continue
                 removal = modelling.remove_curves(name)
                 loss = "You would have to upload them again."
                 confirmed(desk, "Remove", name, removal, loss, "Yes, remove these curves")
