@@ -115,7 +115,8 @@ class Tab:
 
     def download(self, name):
         with self.page.expect_download(timeout=60_000) as download:
-            self.link(name).click()
+            # A click can miss while a fold is still opening.
+            self.link(name).press("Enter")
         return Path(download.value.path())
 
     def type_values(self, values):
