@@ -260,8 +260,9 @@ class Aim:
             able = _SPARE_DRAWS - np.searchsorted(np.sort(reach), values[stuck, 0])
             redrawn = stuck[able > 0]
             parameters[redrawn] = spare[(-reach).argsort()[generator.integers(able[able > 0])]]
-        if (capped := (len(stuck) - len(redrawn)) / n) > MOST_CAPPED:
-            raise ConflictError(self._shortfall(model, capped))
+        # Rounded up, or one curve among a few would refuse them all.
+        if (capped := len(stuck) - len(redrawn)) > np.ceil(MOST_CAPPED * n):
+            raise ConflictError(self._shortfall(model, capped / n))
         # Where the parameters are all alike, the values are in rising order until now.
         curves = self._through(model, parameters, values).take(generator.permutation(n))
         moved = float(np.mean(order != np.arange(n)))
