@@ -8,8 +8,9 @@ RUN useradd --uid 1000 --create-home workshop && install -d -o workshop -m 700 /
 
 USER workshop
 WORKDIR /srv
+ENV SHELF_WORKSHOP_DATA_DIR=/srv/sessions
 VOLUME /srv/sessions
 EXPOSE 8501
-HEALTHCHECK --start-period=60s CMD ["python", "-c", "from urllib.request import urlopen; urlopen('http://127.0.0.1:8501/_stcore/health', timeout=10)"]
-# It refuses to start until it is given --public-url, as compose.yaml does.
+HEALTHCHECK --start-period=60s CMD ["python", "-c", "import os; from urllib.request import urlopen; urlopen('http://127.0.0.1:%s/_stcore/health' % (os.environ.get('PORT') or 8501), timeout=10)"]
+# It refuses to start until it is given --public-url or SHELF_WORKSHOP_PUBLIC_URL.
 ENTRYPOINT ["shelf-workshop", "serve", "--no-browser", "--host", "0.0.0.0"]

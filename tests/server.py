@@ -12,6 +12,7 @@ from pathlib import Path
 ROOT = Path(__file__).parent.parent
 SOURCES = os.pathsep.join([str(ROOT), str(ROOT / "app")])
 OUTSIDE = "Outside contact"
+PROGRAM = (sys.executable, "-m", "tests.server")
 
 
 def free_port():
@@ -30,11 +31,13 @@ def wait_for(port, process):
 
 
 class Server:
-    def __init__(self, command, folder, *options, program=(sys.executable, "-m", "tests.server")):
+    def __init__(self, command, folder, *options, program=PROGRAM, settings=None):
+        """With `settings`, those and the port are given in the environment."""
         self.port, self.folder, self._log = free_port(), folder, folder / "server.log"
         self.url = f"http://127.0.0.1:{self.port}"
-        where = ["--no-browser", "--host=127.0.0.1", f"--port={self.port}"]
-        self._command = [*program, command, *options, *where]
+        self.settings = {**settings, "PORT": str(self.port)} if settings else {}
+        port = [] if settings else [f"--port={self.port}"]
+        self._command = [*program, command, *options, "--no-browser", "--host=127.0.0.1", *port]
         self.start()
 
     @property
@@ -49,7 +52,7 @@ class Server:
 
     def start(self):
         from_checkout = {"PYTHONPATH": SOURCES} if "-m" in self._command else {}
-        environment = {**os.environ, **from_checkout}
+        environment = {**os.environ, **from_checkout, **self.settings}
         with self._log.open("a") as log:
             self.process = subprocess.Popen(
                 self._command, cwd=self.folder, env=environment, stdout=log, stderr=log

@@ -50,9 +50,11 @@ def folder(tmp_path, monkeypatch):
 
 
 def test_every_example_is_of_a_kind_that_is_tested():
-    assert set(re.findall(r"^ *```(\w+)", MANUAL, re.MULTILINE)) <= {"python", "sh", "csv"}
-    # The last three need Docker or a network. tests/pages/test_hosting.py comes as near as it can.
-    assert {words[0] for words in SHELL} <= {"shelf-workshop", "make", "pipx", "docker", "echo"}
+    languages = set(re.findall(r"^ *```(\w+)", MANUAL, re.MULTILINE))
+    assert languages <= {"python", "sh", "csv", "powershell"}
+    # These need Docker, Windows or a network. tests/pages/test_hosting.py comes as near as it can.
+    elsewhere = {"pipx", "docker", "echo", "tar"}
+    assert {words[0] for words in SHELL} <= {"shelf-workshop", "make", *elsewhere}
 
 
 def test_the_python_examples_run(folder):

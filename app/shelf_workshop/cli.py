@@ -24,7 +24,9 @@ cli = typer.Typer(
     no_args_is_help=True,
     pretty_exceptions_enable=False,
 )
-DataDir = Annotated[Path, typer.Option(help="Where workshops are kept.")]
+DataDir = Annotated[
+    Path, typer.Option(envvar="SHELF_WORKSHOP_DATA_DIR", help="Where workshops are kept.")
+]
 
 
 @contextmanager
@@ -45,14 +47,30 @@ def serve(
     context: typer.Context,
     *,
     data_dir: DataDir = Path("sessions"),
-    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
-    port: Annotated[int, typer.Option(min=1, max=65535, help="The port to listen on.")] = 8501,
+    host: Annotated[
+        str, typer.Option(envvar="SHELF_WORKSHOP_HOST", help="The address to listen on.")
+    ] = "127.0.0.1",
+    # Container platforms set PORT. Kubernetes would put a URL in SHELF_WORKSHOP_PORT.
+    port: Annotated[
+        int, typer.Option(envvar="PORT", min=1, max=65535, help="The port to listen on.")
+    ] = 8501,
     public_url: Annotated[
-        str | None, typer.Option(help="The address at which experts reach the app, for links.")
+        str | None,
+        typer.Option(
+            envvar="SHELF_WORKSHOP_PUBLIC_URL",
+            help="The address at which experts reach the app, for links.",
+        ),
     ] = None,
-    browser: Annotated[bool, typer.Option(help="Open the host's page.")] = True,
+    browser: Annotated[
+        bool, typer.Option(envvar="SHELF_WORKSHOP_BROWSER", help="Open the host's page.")
+    ] = True,
     allow_http: Annotated[
-        bool, typer.Option("--allow-http", help="Let other machines connect without HTTPS.")
+        bool,
+        typer.Option(
+            "--allow-http",
+            envvar="SHELF_WORKSHOP_ALLOW_HTTP",
+            help="Let other machines connect without HTTPS.",
+        ),
     ] = False,
 ) -> None:
     # The core would load this at first use, while someone waits for a page.

@@ -9,19 +9,26 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+import time
 import zipfile
+from contextlib import closing
+from http.client import HTTPConnection
+from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
 
 from elicitation_core import InputError, __version__
 from shelf_workshop.cli import cli
+from shelf_workshop.web import server as web_server
 from shelf_workshop.web.server import base_url
+from shelf_workshop.workshop.service.store import Holder, Store
 from tests.figures import ROOT
 from tests.server import SOURCES, Server, free_port
 
 PACKAGES = ("app", "elicitation_core")
 DOCKERFILE = (ROOT / "Dockerfile").read_text()
+HOSTING = (ROOT / "docs" / "hosting.md").read_text(encoding="utf-8")
 
 
 def instruction(name):
@@ -68,28 +75,108 @@ def start_as_the_image_does(scripts, folder):
     """But on loopback, since the last --host is the one that counts, and beside an app.py."""
     (folder / "app.py").write_text("raise SystemExit('The user’s own app.py was run.')", "utf-8")
     program, command, *options = instruction("ENTRYPOINT")
-    public = ["--public-url", "https://workshop.example.org"]
-    server = Server(
-        command, folder, *options, *public, program=[shutil.which(program, path=scripts)]
-    )
+    settings = dict(re.findall(r"^ENV (\w+)=(.*)", DOCKERFILE.replace("/srv", str(folder)), re.M))
+    settings["SHELF_WORKSHOP_PUBLIC_URL"] = "https://workshop.example.org"
+    program = shutil.which(program, path=scripts)
+    server = Server(command, folder, *options, program=[program], settings=settings)
+    environment = {**os.environ, **server.settings, "no_proxy": "127.0.0.1"}
     try:
         python, *check = instruction("HEALTHCHECK")
-        health = [
-            shutil.which(python, path=scripts),
-            *(c.replace("8501", str(server.port)) for c in check),
-        ]
-        assert subprocess.run(health, env={**os.environ, "no_proxy": "127.0.0.1"}).returncode == 0
-        asked = subprocess.check_output(
-            [shutil.which(program, path=scripts), "host-link"], cwd=folder
-        )
+        health = [shutil.which(python, path=scripts), *check]
+        assert subprocess.run(health, env=environment).returncode == 0
+        # A platform's console may open in any folder.
+        asked = subprocess.check_output([program, "host-link"], cwd=folder.parent, env=environment)
     finally:
         server.finish()
     assert asked.startswith(b"https://workshop.example.org/join/")
-    assert subprocess.run(health, capture_output=True).returncode == 1
+    assert subprocess.run(health, env=environment, capture_output=True).returncode == 1
 
 
 def test_the_images_start_and_health_commands(tmp_path):
     start_as_the_image_does(sysconfig.get_path("scripts"), tmp_path)
+
+
+def test_settings_come_from_the_environment_unless_an_option_is_given(monkeypatch):
+    runs = []
+    monkeypatch.setattr(web_server, "run", lambda *settings, with_demo: runs.append(settings))
+    settings = {
+        "PORT": "9000",
+        "SHELF_WORKSHOP_DATA_DIR": "kept",
+        "SHELF_WORKSHOP_HOST": "localhost",
+        "SHELF_WORKSHOP_PUBLIC_URL": "http://a.example",
+        "SHELF_WORKSHOP_ALLOW_HTTP": "true",
+        "SHELF_WORKSHOP_BROWSER": "false",
+    }
+    for options in ([], ["--port=9001", "--browser"]):
+        assert CliRunner().invoke(cli, ["serve", *options], env=settings).exit_code == 0
+    assert runs == [
+        (Path("kept"), "localhost", 9000, "http://a.example", False),
+        (Path("kept"), "localhost", 9001, "http://a.example", True),
+    ]
+    assert all(f"`{name}`" in HOSTING for name in settings)
+    for name, bad in (("PORT", "web"), ("SHELF_WORKSHOP_ALLOW_HTTP", "false")):
+        assert CliRunner().invoke(cli, ["serve"], env={**settings, name: bad}).exit_code
+    assert len(runs) == 2
+
+
+@pytest.mark.soak
+def test_an_idle_connection_outlasts_caddys_two_minutes(start_server):
+    with closing(HTTPConnection("127.0.0.1", start_server().port)) as connection:
+        for wait in (0, 122):
+            time.sleep(wait)
+            connection.request("GET", "/_stcore/health")
+            assert connection.getresponse().read() == b"ok"
+
+
+def in_the_volume(program, volume, given=None):
+    """Run the manual's command for the app's container, as a user who owns only that folder."""
+    (arguments,) = re.findall(rf"docker compose run .*--entrypoint {program} app (.*)", HOSTING)
+    command = [program, *shlex.split(arguments.replace("/srv/sessions", "."))]
+    user = 1000 if os.geteuid() == 0 else None
+    for path in [volume, *volume.rglob("*")] if user else ():
+        os.chown(path, user, user)
+    subprocess.run(command, cwd=volume, input=given, user=user, group=user, check=True)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="The container runs Linux.")
+def test_the_manuals_restore_and_key_reset_work_as_the_apps_user(store, meeting, tmp_path):
+    token = store.token(Holder(meeting.workshop, meeting.state.seat("facilitator")))
+    shutil.copytree(store.path, tmp_path / "copy" / "sessions")
+    meeting.invite("Dr Later")
+    store.close()
+    (packing,) = re.findall(r"^(tar .*) \| docker", HOSTING, re.M)
+    packed = subprocess.check_output(shlex.split(packing), cwd=tmp_path / "copy")
+    (empty := tmp_path / "new volume").mkdir(mode=0o700)
+    for volume in (store.path, empty):
+        in_the_volume("tar", volume, packed)
+        found = [path.stat() for path in [volume, *volume.rglob("*")]]
+        assert {(f.st_uid, f.st_mode & 0o077) for f in found} == {(os.geteuid() or 1000, 0)}
+        with closing(Store(volume)) as restored:
+            assert list(restored.holder(token).workshop.state.experts) == meeting.experts[:-1]
+    in_the_volume("rm", empty)
+    with closing(Store(empty)) as reset:
+        assert reset.holder(token) is None and list(reset.workshops) == [meeting.workshop.id]
+
+
+@pytest.mark.soak
+def test_the_readmes_command_for_windows_starts_the_app_from_this_folder(source, monkeypatch):
+    """Here uv comes from pip, and Python 3.11 must be on the machine."""
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+    monkeypatch.setenv("UV_PYTHON_DOWNLOADS", "never")
+    monkeypatch.setenv("UV_CACHE_DIR", str(source.parent / "cache"))
+    subprocess.run([sys.executable, "-m", "venv", uv := source.parent / "uv"], check=True)
+    subprocess.run([uv / "bin/pip", "install", "uv"], check=True)
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    *options, _ = shlex.split(re.search(r'^powershell .*uvx (.*)"$', readme, re.M)[1])
+    program = [uv / "bin/uvx", *options]
+    # Anywhere else it fails, and does not look for a package of the same name.
+    assert subprocess.run([*program, "--help"], cwd=uv, capture_output=True).returncode
+    server = Server("demo", source, program=program)
+    # Killing uv would leave the app running.
+    server.process.terminate()
+    server.process.wait()
+    server.finish()
+    assert (source / "sessions" / ".key").exists()
 
 
 @pytest.mark.soak
@@ -120,7 +207,7 @@ def source(tmp_path):
             tmp_path / "source" / package,
             ignore=shutil.ignore_patterns("__pycache__"),
         )
-    for name in ("pyproject.toml", "README.md", "LICENSE", ".gitignore"):
+    for name in ("pyproject.toml", "constraints.txt", "README.md", "LICENSE", ".gitignore"):
         shutil.copy(ROOT / name, tmp_path / "source")
     return tmp_path / "source"
 

@@ -45,6 +45,8 @@ CONFIG = {
     "theme.textColor": INK,
     "theme.showWidgetBorder": True,
 }
+# Caddy reuses an idle connection for two minutes, and answers 502 if the app is just closing it.
+IDLE_SECONDS = 130
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 
@@ -52,7 +54,8 @@ def base_url(host: str, port: int, public_url: str | None, allow_http: bool = Fa
     """Return the address that links start with, and refuse one that others could eavesdrop on."""
     if public_url is None and host in ("", "0.0.0.0", "::"):
         raise InputError(
-            "Give --public-url as well: links need the address at which experts reach the app."
+            "Give --public-url as well, or set SHELF_WORKSHOP_PUBLIC_URL: links need the address "
+            "at which experts reach the app."
         )
     parts = urlsplit(public_url or f"http://{f'[{host}]' if ':' in host else host}:{port}")
     if parts.scheme not in ("http", "https") or not parts.netloc or parts.path.strip("/"):
@@ -90,6 +93,7 @@ def serve(app: st.App, listener: socket.socket) -> None:
         access_log=False,
         log_level="warning",
         ws_per_message_deflate=False,
+        timeout_keep_alive=IDLE_SECONDS,
         timeout_graceful_shutdown=3,
     )
     with suppress(KeyboardInterrupt):
