@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from copy import copy
 from typing import TypeVar
-from urllib.parse import urlencode
 
 import streamlit as st
 
@@ -17,7 +16,7 @@ from elicitation_core.survival.population import Cohort, LifeTable
 from elicitation_core.survival.selection import Analysis
 from shelf_workshop import demo
 from shelf_workshop.documents import forms
-from shelf_workshop.site import Site, fingerprint
+from shelf_workshop.site import Site, export_url, fingerprint
 from shelf_workshop.widgets import refusals, text
 from shelf_workshop.widgets.binding import among, bound
 from shelf_workshop.workshop.commands.base import Command
@@ -45,11 +44,15 @@ class Desk:
         self._site, self._workshop, self._seat = site, holder.workshop, holder.seat
         self.address = holder.address
         self.connected = site.connected(self._workshop.id)
+        blocked, is_exporting = site.blocked.of(self._workshop.id), self.export_progress is not None
         with self._workshop.lock:
             self.view, self.version = self._workshop.view(self._seat)
             self.fingerprint = fingerprint(
-                self._workshop, self._seat, self.connected, self.export_progress is not None
+                self._workshop, self._seat, self.connected, blocked, is_exporting
             )
+        # For the team: the day on which each expert's network last blocked their page.
+        shown = blocked.keys() - self.connected if self.view.console else ()
+        self.blocked = {expert: blocked[expert] for expert in shown}
         self.links_are_local = site.is_local
         self.is_practice = False
 
@@ -163,7 +166,7 @@ class Desk:
         return self._site.link(Holder(self._workshop, seat)) if seat else None
 
     def export_url(self, name: str, **options: object) -> str:
-        return f"/export/{self._workshop.id}/{name}?{urlencode({'seat': self.address, **options})}"
+        return export_url(Holder(self._workshop, self._seat), name, **options)
 
     @property
     def export_progress(self) -> float | None:

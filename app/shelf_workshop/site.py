@@ -4,7 +4,10 @@ import hashlib
 import secrets
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from datetime import date
+from urllib.parse import urlencode
 
+from shelf_workshop.blocked import BlockedExperts
 from shelf_workshop.rate_limit import RateLimiter
 from shelf_workshop.workshop.meeting.seats import TEAM, Seat
 from shelf_workshop.workshop.service.live import Workshop
@@ -16,6 +19,11 @@ def cookie_name(address: str) -> str:
     return f"seat-{address}"
 
 
+def export_url(holder: Holder, name: str, **options: object) -> str:
+    assert holder.workshop
+    return f"/export/{holder.workshop.id}/{name}?{urlencode({'seat': holder.address, **options})}"
+
+
 class Site:
     def __init__(self, store: Store, url: str, is_local: bool = True) -> None:
         self.store, self.url, self.is_local = store, url, is_local
@@ -23,6 +31,7 @@ class Site:
         # By a seat's address and a request: the share of its file that has been made.
         self._exports: dict[tuple[str, object], float] = {}
         self.changes, self.downloads = RateLimiter(120, "changes"), RateLimiter(60, "downloads")
+        self.blocked = BlockedExperts(store)
         store.listeners.append(self._wake)
 
     def link(self, holder: Holder) -> str:
@@ -40,11 +49,18 @@ class Site:
         holders = list(self._watchers.values())
         return {h.seat.id for h in holders if h.workshop and h.workshop.id == workshop}
 
+    def note_blocked(self, holder: Holder) -> None:
+        """Tell the team that an expert's network blocks websockets."""
+        assert holder.workshop
+        self.blocked.add(holder.workshop.id, holder.seat.id)
+        self._wake(holder.workshop.id)
+
     @contextmanager
     def watching(self, holder: Holder, wake: Callable[[], object]) -> Iterator[None]:
         """Count a seat as connected, and call `wake` whenever its workshop may have changed."""
         assert holder.workshop
         self._watchers[wake] = holder
+        self.blocked.remove(holder.workshop.id, holder.seat.id)
         self._wake(holder.workshop.id)
         try:
             yield
@@ -80,9 +96,13 @@ _THIS_START = secrets.token_hex(4)
 
 
 def fingerprint(
-    workshop: Workshop, seat: Seat, connected: set[str], is_exporting: bool = False
+    workshop: Workshop,
+    seat: Seat,
+    connected: set[str],
+    blocked: Mapping[str, date],
+    is_exporting: bool,
 ) -> str:
     """Return a hash that changes only when this seat's page would, so that no other reruns."""
-    presence = sorted(connected) if seat.id in TEAM else []
+    presence = [sorted(connected), sorted(blocked.items())] if seat.id in TEAM else []
     shown = f"{workshop.fingerprint(seat)}{presence}{is_exporting}{_THIS_START}"
     return hashlib.sha256(shown.encode()).hexdigest()[:20]

@@ -25,6 +25,7 @@ from shelf_workshop.workshop.questions.scales import PROPORTION
 from shelf_workshop.workshop.service.live import NoAccessError
 from shelf_workshop.workshop.service.store import Holder, Store
 from tests.crowd import Client
+from tests.forms import Post
 from tests.meeting import Meeting
 from tests.server import Server
 
@@ -59,6 +60,7 @@ PAGES = {
     "expert": {"Veterans"},
 }
 SEATS = [*PAGES, "stranger", "revoked", "nobody"]
+FORM_DATA = "multipart/form-data; boundary=edge"
 
 
 class Setting:
@@ -69,6 +71,7 @@ class Setting:
         meeting, other = Meeting.prepared(store), Meeting.prepared(store)
         product = {"symbols": ("a", "b"), "formula": "a * b", "scale": PROPORTION}
         meeting.lead(relating.relate(Derived(name="Both", inputs=meeting.state.order, **product)))
+        self.first_experts_form = Post(meeting).form(meeting.experts[0])
         meeting.until("record").choose_models("q3")
         meeting.lead(later_cuts.lift_cut(next(iter(meeting.state.datasets.values())).trial_id))
         (self.cut,) = meeting.state.later_cuts
@@ -79,6 +82,7 @@ class Setting:
         )
         seats = {seat: seat for seat in ("facilitator", "recorder", "screen")}
         seats |= {"expert": meeting.experts[0], "revoked": meeting.experts[3]}
+        seats["colleague"] = meeting.experts[1]
         holders = {
             name: Holder(meeting.workshop, meeting.state.seat(s)) for name, s in seats.items()
         }
@@ -105,6 +109,16 @@ class Setting:
 
     def cookie(self, seat, address=None):
         return f"{cookie_name(address or self.addresses[seat])}={self.tokens[seat]}"
+
+    def upload(self, seat, content, address=None, **headers):
+        """Send a file as the plain page's form does."""
+        part = b'--edge\r\nContent-Disposition: form-data; name="reply"; filename="a.xlsx"\r\n\r\n'
+        return self.request(
+            f"/plain?seat={address or self.addresses[seat]}",
+            "POST",
+            part + content + b"\r\n--edge--\r\n",
+            **{"Cookie": self.cookie(seat), "Content_Type": FORM_DATA, **headers},
+        )
 
     def client(self, seat, section=""):
         return Client(self.server.url, self.tokens[seat], self.addresses[seat], section)
@@ -172,6 +186,46 @@ def test_a_seat_reaches_only_its_own_commands_pages_and_downloads(setting, seat)
     assert bool(polled.body) == (seat in PAGES and seat != "host")
 
 
+@pytest.mark.parametrize("seat", SEATS)
+def test_only_an_expert_has_a_form_on_the_plain_page_or_can_be_noted_as_blocked(setting, seat):
+    for address in {setting.addresses[seat], setting.addresses["expert"]}:
+        is_own = address == setting.addresses[seat] and seat in PAGES
+        is_expert, cookie = is_own and seat == "expert", setting.cookie(seat, address)
+        page = setting.request(f"/plain?seat={address}", Cookie=cookie).body.decode()
+        assert ("This link does not work" in page) != is_own
+        shown = {word for word in (*PAGES["facilitator"], "<form") if word in page}
+        assert shown == ({"Veterans", "<form"} if is_expert else set())
+        sent = setting.upload(seat, b"Not a form", address, Cookie=cookie)
+        assert sent.status == (200 if is_expert else 403)
+        assert (b"Your file was not used" in sent.body) == is_expert
+        noted = setting.request(f"/plain/blocked?seat={address}", "POST", b"", Cookie=cookie)
+        assert noted.status == (204 if is_expert else 403)
+    listing = setting.request("/plain", Cookie=setting.cookie(seat)).body.decode()
+    assert ("You need a link" in listing) == (seat in ("revoked", "nobody"))
+    assert "Dr " not in listing
+    probed = setting.request("/probe", Cookie=setting.cookie(seat))
+    assert (probed.status, probed.body) == (204, b"")
+
+
+def test_the_plain_page_refuses_other_origins_and_bad_large_or_too_many_files(setting):
+    def refusal(content=b"", **headers):
+        response = setting.upload("colleague", content, **headers)
+        return response.status, response.body.decode()
+
+    assert refusal(Origin="http://127.0.0.1:1") == (403, "Forbidden")
+    assert "made for someone else" in refusal(setting.first_experts_form)[1]
+    status, page = refusal(bytes(21 * 2**20))
+    assert status == 400 and "larger than the limit of 20 MB" in page
+    for kind in ("text/plain", "multipart/form-data", "multipart/form-data; boundary=other"):
+        status, page = refusal(Content_Type=kind)
+        assert status == 400 and "No file arrived" in page
+    noting = f"/plain/blocked?seat={setting.addresses['colleague']}"
+    for _ in range(120):
+        noted = setting.request(noting, "POST", b"", Cookie=setting.cookie("colleague"))
+    status, page = refusal()
+    assert noted.status == status == 429 and "120 changes a minute" in page
+
+
 def test_a_tab_that_is_open_when_its_link_is_revoked_can_do_nothing_more(setting):
     async def play():
         tab = await setting.client("expert", "answers").open(follow=True)
@@ -191,8 +245,11 @@ def test_a_tab_that_is_open_when_its_link_is_revoked_can_do_nothing_more(setting
 
 def test_a_link_works_again_and_again_and_leaves_no_secret_in_the_address(setting):
     for _ in range(2):
-        headers = setting.request(f"/join/{setting.tokens['screen']}").headers
-        assert setting.tokens["screen"].split(".")[1] not in headers["location"]
+        response = setting.request(f"/join/{setting.tokens['screen']}")
+        headers, onward = response.headers, f'replace("/?seat={setting.addresses["screen"]}")'
+        assert response.status == 200 and onward.encode() in response.body
+        assert setting.tokens["screen"].split(".")[1].encode() not in response.body
+        assert headers["cache-control"] == "no-store"
         assert "HttpOnly" in headers["set-cookie"] and "SameSite=lax" in headers["set-cookie"]
     assert "set-cookie" not in setting.request(f"/join/{setting.tokens['screen'][:-5]}").headers
 
@@ -201,8 +258,9 @@ def test_other_origins_and_metrics_are_refused(setting):
     other = "http://127.0.0.1:1"
     assert setting.request("/", Origin=other).status == 403
     assert setting.request("/_stcore/metrics").status == 403
-    with pytest.raises(InvalidStatus):
-        connect(f"ws://127.0.0.1:{setting.server.port}/live", origin=other, proxy=None)
+    for path in ("live", "probe"):
+        with pytest.raises(InvalidStatus):
+            connect(f"ws://127.0.0.1:{setting.server.port}/{path}", origin=other, proxy=None)
 
 
 def test_responses_are_compressed_and_carry_a_policy(setting):

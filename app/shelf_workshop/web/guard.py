@@ -2,7 +2,7 @@
 
 from urllib.parse import urlsplit
 
-from starlette.datastructures import MutableHeaders
+from starlette.datastructures import Headers, MutableHeaders
 from starlette.requests import HTTPConnection
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -18,7 +18,16 @@ HEADERS = {
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
+NOT_CACHED = {"Cache-Control": "no-store"}
 MAX_UPLOAD_MEGABYTES = 200
+PLAIN_PAGE = "/plain"
+
+
+def is_within(headers: Headers, megabytes: int) -> bool:
+    """Say whether a request gives its size, and holds a file of at most this."""
+    size = headers.get("content-length", "")
+    # The form around the file needs a little room too.
+    return size.isdecimal() and int(size) < 1.01 * megabytes * 2**20
 
 
 def _allowance(holder: Holder) -> int:
@@ -35,12 +44,12 @@ class Guard:
 
     def _may_upload(self, scope: Scope) -> bool:
         """Say whether a seat may send a file this large. Streamlit would take one from anyone."""
+        # That page checks the seat and the size before it reads a file, and words its refusal.
+        if (scope["method"], scope["path"]) == ("POST", PLAIN_PAGE):
+            return True
         request = HTTPConnection(scope)
         holders = self._site.seats_held(request.cookies)
-        megabytes = max(map(_allowance, holders), default=0)
-        size = request.headers.get("content-length", "")
-        # The form around the file needs a little room too.
-        return size.isdecimal() and int(size) < 1.01 * megabytes * 2**20
+        return is_within(request.headers, max(map(_allowance, holders), default=0))
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":

@@ -11,23 +11,23 @@ from urllib.parse import quote
 
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
-from starlette.responses import PlainTextResponse, RedirectResponse, Response, StreamingResponse
+from starlette.responses import PlainTextResponse, Response, StreamingResponse
 from starlette.routing import BaseRoute, Route, WebSocketRoute
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from elicitation_core import InputError
 from shelf_workshop.documents.exports import ATTACHMENT, LONG_EXPORTS
 from shelf_workshop.rate_limit import TooFastError
-from shelf_workshop.site import Site, cookie_name, fingerprint
+from shelf_workshop.site import Site, fingerprint
+from shelf_workshop.web import cookies, plain
 from shelf_workshop.web.downloads import Downloads
+from shelf_workshop.web.guard import NOT_CACHED
 from shelf_workshop.web.shell import ShellRoute
 from shelf_workshop.workshop.service.live import NoAccessError
 from shelf_workshop.workshop.service.store import Holder
 
-COOKIE_SECONDS = 180 * 24 * 3600
 # The fingerprint is sent again this often, in case a page missed it.
 HEARTBEAT_SECONDS = 4
-NOT_CACHED = {"Cache-Control": "no-store"}
 
 
 async def _in_pieces(file: IO[bytes], size: int = 2**16) -> AsyncIterator[bytes]:
@@ -43,20 +43,15 @@ def routes(site: Site) -> list[BaseRoute]:
     downloads = Downloads(site.store)
 
     def join(request: Request) -> Response:
-        """Set a seat's cookie. A link works again and again, as mail scanners open it first."""
-        token = request.path_params["token"]
-        holder = site.store.holder(token)
-        if holder is None:
-            return RedirectResponse("/?seat=unknown", 303, NOT_CACHED)
-        response = RedirectResponse(f"/?seat={holder.address}", 303, NOT_CACHED)
-        response.set_cookie(
-            cookie_name(holder.address),
-            token,
-            max_age=COOKIE_SECONDS,
-            httponly=True,
-            samesite="lax",
-            secure=site.url.startswith("https:"),
-        )
+        """Set a seat's cookie. A link works again and again, as mail scanners open it first.
+
+        It answers with a page. Word and Excel would follow a redirect themselves, and give the
+        browser the last address without the cookie.
+        """
+        holder = site.store.holder(request.path_params["token"])
+        response = plain.page("join", holder.address if holder else "unknown")
+        if holder:
+            cookies.grant(site, request, response, holder)
         return response
 
     async def export(request: Request) -> Response:
@@ -96,7 +91,8 @@ def routes(site: Site) -> list[BaseRoute]:
         if workshop and workshop.id in site.store.workshops:
             with suppress(NoAccessError):
                 is_exporting = site.export_progress(holder.address) is not None
-                return fingerprint(workshop, holder.seat, site.connected(workshop.id), is_exporting)
+                presence = site.connected(workshop.id), site.blocked.of(workshop.id)
+                return fingerprint(workshop, holder.seat, *presence, is_exporting)
         return ""
 
     def poll(request: Request) -> Response:
@@ -134,5 +130,6 @@ def routes(site: Site) -> list[BaseRoute]:
         Route("/export/{workshop}/{name}", export),
         Route("/live", poll),
         WebSocketRoute("/live", live),
-        ShellRoute(),
+        *plain.routes(site),
+        ShellRoute(site),
     ]

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from elicitation_core.numbers import listed
 from shelf_workshop.charts.spec import Table
 from shelf_workshop.desk import Desk
 from shelf_workshop.steps import pages_for
@@ -20,20 +21,38 @@ def _progress(view: View, member: Member) -> str:
     return pages_for(view.step).progress(view, member)
 
 
+def _presence(desk: Desk, member: Member) -> str:
+    if member.absent:
+        return "Absent"
+    if member.id in desk.connected:
+        return "● Online"
+    return "Blocked" if member.id in desk.blocked else "Offline"
+
+
+def blocked(desk: Desk) -> None:
+    """Name the experts whose networks block their pages, and say what can be done."""
+    names = [
+        f"{member.person.name} (last tried on {day.day} {day:%B})"
+        for member in desk.console.panel
+        if (day := desk.blocked.get(member.id)) and not member.absent
+    ]
+    if names:
+        text.notice(
+            "Their link offers an Excel form instead, to download and send back. For the meeting, "
+            "ask them to use mobile data or another network, or take their values by chat.",
+            "warning",
+            f"A network blocks the live page for {listed(names)}.",
+        )
+
+
 def summary(desk: Desk) -> None:
     members = desk.console.panel
     if not members:
         return
     text.heading("Experts", 3)
-    rows = [
-        [
-            member.person.name,
-            "Absent" if member.absent else "● Online" if member.id in desk.connected else "Offline",
-            _progress(desk.view, member),
-        ]
-        for member in members
-    ]
+    rows = [[m.person.name, _presence(desk, m), _progress(desk.view, m)] for m in members]
     text.table(Table(["Name", "Page", "Progress"], rows))
+    blocked(desk)
     if desk.leads and desk.view.fictional:
         st.button("Let the fictional experts answer", on_click=desk.play_fictional_experts)
         refusals.show("demo")

@@ -7,7 +7,7 @@ import streamlit as st
 from shelf_workshop.desk import Desk
 from shelf_workshop.documents.wording.recruiting import invitation, panel_warnings
 from shelf_workshop.files.panel_list import parse_names
-from shelf_workshop.pages.console import erasing
+from shelf_workshop.pages.console import attendance, erasing
 from shelf_workshop.widgets import navigation, rows, text
 from shelf_workshop.widgets.forms import Form
 from shelf_workshop.widgets.joining import declaration
@@ -49,6 +49,7 @@ def seats(desk: Desk) -> None:
                 lead="These links work only on this computer.",
             )
             navigation.go_button("Use forms by email", "section", "forms", "to-forms")
+        attendance.blocked(desk)
         for warning in panel_warnings(desk.console):
             text.notice(warning, "warning")
     for member in members:
