@@ -211,7 +211,14 @@ def write(doc: Document, findings: Findings, view: int, among: Sequence[Findings
     doc.say(f"{verdict(appraisal, choice.draws)} {base_case(choice)}".strip())
     if appraisal.smr != 1:
         doc.say(f"The general population's hazard is multiplied by {appraisal.smr:g} (an SMR).")
-    doc.table(f"Step 1, fit to the data: {name}.", fit_table(appraisal, appraisal.by_fit))
+    fits = fit_table(appraisal, shown)
+    others = [
+        [appraisal.label(m), *_fit(appraisal, m)[:3], "–"]
+        for m in appraisal.by_fit
+        if m not in shown
+    ]
+    rows = [*fits.rows[: len(shown)], *others, *fits.rows[len(shown) :]]
+    doc.table(f"Step 1, fit to the data: {name}.", Table(fits.header, rows))
     doc.figure(f"The models' curves: {name}.", charts.curves(appraisal, shown, evidence, survival))
     if smoothed := diagnostics.smoothed_hazard(appraisal, shown, survival):
         doc.figure(f"The smoothed hazard: {name}. {smoothed.summary}", smoothed)
