@@ -1,12 +1,9 @@
-"""Fills in forms as an expert would, and saves them as other programs do."""
+"""Fills in forms as an expert would."""
 
 import io
-import shutil
-import subprocess
 import zipfile
 from xml.etree import ElementTree
 
-import pytest
 from python_calamine import CalamineWorkbook
 
 from shelf_workshop.documents import forms
@@ -87,22 +84,6 @@ def filled(form, said):
 def unzipped(archive):
     with zipfile.ZipFile(io.BytesIO(archive)) as packed:
         return {name: packed.read(name) for name in packed.namelist()}
-
-
-def through_libreoffice(files, folder, suffix="xlsx"):
-    """Open these files, by name, and save them again, in one run. Return the saved ones' paths."""
-    if not (program := shutil.which("soffice")):
-        pytest.skip("Install LibreOffice Calc.")
-    (typed := folder / "typed").mkdir(exist_ok=True)
-    for name, content in files.items():
-        (typed / name).write_bytes(content)
-    profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
-    options = ["--headless", "--convert-to", suffix, "--outdir", folder / "saved"]
-    paths = [typed / name for name in files]
-    subprocess.run(
-        [program, profile, *options, *paths], check=True, capture_output=True, timeout=200
-    )
-    return [folder / "saved" / path.with_suffix(f".{suffix}").name for path in paths]
 
 
 class Post:

@@ -5,8 +5,9 @@ from shelf_workshop.workshop.commands import judging, panel
 from shelf_workshop.workshop.service.live import Workshop
 from tests.appraisal import Appraisal
 from tests.browser.test_appraisal import discuss_hazard
-from tests.forms import HOMEWORK, answer, filled, through_libreoffice, unzipped
+from tests.forms import HOMEWORK, answer, filled, unzipped
 from tests.meeting import typed
+from tests.office import through_libreoffice
 
 PROBABILITIES = (0.2, 0.2, 0.5)
 
@@ -86,7 +87,11 @@ def test_an_appraisal_by_forms_has_the_results_of_one_by_links(store, seats, tmp
 
     m.workshop = Workshop(store.path / m.workshop.id)
     by_forms = m.state
-    assert not by_forms.departures and m.session().collected == {"form": 3, "grid": 3}
+    assert not by_forms.departures and m.session().collected == {
+        "form": 3,
+        "grid": 1,
+        "all_keep": 3,
+    }
     live.workshop = Workshop(store.path / live.workshop.id)
     live.until("revise", first).submit(live.experts[0], first, revised, "Persuaded.")
     for expert in live.experts[1:]:

@@ -255,7 +255,7 @@ def test_long_hazard_lists_stay_on_the_shared_screen(seat):
     lead, screen = seat("lists", "facilitator"), seat("lists", "screen", 1280, 720)
 
     def fits(heading):
-        screen.sees(heading, "Your own page has the whole list", "milder disease")
+        screen.sees(heading, "For the whole list, see your page", "milder disease")
         screen.photograph("list")
         assert screen.overflow() == [0, 0]
 

@@ -2,19 +2,15 @@
 
 import io
 import re
-import shutil
-import subprocess
 import zipfile
 from xml.sax.saxutils import escape
 
 import numpy as np
-import pytest
 from python_calamine import CalamineWorkbook
 
+from tests.office import through_libreoffice
+
 _CONTROL = "xl/worksheets/sheet2.xml"
-_ALWAYS_RECALCULATE = """<oor:items xmlns:oor="http://openoffice.org/2001/registry">
-<item oor:path="/org.openoffice.Office.Calc/Formula/Load">
-<prop oor:name="OOXMLRecalcMode" oor:op="fuse"><value>0</value></prop></item></oor:items>"""
 
 
 class Book:
@@ -54,14 +50,6 @@ class Book:
 
 
 def recalculated(contents, folder):
-    if not shutil.which("soffice"):
-        pytest.skip("LibreOffice is not installed.")
-    (folder / "profile/user").mkdir(parents=True)
-    (folder / "profile/user/registrymodifications.xcu").write_text(_ALWAYS_RECALCULATE)
-    paths = [folder / f"{i}.xlsx" for i in range(len(contents))]
-    for path, content in zip(paths, contents, strict=True):
-        path.write_bytes(content)
-    profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
-    command = ["soffice", profile, "--headless", "--convert-to", "xlsx", "--outdir", folder / "out"]
-    subprocess.run([*command, *paths], check=True, capture_output=True, timeout=900)
-    return [Book((folder / "out" / path.name).read_bytes()) for path in paths]
+    files = {f"{i}.xlsx": content for i, content in enumerate(contents)}
+    saved = through_libreoffice(files, folder, recalculate=True)
+    return [Book(path.read_bytes()) for path in saved]

@@ -13,8 +13,9 @@ from shelf_workshop.workshop.commands import setup
 from shelf_workshop.workshop.meeting.replies import Key, Part
 from shelf_workshop.workshop.questions.quantities import Quantity
 from shelf_workshop.workshop.questions.scales import PROPORTION, Scale
-from tests.forms import Post, answer, cells, filled, repacked, through_libreoffice, words
+from tests.forms import Post, answer, cells, filled, repacked, words
 from tests.meeting import ANSWERS, METHODS, General, four_steps, typed
+from tests.office import through_libreoffice
 
 PART = Part("answer", "q2", 1, "abc")
 # As each program stores what was typed or pasted: the value, and its number format.
@@ -73,9 +74,10 @@ def test_forms_survive_libreoffice_whose_formulas_draw_the_same_ranges(store, tm
     said[m.quantity] = answer(typed(("4%", "9,5", "12", "15.5", " 22")), "=1+1\nSo I think.")
     form = Post(m).form(m.experts[0])
     reply, wrong = filled(form, said), filled(form, {m.quantity: typed((4, 13, 12, 15, 22))})
-    files = {"reply.xlsx": reply, "wrong.xlsx": wrong, "percent.xlsx": SAMPLE}
+    dates = filled(form, {m.quantity: {"lower": "1/4", "upper": "10-12"}})
+    files = {"reply.xlsx": reply, "wrong.xlsx": wrong, "percent.xlsx": SAMPLE, "dates.xlsx": dates}
     for suffix in ("xlsx", "ods"):
-        saved, warned, percent = (
+        saved, warned, percent, unread = (
             p.read_bytes() for p in through_libreoffice(files, tmp_path, suffix)
         )
         assert parse_reply(saved) == parse_reply(reply) and values_in(percent) == MEANT
@@ -89,7 +91,10 @@ def test_forms_survive_libreoffice_whose_formulas_draw_the_same_ranges(store, tm
         "100% is shared out.",
     ):
         assert sentence in words(saved)
-    assert "Workings" in cells(saved)
+    # With no number typed, a chart's only points are the two unseen ones, at 0% and 100%.
+    points = [row[3] for row in cells(unread)["Workings"] if row[4] == 1]
+    assert points == [0, 100] * 4
+    assert {row[3] for row in cells(unread)["Workings"] if isinstance(row[3], float)} == {0, 100}
 
 
 def numbers_file():
@@ -154,11 +159,21 @@ def test_chat_is_read_as_each_program_writes_it(text):
         "Oak: 4 9 12 15 22 30",
         "Oak: low 4, high 22, median 12, then 9 and 15",
         "4 9 12 15 22",
+        "iPhone: unlike Ann Oak, 1 14 6 4 8 worse",
+        "Unlike Ann Oak, 1 14 6 4 8 worse",
+        "Oak to me is too low: 1 14 6 4 8",
+        "iPhone 10:30 AM\nOak, 1 14 6 4 8 is too low",
+        "Dr Ann Yew\nOak: 1 14 6 4 8",
+        "Oak: 5 10 15 20 30 oops no, 5 10 14 20 30",
+        "Oak: 5 10 15 20 30 with median 14",
+        "Oak: 5 10 15 20 30\nOak: make that 14",
+        "Dr Yew 10:30 AM\ncan you hear me?",
+        "Dr Yew 10:30 AM",
     ],
 )
 def test_a_message_that_could_be_misread_is_left_over(line):
     chat = pasted(f"Zoe Pine\n4 9 12 15 22\n{line}")
-    assert (list(chat.typed), chat.unused) == (["b"], [line])
+    assert (list(chat.typed), chat.unused) == (["b"], line.splitlines())
 
 
 def test_chat_keeps_decimal_commas_signs_and_either_order():

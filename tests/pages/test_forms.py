@@ -1,11 +1,12 @@
 """A workshop with no server, as the facilitator runs it."""
 
 from shelf_workshop.documents.exports import download
+from shelf_workshop.site import Site
 from shelf_workshop.workshop.commands import data, panel, setup
 from shelf_workshop.workshop.commands import meeting as moves
 from shelf_workshop.workshop.meeting.protocols import IDEA
 from shelf_workshop.workshop.questions.scales import PROPORTION, Scale
-from tests.forms import HOMEWORK, answer, filled, through_libreoffice, unzipped
+from tests.forms import HOMEWORK, Post, answer, filled, unzipped
 from tests.meeting import (
     AGREEING,
     METHODS,
@@ -17,6 +18,7 @@ from tests.meeting import (
     four_steps,
     typed,
 )
+from tests.office import through_libreoffice
 
 FIRST = [four_steps(5 + k, 14 + 2 * k, 30 + k, 70) for k in range(3)]
 REVISED = four_steps(8, 15, 24.5, 90)
@@ -67,6 +69,8 @@ def test_an_idea_workshop_by_forms_has_the_results_of_one_by_links(store, meetin
 
     forms = exchange(*(HOMEWORK | {"answer": answer(values)} for values in FIRST))
     assert forms.text.count("Nothing is wanted now.") == 3
+    assert "70% sure of" not in forms.text
+    assert "a best estimate of 14%, and 70% sure of 5% to 30%" in forms.unfold("saved-values").text
     lead = page("facilitator")
     for label in ("Start the meeting", "Next", "Reveal", "Next", "Next"):
         lead.press(label)
@@ -140,3 +144,32 @@ def test_the_grid_serves_the_practice_and_a_question_asked_in_bins(meeting, page
     lead = page("facilitator").unfold("grid").fill("Question for the grid", meeting.state.order[-1])
     lead.fill("Paste their private", "Oak: 5 9 4 2 0 0 0 0 0 0 So.").press("Fill the grid")
     assert "Saved: chips for 0% to 10%: 5;" in lead.press("Save these answers").text
+
+
+def test_the_rest_keep_leaves_out_anyone_who_may_be_revising(meeting, page, monkeypatch):
+    m = meeting.until("revise", meeting.standard)
+    by_form, online, silent, typing = m.experts
+    monkeypatch.setattr(Site, "connected", lambda *_: frozenset([online]))
+    Post(m).reply(by_form, {m.standard: answer(typed((2, 3, 14, 19, 30)), keep="Revise")})
+    lead = page("facilitator").unfold("grid").fill("Row 4, value 1", "3")
+    assert "What they sent on a form has a query" in lead.text
+    lead.fill("Paste their private", "iPhone: 4 9 12 15 22").press("The rest keep their answers")
+    assert "may hold a revision" in lead.text
+    lead.fill("Paste their private", "").press("The rest keep their answers")
+    answers = m.state.elicitations[m.standard].answers
+    assert [who for who in (by_form, online, silent, typing) if answers[who].kept] == [silent]
+
+
+def test_unsaved_rows_hold_up_next_and_are_never_offered_as_a_note(meeting, page):
+    m = meeting.until("revise", meeting.standard)
+    lead = page("facilitator").unfold("grid")
+    lead.fill("Paste their private", "Oak: 4 9 12 15 27 Wombat.\nHello all").press("Fill the grid")
+    assert "is not saved (Dr Oak" in lead.text and lead.widget("Next").disabled
+    lead.press("Clear the grid")
+    assert not lead.widget("Next").disabled
+    lead.press("Bring it back")
+    m.until("rio", m.standard)
+    said = lead.run().text
+    assert "Typed in the grid, but not saved" in said and "has not been sent" not in said
+    assert "Wombat" not in said and "Upper limit: 27" in lead.unfold("unsaved-rows").text
+    assert "Typed in the grid" not in lead.press("Discard it").text

@@ -21,6 +21,8 @@ from shelf_workshop.workshop.commands import (
 from shelf_workshop.workshop.commands import meeting as moves
 from shelf_workshop.workshop.commands.relaying import relay
 from shelf_workshop.workshop.meeting.protocols import PROTOCOLS
+from shelf_workshop.workshop.meeting.replies import YES_NO, chosen, lettered
+from shelf_workshop.workshop.privacy.names import is_own
 from shelf_workshop.workshop.questions.challenges import CHECKED
 from shelf_workshop.workshop.questions.scales import PROPORTION, Scale
 from shelf_workshop.workshop.service.live import NoAccessError, Workshop
@@ -111,6 +113,7 @@ def test_a_half_filled_reply_is_kept_and_the_next_form_starts_from_it(m, store):
         ({"checked": "Perhaps"}, "“Perhaps” is not one of the choices"),
         ({"declined": "Not my field."}, "There are values, and a reason for giving none"),
         (typed((0.04, 0.09, 0.12, 0.15, 0.22)), "Did you mean percent?"),
+        ({"lower": "0.05"}, "your lower limit says 0.05%, not 5%"),
     ],
 )
 def test_an_answer_that_breaks_a_rule_comes_back_with_the_cause(m, change, cause):
@@ -345,6 +348,8 @@ def test_one_download_has_every_form_and_email_and_the_reading(m):
     assert f"Attached: {names[0]}; dossier-and-lessons.docx; 1-paper.txt" in email
     reading = " ".join(p.text for p in docx.Document(BytesIO(files[forms.BRIEFING])).paragraphs)
     assert "A paper" in reading and "The five numbers" in reading and "Secret." not in reading
+    assert reading.count("drawing a blue ticket") == 1 and "An upper quartile of 42" in reading
+    assert not any(order in reading for order in ("Move the", "Shade the", "Make the"))
 
 
 def test_links_forms_phone_and_grid_mix_and_are_recorded_once_as_counts(meeting):
@@ -358,9 +363,11 @@ def test_links_forms_phone_and_grid_mix_and_are_recorded_once_as_counts(meeting)
     m.until("revise", m.standard)
     m.lead(relay("grid", dict.fromkeys([by_form, chatting], judging.keep(m.standard))))
     session = m.until("record").session()
-    assert session.collected == {"expert": 1, "form": 1, "phone": 1, "grid": 2}
+    assert session.collected == {"expert": 1, "form": 1, "phone": 1, "grid": 1, "all_keep": 2}
     assert {d.what for d in session.departures} == {"untrained"}
     said = as_text(session)
+    assert "by 1 expert through the facilitator" in said
+    assert "For 2 experts, the facilitator recorded an answer as kept" in said
     assert said.count("1 expert on personal spreadsheet forms") == 1
     assert "entered by the facilitator" not in said.replace("entered by the facilitator are", "")
 
@@ -389,6 +396,8 @@ def test_one_press_records_spoken_acceptance_but_overrides_no_objection(m):
     m.lead(agreeing.close(m.quantity, go_on=True, aloud=True))
     responses = m.session().quantities[0].result.responses
     assert (responses.accepted, responses.by_facilitator, responses.absent) == (2, 1, 1)
+    said = as_text(m.session())
+    assert "recorded that 1 accepted aloud" in said and "of the responses" not in said
     assert m.state.is_finished and "closed_in_dispute" not in str(m.state.departures)
 
 
@@ -401,3 +410,104 @@ def test_a_query_that_outlasts_its_round_is_kept_and_going_back_reopens_it(m):
     m.go(f"revise:{m.quantity}")
     post.reply(expert, {"answer": {"near_lower": "Yes"}})
     assert (history(m, expert).current.round, history(m, expert).current.rationale) == (2, "Mine.")
+
+
+@pytest.mark.parametrize(
+    ("name", "is_his"),
+    [
+        *((name, True) for name in ("Prof. Tom Ash", "tom ashe", "Thomas J. Ash FRCR", "T Ash")),
+        *((name, True) for name in ("ASH, Tom", "Dr Ash", "Tóm Ahs")),
+        *((name, False) for name in ("Jane Elm", "Sue Birch", "Jane Ash", "J. Ash", "Tom Elm")),
+        ("Tomas Ash", False),
+    ],
+)
+def test_a_name_is_the_owners_unless_it_is_nearer_anothers(name, is_his):
+    assert is_own(name, ["Dr Tom Ash"], ["Dr Jane Elm", "Dr Tomas Ash"]) == is_his
+    assert is_own(name, ["Expert 1"], [])
+
+
+@pytest.mark.parametrize("has_replied", [False, True])
+def test_a_form_filled_in_by_a_colleague_is_refused_whole(m, store, has_replied):
+    ash, post = m.invite("Dr Tom Ash", joins=False), Post(m)
+    m.invite("Dr Jane Elm", joins=False)
+    blank = post.form(ash)
+    own = filled(blank, {"person": ABOUT | {"name": "Prof Tom Ashe"}, "answer": answer(FIRST)})
+    if has_replied:
+        post.take(own)
+    hers = {"name": "Jane Elm", "interests": "Wombat."}
+    version = m.state.seq
+    fate = post.take(filled(blank, {"person": ABOUT | hers, "answer": answer(SECOND, "Wombat.")}))
+    assert "Ash" in fate and "the name in it is “Jane Elm”" in fate
+    assert m.state.seq == version and b"Wombat" not in on_disk(m, store)
+    post.take(own)
+    assert m.state.name(ash) == "Prof Tom Ashe" and history(m, ash).statement.values[2] == 0.12
+
+
+def test_one_email_names_every_fault(m):
+    expert, post = m.invite("Dr New (fictional)", joins=False), Post(m)
+    values = {"lower": "<5", "upper": "1/4", "q1": "about 15", "q0": "10-12"}
+    post.reply(expert, {"person": {"role": "Surgeon", "consents": "Maybe"}, "answer": values})
+    causes = [*values.values(), "Upper quartile: type a number", "“A bet”", "the reasons"]
+    for said in (post.email(expert), words(post.form(expert))):
+        for cause in (*causes, "“Maybe”", "the experience", "the interests", "the study's results"):
+            assert cause in said
+
+
+def test_a_choice_may_be_put_in_other_words_but_is_never_guessed():
+    for words_, choices, meant in (
+        ("B. both", lettered(3), 1),
+        ("(c)", lettered(3), 2),
+        ("Approved", YES_NO, True),
+        ("I don't approve", YES_NO, False),
+    ):
+        assert chosen({"box": words_}, "box", choices) == meant
+    for words_, choices in (("A or B", lettered(3)), ("Approved, but not yet", YES_NO)):
+        with pytest.raises(InputError, match="not one of the choices"):
+            chosen({"box": words_}, "box", choices)
+
+
+def test_a_value_that_may_be_a_fraction_is_challenged_on_a_page_too(m):
+    expert = m.experts[0]
+    with pytest.raises(InputError, match=r"lower limit says 0\.05%, not 5%"):
+        m.send(expert, judging.submit(m.quantity, FIRST | {"lower": "0.05"}, "So.", [CHECKED]))
+    # 50% could not be the lower limit.
+    m.send(expert, judging.submit(m.quantity, FIRST | {"lower": "0.5"}, "So.", [CHECKED]))
+    assert history(m, expert).statement.values[0] == 0.005
+
+
+def test_those_whose_answer_was_set_aside_are_told(m):
+    (expert, other, _), post = m.experts, Post(m)
+    post.take(reply := filled(post.form(expert), {"answer": answer(FIRST)}))
+    for days in (300, 350):
+        again = {"quantity": m.quantity, "ask_again": True}
+        m.lead(setup.define_quantity(PROPORTION, "Uptake", f"By {days} days.", **again))
+        for said in (post.email(expert), words(post.form(expert))):
+            assert "your earlier answer has been set aside" in said
+        assert "set aside" not in post.email(other)
+        m.submit(m.experts[2], m.quantity, FIRST)
+    assert "this answer, which had been saved, is set aside" in post.take(reply)
+
+
+def test_status_and_email_agree_on_what_is_wanted_and_repeat_a_comment(m):
+    (first, second, _), post = m.experts, Post(m)
+
+    def status(expert):
+        return forms.wording.status(*forms.replies.papers(m.workshop, post.seat, [expert]))
+
+    post.reply(first, HOMEWORK | {"answer": answer(FIRST)})
+    assert status(first) == "Nothing is wanted now."
+    assert "Nothing more is needed" in post.email(first) and "back" not in post.email(first)
+    m.until("record").lead(reporting.send_draft())
+    fate = post.reply(first, {"record": {"approves": "Approved", "comment": "But 35."}})
+    assert "Approved, with a comment: “But 35.”" in fate and "But 35." in status(first)
+    post.reply(second, {"record": {"approves": "No", "comment": "Add the date."}})
+    assert status(second) == "Asks for a change: “Add the date.” Nothing is wanted now."
+    assert "you wrote “Add the date.”" in post.email(second)
+
+
+def test_the_record_says_how_the_dossier_and_lessons_reached_those_with_forms(m):
+    Post(m).reply(m.invite("Dr New (fictional)", joins=False), HOMEWORK)
+    session = m.until("record").session()
+    assert session.check("R8").facts.startswith("It was shared before the meeting.")
+    said = as_text(session)
+    assert "1 expert answered on a spreadsheet form" in said and "manipulate" not in said

@@ -53,7 +53,7 @@ def play(workshop: Workshop, taken: Container[str] = ()) -> str:
 
 def _submit(quantity: str, opinion: Opinion) -> Command:
     typed = dict(zip(QUARTILES.rising, opinion.values.split(), strict=True))
-    confirmed = [CHECKED, FIT, "near_lower", "near_upper", "above_trial", ENDPOINTS]
+    confirmed = [CHECKED, FIT, "fraction", "near_lower", "near_upper", "above_trial", ENDPOINTS]
     return judging.submit(quantity, typed, opinion.rationale, confirmed)
 
 

@@ -41,7 +41,7 @@ class DisagreementsPages(StepPages):
                 return
             text.heading("To discuss", 3)
             if room.shared and len(found) > 3:
-                found = [*found[:3], f"And {len(found) - 3} more, on your own page."]
+                found = [*found[:3], f"And {len(found) - 3} more: see your page, or ask."]
             text.bullets(found)
 
     def expert(self, desk: Desk, room: Room) -> None:

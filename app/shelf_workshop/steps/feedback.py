@@ -54,6 +54,6 @@ class FeedbackPages(StepPages):
         if not view.part:
             return None
         return (
-            "Each bar is one of you, and your reasons are on your own page. What might make "
+            "Each bar is one of you, and I can read out anyone's reasons. What might make "
             "the highest right, or the lowest? You need not agree."
         )

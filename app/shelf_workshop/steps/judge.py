@@ -17,7 +17,9 @@ from shelf_workshop.workshop.privacy.views import Member, Task, View
 
 # About how many characters of definitions fit on the screen.
 DEFINITIONS_ROOM = 1400
-_IN_PRIVATE = "on your own page or in a private message"
+# Experts who answer by form have no page, so every prompt suits both.
+_IN_PRIVATE = "in a private message, or on your page if you have one"
+_DECIDE = "Please tell me in private whether you keep or revise, or use your page if you have one."
 
 
 class JudgePages(StepPages):
@@ -70,19 +72,18 @@ class JudgePages(StepPages):
             return "I will read you each question. Take your time, and tell me your reasons."
         if view.step.stage.band:
             return (
-                "The dashed lines assume a constant hazard, which nobody is claiming. Your page "
-                "says what they mean for your answer. Please press Keep or Revise."
+                "The dashed lines assume a constant hazard, which nobody is claiming. See where "
+                f"your own answer lies against them. {_DECIDE}"
             )
         if view.step.stage.round == 1:
             return (
-                "Please answer every question on your own page, without conferring and without "
-                "saying any numbers aloud. If anything is unclear, write to me alone in the call's "
+                f"Please answer any question that you have not yet, {_IN_PRIVATE}. Do not confer, "
+                "or say any numbers aloud. If anything is unclear, write to me alone in the call's "
                 "chat."
             )
         return (
             "Having heard the discussion and seen the others, you may revise your answer. "
-            "Nobody expects you to. Please press Keep or Revise, or write to me alone, so that I "
-            "know you are done."
+            f"Nobody expects you to. {_DECIDE}"
         )
 
     def progress(self, view: View, member: Member) -> str:
@@ -128,7 +129,7 @@ def _questions(view: View) -> None:
     everything = list(view.findings.values())
     asked = [f.quantity for f in [f for f in everything if not f.revealed] or everything]
     if sum(len(quantity.definition) + 150 for quantity in asked) > DEFINITIONS_ROOM:
-        text.say(f"There are {len(asked)} questions. Your page gives them one at a time.")
+        text.say(f"There are {len(asked)} questions. Your page or your form has each in full.")
         return
     for quantity in asked:
         text.say(quantity.definition, f"{quantity.name}.")

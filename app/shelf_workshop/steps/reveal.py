@@ -19,7 +19,9 @@ class RevealPages(StepPages):
             Room(desk.view).reveal()
             if (band := findings.scenario) and findings.statements:
                 rows = [[who, brief_feedback(band, s)] for who, s in findings.statements.items()]
-                text.table(Table(["Expert", "Scenario feedback, also on their own page"], rows))
+                text.table(
+                    Table(["Expert", "Scenario feedback, also on their page or next form"], rows)
+                )
         else:
             revealing.controls(desk)
         answers.by_name(desk)

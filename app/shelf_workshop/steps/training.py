@@ -45,7 +45,9 @@ class TrainingPages(StepPages):
     def screen(self, room: Room) -> None:
         view = room.view
         if view.part not in LESSONS:
-            text.say("Please work through these short lessons on your own page.", style="large")
+            text.say(
+                "Please work through these short lessons, on your page or your form.", style="large"
+            )
             text.bullets(LESSONS[name].title for name in view.course)
             return
         lesson = LESSONS[view.part]
@@ -56,7 +58,7 @@ class TrainingPages(StepPages):
                 text.say(paragraph)
             asked = (findings.quantity for findings in view.findings.values())
             text.say(other_outcomes(view.part, asked), style="quiet")
-            text.notice(lesson.question, lead="On your own page:")
+            text.notice(lesson.question, lead="A question for you:")
         with drawing:
             text.say(lesson.settings[setting], lesson.control)
             drawn = picture(view.part, setting)
@@ -71,8 +73,8 @@ class TrainingPages(StepPages):
 
     def prompt(self, view: View) -> str | None:
         if view.part in LESSONS:
-            return "Try the slider on your own page, then answer the question beneath it."
-        return "Please work through the lessons on your own page. Ask me about any of them."
+            return "Watch how the picture changes. Then answer the question, on your page or form."
+        return "Please do any lessons that are left, on your page or form. Ask me about any."
 
     def screen_title(self, view: View) -> str:
         return LESSONS[view.part].title if view.part in LESSONS else view.step.stage.title

@@ -19,7 +19,7 @@ def so_far(room: Room) -> None:
     ]
     if room.shared and len(lines) > MOST_LINES:
         hidden = len(lines) - MOST_LINES + 1
-        lines = [*lines[: MOST_LINES - 1], f"And {hidden} more, on your own page."]
+        lines = [*lines[: MOST_LINES - 1], f"And {hidden} more: see your page, or ask."]
     if lines:
         _notice(room, "\n".join(lines), "good")
     # The console says this beside its remedy.

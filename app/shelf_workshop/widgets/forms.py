@@ -30,6 +30,7 @@ class Form:
         self._drawn: dict[str, str] = {}
         # Names its quantity, should unsent words be shown away from it.
         self.about = ""
+        self.may_be_left_over = True
 
     @property
     def _draft(self) -> Draft:
@@ -155,7 +156,11 @@ class Form:
             about=self.about,
         )
         shown = typed.Input(
-            origin, known=self[field], initial=self._initial[field], based_on=desk.version
+            origin,
+            known=self[field],
+            initial=self._initial[field],
+            based_on=desk.version,
+            may_be_left_over=self.may_be_left_over,
         )
         typed.drawn(desk, binding["key"], shown)
         return binding

@@ -68,7 +68,8 @@ class Room:
         latest = self.view.notes[-2:]
         room = self._note_room // (len(latest) or 1)
         return [
-            shorten(note, room, placeholder=" … (the rest is on your own page)") for note in latest
+            shorten(note, room, placeholder=" … (for the rest, see your page or ask)")
+            for note in latest
         ]
 
     @property

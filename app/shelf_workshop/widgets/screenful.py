@@ -24,7 +24,7 @@ def latest(items: Sequence[str], lines: float, width: int) -> list[str]:
         shown.insert(0, " ".join(kept.split()))
     earlier = len(items) - len(shown)
     count = f"{earlier} earlier. " if earlier else ""
-    return [f"({count}Your own page has the whole list.)", *shown]
+    return [f"({count}For the whole list, see your page or ask.)", *shown]
 
 
 def _lines(item: str, width: int) -> list[str]:

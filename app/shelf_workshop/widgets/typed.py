@@ -64,6 +64,8 @@ class Input:
     known: object
     initial: Value
     based_on: int
+    # False where the page has its own way to show what was left unsent.
+    may_be_left_over: bool = True
 
     def retype(self, desk: Desk, words: str) -> None:
         form, name = self.origin.name
@@ -114,19 +116,21 @@ def _in_browser(key: str) -> str:
 def drawn(desk: Desk, key: str, shown: Input) -> None:
     tab().inputs[_in_browser(key)] = shown
     tab().drawn.add(shown.origin.name)
-    _note(desk, shown.origin)
+    _note(desk, shown)
 
 
-def _note(desk: Desk, origin: Origin) -> None:
+def _note(desk: Desk, shown: Input) -> None:
+    origin = shown.origin
+    is_new = shown.may_be_left_over and origin.key not in desk.drafts
     # A bare number means nothing away from its form, and waits in the draft for it to return.
-    if origin.key not in desk.drafts and any(map(str.isalpha, origin.words(desk))):
+    if is_new and any(map(str.isalpha, origin.words(desk))):
         origin.keep(desk)
 
 
 def heard(desk: Desk, key: str, value: object) -> None:
     if found := tab().inputs.get(_in_browser(key)):
         found.known = value
-        _note(desk, found.origin)
+        _note(desk, found)
 
 
 def discarding(desk: Desk, form: str) -> None:

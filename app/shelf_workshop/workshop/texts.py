@@ -2,12 +2,29 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from elicitation_core.errors import InputError
 
 LINE, PASSAGE = 200, 5000
 # Word refuses a document that holds any of these.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
+
+
+class Faults(list[str]):
+    """All that is wrong with what was typed, so that one refusal can name it all."""
+
+    @contextmanager
+    def noting(self, label: str = "") -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            self.append(f"{label}: {error}" if label else str(error))
+
+    def refuse(self) -> None:
+        if self:
+            raise InputError(" ".join(self))
 
 
 def printable(text: str) -> str:

@@ -22,11 +22,15 @@ BRIEFING, RECORD = "dossier-and-lessons.docx", "record.docx"
 
 
 class Receipt(NamedTuple):
-    """A reply's fate in words. `sender` is empty if the file was refused whole."""
+    """A reply's fate in words. `sender` is empty if the file was refused whole.
+
+    `values` has each saved answer as it was read.
+    """
 
     sender: str
     lines: list[str]
     is_complete: bool
+    values: tuple[str, ...] = ()
 
 
 def take_reply(workshop: Workshop, seat: Seat, content: bytes) -> Receipt:
@@ -43,7 +47,8 @@ def take_reply(workshop: Workshop, seat: Seat, content: bytes) -> Receipt:
     except InputError as error:
         return Receipt("", [str(error)], False)
     is_complete = all(fate.outcome in ("saved", "repeated") for fate in fates)
-    return Receipt(sender, wording.fates(fates), is_complete)
+    values = tuple(f"{fate.subject}: {fate.values}." for fate in fates if fate.values)
+    return Receipt(sender, wording.fates(fates), is_complete, values)
 
 
 def form_name(expert: str, name: str) -> str:

@@ -10,11 +10,12 @@ from shelf_workshop.documents.forms.layout import Box, LiveRanges, Picture, Shee
 from shelf_workshop.documents.sections import relations
 from shelf_workshop.documents.wording import answers, phrases
 from shelf_workshop.documents.wording.recruiting import PROMISE
-from shelf_workshop.documents.wording.replies import doubts
+from shelf_workshop.documents.wording.replies import SET_ASIDE, doubts, fault
 from shelf_workshop.workshop.meeting.findings import Findings
 from shelf_workshop.workshop.meeting.interview import FACTORS, NET, asks_hazard
 from shelf_workshop.workshop.meeting.lessons import LESSONS
 from shelf_workshop.workshop.meeting.replies import (
+    CHECKS,
     KEEP_OR_REVISE,
     NARROWER,
     YES_NO,
@@ -40,8 +41,8 @@ _HOW = (
     "Excel workbook, and send it back to the facilitator alone."
 )
 _BET = (
-    "A bet: you win a prize if the true figure is in the range you pick. Would you be equally "
-    "happy with any of the ranges above?"
+    f"{CHECKS[True]}: you win a prize if the true figure is in the range you pick. Would you be "
+    "equally happy with any of the ranges above?"
 )
 _CHIPS = (
     "Pile chips on the bins where the truth may lie, more where it is more likely. About 20 is "
@@ -145,7 +146,7 @@ class _Form:
         if task.sent_back:
             sheet.say(f"The facilitator asks you to look again: {task.sent_back}", "warning")
         elif task.asked_again and not task.history.current:
-            sheet.say("This question has changed. Please read it, and answer afresh.", "warning")
+            sheet.say(SET_ASIDE, "warning")
         sheet.say(quantity.definition)
         sheet.say(view.population and f"The population: {view.population}", "quiet")
         if (survival := quantity.survival) and findings.evidence:
@@ -215,7 +216,8 @@ class _Form:
         typed = held or self._saved(part, quantity)
         statement = quantity.method.read(held, quantity.scale).statement
         queries = doubts(self._view, self._me, quantity, statement) if statement else {}
-        sheet = self._question(findings, "See the query below your values." if queries else why)
+        below = "See the query below your values." if queries else ""
+        sheet = self._question(findings, f"{fault(why, queries)} {below}".strip())
 
         def box(field: str, lines: int = 1, choices: Iterable[str] = ()) -> Box:
             return Box(part, field, typed.get(field, ""), lines, tuple(choices))
@@ -271,7 +273,7 @@ class _Form:
             ):
                 sheet.rows.append(Box(part, about(statement, CHECKED), YES_NO[True], lines=0))
                 hint = "You said yes. Answer again only if you change your values."
-        label = _BET if is_bet else "Is the picture above what you believe?"
+        label = _BET if is_bet else CHECKS[False]
         sheet.ask(label, Box(part, CHECKED, choices=_YES_NO), hint)
 
     def _relation(self, part: Part, typed: Mapping[str, str], why: str) -> None:

@@ -54,10 +54,12 @@ def write(sheets: Sequence[Sheet], expert: str, drawn: dict[str, bytes]) -> byte
 
 def _as_number(cell: str, scale: Scale) -> str:
     """A formula for the number in a text cell. No percentage has thousands, so any mark will do."""
-    if not scale.is_proportion:
-        return f"VALUE({cell})"
-    point = "MID(1/2,2,1)"
-    return f'VALUE(SUBSTITUTE(SUBSTITUTE(SUBSTITUTE({cell},"%",""),",","."),".",{point}))'
+    for sign in (sign for sign in "%£$€" if sign in scale.unit):
+        cell = f'SUBSTITUTE({cell},"{sign}","")'
+    if scale.is_proportion:
+        cell = f'SUBSTITUTE(SUBSTITUTE({cell},",","."),".",MID(1/2,2,1))'
+    # Only a plain number can take an exponent, so 1/4 and 10-12 are not read as dates.
+    return f'VALUE(TRIM({cell})&"E0")'
 
 
 def _lines(text: str, size: float, bold: bool) -> list[str]:
@@ -176,16 +178,27 @@ class _Writer:
             needed = [cell for field, cell in numbers.items() if f"{{{field}}}" in value]
             worked = f"IFERROR({value.format(**numbers)},NA())"
             points.append(self._work(f"IF(COUNT({','.join(needed)})={len(needed)},{worked},NA())"))
-        first, suffix = self._worked - len(points), "%" if scale.is_proportion else ""
+        suffix = "%" if scale.is_proportion else ""
         chart = self._book.add_chart({"type": "scatter", "subtype": "straight_with_markers"})
-        self._workings.write_column(first, 4, [1] * len(points))
+        # A program makes up 1, 2, 3 for a missing x, so it is y that hides a value not yet given.
+        first = self._worked
+        for point in points:
+            self._workings.write_formula(
+                self._worked, 4, f"=IF(ISNUMBER({point}),1,NA())", None, ""
+            )
+            self._work(_first_of([point, *points], scale.typed(scale.lower or 0)))
+        # It would make up an axis too, so two unseen points span the bounds until one is typed.
+        for bound in (scale.lower or 0, scale.upper or scale.lower or 0):
+            self._workings.write_number(self._worked, 4, 1)
+            self._work(_first_of(points, scale.typed(bound)))
 
         def series(start: int, end: int, **options: object) -> None:
             x, y = ([_WORKINGS, first + start, c, first + end, c] for c in (3, 4))
-            # Without this the empty cells would be cached as text, which cannot be an x.
-            unknown = [None] * (end - start + 1)
-            chart.add_series({"categories": x, "categories_data": unknown, "values": y, **options})
+            # Without this the empty cells would be cached as text, which cannot be plotted.
+            unknown = dict.fromkeys(["categories_data", "values_data"], [None] * (end - start + 1))
+            chart.add_series({"categories": x, "values": y, **unknown, **options})
 
+        series(len(points), len(points) + 1, line={"none": True}, marker={"type": "none"})
         for place, colour in enumerate(range_colours(sketch.levels)):
             series(place, place + 1, line={"color": colour, "width": 16}, marker={"type": "none"})
         ink = {"color": INK}
@@ -237,6 +250,11 @@ class _Writer:
         else:
             advice = f'IF({total}=100,""," It must come to 100%. Type 0 for a range you rule out.")'
             self._sentence(f'{total}&"% is shared out."&{advice}', 2)
+
+
+def _first_of(cells: Sequence[str], otherwise: str) -> str:
+    """A formula for the first of these cells that holds no error."""
+    return "".join(f"IFERROR({cell}," for cell in cells) + otherwise + ")" * len(cells)
 
 
 def _within_bounds(cell: str, scale: Scale) -> dict[str, str]:

@@ -25,10 +25,8 @@ def briefing(view: View, load: Callable[[str], bytes]) -> Document:
         for paragraph in lesson.paragraphs:
             doc.say(paragraph)
         doc.say(other_outcomes(name, asked if view.dossier_is_open else []), "In this workshop.")
-        # Paper has no slider, so one setting is drawn, and each is said in words.
-        charts = [picture(name, setting) for setting in range(len(lesson.settings))]
-        lead = lesson.control if lesson.control.endswith("?") else f"{lesson.control}:"
-        doc.figure(f"{lead} {lesson.settings[lesson.start]}.", charts[lesson.start])
-        doc.bullets([f"{s}: {c.summary}" for s, c in zip(lesson.settings, charts, strict=True)])
+        for setting, caption in lesson.stills.items():
+            chart = picture(name, setting)
+            doc.figure(f"{caption} {chart.summary}", chart)
         doc.say(lesson.question, "Question.")
     return doc

@@ -12,7 +12,7 @@ from shelf_workshop.workshop.questions.relations import KINDS
 _PROTOCOL = (
     "The app led the workshop through the steps of the {name} protocol: {steps}. Any departure "
     "from them is listed above. It withheld other experts' values from each expert's own page "
-    "until that expert had answered or declined every quantity."
+    "or form until that expert had answered or declined every quantity."
 )
 _IMPORTED = (
     "Answers that came from a file were not checked or challenged by the app, and its log does not "

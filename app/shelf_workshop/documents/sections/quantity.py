@@ -178,9 +178,13 @@ class QuantitySection:
         if attempt != self.findings.result:
             doc.say(attempt.rationale, WHY)
         responses = attempt.responses
-        entered = f" The facilitator entered {responses.by_facilitator} of the responses."
-        said = phrases.responses(responses, True)
-        doc.say(f"{said}.{entered if responses.by_facilitator else ''}", "Responses.")
+        said = f"{phrases.responses(responses, True)}."
+        if responses.aloud:
+            said += f" The facilitator recorded that {responses.aloud} accepted aloud, together."
+        if entered := responses.by_facilitator - responses.aloud:
+            other = "other " if responses.aloud else ""
+            said += f" The facilitator entered {entered} of the {other}responses."
+        doc.say(said, "Responses.")
         doc.bullets(
             [
                 *map(phrases.objection, responses.objections),

@@ -199,11 +199,16 @@ def _why_unnamed(session: Session) -> str:
 
 def _training(doc: Document, session: Session) -> None:
     doc.section("Training")
-    doc.say(
-        "The app offered a set of short lessons. Each has a picture to "
-        "manipulate and a question with feedback. An expert completed a lesson by answering its "
-        "question correctly, in any number of tries."
+    said = (
+        "The app offered a set of short lessons. Each has a picture and a question with feedback. "
+        "An expert completed a lesson by answering its question correctly, in any number of tries."
     )
+    if session.lessons_by_form:
+        said += (
+            f" {count(session.lessons_by_form, 'expert')} answered on a spreadsheet form, for "
+            "which the lessons are a document with fixed pictures."
+        )
+    doc.say(said)
     experts = session.took_part
     doc.table(
         "The lessons.",

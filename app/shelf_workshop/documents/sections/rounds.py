@@ -12,6 +12,7 @@ from shelf_workshop.workshop.meeting.findings import Answer, Findings, RoundTall
 _CONFIRMED = {
     "percent": "confirmed as percentages",
     "small_bins": "bins that end at 1% or less confirmed",
+    "fraction": "a value below 1% confirmed",
     "near_lower": "nearness to the lower limit confirmed",
     "near_upper": "nearness to the upper limit confirmed",
     "gap": "too coarse for a smooth curve, so the histogram is used",

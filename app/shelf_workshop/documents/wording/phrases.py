@@ -24,7 +24,7 @@ from shelf_workshop.workshop.meeting.findings import (
     final_outcomes,
 )
 from shelf_workshop.workshop.meeting.hazard import SOURCES, HazardPoint
-from shelf_workshop.workshop.meeting.histories import AnswerSource
+from shelf_workshop.workshop.meeting.histories import AnswerSource, CollectedBy
 from shelf_workshop.workshop.meeting.rio import Proposal, RioQuestion
 from shelf_workshop.workshop.questions.quantities import Quantity, Survival
 from shelf_workshop.workshop.questions.scales import KINDS, Scale
@@ -227,14 +227,14 @@ _BY_PHONE = "by speaking to the facilitator, who typed them"
 _COLLECTED: dict[AnswerSource, str] = {
     "expert": "on their own pages in the app",
     "form": "on personal spreadsheet forms",
-    "grid": "by private messages in the meeting, which the facilitator entered",
+    "grid": "through the facilitator, who entered them in a grid for the whole panel",
     "phone": _BY_PHONE,
     "facilitator": _BY_PHONE,
     "file": "outside the app, from where they were imported",
 }
 
 
-def collection(experts: Mapping[AnswerSource, int]) -> str:
+def collection(experts: Mapping[CollectedBy, int]) -> str:
     """Say how many experts gave their answers in each way."""
     ways = [f"{count(experts[s], 'expert')} {how}" for s, how in _COLLECTED.items() if s in experts]
     if not ways:
@@ -244,4 +244,9 @@ def collection(experts: Mapping[AnswerSource, int]) -> str:
         said += " An expert who used several ways is counted under each."
     if experts.keys() & {"form", "grid"}:
         said += " They met the same rules and challenges as answers typed on an expert's own page."
+    if kept := experts.get("all_keep"):
+        said += (
+            f" For {count(kept, 'expert')}, the facilitator recorded an answer as kept on ending a "
+            "revision in which they had given no new one."
+        )
     return said

@@ -1,6 +1,6 @@
 """What became of a reply, the doubts that an answer raises, and the email that goes with a form."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from elicitation_core.errors import InputError
@@ -10,7 +10,7 @@ from shelf_workshop.workshop.meeting.lessons import LESSONS
 from shelf_workshop.workshop.meeting.replies import Fate, Outcome, Unsaved
 from shelf_workshop.workshop.privacy.views import Member, View
 from shelf_workshop.workshop.questions.asking import Statement
-from shelf_workshop.workshop.questions.challenges import FIT, challenges
+from shelf_workshop.workshop.questions.challenges import BELOW_ONE_PERCENT, FIT, challenges
 from shelf_workshop.workshop.questions.quantities import Quantity
 from shelf_workshop.workshop.service.replies import Papers
 
@@ -20,6 +20,10 @@ _TOGETHER: dict[Outcome, str] = {
     "blank": "Not filled in",
 }
 _ALONE: dict[Outcome, str] = {"saved": "saved", "held": "not saved yet", "stale": "out of date"}
+SET_ASIDE = (
+    "This question has changed, so your earlier answer has been set aside. Please read it again, "
+    "and answer afresh."
+)
 
 
 class Query(NamedTuple):
@@ -38,7 +42,7 @@ def doubts(
         name: Query(
             text,
             "Do you really mean less than 1%? If not, change your values."
-            if name == "percent"
+            if name in BELOW_ONE_PERCENT
             else "Do you stand by your values? If not, change them.",
         )
         for name, text in challenges(
@@ -67,9 +71,13 @@ def reasons_held(papers: Papers, held: Unsaved) -> list[str]:
     quantity = view.findings[held.part.id].quantity
     statement = quantity.method.read(held.typed, quantity.scale).statement
     queries = doubts(view, papers.me, quantity, statement) if statement else {}
-    texts = [query.text for query in queries.values()]
-    is_said = any(text in why for text in texts) or (FIT in queries and why.startswith("Accept"))
-    return texts if is_said else [why, *texts]
+    return [*filter(None, [fault(why, queries)]), *(query.text for query in queries.values())]
+
+
+def fault(why: str, queries: Mapping[str, Query]) -> str:
+    """Return why an answer is held, unless that is only one of these queries."""
+    is_query = any(query.text in why for query in queries.values())
+    return "" if is_query or (FIT in queries and why.startswith("Accept")) else why
 
 
 def fates(found: Sequence[Fate]) -> list[str]:
@@ -96,9 +104,35 @@ def to_do(papers: Papers) -> list[str]:
         count(len(asked), "question")
         + (f", to keep or revise in round {later}" if later > 1 else ""): bool(asked),
         "what your answers imply together": "relation" in kinds,
-        "the draft record, to check": "record" in kinds,
+        "the draft record, to check": "record" in kinds and me.standing != "commented",
     }
     return [task for task, is_wanted in wanted.items() if is_wanted]
+
+
+def status(papers: Papers) -> str:
+    """Say, for the facilitator, where an expert's forms stand."""
+    me, held = papers.me, list(filter(None, map(papers.held, papers.parts)))
+    said = [f"{count(len(held), 'query', 'queries')} to answer."] if held else []
+    if wanted := to_do(papers):
+        said.append(f"Still wanted: {'; '.join(wanted)}.")
+    said = said or ["Nothing is wanted now."]
+    if me.standing in ("approved", "commented") and (comment := me.reviews[-1].comment):
+        did = (
+            "Approves the draft, with a comment" if me.reviews[-1].approves else "Asks for a change"
+        )
+        said.insert(0, f"{did}: “{comment}”")
+    return " ".join(said)
+
+
+def _review(me: Member) -> str:
+    """Acknowledge an expert's last comment on the draft record."""
+    if not (me.reviews and (comment := me.reviews[-1].comment)):
+        return ""
+    since = {
+        "approved": "We have your approval, and will consider this too.",
+        "commented": "We will consider this, and send you the record again if it changes.",
+    }.get(me.standing, "The record has changed since then.")
+    return f"On the draft record, you wrote “{comment}” {since}"
 
 
 def _points(papers: Papers) -> Iterator[str]:
@@ -109,8 +143,9 @@ def _points(papers: Papers) -> Iterator[str]:
         elif unsaved.step == view.step.id:
             yield f"{unsaved.fate.subject}: {unsaved.fate.why}"
     for quantity, task in me.tasks.items():
-        if task.sent_back:
-            yield f"“{view.findings[quantity].quantity.name}”: {task.sent_back}"
+        is_set_aside = task.asked_again and task.round and not task.history.given
+        if said := task.sent_back or (is_set_aside and SET_ASIDE):
+            yield f"“{view.findings[quantity].quantity.name}”: {said}"
     for name, tried in me.lessons.items():
         if name not in me.learnt and any(part.kind == "lessons" for part in papers.parts):
             feedback = LESSONS[name].options[tried.option].feedback
@@ -125,6 +160,7 @@ def email(papers: Papers, files: Sequence[str], signature: str) -> str:
     view, me = papers.view, papers.me
     points, wanted = [f"- {point}" for point in _points(papers)], to_do(papers)
     is_first = not (me.person.declared or papers.unsaved or me.lessons)
+    is_held = any(map(papers.held, papers.parts))
     paragraphs = [
         f"Dear {me.person.name},",
         f"We would value your judgement in an expert workshop: {view.title}."
@@ -133,9 +169,10 @@ def email(papers: Papers, files: Sequence[str], signature: str) -> str:
         view.purpose if is_first else "",
         "Please look at these points from what you sent:" if points else "",
         *points,
+        _review(me),
         "The attached form has what you typed. On each sheet that is marked “Not saved yet”, "
         "change it, or confirm it in the yellow box under the query."
-        if any(map(papers.held, papers.parts))
+        if is_held
         else "",
         f"The attached form asks for this: {'; '.join(wanted)}." if wanted else "",
         "It opens in Excel or LibreOffice, on a computer or a phone, and has no macros. Fill in "
@@ -144,8 +181,11 @@ def email(papers: Papers, files: Sequence[str], signature: str) -> str:
         "reported under a letter, never under your name."
         if is_first
         else "Please send the form back to me alone."
+        if wanted or is_held
+        else "Nothing more is needed from you now. Use the attached form only if you want to add "
+        "or change something."
         if files
-        else "",
+        else "Nothing more is needed from you now.",
         f"With thanks,\n{signature}".strip(),
         f"Attached: {'; '.join(files)}" if files else "",
     ]

@@ -11,7 +11,7 @@ from shelf_workshop.desk import Desk
 from shelf_workshop.documents.forms import BRIEFING, Receipt, enclosures
 from shelf_workshop.documents.wording import replies as wording
 from shelf_workshop.files.replies import MAX_MEGABYTES
-from shelf_workshop.widgets import refusals, rows, text, uploads
+from shelf_workshop.widgets import navigation, refusals, rows, text, uploads
 from shelf_workshop.workshop.commands import meeting
 from shelf_workshop.workshop.meeting.replies import Unsaved
 from shelf_workshop.workshop.service.replies import Papers
@@ -80,8 +80,14 @@ def _taking(desk: Desk) -> None:
         _button(f"Take in {count(len(files), 'reply', 'replies')}", _REPLIES, take, primary=True)
     then, receipts = st.session_state.get(_RECEIPTS, (panel, []))
     # Erasing an expert takes what they sent off this page too.
-    for name, receipt in receipts if then <= panel else ():
+    receipts = receipts if then <= panel else []
+    for name, receipt in receipts:
         _receipt(name, receipt)
+    if saved := [receipt for _, receipt in receipts if receipt.values]:
+        with navigation.folded("The values that were saved (private)", "saved-values") as is_open:
+            for receipt in saved if is_open else ():
+                text.say("", receipt.sender)
+                text.bullets(receipt.values)
 
 
 def _receipt(name: str, receipt: Receipt) -> None:
@@ -95,14 +101,10 @@ def _receipt(name: str, receipt: Receipt) -> None:
 
 def _expert(desk: Desk, papers: Papers) -> None:
     member = papers.me
-    held = list(filter(None, map(papers.held, papers.parts)))
-    status = [f"{count(len(held), 'query', 'queries')} to answer."] if held else []
-    if wanted := wording.to_do(papers):
-        status.append(f"Still wanted: {'; '.join(wanted)}.")
     with rows.row(member.id):
         with st.container(), text.together():
             text.say("", member.person.name + (" (marked absent)" if member.absent else ""))
-            text.say(" ".join(status) or "Nothing is wanted now.", style="quiet")
+            text.say(wording.status(papers), style="quiet")
         if papers.parts:
             address = desk.export_url("form.xlsx", expert=member.id)
             st.link_button("Their form", address, type="tertiary")

@@ -7,7 +7,7 @@ from shelf_workshop.pages.console import attendance, notes
 from shelf_workshop.steps import pages_for
 from shelf_workshop.steps.hazard import checklist
 from shelf_workshop.widgets import text
-from shelf_workshop.widgets.console import answers, doubts, timetable
+from shelf_workshop.widgets.console import answers, doubts, timetable, unsaved
 from shelf_workshop.widgets.forms import Form
 from shelf_workshop.workshop.commands import meeting
 from shelf_workshop.workshop.events import Place
@@ -35,6 +35,8 @@ def section(whole: Desk) -> None:
             doubts.in_meeting(desk)
         with st.container(key="uncounted"):
             answers.uncounted(desk)
+        with st.container(key="unsaved-rows"):
+            unsaved.left_behind(desk)
         with st.container(key="phoning"):
             answers.by_phone(desk)
         with st.container(key=f"step-{view.step.id}"):
@@ -66,7 +68,7 @@ def _lead(desk: Desk) -> None:
             pages.next_label,
             f"next-{view.step.id}-{view.part}",
             meeting.move(console.onward),
-            console.obstacle,
+            console.obstacle or unsaved.obstacle(desk),
             f"{_name(desk, console.onward)}. {console.caution or ''}",
         )
         if not console.obstacle:

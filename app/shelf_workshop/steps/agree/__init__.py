@@ -37,7 +37,7 @@ class AgreePages(StepPages):
         if view.current.attempt:
             return (
                 "Would RIO agree with these four statements? If the curve is too sure or too "
-                "vague, we will change it. Please accept or object, on your own page or aloud."
+                "vague, we will change it. Please accept or object, aloud or on your page."
             )
         return (
             "I am not asking what you think now, but what an impartial observer would think "

@@ -1,12 +1,17 @@
 """One grid for the whole panel's values for a quantity, typed or pasted from the call's chat."""
 
+from collections.abc import Iterator
+
 import streamlit as st
 
-from elicitation_core.numbers import count
+from elicitation_core.errors import InputError
+from elicitation_core.numbers import count, listed
 from shelf_workshop.desk import Desk
 from shelf_workshop.documents.wording.replies import chat_request, doubts
-from shelf_workshop.files.chat import parse_chat
+from shelf_workshop.files.chat import has_values, parse_chat
 from shelf_workshop.widgets import navigation, refusals, text
+from shelf_workshop.widgets.console import unsaved
+from shelf_workshop.widgets.entry import answer_form
 from shelf_workshop.widgets.forms import Form
 from shelf_workshop.workshop.commands import judging
 from shelf_workshop.workshop.commands.base import Command
@@ -29,6 +34,13 @@ def section(desk: Desk) -> None:
     }
     if not (desk.leads and names):
         return
+    waiting = _waiting_forms(desk)
+    for asked in (asked for asked in names if asked in waiting):
+        who = listed([m.person.name for m in panel if m.id in waiting[asked]])
+        lead = f"Not saved yet for “{names[asked]}”: {who}."
+        text.notice(
+            "What they sent on a form has a query. Settle it under “Forms”.", "warning", lead
+        )
     versions = (v for member in panel for t in member.tasks.values() for v in t.history.given)
     in_use = view.step.stage.round > 1 and any(v.source in ("form", "grid") for v in versions)
     with navigation.folded("Enter the whole panel's values", "grid", in_use) as is_open:
@@ -37,15 +49,23 @@ def section(desk: Desk) -> None:
             if len(names) > 1:
                 choice.select("quantity", "Question for the grid", names)
             quantity = choice["quantity"] if choice["quantity"] in names else next(iter(names))
-            _grid(desk, view.findings[quantity].quantity)
+            _grid(desk, view.findings[quantity].quantity, waiting.get(quantity, set()))
 
 
-def _grid(desk: Desk, quantity: Quantity) -> None:
+def _waiting_forms(desk: Desk) -> dict[str, set[str]]:
+    """The experts whose answer on a form is held with a query, by quantity."""
+    waiting: dict[str, set[str]] = {}
+    for papers in () if desk.is_practice else desk.papers():
+        for part in papers.parts:
+            if part.kind == "answer" and papers.held(part):
+                waiting.setdefault(part.id, set()).add(papers.me.id)
+    return waiting
+
+
+def _grid(desk: Desk, quantity: Quantity, waiting: set[str]) -> None:
     members = [member for member in desk.console.panel if member.tasks[quantity.id].round]
-    forms = {
-        m.id: Form(desk, f"grid-{m.id}-{quantity.id}-{m.tasks[quantity.id].round}") for m in members
-    }
-    _pasting(desk, quantity, members, forms)
+    forms = {m.id: unsaved.row(desk, m, quantity, m.tasks[quantity.id].round or 0) for m in members}
+    pasted = _pasting(desk, quantity, members, forms)
     labels = quantity.method.read({}, quantity.scale).labels
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         for label in ["Expert", *labels.values()] if len(labels) <= _ONE_LINE else ():
@@ -70,25 +90,58 @@ def _grid(desk: Desk, quantity: Quantity) -> None:
         "ranges, or recognised what their answer says. A row with a query stays in the grid.",
         style="quiet",
     )
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, vertical_alignment="center"):
         st.button("Save these answers", key=key, on_click=save)
-        tasks = {m.id: m.tasks[quantity.id] for m in members if not m.absent}
-        keeping = {
-            who: judging.keep(quantity.id)
-            for who, task in tasks.items()
-            if task.history.current
-            and not (task.history.decided(task.round or 0) or forms[who].is_changed)
-        }
-        if keeping:
-            label = "All keep" if len(keeping) == len(tasks) else "The rest keep"
-            desk.button(f"{label} their answers", f"{key}-keep", relay("grid", keeping))
+        _keeping(desk, quantity, members, [pasted, *forms.values()], waiting)
+        if begun := [form for form in [pasted, *forms.values()] if unsaved.has_typing(form)]:
+            unsaved.clearing(desk, "Clear the grid", f"{key}-clear", begun)
     refusals.show(key)
 
 
-def _pasting(desk: Desk, quantity: Quantity, members: list[Member], forms: dict[str, Form]) -> None:
+def _keeping(
+    desk: Desk, quantity: Quantity, members: list[Member], forms: list[Form], waiting: set[str]
+) -> None:
+    """One press for those who have not revised, but never for anyone who may be doing so."""
+    key, (pasted, *rows) = f"grid-keep-{quantity.id}", forms
+    present = [(m, row) for m, row in zip(members, rows, strict=True) if not m.absent]
+
+    def undecided(waiting: set[str]) -> Iterator[tuple[Member, str]]:
+        for member, row in present:
+            task = member.tasks[quantity.id]
+            reasons = {
+                "whose form has a query": member.id in waiting,
+                "who is online and can decide there": member.id in desk.connected,
+                "whose values you have not saved": unsaved.has_typing(row)
+                or answer_form(desk, member, quantity).is_changed,
+            }
+            if task.history.current and not task.history.decided(task.round or 0):
+                yield member, next((why for why, holds in reasons.items() if holds), "")
+
+    def keep() -> Command:
+        # Typing, or a reply taken in on another tab, may have come since the page was drawn.
+        for form in forms:
+            form.collect()
+        if has_values(pasted["text"]):
+            raise InputError("The box above may hold a revision. Use it or clear it first.")
+        found = undecided(_waiting_forms(desk).get(quantity.id, set()))
+        return relay("grid", {m.id: judging.keep(quantity.id) for m, why in found if not why})
+
+    def press() -> None:
+        desk.send(key, keep)
+
+    found = list(undecided(waiting))
+    if keeping := sum(not why for _, why in found):
+        label = "All keep" if keeping == len(present) else "The rest keep"
+        st.button(f"{label} their answers", key=key, on_click=press)
+        refusals.show(key)
+        if others := [f"{member.person.name}, {why}" for member, why in found if why]:
+            text.say(f"That leaves out {'; '.join(others)}.", style="quiet")
+
+
+def _pasting(desk: Desk, quantity: Quantity, members: list[Member], forms: dict[str, Form]) -> Form:
     text.say("To send in the call's chat:", style="quiet")
     st.code(chat_request(quantity), language=None, wrap_lines=True)
-    pasted = Form(desk, f"grid-chat-{quantity.id}")
+    pasted = unsaved.box(desk, quantity)
     pasted.passage(
         "text",
         "Paste their private messages, or rows from a spreadsheet",
@@ -108,9 +161,10 @@ def _pasting(desk: Desk, quantity: Quantity, members: list[Member], forms: dict[
         values = count(len(quantity.method.read({}, quantity.scale).labels), "value")
         text.notice(
             f"What is left in the box was not used. A line needs the name of one expert who can "
-            f"answer now, and then {values} with no words between them.",
+            f"answer now, and then {values} with no words between them and no correction after.",
             "warning",
         )
+    return pasted
 
 
 def _row(desk: Desk, form: Form, member: Member, quantity: Quantity, number: int) -> None:

@@ -17,6 +17,7 @@ from shelf_workshop.widgets.forms import Form
 from shelf_workshop.workshop.meeting.findings import Findings
 from shelf_workshop.workshop.questions.asking import Statement
 from shelf_workshop.workshop.questions.challenges import (
+    BELOW_ONE_PERCENT,
     CHECKED,
     ENDPOINTS,
     FIT,
@@ -24,6 +25,7 @@ from shelf_workshop.workshop.questions.challenges import (
     about,
     challenges,
     conflicts,
+    stray_fractions,
 )
 from shelf_workshop.workshop.questions.quantities import Quantity
 
@@ -50,8 +52,8 @@ def draw(
     for name, challenge in challenges(statement, quantity, findings.evidence, own).items():
         text.notice(challenge, "warning")
         stand_by = "I have thought about it, and stand by this"
-        if name == "percent":
-            _offer_percent(form, statement, quantity)
+        if name in BELOW_ONE_PERCENT:
+            _offer_percent(form, statement, quantity, name)
             stand_by = "No, I do mean less than 1%"
         elif name == "gap":
             if narrowed := statement.narrowed():
@@ -78,15 +80,17 @@ def draw(
             _fit(form, statement, quantity)
 
 
-def _offer_percent(form: Form, statement: Statement, quantity: Quantity) -> None:
+def _offer_percent(form: Form, statement: Statement, quantity: Quantity, challenge: str) -> None:
     scale, typed = quantity.scale, statement.typed(quantity.scale)
+    is_all = challenge == "percent"
     scaled = {
         field.name: scale.typed(100 * scale.parse(typed[field.name]))
         for field in quantity.method.fields(typed, scale)
-        if field.kind == "value"
+        if field.kind == "value" and (is_all or field.name in stray_fractions(statement, quantity))
     }
     update = partial(form.overwrite, **scaled)
-    st.button("Yes: multiply my percentages by 100", key=form.key("scale"), on_click=update)
+    label = "Yes: multiply my percentages by 100" if is_all else "Yes: correct it"
+    st.button(label, key=form.key("scale"), on_click=update)
 
 
 def _bet(form: Form, statement: Statement, quantity: Quantity) -> None:

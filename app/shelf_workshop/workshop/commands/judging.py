@@ -11,6 +11,8 @@ from shelf_workshop.workshop.queries import agenda
 from shelf_workshop.workshop.questions.challenges import CHECKED, FIT, challenges
 from shelf_workshop.workshop.texts import passage
 
+REASONS = "the reasons for this answer"
+
 
 @command("expert")
 def answer_lesson(ctx: Context, lesson: str, option: int) -> ev.LessonAnswered:
@@ -75,7 +77,7 @@ def submit(
         round=number,
         statement=statement,
         distribution=statement.fitted(subject.scale, family if shows_fit else None).distribution,
-        rationale=passage(rationale, "the reasons for this answer", required=True),
+        rationale=passage(rationale, REASONS, required=True),
         confirmed=(*doubts, FIT) if shows_fit else tuple(doubts),
         hazard=HazardView.read(typed) if asks_hazard(ctx.state.protocol, subject) else None,
         via=ctx.channel,

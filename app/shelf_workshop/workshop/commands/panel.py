@@ -1,7 +1,8 @@
 """The experts, their links and their attendance."""
 
 import secrets
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
+from functools import partial
 
 from elicitation_core.errors import InputError
 from elicitation_core.numbers import listed
@@ -9,7 +10,7 @@ from shelf_workshop.workshop import events as ev
 from shelf_workshop.workshop.commands.base import Context, command
 from shelf_workshop.workshop.meeting.seats import KNOWLEDGE, STANDING, Person
 from shelf_workshop.workshop.privacy.erasure import Erasure
-from shelf_workshop.workshop.texts import line, passage
+from shelf_workshop.workshop.texts import Faults, line, passage
 
 MAX_EXPERTS = 100
 
@@ -63,14 +64,18 @@ def add_experts(ctx: Context, names: Sequence[str]) -> ev.ExpertsAdded:
 def declare(ctx: Context, person: Person, expert: str | None = None) -> ev.PersonChanged:
     """Fill in the enquiry form."""
     expert = ctx.expert(expert)
-    written = {
-        "name": _unique_name(ctx, person.name, expert),
-        "role": line(person.role, "the role"),
-        "expertise": passage(person.expertise, "the experience", required=True),
-        "interests": passage(person.interests, "the interests, or write “None”", required=True),
-        "strengths": passage(person.strengths, "the strengths"),
-        "weaknesses": passage(person.weaknesses, "the weaknesses"),
+    written, faults = dict[str, str](), Faults()
+    readers: dict[str, Callable[[str], str]] = {
+        "name": lambda said: _unique_name(ctx, said, expert),
+        "role": partial(line, name="the role"),
+        "expertise": partial(passage, name="the experience", required=True),
+        "interests": partial(passage, name="the interests, or write “None”", required=True),
+        "strengths": partial(passage, name="the strengths"),
+        "weaknesses": partial(passage, name="the weaknesses"),
     }
+    for field, read in readers.items():
+        with faults.noting():
+            written[field] = read(getattr(person, field))
     for answered, question in (
         (person.knowledge in KNOWLEDGE, "knowledge of this subject"),
         (person.seen_data is not None, "the study's results"),
@@ -78,7 +83,8 @@ def declare(ctx: Context, person: Person, expert: str | None = None) -> ev.Perso
         (person.consents is not None, "being named"),
     ):
         if not answered:
-            raise InputError(f"Please answer the question about {question}.")
+            faults.append(f"Please answer the question about {question}.")
+    faults.refuse()
     old = ctx.state.people[expert]
     former = tuple(name for name in old.names if name != written["name"])
     new = ctx.people[expert] = person.model_copy(update={**written, "former": former})

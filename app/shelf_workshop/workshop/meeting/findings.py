@@ -83,13 +83,15 @@ class Objection(Model):
 class Responses(Model):
     """Only an objection has a letter, since a list of acceptances would show who was absent.
 
-    Of those `asked`, the `absent` gave no response. `remarks` came with an acceptance.
+    Of those `asked`, the `absent` gave no response. `remarks` came with an acceptance. Of those
+    entered `by_facilitator`, some may have accepted together, `aloud`.
     """
 
     asked: int = 0
     accepted: int = 0
     absent: int = 0
     by_facilitator: int = 0
+    aloud: int = 0
     objections: tuple[Objection, ...] = ()
     remarks: tuple[Prose, ...] = ()
 

@@ -11,6 +11,8 @@ AnswerTiming = Literal["independent", "after_discussion", "after_reveal"]
 Channel = Literal["form", "grid", "phone"]
 # "facilitator" is format 1's word for the phone, which was then a departure from the protocol.
 AnswerSource = Literal["expert", Channel, "facilitator", "file"]
+# "all_keep" is the facilitator's one press for those who had not revised, and who sent nothing.
+CollectedBy = Literal[AnswerSource, "all_keep"]
 
 
 class Version(Model):

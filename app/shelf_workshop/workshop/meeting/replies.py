@@ -15,6 +15,18 @@ Outcome = Literal["saved", "repeated", "blank", "held", "stale"]
 YES_NO = {True: "Yes", False: "No"}
 KEEP_OR_REVISE = {True: "Keep", False: "Revise"}
 NARROWER = "Narrower bins"
+# How the question that checks an answer begins, by whether it is a bet.
+CHECKS = {True: "A bet", False: "Is the picture above what you believe?"}
+# Only whole replies, since "Yes, but" may mean no.
+_MEANS = {
+    label: re.compile(pattern)
+    for label, pattern in {
+        "yes": "(yes )?(i )?(approved?|agreed?|accept(ed)?|confirm(ed)?|ok|okay|have|do)|done|read",
+        "no": "(no )?(not approved|(i )?((do|have) not|(don|haven) t)( approve| agree)?|not yet)",
+        "keep": "kept|keep (it|my answer)|same|unchanged|no change",
+        "revise": "revised|changed?",
+    }.items()
+}
 _KEY = re.compile(
     rf"form1\|(\w+)\|((?:{'|'.join(get_args(PartKind))}):\w*:\d{{1,9}}:\w*:\d{{1,9}})\|([\w-]+)"
 )
@@ -75,11 +87,15 @@ class Reply(NamedTuple):
 
 
 class Fate(NamedTuple):
-    """What became of one part of a reply. `why` can be read by the expert."""
+    """What became of one part of a reply. `why` can be read by the expert.
+
+    `values` are a saved answer's, in words.
+    """
 
     subject: str
     outcome: Outcome
     why: str = ""
+    values: str = ""
 
 
 class Unsaved(NamedTuple):
@@ -109,6 +125,14 @@ def chosen(typed: Mapping[str, str], field: str, choices: Mapping[T, str]) -> T 
     if not (written := typed.get(field, "").strip()):
         return None
     said, labels = plain(written), {choice: plain(label) for choice, label in choices.items()}
+    # A letter may come with its option's words, as in "B. both".
+    letter = re.fullmatch(r"(?:option )?\(?([a-z])(?:\s*[.):-].*)?", tidy(written), re.I | re.S)
+    if letter and letter[1].lower() in labels.values():
+        said = letter[1].lower()
+    meant = (
+        label for label in labels.values() if label in _MEANS and _MEANS[label].fullmatch(said)
+    )
+    said = next(meant, said)
     found = [choice for choice, label in labels.items() if label == said]
     found = found or [choice for choice, label in labels.items() if said and label.startswith(said)]
     if len(found) != 1:

@@ -213,6 +213,7 @@ def _as_written(state: State) -> tuple[Session, Mask]:
             )
             for name in state.course
         ),
+        lessons_by_form=sum(state.experts[who].took_lessons_by_form for who in participants),
         trained_elsewhere=tuple(
             TrainingTally(
                 day=had.day,

@@ -84,6 +84,7 @@ def _public_parts(session: Session) -> Session:
         invited=session.invited,
         collected=session.collected,
         training=session.training,
+        lessons_by_form=session.lessons_by_form,
         trained_elsewhere=session.trained_elsewhere,
         practice=practice,
         dossier=session.dossier,

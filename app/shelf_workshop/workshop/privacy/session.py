@@ -10,7 +10,7 @@ from shelf_workshop.workshop.events import FORMAT, Conclusions, Details
 from shelf_workshop.workshop.meeting.departures import Departure
 from shelf_workshop.workshop.meeting.dossier import Part
 from shelf_workshop.workshop.meeting.findings import Findings, RelationFindings, RemarkOnStep
-from shelf_workshop.workshop.meeting.histories import AnswerSource
+from shelf_workshop.workshop.meeting.histories import CollectedBy
 from shelf_workshop.workshop.meeting.later_cuts import Addendum
 from shelf_workshop.workshop.meeting.protocols import Protocol
 from shelf_workshop.workshop.meeting.rules import Rule
@@ -137,8 +137,9 @@ class Session(Model):
     unnamed: int
     invited: int
     # How many experts answered in each way. Counts of answers could be matched to a letter's.
-    collected: dict[AnswerSource, int] = {}
+    collected: dict[CollectedBy, int] = {}
     training: tuple[LessonTally, ...]
+    lessons_by_form: int = 0
     trained_elsewhere: tuple[TrainingTally, ...] = ()
     practice: PracticeAccount | None
     dossier: DossierAccount

@@ -124,10 +124,13 @@ def _tally(state: State) -> tuple[int, int] | None:
 
 def _member(state: State, who: str, common: SharedView, *, gated: bool = False) -> Member:
     def task(elicitation: Elicitation) -> Task:
+        # It may have been changed again before they could answer it.
         earlier = state.elicitations.get(elicitation.replaces or "")
+        while earlier and who not in earlier.answers:
+            earlier = state.elicitations.get(earlier.replaces or "")
         return Task(
             history=elicitation.history(who),
-            asked_again=earlier is not None and who in earlier.answers,
+            asked_again=earlier is not None,
             round=agenda.open_round(state, who, elicitation.quantity.id),
             is_fixed=state.is_fixed(elicitation),
             sent_back=elicitation.sent_back.get(who),

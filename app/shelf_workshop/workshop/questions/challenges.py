@@ -20,6 +20,8 @@ _PLACES = {
 }
 # The challenge to an answer that cannot hold together with one for another endpoint.
 ENDPOINTS = "endpoints"
+# The challenges to all of an answer's values, and to some, that may have been typed as fractions.
+BELOW_ONE_PERCENT = ("percent", "fraction")
 OwnAnswers = Mapping[Quantity, Statement]
 
 
@@ -41,6 +43,14 @@ def challenges(
             f"Did you mean percent? Nothing you typed is above 1%: it says "
             f"{scale.stated(typed)}, not {scale.stated(100 * typed)}."
         )
+    elif meant := stray_fractions(answer, quantity):
+        reading = quantity.method.read(answer.typed(scale), scale)
+        said = (
+            f"your {reading.labels[field].lower()} says {scale.stated(reading.values[field])}, not "
+            f"{scale.stated(value)}"
+            for field, value in meant.items()
+        )
+        found["fraction"] = f"Did you mean percent? As typed, {'; '.join(said)}."
     found |= answer.challenges(scale)
     if gap := answer.why_unfittable():
         found["gap"] = f"{gap} No smooth curve can be fitted, so please use narrower bins."
@@ -57,6 +67,26 @@ def challenges(
     if clashes := conflicts(quantity, answer, own):
         found[ENDPOINTS] = " ".join(clashes.values())
     return found
+
+
+def stray_fractions(answer: Statement, quantity: Quantity) -> dict[str, float]:
+    """Find values below 1% that would still be in order at a hundred times as much.
+
+    Return what each would then be, by its field.
+    """
+    method, scale = quantity.method, quantity.scale
+    if not scale.is_proportion:
+        return {}
+    typed = answer.typed(scale)
+    values = method.read(typed, scale).values
+    fields = (field.name for field in method.fields(typed, scale) if field.kind == "value")
+    small = {
+        name: round(100 * values[name], 12) for name in fields if 0 < values.get(name, 0) < 0.01
+    }
+    for meant in [small, *({name: value} for name, value in small.items())] if small else ():
+        if method.read(typed | {n: scale.typed(v) for n, v in meant.items()}, scale).statement:
+            return meant
+    return {}
 
 
 def conflicts(quantity: Quantity, answer: Statement, own: OwnAnswers) -> dict[Quantity, str]:

@@ -10,12 +10,16 @@ class Option(NamedTuple):
 
 
 class Lesson(NamedTuple):
-    """`settings` are the positions of the one control that changes the lesson's picture."""
+    """`settings` are the positions of the one control that changes the lesson's picture.
+
+    Paper has no control, so a document has the `stills`: a caption for each setting that it shows.
+    """
 
     title: str
     paragraphs: tuple[str, ...]
     control: str
     settings: tuple[str, ...]
     start: int
+    stills: dict[int, str]
     question: str
     options: tuple[Option, ...]

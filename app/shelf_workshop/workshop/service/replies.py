@@ -5,7 +5,7 @@ it, and their next form starts from it. The file itself is never stored.
 """
 
 from collections.abc import Callable, Collection, Mapping
-from typing import NamedTuple, get_args
+from typing import Any, NamedTuple, get_args
 
 from elicitation_core.errors import InputError
 from elicitation_core.numbers import count, listed, parse_percent_with_care
@@ -23,6 +23,7 @@ from shelf_workshop.workshop.meeting.findings import Answer
 from shelf_workshop.workshop.meeting.interview import NET, HazardView
 from shelf_workshop.workshop.meeting.lessons import LESSONS
 from shelf_workshop.workshop.meeting.replies import (
+    CHECKS,
     KEEP_OR_REVISE,
     NARROWER,
     YES_NO,
@@ -36,16 +37,18 @@ from shelf_workshop.workshop.meeting.replies import (
     lettered,
 )
 from shelf_workshop.workshop.meeting.seats import ENQUIRY, KNOWLEDGE, Person, Seat
+from shelf_workshop.workshop.privacy.names import is_own
 from shelf_workshop.workshop.privacy.views import Member, View
 from shelf_workshop.workshop.privacy.visibility import room, view_for
 from shelf_workshop.workshop.queries import forms
 from shelf_workshop.workshop.questions.asking import Statement
+from shelf_workshop.workshop.questions.asking.forms import Sketch
 from shelf_workshop.workshop.questions.challenges import CHECKED, about
 from shelf_workshop.workshop.questions.quantities import Quantity
 from shelf_workshop.workshop.service.live import NoAccessError, Workshop
 from shelf_workshop.workshop.state.state import State
 from shelf_workshop.workshop.storage.drafts import Draft, Value
-from shelf_workshop.workshop.texts import printable, tidied
+from shelf_workshop.workshop.texts import LINE, Faults, passage, printable, tidied
 
 MAX_KEPT = 500
 _DRAFT = "reply "
@@ -58,6 +61,7 @@ _SUBJECTS = {
 }
 _CONFIRMING: dict[bool | str, str] = {True: YES_NO[True], False: YES_NO[False], NARROWER: NARROWER}
 _CHANGED = "This question has changed since the form was made."
+_SET_ASIDE = f"{_CHANGED} So this answer, which had been saved, is set aside."
 Typed = dict[str, str]
 _Result = tuple[Outcome, str]
 
@@ -146,6 +150,7 @@ def take(workshop: Workshop, seat: Seat, reply: Reply) -> list[Fate]:
             raise InputError("This form is from another workshop, so nothing was taken from it.")
         if state.experts[reply.expert].erased:
             raise InputError("This form is from an expert who was erased, so nothing was kept.")
+        _require_own_name(state, reply)
         taker = _Taker(workshop, seat, reply.expert)
         # Sheets can be reordered, but a declaration must come before any judgement.
         order = get_args(PartKind)
@@ -157,6 +162,20 @@ def take(workshop: Workshop, seat: Seat, reply: Reply) -> list[Fate]:
             fates[part] = taker.take(part, reply.parts[part])
         workshop.drafts.write()
         return list(fates.values())
+
+
+def _require_own_name(state: State, reply: Reply) -> None:
+    """A form that was passed to a colleague must put nothing of theirs under its owner."""
+    owner = state.people[reply.expert]
+    others = [state.name(who) for who in state.experts.keys() & state.people if who != reply.expert]
+    for part, typed in reply.parts.items():
+        name = tidied(typed.get("name", ""))[:LINE] if part.kind == "person" else ""
+        if name and not is_own(name, owner.names, others):
+            raise InputError(
+                f"This form was made for {owner.name}, but the name in it is “{name}”, so nothing "
+                "was kept. Each expert needs a form of their own. If this is the same person, put "
+                "the name back as it was. The facilitator can change it afterwards."
+            )
 
 
 class _Taker:
@@ -187,6 +206,9 @@ class _Taker:
         if outcome == "stale" or (outcome == "held" and now is None):
             outcome, why = "stale", f"{why} {_quoted(self._state, part, typed)}"
         fate = Fate(self._subject(part), outcome, why)
+        if (part.kind, outcome) == ("answer", "saved"):
+            asked = self._state.elicitations[part.id]
+            fate = fate._replace(values=_in_words(asked.history(self._who).current, asked.quantity))
         if outcome not in ("blank", "repeated"):
             self._keep(now if now and outcome == "held" else part, typed, fate)
         return fate
@@ -199,7 +221,8 @@ class _Taker:
             if is_held and Part.of(name.removeprefix(_DRAFT)).asks_as(part):
                 drafts.put(who, name, None)
         if fate.outcome != "saved" and len(drafts.of(who)) < MAX_KEPT:
-            notes = dict(zip(_NOTES, (*fate, self._state.place.step), strict=True))
+            said = fate.subject, fate.outcome, fate.why, self._state.place.step
+            notes = dict(zip(_NOTES, said, strict=True))
             fields: dict[str, Value] = {**typed, **notes}
             drafts.put(who, _DRAFT + part.tag, Draft(based_on=part.seen, fields=fields))
 
@@ -218,14 +241,19 @@ class _Taker:
         if {field for field, words in typed.items() if words} == {"name"}:
             return "blank", ""
         written = ("name", "role", "expertise", "interests", "strengths", "weaknesses")
-        ticks = ("seen_data", "seen_extrapolations", "consents")
-        person = Person.model_validate(
-            {field: typed.get(field, "") for field in written}
-            | {field: chosen(typed, field, YES_NO) for field in ticks}
-            | {"knowledge": chosen(typed, "knowledge", KNOWLEDGE)}
-        )
+        said: dict[str, object] = {field: typed.get(field, "") for field in written}
+        faults = Faults()
+        for field in (field for field in ENQUIRY if field not in written):
+            with faults.noting():
+                choices: Mapping[Any, str] = KNOWLEDGE if field == "knowledge" else YES_NO
+                said[field] = chosen(typed, field, choices)
+        person = Person.model_validate(said)
         if not old.declared:
-            self._send(panel.declare(person))
+            # A choice that could not be read is missing, so nothing is saved then.
+            with faults.noting():
+                self._send(panel.declare(person))
+        faults.refuse()
+        if not old.declared:
             return "saved", ""
         # An old form must not undo a correction, nor bring back words that were struck out.
         differing = [
@@ -241,20 +269,16 @@ class _Taker:
         )
 
     def _lessons(self, part: Part, typed: Typed) -> _Result:
-        progress, new, faults = self._state.experts[self._who].lessons, False, []
+        progress, new, faults = self._state.experts[self._who].lessons, False, Faults()
         for name in (name for name in self._state.course if name in typed):
-            lesson = LESSONS[name]
-            try:
+            lesson, option = LESSONS[name], None
+            with faults.noting(lesson.title):
                 option = chosen(typed, name, lettered(len(lesson.options)))
-            except InputError as error:
-                faults.append(f"{lesson.title}: {error}")
-                continue
             last = progress.get(name)
             if option is not None and not (last and (last.passed or last.option == option)):
                 self._send(judging.answer_lesson(name, option))
                 new = True
-        if faults:
-            raise InputError(" ".join(faults))
+        faults.refuse()
         left = len(set(self._state.course) - self._state.learnt(self._who))
         still = f"{count(left, 'lesson')} still to pass." if left else ""
         return ("saved", still) if new else ("repeated", "")
@@ -282,14 +306,17 @@ class _Taker:
         if (related := state.relations.get(part.id)) is None:
             return "stale", _CHANGED
         fields = [f"v{i}" for i in range(sum(field != "agrees" for field in typed))]
+        given, faults = list[float](), Faults()
         if not all(typed.get(field) for field in [*fields, "agrees"]):
-            raise InputError("Please fill in every box on its sheet.")
-        values = tuple(
-            float(bool(chosen(typed, field, YES_NO)))
-            if related.relation.kind == "series"
-            else parse_percent_with_care(typed[field])
-            for field in fields
-        )
+            faults.append("Please fill in every box on its sheet.")
+        for number, field in enumerate(fields, 1):
+            with faults.noting(f"Box {number}"):
+                if related.relation.kind == "series":
+                    given.append(float(bool(chosen(typed, field, YES_NO))))
+                elif typed.get(field):
+                    given.append(parse_percent_with_care(typed[field]))
+        faults.refuse()
+        values = tuple(given)
         last = related.reflections.get(self._who)
         if part != forms.relation(state, self._who, part.id):
             return "stale", "The answers that this rests on have changed since the form was made."
@@ -307,7 +334,9 @@ class _Taker:
         if any((r.digest, r.approves, r.comment) == said for r in reviews):
             return "repeated", ""
         self._send(reporting.review_record(part.version, approves, comment))
-        return "saved", "Approved." if approves else "A change is asked for."
+        if not approves:
+            return "saved", f"A change is asked for: “{comment}”"
+        return "saved", f"Approved, with a comment: “{comment}”" if comment else "Approved."
 
     def _answer(self, part: Part, typed: Typed) -> _Result:
         state = self._state
@@ -322,12 +351,12 @@ class _Taker:
         # A form that comes twice, or comes back as it went out, says nothing new.
         earlier = history.versions if not (is_fresh and typed.get(CHECKED)) else [standing]
         if any(a and a.round == part.round and _says(a, statement, typed) for a in earlier):
-            return "repeated", ""
+            return ("stale", _SET_ASIDE) if elicitation.superseded else ("repeated", "")
         known = [a.statement for a in history.versions if a.round < part.round]
         is_empty = not any(typed.get(name) for name in _labels(quantity, typed))
         if (is_empty or (statement and statement in known)) and not typed.get("declined"):
             if keeps and part.round in history.kept:
-                return "repeated", ""
+                return ("stale", _SET_ASIDE) if elicitation.superseded else ("repeated", "")
             if keeps is None and not (typed.get("rationale") or typed.get(CHECKED)):
                 return "blank", ""
         if part.version != now.version or elicitation.superseded:
@@ -335,7 +364,7 @@ class _Taker:
         if part.round != now.round:
             return "stale", f"Round {part.round} is not open for this question."
         if standing and not is_fresh and self._seat.id != self._who:
-            said = standing.statement.in_words(quantity.scale) if standing.statement else "declined"
+            said = _in_words(standing, quantity)
             raise InputError(
                 f"Another answer was saved after this form was made: {said}. To replace it, send "
                 "the new form back."
@@ -364,31 +393,50 @@ class _Taker:
             if not is_empty and statement != (standing and standing.statement):
                 raise InputError("The values have been changed, but “Keep” is chosen. Which is it?")
             return judging.keep(quantity.id)
-        statement = statement or method.read(typed, scale).require()
-        if unfinished := method.why_unfinished(typed, scale):
-            raise InputError(unfinished)
-        # A confirmation's field is named after the values that it was asked about.
-        suffix, confirmed = about(statement, ""), []
-        for field in [field for field in typed if field.endswith(suffix)]:
-            choice = chosen(typed, field, _CONFIRMING)
-            if choice == NARROWER and (narrowed := statement.narrowed()):
-                for name in [*fields, field, CHECKED]:
-                    typed.pop(name, None)
-                typed |= narrowed.typed(scale)
-                raise InputError(
-                    "The new form has narrower bins. Please spread your answer on them."
+        # Each reply costs the expert an email, so all that is wrong is said at once.
+        faults, confirmed = Faults(method.read(typed, scale).faults), list[str]()
+        if statement:
+            faults.extend(filter(None, [method.why_unfinished(typed, scale)]))
+            confirmed = _confirmed(quantity, statement, typed, faults)
+        sketch = method.sketch(typed, scale)
+        check = f"The question “{CHECKS[isinstance(sketch, Sketch) and sketch.is_bet]}”"
+        with faults.noting(check):
+            if chosen(typed, CHECKED, YES_NO):
+                confirmed.append(CHECKED)
+            elif CHECKED not in confirmed:
+                faults.append(
+                    f"{check} is not answered “Yes”. If you cannot say yes, change your values "
+                    "until you can."
                 )
-            if choice is True:
-                confirmed.append(field.removesuffix(suffix))
-        if chosen(typed, CHECKED, YES_NO):
-            confirmed.append(CHECKED)
-        elif CHECKED not in confirmed:
-            raise InputError(
-                "The check under the picture is not answered “Yes”. If the picture is not what you "
-                "believe, change your values until it is."
-            )
+        with faults.noting():
+            _with_net(typed)
         rationale = typed.get("rationale", "")
+        with faults.noting():
+            passage(rationale, judging.REASONS, required=True)
+        faults.refuse()
         return judging.submit(quantity.id, _with_net(typed), rationale, confirmed)
+
+
+def _confirmed(quantity: Quantity, statement: Statement, typed: Typed, faults: Faults) -> list[str]:
+    """Return the doubts that are answered yes. Narrower bins, if asked for, replace the values."""
+    # A confirmation's field is named after the values that it was asked about.
+    suffix, confirmed = about(statement, ""), []
+    for field in [field for field in typed if field.endswith(suffix)]:
+        choice = None
+        with faults.noting():
+            choice = chosen(typed, field, _CONFIRMING)
+        if choice == NARROWER and (narrowed := statement.narrowed()):
+            for name in [*_labels(quantity, typed), field, CHECKED]:
+                typed.pop(name, None)
+            typed |= narrowed.typed(quantity.scale)
+            raise InputError("The new form has narrower bins. Please spread your answer on them.")
+        if choice is True:
+            confirmed.append(field.removesuffix(suffix))
+    return confirmed
+
+
+def _in_words(answer: Answer | None, quantity: Quantity) -> str:
+    return answer.statement.in_words(quantity.scale) if answer and answer.statement else "declined"
 
 
 def _labels(quantity: Quantity, typed: Typed) -> dict[str, str]:

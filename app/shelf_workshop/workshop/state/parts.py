@@ -21,7 +21,7 @@ from shelf_workshop.workshop.meeting.findings import (
     Responses,
 )
 from shelf_workshop.workshop.meeting.hazard import Verdict
-from shelf_workshop.workshop.meeting.histories import AnswerSource, OwnHistory
+from shelf_workshop.workshop.meeting.histories import CollectedBy, OwnHistory
 from shelf_workshop.workshop.meeting.rio import Questions
 from shelf_workshop.workshop.meeting.seats import letter_index
 from shelf_workshop.workshop.questions.implications import Implied
@@ -67,7 +67,8 @@ class Expert:
     interviews: set[int] = field(default_factory=set)
     sees_scores: bool = False
     # The ways in which they have given or kept an answer.
-    sources: set[AnswerSource] = field(default_factory=set)
+    sources: set[CollectedBy] = field(default_factory=set)
+    took_lessons_by_form: bool = False
 
     @property
     def passed(self) -> set[str]:
@@ -78,6 +79,7 @@ class Response(Model):
     accepts: bool
     comment: Prose
     by_facilitator: bool
+    aloud: bool = False
 
 
 @dataclass
@@ -104,6 +106,7 @@ class Hearing:
             accepted=sum(said.accepts for said in latest.values()),
             absent=len(self.absent - latest.keys()),
             by_facilitator=sum(said.by_facilitator for said in latest.values()),
+            aloud=sum(said.aloud for said in latest.values()),
             objections=tuple(sorted(objections, key=lambda said: letter_index(said.expert))),
             remarks=tuple(sorted(s.comment for _, s in self.given if s.accepts and s.comment)),
         )

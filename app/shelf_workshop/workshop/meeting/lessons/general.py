@@ -19,6 +19,9 @@ LESSONS = {
         control="How likely is it that your next clinic will finish on time?",
         settings=tuple(f"{chance}%" for chance in CHANCES),
         start=3,
+        stills={
+            2: "What it means to give 25% to your next clinic finishing on time.",
+        },
         question="You give 70% to a drug being licensed next year. A colleague gives 40%. What "
         "follows?",
         options=(
@@ -50,6 +53,10 @@ LESSONS = {
         control="Shade the chance that the average journey takes less than",
         settings=tuple(f"{minutes} minutes" for minutes in MINUTES),
         start=2,
+        stills={
+            2: "The chance that the average journey takes less than 30 minutes.",
+            5: "The chance that it takes less than 45 minutes.",
+        },
         question="A second person draws a much wider, flatter curve. What are they saying?",
         options=(
             Option(
@@ -83,6 +90,10 @@ LESSONS = {
         control="Someone gives a range for each of 20 quiz questions. Make their ranges",
         settings=tuple(WIDTHS),
         start=1,
+        stills={
+            1: "Someone's ranges for 20 quiz questions, which are too narrow.",
+            3: "The same person's, with wider ranges.",
+        },
         question="Just before you answer, a colleague mentions a figure. What is the best defence?",
         options=(
             Option(
@@ -111,6 +122,10 @@ LESSONS = {
         control="Someone gives a range for each of 20 seeds. Make their ranges",
         settings=tuple(WIDTHS),
         start=3,
+        stills={
+            3: "Someone's ranges for 20 seeds.",
+            4: "The same person's, made very wide.",
+        },
         question="You know little about one question. What is the best thing to do?",
         options=(
             Option(
@@ -141,6 +156,10 @@ LESSONS = {
         "evidence?",
         settings=tuple(CASES),
         start=1,
+        stills={
+            1: "Three experts expect a short journey and one a long one, on equally good evidence.",
+            2: "The same experts, when the one has the better evidence.",
+        },
         question="Three experts say “low”. One says “high”, for a good reason that nobody can "
         "answer. What does RIO think?",
         options=(

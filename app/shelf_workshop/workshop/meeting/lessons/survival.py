@@ -18,6 +18,10 @@ LESSONS = {
         control="Read the curve at",
         settings=tuple(f"{month} months" for month in MONTHS),
         start=1,
+        stills={
+            1: "The curve, read at 6 months.",
+            7: "The same curve, read at 24 months.",
+        },
         question="The right-hand end of a curve is flat, with three patients at risk. What does "
         "that show?",
         options=(
@@ -48,6 +52,11 @@ LESSONS = {
         control="Make the hazard",
         settings=HAZARDS,
         start=1,
+        stills={
+            0: "A falling hazard.",
+            1: "A constant hazard.",
+            2: "A rising hazard.",
+        },
         question="Of 100 patients, 20 die in each year, so that survival falls in a straight line. "
         "What is the hazard doing?",
         options=(
@@ -79,10 +88,14 @@ LESSONS = {
         control="Six in ten patients respond to a treatment, in a study of",
         settings=tuple(f"{size:,} patients" for size in SAMPLE_SIZES),
         start=1,
+        stills={
+            1: "Six in ten patients respond to a treatment, in a study of 30.",
+            4: "The same share, in a study of 1,000.",
+        },
         question="Someone is 95% sure that a response rate is between 57% and 63%. Roughly what "
         "size of study would make you that sure?",
         options=(
-            Option("30 patients", "Try 30 above: the range is far wider than 57% to 63%."),
+            Option("30 patients", "With 30 the range is far wider than 57% to 63%."),
             Option("100 patients", "With 100 the range is still about 50% to 69%."),
             Option(
                 "1,000 patients",

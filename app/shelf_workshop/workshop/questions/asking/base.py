@@ -190,12 +190,17 @@ class Reading(Generic[S]):
         return [name for name in self.labels if name not in self.values | self.problems]
 
     @property
+    def faults(self) -> list[str]:
+        """All that keeps these fields from being a statement, in the order asked."""
+        return [
+            f"{label}: {self.problems.get(name, 'type a number.')}"
+            for name, label in self.labels.items()
+            if name not in self.values
+        ] or list(filter(None, [self.problem]))
+
+    @property
     def why_incomplete(self) -> str | None:
-        """The first thing that keeps these fields from being a statement."""
-        for name, label in self.labels.items():
-            if name not in self.values:
-                return f"{label}: {self.problems.get(name, 'type a number.')}"
-        return self.problem
+        return next(iter(self.faults), None)
 
     def require(self) -> S:
         if self.statement is None:

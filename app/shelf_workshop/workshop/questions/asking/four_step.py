@@ -59,6 +59,10 @@ _LESSON = Lesson(
     control="Someone says 30 to 45 minutes, with 35 as their best estimate. They are",
     settings=tuple(f"{confidence}% sure" for confidence in _CONFIDENCES),
     start=0,
+    stills={
+        0: "Someone is 50% sure of 30 to 45 minutes, with 35 as their best estimate.",
+        4: "The same range, from someone who is 90% sure of it.",
+    },
     question="You are 50% sure of your range, and we show you a wider one. Why?",
     options=(
         Option("My answer was wrong", "It was not. The two say the same thing."),

@@ -32,6 +32,9 @@ _LESSON = Lesson(
     control="Find this person's probability for",
     settings=tuple(f"{low} to {high} minutes" for low, high in pairwise(_EDGES)),
     start=0,
+    stills={
+        1: "One person's probability for an average journey of 25 to 35 minutes.",
+    },
     question="You have given 10%, 30% and 45% to three of four ranges. What does the last one get?",
     options=(
         Option("25%, its fair share", "The ranges need not be equally likely. See what is left."),

@@ -44,6 +44,10 @@ _LESSON = Lesson(
     control="You expect 60%, and a study of 30 patients finds 40%. Your knowledge is worth",
     settings=tuple(f"{size:,} patients" for size in _WORTHS),
     start=1,
+    stills={
+        1: "You expect 60%, on knowledge worth 10 patients. A study of 30 finds 40%.",
+        3: "The same study, when your knowledge is worth 100 patients.",
+    },
     question=(
         "A study of 50 patients surprises you, and you move nearly all the way to its result. What "
         "was your knowledge worth?"

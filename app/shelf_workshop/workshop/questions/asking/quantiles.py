@@ -31,6 +31,10 @@ _LESSON = Lesson(
     control="Show this person's",
     settings=tuple(f"{level}th percentile" for level in _PERCENTILES),
     start=0,
+    stills={
+        0: "One person's 5th percentile for the average journey.",
+        6: "Their 95th percentile.",
+    },
     question="Over many cases, how often should the truth fall outside your 5th to 95th "
     "percentiles?",
     options=(

@@ -28,6 +28,10 @@ _LESSON = Lesson(
     control="Move the upper quartile until all four ranges are equally likely",
     settings=tuple(f"{minutes} minutes" for minutes in _GUESSES),
     start=5,
+    stills={
+        5: "An upper quartile of 50 minutes for the average journey, which is too high.",
+        3: "An upper quartile of 42 minutes.",
+    },
     question=(
         "You win a prize if the truth is in the range you pick, and you would much rather pick "
         "the second. What does that show?"

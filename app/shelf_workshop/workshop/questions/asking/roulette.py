@@ -42,6 +42,10 @@ _LESSON = Lesson(
     control="Place 20 chips for someone who is",
     settings=tuple(_PILES),
     start=1,
+    stills={
+        0: "The 20 chips of someone who is fairly sure.",
+        2: "Those of someone who is very unsure.",
+    },
     question="You put 5 of your 20 chips in one bin. What have you said?",
     options=(
         Option(

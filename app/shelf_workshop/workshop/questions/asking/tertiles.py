@@ -26,6 +26,10 @@ _LESSON = Lesson(
     control="Move the upper tertile until all three ranges are equally likely",
     settings=tuple(f"{minutes} minutes" for minutes in _GUESSES),
     start=4,
+    stills={
+        4: "An upper tertile of 45 minutes for the average journey, which is too high.",
+        2: "An upper tertile of 39.3 minutes.",
+    },
     question="How likely should you think it that the truth lies outside your middle range?",
     options=(
         Option(

@@ -93,7 +93,7 @@ def _(event: ev.Responded, state: State, entry: Entry) -> None:
 def _(event: ev.Accepted, state: State, entry: Entry) -> None:
     elicitation = state.elicitations[event.quantity]
     for expert in event.spoken:
-        accepts = Response(accepts=True, comment="", by_facilitator=True)
+        accepts = Response(accepts=True, comment="", by_facilitator=True, aloud=True)
         elicitation.hearings[len(elicitation.attempts)].given.append((expert, accepts))
     elicitation.closure = Closure(reason=event.reason, pool=event.pool)
     state.revisited = {

@@ -24,6 +24,9 @@ def _(event: ev.LessonAnswered, state: State, entry: Entry) -> None:
 
 @fold.register
 def _(event: ev.OwnTimeOpened, state: State, entry: Entry) -> None:
+    # It opens the dossier too.
+    if not state.dossier_is_open:
+        state.dossier.shared = entry.at.date()
     state.own_time = True
 
 
@@ -61,6 +64,7 @@ def _source(event: ev.Answered | ev.AnswerKept, entry: Entry) -> AnswerSource:
 def _(event: ev.Relayed, state: State, entry: Entry) -> None:
     for expert, said in event.said.items():
         fold(said, state, entry.model_copy(update={"by": expert}))
+        state.experts[expert].took_lessons_by_form |= isinstance(said, ev.LessonAnswered)
 
 
 @fold.register
@@ -102,7 +106,8 @@ def _(event: ev.AnswerKept, state: State, entry: Entry) -> None:
     answers = state.elicitations[event.quantity].answers
     kept = (*answers[event.expert].kept, event.round)
     answers[event.expert] = answers[event.expert].model_copy(update={"kept": kept})
-    state.experts[event.expert].sources.add(_source(event, entry))
+    source = _source(event, entry)
+    state.experts[event.expert].sources.add("all_keep" if source == "grid" else source)
     if entry.by != event.expert and state.protocol.delivery == "interviews":
         state.experts[event.expert].interviews.add(event.round)
 

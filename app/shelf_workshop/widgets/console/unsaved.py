@@ -1,0 +1,101 @@
+"""What is typed in the grid but not saved. It holds up Next, and is shown if its round ends."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import streamlit as st
+
+from elicitation_core.numbers import listed
+from shelf_workshop.desk import Desk
+from shelf_workshop.files.chat import has_values
+from shelf_workshop.widgets import navigation, text, typed
+from shelf_workshop.widgets.forms import Form
+from shelf_workshop.workshop.privacy.views import Member
+from shelf_workshop.workshop.questions.quantities import Quantity
+
+_PASTED = "pasted messages"
+_ROW = re.compile(r"grid-(\w+)-(\w+)-(\d+)")
+
+
+class _Typing(NamedTuple):
+    quantity: Quantity
+    whose: str
+    form: Form
+    is_in_grid: bool
+
+
+def _form(desk: Desk, name: str, **initial: str) -> Form:
+    # These are named experts' private words, which must never be offered as a note.
+    form = Form(desk, name, **initial)
+    form.may_be_left_over = False
+    return form
+
+
+def row(desk: Desk, member: Member, quantity: Quantity, round: int) -> Form:
+    return _form(desk, f"grid-{member.id}-{quantity.id}-{round}")
+
+
+def box(desk: Desk, quantity: Quantity) -> Form:
+    return _form(desk, f"grid-chat-{quantity.id}", text="")
+
+
+def has_typing(form: Form) -> bool:
+    return any(map(str.strip, form.texts.values()))
+
+
+def _typing(desk: Desk) -> Iterator[_Typing]:
+    view, panel = desk.view, desk.console.panel
+    members = {member.id: member for member in panel}
+    rows = [found.groups() for found in map(_ROW.fullmatch, desk.drafts) if found]
+    for asked, findings in view.findings.items():
+        quantity, is_here = findings.quantity, view.step.is_round and asked in view.step.quantities
+        for who, about, number in rows:
+            if about == asked and (member := members.get(who)):
+                form = row(desk, member, quantity, int(number))
+                if has_typing(form):
+                    is_open = is_here and member.tasks[asked].round == int(number)
+                    yield _Typing(quantity, member.person.name, form, is_open)
+        if has_values((pasted := box(desk, quantity))["text"]):
+            is_open = is_here and any(member.tasks[asked].round for member in panel)
+            yield _Typing(quantity, _PASTED, pasted, is_open)
+
+
+def obstacle(desk: Desk) -> str | None:
+    found = [typing for typing in _typing(desk) if typing.is_in_grid]
+    if not found:
+        return None
+    quantity = found[0].quantity
+    whose = listed([typing.whose for typing in found if typing.quantity is quantity])
+    return f"The grid for “{quantity.name}” is not saved ({whose}). Save it or clear it first."
+
+
+def left_behind(desk: Desk) -> None:
+    """One notice for all that is out of the grid's reach, with the values folded away."""
+    if not (left := [typing for typing in _typing(desk) if not typing.is_in_grid]):
+        return
+    whose: dict[str, list[str]] = {}
+    for typing in left:
+        whose.setdefault(typing.quantity.name, []).append(typing.whose)
+    said = [f"“{name}”: {listed(names)}." for name, names in whose.items()]
+    advice = "It will be in the grid if you go back to that round."
+    text.notice("\n".join(["", *said, advice]), "warning", "Typed in the grid, but not saved.")
+    with navigation.folded("What was typed (private)", "unsaved-rows") as is_open:
+        for quantity, name, form, _ in left if is_open else ():
+            labels = quantity.method.read({}, quantity.scale).labels
+            labels = labels | {"rationale": "Reasons", "text": "Lines"}
+            values = (f"{label}: {form[field]}" for field, label in labels.items() if form[field])
+            text.say("; ".join(values), f"“{quantity.name}”, {name}.")
+    clearing(desk, "Discard it", "discard-rows", [typing.form for typing in left])
+
+
+def clearing(desk: Desk, label: str, key: str, forms: list[Form]) -> None:
+    """Draw a button that discards these forms. The page then offers to bring them back."""
+
+    def press() -> None:
+        drafts = {form.name: desk.drafts[form.name] for form in forms if form.is_begun}
+        for form in forms:
+            form.discard()
+        typed.tab().discarded = typed.Discarded(drafts, typed.place(desk))
+
+    st.button(label, key=key, on_click=press, type="tertiary")
