@@ -91,10 +91,10 @@ def test_forms_survive_libreoffice_whose_formulas_draw_the_same_ranges(store, tm
         "100% is shared out.",
     ):
         assert sentence in words(saved)
-    # With no number typed, a chart's only points are the two unseen ones, at 0% and 100%.
+    # With no number typed, a chart's only points are the two unseen ones, which hold its axis.
     points = [row[3] for row in cells(unread)["Workings"] if row[4] == 1]
-    assert points == [0, 100] * 4
-    assert {row[3] for row in cells(unread)["Workings"] if isinstance(row[3], float)} == {0, 100}
+    assert points == [0, 90] * 4
+    assert {row[3] for row in cells(unread)["Workings"] if isinstance(row[3], float)} == {0, 90}
 
 
 def numbers_file():

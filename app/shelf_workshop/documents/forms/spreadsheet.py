@@ -188,7 +188,9 @@ class _Writer:
             )
             self._work(_first_of([point, *points], scale.typed(scale.lower or 0)))
         # It would make up an axis too, so two unseen points span the bounds until one is typed.
-        for bound in (scale.lower or 0, scale.upper or scale.lower or 0):
+        # The second stops short, or the axis would run on to 120%.
+        least = scale.lower or 0
+        for bound in (least, least if scale.upper is None else 0.1 * least + 0.9 * scale.upper):
             self._workings.write_number(self._worked, 4, 1)
             self._work(_first_of(points, scale.typed(bound)))
 

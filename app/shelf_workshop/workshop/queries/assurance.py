@@ -292,6 +292,7 @@ class _Log:
             for e in [state.evidence_for(s.quantity)]
         )
         read = sum(dossier.progress(who) != "unread" for who in self.experts)
+        shared = dossier.shared or state.own_time_opened_dossier
         reading = f"{read} of {len(self.experts)} confirmed reading it."
         population = f" Population survival is there for {matched} of {len(self.survival)}."
         probability = self._trained(set(state.course) - survival.LESSONS.keys())
@@ -305,8 +306,8 @@ class _Log:
                 else f"It is {'' if details.population else 'not '}stated.",
             ),
             "R8": _whether(
-                dossier.shared and matched == len(self.survival),
-                f"It was {'' if dossier.shared else 'not '}shared before the meeting. {reading}"
+                shared and matched == len(self.survival),
+                f"It was {'' if shared else 'not '}shared before the meeting. {reading}"
                 + (population if self.survival else ""),
             ),
             "R9": _Finding("open", f"The team added {count(len(dossier.items), 'item')}.")

@@ -78,6 +78,8 @@ class State:
     closed: dict[str, set[str]] = field(default_factory=dict)
     skipped: set[str] = field(default_factory=set)
     own_time: bool = False
+    # It began before the meeting, so the dossier was there to read beforehand too.
+    own_time_opened_dossier: bool = False
     pause: str | None = None
     # The day on which the present pause began, if it is only a break.
     break_began: date | None = None

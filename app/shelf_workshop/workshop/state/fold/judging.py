@@ -24,9 +24,7 @@ def _(event: ev.LessonAnswered, state: State, entry: Entry) -> None:
 
 @fold.register
 def _(event: ev.OwnTimeOpened, state: State, entry: Entry) -> None:
-    # It opens the dossier too.
-    if not state.dossier_is_open:
-        state.dossier.shared = entry.at.date()
+    state.own_time_opened_dossier |= not state.started
     state.own_time = True
 
 
