@@ -222,6 +222,9 @@ class Desk:
     def confirm_reply(self, expert: str, part: Part, doubts: list[str]) -> None:
         replies.confirm(self._workshop, self._seat, expert, part, doubts)
 
+    def corrections(self) -> list[str]:
+        return replies.corrections(self._workshop, self._seat)
+
     def discard_reply(self, expert: str, part: Part) -> None:
         replies.discard(self._workshop, self._seat, expert, part)
 

@@ -114,7 +114,7 @@ def test_an_expert_behind_a_proxy_that_refuses_upgrades_answers_on_a_form(
         lead.sees(warning)
         lead.photograph("blocked")
         check_and_photograph(tab, "plain")
-        assert b"Uptake" in tab.download("The dossier (web page)").read_bytes()
+        assert b"Uptake" in tab.download("The dossier (HTML file)").read_bytes()
 
         def send(said):
             form = tab.download("Download your form").read_bytes()

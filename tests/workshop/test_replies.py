@@ -25,6 +25,7 @@ from shelf_workshop.workshop.meeting.replies import YES_NO, chosen, lettered
 from shelf_workshop.workshop.privacy.names import is_own
 from shelf_workshop.workshop.questions.challenges import CHECKED
 from shelf_workshop.workshop.questions.scales import PROPORTION, Scale
+from shelf_workshop.workshop.service import replies
 from shelf_workshop.workshop.service.live import NoAccessError, Workshop
 from shelf_workshop.workshop.service.store import Holder
 from tests.forms import ABOUT, HOMEWORK, RIGHT, Post, answer, cells, filled, unzipped, words
@@ -511,3 +512,23 @@ def test_the_record_says_how_the_dossier_and_lessons_reached_those_with_forms(m)
     assert session.check("R8").facts.startswith("It was shared before the meeting.")
     said = as_text(session)
     assert "1 expert answered on a spreadsheet form" in said and "manipulate" not in said
+
+
+def test_an_older_copy_of_a_form_says_which_answer_stands(m):
+    expert, post = m.experts[0], Post(m)
+    post.take(first := filled(post.form(expert), {"answer": answer(FIRST)}))
+    post.reply(expert, {"answer": answer(SECOND)})
+    standing = history(m, expert).statement
+    assert f"The saved answer stands: {standing.in_words(PROPORTION)}" in post.take(first)
+    assert history(m, expert).statement == standing
+
+
+def test_the_facilitator_is_told_of_interests_that_a_later_form_corrects(m):
+    post, seat = Post(m), m.state.seat("facilitator")
+    m.lead(panel.add_experts(["Dr Teak (fictional)"]))
+    blank = post.form(expert := m.experts[-1])
+    post.take(filled(blank, {"person": ABOUT}))
+    assert replies.corrections(m.workshop, seat) == []
+    fate = post.take(filled(blank, {"person": ABOUT | {"interests": "Advises the sponsor."}}))
+    assert "The facilitator has been told" in fate
+    assert replies.corrections(m.workshop, seat) == [expert]

@@ -57,7 +57,7 @@ def _reading(holder: Holder, view: View) -> list[tuple[str, str]]:
     lessons = "The dossier and the lessons" if view.dossier_is_open else "The lessons"
     documents = [
         (f"{lessons} (Word)", forms.BRIEFING, view.course or view.dossier_is_open),
-        ("The dossier (web page)", "dossier.html", view.dossier_is_open),
+        ("The dossier (HTML file)", "dossier.html", view.dossier_is_open),
         ("The draft record (Word)", forms.RECORD, view.me and view.me.draft),
     ]
     files = (item.attachment for item in view.items if item.attachment)
@@ -90,12 +90,14 @@ def _seat_page(
                 view=papers.view,
                 has_form=bool(papers.parts),
                 is_queried=any(map(papers.held, papers.parts)),
+                points=list(wording.points(papers)),
+                saved=wording.saved_answers(papers),
                 wanted=wording.to_do(papers),
                 form=export_url(holder, "form.xlsx"),
                 reading=_reading(holder, papers.view),
             )
     said = no_seat.explanation(site, request.cookies, names_seat=address is not None)
-    return page("no_seat", "", status, said=said)
+    return page("no_seat", "", status, said=said, was_sent=request.method == "POST")
 
 
 async def _uploaded(request: Request) -> bytes:

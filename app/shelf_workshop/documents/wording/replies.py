@@ -19,7 +19,12 @@ _TOGETHER: dict[Outcome, str] = {
     "repeated": "Nothing new, so nothing changed",
     "blank": "Not filled in",
 }
-_ALONE: dict[Outcome, str] = {"saved": "saved", "held": "not saved yet", "stale": "out of date"}
+_ALONE: dict[Outcome, str] = {
+    "saved": "saved",
+    "repeated": "nothing new",
+    "held": "not saved yet",
+    "stale": "out of date",
+}
 SET_ASIDE = (
     "This question has changed, so your earlier answer has been set aside. Please read it again, "
     "and answer afresh."
@@ -116,6 +121,8 @@ def status(papers: Papers) -> str:
     if wanted := to_do(papers):
         said.append(f"Still wanted: {'; '.join(wanted)}.")
     said = said or ["Nothing is wanted now."]
+    if unused := [each.fate.subject for each in papers.unsaved if each.fate.outcome == "stale"]:
+        said.append(f"Not used, and kept under “Email”: {'; '.join(unused)}.")
     if me.standing in ("approved", "commented") and (comment := me.reviews[-1].comment):
         did = (
             "Approves the draft, with a comment" if me.reviews[-1].approves else "Asks for a change"
@@ -135,12 +142,13 @@ def _review(me: Member) -> str:
     return f"On the draft record, you wrote “{comment}” {since}"
 
 
-def _points(papers: Papers) -> Iterator[str]:
+def points(papers: Papers) -> Iterator[str]:
+    """What an expert should look at, from what they sent."""
     view, me = papers.view, papers.me
     for unsaved in papers.unsaved:
         if unsaved.fate.outcome == "held":
             yield f"{unsaved.fate.subject}: {' '.join(reasons_held(papers, unsaved))}"
-        elif unsaved.step == view.step.id:
+        elif unsaved.step in ("", view.step.id):
             yield f"{unsaved.fate.subject}: {unsaved.fate.why}"
     for quantity, task in me.tasks.items():
         is_set_aside = task.asked_again and task.round and not task.history.given
@@ -158,7 +166,7 @@ def _points(papers: Papers) -> Iterator[str]:
 def email(papers: Papers, files: Sequence[str], signature: str) -> str:
     """The message that goes with an expert's form, which is the first of the attached `files`."""
     view, me = papers.view, papers.me
-    points, wanted = [f"- {point}" for point in _points(papers)], to_do(papers)
+    listing, wanted = [f"- {point}" for point in points(papers)], to_do(papers)
     is_first = not (me.person.declared or papers.unsaved or me.lessons)
     is_held = any(map(papers.held, papers.parts))
     paragraphs = [
@@ -167,8 +175,8 @@ def email(papers: Papers, files: Sequence[str], signature: str) -> str:
         if is_first
         else f"Thank you for your help with “{view.title}”.",
         view.purpose if is_first else "",
-        "Please look at these points from what you sent:" if points else "",
-        *points,
+        "Please look at these points from what you sent:" if listing else "",
+        *listing,
         _review(me),
         "The attached form has what you typed. On each sheet that is marked “Not saved yet”, "
         "change it, or confirm it in the yellow box under the query."
@@ -190,6 +198,17 @@ def email(papers: Papers, files: Sequence[str], signature: str) -> str:
         f"Attached: {'; '.join(files)}" if files else "",
     ]
     return "\n\n".join(filter(None, paragraphs))
+
+
+def saved_answers(papers: Papers) -> list[str]:
+    quantities = {q: findings.quantity for q, findings in papers.view.findings.items()}
+    answers = {q: task.history.current for q, task in papers.me.tasks.items()}
+    return [
+        f"{quantities[q].name}: "
+        + (answer.statement.in_words(quantities[q].scale) if answer.statement else "declined")
+        for q, answer in answers.items()
+        if answer
+    ]
 
 
 def chat_request(quantity: Quantity) -> str:

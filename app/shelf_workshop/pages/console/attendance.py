@@ -34,7 +34,9 @@ def blocked(desk: Desk) -> None:
     names = [
         f"{member.person.name} (last tried on {day.day} {day:%B})"
         for member in desk.console.panel
-        if (day := desk.blocked.get(member.id)) and not member.absent
+        if (day := desk.blocked.get(member.id))
+        and not member.absent
+        and desk.console.links.get(member.id, True)
     ]
     if names:
         text.notice(
@@ -42,6 +44,17 @@ def blocked(desk: Desk) -> None:
             "ask them to use mobile data or another network, or take their values by chat.",
             "warning",
             f"A network blocks the live page for {listed(names)}.",
+        )
+
+
+def corrections(desk: Desk) -> None:
+    changed = desk.corrections() if desk.leads else []
+    if names := [member.person.name for member in desk.console.panel if member.id in changed]:
+        text.notice(
+            "Read them under “Forms”, in that expert's “Email”. Correct their details under "
+            "“Panel and links”, then discard what was kept.",
+            "warning",
+            f"A form gives other details or interests for {listed(names)}.",
         )
 
 
@@ -53,6 +66,7 @@ def summary(desk: Desk) -> None:
     rows = [[m.person.name, _presence(desk, m), _progress(desk.view, m)] for m in members]
     text.table(Table(["Name", "Page", "Progress"], rows))
     blocked(desk)
+    corrections(desk)
     if desk.leads and desk.view.fictional:
         st.button("Let the fictional experts answer", on_click=desk.play_fictional_experts)
         refusals.show("demo")

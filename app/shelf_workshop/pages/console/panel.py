@@ -50,6 +50,7 @@ def seats(desk: Desk) -> None:
             )
             navigation.go_button("Use forms by email", "section", "forms", "to-forms")
         attendance.blocked(desk)
+        attendance.corrections(desk)
         for warning in panel_warnings(desk.console):
             text.notice(warning, "warning")
     for member in members:

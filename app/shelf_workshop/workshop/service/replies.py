@@ -62,6 +62,7 @@ _SUBJECTS = {
 _CONFIRMING: dict[bool | str, str] = {True: YES_NO[True], False: YES_NO[False], NARROWER: NARROWER}
 _CHANGED = "This question has changed since the form was made."
 _SET_ASIDE = f"{_CHANGED} So this answer, which had been saved, is set aside."
+_OVERTAKEN = "Another answer was saved after this form was made"
 Typed = dict[str, str]
 _Result = tuple[Outcome, str]
 
@@ -129,6 +130,20 @@ def _quoted(state: State, part: Part, typed: Typed) -> str:
         if words and field not in ("edges", CHECKED) and "-" not in field
     )
     return f"It was not used. {'; '.join(said)}."
+
+
+def corrections(workshop: Workshop, seat: Seat) -> list[str]:
+    """The experts whose forms give other details, such as interests, than those that are saved."""
+    with workshop.lock:
+        workshop.role(seat, "facilitator")
+        return [
+            who
+            for who in workshop.state.experts
+            for name, draft in workshop.drafts.of(who).items()
+            if name.startswith(_DRAFT)
+            and Part.of(name.removeprefix(_DRAFT)).kind == "person"
+            and draft.fields["_outcome"] == "stale"
+        ]
 
 
 def discard(workshop: Workshop, seat: Seat, expert: str, part: Part) -> None:
@@ -205,6 +220,8 @@ class _Taker:
         now = next((p for p in forms.parts(self._state, self._who) if p.asks_as(part)), None)
         if outcome == "stale" or (outcome == "held" and now is None):
             outcome, why = "stale", f"{why} {_quoted(self._state, part, typed)}"
+        if part.kind == "answer" and outcome in ("held", "repeated") and _OVERTAKEN not in why:
+            why = f"{why} {self._still_standing(part, typed)}".strip()
         fate = Fate(self._subject(part), outcome, why)
         if (part.kind, outcome) == ("answer", "saved"):
             asked = self._state.elicitations[part.id]
@@ -212,6 +229,19 @@ class _Taker:
         if outcome not in ("blank", "repeated"):
             self._keep(now if now and outcome == "held" else part, typed, fate)
         return fate
+
+    def _still_standing(self, part: Part, typed: Typed) -> str:
+        """An older copy of a form must not leave its sender in doubt about what counts."""
+        asked = self._state.elicitations[part.id]
+        quantity, standing = asked.quantity, asked.history(self._who).current
+        sent = quantity.method.read(typed, quantity.scale).statement
+        is_fresh = part.seen == forms.question(self._state, self._who, part.id).seen
+        is_kept = not any(typed.get(name) for name in _labels(quantity, typed))
+        if standing is None or is_fresh or is_kept or sent == standing.statement:
+            return ""
+        return (
+            f"This is from an older form. The saved answer stands: {_in_words(standing, quantity)}."
+        )
 
     def _keep(self, part: Part, typed: Typed, fate: Fate) -> None:
         """Keep a part that was not saved. Whatever was held for the same question is superseded."""
@@ -264,8 +294,8 @@ class _Taker:
         if not differing:
             return "repeated", ""
         return "stale", (
-            f"This differs under {listed(differing)} from the saved details, which the "
-            "facilitator can edit."
+            f"This differs under {listed(differing)} from the saved details. The facilitator "
+            "has been told, and can correct them."
         )
 
     def _lessons(self, part: Part, typed: Typed) -> _Result:
@@ -365,10 +395,7 @@ class _Taker:
             return "stale", f"Round {part.round} is not open for this question."
         if standing and not is_fresh and self._seat.id != self._who:
             said = _in_words(standing, quantity)
-            raise InputError(
-                f"Another answer was saved after this form was made: {said}. To replace it, send "
-                "the new form back."
-            )
+            raise InputError(f"{_OVERTAKEN}: {said}. To replace it, send the new form back.")
         self._send(self._answering(quantity, standing, statement, typed, keeps))
         if elicitation.history(self._who).is_uncounted:
             return "saved", "It came after the meeting had used the answers, so it is not counted."
