@@ -94,7 +94,7 @@ class Machine(RuleBasedStateMachine):
         m.until("individual")
         # What the facilitator has done, kept apart from the app's own account of it.
         self.revealed, self.truths_revealed = set(), False
-        self.written = []
+        self.written, self.names = [], {}
 
     def attempt(self, action):
         before = self.m.state.seq
@@ -207,6 +207,8 @@ class Machine(RuleBasedStateMachine):
     @invariant()
     def no_view_breaks_the_visibility_table(self):
         m, state = self.m, self.m.state
+        # An erased expert's name is remembered here, so that it is still looked for.
+        self.names |= {e: state.name(e) for e in m.experts if e in state.people}
         for seat in ["screen", *(e for e in m.experts if state.role(state.seat(e)))]:
             view = m.view(seat)
             seen, waiting = view.model_dump_json(), seat != "screen" and state.outstanding(seat)
@@ -218,7 +220,7 @@ class Machine(RuleBasedStateMachine):
                     assert mark not in seen
             assert (self.truths_revealed and not waiting) or TRUTH not in seen
             assert view.console is None and "A private note" not in seen
-            assert not any(e in seen or state.name(e) in seen for e in m.experts if e != seat)
+            assert not any(e in seen or self.names[e] in seen for e in m.experts if e != seat)
             assert state.discussion_began or '"scenario":{' not in seen
         assert m.view("recorder").console.links == {}
 
