@@ -220,7 +220,8 @@ class Machine(RuleBasedStateMachine):
                     assert mark not in seen
             assert (self.truths_revealed and not waiting) or TRUTH not in seen
             assert view.console is None and "A private note" not in seen
-            assert not any(e in seen or self.names[e] in seen for e in m.experts if e != seat)
+            others = {*m.experts, *self.names.values()} - {seat, self.names.get(seat)}
+            assert [other for other in others if other in seen] == []
             assert state.discussion_began or '"scenario":{' not in seen
         assert m.view("recorder").console.links == {}
 
