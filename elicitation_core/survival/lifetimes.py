@@ -19,7 +19,7 @@ HALF_LOG_TAU = np.log(2 * np.pi) / 2
 def _log_upper_gamma(shape: Array, x: Array) -> Any:
     """The logarithm of the upper incomplete gamma ratio, even where that underflows."""
     found = np.asarray(np.log(special.gammaincc(shape, x)))
-    if (far := found < -600).any():
+    if (far := (found < -600) & np.isfinite(x)).any():
         a, x = (np.broadcast_to(each, found.shape)[far] for each in (shape, x))
         fraction = x + 9 - a
         for n in (4, 3, 2, 1):

@@ -117,3 +117,11 @@ def test_with_a_life_table_a_cure_model_has_the_likelihood_of_its_whole_curve():
 
     best = optimize.minimize(deviance, [0, -1], method="Nelder-Mead", options={"fatol": 1e-8})
     assert model.log_likelihood == pytest.approx(-best.fun, abs=1e-5)
+
+
+def test_the_cured_remain_when_the_others_hazard_overflows():
+    with np.errstate(all="ignore"):
+        found = LIFETIMES["cure_gengamma"].log_survival(
+            np.array([1e3]), 0.0, 0.0, -5.0, np.array(9.0)
+        )
+    assert np.exp(found) == pytest.approx(0.5)
