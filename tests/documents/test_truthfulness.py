@@ -6,6 +6,7 @@ from elicitation_core.survival.lifetimes import Gompertz
 from shelf_workshop.workshop.commands import (
     discussion,
     dossier,
+    importing,
     judging,
     panel,
     privacy,
@@ -16,7 +17,7 @@ from shelf_workshop.workshop.meeting.lessons import LESSONS
 from shelf_workshop.workshop.meeting.protocols import SHELF
 from shelf_workshop.workshop.privacy.anonymity import key_of
 from shelf_workshop.workshop.service.live import Workshop
-from tests.meeting import General, Meeting, Seeded, as_text, four_steps, person
+from tests.meeting import General, Meeting, Seeded, as_text, final_rows, four_steps, person, typed
 from tests.workshop.test_standing_answers import import_rounds
 
 
@@ -147,3 +148,14 @@ def test_approvals_and_requests_lapse_when_what_was_said_changes(approved, chang
     approved.lead(change(approved))
     approval = approved.session().approval
     assert (approval.approved, approval.lapsed, approval.objecting) == (0, 2, 0)
+
+
+def test_an_expert_whose_only_answer_is_from_a_later_round_is_in_the_final_table(store):
+    m = General.about(store).until("revise")
+    quantity = m.state.elicitations[m.quantity].quantity
+    said = quantity.method.read(typed((2, 16, 20, 25, 40)), quantity.scale).require()
+    question = importing.ImportedQuestion("", quantity.id, quantity.method, {(2, "Late"): said})
+    m.invite("Dr Teak (fictional)")
+    m.lead(importing.import_answers([question], {"Late": m.experts[-1]}))
+    session = m.until("record").session()
+    assert said.cells(quantity.scale) in final_rows(session, quantity.name).values()

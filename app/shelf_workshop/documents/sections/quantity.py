@@ -113,7 +113,8 @@ class QuantitySection:
 
     def _final(self) -> None:
         findings = self.findings
-        if any(history.versions[1:] for history in findings.answers.values()):
+        given = (history.versions for history in findings.answers.values())
+        if any(answers[1:] or any(a.round > 1 for a in answers) for answers in given):
             self.doc.table(f"Final judgements: {self.name}.", rounds.final_table(findings))
         rounds.write_uncounted(self.doc, findings, self.name)
 
