@@ -151,7 +151,8 @@ def test_approvals_and_requests_lapse_when_what_was_said_changes(approved, chang
 
 
 def test_an_expert_whose_only_answer_is_from_a_later_round_is_in_the_final_table(store):
-    m = General.about(store).until("revise")
+    m = General.about(store)
+    m.until("revise", m.quantity)
     quantity = m.state.elicitations[m.quantity].quantity
     said = quantity.method.read(typed((2, 16, 20, 25, 40)), quantity.scale).require()
     question = importing.ImportedQuestion("", quantity.id, quantity.method, {(2, "Late"): said})
