@@ -234,7 +234,7 @@ class Analysis:
         mean, discounted = map(Spread.of, self._means(survival(draws[:_TRIAL_DRAWS])), centres)
         return Candidate(
             **fit,
-            size=float(self.arm.normalised().weight.sum()),
+            size=self.arm.effective_size,
             is_relative=model.is_relative,
             shape=shape,
             hazards=(judged[0], judged[-1]) if shape else None,

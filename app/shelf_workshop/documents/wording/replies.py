@@ -204,8 +204,7 @@ def saved_answers(papers: Papers) -> list[str]:
     quantities = {q: findings.quantity for q, findings in papers.view.findings.items()}
     answers = {q: task.history.current for q, task in papers.me.tasks.items()}
     return [
-        f"{quantities[q].name}: "
-        + (answer.statement.in_words(quantities[q].scale) if answer.statement else "declined")
+        f"{quantities[q].name}: {answer.in_words(quantities[q].scale)}"
         for q, answer in answers.items()
         if answer
     ]

@@ -177,7 +177,7 @@ def _receipts(desk: Desk, member: Member) -> None:
     for q, task in member.tasks.items():
         quantity, answer = desk.view.findings[q].quantity, task.history.current
         if answer and task.history.decided(task.round or 0):
-            said = answer.statement.in_words(quantity.scale) if answer.statement else "declined"
+            said = answer.in_words(quantity.scale)
             late = " It came too late to count." if task.history.is_uncounted else ""
             saved.append(f"“{quantity.name}”: {said}.{late}")
     if saved:

@@ -23,6 +23,7 @@ from shelf_workshop.workshop.questions.challenges import Disagreement, disagreem
 from shelf_workshop.workshop.questions.implications import Beliefs, Implied
 from shelf_workshop.workshop.questions.quantities import Quantity
 from shelf_workshop.workshop.questions.relations import Relation
+from shelf_workshop.workshop.questions.scales import Scale
 
 
 class Answer(Model):
@@ -36,6 +37,9 @@ class Answer(Model):
     withdrawn: bool = False
     # Only an interview asks for this.
     hazard: HazardView | None = None
+
+    def in_words(self, scale: Scale) -> str:
+        return self.statement.in_words(scale) if self.statement else "declined"
 
 
 def standing(answers: Sequence[Answer]) -> Answer | None:

@@ -463,7 +463,7 @@ def _confirmed(quantity: Quantity, statement: Statement, typed: Typed, faults: F
 
 
 def _in_words(answer: Answer | None, quantity: Quantity) -> str:
-    return answer.statement.in_words(quantity.scale) if answer and answer.statement else "declined"
+    return answer.in_words(quantity.scale) if answer else "declined"
 
 
 def _labels(quantity: Quantity, typed: Typed) -> dict[str, str]:
