@@ -14,6 +14,7 @@ from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 
 from elicitation_core.numbers import amount
+from shelf_workshop.charts import spec
 from shelf_workshop.charts.spec import (
     CLOSE_UP_SHARE,
     INK,
@@ -36,7 +37,11 @@ _ALIGNMENTS = {"above": "bottom", "on": "center", "below": "top"}
 _DRAWING = threading.Lock()
 
 
-def image(chart: Chart, kind: Literal["png", "svg"], width: float = WIDTH_INCHES) -> bytes:
+def image(
+    drawn: spec.Figure, kind: Literal["png", "svg"], width: float = WIDTH_INCHES, dpi: int = 200
+) -> bytes:
+    chart = drawn.panels[0].chart
+    assert chart
     settings = {"text.parse_math": False, "font.size": 9, "svg.hashsalt": "", "text.color": INK}
     with _DRAWING, mpl.rc_context(settings), warnings.catch_warnings():  # type: ignore[arg-type]
         # The caption beside the figure holds the same words in any script.
@@ -61,7 +66,7 @@ def image(chart: Chart, kind: Literal["png", "svg"], width: float = WIDTH_INCHES
             )
         content = io.BytesIO()
         stamp = {"Date": None, "Creator": None} if kind == "svg" else {"Software": None}
-        figure.savefig(content, format=kind, dpi=200, metadata=stamp)
+        figure.savefig(content, format=kind, dpi=dpi, metadata=stamp)
     return content.getvalue()
 
 

@@ -134,6 +134,34 @@ class Chart:
         return replace(self, x=across, y=self.x, marks=list(map(turn, self.marks)), height=1)
 
 
+@dataclass(frozen=True)
+class Panel:
+    """With no chart it has been redacted, and is a black bar."""
+
+    title: str
+    chart: Chart | None
+    is_confidential: bool = False
+
+
+@dataclass(frozen=True)
+class Figure:
+    """Charts on paper, side by side in `columns`. Each row of them is `inches` high."""
+
+    panels: Sequence[Panel]
+    columns: int
+    inches: float
+
+    @classmethod
+    def of(cls, chart: Chart) -> "Figure":
+        return cls([Panel("", chart)], 1, min(8.0, 2.4 * chart.height))
+
+    @property
+    def summary(self) -> str:
+        """What it shows, for those who cannot see it."""
+        said = (panel.chart.summary if panel.chart else "Redacted." for panel in self.panels)
+        return " ".join(dict.fromkeys(said))
+
+
 def wrapped(title: str, width: float) -> str:
     """Break a title or a name into lines that fit, keeping any breaks that it has."""
     most = max(12, int(width))

@@ -24,6 +24,19 @@ from shelf_workshop.workshop.service.live import Workshop
 from shelf_workshop.workshop.service.store import Store
 
 TITLE = "Adjuvant treatment of colon cancer (fictional demo)"
+PURPOSE = (
+    "To judge overall and recurrence-free survival at seven years, with and without adjuvant "
+    "levamisole and 5-FU, from a trial whose data stop at three years, so that survival curves can "
+    "be chosen for a partitioned survival model."
+)
+POPULATION = (
+    "Adults who have had surgery for stage III colon cancer, like those in the trial of Laurie and "
+    "others (1989) and Moertel and others (1990)."
+)
+RECRUITMENT = (
+    "The five experts are fictional. They stand for a panel chosen to cover oncology, surgery, "
+    "follow-up and the care of older patients."
+)
 FILE = Path(__file__).parent / "colon.csv"
 CUT_YEARS, TARGET_YEARS = 3, 7
 LATER_CUT = "Whole follow-up"
@@ -165,18 +178,7 @@ def create(store: Store) -> Workshop:
     def send(command: Command) -> None:
         workshop.send(workshop.state.seat("facilitator"), command)
 
-    send(
-        setup.describe(
-            workshop.state.details.title,
-            purpose="To judge overall and recurrence-free survival at seven years, with and "
-            "without adjuvant levamisole and 5-FU, from a trial whose data stop at three years, so "
-            "that survival curves can be chosen for a partitioned survival model.",
-            population="Adults who have had surgery for stage III colon cancer, like those in the "
-            "trial of Laurie and others (1989) and Moertel and others (1990).",
-            recruitment="The five experts are fictional. They stand for a panel chosen to cover "
-            "oncology, surgery, follow-up and the care of older patients.",
-        )
-    )
+    send(setup.describe(workshop.state.details.title, PURPOSE, POPULATION, RECRUITMENT))
     send(data.add_trial("Adjuvant colon cancer trial", "years", *trial()))
     for facts in [facts for facts in workshop.state.datasets.values() if not facts.subgroup]:
         for arm in facts.arms:

@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from elicitation_core.errors import InputError
 
 LINE, PASSAGE = 200, 5000
-# Word refuses a document that holds any of these.
-_UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
+# Word refuses most of these, and documents keep the noncharacters for their own marks.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff\ufdd0-\ufdef\ufffe\uffff]")
 
 
 class Faults(list[str]):

@@ -16,6 +16,7 @@ from PIL import Image
 
 from elicitation_core.numbers import number
 from shelf_workshop.charts import matplotlib_backend
+from shelf_workshop.charts.spec import Figure
 from shelf_workshop.charts.judgements import range_colours
 from shelf_workshop.charts.spec import BLUE, INK, PALE
 from shelf_workshop.documents.forms.layout import Box, LiveRanges, Picture, Sheet, Style, Words
@@ -153,7 +154,7 @@ class _Writer:
 
     def _picture(self, picture: Picture) -> None:
         if picture.name not in self._drawn:
-            png = matplotlib_backend.image(picture.chart, "png", _PICTURE_INCHES)
+            png = matplotlib_backend.image(Figure.of(picture.chart), "png", _PICTURE_INCHES)
             with Image.open(io.BytesIO(png)) as opened:
                 opened.convert("RGB").quantize(64).save(small := io.BytesIO(), "PNG")
             self._drawn[picture.name] = small.getvalue()

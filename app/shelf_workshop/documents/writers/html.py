@@ -5,12 +5,12 @@ import base64
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from shelf_workshop.charts import matplotlib_backend
-from shelf_workshop.charts.spec import Chart
+from shelf_workshop.charts.spec import Figure
 from shelf_workshop.documents.document import Attached, Document
 
 
-def _data_uri(shown: Chart | Attached) -> str:
-    if isinstance(shown, Chart):
+def _data_uri(shown: Figure | Attached) -> str:
+    if isinstance(shown, Figure):
         kind, content = "image/svg+xml", matplotlib_backend.image(shown, "svg")
     elif shown.attachment.is_picture:
         kind, content = "image/png", shown.picture()

@@ -14,7 +14,7 @@ from docx.shared import Cm, Emu, Inches, Pt, RGBColor
 from docx.text.paragraph import Paragraph as WordParagraph
 
 from shelf_workshop.charts import matplotlib_backend
-from shelf_workshop.charts.spec import Chart, Table
+from shelf_workshop.charts.spec import Figure, Table
 from shelf_workshop.documents.document import (
     Attached,
     Block,
@@ -135,7 +135,7 @@ def _add(word: WordDocument, block: Block, document: Document, introduces: bool)
         case Exhibit(content=Table() as table):
             _caption(word, block).paragraph_format.keep_with_next = True
             _table(word, table)
-        case Exhibit(content=Chart() as chart):
+        case Exhibit(content=Figure() as chart):
             _figure(word, chart)
             _caption(word, block)
 
@@ -157,7 +157,7 @@ def _caption(word: WordDocument, exhibit: Exhibit) -> WordParagraph:
     return caption
 
 
-def _figure(word: WordDocument, chart: Chart) -> None:
+def _figure(word: WordDocument, chart: Figure) -> None:
     paragraph = word.add_paragraph()
     paragraph.paragraph_format.keep_with_next = True
     paragraph.paragraph_format.space_after = Pt(0)
