@@ -34,7 +34,8 @@ from shelf_workshop.workshop.commands import (
 from shelf_workshop.workshop.commands.modelling import choose_models
 from shelf_workshop.workshop.meeting.later_cuts import OnCut
 from shelf_workshop.workshop.meeting.seats import HOST
-from shelf_workshop.workshop.privacy.redaction import free_text, redacted
+from shelf_workshop.workshop.privacy.redaction import redacted
+from shelf_workshop.workshop.privacy.secrecy import free_text
 from shelf_workshop.workshop.queries.modelling import Settings
 from shelf_workshop.workshop.questions.datasets import TrialPart
 from shelf_workshop.workshop.questions.endpoints import OVERALL

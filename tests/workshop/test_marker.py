@@ -43,7 +43,8 @@ from shelf_workshop.workshop.meeting.later_cuts import OnCut
 from shelf_workshop.workshop.meeting.protocols import SHELF
 from shelf_workshop.workshop.meeting.seats import HOST, Person
 from shelf_workshop.workshop.privacy.erasure import Erasure
-from shelf_workshop.workshop.privacy.redaction import free_text, redacted
+from shelf_workshop.workshop.privacy.redaction import redacted
+from shelf_workshop.workshop.privacy.secrecy import free_text
 from shelf_workshop.workshop.privacy.session import Session
 from shelf_workshop.workshop.queries.modelling import Settings
 from shelf_workshop.workshop.questions import relations as rel

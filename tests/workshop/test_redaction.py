@@ -4,7 +4,8 @@ import pytest
 
 import elicitation_core as ec
 from shelf_workshop.workshop.commands import data, discussion, privacy, relating, reporting, setup
-from shelf_workshop.workshop.privacy.redaction import free_text, redacted
+from shelf_workshop.workshop.privacy.redaction import redacted
+from shelf_workshop.workshop.privacy.secrecy import free_text
 from shelf_workshop.workshop.questions.datasets import TrialPart
 from tests.figures import VETERAN
 from tests.meeting import AGREEING, NAMES, Meeting, as_text

@@ -43,6 +43,13 @@ class Details(Model):
     recruitment: Prose = ""
 
 
+class Commentary(Model):
+    """The team's own parts of the report."""
+
+    introduction: Prose = ""
+    discussion: Prose = ""
+
+
 class Conclusions(Model):
     """What the group concluded at one step, for a kind of step with no other place to keep it.
 
@@ -748,6 +755,18 @@ class MarkedConfidential(_Event):
     confidential: bool
 
 
+class MarkingScoped(_Event):
+    """Whether a confidential trial's judgements and curves are public, unlike its own figures."""
+
+    type: Literal["marking_scoped"] = "marking_scoped"
+    figures_only: bool
+
+
+class ReportWritten(_Event):
+    type: Literal["report_written"] = "report_written"
+    commentary: Commentary
+
+
 class DraftSent(_Event):
     type: Literal["draft_sent"] = "draft_sent"
 
@@ -924,6 +943,8 @@ Event = Annotated[
     | Relayed
     | WordsSettled
     | PassagesCleared
+    | MarkingScoped
+    | ReportWritten
     | PanelRelisted
     | Archived
     | TextStruck

@@ -16,9 +16,8 @@ from PIL import Image
 
 from elicitation_core.numbers import number
 from shelf_workshop.charts import matplotlib_backend
-from shelf_workshop.charts.spec import Figure
 from shelf_workshop.charts.judgements import range_colours
-from shelf_workshop.charts.spec import BLUE, INK, PALE
+from shelf_workshop.charts.spec import BLUE, INK, PALE, Figure
 from shelf_workshop.documents.forms.layout import Box, LiveRanges, Picture, Sheet, Style, Words
 from shelf_workshop.workshop.meeting.replies import Key
 from shelf_workshop.workshop.questions.asking.forms import BinGrid, Sketch

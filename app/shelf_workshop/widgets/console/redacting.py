@@ -7,7 +7,7 @@ from shelf_workshop.desk import Desk
 from shelf_workshop.widgets import navigation, text
 from shelf_workshop.workshop import words
 from shelf_workshop.workshop.commands import privacy
-from shelf_workshop.workshop.privacy.redaction import free_text
+from shelf_workshop.workshop.privacy.secrecy import free_text
 from shelf_workshop.workshop.privacy.session import Session
 from shelf_workshop.workshop.questions.datasets import by_trial
 

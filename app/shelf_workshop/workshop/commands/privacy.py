@@ -42,6 +42,11 @@ def mark_confidential(ctx: Context, subject: str, confidential: bool) -> ev.Mark
 
 
 @command("facilitator")
+def scope_marking(ctx: Context, figures_only: bool) -> ev.MarkingScoped:
+    return ev.MarkingScoped(figures_only=figures_only)
+
+
+@command("facilitator")
 def clear_passages(ctx: Context, texts: Collection[str], public: bool = True) -> ev.PassagesCleared:
     """Let passages, as the record words them, stand in the redacted files, or take that back."""
     return ev.PassagesCleared(digests=tuple(map(digest, texts)), public=public)

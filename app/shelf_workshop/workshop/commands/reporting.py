@@ -3,9 +3,12 @@
 from elicitation_core.errors import InputError
 from shelf_workshop.workshop import events as ev
 from shelf_workshop.workshop.commands.base import Context, command
+from shelf_workshop.workshop.meeting.seats import TEAM
 from shelf_workshop.workshop.queries import assurance
 from shelf_workshop.workshop.state.approval import content_digest, version
 from shelf_workshop.workshop.texts import passage
+
+LONGEST_COMMENTARY = 20_000
 
 
 @command("facilitator")
@@ -20,6 +23,15 @@ def vouch(ctx: Context, item: str, status: ev.CheckStatus, text: str) -> ev.Vouc
     return ev.Vouched(
         item=item, status=status, text=passage(text, "your grounds", required=needs_grounds)
     )
+
+
+@command(*TEAM)
+def write_report(ctx: Context, introduction: str, discussion: str) -> ev.ReportWritten:
+    commentary = ev.Commentary(
+        introduction=passage(introduction, "the introduction", limit=LONGEST_COMMENTARY),
+        discussion=passage(discussion, "the discussion", limit=LONGEST_COMMENTARY),
+    )
+    return ev.ReportWritten(commentary=commentary)
 
 
 @command("facilitator")

@@ -49,6 +49,15 @@ class DossierItem(Model):
     table: tuple[tuple[Prose, ...], ...] = ()
     attachment: Attachment | None = None
 
+    @property
+    def as_passage(self) -> str:
+        """All of it as one text, so that it is cleared for publication as a whole."""
+        file = (
+            self.attachment
+            and f"With the file {self.attachment.name} ({self.attachment.digest[:12]})."
+        )
+        return "\n".join(filter(None, [self.title, self.text, *map(" | ".join, self.table), file]))
+
 
 class Comment(Model):
     """`missing` says that it is about evidence left out. `message` is the team's answer.

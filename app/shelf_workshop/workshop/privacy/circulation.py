@@ -84,8 +84,15 @@ def _comment(state: State, review: Review) -> str:
 
 
 def confidential(state: State) -> set[str]:
-    """What is marked, with the quantities on marked data, and every version of a marked one."""
-    marked = set(state.confidential)
+    return _with_dependants(state, set(state.confidential))
+
+
+def _through_trial(state: State) -> set[str]:
+    return confidential(state) - _with_dependants(state, state.confidential - set(state.datasets))
+
+
+def _with_dependants(state: State, marked: set[str]) -> set[str]:
+    """Add the quantities on marked data, and every version of a marked one."""
     # A trial's endpoints and subgroups are the same patients.
     for datasets in by_trial(state.datasets.values()).values():
         if marked & (digests := {facts.digest for facts in datasets}):
@@ -190,6 +197,7 @@ def _as_written(state: State) -> tuple[Session, Mask]:
         fictional=state.fictional,
         finished=state.is_finished,
         details=state.details,
+        commentary=state.commentary,
         own_time=state.own_time,
         days=tuple(sorted(state.days)),
         protocol=state.protocol,
@@ -249,6 +257,8 @@ def _as_written(state: State) -> tuple[Session, Mask]:
         ),
         assurance=checks(state),
         confidential=tuple(sorted(confidential(state))),
+        through_trial=tuple(sorted(_through_trial(state))),
+        figures_only=state.figures_only,
         public=tuple(sorted(state.public)),
     )
     relettered = {old: new for who, new in letters.items() if (old := state.experts[who].letter)}

@@ -2,16 +2,17 @@
 
 A part of the session is here only if it is named below. Of people's words, the names of public
 things are kept. Free text could quote anything, so it stays out until the facilitator clears it.
+Documents keep their shape instead: see `documents.marking`.
 """
 
-import re
 from collections.abc import Callable
 
 from elicitation_core.model import Text
 from shelf_workshop.workshop.meeting.findings import Findings, ModelChoice
 from shelf_workshop.workshop.meeting.later_cuts import Addendum, Comparison
+from shelf_workshop.workshop.privacy.secrecy import Names, free_text
 from shelf_workshop.workshop.privacy.session import DataSource, Session
-from shelf_workshop.workshop.words import digest, passages, rewrite
+from shelf_workshop.workshop.words import digest, rewrite
 
 REDACTED = "[redacted]"
 Choices = dict[int, ModelChoice]
@@ -20,27 +21,10 @@ Choices = dict[int, ModelChoice]
 def redacted(session: Session) -> Session:
     if not session.confidential:
         return session
-    withheld = {text for text, cleared in free_text(session).items() if not cleared}
-    public = rewrite(
-        _public_parts(session), lambda text: REDACTED if text in withheld else text, (Text.PROSE,)
-    )
-    return rewrite(public, _without_confidential_names(session))
-
-
-def free_text(session: Session) -> dict[str, bool]:
-    """Each passage that the redacted files could give, and whether it has been cleared."""
     public, cleared = _public_parts(session), set(session.public)
-    own = {text for findings in public.quantities for text in _written_by_the_app(findings)}
-    for findings, later in public.addendum.compared(public.quantities) if public.addendum else ():
-        own.update(_written_by_the_app(later.findings(findings)))
-    texts = passages(public, (Text.PROSE,))
-    return {text: digest(text) in cleared for text in texts if text not in own}
-
-
-def _written_by_the_app(findings: Findings) -> list[str]:
-    survival = findings.quantity.survival
-    proposals = passages([choice.appraisal for choice in findings.choices.values()])
-    return [*proposals, survival.usual_definition] if survival else []
+    withheld = {text for text in free_text(public) if digest(text) not in cleared}
+    public = rewrite(public, lambda text: REDACTED if text in withheld else text, (Text.PROSE,))
+    return rewrite(public, _without_confidential_names(session))
 
 
 def _public_parts(session: Session) -> Session:
@@ -72,6 +56,7 @@ def _public_parts(session: Session) -> Session:
         fictional=session.fictional,
         finished=session.finished,
         details=session.details,
+        commentary=session.commentary,
         own_time=session.own_time,
         days=session.days,
         protocol=session.protocol,
@@ -176,26 +161,5 @@ def _public_findings(findings: Findings, choices: Choices, secret: set[str]) -> 
 
 def _without_confidential_names(session: Session) -> Callable[[str], str]:
     """A title or a cleared passage may still name what is confidential."""
-    names: dict[bool, list[str]] = {True: [], False: []}
-    for findings in session.quantities:
-        quantity, survival = findings.quantity, findings.quantity.survival
-        names[quantity.id in session.confidential] += [
-            quantity.name,
-            *((survival.arm, survival.subgroup) if survival else ()),
-        ]
-    for related in session.relations:
-        names[related.relation.id in session.confidential].append(related.relation.name)
-    for key, source in session.datasets.items():
-        names[key in session.confidential].append(source.name)
-
-    def either(texts: list[str]) -> str:
-        return (
-            "|".join(map(re.escape, sorted(filter(None, texts), key=len, reverse=True))) or "(?!)"
-        )
-
-    # A public name is left whole, even where a confidential one is part of it.
-    public = {name.casefold() for name in names[False]}
-    pattern = re.compile(rf"(?<!\w)(?:{either(names[True] + names[False])})(?!\w)", re.I)
-    return lambda text: pattern.sub(
-        lambda found: found[0] if found[0].casefold() in public else REDACTED, text
-    )
+    names = Names.of(session, set(session.confidential))
+    return lambda text: names.replace(text, lambda _: REDACTED)

@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import Field
 
 from elicitation_core.model import Id, Label, Model, Prose, Wording
-from shelf_workshop.workshop.events import FORMAT, Conclusions, Details
+from shelf_workshop.workshop.events import FORMAT, Commentary, Conclusions, Details
 from shelf_workshop.workshop.meeting.departures import Departure
 from shelf_workshop.workshop.meeting.dossier import Part
 from shelf_workshop.workshop.meeting.findings import Findings, RelationFindings, RemarkOnStep
@@ -126,6 +126,7 @@ class Session(Model):
     fictional: bool
     finished: bool
     details: Details
+    commentary: Commentary = Commentary()
     own_time: bool
     days: tuple[date, ...]
     protocol: Protocol
@@ -156,6 +157,10 @@ class Session(Model):
     assurance: tuple[Check, ...]
     approval: Approval = Approval()
     confidential: tuple[Id, ...] = ()
+    # Those that are confidential only because their trial is. Their names are not.
+    through_trial: tuple[Id, ...] = ()
+    # Whether their judgements and curves are public too.
+    figures_only: bool = False
     public: tuple[Id, ...] = ()
     withheld: tuple[int, int] | None = None
     # Only in `addendum.json`.

@@ -26,6 +26,7 @@ from shelf_workshop.workshop.privacy import addenda
 from shelf_workshop.workshop.privacy.anonymity import Doubt
 from shelf_workshop.workshop.privacy.circulation import circulate, doubts
 from shelf_workshop.workshop.privacy.erasure import Erasure, Preview
+from shelf_workshop.workshop.privacy.secrecy import Secrecy
 from shelf_workshop.workshop.privacy.session import Session
 from shelf_workshop.workshop.privacy.template import Template
 from shelf_workshop.workshop.privacy.views import View
@@ -266,6 +267,12 @@ class Workshop:
             if self.role(seat) == "expert" and self.state.draft_is_open_to(seat.id):
                 return circulate(self.state)
             return self.session(seat)
+
+    def secrecy(self, seat: Seat) -> Secrecy | None:
+        """How to mark the documents that this seat may have, if anything is confidential."""
+        with self.lock:
+            self.role(seat)
+            return Secrecy.of(circulate(self.state)) if self.state.confidential else None
 
     def addendum(self, seat: Seat, cut: str) -> Session:
         """The session with a later cut's addendum."""

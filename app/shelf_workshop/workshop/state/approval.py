@@ -32,6 +32,8 @@ def content_digest(state: State) -> str:
             *state.arm_verdicts.values(),
             *state.wanings.values(),
             *state.trainings.values(),
+            *state.commentary.model_dump(exclude_defaults=True).items(),
+            *(["figures only"] if state.figures_only else []),
         ]
         state.content = digest(_FACTS.dump_json(facts, exclude_defaults=True).decode())[:12]
     return state.content

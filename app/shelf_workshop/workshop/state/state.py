@@ -15,6 +15,7 @@ from elicitation_core.survival.models import SurvivalModels, fit_survival_models
 from elicitation_core.survival.population import Cohort, LifeTable, Summary
 from shelf_workshop.workshop.events import (
     ArmJudged,
+    Commentary,
     Conclusions,
     CurvesUploaded,
     Details,
@@ -104,6 +105,8 @@ class State:
     clock: Clock = field(default_factory=Clock)
     assurances: dict[str, Assertion] = field(default_factory=dict)
     confidential: set[str] = field(default_factory=set)
+    figures_only: bool = False
+    commentary: Commentary = field(default_factory=Commentary)
     draft_sent: date | None = None
     chosen_rule: Rule | None = None
     # Who had taken part when the meeting first finished, and names could be circulated.

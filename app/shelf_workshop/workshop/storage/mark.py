@@ -20,6 +20,7 @@ _VITAL = (
     | ev.Archived
     | ev.MarkedConfidential
     | ev.WordsSettled
+    | ev.MarkingScoped
     | ev.PassagesCleared
     | ev.Revealed
     | ev.SeedsRevealed

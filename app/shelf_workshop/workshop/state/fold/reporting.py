@@ -34,6 +34,16 @@ def _(event: ev.MarkedConfidential, state: State, entry: Entry) -> None:
 
 
 @fold.register
+def _(event: ev.MarkingScoped, state: State, entry: Entry) -> None:
+    state.figures_only = event.figures_only
+
+
+@fold.register
+def _(event: ev.ReportWritten, state: State, entry: Entry) -> None:
+    state.commentary = event.commentary
+
+
+@fold.register
 def _(event: ev.DraftSent, state: State, entry: Entry) -> None:
     state.draft_sent = entry.at.date()
 

@@ -1,0 +1,1 @@
+from shelf_workshop.documents.sections.record import record as report  # noqa
