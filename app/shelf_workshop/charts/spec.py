@@ -37,6 +37,11 @@ class Axis:
     suffix: str = ""
     grid: bool = True
 
+    @property
+    def has_rows(self) -> bool:
+        """Whether its ticks name rows, which are numbered downwards."""
+        return bool(self.ticks) and self.low > self.high
+
 
 @dataclass(frozen=True)
 class Line:
@@ -154,6 +159,10 @@ class Figure:
     @classmethod
     def of(cls, chart: Chart) -> "Figure":
         return cls([Panel("", chart)], 1, min(8.0, 2.4 * chart.height))
+
+    @property
+    def rows(self) -> int:
+        return -(-len(self.panels) // self.columns)
 
     @property
     def summary(self) -> str:

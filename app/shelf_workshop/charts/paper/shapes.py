@@ -1,0 +1,91 @@
+"""All that a figure on paper is made of."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from matplotlib.path import Path
+
+from elicitation_core.arrays import Array
+from shelf_workshop.charts.spec import INK
+
+
+RIM = 0.6
+
+
+class Box(NamedTuple):
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.bottom - self.top
+
+    @property
+    def corners(self) -> Array:
+        left, top, right, bottom = self
+        return np.array([(left, top), (right, top), (right, bottom), (left, bottom)])
+
+    def overlaps(self, other: "Box") -> bool:
+        across = self.left < other.right and other.left < self.right
+        return across and self.top < other.bottom and other.top < self.bottom
+
+
+class Stroke(NamedTuple):
+    path: Path
+    colour: str
+    width: float
+    dashes: tuple[float, ...] = ()
+    clip: Box | None = None
+
+
+class Fill(NamedTuple):
+    path: Path
+    colour: str
+    opacity: float = 1
+    clip: Box | None = None
+
+
+class Discs(NamedTuple):
+    """Each has a white edge, `RIM` wide."""
+
+    centres: Array
+    colour: str
+    radius: float
+
+
+class Text(NamedTuple):
+    """One line, with the share `anchor` of its length before a point on its baseline."""
+
+    x: float
+    y: float
+    words: str
+    size: float
+    anchor: float = 0
+    colour: str = INK
+    is_bold: bool = False
+    runs_upwards: bool = False
+
+
+Shape = Stroke | Fill | Discs | Text
+
+
+def polygons(corners: Array) -> Path:
+    """Return one path of several closed shapes, each with the same number of corners."""
+    count, sides, _ = corners.shape
+    codes = [Path.MOVETO, *[Path.LINETO] * (sides - 1), Path.CLOSEPOLY]
+    return Path(np.hstack([corners, corners[:, :1]]).reshape(-1, 2), np.tile(codes, count))
+
+
+def rectangle(box: Box, colour: str, opacity: float = 1) -> Fill:
+    return Fill(polygons(box.corners[None]), colour, opacity)
+
+
+def segments(ends: Sequence[tuple[float, float, float, float]]) -> Path:
+    return Path(np.reshape(ends, (-1, 2)), [Path.MOVETO, Path.LINETO] * len(ends))

@@ -1,0 +1,101 @@
+"""Chooses an axis's ticks, and fits their labels into the room that there is."""
+
+from itertools import pairwise
+from typing import NamedTuple
+
+from matplotlib.ticker import MaxNLocator
+
+from elicitation_core.numbers import amount
+from shelf_workshop.charts.paper.lettering import SMALLEST, Font
+from shelf_workshop.charts.spec import Axis
+
+_MOST_STEPS = 8
+
+
+class Tick(NamedTuple):
+    """It is `along` points from the axis's low end."""
+
+    along: float
+    lines: list[str]
+
+
+class Ticks(NamedTuple):
+    shown: list[Tick]
+    font: Font
+
+    @property
+    def width(self) -> float:
+        return self.font.width(*(line for tick in self.shown for line in tick.lines))
+
+    @property
+    def height(self) -> float:
+        return self.font.leading * max((len(tick.lines) for tick in self.shown), default=0)
+
+
+def span(axis: Axis) -> float:
+    return (axis.high - axis.low) or 1
+
+
+def _labels(axis: Axis, length: float, apart: float) -> list[tuple[float, str]]:
+    """Return each tick's place in points and its label, in order along the axis."""
+    ticks = axis.ticks
+    if ticks is None:
+        steps = min(_MOST_STEPS, max(3, int(length / apart)))
+        values = MaxNLocator(steps, steps=[1, 2, 2.5, 5, 10]).tick_values(axis.low, axis.high)
+        snapped = (0 if abs(value) < 1e-9 * abs(span(axis)) else float(value) for value in values)
+        ticks = [(value, amount(value) + axis.suffix) for value in snapped]
+    shares = (((at - axis.low) / span(axis), label) for at, label in ticks)
+    return sorted((share * length, label) for share, label in shares if -1e-9 <= share <= 1 + 1e-9)
+
+
+def _pitch(labels: list[tuple[float, str]], length: float) -> float:
+    return min((b - a for (a, _), (b, _) in pairwise(labels)), default=length)
+
+
+def _thinned(axis: Axis, length: float, ticks: list[Tick], sizes: list[float]) -> list[Tick]:
+    """Keep every second or third if need be. Zero stays, and so does one on a log scale."""
+    origin = -axis.low / span(axis) * length
+    kept = next((i for i, tick in enumerate(ticks) if abs(tick.along - origin) < 1e-6), 0)
+    for stride in range(1, len(ticks)):
+        chosen = range(kept % stride, len(ticks), stride)
+        if all(
+            ticks[b].along - ticks[a].along >= (sizes[a] + sizes[b]) / 2
+            for a, b in pairwise(chosen)
+        ):
+            return [ticks[i] for i in chosen]
+    return ticks[kept : kept + 1]
+
+
+def across(axis: Axis, length: float, font: Font) -> Ticks:
+    labels, gap = _labels(axis, length, 4.2 * font.size), 0.6 * font.size
+    room = _pitch(labels, length) - gap
+    ticks = [
+        Tick(along, font.wrapped(label, min(length, max(room, font.width(*label.split()))), 3))
+        for along, label in labels
+    ]
+    return Ticks(_thinned(axis, length, ticks, [font.width(*t.lines) + gap for t in ticks]), font)
+
+
+def upward(axis: Axis, length: float, font: Font, room: float) -> Ticks:
+    """The labels are at most `room` wide."""
+    labels = _labels(axis, length, 2.2 * font.size)
+    if axis.has_rows:
+        return _rows(axis, length, labels, font, room)
+    ticks = [Tick(along, font.wrapped(label, room, 1)) for along, label in labels]
+    return Ticks(_thinned(axis, length, ticks, [1.3 * font.size] * len(ticks)), font)
+
+
+def _rows(
+    axis: Axis, length: float, labels: list[tuple[float, str]], usual: Font, room: float
+) -> Ticks:
+    """Names take more width, then smaller type, before any is shortened or left out."""
+    names, pitch = [" ".join(label.split()) for _, label in labels], _pitch(labels, length)
+    for font, width in ((usual, 0.65 * room), (usual, 0.8 * room), (Font(SMALLEST), room)):
+        most = int(pitch / font.leading)
+        if all(len(font.wrapped(name, width)) <= most for name in names):
+            break
+    ticks = [
+        Tick(along, font.wrapped(name, width, most))
+        for (along, _), name in zip(labels, names, strict=True)
+    ]
+    return Ticks(_thinned(axis, length, ticks, [0.95 * font.size] * len(ticks)), font)
