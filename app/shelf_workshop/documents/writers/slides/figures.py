@@ -1,0 +1,34 @@
+"""Draws a figure to fill a slide, in type that can be read on a shared screen."""
+
+import math
+from dataclasses import replace
+
+from shelf_workshop.charts import matplotlib_backend
+from shelf_workshop.charts.spec import Figure
+from shelf_workshop.documents.writers.slides import fitting
+from shelf_workshop.documents.writers.slides.fitting import Box
+
+# A figure is drawn small and enlarged, which enlarges the type that was sized for paper.
+_LEAST_ZOOM, _MOST_ZOOM = 1.3, 1.7
+# On paper, in inches.
+_NARROWEST_PANEL, _LOWEST_ROW = 2.4, 1.6
+_PIXELS_PER_POINT = 2.2
+
+
+def parts(figure: Figure, room: Box, scale: float) -> list[Figure]:
+    """The panels for each slide."""
+    wide, high = (length / 72 / _LEAST_ZOOM / scale for length in (room.width, room.height))
+    columns = max(1, min(figure.columns, int(wide / _NARROWEST_PANEL)))
+    rows = max(1, int(high / max(_LOWEST_ROW, 0.65 * figure.inches)))
+    pages = fitting.pages(math.ceil(len(figure.panels) / columns), len, rows)
+    shares = (figure.panels[columns * page.start : columns * page.stop] for page in pages)
+    return [replace(figure, panels=share, columns=min(columns, len(share))) for share in shares]
+
+
+def picture(figure: Figure, room: Box, scale: float) -> bytes:
+    rows = math.ceil(len(figure.panels) / figure.columns)
+    wide, high = room.width / 72, room.height / 72 / rows
+    ample = min(high / figure.inches, wide / matplotlib_backend.WIDTH_INCHES)
+    zoom = min(_MOST_ZOOM * scale, max(_LEAST_ZOOM * scale, ample))
+    dpi = round(72 * _PIXELS_PER_POINT * zoom / scale)
+    return matplotlib_backend.image(replace(figure, inches=high / zoom), "png", wide / zoom, dpi)
