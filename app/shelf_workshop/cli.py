@@ -95,34 +95,43 @@ def print_host_link(data_dir: DataDir = Path("sessions")) -> None:
 @cli.command()
 def report(
     session: Annotated[Path, typer.Argument(help="A session.json, backup or workshop folder.")],
-    output: Annotated[Path, typer.Option("--output", "-o", help="record.docx or record.html")],
+    *,
+    output: Annotated[
+        Path,
+        typer.Option(
+            "--output",
+            "-o",
+            help="Ends in .docx or .html for the record, .pptx for slides, or .zip for the figures.",
+        ),
+    ],
+    short: Annotated[
+        bool, typer.Option("--short", help="Write the short report, not the full record.")
+    ] = False,
+    template: Annotated[
+        Path | None,
+        typer.Option(help="A house style (.docx or .pptx), in place of any that is stored."),
+    ] = None,
     redact: Annotated[
-        bool, typer.Option("--redacted", help="Leave out what is confidential.")
+        bool, typer.Option("--redacted", help="Put black bars in place of what is confidential.")
+    ] = False,
+    dossier: Annotated[
+        bool, typer.Option("--dossier", help="Write the evidence dossier, from a backup or folder.")
     ] = False,
     later_cut: Annotated[
-        int | None, typer.Option("--addendum", help="Write this later cut's addendum instead.")
+        int | None, typer.Option("--addendum", help="Write this later cut's addendum.")
     ] = None,
 ) -> None:
-    """Write a workshop's record, or an addendum to it, as Word or HTML."""
-    from elicitation_core import InputError
-    from shelf_workshop.documents.exports import WRITERS
-    from shelf_workshop.documents.sections.addendum import addendum
-    from shelf_workshop.documents.sections.record import record
-    from shelf_workshop.workshop.privacy.redaction import redacted
-    from shelf_workshop.workshop.service.store import read_session
+    """Write a workshop's record, report, slides, figures, dossier or addendum."""
+    from shelf_workshop.documents.report_command import Request
 
     with _refusals():
-        write = WRITERS.get(output.suffix.lower())
-        if write is None:
-            raise InputError(f"The output's name must end in {' or '.join(WRITERS)}.")
-        found = read_session(session, later_cut)
-        describe = addendum if found.addendum else record
-        content = write(describe(redacted(found) if redact else found))
-        try:
-            output.write_bytes(content)
-        except OSError as error:
-            raise InputError(f"{output} cannot be written: {error.strerror}.") from None
+        request = Request(session, output, short, dossier, later_cut, template, redact)
+        edition = request.carry_out()
     typer.echo(f"Wrote {output}")
+    if redact and not edition.is_confidential:
+        typer.echo("Nothing in it is marked as confidential, so nothing was redacted.", err=True)
+    elif edition.is_confidential and not redact:
+        typer.echo("It holds confidential data. Add --redacted for a copy without them.", err=True)
 
 
 @cli.command()

@@ -13,20 +13,17 @@ from elicitation_core.errors import InputError
 from elicitation_core.files.excalibur import write_study
 from elicitation_core.numbers import number, parse_number
 from elicitation_core.survival.evidence import DAYS
-from shelf_workshop.documents import curve_files, economic_workbook, forms
+from shelf_workshop.documents import curve_files, economic_workbook, editions, forms
 from shelf_workshop.documents.curve_files import CurveRequest, Progress
-from shelf_workshop.documents.document import Document
+from shelf_workshop.documents.editions import WRITERS as WRITERS  # noqa: PLC0414
+from shelf_workshop.documents.editions import Edition, Write
 from shelf_workshop.documents.file_names import quantity_slug, slug
 from shelf_workshop.documents.handover import bayes_archive
 from shelf_workshop.documents.results_workbook import results
 from shelf_workshop.documents.sections import relations
-from shelf_workshop.documents.sections.addendum import addendum
-from shelf_workshop.documents.sections.dossier import dossier
-from shelf_workshop.documents.sections.record import record
-from shelf_workshop.documents.writers import html, word
 from shelf_workshop.files.shelf_panels import write_panel, write_trial
 from shelf_workshop.workshop.meeting.findings import Findings, RelationFindings
-from shelf_workshop.workshop.meeting.seats import TEAM, Seat
+from shelf_workshop.workshop.meeting.seats import Seat
 from shelf_workshop.workshop.privacy.redaction import redacted
 from shelf_workshop.workshop.privacy.session import Session
 from shelf_workshop.workshop.queries.curve_rows import USUAL_CORRELATION, CurveRows
@@ -35,11 +32,10 @@ from shelf_workshop.workshop.queries.scores import Panel
 from shelf_workshop.workshop.questions.implications import Beliefs, samples_alone
 from shelf_workshop.workshop.service.live import NoAccessError, Workshop, accepted_beliefs
 
-WRITERS: dict[str, Callable[[Document], bytes]] = {".docx": word.write, ".html": html.write}
 MAX_DRAWS = 1_000_000
 # Of each model, in a file of the whole appraisal.
 USUAL_DRAWS = 1000
-ATTACHMENT = "attachment"
+ATTACHMENT, FORMS = "attachment", "forms.zip"
 Options = Mapping[str, str]
 # It refuses a seat that may not have the file.
 Export = Callable[[Workshop, Seat, Options], bytes]
@@ -126,25 +122,6 @@ def _study(by_name: bool, workshop: Workshop, seat: Seat, options: Options) -> b
             "experts.txt", "".join(f"{n} {e}\n" for n, e in enumerate(study.experts, 1))
         )
     return content.getvalue()
-
-
-def _session(workshop: Workshop, seat: Seat, options: Options) -> Session:
-    session = workshop.session(seat)
-    return redacted(session) if options.get("redacted") else session
-
-
-def _record(suffix: str, workshop: Workshop, seat: Seat, options: Options) -> bytes:
-    session = workshop.record(seat)
-    return WRITERS[suffix](record(redacted(session) if options.get("redacted") else session))
-
-
-def _with_addendum(workshop: Workshop, seat: Seat, options: Options) -> Session:
-    session = workshop.addendum(seat, options.get("cut", ""))
-    return redacted(session) if options.get("redacted") else session
-
-
-def _addendum(suffix: str, workshop: Workshop, seat: Seat, options: Options) -> bytes:
-    return WRITERS[suffix](addendum(_with_addendum(workshop, seat, options)))
 
 
 def _view(options: Options) -> int:
@@ -246,23 +223,22 @@ def _bayesian(workshop: Workshop, seat: Seat, options: Options) -> bytes:
     return bayes_archive(outcomes[0].proposal, findings.quantity.survival)
 
 
-def _dossier(suffix: str, workshop: Workshop, seat: Seat, _: Options) -> bytes:
-    workshop.role(seat, "expert", *TEAM)
-    view, _version = workshop.view(seat)
-    if not (view.dossier_is_open or view.console):
-        raise NoAccessError("The dossier is not ready yet.")
-    return WRITERS[suffix](dossier(view, lambda digest: workshop.attachment(seat, digest)[1]))
+def _as_json(session: Session) -> bytes:
+    return session.model_dump_json(indent=1).encode()
+
+
+# Unlike documents, their redacted copies leave confidential quantities out altogether.
+_DATA: dict[str, Callable[[Session], bytes]] = {
+    "session.json": _as_json,
+    "addendum.json": _as_json,
+    "results.xlsx": results,
+}
+# They take a while to draw, so the page shows their progress.
+DRAWN = {*editions.FILES, FORMS}
 
 
 EXPORTS: dict[str, Export] = {
-    **{f"record{suffix}": partial(_record, suffix) for suffix in WRITERS},
-    **{f"addendum{suffix}": partial(_addendum, suffix) for suffix in WRITERS},
-    "addendum.json": lambda *asked: _with_addendum(*asked).model_dump_json(indent=1).encode(),
-    **{f"dossier{suffix}": partial(_dossier, suffix) for suffix in WRITERS},
-    **{name: partial(_in_memory, name) for name in LONG_EXPORTS},
-    "session.json": lambda *asked: _session(*asked).model_dump_json(indent=1).encode(),
-    "results.xlsx": lambda *asked: results(_session(*asked)),
-    "forms.zip": forms.everyones,
+    **{name: partial(_in_memory, name) for name in sorted([*DRAWN, *_DATA, *LONG_EXPORTS])},
     "form.xlsx": forms.own_form,
     forms.BRIEFING: forms.reading,
     "bayesian.zip": _bayesian,
@@ -279,8 +255,15 @@ EXPORTS: dict[str, Export] = {
 }
 
 
-def download(name: str, workshop: Workshop, seat: Seat, options: Options) -> tuple[str, bytes]:
-    """A file's own name, and its content."""
+def download(
+    name: str,
+    workshop: Workshop,
+    seat: Seat,
+    options: Options,
+    progress: Progress = lambda _: None,
+    write: Write = Edition.write,
+) -> tuple[str, bytes]:
+    """A file's own name, and its content. `write` may give a document that it has kept."""
     if name == ATTACHMENT:
         attachment, content = workshop.attachment(seat, options.get("file", ""))
         return attachment.name, content
@@ -288,11 +271,18 @@ def download(name: str, workshop: Workshop, seat: Seat, options: Options) -> tup
         raise NoAccessError("There is no such file.")
     if name in LONG_EXPORTS:
         out = io.BytesIO()
-        return write_long(name, workshop, seat, options, out, lambda _: None), out.getvalue()
+        return write_long(name, workshop, seat, options, out, progress), out.getvalue()
+    if name == FORMS:
+        return name, forms.everyones(workshop, seat, progress, write)
+    redact, cut = bool(options.get("redacted")), options.get("cut", "")
+    if name in editions.FILES:
+        edition = editions.for_seat(name, workshop, seat, redact, cut)
+        return edition.name, write(edition, progress)
+    if name in _DATA:
+        session = editions.session_for(name, workshop, seat, cut)
+        content = _DATA[name](redacted(session) if redact else session)
+        return editions.session_file_name(name, session, redact), content
     content = EXPORTS[name](workshop, seat, options)
-    cut = workshop.state.later_cuts.get(options.get("cut", ""))
-    if cut and name.startswith("addendum"):
-        name = name.replace(".", f"-{cut.number}-{cut.changed}.")
     if name.startswith(("samples", "judgements", "bayesian")):
         name = "-".join([*_subject(workshop, seat, options), name])
     elif name == "form.xlsx":
@@ -304,6 +294,4 @@ def download(name: str, workshop: Workshop, seat: Seat, options: Options) -> tup
         name = "-".join([slug(relation.name), relation.id, name])
     elif name.startswith("trial") and (facts := workshop.state.needed_data.get(options["data"])):
         name = "-".join(filter(None, [slug(facts.part), name]))
-    elif options.get("redacted") and name.startswith(("record", "session", "results", "addendum")):
-        name = f"redacted-{name}"
     return name, content

@@ -2,16 +2,27 @@
 
 from collections.abc import Iterator, Sequence
 
+from elicitation_core.files.snippets import snippets
 from elicitation_core.survival.appraisal import DrawsSummary
 from elicitation_core.survival.models import SurvivalModel
 from shelf_workshop.documents.sections import assurance, relations
 from shelf_workshop.documents.wording.distributions import describe_distribution
+from shelf_workshop.documents.wording.phrases import NO_SUCH_FORM
 from shelf_workshop.documents.writers.excel import SheetRow, workbook
 from shelf_workshop.workshop.meeting.findings import Answer, Findings, final_outcomes
 from shelf_workshop.workshop.meeting.rio import LEVELS
 from shelf_workshop.workshop.privacy.session import Session
 from shelf_workshop.workshop.questions import implications
 from shelf_workshop.workshop.questions.asking.base import WorkbookRow
+
+_GIVES = {
+    "R": "10,000 draws, x",
+    "Python": "10,000 draws, x",
+    "Excel": "One draw",
+    "Stan": "The density of x",
+}
+# Excel would cut a longer text short.
+_LONGEST_CELL = 32_767
 
 
 def results(session: Session) -> bytes:
@@ -32,6 +43,7 @@ def results(session: Session) -> bytes:
         {
             "About": about,
             "Results": _results(current, session),
+            "Code": _code(current, session),
             "Judgements": _judgements(session.quantities),
             "Together": _together(session),
             "Seeds": _seeds(current),
@@ -67,6 +79,17 @@ def _results(quantities: Sequence[Findings], session: Session) -> Iterator[Sheet
                 *proposal.percentiles.values(),
                 *(quantity.survival.cell.values() if quantity.survival else ()),
             ]
+
+
+def _code(quantities: Sequence[Findings], session: Session) -> Iterator[SheetRow]:
+    yield ["Quantity", "View", "Software", "Gives", "Code"]
+    for findings in quantities:
+        for label, proposal, _ in final_outcomes(findings, session.relations):
+            for software, line in snippets(proposal.distribution).items():
+                if line and len(line) > _LONGEST_CELL:
+                    line = "It is too long for a cell. Copy it from the “Export” page."
+                gives = _GIVES[software] if line else ""
+                yield [findings.quantity.name, label, software, gives, line or NO_SUCH_FORM]
 
 
 def _stated(answer: Answer) -> list[WorkbookRow]:

@@ -1,21 +1,19 @@
 """Making downloads: off the threads that pages use, and once for all who may have the same file."""
 
-import hashlib
-import pickle
 import tempfile
 import threading
 from collections import OrderedDict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack
-from pathlib import PurePath
-from typing import IO
+from functools import partial
+from typing import IO, NamedTuple
 from weakref import WeakValueDictionary
 
 import anyio
 
 from shelf_workshop.documents.curve_files import Progress
-from shelf_workshop.documents.exports import ATTACHMENT, EXPORTS, download, write_long
-from shelf_workshop.documents.sections.dossier import dossier
+from shelf_workshop.documents.editions import Edition
+from shelf_workshop.documents.exports import ATTACHMENT, download, write_long
 from shelf_workshop.workshop.meeting.seats import Seat
 from shelf_workshop.workshop.service.live import Workshop
 from shelf_workshop.workshop.service.store import Store
@@ -27,28 +25,24 @@ MAKERS = 3
 Download = tuple[str, bytes]
 
 
-def _source(name: str, workshop: Workshop, seat: Seat, options: Mapping[str, str]) -> object:
-    """Return all that this seat's copy is made from, or None if the file is not worth keeping.
+class _Kept(NamedTuple):
+    """The latest file of one name. `source` and `digest` are as an edition's."""
 
-    It refuses a seat as the export would, or else differs from that of every seat that is let in.
-    """
-    if name == ATTACHMENT:
-        digest = options.get("file")
-        return [a for a in workshop.view(seat)[0].attachments if a.digest == digest] or None
-    if name in EXPORTS and PurePath(name).stem == "record":
-        return workshop.record(seat).model_dump_json()
-    if name in EXPORTS and PurePath(name).stem == "dossier" and workshop.role(seat) != "host":
-        view = workshop.view(seat)[0]
-        return view.dossier_is_open, dossier(view)
-    return None
+    source: object
+    digest: bytes
+    removals: int
+    content: bytes
 
 
 class Downloads:
-    """A cache of downloads. A workshop's are forgotten at its next change, such as an erasure."""
+    """A cache of downloads. All of a workshop's are forgotten when anything in it is erased.
+
+    A seat's access is checked afresh each time, before the cache is looked at.
+    """
 
     def __init__(self, store: Store) -> None:
         self._store, self._lock = store, threading.Lock()
-        self._kept = OrderedDict[tuple[str, bytes], Download]()
+        self._kept = OrderedDict[tuple[str, str], _Kept]()
         self._turns = WeakValueDictionary[tuple[str, str], anyio.Lock]()
         self._makers = anyio.CapacityLimiter(MAKERS)
         # One at a time, so that the memory they need does not add up.
@@ -56,7 +50,12 @@ class Downloads:
         store.listeners.append(self._forget)
 
     async def get(
-        self, name: str, workshop: Workshop, seat: Seat, options: Mapping[str, str]
+        self,
+        name: str,
+        workshop: Workshop,
+        seat: Seat,
+        options: Mapping[str, str],
+        progress: Progress = lambda _: None,
     ) -> Download:
         """Return a file's name and content. Requests for it take turns, holding no thread."""
         turn = self._turns.setdefault((workshop.id, name), anyio.Lock())
@@ -64,7 +63,7 @@ class Downloads:
         limiter = None if name == ATTACHMENT else self._makers
         async with turn:
             return await anyio.to_thread.run_sync(
-                self._kept_or_made, name, workshop, seat, options, limiter=limiter
+                self._download, name, workshop, seat, options, progress, limiter=limiter
             )
 
     async def spooled(
@@ -84,30 +83,57 @@ class Downloads:
             unless_made.pop_all()
         return own_name, file
 
-    def _kept_or_made(
-        self, name: str, workshop: Workshop, seat: Seat, options: Mapping[str, str]
+    def _download(
+        self,
+        name: str,
+        workshop: Workshop,
+        seat: Seat,
+        options: Mapping[str, str],
+        progress: Progress,
     ) -> Download:
-        asked = sorted((option, value) for option, value in options.items() if option != "seat")
-        with workshop.lock:
-            role, version = workshop.role(seat), workshop.state.seq
-            source = _source(name, workshop, seat, options)
-        identity = pickle.dumps((version, role, name, asked, source))
-        key = workshop.id, hashlib.sha256(identity).digest()
-        with self._lock:
-            if key in self._kept:
-                self._kept.move_to_end(key)
-                return self._kept[key]
-        file = download(name, workshop, seat, options)
-        if name.startswith("backup"):
-            backups.check_size(file[1])
-        with workshop.lock, self._lock:
-            if source and workshop.state.seq == version and workshop.id in self._store.workshops:
-                self._kept[key] = file
-            while sum(len(kept) for _, kept in self._kept.values()) > MAX_KEPT_MEGABYTES * 2**20:
-                self._kept.popitem(last=False)
-        return file
+        # Counted before anything is read, so that no file outlives an erasure made meanwhile.
+        kept_or_made = partial(self._kept_or_made, workshop, workshop.removals)
 
-    def _forget(self, workshop: str) -> None:
+        def write(edition: Edition, progress: Progress) -> bytes:
+            make = partial(edition.write, progress)
+            return kept_or_made(edition.name, edition.source, edition.digest, make)
+
+        own_name, content = download(name, workshop, seat, options, progress, write)
+        if name.startswith("backup"):
+            backups.check_size(content)
+        if name == ATTACHMENT:
+            # A room of slow readers then holds one copy between them.
+            digest = options["file"]
+            return own_name, kept_or_made(digest, digest, digest.encode, lambda: content)
+        return own_name, content
+
+    def _kept_or_made(
+        self,
+        workshop: Workshop,
+        removals: int,
+        name: str,
+        source: object,
+        digest: Callable[[], bytes],
+        make: Callable[[], bytes],
+    ) -> bytes:
+        key = workshop.id, name
         with self._lock:
-            for key in [key for key in self._kept if key[0] == workshop]:
-                del self._kept[key]
+            kept = self._kept.get(key)
+        if kept is None or kept.source != source:
+            drawn = digest()
+            content = kept.content if kept and kept.digest == drawn else make()
+            kept = _Kept(source, drawn, removals, content)
+        with workshop.lock, self._lock:
+            if workshop.removals == kept.removals and workshop.id in self._store.workshops:
+                self._kept[key] = kept
+                self._kept.move_to_end(key)
+            while sum(len(k.content) for k in self._kept.values()) > MAX_KEPT_MEGABYTES * 2**20:
+                self._kept.popitem(last=False)
+        return kept.content
+
+    def _forget(self, name: str) -> None:
+        workshop = self._store.workshops.get(name)
+        with self._lock:
+            for key, kept in list(self._kept.items()):
+                if key[0] == name and (workshop is None or kept.removals != workshop.removals):
+                    del self._kept[key]

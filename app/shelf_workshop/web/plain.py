@@ -58,7 +58,8 @@ def _reading(holder: Holder, view: View) -> list[tuple[str, str]]:
     documents = [
         (f"{lessons} (Word)", forms.BRIEFING, view.course or view.dossier_is_open),
         ("The dossier (HTML file)", "dossier.html", view.dossier_is_open),
-        ("The draft record (Word)", forms.RECORD, view.me and view.me.draft),
+        ("The draft report (Word)", forms.REPORT, view.me and view.me.draft),
+        ("The draft record, in full (Word)", forms.RECORD, view.me and view.me.draft),
     ]
     files = (item.attachment for item in view.items if item.attachment)
     return [

@@ -4,7 +4,7 @@ import asyncio
 import io
 import mimetypes
 from collections.abc import AsyncIterator
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from functools import partial
 from typing import IO
 from urllib.parse import quote
@@ -16,7 +16,7 @@ from starlette.routing import BaseRoute, Route, WebSocketRoute
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from elicitation_core import InputError
-from shelf_workshop.documents.exports import ATTACHMENT, LONG_EXPORTS
+from shelf_workshop.documents.exports import ATTACHMENT, DRAWN, LONG_EXPORTS
 from shelf_workshop.rate_limit import TooFastError
 from shelf_workshop.site import Site, fingerprint
 from shelf_workshop.web import cookies, plain
@@ -72,7 +72,9 @@ def routes(site: Site) -> list[BaseRoute]:
                     with site.exporting(holder.address, workshop.id) as progress:
                         name, file = await downloads.spooled(*asked, progress)
                 else:
-                    name, content = await downloads.get(*asked)
+                    shown = site.exporting(holder.address, workshop.id)
+                    with shown if wanted in DRAWN else nullcontext(lambda _: None) as progress:
+                        name, content = await downloads.get(*asked, progress)
                     file = io.BytesIO(content)
             except InputError as error:
                 status = {NoAccessError: 403, TooFastError: 429}.get(type(error), 400)

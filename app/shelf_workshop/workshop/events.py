@@ -15,7 +15,7 @@ from elicitation_core.survival.own_model import OwnCurves
 from elicitation_core.survival.population import LifeTable, Summary
 from elicitation_core.survival.scenario import Scenario
 from shelf_workshop.workshop.meeting.departures import Conflict
-from shelf_workshop.workshop.meeting.dossier import Comment, DossierItem
+from shelf_workshop.workshop.meeting.dossier import Attachment, Comment, DossierItem
 from shelf_workshop.workshop.meeting.findings import Camp, Feedback, ModelChoice, Post, Realisation
 from shelf_workshop.workshop.meeting.hazard import HazardPoint, Verdict, Waning
 from shelf_workshop.workshop.meeting.histories import Channel
@@ -34,6 +34,8 @@ from shelf_workshop.workshop.questions.relations import Relation
 
 FORMAT = 2
 CheckStatus = Literal["met", "not_met", "not_applicable", "open"]
+# The suffixes of the files that can have a house style.
+Styled = Literal[".docx", ".pptx"]
 
 
 class Details(Model):
@@ -766,6 +768,18 @@ class ReportWritten(_Event):
     type: Literal["report_written"] = "report_written"
     commentary: Commentary
 
+    @property
+    def subject(self) -> str:
+        return "commentary"
+
+
+class HouseStyleSet(_Event):
+    """With no `file`, the app's own design is used again."""
+
+    type: Literal["house_style_set"] = "house_style_set"
+    suffix: Styled
+    file: Attachment | None
+
 
 class DraftSent(_Event):
     type: Literal["draft_sent"] = "draft_sent"
@@ -945,6 +959,7 @@ Event = Annotated[
     | PassagesCleared
     | MarkingScoped
     | ReportWritten
+    | HouseStyleSet
     | PanelRelisted
     | Archived
     | TextStruck

@@ -3,22 +3,22 @@
 import io
 import zipfile
 from collections.abc import Mapping
+from functools import partial
 from typing import NamedTuple
 
 from elicitation_core.errors import InputError
+from shelf_workshop.documents import editions
+from shelf_workshop.documents.curve_files import Progress
 from shelf_workshop.documents.file_names import slug
 from shelf_workshop.documents.forms import contents, spreadsheet
-from shelf_workshop.documents.sections.briefing import briefing
-from shelf_workshop.documents.sections.record import record
 from shelf_workshop.documents.wording import replies as wording
-from shelf_workshop.documents.writers import word
 from shelf_workshop.files.replies import parse_reply
-from shelf_workshop.workshop.meeting.seats import TEAM, Seat
+from shelf_workshop.workshop.meeting.seats import Seat
 from shelf_workshop.workshop.service import replies
 from shelf_workshop.workshop.service.live import Workshop
 from shelf_workshop.workshop.service.replies import Papers
 
-BRIEFING, RECORD = "dossier-and-lessons.docx", "record.docx"
+BRIEFING, REPORT, RECORD = "dossier-and-lessons.docx", "report.docx", "record.docx"
 
 
 class Receipt(NamedTuple):
@@ -68,10 +68,12 @@ def own_form(workshop: Workshop, seat: Seat, options: Mapping[str, str]) -> byte
     return _form(papers, {})
 
 
-def reading(workshop: Workshop, seat: Seat, _: Mapping[str, str]) -> bytes:
-    workshop.role(seat, "expert", *TEAM)
-    view = workshop.view(seat)[0]
-    return word.write(briefing(view, lambda digest: workshop.attachment(seat, digest)[1]))
+def _documents(papers: Papers) -> list[str]:
+    kinds = {part.kind for part in papers.parts}
+    return [
+        *([BRIEFING] if kinds & {"lessons", "dossier"} else []),
+        *([REPORT, RECORD] if "record" in kinds else []),
+    ]
 
 
 def _dossier_files(papers: Papers) -> dict[str, str]:
@@ -88,21 +90,25 @@ def enclosures(papers: Papers) -> list[str]:
     kinds = {part.kind for part in papers.parts}
     return [
         *([form_name(papers.me.id, papers.me.person.name)] if kinds else []),
-        *([BRIEFING] if kinds & {"lessons", "dossier"} else []),
+        *(editions.file_name(name, papers.view.is_confidential) for name in _documents(papers)),
         *(_dossier_files(papers) if "dossier" in kinds else []),
-        *([RECORD] if "record" in kinds else []),
     ]
 
 
-def everyones(workshop: Workshop, seat: Seat, _: Mapping[str, str]) -> bytes:
+def _share(progress: Progress, before: int, of: int, done: float) -> None:
+    progress((before + done) / of)
+
+
+def everyones(workshop: Workshop, seat: Seat, progress: Progress, write: editions.Write) -> bytes:
     """An archive with a form and an email for each expert, and one copy of each document."""
     with workshop.lock:
         workshop.role(seat, "facilitator")
         panel = [papers for papers in replies.papers(workshop, seat) if papers.parts]
         signature = workshop.state.team.get("facilitator", "")
         wanted = {name for papers in panel for name in enclosures(papers)}
-        # Taken now, so that it is the version which the forms name.
-        session = workshop.session(seat) if RECORD in wanted else None
+        # Taken now, so that they are the version which the forms name.
+        names = dict.fromkeys(name for papers in panel for name in _documents(papers))
+        documents = [editions.for_seat(name, workshop, seat) for name in names]
     if not panel:
         raise InputError("No expert has anything to fill in just now.")
     content, drawn = io.BytesIO(), dict[str, bytes]()
@@ -113,10 +119,9 @@ def everyones(workshop: Workshop, seat: Seat, _: Mapping[str, str]) -> bytes:
             archive.writestr(name, _form(papers, drawn))
             email = wording.email(papers, files, signature)
             archive.writestr(f"{name.removesuffix('.xlsx')}-email.txt", email.encode("utf-8-sig"))
-        if BRIEFING in wanted:
-            archive.writestr(BRIEFING, reading(workshop, seat, {}))
-        if session:
-            archive.writestr(RECORD, word.write(record(session)))
+        for number, edition in enumerate(documents):
+            share = partial(_share, progress, number, len(documents))
+            archive.writestr(edition.name, write(edition, share))
         for name, digest in _dossier_files(panel[0]).items():
             if name in wanted:
                 archive.writestr(name, workshop.attachment(seat, digest)[1])

@@ -306,14 +306,14 @@ class _Form:
         )
 
     def _record(self, part: Part, typed: Mapping[str, str], why: str) -> None:
-        sheet = self._sheet("Record", "Please check the record", why)
+        sheet = self._sheet("Record", "Please check the report and the record", why)
         sheet.say(
-            f"Version {part.version} of the record came with this form. Is it a fair account? Its "
-            "letters were drawn afresh, so yours may not be the same."
+            f"Version {part.version} of the report and of the full record came with this form. Are "
+            "they a fair account? Their letters were drawn afresh, so yours may not be the same."
         )
         if self._me.standing in ("lapsed", "comment_lapsed"):
-            sheet.say("The record has changed since you last looked.", "warning")
-        sheet.ask("Do you approve the record?", Box(part, "approves", choices=_YES_NO))
+            sheet.say("They have changed since you last looked.", "warning")
+        sheet.ask("Do you approve the report and the record?", Box(part, "approves", choices=_YES_NO))
         sheet.ask(
             "If not, what should change?",
             Box(part, "comment", typed.get("comment", ""), 2 * _PASSAGE),

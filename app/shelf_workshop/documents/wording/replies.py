@@ -109,7 +109,7 @@ def to_do(papers: Papers) -> list[str]:
         count(len(asked), "question")
         + (f", to keep or revise in round {later}" if later > 1 else ""): bool(asked),
         "what your answers imply together": "relation" in kinds,
-        "the draft record, to check": "record" in kinds and me.standing != "commented",
+        "the draft report and record, to check": "record" in kinds and me.standing != "commented",
     }
     return [task for task, is_wanted in wanted.items() if is_wanted]
 
@@ -132,14 +132,14 @@ def status(papers: Papers) -> str:
 
 
 def _review(me: Member) -> str:
-    """Acknowledge an expert's last comment on the draft record."""
+    """Acknowledge an expert's last comment on the draft."""
     if not (me.reviews and (comment := me.reviews[-1].comment)):
         return ""
     since = {
         "approved": "We have your approval, and will consider this too.",
-        "commented": "We will consider this, and send you the record again if it changes.",
-    }.get(me.standing, "The record has changed since then.")
-    return f"On the draft record, you wrote “{comment}” {since}"
+        "commented": "We will consider this, and send you the draft again if it changes.",
+    }.get(me.standing, "The draft has changed since then.")
+    return f"On the draft report and record, you wrote “{comment}” {since}"
 
 
 def points(papers: Papers) -> Iterator[str]:

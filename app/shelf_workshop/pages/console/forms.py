@@ -61,7 +61,7 @@ def _sending(desk: Desk, panel: list[Papers]) -> None:
         st.link_button("Dossier and lessons as Word", desk.export_url(BRIEFING))
     text.say(
         "The download has each expert's form, an email to go with it, and the documents to attach. "
-        "A form asks what is open now, so download again for a later round, or the draft record.",
+        "A form asks what is open now, so download again for a later round, or for approval.",
         style="quiet",
     )
 

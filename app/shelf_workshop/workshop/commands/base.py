@@ -1,5 +1,6 @@
 """The shape of a command."""
 
+import hashlib
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from functools import wraps
@@ -7,6 +8,7 @@ from typing import Concatenate, ParamSpec
 
 from elicitation_core.errors import InputError
 from shelf_workshop.workshop.events import Event
+from shelf_workshop.workshop.meeting.dossier import Attachment
 from shelf_workshop.workshop.meeting.histories import Channel
 from shelf_workshop.workshop.meeting.protocols import StepKind
 from shelf_workshop.workshop.meeting.seats import Person, Role
@@ -44,6 +46,12 @@ class Context:
 
     def new_id(self, prefix: str) -> str:
         return f"{prefix}{self.state.seq + 1}"
+
+    def attach(self, name: str, content: bytes, is_picture: bool = False) -> Attachment:
+        """Ask for a file to be stored beside the log."""
+        digest = hashlib.sha256(content).hexdigest()
+        self.files[digest] = content
+        return Attachment(digest=digest, name=name, size=len(content), is_picture=is_picture)
 
     def erase(
         self, erasure: Erasure, seen: str | None, files: Collection[str] | None

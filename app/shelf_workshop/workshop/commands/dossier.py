@@ -1,6 +1,5 @@
 """Adding to the evidence dossier, reading it, and commenting on it."""
 
-import hashlib
 import io
 import re
 from collections.abc import Sequence
@@ -61,9 +60,7 @@ def _attach(ctx: Context, upload: Upload) -> Attachment:
             raise InputError(
                 f"“{name}” is damaged, or too large, to be shown as a picture."
             ) from None
-    digest = hashlib.sha256(content).hexdigest()
-    ctx.files[digest] = content
-    return Attachment(digest=digest, name=name, size=len(content), is_picture=suffix in PICTURES)
+    return ctx.attach(name, content, is_picture=suffix in PICTURES)
 
 
 @command(*TEAM)

@@ -1,4 +1,6 @@
-"""After the meeting: vouching for the process, and approving the record."""
+"""After the meeting: vouching for the process, shaping the documents, and approving them."""
+
+from pathlib import PurePath
 
 from elicitation_core.errors import InputError
 from shelf_workshop.workshop import events as ev
@@ -6,9 +8,11 @@ from shelf_workshop.workshop.commands.base import Context, command
 from shelf_workshop.workshop.meeting.seats import TEAM
 from shelf_workshop.workshop.queries import assurance
 from shelf_workshop.workshop.state.approval import content_digest, version
-from shelf_workshop.workshop.texts import passage
+from shelf_workshop.workshop.texts import line, passage
 
 LONGEST_COMMENTARY = 20_000
+# Leaves room in a backup for two, beside a full dossier.
+MAX_STYLE_MEGABYTES = 10
 
 
 @command("facilitator")
@@ -34,6 +38,23 @@ def write_report(ctx: Context, introduction: str, discussion: str) -> ev.ReportW
     return ev.ReportWritten(commentary=commentary)
 
 
+@command(*TEAM)
+def set_house_style(ctx: Context, suffix: ev.Styled, name: str, cleaned: bytes) -> ev.HouseStyleSet:
+    """Keep a file from which `documents.house_styles` has taken all but its look."""
+    if len(cleaned) > MAX_STYLE_MEGABYTES * 2**20:
+        raise InputError(
+            f"Even without its text, that file is over {MAX_STYLE_MEGABYTES} MB. Compress its "
+            "pictures, or save it without embedded fonts."
+        )
+    file = ctx.attach(line(PurePath(name).name, "the file's name"), cleaned)
+    return ev.HouseStyleSet(suffix=suffix, file=file)
+
+
+@command(*TEAM)
+def remove_house_style(ctx: Context, suffix: ev.Styled) -> ev.HouseStyleSet:
+    return ev.HouseStyleSet(suffix=suffix, file=None)
+
+
 @command("facilitator")
 def send_draft(ctx: Context) -> ev.DraftSent:
     if not ctx.state.is_finished:
@@ -45,11 +66,11 @@ def send_draft(ctx: Context) -> ev.DraftSent:
 def review_record(
     ctx: Context, digest: str, approves: bool, comment: str = ""
 ) -> ev.RecordReviewed:
-    """Approve, or comment on, the version of the record that has this digest."""
+    """Approve, or comment on, the version of the report and the record that has this digest."""
     if not ctx.state.draft_is_open_to(ctx.seat):
         raise InputError("There is no draft for you to review now.")
     outdated = digest not in (version(ctx.state), content_digest(ctx.state))
     if approves and outdated:
-        raise InputError("The record has just changed. Please look at the new version.")
+        raise InputError("The draft has just changed. Please look at the new version.")
     comment = passage(comment, "what should change", required=not approves)
     return ev.RecordReviewed(digest=digest, approves=approves, comment=comment, outdated=outdated)

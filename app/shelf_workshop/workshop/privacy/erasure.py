@@ -89,7 +89,7 @@ class Erasure:
         texts = list(dict.fromkeys([*state.passages, *passages([people, state.data])]))
         own = [c.attachment for c in state.dossier.comments.values() if c.expert == self.expert]
         files, unread = [], []
-        for attachment in state.dossier.attachments.values():
+        for attachment in state.attachments.values():
             inside = _text_of(attachment, read)
             if attachment in own or (inside and self.change(inside) != inside):
                 files.append(attachment)
@@ -159,7 +159,8 @@ def _office_text(archive: zipfile.ZipFile) -> str | None:
     if sum(part.file_size for part in parts) > _MOST_UNPACKED:
         return None
     markup = " ".join(archive.read(part).decode(errors="replace") for part in parts)
-    authors = re.findall(r'(?:author|displayName)="([^"]*)"', markup)
+    # Authors, and the descriptions of pictures such as a logo.
+    unseen = re.findall(r'(?:author|displayName|descr|title)="([^"]*)"', markup)
     # Word may split a name across runs, so only the tags of a run leave no space.
     joined = re.sub(r"</?(?:\w+:)?[rt](?: [^<>]*)?>|<(\w+:|)rPr>.{0,999}?</\1rPr>", "", markup)
-    return html.unescape(" ".join([re.sub(r"(?:<[^<>]*>)+", " ", joined), *authors]))
+    return html.unescape(" ".join([re.sub(r"(?:<[^<>]*>)+", " ", joined), *unseen]))

@@ -5,7 +5,7 @@ from statistics import fmean
 from elicitation_core.distributions.forms import Pool
 from elicitation_core.model import Id, Label, Model
 from elicitation_core.survival.population import Summary
-from shelf_workshop.workshop.events import Conclusions, Details, Note, Place, ScenarioChosen
+from shelf_workshop.workshop.events import Commentary, Conclusions, Details, Note, Place, ScenarioChosen, Styled
 from shelf_workshop.workshop.meeting.departures import Conflict, Departure
 from shelf_workshop.workshop.meeting.dossier import (
     Attachment,
@@ -143,6 +143,9 @@ class Console(Model):
     # What is marked, and that with all that follows from it.
     marked: tuple[str, ...]
     confidential: tuple[str, ...]
+    figures_only: bool
+    commentary: Commentary
+    house_styles: dict[Styled, Attachment]
     draft_sent: bool
     assurances: dict[str, Assertion]
     panel: tuple[Member, ...]

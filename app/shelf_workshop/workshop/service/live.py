@@ -9,7 +9,7 @@ from datetime import datetime
 from pathlib import Path
 
 from elicitation_core.distributions.forms import Distribution
-from elicitation_core.errors import InputError, StaleEditError
+from elicitation_core.errors import DamagedError, InputError, StaleEditError
 from elicitation_core.model import Model
 from elicitation_core.survival.arm import Arm
 from elicitation_core.survival.comparison import ArmComparison
@@ -52,6 +52,7 @@ _MAY_FREE_FILES = (
     | ev.PracticeSet
     | ev.ItemWritten
     | ev.ItemRemoved
+    | ev.HouseStyleSet
     | ev.ExpertErased
     | ev.TextStruck
 )
@@ -74,8 +75,27 @@ def accepted_beliefs(session: Session) -> Beliefs:
     return beliefs_of(session.quantities, session.relations).accepting(accepted)
 
 
+def house_style(state: State, suffix: str, read: Callable[[str], bytes]) -> bytes | None:
+    """The stored style for files with this suffix, if there is one."""
+    file = next((file for styled, file in state.house_styles.items() if styled == suffix), None)
+    try:
+        return read(file.digest) if file else None
+    except DamagedError:
+        raise DamagedError(
+            "The house style's file is missing or damaged. The team can upload it again, or remove "
+            "it, under “Export”."
+        ) from None
+
+
+def secrecy_of(state: State) -> Secrecy | None:
+    return Secrecy.of(circulate(state)) if state.confidential else None
+
+
 class Workshop:
-    """Safe to use from many threads. `on_change` is called after every event."""
+    """Safe to use from many threads. `on_change` is called after every event.
+
+    `removals` counts the times that words or data have gone for good, and with them any copies.
+    """
 
     def __init__(self, path: Path, on_change: Callable[[str], None] = lambda _: None) -> None:
         self.id = path.name
@@ -83,6 +103,7 @@ class Workshop:
         self._log, self.state = self._folder.open()
         self.drafts = Drafts(path / "drafts")
         self.lock = threading.RLock()
+        self.removals = 0
         self._on_change = on_change
         self._views: dict[str, View] = {}
         # By the identity of models that `_views` keeps alive.
@@ -170,7 +191,7 @@ class Workshop:
         return practice
 
     def _commit(self, entry: ev.Entry, context: Context) -> None:
-        folder = self._folder
+        folder, held = self._folder, {*self.state.data, *self.state.dossier.attachments}
         # What an entry refers to is written before it, and removed only after it.
         added = {seat: person for seat, person in context.people.items() if person}
         if added:
@@ -194,7 +215,9 @@ class Workshop:
                 self.drafts.discard(seat)
         if isinstance(entry.event, _MAY_FREE_FILES):
             state.data = {digest: state.data[digest] for digest in state.needed_data}
-            folder.keep_only({*state.data, *state.dossier.attachments})
+            needed = {*state.data, *state.attachments}
+            self.removals += bool(context.erasure or held - needed)
+            folder.keep_only(needed)
 
     def _erase(self, entry: ev.Entry, erasure: Erasure) -> None:
         folder, state = self._folder, self.state
@@ -234,6 +257,12 @@ class Workshop:
                     return attachment, self._folder.attachment(digest)
         raise NoAccessError("Your link does not give access to this file.")
 
+    def house_style(self, seat: Seat, suffix: str) -> bytes | None:
+        """For making this seat's documents. It is not itself offered to anyone."""
+        with self.lock:
+            self.role(seat)
+            return house_style(self.state, suffix, self._folder.attachment)
+
     def dataset(self, seat: Seat, digest: str) -> Dataset:
         with self.lock:
             self.role(seat, "facilitator")
@@ -272,7 +301,7 @@ class Workshop:
         """How to mark the documents that this seat may have, if anything is confidential."""
         with self.lock:
             self.role(seat)
-            return Secrecy.of(circulate(self.state)) if self.state.confidential else None
+            return secrecy_of(self.state)
 
     def addendum(self, seat: Seat, cut: str) -> Session:
         """The session with a later cut's addendum."""

@@ -57,7 +57,7 @@ _SUBJECTS = {
     "person": "About you",
     "lessons": "The lessons",
     "dossier": "The dossier",
-    "record": "The record",
+    "record": "The report and the record",
 }
 _CONFIRMING: dict[bool | str, str] = {True: YES_NO[True], False: YES_NO[False], NARROWER: NARROWER}
 _CHANGED = "This question has changed since the form was made."

@@ -159,7 +159,7 @@ class Store:
 
     def _lost_attachments(self, workshop: Workshop) -> dict[str, Attachment]:
         with workshop.lock:
-            attachments = workshop.state.dossier.attachments
+            attachments = workshop.state.attachments
         return Folder(self.path / workshop.id).lost_attachments(attachments)
 
     def _supplies(self, content: bytes | None = None) -> Supplies:
@@ -204,8 +204,10 @@ class Store:
             for digest in lost.keys() & supplies.attachments.keys():
                 folder.save_attachment(supplies.attachments[digest])
             noted = Recovered(files=tuple(d for d in lost if d not in supplies.attachments))
-            workshop.send(HOST, Command(("host",), lambda _: noted, whole_workshop=True))
-            folder.keep_only({*workshop.state.data, *workshop.state.dossier.attachments})
+            # The record need not say that a house style was put back.
+            if noted.files or lost.keys() & workshop.state.dossier.attachments.keys():
+                workshop.send(HOST, Command(("host",), lambda _: noted, whole_workshop=True))
+            folder.keep_only({*workshop.state.data, *workshop.state.attachments})
 
     def _changed(self, workshop: str) -> None:
         for listener in self.listeners:
@@ -281,23 +283,38 @@ class Store:
         return None
 
 
-def read_session(path: Path, addendum: int | None = None) -> Session:
-    """The circulated form of a session.json, a backup or a workshop's folder.
+class Saved(NamedTuple):
+    """A whole workshop, read from its folder or a backup. `attachment` gives a file by digest."""
 
-    With the number of an `addendum`, it has that too.
-    """
+    state: State
+    attachment: Callable[[str], bytes]
+
+
+def read_saved(path: Path) -> Saved | Session:
+    """Read a workshop's folder, a backup or a session.json, and change nothing."""
     if path.is_dir():
-        return _circulated(_sound_state(Folder(path)), addendum)
+        return Saved(_sound_state(Folder(path)), Folder(path).attachment)
     data = disk.parse_json(disk.read(path), path.name)
-    if not backups.is_session(data):
-        return _circulated(backups.unpack(backups.from_data(data, path.name)).state, addendum)
-    session = disk.validated(_SESSION, migration.upgraded_session(data), path.name)
-    if addendum not in (None, session.addendum and session.addendum.number):
+    if backups.is_session(data):
+        return disk.validated(_SESSION, migration.upgraded_session(data), path.name)
+    _, state, files = backups.unpack(backups.from_data(data, path.name))
+    return Saved(state, dict(zip(state.attachments, files, strict=True)).__getitem__)
+
+
+def session_in(saved: Saved | Session, addendum: int | None = None) -> Session:
+    """The circulated form. With the number of an `addendum`, it has that too."""
+    if isinstance(saved, Saved):
+        return _circulated(saved.state, addendum)
+    if addendum not in (None, saved.addendum and saved.addendum.number):
         raise InputError(
-            f"{path.name} has no addendum {addendum}. Give that cut's addendum.json, a backup or "
+            f"That file has no addendum {addendum}. Give that cut's addendum.json, a backup or "
             "the workshop's folder."
         )
-    return session
+    return saved
+
+
+def read_session(path: Path, addendum: int | None = None) -> Session:
+    return session_in(read_saved(path), addendum)
 
 
 def _circulated(state: State, addendum: int | None) -> Session:
@@ -316,7 +333,7 @@ def _sound_state(folder: Folder) -> State:
         before = disk.remains(folder.path / LOG)
         try:
             state = folder.open()[1]
-            faults = attachment_faults(folder.lost_attachments(state.dossier.attachments))
+            faults = attachment_faults(folder.lost_attachments(state.attachments))
         except DamagedError as error:
             faults = diagnose(folder, Supplies(), error).faults
         if not faults:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from contextlib import suppress
+from collections.abc import Container
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
@@ -16,6 +17,7 @@ from elicitation_core.survival.population import Cohort, LifeTable, Summary
 from shelf_workshop.workshop.events import (
     ArmJudged,
     Commentary,
+    Styled,
     Conclusions,
     CurvesUploaded,
     Details,
@@ -25,7 +27,7 @@ from shelf_workshop.workshop.events import (
     WaningTimed,
 )
 from shelf_workshop.workshop.meeting.departures import Conflict, Departure
-from shelf_workshop.workshop.meeting.dossier import Dossier
+from shelf_workshop.workshop.meeting.dossier import Attachment, Dossier
 from shelf_workshop.workshop.meeting.findings import Realisation
 from shelf_workshop.workshop.meeting.hazard import MAY_WANE, Discussion, Verdict, subject_of
 from shelf_workshop.workshop.meeting.later_cuts import LaterCut
@@ -107,6 +109,7 @@ class State:
     confidential: set[str] = field(default_factory=set)
     figures_only: bool = False
     commentary: Commentary = field(default_factory=Commentary)
+    house_styles: dict[Styled, Attachment] = field(default_factory=dict)
     draft_sent: date | None = None
     chosen_rule: Rule | None = None
     # Who had taken part when the meeting first finished, and names could be circulated.
@@ -338,6 +341,16 @@ class State:
     def seat(self, seat_id: str) -> Seat:
         """The seat as its current link gives it."""
         return Seat(seat_id, self.generations.get(seat_id, 0))
+
+    @property
+    def attachments(self) -> dict[str, Attachment]:
+        """Every file that is stored beside the log, by its digest."""
+        return {file.digest: file for file in self.house_styles.values()} | self.dossier.attachments
+
+    def detach(self, digests: Container[str]) -> None:
+        self.dossier.detach(digests)
+        styles = self.house_styles.items()
+        self.house_styles = {suffix: file for suffix, file in styles if file.digest not in digests}
 
     def role(self, seat: Seat) -> Role | None:
         """What a seat is, or None if its link does not work."""

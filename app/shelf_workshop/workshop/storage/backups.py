@@ -67,7 +67,7 @@ def unpack(backup: Backup) -> Unpacked:
     """The workshop in a backup. An entry is added to note any attachments that it lacks."""
     entries, files = backup.entries(), backup.sound_attachments()
     state = assemble(replayed(entries), backup.people, backup.datasets)
-    if lost := tuple(digest for digest in state.dossier.attachments if digest not in files):
+    if lost := tuple(digest for digest in state.attachments if digest not in files):
         entries.append(by_host(len(entries) + 1, Recovered(files=lost)))
         apply(state, entries[-1])
-    return Unpacked(entries, state, [files[digest] for digest in state.dossier.attachments])
+    return Unpacked(entries, state, [files[digest] for digest in state.attachments])

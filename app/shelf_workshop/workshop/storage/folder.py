@@ -157,7 +157,7 @@ class Folder:
 
     def backup(self, entries: Sequence[Entry], state: State) -> Backup:
         attachments, lacks = {}, []
-        for digest, attachment in state.dossier.attachments.items():
+        for digest, attachment in state.attachments.items():
             try:
                 attachments[digest] = base64.b64encode(self.attachment(digest))
             except InputError:

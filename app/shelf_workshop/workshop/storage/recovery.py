@@ -64,7 +64,7 @@ def attachment_faults(
         + (
             "The backup has it."
             if digest in supplied
-            else "Unless a backup has it, it will be taken out of the dossier."
+            else "Unless a backup has it, it will be taken out of the workshop."
         )
         for digest, attachment in lost.items()
     )
@@ -96,7 +96,7 @@ class Recovery:
                 "A result rests on an answer that is lost. It will be set aside, to be made again."
             )
         self._people, declarations = self._read_people(state, bool(gaps) or open_ended)
-        files = folder.lost_attachments(state.dossier.attachments)
+        files = folder.lost_attachments(state.attachments)
         self._faults += attachment_faults(files, supplies.attachments)
         self._originals += map(folder.attachment_path, files)
         self._attachments = [supplies.attachments[d] for d in files if d in supplies.attachments]
@@ -107,7 +107,7 @@ class Recovery:
             files=tuple(digest for digest in files if digest not in supplies.attachments),
         )
         self._add(state, noted)
-        self._in_use = {*state.needed_data, *state.dossier.attachments}
+        self._in_use = {*state.needed_data, *state.attachments}
         wants_backup = bool(noted.files or declarations or self._gone)
         self.damage = Damage(state.details.title, tuple(self._faults), True, wants_backup)
 

@@ -27,7 +27,7 @@ def changes_the_record(desk: Desk) -> None:
     if desk.view.is_finished:
         text.notice(
             "The life table and cohort are the workshop's own, even when used for a later cut. If "
-            "you add or change either, any approvals of the record lapse.",
+            "you add or change either, any approvals by the experts lapse.",
             "warning",
             "A life table changes the record.",
         )

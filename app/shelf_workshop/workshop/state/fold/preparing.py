@@ -137,7 +137,7 @@ def _(event: ev.ExpertsAdded, state: State, entry: Entry) -> None:
 def _(event: ev.ExpertErased, state: State, entry: Entry) -> None:
     state.experts[event.expert].erased = True
     state.revoked.add(event.expert)
-    state.dossier.detach(event.files)
+    state.detach(event.files)
     for name, comment in state.dossier.comments.items():
         if comment.expert == event.expert:
             state.dossier.comments[name] = comment.model_copy(update={"attachment": None})

@@ -44,6 +44,14 @@ def _(event: ev.ReportWritten, state: State, entry: Entry) -> None:
 
 
 @fold.register
+def _(event: ev.HouseStyleSet, state: State, entry: Entry) -> None:
+    if event.file:
+        state.house_styles[event.suffix] = event.file
+    else:
+        state.house_styles.pop(event.suffix, None)
+
+
+@fold.register
 def _(event: ev.DraftSent, state: State, entry: Entry) -> None:
     state.draft_sent = entry.at.date()
 
@@ -75,7 +83,7 @@ def _(event: ev.PanelRelisted, state: State, entry: Entry) -> None:
 
 @fold.register
 def _(event: ev.TextStruck, state: State, entry: Entry) -> None:
-    state.dossier.detach(event.files)
+    state.detach(event.files)
     depart(state, "struck_out", number=event.passages, figures=(len(event.files),))
 
 
@@ -86,11 +94,15 @@ def _(event: ev.Lost, state: State, entry: Entry) -> None:
 
 @fold.register
 def _(event: ev.Recovered, state: State, entry: Entry) -> None:
-    state.dossier.detach(event.files)
+    in_dossier = len(event.files) - sum(f.digest in event.files for f in state.house_styles.values())
+    state.detach(event.files)
+    # A house style is no part of what the experts approve.
+    if event.files and not (in_dossier or event.entries or event.declarations or event.open_ended):
+        return
     depart(
         state,
         "recovered_in_part" if event.open_ended else "recovered",
         day=entry.at.date(),
         number=event.entries,
-        figures=(event.declarations, len(event.files)),
+        figures=(event.declarations, in_dossier),
     )

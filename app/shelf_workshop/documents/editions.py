@@ -1,0 +1,159 @@
+"""The documents, the formats of each, and the one way in which any of them becomes a file."""
+
+import hashlib
+import pickle
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from io import BytesIO
+from pathlib import PurePath
+
+from shelf_workshop.documents import marking
+from shelf_workshop.documents.curve_files import Progress
+from shelf_workshop.documents.document import Attached, Document
+from shelf_workshop.documents.figures import figures
+from shelf_workshop.documents.sections.addendum import addendum
+from shelf_workshop.documents.sections.briefing import briefing
+from shelf_workshop.documents.sections.dossier import dossier
+from shelf_workshop.documents.sections.record import record
+from shelf_workshop.documents.sections.report import report
+from shelf_workshop.documents.sections.slides import slides
+from shelf_workshop.documents.writers import figure_pack, html, word
+from shelf_workshop.documents.writers import slides as powerpoint
+from shelf_workshop.workshop.meeting.seats import TEAM, Seat
+from shelf_workshop.workshop.privacy.secrecy import Secrecy
+from shelf_workshop.workshop.privacy.session import Session
+from shelf_workshop.workshop.privacy.views import View
+from shelf_workshop.workshop.service.live import NoAccessError, Workshop
+
+WRITERS: dict[str, Callable[..., bytes]] = {
+    ".docx": word.write,
+    ".html": html.write,
+    ".pptx": powerpoint.write,
+    ".zip": figure_pack.write,
+}
+_TEXT = (".docx", ".html")
+FORMATS = {
+    "report": _TEXT,
+    "record": _TEXT,
+    "addendum": _TEXT,
+    "slides": (".pptx",),
+    "figures": (".zip",),
+    "dossier": (*_TEXT, ".pptx"),
+    "dossier-and-lessons": (".docx",),
+}
+FILES = [f"{document}{suffix}" for document, suffixes in FORMATS.items() for suffix in suffixes]
+_OF_SESSION: dict[str, Callable[[Session], Document]] = {
+    "report": report,
+    "record": record,
+    "addendum": addendum,
+    "slides": slides,
+    "figures": figures,
+}
+# Attachments are read only when a file is written, and only if redaction has left them in.
+_OF_VIEW: dict[str, Callable[[View], Document]] = {
+    "dossier": dossier,
+    "dossier-and-lessons": lambda view: briefing(view, lambda _: b""),
+}
+# What the experts are asked to approve.
+_DRAFTS = ("report", "record")
+
+
+@dataclass(frozen=True)
+class Edition:
+    """One file that can be written: a document, marked or redacted, in a format and a house style.
+
+    Two with the same name and `source` are known to be the same without describing either.
+    """
+
+    name: str
+    is_confidential: bool
+    describe: Callable[[], Document]
+    template: bytes | None
+    attachment: Callable[[str], bytes] = lambda _: b""
+    source: object = None
+
+    @cached_property
+    def document(self) -> Document:
+        return self.describe()
+
+    def digest(self) -> bytes:
+        """Stands for all that would be drawn."""
+        pickler = pickle.Pickler(content := BytesIO())
+        # Or else equal documents would differ, by which of their parts are the same object.
+        pickler.fast = True
+        pickler.dump((self.document, self.template))
+        return hashlib.sha256(content.getbuffer()).digest()
+
+    def write(self, progress: Progress = lambda _: None) -> bytes:
+        blocks = [
+            replace(block, content=self.attachment(block.attachment.digest))
+            if isinstance(block, Attached)
+            else block
+            for block in self.document.blocks
+        ]
+        style = {"template": self.template} if self.template else {}
+        write = WRITERS[PurePath(self.name).suffix]
+        return write(replace(self.document, blocks=blocks), progress=progress, **style)
+
+
+Write = Callable[[Edition, Progress], bytes]
+
+
+def file_name(name: str, is_confidential: bool, redact: bool = False) -> str:
+    """Say first which copy it is, where a cut-off name still shows it."""
+    return f"{'redacted' if redact else 'confidential'}-{name}" if is_confidential else name
+
+
+def session_file_name(name: str, session: Session, redact: bool) -> str:
+    if later := session.addendum:
+        name = name.replace(".", f"-{later.number}-{later.changed}.")
+    return file_name(name, bool(session.confidential), redact)
+
+
+def of_session(name: str, session: Session, redact: bool, template: bytes | None) -> Edition:
+    describe = partial(marking.of_session, _OF_SESSION[PurePath(name).stem], session, redact)
+    own_name = session_file_name(name, session, redact)
+    return Edition(own_name, bool(session.confidential), describe, template)
+
+
+def of_view(
+    name: str,
+    view: View,
+    secrecy: Secrecy | None,
+    redact: bool,
+    template: bytes | None,
+    attachment: Callable[[str], bytes],
+) -> Edition:
+    describe = partial(marking.of_view, _OF_VIEW[PurePath(name).stem], view, secrecy, redact)
+    own_name = file_name(name, view.is_confidential, redact)
+    return Edition(own_name, view.is_confidential, describe, template, attachment)
+
+
+def session_for(name: str, workshop: Workshop, seat: Seat, cut: str = "") -> Session:
+    """The session behind a file. It refuses a seat that may not have that file."""
+    document = PurePath(name).stem
+    if document == "addendum":
+        return workshop.addendum(seat, cut)
+    return workshop.record(seat) if document in _DRAFTS else workshop.session(seat)
+
+
+def for_seat(
+    name: str, workshop: Workshop, seat: Seat, redact: bool = False, cut: str = ""
+) -> Edition:
+    """One of `FILES` as the workshop stands now. It refuses a seat that may not have it."""
+    file = PurePath(name)
+    with workshop.lock:
+        if file.stem in _OF_SESSION:
+            session = session_for(name, workshop, seat, cut)
+            edition = of_session(name, session, redact, workshop.house_style(seat, file.suffix))
+            return replace(edition, source=workshop.state.seq)
+        workshop.role(seat, "expert", *TEAM)
+        view, version = workshop.view(seat)
+        if file.stem == "dossier" and not (view.dossier_is_open or view.console):
+            raise NoAccessError("The dossier is not ready yet.")
+        secrecy, template = workshop.secrecy(seat), workshop.house_style(seat, file.suffix)
+    edition = of_view(
+        name, view, secrecy, redact, template, lambda file: workshop.attachment(seat, file)[1]
+    )
+    return replace(edition, source=(version, seat.id))
