@@ -23,7 +23,6 @@ from shelf_workshop.charts.spec import (
     Area,
     Axis,
     Boxes,
-    Chart,
     Dots,
     Line,
     Mark,

@@ -35,6 +35,11 @@ from shelf_workshop.charts.times import time_axis
 from shelf_workshop.workshop.meeting.findings import ModelChoice
 from shelf_workshop.workshop.questions.quantities import Survival
 
+ABOUT_RATIOS = (
+    "Dashed lines are for the models alone. Where both arms have drawn curves, a solid line is the "
+    "ratio of their median hazards."
+)
+
 
 class ChosenModels(NamedTuple):
     name: str
@@ -176,7 +181,7 @@ def hazard_ratios(
             shown = np.abs(logs) < 3
             if drawn and not rows and _changes_sides(times[shown], logs[shown], first.choice):
                 turns = (
-                    f" With {name}, the arm that has the lower hazard in the trial later has the "
+                    f"With {name}, the arm that has the lower hazard in the trial later has the "
                     "higher one."
                 )
             x, y = times[shown].tolist(), logs[shown].tolist()
@@ -186,14 +191,13 @@ def hazard_ratios(
     ticks = [(float(np.log10(value)), amount(value, 3)) for value in {1, *log_ticks(-reach, reach)}]
     return Chart(
         f"The hazard for “{first.name}” over that for “{second.name}”. Below 1, "
-        f"“{first.survival.group}” has the lower hazard. Dashed lines are for the models alone. "
-        "Where both arms have drawn curves, a solid line is the ratio of their median hazards."
-        + turns,
+        f"“{first.survival.group}” has the lower hazard. {ABOUT_RATIOS} {turns}".strip(),
         time_axis(first.survival, horizon),
         Axis("Hazard ratio", -reach, reach, sorted(ticks)),
         marks,
         Table(["Model in each arm", "Curves", *map(first.survival.time, tabled)], rows),
         height=1.2,
+        warning=turns,
     )
 
 
@@ -244,14 +248,14 @@ def fan(
     )
 
 
-def _factor(k: Spread) -> str:
+def factor(k: Spread) -> str:
     return f"{amount(k.centre, 2)} (90% from {amount(k.lower, 2)} to {amount(k.upper, 2)})"
 
 
 def drawn_hazard(summary: DrawsSummary, appraisal: Appraisal, survival: Survival) -> Chart:
     middles = [(a + b) / 2 for a, b in pairwise(summary.times)]
     later = "".join(
-        f" To meet the experts' value at {survival.time(time)}, it then becomes {_factor(k)}."
+        f" To meet the experts' value at {survival.time(time)}, it then becomes {factor(k)}."
         for time, k in summary.later
     )
     unit, rows = survival.time_unit[:-1], range(0, len(middles), 10)
@@ -270,7 +274,7 @@ def drawn_hazard(summary: DrawsSummary, appraisal: Appraisal, survival: Survival
     how = "glides to k times its own" if summary.base else "is multiplied by k"
     return Chart(
         f"From the end of the data the model's hazard {how}. k has a median of "
-        f"{_factor(summary.factor)}.{later}{added} The nearer k is to 1, the less this model must "
+        f"{factor(summary.factor)}.{later}{added} The nearer k is to 1, the less this model must "
         "bend to meet the experts' view."
         if appraisal.observed_at is None
         else f"After the end of the data, the curves keep the model's own hazard.{added}{eased}",

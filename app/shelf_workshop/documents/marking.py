@@ -186,7 +186,7 @@ class _Marker:
             exhibit,
             content=content,
             caption=self.text(exhibit.caption, "label", *bases),
-            note=self.text(exhibit.note),
+            note=self.text(exhibit.note, "label", *bases),
             bands={
                 row: self.text(band, "label", bases[row]) for row, band in exhibit.bands.items()
             },

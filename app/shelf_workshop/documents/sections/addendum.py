@@ -1,17 +1,18 @@
 """The addendum to a record: what one later data cut shows, and the models chosen again on it."""
 
 from collections.abc import Sequence
-from datetime import date
 
 from elicitation_core.numbers import amount, count, listed
 from elicitation_core.survival.hindsight import FEWEST_AT_RISK, STEEPEST, TAIL
 from shelf_workshop.charts.selection import kind_of_curves
 from shelf_workshop.charts.spec import Table
-from shelf_workshop.documents.document import Contents, Document
-from shelf_workshop.documents.sections import record, selection, two_arms
+from shelf_workshop.documents.document import PUBLIC, Contents, Document
+from shelf_workshop.documents.sections import models, two_arms
+from shelf_workshop.documents.sections.front import FICTIONAL, day
+from shelf_workshop.documents.sections.groups import basis, groups
 from shelf_workshop.documents.wording import cells, hindsight, phrases
 from shelf_workshop.documents.wording.hindsight import Revisited
-from shelf_workshop.workshop.meeting.findings import Findings, ModelChoice
+from shelf_workshop.workshop.meeting.findings import ModelChoice
 from shelf_workshop.workshop.meeting.later_cuts import Addendum
 from shelf_workshop.workshop.privacy.redaction import REDACTED
 from shelf_workshop.workshop.privacy.session import Session
@@ -43,40 +44,40 @@ MODELS = (
 )
 
 
-def _day(day: date) -> str:
-    return f"{day.day} {day:%B %Y}"
-
-
 def addendum(session: Session) -> Document:
     later, found = session.addendum, Revisited.all_in(session)
     assert later
-    subtitle = f"Addendum {later.number} to the record: a later data cut. {_day(later.changed)}"
+    subtitle = f"Addendum {later.number} to the record: a later data cut. {day(later.changed)}"
     doc = Document(session.details.title, subtitle, _notices(session, later))
     _summary(doc, session, later, found)
     if not found:
         return doc
     doc.blocks.append(Contents())
     doc.section("The later data")
-    doc.say(" ".join(later.reading), "How the file was read.")
+    doc.finding(" ".join(later.reading), "How the file was read.")
     doc.table("The two cuts.", hindsight.data_table(found))
     among = [each.on_later_data for each in found]
     for each in found:
-        _quantity(doc, each, among, each.findings.quantity.id in session.confidential)
+        with doc.resting_on(basis("trial", [each.findings])):
+            _quantity(doc, each)
+    for group in groups(among):
+        if any(member.findings.choices for member in group):
+            doc.section(f"{group.name}, on the later cut")
+            models.write(doc, group, among, session.relations)
     two_arms.write(doc, among)
-    doc.section("Methods")
-    for lead, rule in RULES.items():
-        doc.say(rule, lead)
-    doc.say(MODELS if any(each.comparison.choices for each in found) else "", "The models.")
-    doc.say(f"{session.software}.", "Software.")
+    with doc.resting_on(PUBLIC):
+        doc.section("Methods")
+        for lead, rule in RULES.items():
+            doc.say(rule, lead)
+        doc.say(MODELS if any(each.comparison.choices for each in found) else "", "The models.")
+        doc.say(f"{session.software}.", "Software.")
     return doc
 
 
 def _notices(session: Session, later: Addendum) -> list[str]:
-    notices = [record.FICTIONAL] if session.fictional else []
+    notices = [FICTIONAL] if session.fictional else []
     if not session.finished:
         notices.append("Draft: the meeting had been reopened when this was written.")
-    if session.confidential:
-        notices.append("Confidential: this addendum holds data that are not to be published.")
     if session.withheld:
         notices.append(
             f"Redacted: confidential data are left out, with {later.withheld} of the quantities. "
@@ -99,23 +100,24 @@ def not_compared(session: Session) -> dict[str, str]:
 
 def _summary(doc: Document, session: Session, later: Addendum, found: Sequence[Revisited]) -> None:
     doc.section("Summary")
-    held = f", held on {listed([_day(day) for day in session.days])}" if session.days else ""
+    held = f", held on {listed(list(map(day, session.days)))}" if session.days else ""
     doc.say(
-        f"A later cut of “{later.trial}”, called “{later.name}”, was added on {_day(later.added)}, "
+        f"A later cut of “{later.trial}”, called “{later.name}”, was added on {day(later.added)}, "
         f"after the workshop{held}. This adds to version {session.approval.version} of the record, "
         "and changes none of its judgements, results or choices of model. The app has not shown "
-        "the cut to the experts, and their approval of the record does not cover this addendum."
+        "the cut to the experts, and their approval of the record does not cover this addendum.",
+        basis=PUBLIC,
     )
     if later.removed:
         doc.say(f"The team also added and then removed {count(later.removed, 'other cut')}.")
     if found:
-        doc.say(hindsight.headline(found))
+        doc.finding(hindsight.headline(found))
         doc.table("Each result beside the later cut.", hindsight.verdict_table(found))
     else:
         doc.say("Every comparison is confidential." if later.withheld else "Nothing was compared.")
     for each in found:
         if not each.comparison.curves_agree:
-            doc.say(each.beside_the_earlier_curve, f"{each.title}.")
+            doc.finding(each.beside_the_earlier_curve, f"{each.title}.")
         if each.comparison.changed_since:
             doc.say(hindsight.CHANGED_SINCE, f"{each.title}.")
     for why, which in not_compared(session).items():
@@ -172,24 +174,21 @@ def models_table(found: Sequence[Revisited]) -> Table:
     return Table(["Quantity", "In the record", "On the later cut", "Its curves"], rows)
 
 
-def _quantity(
-    doc: Document, each: Revisited, among: Sequence[Findings], confidential: bool
-) -> None:
+def _quantity(doc: Document, each: Revisited) -> None:
     name, later = each.title, each.on_later_data
     assert later.evidence and later.quantity.survival
-    doc.section(f"{name} (confidential)" if confidential else name)
+    doc.section(name)
     doc.say(phrases.arm(later.evidence, later.quantity.survival), "The later cut.")
-    doc.say(each.beside_the_earlier_curve)
-    doc.say(each.beside_the_result)
+    doc.finding(each.beside_the_earlier_curve)
+    doc.finding(each.beside_the_result)
     doc.say(hindsight.CHANGED_SINCE if each.comparison.changed_since else "")
     curves = each.curves
     doc.figure(f"The two cuts, and the result at T: {name}.", curves)
     doc.table(f"Survival in the later cut: {each.survival.label}.", curves.table)
     if fared := each.fared:
         doc.subsection("How each result fared")
+        doc.finding(fared.summary)
         doc.table(
             f"The result, the pool and each expert, by the record's letters: {name}.", fared.table
         )
-        doc.figure(f"How each fared: {name}. {fared.summary}", fared)
-    for view in sorted(later.choices):
-        selection.write(doc, later, view, among)
+        doc.figure(f"How each fared: {name}.", fared)

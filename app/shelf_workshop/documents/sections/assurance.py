@@ -1,5 +1,7 @@
 """The record's sections for an assessor: the recommendations, the time taken, and approval."""
 
+from collections import Counter
+
 from elicitation_core.numbers import count, number
 from shelf_workshop.charts.spec import Table
 from shelf_workshop.documents.document import Document
@@ -37,16 +39,27 @@ def table(session: Session, kind: str) -> Table:
     return Table(["No.", "In short", "Status", "From", "Grounds"], rows)
 
 
+def tally(session: Session) -> str:
+    found = Counter(check.status for check in session.assurance)
+    counts = [
+        f"{words.lower()}, {found[status]}" for status, words in STATUSES.items() if found[status]
+    ]
+    return (
+        f"TSD 26 has {len(session.assurance)} recommendations and assurances, each settled from the "
+        f"log or by the facilitator: {'; '.join(counts)}."
+    )
+
+
 def approval(session: Session) -> str:
     found, experts = session.approval, session.took_part
     if found.sent is None:
-        return "This record has not been sent to the experts for approval."
+        return "The report and the record have not been sent to the experts for approval."
     lapsed = f" Another {found.lapsed} approved only an earlier version." if found.lapsed else ""
     lapsed += f" A change is asked for by {found.objecting}." if found.objecting else ""
-    whole = " in its unredacted form" if session.withheld else ""
+    whole = ", in their unredacted form" if session.withheld else ""
     return (
         f"Of {count(experts, 'expert')}, {found.approved} approved version {found.version} of "
-        f"this record{whole}.{lapsed}"
+        f"the report and the record{whole}.{lapsed}"
     )
 
 
@@ -58,16 +71,6 @@ def write(doc: Document, session: Session) -> None:
     )
     for kind, caption in LISTS.items():
         doc.table(caption, table(session, kind))
-    if timings := session.timings:
-        spent = [(titled(t.stage, t.subject), t.planned, t.minutes) for t in timings]
-        planned = sum(timing.planned or 0 for timing in timings)
-        spent.append(("In all", planned, sum(timing.minutes for timing in timings)))
-        rows = [[step, number(used), str(plan or "–")] for step, plan, used in spent]
-        doc.table(
-            "Time spent on each step. Breaks, adjournments, work in the experts' own time, and "
-            "any silence beyond an hour are not counted.",
-            Table(["Step", "Minutes", "The app's allowance"], rows),
-        )
     doc.say(approval(session), "Approval.")
     doc.bullets(
         [
@@ -75,4 +78,20 @@ def write(doc: Document, session: Session) -> None:
             f"{remark.comment}"
             for remark in session.approval.comments
         ]
+    )
+
+
+def write_timings(doc: Document, session: Session) -> None:
+    if not (timings := session.timings):
+        return
+    doc.appendix("The time taken")
+    spent = [(titled(t.stage, t.subject), t.planned, t.minutes) for t in timings]
+    planned = sum(timing.planned or 0 for timing in timings)
+    spent.append(("In all", planned, sum(timing.minutes for timing in timings)))
+    rows = [[step, number(used), str(plan or "–")] for step, plan, used in spent]
+    doc.table(
+        "Time spent on each step.",
+        Table(["Step", "Minutes", "The app's allowance"], rows),
+        "Breaks, adjournments, work in the experts' own time, and any silence beyond an hour are "
+        "not counted.",
     )

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from elicitation_core.numbers import percent
+from elicitation_core.numbers import listed
 from shelf_workshop.charts.spec import Table
-from shelf_workshop.documents.document import Attached, Contents, Document
+from shelf_workshop.documents.document import PUBLIC, Attached, Contents, Document
 from shelf_workshop.documents.sections import evidence
-from shelf_workshop.workshop.meeting.dossier import PARTS, Part
+from shelf_workshop.workshop.meeting.dossier import PARTS, DossierItem, Part
 from shelf_workshop.workshop.privacy.views import View
 
 _ABOUT = (
@@ -19,27 +19,31 @@ _ABOUT = (
 def dossier(view: View, load: Callable[[str], bytes] = lambda _: b"") -> Document:
     """`load` gives an attachment's content. A part with nothing in it is left out."""
     notices = ["Fictional example: the experts are invented."] if view.fictional else []
-    if view.is_confidential:
-        notices.append("Confidential: for the panel only, and not to be passed on.")
     doc = Document(view.title, "Evidence dossier", notices)
     doc.blocks.append(Contents())
     view = _without_seeds(view)
     filled = filled_in(view)
-    for part, title in PARTS.items():
-        items = [item for item in view.items if item.part == part]
-        if part in filled or items:
-            doc.section(title)
-        if part in filled:
-            _fill(doc, view, part)
-        for item in items:
-            doc.subsection(item.title)
-            for paragraph in item.text.split("\n\n"):
-                doc.say(paragraph.strip())
-            if item.table:
-                doc.table(f"{item.title}.", Table(item.table[0], item.table[1:]))
-            if item.attachment:
-                doc.blocks.append(Attached(item.attachment, load(item.attachment.digest)))
+    # The trial's exhibits say what they rest on, and the rest is people's own words.
+    with doc.resting_on(PUBLIC):
+        for part, title in PARTS.items():
+            items = [item for item in view.items if item.part == part]
+            if part in filled or items:
+                doc.section(title)
+            if part in filled:
+                _fill(doc, view, part)
+            for item in items:
+                _item(doc, item, load)
     return doc
+
+
+def _item(doc: Document, item: DossierItem, load: Callable[[str], bytes]) -> None:
+    doc.subsection(item.title)
+    for paragraph in item.text.split("\n\n"):
+        doc.say(paragraph.strip())
+    if item.table:
+        doc.table(f"{item.title}.", Table(item.table[0], item.table[1:]))
+    if item.attachment:
+        doc.blocks.append(Attached(item.attachment, load(item.attachment.digest)))
 
 
 def _without_seeds(view: View) -> View:
@@ -50,7 +54,7 @@ def _without_seeds(view: View) -> View:
 def filled_in(view: View) -> set[Part]:
     """The parts that the app has something to say in."""
     view = _without_seeds(view)
-    arms = [arm.evidence for arm in evidence.arms(view.findings.values())]
+    arms = [evidence.of(m) for found in evidence.curves(view.findings.values()) for m in found]
     known: dict[Part, object] = {
         "overview": True,
         "quantities": view.findings,
@@ -63,7 +67,7 @@ def filled_in(view: View) -> set[Part]:
 
 
 def _fill(doc: Document, view: View, part: Part) -> None:
-    arms = evidence.arms(view.findings.values())
+    endpoints = evidence.curves(view.findings.values())
     match part:
         case "overview":
             doc.say(_ABOUT)
@@ -73,33 +77,18 @@ def _fill(doc: Document, view: View, part: Part) -> None:
             for findings in view.findings.values():
                 doc.say(findings.quantity.definition, f"{findings.quantity.name}.")
         case "summary":
-            header = ["Source", "Curve", "Patients", "Events", "Data end at", "Estimate then"]
-            rows = [
-                [
-                    view.sources[survival.dataset],
-                    survival.label,
-                    f"{found.patients:,}",
-                    f"{found.events:,}",
-                    survival.time(found.last.time),
-                    percent(found.last.survival),
-                ]
-                for survival, found in arms
-            ]
-            doc.table("The trial data.", Table(header, rows))
+            sources = (view.sources[m.survival.dataset] for found in endpoints for m in found)
+            doc.say(f"{listed(list(dict.fromkeys(sources)))}.", "Source.")
+            evidence.summary(doc, endpoints)
         case "survival":
             doc.say(
                 f"Each line is an estimate, and its band shows how unsure it is. {evidence.HAZARD}"
             )
-            for arm in arms:
-                doc.subsection(f"{view.sources[arm.survival.dataset]}: {arm.survival.label}")
-                arm.curves(doc)
+            for endpoint in endpoints:
+                doc.subsection(endpoint.name)
+                evidence.survival(doc, endpoint)
         case "characteristics":
-            for arm in arms:
-                arm.characteristics(doc)
+            for endpoint in endpoints:
+                evidence.characteristics(doc, endpoint)
         case "population":
-            # A trial's endpoints have the same patients, and so the same general population.
-            matched = {
-                (a.survival.patients, a.survival.subgroup, a.evidence.population): a for a in arms
-            }
-            for arm in matched.values():
-                arm.population(doc)
+            evidence.population(doc, endpoints)

@@ -1,52 +1,108 @@
-"""A trial arm's evidence in a document. The dossier and the record give the same exhibits."""
+"""The trial's evidence in a document. The dossier and the record give the same exhibits."""
 
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
 
+from elicitation_core.numbers import percent
 from elicitation_core.survival.evidence import Evidence
 from shelf_workshop.charts import survival as charts
-from shelf_workshop.documents.document import Document
+from shelf_workshop.charts.spec import Table
+from shelf_workshop.documents.document import PUBLIC, Document, Rows
+from shelf_workshop.documents.sections.groups import Group, Member, groups
 from shelf_workshop.documents.wording import phrases
 from shelf_workshop.workshop.meeting.findings import Findings
-from shelf_workshop.workshop.questions.quantities import Survival
 
 HAZARD = (
     "The hazard of an interval is the share of those at risk at its start who had the event in it, "
     "allowing for those whose follow-up ended during it."
 )
+# With more times than this, the general population's would not fit across a page.
+_MOST_TIMES = 11
 
 
-class Shown(NamedTuple):
-    survival: Survival
-    evidence: Evidence
-
-    def curves(self, doc: Document) -> None:
-        survival, evidence = self
-        doc.say(phrases.arm(evidence, survival))
-        curve = charts.kaplan_meier(evidence, survival)
-        doc.figure(f"Kaplan-Meier estimate and numbers at risk: {survival.label}.", curve)
-        doc.figure(f"Hazard by interval: {survival.label}.", charts.hazards(evidence, survival))
-        doc.table(f"Estimates and hazards by time: {survival.label}.", curve.table)
-
-    def characteristics(self, doc: Document) -> None:
-        if self.evidence.characteristics:
-            table = charts.characteristics_table(self.evidence, self.survival)
-            later = f"those known to be {self.survival.still}"
-            doc.table(f"The patients at the start, and {later}: {self.survival.label}.", table)
-
-    def population(self, doc: Document) -> None:
-        if population := self.evidence.population:
-            doc.say(phrases.population(population))
-            table = charts.population_table(population, self.survival)
-            doc.table(f"The general population, matched to {self.survival.group}.", table)
+def of(member: Member) -> Evidence:
+    assert member.findings.evidence
+    return member.findings.evidence
 
 
-def arms(quantities: Iterable[Findings]) -> list[Shown]:
+def curves(quantities: Iterable[Findings]) -> list[Group]:
     """Each arm once for each way that it is cut, with the latest time that is asked about."""
-    shown: dict[object, Shown] = {}
+    shown: dict[object, tuple[float, Findings]] = {}
     for findings in quantities:
         if (survival := findings.quantity.survival) and findings.evidence:
             key = survival.model_copy(update={"target": 0, "given": None, "follows": False})
-            if key not in shown or shown[key].survival.target < survival.target:
-                shown[key] = Shown(survival, findings.evidence)
-    return list(shown.values())
+            if key not in shown or shown[key][0] < survival.target:
+                shown[key] = survival.target, findings
+    return groups((findings for _, findings in shown.values()), with_times=False)
+
+
+def summary(doc: Document, endpoints: Sequence[Group]) -> None:
+    def row(member: Member) -> list[str]:
+        found, last = of(member), of(member).last
+        estimate = f"{percent(last.survival)} ({percent(last.lower)} to {percent(last.upper)})"
+        counts = [f"{found.patients:,}", f"{found.events:,}"]
+        return [member.title, *counts, member.survival.time(last.time), estimate]
+
+    doc.shared_table(
+        "The trial data.",
+        ["Arm", "Patients", "Events", "Data end at", "Estimate then (95% interval)"],
+        (
+            Rows("" if i else endpoint.name, [row(member)], member.basis("trial"))
+            for endpoint in endpoints
+            for i, member in enumerate(endpoint)
+        ),
+    )
+    for endpoint in endpoints:
+        endpoint.say(doc, lambda m: phrases.data_caveats(of(m)), "trial", f"{endpoint.name}.")
+
+
+def survival(doc: Document, endpoint: Group) -> None:
+    drawn = {m.quantity.id: charts.kaplan_meier(of(m), m.survival) for m in endpoint}
+    endpoint.figure(
+        doc, "Kaplan-Meier estimates and numbers at risk", lambda m: drawn[m.quantity.id], "trial"
+    )
+    endpoint.figure(
+        doc, "Hazard by interval", lambda m: charts.hazards(of(m), m.survival), "trial", inches=1.5
+    )
+    endpoint.table(doc, "Estimates and hazards", lambda m: drawn[m.quantity.id].table, "trial")
+
+
+def characteristics(doc: Document, endpoint: Group) -> None:
+    endpoint.table(
+        doc,
+        "The patients at the start, and those left",
+        lambda m: charts.characteristics_table(of(m), m.survival),
+        "trial",
+    )
+
+
+def population(doc: Document, endpoints: Sequence[Group]) -> None:
+    """A trial's endpoints have the same patients, and so the same general population."""
+    cohorts: dict[object, list[Member]] = {}
+    for member in (member for endpoint in endpoints for member in endpoint):
+        if cohort := of(member).population:
+            key = member.survival.patients, member.survival.subgroup, cohort.times, cohort.survival
+            cohorts.setdefault(key, []).append(member)
+    members, tables, sources = [], {}, []
+    for first, *others in cohorts.values():
+        cohort = of(first).population
+        assert cohort
+        title = f"{first.survival.group}: {phrases.cohort(cohort)}"
+        members.append(first._replace(title=title, others=tuple(m.findings for m in others)))
+        table = charts.population_table(cohort, first.survival)
+        if len(table.rows) <= _MOST_TIMES:
+            header, *rows = zip(table.header, *table.rows, strict=True)
+            table = Table(header, rows)
+        tables[first.quantity.id] = table
+        sources.append(phrases.matching(cohort))
+    for said in dict.fromkeys(sources):
+        doc.say(said, basis=PUBLIC)
+    for header in dict.fromkeys(tuple(table.header) for table in tables.values()):
+        doc.shared_table(
+            "The general population, matched to each group of patients.",
+            header,
+            (
+                Rows(m.title, tables[m.quantity.id].rows, m.basis("trial"))
+                for m in members
+                if tuple(tables[m.quantity.id].header) == header
+            ),
+        )

@@ -1,15 +1,14 @@
-"""The record's account of a hazard discussion, with its arms side by side."""
+"""The hazard discussion in a document: once for each endpoint, or else for each quantity."""
 
 from collections.abc import Sequence
 
 from elicitation_core.numbers import listed
 from shelf_workshop.charts.hazard import hazards_to_target
-from shelf_workshop.charts.spec import Table
-from shelf_workshop.documents.document import Document
+from shelf_workshop.documents.document import PUBLIC, Document, Drawn, Rows
+from shelf_workshop.documents.sections.groups import PANEL_INCHES, Group, basis
 from shelf_workshop.documents.wording import phrases
 from shelf_workshop.workshop.meeting.findings import Findings
 from shelf_workshop.workshop.meeting.hazard import (
-    FACTOR_TOPICS,
     TOPICS,
     VERDICTS,
     SideBySide,
@@ -21,12 +20,10 @@ from shelf_workshop.workshop.privacy.session import Session
 TITLE = "Discussion of the hazard"
 
 
-def is_per_endpoint(session: Session) -> bool:
-    return any(stage.per_endpoint for stage in session.protocol.stages)
-
-
 def _together(findings: Findings, session: Session) -> list[Findings]:
-    """Its endpoint's quantities. One that was set aside counts only if its arm has no other."""
+    """Those discussed with it. One that was set aside counts only if its arm has no other."""
+    if not any(stage.per_endpoint for stage in session.protocol.stages):
+        return [findings]
     alike = discussed_with(findings.quantity, [each.quantity for each in session.quantities])
     found = [each for each in session.quantities if each.quantity in alike]
     arms = {s.arm for each in found if (s := each.quantity.survival) and not each.superseded}
@@ -37,43 +34,10 @@ def _together(findings: Findings, session: Session) -> list[Findings]:
     ]
 
 
-def subject(findings: Findings, session: Session) -> str:
-    together = [each.quantity for each in _together(findings, session)]
-    return subject_of(together, (each.quantity for each in session.quantities))
-
-
-def write_before(doc: Document, findings: Findings, session: Session) -> None:
-    """Give an endpoint's discussion a section, if this is the first of its quantities."""
-    if not (is_per_endpoint(session) and findings.quantity.is_extrapolated):
-        return
-    together = _together(findings, session)
-    notes = _notes(findings, session)
-    if findings is not together[0] or not (findings.hazard or notes):
-        return
-    name = subject(findings, session)
-    is_secret = any(each.quantity.id in session.confidential for each in together)
-    doc.section(f"{TITLE}: {name}{' (confidential)' if is_secret else ''}")
-    if findings.hazard:
-        for arm, chart in hazards_to_target(together).items():
-            own = (s for f in together if (s := f.quantity.survival) and s.arm == arm)
-            subgroups = listed(list(dict.fromkeys(s.subgroup or "all patients" for s in own)))
-            about = f"{name}, {arm}" + ("" if subgroups == "all patients" else f", for {subgroups}")
-            doc.figure(f"The hazard up to the time asked about: {about}. {chart.summary}", chart)
-    _checklist(doc, together, name, notes)
-
-
-def write_within(doc: Document, findings: Findings, session: Session) -> None:
-    """In a quantity's section: its own discussion, or its verdict from its endpoint's."""
-    hazard, name = findings.hazard, findings.quantity.name
-    if not is_per_endpoint(session):
-        if hazard:
-            doc.subsection(TITLE)
-        name += " (set aside)" if findings.superseded else ""
-        _checklist(doc, [findings], name, _notes(findings, session))
-    elif hazard:
-        net = hazard.verdict("net") or "No view was recorded"
-        where = f"See “{TITLE}: {subject(findings, session)}”."
-        doc.say(f"{net}. {where}", f"The {hazard.judged} after the trial.")
+def _subject(together: Sequence[Findings], session: Session) -> str:
+    if not together[1:]:
+        return together[0].quantity.name + " (set aside)" * together[0].superseded
+    return subject_of([f.quantity for f in together], (f.quantity for f in session.quantities))
 
 
 def _notes(findings: Findings, session: Session) -> list[str]:
@@ -81,26 +45,86 @@ def _notes(findings: Findings, session: Session) -> list[str]:
     return [note.text for note in findings.notes if note.stage in stages]
 
 
-def _checklist(doc: Document, together: Sequence[Findings], name: str, notes: list[str]) -> None:
-    said = SideBySide((findings.quantity, findings.hazard) for findings in together)
-    if said.cells:
-        rows = [
-            [said.question(v), *(said.verdict(arm, v) or "Not recorded" for arm in said.arms)]
-            for v in VERDICTS
-        ]
-        header = ["Question", *(f"Arm “{arm}”" for arm in said.arms)]
-        doc.table(f"The hazard checklist, with the group's answers: {name}.", Table(header, rows))
-        if any(cell.survival.subgroup for cell in said.cells):
-            doc.say("An arm's answer holds for each of its subgroups, unless they are named.")
-        _points(doc, said, name)
-    for note in notes:
-        doc.say(note, "Note.")
+def discussions(group: Group, session: Session) -> list[list[Findings]]:
+    """Those that are reported with this group, because it has the first of their quantities."""
+    extrapolated = (member.findings for member in group if member.quantity.is_extrapolated)
+    return [
+        together
+        for findings in extrapolated
+        if (together := _together(findings, session))[0] is findings
+        and (findings.hazard or _notes(findings, session))
+    ]
 
 
-def _points(doc: Document, said: SideBySide, name: str) -> None:
-    for topic, title in TOPICS.items():
-        rows = [[phrases.point_label(p, cell.survival.arm), p.text] for p, cell in said.on(topic)]
-        if topic in FACTOR_TOPICS and rows:
-            doc.table(f"{title}: {name}.", Table(["Concerns", "Factor"], rows))
-        elif rows or topic != "age":
-            doc.say("\n".join(map(": ".join, rows)) or "Nothing was recorded.", f"{title}.")
+def write(doc: Document, group: Group, session: Session, pictures: bool = True) -> None:
+    own = discussions(group, session)
+    if own:
+        doc.subsection(TITLE)
+    for together in own:
+        if pictures and together[0].hazard and len(together) > 1:
+            _figure(doc, together, _subject(together, session))
+        verdicts(doc, together, session)
+        points(doc, together, session)
+        for note in _notes(together[0], session):
+            doc.say(note, "Note.", PUBLIC)
+    for member in group:
+        hazard = member.findings.hazard
+        if hazard and not any(member.findings in together for together in own):
+            net = hazard.verdict("net") or "No view was recorded"
+            lead = group.lead([member], f"The {hazard.judged} after the trial.")
+            doc.finding(f"{net}.", lead, member.basis("judgements"))
+
+
+def _in_arm(together: Sequence[Findings], arm: str) -> list[Findings]:
+    return [f for f in together if (survival := f.quantity.survival) and survival.arm == arm]
+
+
+def _figure(doc: Document, together: Sequence[Findings], name: str) -> None:
+    # The arms are on the same axes, so each tells a little of the others.
+    charts, of = hazards_to_target(together), basis("trial", together)
+    doc.shared_figure(
+        f"The hazard up to the time asked about: {name}, by arm.",
+        (Drawn(arm, chart, of) for arm, chart in charts.items()),
+        PANEL_INCHES + 0.3,
+        next(iter(charts.values())).summary,
+    )
+
+
+def _said(together: Sequence[Findings]) -> SideBySide:
+    return SideBySide((findings.quantity, findings.hazard) for findings in together)
+
+
+def verdicts(doc: Document, together: Sequence[Findings], session: Session) -> None:
+    said = _said(together)
+    has_subgroups = any(cell.survival.subgroup for cell in said.cells)
+    doc.shared_table(
+        f"The hazard checklist, with the group's answers: {_subject(together, session)}.",
+        ["Arm", *map(said.question, VERDICTS)],
+        (
+            Rows(
+                "",
+                [[arm, *(said.verdict(arm, verdict) or "Not recorded" for verdict in VERDICTS)]],
+                basis("judgements", _in_arm(together, arm)),
+            )
+            for arm in said.arms
+        ),
+        "An arm's answer holds for each of its subgroups, unless they are named." * has_subgroups,
+    )
+
+
+def points(doc: Document, together: Sequence[Findings], session: Session) -> None:
+    if not (said := _said(together)).cells:
+        return
+    parts = [
+        Rows(
+            title, [[phrases.point_label(p, c.survival.arm), p.text] for p, c in said.on(t)], PUBLIC
+        )
+        for t, title in TOPICS.items()
+    ]
+    silent = listed([f"“{part.title}”" for part in parts[1:] if not part.rows])
+    nothing = f"Nothing was recorded under {silent}." if silent else ""
+    caption = f"What was said about the hazard: {_subject(together, session)}."
+    if any(part.rows for part in parts):
+        doc.shared_table(caption, ["Concerns", "Point"], parts, nothing)
+    else:
+        doc.say("No point about the hazard was recorded.")

@@ -7,7 +7,8 @@ from elicitation_core.numbers import listed
 from elicitation_core.survival.means import Spread
 from shelf_workshop.charts.hindsight import Bar, bars
 from shelf_workshop.charts.spec import GREY, INK, Chart, Table, expert_colour
-from shelf_workshop.documents.document import Document
+from shelf_workshop.documents.document import PUBLIC, Document, Rows
+from shelf_workshop.documents.sections.groups import basis
 from shelf_workshop.documents.wording import cells
 from shelf_workshop.workshop.meeting.findings import Findings, final_outcomes
 from shelf_workshop.workshop.meeting.influence import Influence, spread
@@ -107,5 +108,12 @@ def table(found: list[Checked]) -> Table:
 def write(doc: Document, session: Session) -> None:
     if found := list(checked(session)):
         doc.section(TITLE)
-        doc.say(METHOD)
-        doc.table("Each result, the pool, and the pool without each expert.", table(found))
+        doc.say(METHOD, basis=PUBLIC)
+        whole = table(found)
+        parts = (
+            Rows("", [row], basis("judgements", [each.findings]))
+            for each, row in zip(found, whole.rows, strict=True)
+        )
+        doc.shared_table(
+            "Each result, the pool, and the pool without each expert.", whole.header, parts
+        )

@@ -1,17 +1,19 @@
-"""The record's account of its methods, in enough detail to repeat them."""
+"""The methods: in brief for the report, and for the record in enough detail to repeat them."""
 
 from elicitation_core.numbers import listed
 from elicitation_core.survival.catalogue import LIFETIMES
 from shelf_workshop.documents.document import Document
+from shelf_workshop.documents.sections.scores import rule_in_words
 from shelf_workshop.workshop.meeting.base_cases import chosen
 from shelf_workshop.workshop.meeting.findings import ModelChoice
+from shelf_workshop.workshop.meeting.protocols import Stage
 from shelf_workshop.workshop.privacy.session import Session
 from shelf_workshop.workshop.questions.cells import nested_pairs
 from shelf_workshop.workshop.questions.relations import KINDS
 
 _PROTOCOL = (
     "The app led the workshop through the steps of the {name} protocol: {steps}. Any departure "
-    "from them is listed above. It withheld other experts' values from each expert's own page "
+    "from them is listed. It withheld other experts' values from each expert's own page "
     "or form until that expert had answered or declined every quantity."
 )
 _IMPORTED = (
@@ -131,6 +133,10 @@ _ANONYMITY = (
     "“Expert ?” stands for one that no expert had. Lateness, absence and answers entered by the "
     "facilitator are given only as counts."
 )
+CURVES_IN_SHORT = (
+    "Each curve follows a fitted model to the end of the trial's data, and its hazard is then bent "
+    "to meet the experts' distribution."
+)
 TSD_26 = (
     "Oakley JE, Ren S, Forsyth JE, Gosling JP, Wilson K, Latimer N, Rutherford MJ, Uttley L, "
     "Fotheringham J. NICE DSU Technical Support Document 26: Expert elicitation for long-term "
@@ -138,20 +144,29 @@ TSD_26 = (
 )
 
 
-def _protocol(session: Session) -> str:
-    protocol, quantities = session.protocol, [f.quantity for f in session.quantities]
-    stages = [step.stage for step in protocol.steps(quantities) if step.rules.phase == "during"]
-    titles = (s.title for s in stages if session.practice or s.rules.awaits != "practice")
+def _stages(session: Session) -> list[Stage]:
+    steps = session.protocol.steps([findings.quantity for findings in session.quantities])
+    return [step.stage for step in steps if step.rules.phase == "during"]
+
+
+def _steps(session: Session) -> str:
+    protocol = session.protocol
+    titles = (s.title for s in _stages(session) if session.practice or s.rules.awaits != "practice")
     steps = "; ".join(dict.fromkeys(t if t.startswith("RIO") else t.lower() for t in titles))
     said = _PROTOCOL.format(name=protocol.name, steps=steps)
+    if not session.finished:
+        said += " It had not come to the end of them when this draft was written."
+    return said if protocol.delivery == "workshop" else f"{said} {session.check('R13').facts}"
+
+
+def _protocol(session: Session) -> str:
+    said, stages = _steps(session), _stages(session)
     if any(stage.per_endpoint for stage in stages):
         said += " The hazard discussion is one step for each endpoint, covering all its arms."
     said += " The training can be passed where everyone present is already trained."
     if any(stage.kind == "disagreements" for stage in stages):
         said += " So can the step for disagreements, where none is significant."
-    if not session.finished:
-        said += " It had not come to the end of them when this draft was written."
-    return said if protocol.delivery == "workshop" else f"{said} {session.check('R13').facts}"
+    return said
 
 
 def _conventions(choices: list[ModelChoice]) -> str:
@@ -186,13 +201,11 @@ def _curves(doc: Document, session: Session) -> None:
         doc.say(_PAIRED, "Paired endpoints.")
 
 
-def write(doc: Document, session: Session) -> None:
-    doc.section("Methods and software")
-    quantities = [findings.quantity for findings in session.quantities]
-    protocol, rule = session.protocol, session.rule
-    doc.say(_protocol(session), "Protocol.")
+def _asking(doc: Document, session: Session) -> None:
     asked = {f.quantity.method.format for f in session.quantities if not f.is_imported}
-    for name, way in {q.method.format: q.method.way for q in quantities}.items():
+    for name, way in {
+        f.quantity.method.format: f.quantity.method.way for f in session.quantities
+    }.items():
         if name in asked:
             said = f"The app asked each expert {way.asked_for}. {way.interpretation}"
             doc.say(said.strip(), f"{way.title}.")
@@ -200,6 +213,29 @@ def write(doc: Document, session: Session) -> None:
             doc.say(way.interpretation, f"{way.imported_title or way.title}.")
     if any(tally.imported for findings in session.quantities for tally in findings.tallies):
         doc.say(_IMPORTED, "Imported answers.")
+
+
+def write_brief(doc: Document, session: Session) -> None:
+    doc.say(_steps(session), "Protocol.")
+    _asking(doc, session)
+    doc.say(rule_in_words(session.rule) if session.rule else "", "The rule.")
+    choices = [choice for findings in session.quantities for choice in findings.choices.values()]
+    if choices:
+        doc.say(
+            "Models were fitted to each curve, and judged in three steps (TSD 26, section 3.5.1.1): "
+            "their fit to the data, the shape of their hazard against the experts' view, and their "
+            f"value at the time asked about. {CURVES_IN_SHORT} That construction is the software's "
+            "own, and the record gives it in full.",
+            "Survival models.",
+        )
+
+
+def write(doc: Document, session: Session) -> None:
+    doc.section("Methods and software")
+    quantities = [findings.quantity for findings in session.quantities]
+    protocol, rule = session.protocol, session.rule
+    doc.say(_protocol(session), "Protocol.")
+    _asking(doc, session)
     for lead, text in ((_SURVIVAL if session.has_survival else {}) | _FITTING).items():
         doc.say(text, lead)
     if any(nested_pairs(quantity, quantities) for quantity in quantities):

@@ -1,251 +1,226 @@
-"""The record's section on one quantity, in the order of the meeting."""
+"""The record's section on an endpoint's quantities, or on one other, in the meeting's order."""
 
 from typing import get_args
 
-from elicitation_core.files.snippets import snippets
 from elicitation_core.numbers import listed
-from shelf_workshop.charts import distributions, judgements, relations, survival
-from shelf_workshop.charts.spec import Table
-from shelf_workshop.documents.document import Document
-from shelf_workshop.documents.sections import hazard, rounds, selection
+from shelf_workshop.charts import judgements, survival
+from shelf_workshop.charts.spec import Chart, Table
+from shelf_workshop.documents.document import PUBLIC, Document
+from shelf_workshop.documents.sections import agreement, hazard, models, rounds
+from shelf_workshop.documents.sections.groups import Group, Member, Shows, turned
 from shelf_workshop.documents.wording import phrases
-from shelf_workshop.documents.wording.agreed import beside
 from shelf_workshop.documents.wording.answers import brief_feedback, describe_disagreements
-from shelf_workshop.documents.wording.distributions import (
-    describe_distribution,
-    family_name,
-    list_parameters,
-    parameter_table,
-)
-from shelf_workshop.workshop.meeting.findings import Attempt, Findings, Outcome, final_outcomes
+from shelf_workshop.documents.wording.distributions import family_name, list_parameters
 from shelf_workshop.workshop.meeting.protocols import QuantityNotes
 from shelf_workshop.workshop.privacy.session import Session
 
-WHY = "Why these values were chosen."
+DISAGREEMENT = (
+    "A disagreement is significant when one expert's quartile lies beyond another's limit."
+)
 
 
-class QuantitySection:
-    def __init__(self, doc: Document, findings: Findings, session: Session) -> None:
-        self.doc, self.findings, self.protocol = doc, findings, session.protocol
-        self.panel, self.outcomes = session.took_part, final_outcomes(findings, session.relations)
-        self.quantity, self.session = findings.quantity, session
-        self.name = self.quantity.name + (" (set aside)" if findings.superseded else "")
+def heading(group: Group) -> str:
+    return f"Seed: {group.name}" if group.members[0].quantity.seed else group.name
 
-    def write(self, confidential: bool) -> None:
-        doc = self.doc
-        hazard.write_before(doc, self.findings, self.session)
-        title = f"Seed: {self.name}" if self.quantity.seed else self.name
-        doc.section(f"{title} (confidential)" if confidential else title)
-        doc.say(self.quantity.definition, "Definition.")
-        doc.say(phrases.nature(self.quantity, self.findings.is_imported), "Measure.")
-        if self.findings.superseded:
-            doc.say("This quantity was later redefined or withdrawn. Nothing here is a result.")
-        if not self.findings.revealed:
-            doc.say("No judgements have been revealed, so none is reported.")
-            hazard.write_within(doc, self.findings, self.session)
-            self._notes(*(place for place in get_args(QuantityNotes) if place != "hazard"))
+
+def define(doc: Document, group: Group) -> None:
+    """Quantities with the usual definition differ only in their patients, so one stands for all."""
+    if len(group) > 1 and len(usual := {_usual_definition(member) for member in group} - {""}) == 1:
+        doc.say(usual.pop(), "Definition.", PUBLIC)
+        group.say(
+            doc,
+            lambda m: "" if _usual_definition(m) else m.quantity.definition,
+            "nothing",
+            "Definition.",
+        )
+    else:
+        group.say(doc, lambda member: member.quantity.definition, "nothing", "Definition.")
+
+
+def _usual_definition(member: Member) -> str:
+    curve = member.quantity.survival
+    if not curve or curve.given is not None or member.quantity.definition != curve.usual_definition:
+        return ""
+    among = ", in each subgroup" if curve.subgroup else ""
+    return (
+        f"Of all patients in the target population{among}, treated as in each of the trial's arms, "
+        f"the percentage who are {curve.state}."
+    )
+
+
+def _scenario_fit(member: Member) -> Chart | None:
+    evidence, band = member.findings.evidence, member.findings.scenario
+    return survival.scenario_fit(evidence, member.survival, band) if evidence and band else None
+
+
+def _scenario_feedback(member: Member) -> Table | None:
+    if (band := member.findings.scenario) is None:
+        return None
+    told: dict[str, list[str]] = {}
+    for who, answer in member.findings.first_statements.items():
+        told.setdefault(brief_feedback(band, answer), []).append(who)
+    said = "\n".join(f"{listed(experts)}: {feedback}" for feedback, experts in told.items())
+    return Table(["Feedback to each expert"], [[said]] if said else [])
+
+
+def _first_bars(member: Member) -> Chart | None:
+    first = member.findings.first_statements
+    return judgements.bars(first, member.quantity, member.findings.scenario) if first else None
+
+
+def _fitted(member: Member) -> Table:
+    rows = [
+        [who, family_name(form, member.quantity.scale), list_parameters(form)]
+        for who, form in member.findings.distributions.items()
+    ]
+    return Table(["Expert", "Distribution", "Parameters"], rows)
+
+
+def how_to_read(charts: list[Chart | None]) -> str:
+    return " ".join(dict.fromkeys(chart.summary for chart in charts if chart))
+
+
+def disagreements(doc: Document, group: Group) -> None:
+    none = "The final judgements hold no significant disagreement."
+    group.say(
+        doc,
+        lambda member: " ".join(describe_disagreements(member.findings)) or none,
+        "judgements",
+        is_finding=True,
+    )
+
+
+class GroupSection:
+    def __init__(self, doc: Document, group: Group, session: Session) -> None:
+        self.doc, self.session, self.all = doc, session, group
+        self.group = group.where(lambda findings: findings.revealed)
+
+    def write(self) -> None:
+        doc, group, session = self.doc, self.group, self.session
+        self._introduction()
+        hazard.write(doc, self.all, session)
+        unseen = self.all.where(lambda findings: not findings.revealed)
+        self.all.say(
+            doc,
+            lambda m: (
+                "No judgements have been revealed, so none is reported." * (m in unseen.members)
+            ),
+            "nothing",
+        )
+        self._notes(*(place for place in get_args(QuantityNotes) if place != "hazard"), of=unseen)
+        if not group:
             return
-        self._first_round()
-        if self.quantity.seed and not self.quantity.group_judges:
+        doc.subsection("Individual judgements")
+        rounds.write_round(doc, group, 1, session.took_part)
+        first = group.members[0].quantity
+        if first.seed and not first.group_judges:
             self._discussion()
-            self._later_rounds()
-            self._final()
-            self._truth()
-            return
-        hazard.write_within(doc, self.findings, self.session)
-        self._scenario()
-        self._discussion()
-        self._revisions()
-        self._disagreements()
-        for attempt in self.findings.attempts:
-            if not attempt.computed_by:
-                self._attempt(attempt)
-        self._result()
-        if self.quantity.seed:
-            self._truth()
-        for view in sorted(self.findings.choices):
-            selection.write(doc, self.findings, view, self.session.quantities)
+            rounds.write_later_rounds(doc, group, session.took_part)
+        else:
+            self._comparison()
+            self._discussion()
+            self._revisions()
+            agreement.write_attempts(doc, group)
+            doc.subsection("The chosen distribution")
+            self._notes("result")
+            agreement.write_result(doc, group, session)
+        if first.seed:
+            group.say(doc, lambda m: phrases.true_value(m.findings), "trial", "True value.")
+        models.write(doc, group, session.quantities, session.relations)
 
-    def _notes(self, *places: QuantityNotes) -> None:
-        stages = {s.name for s in self.protocol.stages if s.rules.quantity_notes in places}
-        for note in self.findings.notes:
-            if note.stage in stages:
-                self.doc.say(note.text, "Note.")
+    def _introduction(self) -> None:
+        doc, group = self.doc, self.all
+        doc.section(heading(group))
+        define(doc, group)
+        measure = "Measure."
+        group.say(
+            doc,
+            lambda m: phrases.nature(m.quantity, m.findings.is_imported, len(group) == 1),
+            "nothing",
+            measure,
+        )
+        if group.members[0].findings.superseded:
+            doc.say("This quantity was later redefined or withdrawn. Nothing here is a result.")
 
-    def _first_round(self) -> None:
-        self.doc.subsection("Individual judgements")
-        for tally in self.findings.tallies:
-            if tally.round == 1:
-                rounds.write_round(self.doc, self.findings, tally, self.name, self.panel)
+    def _notes(self, *places: QuantityNotes, of: Group | None = None) -> None:
+        stages = {s.name for s in self.session.protocol.stages if s.rules.quantity_notes in places}
+        wanted = (self.group if of is None else of).members
+        self.all.say(
+            self.doc,
+            lambda m: (n.text for n in m.findings.notes if n.stage in stages and m in wanted),
+            "nothing",
+            "Note.",
+        )
 
-    def _scenario(self) -> None:
-        doc, findings, band = self.doc, self.findings, self.findings.scenario
-        curve, evidence = self.quantity.survival, findings.evidence
-        tested = " and the scenario test" if self.quantity.is_extrapolated else ""
+    def _comparison(self) -> None:
+        doc, group = self.doc, self.group
+        tested = " and the scenario test" * any(m.quantity.is_extrapolated for m in group)
         doc.subsection(f"The first judgements compared{tested}")
-        doc.say(findings.reason, "No scenario was shown.")
-        if band and curve and evidence:
-            doc.say(phrases.scenario(band, curve))
-            chart = survival.scenario_fit(evidence, curve, band)
-            doc.figure(f"The constant-hazard scenario: {self.name}.", chart)
-            doc.table(f"The scenario's numbers: {self.name}.", chart.table)
-        if first := findings.first_statements:
-            chart = judgements.bars(first, self.quantity, band)
-            doc.figure(f"The first judgements: {self.name}. {chart.summary}", chart)
-            if band:
-                rows = [[who, brief_feedback(band, answer)] for who, answer in first.items()]
-                doc.table(f"Scenario feedback: {self.name}.", Table(["Expert", "Feedback"], rows))
+        group.say(doc, lambda member: member.findings.reason, "nothing", "No scenario was shown.")
+        if with_band := group.where(lambda findings: findings.scenario):
+            doc.say(
+                "The scenario shows how many patients would be left if the hazard stayed constant "
+                "from a time t*. It is a point of reference, not a prediction."
+            )
+        fits = {member.title: _scenario_fit(member) for member in group}
+        group.figure(
+            doc, "The constant-hazard scenario", lambda m: fits[m.title], "trial", inches=1.7
+        )
+        group.listing(
+            doc,
+            "The scenario's numbers",
+            lambda m: turned(chart.table) if (chart := fits[m.title]) else None,
+            "trial",
+        )
+        bars = {member.title: _first_bars(member) for member in group}
+        shows: Shows = "trial" if with_band else "judgements"
+        note = how_to_read(list(bars.values()))
+        group.figure(doc, "The first judgements", lambda m: bars[m.title], shows, note, inches=1.6)
+        group.listing(doc, "Scenario feedback", _scenario_feedback, "trial")
         self._notes("comparison")
 
     def _discussion(self) -> None:
-        if posts := self.findings.posts:
+        if posted := self.group.where(lambda findings: findings.posts):
             self.doc.subsection("The written discussion")
-            self.doc.bullets([f"{phrases.author(post)}: {post.text}" for post in posts])
-
-    def _truth(self) -> None:
-        self.doc.say(phrases.true_value(self.findings), "True value.")
-
-    def _later_rounds(self) -> bool:
-        later = [tally for tally in self.findings.tallies if tally.round > 1]
-        for tally in later:
-            rounds.write_round(self.doc, self.findings, tally, self.name, self.panel)
-        return bool(later)
-
-    def _final(self) -> None:
-        findings = self.findings
-        given = (history.versions for history in findings.answers.values())
-        if any(answers[1:] or any(a.round > 1 for a in answers) for answers in given):
-            self.doc.table(f"Final judgements: {self.name}.", rounds.final_table(findings))
-        rounds.write_uncounted(self.doc, findings, self.name)
+        for member in posted:
+            self.doc.say(
+                "These were posted." * bool(member.title), self.group.lead([member]), PUBLIC
+            )
+            posts = [f"{phrases.author(post)}: {post.text}" for post in member.findings.posts]
+            self.doc.bullets(posts, PUBLIC)
 
     def _revisions(self) -> None:
-        doc, findings = self.doc, self.findings
+        doc, group = self.doc, self.group
         doc.subsection("Final judgements")
-        if not self._later_rounds():
-            doc.say("No answer from a later round counts, so those of round 1 are final.")
-        elif self.protocol.repeats and findings.statements:
-            chart = judgements.convergence(findings.rounds, self.quantity)
-            doc.figure(f"Convergence: {self.name}. {chart.summary}", chart)
-            doc.table(f"Convergence: {self.name}.", chart.table)
-        self._final()
-        if findings.was_revised:
-            chart = judgements.change(findings.first_statements, findings.statements, self.quantity)
-            doc.figure(f"The change between rounds: {self.name}. {chart.summary}", chart)
-        if answers := findings.distributions:
-            rows = [
-                [who, family_name(form, self.quantity.scale), list_parameters(form)]
-                for who, form in answers.items()
-            ]
-            doc.table(
-                f"The distribution fitted to each expert's final judgement: {self.name}.",
-                Table(["Expert", "Distribution", "Parameters"], rows),
+        again = group.where(lambda findings: any(t.round > 1 for t in findings.tallies))
+        final = "No answer from a later round counts, so those of round 1 are final."
+        group.say(doc, lambda member: final * (member not in again.members), "nothing")
+        rounds.write_later_rounds(doc, group, self.session.took_part)
+        if self.session.protocol.repeats:
+            lines = {
+                member.title: judgements.convergence(member.findings.rounds, member.quantity)
+                for member in again.where(lambda findings: findings.statements)
+            }
+            note = "Each line is an expert's median."
+            group.figure(doc, "Convergence", lambda m: lines.get(m.title), "judgements", note)
+            group.table(
+                doc,
+                "Convergence",
+                lambda m: c.table if (c := lines.get(m.title)) else None,
+                "judgements",
             )
+        group.where(lambda findings: findings.was_revised).figure(
+            doc,
+            "The change between rounds",
+            lambda m: judgements.change(
+                m.findings.first_statements, m.findings.statements, m.quantity
+            ),
+            "judgements",
+            "A line spans the limits and a box the middle half. The dot is the median.",
+            inches=1.6,
+        )
+        group.table(doc, "The distribution fitted to each final judgement", _fitted, "judgements")
         self._notes("revisions")
-
-    def _disagreements(self) -> None:
-        doc, found = self.doc, describe_disagreements(self.findings)
-        doc.subsection("Disagreements")
-        doc.say(
-            "A disagreement is significant when one expert's quartile lies beyond another's "
-            f"limit. The final judgements hold {'these' if found else 'none'}."
-        )
-        doc.bullets(found)
+        doc.say(DISAGREEMENT, "Disagreements.")
+        disagreements(doc, group)
         self._notes("disagreements")
-
-    def _attempt(self, attempt: Attempt) -> None:
-        doc, scale = self.doc, self.quantity.scale
-        label = f"attempt {attempt.number}: {self.name}"
-        doc.subsection(f"RIO's distribution, attempt {attempt.number}")
-        if attempt.camps:
-            views = listed([f"“{camp.text}” (attempt {camp.attempt})" for camp in attempt.camps])
-            how = "pooled" if attempt.proposal else "kept apart"
-            doc.say(f"Two views were put to the group, {how}: {views}.")
-        doc.say(attempt.reason, "Why the pool was used despite a disagreement.")
-        for outcome in attempt.outcomes:
-            proposal = outcome.proposal
-            lead = f"{outcome.label or 'Proposed'}."
-            doc.say(f"{describe_distribution(proposal.distribution, scale)}.", lead)
-            if proposal.questions and not attempt.camps:
-                table = distributions.fit_table(proposal, self.quantity)
-                doc.table(f"RIO's probabilities in the order asked, {label}.", table)
-            doc.say(f"This feedback was shown with it. {phrases.RULING_OUT}")
-            doc.bullets(
-                [
-                    *phrases.rio_statements(proposal, scale),
-                    *phrases.further_feedback(outcome, scale),
-                    *filter(None, [phrases.prior_sample(proposal)]),
-                ]
-            )
-        if attempt != self.findings.result:
-            doc.say(attempt.rationale, WHY)
-        responses = attempt.responses
-        said = f"{phrases.responses(responses, True)}."
-        if responses.aloud:
-            said += f" The facilitator recorded that {responses.aloud} accepted aloud, together."
-        if entered := responses.by_facilitator - responses.aloud:
-            other = "other " if responses.aloud else ""
-            said += f" The facilitator entered {entered} of the {other}responses."
-        doc.say(said, "Responses.")
-        doc.bullets(
-            [
-                *map(phrases.objection, responses.objections),
-                *(f"An expert, in accepting: {remark}" for remark in responses.remarks),
-            ]
-        )
-
-    def _result(self) -> None:
-        doc, findings = self.doc, self.findings
-        doc.subsection("The chosen distribution")
-        self._notes("result")
-        if findings.result is None or findings.closure is None:
-            doc.say("There is no result.")
-            return
-        chosen = (
-            "" if findings.result.computed_by else f"Attempt {findings.result.number} was chosen. "
-        )
-        doc.say(f"{chosen}{phrases.acceptance(findings)}.")
-        doc.say(findings.closure.reason, "Closed without every expert's acceptance.")
-        if not findings.result.computed_by:
-            doc.say(findings.result.rationale or "No reason was recorded.", WHY)
-        self._beside_the_others()
-        compared = distributions.put_forward(findings)
-        if self.outcomes != findings.result.outcomes:
-            doc.say(phrases.AS_A_SHARE)
-            compared = {"Result": self.outcomes[0].proposal.distribution}
-        for outcome in self.outcomes:
-            self._outcome(findings.result, outcome)
-        doc.figure(
-            f"The result beside each expert's fitted density: {self.name}.",
-            distributions.curves(findings, beside=compared),
-        )
-
-    def _beside_the_others(self) -> None:
-        standing = {f.quantity.id: f for f in self.session.quantities if not f.superseded}
-        if self.quantity.id in standing and (rows := beside(self.findings, standing)):
-            self.doc.table(
-                f"Beside the other arms and endpoints: {self.name}.",
-                Table(
-                    ["The result for", "Its median", "The difference implied"],
-                    [[other, result, difference or "–"] for other, result, difference in rows],
-                ),
-            )
-
-    def _outcome(self, attempt: Attempt, outcome: Outcome) -> None:
-        doc, quantity, proposal = self.doc, self.quantity, outcome.proposal
-        name = ", ".join(filter(None, [self.name, outcome.label]))
-        units = ", for a proportion from 0 to 1" if quantity.scale.is_proportion else ""
-        table = parameter_table(attempt, proposal.distribution, quantity.scale)
-        doc.table(f"Parameters{units}: {name}.", table)
-        density = distributions.density(proposal, quantity)
-        doc.table(f"Percentiles of the chosen distribution: {name}.", density.table)
-        doc.figure(f"Density of the chosen distribution: {name}.", density)
-        if quantity.survival:
-            hundred = relations.survivors(quantity.survival, proposal.percentiles[50])
-            doc.figure(f"A hundred patients, at the median: {name}.", hundred)
-        cumulative = distributions.cumulative(proposal, quantity)
-        doc.figure(f"Cumulative distribution function: {name}.", cumulative)
-        lines = [
-            [target, line or phrases.NO_SUCH_FORM]
-            for target, line in snippets(proposal.distribution).items()
-        ]
-        doc.table(f"The same distribution in other software: {name}.", Table(["In", "Line"], lines))

@@ -14,7 +14,7 @@ from elicitation_core.joint.copula import correlation_of
 from elicitation_core.numbers import listed, number, percent, stated_percent
 from shelf_workshop.charts import relations as charts
 from shelf_workshop.charts.spec import Chart, Table
-from shelf_workshop.documents.document import Document
+from shelf_workshop.documents.document import PUBLIC, Basis, Document
 from shelf_workshop.files.shelf_panels import as_text
 from shelf_workshop.workshop.meeting.findings import Findings, RelationFindings, beliefs_of
 from shelf_workshop.workshop.privacy.session import Session
@@ -187,36 +187,50 @@ def samples(beliefs: Beliefs, relation: Relation, n: int, seed: int) -> bytes:
     return text.getvalue().encode("utf-8-sig")
 
 
-def write(doc: Document, session: Session) -> None:
+def write(doc: Document, session: Session, in_brief: bool = False) -> None:
+    """In brief, it gives only what the group accepted."""
     known = {findings.quantity.id: findings for findings in session.quantities}
-    if session.relations:
+    if shown := [related for related in session.relations if related.accepted or not in_brief]:
         doc.section("The quantities taken together")
-    for related in session.relations:
-        relation, implied, name = related.relation, related.accepted, related.relation.name
-        doc.subsection(f"{name} (confidential)" if relation.id in session.confidential else name)
-        doc.say(definition(relation, known), f"{rel.KINDS[relation.kind]}.")
-        if related.answers:
-            seen = (
-                f"Expert{'s' if len(related.answers) > 1 else ''} {listed(list(related.answers))}"
-            )
-            doc.say(f"{seen} saw in private what their own judgements implied.")
-        if table := answers_table(related, known):
-            if len(asked := questions(relation, known)) >= 4:
-                doc.bullets([f"Question {n}: {q}" for n, q in enumerate(asked, 1)])
-            doc.table(f"Further judgements: {name}.", table)
-        for note in related.notes:
-            doc.say(note.text, "Note.")
-        if implied is None:
-            doc.say("The group has not accepted a joint result.")
-            continue
-        sentence, pictures = feedback(relation, implied, known)
-        doc.say(f"The group saw and accepted what follows. {sentence}".strip())
-        for picture in pictures:
-            doc.figure(f"{name}. {picture.summary}", picture)
-            if relation.kind != "correlated":
-                doc.table(f"In numbers: {name}.", picture.table)
-        if each := everyone(related, session.relations, known, implied):
-            doc.figure(f"What each expert's judgements imply: {name}. {each.summary}", each)
-            doc.table(f"What each expert's judgements imply: {name}.", each.table)
-        for caption, found in parameters(related, known):
-            doc.table(f"{caption}: {name}.", found)
+    for related in shown:
+        relation = related.relation
+        with doc.resting_on(Basis("judgements", frozenset({relation.id, *relation.inputs}))):
+            doc.subsection(relation.name)
+            doc.say(definition(relation, known), f"{rel.KINDS[relation.kind]}.", PUBLIC)
+            if not in_brief:
+                _judged(doc, related, known)
+            if related.accepted is None:
+                doc.say("The group has not accepted a joint result.")
+            else:
+                _accepted(doc, related, session, in_brief)
+
+
+def _judged(doc: Document, related: RelationFindings, known: Mapping[str, Findings]) -> None:
+    if related.answers:
+        seen = f"Expert{'s' if len(related.answers) > 1 else ''} {listed(list(related.answers))}"
+        doc.say(f"{seen} saw in private what their own judgements implied.")
+    if table := answers_table(related, known):
+        if len(asked := questions(related.relation, known)) >= 4:
+            doc.bullets([f"Question {n}: {q}" for n, q in enumerate(asked, 1)])
+        doc.table(f"Further judgements: {related.relation.name}.", table)
+    for note in related.notes:
+        doc.say(note.text, "Note.")
+
+
+def _accepted(doc: Document, related: RelationFindings, session: Session, in_brief: bool) -> None:
+    known = {findings.quantity.id: findings for findings in session.quantities}
+    relation, implied, name = related.relation, related.accepted, related.relation.name
+    assert implied
+    sentence, pictures = feedback(relation, implied, known)
+    doc.finding(f"The group saw and accepted what follows. {sentence}".strip())
+    for picture in pictures:
+        doc.finding(picture.summary)
+        doc.figure(f"{name}.", picture)
+        if relation.kind != "correlated":
+            doc.table(f"In numbers: {name}.", picture.table)
+    if not in_brief and (each := everyone(related, session.relations, known, implied)):
+        doc.finding(each.summary)
+        doc.figure(f"What each expert's judgements imply: {name}.", each)
+        doc.table(f"What each expert's judgements imply: {name}.", each.table)
+    for caption, found in parameters(related, known):
+        doc.table(f"{caption}: {name}.", found)

@@ -1,1 +1,238 @@
-from shelf_workshop.documents.sections.record import record as report  # noqa
+"""The report: the short document for a submission, in the order that an assessor reads."""
+
+from collections import Counter
+
+from elicitation_core.numbers import count, listed
+from shelf_workshop.charts import distributions, judgements
+from shelf_workshop.charts.spec import Chart, Table
+from shelf_workshop.documents.document import PUBLIC, Document
+from shelf_workshop.documents.sections import (
+    agreement,
+    assurance,
+    evidence,
+    front,
+    hazard,
+    limitations,
+    methods,
+    models,
+    quantity,
+    relations,
+    rounds,
+    scores,
+    selection,
+    summary,
+    two_arms,
+)
+from shelf_workshop.documents.sections.groups import Group, Member, groups
+from shelf_workshop.documents.wording import phrases
+from shelf_workshop.documents.wording.distributions import describe_distribution
+from shelf_workshop.workshop.privacy.session import Session
+
+
+def report(session: Session) -> Document:
+    doc = front.begun(session, "Report of a structured expert elicitation")
+    with doc.resting_on(PUBLIC):
+        doc.section("Results")
+        if not (found := summary.targets(session)):
+            doc.say(front.no_quantities(session))
+        else:
+            doc.say(front.in_short(session))
+            summary.table(doc, session)
+            summary.figure(doc, session)
+        _commentary(doc, "Introduction", session.commentary.introduction)
+        _methods(doc, session)
+        front.experts(doc, session)
+        for group in groups(found):
+            _judged(doc, group, session)
+        two_arms.write_waning(doc, session.quantities, pictures=False)
+        relations.write(doc, session, in_brief=True)
+        scores.write(doc, session, in_brief=True)
+        _commentary(doc, "Discussion", session.commentary.discussion)
+        doc.section("Limitations")
+        limitations.write(doc, session)
+        front.write_departures(doc, session)
+        _checklist(doc, session)
+    return doc
+
+
+def _commentary(doc: Document, heading: str, text: str) -> None:
+    if text:
+        doc.section(heading)
+    for paragraph in text.split("\n\n"):
+        doc.say(paragraph.strip())
+
+
+def _training(session: Session) -> str:
+    done = min((lesson.passed for lesson in session.training), default=0)
+    said = (
+        f"The app offered {count(len(session.training), 'short lesson')}. Each was completed by "
+        f"{'at least ' * (done < session.took_part)}{done} of {count(session.took_part, 'expert')}."
+    )
+    if session.trained_elsewhere:
+        said += " The facilitator also recorded training outside the app."
+    if practice := session.practice:
+        said += f" {count(practice.took_part, 'expert')} took part in a practice exercise."
+    return said
+
+
+def _methods(doc: Document, session: Session) -> None:
+    doc.section("Methods")
+    doc.say(session.details.purpose or front.NOT_STATED, "Purpose.")
+    doc.say(session.details.population or front.NOT_STATED, "Target population.")
+    doc.say(front.dossier_offered(session), "Evidence.")
+    evidence.summary(doc, evidence.curves(summary.targets(session)))
+    doc.say(_training(session), "Training.")
+    held = f"It was held on {listed(list(map(front.day, session.days)))}. " * bool(session.days)
+    team = "".join(f"The {role} was {name}. " for role, name in session.team.items())
+    doc.say(f"{held}{team}{phrases.collection(session.collected)}".strip(), "The workshop.")
+    methods.write_brief(doc, session)
+
+
+def final_bars(member: Member) -> Chart | None:
+    if not (statements := member.findings.statements):
+        return None
+    return judgements.bars(
+        statements, member.quantity, beside=distributions.put_forward(member.findings)
+    )
+
+
+def judgements_figure(doc: Document, group: Group) -> None:
+    bars = {member.title: final_bars(member) for member in group}
+    note = quantity.how_to_read(list(bars.values()))
+    group.figure(doc, "Each expert beside the result", lambda m: bars[m.title], "judgements", note)
+
+
+def _revised(member: Member) -> str:
+    findings = member.findings
+    first = findings.first_statements
+    changed = sum(first.get(who, now) != now for who, now in findings.statements.items())
+    return f"After their first judgements, {count(changed, 'expert')} revised." * bool(changed)
+
+
+def _scenario(member: Member) -> Table | None:
+    if (band := member.findings.scenario) is None:
+        return None
+    header = ["Hazard constant from", f"{member.quantity.measure} (95% band)"]
+    return Table(header, [[member.survival.time(band.start), phrases.band(band)]])
+
+
+def result_table(doc: Document, group: Group, session: Session) -> None:
+    def rows(member: Member) -> Table:
+        result, outcome = member.findings.result, agreement.outcome(member, session)
+        assert result
+        described = describe_distribution(outcome.proposal.distribution, member.quantity.scale)
+        if not outcome.proposal.questions or result.camps:
+            return Table(["Distribution"], [[described]])
+        asked = agreement.probabilities(member, result, outcome)
+        return Table(["RIO's probabilities (fitted)", "Distribution"], [[asked, described]])
+
+    chosen = agreement.results(group.where(lambda findings: findings.result), session)
+    chosen.listing(doc, "The distribution chosen", rows, "judgements")
+
+
+def _sifted(member: Member) -> Table:
+    choice, appraisal = member.choice, member.choice.appraisal
+    steps = Counter(
+        0
+        if why == appraisal.candidates[m].proposed and appraisal.candidates[m].repeats
+        else why.step
+        for m, why in choice.excluded.items()
+    )
+    kept = "\n".join(
+        f"{appraisal.label(m)}: {selection.fit(appraisal, m)[1]}"
+        for m in appraisal.by_fit
+        if m in choice.draws
+    )
+    header = ["Models", "Poor fit", "Wrong hazard", "Far from the experts", "Repeats"]
+    counts = [len(appraisal.candidates), steps[1], steps[2], steps[3], steps[0]]
+    return Table(
+        [*header, "Carried forward: AIC above the best"], [[*map(str, counts), kept or "None"]]
+    )
+
+
+def _overrulings(member: Member) -> list[str]:
+    """The decisions in which the team departed from the software's proposal."""
+    choice, candidates = member.choice, member.choice.appraisal.candidates
+    return [
+        f"{choice.appraisal.label(m)}: {selection.decision(choice, m)}".replace("\n", " ")
+        for m in choice.appraisal.by_fit
+        if m in choice.overruled
+        or choice.excluded.get(m, candidates[m].proposed) != candidates[m].proposed
+    ]
+
+
+def means_table(doc: Document, group: Group) -> None:
+    def means(member: Member) -> Table | None:
+        """Without the unbent models' means, which the record has."""
+        if (table := models.means(member)) is None:
+            return None
+        header, *rows = ([row[i] for i in (0, 1, 2, 4, 5)] for row in (table.header, *table.rows))
+        return Table(header, rows)
+
+    what = selection.restricted_mean(group.members[0].survival)
+    group.table(
+        doc, what, means, "judgements", f"{models.means_note(group)} Each endpoint stands alone."
+    )
+
+
+def curves_figure(doc: Document, group: Group) -> None:
+    group.figure(
+        doc,
+        "The base-case model's curves for a probabilistic analysis",
+        lambda m: models.fan(m, m.choice.with_curves[0]) if m.choice.with_curves else None,
+        "trial",
+        inches=1.7,
+    )
+
+
+def _models(doc: Document, group: Group, session: Session) -> None:
+    if not (group := models.modelled(group, session.quantities, session.relations)):
+        return
+    doc.subsection("The choice of survival model")
+    note = "The middle columns count the models that were excluded, and why."
+    group.listing(doc, "The models considered", _sifted, "trial", note)
+    group.say(doc, _overrulings, "trial", "The team's own decision.")
+    group.say(doc, models.shortfalls, "trial", is_finding=True)
+    means_table(doc, group)
+    curves_figure(doc, group)
+
+
+def _judged(doc: Document, group: Group, session: Session) -> None:
+    doc.section(group.name)
+    quantity.define(doc, group)
+    hazard.write(doc, group, session, pictures=False)
+    if not (group := group.where(lambda findings: findings.revealed)):
+        doc.say("No judgements have been revealed, so none is reported.")
+        return
+    doc.subsection("The experts' judgements")
+    group.say(doc, _revised, "nothing")
+    quantity.disagreements(doc, group)
+    group.table(doc, "Final judgements", rounds.final_table, "judgements")
+    judgements_figure(doc, group)
+    note = "This was shown after the first judgements, as a point of reference."
+    group.listing(doc, "The constant-hazard scenario", _scenario, "trial", note)
+    doc.subsection("RIO's distribution" if session.protocol.aggregation == "rio" else "The result")
+    agreement.write_reasoning(doc, group, session)
+    group.say(doc, agreement.objections, "nothing")
+    result_table(doc, group, session)
+    _models(doc, group, session)
+
+
+def _checklist(doc: Document, session: Session) -> None:
+    doc.section("Quality assurance")
+    doc.say(assurance.tally(session))
+    wanting = [check for check in session.assurance if check.status in ("not_met", "open")]
+    rows = [[c.item, *(assurance.row(c)[i] for i in (1, 2, 4))] for c in wanting]
+    if rows:
+        doc.table(
+            "The items that are not met, or not answered.",
+            Table(["Item", "In short", "Status", "Grounds"], rows),
+            "R is a recommendation (section 6.1) and A an assurance (section 2.9).",
+        )
+    doc.say(assurance.approval(session), "Approval.")
+    doc.say(
+        "It has every answer and reason, the evidence, each model's fit and the methods in full.",
+        "The record.",
+    )
+    doc.say(f"{session.software}.", "Software.")
+    doc.say(methods.TSD_26, "Reference.")

@@ -1,12 +1,16 @@
-"""A quantity's judgements in the record, round by round.
+"""The experts' judgements in a document, round by round.
 
 How an answer came, and who gave none, is only ever a count: the room knows who was late, absent or
 on the phone, and so could name a letter that was marked.
 """
 
+from collections.abc import Iterator
+from functools import partial
+
 from elicitation_core.numbers import count
 from shelf_workshop.charts.spec import Table
-from shelf_workshop.documents.document import Document
+from shelf_workshop.documents.document import PUBLIC, Document
+from shelf_workshop.documents.sections.groups import Group, Member
 from shelf_workshop.workshop.meeting.findings import Answer, Findings, RoundTally
 
 _CONFIRMED = {
@@ -48,57 +52,114 @@ def _how_they_came(tally: RoundTally) -> str:
     return f" Of these answers: {'; '.join(counts)}." if counts else ""
 
 
-def write_round(
-    doc: Document, findings: Findings, tally: RoundTally, name: str, panel: int
-) -> None:
+def _given(findings: Findings, round: int) -> dict[str, list[Answer]]:
+    found = {w: [a for a in h.versions if a.round == round] for w, h in findings.answers.items()}
+    return {who: answers for who, answers in found.items() if answers}
+
+
+def _turnout(member: Member, round: int, panel: int) -> Iterator[str]:
+    answered = len(_given(member.findings, round))
+    for tally in (tally for tally in member.findings.tallies if tally.round == round):
+        if round == 1:
+            said = f"Of {count(panel, 'expert')}, {answered} answered or declined in time to count."
+        else:
+            silent = len(member.findings.answers) - answered - tally.kept
+            said = (
+                f"In round {round}, {count(answered, 'expert')} gave a new answer and {tally.kept} "
+                "kept theirs."
+                if answered
+                else f"Round {round} changed nothing: {count(tally.kept, 'expert')} kept an answer."
+            )
+            said += f" For {silent} who did neither, the earlier answer stands." if silent else ""
+        yield said + _how_they_came(tally)
+
+
+def _answers(member: Member, round: int) -> Table:
+    rows = [
+        [who, *_values(answer, member.findings), _remarks(answer, answer is answers[-1])]
+        for who, answers in _given(member.findings, round).items()
+        for answer in answers
+    ]
+    return Table(["Expert", *member.quantity.method.header, "Remarks"], rows)
+
+
+def _hazard_views(member: Member, round: int) -> Table:
+    rows = [
+        [who, *(said or "–" for said in (view.on_balance, view.raising, view.lowering))]
+        for who, answers in _given(member.findings, round).items()
+        if (view := answers[-1].hazard)
+    ]
+    header = ["Expert", "On balance, after the trial", "What may raise it", "What may lower it"]
+    return Table(header, rows)
+
+
+def _reasons(doc: Document, group: Group, round: int) -> None:
+    """One that an expert gave for several quantities stands once."""
+    said = group.shared(
+        lambda member: (
+            f"Expert {who}: {answer.rationale}"
+            for who, answers in _given(member.findings, round).items()
+            for answer in answers
+            if answer.rationale
+        )
+    )
+    by_whom: dict[str, list[str]] = {}
+    for reason, members in said.items():
+        by_whom.setdefault(group.lead(members), []).append(reason)
+    for lead, reasons in by_whom.items():
+        doc.say("The experts gave these reasons.", lead, PUBLIC)
+        doc.bullets(reasons, PUBLIC)
+
+
+def write_round(doc: Document, group: Group, round: int, panel: int) -> None:
     """Write up one round. `panel` is the number of experts who took part in the workshop."""
-    rows, reasons, views, answered = [], [], [], 0
-    for who, history in findings.answers.items():
-        answers = [answer for answer in history.versions if answer.round == tally.round]
-        answered += bool(answers)
-        for answer in answers:
-            rows.append([who, *_values(answer, findings), _remarks(answer, answer is answers[-1])])
-            reasons += [f"Expert {who}: {answer.rationale}"] if answer.rationale else []
-        if answers and (view := answers[-1].hazard):
-            views.append([who, *(s or "–" for s in (view.on_balance, view.raising, view.lowering))])
-    if tally.round == 1:
-        said = f"Of {count(panel, 'expert')}, {answered} answered or declined in time to count."
-    else:
-        silent = len(findings.answers) - answered - tally.kept
-        said = f"In round {tally.round}, {count(answered, 'expert')} gave a new answer"
-        said += f" and {tally.kept} kept theirs."
-        said += f" For {silent} who did neither, the earlier answer stands." if silent else ""
-    doc.say(said + _how_they_came(tally))
-    if rows:
-        header = ["Expert", *findings.quantity.method.header, "Remarks"]
-        doc.table(f"Round {tally.round} judgements: {name}.", Table(header, rows))
-    if reasons:
-        doc.say("The experts gave these reasons.")
-        doc.bullets(list(dict.fromkeys(reasons)))
-    if views:
-        header = ["Expert", "On balance, after the trial", "What may raise it", "What may lower it"]
-        caption = f"Each expert's view of the hazard in round {tally.round}: {name}."
-        doc.table(caption, Table(header, views))
+    group.say(doc, partial(_turnout, round=round, panel=panel), "nothing")
+    has_remarks = any(row[-1] != "–" for member in group for row in _answers(member, round).rows)
+
+    def answers(member: Member) -> Table:
+        table, kept = _answers(member, round), slice(None if has_remarks else -1)
+        return Table(table.header[kept], [row[kept] for row in table.rows])
+
+    group.table(doc, f"Round {round} judgements", answers, "judgements")
+    _reasons(doc, group, round)
+    views = f"Each expert's view of the hazard in round {round}"
+    group.table(doc, views, partial(_hazard_views, round=round), "judgements")
 
 
-def final_table(findings: Findings) -> Table:
+def final_table(member: Member) -> Table:
     """Tabulate the answers that stand, which are the only ones that any result rests on."""
     rows = [
-        [who, *_values(answer, findings), str(answer.round)]
-        for who, answer in findings.current_answers.items()
+        [who, *_values(answer, member.findings), str(answer.round)]
+        for who, answer in member.findings.current_answers.items()
     ]
-    return Table(["Expert", *findings.quantity.method.header, "From round"], rows)
+    return Table(["Expert", *member.quantity.method.header, "From round"], rows)
 
 
-def write_uncounted(doc: Document, findings: Findings, name: str) -> None:
-    if late := findings.uncounted:
-        doc.say(
-            f"After the result, the pool or the true value was fixed, {count(len(late), 'answer')} "
-            "came in. These play no part in it."
-        )
-        rows = [
-            [*_values(a, findings), ("" if a.statement else "Declined. ") + (a.rationale or "–")]
-            for a in late
-        ]
-        header = [*findings.quantity.method.header, "Reasons"]
-        doc.table(f"Answers that were not counted: {name}.", Table(header, rows))
+def _has_changed(findings: Findings) -> bool:
+    given = (history.versions for history in findings.answers.values())
+    return any(answers[1:] or any(a.round > 1 for a in answers) for answers in given)
+
+
+def _uncounted(member: Member) -> Table:
+    rows = [
+        [*_values(a, member.findings), ("" if a.statement else "Declined. ") + (a.rationale or "–")]
+        for a in member.findings.uncounted
+    ]
+    return Table([*member.quantity.method.header, "Reasons"], rows)
+
+
+def write_later_rounds(doc: Document, group: Group, panel: int) -> None:
+    for round in sorted({t.round for member in group for t in member.findings.tallies} - {1}):
+        write_round(doc, group, round, panel)
+    group.where(_has_changed).table(doc, "Final judgements", final_table, "judgements")
+    group.say(
+        doc,
+        lambda member: (
+            f"After the result, the pool or the true value was fixed, {count(late, 'answer')} came "
+            "in. These play no part in it."
+            if (late := len(member.findings.uncounted))
+            else ""
+        ),
+        "nothing",
+    )
+    group.table(doc, "Answers that were not counted", _uncounted, "judgements", labels=0)

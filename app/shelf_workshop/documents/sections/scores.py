@@ -16,6 +16,8 @@ from elicitation_core.scoring.validation import Split
 from shelf_workshop.charts import scores as charts
 from shelf_workshop.charts.spec import Table
 from shelf_workshop.documents.document import Document
+from shelf_workshop.documents.sections.groups import basis
+from shelf_workshop.workshop.meeting.findings import Findings
 from shelf_workshop.workshop.meeting.rules import AGGREGATIONS, BACKGROUNDS, Rule
 from shelf_workshop.workshop.privacy.session import Session
 from shelf_workshop.workshop.queries.preparation import FEW_SEEDS
@@ -248,11 +250,17 @@ def adjustments(panel: Panel) -> list[str]:
     ]
 
 
-def write(doc: Document, session: Session) -> None:
+def write(doc: Document, session: Session, in_brief: bool = False) -> None:
     seeds = [f for f in session.quantities if f.quantity.seed and not f.superseded]
     if session.all_seeds and not seeds:
         return
     doc.section("Scores on the seed questions")
+    # A true value can be a trial's figure. Targets play a part only in information.
+    with doc.resting_on(basis("trial", seeds)):
+        _scores(doc, session, seeds, in_brief)
+
+
+def _scores(doc: Document, session: Session, seeds: list[Findings], in_brief: bool) -> None:
     panel, rule = Panel.shown(session.quantities), session.rule or Rule(aggregation="equal")
     if not (session.all_seeds and panel.can_be_scored):
         doc.say("No scores are given, because true values are withheld or not yet known.")
@@ -268,12 +276,14 @@ def write(doc: Document, session: Session) -> None:
     doc.say(f"{ABOUT_SCORES} {caution(study)}".strip())
     doc.table("The experts' scores.", experts_table(makers))
     doc.table("The decision makers, scored on the seeds that weighted them.", makers_table(makers))
+    if in_brief:
+        return
     if moved := adjustments(panel):
         doc.say("For scoring, these values were moved off a physical bound.")
         doc.bullets(moved)
     for index in study.seeds:
         chart = charts.by_item(study, labelled(makers), index, panel.scales[index])
-        doc.figure(f"Ranges for “{study.items[index].id}”. {chart.summary}", chart)
+        doc.figure(f"Ranges for “{study.items[index].id}”.", chart, chart.summary)
     if len(study.seeds) > 1:
         doc.subsection("Experts and aggregations compared")
         doc.say(ABOUT_COMPARISON)

@@ -1,4 +1,4 @@
-"""The choice of a survival model in words and tables, and its section of the record."""
+"""The choice of a survival model in words and tables, for the pages and the documents."""
 
 import math
 from collections.abc import Collection, Mapping, Sequence
@@ -8,12 +8,8 @@ from elicitation_core.survival.appraisal import Appraisal, DrawsSummary
 from elicitation_core.survival.catalogue import LIFETIMES
 from elicitation_core.survival.means import Spread
 from elicitation_core.survival.models import SurvivalModel
-from shelf_workshop.charts import diagnostics
 from shelf_workshop.charts import selection as charts
 from shelf_workshop.charts.spec import Table
-from shelf_workshop.documents.document import Document
-from shelf_workshop.documents.sections import two_arms
-from shelf_workshop.documents.wording import cells
 from shelf_workshop.workshop.meeting.base_cases import crossings
 from shelf_workshop.workshop.meeting.findings import Findings, ModelChoice
 from shelf_workshop.workshop.meeting.hazard import VERDICTS
@@ -21,13 +17,14 @@ from shelf_workshop.workshop.questions.endpoints import OVERALL
 from shelf_workshop.workshop.questions.quantities import Survival
 
 STEPS = {1: "Fit to the data", 2: "Shape of the hazard", 3: "The value at T"}
+CAPPED = "The base case falls short of the experts' median, since the best fit is too low for it."
 RECORD_AGAIN = (
     "This choice was recorded with an earlier release, whose curves jumped at the end of the data. "
     "The record keeps its figures. Record it again to export curves."
 )
 
 
-def _fit(appraisal: Appraisal, name: str) -> list[str]:
+def fit(appraisal: Appraisal, name: str) -> list[str]:
     candidate = appraisal.candidates[name]
     model = candidate.model(name)
     if source := candidate.uploaded:
@@ -47,7 +44,7 @@ def _fit(appraisal: Appraisal, name: str) -> list[str]:
 
 def fit_table(appraisal: Appraisal, shown: Sequence[str], failed_kind: str | None = None) -> Table:
     """The models that could not be fitted follow: all, or those of one kind."""
-    rows = [[appraisal.label(name), *_fit(appraisal, name)] for name in shown]
+    rows = [[appraisal.label(name), *fit(appraisal, name)] for name in shown]
     rows += [
         [appraisal.label(name), "–", "–", "–", f"Failed. {why}"]
         for name, why in appraisal.failures.items()
@@ -175,90 +172,20 @@ def held_under(findings: Findings, view: int, among: Sequence[Findings]) -> str:
 
 def adjustments(summary: DrawsSummary) -> str:
     swapped = f"{percent(summary.swapped)} swapped values with another, " if summary.base else ""
-    capped = (
-        " The base case falls short of the experts' median, since the best fit is too low for it."
-        if summary.base_is_capped
-        else ""
-    )
+    capped = f" {CAPPED}" if summary.base_is_capped else ""
     return (
         f"Of the curves, {swapped}{percent(summary.redrawn)} needed new parameters to reach the "
         f"experts' value, and {percent(summary.floored)} could not reach it.{capped}"
     )
 
 
-def _decision(choice: ModelChoice, model: str) -> list[str]:
+def decision(choice: ModelChoice, model: str) -> str:
     candidate, excluded = choice.appraisal.candidates[model], choice.excluded.get(model)
     if excluded and excluded == candidate.proposed and candidate.repeats:
-        return ["Left out as a repeat", excluded.reason]
+        return f"Left out as a repeat of {choice.appraisal.label(candidate.repeats)}."
     if excluded:
         passed = "" if candidate.proposed else "\nThe software would have kept it."
-        return [f"Excluded at step {excluded.step}", excluded.reason + passed]
+        return f"Excluded at step {excluded.step}. {excluded.reason}{passed}"
     if (own := choice.overruled.get(model)) and (proposed := candidate.proposed):
-        why = f"{own.reason}\nThe software proposed otherwise: {proposed.reason}"
-        return ["Carried forward", why]
-    return ["Carried forward", "–"]
-
-
-def write(doc: Document, findings: Findings, view: int, among: Sequence[Findings]) -> None:
-    """`among` are the findings on every quantity, from the same cut of the data."""
-    outcome, choice = findings.attempts[-1].outcomes[view], findings.choices[view]
-    shown = choice.shown
-    survival, evidence, appraisal = findings.quantity.survival, findings.evidence, choice.appraisal
-    assert survival and evidence
-    name = ", ".join(filter(None, [cells.title(findings.quantity), outcome.label]))
-    is_bent = appraisal.observed_at is None
-    doc.subsection(", ".join(filter(None, ["The choice of survival model", outcome.label])))
-    doc.say(f"{verdict(appraisal, choice.draws)} {base_case(choice)}".strip())
-    if appraisal.smr != 1:
-        doc.say(f"The general population's hazard is multiplied by {appraisal.smr:g} (an SMR).")
-    fits = fit_table(appraisal, shown)
-    others = [
-        [appraisal.label(m), *_fit(appraisal, m)[:3], "–"]
-        for m in appraisal.by_fit
-        if m not in shown
-    ]
-    rows = [*fits.rows[: len(shown)], *others, *fits.rows[len(shown) :]]
-    doc.table(f"Step 1, fit to the data: {name}.", Table(fits.header, rows))
-    doc.figure(f"The models' curves: {name}.", charts.curves(appraisal, shown, evidence, survival))
-    if smoothed := diagnostics.smoothed_hazard(appraisal, shown, survival):
-        doc.figure(f"The smoothed hazard: {name}. {smoothed.summary}", smoothed)
-    if not choice.has_constant_k and (logged := two_arms.cumulative_hazards(findings, among)):
-        doc.figure(f"The log cumulative hazard: {name}. {logged.summary}", logged)
-    doc.say(" ".join(two_arms.proportional_hazards(choice.against, among)))
-    doc.say(experts_view(appraisal))
-    doc.table(
-        f"Step 2, the hazard per {survival.time_unit[:-1]}: {name}.",
-        shape_table(appraisal, shown, survival),
-    )
-    doc.figure(f"The models' hazards: {name}.", charts.hazards(appraisal, shown, survival))
-    intervals = charts.intervals(appraisal, shown, survival)
-    doc.say(intervals.summary)
-    third = third_step(appraisal, survival)
-    doc.table(f"Step 3, {third[0].lower()}{third[1:]}: {name}.", intervals.table)
-    beside = "the experts' distribution" if is_bent else "the trial's estimate"
-    doc.figure(f"The models beside {beside}: {name}.", intervals)
-    decisions = [[appraisal.label(m), *_decision(choice, m)] for m in appraisal.by_fit]
-    doc.table(
-        f"The decision on each model: {name}.", Table(["Model", "Decision", "Reason"], decisions)
-    )
-    if choice.draws:
-        doc.table(
-            f"{restricted_mean(survival)}: {name}.", means_table(appraisal, choice.draws, survival)
-        )
-    doc.say(held_under(findings, view, among))
-    drawn = {appraisal.label(m): s for m, s in choice.draws.items() if isinstance(s, DrawsSummary)}
-    for model, summary in choice.draws.items():
-        label = appraisal.label(model)
-        if isinstance(summary, str):
-            doc.say(summary, f"No curves were drawn from {label}.")
-            continue
-        hazard = charts.drawn_hazard(summary, appraisal, survival).summary
-        doc.say(f"{adjustments(summary)} {hazard}" if is_bent else hazard, f"{label}.")
-        doc.figure(
-            f"Curves for a probabilistic analysis, {label}: {name}.",
-            charts.fan(summary, appraisal, evidence, survival),
-        )
-    if drawn and is_bent:
-        check = charts.check(drawn, outcome.proposal.distribution, survival)
-        doc.say(check.summary)
-        doc.table(f"The curves at T, beside the experts' distribution: {name}.", check.table)
+        return f"Carried forward. {own.reason}\nThe software proposed otherwise: {proposed.reason}"
+    return "Carried forward."

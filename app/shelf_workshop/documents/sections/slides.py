@@ -1,1 +1,86 @@
-from shelf_workshop.documents.sections.record import record as slides  # noqa
+"""The results as slides, for a client or a committee. Each section is one slide."""
+
+from collections.abc import Callable
+from functools import partial
+
+from elicitation_core.numbers import listed
+from shelf_workshop.documents.document import PUBLIC, Document
+from shelf_workshop.documents.sections import (
+    agreement,
+    assurance,
+    front,
+    hazard,
+    limitations,
+    methods,
+    models,
+    relations,
+    report,
+    scores,
+    summary,
+    two_arms,
+)
+from shelf_workshop.documents.sections.groups import Group, groups
+from shelf_workshop.workshop.privacy.session import Session
+
+
+def slides(session: Session) -> Document:
+    doc = front.begun(session, "Results of a structured expert elicitation")
+
+    def slide(title: str, fill: Callable[[], None]) -> None:
+        doc.section(title)
+        before = len(doc.blocks)
+        fill()
+        if len(doc.blocks) == before:
+            doc.blocks.pop()
+
+    with doc.resting_on(PUBLIC):
+        slide("The question", partial(_question, doc, session))
+        if found := summary.targets(session):
+            slide("The results", partial(summary.table, doc, session))
+            slide("The results, in a picture", partial(summary.figure, doc, session))
+        slide("How they were obtained", partial(_method, doc, session))
+        slide("The experts", partial(front.panel_table, doc, session))
+        for group in groups(found):
+            for title, fill in _about(doc, group, session).items():
+                slide(f"{group.name}: {title}", fill)
+        two_arms.write_waning(doc, session.quantities, pictures=False)
+        relations.write(doc, session, in_brief=True)
+        scores.write(doc, session, in_brief=True)
+        slide("Limitations", partial(limitations.write, doc, session))
+    return doc
+
+
+def _question(doc: Document, session: Session) -> None:
+    doc.say(session.details.purpose, "Purpose.")
+    doc.say(session.details.population, "Target population.")
+
+
+def _method(doc: Document, session: Session) -> None:
+    held = f"The workshop was held on {listed(list(map(front.day, session.days)))}."
+    said = [
+        front.in_short(session),
+        held * bool(session.days),
+        methods.CURVES_IN_SHORT * any(findings.choices for findings in session.quantities),
+        assurance.tally(session),
+        assurance.approval(session),
+    ]
+    doc.bullets(list(filter(None, said)))
+
+
+def _about(doc: Document, group: Group, session: Session) -> dict[str, Callable[[], None]]:
+    revealed = group.where(lambda findings: findings.revealed)
+    modelled = models.modelled(group, session.quantities, session.relations)
+    parts: dict[str, Callable[[], None]] = {}
+    for together in hazard.discussions(group, session):
+        whose = f" ({together[0].quantity.name})" if len(together) == 1 < len(group) else ""
+        parts[f"the hazard after the trial{whose}"] = partial(
+            hazard.verdicts, doc, together, session
+        )
+        parts[f"what may change the hazard{whose}"] = partial(hazard.points, doc, together, session)
+    parts["the experts' judgements"] = partial(report.judgements_figure, doc, revealed)
+    if session.protocol.aggregation == "rio":
+        parts["the group's reasoning"] = partial(agreement.write_reasoning, doc, revealed, session)
+    if modelled:
+        parts["the models carried forward"] = partial(report.means_table, doc, modelled)
+        parts["the extrapolations"] = partial(report.curves_figure, doc, modelled)
+    return parts

@@ -7,9 +7,10 @@ from itertools import combinations, product
 from elicitation_core.survival.comparison import ArmComparison
 from shelf_workshop.charts import selection as charts
 from shelf_workshop.charts.diagnostics import log_cumulative_hazard
-from shelf_workshop.charts.spec import Chart
+from shelf_workshop.charts.spec import Chart, Table
 from shelf_workshop.charts.waning import waning
-from shelf_workshop.documents.document import Document
+from shelf_workshop.documents.document import Document, Drawn, Rows
+from shelf_workshop.documents.sections.groups import basis
 from shelf_workshop.documents.wording import cells
 from shelf_workshop.workshop.meeting.findings import Findings, ModelChoice
 from shelf_workshop.workshop.meeting.waning import scenarios
@@ -40,6 +41,26 @@ def proportional_hazards(
                 f"interval {low:.2f} to {high:.2f}; log-rank {_p(found.logrank_p)}). {verdict} "
                 f"({_p(found.proportional_hazards_p)})."
             )
+
+
+def cox_table(against: Mapping[str, ArmComparison], quantities: Sequence[Findings]) -> Table:
+    rows = [
+        [
+            survival.arm,
+            "{:.2f} ({:.2f} to {:.2f})".format(found.hazard_ratio, *found.interval),
+            _p(found.logrank_p),
+            _p(found.proportional_hazards_p),
+        ]
+        for other in quantities
+        if (found := against.get(other.quantity.id)) and (survival := other.quantity.survival)
+    ]
+    header = [
+        "Against",
+        "Cox hazard ratio (95% interval)",
+        "Log-rank test",
+        "Test of proportional hazards",
+    ]
+    return Table(header, rows)
 
 
 def cumulative_hazards(findings: Findings, quantities: Sequence[Findings]) -> Chart | None:
@@ -94,31 +115,93 @@ def _base_case_first(choice: ModelChoice) -> list[str]:
     return list(dict.fromkeys([*choice.with_curves, *choice.draws]))
 
 
-def ratios(quantities: Sequence[Findings], about: str | None = None) -> Iterator[Chart]:
-    """The hazard ratios that the models carried forward imply: all, or those `about` a quantity."""
+def _ratios(control: charts.ChosenModels, treated: charts.ChosenModels) -> Chart:
+    pairs = list(product(_base_case_first(treated.choice), _base_case_first(control.choice)))
+    if len(pairs) > MOST_RATIOS:
+        pairs = [pairs[0], *(pair for pair in pairs[1:] if pair[0] == pair[1])]
+    return charts.hazard_ratios(pairs[:MOST_RATIOS], treated, control)
+
+
+def ratios(quantities: Sequence[Findings], about: str) -> Iterator[Chart]:
+    """The hazard ratios that the models carried forward imply, between a quantity and others."""
     for arms in _compared(quantities):
-        if about not in (None, *(findings.quantity.id for findings in arms)):
-            continue
-        for control, treated in product(*map(_chosen, arms)):
-            pairs = list(
-                product(_base_case_first(treated.choice), _base_case_first(control.choice))
-            )
-            if len(pairs) > MOST_RATIOS:
-                pairs = [pairs[0], *(pair for pair in pairs[1:] if pair[0] == pair[1])]
-            yield charts.hazard_ratios(pairs[:MOST_RATIOS], treated, control)
+        if about in (findings.quantity.id for findings in arms):
+            yield from (_ratios(*pair) for pair in product(*map(_chosen, arms)))
+
+
+def _of_the_same_patients(arms: Sequence[Findings], among: Sequence[Findings]) -> list[Findings]:
+    """Their curves can rest on a later time, or be held under another endpoint."""
+    curves = {f.quantity.id: (s.patients, s.subgroup) for f in among if (s := f.quantity.survival)}
+    wanted = {curves[findings.quantity.id] for findings in arms}
+    return [findings for findings in among if curves.get(findings.quantity.id) in wanted]
+
+
+def _write_together(
+    doc: Document, what: str, found: Sequence[tuple[str, Chart, list[Findings]]], note: str = ""
+) -> None:
+    drawn = [Drawn(title, chart, basis("trial", of)) for title, chart, of in found]
+    doc.shared_figure(f"{what}.", drawn, 2.3, note)
+    _tabulate(doc, f"{what}, in figures.", found)
+
+
+def _tabulate(
+    doc: Document, caption: str, found: Sequence[tuple[str, Chart, list[Findings]]]
+) -> None:
+    for header in dict.fromkeys(tuple(chart.table.header) for _, chart, _ in found):
+        parts = [
+            Rows(title, chart.table.rows, basis("judgements", of))
+            for title, chart, of in found
+            if tuple(chart.table.header) == header
+        ]
+        doc.shared_table(caption, header, parts, labels=1 + ("Curves" in header))
+
+
+def _wanings(quantities: Sequence[Findings]) -> list[tuple[str, Chart, list[Findings]]]:
+    return [
+        (
+            ", ".join(filter(None, [scenario.treated.survival.label, scenario.treated.view_name])),
+            waning(scenario),
+            _of_the_same_patients(
+                [scenario.treated.findings, scenario.comparator.findings], quantities
+            ),
+        )
+        for scenario in scenarios(quantities)
+    ]
+
+
+def write_waning(doc: Document, quantities: Sequence[Findings], pictures: bool = True) -> None:
+    if not (found := _wanings(quantities)):
+        return
+    doc.section("Waning, as a scenario")
+    if pictures:
+        for title, chart, of in found:
+            doc.finding(chart.summary, f"{title}.", basis("judgements", of))
+        _write_together(doc, "The waning scenario", found)
+    else:
+        doc.say(
+            "The treated arm's hazard moves to the comparator's between the times that the group "
+            "gave. The experts' result may already allow for waning, so this is a scenario, and "
+            "not their view."
+        )
+        _tabulate(doc, "The waning scenario.", found)
+
+
+def implied_ratios(quantities: Sequence[Findings]) -> list[tuple[str, Chart, list[Findings]]]:
+    return [
+        (
+            f"{treated.name}, over “{control.survival.arm}”",
+            _ratios(control, treated),
+            _of_the_same_patients(arms, quantities),
+        )
+        for arms in _compared(quantities)
+        for control, treated in product(*map(_chosen, arms))
+    ]
 
 
 def write(doc: Document, quantities: Sequence[Findings]) -> None:
-    if found := list(ratios(quantities)):
+    if found := implied_ratios(quantities):
         doc.section("The hazard ratios that the chosen models imply")
-        for chart in found:
-            doc.figure(chart.summary, chart)
-            doc.table("The same hazard ratios.", chart.table)
-    if waned := list(scenarios(quantities)):
-        doc.section("Waning, as a scenario")
-        for scenario in waned:
-            treated, chart = scenario.treated, waning(scenario)
-            name = ", ".join(filter(None, [treated.survival.label, treated.view_name]))
-            doc.say(chart.summary, f"{name}.")
-            doc.figure(f"The waning scenario: {name}.", chart)
-            doc.table(f"The waning scenario's figures: {name}.", chart.table)
+        for title, chart, of in found:
+            doc.finding(chart.warning, f"{title}.", basis("judgements", of))
+        _write_together(doc, "The hazard ratios", found, charts.ABOUT_RATIOS)
+    write_waning(doc, quantities)

@@ -1,6 +1,6 @@
 """The departures from the protocol, in words."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import assert_never
 
 from elicitation_core.numbers import count, listed, number, percent
@@ -10,16 +10,48 @@ from shelf_workshop.workshop.meeting.nesting import LEVELS
 from shelf_workshop.workshop.meeting.protocols import titled
 from shelf_workshop.workshop.meeting.rules import AGGREGATIONS
 
+HEADER = ("During", "What happened", "Reason or message")
+
+
+def by_kind(departures: Iterable[Departure]) -> list[list[Departure]]:
+    found: dict[str, list[Departure]] = {}
+    for d in departures:
+        found.setdefault(d.name if d.what == "as_worded" else d.what, []).append(d)
+    return list(found.values())
+
+
+def _what_happened(alike: Sequence[Departure]) -> str:
+    """Sentences that differ only in the quantity named become one."""
+    blank, named = "\0", dict[str, list[str]]()
+    for d in alike:
+        frame = worded(d.model_copy(update={"name": blank}))
+        named.setdefault(frame if f"“{blank}”" in frame else worded(d), []).append(f"“{d.name}”")
+    return "\n".join(
+        frame.replace(f"“{blank}”", listed(list(dict.fromkeys(names))))
+        + (f" ({len(names)} times)" if names[1:] else "")
+        for frame, names in named.items()
+    )
+
+
+def row(alike: Sequence[Departure], names: Mapping[str, str]) -> list[str]:
+    """One entry for the departures of one kind. `names` has the quantities' names, by id."""
+    steps: dict[str, list[str]] = {}
+    for d in alike:
+        steps.setdefault(d.stage, []).append(d.subject)
+    during = (
+        titled(stage, "; ".join(filter(None, dict.fromkeys(of)))) for stage, of in steps.items()
+    )
+    reasons = (
+        said
+        for d in alike
+        for said in (d.conflict and conflict(d.conflict, names), d.reason)
+        if said
+    )
+    return ["\n".join(during), _what_happened(alike), "\n".join(dict.fromkeys(reasons)) or "–"]
+
 
 def table(departures: Iterable[Departure], names: Mapping[str, str]) -> Table:
-    """`names` has the quantities' names, by id."""
-
-    def why(d: Departure) -> str:
-        said = [conflict(d.conflict, names) if d.conflict else "", d.reason]
-        return "\n".join(filter(None, said)) or "–"
-
-    rows = [[titled(d.stage, d.subject), worded(d), why(d)] for d in departures]
-    return Table(["During", "What happened", "Reason or message"], rows)
+    return Table(HEADER, [row(alike, names) for alike in by_kind(departures)])
 
 
 def conflict(found: Conflict, names: Mapping[str, str]) -> str:

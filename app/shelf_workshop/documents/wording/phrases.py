@@ -1,6 +1,6 @@
 """Findings in words. The pages and the record say the same thing in the same way."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import partial
 
 from elicitation_core.distributions.forms import span
@@ -51,28 +51,36 @@ def arm(evidence: Evidence, survival: Survival) -> str:
         f"{curve(survival)}: {count(evidence.patients, 'patient')} and "
         f"{count(evidence.events, 'event')}, {ends} {survival.time(evidence.last.time)}."
     )
+    return " ".join([text, *data_caveats(evidence)])
+
+
+def data_caveats(evidence: Evidence) -> Iterator[str]:
     if evidence.reconstruction_error is not None:
-        text += (
-            " These patients are reconstructed from a published curve, which they match to within "
+        yield (
+            "These patients are reconstructed from a published curve, which they match to within "
             f"{100 * evidence.reconstruction_error:.1f} percentage points."
         )
     if evidence.effective_size is not None:
-        text += (
-            " Some patients are weighted to count for more than others, which leaves as much "
+        yield (
+            "Some patients are weighted to count for more than others, which leaves as much "
             f"information as {evidence.effective_size:.1f} unweighted patients would give (the "
             "effective sample size)."
         )
-    return text
 
 
-def population(cohort: Population) -> str:
+def cohort(matched: Population) -> str:
+    return f"mean age {matched.mean_age:.1f}, {matched.male_share:.0%} men"
+
+
+def matching(matched: Population, about: str = "") -> str:
     how = (
-        "each patient's age and sex" if cohort.from_patients else "summary figures for age and sex"
+        "each patient's age and sex" if matched.from_patients else "summary figures for age and sex"
     )
-    return (
-        f"People in the general population, matched on {how}: mean age {cohort.mean_age:.1f}, "
-        f"{cohort.male_share:.0%} men. Source: {cohort.source}."
-    )
+    return f"People in the general population, matched on {how}{about}. Source: {matched.source}."
+
+
+def population(matched: Population) -> str:
+    return matching(matched, f": {cohort(matched)}")
 
 
 def what_happened(truth: Truth, survival: Survival) -> str:
@@ -81,6 +89,10 @@ def what_happened(truth: Truth, survival: Survival) -> str:
         f"{percent(at.survival)} were {survival.outcome} at {survival.time(at.time)} (95% "
         f"confidence interval {percent(at.lower)} to {percent(at.upper)})."
     )
+
+
+def band(found: Scenario) -> str:
+    return f"{percent(found.lower)} to {percent(found.upper)}"
 
 
 def scenario(band: Scenario, survival: Survival) -> str:
@@ -152,16 +164,16 @@ def prior_sample(proposal: Proposal) -> str:
     return f"RIO is about as sure as a study of {patients} would make you. {SAMPLE_CAUTION}"
 
 
-def nature(quantity: Quantity, imported: bool = False) -> str:
+def nature(quantity: Quantity, imported: bool = False, in_whom: bool = True) -> str:
     """Say what kind of quantity this is, and how its answers were asked for or imported."""
     scale, method = quantity.scale, quantity.method
     what = KINDS[scale.kind] + (f", in {scale.unit}" if scale.unit else "")
     if possible := limits_in_words(*span(*scale.bounds), scale, ""):
         what += f",{possible}"
     if survival := quantity.survival:
-        what = f"{quantity.measure}, as a percentage, in arm “{survival.arm}”"
-        if survival.subgroup:
-            what += f" and subgroup “{survival.subgroup}”"
+        what = f"{quantity.measure}, as a percentage"
+        what += f", in arm “{survival.arm}”" * in_whom
+        what += f" and subgroup “{survival.subgroup}”" * bool(in_whom and survival.subgroup)
     way, settings = method.way, method.settings_in_words(scale)
     detail = f" ({settings})" if settings else ""
     if imported:

@@ -53,7 +53,11 @@ class Chosen(NamedTuple):
         return self.choice.appraisal.label(self.choice.with_curves[0])
 
     def base_case(self, years: Array) -> Array:
-        summary = self.choice.draws[self.choice.with_curves[0]]
+        return self.curve(self.choice.with_curves[0], years)
+
+    def curve(self, model: str, years: Array) -> Array:
+        """A model's best estimate, through the experts' median."""
+        summary = self.choice.draws[model]
         assert isinstance(summary, DrawsSummary) and summary.base
         return np.asarray(summary.base.at(years / self.years))
 

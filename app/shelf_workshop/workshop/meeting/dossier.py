@@ -52,11 +52,10 @@ class DossierItem(Model):
     @property
     def as_passage(self) -> str:
         """All of it as one text, so that it is cleared for publication as a whole."""
-        file = (
-            self.attachment
-            and f"With the file {self.attachment.name} ({self.attachment.digest[:12]})."
-        )
-        return "\n".join(filter(None, [self.title, self.text, *map(" | ".join, self.table), file]))
+        lines = [self.title, self.text, *map(" | ".join, self.table)]
+        if file := self.attachment:
+            lines.append(f"With the file {file.name} ({file.digest[:12]}).")
+        return "\n".join(filter(None, lines))
 
 
 class Comment(Model):

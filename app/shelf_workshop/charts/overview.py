@@ -1,0 +1,69 @@
+"""An appraisal's result in one picture: the trial, the experts' value and the chosen curves."""
+
+from collections.abc import Mapping, Sequence
+from itertools import cycle
+
+import numpy as np
+
+from elicitation_core.numbers import percent
+from shelf_workshop.charts.spec import SERIES, Axis, Chart, Dots, Line, Mark, Table
+from shelf_workshop.charts.survival import stairs
+from shelf_workshop.charts.times import time_axis
+from shelf_workshop.workshop.meeting.base_cases import Chosen
+from shelf_workshop.workshop.meeting.findings import Findings
+
+KEY = (
+    "Thick lines are Kaplan-Meier estimates. Each dot and bar is the result's median and interval."
+)
+KEY_TO_CURVES = "Dashed lines are the base cases, and thin lines the other models carried forward."
+# The chart runs to at most this multiple of T, so that the trial can still be seen.
+REACH = 3
+
+
+def arm_colours(quantities: Sequence[Findings]) -> dict[str, str]:
+    arms = dict.fromkeys(s.arm for findings in quantities if (s := findings.quantity.survival))
+    return dict(zip(arms, cycle(SERIES)))
+
+
+def _curves(own: Chosen, among: Sequence[Chosen], end: float, colour: str) -> list[Mark]:
+    """As they are exported: an endpoint that death ends is held under overall survival."""
+    times = np.linspace(0, min(end, own.horizon / own.years), 120)
+    whole, marks = own.whole(among), list[Mark]()
+    ceiling = whole.base_case(times * own.years) if whole else 1
+    for i, model in enumerate(own.choice.with_curves):
+        alive = 100 * np.minimum(own.curve(model, times * own.years), ceiling)
+        marks.append(Line(times.tolist(), alive.tolist(), colour, "", not i, 0.6 if i else 2.2))
+    return marks
+
+
+def overview(
+    quantities: Sequence[Findings], among: Sequence[Chosen], colours: Mapping[str, str]
+) -> Chart:
+    """Chart the arms of one endpoint and subgroup, whose times are in one unit."""
+    asked = [(s, f) for f in quantities if (s := f.quantity.survival)]
+    frame, target = asked[0][0], max(survival.target for survival, _ in asked)
+    curves = [own for own in among if any(own.findings is findings for findings in quantities)]
+    end = min(REACH * target, max((c.horizon / c.years for c in curves), default=1.05 * target))
+    marks = [m for own in curves for m in _curves(own, among, end, colours[own.survival.arm])]
+    for arm, evidence in {s.arm: f.evidence for s, f in asked if f.evidence}.items():
+        steps = stairs(evidence.curve.times, evidence.curve.survival)
+        marks.append(Line(*steps, colours[arm], arm, width=3))
+    arms, rows = list(dict.fromkeys(survival.arm for survival, _ in asked)), []
+    for survival, findings in asked:
+        # The arms' bars would hide one another.
+        at = survival.target + 0.008 * end * (2 * arms.index(survival.arm) + 1 - len(arms))
+        tail, colour = (100 - findings.quantity.coverage) // 2, colours[survival.arm]
+        is_drawn = findings.result and survival.given is None
+        for _, proposal, _ in findings.result.outcomes if findings.result and is_drawn else ():
+            low, median, high = (proposal.percentiles[p] for p in (tail, 50, 100 - tail))
+            marks.append(Line([at] * 2, [100 * low, 100 * high], colour, width=4))
+            marks.append(Dots([at], [100 * median], colour, size=10))
+            interval = f"{percent(low)} to {percent(high)}"
+            rows.append([survival.arm, survival.time(survival.target), percent(median), interval])
+    return Chart(
+        f"Each arm's Kaplan-Meier curve, with the experts' result{' and the chosen curves' * bool(curves)}.",
+        time_axis(frame, max(end, target)),
+        Axis(f"Patients {frame.outcome}", -2, 103, suffix="%"),
+        marks,
+        Table(["Arm", "At", "Median", "Interval"], rows),
+    )

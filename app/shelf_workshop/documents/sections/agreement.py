@@ -1,0 +1,217 @@
+"""What was put to the group, how it responded, and the distribution that was chosen."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from elicitation_core.numbers import count, listed
+from shelf_workshop.charts import distributions, relations
+from shelf_workshop.charts.spec import Chart, Table
+from shelf_workshop.documents.document import Document
+from shelf_workshop.documents.sections.groups import Group, Member, turned
+from shelf_workshop.documents.wording import phrases
+from shelf_workshop.documents.wording.agreed import beside
+from shelf_workshop.documents.wording.distributions import describe_distribution, parameter_table
+from shelf_workshop.workshop.meeting.findings import Attempt, Findings, Outcome, final_outcomes
+from shelf_workshop.workshop.privacy.session import Session
+from shelf_workshop.workshop.questions.cells import other_arms, other_endpoints
+
+WHY = "Why these values were chosen."
+_RULING_OUT = {
+    1: "Rules out less than",
+    10: "Does not rule out less than",
+    90: "Does not rule out more than",
+    99: "Rules out more than",
+}
+
+
+def _put_to_the_group(findings: Findings) -> list[Attempt]:
+    return [attempt for attempt in findings.attempts if not attempt.computed_by]
+
+
+def _each_proposal(member: Member) -> Iterator[tuple[str, Attempt, Outcome]]:
+    for attempt in _put_to_the_group(member.findings):
+        for outcome in attempt.outcomes:
+            yield ", ".join(filter(None, [str(attempt.number), outcome.label])), attempt, outcome
+
+
+def probabilities(member: Member, attempt: Attempt, outcome: Outcome) -> str:
+    if attempt.camps or not outcome.proposal.questions:
+        return "–"
+    asked = distributions.fit_table(outcome.proposal, member.quantity).rows
+    return "\n".join(f"{values}: {said} ({fitted})" for values, said, fitted in asked)
+
+
+def _attempts(member: Member) -> Table:
+    rows = [
+        [
+            number,
+            probabilities(member, attempt, outcome),
+            describe_distribution(outcome.proposal.distribution, member.quantity.scale),
+            phrases.responses(attempt.responses, True),
+        ]
+        for number, attempt, outcome in _each_proposal(member)
+    ]
+    return Table(["Attempt", "RIO's probabilities (fitted)", "Distribution", "Responses"], rows)
+
+
+def _feedback(member: Member) -> Table:
+    scale, rows = member.quantity.scale, []
+    for number, _, (_, proposal, _) in _each_proposal(member):
+        size = proposal.prior_sample
+        study = [count(max(1, round(size)), "patient") if size else "–"] * scale.is_proportion
+        rows.append([number, *(proposal.at(level, scale) for level in _RULING_OUT), *study])
+    study = ["About as sure as a study of"] * scale.is_proportion
+    return Table(["Attempt", *_RULING_OUT.values(), *study], rows)
+
+
+def _circumstances(member: Member) -> Iterator[str]:
+    for attempt in _put_to_the_group(member.findings):
+        at, responses = f"In attempt {attempt.number},", attempt.responses
+        if attempt.camps:
+            views = listed([f"“{camp.text}” (attempt {camp.attempt})" for camp in attempt.camps])
+            how = "pooled" if attempt.proposal else "kept apart"
+            yield f"{at} two views were put to the group, {how}: {views}."
+        if attempt.reason:
+            yield f"{at} the pool was used despite a disagreement: {attempt.reason}"
+        if responses.aloud:
+            yield f"{at} the facilitator recorded that {responses.aloud} accepted aloud, together."
+        if entered := responses.by_facilitator - responses.aloud:
+            other = "other " if responses.aloud else ""
+            yield f"{at} the facilitator entered {entered} of the {other}responses."
+        yield from (f"{at} an expert said, in accepting: {said}" for said in responses.remarks)
+        if attempt.rationale and attempt != member.findings.result:
+            yield f"{at} the values were chosen for this reason: {attempt.rationale}"
+
+
+def objections(member: Member) -> Iterator[str]:
+    for attempt in _put_to_the_group(member.findings):
+        for said in attempt.responses.objections:
+            yield f"In attempt {attempt.number}, {phrases.objection(said)}"
+
+
+def _further_feedback(member: Member) -> Iterator[str]:
+    for number, _, outcome in _each_proposal(member):
+        if said := phrases.further_feedback(outcome, member.quantity.scale):
+            yield f"Also shown with attempt {number}: {' '.join(said)}"
+
+
+def write_attempts(doc: Document, group: Group) -> None:
+    if not group.where(_put_to_the_group):
+        return
+    doc.subsection("RIO's distribution")
+    order = "The probabilities are in the order in which they were asked for."
+    group.listing(doc, "What was put to the group", _attempts, "judgements", order, labels=1)
+    note = phrases.RULING_OUT
+    if any(member.quantity.scale.is_proportion for member in group):
+        note += " The size of study is a rough check: expertise is more than a count of patients."
+    group.listing(doc, "The feedback shown with it", _feedback, "judgements", note, labels=1)
+    group.say(doc, _further_feedback, "judgements")
+    group.say(doc, _circumstances, "nothing")
+    group.say(doc, objections, "nothing")
+
+
+def results(group: Group, session: Session) -> Group:
+    """A member for each distribution that is a result."""
+    return group.views(
+        lambda f: {view: o.label for view, o in enumerate(final_outcomes(f, session.relations))}
+    )
+
+
+def outcome(member: Member, session: Session) -> Outcome:
+    return final_outcomes(member.findings, session.relations)[member.view]
+
+
+def _standing(member: Member) -> str:
+    if (result := member.findings.result) is None:
+        return "There is no result."
+    chosen = "" if result.computed_by else f"Attempt {result.number} was chosen. "
+    return f"{chosen}{phrases.acceptance(member.findings)}."
+
+
+def write_reasoning(doc: Document, group: Group, session: Session) -> None:
+    """How each result stands, and why it was chosen."""
+    group.say(doc, _standing, "nothing")
+    closed = "Closed without every expert's acceptance."
+    group.say(doc, lambda m: c.reason if (c := m.findings.closure) else "", "nothing", closed)
+    group.say(
+        doc,
+        lambda m: (
+            (result.rationale or "No reason was recorded.")
+            if (result := m.findings.result) and not result.computed_by
+            else ""
+        ),
+        "nothing",
+        WHY,
+    )
+    group.say(doc, lambda m: phrases.AS_A_SHARE * _is_a_share(m.findings, session), "nothing")
+
+
+def _is_a_share(findings: Findings, session: Session) -> bool:
+    result = findings.result
+    return bool(result and final_outcomes(findings, session.relations) != result.outcomes)
+
+
+def _beside_the_others(doc: Document, group: Group, session: Session) -> None:
+    standing = {f.quantity.id: f for f in session.quantities if not f.superseded}
+    quantities = [findings.quantity for findings in standing.values()]
+
+    def others(member: Member) -> list[Findings]:
+        own = member.quantity
+        return [
+            standing[q.id] for q in other_arms(own, quantities) + other_endpoints(own, quantities)
+        ]
+
+    def table(member: Member) -> Table:
+        rows = [[*row[:2], row.difference or "–"] for row in beside(member.findings, standing)]
+        return Table(["Beside the result for", "Its median", "The difference implied"], rows)
+
+    compared = group.where(lambda f: f.result and not f.superseded).resting_on(others)
+    compared.listing(doc, "Beside the other arms and endpoints", table, "judgements", labels=1)
+
+
+def _among_the_experts(member: Member, session: Session) -> Chart:
+    findings, compared = member.findings, distributions.put_forward(member.findings)
+    if _is_a_share(findings, session):
+        compared = {"Result": outcome(member, session).proposal.distribution}
+    return distributions.curves(findings, beside=compared)
+
+
+def write_result(doc: Document, group: Group, session: Session) -> None:
+    write_reasoning(doc, group, session)
+    _beside_the_others(doc, group, session)
+    if not (chosen := results(group.where(lambda findings: findings.result), session)):
+        return
+    of = partial(outcome, session=session)
+
+    def parameters(member: Member) -> Table:
+        assert member.findings.result
+        distribution = of(member).proposal.distribution
+        return parameter_table(member.findings.result, distribution, member.quantity.scale)
+
+    def hundred(member: Member) -> Chart | None:
+        survival, median = member.quantity.survival, of(member).proposal.percentiles[50]
+        return relations.survivors(survival, median) if survival else None
+
+    is_proportion = all(member.quantity.scale.is_proportion for member in chosen)
+    units = ", for a proportion from 0 to 1" if is_proportion else ""
+    chosen.listing(doc, f"Parameters{units}", parameters, "judgements")
+    chosen.listing(
+        doc,
+        "Percentiles of the chosen distribution",
+        lambda m: turned(distributions.percentile_table(of(m).proposal, m.quantity)),
+        "judgements",
+    )
+    for what, chart in (
+        ("Density of the chosen distribution", distributions.density),
+        ("Cumulative distribution function", distributions.cumulative),
+    ):
+        draw = partial(lambda m, chart: chart(of(m).proposal, m.quantity), chart=chart)
+        chosen.figure(doc, what, draw, "judgements", inches=1.5)
+    chosen.figure(doc, "A hundred patients, at the median", hundred, "judgements", inches=1.3)
+    group.where(lambda findings: findings.result).figure(
+        doc,
+        "The result beside each expert's fitted density",
+        partial(_among_the_experts, session=session),
+        "judgements",
+        inches=1.6,
+    )

@@ -1,0 +1,233 @@
+"""Quantities that are reported together, so that an endpoint's arms share tables and figures."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
+
+from elicitation_core.numbers import listed
+from shelf_workshop.charts.spec import Chart, Figure, Table
+from shelf_workshop.documents.document import Basis, Document, Drawn, Rows
+from shelf_workshop.documents.wording import cells
+from shelf_workshop.workshop.meeting.findings import Findings, ModelChoice
+from shelf_workshop.workshop.questions.quantities import Quantity, Survival
+
+Shows = Literal["trial", "judgements", "nothing"]
+PANEL_INCHES = 1.85
+
+
+def basis(shows: Shows, quantities: Iterable[Findings]) -> Basis:
+    ids = frozenset(findings.quantity.id for findings in quantities)
+    return Basis("trial", frozenset()) if shows == "nothing" else Basis(shows, ids)
+
+
+class Member(NamedTuple):
+    """A quantity, or one view of its result. What is said of it rests on the `others` too."""
+
+    findings: Findings
+    title: str
+    view: int = 0
+    others: tuple[Findings, ...] = ()
+
+    @property
+    def quantity(self) -> Quantity:
+        return self.findings.quantity
+
+    @property
+    def survival(self) -> Survival:
+        assert self.quantity.survival
+        return self.quantity.survival
+
+    @property
+    def choice(self) -> ModelChoice:
+        return self.findings.choices[self.view]
+
+    def basis(self, shows: Shows) -> Basis:
+        return basis(shows, [self.findings, *self.others])
+
+
+@dataclass(frozen=True)
+class Group:
+    """`name` is for a heading. Each method asks every member for its part, which may be None."""
+
+    name: str
+    members: Sequence[Member]
+
+    def __iter__(self) -> Iterator[Member]:
+        return iter(self.members)
+
+    def __len__(self) -> int:
+        return len(self.members)
+
+    def where(self, wanted: Callable[[Findings], object]) -> "Group":
+        return replace(self, members=[member for member in self if wanted(member.findings)])
+
+    def views(self, labels: Callable[[Findings], dict[int, str]]) -> "Group":
+        """A member for each of a quantity's views that has a label here, even an empty one."""
+        members = [
+            member._replace(title=", ".join(filter(None, [member.title, label])), view=view)
+            for member in self
+            for view, label in labels(member.findings).items()
+        ]
+        return replace(self, members=members)
+
+    def resting_on(self, others: Callable[[Member], Iterable[Findings]]) -> "Group":
+        members = [m._replace(others=(*m.others, *others(m))) for m in self]
+        return replace(self, members=members)
+
+    def caption(self, what: str, members: Sequence[Member] = ()) -> str:
+        """It names the endpoint, and the arms and subgroups or else what the parts are."""
+        first, *rest = members or self.members
+        if not rest:
+            return f"{what}: {self.name}{f' ({first.title})' if first.title else ''}."
+        curves = [s for member in (first, *rest) if (s := member.quantity.survival)]
+        by = [word for word in ("arm", "subgroup") if len({getattr(s, word) for s in curves}) > 1]
+        return f"{what}: {self.name}{f', by {listed(by)}' if by else ''}."
+
+    def table(
+        self,
+        doc: Document,
+        what: str,
+        part: Callable[[Member], Table | None],
+        shows: Shows,
+        note: str = "",
+        labels: int = 1,
+    ) -> None:
+        """Each member's rows go under a subheading."""
+        for header, found in self._by_header(part).items():
+            parts = [Rows(m.title if found[1:] else "", rows, m.basis(shows)) for m, rows in found]
+            doc.shared_table(self.caption(what, [m for m, _ in found]), header, parts, note, labels)
+
+    def listing(
+        self,
+        doc: Document,
+        what: str,
+        part: Callable[[Member], Table | None],
+        shows: Shows,
+        note: str = "",
+        labels: int = 0,
+    ) -> None:
+        """For a row or two each, with the member's title in a first column."""
+        if not any(member.title for member in self):
+            self.table(doc, what, part, shows, note, labels)
+            return
+        for header, found in self._by_header(part).items():
+            parts = [Rows("", [[m.title, *r] for r in rows], m.basis(shows)) for m, rows in found]
+            first = "Patients" if found[0][0].quantity.survival else "View"
+            caption = self.caption(what, [member for member, _ in found])
+            doc.shared_table(caption, [first, *header], parts, note, labels + 1)
+
+    def _by_header(
+        self, part: Callable[[Member], Table | None]
+    ) -> dict[tuple[str, ...], list[tuple[Member, Sequence[Sequence[str]]]]]:
+        found: dict[tuple[str, ...], list[tuple[Member, Sequence[Sequence[str]]]]] = {}
+        for member in self:
+            if (table := part(member)) and table.rows:
+                found.setdefault(tuple(table.header), []).append((member, table.rows))
+        return found
+
+    def figure(
+        self,
+        doc: Document,
+        what: str,
+        part: Callable[[Member], Chart | None],
+        shows: Shows,
+        note: str = "",
+        inches: float = PANEL_INCHES,
+        columns: int = 2,
+    ) -> None:
+        if not (found := [(member, chart) for member in self if (chart := part(member))]):
+            return
+        if found[1:]:
+            inches = max(inches, *(0.4 + 0.11 * chart.rows for _, chart in found))
+        else:
+            inches = Figure.of(found[0][1]).inches * inches / PANEL_INCHES
+        parts = [Drawn(m.title if found[1:] else "", chart, m.basis(shows)) for m, chart in found]
+        caption = self.caption(what, [member for member, _ in found])
+        doc.shared_figure(caption, parts, min(8, inches), note, columns)
+
+    def say(
+        self,
+        doc: Document,
+        part: Callable[[Member], str | Iterable[str]],
+        shows: Shows,
+        lead: str = "",
+        is_finding: bool = False,
+    ) -> None:
+        """Say each thing once, and of whom unless it is of all."""
+        for text, members in self.shared(part).items():
+            whose = self.lead(members, lead)
+            of = basis(shows, (f for m in members for f in (m.findings, *m.others)))
+            (doc.finding if is_finding else doc.say)(text, whose, of)
+
+    def shared(self, part: Callable[[Member], str | Iterable[str]]) -> dict[str, list[Member]]:
+        """Each different text, with the members that have it."""
+        found: dict[str, list[Member]] = {}
+        for member in self:
+            said = part(member)
+            for text in dict.fromkeys(filter(None, [said] if isinstance(said, str) else said)):
+                found.setdefault(text, []).append(member)
+        return found
+
+    def lead(self, members: Sequence[Member], lead: str = "") -> str:
+        if len(members) == len(self):
+            return lead
+        whose = "; ".join(member.title for member in members)
+        return f"{lead.rstrip('.')} ({whose})." if lead else f"{whose[:1].upper()}{whose[1:]}."
+
+
+def turned(table: Table) -> Table:
+    """A table of names and values, as one row."""
+    names, *values = zip(*table.rows, strict=True)
+    return Table(names, values)
+
+
+def _endpoint(survival: Survival) -> str:
+    if survival.endpoint:
+        return survival.endpoint.name
+    return "Survival" if survival.outcome == "alive" else f"Patients {survival.outcome}"
+
+
+def _alone(findings: Findings) -> Group:
+    name = cells.title(findings.quantity) + (" (set aside)" if findings.superseded else "")
+    return Group(name, [Member(findings, "")])
+
+
+def _together(quantities: Sequence[Findings], name: str, with_times: bool) -> Group:
+    curves = [survival for f in quantities if (survival := f.quantity.survival)]
+    at_once = len({(s.time(s.target), s.given) for s in curves}) == 1 and curves[0].given is None
+    if with_times and at_once:
+        name += f" at {curves[0].time(curves[0].target)}"
+    groups, members = Counter(survival.group for survival in curves), []
+    for findings, survival in zip(quantities, curves, strict=True):
+        is_usual = at_once and findings.quantity.name == survival.usual_name
+        is_enough = groups[survival.group] == 1 and (is_usual or not with_times)
+        members.append(Member(findings, survival.group if is_enough else findings.quantity.name))
+    return Group(name, members)
+
+
+def groups(quantities: Iterable[Findings], with_times: bool = True) -> list[Group]:
+    """A group for each endpoint, and one for each other quantity. Seeds come last.
+
+    Without times, they are named as a trial's curves rather than as questions.
+    """
+    found: dict[object, list[Findings]] = {}
+    for findings in sorted(quantities, key=lambda findings: findings.quantity.seed):
+        quantity, survival = findings.quantity, findings.quantity.survival
+        key: object = quantity.id
+        if survival and not (with_times and findings.superseded):
+            role = (quantity.seed, quantity.group_judges) if with_times else None
+            key = survival.trial_id, survival.endpoint, survival.outcome, role
+        found.setdefault(key, []).append(findings)
+    names = Counter(_endpoint(s) for first, *_ in found.values() if (s := first.quantity.survival))
+    made = []
+    for together in found.values():
+        curves = [survival for f in together if (survival := f.quantity.survival)]
+        if not curves or (with_times and len(together) == 1):
+            made.append(_alone(together[0]))
+            continue
+        name = _endpoint(curves[0])
+        if names[name] > 1:
+            name += f" ({listed(list(dict.fromkeys(survival.arm for survival in curves)))})"
+        made.append(_together(together, name, with_times))
+    return made

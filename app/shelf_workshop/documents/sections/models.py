@@ -1,0 +1,301 @@
+"""The record's account of the choice of survival model, for each of an endpoint's curves."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import partial
+
+from elicitation_core.numbers import amount, percent
+from elicitation_core.survival.appraisal import DrawsSummary
+from shelf_workshop.charts import diagnostics
+from shelf_workshop.charts import selection as charts
+from shelf_workshop.charts.spec import Chart, Table
+from shelf_workshop.documents.document import Document
+from shelf_workshop.documents.sections import evidence, selection, two_arms
+from shelf_workshop.documents.sections.groups import Group, Member
+from shelf_workshop.workshop.meeting.findings import Findings, RelationFindings
+from shelf_workshop.workshop.questions.cells import lies_under
+
+
+def _later_times(
+    member: Member, among: Sequence[Findings], relations: Iterable[RelationFindings]
+) -> list[Findings]:
+    series = [r.relation.inputs for r in relations if r.relation.kind == "series"]
+    ids = {q for inputs in series if member.quantity.id in inputs for q in inputs}
+    return [findings for findings in among if findings.quantity.id in ids]
+
+
+def rests_on(
+    member: Member, among: Sequence[Findings], relations: Collection[RelationFindings]
+) -> list[Findings]:
+    """An exported curve passes through any later times, and is held under overall survival."""
+    own = member.survival
+    above = [
+        findings
+        for findings in among
+        if (s := findings.quantity.survival)
+        and (s.patients, s.subgroup) == (own.patients, own.subgroup)
+        and lies_under(own, s)
+    ]
+    return [*above, *_later_times(member, among, relations)]
+
+
+def modelled(
+    group: Group, among: Sequence[Findings], relations: Collection[RelationFindings]
+) -> Group:
+    """A member for each choice of models."""
+    return group.views(
+        lambda f: {view: f.attempts[-1].outcomes[view].label for view in sorted(f.choices)}
+    ).resting_on(lambda member: _later_times(member, among, relations))
+
+
+def drawn(member: Member) -> dict[str, DrawsSummary]:
+    return {m: s for m, s in member.choice.draws.items() if isinstance(s, DrawsSummary)}
+
+
+def is_bent(member: Member) -> bool:
+    return member.choice.appraisal.observed_at is None
+
+
+def _decisions(member: Member) -> Table:
+    choice, appraisal = member.choice, member.choice.appraisal
+    rows = [
+        [appraisal.label(m), *selection.fit(appraisal, m)[:3], selection.decision(choice, m)]
+        for m in appraisal.by_fit
+    ]
+    rows += map(list, selection.fit_table(appraisal, []).rows)
+    return Table(["Model", "AIC", "Above best", "BIC", "Decision"], rows)
+
+
+def _parameters(member: Member) -> Table:
+    appraisal = member.choice.appraisal
+    rows = [[appraisal.label(m), selection.fit(appraisal, m)[3]] for m in member.choice.shown]
+    return Table(["Model", "Parameters"], rows)
+
+
+def _shape_and_value(member: Member) -> Table:
+    appraisal, shown, survival = member.choice.appraisal, member.choice.shown, member.survival
+    shapes = selection.shape_table(appraisal, shown, survival)
+    values = charts.intervals(appraisal, shown, survival).table
+    first, *others = values.rows
+    third = selection.third_step(appraisal, survival)
+    return Table(
+        [*shapes.header, third, values.header[2], "Overlap", *values.header[4:]],
+        [
+            [first[0], *"–––", *first[1:]],
+            *([*shape, *value[1:]] for shape, value in zip(shapes.rows, others, strict=True)),
+        ],
+    )
+
+
+def means(member: Member) -> Table | None:
+    """Plain and discounted side by side."""
+    choice = member.choice
+    if not choice.draws:
+        return None
+    table = selection.means_table(choice.appraisal, choice.draws, member.survival)
+    plain, discounted = table.rows[: len(choice.draws)], table.rows[len(choice.draws) :]
+    return Table(
+        [
+            "Model",
+            *table.header[2:],
+            *(f"Discounted: {h[0].lower()}{h[1:]}" for h in table.header[2:]),
+        ],
+        [[*a[1:], *b[2:]] for a, b in zip(plain, discounted, strict=True)],
+    )
+
+
+def means_note(group: Group) -> str:
+    return " ".join(
+        group.shared(
+            lambda m: (
+                f"Means are in {m.survival.time_unit}, to {m.survival.time(m.choice.appraisal.horizon)}. "
+                f"Discounting is at {100 * m.choice.appraisal.discount:g}% a year."
+            )
+        )
+    )
+
+
+def _bending(member: Member) -> Table | None:
+    if not is_bent(member):
+        return None
+    rows = [
+        [
+            member.choice.appraisal.label(model),
+            "\n".join(
+                [
+                    charts.factor(summary.factor),
+                    *(
+                        f"To {member.survival.time(t)}: {charts.factor(k)}"
+                        for t, k in summary.later
+                    ),
+                ]
+            ),
+            percent(summary.swapped) if summary.base else "–",
+            percent(summary.redrawn),
+            percent(summary.floored),
+        ]
+        for model, summary in drawn(member).items()
+    ]
+    return Table(["Model", "Median k", "Swapped values", "New parameters", "Fell short"], rows)
+
+
+def shortfalls(member: Member) -> Iterator[str]:
+    label = member.choice.appraisal.label
+    for model, summary in member.choice.draws.items():
+        if isinstance(summary, str):
+            yield f"No curves were drawn from {label(model)}. {summary}"
+        elif summary.base_is_capped:
+            yield f"{label(model)}: {selection.CAPPED}"
+
+
+def _check(member: Member) -> Chart | None:
+    if not (is_bent(member) and drawn(member)):
+        return None
+    rio = member.findings.attempts[-1].outcomes[member.view].proposal.distribution
+    label = member.choice.appraisal.label
+    return charts.check({label(m): s for m, s in drawn(member).items()}, rio, member.survival)
+
+
+def fan(member: Member, model: str) -> Chart:
+    return charts.fan(
+        drawn(member)[model], member.choice.appraisal, evidence.of(member), member.survival
+    )
+
+
+def _fans(doc: Document, group: Group) -> None:
+    for member in group:
+        appraisal = member.choice.appraisal
+        each = [member._replace(title=appraisal.label(model)) for model in drawn(member)]
+        by_title = dict(zip((m.title for m in each), drawn(member), strict=True))
+        name = group.name + (f" ({member.title})" if member.title else "")
+        Group(name, each).figure(
+            doc,
+            "Curves for a probabilistic analysis",
+            partial(lambda m, models: fan(m, models[m.title]), models=by_title),
+            "trial",
+            inches=1.45,
+            columns=4 if len(each) in (4, 7, 8) else 3,
+        )
+
+
+def _diagnostics(doc: Document, group: Group, among: Sequence[Findings]) -> None:
+    group.figure(
+        doc,
+        "The models' hazards over the trial's own",
+        lambda m: diagnostics.smoothed_hazard(m.choice.appraisal, m.choice.shown, m.survival),
+        "trial",
+        "The trial's hazard is smoothed, and the band is its 95% interval.",
+        inches=2.1,
+    )
+    current = [m for m in group if not m.choice.has_constant_k]
+    # The arms of a subgroup share a chart.
+    first = {m.survival.dataset: m._replace(title=m.survival.subgroup) for m in reversed(current)}
+    with_others = Group(group.name, list(first.values())[::-1]).resting_on(
+        lambda m: (
+            f for f in among if (s := f.quantity.survival) and s.dataset == m.survival.dataset
+        )
+    )
+    with_others.figure(
+        doc,
+        "The log cumulative hazard",
+        lambda m: two_arms.cumulative_hazards(m.findings, among),
+        "trial",
+        "A straight line suits a Weibull model. Parallel lines mean proportional hazards.",
+    )
+    compared = group.resting_on(lambda m: (f for f in among if f.quantity.id in m.choice.against))
+    compared.listing(
+        doc,
+        "The arms compared",
+        lambda m: two_arms.cox_table(m.choice.against, among),
+        "trial",
+        labels=1,
+    )
+
+
+def write(
+    doc: Document, group: Group, among: Sequence[Findings], relations: Collection[RelationFindings]
+) -> None:
+    """`among` are the findings on every quantity, from the same cut of the data."""
+    if not (group := modelled(group, among, relations)):
+        return
+    doc.subsection("The choice of survival model")
+    group.say(
+        doc,
+        lambda m: (
+            f"{selection.verdict(m.choice.appraisal, m.choice.draws)} {selection.base_case(m.choice)}".strip()
+        ),
+        "nothing",
+    )
+    group.say(
+        doc,
+        lambda m: (
+            f"The general population's hazard is multiplied by {amount(smr)} (an SMR)."
+            if (smr := m.choice.appraisal.smr) != 1
+            else ""
+        ),
+        "nothing",
+    )
+    group.table(doc, "Step 1, fit to the data, and the decision on each model", _decisions, "trial")
+    group.table(doc, "The parameters of the short list", _parameters, "trial")
+    group.figure(
+        doc,
+        "The models' curves",
+        lambda m: charts.curves(m.choice.appraisal, m.choice.shown, evidence.of(m), m.survival),
+        "trial",
+        inches=2.3,
+    )
+    _diagnostics(doc, group, among)
+    group.say(
+        doc, lambda m: selection.experts_view(m.choice.appraisal), "judgements", is_finding=True
+    )
+    units = " or ".join(group.shared(lambda member: member.survival.time_unit[:-1]))
+    group.table(
+        doc,
+        "Step 2, the hazard, and step 3, the value reached",
+        _shape_and_value,
+        "trial",
+        f"Hazards are per {units}. The overlap is the share of the shorter interval, the model's or "
+        "the first row's, that lies inside the other.",
+    )
+    group.figure(
+        doc,
+        "The models' hazards",
+        lambda m: charts.hazards(m.choice.appraisal, m.choice.shown, m.survival),
+        "trial",
+        inches=2.1,
+    )
+    group.figure(
+        doc,
+        "Each model's median and 90% interval",
+        lambda m: charts.intervals(m.choice.appraisal, m.choice.shown, m.survival),
+        "trial",
+        inches=1.6,
+    )
+    what = selection.restricted_mean(group.members[0].survival)
+    group.table(doc, what, means, "judgements", means_note(group))
+    group.resting_on(lambda member: rests_on(member, among, relations)).say(
+        doc, lambda m: selection.held_under(m.findings, m.view, among), "judgements"
+    )
+    group.say(doc, shortfalls, "trial", is_finding=True)
+    group.table(
+        doc,
+        "How the curves were bent",
+        _bending,
+        "trial",
+        "The nearer k is to 1, the less the model's hazard is bent to meet the experts. The shares "
+        "are of the drawn curves.",
+    )
+    group.say(
+        doc,
+        lambda m: (
+            ()
+            if is_bent(m)
+            else (
+                charts.drawn_hazard(s, m.choice.appraisal, m.survival).summary
+                for s in drawn(m).values()
+            )
+        ),
+        "nothing",
+    )
+    _fans(doc, group)
+    checks = {member.title: _check(member) for member in group}
+    group.say(doc, lambda m: c.summary if (c := checks[m.title]) else "", "judgements")

@@ -1,0 +1,112 @@
+"""The results at a glance, for the report's first page and the slides."""
+
+from collections.abc import Iterator, Sequence
+
+from shelf_workshop.charts import distributions, overview
+from shelf_workshop.documents.document import Document, Drawn, Rows
+from shelf_workshop.documents.sections import agreement, models
+from shelf_workshop.documents.sections.groups import Group, Member, basis, groups
+from shelf_workshop.documents.wording import phrases
+from shelf_workshop.workshop.meeting.base_cases import Crossing, chosen, crossings
+from shelf_workshop.workshop.meeting.findings import Findings
+from shelf_workshop.workshop.privacy.session import Session
+
+# More densities than this would not fit under the table.
+MOST_DENSITIES = 9
+
+
+def targets(session: Session) -> list[Findings]:
+    return [f for f in session.quantities if not (f.superseded or f.quantity.seed)]
+
+
+def _base_case(member: Member, crossed: Sequence[Crossing]) -> list[str]:
+    choice = member.findings.choices.get(member.view)
+    if not (choice and choice.with_curves) or choice.has_constant_k:
+        return ["–" if not choice or choice.has_constant_k else "None remains", "–"]
+    model, key = choice.with_curves[0], (member.quantity.id, member.view)
+    held = [found.after for found in crossed if found.part.key == key]
+    means = held[0] if held else models.drawn(member)[model].base_means
+    mean = f"{means[0]:.{max(0, 3 - len(str(int(means[0]))))}f}" if means else "–"
+    return [choice.appraisal.label(model), f"{mean} {member.survival.time_unit}"]
+
+
+def _rows(group: Group, session: Session, levels: set[int], modelled: bool) -> Iterator[Rows]:
+    among, crossed = session.quantities, crossings(session.quantities) if modelled else []
+    views = agreement.results(group, session)
+    members = [
+        each
+        for member in group
+        for each in [view for view in views if view.findings is member.findings] or [member]
+    ]
+    for i, member in enumerate(members):
+        name = (
+            member.title if len(group) > 1 else ", ".join(filter(None, [group.name, member.title]))
+        )
+        cells = ["No result", "–"]
+        if member.findings.result:
+            proposal, quantity = agreement.outcome(member, session).proposal, member.quantity
+            level = f" ({quantity.coverage}%)" if len(levels) > 1 else ""
+            cells = [proposal.at(50, quantity.scale), phrases.interval(proposal, quantity) + level]
+        cells += _base_case(member, crossed) if modelled else []
+        of = models.rests_on(member, among, session.relations) if member.findings.choices else []
+        title = group.name if len(group) > 1 and not i else ""
+        yield Rows(title, [[name, *cells]], basis("judgements", [member.findings, *of]))
+
+
+def table(doc: Document, session: Session) -> None:
+    found = targets(session)
+    levels, curves = {findings.quantity.coverage for findings in found}, chosen(found)
+    who = "RIO's median" if session.protocol.aggregation == "rio" else "Median"
+    header = ["Quantity", who, f"{min(levels)}% interval" if len(levels) == 1 else "Interval"]
+    note = ""
+    if curves:
+        header += ["Base-case model", "Mean"]
+        horizons = dict.fromkeys(c.survival.time(c.choice.appraisal.horizon) for c in curves)
+        note = (
+            f"Means are the area under the base case to {' or '.join(horizons)}, undiscounted."
+            + " Other endpoints are held under overall survival."
+            * any(c.whole(curves) for c in curves)
+        )
+    # A row with no subheading of its own would seem to belong to the one above.
+    ordered = sorted(groups(found), key=lambda group: len(group) > 1)
+    parts = (row for group in ordered for row in _rows(group, session, levels, bool(curves)))
+    doc.shared_table("The results.", header, parts, note)
+
+
+def _survival_panels(session: Session) -> Iterator[Drawn]:
+    found = [findings for findings in targets(session) if findings.quantity.survival]
+    colours, curves = overview.arm_colours(found), chosen(found)
+    names = {m.quantity.id: group.name for group in groups(found, with_times=False) for m in group}
+    panels: dict[tuple[str, str, str], list[Findings]] = {}
+    for findings in found:
+        survival = findings.quantity.survival
+        assert survival
+        key = names[findings.quantity.id], survival.subgroup, survival.time_unit
+        panels.setdefault(key, []).append(findings)
+    for (name, subgroup, _), arms in panels.items():
+        of = [f for arm in arms for f in models.rests_on(Member(arm, ""), found, session.relations)]
+        title = ", ".join(filter(None, [name, subgroup]))
+        yield Drawn(title, overview.overview(arms, curves, colours), basis("trial", [*arms, *of]))
+
+
+def figure(doc: Document, session: Session) -> None:
+    if panels := list(_survival_panels(session)):
+        has_curves = bool(chosen(targets(session)))
+        doc.shared_figure(
+            f"The trial, and the experts' results{', with the chosen extrapolations' * has_curves}.",
+            panels,
+            1.95 if panels[2:] else 2.7,
+            f"{overview.KEY} {overview.KEY_TO_CURVES * has_curves}".strip(),
+        )
+        return
+    results = [m for group in groups(targets(session)) for m in agreement.results(group, session)]
+    drawn = (
+        Drawn(
+            ", ".join(filter(None, [member.quantity.name, member.title])),
+            distributions.density(agreement.outcome(member, session).proposal, member.quantity),
+            member.basis("judgements"),
+        )
+        for member in results
+    )
+    if len(results) <= MOST_DENSITIES:
+        doc.shared_figure("The results' densities.", drawn, 1.7, columns=3 if results[4:] else 2)
