@@ -61,7 +61,7 @@ def overview(
             interval = f"{percent(low)} to {percent(high)}"
             rows.append([survival.arm, survival.time(survival.target), percent(median), interval])
     return Chart(
-        f"Each arm's Kaplan-Meier curve, with the experts' result{' and the chosen curves' * bool(curves)}.",
+        f"Each arm's Kaplan-Meier curve, with the experts' result{' and curves' * bool(curves)}.",
         time_axis(frame, max(end, target)),
         Axis(f"Patients {frame.outcome}", -2, 103, suffix="%"),
         marks,

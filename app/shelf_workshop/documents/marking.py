@@ -40,9 +40,9 @@ _MARKS = re.compile(f"[{OPEN}{CLOSE}{_CLEARED}{_CLEARED_END}]")
 _NUMBER = r"[<>−]?\d(?:[\d,.]*\d)?(?:e[−+-]?\d+)?%?"
 # The app's own numbers, which are the same whatever the data.
 _CONSTANTS = (
-    r"\b(?:80|90|95)% (?:interval|band|limits|confidence)|\b\d[\d.]*(?:st|nd|rd|th)\b|\bin 100\b(?!%)"
+    r"\b(?:80|90|95)% (?:interval|band|limits|confidence)|\b\d[\d.]*(?:st|nd|rd|th)\b"
     r"|\b(?:[Ss]tep|[Rr]ound|[Aa]ttempt|Question|Recommendation|TSD|RIO) \d+(?![.,]?\d|%)"
-    r"|\b\d+ (?:of \d+ )?experts?\b|\b\d\d? [A-Z][a-z]+ \d{4}\b"
+    r"|\b\d+ (?:of \d+ )?experts?\b|\b\d\d? [A-Z][a-z]+ \d{4}\b|\bin 100\b(?![%.,]\d|%)"
 )
 _TIME = re.compile(rf"(?<![\d.,])\d[\d.]* (?:{'|'.join(f'{unit}?' for unit in DAYS)})\b")
 Extent = Literal["names", "numbers", "label", "whole"]

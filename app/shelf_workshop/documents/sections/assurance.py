@@ -45,8 +45,8 @@ def tally(session: Session) -> str:
         f"{words.lower()}, {found[status]}" for status, words in STATUSES.items() if found[status]
     ]
     return (
-        f"TSD 26 has {len(session.assurance)} recommendations and assurances, each settled from the "
-        f"log or by the facilitator: {'; '.join(counts)}."
+        f"TSD 26 has {len(session.assurance)} recommendations and assurances, each settled from "
+        f"the log or by the facilitator: {'; '.join(counts)}."
     )
 
 

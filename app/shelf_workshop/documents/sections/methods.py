@@ -222,10 +222,10 @@ def write_brief(doc: Document, session: Session) -> None:
     choices = [choice for findings in session.quantities for choice in findings.choices.values()]
     if choices:
         doc.say(
-            "Models were fitted to each curve, and judged in three steps (TSD 26, section 3.5.1.1): "
-            "their fit to the data, the shape of their hazard against the experts' view, and their "
-            f"value at the time asked about. {CURVES_IN_SHORT} That construction is the software's "
-            "own, and the record gives it in full.",
+            "Models were fitted to each curve, and judged in three steps (TSD 26, section "
+            "3.5.1.1): their fit to the data, the shape of their hazard against the experts' "
+            f"view, and their value at the time asked about. {CURVES_IN_SHORT} That construction "
+            "is the software's own, and the record gives it in full.",
             "Survival models.",
         )
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import partial
 
-from elicitation_core.numbers import amount, percent
+from elicitation_core.numbers import amount, percent, stated_percent
 from elicitation_core.survival.appraisal import DrawsSummary
 from shelf_workshop.charts import diagnostics
 from shelf_workshop.charts import selection as charts
@@ -104,13 +104,26 @@ def means(member: Member) -> Table | None:
 
 
 def means_note(group: Group) -> str:
-    return " ".join(
-        group.shared(
-            lambda m: (
-                f"Means are in {m.survival.time_unit}, to {m.survival.time(m.choice.appraisal.horizon)}. "
-                f"Discounting is at {100 * m.choice.appraisal.discount:g}% a year."
-            )
+    def terms(member: Member) -> str:
+        appraisal, survival = member.choice.appraisal, member.survival
+        return (
+            f"Means are in {survival.time_unit}, to {survival.time(appraisal.horizon)}. "
+            f"Discounting is at {stated_percent(appraisal.discount)} a year."
         )
+
+    return " ".join(group.shared(terms))
+
+
+def _verdict(member: Member) -> str:
+    choice = member.choice
+    said = [selection.verdict(choice.appraisal, choice.draws), selection.base_case(choice)]
+    return " ".join(filter(None, said))
+
+
+def standardised_mortality(member: Member) -> str:
+    ratio = member.choice.appraisal.smr
+    return f"The general population's hazard is multiplied by {amount(ratio)} (an SMR)." * (
+        ratio != 1
     )
 
 
@@ -218,22 +231,8 @@ def write(
     if not (group := modelled(group, among, relations)):
         return
     doc.subsection("The choice of survival model")
-    group.say(
-        doc,
-        lambda m: (
-            f"{selection.verdict(m.choice.appraisal, m.choice.draws)} {selection.base_case(m.choice)}".strip()
-        ),
-        "nothing",
-    )
-    group.say(
-        doc,
-        lambda m: (
-            f"The general population's hazard is multiplied by {amount(smr)} (an SMR)."
-            if (smr := m.choice.appraisal.smr) != 1
-            else ""
-        ),
-        "nothing",
-    )
+    group.say(doc, _verdict, "nothing")
+    group.say(doc, standardised_mortality, "nothing")
     group.table(doc, "Step 1, fit to the data, and the decision on each model", _decisions, "trial")
     group.table(doc, "The parameters of the short list", _parameters, "trial")
     group.figure(
@@ -253,8 +252,8 @@ def write(
         "Step 2, the hazard, and step 3, the value reached",
         _shape_and_value,
         "trial",
-        f"Hazards are per {units}. The overlap is the share of the shorter interval, the model's or "
-        "the first row's, that lies inside the other.",
+        f"Hazards are per {units}. The overlap is the share of the shorter interval, the model's "
+        "or the first row's, that lies inside the other.",
     )
     group.figure(
         doc,

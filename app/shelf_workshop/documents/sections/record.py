@@ -167,7 +167,7 @@ def _training(doc: Document, session: Session) -> None:
         )
     if practice := session.practice:
         doc.say(
-            f"{count(practice.took_part, 'expert')} made judgements from data that had been cut short. "
+            f"{count(practice.took_part, 'expert')} judged from data that had been cut short. "
             + ("What had happened was then shown." if practice.finished else "It was not finished.")
             + " The exercise plays no part in any result.",
             "Practice exercise.",

@@ -191,6 +191,7 @@ def _models(doc: Document, group: Group, session: Session) -> None:
     doc.subsection("The choice of survival model")
     note = "The middle columns count the models that were excluded, and why."
     group.listing(doc, "The models considered", _sifted, "trial", note)
+    group.say(doc, models.standardised_mortality, "nothing")
     group.say(doc, _overrulings, "trial", "The team's own decision.")
     group.say(doc, models.shortfalls, "trial", is_finding=True)
     means_table(doc, group)

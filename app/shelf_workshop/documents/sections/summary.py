@@ -93,7 +93,7 @@ def figure(doc: Document, session: Session) -> None:
     if panels := list(_survival_panels(session)):
         has_curves = bool(chosen(targets(session)))
         doc.shared_figure(
-            f"The trial, and the experts' results{', with the chosen extrapolations' * has_curves}.",
+            f"The trial, and the experts' results{', with the chosen curves' * has_curves}.",
             panels,
             1.95 if panels[2:] else 2.7,
             f"{overview.KEY} {overview.KEY_TO_CURVES * has_curves}".strip(),

@@ -99,7 +99,7 @@ def written_by_the_app(findings: Findings) -> list[str]:
 
 
 def _confidential_readings(session: Session) -> list[str]:
-    """The account of a file covers all of its arms, endpoints and subgroups, and is never public."""
+    """The account of a file covers all of its arms, endpoints and subgroups: it is never public."""
     curves = {f.quantity.id: s for f in session.quantities if (s := f.quantity.survival)}
     trials = {s.trial_id for quantity, s in curves.items() if quantity in session.confidential}
     files = (session.datasets[s.dataset] for s in curves.values() if s.trial_id in trials)
