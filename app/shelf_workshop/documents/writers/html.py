@@ -3,10 +3,23 @@
 import base64
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
 
 from shelf_workshop.charts import matplotlib_backend
-from shelf_workshop.charts.spec import Figure
+from shelf_workshop.charts.spec import Figure, Table
 from shelf_workshop.documents.document import Attached, Document
+from shelf_workshop.documents.writers import columns, printing
+
+_LOOKS = {
+    "plain": "{}",
+    "confidential": "<mark>{}</mark>",
+    "barred": '<span class="bar" role="img" aria-label="Redacted">{}</span>',
+}
+
+
+def _marked(text: str) -> Markup:
+    runs = printing.printable_runs(text)
+    return Markup("".join(_LOOKS[run.kind].format(escape(run.text)) for run in runs))
 
 
 def _data_uri(shown: Figure | Attached) -> str:
@@ -19,13 +32,29 @@ def _data_uri(shown: Figure | Attached) -> str:
     return f"data:{kind};base64,{base64.b64encode(content).decode()}"
 
 
-def write(document: Document) -> bytes:
+def _classes(table: Table, labels: int) -> str:
+    """Name the columns that are kept whole and aligned right, so that no cell needs a class."""
+    numeric = [at for at, is_numeric in enumerate(columns.numeric(table), 1) if is_numeric]
+    return " ".join(f"whole{at} right{at}" if at > labels else f"whole{at}" for at in numeric)
+
+
+def write(document: Document, progress: printing.Progress = lambda done: None) -> bytes:
     templates = Environment(
         loader=PackageLoader("shelf_workshop.documents.writers", "."),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
     )
-    template = templates.get_template("document.html.jinja")
-    page = template.render(doc=document, data_uri=_data_uri, kind=lambda b: type(b).__name__)
+    templates.filters |= {"marked": _marked, "plain": printing.plain}
+    tables = [shown.content for shown in document.exhibits if isinstance(shown.content, Table)]
+    page = templates.get_template("document.html.jinja").render(
+        doc=document,
+        blocks=printing.reporting(document.blocks, progress),
+        most_columns=max((len(table.header) for table in tables), default=0),
+        classes=_classes,
+        data_uri=_data_uri,
+        label=printing.label,
+        kind=lambda block: type(block).__name__,
+    )
+    progress(1)
     return page.encode()

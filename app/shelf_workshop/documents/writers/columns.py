@@ -1,0 +1,123 @@
+"""Which of a table's columns hold numbers, and how wide each column should be."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from math import ceil, sqrt
+from typing import NamedTuple
+from unicodedata import east_asian_width
+
+from shelf_workshop.charts.spec import Table
+from shelf_workshop.documents import marks
+
+_STARTS_WITH_NUMBER = re.compile(rf"[-−+±<>≤≥~≈£$€(\s]*(\d|∞|{marks.BAR})")
+_WORD = re.compile(r"\b(?!to\b|of\b)[^\W\d]{2,}")
+_NO_EVIDENCE = {"", "–", marks.BAR}
+# In letters: a cell as short as this is never wrapped, and a word longer than that may be.
+_SHORT_CELL, _LONG_WORD = 12, 24
+_BOLD = 1.09
+
+
+def _is_number(cell: str) -> bool:
+    return bool(_STARTS_WITH_NUMBER.match(cell)) and len(cell) < 45 and len(_WORD.findall(cell)) < 3
+
+
+def _holds_numbers(cells: Sequence[str]) -> bool:
+    telling = [cell for cell in cells if cell not in _NO_EVIDENCE]
+    words = [cell for cell in telling if not _is_number(cell)]
+    if not telling:
+        return marks.BAR in cells
+    return 2 * len(words) <= len(telling) and all(len(cell) <= _LONG_WORD for cell in words)
+
+
+def _columns(table: Table) -> list[list[str]]:
+    return [list(map(marks.plain, cells)) for cells in zip(table.header, *table.rows, strict=True)]
+
+
+def numeric(table: Table) -> list[bool]:
+    """Say which columns hold numbers, with or without units and ranges.
+
+    >>> numeric(Table(["Arm", "Time", "Interval"], [["Standard", "25 days", "3% to 9%"]]))
+    [False, True, True]
+    """
+    return [_holds_numbers(cells[1:]) for cells in _columns(table)]
+
+
+@cache
+def _letter_ems(letter: str) -> float:
+    """Arial's widths, rounded up into a few classes."""
+    if letter in " \xa0fijltI.,:;!/'’[]":
+        return 0.28
+    if letter in "r-()“”*":
+        return 0.34
+    if letter in "mwMW%@—…" or east_asian_width(letter) in "WF":
+        return 0.9 if letter.isascii() else 1
+    return 0.72 if letter.isupper() or letter in marks.BAR else 0.56
+
+
+def ems(text: str) -> float:
+    """The width of a text's longest line, in multiples of the type's size."""
+    return max(sum(map(_letter_ems, line)) for line in text.split("\n"))
+
+
+def _unbroken(cell: str, splits_brackets: bool) -> float:
+    """The width of the longest part of a cell that must stay on one line."""
+    if _is_number(cell):
+        return ems(cell.replace(" (", "\n(") if splits_brackets else cell)
+    return ems(cell) if len(cell) <= _SHORT_CELL else _longest_word(cell)
+
+
+def _longest_word(text: str) -> float:
+    return max((ems(word[:_LONG_WORD]) for word in text.split(" ")), default=0)
+
+
+class Column(NamedTuple):
+    """Widths in ems: the `least` that breaks no word or number, and each cell's on one line."""
+
+    least: float
+    cells: list[float]
+
+    @property
+    def most(self) -> float:
+        return max(self.least, *self.cells)
+
+    def lines(self, row: int, width: float) -> int:
+        return max(1, ceil(self.cells[row] / width - 0.01))
+
+
+def measured(table: Table, room: float) -> list[Column]:
+    """If `room` is short, a number's bracketed interval may go on a line of its own."""
+    texts = _columns(table)
+    for splits_brackets in (False, True):
+        columns = [
+            Column(
+                max(
+                    1,
+                    _BOLD * _longest_word(head),
+                    *(_unbroken(cell, splits_brackets) for cell in set(body)),
+                ),
+                [_BOLD * ems(head), *map(ems, body)],
+            )
+            for head, *body in texts
+        ]
+        # Prose in a column one word wide would cost more lines than the brackets do.
+        if sum(max(c.least, min(max(c.cells[1:], default=0), 10)) for c in columns) <= room:
+            break
+    return columns
+
+
+def shared(columns: Sequence[Column], room: float) -> list[float]:
+    """Share `room` so that the table is short. No column is wider than its text needs."""
+    if (least := sum(column.least for column in columns)) >= room:
+        return [column.least * room / least for column in columns]
+    # The sum of text / width is least when each width goes with the root of the text to be wrapped.
+    weights = [sqrt(sum(cell for cell in c.cells if cell > c.least)) for c in columns]
+
+    def widths(scale: float) -> list[float]:
+        return [min(c.most, max(c.least, scale * w)) for c, w in zip(columns, weights, strict=True)]
+
+    low, high = 0.0, room
+    for _ in range(30):
+        middle = (low + high) / 2
+        low, high = (middle, high) if sum(widths(middle)) <= room else (low, middle)
+    return widths(low)

@@ -1,0 +1,99 @@
+"""A table in Word: its widths, its alignment, and where a page may break it."""
+
+from collections.abc import Sequence
+from math import floor
+from typing import NamedTuple
+
+from shelf_workshop.charts.spec import Table
+from shelf_workshop.documents import marks
+from shelf_workshop.documents.document import Exhibit
+from shelf_workshop.documents.writers import columns
+from shelf_workshop.documents.writers.word.markup import paragraph, runs
+from shelf_workshop.documents.writers.word.styles import Styles
+
+# In twips: the margin on each side of a cell, and what a narrow table adds to each column.
+_MARGIN, _AIR = 70, 280
+# In lines of text: a table no taller is kept on one page, and so is a row.
+_SHORT_TABLE, _SHORT_ROW = 10, 6
+_SMALLEST_POINTS = 6.5
+_SHADED = '<w:shd w:val="clear" w:color="auto" w:fill="EDF1F5"/>'
+
+
+class _Layout(NamedTuple):
+    """`heights` are in lines, with the header's first. `points` is 0 for the style's own size."""
+
+    widths: list[int]
+    heights: list[int]
+    points: float
+
+
+def _layout(exhibit: Exhibit, table: Table, styles: Styles, room: int) -> _Layout:
+    """The type is made smaller only if words or numbers would otherwise be broken."""
+    usual = max(styles.points("Table Text"), styles.points("Table Heading"))
+    edges, count = 2 * _MARGIN + styles.indents("Table Text"), len(table.header)
+    per_point = 20 * styles.breadth("Table Text")
+    for_text = max(room - edges * count, room / 4)
+    measured = columns.measured(table, for_text / (per_point * usual))
+    fitting = floor(2 * for_text / (per_point * sum(column.least for column in measured))) / 2
+    points = min(usual, max(_SMALLEST_POINTS, fitting))
+    em = per_point * points
+    shares = columns.shared(measured, for_text / em)
+    needed = sum(shares) * em + edges * count
+    band = max((columns.ems(marks.plain(text)) for text in exhibit.bands.values()), default=0)
+    wanted = max(needed + _AIR * count, 1.1 * band * em + edges)
+    # One that is nearly as wide as the text looks like a mistake.
+    spare = ((room if wanted > 0.85 * room else wanted) - needed) / count
+    heights = [
+        max(column.lines(row, share) for column, share in zip(measured, shares, strict=True))
+        for row in range(len(table.rows) + 1)
+    ]
+    widths = [floor(share * em + edges + spare) for share in shares]
+    return _Layout(widths, heights, points if points < usual else 0)
+
+
+def _row(cells: str, may_split: bool = False, is_header: bool = False) -> str:
+    properties = ("" if may_split else "<w:cantSplit/>") + ("<w:tblHeader/>" if is_header else "")
+    return f"<w:tr>{properties and f'<w:trPr>{properties}</w:trPr>'}{cells}</w:tr>"
+
+
+def _cell(width: int, look: str, content: str) -> str:
+    return f'<w:tc><w:tcPr><w:tcW w:w="{width}" w:type="dxa"/>{look}</w:tcPr>{content}</w:tc>'
+
+
+def markup(exhibit: Exhibit, table: Table, styles: Styles, room: int) -> str:
+    widths, heights, points = _layout(exhibit, table, styles, room)
+    sides = [
+        f'<w:jc w:val="{"right" if is_numeric and at >= exhibit.labels else "left"}"/>'
+        for at, is_numeric in enumerate(columns.numeric(table))
+    ]
+
+    def cells(texts: Sequence[str], properties: str, look: str = "") -> str:
+        return "".join(
+            _cell(width, look, paragraph(properties + side, runs(text, points=points)))
+            for text, width, side in zip(texts, widths, sides, strict=True)
+        )
+
+    heading = styles.properties("Table Heading", keeps=bool(table.rows))
+    header = cells(table.header, heading, '<w:vAlign w:val="bottom"/>')
+    rows, last = [_row(header, is_header=True)], len(table.rows) - 1
+    is_short = sum(heights) + len(exhibit.bands) <= _SHORT_TABLE
+    body = {keeps: styles.properties("Table Text", keeps) for keeps in (False, True)}
+    across = f'<w:gridSpan w:val="{len(widths)}"/>{_SHADED}'
+    for at, (texts, height) in enumerate(zip(table.rows, heights[1:], strict=True)):
+        if at in exhibit.bands:
+            properties = styles.properties("Table Subheading", keeps=True)
+            band = paragraph(properties, runs(exhibit.bands[at], points=points))
+            rows.append(_row(_cell(sum(widths), across, band)))
+        is_tall = height > _SHORT_ROW
+        # Neither the first row nor the last is left alone on a page.
+        keeps = bool(exhibit.note) if at == last else is_short or at in (0, last - 1)
+        rows.append(_row(cells(texts, body[keeps and not is_tall]), may_split=is_tall))
+    margins = "".join(f'<w:{side} w:w="{_MARGIN}" w:type="dxa"/>' for side in ("left", "right"))
+    grid = "".join(f'<w:gridCol w:w="{width}"/>' for width in widths)
+    return (
+        f'<w:tbl><w:tblPr><w:tblStyle w:val="{styles.table}"/>'
+        f'<w:tblW w:w="{sum(widths)}" w:type="dxa"/><w:tblLayout w:type="fixed"/>'
+        f"<w:tblCellMar>{margins}</w:tblCellMar>"
+        '<w:tblLook w:val="0620" w:firstRow="1" w:noHBand="1" w:noVBand="1"/></w:tblPr>'
+        f"<w:tblGrid>{grid}</w:tblGrid>{''.join(rows)}</w:tbl>"
+    )
