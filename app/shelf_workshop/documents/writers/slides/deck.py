@@ -8,11 +8,12 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
+from itertools import takewhile
 from typing import assert_never
 
 from pptx.presentation import Presentation
 
-from shelf_workshop.charts.spec import Figure, Table
+from shelf_workshop.charts.spec import Table
 from shelf_workshop.documents import marks
 from shelf_workshop.documents.document import (
     Attached,
@@ -23,18 +24,22 @@ from shelf_workshop.documents.document import (
     Heading,
     Paragraph,
 )
-from shelf_workshop.documents.writers.slides import figures, fitting, tables, templates, text
+from shelf_workshop.documents.writers.slides import figures, fitting, prose, tables, templates, text
 from shelf_workshop.documents.writers.slides.design import plain_style
 from shelf_workshop.documents.writers.slides.fitting import CONTINUED, Box
 from shelf_workshop.documents.writers.slides.layouts import Layouts
 from shelf_workshop.documents.writers.slides.slide import SMALL, Frame, Slide
+from shelf_workshop.documents.writers.slides.stage import Stage, can_introduce
 from shelf_workshop.documents.writers.slides.text import Passage
 
 _STATUSES = ("Confidential", "Redacted", "Fictional", "Draft")
-_LARGEST, _PLANNED, _BESIDE_EXHIBIT, _SMALLEST = 20, 18, 16, 13
-# The shares of the body that text over an exhibit, and a caption under it, may take.
-_PLANNED_SHARE, _MOST_SHARE = 0.22, 0.35
-_GAP = 10
+_LARGEST, _PLANNED, _OVER_EXHIBIT, _SMALLEST = 20, 18, 16, 13
+# The size of the cover's notices, as a share of its subtitle's.
+_NOTICE = 0.65
+# It does not end inside a mark, or at the likes of “vs. Placebo”.
+_FIRST_SENTENCE = re.compile(
+    rf"(?>{marks.OPEN}.*?{marks.CLOSE}|.)+?(?=(?<=[^\s.]{{4}})\. [A-Z]|\.?$)", re.DOTALL
+)
 
 
 def write(
@@ -50,7 +55,8 @@ def write(
     writer = _Writer(deck, layouts, document)
     blocks = [block for block in document.blocks if not isinstance(block, Contents)]
     for n, block in enumerate(blocks, 1):
-        writer.add(block)
+        rest = takewhile(lambda later: not isinstance(later, Heading), blocks[n:])
+        writer.add(block, is_last_exhibit=not any(isinstance(later, Exhibit) for later in rest))
         progress(n / (len(blocks) + 1))
     writer.end_heading()
     content = templates.saved(deck)
@@ -83,10 +89,10 @@ class _Writer:
     def _cover(self, document: Document, frame: Frame) -> None:
         place, box = frame.body, frame.body.box
         subtitle = [Passage(document.subtitle)] if document.subtitle else []
-        notices = [Passage(notice, share=0.65) for notice in document.notices]
+        notices = [Passage(notice, share=_NOTICE) for notice in document.notices]
         deeper = place.moved(box.between(box.top, frame.layout.floor))
         least = SMALL * self.scale
-        sizes = fitting.sizes(min(28 * self.scale, max(place.size, least / 0.65)), least / 0.65)
+        sizes = fitting.sizes(min(28 * self.scale, max(place.size, least / _NOTICE)), least / _NOTICE)
         said = subtitle + notices
         if not (size := text.fitted(said, place, sizes) or text.fitted(said, deeper, sizes)):
             said, self.waiting = subtitle, list(map(Passage, document.notices))
@@ -96,7 +102,7 @@ class _Writer:
                 high = max(box.height, text.height(said, place, size))
                 slide.say("Subtitle", said, place.moved(box._replace(height=high)), size)
 
-    def add(self, block: Heading | Paragraph | Bullets | Exhibit | Attached) -> None:
+    def add(self, block: Heading | Paragraph | Bullets | Exhibit | Attached, is_last_exhibit: bool) -> None:
         match block:
             case Heading():
                 self.end_heading(has_subheading=block.level > self.heading.level)
@@ -108,11 +114,11 @@ class _Writer:
             case Attached(attachment):
                 name = marks.marked(attachment.name) if block.is_confidential else attachment.name
                 if attachment.is_picture:
-                    self._attached(block, name)
+                    self._picture(block, name)
                 else:
                     self.waiting.append(Passage(f"The file “{name}” comes with the dossier."))
             case Exhibit():
-                self._exhibit(block)
+                self._exhibit(block, is_last_exhibit)
             case _:
                 assert_never(block)
 
@@ -124,126 +130,61 @@ class _Writer:
 
     def _text_slides(self) -> None:
         place, sizes = self.for_text.body, self._sizes(_LARGEST)
-        planned = self._sizes(_PLANNED)[0]
-        passages, self.waiting = self.waiting, []
-
-        def paged(said: Sequence[Passage]) -> list[range]:
-            # A list stays with the paragraph that introduces it.
-            starts = {n for n in range(1, len(said)) if said[n].is_bullet <= said[n - 1].is_bullet}
-
-            def height(page: range) -> float:
-                return text.height(said[page.start : page.stop], place, planned)
-
-            return fitting.pages(len(said), height, place.box.height, starts)
-
-        def size_of(pages: list[range], sizes: list[float]) -> float | None:
-            found = [text.fitted(passages[page.start : page.stop], place, sizes) for page in pages]
-            return min((size or 0 for size in found), default=sizes[0]) or None
-
-        def pieces(passage: Passage) -> list[Passage]:
-            def fits(words: str) -> bool:
-                return bool(text.fitted([passage._replace(text=words)], place, [planned]))
-
-            first, *rest = fitting.cut(passage.text, fits)
-            return [passage._replace(text=first), *(passage._replace(text=t, lead="") for t in rest)]
-
-        pages = paged([passage.redacted() for passage in passages])
-        if not (size := size_of(pages, sizes)):
-            passages = [piece for passage in passages for piece in pieces(passage)]
-            pages, size = paged(passages), planned
+        pages, size = prose.pages(self.waiting, place, sizes, self._sizes(_PLANNED)[0])
         for page in pages:
             with self._slide(self.for_text, self.heading.text, self.has_slide) as slide:
-                slide.say("Text", passages[page.start : page.stop], place, size)
+                slide.say("Text", page, place, size)
             self.has_slide = True
+        self.waiting = []
 
-    def _exhibit(self, exhibit: Exhibit) -> None:
-        caption = [Passage(exhibit.caption, f"{exhibit.kind} {exhibit.number}.")]
-        stage = self._stage(caption + ([Passage(exhibit.note)] if exhibit.note else []))
-        title = self._title(exhibit.caption)
-        content = exhibit.content
+    def _exhibit(self, exhibit: Exhibit, is_last: bool) -> None:
+        foot = [Passage(exhibit.caption, f"{exhibit.kind} {exhibit.number}.")]
+        stage = self._stage([*foot, Passage(exhibit.note)] if exhibit.note else foot)
+        title, content = self._title(exhibit.caption, is_last), exhibit.content
         if isinstance(content, Table):
             place = stage.frame.body.moved(stage.room)
             sheets = tables.sheets(exhibit, content, place, stage.redacted_room.height, self.scale)
             for n, sheet in enumerate(sheets):
-                with self._staged(stage, title, n) as (slide, room):
+                with self._staged(stage, title, n > 0) as (slide, room):
                     slide.add(sheet.markup(room, fitting.shown(exhibit.caption)))
         else:
-            self._figure(content, stage, title)
-        self._after(stage)
+            for n, part in enumerate(figures.parts(content, stage.redacted_room, self.scale)):
+                with self._staged(stage, title, n > 0) as (slide, room):
+                    png = figures.picture(part, room, self.scale)
+                    slide.show(png, room, fitting.shown(part.summary))
 
-    def _figure(self, figure: Figure, stage: "_Stage", title: str) -> None:
-        for n, part in enumerate(figures.parts(figure, stage.redacted_room, self.scale)):
-            with self._staged(stage, title, n) as (slide, room):
-                slide.show(figures.picture(part, room, self.scale), room, fitting.shown(part.summary))
-
-    def _attached(self, block: Attached, name: str) -> None:
+    def _picture(self, block: Attached, name: str) -> None:
         stage = self._stage([Passage(name, "Confidential.")] if block.is_confidential else [])
-        with self._staged(stage, self._title(name), 0) as (slide, room):
+        with self._staged(stage, self._title(name)) as (slide, room):
             slide.show(block.picture(), room, fitting.shown(name), most_zoom=1.5 * self.scale)
-        self._after(stage)
 
-    def _title(self, caption: str) -> str:
-        """The first exhibit has its heading, and each further one its caption's first sentence."""
-        if not self.has_exhibit:
-            return self.heading.text
-        sentence = re.match(rf"(?:{marks.OPEN}.*?{marks.CLOSE}|.)*?(?=\. [A-Z]|\.?$)", caption, re.S)
-        return sentence[0] if sentence and sentence[0] else self.heading.text
+    def _title(self, caption: str, is_last: bool = True) -> str:
+        """The first exhibit has its heading, and each further one its caption's first sentence.
 
-    def _stage(self, foot: list[Passage]) -> "_Stage":
+        So does the first of several if that begins with the heading, since it also says which.
+        """
+        found, heading = _FIRST_SENTENCE.match(caption), self.heading.text
+        sentence = found[0] if found else heading
+        is_fuller = not is_last and sentence.startswith(heading)
+        return sentence if self.has_exhibit or is_fuller else heading
+
+    def _stage(self, foot: list[Passage]) -> Stage:
         """Take the waiting text as an exhibit's introduction, or give it slides of its own."""
-        sizes, body = self._sizes(_BESIDE_EXHIBIT), self.for_text.body
-        redacted = [passage.redacted() for passage in self.waiting]
-        most = body.moved(body.box._replace(height=_PLANNED_SHARE * body.box.height))
-        size = text.fitted(self.waiting, most, sizes)
-        most = body.moved(body.box._replace(height=_MOST_SHARE * body.box.height))
-        size = size or text.fitted(self.waiting, most, sizes[-1:])
-        if not size or text.height(redacted, body, sizes[0]) > _PLANNED_SHARE * body.box.height:
+        sizes = self._sizes(_OVER_EXHIBIT)
+        if not can_introduce(self.waiting, self.for_text.body, sizes):
             self._text_slides()
-        introduction, self.waiting = self.waiting, []
-        frame = self.for_text if introduction else self.for_exhibit
-        return _Stage(frame, introduction, size or sizes[0], sizes[0], foot)
+        stage = Stage(self.for_text if self.waiting else self.for_exhibit, self.waiting, sizes, foot)
+        self.waiting = stage.left_over
+        return stage
 
     @contextmanager
-    def _staged(self, stage: "_Stage", title: str, n: int) -> Iterator[tuple[Slide, Box]]:
-        with self._slide(self.for_exhibit if n else stage.frame, title, n > 0) as slide:
-            room, body = stage.room, stage.frame.body
-            if stage.introduction and not n:
-                place = body.moved(body.box.between(body.box.top, room.top - stage.gap))
-                slide.say("Text", stage.introduction, place, stage.size)
-            yield slide, room.between(body.box.top, room.bottom) if n else room
-            if stage.foot:
-                place = stage.small.moved(room.between(room.bottom + stage.gap, stage.bottom))
-                slide.say("Caption", stage.foot, place, place.size)
-
-    def _after(self, stage: "_Stage") -> None:
+    def _staged(
+        self, stage: Stage, title: str, is_continued: bool = False
+    ) -> Iterator[tuple[Slide, Box]]:
+        frame = self.for_exhibit if is_continued else stage.frame
+        with self._slide(frame, title, is_continued) as slide:
+            if not is_continued:
+                stage.introduce(slide)
+            yield slide, stage.later_room if is_continued else stage.room
+            stage.caption(slide)
         self.has_slide = self.has_exhibit = True
-        self.waiting += stage.left_over
-
-
-class _Stage:
-    """The room for an exhibit, between the text that introduces it and its caption."""
-
-    def __init__(
-        self, frame: Frame, introduction: list[Passage], size: float, planned: float, foot: list[Passage]
-    ) -> None:
-        self.frame, self.introduction, self.size = frame, introduction, size
-        body, self.gap = frame.body, _GAP * frame.scale
-        # In line with the body's text, which has margins.
-        box = body.box._replace(left=body.box.left + body.insets[0] / 2)
-        box = box._replace(width=box.width - body.insets[0])
-        self.bottom = min(box.bottom, frame.body.box.bottom)
-        self.small = body.text_box(box._replace(height=_MOST_SHARE * box.height), SMALL * frame.scale)
-        # A caption or note that would crowd the exhibit out follows it as text.
-        kept = len(foot)
-        while kept and not text.fitted(foot[:kept], self.small, [self.small.size]):
-            kept -= 1
-        self.foot, self.left_over = foot[:kept], foot[kept:]
-
-        def room(above: list[Passage], size: float, below: list[Passage]) -> Box:
-            top = text.height(above, body, size) + self.gap if above else 0
-            bottom = text.height(below, self.small, self.small.size) + self.gap if below else 0
-            return box.between(box.top + top, self.bottom - bottom)
-
-        self.room = room(introduction, size, self.foot)
-        above, below = ([one.redacted() for one in said] for said in (introduction, self.foot))
-        self.redacted_room = room(above, planned, below)

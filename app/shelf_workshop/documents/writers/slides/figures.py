@@ -9,9 +9,11 @@ from shelf_workshop.documents.writers.slides import fitting
 from shelf_workshop.documents.writers.slides.fitting import Box
 
 # A figure is drawn small and enlarged, which enlarges the type that was sized for paper.
-_LEAST_ZOOM, _MOST_ZOOM = 1.3, 1.7
+_LEAST_ZOOM, _MOST_ZOOM = 1.5, 1.8
 # On paper, in inches.
-_NARROWEST_PANEL, _LOWEST_ROW = 2.4, 1.6
+_NARROWEST_PANEL, _LOWEST_ROW = 2.4, 1.4
+# The rows of experts that an inch of paper holds, and the inches that an axis and a legend take.
+_EXPERTS_PER_INCH, _AROUND_PLOT = 9, 0.6
 _PIXELS_PER_POINT = 2.2
 
 
@@ -19,16 +21,21 @@ def parts(figure: Figure, room: Box, scale: float) -> list[Figure]:
     """The panels for each slide."""
     wide, high = (length / 72 / _LEAST_ZOOM / scale for length in (room.width, room.height))
     columns = max(1, min(figure.columns, int(wide / _NARROWEST_PANEL)))
-    rows = max(1, int(high / max(_LOWEST_ROW, 0.65 * figure.inches)))
+    rows = max(1, int(high / max(_LOWEST_ROW, 0.6 * figure.inches)))
     pages = fitting.pages(math.ceil(len(figure.panels) / columns), len, rows)
     shares = (figure.panels[columns * page.start : columns * page.stop] for page in pages)
     return [replace(figure, panels=share, columns=min(columns, len(share))) for share in shares]
 
 
 def picture(figure: Figure, room: Box, scale: float) -> bytes:
-    rows = math.ceil(len(figure.panels) / figure.columns)
-    wide, high = room.width / 72, room.height / 72 / rows
+    wide, high = room.width / 72, room.height / 72 / figure.rows
     ample = min(high / figure.inches, wide / matplotlib_backend.WIDTH_INCHES)
     zoom = min(_MOST_ZOOM * scale, max(_LEAST_ZOOM * scale, ample))
     dpi = round(72 * _PIXELS_PER_POINT * zoom / scale)
-    return matplotlib_backend.image(replace(figure, inches=high / zoom), "png", wide / zoom, dpi)
+    most = _EXPERTS_PER_INCH * (high / zoom - _AROUND_PLOT)
+    panels = [
+        replace(panel, chart=panel.chart.turned()) if panel.chart and panel.chart.rows > max(1, most) else panel
+        for panel in figure.panels
+    ]
+    drawn = replace(figure, panels=panels, inches=high / zoom)
+    return matplotlib_backend.image(drawn, "png", wide / zoom, dpi)

@@ -100,5 +100,6 @@ class Slide:
             self.say("Footer", [Passage(words)], place, frame.footer_size(words, place) or place.size)
         if frame.status:
             self.say("Status", [Passage(frame.status)], frame.strip, frame.strip.size)
-        if place_ := frame.number:
-            self.add(text.shape("Slide number", place_, text.slide_number(self._number, place_)))
+        if frame.number:
+            number = text.slide_number(self._number, frame.number)
+            self.add(text.shape("Slide number", frame.number, number))

@@ -6,6 +6,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 from xml.sax.saxutils import quoteattr
 
@@ -19,7 +20,7 @@ from shelf_workshop.documents.writers.slides.fitting import CONTINUED, LINE, Box
 from shelf_workshop.documents.writers.slides.layouts import Place
 
 # Breaks are planned at one size, and the smallest leaves some slack for a marked copy.
-_LARGEST, _PLANNED, _SMALLEST = 16, 12, 11
+_LARGEST, _AMPLE, _PLANNED, _SMALLEST = 16, 14, 12, 11
 # A cell's margins, and the most that is added to a row when there is room, in ems.
 _SIDE, _ABOVE, _AIR = 0.55, 0.2, 0.6
 # A cell with no more letters than this, such as “25 days”, stays on one line.
@@ -27,7 +28,12 @@ _SHORT = 14
 _NUMBER = re.compile(r"[-−+<>≤≥£$€(~ ]*\.?\d(?:[^A-Za-z]|\bto\b|\bof\b|e[-−+]?\d)*[A-Za-z]*\)?")
 _NEUTRAL = {"", "-", "–", "—", "n/a", "NA", "NR", marks.BAR}
 _NO_STYLE = "{2D5ABB26-0587-4C30-8999-92F81FD0307C}"
-_TINT = '<a:solidFill><a:schemeClr val="accent1"><a:alpha val="{}"/></a:schemeClr></a:solidFill>'
+_ACCENT = '<a:solidFill><a:schemeClr val="accent1">{}</a:schemeClr></a:solidFill>'
+_PALE = '<a:satMod val="25000"/><a:lumMod val="40000"/><a:lumOff val="60000"/>'
+_HEADER_RULE = f'<a:lnB w="{Pt(1.5)}">{_ACCENT.format("")}</a:lnB>'
+_RULE = f'<a:lnB w="{Pt(0.5)}">{_ACCENT.format(_PALE)}</a:lnB>'
+# See-through, to suit a background of any colour.
+_BAND = _ACCENT.format('<a:alpha val="12000"/>')
 
 
 @dataclass(frozen=True)
@@ -76,16 +82,32 @@ class _Grid:
         return found
 
     @cached_property
+    def _natural(self) -> list[float]:
+        """The width of each column at which nothing wraps."""
+        return [
+            max(least, self._width(head, True), *map(self._width, cells))
+            for least, (head, *cells) in zip(self.least, self._columns, strict=True)
+        ]
+
+    @cached_property
+    def gutters(self) -> list[float]:
+        """More margin, out of any spare width, for words that would run on from numbers."""
+        kinds = pairwise([False, *self.is_numeric])
+        return [
+            max(0, min(2 * self.size, width - natural)) if before and not own else 0
+            for (before, own), width, natural in zip(kinds, self.widths, self._natural, strict=True)
+        ]
+
+    @cached_property
     def widths(self) -> list[float]:
-        room, least = self.place.box.width, self.least
-        cells = [[self._width(cell) for cell in column[1:]] or [0] for column in self._columns]
-        heads = [self._width(column[0], True) for column in self._columns]
-        whole = [max(a, b, *c) for a, b, c in zip(least, heads, cells, strict=True)]
+        room, least, whole = self.place.box.width, self.least, self._natural
         if sum(whole) <= room:
             # The eye loses its row in a narrow table that is stretched across the slide.
             spare = min(room, max(1.6 * sum(whole), 0.6 * room)) - sum(whole)
             return [width + spare / len(whole) for width in whole]
         # Headers wrap before cells do, and wordy columns get the most room.
+        cells = [[self._width(cell) for cell in column[1:]] or [0] for column in self._columns]
+        heads = [self._width(column[0], True) for column in self._columns]
         unwrapped = [max(a, b / 2.5, *c) for a, b, c in zip(least, heads, cells, strict=True)]
         low, high = (unwrapped, whole) if sum(unwrapped) <= room else (least, unwrapped)
         weights = [math.sqrt(sum(column) / len(column) + 1) for column in cells]
@@ -109,6 +131,10 @@ class _Grid:
     @cached_property
     def _heights(self) -> list[float]:
         return [self.height_of(row, self.widths) for row in self.rows]
+
+    @property
+    def wraps(self) -> bool:
+        return any(height > 2 * LINE * self.size for height in self._heights)
 
     @cached_property
     def header_height(self) -> float:
@@ -200,17 +226,14 @@ class Sheet(NamedTuple):
         )
 
     def _cells(self, kind: str, cells: Sequence[str]) -> str:
-        """Rules and bands are see-through tints, which suit a background of any colour."""
         grid, markup = self.grid, []
         side, above = Pt(_SIDE * grid.size), Pt(_ABOVE * grid.size)
-        weight, strength = (1.5, 100_000) if kind == "header" else (0.5, 30_000)
         style = (
-            f'<a:tcPr marL="{side}" marR="{side}" marT="{above}" marB="{above}" '
+            f'marR="{side}" marT="{above}" marB="{above}" '
             f'anchor="{"b" if kind == "header" else "ctr"}">'
             + "".join(f'<a:ln{edge} w="0"><a:noFill/></a:ln{edge}>' for edge in "LR")
-            + f'<a:lnB w="{Pt(weight)}">{_TINT.format(strength)}</a:lnB>'
-            + (_TINT.format(12_000) if kind == "band" else "<a:noFill/>")
-            + "</a:tcPr>"
+            + (_HEADER_RULE if kind == "header" else _RULE)
+            + (_BAND if kind == "band" else "<a:noFill/>")
         )
         for n, is_numeric in enumerate(grid.is_numeric):
             span, align = "", "r" if is_numeric and kind != "band" else "l"
@@ -220,7 +243,7 @@ class Sheet(NamedTuple):
             words = text.runs(cell, grid.size, grid.place.ink, bold=kind != "row")
             markup.append(
                 f'<a:tc{span}><a:txBody><a:bodyPr/><a:p><a:pPr algn="{align}"/>{words}</a:p>'
-                f"</a:txBody>{style}</a:tc>"
+                f'</a:txBody><a:tcPr marL="{side + Pt(grid.gutters[n])}" {style}</a:tcPr></a:tc>'
             )
         return "".join(markup)
 
@@ -235,7 +258,9 @@ def sheets(
         grid = whole.only(columns)
         pages = replace(grid.changed(marks.barred), size=_PLANNED * scale).pages(redacted_room)
         sized = (replace(grid, size=n * scale) for n in fitting.sizes(_LARGEST, _SMALLEST))
-        if not (chosen := next((one for one in sized if one.fits(pages, room)), None)):
+        # A little smaller is better than wrapped.
+        suited = (one for one in sized if one.size <= _AMPLE * scale or not one.wraps)
+        if not (chosen := next((one for one in suited if one.fits(pages, room)), None)):
             chosen = grid.with_rows_cut(room)
             pages = chosen.pages(room)
         found += [Sheet(chosen, page) for page in pages]
