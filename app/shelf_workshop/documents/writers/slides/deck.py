@@ -5,7 +5,7 @@ Type then shrinks to fit the real text, and only if that fails do the two copies
 """
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from itertools import takewhile
@@ -66,7 +66,8 @@ def write(
 
 class _Writer:
     def __init__(self, deck: Presentation, layouts: Layouts, document: Document) -> None:
-        self.deck, self.scale = deck, layouts.scale
+        # Type grows with a large slide. On a small one only figures shrink, having no size to set.
+        self.deck, self.scale, self.figure_scale = deck, max(1, layouts.scale), layouts.scale
         notices = list(map(fitting.shown, document.notices))
         status = " · ".join(s for s in _STATUSES if any(n.startswith(s) for n in notices))
         self.for_text = Frame(layouts.text, status, self.scale)
@@ -92,7 +93,9 @@ class _Writer:
         notices = [Passage(notice, share=_NOTICE) for notice in document.notices]
         deeper = place.moved(box.between(box.top, frame.layout.floor))
         least = SMALL * self.scale
-        sizes = fitting.sizes(min(28 * self.scale, max(place.size, least / _NOTICE)), least / _NOTICE)
+        sizes = fitting.sizes(
+            min(28 * self.scale, max(place.size, least / _NOTICE)), least / _NOTICE
+        )
         said = subtitle + notices
         if not (size := text.fitted(said, place, sizes) or text.fitted(said, deeper, sizes)):
             said, self.waiting = subtitle, list(map(Passage, document.notices))
@@ -102,7 +105,9 @@ class _Writer:
                 high = max(box.height, text.height(said, place, size))
                 slide.say("Subtitle", said, place.moved(box._replace(height=high)), size)
 
-    def add(self, block: Heading | Paragraph | Bullets | Exhibit | Attached, is_last_exhibit: bool) -> None:
+    def add(
+        self, block: Heading | Paragraph | Bullets | Exhibit | Attached, is_last_exhibit: bool
+    ) -> None:
         match block:
             case Heading():
                 self.end_heading(has_subheading=block.level > self.heading.level)
@@ -148,9 +153,11 @@ class _Writer:
                 with self._staged(stage, title, n > 0) as (slide, room):
                     slide.add(sheet.markup(room, fitting.shown(exhibit.caption)))
         else:
-            for n, part in enumerate(figures.parts(content, stage.redacted_room, self.scale)):
+            for n, part in enumerate(
+                figures.parts(content, stage.redacted_room, self.figure_scale)
+            ):
                 with self._staged(stage, title, n > 0) as (slide, room):
-                    png = figures.picture(part, room, self.scale)
+                    png = figures.picture(part, room, self.figure_scale)
                     slide.show(png, room, fitting.shown(part.summary))
 
     def _picture(self, block: Attached, name: str) -> None:
@@ -173,7 +180,9 @@ class _Writer:
         sizes = self._sizes(_OVER_EXHIBIT)
         if not can_introduce(self.waiting, self.for_text.body, sizes):
             self._text_slides()
-        stage = Stage(self.for_text if self.waiting else self.for_exhibit, self.waiting, sizes, foot)
+        stage = Stage(
+            self.for_text if self.waiting else self.for_exhibit, self.waiting, sizes, foot
+        )
         self.waiting = stage.left_over
         return stage
 

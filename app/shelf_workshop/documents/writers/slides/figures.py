@@ -34,7 +34,9 @@ def picture(figure: Figure, room: Box, scale: float) -> bytes:
     dpi = round(72 * _PIXELS_PER_POINT * zoom / scale)
     most = _EXPERTS_PER_INCH * (high / zoom - _AROUND_PLOT)
     panels = [
-        replace(panel, chart=panel.chart.turned()) if panel.chart and panel.chart.rows > max(1, most) else panel
+        replace(panel, chart=panel.chart.turned())
+        if panel.chart and panel.chart.rows > max(1, most)
+        else panel
         for panel in figure.panels
     ]
     drawn = replace(figure, panels=panels, inches=high / zoom)

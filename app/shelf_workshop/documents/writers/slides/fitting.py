@@ -59,7 +59,13 @@ def shown(text: str) -> str:
 def _ems(word: str) -> float:
     return sum(
         _EMS.get(letter)
-        or (1 if unicodedata.east_asian_width(letter) in "WF" else 0.73 if letter.isupper() else 0.57)
+        or (
+            1
+            if unicodedata.east_asian_width(letter) in "WF"
+            else 0.73
+            if letter.isupper()
+            else 0.57
+        )
         for letter in word
     )
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from lxml import etree
+from lxml import etree  # type: ignore[import-untyped]
 from pptx.opc.constants import RELATIONSHIP_TYPE as RT
 from pptx.oxml import parse_xml
 from pptx.oxml.ns import namespaces, qn
@@ -20,11 +20,11 @@ _TITLES, _TEXTS, _FEET = ("title", "ctrTitle"), ("obj", "body"), ("ftr", "sldNum
 _ON_MASTER = {"ctrTitle": "title", "subTitle": "body", "obj": "body"}
 # PowerPoint's own index for a placeholder that its layout lacks.
 _ORPHAN = 2**32 - 1
-# Any other font is allowed as much room as Verdana.
-_NO_WIDER_THAN_ARIAL = re.compile(
-    r"(Arial|Helvetica|Calibri|Aptos|Times|Cambria|Garamond|Corbel|Candara|Gill Sans|Liberation S)"
-    r"(?!.*Black)"
-)
+# Any other font may be wider, or be replaced by one that is, and gets as much room as Verdana.
+_LIKE_ARIAL = ("Arial", "Helvetica", "Liberation Sans", "Times New Roman")
+_WIDE = 1.16
+# What templates come with in a footer, as if it were text.
+_PROMPT = re.compile(r"<.*>|(add a |sample )?footer( text)?|presentation title", re.IGNORECASE)
 _USUAL_INK = '<a:solidFill><a:schemeClr val="tx1"/></a:solidFill>'
 
 
@@ -49,6 +49,8 @@ class Place:
     has_bullets: bool = False
     is_capitals: bool = False
     ink: str = _USUAL_INK
+    # Whether its text inherits that size and ink.
+    is_styled: bool = False
     text: str = ""
 
     def moved(self, box: Box) -> "Place":
@@ -76,18 +78,24 @@ class Layouts:
     cover: Layout
     text: Layout
     exhibit: Layout
-    # Type grows with a slide that is larger than usual.
+    # The slide's size, as a multiple of the usual one.
     scale: float
 
     @classmethod
     def of(cls, deck: Presentation) -> "Layouts":
-        page = Box(0, 0, _points(deck.slide_width or Pt(720)), _points(deck.slide_height or Pt(540)))
-        every = [_Reader(one, page) for master in deck.slide_masters for one in master.slide_layouts]
+        page = Box(
+            0, 0, _points(deck.slide_width or Pt(720)), _points(deck.slide_height or Pt(540))
+        )
+        every = [
+            _Reader(one, page) for master in deck.slide_masters for one in master.slide_layouts
+        ]
         if not every:
             raise InputError(
                 "That presentation has no slide layouts. Add one under View, Slide Master."
             )
-        chosen = min(every, key=_Reader.unfitness_for_text)
+        # A further master is usually a variant, for a special purpose.
+        first = every[0].master
+        chosen = min(every, key=lambda one: one.unfitness_for_text(one.master is not first))
         text = exhibit = cover = chosen.for_text()
         every.sort(key=lambda one: (one.master is not chosen.master, len(one.content)))
         for one in every:
@@ -96,7 +104,7 @@ class Layouts:
                 break
         if covers := [one for one in every if one.is_cover]:
             cover = min(covers, key=lambda one: not one.find("subTitle")).for_cover()
-        return cls(cover, text, exhibit, max(1, min(page.width / 960, page.height / 540)))
+        return cls(cover, text, exhibit, min(page.width / 720, page.height / 540))
 
 
 def _points(length: Any) -> float:
@@ -133,7 +141,7 @@ class _Reader:
         }
         shapes = _all(layout.element, "p:cSld/p:spTree/*[*/p:nvPr/p:ph]")
         self.places = [place for shape in shapes if (place := self._place(_kind(shape), shape))]
-        self.content = [place for place in self.places if place.kind not in _TITLES + _FEET]
+        self.content = [shape for shape in shapes if _kind(shape) not in _TITLES + _FEET]
 
     def find(self, *kinds: str) -> Place | None:
         """The largest placeholder of these kinds."""
@@ -154,9 +162,10 @@ class _Reader:
         background = _all(self.layout.element, "p:cSld/p:bg//@* | p:clrMapOvr//@*")
         return self.master, title and title.box, background, list(map(_box, self._artwork()))
 
-    def unfitness_for_text(self) -> tuple[float, ...]:
+    def unfitness_for_text(self, is_variant: bool) -> tuple[float, ...]:
         if body := self._roomy_body():
-            return 0, len(self.content), body.kind != "obj", -body.box.width * body.box.height
+            area = body.box.width * body.box.height
+            return 0, len(self.content), is_variant, body.kind != "obj", -area
         return 1, self.is_cover, not self._top_title(), len(self.content)
 
     def _top_title(self) -> Place | None:
@@ -172,7 +181,9 @@ class _Reader:
 
     def for_text(self) -> Layout:
         body = self._roomy_body()
-        title = (self.find("title") if body else self._top_title()) or self._orphan("title", 0.05, 0.2)
+        title = (self.find("title") if body else self._top_title()) or self._orphan(
+            "title", 0.05, 0.2
+        )
         body = body or self._orphan("body", 0.22, 0.9)
         top, bottom = body.box.top, body.box.bottom
         for other in (title, *self._feet().values()):
@@ -234,7 +245,12 @@ class _Reader:
         style = general if general in ("title", "body") else "other"
         levels = [level for one in shapes for level in _all(one, "*/a:lstStyle/a:lvl1pPr")]
         levels += _all(self.master, f"p:txStyles/p:{style}Style/a:lvl1pPr")
-        size = int(_first(levels, "a:defRPr/@sz", 1800)) / 100
+        styles = [found for level in levels for found in _all(level, "a:defRPr")]
+        is_styled = _first(styles, "@sz") is not None
+        if not is_styled:
+            # LibreOffice formats only the prompt, from which nothing is inherited.
+            styles += [found for one in shapes for found in _all(one, "*/a:p[1]/*/a:rPr")]
+        size = int(_first(styles, "@sz", 1800)) / 100
 
         def inset(side: str, usual: float) -> float:
             return _points(_first(shapes, f"*/a:bodyPr/@{side}Ins", Pt(usual)))
@@ -246,10 +262,10 @@ class _Reader:
             return (value / 1e5, 0) if found.tag == qn("a:spcPct") else (0, value / 100)
 
         line, before, after = spacing("lnSpc", 1), spacing("spcBef"), spacing("spcAft")
-        font = _first(levels, "a:defRPr/a:latin/@typeface", "+mn-lt")
-        stretch = 1 if _NO_WIDER_THAN_ARIAL.match(self.fonts.get(font, font)) else 1.16
+        font = _first(styles, "a:latin/@typeface", "+mn-lt")
+        stretch = 1 if self.fonts.get(font, font) in _LIKE_ARIAL else _WIDE
         bullet = _first(levels, "a:buNone | a:buChar | a:buBlip | a:buAutoNum")
-        ink = _first(levels, "a:defRPr/a:solidFill")
+        ink = _first(styles, "a:solidFill")
         return Place(
             box,
             size,
@@ -257,13 +273,14 @@ class _Reader:
             int(_first(shapes[:1], "*/p:nvPr/p:ph/@idx", 0)),
             inherited,
             insets=(inset("l", 7.2) + inset("r", 7.2), inset("t", 3.6) + inset("b", 3.6)),
-            stretch=stretch + max(0, int(_first(levels, "a:defRPr/@spc", 0))) / 50 / size,
+            stretch=stretch + max(0, int(_first(styles, "@spc", 0))) / 50 / size,
             leading=LINE * line[0] or max(LINE, line[1] / min(size, 14)),
             gap=(LINE * (before[0] + after[0]), before[1] + after[1]),
             indent=_points(_first(levels, "@marL", 0)),
             has_bullets=bullet is not None and bullet.tag != qn("a:buNone"),
-            is_capitals=_first(levels, "a:defRPr/@cap", "none") != "none",
+            is_capitals=_first(styles, "@cap", "none") != "none",
             ink=_USUAL_INK if ink is None else etree.tostring(ink, encoding="unicode"),
+            is_styled=is_styled,
             text=self._standing_text(kind, shapes),
         )
 
@@ -274,6 +291,8 @@ class _Reader:
         switches = _first([self.layout.element, self.master], "p:hf")
         if kind == "dt" if switches is None else switches.get(kind) in ("0", "false"):
             return ""
-        said = (" ".join("".join(_all(p, "a:r/a:t/text()")) for p in _all(s, "*/a:p")) for s in shapes)
-        # LibreOffice saves its prompt, such as “<footer>”, as if it were text.
-        return re.sub(r"^<.*>$", "", next(filter(None, map(str.strip, said)), ""))
+        said = (
+            " ".join("".join(_all(p, "a:r/a:t/text()")) for p in _all(s, "*/a:p")) for s in shapes
+        )
+        words = next(filter(None, map(str.strip, said)), "")
+        return "" if _PROMPT.fullmatch(words) else words

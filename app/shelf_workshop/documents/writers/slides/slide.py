@@ -4,8 +4,6 @@ import io
 from collections.abc import Sequence
 
 from PIL import Image
-from pptx.dml.color import RGBColor
-from pptx.dml.fill import FillFormat
 from pptx.oxml import parse_xml
 from pptx.oxml.ns import nsdecls
 from pptx.presentation import Presentation
@@ -80,7 +78,9 @@ class Slide:
     def say(self, name: str, passages: Sequence[Passage], place: Place, size: float) -> None:
         self.add(text.shape(name, place, text.paragraphs(passages, place, size)))
 
-    def show(self, png: bytes, room: Box, description: str, most_zoom: float = float("inf")) -> None:
+    def show(
+        self, png: bytes, room: Box, description: str, most_zoom: float = float("inf")
+    ) -> None:
         """Add a picture, as large as fits. `most_zoom` is in points for each pixel."""
         wide, high = Image.open(io.BytesIO(png)).size
         zoom = min(room.width / wide, room.height / high, most_zoom)
@@ -88,16 +88,17 @@ class Slide:
         picture = self._slide.shapes.add_picture(io.BytesIO(png), *map(Pt, box)).element
         picture.nvPicPr.cNvPr.set("descr", description)
         # A see-through picture was drawn for white paper.
-        paper = FillFormat.from_fill_parent(picture.spPr)
-        paper.solid()
-        paper.fore_color.rgb = RGBColor(255, 255, 255)
+        white = f'<a:solidFill {nsdecls("a")}><a:srgbClr val="FFFFFF"/></a:solidFill>'
+        picture.spPr.append(parse_xml(white))
 
     def finish(self) -> None:
         """Add the foot, which is last so that a screen reader comes to it last."""
         frame = self._frame
         for kind, words in frame.footers.items():
             place = frame.layout.feet[kind]
-            self.say("Footer", [Passage(words)], place, frame.footer_size(words, place) or place.size)
+            self.say(
+                "Footer", [Passage(words)], place, frame.footer_size(words, place) or place.size
+            )
         if frame.status:
             self.say("Status", [Passage(frame.status)], frame.strip, frame.strip.size)
         if frame.number:

@@ -54,7 +54,9 @@ class _Grid:
 
     @cached_property
     def _columns(self) -> list[list[str]]:
-        return [list(map(fitting.shown, cells)) for cells in zip(self.header, *self.rows, strict=True)]
+        return [
+            list(map(fitting.shown, cells)) for cells in zip(self.header, *self.rows, strict=True)
+        ]
 
     @cached_property
     def is_numeric(self) -> list[bool]:

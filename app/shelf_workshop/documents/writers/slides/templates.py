@@ -4,7 +4,7 @@ import io
 import zipfile
 import zlib
 
-from lxml import etree
+from lxml import etree  # type: ignore[import-untyped]
 from pptx.opc.constants import CONTENT_TYPE as CT
 from pptx.opc.constants import RELATIONSHIP_TYPE as RT
 from pptx.opc.oxml import serialize_part_xml
@@ -78,7 +78,9 @@ def _emptied(content: bytes) -> Presentation:
     package = Package.open(io.BytesIO(content))
     main = package.main_document_part
     if not isinstance(main, PresentationPart):
-        raise InputError("That is another kind of Office file. For slides, choose a .pptx or .potx.")
+        raise InputError(
+            "That is another kind of Office file. For slides, choose a .pptx or .potx."
+        )
     # python-pptx has no other way to turn a template into a presentation.
     main._content_type = CT.PML_PRESENTATION_MAIN
     for key, relationship in list(package._rels.items()):
@@ -93,7 +95,8 @@ def _emptied(content: bytes) -> Presentation:
         if relationship.reltype == RT.PRES_PROPS:
             blank = parse_xml(f"<p:presentationPr {nsdecls('p')}/>")
             relationship.target_part.blob = serialize_part_xml(blank)
-    return main.presentation
+    deck: Presentation = main.presentation
+    return deck
 
 
 def _strip(part: Part, seen: set[Part]) -> None:

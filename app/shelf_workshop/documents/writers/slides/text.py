@@ -73,10 +73,10 @@ def runs(text: str, size: float | None, ink: str = "", bold: bool = False) -> st
 
 
 def paragraphs(passages: Sequence[Passage], place: Place, size: float) -> str:
-    markup, ink = [], "" if place.kind else place.ink
+    markup, ink = [], "" if place.is_styled else place.ink
     for n, passage in enumerate(passages):
         own = size if passage.share == 1 else round(size * passage.share)
-        stated = None if place.kind and own == place.size else own
+        stated = None if place.is_styled and own == place.size else own
         indent = bullet = space = ""
         if passage.is_bullet and not place.has_bullets:
             indent = f' marL="{Pt(_INDENT)}" indent="{-Pt(_INDENT)}"'
@@ -92,7 +92,7 @@ def paragraphs(passages: Sequence[Passage], place: Place, size: float) -> str:
 
 
 def slide_number(number: int, place: Place) -> str:
-    style = "/>" if place.kind else f' sz="{round(100 * place.size)}">{place.ink}</a:rPr>'
+    style = "/>" if place.is_styled else f' sz="{round(100 * place.size)}">{place.ink}</a:rPr>'
     return (
         ("<a:p>" if place.kind else '<a:p><a:pPr algn="r"/>')
         + '<a:fld id="{B6F15528-21DE-4FAA-801E-634DDDAF4B2B}" type="slidenum">'
