@@ -3,7 +3,7 @@
 import streamlit as st
 
 from elicitation_core.numbers import amount
-from shelf_workshop.charts.spec import Chart, Table
+from shelf_workshop.charts.spec import Figure, Table
 from shelf_workshop.desk import Desk
 from shelf_workshop.documents.document import (
     Attached,
@@ -14,10 +14,13 @@ from shelf_workshop.documents.document import (
     Paragraph,
 )
 from shelf_workshop.documents.exports import ATTACHMENT
+from shelf_workshop.documents.writers import columns
 from shelf_workshop.widgets import text, uploads
 from shelf_workshop.widgets.charts import chart
 from shelf_workshop.workshop.commands.dossier import MAX_FILE_MEGABYTES, Upload
 from shelf_workshop.workshop.meeting.dossier import Attachment
+
+_MOST_ACROSS = 2
 
 
 def draw(desk: Desk, document: Document) -> None:
@@ -31,12 +34,32 @@ def draw(desk: Desk, document: Document) -> None:
                 text.bullets(block.items)
             case Attached():
                 attached(desk, block.attachment)
-            case Exhibit(content=Table() as table):
-                text.say("", block.caption, "quiet")
-                text.table(table)
-            case Exhibit(content=Chart() as content):
-                text.say("", block.caption, "quiet")
-                chart(content, f"figure-{block.number}")
+            case Exhibit():
+                _exhibit(block)
+
+
+def _exhibit(exhibit: Exhibit) -> None:
+    text.say("", f"{exhibit.kind} {exhibit.number}. {exhibit.caption}", "quiet")
+    match exhibit.content:
+        case Table() as table:
+            text.table(table, bands=exhibit.bands, right=columns.numeric(table, exhibit.labels))
+        case Figure() as figure:
+            _figure(figure, f"figure-{exhibit.number}")
+    if exhibit.note:
+        text.say(exhibit.note, style="note")
+
+
+def _figure(figure: Figure, key: str) -> None:
+    # A page is narrower than paper, for the size of its lettering.
+    across = min(figure.columns, _MOST_ACROSS)
+    for first in range(0, len(figure.panels), across):
+        row = zip(st.columns(across), figure.panels[first : first + across], strict=False)
+        for at, (column, panel) in enumerate(row, first):
+            with column:
+                if panel.title:
+                    text.say(panel.title, style="quiet")
+                if panel.chart:
+                    chart(panel.chart, f"{key}-{at}")
 
 
 def attached(desk: Desk, attachment: Attachment) -> None:

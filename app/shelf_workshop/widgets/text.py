@@ -1,6 +1,6 @@
 """Text on a page. It is escaped and never read as Markdown, so that users' text stays text."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import lru_cache
@@ -61,7 +61,7 @@ def steps(label: str, done: Sequence[bool], current: int) -> None:
     _show(f'<p class="sw-kicker sw-steps"><span>{escape(label)}</span>{marks}</p>')
 
 
-def say(text: str, lead: str = "", style: Literal["", "quiet", "large"] = "") -> None:
+def say(text: str, lead: str = "", style: Literal["", "quiet", "large", "note"] = "") -> None:
     strong = f"<strong>{escape(lead)}</strong> " if lead else ""
     _show(f'<p class="sw {style}">{strong}{escape(text)}</p>')
 
@@ -85,16 +85,36 @@ def bullets(items: Iterable[str]) -> None:
     _show(f'<ul class="sw">{"".join(f"<li>{escape(item)}</li>" for item in items)}</ul>')
 
 
-def table(content: Table, folded_as: str = "") -> None:
-    _show(_table(tuple(content.header), tuple(map(tuple, content.rows)), folded_as))
+def table(
+    content: Table,
+    folded_as: str = "",
+    bands: Mapping[int, str] | None = None,
+    right: Sequence[int] = (),
+) -> None:
+    """`bands` are subheadings, by the row below each. The columns in `right` are aligned right."""
+    rows, subheadings = tuple(map(tuple, content.rows)), tuple((bands or {}).items())
+    _show(_table(tuple(content.header), rows, folded_as, subheadings, tuple(right)))
 
 
 @lru_cache(maxsize=64)
-def _table(header: tuple[str, ...], rows: tuple[tuple[str, ...], ...], folded_as: str) -> str:
-    head = "".join(f'<th scope="col">{escape(cell)}</th>' for cell in header)
-    body = "".join(
-        f"<tr>{''.join(f'<td>{escape(cell)}</td>' for cell in row)}</tr>" for row in rows
-    )
+def _table(
+    header: tuple[str, ...],
+    rows: tuple[tuple[str, ...], ...],
+    folded_as: str,
+    bands: tuple[tuple[int, str], ...],
+    right: tuple[int, ...],
+) -> str:
+    def cells(texts: Sequence[str], tag: str, scope: str = "") -> str:
+        sides = (' class="number"' if at in right else "" for at in range(len(texts)))
+        pairs = zip(texts, sides, strict=True)
+        return "".join(f"<{tag}{scope}{side}>{escape(cell)}</{tag}>" for cell, side in pairs)
+
+    head = cells(header, "th", ' scope="col"')
+    lines = [f"<tr>{cells(row, 'td')}</tr>" for row in rows]
+    for at, title in bands:
+        band = f'<th class="band" scope="rowgroup" colspan="{len(header)}">{escape(title)}</th>'
+        lines[at] = f"{'</tbody><tbody>' if at else ''}<tr>{band}</tr>{lines[at]}"
+    body = "".join(lines)
     markup = (
         f'<div class="sw-scroll" tabindex="0"><table class="sw"><thead><tr>{head}</tr></thead>'
         f"<tbody>{body}</tbody></table></div>"

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from math import ceil, sqrt
 from typing import NamedTuple
 from unicodedata import east_asian_width
@@ -34,13 +34,14 @@ def _columns(table: Table) -> list[list[str]]:
     return [list(map(marks.plain, cells)) for cells in zip(table.header, *table.rows, strict=True)]
 
 
-def numeric(table: Table) -> list[bool]:
-    """Say which columns hold numbers, with or without units and ranges.
+def numeric(table: Table, labels: int = 0) -> list[int]:
+    """List the columns that hold numbers, with or without units, after the first `labels`.
 
     >>> numeric(Table(["Arm", "Time", "Interval"], [["Standard", "25 days", "3% to 9%"]]))
-    [False, True, True]
+    [1, 2]
     """
-    return [_holds_numbers(cells[1:]) for cells in _columns(table)]
+    columns = enumerate(_columns(table))
+    return [at for at, cells in columns if at >= labels and _holds_numbers(cells[1:])]
 
 
 @cache
@@ -55,6 +56,7 @@ def _letter_ems(letter: str) -> float:
     return 0.72 if letter.isupper() or letter in marks.BAR else 0.56
 
 
+@lru_cache(maxsize=4096)
 def ems(text: str) -> float:
     """The width of a text's longest line, in multiples of the type's size."""
     return max(sum(map(_letter_ems, line)) for line in text.split("\n"))

@@ -34,8 +34,8 @@ def _data_uri(shown: Figure | Attached) -> str:
 
 def _classes(table: Table, labels: int) -> str:
     """Name the columns that are kept whole and aligned right, so that no cell needs a class."""
-    numeric = [at for at, is_numeric in enumerate(columns.numeric(table), 1) if is_numeric]
-    return " ".join(f"whole{at} right{at}" if at > labels else f"whole{at}" for at in numeric)
+    kinds = ((at + 1, at >= labels) for at in columns.numeric(table))
+    return " ".join(f"whole{n} right{n}" if is_right else f"whole{n}" for n, is_right in kinds)
 
 
 def write(document: Document, progress: printing.Progress = lambda done: None) -> bytes:

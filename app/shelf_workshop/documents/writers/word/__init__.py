@@ -1,23 +1,35 @@
 """Writes a document as Word, with real styles, so that it can be pasted into a submission."""
 
-from collections.abc import Callable
-
 from shelf_workshop.documents.document import Document
+from shelf_workshop.documents.writers.printing import Progress, plain
+from shelf_workshop.documents.writers.word import cleaning, house
 from shelf_workshop.documents.writers.word.body import Body
-from shelf_workshop.documents.writers.printing import plain
+from shelf_workshop.documents.writers.word.house_file import MAX_MEGABYTES
+from shelf_workshop.documents.writers.word.markup import element, field, paragraph, runs
 from shelf_workshop.documents.writers.word.package import WordFile
 from shelf_workshop.documents.writers.word.styles import Styles
 
+__all__ = ["MAX_MEGABYTES", "house_style", "write"]
+
+
+def house_style(content: bytes) -> bytes:
+    """Check a .docx or .dotx, and return a .docx with its look and none of its contents."""
+    return house.adopted(content).saved()
+
 
 def write(
-    document: Document,
-    template: bytes | None = None,
-    progress: Callable[[float], None] = lambda done: None,
+    document: Document, template: bytes | None = None, progress: Progress = lambda done: None
 ) -> bytes:
-    file = WordFile()
-    styles = Styles(file)
-    file.fill(Body(document, file, styles).markup(progress), plain(document.title))
-    file.number_pages(lambda: styles.properties("footer"))
+    """`template` is a house style, whether or not it has been through `house_style`."""
+    file = WordFile() if template is None else house.adopted(template)
+    styles, title = Styles(file), plain(document.title)
+    file.fill(Body(document, file, styles).markup(progress), title)
+    margins = file.roots("header", "footer")
+    for margin in margins:
+        cleaning.show_title(margin, title)
+    if not margins:
+        line = paragraph(styles.properties("footer"), runs("Page ") + field("PAGE", "1"))
+        file.show("footer", "default", file.add("footer", element("ftr", line))[0])
     content = file.saved()
     progress(1)
     return content

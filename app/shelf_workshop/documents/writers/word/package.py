@@ -1,7 +1,6 @@
 """A Word file's parts and its page. It starts empty, so it holds only what is put in it."""
 
 import io
-from collections.abc import Callable
 from datetime import UTC, datetime
 from itertools import count
 from typing import NamedTuple
@@ -16,10 +15,7 @@ from docx.oxml.ns import qn
 from shelf_workshop.documents.writers.word.markup import (
     Element,
     element,
-    field,
     is_on,
-    paragraph,
-    runs,
     twips,
     value,
 )
@@ -111,15 +107,13 @@ class WordFile:
         gaps = (columns - 1) * twips(value(self.section, "cols", "space"), 720)
         return Room(min(unequal) if len(unequal) > 1 else (width - gaps) // columns, height)
 
-    def number_pages(self, properties: Callable[[], str]) -> None:
-        """Add a footer with the page's number, unless the file has a header or footer already."""
-        if not self.roots("header", "footer"):
-            line = paragraph(properties(), runs("Page ") + field("PAGE", "1"))
-            identifier, _ = self.add("footer", element("ftr", line))
-            attributes = f'w:type="default" r:id="{identifier}"'
-            self.section.insert(0, element("footerReference", attributes=attributes))
+    def show(self, kind: str, pages: str, identifier: str) -> None:
+        """Put a header or footer on the "default", "first" or "even" pages."""
+        attributes = f'w:type="{pages}" r:id="{identifier}"'
+        self.section.insert(0, element(f"{kind}Reference", attributes=attributes))
 
     def fill(self, markup: str, title: str) -> None:
+        """Set the body, and the file's only properties."""
         # Parsed in one piece, since moving a large tree into another takes quadratic time.
         self.main._element = element("document", f"<w:body>{markup}</w:body>")
         properties = self._package.core_properties

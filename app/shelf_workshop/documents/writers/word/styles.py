@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from copy import deepcopy
+from functools import cache
 from html import escape
 from itertools import count
 from pathlib import Path
@@ -35,6 +36,7 @@ class Styles:
         self._by_id = {style.get(_ID, ""): style for style in self._root.iter(qn("w:style"))}
         self._found: dict[str, Element] = {}
         self._bullets = ""
+        self.properties = cache(self._properties)
 
     def _style(self, name: str) -> Element:
         if name not in self._found:
@@ -117,7 +119,7 @@ class Styles:
         chosen = value(self._file.settings, "defaultTableStyle")
         return escape(chosen) if chosen and chosen in self._by_id else self.id("Ruled Table")
 
-    def properties(self, name: str, keeps: bool = False, new_page: bool = False) -> str:
+    def _properties(self, name: str, keeps: bool = False, new_page: bool = False) -> str:
         """The start of a paragraph's properties. One that `keeps` stays with the next."""
         parts = [f'<w:pStyle w:val="{self.id(name)}"/>']
         if keeps:

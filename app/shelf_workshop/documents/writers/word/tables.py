@@ -62,10 +62,8 @@ def _cell(width: int, look: str, content: str) -> str:
 
 def markup(exhibit: Exhibit, table: Table, styles: Styles, room: int) -> str:
     widths, heights, points = _layout(exhibit, table, styles, room)
-    sides = [
-        f'<w:jc w:val="{"right" if is_numeric and at >= exhibit.labels else "left"}"/>'
-        for at, is_numeric in enumerate(columns.numeric(table))
-    ]
+    numeric = columns.numeric(table, exhibit.labels)
+    sides = [f'<w:jc w:val="{"right" if at in numeric else "left"}"/>' for at in range(len(widths))]
 
     def cells(texts: Sequence[str], properties: str, look: str = "") -> str:
         return "".join(
