@@ -5,6 +5,7 @@ import pytest
 
 from elicitation_core.survival.evidence import summarise
 from shelf_workshop.charts import matplotlib_backend, models, plotly_backend, relations, survival
+from shelf_workshop.charts.spec import Figure, Panel
 from shelf_workshop.charts.times import axis_in
 from shelf_workshop.demo import colon
 from shelf_workshop.workshop.questions.implications import Percentiles
@@ -46,8 +47,10 @@ def test_a_model_chart_enlarges_the_trial_beside_the_horizon(store):
     for chart in (curves, models.hazard_curves(fitted, asked, 40, {"T": 7}, end=3)):
         layout = go.Figure(plotly_backend.figure(chart, 300, 14)).layout
         assert (layout.xaxis2.tickvals, layout.xaxis.tickvals[-1]) == ((0, 1, 2, 3), 40)
-    drawing = matplotlib_backend.image(curves, "svg")
-    assert b"Trial period in years" in drawing and drawing.count(b'id="axes_') == 2
+    drawing = matplotlib_backend.image(Figure.of(curves), "svg")
+    assert b"Trial period in years" in drawing and drawing.count(b"<clipPath") == 2
+    beside = Figure([Panel("", curves)] * 2, 2, 1.9)
+    assert b"Trial period" not in matplotlib_backend.image(beside, "svg")
 
 
 def test_a_long_name_is_wrapped_and_not_cut_short():

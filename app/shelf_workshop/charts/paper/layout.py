@@ -6,22 +6,30 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from shelf_workshop.charts.paper import ticks
-from shelf_workshop.charts.paper.legends import Legend, can_share, keys
+from shelf_workshop.charts.paper.legends import Key, Legend, keys, shared
 from shelf_workshop.charts.paper.lettering import SMALLEST, Font
-from shelf_workshop.charts.paper.plot import TICK_GAP, Plot
+from shelf_workshop.charts.paper.plot import Plot
 from shelf_workshop.charts.paper.shapes import Box, Shape, Stroke, rectangle, segments
+from shelf_workshop.charts.paper.ticks import OVERHANG, TICK_GAP
 from shelf_workshop.charts.spec import CLOSE_UP_SHARE, Annotation, Axis, Chart, Figure, Panel
 
 CONFIDENTIAL, BLACK, TURQUOISE = "Confidential", "#000000", "#00ffff"
 # In points: around the figure, between columns and rows, and beside a title.
 _EDGE, _COLUMN_GAP, _ROW_GAP, _PAD = 2, 9, 5, 3
-# The most of a panel's width that names of rows may take, and of its height that a legend may.
-_NAMES_SHARE, _LEGEND_SHARE = 0.56, 0.42
-_SHORTEST_PLOT = 12
+# The most of a panel's width that names of rows may take.
+_NAMES_SHARE = 0.56
+# In points. Names in a legend are shortened rather than leave less for a plot and its x axis.
+_KEPT_FROM_LEGEND, _SHORTEST_PLOT = 36, 12
 
 
 def _font(panel_width: float) -> Font:
     return Font(8 if panel_width > 260 else 7 if panel_width > 170 else SMALLEST)
+
+
+def _title_font(panels: Sequence[Panel], width: float, size: float) -> Font:
+    """Bold type is wide, so it gives way if any title would need a third line."""
+    bold = Font(size, is_bold=True)
+    return bold if all(len(bold.wrapped(p.title, width)) <= 2 for p in panels) else Font(size)
 
 
 class _Heading(NamedTuple):
@@ -32,10 +40,7 @@ class _Heading(NamedTuple):
     is_labelled: bool
 
     @classmethod
-    def of(cls, panel: Panel, width: float, height: float, size: float) -> "_Heading":
-        for font in (Font(size, is_bold=True), Font(SMALLEST, is_bold=True), Font(SMALLEST)):
-            if len(font.wrapped(panel.title, width)) <= 2:
-                break
+    def of(cls, panel: Panel, width: float, height: float, font: Font) -> "_Heading":
         lines = font.wrapped(panel.title, width, max(2, int(0.45 * height / font.leading)))
         is_labelled = panel.is_confidential and panel.chart is not None
         if is_labelled and not (lines and font.width(f"{lines[-1]}    {CONFIDENTIAL}") <= width):
@@ -65,17 +70,18 @@ class _Cell:
     panel: Panel
     chart: Chart | None
     font: Font
-    has_legend: bool
+    title_font: Font
+    named: list[Key]
     names_room: float
     # The figure's height for each row.
     allowed: float
 
     @property
     def _outer_y(self) -> Axis | None:
-        return self.chart and (self.chart.close_up or self.chart).y
+        return (self.chart.close_up or self.chart).y if self.chart else None
 
     def _y_title(self, height: float) -> list[str]:
-        return self.font.wrapped(self._outer_y.title, height + 10, 3) if self._outer_y else []
+        return self.font.wrapped(self._outer_y.title, height + 8, 3) if self._outer_y else []
 
     def margin(self, height: float) -> float:
         """Return the width that it needs on the left of a plot of this height."""
@@ -86,11 +92,9 @@ class _Cell:
         return (title and title + _PAD) + (labels and labels + TICK_GAP)
 
     def _above(self, width: float) -> tuple[_Heading, Legend]:
-        named = keys(self.chart) if self.chart and self.has_legend else []
-        return (
-            _Heading.of(self.panel, width, self.allowed, self.font.size),
-            Legend.fitted(named, width, _LEGEND_SHARE * self.allowed, self.font),
-        )
+        heading = _Heading.of(self.panel, width, self.allowed, self.title_font)
+        spare = self.allowed - heading.height - _KEPT_FROM_LEGEND
+        return heading, Legend.fitted(self.named, width, spare, self.font)
 
     def head(self, width: float) -> float:
         return sum(part.height for part in self._above(width)) + _PAD
@@ -110,7 +114,7 @@ class _Cell:
 
     def _below(self, plot: Plot) -> tuple[ticks.Ticks, list[str]]:
         # Beside long names of rows, the title may run under them.
-        room = plot.bounds.width if plot.y.has_rows else plot.box.width
+        room = plot.box.right - plot.bounds.left if plot.y.has_rows else plot.box.width
         title = self.font.wrapped(plot.x.title, room, 3)
         return ticks.across(plot.x, plot.box.width, self.font), title
 
@@ -126,8 +130,10 @@ class _Cell:
         if not self.chart:
             yield rectangle(bounds._replace(top=bounds.top + heading.height), BLACK)
             return
-        font, plots = self.font, self._plots(box, bounds._replace(top=box.top - _PAD - 1))
-        yield from font.upwards(self._y_title(box.height), bounds.left, (box.top + box.bottom) / 2)
+        around = bounds._replace(top=box.top - _PAD - 1, right=bounds.right + OVERHANG)
+        font, plots, title = self.font, self._plots(box, around), self._y_title(box.height)
+        middle = max((box.top + box.bottom) / 2, around.top + font.width(*title) / 2)
+        yield from font.upwards(title, bounds.left, middle)
         for plot in plots:
             marks = self.chart.marks
             if plot is not plots[-1]:
@@ -143,6 +149,10 @@ class _Cell:
 
 def _common(titles: Sequence[str]) -> str:
     return titles[0] if len(titles) > 1 and len(set(titles)) == 1 else ""
+
+
+def _has_long_names(axis: Axis) -> bool:
+    return axis.has_rows and any(len(name) > 5 for _, name in axis.ticks or ())
 
 
 def _without_repeats(
@@ -164,7 +174,7 @@ def _without_repeats(
             x = replace(x, title="")
         if y_title or (before and before.y.title == y.title):
             y = replace(y, title="")
-        if before and y.has_rows and before.y == chart.y:
+        if before and before.y == chart.y and _has_long_names(y):
             y = replace(y, ticks=[])
         trimmed[i] = replace(chart, x=x, y=y)
     return trimmed, x_title, y_title
@@ -200,20 +210,21 @@ def _places(cells: list[_Cell], columns: int, room: Box) -> list[tuple[Box, Box]
 def shapes(figure: Figure, width: float, height: float) -> Iterator[Shape]:
     """Lay out a figure of this size in points."""
     panels, columns = figure.panels, min(figure.columns, len(figure.panels))
-    room, font = Box(_EDGE, _EDGE, width - _EDGE, height - _EDGE), _font(width / columns)
+    room = Box(_EDGE, _EDGE, width - _EDGE - OVERHANG, height - _EDGE)
+    font = _font(width / columns)
     charts = [panel.chart for panel in panels]
     if figure.columns > 1:
         charts = [chart and replace(chart, close_up=None) for chart in charts]
     drawn = [chart for chart in charts if chart]
     charts, x_title, y_title = _without_repeats(charts, columns)
 
-    is_shared = len(panels) > 1 and can_share(drawn)
-    legend = Legend.fitted(keys(*drawn) if is_shared else [], room.width, 0.3 * height, font)
+    common = shared(drawn) if len(panels) > 1 else []
+    legend = Legend.fitted(common, room.width, 0.4 * height, font)
     yield from legend.shapes(room.left, room.top)
     x_lines = font.wrapped(x_title, 0.85 * room.width, 2)
     y_lines = font.wrapped(y_title, 0.85 * (room.height - legend.height), 3)
     room = Box(
-        room.left + (len(y_lines) * font.leading + _PAD if y_lines else 0),
+        room.left + (len(y_lines) * font.leading + _PAD + 1 if y_lines else 0),
         room.top + (legend.height and legend.height + 2),
         room.right,
         room.bottom - len(x_lines) * font.leading,
@@ -222,10 +233,11 @@ def shapes(figure: Figure, width: float, height: float) -> Iterator[Shape]:
     # Names that serve a whole row of panels can have more room.
     named = {i % columns for i, chart in enumerate(charts) if chart and chart.y.has_rows}
     names_room = _NAMES_SHARE * room.width / (columns if named != {0} else (columns + 2) / 3)
-    cells = [
-        _Cell(panel, chart, font, not is_shared, names_room, room.height / figure.rows)
-        for panel, chart in zip(panels, charts, strict=True)
-    ]
+    title_font = _title_font(panels, room.width / columns - _COLUMN_GAP, font.size)
+    said, allowed, cells = {key.name for key in common}, room.height / figure.rows, []
+    for panel, chart in zip(panels, charts, strict=True):
+        own = [key for key in keys(chart) if key.name not in said] if chart else []
+        cells.append(_Cell(panel, chart, font, title_font, own, names_room, allowed))
     places = _places(cells, columns, room)
     for cell, place in zip(cells, places, strict=True):
         yield from cell.shapes(*place)

@@ -1,7 +1,7 @@
 """Which names a legend has, and where each goes."""
 
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, permutations
 from typing import NamedTuple
 
 import numpy as np
@@ -32,16 +32,21 @@ def keys(*charts: Chart) -> list[Key]:
     return list(named.values())
 
 
-def can_share(charts: Sequence[Chart]) -> bool:
-    """Whether one legend would give no name a second look, and no look a second name."""
+def shared(charts: Sequence[Chart]) -> list[Key]:
+    """Return the keys for one legend over several charts.
+
+    That is all of them, unless a name would get a second look or a look a second name. Then it is
+    those that every chart has, and each keeps the rest.
+    """
     each = [{(key.name, _look(key)) for key in keys(chart)} for chart in charts]
     every = {pair for own in each for pair in own}
-    return all(
-        any({a, b} <= own for own in each)
-        for a in every
-        for b in every
-        if a != b and (a[0] == b[0] or a[1] == b[1])
-    )
+    clashing = {
+        a
+        for a, b in permutations(every, 2)
+        if (a[0] == b[0] or a[1] == b[1]) and not any({a, b} <= own for own in each)
+    }
+    kept = every.intersection(*each) if clashing else every
+    return [key for key in keys(*charts) if (key.name, _look(key)) in kept]
 
 
 class _Entry(NamedTuple):
@@ -57,17 +62,21 @@ class Legend(NamedTuple):
     @classmethod
     def fitted(cls, keys: Sequence[Key], width: float, height: float, usual: Font) -> "Legend":
         """Columns give way to running lines, then to smaller type, then to shortened names."""
-        small = Font(SMALLEST)
-        tries = [(usual, 1, 99, True), (small, 1, 99, True), (small, 1, 99, False)]
-        tries += [(small, across, 1, False) for across in range(1, 7)]
-        for font, across, most_lines, is_aligned in tries:
-            room = (width + _GAP * font.size) / across - (_INDENT + _GAP) * font.size
-            names = [font.wrapped(key.name, room, most_lines) for key in keys]
+        small, one_row = Font(SMALLEST), min(height, 2 * usual.size)
+        # Each has its type, the names that must fit across if they are shortened, and its height.
+        tries = [
+            (font, 0, _in_columns, one_row) for font in (usual, max(small, Font(usual.size - 1)))
+        ]
+        tries += [(font, 0, _in_columns, 0.55 * height) for font in (usual, small)]
+        tries += [(small, across, _run_on, height) for across in range(7)]
+        for font, across, arrange, most in tries:
+            room = (width + _GAP * font.size) / max(1, across) - (_INDENT + _GAP) * font.size
+            names = [font.wrapped(key.name, room, 1 if across else 99) for key in keys]
             widths = [font.width(*lines) + (_INDENT + _GAP) * font.size for lines in names]
-            places = (_in_columns if is_aligned else _run_on)(widths, width + _GAP * font.size)
+            places = arrange(widths, width + _GAP * font.size)
             entries = iter(zip(keys, names, strict=True))
             legend = cls([[_Entry(*next(entries), left) for left in row] for row in places], font)
-            if legend.height <= (0.5 * height if is_aligned else height):
+            if legend.height <= most:
                 break
         return legend
 

@@ -28,7 +28,7 @@ def _font(is_bold: bool) -> Iterator[FontProperties]:
     with _LOCK, warnings.catch_warnings():
         # The caption beside the figure holds the same words in any script.
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
-        yield FontProperties([FAMILY], weight="bold" if is_bold else "normal", size=1)
+        yield FontProperties(family=[FAMILY], weight="bold" if is_bold else "normal", size=1)
 
 
 @lru_cache(4096)

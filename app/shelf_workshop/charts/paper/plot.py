@@ -1,5 +1,6 @@
 """Draws marks on a pair of axes, with the grid and the ticks' labels."""
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -10,17 +11,15 @@ from numpy.typing import ArrayLike
 from elicitation_core.arrays import Array
 from shelf_workshop.charts.paper.lettering import Font
 from shelf_workshop.charts.paper.shapes import Box, Discs, Fill, Shape, Stroke, polygons, segments
-from shelf_workshop.charts.paper.ticks import Ticks, span
+from shelf_workshop.charts.paper.ticks import TICK_GAP, Ticks, span
 from shelf_workshop.charts.spec import PALE, Annotation, Area, Axis, Boxes, Dots, Line, Mark
 
-# Between a plot and its ticks' labels.
-TICK_GAP = 3
 _SHARE_ABOVE = {"above": 1, "on": 0.5, "below": 0}
 
 
 def _weight(font: Font) -> float:
     """Return the points for each of a screen's pixels. Small panels have finer marks."""
-    return 0.55 * (font.size / 8) ** 1.5
+    return 0.55 * math.pow(font.size / 8, 1.5)
 
 
 def stroke(line: Line, path: Path, font: Font, clip: Box | None = None) -> Stroke:
@@ -50,9 +49,10 @@ class Plot(NamedTuple):
         if grid:
             yield Stroke(segments(grid), PALE, 0.6)
         # Bands and bars lie under every line and dot.
-        for mark in sorted(marks, key=lambda mark: not isinstance(mark, Area | Boxes)):
-            yield from self._drawn(mark)
-        yield from self._annotations([mark for mark in marks if isinstance(mark, Annotation)])
+        layered = sorted(marks, key=lambda mark: not isinstance(mark, Area | Boxes))
+        yield from (drawn := [shape for mark in layered for shape in self._drawn(mark)])
+        dots = np.vstack([np.empty((0, 2)), *(s.centres for s in drawn if isinstance(s, Discs))])
+        yield from self._annotations([m for m in marks if isinstance(m, Annotation)], dots)
         for x, (_, lines) in zip(xs, across.shown, strict=True):
             middle = _within(x, across.font.width(*lines), self.bounds.left, self.bounds.right)
             yield from across.font.block(lines, middle, bottom + TICK_GAP - 1, 0.5)
@@ -86,28 +86,35 @@ class Plot(NamedTuple):
                 yield Fill(polygons(corners), mark.colour, clip=self.box)
             case Dots():
                 centres = self._placed(mark.x, mark.y)
-                low, high = self.box.corners[::2]
-                inside = ((centres >= low - 0.01) & (centres <= high + 0.01)).all(axis=1)
-                if inside.any():
+                if (inside := self.box.holds(centres, 0.01)).any():
                     yield discs(mark, centres[inside], self.font)
 
-    def _annotations(self, notes: Sequence[Annotation]) -> Iterator[Shape]:
-        """One that would cover another moves up a line, or else is left out."""
+    def _annotations(self, notes: Sequence[Annotation], dots: Array) -> Iterator[Shape]:
+        """Each moves clear of dots if it can. One that must cover another is left out."""
         font, taken = self.font, list[Box]()
         for note in notes:
-            x, y = self._placed(note.x, note.y).tolist()
             lines = font.wrapped(note.text, self.box.width)
-            width, height = font.width(*lines), len(lines) * font.leading
-            x = _within(x, width, self.box.left, self.bounds.right)
-            y += (0.5 - _SHARE_ABOVE[note.sits]) * height
-            for lift in (0, 0.5, 1) if note.sits == "above" else (0,):
-                middle = _within(y - lift * font.leading, height, self.bounds.top, self.box.bottom)
-                top = middle - height / 2
-                ink = Box(x - width / 2 - 0.5, top + 1, x + width / 2 + 0.5, top + height - 1)
-                if np.isfinite(ink).all() and not any(map(ink.overlaps, taken)):
-                    taken.append(ink)
-                    yield from font.block(lines, x, top, 0.5, note.colour)
-                    break
+            places = self._places(note, font.width(*lines) + 1, len(lines) * font.leading - 2)
+            if free := [place for place in places if not any(map(place.overlaps, taken))]:
+                taken.append(place := min(free, key=lambda box: box.holds(dots, 2).any()))
+                middle = (place.left + place.right) / 2
+                yield from font.block(lines, middle, place.top - 1, 0.5, note.colour)
+
+    def _places(self, note: Annotation, width: float, height: float) -> Iterator[Box]:
+        """Yield where a note's letters could go, the best first."""
+        x, y = self._placed(note.x, note.y).tolist()
+        if np.isnan([x, y]).any():
+            return
+        y += (0.5 - _SHARE_ABOVE[note.sits]) * (height + 2)
+        moves, line = [(0.0, 0.0)], self.font.leading
+        if note.sits == "above":
+            moves += [(0, -line / 2), (0, -line)]
+            if y - line < self.box.top:
+                moves += [(width / 2 + 1, line / 2), (width / 2 + 1, line)]
+        for right, down in moves:
+            left = _within(x + right, width, self.box.left, self.bounds.right) - width / 2
+            top = _within(y + down, height, self.bounds.top + 1, self.box.bottom) - height / 2
+            yield Box(left, top, left + width, top + height)
 
 
 def _within(middle: float, size: float, low: float, high: float) -> float:

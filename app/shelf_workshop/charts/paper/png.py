@@ -1,5 +1,8 @@
 """Paints shapes with Matplotlib's Agg renderer, as a PNG."""
 
+# Matplotlib gives no types for this renderer.
+# mypy: allow-untyped-calls
+
 import io
 from collections.abc import Iterable
 
@@ -48,7 +51,7 @@ def _paint(agg: RendererAgg, shape: Shape, to_pixels: Affine2D) -> None:
             agg.draw_markers(pen, Path.unit_circle(), size, Path(shape.centres), to_pixels, colour)
         case Text():
             letters, size = outline(shape.words, shape.is_bold), shape.size * agg.dpi / 72
-            before = shape.anchor * size * letters.vertices[:, 0].max(initial=0)
+            before = shape.anchor * size * np.asarray(letters.vertices)[:, 0].max(initial=0)
             # A baseline between pixels would be blurred.
             x, y = to_pixels.transform((shape.x, shape.y)).round()
             if shape.runs_upwards:

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 from matplotlib.path import Path
+from numpy.typing import NDArray
 
 from elicitation_core.arrays import Array
 from shelf_workshop.charts.spec import INK
-
 
 RIM = 0.6
 
@@ -31,6 +31,10 @@ class Box(NamedTuple):
     def corners(self) -> Array:
         left, top, right, bottom = self
         return np.array([(left, top), (right, top), (right, bottom), (left, bottom)])
+
+    def holds(self, points: Array, margin: float) -> NDArray[np.bool_]:
+        low, high = self.corners[::2]
+        return np.asarray(((points >= low - margin) & (points <= high + margin)).all(axis=1))
 
     def overlaps(self, other: "Box") -> bool:
         across = self.left < other.right and other.left < self.right

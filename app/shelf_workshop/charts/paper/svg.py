@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from xml.sax.saxutils import escape
 
+import numpy as np
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
 
@@ -37,11 +38,12 @@ def _extent(box: Box) -> str:
 
 def _path(shape: Stroke | Fill, clips: dict[Box, int]) -> str:
     clip, is_line = shape.clip, isinstance(shape, Stroke)
-    cut = tuple(_FINENESS * edge for edge in clip) if clip and is_line else None
+    cut = Box(*(_FINENESS * edge for edge in clip)) if clip and is_line else None
     path = shape.path.cleaned(
         Affine2D().scale(_FINENESS), remove_nans=True, clip=cut, simplify=is_line
     )
-    steps = zip(path.codes.tolist(), (path.vertices / _FINENESS).tolist(), strict=True)
+    points = np.asarray(path.vertices) / _FINENESS
+    steps = zip(np.asarray(path.codes).tolist(), points.tolist(), strict=True)
     data = "".join(f"{_COMMANDS[c]}{x:.2f} {y:.2f}" for c, (x, y) in steps if c in _COMMANDS)
     clipped = f' clip-path="url(#plot{clips.setdefault(clip, len(clips))})"' if clip else ""
     return f'path d="{data}"{clipped}'

@@ -1,6 +1,6 @@
 """Chooses an axis's ticks, and fits their labels into the room that there is."""
 
-from itertools import pairwise
+from itertools import pairwise, product, takewhile
 from typing import NamedTuple
 
 from matplotlib.ticker import MaxNLocator
@@ -9,6 +9,8 @@ from elicitation_core.numbers import amount
 from shelf_workshop.charts.paper.lettering import SMALLEST, Font
 from shelf_workshop.charts.spec import Axis
 
+# In points: between a plot and its labels, and how far the last may run past its right-hand end.
+TICK_GAP, OVERHANG = 3, 4
 _MOST_STEPS = 8
 
 
@@ -41,7 +43,9 @@ def _labels(axis: Axis, length: float, apart: float) -> list[tuple[float, str]]:
     ticks = axis.ticks
     if ticks is None:
         steps = min(_MOST_STEPS, max(3, int(length / apart)))
-        values = MaxNLocator(steps, steps=[1, 2, 2.5, 5, 10]).tick_values(axis.low, axis.high)
+        # Steps of 25 are round, but not those of 2.5.
+        multiples = [1, 2, 2.5, 5, 10] if abs(span(axis)) > 60 else [1, 2, 5, 10]
+        values = MaxNLocator(steps, steps=multiples, min_n_ticks=3).tick_values(axis.low, axis.high)
         snapped = (0 if abs(value) < 1e-9 * abs(span(axis)) else float(value) for value in values)
         ticks = [(value, amount(value) + axis.suffix) for value in snapped]
     shares = (((at - axis.low) / span(axis), label) for at, label in ticks)
@@ -73,7 +77,10 @@ def across(axis: Axis, length: float, font: Font) -> Ticks:
         Tick(along, font.wrapped(label, min(length, max(room, font.width(*label.split()))), 3))
         for along, label in labels
     ]
-    return Ticks(_thinned(axis, length, ticks, [font.width(*t.lines) + gap for t in ticks]), font)
+    # A label at either end is pushed inwards, towards its neighbour.
+    halves = [(along, font.width(*lines) / 2) for along, lines in ticks]
+    sizes = [2 * (h + max(0, h - at, at + h - length - OVERHANG)) + gap for at, h in halves]
+    return Ticks(_thinned(axis, length, ticks, sizes), font)
 
 
 def upward(axis: Axis, length: float, font: Font, room: float) -> Ticks:
@@ -85,15 +92,23 @@ def upward(axis: Axis, length: float, font: Font, room: float) -> Ticks:
     return Ticks(_thinned(axis, length, ticks, [1.3 * font.size] * len(ticks)), font)
 
 
+def _without_common_start(names: list[str]) -> list[str]:
+    columns = zip(*(name.split()[:-1] for name in names), strict=False)
+    start = " ".join(words[0] for words in takewhile(lambda words: len(set(words)) == 1, columns))
+    return [f"…{name.removeprefix(start)}" for name in names] if start and names[1:] else names
+
+
 def _rows(
     axis: Axis, length: float, labels: list[tuple[float, str]], usual: Font, room: float
 ) -> Ticks:
     """Names take more width, then smaller type, before any is shortened or left out."""
     names, pitch = [" ".join(label.split()) for _, label in labels], _pitch(labels, length)
-    for font, width in ((usual, 0.65 * room), (usual, 0.8 * room), (Font(SMALLEST), room)):
+    for font, width in product((usual, Font(SMALLEST)), (0.65 * room, 0.8 * room, room)):
         most = int(pitch / font.leading)
         if all(len(font.wrapped(name, width)) <= most for name in names):
             break
+    else:
+        names = _without_common_start(names) if font.width(*names) > width else names
     ticks = [
         Tick(along, font.wrapped(name, width, most))
         for (along, _), name in zip(labels, names, strict=True)
