@@ -10,14 +10,26 @@ from elicitation_core.survival.appraisal import Appraisal
 from elicitation_core.survival.evidence import Evidence
 from shelf_workshop.charts import models
 from shelf_workshop.charts.ruler import log_ticks
-from shelf_workshop.charts.spec import GREY, INK, SERIES, Area, Axis, Chart, Line, Table, padded
+from shelf_workshop.charts.spec import (
+    GREY,
+    INK,
+    LOGARITHMIC,
+    SERIES,
+    Area,
+    Axis,
+    Chart,
+    Line,
+    Table,
+    padded,
+)
 from shelf_workshop.charts.times import time_axis
 from shelf_workshop.workshop.questions.quantities import Survival
 
 
 def _log_axis(title: str, values: Sequence[float]) -> Axis:
     low, high = padded(min(values), max(values))
-    return Axis(title, low, high, [(np.log10(v), amount(v, 3)) for v in log_ticks(low, high)])
+    ticks = [(np.log10(v), amount(v, 3)) for v in log_ticks(low, high)]
+    return Axis(title, low, high, ticks, reading=LOGARITHMIC)
 
 
 def log_cumulative_hazard(arms: Mapping[str, Evidence], survival: Survival) -> Chart | None:

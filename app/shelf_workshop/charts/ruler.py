@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from elicitation_core.arrays import Array
 from elicitation_core.distributions.forms import Distribution, Histogram
 from elicitation_core.numbers import brief
-from shelf_workshop.charts.spec import Axis, padded
+from shelf_workshop.charts.spec import Axis, Reading, padded
 from shelf_workshop.workshop.questions.quantities import Quantity
 
 _POINTS = 200
@@ -24,7 +24,8 @@ class Ruler:
         self._quantity, self._scale = quantity, quantity.scale
         spanned = [float(value) for value in values if math.isfinite(value)]
         self.low, self.high = min(spanned), max(spanned)
-        if self._scale.log and self.low <= 0:
+        self._has_zero = self._scale.log and self.low <= 0
+        if self._has_zero:
             self.low = min((value for value in spanned if value > 0), default=1) / 4
 
     def at(self, values: ArrayLike) -> Any:
@@ -64,7 +65,8 @@ class Ruler:
         if not scale.log:
             return Axis(title, low, high, suffix=suffix)
         ticks = [(math.log10(value), brief(value) + suffix) for value in log_ticks(low, high)]
-        return Axis(f"{title}, log scale", low, high, ticks)
+        reading = Reading(is_log=True, zero=self.at(0) if self._has_zero else None)
+        return Axis(f"{title}, log scale", low, high, ticks, reading=reading)
 
 
 def log_ticks(low: float, high: float) -> list[float]:

@@ -22,6 +22,7 @@ from shelf_workshop.charts.spec import (
     Dots,
     Line,
     Mark,
+    Reading,
     Table,
     padded,
 )
@@ -77,9 +78,10 @@ def by_item(
         marks.append(Line([truth] * 2, [across.low, across.high], ORANGE, "True value"))
     low, high = padded(min(spanned, default=0), max(spanned, default=1))
     ticks = [(float(np.log10(t)), brief(t)) for t in log_ticks(low, high)] if item.log else None
+    title = scale.labelled(item.id[:56]) + (", log scale" if item.log else "")
     return Chart(
         _summary(study.levels),
-        Axis(scale.labelled(item.id[:56]) + (", log scale" if item.log else ""), low, high, ticks),
+        Axis(title, low, high, ticks, reading=Reading(is_log=item.log)),
         across,
         marks,
         Table(

@@ -18,6 +18,7 @@ from shelf_workshop.charts.spec import (
     BLUE,
     GREY,
     INK,
+    LOGARITHMIC,
     ORANGE,
     SERIES,
     Area,
@@ -190,7 +191,7 @@ def hazard_ratios(
         "Where both arms have drawn curves, a solid line is the ratio of their median hazards."
         + turns,
         time_axis(first.survival, horizon),
-        Axis("Hazard ratio", -reach, reach, sorted(ticks)),
+        Axis("Hazard ratio", -reach, reach, sorted(ticks), reading=LOGARITHMIC),
         marks,
         Table(["Model in each arm", "Curves", *map(first.survival.time, tabled)], rows),
         height=1.2,

@@ -1,5 +1,6 @@
 """The vocabulary in which charts are described."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from textwrap import fill
@@ -27,6 +28,25 @@ class Table:
 
 
 @dataclass(frozen=True)
+class Reading:
+    """How a position on an axis is read as a number, in the unit of the axis's labels."""
+
+    is_log: bool = False
+    # How long that unit is: 365.25 where positions are in days and labels in years.
+    unit: float = 1
+    # Where zero has been put on a log scale, which has no place for it.
+    zero: float | None = None
+
+    def value(self, position: float) -> float:
+        if self.zero is not None and math.isclose(position, self.zero, abs_tol=1e-12):
+            return 0
+        return 10**position if self.is_log else position / self.unit
+
+
+PLAIN, LOGARITHMIC = Reading(), Reading(is_log=True)
+
+
+@dataclass(frozen=True)
 class Axis:
     """With `ticks` as None the renderer chooses them; an empty sequence hides the axis."""
 
@@ -36,6 +56,7 @@ class Axis:
     ticks: Sequence[tuple[float, str]] | None = None
     suffix: str = ""
     grid: bool = True
+    reading: Reading = PLAIN
 
     @property
     def has_rows(self) -> bool:

@@ -6,7 +6,7 @@ from itertools import count
 
 from elicitation_core.numbers import number
 from elicitation_core.survival.evidence import TimeUnit, in_years
-from shelf_workshop.charts.spec import Axis, padded
+from shelf_workshop.charts.spec import Axis, Reading, padded
 from shelf_workshop.workshop.questions.quantities import Survival
 
 # A shorter span would have only two whole years to mark.
@@ -51,6 +51,7 @@ def axis_in(
         f"{title} in {shown}" if shown else title,
         *padded(start, end, 0.03),
         ticks=[(value * size, number(value)) for value in values],
+        reading=Reading(unit=size),
     )
 
 

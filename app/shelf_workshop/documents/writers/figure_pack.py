@@ -1,0 +1,116 @@
+"""Writes a document's figures as a zip file: each as SVG and PNG, with its numbers."""
+
+import csv
+import io
+import re
+import zipfile
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+
+from shelf_workshop.charts import matplotlib_backend, plotted
+from shelf_workshop.charts.paper.layout import CONFIDENTIAL
+from shelf_workshop.charts.plotted import Cell
+from shelf_workshop.charts.spec import Chart, Figure
+from shelf_workshop.documents import marks
+from shelf_workshop.documents.document import Document, Exhibit
+from shelf_workshop.documents.file_names import slug
+from shelf_workshop.files.shelf_panels import as_text
+from shelf_workshop.workshop.texts import printable
+
+DPI = 300
+_GUIDE = (
+    f"Each figure comes as SVG and as a {DPI} dpi PNG. The file that ends in “plotted.csv” has a "
+    "row for each point or bar, in the units that the axes show, and never as logarithms. A band "
+    "or a bar has low and high ends. Upright bars are drawn a little narrower than their "
+    "intervals. The file that ends in “table.csv” has each chart's own table. Text that a "
+    "spreadsheet would take for a formula has an apostrophe before it."
+)
+_PANEL_HEADER = ("Panel", "Marking")
+_NUMBER = re.compile(r"[-+]?[\d,.]+(e[-+]?\d+)?%?")
+
+
+def write(document: Document, progress: Callable[[float], None] = lambda done: None) -> bytes:
+    """`progress` is told the share of the figures that is done."""
+    figures = [(e, e.content) for e in document.exhibits if isinstance(e.content, Figure)]
+    index = [document.title, document.subtitle, *document.notices]
+    index.append(_GUIDE if figures else "The document has no figures.")
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+        for done, (exhibit, figure) in enumerate(figures, 1):
+            number = f"{exhibit.number:0{len(str(figures[-1][0].number))}}"
+            # A file's name cannot be marked, so it has no confidential words.
+            stem = slug(f"Figure {number} {marks.barred(exhibit.caption)}")
+            files = {stem + ending: file for ending, file in _files(figure)}
+            for name, file in files.items():
+                _add(archive, name, file)
+            index.append(_entry(exhibit, figure, files))
+            progress(done / len(figures))
+        text = "\n\n".join(map(_labelled, filter(None, index))) + "\n"
+        _add(archive, "index.txt", text.replace("\n", "\r\n").encode("utf-8-sig"))
+    return content.getvalue()
+
+
+def _add(archive: zipfile.ZipFile, name: str, file: bytes) -> None:
+    # An entry made this way has no date, so the same document gives the same bytes.
+    entry = zipfile.ZipInfo(name)
+    entry.external_attr = 0o644 << 16
+    archive.writestr(entry, file, zipfile.ZIP_DEFLATED, compresslevel=3)
+
+
+def _labelled(text: str) -> str:
+    """Plain text cannot be highlighted, so it says which of its words are confidential."""
+    return "".join(
+        f"[{CONFIDENTIAL}: {run.text}]" if run.kind == "confidential" else run.text
+        for run in marks.runs(text)
+    )
+
+
+def _entry(exhibit: Exhibit, figure: Figure, names: Iterable[str]) -> str:
+    lines = [f"Figure {exhibit.number}. {exhibit.caption}", exhibit.note]
+    for number, panel in enumerate(figure.panels, 1):
+        if panel.is_confidential or not panel.chart:
+            status = CONFIDENTIAL if panel.chart else "Redacted"
+            lines.append(f"{status}: {panel.title or f'panel {number}'}")
+    return "\n".join([*filter(None, lines), *(f"    {name}" for name in names)])
+
+
+def _files(figure: Figure) -> Iterator[tuple[str, bytes]]:
+    panels = [replace(panel, title=marks.plain(panel.title)) for panel in figure.panels]
+    drawn = replace(figure, panels=panels)
+    yield ".svg", matplotlib_backend.image(drawn, "svg")
+    yield ".png", matplotlib_backend.image(drawn, "png", dpi=DPI)
+    charts = [
+        ([panel.title or str(number), CONFIDENTIAL if panel.is_confidential else ""], panel.chart)
+        for number, panel in enumerate(figure.panels, 1)
+        if panel.chart
+    ]
+    if rows := [[*panel, *row] for panel, chart in charts for row in plotted.numbers(chart)]:
+        yield "-plotted.csv", _csv([[*_PANEL_HEADER, *plotted.HEADER], *rows])
+    if tables := list(_tables(charts)):
+        yield "-table.csv", _csv(tables)
+
+
+def _tables(charts: Iterable[tuple[list[str], Chart]]) -> Iterator[list[str]]:
+    """Stack the panels' tables, with a new header only where it differs."""
+    header = None
+    for panel, chart in charts:
+        if chart.table.rows and list(chart.table.header) != header:
+            if header is not None:
+                yield []
+            header = list(chart.table.header)
+            yield [*_PANEL_HEADER, *header]
+        yield from ([*panel, *row] for row in chart.table.rows)
+
+
+def _csv(rows: Iterable[Sequence[Cell]]) -> bytes:
+    cell = cache(_inert)
+    csv.writer(text := io.StringIO()).writerows(
+        [cell(value) if isinstance(value, str) else value for value in row] for row in rows
+    )
+    # Without the byte-order mark, Excel would not read it as UTF-8.
+    return text.getvalue().encode("utf-8-sig")
+
+
+def _inert(cell: str) -> str:
+    text = " ".join(printable(marks.plain(cell)).split())
+    return text if _NUMBER.fullmatch(text) else as_text(text)
