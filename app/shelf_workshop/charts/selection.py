@@ -18,6 +18,7 @@ from shelf_workshop.charts.spec import (
     BLUE,
     GREY,
     INK,
+    LOGARITHMIC,
     ORANGE,
     SERIES,
     Area,
@@ -193,7 +194,7 @@ def hazard_ratios(
         f"The hazard for “{first.name}” over that for “{second.name}”. Below 1, "
         f"“{first.survival.group}” has the lower hazard. {ABOUT_RATIOS} {turns}".strip(),
         time_axis(first.survival, horizon),
-        Axis("Hazard ratio", -reach, reach, sorted(ticks)),
+        Axis("Hazard ratio", -reach, reach, sorted(ticks), reading=LOGARITHMIC),
         marks,
         Table(["Model in each arm", "Curves", *map(first.survival.time, tabled)], rows),
         height=1.2,
