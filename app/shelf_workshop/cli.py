@@ -101,7 +101,7 @@ def report(
         typer.Option(
             "--output",
             "-o",
-            help="Ends in .docx or .html for the record, .pptx for slides, or .zip for the figures.",
+            help="Ends in .docx or .html (the record), .pptx (slides) or .zip (figures).",
         ),
     ],
     short: Annotated[

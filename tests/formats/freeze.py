@@ -11,6 +11,7 @@ from elicitation_core.survival.curve_table import CurveTable
 from elicitation_core.survival.population import Summary
 from shelf_workshop import demo
 from shelf_workshop.demo import colon
+from shelf_workshop.documents import house_styles
 from shelf_workshop.workshop.commands import (
     agreeing,
     data,
@@ -23,6 +24,7 @@ from shelf_workshop.workshop.commands import (
     privacy,
     relating,
     relaying,
+    reporting,
     results,
     setup,
     training,
@@ -40,6 +42,7 @@ from shelf_workshop.workshop.questions.scales import PROPORTION
 from shelf_workshop.workshop.service.store import KEY, Store
 from tests.appraisal import LIFE_TABLE, Appraisal
 from tests.generated import Example
+from tests.house import letterhead
 from tests.meeting import ANSWERS, METHODS, General, Meeting, Related, Seeded, person
 
 FOLDER = Path(__file__).parent
@@ -81,6 +84,11 @@ def _untidy(store):
         results.aggregate(),
         results.share_scores([first]),
         privacy.mark_confidential(m.quantity, True),
+        privacy.scope_marking(True),
+        reporting.write_report("Why we asked.", "What it means."),
+        house_styles.adopt("withdrawn.docx", letterhead("Withdrawn")),
+        reporting.remove_house_style(".docx"),
+        house_styles.adopt("house.docx", letterhead("A fictional house")),
         privacy.strike_out("registry"),
         privacy.clear_passages(["Defined."]),
         privacy.settle_words([key_of("Imported", True)], False),

@@ -34,16 +34,17 @@ COMMANDS = {
     "host": "archive change_link",
     "recorder": "write_item remove_item answer_comment choose_models judge_relation "
     "give_probabilities explain judge_arm judge_hazard write_point write_note post "
-    "time_waning upload_curves remove_curves",
+    "time_waning upload_curves remove_curves write_report set_house_style remove_house_style",
     "expert": "confirm_reading comment review_record declare reflect respond answer_lesson submit "
     "decline keep post relay",
 }
 NOT_THE_FACILITATORS = {"archive", "confirm_reading", "comment", "review_record", "answer_lesson"}
 CIRCULATED = (
     "record.docx record.html session.json results.xlsx bayesian.zip samples.csv judgements.csv "
-    "study.zip joint-samples.csv addendum.docx addendum.html addendum.json"
+    "study.zip joint-samples.csv addendum.docx addendum.html addendum.json "
+    "report.docx report.html slides.pptx figures.zip"
 )
-DOSSIER = "dossier.docx dossier.html dossier-and-lessons.docx"
+DOSSIER = "dossier.docx dossier.html dossier.pptx dossier-and-lessons.docx"
 DOWNLOADS = {
     "host": f"{CIRCULATED} backup-confidential.json",
     "facilitator": " ".join(EXPORTS),

@@ -31,7 +31,8 @@ def test_the_demos_cut_is_loaded_read_modelled_and_removed(page, meeting):
     assert not any(findings.choices for findings in meeting.session().quantities)
     lead = page("facilitator", section="afterwards")
     assert "From the data alone" in lead.text
-    assert "Unredacted" in lead.press("Mark this cut as confidential").text
+    assert "Addendum as Word, redacted" in lead.press("Mark this cut as confidential").text
+    assert "Addendum as Word, confidential" in lead.fill("Which copy?", "confidential").text
     lead.press("Remove this cut").press("Yes, remove this cut")
     assert "A choice is recorded for 0 of these 4" in page("facilitator", section="model").text
 

@@ -7,12 +7,13 @@ import anyio
 import pytest
 
 from elicitation_core import InputError
-from shelf_workshop.documents import exports
+from shelf_workshop.documents import editions, house_styles
 from shelf_workshop.web import downloads
-from shelf_workshop.workshop.commands import discussion, panel, reporting
+from shelf_workshop.workshop.commands import discussion, dossier, panel, privacy, reporting, setup
 from shelf_workshop.workshop.meeting.seats import HOST
 from shelf_workshop.workshop.service.live import NoAccessError
 from shelf_workshop.workshop.storage import backups
+from tests.house import letterhead
 
 
 class Counter:
@@ -22,8 +23,9 @@ class Counter:
         self.downloads, self.meeting, self.made = downloads.Downloads(store), meeting, 0
         self.meanwhile = lambda: None
 
-    def write(self, _):
+    def write(self, _, progress, template=None):
         self.made += 1
+        progress(1)
         self.meanwhile()
         return b"%d" % self.made
 
@@ -43,40 +45,73 @@ class Counter:
 def counter(store, meeting, monkeypatch):
     meeting.until("record").lead(reporting.send_draft())
     counter = Counter(store, meeting)
-    monkeypatch.setitem(exports.WRITERS, ".docx", counter.write)
+    for suffix in editions.WRITERS:
+        monkeypatch.setitem(editions.WRITERS, suffix, counter.write)
     return counter
 
 
 @pytest.mark.parametrize("name", ["record.docx", "dossier.docx"])
-def test_a_document_is_made_once_until_the_workshop_changes(counter, meeting, name):
-    assert counter.fetch(*meeting.experts * 2, name=name) == [b"1"] * 8
-    assert counter.fetch("facilitator", name=name) == [b"2"]
-    meeting.lead(discussion.write_note("record", "One more thing."))
-    assert counter.fetch(*meeting.experts, name=name) == [b"3"] * 4
+def test_a_document_is_made_once_until_it_changes(counter, meeting, name):
+    assert counter.fetch(*meeting.experts * 2, "facilitator", name=name) == [b"1"] * 9
+    meeting.lead(setup.describe("Renamed", "", "", ""))
+    assert counter.fetch(*meeting.experts, name=name) == [b"2"] * 4
 
 
-def test_a_redacted_record_is_a_file_of_its_own(counter):
-    assert counter.fetch("recorder") != counter.fetch("recorder", redacted="1")
+def test_only_the_files_that_an_event_changes_are_drawn_again(counter, meeting):
+    def drawn_again():
+        before = counter.made
+        names = ("record.docx", "record.html", "dossier.docx", "dossier.pptx", "figures.zip")
+        return [name for name in names if int(*counter.fetch("recorder", name=name)) > before]
+
+    assert len(drawn_again()) == 5
+    expert = meeting.experts[0]
+    meeting.send(expert, reporting.review_record(meeting.view(expert).me.draft, True))
+    assert drawn_again() == ["record.docx", "record.html"]
+    meeting.lead(dossier.write_item("supporting", "A registry", "It is large."))
+    assert "figures.zip" not in drawn_again()
+    meeting.lead(house_styles.adopt("house.docx", letterhead("Acme")))
+    assert drawn_again() == ["record.docx", "dossier.docx"]
+    meeting.lead(privacy.clear_passages(["Nothing is confidential."]))
+    assert drawn_again() == []
+
+
+def test_the_forms_reuse_kept_documents_and_show_their_progress(counter, meeting):
+    counter.fetch("recorder")
+    seat, shares = meeting.state.seat("facilitator"), []
+    asyncio.run(counter.downloads.get("forms.zip", meeting.workshop, seat, {}, shares.append))
+    assert (counter.made, shares) == (2, [0.5])
+
+
+def test_a_redacted_record_is_a_file_of_its_own(counter, meeting):
+    meeting.lead(privacy.mark_confidential(meeting.test, True))
+    asked = [counter.fetch("recorder", redacted=flag)[0] for flag in ("", "1", "", "1")]
+    assert asked == b"1 2 1 2".split()
 
 
 def test_a_kept_file_goes_to_no_seat_that_may_not_have_it(counter, meeting):
     late = meeting.invite("Dr Late (fictional)")
-    for name, refused in (("record.docx", [late, "screen"]), ("dossier.docx", ["screen", "host"])):
-        counter.fetch(meeting.experts[0], "facilitator", name=name)
+    for name, refused in {
+        "record.docx": [late, "screen"],
+        "report.docx": [late, "screen"],
+        "dossier.docx": ["screen", "host"],
+        "slides.pptx": meeting.experts,
+        "figures.zip": meeting.experts,
+    }.items():
+        counter.fetch("facilitator", name=name)
         for seat in refused:
             with pytest.raises(NoAccessError):
                 counter.fetch(seat, name=name)
 
 
 @pytest.mark.parametrize("during", [False, True])
-@pytest.mark.parametrize("deleting", [False, True])
-def test_nothing_is_kept_after_an_erasure_or_a_deletion(counter, store, meeting, deleting, during):
-    def remove():
-        if deleting:
-            store.delete(meeting.workshop)
-        else:
-            meeting.lead(panel.erase_expert(meeting.experts[0]))
-
+@pytest.mark.parametrize("how", ["erasing", "striking", "deleting"])
+def test_nothing_is_kept_after_an_erasure_or_a_deletion(counter, store, meeting, how, during):
+    meeting.lead(discussion.write_note("record", "Mr Zed did well."))
+    remove = {
+        "erasing": lambda: meeting.lead(panel.erase_expert(meeting.experts[0])),
+        "striking": lambda: meeting.lead(privacy.strike_out("Zed")),
+        "deleting": lambda: store.delete(meeting.workshop),
+    }[how]
     if during:
         counter.meanwhile = remove
     counter.fetch("recorder")
@@ -87,7 +122,8 @@ def test_nothing_is_kept_after_an_erasure_or_a_deletion(counter, store, meeting,
 
 def test_the_least_used_file_makes_room(counter, monkeypatch):
     monkeypatch.setattr(downloads, "MAX_KEPT_MEGABYTES", 2 / 2**20)
-    assert [counter.fetch("recorder", n=n)[0] for n in "abacab"] == b"1 2 1 3 1 4".split()
+    names = {"a": "dossier.docx", "b": "dossier.html", "c": "dossier.pptx"}
+    assert [counter.fetch("recorder", name=names[n])[0] for n in "abacab"] == b"1 2 1 3 1 4".split()
 
 
 def test_waiting_downloads_hold_none_of_the_pages_threads(counter, meeting):

@@ -193,7 +193,7 @@ def test_a_note_can_be_given_to_another_step(meeting, page):
 def test_an_expert_is_taken_to_the_draft_record_once(meeting, page):
     expert = page(meeting.until("record").experts[0], section="dossier")
     meeting.lead(reporting.send_draft())
-    assert "Please check the record" in expert.run().text
+    assert "Please check the report and the record" in expert.run().text
     expert = page(meeting.experts[0], section="dossier")
     meeting.lead(discussion.write_note("record", "One more thing."))
     assert "The evidence dossier" in expert.run().text

@@ -327,7 +327,7 @@ def test_the_draft_is_approved_by_form_and_only_in_the_version_that_was_read(m):
         post.form(first)
     m.lead(reporting.send_draft())
     files = unzipped(forms.everyones(m.workshop, post.seat, {}))
-    assert "record.docx" in files and len(files) == 7
+    assert {"report.docx", "record.docx"} < set(files) and len(files) == 8
     approvals = [filled(post.form(e), {"record": {"approves": "Yes"}}) for e in (first, second)]
     assert "Approved." in post.take(approvals[0]) and "Nothing new" in post.take(approvals[0])
     post.reply(third, {"record": {"approves": "No", "comment": "Add the date."}})

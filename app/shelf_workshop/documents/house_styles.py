@@ -9,7 +9,12 @@ from shelf_workshop.workshop.commands import reporting
 from shelf_workshop.workshop.commands.base import Command
 from shelf_workshop.workshop.events import Styled
 
-_STYLED: dict[str, Styled] = {".docx": ".docx", ".dotx": ".docx", ".pptx": ".pptx", ".potx": ".pptx"}
+_STYLED: dict[str, Styled] = {
+    ".docx": ".docx",
+    ".dotx": ".docx",
+    ".pptx": ".pptx",
+    ".potx": ".pptx",
+}
 CLEANERS: dict[Styled, Callable[[bytes], bytes]] = {
     ".docx": word.house_style,
     ".pptx": slides.house_style,

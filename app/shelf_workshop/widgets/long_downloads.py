@@ -1,17 +1,47 @@
 """Downloads that take a while, and how far the server has got with them."""
 
 from html import escape
+from pathlib import PurePath
 
 import streamlit as st
 
 from shelf_workshop.desk import Desk
 
+KINDS = {
+    ".docx": "Word",
+    ".html": "HTML",
+    ".pptx": "PowerPoint",
+    ".xlsx": "Excel",
+    ".json": "JSON",
+    ".zip": "a zip file",
+}
 
-def link(label: str, address: str, primary: bool = False) -> None:
+
+def label_of(name: str) -> str:
+    """Name a download by its document and its format.
+
+    >>> label_of("record.docx")
+    'Record as Word'
+    """
+    file = PurePath(name)
+    return f"{file.stem.replace('-', ' ').capitalize()} as {KINDS[file.suffix]}"
+
+
+def button(label: str, address: str, primary: bool = False) -> str:
     """Streamlit's link button opens a blank tab, which would hide the progress."""
     kind = " primary" if primary else ""
-    anchor = f'<a class="sw-download{kind}" href="{escape(address)}" download>{escape(label)}</a>'
-    st.html(anchor, width="content")
+    return f'<a class="sw-download{kind}" href="{escape(address)}" download>{escape(label)}</a>'
+
+
+def link(label: str, address: str, primary: bool = False) -> None:
+    st.html(button(label, address, primary), width="content")
+
+
+def documents(desk: Desk, *names: str) -> None:
+    """Draw a button for each. Where anything is confidential, these are the marked copies."""
+    copy = ", confidential" if desk.view.is_confidential else ""
+    for name in names:
+        link(label_of(name) + copy, desk.export_url(name))
 
 
 def progress(desk: Desk) -> None:

@@ -313,7 +313,9 @@ class _Form:
         )
         if self._me.standing in ("lapsed", "comment_lapsed"):
             sheet.say("They have changed since you last looked.", "warning")
-        sheet.ask("Do you approve the report and the record?", Box(part, "approves", choices=_YES_NO))
+        sheet.ask(
+            "Do you approve the report and the record?", Box(part, "approves", choices=_YES_NO)
+        )
         sheet.ask(
             "If not, what should change?",
             Box(part, "comment", typed.get("comment", ""), 2 * _PASSAGE),

@@ -1,10 +1,10 @@
-"""Taking the record away."""
+"""Taking the report, the record and the results away."""
 
 import streamlit as st
 
 from shelf_workshop.desk import Desk
 from shelf_workshop.documents.wording import departures
-from shelf_workshop.pages.console import erasing
+from shelf_workshop.pages.console import erasing, tailoring
 from shelf_workshop.steps.hazard import checklist
 from shelf_workshop.steps.record import approval, downloads, results
 from shelf_workshop.widgets import text
@@ -19,10 +19,15 @@ def section(desk: Desk) -> None:
             checklist.not_added(desk)
             if note := Form(desk, "note")["text"]:
                 text.notice(note, "warning", "This note, under “Meeting”, has not been added:")
-        downloads.section(desk)
+            tailoring.unsaved(desk)
+        downloads.for_circulation(desk)
+        text.heading("Make them your own", 3)
+        tailoring.commentary(desk)
+        tailoring.house_style(desk)
         if desk.leads:
             redacting.marking(desk)
         approval.section(desk)
+        downloads.for_the_team(desk)
         results.section(desk)
         if desk.console.departures:
             text.heading("Departures that the record will list")

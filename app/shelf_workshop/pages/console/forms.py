@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Literal
 
 import streamlit as st
 
@@ -11,7 +10,7 @@ from shelf_workshop.desk import Desk
 from shelf_workshop.documents.forms import BRIEFING, Receipt, enclosures
 from shelf_workshop.documents.wording import replies as wording
 from shelf_workshop.files.replies import MAX_MEGABYTES
-from shelf_workshop.widgets import navigation, refusals, rows, text, uploads
+from shelf_workshop.widgets import long_downloads, navigation, refusals, rows, text, uploads
 from shelf_workshop.workshop.commands import meeting
 from shelf_workshop.workshop.meeting.replies import Unsaved
 from shelf_workshop.workshop.service.replies import Papers
@@ -56,9 +55,9 @@ def _sending(desk: Desk, panel: list[Papers]) -> None:
         return
     with st.container(horizontal=True):
         is_next = not (is_early or uploads.holds(_REPLIES))
-        kind: Literal["primary", "secondary"] = "primary" if is_next else "secondary"
-        st.link_button("Download everyone's forms", desk.export_url("forms.zip"), type=kind)
-        st.link_button("Dossier and lessons as Word", desk.export_url(BRIEFING))
+        long_downloads.link("Download everyone's forms", desk.export_url("forms.zip"), is_next)
+        long_downloads.documents(desk, BRIEFING)
+    long_downloads.progress(desk)
     text.say(
         "The download has each expert's form, an email to go with it, and the documents to attach. "
         "A form asks what is open now, so download again for a later round, or for approval.",

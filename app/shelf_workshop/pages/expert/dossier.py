@@ -4,7 +4,7 @@ import streamlit as st
 
 from shelf_workshop.desk import Desk
 from shelf_workshop.documents.sections.dossier import dossier
-from shelf_workshop.widgets import document, navigation, text, uploads
+from shelf_workshop.widgets import document, long_downloads, navigation, text, uploads
 from shelf_workshop.widgets.forms import Form
 from shelf_workshop.workshop.commands import dossier as commands
 
@@ -24,7 +24,8 @@ def section(desk: Desk) -> None:
         with st.container(border=True, key="review"):
             _review(desk)
     with st.container(horizontal=True):
-        document.dossier_downloads(desk)
+        long_downloads.documents(desk, "dossier.docx", "dossier.html")
+    long_downloads.progress(desk)
 
 
 def _review(desk: Desk) -> None:

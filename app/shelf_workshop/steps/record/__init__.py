@@ -24,7 +24,8 @@ class RecordPages(StepPages):
                 navigation.go_button("Choose the survival models", "section", "model", "to-model")
             navigation.go_button("Answer the checklist", "section", "checklist", "to-checklist")
         approval.section(desk)
-        downloads.section(desk)
+        downloads.for_circulation(desk)
+        downloads.for_the_team(desk)
         results.section(desk)
 
     def screen(self, room: Room) -> None:
@@ -40,7 +41,7 @@ class RecordPages(StepPages):
         self.screen(room)
         answering.own_score(desk)
         if not draft:
-            text.say("You can close this page. Your link will bring you the record to check.")
+            text.say("You can close this page. Your link will bring you the report to check.")
 
     def prompt(self, view: View) -> str | None:
         return None

@@ -1,4 +1,4 @@
-"""Sending the draft record to the experts, and who has approved it."""
+"""Sending the draft report and record to the experts, and who has approved them."""
 
 from shelf_workshop.charts.spec import Table
 from shelf_workshop.desk import Desk
@@ -21,13 +21,15 @@ def section(desk: Desk) -> None:
     text.heading("The experts' approval")
     if not desk.console.draft_sent:
         text.say(
-            "The experts get the whole record on their own links, or with a form, every note "
-            "included. An approval lapses when the content changes, so first choose the models, "
-            "answer the checklist, settle any hidden words and mark what is confidential."
+            "The experts get the report and the whole record, every note included, on their own "
+            "links or with a form, and approve the two together. An approval lapses when the "
+            "content changes, so first choose the models, answer the checklist, write any "
+            "introduction and discussion, settle any hidden words and mark what is confidential."
         )
         if desk.leads:
             desk.button("Send the draft to the experts", "send-draft", reporting.send_draft())
         return
+    text.say("Each expert approves the report and the record together.")
     rows = [
         [
             member.person.name,

@@ -7,22 +7,36 @@ from elicitation_core.numbers import count, listed
 from shelf_workshop.desk import Desk
 from shelf_workshop.documents import economic_workbook
 from shelf_workshop.documents.exports import USUAL_DRAWS, curve_request
-from shelf_workshop.widgets import document, long_downloads, text
+from shelf_workshop.widgets import long_downloads, text
 from shelf_workshop.widgets.confirming import confirmed
-from shelf_workshop.widgets.console import doubts, redacting
+from shelf_workshop.widgets.console import doubts, offers, redacting
+from shelf_workshop.widgets.console.offers import Offer
 from shelf_workshop.workshop.commands import privacy
 
-FILES = {
-    "record.docx": "Record as Word",
-    "record.html": "Record as HTML",
-    "results.xlsx": "Results as Excel",
-    "session.json": "session.json",
-}
-MAIN = "record.docx"
-
-
-def button(label: str, address: str, primary: bool) -> None:
-    st.link_button(label, address, type="primary" if primary else "secondary")
+OFFERS = [
+    Offer(
+        "The report",
+        "The short account, to go into a submission.",
+        ["report.docx", "report.html"],
+    ),
+    Offer(
+        "The record",
+        "Every judgement, note and departure: the report's appendix.",
+        ["record.docx", "record.html"],
+    ),
+    Offer("Slides", "The results, for a client or a committee.", ["slides.pptx"]),
+    Offer("Figures", "Each as SVG and PNG, with its numbers.", ["figures.zip"]),
+    Offer(
+        "The dossier",
+        "The evidence that the experts are given.",
+        ["dossier.docx", "dossier.html", "dossier.pptx"],
+    ),
+    Offer(
+        "Data",
+        "Results, judgements and lines of code.",
+        ["results.xlsx", "session.json"],
+    ),
+]
 
 
 def _doubts(desk: Desk) -> None:
@@ -73,32 +87,28 @@ def _workbook(desk: Desk) -> None:
         text.notice(str(error), "warning")
     else:
         long_downloads.link("Workbook as Excel", desk.export_url("workbook.xlsx"))
-        long_downloads.progress(desk)
 
 
-def section(desk: Desk) -> None:
+def for_circulation(desk: Desk) -> None:
     text.heading("For circulation")
+    unnamed = "" if desk.view.is_finished else " Until the meeting has finished, they name nobody."
     text.say(
         "These hold everything revealed so far. Experts appear under newly drawn letters, which "
-        "nothing ties to their names."
+        f"nothing ties to their names.{unnamed}"
     )
-    if not desk.view.is_finished:
-        text.say("Until the meeting has finished, they name nobody.")
     with st.container(key="latecomers"):
         _latecomers(desk)
     with st.container(key="doubts"):
         _doubts(desk)
-    if desk.console.confidential:
-        with st.container(key="clearing"):
+    with st.container(key="which-copy"):
+        copy = offers.choose_copy(desk) if desk.console.confidential else ""
+    offers.show(desk, OFFERS, copy, is_next=True)
+    with st.container(key="clearing"):
+        if copy:
             redacting.clearing(desk, desk.session())
-        with st.container(horizontal=True):
-            for name, label in FILES.items():
-                button(f"{label}, redacted", desk.export_url(name, redacted=1), name == MAIN)
-        text.heading("Unredacted: these hold confidential data")
-    with st.container(horizontal=True):
-        for name, label in FILES.items():
-            button(label, desk.export_url(name), name == MAIN and not desk.console.confidential)
-        document.dossier_downloads(desk)
+
+
+def for_the_team(desk: Desk) -> None:
     with st.container(key="for-the-model"):
         _workbook(desk)
     if desk.leads:

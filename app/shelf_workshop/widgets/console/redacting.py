@@ -1,79 +1,161 @@
 """Saying what is confidential, and which free text may be published all the same."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import count as counter
+
 import streamlit as st
 
 from elicitation_core.numbers import count
 from shelf_workshop.desk import Desk
-from shelf_workshop.widgets import navigation, text
+from shelf_workshop.documents.exports import ATTACHMENT
+from shelf_workshop.widgets import navigation, refusals, text
+from shelf_workshop.widgets.forms import Form
 from shelf_workshop.workshop import words
 from shelf_workshop.workshop.commands import privacy
+from shelf_workshop.workshop.commands.base import Command
+from shelf_workshop.workshop.privacy.dossier_text import dossier_text
 from shelf_workshop.workshop.privacy.secrecy import free_text
 from shelf_workshop.workshop.privacy.session import Session
 from shelf_workshop.workshop.questions.datasets import by_trial
 
 # The rest come up as these are cleared, so that no press clears what has not been shown.
-SHOWN_PASSAGES = 60
+SHOWN_PASSAGES = 150
+SCOPES = {
+    False: "The trial's figures, and the judgements and curves that rest on them",
+    True: "The trial's figures only",
+}
 
 
 def marking(desk: Desk) -> None:
-    trials = by_trial(desk.console.datasets).values()
-    subjects = {first.digest: f"The data “{first.label}”" for first, *_ in trials}
-    subjects |= {q: findings.quantity.name for q, findings in desk.view.findings.items()}
-    with st.expander(
-        "Mark data or quantities as confidential, for a redacted record", key="marking"
-    ):
+    console = desk.console
+    trials = {first.digest: first.label for first, *_ in by_trial(console.datasets).values()}
+    with st.expander("Mark data or quantities as confidential", key="marking"):
         text.say(
-            "The redacted files leave out what you mark, and all that rests on it. They give free "
-            "text only once you have cleared it."
+            "You then get two copies of each file: a confidential one, in which it is underlined "
+            "and highlighted, and a redacted one, in which it is a black bar."
         )
-        for subject, name in subjects.items():
-            with st.container(horizontal=True, vertical_alignment="center", key=f"mark-{subject}"):
-                marked = subject in desk.console.marked
-                hidden = subject in desk.console.confidential
-                if marked or not hidden:
-                    command = privacy.mark_confidential(subject, not marked)
-                    desk.button(
-                        "Unmark" if marked else "Mark", f"marking-{subject}-{marked}", command
-                    )
-                text.say(name, "Confidential:" if hidden else "")
+        if trials:
+            text.heading("Trials", 3)
+            text.say("The names of a marked trial, its arms and its subgroups stay visible.")
+        for digest, name in trials.items():
+            _subject(desk, digest, name, "Confidential:")
+        if trials:
+            label, scope = "Marking a trial covers", privacy.scope_marking
+            desk.choice(st.radio, label, "scope", SCOPES, console.figures_only, scope)
+        text.heading("Quantities", 3)
+        text.say(
+            "Marking a quantity covers its name and everything else of it, whatever its trial's "
+            "marking covers."
+        )
+        for quantity, findings in desk.view.findings.items():
+            is_own = quantity in console.marked
+            lead = "Confidential:" if is_own else "Rests on what is marked:"
+            _subject(desk, quantity, findings.quantity.name, lead)
+
+
+def _subject(desk: Desk, subject: str, name: str, lead: str) -> None:
+    marked = subject in desk.console.marked
+    with st.container(horizontal=True, vertical_alignment="center", key=f"mark-{subject}"):
+        command = privacy.mark_confidential(subject, not marked)
+        desk.button("Unmark" if marked else "Mark", f"marking-{subject}-{marked}", command)
+        text.say(name, lead if subject in desk.console.confidential else "")
+
+
+def _passages(desk: Desk, session: Session) -> dict[str, bool]:
+    """The free text of the record and the dossier, or an addendum's own, and if it is cleared."""
+    found = free_text(session)
+    if session.addendum:
+        return {own: found[own] for own in words.passages(session.addendum) if own in found}
+    public = set(session.public)
+    return found | {passage: words.digest(passage) in public for passage in dossier_text(desk.view)}
 
 
 def clearing(desk: Desk, session: Session) -> None:
-    """Offer the record's free text, or an addendum's own."""
-    passages = free_text(session)
-    if session.addendum:
-        passages = {
-            own: passages[own] for own in words.passages(session.addendum) if own in passages
-        }
+    passages = _passages(desk, session)
     waiting = [passage for passage, cleared in passages.items() if not cleared]
-    if waiting:
-        text.notice(
-            "Reasons, notes and other free text could quote what is confidential, so they stay out "
-            "until the facilitator has read and cleared them.",
-            "warning",
-            f"The redacted files leave out {count(len(waiting), 'passage')}.",
-        )
+    with st.container(key="left-out"):
+        if waiting:
+            text.notice(
+                "Reasons, notes and other free text could quote what is confidential, so they stay "
+                "out until the facilitator has read and cleared them.",
+                "warning",
+                f"The redacted files leave out {count(len(waiting), 'passage')}.",
+            )
     if not (desk.leads and passages):
         return
     with navigation.folded(
         "Read the passages, and clear those that are safe", "clearing"
     ) as is_open:
-        shown = waiting[:SHOWN_PASSAGES] if is_open else []
-        for passage in shown:
-            _passage(desk, passage, "Safe to publish", True)
-        if shown:
-            label = f"I have read these {len(shown)}: all are safe"
-            desk.button(label, "clear-all", privacy.clear_passages(shown))
+        if is_open and waiting:
+            _in_a_fragment(desk, waiting)
         elif is_open:
             text.say("Every passage has been cleared.")
     if cleared := [passage for passage in passages if passages[passage]]:
         with navigation.folded("Passages that you have cleared", "cleared") as is_open:
             for passage in cleared if is_open else ():
-                _passage(desk, passage, "Withhold", False)
+                _cleared(desk, passage)
 
 
-def _passage(desk: Desk, passage: str, label: str, public: bool) -> None:
-    key = f"public-{public}-{words.digest(passage)}"
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False, key=f"{key}-row"):
-        desk.button(label, key, privacy.clear_passages([passage], public))
+def _kept_out(desk: Desk) -> Form:
+    """Has a tick for each passage, by its digest. It is never sent, so its ticks stay."""
+    return Form(desk, "kept-out")
+
+
+def _cleared(desk: Desk, passage: str) -> None:
+    key = f"withhold-{words.digest(passage)}"
+
+    def withhold() -> None:
+        if desk.send(key, lambda: privacy.clear_passages([passage], False)):
+            _kept_out(desk).update(**{words.digest(passage): True})
+
+    with _row(key):
+        st.button("Withhold", key=key, on_click=withhold)
         text.say(passage)
+
+
+@contextmanager
+def _row(key: str) -> Iterator[None]:
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False, key=f"row-{key}"):
+        yield
+
+
+def _in_a_fragment(desk: Desk, waiting: list[str]) -> None:
+    runs = counter()
+
+    # A tick reruns only this part of the page, unless the workshop has changed meanwhile.
+    @st.fragment
+    def reading() -> None:
+        if next(runs) and desk.latest_version != desk.version:
+            st.rerun()
+        with desk.drawing():
+            _reading(desk, waiting)
+
+    reading()
+
+
+def _reading(desk: Desk, waiting: list[str]) -> None:
+    form = _kept_out(desk)
+    fields = {passage: words.digest(passage) for passage in waiting}
+    files = {item.as_passage: item.attachment for item in desk.view.items}
+    # Ticked ones are still shown, so they must not use up the room for the rest.
+    unread = [passage for passage in waiting if not form[fields[passage]]]
+    later = set(unread[SHOWN_PASSAGES:])
+    shown = sorted(
+        (p for p in waiting if p not in later), key=lambda p: not any(map(str.isdigit, p))
+    )
+
+    def clear() -> Command:
+        form.collect()
+        return privacy.clear_passages([p for p in shown if not form[fields[p]]])
+
+    text.say("Tick any that must stay out. Those with a number in them come first.")
+    for number, passage in enumerate(shown, 1):
+        with _row(f"keep-{fields[passage]}"):
+            form.tick(fields[passage], f"Keep out passage {number}", label_visibility="collapsed")
+            text.say(passage)
+            if file := files.get(passage):
+                text.link(desk.export_url(ATTACHMENT, file=file.digest), "Open its file")
+    label = f"I have read these {len(shown)}: clear all that are not ticked"
+    st.button(label, key="clear-all", on_click=desk.send, args=("clear-all", clear))
+    refusals.show("clear-all")

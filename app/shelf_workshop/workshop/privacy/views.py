@@ -5,7 +5,15 @@ from statistics import fmean
 from elicitation_core.distributions.forms import Pool
 from elicitation_core.model import Id, Label, Model
 from elicitation_core.survival.population import Summary
-from shelf_workshop.workshop.events import Commentary, Conclusions, Details, Note, Place, ScenarioChosen, Styled
+from shelf_workshop.workshop.events import (
+    Commentary,
+    Conclusions,
+    Details,
+    Note,
+    Place,
+    ScenarioChosen,
+    Styled,
+)
 from shelf_workshop.workshop.meeting.departures import Conflict, Departure
 from shelf_workshop.workshop.meeting.dossier import (
     Attachment,

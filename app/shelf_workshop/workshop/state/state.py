@@ -1,8 +1,7 @@
 """The state of a workshop, and the questions that rules and views ask of it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Container
 from contextlib import suppress
-from collections.abc import Container
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
@@ -17,13 +16,13 @@ from elicitation_core.survival.population import Cohort, LifeTable, Summary
 from shelf_workshop.workshop.events import (
     ArmJudged,
     Commentary,
-    Styled,
     Conclusions,
     CurvesUploaded,
     Details,
     Note,
     Place,
     PointWritten,
+    Styled,
     WaningTimed,
 )
 from shelf_workshop.workshop.meeting.departures import Conflict, Departure

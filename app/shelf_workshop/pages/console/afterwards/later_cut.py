@@ -7,22 +7,21 @@ from shelf_workshop.documents.sections import addendum
 from shelf_workshop.documents.wording import hindsight
 from shelf_workshop.documents.wording.hindsight import Revisited
 from shelf_workshop.pages.console.afterwards import adding
-from shelf_workshop.steps.record import downloads
 from shelf_workshop.widgets import memory, navigation, text
 from shelf_workshop.widgets.charts import chart
 from shelf_workshop.widgets.confirming import confirmed
-from shelf_workshop.widgets.console import doubts, redacting
+from shelf_workshop.widgets.console import doubts, offers, redacting
+from shelf_workshop.widgets.console.offers import Offer
 from shelf_workshop.widgets.forms import Form
 from shelf_workshop.workshop.commands import later_cuts
 from shelf_workshop.workshop.meeting.later_cuts import LaterCut
 from shelf_workshop.workshop.privacy.session import Session
 
-FILES = {
-    "addendum.docx": "Addendum as Word",
-    "addendum.html": "Addendum as HTML",
-    "addendum.json": "addendum.json",
-}
-MAIN = "addendum.docx"
+ADDENDUM = Offer(
+    "The addendum",
+    "Dated, to go with the report and the record.",
+    ["addendum.docx", "addendum.html", "addendum.json"],
+)
 
 
 def section(desk: Desk) -> None:
@@ -147,18 +146,12 @@ def _addendum(desk: Desk, cut: LaterCut, session: Session, is_next: bool) -> Non
         text.notice(doubts.UNSETTLED.format("addendum"), "warning", "Check these words first.")
     doubts.settle(desk, found, "addendum", in_addenda=True)
     doubts.reconsider(desk, found, "addendum", in_addenda=True)
-
-    def files(primary: bool, suffix: str = "", **options: object) -> None:
-        with st.container(horizontal=True):
-            for name, label in FILES.items():
-                address = desk.export_url(name, cut=cut.id, **options)
-                downloads.button(label + suffix, address, primary and name == MAIN)
-
-    if session.confidential:
-        redacting.clearing(desk, session)
-        files(is_next, ", redacted", redacted=1)
-        text.heading("Unredacted: these hold confidential data", 3)
-    files(is_next and not session.confidential)
+    with st.container(key="which-copy"):
+        copy = offers.choose_copy(desk) if session.confidential else ""
+    offers.show(desk, [ADDENDUM], copy, is_next, cut=cut.id)
+    with st.container(key="clearing"):
+        if copy:
+            redacting.clearing(desk, session)
     if desk.leads and (cut.confidential or cut.id not in session.confidential):
         label = (
             "This cut is not confidential" if cut.confidential else "Mark this cut as confidential"

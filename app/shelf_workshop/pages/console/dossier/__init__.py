@@ -6,7 +6,7 @@ from shelf_workshop.charts.spec import Table
 from shelf_workshop.desk import Desk
 from shelf_workshop.documents.sections.dossier import dossier, filled_in
 from shelf_workshop.pages.console.dossier import items
-from shelf_workshop.widgets import document, navigation, text
+from shelf_workshop.widgets import document, long_downloads, navigation, text
 from shelf_workshop.widgets.console import to_do
 from shelf_workshop.widgets.forms import Form
 from shelf_workshop.workshop.commands import dossier as commands
@@ -56,7 +56,8 @@ def _sharing(desk: Desk) -> None:
     with st.container(horizontal=True):
         if desk.leads and not desk.view.dossier_is_open:
             desk.button("Let the experts read it", "share-dossier", commands.share(), primary=True)
-        document.dossier_downloads(desk)
+        long_downloads.documents(desk, "dossier.docx", "dossier.html", "dossier.pptx")
+    long_downloads.progress(desk)
     if not desk.view.dossier_is_open:
         return
     panel = desk.console.panel

@@ -94,7 +94,9 @@ def _(event: ev.Lost, state: State, entry: Entry) -> None:
 
 @fold.register
 def _(event: ev.Recovered, state: State, entry: Entry) -> None:
-    in_dossier = len(event.files) - sum(f.digest in event.files for f in state.house_styles.values())
+    in_dossier = len(event.files) - sum(
+        f.digest in event.files for f in state.house_styles.values()
+    )
     state.detach(event.files)
     # A house style is no part of what the experts approve.
     if event.files and not (in_dossier or event.entries or event.declarations or event.open_ended):

@@ -1,0 +1,68 @@
+"""A list of files to take away, all as the redacted copy or all as the confidential one."""
+
+from collections.abc import Sequence
+from html import escape
+from pathlib import PurePath
+from typing import NamedTuple
+
+import streamlit as st
+
+from shelf_workshop.desk import Desk
+from shelf_workshop.widgets import long_downloads, text
+from shelf_workshop.widgets.forms import Form
+
+_COPIES = {"redacted": "Redacted, to publish", "confidential": "Confidential, with everything"}
+
+
+class Offer(NamedTuple):
+    """The first of its `files` has the button, and the others are links beside it."""
+
+    title: str
+    about: str
+    files: Sequence[str]
+
+
+def choose_copy(desk: Desk) -> str:
+    """Ask which copy is wanted, and return the word that its buttons and file names carry."""
+    form = Form(desk, "copy", copy="redacted")
+    form.radio("copy", "Which copy?", _COPIES, horizontal=True)
+    if form["copy"] == "redacted":
+        text.notice(
+            "What is confidential is a black bar, and is not in the file. The Excel and JSON files "
+            "leave confidential quantities out altogether.",
+            "good",
+            "You are taking redacted copies.",
+        )
+    else:
+        text.notice(
+            "In the documents, what is confidential is underlined and highlighted. Do not publish "
+            "these files.",
+            "problem",
+            "You are taking confidential copies.",
+        )
+    return str(form["copy"])
+
+
+def show(desk: Desk, offers: Sequence[Offer], copy: str, is_next: bool, **options: object) -> None:
+    """`copy` is empty if nothing is confidential. If `is_next`, the first button is the page's."""
+    suffix = f", {copy}" if copy else ""
+    if copy == "redacted":
+        options["redacted"] = 1
+
+    def other(name: str) -> str:
+        address, label = desk.export_url(name, **options), long_downloads.label_of(name) + suffix
+        kind = long_downloads.KINDS[PurePath(name).suffix]
+        return f'<a href="{escape(address)}" aria-label="{label}" download>{kind}</a>'
+
+    def row(offer: Offer) -> str:
+        first, *rest = offer.files
+        label, address = long_downloads.label_of(first) + suffix, desk.export_url(first, **options)
+        button = long_downloads.button(label, address, is_next and offer is offers[0])
+        others = f"or as {' or '.join(map(other, rest))}" if rest else ""
+        return (
+            f'<div><p class="sw"><strong>{escape(offer.title)}</strong> {escape(offer.about)}</p> '
+            f"{button} <span>{others}</span></div> "
+        )
+
+    st.html(f'<div class="sw-offers">{"".join(map(row, offers))}</div>')
+    long_downloads.progress(desk)
