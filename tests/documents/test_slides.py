@@ -307,7 +307,8 @@ def used_template():
     remote.blipFill[0] = parse_xml(f'<a:blip {nsdecls("a", "r")} r:link="{linked}"/>')
     frame = parse_xml(
         f"<p:graphicFrame {nsdecls('a', 'p', 'r')}><a:graphic><a:graphicData>"
-        f'<p:oleObj name="{SECRET}" r:id="{embedded}"/></a:graphicData></a:graphic></p:graphicFrame>'
+        f'<p:oleObj name="{SECRET}" r:id="{embedded}"/>'
+        "</a:graphicData></a:graphic></p:graphicFrame>"
     )
     master.element.cSld.spTree.extend([logo, remote, frame])
     sections = (
@@ -329,6 +330,7 @@ def test_a_house_style_keeps_its_look_and_nothing_else():
     assert {name.split("/")[1] for name in parts if name.count("/") > 1} == {
         *("_rels", "slideMasters", "slideLayouts", "theme", "media")
     }
+    assert {"ppt/presProps.xml", "ppt/viewProps.xml"} <= set(parts)
     assert not any(name.startswith("docProps") for name in parts)
     deck = pptx.Presentation(io.BytesIO(content))
     assert (len(deck.slides), len(deck.slide_layouts)) == (0, 11)

@@ -16,7 +16,7 @@ from shelf_workshop.workshop.texts import printable
 
 LINE = 1.2
 CONTINUED = " (continued)"
-_BOLD = 1.08
+BOLD = 1.13
 # Arial's widths in ems, rounded up.
 _EMS = {
     **dict.fromkeys("ijl'’‘|", 0.24),
@@ -72,7 +72,7 @@ def _ems(word: str) -> float:
 
 def width(text: str, size: float, bold: bool = False) -> float:
     """The width of plain text on one line."""
-    return _ems(text) * size * (_BOLD if bold else 1)
+    return _ems(text) * size * (BOLD if bold else 1)
 
 
 def lines(text: str, room: float, size: float, bold: bool = False) -> int:
@@ -81,7 +81,7 @@ def lines(text: str, room: float, size: float, bold: bool = False) -> int:
     >>> lines("Overall survival at five years", 100, 12)
     2
     """
-    most, count = max(1, room / size / (_BOLD if bold else 1)), 0
+    most, count = max(1, room / size / (BOLD if bold else 1)), 0
     for line in text.split("\n"):
         used, count = 0.0, count + 1
         for word in map(_ems, line.split(" ")):

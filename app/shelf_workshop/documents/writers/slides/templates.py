@@ -9,6 +9,7 @@ from pptx.opc.constants import CONTENT_TYPE as CT
 from pptx.opc.constants import RELATIONSHIP_TYPE as RT
 from pptx.opc.oxml import serialize_part_xml
 from pptx.opc.package import Part, XmlPart
+from pptx.opc.packuri import PackURI
 from pptx.oxml import parse_xml
 from pptx.oxml.ns import nsdecls, qn
 from pptx.oxml.xmlchemy import BaseOxmlElement
@@ -28,8 +29,13 @@ _UNREADABLE = (
 # Only what is named here is kept, so nothing that a later PowerPoint adds can slip through.
 _KEPT_PARTS = {
     *(RT.SLIDE_MASTER, RT.SLIDE_LAYOUT, RT.THEME, RT.THEME_OVERRIDE),
-    *(RT.IMAGE, RT.FONT, RT.TABLE_STYLES, RT.PRES_PROPS),
+    *(RT.IMAGE, RT.FONT, RT.TABLE_STYLES),
 }
+# PowerPoint expects these, but a house's own name its printer, recent colours and slides.
+_BLANK_PARTS = (
+    ("presProps", "presentationPr", CT.PML_PRES_PROPS, RT.PRES_PROPS),
+    ("viewProps", "viewPr", CT.PML_VIEW_PROPS, RT.VIEW_PROPS),
+)
 _KEPT_SETTINGS = {
     qn(f"p:{name}")
     for name in ("sldMasterIdLst", "sldSz", "notesSz", "embeddedFontLst", "defaultTextStyle")
@@ -90,11 +96,9 @@ def _emptied(content: bytes) -> Presentation:
     settings[:] = [setting for setting in settings if setting.tag in _KEPT_SETTINGS]
     settings.attrib.pop("firstSlideNum", None)
     _strip(main, set())
-    # These hold recent colours, the printer and the slides of a custom show.
-    for relationship in main.rels.values():
-        if relationship.reltype == RT.PRES_PROPS:
-            blank = parse_xml(f"<p:presentationPr {nsdecls('p')}/>")
-            relationship.target_part.blob = serialize_part_xml(blank)
+    for name, tag, kind, relation in _BLANK_PARTS:
+        blank = parse_xml(f"<p:{tag} {nsdecls('p')}/>")
+        main.relate_to(XmlPart(PackURI(f"/ppt/{name}.xml"), kind, package, blank), relation)
     deck: Presentation = main.presentation
     return deck
 

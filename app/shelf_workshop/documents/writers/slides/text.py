@@ -42,7 +42,9 @@ def height(passages: Sequence[Passage], place: Place, size: float) -> float:
         room = place.box.width - place.insets[0]
         room -= max(place.indent, _INDENT) if passage.is_bullet else 0
         own = round(size * passage.share)
-        is_bold = bool(passage.lead) or place.kind in ("title", "ctrTitle", "ftr")
+        is_bold = place.kind in ("title", "ctrTitle", "ftr")
+        # Only the lead is bold.
+        room /= 1 + (fitting.BOLD - 1) * len(passage.lead) / max(1, len(words))
         words = words.upper() if place.is_capitals else words
         total += fitting.lines(words, room / place.stretch, own, is_bold) * own * place.leading
     return total + _gap(place, size) * (len(passages) - 1)
