@@ -4,7 +4,7 @@ import html
 import io
 import re
 
-import openpyxl
+import pandas as pd
 
 from elicitation_core.files.snippets import snippets
 from shelf_workshop.documents import editions
@@ -13,13 +13,13 @@ from shelf_workshop.documents.marks import plain
 from shelf_workshop.widgets.console import redacting
 from shelf_workshop.workshop.commands import discussion, dossier, privacy, reporting, setup
 from shelf_workshop.workshop.words import digest
-from tests.house import letterhead
+from tests.house import letterhead, markup
 
 
 def offered(page):
     """The name and options of each file that the page shows a progress bar for."""
-    markup = " ".join(element.proto.body for element in page.test.get("html"))
-    return re.findall(r'href="/export/\w+/([^?]+)\?seat=[\w-]+([^"]*)"', html.unescape(markup))
+    shown = " ".join(element.proto.body for element in page.test.get("html"))
+    return re.findall(r'href="/export/\w+/([^?]+)\?seat=[\w-]+([^"]*)"', html.unescape(shown))
 
 
 def test_the_report_comes_first_and_every_document_is_offered(meeting, page):
@@ -110,9 +110,9 @@ def test_an_expert_approves_the_report_and_the_record_together(meeting, page):
 def test_the_results_workbook_has_each_results_code_as_text(meeting):
     seat = meeting.until("record").state.seat("recorder")
     content = download("results.xlsx", meeting.workshop, seat, {})[1]
-    rows = list(openpyxl.load_workbook(io.BytesIO(content))["Code"].iter_rows(min_row=2))
-    assert {row[-1].data_type for row in rows} == {"s"}
-    assert [(row[0].value, row[2].value, row[-1].value) for row in rows] == [
+    rows = pd.read_excel(io.BytesIO(content), "Code", engine="calamine").to_numpy()
+    assert "<f>" not in markup(content)
+    assert [(row[0], row[2], row[-1]) for row in rows] == [
         (findings.quantity.name, software, line)
         for findings in meeting.session().quantities
         for software, line in snippets(findings.result.proposal.distribution).items()

@@ -1,6 +1,9 @@
 """A marker is typed or uploaded into every field. Then it is erased, struck out and redacted."""
 
+import base64
+import html
 import io
+import re
 import zipfile
 from contextlib import suppress
 from datetime import date
@@ -9,6 +12,7 @@ from typing import get_args, get_type_hints
 import docx
 import pytest
 from PIL import Image
+from PIL.PngImagePlugin import PngInfo
 
 import elicitation_core as ec
 from elicitation_core import InputError
@@ -17,8 +21,9 @@ from elicitation_core.survival.appraisal import Exclusion
 from elicitation_core.survival.curve_table import CurveTable
 from elicitation_core.survival.population import Summary
 from elicitation_core.survival.reconstruction import reconstruct_survival
+from shelf_workshop.charts import matplotlib_backend
+from shelf_workshop.documents import editions, house_styles
 from shelf_workshop.documents.exports import EXPORTS, download
-from shelf_workshop.documents.sections.record import record
 from shelf_workshop.workshop.commands import (
     agreeing,
     data,
@@ -42,6 +47,7 @@ from shelf_workshop.workshop.events import Entry
 from shelf_workshop.workshop.meeting.later_cuts import OnCut
 from shelf_workshop.workshop.meeting.protocols import SHELF
 from shelf_workshop.workshop.meeting.seats import HOST, Person
+from shelf_workshop.workshop.privacy.dossier_text import dossier_text
 from shelf_workshop.workshop.privacy.erasure import Erasure
 from shelf_workshop.workshop.privacy.redaction import redacted
 from shelf_workshop.workshop.privacy.secrecy import free_text
@@ -58,6 +64,7 @@ from shelf_workshop.workshop.storage.folder import Backup
 from shelf_workshop.workshop.words import WORDS, passages, strings_in
 from tests.figures import VETERAN
 from tests.generated import INVENTED_LIFE_TABLE
+from tests.house import deck, letterhead
 from tests.meeting import (
     AGREEING,
     ANSWERS,
@@ -65,7 +72,6 @@ from tests.meeting import (
     NAMES,
     General,
     Meeting,
-    as_text,
     person,
     typed,
 )
@@ -89,7 +95,8 @@ def word_file():
 
 
 def picture():
-    Image.new("RGB", (2, 2)).save(content := io.BytesIO(), "PNG")
+    (notes := PngInfo()).add_text("Comment", PROSE, zip=True)
+    Image.new("RGB", (2, 2)).save(content := io.BytesIO(), "PNG", pnginfo=notes)
     return content.getvalue()
 
 
@@ -218,6 +225,9 @@ def play(store):
         )
     )
     m.lead(reporting.vouch("A2", "met", SAID))
+    m.lead(reporting.write_report(SAID, SAID))
+    m.lead(house_styles.adopt("house.docx", letterhead(named("Header"), SAID)))
+    m.lead(house_styles.adopt("house.pptx", deck(named("Footer"), SAID)))
     m.lead(reporting.send_draft())
     m.send(other, reporting.review_record(m.view(other).me.draft, False, SAID))
     return m
@@ -236,6 +246,22 @@ def marked(store, backup):
     meeting.workshop.drafts.put("recorder", "note", Draft(based_on=1, fields={"text": SAID}))
     meeting.workshop.drafts.write()
     return meeting
+
+
+@pytest.fixture(scope="module", autouse=True)
+def legible_pictures():
+    """Draw each figure once, and small. A PNG ends with its SVG, so its words can be searched."""
+    draw, drawn = matplotlib_backend.image, {}
+
+    def image(figure, kind, *_, **__):
+        if (key := repr(figure)) not in drawn:
+            svg = draw(figure, "svg")
+            drawn[key] = {"svg": svg, "png": draw(figure, "png", dpi=12) + svg}
+        return drawn[key][kind]
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(matplotlib_backend, "image", image)
+        yield
 
 
 def declared_fields(hint, seen):
@@ -272,11 +298,19 @@ def marked_fields(value):
 
 
 def everything_in(content):
-    """As lower-case text, with the parts of any archive unpacked."""
+    """As lower-case text, with archives, embedded files and pictures' metadata unpacked."""
     if zipfile.is_zipfile(io.BytesIO(content)):
         archive = zipfile.ZipFile(io.BytesIO(content))
-        return " ".join(name + everything_in(archive.read(name)) for name in archive.namelist())
-    return content.replace(b"\0", b"").decode("latin-1").lower()
+        return " ".join(n.lower() + everything_in(archive.read(n)) for n in archive.namelist())
+    text = content.replace(b"\0", b"").decode("latin-1")
+    embedded = map(base64.b64decode, re.findall(r";base64,([\w+/=]+)", text))
+    found = [text, *map(everything_in, embedded)]
+    if content.startswith(b"\x89PNG"):
+        found.append(str(Image.open(io.BytesIO(content)).text))
+    elif content.lstrip().startswith(b"<"):
+        # A word may be split among runs.
+        found.append(html.unescape(re.sub(r"<[^<>]*>", "", text)))
+    return " ".join(found).lower()
 
 
 def exports(meeting, names, **options):
@@ -290,8 +324,8 @@ def exports(meeting, names, **options):
         *({"data": digest} for digest in state.datasets),
     ]
     for name in names:
-        whole = name.startswith(("record", "dossier", "session", "results", "backup", "study"))
-        whole |= name.startswith("form")
+        whole = name.startswith(("session", "results", "backup", "study", "form"))
+        whole |= name in editions.FILES
         cuts = [{"cut": cut} for cut in state.later_cuts]
         for subject in cuts if name.startswith("addendum") else [{}] if whole else subjects:
             with suppress(InputError):
@@ -306,7 +340,7 @@ def exports(meeting, names, **options):
 def holding(mark, meeting, store, names):
     files = (path for path in (store.path / meeting.workshop.id).rglob("*") if path.is_file())
     found = {path.name: everything_in(path.read_bytes()) for path in files}
-    found |= exports(meeting, names) | {"record": repr(record(meeting.session())).lower()}
+    found |= exports(meeting, names)
     return [name for name, text in found.items() if mark.lower() in text]
 
 
@@ -340,7 +374,12 @@ def test_erasing_leaves_the_name_nowhere_and_changes_no_number(marked, store):
     preview = marked.workshop.preview(
         marked.state.seat("facilitator"), lambda state: Erasure.of_expert(state, expert)
     )
-    assert [a.name for a in preview.files] == [f"{MARK}_2020.docx", "note.txt"]
+    assert [a.name for a in preview.files] == [
+        "house.docx",
+        "house.pptx",
+        f"{MARK}_2020.docx",
+        "note.txt",
+    ]
     marked.lead(privacy.settle_words([doubt.here for doubt in preview.doubts], True))
     marked.lead(panel.erase_expert(expert))
     assert holding(MARK, marked, store, EXPORTS) == []
@@ -353,9 +392,8 @@ def test_erasing_leaves_the_name_nowhere_and_changes_no_number(marked, store):
 
 def test_striking_out_leaves_the_words_nowhere(marked, store):
     marked.lead(privacy.strike_out(MARK.upper()))
-    drawn_elsewhere = {"record.docx", "record.html", "dossier.docx", "addendum.docx"}
-    assert holding(MARK, marked, store, EXPORTS.keys() - drawn_elsewhere) == []
-    assert [a.name for a in marked.state.dossier.attachments.values()] == ["[struck out].png"]
+    assert holding(MARK, marked, store, EXPORTS) == []
+    assert [a.name for a in marked.state.attachments.values()] == ["[struck out].png"]
     with pytest.raises(InputError, match="nothing to strike"):
         marked.lead(privacy.strike_out(MARK))
 
@@ -364,13 +402,43 @@ def test_a_passage_can_be_spared_from_striking_out(marked):
     marked.lead(privacy.strike_out(MARK, spared=[named("Title")], files=[]))
     assert marked.state.details.title == named("Title")
     assert marked.state.details.purpose == f"{PROSE} and [struck out]."
-    assert len(marked.state.dossier.attachments) == 3
+    assert len(marked.state.attachments) == 5
 
 
-def test_the_redacted_files_have_no_free_text_until_it_is_cleared(marked):
+def test_the_search_sees_into_pictures_and_split_words():
+    page = b'<img src="data:image/png;base64,%s">' % base64.b64encode(picture())
+    assert PROSE.lower() in everything_in(page) and MARK.lower() in everything_in(word_file())
+
+
+def test_only_the_marked_files_have_free_text_and_confidential_names(marked):
     marked.lead(privacy.mark_confidential(marked.state.order[2], True))
-    names = ["record.html", "session.json", "results.xlsx", "addendum.json"]
-    found = exports(marked, names, redacted="1")
-    assert [name for name, text in found.items() if PROSE.lower() in text or "uptake" in text] == []
+    names = {*editions.FILES, "session.json", "results.xlsx", "addendum.json"}
+    found, public = exports(marked, names), exports(marked, names, redacted="1")
+    assert all(text.startswith("confidential-") for text in found.values())
+    assert all(text.startswith("redacted-") for text in public.values())
+    for word in (PROSE.lower(), "uptake"):
+        having = {name.partition(".")[0] for name, text in found.items() if word in text}
+        assert having >= {"report", "record", "dossier", "session", "results"}
+        assert [name for name, text in public.items() if word in text] == []
+    for name in names:
+        look = {".docx": "header", ".pptx": "footer"}.get(name[-5:])
+        assert not look or all(f"{look} {MARK}".lower() in copy[name] for copy in (found, public))
+
+
+def test_a_confidential_trials_curves_are_in_no_redacted_figure(marked):
+    marked.lead(privacy.mark_confidential(next(iter(marked.state.datasets)), True))
+    names = ["figures.zip", "slides.pptx", "dossier.docx", "report.html"]
+    # The label of a curve's axis, which only a picture has.
+    axis = ">days</text>"
+    assert all(axis in text for text in exports(marked, names).values())
+    assert not any(axis in text for text in exports(marked, names, redacted="1").values())
+
+
+def test_cleared_text_is_in_the_redacted_files(marked):
+    marked.lead(privacy.mark_confidential(marked.state.order[2], True))
     marked.lead(privacy.clear_passages(list(free_text(marked.session()))))
-    assert f"Purpose. {PROSE} and [an expert]." in as_text(redacted(marked.session()))
+    assert redacted(marked.session()).details.purpose == f"{PROSE} and [an expert]."
+    assert PROSE.lower() not in exports(marked, ["dossier.html"], redacted="1")["dossier.html"]
+    marked.lead(privacy.clear_passages(dossier_text(marked.view("facilitator"))))
+    found = exports(marked, ["dossier.html", "report.html"], redacted="1")
+    assert all(PROSE.lower() in text for text in found.values())

@@ -1,12 +1,13 @@
 """The documents, the formats of each, and the one way in which any of them becomes a file."""
 
 import hashlib
-import pickle
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from io import BytesIO
 from pathlib import PurePath
+
+import numpy as np
 
 from shelf_workshop.documents import marking
 from shelf_workshop.documents.curve_files import Progress
@@ -79,11 +80,10 @@ class Edition:
 
     def digest(self) -> bytes:
         """Stands for all that would be drawn."""
-        pickler = pickle.Pickler(content := BytesIO())
-        # Or else equal documents would differ, by which of their parts are the same object.
-        pickler.fast = True
-        pickler.dump((self.document, self.template))
-        return hashlib.sha256(content.getbuffer()).digest()
+        # A pickle would differ between equal documents, by which of their parts are one object.
+        with np.printoptions(threshold=sys.maxsize, floatmode="unique"):
+            described = repr(self.document).encode()
+        return hashlib.sha256(described + (self.template or b"")).digest()
 
     def write(self, progress: Progress = lambda _: None) -> bytes:
         blocks = [

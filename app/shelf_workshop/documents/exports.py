@@ -240,7 +240,6 @@ DRAWN = {*editions.FILES, FORMS}
 EXPORTS: dict[str, Export] = {
     **{name: partial(_in_memory, name) for name in sorted([*DRAWN, *_DATA, *LONG_EXPORTS])},
     "form.xlsx": forms.own_form,
-    forms.BRIEFING: forms.reading,
     "bayesian.zip": _bayesian,
     "study.zip": partial(_study, False),
     "study-confidential.zip": partial(_study, True),
