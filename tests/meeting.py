@@ -5,6 +5,7 @@ from unittest.mock import patch
 
 import elicitation_core as ec
 from shelf_workshop.charts import matplotlib_backend
+from shelf_workshop.documents import marks
 from shelf_workshop.documents.document import Bullets, Exhibit, Heading, Paragraph
 from shelf_workshop.documents.exports import WRITERS
 from shelf_workshop.documents.sections.record import record
@@ -72,26 +73,54 @@ def as_html(session):
         return WRITERS[".html"](record(session)).decode()
 
 
-def as_text(session, describe=record):
-    """All that the record says, without the time that drawing its figures takes."""
-    lines = []
-    for block in describe(session).blocks:
+def tables_in(exhibit):
+    """A table, or the numbers behind each panel of a figure."""
+    if exhibit.kind == "Table":
+        return [exhibit.content]
+    return [panel.chart.table for panel in exhibit.content.panels if panel.chart]
+
+
+def text_of(document):
+    """All that a document says, without the time that drawing its figures takes."""
+    lines = [document.title, *document.notices]
+    for block in document.blocks:
         if isinstance(block, Exhibit):
-            table = block.content.table if block.kind == "Figure" else block.content
-            lines += [block.caption, *(" | ".join(row) for row in [table.header, *table.rows])]
+            lines += [block.caption, block.note, *block.bands.values()]
+            if block.kind == "Figure":
+                lines += [block.content.summary, *(panel.title for panel in block.content.panels)]
+            lines += [" | ".join(row) for t in tables_in(block) for row in [t.header, *t.rows]]
         elif isinstance(block, Bullets):
             lines += block.items
         elif isinstance(block, Paragraph | Heading):
             lines.append(f"{getattr(block, 'lead', '')} {block.text}".strip())
-    return "\n".join(lines)
+    return marks.plain("\n".join(filter(None, lines)))
+
+
+def as_text(session, describe=record):
+    return text_of(describe(session))
+
+
+def rows_on(session, what, quantity):
+    """A quantity's rows in the record's tables whose captions begin so, each as a dictionary."""
+    found = []
+    for exhibit in record(session).exhibits:
+        if exhibit.kind == "Table" and exhibit.caption.startswith(f"{what}:"):
+            table = exhibit.content
+            rows = zip(table.rows, exhibit.bases, strict=True)
+            found += [dict(zip(table.header, r, strict=True)) for r, b in rows if quantity in b.of]
+    return found
 
 
 def final_rows(session, name):
     """The table of the judgements that stand, from the record: by letter, the values as written."""
-    captions = {f"Final judgements: {name}.", f"Round 1 judgements: {name}."}
-    found = [b for b in record(session).blocks if isinstance(b, Exhibit) and b.caption in captions]
-    rows = found[-1].content.rows if found else []
-    return {row[0]: row[1:-1] for row in rows if row[1] != "–" and "Withdrawn" not in row[-1]}
+    asked = next(f.quantity for f in session.quantities if f.quantity.name == name)
+    rows = rows_on(session, "Final judgements", asked.id)
+    return {
+        row["Expert"]: values
+        for row in rows or rows_on(session, "Round 1 judgements", asked.id)
+        if (values := [row[column] for column in asked.method.header])[0] != "–"
+        and "Withdrawn" not in row.get("Remarks", "")
+    }
 
 
 class Meeting:

@@ -16,7 +16,7 @@ def through_libreoffice(files, folder, suffix="xlsx", recalculate=False):
     Without `recalculate`, the program has the settings that a user would find.
     """
     if not (program := shutil.which("soffice")):
-        pytest.skip("Install LibreOffice Calc.")
+        pytest.skip("Install LibreOffice Calc and Writer.")
     typed, profile, saved = (folder / name for name in ("typed", "profile", "saved"))
     typed.mkdir(parents=True, exist_ok=True)
     for name, content in files.items():

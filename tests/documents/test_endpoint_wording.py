@@ -8,7 +8,6 @@ import pandas as pd
 import pytest
 
 from shelf_workshop.demo import colon
-from shelf_workshop.documents.document import Exhibit
 from shelf_workshop.documents.exports import download
 from shelf_workshop.documents.file_names import slug
 from shelf_workshop.documents.sections.dossier import dossier
@@ -20,7 +19,7 @@ from shelf_workshop.workshop.questions.endpoints import Endpoint
 from shelf_workshop.workshop.questions.quantities import Survival
 from shelf_workshop.workshop.service.store import Store
 from tests.appraisal import Appraisal
-from tests.meeting import NAMES, Meeting, typed
+from tests.meeting import NAMES, Meeting, tables_in, typed
 
 
 @pytest.fixture(scope="module")
@@ -33,17 +32,21 @@ def finished(tmp_path_factory):
     store.close()
 
 
-def exhibits(document):
-    return [block for block in document.blocks if isinstance(block, Exhibit)]
-
-
-def test_a_caption_that_names_an_arm_names_its_endpoint_and_subgroup(finished):
-    both = exhibits(record(finished.session())) + exhibits(dossier(finished.view()))
-    captions = [e.caption for e in both if re.search("observation|levamisole", e.caption)]
-    assert len(captions) > 100
-    for caption in captions:
-        assert "positive nodes" in caption
-        assert re.search("Overall survival|Alive at|ecurrence-free", caption), caption
+def test_an_exhibit_names_the_endpoint_arm_and_subgroup_of_each_of_its_parts(finished):
+    session = finished.session()
+    curves = {findings.quantity.id: findings.quantity.survival for findings in session.quantities}
+    checked = 0
+    for exhibit in [*record(session).exhibits, *dossier(finished.view()).exhibits]:
+        band, content = "", exhibit.content
+        for i, basis in enumerate(exhibit.bases):
+            band = exhibit.bands.get(i, band)
+            own = content.panels[i].title if exhibit.kind == "Figure" else content.rows[i][0]
+            if len(basis.of) == 1:
+                curve, named = curves[min(basis.of)], f"{exhibit.caption} {band} {own}"
+                assert curve.arm in named and curve.subgroup in named, named
+                assert curve.endpoint.name in named or curve.heading in named, named
+                checked += 1
+    assert checked > 400
 
 
 def test_every_file_has_a_name_of_its_own_that_says_what_it_is_about(finished):
@@ -79,13 +82,13 @@ def test_time_on_treatment_is_never_called_survival_or_being_alive(store):
     m.until("record").lead(data.waive_life_table("It is a test."))
     m.choose_models(m.standard, horizon=20)
     words = []
-    for exhibit in exhibits(record(m.session())) + exhibits(dossier(m.view())):
-        if re.search("treatment .*\\((observation|levamisole)", exhibit.caption):
-            table = (
-                (chart := exhibit.content).table if exhibit.kind == "Figure" else exhibit.content
-            )
-            words += [exhibit.caption, *table.header, *(row[0] for row in table.rows)]
-            words += [chart.summary, chart.x.title, chart.y.title] if table is not chart else []
+    for exhibit in [*record(m.session()).exhibits, *dossier(m.view()).exhibits]:
+        if re.search("(?i)on treatment", exhibit.caption):
+            words.append(exhibit.caption)
+            for table in tables_in(exhibit):
+                words += [*table.header, *(row[0] for row in table.rows)]
+            for panel in exhibit.content.panels if exhibit.kind == "Figure" else ():
+                words += [panel.chart.summary, panel.chart.x.title, panel.chart.y.title]
     quantity = m.state.quantities[0]
     high = quantity.method.read(typed((60, 80, 85, 90, 99)), quantity.scale).require()
     words += challenges(high, quantity, m.state.evidence_for(quantity), {}).values()

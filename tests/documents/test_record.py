@@ -11,7 +11,7 @@ import pytest
 from typer.testing import CliRunner
 
 from shelf_workshop.charts import matplotlib_backend, plotly_backend, survival
-from shelf_workshop.charts.spec import Chart, Mark
+from shelf_workshop.charts.spec import Figure, Mark
 from shelf_workshop.cli import cli
 from shelf_workshop.documents.exports import EXPORTS, WRITERS
 from shelf_workshop.documents.sections.record import record
@@ -43,14 +43,13 @@ def test_report_writes_word_with_real_headings_captions_and_figures(tmp_path):
         "The experts",
         "Training",
         "The evidence",
-        "Discussion of the hazard: Overall survival",
-        "Alive at 250 days (standard)",
-        "Alive at 250 days (test)",
+        "Overall survival at 250 days",
         "The results beside the linear pool",
         "The hazard ratios that the chosen models imply",
         "Departures from the protocol",
         "Quality assurance",
         "Methods and software",
+        "Appendix: The time taken",
     ]
     captions = [text for style, text in styled if style == "Caption"]
     assert len(captions) == len(document.tables) + len(document.inline_shapes)
@@ -135,7 +134,7 @@ def test_users_text_stays_text(meeting):
     assert (
         "&lt;script&gt;" in go.Figure(plotly_backend.figure(chart, 300, 14)).layout.yaxis.title.text
     )
-    assert b"$a^{$" in matplotlib_backend.image(chart, "svg")
+    assert b"$a^{$" in matplotlib_backend.image(Figure.of(chart), "svg")
 
 
 @pytest.mark.parametrize("name", SCHEMAS)
@@ -158,17 +157,18 @@ def test_exports_match_their_published_schemas(meeting):
 def test_the_figures_that_the_example_lacks_can_be_drawn(store):
     """Related quantities, seeds and rounds, each kind of figure once."""
     meetings = Related.in_every_way(store), Seeded.under(store, "Delphi, by survey")
-    blocks = [block for m in meetings for block in record(m.until("record").session()).blocks]
-    charts = [block.content for block in blocks if getattr(block, "kind", "") == "Figure"]
+    charts = [chart for m in meetings for chart in charts_in(m.until("record").session())]
     kinds = {tuple(dict.fromkeys(map(type, chart.marks))): chart for chart in charts}
     assert len(kinds) > 5
-    assert all(b"<svg" in matplotlib_backend.image(chart, "svg") for chart in kinds.values())
+    assert all(b"<svg" in matplotlib_backend.image(Figure.of(c), "svg") for c in kinds.values())
+
+
+def charts_in(session):
+    figures = (e.content for e in record(session).exhibits if e.kind == "Figure")
+    return [panel.chart for figure in figures for panel in figure.panels]
 
 
 def test_plotly_accepts_every_kind_of_mark():
-    charts = [
-        block.content for block in record(read_session(EXAMPLE)).blocks if hasattr(block, "kind")
-    ]
-    charts = [chart for chart in charts if isinstance(chart, Chart)]
+    charts = charts_in(read_session(EXAMPLE))
     assert {type(mark) for chart in charts for mark in chart.marks} == set(get_args(Mark))
     assert all(go.Figure(plotly_backend.figure(chart, 300, 14)).data for chart in charts)

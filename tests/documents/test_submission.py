@@ -261,7 +261,7 @@ def test_the_hazard_ratio_is_that_of_the_drawn_curves(meeting):
         )
         curves = np.log(analysis.curves("exp").at([364, 366]))
         hazards.append(np.median(curves[:, 0] - curves[:, 1]))
-    (chart,) = ratios(meeting.session().quantities)
+    (chart,) = ratios(meeting.session().quantities, meeting.test)
     row = next(row for row in chart.table.rows if row[0] == "Exponential" and "Through" in row[1])
     assert float(row[2]) == pytest.approx(hazards[1] / hazards[0], abs=0.005)
 

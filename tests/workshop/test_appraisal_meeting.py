@@ -91,7 +91,7 @@ def test_an_arms_verdict_is_carried_to_its_subgroups_unless_the_group_says_other
     eight.lead(discussion.write_point(many, "raise", "Late relapse.", "disease"))
     eight.lead(discussion.write_note(eight.state.place.step, "A lively discussion."))
     said = as_text(eight.until("reveal", few).session())
-    assert f"{FEW} – Stay about the same\n{MANY} – Rise | Uncertain" in said
+    assert f"{FEW} – Stay about the same\n{MANY} – Rise\n{TREATED} | " in said
     assert f"Disease, only “{CONTROL}” | Late relapse." in said
     for once in ("Late relapse.", "A lively discussion.", "The hazard checklist, with"):
         assert said.count(once) == 1
@@ -119,7 +119,7 @@ def test_a_confidential_arm_leaves_the_discussion_that_is_published(four):
     for kind in (OS, RFS):
         four.lead(privacy.mark_confidential(four.cell(kind, TREATED), True))
     said = as_text(redacted(four.session()))
-    assert f"Question | Arm “{CONTROL}”\n" in said
+    assert f"after the trial ends?\n{CONTROL} | No" in said
     assert TREATED not in said and "Fall" not in said
 
 
@@ -211,7 +211,8 @@ def test_the_other_result_can_be_revisited_in_either_direction(four):
     four.lead(agreeing.reopen_clashing(alive, free))
     four.lead(agreeing.close(alive, go_on=True))
     assert four.state.place.step == f"rio:{free}"
-    assert "Attempt 1 for “Alive and recurrence-free at 7" in as_text(four.session())
+    said = as_text(four.session())
+    assert "and “Alive and recurrence-free at 7 years (observation)” had been accepted, but" in said
 
 
 def test_a_rule_gives_no_result_to_a_pair_that_clashes_until_the_experts_revise(store):
@@ -239,8 +240,8 @@ def test_the_record_gives_why_rios_values_were_chosen_or_shows_the_gap(meeting):
     meeting.lead(agreeing.close(standard, "Time.", "The plateau is doubtful.", go_on=True))
     assert meeting.state.place.step == f"reveal:{test}"
     said = as_text(meeting.until("record").session())
-    assert "were chosen. [an expert] cited the registry.\nThe plateau is doubtful." in said
-    assert "were chosen. No reason was recorded." in said and "not recorded for 1 result" in said
+    assert "chosen (standard). [an expert] cited the registry.\nThe plateau is doubtful." in said
+    assert "chosen (test). No reason was recorded." in said and "not recorded for 1 result" in said
     assert "Dr Oak" not in meeting.view("screen").model_dump_json()
     meeting.lead(reporting.send_draft())
     expert = meeting.experts[0]

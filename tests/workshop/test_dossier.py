@@ -1,4 +1,5 @@
 import io
+import re
 
 import docx
 import pytest
@@ -51,10 +52,10 @@ def test_the_dossier_has_its_eight_parts_and_no_extrapolation_even_after_the_rev
     meeting.lead(dossier.write_item("appendices", "Protocol", "", (), PAPER, True))
     word = docx.Document(io.BytesIO(fetch(meeting.until("record"), "recorder", "dossier.docx")))
     assert sum(p.style.name == "Heading 1" for p in word.paragraphs) == 8
-    assert len(word.inline_shapes) == 5
+    assert len(word.inline_shapes) == 3
     page = fetch(meeting, meeting.experts[0], "dossier.html").decode()
     # exp(−0.2 × 250 / 365.25) of the men are alive at T.
-    assert "<td>250 days</td><td>87.2%</td><td>18.1%</td>" in page
+    assert re.search(r"250 days.*Still alive.*87\.2%.*next year.*18\.1%", page, re.S)
     assert "=80%" in page
     assert not any(word in page for word in ("23.3%", "cenario", "RIO"))
 

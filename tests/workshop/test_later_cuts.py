@@ -18,9 +18,10 @@ from elicitation_core.survival.appraisal import Exclusion
 from shelf_workshop.charts import matplotlib_backend
 from shelf_workshop.cli import cli
 from shelf_workshop.demo import colon
+from shelf_workshop.documents import marking
 from shelf_workshop.documents.exports import download
 from shelf_workshop.documents.sections.addendum import addendum
-from shelf_workshop.documents.sections.two_arms import ratios
+from shelf_workshop.documents.sections.two_arms import implied_ratios
 from shelf_workshop.documents.wording.hindsight import Revisited
 from shelf_workshop.workshop.commands import (
     agreeing,
@@ -45,8 +46,9 @@ from shelf_workshop.workshop.storage import disk
 from shelf_workshop.workshop.storage.folder import Folder
 from shelf_workshop.workshop.storage.recovery import Recovery, Supplies
 from tests.appraisal import Appraisal
+from tests.documents.test_marking import values_in
 from tests.figures import ROOT, VETERAN
-from tests.meeting import Meeting, as_text
+from tests.meeting import Meeting, as_text, text_of
 
 OS, RFS = "overall", "recurrence_free"
 
@@ -303,10 +305,13 @@ def test_what_is_confidential_stays_out_of_the_redacted_addendum(done):
         privacy.mark_confidential(next(iter(done.state.datasets)), True),
     ):
         done.lead(mark)
-        assert "Confidential" in addendum(session_of(done, cut)).notices[-1]
-        name, file = fetch(done, "addendum.html", cut=cut, redacted="1")
+        marked, barred = (marking.of_session(addendum, session_of(done, cut), r) for r in (0, 1))
+        assert "Confidential" in marked.notices[-1] and f"{secret:.1%}" in text_of(marked)
+        assert values_in(barred) <= {"2.5%", "95%", "0.2"} and "Secret lock" not in text_of(barred)
+        name, _ = fetch(done, "addendum.html", cut=cut, redacted="1")
         assert name == f"redacted-addendum-1-{date.today()}.html"
-        assert b"Every comparison is confidential" in file and b"Secret lock" not in file
+        said = as_text(redacted(session_of(done, cut)), addendum)
+        assert "Every comparison is confidential" in said and "Secret lock" not in said
         done.lead(later_cuts.mark_cut(cut, False))
 
 
@@ -384,7 +389,7 @@ def test_hazard_ratios_pair_the_arms_of_one_endpoint_and_subgroup_the_same_way_u
     meeting.choose_models(meeting.cell(OS), 15)
     quantities = meeting.session().quantities
     chosen = [f.model_copy(update={"choices": quantities[0].choices}) for f in quantities]
-    assert sorted(chart.summary.split(". ")[0] for chart in ratios(chosen)) == sorted(
+    assert sorted(each.chart.summary.split(". ")[0] for each in implied_ratios(chosen)) == sorted(
         f"The hazard for “{endpoint.name} at 7 years ({colon.TREATED}, {subgroup})” over that for "
         f"“{endpoint.name} at 7 years ({colon.CONTROL}, {subgroup})”"
         for endpoint in colon.ENDPOINTS.values()

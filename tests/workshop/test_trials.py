@@ -30,7 +30,8 @@ def test_a_question_is_worded_for_its_endpoint_and_subgroup(appraisal):
 
 def test_the_record_names_each_curve_in_full(appraisal):
     text = as_text(appraisal.until("record").session())
-    assert "at risk: Recurrence-free survival (observation, over 4 positive nodes)." in text
+    assert "at risk: Recurrence-free survival, by arm and subgroup." in text
+    assert "\nobservation, over 4 positive nodes\n" in text
 
 
 def test_cells_are_related_only_within_a_subgroup(appraisal):

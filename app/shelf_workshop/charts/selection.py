@@ -1,6 +1,6 @@
 """Charts for choosing a model, and of the curves drawn from it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import cycle, pairwise
 from typing import NamedTuple
 
@@ -288,17 +288,26 @@ def drawn_hazard(summary: DrawsSummary, appraisal: Appraisal, survival: Survival
     )
 
 
+def gap_at_target(summaries: Iterable[DrawsSummary], rio: Distribution) -> float:
+    return max(float(np.abs(rio.cdf(s.percentiles) - CHECK_LEVELS).max()) for s in summaries)
+
+
+def by_construction(gap: float) -> str:
+    return (
+        f"The curves' percentiles at T lie on the experts' distribution, to within {100 * gap:.2f} "
+        "percentage points of probability. They are drawn from it, so this holds by construction, "
+        "and is no evidence that the curves are right."
+    )
+
+
 def check(summaries: Mapping[str, DrawsSummary], rio: Distribution, survival: Survival) -> Chart:
     """Compare the drawn curves' distribution at T with the experts' own. They are by label."""
     levels, heights = np.linspace(0.002, 0.998, 200), [100 * level for level in CHECK_LEVELS]
     values = 100 * rio.ppf(levels)
     drawn = {name: summary.percentiles for name, summary in summaries.items()}
     dots = [100 * value for percentiles in drawn.values() for value in percentiles]
-    gap = max(np.abs(rio.cdf(percentiles) - CHECK_LEVELS).max() for percentiles in drawn.values())
     return Chart(
-        f"The curves' percentiles at T lie on the experts' distribution, to within {100 * gap:.2f} "
-        "percentage points of probability. They are drawn from it, so this holds by construction, "
-        "and is no evidence that the curves are right.",
+        by_construction(gap_at_target(summaries.values(), rio)),
         Axis(f"Patients {survival.state}", *padded(values[0], values[-1]), suffix="%"),
         Axis("Chance of this or less", -3, 103, suffix="%"),
         [

@@ -122,6 +122,13 @@ class Chart:
         """Return the chart at the usual height, whatever it holds."""
         return replace(self, height=1)
 
+    def enlarged(self) -> "Chart":
+        """Return the close-up as a chart of its own."""
+        assert self.close_up
+        near, end = self.close_up, self.close_up.x.high
+        marks = [m for m in self.marks if isinstance(m, Line | Area) and min(m.x) < end]
+        return replace(self, x=near.x, y=near.y, marks=marks, close_up=None)
+
     def turned(self) -> "Chart":
         """Return the chart with a column for each expert, which fits more on a wide screen."""
 

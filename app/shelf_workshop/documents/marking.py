@@ -41,6 +41,7 @@ _NUMBER = r"[<>−]?\d(?:[\d,.]*\d)?(?:e[−+-]?\d+)?%?"
 # The app's own numbers, which are the same whatever the data.
 _CONSTANTS = (
     r"\b(?:80|90|95)% (?:interval|band|limits|confidence)|\b\d[\d.]*(?:st|nd|rd|th)\b"
+    r"|\bproportion from 0 to 1\b"
     r"|\b(?:[Ss]tep|[Rr]ound|[Aa]ttempt|Question|Recommendation|TSD|RIO) \d+(?![.,]?\d|%)"
     r"|\b\d+ (?:of \d+ )?experts?\b|\b\d\d? [A-Z][a-z]+ \d{4}\b|\bin 100\b(?![%.,]\d|%)"
 )

@@ -124,7 +124,9 @@ def outcome(member: Member, session: Session) -> Outcome:
 def _standing(member: Member) -> str:
     if (result := member.findings.result) is None:
         return "There is no result."
-    chosen = "" if result.computed_by else f"Attempt {result.number} was chosen. "
+    chosen = f"Attempt {result.number} was chosen. " * (
+        result.number > 1 and not result.computed_by
+    )
     return f"{chosen}{phrases.acceptance(member.findings)}."
 
 
@@ -166,7 +168,7 @@ def _beside_the_others(doc: Document, group: Group, session: Session) -> None:
         return Table(["Beside the result for", "Its median", "The difference implied"], rows)
 
     compared = group.where(lambda f: f.result and not f.superseded).resting_on(others)
-    compared.listing(doc, "Beside the other arms and endpoints", table, "judgements", labels=1)
+    compared.table(doc, "Beside the other arms and endpoints", table, "judgements")
 
 
 def _among_the_experts(member: Member, session: Session) -> Chart:

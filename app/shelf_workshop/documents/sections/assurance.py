@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from elicitation_core.numbers import count, number
+from elicitation_core.numbers import count, listed, number
 from shelf_workshop.charts.spec import Table
 from shelf_workshop.documents.document import Document
 from shelf_workshop.workshop.events import CheckStatus
@@ -42,11 +42,11 @@ def table(session: Session, kind: str) -> Table:
 def tally(session: Session) -> str:
     found = Counter(check.status for check in session.assurance)
     counts = [
-        f"{words.lower()}, {found[status]}" for status, words in STATUSES.items() if found[status]
+        f"{found[status]} {words.lower()}" for status, words in STATUSES.items() if found[status]
     ]
     return (
         f"TSD 26 has {len(session.assurance)} recommendations and assurances, each settled from "
-        f"the log or by the facilitator: {'; '.join(counts)}."
+        f"the log or by the facilitator: {listed(counts)}."
     )
 
 

@@ -14,6 +14,7 @@ from shelf_workshop.workshop.questions.quantities import Quantity, Survival
 
 Shows = Literal["trial", "judgements", "nothing"]
 PANEL_INCHES = 1.85
+_MOST_BESIDE_A_TITLE = 3
 
 
 def basis(shows: Shows, quantities: Iterable[Findings]) -> Basis:
@@ -44,6 +45,9 @@ class Member(NamedTuple):
 
     def basis(self, shows: Shows) -> Basis:
         return basis(shows, [self.findings, *self.others])
+
+
+_Parts = list[tuple[Member, Sequence[Sequence[str]]]]
 
 
 @dataclass(frozen=True)
@@ -95,8 +99,20 @@ class Group:
     ) -> None:
         """Each member's rows go under a subheading."""
         for header, found in self._by_header(part).items():
-            parts = [Rows(m.title if found[1:] else "", rows, m.basis(shows)) for m, rows in found]
-            doc.shared_table(self.caption(what, [m for m, _ in found]), header, parts, note, labels)
+            self._banded(doc, what, header, found, shows, note, labels)
+
+    def _banded(
+        self,
+        doc: Document,
+        what: str,
+        header: Sequence[str],
+        found: _Parts,
+        shows: Shows,
+        note: str,
+        labels: int,
+    ) -> None:
+        parts = [Rows(m.title if found[1:] else "", rows, m.basis(shows)) for m, rows in found]
+        doc.shared_table(self.caption(what, [m for m, _ in found]), header, parts, note, labels)
 
     def listing(
         self,
@@ -107,20 +123,18 @@ class Group:
         note: str = "",
         labels: int = 0,
     ) -> None:
-        """For a row or two each, with the member's title in a first column."""
-        if not any(member.title for member in self):
-            self.table(doc, what, part, shows, note, labels)
-            return
+        """For a row or two each, with the member's title in a first column if there is room."""
         for header, found in self._by_header(part).items():
+            if len(header) > _MOST_BESIDE_A_TITLE or not any(member.title for member, _ in found):
+                self._banded(doc, what, header, found, shows, note, labels)
+                continue
             parts = [Rows("", [[m.title, *r] for r in rows], m.basis(shows)) for m, rows in found]
             first = "Patients" if found[0][0].quantity.survival else "View"
             caption = self.caption(what, [member for member, _ in found])
             doc.shared_table(caption, [first, *header], parts, note, labels + 1)
 
-    def _by_header(
-        self, part: Callable[[Member], Table | None]
-    ) -> dict[tuple[str, ...], list[tuple[Member, Sequence[Sequence[str]]]]]:
-        found: dict[tuple[str, ...], list[tuple[Member, Sequence[Sequence[str]]]]] = {}
+    def _by_header(self, part: Callable[[Member], Table | None]) -> dict[tuple[str, ...], _Parts]:
+        found: dict[tuple[str, ...], _Parts] = {}
         for member in self:
             if (table := part(member)) and table.rows:
                 found.setdefault(tuple(table.header), []).append((member, table.rows))

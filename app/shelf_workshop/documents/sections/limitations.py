@@ -38,7 +38,7 @@ def write(doc: Document, session: Session) -> None:
     doc.say(
         f"The results are the beliefs of {count(session.took_part, 'expert')}, and another panel "
         "could differ."
-        + " The experts saw the trial, so their results are not independent of it."
+        + " Judgements made with a trial in view are not independent of its data."
         * bool(curves),
         "Judgements, not data.",
     )
@@ -64,5 +64,5 @@ def write(doc: Document, session: Session) -> None:
     }
     doc.bullets([f"{gap} {_named(some, found)}." for gap, some in gaps.items() if some])
     doc.say(session.no_life_table, "Why there is no life table.")
-    for title, chart, of in two_arms.implied_ratios(session.quantities):
+    for title, _, chart, of in two_arms.implied_ratios(session.quantities):
         doc.finding(chart.warning, f"{title}.", basis("judgements", of))

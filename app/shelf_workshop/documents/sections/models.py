@@ -8,9 +8,9 @@ from elicitation_core.survival.appraisal import DrawsSummary
 from shelf_workshop.charts import diagnostics
 from shelf_workshop.charts import selection as charts
 from shelf_workshop.charts.spec import Chart, Table
-from shelf_workshop.documents.document import Document
+from shelf_workshop.documents.document import PUBLIC, Document, Drawn
 from shelf_workshop.documents.sections import evidence, selection, two_arms
-from shelf_workshop.documents.sections.groups import Group, Member
+from shelf_workshop.documents.sections.groups import Group, Member, basis
 from shelf_workshop.workshop.meeting.findings import Findings, RelationFindings
 from shelf_workshop.workshop.questions.cells import lies_under
 
@@ -86,21 +86,14 @@ def _shape_and_value(member: Member) -> Table:
     )
 
 
-def means(member: Member) -> Table | None:
-    """Plain and discounted side by side."""
+def means(member: Member, group: Group, discounted: bool) -> Table | None:
     choice = member.choice
     if not choice.draws:
         return None
-    table = selection.means_table(choice.appraisal, choice.draws, member.survival)
-    plain, discounted = table.rows[: len(choice.draws)], table.rows[len(choice.draws) :]
-    return Table(
-        [
-            "Model",
-            *table.header[2:],
-            *(f"Discounted: {h[0].lower()}{h[1:]}" for h in table.header[2:]),
-        ],
-        [[*a[1:], *b[2:]] for a, b in zip(plain, discounted, strict=True)],
-    )
+    beside = (m.choice.appraisal.candidates[n].mean.centre for m in group for n in m.choice.draws)
+    table = selection.means_table(choice.appraisal, choice.draws, member.survival, beside)
+    rows = table.rows[len(choice.draws) :] if discounted else table.rows[: len(choice.draws)]
+    return Table(table.header[1:], [row[1:] for row in rows])
 
 
 def means_note(group: Group) -> str:
@@ -116,7 +109,7 @@ def means_note(group: Group) -> str:
 
 def _verdict(member: Member) -> str:
     choice = member.choice
-    said = [selection.verdict(choice.appraisal, choice.draws), selection.base_case(choice)]
+    said = [selection.remaining(choice.appraisal, choice.draws), selection.base_case(choice)]
     return " ".join(filter(None, said))
 
 
@@ -160,12 +153,18 @@ def shortfalls(member: Member) -> Iterator[str]:
             yield f"{label(model)}: {selection.CAPPED}"
 
 
-def _check(member: Member) -> Chart | None:
-    if not (is_bent(member) and drawn(member)):
-        return None
-    rio = member.findings.attempts[-1].outcomes[member.view].proposal.distribution
-    label = member.choice.appraisal.label
-    return charts.check({label(m): s for m, s in drawn(member).items()}, rio, member.survival)
+def _check(doc: Document, group: Group) -> None:
+    bent = [member for member in group if is_bent(member) and drawn(member)]
+    gaps = (
+        charts.gap_at_target(
+            drawn(m).values(), m.findings.attempts[-1].outcomes[m.view].proposal.distribution
+        )
+        for m in bent
+    )
+    if bent:
+        doc.say(
+            charts.by_construction(max(gaps)), basis=basis("judgements", (m.findings for m in bent))
+        )
 
 
 def fan(member: Member, model: str) -> Chart:
@@ -176,18 +175,39 @@ def fan(member: Member, model: str) -> Chart:
 
 def _fans(doc: Document, group: Group) -> None:
     for member in group:
-        appraisal = member.choice.appraisal
-        each = [member._replace(title=appraisal.label(model)) for model in drawn(member)]
-        by_title = dict(zip((m.title for m in each), drawn(member), strict=True))
-        name = group.name + (f" ({member.title})" if member.title else "")
-        Group(name, each).figure(
-            doc,
-            "Curves for a probabilistic analysis",
-            partial(lambda m, models: fan(m, models[m.title]), models=by_title),
-            "trial",
-            inches=1.45,
-            columns=4 if len(each) in (4, 7, 8) else 3,
+        label, of = member.choice.appraisal.label, member.basis("trial")
+        panels = [Drawn(label(model), fan(member, model), of) for model in drawn(member)]
+        doc.shared_figure(
+            group.caption("Curves for a probabilistic analysis", [member]),
+            panels,
+            1.6 if panels[1:] else 2.6,
+            columns=4 if len(panels) in (4, 7, 8) else 3,
         )
+
+
+def _curves(doc: Document, group: Group) -> None:
+    whole = {
+        m.title: charts.curves(m.choice.appraisal, m.choice.shown, evidence.of(m), m.survival)
+        for m in group
+    }
+    # A chart that stands alone has room for its own close-up.
+    if len(group) > 1:
+        near = "The models' curves, during the trial"
+        group.figure(doc, near, lambda m: whole[m.title].enlarged(), "trial", inches=2.3)
+    group.figure(doc, "The models' curves", lambda m: whole[m.title], "trial", inches=2.3)
+
+
+def _arms_compared(doc: Document, group: Group, among: Sequence[Findings]) -> None:
+    """Each pair once, the later arm against the earlier."""
+    order = [member.quantity.id for member in group]
+
+    def table(member: Member) -> Table:
+        later = order[order.index(member.quantity.id) :]
+        against = {q: found for q, found in member.choice.against.items() if q not in later}
+        return two_arms.cox_table(against, among)
+
+    compared = group.resting_on(lambda m: (f for f in among if f.quantity.id in m.choice.against))
+    compared.table(doc, "The arms compared", table, "trial")
 
 
 def _diagnostics(doc: Document, group: Group, among: Sequence[Findings]) -> None:
@@ -214,14 +234,7 @@ def _diagnostics(doc: Document, group: Group, among: Sequence[Findings]) -> None
         "trial",
         "A straight line suits a Weibull model. Parallel lines mean proportional hazards.",
     )
-    compared = group.resting_on(lambda m: (f for f in among if f.quantity.id in m.choice.against))
-    compared.listing(
-        doc,
-        "The arms compared",
-        lambda m: two_arms.cox_table(m.choice.against, among),
-        "trial",
-        labels=1,
-    )
+    _arms_compared(doc, group, among)
 
 
 def write(
@@ -232,16 +245,13 @@ def write(
         return
     doc.subsection("The choice of survival model")
     group.say(doc, _verdict, "nothing")
+    doc.say(
+        selection.FOR_EACH * any(len(member.choice.draws) > 1 for member in group), basis=PUBLIC
+    )
     group.say(doc, standardised_mortality, "nothing")
     group.table(doc, "Step 1, fit to the data, and the decision on each model", _decisions, "trial")
     group.table(doc, "The parameters of the short list", _parameters, "trial")
-    group.figure(
-        doc,
-        "The models' curves",
-        lambda m: charts.curves(m.choice.appraisal, m.choice.shown, evidence.of(m), m.survival),
-        "trial",
-        inches=2.3,
-    )
+    _curves(doc, group)
     _diagnostics(doc, group, among)
     group.say(
         doc, lambda m: selection.experts_view(m.choice.appraisal), "judgements", is_finding=True
@@ -270,7 +280,9 @@ def write(
         inches=1.6,
     )
     what = selection.restricted_mean(group.members[0].survival)
-    group.table(doc, what, means, "judgements", means_note(group))
+    for discounted in (False, True):
+        table = partial(means, group=group, discounted=discounted)
+        group.table(doc, what + ", discounted" * discounted, table, "judgements", means_note(group))
     group.resting_on(lambda member: rests_on(member, among, relations)).say(
         doc, lambda m: selection.held_under(m.findings, m.view, among), "judgements"
     )
@@ -296,5 +308,4 @@ def write(
         "nothing",
     )
     _fans(doc, group)
-    checks = {member.title: _check(member) for member in group}
-    group.say(doc, lambda m: c.summary if (c := checks[m.title]) else "", "judgements")
+    _check(doc, group)

@@ -59,7 +59,7 @@ def _scenario_feedback(member: Member) -> Table | None:
     told: dict[str, list[str]] = {}
     for who, answer in member.findings.first_statements.items():
         told.setdefault(brief_feedback(band, answer), []).append(who)
-    said = "\n".join(f"{listed(experts)}: {feedback}" for feedback, experts in told.items())
+    said = "\n".join(f"{feedback} ({listed(experts)})" for feedback, experts in told.items())
     return Table(["Feedback to each expert"], [[said]] if said else [])
 
 
@@ -78,16 +78,6 @@ def _fitted(member: Member) -> Table:
 
 def how_to_read(charts: list[Chart | None]) -> str:
     return " ".join(dict.fromkeys(chart.summary for chart in charts if chart))
-
-
-def disagreements(doc: Document, group: Group) -> None:
-    none = "The final judgements hold no significant disagreement."
-    group.say(
-        doc,
-        lambda member: " ".join(describe_disagreements(member.findings)) or none,
-        "judgements",
-        is_finding=True,
-    )
 
 
 class GroupSection:
@@ -222,5 +212,11 @@ class GroupSection:
         group.table(doc, "The distribution fitted to each final judgement", _fitted, "judgements")
         self._notes("revisions")
         doc.say(DISAGREEMENT, "Disagreements.")
-        disagreements(doc, group)
+        none = "The final judgements hold none."
+        group.say(
+            doc,
+            lambda m: " ".join(describe_disagreements(m.findings)) or none,
+            "judgements",
+            is_finding=True,
+        )
         self._notes("disagreements")

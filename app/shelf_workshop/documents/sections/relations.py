@@ -14,7 +14,7 @@ from elicitation_core.joint.copula import correlation_of
 from elicitation_core.numbers import listed, number, percent, stated_percent
 from shelf_workshop.charts import relations as charts
 from shelf_workshop.charts.spec import Chart, Table
-from shelf_workshop.documents.document import PUBLIC, Basis, Document
+from shelf_workshop.documents.document import Basis, Document
 from shelf_workshop.files.shelf_panels import as_text
 from shelf_workshop.workshop.meeting.findings import Findings, RelationFindings, beliefs_of
 from shelf_workshop.workshop.privacy.session import Session
@@ -196,7 +196,7 @@ def write(doc: Document, session: Session, in_brief: bool = False) -> None:
         relation = related.relation
         with doc.resting_on(Basis("judgements", frozenset({relation.id, *relation.inputs}))):
             doc.subsection(relation.name)
-            doc.say(definition(relation, known), f"{rel.KINDS[relation.kind]}.", PUBLIC)
+            doc.say(definition(relation, known), f"{rel.KINDS[relation.kind]}.")
             if not in_brief:
                 _judged(doc, related, known)
             if related.accepted is None:

@@ -102,11 +102,13 @@ def judgements_figure(doc: Document, group: Group) -> None:
     group.figure(doc, "Each expert beside the result", lambda m: bars[m.title], "judgements", note)
 
 
-def _revised(member: Member) -> str:
+def _movement(member: Member) -> Table:
     findings = member.findings
-    first = findings.first_statements
-    changed = sum(first.get(who, now) != now for who, now in findings.statements.items())
-    return f"After their first judgements, {count(changed, 'expert')} revised." * bool(changed)
+    first, now = findings.first_statements, findings.statements
+    changed = sum(first.get(who, said) != said for who, said in now.items())
+    pairs = dict.fromkeys(" and ".join(sorted(found[:2])) for found in findings.disagreements)
+    row = [f"{changed} of {len(now)}", "; ".join(pairs) or "None"]
+    return Table(["Experts who revised", "Significant disagreements left"], [row])
 
 
 def _scenario(member: Member) -> Table | None:
@@ -138,12 +140,12 @@ def _sifted(member: Member) -> Table:
         else why.step
         for m, why in choice.excluded.items()
     )
-    kept = "\n".join(
+    kept = "; ".join(
         f"{appraisal.label(m)}: {selection.fit(appraisal, m)[1]}"
         for m in appraisal.by_fit
         if m in choice.draws
     )
-    header = ["Models", "Poor fit", "Wrong hazard", "Far from the experts", "Repeats"]
+    header = ["Fitted", "Poor fit", "Wrong hazard", "Far from the experts", "Repeats"]
     counts = [len(appraisal.candidates), steps[1], steps[2], steps[3], steps[0]]
     return Table(
         [*header, "Carried forward: AIC above the best"], [[*map(str, counts), kept or "None"]]
@@ -163,15 +165,21 @@ def _overrulings(member: Member) -> list[str]:
 
 def means_table(doc: Document, group: Group) -> None:
     def means(member: Member) -> Table | None:
-        """Without the unbent models' means, which the record has."""
-        if (table := models.means(member)) is None:
+        """Plain and discounted side by side, without the unbent models' own."""
+        plain, less = (models.means(member, group, discounted) for discounted in (False, True))
+        if not (plain and less):
             return None
-        header, *rows = ([row[i] for i in (0, 1, 2, 4, 5)] for row in (table.header, *table.rows))
-        return Table(header, rows)
+        rows = [[*a[:3], *b[1:3]] for a, b in zip(plain.rows, less.rows, strict=True)]
+        header = ["Base case", "Drawn curves (90% interval)"]
+        return Table(["Model", *header, *(f"Discounted: {h.lower()}" for h in header)], rows)
 
     what = selection.restricted_mean(group.members[0].survival)
     group.table(
-        doc, what, means, "judgements", f"{models.means_note(group)} Each endpoint stands alone."
+        doc,
+        what,
+        means,
+        "judgements",
+        f"{models.means_note(group)} No endpoint is held under another here.",
     )
 
 
@@ -206,8 +214,9 @@ def _judged(doc: Document, group: Group, session: Session) -> None:
         doc.say("No judgements have been revealed, so none is reported.")
         return
     doc.subsection("The experts' judgements")
-    group.say(doc, _revised, "nothing")
-    quantity.disagreements(doc, group)
+    group.listing(
+        doc, "Revisions and disagreements", _movement, "judgements", quantity.DISAGREEMENT
+    )
     group.table(doc, "Final judgements", rounds.final_table, "judgements")
     judgements_figure(doc, group)
     note = "This was shown after the first judgements, as a point of reference."

@@ -1,7 +1,7 @@
 """The choice of a survival model in words and tables, for the pages and the documents."""
 
 import math
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from elicitation_core.numbers import amount, count, listed, percent, stated_percent
 from elicitation_core.survival.appraisal import Appraisal, DrawsSummary
@@ -17,6 +17,7 @@ from shelf_workshop.workshop.questions.endpoints import OVERALL
 from shelf_workshop.workshop.questions.quantities import Survival
 
 STEPS = {1: "Fit to the data", 2: "Shape of the hazard", 3: "The value at T"}
+FOR_EACH = "Results should be given for each (Recommendation 19)."
 CAPPED = "The base case falls short of the experts' median, since the best fit is too low for it."
 RECORD_AGAIN = (
     "This choice was recorded with an earlier release, whose curves jumped at the end of the data. "
@@ -89,15 +90,16 @@ def shape_table(appraisal: Appraisal, shown: Sequence[str], survival: Survival) 
 
 
 def verdict(appraisal: Appraisal, kept: Collection[str]) -> str:
+    return remaining(appraisal, kept) + f" {FOR_EACH}" * (len(kept) > 1)
+
+
+def remaining(appraisal: Appraisal, kept: Collection[str]) -> str:
     labels = list(map(appraisal.label, kept))
     if not labels:
         return "No model remains: each was excluded, or could not be fitted."
     if len(labels) == 1:
         return f"One model remains: {labels[0]}."
-    return (
-        f"{len(labels)} models remain: {listed(labels)}. Results should be given for each "
-        "(Recommendation 19)."
-    )
+    return f"{len(labels)} models remain: {listed(labels)}."
 
 
 def refusals(appraisal: Appraisal, draws: Mapping[str, DrawsSummary | str]) -> str:
@@ -123,10 +125,16 @@ def base_case(choice: ModelChoice) -> str:
 
 
 def means_table(
-    appraisal: Appraisal, draws: Mapping[str, DrawsSummary | str], survival: Survival
+    appraisal: Appraisal,
+    draws: Mapping[str, DrawsSummary | str],
+    survival: Survival,
+    beside: Iterable[float] = (),
 ) -> Table:
-    """Each model's means to the horizon, and then the same discounted."""
-    largest = max(appraisal.candidates[name].mean.centre for name in draws)
+    """Each model's means to the horizon, and then the same discounted.
+
+    They have as many decimals as suit them and any means that they will stand `beside`.
+    """
+    largest = max([*beside, *(appraisal.candidates[name].mean.centre for name in draws)])
     places = max(0, 3 - math.floor(math.log10(1.5 * largest)))
 
     def cell(spread: Spread | None) -> str:

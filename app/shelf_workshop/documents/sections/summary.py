@@ -95,7 +95,7 @@ def figure(doc: Document, session: Session) -> None:
         doc.shared_figure(
             f"The trial, and the experts' results{', with the chosen curves' * has_curves}.",
             panels,
-            1.95 if panels[2:] else 2.7,
+            2.1 if panels[2:] else 2.7,
             f"{overview.KEY} {overview.KEY_TO_CURVES * has_curves}".strip(),
         )
         return

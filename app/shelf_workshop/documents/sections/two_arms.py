@@ -3,7 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations, product
+from typing import NamedTuple
 
+from elicitation_core.numbers import listed
 from elicitation_core.survival.comparison import ArmComparison
 from shelf_workshop.charts import selection as charts
 from shelf_workshop.charts.diagnostics import log_cumulative_hazard
@@ -18,6 +20,17 @@ from shelf_workshop.workshop.questions.quantities import Survival
 
 MOST_RATIOS = 8
 SIGNIFICANT = 0.05
+
+
+class Compared(NamedTuple):
+    title: str
+    endpoint: str
+    chart: Chart
+    rests_on: list[Findings]
+
+
+def _endpoint(survival: Survival) -> str:
+    return survival.endpoint.name if survival.endpoint else ""
 
 
 def _p(value: float) -> str:
@@ -136,30 +149,36 @@ def _of_the_same_patients(arms: Sequence[Findings], among: Sequence[Findings]) -
     return [findings for findings in among if curves.get(findings.quantity.id) in wanted]
 
 
-def _write_together(
-    doc: Document, what: str, found: Sequence[tuple[str, Chart, list[Findings]]], note: str = ""
-) -> None:
-    drawn = [Drawn(title, chart, basis("trial", of)) for title, chart, of in found]
-    doc.shared_figure(f"{what}.", drawn, 2.3, note)
-    _tabulate(doc, f"{what}, in figures.", found)
+def _write_together(doc: Document, what: str, found: Sequence[Compared], note: str = "") -> None:
+    drawn = [Drawn(each.title, each.chart, basis("trial", each.rests_on)) for each in found]
+    doc.shared_figure(_caption(what, found), drawn, 2.6, note)
+    _tabulate(doc, f"{what}, in figures", found)
 
 
-def _tabulate(
-    doc: Document, caption: str, found: Sequence[tuple[str, Chart, list[Findings]]]
-) -> None:
-    for header in dict.fromkeys(tuple(chart.table.header) for _, chart, _ in found):
+def _caption(what: str, found: Sequence[Compared]) -> str:
+    if len(found) == 1:
+        return f"{what}: {found[0].title}."
+    curves = [s for each in found if (s := each.rests_on[0].quantity.survival)]
+    endpoints = listed(list(dict.fromkeys(each.endpoint for each in found if each.endpoint)))
+    by = ", by subgroup" * any(survival.subgroup for survival in curves)
+    return f"{what}: {endpoints}{by}." if endpoints else f"{what}{by}."
+
+
+def _tabulate(doc: Document, what: str, found: Sequence[Compared]) -> None:
+    for header in dict.fromkeys(tuple(each.chart.table.header) for each in found):
+        alike = [each for each in found if tuple(each.chart.table.header) == header]
         parts = [
-            Rows(title, chart.table.rows, basis("judgements", of))
-            for title, chart, of in found
-            if tuple(chart.table.header) == header
+            Rows(e.title if alike[1:] else "", e.chart.table.rows, basis("judgements", e.rests_on))
+            for e in alike
         ]
-        doc.shared_table(caption, header, parts, labels=1 + ("Curves" in header))
+        doc.shared_table(_caption(what, alike), header, parts, labels=1 + ("Curves" in header))
 
 
-def _wanings(quantities: Sequence[Findings]) -> list[tuple[str, Chart, list[Findings]]]:
+def _wanings(quantities: Sequence[Findings]) -> list[Compared]:
     return [
-        (
+        Compared(
             ", ".join(filter(None, [scenario.treated.survival.label, scenario.treated.view_name])),
+            _endpoint(scenario.treated.survival),
             waning(scenario),
             _of_the_same_patients(
                 [scenario.treated.findings, scenario.comparator.findings], quantities
@@ -174,7 +193,7 @@ def write_waning(doc: Document, quantities: Sequence[Findings], pictures: bool =
         return
     doc.section("Waning, as a scenario")
     if pictures:
-        for title, chart, of in found:
+        for title, _, chart, of in found:
             doc.finding(chart.summary, f"{title}.", basis("judgements", of))
         _write_together(doc, "The waning scenario", found)
     else:
@@ -183,13 +202,14 @@ def write_waning(doc: Document, quantities: Sequence[Findings], pictures: bool =
             "gave. The experts' result may already allow for waning, so this is a scenario, and "
             "not their view."
         )
-        _tabulate(doc, "The waning scenario.", found)
+        _tabulate(doc, "The waning scenario", found)
 
 
-def implied_ratios(quantities: Sequence[Findings]) -> list[tuple[str, Chart, list[Findings]]]:
+def implied_ratios(quantities: Sequence[Findings]) -> list[Compared]:
     return [
-        (
+        Compared(
             f"{treated.name}, over “{control.survival.arm}”",
+            _endpoint(treated.survival),
             _ratios(control, treated),
             _of_the_same_patients(arms, quantities),
         )
@@ -201,7 +221,7 @@ def implied_ratios(quantities: Sequence[Findings]) -> list[tuple[str, Chart, lis
 def write(doc: Document, quantities: Sequence[Findings]) -> None:
     if found := implied_ratios(quantities):
         doc.section("The hazard ratios that the chosen models imply")
-        for title, chart, of in found:
+        for title, _, chart, of in found:
             doc.finding(chart.warning, f"{title}.", basis("judgements", of))
         _write_together(doc, "The hazard ratios", found, charts.ABOUT_RATIOS)
     write_waning(doc, quantities)

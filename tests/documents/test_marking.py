@@ -1,0 +1,202 @@
+"""The marked copy of a document, and the redacted one."""
+
+import re
+
+import pytest
+
+from shelf_workshop.demo.colon import CONTROL, TREATED
+from shelf_workshop.documents import marking, marks
+from shelf_workshop.documents.document import Attached, Document, Exhibit, Heading
+from shelf_workshop.documents.sections.dossier import dossier
+from shelf_workshop.documents.sections.record import record
+from shelf_workshop.documents.sections.report import report
+from shelf_workshop.documents.sections.slides import slides
+from shelf_workshop.workshop.commands import discussion, privacy, relating, setup
+from shelf_workshop.workshop.commands import dossier as items
+from shelf_workshop.workshop.privacy.secrecy import free_text
+from tests.appraisal import WHY
+from tests.meeting import AGREEING, Related, Seeded, text_of
+from tests.workshop.test_marker import picture
+
+# These hold the app's constants, the checklist's counts and the timings.
+FIXED = ("Methods and software", "Quality assurance", "Appendix: The time taken")
+
+
+def mark_the_trial(meeting):
+    meeting.lead(privacy.mark_confidential(next(iter(meeting.state.datasets)), True))
+
+
+def copies(meeting, describe):
+    """The marked copy, and the redacted one."""
+    if describe is dossier:
+        secrecy = meeting.workshop.secrecy(meeting.state.seat("recorder"))
+        return [marking.of_view(dossier, meeting.view(), secrecy, r) for r in (False, True)]
+    return [marking.of_session(describe, meeting.session(), r) for r in (False, True)]
+
+
+def values_in(document):
+    """Every percentage and decimal outside the fixed sections."""
+    kept, is_fixed = [], False
+    for block in document.blocks:
+        is_fixed = (
+            block.text in FIXED if isinstance(block, Heading) and block.level == 1 else is_fixed
+        )
+        kept += [] if is_fixed else [block]
+    text = text_of(Document("", "", [], kept))
+    text = re.sub(
+        r"(80|90|95)% (interval|band|confidence)|section [\d.]+|[\d.]+ (years?|days)", "", text
+    )
+    return set(re.findall(r"\d+\.\d+%?|\d+%", text))
+
+
+def outline(document):
+    return [
+        (b.number, b.text)
+        if isinstance(b, Heading)
+        else (b.kind, b.number, b.caption, len(b.bases))
+        for b in document.blocks
+        if isinstance(b, Heading | Exhibit)
+    ]
+
+
+def charts_in(document):
+    figures = (e.content for e in document.exhibits if e.kind == "Figure")
+    return [panel for figure in figures for panel in figure.panels if panel.chart]
+
+
+@pytest.mark.parametrize("describe", [report, record, slides, dossier])
+def test_a_confidential_trial_leaves_the_shape_and_none_of_the_values(appraisal, describe):
+    plain, _ = copies(appraisal, describe)
+    mark_the_trial(appraisal)
+    marked, redacted = copies(appraisal, describe)
+    assert marked.notices[-1].startswith("Confidential") and redacted.notices[-1][:8] == "Redacted"
+    assert outline(plain) == outline(marked) == outline(redacted)
+    assert len(values_in(marked)) > 100
+    assert values_in(redacted) == set()
+    assert "228" in text_of(marked) or describe is slides
+    assert not re.search(r"\b228\b|Fall", text_of(redacted))
+    assert charts_in(marked) and all(panel.is_confidential for panel in charts_in(marked))
+    assert charts_in(redacted) == []
+
+
+def test_only_the_value_is_marked_and_its_label_is_not(appraisal):
+    mark_the_trial(appraisal)
+    marked, redacted = (copy.exhibits[0].content for copy in copies(appraisal, report))
+    assert marked.header == redacted.header and "90% interval" in marked.header
+    assert [marks.runs(cell) for cell in marked.rows[0][:2]] == [
+        [("observation, up to 4 positive nodes", "plain")],
+        [("52.0%", "confidential")],
+    ]
+    assert marks.runs(redacted.rows[0][1]) == [(marks.BAR, "barred")]
+
+
+def test_with_the_trials_figures_only_the_judgements_and_means_are_public(appraisal):
+    plain, _ = copies(appraisal, report)
+    mark_the_trial(appraisal)
+    appraisal.lead(privacy.scope_marking(figures_only=True))
+    _, redacted = copies(appraisal, report)
+    assert redacted.exhibits[0].content == plain.exhibits[0].content
+    public = {
+        e.caption.partition(":")[0]
+        for e, before in zip(redacted.exhibits, plain.exhibits, strict=True)
+        if e.kind == "Figure" and e.content == before.content or e.kind == "Table" and list(map(list, before.content.rows)) == e.content.rows
+    }
+    assert {
+        "Final judgements",
+        "Each expert beside the result",
+        "Restricted mean survival",
+    } <= public
+    said = text_of(copies(appraisal, record)[1])
+    for findings in appraisal.session().quantities:
+        band, best = findings.scenario, findings.choices[0].appraisal
+        aic = best.candidates[best.by_fit[0]].model(best.by_fit[0]).aic
+        assert f"{band.lower:.1%} to {band.upper:.1%}" not in said and f"{aic:,.1f}" not in said
+    assert not re.search(r"\b228\b", said)
+    assert not any(
+        "Kaplan" in repr(panel.chart) for panel in charts_in(copies(appraisal, record)[1])
+    )
+
+
+def test_one_confidential_arm_is_barred_by_name_and_the_other_is_public(appraisal):
+    before = copies(appraisal, report)[0].exhibits[0].content.rows
+    for quantity in appraisal.state.quantities:
+        if quantity.survival.arm == TREATED:
+            appraisal.lead(privacy.mark_confidential(quantity.id, True))
+    appraisal.lead(privacy.scope_marking(figures_only=True))
+    for describe in (report, record, slides, dossier):
+        _, redacted = copies(appraisal, describe)
+        assert "levamisole and 5-FU" not in repr(redacted.blocks)
+        assert not any(f"{row[1]} | {row[2]}" in text_of(redacted) for row in before[1::2])
+    after = copies(appraisal, report)[1].exhibits[0].content.rows
+    assert after[::2] == before[::2] and after[0][0].startswith(CONTROL)
+
+
+def test_free_text_is_barred_until_cleared_and_then_stands_whole(appraisal):
+    note = "It was 57.3%, or \ufdd1so.\n\nThe second paragraph."
+    appraisal.lead(discussion.write_note("record", note))
+    mark_the_trial(appraisal)
+    marked, redacted = map(text_of, copies(appraisal, record))
+    assert WHY in marked and "57.3%, or so." in marked
+    assert not any(words in redacted for words in (WHY, "57.3", "second paragraph"))
+    appraisal.lead(privacy.clear_passages(list(free_text(appraisal.session()))))
+    cleared = text_of(copies(appraisal, record)[1])
+    assert WHY in cleared and "It was 57.3%, or so.\n\nThe second paragraph." in cleared
+
+
+def test_a_dossiers_item_is_cleared_as_a_whole(meeting):
+    upload = items.Upload("Curve.png", picture())
+    meeting.lead(
+        items.write_item("supporting", "Registry", "A\n\nB 41", [["Wombat"], ["7"]], upload, True)
+    )
+    mark_the_trial(meeting)
+    marked, redacted = copies(meeting, dossier)
+    assert [b.is_confidential for b in marked.blocks if isinstance(b, Attached)] == [True]
+    assert not re.search("Registry|B 41|Wombat|Curve.png|Attached\\(", repr(redacted.blocks))
+    meeting.lead(privacy.clear_passages([item.as_passage for item in meeting.view().items]))
+    _, cleared = copies(meeting, dossier)
+    assert "Registry\nA\nB 41\nRegistry.\nWombat\n7" in text_of(cleared)
+    assert [b.is_confidential for b in cleared.blocks if isinstance(b, Attached)] == [False]
+
+
+def test_curves_that_pass_through_a_confidential_later_time_are_barred(meeting):
+    meeting.lead(relating.add_later_times(meeting.standard, [400]))
+    later = meeting.until("individual").state.order[-1]
+    for expert in meeting.experts:
+        meeting.submit(expert, later, AGREEING[0])
+    meeting.until("record")
+    for quantity in (meeting.standard, meeting.test):
+        meeting.choose_models(quantity)
+    meeting.lead(privacy.mark_confidential(later, True))
+    for describe in (report, record):
+        (means,) = (
+            e
+            for e in copies(meeting, describe)[1].exhibits
+            if e.caption.startswith("Restricted mean survival:")
+        )
+        barred = {
+            min(b.of - {later}): marks.plain(r[1]) == marks.BAR
+            for b, r in zip(means.bases, means.content.rows, strict=True)
+        }
+        assert barred == {meeting.standard: True, meeting.test: False}
+
+
+def test_relations_and_scores_are_barred_with_their_quantities(store):
+    for meeting in (Related.in_every_way(store), Seeded.under(store, "IDEA")):
+        meeting.until("record")
+        for quantity in meeting.state.order:
+            meeting.lead(privacy.mark_confidential(quantity, True))
+        for describe in (report, record):
+            marked, redacted = copies(meeting, describe)
+            assert values_in(marked) and values_in(redacted) == set()
+            assert charts_in(redacted) == []
+
+
+def test_a_section_that_says_nothing_of_its_basis_is_confidential(meeting):
+    def new(_):
+        document = Document("Title", "", [])
+        document.say("It came to 12.5% at 250 days.")
+        return document
+
+    meeting.lead(setup.describe("Title"))
+    meeting.lead(privacy.mark_confidential(meeting.test, True))
+    assert text_of(copies(meeting, new)[1]).endswith(f"It came to {marks.BAR} at 250 days.")
