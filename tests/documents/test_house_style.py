@@ -77,7 +77,9 @@ def old_report():
     old = docx.Document()
     old.core_properties.author = old.core_properties.title = SECRET
     old.styles["Normal"].font.name, old.styles["Normal"].font.size = "Georgia", Pt(12)
-    old.styles.add_style("Acme Table", WD_STYLE_TYPE.TABLE)
+    rules = element("tblPr", '<w:tblBorders><w:insideH w:val="double"/></w:tblBorders>')
+    old.styles.add_style("Acme Table", WD_STYLE_TYPE.TABLE).element.append(rules)
+    old.styles.add_style("Bare Table", WD_STYLE_TYPE.TABLE)
     old.add_paragraph(f"{SECRET} " * 50, "Title")
     fill_header(old.sections[0].header)
     old.sections[0].first_page_header.paragraphs[0].text = SECRET
@@ -89,7 +91,8 @@ def old_report():
     old.add_heading(SECRET)
     old.add_comment(old.add_paragraph(SECRET).runs, SECRET, SECRET)
     old.add_picture(io.BytesIO(PHOTO))
-    old.add_table(1, 1, "Acme Table")
+    for name in ("Acme Table", *["Bare Table", "Table Grid"] * 2):
+        old.add_table(1, 1, name)
     appendix = old.add_section()
     appendix.orientation = WD_ORIENT.LANDSCAPE
     appendix.page_width, appendix.page_height = Inches(11), Inches(8.5)
@@ -100,7 +103,10 @@ def old_report():
         ("/word/footnotes.xml", RT.FOOTNOTES),
         ("/word/glossary/document.xml", RT.GLOSSARY_DOCUMENT),
         ("/customXml/item9.xml", RT.CUSTOM_XML),
-        ("/word/vbaProject.bin", "http://schemas.microsoft.com/office/2006/relationships/vbaProject"),
+        (
+            "/word/vbaProject.bin",
+            "http://schemas.microsoft.com/office/2006/relationships/vbaProject",
+        ),
     ):
         attach(old.part, name, relation)
     attach(old.part.package, "/docProps/custom.xml", RT.CUSTOM_PROPERTIES)
@@ -145,7 +151,8 @@ def test_the_main_bodys_page_inherited_header_and_styles_are_used():
     written = opened(sample(), house())
     (page,) = written.sections
     assert (page.page_width, page.left_margin) == (Inches(8.5), Inches(1.5))
-    assert page.header.paragraphs[0].text == "Acme Health Economics: A & B <trial>"
+    said = "".join(page.header._element.xpath("//w:t/text()"))
+    assert said == "Acme Health Economics: A & B <trial>"
     (logo,) = page.header._element.xpath("//a:blip/@r:embed")
     assert page.header.part.related_parts[logo].blob == LOGO
     assert page.footer._element.xpath("//w:instrText/text()") == [" PAGE "]
@@ -200,7 +207,7 @@ def test_german_ids_and_self_numbering_headings():
 def test_a_file_that_lacks_styles_or_whole_parts_still_has_bullets(missing):
     template = with_styles("")
     if missing:
-        relation = f"<Relationship [^>]*/{missing}\"[^>]*>"
+        relation = f'<Relationship [^>]*/{missing}"[^>]*>'
         template = edited(template, "word/_rels/document.xml.rels", relation, "")
     written = opened(sample(figures=False), template)
     used = written.element.xpath("//w:pStyle/@w:val | //w:rStyle/@w:val | //w:tblStyle/@w:val")

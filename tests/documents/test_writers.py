@@ -24,7 +24,9 @@ ROW = ["25 days", "12.0%", "3.9% to 23.3%", "The hazard should fall as the frail
 
 def chart(summary="Survival falls."):
     line = Line([0, 1], [1, 0])
-    return Chart(summary, Axis("Years", 0, 1), Axis("Alive", 0, 1), [line], Table(["Year"], [["1"]]))
+    return Chart(
+        summary, Axis("Years", 0, 1), Axis("Alive", 0, 1), [line], Table(["Year"], [["1"]])
+    )
 
 
 def png(colour="red", size=(60, 20)):
@@ -90,7 +92,9 @@ def test_a_word_file_is_a4_in_the_current_mode_with_no_stray_parts():
     parts = parts_of(content := word.write(sample(figures=False)))
     assert re.search(rb'"compatibilityMode"[^>]*w:val="15"', parts["word/settings.xml"])
     assert b"updateFields" not in parts["word/settings.xml"]
-    assert [name for name in parts if not re.match(r"word/|_rels|\[", name)] == ["docProps/core.xml"]
+    assert [name for name in parts if not re.match(r"word/|_rels|\[", name)] == [
+        "docProps/core.xml"
+    ]
     assert not any(b"python-docx" in part for part in parts.values())
     written = docx.Document(io.BytesIO(content))
     assert (written.core_properties.title, written.core_properties.author) == ("A & B <trial>", "")

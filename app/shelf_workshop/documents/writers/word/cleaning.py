@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from docx.oxml.ns import nsmap, qn
 
-from shelf_workshop.documents.writers.word.markup import Element, element, is_on
+from shelf_workshop.documents.writers.word.markup import Element, child, element, is_on
 
 
 def _tags(names: str) -> list[str]:
@@ -55,6 +55,8 @@ def clean(root: Element) -> None:
         _remove(item)
     for item in list(root.iter(*_UNWRAPPED)):
         _unwrap(item)
+    for table in [table for table in root.iter(qn("w:tbl")) if child(table, "tr") is None]:
+        _remove(table)
     _clean_fields(root)
 
 

@@ -104,8 +104,16 @@ def _arrange(target: Element, source: Element | None, names: str) -> None:
 
 
 def _usual_table_style(body: Element, styles: list[Element]) -> Element | None:
-    """The house's own style that most of its tables have. Word's Table Grid is nobody's choice."""
-    own = {style.get(qn("w:styleId")) for style in styles if style.get(qn("w:customStyle"))}
+    """The house's own style that most of its tables have.
+
+    Word's Table Grid is nobody's choice, and nor are the bare styles that some programs make up.
+    """
+    looks = (qn("w:tblBorders"), qn("w:tcBorders"), qn("w:shd"))
+    own = {
+        style.get(qn("w:styleId"))
+        for style in styles
+        if style.get(qn("w:customStyle")) and list(style.iter(*looks))
+    }
     used = Counter(item.get(qn("w:val")) for item in body.iter(qn("w:tblStyle")))
     for name, _ in used.most_common():
         if name in own:
@@ -181,7 +189,7 @@ def _copy_page(main: Part, file: WordFile, sections: list[Element]) -> None:
         "first": is_on(file.section, "titlePg"),
         "even": is_on(file.settings, "evenAndOddHeaders"),
     }
-    parts = {}
+    parts: dict[tuple[str, str], Part] = {}
     for kind in ("header", "footer"):
         # A section with no header of its own has that of the section before.
         inherited = {

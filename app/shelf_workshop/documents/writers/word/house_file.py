@@ -65,9 +65,7 @@ def _unpacked(content: bytes) -> io.BytesIO:
     ):
         parts, tags = {part.filename: part for part in packed.infolist()}, 0
         if "[Content_Types].xml" not in parts:
-            raise _refusal(
-                f"is not in Word's format. If it is a document, such as .odt: {_SAVE_AS}"
-            )
+            raise _refusal(f"is in another format, such as .odt. {_SAVE_AS}")
         size = sum(part.file_size for part in parts.values())
         if size > _UNPACKED_MEGABYTES * 10**6 or len(parts) > _MOST_PARTS:
             limits = f"{_UNPACKED_MEGABYTES} MB or {_MOST_PARTS:,} parts"
@@ -91,9 +89,7 @@ def main_part(content: bytes) -> Part:
     if not content.startswith(b"PK"):
         raise _refusal(_why_not_zip(content))
     package = OpcPackage.open(_unpacked(content))
-    if any(
-        relation.reltype.startswith("http://purl.oclc.org/") for relation in package.rels.values()
-    ):
+    if any("purl.oclc.org/ooxml" in relation.reltype for relation in package.rels.values()):
         raise _refusal(f"is in the Strict Open XML format. {_SAVE_AS}")
     main = package.part_related_by(RT.OFFICE_DOCUMENT)
     if "word" not in main.content_type:

@@ -33,7 +33,7 @@ class Styles:
         if not self._is_house:
             self._root.append(child(ours, "docDefaults"))
         self._ours = {value(style, "name"): style for style in ours.iter(qn("w:style"))}
-        self._by_id = {style.get(_ID, ""): style for style in self._root.iter(qn("w:style"))}
+        self._by_id = {s.get(_ID): s for s in self._root.iter(qn("w:style")) if s.get(_ID)}
         self._found: dict[str, Element] = {}
         self._bullets = ""
         self.properties = cache(self._properties)
@@ -52,7 +52,7 @@ class Styles:
         return self._found[name]
 
     def _added(self, name: str) -> Element:
-        style = deepcopy(self._ours[name])
+        style: Element = deepcopy(self._ours[name])
         for reference in style.iter(qn("w:basedOn"), qn("w:next")):
             reference.set(_VALUE, self._style(reference.get(_VALUE)).get(_ID))
         # A style of another type may have the name, and any may have the id.
@@ -76,18 +76,19 @@ class Styles:
 
     def _lineage(self, name: str) -> Iterator[Element]:
         """The style, those that it is based on, and the file's defaults."""
-        style, seen = self._style(name), set()
+        style: Element | None = self._style(name)
+        seen = set()
         while style is not None and style.get(_ID) not in seen:
             seen.add(style.get(_ID))
             yield style
-            style = self._by_id.get(value(style, "basedOn"))  # type: ignore[assignment]
+            style = self._by_id.get(value(style, "basedOn"))
         yield from self._root.iter(qn("w:rPrDefault"), qn("w:pPrDefault"))
 
     def _inherited(self, name: str, path: str, attribute: str = "val") -> str:
         return next(filter(None, (value(s, path, attribute) for s in self._lineage(name))), "")
 
     def id(self, name: str) -> str:
-        return escape(self._style(name).get(_ID, ""))
+        return escape(self._style(name).get(_ID))
 
     def points(self, name: str) -> float:
         return (twips(self._inherited(name, "rPr/sz")) or _USUAL_SIZE) / 2
@@ -117,7 +118,7 @@ class Styles:
     def table(self) -> str:
         """The id of the style for tables."""
         chosen = value(self._file.settings, "defaultTableStyle")
-        return escape(chosen) if chosen and chosen in self._by_id else self.id("Ruled Table")
+        return escape(chosen) if chosen in self._by_id else self.id("Ruled Table")
 
     def _properties(self, name: str, keeps: bool = False, new_page: bool = False) -> str:
         """The start of a paragraph's properties. One that `keeps` stays with the next."""

@@ -13,6 +13,8 @@ from shelf_workshop.documents.writers.word.styles import Styles
 
 # In twips: the margin on each side of a cell, and what a narrow table adds to each column.
 _MARGIN, _AIR = 70, 280
+# Between numbers aligned right and words aligned left, which would otherwise read as one.
+_GAP = 120
 # In lines of text: a table no taller is kept on one page, and so is a row.
 _SHORT_TABLE, _SHORT_ROW = 10, 6
 _SMALLEST_POINTS = 6.5
@@ -61,9 +63,13 @@ def _cell(width: int, look: str, content: str) -> str:
 
 
 def markup(exhibit: Exhibit, table: Table, styles: Styles, room: int) -> str:
-    widths, heights, points = _layout(exhibit, table, styles, room)
     numeric = columns.numeric(table, exhibit.labels)
+    before_words = [at for at in numeric if at + 1 not in (*numeric, len(table.header))]
+    widths, heights, points = _layout(exhibit, table, styles, room - _GAP * len(before_words))
     sides = [f'<w:jc w:val="{"right" if at in numeric else "left"}"/>' for at in range(len(widths))]
+    for at in before_words:
+        widths[at] += _GAP
+        sides[at] = f'<w:ind w:right="{_GAP}"/>{sides[at]}'
 
     def cells(texts: Sequence[str], properties: str, look: str = "") -> str:
         return "".join(
