@@ -246,5 +246,5 @@ def test_a_page_draws_panels_side_by_side_with_bands_and_notes():
     markup = "".join(element.proto.body for element in page.get("html"))
     assert re.findall(r"Arm \d", markup) == ["Arm 1", "Arm 2", "Arm 3"]
     assert re.findall('colspan="4">(.*?)<', markup) == ["Overall survival", "Progression"]
-    assert '<td>25 days</td><td class="number">12.0%</td>' in markup
+    assert '<td class="number">25 days</td><td class="number right">12.0%</td>' in markup
     assert "A note on the table." in markup and "A note on the figure." in markup

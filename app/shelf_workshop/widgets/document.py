@@ -42,7 +42,8 @@ def _exhibit(exhibit: Exhibit) -> None:
     text.say("", f"{exhibit.kind} {exhibit.number}. {exhibit.caption}", "quiet")
     match exhibit.content:
         case Table() as table:
-            text.table(table, bands=exhibit.bands, right=columns.numeric(table, exhibit.labels))
+            numeric = columns.numeric(table)
+            text.table(table, bands=exhibit.bands, numeric=numeric, labels=exhibit.labels)
         case Figure() as figure:
             _figure(figure, f"figure-{exhibit.number}")
     if exhibit.note:

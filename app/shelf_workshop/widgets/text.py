@@ -89,11 +89,15 @@ def table(
     content: Table,
     folded_as: str = "",
     bands: Mapping[int, str] | None = None,
-    right: Sequence[int] = (),
+    numeric: Sequence[int] = (),
+    labels: int = 1,
 ) -> None:
-    """`bands` are subheadings, by the row below each. The columns in `right` are aligned right."""
+    """`bands` are subheadings, by the row below each.
+
+    The `numeric` columns are never wrapped, and after the first `labels` are aligned right.
+    """
     rows, subheadings = tuple(map(tuple, content.rows)), tuple((bands or {}).items())
-    _show(_table(tuple(content.header), rows, folded_as, subheadings, tuple(right)))
+    _show(_table(tuple(content.header), rows, folded_as, subheadings, tuple(numeric), labels))
 
 
 @lru_cache(maxsize=64)
@@ -102,10 +106,13 @@ def _table(
     rows: tuple[tuple[str, ...], ...],
     folded_as: str,
     bands: tuple[tuple[int, str], ...],
-    right: tuple[int, ...],
+    numeric: tuple[int, ...],
+    labels: int,
 ) -> str:
+    classes = {at: ' class="number"' if at < labels else ' class="number right"' for at in numeric}
+
     def cells(texts: Sequence[str], tag: str, scope: str = "") -> str:
-        sides = (' class="number"' if at in right else "" for at in range(len(texts)))
+        sides = (classes.get(at, "") for at in range(len(texts)))
         pairs = zip(texts, sides, strict=True)
         return "".join(f"<{tag}{scope}{side}>{escape(cell)}</{tag}>" for cell, side in pairs)
 
