@@ -24,7 +24,9 @@ ROW = ["25 days", "12.0%", "3.9% to 23.3%", "The hazard should fall as the frail
 
 def chart(summary="Survival falls."):
     line = Line([0, 1], [1, 0])
-    return Chart(summary, Axis("Years", 0, 1), Axis("Alive", 0, 1), [line], Table(["Year"], [["1"]]))
+    return Chart(
+        summary, Axis("Years", 0, 1), Axis("Alive", 0, 1), [line], Table(["Year"], [["1"]])
+    )
 
 
 def png(colour="red", size=(60, 20)):
@@ -90,7 +92,9 @@ def test_a_word_file_is_a4_in_the_current_mode_with_no_stray_parts():
     parts = parts_of(content := word.write(sample(figures=False)))
     assert re.search(rb'"compatibilityMode"[^>]*w:val="15"', parts["word/settings.xml"])
     assert b"updateFields" not in parts["word/settings.xml"]
-    assert [name for name in parts if not re.match(r"word/|_rels|\[", name)] == ["docProps/core.xml"]
+    assert [name for name in parts if not re.match(r"word/|_rels|\[", name)] == [
+        "docProps/core.xml"
+    ]
     assert not any(b"python-docx" in part for part in parts.values())
     written = docx.Document(io.BytesIO(content))
     assert (written.core_properties.title, written.core_properties.author) == ("A & B <trial>", "")
@@ -242,5 +246,5 @@ def test_a_page_draws_panels_side_by_side_with_bands_and_notes():
     markup = "".join(element.proto.body for element in page.get("html"))
     assert re.findall(r"Arm \d", markup) == ["Arm 1", "Arm 2", "Arm 3"]
     assert re.findall('colspan="4">(.*?)<', markup) == ["Overall survival", "Progression"]
-    assert '<td>25 days</td><td class="number">12.0%</td>' in markup
+    assert '<td class="number">25 days</td><td class="number right">12.0%</td>' in markup
     assert "A note on the table." in markup and "A note on the figure." in markup
