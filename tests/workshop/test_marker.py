@@ -80,6 +80,8 @@ from tests.meeting import (
 MARK, PROSE = "Quokka", "Numbat"
 JUDGED = {"quantities", "relations"}
 SAID = f"{PROSE} and {MARK}."
+# The account of a file is never offered for clearing, and nor would any passage that equals it be.
+READ = f"Read by {SAID}"
 
 
 def named(name):
@@ -105,7 +107,7 @@ def prepare(m):
     arms = {named(name): arm for name, arm in ec.read_survival(VETERAN).items()}
     endpoint = Endpoint(kind="other", own_name=named("Endpoint"), own_outcome=named("alive"))
     sites = {name: {named("Site"): [named("North")] * len(arm)} for name, arm in arms.items()}
-    part = TrialPart(arms, endpoint, named("Subgroup"), sites, [SAID])
+    part = TrialPart(arms, endpoint, named("Subgroup"), sites, [READ])
     part = part._replace(correlations=dict.fromkeys(arms, 0.5))
     m.lead(data.add_trial(named("Trial"), "days", part))
     traced = reconstruct_survival([0, 5, 10], [1, 0.8, 0.5], [0], [50])
@@ -204,7 +206,7 @@ def play(store):
     )
     trial = next(iter(m.state.datasets.values()))
     longer = {f"Later {arm.name}": m.state.data[trial.digest].arm(arm.name) for arm in trial.arms}
-    part = TrialPart(longer, trial.endpoint, trial.subgroup, reading=[SAID])
+    part = TrialPart(longer, trial.endpoint, trial.subgroup, reading=[READ])
     m.lead(later_cuts.add_cut(trial.trial_id, named("Cut"), "days", part))
     (cut,) = m.state.later_cuts.values()
     arms = {"arm": {arm.name: f"Later {arm.name}" for arm in trial.arms}}
@@ -425,13 +427,15 @@ def test_only_the_marked_files_have_free_text_and_confidential_names(marked):
         assert not look or all(f"{look} {MARK}".lower() in copy[name] for copy in (found, public))
 
 
-def test_a_confidential_trials_curves_are_in_no_redacted_figure(marked):
+def test_no_redacted_file_has_a_confidential_trials_curves_or_its_files_account(marked):
     marked.lead(privacy.mark_confidential(next(iter(marked.state.datasets)), True))
     names = ["figures.zip", "slides.pptx", "dossier.docx", "report.html"]
     # The label of a curve's axis, which only a picture has.
-    axis = ">days</text>"
-    assert all(axis in text for text in exports(marked, names).values())
-    assert not any(axis in text for text in exports(marked, names, redacted="1").values())
+    axis = re.compile(">time in days[^<>]*</text>")
+    assert all(map(axis.search, exports(marked, names).values()))
+    public = exports(marked, [*names, "record.html", "addendum.html"], redacted="1")
+    assert [name for name, text in public.items() if axis.search(text)] == []
+    assert [name for name, text in public.items() if PROSE.lower() in text] == []
 
 
 def test_cleared_text_is_in_the_redacted_files(marked):
