@@ -44,7 +44,9 @@ def values_in(document):
         kept += [] if is_fixed else [block]
     text = text_of(Document("", "", [], kept))
     text = re.sub(
-        r"(80|90|95)% (interval|band|confidence)|section [\d.]+|[\d.]+ (years?|days)", "", text
+        r"(80|90|95)% (interval|band|confidence)|section [\d.]+|up to 100%|at 3.5% a|a 10?% chance|[\d.]+ (years?|days)",
+        "",
+        text,
     )
     return set(re.findall(r"\d+\.\d+%?|\d+%", text))
 
@@ -99,7 +101,8 @@ def test_with_the_trials_figures_only_the_judgements_and_means_are_public(apprai
     public = {
         e.caption.partition(":")[0]
         for e, before in zip(redacted.exhibits, plain.exhibits, strict=True)
-        if e.kind == "Figure" and e.content == before.content or e.kind == "Table" and list(map(list, before.content.rows)) == e.content.rows
+        if (e.kind == "Figure" and e.content == before.content)
+        or (e.kind == "Table" and list(map(list, before.content.rows)) == e.content.rows)
     }
     assert {
         "Final judgements",

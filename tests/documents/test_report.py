@@ -13,7 +13,7 @@ from shelf_workshop.documents.sections.record import record
 from shelf_workshop.documents.sections.report import report
 from shelf_workshop.documents.sections.slides import slides
 from shelf_workshop.documents.writers import word
-from shelf_workshop.workshop.commands import reporting
+from shelf_workshop.workshop.commands import judging, reporting
 from shelf_workshop.workshop.meeting.seats import HOST
 from tests.appraisal import WHY
 from tests.meeting import NAMES, Related, Seeded, as_text
@@ -108,12 +108,12 @@ def test_the_record_still_has_every_answer_and_every_model(concluded):
 
 
 def test_departures_that_differ_only_in_their_quantity_are_one_sentence(meeting):
-    meeting.until("reveal", meeting.standard).finish_step()
-    meeting.invite("Dr Late (fictional)")
+    meeting.until("individual").answer_everything()
     for quantity in meeting.state.order:
-        meeting.submit(meeting.experts[-1], quantity, (4, 9, 12, 15, 22))
+        meeting.lead(judging.send_back(meeting.experts[0], quantity, "Alive, not dead."))
+    both = "“Alive at 250 days (standard)” and “Alive at 250 days (test)”"
     assert (
-        "for “Alive at 250 days (standard)” and “Alive at 250 days (test)” was given after"
+        f"An answer for {both} was sent back for correction. (2 times) | Alive, not dead.\n"
         in as_text(meeting.session(), report)
     )
 

@@ -26,14 +26,18 @@ def waning(scenario: WaningScenario) -> Chart:
         f"{survival.arm}, with waning": (scenario.waned, ORANGE),
         control.arm: (theirs, GREY),
     }
-    marked = sorted({scenario.start, scenario.stop, survival.target})
+    marked = {
+        "as waning starts": scenario.start,
+        f"at {survival.time(survival.target)}": survival.target,
+        "as it ends": scenario.stop,
+    }
     marks: list[Mark] = [
         Area([scenario.start, scenario.stop], [0, 0], [100, 100], ORANGE, "Waning", opacity=0.1)
     ]
     rows = []
     for name, (curve, colour) in curves.items():
         marks.append(Line(times[_THINNED].tolist(), (100 * curve[_THINNED]).tolist(), colour, name))
-        pairs = ((_hazard(times, curve, t), _hazard(times, theirs, t)) for t in marked)
+        pairs = ((_hazard(times, curve, t), _hazard(times, theirs, t)) for t in marked.values())
         rows.append(
             [
                 name,
@@ -75,7 +79,7 @@ def waning(scenario: WaningScenario) -> Chart:
     header = [
         "Curve",
         survival.heading + f" at {survival.time(survival.target)}",
-        *(f"Hazard ratio at {survival.time(time)}" for time in marked),
+        *(f"Hazard ratio {when}" for when in marked),
         f"Mean {survival.time_unit} to {survival.time(times[-1])}",
     ]
     return Chart(

@@ -41,10 +41,13 @@ _NUMBER = r"[<>−]?\d(?:[\d,.]*\d)?(?:e[−+-]?\d+)?%?"
 # The app's own numbers, which are the same whatever the data.
 _CONSTANTS = (
     r"\b(?:80|90|95)% (?:interval|band|limits|confidence)|\b\d[\d.]*(?:st|nd|rd|th)\b"
-    r"|\bproportion from 0 to 1\b"
+    r"|\bproportion from 0 to 1\b|\bk is to 1\b|\bup to 100%|\bDiscounting is at [\d.]+%"
+    r"|\bmeans a 1% chance\b|” a 10% chance\b"
     r"|\b(?:[Ss]tep|[Rr]ound|[Aa]ttempt|Question|Recommendation|TSD|RIO) \d+(?![.,]?\d|%)"
     r"|\b\d+ (?:of \d+ )?experts?\b|\b\d\d? [A-Z][a-z]+ \d{4}\b|\bin 100\b(?![%.,]\d|%)"
 )
+# Their names head rows and panels, so to bar them elsewhere would hide nothing.
+_MODELS = [lifetime.label for lifetime in LIFETIMES.values()]
 _TIME = re.compile(rf"(?<![\d.,])\d[\d.]* (?:{'|'.join(f'{unit}?' for unit in DAYS)})\b")
 Extent = Literal["names", "numbers", "label", "whole"]
 
@@ -113,7 +116,7 @@ class _Marker:
         self.secrecy, self.redact = secrecy, redact
         asked = [findings.quantity for findings in quantities]
         names = [*passages(asked, (Text.LABEL,)), *secrecy.names.public]
-        names += [lifetime.label for lifetime in LIFETIMES.values()]
+        names += _MODELS
         names += [f"at {s.time(s.target)}" for quantity in asked if (s := quantity.survival)]
         # An arm that is called “1” must not make that number public.
         spared = either(
@@ -128,14 +131,14 @@ class _Marker:
 
     def document(self, document: Document) -> Document:
         what = (
-            "The trial's figures are"
-            if not self.secrecy.judgements
-            else "Confidential figures, and the judgements and curves that rest on them, are"
-        )
-        how = "black bars" if self.redact else "underlined and highlighted"
+            "confidential figures, the judgements and curves that rest on them"
+            if self.secrecy.judgements
+            else "the trial's figures"
+        ) + ", and any free text that the facilitator has not cleared"
         notice = (
-            f"{'Redacted' if self.redact else 'Confidential'}: {what[0].lower()}{what[1:]} {how}. "
-            "So is free text that could quote them, unless the facilitator has cleared it."
+            f"Redacted: black bars stand for {what}."
+            if self.redact
+            else f"Confidential: not to be published or passed on. Highlighting marks {what}."
         )
         return replace(
             document,
@@ -215,7 +218,7 @@ class _Marker:
 
     def _own_words(self, text: str, extent: Extent) -> str:
         if extent == "whole":
-            return marked(text) if text.strip() else text
+            return marked(text) if text.strip() and text not in _MODELS else text
         named = self.secrecy.names.replace(text, marked)
         if extent == "names":
             return named

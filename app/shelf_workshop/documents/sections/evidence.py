@@ -40,16 +40,17 @@ def summary(doc: Document, endpoints: Sequence[Group]) -> None:
         found, last = of(member), of(member).last
         estimate = f"{percent(last.survival)} ({percent(last.lower)} to {percent(last.upper)})"
         counts = [f"{found.patients:,}", f"{found.events:,}"]
-        return [member.title, *counts, member.survival.time(last.time), estimate]
+        return [member.title, member.survival.time(last.time), *counts, estimate]
 
     doc.shared_table(
         "The trial data.",
-        ["Arm", "Patients", "Events", "Data end at", "Estimate then (95% interval)"],
+        ["Arm", "Data end at", "Patients", "Events", "Last estimate (95% interval)"],
         (
             Rows("" if i else endpoint.name, [row(member)], member.basis("trial"))
             for endpoint in endpoints
             for i, member in enumerate(endpoint)
         ),
+        labels=2,
     )
     for endpoint in endpoints:
         endpoint.say(doc, lambda m: phrases.data_caveats(of(m)), "trial", f"{endpoint.name}.")

@@ -254,7 +254,11 @@ def write(
     _curves(doc, group)
     _diagnostics(doc, group, among)
     group.say(
-        doc, lambda m: selection.experts_view(m.choice.appraisal), "judgements", is_finding=True
+        doc,
+        lambda m: selection.experts_view(m.choice.appraisal),
+        "judgements",
+        "Step 2.",
+        is_finding=True,
     )
     units = " or ".join(group.shared(lambda member: member.survival.time_unit[:-1]))
     group.table(

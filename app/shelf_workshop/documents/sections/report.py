@@ -28,6 +28,9 @@ from shelf_workshop.documents.wording import phrases
 from shelf_workshop.documents.wording.distributions import describe_distribution
 from shelf_workshop.workshop.privacy.session import Session
 
+# By step. A repeat passes all three.
+_EXCLUDED = {1: "for their fit", 2: "for their hazard", 3: "for their value", 0: "as repeats"}
+
 
 def report(session: Session) -> Document:
     doc = front.begun(session, "Report of a structured expert elicitation")
@@ -145,10 +148,10 @@ def _sifted(member: Member) -> Table:
         for m in appraisal.by_fit
         if m in choice.draws
     )
-    header = ["Fitted", "Poor fit", "Wrong hazard", "Far from the experts", "Repeats"]
-    counts = [len(appraisal.candidates), steps[1], steps[2], steps[3], steps[0]]
+    excluded = "; ".join(f"{steps[n]} {why}" for n, why in _EXCLUDED.items() if steps[n])
     return Table(
-        [*header, "Carried forward: AIC above the best"], [[*map(str, counts), kept or "None"]]
+        ["Fitted", "Excluded", "Carried forward: AIC above the best"],
+        [[str(len(appraisal.candidates)), excluded or "None", kept or "None"]],
     )
 
 
@@ -197,8 +200,7 @@ def _models(doc: Document, group: Group, session: Session) -> None:
     if not (group := models.modelled(group, session.quantities, session.relations)):
         return
     doc.subsection("The choice of survival model")
-    note = "The middle columns count the models that were excluded, and why."
-    group.listing(doc, "The models considered", _sifted, "trial", note)
+    group.listing(doc, "The models considered", _sifted, "trial")
     group.say(doc, models.standardised_mortality, "nothing")
     group.say(doc, _overrulings, "trial", "The team's own decision.")
     group.say(doc, models.shortfalls, "trial", is_finding=True)
