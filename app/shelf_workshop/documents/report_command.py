@@ -6,9 +6,10 @@ from pathlib import Path
 from elicitation_core.errors import InputError
 from shelf_workshop.documents import editions, house_styles
 from shelf_workshop.documents.editions import FORMATS, WRITERS, Edition
+from shelf_workshop.workshop.privacy.dossier_text import dossier_secrecy
 from shelf_workshop.workshop.privacy.session import Session
 from shelf_workshop.workshop.privacy.visibility import room, view_for
-from shelf_workshop.workshop.service.live import house_style, secrecy_of
+from shelf_workshop.workshop.service.live import house_style
 from shelf_workshop.workshop.service.store import Saved, read_saved, session_in
 
 _USUAL = {".pptx": "slides", ".zip": "figures"}
@@ -96,5 +97,5 @@ class Request:
         state = saved.state
         view = view_for(state, "recorder", "recorder", room(state))
         return editions.of_view(
-            name, view, secrecy_of(state), self.redact, template, saved.attachment
+            name, view, dossier_secrecy(state), self.redact, template, saved.attachment
         )

@@ -68,12 +68,14 @@ def house_style(desk: Desk) -> None:
                 if file:
                     label = f"Remove the style for {title.replace('Slides', 'slides')}"
                     desk.button(label, f"unstyle-{title}", reporting.remove_house_style(suffix))
-        label = "A .docx, .dotx, .pptx or .potx. It replaces any of its kind"
+        label = "A Word or PowerPoint file, or template, in your style"
         if upload := uploads.one(_UPLOAD, label, MAX_FILE_MEGABYTES):
 
             def use() -> None:
                 if desk.send(_UPLOAD, lambda: house_styles.adopt(upload.name, upload.content)):
                     uploads.release(_UPLOAD)
 
-            st.button("Use this style", key="use-style", on_click=use)
+            with st.container(horizontal=True, vertical_alignment="center"):
+                st.button("Use this style", key="use-style", on_click=use)
+                text.say("It takes the place of any earlier one of its kind.", style="quiet")
             refusals.show(_UPLOAD)

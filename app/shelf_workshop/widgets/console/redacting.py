@@ -32,8 +32,8 @@ def marking(desk: Desk) -> None:
     trials = {first.digest: first.label for first, *_ in by_trial(console.datasets).values()}
     with st.expander("Mark data or quantities as confidential", key="marking"):
         text.say(
-            "You then get two copies of each file: a confidential one, in which it is underlined "
-            "and highlighted, and a redacted one, in which it is a black bar."
+            "Each document then has two copies. What you mark is underlined and highlighted in the "
+            "confidential one, and is a black bar in the redacted one."
         )
         if trials:
             text.heading("Trials", 3)

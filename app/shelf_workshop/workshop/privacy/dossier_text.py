@@ -1,13 +1,29 @@
-"""The dossier's free text, which is cleared for publication as the record's is."""
+"""What is confidential in the dossier. Unlike the record, it has people's words unmasked."""
 
 from elicitation_core.model import Text
-from shelf_workshop.workshop.privacy.secrecy import written_by_the_app
+from shelf_workshop.workshop.privacy.circulation import circulate
+from shelf_workshop.workshop.privacy.secrecy import Secrecy, written_by_the_app
+from shelf_workshop.workshop.privacy.session import DataSource
 from shelf_workshop.workshop.privacy.views import View
+from shelf_workshop.workshop.state.state import State
 from shelf_workshop.workshop.words import passages
 
 
+def dossier_secrecy(state: State) -> Secrecy | None:
+    """With names as they were typed, since one that holds an expert's would otherwise be missed."""
+    if not state.confidential:
+        return None
+    session = circulate(state)
+    quantities = tuple(
+        findings.model_copy(update={"quantity": state.elicitations[findings.quantity.id].quantity})
+        for findings in session.quantities
+    )
+    datasets = {d: DataSource(name=state.datasets[d].label, reading=()) for d in session.datasets}
+    return Secrecy.of(session.model_copy(update={"quantities": quantities, "datasets": datasets}))
+
+
 def dossier_text(view: View) -> list[str]:
-    """Each item is one passage. No name is masked, so the rest can differ from the record's."""
+    """The free text that can be cleared for publication. Each item is one passage."""
     asked = [findings for findings in view.findings.values() if not findings.quantity.seed]
     own = {text for findings in asked for text in written_by_the_app(findings)}
     defined = passages(

@@ -25,6 +25,7 @@ from shelf_workshop.workshop.meeting.seats import TEAM, Role, Seat
 from shelf_workshop.workshop.privacy import addenda
 from shelf_workshop.workshop.privacy.anonymity import Doubt
 from shelf_workshop.workshop.privacy.circulation import circulate, doubts
+from shelf_workshop.workshop.privacy.dossier_text import dossier_secrecy
 from shelf_workshop.workshop.privacy.erasure import Erasure, Preview
 from shelf_workshop.workshop.privacy.secrecy import Secrecy
 from shelf_workshop.workshop.privacy.session import Session
@@ -85,10 +86,6 @@ def house_style(state: State, suffix: str, read: Callable[[str], bytes]) -> byte
             "The house style's file is missing or damaged. The team can upload it again, or remove "
             "it, under “Export”."
         ) from None
-
-
-def secrecy_of(state: State) -> Secrecy | None:
-    return Secrecy.of(circulate(state)) if state.confidential else None
 
 
 class Workshop:
@@ -298,10 +295,10 @@ class Workshop:
             return self.session(seat)
 
     def secrecy(self, seat: Seat) -> Secrecy | None:
-        """How to mark the documents that this seat may have, if anything is confidential."""
+        """How to mark the documents that are made from a view, if anything is confidential."""
         with self.lock:
             self.role(seat)
-            return secrecy_of(self.state)
+            return dossier_secrecy(self.state)
 
     def addendum(self, seat: Seat, cut: str) -> Session:
         """The session with a later cut's addendum."""
