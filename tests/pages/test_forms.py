@@ -82,7 +82,7 @@ def test_an_idea_workshop_by_forms_has_the_results_of_one_by_links(store, meetin
     assert m.state.is_finished and results(m) == results(live)
 
     lead.press("Send the draft to the experts").press("Send it with forms")
-    assert "the draft record, to check" in lead.text
+    assert "the draft report and record, to check" in lead.text
     exchange(*[{"record": {"approves": "Yes"}}] * 3)
     session = m.session()
     assert (session.approval.approved, session.departures) == (3, ())

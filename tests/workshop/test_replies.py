@@ -8,6 +8,7 @@ import pytest
 from elicitation_core import InputError
 from shelf_workshop.charts import matplotlib_backend
 from shelf_workshop.documents import forms
+from shelf_workshop.documents.exports import download
 from shelf_workshop.workshop.commands import (
     agreeing,
     discussion,
@@ -29,6 +30,7 @@ from shelf_workshop.workshop.service import replies
 from shelf_workshop.workshop.service.live import NoAccessError, Workshop
 from shelf_workshop.workshop.service.store import Holder
 from tests.forms import ABOUT, HOMEWORK, RIGHT, Post, answer, cells, filled, unzipped, words
+from tests.house import markup
 from tests.meeting import (
     AGREEING,
     ANSWERS,
@@ -326,7 +328,7 @@ def test_the_draft_is_approved_by_form_and_only_in_the_version_that_was_read(m):
     with pytest.raises(InputError, match="nothing to fill in"):
         post.form(first)
     m.lead(reporting.send_draft())
-    files = unzipped(forms.everyones(m.workshop, post.seat, {}))
+    files = unzipped(download("forms.zip", m.workshop, post.seat, {})[1])
     assert {"report.docx", "record.docx"} < set(files) and len(files) == 8
     approvals = [filled(post.form(e), {"record": {"approves": "Yes"}}) for e in (first, second)]
     assert "Approved." in post.take(approvals[0]) and "Nothing new" in post.take(approvals[0])
@@ -341,7 +343,7 @@ def test_one_download_has_every_form_and_email_and_the_reading(m):
     upload = dossier.Upload("paper.txt", b"Observed.")
     m.lead(dossier.write_item("supporting", "A paper", "", (), upload, observed_only=True))
     m.lead(setup.define_quantity(PROPORTION, "A seed", "Secret.", seed=True))
-    files = unzipped(forms.everyones(m.workshop, Post(m).seat, {}))
+    files = unzipped(download("forms.zip", m.workshop, Post(m).seat, {})[1])
     names = [name for name in files if name.endswith(".xlsx")]
     assert len(names) == 3 and files["1-paper.txt"] == b"Observed."
     assert "Question 2" in cells(files[names[0]])
@@ -532,3 +534,14 @@ def test_the_facilitator_is_told_of_interests_that_a_later_form_corrects(m):
     fate = post.take(filled(blank, {"person": ABOUT | {"interests": "Advises the sponsor."}}))
     assert "The facilitator has been told" in fate
     assert replies.corrections(m.workshop, seat) == [expert]
+
+
+def test_the_drafts_that_go_with_a_form_are_marked_and_named_as_confidential(meeting):
+    meeting.until("record").lead(privacy.mark_confidential(meeting.test, True))
+    meeting.lead(reporting.send_draft())
+    name, content = download("forms.zip", meeting.workshop, meeting.state.seat("facilitator"), {})
+    archive = zipfile.ZipFile(io.BytesIO(content))
+    email = archive.read(next(n for n in archive.namelist() if n.endswith(".txt"))).decode()
+    assert name == "confidential-forms.zip" and "the draft report and record, to check" in email
+    for draft in ("confidential-report.docx", "confidential-record.docx"):
+        assert draft in email and "underlined and highlighted" in markup(archive.read(draft))

@@ -272,7 +272,8 @@ def download(
         out = io.BytesIO()
         return write_long(name, workshop, seat, options, out, progress), out.getvalue()
     if name == FORMS:
-        return name, forms.everyones(workshop, seat, progress, write)
+        content = forms.everyones(workshop, seat, progress, write)
+        return editions.file_name(name, bool(workshop.state.confidential)), content
     redact, cut = bool(options.get("redacted")), options.get("cut", "")
     if name in editions.FILES:
         edition = editions.for_seat(name, workshop, seat, redact, cut)

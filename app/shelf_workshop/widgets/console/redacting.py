@@ -149,6 +149,9 @@ def _reading(desk: Desk, waiting: list[str]) -> None:
         form.collect()
         return privacy.clear_passages([p for p in shown if not form[fields[p]]])
 
+    def press() -> None:
+        desk.send("clear-all", clear)
+
     text.say("Tick any that must stay out. Those with a number in them come first.")
     for number, passage in enumerate(shown, 1):
         with _row(f"keep-{fields[passage]}"):
@@ -157,5 +160,5 @@ def _reading(desk: Desk, waiting: list[str]) -> None:
             if file := files.get(passage):
                 text.link(desk.export_url(ATTACHMENT, file=file.digest), "Open its file")
     label = f"I have read these {len(shown)}: clear all that are not ticked"
-    st.button(label, key="clear-all", on_click=desk.send, args=("clear-all", clear))
+    st.button(label, key="clear-all", on_click=press)
     refusals.show("clear-all")
