@@ -71,9 +71,13 @@ def release(*names: str) -> None:
 
 def _uploader(name: str, label: str, megabytes: int, many: bool) -> list[HeldFile]:
     slot = _slot(name)
-    key = f"upload-{name}-{slot.edition}"
+    edition = slot.edition
+    key = f"upload-{name}-{edition}"
 
     def changed() -> None:
+        # A request that crossed the release still lists the files, and would bring them back.
+        if slot.edition != edition:
+            return
         value = st.session_state[key] or []
         uploads = [u for u in (value if many else [value]) if isinstance(u, UploadedFile)]
         listed = {u.file_id: slot.listed.get(u.file_id) or HeldFile.of(u) for u in uploads}
