@@ -1,5 +1,6 @@
 import os
 import shutil
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
@@ -7,6 +8,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from shelf_workshop.workshop.service.store import Holder
 from tests.browser.harness import Tab
+from tests.browser.server import Server
 
 NAMES = (
     "chromium-headless-shell",
@@ -32,6 +34,18 @@ def browser():
         launched = playwright.chromium.launch(executable_path=path, args=QUIET)
         yield launched
         launched.close()
+
+
+@pytest.fixture
+def start_server(tmp_path):
+    """As for other tests, but with the server that `Tab.settle` needs."""
+    with ExitStack() as servers:
+
+        def start(command="serve", *options):
+            servers.callback((server := Server(command, tmp_path, *options)).finish)
+            return server
+
+        yield start
 
 
 @pytest.fixture

@@ -2,7 +2,8 @@
 
 import os
 import re
-from contextlib import suppress
+import time
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
@@ -13,6 +14,10 @@ from shelf_workshop.workshop.questions.asking.quantiles import QUARTILES
 from tests.meeting import typed
 
 _photographs = count(1)
+SETTLE = Path(__file__).parent / "settle.js"
+CHARTS_FIT = """[...document.querySelectorAll(".stPlotlyChart")].every(chart =>
+  !chart.checkVisibility()
+  || Math.abs(chart.querySelector(".main-svg")?.clientWidth - chart.clientWidth) <= 1)"""
 
 
 class Tab:
@@ -23,6 +28,7 @@ class Tab:
         viewport = {"width": width, "height": height}
         self.page = browser.new_context(viewport=viewport, **options).new_page()
         self.page.set_default_timeout(20_000)
+        self.page.add_init_script(path=SETTLE)
         self.page.on("websocket", lambda ws: ws.on("framereceived", self._received))
         self.page.on("websocket", self._requested)
         self.page.on("request", self._requested)
@@ -41,10 +47,16 @@ class Tab:
         return any(map(pattern.search, self.traffic))
 
     def settle(self):
-        app = self.page.get_by_test_id("stApp")
-        expect(app).to_have_attribute("data-test-connection-state", "CONNECTED")
-        self.page.wait_for_timeout(80)
-        expect(app).to_have_attribute("data-test-script-state", "notRunning")
+        """Wait until all that the tab has asked for is drawn, and all that other seats did."""
+        # Unlike `evaluate`, this begins again when a link's page gives way to the app.
+        state = self.page.wait_for_function("settle(60_000)", timeout=70_000).json_value()
+        assert state == "settled", f"The {self.name} tab did not settle: {state}."
+
+    def sends(self, *texts):
+        """Wait until the tab has sent these words of its own accord, and the server has them."""
+        sent = "texts => texts.every(text => lastRequest.includes(text))"
+        self.page.wait_for_function(sent, arg=list(texts))
+        self.settle()
 
     def text(self, text):
         return self.page.get_by_text(text).filter(visible=True)
@@ -77,6 +89,7 @@ class Tab:
         return self.page.get_by_role("textbox", name=label).first
 
     def fill(self, label, value):
+        self.settle()
         self.field(label).fill(str(value))
         self.field(label).blur()
         self.settle()
@@ -105,10 +118,16 @@ class Tab:
 
     def upload(self, label, *paths):
         uploader = self.page.get_by_test_id("stFileUploader").filter(has_text=label)
-        uploader.locator("input[type=file]").set_input_files(paths)
-        expect(uploader.get_by_role("progressbar")).to_have_count(0)
-        self.page.wait_for_timeout(500)
+        with self.uploading(*paths):
+            uploader.locator("input[type=file]").set_input_files(paths)
+
+    @contextmanager
+    def uploading(self, *paths):
+        """Streamlit asks for a run, and names the files, only once they have all arrived."""
         self.settle()
+        self.page.evaluate("lastRequest = ''")
+        yield
+        self.sends(*(Path(path).name for path in paths))
 
     def link(self, name):
         return self.page.get_by_role("link", name=name)
@@ -137,6 +156,14 @@ class Tab:
         self.press("Join the workshop")
         self.does_not_see("What others will see")
 
+    def resize(self, width, height):
+        self.settle()
+        self.page.set_viewport_size({"width": width, "height": height})
+        # Elements learn their new sizes in the next frame.
+        self.page.evaluate("new Promise(requestAnimationFrame)")
+        self.settle()
+        self.page.wait_for_function(CHARTS_FIT)
+
     def overflow(self):
         """How far the page can scroll, across and down."""
         self.settle()
@@ -159,6 +186,14 @@ class Tab:
             name = f"{os.getpid()}-{next(_photographs):03}-{self.name}-{title}"
             self.page.screenshot(path=f"{folder}/{name}.png")
             self.page.set_viewport_size(size)
+
+
+def eventually(check):
+    """As Playwright's `expect`, for what is not on a page: repeat `check` until it is true."""
+    deadline = time.monotonic() + 30
+    while not check():
+        assert time.monotonic() < deadline, "It never happened."
+        time.sleep(0.05)
 
 
 def tables_by_caption(document):

@@ -20,8 +20,7 @@ OURS = "nav, [data-testid=stHtml], [data-testid=stBidiComponentIsolated], .stPlo
 
 def audit(tab, title):
     for width, height in SIZES:
-        tab.page.set_viewport_size({"width": width, "height": height})
-        tab.page.wait_for_timeout(150)
+        tab.resize(width, height)
         assert tab.overflow()[0] == 0, title
     found = Axe().run(tab.page, OURS).response["violations"]
     serious = [v for v in found if v["impact"] in ("serious", "critical")]
@@ -123,6 +122,7 @@ class Keyboard:
     def press(self, label):
         self.reach(self.tab.button(label))
         self.keys.press("Enter")
+        self.tab.settle()
 
 
 @pytest.mark.parametrize("size", [SIZES[0], pytest.param(SIZES[1], marks=pytest.mark.soak)])
@@ -132,7 +132,7 @@ def test_an_experts_whole_path_by_keyboard(seats, store, size):
     meeting.invite(NAMES[0], joins=False)
     meeting.lead(dossier.share())
     lead, _, expert = seats(meeting, 0)
-    expert.page.set_viewport_size(dict(zip(("width", "height"), size, strict=True)))
+    expert.resize(*size)
     keys = Keyboard(expert)
 
     for label in ("Role", "Experience", "Interests"):

@@ -19,11 +19,12 @@ def test_addresses_titles_history_and_access(store, meeting, start_server, open_
     tab = open_tab(f"{url}/join/{tokens['recorder']}", "recorder")
     page = tab.page
 
-    def is_at(path, holder, title, page=page):
+    def is_at(path, holder, title):
         expect(page).to_have_title((EXPERT if holder is expert else CONSOLE).format(title))
         expect(page.locator("nav [aria-current=page]")).to_have_text(title)
         address = f"{url}/{path}?seat={holder.address}"
         page.wait_for_url(lambda found: found.partition("&")[0] == address)
+        tab.settle()
         expect(page.get_by_role("dialog")).to_have_count(0)
 
     is_at("", recorder, "Meeting")
@@ -63,15 +64,16 @@ def test_addresses_titles_history_and_access(store, meeting, start_server, open_
         tab.photograph("seats")
         tab.link("Veterans: recorder").click()
         is_at(path, recorder, title)
-        tab.settle()
         tab.traffic.clear()
     page.goto(f"{url}/?seat={facilitator.address}&section=notes")
     expect(page).to_have_url(f"{url}/notes?seat={facilitator.address}")
+    tab.settle()
     with page.context.expect_page() as opened:
         tab.link("Meeting").click(modifiers=["ControlOrMeta"])
     lead = opened.value
     expect(lead).to_have_title("Facilitator: do not share · Meeting")
 
+    tab.settle()
     tab.traffic.clear()
     page.goto(f"{url}/export?seat={expert.address}")
     is_at("", expert, "Now")

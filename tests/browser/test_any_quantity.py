@@ -17,6 +17,7 @@ ASKED = ("Lower limit", "Upper limit", "Median", "Lower tertile", "Upper tertile
 
 def set_up(server, open_tab):
     host = open_tab(server.host_link, "host")
+    host.settle()
     host.field("Title of a new workshop").fill("Budget impact")
     host.field("Title of a new workshop").press("Enter")
     lead = open_tab(host.link("Open as facilitator").get_attribute("href"), "facilitator")
@@ -56,6 +57,7 @@ def set_up(server, open_tab):
 def place_chips(tab, chips, by):
     columns = tab.page.get_by_role("spinbutton")
     expect(columns).to_have_count(len(chips))
+    tab.settle()
     columns.first.focus()
     for column, count in zip(columns.all(), chips, strict=True):
         if by == "keyboard":
@@ -66,7 +68,6 @@ def place_chips(tab, chips, by):
             rows = int(column.evaluate("e => e.parentNode.style.getPropertyValue('--rows')"))
             getattr(column, by)(position={"x": 10, "y": height * (1 - (count - 0.5) / rows)})
     tab.sees(f"{sum(chips)} placed")
-    tab.page.wait_for_timeout(500)
     tab.click("Yes, that is what I believe")
     tab.fill("Why this answer?", "From similar launches.")
     tab.photograph("chips")

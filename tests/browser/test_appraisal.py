@@ -32,9 +32,10 @@ def set_up(tab, folder):
 
     def upload(label, path):
         uploader = tab.page.get_by_test_id("stFileUploader").filter(has_text=label)
-        with tab.page.expect_file_chooser() as dialog:
-            uploader.locator("button").first.click()
-        dialog.value.set_files(path)
+        with tab.uploading(path):
+            with tab.page.expect_file_chooser() as dialog:
+                uploader.locator("button").first.click()
+            dialog.value.set_files(path)
         tab.page.evaluate("window.clicks += 1")
 
     def leave(page, button):
@@ -149,7 +150,6 @@ def test_from_one_upload_to_the_record_in_few_clicks(store, seats, tmp_path):
         seen.append(moment)
         is_quantity = "reveal" in seen and not moment.startswith(("hazard", "record"))
         if seen.count(moment) == (8 if is_quantity else 1):
-            lead.page.wait_for_timeout(500)
             assert screen.overflow() == [0, 0], moment
             for tab in (lead, screen):
                 tab.photograph(moment)

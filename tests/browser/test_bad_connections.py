@@ -107,6 +107,7 @@ def test_a_push_that_crosses_a_click_does_not_undo_it(relayed):
         (expert.link("Training"), "Lesson 1 of", "/training?"),
         (expert.button("Go to the questions"), "Question 1 of 2", "/?"),
     ):
+        expert.settle()
         with relay.delivering:
             control.click()
             expert.page.wait_for_timeout(500)

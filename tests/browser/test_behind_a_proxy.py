@@ -3,11 +3,13 @@
 import os
 import re
 import shutil
+import ssl
 import subprocess
-import time
+from contextlib import suppress
 
 import pytest
 
+from tests.browser.harness import eventually
 from tests.figures import ROOT, VETERAN
 from tests.server import free_port, wait_for
 
@@ -16,6 +18,11 @@ ON_LOOPBACK = (
     "admin off\nskip_install_trust\nlocal_certs\nauto_https disable_redirects\ndefault_bind "
     "127.0.0.1\n"
 )
+
+
+def has_certificate(port):
+    with suppress(OSError):
+        return ssl.get_server_certificate(("127.0.0.1", port), timeout=10)
 
 
 @pytest.fixture
@@ -33,10 +40,7 @@ def proxied(start_server, tmp_path):
         caddy = subprocess.Popen(command, env=os.environ | places | names, stdout=log, stderr=log)
     try:
         assert wait_for(port, caddy), (tmp_path / "caddy.log").read_text()
-        for _ in range(300):
-            if "certificate obtained" not in (tmp_path / "caddy.log").read_text():
-                time.sleep(0.1)
-        time.sleep(0.5)
+        eventually(lambda: has_certificate(port))
         yield server, f"https://127.0.0.1:{port}"
     finally:
         caddy.kill()
@@ -71,5 +75,6 @@ def test_links_cookies_websockets_uploads_and_downloads_work_over_https(
 
     server.kill()
     assert screen.page.request.get(screen_link).status == 502
-    logged = (tmp_path / "caddy.log").read_text()
-    assert re.search(r'"status":\s*502', logged) and "/join/" not in logged
+    log = tmp_path / "caddy.log"
+    eventually(lambda: re.search(r'"status":\s*502', log.read_text()))
+    assert "/join/" not in log.read_text()

@@ -15,10 +15,10 @@ from shelf_workshop.workshop.commands import panel
 from shelf_workshop.workshop.meeting.seats import HOST
 from shelf_workshop.workshop.service.live import Workshop
 from shelf_workshop.workshop.service.store import Holder, Store
+from tests.browser.server import Server
 from tests.browser.test_bad_connections import Relay
 from tests.forms import HOMEWORK, answer, filled
 from tests.meeting import AGREEING, General, typed
-from tests.server import Server
 
 BLOCKED = "Your network seems to block the live page."
 

@@ -77,6 +77,7 @@ def test_an_appraisal_by_forms_has_the_results_of_one_by_links(store, seats, tmp
         lead.press("Ask the first question")
         for question, probability in enumerate(PROBABILITIES, 1):
             lead.sees(f"Question {question} of 3.")
+            lead.settle()
             lead.field("RIO's probability").fill(str(round(100 * probability)))
             lead.page.keyboard.press("Enter")
         lead.press("Show this fit to the group")

@@ -10,9 +10,9 @@ from shelf_workshop.workshop.commands import meeting as moves
 from shelf_workshop.workshop.events import Place
 from shelf_workshop.workshop.questions.scales import PROPORTION
 from shelf_workshop.workshop.service.store import Holder, Store
+from tests.browser.server import Server
 from tests.browser.test_bad_connections import Relay
 from tests.meeting import METHODS, General, Meeting
-from tests.server import Server
 
 LONG = "Patients who are still alive by then have MUCH milder disease, and so tolerate more. "
 
@@ -99,6 +99,7 @@ def test_the_recorder_types_on_while_the_facilitator_presses_next(seat):
     lead, recorder = seat("hazard", "facilitator"), seat("hazard", "recorder")
     lead.sees("You might say")
     waning = recorder.field("How the treatment's effect may change")
+    recorder.settle()
     waning.click()
     typed = types_through(recorder, lead, "Next", until="When any change would come")
     expect(waning).to_have_value(typed)
@@ -129,8 +130,8 @@ def test_words_outlast_a_field_that_the_server_has_already_dropped(seat, served)
     relay = Relay(int(served.url.rpartition(":")[2]))
     recorder.page.goto(recorder.page.url.replace(served.url, relay.url))
     age, note = recorder.field("Comments on age"), recorder.field("New note")
-    age.click()
     recorder.settle()
+    age.click()
     with relay.delivering:
         lead.press("Next")
         recorder.page.evaluate("window.shelfWorkshop.rerun()")
@@ -225,6 +226,7 @@ def test_a_finger_scrolls_over_the_pictures_and_a_slip_can_be_undone(seat):
     phone = seat("pictures", "expert", 390, 600, has_touch=True, is_mobile=True)
     columns = phone.page.get_by_role("spinbutton")
     phone.sees("No chips yet")
+    phone.settle()
     phone.photograph("late")
     assert scrolls_over(phone, columns.nth(3))
     phone.sees("No chips yet")

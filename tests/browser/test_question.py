@@ -11,7 +11,7 @@ def test_the_evidence_stays_beside_the_form_with_the_range_drawn_at_t(store, sea
     meeting.submit(meeting.experts[0], meeting.cell("overall"), (30, 40, 45, 50, 60))
     *_, tab = seats(meeting, 0)
     page = tab.page
-    page.set_viewport_size({"width": 1280, "height": 720})
+    tab.resize(1280, 720)
     plot = page.locator(".st-key-beside .js-plotly-plot")
     expect(tab.field("Lower limit")).to_be_in_viewport()
     expect(plot).to_be_in_viewport(ratio=1)
@@ -24,8 +24,7 @@ def test_the_evidence_stays_beside_the_form_with_the_range_drawn_at_t(store, sea
     expect(plot).to_have_attribute("data-first", "yes")
 
     for width in (1280, 390):
-        page.set_viewport_size({"width": width, "height": 720})
-        page.wait_for_timeout(600)
+        tab.resize(width, 720)
         lowest, *_, highest = (box.bounding_box() for box in page.locator(".sw-front i").all())
         # The grid's lines are at each year, and at each twenty percent.
         at_t = plot.locator(".xgrid").last.bounding_box()

@@ -159,7 +159,7 @@ class Cast:
         fourth.judge(STANDARD[3])
         fourth.type_values(TEST[3])
         fourth.field("Why this answer?").press_sequentially("Half typed")
-        fourth.page.wait_for_timeout(2000)
+        fourth.sends("Half typed")
         expect(lead.button("Next")).to_be_disabled()
 
     def survive_a_crash(self):
@@ -178,7 +178,6 @@ class Cast:
             expect(tab.page.get_by_test_id("stApp")).to_have_attribute(
                 "data-test-connection-state", "CONNECTED", timeout=90_000
             )
-        self.experts[1].page.wait_for_timeout(1000)
         self.experts[1].press("Change this answer")
         self.experts[1].press("Cancel, and keep the earlier answer")
         fourth.judge(TEST[3])
