@@ -4,7 +4,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from shelf_workshop.documents import forms
+from shelf_workshop.documents.exports import download
 from shelf_workshop.workshop.commands import meeting, panel, setup
 from shelf_workshop.workshop.questions.scales import PROPORTION
 from shelf_workshop.workshop.service.store import Store
@@ -22,8 +22,8 @@ def measure(store, experts, quantities):
     m.lead(panel.add_experts([f"Fictional {number}" for number in range(experts)]))
     m.lead(meeting.open_own_time())
     post, began = Post(m), time.perf_counter()
-    archive = forms.everyones(m.workshop, post.seat, {})
-    download = time.perf_counter() - began
+    archive = download("forms.zip", m.workshop, post.seat, {})[1]
+    making = time.perf_counter() - began
     sent = [form for name, form in unzipped(archive).items() if name.endswith(".xlsx")]
     replies = [
         filled(form, HOMEWORK | {q: answer(typed(v + k / 10 for v in usual[q])) for q in usual})
@@ -34,7 +34,7 @@ def measure(store, experts, quantities):
         post.take(reply)
     taking, saved = time.perf_counter() - began, sum(len(e.judged) for e in m.state.targets)
     print(
-        f"{experts} × {quantities}: download {download:.1f} s, {len(archive) / 1e6:.1f} MB; "
+        f"{experts} × {quantities}: download {making:.1f} s, {len(archive) / 1e6:.1f} MB; "
         f"{saved} answers taken in, {taking:.1f} s"
     )
 

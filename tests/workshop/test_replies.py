@@ -335,7 +335,7 @@ def test_the_draft_is_approved_by_form_and_only_in_the_version_that_was_read(m):
     post.reply(third, {"record": {"approves": "No", "comment": "Add the date."}})
     assert (m.session().approval.approved, m.session().approval.objecting) == (1, 1)
     m.lead(discussion.write_note("record", "The date."))
-    assert "out of date. The record has just changed" in post.take(approvals[1])
+    assert "out of date. The draft has just changed" in post.take(approvals[1])
     assert m.session().approval.approved == 0
 
 
@@ -540,8 +540,8 @@ def test_the_drafts_that_go_with_a_form_are_marked_and_named_as_confidential(mee
     meeting.until("record").lead(privacy.mark_confidential(meeting.test, True))
     meeting.lead(reporting.send_draft())
     name, content = download("forms.zip", meeting.workshop, meeting.state.seat("facilitator"), {})
-    archive = zipfile.ZipFile(io.BytesIO(content))
-    email = archive.read(next(n for n in archive.namelist() if n.endswith(".txt"))).decode()
+    files = unzipped(content)
+    email = next(file for own, file in files.items() if own.endswith(".txt")).decode()
     assert name == "confidential-forms.zip" and "the draft report and record, to check" in email
     for draft in ("confidential-report.docx", "confidential-record.docx"):
-        assert draft in email and "underlined and highlighted" in markup(archive.read(draft))
+        assert draft in email and "Confidential: not to be" in markup(files[draft])
