@@ -197,11 +197,18 @@ def eventually(check):
 
 
 def tables_by_caption(document):
+    """The rows under a subheading are also found by (caption, subheading)."""
     found, caption = {}, None
     for block in document.iter_inner_content():
-        if hasattr(block, "rows"):
-            rows = [tuple(cell.text for cell in row.cells) for row in block.rows]
-            found[caption.split(". ", 1)[1]] = rows[1:]
-        else:
-            caption = block.text
+        if not hasattr(block, "rows"):
+            caption = block.text.partition(". ")[2]
+            continue
+        band = None
+        for row in block.rows[1:]:
+            cells = tuple(cell.text.replace("\u00a0", " ") for cell in row.cells)
+            if len(row._tr.tc_lst) < len(cells):
+                band = cells[0]
+                continue
+            for key in (caption, (caption, band)):
+                found.setdefault(key, []).append(cells)
     return found

@@ -169,6 +169,6 @@ def test_an_experts_whole_path_by_keyboard(seats, store, size):
     keys.press("I accept it")
     for label in ("Close with this distribution", "Next", "Send the draft to the experts"):
         lead.press(label)
-    keys.press("I approve the record")
+    keys.press("I approve the report and the record")
     lead.sees("Approves this version")
     assert expert.overflow()[0] == 0

@@ -105,5 +105,5 @@ def test_an_expert_takes_part_in_firefox(seats, store, firefox):
     firefox.press("I accept it")
     for label in ("Close with this distribution", "Next", "Send the draft to the experts"):
         lead.press(label)
-    firefox.press("I approve the record")
+    firefox.press("I approve the report and the record")
     lead.sees("Approves this version")

@@ -320,20 +320,18 @@ def test_a_two_arm_workshop_from_upload_to_word(start_server, open_tab):
 
     tables = tables_by_caption(document)
     standard, test = "Alive at 250 days (standard)", "Alive at 250 days (test)"
-    letters = {}
-    for name, answers in ((standard, STANDARD), (test, TEST)):
-        rows = {row[1:6]: row[0] for row in tables[f"Round 1 judgements: {name}."]}
+    letters, both = {}, "Overall survival at 250 days, by arm."
+    for arm, answers in (("standard", STANDARD), ("test", TEST)):
+        rows = {row[1:6]: row[0] for row in tables[f"Round 1 judgements: {both}", arm]}
         assert set(rows) == set(map(percents, answers))
-        letters[name] = [rows[percents(values)] for values in answers]
-    assert letters[standard] == letters[test]
-    assert (letters[standard][0], *percents(REVISED), "2") in tables[
-        f"Final judgements: {standard}."
+        letters[arm] = [rows[percents(values)] for values in answers]
+    assert letters["standard"] == letters["test"]
+    assert (letters["standard"][0], *percents(REVISED), "2") in tables[
+        f"Final judgements: {both}", "standard"
     ]
-    assert ("95% band at 250 days", "3.9% to 23.3%") in tables[
-        f"The scenario's numbers: {standard}."
-    ]
-    assert ("95% band at 250 days", "3.9% to 26.1%") in tables[f"The scenario's numbers: {test}."]
-    assert f"RIO's probabilities in the order asked, attempt 1: {standard}." in tables
+    bands = [row[-1] for row in tables[f"The scenario's numbers: {both}"]]
+    assert bands == ["3.9% to 23.3%", "3.9% to 26.1%"]
+    assert tables[f"What was put to the group: {both}"][0][1].startswith("10% or less: 20% (")
 
     shapes, _ = optimize.curve_fit(stats.beta.cdf, [0.1, 0.15, 0.2], [0.2, 0.55, 0.85], [5, 30])
     results = {row[0]: row for row in tables["The agreed distributions."]}
@@ -348,4 +346,4 @@ def test_a_two_arm_workshop_from_upload_to_word(start_server, open_tab):
     assert AWKWARD in prose
     assert "[an expert] stood by a low upper limit." in prose
     assert "Dr Oak" not in prose
-    assert len(document.inline_shapes) == 19
+    assert len(document.inline_shapes) == 11

@@ -4,18 +4,22 @@ import re
 
 import pytest
 
+import elicitation_core as ec
 from shelf_workshop.demo.colon import CONTROL, TREATED
 from shelf_workshop.documents import marking, marks
 from shelf_workshop.documents.document import Attached, Document, Exhibit, Heading
+from shelf_workshop.documents.sections.briefing import briefing
 from shelf_workshop.documents.sections.dossier import dossier
 from shelf_workshop.documents.sections.record import record
 from shelf_workshop.documents.sections.report import report
 from shelf_workshop.documents.sections.slides import slides
-from shelf_workshop.workshop.commands import discussion, privacy, relating, setup
+from shelf_workshop.workshop.commands import data, discussion, privacy, relating, setup
 from shelf_workshop.workshop.commands import dossier as items
 from shelf_workshop.workshop.privacy.secrecy import free_text
+from shelf_workshop.workshop.questions.datasets import TrialPart
 from tests.appraisal import WHY
-from tests.meeting import AGREEING, Related, Seeded, text_of
+from tests.figures import VETERAN
+from tests.meeting import AGREEING, Meeting, Related, Seeded, text_of
 from tests.workshop.test_marker import picture
 
 # These hold the app's constants, the checklist's counts and the timings.
@@ -44,7 +48,8 @@ def values_in(document):
         kept += [] if is_fixed else [block]
     text = text_of(Document("", "", [], kept))
     text = re.sub(
-        r"(80|90|95)% (interval|band|confidence)|section [\d.]+|up to 100%|at 3.5% a|a 10?% chance|[\d.]+ (years?|days)",
+        r"(80|90|95)% (interval|band|confidence)|section [\d.]+|up to 100%|at 3.5% a|a 10?% chance"
+        r"|[\d.]+ (years?|days)",
         "",
         text,
     )
@@ -144,6 +149,26 @@ def test_free_text_is_barred_until_cleared_and_then_stands_whole(appraisal):
     appraisal.lead(privacy.clear_passages(list(free_text(appraisal.session()))))
     cleared = text_of(copies(appraisal, record)[1])
     assert WHY in cleared and "It was 57.3%, or so.\n\nThe second paragraph." in cleared
+
+
+def test_the_lessons_are_not_confidential(meeting):
+    mark_the_trial(meeting)
+    secrecy = meeting.workshop.secrecy(meeting.state.seat("recorder"))
+    lessons = marking.of_view(lambda view: briefing(view, bytes), meeting.view(), secrecy, True)
+    assert charts_in(lessons) and marks.BAR not in text_of(lessons).partition("The lessons")[2]
+
+
+def test_the_account_of_a_confidential_file_is_barred_wherever_it_is_quoted(store):
+    said, meeting = "It has 137 rows.", Meeting(store.create("Quoted"))
+    meeting.lead(
+        data.add_trial("Lock 3", "days", TrialPart(ec.read_survival(VETERAN), reading=[said]))
+    )
+    meeting.lead(setup.define_quantity(meeting.survival("standard")))
+    meeting.lead(discussion.write_note("prepare", said))
+    mark_the_trial(meeting)
+    meeting.lead(privacy.clear_passages([said]))
+    marked, redacted = map(text_of, copies(meeting, record))
+    assert marked.count(said) == 2 and not re.search("137|Lock 3", redacted)
 
 
 def test_a_dossiers_item_is_cleared_as_a_whole(meeting):

@@ -13,7 +13,8 @@ from typer.testing import CliRunner
 from shelf_workshop.charts import matplotlib_backend, plotly_backend, survival
 from shelf_workshop.charts.spec import Figure, Mark
 from shelf_workshop.cli import cli
-from shelf_workshop.documents.exports import EXPORTS, WRITERS
+from shelf_workshop.documents.editions import WRITERS
+from shelf_workshop.documents.exports import EXPORTS
 from shelf_workshop.documents.sections.record import record
 from shelf_workshop.workshop.commands import agreeing, discussion, judging, panel, setup
 from shelf_workshop.workshop.commands import meeting as moves

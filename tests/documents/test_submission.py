@@ -216,8 +216,9 @@ def test_the_redacted_session_is_the_same_whatever_the_confidential_data(store):
         meeting.until("record").choose_models(secret)
         meeting.lead(privacy.mark_confidential(digest, True))
         assert name in as_html(meeting.session())
-        for file in ("record.html", "session.json"):
-            assert name.encode() not in fetch(meeting, "recorder", file, redacted="1")
+        assert name.encode() not in fetch(meeting, "recorder", "session.json", redacted="1")
+        meeting.lead(privacy.mark_confidential(secret, True))
+        assert name.encode() not in fetch(meeting, "recorder", "record.html", redacted="1")
         session = redacted(meeting.session())
         assert len(session.quantities) == 2
         # Letters are drawn at random, and times differ.

@@ -15,7 +15,6 @@ from elicitation_core.numbers import number, parse_number
 from elicitation_core.survival.evidence import DAYS
 from shelf_workshop.documents import curve_files, economic_workbook, editions, forms
 from shelf_workshop.documents.curve_files import CurveRequest, Progress
-from shelf_workshop.documents.editions import WRITERS as WRITERS
 from shelf_workshop.documents.editions import Edition, Write
 from shelf_workshop.documents.file_names import quantity_slug, slug
 from shelf_workshop.documents.handover import bayes_archive

@@ -27,7 +27,13 @@ from shelf_workshop.documents.document import (
 from shelf_workshop.documents.marks import CLOSE, OPEN, barred, marked, plain
 from shelf_workshop.workshop.meeting.dossier import DossierItem
 from shelf_workshop.workshop.meeting.findings import Findings
-from shelf_workshop.workshop.privacy.secrecy import Secrecy, either, free_text, written_by_the_app
+from shelf_workshop.workshop.privacy.secrecy import (
+    Secrecy,
+    either,
+    free_text,
+    peoples_prose,
+    written_by_the_app,
+)
 from shelf_workshop.workshop.privacy.session import Session
 from shelf_workshop.workshop.privacy.views import View
 from shelf_workshop.workshop.texts import printable
@@ -59,7 +65,7 @@ def of_session(
     if (secrecy := Secrecy.of(session)) is None:
         return describe(session)
     tidy = rewrite(session, lambda text: _MARKS.sub("", text))
-    free = free_text(tidy)
+    free = dict.fromkeys(peoples_prose(tidy), False) | free_text(tidy)
     tidy = rewrite(tidy, lambda t: _enclosed(t, free[t]) if t in free else t, (Text.PROSE,))
     return _Marker(secrecy, session.quantities, redact).document(describe(tidy))
 

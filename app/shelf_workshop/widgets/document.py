@@ -74,8 +74,3 @@ def attached(desk: Desk, attachment: Attachment) -> None:
 def uploader(name: str, label: str) -> Upload | None:
     file = uploads.one(name, label, MAX_FILE_MEGABYTES)
     return Upload(file.name, file.content) if file else None
-
-
-def dossier_downloads(desk: Desk) -> None:
-    st.link_button("Dossier as Word", desk.export_url("dossier.docx"))
-    st.link_button("Dossier as HTML", desk.export_url("dossier.html"))

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from shelf_workshop.charts.lessons import picture
-from shelf_workshop.documents.document import Contents, Document
+from shelf_workshop.documents.document import PUBLIC, Contents, Document
 from shelf_workshop.documents.sections.dossier import dossier
 from shelf_workshop.workshop.meeting.lessons import LESSONS, other_outcomes
 from shelf_workshop.workshop.privacy.views import View
@@ -16,6 +16,12 @@ def briefing(view: View, load: Callable[[str], bytes]) -> Document:
         doc.subtitle = "Evidence dossier and lessons"
     else:
         doc = Document(view.title, "Lessons", [], [Contents()])
+    with doc.resting_on(PUBLIC):
+        _lessons(doc, view)
+    return doc
+
+
+def _lessons(doc: Document, view: View) -> None:
     asked = [f.quantity for f in view.findings.values() if not f.quantity.seed]
     doc.section("The lessons")
     doc.say("Each ends with a question, which you answer on the “Lessons” sheet of your form.")
@@ -29,4 +35,3 @@ def briefing(view: View, load: Callable[[str], bytes]) -> Document:
             chart = picture(name, setting)
             doc.figure(f"{caption} {chart.summary}", chart)
         doc.say(lesson.question, "Question.")
-    return doc

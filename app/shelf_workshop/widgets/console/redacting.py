@@ -37,7 +37,7 @@ def marking(desk: Desk) -> None:
         )
         if trials:
             text.heading("Trials", 3)
-            text.say("The names of a marked trial, its arms and its subgroups stay visible.")
+            text.say("The names of a marked trial's arms and subgroups stay visible.")
         for digest, name in trials.items():
             _subject(desk, digest, name, "Confidential:")
         if trials:

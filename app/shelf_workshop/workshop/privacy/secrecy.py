@@ -68,7 +68,7 @@ class Secrecy:
         if not (secret := frozenset(session.confidential)):
             return None
         itself = secret.difference(session.through_trial)
-        every = Names.of(session, itself)
+        every = Names.of(session, itself | secret.intersection(session.datasets))
         # An arm called “A” or “2” gives nothing away, and would blot out the app's own words.
         names = Names(tuple(name for name in every.secret if name[2:]), every.public)
         if session.addendum and session.addendum.id in secret:
@@ -81,15 +81,18 @@ class Secrecy:
         return digest(text) in self.cleared
 
 
-def free_text(session: Session) -> dict[str, bool]:
-    """Each passage that the redacted files could give, and whether it has been cleared."""
+def peoples_prose(session: Session) -> list[str]:
     own = {text for findings in session.quantities for text in written_by_the_app(findings)}
     if addendum := session.addendum:
         for findings, later in addendum.compared(session.quantities):
             own.update(written_by_the_app(later.findings(findings)))
-    own.update(_confidential_readings(session))
-    cleared, texts = set(session.public), passages(session, (Text.PROSE,))
-    return {text: digest(text) in cleared for text in texts if text not in own}
+    return [text for text in passages(session, (Text.PROSE,)) if text not in own]
+
+
+def free_text(session: Session) -> dict[str, bool]:
+    """Each passage that the redacted files could give, and whether it has been cleared."""
+    cleared, never = set(session.public), set(_confidential_readings(session))
+    return {text: digest(text) in cleared for text in peoples_prose(session) if text not in never}
 
 
 def written_by_the_app(findings: Findings) -> list[str]:

@@ -157,7 +157,7 @@ class Session(Model):
     assurance: tuple[Check, ...]
     approval: Approval = Approval()
     confidential: tuple[Id, ...] = ()
-    # Those that are confidential only because their trial is. Their names are not.
+    # Those that are confidential only because their trial is. Their names are public.
     through_trial: tuple[Id, ...] = ()
     # Whether their judgements and curves are public too.
     figures_only: bool = False
