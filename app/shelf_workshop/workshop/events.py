@@ -31,6 +31,7 @@ from shelf_workshop.workshop.questions.datasets import DatasetFacts
 from shelf_workshop.workshop.questions.implications import Implied
 from shelf_workshop.workshop.questions.quantities import Preset, Quantity, cohort_of, curve_of
 from shelf_workshop.workshop.questions.relations import Relation
+from shelf_workshop.workshop.questions.sizing import Sizing
 
 FORMAT = 2
 CheckStatus = Literal["met", "not_met", "not_applicable", "open"]
@@ -781,6 +782,18 @@ class HouseStyleSet(_Event):
     file: Attachment | None
 
 
+class TrialSized(_Event):
+    """It replaces any sizing with the same id."""
+
+    type: Literal["trial_sized"] = "trial_sized"
+    sizing: Sizing
+
+
+class SizingRemoved(_Event):
+    type: Literal["sizing_removed"] = "sizing_removed"
+    id: Id
+
+
 class DraftSent(_Event):
     type: Literal["draft_sent"] = "draft_sent"
 
@@ -958,6 +971,8 @@ Event = Annotated[
     | WordsSettled
     | PassagesCleared
     | MarkingScoped
+    | TrialSized
+    | SizingRemoved
     | ReportWritten
     | HouseStyleSet
     | PanelRelisted

@@ -241,6 +241,7 @@ def _as_written(state: State) -> tuple[Session, Mask]:
         no_life_table=state.no_life_table if unmatched else "",
         quantities=tuple(quantities),
         relations=tuple(relations),
+        sizings=tuple(state.sizings.values()),
         notes=tuple(_other_notes(state, quantities, relations)),
         conclusions=dict(state.conclusions),
         departures=tuple(state.departures),

@@ -16,6 +16,7 @@ from shelf_workshop.workshop.meeting.protocols import Protocol
 from shelf_workshop.workshop.meeting.rules import Rule
 from shelf_workshop.workshop.meeting.training import Subject
 from shelf_workshop.workshop.queries.assurance import Check
+from shelf_workshop.workshop.questions.sizing import Sizing
 
 # Stands for the stage of a note whose quantity or relation is not in the record.
 WITHDRAWN = "withdrawn"
@@ -149,6 +150,7 @@ class Session(Model):
     no_life_table: Prose = ""
     quantities: tuple[Findings, ...]
     relations: tuple[RelationFindings, ...]
+    sizings: tuple[Sizing, ...] = ()
     notes: tuple[RemarkOnStep, ...]
     # By step.
     conclusions: dict[Id, Conclusions] = Field(default={}, exclude_if=lambda found: not found)

@@ -32,6 +32,7 @@ def content_digest(state: State) -> str:
             *state.arm_verdicts.values(),
             *state.wanings.values(),
             *state.trainings.values(),
+            *state.sizings.values(),
             *state.commentary.model_dump(exclude_defaults=True).items(),
             *(["figures only"] if state.figures_only else []),
         ]

@@ -39,6 +39,7 @@ from shelf_workshop.workshop.meeting.training import Subject, Training, lessons_
 from shelf_workshop.workshop.questions.datasets import Dataset, DatasetFacts
 from shelf_workshop.workshop.questions.quantities import Preset, Quantity, Survival, cohort_of
 from shelf_workshop.workshop.questions.relations import Relation
+from shelf_workshop.workshop.questions.sizing import Sizing
 from shelf_workshop.workshop.state.clock import Clock
 from shelf_workshop.workshop.state.parts import Assertion, Elicitation, Expert, Related
 
@@ -107,6 +108,7 @@ class State:
     assurances: dict[str, Assertion] = field(default_factory=dict)
     confidential: set[str] = field(default_factory=set)
     figures_only: bool = False
+    sizings: dict[str, Sizing] = field(default_factory=dict)
     commentary: Commentary = field(default_factory=Commentary)
     house_styles: dict[Styled, Attachment] = field(default_factory=dict)
     draft_sent: date | None = None

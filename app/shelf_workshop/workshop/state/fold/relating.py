@@ -73,5 +73,15 @@ def _(event: ev.RelationJudged, state: State, entry: Entry) -> None:
 
 
 @fold.register
+def _(event: ev.TrialSized, state: State, entry: Entry) -> None:
+    state.sizings[event.sizing.id] = event.sizing
+
+
+@fold.register
+def _(event: ev.SizingRemoved, state: State, entry: Entry) -> None:
+    state.sizings.pop(event.id, None)
+
+
+@fold.register
 def _(event: ev.RelationAccepted, state: State, entry: Entry) -> None:
     state.relations[event.relation].accepted = event.implied
