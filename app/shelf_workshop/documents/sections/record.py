@@ -9,9 +9,11 @@ from shelf_workshop.documents.sections import (
     front,
     influence,
     methods,
+    panel_groups,
     relations,
     scores,
     selection,
+    sizing,
     summary,
     two_arms,
 )
@@ -40,6 +42,8 @@ def record(session: Session) -> Document:
         influence.write(doc, session)
         two_arms.write(doc, session.quantities)
         relations.write(doc, session)
+        sizing.write(doc, session)
+        panel_groups.write(doc, session)
         scores.write(doc, session)
         front.write_departures(doc, session)
         assurance.write(doc, session)

@@ -15,11 +15,13 @@ from shelf_workshop.documents.sections import (
     limitations,
     methods,
     models,
+    panel_groups,
     quantity,
     relations,
     rounds,
     scores,
     selection,
+    sizing,
     summary,
     two_arms,
 )
@@ -49,6 +51,8 @@ def report(session: Session) -> Document:
             _judged(doc, group, session)
         two_arms.write_waning(doc, session.quantities, pictures=False)
         relations.write(doc, session, in_brief=True)
+        sizing.write(doc, session, in_brief=True)
+        panel_groups.write(doc, session, in_brief=True)
         scores.write(doc, session, in_brief=True)
         _commentary(doc, "Discussion", session.commentary.discussion)
         doc.section("Limitations")

@@ -13,9 +13,11 @@ from shelf_workshop.documents.sections import (
     limitations,
     methods,
     models,
+    panel_groups,
     relations,
     report,
     scores,
+    sizing,
     summary,
     two_arms,
 )
@@ -45,6 +47,8 @@ def slides(session: Session) -> Document:
                 slide(f"{group.name}: {title}", fill)
         two_arms.write_waning(doc, session.quantities, pictures=False)
         relations.write(doc, session, in_brief=True)
+        sizing.write(doc, session, in_brief=True)
+        panel_groups.write(doc, session, in_brief=True)
         scores.write(doc, session, in_brief=True)
         slide("Limitations", partial(limitations.write, doc, session))
     return doc
