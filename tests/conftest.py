@@ -1,10 +1,15 @@
 import os
 
 import pytest
+from hypothesis.internal.conjecture import providers
 
 from shelf_workshop.workshop.service.store import Store
 from tests.meeting import Meeting
 from tests.server import Server
+
+# Hypothesis also draws the constants of whichever of our modules a worker has imported, so that
+# even seeded examples would differ from run to run.
+providers._get_local_constants = providers.Constants
 
 
 @pytest.hookimpl(wrapper=True)

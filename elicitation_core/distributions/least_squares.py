@@ -57,7 +57,8 @@ def minimise(
     least, best = math.inf, None
     for start in search.starts:
         total, found = search.descent(curve, start, targets)
-        if total < least:
+        # Where fits tie, the earlier start wins. Rounding would choose differently in another unit.
+        if total < least * (1 - 1e-12):
             least, best = total, found
         if least < 0.02 * given_up:
             break

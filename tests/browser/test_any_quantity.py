@@ -179,7 +179,7 @@ def test_roulette_and_tertiles_through_to_the_record(start_server, open_tab):
         tuple("1 day" if v == 1 else f"{v} days" for v in values)
         for values in ((1, 4, 6, 9, 30), (2, 6, 8, 11, 35), (1, 5, 7, 10, 25))
     }
-    fitted = tables[f"The distribution fitted to each expert's final judgement: {STAY}."]
+    fitted = tables[f"The distribution fitted to each final judgement: {STAY}."]
     assert "Log-normal above 2 days" in [row[1] for row in fitted]
     uptake, stay = tables["The agreed distributions."]
     assert "logarithmic pool" in uptake[3]

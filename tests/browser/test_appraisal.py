@@ -160,6 +160,6 @@ def test_from_one_upload_to_the_record_in_few_clicks(store, seats, tmp_path):
     assert clicks[0] <= SET_UP_CLICKS and clicks[1] <= MEETING_CLICKS
     lead.click("Export")
     record = docx.Document(lead.download("Record as Word"))
-    assert sum("Most relapses come early" in p.text for p in record.paragraphs) == 8
-    captions = " ".join(tables_by_caption(record))
-    assert f"Recurrence-free survival ({colon.TREATED}, {colon.MANY})" in captions
+    assert sum("Most relapses come early" in p.text for p in record.paragraphs) == 2
+    caption = "Round 1 judgements: Recurrence-free survival at 7 years, by arm and subgroup."
+    assert len(tables_by_caption(record)[caption, f"{colon.TREATED}, {colon.MANY}"]) == 5

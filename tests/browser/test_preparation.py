@@ -72,8 +72,15 @@ def read_dossier(lead, expert):
     lead.sees("The Nordic cohort.")
     expect(lead.page.get_by_role("cell", name="Yes", exact=True)).to_have_count(1)
     tables = tables_by_caption(docx.Document(expert.download("Dossier as Word")))
-    assert tables["The trial data."][0][1:4] == ("Event-free survival (Placebo)", "86", "29")
-    assert tables["The general population, matched to Placebo."][-1][0] == "730 days"
+    assert tables["The trial data.", "Event-free survival"][0][:4] == (
+        "Placebo",
+        "198 days",
+        "86",
+        "29",
+    )
+    assert (
+        tables["The general population, matched to each group of patients."][0][0] == "Still alive"
+    )
     assert not any(map(expert.has_received, ("Weibull", "Gompertz")))
 
 

@@ -327,7 +327,7 @@ def test_a_two_arm_workshop_from_upload_to_word(start_server, open_tab):
         letters[arm] = [rows[percents(values)] for values in answers]
     assert letters["standard"] == letters["test"]
     assert (letters["standard"][0], *percents(REVISED), "2") in tables[
-        f"Final judgements: {both}", "standard"
+        "Final judgements: Overall survival at 250 days (standard)."
     ]
     bands = [row[-1] for row in tables[f"The scenario's numbers: {both}"]]
     assert bands == ["3.9% to 23.3%", "3.9% to 26.1%"]

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from scipy import optimize
 
@@ -26,6 +26,7 @@ def judgement(gaps, probs, unit=1.0):
 
 @seeded
 @given(GAPS, PROBS, st.floats(-6, 9))
+@example([2.0, 0.2, 2.5, 1.0], (0.05, 0.5, 0.95), 1.0)
 def test_fits_follow_a_change_of_unit(gaps, probs, power):
     plain, scaled = (ec.fit_all(judgement(gaps, probs, unit)) for unit in (1, 10**power))
     assert plain.keys() == scaled.keys() == FAMILIES.keys()

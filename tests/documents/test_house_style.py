@@ -243,7 +243,10 @@ def test_exhibits_fit_the_page(page, figure_inches, table_inches):
 def test_a_file_with_only_empty_headers_gets_page_numbers():
     blank = docx.Document()
     blank.sections[0].header.is_linked_to_previous = False
-    assert opened(sample(False), saved(blank)).sections[0].footer.paragraphs[0].text == "Page 1"
+    assert (
+        opened(sample(False), saved(blank)).sections[0].footer.paragraphs[0].text
+        == "Draft · Page 1"
+    )
 
 
 COMPOUND = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"

@@ -47,12 +47,11 @@ def values_in(document):
         )
         kept += [] if is_fixed else [block]
     text = text_of(Document("", "", [], kept))
-    text = re.sub(
-        r"(80|90|95)% (interval|band|confidence)|section [\d.]+|up to 100%|at 3.5% a|a 10?% chance"
-        r"|[\d.]+ (years?|days)",
-        "",
-        text,
+    constants = (
+        r"(80|90|95)% (interval|band|confidence)|section [\d.]+|(up|0%) to 100%|at 3.5% a"
+        r"|a 10?% chance|[\d.]+ (years?|days)"
     )
+    text = re.sub(constants, "", text)
     return set(re.findall(r"\d+\.\d+%?|\d+%", text))
 
 
@@ -119,7 +118,9 @@ def test_with_the_trials_figures_only_the_judgements_and_means_are_public(apprai
         band, best = findings.scenario, findings.choices[0].appraisal
         aic = best.candidates[best.by_fit[0]].model(best.by_fit[0]).aic
         assert f"{band.lower:.1%} to {band.upper:.1%}" not in said and f"{aic:,.1f}" not in said
-    assert not re.search(r"\b228\b", said)
+        unbent = best.candidates[findings.choices[0].with_curves[0]].mean
+        assert f"({unbent.lower:.2f} to {unbent.upper:.2f})" not in said
+    assert not re.search(r"\b228\b|and ████-FU", said)
     assert not any(
         "Kaplan" in repr(panel.chart) for panel in charts_in(copies(appraisal, record)[1])
     )
@@ -149,6 +150,21 @@ def test_free_text_is_barred_until_cleared_and_then_stands_whole(appraisal):
     appraisal.lead(privacy.clear_passages(list(free_text(appraisal.session()))))
     cleared = text_of(copies(appraisal, record)[1])
     assert WHY in cleared and "It was 57.3%, or so.\n\nThe second paragraph." in cleared
+
+
+@pytest.mark.parametrize("wider", ["scope", "quantity"])
+def test_free_text_must_be_cleared_again_when_more_is_marked(meeting, wider):
+    meeting.lead(discussion.write_note("prepare", "RIO gave 63%."))
+    mark_the_trial(meeting)
+    meeting.lead(privacy.scope_marking(figures_only=True))
+    meeting.lead(privacy.clear_passages(list(free_text(meeting.session()))))
+    assert "63%" in text_of(copies(meeting, record)[1])
+    meeting.lead(
+        privacy.scope_marking(False)
+        if wider == "scope"
+        else privacy.mark_confidential(meeting.test, True)
+    )
+    assert "63%" not in text_of(copies(meeting, record)[1])
 
 
 def test_the_lessons_are_not_confidential(meeting):

@@ -101,7 +101,7 @@ def test_a_word_file_is_a4_in_the_current_mode_with_no_stray_parts():
     page = written.sections[0]
     sizes = (page.page_width.cm, page.page_height.cm, page.left_margin.cm)
     assert sizes == pytest.approx((21, 29.7, 2), abs=0.01)
-    assert page.footer.paragraphs[0].text == "Page 1"
+    assert page.footer.paragraphs[0].text == "Draft · Page 1"
 
 
 def test_word_has_real_styles_fields_and_links():

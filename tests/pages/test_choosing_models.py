@@ -145,7 +145,7 @@ class TestFormat1:
 
     def test_a_choice_keeps_its_figures_until_it_is_recorded_again(self, meeting, page):
         old = choice_of(meeting, meeting.standard)
-        assert "multiplied by k" in as_text(meeting.session())
+        assert "plus k times the model's" in as_text(meeting.session())
         assert "glides" not in as_text(meeting.session())
         assert RECORD_AGAIN in page("facilitator", section="model", part="curves").text
         tab = page("facilitator", section="model")
@@ -154,7 +154,7 @@ class TestFormat1:
         assert "This choice is in the record" in tab.press("Record this choice").text
         new = choice_of(meeting, meeting.standard)
         assert new.appraisal.horizon == old.appraisal.horizon and not new.has_constant_k
-        assert "glides to k" in as_text(meeting.session())
+        assert "glides to the k" in as_text(meeting.session())
 
 
 def test_the_record_gives_the_means_that_the_workbook_does_where_base_cases_cross(meeting):

@@ -90,11 +90,11 @@ def test_the_dossiers_text_is_cleared_with_the_records_and_ticks_stay(meeting, p
     assert in_dossier() == []
     monkeypatch.setattr(redacting, "SHOWN_PASSAGES", 3)
     export = page("facilitator", section="export").unfold("clearing")
-    export.widget("Keep out passage 1").check()
+    export.widget("Keep out 1").check()
     for _ in range(2):
         export.unfold("clearing").widget("I have read these").click()
     assert "leave out 1 passage." in export.unfold("clearing").text
-    assert export.widget("Keep out passage 1").value
+    assert export.widget("Keep out 1").value
     assert digest("It was 31%.") not in meeting.state.public and len(in_dossier()) == 3
 
 

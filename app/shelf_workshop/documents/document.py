@@ -124,6 +124,12 @@ class Document:
         return [block for block in self.blocks if isinstance(block, Heading) and block.level == 1]
 
     @property
+    def status(self) -> str:
+        """What kind of copy it is, for the foot of pages that may be copied singly."""
+        kinds = ("Confidential", "Redacted", "Fictional", "Draft")
+        return " · ".join(kind for kind in kinds if any(n.startswith(kind) for n in self.notices))
+
+    @property
     def exhibits(self) -> list[Exhibit]:
         return [block for block in self.blocks if isinstance(block, Exhibit)]
 

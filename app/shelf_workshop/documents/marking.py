@@ -128,8 +128,10 @@ class _Marker:
         spared = either(
             name for name in names if re.search(r"\d", name) and re.search(r"[^\W\d]", name)
         )
-        self.numbers = re.compile(f"(?P<spared>{spared}|{_CONSTANTS})|{_NUMBER}")
-        self.labels = re.compile(f"(?P<spared>{spared}|{_CONSTANTS}|{_TIME.pattern})|{_NUMBER}")
+        self.numbers = re.compile(f"(?P<spared>(?i:{spared})|{_CONSTANTS})|{_NUMBER}")
+        self.labels = re.compile(
+            f"(?P<spared>(?i:{spared})|{_CONSTANTS}|{_TIME.pattern})|{_NUMBER}"
+        )
 
     def is_secret(self, *bases: Basis) -> bool:
         secret = {"trial": self.secrecy.figures, "judgements": self.secrecy.judgements}

@@ -44,10 +44,8 @@ def tally(session: Session) -> str:
     counts = [
         f"{found[status]} {words.lower()}" for status, words in STATUSES.items() if found[status]
     ]
-    return (
-        f"TSD 26 has {len(session.assurance)} recommendations and assurances, each settled from "
-        f"the log or by the facilitator: {listed(counts)}."
-    )
+    items = len(session.assurance)
+    return f"Of the {items} recommendations and assurances of TSD 26: {listed(counts)}."
 
 
 def approval(session: Session) -> str:

@@ -81,9 +81,6 @@ def _fill(doc: Document, view: View, part: Part) -> None:
             doc.say(f"{listed(list(dict.fromkeys(sources)))}.", "Source.")
             evidence.summary(doc, endpoints)
         case "survival":
-            doc.say(
-                f"Each line is an estimate, and its band shows how unsure it is. {evidence.HAZARD}"
-            )
             for endpoint in endpoints:
                 doc.subsection(endpoint.name)
                 evidence.survival(doc, endpoint)

@@ -59,10 +59,19 @@ def summary(doc: Document, endpoints: Sequence[Group]) -> None:
 def survival(doc: Document, endpoint: Group) -> None:
     drawn = {m.quantity.id: charts.kaplan_meier(of(m), m.survival) for m in endpoint}
     endpoint.figure(
-        doc, "Kaplan-Meier estimates and numbers at risk", lambda m: drawn[m.quantity.id], "trial"
+        doc,
+        "Kaplan-Meier estimates and numbers at risk",
+        lambda m: drawn[m.quantity.id],
+        "trial",
+        "Each line is an estimate, and its band shows how unsure it is.",
     )
     endpoint.figure(
-        doc, "Hazard by interval", lambda m: charts.hazards(of(m), m.survival), "trial", inches=1.5
+        doc,
+        "Hazard by interval",
+        lambda m: charts.hazards(of(m), m.survival),
+        "trial",
+        HAZARD,
+        inches=1.5,
     )
     endpoint.table(doc, "Estimates and hazards", lambda m: drawn[m.quantity.id].table, "trial")
 

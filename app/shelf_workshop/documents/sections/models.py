@@ -59,7 +59,8 @@ def _decisions(member: Member) -> Table:
     choice, appraisal = member.choice, member.choice.appraisal
     rows = [
         [appraisal.label(m), *selection.fit(appraisal, m)[:3], selection.decision(choice, m)]
-        for m in appraisal.by_fit
+        # Not in order of fit, which the redacted copy would give away.
+        for m in appraisal.candidates
     ]
     rows += map(list, selection.fit_table(appraisal, []).rows)
     return Table(["Model", "AIC", "Above best", "BIC", "Decision"], rows)
@@ -86,22 +87,58 @@ def _shape_and_value(member: Member) -> Table:
     )
 
 
-def means(member: Member, group: Group, discounted: bool) -> Table | None:
+def _means(member: Member, group: Group, discounted: bool) -> Table | None:
     choice = member.choice
     if not choice.draws:
         return None
     beside = (m.choice.appraisal.candidates[n].mean.centre for m in group for n in m.choice.draws)
     table = selection.means_table(choice.appraisal, choice.draws, member.survival, beside)
     rows = table.rows[len(choice.draws) :] if discounted else table.rows[: len(choice.draws)]
-    return Table(table.header[1:], [row[1:] for row in rows])
+    base = choice.with_curves[:1] * (not choice.has_constant_k)
+    names = [choice.appraisal.label(m) + ", the base case" * (m in base) for m in choice.draws]
+    return Table(
+        ["Model", "Best estimate", *table.header[3:]],
+        [[name, *row[2:]] for name, row in zip(names, rows, strict=True)],
+    )
 
 
-def means_note(group: Group) -> str:
+def write_means(doc: Document, group: Group) -> None:
+    """Plain and discounted side by side, for the curves that are exported."""
+
+    def table(member: Member) -> Table | None:
+        return _beside(member, group, slice(1, 3), ["Best estimate", "Drawn curves (90% interval)"])
+
+    what = selection.restricted_mean(group.members[0].survival)
+    group.table(
+        doc, what, table, "judgements" if all(map(is_bent, group)) else "trial", _means_note(group)
+    )
+
+
+def _beside(member: Member, group: Group, part: slice, header: Sequence[str] = ()) -> Table | None:
+    plain, less = (_means(member, group, discounted) for discounted in (False, True))
+    if not (plain and less):
+        return None
+    header = header or [f"{heading} (90% interval)" for heading in plain.header[part]]
+    rows = [[a[0], *a[part], *b[part]] for a, b in zip(plain.rows, less.rows, strict=True)]
+    return Table(["Model", *header, *(f"Discounted: {h.lower()}" for h in header)], rows)
+
+
+def write_crossings(
+    doc: Document, group: Group, among: Sequence[Findings], relations: Collection[RelationFindings]
+) -> None:
+    group.resting_on(lambda member: rests_on(member, among, relations)).say(
+        doc, lambda m: selection.held_under(m.findings, m.view, among), "judgements"
+    )
+
+
+def _means_note(group: Group) -> str:
     def terms(member: Member) -> str:
         appraisal, survival = member.choice.appraisal, member.survival
         return (
             f"Means are in {survival.time_unit}, to {survival.time(appraisal.horizon)}. "
             f"Discounting is at {stated_percent(appraisal.discount)} a year."
+            + " A best estimate passes through the experts' median."
+            * is_bent(member)
         )
 
     return " ".join(group.shared(terms))
@@ -283,13 +320,11 @@ def write(
         "trial",
         inches=1.6,
     )
-    what = selection.restricted_mean(group.members[0].survival)
-    for discounted in (False, True):
-        table = partial(means, group=group, discounted=discounted)
-        group.table(doc, what + ", discounted" * discounted, table, "judgements", means_note(group))
-    group.resting_on(lambda member: rests_on(member, among, relations)).say(
-        doc, lambda m: selection.held_under(m.findings, m.view, among), "judgements"
-    )
+    write_means(doc, group)
+    write_crossings(doc, group, among, relations)
+    # These rest on no judgement, and two of them would give a model's parameters away.
+    unbent = partial(_beside, group=group, part=slice(3, 4))
+    group.table(doc, "The same means, before the models are bent", unbent, "trial")
     group.say(doc, shortfalls, "trial", is_finding=True)
     group.table(
         doc,

@@ -197,7 +197,7 @@ def _evidence(doc: Document, session: Session) -> None:
     endpoints = evidence.curves(session.quantities)
     sources = (session.datasets[m.survival.dataset].name for found in endpoints for m in found)
     if endpoints:
-        doc.say(f"{listed(list(dict.fromkeys(sources)))}. {evidence.HAZARD}", "The trial data.")
+        doc.say(f"{listed(list(dict.fromkeys(sources)))}.", "The trial data.")
     evidence.summary(doc, endpoints)
     evidence.population(doc, endpoints)
     for endpoint in endpoints:

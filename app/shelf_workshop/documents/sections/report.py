@@ -30,6 +30,16 @@ from shelf_workshop.workshop.privacy.session import Session
 
 # By step. A repeat passes all three.
 _EXCLUDED = {1: "for their fit", 2: "for their hazard", 3: "for their value", 0: "as repeats"}
+_ABOUT_EXCLUSIONS = (
+    "A model is excluded for a poor fit, for a hazard that goes against the experts' view, or for "
+    "a value that is far from theirs. A repeat gives nearly the mean of a model that fits better."
+)
+_BESIDE = (
+    " The pool is the experts' equal-weight average. Its bar and RIO's are cut as the experts' "
+    "are, and end no further out than the 1st and 99th percentiles."
+)
+# About two pages of the experts' reasons. With more, they are left to the record.
+_MOST_REASONS = 8000
 
 
 def report(session: Session) -> Document:
@@ -101,7 +111,10 @@ def final_bars(member: Member) -> Chart | None:
 
 def judgements_figure(doc: Document, group: Group) -> None:
     bars = {member.title: final_bars(member) for member in group}
-    note = quantity.how_to_read(list(bars.values()))
+    note = quantity.how_to_read(list(bars.values())) + " Each chart has its own scale." * (
+        len(group) > 1
+    )
+    note += _BESIDE * any("Pool" in distributions.put_forward(member.findings) for member in group)
     group.figure(doc, "Each expert beside the result", lambda m: bars[m.title], "judgements", note)
 
 
@@ -166,24 +179,9 @@ def _overrulings(member: Member) -> list[str]:
     ]
 
 
-def means_table(doc: Document, group: Group) -> None:
-    def means(member: Member) -> Table | None:
-        """Plain and discounted side by side, without the unbent models' own."""
-        plain, less = (models.means(member, group, discounted) for discounted in (False, True))
-        if not (plain and less):
-            return None
-        rows = [[*a[:3], *b[1:3]] for a, b in zip(plain.rows, less.rows, strict=True)]
-        header = ["Base case", "Drawn curves (90% interval)"]
-        return Table(["Model", *header, *(f"Discounted: {h.lower()}" for h in header)], rows)
-
-    what = selection.restricted_mean(group.members[0].survival)
-    group.table(
-        doc,
-        what,
-        means,
-        "judgements",
-        f"{models.means_note(group)} No endpoint is held under another here.",
-    )
+def means_table(doc: Document, group: Group, session: Session) -> None:
+    models.write_crossings(doc, group, session.quantities, session.relations)
+    models.write_means(doc, group)
 
 
 def curves_figure(doc: Document, group: Group) -> None:
@@ -192,6 +190,7 @@ def curves_figure(doc: Document, group: Group) -> None:
         "The base-case model's curves for a probabilistic analysis",
         lambda m: models.fan(m, m.choice.with_curves[0]) if m.choice.with_curves else None,
         "trial",
+        "T is the time that the experts were asked about.",
         inches=1.7,
     )
 
@@ -200,11 +199,17 @@ def _models(doc: Document, group: Group, session: Session) -> None:
     if not (group := models.modelled(group, session.quantities, session.relations)):
         return
     doc.subsection("The choice of survival model")
-    group.listing(doc, "The models considered", _sifted, "trial")
+    group.listing(doc, "The models considered", _sifted, "trial", _ABOUT_EXCLUSIONS)
     group.say(doc, models.standardised_mortality, "nothing")
     group.say(doc, _overrulings, "trial", "The team's own decision.")
     group.say(doc, models.shortfalls, "trial", is_finding=True)
-    means_table(doc, group)
+    group.say(
+        doc,
+        lambda m: selection.why_base_case(m.choice) if selection.base_case(m.choice) else "",
+        "nothing",
+        "The base case.",
+    )
+    means_table(doc, group, session)
     curves_figure(doc, group)
 
 
@@ -221,6 +226,11 @@ def _judged(doc: Document, group: Group, session: Session) -> None:
     )
     group.table(doc, "Final judgements", rounds.final_table, "judgements")
     judgements_figure(doc, group)
+    reasons = {a.rationale for f in session.quantities for a in f.current_answers.values()}
+    if sum(map(len, reasons)) <= _MOST_REASONS:
+        rounds.write_reasons(doc, group, lambda findings: findings.current_answers.items())
+    else:
+        doc.say("The record has the reasons that each expert gave.")
     note = "This was shown after the first judgements, as a point of reference."
     group.listing(doc, "The constant-hazard scenario", _scenario, "trial", note)
     doc.subsection("RIO's distribution" if session.protocol.aggregation == "rio" else "The result")

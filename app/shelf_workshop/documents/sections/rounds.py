@@ -4,7 +4,7 @@ How an answer came, and who gave none, is only ever a count: the room knows who 
 on the phone, and so could name a letter that was marked.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 from elicitation_core.numbers import count
@@ -93,15 +93,12 @@ def _hazard_views(member: Member, round: int) -> Table:
     return Table(header, rows)
 
 
-def _reasons(doc: Document, group: Group, round: int) -> None:
+def write_reasons(
+    doc: Document, group: Group, answers: Callable[[Findings], Iterable[tuple[str, Answer]]]
+) -> None:
     """One that an expert gave for several quantities stands once."""
     said = group.shared(
-        lambda member: (
-            f"Expert {who}: {answer.rationale}"
-            for who, answers in _given(member.findings, round).items()
-            for answer in answers
-            if answer.rationale
-        )
+        lambda m: (f"Expert {who}: {a.rationale}" for who, a in answers(m.findings) if a.rationale)
     )
     by_whom: dict[str, list[str]] = {}
     for reason, members in said.items():
@@ -121,7 +118,9 @@ def write_round(doc: Document, group: Group, round: int, panel: int) -> None:
         return Table(table.header[kept], [row[kept] for row in table.rows])
 
     group.table(doc, f"Round {round} judgements", answers, "judgements")
-    _reasons(doc, group, round)
+    write_reasons(
+        doc, group, lambda f: ((w, a) for w, own in _given(f, round).items() for a in own)
+    )
     views = f"Each expert's view of the hazard in round {round}"
     group.table(doc, views, partial(_hazard_views, round=round), "judgements")
 

@@ -121,7 +121,17 @@ def base_case(choice: ModelChoice) -> str:
         return ""
     through = ", through the experts' median" if choice.appraisal.observed_at is None else ""
     label = choice.appraisal.label(choice.with_curves[0])
-    return f"The base case is {label}, at its best estimate{through}."
+    return f"The base case is {label}, at its best estimate{through}. {why_base_case(choice)}"
+
+
+def why_base_case(choice: ModelChoice) -> str:
+    best = next(name for name in choice.appraisal.by_fit if name in choice.with_curves)
+    if (
+        choice.with_curves[0] == choice.base_case != best
+        or choice.appraisal.candidates[choice.with_curves[0]].uploaded
+    ):
+        return "The team named it."
+    return "It has the lowest AIC of the fitted models that were carried forward."
 
 
 def means_table(

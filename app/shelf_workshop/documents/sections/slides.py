@@ -81,6 +81,6 @@ def _about(doc: Document, group: Group, session: Session) -> dict[str, Callable[
     if session.protocol.aggregation == "rio":
         parts["the group's reasoning"] = partial(agreement.write_reasoning, doc, revealed, session)
     if modelled:
-        parts["the models carried forward"] = partial(report.means_table, doc, modelled)
+        parts["the models carried forward"] = partial(report.means_table, doc, modelled, session)
         parts["the extrapolations"] = partial(report.curves_figure, doc, modelled)
     return parts

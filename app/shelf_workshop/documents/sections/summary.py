@@ -63,8 +63,8 @@ def table(doc: Document, session: Session) -> None:
         header += ["Base-case model", "Mean"]
         horizons = dict.fromkeys(c.survival.time(c.choice.appraisal.horizon) for c in curves)
         note = (
-            f"Means are the area under the base case to {' or '.join(horizons)}, undiscounted."
-            + " Other endpoints are held under overall survival."
+            f"A mean is the area under the base case to {' or '.join(horizons)}, undiscounted."
+            + " Any that would pass overall survival is held under it, as in the exports."
             * any(c.whole(curves) for c in curves)
         )
     # A row with no subheading of its own would seem to belong to the one above.

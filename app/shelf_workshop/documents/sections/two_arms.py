@@ -12,7 +12,7 @@ from shelf_workshop.charts.diagnostics import log_cumulative_hazard
 from shelf_workshop.charts.spec import Chart, Table
 from shelf_workshop.charts.waning import waning
 from shelf_workshop.documents.document import Document, Drawn, Rows
-from shelf_workshop.documents.sections.groups import basis
+from shelf_workshop.documents.sections.groups import Shows, basis
 from shelf_workshop.documents.wording import cells
 from shelf_workshop.workshop.meeting.findings import Findings, ModelChoice
 from shelf_workshop.workshop.meeting.waning import scenarios
@@ -149,10 +149,12 @@ def _of_the_same_patients(arms: Sequence[Findings], among: Sequence[Findings]) -
     return [findings for findings in among if curves.get(findings.quantity.id) in wanted]
 
 
-def _write_together(doc: Document, what: str, found: Sequence[Compared], note: str = "") -> None:
+def _write_together(
+    doc: Document, what: str, found: Sequence[Compared], shows: Shows, note: str = ""
+) -> None:
     drawn = [Drawn(each.title, each.chart, basis("trial", each.rests_on)) for each in found]
     doc.shared_figure(_caption(what, found), drawn, 2.6, note)
-    _tabulate(doc, f"{what}, in figures", found)
+    _tabulate(doc, f"{what}, in figures", found, shows)
 
 
 def _caption(what: str, found: Sequence[Compared]) -> str:
@@ -164,11 +166,11 @@ def _caption(what: str, found: Sequence[Compared]) -> str:
     return f"{what}: {endpoints}{by}." if endpoints else f"{what}{by}."
 
 
-def _tabulate(doc: Document, what: str, found: Sequence[Compared]) -> None:
+def _tabulate(doc: Document, what: str, found: Sequence[Compared], shows: Shows) -> None:
     for header in dict.fromkeys(tuple(each.chart.table.header) for each in found):
         alike = [each for each in found if tuple(each.chart.table.header) == header]
         parts = [
-            Rows(e.title if alike[1:] else "", e.chart.table.rows, basis("judgements", e.rests_on))
+            Rows(e.title if alike[1:] else "", e.chart.table.rows, basis(shows, e.rests_on))
             for e in alike
         ]
         doc.shared_table(_caption(what, alike), header, parts, labels=1 + ("Curves" in header))
@@ -195,14 +197,14 @@ def write_waning(doc: Document, quantities: Sequence[Findings], pictures: bool =
     if pictures:
         for title, _, chart, of in found:
             doc.finding(chart.summary, f"{title}.", basis("judgements", of))
-        _write_together(doc, "The waning scenario", found)
+        _write_together(doc, "The waning scenario", found, "judgements")
     else:
         doc.say(
             "The treated arm's hazard moves to the comparator's between the times that the group "
             "gave. The experts' result may already allow for waning, so this is a scenario, and "
             "not their view."
         )
-        _tabulate(doc, "The waning scenario", found)
+        _tabulate(doc, "The waning scenario", found, "judgements")
 
 
 def implied_ratios(quantities: Sequence[Findings]) -> list[Compared]:
@@ -223,5 +225,5 @@ def write(doc: Document, quantities: Sequence[Findings]) -> None:
         doc.section("The hazard ratios that the chosen models imply")
         for title, _, chart, of in found:
             doc.finding(chart.warning, f"{title}.", basis("judgements", of))
-        _write_together(doc, "The hazard ratios", found, charts.ABOUT_RATIOS)
+        _write_together(doc, "The hazard ratios", found, "trial", charts.ABOUT_RATIOS)
     write_waning(doc, quantities)

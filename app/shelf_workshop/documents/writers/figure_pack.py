@@ -7,6 +7,7 @@ import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
+from textwrap import shorten
 
 from shelf_workshop.charts import matplotlib_backend, plotted
 from shelf_workshop.charts.paper.layout import CONFIDENTIAL
@@ -39,7 +40,9 @@ def write(document: Document, progress: Callable[[float], None] = lambda done: N
         for done, (exhibit, figure) in enumerate(figures, 1):
             number = f"{exhibit.number:0{len(str(figures[-1][0].number))}}"
             # A file's name cannot be marked, so it has no confidential words.
-            stem = slug(f"Figure {number} {marks.barred(exhibit.caption)}")
+            stem = slug(
+                shorten(f"Figure {number} {marks.barred(exhibit.caption)}", 70, placeholder="")
+            )
             files = {stem + ending: file for ending, file in _files(figure)}
             for name, file in files.items():
                 _add(archive, name, file)

@@ -86,7 +86,8 @@ def _workbook(desk: Desk) -> None:
     except InputError as error:
         text.notice(str(error), "warning")
     else:
-        long_downloads.link("Workbook as Excel", desk.export_url("workbook.xlsx"))
+        label = "Workbook as Excel" + ", confidential" * bool(desk.console.confidential)
+        long_downloads.link(label, desk.export_url("workbook.xlsx"))
 
 
 def for_circulation(desk: Desk) -> None:

@@ -28,7 +28,7 @@ def choose_copy(desk: Desk) -> str:
     form.radio("copy", "Which copy?", _COPIES, horizontal=True)
     if form["copy"] == "redacted":
         text.notice(
-            "What is confidential is a black bar, and is not in the file. The Excel and JSON files "
+            "What is confidential is a black bar, and is not in the file. The two under “Data” "
             "leave confidential quantities out altogether.",
             "good",
             "You are taking redacted copies.",

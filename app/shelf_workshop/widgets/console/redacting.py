@@ -14,7 +14,7 @@ from shelf_workshop.widgets.forms import Form
 from shelf_workshop.workshop import words
 from shelf_workshop.workshop.commands import privacy
 from shelf_workshop.workshop.commands.base import Command
-from shelf_workshop.workshop.privacy.dossier_text import dossier_text
+from shelf_workshop.workshop.privacy.dossier_text import dossier_text, with_headings
 from shelf_workshop.workshop.privacy.secrecy import free_text
 from shelf_workshop.workshop.privacy.session import Session
 from shelf_workshop.workshop.questions.datasets import by_trial
@@ -25,6 +25,7 @@ SCOPES = {
     False: "The trial's figures, and the judgements and curves that rest on them",
     True: "The trial's figures only",
 }
+ROUGHLY = "The results and means that are then public tell a reader roughly what the trial showed."
 
 
 def marking(desk: Desk) -> None:
@@ -33,7 +34,8 @@ def marking(desk: Desk) -> None:
     with st.expander("Mark data or quantities as confidential", key="marking"):
         text.say(
             "Each document then has two copies. What you mark is underlined and highlighted in the "
-            "confidential one, and is a black bar in the redacted one."
+            "confidential one, and is a black bar in the redacted one. If you mark more, free text "
+            "must be cleared again."
         )
         if trials:
             text.heading("Trials", 3)
@@ -43,6 +45,7 @@ def marking(desk: Desk) -> None:
         if trials:
             label, scope = "Marking a trial covers", privacy.scope_marking
             desk.choice(st.radio, label, "scope", SCOPES, console.figures_only, scope)
+            text.say(ROUGHLY * console.figures_only, style="quiet")
         text.heading("Quantities", 3)
         text.say(
             "Marking a quantity covers its name and everything else of it, whatever its trial's "
@@ -67,7 +70,11 @@ def _passages(desk: Desk, session: Session) -> dict[str, bool]:
     found = free_text(session)
     if session.addendum:
         return {own: found[own] for own in words.passages(session.addendum) if own in found}
-    public = set(session.public)
+    # An item's heading is cleared with the item.
+    public, headings = set(session.public), {title for _, title in session.dossier.contents}
+    found = {
+        passage: is_cleared for passage, is_cleared in found.items() if passage not in headings
+    }
     return found | {passage: words.digest(passage) in public for passage in dossier_text(desk.view)}
 
 
@@ -84,9 +91,7 @@ def clearing(desk: Desk, session: Session) -> None:
             )
     if not (desk.leads and passages):
         return
-    with navigation.folded(
-        "Read the passages, and clear those that are safe", "clearing"
-    ) as is_open:
+    with navigation.folded("Read the passages, and say which must stay out", "clearing") as is_open:
         if is_open and waiting:
             _in_a_fragment(desk, waiting)
         elif is_open:
@@ -106,7 +111,9 @@ def _cleared(desk: Desk, passage: str) -> None:
     key = f"withhold-{words.digest(passage)}"
 
     def withhold() -> None:
-        if desk.send(key, lambda: privacy.clear_passages([passage], False)):
+        if desk.send(
+            key, lambda: privacy.clear_passages(with_headings(desk.view, [passage]), False)
+        ):
             _kept_out(desk).update(**{words.digest(passage): True})
 
     with _row(key):
@@ -147,7 +154,9 @@ def _reading(desk: Desk, waiting: list[str]) -> None:
 
     def clear() -> Command:
         form.collect()
-        return privacy.clear_passages([p for p in shown if not form[fields[p]]])
+        return privacy.clear_passages(
+            with_headings(desk.view, [p for p in shown if not form[fields[p]]])
+        )
 
     def press() -> None:
         desk.send("clear-all", clear)
@@ -155,10 +164,10 @@ def _reading(desk: Desk, waiting: list[str]) -> None:
     text.say("Tick any that must stay out. Those with a number in them come first.")
     for number, passage in enumerate(shown, 1):
         with _row(f"keep-{fields[passage]}"):
-            form.tick(fields[passage], f"Keep out passage {number}", label_visibility="collapsed")
+            form.tick(fields[passage], f"Keep out {number}", width=130)
             text.say(passage)
             if file := files.get(passage):
                 text.link(desk.export_url(ATTACHMENT, file=file.digest), "Open its file")
-    label = f"I have read these {len(shown)}: clear all that are not ticked"
+    label = f"I have read these {len(shown)}: publish all that are not ticked"
     st.button(label, key="clear-all", on_click=press)
     refusals.show("clear-all")

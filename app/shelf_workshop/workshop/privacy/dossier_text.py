@@ -31,3 +31,8 @@ def dossier_text(view: View) -> list[str]:
     )
     texts = [view.purpose, view.population, *defined, *(item.as_passage for item in view.items)]
     return [text for text in dict.fromkeys(texts) if text and text not in own]
+
+
+def with_headings(view: View, texts: list[str]) -> list[str]:
+    """Add the headings of any items among them, since the record lists those."""
+    return [*texts, *(item.title for item in view.items if item.as_passage in texts)]

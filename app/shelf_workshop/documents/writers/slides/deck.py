@@ -32,7 +32,6 @@ from shelf_workshop.documents.writers.slides.slide import SMALL, Frame, Slide
 from shelf_workshop.documents.writers.slides.stage import Stage, can_introduce
 from shelf_workshop.documents.writers.slides.text import Passage
 
-_STATUSES = ("Confidential", "Redacted", "Fictional", "Draft")
 _LARGEST, _PLANNED, _OVER_EXHIBIT, _SMALLEST = 20, 18, 16, 13
 # The size of the cover's notices, as a share of its subtitle's.
 _NOTICE = 0.65
@@ -68,10 +67,8 @@ class _Writer:
     def __init__(self, deck: Presentation, layouts: Layouts, document: Document) -> None:
         # Type grows with a large slide. On a small one only figures shrink, having no size to set.
         self.deck, self.scale, self.figure_scale = deck, max(1, layouts.scale), layouts.scale
-        notices = list(map(fitting.shown, document.notices))
-        status = " · ".join(s for s in _STATUSES if any(n.startswith(s) for n in notices))
-        self.for_text = Frame(layouts.text, status, self.scale)
-        self.for_exhibit = Frame(layouts.exhibit, status, self.scale)
+        self.for_text = Frame(layouts.text, document.status, self.scale)
+        self.for_exhibit = Frame(layouts.exhibit, document.status, self.scale)
         # Text waits, since it may turn out to introduce an exhibit.
         self.waiting: list[Passage] = []
         self.heading = Heading(0, "", document.subtitle or document.title)

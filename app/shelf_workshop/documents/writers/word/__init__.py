@@ -5,7 +5,7 @@ from shelf_workshop.documents.writers.printing import Progress, plain
 from shelf_workshop.documents.writers.word import cleaning, house
 from shelf_workshop.documents.writers.word.body import Body
 from shelf_workshop.documents.writers.word.house_file import MAX_MEGABYTES
-from shelf_workshop.documents.writers.word.markup import element, field, paragraph, runs
+from shelf_workshop.documents.writers.word.markup import field, paragraph, runs
 from shelf_workshop.documents.writers.word.package import WordFile
 from shelf_workshop.documents.writers.word.styles import Styles
 
@@ -27,9 +27,11 @@ def write(
     margins = file.roots("header", "footer")
     for margin in margins:
         cleaning.show_title(margin, title)
-    if not margins:
-        line = paragraph(styles.properties("footer"), runs("Page ") + field("PAGE", "1"))
-        file.show("footer", "default", file.add("footer", element("ftr", line))[0])
+    words = [runs(plain(document.status))] * bool(document.status)
+    if not any(cleaning.has_page_number(margin) for margin in margins):
+        words.append(runs("Page ") + field("PAGE", "1"))
+    if words:
+        file.add_to_footers(paragraph(styles.properties("footer"), runs(" · ").join(words)))
     content = file.saved()
     progress(1)
     return content

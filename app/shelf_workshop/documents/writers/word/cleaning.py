@@ -151,3 +151,9 @@ def relink(root: Element, pictures: Mapping[str, str]) -> None:
         if related and not kept:
             holder = next(item.iterancestors(qn("a:ext"), _RUN), item)
             _remove(item if item.tag in _LINKS else holder)
+
+
+def has_page_number(margin: Element) -> bool:
+    codes = [code.text or "" for code in margin.iter(qn("w:instrText"))]
+    codes += [simple.get(qn("w:instr"), "") for simple in margin.iter(qn("w:fldSimple"))]
+    return any(code.split()[:1] == ["PAGE"] for code in codes)

@@ -112,6 +112,12 @@ class WordFile:
         attributes = f'w:type="{pages}" r:id="{identifier}"'
         self.section.insert(0, element(f"{kind}Reference", attributes=attributes))
 
+    def add_to_footers(self, markup: str) -> None:
+        if self.section.find(f"{qn('w:footerReference')}[@{qn('w:type')}='default']") is None:
+            self.show("footer", "default", self.add("footer", element("ftr"))[0])
+        for footer in self.roots("footer"):
+            footer.extend(element("ftr", markup))
+
     def fill(self, markup: str, title: str) -> None:
         """Set the body, and the file's only properties."""
         # Parsed in one piece, since moving a large tree into another takes quadratic time.

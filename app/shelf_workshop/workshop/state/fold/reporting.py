@@ -30,11 +30,16 @@ def _(event: ev.Vouched, state: State, entry: Entry) -> None:
 
 @fold.register
 def _(event: ev.MarkedConfidential, state: State, entry: Entry) -> None:
+    if event.confidential and event.id not in state.confidential:
+        # What was safe to publish may quote what is now marked.
+        state.public.clear()
     (state.confidential.add if event.confidential else state.confidential.discard)(event.id)
 
 
 @fold.register
 def _(event: ev.MarkingScoped, state: State, entry: Entry) -> None:
+    if state.figures_only and not event.figures_only:
+        state.public.clear()
     state.figures_only = event.figures_only
 
 
