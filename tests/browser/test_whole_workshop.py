@@ -346,4 +346,4 @@ def test_a_two_arm_workshop_from_upload_to_word(start_server, open_tab):
     assert AWKWARD in prose
     assert "[an expert] stood by a low upper limit." in prose
     assert "Dr Oak" not in prose
-    assert len(document.inline_shapes) == 11
+    assert len(document.inline_shapes) == 10

@@ -73,7 +73,7 @@ class _Writer:
         self.waiting: list[Passage] = []
         self.heading = Heading(0, "", document.subtitle or document.title)
         self.has_slide = self.has_exhibit = False
-        self._cover(document, Frame(layouts.cover, status, self.scale, is_cover=True))
+        self._cover(document, Frame(layouts.cover, document.status, self.scale, is_cover=True))
 
     def _sizes(self, largest: float) -> list[float]:
         largest = min(largest * self.scale, max(self.for_text.body.size, _SMALLEST * self.scale))
