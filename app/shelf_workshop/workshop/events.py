@@ -271,6 +271,28 @@ class ExpertErased(_Event):
     files: tuple[Id, ...] = ()
 
 
+class PanelDivided(_Event):
+    """Each expert's group, from 1. With no places, the panel is whole again."""
+
+    type: Literal["panel_divided"] = "panel_divided"
+    places: dict[Id, int]
+    seed: int | None = None
+
+    @property
+    def subject(self) -> str:
+        return "division"
+
+
+class ExpertMoved(_Event):
+    type: Literal["expert_moved"] = "expert_moved"
+    expert: Id
+    subpanel: int
+
+    @property
+    def subject(self) -> str:
+        return "division"
+
+
 class LinkChanged(_Event):
     type: Literal["link_changed"] = "link_changed"
     seat: Id
@@ -913,6 +935,8 @@ Event = Annotated[
     | ExpertsAdded
     | PersonChanged
     | ExpertErased
+    | PanelDivided
+    | ExpertMoved
     | LinkChanged
     | AttendanceMarked
     | Moved

@@ -76,6 +76,13 @@ def worded(d: Departure) -> str:
             return "An expert was added after the individual judgements had begun."
         case "expert_erased":
             return "An expert's personal details were erased. Their judgements were kept."
+        case "divided_after_answers":
+            how = f"divided into {d.number} groups" if d.number else "made whole again"
+            return f"The panel was {how} when the team could already see some answers."
+        case "moved_after_answering":
+            return "An expert who had answered was moved to another group, before any reveal."
+        case "after_other_groups":
+            return f"An answer for {name} was given after the groups could see one another's."
         case "untrained":
             return f"{count(d.number, 'expert')} had not finished the lessons."
         case "undecided":

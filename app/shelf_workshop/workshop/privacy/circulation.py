@@ -27,7 +27,7 @@ from shelf_workshop.workshop.privacy.session import (
 )
 from shelf_workshop.workshop.queries import modelling, timetable
 from shelf_workshop.workshop.queries.assurance import checks
-from shelf_workshop.workshop.queries.disclosure import disclosed, related_so_far
+from shelf_workshop.workshop.queries.disclosure import disclosed, related_so_far, subpanels_shown
 from shelf_workshop.workshop.questions.datasets import by_trial
 from shelf_workshop.workshop.state.approval import content_digest, standing_of, version
 from shelf_workshop.workshop.state.parts import Review
@@ -212,6 +212,8 @@ def _as_written(state: State) -> tuple[Session, Mask]:
         ),
         unnamed=len(participants) - len(declared),
         invited=sum(not e.erased or who in participants for who, e in state.experts.items()),
+        division=state.division,
+        subpanels=subpanels_shown(state, letters),
         collected=Counter(sorted(s for expert in state.experts.values() for s in expert.sources)),
         training=tuple(
             LessonTally(

@@ -14,6 +14,7 @@ from shelf_workshop.workshop.meeting.histories import CollectedBy
 from shelf_workshop.workshop.meeting.later_cuts import Addendum
 from shelf_workshop.workshop.meeting.protocols import Protocol
 from shelf_workshop.workshop.meeting.rules import Rule
+from shelf_workshop.workshop.meeting.subpanels import Division
 from shelf_workshop.workshop.meeting.training import Subject
 from shelf_workshop.workshop.queries.assurance import Check
 from shelf_workshop.workshop.questions.sizing import Sizing
@@ -138,6 +139,9 @@ class Session(Model):
     enquiries: Enquiries
     unnamed: int
     invited: int
+    division: Division | None = Field(default=None, exclude_if=lambda found: found is None)
+    # Each group's letters, from Group 1. A group is empty if listing it could name a letter.
+    subpanels: tuple[tuple[Id, ...], ...] = Field(default=(), exclude_if=lambda found: not found)
     # How many experts answered in each way. Counts of answers could be matched to a letter's.
     collected: dict[CollectedBy, int] = {}
     training: tuple[LessonTally, ...]

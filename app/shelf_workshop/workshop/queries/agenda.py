@@ -301,6 +301,18 @@ def seeds_obstacle(state: State) -> str | None:
     return waiting_for(state)
 
 
+def division_obstacle(state: State) -> str | None:
+    """Why the panel cannot be divided into groups, divided afresh, or made whole."""
+    if state.protocol.aggregation == "rio":
+        return (
+            "In this protocol the whole panel agrees one distribution in one discussion, so it "
+            "cannot be divided. Run a workshop for each group instead."
+        )
+    if state.letters_are_drawn:
+        return "The experts have seen one another's answers, so it is too late to divide them anew."
+    return None
+
+
 def may_add_round(state: State) -> bool:
     step, protocol = state.step, state.protocol
     return (

@@ -18,6 +18,7 @@ from shelf_workshop.workshop.meeting.findings import (
     beliefs_of,
 )
 from shelf_workshop.workshop.meeting.seats import letter_index
+from shelf_workshop.workshop.meeting.subpanels import Subpanels, without_small
 from shelf_workshop.workshop.questions.implications import Beliefs
 from shelf_workshop.workshop.questions.quantities import Survival
 from shelf_workshop.workshop.state.parts import Elicitation, Related
@@ -72,6 +73,20 @@ def disclosed(
             "closure": elicitation.closure,
         }
     return bare(state, elicitation).model_copy(update=shown)
+
+
+def subpanels_shown(state: State, letters: Mapping[str, str]) -> Subpanels:
+    """Each group's letters, for those whose revealed answers count. A small group has none."""
+    revealed = [e for e in map(state.elicitations.__getitem__, state.order) if e.revealed]
+    judges = {
+        who for e in revealed if state.division for who in e.answers if e.history(who).counted
+    }
+    return without_small(
+        [
+            tuple(sorted((letters[who] for who in group if who in judges), key=letter_index))
+            for group in state.subpanels
+        ]
+    )
 
 
 def related_so_far(

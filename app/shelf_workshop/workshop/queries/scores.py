@@ -1,6 +1,6 @@
 """A workshop's judgements as a study that can be scored."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +12,7 @@ from elicitation_core.scoring.classical import DecisionMaker, classical_model, s
 from elicitation_core.scoring.study import Item, Study, problem
 from shelf_workshop.workshop.meeting.findings import Answer, Findings
 from shelf_workshop.workshop.meeting.rules import BackgroundMeasure, Rule
+from shelf_workshop.workshop.meeting.subpanels import Subpanels
 from shelf_workshop.workshop.questions.asking.base import USUAL_LEVELS
 from shelf_workshop.workshop.questions.quantities import Quantity
 from shelf_workshop.workshop.questions.scales import Scale
@@ -51,9 +52,13 @@ def _stated(answer: Answer, levels: tuple[float, ...]) -> Sequence[float]:
 
 
 class Panel(NamedTuple):
-    """The questions that anyone answered. Experts are under whatever key the answers have."""
+    """The questions that anyone answered. Experts are under whatever key the answers have.
+
+    `subpanels` has each group's experts under the same keys, from Group 1. One may be empty.
+    """
 
     questions: list[ScoredQuestion]
+    subpanels: Subpanels = ()
 
     @classmethod
     def of(cls, state: State, by_name: bool = False) -> "Panel":
@@ -78,10 +83,11 @@ class Panel(NamedTuple):
                     else None,
                 )
             )
-        return cls([question for question in questions if question.answers])
+        groups = tuple(tuple(keys[w] for w in g if state.has_judged(w)) for g in state.subpanels)
+        return cls([question for question in questions if question.answers], groups)
 
     @classmethod
-    def shown(cls, quantities: Sequence[Findings]) -> "Panel":
+    def shown(cls, quantities: Sequence[Findings], subpanels: Subpanels = ()) -> "Panel":
         """Gather the answers and true values that have been revealed, by letter."""
         current = [f for f in quantities if f.current_answers and not f.superseded]
         levels = levels_of([f.quantity for f in current])
@@ -96,8 +102,17 @@ class Panel(NamedTuple):
                     else None,
                 )
                 for f in current
-            ]
+            ],
+            subpanels,
         )
+
+    def among(self, experts: Collection[str]) -> "Panel":
+        """Return the panel that these experts would be on their own."""
+        narrowed = (
+            q._replace(answers={who: a for who, a in q.answers.items() if who in experts})
+            for q in self.questions
+        )
+        return Panel([question for question in narrowed if question.answers])
 
     @property
     def can_be_scored(self) -> bool:

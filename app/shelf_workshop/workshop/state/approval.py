@@ -33,6 +33,7 @@ def content_digest(state: State) -> str:
             *state.wanings.values(),
             *state.trainings.values(),
             *state.sizings.values(),
+            *([state.division, state.subpanels] if state.division else []),
             *state.commentary.model_dump(exclude_defaults=True).items(),
             *(["figures only"] if state.figures_only else []),
         ]

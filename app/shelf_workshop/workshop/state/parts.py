@@ -58,6 +58,7 @@ class LessonProgress(Model):
 class Expert:
     draw: int
     letter: str | None = None
+    subpanel: int = 0
     joined: bool = False
     absent: bool = False
     erased: bool = False

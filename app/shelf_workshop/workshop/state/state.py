@@ -35,6 +35,7 @@ from shelf_workshop.workshop.meeting.practice import Exercise
 from shelf_workshop.workshop.meeting.protocols import Protocol, Step, titled
 from shelf_workshop.workshop.meeting.rules import Rule, usual_rule
 from shelf_workshop.workshop.meeting.seats import HOST, STANDING, TEAM, Person, Role, Seat, letter
+from shelf_workshop.workshop.meeting.subpanels import Division, Subpanels
 from shelf_workshop.workshop.meeting.training import Subject, Training, lessons_on
 from shelf_workshop.workshop.questions.datasets import Dataset, DatasetFacts
 from shelf_workshop.workshop.questions.quantities import Preset, Quantity, Survival, cohort_of
@@ -75,6 +76,7 @@ class State:
     relations: dict[str, Related] = field(default_factory=dict)
     order: list[str] = field(default_factory=list)
     experts: dict[str, Expert] = field(default_factory=dict)
+    division: Division | None = None
 
     opened: set[str] = field(default_factory=set)
     # The steps that the meeting has gone on from, and the quantities that each had by then.
@@ -379,6 +381,24 @@ class State:
     @property
     def present(self) -> list[str]:
         return [who for who, expert in self.experts.items() if not (expert.absent or expert.erased)]
+
+    @property
+    def divisible(self) -> list[str]:
+        """The experts who need a group. An erased expert's answers still count in theirs."""
+        return [w for w, expert in self.experts.items() if not expert.erased or self.has_judged(w)]
+
+    @property
+    def subpanels(self) -> Subpanels:
+        """Each group's experts, from Group 1."""
+        panel = self.divisible if self.division else []
+        return tuple(
+            tuple(who for who in panel if self.experts[who].subpanel == number + 1)
+            for number in range(self.division.groups if self.division else 0)
+        )
+
+    def is_apart(self, elicitation: Elicitation) -> bool:
+        """Whether each group may see only its own answers, since they can still change."""
+        return bool(self.division) and not (self.is_fixed(elicitation) or self.is_finished)
 
     @property
     def letters(self) -> dict[str, str]:

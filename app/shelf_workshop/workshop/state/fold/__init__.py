@@ -9,6 +9,7 @@ from shelf_workshop.workshop.events import Details, Entry, Place
 from shelf_workshop.workshop.state.fold import (  # noqa: F401
     aggregating,
     agreeing,
+    dividing,
     dossier,
     judging,
     later_cuts,

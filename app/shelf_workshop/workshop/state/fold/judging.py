@@ -8,6 +8,7 @@ from shelf_workshop.workshop.meeting.findings import Answer
 from shelf_workshop.workshop.meeting.histories import AnswerSource, AnswerTiming, Version
 from shelf_workshop.workshop.meeting.seats import letter
 from shelf_workshop.workshop.state.fold.base import depart, fold
+from shelf_workshop.workshop.state.fold.dividing import place_newcomers
 from shelf_workshop.workshop.state.parts import Elicitation, Expert, LessonProgress
 from shelf_workshop.workshop.state.state import State
 
@@ -68,6 +69,7 @@ def _(event: ev.Relayed, state: State, entry: Entry) -> None:
 @fold.register
 def _(event: ev.Imported, state: State, entry: Entry) -> None:
     state.experts |= {who: Expert(draw) for who, draw in event.draws.items()}
+    place_newcomers(state)
     if event.stages:
         state.protocol = state.protocol.with_stages(event.stages)
         state.reorder(state.order)
@@ -97,6 +99,10 @@ def _(event: ev.Answered, state: State, entry: Entry) -> None:
         depart(state, "entered_for_expert", about, name=name)
     if event.round == 1 and version.timing != "independent":
         depart(state, version.timing, about, name=name)
+    # A result, or the finished record, has shown each group the others' answers.
+    have_met = state.elicitations[event.quantity].attempts or state.named is not None
+    if state.division and have_met and version.counts and version.timing == "after_reveal":
+        depart(state, "after_other_groups", about, name=name)
 
 
 @fold.register

@@ -5,6 +5,7 @@ from shelf_workshop.workshop.events import Entry, Place
 from shelf_workshop.workshop.meeting.seats import HOST
 from shelf_workshop.workshop.state.fold.aggregating import seeds_changed
 from shelf_workshop.workshop.state.fold.base import depart, fold, reorder
+from shelf_workshop.workshop.state.fold.dividing import place_newcomers
 from shelf_workshop.workshop.state.fold.relating import lapse
 from shelf_workshop.workshop.state.parts import Elicitation, Expert
 from shelf_workshop.workshop.state.state import State
@@ -123,6 +124,7 @@ def _(event: ev.QuantityRemoved, state: State, entry: Entry) -> None:
 @fold.register
 def _(event: ev.ExpertAdded, state: State, entry: Entry) -> None:
     state.experts[event.expert] = Expert(event.draw)
+    place_newcomers(state)
     if state.first_round.id in state.opened:
         depart(state, "expert_added")
 
