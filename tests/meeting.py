@@ -13,6 +13,7 @@ from shelf_workshop.workshop.commands import (
     agreeing,
     data,
     discussion,
+    dividing,
     judging,
     meeting,
     panel,
@@ -374,6 +375,21 @@ class Seeded(General):
         for name in NAMES[:3]:
             self.invite(name)
         return self
+
+
+class Divided(Seeded):
+    """Experts 0 to 2 are Group 1, the next three are Group 2, and so on."""
+
+    @classmethod
+    def into(cls, store, groups=2, name="IDEA", truths=()):
+        self = cls.under(store, name, truths)
+        self.enlarge(3 * groups)
+        self.lead(dividing.divide_by_hand({who: n // 3 + 1 for n, who in enumerate(self.experts)}))
+        return self
+
+    def enlarge(self, size):
+        for number in range(len(self.experts), size):
+            self.invite(f"Fictional {number}")
 
 
 class Related(General):

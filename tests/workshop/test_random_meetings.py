@@ -22,6 +22,7 @@ from shelf_workshop.documents.sections.record import record
 from shelf_workshop.workshop.commands import (
     agreeing,
     discussion,
+    dividing,
     importing,
     judging,
     panel,
@@ -265,12 +266,62 @@ class Machine(RuleBasedStateMachine):
             self.folder.cleanup()
 
 
+class DividedMachine(Machine):
+    def __init__(self, protocol, reached):
+        super().__init__(protocol, reached)
+        for name in ("Alder", "Birch", "Cedar", "Hazel", "Larch"):
+            self.m.invite(f"Dr {name} (fictional)")
+        self.attempt(lambda: self.m.lead(dividing.divide_at_random(2, 1)))
+        self.posts = {}
+
+    @rule(who=PICK, to=st.integers(1, 2))
+    def move_an_expert(self, who, to):
+        self.attempt(lambda: self.m.lead(dividing.move_expert(one_of(self.m.experts, who), to)))
+
+    @rule(who=PICK, what=PICK)
+    def post(self, who, what):
+        m = self.m
+        expert, quantity, mark = one_of(m.experts, who), one_of(m.state.order, what), m.mark()
+        self.posts[mark] = expert, quantity
+        self.attempt(lambda: m.send(expert, discussion.post(quantity, mark)))
+
+    @invariant()
+    def no_group_sees_what_another_can_still_change(self):
+        m, state = self.m, self.m.state
+        group = {who: expert.subpanel for who, expert in state.experts.items()}
+        for seat in ["screen", *(e for e in m.experts if state.role(state.seat(e)))]:
+            seen = m.view(seat).model_dump_json()
+            for mark, (author, quantity, *_) in (m.marks | self.posts).items():
+                is_over = state.is_finished or state.is_fixed(state.elicitations[quantity])
+                assert is_over or group.get(seat) == group[author] or mark not in seen
+
+
 @pytest.mark.parametrize("examples", [10, pytest.param(300, marks=pytest.mark.soak)])
 @pytest.mark.parametrize("name", [name for name in PROTOCOLS if "survey" not in name])
 def test_replay_export_and_visibility_hold(name, examples):
+    reached = run(Machine, name, examples)
+    assert {"answered", "imported", "quantity_defined", "seeds_revealed"} <= reached
+
+
+@pytest.mark.parametrize(
+    ("name", "examples"),
+    [
+        ("IDEA", 2),
+        *(
+            pytest.param(name, 100, marks=pytest.mark.soak)
+            for name in ("IDEA", "MRC", "Classical Model", "Delphi, by survey")
+        ),
+    ],
+)
+def test_they_hold_in_a_divided_panel(name, examples):
+    assert {"panel_divided", "answered", "aggregated"} <= run(DividedMachine, name, examples)
+
+
+def run(machine, name, examples):
+    """Return the types of the events that the meetings reached."""
     reached = set()
     run_state_machine_as_test(
-        seed(1)(lambda: Machine(PROTOCOLS[name], reached)),
+        seed(1)(lambda: machine(PROTOCOLS[name], reached)),
         settings=settings(
             max_examples=examples,
             stateful_step_count=40,
@@ -281,4 +332,4 @@ def test_replay_export_and_visibility_hold(name, examples):
             suppress_health_check=list(HealthCheck),
         ),
     )
-    assert {"answered", "imported", "quantity_defined", "seeds_revealed"} <= reached
+    return reached

@@ -5,16 +5,24 @@ import secrets
 
 import pytest
 
-from shelf_workshop.workshop.commands import agreeing, discussion, judging, panel
+from shelf_workshop.documents import exports
+from shelf_workshop.documents.forms.contents import sheets
+from shelf_workshop.workshop.commands import agreeing, discussion, judging, panel, results
 from shelf_workshop.workshop.commands import meeting as moves
 from shelf_workshop.workshop.commands import setup as preparation
-from tests.meeting import AGREEING, Meeting
+from shelf_workshop.workshop.service.live import NoAccessError
+from shelf_workshop.workshop.service.replies import papers
+from tests.meeting import AGREEING, ANSWERS, Divided, Meeting
 
 OTHER_ANSWERS = [(1, 2, 3, 4, 5), (20, 25, 30, 35, 40), (2, 9, 11, 13, 31), (7, 8, 9, 10, 33)]
 
 
 @pytest.fixture
 def twins(store, monkeypatch):
+    return alike(lambda: Meeting.prepared(store), monkeypatch)
+
+
+def alike(make, monkeypatch):
     """Two workshops that differ in nothing, not even their random draws."""
     pair = []
     for _ in range(2):
@@ -26,7 +34,7 @@ def twins(store, monkeypatch):
                 "token_hex",
                 lambda n, ids=ids, unique=unique: f"{next(ids)}" if n == 5 else unique(n),
             )
-            pair.append(Meeting.prepared(store))
+            pair.append(make())
     monkeypatch.setattr(secrets, "SystemRandom", lambda: random.Random(1))
     return pair
 
@@ -121,3 +129,58 @@ def test_rios_questions_appear_one_at_a_time_and_the_pool_only_once_accepted(mee
         assert "linear_pool" not in meeting.view(seat).model_dump_json()
     meeting.accept(quantity)
     assert meeting.view("screen").current.closure.pool.ppf(0.9) == pytest.approx(0.2178, abs=5e-5)
+
+
+def outside_group_two(twin):
+    """All that reaches the screen and an expert of Group 1: views, push hashes and the form."""
+    seats = [twin.state.seat(seat) for seat in ("screen", twin.experts[0])]
+    views = [(twin.view(seat.id), twin.workshop.fingerprint(seat)) for seat in seats]
+    return views, sheets(papers(twin.workshop, seats[1])[0])
+
+
+@pytest.mark.parametrize("protocol", ["IDEA", "Delphi, by survey", "MRC"])
+def test_a_group_and_the_screen_learn_nothing_of_another_until_the_results(
+    store, monkeypatch, protocol
+):
+    twins = alike(lambda: Divided.into(store, 2, protocol), monkeypatch)
+    first, second = (twin.until("individual") for twin in twins)
+    quantity, answer = first.quantity, ANSWERS[first.state.protocol.question.format]
+    for twin, shift in zip(twins, (0, 5), strict=True):
+        for expert in twin.experts[3:]:
+            twin.submit(expert, quantity, answer(shift), f"Because of {shift}.")
+    rounds = 0
+    while first.state.step.kind != "aggregate":
+        for twin in twins:
+            twin.finish_step()
+        step, before = second.state.step, outside_group_two(second)
+        if step.is_round and step.stage.round > 1:
+            rounds += 1
+            second.submit(second.experts[3], quantity, answer(rounds), "Second thoughts.")
+            second.send(second.experts[4], judging.keep(quantity))
+            first.send(first.experts[3], judging.keep(quantity))
+            first.send(first.experts[5], judging.keep(quantity))
+        elif step.stage.written:
+            second.send(second.experts[3], discussion.post(quantity, "Only for us."))
+            second.lead(discussion.post(quantity, "Only for them.", 2))
+            first.send(first.experts[3], discussion.post(quantity, "Also only for us."))
+            first.lead(discussion.post(quantity, "Also only for them.", 2))
+            assert outside_group_two(second)[0] == before[0]
+        assert outside_group_two(first) == outside_group_two(second)
+        for twin in twins:
+            again = rounds == 1 and twin.view().console.may_add_round
+            twin.lead(moves.add_round()) if again else twin.next()
+    assert outside_group_two(first) == outside_group_two(second)
+    assert len(first.view(first.experts[0]).current.answers) == 3
+    assert first.view("screen").current.answers == {}
+    seat = first.state.seat(first.experts[0])
+    for name in ("record.html", "session.json", "results.xlsx", "judgements.csv", "study.zip"):
+        with pytest.raises(NoAccessError):
+            exports.download(name, first.workshop, seat, {"quantity": quantity})
+
+    for twin in twins:
+        twin.lead(results.aggregate())
+    assert len(first.view("screen").current.answers) == 6
+    assert first.view(first.experts[0]).current != second.view(first.experts[0]).current
+    for twin in twins:
+        twin.lead(results.set_results_aside())
+    assert outside_group_two(first) == outside_group_two(second)

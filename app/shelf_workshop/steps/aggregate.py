@@ -1,6 +1,6 @@
 """Computing the results by the workshop's rule, and showing them."""
 
-from shelf_workshop.charts import distributions
+from shelf_workshop.charts import distributions, subpanels
 from shelf_workshop.desk import Desk
 from shelf_workshop.documents.wording import phrases
 from shelf_workshop.steps.base import StepPages, stage_heading
@@ -35,12 +35,14 @@ class AggregatePages(StepPages):
                 f"interval is {phrases.interval(proposal, quantity)}.",
                 style="large",
             )
-            chart(
-                distributions.comparison(findings, room.me),
-                "result",
-                room.shared,
-                room.height(470),
-            )
+            by_group = subpanels.beside_the_whole(findings)
+            # The screen has room for one chart.
+            if not (by_group and room.shared):
+                content = distributions.comparison(findings, room.me)
+                chart(content, "result", room.shared, room.height(470))
+            if by_group:
+                chart(by_group.filling(), "by-group", room.shared, room.height(430))
+                text.say(by_group.summary, style="quiet")
             text.say(f"{phrases.acceptance(findings)}.", style="quiet")
             if not room.shared:
                 room.hundred(findings.result.outcomes[0].proposal)

@@ -4,7 +4,7 @@ from shelf_workshop.desk import Desk
 from shelf_workshop.documents.wording.answers import describe_disagreements
 from shelf_workshop.steps.base import StepPages
 from shelf_workshop.widgets import text
-from shelf_workshop.widgets.console import answers
+from shelf_workshop.widgets.console import answers, subpanels
 from shelf_workshop.widgets.room import NOTE_ROOM, Room
 from shelf_workshop.workshop.privacy.views import View
 
@@ -14,7 +14,7 @@ class DisagreementsPages(StepPages):
     note_room = 1600
 
     def console(self, desk: Desk) -> None:
-        room = Room(desk.view)
+        room = subpanels.chosen_room(desk)
         self.screen(room)
         room.reasons()
         answers.by_name(desk)
@@ -26,6 +26,9 @@ class DisagreementsPages(StepPages):
     def screen(self, room: Room) -> None:
         findings = room.view.current
         if room.shared and sum(map(len, room.shown_notes)) > NOTE_ROOM:
+            return
+        if room.shared and room.is_apart:
+            room.group()
             return
         found = describe_disagreements(findings)
         seen, said = room.sides(*room.wide(3, 2))

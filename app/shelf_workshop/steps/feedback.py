@@ -3,7 +3,7 @@
 from shelf_workshop.desk import Desk
 from shelf_workshop.steps.base import StepPages
 from shelf_workshop.widgets import navigation, text
-from shelf_workshop.widgets.console import answers, revealing
+from shelf_workshop.widgets.console import answers, revealing, subpanels
 from shelf_workshop.widgets.discussion import written_discussion
 from shelf_workshop.widgets.expert import rounds
 from shelf_workshop.widgets.room import Room
@@ -13,7 +13,7 @@ from shelf_workshop.workshop.privacy.views import View
 
 class FeedbackPages(StepPages):
     def console(self, desk: Desk) -> None:
-        view, room = desk.view, Room(desk.view)
+        view = desk.view
         if view.part is None:
             revealing.controls(desk)
         else:
@@ -28,6 +28,7 @@ class FeedbackPages(StepPages):
                     primary=False,
                 )
             text.heading(view.current.quantity.name, 3)
+            room = subpanels.chosen_room(desk)
             room.round_feedback()
             room.reasons()
             if view.step.stage.written:
@@ -53,6 +54,11 @@ class FeedbackPages(StepPages):
     def prompt(self, view: View) -> str | None:
         if not view.part:
             return None
+        if Room(view).is_apart:
+            return (
+                "Your page or form has your own group's answers and reasons. What might make the "
+                "highest right, or the lowest? Discuss that only within your group."
+            )
         return (
             "Each bar is one of you, and I can read out anyone's reasons. What might make "
             "the highest right, or the lowest? You need not agree."

@@ -7,7 +7,14 @@ from shelf_workshop.desk import Desk
 from shelf_workshop.files.shelf_panels import layouts_for
 from shelf_workshop.steps.base import StepPages
 from shelf_workshop.widgets import navigation, text
-from shelf_workshop.widgets.console import answers, grid, importing, interviews, revealing
+from shelf_workshop.widgets.console import (
+    answers,
+    grid,
+    importing,
+    interviews,
+    revealing,
+    subpanels,
+)
 from shelf_workshop.widgets.console import rounds as round_files
 from shelf_workshop.widgets.entry import answer_form
 from shelf_workshop.widgets.expert import answering, reflecting, rounds
@@ -39,7 +46,7 @@ class JudgePages(StepPages):
         if desk.view.step.stage.band and desk.leads:
             revealing.choose_scenario(desk, desk.view.current)
         elif desk.view.step.quantity:
-            Room(desk.view).reveal()
+            subpanels.chosen_room(desk).reveal()
 
     def screen(self, room: Room) -> None:
         step = room.view.step

@@ -5,7 +5,7 @@ from shelf_workshop.desk import Desk
 from shelf_workshop.documents.wording.answers import brief_feedback
 from shelf_workshop.steps.base import StepPages
 from shelf_workshop.widgets import agreed, text
-from shelf_workshop.widgets.console import answers, revealing
+from shelf_workshop.widgets.console import answers, revealing, subpanels
 from shelf_workshop.widgets.expert import answering
 from shelf_workshop.widgets.room import Room
 from shelf_workshop.workshop.privacy.views import View
@@ -16,7 +16,7 @@ class RevealPages(StepPages):
         findings = desk.view.current
         agreed.so_far(Room(desk.view))
         if findings.revealed:
-            Room(desk.view).reveal()
+            subpanels.chosen_room(desk).reveal()
             if (band := findings.scenario) and findings.statements:
                 rows = [[who, brief_feedback(band, s)] for who, s in findings.statements.items()]
                 text.table(

@@ -7,6 +7,7 @@ from shelf_workshop.widgets import text
 from shelf_workshop.widgets.forms import Form
 from shelf_workshop.widgets.room import Room
 from shelf_workshop.workshop.commands import discussion
+from shelf_workshop.workshop.meeting.subpanels import subpanel_names
 
 
 def written_discussion(desk: Desk, room: Room) -> None:
@@ -21,4 +22,11 @@ def written_discussion(desk: Desk, room: Room) -> None:
         f"Add a comment, {signed}",
         placeholder="What might the others have missed? The aim is not to agree.",
     )
-    form.submit("Post the comment", lambda: discussion.post(quantity, form["text"]))
+    if chooses := desk.view.console and room.is_apart:
+        # With no default, so that a reply to one group never goes to another by oversight.
+        readers = {**subpanel_names(len(desk.console.subpanels)), 0: "Every group"}
+        form.select("to", "Post it to", readers, width=240)
+    form.submit(
+        "Post the comment",
+        lambda: discussion.post(quantity, form["text"], form["to"] if chooses else 0),
+    )

@@ -10,10 +10,12 @@ from shelf_workshop.charts import distributions, judgements, relations, survival
 from shelf_workshop.charts.spec import Chart, Table
 from shelf_workshop.documents.wording import phrases
 from shelf_workshop.documents.wording.answers import reasons
+from shelf_workshop.documents.wording.subpanels import own_group_only
 from shelf_workshop.widgets import text
 from shelf_workshop.widgets.charts import chart
 from shelf_workshop.workshop.meeting.findings import Findings
 from shelf_workshop.workshop.meeting.rio import Proposal
+from shelf_workshop.workshop.meeting.subpanels import subpanel_name
 from shelf_workshop.workshop.privacy.views import View
 
 # A panel larger than this needs a wider chart.
@@ -52,6 +54,11 @@ class Room:
         self.me = view.me.letter if view.me else None
         # Lines that the step has put above its charts.
         self.lines_taken = 0
+
+    @property
+    def is_apart(self) -> bool:
+        """Whether each group is looking at its own answers to the current quantity."""
+        return self.view.current.revealed and self.view.current.quantity.id in self.view.apart
 
     def sides(self, *widths: int) -> Sequence[AbstractContextManager[object]]:
         return st.columns(widths, gap="medium") if self.shared else [st.container() for _ in widths]
@@ -102,6 +109,16 @@ class Room:
 
     def group(self, height: int = 430) -> None:
         findings = self.view.current
+        if self.is_apart and self.shared:
+            text.say(findings.quantity.definition)
+            text.say(
+                "Your own group's answers are on your page or your form. Please keep them within "
+                "your group until the results.",
+                style="large",
+            )
+            return
+        if self.is_apart and self.view.me:
+            text.say(own_group_only(self.view.me.subpanel), style="quiet")
         if not findings.current_answers:
             text.notice("No expert has given values for this question.")
             return
@@ -157,7 +174,8 @@ class Room:
     def discussion(self) -> None:
         for post in self.view.current.posts:
             you = " (you)" if post.expert and post.expert == self.me else ""
-            text.say(post.text, f"{phrases.author(post)}{you}:")
+            to = f", to {subpanel_name(post.subpanel)}" if post.subpanel else ""
+            text.say(post.text, f"{phrases.author(post)}{you}{to}:")
 
     def against(self, truth: float | None, height: int) -> None:
         findings = self.view.current

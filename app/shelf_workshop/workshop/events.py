@@ -16,7 +16,14 @@ from elicitation_core.survival.population import LifeTable, Summary
 from elicitation_core.survival.scenario import Scenario
 from shelf_workshop.workshop.meeting.departures import Conflict
 from shelf_workshop.workshop.meeting.dossier import Attachment, Comment, DossierItem
-from shelf_workshop.workshop.meeting.findings import Camp, Feedback, ModelChoice, Post, Realisation
+from shelf_workshop.workshop.meeting.findings import (
+    Camp,
+    Feedback,
+    ModelChoice,
+    Post,
+    Realisation,
+    SubpanelResult,
+)
 from shelf_workshop.workshop.meeting.hazard import HazardPoint, Verdict, Waning
 from shelf_workshop.workshop.meeting.histories import Channel
 from shelf_workshop.workshop.meeting.interview import HazardView
@@ -471,6 +478,7 @@ class Aggregate(Model):
     computed_by: Wording
     proposal: Proposal
     members: tuple[Id, ...] = ()
+    subpanels: tuple[SubpanelResult, ...] = Field(default=(), exclude_if=lambda found: not found)
 
 
 class Aggregated(_Event):

@@ -11,6 +11,7 @@ from shelf_workshop.documents.sections import relations
 from shelf_workshop.documents.wording import answers, phrases
 from shelf_workshop.documents.wording.recruiting import PROMISE
 from shelf_workshop.documents.wording.replies import SET_ASIDE, doubts, fault
+from shelf_workshop.documents.wording.subpanels import own_group_only
 from shelf_workshop.workshop.meeting.findings import Findings
 from shelf_workshop.workshop.meeting.interview import FACTORS, NET, asks_hazard
 from shelf_workshop.workshop.meeting.lessons import LESSONS
@@ -163,7 +164,9 @@ class _Form:
         quantity, band, evidence = findings.quantity, findings.scenario, findings.evidence
         if findings.statements:
             chart = judgements.bars(findings.statements, quantity, band)
-            sheet.say("Everyone's answers", "heading")
+            is_apart = quantity.id in self._view.apart
+            sheet.say("Your group's answers" if is_apart else "Everyone's answers", "heading")
+            sheet.say(own_group_only(self._me.subpanel) if is_apart else "", "quiet")
             sheet.rows.append(Picture(f"answers {quantity.id}", chart))
             sheet.say(chart.summary, "quiet")
             for who, history in findings.answers.items():

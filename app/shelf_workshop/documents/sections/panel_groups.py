@@ -1,6 +1,110 @@
-from shelf_workshop.documents.document import Document
+"""The groups within a panel: how they were made, their results and their discussions."""
+
+from elicitation_core.numbers import count, listed
+from shelf_workshop.charts.spec import Table
+from shelf_workshop.charts.subpanels import beside_the_whole
+from shelf_workshop.documents.document import PUBLIC, Document, Drawn, Rows
+from shelf_workshop.documents.sections.groups import basis
+from shelf_workshop.documents.sections.quantity import how_to_read
+from shelf_workshop.documents.wording import phrases
+from shelf_workshop.documents.wording.subpanels import how_divided
+from shelf_workshop.workshop.meeting.findings import Findings, Post
+from shelf_workshop.workshop.meeting.seats import FEWEST_EXPERTS
+from shelf_workshop.workshop.meeting.subpanels import Subpanels, subpanel_name, subpanel_names
 from shelf_workshop.workshop.privacy.session import Session
 
 
 def write(doc: Document, session: Session, in_brief: bool = False) -> None:
-    pass
+    if not session.division:
+        return
+    with doc.resting_on(PUBLIC):
+        doc.section("Groups within the panel")
+        doc.say(
+            f"{how_divided(session.division)} Until a quantity's result was computed, the app "
+            "showed each expert only their own group's answers, reasons and comments. The rest "
+            "of this document is about the whole panel."
+        )
+        if not any(findings.revealed for findings in session.quantities):
+            return
+        _members(doc, session.subpanels, in_brief)
+        _results(doc, session, in_brief)
+        if not in_brief:
+            _discussions(doc, session)
+
+
+def _members(doc: Document, subpanels: Subpanels, in_brief: bool) -> None:
+    named = {subpanel_name(number): group for number, group in enumerate(subpanels, 1)}
+    if left_out := [name for name, group in named.items() if not group]:
+        doc.say(
+            f"Nothing is given separately for {listed(left_out)}. Where fewer than "
+            f"{FEWEST_EXPERTS} of a group answered, its letters would point to names, and one more "
+            "group is left out if they could be found by elimination. Every answer still counts "
+            "in the whole panel's results."
+        )
+    rows = [[name, listed(group)] for name, group in named.items() if group]
+    if rows and not in_brief:
+        doc.table("The experts in each group.", Table(["Group", "Experts"], rows))
+
+
+def _results(doc: Document, session: Session, in_brief: bool) -> None:
+    drawn = [(f, c) for f in session.quantities if not f.superseded and (c := beside_the_whole(f))]
+    if not drawn:
+        return
+    doc.say(
+        "The workshop's rule was applied within each group, as if it were the whole panel. The "
+        "workshop's result is the whole panel's, which aggregates the experts and not the groups."
+    )
+    doc.shared_figure(
+        "Each group's result beside the whole panel's.",
+        (Drawn(f.quantity.name, chart, basis("judgements", [f])) for f, chart in drawn),
+        min(8, 0.9 + 0.17 * max(len(chart.table.rows) for _, chart in drawn)),
+        how_to_read([chart for _, chart in drawn]),
+    )
+    if in_brief:
+        return
+    for header in dict.fromkeys(tuple(chart.table.header) for _, chart in drawn):
+        parts = (
+            Rows(f.quantity.name, chart.table.rows, basis("judgements", [f]))
+            for f, chart in drawn
+            if tuple(chart.table.header) == header
+        )
+        doc.shared_table("The results by group.", header, parts)
+    for findings, _ in drawn:
+        said = " ".join(_exceptions(findings, session.subpanels))
+        doc.finding(said, f"{findings.quantity.name}.", basis("judgements", [findings]))
+    if any(related.relation.kind == "shares" for related in session.relations):
+        doc.say("Shares are given here as they were aggregated, before they were made to add up.")
+
+
+def _exceptions(findings: Findings, subpanels: Subpanels) -> list[str]:
+    """The groups that have no result, or whose best decision maker is not the whole panel's."""
+    assert findings.result
+    rules = {own.number: own.computed_by for own in findings.result.subpanels}
+    return [
+        f"{subpanel_name(number)}'s result is from the {rules[number]}."
+        if number in rules
+        else f"The rule gives {subpanel_name(number)} no result, with "
+        f"{count(len(findings.statements.keys() & group), 'judgement')}."
+        for number, group in enumerate(subpanels, 1)
+        if group and rules.get(number) != findings.result.computed_by
+    ]
+
+
+def _discussions(doc: Document, session: Session) -> None:
+    """Each group's as it read it, and then the comments of those whose group is not given."""
+    threads: dict[str, list[tuple[Findings, list[Post]]]] = {}
+    for findings in session.quantities:
+        rest = list(findings.posts)
+        for number, group in enumerate(session.subpanels, 1):
+            if group and (posts := [p for p in findings.posts if p.is_for(number, group)]):
+                threads.setdefault(subpanel_name(number), []).append((findings, posts))
+                rest = [post for post in rest if post not in posts]
+        if rest:
+            threads.setdefault("the groups that are left out", []).append((findings, rest))
+    order = subpanel_names(len(session.subpanels)).values()
+    for name in dict.fromkeys(name for name in [*order, *threads] if name in threads):
+        doc.subsection(f"The written discussion in {name}")
+        for findings, posts in threads[name]:
+            lead = findings.quantity.name + " (set aside)" * findings.superseded
+            doc.say("These were posted.", f"{lead}.")
+            doc.bullets([f"{phrases.author(post)}: {post.text}" for post in posts])

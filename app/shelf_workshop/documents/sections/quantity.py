@@ -170,7 +170,8 @@ class GroupSection:
         self._notes("comparison")
 
     def _discussion(self) -> None:
-        if posted := self.group.where(lambda findings: findings.posts):
+        # A divided panel's discussions are in the section on its groups.
+        if posted := self.group.where(lambda f: f.posts and not self.session.division):
             self.doc.subsection("The written discussion")
         for member in posted:
             self.doc.say(

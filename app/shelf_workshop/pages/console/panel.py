@@ -7,7 +7,7 @@ import streamlit as st
 from shelf_workshop.desk import Desk
 from shelf_workshop.documents.wording.recruiting import invitation, panel_warnings
 from shelf_workshop.files.panel_list import parse_names
-from shelf_workshop.pages.console import attendance, erasing
+from shelf_workshop.pages.console import attendance, erasing, subpanels
 from shelf_workshop.widgets import navigation, rows, text
 from shelf_workshop.widgets.forms import Form
 from shelf_workshop.widgets.joining import declaration
@@ -56,6 +56,8 @@ def seats(desk: Desk) -> None:
     for member in members:
         with st.container(key=f"seat-{member.id}"):
             _expert(desk, member)
+    if members:
+        subpanels.section(desk)
     text.heading("The other seats", 3)
     for seat, (name, about) in OTHER_SEATS.items():
         with rows.row(seat):

@@ -15,8 +15,9 @@ def controls(desk: Desk) -> None:
     if not desk.leads:
         text.say("The facilitator is about to reveal the judgements.")
         return
+    aside = "Each group will see its own. It cannot be undone." if desk.view.apart else FINAL
     desk.gated(
-        "Reveal the judgements", f"reveal-{step.id}", meeting.reveal(step.id), obstacle, FINAL
+        "Reveal the judgements", f"reveal-{step.id}", meeting.reveal(step.id), obstacle, aside
     )
     answers.suspicious(desk)
     for findings in map(desk.view.findings.__getitem__, step.quantities):

@@ -99,8 +99,8 @@ def write_note(
 
 
 @command("expert", *TEAM)
-def post(ctx: Context, quantity: str, text: str) -> ev.Posted:
-    """Add to the written discussion of a quantity."""
+def post(ctx: Context, quantity: str, text: str, subpanel: int | None = 0) -> ev.Posted:
+    """Add to the written discussion of a quantity. The team may address one group, or all."""
     state, expert = ctx.state, ctx.seat if ctx.role == "expert" else None
     if not (state.step.stage.written and ctx.elicitation(quantity).revealed):
         raise InputError("The written discussion is not open. What you typed is kept.")
@@ -108,5 +108,8 @@ def post(ctx: Context, quantity: str, text: str) -> ev.Posted:
         raise InputError("Your own judgements come before any discussion.")
     if len(ctx.elicitation(quantity).posts) >= MAX_POSTS:
         raise InputError(f"A question can have at most {MAX_POSTS} comments.")
-    written = Post(expert=expert, text=passage(text, "your comment", required=True))
+    if subpanel is None or not 0 <= subpanel <= (0 if expert else len(state.subpanels)):
+        raise InputError("Choose who is to read this comment.")
+    text = passage(text, "your comment", required=True)
+    written = Post(expert=expert, text=text, subpanel=subpanel)
     return ev.Posted(quantity=quantity, post=written)

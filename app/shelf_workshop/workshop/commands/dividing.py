@@ -44,7 +44,7 @@ def divide_by_hand(ctx: Context, places: Mapping[str, int]) -> ev.PanelDivided:
     """Give each expert a group's number. An erased expert's answers go to the smallest group."""
     state = ctx.state
     _require_open(state)
-    for who in {*map(ctx.expert, places), *state.divisible}:
+    for who in [*map(ctx.expert, places), *state.divisible]:
         if places.get(who, 0) < 1 and not state.experts[who].erased:
             raise InputError(f"Choose a group for {state.name(who)}.")
     sizes = Counter(places.values())
@@ -62,8 +62,10 @@ def undivide(ctx: Context) -> ev.PanelDivided:
 
 
 @command("facilitator", whole_workshop=True)
-def move_expert(ctx: Context, expert: str, subpanel: int) -> ev.ExpertMoved:
+def move_expert(ctx: Context, expert: str | None, subpanel: int) -> ev.ExpertMoved:
     state = ctx.state
+    if expert is None:
+        raise InputError("Choose the expert who is to move.")
     now = state.experts[ctx.expert(expert)].subpanel
     if not state.division or subpanel == now or not 1 <= subpanel <= state.division.groups:
         raise InputError("Choose one of the other groups.")

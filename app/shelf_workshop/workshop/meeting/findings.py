@@ -1,7 +1,7 @@
 """What is known about a quantity, with no name in it. Pages and the record are drawn from these."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -140,6 +140,15 @@ class Outcome(NamedTuple):
     feedback: tuple[Feedback, ...]
 
 
+class SubpanelResult(Model):
+    """What the rule gives within one group, from the judgements of this many `judges`."""
+
+    number: int
+    judges: int
+    computed_by: Wording
+    proposal: Proposal
+
+
 class Attempt(Model):
     """What was put to the group, and the experts' responses.
 
@@ -158,6 +167,7 @@ class Attempt(Model):
     responses: Responses = Responses()
     computed_by: Wording = ""
     rationale: Prose = ""
+    subpanels: tuple[SubpanelResult, ...] = Field(default=(), exclude_if=lambda found: not found)
 
     @property
     def outcomes(self) -> list[Outcome]:
@@ -227,10 +237,17 @@ class Realisation(Model):
 
 
 class Post(Model):
-    """A contribution to a written discussion. With no expert, it is the team's."""
+    """A contribution to a written discussion. With no expert, it is the team's.
+
+    The team's is for one `subpanel`, or with 0 for all. An expert's is for their own.
+    """
 
     expert: Id | None
     text: Prose
+    subpanel: int = Field(default=0, exclude_if=lambda number: not number)
+
+    def is_for(self, subpanel: int, members: Container[str]) -> bool:
+        return self.expert in members if self.expert else self.subpanel in (0, subpanel)
 
 
 class RemarkOnStep(Model):
@@ -263,6 +280,12 @@ class Findings(Model):
     posts: tuple[Post, ...] = ()
     # By RIO's view. Only the record has these.
     choices: dict[int, ModelChoice] = Field(default_factory=dict)
+
+    def within(self, subpanel: int, letters: Container[str]) -> "Findings":
+        """One group's answers and discussion, for the team. It still has the panel's counts."""
+        answers = {who: history for who, history in self.answers.items() if who in letters}
+        posts = tuple(post for post in self.posts if post.is_for(subpanel, letters))
+        return self.model_copy(update={"answers": answers, "posts": posts})
 
     @property
     def statements(self) -> dict[str, Statement]:

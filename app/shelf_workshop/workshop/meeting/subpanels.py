@@ -24,6 +24,10 @@ def subpanel_name(number: int) -> str:
     return f"Group {number}"
 
 
+def subpanel_names(groups: int) -> dict[int, str]:
+    return {number: subpanel_name(number) for number in range(1, groups + 1)}
+
+
 def without_small(groups: Sequence[tuple[str, ...]]) -> Subpanels:
     """Empty each group that is so small that knowing its people would name its letters.
 

@@ -38,6 +38,7 @@ from shelf_workshop.workshop.meeting.protocols import Protocol, Step
 from shelf_workshop.workshop.meeting.rio import Questions
 from shelf_workshop.workshop.meeting.rules import Rule
 from shelf_workshop.workshop.meeting.seats import Person, Role, Seat
+from shelf_workshop.workshop.meeting.subpanels import Division, Subpanels
 from shelf_workshop.workshop.meeting.training import Training
 from shelf_workshop.workshop.privacy.anonymity import Doubt
 from shelf_workshop.workshop.queries import agenda
@@ -71,6 +72,7 @@ class Member(Model):
     id: str
     person: Person
     letter: str | None
+    subpanel: int
     absent: bool
     lessons: dict[str, LessonProgress]
     # The lessons that they have passed, or were taught elsewhere.
@@ -157,6 +159,10 @@ class Console(Model):
     draft_sent: bool
     assurances: dict[str, Assertion]
     panel: tuple[Member, ...]
+    division: Division | None
+    division_obstacle: str | None
+    # Each group's letters in the meeting.
+    subpanels: Subpanels
     links: dict[str, Seat | None]
     backstage: dict[str, Backstage]
     agenda: tuple[AgendaLine, ...]
@@ -208,6 +214,8 @@ class View(Model):
     own_time: bool
     early: bool
     findings: dict[str, Findings]
+    # The quantities of which an expert sees only their own group's part, and the screen no group's.
+    apart: tuple[str, ...]
     relations: dict[str, RelationFindings]
     notes: tuple[str, ...]
     # By step.

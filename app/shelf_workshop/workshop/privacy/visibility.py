@@ -1,6 +1,6 @@
 """What each seat may see."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from shelf_workshop.workshop.meeting.findings import Findings, RelationFindings
@@ -39,10 +39,13 @@ class SharedView(NamedTuple):
     parts: dict[str, str]
     part: str | None
     practice: "SharedView | None"
+    # For each group, its own findings of the quantities that are apart. The screen has the first.
+    apart: Sequence[Mapping[str, Findings]]
 
 
 def room(state: State) -> SharedView:
     practice = state.current_practice
+    apart = [e for e in map(state.elicitations.__getitem__, state.order) if state.is_apart(e)]
     return SharedView(
         findings={q: in_meeting(state, state.elicitations[q]) for q in state.order},
         version=version(state) if state.draft_sent else "",
@@ -50,13 +53,18 @@ def room(state: State) -> SharedView:
         parts=agenda.parts(state, state.step),
         part=agenda.current_part(state),
         practice=room(practice) if practice else None,
+        apart=[
+            {e.quantity.id: in_meeting(state, e.among(members, number)) for e in apart}
+            for number, members in enumerate([(), *state.subpanels])
+        ],
     )
 
 
 def view_for(state: State, seat: str, role: Role, common: SharedView) -> View:
     """Apply the visibility table to one seat."""
-    shown = common.findings
     team = role in TEAM
+    own = {} if team else common.apart[state.experts[seat].subpanel if role == "expert" else 0]
+    shown = {**common.findings, **own}
     gated = role == "expert" and bool(state.outstanding(seat))
     is_open, practice = team or state.dossier_is_open, state.current_practice
     # A seed's question waits for the judging, so that nobody looks up its answer.
@@ -86,9 +94,10 @@ def view_for(state: State, seat: str, role: Role, common: SharedView) -> View:
         findings={
             e.quantity.id: bare(state, e) if gated else shown[e.quantity.id] for e in elicitations
         },
+        apart=tuple(common.apart[0]),
         relations={
             name: RelationFindings(relation=related.relation)
-            if gated
+            if gated or own.keys() & related.relation.inputs
             else related_so_far(state, related, state.letters)
             for name, related in state.relations.items()
             if is_open
@@ -142,6 +151,7 @@ def _member(state: State, who: str, common: SharedView, *, gated: bool = False) 
         id=who,
         person=state.people[who],
         letter=None if gated else expert.letter,
+        subpanel=expert.subpanel,
         absent=expert.absent,
         lessons={name: expert.lessons[name] for name in state.course if name in expert.lessons},
         learnt=tuple(sorted(state.learnt(who).intersection(state.course))),
@@ -211,6 +221,12 @@ def _console(state: State, role: Role, common: SharedView) -> Console:
         draft_sent=state.draft_sent is not None,
         assurances=dict(state.assurances),
         panel=tuple(_member(state, who, common) for who in panel),
+        division=state.division,
+        division_obstacle=agenda.division_obstacle(state),
+        subpanels=tuple(
+            tuple(filter(None, (state.experts[who].letter for who in members)))
+            for members in state.subpanels
+        ),
         links={seat: None if seat in state.revoked else state.seat(seat) for seat in seats},
         backstage={q: _backstage(state, state.elicitations[q]) for q in state.order},
         agenda=tuple(

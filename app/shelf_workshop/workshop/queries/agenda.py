@@ -64,7 +64,11 @@ def _group_views(state: State, quantity: str) -> dict[str, str]:
     elicitation = state.elicitations[quantity]
     if not (elicitation.revealed and elicitation.judged):
         return {}
-    revised = disclosed(state, elicitation, state.letters).was_revised
+    # While groups are apart, the agenda must not tell one what another has done.
+    if state.is_apart(elicitation):
+        revised = elicitation.round > 1
+    else:
+        revised = disclosed(state, elicitation, state.letters).was_revised
     return {name: title for name, title in GROUP_VIEWS.items() if revised or name != "change"}
 
 
@@ -179,7 +183,7 @@ def nothing_to_do(state: State, step: Step) -> str | None:
     """Why the meeting need not stop at a step. Passing it is then no departure."""
     if step.rules.task == "lessons" and state.present and not untrained(state):
         return "everyone is trained"
-    if step.kind == "disagreements" and not unrevealed(state, step):
+    if step.kind == "disagreements" and not (state.division or unrevealed(state, step)):
         judged = state.elicitations[step.quantities[0]].judged
         if not disagreements({who: a.statement for who, a in judged.items() if a.statement}):
             return "no disagreement is significant"

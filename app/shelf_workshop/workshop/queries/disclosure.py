@@ -9,7 +9,6 @@ from shelf_workshop.workshop.meeting.findings import (
     Attempt,
     Findings,
     History,
-    Post,
     Realisation,
     RelationFindings,
     RemarkOnStep,
@@ -64,11 +63,13 @@ def disclosed(
             "revealed": True,
             **_answers(state, elicitation, letters),
             "posts": tuple(
-                Post(expert=post.expert and letters[post.expert], text=post.text)
+                post.model_copy(update={"expert": post.expert and letters[post.expert]})
                 for post in elicitation.posts
             ),
             "questions": questions.so_far() if questions else None,
-            "attempts": tuple(_lettered(elicitation, a, letters) for a in elicitation.attempts),
+            "attempts": tuple(
+                _lettered(state, elicitation, a, letters) for a in elicitation.attempts
+            ),
             "on_table": elicitation.on_table,
             "closure": elicitation.closure,
         }
@@ -78,9 +79,7 @@ def disclosed(
 def subpanels_shown(state: State, letters: Mapping[str, str]) -> Subpanels:
     """Each group's letters, for those whose revealed answers count. A small group has none."""
     revealed = [e for e in map(state.elicitations.__getitem__, state.order) if e.revealed]
-    judges = {
-        who for e in revealed if state.division for who in e.answers if e.history(who).counted
-    }
+    judges = {who for who in letters if any(e.history(who).counted for e in revealed)}
     return without_small(
         [
             tuple(sorted((letters[who] for who in group if who in judges), key=letter_index))
@@ -133,8 +132,13 @@ def truth(state: State, survival: Survival) -> Truth:
     return Truth(estimate=estimate, evidence=state.evidence(whole))
 
 
-def _lettered(elicitation: Elicitation, attempt: Attempt, letters: Mapping[str, str]) -> Attempt:
+def _lettered(
+    state: State, elicitation: Elicitation, attempt: Attempt, letters: Mapping[str, str]
+) -> Attempt:
     shown: dict[str, object] = {"members": tuple(letters[who] for who in attempt.members)}
+    if attempt.subpanels:
+        listed = subpanels_shown(state, letters)
+        shown["subpanels"] = tuple(own for own in attempt.subpanels if listed[own.number - 1])
     if hearing := elicitation.hearings.get(attempt.number):
         shown["responses"] = hearing.shown(letters)
     return attempt.model_copy(update=shown)

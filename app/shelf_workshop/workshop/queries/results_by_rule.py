@@ -1,6 +1,7 @@
 """Results that are computed by a rule."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from elicitation_core.errors import InputError
 from shelf_workshop.workshop.events import Aggregate
 from shelf_workshop.workshop.meeting import rio
 from shelf_workshop.workshop.meeting.expert_pools import Recipe, pool_of
+from shelf_workshop.workshop.meeting.findings import SubpanelResult
 from shelf_workshop.workshop.meeting.rules import AGGREGATIONS, Aggregation, Rule
 from shelf_workshop.workshop.queries.scores import Panel, decision_makers
 from shelf_workshop.workshop.questions.asking import Statement
@@ -33,8 +35,40 @@ def awaited(state: State) -> list[Elicitation]:
 
 
 def results(state: State, rule: Rule, targets: Sequence[Elicitation]) -> dict[str, Aggregate]:
+    """Return the whole panel's results, each with those of any groups."""
+    found = _of_panel(state, rule, targets)
+    for number, members in enumerate(state.subpanels, 1):
+        for quantity, own in _within(state, rule, targets, members).items():
+            apart = SubpanelResult(
+                number=number,
+                judges=len(state.elicitations[quantity].judged.keys() & members),
+                computed_by=own.computed_by,
+                proposal=own.proposal,
+            )
+            so_far = found[quantity].subpanels
+            found[quantity] = found[quantity].model_copy(update={"subpanels": (*so_far, apart)})
+    return found
+
+
+def _within(
+    state: State, rule: Rule, targets: Sequence[Elicitation], members: Sequence[str]
+) -> dict[str, Aggregate]:
+    """A group for which the rule gives nothing, as when none has weight, holds up no other."""
+    judged = [own for target in targets if (own := target.among(members)).judged]
     if rule.uses_seeds:
-        return _by_performance(state, rule, targets)
+        with suppress(InputError):
+            return _by_performance(Panel.of(state).among(members), rule, judged)
+        return {}
+    found = {}
+    for target in judged:
+        with suppress(InputError):
+            found[target.quantity.id] = _without_seeds(target, rule)
+    return found
+
+
+def _of_panel(state: State, rule: Rule, targets: Sequence[Elicitation]) -> dict[str, Aggregate]:
+    if rule.uses_seeds:
+        return _by_performance(Panel.of(state), rule, targets)
     found = {}
     for target in targets:
         try:
@@ -56,9 +90,8 @@ def _without_seeds(target: Elicitation, rule: Rule) -> Aggregate:
 
 
 def _by_performance(
-    state: State, rule: Rule, targets: Sequence[Elicitation]
+    panel: Panel, rule: Rule, targets: Sequence[Elicitation]
 ) -> dict[str, Aggregate]:
-    panel = Panel.of(state)
     makers = decision_makers(panel.study(rule.background), rule.model_copy(update={"weights": {}}))
     best = max(makers, key=lambda name: makers[name].combined_score)
     chosen: Aggregation = next(

@@ -1,7 +1,7 @@
 """What the state holds about each expert, quantity and relation."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Container, Mapping
+from dataclasses import dataclass, field, replace
 
 from pydantic import Field
 
@@ -143,6 +143,16 @@ class Elicitation:
 
     def history(self, expert: str) -> OwnHistory:
         return self.answers.get(expert) or OwnHistory()
+
+    def among(self, members: Container[str], subpanel: int = 0) -> "Elicitation":
+        """Return a copy with only what these experts said or were told, and no result."""
+        return replace(
+            self,
+            answers={who: history for who, history in self.answers.items() if who in members},
+            posts=[post for post in self.posts if post.is_for(subpanel, members)],
+            attempts=[],
+            on_table=False,
+        )
 
     @property
     def hearing(self) -> Hearing | None:

@@ -1,0 +1,19 @@
+"""The groups within a panel, in words."""
+
+from elicitation_core.numbers import count
+from shelf_workshop.workshop.meeting.subpanels import Division, subpanel_name
+
+
+def how_divided(division: Division) -> str:
+    how = f"at random, with seed {division.seed}, from the team's list of experts"
+    said = f"The panel was divided into {division.groups} groups "
+    said += "by hand." if division.seed is None else f"{how}."
+    if division.added:
+        said += f" Later, the app put {count(division.added, 'more expert')} in the smallest group."
+    if division.moved:
+        said += f" The facilitator made {count(division.moved, 'move')} between groups."
+    return said
+
+
+def own_group_only(number: int) -> str:
+    return f"You are in {subpanel_name(number)}. Until the results, you see only its answers."

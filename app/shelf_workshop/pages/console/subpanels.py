@@ -1,0 +1,93 @@
+"""Dividing the panel into groups."""
+
+import streamlit as st
+
+from shelf_workshop.charts.spec import Table
+from shelf_workshop.desk import Desk
+from shelf_workshop.documents.exports import whole_number
+from shelf_workshop.documents.wording.subpanels import how_divided
+from shelf_workshop.widgets import navigation, rows, text
+from shelf_workshop.widgets.forms import Form
+from shelf_workshop.workshop.commands import dividing
+from shelf_workshop.workshop.commands.base import Command
+from shelf_workshop.workshop.meeting.seats import FEWEST_EXPERTS
+from shelf_workshop.workshop.meeting.subpanels import subpanel_names
+
+_WAYS = {"random": "At random", "hand": "By hand"}
+
+
+def section(desk: Desk) -> None:
+    division, obstacle = desk.console.division, desk.console.division_obstacle
+    with navigation.folded("Groups within the panel", "groups", bool(division)) as is_open:
+        if not is_open:
+            return
+        if division:
+            text.say(how_divided(division))
+            _listing(desk)
+        if obstacle:
+            text.say(obstacle, style="quiet")
+        else:
+            _dividing(desk)
+
+
+def _listing(desk: Desk) -> None:
+    members, names = desk.console.panel, subpanel_names(len(desk.console.subpanels))
+    people = {m.id: m.person.name + " (absent)" * m.absent for m in members}
+    cells = [
+        [name, ", ".join(people[m.id] for m in members if m.subpanel == number)]
+        for number, name in names.items()
+    ]
+    text.table(Table(["Group", "Experts"], cells))
+    for number, name in names.items():
+        if sum(m.subpanel == number and not m.absent for m in members) < FEWEST_EXPERTS:
+            text.notice(
+                f"{name} has fewer than {FEWEST_EXPERTS} experts present. If so few answer, they "
+                "may guess whose each letter is, and the record will not give the group apart.",
+                "warning",
+            )
+    form = Form(desk, "move-expert")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        form.select("expert", "Move an expert", people, width=320)
+        form.select("to", "To the group", names, width=180)
+        form.submit("Move them", lambda: dividing.move_expert(form["expert"], form["to"] or 0))
+
+
+def _dividing(desk: Desk) -> None:
+    members, division = desk.console.panel, desk.console.division
+    most = len(members) // FEWEST_EXPERTS
+    form = Form(desk, "divide", way="random", groups=2)
+    if division and not form.is_begun:
+        with st.container(horizontal=True):
+            form.opener("Divide the panel anew")
+            desk.button("Make the panel whole again", "undivide", dividing.undivide())
+        return
+    text.say(
+        "Each group has its own feedback and written discussion, and sees no other's answers until "
+        f"the results, which are given for each group and for the whole panel. A group needs at "
+        f"least {FEWEST_EXPERTS} experts. Anyone added later goes into the smallest."
+    )
+    if most < 2:
+        return
+    form.radio("way", "Divide the panel", _WAYS, horizontal=True)
+    if form["way"] == "hand":
+        for n, member in enumerate(members, 1):
+            form.default(member.id, member.subpanel or None)
+            with rows.row(f"group-of-{member.id}"):
+                hidden = {"label_visibility": "collapsed", "width": 180}
+                form.select(member.id, f"Group of expert {n}", subpanel_names(most), **hidden)
+                text.say(member.person.name)
+    else:
+        with st.container(horizontal=True):
+            form.select("groups", "Groups", {n: str(n) for n in range(2, most + 1)}, width=140)
+            form.number("seed", "Random seed", placeholder="Any whole number", width=220)
+
+    def divide() -> Command:
+        if form["way"] == "hand":
+            return dividing.divide_by_hand({m.id: form[m.id] or 0 for m in members})
+        seed = whole_number(form["seed"] or "", "The random seed", 0, dividing.MAX_SEED)
+        return dividing.divide_at_random(form["groups"], seed)
+
+    with st.container(horizontal=True):
+        form.submit("Make the groups", divide)
+        if division:
+            form.cancel()
