@@ -3,12 +3,13 @@
 import pytest
 
 from elicitation_core.subpanels import random_groups
-from tests.meeting import Divided, as_text
+from shelf_workshop.workshop.commands import dividing
+from tests.meeting import ANSWERS, Divided, as_text
 
 
 @pytest.fixture
-def meeting(store):
-    made = Divided.under(store, "IDEA", ())
+def meeting(store, request):
+    made = Divided.under(store, getattr(request, "param", "IDEA"), ())
     made.enlarge(6)
     return made
 
@@ -43,3 +44,14 @@ def test_two_groups_discuss_apart_and_are_recorded_beside_the_whole(meeting, pag
     assert "at random, with seed 2016" in text and "Whole panel | 6 |" in text
     first, second = text.split("The written discussion in Group ")[1:]
     assert "A thought in the first." in first and "The team: A word to the second." in second
+
+
+@pytest.mark.parametrize("meeting", ["Delphi, by interviews"], indirect=True)
+def test_an_interviewer_is_given_only_that_experts_group_to_read_out(meeting, page):
+    meeting.lead(dividing.divide_by_hand({e: n % 2 + 1 for n, e in enumerate(meeting.experts)}))
+    meeting.until("individual")
+    for number, expert in enumerate(meeting.experts):
+        meeting.submit(expert, meeting.quantity, ANSWERS["quartiles"](0), f"Reason {number}.")
+    meeting.until("round2")
+    text = page("facilitator").press("Type their answers", 1).text
+    assert [number for number in range(6) if f"Reason {number}." in text] == [1, 3, 5]

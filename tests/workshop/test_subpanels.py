@@ -10,6 +10,7 @@ from shelf_workshop.documents import marking
 from shelf_workshop.documents.sections.record import record
 from shelf_workshop.documents.sections.report import report
 from shelf_workshop.workshop.commands import (
+    data,
     discussion,
     dividing,
     importing,
@@ -23,7 +24,7 @@ from shelf_workshop.workshop.commands import (
 from shelf_workshop.workshop.meeting.rules import Rule
 from shelf_workshop.workshop.questions.relations import Correlated
 from shelf_workshop.workshop.questions.scales import PROPORTION
-from tests.meeting import ANSWERS, TRUTHS, Divided, Seeded, as_text, four_steps, text_of
+from tests.meeting import ANSWERS, TRUTHS, Divided, Practice, Seeded, as_text, four_steps, text_of
 
 
 def by_group(meeting):
@@ -169,3 +170,14 @@ def test_reflections_are_hidden_while_the_groups_are_apart(store):
     assert len(m.view(m.experts[0]).relations[name].answers) == 6
     m.lead(results.set_results_aside())
     assert m.view(m.experts[0]).relations[name].answers == {}
+
+
+def test_the_whole_panel_practises_together(store):
+    m = Divided.into(store, 2, "MRC")
+    m.lead(data.practise_on_gbsg2())
+    practice = Practice(m.until("practice").workshop)
+    practice.until("individual")
+    for expert in m.experts[4:]:
+        practice.submit(expert, practice.standard, ANSWERS["quartiles"](0))
+    practice.until("revise", practice.standard)
+    assert len(practice.view("screen").current.answers) == 6

@@ -1,7 +1,9 @@
 """The visibility table. Charts encode their numbers, so views are compared, not searched."""
 
+import io
 import random
 import secrets
+import zipfile
 
 import pytest
 
@@ -184,3 +186,14 @@ def test_a_group_and_the_screen_learn_nothing_of_another_until_the_results(
     for twin in twins:
         twin.lead(results.set_results_aside())
     assert outside_group_two(first) == outside_group_two(second)
+
+
+def test_the_archive_of_forms_draws_each_group_its_own_answers(store):
+    meeting = Divided.into(store).until("round2")
+    _, content = exports.download(
+        "forms.zip", meeting.workshop, meeting.state.seat("facilitator"), {}
+    )
+    archive, pictures = zipfile.ZipFile(io.BytesIO(content)), []
+    for name in (name for name in archive.namelist() if name.endswith(".xlsx")):
+        pictures.append(zipfile.ZipFile(io.BytesIO(archive.read(name))).read("xl/media/image1.png"))
+    assert [pictures.index(picture) for picture in pictures] == [0, 0, 0, 3, 3, 3]

@@ -167,7 +167,8 @@ class _Form:
             is_apart = quantity.id in self._view.apart
             sheet.say("Your group's answers" if is_apart else "Everyone's answers", "heading")
             sheet.say(own_group_only(self._me.subpanel) if is_apart else "", "quiet")
-            sheet.rows.append(Picture(f"answers {quantity.id}", chart))
+            # Forms share a drawing by its name, and one group's must not reach another.
+            sheet.rows.append(Picture(f"answers {quantity.id} {self._me.subpanel}", chart))
             sheet.say(chart.summary, "quiet")
             for who, history in findings.answers.items():
                 if answer := history.current:

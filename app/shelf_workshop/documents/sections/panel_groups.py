@@ -20,7 +20,7 @@ def write(doc: Document, session: Session, in_brief: bool = False) -> None:
     with doc.resting_on(PUBLIC):
         doc.section("Groups within the panel")
         doc.say(
-            f"{how_divided(session.division)} Until a quantity's result was computed, the app "
+            f"{how_divided(session.division)} While answers could still be revised, the app "
             "showed each expert only their own group's answers, reasons and comments. The rest "
             "of this document is about the whole panel."
         )

@@ -11,10 +11,10 @@ from shelf_workshop.desk import Desk
 from shelf_workshop.documents.wording import interview
 from shelf_workshop.documents.wording.answers import reasons
 from shelf_workshop.widgets import navigation, relations, text
+from shelf_workshop.widgets.console.subpanels import room_of
 from shelf_workshop.widgets.entry import entry
 from shelf_workshop.widgets.forms import Form
 from shelf_workshop.widgets.joining import declaration
-from shelf_workshop.widgets.room import Room
 from shelf_workshop.workshop.commands import judging
 from shelf_workshop.workshop.meeting.findings import Findings
 from shelf_workshop.workshop.meeting.interview import asks_hazard
@@ -195,7 +195,7 @@ def _entering(desk: Desk, member: Member, findings: Findings) -> None:
     if task.history.current:
         if findings.statements and desk.view.step.stage.private:
             text.notice(f"“{interview.AGAIN}”", lead="In this round:")
-            room = Room(desk.view, quantity=quantity.id)
+            room = room_of(desk, member.subpanel, quantity.id)
             room.me = member.letter
             room.round_feedback()
             room.reasons()

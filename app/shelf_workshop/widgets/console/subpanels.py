@@ -8,14 +8,19 @@ from shelf_workshop.workshop.meeting.subpanels import subpanel_names
 
 def chosen_room(desk: Desk) -> Room:
     """Draw a choice of group while they are apart, and return the room as that group sees it."""
-    view, groups = desk.view, desk.console.subpanels
+    view = desk.view
     if not Room(view).is_apart:
         return Room(view)
-    choices = {**subpanel_names(len(groups)), 0: "Whole panel"}
+    choices = {**subpanel_names(len(desk.console.subpanels)), 0: "Whole panel"}
     number = int(navigation.tabs("group", {str(n): name for n, name in choices.items()}))
     text.say("The groups are apart: do not read one's answers out to another.", style="quiet")
-    if not number:
-        return Room(view)
-    theirs = view.current.within(number, groups[number - 1])
-    findings = view.findings | {theirs.quantity.id: theirs}
-    return Room(view.model_copy(update={"findings": findings}))
+    return room_of(desk, number, view.current.quantity.id)
+
+
+def room_of(desk: Desk, subpanel: int, quantity: str) -> Room:
+    """Return the room as a group sees this quantity. With 0, it is the whole panel's."""
+    view = desk.view
+    if subpanel and quantity in view.apart:
+        theirs = view.findings[quantity].within(subpanel, desk.console.subpanels[subpanel - 1])
+        view = view.model_copy(update={"findings": view.findings | {quantity: theirs}})
+    return Room(view, quantity=None if quantity == view.current.quantity.id else quantity)

@@ -137,8 +137,8 @@ def _lettered(
 ) -> Attempt:
     shown: dict[str, object] = {"members": tuple(letters[who] for who in attempt.members)}
     if attempt.subpanels:
-        listed = subpanels_shown(state, letters)
-        shown["subpanels"] = tuple(own for own in attempt.subpanels if listed[own.number - 1])
+        listed = dict(enumerate(subpanels_shown(state, letters), 1))
+        shown["subpanels"] = tuple(own for own in attempt.subpanels if listed.get(own.number))
     if hearing := elicitation.hearings.get(attempt.number):
         shown["responses"] = hearing.shown(letters)
     return attempt.model_copy(update=shown)
