@@ -16,7 +16,14 @@ from elicitation_core.survival.population import LifeTable, Summary
 from elicitation_core.survival.scenario import Scenario
 from shelf_workshop.workshop.meeting.departures import Conflict
 from shelf_workshop.workshop.meeting.dossier import Attachment, Comment, DossierItem
-from shelf_workshop.workshop.meeting.findings import Camp, Feedback, ModelChoice, Post, Realisation
+from shelf_workshop.workshop.meeting.findings import (
+    Camp,
+    Feedback,
+    ModelChoice,
+    Post,
+    Realisation,
+    SubpanelResult,
+)
 from shelf_workshop.workshop.meeting.hazard import HazardPoint, Verdict, Waning
 from shelf_workshop.workshop.meeting.histories import Channel
 from shelf_workshop.workshop.meeting.interview import HazardView
@@ -271,6 +278,28 @@ class ExpertErased(_Event):
     files: tuple[Id, ...] = ()
 
 
+class PanelDivided(_Event):
+    """Each expert's group, from 1. With no places, the panel is whole again."""
+
+    type: Literal["panel_divided"] = "panel_divided"
+    places: dict[Id, int]
+    seed: int | None = None
+
+    @property
+    def subject(self) -> str:
+        return "division"
+
+
+class ExpertMoved(_Event):
+    type: Literal["expert_moved"] = "expert_moved"
+    expert: Id
+    subpanel: int
+
+    @property
+    def subject(self) -> str:
+        return "division"
+
+
 class LinkChanged(_Event):
     type: Literal["link_changed"] = "link_changed"
     seat: Id
@@ -449,6 +478,7 @@ class Aggregate(Model):
     computed_by: Wording
     proposal: Proposal
     members: tuple[Id, ...] = ()
+    subpanels: tuple[SubpanelResult, ...] = Field(default=(), exclude_if=lambda found: not found)
 
 
 class Aggregated(_Event):
@@ -913,6 +943,8 @@ Event = Annotated[
     | ExpertsAdded
     | PersonChanged
     | ExpertErased
+    | PanelDivided
+    | ExpertMoved
     | LinkChanged
     | AttendanceMarked
     | Moved

@@ -64,7 +64,11 @@ def _group_views(state: State, quantity: str) -> dict[str, str]:
     elicitation = state.elicitations[quantity]
     if not (elicitation.revealed and elicitation.judged):
         return {}
-    revised = disclosed(state, elicitation, state.letters).was_revised
+    # While groups are apart, the agenda must not tell one what another has done.
+    if state.is_apart(elicitation):
+        revised = elicitation.round > 1
+    else:
+        revised = disclosed(state, elicitation, state.letters).was_revised
     return {name: title for name, title in GROUP_VIEWS.items() if revised or name != "change"}
 
 
@@ -179,7 +183,7 @@ def nothing_to_do(state: State, step: Step) -> str | None:
     """Why the meeting need not stop at a step. Passing it is then no departure."""
     if step.rules.task == "lessons" and state.present and not untrained(state):
         return "everyone is trained"
-    if step.kind == "disagreements" and not unrevealed(state, step):
+    if step.kind == "disagreements" and not (state.division or unrevealed(state, step)):
         judged = state.elicitations[step.quantities[0]].judged
         if not disagreements({who: a.statement for who, a in judged.items() if a.statement}):
             return "no disagreement is significant"
@@ -299,6 +303,18 @@ def seeds_obstacle(state: State) -> str | None:
     if all(seed.truth_revealed for seed in state.seeds):
         return "The true values have already been revealed."
     return waiting_for(state)
+
+
+def division_obstacle(state: State) -> str | None:
+    """Why the panel cannot be divided into groups, divided afresh, or made whole."""
+    if state.protocol.aggregation == "rio":
+        return (
+            "In this protocol the whole panel agrees one distribution in one discussion, so it "
+            "cannot be divided. Run a workshop for each group instead."
+        )
+    if state.letters_are_drawn:
+        return "The experts have seen one another's answers, so it is too late to divide them anew."
+    return None
 
 
 def may_add_round(state: State) -> bool:
