@@ -1,6 +1,6 @@
 """Experts and aggregations side by side, as in the Williams and Hemming papers."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -47,11 +47,15 @@ class Comparison:
     """The scores of a study's experts and aggregations.
 
     `correlations`, of the medians' errors, has the experts first and then the aggregations.
+    `quantiles` has the values on which each aggregation was scored, with a row for each seed.
+    `best_accuracy` is the highest statistical accuracy that these seeds allow.
     """
 
     experts: dict[str, Measures]
     aggregations: dict[str, Measures]
     correlations: Array
+    quantiles: dict[str, Array]
+    best_accuracy: float
 
 
 def compare(
@@ -75,23 +79,60 @@ def compare(
         their medians' errors.
     """
     engine = Engine(study, overshoot, power)
-    seeds, mask = engine.seeds, every_seed(engine)
+    return _scored(engine, _aggregated(engine), others or {})
+
+
+def compare_groups(
+    study: Study, groups: Mapping[str, Collection[str]], overshoot: float = 0.1, power: float = 1
+) -> dict[str, dict[str, Measures]]:
+    """Score every way of aggregating within each group of experts (Hemming and others).
+
+    A group is aggregated from its own answers alone. It is then scored on the whole study's
+    ranges, so that information, width and ALRE can be compared between groups.
+
+    Args:
+        study, overshoot, power: As for `compare`.
+        groups: {group: the names of its experts}.
+
+    Returns:
+        {group: {aggregation: its measures}}, with the aggregations named as in `compare`.
+    """
+    whole, found = Engine(study, overshoot, power), {}
+    for group, members in groups.items():
+        if unknown := set(members) - set(study.experts):
+            raise InputError(f"The study has no expert “{min(unknown)}”. Check group “{group}”.")
+        if not set(members) & set(study.scored_experts):
+            raise InputError(f"Nobody in group “{group}” answered a seed. Leave the group out.")
+        apart = Engine(study.without(set(study.experts) - set(members)), overshoot, power)
+        found[group] = _scored(whole, _aggregated(apart), {}).aggregations
+    return found
+
+
+def _aggregated(engine: Engine) -> dict[str, Array]:
+    """Return each aggregation's quantiles for the seeds, on the items' own scales."""
+    study, seeds, pools = engine.study, engine.seeds, {}
+    every_seed(engine)
     if len(seeds) < 2 or len(study.levels) < 2:
         raise InputError("A comparison needs at least two seeds with true values, and two levels.")
-    stated, pools = engine.values[:, seeds], {}
     for name, (kind, optimise) in STANDARD.items():
         pools[name] = left_out_quantiles(engine, kind, None if optimise else 0)
     pools["log_pool"] = np.array([_log_pool(engine, item) for item in seeds])
     given = np.where(engine.answered[..., None], study.quantiles, np.nan)
     pools["quantile_mean"] = engine.scaled(idea.mean(np.moveaxis(given, 0, -1)))[seeds]
-    named = {label: pools[name] for name, label in LABELS.items()}
+    return {label: pools[name] for name, label in LABELS.items()}
+
+
+def _scored(engine: Engine, pools: Mapping[str, Array], others: Mapping[str, Array]) -> Comparison:
+    study, seeds, mask, named = engine.study, engine.seeds, every_seed(engine), dict(pools)
+    stated = engine.values[:, seeds]
+    given = np.where(engine.answered[..., None], study.quantiles, np.nan)
     low, width = engine.low[seeds, None], (engine.high - engine.low)[seeds, None]
     edge = 1e-3 * width * np.arange(1, len(study.levels) + 1)
     # IDEA's measures take the values as given, never their logarithms.
-    pooled = np.array(list(named.values()))
+    pooled = np.array(list(pools.values()))
     pooled[:, engine.is_log[seeds]] = np.exp(pooled[:, engine.is_log[seeds]])
-    plain = np.array([*given[:, seeds], *pooled, *(q[seeds] for q in (others or {}).values())])
-    for label, quantiles in (others or {}).items():
+    plain = np.array([*given[:, seeds], *pooled, *(q[seeds] for q in others.values())])
+    for label, quantiles in others.items():
         # Information is defined only inside the experts' range.
         named[label] = engine.scaled(quantiles)[seeds].clip(low + edge, low + width - edge[:, ::-1])
 
@@ -119,6 +160,8 @@ def compare(
         dict(zip(study.experts, measures[experts], strict=True)),
         dict(zip(named, measures[experts.stop :], strict=True)),
         pd.DataFrame((medians - truths).T).corr(min_periods=3).to_numpy(),
+        dict(zip(named, plain[experts.stop :], strict=True)),
+        engine.best_accuracy(mask),
     )
 
 

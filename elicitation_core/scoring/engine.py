@@ -97,6 +97,17 @@ class Engine:
         accuracy = special.chdtrc(len(self.levels), 2 * n * self.power * divergence)
         return Merit(accuracy * (answered > 0), information / np.maximum(answered, 1), counts)
 
+    def best_accuracy(self, mask: Included) -> float:
+        """Return the highest statistical accuracy that anyone could have on one set of seeds."""
+        steps, n = np.eye(len(self.shares)), self.fewest(mask)
+        best = [np.zeros(len(self.shares))]
+        # The divergence is a sum of convex terms, so each seed can go in the bin that is best now.
+        for _ in range(mask.sum()):
+            tried = best[-1] + steps
+            best.append(tried[special.rel_entr(tried, self.shares).sum(axis=1).argmin()])
+        answered = [*self.answered[:, self.seeds[mask[0]]].sum(axis=1), mask.sum()]
+        return float(self._merit(np.array(best)[answered], np.zeros(1), n).accuracy.max())
+
     def _bins(self, values: Array) -> Array:
         """For each seed, a 1 in the bin that holds its true value. A tie goes to the lower bin."""
         below = (values < self.truths[self.seeds, None]).sum(axis=-1)

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+import numpy as np
+
 from elicitation_core.arrays import Array
 from elicitation_core.errors import InputError
 
@@ -60,6 +62,12 @@ class Study:
     @property
     def seeds(self) -> list[int]:
         return [i for i, item in enumerate(self.items) if item.realisation is not None]
+
+    @property
+    def scored_experts(self) -> list[str]:
+        """Those who answered at least one seed in full."""
+        answers = zip(self.experts, self.quantiles[:, self.seeds], strict=True)
+        return [who for who, rows in answers if not np.isnan(rows).any(axis=-1).all()]
 
     def without(self, experts: Iterable[str] = (), items: Iterable[str] = ()) -> "Study":
         absent, dropped = set(experts), set(items)

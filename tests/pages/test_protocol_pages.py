@@ -86,7 +86,7 @@ def test_every_part_of_the_scores_waits_for_the_rule(meeting, page):
     meeting.lead(results.choose_rule(Rule(aggregation="best")))
     for part in PARTS:
         shown = page("recorder", section="scores", scoring=part).text
-        assert ("Each bar runs" if part == "ranges" else "Bin counts") in shown
+        assert {"ranges": "Each bar", "pictures": "top right"}.get(part, "Bin counts") in shown
 
 
 def test_the_score_command_prints_a_table_or_json_or_the_damaged_line(tmp_path):

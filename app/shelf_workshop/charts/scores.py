@@ -1,42 +1,63 @@
-"""Range plots: each interval of a study beside the true value."""
+"""A study's answers: each interval beside the true value, and the densities on a target."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from elicitation_core.arrays import Array
-from elicitation_core.distributions.forms import span
+from elicitation_core.distributions.forms import Distribution, Histogram, span
 from elicitation_core.numbers import amount, brief, ordinal
 from elicitation_core.scoring.classical import DecisionMaker
+from elicitation_core.scoring.comparison import LABELS
 from elicitation_core.scoring.engine import Engine
-from elicitation_core.scoring.study import Study
+from elicitation_core.scoring.study import Item, Study
 from shelf_workshop.charts.ruler import log_ticks
 from shelf_workshop.charts.spec import (
     BLUE,
     GREY,
     INK,
+    LOGARITHMIC,
     ORANGE,
+    SERIES,
     Axis,
     Boxes,
     Chart,
     Dots,
     Line,
     Mark,
-    Reading,
     Table,
     padded,
 )
 from shelf_workshop.workshop.questions.scales import Scale
 
-_NAME_LENGTH = 28
+_NAME_LENGTH, _POINTS = 28, 200
+_RIO_REACH = (0.0005, 0.01, 0.99, 0.9995)
+# More experts than this are a crowd, and go unnamed in a small panel.
+NAMED = 10
+RIO, UNSCALED = "RIO", Scale(kind="real")
+# Experts share one colour: on the console they go by name, and their own would give their letters.
+EXPERTS = "#97a2ae"
+COLOURS = {
+    **dict(zip(LABELS.values(), (SERIES[i] for i in (0, 5, 2, 4, 1, 3, 6)), strict=True)),
+    RIO: INK,
+}
 
 
-def _ranges(rows: Array, levels: Sequence[float], first: int, colour: str) -> list[Mark]:
-    given = [(y, row.tolist()) for y, row in enumerate(rows, first) if not np.isnan(row).any()]
-    medians = [float(np.interp(0.5, levels, row)) for _, row in given]
+def _ranges(
+    rows: Array,
+    levels: Sequence[float],
+    ys: Iterable[float],
+    colour: str,
+    name: str = "",
+    weight: float = 1,
+) -> list[Mark]:
+    given = [(y, row.tolist()) for y, row in zip(ys, rows, strict=True) if not np.isnan(row).any()]
+    medians, half = [float(np.interp(0.5, levels, row)) for _, row in given], 0.18 * weight
     return [
-        Boxes([(row[0], row[-1], y - 0.18, y + 0.18) for y, row in given], colour),
-        Dots(medians, [y for y, _ in given], INK, size=8),
+        Boxes([(row[0], row[-1], y - half, y + half) for y, row in given], colour, name),
+        Dots(medians, [y for y, _ in given], INK, size=8 if weight >= 1 else 4),
     ]
 
 
@@ -47,7 +68,7 @@ def _across(names: Sequence[str]) -> Axis:
     return Axis("", len(names) - 0.4, -0.6, ticks=list(enumerate(short)), grid=False)
 
 
-def _cells(values: Array) -> list[str]:
+def cells(values: Array) -> list[str]:
     return ["–" if np.isnan(value) else amount(value, 4) for value in values.tolist()]
 
 
@@ -56,46 +77,166 @@ def _summary(levels: Sequence[float]) -> str:
     return f"Each bar runs from the {low} to the {high} percentile, with a dot at the median."
 
 
-def by_item(
-    study: Study, makers: Mapping[str, DecisionMaker], index: int, scale: Scale | None = None
-) -> Chart:
-    """Chart everyone's answers to one item.
+def _percentiles(study: Study, names: Sequence[str], rows: Array) -> Table:
+    return Table(
+        ["Percentile", *(ordinal(100 * level) for level in study.levels)],
+        [[name, *cells(row)] for name, row in zip(names, rows, strict=True)],
+    )
 
-    With the item's `scale`, values are in its unit, and the pools keep within its bounds.
-    """
-    item, experts, scale = study.items[index], len(study.experts), scale or Scale(kind="real")
-    rows = np.vstack([study.quantiles[:, index], *(m.quantiles[index] for m in makers.values())])
-    rows = scale.factor * rows.clip(*span(*scale.bounds))
-    names, place = [*study.experts, *makers], np.log10 if item.log else np.asarray
-    across, placed = _across(names), place(rows)
-    marks = [
-        *_ranges(placed[:experts], study.levels, 0, BLUE),
-        *_ranges(placed[experts:], study.levels, experts, GREY),
-    ]
-    spanned = placed[~np.isnan(placed)].tolist()
-    if item.realisation is not None:
-        spanned.append(truth := float(place(scale.factor * item.realisation)))
-        marks.append(Line([truth] * 2, [across.low, across.high], ORANGE, "True value"))
+
+def _place(values: ArrayLike, item: Item) -> Array:
+    """Return where values go on an item's axis. A log axis has no place for zero or less."""
+    values = np.asarray(values, float)
+    return np.log10(np.where(values > 0, values, np.nan)) if item.log else values
+
+
+def _along(item: Item, title: str, placed: Array) -> Axis:
+    spanned = placed[np.isfinite(placed)].tolist()
     low, high = padded(min(spanned, default=0), max(spanned, default=1))
-    ticks = [(float(np.log10(t)), brief(t)) for t in log_ticks(low, high)] if item.log else None
-    title = scale.labelled(item.id[:56]) + (", log scale" if item.log else "")
-    return Chart(
+    if not item.log:
+        return Axis(title, low, high)
+    ticks = [(float(np.log10(t)), brief(t)) for t in log_ticks(low, high)]
+    return Axis(f"{title}, log scale", low, high, ticks, reading=LOGARITHMIC)
+
+
+def _everyone(study: Study, pools: Mapping[str, Array], index: int, scale: Scale) -> Array:
+    """Return the experts' quantiles and then the pools', in the item's unit and bounds."""
+    rows = np.vstack([study.quantiles[:, index], *pools.values()])
+    return np.asarray(scale.factor * rows.clip(*span(*scale.bounds)))
+
+
+def by_item(study: Study, pools: Mapping[str, Array], index: int, scale: Scale = UNSCALED) -> Chart:
+    """Chart everyone's answers to one item, with the quantiles of some `pools` beneath them."""
+    item, experts, rows = (
+        study.items[index],
+        len(study.experts),
+        _everyone(study, pools, index, scale),
+    )
+    names, placed = [*study.experts, *pools], _place(rows, item)
+    across, table = _across(names), _percentiles(study, names, rows)
+    marks = [
+        *_ranges(placed[:experts], study.levels, range(experts), BLUE),
+        *_ranges(placed[experts:], study.levels, range(experts, len(names)), GREY),
+    ]
+    if item.realisation is not None:
+        truth = float(_place(scale.factor * item.realisation, item))
+        marks.append(Line([truth] * 2, [across.low, across.high], ORANGE, "True value"))
+        placed = np.append(placed, truth)
+    along = _along(item, scale.labelled(item.id[:56]), placed)
+    return Chart(_summary(study.levels), along, across, marks, table, 0.35 + len(names) / 13)
+
+
+def on_seed(study: Study, pools: Mapping[str, Array], index: int, scale: Scale) -> Chart:
+    """Chart the same for a seed in a small panel, where a crowd shares the room of a few rows."""
+    item, experts, rows = (
+        study.items[index],
+        len(study.experts),
+        _everyone(study, pools, index, scale),
+    )
+    assert item.realisation is not None
+    placed, room, truth = _place(rows, item), min(experts, NAMED), scale.factor * item.realisation
+    across, summary = (
+        _across([*study.experts[:room], *map(_short_name, pools)]),
         _summary(study.levels),
-        Axis(title, low, high, ticks, reading=Reading(is_log=item.log)),
+    )
+    if experts > NAMED:
+        order = np.argsort([np.interp(0.5, study.levels, row) for row in placed[:experts]])
+        ys = (np.argsort(order) * (room - 1) / (experts - 1)).tolist()
+        marks = _ranges(placed[:experts], study.levels, ys, EXPERTS, "Experts", room / experts)
+        across, summary = replace(across, ticks=[]), f"{summary} Experts are in order of median."
+    else:
+        marks = _ranges(placed[:experts], study.levels, range(experts), EXPERTS, "Experts")
+    for y, (name, row) in enumerate(zip(pools, placed[experts:], strict=True), room):
+        marks += _ranges(row[None], study.levels, [y], COLOURS[name], name, 1.5)
+    at = float(_place(truth, item))
+    marks.append(Line([at] * 2, [across.low, across.high], INK, "True value", True, 1.5))
+    table = _percentiles(study, [*study.experts, *pools], rows)
+    true = ["True value", *cells(np.full(len(study.levels), truth))]
+    return Chart(
+        summary,
+        _along(item, scale.labelled("Value"), np.append(placed, at)),
         across,
         marks,
-        Table(
-            ["Percentile", *(ordinal(100 * level) for level in study.levels)],
-            [[name, *_cells(row)] for name, row in zip(names, rows, strict=True)],
-        ),
-        height=0.35 + len(names) / 13,
+        replace(table, rows=[*table.rows, true]),
+        height=0.55 + (room + len(pools)) / 18,
     )
+
+
+def _short_name(label: str) -> str:
+    return label.split()[0]
+
+
+def _steps(edges: Array, probs: ArrayLike) -> tuple[list[float], list[float]]:
+    """Return the outline of a density that is flat between edges, and whose area is one."""
+    widths = np.diff(edges)
+    heights = np.diff(np.asarray(probs)) / np.where(widths > 1e-9 * np.ptp(edges), widths, np.inf)
+    return np.repeat(edges, 2).tolist(), [0, *np.repeat(heights, 2).tolist(), 0]
+
+
+def on_target(
+    study: Study,
+    makers: Mapping[str, DecisionMaker],
+    index: int,
+    scale: Scale,
+    rio: Distribution | None = None,
+) -> Chart:
+    """Chart the experts' densities, as the Classical Model reads them, and the pools'."""
+    item, levels, lines = study.items[index], study.levels, list[Line]()
+    pools: dict[str, Histogram] = {
+        name: maker.distribution(index, scale.bounds)
+        for name, maker in makers.items()
+        if not np.isnan(maker.quantiles[index]).any()
+    }
+    quantiles = {name: pool.ppf(levels) for name, pool in pools.items()}
+    for name, pool in pools.items():
+        edges = _place(scale.factor * np.array(pool.values), item)
+        is_dashed = bool(lines)
+        lines.append(Line(*_steps(edges, pool.probs), COLOURS[name], name, is_dashed))
+    ends = lines[0].x[0], lines[0].x[-1]
+    if rio:
+        quantiles[RIO] = rio.ppf(levels)
+        # Its far tails are drawn only where the axis has room for them already.
+        far_low, low, high, far_high = _place(scale.factor * rio.ppf(_RIO_REACH), item)
+        start, stop = np.fmin(low, np.fmax(far_low, ends[0])), max(high, min(far_high, ends[1]))
+        grid = np.linspace(start, stop, _POINTS)
+        heights = np.diff(rio.cdf((10**grid if item.log else grid) / scale.factor)) / np.diff(grid)
+        lines.append(Line(((grid[1:] + grid[:-1]) / 2).tolist(), heights.tolist(), INK, RIO))
+    rows = _everyone(study, quantiles, index, scale)
+    own = [
+        _steps(np.array([ends[0], *row, ends[1]]), [0, *levels, 1])
+        for row in _place(rows[: len(study.experts)], item)
+        if not np.isnan(row).any()
+    ]
+    # One very sure expert, or a spike at a bound, must not flatten all the rest.
+    peaks = [max(y) for _, y in own]
+    top = min(max(*peaks, *(max(line.y) for line in lines)), 3 * float(np.median(peaks)))
+    top = max(top, *(_usual_height(line) for line in lines))
+    width = 1 if len(own) <= NAMED else 0.5
+    thin = [
+        Line(x, y, EXPERTS, "" if n else "Experts", width=width) for n, (x, y) in enumerate(own)
+    ]
+    return Chart(
+        "Densities, as the Classical Model reads the answers: flat between an expert's "
+        "percentiles, with tails that end just beyond all the answers. High peaks are cut off.",
+        _along(item, scale.labelled("Value"), np.concatenate([line.x for line in lines])),
+        Axis("", 0, 1.08 * top, ticks=[]),
+        [*thin, *lines],
+        _percentiles(study, [*study.experts, *quantiles], rows),
+    )
+
+
+def _usual_height(density: Line) -> float:
+    """Return a height that shows the bulk of a density: its peak, or twice its mean height."""
+    heights = np.array(density.y[1:])
+    masses = heights * np.diff(density.x)
+    typical = np.average(heights, weights=masses)
+    return float(min(heights.max(), 2 * typical))
 
 
 def by_expert(study: Study, index: int, scales: Sequence[Scale] | None = None) -> Chart:
     """Chart one expert's answers. Each item is scaled to its own range, to share one axis."""
     engine = Engine(study)
-    scales = scales or [Scale(kind="real")] * len(study.items)
+    scales = scales or [UNSCALED] * len(study.items)
     low, width = engine.low, engine.high - engine.low
     placed = 100 * (engine.values[index] - low[:, None]) / width[:, None]
     truths = (100 * (engine.truths - low) / width)[study.seeds].tolist()
@@ -103,11 +244,14 @@ def by_expert(study: Study, index: int, scales: Sequence[Scale] | None = None) -
         _summary(study.levels),
         Axis("Place within the range of all the answers", -2, 102, suffix="%"),
         _across([item.id for item in study.items]),
-        [*_ranges(placed, study.levels, 0, BLUE), Dots(truths, study.seeds, ORANGE, "True value")],
+        [
+            *_ranges(placed, study.levels, range(len(placed)), BLUE),
+            Dots(truths, study.seeds, ORANGE, "True value"),
+        ],
         Table(
             ["Question", *(ordinal(100 * level) for level in study.levels), "True value"],
             [
-                [s.labelled(item.id), *_cells(s.factor * np.array([*row, item.realisation], float))]
+                [s.labelled(item.id), *cells(s.factor * np.array([*row, item.realisation], float))]
                 for item, row, s in zip(study.items, study.quantiles[index], scales, strict=True)
             ],
         ),

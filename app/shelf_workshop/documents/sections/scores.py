@@ -10,12 +10,12 @@ import numpy as np
 from elicitation_core.errors import InputError
 from elicitation_core.numbers import amount, count, listed, number, ordinal, stated_percent
 from elicitation_core.scoring.classical import DecisionMaker, Score
-from elicitation_core.scoring.comparison import Comparison, compare
+from elicitation_core.scoring.comparison import Comparison
 from elicitation_core.scoring.study import Study
 from elicitation_core.scoring.validation import Split
-from shelf_workshop.charts import scores as charts
 from shelf_workshop.charts.spec import Table
 from shelf_workshop.documents.document import Document
+from shelf_workshop.documents.sections import score_figures
 from shelf_workshop.documents.sections.groups import basis
 from shelf_workshop.workshop.meeting.findings import Findings
 from shelf_workshop.workshop.meeting.rules import AGGREGATIONS, BACKGROUNDS, Rule
@@ -276,19 +276,19 @@ def _scores(doc: Document, session: Session, seeds: list[Findings], in_brief: bo
     doc.say(f"{ABOUT_SCORES} {caution(study)}".strip())
     doc.table("The experts' scores.", experts_table(makers))
     doc.table("The decision makers, scored on the seeds that weighted them.", makers_table(makers))
+    pictures = score_figures.Pictures(study, rule, makers, panel)
     if in_brief:
+        score_figures.write_brief(doc, pictures)
         return
     if moved := adjustments(panel):
         doc.say("For scoring, these values were moved off a physical bound.")
         doc.bullets(moved)
-    for index in study.seeds:
-        chart = charts.by_item(study, labelled(makers), index, panel.scales[index])
-        doc.figure(f"Ranges for “{study.items[index].id}”.", chart, chart.summary)
-    if len(study.seeds) > 1:
+    score_figures.write_answers(doc, pictures, session.quantities)
+    if pictures.can_compare:
         doc.subsection("Experts and aggregations compared")
         doc.say(ABOUT_COMPARISON)
-        found = compare(study, panel.others, rule.overshoot, rule.power)
-        for caption, table in comparison_tables(found, study.levels):
+        score_figures.write_scores(doc, pictures)
+        for caption, table in comparison_tables(pictures.comparison, study.levels):
             # A larger table of correlations would not fit across a page.
             for first in range(1, len(table.header), _WIDEST):
                 part = slice(first, first + _WIDEST)

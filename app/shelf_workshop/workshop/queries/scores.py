@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from elicitation_core.arrays import Array
+from elicitation_core.distributions.forms import Distribution
 from elicitation_core.errors import InputError
 from elicitation_core.model import Model
 from elicitation_core.scoring.classical import DecisionMaker, classical_model, standard_five
@@ -24,7 +25,7 @@ class ScoredQuestion(NamedTuple):
     quantity: Quantity
     answers: Mapping[str, Answer]
     truth: float | None
-    rio: Array | None = None
+    rio: Distribution | None = None
 
 
 class OwnScore(Model):
@@ -54,6 +55,7 @@ class Panel(NamedTuple):
     """The questions that anyone answered. Experts are under whatever key the answers have."""
 
     questions: list[ScoredQuestion]
+    groups: Mapping[str, Sequence[str]] = {}
 
     @classmethod
     def of(cls, state: State, by_name: bool = False) -> "Panel":
@@ -64,7 +66,7 @@ class Panel(NamedTuple):
                 who: state.name(who) if who in state.people else f"(erased {n})"
                 for n, who in enumerate(state.experts, 1)
             }
-        levels, questions = levels_of(state.quantities), []
+        questions = []
         for e in map(state.elicitations.__getitem__, state.order):
             judged, truth = e.judged, state.realisation(e)
             agreed = e.attempts[-1] if e.closure and not e.attempts[-1].computed_by else None
@@ -73,9 +75,7 @@ class Panel(NamedTuple):
                     e.quantity,
                     {key: judged[who] for who, key in keys.items() if who in judged},
                     truth.value if truth else None,
-                    agreed.proposal.distribution.ppf(levels)
-                    if agreed and agreed.proposal
-                    else None,
+                    agreed.proposal.distribution if agreed and agreed.proposal else None,
                 )
             )
         return cls([question for question in questions if question.answers])
@@ -84,14 +84,13 @@ class Panel(NamedTuple):
     def shown(cls, quantities: Sequence[Findings]) -> "Panel":
         """Gather the answers and true values that have been revealed, by letter."""
         current = [f for f in quantities if f.current_answers and not f.superseded]
-        levels = levels_of([f.quantity for f in current])
         return cls(
             [
                 ScoredQuestion(
                     f.quantity,
                     f.current_answers,
                     f.realisation.value if f.realisation else None,
-                    f.result.proposal.distribution.ppf(levels)
+                    f.result.proposal.distribution
                     if f.result and f.result.proposal and not f.result.computed_by
                     else None,
                 )
@@ -131,10 +130,11 @@ class Panel(NamedTuple):
     def others(self) -> dict[str, Array]:
         """RIO's quantiles, for comparison, if the group judged every seed that is scored."""
         seeds = [q.rio for q in self.questions if q.truth is not None]
-        if not seeds or seeds[0] is None or any(rio is None for rio in seeds):
+        if not seeds or any(rio is None for rio in seeds):
             return {}
-        blank = np.full_like(seeds[0], np.nan)
-        return {"RIO": np.array([blank if q.rio is None else q.rio for q in self.questions])}
+        levels = levels_of([q.quantity for q in self.questions])
+        blank = np.full(len(levels), np.nan)
+        return {"RIO": np.array([q.rio.ppf(levels) if q.rio else blank for q in self.questions])}
 
     def adjustments(self) -> Iterator[tuple[Quantity, str, Sequence[float], Sequence[float]]]:
         """Yield each answer that was moved off a bound, with its values before and after."""

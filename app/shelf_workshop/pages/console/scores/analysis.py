@@ -8,12 +8,14 @@ import streamlit as st
 
 from elicitation_core.scoring import validation
 from elicitation_core.scoring.classical import STANDARD, DecisionMaker
-from elicitation_core.scoring.comparison import LABELS, compare
+from elicitation_core.scoring.comparison import LABELS
 from elicitation_core.scoring.study import Study
 from shelf_workshop.charts import scores as charts
 from shelf_workshop.charts.spec import Table
 from shelf_workshop.desk import Desk
 from shelf_workshop.documents.sections import scores
+from shelf_workshop.documents.sections.score_figures import Pictures
+from shelf_workshop.pages.console.scores import gallery
 from shelf_workshop.widgets import memory, navigation, text
 from shelf_workshop.widgets.charts import chart
 from shelf_workshop.widgets.console import rule as ruling
@@ -29,6 +31,7 @@ PARTS = {
     "robustness": "Robustness",
     "validation": "Validation",
     "compare": "Compare",
+    "pictures": "In pictures",
 }
 _SHOWN_SETS = 30
 
@@ -60,10 +63,12 @@ def draw(desk: Desk, study: Study, rule: Rule, panel: Panel | None = None) -> No
             _ranges(desk, study, makers, scales)
         elif part == "compare":
             text.say(scores.ABOUT_COMPARISON)
-            found = compare(study, panel.others if panel else None, rule.overshoot, rule.power)
+            found = Pictures(study, rule, makers, panel).comparison
             for caption, table in scores.comparison_tables(found, study.levels):
                 text.heading(caption, 3)
                 text.table(table)
+        elif part == "pictures":
+            gallery.draw(desk, Pictures(study, rule, makers, panel))
         else:
             _checks(desk, part, study, rule, makers)
 
@@ -90,9 +95,9 @@ def _ranges(
 ) -> None:
     form = Form(desk, "ranges", item=0, expert=0)
     form.select("item", "Question", {i: item.id for i, item in enumerate(study.items)})
-    content = charts.by_item(
-        study, scores.labelled(makers), form["item"], scales[form["item"]] if scales else None
-    )
+    index = form["item"]
+    pools = {label: maker.quantiles[index] for label, maker in scores.labelled(makers).items()}
+    content = charts.by_item(study, pools, index, scales[index] if scales else charts.UNSCALED)
     chart(content, "by-item")
     text.say(content.summary, style="quiet")
     form.select("expert", "Expert", dict(enumerate(study.experts)))

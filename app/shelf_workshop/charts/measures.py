@@ -1,0 +1,184 @@
+"""Scores against one another, and each aggregation's across groups, after Hemming and others."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from operator import attrgetter
+from typing import NamedTuple
+
+import numpy as np
+
+from elicitation_core.arrays import Array
+from elicitation_core.numbers import amount
+from elicitation_core.scoring.comparison import Comparison, Measures
+from shelf_workshop.charts.scores import COLOURS, EXPERTS, NAMED, cells
+from shelf_workshop.charts.spec import (
+    BLUE,
+    GREY,
+    INK,
+    LOGARITHMIC,
+    ORANGE,
+    SERIES,
+    Annotation,
+    Axis,
+    Chart,
+    Dots,
+    Line,
+    Mark,
+    Table,
+    padded,
+)
+
+# Accuracy can be as low as 1e-20, which would squash all that is worth telling apart.
+_FLOOR = 1e-4
+_POOR = 0.05
+
+
+class Measure(NamedTuple):
+    name: str
+    of: Callable[[Measures], float]
+    hint: str
+
+    def values(self, scored: Mapping[str, Measures]) -> Array:
+        """They are NaN for anyone who answered no seed."""
+        return np.array(
+            [self.of(m) if any(m.classical.bin_counts) else np.nan for m in scored.values()], float
+        )
+
+    def place(self, values: Array) -> Array:
+        return np.log10(np.maximum(values, _FLOOR)) if self is ACCURACY else values
+
+    def axis(self, placed: Array) -> Axis:
+        low, high = float(np.nanmin(placed)), float(np.nanmax(placed))
+        if self is not ACCURACY:
+            return Axis(f"{self.name} ({self.hint})", *padded(low, high, 0.1))
+        powers = range(math.floor(low), 1)
+        ticks = [(n, ("≤ " if 10.0**n <= _FLOOR else "") + amount(10.0**n)) for n in powers]
+        ends = padded(powers[0], 0, 0.08)
+        return Axis(f"{self.name}, {self.hint}", *ends, ticks, reading=LOGARITHMIC)
+
+
+_HIGH, _LOW = "higher is better", "lower is better"
+COMBINED = Measure("Combined score", attrgetter("classical.combined_score"), _HIGH)
+ACCURACY = Measure(
+    "Statistical accuracy", attrgetter("classical.statistical_accuracy"), "log scale"
+)
+INFORMATION = Measure("Information", attrgetter("classical.information"), _HIGH)
+CALIBRATION = Measure("Calibration", lambda m: 100 * m.calibration, "% of true values held")
+WIDTH = Measure("Width", attrgetter("informativeness"), _LOW)
+ALRE = Measure("ALRE", attrgetter("alre"), _LOW)
+MEASURES = (COMBINED, ACCURACY, INFORMATION, CALIBRATION, WIDTH, ALRE)
+
+
+class _Reference(NamedTuple):
+    name: str
+    value: float
+    colour: str
+    dashed: bool
+
+
+def _references(measure: Measure, found: Comparison, levels: Sequence[float]) -> list[_Reference]:
+    experts = measure.values(found.experts)
+    if measure is ACCURACY:
+        return [
+            _Reference(f"Accuracy of {_POOR}", _POOR, ORANGE, False),
+            _Reference("Most accurate expert", float(np.nanmax(experts)), INK, False),
+            _Reference("Highest possible", found.best_accuracy, BLUE, True),
+        ]
+    if measure is CALIBRATION:
+        return [_Reference("Perfect calibration", 100 * (levels[-1] - levels[0]), ORANGE, True)]
+    return [_Reference("Median expert", float(np.nanmedian(experts)), GREY, True)]
+
+
+def _axis_and_lines(
+    measure: Measure, values: Array, references: Sequence[_Reference]
+) -> tuple[Axis, list[tuple[float, _Reference]]]:
+    places = measure.place(np.array([reference.value for reference in references]))
+    axis = measure.axis(np.append(measure.place(values), places))
+    return axis, list(zip(places.tolist(), references, strict=True))
+
+
+def _line(x: Sequence[float], y: Sequence[float], reference: _Reference) -> Line:
+    return Line(x, y, reference.colour, reference.name, reference.dashed, width=1.2)
+
+
+def _dots(x: Array, y: Array, colour: str, name: str, size: float) -> Dots:
+    known = ~np.isnan(x + y)
+    return Dots(x[known].tolist(), y[known].tolist(), colour, name, size)
+
+
+def against(up: Measure, across: Measure, found: Comparison, levels: Sequence[float]) -> Chart:
+    """Chart one measure against another, for every expert and aggregation."""
+    everyone, experts = (found.experts, found.aggregations), len(found.experts)
+    xs, ys = (np.concatenate([m.values(part) for part in everyone]) for m in (across, up))
+    x_axis, upright = _axis_and_lines(across, xs, _references(across, found, levels))
+    y_axis, flat = _axis_and_lines(up, ys, _references(up, found, levels))
+    x, y = across.place(xs), up.place(ys)
+    marks: list[Mark] = [_dots(x[:experts], y[:experts], EXPERTS, "Experts", 9)]
+    # Each is smaller than the last, so that those with the same scores show as rings.
+    marks += [
+        _dots(x[[at]], y[[at]], COLOURS[name], name, 19 - 1.4 * (at - experts))
+        for at, name in enumerate(found.aggregations, experts)
+    ]
+    marks += [_line([x_axis.low, x_axis.high], [at] * 2, line) for at, line in flat]
+    marks += [_line([at] * 2, [y_axis.low, y_axis.high], line) for at, line in upright]
+    if experts <= NAMED:
+        named = zip(x.tolist(), y.tolist(), found.experts, strict=False)
+        marks += [Annotation(a, b, who) for a, b, who in named if not math.isnan(a + b)]
+    rows = [
+        *zip([*found.experts, *found.aggregations], ys, xs, strict=True),
+        *((line.name, line.value, math.nan) for _, line in flat),
+        *((line.name, math.nan, line.value) for _, line in upright),
+    ]
+    return Chart(
+        f"{up.name} against {_in_passing(across)}, for each expert and aggregation.",
+        x_axis,
+        y_axis,
+        marks,
+        Table(
+            ["Who", _column(up), _column(across)],
+            [[name, *cells(np.array(pair))] for name, *pair in rows],
+        ),
+        height=1.5,
+    )
+
+
+def _in_passing(measure: Measure) -> str:
+    return measure.name if measure is ALRE else measure.name.lower()
+
+
+def _column(measure: Measure) -> str:
+    return f"{measure.name} (%)" if measure is CALIBRATION else measure.name
+
+
+def across_groups(
+    measure: Measure,
+    groups: Mapping[str, Mapping[str, Measures]],
+    whole: Comparison,
+    levels: Sequence[float],
+) -> Chart:
+    """Chart one measure, with a row for each aggregation and a dot in it for each group."""
+    names = list(next(iter(groups.values())))
+    values = np.array([measure.values(scored) for scored in groups.values()])
+    medians, rows = np.nanmedian(values, axis=0), np.arange(len(names), dtype=float)
+    x_axis, upright = _axis_and_lines(measure, values, _references(measure, whole, levels))
+    y_axis = Axis("", len(names) - 0.4, -0.6, list(enumerate(names)), grid=False)
+    marks: list[Mark] = [_line([at] * 2, [y_axis.low, y_axis.high], line) for at, line in upright]
+    marks += [
+        Line([at] * 2, [y - 0.36, y + 0.36], INK, "" if y else "Median group", width=5)
+        for y, at in enumerate(measure.place(medians).tolist())
+    ]
+    # Groups often tie, so each has its own height within a row.
+    shifts, is_few = np.linspace(-0.24, 0.24, len(groups)), len(groups) <= len(SERIES)
+    for n, (group, row) in enumerate(zip(groups, measure.place(values), strict=True)):
+        colour, name = (SERIES[n], group) if is_few else (BLUE, "" if n else "Groups")
+        marks.append(_dots(row, rows + shifts[n], colour, name, 8))
+    body = [*zip(groups, values, strict=True), ("Median group", medians)]
+    body += [(line.name, np.full(len(names), line.value)) for _, line in upright]
+    return Chart(
+        f"Each aggregation's {_in_passing(measure)}, with a dot for each group.",
+        x_axis,
+        y_axis,
+        marks,
+        Table([_column(measure), *names], [[name, *cells(row)] for name, row in body]),
+        height=1.35,
+    )

@@ -1,0 +1,174 @@
+"""Experts and aggregations compared in pictures, for the console and the documents."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from elicitation_core.scoring.classical import STANDARD, DecisionMaker
+from elicitation_core.scoring.comparison import (
+    LABELS,
+    Comparison,
+    Measures,
+    compare,
+    compare_groups,
+)
+from elicitation_core.scoring.study import Study
+from shelf_workshop.charts import measures, scores
+from shelf_workshop.charts.measures import (
+    ACCURACY,
+    ALRE,
+    CALIBRATION,
+    COMBINED,
+    INFORMATION,
+    MEASURES,
+    WIDTH,
+    Measure,
+)
+from shelf_workshop.charts.spec import Chart
+from shelf_workshop.documents.document import Basis, Document, Drawn
+from shelf_workshop.documents.sections.groups import basis
+from shelf_workshop.workshop.meeting.findings import Findings
+from shelf_workshop.workshop.meeting.rules import Rule
+from shelf_workshop.workshop.queries.scores import Panel
+
+CAPTIONS = {
+    "accuracy": "Statistical accuracy against information",
+    "idea": "The Classical Model's measures against IDEA's",
+    "seeds": "Experts and aggregations on each seed",
+    "targets": "Experts and aggregations on each target",
+    "groups": "Each aggregation's scores across groups",
+}
+_HELD_OUT = "Performance weights for each seed were earned on the other seeds."
+NOTES = {
+    "accuracy": f"The best are at the top right. {_HELD_OUT}",
+    "idea": "The Classical Model's measure is upwards, and IDEA's across. Calibration counts only "
+    "the true values inside each range, whereas statistical accuracy also asks where they fell.",
+    "seeds": _HELD_OUT,
+    "targets": "Performance weights were earned on all the seeds.",
+    "groups": "Each group is aggregated from its own answers, and scored on the whole panel's "
+    f"ranges. {_HELD_OUT}",
+}
+AGAINST_IDEA = ((ACCURACY, CALIBRATION), (INFORMATION, WIDTH), (COMBINED, ALRE))
+# The most of a page that one figure may take.
+_PAGE_INCHES = 7.8
+
+
+@dataclass(frozen=True, eq=False)
+class Pictures:
+    """A study's charts. Without a `panel` it has no units, no RIO and no groups."""
+
+    study: Study
+    rule: Rule
+    makers: Mapping[str, DecisionMaker]
+    panel: Panel | None = None
+
+    @property
+    def can_compare(self) -> bool:
+        return len(self.study.seeds) > 1 and len(self.study.levels) > 1
+
+    @cached_property
+    def comparison(self) -> Comparison:
+        others = self.panel.others if self.panel else None
+        return compare(self.study, others, self.rule.overshoot, self.rule.power)
+
+    @cached_property
+    def groups(self) -> dict[str, list[str]]:
+        """The groups that answered a seed, if there are two or more."""
+        scored, given = self.study.scored_experts, self.panel.groups if self.panel else {}
+        found = {name: [who for who in all_ if who in scored] for name, all_ in given.items()}
+        found = {name: members for name, members in found.items() if members}
+        return found if len(found) > 1 and self.can_compare else {}
+
+    @cached_property
+    def _by_group(self) -> dict[str, dict[str, Measures]]:
+        return compare_groups(self.study, self.groups, self.rule.overshoot, self.rule.power)
+
+    @property
+    def targets(self) -> list[int]:
+        """Those that anyone answered. A seed whose true value is still to come is one."""
+        pooled = zip(self.study.items, self.makers["equal"].quantiles, strict=True)
+        return [
+            i
+            for i, (item, row) in enumerate(pooled)
+            if item.realisation is None and not np.isnan(row).any()
+        ]
+
+    @property
+    def _pools(self) -> tuple[str, str]:
+        """Equal weights, and the rule's performance weights or else the usual ones."""
+        weighted, chosen = [name for name in STANDARD if name != "equal"], self.rule.aggregation
+        if chosen == "best":
+            return "equal", max(weighted, key=lambda name: self.makers[name].combined_score)
+        return "equal", chosen if chosen in weighted else "global_optimised"
+
+    def item(self, index: int) -> Chart:
+        study, asked = self.study, self.panel.questions[index] if self.panel else None
+        scale, rio = (asked.quantity.scale, asked.rio) if asked else (scores.UNSCALED, None)
+        if index not in study.seeds:
+            makers = {LABELS[name]: self.makers[name] for name in self._pools}
+            return scores.on_target(study, makers, index, scale, rio)
+        equal, weighted = (LABELS[name] for name in self._pools)
+        pools = {equal: self.makers["equal"].quantiles[index]}
+        if self.can_compare:
+            pools[weighted] = self.comparison.quantiles[weighted][study.seeds.index(index)]
+        if rio:
+            pools[scores.RIO] = rio.ppf(study.levels)
+        return scores.on_seed(study, pools, index, scale)
+
+    def against(self, up: Measure = ACCURACY, across: Measure = INFORMATION) -> Chart:
+        return measures.against(up, across, self.comparison, self.study.levels)
+
+    def across_groups(self, measure: Measure) -> Chart:
+        return measures.across_groups(measure, self._by_group, self.comparison, self.study.levels)
+
+
+def write_brief(doc: Document, pictures: Pictures) -> None:
+    if pictures.can_compare:
+        doc.figure(f"{CAPTIONS['accuracy']}.", pictures.against(), NOTES["accuracy"])
+    if pictures.groups:
+        doc.figure(f"{CAPTIONS['groups']}.", pictures.across_groups(COMBINED), NOTES["groups"])
+
+
+def write_answers(doc: Document, pictures: Pictures, quantities: Sequence[Findings]) -> None:
+    """Every panel rests on all the seeds, which give the weights, and on its own quantity."""
+    assert pictures.panel
+    study, by_id = pictures.study, {findings.quantity.id: findings for findings in quantities}
+    asked = [by_id[question.quantity.id] for question in pictures.panel.questions]
+    seeds = [asked[i] for i in study.seeds]
+    for kind, items, most in (("seeds", study.seeds, 3), ("targets", pictures.targets, 2)):
+        if not (charts := [pictures.item(i) for i in items]):
+            continue
+        parts = [
+            Drawn(study.items[i].id, chart, basis("trial", [*seeds, asked[i]]))
+            for i, chart in zip(items, charts, strict=True)
+        ]
+        inches = 1.5 * max(chart.height for chart in charts)
+        columns = 2 if len(parts) == 4 else most
+        rows = math.ceil(len(parts) / columns)
+        size = columns * math.ceil(rows / math.ceil(rows / int(_PAGE_INCHES / inches)))
+        for first in range(0, len(parts), size):
+            caption = CAPTIONS[kind] + (", continued." if first else ".")
+            note = "" if first else f"{charts[0].summary} {NOTES[kind]}"
+            page = parts[first : first + size]
+            # The legend takes a share of a lone row.
+            doc.shared_figure(caption, page, inches + 0.4 * (len(page) <= columns), note, columns)
+
+
+def write_scores(doc: Document, pictures: Pictures) -> None:
+    doc.figure(f"{CAPTIONS['accuracy']}.", pictures.against(), NOTES["accuracy"])
+    charts = [pictures.against(*pair) for pair in AGAINST_IDEA]
+    _multiples(doc, pictures, "idea", charts, 2.9, 3)
+    if pictures.groups:
+        _multiples(doc, pictures, "groups", list(map(pictures.across_groups, MEASURES)), 2.1, 2)
+
+
+def _multiples(
+    doc: Document, pictures: Pictures, kind: str, charts: list[Chart], inches: float, columns: int
+) -> None:
+    assert pictures.panel
+    seeds = frozenset(q.quantity.id for q in pictures.panel.questions if q.quantity.seed)
+    parts = [Drawn("", chart, Basis("trial", seeds)) for chart in charts]
+    doc.shared_figure(f"{CAPTIONS[kind]}.", parts, inches, NOTES[kind], columns)
