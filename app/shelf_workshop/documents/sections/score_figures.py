@@ -32,6 +32,7 @@ from shelf_workshop.documents.document import Basis, Document, Drawn
 from shelf_workshop.documents.sections.groups import basis
 from shelf_workshop.workshop.meeting.findings import Findings
 from shelf_workshop.workshop.meeting.rules import Rule
+from shelf_workshop.workshop.meeting.subpanels import subpanel_name
 from shelf_workshop.workshop.queries.scores import Panel
 
 CAPTIONS = {
@@ -77,9 +78,12 @@ class Pictures:
     @cached_property
     def groups(self) -> dict[str, list[str]]:
         """The groups that answered a seed, if there are two or more."""
-        scored, given = self.study.scored_experts, self.panel.groups if self.panel else {}
-        found = {name: [who for who in all_ if who in scored] for name, all_ in given.items()}
-        found = {name: members for name, members in found.items() if members}
+        scored = self.study.scored_experts
+        found = {
+            subpanel_name(number): members
+            for number, group in enumerate(self.panel.subpanels if self.panel else (), 1)
+            if (members := [who for who in group if who in scored])
+        }
         return found if len(found) > 1 and self.can_compare else {}
 
     @cached_property

@@ -261,7 +261,8 @@ def write(doc: Document, session: Session, in_brief: bool = False) -> None:
 
 
 def _scores(doc: Document, session: Session, seeds: list[Findings], in_brief: bool) -> None:
-    panel, rule = Panel.shown(session.quantities), session.rule or Rule(aggregation="equal")
+    panel = Panel.shown(session.quantities, session.subpanels)
+    rule = session.rule or Rule(aggregation="equal")
     if not (session.all_seeds and panel.can_be_scored):
         doc.say("No scores are given, because true values are withheld or not yet known.")
         return
