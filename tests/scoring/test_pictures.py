@@ -118,6 +118,11 @@ def test_an_expert_who_answered_only_targets_has_no_dot_and_moves_no_line():
         assert np.array([mark.x, mark.y]) == pytest.approx(np.array([same.x, same.y]))
 
 
+def test_experts_with_the_same_scores_share_a_label():
+    chart = pictures(with_counts((1, 4, 4, 1), (1, 4, 4, 1), (1, 9, 0, 0))).against()
+    assert {m.text for m in chart.marks if isinstance(m, Annotation)} == {"A, B", "C"}
+
+
 def test_one_seed_is_drawn_without_performance_weights():
     chart = pictures(invented(seeds=2).without(items=["seed 0"])).item(0)
     assert [m.name for m in chart.marks if isinstance(m, Boxes)] == ["Experts", "Equal weights"]

@@ -1,11 +1,13 @@
 """Scores against one another, and each aggregation's across groups, after Hemming and others."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from elicitation_core.arrays import Array
 from elicitation_core.numbers import amount
@@ -31,6 +33,8 @@ from shelf_workshop.charts.spec import (
 # Accuracy can be as low as 1e-20, which would squash all that is worth telling apart.
 _FLOOR = 1e-4
 _POOR = 0.05
+# Roughly, a letter's share of a plot's width and a line's share of its height.
+_LETTER, _LINE = 0.008, 0.05
 
 
 class Measure(NamedTuple):
@@ -106,6 +110,20 @@ def _dots(x: Array, y: Array, colour: str, name: str, size: float) -> Dots:
     return Dots(x[known].tolist(), y[known].tolist(), colour, name, size)
 
 
+def _names(points: Iterable[tuple[float, float, str]], x: Axis, y: Axis) -> list[Annotation]:
+    """Experts often tie, so a name that would cover another joins it."""
+    notes = list[Annotation]()
+    for across, up, name in sorted(p for p in points if not math.isnan(p[0] + p[1])):
+        for n, note in enumerate(notes):
+            reach = _LETTER * (len(note.text) + len(name)) / 2 * (x.high - x.low)
+            if across - note.x < reach and abs(up - note.y) < _LINE * (y.high - y.low):
+                notes[n] = replace(note, x=(note.x + across) / 2, text=f"{note.text}, {name}")
+                break
+        else:
+            notes.append(Annotation(across, up, name))
+    return notes
+
+
 def against(up: Measure, across: Measure, found: Comparison, levels: Sequence[float]) -> Chart:
     """Chart one measure against another, for every expert and aggregation."""
     everyone, experts = (found.experts, found.aggregations), len(found.experts)
@@ -120,10 +138,12 @@ def against(up: Measure, across: Measure, found: Comparison, levels: Sequence[fl
         for at, name in enumerate(found.aggregations, experts)
     ]
     marks += [_line([x_axis.low, x_axis.high], [at] * 2, line) for at, line in flat]
-    marks += [_line([at] * 2, [y_axis.low, y_axis.high], line) for at, line in upright]
+    for at, line in upright:
+        is_in_legend = any(line.name == other.name for _, other in flat)
+        once = line._replace(name="") if is_in_legend else line
+        marks.append(_line([at] * 2, [y_axis.low, y_axis.high], once))
     if experts <= NAMED:
-        named = zip(x.tolist(), y.tolist(), found.experts, strict=False)
-        marks += [Annotation(a, b, who) for a, b, who in named if not math.isnan(a + b)]
+        marks += _names(zip(x.tolist(), y.tolist(), found.experts, strict=False), x_axis, y_axis)
     rows = [
         *zip([*found.experts, *found.aggregations], ys, xs, strict=True),
         *((line.name, line.value, math.nan) for _, line in flat),
@@ -159,13 +179,16 @@ def across_groups(
     """Chart one measure, with a row for each aggregation and a dot in it for each group."""
     names = list(next(iter(groups.values())))
     values = np.array([measure.values(scored) for scored in groups.values()])
-    medians, rows = np.nanmedian(values, axis=0), np.arange(len(names), dtype=float)
+    # A group that answered only one seed has no cross-validated weights.
+    medians = pd.DataFrame(values).median().to_numpy()
+    rows = np.arange(len(names), dtype=float)
     x_axis, upright = _axis_and_lines(measure, values, _references(measure, whole, levels))
     y_axis = Axis("", len(names) - 0.4, -0.6, list(enumerate(names)), grid=False)
     marks: list[Mark] = [_line([at] * 2, [y_axis.low, y_axis.high], line) for at, line in upright]
     marks += [
         Line([at] * 2, [y - 0.36, y + 0.36], INK, "" if y else "Median group", width=5)
         for y, at in enumerate(measure.place(medians).tolist())
+        if not math.isnan(at)
     ]
     # Groups often tie, so each has its own height within a row.
     shifts, is_few = np.linspace(-0.24, 0.24, len(groups)), len(groups) <= len(SERIES)

@@ -215,10 +215,16 @@ def on_target(
     thin = [
         Line(x, y, EXPERTS, "" if n else "Experts", width=width) for n, (x, y) in enumerate(own)
     ]
+    # Nor must one very unsure expert's tails squash them from the sides.
+    forms = [*pools.values(), *filter(None, [rio])]
+    bulk = _place(scale.factor * np.array([form.ppf([0.05, 0.95]) for form in forms]), item)
+    drawn = np.concatenate([line.x for line in lines])
+    spanned = drawn.clip(*padded(np.nanmin(bulk), np.nanmax(bulk), 0.4))
     return Chart(
         "Densities, as the Classical Model reads the answers: flat between an expert's "
-        "percentiles, with tails that end just beyond all the answers. High peaks are cut off.",
-        _along(item, scale.labelled("Value"), np.concatenate([line.x for line in lines])),
+        "percentiles, with tails that end just beyond all the answers. High peaks and far tails "
+        "are cut off.",
+        _along(item, scale.labelled("Value"), spanned),
         Axis("", 0, 1.08 * top, ticks=[]),
         [*thin, *lines],
         _percentiles(study, [*study.experts, *quantiles], rows),

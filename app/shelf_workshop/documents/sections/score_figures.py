@@ -108,6 +108,9 @@ class Pictures:
             return "equal", max(weighted, key=lambda name: self.makers[name].combined_score)
         return "equal", chosen if chosen in weighted else "global_optimised"
 
+    def note(self, kind: str) -> str:
+        return NOTES[kind] if self.can_compare or kind == "targets" else ""
+
     def item(self, index: int) -> Chart:
         study, asked = self.study, self.panel.questions[index] if self.panel else None
         scale, rio = (asked.quantity.scale, asked.rio) if asked else (scores.UNSCALED, None)
@@ -155,24 +158,18 @@ def write_answers(doc: Document, pictures: Pictures, quantities: Sequence[Findin
         size = columns * math.ceil(rows / math.ceil(rows / int(_PAGE_INCHES / inches)))
         for first in range(0, len(parts), size):
             caption = CAPTIONS[kind] + (", continued." if first else ".")
-            note = "" if first else f"{charts[0].summary} {NOTES[kind]}"
+            note = "" if first else f"{charts[0].summary} {pictures.note(kind)}".strip()
             page = parts[first : first + size]
             # The legend takes a share of a lone row.
             doc.shared_figure(caption, page, inches + 0.4 * (len(page) <= columns), note, columns)
 
 
-def write_scores(doc: Document, pictures: Pictures) -> None:
+def write_scores(doc: Document, pictures: Pictures, seeds: Basis) -> None:
     doc.figure(f"{CAPTIONS['accuracy']}.", pictures.against(), NOTES["accuracy"])
-    charts = [pictures.against(*pair) for pair in AGAINST_IDEA]
-    _multiples(doc, pictures, "idea", charts, 2.9, 3)
+    parts = [Drawn("", pictures.against(*pair), seeds) for pair in AGAINST_IDEA]
+    doc.shared_figure(f"{CAPTIONS['idea']}.", parts, 2.9, NOTES["idea"], columns=3)
     if pictures.groups:
-        _multiples(doc, pictures, "groups", list(map(pictures.across_groups, MEASURES)), 2.1, 2)
-
-
-def _multiples(
-    doc: Document, pictures: Pictures, kind: str, charts: list[Chart], inches: float, columns: int
-) -> None:
-    assert pictures.panel
-    seeds = frozenset(q.quantity.id for q in pictures.panel.questions if q.quantity.seed)
-    parts = [Drawn("", chart, Basis("trial", seeds)) for chart in charts]
-    doc.shared_figure(f"{CAPTIONS[kind]}.", parts, inches, NOTES[kind], columns)
+        charts = {measure: pictures.across_groups(measure) for measure in MEASURES}
+        parts = [Drawn(measure.name, chart, seeds) for measure, chart in charts.items()]
+        doc.shared_figure(f"{CAPTIONS['groups']}.", parts, 2.2, NOTES["groups"])
+        doc.table("Each aggregation's combined score in each group.", charts[COMBINED].table)

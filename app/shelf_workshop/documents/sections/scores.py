@@ -288,7 +288,7 @@ def _scores(doc: Document, session: Session, seeds: list[Findings], in_brief: bo
     if pictures.can_compare:
         doc.subsection("Experts and aggregations compared")
         doc.say(ABOUT_COMPARISON)
-        score_figures.write_scores(doc, pictures)
+        score_figures.write_scores(doc, pictures, basis("trial", seeds))
         for caption, table in comparison_tables(pictures.comparison, study.levels):
             # A larger table of correlations would not fit across a page.
             for first in range(1, len(table.header), _WIDEST):

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 import streamlit as st
 
 from shelf_workshop.charts.measures import MEASURES
-from shelf_workshop.charts.spec import Chart
 from shelf_workshop.desk import Desk
-from shelf_workshop.documents.sections.score_figures import AGAINST_IDEA, CAPTIONS, NOTES, Pictures
+from shelf_workshop.documents.sections.score_figures import AGAINST_IDEA, CAPTIONS, Pictures
 from shelf_workshop.widgets import text
 from shelf_workshop.widgets.charts import chart
 from shelf_workshop.widgets.forms import Form
@@ -20,34 +19,40 @@ def draw(desk: Desk, pictures: Pictures) -> None:
     has = dict.fromkeys(("accuracy", "idea"), pictures.can_compare)
     has |= {kind: bool(found) for kind, found in {**items, "groups": pictures.groups}.items()}
     offered = {kind: caption for kind, caption in CAPTIONS.items() if has[kind]}
-    form = Form(desk, "pictures", kind=next(iter(offered)), seeds=0, targets=0)
+    form = Form(desk, "pictures", kind=next(iter(offered)), **dict.fromkeys(CAPTIONS, 0))
     with st.container(horizontal=True):
         form.select("kind", "Picture", offered, width=420)
         kind = form["kind"]
-        if len(shown := items.get(kind, [])) > _AT_ONCE:
-            starts = range(0, len(shown), _AT_ONCE)
-            pages = {n: f"{n + 1} to {min(n + _AT_ONCE, len(shown))}" for n in starts}
-            form.select(kind, f"Of the {len(shown)} {kind}", pages, width=200)
-            shown = shown[form[kind] :][:_AT_ONCE]
-    if shown:
-        charts = [(pictures.study.items[i].id, pictures.item(i)) for i in shown]
-    elif kind == "groups":
-        charts = [(measure.name, pictures.across_groups(measure)) for measure in MEASURES]
-    elif kind == "idea":
-        charts = [(f"{a.name} and {b.name}", pictures.against(a, b)) for a, b in AGAINST_IDEA]
+        if len(choices := _choices(kind, len(items.get(kind, [])))) > 1:
+            form.select(kind, "Showing", choices, width=380)
+    chosen = form[kind] if form[kind] in choices else 0
+    if kind in items:
+        _small_multiples(pictures, kind, items[kind][chosen : chosen + _AT_ONCE])
+        return
+    text.say(pictures.note(kind), style="quiet")
+    if kind == "groups":
+        chart(pictures.across_groups(MEASURES[chosen]), kind)
     else:
-        charts = [("", pictures.against())]
-    text.say(f"{charts[0][1].summary} {NOTES[kind]}" if shown else NOTES[kind], style="quiet")
-    _in_pairs(charts, kind)
+        chart(
+            pictures.against(*AGAINST_IDEA[chosen]) if kind == "idea" else pictures.against(), kind
+        )
 
 
-def _in_pairs(charts: Sequence[tuple[str, Chart]], kind: str) -> None:
-    for first in range(0, len(charts), 2):
-        for n, column in zip(
-            range(first, len(charts)), st.columns(min(2, len(charts))), strict=False
-        ):
-            title, content = charts[n]
-            with column:
-                if title:
-                    text.heading(title, 3)
-                chart(content, f"{kind}-{n}")
+def _choices(kind: str, items: int) -> dict[int, str]:
+    if kind == "groups":
+        return dict(enumerate(measure.name for measure in MEASURES))
+    if kind == "idea":
+        return dict(enumerate(f"{up.name} · {across.name}" for up, across in AGAINST_IDEA))
+    return {
+        n: f"{n + 1} to {min(n + _AT_ONCE, items)} of {items}" for n in range(0, items, _AT_ONCE)
+    }
+
+
+def _small_multiples(pictures: Pictures, kind: str, items: Sequence[int]) -> None:
+    charts, across = list(map(pictures.item, items)), min(2, len(items))
+    text.say(f"{charts[0].summary} {pictures.note(kind)}", style="quiet")
+    places = (column for _ in items[::across] for column in st.columns(across))
+    for index, content, place in zip(items, charts, places, strict=False):
+        with place:
+            text.heading(pictures.study.items[index].id, 3)
+            chart(content, f"item-{index}")
