@@ -58,7 +58,9 @@ def test_exported_samples_recover_the_marginals_and_the_concordances(store, prot
         0.3 * forms["P0"].cdf(0.15) + 0.7 * forms["P1"].cdf(0.15), abs=0.001
     )
     page = as_html(meeting.session())
-    assert all(kind in page for name, kind in rel.KINDS.items() if name != "series")
+    assert all(
+        kind in page for name, kind in rel.KINDS.items() if name not in ("series", *rel.READY_MADE)
+    )
 
 
 def test_field_case_8_a_dirichlet_and_its_marginals_are_labelled_apart():

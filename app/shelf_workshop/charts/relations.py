@@ -43,11 +43,11 @@ _PERSON = (
 )
 
 
-def _ruler(name: str, scale: Scale, values: Sequence[float]) -> Ruler:
+def ruler_for(name: str, scale: Scale, values: Sequence[float]) -> Ruler:
     return Ruler(Quantity(id="", name=name, definition="", scale=scale, method=QUARTILES), values)
 
 
-def _rows(names: Sequence[str]) -> Axis:
+def named_rows(names: Sequence[str]) -> Axis:
     ticks = [(y, wrapped(name, _ROW_WIDTH)) for y, name in enumerate(names)]
     return Axis("", len(names) - 0.4, -0.6, ticks=ticks, grid=False)
 
@@ -77,11 +77,11 @@ def cells(spread: Percentiles) -> list[str]:
 def intervals(rows: Mapping[str, Percentiles], title: str, header: str = "") -> Chart:
     """Chart an interval on each row, with the last row highlighted."""
     *others, last = spreads = list(rows.values())
-    ruler = _ruler(title, last.scale, [value for spread in spreads for value in spread.values])
+    ruler = ruler_for(title, last.scale, [value for spread in spreads for value in spread.values])
     return Chart(
         _BARS,
         ruler.axis,
-        _rows(list(rows)),
+        named_rows(list(rows)),
         [
             *_bars(ruler, [(spread, y) for y, spread in enumerate(others)], GREY, ""),
             *_bars(ruler, [(last, len(others))], BLUE, ""),
@@ -93,13 +93,13 @@ def intervals(rows: Mapping[str, Percentiles], title: str, header: str = "") -> 
 
 def tornado(implied: Implied) -> Chart:
     (output,), swings = implied.outputs, implied.swings
-    ruler = _ruler(output.name, output.scale, [end for _, *ends in swings for end in ends])
+    ruler = ruler_for(output.name, output.scale, [end for _, *ends in swings for end in ends])
     bars = [(ruler.at(a), ruler.at(b), y - 0.25, y + 0.25) for y, (_, a, b) in enumerate(swings)]
     return Chart(
         "Each bar shows how far that one input moves the result, as it goes from its 5th to its "
         "95th percentile.",
         ruler.axis,
-        _rows([name for name, *_ in swings]),
+        named_rows([name for name, *_ in swings]),
         [Boxes(bars[:1], ORANGE), Boxes(bars[1:], BLUE)],
         Table(
             ["Input", "Result if it is low", "Result if it is high"],
@@ -146,7 +146,7 @@ def scatters(implied: Implied, titles: Sequence[str] = ()) -> list[Chart]:
     for (first, x, below), (second, y, beside) in combinations(
         zip(implied.inputs, implied.scatter, titles, strict=True), 2
     ):
-        across, up = _ruler(below, first.scale, x), _ruler(beside, second.scale, y)
+        across, up = ruler_for(below, first.scale, x), ruler_for(beside, second.scale, y)
         sides = np.greater(x, first.values[2]), np.greater(y, second.values[2])
         counts = [[int(np.sum((sides[0] == a) & (sides[1] == b))) for b in (0, 1)] for a in (0, 1)]
         medians = across.at(first.values[2]), up.at(second.values[2])
@@ -185,7 +185,7 @@ def scatters(implied: Implied, titles: Sequence[str] = ()) -> list[Chart]:
 
 def shares(implied: Implied) -> Chart:
     everything = [value for s in (*implied.inputs, *implied.outputs) for value in s.values]
-    ruler, marks = _ruler("Share", implied.inputs[0].scale, everything), list[Mark]()
+    ruler, marks = ruler_for("Share", implied.inputs[0].scale, everything), list[Mark]()
     for spreads, shift, colour, name in (
         (implied.inputs, -0.19, GREY, "As judged"),
         (implied.outputs, 0.19, BLUE, "Adding up to 100%"),
@@ -194,7 +194,7 @@ def shares(implied: Implied) -> Chart:
     return Chart(
         _BARS,
         ruler.axis,
-        _rows([spread.name for spread in implied.inputs]),
+        named_rows([spread.name for spread in implied.inputs]),
         marks,
         Table(
             ["Share", "Median as judged", "90% interval", "Median as fitted", "90% interval"],

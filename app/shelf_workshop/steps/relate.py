@@ -5,7 +5,7 @@ import streamlit as st
 from shelf_workshop.desk import Desk
 from shelf_workshop.documents.sections.relations import definition, questions
 from shelf_workshop.steps.base import StepPages
-from shelf_workshop.widgets import relations, text
+from shelf_workshop.widgets import curve_family, relations, text
 from shelf_workshop.widgets.room import Room
 from shelf_workshop.workshop.commands import relating
 from shelf_workshop.workshop.privacy.views import View
@@ -45,6 +45,7 @@ class RelatePages(StepPages):
                 )
             if asked and not editing:
                 form.opener("Change the group's answers")
+            curve_family.changer(desk, relation)
         with st.container(key="related"):
             text.heading("On the screen", 3)
             relations.in_the_room(view)
@@ -57,6 +58,8 @@ class RelatePages(StepPages):
         relations.in_the_room(desk.view)
 
     def prompt(self, view: View) -> str | None:
+        if len(view.relations[str(view.step.relation)].relation.inputs) == 1:
+            return "Here is what that judgement means. Is it believable, or should we look again?"
         return (
             "We judged these one at a time. Here is what they say together. Is that believable? "
             "If not, which of them should we look at again?"

@@ -19,7 +19,7 @@ from shelf_workshop.widgets.forms import Form
 from shelf_workshop.workshop.commands import relating
 from shelf_workshop.workshop.privacy.views import Member, View
 from shelf_workshop.workshop.questions.implications import Beliefs, Implied
-from shelf_workshop.workshop.questions.relations import Relation, inputs_of
+from shelf_workshop.workshop.questions.relations import READY_MADE, Relation, inputs_of
 from shelf_workshop.workshop.storage.drafts import Value
 
 # The shared screen has room for this many pairs of correlated quantities in a row.
@@ -154,17 +154,21 @@ def in_the_room(view: View, shared: bool = False) -> None:
             text.table(table)
         return
     sentence, pictures = words.feedback(relation, implied, view.findings)
-    each = words.everyone(related, list(view.relations.values()), view.findings, implied)
-    pictures += [each] if each else []
+    # Bars of standard deviations would need explaining, so only the record has those.
+    if relation.kind not in ("spread", "heterogeneity"):
+        each = words.everyone(related, list(view.relations.values()), view.findings, implied)
+        pictures += [each] if each else []
     if relation.kind == "correlated" and related.values:
         _pairs(implied, related.values, shared)
         pictures = []
     else:
         text.say(sentence, style="large")
+    # These have more to say above and below their pictures.
+    height = 370 if shared and relation.kind in READY_MADE else None
     sides = st.columns(len(pictures)) if shared and pictures else [st.container() for _ in pictures]
     for number, (side, picture) in enumerate(zip(sides, pictures, strict=True)):
         with side:
-            chart(picture.filling() if shared else picture, f"room-{number}", shared)
+            chart(picture.filling() if shared else picture, f"room-{number}", shared, height)
             text.say(picture.summary, style="quiet")
     if table and not shared:
         text.table(table)

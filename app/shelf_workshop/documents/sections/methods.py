@@ -3,6 +3,7 @@
 from elicitation_core.numbers import listed
 from elicitation_core.survival.catalogue import LIFETIMES
 from shelf_workshop.documents.document import Document
+from shelf_workshop.documents.ready_made import WORDS
 from shelf_workshop.documents.sections.scores import rule_in_words
 from shelf_workshop.workshop.meeting.base_cases import chosen
 from shelf_workshop.workshop.meeting.findings import ModelChoice
@@ -51,6 +52,7 @@ _RELATED = {
     "cases": "The marginal is the mixture of the conditional distributions.",
     "along": "Each conditional quantile is straight between the values judged, and beyond them, on "
     "the logit scale for a quantity with two bounds, and the log scale for one.",
+    **{kind: words.METHOD for kind, words in WORDS.items()},
 }
 _SURVIVAL = {
     "Kaplan-Meier estimates.": "The 95% limits are pointwise, computed on the log scale and "

@@ -15,6 +15,7 @@ from elicitation_core.numbers import listed, number, percent, stated_percent
 from shelf_workshop.charts import relations as charts
 from shelf_workshop.charts.spec import Chart, Table
 from shelf_workshop.documents.document import Basis, Document
+from shelf_workshop.documents.ready_made import WORDS
 from shelf_workshop.files.shelf_panels import as_text
 from shelf_workshop.workshop.meeting.findings import Findings, RelationFindings, beliefs_of
 from shelf_workshop.workshop.privacy.session import Session
@@ -49,6 +50,8 @@ def questions(relation: Relation, known: Known) -> list[str]:
 def definition(relation: Relation, known: Known) -> str:
     quantities = [findings.quantity for findings in inputs(relation, known)]
     names = [f"“{quantity.name}”" for quantity in quantities]
+    if words := WORDS.get(relation.kind):
+        return words.definition(relation, names)
     match relation:
         case rel.Derived() | rel.Hundred():
             formulas = (
@@ -71,6 +74,8 @@ def definition(relation: Relation, known: Known) -> str:
 
 
 def feedback(relation: Relation, implied: Implied, known: Known) -> RelationFeedback:
+    if words := WORDS.get(relation.kind):
+        return RelationFeedback(*words.feedback(relation, implied, known[relation.inputs[0]]))
     match relation:
         case rel.Hundred():
             said = "If the medians are right, 100 patients would be like this."
@@ -103,6 +108,7 @@ def feedback(relation: Relation, implied: Implied, known: Known) -> RelationFeed
         labels = [f"At {given.scale.stated(point)}" for point in relation.points]
         said += f" It depends on “{given.name}”."
     else:
+        assert isinstance(relation, rel.Cases)
         conditionals, labels = list(implied.inputs), [f"If {case}" for case in relation.cases]
     rows = dict(zip(labels, conditionals, strict=True)) | {"Overall": output}
     return RelationFeedback(said, [charts.intervals(rows, output.name)])
@@ -133,9 +139,7 @@ def everyone(
     for letter in known[relation.inputs[0]].distributions:
         # An expert who declined an input, or whose values are impossible together, has no bar.
         with suppress(InputError):
-            rows[letter] = (
-                beliefs_of(known.values(), relations, letter).implied(relation).outputs[-1]
-            )
+            rows[letter] = beliefs_of(known.values(), relations, letter).last_output(relation)
     return charts.intervals(
         rows | {"The group": group.outputs[-1]}, group.outputs[-1].name, "Expert"
     )
@@ -153,6 +157,8 @@ def _marginal(form: Distribution, scale: Scale) -> str:
 def parameters(related: RelationFindings, known: Known) -> list[tuple[str, Table]]:
     """What is needed to make the same joint distribution elsewhere."""
     relation, implied = related.relation, related.accepted
+    if implied and (words := WORDS.get(relation.kind)):
+        return words.parameters(relation, implied)
     if implied and implied.alpha:
         shares = list(zip(implied.inputs, implied.marginals, strict=True))
         vector = f"Dirichlet({', '.join(map(number, implied.alpha))})"
@@ -223,11 +229,15 @@ def _accepted(doc: Document, related: RelationFindings, session: Session, in_bri
     assert implied
     sentence, pictures = feedback(relation, implied, known)
     doc.finding(f"The group saw and accepted what follows. {sentence}".strip())
-    for picture in pictures:
-        doc.finding(picture.summary)
-        doc.figure(f"{name}.", picture)
-        if relation.kind != "correlated":
-            doc.table(f"In numbers: {name}.", picture.table)
+    # These pictures show the trial's own curve, which can be confidential when judgements are not.
+    shows_trial = relation.kind in ("series", "curve")
+    rests_on = frozenset({relation.id, *relation.inputs})
+    with doc.resting_on(Basis("trial" if shows_trial else "judgements", rests_on)):
+        for picture in pictures:
+            doc.finding(picture.summary)
+            doc.figure(f"{name}.", picture)
+            if relation.kind != "correlated":
+                doc.table(f"In numbers: {name}.", picture.table)
     if not in_brief and (each := everyone(related, session.relations, known, implied)):
         doc.finding(each.summary)
         doc.figure(f"What each expert's judgements imply: {name}.", each)

@@ -13,6 +13,7 @@ from shelf_workshop.workshop.queries.disclosure import group_beliefs
 from shelf_workshop.workshop.questions import relations as rel
 from shelf_workshop.workshop.questions.endpoints import OVERALL
 from shelf_workshop.workshop.questions.quantities import Quantity
+from shelf_workshop.workshop.questions.ready_made.base import ReadyMade
 from shelf_workshop.workshop.state.parts import Related
 from shelf_workshop.workshop.texts import line
 
@@ -23,13 +24,13 @@ def _inputs(ctx: Context, relation: rel.Relation) -> list[Quantity]:
     return [ctx.elicitation(q).quantity for q in relation.inputs]
 
 
-def _related(ctx: Context, relation: str) -> Related:
+def related_to(ctx: Context, relation: str) -> Related:
     if relation not in ctx.state.relations:
         raise InputError("That relation has been withdrawn.")
     return ctx.state.relations[relation]
 
 
-def _placed(ctx: Context, relation: rel.Relation, inputs: Sequence[Quantity]) -> rel.Relation:
+def placed(ctx: Context, relation: rel.Relation, inputs: Sequence[Quantity]) -> rel.Relation:
     others = [related.relation for related in ctx.state.relations.values()]
     name = line(relation.name, "the name")
     if len(others) >= MAX_RELATIONS:
@@ -93,8 +94,10 @@ def _tidied(relation: rel.Relation) -> rel.Relation:
 def relate(ctx: Context, relation: rel.Relation) -> ev.RelationAdded:
     if isinstance(relation, rel.Series):
         raise InputError("Later times are added to a survival quantity.")
+    if isinstance(relation, ReadyMade):
+        raise InputError("This kind words its own questions. Add it with its own command.")
     relation = _tidied(relation)
-    return ev.RelationAdded(relation=_placed(ctx, relation, _inputs(ctx, relation)))
+    return ev.RelationAdded(relation=placed(ctx, relation, _inputs(ctx, relation)))
 
 
 @command("facilitator")
@@ -134,17 +137,19 @@ def add_later_times(ctx: Context, quantity: str, times: Sequence[float]) -> ev.R
     if any(related.relation.name == name for related in ctx.state.relations.values()):
         name = f"{first.name}, and later"
     series = rel.Series(name=name, inputs=(quantity, *(q.id for q in added)))
-    return ev.RelationAdded(relation=_placed(ctx, series, [first]), quantities=tuple(added))
+    return ev.RelationAdded(relation=placed(ctx, series, [first]), quantities=tuple(added))
 
 
 @command("facilitator")
 def remove_relation(ctx: Context, relation: str) -> ev.RelationRemoved:
-    """Remove a relation, and any later times that it added."""
-    found = _related(ctx, relation).relation
+    """Remove a relation, and any quantities that it added."""
+    found = related_to(ctx, relation).relation
     for related in ctx.state.relations.values():
-        shared = found.kind == "series" and set(found.inputs[1:]) & set(related.relation.inputs)
-        if shared and related.relation != found:
-            raise InputError(f"“{related.relation.name}” uses a later time. Remove that first.")
+        if set(found.added) & set(related.relation.inputs) and related.relation != found:
+            what = "a later time" if found.kind == "series" else "one of its quantities"
+            raise InputError(f"“{related.relation.name}” uses {what}. Remove that first.")
+    if ctx.state.started and set(ctx.state.order) <= set(found.added):
+        raise InputError("A workshop that has started needs a quantity. Add another first.")
     return ev.RelationRemoved(relation=relation)
 
 
@@ -152,7 +157,7 @@ def remove_relation(ctx: Context, relation: str) -> ev.RelationRemoved:
 def reflect(
     ctx: Context, relation: str, values: Sequence[float] = (), expert: str | None = None
 ) -> ev.Reflected:
-    state, expert, related = ctx.state, ctx.expert(expert), _related(ctx, relation)
+    state, expert, related = ctx.state, ctx.expert(expert), related_to(ctx, relation)
     if state.step_of(related).id in state.opened:
         raise InputError("The group has reached this, so it is too late for a private answer.")
     if not all(state.elicitations[q].history(expert).statement for q in related.relation.inputs):
@@ -165,7 +170,7 @@ def _before_the_group(ctx: Context, relation: str) -> Related:
     ctx.require_sitting()
     if ctx.state.step.relation != relation:
         raise InputError(f"The meeting has moved to “{ctx.state.title(ctx.state.step)}”.")
-    return _related(ctx, relation)
+    return related_to(ctx, relation)
 
 
 @command(*TEAM)

@@ -21,9 +21,13 @@ from elicitation_core.joint.dirichlet import Dirichlet, fit_dirichlet
 from elicitation_core.joint.extension import extend_along, extend_over_cases
 from elicitation_core.joint.hundred import hundred_patients, with_the_rest
 from elicitation_core.model import Label, Model
-from elicitation_core.numbers import percent
+from elicitation_core.numbers import LARGEST, percent
 from shelf_workshop.workshop.questions import relations as rel
 from shelf_workshop.workshop.questions.quantities import Quantity
+from shelf_workshop.workshop.questions.ready_made.base import Judged, ReadyMade
+from shelf_workshop.workshop.questions.ready_made.curve import CurveSummary
+from shelf_workshop.workshop.questions.ready_made.heterogeneity import HeterogeneitySummary
+from shelf_workshop.workshop.questions.ready_made.spread import SpreadSummary
 from shelf_workshop.workshop.questions.relations import Relation
 from shelf_workshop.workshop.questions.scales import PROPORTION, Scale
 
@@ -59,6 +63,7 @@ class Implied(Model):
     stated_total: float | None = None
     # A few draws of each input.
     scatter: tuple[tuple[float, ...], ...] = ()
+    summary: CurveSummary | SpreadSummary | HeterogeneitySummary | None = None
 
     @property
     def dirichlet(self) -> Dirichlet:
@@ -185,6 +190,10 @@ class Beliefs:
             for q in quantities
         ]
 
+    def _judged(self, relation: Relation, drawn: Sequence[Array]) -> list[Judged]:
+        pairs = zip(relation.inputs, drawn, strict=True)
+        return [Judged(self._joined(q), self.judgements.get(q), column) for q, column in pairs]
+
     def own_samples(self, quantity: str, n: int, seed: int) -> Array:
         """Return a quantity's column in all joint samples. Shares count only once accepted."""
         if (shares := self._whole(quantity)) and shares.id not in self.accepted:
@@ -215,6 +224,8 @@ class Beliefs:
         ]
         marginals, last = [self._marginal(q, exact) for q in relation.inputs], quantities[-1].scale
         match relation:
+            case ReadyMade():
+                return given, relation.outputs(self._judged(relation, drawn))
             case rel.Derived():
                 values = relation.parsed(dict(zip(relation.symbols, drawn, strict=True)))
                 return given, [(relation.name, relation.scale, _within(values, relation.scale))]
@@ -247,6 +258,10 @@ class Beliefs:
         ranks = self.own_samples(quantity, len(values), seed).argsort().argsort()
         return np.asarray(values.argsort()[ranks])
 
+    def last_output(self, relation: Relation) -> Percentiles:
+        """Return what experts are compared on, without the work of the pictures."""
+        return _percentiles(*self.samples(relation)[1][-1])
+
     def implied(self, relation: Relation) -> Implied:
         quantities = self._quantities(relation)
         # Shares are shown as judged beside themselves as fitted. Elsewhere they are as fitted.
@@ -258,10 +273,13 @@ class Beliefs:
             shares = {label: float(f(medians)) for label, f in relation.parsed.items()}
             return Implied(inputs=inputs, patients=patients(shares))
         given, outputs = self.samples(relation)
-        spreads = tuple(
-            Percentiles(name=name, scale=scale, values=np.quantile(column, LEVELS).tolist())
-            for name, scale, column in outputs
-        )
+        if isinstance(relation, ReadyMade):
+            summary = relation.summary(self._judged(relation, [column for _, column in given]))
+            # Only its summary can give an output that may be infinite, such as a median time.
+            finite = [output for output in outputs[:-1] if output[2].max() < LARGEST]
+            shown = tuple(_percentiles(*output) for output in (*finite, outputs[-1]))
+            return Implied(inputs=inputs, outputs=shown, summary=summary)
+        spreads = tuple(_percentiles(*output) for output in outputs)
         match relation:
             case rel.Derived():
                 named = dict(zip(relation.symbols, quantities, strict=True))
@@ -285,6 +303,10 @@ class Beliefs:
 def patients(shares: Mapping[str, float]) -> tuple[tuple[str, float, int], ...]:
     counts = hundred_patients(shares)
     return tuple((label, share, counts[label]) for label, share in with_the_rest(shares).items())
+
+
+def _percentiles(name: str, scale: Scale, draws: Array) -> Percentiles:
+    return Percentiles(name=name, scale=scale, values=np.quantile(draws, LEVELS).tolist())
 
 
 def _spreads(

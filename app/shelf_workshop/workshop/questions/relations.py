@@ -1,6 +1,6 @@
 """How quantities are related, and what more must be judged about them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations
 from typing import Annotated, Literal
 
@@ -11,11 +11,20 @@ from elicitation_core.joint import copula
 from elicitation_core.joint.dirichlet import Total
 from elicitation_core.joint.extension import check_chances, check_points
 from elicitation_core.joint.formulas import Formula
-from elicitation_core.model import Id, Label, Model, Symbols
+from elicitation_core.model import Label, Symbols
+from shelf_workshop.workshop.questions.base_relation import BaseRelation
 from shelf_workshop.workshop.questions.quantities import Quantity
+from shelf_workshop.workshop.questions.ready_made.curve import Curve
+from shelf_workshop.workshop.questions.ready_made.heterogeneity import Heterogeneity
+from shelf_workshop.workshop.questions.ready_made.spread import Spread
 from shelf_workshop.workshop.questions.scales import Scale
 
 MAX_INPUTS, MAX_CORRELATED, MAX_CATEGORIES = 12, 5, 8
+READY_MADE = {
+    "curve": "A parametric survival curve",
+    "spread": "A population's spread",
+    "heterogeneity": "Between-study heterogeneity",
+}
 KINDS = {
     "derived": "A derived quantity",
     "hundred": "A hundred patients",
@@ -24,6 +33,7 @@ KINDS = {
     "shares": "Shares of a whole",
     "cases": "Extension over cases",
     "along": "Extension along a quantity",
+    **READY_MADE,
 }
 TOTALS: dict[Total, str] = {
     "opt": "The best match to their spreads",
@@ -31,25 +41,6 @@ TOTALS: dict[Total, str] = {
     "med": "Midway between the least and most sure",
     "mean": "The average of their sample sizes",
 }
-
-
-class _Relation(Model):
-    """`inputs` are quantities' ids. The methods are given those quantities, in the same order."""
-
-    id: Id = ""
-    name: Label
-    inputs: tuple[Id, ...]
-
-    def check(self, inputs: Sequence[Quantity]) -> None:
-        """Refuse a definition that makes no sense."""
-
-    def questions(self, inputs: Sequence[Quantity]) -> list[str]:
-        """List what is judged besides the inputs. Each answer is from 0 to 1."""
-        return []
-
-    def check_answers(self, values: Sequence[float], inputs: Sequence[Quantity]) -> None:
-        if len(values) != len(self.questions(inputs)) or not all(0 <= v <= 1 for v in values):
-            raise InputError("Answer every question.")
 
 
 def _at_least_two(inputs: Sequence[Quantity], most: int = MAX_INPUTS) -> None:
@@ -63,7 +54,7 @@ def _alike(conditionals: Sequence[Quantity]) -> None:
         raise InputError("The conditional quantities must have the same unit and bounds.")
 
 
-class Derived(_Relation):
+class Derived(BaseRelation):
     kind: Literal["derived"] = "derived"
     symbols: tuple[Symbols, ...]
     formula: Symbols
@@ -78,7 +69,7 @@ class Derived(_Relation):
             raise InputError("The formula must use at least one quantity's symbol.")
 
 
-class Hundred(_Relation):
+class Hundred(BaseRelation):
     """`categories` has a formula for each label."""
 
     kind: Literal["hundred"] = "hundred"
@@ -97,10 +88,14 @@ class Hundred(_Relation):
             )
 
 
-class Series(_Relation):
+class Series(BaseRelation):
     """The first input is survival to the first time. Each other follows on from the one before."""
 
     kind: Literal["series"] = "series"
+
+    @property
+    def added(self) -> tuple[str, ...]:
+        return self.inputs[1:]
 
     def questions(self, inputs: Sequence[Quantity]) -> list[str]:
         return [
@@ -111,7 +106,7 @@ class Series(_Relation):
         ]
 
 
-class Correlated(_Relation):
+class Correlated(BaseRelation):
     kind: Literal["correlated"] = "correlated"
 
     def check(self, inputs: Sequence[Quantity]) -> None:
@@ -129,7 +124,7 @@ class Correlated(_Relation):
         copula.check(copula.as_matrix(values), [quantity.name for quantity in inputs])
 
 
-class Shares(_Relation):
+class Shares(BaseRelation):
     kind: Literal["shares"] = "shares"
     total: Total = "opt"
 
@@ -144,7 +139,7 @@ class Shares(_Relation):
             )
 
 
-class Cases(_Relation):
+class Cases(BaseRelation):
     """Each input is the same quantity, supposing the case that has the same place in `cases`."""
 
     kind: Literal["cases"] = "cases"
@@ -163,7 +158,7 @@ class Cases(_Relation):
         check_chances(values)
 
 
-class Along(_Relation):
+class Along(BaseRelation):
     """Each input but the first is the same quantity, supposing that the first is at a point."""
 
     kind: Literal["along"] = "along"
@@ -177,10 +172,25 @@ class Along(_Relation):
 
 
 Relation = Annotated[
-    Derived | Hundred | Series | Correlated | Shares | Cases | Along, Field(discriminator="kind")
+    Derived
+    | Hundred
+    | Series
+    | Correlated
+    | Shares
+    | Cases
+    | Along
+    | Curve
+    | Spread
+    | Heterogeneity,
+    Field(discriminator="kind"),
 ]
 # These say how their inputs vary together, so a quantity can be in only one of them.
 JOINING = (Series, Correlated, Shares)
+
+
+def two_times(relations: Iterable[Relation]) -> dict[str, str]:
+    """Return the next time of each survival quantity that has later times."""
+    return {r.inputs[0]: r.inputs[1] for r in relations if isinstance(r, Series)}
 
 
 def inputs_of(relation: Relation, quantities: Mapping[str, Quantity]) -> list[Quantity]:

@@ -27,6 +27,8 @@ def section(desk: Desk) -> bool:
             grid.section(desk)
     with st.container(key="adding"):
         forms.append(_adding(desk, is_only_way=not (listed or datasets)))
+    with st.container(key="ready-made"):
+        forms.append(relations.ready_questions(desk))
     if has_survival and grid.open_grids(desk):
         with st.expander("Ask about more of the trial data", key=f"more-cells-{len(listed)}"):
             grid.section(desk)

@@ -10,7 +10,8 @@ from elicitation_core.joint.formulas import FUNCTIONS
 from elicitation_core.numbers import listed, parse_number
 from shelf_workshop.desk import Desk
 from shelf_workshop.documents.sections.relations import definition
-from shelf_workshop.widgets import text
+from shelf_workshop.pages.console.setup import ready_made
+from shelf_workshop.widgets import curve_family, text
 from shelf_workshop.widgets.confirming import confirmed
 from shelf_workshop.widgets.forms import Form
 from shelf_workshop.workshop.commands import relating
@@ -30,6 +31,12 @@ ABOUT = {
     "each case, such as “Uptake if it is funded”.",
     "along": "A quantity that is easier to judge given another. First add a quantity for each of "
     "two or more values of that other, such as “Uptake if the price is £100”.",
+    "curve": "A whole curve from two questions: survival to a first time, and to a second among "
+    "those who reach the first. It needs no trial data.",
+    "spread": "The standard deviation of a measurement, from one question about a share of "
+    "patients.",
+    "heterogeneity": "A prior for a random-effects meta-analysis, from one question about how far "
+    "apart the studies' odds ratios could be.",
 }
 
 
@@ -44,22 +51,39 @@ def section(desk: Desk) -> None:
             text.heading(related.relation.name, 3)
             kind = rel.KINDS[related.relation.kind]
             text.say(definition(related.relation, view.findings), f"{kind}.")
+            curve_family.changer(desk, related.relation)
             confirmed(
                 desk,
                 "Remove the relation",
                 f"remove-{name}",
                 relating.remove_relation(name),
-                "Any answers to its own questions, and any later times, are set aside.",
+                "Any answers to its own questions are set aside. So are any quantities that it "
+                "added, with their judgements.",
                 "Yes, remove the relation",
             )
-    form = Form(desk, "new-relation")
-    form.select("kind", "Add a relation", rel.KINDS, width=420)
+    others = {kind: name for kind, name in rel.KINDS.items() if kind not in rel.READY_MADE}
+    _adding(desk, Form(desk, "new-relation"), "Add a relation", others)
+
+
+def ready_questions(desk: Desk) -> Form:
+    """Offer the kinds that bring their own quantities, and so need none to be there."""
+    form = Form(desk, "new-ready-made")
+    _adding(desk, form, "Or add ready-made questions", rel.READY_MADE)
+    return form
+
+
+def _adding(desk: Desk, form: Form, label: str, kinds: Mapping[str, str]) -> None:
+    view = desk.view
+    form.select("kind", label, kinds, width=420)
     if kind := form["kind"]:
         targets = {q: f.quantity for q, f in view.findings.items() if not f.quantity.seed}
         text.say(ABOUT[kind], style="quiet")
         with st.container(key=form.key(kind)):
-            make = _series(form, targets) if kind == "series" else _fields(desk, form, targets)
-        form.submit("Add the relation", make, primary=True)
+            if kind in ready_made.FIELDS:
+                make = ready_made.FIELDS[kind](view, form)
+            else:
+                make = _series(form, targets) if kind == "series" else _fields(desk, form, targets)
+        form.submit("Add it" if kind in rel.READY_MADE else "Add the relation", make, primary=True)
         form.cancel()
 
 

@@ -1,0 +1,65 @@
+"""What the studies' effects would look like, and how likely each degree of heterogeneity is."""
+
+import math
+from collections.abc import Mapping
+from itertools import pairwise
+
+import numpy as np
+from scipy import special
+
+from elicitation_core.distributions.heterogeneity import DEGREES, WIDTH, tau_of
+from elicitation_core.numbers import amount, percent
+from shelf_workshop.charts.relations import named_rows, ruler_for
+from shelf_workshop.charts.spec import BLUE, Annotation, Axis, Boxes, Chart, Dots, Table
+from shelf_workshop.workshop.questions.implications import Percentiles
+from shelf_workshop.workshop.questions.scales import Scale
+
+_STUDIES = 20
+
+
+def studies(ratio: Percentiles) -> Chart:
+    """Chart evenly spaced percentiles of the studies, at the ends and the middle of the belief."""
+    ratios = dict(zip(("Most alike", "Middle", "Least alike"), ratio.values[::2], strict=True))
+    scores = special.ndtri((np.arange(_STUDIES) + 0.5) / _STUDIES)
+    effects = np.exp(np.outer(tau_of(list(ratios.values())), scores))
+    title, scale = "Odds ratio, if a typical study's is 1", Scale.of("positive", log=True)
+    ruler = ruler_for(title, scale, [0.5, 2, effects.min(), effects.max()])
+    # Staggered, so that studies which all but agree can still be counted.
+    heights = np.add.outer(range(len(ratios)), 0.14 * (2 * np.arange(_STUDIES) % 5 - 2))
+    return Chart(
+        "Each dot is a very large study. The rows are the two ends of the belief, and its middle.",
+        ruler.axis,
+        named_rows(list(ratios)),
+        [Dots(ruler.at(effects.ravel()), heights.ravel().tolist(), BLUE, size=8)],
+        Table(
+            ["Studies", "Largest over smallest", "Most odds ratios, if a typical one is 1"],
+            [
+                [name, ratio.scale.rounded(r), f"{amount(r**-0.5, 3)} to {amount(r**0.5, 3)}"]
+                for name, r in ratios.items()
+            ],
+        ),
+    )
+
+
+def degrees(chances: Mapping[str, float]) -> Chart:
+    starts = [amount(math.exp(WIDTH * tau), 2) for tau in DEGREES.values()]
+    spans = [*map(" to ".join, pairwise(starts)), f"over {starts[-1]}"]
+    rows = [
+        (name.capitalize(), span, chances[name]) for name, span in zip(DEGREES, spans, strict=True)
+    ]
+    return Chart(
+        "How much the studies differ: the largest odds ratio is this many times the smallest.",
+        Axis("Chance", 0, 135, [(x, f"{x}%") for x in (0, 50, 100)], grid=False),
+        named_rows([f"{name}\n({span})" for name, span, _ in rows]),
+        [
+            Boxes([(0, 100 * chance, y - 0.25, y + 0.25) for y, (*_, chance) in enumerate(rows)]),
+            *(
+                Annotation(100 * chance + 18, y, percent(chance), sits="on")
+                for y, (*_, chance) in enumerate(rows)
+            ),
+        ],
+        Table(
+            ["Heterogeneity", "Largest over smallest", "Chance"],
+            [[name, span, percent(chance)] for name, span, chance in rows],
+        ),
+    )

@@ -1,0 +1,92 @@
+"""The curves and hazards that judgements at two times imply, under each family."""
+
+from collections.abc import Mapping, Sequence
+
+from elicitation_core.numbers import LARGEST, amount, percent
+from elicitation_core.survival.evidence import DAYS, Evidence
+from elicitation_core.survival.judged_curves import FAMILIES
+from shelf_workshop.charts.spec import BLUE, INK, SERIES, Area, Axis, Chart, Dots, Line, Mark, Table
+from shelf_workshop.charts.survival import stairs
+from shelf_workshop.charts.times import axis_in
+from shelf_workshop.workshop.questions.ready_made.curve import Band, Curve, CurveSummary
+
+_COLOURS = dict(zip(FAMILIES, (SERIES[6], *SERIES[1:4]), strict=True))
+_OLDEST_DAYS = 110 * DAYS["years"]
+
+
+def median_time(curve: Curve, band: Band) -> tuple[str, str]:
+    """Write the median time, and its 90% interval."""
+
+    def say(time: float) -> str:
+        if time >= LARGEST:
+            return "never"
+        is_beyond_life = time * DAYS[curve.time_unit] > _OLDEST_DAYS
+        return "over 110 years" if is_beyond_life else curve.at(time).time(float(f"{time:.3g}"))
+
+    low, median, high = map(say, band)
+    return median, low if low == high else f"{low} to {high}"
+
+
+def _marks(
+    curve: Curve, times: Sequence[float], bands: Mapping[str, Sequence[Band]], factor: float
+) -> list[Mark]:
+    """The chosen family with its interval, over the others' medians."""
+    lines = {
+        name: [[factor * v for v in each] for each in zip(*found, strict=True)]
+        for name, found in bands.items()
+    }
+    low, median, high = lines.pop(curve.family)
+    return [
+        Area(times, low, high),
+        *(Line(times, y[1], _COLOURS[k], FAMILIES[k], True, 2) for k, y in lines.items()),
+        Line(times, median, BLUE, f"{FAMILIES[curve.family]} (chosen)", width=3.5),
+    ]
+
+
+def survival(curve: Curve, summary: CurveSummary, evidence: Evidence | None) -> Chart:
+    bands = {name: [(1.0, 1.0, 1.0), *found.survival] for name, found in summary.families.items()}
+    marks = _marks(curve, [0, *summary.times], bands, 100)
+    if evidence:
+        steps = stairs(evidence.curve.times, evidence.curve.survival)
+        marks.append(Line(*steps, INK, "The trial", width=2))
+    chosen, end = summary.families[curve.family], curve.at(curve.horizon)
+    judged = [100 * chosen.survival[summary.times.index(time)][1] for time in curve.times]
+    rows = []
+    for name, found in summary.families.items():
+        low, median, high = map(percent, found.survival[-1])
+        rows.append([FAMILIES[name], median, f"{low} to {high}", *median_time(curve, found.median)])
+    header = [f"At {end.time(end.target)}", "90% interval", "Median time", "90% interval"]
+    return Chart(
+        "The dots were judged. Dashed shapes fit them just as well. The band is a 90% interval.",
+        axis_in(curve.time_unit, curve.horizon, steps=5),
+        Axis(f"Patients {curve.measure}", -2, 103, suffix="%"),
+        [*marks, Dots(curve.times, judged, INK)],
+        Table(["Family", *header], rows),
+        height=1.2,
+    )
+
+
+def hazards(curve: Curve, summary: CurveSummary) -> Chart:
+    bands = {name: found.hazard for name, found in summary.families.items()}
+    times = [*curve.times, curve.horizon]
+    at = {name: [found[summary.times.index(t)] for t in times] for name, found in bands.items()}
+    # A hazard can soar at either end, which would flatten all the rest.
+    judged = max(high for *_, high in at[curve.family][:2])
+    top = min(4 * judged, 1.1 * max(high for *_, high in bands[curve.family]))
+    held = {
+        name: [(min(a, 2 * top), min(b, 2 * top), min(c, 2 * top)) for a, b, c in found]
+        for name, found in bands.items()
+    }
+    rows = [
+        [FAMILIES[name], *(amount(h, 3) if h < LARGEST else "Nobody is left" for _, h, _ in found)]
+        for name, found in at.items()
+    ]
+    unit = f"Hazard per {curve.time_unit[:-1]}"
+    return Chart(
+        f"The risk for those {curve.at(0).still}. Is this how it should change over time?",
+        axis_in(curve.time_unit, curve.horizon, steps=5),
+        Axis(unit, 0, top),
+        _marks(curve, summary.times, held, 1),
+        Table(["Family", *(f"{unit} at {curve.at(t).time(t)}" for t in times)], rows),
+        height=1.2,
+    )

@@ -1,0 +1,48 @@
+"""A population's spread."""
+
+from elicitation_core.numbers import number, percent
+from shelf_workshop.charts.relations import cells
+from shelf_workshop.charts.spec import Chart, Table
+from shelf_workshop.charts.spread import populations
+from shelf_workshop.workshop.meeting.findings import Findings
+from shelf_workshop.workshop.questions.implications import Implied
+from shelf_workshop.workshop.questions.ready_made.spread import Spread, SpreadSummary
+
+METHOD = (
+    "The measurement, or its logarithm, is taken as normal with a known median m. A share θ of "
+    "patients between m and k gives the precision (Φ⁻¹(θ + ½)/(k − m))². A gamma is fitted to the "
+    "precisions at θ's 5th and 95th percentiles, as in the SHELF R package. Those are as stated, "
+    "or else from θ's distribution, whose other percentiles play no part. The standard deviation "
+    "is 1/√precision, and its draws have the ranks of θ's, reversed."
+)
+
+
+def definition(relation: Spread, names: list[str]) -> str:
+    shape = "log-normal" if relation.scale.log else "normal"
+    return f"It follows from {names[0]}, if the measurement is {shape} and its median is known."
+
+
+def feedback(relation: Spread, implied: Implied, first: Findings) -> tuple[str, list[Chart]]:
+    assert isinstance(implied.summary, SpreadSummary)
+    median, interval = cells(implied.outputs[-1])
+    said = (
+        "Patients could be as alike as in the first picture, or as varied as in the second. The "
+        f"standard deviation{' of the logarithm' if relation.scale.log else ''} is about {median} "
+        f"(90% interval {interval})."
+    )
+    return said, populations(relation, implied.summary)
+
+
+def parameters(relation: Spread, implied: Implied) -> list[tuple[str, Table]]:
+    summary = implied.summary
+    assert isinstance(summary, SpreadSummary)
+    shape, rate = number(summary.shape), number(summary.rate)
+    rows = [
+        ["The median, taken as known", relation.scale.stated(relation.median)],
+        ["The share is of patients between", relation.between],
+        ["The share's 5th and 95th percentiles", " and ".join(map(percent, summary.shares))],
+        ["Its precision, or inverse square", f"Gamma(shape {shape}, rate {rate})"],
+        ["A draw in Excel", f"=1 / SQRT(GAMMA.INV(RAND(), {shape}, 1 / {rate}))"],
+        ["Draws in R", f"1 / sqrt(rgamma(10000, {shape}, rate = {rate}))"],
+    ]
+    return [("The distribution of the standard deviation", Table(["What", "Value"], rows))]

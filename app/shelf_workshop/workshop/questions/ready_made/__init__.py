@@ -1,0 +1,1 @@
+"""Relations that word their own questions, one kind to a file."""

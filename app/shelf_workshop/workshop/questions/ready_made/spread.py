@@ -1,0 +1,68 @@
+"""A population's spread, from the share of patients between its median and another value."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from elicitation_core.distributions.fitting import Fit
+from elicitation_core.distributions.precision import ENDS, distance, fit_precision
+from elicitation_core.model import Model
+from shelf_workshop.workshop.questions.quantities import Quantity
+from shelf_workshop.workshop.questions.ready_made.base import Judged, Output, Question, ReadyMade
+from shelf_workshop.workshop.questions.scales import Scale
+
+
+class SpreadSummary(Model):
+    """The share's 5th and 95th percentiles, and the gamma for the precision that they give."""
+
+    shares: tuple[float, float]
+    shape: float
+    rate: float
+
+
+def _ends(share: Judged) -> list[float]:
+    """The percentiles as stated, if they were, so that no fitted curve moves them."""
+    said = share.judgement
+    stated = {round(p, 9): x for x, p in said.points} if said else {}
+    if stated.keys() >= set(ENDS):
+        return [stated[level] for level in ENDS]
+    return list(share.distribution.ppf(ENDS).tolist())
+
+
+class Spread(ReadyMade):
+    """The measurement is normal, or log-normal if its `scale` is logarithmic."""
+
+    kind: Literal["spread"] = "spread"
+    scale: Scale
+    median: float
+    value: float
+
+    @property
+    def between(self) -> str:
+        return " and ".join(map(self.scale.stated, sorted([self.median, self.value])))
+
+    def check(self, inputs: Sequence[Quantity]) -> None:
+        distance(self.median, self.value, self.scale.log)
+
+    def wording(self, about: str) -> list[Question]:
+        side = "above" if self.value > self.median else "below"
+        definition = (
+            f"Think of all {about}. Suppose that {self.measure} is {side} "
+            f"{self.scale.stated(self.median)} in exactly half of them. The percentage of all the "
+            f"patients in whom it is between {self.between}. This is near 50% if patients are "
+            "much alike, and near 0% if they differ widely."
+        )
+        name = f"Patients with {self.measure} between {self.between} ({about})"
+        return [Question(name, definition, Scale.of("proportion", upper=0.5))]
+
+    def _precision(self, share: Judged) -> Fit:
+        return fit_precision(self.median, self.value, _ends(share), log=self.scale.log)
+
+    def outputs(self, inputs: Sequence[Judged]) -> list[Output]:
+        (share,) = inputs
+        # Each draw keeps the share's rank, and so any correlation that the share has.
+        levels = share.distribution.cdf(share.draws).clip(1e-9, 1 - 1e-9)
+        scale = Scale.of("positive", "" if self.scale.log else self.scale.unit)
+        return [(self.name, scale, self._precision(share).ppf(levels) ** -0.5)]
+
+    def summary(self, inputs: Sequence[Judged]) -> SpreadSummary:
+        return SpreadSummary(shares=_ends(inputs[0]), **self._precision(inputs[0]).parameters)
