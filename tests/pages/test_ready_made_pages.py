@@ -49,7 +49,7 @@ def test_it_is_set_up_seen_in_private_accepted_and_recorded(meeting, page, kind)
         assert "A Gompertz curve" in lead.text and not meeting.state.relations[name].accepted
         lead.press("The group accepts")
     screen = page("screen")
-    assert shown in screen.text and len(screen.test.get("plotly_chart")) >= 2
+    assert shown in screen.text and len(screen.test.get("plotly_chart")) == 2
 
     record = as_text(meeting.until("record").session())
     assert shown in record and taken in record

@@ -22,7 +22,7 @@ def studies(ratio: Percentiles) -> Chart:
     ratios = dict(zip(("Most alike", "Middle", "Least alike"), ratio.values[::2], strict=True))
     scores = special.ndtri((np.arange(_STUDIES) + 0.5) / _STUDIES)
     effects = np.exp(np.outer(tau_of(list(ratios.values())), scores))
-    title, scale = "Odds ratio, if a typical study's is 1", Scale.of("positive", log=True)
+    title, scale = "Odds ratio (typical study = 1)", Scale.of("positive", log=True)
     ruler = ruler_for(title, scale, [0.5, 2, effects.min(), effects.max()])
     # Staggered, so that studies which all but agree can still be counted.
     heights = np.add.outer(range(len(ratios)), 0.14 * (2 * np.arange(_STUDIES) % 5 - 2))

@@ -154,8 +154,9 @@ def in_the_room(view: View, shared: bool = False) -> None:
             text.table(table)
         return
     sentence, pictures = words.feedback(relation, implied, view.findings)
-    # Bars of standard deviations would need explaining, so only the record has those.
-    if relation.kind not in ("spread", "heterogeneity"):
+    # These have two pictures of their own and more words, which fill the shared screen.
+    is_full = shared and relation.kind in READY_MADE
+    if not is_full:
         each = words.everyone(related, list(view.relations.values()), view.findings, implied)
         pictures += [each] if each else []
     if relation.kind == "correlated" and related.values:
@@ -163,8 +164,7 @@ def in_the_room(view: View, shared: bool = False) -> None:
         pictures = []
     else:
         text.say(sentence, style="large")
-    # These have more to say above and below their pictures.
-    height = 370 if shared and relation.kind in READY_MADE else None
+    height = 380 if is_full else None
     sides = st.columns(len(pictures)) if shared and pictures else [st.container() for _ in pictures]
     for number, (side, picture) in enumerate(zip(sides, pictures, strict=True)):
         with side:

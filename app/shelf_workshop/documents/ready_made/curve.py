@@ -41,8 +41,8 @@ def feedback(relation: Curve, implied: Implied, first: Findings) -> tuple[str, l
     ends = [found.survival[-1][1] for found in summary.families.values()]
     low, middle, high = map(percent, chosen.survival[-1])
     said += (
-        f" {end.heading} at {end.time(end.target)}: {middle} ({low} to {high}). The shape alone "
-        f"moves that from {percent(min(ends))} to {percent(max(ends))}."
+        f" {end.heading} at {end.time(end.target)}: {middle} ({low} to {high}). The four shapes "
+        f"give {percent(min(ends))} to {percent(max(ends))}."
     )
     return said, [
         charts.survival(relation, summary, first.evidence),
