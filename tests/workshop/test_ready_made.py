@@ -132,11 +132,10 @@ def test_a_curve_on_a_trial_shares_its_later_time_and_keeps_the_trials_curve_sec
 
 def test_a_template_brings_them_with_their_quantities(store):
     template = Template.of(ReadyMade.asking(store, *COMMANDS).state)
-    events = template.events("Again", template.pieces)
-    quantities = [event.quantity.id for event in events if event.type == "quantity_defined"]
-    relations = [event.relation for event in events if event.type == "relation_added"]
+    state = store.copy("Again", template, template.pieces).state
+    relations = [related.relation for related in state.relations.values()]
     assert [relation.kind for relation in relations] == list(COMMANDS)
-    assert [q for relation in relations for q in relation.added] == quantities
+    assert [q for relation in relations for q in relation.added] == list(state.order)
 
 
 def test_one_cannot_be_removed_while_its_quantities_are_needed(store):
