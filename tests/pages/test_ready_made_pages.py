@@ -54,4 +54,5 @@ def test_it_is_set_up_seen_in_private_accepted_and_recorded(meeting, page, kind)
     record = as_text(meeting.until("record").session())
     assert shown in record and taken in record
     assert ("cannot test it" in record) == (kind == "curve")
+    assert ("changed after the group had seen it" in record) == (kind == "curve")
     assert taken in page("facilitator", section="export").unfold(f"take-{name}").text

@@ -34,6 +34,7 @@ from shelf_workshop.workshop.commands import (
     later_cuts,
     panel,
     privacy,
+    ready_made,
     relating,
     relaying,
     reporting,
@@ -137,6 +138,7 @@ def prepare(m):
         rel.Cases(name=named("Cases"), cases=(named("Funded"), named("Not")), **both),
     ):
         m.lead(relating.relate(relation))
+    m.lead(ready_made.add_spread(named("adults"), named("weight"), named("kg"), 70, 80))
     for upload in (
         dossier.Upload(f"{MARK}_2020.docx", word_file()),
         dossier.Upload("note.txt", f"By {MARK}.".encode("utf-16")),

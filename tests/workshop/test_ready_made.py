@@ -138,6 +138,15 @@ def test_a_template_brings_them_with_their_quantities(store):
     assert [q for relation in relations for q in relation.added] == list(state.order)
 
 
+@pytest.mark.parametrize("stage", ["individual", "relate"])
+def test_removing_one_removes_its_quantities(store, stage):
+    meeting = ReadyMade.asking(store, "curve", "spread")
+    curve, spread = map(meeting.relation, ("curve", "spread"))
+    meeting.until(stage, curve.id if stage == "relate" else None)
+    meeting.lead(relating.remove_relation(curve.id))
+    assert tuple(meeting.until("record").state.order) == spread.inputs
+
+
 def test_one_cannot_be_removed_while_its_quantities_are_needed(store):
     meeting = ReadyMade.asking(store, "spread").until("individual")
     spread = meeting.relation("spread")

@@ -152,6 +152,8 @@ def worded(d: Departure) -> str:
             return f"The target population was reworded. It had been: {d.quoted}"
         case "relation_added":
             return f"{name} was added after the individual judgements were over."
+        case "curve_changed":
+            return f"The family or horizon of {name} was changed after the group had seen it."
         case "relation_withdrawn":
             return f"{name} was withdrawn."
         case "dossier_changed" | "life_table_changed" | "cohort_changed":

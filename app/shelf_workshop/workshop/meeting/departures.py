@@ -15,6 +15,7 @@ DepartureKind = Literal[
     "came_back",
     "closed_in_dispute",
     "cohort_changed",
+    "curve_changed",
     "definition_reworded",
     "divided_after_answers",
     "dossier_changed",

@@ -30,6 +30,12 @@ def _lapse_if_joined(state: State, relation: Relation) -> None:
 @fold.register
 def _(event: ev.RelationAdded, state: State, entry: Entry) -> None:
     relation = event.relation
+    if changed := state.relations.get(relation.id):
+        # A curve with another family or horizon. The experts have already seen every family.
+        changed.relation, changed.accepted = relation, None
+        if state.step_of(changed).id in state.opened:
+            depart(state, "curve_changed", [relation.id], name=relation.name)
+        return
     for quantity in event.quantities:
         fold(ev.QuantityDefined(quantity=quantity), state, entry)
     _lapse_if_joined(state, relation)
@@ -54,7 +60,7 @@ def _(event: ev.RelationRemoved, state: State, entry: Entry) -> None:
     del state.relations[relation.id]
     _lapse_if_joined(state, relation)
     reorder(state, state.order)
-    for quantity in relation.inputs[1:] if relation.kind == "series" else ():
+    for quantity in relation.added:
         fold(ev.QuantityRemoved(quantity=quantity), state, entry)
 
 
