@@ -1,8 +1,10 @@
 """The statistics of expert elicitation. The names here are its documented interface."""
 
 from elicitation_core.distributions.fitting import Fit, equivalent_prior_sample, fit, fit_all
+from elicitation_core.distributions.heterogeneity import heterogeneity_prior
 from elicitation_core.distributions.judgement import Judgement
 from elicitation_core.distributions.pools import linear_pool, log_pool
+from elicitation_core.distributions.precision import fit_precision
 from elicitation_core.errors import InputError
 from elicitation_core.files.bayesian import for_expertsurv, for_survextrap
 from elicitation_core.files.digitised import read_at_risk, read_curve
@@ -19,13 +21,16 @@ from elicitation_core.joint.formulas import derive
 from elicitation_core.joint.hundred import hundred_patients
 from elicitation_core.joint.series import survival_at_times
 from elicitation_core.scoring.classical import classical_model
-from elicitation_core.scoring.comparison import compare
+from elicitation_core.scoring.comparison import compare, compare_groups
 from elicitation_core.scoring.idea import standardise
 from elicitation_core.scoring.study import Item, Study
+from elicitation_core.sizing import mcnemar_sample_size, size_trial
+from elicitation_core.subpanels import aggregate_apart, random_groups
 from elicitation_core.survival.arm import Arm
 from elicitation_core.survival.background import Background
 from elicitation_core.survival.comparison import compare_arms
 from elicitation_core.survival.draws import survival_draws
+from elicitation_core.survival.judged_curves import parametric_curves
 from elicitation_core.survival.kaplan_meier import kaplan_meier
 from elicitation_core.survival.models import fit_survival_models
 from elicitation_core.survival.own_model import OwnCurves
@@ -50,9 +55,11 @@ __all__ = [
     "OwnCurves",
     "Study",
     "__version__",
+    "aggregate_apart",
     "classical_model",
     "compare",
     "compare_arms",
+    "compare_groups",
     "derive",
     "equivalent_prior_sample",
     "extend_along",
@@ -60,15 +67,20 @@ __all__ = [
     "fit",
     "fit_all",
     "fit_dirichlet",
+    "fit_precision",
     "fit_survival_models",
     "for_expertsurv",
     "for_survextrap",
     "gaussian_copula",
+    "heterogeneity_prior",
     "hundred_patients",
     "kaplan_meier",
     "linear_pool",
     "log_pool",
+    "mcnemar_sample_size",
     "pair_endpoints",
+    "parametric_curves",
+    "random_groups",
     "read_at_risk",
     "read_curve",
     "read_excalibur",
@@ -78,6 +90,7 @@ __all__ = [
     "read_survival",
     "reconstruct_survival",
     "scenario_test",
+    "size_trial",
     "snippets",
     "standardise",
     "survival_at_times",

@@ -16,6 +16,7 @@ from shelf_workshop.workshop.commands import (
     agreeing,
     data,
     discussion,
+    dividing,
     dossier,
     importing,
     judging,
@@ -27,6 +28,7 @@ from shelf_workshop.workshop.commands import (
     reporting,
     results,
     setup,
+    sizing,
     training,
 )
 from shelf_workshop.workshop.commands import meeting as moves
@@ -43,7 +45,8 @@ from shelf_workshop.workshop.service.store import KEY, Store
 from tests.appraisal import LIFE_TABLE, Appraisal
 from tests.generated import Example
 from tests.house import letterhead
-from tests.meeting import ANSWERS, METHODS, General, Meeting, Related, Seeded, person
+from tests.meeting import ANSWERS, METHODS, Divided, General, Meeting, Related, Seeded, person
+from tests.ready_made import ReadyMade
 
 FOLDER = Path(__file__).parent
 
@@ -104,11 +107,20 @@ def _untidy(store):
 
 def _the_rest(store):
     Related.in_every_way(store).until("record")
+    trial = Meeting(demo.diagnostic.create(store))
+    (sized,) = trial.state.sizings.values()
+    trial.lead(sizing.size_trial(sized.model_copy(update={"id": "", "name": "Another"})))
+    trial.lead(sizing.remove_sizing(sized.id))
+    ReadyMade.asking(store, "curve", "spread", "heterogeneity").until("record")
     idea = Seeded.under(store, "IDEA").until("round2")
     idea.send(idea.experts[0], discussion.post(idea.quantity, "A thought."))
     revised = judging.submit(idea.quantity, ANSWERS["four_step"](3), "On reflection.", ["checked"])
     idea.lead(relaying.relay("form", {idea.experts[0]: revised}))
     idea.lead(relaying.relay("grid", dict.fromkeys(idea.experts[1:], judging.keep(idea.quantity))))
+    divided = Divided.into(store)
+    divided.invite("Late (fictional)")
+    divided.lead(dividing.move_expert(divided.experts[-1], 2))
+    divided.until("record")
     aloud = General.about(store)
     aloud.until("rio", aloud.quantity).propose(aloud.quantity)
     aloud.lead(agreeing.close(aloud.quantity, aloud=True))

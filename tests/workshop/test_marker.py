@@ -40,6 +40,7 @@ from shelf_workshop.workshop.commands import (
     reporting,
     results,
     setup,
+    sizing,
     training,
 )
 from shelf_workshop.workshop.commands import meeting as moves
@@ -58,6 +59,7 @@ from shelf_workshop.workshop.questions import relations as rel
 from shelf_workshop.workshop.questions.datasets import Dataset, TrialPart
 from shelf_workshop.workshop.questions.endpoints import Endpoint
 from shelf_workshop.workshop.questions.scales import PROPORTION, Scale
+from shelf_workshop.workshop.questions.sizing import Sizing
 from shelf_workshop.workshop.service.store import Store
 from shelf_workshop.workshop.state.fold import replay
 from shelf_workshop.workshop.storage.drafts import Draft
@@ -138,6 +140,10 @@ def prepare(m):
         rel.Cases(name=named("Cases"), cases=(named("Funded"), named("Not")), **both),
     ):
         m.lead(relating.relate(relation))
+    trial = {"name": named("Trial"), "design": "proportions", "sources": both["inputs"]}
+    m.lead(
+        sizing.size_trial(Sizing(**trial, symbols=formula["symbols"], formulas=formula["symbols"]))
+    )
     m.lead(ready_made.add_spread(named("adults"), named("weight"), named("kg"), 70, 80))
     for upload in (
         dossier.Upload(f"{MARK}_2020.docx", word_file()),

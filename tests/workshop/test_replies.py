@@ -26,7 +26,7 @@ from shelf_workshop.workshop.meeting.replies import YES_NO, chosen, lettered
 from shelf_workshop.workshop.privacy.names import is_own
 from shelf_workshop.workshop.questions.challenges import CHECKED
 from shelf_workshop.workshop.questions.scales import PROPORTION, Scale
-from shelf_workshop.workshop.service import replies
+from shelf_workshop.workshop.service import papers as kept
 from shelf_workshop.workshop.service.live import NoAccessError, Workshop
 from shelf_workshop.workshop.service.store import Holder
 from tests.forms import ABOUT, HOMEWORK, RIGHT, Post, answer, cells, filled, unzipped, words
@@ -530,10 +530,10 @@ def test_the_facilitator_is_told_of_interests_that_a_later_form_corrects(m):
     m.lead(panel.add_experts(["Dr Teak (fictional)"]))
     blank = post.form(expert := m.experts[-1])
     post.take(filled(blank, {"person": ABOUT}))
-    assert replies.corrections(m.workshop, seat) == []
+    assert kept.corrections(m.workshop, seat) == []
     fate = post.take(filled(blank, {"person": ABOUT | {"interests": "Advises the sponsor."}}))
     assert "The facilitator has been told" in fate
-    assert replies.corrections(m.workshop, seat) == [expert]
+    assert kept.corrections(m.workshop, seat) == [expert]
 
 
 def test_the_drafts_that_go_with_a_form_are_marked_and_named_as_confidential(meeting):

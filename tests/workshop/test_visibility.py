@@ -13,7 +13,7 @@ from shelf_workshop.workshop.commands import agreeing, discussion, judging, pane
 from shelf_workshop.workshop.commands import meeting as moves
 from shelf_workshop.workshop.commands import setup as preparation
 from shelf_workshop.workshop.service.live import NoAccessError
-from shelf_workshop.workshop.service.replies import papers
+from shelf_workshop.workshop.service.papers import papers
 from tests.meeting import AGREEING, ANSWERS, Divided, Meeting
 
 OTHER_ANSWERS = [(1, 2, 3, 4, 5), (20, 25, 30, 35, 40), (2, 9, 11, 13, 31), (7, 8, 9, 10, 33)]

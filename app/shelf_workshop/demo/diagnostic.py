@@ -4,10 +4,11 @@ The model is theirs. The paper prints no judgements, so the experts and the seed
 """
 
 from shelf_workshop.demo.cast import Character, Opinion
-from shelf_workshop.workshop.commands import panel, relating, results, setup
+from shelf_workshop.workshop.commands import panel, relating, results, setup, sizing
 from shelf_workshop.workshop.commands.base import Command
 from shelf_workshop.workshop.questions.relations import Correlated, Derived, Hundred, Relation
 from shelf_workshop.workshop.questions.scales import PROPORTION
+from shelf_workshop.workshop.questions.sizing import Sizing
 from shelf_workshop.workshop.service.live import Workshop
 from shelf_workshop.workshop.service.store import Store
 
@@ -44,6 +45,11 @@ CATEGORIES = {
     "Not a case, but it is positive": "(1 - eta) * (1 - psi) * theta3",
     "Not a case, and it is negative": "(1 - eta) * (1 - psi) * (1 - theta3)",
 }
+# Of the patients who have the disease, those whom only one of the tests finds on entry.
+DISCORDANT = (
+    "(1 - eta) * psi * theta2 / (eta + (1 - eta) * psi)",
+    "eta * (1 - theta1) / (eta + (1 - eta) * psi)",
+)
 SEEDS = {
     "Onset in a limb": ("whose first symptom was in a limb", 0.68),
     "Referred within a year": ("who saw a neurologist within a year of onset", 0.57),
@@ -130,6 +136,11 @@ def create(store: Store) -> Workshop:
     relations: list[Relation] = [joined, *derived, hundred]
     for relation in relations:
         send(relating.relate(relation))
+    name = "The two sensitivities, in patients who have the disease"
+    trial = Sizing(
+        name=name, design="mcnemar", sources=inputs, symbols=symbols, formulas=DISCORDANT
+    )
+    send(sizing.size_trial(trial))
     for character in CAST:
         send(panel.add_expert(character.name))
     return workshop

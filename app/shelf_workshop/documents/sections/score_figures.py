@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from elicitation_core.scoring.classical import STANDARD, DecisionMaker
+from elicitation_core.scoring.classical import DecisionMaker
 from elicitation_core.scoring.comparison import (
     LABELS,
     Comparison,
@@ -33,7 +33,7 @@ from shelf_workshop.documents.sections.groups import basis
 from shelf_workshop.workshop.meeting.findings import Findings
 from shelf_workshop.workshop.meeting.rules import Rule
 from shelf_workshop.workshop.meeting.subpanels import subpanel_name
-from shelf_workshop.workshop.queries.scores import Panel
+from shelf_workshop.workshop.queries.scores import Panel, by_performance
 
 CAPTIONS = {
     "accuracy": "Statistical accuracy against information",
@@ -103,10 +103,7 @@ class Pictures:
     @property
     def _pools(self) -> tuple[str, str]:
         """Equal weights, and the rule's performance weights or else the usual ones."""
-        weighted, chosen = [name for name in STANDARD if name != "equal"], self.rule.aggregation
-        if chosen == "best":
-            return "equal", max(weighted, key=lambda name: self.makers[name].combined_score)
-        return "equal", chosen if chosen in weighted else "global_optimised"
+        return "equal", by_performance(self.makers, self.rule)
 
     def note(self, kind: str) -> str:
         return NOTES[kind] if self.can_compare or kind == "targets" else ""

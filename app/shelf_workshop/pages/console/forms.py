@@ -13,7 +13,7 @@ from shelf_workshop.files.replies import MAX_MEGABYTES
 from shelf_workshop.widgets import long_downloads, navigation, refusals, rows, text, uploads
 from shelf_workshop.workshop.commands import meeting
 from shelf_workshop.workshop.meeting.replies import Unsaved
-from shelf_workshop.workshop.service.replies import Papers
+from shelf_workshop.workshop.service.papers import Papers
 
 _REPLIES, _RECEIPTS = "replies", "receipts-of-replies"
 

@@ -15,6 +15,7 @@ from shelf_workshop.pages.console import (
     panel,
     scores,
     setup,
+    sizing,
 )
 from shelf_workshop.widgets import navigation, refusals, text
 from shelf_workshop.widgets.console import to_do
@@ -29,6 +30,7 @@ SECTIONS = {
     "notes": ("Notes", notes.section),
     "scores": ("Scores", scores.section),
     "model": ("Model", model.section),
+    "size": ("Trial size", sizing.section),
     "checklist": ("Checklist", assurance.section),
     "export": ("Export", export.section),
     "afterwards": ("Afterwards", afterwards.section),
@@ -46,7 +48,11 @@ def page(desk: Desk) -> None:
     task = desk.active.view.step.id if pages.name == "meeting" else pages.name
     follow(desk, f"{task}-{to_do.turns()}")
     text.banner(desk.view.title, f"{seat}'s console: do not share", private=True)
-    has_seeds = any(findings.quantity.seed for findings in desk.view.findings.values())
+    asked = [findings.quantity for findings in desk.view.findings.values()]
+    applies = {
+        "scores": any(quantity.seed for quantity in asked),
+        "size": desk.console.sizings or any(not (q.seed or q.survival) for q in asked),
+    }
     with refusals.never_lost():
-        pages.draw_links(unlisted=() if has_seeds else ("scores",))
+        pages.draw_links(unlisted=tuple(name for name, needed in applies.items() if not needed))
         pages.draw_open_page()

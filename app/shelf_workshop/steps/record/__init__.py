@@ -22,6 +22,9 @@ class RecordPages(StepPages):
         with st.container(horizontal=True):
             if any(f.quantity.survival and f.result for f in desk.view.findings.values()):
                 navigation.go_button("Choose the survival models", "section", "model", "to-model")
+            sized = bool(desk.console.sizings)
+            label = "See the trial's size" if sized else "Size a trial"
+            navigation.go_button(label, "section", "size", "to-size", primary=sized)
             navigation.go_button("Answer the checklist", "section", "checklist", "to-checklist")
         approval.section(desk)
         downloads.for_circulation(desk)

@@ -49,6 +49,7 @@ from shelf_workshop.workshop.questions.asking import Statement
 from shelf_workshop.workshop.questions.datasets import DatasetFacts
 from shelf_workshop.workshop.questions.implications import Beliefs
 from shelf_workshop.workshop.questions.quantities import Preset, Quantity
+from shelf_workshop.workshop.questions.sizing import Sizing
 from shelf_workshop.workshop.state.approval import Standing
 from shelf_workshop.workshop.state.parts import Assertion, LessonProgress, Response, Review
 
@@ -153,6 +154,7 @@ class Console(Model):
     # What is marked, and that with all that follows from it.
     marked: tuple[str, ...]
     confidential: tuple[str, ...]
+    sizings: tuple[Sizing, ...]
     figures_only: bool
     commentary: Commentary
     house_styles: dict[Styled, Attachment]

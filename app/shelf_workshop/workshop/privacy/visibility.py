@@ -213,6 +213,7 @@ def _console(state: State, role: Role, common: SharedView) -> Console:
         preset=state.preset,
         exercise=state.exercise,
         later_cuts=dict(state.later_cuts),
+        sizings=tuple(state.sizings.values()),
         marked=tuple(sorted(state.confidential)),
         confidential=tuple(sorted(confidential(state))),
         figures_only=state.figures_only,

@@ -9,7 +9,12 @@ from elicitation_core.arrays import Array
 from elicitation_core.distributions.forms import Distribution
 from elicitation_core.errors import InputError
 from elicitation_core.model import Model
-from elicitation_core.scoring.classical import DecisionMaker, classical_model, standard_five
+from elicitation_core.scoring.classical import (
+    STANDARD,
+    DecisionMaker,
+    classical_model,
+    standard_five,
+)
 from elicitation_core.scoring.study import Item, Study, problem
 from shelf_workshop.workshop.meeting.findings import Answer, Findings
 from shelf_workshop.workshop.meeting.rules import BackgroundMeasure, Rule
@@ -188,3 +193,11 @@ def own_scores(state: State) -> dict[str, OwnScore]:
         for who, score in scores.items()
         if state.experts[who].sees_scores and any(score.bin_counts)
     }
+
+
+def by_performance(makers: Mapping[str, DecisionMaker], rule: Rule) -> str:
+    """Name the decision maker that stands for the Classical Model: the rule's, or else the usual."""
+    weighted = [name for name in STANDARD if name != "equal"]
+    if rule.aggregation == "best":
+        return max(weighted, key=lambda name: makers[name].combined_score)
+    return rule.aggregation if rule.aggregation in weighted else "global_optimised"

@@ -200,6 +200,12 @@ class Beliefs:
             return samples_alone(quantity, self.marginals[quantity], n, seed)
         return self._drawn([quantity], n, seed, exact=True)[0]
 
+    def column(self, source: str) -> Array:
+        """Return the joint draws of a quantity, or of a relation that gives one number."""
+        if relation := next((r for r in self.relations if r.id == source), None):
+            return self.samples(relation)[1][-1][2]
+        return self._drawn([source], DRAWS, SEED, exact=False)[0]
+
     def obstacle(self, relation: Relation) -> str | None:
         """Say why the group cannot accept what this relation implies, and what to do about it."""
         if isinstance(relation, rel.Shares):

@@ -1,11 +1,10 @@
 """Takes in replies on forms. Each part goes through the command that the expert's page would send.
 
-A part that cannot be saved is kept among that expert's drafts, where erasing and striking out reach
-it, and their next form starts from it. The file itself is never stored.
+A part that cannot be saved is kept with that expert's papers. The file itself is never stored.
 """
 
 from collections.abc import Callable, Collection, Mapping
-from typing import Any, NamedTuple, get_args
+from typing import Any, get_args
 
 from elicitation_core.errors import InputError
 from elicitation_core.numbers import count, listed, parse_percent_with_care
@@ -32,27 +31,21 @@ from shelf_workshop.workshop.meeting.replies import (
     Part,
     PartKind,
     Reply,
-    Unsaved,
     chosen,
     lettered,
 )
 from shelf_workshop.workshop.meeting.seats import ENQUIRY, KNOWLEDGE, Person, Seat
 from shelf_workshop.workshop.privacy.names import is_own
-from shelf_workshop.workshop.privacy.views import Member, View
-from shelf_workshop.workshop.privacy.visibility import room, view_for
 from shelf_workshop.workshop.queries import forms
 from shelf_workshop.workshop.questions.asking import Statement
 from shelf_workshop.workshop.questions.asking.forms import Sketch
 from shelf_workshop.workshop.questions.challenges import CHECKED, about
 from shelf_workshop.workshop.questions.quantities import Quantity
-from shelf_workshop.workshop.service.live import NoAccessError, Workshop
+from shelf_workshop.workshop.service.live import Workshop
+from shelf_workshop.workshop.service.papers import Typed, keep, labels, quoted, unsaved_of
 from shelf_workshop.workshop.state.state import State
-from shelf_workshop.workshop.storage.drafts import Draft, Value
 from shelf_workshop.workshop.texts import LINE, Faults, passage, printable, tidied
 
-MAX_KEPT = 500
-_DRAFT = "reply "
-_NOTES = ("_subject", "_outcome", "_why", "_step")
 _SUBJECTS = {
     "person": "About you",
     "lessons": "The lessons",
@@ -63,94 +56,7 @@ _CONFIRMING: dict[bool | str, str] = {True: YES_NO[True], False: YES_NO[False], 
 _CHANGED = "This question has changed since the form was made."
 _SET_ASIDE = f"{_CHANGED} So this answer, which had been saved, is set aside."
 _OVERTAKEN = "Another answer was saved after this form was made"
-Typed = dict[str, str]
 _Result = tuple[Outcome, str]
-
-
-class Papers(NamedTuple):
-    """All that an expert's form and email are made from. `view` is that expert's own."""
-
-    view: View
-    parts: list[Part]
-    unsaved: list[Unsaved]
-
-    @property
-    def me(self) -> Member:
-        assert self.view.me
-        return self.view.me
-
-    def held(self, part: Part) -> Unsaved | None:
-        """What the expert last sent for a part of the form, if it is waiting for them."""
-        return next((u for u in self.unsaved if u.fate.outcome == "held" and u.is_for(part)), None)
-
-
-def papers(workshop: Workshop, seat: Seat, experts: Collection[str] = ()) -> list[Papers]:
-    """An expert's own papers. The facilitator has those of these `experts`, or of everyone."""
-    with workshop.lock:
-        state, role = workshop.state, workshop.role(seat, "expert", "facilitator")
-        known = [seat.id] if role == "expert" else [e for e in state.experts if e in state.people]
-        if not set(experts) <= set(known):
-            raise NoAccessError("Your link does not give access to that expert's form.")
-        shared = room(state)
-        return [
-            Papers(
-                view_for(state, who, "expert", shared),
-                list(forms.parts(state, who)),
-                _unsaved(workshop, who),
-            )
-            for who in experts or known
-        ]
-
-
-def _unsaved(workshop: Workshop, expert: str) -> list[Unsaved]:
-    """What was held for a part that the form no longer has is out of date."""
-    found, asked = [], list(forms.parts(workshop.state, expert))
-    for name, draft in workshop.drafts.of(expert).items():
-        if name.startswith(_DRAFT):
-            typed = {field: str(value) for field, value in draft.fields.items()}
-            subject, outcome, why, step = map(typed.pop, _NOTES)
-            part = Part.of(name.removeprefix(_DRAFT))
-            kept = Unsaved(part, typed, Fate(subject, "held", why), step)
-            if outcome != "held":
-                kept = kept._replace(fate=Fate(subject, "stale", why))
-            elif not any(map(kept.is_for, asked)):
-                why = f"A query on this was never settled. {_quoted(workshop.state, part, typed)}"
-                kept = kept._replace(fate=Fate(subject, "stale", why), step="")
-            found.append(kept)
-    return found
-
-
-def _quoted(state: State, part: Part, typed: Typed) -> str:
-    labels = ENQUIRY if part.kind == "person" else {"rationale": "Reasons"}
-    if asked := state.elicitations.get(part.id):
-        labels = labels | _labels(asked.quantity, typed)
-    said = (
-        f"{labels.get(field, field.capitalize())}: “{words}”"
-        for field, words in typed.items()
-        if words and field not in ("edges", CHECKED) and "-" not in field
-    )
-    return f"It was not used. {'; '.join(said)}."
-
-
-def corrections(workshop: Workshop, seat: Seat) -> list[str]:
-    """The experts whose forms give other details, such as interests, than those that are saved."""
-    with workshop.lock:
-        workshop.role(seat, "facilitator")
-        return [
-            who
-            for who in workshop.state.experts
-            for name, draft in workshop.drafts.of(who).items()
-            if name.startswith(_DRAFT)
-            and Part.of(name.removeprefix(_DRAFT)).kind == "person"
-            and draft.fields["_outcome"] == "stale"
-        ]
-
-
-def discard(workshop: Workshop, seat: Seat, expert: str, part: Part) -> None:
-    """Forget what was kept from a reply."""
-    workshop.role(seat, "facilitator")
-    workshop.drafts.put(expert, _DRAFT + part.tag, None)
-    workshop.drafts.write()
 
 
 def take(workshop: Workshop, seat: Seat, reply: Reply) -> list[Fate]:
@@ -219,7 +125,7 @@ class _Taker:
             outcome, why = "held", str(error)
         now = next((p for p in forms.parts(self._state, self._who) if p.asks_as(part)), None)
         if outcome == "stale" or (outcome == "held" and now is None):
-            outcome, why = "stale", f"{why} {_quoted(self._state, part, typed)}"
+            outcome, why = "stale", f"{why} {quoted(self._state, part, typed)}"
         if part.kind == "answer" and outcome in ("held", "repeated") and _OVERTAKEN not in why:
             why = f"{why} {self._still_standing(part, typed)}".strip()
         fate = Fate(self._subject(part), outcome, why)
@@ -227,7 +133,7 @@ class _Taker:
             asked = self._state.elicitations[part.id]
             fate = fate._replace(values=_in_words(asked.history(self._who).current, asked.quantity))
         if outcome not in ("blank", "repeated"):
-            self._keep(now if now and outcome == "held" else part, typed, fate)
+            keep(self._workshop, self._who, now if now and outcome == "held" else part, typed, fate)
         return fate
 
     def _still_standing(self, part: Part, typed: Typed) -> str:
@@ -236,25 +142,12 @@ class _Taker:
         quantity, standing = asked.quantity, asked.history(self._who).current
         sent = quantity.method.read(typed, quantity.scale).statement
         is_fresh = part.seen == forms.question(self._state, self._who, part.id).seen
-        is_kept = not any(typed.get(name) for name in _labels(quantity, typed))
+        is_kept = not any(typed.get(name) for name in labels(quantity, typed))
         if standing is None or is_fresh or is_kept or sent == standing.statement:
             return ""
         return (
             f"This is from an older form. The saved answer stands: {_in_words(standing, quantity)}."
         )
-
-    def _keep(self, part: Part, typed: Typed, fate: Fate) -> None:
-        """Keep a part that was not saved. Whatever was held for the same question is superseded."""
-        drafts, who = self._workshop.drafts, self._who
-        for name, draft in drafts.of(who).items() if fate.outcome != "stale" else ():
-            is_held = name.startswith(_DRAFT) and draft.fields["_outcome"] == "held"
-            if is_held and Part.of(name.removeprefix(_DRAFT)).asks_as(part):
-                drafts.put(who, name, None)
-        if fate.outcome != "saved" and len(drafts.of(who)) < MAX_KEPT:
-            said = fate.subject, fate.outcome, fate.why, self._state.place.step
-            notes = dict(zip(_NOTES, said, strict=True))
-            fields: dict[str, Value] = {**typed, **notes}
-            drafts.put(who, _DRAFT + part.tag, Draft(based_on=part.seen, fields=fields))
 
     def _subject(self, part: Part) -> str:
         if related := self._state.relations.get(part.id):
@@ -383,7 +276,7 @@ class _Taker:
         if any(a and a.round == part.round and _says(a, statement, typed) for a in earlier):
             return ("stale", _SET_ASIDE) if elicitation.superseded else ("repeated", "")
         known = [a.statement for a in history.versions if a.round < part.round]
-        is_empty = not any(typed.get(name) for name in _labels(quantity, typed))
+        is_empty = not any(typed.get(name) for name in labels(quantity, typed))
         if (is_empty or (statement and statement in known)) and not typed.get("declined"):
             if keeps and part.round in history.kept:
                 return ("stale", _SET_ASIDE) if elicitation.superseded else ("repeated", "")
@@ -410,7 +303,7 @@ class _Taker:
         keeps: bool | None,
     ) -> Command:
         method, scale = quantity.method, quantity.scale
-        fields = _labels(quantity, typed)
+        fields = labels(quantity, typed)
         is_empty = not any(typed.get(name) for name in fields)
         if typed.get("declined"):
             if not is_empty:
@@ -453,7 +346,7 @@ def _confirmed(quantity: Quantity, statement: Statement, typed: Typed, faults: F
         with faults.noting():
             choice = chosen(typed, field, _CONFIRMING)
         if choice == NARROWER and (narrowed := statement.narrowed()):
-            for name in [*_labels(quantity, typed), field, CHECKED]:
+            for name in [*labels(quantity, typed), field, CHECKED]:
                 typed.pop(name, None)
             typed |= narrowed.typed(quantity.scale)
             raise InputError("The new form has narrower bins. Please spread your answer on them.")
@@ -464,10 +357,6 @@ def _confirmed(quantity: Quantity, statement: Statement, typed: Typed, faults: F
 
 def _in_words(answer: Answer | None, quantity: Quantity) -> str:
     return answer.in_words(quantity.scale) if answer else "declined"
-
-
-def _labels(quantity: Quantity, typed: Typed) -> dict[str, str]:
-    return quantity.method.read(typed, quantity.scale).labels
 
 
 def _with_net(typed: Typed) -> Typed:
@@ -490,7 +379,7 @@ def confirm(
     """Save a held answer, on the expert's word that they stand by it. `names` are its doubts."""
     with workshop.lock:
         workshop.role(seat, "facilitator")
-        held = next((u for u in _unsaved(workshop, expert) if u.part == part), None)
+        held = next((u for u in unsaved_of(workshop, expert) if u.part == part), None)
         if held is None or held.fate.outcome != "held" or part.kind != "answer":
             raise InputError("That answer is no longer waiting.")
         quantity = workshop.state.elicitations[part.id].quantity

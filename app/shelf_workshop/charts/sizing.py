@@ -1,0 +1,64 @@
+"""Assurance against the size of a trial."""
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+
+from elicitation_core.numbers import brief, percent
+from elicitation_core.sizing import TrialSize
+from shelf_workshop.charts.distributions import LEGIBLE_CURVES
+from shelf_workshop.charts.ruler import log_ticks
+from shelf_workshop.charts.spec import (
+    GREY,
+    INK,
+    LOGARITHMIC,
+    Axis,
+    Chart,
+    Line,
+    Mark,
+    Table,
+    expert_colour,
+)
+from shelf_workshop.workshop.queries.sizing import CLASSICAL, EQUAL, RESULT
+
+_AGGREGATIONS = {RESULT: (INK, 4.5), EQUAL: (GREY, 2.5), CLASSICAL: ("#332288", 2.5)}
+
+
+def _reach(result: TrialSize) -> tuple[float, float]:
+    """The sizes worth drawing, as powers of ten: from where few draws succeed to where most do."""
+    finite = result.sizes[np.isfinite(result.sizes)]
+    low, high = np.percentile(finite, [5, 90]) if finite.size else (30, 3000)
+    first = min(5, max(math.log10(5), math.log10(low / 3)))
+    return first, min(7, max(first + 1.5, math.log10(2 * high)))
+
+
+def assurance(found: Mapping[str, TrialSize]) -> Chart:
+    result = found[RESULT]
+    low, high = _reach(result)
+    logs, ticks = np.linspace(low, high, 30), [size for size in log_ticks(low, high) if size >= 2]
+    is_crowded = len(found.keys() - _AGGREGATIONS.keys()) > LEGIBLE_CURVES
+    marks: list[Mark] = []
+    for who, trial in reversed(list(found.items())):
+        colour, width = _AGGREGATIONS.get(who) or (expert_colour(who.split()[-1]), 1.3)
+        name = "" if is_crowded and who not in _AGGREGATIONS else who
+        heights = (100 * trial.assurance(10**logs)).tolist()
+        marks.append(Line(logs.tolist(), heights, colour, name, who in (EQUAL, CLASSICAL), width))
+    marks.append(Line([low, high], [100 * result.ceiling] * 2, INK, "Its ceiling", True, 1.2))
+    return Chart(
+        "The chance of a significant result in the treatment's favour, for each size of trial.",
+        Axis(
+            result.design.unit.capitalize(),
+            low,
+            high,
+            [(math.log10(size), brief(size)) for size in ticks],
+            reading=LOGARITHMIC,
+        ),
+        Axis("Assurance", -2, 103, suffix="%"),
+        marks,
+        Table(
+            [result.design.unit.capitalize(), *(f"{size:,.0f}" for size in ticks)],
+            [["Assurance, under the result", *map(percent, result.assurance(ticks))]],
+        ),
+        height=1.25,
+    )

@@ -1,0 +1,57 @@
+"""Saying which trials are to be sized."""
+
+from elicitation_core.errors import InputError
+from elicitation_core.joint.formulas import symbol
+from elicitation_core.sizing import check_rates
+from shelf_workshop.workshop import events as ev
+from shelf_workshop.workshop.commands.base import Context, command
+from shelf_workshop.workshop.meeting.seats import TEAM
+from shelf_workshop.workshop.questions.sizing import ONE_NUMBER, Sizing
+from shelf_workshop.workshop.texts import line
+
+MAX_SIZINGS = 10
+
+
+def _tidied(sizing: Sizing) -> Sizing:
+    """With its text tidied, and only the symbols that its formulas use."""
+    named = dict(zip(map(symbol, sizing.symbols), sizing.sources, strict=True))
+    if len(named) < len(sizing.sources):
+        raise InputError("Give each quantity a different symbol.")
+    formulas = tuple(line(formula, "both inputs") for formula in sizing.formulas)
+    sizing = sizing.model_copy(update={"symbols": tuple(named), "formulas": formulas})
+    kept = {s: source for s, source in named.items() if any(s in f.used for f in sizing.parsed)}
+    if not kept:
+        raise InputError("At least one input must use a quantity's symbol.")
+    return sizing.model_copy(update={"symbols": tuple(kept), "sources": tuple(kept.values())})
+
+
+@command(*TEAM)
+def size_trial(ctx: Context, sizing: Sizing) -> ev.TrialSized:
+    """Add a trial or, if it has an id, change it."""
+    state, name = ctx.state, line(sizing.name, "the name")
+    others = [other for other in state.sizings.values() if other.id != sizing.id]
+    if sizing.id and sizing.id not in state.sizings:
+        raise InputError("That trial has been removed.")
+    if len(others) >= MAX_SIZINGS:
+        raise InputError(f"A workshop can size at most {MAX_SIZINGS} trials.")
+    if any(other.name == name for other in others):
+        raise InputError(f"Another trial is already called “{name}”.")
+    check_rates(sizing.alpha, sizing.power, sizing.no_effect)
+    sizing = _tidied(sizing)
+    for source in sizing.sources:
+        related = state.relations.get(source)
+        if (
+            not (related and related.relation.kind in ONE_NUMBER)
+            and ctx.elicitation(source).quantity.seed
+        ):
+            raise InputError("A seed cannot be an input.")
+    return ev.TrialSized(
+        sizing=sizing.model_copy(update={"id": sizing.id or ctx.new_id("s"), "name": name})
+    )
+
+
+@command(*TEAM)
+def remove_sizing(ctx: Context, sizing: str) -> ev.SizingRemoved:
+    if sizing not in ctx.state.sizings:
+        raise InputError("That trial has been removed.")
+    return ev.SizingRemoved(id=sizing)

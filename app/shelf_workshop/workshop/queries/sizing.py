@@ -1,0 +1,99 @@
+"""A trial's size and assurance: under the result, each aggregation and each expert."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from elicitation_core.errors import InputError
+from elicitation_core.sizing import TrialSize, size_trial
+from shelf_workshop.workshop.meeting.expert_pools import pool_of
+from shelf_workshop.workshop.meeting.findings import Findings, RelationFindings, beliefs_of
+from shelf_workshop.workshop.meeting.rules import Rule
+from shelf_workshop.workshop.queries.scores import Panel, by_performance, decision_makers
+from shelf_workshop.workshop.questions.implications import Beliefs
+from shelf_workshop.workshop.questions.relations import JOINING
+from shelf_workshop.workshop.questions.sizing import Sizing
+
+RESULT, EQUAL, CLASSICAL = "The result", "Equal weights", "The Classical Model"
+
+
+def quantities_of(sizing: Sizing, relations: Sequence[RelationFindings]) -> set[str]:
+    """Those that its draws rest on, and so also any that are joined to its own."""
+    inputs = {related.relation.id: related.relation.inputs for related in relations}
+    own = {q for source in sizing.sources for q in inputs.get(source, [source])}
+    joined = (r.relation.inputs for r in relations if isinstance(r.relation, JOINING))
+    return own.union(*(together for together in joined if own.intersection(together)))
+
+
+def _sized(sizing: Sizing, beliefs: Beliefs) -> TrialSize:
+    drawn = dict(zip(sizing.symbols, map(beliefs.column, sizing.sources), strict=True))
+    first, second = (formula(drawn) for formula in sizing.parsed)
+    settings = sizing.model_dump(include={"alpha", "power", "no_effect", "higher_is_better"})
+    return size_trial(sizing.design, first, second, **settings)
+
+
+def _require_results(
+    sizing: Sizing, standing: dict[str, Findings], relations: Sequence[RelationFindings]
+) -> None:
+    needed = quantities_of(sizing, relations)
+    if not needed <= standing.keys():
+        raise InputError("One of its inputs has been redefined or withdrawn. Give them again.")
+    for findings in (findings for q, findings in standing.items() if q in needed):
+        if not (findings.result and findings.result.proposal):
+            raise InputError(f"It waits for one distribution for “{findings.quantity.name}”.")
+    for related in relations:
+        relation = related.relation
+        is_joining = isinstance(relation, JOINING) and needed.intersection(relation.inputs)
+        if (is_joining or relation.id in sizing.sources) and not related.accepted:
+            raise InputError(f"It waits for the group to accept “{relation.name}”.")
+
+
+def _aggregations(
+    needed: Sequence[Findings], panel: Panel | None, rule: Rule, group: Beliefs
+) -> Iterator[tuple[str, Beliefs]]:
+    """Each keeps the group's correlations, since only the marginals are pooled."""
+    with suppress(InputError):
+        pools = {f.quantity.id: pool_of(f.current_answers, f.quantity.scale)[0] for f in needed}
+        yield EQUAL, replace(group, marginals=pools, judgements={})
+    if panel and panel.can_be_scored:
+        with suppress(InputError):
+            makers = decision_makers(panel.study(rule.background), rule)
+            maker = makers[by_performance(makers, rule)]
+            items = [question.quantity.id for question in panel.questions]
+            weighted = {
+                f.quantity.id: maker.distribution(
+                    items.index(f.quantity.id), f.quantity.scale.bounds
+                )
+                for f in needed
+            }
+            yield CLASSICAL, replace(group, marginals=weighted, judgements={})
+
+
+def sized(
+    sizing: Sizing,
+    quantities: Sequence[Findings],
+    relations: Sequence[RelationFindings],
+    rule: Rule | None,
+    all_seeds: bool,
+) -> dict[str, TrialSize]:
+    """By whose beliefs. It refuses until the result has all that it needs.
+
+    Another party is left out if it lacks an input, or gives the design an impossible one.
+    """
+    standing = {f.quantity.id: f for f in quantities if not f.superseded}
+    _require_results(sizing, standing, relations)
+    needed = [standing[q] for q in sorted(quantities_of(sizing, relations))]
+    group = beliefs_of(standing.values(), relations)
+    found = {
+        RESULT: _sized(sizing, group.accepting({r.relation.id: r.accepted for r in relations}))
+    }
+    panel = Panel.shown(quantities) if all_seeds else None
+    others = dict(_aggregations(needed, panel, rule or Rule(aggregation="equal"), group))
+    for letter in needed[0].distributions:
+        own = beliefs_of(standing.values(), relations, letter)
+        if all(findings.quantity.id in own.marginals for findings in needed):
+            others[f"Expert {letter}"] = replace(own, values={**group.values, **own.values})
+    for who, beliefs in others.items():
+        with suppress(InputError):
+            found[who] = _sized(sizing, beliefs)
+    return found
