@@ -196,7 +196,7 @@ def own_scores(state: State) -> dict[str, OwnScore]:
 
 
 def by_performance(makers: Mapping[str, DecisionMaker], rule: Rule) -> str:
-    """Name the decision maker that stands for the Classical Model: the rule's, or else the usual."""
+    """The decision maker that stands for the Classical Model: the rule's, or else the usual."""
     weighted = [name for name in STANDARD if name != "equal"]
     if rule.aggregation == "best":
         return max(weighted, key=lambda name: makers[name].combined_score)
