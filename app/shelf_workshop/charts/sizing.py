@@ -39,7 +39,7 @@ def assurance(found: Mapping[str, TrialSize]) -> Chart:
     logs, ticks = np.linspace(low, high, 30), [size for size in log_ticks(low, high) if size >= 2]
     is_crowded = len(found.keys() - _AGGREGATIONS.keys()) > LEGIBLE_CURVES
     marks: list[Mark] = []
-    for who, trial in reversed(list(found.items())):
+    for who, trial in sorted(found.items(), key=lambda item: item[0] in _AGGREGATIONS):
         colour, width = _AGGREGATIONS.get(who) or (expert_colour(who.split()[-1]), 1.3)
         name = "" if is_crowded and who not in _AGGREGATIONS else who
         heights = (100 * trial.assurance(10**logs)).tolist()

@@ -1,6 +1,7 @@
 """The report: the short document for a submission, in the order that an assessor reads."""
 
 from collections import Counter
+from collections.abc import Callable
 
 from elicitation_core.numbers import count, listed
 from shelf_workshop.charts import distributions, judgements
@@ -122,6 +123,19 @@ def judgements_figure(doc: Document, group: Group) -> None:
     group.figure(doc, "Each expert beside the result", lambda m: bars[m.title], "judgements", note)
 
 
+def _one_row_each(
+    doc: Document, group: Group, what: str, row: Callable[[Member], Table], note: str = ""
+) -> None:
+    """One row alone reads better as sentences than as a table."""
+    if len(group) != 1:
+        group.listing(doc, what, row, "judgements", note)
+        return
+    (member,) = group
+    table = row(member)
+    for heading, cell in zip(table.header, table.rows[0], strict=True):
+        doc.finding(cell.replace("\n", "; ") + ".", f"{heading}.", member.basis("judgements"))
+
+
 def _movement(member: Member) -> Table:
     findings = member.findings
     first, now = findings.first_statements, findings.statements
@@ -149,7 +163,7 @@ def result_table(doc: Document, group: Group, session: Session) -> None:
         return Table(["RIO's probabilities (fitted)", "Distribution"], [[asked, described]])
 
     chosen = agreement.results(group.where(lambda findings: findings.result), session)
-    chosen.listing(doc, "The distribution chosen", rows, "judgements")
+    _one_row_each(doc, chosen, "The distribution chosen", rows)
 
 
 def _sifted(member: Member) -> Table:
@@ -225,9 +239,7 @@ def _judged(doc: Document, group: Group, session: Session) -> None:
         doc.say("No judgements have been revealed, so none is reported.")
         return
     doc.subsection("The experts' judgements")
-    group.listing(
-        doc, "Revisions and disagreements", _movement, "judgements", quantity.DISAGREEMENT
-    )
+    _one_row_each(doc, group, "Revisions and disagreements", _movement, quantity.DISAGREEMENT)
     group.table(doc, "Final judgements", rounds.final_table, "judgements")
     judgements_figure(doc, group)
     reasons = {a.rationale for f in session.quantities for a in f.current_answers.values()}
