@@ -94,6 +94,20 @@ def test_the_report_says_why_a_mean_differs_between_its_tables(concluded):
     ]
 
 
+def test_the_limitations_give_the_range_of_the_gain_and_the_methods_the_life_table(concluded):
+    session = concluded[0]
+    control, treated = (
+        [summary.base_means[0] for summary in findings.choices[0].draws.values()]
+        for findings in session.quantities[:2]
+    )
+    said = as_text(session, report)
+    low, high = min(treated) - max(control), max(treated) - min(control)
+    assert f"give from {low:.2f} to {high:.2f}." in said
+    assert (
+        said.count("An invented life table") == as_text(session, slides).count("An invented") == 1
+    )
+
+
 def test_what_is_common_is_said_once(concluded):
     said = as_text(concluded[0])
     assert said.count("An invented life table") == 1

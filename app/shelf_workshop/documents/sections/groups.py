@@ -153,6 +153,9 @@ class Group:
         if not (found := [(member, chart) for member in self if (chart := part(member))]):
             return
         if found[1:]:
+            found = list(
+                zip((m for m, _ in found), _on_one_scale([c for _, c in found]), strict=True)
+            )
             inches = max(inches, *(0.4 + 0.11 * chart.rows for _, chart in found))
         else:
             inches = Figure.of(found[0][1]).inches * inches / PANEL_INCHES
@@ -188,6 +191,14 @@ class Group:
             return lead
         whose = "; ".join(member.title for member in members)
         return f"{lead.rstrip('.')} ({whose})." if lead else f"{whose[:1].upper()}{whose[1:]}."
+
+
+def _on_one_scale(charts: list[Chart]) -> list[Chart]:
+    """Charts of the experts' ranges share an axis, so that the arms can be compared."""
+    if not all(c.rows and c.x.ticks is None and c.x.title == charts[0].x.title for c in charts):
+        return charts
+    low, high = min(chart.x.low for chart in charts), max(chart.x.high for chart in charts)
+    return [replace(chart, x=replace(chart.x, low=low, high=high)) for chart in charts]
 
 
 def turned(table: Table) -> Table:

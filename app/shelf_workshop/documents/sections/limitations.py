@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 
 from elicitation_core.numbers import count
-from shelf_workshop.documents.document import Document
+from shelf_workshop.documents.document import Basis, Document
 from shelf_workshop.documents.sections import influence, summary, two_arms
 from shelf_workshop.documents.sections.groups import basis
 from shelf_workshop.documents.wording import cells
+from shelf_workshop.workshop.meeting.base_cases import chosen
 from shelf_workshop.workshop.meeting.findings import Findings
 from shelf_workshop.workshop.privacy.session import Session
 
@@ -32,6 +33,30 @@ def _largest_influence(doc: Document, session: Session) -> None:
         )
 
 
+def _gains(doc: Document, session: Session) -> None:
+    """How far the choice of model moves the difference between two arms' means."""
+    curves = chosen(session.quantities)
+    # A curve that is held under another has other means in the exports.
+    alone = {c.key: c for c in curves if c.view == 0 and not c.whole(curves)}
+    for arms in two_arms.compared(session.quantities):
+        control, treated = (alone.get((findings.quantity.id, 0)) for findings in arms)
+        if not (control and treated and control.horizon == treated.horizon):
+            continue
+        gains = [a - b for a in treated.means for b in control.means]
+        said = (
+            f"The base cases differ by {gains[0]:.2f} {treated.survival.time_unit} in their means."
+        )
+        if gains[1:]:
+            said += f" Other models carried forward give from {min(gains):.2f} to {max(gains):.2f}."
+        if control.assumes_cure != treated.assumes_cure:
+            said += " Only one of the base cases assumes that some are cured."
+        lead = f"{treated.survival.label}, against “{control.survival.arm}”."
+        series = (r.relation.inputs for r in session.relations if r.relation.kind == "series")
+        ids = {findings.quantity.id for findings in arms}
+        rests_on = ids.union(*(inputs for inputs in series if ids.intersection(inputs)))
+        doc.say(said, lead, Basis("judgements", frozenset(rests_on)))
+
+
 def write(doc: Document, session: Session) -> None:
     found = summary.targets(session)
     curves = [findings for findings in found if findings.quantity.is_extrapolated]
@@ -49,6 +74,7 @@ def write(doc: Document, session: Session) -> None:
             "they are right. At other times after the trial, their shape comes from the models.",
             "The extrapolations.",
         )
+    _gains(doc, session)
     gaps = {
         "There is no result for": [f for f in found if not f.result],
         "Not every expert accepted the result for": [

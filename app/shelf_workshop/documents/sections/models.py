@@ -134,12 +134,15 @@ def write_crossings(
 def _means_note(group: Group) -> str:
     def terms(member: Member) -> str:
         appraisal, survival = member.choice.appraisal, member.survival
-        return (
+        said = (
             f"Means are in {survival.time_unit}, to {survival.time(appraisal.horizon)}. "
             f"Discounting is at {stated_percent(appraisal.discount)} a year."
-            + " A best estimate passes through the experts' median."
-            * is_bent(member)
         )
+        if is_bent(member):
+            said += " A best estimate passes through the experts' median."
+        if survival.endpoint and survival.endpoint.ends_at_death:
+            said += " Unlike the exports, these are not held under overall survival."
+        return said
 
     return " ".join(group.shared(terms))
 

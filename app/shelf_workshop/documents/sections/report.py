@@ -99,6 +99,9 @@ def _methods(doc: Document, session: Session) -> None:
     doc.say(session.details.population or front.NOT_STATED, "Target population.")
     doc.say(front.dossier_offered(session), "Evidence.")
     evidence.summary(doc, evidence.curves(summary.targets(session)))
+    cohorts = (f.evidence.population for f in summary.targets(session) if f.evidence)
+    for said in dict.fromkeys(phrases.matching(cohort) for cohort in cohorts if cohort):
+        doc.say(f"{said} Any extrapolated curves include their deaths.", "Other causes of death.")
     doc.say(_training(session), "Training.")
     held = f"It was held on {listed(list(map(front.day, session.days)))}. " * bool(session.days)
     team = "".join(f"The {role} was {name}. " for role, name in session.team.items())
@@ -116,9 +119,7 @@ def final_bars(member: Member) -> Chart | None:
 
 def judgements_figure(doc: Document, group: Group) -> None:
     bars = {member.title: final_bars(member) for member in group}
-    note = quantity.how_to_read(list(bars.values())) + " Each chart has its own scale." * (
-        len(group) > 1
-    )
+    note = quantity.how_to_read(list(bars.values()))
     note += _BESIDE * any("Pool" in distributions.put_forward(member.findings) for member in group)
     group.figure(doc, "Each expert beside the result", lambda m: bars[m.title], "judgements", note)
 

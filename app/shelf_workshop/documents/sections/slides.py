@@ -61,10 +61,13 @@ def _question(doc: Document, session: Session) -> None:
 
 def _method(doc: Document, session: Session) -> None:
     held = f"The workshop was held on {listed(list(map(front.day, session.days)))}."
+    modelled = (f.evidence.population for f in session.quantities if f.choices and f.evidence)
+    sources = [cohort.source for cohort in modelled if cohort]
     said = [
         front.in_short(session),
         held * bool(session.days),
         methods.CURVES_IN_SHORT * any(findings.choices for findings in session.quantities),
+        *dict.fromkeys(f"They allow for deaths from other causes. Source: {s}." for s in sources),
         assurance.tally(session),
         assurance.approval(session),
     ]
@@ -80,7 +83,9 @@ def _about(doc: Document, group: Group, session: Session) -> dict[str, Callable[
         parts[f"the hazard after the trial{whose}"] = partial(
             hazard.verdicts, doc, together, session
         )
-        parts[f"what may change the hazard{whose}"] = partial(hazard.points, doc, together, session)
+        if any(findings.hazard and findings.hazard.points for findings in together):
+            points = partial(hazard.points, doc, together, session)
+            parts[f"what may change the hazard{whose}"] = points
     parts["the experts' judgements"] = partial(report.judgements_figure, doc, revealed)
     if session.protocol.aggregation == "rio":
         parts["the group's reasoning"] = partial(agreement.write_reasoning, doc, revealed, session)

@@ -91,7 +91,7 @@ def cumulative_hazards(findings: Findings, quantities: Sequence[Findings]) -> Ch
     return log_cumulative_hazard(arms | {own.arm: findings.evidence}, own)
 
 
-def _compared(quantities: Sequence[Findings]) -> Iterator[tuple[Findings, Findings]]:
+def compared(quantities: Sequence[Findings]) -> Iterator[tuple[Findings, Findings]]:
     """Pair the arms within each endpoint and subgroup, with the same arm first in every pair.
 
     A quantity is paired with the other arm's at the same time, if there is one.
@@ -137,7 +137,7 @@ def _ratios(control: charts.ChosenModels, treated: charts.ChosenModels) -> Chart
 
 def ratios(quantities: Sequence[Findings], about: str) -> Iterator[Chart]:
     """The hazard ratios that the models carried forward imply, between a quantity and others."""
-    for arms in _compared(quantities):
+    for arms in compared(quantities):
         if about in (findings.quantity.id for findings in arms):
             yield from (_ratios(*pair) for pair in product(*map(_chosen, arms)))
 
@@ -215,7 +215,7 @@ def implied_ratios(quantities: Sequence[Findings]) -> list[Compared]:
             _ratios(control, treated),
             _of_the_same_patients(arms, quantities),
         )
-        for arms in _compared(quantities)
+        for arms in compared(quantities)
         for control, treated in product(*map(_chosen, arms))
     ]
 

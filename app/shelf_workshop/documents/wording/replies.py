@@ -179,11 +179,12 @@ def email(papers: Papers, files: Sequence[str], signature: str) -> str:
         *listing,
         _review(me),
         "The attached form has what you typed. On each sheet that is marked “Not saved yet”, "
-        "change it, or confirm it in the yellow box under the query."
+        "change it, or confirm it in the yellow box under the query. If you change your values, "
+        "answer the check below them again."
         if is_held
         else "",
         f"The attached form asks for this: {'; '.join(wanted)}." if wanted else "",
-        "It opens in Excel or LibreOffice, on a computer or a phone, and has no macros. Fill in "
+        "It opens in Excel or LibreOffice, and has no macros. Fill in "
         "the yellow boxes, save it, and send it back to me alone. Please do not discuss your own "
         "figures with the other experts, or look at any model's predictions. Your answers will be "
         "reported under a letter, never under your name."

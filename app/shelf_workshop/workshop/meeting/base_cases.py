@@ -7,6 +7,7 @@ import numpy as np
 
 from elicitation_core.arrays import Array
 from elicitation_core.survival.appraisal import DrawsSummary
+from elicitation_core.survival.catalogue import LIFETIMES
 from elicitation_core.survival.evidence import in_years
 from elicitation_core.survival.means import restricted_means
 from shelf_workshop.workshop.meeting.findings import Findings, ModelChoice
@@ -51,6 +52,17 @@ class Chosen(NamedTuple):
     def model(self) -> str:
         """The base case's label."""
         return self.choice.appraisal.label(self.choice.with_curves[0])
+
+    @property
+    def means(self) -> list[float]:
+        """Each model's best estimate of the mean, in its own unit. The base case's is first."""
+        drawn = (self.choice.draws[model] for model in self.choice.with_curves)
+        return [s.base_means[0] for s in drawn if isinstance(s, DrawsSummary) and s.base_means]
+
+    @property
+    def assumes_cure(self) -> bool:
+        model = LIFETIMES.get(self.choice.with_curves[0])
+        return bool(model and model.kind == "cure")
 
     def base_case(self, years: Array) -> Array:
         return self.curve(self.choice.with_curves[0], years)
