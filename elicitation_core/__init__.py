@@ -24,7 +24,7 @@ from elicitation_core.scoring.classical import classical_model
 from elicitation_core.scoring.comparison import compare, compare_groups
 from elicitation_core.scoring.idea import standardise
 from elicitation_core.scoring.study import Item, Study
-from elicitation_core.sizing import mcnemar_sample_size, size_trial
+from elicitation_core.sizing.assurance import mcnemar_sample_size, size_trial
 from elicitation_core.subpanels import aggregate_apart, random_groups
 from elicitation_core.survival.arm import Arm
 from elicitation_core.survival.background import Background

@@ -13,7 +13,12 @@ R = TypeVar("R")
 def random_groups(experts: Sequence[str], groups: int, seed: int) -> list[list[str]]:
     """Shuffle the experts and deal them into groups whose sizes differ by at most one.
 
-    The draw depends only on the seed and on each expert's place in the list.
+    Args:
+        experts: Their names or keys. The draw depends only on each one's place in the list.
+        groups, seed: The number of groups, and what makes the draw repeatable.
+
+    Returns:
+        Each group's experts, in the list's order.
 
     >>> random_groups(["Ann", "Bob", "Cy", "Di", "Ed"], 2, seed=1)
     [['Ann', 'Bob', 'Ed'], ['Cy', 'Di']]
@@ -31,7 +36,15 @@ def random_groups(experts: Sequence[str], groups: int, seed: int) -> list[list[s
 def aggregate_apart(
     judgements: Mapping[str, T], groups: Sequence[Sequence[str]], rule: Callable[[list[T]], R]
 ) -> list[R | None]:
-    """Apply a rule, such as `linear_pool`, within each group. One with no judgement gets None.
+    """Apply a rule, such as `linear_pool`, within each group.
+
+    Args:
+        judgements: {expert: what the rule takes}.
+        groups: Each group's experts.
+        rule: Turns a list of judgements into a result.
+
+    Returns:
+        Each group's result, or None where it has no judgement.
 
     >>> aggregate_apart({"Ann": 1, "Bob": 2, "Cy": 4}, [["Ann", "Cy"], ["Bob"], ["Di"]], sum)
     [5, 2, None]

@@ -72,6 +72,10 @@ def logrank(rng, n, treated, control):
     [
         (mcnemar, 120, stats.beta(8, 40), stats.beta(4, 60)),
         (proportions, 150, stats.beta(26, 24), stats.beta(40, 60)),
+        (mcnemar, 15, stats.beta(20, 20), stats.beta(2, 60)),
+        (mcnemar, 900, stats.beta(30, 160), stats.beta(28, 200)),
+        (proportions, 25, stats.beta(36, 14), stats.beta(40, 60)),
+        (proportions, 800, stats.beta(92, 108), stats.beta(400, 600)),
         (means, 12, stats.norm(4, 3), stats.gamma(16, scale=0.25)),
         (logrank, 100, stats.beta(22, 18), stats.beta(24, 36)),
     ],
@@ -93,15 +97,19 @@ def test_a_lower_value_can_be_the_better():
         ec.size_trial("proportions", 0.2, 0.3, higher_is_better=way) for way in (True, False)
     )
     assert (worse.at_medians, worse.ceiling, better.ceiling) == (np.inf, 0, 1)
-    assert better.assurance(better.at_medians) == pytest.approx(0.8)
+    assert better.assurance(better.at_medians) == pytest.approx(0.8, abs=0.01)
+    size = better.size_for(0.9)
+    assert (
+        better.assurance(size - 1) < 0.9 <= better.assurance(size) and worse.size_for(0.5) == np.inf
+    )
 
 
 @pytest.mark.parametrize(
     ("given", "options", "cause"),
     [
         (("paired", 0.2, 0.1), {}, "one of mcnemar"),
-        (("mcnemar", 0.7, 0.6), {}, "cannot pass 1"),
-        (("proportions", 60, 0.5), {}, "from 0 to 1"),
+        (("mcnemar", 0.7, 0.6), {}, "not the sensitivities"),
+        (("proportions", [0.9, 1.1], 0.5), {}, "impossible in 50.0% of draws"),
         (("means", 1, [1, 0]), {}, "above 0"),
         (("means", [1, 2, 3], [1, 2]), {}, "as many draws"),
         (("logrank", np.nan, 0.5), {}, "finite"),

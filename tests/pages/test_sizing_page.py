@@ -57,6 +57,17 @@ def test_a_refused_trial_keeps_what_was_typed(meeting, page):
     assert lead.widget("A name for").value == "Phase III" and not meeting.state.sizings
 
 
+def test_an_impossible_trial_is_refused_once_there_are_results(meeting, page):
+    meeting.until("record")
+    lead = page("facilitator", section="size").press("Size a trial").fill("A name for", "Phase III")
+    lead.fill("The proportion with the treatment", "a + 0.8").fill(
+        "The proportion with the control", "a"
+    )
+    assert "% of draws. A proportion runs from 0 to 1" in lead.press("Save the trial").text
+    lead.fill("The proportion with the treatment", "a + 0.1").fill("A size that", "300")
+    assert "With the planned 300, assurance is" in lead.press("Save the trial").text
+
+
 def test_the_size_is_as_confidential_as_its_inputs(meeting, page):
     size_the_veterans(page("facilitator", section="size"))
     meeting.until("record").lead(privacy.mark_confidential(meeting.test, True))

@@ -22,8 +22,8 @@ def test_two_groups_discuss_apart_and_are_recorded_beside_the_whole(meeting, pag
     lead.press("Divide the panel anew").press("Make the groups")
     assert "The random seed must be a whole number" in lead.text
     lead.fill("Random seed", "2016").press("Make the groups")
-    ones, twos = groups = random_groups(meeting.experts, 2, 2016)
-    assert list(map(list, meeting.state.subpanels)) == groups
+    ones, twos = groups = random_groups(sorted(meeting.experts), 2, 2016)
+    assert list(map(sorted, meeting.state.subpanels)) == groups
 
     meeting.until("feedback1")
     lead = page("facilitator").press("Reveal the judgements")
@@ -36,6 +36,7 @@ def test_two_groups_discuss_apart_and_are_recorded_beside_the_whole(meeting, pag
     assert "A word to" in two.text and "A thought" not in two.text
     assert "Your own group's answers are on your page" in screen.text
     assert "A thought" in lead.run().text and "A word to" not in lead.text
+    assert not any(f.answers or f.posts for f in meeting.session().quantities)
 
     meeting.until("aggregate")
     lead.run().press("Compute the results")

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from elicitation_core.numbers import brief, percent
-from elicitation_core.sizing import TrialSize
+from elicitation_core.sizing.assurance import TrialSize
 from shelf_workshop.charts.distributions import LEGIBLE_CURVES
 from shelf_workshop.charts.ruler import log_ticks
 from shelf_workshop.charts.spec import (
@@ -15,6 +15,7 @@ from shelf_workshop.charts.spec import (
     LOGARITHMIC,
     Axis,
     Chart,
+    Dots,
     Line,
     Mark,
     Table,
@@ -44,9 +45,12 @@ def assurance(found: Mapping[str, TrialSize]) -> Chart:
         name = "" if is_crowded and who not in _AGGREGATIONS else who
         heights = (100 * trial.assurance(10**logs)).tolist()
         marks.append(Line(logs.tolist(), heights, colour, name, who in (EQUAL, CLASSICAL), width))
-    marks.append(Line([low, high], [100 * result.ceiling] * 2, INK, "Its ceiling", True, 1.2))
+    marks.append(Line([low, high], [100 * result.ceiling] * 2, INK, "Ceiling", width=1))
+    if 10**low <= (usual := result.at_medians) <= 10**high:
+        height = 100 * result.assurance(usual)
+        marks.append(Dots([math.log10(usual)], [height], INK, "The usual size"))
     return Chart(
-        "The chance of a significant result in the treatment's favour, for each size of trial.",
+        "The chance of a significant result on the better side, for each size of trial.",
         Axis(
             result.design.unit.capitalize(),
             low,

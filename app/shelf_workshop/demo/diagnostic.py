@@ -136,7 +136,7 @@ def create(store: Store) -> Workshop:
     relations: list[Relation] = [joined, *derived, hundred]
     for relation in relations:
         send(relating.relate(relation))
-    name = "The two sensitivities, in patients who have the disease"
+    name = "The two sensitivities, counting only recruits who have the disease"
     trial = Sizing(
         name=name, design="mcnemar", sources=inputs, symbols=symbols, formulas=DISCORDANT
     )

@@ -32,7 +32,7 @@ def feedback(relation: Heterogeneity, implied: Implied, first: Findings) -> tupl
     degree, chance = max(summary.chances.items(), key=lambda pair: pair[1])
     said = (
         f"The differences between studies are most likely to be {degree}, with a chance of "
-        f"{percent(chance)}. Could very large studies really differ like this?"
+        f"{percent(chance)}. Could studies with many patients differ like this?"
     )
     return said, [charts.studies(implied.inputs[0]), charts.degrees(summary.chances)]
 

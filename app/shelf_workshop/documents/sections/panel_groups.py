@@ -21,10 +21,11 @@ def write(doc: Document, session: Session, in_brief: bool = False) -> None:
         doc.section("Groups within the panel")
         doc.say(
             f"{how_divided(session.division)} While answers could still be revised, the app "
-            "showed each expert only their own group's answers, reasons and comments. The rest "
-            "of this document is about the whole panel."
+            "showed each expert only their own group's answers, reasons and comments. Unless a "
+            "group is named, this document is about the whole panel."
         )
-        if not any(findings.revealed for findings in session.quantities):
+        if not any(findings.answers for findings in session.quantities):
+            doc.say("No group's answers are given while they can still be revised.")
             return
         _members(doc, session.subpanels, in_brief)
         _results(doc, session, in_brief)

@@ -6,8 +6,9 @@ from collections.abc import Mapping
 import numpy as np
 
 from elicitation_core.errors import InputError
-from elicitation_core.numbers import percent, stated_percent
-from elicitation_core.sizing import DESIGNS, TrialSize
+from elicitation_core.numbers import amount, percent, stated_percent
+from elicitation_core.sizing.assurance import LARGEST_TRIAL, TrialSize
+from elicitation_core.sizing.designs import DESIGNS
 from shelf_workshop.charts import sizing as charts
 from shelf_workshop.charts.spec import Table
 from shelf_workshop.documents.document import PUBLIC, Basis, Document
@@ -18,12 +19,10 @@ from shelf_workshop.workshop.questions.sizing import Sizing
 ABOUT = (
     "The usual sample size takes each input at its median, as if it were known. Assurance is the "
     "chance of success once the doubt about them is allowed for: power, averaged over 10,000 joint "
-    "draws. No size of trial takes it past its ceiling, which is about the chance that the "
-    "treatment is better."
+    "draws. No size of trial takes it past its ceiling, which is about the chance that "
+    "what is on trial is the better. An interval with no upper end means that it may well not be."
 )
-UNREACHABLE = "“No size” means that the treatment would be no better."
-# A size beyond this is no more use than none.
-_LARGEST = 10**7
+_WANTED = (0.5, 0.6, 0.7, 0.8, 0.9)
 
 
 def sized(sizing: Sizing, session: Session) -> dict[str, TrialSize]:
@@ -50,48 +49,66 @@ def definition(sizing: Sizing, session: Session) -> list[str]:
             for label, formula in zip(design.inputs, sizing.formulas, strict=True)
         ),
         f"Here {'; '.join(symbols)}.",
-        f"The treatment is better if the first input is {better}."
+        f"{design.subject.capitalize()} is better if the first input is {better}."
         + nothing * bool(sizing.no_effect),
     ]
 
 
 def _size(n: float) -> str:
-    if not math.isfinite(n):
-        return "no size"
-    return f"over {_LARGEST:,}" if n > _LARGEST else f"{max(2, math.ceil(n)):,}"
+    return f"{max(2, math.ceil(n)):,}" if n <= LARGEST_TRIAL else "None would do"
 
 
-def _usual(result: TrialSize) -> int | None:
-    return max(2, math.ceil(result.at_medians)) if result.at_medians <= _LARGEST else None
+def _judged_at(sizing: Sizing, result: TrialSize) -> int | None:
+    usual = max(2, math.ceil(result.at_medians)) if result.at_medians <= LARGEST_TRIAL else None
+    return sizing.planned or usual
 
 
-def headline(result: TrialSize) -> str:
-    ceiling = f"The ceiling on assurance is {percent(result.ceiling)}."
-    if (usual := _usual(result)) is None:
-        return (
-            f"At the medians the treatment is little or no better, so no size would do. {ceiling}"
-        )
-    return (
-        f"At the medians, the trial needs {usual:,} {result.design.unit}. With that many, its "
-        f"assurance is {percent(result.assurance(usual))}. {ceiling}"
-    )
+def headline(sizing: Sizing, result: TrialSize) -> str:
+    design, (first, second), usual = result.design, result.medians, result.at_medians
+    said = f"At the two inputs' medians, {amount(first, 4)} and {amount(second, 4)}, "
+    if usual <= LARGEST_TRIAL:
+        said += f"the trial needs {_size(usual)} {design.unit}"
+        if sizing.design == "logrank":
+            said += f", to see {math.ceil(usual * (2 - first - second)):,} events in all"
+        said += f". With that many, its assurance is {percent(result.assurance(max(2, usual)))}."
+    else:
+        said += f"{design.subject} is little or no better, so no size would do."
+    if planned := sizing.planned:
+        said += f" With the planned {planned:,}, assurance is {percent(result.assurance(planned))}."
+    return f"{said} No size takes it past {percent(result.ceiling)}."
 
 
-def table(found: Mapping[str, TrialSize]) -> Table:
-    usual, rows = _usual(found[sizes.RESULT]), []
-    for who, trial in found.items():
-        low, high = np.quantile(trial.sizes, [0.05, 0.95], method="inverted_cdf")
-        rows.append(
-            [
-                who,
-                _size(trial.at_medians).capitalize(),
-                f"{_size(low)} to {_size(high)}".capitalize() if low < math.inf else "No size",
-                percent(trial.assurance(usual)) if usual else "–",
-                percent(trial.ceiling),
-            ]
-        )
-    header = ["Size at the medians", "90% interval for the size", "Assurance at the result's size"]
-    return Table(["Beliefs", *header, "Ceiling"], rows)
+def _interval(trial: TrialSize) -> str:
+    low, high = np.quantile(trial.sizes, [0.05, 0.95], method="inverted_cdf")
+    if high <= LARGEST_TRIAL:
+        return f"{_size(low)} to {_size(high)}"
+    return f"{_size(low)} or more" if low <= LARGEST_TRIAL else _size(low)
+
+
+def tables(sizing: Sizing, found: Mapping[str, TrialSize]) -> dict[str, Table]:
+    """By caption."""
+    result = found[sizes.RESULT]
+    at = _judged_at(sizing, result)
+    rows = [
+        [
+            who,
+            _size(trial.at_medians),
+            _interval(trial),
+            percent(trial.assurance(at)) if at else "–",
+            percent(trial.ceiling),
+        ]
+        for who, trial in found.items()
+    ]
+    which = "planned" if sizing.planned else "result's"
+    header = ["Size at the medians", "90% interval for the size", f"Assurance at the {which} size"]
+    needed = [_size(result.size_for(wanted)) for wanted in _WANTED]
+    return {
+        "Size and assurance": Table(["Beliefs", *header, "Ceiling"], rows),
+        "The size for each assurance, under the result": Table(
+            ["Assurance", *map(stated_percent, _WANTED)],
+            [[result.design.unit.capitalize(), *needed]],
+        ),
+    }
 
 
 def write(doc: Document, session: Session, in_brief: bool = False) -> None:
@@ -107,16 +124,17 @@ def write(doc: Document, session: Session, in_brief: bool = False) -> None:
 
 
 def _trial(doc: Document, sizing: Sizing, session: Session, in_brief: bool) -> None:
-    doc.bullets(definition(sizing, session))
     try:
         found = sized(sizing, session)
     except InputError as error:
+        doc.bullets(definition(sizing, session))
         doc.say(str(error), "There are no figures.")
         return
-    doc.finding(headline(found[sizes.RESULT]))
+    doc.finding(headline(sizing, found[sizes.RESULT]))
+    doc.bullets(definition(sizing, session))
     chart = charts.assurance(found)
     doc.figure(f"Assurance against size: {sizing.name}.", chart)
-    unit = f"Sizes count {DESIGNS[sizing.design].unit}. {UNREACHABLE}"
-    doc.table(f"Size and assurance: {sizing.name}.", table(found), unit)
+    for caption, table in tables(sizing, found).items():
+        doc.table(f"{caption}: {sizing.name}.", table)
     if not in_brief:
         doc.table(f"Assurance by size: {sizing.name}.", chart.table)

@@ -5,11 +5,11 @@ from shelf_workshop.workshop.meeting.subpanels import Division, subpanel_name
 
 
 def how_divided(division: Division) -> str:
-    how = f"at random, with seed {division.seed}, from the team's list of experts"
+    how = f"at random, with seed {division.seed}"
     said = f"The panel was divided into {division.groups} groups "
     said += "by hand." if division.seed is None else f"{how}."
     if division.added:
-        said += f" Later, the app put {count(division.added, 'more expert')} in the smallest group."
+        said += f" The app put each later invitee ({division.added}) in the smallest group."
     if division.moved:
         said += f" The facilitator made {count(division.moved, 'move')} between groups."
     return said

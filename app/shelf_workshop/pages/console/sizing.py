@@ -1,13 +1,14 @@
 """Sizing a trial from the results."""
 
+import math
 from functools import partial
 from string import ascii_lowercase
 
 import streamlit as st
 
 from elicitation_core import InputError
-from elicitation_core.numbers import stated_percent
-from elicitation_core.sizing import DESIGNS
+from elicitation_core.numbers import parse_number, stated_percent
+from elicitation_core.sizing.designs import DESIGNS
 from shelf_workshop.charts import sizing as charts
 from shelf_workshop.charts.spec import Chart, Table
 from shelf_workshop.desk import Desk
@@ -42,12 +43,16 @@ def section(desk: Desk) -> None:
         _form(desk, None)
 
 
-def _figures(sizing: Sizing, session: Session) -> tuple[str, Chart, Table] | str:
+def _figures(sizing: Sizing, session: Session) -> tuple[str, Chart, dict[str, Table]] | str:
     try:
         found = words.sized(sizing, session)
     except InputError as error:
         return str(error)
-    return words.headline(found[RESULT]), charts.assurance(found), words.table(found)
+    return (
+        words.headline(sizing, found[RESULT]),
+        charts.assurance(found),
+        words.tables(sizing, found),
+    )
 
 
 def _trial(desk: Desk, sizing: Sizing, session: Session) -> None:
@@ -56,13 +61,15 @@ def _trial(desk: Desk, sizing: Sizing, session: Session) -> None:
         f"sizing-{sizing.id}", desk.version, partial(_figures, sizing, session)
     )
     if isinstance(figures, str):
-        text.notice(figures, "warning", "There are no figures yet.")
+        text.notice(figures, "warning", "There are no figures.")
     else:
-        headline, picture, table = figures
+        headline, picture, tables = figures
         text.say(headline, style="large")
         chart(picture, f"assurance-{sizing.id}")
-        text.table(table)
-        text.say(f"{words.UNREACHABLE} The letters are the record's.", style="quiet")
+        for caption, table in tables.items():
+            text.say("", f"{caption}.")
+            text.table(table)
+        text.say("The experts' letters are the record's.", style="quiet")
     text.bullets(words.definition(sizing, session))
     _form(desk, sizing)
     confirmed(
@@ -116,6 +123,7 @@ def _form(desk: Desk, saved: Sizing | None) -> None:
         design=start.design,
         first=start.formulas[0],
         second=start.formulas[1],
+        planned=str(start.planned or ""),
         higher=start.higher_is_better,
         **{rate: stated_percent(getattr(start, rate)) for rate in _RATES},
     )
@@ -137,12 +145,15 @@ def _form(desk: Desk, saved: Sizing | None) -> None:
     for field, label in zip(("first", "second"), design.inputs, strict=True):
         form.line(field, label)
     ways = {True: "Higher", False: "Lower"}
-    form.radio("higher", "The treatment is better if the first input is", ways, horizontal=True)
+    better = f"{design.subject.capitalize()} is better if the first input is"
+    form.radio("higher", better, ways, horizontal=True)
     with st.container(horizontal=True):
         for rate, label in _RATES.items():
             form.number(rate, label, width=260)
+    form.number("planned", f"A size that you have in mind, if any ({design.unit})", width=420)
 
     def make() -> Command:
+        planned = form.optional("planned", "The size", parse_number)
         return commands.size_trial(
             Sizing(
                 id=start.id,
@@ -152,6 +163,7 @@ def _form(desk: Desk, saved: Sizing | None) -> None:
                 symbols=tuple(symbols.values()),
                 formulas=(form["first"], form["second"]),
                 higher_is_better=form["higher"],
+                planned=None if planned is None else math.ceil(planned),
                 **{rate: form.percentage(rate, label) for rate, label in _RATES.items()},
             )
         )

@@ -34,7 +34,8 @@ def divide_at_random(ctx: Context, groups: int, seed: int) -> ev.PanelDivided:
     _require_room(ctx.state, groups)
     if not 0 <= seed <= MAX_SEED:
         raise InputError(f"The random seed must be a whole number from 0 to {MAX_SEED:,}.")
-    drawn = random_groups(ctx.state.divisible, groups, seed)
+    # In order of their private ids, so that the seed and a list of names do not give the groups.
+    drawn = random_groups(sorted(ctx.state.divisible), groups, seed)
     places = {who: number for number, group in enumerate(drawn, 1) for who in group}
     return ev.PanelDivided(places=places, seed=seed)
 

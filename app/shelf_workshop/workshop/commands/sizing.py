@@ -2,10 +2,12 @@
 
 from elicitation_core.errors import InputError
 from elicitation_core.joint.formulas import symbol
-from elicitation_core.sizing import check_rates
+from elicitation_core.sizing.assurance import LARGEST_TRIAL, check_rates
 from shelf_workshop.workshop import events as ev
 from shelf_workshop.workshop.commands.base import Context, command
 from shelf_workshop.workshop.meeting.seats import TEAM
+from shelf_workshop.workshop.privacy.circulation import circulate
+from shelf_workshop.workshop.queries.sizing import awaited, under_the_result
 from shelf_workshop.workshop.questions.sizing import ONE_NUMBER, Sizing
 from shelf_workshop.workshop.texts import line
 
@@ -37,6 +39,8 @@ def size_trial(ctx: Context, sizing: Sizing) -> ev.TrialSized:
     if any(other.name == name for other in others):
         raise InputError(f"Another trial is already called “{name}”.")
     check_rates(sizing.alpha, sizing.power, sizing.no_effect)
+    if sizing.planned is not None and not 2 <= sizing.planned <= LARGEST_TRIAL:
+        raise InputError(f"The planned size must be from 2 to {LARGEST_TRIAL:,}.")
     sizing = _tidied(sizing)
     for source in sizing.sources:
         related = state.relations.get(source)
@@ -45,6 +49,10 @@ def size_trial(ctx: Context, sizing: Sizing) -> ev.TrialSized:
             and ctx.elicitation(source).quantity.seed
         ):
             raise InputError("A seed cannot be an input.")
+    session = circulate(state)
+    if not awaited(sizing, session.quantities, session.relations):
+        # It refuses inputs that the design cannot have.
+        under_the_result(sizing, session.quantities, session.relations)
     return ev.TrialSized(
         sizing=sizing.model_copy(update={"id": sizing.id or ctx.new_id("s"), "name": name})
     )

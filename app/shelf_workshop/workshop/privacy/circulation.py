@@ -183,9 +183,10 @@ def _as_written(state: State) -> tuple[Session, Mask]:
     superseded = [e for e in state.elicitations.values() if e.superseded and e.revealed]
     elicitations = [*(state.elicitations[q] for q in state.order), *superseded]
     quantities = [
-        disclosed(state, e, letters, all_notes=True).model_copy(
-            update={"choices": modelling.standing(state, e)}
-        )
+        # A draft may be passed round, so it has no more than the shared screen.
+        disclosed(
+            state, e.among((), 0) if state.is_apart(e) else e, letters, all_notes=True
+        ).model_copy(update={"choices": modelling.standing(state, e)})
         for e in elicitations
     ]
     relations = [

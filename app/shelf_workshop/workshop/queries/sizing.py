@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from elicitation_core.errors import InputError
-from elicitation_core.sizing import TrialSize, size_trial
+from elicitation_core.sizing.assurance import TrialSize, size_trial
 from shelf_workshop.workshop.meeting.expert_pools import pool_of
 from shelf_workshop.workshop.meeting.findings import Findings, RelationFindings, beliefs_of
 from shelf_workshop.workshop.meeting.rules import Rule
@@ -32,20 +32,32 @@ def _sized(sizing: Sizing, beliefs: Beliefs) -> TrialSize:
     return size_trial(sizing.design, first, second, **settings)
 
 
-def _require_results(
-    sizing: Sizing, standing: dict[str, Findings], relations: Sequence[RelationFindings]
-) -> None:
+def awaited(
+    sizing: Sizing, quantities: Sequence[Findings], relations: Sequence[RelationFindings]
+) -> str:
+    """Say what the result still lacks, if anything."""
+    standing = {f.quantity.id: f for f in quantities if not f.superseded}
     needed = quantities_of(sizing, relations)
     if not needed <= standing.keys():
-        raise InputError("One of its inputs has been redefined or withdrawn. Give them again.")
+        return "One of its inputs has been redefined or withdrawn. Give them again."
     for findings in (findings for q, findings in standing.items() if q in needed):
         if not (findings.result and findings.result.proposal):
-            raise InputError(f"It waits for one distribution for “{findings.quantity.name}”.")
+            return f"It waits for one distribution for “{findings.quantity.name}”."
     for related in relations:
         relation = related.relation
         is_joining = isinstance(relation, JOINING) and needed.intersection(relation.inputs)
         if (is_joining or relation.id in sizing.sources) and not related.accepted:
-            raise InputError(f"It waits for the group to accept “{relation.name}”.")
+            return f"It waits for the group to accept “{relation.name}”."
+    return ""
+
+
+def under_the_result(
+    sizing: Sizing, quantities: Sequence[Findings], relations: Sequence[RelationFindings]
+) -> TrialSize:
+    if lacking := awaited(sizing, quantities, relations):
+        raise InputError(lacking)
+    accepted = {related.relation.id: related.accepted for related in relations}
+    return _sized(sizing, beliefs_of(quantities, relations).accepting(accepted))
 
 
 def _aggregations(
@@ -81,12 +93,9 @@ def sized(
     Another party is left out if it lacks an input, or gives the design an impossible one.
     """
     standing = {f.quantity.id: f for f in quantities if not f.superseded}
-    _require_results(sizing, standing, relations)
+    found = {RESULT: under_the_result(sizing, quantities, relations)}
     needed = [standing[q] for q in sorted(quantities_of(sizing, relations))]
     group = beliefs_of(standing.values(), relations)
-    found = {
-        RESULT: _sized(sizing, group.accepting({r.relation.id: r.accepted for r in relations}))
-    }
     panel = Panel.shown(quantities) if all_seeds else None
     others = dict(_aggregations(needed, panel, rule or Rule(aggregation="equal"), group))
     for letter in needed[0].distributions:

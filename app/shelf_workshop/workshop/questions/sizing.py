@@ -2,7 +2,7 @@
 
 from elicitation_core.joint.formulas import Formula
 from elicitation_core.model import Id, Label, Model, Symbols
-from elicitation_core.sizing import DesignName
+from elicitation_core.sizing.designs import DesignName
 
 # These relations give one number, which can be an input as a quantity can.
 ONE_NUMBER = ("derived", "spread", "cases", "along")
@@ -24,6 +24,8 @@ class Sizing(Model):
     alpha: float = 0.05
     power: float = 0.8
     no_effect: float = 0
+    # A size that the team has in mind.
+    planned: int | None = None
 
     @property
     def parsed(self) -> list[Formula]:

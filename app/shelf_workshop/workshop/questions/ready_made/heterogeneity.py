@@ -27,7 +27,8 @@ class Heterogeneity(ReadyMade):
             f"patients and methods differ, so their odds ratios for {self.measure} may differ too. "
             "Set aside the highest and the lowest. Of the rest, the largest odds ratio is how many "
             "times the smallest? It is 1 if every study finds the same, and 3 if they run from "
-            "0.5 to 1.5, or from 1 to 3."
+            "0.5 to 1.5, or from 1 to 3. (An odds ratio of 1 means no effect, and one of 2 that "
+            "the odds of the outcome double.)"
         )
         name = f"Largest effect on {self.measure} over the smallest ({about})"
         return [Question(name, definition, Scale.of("positive", "times", lower=1, log=True))]

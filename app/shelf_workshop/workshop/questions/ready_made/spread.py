@@ -47,8 +47,8 @@ class Spread(ReadyMade):
         side = "above" if self.value > self.median else "below"
         definition = (
             f"Think of all {about}. Suppose that {self.measure} is {side} "
-            f"{self.scale.stated(self.median)} in exactly half of them. The percentage of all the "
-            f"patients in whom it is between {self.between}. This is near 50% if patients are "
+            f"{self.scale.stated(self.median)} in exactly half of them. In what percentage of all "
+            f"the patients is it between {self.between}? This is near 50% if patients are "
             "much alike, and near 0% if they differ widely."
         )
         name = f"Patients with {self.measure} between {self.between} ({about})"
