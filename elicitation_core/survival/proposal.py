@@ -3,7 +3,7 @@
 The paper sets no thresholds. Those here only shape a proposal, and the user decides.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
@@ -122,10 +122,12 @@ def to_detours(candidates: Mapping[str, Candidate]) -> dict[str, Exclusion]:
     }
 
 
-def repeats(means: Mapping[str, float]) -> dict[str, str]:
+def repeats(passing: Sequence[str], mean_of: Callable[[str], float]) -> dict[str, str]:
     """Of the models that pass, best fit first: those that repeat one of their kind, and which."""
-    kept, found = list[str](), {}
-    for name, mean in means.items() if len(means) > SHORT else ():
+    if len(passing) <= SHORT:
+        return {}
+    means, kept, found = {name: mean_of(name) for name in passing}, list[str](), {}
+    for name, mean in means.items():
         kind = LIFETIMES[name].kind
         alike = (k for k in kept if LIFETIMES[k].kind == kind and abs(mean / means[k] - 1) <= ALIKE)
         if better := next(alike, None):

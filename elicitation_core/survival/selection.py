@@ -176,12 +176,10 @@ class Analysis:
 
         exclude(proposal.to_fits(candidates))
         exclude(proposal.to_detours(candidates))
-        passing = (m for m in self.models.values() if not candidates[m.name].proposed)
-        means = {
-            model.name: float(self._means(self.base_case(model.name).at)[0][0])
-            for model in sorted(passing, key=lambda model: model.aic)
-        }
-        for name, better in proposal.repeats(means).items():
+        passing = [m for m in self.models.values() if not candidates[m.name].proposed]
+        by_fit = [model.name for model in sorted(passing, key=lambda model: model.aic)]
+        repeats = proposal.repeats(by_fit, lambda n: float(self._means(self.base_case(n).at)[0][0]))
+        for name, better in repeats.items():
             repeat = {"repeats": better, "proposed": proposal.to_repeating(better)}
             candidates[name] = candidates[name].model_copy(update=repeat)
         return Appraisal(
