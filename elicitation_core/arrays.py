@@ -1,4 +1,4 @@
-"""The type of an array of numbers, and bisection over one."""
+"""The type of an array of numbers, and the inverse of a rising function over one."""
 
 from collections.abc import Callable
 
@@ -6,14 +6,36 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[np.float64]
+# Interpolation crawls along a flat stretch, so whatever it has not settled by then is bisected.
+_INTERPOLATIONS, _BISECTIONS = 24, 200
 
 
 def invert(cdf: Callable[[Array], Array], probs: Array, low: Array, high: Array) -> Array:
-    """The smallest x in [low, high] at which cdf(x) reaches each probability, by bisection."""
-    for _ in range(200):
-        middle = low / 2 + high / 2
-        if not np.any((low < middle) & (middle < high)):
-            break
-        below = cdf(middle) < probs
-        low, high = np.where(below, middle, low), np.where(below, high, middle)
+    """The smallest x in [low, high] at which cdf(x) reaches each probability, to the last bit.
+
+    This is false position with the Illinois rule. In place of an x that is already settled, `cdf`
+    is given NaN, which costs it next to nothing.
+    """
+    # Aiming just short of each probability leads to the start of a flat stretch.
+    short = np.spacing(probs) / 2
+    with np.errstate(all="ignore"):
+        under, over = cdf(low) - probs + short, cdf(high) - probs + short
+        was_below = np.asarray(np.nan)
+        for step in range(_INTERPOLATIONS + _BISECTIONS):
+            x = low / 2 + high / 2
+            is_open = (low < x) & (x < high)
+            if not is_open.any():
+                break
+            if step < _INTERPOLATIONS:
+                guess = low + (high - low) * (under / (under - over))
+                inside = np.clip(guess, np.nextafter(low, high), np.nextafter(high, low))
+                x = np.where(np.isfinite(guess) & (under < over), inside, x)
+            miss = cdf(np.where(is_open, x, np.nan)) - probs
+            below = miss < 0
+            # An end that stays twice running counts for half, or it would never move.
+            weight = np.where(below == was_below, 0.5, 1)
+            under = np.where(below, miss + short, weight * under)
+            over = np.where(below, weight * over, miss + short)
+            low, high = np.where(below, x, low), np.where(is_open & ~below, x, high)
+            was_below = below
     return high
