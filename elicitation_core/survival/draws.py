@@ -221,10 +221,13 @@ class Aim:
             floored=float(np.mean((room < 0).any(axis=1))),
         )
 
+    @cached_property
+    def _medians(self) -> list[float]:
+        return [float(belief.ppf(0.5)) for belief in (self.rio, *(b for _, b in self.later))]
+
     def base_case(self, model: Extrapolation) -> Curves:
         """One curve: the best fit, through the experts' medians."""
-        medians = [float(belief.ppf(0.5)) for belief in (self.rio, *(b for _, b in self.later))]
-        return self._through(model, model.point[None], np.array([medians]))
+        return self._through(model, model.point[None], np.array([self._medians]))
 
     def _values(self, n: int, seed: int) -> tuple[Array, np.random.Generator]:
         """The experts' values, with a column for each time, and the generator that drew them."""

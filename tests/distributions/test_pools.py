@@ -5,7 +5,7 @@ from pydantic import TypeAdapter
 from scipy import integrate, stats
 
 import elicitation_core as ec
-from elicitation_core.distributions.forms import Distribution, Parametric
+from elicitation_core.distributions.forms import Distribution, Histogram, Parametric
 from tests.figures import APPENDIX_C1, reference
 
 # One expert's skew-normal fits equally well at every slant from 20 upwards. This quantile lies
@@ -103,3 +103,20 @@ def test_there_is_no_log_pool_without_common_ground():
     apart = [member("beta", low, low + 1, shape1=2, shape2=2) for low in (0, 1)]
     with pytest.raises(ec.InputError, match="no logarithmic pool"):
         ec.log_pool(apart)
+
+
+def test_a_pool_with_a_gap_has_its_median_where_the_gap_begins():
+    apart = [Histogram(values=(start, start + 1), probs=(0, 1)) for start in (1, 10)]
+    assert ec.linear_pool(apart).ppf([0.25, 0.5, 0.75]).tolist() == pytest.approx(
+        [1.5, 2, 10.5], rel=1e-15
+    )
+
+
+def test_a_pool_of_very_different_scales_is_inverted_far_into_its_tails():
+    shapes = (0.5, 1), (3, 1e-6), (50, 1)
+    pool = ec.linear_pool(
+        Parametric(family="gamma", parameters={"shape": a, "rate": b}, lower=0) for a, b in shapes
+    )
+    levels = [1e-9, 0.001, 1 / 3, 0.5, 2 / 3, 0.999, 1 - 1e-9]
+    reached = sum(stats.gamma.cdf(pool.ppf(levels), a, scale=1 / b) for a, b in shapes) / 3
+    assert reached == pytest.approx(levels, rel=1e-12, abs=0)
