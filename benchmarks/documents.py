@@ -123,10 +123,10 @@ def main() -> None:
         store = Store(Path(folder))
         appraisal = Appraisal.concluded(store)
         share = compare("the appraisal, 8 quantities", appraisal)
-        compare("30 experts, 50 quantities", large(store))
+        large_share = compare("30 experts, 50 quantities", large(store))
         others(store, appraisal)
         store.close()
-    assert share <= MOST_SHARE
+    assert max(share, large_share) <= MOST_SHARE
 
 
 if __name__ == "__main__":
