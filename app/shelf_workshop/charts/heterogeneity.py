@@ -27,7 +27,7 @@ def studies(ratio: Percentiles) -> Chart:
     # Staggered, so that studies which all but agree can still be counted.
     heights = np.add.outer(range(len(ratios)), 0.14 * (2 * np.arange(_STUDIES) % 5 - 2))
     return Chart(
-        "Each dot is a study with many patients. The rows are the belief's two ends and its middle.",
+        "Each dot is a study with many patients. The rows are the belief's ends and middle.",
         ruler.axis,
         named_rows(list(ratios)),
         [Dots(ruler.at(effects.ravel()), heights.ravel().tolist(), BLUE, size=8)],
