@@ -30,8 +30,8 @@ from shelf_workshop.workshop.queries.curve_set import CurveSet
 from shelf_workshop.workshop.queries.modelling import Settings
 from shelf_workshop.workshop.queries.scores import Panel
 from shelf_workshop.workshop.questions.quantities import Survival
-from shelf_workshop.workshop.service import papers as kept
 from shelf_workshop.workshop.service import replies
+from shelf_workshop.workshop.service.papers import Papers, corrections, discard, papers_of
 from shelf_workshop.workshop.service.store import Holder
 from shelf_workshop.workshop.state.state import State
 from shelf_workshop.workshop.storage.drafts import Draft
@@ -214,8 +214,8 @@ class Desk:
     def preview(self, erasure: Callable[[State], Erasure]) -> Preview:
         return self._workshop.preview(self._seat, erasure)
 
-    def papers(self) -> list[kept.Papers]:
-        return kept.papers(self._workshop, self._seat)
+    def papers(self) -> list[Papers]:
+        return papers_of(self._workshop, self._seat)
 
     def take_reply(self, content: bytes) -> forms.Receipt:
         return forms.take_reply(self._workshop, self._seat, content)
@@ -224,10 +224,10 @@ class Desk:
         replies.confirm(self._workshop, self._seat, expert, part, doubts)
 
     def corrections(self) -> list[str]:
-        return kept.corrections(self._workshop, self._seat)
+        return corrections(self._workshop, self._seat)
 
     def discard_reply(self, expert: str, part: Part) -> None:
-        kept.discard(self._workshop, self._seat, expert, part)
+        discard(self._workshop, self._seat, expert, part)
 
     def play_fictional_experts(self) -> None:
         refusals.attempt(

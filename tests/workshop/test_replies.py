@@ -26,8 +26,8 @@ from shelf_workshop.workshop.meeting.replies import YES_NO, chosen, lettered
 from shelf_workshop.workshop.privacy.names import is_own
 from shelf_workshop.workshop.questions.challenges import CHECKED
 from shelf_workshop.workshop.questions.scales import PROPORTION, Scale
-from shelf_workshop.workshop.service import papers as kept
 from shelf_workshop.workshop.service.live import NoAccessError, Workshop
+from shelf_workshop.workshop.service.papers import corrections, papers_of
 from shelf_workshop.workshop.service.store import Holder
 from tests.forms import ABOUT, HOMEWORK, RIGHT, Post, answer, cells, filled, unzipped, words
 from tests.house import markup
@@ -138,7 +138,7 @@ def test_a_doubt_is_confirmed_only_for_the_values_that_it_was_about(m):
     assert "is not answered “Yes”" in post.reply(second, {"answer": {"q0": "10"}})
     post.reply(second, {"answer": {"checked": "yes"}})
     assert history(m, second).statement.values[1] == 0.1
-    (held,) = forms.replies.papers(m.workshop, post.seat, [third])[0].unsaved
+    (held,) = papers_of(m.workshop, post.seat, [third])[0].unsaved
     forms.replies.confirm(m.workshop, post.seat, third, held.part, ["near_lower"])
     assert history(m, third).current == history(m, first).current
     with pytest.raises(InputError, match="no longer waiting"):
@@ -408,7 +408,7 @@ def test_a_query_that_outlasts_its_round_is_kept_and_going_back_reopens_it(m):
     expert, post = m.until("revise", m.quantity).experts[0], Post(m)
     post.reply(expert, {"answer": answer(NEAR_LIMIT, "Mine.")})
     m.until("rio", m.quantity)
-    (kept,) = forms.replies.papers(m.workshop, post.seat, [expert])[0].unsaved
+    (kept,) = papers_of(m.workshop, post.seat, [expert])[0].unsaved
     assert "never settled" in kept.fate.why and "Lower quartile: “3”" in kept.fate.why
     m.go(f"revise:{m.quantity}")
     post.reply(expert, {"answer": {"near_lower": "Yes"}})
@@ -495,7 +495,7 @@ def test_status_and_email_agree_on_what_is_wanted_and_repeat_a_comment(m):
     (first, second, _), post = m.experts, Post(m)
 
     def status(expert):
-        return forms.wording.status(*forms.replies.papers(m.workshop, post.seat, [expert]))
+        return forms.wording.status(*papers_of(m.workshop, post.seat, [expert]))
 
     post.reply(first, HOMEWORK | {"answer": answer(FIRST)})
     assert status(first) == "Nothing is wanted now."
@@ -530,10 +530,10 @@ def test_the_facilitator_is_told_of_interests_that_a_later_form_corrects(m):
     m.lead(panel.add_experts(["Dr Teak (fictional)"]))
     blank = post.form(expert := m.experts[-1])
     post.take(filled(blank, {"person": ABOUT}))
-    assert kept.corrections(m.workshop, seat) == []
+    assert corrections(m.workshop, seat) == []
     fate = post.take(filled(blank, {"person": ABOUT | {"interests": "Advises the sponsor."}}))
     assert "The facilitator has been told" in fate
-    assert kept.corrections(m.workshop, seat) == [expert]
+    assert corrections(m.workshop, seat) == [expert]
 
 
 def test_the_drafts_that_go_with_a_form_are_marked_and_named_as_confidential(meeting):

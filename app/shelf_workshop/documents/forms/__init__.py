@@ -14,10 +14,9 @@ from shelf_workshop.documents.forms import contents, spreadsheet
 from shelf_workshop.documents.wording import replies as wording
 from shelf_workshop.files.replies import parse_reply
 from shelf_workshop.workshop.meeting.seats import Seat
-from shelf_workshop.workshop.service import papers as kept
 from shelf_workshop.workshop.service import replies
 from shelf_workshop.workshop.service.live import Workshop
-from shelf_workshop.workshop.service.papers import Papers
+from shelf_workshop.workshop.service.papers import Papers, papers_of
 
 BRIEFING, REPORT, RECORD = "dossier-and-lessons.docx", "report.docx", "record.docx"
 
@@ -63,7 +62,7 @@ def _form(papers: Papers, drawn: dict[str, bytes]) -> bytes:
 
 def own_form(workshop: Workshop, seat: Seat, options: Mapping[str, str]) -> bytes:
     """An expert's own form. The facilitator says whose, in the option "expert"."""
-    (papers,) = kept.papers(workshop, seat, [options.get("expert", seat.id)])
+    (papers,) = papers_of(workshop, seat, [options.get("expert", seat.id)])
     if not papers.parts:
         raise InputError("There is nothing to fill in just now.")
     return _form(papers, {})
@@ -104,7 +103,7 @@ def everyones(workshop: Workshop, seat: Seat, progress: Progress, write: edition
     """An archive with a form and an email for each expert, and one copy of each document."""
     with workshop.lock:
         workshop.role(seat, "facilitator")
-        panel = [papers for papers in kept.papers(workshop, seat) if papers.parts]
+        panel = [papers for papers in papers_of(workshop, seat) if papers.parts]
         signature = workshop.state.team.get("facilitator", "")
         wanted = {name for papers in panel for name in enclosures(papers)}
         # Taken now, so that they are the version which the forms name.

@@ -45,7 +45,7 @@ class Papers(NamedTuple):
         return next((u for u in self.unsaved if u.fate.outcome == "held" and u.is_for(part)), None)
 
 
-def papers(workshop: Workshop, seat: Seat, experts: Collection[str] = ()) -> list[Papers]:
+def papers_of(workshop: Workshop, seat: Seat, experts: Collection[str] = ()) -> list[Papers]:
     """An expert's own papers. The facilitator has those of these `experts`, or of everyone."""
     with workshop.lock:
         state, role = workshop.state, workshop.role(seat, "expert", "facilitator")
