@@ -250,7 +250,7 @@ class Machine(RuleBasedStateMachine):
             # Anything else was replaced or sent back, which its author saw, or is not shown yet.
             stands = current and current.rationale == marks[-1]
             if stands and elicitation.revealed and not (hidden and current.round >= hidden):
-                assert marks[-1] in text
+                assert (marks[-1] in text) != state.is_apart(elicitation)
 
     def teardown(self):
         try:
@@ -271,7 +271,9 @@ class DividedMachine(Machine):
         super().__init__(protocol, reached)
         for name in ("Alder", "Birch", "Cedar", "Hazel", "Larch"):
             self.m.invite(f"Dr {name} (fictional)")
-        self.attempt(lambda: self.m.lead(dividing.divide_at_random(2, 1)))
+        # By hand, since a draw follows the experts' ids, which differ from run to run.
+        places = {who: 1 + n % 2 for n, who in enumerate(self.m.experts)}
+        self.attempt(lambda: self.m.lead(dividing.divide_by_hand(places)))
         self.posts = {}
 
     @rule(who=PICK, to=st.integers(1, 2))
