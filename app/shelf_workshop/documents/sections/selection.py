@@ -125,13 +125,11 @@ def base_case(choice: ModelChoice) -> str:
 
 
 def why_base_case(choice: ModelChoice) -> str:
-    best = next(name for name in choice.appraisal.by_fit if name in choice.with_curves)
-    if (
-        choice.with_curves[0] == choice.base_case != best
-        or choice.appraisal.candidates[choice.with_curves[0]].uploaded
-    ):
+    if choice.with_curves[0] == choice.base_case:
         return "The team named it."
-    return "It has the lowest AIC of the fitted models that were carried forward."
+    if choice.appraisal.candidates[choice.with_curves[0]].uploaded:
+        return "It was uploaded, and no fitted model that was carried forward gives curves."
+    return "Of the fitted models that were carried forward and give curves, it has the lowest AIC."
 
 
 def means_table(
