@@ -1,5 +1,6 @@
 """Every page of the console, on the colon appraisal and on one with ten times the quantities."""
 
+import logging
 import tempfile
 import time
 from collections.abc import Iterator
@@ -85,6 +86,8 @@ def timings(store: Store, copies: int) -> dict[str, tuple[float, float]]:
 
 
 def main() -> None:
+    # Streamlit warns at every page that it has no server.
+    logging.disable(logging.WARNING)
     with tempfile.TemporaryDirectory() as folder:
         store = Store(Path(folder))
         timings(store, 1)

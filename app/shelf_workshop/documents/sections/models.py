@@ -1,6 +1,7 @@
 """The record's account of the choice of survival model, for each of an endpoint's curves."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 from elicitation_core.numbers import amount, percent, stated_percent
@@ -42,9 +43,13 @@ def modelled(
     group: Group, among: Sequence[Findings], relations: Collection[RelationFindings]
 ) -> Group:
     """A member for each choice of models."""
-    return group.views(
-        lambda f: {view: f.attempts[-1].outcomes[view].label for view in sorted(f.choices)}
-    ).resting_on(lambda member: _later_times(member, among, relations))
+    # A model is of the whole curve, and not of the time that was asked about.
+    times = (f" at {s.time(s.target)}" for member in group if (s := member.quantity.survival))
+    return (
+        replace(group, name=group.name.removesuffix(next(times, "")))
+        .views(lambda f: {view: f.attempts[-1].outcomes[view].label for view in sorted(f.choices)})
+        .resting_on(lambda member: _later_times(member, among, relations))
+    )
 
 
 def drawn(member: Member) -> dict[str, DrawsSummary]:

@@ -41,8 +41,8 @@ _BESIDE = (
     " The pool is the experts' equal-weight average. Its bar and RIO's are cut as the experts' "
     "are, and end no further out than the 1st and 99th percentiles."
 )
-# About two pages of the experts' reasons. With more, they are left to the record.
-_MOST_REASONS = 8000
+# In characters: over a page of the experts' reasons. With more, they are left to the record.
+_MOST_REASONS = 5000
 
 
 def report(session: Session) -> Document:

@@ -101,7 +101,8 @@ def write_reasons(
         lambda m: (f"Expert {who}: {a.rationale}" for who, a in answers(m.findings) if a.rationale)
     )
     by_whom: dict[str, list[str]] = {}
-    for reason, members in said.items():
+    # Those on every quantity come first, before any lead that names some.
+    for reason, members in sorted(said.items(), key=lambda item: len(item[1]) < len(group)):
         by_whom.setdefault(group.lead(members), []).append(reason)
     for lead, reasons in by_whom.items():
         doc.say("The experts gave these reasons.", lead, PUBLIC)
