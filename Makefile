@@ -31,7 +31,7 @@ bench: .venv/dev-installed .venv/peer-preliz/installed .venv/peer-anduryl/instal
 	$(BIN)/python -m benchmarks.starting
 
 soak: .venv/dev-installed
-	$(BIN)/pytest -m soak
+	$(BIN)/pytest -m soak --numprocesses=2 --dist=worksteal
 	$(BIN)/python -m benchmarks.soak
 
 # The published schemas, the example session, and the example of a new stored format.
