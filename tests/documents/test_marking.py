@@ -136,6 +136,8 @@ def test_one_confidential_arm_is_barred_by_name_and_the_other_is_public(appraisa
         _, redacted = copies(appraisal, describe)
         assert "levamisole and 5-FU" not in repr(redacted.blocks)
         assert not any(f"{row[1]} | {row[2]}" in text_of(redacted) for row in before[1::2])
+    # The arms' judgements share an axis, whose ends would give the other's range away.
+    assert not any(panel.chart.rows for panel in charts_in(copies(appraisal, report)[1]))
     after = copies(appraisal, report)[1].exhibits[0].content.rows
     assert after[::2] == before[::2] and after[0][0].startswith(CONTROL)
 

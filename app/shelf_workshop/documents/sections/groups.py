@@ -153,9 +153,7 @@ class Group:
         if not (found := [(member, chart) for member in self if (chart := part(member))]):
             return
         if found[1:]:
-            found = list(
-                zip((m for m, _ in found), _on_one_scale([c for _, c in found]), strict=True)
-            )
+            found = _on_one_scale(found)
             inches = max(inches, *(0.4 + 0.11 * chart.rows for _, chart in found))
         else:
             inches = Figure.of(found[0][1]).inches * inches / PANEL_INCHES
@@ -193,12 +191,18 @@ class Group:
         return f"{lead.rstrip('.')} ({whose})." if lead else f"{whose[:1].upper()}{whose[1:]}."
 
 
-def _on_one_scale(charts: list[Chart]) -> list[Chart]:
+def _on_one_scale(found: list[tuple[Member, Chart]]) -> list[tuple[Member, Chart]]:
     """Charts of the experts' ranges share an axis, so that the arms can be compared."""
+    charts = [chart for _, chart in found]
     if not all(c.rows and c.x.ticks is None and c.x.title == charts[0].x.title for c in charts):
-        return charts
+        return found
     low, high = min(chart.x.low for chart in charts), max(chart.x.high for chart in charts)
-    return [replace(chart, x=replace(chart.x, low=low, high=high)) for chart in charts]
+    # Its ends tell something of every arm.
+    everyone = tuple(f for member, _ in found for f in (member.findings, *member.others))
+    return [
+        (member._replace(others=everyone), replace(chart, x=replace(chart.x, low=low, high=high)))
+        for member, chart in found
+    ]
 
 
 def turned(table: Table) -> Table:
