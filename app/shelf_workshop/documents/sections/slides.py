@@ -67,7 +67,9 @@ def _method(doc: Document, session: Session) -> None:
         front.in_short(session),
         held * bool(session.days),
         methods.CURVES_IN_SHORT * any(findings.choices for findings in session.quantities),
-        *dict.fromkeys(f"The curves allow for other causes of death. Source: {s}." for s in sources),
+        *dict.fromkeys(
+            f"The curves allow for other causes of death. Source: {s}." for s in sources
+        ),
         assurance.tally(session),
         assurance.approval(session),
     ]
