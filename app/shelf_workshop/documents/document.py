@@ -197,6 +197,14 @@ class Document:
             table, number = Table(header, rows), self._next("Table")
             self.blocks.append(Exhibit("Table", number, caption, table, bases, note, labels, bands))
 
+    def shared_tables(self, caption: str, parts: Iterable[tuple[str, Table, Basis]]) -> None:
+        """Each part has a title. Those with the same header share a table."""
+        by_header: dict[tuple[str, ...], list[Rows]] = {}
+        for title, table, basis in parts:
+            by_header.setdefault(tuple(table.header), []).append(Rows(title, table.rows, basis))
+        for header, alike in by_header.items():
+            self.shared_table(caption, header, alike)
+
     def figure(self, caption: str, chart: Chart, note: str = "") -> None:
         drawn = Drawn("", chart, self._basis)
         self.shared_figure(caption, [drawn], Figure.of(chart).inches, note)

@@ -7,7 +7,7 @@ from elicitation_core.survival.evidence import Evidence
 from shelf_workshop.charts import survival as charts
 from shelf_workshop.charts.spec import Table
 from shelf_workshop.documents.document import PUBLIC, Document, Rows
-from shelf_workshop.documents.sections.groups import Group, Member, groups
+from shelf_workshop.documents.sections.groups import Group, Member, basis, groups
 from shelf_workshop.documents.wording import phrases
 from shelf_workshop.workshop.meeting.findings import Findings
 
@@ -92,27 +92,17 @@ def population(doc: Document, endpoints: Sequence[Group]) -> None:
         if cohort := of(member).population:
             key = member.survival.patients, member.survival.subgroup, cohort.times, cohort.survival
             cohorts.setdefault(key, []).append(member)
-    members, tables, sources = [], {}, []
+    parts, sources = [], []
     for first, *others in cohorts.values():
         cohort = of(first).population
         assert cohort
         title = f"{first.survival.group}: {phrases.cohort(cohort)}"
-        members.append(first._replace(title=title, others=tuple(m.findings for m in others)))
         table = charts.population_table(cohort, first.survival)
         if len(table.rows) <= _MOST_TIMES:
             header, *rows = zip(table.header, *table.rows, strict=True)
             table = Table(header, rows)
-        tables[first.quantity.id] = table
+        parts.append((title, table, basis("trial", (m.findings for m in (first, *others)))))
         sources.append(phrases.matching(cohort))
     for said in dict.fromkeys(sources):
         doc.say(said, basis=PUBLIC)
-    for header in dict.fromkeys(tuple(table.header) for table in tables.values()):
-        doc.shared_table(
-            "The general population, matched to each group of patients.",
-            header,
-            (
-                Rows(m.title, tables[m.quantity.id].rows, m.basis("trial"))
-                for m in members
-                if tuple(tables[m.quantity.id].header) == header
-            ),
-        )
+    doc.shared_tables("The general population, matched to each group of patients.", parts)

@@ -1,10 +1,11 @@
 """What an assessor should weigh, as far as the log and the results show it."""
 
 from collections.abc import Iterable
+from itertools import chain
 
 from elicitation_core.numbers import count
-from shelf_workshop.documents.document import Basis, Document
-from shelf_workshop.documents.sections import influence, summary, two_arms
+from shelf_workshop.documents.document import Document
+from shelf_workshop.documents.sections import influence, models, summary, two_arms
 from shelf_workshop.documents.sections.groups import basis
 from shelf_workshop.documents.wording import cells
 from shelf_workshop.workshop.meeting.base_cases import chosen
@@ -51,10 +52,8 @@ def _gains(doc: Document, session: Session) -> None:
         if control.assumes_cure != treated.assumes_cure:
             said += " Only one of the base cases assumes that some are cured."
         lead = f"{treated.survival.label}, against “{control.survival.arm}”."
-        series = (r.relation.inputs for r in session.relations if r.relation.kind == "series")
-        ids = {findings.quantity.id for findings in arms}
-        rests_on = ids.union(*(inputs for inputs in series if ids.intersection(inputs)))
-        doc.say(said, lead, Basis("judgements", frozenset(rests_on)))
+        later = (models.later_times(arm, session.quantities, session.relations) for arm in arms)
+        doc.say(said, lead, basis("judgements", chain(arms, *later)))
 
 
 def write(doc: Document, session: Session) -> None:

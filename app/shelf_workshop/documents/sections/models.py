@@ -16,11 +16,11 @@ from shelf_workshop.workshop.meeting.findings import Findings, RelationFindings
 from shelf_workshop.workshop.questions.cells import lies_under
 
 
-def _later_times(
-    member: Member, among: Sequence[Findings], relations: Iterable[RelationFindings]
+def later_times(
+    first: Findings, among: Sequence[Findings], relations: Iterable[RelationFindings]
 ) -> list[Findings]:
     series = [r.relation.inputs for r in relations if r.relation.kind == "series"]
-    ids = {q for inputs in series if member.quantity.id in inputs for q in inputs}
+    ids = {q for inputs in series if first.quantity.id in inputs for q in inputs}
     return [findings for findings in among if findings.quantity.id in ids]
 
 
@@ -36,7 +36,7 @@ def rests_on(
         and (s.patients, s.subgroup) == (own.patients, own.subgroup)
         and lies_under(own, s)
     ]
-    return [*above, *_later_times(member, among, relations)]
+    return [*above, *later_times(member.findings, among, relations)]
 
 
 def modelled(
@@ -48,7 +48,7 @@ def modelled(
     return (
         replace(group, name=group.name.removesuffix(next(times, "")))
         .views(lambda f: {view: f.attempts[-1].outcomes[view].label for view in sorted(f.choices)})
-        .resting_on(lambda member: _later_times(member, among, relations))
+        .resting_on(lambda member: later_times(member.findings, among, relations))
     )
 
 

@@ -3,7 +3,7 @@
 from elicitation_core.numbers import count, listed
 from shelf_workshop.charts.spec import Table
 from shelf_workshop.charts.subpanels import beside_the_whole
-from shelf_workshop.documents.document import PUBLIC, Document, Drawn, Rows
+from shelf_workshop.documents.document import PUBLIC, Document, Drawn
 from shelf_workshop.documents.sections.groups import basis
 from shelf_workshop.documents.sections.quantity import how_to_read
 from shelf_workshop.documents.wording import phrases
@@ -63,13 +63,8 @@ def _results(doc: Document, session: Session, in_brief: bool) -> None:
     )
     if in_brief:
         return
-    for header in dict.fromkeys(tuple(chart.table.header) for _, chart in drawn):
-        parts = (
-            Rows(f.quantity.name, chart.table.rows, basis("judgements", [f]))
-            for f, chart in drawn
-            if tuple(chart.table.header) == header
-        )
-        doc.shared_table("The results by group.", header, parts)
+    parts = ((f.quantity.name, chart.table, basis("judgements", [f])) for f, chart in drawn)
+    doc.shared_tables("The results by group.", parts)
     for findings, _ in drawn:
         said = " ".join(_exceptions(findings, session.subpanels))
         doc.finding(said, f"{findings.quantity.name}.", basis("judgements", [findings]))

@@ -72,15 +72,11 @@ def cohort(matched: Population) -> str:
     return f"mean age {matched.mean_age:.1f}, {matched.male_share:.0%} men"
 
 
-def matching(matched: Population, about: str = "") -> str:
+def matching(matched: Population) -> str:
     how = (
         "each patient's age and sex" if matched.from_patients else "summary figures for age and sex"
     )
-    return f"People in the general population, matched on {how}{about}. Source: {matched.source}."
-
-
-def population(matched: Population) -> str:
-    return matching(matched, f": {cohort(matched)}")
+    return f"People in the general population, matched on {how}. Source: {matched.source}."
 
 
 def what_happened(truth: Truth, survival: Survival) -> str:
