@@ -3,6 +3,7 @@
 import ast
 import keyword
 import re
+import threading
 import unicodedata
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
@@ -40,6 +41,8 @@ _OPERATORS = {
     ast.USub: np.negative,
     ast.UAdd: np.positive,
 }
+# In Python 3.11, two threads that parse at once can raise a SystemError.
+_PARSING = threading.Lock()
 _SPELLINGS = str.maketrans({"^": "**", "×": "*", "·": "*", "÷": "/", "−": "-", "–": "-"})
 
 
@@ -71,7 +74,8 @@ class Formula:
         if joined := re.search(r"\b\d[\d.]*(?![eE][+-]?\d)(?=[^\W\d])", self._text):
             raise self._fault(joined.end(), "Put * here, to multiply")
         try:
-            self._tree = ast.parse(self._text, mode="eval").body
+            with _PARSING:
+                self._tree = ast.parse(self._text, mode="eval").body
         except SyntaxError as error:
             place = error.offset - 1 if error.offset else len(self._text)
             problem = "Something is missing or out of place. Check the brackets and signs"
