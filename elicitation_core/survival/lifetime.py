@@ -121,7 +121,7 @@ class Lifetime(ABC):
     def starts(self, earlier: EarlierFits) -> Sequence[Sequence[float]]:
         """Return starting points, for times whose mean is 1. The likeliest of them is used."""
 
-    def knots_for(self, event_times: Array) -> tuple[float, ...]:
+    def knots_for(self, event_times: Array, weights: Array | None = None) -> tuple[float, ...]:
         """Return the log times of the model's knots for these data. Only splines have any."""
         return ()
 

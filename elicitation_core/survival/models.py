@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any, Self, TypeVar
@@ -252,6 +252,7 @@ def fit_survival_models(
     belief: tuple[float, Density] | None = None,
     given: float = 0,
     expected_survival: float | None = None,
+    knots: Mapping[str, Sequence[float]] | None = None,
 ) -> SurvivalModels:
     """Fit survival models by maximum likelihood, parameterised as in flexsurv and flexsurvcure.
 
@@ -274,6 +275,9 @@ def fit_survival_models(
         given: A time before T, if the belief is about survival among those alive at that time.
         expected_survival: The general population's survival from `given` to T. It is needed with
             both `belief` and `expected_hazard`, since a belief is about deaths from all causes.
+        knots: {a spline's name: its knots as log times, with both boundary knots}, such as the
+            `knots` of an earlier fit. Other splines have theirs at equally spaced quantiles of the
+            log event times, which are weighted as in flexsurv.
 
     Returns:
         {name: model}, whose `failures` says why any model is missing. A model has `parameters`,
@@ -295,6 +299,7 @@ def fit_survival_models(
         raise InputError("The time `given` applies to a belief. Give a belief, or leave it out.")
     elicited = None if belief is None else Belief.checked(belief, arm, given, expected_survival)
     data = FittingData.of([arm], expected_hazard)
+    fixed = {name: _checked_knots(name, logs, data.unit) for name, logs in (knots or {}).items()}
     is_robust = robust and arm.weighted
     # Against a belief the scale of the weights matters, so they count as their effective size.
     power = arm.effective_size / arm.weight.sum() if is_robust else 1.0
@@ -302,13 +307,14 @@ def fit_survival_models(
     fitted = SurvivalModels()
     for name in fitting_order(wanted):
         try:
-            knots = LIFETIMES[name].knots_for(data.event_times)
-            lifetime = LIFETIMES[name].with_knots(knots)
+            lifetime = LIFETIMES[name]
+            placed = fixed.get(name) or lifetime.knots_for(data.event_times, data.event_weights)
+            lifetime = lifetime.with_knots(placed)
             fields: dict[str, Any] = {
                 "name": name,
                 "size": float(arm.weight.sum()),
                 "unit": data.unit,
-                "searched_knots": knots,
+                "searched_knots": placed,
                 "is_relative": expected_hazard is not None,
             }
             with np.errstate(all="ignore"):
@@ -320,6 +326,19 @@ def fit_survival_models(
         except NoFitError as error:
             fitted.failures[name] = str(error)
     return fitted.only(wanted)
+
+
+def _checked_knots(name: str, log_times: Sequence[float], unit: float) -> tuple[float, ...]:
+    """Return a spline's given knots in the search's `unit` of time, or refuse unusable ones."""
+    if name not in named("spline"):
+        raise InputError(f"“{name}” is not a spline model, so it has no knots.")
+    knots, needed = np.asarray(log_times, dtype=float), len(LIFETIMES[name].parameters)
+    if knots.shape != (needed,) or not (np.isfinite(knots).all() and (np.diff(knots) > 0).all()):
+        raise InputError(
+            f"“{name}” needs {needed} knots, including the two boundary knots. Give them as log "
+            "times, in rising order."
+        )
+    return tuple((knots - math.log(unit)).tolist())
 
 
 def _maximum_likelihood(lifetime: Lifetime, data: FittingData, is_robust: bool) -> dict[str, Any]:

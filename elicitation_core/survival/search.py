@@ -23,12 +23,14 @@ from elicitation_core.survival.likelihood import Maximum, Sample, Tally, likelie
 class FittingData:
     """One or more arms as `samples`, with time counted in `unit`s so that its mean is 1.
 
-    `event_times` are those of all the arms. `earlier` gains each fit that is accepted.
+    `event_times` are those of all the arms, and `event_weights` is None if all patients have the
+    same weight. `earlier` gains each fit that is accepted.
     """
 
     samples: tuple[Sample, ...]
     unit: float
     event_times: Array
+    event_weights: Array | None
     earlier: EarlierFits
 
     @classmethod
@@ -58,7 +60,8 @@ class FittingData:
             event_mean=float(np.average(time[event], weights=weight[event])),
             event_free=float(event_free),
         )
-        return cls(tuple(samples), unit, time[event], earlier)
+        event_weights = weight[event] if np.ptp(weight) else None
+        return cls(tuple(samples), unit, time[event], event_weights, earlier)
 
     @property
     def log_jacobian(self) -> float:

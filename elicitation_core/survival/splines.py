@@ -54,9 +54,14 @@ class Spline(Lifetime):
         self.label = f"Spline ({link.name}, {inner} knot{'s' if inner > 1 else ''})"
         self.parameters = tuple(Parameter(f"gamma{i}") for i in range(inner + 2))
 
-    def knots_for(self, event_times: Array) -> tuple[float, ...]:
+    def knots_for(self, event_times: Array, weights: Array | None = None) -> tuple[float, ...]:
         """Return the knots: equally spaced quantiles of the log event times, with both ends."""
-        knots = np.quantile(np.log(event_times), np.linspace(0, 1, self.inner + 2))
+        logs, levels = np.log(event_times), np.linspace(0, 1, self.inner + 2)[1:-1]
+        if weights is None:
+            inner = np.quantile(logs, levels)
+        else:
+            inner = _weighted_quantiles(logs, weights, levels)
+        knots = np.array([logs.min(), *inner, logs.max()])
         if len(event_times) <= len(knots) or np.diff(knots).min() < 1e-6:
             raise NoFitError("There are too few different event times for its knots.")
         return tuple(knots.tolist())
@@ -135,6 +140,20 @@ class Spline(Lifetime):
         left, right = ends[:, :-1], ends[:, 1:]
         control = 2 * middle - (left + right) / 2
         return (ends > 0).all(axis=1) & (control > -np.sqrt(np.abs(left * right))).all(axis=1)
+
+
+def _weighted_quantiles(values: Array, weights: Array, levels: Array) -> Any:
+    """Return flexsurv's weighted quantiles.
+
+    These are the ordinary quantiles of a sample in which each value is repeated in proportion to
+    its weight, 100 times on average.
+    """
+    order = np.argsort(values)
+    repeats = np.round(100 * len(values) * (weights[order] / weights.sum()))
+    ends = np.cumsum(repeats)
+    fraction, position = np.modf(levels * (ends[-1] - 1))
+    below, above = values[order][np.searchsorted(ends, [position, position + 1], side="right")]
+    return below + fraction * (above - below)
 
 
 def _combined(basis: Array, heights: Sequence[Any]) -> Any:
