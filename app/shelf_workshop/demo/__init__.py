@@ -91,7 +91,7 @@ def _moves(character: Character, view: View) -> list[Command]:
             if name not in me.lessons
         ]
     for q, task in me.tasks.items():
-        if q not in view.findings:
+        if q not in view.findings or q in me.missed:
             continue
         quantity, attempt = view.findings[q].quantity, view.findings[q].attempt
         survival = quantity.survival

@@ -93,7 +93,12 @@ def _demo(site: Site, demos: dict[str, Workshop]) -> None:
         "opens in a tab of its own. Be one of the experts if you like, and let the rest answer "
         "for themselves at each step, from here or from the facilitator's console."
     )
-    experts = {who: (workshop.state.name(who), "An expert.") for who in workshop.state.present}
+    state = workshop.state
+    experts = {
+        who: (state.name(who), "An expert, marked as absent." if expert.absent else "An expert.")
+        for who, expert in state.experts.items()
+        if not expert.erased
+    }
     for seat_id, (name, about) in {**DEMO_SEATS, **experts}.items():
         with st.container(horizontal=True, vertical_alignment="center", key=f"seat-{seat_id}"):
             link = _link(site, workshop, seat_id)
@@ -117,7 +122,9 @@ def _workshop(site: Site, workshop: Workshop, is_next: bool) -> None:
         where = (
             "Archived: its links do not work" if state.links.archived else state.title(state.step)
         )
-        experts = count(len(state.present), "expert")
+        panel_size = sum(not expert.erased for expert in state.experts.values())
+        absent = panel_size - len(state.present)
+    experts = count(panel_size, "expert") + (f" ({absent} absent)" if absent else "")
     text.heading(state.details.title + (" (restored)" if key.endswith(RESTORED) else ""), 3)
     text.say(f"{where} · {state.protocol.name} · {experts} · folder {key}", style="quiet")
     _missed_erasures(site.store, workshop)

@@ -18,16 +18,21 @@ def _progress(view: View, member: ExpertView) -> str:
     has_answered = any(task.history.has_answered for task in member.tasks.values())
     if not (member.person.declared or has_answered):
         return "Has not joined"
-    if member.absent and not member.outstanding:
+    if member.missed and member.outstanding:
+        return f"{len(member.outstanding)} still to answer"
+    if member.missed and member.sits_out:
+        return "Missed this question" if not view.is_finished else "Joined too late to count"
+    task = member.tasks.get(view.step.quantity or "")
+    if member.absent and not (member.outstanding or (task and task.response)):
         return "Not waited for"
     return pages_for(view.step).progress(view, member)
 
 
 def _presence(desk: Desk, member: ExpertView) -> str:
+    if member.id in desk.connected:
+        return "● Online, marked absent" if member.absent else "● Online"
     if member.absent:
         return "Absent"
-    if member.id in desk.connected:
-        return "● Online"
     return "Blocked" if member.id in desk.blocked else "Offline"
 
 

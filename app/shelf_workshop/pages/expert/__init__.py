@@ -10,7 +10,7 @@ from shelf_workshop.presentation.answers import reasons
 from shelf_workshop.presentation.recruiting import PROMISE
 from shelf_workshop.steps.agree import responding
 from shelf_workshop.widgets import lessons, navigation, refusals, text
-from shelf_workshop.widgets.expert import answering, reflecting
+from shelf_workshop.widgets.expert import answering, question_navigation, reflecting
 from shelf_workshop.widgets.follow import follow
 from shelf_workshop.widgets.joining import declaration_form
 
@@ -36,6 +36,7 @@ def page(desk: Desk) -> None:
         with st.container(key="unsent"):
             responding.unsent(active, now.responding_to(active) if pages.name == "now" else None)
         with st.container(key="offer"):
+            now.offer_return(desk)
             if pages.name == "now":
                 now.offer_training(desk)
         pages.draw_open_page()
@@ -64,6 +65,7 @@ def _answers(desk: Desk) -> None:
         )
         if history.latest and history.latest.rationale:
             text.say(reasons(history.latest), "Your reasons:")
+    question_navigation.missed_questions(desk)
     reflecting.implications(desk)
     with st.expander("Your details", key="own-details"):
         text.say(PROMISE, style="quiet")

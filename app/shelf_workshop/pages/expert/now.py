@@ -8,14 +8,16 @@ from shelf_workshop.steps import pages_for
 from shelf_workshop.widgets import lessons, navigation, text
 from shelf_workshop.widgets.expert import answering, question_navigation, reflecting
 from shelf_workshop.widgets.room import Room
+from shelf_workshop.workshop.commands import panel
+from shelf_workshop.workshop.meeting.findings import Findings
 
 
 def moment(desk: Desk) -> str:
     """Return a key that changes whenever there is something new for this expert to look at."""
     view = desk.view
+    if first := _first_answer_due(desk):
+        return first.quantity.id
     asking = question_navigation.open_question(desk)
-    if asking and _owes_answers(desk):
-        return asking.quantity.id
     progress = (view.current.revealed, view.current.on_table) if view.step.quantity else ()
     answers = sum(len(t.history.versions) + len(t.history.kept) for t in desk.me.tasks.values())
     # In later rounds the URL names the open question, and changing this key would reset it.
@@ -34,10 +36,26 @@ def _owes_answers(desk: Desk) -> bool:
     return bool(desk.me.outstanding) and (before_meeting or not view.early)
 
 
+def _first_answer_due(desk: Desk) -> Findings | None:
+    """Return the question that the expert owes, or a closed one that they chose to answer."""
+    asking = question_navigation.open_question(desk)
+    if asking and (_owes_answers(desk) or asking.quantity.id in desk.me.missed):
+        return asking
+    return None
+
+
+def offer_return(desk: Desk) -> None:
+    """Tell an expert who is marked as absent from the meeting, and let them say they are back."""
+    if desk.me.absent and desk.view.step.rules.phase == "during":
+        with st.container(horizontal=True, vertical_alignment="center", key="row-absent"):
+            text.say("You are marked as absent, so the meeting is not waiting for you.")
+            desk.button("I am back", "i-am-back", panel.mark_back(desk.me.id))
+
+
 def responding_to(desk: Desk) -> str | None:
     """Return the id of the quantity whose distribution the expert is shown to accept, or None."""
     view = desk.view
-    busy = _owes_answers(desk) or reflecting.pending(desk) or view.pause is not None
+    busy = _first_answer_due(desk) or reflecting.pending(desk) or view.pause is not None
     if view.step.rules.task == "response" and view.current.attempt and not busy:
         return view.step.quantity
     return None
@@ -65,7 +83,7 @@ def section(desk: Desk) -> None:
     with st.container(key="not-submitted"):
         answering.not_submitted(desk)
         answering.not_counted(desk)
-    if _owes_answers(desk) and (asking := question_navigation.open_question(desk)):
+    if asking := _first_answer_due(desk):
         if view.early and me.lessons_passed < len(view.course):
             _train_first(desk)
             return
@@ -76,10 +94,25 @@ def section(desk: Desk) -> None:
         return
     if view.pause is not None:
         return
+    if me.sits_out and not view.early:
+        _sitting_out(desk)
+        return
     room, pages = Room(view), pages_for(view.step)
     pages.expert_heading(view)
     room.notes()
     pages.expert(desk, room)
+
+
+def _sitting_out(desk: Desk) -> None:
+    if desk.view.is_finished:
+        text.heading("The meeting has finished", 1)
+    else:
+        text.heading("Nothing to do just now", 1)
+        text.say(
+            "The group is looking at a question that closed before you had answered it. This page "
+            "will move on with the meeting."
+        )
+    question_navigation.missed_questions(desk)
 
 
 def _train_first(desk: Desk) -> None:

@@ -160,9 +160,8 @@ def by_phone(desk: Desk) -> None:
         else:
             names = {q: desk.view.findings[q].quantity.name for q in tasks}
             form.select("quantity", "Question", names, placeholder="The next unanswered")
-            undecided = (
-                q for q, task in tasks.items() if not task.history.decided(task.round or 0)
-            )
+            live = {q: task for q, task in tasks.items() if not task.is_fixed}
+            undecided = (q for q, task in live.items() if not task.history.decided(task.round or 0))
             if quantity := form["quantity"] or next(undecided, None):
                 _draw_interview(desk, member, desk.view.findings[quantity])
             elif member.to_reflect_on:
@@ -170,7 +169,9 @@ def by_phone(desk: Desk) -> None:
                 text.heading(relation.name, 3)
                 relations.reflection(desk, member, relation)
             else:
-                text.notice("Every question has an answer. Choose one above to change it.", "good")
+                text.notice(
+                    "Every open question has an answer. Choose one above to change it.", "good"
+                )
                 text.notice(f"“{interview.CLOSING}”", lead="To end:")
         form.cancel("Close this form")
 

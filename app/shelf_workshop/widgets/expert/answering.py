@@ -59,6 +59,9 @@ def first_answer(desk: Desk, findings: Findings) -> None:
                 "The facilitator has changed this question.",
             )
         _warn_if_too_late(desk, quantity)
+        if quantity.id in me.missed:
+            leave = partial(question_navigation.leave, desk)
+            st.button("Leave this question", key="leave-missed", on_click=leave)
     _question(desk, findings)
 
 
@@ -148,6 +151,8 @@ def submitted(desk: Desk) -> None:
     text.say("Please do not discuss them yet. This page will move on with the meeting.")
     _show_implications(desk)
     for q, findings in desk.view.findings.items():
+        if q in desk.me.missed:
+            continue
         with st.container(horizontal=True, vertical_alignment="center", key=f"saved-{q}"):
             _receipt(desk, findings.quantity)
             if desk.me.tasks[q].round:

@@ -6,7 +6,7 @@ import streamlit as st
 
 from shelf_workshop.desk import Desk
 from shelf_workshop.presentation.answers import limit
-from shelf_workshop.widgets import text
+from shelf_workshop.widgets import navigation, text
 from shelf_workshop.widgets.entry import answer_form
 from shelf_workshop.widgets.forms import Form
 from shelf_workshop.workshop.meeting.findings import Findings
@@ -27,13 +27,15 @@ def _is_begun(desk: Desk, quantity: str) -> bool:
 def open_question(desk: Desk) -> Findings | None:
     """Return the findings of the question to show the expert, or None if there is none left.
 
-    This is the one that they chose, or else one half answered, or else the next unanswered.
+    This is the one that they chose, or else one half answered, or else the next unanswered. A
+    question that closed without their answer is shown only if they choose it.
     """
     me, chosen = desk.me, Form(desk, _CHOICE)["question"]
     owed = me.outstanding
-    begun = [q for q in desk.view.findings if me.tasks[q].round and _is_begun(desk, q)]
+    answerable = (q for q in desk.view.findings if me.tasks[q].round and q not in me.missed)
+    begun = [q for q in answerable if _is_begun(desk, q)]
     order = [
-        *(q for q in (*owed, *begun) if _selection_key(desk, q) == chosen),
+        *(q for q in (*owed, *begun, *me.missed) if _selection_key(desk, q) == chosen),
         *(q for q in owed if q in begun),
         *owed,
         *begun,
@@ -68,11 +70,38 @@ def go_to(desk: Desk, quantity: str) -> None:
     Form(desk, _CHOICE).retype(question=_selection_key(desk, quantity))
 
 
+def leave(desk: Desk) -> None:
+    """Forget which question the expert chose, keeping whatever they typed for it."""
+    Form(desk, _CHOICE).discard()
+
+
+def missed_questions(desk: Desk) -> None:
+    """List the questions that closed before the expert answered, with a button to answer each."""
+    if not desk.me.missed:
+        return
+
+    def answer(quantity: str) -> None:
+        go_to(desk, quantity)
+        navigation.go("section", "now")
+
+    text.heading("Questions that closed before you answered", 3)
+    text.say(
+        "You need not answer these. If you do, the record will list your answer separately, and "
+        "it will count only if the facilitator reopens the result."
+    )
+    for q in desk.me.missed:
+        with st.container(horizontal=True, vertical_alignment="center", key=f"row-missed-{q}"):
+            text.say(desk.view.findings[q].quantity.name)
+            st.button("Answer anyway", key=f"answer-missed-{q}", on_click=partial(answer, q))
+
+
 def heading(desk: Desk, findings: Findings) -> None:
     """Draw a question's title and number, with a menu of all the questions."""
     order, quantity = list(desk.view.findings), findings.quantity
     done = [desk.me.tasks[q].history.has_answered for q in order]
     place = f"Question {order.index(quantity.id) + 1} of {len(order)}"
+    if desk.me.missed:
+        place += f" ({len(desk.me.missed)} closed)"
     if len(order) == 1:
         text.heading(quantity.name, 1, above=place)
         return
@@ -91,7 +120,9 @@ def heading(desk: Desk, findings: Findings) -> None:
 def _row(desk: Desk, number: int, findings: Findings, is_open: bool) -> None:
     quantity, task = findings.quantity, desk.me.tasks[findings.quantity.id]
     answer, is_changed = task.history.current, answer_form(desk, desk.me, quantity).is_changed
-    if not task.history.has_answered:
+    if quantity.id in desk.me.missed:
+        status = "Closed, so you need not answer it"
+    elif not task.history.has_answered:
         status = "Begun" if is_changed else "To do"
     elif answer is None:
         status = "Answered too late to count"

@@ -210,7 +210,8 @@ def close(
         other = ctx.elicitation(clashes[0].other(quantity)).quantity.name
         raise InputError(f"{clashes[0].said} Change this distribution, or revisit “{other}”.")
     heard = elicitation.hearing.latest if elicitation.hearing else {}
-    spoken = tuple(who for who in ctx.state.present if aloud and who not in heard)
+    expected = progress.expected_to_respond(ctx.state, elicitation)
+    spoken = tuple(who for who in expected if aloud and who not in heard)
     for expert in spoken:
         respond(quantity, len(elicitation.attempts), True, expert=expert).decide(ctx)
     unanimous = progress.is_unanimous(ctx.state, elicitation, spoken)

@@ -105,7 +105,7 @@ def post(ctx: Context, quantity: str, text: str, subpanel: int | None = 0) -> ev
     state, expert = ctx.state, ctx.seat if ctx.role == "expert" else None
     if not (state.step.stage.written and ctx.elicitation(quantity).revealed):
         raise InputError("The written discussion is not open. What you typed is kept.")
-    if expert and progress.outstanding(state, expert):
+    if expert and quantity in progress.withheld_from(state, expert):
         raise InputError("Your own judgements come before any discussion.")
     if len(ctx.elicitation(quantity).posts) >= MAX_POSTS:
         raise InputError(f"A question can have at most {MAX_POSTS} comments.")

@@ -10,6 +10,8 @@ from shelf_workshop.workshop import events as ev
 from shelf_workshop.workshop.commands.base import Context, command
 from shelf_workshop.workshop.meeting.seats import KNOWLEDGE, STANDING, Person
 from shelf_workshop.workshop.privacy.erasure import Erasure
+from shelf_workshop.workshop.state import progress
+from shelf_workshop.workshop.state.state import State
 from shelf_workshop.workshop.texts import Faults, line, passage
 
 MAX_EXPERTS = 100
@@ -131,9 +133,27 @@ def mark_absent(ctx: Context, expert: str, reason: str = "") -> ev.AttendanceMar
     return ev.AttendanceMarked(expert=expert, absent=True, reason=passage(reason, "the reason"))
 
 
-@command("facilitator", whole_workshop=True)
+@command("expert", "facilitator", whole_workshop=True)
 def mark_back(ctx: Context, expert: str) -> ev.AttendanceMarked:
     """Mark an absent expert as present again."""
     if ctx.expert(expert) in ctx.state.present:
         raise InputError("That expert is not marked as absent.")
     return ev.AttendanceMarked(expert=expert, absent=False, reason="")
+
+
+def shows_return(state: State, seat: str, event: ev.Event) -> bool:
+    """Return whether an absent expert has just taken part in what the meeting is doing now.
+
+    First answers do not show that: the facilitator may have chosen not to wait for them.
+    """
+    if seat not in state.experts or seat in state.present or not state.is_sitting:
+        return False
+    if progress.outstanding(state, seat):
+        return False
+    match event:
+        case ev.Responded():
+            return event.quantity in state.step.quantities
+        case ev.Answered() | ev.AnswerKept():
+            return event.round > 1 and event.round == state.step.stage.round
+        case _:
+            return isinstance(event, ev.Posted)

@@ -67,6 +67,11 @@ class Task(Model):
     sent_back: str | None
     response: Response | None
 
+    @property
+    def is_unanswered(self) -> bool:
+        """Whether the question has been put to the expert, who has not answered or declined it."""
+        return bool(self.round) and not self.history.has_answered
+
 
 class ExpertView(Model):
     """One expert's details and progress, as seen by that expert and by the team."""
@@ -76,6 +81,8 @@ class ExpertView(Model):
     letter: str | None
     subpanel: int
     absent: bool
+    # The step is about a quantity that they have not answered, so their page does not show it.
+    sits_out: bool
     lessons: dict[str, LessonProgress]
     # The lessons that they have passed, or were taught elsewhere.
     learnt: tuple[str, ...]
@@ -104,8 +111,13 @@ class ExpertView(Model):
 
     @property
     def outstanding(self) -> list[str]:
-        """The ids of the open questions that the expert has neither answered nor declined."""
-        return [q for q, task in self.tasks.items() if task.round and not task.history.has_answered]
+        """The ids of the expert's unanswered questions on which an answer would still count."""
+        return [q for q, task in self.tasks.items() if task.is_unanswered and not task.is_fixed]
+
+    @property
+    def missed(self) -> list[str]:
+        """The ids of the questions that closed before the expert had answered them."""
+        return [q for q, task in self.tasks.items() if task.is_unanswered and task.is_fixed]
 
 
 class UploadedCurves(Model):

@@ -74,7 +74,13 @@ def view_for(state: State, seat: str, role: Role, common: SharedView) -> View:
     team = role in TEAM
     own = {} if team else common.apart[state.experts[seat].subpanel if role == "expert" else 0]
     shown = {**common.findings, **own}
-    gated = role == "expert" and bool(progress.outstanding(state, seat))
+    withheld = set(progress.withheld_from(state, seat) if role == "expert" else ())
+    gated = role == "expert" and bool(
+        progress.outstanding(state, seat) or progress.sits_out(state, seat, common.part)
+    )
+    if gated:
+        withheld = set(state.order)
+    revisiting = state.timeline.revisited.get(state.step.quantity or "")
     is_open = team or progress.dossier_is_open(state)
     practice = state.current_practice
     # A seed's question waits for the judging, so that nobody looks up its answer.
@@ -102,13 +108,15 @@ def view_for(state: State, seat: str, role: Role, common: SharedView) -> View:
         own_time=state.timeline.own_time,
         early=state.is_before_first_round,
         findings={
-            e.quantity.id: question_only(state, e) if gated else shown[e.quantity.id]
+            e.quantity.id: question_only(state, e)
+            if e.quantity.id in withheld
+            else shown[e.quantity.id]
             for e in elicitations
         },
         apart=tuple(common.apart[0]),
         relations={
             name: RelationFindings(relation=related.relation)
-            if gated or own.keys() & related.relation.inputs
+            if (withheld | own.keys()).intersection(related.relation.inputs)
             else related_so_far(state, related, state.letters)
             for name, related in state.relations.items()
             if is_open
@@ -124,21 +132,16 @@ def view_for(state: State, seat: str, role: Role, common: SharedView) -> View:
         sources={digest: facts.label for digest, facts in state.datasets.items() if digest in used},
         dossier_is_open=progress.dossier_is_open(state),
         is_confidential=bool(state.privacy.confidential),
-        revisiting=None if gated else state.timeline.revisited.get(state.step.quantity or ""),
+        revisiting=revisiting if revisiting and withheld.isdisjoint(revisiting.pair) else None,
         practice=view_for(practice, seat, role, common.practice).model_copy(
             update={"title": state.step.stage.title}
         )
         if practice and common.practice
         else None,
-        tally=None if role == "expert" else _tally(state),
+        tally=None if role == "expert" else agenda.tally(state),
         me=_expert_view(state, seat, common, gated=gated) if role == "expert" else None,
         console=_console(state, role, common) if team else None,
     )
-
-
-def _tally(state: State) -> tuple[int, int] | None:
-    behind, present = agenda.unfinished_experts(state), len(state.present)
-    return None if behind is None else (present - len(behind), present)
 
 
 def _expert_view(state: State, who: str, common: SharedView, *, gated: bool = False) -> ExpertView:
@@ -164,6 +167,7 @@ def _expert_view(state: State, who: str, common: SharedView, *, gated: bool = Fa
         letter=None if gated else expert.letter,
         subpanel=expert.subpanel,
         absent=expert.absent,
+        sits_out=progress.sits_out(state, who, common.part),
         lessons={
             name: expert.lessons[name] for name in progress.lessons(state) if name in expert.lessons
         },

@@ -88,13 +88,14 @@ def current_part(state: State) -> str | None:
 
 
 def awaited(state: State) -> list[str]:
-    """Return the experts present who have yet to answer or decline some quantity."""
+    """Return the experts present who have yet to give an answer that would count."""
     return [who for who in state.present if progress.outstanding(state, who)]
 
 
 def undecided(state: State, step: Step) -> list[str]:
     """Return the experts present who have yet to answer, revise or keep something in a round."""
-    asked = [state.elicitations[q] for q in progress.open_at(state, step)]
+    in_round = (state.elicitations[q] for q in progress.open_at(state, step))
+    asked = [elicitation for elicitation in in_round if not progress.is_fixed(state, elicitation)]
     number = step.stage.round
 
     def has_finished(expert: str) -> bool:
@@ -165,19 +166,21 @@ def _missing_verdict(state: State, step: Step) -> str | None:
     return None
 
 
-def unfinished_experts(state: State) -> list[str] | None:
-    """Return the experts present who have not done this step's task, or None if it has none."""
-    step = state.step
+def tally(state: State) -> tuple[int, int] | None:
+    """Return how many experts have done the step's task, and of how many, or None."""
+    step, present = state.step, len(state.present)
     match step.rules.task:
         case None:
             return None
         case "lessons":
-            return untrained(state)
+            return present - len(untrained(state)), present
         case "answers":
-            return undecided(state, step)
+            return present - len(undecided(state, step)), present
         case "response":
-            hearing = state.elicitations[step.quantities[0]].hearing
-            return [who for who in state.present if who not in hearing.latest] if hearing else None
+            if (hearing := state.elicitations[step.quantities[0]].hearing) is None:
+                return None
+            responded = hearing.latest.keys()
+            return len(responded), len((hearing.asked - hearing.absent) | responded)
         case unknown:
             assert_never(unknown)
 

@@ -125,20 +125,59 @@ def shows_band(state: State, elicitation: Elicitation) -> bool:
 
 
 def draft_is_open_to(state: State, expert: str) -> bool:
-    """Return whether an expert may read the draft record.
-
-    The draft holds everyone's answers, so they must first have given all their own.
-    """
+    """Return whether an expert may read the draft record, which holds everyone's answers."""
     return (
         state.is_finished
         and state.reporting.draft_sent is not None
-        and not outstanding(state, expert)
+        and not withheld_from(state, expert)
     )
 
 
-def outstanding(state: State, expert: str) -> list[str]:
+def unanswered(state: State, expert: str) -> list[str]:
     """Return the ids of the quantities that an expert has neither answered nor declined."""
     return [q for q in state.order if not state.elicitations[q].history(expert).has_answered]
+
+
+def outstanding(state: State, expert: str) -> list[str]:
+    """Return the ids of an expert's unanswered quantities on which an answer would still count."""
+    return [q for q in unanswered(state, expert) if not is_fixed(state, state.elicitations[q])]
+
+
+def has_missed(state: State, expert: str, elicitation: Elicitation) -> bool:
+    """Return whether a quantity's answers were fixed before this expert had given one."""
+    return not elicitation.history(expert).has_answered and is_fixed(state, elicitation)
+
+
+def withheld_from(state: State, expert: str) -> list[str]:
+    """Return the ids of the quantities of which an expert may see only the question.
+
+    That is all of them while they owe an answer. Afterwards it is those that they missed, which
+    they would be asked if the result were reopened. Once the meeting is over, anyone whose answers
+    counted sees everything, since they are asked to approve the record.
+    """
+    if outstanding(state, expert):
+        return list(state.order)
+    took_part = any(state.elicitations[q].history(expert).current for q in state.order)
+    return [] if state.is_finished and took_part else unanswered(state, expert)
+
+
+def sits_out(state: State, expert: str, part: str | None) -> bool:
+    """Return whether the step, or its screen `part`, shows something withheld from an expert."""
+    step, withheld = state.step, set(withheld_from(state, expert))
+    if state.is_finished:
+        return bool(withheld)
+    on_show = step.quantities if step.about else (part,)
+    return not withheld.isdisjoint(on_show)
+
+
+def expected_to_respond(state: State, elicitation: Elicitation) -> list[str]:
+    """Return the experts present whose acceptance of a quantity's distribution is needed.
+
+    Anyone who came too late for an answer to count is not asked.
+    """
+    if not is_fixed(state, elicitation):
+        return state.present
+    return [who for who in state.present if elicitation.history(who).current]
 
 
 def step_of(state: State, related: RelationState) -> Step:
@@ -177,10 +216,11 @@ def is_unanimous(state: State, elicitation: Elicitation, spoken: Collection[str]
     The experts in `spoken` have just accepted it aloud.
     """
     responses = elicitation.hearing.latest if elicitation.hearing else {}
+    expected = expected_to_respond(state, elicitation)
     return (
         bool(responses or spoken)
         and all(response.accepts for response in responses.values())
-        and all(who in responses or who in spoken for who in state.present)
+        and all(who in responses or who in spoken for who in expected)
     )
 
 
