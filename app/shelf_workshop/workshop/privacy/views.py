@@ -142,6 +142,8 @@ class QuantityForTeam(Model):
     realisation: Realisation | None
     truth_revealed: bool
     unanimous: bool
+    # Nobody whose acceptance is needed still owes an answer of their own.
+    all_can_respond: bool
     # The last choice of models for each of RIO's views, which may be out of date.
     choices: dict[int, ModelChoice]
     own_curves: dict[Id, UploadedCurves]

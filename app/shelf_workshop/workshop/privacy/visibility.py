@@ -211,6 +211,8 @@ def _quantity_for_team(state: State, elicitation: Elicitation) -> QuantityForTea
             for name, own in (modelling.uploaded(state, survival) if survival else {}).items()
         },
         unanimous=progress.is_unanimous(state, elicitation),
+        all_can_respond=elicitation.on_table
+        and set(agenda.awaited(state)).isdisjoint(progress.expected_to_respond(state, elicitation)),
     )
 
 
