@@ -103,7 +103,7 @@ class Appraisal(Meeting):
 
     def answer_everything(self):
         for number, expert in enumerate(self.state.present):
-            for quantity in progress.outstanding(self.state, expert):
+            for quantity in progress.unanswered(self.state, expert):
                 self.submit(expert, quantity, self.usual_values(quantity, number))
 
     def propose(self, quantity, probabilities=(0.2, 0.2, 0.5), family="beta", at=None):

@@ -203,7 +203,7 @@ class Meeting:
             (self.test, test),
         ):
             for expert, values in zip(self.state.present, answers, strict=False):
-                if quantity in progress.outstanding(self.state, expert):
+                if quantity in progress.unanswered(self.state, expert):
                     self.submit(expert, quantity, values)
 
     def go(self, step):
@@ -343,7 +343,7 @@ class General(Meeting):
     def answer_everything(self):
         for quantity in self.state.quantities:
             for k, expert in enumerate(self.state.present):
-                if quantity.id in progress.outstanding(self.state, expert):
+                if quantity.id in progress.unanswered(self.state, expert):
                     self.submit(
                         expert,
                         quantity.id,

@@ -13,6 +13,7 @@ from elicitation_core.errors import DamagedError, InputError, StaleEditError
 from elicitation_core.model import Model
 from elicitation_core.survival.selection import Analysis
 from shelf_workshop.workshop import events as ev
+from shelf_workshop.workshop.commands import panel
 from shelf_workshop.workshop.commands.base import Command, Context
 from shelf_workshop.workshop.meeting.dossier import Attachment
 from shelf_workshop.workshop.meeting.findings import beliefs_of
@@ -212,6 +213,8 @@ class Workshop:
             finally:
                 self._forget_views()
                 self.drafts.write()
+            if panel.shows_return(state, seat.id, event):
+                self.send(seat, panel.mark_back(seat.id))
         self._on_change(self.id)
         if context.erasure and context.erasure.words:
             self.copies.repeat_erasures(self)
