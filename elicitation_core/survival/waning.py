@@ -7,6 +7,16 @@ from elicitation_core.arrays import Array
 LEAST_SURVIVAL = 1e-300
 
 
+def interval_hazards(survival: Array) -> Array:
+    """Return the cumulative hazard in each interval between times, along the last axis."""
+    return np.asarray(-np.diff(np.log(np.maximum(survival, LEAST_SURVIVAL))))
+
+
+def survival_from(hazards: Array) -> Array:
+    """Return survival from time zero, given each interval's cumulative hazard."""
+    return np.asarray(np.exp(-np.insert(np.cumsum(hazards, axis=-1), 0, 0, axis=-1)))
+
+
 def waned_share(times: Array, start: float, stop: float) -> Array:
     """Return the mean share of the treatment effect that is lost in each interval between times.
 
@@ -20,13 +30,12 @@ def waned_share(times: Array, start: float, stop: float) -> Array:
 
 
 def waned(times: Array, treated: Array, comparator: Array, start: float, stop: float) -> Array:
-    """Return the treated arm's survival if its hazard moves linearly to the comparator's.
+    """Return the treated arm's survival if its hazard rises linearly to the comparator's.
 
-    The change begins at `start` and is complete at `stop`.
+    The change begins at `start` and is complete at `stop`. Wherever the comparator's hazard is the
+    lower, the treated arm keeps its own, so waning never lengthens life.
 
     The curves are survival at `times`, which begin at zero, along their last axis.
     """
-    own, other = (-np.diff(np.log(np.maximum(s, LEAST_SURVIVAL))) for s in (treated, comparator))
-    share = waned_share(times, start, stop)
-    hazard = np.cumsum((1 - share) * own + share * other, axis=-1)
-    return np.exp(-np.insert(hazard, 0, 0, axis=-1))
+    own, other = interval_hazards(treated), interval_hazards(comparator)
+    return survival_from(own + waned_share(times, start, stop) * (other - own).clip(0))

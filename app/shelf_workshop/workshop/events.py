@@ -36,6 +36,7 @@ from shelf_workshop.workshop.meeting.rio import Proposal, Questions
 from shelf_workshop.workshop.meeting.rules import Rule
 from shelf_workshop.workshop.meeting.training import Training
 from shelf_workshop.workshop.questions.asking import Statement
+from shelf_workshop.workshop.questions.comparisons import IndirectComparator, Switching, TrialArm
 from shelf_workshop.workshop.questions.datasets import DatasetFacts
 from shelf_workshop.workshop.questions.implications import RelationResult
 from shelf_workshop.workshop.questions.quantities import Preset, Quantity, cohort_of, curve_of
@@ -155,6 +156,46 @@ class TrialRemoved(_Event):
 
     type: Literal["trial_removed"] = "trial_removed"
     digests: tuple[Id, ...]
+
+
+class ComparatorNamed(_Event):
+    """A trial's comparator was named or, with None, withdrawn. It may be another trial's arm."""
+
+    consequences = Consequences(Record.COMPARATORS, Privacy.NOTHING)
+
+    type: Literal["comparator_named"] = "comparator_named"
+    trial: Id
+    comparator: TrialArm | None
+
+    @property
+    def subject(self) -> str:
+        """The key for detecting conflicting edits to this trial's comparator."""
+        return f"comparator:{self.trial}"
+
+
+class SwitchingStated(_Event):
+    """A trial was labelled as adjusted or not for treatment switching or, with None, unlabelled."""
+
+    consequences = Consequences(Record.COMPARATORS, Privacy.NOTHING)
+
+    type: Literal["switching_stated"] = "switching_stated"
+    trial: Id
+    switching: Switching | None
+
+
+class IndirectComparatorSet(_Event):
+    """A comparator that is known by its hazard ratios was saved or, with None, removed."""
+
+    consequences = Consequences(Record.COMPARATORS, Privacy.NOTHING)
+
+    type: Literal["indirect_comparator_set"] = "indirect_comparator_set"
+    id: Id
+    comparator: IndirectComparator | None
+
+    @property
+    def subject(self) -> str:
+        """The key for detecting conflicting edits to this comparator."""
+        return f"indirect:{self.id}"
 
 
 class QuantityDefined(_Event):
@@ -1267,6 +1308,9 @@ Event = Annotated[
     | Described
     | TrialAdded
     | TrialRemoved
+    | ComparatorNamed
+    | SwitchingStated
+    | IndirectComparatorSet
     | QuantityDefined
     | QuantitiesAdded
     | PresetCopied

@@ -32,6 +32,8 @@ class Record(Flag):
     GROUPS = auto()
     COMMENTARY = auto()
     MARKING_SCOPE = auto()
+    # The comparators, and whether each trial was adjusted for treatment switching.
+    COMPARATORS = auto()
 
 
 class Privacy(Flag):

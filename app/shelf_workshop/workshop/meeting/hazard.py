@@ -130,6 +130,8 @@ class Waning(Model):
     stop: float
     time_unit: TimeUnit
     comparator: Label
+    # The comparator's trial, if that is another upload.
+    trial: Id = ""
 
     def times(self, unit: TimeUnit) -> tuple[float, float]:
         """Return the times at which waning starts and stops, converted to this unit."""

@@ -29,6 +29,7 @@ from shelf_workshop.workshop.queries import modelling, timetable
 from shelf_workshop.workshop.queries.assurance import checks
 from shelf_workshop.workshop.queries.disclosure import disclosed, related_so_far, subpanels_shown
 from shelf_workshop.workshop.queries.withheld_data import withheld_follow_up
+from shelf_workshop.workshop.questions.comparisons import comparisons
 from shelf_workshop.workshop.questions.datasets import by_trial
 from shelf_workshop.workshop.state import progress, roster
 from shelf_workshop.workshop.state.approval import content_digest, standing_of, version
@@ -248,7 +249,11 @@ def _unmasked_session(state: State) -> tuple[Session, Mask]:
         practice=_practice(state),
         dossier=_dossier(state, participants),
         datasets={
-            digest: DataSource(name=facts.label, reading=facts.reading)
+            digest: DataSource(
+                name=facts.label,
+                reading=facts.reading,
+                switching=state.comparing.switching.get(facts.trial_id),
+            )
             for digest, facts in state.datasets.items()
             if digest in used
         },
@@ -256,6 +261,8 @@ def _unmasked_session(state: State) -> tuple[Session, Mask]:
         withheld_follow_up=withheld_follow_up(state),
         quantities=tuple(quantities),
         relations=tuple(relations),
+        comparisons=tuple(comparisons(state.quantities, state.comparing.comparators)),
+        indirect_comparators=tuple(state.comparing.indirect.values()),
         sizings=tuple(state.sizings.values()),
         notes=tuple(_other_notes(state, quantities, relations)),
         departures=tuple(state.departures),

@@ -74,6 +74,12 @@ class _PublicParts:
                 for related in session.relations
                 if not hides(relation_basis("trial", related.relation))
             ],
+            "comparisons": [c for c in session.comparisons if kept.keys() >= set(c.arms)],
+            "indirect_comparators": [
+                comparator
+                for comparator in session.indirect_comparators
+                if comparator.ratios.keys() <= self._datasets().keys()
+            ],
             "sizings": [
                 sizing
                 for sizing in session.sizings
@@ -94,7 +100,7 @@ class _PublicParts:
                 source = session.datasets[survival.dataset]
                 trial = of_the_same_trial(survival.trial_id, session.quantities)
                 reading = () if self.hides(basis("trial", trial)) else source.reading
-                datasets[survival.dataset] = DataSource(name=source.name, reading=reading)
+                datasets[survival.dataset] = source.model_copy(update={"reading": reading})
         return datasets
 
     def _hides_models(self, findings: Findings) -> bool:

@@ -18,6 +18,7 @@ from shelf_workshop.workshop.meeting.rules import Rule
 from shelf_workshop.workshop.meeting.subpanels import Division
 from shelf_workshop.workshop.meeting.training import Subject
 from shelf_workshop.workshop.queries.assurance import Check
+from shelf_workshop.workshop.questions.comparisons import Comparison, IndirectComparator, Switching
 from shelf_workshop.workshop.questions.sizing import Sizing
 
 # Stands for the stage of a note whose quantity or relation is not in the record.
@@ -98,6 +99,7 @@ class DataSource(Model):
 
     name: Label
     reading: tuple[Prose, ...]
+    switching: Switching | None = None
 
 
 class StepTiming(Model):
@@ -179,6 +181,8 @@ class Session(Model):
     withheld_follow_up: dict[Id, float] | None = None
     quantities: tuple[Findings, ...]
     relations: tuple[RelationFindings, ...]
+    comparisons: tuple[Comparison, ...] = ()
+    indirect_comparators: tuple[IndirectComparator, ...] = ()
     sizings: tuple[Sizing, ...] = ()
     notes: Public[tuple[RemarkOnStep, ...]]
     departures: tuple[Departure, ...]

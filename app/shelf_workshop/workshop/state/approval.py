@@ -90,6 +90,11 @@ _PARTS: dict[Record, Callable[[State], Iterable[object]]] = {
         exclude_defaults=True
     ).items(),
     Record.MARKING_SCOPE: lambda state: ["figures only"] if state.privacy.figures_only else [],
+    Record.COMPARATORS: lambda state: [
+        *state.comparing.comparators.items(),
+        *state.comparing.switching.items(),
+        *state.comparing.indirect.values(),
+    ],
 }
 
 

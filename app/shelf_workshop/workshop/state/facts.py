@@ -13,6 +13,7 @@ from shelf_workshop.workshop.events import (
 )
 from shelf_workshop.workshop.meeting.departures import Conflict
 from shelf_workshop.workshop.meeting.dossier import Attachment
+from shelf_workshop.workshop.questions.comparisons import IndirectComparator, Switching, TrialArm
 from shelf_workshop.workshop.state.parts import ChecklistAnswer
 
 # A longer silence is taken for a meeting that was left open, and counts only this much.
@@ -37,6 +38,18 @@ class GeneralPopulation:
     no_life_table: str = ""
     # Age and sex figures, keyed by `cohort_of` for a trial or subgroup, or by an arm's curve.
     cohorts: dict[str, Summary | None] = field(default_factory=dict)
+
+
+@dataclass
+class Comparing:
+    """What each trial is compared with, and what the group said of the arms' dependence."""
+
+    # The first two are by trial.
+    comparators: dict[str, TrialArm] = field(default_factory=dict)
+    switching: dict[str, Switching] = field(default_factory=dict)
+    indirect: dict[str, IndirectComparator] = field(default_factory=dict)
+    # By comparison, the chance that both arms turn out on the same side of their medians.
+    concordances: dict[str, float] = field(default_factory=dict)
 
 
 @dataclass

@@ -24,6 +24,7 @@ from shelf_workshop.workshop.questions.datasets import Dataset, DatasetFacts
 from shelf_workshop.workshop.questions.quantities import Preset, Quantity
 from shelf_workshop.workshop.questions.sizing import Sizing
 from shelf_workshop.workshop.state.facts import (
+    Comparing,
     GeneralPopulation,
     HazardDiscussions,
     Links,
@@ -52,6 +53,7 @@ class State:
 
     datasets: dict[str, DatasetFacts] = field(default_factory=dict)
     population: GeneralPopulation = field(default_factory=GeneralPopulation)
+    comparing: Comparing = field(default_factory=Comparing)
     preset: Preset | None = None
     dossier: Dossier = field(default_factory=Dossier)
     exercise: Exercise | None = None
