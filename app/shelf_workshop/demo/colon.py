@@ -14,10 +14,11 @@ from elicitation_core.survival.characteristics import AGE, SEX
 from elicitation_core.survival.correlation import endpoint_correlation
 from elicitation_core.survival.evidence import DAYS
 from shelf_workshop.demo.cast import Character, Opinion
-from shelf_workshop.workshop.commands import data, panel, setup
+from shelf_workshop.workshop.commands import comparators, data, panel, setup
 from shelf_workshop.workshop.commands.base import Command
 from shelf_workshop.workshop.meeting.practice import GBSG2_ARM
-from shelf_workshop.workshop.questions.datasets import TrialPart
+from shelf_workshop.workshop.questions.comparisons import TrialArm
+from shelf_workshop.workshop.questions.datasets import TrialPart, by_trial
 from shelf_workshop.workshop.questions.endpoints import OVERALL, Endpoint
 from shelf_workshop.workshop.questions.quantities import Survival
 from shelf_workshop.workshop.service.live import Workshop
@@ -181,6 +182,8 @@ def create(store: Store) -> Workshop:
 
     send(setup.describe(workshop.state.details.title, PURPOSE, POPULATION, RECRUITMENT))
     send(data.add_trial("Adjuvant colon cancer trial", "years", *trial()))
+    (trial_id,) = by_trial(workshop.state.datasets.values())
+    send(comparators.name_comparator(trial_id, TrialArm(trial=trial_id, arm=CONTROL)))
     for facts in [facts for facts in workshop.state.datasets.values() if not facts.subgroup]:
         for arm in facts.arms:
             survival = Survival(

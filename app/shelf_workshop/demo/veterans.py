@@ -8,10 +8,11 @@ from pathlib import Path
 
 from elicitation_core import read_survival
 from shelf_workshop.demo.cast import Character, Opinion
-from shelf_workshop.workshop.commands import data, panel, setup
+from shelf_workshop.workshop.commands import comparators, data, panel, setup
 from shelf_workshop.workshop.commands.base import Command
 from shelf_workshop.workshop.meeting.practice import GBSG2_ARM
-from shelf_workshop.workshop.questions.datasets import TrialPart
+from shelf_workshop.workshop.questions.comparisons import TrialArm
+from shelf_workshop.workshop.questions.datasets import TrialPart, by_trial
 from shelf_workshop.workshop.questions.endpoints import OVERALL
 from shelf_workshop.workshop.questions.quantities import Survival
 from shelf_workshop.workshop.service.live import Workshop
@@ -96,6 +97,8 @@ def create(store: Store) -> Workshop:
     )
     arms = read_survival(Path(__file__).parent / "veteran.csv")
     send(data.add_trial("Veterans' lung cancer trial", "days", TrialPart(arms, OVERALL)))
+    (trial,) = by_trial(workshop.state.datasets.values())
+    send(comparators.name_comparator(trial, TrialArm(trial=trial, arm="standard")))
     (dataset,) = workshop.state.datasets
     for arm in arms:
         survival = Survival(dataset=dataset, arm=arm, time_unit="days", target=250, cut=150)

@@ -155,6 +155,11 @@ class DatasetFacts(Model):
         return in_unit(Arm([longest], [0]), self.time_unit, unit).follow_up
 
     @property
+    def arm_names(self) -> list[str]:
+        """The names of the dataset's arms, in the order of the file."""
+        return [arm.name for arm in self.arms]
+
+    @property
     def trial_id(self) -> str:
         """The id of the dataset's trial, or the dataset's own hash if it stands alone."""
         return self.trial or self.digest

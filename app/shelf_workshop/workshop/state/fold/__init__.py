@@ -11,6 +11,7 @@ from shelf_workshop.workshop.state.facts import Timeline
 from shelf_workshop.workshop.state.fold import (  # noqa: F401
     aggregating,
     agreeing,
+    comparing,
     dividing,
     dossier,
     judging,

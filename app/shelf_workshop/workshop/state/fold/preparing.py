@@ -6,6 +6,7 @@ from shelf_workshop.workshop.meeting.seats import HOST
 from shelf_workshop.workshop.state import progress
 from shelf_workshop.workshop.state.fold.aggregating import seeds_changed
 from shelf_workshop.workshop.state.fold.base import depart, fold, reorder
+from shelf_workshop.workshop.state.fold.comparing import forget_removed_data
 from shelf_workshop.workshop.state.fold.dividing import place_newcomers
 from shelf_workshop.workshop.state.fold.relating import lapse
 from shelf_workshop.workshop.state.parts import Elicitation, Expert
@@ -49,6 +50,7 @@ def _(event: ev.TrialAdded, state: State, entry: Entry) -> None:
 def _(event: ev.TrialRemoved, state: State, entry: Entry) -> None:
     for digest in event.digests:
         del state.datasets[digest]
+    forget_removed_data(state)
 
 
 @fold.register
