@@ -28,11 +28,14 @@ from streamlit.web.server.starlette.starlette_app import _RESERVED_ROUTE_PREFIXE
 MultiPartParser.spool_max_size = 0
 
 _OFFLINE = "[data-test-connection-state]:not([data-test-connection-state='CONNECTED'])"
+_RUNNING = "[data-test-script-state='running'], [data-test-script-state='rerunRequested']"
 # How our scripts find Streamlit's elements in the browser.
 SELECTORS = {
     "offline": _OFFLINE,
-    "busy": "[data-test-script-state='running'], [data-test-script-state='rerunRequested'], "
-    + _OFFLINE,
+    "running": _RUNNING,
+    "busy": f"{_RUNNING}, {_OFFLINE}",
+    "runState": "data-test-script-state",
+    "chart": ".stPlotlyChart",
     "button": ".stButton",
     "textFields": ".stTextInput input, .stTextArea textarea",
     "scroller": "[data-testid='stMain']",

@@ -18,6 +18,27 @@ SETTLE = Path(__file__).parent / "settle.js"
 CHARTS_FIT = """[...document.querySelectorAll(".stPlotlyChart")].every(chart =>
   !chart.checkVisibility()
   || Math.abs(chart.querySelector(".main-svg")?.clientWidth - chart.clientWidth) <= 1)"""
+CHARTS_FILL = """[...document.querySelectorAll("[class*=st-key-chart-]")].every(box => {
+  const drawing = box.querySelector(".main-svg");
+  return drawing && Math.abs(drawing.clientWidth - box.clientWidth) <= 1
+    && Math.abs(drawing.clientHeight - box.clientHeight) <= 1;
+})"""
+SLIDE = """() => {
+  const all = selector => [...document.querySelectorAll(selector)];
+  const edges = element => element.getBoundingClientRect();
+  const isCut = label => {
+    const own = edges(label), box = edges(label.closest("[class*=st-key-chart-]"));
+    const beyond = [box.left - own.left, own.right - box.right,
+      box.top - own.top, own.bottom - box.bottom];
+    return own.width > 0 && Math.max(...beyond) > own.height / 4;
+  };
+  return {
+    lettering: parseFloat(getComputedStyle(document.documentElement).fontSize) * 720 / innerHeight,
+    filled: Math.max(...all(".stElementContainer").map(part => edges(part).bottom)) / innerHeight,
+    charts: all(".stPlotlyChart").length,
+    cut: all(".stPlotlyChart text").filter(isCut).map(label => label.textContent),
+  };
+}"""
 
 
 class Tab:
@@ -170,6 +191,17 @@ class Tab:
         return self.page.get_by_test_id("stMain").evaluate(
             "e => [e.scrollWidth - e.clientWidth, e.scrollHeight - e.clientHeight]"
         )
+
+    def fills_the_display(self, moment="", smallest=16):
+        """Check the shared screen. `smallest` is its least size of text, in pixels at 1280x720."""
+        self.settle()
+        self.page.wait_for_function(CHARTS_FILL)
+        self.photograph(moment)
+        assert self.overflow() == [0, 0], moment
+        slide = self.page.evaluate(SLIDE)
+        assert slide["lettering"] >= smallest and not slide["cut"], (moment, slide)
+        assert slide["filled"] >= 0.95 or not slide["charts"], (moment, slide)
+        return slide
 
     def photograph(self, title):
         """With SCREENSHOTS set to a folder, keep a picture of the whole page there."""

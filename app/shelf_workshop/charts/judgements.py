@@ -36,7 +36,8 @@ from shelf_workshop.workshop.questions.asking.base import Bar
 from shelf_workshop.workshop.questions.asking.forms import StandardisedRange
 from shelf_workshop.workshop.questions.quantities import Quantity
 
-_ON_QUARTER = (INK, "white", "white", INK)
+# RIO's ranges are not quarters, so they have colours of their own: darker for higher values.
+_RIO_RANGES = ("#dcc8f0", "#b493dc", "#7d54b5", "#46257a")
 
 
 @lru_cache
@@ -223,7 +224,7 @@ def allotted(questions: Questions, quantity: Quantity) -> Chart:
     answered = len(questions.answered)
     # Until the last answer, the range that the next threshold will split is still open.
     open_range = None if questions.current is None else min(answered, 1)
-    colours = {0: [PALE], 1: [QUARTERS[0], PALE], 2: [QUARTERS[0], PALE, QUARTERS[3]]}
+    colours = {0: [PALE], 1: [_RIO_RANGES[0], PALE], 2: [_RIO_RANGES[0], PALE, _RIO_RANGES[3]]}
     marks: list[Mark] = []
     rows, start = [], 0.0
     for i, (low, high, share) in enumerate(ranges):
@@ -234,8 +235,8 @@ def allotted(questions: Questions, quantity: Quantity) -> Chart:
         else:
             name = f"{say(low)} to {say(high)}"
         amount = stated_percent(share) + (" left" if i == open_range else "")
-        colour = colours.get(answered, QUARTERS)[i]
-        ink = INK if questions.current else _ON_QUARTER[i]
+        colour = colours.get(answered, _RIO_RANGES)[i]
+        ink = "white" if colour in _RIO_RANGES[2:] else INK
         end = start + 100 * share
         marks.append(Boxes([(start, end, 0, 1)], colour, name))
         marks.append(Annotation((start + end) / 2, 0.5, amount, ink, "on"))
@@ -243,9 +244,9 @@ def allotted(questions: Questions, quantity: Quantity) -> Chart:
         start = end
     return Chart(
         "How RIO's probability is shared out so far.",
-        Axis("RIO's probability", -2, 102, suffix="%", grid=False),
+        Axis("RIO's probability", -2, 102, ticks=[]),
         Axis("", -0.1, 1.1, ticks=[]),
         marks,
         Table([quantity.measure, "RIO's probability"], rows),
-        height=0.55,
+        height=0.4,
     )

@@ -25,10 +25,14 @@ _ANCHORS = {"above": "bottom", "on": "middle", "below": "top"}
 _TITLE_CHARACTERS = 46
 # In pixels: the most that rows' names may take of a chart's width, and their smallest lettering.
 _NAMES_WIDTH, _SMALLEST = 340, 11
+_IN_PIXELS = {"size", "width", "standoff", "l", "r", "t", "b"}
 
 
-def figure(chart: Chart, height: int, font_size: int) -> dict[str, Any]:
-    """Return a chart as a Plotly figure dictionary. `height` is a usual chart's, in pixels."""
+def figure(chart: Chart, height: int, font_size: int, scale: float = 1) -> dict[str, Any]:
+    """Return a chart as a Plotly figure dictionary. `height` is a usual chart's, in pixels.
+
+    The lettering, lines and margins are all enlarged by `scale`.
+    """
     labels = [mark for mark in chart.marks if isinstance(mark, Annotation)]
     traces = [_trace(mark) for mark in chart.marks if not isinstance(mark, Annotation)]
     height = round(height * chart.height)
@@ -38,6 +42,8 @@ def figure(chart: Chart, height: int, font_size: int) -> dict[str, Any]:
         "height": height,
         "font": {"size": font_size, "color": INK, "family": "Source Sans, sans-serif"},
         "margin": {"l": 8, "r": 16, "t": 8, "b": 8},
+        # Otherwise a strip's legend would be drawn over it.
+        "minreducedheight": 20,
         "paper_bgcolor": "white",
         "plot_bgcolor": "white",
         "xaxis": _axis(chart.x, font_size, _TITLE_CHARACTERS),
@@ -74,7 +80,21 @@ def figure(chart: Chart, height: int, font_size: int) -> dict[str, Any]:
             "yaxis2": _axis(near.y, font_size, upward) | {"anchor": "x2"},
         }
         traces += [{**trace, "xaxis": "x2", "yaxis": "y2", "showlegend": False} for trace in traces]
-    return {"data": traces, "layout": layout}
+    drawn = {"data": traces, "layout": layout}
+    return drawn if scale == 1 else _enlarged(drawn, scale)
+
+
+def _enlarged(settings: dict[str, Any], scale: float) -> dict[str, Any]:
+    """Return a copy of Plotly's settings with every length in pixels multiplied by `scale`."""
+    enlarged = dict(settings)
+    for name, value in settings.items():
+        if name in _IN_PIXELS:
+            enlarged[name] = round(value * scale, 1)
+        elif name in ("data", "annotations"):
+            enlarged[name] = [_enlarged(each, scale) for each in value]
+        elif isinstance(value, dict):
+            enlarged[name] = _enlarged(value, scale)
+    return enlarged
 
 
 def framed(chart: Chart, height: int, font_size: int, margins: Mapping[str, int]) -> dict[str, Any]:

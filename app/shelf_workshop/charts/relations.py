@@ -35,13 +35,6 @@ from shelf_workshop.workshop.questions.scales import Scale
 DOTS = "Each dot is one way that the two could turn out. The lines are their medians."
 _BARS = "A line spans 90% of the belief, and a box the middle half. The dot is the median."
 _ROW_WIDTH = 26
-# A head, a body and two legs.
-_PERSON = (
-    (-0.125, 0.125, -0.425, -0.245),
-    (-0.295, 0.295, -0.215, 0.125),
-    (-0.205, -0.025, 0.125, 0.425),
-    (0.025, 0.205, 0.125, 0.425),
-)
 
 
 def ruler_for(name: str, scale: Scale, values: Sequence[float]) -> Ruler:
@@ -117,21 +110,17 @@ def tornado(implied: RelationResult) -> Chart:
 
 
 def icons(categories: Sequence[tuple[str, float, int]]) -> Chart:
-    """Chart 100 patients as an icon array, from each category's label, share and count."""
+    """Chart 100 patients as dots, from each category's label, share and count."""
     marks: list[Mark] = []
     starts = np.cumsum([0, *(n for *_, n in categories)]).tolist()
     colours = [*SERIES[: len(categories) - 1], "#aab4bf"]
     for (label, _, n), (first, last), colour in zip(
         categories, pairwise(starts), colours, strict=True
     ):
-        people = [
-            (i % 20 + left, i % 20 + right, i // 20 + top, i // 20 + bottom)
-            for i in range(first, last)
-            for left, right, top, bottom in _PERSON
-        ]
-        marks.append(Boxes(people, colour, wrapped(f"{n}: {label}", 44)))
+        across, down = [i % 20 for i in range(first, last)], [i // 20 for i in range(first, last)]
+        marks.append(Dots(across, down, colour, wrapped(f"{n}: {label}", 44), size=15))
     return Chart(
-        "Each figure is one patient in a hundred.",
+        "Each dot is one patient in a hundred.",
         Axis("", -0.7, 19.7, ticks=[]),
         Axis("", 4.7, -0.7, ticks=[]),
         marks,
@@ -144,7 +133,7 @@ def icons(categories: Sequence[tuple[str, float, int]]) -> Chart:
 
 
 def survivors(survival: Survival, median: float) -> Chart:
-    """Chart 100 patients as an icon array, with this share of them surviving."""
+    """Chart 100 patients as dots, with this share of them surviving."""
     shares = {survival.state[0].upper() + survival.state[1:]: median, "The rest": 1 - median}
     return icons(patients(shares))
 

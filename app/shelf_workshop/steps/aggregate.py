@@ -5,7 +5,6 @@ from shelf_workshop.desk import Desk
 from shelf_workshop.presentation import phrases
 from shelf_workshop.steps.base import StepPages, stage_heading
 from shelf_workshop.widgets import text
-from shelf_workshop.widgets.charts import chart
 from shelf_workshop.widgets.console import answers, rule
 from shelf_workshop.widgets.console.conflict import conflict
 from shelf_workshop.widgets.room import Room
@@ -43,9 +42,9 @@ class AggregatePages(StepPages):
             # The screen has room for one chart.
             if not (by_group and room.shared):
                 content = distributions.comparison(findings, room.me)
-                chart(content, "result", room.shared, room.height(470))
+                room.chart(content, "result")
             if by_group:
-                chart(by_group.at_usual_height(), "by-group", room.shared, room.height(430))
+                room.chart(by_group.at_usual_height(), "by-group")
                 text.say(by_group.summary, style="quiet")
             text.say(f"{phrases.acceptance(findings)}.", style="quiet")
             if not room.shared:

@@ -28,7 +28,7 @@ class AnswersPages(StepPages):
             return
         text.say(phrases.true_value(findings), "The true value:", "large")
         if findings.statements:
-            room.against(findings.realisation.value if findings.realisation else None, 470)
+            room.against(findings.realisation.value if findings.realisation else None)
 
     def expert(self, desk: Desk, room: Room) -> None:
         """Draw a seed question's true value and the expert's own score, on their page."""

@@ -63,7 +63,7 @@ class JudgePages(StepPages):
             if step.stage.band:
                 room.band()
             else:
-                room.group(490)
+                room.group()
 
     def expert(self, desk: Desk, room: Room) -> None:
         """Draw an expert's submitted first answers, or their form to keep or revise an answer."""

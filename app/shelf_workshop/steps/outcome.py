@@ -6,7 +6,6 @@ from shelf_workshop.presentation import phrases
 from shelf_workshop.presentation.answers import true_value_feedback
 from shelf_workshop.steps.base import StepPages
 from shelf_workshop.widgets import text
-from shelf_workshop.widgets.charts import chart
 from shelf_workshop.widgets.room import Room
 from shelf_workshop.workshop.privacy.views import View
 
@@ -26,10 +25,10 @@ class OutcomePages(StepPages):
         text.say(phrases.what_happened(truth, curve), style="large")
         whole, judged = room.sides(1, 1)
         with whole:
-            chart(survival.whole_follow_up(truth, curve), "whole", room.shared, room.height(480))
+            room.chart(survival.whole_follow_up(truth, curve), "whole")
         if findings.statements:
             with judged:
-                room.against(truth.estimate.survival, 480)
+                room.against(truth.estimate.survival)
 
     def expert(self, desk: Desk, room: Room) -> None:
         """Draw the practice exercise's true outcome, and where it fell in the expert's range."""

@@ -56,7 +56,7 @@ class TrainingPages(StepPages):
             return
         lesson = LESSONS[view.part]
         setting = lesson.start if view.setting is None else view.setting
-        words, drawing = st.columns(2, gap="medium")
+        words, drawing = room.sides(1, 1)
         with words:
             for paragraph in lesson.paragraphs:
                 text.say(paragraph)
@@ -66,7 +66,7 @@ class TrainingPages(StepPages):
         with drawing:
             text.say(lesson.settings[setting], lesson.control)
             drawn = picture(view.part, setting)
-            chart(drawn, "lesson", shared=True, height=380)
+            room.chart(drawn, "lesson")
             text.say(drawn.summary)
 
     def expert(self, desk: Desk, room: Room) -> None:

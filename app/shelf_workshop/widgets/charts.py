@@ -3,44 +3,53 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from html import escape
-from typing import Any
+from typing import Any, Literal
 
 import streamlit as st
 
 from shelf_workshop.charts import plotly_backend
 from shelf_workshop.charts.spec import Annotation, Boxes, Chart, Line
 from shelf_workshop.streamlit_internals import UncheckedFigure
-from shelf_workshop.widgets import text
+from shelf_workshop.widgets import slide, text
 
-SHARED_ROWS = 10
+# What a chart takes of a slide: the height left over, a part of it, or a thin strip.
+Size = Literal["full", "small", "strip"]
+
+# On a slide, a chart with more rows than this is turned on its side.
+SHARED_ROWS = 8
+# The least height that a chart is likely to have on a slide, for wrapping its labels.
+_SLIDE_HEIGHT = 320
 _STILL = {"staticPlot": True}
 _MARGINS = {"l": 46, "r": 14, "t": 4, "b": 46}
 _BACKDROP_HEIGHT = 270
 
 
-def _draw(figure: dict[str, Any], key: str, summary: str) -> None:
+def _draw(figure: dict[str, Any], key: str, summary: str, stretch: bool = False) -> None:
     text.flush()
     st.plotly_chart(
-        UncheckedFigure(figure), key=f"chart-{key}", theme=None, config=_STILL, alt=summary
+        UncheckedFigure(figure),
+        key=f"chart-{key}",
+        height="stretch" if stretch else "content",
+        theme=None,
+        config=_STILL,
+        alt=summary,
     )
 
 
 def chart(
-    content: Chart, key: str, shared: bool = False, height: int | None = None, small: bool = False
+    content: Chart, key: str, shared: bool = False, height: int = 300, size: Size = "full"
 ) -> None:
-    """Draw a chart, with a collapsed table of its numbers below it.
+    """Draw a chart that is `height` pixels high, with a collapsed table of its numbers below it.
 
-    On the `shared` screen there is no table, and the lettering is large unless `small`.
+    On the `shared` screen there is no table, and the slide gives the chart its height by `size`.
     """
     if shared:
-        # However many rows it has, it must fit without scrolling.
-        drawn = content.turned() if content.rows > SHARED_ROWS else content
-        usual = round((height or 430) / max(1, drawn.height))
-        figure = plotly_backend.figure(drawn, usual, 16 if small or content.rows >= 30 else 20)
+        drawn = content.turned() if content.rows > SHARED_ROWS else content.at_usual_height()
+        lettering = 16 if size == "small" or content.rows >= 30 else 19
+        figure = plotly_backend.figure(drawn, _SLIDE_HEIGHT, lettering, slide.scale())
+        _draw(figure, f"{size}-{key}", content.summary, stretch=True)
     else:
-        figure = plotly_backend.figure(content, height or 300, 14)
-    _draw(figure, key, content.summary)
-    if not shared:
+        _draw(plotly_backend.figure(content, height, 14), key, content.summary)
         text.table(content.table, folded_as="Show as a table")
 
 

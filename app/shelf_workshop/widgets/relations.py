@@ -24,8 +24,6 @@ from shelf_workshop.workshop.storage.drafts import Value
 
 # The shared screen has room for this many pairs of correlated quantities in a row.
 PAIRS_IN_A_ROW = 5
-# The height of a pair's chart on the shared screen, by the number of rows.
-_PAIR_HEIGHTS = {1: 330, 2: 135}
 
 
 def feedback(view: View, relation: Relation, implied: RelationResult, key: str) -> None:
@@ -148,9 +146,9 @@ def _draw_correlated_pairs(implied: RelationResult, chances: Sequence[float], sh
         for side, ((first, second), chance, picture) in row:
             with side:
                 text.say(stated_percent(chance), f"{first} and {second}:")
-                height = _PAIR_HEIGHTS[rows] if shared else None
-                drawn = picture.at_usual_height() if shared else picture
-                chart(drawn, f"room-{first}-{second}", shared, height, small=shared and rows > 1)
+                chart(
+                    picture, f"room-{first}-{second}", shared, size="small" if rows > 1 else "full"
+                )
     text.say(charts.DOTS, style="quiet")
 
 
@@ -183,13 +181,10 @@ def in_the_room(view: View, shared: bool = False) -> None:
         text.say(sentence, style="large")
     views = words.views_used(relation, list(view.relations.values()), view.findings)
     text.say(" ".join(views), style="quiet")
-    height = 380 if is_full else None
     sides = st.columns(len(pictures)) if shared and pictures else [st.container() for _ in pictures]
     for number, (side, picture) in enumerate(zip(sides, pictures, strict=True)):
         with side:
-            chart(
-                picture.at_usual_height() if shared else picture, f"room-{number}", shared, height
-            )
+            chart(picture, f"room-{number}", shared)
             text.say(picture.summary, style="quiet")
     if table and not shared:
         text.table(table)

@@ -1,4 +1,7 @@
-"""The charts and tables that the group sees, on the shared screen and on each expert's page."""
+"""The charts and tables that the group sees, on the shared screen and on each expert's page.
+
+`slide` says how a step lays out the shared screen.
+"""
 
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
@@ -12,7 +15,7 @@ from shelf_workshop.presentation import phrases
 from shelf_workshop.presentation.answers import reasons
 from shelf_workshop.presentation.phrases import own_group_only
 from shelf_workshop.widgets import text
-from shelf_workshop.widgets.charts import chart
+from shelf_workshop.widgets.charts import Size, chart
 from shelf_workshop.workshop.meeting.findings import Findings
 from shelf_workshop.workshop.meeting.rio import Proposal
 from shelf_workshop.workshop.meeting.subpanels import subpanel_name
@@ -52,8 +55,6 @@ class Room:
         self.view = view.model_copy(update={"part": quantity}) if quantity else view
         self.shared, self._note_room = shared, note_room
         self.me = view.me.letter if view.me else None
-        # Lines that the step has put above its charts.
-        self.lines_taken = 0
 
     @property
     def is_apart(self) -> bool:
@@ -90,16 +91,9 @@ class Room:
         for note in self.shown_notes:
             text.notice(note)
 
-    def height(self, full: int) -> int | None:
-        """Return a chart's height in pixels on the shared screen, or None on other pages.
-
-        This is `full`, less the space that notes and notices take.
-        """
-        return (
-            max(200, full - round(30 * (self.note_lines + self.lines_taken)))
-            if self.shared
-            else None
-        )
+    def chart(self, content: Chart, key: str, size: Size = "full") -> None:
+        """Draw a chart, which on the shared screen takes the height that the text leaves."""
+        chart(content, key, self.shared, size=size)
 
     def evidence(self, findings: Findings) -> None:
         """Draw the trial's Kaplan-Meier curve and hazards for a survival quantity."""
@@ -112,10 +106,10 @@ class Room:
         for side, draw in zip(self.sides(3, 2), charts, strict=True):
             with side:
                 content = draw(evidence, curve)
-                chart(content, f"{draw.__name__}-{quantity.id}", self.shared, self.height(460))
+                self.chart(content, f"{draw.__name__}-{quantity.id}")
                 text.say(content.summary, style="quiet")
 
-    def group(self, height: int = 430) -> None:
+    def group(self) -> None:
         """Chart the experts' judgements of the current quantity, in the view that is selected."""
         findings = self.view.current
         if self.is_apart and self.shared:
@@ -139,7 +133,7 @@ class Room:
             content = distributions.curves(findings, self.view.part == "cdfs", me=self.me)
         else:
             content = judgements.with_own_row_labelled(_bars(findings), self.me)
-        chart(content, "group", self.shared, self.height(height))
+        self.chart(content, "group")
         text.say(content.summary, style="quiet")
 
     def reveal(self) -> None:
@@ -156,7 +150,7 @@ class Room:
                 "In a moment, everyone's judgements will appear here, by letter.", style="large"
             )
             return
-        self.group(470)
+        self.group()
         if findings.scenario and (curve := findings.quantity.survival):
             text.say(phrases.scenario(findings.scenario, curve), "The scenario band.")
 
@@ -166,7 +160,7 @@ class Room:
         band, curve, evidence = findings.scenario, findings.quantity.survival, findings.evidence
         if band and curve and evidence:
             content = survival.scenario_fit(evidence, curve, band)
-            chart(content, "band", self.shared, self.height(440))
+            self.chart(content, "band")
             text.say(phrases.scenario(band, curve), "The scenario band.")
         else:
             text.say(findings.reason or "The facilitator is choosing the scenario.")
@@ -182,7 +176,7 @@ class Room:
             self.reveal()
         with course:
             content = judgements.convergence(findings)
-            chart(content, "convergence", self.shared, self.height(440))
+            self.chart(content, "convergence")
             text.say(content.summary, style="quiet")
 
     def discussion(self) -> None:
@@ -192,14 +186,14 @@ class Room:
             to = f", to {subpanel_name(post.subpanel)}" if post.subpanel else ""
             text.say(post.text, f"{phrases.author(post)}{you}{to}:")
 
-    def against(self, truth: float | None, height: int) -> None:
+    def against(self, truth: float | None) -> None:
         """Chart the experts' judgements and any result against the true value."""
         findings = self.view.current
         beside = distributions.proposed_distributions(findings)
         content = judgements.bars(
             findings.statements, findings.quantity, None, beside, self.me, truth
         )
-        chart(content, "against-truth", self.shared, self.height(height))
+        self.chart(content, "against-truth")
 
     def reasons(self, folded: bool = True) -> None:
         """Tabulate each expert's reasons for their answer, by letter."""
@@ -214,7 +208,7 @@ class Room:
         )
 
     def hundred(self, proposal: Proposal) -> None:
-        """Draw an icon array of 100 patients at a proposal's median, for a survival quantity."""
+        """Draw 100 patients as dots, at a proposal's median, for a survival quantity."""
         if curve := self.view.current.quantity.survival:
             text.say("A hundred patients, at the median:")
             chart(relations.survivors(curve, proposal.percentiles[50]), "hundred")

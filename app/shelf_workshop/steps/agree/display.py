@@ -10,7 +10,6 @@ from shelf_workshop.presentation.distributions import family_name
 from shelf_workshop.widgets import (
     text,
 )
-from shelf_workshop.widgets.charts import chart
 from shelf_workshop.widgets.room import CROWD, Room
 from shelf_workshop.workshop.meeting.findings import Findings, Outcome
 from shelf_workshop.workshop.meeting.rio import Questions
@@ -39,7 +38,7 @@ def draw(room: Room) -> None:
             "vote, and you need not change your own mind.",
             style="large",
         )
-        room.group(440)
+        room.group()
 
 
 def _questions(room: Room, questions: Questions) -> None:
@@ -52,10 +51,10 @@ def _questions(room: Room, questions: Questions) -> None:
         )
     else:
         text.say("Is this how RIO would share out the probability?", style="large")
-    chart(judgements.allotted(questions, quantity), "allotted", room.shared, 330)
+    room.chart(judgements.allotted(questions, quantity), "allotted", "strip")
     if room.view.current.statements:
         content = judgements.bars(room.view.current.statements, quantity, me=room.me)
-        chart(content, "bars", room.shared, room.height(330))
+        room.chart(content, "bars")
 
 
 def feedback(room: Room, outcomes: Sequence[Outcome]) -> None:
@@ -67,7 +66,7 @@ def feedback(room: Room, outcomes: Sequence[Outcome]) -> None:
                 text.heading(f"RIO {number}: {outcome.label}", 3)
                 rivals = [other.proposal for other in outcomes]
                 content = distributions.density(outcome.proposal, quantity, rivals)
-                chart(content, f"density-{number}", room.shared, room.height(300))
+                room.chart(content, f"density-{number}")
                 _statements(room, outcome)
                 _further_feedback(room, outcome, 1)
         return
@@ -76,7 +75,7 @@ def feedback(room: Room, outcomes: Sequence[Outcome]) -> None:
     proposal = outcome.proposal
     for side, draw in zip(room.sides(1, 1), draws, strict=True):
         with side:
-            chart(draw(proposal, quantity), draw.__name__, room.shared, room.height(350))
+            room.chart(draw(proposal, quantity), draw.__name__)
     statements, context = room.sides(1, 1)
     with statements:
         _statements(room, outcome)
@@ -107,7 +106,7 @@ def _comparison(room: Room) -> None:
     left, right = (st.container(), st.container()) if crowded else room.sides(3, 2)
     with left:
         content = distributions.comparison(findings, room.me)
-        chart(content, "comparison", room.shared, room.height(500))
+        room.chart(content, "comparison")
         text.say("RIO's bar is cut like the experts', and leaves out 1% tails.", style="quiet")
     if crowded:
         return
@@ -115,4 +114,4 @@ def _comparison(room: Room) -> None:
         content = distributions.curves(
             findings, False, distributions.proposed_distributions(findings), room.me
         )
-        chart(content, "densities", room.shared, room.height(500))
+        room.chart(content, "densities")

@@ -5,7 +5,6 @@ import streamlit as st
 from shelf_workshop.charts.hazard import hazards_to_target
 from shelf_workshop.presentation import phrases
 from shelf_workshop.widgets import screenful, text
-from shelf_workshop.widgets.charts import chart
 from shelf_workshop.widgets.room import Room
 from shelf_workshop.workshop.meeting.hazard import (
     CHECKLIST,
@@ -16,11 +15,10 @@ from shelf_workshop.workshop.meeting.hazard import (
     Verdict,
 )
 
-# The shared screen below the prompt and the arms' names, in lines of text.
-LINES, LINE_HEIGHT, LINE_WIDTH = 16.6, 29, 120
-# The charts shrink to make room for the points, between these heights in lines. If even the
-# shortest would not fit, they are left out.
-TALLEST_CHART, SHORTEST_CHART = 13.5, 9
+# The shared screen below the prompt and the arms' names: lines of text, and characters in a line.
+LINES, LINE_WIDTH = 16.6, 120
+# The charts are left out if the points would leave them fewer lines than this.
+SHORTEST_CHART = 9
 
 
 def _discussion(room: Room) -> SideBySide:
@@ -37,7 +35,7 @@ def draw(room: Room) -> None:
     item, said = CHECKLIST[str(room.view.part)], _discussion(room)
     text.say(item.prompt, f"{item.title}.")
     points = _points(said, item)
-    lines = LINES - room.note_lines - room.lines_taken
+    lines = LINES - room.note_lines
     if item.verdict:
         text.say("", said.question(item.verdict))
         answers = [said.verdict(arm, item.verdict) or "" for arm in said.arms]
@@ -45,30 +43,23 @@ def draw(room: Room) -> None:
         heights = [_wrapped_lines(answer, width) for answer in answers]
         lines -= 2.4 + max(heights)
     wanted = sum(1.25 + len(point) // LINE_WIDTH for point in points)
-    height = min(TALLEST_CHART, lines - wanted)
-    if room.shared and height < SHORTEST_CHART:
-        height = 0
-    if height or item.verdict or not room.shared:
-        pixels = round(LINE_HEIGHT * height) if room.shared else None
-        arms(room, item.verdict, across=room.shared, height=pixels)
+    with_charts = not room.shared or lines - wanted >= SHORTEST_CHART
+    if with_charts or item.verdict:
+        arms(room, item.verdict, across=room.shared, with_charts=with_charts)
     if points:
-        fitted = screenful.latest(points, lines - height, LINE_WIDTH) if room.shared else points
-        text.bullets(fitted)
+        text.bullets(points if with_charts else screenful.latest(points, lines, LINE_WIDTH))
 
 
-def arms(room: Room, verdict: Verdict | None, across: bool, height: int | None = None) -> None:
-    """Draw each arm's hazard chart, and the group's answer to the `verdict` question if given.
-
-    A `height` of 0 leaves the charts out.
-    """
+def arms(room: Room, verdict: Verdict | None, across: bool, with_charts: bool = True) -> None:
+    """Draw each arm's hazard chart, and the group's answer to the `verdict` question if given."""
     view, said = room.view, _discussion(room)
     charts = hazards_to_target([view.findings[q] for q in view.step.quantities])
     places = st.columns(len(charts), gap="medium") if across else [st.container() for _ in charts]
     for number, (place, (arm, content)) in enumerate(zip(places, charts.items(), strict=True)):
         with place:
             text.heading(f"Arm: {arm}", 3)
-            if height != 0:
-                chart(content, f"hazard-{number}", room.shared, height)
+            if with_charts:
+                room.chart(content, f"hazard-{number}")
             if verdict:
                 answer = said.verdict(arm, verdict)
                 text.notice(answer or "Not answered yet.", "good" if answer else "info")
