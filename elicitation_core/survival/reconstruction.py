@@ -22,6 +22,10 @@ from elicitation_core.survival.kaplan_meier import kaplan_meier
 MAX_POINTS, MAX_PATIENTS, MAX_COUNTS = 5000, 100_000, 200
 # A slip of the hand can put a point this far out, as a share of its axis.
 _SLIP = 0.05
+# Points down one vertical step can be this far apart in time, as a share of the time axis.
+_WOBBLE = 0.02
+# A smaller rise than this is put down to the thickness of the line.
+_LINE_WIDTH = 0.01
 # Rounding at each step of the curve can put the total of events out by one, or by this share.
 _EVENTS_SLACK = 0.02
 # A curve that is clicked only at its steps runs on level, but not to so many times its length
@@ -167,15 +171,36 @@ def _points(times: ArrayLike, survival: ArrayLike) -> tuple[Array, Array]:
     t, s = t.clip(0), s.clip(0, 1)
     order = np.lexsort((-s, t))
     t, s = t[order], s[order]
-    rise = s - np.minimum.accumulate(s)
+    # Each point is compared with those that are too early to be on the same vertical step.
+    earlier = np.searchsorted(t, t - _WOBBLE * t[-1])
+    rise = s - np.append(1, np.minimum.accumulate(s))[earlier]
     if rise.max() > _SLIP:
         raise InputError(
             f"The curve rises, to {s[rise.argmax()]:.1%} at time {t[rise.argmax()]:g}. Survival "
             "can only fall: check for stray points, a second curve, or a curve of events."
         )
+    s = _steps_in_order(t, s, earlier.tolist())
     if s[0] < 0.5:
         raise InputError(f"The curve starts at {s[0]:.1%}. Trace it from the top, near 100%.")
     return t, s
+
+
+def _steps_in_order(times: Array, survival: Array, earlier: Sequence[int]) -> Array:
+    """Return survival with the points down each vertical step put in order, from top to bottom.
+
+    Such points differ in time only by chance, so sorting by time shuffles them. Two points are
+    taken to be shuffled if the later one is higher by more than it is later, as shares of the
+    axes. `earlier` counts, for each point, those that are too early to be on its step.
+    """
+    joins_next = np.zeros(len(times), dtype=bool)
+    for last, first in enumerate(earlier):
+        rises = survival[last] - survival[first:last]
+        gaps = (times[last] - times[first:last]) / times[-1]
+        shuffled = np.flatnonzero(rises > np.maximum(gaps, _LINE_WIDTH))
+        if shuffled.size:
+            joins_next[first + shuffled[0] : last] = True
+    steps = np.cumsum(np.append(False, ~joins_next[:-1]))
+    return survival[np.lexsort((-survival, steps))]
 
 
 def _numbers_at_risk(

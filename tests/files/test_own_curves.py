@@ -124,3 +124,47 @@ def test_too_many_rows_have_a_remedy(read, monkeypatch):
         monkeypatch.setattr(module, "MAX_ROWS", 5)
     with pytest.raises(InputError, match="Give each draw a column or a row"):
         read(WITH_DRAWS["long"])
+
+
+def simulated(strategy, outcome, across=False):
+    """Two strategies and two outcomes, where only the second of each has `DRAWS`."""
+    lines = [f"sample,{strategy},patient_id,weight,{outcome},"]
+    lines[0] += ",".join(map(str, TIMES)) if across else "t,survival"
+    for number, draw in enumerate(DRAWS, 1):
+        for first, second in ((1, 1), (1, 2), (2, 1), (2, 2)):
+            labels = f"{number},{first},1,0.5,{second}"
+            values = [s ** (5 - first - second) for s in draw]
+            if across:
+                lines.append(",".join(map(str, [labels, *values])))
+            else:
+                lines += [f"{labels},{t},{s}" for t, s in zip(TIMES, values, strict=True)]
+    return "\n".join(lines)
+
+
+@pytest.mark.parametrize("across", [False, True])
+@pytest.mark.parametrize(("strategy", "outcome"), [("strategy_id", "curve"), ("option", "k")])
+def test_numbered_strategies_and_outcomes_are_asked_about(read, strategy, outcome, across):
+    content, where = simulated(strategy, outcome, across), {}
+    for column in (strategy, outcome):
+        with pytest.raises(UndecidedError, match=f"“{column}” has “1” and “2”"):
+            read(content, where=where)
+        where[column] = 2
+    assert read(content, where=where).draws == DRAWS
+
+
+def test_strategies_whose_draws_are_numbered_on_are_not_pooled(read):
+    rows = [f"{1 if row < '2' else 2},{row}" for row in LONG]
+    with pytest.raises(UndecidedError, match="“option” has"):
+        read("\n".join(["option,draw,time,survival", *rows]))
+
+
+def test_numbered_strategies_need_no_draws(read):
+    rows = [f"1,{row}" for row in LONG]
+    content = "\n".join(["patient_id,option,t,survival", *rows])
+    assert read(content, where={"option": 3}).best == BEST
+    with pytest.raises(UndecidedError, match="“option” has"):
+        read(content)
+
+
+def test_survival_in_whole_percentages_is_not_taken_for_a_label(read):
+    assert read("time,OS\n0,100\n1,100\n2,50\n5,50").best[-1] == 0.5

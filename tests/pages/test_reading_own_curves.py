@@ -3,7 +3,7 @@
 from streamlit.testing.v1 import AppTest
 
 from elicitation_core.survival.curve_table import CurveTable
-from tests.files.test_own_curves import BEST, DRAWS, SIDE_BY_SIDE, STACKED, WITH_DRAWS
+from tests.files.test_own_curves import BEST, DRAWS, SIDE_BY_SIDE, STACKED, WITH_DRAWS, simulated
 from tests.pages.conftest import Page
 
 
@@ -42,6 +42,16 @@ def test_stacked_arms_are_asked_about():
     assert page.read is None and "Column “arm” has “A” and “B”" in page.text
     assert page.fill("Your answer", "Keep the rows where “arm” is “B”").read.best == BEST
     assert page.fill("Your answer", "Keep the rows where “arm” is “A”").read.best == (1, 0.9, 0.6)
+
+
+def test_a_long_table_asks_for_the_strategy_and_then_the_curve():
+    page = Uploaded(simulated("strategy_id", "curve"))
+    assert page.read is None and "Column “strategy_id” has “1” and “2”" in page.text
+    page.fill("Your answer", "Keep the rows where “strategy_id” is “2”")
+    assert page.read is None and "Column “curve” has “1” and “2”" in page.text
+    *_, question = (box for box in page.test.selectbox if box.label == "Your answer")
+    question.set_value("Keep the rows where “curve” is “2”")
+    assert page.run().read.draws == DRAWS
 
 
 def test_arms_side_by_side_are_asked_about():

@@ -17,6 +17,7 @@ from elicitation_core.files.digitised.columns import (
     likely_columns,
     points_of,
 )
+from elicitation_core.files.digitised.stacked import stacked_curves
 from elicitation_core.files.tables import Source, read_file
 from elicitation_core.files.tables.table import (
     ChosenColumn,
@@ -143,7 +144,7 @@ def _series(
 def curves(table: FileTable, chosen: DigitisedColumns) -> dict[str, DigitisedCurve]:
     """Return every survival curve in the table, by name.
 
-    Unless `chosen.arm` is False, a new curve begins wherever the times start again.
+    Unless `chosen.arm` is False, curves may be stacked with nothing to name them.
     """
     found, likely = {}, likely_columns(table, chosen)
     for name, rows, time, value in _series(points_of(table), likely):
@@ -152,15 +153,8 @@ def curves(table: FileTable, chosen: DigitisedColumns) -> dict[str, DigitisedCur
             raise rows.refusal(value, wrong, "Survival lies between 0 and 100%.")
         scale = 100 if max(survival, default=0) > 1.05 else 1
         points = [(t, float(f"{s / scale:.15g}")) for t, s in zip(times, survival, strict=True)]
-        last = max(times, default=0)
-        starts = [
-            i
-            for i, (a, b) in enumerate(pairwise(times), 1)
-            if (b < a / 2 and a > last / 5) or (b < a and rows.lines[i] in rows.restarts)
-        ]
-        runs = [points[a:b] for a, b in pairwise([0, *starts, len(points)])]
-        if chosen.arm is False or sum(len(run) > 1 and run[0] < run[-1] for run in runs) < 2:
-            runs = [points]
+        headed = {i for i, line in enumerate(rows.lines) if line in rows.restarts}
+        runs = [points] if chosen.arm is False else stacked_curves(points, headed)
         for number, run in enumerate(runs, 1):
             if len(run) < 2:
                 raise InputError(f"“{name}” is no survival curve, which has two or more points.")

@@ -22,6 +22,8 @@ _NEITHER = (
 )
 _RISK = ".*risk.*|nar|n"
 MAX_COLUMNS = 200
+# As a share of a column's range.
+_CLEAR_MOVE = 0.05
 
 
 class DigitisedColumns(NamedTuple):
@@ -57,7 +59,7 @@ def likely_columns(
 ) -> DigitisedColumns:
     """Return `chosen`, with any columns that it leaves out recognised from the table.
 
-    They are recognised by their headers, or else by which columns rise.
+    They are recognised by their headers, or else by which columns rise and fall together.
     """
     table = points_of(table).edited(count_in) if are_counts else points_of(table)
     taken = [table.column(h) for h in (*chosen.times, *chosen.values, chosen.arm) if h]
@@ -75,8 +77,10 @@ def likely_columns(
     if others and not times:
         unnamed = [i for i in others if i not in table.like(_SURVIVAL)] or others
         early = [i for i in unnamed if are_counts or _could_be_times(numbers[i])]
-        trend = _rises(numbers[(named or early or unnamed)[0]])
-        times = [i for i in named or unnamed if _rises(numbers[i]) == trend]
+        first = (named or early or unnamed)[0]
+        times = [
+            i for i in named or unnamed if i == first or _move_together(numbers[first], numbers[i])
+        ]
     known = table.like(_RISK if are_counts else _SURVIVAL)
     others = [i for i in others if i not in times and (are_counts or i not in table.like(_RISK))]
     values = [i for i in others if i in known] or others
@@ -99,7 +103,22 @@ def _rough_numbers(cells: list[str]) -> list[float]:
 
 
 def _rises(numbers: list[float]) -> bool:
-    return sum((a < b) - (a > b) for a, b in pairwise(numbers)) > 0
+    return _move_together(range(len(numbers)), numbers)
+
+
+def _move_together(xs: Sequence[float], ys: Sequence[float]) -> bool:
+    """Return whether two columns mostly move in the same direction, whatever the rows' order.
+
+    A move counts only once it is clear in both columns, since a traced step wobbles in time and
+    a level stretch can creep upwards.
+    """
+    least_x, least_y = (_CLEAR_MOVE * (max(column) - min(column)) for column in (xs, ys))
+    from_x, from_y, agreement = xs[0], ys[0], 0
+    for x, y in zip(xs, ys, strict=False):
+        if abs(x - from_x) > least_x and abs(y - from_y) > least_y:
+            agreement += 1 if (x > from_x) == (y > from_y) else -1
+            from_x, from_y = x, y
+    return agreement > 0
 
 
 def _is_serial(numbers: list[float]) -> bool:

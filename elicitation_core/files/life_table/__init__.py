@@ -14,6 +14,7 @@ from elicitation_core.files.life_table.columns import (
     SEX,
     Choices,
     Measure,
+    age_columns,
     header_score,
     likely_choices,
     sex_in,
@@ -139,7 +140,12 @@ def interpret(
 
     Values whose sex is not stated apply to the `usual` sexes. If there are none, the user is asked.
     """
-    likely, table = likely_choices(table, f"{name} {sheet}"), with_blocks(table).with_numbers()
+    likely, labelled = likely_choices(table, f"{name} {sheet}"), age_columns(table)
+    # Tables side by side are told apart by their headers of age, wherever the file puts those.
+    written = [
+        "Age" if i in labelled and not cell else cell for i, cell in enumerate(table.written)
+    ]
+    table = with_blocks(replace(table, written=written)).with_numbers()
     age, headers = choices.age or likely.age, choices.columns or likely.columns
     if not (age and headers):
         raise UndecidedError(

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Literal
 
 from elicitation_core.files.tables.table import (
     ChosenColumn,
     FileTable,
     bare,
+    has_number,
     plain,
 )
 from elicitation_core.files.trial.characteristics import SEX_WORDS
@@ -71,15 +73,27 @@ def sex_in(text: str) -> Sex | None:
     return next((sex for sex in SEXES if found - {None} == {sex}), None)
 
 
+def age_columns(table: FileTable) -> list[int]:
+    """Return the indices of the columns that are labelled as ages.
+
+    A heading can take several rows, so the label may be above the header, or below it among the
+    units.
+    """
+    below = takewhile(lambda row: not has_number(row), table.rows)
+    for row in [table.header, *below, *reversed(table.above)]:
+        labels = row[: len(table.header)]
+        if found := [i for i, label in enumerate(labels) if re.fullmatch(_AGE, bare(label))]:
+            return found
+    return []
+
+
 def likely_choices(table: FileTable, name: str) -> Choices:
     """Return the reading options that the table's headers suggest.
 
     `holds` is left as None if the headers, titles or file name suggest anything but yearly
     probabilities of death.
     """
-    row_above = table.above[-1] if table.above else []
-    over = [i for i, cell in enumerate(row_above) if re.fullmatch(_AGE, bare(cell))]
-    ages = [i for i in table.like(_AGE) or over if i < len(table.header)]
+    ages = age_columns(table)
     values = next(filter(None, map(table.like, [_QX, *OTHER_MEASURES, SEX])), [])
     sexes = [i for i in table.like("sex|gender|male|female") if i not in values]
     said = " ".join([name, *(cell for row in table.above for cell in row)]).casefold()

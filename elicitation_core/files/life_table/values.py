@@ -20,6 +20,7 @@ from elicitation_core.files.trial.characteristics import SEX_WORDS
 from elicitation_core.survival.population import MAX_AGE, OLD_AGE, SEXES, Sex
 
 WHOSE = {"Men": {"sex": "male"}, "Women": {"sex": "female"}, "Both": {"sex": "both"}}
+_CENTENARIAN = 100
 _YEAR_OF_AGE = (
     r"(\d{1,3})(?:[.,]0*)?(?:\s*[-–]\s*(\d{1,3}))?\s*(?:years?)?\s*(?:\+|(?:and|or) o\w+)?"
 )
@@ -49,7 +50,19 @@ def chances(
             "holds" if answers else "allow_unusual",
             {**answers, "These chances are right": {"allow_unusual": True}},
         )
-    return first, rates
+    return first, {sex: _without_closing_zeros(first, column) for sex, column in rates.items()}
+
+
+def _without_closing_zeros(first: int, column: tuple[float, ...]) -> tuple[float, ...]:
+    """Return the probabilities without any zeros that end them at the oldest ages.
+
+    A zero there means only that none of a few people died that year. The last value is used for
+    every later age, so nobody who reached it would ever die.
+    """
+    end = len(column)
+    while end > 1 and not column[end - 1] and first + end - 1 > OLD_AGE:
+        end -= 1
+    return column[:end]
 
 
 def _implausibility(first: int, columns: Iterable[Sequence[float]]) -> str:
@@ -95,7 +108,7 @@ def _values(
             advice = f"As {holds}, these must be from 0 to {most:,}. Check what the table holds."
             raise rows.refusal(column, wrong, advice)
         for row, sexes in enumerate(_sexes(rows, column, columns, choices, unnamed)):
-            said = re.fullmatch(_YEAR_OF_AGE, rows.rows[row][own], re.IGNORECASE)
+            said = re.fullmatch(_YEAR_OF_AGE, code(rows.rows[row][own]))
             year = int(said[1]) if said else 0
             if not said or year > MAX_AGE or int(said[2] or year + 1) != year + 1:
                 raise rows.refusal(own, [row], "The table must go by single years of age.")
@@ -116,7 +129,7 @@ def _values(
 
 def _belongs(age: str, value: str) -> bool:
     """Return whether a row belongs to the table. The oldest ages may have no value."""
-    years = re.match(r"\d{1,3}\b", age)
+    years = re.match(r"\d{1,3}\b", code(age))
     return not is_missing(value) or bool(years and int(years[0]) <= OLD_AGE)
 
 
@@ -182,10 +195,11 @@ def _as_qx(values: tuple[float, ...], holds: Measure | None) -> tuple[float, ...
 
 
 def _consecutive(column: dict[int, float], first: int, sex: Sex) -> tuple[float, ...]:
-    """Return the values in order of age from `first`, and refuse any gap."""
-    ages = range(first, max(first, *column) + 1)
-    if missing := [age for age in ages if age not in column]:
-        raise InputError(
-            f"There is no {sex} rate for age {missing[0]}. Every year of age needs one."
-        )
-    return tuple(column[age] for age in ages)
+    """Return the values in order of age from `first`, and refuse any gap.
+
+    A gap among the very oldest ends the table, since a country may have nobody of that age.
+    """
+    end = next(age for age in range(first, MAX_AGE + 2) if age not in column)
+    if end == first or end <= min(max(column), _CENTENARIAN):
+        raise InputError(f"There is no {sex} rate for age {end}. Every year of age needs one.")
+    return tuple(column[age] for age in range(first, end))

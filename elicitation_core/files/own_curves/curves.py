@@ -15,6 +15,8 @@ from elicitation_core.files.own_curves.layout import (
     NOT_SURVIVAL,
     Layout,
     header_matches,
+    likely_survival,
+    numbers_curves,
     numeric_indices,
     sole_item,
     value_columns,
@@ -32,7 +34,10 @@ from elicitation_core.files.tables.table import (
 from elicitation_core.survival.curve_table import CurveTable, CurveValueError
 
 ALL = "all"
-_GROUP = "(model|dist|distribution|arm|trt|treat|treatment|group|strata|scenario|endpoint)(id|no)?"
+_GROUP = (
+    "(model|dist|distribution|arm|trt|treat|treatment|strategy|group|strata|scenario|endpoint)"
+    "(id|no)?"
+)
 # Fewer curves than this, with names such as V1 and V2, could well be models or arms.
 _SURELY_DRAWS = 50
 _CYCLES = "Cycles will do as times only if each lasts exactly a day, a week, a month or a year."
@@ -153,6 +158,15 @@ class Curves:
         return values / 100 if in_percent.any() else values
 
 
+def _is_numbered_group(table: FileTable, column: int, layout: Layout) -> bool:
+    """Return whether a column of numbers divides the curves into groups, whatever its header."""
+    if layout.time and not layout.across:
+        return numbers_curves(table, column, table.column(layout.time))
+    # Across the page, a label has no time above it, and that of a group is repeated.
+    is_label = not numeric_indices([table.written[column]])
+    return is_label and len(set(table.cells(column))) < len(table.rows)
+
+
 def _one_group(table: FileTable, layout: Layout) -> FileTable:
     """Return the chosen rows, or ask if a column could still name several models or arms."""
     table = with_blocks(table).with_numbers()
@@ -163,7 +177,9 @@ def _one_group(table: FileTable, layout: Layout) -> FileTable:
         name, has_decimals = table.header[i], any(re.match(r"\d*[.,]\d", r[i]) for r in table.rows)
         is_label = any(row[i] for row in table.rows) and not has_number(r[i] for r in table.rows)
         is_group = header_matches(_GROUP, name) and not has_decimals
-        if (is_label or is_group) and len(table.levels(i)) > 1:
+        if (is_label or is_group or _is_numbered_group(table, i, layout)) and len(
+            table.levels(i)
+        ) > 1:
             keep = table.filters([i]) if all(table.levels(i)) else {}
             raise UndecidedError(
                 f"Column “{name}” has {quoted(table.levels(i), 6)}. One model for one arm is read "
@@ -225,10 +241,11 @@ def curves_in(table: FileTable, layout: Layout) -> Curves:
         raise _choose("Say which column numbers the draws.", "draw", table.header, "None does")
     table = _one_group(table, layout if layout.draw else replace(layout, survival=None))
     time, rows = table.column(layout.time), list(range(len(table.rows)))
-    names = value_columns(table, table.header[time], layout.draw, *layout.where)
+    used = table.header[time], layout.draw, *layout.where
     if not layout.draw:
+        names = value_columns(table, *used)
         places = {name: (rows, [table.column(name)] * len(rows)) for name in names}
-    elif not (survival := layout.survival or sole_item(names)):
+    elif not (survival := layout.survival or likely_survival(table, *used)):
         raise _choose("Say which column has the draws' survival.", "survival", table.header)
     else:
         value, cells = table.column(survival), table.cells(time)

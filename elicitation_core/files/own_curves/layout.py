@@ -1,6 +1,7 @@
 """Recognition of the layout of a file of extrapolated curves, from its headers."""
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -12,6 +13,7 @@ from elicitation_core.files.tables.table import (
     ChosenColumn,
     FileTable,
     bare,
+    code,
     has_number,
 )
 from elicitation_core.numbers import SPELLINGS, respelled, tidy
@@ -92,10 +94,41 @@ def value_columns(table: FileTable, *used: ChosenColumn) -> list[str]:
         name
         for i, name in enumerate(table.header)
         if name not in used
+        and not re.search(r"(?i)(^|[\W_])id$", name)
         and not header_matches(NOT_SURVIVAL, name)
         and has_number(row[i] for row in table.rows)
         and not counts_up(table.cells(i))
     ]
+
+
+def numbers_curves(table: FileTable, column: int, time: int) -> bool:
+    """Return whether a column's whole numbers tell curves apart, as a strategy's number does.
+
+    The rows for each number then begin at the same time, and go on to others.
+    """
+    times = defaultdict(set)
+    for row in table.rows:
+        if not code(row[column]).isdecimal():
+            return False
+        times[row[column]].add(row[time])
+    return len(times) > 1 and all(
+        len(own) > 1 and table.rows[0][time] in own for own in times.values()
+    )
+
+
+def likely_survival(table: FileTable, time: ChosenColumn, *used: ChosenColumn) -> str | None:
+    """Return the header of the values in a table with a row for each draw and time.
+
+    Return None unless just one column varies without being a label.
+    """
+    table, found = table.with_numbers(), []
+    names = value_columns(table, time, *used)
+    for name in names:
+        column = table.column(name)
+        is_label = time and numbers_curves(table, column, table.column(time))
+        if len(set(table.cells(column))) > 1 and not is_label:
+            found.append(name)
+    return sole_item(found or names)
 
 
 def likely_layout(table: FileTable, across: bool) -> Layout:
@@ -107,8 +140,8 @@ def likely_layout(table: FileTable, across: bool) -> Layout:
         names = [table.header[i] for i in labels if len(set(table.cells(i))) == len(table.rows)]
         time: ChosenColumn = None if table.like(CYCLE) else False
         return Layout(True, time, next(iter(draws + names[::-1]), False))
-    values = value_columns(table, *draws)
-    return Layout(False, sole_item(times), sole_item(draws) if draws else False, sole_item(values))
+    survival = likely_survival(table, sole_item(times), *draws)
+    return Layout(False, sole_item(times), sole_item(draws) if draws else False, survival)
 
 
 def sole_item(names: Sequence[str]) -> str | None:

@@ -14,6 +14,7 @@ from elicitation_core.files.tables.table import (
     FileTable,
     check_size,
     has_number,
+    is_missing,
 )
 
 # Each different value takes about 100 bytes to hold, however short it is.
@@ -68,9 +69,13 @@ class Grid:
         early = {line: row for line, row in zip(self.lines, filled, strict=False) if len(row) > 1}
         data = [line for line, row in early.items() if has_number(row) and row[0][0] != "#"]
         width = median_low([len(early[line]) for line in data] or [0])
-        first = next((line for line in data if len(early[line]) >= width), None)
+        # A title can hold a number, such as a date, but has far more words than a row of data.
+        words = {line: _count_words(early[line]) for line in data}
+        usual_words = median_low(words.values() or [0])
+        full = (line for line in data if len(early[line]) >= width)
+        first = next((n for n in full if words[n] - usual_words <= len(early[n]) / 2), None)
         # A header may hold a number, but must then look more like one than any row of data.
-        usual = max((score(early[line]) for line in data if line != first), default=0)
+        usual = max((score(early[line]) for line in data if line > (first or 0)), default=0)
         ranks = {
             line: (score(row), row[0][0] != "#", len(row), -line)
             for line, row in early.items()
@@ -102,7 +107,7 @@ class Grid:
         rows, lines = [self.rows[i] for i in kept], [self.lines[i] for i in kept]
         restarts = {self.lines[b] for a, b in pairwise(kept) if b > a + 1}
         if self.separator == " ":
-            above = [[" ".join(row)] for row in above]
+            above = [[" ".join(" ".join(row).split())] for row in above]
         if self._has_row_names(written, rows):
             written = ["", *written]
         width = len(written)
@@ -130,6 +135,10 @@ class Grid:
         is_serial = names == [str(n + 1) for n in range(len(rows))]
         are_names = self.starts_quoted and len(set(names)) == len(rows)
         return any(row[-1] for row in rows) and (is_serial or are_names)
+
+
+def _count_words(row: list[str]) -> int:
+    return sum(not (has_number([cell]) or is_missing(cell)) for cell in row)
 
 
 def _spanning(left: str, cell: str) -> str:

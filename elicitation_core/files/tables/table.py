@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from elicitation_core.errors import Answers, InputError
-from elicitation_core.numbers import SPELLINGS, listed, respelled, tidy
+from elicitation_core.numbers import LARGEST, SPELLINGS, listed, respelled, tidy
 
 MAX_ROWS = 500_000
 MAX_CELLS = 25_000_000
@@ -33,9 +33,17 @@ def bare(header: str) -> str:
 
 
 def code(cell: object) -> str:
-    """Normalise a coded value for matching: lower case, and no zero decimals, so 1.0 is "1"."""
+    """Normalise a coded value for matching: lower case, with whole numbers written plainly.
+
+    >>> code("Dead."), code("1.0"), code("0E+00"), code("6,5E+01")
+    ('dead', '1', '0', '65')
+    """
     text = unicodedata.normalize("NFKC", str(cell)).casefold().strip()
-    return re.sub(r"(?<=\d)([.,]0*)?e\+0+$|(?<=\d)[.,]0*(e0+)?$|(?<=.)\.$", "", text)
+    if re.fullmatch(r"-?\d+([.,]\d*)?e\+\d{1,3}", text, re.A):
+        value = float(text.replace(",", "."))
+        if value.is_integer() and abs(value) <= LARGEST:
+            return str(int(value))
+    return re.sub(r"(?<=\d)[.,]0*(e0+)?$|(?<=.)\.$", "", text)
 
 
 def has_number(cells: Iterable[str]) -> bool:
