@@ -57,16 +57,17 @@ def test_nices_renal_cancer_workbook():
         ("several endpoints", {"where": {"endpoint": 0}}),
         ("“molecule” could hold the arms", {"arm": "molecule"}),
         ("either value could mean", {"event_value": 1}),
+        ("“trial” divides .* different arms", {"where": {"endpoint": 0, "trial": 0}}),
+        ("patients in common", {"where": {"endpoint": 0, "trial": 0, "population": 0}}),
     ):
         with pytest.raises(ec.InputError, match=cause):
             ec.read_survival(path, **options)
         options |= answer
-    kept = np.array(table.cells(table.header.index("endpoint"))) == "0"
-    arms = ec.read_survival(path, **options).values()
-    assert (sum(map(len, arms)), sum(arm.events for arm in arms)) == (
-        kept.sum(),
-        events[kept].sum(),
-    )
+    arms = ec.read_survival(path, **options)
+    assert {name: (len(arm), arm.events) for name, arm in arms.items()} == {
+        "1": (323, 206),
+        "7": (328, 215),
+    }
 
 
 @pytest.mark.parametrize(

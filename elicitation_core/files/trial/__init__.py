@@ -22,7 +22,15 @@ from elicitation_core.files.tables.table import (
     quoted,
     several,
 )
-from elicitation_core.files.trial import characteristics, codes, columns, dates, doubts, units
+from elicitation_core.files.trial import (
+    characteristics,
+    codes,
+    columns,
+    dates,
+    doubts,
+    groups,
+    units,
+)
 from elicitation_core.files.trial.columns import ColumnRole
 from elicitation_core.files.trial.linking import Origins, identifier_column
 from elicitation_core.survival.arm import Arm
@@ -51,6 +59,7 @@ class Choices:
     convert_ages: bool | None = None
     unit: TimeUnit | None = None
     drop_totals: bool | None = None
+    merge_arms: bool | None = None
 
     def answered(self, options: Mapping[str, Any]) -> "Choices":
         """Return these choices updated with the options of one answer to an `UndecidedError`."""
@@ -100,6 +109,7 @@ def read_survival(
     drop_invalid: bool = False,
     drop_totals: bool | None = None,
     unit: TimeUnit | None = None,
+    merge_arms: bool | None = None,
 ) -> dict[str, Arm]:
     """Read a trial's data, with one row for each patient. Ordinary headers need no options.
 
@@ -117,6 +127,7 @@ def read_survival(
         drop_invalid: Whether to leave out rows with a missing or negative value.
         drop_totals: Whether to leave out rows labelled "Total", "Mean" or the like.
         unit: "days", "weeks", "months" or "years". Times are turned into it from the file's units.
+        merge_arms: Whether a rare name that resembles another arm's is a slip for it.
 
     Returns:
         {arm's name: `Arm`}.
@@ -133,14 +144,19 @@ def read_survival(
         day_first=day_first,
         unit=unit,
         drop_totals=drop_totals,
+        merge_arms=merge_arms,
     )
     with naming_the_option():
         score = columns.header_score(choices.columns.values())
-        return interpret(Source(read_file(path)).table(score, sheet, header), choices).arms
+        table = Source(read_file(path)).table(score, sheet, header)
+        return interpret(table, choices, checks_groups=True).arms
 
 
-def interpret(written: FileTable, choices: Choices) -> Trial:
-    """Read one endpoint for one group of patients from a table, which is left unchanged."""
+def interpret(written: FileTable, choices: Choices, checks_groups: bool = False) -> Trial:
+    """Read one endpoint for one group of patients from a table, which is left unchanged.
+
+    Without `checks_groups`, the caller must already have settled the table's `groups.divisions`.
+    """
     blocked = with_blocks(written)
     if not (whole := doubts.without_totals(blocked, choices.drop_totals)).rows:
         raise InputError("The file has a header but no patients.")
@@ -159,6 +175,9 @@ def interpret(written: FileTable, choices: Choices) -> Trial:
         table = dates.with_days_between(table, roles["start"], time, choices.day_first)
     valid, refusal = _valid_rows(table, roles)
     doubts.check(valid, roles, choices.where, choices.ignore, choices.columns.get("count"))
+    if checks_groups:
+        settled = [*choices.where, *choices.ignore]
+        groups.require_one_group(valid, roles, [valid.column(header) for header in settled])
     if refusal and not choices.drop_invalid:
         raise refusal
     notes = _notes(table, roles, choices, len(table.rows) - len(valid.rows))
@@ -173,7 +192,16 @@ def interpret(written: FileTable, choices: Choices) -> Trial:
     events = np.array([is_event[cell] for cell in table.cells(event)])
     times = np.array(table.numbers(time))
     weights = None if weight is None else np.array(table.numbers(weight))
-    names = [ONE_ARM] * len(times) if arm is None else codes.arm_names(table, arm)
+    names = [ONE_ARM] * len(times)
+    if arm is not None:
+        # Names are compared across the whole file, so that every subgroup agrees on them.
+        spellings, slips = (
+            codes.arm_spellings(whole, arm),
+            codes.slips(whole, arm, choices.merge_arms),
+        )
+        names = [slips.get(spellings[cell], spellings[cell]) for cell in table.cells(arm)]
+        codes.check_arm_count(table.header[arm], set(names))
+        notes += [f"Arm “{slip[:60]}” was corrected to “{name}”." for slip, name in slips.items()]
     kept = characteristics.read(table, choices.keep, choices.convert_ages)
     members: dict[str, list[int]] = {}
     for row, name in enumerate(names):
@@ -207,11 +235,15 @@ def interpret(written: FileTable, choices: Choices) -> Trial:
 
 def _columns_by_role(table: FileTable, choices: Choices) -> dict[ColumnRole, int]:
     """Return the index of the column for each role that the table has."""
+    chosen = choices.columns
+    time, event = columns.outcome_columns(table, chosen.get("time"), chosen.get("event"))
+    outcome = {"time": table.header[time], "event": table.header[event]}
     roles: dict[ColumnRole, int] = {}
     for role in get_args(ColumnRole):
         if role == "arm":
-            doubts.require_one_endpoint(table, [choices.columns.get("arm"), *choices.ignore])
-        if (column := columns.column_for(table, role, choices.columns.get(role))) is not None:
+            doubts.require_one_endpoint(table, [chosen.get("arm"), *choices.ignore])
+        column = columns.column_for(table, role, outcome.get(role, chosen.get(role)))
+        if column is not None:
             roles[role] = column
     if len(set(roles.values())) < len(roles):
         raise InputError("One column has been chosen for two purposes.")

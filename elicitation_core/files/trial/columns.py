@@ -8,6 +8,7 @@ from elicitation_core.errors import UndecidedError
 from elicitation_core.files.tables.blocks import BLOCK
 from elicitation_core.files.tables.grid import HeaderScore
 from elicitation_core.files.tables.table import ChosenColumn, FileTable, bare, plain, quoted
+from elicitation_core.files.trial import pairs
 
 MAX_ARMS = 50
 ColumnRole = Literal["time", "start", "event", "arm", "weight", "count"]
@@ -66,6 +67,29 @@ def column_for(table: FileTable, role: ColumnRole, chosen: ChosenColumn = None) 
     return found[0] if found else None
 
 
+def outcome_columns(table: FileTable, time: ChosenColumn, event: ChosenColumn) -> tuple[int, int]:
+    """Return the indices of one endpoint's time and event columns, either of which may be chosen.
+
+    A column that is not chosen must belong to the same endpoint as the other, or it is asked about.
+    """
+    if time and event:
+        return table.column(time), table.column(event)
+    if given := time or event:
+        for pair in pairs.column_pairs(table):
+            if table.column(given) == pair[0 if time else 1]:
+                return pair
+    times, events = column_for(table, "time", time), column_for(table, "event", event)
+    assert times is not None and events is not None
+    if pairs.may_differ(table, times, events):
+        role = "time" if event else "event"
+        raise UndecidedError(
+            f"“{table.header[times]}” and “{table.header[events]}” may belong to different "
+            f"endpoints. Choose the {role} column.",
+            role,
+        )
+    return times, events
+
+
 def _interchangeable(table: FileTable, columns: list[int], role: ColumnRole) -> bool:
     """Return whether columns agree in every row, or are the same arms under other names."""
     rows = {tuple(row[i] for i in columns) for row in table.rows}
@@ -88,18 +112,28 @@ def _doubt(table: FileTable, role: ColumnRole) -> str | None:
         return (
             f"There is no “{role}” column. The file has {quoted(table.header)}. Choose one{dates}."
         )
-    names = {i: plain(header) for i, header in enumerate(table.header)}
     if role == "weight":
-        like = [i for i in names if re.search("weight|iptw|ipcw|^wts?$", names[i])]
-        if like := [i for i in like if not _BODY_WEIGHT.search(names[i])]:
+        if like := possible_weights(table):
             return (
                 f"{quoted(table.header[i] for i in like)} could be body weight or a weight for "
                 "the analysis. Choose the column of weights, or none."
             )
         return None
     others = _unexplained(table)
-    like = [i for i in possible_arms(table) if len(others) == 1 or _LIKE_ARMS.search(names[i])]
+    like = [i for i in possible_arms(table) if len(others) == 1 or is_like_arm(table, i)]
     return arm_question(table, like) if like else None
+
+
+def is_like_arm(table: FileTable, column: int) -> bool:
+    """Return whether a column's header suggests a treatment."""
+    return bool(_LIKE_ARMS.search(plain(table.header[column])))
+
+
+def possible_weights(table: FileTable) -> list[int]:
+    """Return the indices of the columns whose headers could mean weights for the analysis."""
+    names = {i: plain(header) for i, header in enumerate(table.header)}
+    like = [i for i in names if re.search("weight|iptw|ipcw|^wts?$", names[i])]
+    return [i for i in like if not _BODY_WEIGHT.search(names[i])]
 
 
 def _unexplained(table: FileTable) -> list[int]:
@@ -107,6 +141,7 @@ def _unexplained(table: FileTable) -> list[int]:
     known = table.like(
         "|".join([*_HEADERS.values(), *_OVERALL.values(), ".*weight.*|sex|gender|age"])
     )
+    known += [column for pair in pairs.column_pairs(table) for column in pair]
     return [i for i in range(len(table.header)) if i not in known and table.header[i] != BLOCK]
 
 

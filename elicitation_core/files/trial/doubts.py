@@ -105,14 +105,20 @@ def check(
     # Other identifiers may start again at each site, but USUBJID never does.
     for column in unsettled("usubjid" if table.like("usubjid") else IDENTIFIER):
         _check_repeated_patients(table, column, roles)
-    for column in unsettled(COUNT) if counts is None else ():
-        values, header = codes_in(table, column), table.header[column]
-        if values - {"1"} and all(map(str.isdecimal, values)):
+    for column in possible_counts(table) if counts is None else ():
+        if column not in settled:
+            header = table.header[column]
             raise UndecidedError(
                 f"Is “{header}” the number of patients that each row stands for?",
                 "count",
                 {"Yes": {"count": header}, "No, each row is one patient": {"count": False}},
             )
+
+
+def possible_counts(table: FileTable) -> list[int]:
+    """Return the indices of the columns that could hold each row's number of patients."""
+    values = {column: codes_in(table, column) for column in table.like(COUNT)}
+    return [i for i in values if values[i] - {"1"} and all(map(str.isdecimal, values[i]))]
 
 
 def _check_population_flags(table: FileTable, flags: list[int]) -> None:

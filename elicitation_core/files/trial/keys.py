@@ -44,6 +44,11 @@ def contradiction(table: FileTable, column: int, present: set[str], usual: set[s
     return ""
 
 
+def has_key(header: str) -> bool:
+    """Return whether a header says what a code means, as "CNSR (1 = censored)" does."""
+    return bool(_MEANINGS.search(header) and re.search(r"\b\d\b", header))
+
+
 def _happened(header: str, cells: set[str]) -> dict[str, bool]:
     """Return whether each value means that the event happened, for those that have a meaning."""
     happened, censored = HAPPENED, CENSORED
