@@ -84,7 +84,7 @@ def run_meeting(tab, endpoints=2, quantities=8, look=lambda moment: None):
     tab.page.evaluate("window.clicks = 0")
     tab.press("Start the meeting")
     look("evidence")
-    for _ in range(quantities):
+    for _ in range(endpoints):
         tab.press("Next")
     for moment in ("training", "individual"):
         tab.press(EXPERTS_ANSWER)
@@ -105,7 +105,7 @@ def discuss_hazard(tab, look):
             tab.click(verdict, arm)
 
     tab.sees("Is growing older the main influence")
-    answer(*["No: the total hazard is judged"] * 2)
+    answer("No: the total hazard is judged")
     for item in ("age", "raise", "lower", "waning"):
         look(f"hazard-{item}")
         tab.press("Next")

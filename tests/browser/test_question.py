@@ -11,6 +11,9 @@ def test_the_evidence_stays_beside_the_form_with_the_range_drawn_at_t(store, sea
     meeting.submit(meeting.experts[0], meeting.cell("overall"), (30, 40, 45, 50, 60))
     *_, tab = seats(meeting, 0)
     page = tab.page
+    # On a phone, even below the receipt for the first answer.
+    tab.resize(360, 640)
+    expect(tab.field("Lower limit")).to_be_in_viewport(ratio=1)
     tab.resize(1280, 720)
     plot = page.locator(".st-key-beside .js-plotly-plot")
     expect(tab.field("Lower limit")).to_be_in_viewport()

@@ -188,7 +188,6 @@ class Cast:
     def discuss_hazard(self):
         lead, recorder = self.lead, self.recorder
         recorder.click("No: the total hazard is judged")
-        recorder.click("No: the total hazard is judged", 1)
         self.show("hazard-age", "No: the total hazard is judged")
         lead.press("Next")
         self.screen.sees("What could push the hazard up")

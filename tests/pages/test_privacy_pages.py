@@ -66,7 +66,7 @@ def test_everyone_concerned_is_told_of_an_answer_that_came_too_late(meeting, pag
     for quantity in meeting.state.order:
         meeting.submit(late, quantity, AGREEING[0])
     assert "Saved for “Alive at 250 days (standard)”, but not counted" in page(late).text
-    assert "Too late to count for “Alive at 250 days (standard)”: Dr Yew" in page("recorder").text
+    assert "Dr Yew (fictional) gave 1 answer too late to count" in page("recorder").text
 
 
 def test_what_is_entered_by_phone_is_read_back(meeting, page):

@@ -86,7 +86,7 @@ def hazards_to_target(together: Sequence[Findings]) -> dict[str, Chart]:
     subgroups = list(dict.fromkeys(survival.subgroup for survival, _ in curves))
     drawn = [series for arm in arms.values() for series in arm.values()]
     top = 122 * max(0.01, *(r.risk for each in drawn for r in [*each.trial, *each.population]))
-    span = _span(frame, width)
+    span = span_in_words(frame, width)
     axes = (
         time_axis(frame, target),
         Axis(f"Hazard per {span}", 0, top, suffix="%"),
@@ -111,7 +111,7 @@ def hazards_to_target(together: Sequence[Findings]) -> dict[str, Chart]:
     }
 
 
-def _span(frame: Survival, width: float) -> str:
+def span_in_words(frame: Survival, width: float) -> str:
     """Word an interval's width to follow "per", as in "year" or "6 months"."""
     in_months = frame.time_unit == "years" and width in (0.25, 0.5)
     return f"{12 * width:g} months" if in_months else frame.time(width).removeprefix("1 ")

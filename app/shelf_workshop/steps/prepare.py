@@ -43,7 +43,6 @@ class PreparePages(StepPages):
         trained.external_training(desk)
         if desk.view.own_time:
             text.notice("The experts can train and answer in their own time now.", "good")
-            answers.warn_of_misunderstandings(desk)
             interviews.section(desk)
             answers.by_name(desk)
             return

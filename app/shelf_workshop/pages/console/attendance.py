@@ -1,13 +1,18 @@
 """Who is here and how far they have got, and what to do about someone who is not."""
 
+from collections.abc import Iterator
+from functools import partial
+
 import streamlit as st
 
-from elicitation_core.numbers import listed
+from elicitation_core.numbers import count, listed
 from shelf_workshop.charts.spec import Table
 from shelf_workshop.desk import Desk
 from shelf_workshop.steps import pages_for
-from shelf_workshop.widgets import refusals, text
+from shelf_workshop.widgets import navigation, refusals, text
+from shelf_workshop.widgets.console import attention
 from shelf_workshop.widgets.console.answers import enter_for
+from shelf_workshop.widgets.console.attention import Item
 from shelf_workshop.widgets.forms import Form
 from shelf_workshop.workshop.commands import panel
 from shelf_workshop.workshop.privacy.views import ExpertView, View
@@ -36,34 +41,93 @@ def _presence(desk: Desk, member: ExpertView) -> str:
     return "Blocked" if member.id in desk.blocked else "Offline"
 
 
-def warn_of_blocked(desk: Desk) -> None:
-    """Name the experts whose networks block their pages, and say what can be done."""
-    names = [
-        f"{member.person.name} (last tried on {day.day} {day:%B})"
+def blocked(desk: Desk) -> Iterator[Item]:
+    """Yield an item that names any experts whose networks block their pages."""
+    days = {
+        member.id: (member.person.name, day)
         for member in desk.console.panel
         if (day := desk.blocked.get(member.id))
         and not member.absent
         and desk.console.links.get(member.id, True)
-    ]
-    if names:
-        text.notice(
+        and not attention.is_dismissed(desk, f"blocked-{member.id}-{day}")
+    }
+    if days:
+        names = [f"{name} (last tried on {day.day} {day:%B})" for name, day in days.values()]
+        subjects = [f"blocked-{who}-{day}" for who, (_, day) in days.items()]
+        yield Item(
+            "blocked",
+            f"A network blocks the live page for {listed(names)}.",
             "Their link offers an Excel form instead, to download and send back. For the meeting, "
             "ask them to use mobile data or another network, or take their values by chat.",
-            "warning",
-            f"A network blocks the live page for {listed(names)}.",
+            partial(attention.dismiss_button, desk, "I have told them", subjects),
         )
 
 
-def warn_of_corrections(desk: Desk) -> None:
-    """Warn the facilitator of experts whose returned forms give different personal details."""
+def corrections(desk: Desk) -> Iterator[Item]:
+    """Yield an item that names any experts whose returned forms give other personal details."""
     changed = desk.query(experts_with_corrections) if desk.leads else []
     if names := [member.person.name for member in desk.console.panel if member.id in changed]:
-        text.notice(
-            "Read them under “Forms”, in that expert's “Email”. Correct their details under "
-            "“Panel and links”, then discard what was kept.",
-            "warning",
+        yield Item(
+            "corrections",
             f"A form gives other details or interests for {listed(names)}.",
+            "Read the new details under “Forms”. Correct the saved ones under “Panel and links”, "
+            "then discard that part of the reply.",
+            partial(navigation.go_button, "Go to the forms", "section", "forms", "to-corrections"),
         )
+
+
+def behind(desk: Desk) -> Iterator[Item]:
+    """Yield an item for each expert present who owes answers that the others gave earlier."""
+    view = desk.view
+    if view.early or view.is_finished:
+        return
+    is_first_round = view.step.is_round and view.step.stage.round == 1
+
+    def actions(member: ExpertView) -> None:
+        if desk.leads:
+            with st.container(horizontal=True):
+                enter_for(desk, member, "Enter their values", f"catch-up-{member.id}")
+                desk.button(
+                    "Do not wait for them", f"no-wait-{member.id}", panel.mark_absent(member.id)
+                )
+
+    for member in desk.console.panel:
+        if member.outstanding and not member.absent and (member.missed or not is_first_round):
+            left = count(len(member.outstanding), "open question")
+            yield Item(
+                f"behind-{member.id}",
+                f"{member.person.name} has {left} to answer.",
+                "The meeting waits for them before it reveals or agrees anything more.",
+                partial(actions, member),
+            )
+
+
+def returned(desk: Desk) -> Iterator[Item]:
+    """Yield an item for each expert who is marked as absent, but is online and owes no answers."""
+    if not desk.leads or desk.view.step.rules.phase != "during":
+        return
+
+    def actions(member: ExpertView) -> None:
+        with st.container(horizontal=True):
+            desk.button(
+                "Count them as present", f"returned-{member.id}", panel.mark_back(member.id)
+            )
+            attention.dismiss_button(desk, "They are still away", [_away(member)])
+
+    for member in desk.console.panel:
+        if not (member.absent and member.id in desk.connected):
+            attention.restore(desk, _away(member))
+        elif not (member.outstanding or attention.is_dismissed(desk, _away(member))):
+            yield Item(
+                _away(member),
+                f"{member.person.name} is marked as absent, but is online.",
+                "The meeting is not waiting for them.",
+                partial(actions, member),
+            )
+
+
+def _away(member: ExpertView) -> str:
+    return f"away-{member.id}"
 
 
 def summary(desk: Desk) -> None:
@@ -74,8 +138,6 @@ def summary(desk: Desk) -> None:
     text.heading("Experts", 3)
     rows = [[m.person.name, _presence(desk, m), _progress(desk.view, m)] for m in members]
     text.table(Table(["Name", "Page", "Progress"], rows))
-    warn_of_blocked(desk)
-    warn_of_corrections(desk)
     if desk.leads and desk.view.fictional:
         st.button("Let the fictional experts answer", on_click=desk.play_fictional_experts)
         refusals.show("demo")
@@ -96,7 +158,12 @@ def controls(desk: Desk) -> None:
     else:
         form = Form(desk, f"absent-{member.id}")
         form.line("reason", "Reason, which the record will give (optional)")
-        form.submit("Go on without them", lambda: panel.mark_absent(member.id, form["reason"]))
+        form.submit(
+            "Go on without them",
+            lambda: panel.mark_absent(member.id, form["reason"]),
+            # Someone who is called away may leave their page open.
+            then=partial(attention.dismiss, desk, [_away(member)]),
+        )
     if any(task.round for task in member.tasks.values()):
         enter_for(desk, member, "Enter their values for them", "enter-for")
     pages_for(desk.view.step).act_for(desk, member)

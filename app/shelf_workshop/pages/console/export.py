@@ -8,7 +8,7 @@ from shelf_workshop.presentation import departures
 from shelf_workshop.steps.hazard import checklist
 from shelf_workshop.steps.record import approval, downloads, results
 from shelf_workshop.widgets import text
-from shelf_workshop.widgets.console import redacting
+from shelf_workshop.widgets.console import attention, redacting
 from shelf_workshop.widgets.forms import Form
 
 
@@ -17,7 +17,7 @@ def section(desk: Desk) -> None:
     with st.container(width=980):
         text.heading("Export", 1)
         with st.container(key="not-added"):
-            checklist.warn_of_unsaved_points(desk)
+            attention.draw(list(checklist.unsaved_points(desk)))
             if note := Form(desk, "note")["text"]:
                 text.notice(note, "warning", "This note, under “Meeting”, has not been added:")
             tailoring.warn_if_unsaved(desk)

@@ -21,7 +21,7 @@ from shelf_workshop.pages.console import (
 )
 from shelf_workshop.steps.agree import late_objections
 from shelf_workshop.widgets import navigation, refusals, text
-from shelf_workshop.widgets.console import to_do
+from shelf_workshop.widgets.console import attention, to_do
 from shelf_workshop.widgets.follow import follow
 
 SECTIONS = {
@@ -60,5 +60,7 @@ def page(desk: Desk) -> None:
     with refusals.never_lost():
         pages.draw_links(unlisted=tuple(name for name, needed in applies.items() if not needed))
         with st.container(key="late-objections"):
-            late_objections.notices(desk.active)
+            # The Meeting page has these in its own, longer list.
+            if pages.name != "meeting":
+                attention.draw(list(late_objections.undecided(desk.active)))
         pages.draw_open_page()

@@ -1,13 +1,17 @@
 """Running the meeting: the current step, its controls, and the one next thing to do."""
 
+from collections.abc import Iterator
+
 import streamlit as st
 
 from shelf_workshop.desk import Desk
 from shelf_workshop.pages.console import attendance, notes
 from shelf_workshop.steps import pages_for
+from shelf_workshop.steps.agree import late_objections
 from shelf_workshop.steps.hazard import checklist
-from shelf_workshop.widgets import text
-from shelf_workshop.widgets.console import answers, doubts, timetable, unsaved
+from shelf_workshop.widgets import navigation, text
+from shelf_workshop.widgets.console import answers, attention, concerns, doubts, timetable, unsaved
+from shelf_workshop.widgets.console.attention import Item
 from shelf_workshop.widgets.forms import Form
 from shelf_workshop.workshop.commands import meeting
 from shelf_workshop.workshop.events import Place
@@ -24,12 +28,6 @@ def section(whole: Desk) -> None:
         )
         with st.container(key="leading"):
             timetable.steps_of_item(desk)
-            if whole.console.groups_in_doubt:
-                text.notice(
-                    "The workshop was recovered from damaged files. The experts cannot see one "
-                    "another's answers until the groups are confirmed, under “Panel and links”.",
-                    "warning",
-                )
             if view.pause is not None:
                 text.notice(view.pause or "Everything is saved.", lead=f"{view.pause_title}.")
                 if desk.leads:
@@ -38,14 +36,8 @@ def section(whole: Desk) -> None:
                 _next_step_controls(desk)
                 if desk.is_practice and not desk.console.onward:
                     _next_step_controls(whole)
-        with st.container(key="not-added"):
-            checklist.warn_of_unsaved_points(desk)
-        with st.container(key="hidden-words"):
-            doubts.in_meeting(desk)
-        with st.container(key="uncounted"):
-            answers.uncounted(desk)
-        with st.container(key="unsaved-rows"):
-            unsaved.left_behind(desk)
+        with st.container(key="listing"):
+            attention.draw(_needing_attention(whole))
         with st.container(key="phoning"):
             answers.by_phone(desk)
         with st.container(key=f"step-{view.step.id}"):
@@ -65,6 +57,39 @@ def section(whole: Desk) -> None:
                     _skip_form(whole, "End the practice")
         with st.expander("Agenda", key="agenda"):
             timetable.agenda(whole)
+
+
+def _needing_attention(whole: Desk) -> list[Item]:
+    """Return all that needs the team's attention, beginning with what holds up the meeting."""
+    desk = whole.active
+    return [
+        *_unconfirmed_groups(whole),
+        *attendance.behind(desk),
+        *late_objections.undecided(desk),
+        *concerns.misunderstandings(desk),
+        *concerns.late_answers(desk),
+        *checklist.unsaved_points(desk),
+        *answers.unsubmitted(desk),
+        *(unsaved.left_behind(desk) or ()),
+        *doubts.in_meeting(desk),
+        *attendance.returned(desk),
+        *attendance.blocked(desk),
+        *attendance.corrections(desk),
+    ]
+
+
+def _unconfirmed_groups(desk: Desk) -> Iterator[Item]:
+    def actions() -> None:
+        if desk.leads:
+            navigation.go_button("Check the groups", "section", "panel", "to-groups")
+
+    if desk.console.groups_in_doubt:
+        yield Item(
+            "groups",
+            "The workshop was recovered from damaged files.",
+            "The experts cannot see one another's answers until the groups are confirmed.",
+            actions,
+        )
 
 
 def _next_step_controls(desk: Desk) -> None:

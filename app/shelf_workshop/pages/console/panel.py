@@ -9,6 +9,7 @@ from shelf_workshop.files.panel_list import parse_names
 from shelf_workshop.pages.console import attendance, erasing, subpanels
 from shelf_workshop.presentation.recruiting import invitation, panel_warnings
 from shelf_workshop.widgets import navigation, rows, text
+from shelf_workshop.widgets.console import attention
 from shelf_workshop.widgets.forms import Form
 from shelf_workshop.widgets.joining import declaration_form
 from shelf_workshop.workshop.commands import panel
@@ -51,8 +52,7 @@ def seats(desk: Desk) -> None:
                 lead="These links work only on this computer.",
             )
             navigation.go_button("Use forms by email", "section", "forms", "to-forms")
-        attendance.warn_of_blocked(desk)
-        attendance.warn_of_corrections(desk)
+        attention.draw([*attendance.blocked(desk), *attendance.corrections(desk)])
         for warning in panel_warnings(desk.console):
             text.notice(warning, "warning")
     for member in members:

@@ -1,6 +1,7 @@
 """An expert's pages: one task at a time, following the meeting."""
 
 from collections.abc import Callable
+from pathlib import Path
 
 import streamlit as st
 
@@ -14,6 +15,8 @@ from shelf_workshop.widgets.expert import answering, question_navigation, reflec
 from shelf_workshop.widgets.follow import follow
 from shelf_workshop.widgets.joining import declaration_form
 
+_STYLE = (Path(__file__).parent / "expert.css").read_text(encoding="utf-8")
+
 
 def page(desk: Desk) -> None:
     """Draw an expert's page: the joining form at first, and then the section they have open."""
@@ -24,7 +27,7 @@ def page(desk: Desk) -> None:
     navigation.reset_when_changed("section", f"{moment}{desk.view.step.id}{view.step.id}")
     navigation.reset_when_changed("question", moment)
     pages = navigation.Pages(SECTIONS, desk)
-    text.begin_page(f"{pages.title} · Your workshop page")
+    text.begin_page(f"{pages.title} · Your workshop page", style=_STYLE)
     place = [pages.name, *map(st.query_params.get, ("lesson", "question"))]
     follow(desk, f"{moment}{place}{me.person.declared}")
     text.banner(view.title, me.person.name + (f" · Expert {me.letter}" if me.letter else ""))

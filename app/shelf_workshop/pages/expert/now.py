@@ -67,12 +67,9 @@ def offer_training(desk: Desk) -> None:
     left = len(view.course) - desk.me.lessons_passed
     tasks = [*desk.me.tasks.values(), *active.me.tasks.values()]
     if left and lessons.questions_wait(desk) and not any(t.history.versions for t in tasks):
-        text.notice(
-            f"The training shows how to answer, and you have {count(left, 'short lesson')} left. "
-            "You can take it now and come back, or go straight on below.",
-            lead="Before your first answer.",
-        )
-        navigation.go_button("Take the training first", "section", "training", "train-late")
+        with st.container(horizontal=True, vertical_alignment="center", key="row-training"):
+            text.say(f"You have {count(left, 'short lesson')} left.", "Before your first answer.")
+            navigation.go_button("Take the training first", "section", "training", "train-late")
 
 
 def section(desk: Desk) -> None:

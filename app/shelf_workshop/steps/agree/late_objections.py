@@ -3,14 +3,19 @@
 The expert gets a receipt, and the team is told on every page of the console until it has decided.
 """
 
+from collections.abc import Iterator
+from functools import partial
+
 import streamlit as st
 
+from elicitation_core.numbers import listed
 from shelf_workshop.desk import Desk
 from shelf_workshop.presentation import phrases
-from shelf_workshop.widgets import navigation, refusals, text
+from shelf_workshop.widgets import navigation, text
+from shelf_workshop.widgets.console import attention
+from shelf_workshop.widgets.console.attention import Item
 from shelf_workshop.widgets.forms import Form
-from shelf_workshop.workshop.commands import agreeing, meeting
-from shelf_workshop.workshop.events import Place
+from shelf_workshop.workshop.commands import agreeing
 from shelf_workshop.workshop.meeting.findings import Attempt, Findings, Objection
 
 
@@ -56,32 +61,35 @@ def _outcome(findings: Findings, attempt: Attempt, objection: Objection) -> tupl
     return "replaced", "The result is a later distribution."
 
 
-def notices(desk: Desk) -> None:
-    """Show the team each late objection that awaits a decision, with the ways to decide."""
+def undecided(desk: Desk) -> Iterator[Item]:
+    """Yield an item for each result with late objections that the team has yet to decide on."""
+    names = {member.letter: member.person.name for member in desk.console.panel}
     for quantity, findings in desk.view.findings.items():
         pending = [(attempt, said) for attempt, said in _late_objections(findings) if said.pending]
         if not pending:
             continue
-        with st.container(border=True, key=f"late-objections-{quantity}"):
-            for attempt, objection in pending:
-                lead = f"Late objection to “{findings.quantity.name}”, attempt {attempt.number}."
-                text.notice(phrases.objection(objection), "warning", lead)
-            if findings.closure and desk.leads:
-                _decide(desk, findings, [attempt for attempt, _ in pending])
+        who = dict.fromkeys(names.get(said.expert, "an erased expert") for _, said in pending)
+        lines = (
+            f"Attempt {attempt.number}. {phrases.objection(said)}" for attempt, said in pending
+        )
+        yield Item(
+            f"objections-{quantity}",
+            f"Late objection to “{findings.quantity.name}”, from {listed(list(who))}.",
+            "\n".join(lines),
+            partial(_decide, desk, findings, [attempt for attempt, _ in pending]),
+        )
 
 
 def _decide(desk: Desk, findings: Findings, objected_to: list[Attempt]) -> None:
+    if not findings.closure:
+        text.say("Put it to the group before you close this result.", style="quiet")
+    if not (findings.closure and desk.leads):
+        return
     quantity = findings.quantity.id
     form = Form(desk, f"keep-result-{quantity}")
     form.about = findings.quantity.name
     steps = (line.step for line in desk.console.agenda)
     step = next(step.id for step in steps if (step.kind, step.quantity) == ("agree", quantity))
-    is_there, key = desk.view.step.id == step, form.key("go-back")
-
-    def go_back() -> None:
-        if is_there or desk.send(key, lambda: meeting.move(Place(step=step))):
-            navigation.go("section", "meeting")
-
     if findings.result in objected_to:
         form.line("reason", "If you keep the result, say why. The expert and the record get this.")
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -90,8 +98,9 @@ def _decide(desk: Desk, findings: Findings, objected_to: list[Attempt]) -> None:
             lambda: agreeing.keep_result(quantity, len(objected_to), form["reason"] or ""),
             action=f"keep-{len(objected_to)}",
         )
-        if is_there and navigation.showing("section") == "meeting":
+        if desk.view.step.id == step and navigation.showing("section") == "meeting":
             text.say("To change the result instead, press “Reopen” below.")
         else:
-            st.button("Go back to discuss or reopen it", key=key, on_click=go_back)
-    refusals.show(key)
+            attention.step_button(
+                desk, "Go back to discuss or reopen it", form.key("go-back"), step
+            )

@@ -1,5 +1,6 @@
 """Writing down the hazard checklist."""
 
+from collections.abc import Iterator
 from contextlib import AbstractContextManager
 from functools import partial
 
@@ -11,12 +12,14 @@ from shelf_workshop.steps.hazard import verdicts
 from shelf_workshop.widgets import navigation, text
 from shelf_workshop.widgets.confirming import confirmed
 from shelf_workshop.widgets.console import waning
+from shelf_workshop.widgets.console.attention import Item
 from shelf_workshop.widgets.forms import Form
 from shelf_workshop.workshop.commands import discussion
 from shelf_workshop.workshop.commands.base import Command
 from shelf_workshop.workshop.meeting.hazard import (
     CHECKLIST,
     FACTOR_TOPICS,
+    REQUIRED,
     SOURCES,
     TOPICS,
     Cell,
@@ -33,12 +36,15 @@ ALL_ARMS = "all"
 def step(desk: Desk) -> None:
     """Draw the hazard checklist's forms for the current step, on the console.
 
-    An item is folded unless it is on the shared screen or has unsaved text.
+    An item is folded unless it is on the shared screen, has unsaved text, or was passed without an
+    answer that is required.
     """
     sheet = DiscussionForms(desk, desk.view.step)
+    passed = list(CHECKLIST)[: list(CHECKLIST).index(str(desk.view.part))]
     for name, item in CHECKLIST.items():
+        is_overdue = name in passed and item.verdict in REQUIRED and not sheet.is_answered(item)
         with st.container(key=f"item-{name}"):
-            if name == desk.view.part or any(map(sheet.is_unfinished, item.topics)):
+            if name == desk.view.part or is_overdue or any(map(sheet.is_unfinished, item.topics)):
                 with st.container(border=True):
                     sheet.item(item)
             else:
@@ -48,11 +54,11 @@ def step(desk: Desk) -> None:
                         sheet.item(item)
 
 
-def warn_of_unsaved_points(desk: Desk) -> None:
-    """Warn of unsaved points typed at other steps' hazard discussions, and offer to save them."""
+def unsaved_points(desk: Desk) -> Iterator[Item]:
+    """Yield an item for each unsaved point that was typed at another step's hazard discussion."""
     for line in desk.console.agenda:
         if line.step.rules.parts == "checklist" and line.status != "open":
-            DiscussionForms(desk, line.step).left_behind(line.title)
+            yield from DiscussionForms(desk, line.step).left_behind(line.title)
 
 
 def whole_checklist(desk: Desk, discussed: Step) -> None:
@@ -100,22 +106,25 @@ class DiscussionForms:
             with self._fields(form, topic):
                 form.submit("Add this point", partial(self._write, form, topic))
 
-    def left_behind(self, title: str) -> None:
-        """Draw each unsaved point or edit with a warning, and buttons to save or discard it."""
+    def left_behind(self, title: str) -> Iterator[Item]:
+        """Yield an item for each unsaved point or edit, with buttons to save or discard it."""
         for topic in TOPICS:
             about = f"{title}. {TOPICS[topic]}."
             for point, cell in self._being_edited(topic):
-                with st.container(border=True, key=f"left-{self.name}-{point.id}"):
-                    text.notice(about, "warning", "This change is not in the record yet.")
-                    self._point(point, cell)
+                lead, edit = (
+                    "This change is not in the record yet.",
+                    partial(self._point, point, cell),
+                )
+                yield Item(f"{self.name}-{point.id}", lead, about, edit)
             form = self._new_point(topic)
-            if not form["text"]:
-                continue
-            with st.container(border=True, key=form.key("left")):
-                text.notice(about, "warning", "This point is not in the record yet.")
-                with self._fields(form, topic):
-                    form.submit("Add this point", partial(self._write, form, topic), True)
-                    form.cancel("Discard it")
+            if form["text"]:
+                lead = "This point is not in the record yet."
+                yield Item(form.name, lead, about, partial(self._add_or_discard, form, topic))
+
+    def _add_or_discard(self, form: Form, topic: Topic) -> None:
+        with self._fields(form, topic):
+            form.submit("Add this point", partial(self._write, form, topic), True)
+            form.cancel("Discard it")
 
     def _new_point(self, topic: Topic) -> Form:
         arm = ALL_ARMS if len(self.arms) > 1 else self.step.quantities[0]

@@ -5,7 +5,8 @@ from functools import partial
 import streamlit as st
 
 from shelf_workshop.desk import Desk
-from shelf_workshop.widgets import navigation, text
+from shelf_workshop.widgets import navigation, refusals, text
+from shelf_workshop.widgets.binding import among, bound
 from shelf_workshop.workshop.commands import discussion
 from shelf_workshop.workshop.commands.base import Command
 from shelf_workshop.workshop.meeting.hazard import VERDICTS, Cell, SideBySide, Verdict
@@ -15,13 +16,46 @@ AS_THE_ARM = "arm"
 
 
 def ask(desk: Desk, step: Step, said: SideBySide, verdict: Verdict) -> None:
-    """Draw radio buttons that record the group's answer to one hazard question for each arm.
+    """Draw radio buttons that record the group's answer to one hazard question.
 
-    A subgroup can be given a different answer from its arm's.
+    Age is asked about once, since the arms have similar patients. An arm or a subgroup can still be
+    given an answer of its own.
     """
+    text.say("", said.question(verdict))
+    if verdict != "age" or len(said.arms) == 1 or not step.stage.per_endpoint:
+        _for_each_arm(desk, step, said, verdict)
+        return
+    given = {cell.said.verdicts.get(verdict) for cell in said.cells}
+    _for_all_arms(desk, step, said, verdict, next(iter(given)) if len(given) == 1 else None)
+    label, key = "If the group says otherwise for an arm", f"{step.id}-{verdict}-arms"
+    with navigation.folded(label, key, in_use=len(given) > 1) as is_open:
+        if is_open:
+            _for_each_arm(desk, step, said, verdict)
+
+
+def _for_all_arms(
+    desk: Desk, step: Step, said: SideBySide, verdict: Verdict, current: str | None
+) -> None:
+    key = f"verdict-{step.id}-{verdict}"
+
+    def record(answer: str | None) -> None:
+        if answer is None or answer == current:
+            return
+        for cells in said.arms.values():
+            judge = partial(discussion.judge_arm, cells[0].quantity, verdict, answer)
+            desk.send(f"{key}-{cells[0].quantity}", judge)
+
+    choices = among(VERDICTS[verdict].answers, current)
+    st.radio(
+        "For every arm", **choices, **bound(key, current, record), label_visibility="collapsed"
+    )
+    for cells in said.arms.values():
+        refusals.show(f"{key}-{cells[0].quantity}")
+
+
+def _for_each_arm(desk: Desk, step: Step, said: SideBySide, verdict: Verdict) -> None:
     for_team, shared = desk.console.for_team, step.stage.per_endpoint
     judge = discussion.judge_arm if shared else discussion.judge_hazard
-    text.say("", said.question(verdict))
     for column, (arm, cells) in zip(st.columns(len(said.arms)), said.arms.items(), strict=True):
         quantity = cells[0].quantity
         given = for_team[quantity].arm_verdicts if shared else cells[0].said.verdicts

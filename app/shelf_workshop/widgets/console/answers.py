@@ -1,26 +1,24 @@
 """The experts' answers by name, which only the facilitator and recorder may see."""
 
+from collections.abc import Iterator
 from functools import partial
-from itertools import chain
 
 import streamlit as st
 
-from elicitation_core.numbers import listed
 from shelf_workshop.charts.spec import Table
 from shelf_workshop.desk import Desk
 from shelf_workshop.presentation import interview
 from shelf_workshop.presentation.answers import reasons
 from shelf_workshop.widgets import navigation, relations, text
+from shelf_workshop.widgets.console.attention import Item
 from shelf_workshop.widgets.console.subpanels import room_of
-from shelf_workshop.widgets.entry import entry
+from shelf_workshop.widgets.entry import answer_form, entry
 from shelf_workshop.widgets.forms import Form
 from shelf_workshop.widgets.joining import declaration_form
 from shelf_workshop.workshop.commands import judging
 from shelf_workshop.workshop.meeting.findings import Findings
 from shelf_workshop.workshop.meeting.interview import asks_hazard
 from shelf_workshop.workshop.privacy.views import ExpertView
-from shelf_workshop.workshop.questions.cells import nested_pairs
-from shelf_workshop.workshop.questions.challenges import conflicts
 from shelf_workshop.workshop.questions.quantities import Quantity
 
 PHONE = "phone"
@@ -59,59 +57,6 @@ def _rows(member: ExpertView, findings: Findings) -> list[list[str]]:
     return rows or [[name, *blank, "Sent back" if task.sent_back else "No answer yet"]]
 
 
-def uncounted(desk: Desk) -> None:
-    """Warn the team of answers that came too late to count, and say how to count them."""
-    remedy = "set the results aside and compute them again"
-    if desk.view.protocol.aggregation == "rio":
-        remedy = "go to its RIO step, and reopen it or take the pool off the table"
-    for quantity, findings in desk.view.findings.items():
-        late = [m.person.name for m in desk.console.panel if m.tasks[quantity].history.is_uncounted]
-        if late:
-            advice = f"To count what they gave, {remedy}. Otherwise the record lists it apart."
-            if desk.console.for_team[quantity].truth_revealed:
-                advice = "Its true value has been revealed, so the record lists their answer apart."
-            lead = f"Too late to count for “{findings.quantity.name}”: {listed(late)}."
-            text.notice(advice, "warning", lead)
-
-
-def warn_of_misunderstandings(desk: Desk) -> None:
-    """Warn the team of answers that look like a misunderstanding, without showing them."""
-    doubts = {
-        "above_trial": "goes above the trial's own upper limit: were those with the event counted?",
-        "percent": "is all below 1%: fractions given for percentages?",
-        "gap": "is too coarse for a smooth curve: ask for narrower bins?",
-    }
-    for member in desk.console.panel:
-        for quantity in desk.view.step.quantities:
-            findings, answer = desk.view.findings[quantity], member.tasks[quantity].history.current
-            for name in doubts.keys() & (answer.confirmed if answer else ()):
-                text.notice(
-                    f"An answer for “{findings.quantity.name}” {doubts[name]} Look under “Answers "
-                    "by name”, where you can send it back.",
-                    "warning",
-                )
-    for part, whole in _conflicting(desk):
-        text.notice(
-            f"An expert's answer for “{part.name}” is above their own for “{whole.name}”, which "
-            "cannot be. Look under “Answers by name”, where you can send one back.",
-            "warning",
-        )
-
-
-def _conflicting(desk: Desk) -> list[tuple[Quantity, Quantity]]:
-    """Return the pairs of endpoints on which any expert's counted answers conflict."""
-    view = desk.view
-    everything = [findings.quantity for findings in view.findings.values()]
-    pairs = (nested_pairs(view.findings[q].quantity, everything) for q in view.step.quantities)
-    panel = [view.own_statements(member) for member in desk.console.panel]
-    found = []
-    for part, whole in dict.fromkeys(chain.from_iterable(pairs)):
-        judged_both = [own for own in panel if part in own and whole in own]
-        if any(conflicts(part, own[part], {whole: own[whole]}) for own in judged_both):
-            found.append((part, whole))
-    return found
-
-
 def _send_back(desk: Desk) -> None:
     """Draw the form for sending an answer back to its expert, with a private message."""
     view = desk.view
@@ -119,29 +64,84 @@ def _send_back(desk: Desk) -> None:
         f"{member.id} {quantity}": f"{member.person.name}, {view.findings[quantity].quantity.name}"
         for member in desk.console.panel
         for quantity in view.step.quantities
-        if member.tasks[quantity].history.has_answered
+        if member.tasks[quantity].history.has_answered and not member.tasks[quantity].is_fixed
     }
+    if not answers:
+        return
     form = Form(desk, "send-back")
     form.select("answer", "Send an answer back, in private", answers)
     if form["answer"]:
-        form.passage(
-            "message",
-            "Message for that expert",
-            placeholder="Say what may have been misunderstood, without suggesting any values.",
-        )
+        message_field(form)
         expert, quantity = form["answer"].split()
         form.submit("Send it back", lambda: judging.send_back(expert, quantity, form["message"]))
 
 
-def enter_for(desk: Desk, member: ExpertView, label: str, key: str) -> None:
-    """Draw a button that opens the form for entering this expert's answers for them."""
+def message_field(form: Form) -> None:
+    """Draw the field for the message with which an answer is sent back."""
+    form.passage(
+        "message",
+        "Message for that expert",
+        placeholder="Say what may have been misunderstood, without suggesting any values.",
+    )
+    text.say(
+        "The expert will see your message on their own page. If they use forms, email them a new "
+        "one from “Forms”.",
+        style="quiet",
+    )
+
+
+def warn_of_misunderstandings(desk: Desk) -> None:
+    """Draw nothing, since the list of what needs attention has these warnings."""
+
+
+def _step_key(desk: Desk) -> str:
+    return f"practice {desk.view.step.id}" if desk.is_practice else desk.view.step.id
+
+
+def _phone_form(desk: Desk) -> Form:
+    """Return the form that holds who is on the phone, which lasts only until the step changes."""
     form = Form(desk, PHONE)
-    st.button(label, key=key, on_click=lambda: form.update(expert=member.id, quantity=None))
+    if form.is_begun and form["step"] != _step_key(desk):
+        desk.keep_draft(PHONE, None)
+    return form
+
+
+def enter_for(
+    desk: Desk, member: ExpertView, label: str, key: str, quantity: str | None = None
+) -> None:
+    """Draw a button that opens the form for entering this expert's answers for them."""
+    opened = {"expert": member.id, "quantity": quantity, "step": _step_key(desk)}
+    st.button(label, key=key, on_click=lambda: Form(desk, PHONE).update(**opened))
+
+
+def unsubmitted(desk: Desk) -> Iterator[Item]:
+    """Yield an item for each answer that was typed for an expert in a form that has now closed."""
+    on_the_phone = _phone_form(desk)["expert"]
+    for member in desk.console.panel:
+        for q, findings in desk.view.findings.items():
+            if member.id == on_the_phone and member.tasks[q].round:
+                continue
+            form = answer_form(desk, member, findings.quantity)
+            if form.is_changed:
+                ended = "" if member.tasks[q].round else " Its round has ended."
+                yield Item(
+                    form.name,
+                    f"Values typed for {member.person.name} have not been submitted.",
+                    f"They are for “{findings.quantity.name}”.{ended}",
+                    partial(_resume_or_discard, desk, member, q, form),
+                )
+
+
+def _resume_or_discard(desk: Desk, member: ExpertView, quantity: str, form: Form) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if member.tasks[quantity].round:
+            enter_for(desk, member, "Open the form again", form.key("resume"), quantity)
+        form.cancel("Discard them")
 
 
 def by_phone(desk: Desk) -> None:
     """Draw the form in which the facilitator enters answers for the chosen expert."""
-    form = Form(desk, PHONE)
+    form = _phone_form(desk)
     member = next((m for m in desk.console.panel if m.id == form["expert"]), None)
     if member is None:
         return

@@ -1,12 +1,13 @@
 """Words that may identify an expert, and the facilitator's decision on each."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import streamlit as st
 
 from elicitation_core.numbers import count, listed
 from shelf_workshop.desk import Desk
 from shelf_workshop.widgets import navigation, text
+from shelf_workshop.widgets.console.attention import Item
 from shelf_workshop.workshop.commands.privacy import settle_words
 from shelf_workshop.workshop.privacy.anonymity import PossibleName
 
@@ -18,16 +19,19 @@ UNSETTLED = (
 )
 
 
-def in_meeting(desk: Desk) -> None:
-    """Warn of words hidden from the room as possible experts' names, and offer to decide them."""
-    if doubts := desk.console.doubts:
-        words = listed([f"“{word}”" for word in dict.fromkeys(doubt.word for doubt in doubts)])
-        text.notice(
-            f"The room sees {words} as “[an expert]”, in case it is an expert's name.", "warning"
-        )
-        with navigation.folded("Say whether it is a name", "doubts") as is_open:
+def in_meeting(desk: Desk) -> Iterator[Item]:
+    """Yield an item for any words that are hidden from the room as possible experts' names."""
+    doubts = desk.console.doubts
+
+    def decide() -> None:
+        with navigation.folded("Say whether it is a name", "doubts", compact=True) as is_open:
             if is_open:
                 settle(desk, doubts, "room")
+
+    if doubts:
+        words = listed([f"“{word}”" for word in dict.fromkeys(doubt.word for doubt in doubts)])
+        lead = f"The room sees {words} as “[an expert]”, in case it is an expert's name."
+        yield Item("doubts", lead, "", decide)
 
 
 def settle(desk: Desk, doubts: Iterable[PossibleName], key: str, in_addenda: bool = False) -> None:

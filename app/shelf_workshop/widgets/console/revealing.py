@@ -2,7 +2,7 @@
 
 from shelf_workshop.desk import Desk
 from shelf_workshop.widgets import text
-from shelf_workshop.widgets.console import answers, scenario
+from shelf_workshop.widgets.console import scenario
 from shelf_workshop.workshop.commands import meeting
 from shelf_workshop.workshop.meeting.findings import Findings
 from shelf_workshop.workshop.queries.agenda import needs_scenario
@@ -11,10 +11,7 @@ FINAL = "Everyone will see them. It cannot be undone."
 
 
 def controls(desk: Desk) -> None:
-    """Draw the facilitator's button for revealing the judgements, and any scenario choices.
-
-    Answers that look like misunderstandings are also warned of.
-    """
+    """Draw the facilitator's button for revealing the judgements, and any scenario choices."""
     step, obstacle = desk.view.step, desk.console.reveal_obstacle
     if not desk.leads:
         text.say("The facilitator is about to reveal the judgements.")
@@ -23,7 +20,6 @@ def controls(desk: Desk) -> None:
     desk.gated(
         "Reveal the judgements", f"reveal-{step.id}", meeting.reveal(step.id), obstacle, aside
     )
-    answers.warn_of_misunderstandings(desk)
     for findings in map(desk.view.findings.__getitem__, step.quantities):
         if needs_scenario(findings.quantity):
             if step.quantity is None:

@@ -40,6 +40,9 @@ def _question(desk: Desk, findings: Findings) -> None:
             text.say(findings.quantity.definition)
             if desk.view.population:
                 text.say(desk.view.population, "The population:", "quiet")
+        if findings.evidence:
+            with st.container(key="curves-below"):
+                text.say("The trial's results are below this form.", style="quiet")
         entry(desk, desk.me, findings, partial(_offer_change, desk))
 
 

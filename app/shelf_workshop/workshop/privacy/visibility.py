@@ -216,10 +216,11 @@ def _quantity_for_team(state: State, elicitation: Elicitation) -> QuantityForTea
     )
 
 
-def _agenda_line(state: State, step: Step) -> AgendaLine:
+def _agenda_line(state: State, step: Step, is_held_up: bool) -> AgendaLine:
     status = agenda.status(state, step)
     is_behind = state.position(step.id) < state.position(state.place.step)
-    reachable = (status != "waiting" or is_behind) and agenda.is_reachable(state, step)
+    may_go = is_behind or status == "open" or (status != "waiting" and not is_held_up)
+    reachable = may_go and state.timeline.pause is None and agenda.is_reachable(state, step)
     return AgendaLine(step=step, title=state.title(step), status=status, reachable=reachable)
 
 
@@ -227,6 +228,7 @@ def _console(state: State, role: Role, common: SharedView) -> Console:
     panel = [who for who, expert in state.experts.items() if not expert.erased]
     onward = agenda.next_place(state)
     leaving = onward is not None and onward.step != state.place.step
+    obstacle = agenda.obstacle(state, state.step)
     clashes = coherence.pending(state)
     seats = [*STANDING, *panel] if role == "facilitator" else []
     return Console(
@@ -257,7 +259,7 @@ def _console(state: State, role: Role, common: SharedView) -> Console:
         ),
         links={seat: None if seat in state.links.revoked else state.seat(seat) for seat in seats},
         for_team={q: _quantity_for_team(state, state.elicitations[q]) for q in state.order},
-        agenda=tuple(_agenda_line(state, step) for step in state.steps.values()),
+        agenda=tuple(_agenda_line(state, step, bool(obstacle)) for step in state.steps.values()),
         timetable=timetable(state),
         passing=agenda.steps_passed_over(state, onward.step) if onward else {},
         clashes=tuple(clashes),
@@ -267,7 +269,7 @@ def _console(state: State, role: Role, common: SharedView) -> Console:
         trainings=tuple(state.trainings.values()),
         to_do=preparation.to_do(state),
         onward=onward,
-        obstacle=agenda.obstacle(state, state.step) if leaving else None,
+        obstacle=obstacle if leaving else agenda.part_obstacle(state),
         caution=agenda.caution(state) if leaving else None,
         may_skip=agenda.may_skip(state),
         may_add_round=agenda.may_add_round(state),

@@ -1,10 +1,16 @@
 """The order of the meeting: what comes next, what holds it up, and who may answer now."""
 
+from collections.abc import Iterable
 from typing import Literal, assert_never
 
 from elicitation_core.numbers import count, listed
 from shelf_workshop.workshop.events import Place
-from shelf_workshop.workshop.meeting.hazard import CHECKLIST, REQUIRED
+from shelf_workshop.workshop.meeting.evidence_screens import (
+    EvidenceScreen,
+    evidence_screens,
+    screen_with,
+)
+from shelf_workshop.workshop.meeting.hazard import CHECKLIST, REQUIRED, Verdict
 from shelf_workshop.workshop.meeting.lessons import LESSONS
 from shelf_workshop.workshop.meeting.protocols import Step
 from shelf_workshop.workshop.queries import hazard_views, results_by_rule, trial_evidence
@@ -43,8 +49,14 @@ def status(state: State, step: Step) -> StepStatus:
         return "revealed"
     if step.id in state.timeline.opened:
         return "closed"
-    is_behind = state.position(step.id) < state.position(state.place.step)
+    is_behind = state.position(step.id) < _furthest_position(state)
     return "passed" if is_behind and nothing_to_do(state, step) else "waiting"
+
+
+def _furthest_position(state: State) -> int:
+    """Return the position of the latest step that the meeting has ever been at."""
+    opened = state.timeline.opened | {state.place.step}
+    return max(position for position, step in enumerate(state.steps) if step in opened)
 
 
 def parts(state: State, step: Step) -> dict[str, str]:
@@ -52,7 +64,11 @@ def parts(state: State, step: Step) -> dict[str, str]:
     match step.rules.parts:
         case "results" if obstacle(state, step):
             return {}
-        case "quantities" | "results":
+        case "quantities":
+            screens = _evidence_screens(state, step)
+            alone = (state.elicitations[q].quantity for q in progress.to_present(state, step))
+            return {s.name: s.title for s in screens} | {q.id: q.name for q in alone}
+        case "results":
             return {
                 q: state.elicitations[q].quantity.name for q in progress.to_present(state, step)
             }
@@ -67,6 +83,12 @@ def parts(state: State, step: Step) -> dict[str, str]:
             return _group_views(state, step.quantity) if step.quantity else {}
         case unknown:
             assert_never(unknown)
+
+
+def _evidence_screens(state: State, step: Step) -> list[EvidenceScreen]:
+    return evidence_screens(
+        [state.elicitations[q].quantity for q in progress.to_present(state, step)]
+    )
 
 
 def _group_views(state: State, quantity: str) -> dict[str, str]:
@@ -137,7 +159,7 @@ def obstacle(state: State, step: Step) -> str | None:
             unchosen = step.stage.band and state.elicitations[step.quantities[0]].scenario is None
             return _NO_SCENARIO if unchosen else None
         case "verdicts":
-            return _missing_verdict(state, step)
+            return _missing_verdict(state, step, REQUIRED)
         case "reveal":
             return "Reveal the judgements first." if unrevealed(state, step) else None
         case "agreement":
@@ -155,9 +177,17 @@ def obstacle(state: State, step: Step) -> str | None:
             assert_never(unknown)
 
 
-def _missing_verdict(state: State, step: Step) -> str | None:
+def part_obstacle(state: State) -> str | None:
+    """Return why Next cannot leave the current screen: a hazard question that needs its answer."""
+    if state.step.rules.parts != "checklist":
+        return None
+    asked = CHECKLIST[str(current_part(state))].verdict
+    return _missing_verdict(state, state.step, [v for v in REQUIRED if v == asked])
+
+
+def _missing_verdict(state: State, step: Step, required: Iterable[Verdict]) -> str | None:
     quantities = [state.elicitations[q].quantity for q in step.quantities]
-    for verdict in REQUIRED:
+    for verdict in required:
         for quantity in quantities:
             discussion = hazard_views.discussion(state, quantity)
             if quantity.survival and verdict not in discussion.verdicts:
@@ -237,24 +267,41 @@ def next_step(state: State) -> Step | None:
 
 
 def steps_passed_over(state: State, following: str) -> dict[str, str]:
-    """Return the steps that going on to `following` would leave out, each with the reason."""
-    steps = list(state.steps.values())
-    between = steps[state.position(state.place.step) + 1 : state.position(following)]
-    unheld = (
-        s
-        for s in between
-        if s.id not in state.timeline.closed and s.id not in state.timeline.skipped
-    )
-    return {step.id: why for step in unheld if (why := nothing_to_do(state, step))}
+    """Return the steps that going on to `following` would leave out, each with the reason.
+
+    After going back, other quantities' steps that were passed the first time are not included.
+    """
+    steps, furthest = list(state.steps.values()), _furthest_position(state)
+    passed = {}
+    for position in range(state.position(state.place.step) + 1, state.position(following)):
+        step = steps[position]
+        if step.id in state.timeline.closed or step.id in state.timeline.skipped:
+            continue
+        is_at_hand = position >= furthest or step.about == state.step.about
+        if is_at_hand and (why := nothing_to_do(state, step)):
+            passed[step.id] = why
+    return passed
+
+
+def _next_part(state: State) -> str | None:
+    """Return the current step's next screen, or None if Next leaves the step."""
+    step, part = state.step, current_part(state)
+    if step.rules.parts in ("group", "fit") or part in (OWN_PACE, None):
+        return None
+    names = list(parts(state, step))
+    if step.rules.parts == "quantities":
+        # A single curve is a closer look at its endpoint's screen, and not a stop on the way.
+        screens = _evidence_screens(state, step)
+        names = [screen.name for screen in screens]
+        if part not in names:
+            part = screen_with(state.elicitations[str(part)].quantity, screens).name
+    return next(iter(names[names.index(str(part)) + 1 :]), None)
 
 
 def next_place(state: State) -> Place | None:
     """Return where the Next button leads: this step's next screen, or else the next step."""
-    step, part = state.step, current_part(state)
-    if step.rules.parts not in ("group", "fit") and part not in (OWN_PACE, None):
-        names = list(parts(state, step))
-        if remaining := names[names.index(str(part)) + 1 :]:
-            return Place(step=step.id, part=remaining[0])
+    if part := _next_part(state):
+        return Place(step=state.step.id, part=part)
     following = next_step(state)
     return Place(step=following.id) if following else None
 
