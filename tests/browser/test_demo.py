@@ -17,7 +17,7 @@ def test_the_demo_opens_every_seat_in_one_browser_and_its_experts_answer(start_s
     for page, link in zip(others, (screen, expert), strict=True):
         page.goto(link)
     tab.page.goto(console)
-    for label in ("Start the meeting", *["Next"] * 5):
+    for label in ("Start the meeting", *["Next"] * 3):
         tab.press(label)
     tab.sees("● Online")
     tab.press("Let the fictional experts answer")

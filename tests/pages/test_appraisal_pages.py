@@ -27,8 +27,11 @@ def labels(page):
 @pytest.mark.parametrize("meeting", [{}], indirect=True)
 def test_each_arm_gets_a_verdict_and_a_subgroup_can_differ(meeting, page):
     step = meeting.until("hazard", meeting.cell(OS)).state.place.step
-    lead = page("recorder").fill("Is growing older", "no").fill("Is growing older", "yes", 1)
+    lead = page("recorder").fill("For every arm", "no").unfold(f"{step}-age-arms")
+    lead.widget("Is growing older", 1).set_value("yes")
+    lead.unfold(f"{step}-age-arms").test.session_state[f"fold-{step}-age-arms"] = True
     lead.unfold(f"{step}-age-subgroups").widget("This subgroup's answer", 1).set_value("yes")
+    lead.test.session_state[f"fold-{step}-age-arms"] = True
     lead.unfold(f"{step}-age-subgroups")
     lead.fill("Comments on age", "Frail.").fill("It applies to", meeting.cell(OS, TREATED))
     lead.press("Add this point")

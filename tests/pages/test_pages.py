@@ -28,7 +28,7 @@ def test_every_seat_has_a_page_before_and_after_every_step(meeting, page):
             break
         meeting.next()
     assert "Thank you" in tabs[3].text
-    assert "Question 1 of 2" in tabs[4].text
+    assert "The meeting has finished" in tabs[4].text
 
 
 @pytest.mark.parametrize("stage", ["prepare", "record"])

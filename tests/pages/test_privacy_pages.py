@@ -62,7 +62,8 @@ def test_everyone_concerned_is_told_of_an_answer_that_came_too_late(meeting, pag
     late = meeting.until("individual").experts[3]
     meeting.lead(panel.mark_absent(late))
     meeting.until("reveal", meeting.test)
-    assert "will count only if the facilitator reopens" in page(late).text
+    tab = page(late, section="answers").press("Answer anyway")
+    assert "will count only if the facilitator reopens" in tab.text and "Question 1" in tab.text
     for quantity in meeting.state.order:
         meeting.submit(late, quantity, AGREEING[0])
     assert "Saved for “Alive at 250 days (standard)”, but not counted" in page(late).text

@@ -69,7 +69,7 @@ def kaplan_meier(curves: list[Curve]) -> Chart:
     """Chart the Kaplan-Meier curves with their 95% bands, and any general population's survival."""
     bands: list[Mark] = []
     lines: list[Mark] = []
-    for survival, evidence, colour, dashed, scale in curves:
+    for _, evidence, colour, dashed, scale in curves:
         curve = evidence.curve
         times = [scale * time for time in curve.times]
         x, y = stairs(times, curve.survival)

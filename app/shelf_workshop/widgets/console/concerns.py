@@ -50,12 +50,14 @@ def _concerns(view: View, member: ExpertView) -> Iterator[_Concern]:
     for q in view.step.quantities:
         findings, task = view.findings[q], member.tasks[q]
         answer = task.history.current
-        if not answer or task.is_fixed or (findings.revealed and not view.step.is_round):
+        if not answer or (findings.revealed and not view.step.is_round):
             continue
         for name, sign in _SIGNS.items():
-            if name in answer.confirmed:
+            if name in answer.confirmed and not task.is_fixed:
                 yield _Concern(sign, (findings.quantity,))
         for part, whole in nested_pairs(findings.quantity, everything):
+            if member.tasks[part.id].is_fixed and member.tasks[whole.id].is_fixed:
+                continue
             if part in own and whole in own and conflicts(part, own[part], {whole: own[whole]}):
                 yield _Concern(_CONFLICT, (part, whole))
 
