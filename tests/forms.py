@@ -108,4 +108,4 @@ class Post:
 
     def email(self, expert):
         (papers,) = correspondence_of(self.workshop, self.seat, [expert])
-        return forms.wording.email(papers, forms.enclosures(papers), "")
+        return forms.email(papers, forms.enclosures(papers), "")

@@ -167,7 +167,7 @@ def test_an_experts_whole_path_by_keyboard(seats, store, size):
     for label in ("Next", "Show the pool to the group"):
         lead.press(label)
     keys.press("I accept it")
-    for label in ("Close with this distribution", "Next", "Send the draft to the experts"):
+    for label in ("Close with this distribution", "Next", "Open the draft for approval"):
         lead.press(label)
     keys.press("I approve the report and the record")
     lead.sees("Approves this version")

@@ -103,7 +103,7 @@ def test_an_expert_takes_part_in_firefox(seats, store, firefox):
     for label in ("Next", "Show the pool to the group"):
         lead.press(label)
     firefox.press("I accept it")
-    for label in ("Close with this distribution", "Next", "Send the draft to the experts"):
+    for label in ("Close with this distribution", "Next", "Open the draft for approval"):
         lead.press(label)
     firefox.press("I approve the report and the record")
     lead.sees("Approves this version")

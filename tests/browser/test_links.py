@@ -109,7 +109,7 @@ def test_an_expert_behind_a_proxy_that_refuses_upgrades_answers_on_a_form(
         tab = open_tab(setting.link(setting.newcomer, firewall), "expert", 390, 844)
         tab.sees(BLOCKED)
         assert time.monotonic() - started < 10
-        tab.sees("Dr <b>Rowan</b>", "Still wanted: a few details about yourself")
+        tab.sees("Dr <b>Rowan</b>", "fill in a few personal details")
         warning = "A network blocks the live page for Dr <b>Rowan</b>"
         lead.sees(warning)
         lead.photograph("blocked")
@@ -123,7 +123,9 @@ def test_an_expert_behind_a_proxy_that_refuses_upgrades_answers_on_a_form(
             tab.button("Send my form").click()
 
         send({**HOMEWORK, "answer": answer(typed(AGREEING[0]), rationale="")})
-        tab.sees("not all of it is saved", "Part of what you sent is not saved yet")
+        tab.sees("needs your attention")
+        tab.page.reload()
+        tab.sees("“Uptake” is not saved yet", "Part of what you sent is not saved yet")
         check_and_photograph(tab, "held")
         send({"answer": {"rationale": "From my clinic."}})
         tab.sees("Thank you. Your form has arrived.", "Saved: “Uptake”.")

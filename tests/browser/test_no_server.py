@@ -35,24 +35,26 @@ def test_an_appraisal_by_forms_has_the_results_of_one_by_links(store, seats, tmp
     lead, screen = seats(m)
 
     def send_back(files):
-        lead.upload("Filled-in forms", *through_libreoffice(files, tmp_path))
-        lead.press(f"Take in {len(files)} {'replies' if len(files) > 1 else 'reply'}")
+        lead.upload("Completed forms", *through_libreoffice(files, tmp_path))
+        lead.press(f"Save {len(files)} {'replies' if len(files) > 1 else 'reply'}")
 
     lead.press("Use forms by email")
     lead.photograph("forms-before")
-    lead.press("Put the questions in the forms")
+    lead.does_not_see("Download everyone's forms")
+    lead.press("Open the questions")
     sent = unzipped(lead.download("Download everyone's forms").read_bytes())
     forms = [name for name in sent if name.endswith(".xlsx")]
     send_back({n: filled(sent[n], own) for n, own in zip(forms, [slip, *said[1:]], strict=True)})
-    lead.sees("Did you mean percent?", "1 query to answer")
-    lead.press("Email")
-    lead.sees("Please look at these points")
+    lead.page.reload()
+    lead.sees("needs attention", "Did you mean percent?", "Answer 1 query")
+    lead.press("Show email text")
+    lead.sees("Please look at this point")
     lead.photograph("forms-query")
     assert lead.overflow()[0] == 0
     with lead.page.expect_download() as again:
-        lead.link("Their form").first.click()
+        lead.link("Download form").first.click()
     send_back({"again.xlsx": filled(again.value.path().read_bytes(), said[0])})
-    lead.does_not_see("1 query to answer")
+    lead.does_not_see("Answer 1 query")
 
     lead.click("Meeting")
     lead.press("Start the meeting")
@@ -71,6 +73,8 @@ def test_an_appraisal_by_forms_has_the_results_of_one_by_links(store, seats, tmp
             lead.photograph("grid")
             assert lead.overflow()[0] == 0 and screen.overflow() == [0, 0]
             lead.press("Save these answers")
+            lead.sees("Persuaded.")
+            lead.photograph("grid-saved")
         lead.press("All keep their answers" if number else "The rest keep their answers")
         lead.sees("3 of 3 have finished")
         lead.go_on_to_rio()

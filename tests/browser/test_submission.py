@@ -63,7 +63,7 @@ def test_from_rio_to_a_model_its_curves_and_an_approved_record(start_server, ope
     lead.photograph("checklist")
     lead.click("Export")
     assert not expert.has_received("Weibull")
-    lead.press("Send the draft to the experts")
+    lead.press("Open the draft for approval")
     expert.click("Read the record here")
     expert.sees("Nobody expects a constant hazard.")
     expert.click("Read the record here")

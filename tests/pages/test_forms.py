@@ -6,6 +6,7 @@ from shelf_workshop.workshop.commands import data, panel, setup
 from shelf_workshop.workshop.commands import meeting as moves
 from shelf_workshop.workshop.meeting.protocols import IDEA
 from shelf_workshop.workshop.questions.scales import PROPORTION, Scale
+from shelf_workshop.workshop.service.correspondence import unsaved_of
 from shelf_workshop.workshop.state import progress
 from tests.forms import HOMEWORK, Post, answer, filled, unzipped
 from tests.meeting import (
@@ -54,7 +55,7 @@ def test_an_idea_workshop_by_forms_has_the_results_of_one_by_links(store, meetin
     meeting.workshop = m.workshop
     m.lead(panel.add_experts(NAMES[:3]))
     lead = page("facilitator", section="panel").press("Use forms by email")
-    lead.press("Put the questions in the forms")
+    lead.press("Open the questions")
 
     def exchange(*said):
         sent = unzipped(download("forms.zip", m.workshop, m.state.seat("facilitator"), {})[1])
@@ -64,12 +65,12 @@ def test_an_idea_workshop_by_forms_has_the_results_of_one_by_links(store, meetin
         forms = page("facilitator", section="forms")
         files = [(path.name, path.read_bytes(), "application/octet-stream") for path in saved]
         forms.test.file_uploader[0].set_value([*files, ("notes.txt", b"Sorry!", "text/plain")])
-        forms.run().press("Take in 4 replies")
+        forms.run().press("Save 4 replies")
         assert "“notes.txt” was not used" in forms.text and "not saved yet" not in forms.text
         return forms
 
     forms = exchange(*(HOMEWORK | {"answer": answer(values)} for values in FIRST))
-    assert forms.text.count("Nothing is wanted now.") == 3
+    assert forms.text.count("Nothing for now.") == 3
     assert "70% sure of" not in forms.text
     assert "a best estimate of 14%, and 70% sure of 5% to 30%" in forms.unfold("saved-values").text
     lead = page("facilitator")
@@ -82,8 +83,8 @@ def test_an_idea_workshop_by_forms_has_the_results_of_one_by_links(store, meetin
     lead.run().press("Next").press("Compute the results").press("Next").press("Next")
     assert m.state.is_finished and results(m) == results(live)
 
-    lead.press("Send the draft to the experts").press("Send it with forms")
-    assert "the draft report and record, to check" in lead.text
+    lead.press("Open the draft for approval").press("Go to the approval forms")
+    assert "Check the draft report and record" in lead.text
     exchange(*[{"record": {"approves": "Yes"}}] * 3)
     session = m.session()
     assert (session.approval.approved, session.departures) == (3, ())
@@ -99,7 +100,7 @@ def test_the_grid_takes_what_is_ready_and_keeps_the_rest(meeting, page):
     chat = "Oak: 4 22 12 9 15 Frail.\nPine: 2 3 14 19 30 Sure.\nRowan: 3 8 11 14 21\nHello all"
     lead.fill("Paste their private", f"{chat}\nLate: 4 9 12 15 22 So.").press("Fill the grid")
     assert lead.widget("Paste their private").value == "Hello all"
-    for remark in ("nearer your lower limit", "Add their reasons.", "interests come first"):
+    for remark in ("nearer your lower limit", "Add their reasons", "declared their expertise"):
         assert remark in lead.text
     # Another answers on their own page meanwhile.
     m.submit(yew, m.standard, AGREEING[3])
@@ -120,16 +121,16 @@ def test_a_query_comes_with_its_email_and_can_be_settled_by_word(store, meeting,
     reply = filled(form, {m.standard: answer(typed((2, 3, 14, 19, 30)))})
     lead = page("facilitator", section="forms")
     lead.test.file_uploader[0].set_value([("a.xlsx", reply, "application/octet-stream")])
-    assert "not saved yet" in lead.run().press("Take in 1 reply").text
-    lead = page("facilitator", section="forms").press("Email")
-    assert "1 query to answer" in lead.text and "Your lower quartile" in lead.test.code[0].value
-    lead.press("They have told me that they stand by it")
+    assert "not saved yet" in lead.run().press("Save 1 reply").text
+    lead = page("facilitator", section="forms").press("Show email text")
+    assert "Answer 1 query" in lead.text and "Your lower quartile" in lead.test.code[0].value
+    lead.press("They have confirmed it")
     assert "1 query" not in lead.text and progress.outstanding(m.state, m.experts[0]) == [m.test]
     lead.test.file_uploader[0].set_value(
         [("b.xlsx", filled(form, {m.test: {"lower": "4"}}), "x/y")]
     )
-    lead.run().press("Take in 1 reply").press("Discard")
-    assert "1 query" not in lead.text and not m.workshop.drafts.of(m.experts[0])
+    lead.run().press("Save 1 reply").press("Discard")
+    assert "1 query" not in lead.text and not unsaved_of(m.workshop, m.experts[0])
 
 
 def test_the_grid_serves_the_practice_and_a_question_asked_in_bins(meeting, page):
@@ -147,30 +148,51 @@ def test_the_grid_serves_the_practice_and_a_question_asked_in_bins(meeting, page
     assert "Saved: chips for 0% to 10%: 5;" in lead.press("Save these answers").text
 
 
+def test_saved_rows_show_their_values_from_low_to_high_and_can_be_changed(meeting, page):
+    m = meeting.until("individual")
+    oak, pine, rowan, _ = m.experts
+    Post(m).reply(pine, {m.standard: answer(typed((5, 10, 13, 16, 23)), "By form.")})
+    m.submit(rowan, m.standard, AGREEING[2], "Wombat.")
+    lead = page("facilitator").unfold("grid")
+    # The message has the values in the order in which they are asked.
+    lead.fill("Paste their private", "Oak: 4 22 12 9 15 Frail.").press("Fill the grid")
+    lead.press("Save these answers")
+    lead = page("facilitator").unfold("grid")
+    said = " ".join(lead.text.split())
+    assert "Lower limit Lower quartile Median Upper quartile Upper limit Reasons" in said
+    assert "4 9 12 15 22 Frail." in said and "5 10 13 16 23 By form." in said
+    assert "Answered on their own page." in said and "Wombat" not in said
+    lead.press("Change").fill("Row 1, value 5", "24").press("Save these answers")
+    changed = m.state.elicitations[m.standard].history(oak).current
+    assert changed.statement.values == (0.04, 0.09, 0.12, 0.15, 0.24)
+    assert "4 9 12 15 24 Frail." in " ".join(lead.text.split())
+
+
 def test_the_rest_keep_leaves_out_anyone_who_may_be_revising(meeting, page, monkeypatch):
     m = meeting.until("revise", meeting.standard)
     by_form, online, silent, typing = m.experts
     monkeypatch.setattr(Site, "connected", lambda *_: frozenset([online]))
     Post(m).reply(by_form, {m.standard: answer(typed((2, 3, 14, 19, 30)), keep="Revise")})
     lead = page("facilitator").unfold("grid").fill("Row 4, value 1", "3")
-    assert "What they sent on a form has a query" in lead.text
+    assert "There is a query about their form" in lead.text
     lead.fill("Paste their private", "iPhone: 4 9 12 15 22").press("The rest keep their answers")
     assert "may hold a revision" in lead.text
     lead.fill("Paste their private", "").press("The rest keep their answers")
     answers = m.state.elicitations[m.standard].answers
     assert [who for who in (by_form, online, silent, typing) if answers[who].kept] == [silent]
+    assert lead.text.count("Kept their answer.") == 1
 
 
 def test_unsaved_rows_hold_up_next_and_are_never_offered_as_a_note(meeting, page):
     m = meeting.until("revise", meeting.standard)
     lead = page("facilitator").unfold("grid")
     lead.fill("Paste their private", "Oak: 4 9 12 15 27 Wombat.\nHello all").press("Fill the grid")
-    assert "is not saved (Dr Oak" in lead.text and lead.widget("Next").disabled
+    assert "has unsaved values for Dr Oak" in lead.text and lead.widget("Next").disabled
     lead.press("Clear the grid")
     assert not lead.widget("Next").disabled
     lead.press("Bring it back")
     m.until("rio", m.standard)
     said = lead.run().text
-    assert "Typed in the grid, but not saved" in said and "has not been sent" not in said
+    assert "typed in the grid but not saved" in said and "has not been sent" not in said
     assert "Wombat" not in said and "Upper limit: 27" in lead.unfold("unsaved-rows").text
-    assert "Typed in the grid" not in lead.press("Discard it").text
+    assert "typed in the grid" not in lead.press("Discard it").text

@@ -9,6 +9,7 @@ from elicitation_core import InputError
 from shelf_workshop.charts import matplotlib_backend
 from shelf_workshop.documents import forms
 from shelf_workshop.documents.exports import download
+from shelf_workshop.presentation.replies import reply_status, still_needed
 from shelf_workshop.workshop.commands import (
     agreeing,
     discussion,
@@ -29,6 +30,7 @@ from shelf_workshop.workshop.questions.scales import PROPORTION, Scale
 from shelf_workshop.workshop.service.correspondence import (
     correspondence_of,
     experts_with_corrections,
+    unsaved_of,
 )
 from shelf_workshop.workshop.service.live import NoAccessError, Workshop
 from shelf_workshop.workshop.service.store import SeatHolder
@@ -77,18 +79,18 @@ def test_a_reply_gives_the_answer_that_a_page_would(store, name):
     m.submit(live, m.quantity, ANSWERS[name](1))
     assert "Saved: “Uptake”." in Post(m).reply(by_form, {"answer": answer(ANSWERS[name](1))})
     assert history(m, by_form).current == history(m, live).current
-    assert "Nothing new, so nothing changed: “Uptake”." in Post(m).take(Post(m).form(by_form))
+    assert "Unchanged: “Uptake”." in Post(m).take(Post(m).form(by_form))
 
 
 def test_one_reply_does_all_the_homework_and_a_second_copy_changes_nothing(m, store):
     expert, post = m.invite("Dr New (fictional)", joins=False), Post(m)
     said = HOMEWORK | {"dossier": {"read": "y", "missing": "A registry."}, "answer": answer(FIRST)}
     reply = filled(post.form(expert), said)
-    assert post.take(reply) == "Saved: About you, The lessons, The dossier and “Uptake”."
+    assert post.take(reply) == "Saved: “About you”, “Lessons”, “Dossier” and “Uptake”."
     me, version = m.view(expert).me, m.state.seq
     assert (me.person.knowledge, me.person.consents, me.dossier) == (3, True, "read")
     assert me.lessons_passed == len(progress.lessons(m.state)) and me.comments[0].missing
-    assert post.take(reply).startswith("Nothing new, so nothing changed: About you, The lessons")
+    assert post.take(reply).startswith("Unchanged: “About you”, “Lessons”")
     assert m.state.seq == version
     assert Workshop(store.path / m.workshop.id).state == m.state
 
@@ -98,15 +100,15 @@ def test_a_half_filled_reply_is_kept_and_the_next_form_starts_from_it(m, store):
     lessons = {"probability": RIGHT["probability"], "density": "A"}
     said = {"person": {"role": "Surgeon"}, "lessons": lessons, "answer": answer(FIRST, "Mine.")}
     fate = post.reply(expert, said)
-    assert "About you: not saved yet. Please fill in the experience." in fate
-    assert "“Uptake”: not saved yet. Expertise and interests must be stated" in fate
-    assert "Not filled in: The dossier." in fate and "try another answer" in post.email(expert)
+    assert "“About you” is not saved yet. Please fill in the experience." in fate
+    assert "“Uptake” is not saved yet. Expertise and interests must be stated" in fate
+    assert "Left blank: “Dossier”." in fate and "try another answer" in post.email(expert)
     m.workshop = Workshop(store.path / m.workshop.id)
     post = Post(m)
     assert "Surgeon" in words(post.form(expert)) and "You chose A." in words(post.form(expert))
     post.reply(expert, {"person": ABOUT})
     assert history(m, expert).current.rationale == "Mine."
-    assert not m.workshop.drafts.of(expert)
+    assert not unsaved_of(m.workshop, expert)
 
 
 @pytest.mark.parametrize(
@@ -116,9 +118,9 @@ def test_a_half_filled_reply_is_kept_and_the_next_form_starts_from_it(m, store):
         ({"q0": "13"}, "Lower quartile: This must be below your median of 12%."),
         ({"upper": "about 20"}, "“about 20” is not a number"),
         ({"rationale": ""}, "Please fill in the reasons"),
-        ({"checked": "No"}, "is not answered “Yes”"),
+        ({"checked": "No"}, "has not been answered “Yes”"),
         ({"checked": "Perhaps"}, "“Perhaps” is not one of the choices"),
-        ({"declined": "Not my field."}, "There are values, and a reason for giving none"),
+        ({"declined": "Not my field."}, "both an answer and a reason for not answering"),
         (typed((0.04, 0.09, 0.12, 0.15, 0.22)), "Did you mean percent?"),
         ({"lower": "0.05"}, "your lower limit says 0.05%, not 5%"),
     ],
@@ -139,7 +141,7 @@ def test_a_doubt_is_confirmed_only_for_the_values_that_it_was_about(m):
     assert history(m, first).current.confirmed == ("near_lower",)
     changed = {"near_lower": "Yes", "q0": "4", "checked": "Yes"}
     assert "lower quartile, 4%, is nearer" in post.reply(second, {"answer": changed})
-    assert "is not answered “Yes”" in post.reply(second, {"answer": {"q0": "10"}})
+    assert "has not been answered “Yes”" in post.reply(second, {"answer": {"q0": "10"}})
     post.reply(second, {"answer": {"checked": "yes"}})
     assert history(m, second).statement.values[1] == 0.1
     (held,) = correspondence_of(m.workshop, post.seat, [third])[0].unsaved
@@ -171,7 +173,7 @@ def test_an_expert_can_ask_for_narrower_bins(store):
 def test_an_expert_can_decline_and_later_answer(m):
     expert, post = m.experts[0], Post(m)
     reply = filled(post.form(expert), {"answer": {"declined": "Not my field."}})
-    assert "Saved" in post.take(reply) and "Nothing new" in post.take(reply)
+    assert "Saved" in post.take(reply) and "Unchanged" in post.take(reply)
     assert history(m, expert).current.statement is None
     post.reply(expert, {"answer": answer(FIRST, declined="")})
     assert history(m, expert).statement
@@ -188,7 +190,7 @@ def test_a_reply_to_an_earlier_version_of_a_question_is_quoted_and_not_used(m, i
         setup.define_quantity(months, "Uptake", "In months.", quantity=m.quantity, ask_again=True)
     )
     for said in (post.take(reply), post.email(expert)):
-        assert "This question has changed since the form was made. It was not used." in said
+        assert "could not be used. This question has changed since the form was made." in said
         assert "Median: “12”" in said and "Reasons: “Mine.”" in said
     assert not history(m, expert).given and "Mine." not in words(post.form(expert))
 
@@ -220,8 +222,8 @@ def test_a_reply_after_its_round_is_named_and_an_absent_experts_still_comes_in(m
     m.lead(panel.mark_absent(absent))
     m.lead(panel.change_link(absent, active=False))
     m.until("record")
-    assert "out of date. Round 1 is not open for this question" in post.take(early)
-    assert "so it is not counted" in post.take(late)
+    assert "could not be used. Round 1 is no longer open for this question" in post.take(early)
+    assert "Saved, but too late to count: “Uptake”." in post.take(late)
     assert history(m, absent).is_uncounted
 
 
@@ -299,8 +301,8 @@ def test_each_protocol_runs_by_forms_alone(store, name, monkeypatch):
                 post.reply(expert, {"answer": {"fit": "Yes"}})
         else:
             assert "The scenario band" in words(post.form(keeper))
-            assert "Not filled in" in post.take(post.form(keeper))
-            assert "“Keep” is chosen" in post.reply(keeper, {"answer": {"keep": "k", **SECOND}})
+            assert "Left blank" in post.take(post.form(keeper))
+            assert "You chose “Keep”" in post.reply(keeper, {"answer": {"keep": "k", **SECOND}})
             kept = filled(post.form(keeper), {"answer": {"keep": "Keep", **FIRST}})
             assert "Saved: “Alive" in post.take(kept) and "Saved" not in post.take(kept)
             post.reply(reviser, {"answer": answer(SECOND), "post": {"text": "A thought."}})
@@ -329,17 +331,17 @@ def test_a_second_form_shows_what_the_answers_imply_together(store):
 
 def test_the_draft_is_approved_by_form_and_only_in_the_version_that_was_read(m):
     (first, second, third), post = m.until("record").experts, Post(m)
-    with pytest.raises(InputError, match="nothing to fill in"):
+    with pytest.raises(InputError, match="no form to download"):
         post.form(first)
     m.lead(reporting.send_draft())
     files = unzipped(download("forms.zip", m.workshop, post.seat, {})[1])
     assert {"report.docx", "record.docx"} < set(files) and len(files) == 8
     approvals = [filled(post.form(e), {"record": {"approves": "Yes"}}) for e in (first, second)]
-    assert "Approved." in post.take(approvals[0]) and "Nothing new" in post.take(approvals[0])
+    assert "Approved." in post.take(approvals[0]) and "Unchanged" in post.take(approvals[0])
     post.reply(third, {"record": {"approves": "No", "comment": "Add the date."}})
     assert (m.session().approval.approved, m.session().approval.objecting) == (1, 1)
     m.lead(discussion.write_note("record", "The date."))
-    assert "out of date. The draft has just changed" in post.take(approvals[1])
+    assert "could not be used. The draft has just changed" in post.take(approvals[1])
     assert m.session().approval.approved == 0
 
 
@@ -489,26 +491,27 @@ def test_those_whose_answer_was_set_aside_are_told(m):
         again = {"quantity": m.quantity, "ask_again": True}
         m.lead(setup.define_quantity(PROPORTION, "Uptake", f"By {days} days.", **again))
         for said in (post.email(expert), words(post.form(expert))):
-            assert "your earlier answer has been set aside" in said
-        assert "set aside" not in post.email(other)
+            assert "your earlier answer no longer counts" in said
+        assert "no longer counts" not in post.email(other)
         m.submit(m.experts[2], m.quantity, FIRST)
-    assert "this answer, which had been saved, is set aside" in post.take(reply)
+    assert "was saved earlier, but it no longer counts" in post.take(reply)
 
 
 def test_status_and_email_agree_on_what_is_wanted_and_repeat_a_comment(m):
     (first, second, _), post = m.experts, Post(m)
 
     def status(expert):
-        return forms.wording.status(*correspondence_of(m.workshop, post.seat, [expert]))
+        (own,) = correspondence_of(m.workshop, post.seat, [expert])
+        return f"{reply_status(own)} {still_needed(own)}"
 
     post.reply(first, HOMEWORK | {"answer": answer(FIRST)})
-    assert status(first) == "Nothing is wanted now."
+    assert status(first).endswith("Nothing for now.")
     assert "Nothing more is needed" in post.email(first) and "back" not in post.email(first)
     m.until("record").lead(reporting.send_draft())
     fate = post.reply(first, {"record": {"approves": "Approved", "comment": "But 35."}})
     assert "Approved, with a comment: “But 35.”" in fate and "But 35." in status(first)
     post.reply(second, {"record": {"approves": "No", "comment": "Add the date."}})
-    assert status(second) == "Asks for a change: “Add the date.” Nothing is wanted now."
+    assert status(second) == "Asked for a change: “Add the date.” Nothing for now."
     assert "you wrote “Add the date.”" in post.email(second)
 
 
@@ -525,7 +528,7 @@ def test_an_older_copy_of_a_form_says_which_answer_stands(m):
     post.take(first := filled(post.form(expert), {"answer": answer(FIRST)}))
     post.reply(expert, {"answer": answer(SECOND)})
     standing = history(m, expert).statement
-    assert f"The saved answer stands: {standing.in_words(PROPORTION)}" in post.take(first)
+    assert f"The answer that counts is still {standing.in_words(PROPORTION)}" in post.take(first)
     assert history(m, expert).statement == standing
 
 
@@ -546,6 +549,6 @@ def test_the_drafts_that_go_with_a_form_are_marked_and_named_as_confidential(mee
     name, content = download("forms.zip", meeting.workshop, meeting.state.seat("facilitator"), {})
     files = unzipped(content)
     email = next(file for own, file in files.items() if own.endswith(".txt")).decode()
-    assert name == "confidential-forms.zip" and "the draft report and record, to check" in email
+    assert name == "confidential-forms.zip" and "check the draft report and record" in email
     for draft in ("confidential-report.docx", "confidential-record.docx"):
         assert draft in email and "Confidential: not to be" in markup(files[draft])

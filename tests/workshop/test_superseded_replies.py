@@ -2,7 +2,7 @@
 
 import pytest
 
-from shelf_workshop.presentation.replies import status
+from shelf_workshop.presentation.receipts import receipt
 from shelf_workshop.workshop.commands import judging, panel, setup
 from shelf_workshop.workshop.commands import meeting as moves
 from shelf_workshop.workshop.commands.importing import ImportedQuestion, import_answers
@@ -15,7 +15,7 @@ from tests.forms import Post, answer, filled
 from tests.meeting import AGREEING, METHODS, General, person, typed
 
 GOOD, QUERIED = typed(AGREEING[0]), typed((2, 3, 14, 19, 30))
-UNUSED = "was not used"
+UNUSED = "could not be used"
 
 
 def by_import(m, expert):
@@ -46,11 +46,11 @@ def m(store):
 def test_a_query_is_dropped_once_another_answer_is_saved(m, route):
     expert, post = m.experts[0], Post(m)
     post.reply(expert, {"answer": answer(QUERIED)})
-    assert "Please look at these points" in post.email(expert)
+    assert "Please look at this point" in post.email(expert)
     ROUTES[route](m, expert)
     assert m.state.has_judged(expert)
-    assert "Please look at these points" not in post.email(expert)
-    assert "Not used" not in status(*correspondence_of(m.workshop, post.seat, [expert]))
+    assert "Please look at this point" not in post.email(expert)
+    assert not receipt(*correspondence_of(m.workshop, post.seat, [expert])).unsaved
     assert UNUSED not in post.email(m.until("rio", m.quantity).experts[0])
 
 
@@ -74,7 +74,7 @@ def test_a_query_on_a_revision_is_dropped_if_the_expert_then_keeps_their_answer(
     expert, post = m.until("revise", m.quantity).experts[0], Post(m)
     post.reply(expert, {"answer": answer(QUERIED, "Mine.")})
     m.send(expert, judging.keep(m.quantity))
-    assert "Please look at these points" not in post.email(expert)
+    assert "Please look at this point" not in post.email(expert)
     (kept,) = correspondence_of(m.workshop, post.seat, [expert])[0].unsaved
     assert "Mine." in kept.receipt.why
 
@@ -99,13 +99,13 @@ def test_incomplete_details_are_dropped_once_the_expert_has_given_them(m):
 def test_a_query_that_was_kept_by_the_last_release_is_dropped_too(m):
     expert, post, drafts = m.experts[0], Post(m), m.workshop.drafts
     post.reply(expert, {"answer": answer(QUERIED)})
-    ((name, draft),) = drafts.of(expert).items()
+    ((name, draft),) = (kept for kept in drafts.of(expert).items() if kept[0].startswith("reply"))
     new = ("_saved_before", "_needs_confirming")
     fields = {field: value for field, value in draft.fields.items() if field not in new}
     drafts.put(expert, name, Draft(based_on=0, fields=fields))
-    assert "Please look at these points" in post.email(expert)
+    assert "Please look at this point" in post.email(expert)
     ROUTES["link"](m, expert)
-    assert "Please look at these points" not in post.email(expert)
+    assert "Please look at this point" not in post.email(expert)
 
 
 def test_a_query_is_given_once_and_a_fault_is_given_in_full(m):
@@ -119,8 +119,8 @@ def test_a_query_is_given_once_and_a_fault_is_given_in_full(m):
 def test_a_mistyped_sum_on_a_form_is_queried(store):
     m = General.about(store, Scale.of("positive", "£")).until("individual")
     values = {"lower": "£5", "q0": "£10", "q1": "£25,00", "q2": "£30,000", "upper": "£50,000"}
-    receipt = Post(m).reply(m.experts[0], {"answer": answer(values)})
-    assert "“25,00” could mean 25, or be a larger number" in receipt
+    said = Post(m).reply(m.experts[0], {"answer": answer(values)})
+    assert "“25,00” could mean 25, or be a larger number" in said
     assert not m.state.has_judged(m.experts[0])
 
 

@@ -11,7 +11,6 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from shelf_workshop.workshop.privacy.names import name_words
-from shelf_workshop.workshop.questions.asking.forms import Sketch
 from shelf_workshop.workshop.questions.quantities import Quantity
 
 _DAY = (
@@ -307,9 +306,7 @@ def _in_fields(values: list[str], quantity: Quantity) -> dict[str, str]:
     """
     method, scale = quantity.method, quantity.scale
     asked = list(method.read({}, scale).labels)
-    sketch = method.sketch({}, scale)
-    rising = list(sketch.rising) if isinstance(sketch, Sketch) else []
-    from_low = dict(zip(dict.fromkeys([*rising, *asked]), values, strict=True))
+    from_low = dict(zip(method.labels_from_low_to_high(scale), values, strict=True))
     if method.read(from_low, scale).statement:
         return from_low
     return dict(zip(asked, values, strict=True))

@@ -40,7 +40,10 @@ def parse_reply(content: bytes) -> Reply:
             "the answers into a fresh copy of the form."
         )
     if len(experts) > 1:
-        raise InputError("This workbook has sheets from several experts' forms. Send each alone.")
+        raise InputError(
+            "This workbook has sheets from several experts' forms. Each expert's form must be a "
+            "separate file."
+        )
     return Reply(experts.pop(), parts)
 
 

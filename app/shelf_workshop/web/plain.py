@@ -11,7 +11,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import UploadFile
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import HTMLResponse, Response
+from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.routing import BaseRoute, Route, WebSocketRoute
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
@@ -20,6 +20,7 @@ from shelf_workshop.documents import forms
 from shelf_workshop.documents.exports import ATTACHMENT
 from shelf_workshop.files.replies import MAX_MEGABYTES
 from shelf_workshop.pages import no_seat
+from shelf_workshop.presentation import emails, receipts
 from shelf_workshop.presentation import replies as wording
 from shelf_workshop.rate_limit import TooFastError
 from shelf_workshop.site import Site, export_url
@@ -70,7 +71,7 @@ def _document_links(holder: SeatHolder, view: View) -> list[tuple[str, str]]:
 
 
 def _seat_page(
-    site: Site, request: Request, status: int = 200, receipt: forms.Receipt | None = None
+    site: Site, request: Request, status: int = 200, refusal: receipts.Receipt | None = None
 ) -> Response:
     """Return the plain page for the requesting seat: an expert's form, or else an explanation."""
     address = request.query_params.get("seat")
@@ -80,16 +81,18 @@ def _seat_page(
     if holder and holder.workshop:
         with suppress(NoAccessError):
             (papers,) = correspondence_of(holder.workshop, holder.seat)
+            receipt = receipts.receipt(papers)
+            has_receipt = receipt.problems or papers.has_replied
             return render_template(
                 "expert",
                 holder.address,
                 status,
                 host=host,
-                receipt=receipt,
+                receipt=refusal or (receipt if has_receipt else None),
                 view=papers.view,
                 has_form=bool(papers.parts),
                 is_queried=any(map(papers.held, papers.parts)),
-                points=list(wording.points(papers)),
+                points=list(emails.messages(papers)),
                 saved=wording.saved_answers(papers),
                 wanted=wording.to_do(papers),
                 form=export_url(holder, "form.xlsx"),
@@ -137,7 +140,7 @@ def routes(site: Site) -> list[BaseRoute]:
         return _seat_page(site, request)
 
     async def receive_form(request: Request) -> Response:
-        """Read an expert's uploaded form, and return their page with a receipt.
+        """Read an expert's uploaded form, and lead back to their page with its receipt.
 
         A file from any other seat is refused unread.
         """
@@ -147,10 +150,14 @@ def routes(site: Site) -> list[BaseRoute]:
                 site.changes.check(holder.address)
                 sent = holder.workshop, holder.seat, await _read_uploaded_form(request)
                 receipt = await anyio.to_thread.run_sync(forms.take_reply, *sent, limiter=readers)
+                if receipt.sender:
+                    # Reloading the page must not send the file again.
+                    page = f"{PLAIN_PAGE}?{urlencode({'seat': holder.address})}"
+                    return RedirectResponse(page, 303, NOT_CACHED)
                 status = 200
             except InputError as error:
                 status = {NoAccessError: 403, TooFastError: 429}.get(type(error), 400)
-                receipt = forms.Receipt("", [str(error)], False)
+                receipt = receipts.Receipt.refusal(str(error))
         return await run_in_threadpool(_seat_page, site, request, status, receipt)
 
     def note_blocked(request: Request) -> Response:

@@ -2,9 +2,8 @@
 
 import io
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
-from typing import NamedTuple
 
 from elicitation_core.errors import InputError
 from shelf_workshop.documents import editions
@@ -12,26 +11,16 @@ from shelf_workshop.documents.curve_files import Progress
 from shelf_workshop.documents.file_names import slug
 from shelf_workshop.documents.forms import contents, spreadsheet
 from shelf_workshop.files.replies import parse_reply
-from shelf_workshop.presentation import replies as wording
+from shelf_workshop.presentation.emails import email
+from shelf_workshop.presentation.receipts import Receipt, receipt
 from shelf_workshop.workshop.meeting.seats import Seat
-from shelf_workshop.workshop.service import replies
+from shelf_workshop.workshop.service import receipts, replies
 from shelf_workshop.workshop.service.correspondence import Correspondence, correspondence_of
 from shelf_workshop.workshop.service.live import Workshop
 from shelf_workshop.workshop.state import roster
 
 BRIEFING, REPORT, RECORD = "dossier-and-lessons.docx", "report.docx", "record.docx"
-
-
-class Receipt(NamedTuple):
-    """A description of what was done with a returned form.
-
-    `sender` is empty if the whole file was refused. `values` has each saved answer as it was read.
-    """
-
-    sender: str
-    lines: list[str]
-    is_complete: bool
-    values: tuple[str, ...] = ()
+_NO_QUESTIONS = "There is no form to download, because no questions are open at the moment."
 
 
 def take_reply(workshop: Workshop, seat: Seat, content: bytes) -> Receipt:
@@ -44,15 +33,20 @@ def take_reply(workshop: Workshop, seat: Seat, content: bytes) -> Receipt:
     try:
         reply = parse_reply(content)
         with workshop.lock:
-            receipts = replies.take(workshop, seat, reply)
-            sender = workshop.state.name(reply.expert)
+            receipts.remember_reply(workshop, reply.expert, replies.take(workshop, seat, reply))
+            return receipt(*correspondence_of(workshop, seat, [reply.expert]))
     except InputError as error:
-        return Receipt("", [str(error)], False)
-    is_complete = all(receipt.outcome in ("saved", "repeated") for receipt in receipts)
-    values = tuple(
-        f"{receipt.subject}: {receipt.values}." for receipt in receipts if receipt.values
-    )
-    return Receipt(sender, wording.receipt_lines(receipts), is_complete, values)
+        return Receipt.refusal(str(error))
+
+
+def take_uploads(workshop: Workshop, seat: Seat, files: Sequence[tuple[str, bytes]]) -> None:
+    """Save the replies in these named files for the facilitator, and remember any refusals."""
+    for name, _ in files:
+        receipts.forget_refusal(workshop, seat, name)
+    for name, content in files:
+        result = take_reply(workshop, seat, content)
+        if not result.sender:
+            receipts.remember_refusal(workshop, seat, name, *result.problems)
 
 
 def form_name(expert: str, name: str) -> str:
@@ -68,7 +62,7 @@ def own_form(workshop: Workshop, seat: Seat, options: Mapping[str, str]) -> byte
     """Return one expert's Excel form: the seat's own, or that named by the option "expert"."""
     (correspondence,) = correspondence_of(workshop, seat, [options.get("expert", seat.id)])
     if not correspondence.parts:
-        raise InputError("There is nothing to fill in just now.")
+        raise InputError(_NO_QUESTIONS)
     return _form(correspondence, {})
 
 
@@ -127,15 +121,15 @@ def forms_archive(
         )
         documents = [editions.for_seat(name, workshop, seat) for name in names]
     if not panel:
-        raise InputError("No expert has anything to fill in just now.")
+        raise InputError(_NO_QUESTIONS)
     content, drawn = io.BytesIO(), dict[str, bytes]()
     with zipfile.ZipFile(content, "w") as archive:
         for correspondence in panel:
             files = enclosures(correspondence)
             name = files[0]
             archive.writestr(name, _form(correspondence, drawn))
-            email = wording.email(correspondence, files, signature)
-            archive.writestr(f"{name.removesuffix('.xlsx')}-email.txt", email.encode("utf-8-sig"))
+            message = email(correspondence, files, signature).encode("utf-8-sig")
+            archive.writestr(f"{name.removesuffix('.xlsx')}-email.txt", message)
         for number, edition in enumerate(documents):
             share = partial(_report_progress, progress, number, len(documents))
             archive.writestr(edition.name, write(edition, share))

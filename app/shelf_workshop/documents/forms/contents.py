@@ -34,19 +34,24 @@ from shelf_workshop.workshop.service.correspondence import Correspondence
 
 _YES_NO = tuple(YES_NO.values())
 _PARAGRAPH_LINES = 5
-_COMMENTS = {"comment": "A comment or a question", "missing": "Evidence that is missing"}
+_COMMENTS = {
+    "comment": "Do you have any comments or questions?",
+    "missing": "Is any important evidence missing?",
+}
 _INSTRUCTIONS = (
-    "Fill in the yellow boxes on each sheet, from the top down. The tabs at the foot lead to the "
-    "sheets. If you are asked to, choose Enable Editing. Then save the file, keeping it as an "
-    "Excel workbook, and send it back to the facilitator alone."
+    "Please fill in the yellow boxes on each sheet, working from the top down. Use the tabs at the "
+    "bottom of the window to move between sheets, and choose Enable Editing if Excel asks you to. "
+    "When you have finished, save the file as an Excel workbook and send it back to the "
+    "facilitator, without copying in anyone else."
 )
 _BET = (
-    f"{CHECKS[True]}: you win a prize if the true figure is in the range you pick. Would you be "
-    "equally happy with any of the ranges above?"
+    f"{CHECKS[True]}: imagine that you can pick one of the ranges above, and will win a prize if "
+    "the true figure turns out to be in it. Would you be equally happy to pick any of them?"
 )
 _CHIPS = (
-    "Pile chips on the bins where the truth may lie, more where it is more likely. About 20 is "
-    "enough. Type each bin's number of chips."
+    "Imagine that you have about 20 chips to place on the ranges below, which we call bins. The "
+    "more likely you think it is that the true figure is in a bin, the more chips it should get. "
+    "Type the number of chips for each bin."
 )
 
 
@@ -90,13 +95,13 @@ class _Form:
         start.say(f"Form for {self._me.person.name}", "heading")
         start.say("Fictional example: the experts are invented." if view.fictional else "", "quiet")
         if view.is_confidential:
-            start.say("Confidential: for the panel only, and not to be passed on.", "warning")
+            start.say("This form is confidential. Please do not pass it on.", "warning")
         start.say(view.purpose)
         start.say(_INSTRUCTIONS)
         start.say(
             "Please do not discuss your figures with the other experts, or forward this form."
         )
-        start.say("The sheets", "heading")
+        start.say("The sheets in this form", "heading")
         start.say("\n".join(self._titles))
         return [start, *self._sheets.values()]
 
@@ -122,7 +127,10 @@ class _Form:
 
     def _lessons(self, part: Part, _: Mapping[str, str], why: str) -> None:
         sheet = self._sheet("Lessons", "Lessons", why)
-        sheet.say("Read each lesson in the document that came with this form, then answer it here.")
+        sheet.say(
+            "The lessons are in the Word document that came with this form. Please read each one, "
+            "and then answer its question here."
+        )
         for number, name in enumerate(self._view.course, 1):
             if name in self._me.learnt:
                 continue
@@ -132,18 +140,23 @@ class _Form:
             sheet.say("\n".join(f"{letters[i]}. {o.text}" for i, o in enumerate(lesson.options)))
             if tried := self._me.lessons.get(name):
                 feedback = lesson.options[tried.option].feedback
-                sheet.say(f"You chose {letters[tried.option]}. {feedback} Try again.", "warning")
+                said = f"You chose {letters[tried.option]}. {feedback} Please try again."
+                sheet.say(said, "warning")
             sheet.ask(
-                "Your answer, as a letter", AnswerBox(part, name, choices=tuple(letters.values()))
+                "Which letter is the right answer?",
+                AnswerBox(part, name, choices=tuple(letters.values())),
             )
 
     def _dossier(self, part: Part, typed: Mapping[str, str], why: str) -> None:
         sheet = self._sheet("Dossier", "The evidence dossier", why)
         if self._me.dossier == "changed":
             sheet.say("The dossier has changed since you read it.", "warning")
-        sheet.say("It is in the document that came with this form.")
-        sheet.ask("Have you read it?", AnswerBox(part, "read", choices=_YES_NO))
-        private = "Optional. Other experts do not see this. The record gives it without your name."
+        sheet.say(
+            "The dossier summarises the evidence. It is in the Word document that came with this "
+            "form. Please read it before you answer the questions."
+        )
+        sheet.ask("Have you read the dossier?", AnswerBox(part, "read", choices=_YES_NO))
+        private = "This is optional. It will appear in the workshop's record, without your name."
         for field, label in _COMMENTS.items():
             sheet.ask(
                 label, AnswerBox(part, field, typed.get(field, ""), _PARAGRAPH_LINES), private
@@ -157,7 +170,10 @@ class _Form:
             return self._sheets[name]
         sheet, task = self._sheet(name, quantity.name, why), self._me.tasks[quantity.id]
         if task.sent_back:
-            sheet.say(f"The facilitator asks you to look again: {task.sent_back}", "warning")
+            sheet.say(
+                f"The facilitator has asked you to look at this answer again: {task.sent_back}",
+                "warning",
+            )
         elif task.asked_again and not task.history.has_answered:
             sheet.say(SET_ASIDE, "warning")
         sheet.say(quantity.definition)
@@ -185,7 +201,9 @@ class _Form:
             for who, history in findings.answers.items():
                 if answer := history.current:
                     said = answer.statement and answer.statement.in_words(quantity.scale)
-                    sheet.say(f"{self._expert_label(who)}: {said or 'declined'}.", "label")
+                    sheet.say(
+                        f"{self._expert_label(who)}: {said or 'chose not to answer'}.", "label"
+                    )
                     sheet.say(answers.reasons(answer))
         if band and evidence and (survival := quantity.survival):
             sheet.say("The scenario band", "heading")
@@ -196,7 +214,7 @@ class _Form:
             if own := self._me.tasks[quantity.id].history.statement:
                 feedback = answers.feedback_to_expert(band, own, survival)
                 feedback += answers.beyond_the_trial(own, survival, evidence)
-                sheet.say(f"For you: {' '.join(feedback)}")
+                sheet.say(f"About your own answer: {' '.join(feedback)}")
         sheet.say("Discussion" if findings.posts else "", "heading")
         for post in findings.posts:
             sheet.say(
@@ -208,12 +226,13 @@ class _Form:
 
     def _post(self, part: Part, typed: Mapping[str, str], why: str) -> None:
         sheet = self._question(self._view.findings[part.id])
-        sheet.say("For the written discussion", "heading")
+        sheet.say("Your comment for the other experts", "heading")
         sheet.say(why and f"Not saved yet. {why}", "warning")
         sheet.ask(
-            "A comment, under your letter (optional)",
+            "Would you like to add a comment? (optional)",
             AnswerBox(part, "text", typed.get("text", ""), _PARAGRAPH_LINES),
-            "What might the others have missed? The aim is not to agree.",
+            "Tell the others about anything that they may have missed. They will see your letter, "
+            "but not your name. You do not need to agree with them.",
         )
 
     def _saved(self, part: Part, quantity: Quantity) -> dict[str, str]:
@@ -234,7 +253,7 @@ class _Form:
         typed = held or self._saved(part, quantity)
         statement = quantity.method.read(held, quantity.scale).statement
         queries = doubts(self._view, self._me, quantity, statement) if statement else {}
-        below = "See the query below your values." if queries else ""
+        below = "Please answer the query below your values." if queries else ""
         if kept := self._correspondence.held(part):
             why = fault(kept.receipt, queries)
         sheet = self._question(findings, f"{why} {below}".strip())
@@ -247,12 +266,12 @@ class _Form:
             sheet.say(answers.not_counted(late, history.current, quantity), "warning")
         if history.has_answered and not history.last_in(part.round):
             sheet.ask(
-                "Do you keep your answer, or revise it?",
+                "Would you like to keep your earlier answer, or revise it?",
                 box("keep", choices=KEEP_OR_REVISE.values()),
-                "Either is fine. If you keep it, there is nothing more to fill in for it.",
+                "Either is fine. If you keep it, you need not change any of the values below.",
             )
         elif history.current and not held:
-            sheet.say("This answer is saved. Change it only if you want to.", "quiet")
+            sheet.say("We have saved this answer. Change it only if you want to.", "quiet")
         if asks_hazard(self._view.protocol, quantity):
             for field, label in FACTORS.items():
                 sheet.ask(label, box(field, 3))
@@ -267,15 +286,16 @@ class _Form:
             )
         self._check(sheet, part, sketch, statement, held)
         sheet.ask(
-            "Why this answer?",
+            "What are your reasons for this answer?",
             box("rationale", _PARAGRAPH_LINES),
-            "A sentence or two. The group will read this under your letter, so leave out anything "
-            "that identifies you or a patient.",
+            "A sentence or two is enough. The other experts will read this without your name, so "
+            "please leave out anything that could identify you or a patient.",
         )
         sheet.ask(
-            "Only if you cannot answer: why not?",
+            "If you cannot answer this question, please say why",
             box("declined", 2),
-            "Leave the values empty. The record will give this under your letter.",
+            "In that case, leave the values above empty. Your reason will appear in the workshop's "
+            "record, without your name.",
         )
 
     @staticmethod
@@ -288,9 +308,9 @@ class _Form:
     ) -> None:
         """Add the question that checks an answer. An earlier yes holds for the same values."""
         is_bet = isinstance(sketch, Sketch) and sketch.is_bet
-        hint = "If not, change your values until " + (
-            "you would be: narrow the range that you prefer." if is_bet else "it is."
-        )
+        hint = "If not, please change your values until it does."
+        if is_bet:
+            hint = "If you would prefer one range, change your values to make that range narrower."
         with suppress(InputError):
             if statement and any(
                 chosen(held, field, YES_NO)
@@ -299,7 +319,7 @@ class _Form:
                 sheet.rows.append(
                     AnswerBox(part, confirmation_field(statement, CHECKED), YES_NO[True], lines=0)
                 )
-                hint = "You said yes. Answer again only if you change your values."
+                hint = "You have already said yes. Answer again only if you change your values."
         label = _BET if is_bet else CHECKS[False]
         sheet.ask(label, AnswerBox(part, CHECKED, choices=_YES_NO), hint)
 
@@ -325,21 +345,23 @@ class _Form:
                 sheet.ask(label, AnswerBox(part, field, typed.get(field, ""), choices=_YES_NO))
             else:
                 box = AnswerBox(part, field, typed.get(field, ""), scale=PROPORTION)
-                sheet.ask(label, box, "In percent")
+                sheet.ask(label, box, "Give a percentage, so type 12 for 12%.")
         sheet.ask(
             "Does all this match what you believe?",
             AnswerBox(part, "agrees", choices=_YES_NO),
-            "If not, change an answer that it rests on.",
+            "If not, please change one of the answers that it is based on.",
         )
 
     def _record(self, part: Part, typed: Mapping[str, str], why: str) -> None:
-        sheet = self._sheet("Record", "Please check the report and the record", why)
+        sheet = self._sheet("Approval", "Please check the report and the record", why)
         sheet.say(
-            f"Version {part.version} of the report and of the full record came with this form. Are "
-            "they a fair account? Their letters were drawn afresh, so yours may not be the same."
+            f"The draft report and the full record (version {part.version}) came with this form. "
+            "Please check that they are a fair account of the workshop. To keep the experts "
+            "anonymous we have given them new letters, so yours may differ from the one that you "
+            "had before."
         )
         if self._me.standing in ("lapsed", "comment_lapsed"):
-            sheet.say("They have changed since you last looked.", "warning")
+            sheet.say("Both documents have changed since you last checked them.", "warning")
         sheet.ask(
             "Do you approve the report and the record?",
             AnswerBox(part, "approves", choices=_YES_NO),
@@ -347,7 +369,7 @@ class _Form:
         sheet.ask(
             "If not, what should change?",
             AnswerBox(part, "comment", typed.get("comment", ""), 2 * _PARAGRAPH_LINES),
-            "The record will give this without your name.",
+            "Your comment will appear in the workshop's record, without your name.",
         )
 
 
@@ -363,7 +385,7 @@ def _values(
         sheet.say(_CHIPS if sketch.chips else method.way.instruction)
         sheet.rows.append(AnswerBox(part, "edges", " ".join(map(repr, sketch.edges)), lines=0))
     elif scale.is_proportion:
-        sheet.say("Give percentages: type 12 for 12%.", "quiet")
+        sheet.say("Please give percentages. For example, type 12 for 12%.", "quiet")
     for number, field in enumerate(fields, 1):
         own = {"value": scale, "percent": PROPORTION, "count": Scale.of("positive")}[field.kind]
         label = own.labelled(labels[field.name])

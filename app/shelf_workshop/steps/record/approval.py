@@ -1,4 +1,4 @@
-"""Sending the draft report and record to the experts, and who has approved them."""
+"""Opening the draft report and record to the experts, and who has approved them."""
 
 from shelf_workshop.charts.spec import Table
 from shelf_workshop.desk import Desk
@@ -7,7 +7,7 @@ from shelf_workshop.workshop.commands import reporting
 from shelf_workshop.workshop.state.approval import Standing
 
 STANDINGS: dict[Standing, str] = {
-    "waiting": "Not yet",
+    "waiting": "No reply yet",
     "approved": "Approves this version",
     "lapsed": "Approved an earlier version",
     "commented": "Asks for a change",
@@ -16,7 +16,7 @@ STANDINGS: dict[Standing, str] = {
 
 
 def section(desk: Desk) -> None:
-    """Draw the button that sends the draft to the experts, or a table of who has approved it.
+    """Draw the button that opens the draft to the experts, or a table of who has approved it.
 
     Nothing is drawn until the meeting has finished.
     """
@@ -24,16 +24,12 @@ def section(desk: Desk) -> None:
         return
     text.heading("The experts' approval")
     if not desk.console.draft_sent:
-        text.say(
-            "The experts get the report and the whole record, every note included, on their own "
-            "links or with a form, and approve the two together. An approval lapses when the "
-            "content changes, so first choose the models, answer the checklist, write any "
-            "introduction and discussion, settle any hidden words and mark what is confidential."
-        )
-        if desk.leads:
-            desk.button("Send the draft to the experts", "send-draft", reporting.send_draft())
+        open_draft(desk)
         return
-    text.say("Each expert approves the report and the record together.")
+    text.say(
+        "The draft is open for approval. The app does not send email, so please ask the experts to "
+        "open their links, or email them an approval form."
+    )
     rows = [
         [
             member.person.name,
@@ -46,4 +42,16 @@ def section(desk: Desk) -> None:
     ]
     text.table(Table(["Expert", "Approval", "Comments"], rows))
     if desk.leads and any(member.standing != "approved" for member in desk.console.panel):
-        navigation.go_button("Send it with forms", "section", "forms", "draft-by-form")
+        navigation.go_button("Go to the approval forms", "section", "forms", "draft-by-form")
+
+
+def open_draft(desk: Desk, primary: bool = False) -> None:
+    """Draw what to finish before the experts see the draft, and the button that opens it."""
+    text.say(
+        "The experts approve the report and the full record together, through their links or on a "
+        "form. They will see every note. Any later change cancels their approvals, so first choose "
+        "the models, answer the checklist, write your introduction and discussion, review any "
+        "hidden words and mark what is confidential."
+    )
+    if desk.leads:
+        desk.button("Open the draft for approval", "send-draft", reporting.send_draft(), primary)

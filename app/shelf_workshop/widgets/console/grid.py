@@ -16,12 +16,15 @@ from shelf_workshop.widgets.forms import Form
 from shelf_workshop.workshop.commands import judging
 from shelf_workshop.workshop.commands.base import Command
 from shelf_workshop.workshop.commands.relaying import relay
+from shelf_workshop.workshop.meeting.findings import Answer
 from shelf_workshop.workshop.privacy.views import ExpertView
 from shelf_workshop.workshop.questions.challenges import CHECKED, confirmation_field
 from shelf_workshop.workshop.questions.quantities import Quantity
 from shelf_workshop.workshop.service.correspondence import correspondence_of
 
 NAME_WIDTH, VALUE_WIDTH, REASONS_WIDTH = 110, 62, 250
+# A saved row's reasons leave room for its button.
+SAVED_REASONS_WIDTH = 190
 # A row of more boxes than this runs on to a second line, so each box has its own label.
 _ONE_LINE = 6
 _MAY_BE_CORRECTED = (
@@ -45,10 +48,8 @@ def section(desk: Desk) -> None:
         if asked not in waiting:
             continue
         who = listed([m.person.name for m in panel if m.id in waiting[asked]])
-        lead = f"Not saved yet for “{names[asked]}”: {who}."
-        text.notice(
-            "What they sent on a form has a query. Settle it under “Forms”.", "warning", lead
-        )
+        lead = f"“{names[asked]}” is not saved yet for {who}."
+        text.notice("There is a query about their form. Settle it under “Forms”.", "warning", lead)
     sources: set[str] = set()
     for member in panel:
         for task in member.tasks.values():
@@ -77,17 +78,18 @@ def _grid(desk: Desk, quantity: Quantity, waiting: set[str]) -> None:
     members = [member for member in desk.console.panel if member.tasks[quantity.id].round]
     forms = {m.id: unsaved.row(desk, m, quantity, m.tasks[quantity.id].round or 0) for m in members}
     pasted = _paste_box(desk, quantity, members, forms)
-    labels = quantity.method.read({}, quantity.scale).labels
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-        for label in ["Expert", *labels.values()] if len(labels) <= _ONE_LINE else ():
-            with st.container(width=NAME_WIDTH if label == "Expert" else VALUE_WIDTH):
-                text.say(label, style="quiet")
+    _column_headings(quantity)
     names = {member.id: member.person.name for member in members}
     in_box = experts_with_new_values(pasted["text"], names, quantity)
     for number, member in enumerate(members, 1):
         with st.container(key=f"grid-{member.id}"):
-            _row(desk, forms[member.id], member, quantity, number)
-            if member.id in in_box and unsaved.has_typing(forms[member.id]):
+            form, task = forms[member.id], member.tasks[quantity.id]
+            saved = task.history.held_in(task.round or 0)
+            if saved and not (form["opened"] or unsaved.has_typing(form)):
+                _saved_row(form, member, quantity, saved)
+            else:
+                _editable_row(desk, form, member, quantity, number)
+            if member.id in in_box and unsaved.has_typing(form):
                 text.notice(_MAY_BE_CORRECTED, "warning")
     key = f"grid-save-{quantity.id}"
 
@@ -102,8 +104,9 @@ def _grid(desk: Desk, quantity: Quantity, waiting: set[str]) -> None:
                 forms[who].discard()
 
     text.say(
-        "Read each answer back, in private. Saving records that they had no favourite among their "
-        "ranges, or recognised what their answer says. A row with a query stays in the grid.",
+        "Before you save, check each answer with its expert in private. Saving records that they "
+        "found their ranges equally likely, or agreed with the sentence that you read back. A row "
+        "with an unanswered query is not saved.",
         style="quiet",
     )
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -112,6 +115,17 @@ def _grid(desk: Desk, quantity: Quantity, waiting: set[str]) -> None:
         if begun := [form for form in [pasted, *forms.values()] if unsaved.has_typing(form)]:
             unsaved.discard_button(desk, "Clear the grid", f"{key}-clear", begun)
     refusals.show(key)
+
+
+def _column_headings(quantity: Quantity) -> None:
+    labels = quantity.method.labels_from_low_to_high(quantity.scale)
+    if len(labels) > _ONE_LINE:
+        return
+    values = [(label, VALUE_WIDTH) for label in labels.values()]
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+        for heading, width in [("Expert", NAME_WIDTH), *values, ("Reasons", REASONS_WIDTH)]:
+            with st.container(width=width):
+                text.say(heading, style="quiet")
 
 
 def _keep_answers_button(
@@ -139,7 +153,9 @@ def _keep_answers_button(
         for form in forms:
             form.collect()
         if has_values(pasted["text"]):
-            raise InputError("The box above may hold a revision. Use it or clear it first.")
+            raise InputError(
+                "The pasted messages may hold a revision. Use them or delete them first."
+            )
         found = undecided(_waiting_forms(desk).get(quantity.id, set()))
         return relay("grid", {m.id: judging.keep(quantity.id) for m, why in found if not why})
 
@@ -159,7 +175,7 @@ def _paste_box(
     desk: Desk, quantity: Quantity, members: list[ExpertView], forms: dict[str, Form]
 ) -> Form:
     """Draw the box for pasting chat messages into the grid, and return its form."""
-    text.say("To send in the call's chat:", style="quiet")
+    text.say("Copy this request into the call's chat:", style="quiet")
     st.code(chat_request(quantity), language=None, wrap_lines=True)
     pasted = unsaved.box(desk, quantity)
     pasted.passage(
@@ -180,22 +196,67 @@ def _paste_box(
     if pasted["unused"] and pasted["text"]:
         values = count(len(quantity.method.read({}, quantity.scale).labels), "value")
         text.notice(
-            "What is left in the box was not used. A message needs the name of one expert who can "
-            f"answer now, and then {values} with no words between them. If a correction may "
-            "follow the values, type the right ones into the grid yourself.",
+            "The text that is left in the box could not be used. Each message needs the name of an "
+            f"expert who can answer now, followed by {values} with no words between them. If an "
+            "expert has corrected their message, type the right values into the grid yourself.",
             "warning",
         )
     return pasted
 
 
-def _row(desk: Desk, form: Form, member: ExpertView, quantity: Quantity, number: int) -> None:
+def _name_cell(member: ExpertView, quantity: Quantity) -> None:
+    task = member.tasks[quantity.id]
+    with st.container(width=NAME_WIDTH):
+        mark = "✓" if task.history.decided(task.round or 0) else ""
+        text.say(member.person.name, "Too late to count:" if task.history.is_uncounted else mark)
+
+
+def _saved_row(form: Form, member: ExpertView, quantity: Quantity, saved: Answer) -> None:
+    """Draw an expert's saved answer under the grid's headings, with a button to change it."""
+    method, scale, history = quantity.method, quantity.scale, member.tasks[quantity.id].history
+    labels = method.labels_from_low_to_high(scale)
+    typed = saved.statement.typed(scale) if saved.statement else {}
+    # An answer on narrower bins does not belong under the grid's own.
+    fits_columns = bool(typed) and method.read(typed, scale).labels == labels
+    source = next(version.source for version in history.given if version.answer is saved)
+    is_kept = saved.round != member.tasks[quantity.id].round or saved.kept
+
+    def change() -> None:
+        fields = {field: typed[field] for field in labels if fits_columns}
+        if fields:
+            fields["rationale"] = saved.rationale
+        if fields and (view := saved.hazard):
+            fields |= {"raising": view.raising, "lowering": view.lowering, "net": view.net}
+        form.retype(opened=True, **fields)
+
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        _name_cell(member, quantity)
+        if source == "expert":
+            # The grid can open by itself, and what the facilitator has not handled stays folded.
+            said = "Kept their answer." if is_kept else "Answered on their own page."
+            text.say(said, style="quiet")
+        elif saved.statement is None:
+            text.say(saved.rationale, "Declined:")
+        elif fits_columns and len(labels) <= _ONE_LINE:
+            for field in labels:
+                with st.container(width=VALUE_WIDTH):
+                    text.say("", typed[field])
+            with st.container(width=SAVED_REASONS_WIDTH):
+                text.say("Kept their answer." if is_kept else saved.rationale, style="quiet")
+        else:
+            text.say(f"{saved.statement.in_words(scale)}.", "Saved:")
+        st.button("Change", key=form.key("change"), on_click=change, type="tertiary")
+
+
+def _editable_row(
+    desk: Desk, form: Form, member: ExpertView, quantity: Quantity, number: int
+) -> None:
+    """Draw the boxes for an expert's values, and anything that stops them from being saved."""
     method, scale = quantity.method, quantity.scale
     task = member.tasks[quantity.id]
-    labels = method.read({}, scale).labels
+    labels = method.labels_from_low_to_high(scale)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        with st.container(width=NAME_WIDTH):
-            mark = "✓" if task.history.decided(task.round or 0) else ""
-            text.say(member.person.name, "Not counted:" if task.history.is_uncounted else mark)
+        _name_cell(member, quantity)
         for place, (field, label) in enumerate(labels.items(), 1):
             with st.container(width=VALUE_WIDTH, gap=None):
                 if len(labels) > _ONE_LINE:
@@ -208,15 +269,10 @@ def _row(desk: Desk, form: Form, member: ExpertView, quantity: Quantity, number:
                 label_visibility="collapsed",
                 placeholder="Their reasons",
             )
-    saved = task.history.last_in(task.round or 0)
     if not any(form[field] for field in labels):
-        # Values that came any other way stay folded away, under “Answers by name”.
-        if saved and saved.statement and task.history.given[-1].source == "grid":
-            lead = "Saved, but not counted:" if task.history.is_uncounted else "Saved:"
-            text.say(f"{saved.statement.in_words(scale)}.", lead, "quiet")
         return
-    if saved and not task.is_fixed:
-        text.say("This will replace the answer that they have given.", style="quiet")
+    if task.history.last_in(task.round or 0) and not task.is_fixed:
+        text.say("Saving this row will replace their earlier answer.", style="quiet")
     reading = method.read(form.texts, scale)
     if problem := reading.why_incomplete or method.why_unfinished(form.texts, scale):
         text.notice(problem, "problem" if reading.problems else "info")
@@ -227,14 +283,14 @@ def _row(desk: Desk, form: Form, member: ExpertView, quantity: Quantity, number:
     for name, query in doubts(desk.view, member, quantity, statement).items():
         text.notice(query.text, "warning")
         form.tick(
-            confirmation_field(statement, name), "I have put this to them, and they stand by it"
+            confirmation_field(statement, name), "I have put this to them, and they confirm it"
         )
     if not form["rationale"].strip():
-        text.notice("Add their reasons.")
+        text.notice("Add their reasons before you save this row.")
     if not member.may_judge:
         text.notice(
-            "Their expertise and interests come first. Take in their form, or enter those under "
-            "“Absent, or on the phone”.",
+            "This row cannot be saved until they have declared their expertise and interests. "
+            "Upload their form, or enter those details under “Absent, or on the phone”.",
             "warning",
         )
 

@@ -14,7 +14,7 @@ from shelf_workshop.widgets.forms import Form
 from shelf_workshop.workshop.privacy.views import ExpertView
 from shelf_workshop.workshop.questions.quantities import Quantity
 
-_PASTED = "pasted messages"
+_PASTED = "the pasted messages"
 _ROW = re.compile(r"grid-(\w+)-(\w+)-(\d+)")
 
 
@@ -79,7 +79,10 @@ def obstacle(desk: Desk) -> str | None:
         return None
     quantity = found[0].quantity
     whose = listed([typing.whose for typing in found if typing.quantity is quantity])
-    return f"The grid for “{quantity.name}” is not saved ({whose}). Save it or clear it first."
+    return (
+        f"The grid for “{quantity.name}” has unsaved values for {whose}. Save them or clear the "
+        "grid first."
+    )
 
 
 def left_behind(desk: Desk) -> None:
@@ -91,11 +94,15 @@ def left_behind(desk: Desk) -> None:
     for typing in left:
         whose.setdefault(typing.quantity.name, []).append(typing.whose)
     said = [f"“{name}”: {listed(names)}." for name, names in whose.items()]
-    advice = "It will be in the grid if you go back to that round."
-    text.notice("\n".join(["", *said, advice]), "warning", "Typed in the grid, but not saved.")
+    advice = "These values will still be in the grid if you go back to that round."
+    text.notice(
+        "\n".join(["", *said, advice]),
+        "warning",
+        "Some values were typed in the grid but not saved.",
+    )
     with navigation.folded("What was typed (private)", "unsaved-rows") as is_open:
         for quantity, name, form, _ in left if is_open else ():
-            labels = quantity.method.read({}, quantity.scale).labels
+            labels = quantity.method.labels_from_low_to_high(quantity.scale)
             labels = labels | {"rationale": "Reasons", "text": "Lines"}
             values = (f"{label}: {form[field]}" for field, label in labels.items() if form[field])
             text.say("; ".join(values), f"“{quantity.name}”, {name}.")

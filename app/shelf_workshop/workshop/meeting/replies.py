@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from datetime import date
 from string import ascii_uppercase
 from typing import Literal, NamedTuple, TypeVar, cast, get_args
 
@@ -16,7 +17,7 @@ YES_NO = {True: "Yes", False: "No"}
 KEEP_OR_REVISE = {True: "Keep", False: "Revise"}
 NARROWER = "Narrower bins"
 # How the question that checks an answer begins, by whether it is a bet.
-CHECKS = {True: "A bet", False: "Is the picture above what you believe?"}
+CHECKS = {True: "A bet", False: "Does the chart above show what you believe?"}
 # Only whole replies, since "Yes, but" may mean no.
 _MEANS = {
     label: re.compile(pattern)
@@ -56,6 +57,11 @@ class Part(NamedTuple):
         kind, name, number, version, seen = tag.split(":")
         return cls(cast(PartKind, kind), name, int(number), version, int(seen))
 
+    @property
+    def is_preparation(self) -> bool:
+        """Whether the part only prepares an expert for the questions, as the lessons do."""
+        return self.kind in ("person", "lessons", "dossier")
+
     def is_same_question(self, other: "Part") -> bool:
         """Return whether both are the same question in the same round."""
         return self._replace(seen=0) == other._replace(seen=0)
@@ -93,15 +99,21 @@ class Reply(NamedTuple):
 class PartReceipt(NamedTuple):
     """What became of one part of a reply. `why` can be read by the expert.
 
-    `values` are a saved answer's, in words. An answer that `needs_confirming` has no fault, and
-    waits only for the expert to confirm a query or accept a fitted curve.
+    An answer that `needs_confirming` has no fault, and waits only for the expert to confirm a query
+    or accept a fitted curve.
     """
 
     subject: str
     outcome: Outcome
     why: str = ""
-    values: str = ""
     needs_confirming: bool = False
+
+
+class LastReply(NamedTuple):
+    """The day on which an expert's latest form was uploaded, and what became of each part."""
+
+    day: date
+    parts: dict[Part, PartReceipt]
 
 
 class UnsavedPart(NamedTuple):

@@ -8,6 +8,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from shelf_workshop.workshop.meeting.replies import (
+    LastReply,
     Part,
     PartReceipt,
     UnsavedPart,
@@ -19,6 +20,7 @@ from shelf_workshop.workshop.queries import forms
 from shelf_workshop.workshop.questions.challenges import CHECKED
 from shelf_workshop.workshop.questions.quantities import Quantity
 from shelf_workshop.workshop.service.live import NoAccessError, Workshop
+from shelf_workshop.workshop.service.receipts import last_reply
 from shelf_workshop.workshop.state import progress, roster
 from shelf_workshop.workshop.state.state import State
 from shelf_workshop.workshop.storage.drafts import Draft, Value
@@ -29,17 +31,43 @@ Typed = dict[str, str]
 
 
 class Correspondence(NamedTuple):
-    """All that an expert's form and email are made from. `view` is that expert's own."""
+    """All that an expert's form and email are made from. `view` is that expert's own.
+
+    `parts` is empty, and there is no form, unless there is a question to put to them.
+    """
 
     view: View
     parts: list[Part]
     unsaved: list[UnsavedPart]
+    last_reply: LastReply | None
 
     @property
     def me(self) -> ExpertView:
         """The expert whose form and email these are."""
         assert self.view.me
         return self.view.me
+
+    @property
+    def needed(self) -> list[Part]:
+        """The parts of the form that the expert still has to complete, or to settle a query on."""
+        return [part for part in self.parts if self.held(part) or self._is_required(part)]
+
+    def _is_required(self, part: Part) -> bool:
+        if part.kind == "answer":
+            return not self.me.tasks[part.id].history.decided(part.round)
+        if part.kind == "record":
+            return self.me.standing != "commented"
+        return part.kind != "post"
+
+    @property
+    def has_replied(self) -> bool:
+        """Whether the expert has returned a form since the latest round or draft was opened."""
+        if self.last_reply is None:
+            return False
+        latest = max((part.round for part in self.parts), default=0)
+        asked = [part for part in self.parts if part.round == latest and not part.is_preparation]
+        sent = self.last_reply.parts
+        return not asked or any(part.is_same_question(own) for part in asked for own in sent)
 
     def held(self, part: Part) -> UnsavedPart | None:
         """Return what the expert last sent for a part of the form, if it is waiting for them."""
@@ -64,11 +92,18 @@ def correspondence_of(
         return [
             Correspondence(
                 view_for(state, who, "expert", shared),
-                list(forms.parts(state, who)),
+                _form_parts(state, who),
                 unsaved_of(workshop, who),
+                last_reply(workshop, who),
             )
             for who in experts or known
         ]
+
+
+def _form_parts(state: State, expert: str) -> list[Part]:
+    """Return the parts of an expert's form, or none if it would have no questions in it."""
+    parts = list(forms.parts(state, expert))
+    return [] if all(part.is_preparation for part in parts) else parts
 
 
 def unsaved_of(workshop: Workshop, expert: str) -> list[UnsavedPart]:
@@ -91,7 +126,7 @@ def unsaved_of(workshop: Workshop, expert: str) -> list[UnsavedPart]:
         if notes["_outcome"] != "held":
             kept = kept._replace(receipt=PartReceipt(subject, "stale", why))
         elif not any(map(kept.is_for, asked)):
-            why = f"A query on this was never settled. {quoted(state, part, typed)}"
+            why = f"Our query about it was never settled. {quoted(state, part, typed)}"
             kept = kept._replace(receipt=PartReceipt(subject, "stale", why), step="")
         found.append(kept)
     return found
@@ -152,7 +187,7 @@ def _has_answered_replacement(state: State, expert: str, quantity: str) -> bool:
 
 
 def quoted(state: State, part: Part, typed: Typed) -> str:
-    """Return a message saying that part of a reply was not used, quoting what the expert typed."""
+    """Return a sentence that quotes what an expert typed in one part of a reply."""
     named = ENQUIRY if part.kind == "person" else {"rationale": "Reasons"}
     if asked := state.elicitations.get(part.id):
         named = named | labels(asked.quantity, typed)
@@ -161,7 +196,7 @@ def quoted(state: State, part: Part, typed: Typed) -> str:
         # The name of a box that confirms a query has a hyphen.
         if words and field not in ("edges", CHECKED) and "-" not in field:
             said.append(f"{named.get(field, field.capitalize())}: “{words}”")
-    return f"It was not used. {'; '.join(said)}."
+    return f"This is what the form said. {'; '.join(said)}."
 
 
 def experts_with_corrections(workshop: Workshop, seat: Seat) -> list[str]:

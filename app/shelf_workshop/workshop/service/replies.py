@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Mapping
 from typing import Any, get_args
 
 from elicitation_core.errors import InputError, UnconfirmedError
-from elicitation_core.numbers import count, listed, parse_percent_with_care
+from elicitation_core.numbers import listed, parse_percent_with_care
 from shelf_workshop.workshop.commands import (
     discussion,
     dossier,
@@ -44,19 +44,20 @@ from shelf_workshop.workshop.questions.quantities import Quantity
 from shelf_workshop.workshop.service.correspondence import Typed, keep, labels, quoted, unsaved_of
 from shelf_workshop.workshop.service.erasing import without_erased_words
 from shelf_workshop.workshop.service.live import Workshop
-from shelf_workshop.workshop.state import progress, roster
+from shelf_workshop.workshop.state import progress
 from shelf_workshop.workshop.state.state import State
 from shelf_workshop.workshop.texts import LINE, Faults, passage, printable, tidied
 
+# These are the names of the form's sheets.
 _SUBJECTS = {
-    "person": "About you",
-    "lessons": "The lessons",
-    "dossier": "The dossier",
-    "record": "The report and the record",
+    "person": "“About you”",
+    "lessons": "“Lessons”",
+    "dossier": "“Dossier”",
+    "record": "“Approval”",
 }
 _CONFIRMING: dict[bool | str, str] = {True: YES_NO[True], False: YES_NO[False], NARROWER: NARROWER}
 _CHANGED = "This question has changed since the form was made."
-_SET_ASIDE = f"{_CHANGED} So this answer, which had been saved, is set aside."
+_SET_ASIDE = f"{_CHANGED} This answer was saved earlier, but it no longer counts."
 _Result = tuple[Outcome, str]
 
 
@@ -64,7 +65,7 @@ class _OvertakenError(InputError):
     """Another answer was saved after the form was made. The message gives that answer."""
 
 
-def take(workshop: Workshop, seat: Seat, reply: Reply) -> list[PartReceipt]:
+def take(workshop: Workshop, seat: Seat, reply: Reply) -> dict[Part, PartReceipt]:
     """Import an expert's completed form, and return a receipt for each of its parts.
 
     A part that cannot be saved is kept among that expert's drafts.
@@ -73,10 +74,10 @@ def take(workshop: Workshop, seat: Seat, reply: Reply) -> list[PartReceipt]:
         state, role = workshop.state, workshop.role(seat, "expert", "facilitator")
         if role == "expert" and reply.expert != seat.id:
             raise InputError(
-                "This form was made for someone else. Download your own, and use that."
+                "This form was made for someone else. Please download and use your own form."
             )
         if reply.expert not in state.experts:
-            raise InputError("This form is from another workshop, so nothing was taken from it.")
+            raise InputError("This form is from another workshop, so nothing in it was saved.")
         if state.experts[reply.expert].erased:
             raise InputError("This form is from an expert who was erased, so nothing was kept.")
         reply = without_erased_words(workshop, reply)
@@ -92,7 +93,7 @@ def take(workshop: Workshop, seat: Seat, reply: Reply) -> list[PartReceipt]:
             if part.kind == "answer" and receipts[part].outcome == "held":
                 receipts[part] = importer.take(part, reply.parts[part])
         workshop.drafts.write()
-        return list(receipts.values())
+        return receipts
 
 
 def _require_own_name(state: State, reply: Reply) -> None:
@@ -144,11 +145,7 @@ class _ReplyImporter:
         if part.kind == "answer" and outcome in ("held", "repeated") and not gives_saved_answer:
             why = f"{why} {self._still_standing(part, typed)}".strip()
         needs_confirming = isinstance(refusal, UnconfirmedError)
-        receipt = PartReceipt(self._subject(part), outcome, why, needs_confirming=needs_confirming)
-        if (part.kind, outcome) == ("answer", "saved"):
-            asked = self._state.elicitations[part.id]
-            saved = asked.history(self._who).last_given
-            receipt = receipt._replace(values=_in_words(saved, asked.quantity))
+        receipt = PartReceipt(self._subject(part), outcome, why, needs_confirming)
         if outcome not in ("blank", "repeated"):
             keep(
                 self._workshop,
@@ -168,9 +165,8 @@ class _ReplyImporter:
         is_kept = not any(typed.get(name) for name in labels(quantity, typed))
         if standing is None or is_fresh or is_kept or sent == standing.statement:
             return ""
-        return (
-            f"This is from an older form. The saved answer stands: {_in_words(standing, quantity)}."
-        )
+        said = _in_words(standing, quantity)
+        return f"This is from an older form. The answer that counts is still {said}."
 
     def _subject(self, part: Part) -> str:
         if related := self._state.relations.get(part.id):
@@ -210,8 +206,8 @@ class _ReplyImporter:
         if not differing:
             return "repeated", ""
         return "stale", (
-            f"This differs under {listed(differing)} from the saved details. The facilitator "
-            "has been told, and can correct them."
+            f"The answers under {listed(differing)} differ from the details that were saved "
+            "earlier. The facilitator has been told, and can correct them."
         )
 
     def _lessons(self, part: Part, typed: Typed) -> _Result:
@@ -227,9 +223,7 @@ class _ReplyImporter:
                 self._send(judging.answer_lesson(name, option))
                 new = True
         faults.refuse()
-        left = len(set(progress.lessons(self._state)) - roster.learnt(self._state, self._who))
-        still = f"{count(left, 'lesson')} still to pass." if left else ""
-        return ("saved", still) if new else ("repeated", "")
+        return "saved" if new else "repeated", ""
 
     def _dossier(self, part: Part, typed: Typed) -> _Result:
         state, before = self._state, self._state.seq
@@ -267,7 +261,7 @@ class _ReplyImporter:
         values = tuple(given)
         last = related.reflections.get(self._who)
         if part != forms.relation(state, self._who, part.id):
-            return "stale", "The answers that this rests on have changed since the form was made."
+            return "stale", "The answers that it is based on have changed since the form was made."
         if (
             last
             and last.values == values
@@ -275,7 +269,10 @@ class _ReplyImporter:
         ):
             return "repeated", ""
         if not chosen(typed, "agrees", YES_NO):
-            raise InputError("If this is not what you believe, change an answer that it rests on.")
+            raise InputError(
+                "If this is not what you believe, please change one of the answers that it is "
+                "based on."
+            )
         self._send(relating.reflect(part.id, values))
         return "saved", ""
 
@@ -287,7 +284,7 @@ class _ReplyImporter:
             return "repeated", ""
         self._send(reporting.review_record(part.version, approves, comment))
         if not approves:
-            return "saved", f"A change is asked for: “{comment}”"
+            return "saved", f"A change was requested: “{comment}”"
         return "saved", f"Approved, with a comment: “{comment}”" if comment else "Approved."
 
     def _answer(self, part: Part, typed: Typed) -> _Result:
@@ -314,19 +311,17 @@ class _ReplyImporter:
         if part.version != now.version or elicitation.superseded:
             return "stale", _CHANGED
         if part.round != now.round:
-            return "stale", f"Round {part.round} is not open for this question."
+            return "stale", f"Round {part.round} is no longer open for this question."
         if standing and not is_fresh and self._seat.id != self._who:
             if statement is None and not (keeps or typed.get("declined")):
                 # Values that cannot be used are no rival to the answer that has been saved since.
                 return "repeated", ""
             said = _in_words(standing, quantity)
             raise _OvertakenError(
-                f"Another answer was saved after this form was made: {said}. To replace it, send "
-                "the new form back."
+                f"Another answer was saved after this form was made: {said}. To replace it with "
+                "this one, please send the new form back."
             )
         self._send(self._answering(quantity, standing, statement, typed, keeps))
-        if elicitation.history(self._who).is_uncounted:
-            return "saved", "It came after the meeting had used the answers, so it is not counted."
         return "saved", ""
 
     def _answering(
@@ -342,11 +337,17 @@ class _ReplyImporter:
         is_empty = not any(typed.get(name) for name in fields)
         if typed.get("declined"):
             if not is_empty:
-                raise InputError("There are values, and a reason for giving none. Clear one.")
+                raise InputError(
+                    "You have given both an answer and a reason for not answering. Please delete "
+                    "one of them."
+                )
             return judging.decline(quantity.id, typed["declined"])
         if keeps:
             if not is_empty and statement != (standing and standing.statement):
-                raise InputError("The values have been changed, but “Keep” is chosen. Which is it?")
+                raise InputError(
+                    "You chose “Keep”, but you also changed your values. Please choose “Revise”, "
+                    "or put the values back as they were."
+                )
             return judging.keep(quantity.id)
         # Each reply costs the expert an email, so all that is wrong is said at once.
         faults, confirmed = Faults(method.read(typed, scale).faults), list[str]()
@@ -360,8 +361,8 @@ class _ReplyImporter:
                 confirmed.append(CHECKED)
             elif CHECKED not in confirmed:
                 faults.append(
-                    f"{check} is not answered “Yes”. If you cannot say yes, change your values "
-                    "until you can."
+                    f"{check} has not been answered “Yes”. If you cannot say yes, please change "
+                    "your values until you can."
                 )
         with faults.noting():
             _with_net(typed)
@@ -384,7 +385,7 @@ def _confirmed(quantity: Quantity, statement: Statement, typed: Typed, faults: F
             for name in [*labels(quantity, typed), field, CHECKED]:
                 typed.pop(name, None)
             typed |= narrowed.typed(quantity.scale)
-            raise InputError("The new form has narrower bins. Please spread your answer on them.")
+            raise InputError("The new form has narrower bins. Please answer again, using those.")
         if choice is True:
             confirmed.append(field.removesuffix(suffix))
     return confirmed
@@ -416,13 +417,13 @@ def confirm(
         workshop.role(seat, "facilitator")
         held = next((u for u in unsaved_of(workshop, expert) if u.part == part), None)
         if held is None or held.receipt.outcome != "held" or part.kind != "answer":
-            raise InputError("That answer is no longer waiting.")
+            raise InputError("That answer is no longer waiting to be confirmed.")
         quantity = workshop.state.elicitations[part.id].quantity
         statement = quantity.method.read(held.typed, quantity.scale).require()
         yes = dict.fromkeys(
             [CHECKED, *(confirmation_field(statement, name) for name in names)], YES_NO[True]
         )
-        (receipt,) = take(workshop, seat, Reply(expert, {part: held.typed | yes}))
+        receipt = take(workshop, seat, Reply(expert, {part: held.typed | yes}))[part]
         if receipt.outcome in ("held", "stale"):
             raise InputError(receipt.why)
         return receipt

@@ -81,4 +81,4 @@ def _comment(desk: Desk, name: str, comment: Comment) -> None:
     form = Form(desk, f"answer-{comment.id}", message=comment.message)
     form.line("message", "Your answer, for that expert and the record")
     if form.is_begun or not comment.message:
-        form.submit("Send the answer", lambda: commands.answer_comment(comment.id, form["message"]))
+        form.submit("Save the answer", lambda: commands.answer_comment(comment.id, form["message"]))

@@ -321,6 +321,12 @@ class BaseMethod(Model):
     def sketch(self, typed: Mapping[str, str], scale: Scale) -> Sketch | BinGrid:
         """Describe the chart that a spreadsheet form draws as its fields are filled in."""
 
+    def labels_from_low_to_high(self, scale: Scale) -> dict[str, str]:
+        """Return the fields' labels by name: the values from low to high, then any other fields."""
+        labels, sketch = self.read({}, scale).labels, self.sketch({}, scale)
+        rising = sketch.rising if isinstance(sketch, Sketch) else ()
+        return {name: labels[name] for name in (*rising, *labels)}
+
     def footer(self, typed: Mapping[str, str], scale: Scale) -> list[Remark | Shortcut]:
         """Return the remarks and shortcut buttons to show under the answer form."""
         return []
