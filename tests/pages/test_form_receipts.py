@@ -127,3 +127,10 @@ def test_refused_files_are_the_facilitators_and_go_when_replaced_or_on_an_erasur
     assert list(refused_files(m.workshop, seat)) == ["b.xlsx"]
     m.lead(panel.erase_expert(erased := m.experts[0]))
     assert refused_files(m.workshop, seat) == {} and not m.workshop.drafts.of(erased)
+
+
+def test_a_latecomers_form_leaves_out_the_questions_that_have_closed(meeting):
+    m = meeting.until("reveal", meeting.test)
+    latecomer = own(m, m.invite("Dr Late (fictional)"))
+    assert [part.id for part in latecomer.parts if part.kind == "answer"] == [m.test]
+    assert "answer 1 question" in still_needed(latecomer)

@@ -53,6 +53,8 @@ def parts(state: State, expert: str) -> Iterator[Part]:
     may_post = state.step.stage.written and not progress.outstanding(state, expert)
     discussed = progress.to_present(state, state.step) if may_post else []
     for quantity in state.order:
+        if progress.has_missed(state, expert, state.elicitations[quantity]):
+            continue
         if (asked := question(state, expert, quantity)).round:
             yield asked
         if quantity in discussed and state.elicitations[quantity].revealed:
