@@ -38,7 +38,6 @@ class JudgePages(StepPages):
             st.progress(tally[0] / max(1, tally[1]), f"{tally[0]} of {tally[1]} have finished")
         with st.container(key="doubts"):
             _closed_questions(desk)
-            answers.warn_of_misunderstandings(desk)
         with st.container(key="importing"):
             if desk.leads and not desk.is_practice:
                 _import_round(desk)
@@ -120,7 +119,9 @@ class JudgePages(StepPages):
 def _closed_questions(desk: Desk) -> None:
     view = desk.view
     closed = [q for q in view.step.quantities if q not in desk.console.open_questions]
-    if names := [f"“{view.findings[q].quantity.name}”" for q in closed]:
+    if len(closed) == len(view.step.quantities):
+        text.notice("This round has already ended, so the experts cannot change their answers now.")
+    elif names := [f"“{view.findings[q].quantity.name}”" for q in closed]:
         text.notice(
             f"This round has already ended for {listed(names)}, so the experts cannot change those "
             "answers now."

@@ -67,7 +67,7 @@ class AgreePages(StepPages):
     def act_for(self, desk: Desk, member: ExpertView) -> None:
         """Draw the controls with which the facilitator enters an expert's response."""
         quantity, attempt = desk.view.current.quantity.id, desk.view.current.attempt
-        if member.outstanding or not attempt:
+        if member.outstanding or member.sits_out or not attempt:
             return
         form = Form(desk, f"response-{member.id}-{quantity}")
         if response := member.tasks[quantity].response:

@@ -70,11 +70,12 @@ def _controls(desk: Desk, attempt: Attempt, why: Form | None) -> None:
 
     may_close = not (findings.closure or desk.console.clashes)
     unanimous = desk.console.for_team[quantity].unanimous
+    all_can_respond = desk.console.for_team[quantity].all_can_respond
     with st.container(horizontal=True):
         if unanimous and may_close:
             closer("Close and go on", go_on=True)
             closer("Close with this distribution", go_on=False)
-        elif may_close and not attempt.responses.objecting:
+        elif may_close and all_can_respond and not attempt.responses.objecting:
             closer("All accept aloud: close and go on", go_on=True, aloud=True)
         if not findings.closure:
             again = agreeing.reconsider(quantity)
