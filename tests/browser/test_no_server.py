@@ -42,6 +42,7 @@ def test_an_appraisal_by_forms_has_the_results_of_one_by_links(store, seats, tmp
     lead.photograph("forms-before")
     lead.does_not_see("Download everyone's forms")
     lead.press("Open the questions")
+    lead.photograph("forms-open")
     sent = unzipped(lead.download("Download everyone's forms").read_bytes())
     forms = [name for name in sent if name.endswith(".xlsx")]
     send_back({n: filled(sent[n], own) for n, own in zip(forms, [slip, *said[1:]], strict=True)})
@@ -58,7 +59,7 @@ def test_an_appraisal_by_forms_has_the_results_of_one_by_links(store, seats, tmp
 
     lead.click("Meeting")
     lead.press("Start the meeting")
-    for _ in range(5):
+    for _ in range(3):
         lead.press("Next")
     for number in range(4):
         if number % 2 == 0:

@@ -38,7 +38,7 @@ def email(correspondence: Correspondence, files: Sequence[str], signature: str) 
         closing = _closing(needs_reply=bool(tasks or has_query), has_form=bool(files))
     these_points = "this point" if len(points) == 1 else "these points"
     paragraphs = [
-        f"Subject: {view.title}{': your form' if files else ''}",
+        f"Subject: Your form for “{view.title}”" if files else f"Subject: {view.title}",
         f"Dear {me.person.name},",
         opening,
         view.purpose if is_first else "",

@@ -70,15 +70,14 @@ def _open_questions(desk: Desk, panel: list[Correspondence]) -> None:
             "No questions are open at this step of the meeting. There will be new forms when it "
             "reaches another round, and when the draft report is ready for approval."
         )
-        navigation.go_button("Go to the meeting", "section", "meeting", "to-meeting")
     else:
         desk.gated(
             "Open the questions",
             "own-time",
             meeting.open_own_time(),
             desk.console.obstacle if desk.view.step.rules.phase == "before" else None,
-            "Finish the set-up first. Every expert can then read the evidence dossier and answer "
-            "the first round, on a form or through their link.",
+            "This lets every expert read the evidence dossier and answer the first round, on a "
+            "form or through their link.",
         )
 
 
@@ -150,7 +149,7 @@ def _receipt_with_problems(
         if receipt.gaps:
             text.notice("\n".join(receipt.gaps), "warning")
         if correspondence.needed:
-            text.say("To ask them about this, email them a new form from the table below.")
+            text.say("To raise this with them, send their new form and email from the table below.")
         if receipt.notes:
             text.say(" ".join(receipt.notes), style="quiet")
 
@@ -194,6 +193,8 @@ def _reply_table(desk: Desk, panel: list[Correspondence]) -> None:
         text.say("", "What they still need to do")
     for correspondence in panel:
         _expert_row(desk, correspondence)
+    if not (desk.view.is_finished or any(correspondence.needed for correspondence in panel)):
+        navigation.go_button("Go to the meeting", "section", "meeting", "to-meeting", primary=True)
 
 
 def _cell(words: str, lead: str, width: int) -> None:

@@ -10,6 +10,7 @@ from elicitation_core.numbers import listed
 from shelf_workshop.desk import Desk
 from shelf_workshop.files.chat import has_values
 from shelf_workshop.widgets import navigation, text, typed
+from shelf_workshop.widgets.console.attention import Item
 from shelf_workshop.widgets.forms import Form
 from shelf_workshop.workshop.privacy.views import ExpertView
 from shelf_workshop.workshop.questions.quantities import Quantity
@@ -85,8 +86,8 @@ def obstacle(desk: Desk) -> str | None:
     )
 
 
-def left_behind(desk: Desk) -> None:
-    """Warn of values left unsaved in the grids of closed rounds, and offer to discard them."""
+def left_behind(desk: Desk) -> Iterator[Item]:
+    """Yield an item for any values that were left unsaved in the grids of closed rounds."""
     left = [typing for typing in _unsaved_entries(desk) if not typing.is_in_grid]
     if not left:
         return
@@ -95,12 +96,13 @@ def left_behind(desk: Desk) -> None:
         whose.setdefault(typing.quantity.name, []).append(typing.whose)
     said = [f"“{name}”: {listed(names)}." for name, names in whose.items()]
     advice = "These values will still be in the grid if you go back to that round."
-    text.notice(
-        "\n".join(["", *said, advice]),
-        "warning",
-        "Some values were typed in the grid but not saved.",
-    )
-    with navigation.folded("What was typed (private)", "unsaved-rows") as is_open:
+    detail = "\n".join(["", *said, advice])
+    headline = "Some values were typed in the grid but not saved."
+    yield Item("grid", headline, detail, lambda: _review(desk, left))
+
+
+def _review(desk: Desk, left: list[_Typing]) -> None:
+    with navigation.folded("What was typed (private)", "unsaved-rows", compact=True) as is_open:
         for quantity, name, form, _ in left if is_open else ():
             labels = quantity.method.labels_from_low_to_high(quantity.scale)
             labels = labels | {"rationale": "Reasons", "text": "Lines"}
