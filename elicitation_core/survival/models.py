@@ -112,6 +112,18 @@ class SurvivalModel(Extrapolation):
         matrix, _ = self.lifetime.rescaling(self.unit)
         return np.asarray(matrix @ self.covariance @ matrix.T)
 
+    @cached_property
+    def _spread(self) -> Array:
+        variances, axes = np.linalg.eigh(self.covariance)
+        return np.asarray(axes * np.sqrt(variances.clip(0)))
+
+    @cached_property
+    def cholesky(self) -> Array:
+        """Return the lower Cholesky matrix of `transformed_covariance`, even if it is singular."""
+        matrix, _ = self.lifetime.rescaling(self.unit)
+        lower = np.linalg.qr((matrix @ self._spread).T, mode="r").T
+        return np.asarray(lower * np.where(np.diag(lower) < 0, -1, 1))
+
     @property
     def parameters(self) -> dict[str, float]:
         """Return the fitted parameters by name, on their natural scale and in the arm's unit."""
@@ -170,14 +182,19 @@ class SurvivalModel(Extrapolation):
         They follow the asymptotic normal distribution. Any that give a negative hazard are left
         out.
         """
-        variances, axes = np.linalg.eigh(self.covariance)
-        spread = axes * np.sqrt(variances.clip(0))
-        points = self.point + scores[:, : len(self.point)] @ spread.T
+        points = self.point + scores[:, : len(self.point)] @ self._spread.T
         return np.asarray(points[self.lifetime.is_curve(points)])
 
     def sample(self, n: int, generator: np.random.Generator) -> Array:
-        """Draw `n` random rows of parameters, less any whose hazard would go negative."""
-        return self.draws(generator.standard_normal((n, len(self.point))))
+        """Draw `n` random rows of parameters, less any whose hazard would go negative.
+
+        Each is the estimate plus the Cholesky matrix times normal scores. Generators that are alike
+        give every model the same scores, so the workbook need store them only once.
+        """
+        matrix, _ = self.lifetime.rescaling(self.unit)
+        scores = generator.standard_normal((len(self.point), n))
+        points = self.point + (np.linalg.solve(matrix, self.cholesky) @ scores).T
+        return np.asarray(points[self.lifetime.is_curve(points)])
 
     def even_draws(self) -> Array:
         """Return a fixed quasi-random (Sobol') sample of the model's parameters."""
