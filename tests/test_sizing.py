@@ -5,6 +5,7 @@ import pytest
 from scipy import stats
 
 import elicitation_core as ec
+from elicitation_core.sizing.typed import standard_input
 
 TRIALS, Z = 20_000, stats.norm.ppf(0.975)
 
@@ -109,7 +110,7 @@ def test_a_lower_value_can_be_the_better():
     [
         (("paired", 0.2, 0.1), {}, "one of mcnemar"),
         (("mcnemar", 0.7, 0.6), {}, "not the sensitivities"),
-        (("proportions", [0.9, 1.1], 0.5), {}, "impossible in 50.0% of draws"),
+        (("proportions", [0.9, 1.1], 0.5), {}, "outside 0% to 100% in 50.0% of draws"),
         (("means", 1, [1, 0]), {}, "above 0"),
         (("means", [1, 2, 3], [1, 2]), {}, "as many draws"),
         (("logrank", np.nan, 0.5), {}, "finite"),
@@ -119,3 +120,35 @@ def test_a_lower_value_can_be_the_better():
 def test_bad_input_is_named(given, options, cause):
     with pytest.raises(ec.InputError, match=cause):
         ec.size_trial(*given, **options)
+
+
+def test_a_hazard_ratio_gives_schoenfelds_size():
+    events = 4 * (1.959964 + 0.841621) ** 2 / np.log(0.7) ** 2
+    trial = ec.size_trial("hazard_ratio", 0.7, 0.4)
+    assert trial.at_medians == pytest.approx(events / (2 - 0.4 - 0.4**0.7), rel=1e-6)
+    assert trial.assurance(trial.at_medians) == pytest.approx(0.8, abs=0.002)
+    assert not trial.is_worse and ec.size_trial("hazard_ratio", 1.2, 0.4).is_worse
+    with pytest.raises(ec.InputError, match="hazard ratio is zero or negative"):
+        ec.size_trial("hazard_ratio", [-0.1, 0.7], 0.4)
+
+
+@pytest.mark.parametrize(
+    ("typed", "is_proportion", "stored"),
+    [
+        *((typed, True, "40%") for typed in ("40%", "40 %", "40", "0.4", "0,4", ".40")),
+        ("0.5%", True, "0.5%"),
+        ("12,5", True, "12.5%"),
+        ("1,000", False, "1000"),
+        ("£1,250", False, "1250"),
+        ("−2,5", False, "-2.5"),
+        ("1 - a", True, "1 - a"),
+    ],
+)
+def test_an_input_can_be_typed_as_in_any_other_form(typed, is_proportion, stored):
+    assert standard_input(typed, is_proportion) == stored
+
+
+@pytest.mark.parametrize(("typed", "is_proportion"), [("1", True), ("1,250", False)])
+def test_an_input_that_could_mean_two_things_is_asked_about(typed, is_proportion):
+    with pytest.raises(ec.InputError, match="could mean"):
+        standard_input(typed, is_proportion)

@@ -32,7 +32,7 @@ def check_rates(alpha: float, power: float, no_effect: float) -> None:
 class TrialSize:
     """A trial design with draws of its two inputs, which gives sample sizes and assurance.
 
-    `side` is 1 if the treatment is better when `first` is higher, and otherwise −1.
+    `side` is 1 if a higher outcome is better, and otherwise −1.
     """
 
     design: Design
@@ -67,6 +67,12 @@ class TrialSize:
     def at_medians(self) -> float:
         """Return the sample size that gives the wanted power with both inputs at their medians."""
         return float(self._sizes(*map(np.asarray, self.medians)))
+
+    @property
+    def is_worse(self) -> bool:
+        """Return whether the treatment is worse than the control at the inputs' medians."""
+        effect = self.design.terms(*map(np.asarray, self.medians))[0]
+        return bool(self.side * effect < 0)
 
     def _with_no_effect(self, chance: Any) -> Any:
         return (1 - self.no_effect) * chance + self.no_effect * self.alpha / 2
@@ -114,12 +120,14 @@ def size_trial(
 
     Args:
         design: "mcnemar" (the two discordant shares), "proportions" (treatment, control), "means"
-            (their difference, the standard deviation) or "logrank" (survival at the end of
-            follow-up: treatment, control).
+            (their difference, the standard deviation), "logrank" (survival at the end of
+            follow-up: treatment, control) or "hazard_ratio" (the log-rank test again, from the
+            hazard ratio and the control's survival).
         first, second: Draws of the inputs, given that there is some effect. Either can be a number.
         alpha, power: The two-sided significance level, and the power that a size is to give.
         no_effect: The probability that the treatment does nothing.
-        higher_is_better: Whether the treatment is better when `first` is higher.
+        higher_is_better: Whether a higher proportion, mean or survival is better. With a hazard
+            ratio, True therefore means that one below 1 is better.
 
     Returns:
         The size `at_medians` and the `sizes` for each draw, which count pairs or the patients in

@@ -1,7 +1,7 @@
 """Trial designs: the usual sample size formula of each, and the true power of its test.
 
 Every test is two-sided, and a trial succeeds only if it is significant on the better `side`: 1
-where the first input should be high, and −1 where it should be low.
+where a higher outcome is better, and −1 where a lower one is.
 """
 
 from abc import ABC, abstractmethod
@@ -17,7 +17,7 @@ from elicitation_core.numbers import percent
 from elicitation_core.sizing import exact
 from elicitation_core.sizing.exact import critical_z
 
-DesignName = Literal["mcnemar", "proportions", "means", "logrank"]
+DesignName = Literal["mcnemar", "proportions", "means", "logrank", "hazard_ratio"]
 # Stands for a spread of zero, with which every trial has the same result.
 TINY = 1e-12
 
@@ -34,6 +34,11 @@ class Design(ABC):
     name: ClassVar[DesignName]
     label: ClassVar[str]
     inputs: ClassVar[tuple[str, str]]
+    are_proportions: ClassVar[tuple[bool, bool]] = (True, True)
+    # A clause that states both inputs' values.
+    values: ClassVar[str]
+    # What it means to be better, if a higher outcome is better and if a lower one is.
+    benefits: ClassVar[tuple[str, str]]
     # What n counts, and what is on trial.
     unit: ClassVar[str] = "patients in each arm"
     subject: ClassVar[str] = "the treatment"
@@ -49,10 +54,14 @@ class Design(ABC):
 
     def check(self, first: Array, second: Array) -> None:
         """Raise `InputError` if any draw of the inputs is impossible for this design."""
-        remedy = "A proportion runs from 0 to 1. Hold a formula there with min and max, or add on "
-        remedy += "the logit scale, as in expit(logit(a) + 0.5)."
-        for label, share in zip(self.inputs, (first, second), strict=True):
-            _refuse((share < 0) | (share > 1), f"“{label}” is impossible", remedy)
+        remedy = (
+            "Limit the formula, as in min(a + 10%, 100%), or add the effect on the logit scale, as "
+            "in expit(logit(a) + 0.5)."
+        )
+        inputs = zip(self.inputs, (first, second), self.are_proportions, strict=True)
+        for label, value, is_proportion in inputs:
+            if is_proportion:
+                _refuse((value < 0) | (value > 1), f"{label} is outside 0% to 100%", remedy)
 
     def extra(self, alpha: float) -> float:
         """Return the number of patients to add to the normal approximation's sample size."""
@@ -62,8 +71,16 @@ class Design(ABC):
 class McNemar(Design):
     name, label = "mcnemar", "McNemar's test, for paired proportions"
     unit, subject = "pairs of results", "the new test"
-    inputs = ("The share positive on the new test only", "The share positive on the old test only")
-    assumes = "Each patient has both tests, and only those whose results differ tell them apart."
+    inputs = (
+        "The proportion positive on the new test only",
+        "The proportion positive on the old test only",
+    )
+    values = "{} of patients are positive on the new test only and {} on the old test only"
+    benefits = (
+        "it gives more positive results than the old test",
+        "it gives fewer positive results than the old test",
+    )
+    assumes = "Each patient has both tests, which are compared by McNemar's test."
 
     def terms(self, first: Array, second: Array) -> tuple[Array, Array, Array]:
         """Return the difference in discordant shares, and its null and alternative SEs at n = 1."""
@@ -83,14 +100,21 @@ class McNemar(Design):
     def check(self, first: Array, second: Array) -> None:
         """Raise `InputError` if a discordant share is outside 0 to 1, or the two sum to over 1."""
         super().check(first, second)
-        remedy = "Give the shares that are positive on one test only, and not the sensitivities."
-        _refuse(first + second > 1 + TINY, "The two shares add up to more than 1", remedy)
+        remedy = "Give the proportions that are positive on one test only, not the sensitivities."
+        _refuse(first + second > 1 + TINY, "The two proportions add up to more than 100%", remedy)
 
 
 class Proportions(Design):
     name, label = "proportions", "Two proportions"
     inputs = ("The proportion with the treatment", "The proportion with the control")
-    assumes = "The arms are equal in size, and compared by the chi-square test, uncorrected."
+    values = "the proportion is {} with the treatment and {} with the control"
+    benefits = (
+        "its proportion is higher than the control's",
+        "its proportion is lower than the control's",
+    )
+    assumes = (
+        "Two arms of equal size are compared by the chi-square test, without continuity correction."
+    )
 
     def terms(self, first: Array, second: Array) -> tuple[Array, Array, Array]:
         """Return the difference in proportions, and its null and alternative SEs at n = 1."""
@@ -107,8 +131,16 @@ class Proportions(Design):
 
 class Means(Design):
     name, label = "means", "Two means"
-    inputs = ("The treatment's mean less the control's", "The standard deviation between patients")
-    assumes = "The arms are equal in size and spread, and compared by the t-test."
+    inputs = (
+        "The difference in means (treatment minus control)",
+        "The standard deviation between patients",
+    )
+    are_proportions = (False, False)
+    values = "the difference in means is {} and the standard deviation is {}"
+    benefits = ("its mean is higher than the control's", "its mean is lower than the control's")
+    assumes = (
+        "Two arms of equal size, with the same standard deviation, are compared by the t-test."
+    )
 
     def terms(self, first: Array, second: Array) -> tuple[Array, Array, Array]:
         """Return the difference in means, and its null and alternative SEs at n = 1."""
@@ -116,7 +148,7 @@ class Means(Design):
 
     def check(self, first: Array, second: Array) -> None:
         """Raise `InputError` if any draw of the standard deviation is not above zero."""
-        _refuse(second <= 0, "The standard deviation is impossible", "It must be above 0.")
+        _refuse(second <= 0, "The standard deviation is zero or negative", "It must be above 0.")
 
     def power(self, n: int, first: Array, second: Array, alpha: float, side: int) -> Array:
         """Return the two-sample t-test's power with `n` patients an arm, for each draw."""
@@ -132,14 +164,29 @@ class Means(Design):
 
 
 class LogRank(Design):
-    name, label = "logrank", "The log-rank test"
-    inputs = ("Survival at the end with the treatment", "Survival at the end with the control")
-    assumes = (
-        "The arms are equal in size, hazards are proportional, and everyone is followed to the end."
+    name: ClassVar[DesignName] = "logrank"
+    label = "The log-rank test"
+    inputs = (
+        "Survival at the end of follow-up with the treatment",
+        "Survival at the end of follow-up with the control",
     )
+    values = "survival at the end of follow-up is {} with the treatment and {} with the control"
+    benefits = (
+        "its survival is higher than the control's (a hazard ratio below 1)",
+        "its survival is lower than the control's (a hazard ratio above 1)",
+    )
+    assumes = (
+        "Two arms of equal size are compared by the log-rank test, assuming proportional hazards "
+        "and no loss to follow-up."
+    )
+
+    def survivals(self, first: Array, second: Array) -> tuple[Array, Array]:
+        """Return survival at the end of follow-up with the treatment, and with the control."""
+        return first, second
 
     def terms(self, first: Array, second: Array) -> tuple[Array, Array, Array]:
         """Return minus the log hazard ratio, and its null and alternative SEs at n = 1."""
+        first, second = self.survivals(first, second)
         treated, control = (np.log(np.clip(alive, 1e-9, 1 - 1e-9)) for alive in (first, second))
         spread = 2 / np.sqrt(np.maximum(2 - first - second, TINY))
         return np.log(control / treated), spread, spread
@@ -150,6 +197,24 @@ class LogRank(Design):
         return np.asarray(special.ndtr(side * effect / spread * np.sqrt(n) - critical_z(alpha)))
 
 
+class HazardRatio(LogRank):
+    """The log-rank test, with the treatment's effect given as a hazard ratio."""
+
+    name = "hazard_ratio"
+    inputs = ("The hazard ratio (treatment against control)", LogRank.inputs[1])
+    are_proportions = (False, True)
+    values = "the hazard ratio is {} and survival at the end of follow-up is {} with the control"
+
+    def survivals(self, first: Array, second: Array) -> tuple[Array, Array]:
+        """Return survival in each arm, from the hazard ratio and the control's survival."""
+        return second**first, second
+
+    def check(self, first: Array, second: Array) -> None:
+        """Raise `InputError` if a hazard ratio is not above zero, or survival is impossible."""
+        _refuse(first <= 0, "The hazard ratio is zero or negative", "It must be above 0.")
+        super().check(first, second)
+
+
 DESIGNS: dict[DesignName, Design] = {
-    design.name: design for design in (McNemar(), Proportions(), Means(), LogRank())
+    design.name: design for design in (McNemar(), Proportions(), Means(), LogRank(), HazardRatio())
 }

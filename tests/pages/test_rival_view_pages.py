@@ -21,7 +21,7 @@ def test_the_facilitator_chooses_a_view_and_the_room_is_told_which(meeting, page
     lead = page("facilitator", section="size")
     assert "With the view “Low”" in lead.text
     lead.press("Use view 1 instead").press("Yes, change the view")
-    assert "It waits for the group to accept “Double”" in lead.text
+    assert "The group has yet to accept “Double”" in lead.text
 
 
 def test_removing_what_a_sized_trial_uses_gives_a_warning(meeting, page):

@@ -20,14 +20,16 @@ from tests.meeting import Meeting, as_text
 
 def size_the_veterans(lead):
     lead.press("Size a trial").fill("A name for", "Phase III").fill("Its design", "logrank")
-    lead.fill("Survival at the end with the treatment", "b + 0.1")
-    lead.fill("Survival at the end with the control", "a").fill("Probability of no effect", "20")
+    lead.fill("Survival at the end of follow-up with the treatment", "b + 0.1")
+    lead.fill("Survival at the end of follow-up with the control", "a").fill(
+        "Probability of no effect", "20"
+    )
     return lead.press("Save the trial")
 
 
 def test_a_trial_is_sized_once_its_inputs_have_results_and_follows_them(meeting, page):
     lead = size_the_veterans(page("facilitator", section="size"))
-    assert "It waits for one distribution for “Alive at 250 days (standard)”" in lead.text
+    assert "no single agreed or pooled distribution for “Alive at 250 days (standard)”" in lead.text
 
     control, treated = (
         f.result.proposal.distribution for f in meeting.until("record").session().quantities
@@ -40,7 +42,9 @@ def test_a_trial_is_sized_once_its_inputs_have_results_and_follows_them(meeting,
 
     meeting.go(f"rio:{meeting.test}")
     meeting.lead(agreeing.reconsider(meeting.test, reason="A second thought."))
-    assert said not in as_text(meeting.session()) and "It waits for" in as_text(meeting.session())
+    assert said not in as_text(meeting.session()) and "cannot be calculated" in as_text(
+        meeting.session()
+    )
     meeting.lead(setup.remove_quantity(meeting.test))
     lead = page("facilitator", section="size")
     assert "redefined or withdrawn" in lead.text
@@ -63,9 +67,42 @@ def test_an_impossible_trial_is_refused_once_there_are_results(meeting, page):
     lead.fill("The proportion with the treatment", "a + 0.8").fill(
         "The proportion with the control", "a"
     )
-    assert "% of draws. A proportion runs from 0 to 1" in lead.press("Save the trial").text
-    lead.fill("The proportion with the treatment", "a + 0.1").fill("A size that", "300")
-    assert "With the planned 300, assurance is" in lead.press("Save the trial").text
+    assert "treatment is outside 0% to 100% in" in lead.press("Save the trial").text
+    lead.fill("The proportion with the treatment", "a + 0.1").fill("Planned number", "1,000")
+    assert "With the planned 1,000 patients in each arm, the" in lead.press("Save the trial").text
+
+
+def test_rates_and_inputs_can_be_percentages_or_fractions(meeting, page):
+    meeting.until("record")
+    lead = page("facilitator", section="size").press("Size a trial").fill("A name for", "Phase III")
+    lead.fill("The proportion with the treatment", "0 * a + 60%")
+    lead.fill("The proportion with the control", "40").fill("Power", "0.9")
+    lead.fill("Significance level", "0.5")
+    assert "could mean 0.5% or 50%" in lead.press("Save the trial").text
+    shown = lead.fill("Significance level", "0.05").press("Save the trial").text
+    # R's power.prop.test(p1 = 0.6, p2 = 0.4, power = 0.9) gives 129.25.
+    assert "the proportion is 60.0% with the treatment and 40.0% with the control" in shown
+    assert "needs 130 patients in each arm for 90% power" in shown
+    assert "is given by 0 * “Alive at 250 days (standard)” + 60%." in shown
+    assert "is fixed at 40%." in shown and "looks reversed" not in shown
+
+
+def test_a_hazard_ratio_has_its_own_field_and_a_reversed_benefit_is_pointed_out(meeting, page):
+    meeting.until("record")
+    lead = page("facilitator", section="size").press("Size a trial").fill("A name for", "Phase III")
+    lead.fill("Its design", "logrank").fill("Give the treatment's effect as", "hazard_ratio")
+    lead.fill("The hazard ratio", "0.7").fill("Survival at the end of follow-up with the c", "a")
+    shown = lead.press("Save the trial").text
+    # Schoenfeld's formula gives 246.8 events.
+    assert "the hazard ratio is 0.70" in shown and "247 events in total" in shown
+    assert "looks reversed" not in shown
+
+    assert lead.press("Change this trial").widget("The hazard ratio").value == "0.7"
+    shown = lead.fill("The hazard ratio", "1 / 0.7").press("Save the trial").text
+    assert "looks reversed" in shown and "the treatment is worse, so no sample size" in shown
+    lead.press("Change this trial").fill("The treatment is better if", False)
+    shown = lead.press("Save the trial").text
+    assert "247 events" in shown and "higher survival is usually the benefit" in shown
 
 
 def test_the_size_is_as_confidential_as_its_inputs(meeting, page):
@@ -105,7 +142,7 @@ def test_the_diagnostic_demo_ends_on_its_size_with_its_correlation(meeting_on_di
     session = meeting_on_diagnosis.session()
     found = sample_size.sized(session.sizings[0], session)
     assert (
-        list(found)[:3] == ["The result", "Equal weights", "The Classical Model"]
+        list(found)[:3] == ["Main analysis", "Equal weights", "The Classical Model"]
         and len(found) == 6
     )
 
@@ -120,5 +157,5 @@ def test_the_diagnostic_demo_ends_on_its_size_with_its_correlation(meeting_on_di
     )
     cases = eta + (1 - eta) * psi
     direct = ec.size_trial("mcnemar", (1 - eta) * psi * late / cases, eta * (1 - early) / cases)
-    assert found["The result"].assurance(100) == pytest.approx(direct.assurance(100), abs=0.01)
-    assert found["The result"].at_medians == pytest.approx(direct.at_medians, rel=0.05)
+    assert found["Main analysis"].assurance(100) == pytest.approx(direct.assurance(100), abs=0.01)
+    assert found["Main analysis"].at_medians == pytest.approx(direct.at_medians, rel=0.05)

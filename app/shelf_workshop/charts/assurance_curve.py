@@ -52,12 +52,13 @@ def assurance(found: Mapping[str, TrialSize]) -> Chart:
             name, dashed = who, who != RESULT
         heights = (100 * trial.assurance(10**logs)).tolist()
         marks.append(Line(logs.tolist(), heights, colour, name, dashed, width))
-    marks.append(Line([low, high], [100 * result.ceiling] * 2, INK, "Ceiling", width=1))
+    marks.append(Line([low, high], [100 * result.ceiling] * 2, INK, "Maximum assurance", width=1))
     if 10**low <= (usual := result.at_medians) <= 10**high:
         height = 100 * result.assurance(usual)
-        marks.append(Dots([math.log10(usual)], [height], INK, "The usual size"))
+        marks.append(Dots([math.log10(usual)], [height], INK, "Sample size at the medians"))
     return Chart(
-        "The chance of a significant result on the better side, for each size of trial.",
+        f"The chance of a significant result in favour of {result.design.subject}, for each "
+        "sample size.",
         Axis(
             result.design.unit.capitalize(),
             low,
@@ -65,11 +66,11 @@ def assurance(found: Mapping[str, TrialSize]) -> Chart:
             [(math.log10(size), brief(size)) for size in ticks],
             reading=LOGARITHMIC,
         ),
-        Axis("Assurance", -2, 103, suffix="%"),
+        Axis("Assurance (chance of success)", -2, 103, suffix="%"),
         marks,
         Table(
             [result.design.unit.capitalize(), *(f"{size:,.0f}" for size in ticks)],
-            [["Assurance, under the result", *map(percent, result.assurance(ticks))]],
+            [["Assurance in the main analysis", *map(percent, result.assurance(ticks))]],
         ),
         height=1.25,
     )

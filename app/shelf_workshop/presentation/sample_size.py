@@ -1,13 +1,14 @@
 """A future trial's sample size and assurance, in sentences and tables."""
 
 import math
+import re
 from collections.abc import Mapping
 
 import numpy as np
 
-from elicitation_core.numbers import amount, percent, stated_percent
+from elicitation_core.numbers import amount, count, percent, stated_percent, tidy
 from elicitation_core.sizing.assurance import LARGEST_TRIAL, TrialSize
-from elicitation_core.sizing.designs import DESIGNS
+from elicitation_core.sizing.designs import DESIGNS, HazardRatio, LogRank
 from shelf_workshop.charts.spec import Table
 from shelf_workshop.declared_text import public
 from shelf_workshop.presentation.relations import view_in_use
@@ -17,13 +18,19 @@ from shelf_workshop.workshop.queries.rival_views import view_labels, with_rival_
 from shelf_workshop.workshop.questions.sizing import Sizing
 
 ABOUT = (
-    "The usual sample size takes each input at its median, as if it were known. Assurance is the "
-    "chance of success once the doubt about them is allowed for: power, averaged over 10,000 joint "
-    "draws. No size of trial takes it past its ceiling, which is about the chance that "
-    "what is on trial is the better. An interval with no upper end means that it may well not be."
+    "A conventional sample size treats each input as if it were known exactly. Assurance is the "
+    "chance that the trial succeeds, with a significant result in the direction of benefit, once "
+    "the experts' uncertainty about the inputs is allowed for. It is the trial's power averaged "
+    "over 10,000 samples from the elicited distributions."
 )
-
-
+NO_FIGURES = "The sample size cannot be calculated."
+_ROWS = (
+    "The main analysis uses the distributions that the workshop reports. Any other rows repeat it "
+    "with a different view, a pool of the experts, or one expert's own judgements. Experts have "
+    "the same letters as in the record. The 90% interval shows how the sample size varies with "
+    "the true values of the inputs, and has no upper limit if there may well be no benefit. "
+    "Maximum assurance is the chance of success in a trial of unlimited size."
+)
 _ASSURANCE_LEVELS = (0.5, 0.6, 0.7, 0.8, 0.9)
 
 
@@ -34,39 +41,66 @@ def sized(sizing: Sizing, session: Session) -> dict[str, TrialSize]:
     )
 
 
-def definition(sizing: Sizing, session: Session) -> list[str]:
-    """Return sentences that state a sized trial's design, inputs and assumptions."""
+def benefit(sizing: Sizing) -> str:
+    """Return a clause that says what counts as a benefit in a trial."""
     design = DESIGNS[sizing.design]
+    higher, lower = design.benefits
+    return f"{design.subject} is better if {higher if sizing.higher_is_better else lower}"
+
+
+def _named_inputs(sizing: Sizing, session: Session) -> list[str]:
+    """Return a sentence for each input, with the quantities' names in place of their symbols."""
     names = {findings.quantity.id: findings.quantity.name for findings in session.quantities}
     names |= {related.relation.id: related.relation.name for related in session.relations}
-    symbols = (
-        f"{symbol} is “{names[source]}”" if source in names else f"{symbol} was withdrawn"
+    meanings = {
+        symbol: f"“{names[source]}”" if source in names else "a withdrawn quantity"
         for symbol, source in zip(sizing.symbols, sizing.sources, strict=True)
-    )
-    better = "higher" if sizing.higher_is_better else "lower"
-    direction = f"{design.subject.capitalize()} is better if the first input is {better}."
-    if sizing.no_effect:
-        chance = stated_percent(sizing.no_effect)
-        direction += f" The team gives {chance} to there being no effect at all."
-    needed, views = sizes.quantities_of(sizing, session.relations), []
+    }
+    sentences = []
+    for label, formula in zip(DESIGNS[sizing.design].inputs, sizing.formulas, strict=True):
+        named = re.sub(r"\w+", lambda word: meanings.get(tidy(word[0]), word[0]), formula)
+        sentences.append(f"{label} is {'fixed at' if named == formula else 'given by'} {named}.")
+    return sentences
+
+
+def definition(sizing: Sizing, session: Session) -> list[str]:
+    """Return sentences that state a sized trial's inputs, design and assumptions."""
+    sentences = _named_inputs(sizing, session)
+    needed = sizes.quantities_of(sizing, session.relations)
     for findings in with_rival_views(session.quantities, needed):
         if labels := view_labels(findings):
-            views.append(view_in_use(findings, labels[0]))
-    return [
-        f"{design.label}, two-sided at {stated_percent(sizing.alpha)}, with "
-        f"{stated_percent(sizing.power)} power. {design.assumes}",
-        *(
-            f"{label}: {formula}"
-            for label, formula in zip(design.inputs, sizing.formulas, strict=True)
-        ),
-        f"Here {'; '.join(symbols)}.",
-        *views,
-        direction,
+            sentences.append(view_in_use(findings, labels[0]))
+    sentences += [
+        f"{DESIGNS[sizing.design].assumes} The two-sided significance level is "
+        f"{stated_percent(sizing.alpha)}, and the target power is {stated_percent(sizing.power)}.",
+        f"{benefit(sizing).capitalize()}.",
     ]
+    if sizing.no_effect:
+        sentences.append(
+            f"Assurance allows for a probability of {stated_percent(sizing.no_effect)}, set by "
+            "the study team, that there is no effect at all."
+        )
+    return sentences
+
+
+def direction_warning(sizing: Sizing, result: TrialSize, session: Session) -> str:
+    """Return advice if the direction of benefit looks reversed, or else an empty string."""
+    survival = {f.quantity.id for f in session.quantities if f.quantity.survival}
+    is_about_survival = isinstance(result.design, LogRank) and survival & set(sizing.sources)
+    if result.is_worse:
+        doubt = "the medians of the inputs point the other way"
+    elif is_about_survival and not sizing.higher_is_better:
+        doubt = "higher survival is usually the benefit"
+    else:
+        return ""
+    return (
+        f"You have said that {benefit(sizing)}, but {doubt}. Press “Change this trial” to check "
+        "that choice, and that the inputs are the right way round."
+    )
 
 
 def _size(n: float) -> str:
-    return f"{max(2, math.ceil(n)):,}" if n <= LARGEST_TRIAL else "None would do"
+    return f"{max(2, math.ceil(n)):,}" if n <= LARGEST_TRIAL else "Not achievable"
 
 
 def _size_for_assurance(sizing: Sizing, result: TrialSize) -> int | None:
@@ -75,31 +109,68 @@ def _size_for_assurance(sizing: Sizing, result: TrialSize) -> int | None:
     return sizing.planned or usual
 
 
+def _medians(result: TrialSize) -> str:
+    """Return a clause that names both inputs and gives their medians."""
+    design, written = result.design, []
+    for value, is_proportion in zip(result.medians, design.are_proportions, strict=True):
+        if is_proportion:
+            written.append(percent(value))
+        else:
+            written.append(f"{value:.2f}" if isinstance(design, HazardRatio) else amount(value, 4))
+    return design.values.format(*written)
+
+
 def headline(sizing: Sizing, result: TrialSize) -> str:
-    """Summarise a trial's sample size at the medians, its assurance and the ceiling on that."""
-    design, (first, second), usual = result.design, result.medians, result.at_medians
-    said = f"At the two inputs' medians, {amount(first, 4)} and {amount(second, 4)}, "
-    if usual <= LARGEST_TRIAL:
-        said += f"the trial needs {_size(usual)} {design.unit}"
-        if sizing.design == "logrank":
-            said += f", to see {math.ceil(usual * (2 - first - second)):,} events in all"
-        said += f". With that many, its assurance is {percent(result.assurance(max(2, usual)))}."
-    else:
-        said += f"{design.subject} is little or no better, so no size would do."
+    """Return the sample size with both inputs at their medians, and what those medians are."""
+    design, size = result.design, result.at_medians
+    medians = f"With each input at its median, {_medians(result)}."
+    if result.is_worse:
+        return (
+            f"{medians} On these values {design.subject} is worse, so no sample size gives "
+            f"{stated_percent(sizing.power)} power to show a benefit."
+        )
+    if size > LARGEST_TRIAL:
+        return f"{medians} On these values there is too little benefit for any trial to detect."
+    said = (
+        f"{medians} On these values the trial needs {_size(size)} {design.unit} for "
+        f"{stated_percent(sizing.power)} power"
+    )
+    if isinstance(design, LogRank):
+        treated, control = design.survivals(*map(np.asarray, result.medians))
+        said += f", with {count(math.ceil(size * (2 - treated - control)), 'event')} in total"
+    return f"{said}."
+
+
+def chance_of_success(sizing: Sizing, result: TrialSize) -> str:
+    """Return sentences on the assurance at the calculated and planned sizes, and its maximum."""
+    design, sentences = result.design, []
+    if result.at_medians <= LARGEST_TRIAL:
+        sentences.append(
+            "Allowing for the uncertainty in the inputs, the chance that a trial of this size "
+            f"succeeds (its assurance) is {percent(result.assurance(max(2, result.at_medians)))}."
+        )
     if planned := sizing.planned:
-        said += f" With the planned {planned:,}, assurance is {percent(result.assurance(planned))}."
-    return f"{said} No size takes it past {percent(result.ceiling)}."
+        sentences.append(
+            f"With the planned {planned:,} {design.unit}, the chance of success is "
+            f"{percent(result.assurance(planned))}."
+        )
+    if result.ceiling < 0.9995:
+        sentences.append(
+            f"Even in a very large trial the chance of success would be {percent(result.ceiling)}, "
+            f"because {design.subject} may be no better."
+        )
+    return " ".join(sentences) or "A large enough trial would be almost certain to succeed."
 
 
 def _interval(trial: TrialSize) -> str:
     low, high = np.quantile(trial.sizes, [0.05, 0.95], method="inverted_cdf")
     if high <= LARGEST_TRIAL:
         return f"{_size(low)} to {_size(high)}"
-    return f"{_size(low)} or more" if low <= LARGEST_TRIAL else _size(low)
+    return f"{_size(low)}, no upper limit" if low <= LARGEST_TRIAL else _size(low)
 
 
-def tables(sizing: Sizing, found: Mapping[str, TrialSize]) -> dict[str, Table]:
-    """Return the tables of a trial's size and assurance, by caption."""
+def tables(sizing: Sizing, found: Mapping[str, TrialSize]) -> list[tuple[str, Table, str]]:
+    """Return the tables of a trial's size and assurance, each with its caption and note."""
     result = found[sizes.RESULT]
     at = _size_for_assurance(sizing, result)
     rows = [
@@ -112,17 +183,20 @@ def tables(sizing: Sizing, found: Mapping[str, TrialSize]) -> dict[str, Table]:
         ]
         for who, trial in found.items()
     ]
-    which = "planned" if sizing.planned else "result's"
     header = [
-        "Size at the medians",
-        public("90% interval for the size"),
-        f"Assurance at the {which} size",
+        "Analysis",
+        "Sample size at the medians",
+        public("90% interval for the sample size"),
+        "Assurance at the planned size" if sizing.planned else "Assurance at the main sample size",
+        "Maximum assurance",
     ]
     needed = [_size(result.size_for(wanted)) for wanted in _ASSURANCE_LEVELS]
-    return {
-        "Size and assurance": Table(["Beliefs", *header, "Ceiling"], rows),
-        "The size for each assurance, under the result": Table(
-            ["Assurance", *(public(stated_percent(wanted)) for wanted in _ASSURANCE_LEVELS)],
-            [[result.design.unit.capitalize(), *needed]],
-        ),
-    }
+    by_assurance = Table(
+        ["Assurance", *(public(stated_percent(wanted)) for wanted in _ASSURANCE_LEVELS)],
+        [[result.design.unit.capitalize(), *needed]],
+    )
+    note = public(f"Sample sizes are numbers of {result.design.unit}. {_ROWS}")
+    return [
+        ("Sample size and assurance in each analysis", Table(header, rows), note),
+        ("Sample size needed for a given assurance in the main analysis", by_assurance, ""),
+    ]

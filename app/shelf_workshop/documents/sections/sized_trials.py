@@ -4,7 +4,7 @@ from elicitation_core.errors import InputError
 from shelf_workshop.charts import assurance_curve as charts
 from shelf_workshop.declared_text import PUBLIC
 from shelf_workshop.documents.document import Document
-from shelf_workshop.presentation.sample_size import ABOUT, definition, headline, sized, tables
+from shelf_workshop.presentation import sample_size as words
 from shelf_workshop.workshop.privacy.basis import sizing_basis
 from shelf_workshop.workshop.privacy.session import Session
 from shelf_workshop.workshop.queries import required_size as sizes
@@ -18,7 +18,7 @@ def write(doc: Document, session: Session, in_brief: bool = False) -> None:
     """
     if session.sizings:
         doc.section("The size of a trial")
-        doc.say(ABOUT, basis=PUBLIC)
+        doc.say(words.ABOUT, basis=PUBLIC)
     for sizing in session.sizings:
         rests_on = sizing_basis("judgements", sizing, session.quantities, session.relations)
         with doc.resting_on(rests_on):
@@ -28,16 +28,17 @@ def write(doc: Document, session: Session, in_brief: bool = False) -> None:
 
 def _trial(doc: Document, sizing: Sizing, session: Session, in_brief: bool) -> None:
     try:
-        found = sized(sizing, session)
+        found = words.sized(sizing, session)
     except InputError as error:
-        doc.bullets(definition(sizing, session))
-        doc.say(str(error), "There are no figures.")
+        doc.bullets(words.definition(sizing, session))
+        doc.say(str(error), words.NO_FIGURES)
         return
-    doc.say(headline(sizing, found[sizes.RESULT]))
-    doc.bullets(definition(sizing, session))
+    result = found[sizes.RESULT]
+    doc.say(f"{words.headline(sizing, result)} {words.chance_of_success(sizing, result)}")
+    doc.bullets(words.definition(sizing, session))
     chart = charts.assurance(found)
-    doc.figure(f"Assurance against size: {sizing.name}.", chart)
-    for caption, table in tables(sizing, found).items():
-        doc.table(f"{caption}: {sizing.name}.", table)
+    doc.figure(f"Assurance against sample size: {sizing.name}.", chart)
+    for caption, table, note in words.tables(sizing, found):
+        doc.table(f"{caption}: {sizing.name}.", table, note=note)
     if not in_brief:
-        doc.table(f"Assurance by size: {sizing.name}.", chart.table)
+        doc.table(f"Assurance by sample size: {sizing.name}.", chart.table)

@@ -3,12 +3,14 @@
 import math
 from functools import partial
 from string import ascii_lowercase
+from typing import NamedTuple
 
 import streamlit as st
 
 from elicitation_core import InputError
 from elicitation_core.numbers import parse_number, stated_percent
 from elicitation_core.sizing.designs import DESIGNS
+from elicitation_core.sizing.typed import parse_proportion, parse_significance
 from shelf_workshop.charts import assurance_curve as charts
 from shelf_workshop.charts.spec import Chart, Table
 from shelf_workshop.desk import Desk
@@ -26,10 +28,23 @@ from shelf_workshop.workshop.questions.sizing import ONE_NUMBER, Sizing
 from shelf_workshop.workshop.service.live import Workshop
 
 _RATES = {
-    "alpha": "Significance level, two-sided",
-    "power": "Power",
-    "no_effect": "Probability of no effect",
+    "alpha": ("Significance level, two-sided", parse_significance),
+    "power": ("Power", parse_proportion),
+    "no_effect": ("Probability of no effect", parse_proportion),
 }
+# The form lists the log-rank test once, and then asks how its effect is given.
+_LOG_RANK = {"logrank": "Survival in each arm", "hazard_ratio": "A hazard ratio"}
+_LISTED = {name: design.label for name, design in DESIGNS.items() if name != "hazard_ratio"}
+
+
+class _Figures(NamedTuple):
+    """What the page shows of a trial whose size could be calculated."""
+
+    warning: str
+    headline: str
+    chance_of_success: str
+    chart: Chart
+    tables: list[tuple[str, Table, str]]
 
 
 def section(desk: Desk) -> None:
@@ -45,15 +60,15 @@ def section(desk: Desk) -> None:
         _form(desk, None)
 
 
-def _results_or_error(
-    sizing: Sizing, session: Session
-) -> tuple[str, Chart, dict[str, Table]] | str:
+def _figures_or_error(sizing: Sizing, session: Session) -> _Figures | str:
     try:
         found = words.sized(sizing, session)
     except InputError as error:
         return str(error)
-    return (
+    return _Figures(
+        words.direction_warning(sizing, found[RESULT], session),
         words.headline(sizing, found[RESULT]),
+        words.chance_of_success(sizing, found[RESULT]),
         charts.assurance(found),
         words.tables(sizing, found),
     )
@@ -62,19 +77,23 @@ def _results_or_error(
 def _trial(desk: Desk, sizing: Sizing, session: Session) -> None:
     text.heading(sizing.name)
     figures = memory.remembered(
-        f"sizing-{sizing.id}", desk.version, partial(_results_or_error, sizing, session)
+        f"sizing-{sizing.id}", desk.version, partial(_figures_or_error, sizing, session)
     )
     if isinstance(figures, str):
-        text.notice(figures, "warning", "There are no figures.")
+        text.notice(figures, "warning", words.NO_FIGURES)
+        text.bullets(words.definition(sizing, session))
     else:
-        headline, picture, tables = figures
-        text.say(headline, style="large")
-        chart(picture, f"assurance-{sizing.id}")
-        for caption, table in tables.items():
+        if figures.warning:
+            text.notice(figures.warning, "warning", "The direction of benefit looks reversed.")
+        text.say(figures.headline, style="large")
+        text.say(figures.chance_of_success)
+        text.bullets(words.definition(sizing, session))
+        chart(figures.chart, f"assurance-{sizing.id}")
+        for caption, table, note in figures.tables:
             text.say("", f"{caption}.")
             text.table(table)
-        text.say("The experts' letters are the record's.", style="quiet")
-    text.bullets(words.definition(sizing, session))
+            if note:
+                text.say(note, style="quiet")
     rival_views.chooser(desk, quantities_of(sizing, session.relations), sizing.id)
     _form(desk, sizing)
     confirmed(
@@ -82,7 +101,7 @@ def _trial(desk: Desk, sizing: Sizing, session: Session) -> None:
         "Remove this trial",
         f"remove-{sizing.id}",
         commands.remove_sizing(sizing.id),
-        "It leaves the report and the record. No judgement is lost.",
+        "It will no longer be in the report or the record. The experts' judgements are kept.",
         "Yes, remove it",
     )
 
@@ -117,12 +136,15 @@ def _form(desk: Desk, saved: Sizing | None) -> None:
     start = saved or Sizing(
         name="", design="proportions", sources=(), symbols=(), formulas=("", "")
     )
+    has_ratio = start.design == "hazard_ratio"
     form = Form(
         desk,
         f"sizing-{start.id}",
         title=start.name,
-        design=start.design,
-        first=start.formulas[0],
+        design="logrank" if has_ratio else start.design,
+        effect="hazard_ratio" if has_ratio else "logrank",
+        first="" if has_ratio else start.formulas[0],
+        ratio=start.formulas[0] if has_ratio else "",
         second=start.formulas[1],
         planned=str(start.planned or ""),
         higher=start.higher_is_better,
@@ -132,29 +154,34 @@ def _form(desk: Desk, saved: Sizing | None) -> None:
         form.opener("Change this trial" if saved else "Size a trial", not desk.console.sizings)
         return
     form.line("title", "A name for the trial")
-    form.select("design", "Its design", {name: d.label for name, d in DESIGNS.items()}, width=420)
-    design, symbols = DESIGNS[form["design"] or start.design], _symbols(desk, form, saved)
+    form.select("design", "Its design", _LISTED, width=420)
+    design = DESIGNS[form["design"] or start.design]
+    text.say(design.assumes, style="quiet")
+    if design.name in _LOG_RANK:
+        form.radio("effect", "Give the treatment's effect as", _LOG_RANK, horizontal=True)
+        design = DESIGNS[form["effect"]]
+    symbols = _symbols(desk, form, saved)
     # So that a symbol keeps its meaning if another seat adds a quantity meanwhile.
     form.update(**{f"symbol-{source}": symbol for source, symbol in symbols.items()})
-    text.say(design.assumes, style="quiet")
     names = _sources(desk)
     text.table(Table(["Symbol", "Stands for"], [[symbols[s], names[s]] for s in symbols]))
     text.say(
-        "Give each input as a symbol, a number, or a formula such as a * (1 - b). A proportion "
-        "counts from 0 to 1."
+        "Each input can be a symbol from this table, a number such as 40% or 0.4, or a formula. "
+        "For example, a + 10% is ten percentage points more than a, and a * 1.1 is a tenth more."
     )
-    for field, label in zip(("first", "second"), design.inputs, strict=True):
+    fields = ("ratio" if design.name == "hazard_ratio" else "first", "second")
+    for field, label in zip(fields, design.inputs, strict=True):
         form.line(field, label)
-    ways = {True: "Higher", False: "Lower"}
-    better = f"{design.subject.capitalize()} is better if the first input is"
-    form.radio("higher", better, ways, horizontal=True)
+    benefits = dict(zip((True, False), design.benefits, strict=True))
+    form.radio("higher", f"{design.subject.capitalize()} is better if", benefits)
     with st.container(horizontal=True):
-        for rate, label in _RATES.items():
+        for rate, (label, _) in _RATES.items():
             form.number(rate, label, width=260)
-    form.number("planned", f"A size that you have in mind, if any ({design.unit})", width=420)
+    form.number("planned", f"Planned number of {design.unit} (optional)", width=420)
 
     def make() -> Command:
-        planned = form.optional("planned", "The size", parse_number)
+        # As in a sum of money, a comma in a count separates thousands.
+        planned = form.optional("planned", "The planned number", partial(parse_number, money=True))
         return commands.size_trial(
             Sizing(
                 id=start.id,
@@ -162,10 +189,10 @@ def _form(desk: Desk, saved: Sizing | None) -> None:
                 design=design.name,
                 sources=tuple(symbols),
                 symbols=tuple(symbols.values()),
-                formulas=(form["first"], form["second"]),
+                formulas=(form[fields[0]], form[fields[1]]),
                 higher_is_better=form["higher"],
                 planned=None if planned is None else math.ceil(planned),
-                **{rate: form.percentage(rate, label) for rate, label in _RATES.items()},
+                **{rate: form.parsed(rate, *_RATES[rate]) for rate in _RATES},
             )
         )
 

@@ -3,6 +3,8 @@
 from elicitation_core.errors import InputError
 from elicitation_core.joint.formulas import symbol
 from elicitation_core.sizing.assurance import LARGEST_TRIAL, check_rates
+from elicitation_core.sizing.designs import DESIGNS
+from elicitation_core.sizing.typed import standard_input
 from shelf_workshop.workshop import events as ev
 from shelf_workshop.workshop.commands.base import Context, command
 from shelf_workshop.workshop.meeting.seats import TEAM
@@ -15,16 +17,28 @@ from shelf_workshop.workshop.texts import line
 MAX_SIZINGS = 10
 
 
+def _tidied_input(formula: str, label: str, is_proportion: bool) -> str:
+    formula = line(formula, "both inputs")
+    try:
+        return standard_input(formula, is_proportion)
+    except InputError as error:
+        raise InputError(f"{label}: {error}") from None
+
+
 def _tidied(sizing: Sizing) -> Sizing:
     """Return the trial with its text tidied, and only the symbols that its formulas use."""
     named = dict(zip(map(symbol, sizing.symbols), sizing.sources, strict=True))
     if len(named) < len(sizing.sources):
         raise InputError("Give each quantity a different symbol.")
-    formulas = tuple(line(formula, "both inputs") for formula in sizing.formulas)
+    design = DESIGNS[sizing.design]
+    formulas = tuple(map(_tidied_input, sizing.formulas, design.inputs, design.are_proportions))
     sizing = sizing.model_copy(update={"symbols": tuple(named), "formulas": formulas})
     kept = {s: source for s, source in named.items() if any(s in f.used for f in sizing.parsed)}
     if not kept:
-        raise InputError("At least one input must use a quantity's symbol.")
+        raise InputError(
+            "Both inputs are fixed numbers, so the size would not depend on the experts' "
+            "judgements. Use a quantity's symbol in at least one of them."
+        )
     return sizing.model_copy(update={"symbols": tuple(kept), "sources": tuple(kept.values())})
 
 

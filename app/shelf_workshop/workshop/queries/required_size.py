@@ -14,7 +14,7 @@ from shelf_workshop.workshop.queries.scores import Panel, by_performance, decisi
 from shelf_workshop.workshop.questions.implications import Beliefs
 from shelf_workshop.workshop.questions.sizing import Sizing
 
-RESULT, EQUAL, CLASSICAL = "The result", "Equal weights", "The Classical Model"
+RESULT, EQUAL, CLASSICAL = "Main analysis", "Equal weights", "The Classical Model"
 # The label of an expert's own figures is this prefix followed by their letter.
 EXPERT = "Expert "
 
@@ -38,17 +38,17 @@ def why_not_ready(
     standing = {f.quantity.id: f for f in quantities if not f.superseded}
     needed = quantities_of(sizing, relations)
     if not needed <= standing.keys():
-        return "One of its inputs has been redefined or withdrawn. Give them again."
+        return "One of the trial's inputs has been redefined or withdrawn, and must be replaced."
     for findings in (findings for q, findings in standing.items() if q in needed):
         name = findings.quantity.name
         if not findings.result:
-            return f"It waits for one distribution for “{name}”."
+            return f"There is no single agreed or pooled distribution for “{name}” yet."
         if not findings.proposal_in_use:
-            return f"It waits for the facilitator to choose one of the two views of “{name}”."
+            return f"The facilitator has yet to choose one of the two views of “{name}”."
     used = sizing.relations([related.relation for related in relations])
     for related in relations:
         if related.relation in used and not related.accepted:
-            return f"It waits for the group to accept “{related.relation.name}”."
+            return f"The group has yet to accept “{related.relation.name}”."
     return ""
 
 

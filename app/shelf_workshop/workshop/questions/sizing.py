@@ -6,6 +6,7 @@ from elicitation_core.joint.formulas import Formula
 from elicitation_core.model import Id, Label, Model, Symbols
 from elicitation_core.numbers import listed
 from elicitation_core.sizing.designs import DesignName
+from elicitation_core.sizing.typed import without_percentages
 from shelf_workshop.workshop.questions.relations import JOINING, Relation
 
 # These relations give one number, which can be an input as a quantity can.
@@ -35,7 +36,7 @@ class Sizing(Model):
     @property
     def parsed(self) -> list[Formula]:
         """The formula for each of the design's two inputs, ready to evaluate."""
-        return [Formula(formula, self.symbols) for formula in self.formulas]
+        return [Formula(without_percentages(formula), self.symbols) for formula in self.formulas]
 
     def quantities(self, relations: Sequence[Relation]) -> set[str]:
         """Return the quantities that the trial's size depends on, including correlated ones."""
