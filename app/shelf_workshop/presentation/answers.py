@@ -58,27 +58,34 @@ def differences(quantity: Quantity, statement: Statement, own: OwnAnswers) -> li
 
 
 def _difference(quantity: Quantity, said: Statement, other: Quantity, theirs: Statement) -> str:
+    """Word the difference between two arms' medians, with the intervention first.
+
+    If neither arm is the other's comparator, the one with more survivors goes first.
+    """
     assert quantity.survival and other.survival
     survival = quantity.survival
-    (low, worse), (high, better) = sorted(
-        [
-            (said.limits_and_quartiles[2], survival.arm),
-            (theirs.limits_and_quartiles[2], other.survival.arm),
-        ]
-    )
+    arms = [
+        (said.limits_and_quartiles[2], survival),
+        (theirs.limits_and_quartiles[2], other.survival),
+    ]
+    (high, first), (low, second) = sorted(arms, key=lambda arm: (arm[0], arm[1].arm), reverse=True)
     # Whole patients in a hundred would hide or distort a small difference.
     cohort = 1000 if 0 < round(high - low, 9) < 0.02 or high < 0.05 else 100
-    most, fewest = (math.floor(cohort * share + 0.5 + 1e-9) for share in (high, low))
+    with_first, with_second = (math.floor(cohort * share + 0.5 + 1e-9) for share in (high, low))
+    if second.is_compared_with(first):
+        first, second = second, first
+        with_first, with_second = with_second, with_first
     among = f" in the subgroup “{survival.subgroup}”" if survival.subgroup else ""
     start = f"Of every {cohort:,} patients{among},"
-    if most == fewest:
+    if with_first == with_second:
         return (
-            f"{start} {most} would be {survival.state} with either “{better}” or “{worse}”: no "
-            "difference."
+            f"{start} {with_first} would be {survival.state} with either “{first.arm}” or "
+            f"“{second.arm}”: no difference."
         )
+    direction = "more" if with_first > with_second else "fewer"
     return (
-        f"{start} {most - fewest} more would be {survival.state} with “{better}” than with "
-        f"“{worse}”: {most} against {fewest}."
+        f"{start} {abs(with_first - with_second)} {direction} would be {survival.state} with "
+        f"“{first.arm}” than with “{second.arm}”: {with_first} against {with_second}."
     )
 
 

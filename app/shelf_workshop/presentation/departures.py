@@ -148,6 +148,11 @@ def worded(d: Departure) -> str:
             if d.figures:
                 said += f" It had been revealed as {amount(d.figures[0])}{d.term}."
             return said
+        case "name_corrected":
+            return (
+                f"The name of the {d.term} “{d.quoted}” was corrected to {name} after the "
+                "individual judgements had begun. Earlier answers were given under the former name."
+            )
         case "quantity_added":
             return f"{name} was added after the individual judgements had begun."
         case "quantity_withdrawn":

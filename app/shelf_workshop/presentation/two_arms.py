@@ -1,8 +1,7 @@
 """Two arms compared: their hazard ratio in the trial, and under the chosen models."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import combinations, product
+from itertools import permutations, product
 
 from elicitation_core.survival.comparison import ArmComparison
 from shelf_workshop.charts import selection as charts
@@ -23,23 +22,35 @@ def p_value(value: float) -> str:
     return "p < 0.001" if value < 0.001 else f"p = {value:.3f}"
 
 
+def against_comparator(
+    against: Mapping[str, ArmComparison], quantities: Sequence[Findings]
+) -> Iterator[tuple[str, ArmComparison]]:
+    """Yield the comparator's name and an arm's Cox comparison with it, if a comparator is named.
+
+    `against` compares the arm with each of its trial's others, by quantity.
+    """
+    for other in quantities:
+        survival = other.quantity.survival
+        if survival and survival.is_comparator and other.quantity.id in against:
+            yield survival.arm, against[other.quantity.id]
+
+
 def proportional_hazards(
     against: Mapping[str, ArmComparison], quantities: Sequence[Findings]
 ) -> Iterator[str]:
-    """Yield text on the Cox hazard ratio and proportional-hazards test against each other arm."""
-    for other in quantities:
-        if (found := against.get(other.quantity.id)) and (survival := other.quantity.survival):
-            low, high = found.interval
-            verdict = (
-                "The ratio changes over the trial"
-                if found.proportional_hazards_p < SIGNIFICANT
-                else "The trial gives no clear evidence against proportional hazards"
-            )
-            yield (
-                f"Against “{survival.arm}”, the Cox hazard ratio is {found.hazard_ratio:.2f} (95% "
-                f"interval {low:.2f} to {high:.2f}; log-rank {p_value(found.logrank_p)}). "
-                f"{verdict} ({p_value(found.proportional_hazards_p)})."
-            )
+    """Yield text on the Cox hazard ratio and proportional-hazards test against the comparator."""
+    for comparator, found in against_comparator(against, quantities):
+        low, high = found.interval
+        verdict = (
+            "The ratio changes over the trial"
+            if found.proportional_hazards_p < SIGNIFICANT
+            else "The trial gives no clear evidence against proportional hazards"
+        )
+        yield (
+            f"Against “{comparator}”, the Cox hazard ratio is {found.hazard_ratio:.2f} (95% "
+            f"interval {low:.2f} to {high:.2f}; log-rank {p_value(found.logrank_p)}). "
+            f"{verdict} ({p_value(found.proportional_hazards_p)})."
+        )
 
 
 def cumulative_hazards(findings: Findings, quantities: Sequence[Findings]) -> Chart | None:
@@ -57,26 +68,22 @@ def cumulative_hazards(findings: Findings, quantities: Sequence[Findings]) -> Ch
 
 
 def compared(quantities: Sequence[Findings]) -> Iterator[tuple[Findings, Findings]]:
-    """Pair the arms within each endpoint and subgroup, with the same arm first in every pair.
+    """Yield (comparator, intervention) for each endpoint and subgroup whose comparator is named.
 
     A quantity is paired with the other arm's at the same time, if there is one.
     """
     curves = [(s, f) for f in quantities if (s := f.quantity.survival) and not f.superseded]
-    # An endpoint whose other arm is withheld must not change the order.
-    arms = Counter(dataset for dataset, _ in {(s.dataset, s.arm) for s, _ in curves})
-    order = list(dict.fromkeys(s.patients for s, _ in curves if arms[s.dataset] > 1))
-    asked = {(s.dataset, s.arm, s.time_unit, s.target, s.given is None) for s, _ in curves}
+    asked = {(s.curve, s.time_unit, s.target, s.given is None) for s, _ in curves}
 
-    def has_own_match(own: Survival, arm: str) -> bool:
-        return (own.dataset, arm, own.time_unit, own.target, own.given is None) in asked
+    def has_own_match(own: Survival, other: Survival) -> bool:
+        return (other.curve, own.time_unit, own.target, own.given is None) in asked
 
-    for (a, first), (b, second) in combinations(curves, 2):
-        if (a.dataset, a.time_unit) != (b.dataset, b.time_unit) or a.arm == b.arm:
+    for (own, intervention), (other, comparator) in permutations(curves, 2):
+        if not own.is_compared_with(other) or own.time_unit != other.time_unit:
             continue
-        alike = (a.target, a.given is None) == (b.target, b.given is None)
-        if alike or not (has_own_match(a, b.arm) or has_own_match(b, a.arm)):
-            in_order = order.index(a.patients) < order.index(b.patients)
-            yield (first, second) if in_order else (second, first)
+        alike = (own.target, own.given is None) == (other.target, other.given is None)
+        if alike or not (has_own_match(own, other) or has_own_match(other, own)):
+            yield comparator, intervention
 
 
 def chosen_models(findings: Findings) -> list[charts.ChosenModels]:

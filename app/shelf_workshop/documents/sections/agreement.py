@@ -14,7 +14,7 @@ from shelf_workshop.presentation.agreed import beside
 from shelf_workshop.presentation.distributions import describe_distribution, parameter_table
 from shelf_workshop.workshop.meeting.findings import Attempt, Findings, Outcome, final_outcomes
 from shelf_workshop.workshop.privacy.session import Session
-from shelf_workshop.workshop.questions.cells import other_arms, other_endpoints
+from shelf_workshop.workshop.questions.cells import comparator_arms, other_endpoints
 
 WHY = "Why these values were chosen."
 _RULING_OUT = {
@@ -175,22 +175,22 @@ def _is_a_share(findings: Findings, session: Session) -> bool:
 
 
 def _beside_the_others(doc: Document, group: QuantityGroup, session: Session) -> None:
-    """Add a table that compares each result with those for the other arms and endpoints."""
+    """Add a table that compares each result with those for its comparator and other endpoints."""
     standing = {f.quantity.id: f for f in session.quantities if not f.superseded}
     quantities = [findings.quantity for findings in standing.values()]
 
     def others(member: GroupMember) -> list[Findings]:
         own = member.quantity
-        return [
-            standing[q.id] for q in other_arms(own, quantities) + other_endpoints(own, quantities)
-        ]
+        related = comparator_arms(own, quantities) + other_endpoints(own, quantities)
+        return [standing[quantity.id] for quantity in related]
 
     def table(member: GroupMember) -> Table:
-        rows = [[*row[:2], row.difference or "–"] for row in beside(member.findings, standing)]
+        related = {findings.quantity.id: findings for findings in others(member)}
+        rows = [[*row[:2], row.difference or "–"] for row in beside(member.findings, related)]
         return Table(["Beside the result for", "Its median", "The difference implied"], rows)
 
     compared = group.where(lambda f: f.result and not f.superseded).resting_on(others)
-    compared.table(doc, "Beside the other arms and endpoints", table, "judgements")
+    compared.table(doc, "Beside the comparator and the other endpoints", table, "judgements")
 
 
 def _densities_chart(member: GroupMember, session: Session) -> Chart:

@@ -52,7 +52,8 @@ def _gains(doc: Document, session: Session) -> None:
             continue
         gains = [a - b for a in treated.means for b in control.means]
         said = (
-            f"The base cases differ by {gains[0]:.2f} {treated.survival.time_unit} in their means."
+            f"In the base case, mean survival with “{treated.survival.arm}” minus that with "
+            f"“{control.survival.arm}” is {gains[0]:.2f} {treated.survival.time_unit}."
         )
         if len(gains) > 1:
             said += f" Other models carried forward give from {min(gains):.2f} to {max(gains):.2f}."

@@ -290,13 +290,10 @@ def _curves(doc: Document, group: QuantityGroup) -> None:
 
 
 def _arms_compared(doc: Document, group: QuantityGroup, among: Sequence[Findings]) -> None:
-    """Add the table of Cox comparisons, with each pair once: later arm against earlier."""
-    order = [member.quantity.id for member in group]
+    """Add the table of Cox comparisons, of each intervention against its comparator."""
 
     def table(member: GroupMember) -> Table:
-        later = order[order.index(member.quantity.id) :]
-        against = {q: found for q, found in member.choice.against.items() if q not in later}
-        return two_arms.cox_table(against, among)
+        return two_arms.cox_table(member.choice.against, among)
 
     compared = group.resting_on(lambda m: (f for f in among if f.quantity.id in m.choice.against))
     compared.table(doc, "The arms compared", table, "trial")

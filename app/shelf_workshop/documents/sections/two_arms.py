@@ -12,6 +12,7 @@ from shelf_workshop.charts.waning import waning
 from shelf_workshop.declared_text import PUBLIC, public
 from shelf_workshop.documents.document import Document, FigurePart, TablePart
 from shelf_workshop.presentation.two_arms import (
+    against_comparator,
     chosen_models,
     compared,
     hazard_ratio_chart,
@@ -37,19 +38,18 @@ def _endpoint(survival: Survival) -> str:
 
 
 def cox_table(against: Mapping[str, ArmComparison], quantities: Sequence[Findings]) -> Table:
-    """Return a table of the Cox hazard ratio and test p-values against each of the other arms."""
+    """Return a table of the Cox hazard ratio and test p-values against the comparator."""
     rows = [
         [
-            survival.arm,
+            comparator,
             "{:.2f} ({:.2f} to {:.2f})".format(found.hazard_ratio, *found.interval),
             p_value(found.logrank_p),
             p_value(found.proportional_hazards_p),
         ]
-        for other in quantities
-        if (found := against.get(other.quantity.id)) and (survival := other.quantity.survival)
+        for comparator, found in against_comparator(against, quantities)
     ]
     header = [
-        "Against",
+        "Comparator",
         public("Cox hazard ratio (95% interval)"),
         "Log-rank test",
         "Test of proportional hazards",

@@ -81,15 +81,16 @@ def _require_later(
     held: Mapping[str, Dataset],
 ) -> None:
     """Refuse a cut with no more follow-up than the experts' data and each earlier cut."""
-    units = {facts.digest: facts.time_unit for facts in later}
+    by_digest = {facts.digest: facts for facts in later}
     by_curve = {(match.dataset, match.arm): match for match in found}
     refusals = []
     cuts = [cut for cut in state.later_cuts.values() if cut.trial == trial and cut.number < number]
     for _, survival in results_on(state, trial):
         if (match := by_curve.get((survival.dataset, survival.arm))) is None:
             continue
-        arm = held[match.later_dataset].arm(match.later_arm)
-        arm = in_unit(arm, units[match.later_dataset], survival.time_unit)
+        facts = by_digest[match.later_dataset]
+        arm = facts.named(held[facts.digest]).arm(match.later_arm)
+        arm = in_unit(arm, facts.time_unit, survival.time_unit)
         known = {"the data that the experts saw": trial_evidence.arm(state, survival)}
         for cut in cuts:
             if earlier := later_arm(state, cut, survival):

@@ -26,6 +26,7 @@ DepartureKind = Literal[
     "imported",
     "life_table_changed",
     "moved_after_answering",
+    "name_corrected",
     "pooled_in_dispute",
     "population_reworded",
     "quantity_added",

@@ -179,13 +179,13 @@ class Discussion(Model):
 
 def _discussion_key(quantity: Quantity) -> object:
     survival = quantity.survival
-    return survival and (survival.trial_id, survival.endpoint, quantity.seed)
+    return survival and (survival.discussion_trial, survival.endpoint, quantity.seed)
 
 
 def discussed_with(quantity: Quantity, among: Iterable[Quantity]) -> list[Quantity]:
     """Return the quantities that share this one's hazard discussion: same trial and endpoint.
 
-    Seeds are kept apart from targets.
+    An external control counts as part of the trial. Seeds are kept apart from targets.
     """
     endpoint = _discussion_key(quantity)
     return [
@@ -201,7 +201,7 @@ def subject_of(together: Sequence[Quantity], among: Iterable[Quantity]) -> str:
     name = endpoint.name if endpoint else arms
     others = [quantity.survival for quantity in among if quantity.survival]
     if endpoint and any(
-        s.endpoint == endpoint and s.trial_id != curves[0].trial_id for s in others
+        s.endpoint == endpoint and s.discussion_trial != curves[0].discussion_trial for s in others
     ):
         name = f"{name} ({arms})"
     return f"{name}, as a seed" if together[0].seed else name
@@ -227,6 +227,21 @@ class SideBySide:
         self.arms: dict[str, list[Cell]] = {}
         for cell in self.cells:
             self.arms.setdefault(cell.survival.arm, []).append(cell)
+
+    def asked(self, name: Verdict) -> dict[str, list[Cell]]:
+        """Return the arms about which a checklist question is asked, with their quantities.
+
+        Waning is not asked about a comparator, unless an answer has been recorded for it already.
+        """
+        if name != "waning":
+            return self.arms
+        comparators = {cell.survival.comparator for cell in self.cells}
+        return {
+            arm: cells
+            for arm, cells in self.arms.items()
+            if cells[0].survival.patients not in comparators
+            or any(name in cell.said.verdicts for cell in cells)
+        }
 
     def question(self, name: Verdict, arm: str | None = None) -> str:
         """Return the wording of a hazard checklist question, for one arm or for all.

@@ -1,5 +1,6 @@
 """What the group said about each quantity's hazard."""
 
+from shelf_workshop.workshop.events import PointWritten
 from shelf_workshop.workshop.meeting.hazard import MAY_WANE, Discussion, Verdict
 from shelf_workshop.workshop.questions.quantities import Quantity, Survival
 from shelf_workshop.workshop.state.state import State
@@ -9,6 +10,19 @@ def _shares_endpoint(state: State, dataset: str, survival: Survival) -> bool:
     facts = state.datasets.get(dataset)
     endpoint = survival.trial_id, survival.endpoint
     return facts is not None and (facts.trial_id, facts.endpoint) == endpoint
+
+
+def _is_about(state: State, written: PointWritten, survival: Survival) -> bool:
+    """Return whether a discussion point is about this arm, or about all those discussed with it."""
+    if not written.point.all_arms:
+        return written.arm == survival.arm and _shares_endpoint(state, written.dataset, survival)
+    curves = filter(None, (quantity.survival for quantity in state.ever_defined))
+    return _shares_endpoint(state, written.dataset, survival) or any(
+        curve.dataset == written.dataset
+        and (curve.discussion_trial, curve.endpoint)
+        == (survival.discussion_trial, survival.endpoint)
+        for curve in curves
+    )
 
 
 def verdicts_on_arm(state: State, survival: Survival) -> dict[Verdict, str]:
@@ -43,7 +57,6 @@ def discussion(state: State, quantity: Quantity) -> Discussion:
         points=tuple(
             written.point
             for written in state.hazard.points.values()
-            if _shares_endpoint(state, written.dataset, survival)
-            and (written.arm == survival.arm or written.point.all_arms)
+            if _is_about(state, written, survival)
         ),
     )

@@ -43,5 +43,6 @@ def later_arm(state: State, cut: LaterCut, survival: Survival) -> Arm | None:
     """
     if (match := cut.match(survival)) is None:
         return None
-    arm = state.data[match.later_dataset].arm(match.later_arm)
-    return in_unit(arm, cut.facts(match).time_unit, survival.time_unit)
+    facts = cut.facts(match)
+    arm = facts.named(state.data[facts.digest]).arm(match.later_arm)
+    return in_unit(arm, facts.time_unit, survival.time_unit)

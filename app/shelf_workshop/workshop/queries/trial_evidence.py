@@ -13,6 +13,7 @@ from elicitation_core.survival.kaplan_meier import kaplan_meier
 from elicitation_core.survival.models import SurvivalModels, fit_survival_models
 from elicitation_core.survival.population import Cohort, LifeTable, Summary
 from shelf_workshop.workshop.meeting.findings import Realisation
+from shelf_workshop.workshop.questions.datasets import Dataset
 from shelf_workshop.workshop.questions.quantities import Quantity, Survival, cohort_of
 from shelf_workshop.workshop.state import progress
 from shelf_workshop.workshop.state.parts import Elicitation
@@ -25,21 +26,26 @@ _caches: dict[int, dict[object, tuple[object, Any]]] = {}
 
 def _cached(state: State, digest: str, key: object, inputs: object, compute: Callable[[], T]) -> T:
     """Return a result that rests on one dataset, computing it again if its `inputs` changed."""
-    dataset, inputs = state.data[digest], (state.datasets[digest], inputs)
-    if id(dataset) not in _caches:
-        _caches[id(dataset)] = {}
-        weakref.finalize(dataset, _caches.pop, id(dataset), None)
-    cache = _caches[id(dataset)]
+    stored, inputs = state.data[digest], (state.datasets[digest], inputs)
+    if id(stored) not in _caches:
+        _caches[id(stored)] = {}
+        weakref.finalize(stored, _caches.pop, id(stored), None)
+    cache = _caches[id(stored)]
     if key not in cache or cache[key][0] != inputs:
         cache[key] = inputs, compute()
     result: T = cache[key][1]
     return result
 
 
+def dataset(state: State, digest: str) -> Dataset:
+    """Return a dataset's patients, under the current names of its arms."""
+    return state.datasets[digest].named(state.data[digest])
+
+
 def arm(state: State, survival: Survival) -> Arm:
     """Return the patients behind a quantity, in its unit of time and with its data cut."""
     unit = state.datasets[survival.dataset].time_unit
-    whole = in_unit(state.data[survival.dataset].arm(survival.arm), unit, survival.time_unit)
+    whole = in_unit(dataset(state, survival.dataset).arm(survival.arm), unit, survival.time_unit)
     return whole if survival.cut is None else whole.cut(survival.cut)
 
 
@@ -54,7 +60,7 @@ def matched_cohort(state: State, survival: Survival) -> Cohort | None:
     """Return the ages and sexes by which a quantity's patients are matched, if they are known."""
     if summary := cohort_summary(state, survival):
         return Cohort.summarised(summary)
-    columns = state.data[survival.dataset].arms[survival.arm]
+    columns = dataset(state, survival.dataset).arms[survival.arm]
     return own_cohort(arm(state, survival), columns.characteristics)
 
 
@@ -80,7 +86,7 @@ def _evidence(state: State, survival: Survival) -> Evidence:
                 target=survival.target,
             )
     traced = state.datasets[survival.dataset].digitised.get(survival.arm)
-    columns = state.data[survival.dataset].arms[survival.arm]
+    columns = dataset(state, survival.dataset).arms[survival.arm]
     return trial.model_copy(
         update={
             "population": population,

@@ -10,12 +10,12 @@ from shelf_workshop.workshop.questions.quantities import Quantity, Survival
 TAIL_ALLOWANCE = 0.02
 
 
-def _same_subgroup(
+def _comparable(
     quantity: Quantity, among: Iterable[Quantity]
 ) -> Iterator[tuple[Survival, Survival, Quantity]]:
-    """Yield (its survival, the other's, the other) for each quantity of the same subgroup.
+    """Yield (its survival, the other's, the other) for each other survival quantity.
 
-    Only quantities of the same trial count. Seeds and conditional survival are left out.
+    Seeds and conditional survival are left out.
     """
     own = quantity.survival
     if own is None or own.given is not None or quantity.seed:
@@ -24,18 +24,27 @@ def _same_subgroup(
         theirs = other.survival
         if other.id == quantity.id or other.seed or theirs is None or theirs.given is not None:
             continue
-        if (own.trial_id, own.subgroup) == (theirs.trial_id, theirs.subgroup):
-            yield own, theirs, other
+        yield own, theirs, other
 
 
 def other_arms(quantity: Quantity, among: Iterable[Quantity]) -> list[Quantity]:
-    """Return the quantities that ask the same survival question about the trial's other arms."""
+    """Return the quantities that ask the same survival question about the other arms.
+
+    An external control and the arms that are compared with it count as each other's.
+    """
     return [
         other
-        for own, theirs, other in _same_subgroup(quantity, among)
-        if own.dataset == theirs.dataset
-        and own.arm != theirs.arm
-        and isclose(own.target_days, theirs.target_days)
+        for own, theirs, other in _comparable(quantity, among)
+        if own.is_other_arm(theirs) and isclose(own.target_days, theirs.target_days)
+    ]
+
+
+def comparator_arms(quantity: Quantity, among: Iterable[Quantity]) -> list[Quantity]:
+    """Return the quantities that ask the same survival question about the arm's comparator."""
+    return [
+        other
+        for own, theirs, other in _comparable(quantity, among)
+        if own.is_compared_with(theirs) and isclose(own.target_days, theirs.target_days)
     ]
 
 
@@ -43,8 +52,9 @@ def other_endpoints(quantity: Quantity, among: Iterable[Quantity]) -> list[Quant
     """Return the quantities about the same patients' other endpoints, at any time."""
     return [
         other
-        for own, theirs, other in _same_subgroup(quantity, among)
-        if own.arm == theirs.arm and own.dataset != theirs.dataset
+        for own, theirs, other in _comparable(quantity, among)
+        if (own.patients, own.subgroup) == (theirs.patients, theirs.subgroup)
+        and own.dataset != theirs.dataset
     ]
 
 

@@ -154,6 +154,15 @@ class DatasetFacts(Model):
         # Converted as the patients' own times are, so that the two agree to the last digit.
         return in_unit(Arm([longest], [0]), self.time_unit, unit).follow_up
 
+    def named(self, dataset: Dataset) -> Dataset:
+        """Return the stored patients under their arms' current names, for reading only.
+
+        The file keeps the names that it was uploaded with, since they are part of its digest.
+        """
+        return Dataset.model_construct(
+            arms=dict(zip(self.arm_names, dataset.arms.values(), strict=True))
+        )
+
     @property
     def arm_names(self) -> list[str]:
         """The names of the dataset's arms, in the order of the file."""

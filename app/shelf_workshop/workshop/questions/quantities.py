@@ -25,6 +25,8 @@ class Survival(Model):
     Every time is in `time_unit`, to which the data are converted. With `given`, the end of follow-
     up, it is survival among the patients who reach that time. If it `follows` another question,
     `given` is that one's time instead. The trial, endpoint and subgroup are its dataset's.
+
+    The last two fields are set by the workshop, whenever a trial's comparator is named.
     """
 
     dataset: Id
@@ -39,6 +41,10 @@ class Survival(Model):
     trial: Id = ""
     endpoint: Endpoint | None = None
     subgroup: Label = ""
+    # The trial and arm of its trial's comparator, which may be this arm or one of another upload.
+    comparator: tuple[Id, Label] | None = None
+    # The trial whose hazard discussion it joins, if that is not its own.
+    discussed_under: Id = ""
 
     def within(self, facts: DatasetFacts) -> "Survival":
         """Return a copy that refers to this dataset and its trial, subgroup and endpoint."""
@@ -55,6 +61,27 @@ class Survival(Model):
     def patients(self) -> tuple[str, str]:
         """The (trial id, arm) pair that identifies the patients across endpoints and subgroups."""
         return self.trial_id, self.arm
+
+    @property
+    def is_comparator(self) -> bool:
+        """Whether this arm has been named as its own trial's comparator."""
+        return self.comparator == self.patients
+
+    def is_compared_with(self, other: "Survival") -> bool:
+        """Return whether `other` is this arm's comparator, in the same endpoint and subgroup."""
+        same_part = (self.endpoint, self.subgroup) == (other.endpoint, other.subgroup)
+        return same_part and self.comparator == other.patients != self.patients
+
+    def is_other_arm(self, other: "Survival") -> bool:
+        """Return whether `other` is another arm of this dataset, or is linked as a comparator."""
+        if self.dataset == other.dataset:
+            return self.arm != other.arm
+        return self.is_compared_with(other) or other.is_compared_with(self)
+
+    @property
+    def discussion_trial(self) -> str:
+        """The id of the trial under which this arm's hazard is discussed."""
+        return self.discussed_under or self.trial_id
 
     @property
     def group(self) -> str:

@@ -168,6 +168,13 @@ class Elicitation:
     realisation: Realisation | None = None
     # The experts have been shown this seed's true value, or will be once it is known.
     truth_revealed: bool = False
+    # The question as it was put to the experts before each correction of its trial's names.
+    former_names: list[Quantity] = field(default_factory=list)
+
+    @property
+    def as_first_asked(self) -> Quantity:
+        """The quantity without later corrections to names, which make no expert's form stale."""
+        return self.former_names[0] if self.former_names else self.quantity
 
     def history(self, expert: str) -> OwnHistory:
         """Return an expert's answers to this quantity, which are empty if they gave none."""

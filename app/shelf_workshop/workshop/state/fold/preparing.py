@@ -6,7 +6,7 @@ from shelf_workshop.workshop.meeting.seats import HOST
 from shelf_workshop.workshop.state import progress
 from shelf_workshop.workshop.state.fold.aggregating import seeds_changed
 from shelf_workshop.workshop.state.fold.base import depart, fold, reorder
-from shelf_workshop.workshop.state.fold.comparing import forget_removed_data
+from shelf_workshop.workshop.state.fold.comparing import forget_removed_data, with_comparator
 from shelf_workshop.workshop.state.fold.dividing import place_newcomers
 from shelf_workshop.workshop.state.fold.relating import lapse
 from shelf_workshop.workshop.state.parts import Elicitation, Expert
@@ -55,7 +55,7 @@ def _(event: ev.TrialRemoved, state: State, entry: Entry) -> None:
 
 @fold.register
 def _(event: ev.QuantityDefined, state: State, entry: Entry) -> None:
-    new, same = event.quantity, state.elicitations.get(event.quantity.id)
+    new, same = with_comparator(state, event.quantity), state.elicitations.get(event.quantity.id)
     if not same or same.quantity != new:
         state.dossier.changed = entry.seq
     if same:
@@ -66,6 +66,8 @@ def _(event: ev.QuantityDefined, state: State, entry: Entry) -> None:
             same.scenario = None
         if not new.shares_truth_with(old):
             same.realisation = None
+        if (old.basis, old.wording) != (new.basis, new.wording):
+            same.former_names.clear()
         same.quantity = new
         reorder(state, state.order)
         return
