@@ -8,7 +8,7 @@ from shelf_workshop.widgets import text
 from shelf_workshop.widgets.forms import Form
 from shelf_workshop.workshop.commands import discussion
 from shelf_workshop.workshop.commands.base import Command
-from shelf_workshop.workshop.meeting.hazard import Cell
+from shelf_workshop.workshop.meeting.hazard import Cell, waning_targets
 
 
 def times(desk: Desk, cell: Cell) -> None:
@@ -17,15 +17,17 @@ def times(desk: Desk, cell: Cell) -> None:
     Nothing is drawn unless the effect may wane and there is another arm to compare it with.
     """
     survival, waning = cell.survival, cell.said.waning
-    datasets = [dataset for dataset in desk.console.datasets if dataset.digest == survival.dataset]
-    arms = [arm.name for dataset in datasets for arm in dataset.arms]
-    others = {arm: arm for arm in arms if arm != survival.arm}
+    facts = next(facts for facts in desk.console.datasets if facts.digest == survival.dataset)
+    others = {arm: arm for arm in waning_targets(survival, facts)}
     if not (cell.said.may_wane and others):
         return
     unit = survival.time_unit
     start, stop = (number(time, 12) for time in waning.times(unit)) if waning else ("", "")
-    only_other = next(iter(others)) if len(others) == 1 else None
-    comparator = waning.comparator if waning else only_other
+    comparator = next(iter(others)) if len(others) == 1 else None
+    if waning:
+        comparator = waning.comparator
+    elif survival.comparator and not survival.is_comparator:
+        _, comparator = survival.comparator
     form = Form(desk, f"waning-{cell.quantity}", start=start, stop=stop, comparator=comparator)
 
     def record() -> Command:

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from elicitation_core.model import Id, Label, Model, Prose
 from elicitation_core.numbers import listed, number
 from elicitation_core.survival.evidence import DAYS, TimeUnit
+from shelf_workshop.workshop.questions.datasets import DatasetFacts
 from shelf_workshop.workshop.questions.quantities import Quantity, Survival
 
 Topic = Literal["age", "raise", "lower", "waning", "timing", "disagreement"]
@@ -137,6 +138,18 @@ class Waning(Model):
         """Return the times at which waning starts and stops, converted to this unit."""
         factor = DAYS[self.time_unit] / DAYS[unit]
         return factor * self.start, factor * self.stop
+
+
+def waning_targets(survival: Survival, facts: DatasetFacts) -> dict[str, str]:
+    """Return the arms to whose hazard this one could wane, each with its `Waning.trial`.
+
+    They are the other arms of its dataset, `facts`, and any external control.
+    """
+    targets = {arm: "" for arm in facts.arm_names if arm != survival.arm}
+    trial, arm = survival.comparator or survival.patients
+    if trial != survival.trial_id:
+        targets[arm] = trial
+    return targets
 
 
 class Discussion(Model):
