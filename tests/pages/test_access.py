@@ -37,7 +37,7 @@ COMMANDS = {
     "time_waning upload_curves remove_curves write_report set_house_style remove_house_style "
     "size_trial remove_sizing",
     "expert": "confirm_reading comment review_record declare reflect respond answer_lesson submit "
-    "decline keep post relay",
+    "decline keep post relay mark_back",
 }
 NOT_THE_FACILITATORS = {"archive", "confirm_reading", "comment", "review_record", "answer_lesson"}
 CIRCULATED = (

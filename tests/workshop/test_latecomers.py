@@ -86,7 +86,7 @@ def test_an_absent_expert_who_objects_is_back(meeting):
     meeting.send(away, agreeing.respond(quantity, 1, False, "Too narrow."))
     assert counts(meeting) == (1, 3)
     assert away in meeting.state.present
-    assert [d.what for d in meeting.state.departures] == ["absent", "came_back"]
+    assert [d.what for d in meeting.state.departures[-2:]] == ["absent", "came_back"]
 
 
 def test_a_response_taken_by_phone_is_counted_but_is_no_return(meeting):

@@ -10,7 +10,6 @@ from shelf_workshop.desk import Desk
 from shelf_workshop.presentation import phrases
 from shelf_workshop.steps.base import StepPages
 from shelf_workshop.widgets import text
-from shelf_workshop.widgets.charts import chart
 from shelf_workshop.widgets.room import Room
 from shelf_workshop.workshop.meeting.evidence_screens import evidence_screens
 from shelf_workshop.workshop.privacy.views import ExpertView, View
@@ -62,7 +61,7 @@ def _endpoint(room: Room) -> None:
     charts = endpoint.kaplan_meier(curves), endpoint.hazards(curves)
     for number, (side, content) in enumerate(zip(room.sides(3, 2), charts, strict=True)):
         with side:
-            chart(content, f"endpoint-{number}", room.shared, room.height(295), small=True)
+            room.chart(content, f"endpoint-{number}")
     text.table(endpoint.summary_table(curves))
     cautions = [said for curve in curves for said in phrases.data_caveats(curve.evidence)]
     text.say(" ".join([charts[1].summary, *dict.fromkeys(cautions)]), style="quiet")

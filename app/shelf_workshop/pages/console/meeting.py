@@ -70,7 +70,7 @@ def _needing_attention(whole: Desk) -> list[Item]:
         *concerns.late_answers(desk),
         *checklist.unsaved_points(desk),
         *answers.unsubmitted(desk),
-        *(unsaved.left_behind(desk) or ()),
+        *unsaved.left_behind(desk),
         *doubts.in_meeting(desk),
         *attendance.returned(desk),
         *attendance.blocked(desk),

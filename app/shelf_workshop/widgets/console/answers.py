@@ -90,10 +90,6 @@ def message_field(form: Form) -> None:
     )
 
 
-def warn_of_misunderstandings(desk: Desk) -> None:
-    """Draw nothing, since the list of what needs attention has these warnings."""
-
-
 def _step_key(desk: Desk) -> str:
     return f"practice {desk.view.step.id}" if desk.is_practice else desk.view.step.id
 
