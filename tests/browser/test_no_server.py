@@ -68,13 +68,14 @@ def test_an_appraisal_by_forms_has_the_results_of_one_by_links(store, seats, tmp
         lead.press("Next")
         if number == 0:
             values = " ".join(map(str, revised))
-            message = f"10:02:11 From {names[0]} to Me (Direct Message):\n\t{values} Persuaded."
+            message = f"10:02:11 From {names[0]} to Me (Direct Message):\n\t{values}"
             lead.fill("Paste their private messages", message)
             lead.press("Fill the grid")
+            lead.field("Row 1, reasons").press_sequentially("Persuaded.")
             lead.photograph("grid")
             assert lead.overflow()[0] == 0 and screen.overflow() == [0, 0]
             lead.press("Save these answers")
-            lead.sees("Persuaded.")
+            lead.sees("Persuaded.", "Change")
             lead.photograph("grid-saved")
         lead.press("All keep their answers" if number else "The rest keep their answers")
         lead.sees("3 of 3 have finished")

@@ -164,8 +164,8 @@ def saved_answers(correspondence: Correspondence) -> list[str]:
 def chat_request(quantity: Quantity) -> str:
     """Return a message asking experts to send a quantity's values and reasons by private chat."""
     labels = quantity.method.read({}, quantity.scale).labels.values()
-    unit = "Give percentages, so type 12 for 12%." if quantity.scale.is_proportion else ""
+    unit = "Give percentages, so type 12 for 12%. " if quantity.scale.is_proportion else ""
     return (
-        f"{quantity.name}. Please send me a private message with these numbers on one line, "
-        f"followed by your reasons: {'; '.join(label.lower() for label in labels)}. {unit}"
-    ).strip()
+        f"{quantity.name}. Please send me a private message with these numbers on one line: "
+        f"{'; '.join(label.lower() for label in labels)}. {unit}Then add your reasons."
+    )
