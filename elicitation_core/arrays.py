@@ -39,3 +39,8 @@ def invert(cdf: Callable[[Array], Array], probs: Array, low: Array, high: Array)
             low, high = np.where(below, x, low), np.where(is_open & ~below, x, high)
             was_below = below
     return high
+
+
+def significant(values: Array, digits: int) -> list[float]:
+    """Return values rounded to significant digits, so that they are short when stored."""
+    return [float(f"{value:.{digits}g}") for value in values.tolist()]

@@ -3,8 +3,9 @@
 from elicitation_core.survival.population import LifeTable
 from shelf_workshop import demo
 from shelf_workshop.demo import colon
-from shelf_workshop.workshop.commands import agreeing, data, discussion, panel, setup
+from shelf_workshop.workshop.commands import agreeing, comparators, data, discussion, panel, setup
 from shelf_workshop.workshop.meeting.protocols import SHELF
+from shelf_workshop.workshop.questions.comparisons import TrialArm
 from shelf_workshop.workshop.questions.quantities import Survival
 from shelf_workshop.workshop.state import progress
 from tests.meeting import Meeting
@@ -37,6 +38,8 @@ class Appraisal(Meeting):
         """With `subgroups=("",)` it asks about all patients, in four quantities."""
         self = cls(store.create("Colon", fictional=True, protocol=protocol))
         self.lead(data.add_trial("Colon trial", "years", *colon.trial()))
+        control = TrialArm(trial=self.trial, arm=colon.CONTROL)
+        self.lead(comparators.name_comparator(self.trial, control))
         for facts in self.state.datasets.values():
             for arm in facts.arms if facts.subgroup in subgroups else ():
                 asked = Survival(dataset=facts.digest, arm=arm.name, time_unit="years", target=7)
@@ -63,7 +66,7 @@ class Appraisal(Meeting):
             self.next()
         for quantity in self.state.order:
             self.lead(agreeing.explain(quantity, 1, WHY))
-            self.choose_models(quantity, horizon=40)
+        self.choose_all_models(horizon=40)
         return self
 
     def talk(self):

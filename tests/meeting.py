@@ -26,7 +26,7 @@ from shelf_workshop.workshop.events import Place
 from shelf_workshop.workshop.meeting import rio
 from shelf_workshop.workshop.meeting.protocols import PROTOCOLS, SHELF
 from shelf_workshop.workshop.meeting.seats import Person
-from shelf_workshop.workshop.queries.modelling import Settings
+from shelf_workshop.workshop.queries.modelling import CurveKey, Settings
 from shelf_workshop.workshop.questions import relations
 from shelf_workshop.workshop.questions.asking.bins import even_edges
 from shelf_workshop.workshop.questions.asking.four_step import FourStepMethod
@@ -38,6 +38,7 @@ from shelf_workshop.workshop.questions.challenges import CHECKED, ENDPOINTS, FIT
 from shelf_workshop.workshop.questions.datasets import TrialPart
 from shelf_workshop.workshop.questions.quantities import Survival
 from shelf_workshop.workshop.questions.scales import PROPORTION
+from shelf_workshop.workshop.service import model_queries
 from shelf_workshop.workshop.state import progress
 from tests.figures import APPENDIX_C1, VETERAN
 
@@ -222,17 +223,28 @@ class Meeting:
             self.send(expert, agreeing.respond(quantity, attempt, accepts=True))
         self.lead(agreeing.close(quantity))
 
-    def choose_models(self, quantity, horizon=1825, on=None):
-        """Record the app's own proposal."""
-        analysis, basis = self.workshop.analysis(
-            self.state.seat("facilitator"), quantity, 0, Settings(horizon, 0.035), on
-        )
-        appraisal = analysis.appraisal
-        excluded = {name: c.proposed for name, c in appraisal.candidates.items() if c.proposed}
+    def proposals(self, quantity, horizon=1825, on=None, discount=0.035):
+        """The proposed decisions for a quantity, with any other arms of its comparison."""
+        seat, settings = self.state.seat("facilitator"), Settings(horizon, discount)
+        groups = model_queries.groups(self.workshop, seat, on.cut if on else "")
+        own = CurveKey(quantity)
+        group = next((group for group in groups if own in group), [own])
+        return [model_queries.proposal(self.workshop, seat, key, settings, on) for key in group]
+
+    def choose_models(self, quantity, horizon=1825, on=None, discount=0.035, analysis=None, **own):
+        """Record the proposal for a quantity's comparison, with `own` changes to its decision."""
+        decisions = [
+            decision._replace(**own) if decision.key == (quantity, 0) else decision
+            for decision in self.proposals(quantity, horizon, on, discount)
+        ]
+        self.lead(choose_models(decisions, analysis, on.cut if on else ""))
+
+    def choose_all_models(self, horizon=1825):
+        """Accept the proposals for every comparison at once."""
+        seat, settings = self.state.seat("facilitator"), Settings(horizon, 0.035)
+        keys = [key for group in model_queries.groups(self.workshop, seat) for key in group]
         self.lead(
-            choose_models(
-                quantity, 0, basis, horizon=horizon, discount=0.035, excluded=excluded, on=on
-            )
+            choose_models([model_queries.proposal(self.workshop, seat, k, settings) for k in keys])
         )
 
     def relation(self, kind):

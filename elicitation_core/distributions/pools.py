@@ -1,14 +1,21 @@
 """Mathematical aggregation of several experts' distributions."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
+from scipy import special
 
 from elicitation_core.arrays import Array, invert
 from elicitation_core.distributions.fitting import Fit
 from elicitation_core.distributions.forms import Distribution, LinearPool, LogPool
+from elicitation_core.distributions.sampling import Marginal
 from elicitation_core.errors import InputError
+
+_TABLE_POINTS = 1000
 
 
 def linear_pool(
@@ -75,6 +82,31 @@ def quantiles_without_each(members: Sequence[Distribution], levels: Sequence[flo
 
     p, low, high = np.broadcast_arrays(own, levels, own.min(axis=0), own.max(axis=0))[1:]
     return np.asarray(invert(cdfs, p, low, high))
+
+
+@dataclass(frozen=True, eq=False)
+class _Tabulated:
+    values: Array
+    probabilities: Array
+
+    def ppf(self, q: ArrayLike) -> Any:
+        return np.interp(np.asarray(q, dtype=float), self.probabilities, self.values)
+
+
+class TabulatedPools:
+    """Equal-weight linear pools of bounded distributions, quick to sample with any one left out."""
+
+    def __init__(self, members: Mapping[str, Distribution]) -> None:
+        # Each member has its share of the table, with more points in its tails.
+        points = max(20, _TABLE_POINTS // len(members))
+        levels = np.r_[0, special.ndtr(np.linspace(-4, 4, points)), 1]
+        self._values = np.unique([member.ppf(levels) for member in members.values()])
+        self._cdfs = {name: member.cdf(self._values) for name, member in members.items()}
+
+    def pool(self, without: str = "") -> Marginal:
+        """Return the pool of all the members but the one with this name."""
+        kept = [cdf for name, cdf in self._cdfs.items() if name != without]
+        return _Tabulated(self._values, np.mean(kept, axis=0))
 
 
 def _weighted(

@@ -1,6 +1,5 @@
 """The evidence on each survival model, and a summary of its curves, as they are stored."""
 
-from collections.abc import Container
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -8,12 +7,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 from pydantic import Field
 
+from elicitation_core.arrays import Array
 from elicitation_core.model import Id, Label, Model, Prose, Wording
-from elicitation_core.survival.catalogue import LIFETIMES
+from elicitation_core.survival.catalogue import LIFETIMES, family_of, is_joint, kind_of
+from elicitation_core.survival.joint_models import JointArm
 from elicitation_core.survival.means import Spread
 from elicitation_core.survival.models import Extrapolation, SurvivalModel
 from elicitation_core.survival.own_model import TabulatedModel
 from elicitation_core.survival.smoothing import SmoothedHazard
+from elicitation_core.survival.waning import interval_hazards, survival_from
 
 CHECK_LEVELS = (0.01, 0.05, 0.1, 0.25, 0.5, 0.75, 0.9, 0.95, 0.99)
 
@@ -42,9 +44,9 @@ class Candidate(Model):
     """A model, the evidence on it at each step, and the app's proposal.
 
     Curves that were `uploaded` have no likelihood or parameters. `discarded` is the share of draws
-    whose hazard goes negative, and `factor` the median k that bends it to the experts, if it can
-    reach them. A `detour` is a move against the experts' view that bending brings, and `repeats`
-    names the model to which it adds nothing.
+    whose hazard goes negative. A joint model has `is_treated`, and its likelihood and `aic_gap` are
+    for both arms. Only choices stored in format 2 or earlier have a `factor` (the median k), a
+    `detour` of the calibrated hazard, or a model that this one `repeats`.
     """
 
     log_likelihood: float | None
@@ -67,6 +69,12 @@ class Candidate(Model):
     mean: Spread
     discounted_mean: Spread
     proposed: Exclusion | None
+    is_treated: bool | None = None
+
+    @property
+    def aic(self) -> float | None:
+        """Return Akaike's information criterion, or None for uploaded curves."""
+        return None if self.log_likelihood is None else 2 * (len(self.point) - self.log_likelihood)
 
     def model(self, name: str) -> Extrapolation:
         """Rebuild the model, for its best-fit curve only. For intervals, use those stored here."""
@@ -78,8 +86,10 @@ class Candidate(Model):
                 is_relative=self.is_relative,
             )
         assert self.log_likelihood is not None
-        return SurvivalModel(
-            name=name,
+        arm = {} if self.is_treated is None else {"is_treated": self.is_treated}
+        return (JointArm if arm else SurvivalModel)(
+            **arm,
+            name=family_of(name),
             log_likelihood=self.log_likelihood,
             size=self.size,
             unit=self.unit,
@@ -107,7 +117,8 @@ class Trace(Model):
 class BestEstimate:
     """A model's best-fit curve for deaths from all causes.
 
-    `population` is the general population's curve, if the model leaves that out.
+    The `population`'s hazard is added to that of a model of relative survival, and is the lowest
+    that any other model's can be.
     """
 
     label: str
@@ -116,12 +127,24 @@ class BestEstimate:
 
     def survival(self, time: ArrayLike) -> Any:
         """Return all-cause survival at these times."""
-        return self.model.survival(time) * (self.population.at(time) if self.population else 1)
+        if (trace := self.population) is None:
+            return self.model.survival(time)
+        if self.model.is_relative:
+            return self.model.survival(time) * trace.at(time)
+        times = np.union1d(trace.times, time)
+        hazards = interval_hazards(np.array([self.model.survival(times), trace.at(times)]))
+        return survival_from(hazards.max(axis=0))[np.searchsorted(times, time)]
 
     def hazard(self, time: ArrayLike) -> Any:
         """Return the all-cause hazard at these times."""
         trace, t = self.population, np.asarray(time, dtype=float)
-        return self.model.hazard(t) + (np.interp(t, trace.times, trace.hazard) if trace else 0)
+        usual = np.interp(t, trace.times, trace.hazard) if trace else 0
+        return all_cause_hazard(self.model, t, usual)
+
+
+def all_cause_hazard(model: Extrapolation, times: Array, population: ArrayLike) -> Any:
+    """Return a fitted model's hazard, given the general population's at the same times."""
+    return (np.add if model.is_relative else np.maximum)(model.hazard(times), population)
 
 
 class Appraisal(Model):
@@ -142,7 +165,9 @@ class Appraisal(Model):
     smoothed: SmoothedHazard | None = None
     candidates: dict[Id, Candidate]
     failures: dict[Id, Wording]
-    # Whether the candidates' means add the population's hazard after the data end.
+    # Whether the candidates' hazards are never below the population's. Before format 3 they could
+    # be, and with `means_with_population` their means added the population's after the data end.
+    is_floored: bool = False
     means_with_population: bool = False
     # With this, the experts play no part: `rio` holds the trial's own estimate at this time.
     observed_at: float | None = Field(default=None, exclude_if=lambda time: time is None)
@@ -155,12 +180,14 @@ class Appraisal(Model):
     def label(self, name: str) -> str:
         """Return the display name of a fitted model or an uploaded curve."""
         uploaded = self.candidates[name].uploaded if name in self.candidates else None
-        return uploaded.label if uploaded else LIFETIMES[name].label
+        if uploaded:
+            return uploaded.label
+        return LIFETIMES[family_of(name)].label + (" (joint)" if is_joint(name) else "")
 
     def best_estimate(self, name: str) -> BestEstimate:
         """Return a model's best-fit all-cause curve, before calibration to the experts."""
         candidate = self.candidates[name]
-        population = self.population if candidate.is_relative else None
+        population = self.population if candidate.is_relative or self.is_floored else None
         return BestEstimate(self.label(name), candidate.model(name), population)
 
     @property
@@ -170,16 +197,8 @@ class Appraisal(Model):
         return sorted(gaps, key=gaps.__getitem__)
 
     def of_kind(self, kind: str) -> list[str]:
-        """Return the names of the fitted models of one kind, such as "spline", best fit first."""
-        return [n for n in self.by_fit if n in LIFETIMES and LIFETIMES[n].kind == kind]
-
-    def proposal(self, name: str, excluded: Container[str]) -> Exclusion | None:
-        """Return the proposed exclusion of a model, or None if it should be kept.
-
-        A model that only repeats another is kept if that other is among those `excluded`.
-        """
-        candidate = self.candidates[name]
-        return None if candidate.repeats in excluded else candidate.proposed
+        """Return the names of the models of one kind, such as "spline", best fit first."""
+        return [name for name in self.by_fit if kind_of(name) == kind]
 
     @property
     def short_list(self) -> list[str]:
@@ -188,8 +207,8 @@ class Appraisal(Model):
         They are the remaining models, any uploaded curves, and the best fit of each kind that has
         none remaining.
         """
-        listed = set(self.remaining) | (self.candidates.keys() - LIFETIMES.keys())
-        for kind in {lifetime.kind for lifetime in LIFETIMES.values()}:
+        listed = {*self.remaining, *self.of_kind("uploaded")}
+        for kind in set(map(kind_of, self.candidates)):
             if listed.isdisjoint(names := self.of_kind(kind)):
                 listed.update(names[:1])
         return [name for name in self.by_fit if name in listed]
@@ -198,8 +217,9 @@ class Appraisal(Model):
 class DrawsSummary(Model):
     """A summary of one model's drawn curves.
 
-    `fan` and `hazard` hold the 5th, 25th, 50th, 75th and 95th percentiles. `base` is the best fit
-    through the experts' medians, and `base_means` its area: plain, and discounted.
+    `fan` and `hazard` hold the 5th, 25th, 50th, 75th and 95th percentiles, which a workshop stores
+    only for the base case's model. `base` is the best fit through the experts' medians, and
+    `base_means` its area: plain, and discounted.
     """
 
     times: tuple[float, ...]

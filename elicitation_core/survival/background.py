@@ -1,12 +1,14 @@
 """General-population mortality, in a trial's own unit of time."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from elicitation_core.arrays import Array
 from elicitation_core.errors import InputError
 from elicitation_core.survival.evidence import TimeUnit, in_years
 from elicitation_core.survival.population import Cohort, LifeTable
@@ -47,7 +49,14 @@ class Background:
 
     def log_survival(self, time: ArrayLike) -> Any:
         """Return the logarithm of the matched population's survival, after applying the SMR."""
-        return self.cohort.log_survival(self._table, in_years(self.unit) * np.asarray(time))
+        times = np.asarray(time, dtype=float)
+        return self._log_survival(times.tobytes()).reshape(times.shape).copy()[()]
+
+    @cached_property
+    def _log_survival(self) -> Callable[[bytes], Array]:
+        """A cache of the latest results, since every model asks about the same times."""
+        cohort, table, years = self.cohort, self._table, in_years(self.unit)
+        return lru_cache(32)(lambda times: cohort.log_survival(table, years * np.frombuffer(times)))
 
     def hazard(self, time: ArrayLike) -> Any:
         """Return the matched population's hazard per unit of time, after applying the SMR."""

@@ -1,7 +1,7 @@
 """The Bayesian analysis: a likelihood times the experts' density for S(T) (TSD 26, section 3.6)."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -21,6 +21,7 @@ from elicitation_core.survival.lifetime import Lifetime, NoFitError
 from elicitation_core.survival.likelihood import (
     Derivatives,
     Maximum,
+    Objective,
     Sample,
     likeliest,
     maximise,
@@ -45,10 +46,10 @@ class Density(Protocol):
 
 
 @dataclass(frozen=True)
-class _Penalised:
-    """An arm's log-likelihood times `power`, plus a `penalty` for each row of parameters."""
+class Penalised:
+    """A log-likelihood times `power`, plus a `penalty` for each row of parameters."""
 
-    sample: Sample
+    sample: Objective
     power: float
     penalty: Callable[[Array], Array]
 
@@ -120,17 +121,29 @@ class Belief:
     def _quantiles(self) -> Array:
         return np.asarray(self.distribution.ppf(_LEVELS), dtype=float)
 
-    @cached_property
-    def _without_steps(self) -> Density:
-        """Return the distribution with any histogram replaced, whose steps have no curvature."""
-        smoothed: Density = _smoothed(self.distribution, only_histograms=True)
-        return smoothed
+    def densities(self) -> Iterator[Density]:
+        """Yield the densities to try in turn: one with no steps, then one with no sharp edges.
+
+        A histogram's steps have no curvature, and a maximum at an edge has no Hessian.
+        """
+        yield _smoothed(self.distribution, only_histograms=True)
+        yield _smoothed(self.distribution, only_histograms=False)
+
+    def log_survival(self, lifetime: Lifetime, points: Array, unit: float) -> Any:
+        """Return the log of the judged quantity for rows of parameters, with time in `unit`s."""
+        times = np.array([self.time, self.given] if self.given else [self.time]) / unit
+        logs = lifetime.log_survival(times, *points.T[:, :, None])
+        passed = logs[:, 1] if self.given else 0
+        return logs[:, 0] - passed + math.log(self.expected_survival)
 
     @cached_property
-    def _without_edges(self) -> Density:
-        """Return a stand-in for the distribution that has no sharp edge."""
-        smoothed: Density = _smoothed(self.distribution, only_histograms=False)
-        return smoothed
+    def _aims(self) -> Array:
+        """The belief's quantiles on the log(−log S) scale, which is smooth where S is near zero."""
+        return np.asarray(np.log(-np.log(self._quantiles.clip(_EDGE, 1 - _EDGE))))
+
+    def pull_to_median(self, strength: float) -> Callable[[Array], Any]:
+        """Return a penalty on log S(T) that draws it towards the belief's median."""
+        return _pull(self._aims[len(self._aims) // 2], strength)
 
     def posterior_mode(
         self, lifetime: Lifetime, sample: Sample, start: Array, unit: float, power: float
@@ -142,22 +155,18 @@ class Belief:
         """
 
         def log_survival(points: Array) -> Any:
-            times = np.array([self.time, self.given] if self.given else [self.time]) / unit
-            logs = lifetime.log_survival(times, *points.T[:, :, None])
-            passed = logs[:, 1] if self.given else 0
-            return logs[:, 0] - passed + math.log(self.expected_survival)
+            return self.log_survival(lifetime, points, unit)
 
         rough = sample.thinned() if sample.is_large else sample
         path = self._path(lifetime, rough, power, log_survival, start)
 
         def peak(density: Density) -> tuple[Maximum, Density]:
-            objective = _Penalised(sample, power, lambda p: density.logpdf(np.exp(log_survival(p))))
+            objective = Penalised(sample, power, lambda p: density.logpdf(np.exp(log_survival(p))))
             return maximise(lifetime, objective, likeliest(lifetime, objective, path)), density
 
-        with suppress(NoFitError):
-            return peak(self._without_steps)
-        with suppress(NoFitError):
-            return peak(self._without_edges)
+        for density in self.densities():
+            with suppress(NoFitError):
+                return peak(density)
         raise NoFitError("The data and the belief together do not fix its parameters.")
 
     def _path(
@@ -171,17 +180,16 @@ class Belief:
         """Return well-fitting rows of parameters whose S(T) ranges across the belief.
 
         The density may have several peaks, or be zero at the data's own fit, so the search starts
-        from the best of these. Each is found by pulling S(T) to a quantile on the log(−log S)
-        scale, which stays smooth where S is all but zero.
+        from the best of these. Each is found by pulling S(T) to a quantile.
         """
-        aims = np.log(-np.log(self._quantiles.clip(_EDGE, 1 - _EDGE)))
+        aims = self._aims
 
         def pulled(point: Array, aim: float, strength: float) -> Array:
             def penalty(points: Array) -> Any:
-                return -strength * (np.log(-log_survival(points)) - aim) ** 2
+                return _pull(aim, strength)(log_survival(points))
 
             with suppress(NoFitError):
-                return maximise(lifetime, _Penalised(sample, power, penalty), point).point
+                return maximise(lifetime, Penalised(sample, power, penalty), point).point
             return point
 
         # The data's own information on that scale is at most about the number of events.
@@ -193,6 +201,11 @@ class Belief:
         stops = stops[log_survival(stops).argsort()]
         between = np.linspace(stops[:-1], stops[1:], _BETWEEN).reshape(-1, len(start))
         return list(between.tolist())
+
+
+def _pull(aim: float, strength: float) -> Callable[[Array], Any]:
+    """Return a penalty on log S(T) for its distance from `aim` on the log(−log S) scale."""
+    return lambda logs: -strength * (np.log(-logs) - aim) ** 2
 
 
 def _smoothed(distribution: Density, only_histograms: bool) -> Any:

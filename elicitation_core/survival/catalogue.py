@@ -20,6 +20,26 @@ LIFETIMES: dict[str, Lifetime] = {
     )
 }
 
+# Begins the name of a model that is fitted to both arms at once, as in "joint_weibull".
+JOINT = "joint_"
+
+
+def is_joint(name: str) -> bool:
+    """Return whether a model's name is that of a joint fit to both arms."""
+    return name.startswith(JOINT)
+
+
+def family_of(name: str) -> str:
+    """Return the name of a model's family, which is the same whether or not it is joint."""
+    return name.removeprefix(JOINT)
+
+
+def kind_of(name: str) -> str:
+    """Return a model's kind: "joint", "uploaded", or its family's, such as "spline"."""
+    if is_joint(name):
+        return "joint"
+    return LIFETIMES[name].kind if name in LIFETIMES else "uploaded"
+
 
 def named(models: str | Iterable[str]) -> list[str]:
     """Expand model names, kinds such as "standard", or "all" to model names in fitting order."""

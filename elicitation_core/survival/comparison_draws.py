@@ -1,10 +1,15 @@
 """Drawing a whole comparison from a script: both arms, every endpoint, and the gain."""
 
-from collections.abc import Mapping
+import graphlib
+import math
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import combinations
 from numbers import Real
 from typing import Any
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from elicitation_core.arrays import Array
@@ -12,17 +17,16 @@ from elicitation_core.distributions.sampling import Marginal
 from elicitation_core.errors import InputError
 from elicitation_core.survival.arm import Arm
 from elicitation_core.survival.background import Background
-from elicitation_core.survival.dependence import (
-    ROLES,
-    ArmCurves,
-    ComparisonCurves,
-    CurvePlan,
-    EndpointPlan,
-    draw_together,
-    naming,
+from elicitation_core.survival.dependence import CurvePlan, JointDraws
+from elicitation_core.survival.draws import (
+    CalibrationTarget,
+    SurvivalDraws,
+    check_draws,
+    fit_beside,
 )
-from elicitation_core.survival.draws import CalibrationTarget, SurvivalDraws, fit_beside
 from elicitation_core.survival.joint_models import fit_joint_models
+from elicitation_core.survival.joint_selection import ROLES
+from elicitation_core.survival.means import restricted_means
 from elicitation_core.survival.models import Extrapolation
 from elicitation_core.survival.pairing import lowered_to
 
@@ -37,17 +41,17 @@ class ComparisonDraws:
     comparator: dict[str, SurvivalDraws]
     intervention: dict[str, SurvivalDraws]
     times: Array
-    curves: ComparisonCurves
+    draws: JointDraws[tuple[str, str]]
 
     @property
     def concordance(self) -> dict[str, float]:
         """Return, by endpoint, the concordance between the arms that the draws achieve."""
-        return {endpoint: self.curves.concordance(endpoint) for endpoint in self.comparator}
+        return {name: self.draws.concordance(_both_arms(name)) for name in self.comparator}
 
     @property
     def is_concordance_capped(self) -> bool:
         """Return whether the concordance asked for was more than the arms can be given."""
-        return self.curves.is_concordance_capped
+        return any(map(self.draws.is_capped, self.draws.comparisons))
 
     def gain(self, endpoint: str, discount: float = 0) -> Array:
         """Return each draw's mean survival on the intervention less that on the comparator.
@@ -55,7 +59,41 @@ class ComparisonDraws:
         The means run from zero to the last of `times`, and do not depend on the other times.
         `discount` is the rate for one unit of time.
         """
-        return self.curves.gain(endpoint, float(self.times[-1]), discount)
+        if endpoint not in self.comparator:
+            raise InputError(
+                f"There is no endpoint “{endpoint}”. Choose from {', '.join(self.comparator)}."
+            )
+        if not 0 <= discount < math.inf:
+            raise InputError("The discount rate must be zero or more.")
+        if not self.times[-1]:
+            return np.zeros(self.draws.n)
+        targets = [plan.target for plan in self.draws.plans.values() if plan.target]
+        kinks = [time for each in targets for time in (each.arm.follow_up, each.target)]
+        comparator, intervention = _both_arms(endpoint)
+
+        def difference(times: Array) -> Array:
+            return np.asarray(self._capped(intervention, times) - self._capped(comparator, times))
+
+        return restricted_means(difference, float(self.times[-1]), discount, kinks)[1]
+
+    def _capped(self, key: tuple[str, str], times: Array) -> Array:
+        distinct, column = np.unique(times, return_inverse=True)
+        survival, cap = self.draws.calibrated(key).at(distinct)[:, column], self.draws.capped_at
+        return np.minimum(survival, self._capped(cap[key], times)) if key in cap else survival
+
+
+def _both_arms(endpoint: str) -> tuple[tuple[str, str], tuple[str, str]]:
+    return (endpoint, ROLES[0]), (endpoint, ROLES[1])
+
+
+@contextmanager
+def _naming(endpoint: str, role: str) -> Iterator[None]:
+    """Add the endpoint and the arm to the message of any `InputError` raised within."""
+    try:
+        yield
+    except InputError as error:
+        error.args = (f"For “{endpoint}” in {role}: {error}",)
+        raise
 
 
 def comparison_draws(
@@ -118,17 +156,43 @@ def comparison_draws(
     if not isinstance(capped_at, Mapping | None):
         raise InputError('Give capped_at as a dictionary, such as {"pfs": "os"}.')
     caps = _default_caps(endpoints) if capped_at is None else dict(capped_at)
-    plans = {}
+    if concordance is not None and not (isinstance(concordance, Real) and 0 <= concordance <= 1):
+        raise InputError("The concordance is a probability, from 0 to 1, or None for independence.")
+    check_draws(n, seed)
+    order, matrix = (
+        _capping_order(endpoints, caps),
+        _correlation_matrix(correlation, len(endpoints)),
+    )
+    plans: dict[tuple[str, str], CurvePlan] = {}
     for name in endpoints:
         both = comparator[name], intervention[name]
-        plans[name] = _plan(name, both, targets[name], models[name], joints[name], background)
-    curves = draw_together(
-        plans, concordance=concordance, correlation=correlation, capped_at=caps, n=n, seed=seed
+        planned = _plans(name, both, targets[name], models[name], joints[name], background)
+        plans.update(zip(_both_arms(name), planned, strict=True))
+    pairs = list(map(_both_arms, endpoints))
+    draws = JointDraws(
+        plans,
+        n,
+        seed,
+        correlations={
+            ((first, role), (second, role)): matrix[i, j]
+            for (i, first), (j, second) in combinations(enumerate(endpoints), 2)
+            for role in ROLES
+        },
+        concordances={} if concordance is None else dict.fromkeys(pairs, concordance),
+        comparisons=pairs,
+        capped_at={(name, role): (cap, role) for name, cap in caps.items() for role in ROLES},
     )
-    first, second = (
-        _evaluated(arm, endpoints, times) for arm in (curves.comparator, curves.intervention)
-    )
-    return ComparisonDraws(first, second, first[endpoints[0]].times, curves)
+    arms = []
+    for role in ROLES:
+        found: dict[str, SurvivalDraws] = {}
+        for name in order:
+            with _naming(name, f"the {role}"):
+                curves = draws.calibrated((name, role))
+            found[name] = SurvivalDraws.of(curves, times)
+            if name in caps:
+                found[name] = lowered_to(found[caps[name]], found[name])
+        arms.append({name: found[name] for name in endpoints})
+    return ComparisonDraws(arms[0], arms[1], arms[0][endpoints[0]].times, draws)
 
 
 def _endpoints(
@@ -180,33 +244,55 @@ def _default_caps(endpoints: list[str]) -> dict[str, str]:
     return {name: overall[0] for name in endpoints if name != overall[0]}
 
 
-def _plan(
+def _plans(
     endpoint: str,
     both: tuple[Elicited, Elicited],
     target: float,
     model: str,
     joint: bool,
     background: Background | None,
-) -> EndpointPlan:
+) -> list[CurvePlan]:
     """Fit one endpoint's model to both arms, and set each beside its elicited survival."""
     models: list[Extrapolation] = []
     if joint:
-        with naming(endpoint, "both arms"):
+        with _naming(endpoint, "both arms"):
             fit = fit_joint_models(both[0][0], both[1][0], [model]).require(model)
         models = [fit.comparator, fit.intervention]
     plans = []
     for side, (arm, rio) in enumerate(both):
-        with naming(endpoint, f"the {ROLES[side]}"):
+        with _naming(endpoint, f"the {ROLES[side]}"):
             fitted = models[side] if joint else fit_beside(background, arm, [model]).require(model)
-            plans.append(CurvePlan(CalibrationTarget(arm, rio, target, background), fitted))
-    return EndpointPlan(*plans)
+            plans.append(CurvePlan(arm, fitted, CalibrationTarget(arm, rio, target, background)))
+    return plans
 
 
-def _evaluated(arm: ArmCurves, endpoints: list[str], times: ArrayLike) -> dict[str, SurvivalDraws]:
-    """Return one arm's curves at these times, capped, in the order of `endpoints`."""
-    found: dict[str, SurvivalDraws] = {}
-    for endpoint, curves in arm.curves.items():
-        found[endpoint] = SurvivalDraws.of(curves, times)
-        if endpoint in arm.capped_at:
-            found[endpoint] = lowered_to(found[arm.capped_at[endpoint]], found[endpoint])
-    return {endpoint: found[endpoint] for endpoint in endpoints}
+def _correlation_matrix(correlation: ArrayLike, size: int) -> Array:
+    """Return the endpoints' correlation matrix, from one number for every pair or from a matrix."""
+    advice = (
+        "The correlation must be a number from −1 to 1, or a symmetric matrix of them with a row "
+        "for each endpoint and 1 on its diagonal."
+    )
+    try:
+        given = np.asarray(correlation, dtype=float)
+    except (TypeError, ValueError):
+        raise InputError(advice) from None
+    matrix = given if given.ndim else np.where(np.eye(size), 1, given)
+    if matrix.shape != (size, size) or not np.all(np.abs(given) <= 1):
+        raise InputError(advice)
+    if not (np.allclose(matrix, matrix.T) and np.allclose(matrix.diagonal(), 1)):
+        raise InputError(advice)
+    if np.linalg.eigvalsh(matrix)[0] < -1e-9:
+        raise InputError("These correlations cannot all be true. Bring them nearer to each other.")
+    return matrix
+
+
+def _capping_order(endpoints: list[str], capped_at: Mapping[str, str]) -> list[str]:
+    """Return the endpoints, each after the one at which it is capped."""
+    for name in (*capped_at, *capped_at.values()):
+        if name not in endpoints:
+            raise InputError(f"“{name}” is in capped_at, but is not one of the endpoints.")
+    above = {name: [capped_at[name]] if name in capped_at else [] for name in endpoints}
+    try:
+        return list(graphlib.TopologicalSorter(above).static_order())
+    except graphlib.CycleError:
+        raise InputError("An endpoint cannot be capped at itself, even through others.") from None

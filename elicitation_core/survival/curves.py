@@ -19,9 +19,9 @@ MAX_VALUES = 50_000_000
 LENT = 1e-6
 SHORTEST_GLIDE = 1e-12
 # Curves are made this many values at a time, so that the work stays in the processor's cache.
-_BLOCK = 50_000
+BLOCK = 50_000
 _NODES = 36
-_LOWEST = -1e250
+LOWEST = -1e250
 
 
 class Piece(NamedTuple):
@@ -89,7 +89,7 @@ class Curves:
 
     @property
     def target(self) -> float:
-        """Return the first time that the curves are calibrated to, T, or the horizon if none."""
+        """Return the first time that the curves are calibrated to, T."""
         return self.pieces[0].stop
 
     @property
@@ -109,24 +109,16 @@ class Curves:
 
     def at(self, times: ArrayLike) -> Array:
         """Return survival at rising times, with a row for each curve and a column for each time."""
-        t = np.asarray(times, dtype=float)
-        if (
-            t.ndim != 1
-            or not len(t)
-            or not (np.all(np.diff(t) > 0) and 0 <= t[0] <= t[-1] < np.inf)
-        ):
-            raise InputError("The times must be a list of numbers that rise, from zero or later.")
-        if len(t) * len(self.factor) > MAX_VALUES:
-            raise InputError(f"Curves times cycles can be at most {MAX_VALUES:,}.")
+        t = checked_times(times, len(self.factor))
         starts = np.array([piece.start for piece in self.pieces])
         edges = [*np.searchsorted(t, starts, side="right"), len(t)]
         spared = log_spared(self.background, 0 if self.model.is_relative else self.end, t)
-        anchors = self.model.log_survival(starts, self.parameters).clip(_LOWEST)
+        anchors = self.model.log_survival(starts, self.parameters).clip(LOWEST)
         # Interpolation's error is multiplied by k.
         allowed = 1e-10 / np.max([piece.factor for piece in self.pieces], axis=0).clip(1)
         lent = LENT / (self.target - self.end)
-        found, size = np.empty((len(anchors), len(t))), max(1, _BLOCK // len(t))
-        log_survival = _evaluator(self.model, t)
+        found, size = np.empty((len(anchors), len(t))), max(1, BLOCK // len(t))
+        log_survival = log_survival_evaluator(self.model, t)
         for first in range(0, len(found), size):
             rows = slice(first, first + size)
             logs = log_survival(self.parameters[rows], allowed[rows])
@@ -134,7 +126,7 @@ class Curves:
             level = anchor[:, :1]
             for i, piece in enumerate(self.pieces):
                 span = slice(edges[i], edges[i + 1])
-                own = (anchor[:, i, None] - logs[:, span]).clip(0, -_LOWEST)
+                own = (anchor[:, i, None] - logs[:, span]).clip(0, -LOWEST)
                 logs[:, span] = level - piece.bent(own + lent * (t[span] - piece.start), rows)
                 if self.pieces[i + 1 :]:
                     whole = -np.diff(anchor[:, i : i + 2]).clip(max=0)
@@ -144,13 +136,23 @@ class Curves:
         return found
 
 
+def checked_times(times: ArrayLike, curves: int) -> Array:
+    """Return the times at which curves are wanted, and refuse any that do not rise or too many."""
+    t = np.asarray(times, dtype=float)
+    if t.ndim != 1 or not len(t) or not (np.all(np.diff(t) > 0) and 0 <= t[0] <= t[-1] < np.inf):
+        raise InputError("The times must be a list of numbers that rise, from zero or later.")
+    if len(t) * curves > MAX_VALUES:
+        raise InputError(f"Curves times cycles can be at most {MAX_VALUES:,}.")
+    return t
+
+
 def own_hazards(model: Extrapolation, parameters: Array, times: Sequence[float]) -> Array:
     """Return the model's cumulative hazard in each interval between `times`.
 
     The result has a row for each interval and a column for each row of parameters, and includes
     `LENT`.
     """
-    logs = model.log_survival(times, parameters).clip(_LOWEST)
+    logs = model.log_survival(times, parameters).clip(LOWEST)
     lent = LENT * np.diff(times) / (times[1] - times[0])
     return np.asarray((lent - np.diff(logs).clip(max=0)).T)
 
@@ -170,7 +172,9 @@ def opening(
     return np.asarray(np.nan_to_num(share, nan=1).clip(0, 1))
 
 
-def _evaluator(model: Extrapolation, t: Array, size: int = _NODES) -> Callable[[Array, Array], Any]:
+def log_survival_evaluator(
+    model: Extrapolation, t: Array, size: int = _NODES
+) -> Callable[[Array, Array], Any]:
     """Return a function that gives log S(t) for rows of parameters.
 
     Over many times, a model that is slow to compute is read off a Chebyshev series in log time.
@@ -183,7 +187,7 @@ def _evaluator(model: Extrapolation, t: Array, size: int = _NODES) -> Callable[[
     middle, half = (logs[-1] + logs[0]) / 2, (logs[-1] - logs[0]) / 2
     to_series = np.linalg.inv(chebyshev.chebvander(nodes, size - 1)).T
     to_times = chebyshev.chebvander((logs - middle) / half, size - 1).T * (t > 0)
-    finer = _evaluator(model, t, 2 * size)
+    finer = log_survival_evaluator(model, t, 2 * size)
 
     def evaluate(parameters: Array, allowed: Array) -> Any:
         with np.errstate(invalid="ignore"):

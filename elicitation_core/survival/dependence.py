@@ -1,4 +1,4 @@
-"""Calibrated curves for both arms and several endpoints, drawn so that their rows belong together.
+"""Curves for several arms and endpoints, drawn so that their rows belong together.
 
 Each curve has two standard normal scores. A ranks its rows of parameters by survival at the end of
 the data, and Z = rA + √(1 − r²) E ranks the experts' values. Only E carries the concordance between
@@ -7,286 +7,289 @@ the arms, so opinion never enters the randomised period. This construction is th
 
 import graphlib
 import math
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
-from numbers import Real
-from typing import NamedTuple
+import zlib
+from collections.abc import Hashable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from elicitation_core.arrays import Array
 from elicitation_core.errors import InputError
+from elicitation_core.joint.copula import correlation_of
+from elicitation_core.survival.arm import Arm
 from elicitation_core.survival.curves import Curves
-from elicitation_core.survival.draws import CalibrationTarget, check_draws
+from elicitation_core.survival.draws import (
+    CalibrationTarget,
+    ConflictError,
+    check_draws,
+    drawn_parameters,
+)
 from elicitation_core.survival.joint_models import JointArm
-from elicitation_core.survival.means import restricted_means
 from elicitation_core.survival.models import Extrapolation
 from elicitation_core.survival.ranks import matched, normal_scores, ranks, swapped_with_neighbours
 
-ROLES = "comparator", "intervention"
-# The most that the trial's sampling error is taken to correlate with the experts' S(T).
-MOST_CARRIED = 0.95
+Key = TypeVar("Key", bound=Hashable)
+# A score keeps at least this variance of its own, so that a correlation of 1 can be solved for.
+_LEAST_VARIANCE = 1e-10
 
 
 class CurvePlan(NamedTuple):
-    """What one arm's curves for one endpoint are drawn from."""
+    """What one curve is drawn from: its arm, its base-case model and any elicited survival.
 
-    target: CalibrationTarget
+    `unit` is the length of the arm's unit of time, on any scale that all the plans share.
+    """
+
+    arm: Arm
     model: Extrapolation
-
-
-class EndpointPlan(NamedTuple):
-    """What both arms' curves for one endpoint are drawn from."""
-
-    comparator: CurvePlan
-    intervention: CurvePlan
-
-    @property
-    def is_joint(self) -> bool:
-        """Return whether the two models are the arms of one joint model."""
-        first, second = self.comparator.model, self.intervention.model
-        is_pair = isinstance(first, JointArm) and isinstance(second, JointArm)
-        return is_pair and np.array_equal(first.point, second.point)
+    target: CalibrationTarget | None
+    unit: float = 1
 
 
 @dataclass(frozen=True, eq=False)
-class ArmCurves:
-    """One arm's `curves` by endpoint. `capped_at` names the endpoint that each may not exceed."""
+class JointDraws(Generic[Key]):
+    """Draws `n` rows of each planned curve, under any model, so that one row is one draw of all.
 
-    curves: Mapping[str, Curves]
-    capped_at: Mapping[str, str]
+    The scores are fixed by the plans' own models and shared by every other, so the rows still
+    belong together whichever model each curve uses.
 
-    def at(self, endpoint: str, times: ArrayLike) -> Array:
-        """Return an endpoint's survival at any times, after capping, with a row for each draw."""
-        distinct, column = np.unique(np.asarray(times, dtype=float), return_inverse=True)
-        survival = self.curves[endpoint].at(distinct)[:, column]
-        if endpoint in self.capped_at:
-            return np.minimum(survival, self.at(self.capped_at[endpoint], times))
-        return survival
+    Attributes:
+        correlations: Between two endpoints of the same patients.
+        concordances: Between any two other curves, the chance that their elicited values are on
+            the same side of their medians.
+        comparisons: Each comparator with its intervention. A joint model's arms are one of these.
+        capped_at: The curve that each of these should not exceed at its elicitation time.
+    """
 
-    def mean(self, endpoint: str, horizon: float, discount: float = 0) -> Array:
-        """Return each draw's restricted mean survival, discounted at a rate per unit of time."""
-        if endpoint not in self.curves:
-            raise InputError(
-                f"There is no endpoint “{endpoint}”. Choose from {', '.join(self.curves)}."
-            )
-        if not 0 <= discount < math.inf:
-            raise InputError("The discount rate must be zero or more.")
-        pieces = [piece for curves in self.curves.values() for piece in curves.pieces]
-        kinks = [time for piece in pieces for time in (piece.start, piece.stop)]
-        if not horizon:
-            return np.zeros(len(self.curves[endpoint].elicited))
-        return restricted_means(lambda t: self.at(endpoint, t), horizon, discount, kinks)[1]
+    plans: Mapping[Key, CurvePlan]
+    n: int
+    seed: int
+    correlations: Mapping[tuple[Key, Key], float] = field(default_factory=dict)
+    concordances: Mapping[tuple[Key, Key], float] = field(default_factory=dict)
+    comparisons: Sequence[tuple[Key, Key]] = ()
+    capped_at: Mapping[Key, Key] = field(default_factory=dict)
+    _parameters: dict[object, Array] = field(default_factory=dict, init=False, repr=False)
+    _curves: dict[object, Curves] = field(default_factory=dict, init=False, repr=False)
 
+    def __post_init__(self) -> None:
+        check_draws(self.n, self.seed)
 
-@dataclass(frozen=True, eq=False)
-class ComparisonCurves:
-    """Both arms' curves. `is_concordance_capped` says that the one asked for was out of reach."""
+    @cached_property
+    def _places(self) -> dict[Key, int]:
+        """Each curve's row among the scores, after its cap and its comparator."""
+        earlier: dict[Key, list[Key]] = {key: [] for key in self.plans}
+        for key, cap in self.capped_at.items():
+            earlier[key].append(cap)
+        for comparator, intervention in self.comparisons:
+            earlier[intervention].append(comparator)
+        order = graphlib.TopologicalSorter(earlier).static_order()
+        return {key: place for place, key in enumerate(order)}
 
-    comparator: ArmCurves
-    intervention: ArmCurves
-    is_concordance_capped: bool
+    def _placed(self, pair: tuple[Key, Key]) -> tuple[int, int]:
+        first, second = sorted(self._places[key] for key in pair)
+        return first, second
 
-    def concordance(self, endpoint: str) -> float:
-        """Return the share of draws with both arms' S(T) on the same side of their medians."""
-        first, second = (
-            normal_scores(ranks(arm.curves[endpoint].elicited)) > 0
-            for arm in (self.comparator, self.intervention)
-        )
+    def _generator(self, key: Key, purpose: str) -> np.random.Generator:
+        return np.random.default_rng([self.seed, zlib.crc32(f"{key} {purpose}".encode())])
+
+    def _normals(self, purpose: str) -> Array:
+        return np.array([self._generator(key, purpose).normal(size=self.n) for key in self._places])
+
+    @cached_property
+    def _within_arms(self) -> Array:
+        wanted = {self._placed(pair): value for pair, value in self.correlations.items()}
+        return _loadings(len(self.plans), wanted)
+
+    @cached_property
+    def _trial_scores(self) -> Array:
+        """A, with a row for each curve."""
+        return np.asarray(self._within_arms @ self._normals("trial"))
+
+    @cached_property
+    def _between_arms(self) -> tuple[Array, set[tuple[Key, Key]]]:
+        """The loadings that give E its concordances, and the pairs whose own was out of reach.
+
+        The arms are mixed before the endpoints, so the endpoints' correlation is never disturbed.
+        """
+        within, size = self._within_arms, len(self.plans)
+        entries: dict[tuple[int, int], float] = {}
+        capped = set()
+        for pair in sorted(self.concordances, key=self._placed):
+            with suppress(ConflictError):
+                i, j = self._placed(pair)
+                so_far = within @ _loadings(size, entries)
+                lacking = self._needed(pair) - so_far[i] @ so_far[j]
+                entry = lacking / (within[i, i] * within[j, j])
+                entries[i, j] = float(np.clip(entry, -1, 1))
+                if abs(entry) > 1:
+                    capped.add(pair)
+        return _loadings(size, entries), capped
+
+    def _needed(self, pair: tuple[Key, Key]) -> float:
+        """Return the correlation of two curves' E that gives their S(T) the stated concordance."""
+        models = [self.plans[key].model for key in pair]
+        first, second = map(self._carried, pair, models)
+        shared = 0.0
+        if pair in self.comparisons and all(isinstance(model, JointArm) for model in models):
+            rows = self.parameters(pair[0], models[0])
+            scores = [
+                self._scores(key, model, rows) for key, model in zip(pair, models, strict=True)
+            ]
+            shared = float(np.mean(scores[0] * scores[1]))
+        remaining = float(correlation_of(self.concordances[pair])) - first * second * shared
+        return remaining / math.sqrt((1 - first**2) * (1 - second**2))
+
+    @cached_property
+    def _opinion_scores(self) -> Array:
+        """E, with a row for each curve."""
+        loadings = self._within_arms @ self._between_arms[0]
+        loadings /= np.linalg.norm(loadings, axis=1, keepdims=True)
+        return np.asarray(loadings @ self._normals("opinion"))
+
+    def is_capped(self, pair: tuple[Key, Key]) -> bool:
+        """Return whether a pair's stated concordance was more than its curves can be given."""
+        return pair in self._between_arms[1]
+
+    def concordance(self, pair: tuple[Key, Key]) -> float:
+        """Return the share of draws with both curves' S(T) on the same side of their medians."""
+        first, second = (normal_scores(ranks(self.calibrated(key).elicited)) > 0 for key in pair)
         return float(np.mean(first == second))
 
-    def gain(self, endpoint: str, horizon: float, discount: float = 0) -> Array:
-        """Return each draw's restricted mean survival on the intervention less the comparator's."""
-        treated = self.intervention.mean(endpoint, horizon, discount)
-        return treated - self.comparator.mean(endpoint, horizon, discount)
+    def _sharing(self, key: Key, model: Extrapolation) -> dict[Key, Extrapolation]:
+        """Return the curves that share this model's rows of parameters, each with its own model."""
+        if not isinstance(model, JointArm):
+            return {key: model}
+        comparator, intervention = next(pair for pair in self.comparisons if key in pair)
+        return {
+            comparator: replace(model, is_treated=False),
+            intervention: replace(model, is_treated=True),
+        } | {key: model}
 
-
-@contextmanager
-def naming(endpoint: str, role: str) -> Iterator[None]:
-    """Add the endpoint and the arm to the message of any `InputError` raised within."""
-    try:
-        yield
-    except InputError as error:
-        error.args = (f"For “{endpoint}” in {role}: {error}",)
-        raise
-
-
-class _Rows:
-    """One arm's rows of parameters and of elicited values, while they are being paired."""
-
-    def __init__(self, plan: CurvePlan, n: int, seed: int) -> None:
-        self.target, self.model = plan
-        self.parameters, self.values, self.generator = self.target.ingredients(self.model, n, seed)
-        self.redrawn = 0.0
-
-    def scores(self) -> Array:
-        """Return the normal score, A, of each row's survival at the end of the data."""
-        at_end = self.model.log_survival([self.target.arm.follow_up], self.parameters)[:, 0]
+    def _scores(self, key: Key, model: Extrapolation, parameters: Array) -> Array:
+        """Return the normal score of each row's survival at the end of the data."""
+        at_end = model.log_survival([self.plans[key].arm.follow_up], parameters)[:, 0]
         return normal_scores(ranks(at_end))
 
-    def limits(self) -> Array:
-        """Return the highest elicited value that each row of parameters allows."""
-        return self.target.limits(self.model, self.parameters)
+    def _carried(self, key: Key, model: Extrapolation) -> float:
+        target = self.plans[key].target
+        return target.carried(model, self.parameters(key, model)) if target else 0
 
-    def carried(self) -> float:
-        """Return r, the correlation by which the trial's sampling error carries through to T.
+    def parameters(self, key: Key, model: Extrapolation) -> Array:
+        """Return the rows of a model's parameters for one curve, in the shared order."""
+        if _identity(key, model) not in self._parameters:
+            sharing = self._sharing(key, model)
+            rows = self._ranked_parameters(sharing)
+            self._parameters.update({_identity(*each): rows for each in sharing.items()})
+        return self._parameters[_identity(key, model)]
 
-        It is the ratio of the 10th-to-90th percentile ranges of log survival: the model's at the
-        end of the data, over the experts' at T. It is 0 for survival conditional on the former.
+    def _ranked_parameters(self, sharing: Mapping[Key, Extrapolation]) -> Array:
+        first = next(iter(sharing))
+        plan = self.plans[first]
+        until = plan.target.last_time if plan.target else plan.arm.follow_up
+        rows = drawn_parameters(sharing[first], plan.arm, until, self.n, self.seed)
+        drawn = np.column_stack([self._scores(*each, rows) for each in sharing.items()])
+        wanted = self._trial_scores[[self._places[key] for key in sharing]].T
+        if len(sharing) == 1:
+            return np.asarray(rows[drawn[:, 0].argsort()[ranks(wanted[:, 0])]])
+        # One row serves both arms. It is placed by the sum and the difference of their scores,
+        # which are uncorrelated, so that the level and the effect both follow the other endpoints'.
+        turn = np.array([[1, 1], [1, -1]])
+        return np.asarray(rows[matched(drawn @ turn, wanted @ turn)])
+
+    def calibrated(self, key: Key, model: Extrapolation | None = None) -> Curves:
+        """Return one curve's calibrated rows, under the plan's own model unless given another.
+
+        Raises:
+            ConflictError: If the experts conflict with the trial, or the model cannot reach them.
         """
-        trial, experts = (
-            float(np.ptp(np.log(np.quantile(each, [0.1, 0.9]).clip(1e-300))))
-            for each in (self.limits(), self.values[:, 0])
+        model = model or self.plans[key].model
+        if _identity(key, model) not in self._curves:
+            self._calibrate(self._sharing(key, model))
+        return self._curves[_identity(key, model)]
+
+    def _calibrate(self, sharing: Mapping[Key, Extrapolation]) -> None:
+        """Calibrate every curve that shares a model's rows, since a redrawn row changes in all."""
+        parameters = self.parameters(*next(iter(sharing.items()))).copy()
+        values = {key: self._ranked_values(key, model) for key, model in sharing.items()}
+        redrawn = {}
+        for key, model in sharing.items():
+            target, first = self._target(key), values[key][:, 0]
+            limits = target.limits(model, parameters)
+            # Swaps can place every value if they would all fit in rank order, as is usual.
+            if np.any(np.sort(first) > np.sort(limits)):
+                placed = first[swapped_with_neighbours(first, limits)]
+                generator = self._generator(key, "redrawn")
+                redrawn[key] = target.redraw(model, parameters, placed, generator)
+        found = {
+            _identity(key, model): replace(
+                self._swapped(key, model, parameters, values[key]), redrawn=redrawn.get(key, 0)
+            )
+            for key, model in sharing.items()
+        }
+        self._curves.update(found)
+
+    def _target(self, key: Key) -> CalibrationTarget:
+        if (target := self.plans[key].target) is None:
+            raise InputError("These curves follow the data alone, so they are not calibrated.")
+        return target
+
+    def _ranked_values(self, key: Key, model: Extrapolation) -> Array:
+        """Return the experts' values, a column for each time, with the first ranked by Z."""
+        values = self._target(key).values(model, self.n, self.seed)
+        # Values for later times are independent of everything else.
+        values = self._generator(key, "later").permutation(values)
+        rho, trial = (
+            self._carried(key, model),
+            self._scores(key, model, self.parameters(key, model)),
         )
-        return min(MOST_CARRIED, trial / experts) if experts else 0.0
+        scores = rho * trial + math.sqrt(1 - rho**2) * self._opinion_scores[self._places[key]]
+        values[:, 0] = np.sort(values[:, 0])[ranks(scores)]
+        return values
 
-    def make_room(self) -> None:
-        """Redraw the rows of parameters, if any, whose values no swap can place."""
-        values, limits = self.values[:, 0], self.limits()
-        # Swaps can place every value if they would all fit in rank order, as is usual.
-        if np.all(np.sort(values) <= np.sort(limits)):
-            return
-        placed = values[swapped_with_neighbours(values, limits)]
-        self.redrawn = self.target.redraw(self.model, self.parameters, placed, self.generator)
-
-    def curves(self, ceiling: Array | None) -> Curves:
-        """Return the calibrated curves, with values swapped to keep S(T) under any `ceiling`."""
-        values, limits = self.values.copy(), self.limits()
-        first, allowed = values[:, 0], limits
-        if ceiling is not None:
-            reached = self.target.survival_to_origin(self.model, self.parameters)
+    def _swapped(self, key: Key, model: Extrapolation, parameters: Array, values: Array) -> Curves:
+        """Return the calibrated curves, with values swapped to keep S(T) under what each allows."""
+        target, first = self._target(key), values[:, 0].copy()
+        allowed = limits = target.limits(model, parameters)
+        if (ceiling := self._ceiling(key, target.target)) is not None:
+            reached = target.survival_to_origin(model, parameters)
             allowed = np.minimum(limits, ceiling / reached.clip(1e-300))
-            first = first[swapped_with_neighbours(first, allowed, least_excess=True)]
-        values[:, 0] = first[swapped_with_neighbours(first, limits)]
-        curves = self.target.through(self.model, self.parameters, values)
-        too_high = float(np.mean(self.values[:, 0] > allowed))
-        return replace(curves, swapped=too_high, redrawn=self.redrawn)
+            values[:, 0] = first[swapped_with_neighbours(first, allowed, least_excess=True)]
+        values[:, 0] = values[swapped_with_neighbours(values[:, 0], limits), 0]
+        curves = target.through(model, parameters, values)
+        return replace(curves, swapped=float(np.mean(first > allowed)))
+
+    def _ceiling(self, key: Key, time: float) -> Array | None:
+        """Return each row's survival at this time on any calibrated curve that caps this."""
+        cap = self.capped_at.get(key)
+        if cap is None or self.plans[cap].target is None:
+            return None
+        time *= self.plans[key].unit / self.plans[cap].unit
+        try:
+            own, higher = self.calibrated(cap).at([time])[:, 0], self._ceiling(cap, time)
+        except ConflictError:
+            return None
+        return own if higher is None else np.minimum(own, higher)
 
 
-def draw_together(
-    plans: Mapping[str, EndpointPlan],
-    *,
-    concordance: float | None,
-    correlation: ArrayLike,
-    capped_at: Mapping[str, str],
-    n: int,
-    seed: int,
-) -> ComparisonCurves:
-    """Draw `n` rows of calibrated curves for both arms of every endpoint in `plans`.
+def _identity(key: Hashable, model: Extrapolation) -> object:
+    return key, model.name, model.point.tobytes()
 
-    The arguments are as for `comparison_draws`, and all the plans must share one unit of time.
+
+def _loadings(size: int, correlations: Mapping[tuple[int, int], float]) -> Array:
+    """Return the lower-triangular matrix that gives independent normals these correlations.
+
+    Each pair has its earlier score first. A pair that is left out is related only through the
+    others, and correlations that cannot all hold are weakened until they can.
     """
-    check_draws(n, seed)
-    if concordance is not None and not (isinstance(concordance, Real) and 0 <= concordance <= 1):
-        raise InputError("The concordance is a probability, from 0 to 1, or None for independence.")
-    order = _capping_order(plans, capped_at)
-    mixing = _square_root(_correlation_matrix(correlation, len(plans)))
-    generator = np.random.default_rng(seed)
-    # Both are indexed by endpoint, arm and draw, and so far the arms are independent.
-    trial, opinion = np.einsum(
-        "ef,kfan->kean", mixing, generator.normal(size=(2, len(plans), 2, n))
-    )
-
-    rows = {
-        endpoint: _ranked_parameters(endpoint, plan, scores, seed)
-        for (endpoint, plan), scores in zip(plans.items(), trial, strict=True)
-    }
-    between = 0.0
-    if concordance is not None:
-        needed = [_between_arms(rows[name], concordance, plans[name].is_joint) for name in plans]
-        between = float(np.mean(needed))
-    entry = float(np.clip(between, -1, 1))
-    opinion = _square_root(np.array([[1, entry], [entry, 1]])) @ opinion
-
-    for pair, scores in zip(rows.values(), opinion, strict=True):
-        for arm, own in zip(pair, scores, strict=True):
-            rho = arm.carried()
-            wanted = ranks(rho * arm.scores() + math.sqrt(1 - rho**2) * own)
-            # Values for later times are independent of everything else.
-            arm.values = generator.permutation(arm.values)
-            arm.values[:, 0] = np.sort(arm.values[:, 0])[wanted]
-        # A joint model's arms share one array of parameters, so a redrawn row changes in both.
-        for arm in pair:
-            arm.make_room()
-
-    arms = []
-    for side, role in enumerate(ROLES):
-        curves: dict[str, Curves] = {}
-        arms.append(ArmCurves(curves, capped_at))
-        for endpoint in order:
-            arm, ceiling = rows[endpoint][side], None
-            if endpoint in capped_at:
-                ceiling = arms[side].at(capped_at[endpoint], [arm.target.target])[:, 0]
-            with naming(endpoint, f"the {role}"):
-                curves[endpoint] = arm.curves(ceiling)
-    return ComparisonCurves(arms[0], arms[1], is_concordance_capped=entry != between)
-
-
-def _ranked_parameters(endpoint: str, plan: EndpointPlan, scores: Array, seed: int) -> list[_Rows]:
-    """Draw both arms' rows, with the parameters ranked by each arm's row of `scores`."""
-    pair = []
-    for role, each in zip(ROLES, plan, strict=True):
-        with naming(endpoint, f"the {role}"):
-            pair.append(_Rows(each, scores.shape[1], seed))
-    if not plan.is_joint:
-        for arm, own in zip(pair, scores, strict=True):
-            arm.parameters = arm.parameters[arm.scores().argsort()[ranks(own)]]
-        return pair
-    # One row serves both arms. It is placed by the sum and the difference of their scores, which
-    # are uncorrelated, so that the level and the treatment effect both follow the other endpoints'.
-    comparator, intervention = pair
-    intervention.parameters = comparator.parameters
-    turn = np.array([[1, 1], [1, -1]])
-    drawn = np.column_stack([comparator.scores(), intervention.scores()])
-    order = matched(drawn @ turn, scores.T @ turn)
-    comparator.parameters = intervention.parameters = comparator.parameters[order]
-    return pair
-
-
-def _between_arms(pair: list[_Rows], concordance: float, is_joint: bool) -> float:
-    """Return the correlation of the arms' E that gives their S(T) this concordance."""
-    comparator, intervention = pair
-    first, second = comparator.carried(), intervention.carried()
-    shared = float(np.mean(comparator.scores() * intervention.scores())) if is_joint else 0
-    remaining = math.sin(math.pi * (concordance - 0.5)) - first * second * shared
-    return remaining / math.sqrt((1 - first**2) * (1 - second**2))
-
-
-def _correlation_matrix(correlation: ArrayLike, size: int) -> Array:
-    """Return the endpoints' correlation matrix, from one number for every pair or from a matrix."""
-    advice = (
-        "The correlation must be a number from −1 to 1, or a symmetric matrix of them with a row "
-        "for each endpoint and 1 on its diagonal."
-    )
-    try:
-        given = np.asarray(correlation, dtype=float)
-    except (TypeError, ValueError):
-        raise InputError(advice) from None
-    matrix = given if given.ndim else np.where(np.eye(size), 1, given)
-    if matrix.shape != (size, size) or not np.all(np.abs(given) <= 1):
-        raise InputError(advice)
-    if not (np.allclose(matrix, matrix.T) and np.allclose(matrix.diagonal(), 1)):
-        raise InputError(advice)
-    if np.linalg.eigvalsh(matrix)[0] < -1e-9:
-        raise InputError("These correlations cannot all be true. Bring them nearer to each other.")
-    return matrix
-
-
-def _square_root(matrix: Array) -> Array:
-    """Return a correlation matrix's symmetric root, which exists even if it is singular."""
-    variances, axes = np.linalg.eigh(matrix)
-    return np.asarray(axes * np.sqrt(variances.clip(0)) @ axes.T)
-
-
-def _capping_order(plans: Mapping[str, EndpointPlan], capped_at: Mapping[str, str]) -> list[str]:
-    """Return the endpoints, each after the one at which it is capped."""
-    for name in (*capped_at, *capped_at.values()):
-        if name not in plans:
-            raise InputError(f"“{name}” is in capped_at, but is not one of the endpoints.")
-    above = {name: [capped_at[name]] if name in capped_at else [] for name in plans}
-    try:
-        return list(graphlib.TopologicalSorter(above).static_order())
-    except graphlib.CycleError:
-        raise InputError("An endpoint cannot be capped at itself, even through others.") from None
+    rows = np.eye(size)
+    for later in range(size):
+        wanted = {i: value for (i, j), value in correlations.items() if j == later}
+        if wanted:
+            earlier = rows[list(wanted), :later]
+            shared = np.linalg.lstsq(earlier, list(wanted.values()), rcond=None)[0]
+            shared /= max(1.0, float(np.linalg.norm(shared)))
+            rows[later, :later] = shared
+            rows[later, later] = math.sqrt(max(_LEAST_VARIANCE, 1 - float(shared @ shared)))
+    return rows

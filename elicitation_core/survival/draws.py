@@ -5,7 +5,7 @@ left exactly as it is, and only the hazard after the end of the data gives way.
 """
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from elicitation_core.arrays import Array
-from elicitation_core.distributions.sampling import Marginal, levels
+from elicitation_core.distributions.sampling import Marginal, draw
 from elicitation_core.errors import InputError
 from elicitation_core.numbers import percent
 from elicitation_core.survival.arm import Arm
@@ -29,6 +29,9 @@ from elicitation_core.survival.ranks import Rows, joined, ranks, swapped
 
 # The share of RIO's values that may be beyond the evidence, and of curves that may be capped.
 MOST_BEYOND, MOST_CAPPED = 0.05, 0.03
+# The most that the trial's sampling error is taken to correlate with the experts' S(T).
+MOST_CARRIED = 0.95
+_RANGE = 0.1, 0.9
 _SPARE_DRAWS = 10_000
 _MOST_ROUNDS = 50
 _LEAST = 1e-300
@@ -112,16 +115,17 @@ def fit_beside(
     models: str | Sequence[str],
     belief: tuple[float, Density] | None = None,
     given: float = 0,
+    knots: Mapping[str, Sequence[float]] | None = None,
 ) -> SurvivalModels:
     """Fit survival models, with cure models fitted to the hazard in excess of any background.
 
     Their log-likelihood then counts the background's survival too, so that all AICs compare.
-    `belief` and `given` are as for `fit_survival_models`.
+    `belief`, `given` and `knots` are as for `fit_survival_models`.
     """
     names = named(models)
     cures = [name for name in names if background and LIFETIMES[name].kind == "cure"]
     others = [name for name in names if name not in cures]
-    fitted = fit_survival_models(arm, others, belief=belief, given=given)
+    fitted = fit_survival_models(arm, others, belief=belief, given=given, knots=knots)
     if background and cures:
         # These are all of a trial's times, and enough of a registry's.
         times = np.unique(np.quantile(arm.time, np.linspace(0, 1, 2000), method="nearest"))
@@ -172,6 +176,11 @@ class CalibrationTarget:
     @cached_property
     def _times(self) -> list[float]:
         return [self.arm.follow_up, self.target, *(time for time, _ in self.later)]
+
+    @property
+    def last_time(self) -> float:
+        """Return the latest time at which survival was elicited."""
+        return self._times[-1]
 
     @cached_property
     def _log_population_survival(self) -> Array:
@@ -266,31 +275,37 @@ class CalibrationTarget:
         """Return the deterministic base case: the best fit, calibrated to the experts' medians."""
         return self._calibrated(model, model.point[None], np.array([self._medians]))
 
-    def _values(self, n: int, seed: int) -> tuple[Array, np.random.Generator]:
-        """Return draws of the experts' values, a column for each time, and their generator."""
-        generator = _generator(self.arm, n, seed)
-        beliefs = self.rio, *(belief for _, belief in self.later)
-        asked = [(belief, levels(n, generator)) for belief in beliefs]
+    def values(self, model: Extrapolation, n: int, seed: int) -> Array:
+        """Draw the experts' values, a column for each time, or refuse if no model can reach them.
+
+        With one seed, every model gets the same.
+        """
         # A pool's quantiles take far longer than a model's curves, so the models share them.
         if (n, seed) not in self._drawn:
-            self._drawn[n, seed] = np.column_stack([belief.ppf(at) for belief, at in asked])
-        return self._drawn[n, seed].copy(), generator
-
-    def ingredients(
-        self, model: Extrapolation, n: int, seed: int
-    ) -> tuple[Array, Array, np.random.Generator]:
-        """Draw unpaired rows of parameters and of elicited values, and return their generator too.
-
-        The values have a column for each time judged. With one seed, every model gets the same.
-        """
-        values, generator = self._values(n, seed)
+            (generator,) = _generator(self.arm, n, seed).spawn(1)
+            beliefs = self.rio, *(belief for _, belief in self.later)
+            self._drawn[n, seed] = np.column_stack([draw(each, n, generator) for each in beliefs])
+        values = self._drawn[n, seed].copy()
         if not np.all((values >= 0) & (values <= 1)):
             raise InputError(
                 "The experts' distribution must lie between 0 and 1. Fit it with bounds=(0, 1)."
             )
         if self.conflict:
             raise ConflictError(f"{self.conflict} So neither {model.called} nor any other will do.")
-        return valid_parameters(model, n, self._times[-1], generator), values, generator
+        return values
+
+    @cached_property
+    def _log_range(self) -> float:
+        return _log_range(self.rio.ppf(_RANGE))
+
+    def carried(self, model: Extrapolation, parameters: Array) -> float:
+        """Return r, the correlation by which the trial's sampling error carries through to T.
+
+        It is the ratio of the 10th-to-90th percentile ranges of log survival: the model's at the
+        end of the data, over the experts' at T. It is 0 for survival conditional on the former.
+        """
+        trial = _log_range(np.quantile(self.limits(model, parameters), _RANGE))
+        return min(MOST_CARRIED, trial / self._log_range) if self._log_range else 0.0
 
     def redraw(
         self, model: Extrapolation, parameters: Array, values: Array, generator: np.random.Generator
@@ -302,7 +317,7 @@ class CalibrationTarget:
         stuck = np.flatnonzero(values > self.limits(model, parameters))
         if not len(stuck):
             return 0.0
-        spare = valid_parameters(model, _SPARE_DRAWS, self._times[-1], generator)
+        spare = valid_parameters(model, _SPARE_DRAWS, self.last_time, generator)
         reach = self.limits(model, spare)
         able = _SPARE_DRAWS - np.searchsorted(np.sort(reach), values[stuck])
         redrawn = stuck[able > 0]
@@ -319,8 +334,9 @@ class CalibrationTarget:
 
     def draw(self, model: Extrapolation, n: int, seed: int) -> Curves:
         """Sample `n` of a model's curves, each calibrated to a draw of the elicited survival."""
-        parameters, values, generator = self.ingredients(model, n, seed)
-        correlation = self._correlation(model, parameters)
+        values, generator = self.values(model, n, seed), _generator(self.arm, n, seed)
+        parameters = valid_parameters(model, n, self.last_time, generator)
+        correlation = self.carried(model, parameters)
         at_end = ranks(model.log_survival(self._times[:1], parameters)[:, 0])
         first = np.sort(values[:, 0])[joined(at_end, correlation, generator)]
         order = swapped(first, self.limits(model, parameters), generator)
@@ -329,19 +345,6 @@ class CalibrationTarget:
         # Where the parameters are all alike, the values are in rising order until now.
         curves = self.through(model, parameters, values).take(generator.permutation(n))
         return replace(curves, swapped=float(np.mean(order != np.arange(n))), redrawn=redrawn)
-
-    def _correlation(self, model: Extrapolation, parameters: Array) -> float:
-        """Return the copula's correlation between survival at the data's end and at T.
-
-        It is found from the ranks of the model's own draws.
-        """
-        if len(parameters) < 3:
-            return 0
-        at_origin, at_end, at_target = model.log_survival(
-            [self.origin, *self._times[:2]], parameters
-        ).T
-        both = np.array([ranks(at_end), ranks(at_target - at_origin)], dtype=float)
-        return float(np.clip(2 * np.sin(np.pi * np.corrcoef(both)[0, 1] / 6), -1, 1))
 
     def _shortfall_message(self, model: Extrapolation, capped: float) -> str:
         reached = np.exp(self._log_limits(model, model.point[None])[0])
@@ -353,35 +356,13 @@ class CalibrationTarget:
         )
 
 
-def unbent_curves(
-    model: Extrapolation,
-    parameters: Array,
-    *,
-    end: float,
-    observed_at: float,
-    horizon: float,
-    background: Background | None,
-) -> Curves:
-    """Return a model's curves without calibration, so with hazard multiplier k = 1.
-
-    Their `elicited` is survival at `observed_at`.
-    """
-    (own,) = own_hazards(model, parameters, [end, horizon])
-    start = opening(model, parameters, end, background)
-    curves = Curves(
-        model=model,
-        parameters=parameters,
-        background=background,
-        pieces=(Piece(end, horizon, start, np.minimum(own, 1) / 4, np.ones(len(own))),),
-        elicited=np.empty(len(own)),
-        later=np.empty((len(own), 0)),
-    )
-    return replace(curves, elicited=curves.at([observed_at])[:, 0])
+def _log_range(ends: ArrayLike) -> float:
+    return float(np.ptp(np.log(np.maximum(ends, _LEAST))))
 
 
-def drawn_parameters(model: Extrapolation, arm: Arm, n: int, seed: int) -> Array:
-    """Draw `n` rows of a model's parameters that give valid curves, repeatably for an arm."""
-    return valid_parameters(model, n, arm.follow_up, _generator(arm, n, seed))
+def drawn_parameters(model: Extrapolation, arm: Arm, until: float, n: int, seed: int) -> Array:
+    """Draw `n` rows of parameters that give valid curves `until` a time, repeatably for an arm."""
+    return valid_parameters(model, n, until, _generator(arm, n, seed))
 
 
 def valid_parameters(

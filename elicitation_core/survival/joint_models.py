@@ -140,7 +140,7 @@ class JointModel:
 
 
 @dataclass(frozen=True)
-class _TwoArms:
+class TwoArms:
     """The log-likelihood of two arms, each with the loadings that give its own parameters.
 
     Each arm is differentiated in its own parameters, which takes far fewer evaluations.
@@ -268,10 +268,10 @@ def _fit(
     name: str, data: FittingData, last_effect: float, size: float, is_robust: bool
 ) -> JointModel:
     """Fit one joint model, or raise `NoFitError` if its likelihood has no peak."""
-    knots = LIFETIMES[name].knots_for(data.event_times)
+    knots = LIFETIMES[name].knots_for(data.event_times, data.event_weights)
     base = LIFETIMES[name].with_knots(knots)
     untreated, treated = JointLifetime(base, False), JointLifetime(base, True)
-    both = _TwoArms(tuple(zip(data.samples, (untreated.loadings, treated.loadings), strict=True)))
+    both = TwoArms(tuple(zip(data.samples, (untreated.loadings, treated.loadings), strict=True)))
     peak = maximise(base, both, likeliest(base, both, _starts(treated, data, last_effect)))
     # Later models start from midway between the arms.
     data.accept(base, (untreated.loadings + treated.loadings) / 2 @ peak.point)

@@ -1,6 +1,7 @@
 """Restricted mean survival, plain and discounted."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from elicitation_core.arrays import Array
 from elicitation_core.model import Model
 
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(4)
+_GRID_STEPS = 80
 
 
 class Spread(Model):
@@ -22,6 +24,41 @@ class Spread(Model):
         """Summarise draws by their 5th and 95th percentiles, and `centre` or else their median."""
         lower, median, upper = np.quantile(draws, [0.05, 0.5, 0.95])
         return cls(centre=median if centre is None else centre, lower=lower, upper=upper)
+
+
+@dataclass(frozen=True, eq=False)
+class TimeGrid:
+    """Times from zero to a horizon, with the weights that give the area under a curve.
+
+    The times crowd towards zero, where survival can fall steeply.
+
+    >>> grid = TimeGrid.to(30, also=[5])
+    >>> [round(float(m), 5) for m in grid.means(np.exp(-grid.times), np.e - 1)]
+    [1.0, 0.5]
+    """
+
+    times: Array
+    weights: Array
+
+    @classmethod
+    def to(cls, horizon: float, also: Iterable[float] = ()) -> "TimeGrid":
+        """Return a grid for Simpson's rule in √t, which `also` has any of these times in range."""
+        root = np.linspace(0, 1, _GRID_STEPS + 1)
+        simpson = np.r_[1, np.resize([4, 2], _GRID_STEPS - 1), 1] / (3 * _GRID_STEPS)
+        extra = [time for time in also if 0 < time < horizon]
+        every = np.append(horizon * root**2, extra)
+        # Times that differ only by rounding are one time.
+        _, first, place = np.unique((every / horizon).round(9), True, True)
+        weights = np.append(2 * horizon * root * simpson, np.zeros(len(extra)))
+        return cls(every[first], np.bincount(place, weights).astype(float))
+
+    def scaled(self, factor: float) -> "TimeGrid":
+        """Return the same grid in another unit of time."""
+        return TimeGrid(factor * self.times, factor * self.weights)
+
+    def means(self, survival: Array, discount: float) -> tuple[Array, Array]:
+        """Return each curve's restricted mean, plain and discounted at a rate per unit of time."""
+        return survival @ self.weights, survival @ (self.weights * (1 + discount) ** -self.times)
 
 
 def restricted_means(

@@ -3,14 +3,13 @@
 The paper sets no thresholds. Those here only shape a proposal, and the user decides.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Container, Mapping
 
 import numpy as np
 
 from elicitation_core.arrays import Array
-from elicitation_core.numbers import amount, percent
-from elicitation_core.survival.appraisal import Candidate, Exclusion, HazardShape, HazardView
-from elicitation_core.survival.catalogue import LIFETIMES
+from elicitation_core.numbers import percent
+from elicitation_core.survival.appraisal import Exclusion, HazardShape, HazardView
 from elicitation_core.survival.means import Spread
 
 # Above the best model that is plausible beyond the data, and above the best of all.
@@ -20,11 +19,6 @@ MOST_OUTSIDE = 0.2
 # Changes in the hazard, as ratios: too small to have a direction, and too large to be "the same".
 FLAT, STEADY = 1.01, 1.25
 LEAST_OVERLAP = 0.25
-MOST_BENT = 4
-# Two means that differ by less than this share tell the economic model the same thing.
-ALIKE = 0.02
-# A list of this many needs no shortening.
-SHORT = 7
 _EXPECTED = {"increase": "to rise", "decrease": "to fall", "constant": "to stay about the same"}
 
 
@@ -33,13 +27,15 @@ def earliest_exclusion(*objections: str) -> Exclusion | None:
     return next((Exclusion(step=n, reason=why) for n, why in enumerate(objections, 1) if why), None)
 
 
-def poor_fit_exclusions(candidates: Mapping[str, Candidate]) -> dict[str, Exclusion]:
+def poor_fit_exclusions(
+    gaps: Mapping[str, float], plausible: Container[str]
+) -> dict[str, Exclusion]:
     """Return an exclusion for each model whose AIC is too far above the best.
 
-    A model that fails a later step does not set the standard.
+    `gaps` are from the lowest AIC. Only a model that is `plausible` at the later steps sets the
+    standard.
     """
-    gaps = {name: c.aic_gap for name, c in candidates.items() if c.aic_gap is not None}
-    best = min((gap for name, gap in gaps.items() if not candidates[name].proposed), default=0)
+    best = min((gap for name, gap in gaps.items() if name in plausible), default=0)
     return {
         name: Exclusion(step=1, reason=f"Its AIC is {gap:.1f} above the best.")
         for name, gap in gaps.items()
@@ -105,64 +101,3 @@ def objection_to_interval(predicted: Spread, judged: Spread, whose: str) -> str:
         f"Its 90% interval, {percent(predicted.lower)} to {percent(predicted.upper)}, has "
         f"{'little' if shared else 'no'} overlap with {whose}."
     )
-
-
-def objection_to_multiplier(factor: float) -> str:
-    """Return an objection if calibration's hazard multiplier is too far from 1, or else ""."""
-    if 1 / MOST_BENT <= factor <= MOST_BENT:
-        return ""
-    by = "over 1,000" if factor > 1000 else "under 0.01" if factor < 0.01 else amount(factor, 2)
-    return f"It must be bent too hard to meet the experts: its hazard is multiplied by {by}."
-
-
-def detour(hazard: Array, view: HazardView | None) -> str:
-    """Return a phrase for how far a calibrated hazard moves against the experts' view, or "".
-
-    `hazard` begins at the end of the data.
-    """
-    if view == "decrease" and hazard[0] > 0 and hazard.max() > STEADY * hazard[0]:
-        return f"rises by {hazard.max() / hazard[0] - 1:,.0%}"
-    if view == "increase" and hazard[0] > 0 and hazard.min() < hazard[0] / STEADY:
-        return f"falls by {1 - hazard.min() / hazard[0]:,.0%}"
-    return ""
-
-
-def detour_exclusions(candidates: Mapping[str, Candidate]) -> dict[str, Exclusion]:
-    """Return an exclusion for each passing model whose calibrated hazard goes against the view.
-
-    If every passing model's does, the cause is the experts' result, and none is excluded.
-    """
-    passing = {name: c.detour for name, c in candidates.items() if not c.proposed}
-    said = "Once it is bent to meet the experts, its hazard first {}, against their view."
-    return {
-        name: Exclusion(step=2, reason=said.format(move))
-        for name, move in passing.items()
-        if move and not all(passing.values())
-    }
-
-
-def repeats(passing: Sequence[str], mean_of: Callable[[str], float]) -> dict[str, str]:
-    """Map each model that has nearly the mean of a better one of its kind to that better model.
-
-    `passing` is in order of fit, best first. A short list is not examined for repeats.
-    """
-    if len(passing) <= SHORT:
-        return {}
-    means, kept, found = {name: mean_of(name) for name in passing}, list[str](), {}
-    for name, mean in means.items():
-        kind = LIFETIMES[name].kind
-        alike = (k for k in kept if LIFETIMES[k].kind == kind and abs(mean / means[k] - 1) <= ALIKE)
-        if better := next(alike, None):
-            found[name] = better
-        else:
-            kept.append(name)
-    return found
-
-
-def repeat_exclusion(better: str) -> Exclusion:
-    """Return the exclusion for a model that adds nothing to the `better` one."""
-    reason = (
-        f"It passes, but adds nothing to {LIFETIMES[better].label}, which fits better: their "
-        f"base-case means are within {ALIKE:.0%}."
-    )
-    return Exclusion(step=1, reason=reason)

@@ -1,13 +1,13 @@
 """Choosing a survival model in three steps (TSD 26, section 3.5.1.1)."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, ClassVar, get_args
+from typing import Any, ClassVar, cast, get_args
 
 import numpy as np
 
-from elicitation_core.arrays import Array
+from elicitation_core.arrays import Array, significant
 from elicitation_core.distributions.sampling import Marginal
 from elicitation_core.errors import InputError
 from elicitation_core.survival import proposal
@@ -16,18 +16,33 @@ from elicitation_core.survival.appraisal import (
     Appraisal,
     Candidate,
     DrawsSummary,
-    Exclusion,
     HazardView,
     Trace,
     Uploaded,
+    all_cause_hazard,
 )
 from elicitation_core.survival.arm import Arm
-from elicitation_core.survival.background import Background, log_spared
+from elicitation_core.survival.background import Background
+from elicitation_core.survival.bayesian import Belief, Density
+from elicitation_core.survival.catalogue import is_joint
 from elicitation_core.survival.curves import Curves
-from elicitation_core.survival.draws import CalibrationTarget, ConflictError, fit_beside
+from elicitation_core.survival.draws import (
+    CalibrationTarget,
+    ConflictError,
+    drawn_parameters,
+    fit_beside,
+)
 from elicitation_core.survival.evidence import TimeUnit, in_years
+from elicitation_core.survival.fitted import (
+    AnalysisKind,
+    FittedCurves,
+    SampledCurves,
+    survival_between,
+)
+from elicitation_core.survival.joint_models import JointArm
+from elicitation_core.survival.joint_selection import JointAnalysis
 from elicitation_core.survival.kaplan_meier import kaplan_meier
-from elicitation_core.survival.means import Spread, restricted_means
+from elicitation_core.survival.means import Spread, TimeGrid
 from elicitation_core.survival.models import (
     INTERVAL_DRAWS,
     Extrapolation,
@@ -37,11 +52,13 @@ from elicitation_core.survival.models import (
 from elicitation_core.survival.own_model import OwnCurves, TabulatedModel
 from elicitation_core.survival.population import LifeTableError
 from elicitation_core.survival.smoothing import smoothed_hazard
+from elicitation_core.survival.waning import interval_hazards
 
 # A year, in NICE's reference case.
 USUAL_DISCOUNT = 0.035
 CHECK_DRAWS, CHECK_SEED = 10_000, 1
-_TRIAL_DRAWS = 1024
+_TARGET_DRAWS, _MEAN_DRAWS = 4096, 256
+_FAN = 0.05, 0.25, 0.5, 0.75, 0.95
 _POINTS = 60
 
 
@@ -65,6 +82,8 @@ class Analysis:
         given: A time before the data end, if `rio` is for survival among those who pass it.
         among: The models to fit, as for `fit_survival_models`.
         own: Curves that were fitted elsewhere, by a name for each. They must reach the horizon.
+        knots: Knots for any of the splines, as for `fit_survival_models`.
+        joint: Set by `JointAnalysis`, which adds models that are fitted to both arms at once.
     """
 
     is_unaided: ClassVar[bool] = False
@@ -83,7 +102,10 @@ class Analysis:
     given: float = 0
     among: str | Sequence[str] = "standard"
     own: Mapping[str, OwnCurves] = field(default_factory=dict)
-    _summaries: dict[str, DrawsSummary | str] = field(default_factory=dict, init=False, repr=False)
+    knots: Mapping[str, Sequence[float]] = field(default_factory=dict)
+    joint: JointAnalysis | None = None
+    _reaches: dict[str, bool] = field(default_factory=dict, init=False, repr=False)
+    _updated: dict[str, SurvivalModel] = field(default_factory=dict, init=False, repr=False)
 
     def __post_init__(self) -> None:
         years = in_years(self.time_unit)
@@ -112,10 +134,15 @@ class Analysis:
                 )
 
     def _check_times(self) -> None:
-        if not self.arm.follow_up < self.target <= self.horizon <= 1000 * self.target:
+        if not self.arm.follow_up < self.target:
             raise InputError(
-                f"T must be after the data end, at {self.arm.follow_up:g}, and the horizon from T "
-                "to a thousand times T."
+                f"The elicitation time must be after the end of follow-up, at "
+                f"{self.arm.follow_up:g} {self.time_unit}."
+            )
+        if not self.target <= self.horizon <= 1000 * self.target:
+            raise InputError(
+                f"The time horizon must be at least {self.target:g} {self.time_unit}, the time "
+                "that the experts were asked about, and at most a thousand times that."
             )
         if not 0 <= self.given < self.arm.follow_up or (self.given and self.conditional):
             raise InputError("Give either a time before the data end, or `conditional`.")
@@ -126,8 +153,13 @@ class Analysis:
 
     @cached_property
     def models(self) -> SurvivalModels:
-        """Return the models fitted to the arm, by name."""
-        return fit_beside(self.background, self.arm.normalised(), self.among)
+        """Return the models fitted to the arm by name, with its arm of any joint models."""
+        models = fit_beside(self.background, self.arm.normalised(), self.among, knots=self.knots)
+        if self.joint:
+            joint = self.joint.models(self)
+            models.update(joint)
+            models.failures |= joint.failures
+        return models
 
     @cached_property
     def _extrapolations(self) -> dict[str, Extrapolation]:
@@ -136,34 +168,95 @@ class Analysis:
             for name, own in self.own.items()
         }
 
-    def _extrapolation(self, model: str) -> Extrapolation:
-        if model not in self._extrapolations:
-            raise InputError(f"There is no fitted model “{model}”.")
-        return self._extrapolations[model]
+    @property
+    def origin(self) -> float:
+        """Return the time on which the elicited survival is conditional, which is usually 0."""
+        return self.arm.follow_up if self.conditional else self.given
 
     @cached_property
-    def _calibration(self) -> CalibrationTarget:
+    def belief(self) -> Belief:
+        """Return the elicited distribution as the Bayesian analysis uses it."""
+        return Belief.checked((self.target, cast(Density, self.rio)), self.arm, self.origin, None)
+
+    def model(self, name: str, kind: AnalysisKind = "fitted") -> Extrapolation:
+        """Return a model as fitted to the trial or, if "bayesian", to the experts' belief too."""
+        if name not in self._extrapolations:
+            raise InputError(f"There is no fitted model “{name}”.")
+        if kind != "bayesian" or self.is_unaided:
+            return self._extrapolations[name]
+        if name in self.own:
+            raise InputError("Uploaded curves have no likelihood, so no Bayesian analysis.")
+        if self.joint and is_joint(name):
+            return self.joint.updated(name, self)
+        if name not in self._updated:
+            belief = self.target, self.belief.distribution
+            fits = fit_beside(
+                self.background, self.arm.normalised(), [name], belief, self.origin, self.knots
+            )
+            if name not in fits:
+                raise InputError(fits.failures[name])
+            self._updated[name] = fits[name]
+        return self._updated[name]
+
+    @cached_property
+    def calibration(self) -> CalibrationTarget | None:
+        """Return the elicited survival that the curves are calibrated to, or None if unaided."""
         settings = self.background, self.conditional, tuple(self.later), self.given
+        if self.is_unaided:
+            return None
         return CalibrationTarget(self.arm, self.rio, self.target, *settings)
 
-    def curves(self, model: str, n: int = CHECK_DRAWS, seed: int = CHECK_SEED) -> Curves:
-        """Sample `n` of a model's survival curves, calibrated to the elicited distribution."""
-        return self._calibration.draw(self._extrapolation(model), n, seed)
+    def curves(self, model: str, n: int = CHECK_DRAWS, seed: int = CHECK_SEED) -> SampledCurves:
+        """Sample `n` of a model's survival curves, calibrated to any elicited distribution."""
+        fitted = self.model(model)
+        if self.calibration:
+            return self.calibration.draw(fitted, n, seed)
+        rows = drawn_parameters(fitted, self.arm, self.arm.follow_up, n, seed)
+        return FittedCurves(fitted, rows, self.background)
 
-    def base_case(self, model: str) -> Curves:
-        """Return the deterministic base case: the best fit, calibrated to the experts' median."""
-        return self._calibration.base_case(self._extrapolation(model))
+    def can_calibrate(self, model: str) -> bool:
+        """Return whether a model's curves can reach the elicited distribution."""
+        if model not in self._reaches:
+            try:
+                self._reaches[model] = bool(self.curves(model, _TARGET_DRAWS))
+            except ConflictError:
+                self._reaches[model] = False
+        return self._reaches[model]
+
+    def base_case(self, model: str, kind: AnalysisKind = "calibrated") -> SampledCurves:
+        """Return a model's deterministic curve. The calibrated one passes through the median."""
+        fitted = self.model(model, kind)
+        if kind == "calibrated" and self.calibration:
+            return self.calibration.base_case(fitted)
+        return FittedCurves(fitted, fitted.point[None], self.background)
 
     @property
     def conflict(self) -> str | None:
         """Return a message if the experts expect more survivors than any model could give."""
-        return self._calibration.conflict
+        return self.calibration.conflict if self.calibration else None
+
+    @cached_property
+    def _elicited(self) -> Spread:
+        lower, median, upper = self.rio.ppf([0.05, 0.5, 0.95])
+        return Spread(centre=median, lower=lower, upper=upper)
+
+    @cached_property
+    def own_candidates(self) -> dict[str, Candidate]:
+        """Return the evidence on each model from this arm alone, with any proposed exclusion."""
+        candidates = {name: self._candidate(model) for name, model in self._extrapolations.items()}
+        gaps = {name: c.aic_gap for name, c in candidates.items() if c.aic_gap is not None}
+        plausible = {name for name, candidate in candidates.items() if not candidate.proposed}
+        for name, exclusion in proposal.poor_fit_exclusions(gaps, plausible).items():
+            candidates[name] = candidates[name].model_copy(update={"proposed": exclusion})
+        return candidates
 
     @cached_property
     def appraisal(self) -> Appraisal:
-        """Return the evidence on every model at the three steps, with any proposed exclusions."""
-        lower, median, upper = self.rio.ppf([0.05, 0.5, 0.95])
-        rio, population = Spread(centre=median, lower=lower, upper=upper), None
+        """Return the evidence on every model at the three steps, with any proposed exclusions.
+
+        The steps judge the fitted curve alone, since calibration takes every model to one point.
+        """
+        population = None
         if background := self.background:
             times = np.linspace(0, self.horizon, 2 * _POINTS)
             population = Trace(
@@ -171,20 +264,6 @@ class Analysis:
                 survival=np.exp(background.log_survival(times)).tolist(),
                 hazard=background.trend(times, self.horizon).tolist(),
             )
-        candidates = {name: self._candidate(m, rio) for name, m in self._extrapolations.items()}
-
-        def exclude(found: Mapping[str, Exclusion]) -> None:
-            for name, exclusion in found.items():
-                candidates[name] = candidates[name].model_copy(update={"proposed": exclusion})
-
-        exclude(proposal.poor_fit_exclusions(candidates))
-        exclude(proposal.detour_exclusions(candidates))
-        passing = [m for m in self.models.values() if not candidates[m.name].proposed]
-        by_fit = [model.name for model in sorted(passing, key=lambda model: model.aic)]
-        repeats = proposal.repeats(by_fit, lambda n: float(self._means(self.base_case(n).at)[0][0]))
-        for name, better in repeats.items():
-            repeat = {"repeats": better, "proposed": proposal.repeat_exclusion(better)}
-            candidates[name] = candidates[name].model_copy(update=repeat)
         return Appraisal(
             end=self.arm.follow_up,
             horizon=self.horizon,
@@ -192,84 +271,83 @@ class Analysis:
             smr=background.smr if background else 1,
             view=self.view,
             residual=self.residual,
-            rio=rio,
+            rio=self._elicited,
             population=population,
             smoothed=smoothed_hazard(self.arm),
-            candidates=candidates,
+            candidates=self.own_candidates | (self.joint.candidates(self) if self.joint else {}),
             failures=self.models.failures,
-            means_with_population=background is not None,
+            is_floored=background is not None,
             observed_at=self.target if self.is_unaided else None,
         )
 
-    def _means(self, survival: Callable[[Array], Array]) -> tuple[Array, Array]:
-        rate = (1 + self.discount) ** in_years(self.time_unit) - 1
-        return restricted_means(survival, self.horizon, rate, [self.arm.follow_up])
+    @cached_property
+    def grid(self) -> TimeGrid:
+        """Return the times at which curves are summarised, which include those that were judged."""
+        later = [time for time, _ in self.later]
+        return TimeGrid.to(self.horizon, [self.arm.follow_up, self.target, *later])
 
-    def _all_causes(self, model: Extrapolation, times: Any, draws: Array | None = None) -> Any:
-        """Return log survival from all causes, adding the population's to a relative model's."""
-        background = self.background if model.is_relative else None
-        return model.log_survival(times, draws) + log_spared(background, 0, times)
+    @property
+    def discount_per_unit(self) -> float:
+        """Return the discount rate for one of the arm's units of time."""
+        return float((1 + self.discount) ** in_years(self.time_unit) - 1)
 
-    def _candidate(self, model: Extrapolation, rio: Spread) -> Candidate:
+    def _candidate(self, model: Extrapolation) -> Candidate:
         end, draws, background = self.arm.follow_up, model.even_draws(), self.background
         fit, fit_objection = self._fit(model, draws)
 
         times = np.linspace(end, self.horizon if self.is_unaided else self.target, _POINTS)
         usual = background.trend(times, self.horizon) if background else 0
-        total = model.hazard(times) + (usual if model.is_relative else 0)
-        judged = total - usual if self.residual else total
+        judged = all_cause_hazard(model, times, usual) - (usual if self.residual else 0)
         shape = proposal.shape_of(judged)
 
-        start = end if self.conditional else self.given
-        at_start, at_target = self._all_causes(model, [start, self.target], draws).T
-        with np.errstate(invalid="ignore"):
-            predicted = Spread.of(np.nan_to_num(np.exp(at_target - at_start)))
+        curves = FittedCurves(model, draws[:_TARGET_DRAWS], background)
+        predicted = Spread.of(survival_between(curves, self.origin, self.target))
         whose = "the trial's estimate" if self.is_unaided else "the experts'"
-        factor, multiplier_objection = self._multiplier(model)
 
-        def survival(rows: Array | None) -> Callable[[Array], Any]:
-            since = 0 if model.is_relative else end
-            return lambda t: np.exp(model.log_survival(t, rows) + log_spared(background, since, t))
-
-        centres = map(float, self._means(survival(None)))
-        mean, discounted = map(Spread.of, self._means(survival(draws[:_TRIAL_DRAWS])), centres)
+        rows = np.vstack([model.point, draws[:_MEAN_DRAWS]])
+        survival = FittedCurves(model, rows, background).at(self.grid.times)
+        mean, discounted = (
+            Spread.of(means[1:], means[0])
+            for means in self.grid.means(survival, self.discount_per_unit)
+        )
         return Candidate(
             **fit,
             size=self.arm.effective_size,
             is_relative=model.is_relative,
             shape=shape,
             hazards=(judged[0], judged[-1]) if shape else None,
-            below_population=bool(np.any(total < usual)),
+            below_population=not model.is_relative and bool(np.any(model.hazard(times) < usual)),
             at_target=predicted,
-            overlap=proposal.overlap(predicted, rio),
-            factor=factor,
-            detour="" if factor is None else self._detour(model, judged[0]),
+            overlap=proposal.overlap(predicted, self._elicited),
             mean=mean,
             discounted_mean=discounted,
             proposed=proposal.earliest_exclusion(
                 fit_objection,
                 proposal.objection_to_hazard_shape(judged, self.view, self.residual),
-                proposal.objection_to_interval(predicted, rio, whose) or multiplier_objection,
+                proposal.objection_to_interval(predicted, self._elicited, whose),
             ),
         )
 
     def _fit(self, model: Extrapolation, draws: Array) -> tuple[dict[str, Any], str]:
         """Return a candidate's fields on how it fits the data, and any objection to the fit."""
         if isinstance(model, SurvivalModel):
-            aics = [other.aic for other in self.models.values() if not other.doubt]
-            gap = model.aic - min(aics, default=model.aic)
+            separate = [other for name, other in self.models.items() if not is_joint(name)]
+            best = min((other.aic for other in separate if not other.doubt), default=model.aic)
             fitted = {
                 "log_likelihood": model.log_likelihood,
                 "unit": model.unit,
                 "point": model.point.tolist(),
-                "aic_gap": gap,
+                # A joint model's gap is from the best fit to both arms, which is found later.
+                "aic_gap": None if isinstance(model, JointArm) else model.aic - best,
+                "is_treated": model.is_treated if isinstance(model, JointArm) else None,
                 "knots": model.searched_knots,
                 "discarded": 1 - len(draws) / INTERVAL_DRAWS,
             }
             return fitted, model.doubt
         assert isinstance(model, TabulatedModel)
         times, curve = np.linspace(0, self.arm.follow_up, 101)[1:], kaplan_meier(self.arm)
-        pairs = list(zip(np.exp(self._all_causes(model, times)), map(curve.at, times), strict=True))
+        (survival,) = self.base_case(model.name, "fitted").at(times)
+        pairs = list(zip(survival, map(curve.at, times), strict=True))
         # Before the first event the limits have no width.
         outside = [at.survival < 1 and not at.lower <= own <= at.upper for own, at in pairs]
         uploaded = Uploaded(
@@ -284,64 +362,49 @@ class Analysis:
             float(np.mean(outside))
         )
 
-    def _multiplier(self, model: Extrapolation) -> tuple[float | None, str]:
-        """Return a model's median hazard multiplier k, and any objection to it.
-
-        A conflict between the experts and the data is no model's fault, so it gives neither.
-        """
-        if self.is_unaided or self.conflict:
-            return None, ""
-        try:
-            factor = float(np.median(self.curves(model.name, _TRIAL_DRAWS).factor))
-        except ConflictError as refusal:
-            return None, str(refusal)
-        return factor, proposal.objection_to_multiplier(factor)
-
-    def _detour(self, model: Extrapolation, opening: float) -> str:
-        """Return a phrase saying how the base case's hazard moves against the experts' view.
-
-        `opening` is its hazard at the end of the data, of the kind that the experts judged.
-        """
-        times = np.linspace(self.arm.follow_up, self.target, _POINTS)
-        logs = np.log(self.base_case(model.name).at(times)[0].clip(1e-300))
-        if self.residual:
-            logs -= log_spared(self.background, 0, times)
-        return proposal.detour(np.append(opening, -np.diff(logs) / np.diff(times)), self.view)
-
-    def summaries(self, models: Sequence[str]) -> dict[str, DrawsSummary | str]:
-        """Return each model's `summary`, or the message that says why it can give no curves."""
-        for model in set(models) - self._summaries.keys():
-            try:
-                self._summaries[model] = self.summary(model)
-            except ConflictError as conflict:
-                self._summaries[model] = str(conflict)
-        return {model: self._summaries[model] for model in models}
-
-    def _times(self, points: int) -> Array:
-        end, judged = self.arm.follow_up, (t for t, _ in self.later if t < self.horizon)
-        later = np.union1d(np.geomspace(end, self.horizon, 2 * points // 3), [self.target, *judged])
-        return np.unique(np.append(np.linspace(0, end, points // 3), later).round(9))
-
     def summary(self, model: str) -> DrawsSummary:
         """Summarise a model's sampled curves: their percentiles, restricted means and base case."""
-        curves, base = self.curves(model), self.base_case(model)
-        times, fine = self._times(_POINTS), self._times(3 * _POINTS)
-        survival, levels = curves.at(times), (0.05, 0.25, 0.5, 0.75, 0.95)
-        hazard = -np.diff(np.log(np.maximum(survival, 1e-300))) / np.diff(times)
-        mean, discounted = (Spread.of(means, means.mean()) for means in self._means(curves.at))
+        curves = self.curves(model)
+        return self.summary_of(model, curves, self.grid, curves.at(self.grid.times))
+
+    def summary_of(
+        self, model: str, curves: SampledCurves, grid: TimeGrid, survival: Array, fans: bool = True
+    ) -> DrawsSummary:
+        """Summarise curves that are already drawn, and whose `survival` on a grid is known."""
+        times, base = grid.times, self.base_case(model)
+        (best,) = base.at(times)
+        mean, discounted = (
+            Spread.of(means, means.mean()) for means in grid.means(survival, self.discount_per_unit)
+        )
+        bands: dict[str, Any] = {"times": (), "fan": (), "hazard": ()}
+        if fans:
+            hazard = interval_hazards(survival) / np.diff(times)
+            bands = {
+                "times": times.tolist(),
+                "fan": np.quantile(survival, _FAN, axis=0).round(6).tolist(),
+                "hazard": np.quantile(hazard, _FAN, axis=0).astype(np.float32).tolist(),
+            }
         return DrawsSummary(
-            times=times.tolist(),
-            fan=np.quantile(survival, levels, axis=0).round(6).tolist(),
-            hazard=np.quantile(hazard, levels, axis=0).astype(np.float32).tolist(),
-            percentiles=np.quantile(curves.elicited, CHECK_LEVELS).tolist(),
-            factor=Spread.of(curves.factor),
-            later=[(piece.stop, Spread.of(piece.factor)) for piece in curves.pieces[1:]],
-            swapped=curves.swapped,
-            redrawn=curves.redrawn,
-            floored=curves.floored,
+            **bands,
+            **self._calibration_summary(curves),
             mean=mean,
             discounted_mean=discounted,
-            base=Trace(times=fine.tolist(), survival=[float(f"{s:.7g}") for s in base.at(fine)[0]]),
-            base_is_capped=base.floored > 0,
-            base_means=[float(means[0]) for means in self._means(base.at)],
+            base=Trace(times=significant(times, 9), survival=significant(best, 7)),
+            base_is_capped=isinstance(base, Curves) and base.floored > 0,
+            base_means=[float(each) for each in grid.means(best, self.discount_per_unit)],
         )
+
+    def _calibration_summary(self, curves: SampledCurves) -> dict[str, Any]:
+        """Return the fields of a summary that say how its curves were calibrated."""
+        if isinstance(curves, FittedCurves):
+            reached = survival_between(curves, self.origin, self.target)
+            unchanged = {"factor": Spread.of(np.ones(1)), "later": (), "redrawn": 0, "floored": 0}
+            return unchanged | {"percentiles": np.quantile(reached, CHECK_LEVELS).tolist()}
+        return {
+            "percentiles": np.quantile(curves.elicited, CHECK_LEVELS).tolist(),
+            "factor": Spread.of(curves.factor),
+            "later": [(piece.stop, Spread.of(piece.factor)) for piece in curves.pieces[1:]],
+            "swapped": curves.swapped,
+            "redrawn": curves.redrawn,
+            "floored": curves.floored,
+        }

@@ -7,13 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
-from elicitation_core.arrays import Array
 from elicitation_core.errors import InputError
 from elicitation_core.survival.arm import Arm
-from elicitation_core.survival.curves import Curves
-from elicitation_core.survival.draws import drawn_parameters, unbent_curves
 from elicitation_core.survival.kaplan_meier import Estimate, kaplan_meier
-from elicitation_core.survival.selection import CHECK_DRAWS, CHECK_SEED, Analysis
+from elicitation_core.survival.selection import Analysis
 
 
 @dataclass(frozen=True)
@@ -31,7 +28,7 @@ class _Estimated:
 class UnaidedAnalysis(Analysis):
     """Model selection that uses the Kaplan-Meier estimate in place of the experts' distribution.
 
-    Its curves are not calibrated. Its `target` is T, or the last time with enough patients at risk
+    Its curves are the fitted ones. Its `target` is T, or the last time with enough patients at risk
     if that is sooner.
     """
 
@@ -50,27 +47,3 @@ class UnaidedAnalysis(Analysis):
                 f"The horizon must be after the data end, at {self.arm.follow_up:g}, and at most "
                 "a thousand times that."
             )
-
-    def _unbent(self, model: str, parameters: Array) -> Curves:
-        """Return the model's uncalibrated curves for these rows of parameters."""
-        return unbent_curves(
-            self._extrapolation(model),
-            parameters,
-            end=self.arm.follow_up,
-            observed_at=self.target,
-            horizon=self.horizon,
-            background=self.background,
-        )
-
-    def curves(self, model: str, n: int = CHECK_DRAWS, seed: int = CHECK_SEED) -> Curves:
-        """Return probabilistic samples of a fitted model, with no calibration to the experts."""
-        return self._unbent(model, drawn_parameters(self._extrapolation(model), self.arm, n, seed))
-
-    def base_case(self, model: str) -> Curves:
-        """Return the fitted model's curve at its maximum-likelihood parameters."""
-        return self._unbent(model, self._extrapolation(model).point[None])
-
-    @property
-    def conflict(self) -> None:
-        """Return None, since an analysis without experts cannot conflict with the trial."""
-        return None

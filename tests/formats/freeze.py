@@ -8,12 +8,14 @@ from typing import get_args
 
 from elicitation_core import Arm
 from elicitation_core.survival.curve_table import CurveTable
+from elicitation_core.survival.indirect import HazardRatio
 from elicitation_core.survival.population import Summary
 from shelf_workshop import demo
 from shelf_workshop.demo import colon
 from shelf_workshop.documents import house_styles
 from shelf_workshop.workshop.commands import (
     agreeing,
+    comparators,
     data,
     discussion,
     dividing,
@@ -38,6 +40,7 @@ from shelf_workshop.workshop.meeting.later_cuts import OnCut
 from shelf_workshop.workshop.meeting.rules import Rule
 from shelf_workshop.workshop.meeting.seats import HOST
 from shelf_workshop.workshop.privacy.anonymity import key_of
+from shelf_workshop.workshop.questions.comparisons import Switching, TrialArm
 from shelf_workshop.workshop.questions.datasets import TrialPart
 from shelf_workshop.workshop.questions.quantities import Survival
 from shelf_workshop.workshop.questions.scales import PROPORTION
@@ -56,7 +59,8 @@ def _untidy(store):
     for name, method in METHODS.items():
         m.lead(setup.define_quantity(PROPORTION, name, "Defined.", method))
     m.lead(data.add_trial("Unused", "days", TrialPart({"all": Arm([1, 2], [1, 0])})))
-    m.lead(data.remove_trial(next(iter(m.state.datasets.values())).trial_id))
+    m.lead(comparators.state_switching(m.trial, Switching(status="unadjusted")))
+    m.lead(data.remove_trial(m.trial))
     for _ in range(2):
         upload = dossier.Upload("note.txt", b"Observed.")
         m.lead(dossier.write_item("supporting", "A file", "", (), upload, observed_only=True))
@@ -150,6 +154,11 @@ def _appraisal(store):
     m.lead(data.add_trial("Colon trial", "years", *colon.trial()))
     facts = list(m.state.datasets.values())
     trial = facts[0].trial_id
+    control = TrialArm(trial=trial, arm=colon.CONTROL)
+    m.lead(comparators.name_comparator(trial, control))
+    m.lead(comparators.state_switching(trial, Switching(status="adjusted", method="Two-stage.")))
+    ratios = {each.digest: HazardRatio(estimate=0.9, lower=0.75, upper=1.08) for each in facts}
+    m.lead(comparators.set_indirect_comparator("levamisole", control, ratios, "An invented NMA."))
     cells = [
         Survival(dataset=each.digest, arm=colon.CONTROL, time_unit="years", target=7)
         for each in facts

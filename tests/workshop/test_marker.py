@@ -19,6 +19,7 @@ from elicitation_core import InputError
 from elicitation_core.model import Model, Text
 from elicitation_core.survival.appraisal import Exclusion
 from elicitation_core.survival.curve_table import CurveTable
+from elicitation_core.survival.indirect import HazardRatio
 from elicitation_core.survival.population import Summary
 from elicitation_core.survival.reconstruction import reconstruct_survival
 from shelf_workshop.charts import matplotlib_backend
@@ -26,6 +27,7 @@ from shelf_workshop.documents import editions, house_styles
 from shelf_workshop.documents.exports import ATTACHMENT, EXPORTS, download
 from shelf_workshop.workshop.commands import (
     agreeing,
+    comparators,
     data,
     discussion,
     dossier,
@@ -56,6 +58,7 @@ from shelf_workshop.workshop.privacy.secrecy import free_text
 from shelf_workshop.workshop.privacy.session import Session
 from shelf_workshop.workshop.queries.modelling import Settings
 from shelf_workshop.workshop.questions import relations as rel
+from shelf_workshop.workshop.questions.comparisons import Switching, TrialArm
 from shelf_workshop.workshop.questions.datasets import Dataset, TrialPart
 from shelf_workshop.workshop.questions.endpoints import Endpoint
 from shelf_workshop.workshop.questions.scales import PROPORTION, Scale
@@ -117,6 +120,11 @@ def prepare(m):
     m.lead(data.add_trial(named("Paper"), "days", TrialPart.traced([(named("Traced"), traced)])))
     first, second = (m.survival(arm, outcome=named("alive")) for arm in arms)
     m.lead(setup.define_quantity(first, named("First"), SAID))
+    control = TrialArm(trial=m.trial, arm=second.arm)
+    m.lead(comparators.name_comparator(m.trial, control))
+    m.lead(comparators.state_switching(m.trial, Switching(status="adjusted", method=SAID)))
+    ratios = {first.dataset: HazardRatio(estimate=0.9, lower=0.75, upper=1.08)}
+    m.lead(comparators.set_indirect_comparator(named("Indirect"), control, ratios, SAID))
     m.lead(data.practise_on(second.model_copy(update={"cut": 100, "target": 200}), SAID))
     m.lead(setup.forgo_scenario(m.standard, SAID))
     table = {"source": named("Tables"), "period": named("Lately")}

@@ -26,6 +26,7 @@ from shelf_workshop.workshop.meeting.findings import (
     RivalView,
     SubpanelResult,
 )
+from shelf_workshop.workshop.meeting.gains import ModelResults
 from shelf_workshop.workshop.meeting.hazard import HazardPoint, Verdict, Waning
 from shelf_workshop.workshop.meeting.histories import Channel
 from shelf_workshop.workshop.meeting.interview import HazardView
@@ -41,6 +42,7 @@ from shelf_workshop.workshop.questions.datasets import DatasetFacts
 from shelf_workshop.workshop.questions.implications import RelationResult
 from shelf_workshop.workshop.questions.quantities import Preset, Quantity, cohort_of, curve_of
 from shelf_workshop.workshop.questions.relations import Relation
+from shelf_workshop.workshop.questions.renaming import Renaming
 from shelf_workshop.workshop.questions.sizing import Sizing
 
 FORMAT = 3
@@ -56,6 +58,8 @@ _NEW_EXPERT = Record.PANEL | Record.GROUPS | Record.CONDUCT
 _ANSWER = Record.JUDGEMENTS | Record.PANEL | Record.CONDUCT
 _RESULT = Record.JUDGEMENTS | Record.DISCUSSION | Record.CONDUCT
 _QUESTIONS = _RESULT | _MOVE | Record.EVIDENCE
+# Each survival quantity names its trial's comparator.
+_COMPARATOR = Record.COMPARATORS | Record.JUDGEMENTS
 
 
 class Details(Model):
@@ -152,7 +156,7 @@ class TrialAdded(_Event):
 
 
 class TrialRemoved(_Event):
-    consequences = Consequences(Record.NOTHING, Privacy.NOTHING, frees_files=True)
+    consequences = Consequences(_COMPARATOR, Privacy.NOTHING, frees_files=True)
 
     type: Literal["trial_removed"] = "trial_removed"
     digests: tuple[Id, ...]
@@ -161,7 +165,7 @@ class TrialRemoved(_Event):
 class ComparatorNamed(_Event):
     """A trial's comparator was named or, with None, withdrawn. It may be another trial's arm."""
 
-    consequences = Consequences(Record.COMPARATORS, Privacy.NOTHING)
+    consequences = Consequences(_COMPARATOR, Privacy.NOTHING)
 
     type: Literal["comparator_named"] = "comparator_named"
     trial: Id
@@ -196,6 +200,30 @@ class IndirectComparatorSet(_Event):
     def subject(self) -> str:
         """The key for detecting conflicting edits to this comparator."""
         return f"indirect:{self.id}"
+
+
+class NamesCorrected(_Event):
+    """The names of a trial's arms, endpoints or subgroups were corrected.
+
+    `wordings` has the new name and definition of each quantity that had the usual ones, `relations`
+    the new names of its series, and `reading` what is added to the account of the trial's file.
+    """
+
+    consequences = Consequences(
+        _QUESTIONS | Record.HAZARD_VERDICTS | Record.WANING | Record.COMPARATORS, Privacy.NOTHING
+    )
+
+    type: Literal["names_corrected"] = "names_corrected"
+    trial: Id
+    renaming: Renaming
+    wordings: dict[Id, tuple[Label, Prose]]
+    relations: dict[Id, Label]
+    reading: tuple[Prose, ...]
+
+    @property
+    def subjects(self) -> list[str]:
+        """The keys for detecting conflicting edits to the trial's names and its quantities."""
+        return [f"names:{self.trial}", *(f"quantity:{quantity}" for quantity in self.wordings)]
 
 
 class QuantityDefined(_Event):
@@ -1009,20 +1037,30 @@ class CurvesRemoved(_Event):
     id: Id
 
 
-class ModelsChosen(_Event):
-    """The team recorded which survival models are carried forward for a result."""
+class CurveChoice(Model):
+    """The choice of survival models for one result, or for one of its rival views."""
 
-    consequences = Consequences(Record.JUDGEMENTS, Privacy.NOTHING)
-
-    type: Literal["models_chosen"] = "models_chosen"
     quantity: Id
     view: int
     choice: ModelChoice
 
+
+class ModelsChosen(_Event):
+    """The team recorded which survival models are carried forward for some results.
+
+    `results` covers every curve that has a choice. Events before format 3 have none.
+    """
+
+    consequences = Consequences(Record.JUDGEMENTS | Record.GAINS, Privacy.NOTHING)
+
+    type: Literal["models_chosen"] = "models_chosen"
+    choices: tuple[CurveChoice, ...]
+    results: ModelResults | None = None
+
     @property
-    def subject(self) -> str:
-        """The key for detecting conflicting edits to this choice of survival models."""
-        return f"models:{self.quantity}:{self.view}"
+    def subjects(self) -> list[str]:
+        """The keys for detecting conflicting edits to these choices of survival models."""
+        return [f"models:{each.quantity}:{each.view}" for each in self.choices]
 
 
 class CutAdded(_Event):
@@ -1087,14 +1125,13 @@ class ModelsChosenAgain(_Event):
 
     type: Literal["models_chosen_again"] = "models_chosen_again"
     cut: Id
-    quantity: Id
-    view: int
-    choice: ModelChoice
+    choices: tuple[CurveChoice, ...]
+    results: ModelResults | None = None
 
     @property
-    def subject(self) -> str:
-        """The key for detecting conflicting edits to this choice of models on a later cut."""
-        return f"models:{self.quantity}:{self.view}:{self.cut}"
+    def subjects(self) -> list[str]:
+        """The keys for detecting conflicting edits to these choices of models on a later cut."""
+        return [f"models:{each.quantity}:{each.view}:{self.cut}" for each in self.choices]
 
 
 class Vouched(_Event):
@@ -1311,6 +1348,7 @@ Event = Annotated[
     | ComparatorNamed
     | SwitchingStated
     | IndirectComparatorSet
+    | NamesCorrected
     | QuantityDefined
     | QuantitiesAdded
     | PresetCopied

@@ -171,7 +171,7 @@ def one_models_curves(request: ExportRequest) -> str:
     details, rows = [*_later_cut(request), slug(model)], curves.rows
     if pair := among.pair_of(curve):
         details += ["under", slug(options.get("under") or rows.usual(pair.whole))]
-    if any(rows.is_assumed(p) and rows.follows(p) is curve for p in among.pairs):
+    if any(rows.is_assumed(p) and p.part is curve for p in among.pairs):
         details += ["assumed-correlation", number(rows.assumed, 3)]
     return request.name_for_quantity(*details, "in", curve.analysis.time_unit)
 

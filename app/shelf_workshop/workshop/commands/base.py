@@ -13,7 +13,7 @@ from shelf_workshop.workshop.meeting.histories import Channel
 from shelf_workshop.workshop.meeting.protocols import StepKind
 from shelf_workshop.workshop.meeting.seats import Person, Role
 from shelf_workshop.workshop.privacy.erasure import Erasure, Preview
-from shelf_workshop.workshop.queries.modelling import Analyses
+from shelf_workshop.workshop.queries.decisions import DraftCache
 from shelf_workshop.workshop.questions.datasets import Dataset
 from shelf_workshop.workshop.questions.quantities import Survival
 from shelf_workshop.workshop.state.parts import Elicitation
@@ -32,7 +32,7 @@ class Context:
     role: Role
     # Gives an attachment's content.
     read: Callable[[str], bytes]
-    analyses: Analyses
+    draft_cache: DraftCache
     people: dict[str, Person | None] = field(default_factory=dict)
     datasets: list[Dataset] = field(default_factory=list)
     files: dict[str, bytes] = field(default_factory=dict)

@@ -34,6 +34,8 @@ class Record(Flag):
     MARKING_SCOPE = auto()
     # The comparators, and whether each trial was adjusted for treatment switching.
     COMPARATORS = auto()
+    # The life-years and gains that follow from the choices of model.
+    GAINS = auto()
 
 
 class Privacy(Flag):

@@ -9,6 +9,7 @@ from elicitation_core.survival.evidence import Evidence
 from elicitation_core.survival.hindsight import Hindsight
 from elicitation_core.survival.kaplan_meier import Estimate
 from shelf_workshop.workshop.meeting.findings import Findings, ModelChoice
+from shelf_workshop.workshop.meeting.gains import ModelResults
 from shelf_workshop.workshop.questions.datasets import DatasetFacts
 from shelf_workshop.workshop.questions.quantities import Survival
 
@@ -48,6 +49,7 @@ class LaterCut(Model):
     is_matched: bool = False
     confidential: bool = False
     choices: dict[Id, dict[int, ModelChoice]] = {}
+    results: ModelResults | None = None
     # Why no life table applies to these choices. The main record never has this reason.
     no_life_table: Prose = ""
 
@@ -193,6 +195,7 @@ class Addendum(Model):
     comparisons: dict[Id, Comparison]
     missing: tuple[Id, ...]
     no_longer: tuple[Id, ...]
+    results: ModelResults | None = None
     withheld: int = 0
     # The reason, if a choice on this cut has no life table.
     no_life_table: Prose = ""

@@ -5,7 +5,7 @@ from elicitation_core.survival.hindsight import hindsight
 from elicitation_core.survival.kaplan_meier import kaplan_meier
 from shelf_workshop.workshop.meeting.later_cuts import Addendum, Comparison, LaterCut
 from shelf_workshop.workshop.privacy.anonymity import Mask, PossibleName
-from shelf_workshop.workshop.privacy.circulation import circulate
+from shelf_workshop.workshop.privacy.circulation import circulate, lettered_results
 from shelf_workshop.workshop.privacy.session import Session
 from shelf_workshop.workshop.queries import modelling, trial_evidence
 from shelf_workshop.workshop.queries.later_cuts import is_longer, later_arm, require_cut, results_on
@@ -65,6 +65,7 @@ def _unmasked_addendum(state: State, cut: LaterCut) -> Addendum:
         comparisons=comparisons,
         missing=tuple(missing),
         no_longer=tuple(no_longer),
+        results=lettered_results(state, cut),
         no_life_table=modelling.waiver(state, cut) if unmatched else "",
     )
 

@@ -72,6 +72,14 @@ def later_times(
     return [findings for findings in among if findings.quantity.id in ids]
 
 
+def results_basis(shows: Literal["trial", "judgements"], rests_on: Iterable[str]) -> Basis:
+    """Return the basis of a choice of models, or of its life-years or gain, from its `rests_on`.
+
+    Joint models and joint draws make one curve's figures depend on the curves linked to it.
+    """
+    return Basis(shows, frozenset(rests_on))
+
+
 def of_the_same_trial(trial: str, among: Iterable[Findings]) -> list[Findings]:
     """Return every quantity on a trial. The account of how its file was read rests on them all."""
     return [f for f in among if f.quantity.survival and f.quantity.survival.trial_id == trial]

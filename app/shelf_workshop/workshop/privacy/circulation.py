@@ -5,6 +5,8 @@ from collections.abc import Iterator
 
 from elicitation_core.version import __version__
 from shelf_workshop.workshop.meeting.findings import Findings, RelationFindings, RemarkOnStep
+from shelf_workshop.workshop.meeting.gains import ModelResults
+from shelf_workshop.workshop.meeting.later_cuts import LaterCut
 from shelf_workshop.workshop.meeting.lessons import LESSONS
 from shelf_workshop.workshop.meeting.rules import Rule
 from shelf_workshop.workshop.meeting.seats import Person
@@ -27,6 +29,7 @@ from shelf_workshop.workshop.privacy.session import (
 )
 from shelf_workshop.workshop.queries import modelling, timetable
 from shelf_workshop.workshop.queries.assurance import checks
+from shelf_workshop.workshop.queries.decisions import standing_results
 from shelf_workshop.workshop.queries.disclosure import disclosed, related_so_far, subpanels_shown
 from shelf_workshop.workshop.queries.withheld_data import withheld_follow_up
 from shelf_workshop.workshop.questions.comparisons import comparisons
@@ -187,6 +190,24 @@ def _by_letter(rule: Rule, letters: dict[str, str]) -> Rule:
     return rule.model_copy(update={"weights": weights})
 
 
+def lettered_results(state: State, cut: LaterCut | None = None) -> ModelResults | None:
+    """Return the up-to-date life-years and gains, with the experts under the record's letters."""
+    if (results := standing_results(state, cut)) is None:
+        return None
+    letters, comparisons = roster.record_letters(state), []
+    for comparison in results.comparisons:
+        others = [each for each in comparison.scenarios if not each.expert]
+        without = [
+            each.model_copy(update={"expert": letters[each.expert]})
+            for each in comparison.scenarios
+            if each.expert
+        ]
+        # In order of letter, since the order of the panel would say who is who.
+        without.sort(key=lambda each: (len(each.expert), each.expert))
+        comparisons.append(comparison.model_copy(update={"scenarios": (*others, *without)}))
+    return results.model_copy(update={"comparisons": tuple(comparisons)})
+
+
 def _unmasked_session(state: State) -> tuple[Session, Mask]:
     """Return the unmasked session without its lists of names, and the mask to apply to it."""
     participants, letters = roster.participants(state), roster.record_letters(state)
@@ -263,6 +284,7 @@ def _unmasked_session(state: State) -> tuple[Session, Mask]:
         relations=tuple(relations),
         comparisons=tuple(comparisons(state.quantities, state.comparing.comparators)),
         indirect_comparators=tuple(state.comparing.indirect.values()),
+        results=lettered_results(state),
         sizings=tuple(state.sizings.values()),
         notes=tuple(_other_notes(state, quantities, relations)),
         departures=tuple(state.departures),

@@ -11,6 +11,7 @@ from shelf_workshop.workshop.events import FORMAT, Commentary, Details
 from shelf_workshop.workshop.meeting.departures import Departure
 from shelf_workshop.workshop.meeting.dossier import Part
 from shelf_workshop.workshop.meeting.findings import Findings, RelationFindings, RemarkOnStep
+from shelf_workshop.workshop.meeting.gains import ModelResults
 from shelf_workshop.workshop.meeting.histories import CollectedBy
 from shelf_workshop.workshop.meeting.later_cuts import Addendum
 from shelf_workshop.workshop.meeting.protocols import Protocol
@@ -183,6 +184,8 @@ class Session(Model):
     relations: tuple[RelationFindings, ...]
     comparisons: tuple[Comparison, ...] = ()
     indirect_comparators: tuple[IndirectComparator, ...] = ()
+    # The life-years and gains, if they are recorded and up to date.
+    results: ModelResults | None = None
     sizings: tuple[Sizing, ...] = ()
     notes: Public[tuple[RemarkOnStep, ...]]
     departures: tuple[Departure, ...]

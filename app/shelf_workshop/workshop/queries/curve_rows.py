@@ -1,22 +1,32 @@
-"""Probabilistic samples of the exported curves, in the row order that every export shares."""
+"""Probabilistic samples of a set of curves, in the row order that every export shares."""
 
 import zlib
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
 from elicitation_core.arrays import Array
 from elicitation_core.errors import InputError
-from elicitation_core.survival.curves import Curves
-from elicitation_core.survival.draws import ConflictError
-from elicitation_core.survival.pairing import Lowering, at_target
-from elicitation_core.survival.ranks import Rows, joined, ranks, swapped
+from elicitation_core.survival.dependence import CurvePlan, JointDraws
+from elicitation_core.survival.draws import CalibrationTarget
+from elicitation_core.survival.fitted import (
+    AnalysisKind,
+    FittedCurves,
+    SampledCurves,
+    survival_between,
+)
+from elicitation_core.survival.pairing import Lowering
+from elicitation_core.survival.ranks import normal_scores, ranks
 from shelf_workshop.workshop.queries.curve_set import (
     CurveSet,
     EndpointPair,
     ExportedCurve,
+    IndirectCurve,
     Omission,
 )
+from shelf_workshop.workshop.queries.modelling import CurveKey
 from shelf_workshop.workshop.questions.relations import Correlated, Shares
 
 USUAL_CORRELATION = 0.7
@@ -26,27 +36,29 @@ _TIMES_AT_ONCE = 1000
 _LOWERING_DRAWS, _LOWERING_TIMES = 10_000, 241
 
 
-def survival_at(curves: Curves, times: Array) -> Array:
+def survival_at(curves: SampledCurves, times: Array) -> Array:
     """Return each sampled curve's survival at these times, one row per curve, never rising."""
+    if isinstance(curves, FittedCurves):
+        # Its floor at the population's hazard is taken cycle by cycle from the start.
+        return curves.at(times)
     spans = np.split(times, range(_TIMES_AT_ONCE, len(times), _TIMES_AT_ONCE))
     return np.minimum.accumulate(np.hstack([curves.at(span) for span in spans]), axis=1)
 
 
 @dataclass(frozen=True, eq=False)
 class CurveRows:
-    """Draws samples of a set of curves, ordering the rows so that related curves stay paired.
+    """Draws samples of a set of curves, so that the same row of each belongs to one draw.
 
-    `assumed` is the correlation of any pair whose trial gives none. The ranks at the elicitation
-    time are fixed once for each curve and shared by all its models, so a pair stays paired
-    whichever models are used. An unrelated curve keeps the order in which it was drawn.
+    That holds whichever model and analysis each curve uses. `assumed` is the correlation of any
+    endpoints whose trial gives none. `targets` replaces some curves' elicited distributions.
     """
 
     among: CurveSet
     n: int
     seed: int
     assumed: float = USUAL_CORRELATION
-    _drawn: dict[tuple[ExportedCurve, str], Curves | str] = field(default_factory=dict, init=False)
-    _ranks: dict[ExportedCurve, Rows] = field(default_factory=dict, init=False)
+    targets: Mapping[CurveKey, CalibrationTarget] = field(default_factory=dict)
+    _refusals: dict[object, InputError] = field(default_factory=dict, init=False)
 
     def __post_init__(self) -> None:
         if self.n > MAX_DRAWS:
@@ -54,149 +66,142 @@ class CurveRows:
         if not -1 <= self.assumed <= 1:
             raise InputError(f"A correlation lies between −1 and 1, and {self.assumed:g} does not.")
 
-    def _draw(self, curve: ExportedCurve, model: str) -> Curves | str:
-        if (curve, model) not in self._drawn:
-            try:
-                self._drawn[curve, model] = curve.analysis.curves(model, self.n, self.seed)
-            except ConflictError as conflict:
-                self._drawn[curve, model] = str(conflict)
-        return self._drawn[curve, model]
-
-    def _first_drawn(self, curve: ExportedCurve) -> Curves:
-        """Return the samples from the first of a curve's models that gives any."""
-        for model in curve.models:
-            if isinstance(drawn := self._draw(curve, model), Curves):
-                return drawn
-        raise InputError(
-            f"No model of “{curve.quantity.name}” gives curves with this seed and number of draws. "
-            f"Ask for more draws. {self._draw(curve, curve.usual)}"
+    @cached_property
+    def joint(self) -> JointDraws[CurveKey]:
+        """The draws of all the curves together, whose dependence follows their base-case models."""
+        among, plans = self.among, {}
+        for curve in among.drawn_with or among.curves:
+            analysis = curve.analysis
+            target = self.targets.get(curve.key, analysis.calibration)
+            model = analysis.model(curve.usual)
+            plans[curve.key] = CurvePlan(analysis.arm, model, target, curve.years)
+        return JointDraws(
+            plans,
+            self.n,
+            self.seed,
+            correlations={(p.part.key, p.whole.key): self.correlation(p) for p in among.pairs},
+            concordances={
+                (pair.comparator.key, pair.intervention.key): pair.concordance
+                for pair in (*among.comparisons, *among.correlated)
+                if pair.concordance is not None
+            },
+            comparisons=[(p.comparator.key, p.intervention.key) for p in among.comparisons],
+            capped_at={pair.part.key: pair.whole.key for pair in among.pairs},
         )
 
-    def models(self, curve: ExportedCurve) -> list[str]:
-        """Return the names of a curve's models that can be sampled with this seed and size.
+    def of(
+        self, curve: ExportedCurve, model: str, kind: AnalysisKind = "calibrated"
+    ) -> SampledCurves:
+        """Return a curve's samples under one model and analysis, or refuse and say why.
+
+        A curve that follows a later cut alone is the fitted one under every analysis.
+        """
+        if model not in curve.models:
+            raise InputError("That model has not been carried forward.")
+        if refusal := self._refusals.get((curve, model, kind)):
+            raise refusal
+        try:
+            fitted = curve.analysis.model(model, kind)
+            if kind == "calibrated" and not curve.analysis.is_unaided:
+                return self.joint.calibrated(curve.key, fitted)
+            rows = self.joint.parameters(curve.key, fitted)
+        except InputError as error:
+            self._refusals[curve, model, kind] = error
+            raise
+        return FittedCurves(fitted, rows, curve.analysis.background)
+
+    def refusal(self, curve: ExportedCurve, model: str, kind: AnalysisKind = "calibrated") -> str:
+        """Return why a model gives no samples under an analysis, or "" if it gives them.
 
         A borderline model may succeed with one seed and fail with another.
         """
-        self._first_drawn(curve)
-        return [name for name in curve.models if isinstance(self._draw(curve, name), Curves)]
+        try:
+            self.of(curve, model, kind)
+        except InputError as error:
+            return str(error)
+        return ""
 
-    def omissions(self) -> list[Omission]:
-        """Return the curves and models that are left out of the export, with the reasons."""
+    def models(self, curve: ExportedCurve, kind: AnalysisKind = "calibrated") -> list[str]:
+        """Return the names of a curve's models that give samples under an analysis."""
+        return [name for name in curve.models if not self.refusal(curve, name, kind)]
+
+    def usual(self, curve: ExportedCurve, kind: AnalysisKind = "calibrated") -> str:
+        """Return the name of the first of a curve's models that gives samples under an analysis."""
+        for name in curve.models:
+            if not self.refusal(curve, name, kind):
+                return name
+        raise InputError(
+            f"No model of “{curve.quantity.name}” gives curves with this seed and number of draws. "
+            f"{self.refusal(curve, curve.usual, kind)}"
+        )
+
+    def omissions(self, kind: AnalysisKind = "calibrated") -> list[Omission]:
+        """Return the curves and models that give no samples under an analysis, with the reasons."""
         found = list(self.among.omissions)
         for curve in self.among.curves:
             for name, label in curve.models.items():
-                drawn = self._draw(curve, name)
-                if isinstance(drawn, str):
+                if reason := self.refusal(curve, name, kind):
                     about = curve.quantity, curve.view, curve.view_name
-                    found.append(Omission(*about, "refused", drawn, label))
+                    found.append(Omission(*about, "refused", reason, label))
         return found
 
-    def of(self, curve: ExportedCurve, model: str) -> Curves:
-        """Return a curve's probabilistic samples under one model, in the shared row order."""
-        if model not in curve.models:
-            raise InputError("That model has not been carried forward, or gives no curves.")
-        if isinstance(drawn := self._draw(curve, model), str):
-            raise ConflictError(drawn)
-        is_paired = any(curve in (pair.part, pair.whole) for pair in self.among.pairs)
-        return self._ordered(curve, drawn) if is_paired or self._is_related(curve) else drawn
-
-    def _is_related(self, curve: ExportedCurve, kinds: tuple[type, ...] = (object,)) -> bool:
-        beliefs = self.among.beliefs
-        return not curve.analysis.is_unaided and any(
-            isinstance(r, kinds) and curve.quantity.id in r.inputs and beliefs.covers(r)
-            for r in beliefs.relations
-        )
-
-    def is_correlated(self, curve: ExportedCurve) -> bool:
-        """Return whether the group correlated this curve's result with another quantity's.
-
-        The group's correlation takes priority over the trial's.
-        """
-        return self._is_related(curve, (Correlated, Shares))
-
-    def _in_order(self, curve: ExportedCurve, drawn: Curves, wanted: Rows) -> Curves:
-        # The group's correlations order the elicited quantity, which may be conditional survival.
-        is_groups = self.is_correlated(curve) or self._pair_followed(curve) is None
-        by_value = curve.analysis.is_unaided or (is_groups and self._is_related(curve))
-        values = drawn.elicited if by_value else at_target(drawn)
-        return drawn.take(values.argsort(kind="stable")[wanted])
-
-    def _ordered(self, curve: ExportedCurve, drawn: Curves) -> Curves:
-        if curve not in self._ranks:
-            self._ranks[curve] = self._paired_ranks(curve)
-        return self._in_order(curve, drawn, self._ranks[curve])
-
-    def follows(self, pair: EndpointPair) -> ExportedCurve:
-        """Return the curve of an endpoint pair whose samples are reordered to match the other."""
-        return pair.whole if self._pair_followed(pair.whole) == pair else pair.part
-
-    def _pair_followed(self, curve: ExportedCurve) -> EndpointPair | None:
-        """Return the pair in which this curve is the one that is reordered, if any."""
-        pairs = self.among.pairs
-        if own := self.among.pair_of(curve):
-            return None if self._pair_followed(own.whole) == own else own
-        if self.is_correlated(curve):
-            return None
-        return next((p for p in pairs if p.whole is curve and self.is_correlated(p.part)), None)
-
-    def correlation(self, pair: EndpointPair) -> float | None:
-        """Return the copula correlation that pairs two endpoints' samples.
-
-        It is the trial's, or else the assumed one, or None if the group's correlations fix both
-        orders.
-        """
-        if self.is_correlated(self.follows(pair)):
-            return None
+    def correlation(self, pair: EndpointPair) -> float:
+        """Return the correlation of two endpoints: the group's, the trial's or the assumed one."""
         return self.assumed if pair.correlation is None else pair.correlation
 
     def is_assumed(self, pair: EndpointPair) -> bool:
         """Return whether a pair's correlation is assumed, because the trial gives none."""
-        return pair.correlation is None and self.correlation(pair) is not None
+        return pair.correlation is None
 
-    def _own_ranks(self, curve: ExportedCurve) -> Rows:
-        if self._is_related(curve):
-            places = np.arange(self.n, dtype=float)
-            return np.asarray(
-                self.among.beliefs.in_joint_order(curve.quantity.id, places, self.seed)
-            )
-        first = self._first_drawn(curve)
-        return ranks(first.elicited if curve.analysis.is_unaided else at_target(first))
+    def ratios(self, indirect: IndirectCurve) -> Array:
+        """Return an indirect comparator's hazard ratio in each row.
 
-    def _paired_ranks(self, curve: ExportedCurve) -> Rows:
-        """Return the rank at the elicitation time that each of a curve's rows is to have."""
-        if (pair := self._pair_followed(curve)) is None:
-            return self._own_ranks(curve)
-        other = pair.whole if curve is pair.part else pair.part
-        leading = self._ordered(other, self._first_drawn(other))
-        name = f"{curve.quantity.id} {curve.view} paired"
+        Uploaded samples keep their rows together across endpoints. Other ratios are independent.
+        """
+        name = indirect.id if indirect.ratio.samples else f"{indirect.id} {indirect.reference.key}"
         generator = np.random.default_rng([self.seed, zlib.crc32(name.encode())])
-        if (correlation := self.correlation(pair)) is None:
-            wanted = self._own_ranks(curve)
-        else:
-            wanted = joined(self._ranks[other], correlation, generator)
-        # Swap rows so that the endpoint stays below overall survival, as `kept_under` does, but
-        # in years and whichever of the two is being reordered.
-        years = max(each.analysis.target * each.years for each in (curve, other))
-        own = self._in_order(curve, self._first_drawn(curve), wanted).at([years / curve.years])[
-            :, 0
+        return indirect.ratio.draws(self.n, generator)
+
+    def other(self, quantity: str) -> Array:
+        """Return the draws of a quantity that has no curve, in the same row order as the curves.
+
+        They keep any correlation that the group gave it with a survival quantity.
+        """
+        beliefs = self.among.beliefs
+        own = beliefs.own_samples(quantity, self.n, self.seed)
+        related = {
+            name
+            for relation in beliefs.relations
+            if isinstance(relation, Correlated | Shares) and quantity in relation.inputs
+            for name in relation.inputs
+        }
+        curves = [
+            c for c in self.among.curves if c.quantity.id in related & beliefs.marginals.keys()
         ]
-        limits = leading.at([years / other.years])[:, 0]
-        sign = 1 if curve is pair.part else -1
-        return wanted[swapped(sign * own, sign * limits, generator, least_excess=True)]
+        if not curves:
+            return own
+        as_judged = _scores([beliefs.own_samples(c.quantity.id, self.n, self.seed) for c in curves])
+        in_curves = _scores([self._elicited(curve) for curve in curves])
+        # Its regression on the survival quantities is moved from their own draws to the curves'.
+        scores = normal_scores(ranks(own))
+        slopes = np.linalg.lstsq(as_judged, scores, rcond=None)[0]
+        return np.asarray(np.sort(own)[ranks(scores + (in_curves - as_judged) @ slopes)])
+
+    def _elicited(self, curve: ExportedCurve) -> Array:
+        kind, analysis = self.among.base_case, curve.analysis
+        drawn = self.of(curve, self.usual(curve, kind), kind)
+        return survival_between(drawn, analysis.origin, analysis.target)
 
     def lowering(self, pair: EndpointPair) -> Lowering:
-        """Return how much capping an endpoint at overall survival lowers its sampled curves.
-
-        Each of the two curves uses its default model.
-        """
-        years = np.linspace(0, self.among.horizon, _LOWERING_TIMES)
+        """Return how much capping an endpoint at overall survival lowers its base-case samples."""
+        years, kind = np.linspace(0, self.among.horizon, _LOWERING_TIMES), self.among.base_case
         rows = np.arange(min(self.n, _LOWERING_DRAWS))
         whole, part = (
-            self.of(curve, self.usual(curve)).take(rows).at(years / curve.years)
+            self.of(curve, self.usual(curve, kind), kind).take(rows).at(years / curve.years)
             for curve in (pair.whole, pair.part)
         )
         return Lowering.of(whole, part, years)
 
-    def usual(self, curve: ExportedCurve) -> str:
-        """Return the name of a curve's default model: the first that can be sampled."""
-        return self._first_drawn(curve).model.name
+
+def _scores(columns: list[Array]) -> Array:
+    return np.column_stack([normal_scores(ranks(column)) for column in columns])

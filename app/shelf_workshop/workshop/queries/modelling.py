@@ -1,5 +1,6 @@
 """From an agreed distribution to the choice of a survival model."""
 
+import math
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import takewhile
@@ -10,8 +11,11 @@ from elicitation_core.errors import InputError
 from elicitation_core.survival.appraisal import Appraisal, HazardView
 from elicitation_core.survival.arm import Arm
 from elicitation_core.survival.background import Background
+from elicitation_core.survival.catalogue import is_joint
 from elicitation_core.survival.comparison import ArmComparison, compare_arms
 from elicitation_core.survival.evidence import in_unit, in_years
+from elicitation_core.survival.fitted import AnalysisKind
+from elicitation_core.survival.joint_selection import JointAnalysis
 from elicitation_core.survival.population import LifeTableError
 from elicitation_core.survival.selection import Analysis
 from elicitation_core.survival.unaided import UnaidedAnalysis
@@ -21,12 +25,20 @@ from shelf_workshop.workshop.meeting.later_cuts import LaterCut, OnCut
 from shelf_workshop.workshop.queries import hazard_views, trial_evidence
 from shelf_workshop.workshop.queries.later_cuts import is_longer, later_arm, require_cut
 from shelf_workshop.workshop.queries.trial_evidence import require_cohort
+from shelf_workshop.workshop.questions.comparisons import comparisons
 from shelf_workshop.workshop.questions.quantities import Quantity, Survival
 from shelf_workshop.workshop.state.parts import Elicitation
 from shelf_workshop.workshop.state.state import State
 
 # A longer horizon needs a life table, or the facilitator's reason for having none.
 MOST_YEARS_WITHOUT_TABLE = 5
+
+
+class CurveKey(NamedTuple):
+    """Identifies a curve by its quantity's id, and the number of its result's view."""
+
+    quantity: str
+    view: int = 0
 
 
 class Settings(NamedTuple):
@@ -54,6 +66,75 @@ def _later(state: State, first: Elicitation) -> list[Elicitation]:
             following = inputs[inputs.index(first.quantity.id) + 1 :]
             return list(takewhile(lambda e: e.closure, (state.elicitations[q] for q in following)))
     return []
+
+
+def first_time(state: State, quantity: str) -> str:
+    """Return the id of the first quantity on a curve that may have been judged at several times."""
+    series = (r.relation.inputs for r in state.relations.values() if r.relation.kind == "series")
+    return next((inputs[0] for inputs in series if quantity in inputs), quantity)
+
+
+def panels(state: State, quantity: str) -> dict[str, dict[str, Distribution]]:
+    """Return the experts' distributions by id, for a quantity and each later time on its curve."""
+    first = state.elicitations[quantity]
+    return {
+        each.quantity.id: {who: a.distribution for who, a in each.judged.items() if a.distribution}
+        for each in (first, *_later(state, first))
+    }
+
+
+def follow_up(state: State, survival: Survival, cut: LaterCut | None) -> float:
+    """Return the end of a curve's follow-up, on the experts' data or on a later cut that has it."""
+    later = later_arm(state, cut, survival) if cut else None
+    return (trial_evidence.arm(state, survival) if later is None else later).follow_up
+
+
+def modelled_curves(state: State, cut: LaterCut | None) -> list[CurveKey]:
+    """Return every curve that has an agreed distribution, and so can have its models chosen."""
+    found = []
+    for elicitation in state.targets:
+        if not (elicitation.closure and (survival := elicitation.quantity.survival)):
+            continue
+        try:
+            end = _arm(state, survival, cut.id if cut else "").follow_up
+        except InputError:
+            continue
+        if is_modelled(state, elicitation, end):
+            views = range(len(elicitation.attempts[-1].outcomes))
+            found += [CurveKey(elicitation.quantity.id, view) for view in views]
+    return found
+
+
+def base_case_analysis(state: State, cut: LaterCut | None) -> AnalysisKind:
+    """Return the analysis that was last named as the base case, which is at first calibrated."""
+    results = cut.results if cut else state.reporting.results
+    return results.base_case if results else "calibrated"
+
+
+def joint_arms(state: State, quantity: str) -> tuple[str, str] | None:
+    """Return the comparator and intervention that can be fitted jointly, if a quantity is either.
+
+    A joint model needs a comparison of just two results, with one unit of time.
+    """
+    named = comparisons(state.quantities, state.comparing.comparators)
+    own = [comparison for comparison in named if quantity in comparison.arms]
+    if len(own) != 1 or sum(not set(own[0].arms).isdisjoint(c.arms) for c in named) > 1:
+        return None
+    arms = [state.elicitations[each] for each in own[0].arms]
+    units = {survival.time_unit for arm in arms if (survival := arm.quantity.survival)}
+    is_agreed = all(arm.closure and len(arm.attempts[-1].outcomes) == 1 for arm in arms)
+    return own[0].arms if is_agreed and len(units) == 1 else None
+
+
+def joint_basis(state: State, quantity: str) -> str:
+    """Return a fingerprint of what a quantity's joint models depend on, or "" if it has none."""
+    arms = joint_arms(state, quantity) or ()
+    return " | ".join(f"{arm}: {basis(state, state.elicitations[arm])}" for arm in arms)
+
+
+def full_basis(state: State, elicitation: Elicitation) -> str:
+    """Return a fingerprint of all that a quantity's candidate models depend on, in either arm."""
+    return joint_basis(state, elicitation.quantity.id) or basis(state, elicitation)
 
 
 def is_modelled(state: State, elicitation: Elicitation, end: float) -> bool:
@@ -98,7 +179,10 @@ def standing(
 ) -> dict[int, ModelChoice]:
     """Return a quantity's choices of model that are still up to date, by view."""
     choices = cut.choices.get(elicitation.quantity.id, {}) if cut else elicitation.choices
-    return {view: c for view, c in choices.items() if c.basis == basis(state, elicitation)}
+    if not choices:
+        return {}
+    own, joint = basis(state, elicitation), joint_basis(state, elicitation.quantity.id)
+    return {v: c for v, c in choices.items() if c.basis == own and c.joint_basis in ("", joint)}
 
 
 def background(state: State, survival: Survival, smr: float = 1) -> Background | None:
@@ -129,8 +213,10 @@ def against_other_arms(state: State, quantity: str, on: OnCut | None) -> dict[st
     found = {}
     for other, theirs in reversed(others.values()):
         with suppress(InputError):
-            reference = in_unit(_arm(state, theirs, on), theirs.time_unit, own.time_unit)
-            found[other] = compare_arms(reference, _arm(state, own, on))
+            reference = in_unit(
+                _arm(state, theirs, on.cut if on else ""), theirs.time_unit, own.time_unit
+            )
+            found[other] = compare_arms(reference, _arm(state, own, on.cut if on else ""))
     return found
 
 
@@ -203,13 +289,30 @@ def rehearsal(state: State, survival: Survival, proposed: Distribution) -> Analy
     )
 
 
-def _arm(state: State, survival: Survival, on: OnCut | None) -> Arm:
-    if on is None:
+def _arm(state: State, survival: Survival, cut: str) -> Arm:
+    if not cut:
         return trial_evidence.arm(state, survival)
-    arm = later_arm(state, require_cut(state, on.cut), survival)
+    arm = later_arm(state, require_cut(state, cut), survival)
     if arm is None or not is_longer(arm, trial_evidence.arm(state, survival)):
         raise InputError("This later cut has no longer follow-up of that curve.")
     return arm
+
+
+def _recorded_knots(
+    state: State, elicitation: Elicitation, view: int, on: OnCut | None
+) -> dict[str, list[float]]:
+    """Return the splines' knots in the current choice of models, if there is one.
+
+    Version 0.2 placed knots without regard to weights. Curves that are drawn again for a choice
+    made then must still be those in its record.
+    """
+    choice = standing(state, elicitation, state.later_cuts[on.cut] if on else None).get(view)
+    candidates = choice.appraisal.candidates if choice else {}
+    return {
+        name: [knot + math.log(candidate.unit) for knot in candidate.knots]
+        for name, candidate in candidates.items()
+        if candidate.knots and not is_joint(name)
+    }
 
 
 def _analysis(
@@ -219,7 +322,7 @@ def _analysis(
     elicitation = state.elicitations.get(quantity)
     if not (elicitation and elicitation.closure and (survival := elicitation.quantity.survival)):
         raise InputError("No distribution for survival has been agreed for that quantity.")
-    arm = _arm(state, survival, on)
+    arm = _arm(state, survival, on.cut if on else "")
     if on and arm.follow_up >= survival.target and not on.unaided:
         raise InputError("This later cut reaches T, so its curves follow the data alone.")
     if not is_modelled(state, elicitation, arm.follow_up):
@@ -239,6 +342,7 @@ def _analysis(
         "discount": settings.discount,
         "background": background(state, survival, settings.smr),
         "among": "all",
+        "knots": _recorded_knots(state, elicitation, view, on) if arm.weighted else {},
         "own": {
             name: own.curves
             for name, own in uploaded(state, survival).items()
@@ -279,18 +383,22 @@ class Analyses:
         on: OnCut | None = None,
     ) -> Analysis:
         """Return the analysis of a quantity's models, reusing the last one if it still applies."""
-        fresh = _analysis(state, quantity, view, settings, on)
-        rests_on = basis(state, state.elicitations[quantity])
-        matches = on and state.later_cuts[on.cut].matches
+        arms = {quantity: _analysis(state, quantity, view, settings, on)}
+        # A later cut may have no longer follow-up of the other arm.
+        with suppress(InputError):
+            both = joint_arms(state, quantity) or ()
+            arms = {arm: _analysis(state, arm, view, settings, on) for arm in both} or arms
         key = (
-            rests_on,
+            {arm: basis(state, state.elicitations[arm]) for arm in arms},
+            [list(arms), *(list(fresh.own) for fresh in arms.values())],
             settings,
-            list(fresh.own),
             state.population.life_table,
             state.population.no_life_table,
-            matches,
+            on and state.later_cuts[on.cut].matches,
         )
         kept = self._kept.get((quantity, view, on))
         if kept is None or kept[0] != key:
-            kept = self._kept[quantity, view, on] = key, fresh
-        return kept[1]
+            joined = JointAnalysis(*arms.values()).arms if len(arms) > 1 else arms.values()
+            for arm, analysis in zip(arms, joined, strict=True):
+                self._kept[arm, view, on] = key, analysis
+        return self._kept[quantity, view, on][1]

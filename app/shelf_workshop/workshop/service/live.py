@@ -31,7 +31,8 @@ from shelf_workshop.workshop.privacy.template import Template
 from shelf_workshop.workshop.privacy.views import View
 from shelf_workshop.workshop.privacy.visibility import SharedView, shared_view, view_for
 from shelf_workshop.workshop.queries import modelling
-from shelf_workshop.workshop.queries.curve_set import CurveSet, curve_set
+from shelf_workshop.workshop.queries.curve_set import CurveSet, curve_set, omissions_of, recorded
+from shelf_workshop.workshop.queries.decisions import DraftCache
 from shelf_workshop.workshop.queries.scores import Panel
 from shelf_workshop.workshop.questions.asking import Statement
 from shelf_workshop.workshop.questions.datasets import Dataset
@@ -61,10 +62,26 @@ def circulated_curves(state: State, session: Session, analyses: modelling.Analys
     addendum = session.addendum
     cuts = state.later_cuts.values()
     later = next(cut for cut in cuts if cut.number == addendum.number) if addendum else None
+    quantities = list(session.quantities)
+    if addendum:
+        compared = addendum.compared(quantities)
+        quantities = [on_cut.findings(f) for f, on_cut in compared if on_cut.is_modelled]
+    sources = {findings.quantity.id: findings.evidence for findings in session.quantities}
+    results = {f.quantity.id: f for f in quantities if f.quantity.survival and not f.superseded}
+    selections = {k: each for k, each in recorded(state, later).items() if k.quantity in results}
+    # The life table's name is in the original evidence.
+    labels = {q: f.model_copy(update={"evidence": sources[q]}) for q, f in results.items()}
     trials = {digest: source.name for digest, source in session.datasets.items()}
-    known = session.quantities, beliefs_of(session.quantities, session.relations), trials
+    among = curve_set(state, analyses, selections, later, labels, trials)
+    omitted = [
+        each for findings in results.values() for each in omissions_of(state, findings, later)
+    ]
     return replace(
-        curve_set(state, analyses, *known, later, addendum),
+        among,
+        beliefs=beliefs_of(session.quantities, session.relations),
+        omissions=[*omitted, *among.omissions],
+        indirect_names={each.id: each.name for each in session.indirect_comparators},
+        base_case=modelling.base_case_analysis(state, later),
         no_life_table=(addendum or session).no_life_table,
         cut=f"Later cut {addendum.number}: {addendum.name}" if addendum else "",
     )
@@ -137,7 +154,7 @@ class Workshop:
         self._digests: dict[int, str] = {}
         self._room: SharedView | None = None
         self._addenda: dict[str, Session] = {}
-        self._analyses = modelling.Analyses()
+        self.models = DraftCache()
 
     def role(self, seat: Seat, *allowed: Role) -> Role:
         """Return a seat's role, refusing an ended link or a role that is not `allowed`."""
@@ -187,7 +204,7 @@ class Workshop:
                 return
             if practice := practice and not command.whole_workshop:
                 state = self.practice_state()
-            context = Context(state, seat.id, role, self._folder.attachment, self._analyses)
+            context = Context(state, seat.id, role, self._folder.attachment, self.models)
             event = command.decide(context)
             based_on = state.seq if based_on is None else based_on
             if any(state.versions.get(subject, 0) > based_on for subject in event.subjects):
@@ -279,7 +296,7 @@ class Workshop:
                 erasing.finish(self._folder)
                 self._log, self.state = self._folder.open()
                 self._folder.keep_only({*self.state.data, *self.state.attachments})
-            self._unfinished, self._analyses = None, modelling.Analyses()
+            self._unfinished, self.models = None, DraftCache()
             self._forget_views()
             self.removals += 1
         self.tidy()
@@ -320,7 +337,7 @@ class Workshop:
             self.role(seat, "facilitator")
             if digest not in self.state.data:
                 raise InputError("There are no such data.")
-            return self.state.data[digest]
+            return self.state.needed_data[digest].named(self.state.data[digest])
 
     def statements_by_name(self, seat: Seat, quantity: str) -> dict[str, Statement]:
         """Return each expert's current statement about a quantity, by name, for the team."""
@@ -382,15 +399,15 @@ class Workshop:
         """
         with self.lock:
             self.role(seat, *TEAM)
-            found = self._analyses.get(self.state, quantity, view, settings, on)
-            return found, modelling.basis(self.state, self.state.elicitations[quantity])
+            found = self.models.analyses.get(self.state, quantity, view, settings, on)
+            return found, modelling.full_basis(self.state, self.state.elicitations[quantity])
 
     def curve_set(self, seat: Seat, cut: str = "") -> CurveSet:
         """Return all the survival curves to export. They are sampled later, outside the lock."""
         with self.lock:
             self.role(seat, *TEAM)
             session = self.addendum(seat, cut) if cut else self.session(seat)
-            return circulated_curves(self.state, session, self._analyses)
+            return circulated_curves(self.state, session, self.models.analyses)
 
     def doubts(self, seat: Seat, cut: str = "") -> list[PossibleName]:
         """Return the words that may name an expert, in the record or in a later cut's addendum."""

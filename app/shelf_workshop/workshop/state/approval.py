@@ -95,6 +95,7 @@ _PARTS: dict[Record, Callable[[State], Iterable[object]]] = {
         *state.comparing.switching.items(),
         *state.comparing.indirect.values(),
     ],
+    Record.GAINS: lambda state: filter(None, [state.reporting.results]),
 }
 
 

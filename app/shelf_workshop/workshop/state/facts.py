@@ -13,6 +13,7 @@ from shelf_workshop.workshop.events import (
 )
 from shelf_workshop.workshop.meeting.departures import Conflict
 from shelf_workshop.workshop.meeting.dossier import Attachment
+from shelf_workshop.workshop.meeting.gains import ModelResults
 from shelf_workshop.workshop.questions.comparisons import IndirectComparator, Switching, TrialArm
 from shelf_workshop.workshop.state.parts import ChecklistAnswer
 
@@ -127,6 +128,8 @@ class Reporting:
     """What the team added for the documents, and when the experts were sent the draft."""
 
     assurances: dict[str, ChecklistAnswer] = field(default_factory=dict)
+    # The last life-years and gains that were recorded, which may be out of date.
+    results: ModelResults | None = None
     commentary: Commentary = field(default_factory=Commentary)
     house_styles: dict[Styled, Attachment] = field(default_factory=dict)
     draft_sent: date | None = None

@@ -168,13 +168,20 @@ def _answers_from_1(findings: Data, imported: bool) -> None:
 
 def _events_from_2(stored: list[Data]) -> list[Data]:
     """Restore each kept answer that an import overrode, unless anything was concluded since."""
-    events = [e | {"choice": _choice_from_2(e["choice"])} if "choice" in e else e for e in stored]
+    events = [_models_from_2(event) if "choice" in event else event for event in stored]
     for place, event in reversed(list(enumerate(events))):
         if event["type"] in ("proposed", "aggregated", "seeds_revealed", "record_reviewed"):
             break
         if event["type"] == "imported":
             events[place] = event | {"respects_kept": True}
     return events
+
+
+def _models_from_2(event: Data) -> Data:
+    """Turn an event that chose one curve's models into one that lists its choices."""
+    rest = dict(event)
+    chosen = {field: rest.pop(field) for field in ("quantity", "view")}
+    return {"choices": [chosen | {"choice": _choice_from_2(rest.pop("choice"))}]} | rest
 
 
 def _choice_from_2(choice: Data) -> Data:

@@ -50,9 +50,10 @@ def _(event: ev.CutLifeTableWaived, state: State, entry: Entry) -> None:
 
 @fold.register
 def _(event: ev.ModelsChosenAgain, state: State, entry: Entry) -> None:
-    choices = state.later_cuts[event.cut].choices
-    own = choices.get(event.quantity, {}) | {event.view: event.choice}
-    _change(state, event.cut, entry, choices=choices | {event.quantity: own})
+    choices = dict(state.later_cuts[event.cut].choices)
+    for each in event.choices:
+        choices[each.quantity] = choices.get(each.quantity, {}) | {each.view: each.choice}
+    _change(state, event.cut, entry, choices=choices, results=event.results)
 
 
 @fold.register

@@ -23,7 +23,9 @@ def _(event: ev.CurvesRemoved, state: State, entry: Entry) -> None:
 
 @fold.register
 def _(event: ev.ModelsChosen, state: State, entry: Entry) -> None:
-    state.elicitations[event.quantity].choices[event.view] = event.choice
+    for each in event.choices:
+        state.elicitations[each.quantity].choices[each.view] = each.choice
+    state.reporting.results = event.results
 
 
 @fold.register

@@ -1,0 +1,81 @@
+"""A model's own curves, not calibrated to the experts: the fitted and Bayesian analyses."""
+
+from dataclasses import dataclass, replace
+from typing import Literal, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from elicitation_core.arrays import Array
+from elicitation_core.survival.background import Background, log_spared
+from elicitation_core.survival.curves import (
+    BLOCK,
+    LOWEST,
+    Curves,
+    checked_times,
+    log_survival_evaluator,
+)
+from elicitation_core.survival.evidence import in_years
+from elicitation_core.survival.models import Extrapolation
+from elicitation_core.survival.ranks import Rows
+
+# The three ways of using the experts' distribution.
+AnalysisKind = Literal["calibrated", "fitted", "bayesian"]
+ANALYSES: tuple[AnalysisKind, ...] = ("fitted", "calibrated", "bayesian")
+
+
+@dataclass(frozen=True, eq=False)
+class FittedCurves:
+    """A curve for each row of `parameters`, whose hazard is never below the `background`'s.
+
+    A model of relative survival has the background's hazard added instead.
+    """
+
+    model: Extrapolation
+    parameters: Array
+    background: Background | None
+
+    def take(self, rows: Rows) -> Self:
+        """Return only the curves at these indices, in this order."""
+        return replace(self, parameters=self.parameters[rows])
+
+    def at(self, times: ArrayLike) -> Array:
+        """Return survival at rising times, with a row for each curve and a column for each time.
+
+        The larger hazard is taken in each interval between times, as an economic model takes it in
+        each cycle. An interval longer than a year is divided first.
+        """
+        wanted = checked_times(times, len(self.parameters))
+        background = self.background
+        is_floored = background is not None and not self.model.is_relative
+        t = _at_least_yearly(wanted, background) if background and is_floored else wanted
+        spared, columns = log_spared(background, 0, t), np.searchsorted(t, wanted)
+        log_survival = log_survival_evaluator(self.model, t)
+        found, size = np.empty((len(self.parameters), len(wanted))), max(1, BLOCK // len(t))
+        for first in range(0, len(found), size):
+            rows = self.parameters[first : first + size]
+            logs = log_survival(rows, np.full(len(rows), 1e-11)).clip(LOWEST)
+            if is_floored:
+                logs[:, 1:] = np.minimum(np.diff(logs), np.diff(spared)).cumsum(axis=1)
+            else:
+                # Rounding must not let a curve rise.
+                logs = np.minimum.accumulate(logs + spared, axis=1)
+            found[first : first + size] = np.exp(logs[:, columns].clip(max=0))
+        return found
+
+
+SampledCurves = Curves | FittedCurves
+
+
+def _at_least_yearly(times: Array, background: Background) -> Array:
+    """Return these times and zero, with any interval over a year cut into equal parts."""
+    edges = np.union1d([0], times)
+    parts = np.ceil(np.diff(edges) * in_years(background.unit) - 1e-6).astype(int)
+    added = [np.linspace(edges[i], edges[i + 1], parts[i] + 1) for i in np.flatnonzero(parts > 1)]
+    return np.unique(np.concatenate([edges, *added]))
+
+
+def survival_between(curves: SampledCurves, origin: float, time: float) -> Array:
+    """Return each curve's survival to `time`, among those who reach `origin`."""
+    start, stop = curves.at([origin, time]).T
+    return np.asarray(np.divide(stop, start, out=np.zeros_like(stop), where=start > 0))
