@@ -69,6 +69,20 @@ def answers_table(statements: Mapping[str, Statement], quantity: Quantity) -> Ta
     return Table(["Expert", *quantity.method.header], rows)
 
 
+def rows_of_bars(
+    statements: Mapping[str, Statement], beside: Mapping[str, Distribution] | None, me: str | None
+) -> dict[str, Bar]:
+    """Return a bar for each expert's judgement, and then for each distribution `beside` them."""
+    rows = {_you(who, me): statement.bar for who, statement in statements.items()}
+    # Cut like the experts' bars, so that they can be compared.
+    levels = next((bar.levels for bar in rows.values()), Bar(()).levels)
+    for name, form in (beside or {}).items():
+        rows[name] = Bar(
+            tuple(form.ppf([min(0.99, max(0.01, p)) for p in levels]).tolist()), levels
+        )
+    return rows
+
+
 def bars(
     statements: Mapping[str, Statement],
     quantity: Quantity,
@@ -78,13 +92,7 @@ def bars(
     truth: float | None = None,
 ) -> Chart:
     """Chart each expert's judgement, and each distribution `beside` them, as a coloured bar."""
-    rows = {_you(who, me): statement.bar for who, statement in statements.items()}
-    # Cut like the experts' bars, so that they can be compared.
-    levels = next((bar.levels for bar in rows.values()), Bar(()).levels)
-    for name, form in (beside or {}).items():
-        rows[name] = Bar(
-            tuple(form.ppf([min(0.99, max(0.01, p)) for p in levels]).tolist()), levels
-        )
+    rows = rows_of_bars(statements, beside, me)
     band = [scenario.lower, scenario.upper] if scenario else []
     spanned = [*band, *(value for bar in rows.values() for value in bar.values)]
     ruler = Ruler(quantity, spanned if truth is None else [*spanned, truth])

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import cycle, pairwise
+from itertools import chain, cycle, pairwise
 
 from elicitation_core.numbers import percent
 from elicitation_core.survival.evidence import DAYS, Evidence
@@ -31,6 +31,34 @@ _HALF_WIDTH = 0.022
 _OTHER_ARMS = (SERIES[2], SERIES[3], SERIES[6], SERIES[7])
 
 
+def arm_colours(arms: Sequence[Survival]) -> dict[str, str]:
+    """Return each arm's colour by the id of its curve. The first is the arm in question."""
+    colours = chain([BLUE], cycle(_OTHER_ARMS))
+    return {arm.curve: colour for arm, colour in zip(arms, colours, strict=False)}
+
+
+def arm_curves(
+    survival: Survival, evidence: Evidence, others: Sequence[tuple[Survival, Evidence]]
+) -> list[Mark]:
+    """Return the Kaplan-Meier curve and band of an arm, and fainter ones for the `others`."""
+    marks: list[Mark] = []
+    colours = arm_colours([survival, *(arm for arm, _ in others)])
+    for place, (arm, found) in enumerate([(survival, evidence), *others]):
+        curve, colour = found.curve, colours[arm.curve]
+        factor = DAYS[arm.time_unit] / DAYS[survival.time_unit]
+        times = [factor * time for time in curve.times]
+        x, y = stairs(times, curve.survival)
+        low, high = stairs(times, curve.lower)[1], stairs(times, curve.upper)[1]
+        remarks = ["this question"] if others and not place else []
+        remarks += [] if found.reconstruction_error is None else ["reconstructed"]
+        name = f"{arm.arm} ({', '.join(remarks)})" if remarks else arm.arm
+        marks += [
+            Area(x, low, high, colour, opacity=0.1 if place else 0.2),
+            Line(x, y, colour, name, width=1.5 if place else 3),
+        ]
+    return marks
+
+
 def arms_to_target(
     survival: Survival,
     evidence: Evidence,
@@ -43,22 +71,11 @@ def arms_to_target(
     limits and quartiles for any of the other arms, by its name.
     """
     target = survival.target
-    marks: list[Mark] = []
+    marks = arm_curves(survival, evidence, others)
     rows = []
-    colours = [BLUE, *(colour for _, colour in zip(others, cycle(_OTHER_ARMS)))]
-    arms = zip([(survival, evidence), *others], colours, strict=True)
-    for place, ((arm, found), colour) in enumerate(arms):
-        curve, factor = found.curve, DAYS[arm.time_unit] / DAYS[survival.time_unit]
-        times = [factor * time for time in curve.times]
-        x, y = stairs(times, curve.survival)
-        low, high = stairs(times, curve.lower)[1], stairs(times, curve.upper)[1]
-        remarks = ["this question"] if others and not place else []
-        remarks += [] if found.reconstruction_error is None else ["reconstructed"]
-        name = f"{arm.arm} ({', '.join(remarks)})" if remarks else arm.arm
-        marks += [
-            Area(x, low, high, colour, opacity=0.1 if place else 0.2),
-            Line(x, y, colour, name, width=1.5 if place else 3),
-        ]
+    colours = arm_colours([survival, *(arm for arm, _ in others)])
+    for place, (arm, found) in enumerate([(survival, evidence), *others]):
+        colour = colours[arm.curve]
         if place and (five := answered.get(arm.arm)):
             at = target * (1 + _HALF_WIDTH * (1 + place))
             marks += [

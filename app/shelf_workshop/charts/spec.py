@@ -176,10 +176,12 @@ class Chart:
                 return replace(mark, x=ends, low=[mark.x[0]] * 2, high=[mark.x[-1]] * 2)
             return replace(mark, x=mark.y, y=mark.x)  # type: ignore[arg-type]
 
-        # Letters are stacked, since side by side they would run into the next expert's.
-        ticks = [
-            (at, "\n".join(name) if len(name) < 4 else name) for at, name in self.y.ticks or ()
-        ]
+        def narrowed(name: str) -> str:
+            # In a crowd, letters side by side would run into the next expert's.
+            is_stacked = len(name) < 4 and self.rows > 16
+            return "\n".join(name if is_stacked else name.split())
+
+        ticks = [(at, narrowed(name)) for at, name in self.y.ticks or ()]
         across = replace(self.y, low=self.y.high, high=self.y.low, ticks=ticks)
         return replace(self, x=across, y=self.x, marks=list(map(turn, self.marks)), height=1)
 

@@ -4,7 +4,7 @@ from shelf_workshop.charts import distributions, subpanels
 from shelf_workshop.desk import Desk
 from shelf_workshop.presentation import phrases
 from shelf_workshop.steps.base import StepPages, stage_heading
-from shelf_workshop.widgets import text
+from shelf_workshop.widgets import implied_risk, text
 from shelf_workshop.widgets.console import answers, rule
 from shelf_workshop.widgets.console.conflict import conflict
 from shelf_workshop.widgets.room import Room
@@ -42,10 +42,14 @@ class AggregatePages(StepPages):
             # The screen has room for one chart.
             if not (by_group and room.shared):
                 content = distributions.comparison(findings, room.me)
-                room.chart(content, "result")
+                room.beside_curves(
+                    content, "result", distributions.proposed_distributions(findings)
+                )
             if by_group:
                 room.chart(by_group.at_usual_height(), "by-group")
                 text.say(by_group.summary, style="quiet")
+            implied_risk.meaning(room.view, findings.result.outcomes[0])
+            implied_risk.contradictions(room.view, findings.result.outcomes)
             text.say(f"{phrases.acceptance(findings)}.", style="quiet")
             if not room.shared:
                 room.hundred(findings.result.outcomes[0].proposal)

@@ -37,7 +37,7 @@ class DisagreementsPages(StepPages):
         found = describe_disagreements(findings)
         seen, said = room.sides(*room.wide(3, 2))
         with seen:
-            room.group()
+            room.group(with_curves=False)
         with said:
             if not found:
                 text.say(

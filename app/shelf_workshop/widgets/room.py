@@ -3,16 +3,19 @@
 `slide` says how a step lays out the shared screen.
 """
 
-from collections.abc import Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from textwrap import shorten
 
 import streamlit as st
 
+from elicitation_core.distributions.forms import Distribution
 from shelf_workshop.charts import distributions, judgements, relations, survival
+from shelf_workshop.charts.ranges_on_curves import ranges_on_curves
 from shelf_workshop.charts.spec import Chart, Table
 from shelf_workshop.presentation import phrases
 from shelf_workshop.presentation.answers import reasons
+from shelf_workshop.presentation.implied_risk import experts_medians
 from shelf_workshop.presentation.phrases import own_group_only
 from shelf_workshop.widgets import text
 from shelf_workshop.widgets.charts import Size, chart
@@ -35,6 +38,15 @@ def _bars(findings: Findings) -> Chart:
         drawn = judgements.bars(findings.statements, findings.quantity, findings.scenario)
         last = _last_bars = findings, drawn
     return last[1]
+
+
+@contextmanager
+def _stacked() -> Iterator[None]:
+    """Open an area below the last, keeping in its place any text that `text.together` holds."""
+    text.flush()
+    with st.container():
+        yield
+        text.flush()
 
 
 class Room:
@@ -63,7 +75,9 @@ class Room:
 
     def sides(self, *widths: int) -> Sequence[AbstractContextManager[object]]:
         """Return columns of these relative widths on the shared screen, or else stacked areas."""
-        return st.columns(widths, gap="medium") if self.shared else [st.container() for _ in widths]
+        if self.shared:
+            return st.columns(widths, gap="medium")
+        return [_stacked() for _ in widths]
 
     def wide(self, chart: int, rest: int) -> tuple[int, int]:
         """Return the widths of a chart's column and its neighbour, widened for many experts."""
@@ -109,8 +123,39 @@ class Room:
                 self.chart(content, f"{draw.__name__}-{quantity.id}")
                 text.say(content.summary, style="quiet")
 
-    def group(self) -> None:
-        """Chart the experts' judgements of the current quantity, in the view that is selected."""
+    def curves(self, proposed: Mapping[str, Distribution] | None = None) -> Chart | None:
+        """Return the trial's curves with everyone's ranges, if the current quantity has them."""
+        return ranges_on_curves(self.view.current, self.view.findings.values(), proposed, self.me)
+
+    def beside_curves(
+        self,
+        content: Chart,
+        key: str,
+        proposed: Mapping[str, Distribution] | None = None,
+        caption: str = "",
+    ) -> None:
+        """Draw a chart of the current quantity, after the trial's curves if it is survival.
+
+        If the chart has a `caption`, so do the curves.
+        """
+        experts = len(self.view.current.statements)
+        # A very large panel's bars need the whole width of the shared screen.
+        curves = None if self.shared and experts > 2 * CROWD else self.curves(proposed)
+        drawn = [(curves, "curves", curves.summary)] if curves else []
+        drawn.append((content, key, caption))
+        widths = (2, 3 if experts > CROWD else 2) if curves else (1,)
+        sides = self.sides(*widths)
+        for side, (picture, name, said) in zip(sides, drawn, strict=True):
+            with side:
+                self.chart(picture, name)
+                if caption:
+                    text.say(said, style="quiet")
+
+    def group(self, with_curves: bool = True) -> None:
+        """Chart the experts' judgements of the current quantity, in the view that is selected.
+
+        Pass `with_curves=False` where the chart has only part of the shared screen's width.
+        """
         findings = self.view.current
         if self.is_apart and self.shared:
             text.say(findings.quantity.definition)
@@ -133,10 +178,15 @@ class Room:
             content = distributions.curves(findings, self.view.part == "cdfs", me=self.me)
         else:
             content = judgements.with_own_row_labelled(_bars(findings), self.me)
-        self.chart(content, "group")
-        text.say(content.summary, style="quiet")
+        if with_curves or not self.shared:
+            self.beside_curves(content, "group", caption=content.summary)
+        else:
+            self.chart(content, "group")
+            text.say(content.summary, style="quiet")
+        if said := experts_medians(findings, self.view.findings.values()):
+            text.say(said)
 
-    def reveal(self) -> None:
+    def reveal(self, with_curves: bool = True) -> None:
         """Draw the experts' judgements and the scenario band, if they have been revealed.
 
         Until then, draw the band alone or a message to wait, depending on the step.
@@ -149,8 +199,11 @@ class Room:
             text.say(
                 "In a moment, everyone's judgements will appear here, by letter.", style="large"
             )
+            if self.shared and (curves := self.curves()):
+                self.chart(curves, "curves")
+                text.say(curves.summary, style="quiet")
             return
-        self.group()
+        self.group(with_curves)
         if findings.scenario and (curve := findings.quantity.survival):
             text.say(phrases.scenario(findings.scenario, curve), "The scenario band.")
 
@@ -173,7 +226,7 @@ class Room:
             return
         now, course = self.sides(3, 2)
         with now:
-            self.reveal()
+            self.reveal(with_curves=False)
         with course:
             content = judgements.convergence(findings)
             self.chart(content, "convergence")

@@ -11,7 +11,7 @@ from shelf_workshop.desk import Desk
 from shelf_workshop.presentation import phrases
 from shelf_workshop.presentation.distributions import family_name, ranking_table
 from shelf_workshop.steps.agree import display, pools, table
-from shelf_workshop.widgets import agreed, navigation, text
+from shelf_workshop.widgets import agreed, implied_risk, navigation, text
 from shelf_workshop.widgets.charts import chart
 from shelf_workshop.widgets.console import answers
 from shelf_workshop.widgets.console.conflict import conflict
@@ -193,6 +193,7 @@ def _fit(desk: Desk, quantity: Quantity, questions: rio.Questions) -> None:
     with st.container(key="conflict"):
         conflict(desk, proposal.distribution)
         _foresee_clashes(desk, Outcome("", proposal, ()))
+        implied_risk.contradictions(desk.view, [Outcome("", proposal, ())])
 
     def propose() -> Command:
         change.collect()

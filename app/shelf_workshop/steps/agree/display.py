@@ -2,14 +2,11 @@
 
 from collections.abc import Sequence
 
-import streamlit as st
-
+from elicitation_core.distributions.forms import Distribution
 from shelf_workshop.charts import distributions, judgements
 from shelf_workshop.presentation import phrases
 from shelf_workshop.presentation.distributions import family_name
-from shelf_workshop.widgets import (
-    text,
-)
+from shelf_workshop.widgets import implied_risk, text
 from shelf_workshop.widgets.room import CROWD, Room
 from shelf_workshop.workshop.meeting.findings import Findings, Outcome
 from shelf_workshop.workshop.meeting.rio import Questions
@@ -25,8 +22,13 @@ def draw(room: Room) -> None:
     """Draw RIO's distribution if there is one, or else the questions or an introduction."""
     findings = room.view.current
     if attempt := findings.attempt:
+        # The console has this warning above the buttons that close the result.
+        if not room.view.console:
+            implied_risk.contradictions(room.view, attempt.outcomes)
         if room.view.part == "compare" and findings.statements:
             _comparison(room)
+        elif room.view.part == "cumulative":
+            _cumulative(room, attempt.outcomes)
         else:
             feedback(room, attempt.outcomes)
     elif findings.questions:
@@ -54,39 +56,57 @@ def _questions(room: Room, questions: Questions) -> None:
     room.chart(judgements.allotted(questions, quantity), "allotted", "strip")
     if room.view.current.statements:
         content = judgements.bars(room.view.current.statements, quantity, me=room.me)
-        room.chart(content, "bars")
+        room.beside_curves(content, "bars")
+
+
+def _named(outcomes: Sequence[Outcome]) -> dict[str, Distribution]:
+    names = ["RIO"] if len(outcomes) == 1 else ["RIO 1", "RIO 2"]
+    return {name: o.proposal.distribution for name, o in zip(names, outcomes, strict=True)}
 
 
 def feedback(room: Room, outcomes: Sequence[Outcome]) -> None:
     """Draw the charts and statements for one distribution, or for two rival views."""
-    quantity = room.view.current.quantity
     if len(outcomes) > 1:
-        for number, (side, outcome) in enumerate(zip(room.sides(1, 1), outcomes, strict=True), 1):
-            with side:
-                text.heading(f"RIO {number}: {outcome.label}", 3)
-                rivals = [other.proposal for other in outcomes]
-                content = distributions.density(outcome.proposal, quantity, rivals)
-                room.chart(content, f"density-{number}")
-                _statements(room, outcome)
-                _further_feedback(room, outcome, 1)
+        _rival_views(room, outcomes)
         return
-    (outcome,) = outcomes
-    draws = (distributions.density, distributions.cumulative)
-    proposal = outcome.proposal
-    for side, draw in zip(room.sides(1, 1), draws, strict=True):
+    quantity, (outcome,) = room.view.current.quantity, outcomes
+    proposal, curves = outcome.proposal, room.curves(_named(outcomes))
+    charts = {"curves": curves} if curves else {}
+    charts["density"] = distributions.density(proposal, quantity)
+    # The shared screen has room for two charts, and has this one in a view of its own.
+    if not (curves and room.shared):
+        charts["cumulative"] = distributions.cumulative(proposal, quantity)
+    for side, (key, content) in zip(room.sides(*[1] * len(charts)), charts.items(), strict=True):
         with side:
-            room.chart(draw(proposal, quantity), draw.__name__)
-    statements, context = room.sides(1, 1)
-    with statements:
-        _statements(room, outcome)
+            room.chart(content, key)
+    context, statements = room.sides(3, 2)
     with context:
         name = family_name(proposal.distribution, quantity.scale)
         text.say(f"{name}. The median is {proposal.at(50, quantity.scale)}.")
+        implied_risk.meaning(room.view, outcome)
         if sample := phrases.prior_sample(proposal):
-            text.say(sample)
-        _further_feedback(room, outcome, 1 if sample else 2)
+            text.say(sample, style="quiet")
+    with statements:
+        _statements(room, outcome)
+        _further_feedback(room, outcome, 1 if curves else 2)
     if not room.shared:
         room.hundred(proposal)
+
+
+def _rival_views(room: Room, outcomes: Sequence[Outcome]) -> None:
+    quantity, rivals = room.view.current.quantity, [outcome.proposal for outcome in outcomes]
+    # The shared screen has no room for the curves here, and has them beside the experts' bars.
+    if not room.shared and (curves := room.curves(_named(outcomes))):
+        room.chart(curves, "curves")
+    for number, (side, outcome) in enumerate(zip(room.sides(1, 1), outcomes, strict=True), 1):
+        with side:
+            text.heading(f"RIO {number}: {outcome.label}", 3)
+            density = distributions.density(outcome.proposal, quantity, rivals)
+            room.chart(density, f"density-{number}")
+            _statements(room, outcome)
+            _further_feedback(room, outcome, 1)
+            if not room.shared:
+                implied_risk.meaning(room.view, outcome)
 
 
 def _statements(room: Room, outcome: Outcome) -> None:
@@ -100,18 +120,37 @@ def _further_feedback(room: Room, outcome: Outcome, room_for: int) -> None:
         text.notice(sentence)
 
 
+def _densities(room: Room) -> None:
+    findings = room.view.current
+    proposed = distributions.proposed_distributions(findings)
+    room.chart(distributions.curves(findings, False, proposed, room.me), "densities")
+
+
 def _comparison(room: Room) -> None:
     findings = room.view.current
-    crowded = room.shared and len(findings.statements) > CROWD
-    left, right = (st.container(), st.container()) if crowded else room.sides(3, 2)
-    with left:
-        content = distributions.comparison(findings, room.me)
-        room.chart(content, "comparison")
-        text.say("RIO's bar is cut like the experts', and leaves out 1% tails.", style="quiet")
-    if crowded:
+    outcomes, bars = findings.attempts[-1].outcomes, distributions.comparison(findings, room.me)
+    caption = "RIO's bar is cut like the experts', and leaves out 1% tails."
+    if findings.quantity.survival or (room.shared and len(findings.statements) > CROWD):
+        room.beside_curves(bars, "comparison", _named(outcomes), caption)
+        for side, outcome in zip(room.sides(*[1] * len(outcomes)), outcomes, strict=True):
+            with side:
+                implied_risk.meaning(room.view, outcome)
         return
+    left, right = room.sides(3, 2)
+    with left:
+        room.chart(bars, "comparison")
+        text.say(caption, style="quiet")
     with right:
-        content = distributions.curves(
-            findings, False, distributions.proposed_distributions(findings), room.me
-        )
-        room.chart(content, "densities")
+        _densities(room)
+
+
+def _cumulative(room: Room, outcomes: Sequence[Outcome]) -> None:
+    *own, everyones = room.sides(*[1] * (len(outcomes) + 1))
+    for side, name, outcome in zip(own, _named(outcomes), outcomes, strict=True):
+        with side:
+            content = distributions.cumulative(outcome.proposal, room.view.current.quantity)
+            room.chart(content, f"cumulative-{name}")
+            text.say(content.summary, f"{name}.", "quiet")
+    with everyones:
+        _densities(room)
+        text.say("Each curve is higher where values are more believable.", style="quiet")

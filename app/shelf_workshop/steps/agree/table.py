@@ -10,7 +10,7 @@ from shelf_workshop.desk import Desk
 from shelf_workshop.presentation import phrases
 from shelf_workshop.presentation.distributions import family_name
 from shelf_workshop.steps.agree import display, rationale
-from shelf_workshop.widgets import feedback, sized_trials, text
+from shelf_workshop.widgets import feedback, implied_risk, sized_trials, text
 from shelf_workshop.widgets.confirming import confirmed_with_reason
 from shelf_workshop.widgets.console import clashes
 from shelf_workshop.widgets.console.conflict import conflict
@@ -37,6 +37,7 @@ def current_attempt(desk: Desk, attempt: Attempt) -> None:
         for outcome in attempt.outcomes:
             conflict(desk, outcome.proposal.distribution, outcome.label)
         clashes.at_rio(desk)
+        implied_risk.contradictions(desk.view, attempt.outcomes)
     with st.container(key="explaining"):
         why = None if desk.is_practice else rationale.ask(desk, findings)
     with st.container(key="closing"):

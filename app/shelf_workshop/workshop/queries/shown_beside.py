@@ -1,15 +1,33 @@
 """Context to show beside a survival question, from evidence that the expert already has."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Mapping
 from math import isclose
+from typing import NamedTuple
 
 from elicitation_core.survival.evidence import DAYS, Evidence
 from shelf_workshop.workshop.meeting.findings import Findings
 from shelf_workshop.workshop.questions.asking import Statement
+from shelf_workshop.workshop.questions.cells import other_arms
 from shelf_workshop.workshop.questions.quantities import Quantity, Survival
 
 
-def other_curves(quantity: Quantity, known: Iterable[Findings]) -> list[tuple[Survival, Evidence]]:
+class AgreedSurvival(NamedTuple):
+    """A result's median and central interval, as shares of all the patients in its arm.
+
+    Only a rival view has a `label`.
+    """
+
+    survival: Survival
+    label: str
+    coverage: int
+    low: float
+    median: float
+    high: float
+
+
+def other_curves(
+    quantity: Quantity, known: Collection[Findings]
+) -> list[tuple[Survival, Evidence]]:
     """Return the evidence for the other arms of a quantity's endpoint and subgroup.
 
     Each runs only as far as its earliest cut. They come from the dossier, so an arm kept for a seed
@@ -19,16 +37,91 @@ def other_curves(quantity: Quantity, known: Iterable[Findings]) -> list[tuple[Su
     own = quantity.survival
     if own is None or quantity.seed:
         return []
+    asked = other_arms(quantity, [findings.quantity for findings in known])
+    compared = {other.survival.curve for other in asked if other.survival}
     found = []
     for findings in known:
         survival, evidence = findings.quantity.survival, findings.evidence
         if findings.quantity.seed or not (survival and evidence):
             continue
-        if survival.dataset == own.dataset and survival.arm != own.arm:
+        if _is_other_arm(own, survival) or survival.curve in compared:
             found.append((survival, evidence))
     found.sort(key=lambda arm: arm[1].last.time * DAYS[arm[0].time_unit], reverse=True)
-    shortest = {survival.arm: (survival, evidence) for survival, evidence in found}
+    shortest = {
+        (survival.arm, survival.dataset): (survival, evidence) for survival, evidence in found
+    }
     return [shortest[arm] for arm in sorted(shortest)]
+
+
+def _is_other_arm(own: Survival, theirs: Survival) -> bool:
+    return theirs.dataset == own.dataset and theirs.arm != own.arm
+
+
+def other_results(quantity: Quantity, known: Collection[Findings]) -> list[AgreedSurvival]:
+    """Return the results agreed for the other arms at a quantity's elicitation time."""
+    own = quantity.survival
+    if own is None or quantity.seed:
+        return []
+    compared = {other.id for other in other_arms(quantity, [each.quantity for each in known])}
+    found = []
+    for findings in known:
+        other = findings.quantity
+        if other.seed or (theirs := other.survival) is None:
+            continue
+        # `other_arms` leaves out conditional survival, which can be compared once it is rescaled.
+        is_alike = _is_other_arm(own, theirs) and isclose(own.target_days, theirs.target_days)
+        if other.id in compared or is_alike:
+            found += _agreed(findings, known)
+    return found
+
+
+def earlier_results(findings: Findings, known: Collection[Findings]) -> list[AgreedSurvival]:
+    """Return the results for the earlier landmarks that a quantity follows, earliest first."""
+    before = _followed(findings, known)
+    return [*earlier_results(before, known), *_agreed(before, known)] if before else []
+
+
+def _agreed(findings: Findings, known: Collection[Findings]) -> list[AgreedSurvival]:
+    survival, share = findings.quantity.survival, group_share(findings, known)
+    if not (survival and findings.result) or share is None:
+        return []
+    coverage = findings.quantity.coverage
+    tail = (100 - coverage) // 2
+    found = []
+    for label, proposal, _ in findings.result.outcomes:
+        low, median, high = (share * proposal.percentiles[at] for at in (tail, 50, 100 - tail))
+        found.append(AgreedSurvival(survival, label, coverage, low, median, high))
+    return found
+
+
+def _follows(later: Survival, before: Survival | None) -> bool:
+    """Return whether `later` is about the patients who reach `before`'s elicitation time."""
+    if before is None or later.given is None or not later.follows:
+        return False
+    is_same_curve = (before.curve, before.time_unit) == (later.curve, later.time_unit)
+    return is_same_curve and isclose(before.target, later.given)
+
+
+def _followed(findings: Findings, known: Collection[Findings]) -> Findings | None:
+    later = findings.quantity.survival
+    return next((f for f in known if later and _follows(later, f.quantity.survival)), None)
+
+
+def group_share(findings: Findings, known: Collection[Findings]) -> float | None:
+    """Return the share of the arm that a question is about, for the group, if it is known.
+
+    This is `share_asked_about`, with the group's agreed medians in place of an expert's own.
+    """
+    survival, evidence = findings.quantity.survival, findings.evidence
+    if not (survival and evidence):
+        return None
+    if not survival.follows:
+        return share_asked_about(survival, evidence, {})
+    before = _followed(findings, known)
+    if not (before and (agreed := before.proposal_in_use)):
+        return None
+    share = group_share(before, known)
+    return share and share * agreed.percentiles[50]
 
 
 def share_asked_about(
@@ -45,9 +138,7 @@ def share_asked_about(
         return evidence.share_reaching_end
     for quantity, statement in answers.items():
         before = quantity.survival
-        if not before or before.curve != survival.curve or before.time_unit != survival.time_unit:
-            continue
-        if isclose(before.target, survival.given):
+        if before and _follows(survival, before):
             share = share_asked_about(before, evidence, answers)
             return share and share * statement.limits_and_quartiles[2]
     return None
