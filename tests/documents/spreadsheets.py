@@ -91,7 +91,7 @@ class Book:
                 if not name.endswith(".xml"):
                     copy.writestr(name, source.read(name))
                     continue
-                xml = re.sub(r"(</f>)<v>[^<]*</v>", r"\1", source.read(name).decode())
+                xml = re.sub(r"(</f>|<f [^>]*/>)<v>[^<]*</v>", r"\1", source.read(name).decode())
                 for cell, value in cells.items() if name == _CONTROL else ():
                     new = f'<c r="{cell}"><v>{value}</v></c>'
                     if isinstance(value, str):

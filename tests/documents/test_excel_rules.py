@@ -3,6 +3,7 @@
 import ast
 import re
 import zipfile
+from collections import defaultdict
 from io import BytesIO
 from pathlib import Path
 from xml.etree import ElementTree
@@ -52,16 +53,25 @@ def test_these_tests_know_every_module_that_writes_a_workbook():
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             if isinstance(node, ast.Call) and ast.unparse(node.func) == "xlsxwriter.Workbook":
                 writers.add(path.name)
-    assert writers == {"sheets.py", "spreadsheet.py", "excel.py"}
+    assert writers == {"writing.py", "spreadsheet.py", "excel.py"}
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_no_formula_is_shared_or_too_long_for_excel(books, kind):
+def test_no_formula_is_too_long_for_excel_or_shared_across_sheets(books, kind):
     assert books[kind].cells
+    stated, sharing = {}, defaultdict(list)
     for at, cell in formulas(books[kind]).items():
         formula = cell.find(f"{MAIN}f")
-        assert formula.attrib == {} and 0 < len(formula.text) <= 8192, at
+        if formula.attrib:
+            assert formula.get("t") == "shared", at
+            sharing[at[0], formula.get("si")].append(at[1])
+            if formula.text is None:
+                continue
+            assert "!" not in formula.text and formula.get("ref").startswith(f"{at[1]}:"), at
+            stated[at[0], formula.get("si")] = formula.get("ref")
+        assert 0 < len(formula.text) <= 8192, at
         assert all(len(text) <= 255 for text in re.findall(r'"([^"]*)"', formula.text)), at
+    assert stated == {key: f"{cells[0]}:{cells[-1]}" for key, cells in sharing.items()}
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -69,6 +79,10 @@ def test_every_row_and_cell_has_its_address(books, kind):
     for sheet in books[kind].sheets.values():
         for row in sheet.iter(f"{MAIN}row"):
             assert all(re.fullmatch(f"[A-Z]+{row.attrib['r']}", c.get("r", "")) for c in row)
+        # Some readers trust the stated extent, and Excel refuses cells that are out of order.
+        places = [xl_cell_to_rowcol(cell.get("r")) for cell in sheet.iter(f"{MAIN}c")]
+        corner = xl_cell_to_rowcol(sheet.find(f"{MAIN}dimension").get("ref").split(":")[-1])
+        assert places == sorted(set(places)) and (np.max(places, axis=0) <= corner).all()
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -134,7 +148,7 @@ def test_every_input_is_on_the_sheet_of_the_data_table(books, kind):
 @pytest.mark.parametrize("kind", MODELS)
 def test_every_life_year_has_a_defined_name(books, kind):
     book = books[kind]
-    areas = {at for at, c in formulas(book).items() if "SUMPRODUCT" in c.findtext(f"{MAIN}f")}
+    areas = {at for at, c in formulas(book).items() if "SUMPRODUCT(Surv" in c.findtext(f"{MAIN}f")}
     assert areas and areas == {at for name, at in book.names.items() if "life_years" in name}
 
 

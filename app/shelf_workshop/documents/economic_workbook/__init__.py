@@ -4,7 +4,7 @@ from typing import IO
 
 from elicitation_core.errors import InputError
 from shelf_workshop.documents.curve_files import CurveRequest, Progress
-from shelf_workshop.documents.economic_workbook import inputs, sheets
+from shelf_workshop.documents.economic_workbook import inputs, writing
 from shelf_workshop.documents.economic_workbook.about import about
 from shelf_workshop.documents.economic_workbook.results import ResultSheets
 
@@ -34,4 +34,4 @@ def write(request: CurveRequest, out: IO[bytes], progress: Progress) -> None:
     results = ResultSheets(request, entries)
     notes = about(request, entries, results.draw_cell)
     every = [notes, *results.live, inputs.models(entries), *results.values]
-    sheets.write(filter(None, [*every, inputs.life_table(entries)]), out, progress)
+    writing.write(list(filter(None, [*every, inputs.life_table(entries)])), out, progress)

@@ -8,7 +8,7 @@ import ast
 import operator
 import re
 from collections.abc import Callable, Mapping
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -29,16 +29,19 @@ class Ref(NamedTuple):
 class ColumnRef(NamedTuple):
     """A column of cells and their values. `column` and `top` count from 0.
 
-    In another column's formula, it stands for the cell in the corresponding row.
+    In another column's formula, it stands for the cell in the corresponding row. Its cells are
+    `step` rows apart.
     """
 
     sheet: str
     column: int
     top: int
     value: Any
+    step: int = 1
 
     def _address(self, first: int, last: int) -> str:
-        cells = (f"${xl_col_to_name(self.column)}${self.top + i + 1}" for i in (first, last))
+        column = xl_col_to_name(self.column)
+        cells = (f"${column}${self.top + i * self.step + 1}" for i in (first, last))
         return f"{quote_sheetname(self.sheet)}!{':'.join(dict.fromkeys(cells))}"
 
     def at(self, row: int) -> Ref:
@@ -50,27 +53,42 @@ class ColumnRef(NamedTuple):
         """Return a fixed reference to the whole column."""
         return Ref(self._address(0, len(self.value) - 1), self.value)
 
-    def after(self, rows: int) -> "ColumnRef":
-        """Return the column without its first rows."""
-        return self._replace(top=self.top + rows, value=self.value[rows:])
+    def after(self, rows: int, step: int = 1) -> "ColumnRef":
+        """Return the column without its first rows, and with only one in `step` of the rest."""
+        return self._replace(top=self.top + rows, value=self.value[rows::step], step=step)
 
     @property
     def before(self) -> "ColumnRef":
         """Return the column shifted to refer to the row above. Its first value is meaningless."""
-        return self._replace(top=self.top - 1, value=np.roll(self.value, 1))
+        return self._replace(top=self.top - self.step, value=np.roll(self.value, 1))
 
 
 Names = Mapping[str, Ref | ColumnRef]
 
 
+class FilledDown(NamedTuple):
+    """A column's formula, with {} for the row number of each of the `columns` that it uses."""
+
+    pattern: str
+    columns: list[ColumnRef]
+
+    def in_rows(self, rows: range) -> list[str]:
+        """Return the formula in each of these rows of its table, counted from 0."""
+        numbers = [
+            range(c.top + 1 + rows.start * c.step, c.top + 1 + rows.stop * c.step, c.step)
+            for c in self.columns
+        ]
+        return list(map(self.pattern.format, *numbers)) if numbers else [self.pattern] * len(rows)
+
+
 def in_excel(formula: str, names: Names, sheet: str) -> str:
     """Return the formula for one cell of a sheet, with an address in place of each name."""
-    return filled_down(formula, names, sheet)(0)
+    return filled_down(formula, names, sheet).in_rows(range(1))[0]
 
 
-def filled_down(formula: str, names: Names, sheet: str) -> Callable[[int], str]:
-    """Return a function that gives a column's formula in any of its rows, counted from 0."""
-    here, first_rows = f"{quote_sheetname(sheet)}!", list[int]()
+def filled_down(formula: str, names: Names, sheet: str) -> FilledDown:
+    """Return the formula for a column of a sheet, with an address in place of each name."""
+    here, columns = f"{quote_sheetname(sheet)}!", list[ColumnRef]()
 
     def address(match: re.Match[str]) -> str:
         if match[0].startswith('"'):
@@ -78,16 +96,17 @@ def filled_down(formula: str, names: Names, sheet: str) -> Callable[[int], str]:
         found = names[match[0]]
         if isinstance(found, Ref):
             return found.text.removeprefix(here)
-        first_rows.append(found.top + 1)
+        columns.append(found)
         column = f"{quote_sheetname(found.sheet)}!{xl_col_to_name(found.column)}"
         return column.removeprefix(here) + "{}"
 
-    # The names are looked up once, since a column can have thousands of rows.
-    pattern = _NAME.sub(address, formula)
-    return lambda row: pattern.format(*[first + row for first in first_rows])
+    return FilledDown(_NAME.sub(address, formula), columns)
 
 
 def _index(cells: Any, row: Any, column: Any = None) -> Any:
+    """Return what INDEX does, with NaN for its error when there is no such row or column."""
+    if not (1 <= row <= len(cells) and (column is None or np.all(np.isfinite(column)))):
+        return np.nan
     found = np.asarray(cells)[int(row) - 1]
     if column is None or np.all(column == 0):
         return found
@@ -95,7 +114,9 @@ def _index(cells: Any, row: Any, column: Any = None) -> Any:
 
 
 def _match(wanted: Any, cells: Any, is_sorted: int) -> Any:
-    return np.searchsorted(cells, wanted, "right") if is_sorted else list(cells).index(wanted) + 1
+    if is_sorted:
+        return np.searchsorted(cells, wanted, "right") if np.ndim(cells) else np.nan
+    return list(cells).index(wanted) + 1
 
 
 def _folding(join: Callable[[Any, Any], Any]) -> Callable[..., Any]:
@@ -141,6 +162,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "NA": lambda: np.nan,
     "NORMSDIST": special.ndtr,
     "PI": lambda: np.pi,
+    "SQRT": np.sqrt,
     "SUMPRODUCT": lambda *factors: reduce(operator.mul, factors).sum(axis=0),
     "TANH": np.tanh,
 }
@@ -159,13 +181,19 @@ _OPERATORS = {
 }
 
 
+@lru_cache(maxsize=1024)
+def _parsed(formula: str) -> ast.AST:
+    """Return a template as Python's syntax tree. Every curve uses much the same templates."""
+    return SimpleEval.parse(re.sub(r"(?<![<>])=", "==", formula).replace("^", "**"))
+
+
 def evaluate(formula: str, names: Names) -> Any:
     """Return the value that Excel would calculate, or an array of them if a name is a column.
 
     Never negate a power without brackets: Excel takes −x^2 as (−x)^2.
     """
-    python = re.sub(r"(?<![<>])=", "==", formula).replace("^", "**")
     values = {name: names[name].value for name in _NAME.findall(formula) if name[0] != '"'}
     with np.errstate(all="ignore"):
-        found = SimpleEval(_OPERATORS, FUNCTIONS, values | {"TRUE": True}).eval(python)
+        evaluator = SimpleEval(_OPERATORS, FUNCTIONS, values | {"TRUE": True})
+        found = evaluator.eval(formula, _parsed(formula))
     return np.asarray(found)[()]

@@ -31,11 +31,16 @@ class DefinedNames:
         self._book.define_name(name, f"={quote_sheetname(sheet)}!{cells}")
 
 
-def write_text(sheet: Any, row: int, column: int, text: str, style: Any) -> None:
-    """Write a cell as plain text, even if it looks like a formula or markup."""
+def as_written(text: str) -> str:
+    """Return text as a cell will hold it, with a space added if it looks like markup."""
     # XlsxWriter would take this for its own rich text, and write it as XML.
     is_markup = text.startswith("<r>") and text.endswith("</r>")
-    sheet.write_string(row, column, f"{text} " if is_markup else text, style)
+    return f"{text} " if is_markup else text
+
+
+def write_text(sheet: Any, row: int, column: int, text: str, style: Any) -> None:
+    """Write a cell as plain text, even if it looks like a formula or markup."""
+    sheet.write_string(row, column, as_written(text), style)
 
 
 def workbook(sheets: Mapping[str, Iterable[SheetRow]]) -> bytes:
