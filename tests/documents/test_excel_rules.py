@@ -82,7 +82,7 @@ def test_every_row_and_cell_has_its_address(books, kind):
         # Some readers trust the stated extent, and Excel refuses cells that are out of order.
         places = [xl_cell_to_rowcol(cell.get("r")) for cell in sheet.iter(f"{MAIN}c")]
         corner = xl_cell_to_rowcol(sheet.find(f"{MAIN}dimension").get("ref").split(":")[-1])
-        assert places == sorted(set(places)) and (np.max(places, axis=0) <= corner).all()
+        assert places == sorted(set(places)) and (np.reshape(places, (-1, 2)) <= corner).all()
 
 
 @pytest.mark.parametrize("kind", KINDS)

@@ -210,7 +210,7 @@ class ResultSheets:
             names |= {"area": area, "areabefore": area.before}
             share = "(area-areabefore)/(years-earlier)"
             names["share"] = sheet.column(f"{name}: share waned", share, names, "fixed", [0])
-            step = "(1-share)*(own-ownbefore)+share*(other-otherbefore)"
+            step = "own-ownbefore+share*MAX(other-otherbefore-(own-ownbefore),0)"
             waned[treated] = sheet.running_total(f"{name}: cumulative hazard", step, names)
         return [sheet], waned
 
