@@ -221,6 +221,8 @@ class Machine(RuleBasedStateMachine):
                 asked = quantity in progress.open_at(state, state.step)
                 hidden = private_round == state.place.step and asked
                 hidden &= not state.elicitations[quantity].closure
+                if seat != "screen" and not state.is_finished:
+                    hidden |= quantity in progress.unanswered(state, seat)
                 if author != seat and (waiting or hidden or quantity not in self.revealed):
                     assert mark not in seen
             assert (self.truths_revealed and not waiting) or TRUTH not in seen

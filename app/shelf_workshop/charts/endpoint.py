@@ -47,7 +47,8 @@ def key(curves: list[Curve]) -> list[Line]:
     samples = [Line([], [], colour, arm) for arm, colour in arms.items()]
     subgroups = {curve.survival.subgroup or "All patients": curve.dashed for curve in curves}
     if len(subgroups) > 1:
-        samples += [Line([], [], INK, name, dashed) for name, dashed in subgroups.items()]
+        for name, dashed in subgroups.items():
+            samples.append(Line([], [], INK, f"{'Dashed' if dashed else 'Solid'}: {name}", dashed))
     if any(curve.evidence.population for curve in curves):
         samples.append(Line([], [], GREY, "General population", width=1.5))
     return samples

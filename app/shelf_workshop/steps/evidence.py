@@ -4,6 +4,7 @@ from html import escape
 
 import streamlit as st
 
+from elicitation_core.numbers import listed
 from shelf_workshop.charts import endpoint
 from shelf_workshop.charts.spec import Line
 from shelf_workshop.desk import Desk
@@ -62,8 +63,12 @@ def _endpoint(room: Room) -> None:
     for number, (side, content) in enumerate(zip(room.sides(3, 2), charts, strict=True)):
         with side:
             room.chart(content, f"endpoint-{number}")
-    text.table(endpoint.summary_table(curves))
+    text.table(endpoint.summary_table(curves), numeric=range(1, 6))
     cautions = [said for curve in curves for said in phrases.data_caveats(curve.evidence)]
+    if thin := [f"“{c.survival.group}”" for c in curves if c.evidence.has_thin_tail]:
+        cautions.append(
+            f"For {listed(thin)}, the end of the curve is based on too few patients to be reliable."
+        )
     text.say(" ".join([charts[1].summary, *dict.fromkeys(cautions)]), style="quiet")
 
 

@@ -57,7 +57,7 @@ def dismiss_button(desk: Desk, label: str, subjects: Sequence[str]) -> None:
 
 
 def step_button(desk: Desk, label: str, key: str, step: str) -> None:
-    """Draw a button that takes the meeting and this tab to a step, if the meeting can go there."""
+    """Draw a button that takes the meeting and this tab to a result's step, if it can go there."""
     line = next(line for line in desk.console.agenda if line.step.id == step)
     is_there = desk.view.step.id == step
 
@@ -69,4 +69,5 @@ def step_button(desk: Desk, label: str, key: str, step: str) -> None:
         st.button(label, key=key, on_click=go)
         refusals.show(key)
     elif desk.leads:
-        text.say("The meeting cannot go to that step just now.", style="quiet")
+        when = "this step is finished" if desk.view.pause is None else "the meeting resumes"
+        text.say(f"You can go to that result once {when}.", style="quiet")
