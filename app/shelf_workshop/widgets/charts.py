@@ -37,11 +37,17 @@ def _draw(figure: dict[str, Any], key: str, summary: str, stretch: bool = False)
 
 
 def chart(
-    content: Chart, key: str, shared: bool = False, height: int = 300, size: Size = "full"
+    content: Chart,
+    key: str,
+    shared: bool = False,
+    height: int = 300,
+    size: Size = "full",
+    with_table: bool = True,
 ) -> None:
     """Draw a chart that is `height` pixels high, with a collapsed table of its numbers below it.
 
     On the `shared` screen there is no table, and the slide gives the chart its height by `size`.
+    A page that shows the numbers itself can turn `with_table` off.
     """
     if shared:
         drawn = content.turned() if content.rows > SHARED_ROWS else content.at_usual_height()
@@ -50,7 +56,8 @@ def chart(
         _draw(figure, f"{size}-{key}", content.summary, stretch=True)
     else:
         _draw(plotly_backend.figure(content, height, 14), key, content.summary)
-        text.table(content.table, folded_as="Show as a table")
+        if with_table:
+            text.table(content.table, folded_as="Show as a table")
 
 
 class StaticChart:
