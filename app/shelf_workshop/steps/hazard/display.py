@@ -62,7 +62,9 @@ def arms(room: Room, verdict: Verdict | None, across: bool, with_charts: bool = 
                 room.chart(content, f"hazard-{number}")
             if verdict:
                 answer = said.verdict(arm, verdict)
-                text.notice(answer or "Not answered yet.", "good" if answer else "info")
+                is_asked = arm in said.asked(verdict)
+                blank = "Not answered yet." if is_asked else "This is the comparator."
+                text.notice(answer or blank, "good" if answer else "info")
     if not room.shared:
         text.say(next(iter(charts.values())).summary, style="quiet")
 

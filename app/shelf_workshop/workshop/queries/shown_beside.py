@@ -37,24 +37,18 @@ def other_curves(
     own = quantity.survival
     if own is None or quantity.seed:
         return []
-    asked = other_arms(quantity, [findings.quantity for findings in known])
-    compared = {other.survival.curve for other in asked if other.survival}
     found = []
     for findings in known:
         survival, evidence = findings.quantity.survival, findings.evidence
         if findings.quantity.seed or not (survival and evidence):
             continue
-        if _is_other_arm(own, survival) or survival.curve in compared:
+        if own.is_other_arm(survival):
             found.append((survival, evidence))
     found.sort(key=lambda arm: arm[1].last.time * DAYS[arm[0].time_unit], reverse=True)
     shortest = {
         (survival.arm, survival.dataset): (survival, evidence) for survival, evidence in found
     }
     return [shortest[arm] for arm in sorted(shortest)]
-
-
-def _is_other_arm(own: Survival, theirs: Survival) -> bool:
-    return theirs.dataset == own.dataset and theirs.arm != own.arm
 
 
 def other_results(quantity: Quantity, known: Collection[Findings]) -> list[AgreedSurvival]:
@@ -69,7 +63,7 @@ def other_results(quantity: Quantity, known: Collection[Findings]) -> list[Agree
         if other.seed or (theirs := other.survival) is None:
             continue
         # `other_arms` leaves out conditional survival, which can be compared once it is rescaled.
-        is_alike = _is_other_arm(own, theirs) and isclose(own.target_days, theirs.target_days)
+        is_alike = own.is_other_arm(theirs) and isclose(own.target_days, theirs.target_days)
         if other.id in compared or is_alike:
             found += _agreed(findings, known)
     return found
