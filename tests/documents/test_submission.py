@@ -26,7 +26,6 @@ from shelf_workshop.workshop.commands import (
     setup,
 )
 from shelf_workshop.workshop.commands import meeting as moves
-from shelf_workshop.workshop.commands.modelling import choose_models
 from shelf_workshop.workshop.privacy.redaction import redacted
 from shelf_workshop.workshop.queries.modelling import Settings
 from shelf_workshop.workshop.questions.datasets import TrialPart
@@ -60,21 +59,12 @@ def test_a_choice_reaches_the_record_and_no_experts_page_and_lapses_with_its_res
 
 def test_a_choice_stores_the_figures_for_its_own_horizon_and_only_real_models(meeting):
     seat, quantity = meeting.until("record").state.seat("facilitator"), meeting.standard
-    analysis, basis = meeting.workshop.analysis(seat, quantity, 0, Settings(1825, 0.035))
+    analysis, _ = meeting.workshop.analysis(seat, quantity, 0, Settings(1825, 0.035))
     excluded = {name: Exclusion(step=1, reason="Poor.") for name in analysis.models}
 
     def choose(excluded):
-        meeting.lead(
-            choose_models(
-                quantity,
-                0,
-                basis,
-                horizon=1000,
-                discount=0,
-                excluded=excluded,
-                why_kept={"exp": "Simple."},
-            )
-        )
+        own = {"excluded": excluded, "why_kept": {"exp": "Simple."}}
+        meeting.choose_models(quantity, 1000, discount=0, **own)
 
     with pytest.raises(InputError, match="No model called “spline”"):
         choose(excluded | {"spline": excluded["exp"]})
@@ -90,13 +80,11 @@ def test_a_choice_stores_the_figures_for_its_own_horizon_and_only_real_models(me
 
 def test_every_exclusion_needs_a_reason_and_none_remaining_is_said_plainly(meeting):
     seat, quantity = meeting.until("record").state.seat("facilitator"), meeting.standard
-    analysis, basis = meeting.workshop.analysis(seat, quantity, 0, Settings(1825, 0.035))
+    analysis, _ = meeting.workshop.analysis(seat, quantity, 0, Settings(1825, 0.035))
 
     def exclude_all(reason):
         excluded = dict.fromkeys(analysis.models, Exclusion(step=1, reason=reason))
-        meeting.lead(
-            choose_models(quantity, 0, basis, horizon=1825, discount=0.035, excluded=excluded)
-        )
+        meeting.choose_models(quantity, excluded=excluded)
 
     with pytest.raises(InputError, match="why Exponential is excluded"):
         exclude_all(" ")

@@ -4,7 +4,7 @@ from scipy import integrate, stats
 
 import elicitation_core as ec
 from elicitation_core.survival import dependence
-from elicitation_core.survival.dependence import CurvePlan, EndpointPlan, draw_together
+from elicitation_core.survival.dependence import CurvePlan, JointDraws
 from elicitation_core.survival.draws import CalibrationTarget
 from elicitation_core.survival.ranks import swapped, swapped_with_neighbours
 from tests.figures import real_file
@@ -177,22 +177,22 @@ def test_a_life_table_sets_the_least_hazard_in_both_arms():
 def test_a_conditional_quantity_is_independent_of_the_trial_and_survives_capping():
     def plan(arm, rio):
         target = CalibrationTarget(arm, rio, 10, conditional=True)
-        return CurvePlan(target, ec.fit_survival_models(arm)["lnorm"])
+        return CurvePlan(arm, ec.fit_survival_models(arm)["lnorm"], target)
 
     rio = {"os": stats.beta(20, 20), "pfs": stats.beta(22, 18)}
-    plans = {
-        name: EndpointPlan(
-            plan(COMPARATOR[name][0], rio[name]), plan(INTERVENTION[name][0], rio[name])
-        )
-        for name in rio
-    }
-    options = {"concordance": 0.9, "correlation": 0.3, "n": 4000, "seed": 1}
-    curves = draw_together(plans, capped_at={"pfs": "os"}, **options)
-    at_end, at_target = curves.comparator.at("os", [3, 10]).T
+    arms = {"a": COMPARATOR, "b": INTERVENTION}
+    draws = JointDraws(
+        {(name, arm): plan(arms[arm][name][0], rio[name]) for name in rio for arm in arms},
+        4000,
+        1,
+        correlations={(("os", arm), ("pfs", arm)): 0.3 for arm in arms},
+        concordances={((name, "a"), (name, "b")): 0.9 for name in rio},
+        capped_at={("pfs", arm): ("os", arm) for arm in arms},
+    )
+    at_end, at_target = draws.calibrated(("os", "a")).at([3, 10]).T
     assert np.corrcoef(at_end, at_target / at_end)[0, 1] == pytest.approx(0, abs=0.05)
-    assert curves.concordance("os") == pytest.approx(0.9, abs=0.02)
-    uncapped = curves.comparator.curves["pfs"].at([10])[:, 0]
-    assert np.all(uncapped <= at_target + 1e-12)
+    assert draws.concordance((("os", "a"), ("os", "b"))) == pytest.approx(0.9, abs=0.02)
+    assert np.all(draws.calibrated(("pfs", "a")).at([10])[:, 0] <= at_target + 1e-12)
 
 
 def test_identical_arms_are_still_independent_and_a_seed_repeats():

@@ -32,12 +32,13 @@ def test_curves_have_rios_distribution_start_at_one_and_never_beat_the_life_tabl
     assert np.all(curves[:, AT_END + 1 :] <= most * (1 + 1e-9) + 1e-300)
 
 
-def test_curves_follow_the_model_while_there_are_data_and_keep_its_rank_correlation():
+def test_curves_follow_the_model_while_there_are_data_and_carry_its_error_to_the_target():
     model = ec.fit_survival_models(ARM)["weibull"]
     curves = ec.survival_draws(ARM, RIO, 250, TIMES).survival
     assert np.quantile(curves[:, 10], [0.05, 0.95]) == pytest.approx(model.interval(100), abs=0.004)
-    own = stats.spearmanr(model.log_survival([150, 250], model.even_draws())).statistic
-    assert stats.spearmanr(curves[:, [AT_END, AT_T]]).statistic == pytest.approx(own, abs=0.01)
+    rho = np.log(np.divide(*model.interval(150, 0.8))) / np.log(np.divide(*RIO.interval(0.8)))
+    spearman = 6 / np.pi * np.arcsin(rho / 2)
+    assert stats.spearmanr(curves[:, [AT_END, AT_T]]).statistic == pytest.approx(spearman, abs=0.03)
 
 
 def test_the_multiplier_glides_from_one_to_k():
@@ -169,12 +170,28 @@ def test_a_unit_of_time_is_known_and_is_the_same_for_the_background():
         ec.Background(constant(male=0.1), ec.Cohort.of([60], ["male"]), "year")
 
 
-def test_a_models_own_mean_has_deaths_from_other_causes_after_the_data_end():
-    found = analysis(background=background(2))
-    rate = ARM.events / ARM.time.sum()
-    later = rate + 2 / 365.25
-    area = -np.expm1(-150 * rate) / rate - np.exp(-150 * rate) * np.expm1(-3500 * later) / later
-    assert found.appraisal.candidates["exp"].mean.centre == pytest.approx(area, rel=1e-5)
+@pytest.mark.parametrize("yearly", [2, 5])
+def test_a_fitted_models_hazard_is_never_below_the_populations(yearly):
+    found = analysis(background=background(yearly))
+    rate = max(ARM.events / ARM.time.sum(), yearly / 365.25)
+    candidate = found.appraisal.candidates["exp"]
+    assert candidate.mean.centre == pytest.approx(-np.expm1(-3650 * rate) / rate, rel=1e-5)
+    assert candidate.below_population == (yearly == 5)
+    assert found.base_case("exp", "fitted").at([250])[0] == pytest.approx(np.exp(-250 * rate))
+
+
+def test_the_floor_takes_over_where_a_falling_hazard_meets_the_populations():
+    found = ec.Analysis(COLON, RIO, 2500, 14_610, "days", background=background(0.05))
+    model = found.models["lnorm"]
+
+    def hazard(day):
+        return max(float(model.hazard(day)), 0.05 / 365.25)
+
+    expected = np.exp(-integrate.quad(hazard, 0, 14_610, limit=200)[0])
+    assert expected < 0.9 * model.survival(14_610)
+    assert found.base_case("lnorm", "fitted").at([14_610])[0] == pytest.approx(expected, rel=0.02)
+    weekly = found.base_case("lnorm", "fitted").at(np.linspace(0, 14_610, 2088))[0]
+    assert weekly[-1] == pytest.approx(expected, rel=1e-3)
 
 
 def test_a_refusal_names_the_model_and_blames_the_experts_only_for_a_true_conflict():
@@ -207,16 +224,14 @@ def test_the_base_case_is_the_best_fit_through_the_median():
     assert found.base_case("cure_lnorm").at([500, 2500])[0] == pytest.approx([cure, rio.median()])
 
 
-def test_a_model_that_is_bent_too_hard_or_repeats_a_better_one_is_not_proposed():
-    arm = ec.Arm(stats.expon(scale=10).ppf(np.linspace(0.01, 0.99, 40)), [1] * 40).cut(10)
-    # Its interval at T meets the experts', but its hazard would have to soar.
-    hard = ec.Analysis(arm, stats.beta(2400, 7600), 10.5, 30, "years").appraisal.candidates["exp"]
-    assert hard.overlap > 0.5 and hard.factor > 4
-    assert "bent too hard" in hard.proposed.reason
-    found = analysis(among="all", rio=stats.beta(7, 30)).appraisal
-    repeats = [n for n, c in found.candidates.items() if c.proposed and "adds" in c.proposed.reason]
-    assert repeats
-    assert not any(found.of_kind(kind)[0] in repeats for kind in ("standard", "spline"))
+def test_nothing_that_follows_from_calibration_excludes_a_model():
+    # On a true plateau the cure model has almost no hazard left, so its multiplier is very large.
+    found = ec.Analysis(PLATEAU, stats.beta(96, 104), 10, 30, "years", among="all")
+    assert "cure_weibull" in found.appraisal.remaining
+    assert found.summary("cure_weibull").factor.centre > 4
+    # More than seven pass, with nearly one mean once they are calibrated.
+    alike = analysis(among="all", rio=stats.beta(7, 30)).appraisal
+    assert len(alike.remaining) > 7
 
 
 def test_two_arms_drawn_with_one_seed_are_independent():
@@ -279,14 +294,3 @@ def test_a_close_fit_that_the_experts_rule_out_does_not_take_the_others_with_it(
     assert found.candidates[found.by_fit[0]].proposed.step == 3
     gaps = [found.candidates[name].aic_gap for name in found.remaining]
     assert 5 < max(gaps) <= min(10, min(gaps) + 5)
-
-
-def test_a_model_whose_bent_hazard_goes_against_the_view_gives_way_to_those_that_do_not():
-    arm, rio = colon("os", "levamisole and 5-FU", 3), stats.beta(40, 32)
-    found = ec.Analysis(arm, rio, 7, 30, "years", among="all", view="decrease")
-    times = np.linspace(3, 7, 400)
-    for name in found.appraisal.remaining:
-        hazard = -np.diff(np.log(found.base_case(name).at(times)[0]))
-        assert hazard.max() < 1.26 * hazard[0]
-    assert found.appraisal.remaining
-    assert "first rises by" in found.appraisal.candidates["cure_llogis"].proposed.reason

@@ -47,7 +47,9 @@ def test_deaths_from_other_causes_are_counted_once():
         for curve in (alone, with_them)
     )
     means = [found.appraisal.candidates["mine"].mean.centre for found in (added, held)]
-    assert means == pytest.approx([np.trapezoid(with_them, TIMES)] * 2, rel=1e-3)
+    hazards = np.maximum(-np.diff(np.log(alone)), 0.03 * np.diff(TIMES))
+    floored = np.exp(-np.append(0, hazards.cumsum()))
+    assert means == pytest.approx(np.trapezoid([floored, with_them], TIMES), rel=1e-3)
     assert held.base_case("mine").at([1, 3, 7])[0] == pytest.approx(
         [*LOGNORMAL.survival([1, 3]), RIO.median()], abs=2e-4
     )

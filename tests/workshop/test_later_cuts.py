@@ -322,12 +322,12 @@ def test_what_is_confidential_stays_out_of_the_redacted_addendum(done):
 def test_a_reason_is_masked_and_withheld_until_settled_and_cleared_without_ending_approvals(done):
     cut, reason = add(done, parts()), "It is as flat as a beech leaf, said Dr Aspen (fictional)."
     on = OnCut(cut, True)
-    analysis, basis = done.workshop.analysis(
+    analysis, _ = done.workshop.analysis(
         done.state.seat("recorder"), done.cell(OS), 0, Settings(15, 0), on
     )
     excluded = dict.fromkeys(analysis.models, Exclusion(step=2, reason=reason))
-    settings = {"horizon": 15, "discount": 0, "excluded": excluded, "on": on}
-    done.send("recorder", choose_models(done.cell(OS), 0, basis, **settings))
+    decisions = [each._replace(excluded=excluded) for each in done.proposals(done.cell(OS), 15, on)]
+    done.send("recorder", choose_models(decisions, cut=cut))
     (doubt,) = done.workshop.doubts(done.state.seat("recorder"), cut)
     assert "beech" not in session_of(done, cut).addendum.model_dump_json()
     done.lead(privacy.settle_words([doubt.here], False, in_addenda=True))

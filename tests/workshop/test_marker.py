@@ -56,7 +56,6 @@ from shelf_workshop.workshop.privacy.erasure import Erasure
 from shelf_workshop.workshop.privacy.redaction import redacted
 from shelf_workshop.workshop.privacy.secrecy import free_text
 from shelf_workshop.workshop.privacy.session import Session
-from shelf_workshop.workshop.queries.modelling import Settings
 from shelf_workshop.workshop.questions import relations as rel
 from shelf_workshop.workshop.questions.comparisons import Switching, TrialArm
 from shelf_workshop.workshop.questions.datasets import Dataset, TrialPart
@@ -163,6 +162,21 @@ def prepare(m):
         m.lead(dossier.write_item("supporting", SAID, SAID, [[SAID]], upload, observed_only=True))
 
 
+def record_models(m, quantity, on=None):
+    """Give a reason for every exclusion, for a model that is kept, and for two families."""
+    decisions = []
+    for decision, base in zip(m.proposals(quantity, on=on), ("exp", "weibull"), strict=False):
+        seat = m.state.seat("recorder")
+        analysis, _ = m.workshop.analysis(seat, *decision.key, decision.settings, on)
+        dropped = analysis.appraisal.candidates.keys() - {"exp", "weibull", "gompertz"}
+        own = {
+            "excluded": dict.fromkeys(dropped, Exclusion(step=1, reason=SAID)),
+            "why_kept": dict.fromkeys(analysis.models, SAID),
+        }
+        decisions.append(decision._replace(**own, base_case=base, why_different=SAID))
+    m.lead(choose_models(decisions, cut=on.cut if on else ""))
+
+
 def play(store):
     written = tuple(stage.model_copy(update={"written": True}) for stage in SHELF.stages)
     protocol = SHELF.model_copy(update={"stages": written, "delivery": "interviews"})
@@ -208,22 +222,7 @@ def play(store):
     m.lead(discussion.time_waning(quantity, (200, 400), control))
     table = CurveTable.of([0, 150, 2000], [1, 0.3, 0.01])
     m.lead(upload_curves(quantity, named("Joint"), table, time_unit="days", has_other_causes=True))
-    analysis, basis = m.workshop.analysis(
-        m.state.seat("recorder"), quantity, 0, Settings(1825, 0.035)
-    )
-    appraisal, excluded = analysis.appraisal, {"step": 1, "reason": SAID}
-    dropped = {name: Exclusion(**excluded) for name in appraisal.candidates if name != "exp"}
-    m.lead(
-        choose_models(
-            quantity,
-            0,
-            basis,
-            horizon=1825,
-            discount=0.035,
-            excluded=dropped,
-            why_kept={"exp": SAID},
-        )
-    )
+    record_models(m, quantity)
     trial = next(iter(m.state.datasets.values()))
     longer = {f"Later {arm.name}": m.state.data[trial.digest].arm(arm.name) for arm in trial.arms}
     part = TrialPart(longer, trial.endpoint, trial.subgroup, reading=[READ])
@@ -233,19 +232,7 @@ def play(store):
     m.lead(later_cuts.match_names(cut.id, cut.names([trial]) | arms))
     m.lead(data.waive_life_table(SAID, cut.id))
     on = OnCut(cut.id, True)
-    again, _ = m.workshop.analysis(m.state.seat("recorder"), quantity, 0, Settings(1825, 0.035), on)
-    m.lead(
-        choose_models(
-            quantity,
-            0,
-            basis,
-            horizon=1825,
-            discount=0.035,
-            excluded={name: Exclusion(**excluded) for name in again.models if name != "exp"},
-            why_kept={"exp": SAID},
-            on=on,
-        )
-    )
+    record_models(m, quantity, on)
     m.lead(reporting.answer_checklist_item("A2", "met", SAID))
     m.lead(reporting.write_report(SAID, SAID))
     m.lead(house_styles.adopt("house.docx", letterhead(named("Header"), SAID)))
