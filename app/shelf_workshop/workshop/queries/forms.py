@@ -16,7 +16,7 @@ def question(state: State, expert: str, quantity: str) -> Part:
     Its round is 0 if the expert cannot answer now.
     """
     elicitation = state.elicitations[quantity]
-    asked = elicitation.quantity
+    asked = elicitation.as_first_asked
     return Part(
         "answer",
         quantity,
