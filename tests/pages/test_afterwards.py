@@ -39,7 +39,8 @@ def test_the_demos_cut_is_loaded_read_modelled_and_removed(page, meeting):
 
 def test_a_later_cut_is_uploaded_as_the_trial_was(page, meeting):
     reading = Reading(page("facilitator", section="afterwards"))
-    reading.upload("Patient-level", colon.FILE.read_bytes()).press("Use these data")
+    reading.upload("Patient-level", colon.FILE.read_bytes()).answers("No subgroups")
+    reading.press("Use these data")
     assert "4 agree with the later data" in reading.text
 
 

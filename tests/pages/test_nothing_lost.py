@@ -126,14 +126,19 @@ def visit(tab, *sections):
 
 
 def test_a_trial_file_is_held_but_never_stored(store, page):
-    content = VETERAN.read_bytes().replace(b"\n", b",unwanted\n")
+    content = VETERAN.read_bytes().replace(b"\n", b",unwanted\n").replace(b"standard", b"7")
     console = upload(
         page("facilitator", section="setup", setup="data"), "Patient-level", "cut.csv", content
     )
+    for answer in ("Overall survival", "days"):
+        console.test.pills[0].set_value(answer)
+        console.run()
     visit(console.fill("Arm 1", "Usual care"), "notes", "setup")
     assert "You uploaded “cut.csv”" in console.text
     assert not any(b"unwanted" in p.read_bytes() for p in store.path.rglob("*") if p.is_file())
-    assert "Is this right?" not in console.press("Take this file out").text
+    # A reload loses the file, but its answers and names come back with it.
+    console = page("facilitator", section="setup", setup="data")
+    assert "You uploaded" not in console.text
     upload(console, "Patient-level", "cut.csv", content)
     assert console.widget("Arm 1").value == "Usual care"
 

@@ -7,11 +7,8 @@ from shelf_workshop.site import Site
 from shelf_workshop.workshop.service.store import SeatHolder
 from tests.figures import real_file
 from tests.files.test_field_inputs import INPUTS
-from tests.files.test_trial import workbook
 from tests.meeting import Seeded
 from tests.pages.conftest import Page
-
-HAPPENED = "Which value means that the event"
 
 
 @pytest.fixture
@@ -42,6 +39,7 @@ class Reading:
     def widget(self, label, nth=0):
         test = self.tab.test
         inputs = [*test.multiselect, *test.selectbox, *test.checkbox, *test.radio, *test.text_input]
+        inputs += test.pills
         found = [w for w in inputs if w.label == label]
         return (found or [w for w in inputs if w.label.startswith(label)])[nth]
 
@@ -50,6 +48,23 @@ class Reading:
             self.widget(label, nth).set_value(value)
             self.run()
         return self
+
+    def answers(self, *answers):
+        """Answer the questions about a trial's file in turn. A list is a choice of several."""
+        for chosen in answers:
+            if chosen == "Go on":
+                self.press(chosen)
+            elif isinstance(chosen, list):
+                self.choose({"Your answer": chosen}).press("Go on")
+            else:
+                self.choose({"Your answer": chosen})
+        return self
+
+    def change(self, topic):
+        """Reopen the answer about a trial's file whose entry in the list starts with `topic`."""
+        box = self.widget("Change how the file is read")
+        box.select_index(next(i for i, o in enumerate(box.options) if o.startswith(topic)))
+        return self.run()
 
     def upload(self, label, file, name="data.csv"):
         if isinstance(file, str):
@@ -79,96 +94,6 @@ def stored(meeting, reading):
 
 def answer(words):
     return {"Your answer": words}
-
-
-ETYPE_2 = "Keep the rows where “etype” is “2{}”"
-OWN_ENTRY = "Each time is measured from the patient's own entry"
-DATES = {
-    "The time is between": True,
-    "From the date": "randomised",
-    "To the date": "last_seen",
-}
-ONE, NO_ARM, MEN_1 = "All patients", {"Arm": False}, {"Which value means male?": "1"}
-
-
-@pytest.mark.parametrize(
-    ("file", "asks", "choices", "arm", "patients", "time", "survival"),
-    [
-        ("event_key.csv", "usual coding", {HAPPENED: ["1"]}, "A", 6, 9, 0.4167),
-        ("repeated_id.csv", "more than once", answer(ETYPE_2.format("")), "A", 4, 9, 0.5),
-        ("counts.csv", "number of patients", answer("Yes"), "A", 60, 2, 0.75),
-        ("delayed_entry.csv", "not supported", answer(OWN_ENTRY), ONE, 6, 8, 0.6667),
-        ("arm_unknown.csv", "“strata” could hold", {"Arm": "strata"}, "Drug", 2, 5, 0.5),
-        ("patient_as_header.csv", "“therapy” could hold", NO_ARM, ONE, 4, 9, 0.5),
-        ("hash_lines.txt", "", {}, ONE, 3, 7, 0.6667),
-        ("row_names.txt", "", {}, "1", 4, 4.5, 0.375),
-        ("trial.dta", "", {}, "A", 5, 11, 0.2667),
-        ("dates.csv", "two columns of dates", DATES, "A", 4, 200, 0.375),
-        ("cdiscpilot01_adtte.xpt", "", {}, "Placebo", 86, 100, 0.6575),
-        ("cdiscpilot01_adtte.csv", "", {}, "Placebo", 86, 100, 0.6575),
-        ("adtteeff.sas7bdat", "", {}, "Xanomeline High Dose", 84, 100, 0.2426),
-        ("maicplus_weighted.csv", "", {}, "A", 500, 365, 0.5159),
-        ("r_survival_lung.csv", "could hold", {"Arm": "sex", **MEN_1}, "1", 138, 365, 0.3361),
-        (
-            "r_colon.csv",
-            "could hold",
-            {"Arm": "rx", "Sex": "", **answer(ETYPE_2.format(".0"))},
-            "Lev+5FU",
-            304,
-            1825,
-            0.634,
-        ),
-        (
-            "melanom.txt",
-            "no “time” column",
-            {"Time": "days", HAPPENED: ["1", "3"], "Sex": "", **NO_ARM},
-            ONE,
-            205,
-            1825,
-            0.7323,
-        ),
-        ("summit_clinical_patient.txt", "could", {HAPPENED: ["deceased"], **NO_ARM}, ONE, 25, 5, 1),
-    ],
-)
-def test_trial_data(meeting, opened, file, asks, choices, arm, patients, time, survival):
-    reading = opened("data", "Patient-level", file)
-    assert asks in reading.text
-    assert reading.offers("Use these data") == (not asks)
-    found = stored(meeting, reading.choose(choices))[arm]
-    assert (len(found), round(ec.kaplan_meier(found).at(time).survival, 4)) == (patients, survival)
-
-
-def test_the_myeloma_data_are_not_used_unasked(opened):
-    reading = opened("data", "Patient-level", "r_myeloma.csv").choose(NO_ARM)
-    assert "Delayed entry is not supported" in reading.text
-    assert not reading.offers("Use these data")
-
-
-def test_nices_workbook_is_read_by_answering(opened):
-    reading = opened("data", "Patient-level", "nice_rcc_pseudo_ipd.xlsx")
-    reading.choose({"The file has": 1, "Time": "timew", HAPPENED: ["1"], **NO_ARM})
-    reading.choose(answer("Keep every row"))
-    assert "150 patients would be counted more than once" in reading.text
-    reading.choose(answer("Each row is a different patient"), nth=1)
-    assert "All patients21,74115,104" in reading.text
-
-
-def test_a_sheet_header_and_columns_can_all_be_corrected(meeting, opened):
-    cells = [["Made", "by hand"], [3, "x"], [5, "y"], [-1, "y"]]
-    reading = opened("data", "Patient-level", workbook(Notes=[["a", "b"]], Data=cells))
-    reading.choose({"Which sheet?": "Data", "The header is": 0})
-    reading.choose({"Time": "Column 1", "Event": "Column 2", HAPPENED: ["x"], **NO_ARM})
-    assert "line 4 has “-1”" in reading.text
-    (arm,) = stored(meeting, reading.choose(answer("Leave these rows out"))).values()
-    assert (list(arm.time), list(arm.event)) == ([3, 5], [True, False])
-
-
-def test_an_answer_lapses_when_its_question_changes(opened):
-    content = b"time,event,arm,site\n-1,1,a,x\n2,1,a,x\n-3,1,a,y\n4,1,a,y\n"
-    reading = opened("data", "Patient-level", content)
-    reading.choose({"Keep only some": ["site"], "Values to keep": ["x"]})
-    assert reading.choose(answer("Leave these rows out")).offers("Use these data")
-    assert not reading.choose({"Values to keep": ["x", "y"]}).offers("Use these data")
 
 
 @pytest.fixture

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from itertools import cycle
 
+from elicitation_core import kaplan_meier
 from elicitation_core.numbers import amount, count, number, percent
 from elicitation_core.survival.arm import Arm
 from elicitation_core.survival.evidence import TimeUnit, summarise
@@ -26,7 +27,7 @@ def arms(trial: Mapping[str, Arm], unit: TimeUnit | None) -> Chart:
     lines = [_line(arm, c, name[:40]) for (name, arm), c in zip(shown.items(), cycle(SERIES))]
     return Chart(
         "The Kaplan-Meier curve of each arm.",
-        axis_in(unit, max(arm.follow_up for arm in trial.values())),
+        axis_in(unit, max(arm.follow_up for arm in trial.values()) or 1),
         _ALIVE,
         lines,
         Table(
@@ -34,6 +35,32 @@ def arms(trial: Mapping[str, Arm], unit: TimeUnit | None) -> Chart:
             [[name, percent(line.y[-1] / 100)] for name, line in zip(shown, lines, strict=True)],
         ),
     )
+
+
+def check_table(
+    endpoints: Sequence[tuple[str, Mapping[str, Mapping[str, Arm]]]], unit: TimeUnit | None
+) -> tuple[Table, dict[int, str]]:
+    """Tabulate the arms of each named endpoint, by subgroup, for checking against a report.
+
+    Also return the endpoints' names, by the index of their first rows.
+    """
+    rows: list[list[str]] = []
+    bands = {}
+    for endpoint, by_subgroup in endpoints:
+        bands[len(rows)] = endpoint
+        for subgroup, trial in by_subgroup.items():
+            rows += [
+                [
+                    ", ".join(filter(None, [name, subgroup])),
+                    f"{len(arm):,}",
+                    f"{arm.events:,}",
+                    f"{arm.follow_up:,.1f}",
+                    percent(kaplan_meier(arm).at(arm.follow_up).survival),
+                ]
+                for name, arm in trial.items()
+            ]
+    follow_up = f"Longest follow-up ({unit})" if unit else "Longest follow-up"
+    return Table(["Arm", "Patients", "Events", follow_up, "Survival by then"], rows), bands
 
 
 def reconstruction(arm: Arm, traced: Digitised, unit: TimeUnit | None) -> Chart:

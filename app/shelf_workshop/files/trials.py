@@ -5,9 +5,11 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from elicitation_core.errors import InputError
-from elicitation_core.files.tables.table import FileTable, bare, code, has_number, is_missing
+from elicitation_core.files.tables.table import FileTable, code, has_number, is_missing
 from elicitation_core.files.trial import Choices, Trial, interpret
+from elicitation_core.files.trial.codes import arm_key
 from elicitation_core.files.trial.linking import linked
+from elicitation_core.survival.arm import Arm
 from elicitation_core.survival.characteristics import AGE, SEX
 from elicitation_core.survival.correlation import endpoint_correlation
 from elicitation_core.survival.evidence import DAYS, TimeUnit
@@ -15,8 +17,6 @@ from shelf_workshop.workshop.questions.datasets import TrialPart
 from shelf_workshop.workshop.questions.endpoints import Endpoint, EndpointKind
 
 MAX_ENDPOINTS, MAX_SUBGROUPS = 6, 24
-_TIME = "(?:time)?(?:in)?(?:days?|weeks?|months?|years?)|time|aval"
-_EVENT = "events?|status|cnsr|cens(?:or(?:ed|ing)?)?"
 # An abbreviation with several meanings, such as TTD, is left for the user.
 _KINDS: dict[EndpointKind, str] = {
     "progression_free": r"\bpfs|progression.?free",
@@ -62,32 +62,16 @@ def likely_kind(*words: str) -> EndpointKind | None:
     return found[0] if len(found) == 1 else None
 
 
-def column_pairs(table: FileTable) -> list[tuple[str, str]]:
-    """Return the pairs of time and event headers that share a stem, as os_days and os_event do."""
-
-    def by_stem(word: str) -> dict[str, str]:
-        found = (
-            (re.fullmatch(f"(?:{word})(.+)|(.+?)(?:{word})", bare(h)), h) for h in table.header
-        )
-        return {match[1] or match[2]: header for match, header in found if match}
-
-    times, events = by_stem(_TIME), by_stem(_EVENT)
-    # One of the pair may be the stem alone, as in OS and OS.time.
-    alone = {bare(header): header for header in table.header}
-    pairs: list[tuple[str | None, str | None]] = []
-    pairs += [(time, events.get(stem) or alone.get(stem)) for stem, time in times.items()]
-    pairs += [(alone.get(stem), event) for stem, event in events.items() if stem not in times]
-    return [(time, event) for time, event in pairs if time and event][:MAX_ENDPOINTS]
-
-
 def read_endpoint(
     table: FileTable, choices: Choices, by: Collection[str]
 ) -> dict[Subgroup | None, Trial]:
-    """Read one endpoint for all its patients, and for each value in the columns `by`."""
-    whole, kept = interpret(table, choices), table
-    for header, values in choices.where.items():
-        kept = kept.where(header, values)
-    subgroups = [subgroup for header in by for subgroup in _subgroups(table, kept, header)]
+    """Read one endpoint for all its patients, and for each value in the columns `by`.
+
+    If the choices keep one value of such a column, those rows are all the patients. The rows with
+    its other values are then subgroups of them, and are never added to them.
+    """
+    whole = interpret(table, choices)
+    subgroups = [subgroup for header in by for subgroup in _subgroups(table, choices, header)]
     if len(subgroups) > MAX_SUBGROUPS:
         raise InputError(f"Those columns make over {MAX_SUBGROUPS} subgroups. Choose fewer.")
     groups: dict[Subgroup | None, Trial] = {None: whole}
@@ -97,19 +81,25 @@ def read_endpoint(
     return groups
 
 
-def _subgroups(table: FileTable, kept: FileTable, header: str) -> list[Subgroup]:
-    """Return the subgroups that a column defines among the `kept` rows.
+def _subgroups(table: FileTable, choices: Choices, header: str) -> list[Subgroup]:
+    """Return the subgroups that a column defines among the rows that are kept.
 
     Each is spelt as it first is in the whole file, so that the endpoints agree.
     """
-    column = table.column(header)
+    kept, column = table, table.column(header)
+    for other, wanted in choices.where.items():
+        if other != header:
+            kept = kept.where(other, wanted)
     spellings = {code(cell): cell for cell in reversed(dict.fromkeys(table.cells(column)))}
     present = {code(cell) for cell in set(kept.cells(column))}
+    if len(present) < 2:
+        return []
+    present -= set(map(code, choices.where.get(header, ())))
     values = sorted(spellings[value] for value in present if not is_missing(spellings[value]))
     # Where a flag is Y or blank, the blanks are the other subgroup. Elsewhere they are unknown.
     if len(spellings) == 2 and "" in present and values:
         values.append("")
-    return [Subgroup(header, value) for value in values] if len(present) > 1 else []
+    return [Subgroup(header, value) for value in values]
 
 
 def subgroup_names(read: Sequence[EndpointRead]) -> dict[Subgroup, str]:
@@ -137,8 +127,8 @@ def arm_names(read: Sequence[EndpointRead]) -> list[str]:
     """Return the distinct arms' names across all endpoints, each as it is first spelt."""
     spellings: dict[str, str] = {}
     for endpoint in read:
-        spellings = {code(arm): arm for arm in endpoint.whole.arms} | spellings
-    order = (code(arm) for endpoint in read for arm in endpoint.whole.arms)
+        spellings = {arm_key(arm): arm for arm in endpoint.whole.arms} | spellings
+    order = (arm_key(arm) for endpoint in read for arm in endpoint.whole.arms)
     return [spellings[arm] for arm in dict.fromkeys(order)]
 
 
@@ -151,18 +141,45 @@ def other_characteristics(read: Sequence[EndpointRead]) -> list[str]:
 def stated_unit(read: Sequence[EndpointRead]) -> TimeUnit | None:
     """Return the first endpoint's unit of time, or None unless the file gives one for them all.
 
-    `parts` converts every endpoint to this unit. Differing units with one missing are an error.
+    `parts` converts every endpoint to this unit.
     """
     units = [endpoint.whole.unit for endpoint in read]
-    if len(set(units) - {None}) > 1 and None in units:
-        raise InputError("The endpoints' headers give different units of time, and one gives none.")
     return units[0] if None not in units else None
+
+
+def check_units(read: Sequence[EndpointRead]) -> None:
+    """Raise `InputError` if the endpoints' units differ and one is unknown."""
+    units = {endpoint.whole.unit for endpoint in read}
+    if len(units - {None}) > 1 and None in units:
+        raise InputError("The endpoints' headers give different units of time, and one gives none.")
+
+
+def named_arms(read: Sequence[EndpointRead], names: Names) -> list[dict[str, Mapping[str, Arm]]]:
+    """Return each endpoint's arms by subgroup ("" for all patients), as they would be stored.
+
+    While two have the same new name, the file's names are used, so that neither disappears.
+    """
+    if len(set(names.arms.values())) < len(names.arms):
+        names = names._replace(arms={arm: arm for arm in names.arms})
+    if len(set(names.subgroups.values())) < len(names.subgroups):
+        names = names._replace(subgroups=subgroup_names(read))
+    unit = stated_unit(read)
+    return [
+        {
+            names.subgroups[subgroup] if subgroup else "": _part(trial, names, unit).arms
+            for subgroup, trial in endpoint.groups.items()
+        }
+        for endpoint in read
+    ]
 
 
 def parts(read: Sequence[EndpointRead], names: Names) -> list[TrialPart]:
     """Return a trial part for each endpoint and subgroup, under the facilitator's names."""
     if {AGE, SEX} & set(names.characteristics.values()):
-        raise InputError(f"Choose “{AGE}” and “{SEX}” above, and give these other names.")
+        raise InputError(
+            f"“{AGE}” and “{SEX}” are reserved. Give the other characteristics other names."
+        )
+    check_units(read)
     unit = stated_unit(read)
     named = list(zip(read, names.endpoints, strict=True))
     overall = next((found.groups for found, endpoint in named if endpoint.kind == "overall"), {})
@@ -179,8 +196,8 @@ def parts(read: Sequence[EndpointRead], names: Names) -> list[TrialPart]:
 
 def _arms(trial: Trial, names: Names) -> dict[str, str]:
     """Map the facilitator's name for each of a trial's arms to its name in the file."""
-    spelt = {code(arm): arm for arm in trial.arms}
-    return {new: spelt[code(old)] for old, new in names.arms.items() if code(old) in spelt}
+    spelt = {arm_key(arm): arm for arm in trial.arms}
+    return {new: spelt[arm_key(old)] for old, new in names.arms.items() if arm_key(old) in spelt}
 
 
 def _correlations(trial: Trial, overall: Trial | None, names: Names) -> dict[str, float | None]:

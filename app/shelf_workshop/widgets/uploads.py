@@ -70,6 +70,11 @@ def holds(*names: str) -> bool:
     return any(_slot(name).files for name in names)
 
 
+def held(name: str) -> HeldFile | None:
+    """Return the file that an upload box for one file holds, without drawing the box."""
+    return next(iter(_slot(name).files.values()), None)
+
+
 def release(*names: str) -> None:
     """Empty the named upload boxes, and drop their files from memory."""
     for slot in map(_slot, names):

@@ -151,5 +151,5 @@ def slips(table: FileTable, column: int, merge: bool | None) -> dict[str, str]:
 
 def _are_alike(name: str, other: str) -> bool:
     short, long = sorted([arm_key(name)[:200], arm_key(other)[:200]], key=len)
-    is_cut_short = len(short) > 2 and long.startswith(short)
-    return is_cut_short or SequenceMatcher(None, short, long).ratio() > 0.8
+    is_part = len(short) > 2 and short in long
+    return is_part or SequenceMatcher(None, short, long).ratio() > 0.8

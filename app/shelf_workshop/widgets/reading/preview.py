@@ -12,12 +12,12 @@ from elicitation_core.files.tables.delimited import SEPARATORS
 from elicitation_core.files.tables.grid import NO_HEADER, Grid, HeaderScore
 from elicitation_core.files.tables.table import TITLE_ROWS, FileTable
 from shelf_workshop.charts.spec import Table
+from shelf_workshop.files.first_rows import first_rows, short
 from shelf_workshop.widgets import text
 from shelf_workshop.widgets.binding import among
 from shelf_workshop.widgets.uploads import HeldFile
 
 T = TypeVar("T")
-SHOWN_ROWS, SHOWN_COLUMNS, SHOWN_CHARACTERS = 4, 60, 40
 
 
 class Role(NamedTuple):
@@ -29,11 +29,6 @@ class Role(NamedTuple):
     label: str
     absent: str = ""
     many: bool = False
-
-
-def _short(cell: str) -> str:
-    cell = " ".join(cell.split())
-    return cell if len(cell) <= SHOWN_CHARACTERS else f"{cell[:SHOWN_CHARACTERS]}…"
 
 
 def source(upload: HeldFile) -> Source:
@@ -96,24 +91,14 @@ class Preview:
     def _with_header(self, usual: int) -> "Preview":
         """Ask which line is the header, and return a copy with that choice."""
         early = zip(self.grid.lines[:TITLE_ROWS], self.grid.rows, strict=False)
-        lines = {n: f"Line {n}: {_short(', '.join(filter(None, row)))}" for n, row in early}
+        lines = {n: f"Line {n}: {short(', '.join(filter(None, row)))}" for n, row in early}
         line = self.select("The header is", {NO_HEADER: "There is none", **lines}, usual)
         return replace(self, key=f"{self.key}-{line}", header=line)
 
     def _draw_rows(self) -> None:
-        grid = self.grid
-        has_header = grid.has_names or self.header != NO_HEADER
-        end = (grid.lines.index(self.header) + 1 if has_header else 0) + SHOWN_ROWS
-        filled = [i for row in grid.rows[:end] for i, cell in enumerate(row) if cell]
-        width = min(SHOWN_COLUMNS, max(filled) + 1)
-        rows = []
-        for line, row in zip(grid.lines[:end], grid.rows, strict=False):
-            number = str(line) if line > 0 else ""
-            label = "Header" if has_header and line == self.header else number
-            cells = (row + [""] * width)[:width]
-            rows.append([label, *map(_short, cells)])
+        header, *rows = first_rows(self.grid, self.header)
         with st.container(key=f"preview-{self.key}"):
-            text.table(Table(["Line", *(f"Column {n + 1}" for n in range(width))], rows))
+            text.table(Table(header, rows))
 
     def remembered(self, name: str, depends_on: object, work: Callable[[], T]) -> T:
         """Return the result of `work`, cached until the sheet's layout or `depends_on` changes."""

@@ -27,7 +27,8 @@ def section(desk: Desk) -> bool:
             placeholder="The patients in the economic model. Experts see this as they judge.",
         )
         form.passage("recruitment", "How the experts were recruited")
-        with st.container(horizontal=True):
+        team = st.expander("Name the facilitator and recorder", any(console.team.values()))
+        with team, st.container(horizontal=True):
             form.line("facilitator", "Facilitator's name")
             form.line("recorder", "Recorder's name")
     with st.container(horizontal=True, vertical_alignment="center", key="setup-onward"):

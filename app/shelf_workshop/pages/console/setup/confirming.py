@@ -1,7 +1,6 @@
 """The last step of any import: the endpoints, the arms, the unit of time, and a name."""
 
-import hashlib
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple, Protocol
 
@@ -16,8 +15,7 @@ from shelf_workshop.widgets import text, uploads
 from shelf_workshop.widgets.forms import Form
 from shelf_workshop.workshop.commands.base import Command
 from shelf_workshop.workshop.questions.datasets import ArmFacts, TrialPart
-from shelf_workshop.workshop.questions.endpoints import KINDS, Endpoint, EndpointKind
-from shelf_workshop.workshop.texts import line
+from shelf_workshop.workshop.questions.endpoints import KINDS, Endpoint
 
 UNITS = {unit: unit for unit in DAYS}
 
@@ -67,32 +65,21 @@ class PendingImport(NamedTuple):
             form.submit("Use these data", command, primary=True, then=release)
 
 
-def arms_table(by_subgroup: Mapping[str, tuple[ArmFacts, ...]], unit: str | None) -> None:
-    """Draw a table of each arm's patients, events and longest follow-up, by subgroup."""
+def arms_table(arms: Sequence[ArmFacts], unit: str | None) -> None:
+    """Draw a table of each arm's patients, events and longest follow-up."""
     rows = [
-        [
-            ", ".join(filter(None, [arm.name, subgroup])),
-            f"{arm.patients:,}",
-            f"{arm.events:,}",
-            f"{number(arm.follow_up)} {unit or ''}",
-        ]
-        for subgroup, arms in by_subgroup.items()
+        [arm.name, f"{arm.patients:,}", f"{arm.events:,}", f"{number(arm.follow_up)} {unit or ''}"]
         for arm in arms
     ]
     text.table(Table(["Arm", "Patients", "Events", "Longest follow-up"], rows))
 
 
-def _field(kind: str, name: str) -> str:
-    return f"{kind}-{hashlib.sha256(name.encode()).hexdigest()[:8]}"
-
-
-def endpoint(form: Form, words: str, usual: EndpointKind | None) -> Callable[[], Endpoint]:
+def endpoint(form: Form) -> Callable[[], Endpoint]:
     """Draw fields that ask which kind of endpoint this is, and return a function to read them.
 
     The answer decides the wording of every question about the endpoint.
     """
-    kind, name, outcome = (_field(field, words) for field in ("kind", "endpoint", "outcome"))
-    form.default(kind, usual)
+    kind, name, outcome = "kind", "endpoint", "outcome"
     form.radio(
         kind, "This endpoint is", {k: said.name for k, said in KINDS.items()}, horizontal=True
     )
@@ -109,19 +96,3 @@ def endpoint(form: Form, words: str, usual: EndpointKind | None) -> Callable[[],
         return Endpoint(kind="other", own_name=form[name], own_outcome=form[outcome])
 
     return chosen
-
-
-def renaming(form: Form, kind: str, names: Iterable[str]) -> Callable[[], dict[str, str]]:
-    """Draw a text field for renaming each name, and return a function that maps old to new."""
-    fields = {name: _field(kind, name) for name in names}
-    for place, (name, field) in enumerate(fields.items(), 1):
-        form.default(field, name)
-        form.line(field, f"{kind.capitalize()} {place}", width=220)
-
-    def renamed() -> dict[str, str]:
-        new = {name: line(form[field], f"a name for each {kind}") for name, field in fields.items()}
-        if len(set(new.values())) < len(new):
-            raise InputError(f"Give each {kind} a different name.")
-        return new
-
-    return renamed

@@ -23,6 +23,9 @@ def section(desk: Desk) -> bool:
     Using that upload is then the next step, so the usual “Go on” button is hidden.
     """
     datasets, importing = desk.console.datasets, PendingImport(desk, data.add_trial)
+    if trial_file.held(importing):
+        upload(importing)
+        return True
     for trial, parts in by_trial(datasets).items():
         with st.container(border=True, key=f"data-{trial}"):
             _card(desk, parts)
@@ -41,6 +44,9 @@ def is_under_way(importing: PendingImport) -> bool:
 
 def upload(importing: PendingImport) -> None:
     """Draw the choice between patient-level data and a published curve, and its upload form."""
+    if trial_file.held(importing):
+        trial_file.section(importing)
+        return
     key = importing.slot("data-source")
     source = st.radio(
         "I have",

@@ -53,8 +53,8 @@ def section(importing: PendingImport) -> None:
                 text.notice(str(error), "warning")
     if len(found) == len(curves):
         text.heading("Is this right?", 3)
-        confirming.arms_table({"": arm_facts({form[f]: r.arm for f, r in found})}, form["unit"])
-        endpoint = confirming.endpoint(form, "", None)
+        confirming.arms_table(arm_facts({form[f]: r.arm for f, r in found}), form["unit"])
+        endpoint = confirming.endpoint(form)
         form.line("subgroup", "Subgroup", placeholder="All patients", width=420)
         text.say("These data will be labelled as reconstructed wherever they are used.")
         for trial in () if importing.key else known:
