@@ -151,7 +151,7 @@ def worded(d: Departure) -> str:
         case "name_corrected":
             return (
                 f"The name of the {d.term} “{d.quoted}” was corrected to {name} after the "
-                "individual judgements had begun. Earlier answers were given under the former name."
+                "individual judgements had begun. Any earlier answers used the former name."
             )
         case "quantity_added":
             return f"{name} was added after the individual judgements had begun."

@@ -6,6 +6,7 @@ from shelf_workshop.declared_text import PUBLIC
 from shelf_workshop.documents.document import Contents, Document, TablePart
 from shelf_workshop.documents.sections import (
     assurance,
+    comparators,
     evidence,
     front,
     methods,
@@ -215,6 +216,7 @@ def _trial_data(doc: Document, session: Session) -> None:
     sources = (session.datasets[m.survival.dataset].name for found in endpoints for m in found)
     if endpoints:
         doc.say(f"{listed(list(dict.fromkeys(sources)))}.", "The trial data.", PUBLIC)
+    comparators.write(doc, session)
     evidence.summary(doc, endpoints)
     evidence.withheld_follow_up(doc, session.quantities, session.withheld_follow_up)
     evidence.population(doc, endpoints)

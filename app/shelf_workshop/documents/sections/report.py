@@ -11,6 +11,7 @@ from shelf_workshop.documents.document import Document
 from shelf_workshop.documents.sections import (
     agreement,
     assurance,
+    comparators,
     evidence,
     front,
     hazard,
@@ -105,6 +106,7 @@ def _methods(doc: Document, session: Session) -> None:
     evidence.summary(doc, evidence.curves(summary.targets(session)))
     current = [findings for findings in session.quantities if not findings.superseded]
     evidence.withheld_follow_up(doc, current, session.withheld_follow_up)
+    comparators.write(doc, session)
     cohorts = (f.evidence.population for f in summary.targets(session) if f.evidence)
     for said in dict.fromkeys(phrases.matching(cohort) for cohort in cohorts if cohort):
         doc.say(f"{said} Any extrapolated curves include their deaths.", "Other causes of death.")

@@ -27,6 +27,23 @@ def _datasets_with(ctx: Context, arm: TrialArm) -> list[DatasetFacts]:
     return datasets
 
 
+def check_arms_differ(
+    datasets: Mapping[str, DatasetFacts], comparators: Mapping[str, TrialArm]
+) -> None:
+    """Refuse two arms of the same name in uploads that are linked by an external control."""
+    owners: dict[tuple[str, str], DatasetFacts] = {}
+    for facts in datasets.values():
+        comparator = comparators.get(facts.trial_id)
+        linked_to = comparator.trial if comparator else facts.trial_id
+        for arm in facts.arm_names:
+            other = owners.setdefault((linked_to, code(arm)), facts)
+            if other.trial_id != facts.trial_id:
+                raise InputError(
+                    f"“{other.name}” and “{facts.name}” cannot be compared while both have an arm "
+                    f"called “{arm}”. Give the two arms different names."
+                )
+
+
 @command("facilitator")
 def name_comparator(ctx: Context, trial: str, comparator: TrialArm | None) -> ev.ComparatorNamed:
     """Name the arm with which a trial's other arms are compared or, with None, withdraw it.
@@ -36,6 +53,13 @@ def name_comparator(ctx: Context, trial: str, comparator: TrialArm | None) -> ev
     require_trial(ctx, trial)
     if comparator:
         _datasets_with(ctx, comparator)
+        named = ctx.state.comparing.comparators | {trial: comparator}
+        external = {own: arm.trial for own, arm in named.items() if arm.trial != own}
+        if external.keys() & set(external.values()):
+            raise InputError(
+                "Data that provide an external control cannot have an external control themselves."
+            )
+        check_arms_differ(ctx.state.datasets, named)
     return ev.ComparatorNamed(trial=trial, comparator=comparator)
 
 
@@ -47,6 +71,12 @@ def state_switching(ctx: Context, trial: str, switching: Switching | None) -> ev
         method = passage(switching.method, "the method of adjustment")
         switching = switching.model_copy(update={"method": method})
     return ev.SwitchingStated(trial=trial, switching=switching)
+
+
+def _checked(ratio: HazardRatio) -> HazardRatio:
+    if ratio.samples:
+        return HazardRatio.sampled(ratio.samples)
+    return HazardRatio.reported(ratio.estimate, ratio.lower, ratio.upper)
 
 
 @command("facilitator")
@@ -81,7 +111,7 @@ def set_indirect_comparator(
         id=replaces or ctx.new_id("c"),
         name=name,
         reference=reference,
-        ratios=dict(ratios),
+        ratios={digest: _checked(ratio) for digest, ratio in ratios.items()},
         source=passage(source, "the source of the hazard ratios"),
     )
     return ev.IndirectComparatorSet(id=comparator.id, comparator=comparator)

@@ -70,6 +70,17 @@ def _as_named_in(trial: Sequence[DatasetFacts], part: TrialPart) -> TrialPart:
     )
 
 
+def tidied_endpoint(endpoint: Endpoint) -> Endpoint:
+    """Return an endpoint with any name and outcome of the facilitator's own checked and tidied."""
+    if endpoint.kind != "other":
+        return endpoint
+    return Endpoint(
+        kind="other",
+        own_name=line(endpoint.own_name, "the endpoint's name"),
+        own_outcome=line(endpoint.own_outcome, "what its patients are until the event"),
+    )
+
+
 def dataset_and_facts(
     part: TrialPart, name: str, time_unit: TimeUnit
 ) -> tuple[Dataset, DatasetFacts]:
@@ -81,12 +92,7 @@ def dataset_and_facts(
     def relabelled(by_arm: Mapping[str, T] | None) -> dict[str, T]:
         return {labels[arm]: value for arm, value in (by_arm or {}).items()}
 
-    if (endpoint := part.endpoint) and endpoint.kind == "other":
-        endpoint = Endpoint(
-            kind="other",
-            own_name=line(endpoint.own_name, "the endpoint's name"),
-            own_outcome=line(endpoint.own_outcome, "what its patients are until the event"),
-        )
+    endpoint = part.endpoint and tidied_endpoint(part.endpoint)
     dataset = Dataset.of(relabelled(part.arms), relabelled(part.characteristics))
     described = {
         "endpoint": endpoint,
@@ -210,7 +216,7 @@ def _exercise(
     usable = (q.method for q in quantities if q.survival and not q.method.way.tied_to_quantity)
     quantity = Quantity(
         id=ctx.new_id("q"),
-        name=f"{survival.usual_name.partition(' (')[0]} (practice)",
+        name=survival.practice_name,
         definition=survival.usual_definition,
         scale=PROPORTION,
         method=next(usable, ctx.state.protocol.question),

@@ -11,7 +11,6 @@ from shelf_workshop.workshop.meeting.seats import TEAM
 from shelf_workshop.workshop.queries import modelling
 from shelf_workshop.workshop.queries.disclosure import group_beliefs
 from shelf_workshop.workshop.questions import relations as rel
-from shelf_workshop.workshop.questions.endpoints import OVERALL
 from shelf_workshop.workshop.questions.quantities import Quantity
 from shelf_workshop.workshop.questions.ready_made.base import ReadyMade
 from shelf_workshop.workshop.state import progress
@@ -137,10 +136,7 @@ def add_later_times(ctx: Context, quantity: str, times: Sequence[float]) -> ev.R
         check_place(new, [*ctx.state.quantities, *added])
         added.append(new)
     modelling.check_reach(ctx.state, added)
-    counted = survival.heading if survival.outcome != OVERALL.outcome else "Survival"
-    name = (
-        f"{survival.endpoint.name if survival.endpoint else counted} over time ({survival.group})"
-    )
+    name = survival.series_name
     if any(related.relation.name == name for related in ctx.state.relations.values()):
         name = f"{first.name}, and later"
     series = rel.Series(name=name, inputs=(quantity, *(q.id for q in added)))

@@ -9,7 +9,6 @@ from elicitation_core.survival.evidence import DAYS
 from elicitation_core.survival.scenario import scenario_test
 from shelf_workshop.workshop import events as ev
 from shelf_workshop.workshop.commands.base import Context, command
-from shelf_workshop.workshop.meeting.protocols import titled
 from shelf_workshop.workshop.meeting.seats import Person
 from shelf_workshop.workshop.queries import modelling, trial_evidence
 from shelf_workshop.workshop.questions.asking import Method
@@ -172,7 +171,7 @@ def _distinct_name(ctx: Context, survival: Survival, others: list[Quantity]) -> 
     facts, usual = ctx.state.datasets[survival.dataset], survival.usual_name
     namesakes = (other.survival for other in others if other.name == usual)
     if any(other is None or other.curve != survival.curve for other in namesakes):
-        return f"{usual}, {titled(facts.name, facts.part)}"
+        return survival.distinct_name(facts)
     return usual
 
 

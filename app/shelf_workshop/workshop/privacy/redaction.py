@@ -22,6 +22,7 @@ from shelf_workshop.workshop.privacy.basis import (
 )
 from shelf_workshop.workshop.privacy.secrecy import Names, Secrecy, free_text
 from shelf_workshop.workshop.privacy.session import DataSource, Session, public_fields
+from shelf_workshop.workshop.questions.comparisons import IndirectComparator
 from shelf_workshop.workshop.words import rewrite
 
 REDACTED = "[redacted]"
@@ -75,11 +76,7 @@ class _PublicParts:
                 if not hides(relation_basis("trial", related.relation))
             ],
             "comparisons": [c for c in session.comparisons if kept.keys() >= set(c.arms)],
-            "indirect_comparators": [
-                comparator
-                for comparator in session.indirect_comparators
-                if comparator.ratios.keys() <= self._datasets().keys()
-            ],
+            "indirect_comparators": list(filter(self._is_public, session.indirect_comparators)),
             "sizings": [
                 sizing
                 for sizing in session.sizings
@@ -92,6 +89,11 @@ class _PublicParts:
             ),
             "addendum": session.addendum and self._addendum(session.addendum),
         }
+
+    def _is_public(self, comparator: IndirectComparator) -> bool:
+        """Return whether a comparator's hazard ratios refer to a trial that is wholly public."""
+        trial = of_the_same_trial(comparator.reference.trial, self.session.quantities)
+        return bool(trial) and not self.hides(basis("trial", trial))
 
     def _datasets(self) -> dict[str, DataSource]:
         session, datasets = self.session, {}

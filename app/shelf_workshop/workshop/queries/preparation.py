@@ -1,5 +1,6 @@
 """What the facilitator has to do before the meeting."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
@@ -28,6 +29,13 @@ def to_do(state: State) -> tuple[ToDo, ...]:
     return tuple(_tasks(state))
 
 
+def _trials_with_several_arms(state: State) -> set[str]:
+    """Return the trials in which more than one arm is to be judged, other than as a seed."""
+    curves = filter(None, (elicitation.quantity.survival for elicitation in state.targets))
+    arms = Counter(trial for trial, _ in {curve.patients for curve in curves})
+    return {trial for trial, count in arms.items() if count > 1}
+
+
 def _tasks(state: State) -> Iterator[ToDo]:
     details = state.details
     described = all([details.purpose, details.population, details.recruitment])
@@ -37,6 +45,9 @@ def _tasks(state: State) -> Iterator[ToDo]:
         yield ToDo("Describe the purpose, the patients and the recruitment", "about", described)
     has_data = bool(state.datasets or (state.order and not state.preset))
     yield ToDo("Add the trial's data, for any question about survival", "data", has_data)
+    if compared := _trials_with_several_arms(state):
+        named = compared <= state.comparing.comparators.keys()
+        yield ToDo("Say which arm is the comparator", "data", named)
     yield ToDo("Choose what the experts will judge", "quantities", bool(state.order))
     if is_weighted := state.protocol.aggregation == "performance":
         enough_seeds = len(state.seeds) >= FEW_SEEDS

@@ -47,5 +47,15 @@ class Endpoint(Model):
         """Whether this is an endpoint, such as PFS, that cannot exceed overall survival."""
         return self.kind not in ("overall", "other")
 
+    @property
+    def is_overall(self) -> bool:
+        """Whether this is overall survival."""
+        return self.kind == "overall"
+
+    def is_like(self, other: "Endpoint") -> bool:
+        """Return whether two endpoints could be names for one thing, as PFS and EFS could."""
+        alike = {"progression_free", "recurrence_free", "event_free"}
+        return self.kind == other.kind or {self.kind, other.kind} <= alike
+
 
 OVERALL = Endpoint(kind="overall")

@@ -5,7 +5,7 @@ from elicitation_core.model import Id, Label, Model, Prose
 from elicitation_core.survival.evidence import DAYS, TimeUnit
 from shelf_workshop.workshop.questions.asking import Method
 from shelf_workshop.workshop.questions.datasets import DatasetFacts
-from shelf_workshop.workshop.questions.endpoints import Endpoint
+from shelf_workshop.workshop.questions.endpoints import OVERALL, Endpoint
 from shelf_workshop.workshop.questions.scales import Scale
 
 
@@ -140,6 +140,22 @@ class Survival(Model):
     def usual_name(self) -> str:
         """The quantity's default name, such as "Alive at 5 years (placebo)"."""
         return f"{self.state[0].upper()}{self.state[1:]} ({self.group})"
+
+    def distinct_name(self, facts: DatasetFacts) -> str:
+        """Return the default name followed by its dataset's, to tell two curves' names apart."""
+        dataset = f"{facts.name}: {facts.part}" if facts.part else facts.name
+        return f"{self.usual_name}, {dataset}"
+
+    @property
+    def practice_name(self) -> str:
+        """The name of this question as a practice exercise."""
+        return f"{self.usual_name.partition(' (')[0]} (practice)"
+
+    @property
+    def series_name(self) -> str:
+        """The default name of a series of questions about this curve at several times."""
+        counted = self.heading if self.outcome != OVERALL.outcome else "Survival"
+        return f"{self.endpoint.name if self.endpoint else counted} over time ({self.group})"
 
     @property
     def usual_definition(self) -> str:

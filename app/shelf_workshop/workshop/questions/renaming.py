@@ -55,6 +55,10 @@ class Renaming(Model):
             },
         )
 
+    def passes_on(self, aspect: str, name: str) -> bool:
+        """Return whether an arm's, endpoint's or subgroup's name is given to another."""
+        return any((change.aspect, change.new) == (aspect, name) for change in self.changes)
+
     def arm(self, name: str) -> str:
         """Return the new name of an arm."""
         return _new_name(self.arms, name)

@@ -19,6 +19,7 @@ from shelf_workshop.workshop.state.fold import (  # noqa: F401
     meeting,
     preparing,
     relating,
+    renaming,
     reporting,
 )
 from shelf_workshop.workshop.state.fold.base import fold

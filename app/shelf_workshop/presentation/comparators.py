@@ -1,0 +1,53 @@
+"""The sentences and tables about comparators and treatment switching."""
+
+from collections.abc import Sequence
+
+from elicitation_core.numbers import listed
+from elicitation_core.survival.indirect import HazardRatio
+from shelf_workshop.workshop.questions.comparisons import Switching, TrialArm
+from shelf_workshop.workshop.questions.datasets import DatasetFacts
+
+RATIO = "Hazard ratio (95% interval)"
+
+
+def switching(stated: Switching) -> str:
+    """Return the sentence that says whether data were adjusted for treatment switching."""
+    was = "were" if stated.status == "adjusted" else "were not"
+    return f"The data {was} adjusted for patients who switched treatment. {stated.method}".strip()
+
+
+def hazard_ratio(ratio: HazardRatio) -> str:
+    """Format a hazard ratio with its interval, and the number of any samples."""
+    said = f"{ratio.estimate:.2f} ({ratio.lower:.2f} to {ratio.upper:.2f})"
+    return f"{said}, from {len(ratio.samples):,} samples" if ratio.samples else said
+
+
+def direction(name: str, reference: str) -> str:
+    """Return the sentence that says which way up an indirect comparator's hazard ratios are."""
+    return (
+        f"Each ratio is the hazard with “{name}” divided by the hazard with “{reference}”, so a "
+        f"value below 1 favours “{name}”."
+    )
+
+
+def mismatch(
+    trial: Sequence[DatasetFacts], control: TrialArm, other: Sequence[DatasetFacts]
+) -> str:
+    """Return a warning about a trial's endpoints and subgroups that its external control lacks.
+
+    `other` are the datasets of the control's upload. The warning is empty if it has them all.
+    """
+    available = [facts for facts in other if control.arm in facts.arm_names]
+    matched = {(facts.endpoint, facts.subgroup) for facts in available}
+    missing = [facts for facts in trial if (facts.endpoint, facts.subgroup) not in matched]
+    if not missing:
+        return ""
+
+    def parts(datasets: Sequence[DatasetFacts]) -> str:
+        return listed([f"“{facts.part or 'Unnamed endpoint'}”" for facts in datasets])
+
+    return (
+        f"“{control.arm}” has no data for {parts(missing)}, so no comparison can be made there. It "
+        f"has {parts(available)}. Add the missing data to “{other[0].name}”, or correct the names "
+        "if they mean the same."
+    )

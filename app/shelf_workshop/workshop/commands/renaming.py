@@ -1,0 +1,178 @@
+"""Correcting the names of a trial's arms, endpoints and subgroups."""
+
+from collections.abc import Mapping, Sequence
+
+from elicitation_core.errors import InputError
+from elicitation_core.files.tables.table import code
+from shelf_workshop.workshop import events as ev
+from shelf_workshop.workshop.commands.base import Context, command
+from shelf_workshop.workshop.commands.comparators import check_arms_differ, require_trial
+from shelf_workshop.workshop.commands.data import tidied_endpoint
+from shelf_workshop.workshop.meeting.later_cuts import names_in
+from shelf_workshop.workshop.questions.datasets import DatasetFacts
+from shelf_workshop.workshop.questions.endpoints import Endpoint
+from shelf_workshop.workshop.questions.quantities import Quantity, Survival
+from shelf_workshop.workshop.questions.renaming import Renaming
+from shelf_workshop.workshop.state.parts import Elicitation
+from shelf_workshop.workshop.state.state import State
+from shelf_workshop.workshop.texts import line
+
+_ASK_AGAIN = (
+    "First withdraw the quantities concerned, then correct the names, and add them again for the "
+    "experts to judge afresh."
+)
+
+
+@command("facilitator")
+def correct_names(
+    ctx: Context,
+    trial: str,
+    arms: Mapping[str, str] | None = None,
+    subgroups: Mapping[str, str] | None = None,
+    endpoints: Mapping[Endpoint, Endpoint] | None = None,
+) -> ev.NamesCorrected:
+    """Give new names to a trial's arms, subgroups and endpoints, each mapped from its present one.
+
+    Once judging has begun, a change that would alter what a judgement is about is refused.
+    """
+    state, datasets = ctx.state, require_trial(ctx, trial)
+    named_subgroups = list(filter(None, names_in(datasets, "subgroup")))
+    renaming = Renaming(
+        arms=_former_names("arm", names_in(datasets, "arm"), arms or {}),
+        subgroups=_former_names("subgroup", named_subgroups, subgroups or {}),
+        endpoints=_endpoints(datasets, endpoints or {}),
+    )
+    if not renaming.changes and not renaming.endpoints:
+        raise InputError("No name has been changed.")
+    renamed = {facts.digest: renaming.facts(facts) for facts in datasets}
+    check_arms_differ(state.datasets | renamed, state.comparing.comparators)
+    for other in state.comparing.indirect.values():
+        if other.reference.trial == trial and code(other.name) in map(code, renaming.arms):
+            raise InputError(f"A comparator is already called “{other.name}”. Choose another name.")
+    on_trial = [
+        elicitation
+        for elicitation in state.elicitations.values()
+        if (survival := elicitation.quantity.survival) and survival.trial_id == trial
+    ]
+    if state.judging_began or any(elicitation.answers for elicitation in on_trial):
+        _check_meaning_is_kept([e for e in on_trial if not e.superseded], renaming)
+    wordings = _wordings(state, trial, renaming)
+    names = [wordings[q.id][0] if q.id in wordings else q.name for q in state.quantities]
+    if repeated := [name for name in names if names.count(name) > 1]:
+        raise InputError(f"Two quantities would be called “{repeated[0]}”. Choose another name.")
+    return ev.NamesCorrected(
+        trial=trial,
+        renaming=renaming,
+        wordings=wordings,
+        relations=_series_names(state, trial, renaming),
+        reading=tuple(
+            f"The {aspect} “{old}” was later renamed “{new}”."
+            for aspect, old, new in renaming.changes
+        ),
+    )
+
+
+def _former_names(aspect: str, present: Sequence[str], typed: Mapping[str, str]) -> dict[str, str]:
+    """Return each arm's or subgroup's present name by its new one, after checking the new ones."""
+    if not typed.keys() <= set(present):
+        raise InputError("These names were changed elsewhere a moment ago. Check them again.")
+    new_names = [line(typed.get(old, old), f"each {aspect}'s name") for old in present]
+    if len(set(map(code, new_names))) < len(new_names):
+        raise InputError(f"Give each {aspect} a different name.")
+    former = dict(zip(new_names, present, strict=True))
+    for new, old in former.items():
+        if new in present and old not in former:
+            raise InputError(
+                f"“{new}” is at present the name of another {aspect}. Exchange the two names "
+                "first, and then make any other change."
+            )
+    return former
+
+
+def _endpoints(
+    datasets: Sequence[DatasetFacts], typed: Mapping[Endpoint, Endpoint]
+) -> tuple[tuple[Endpoint, Endpoint], ...]:
+    present = list(dict.fromkeys(facts.endpoint for facts in datasets if facts.endpoint))
+    if not typed.keys() <= set(present):
+        raise InputError("These names were changed elsewhere a moment ago. Check them again.")
+    pairs = [(old, tidied_endpoint(typed.get(old, old))) for old in present]
+    if len({code(new.name) for _, new in pairs}) < len(pairs):
+        raise InputError("Give each endpoint a different name.")
+    return tuple((old, new) for old, new in pairs if old != new)
+
+
+def _names(survival: Survival) -> dict[str, str]:
+    endpoint = survival.endpoint.name if survival.endpoint else ""
+    return {"arm": survival.arm, "endpoint": endpoint, "subgroup": survival.subgroup}
+
+
+def _check_meaning_is_kept(asked: Sequence[Elicitation], renaming: Renaming) -> None:
+    """Refuse names that would make the experts' judgements read as being about something else."""
+    known_as: dict[tuple[str, str], set[str]] = {}
+    for elicitation in asked:
+        survival = elicitation.quantity.survival
+        assert survival
+        for aspect, name in _names(survival).items():
+            versions = filter(None, (version.survival for version in elicitation.former_names))
+            known_as.setdefault((aspect, name), {name}).update(_names(v)[aspect] for v in versions)
+        old, new = survival.endpoint, renaming.endpoint(survival.endpoint)
+        if old and new and not old.is_like(new):
+            raise InputError(
+                f"The experts have been asked about “{old.name}”, and “{new.name}” would be a "
+                f"different question. {_ASK_AGAIN}"
+            )
+    for aspect, old_name, new_name in renaming.changes:
+        others = [
+            names for (kind, name), names in known_as.items() if kind == aspect and name != old_name
+        ]
+        is_exchanged = (aspect, old_name) in known_as and renaming.passes_on(aspect, old_name)
+        if is_exchanged or any(new_name in names for names in others):
+            asked_as = old_name if is_exchanged else new_name
+            raise InputError(
+                f"The experts have been asked about the {aspect} “{asked_as}”. Giving its name to "
+                f"another {aspect} would swap their judgements. {_ASK_AGAIN}"
+            )
+
+
+def _wordings(state: State, trial: str, renaming: Renaming) -> dict[str, tuple[str, str]]:
+    """Return the new name and definition of each quantity that has the usual one of either."""
+    practice = [state.exercise.quantity] if state.exercise else []
+    found = {}
+    for quantity in [*state.ever_defined, *practice]:
+        survival = quantity.survival
+        if survival is None or survival.trial_id != trial:
+            continue
+        # A withdrawn quantity keeps the words in which it was judged, if they now mean other data.
+        is_exchanged = any(renaming.passes_on(*named) for named in _names(survival).items())
+        if is_exchanged and quantity.id not in state.order and quantity not in practice:
+            continue
+        wording = _reworded(quantity, state.datasets[survival.dataset], renaming)
+        if wording != (quantity.name, quantity.definition):
+            found[quantity.id] = wording
+    return found
+
+
+def _reworded(quantity: Quantity, facts: DatasetFacts, renaming: Renaming) -> tuple[str, str]:
+    assert quantity.survival
+    old, new = quantity.survival, renaming.survival(quantity.survival)
+    usual_names = {
+        old.usual_name: new.usual_name,
+        old.practice_name: new.practice_name,
+        old.distinct_name(facts): new.distinct_name(renaming.facts(facts)),
+    }
+    is_usual = quantity.definition == old.usual_definition
+    definition = new.usual_definition if is_usual else quantity.definition
+    return usual_names.get(quantity.name, quantity.name), definition
+
+
+def _series_names(state: State, trial: str, renaming: Renaming) -> dict[str, str]:
+    """Return the new name of each of a trial's series of times that has the usual one."""
+    found = {}
+    for key, related in state.relations.items():
+        relation = related.relation
+        if relation.kind != "series":
+            continue
+        survival = state.elicitations[relation.inputs[0]].quantity.survival
+        if survival and survival.trial_id == trial and relation.name == survival.series_name:
+            found[key] = renaming.survival(survival).series_name
+    return found
