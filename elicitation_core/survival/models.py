@@ -121,7 +121,7 @@ class SurvivalModel(Extrapolation):
     def cholesky(self) -> Array:
         """Return the lower Cholesky matrix of `transformed_covariance`, even if it is singular."""
         matrix, _ = self.lifetime.rescaling(self.unit)
-        lower = np.linalg.qr((matrix @ self._spread).T, mode="r").T
+        lower = np.linalg.qr((matrix @ self._spread).T).R.T
         return np.asarray(lower * np.where(np.diag(lower) < 0, -1, 1))
 
     @property
