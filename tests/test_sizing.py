@@ -128,6 +128,7 @@ def test_a_hazard_ratio_gives_schoenfelds_size():
     assert trial.at_medians == pytest.approx(events / (2 - 0.4 - 0.4**0.7), rel=1e-6)
     assert trial.assurance(trial.at_medians) == pytest.approx(0.8, abs=0.002)
     assert not trial.is_worse and ec.size_trial("hazard_ratio", 1.2, 0.4).is_worse
+    assert not ec.size_trial("hazard_ratio", np.linspace(0.81, 1.2, 100), 0.4).is_worse
     with pytest.raises(ec.InputError, match="hazard ratio is zero or negative"):
         ec.size_trial("hazard_ratio", [-0.1, 0.7], 0.4)
 

@@ -16,6 +16,8 @@ from elicitation_core.sizing.exact import critical_z
 
 # A trial larger than this is no more use than none.
 LARGEST_TRIAL = 10**6
+# With a smaller share of draws against it, a treatment is about level with the control.
+_CLEAR_MAJORITY = 0.6
 
 
 def check_rates(alpha: float, power: float, no_effect: float) -> None:
@@ -70,9 +72,10 @@ class TrialSize:
 
     @property
     def is_worse(self) -> bool:
-        """Return whether the treatment is worse than the control at the inputs' medians."""
-        effect = self.design.terms(*map(np.asarray, self.medians))[0]
-        return bool(self.side * effect < 0)
+        """Return whether the treatment is worse at the inputs' medians, and in most draws."""
+        at_medians = self.side * self.design.terms(*map(np.asarray, self.medians))[0]
+        drawn = self.side * self.design.terms(self.first, self.second)[0]
+        return bool(at_medians < 0 and np.mean(drawn < 0) > _CLEAR_MAJORITY)
 
     def _with_no_effect(self, chance: Any) -> Any:
         return (1 - self.no_effect) * chance + self.no_effect * self.alpha / 2

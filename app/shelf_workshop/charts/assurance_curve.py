@@ -52,7 +52,9 @@ def assurance(found: Mapping[str, TrialSize]) -> Chart:
             name, dashed = who, who != RESULT
         heights = (100 * trial.assurance(10**logs)).tolist()
         marks.append(Line(logs.tolist(), heights, colour, name, dashed, width))
-    marks.append(Line([low, high], [100 * result.ceiling] * 2, INK, "Maximum assurance", width=1))
+    marks.append(
+        Line([low, high], [100 * result.ceiling] * 2, INK, "Maximum in the main analysis", width=1)
+    )
     if 10**low <= (usual := result.at_medians) <= 10**high:
         height = 100 * result.assurance(usual)
         marks.append(Dots([math.log10(usual)], [height], INK, "Sample size at the medians"))

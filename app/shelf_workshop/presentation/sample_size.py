@@ -124,13 +124,12 @@ def headline(sizing: Sizing, result: TrialSize) -> str:
     """Return the sample size with both inputs at their medians, and what those medians are."""
     design, size = result.design, result.at_medians
     medians = f"With each input at its median, {_medians(result)}."
-    if result.is_worse:
-        return (
-            f"{medians} On these values {design.subject} is worse, so no sample size gives "
-            f"{stated_percent(sizing.power)} power to show a benefit."
-        )
     if size > LARGEST_TRIAL:
-        return f"{medians} On these values there is too little benefit for any trial to detect."
+        verdict = "is worse" if result.is_worse else "has little or no benefit"
+        return (
+            f"{medians} On these values {design.subject} {verdict}, so no sample size gives "
+            f"{stated_percent(sizing.power)} power."
+        )
     said = (
         f"{medians} On these values the trial needs {_size(size)} {design.unit} for "
         f"{stated_percent(sizing.power)} power"
@@ -156,8 +155,8 @@ def chance_of_success(sizing: Sizing, result: TrialSize) -> str:
         )
     if result.ceiling < 0.9995:
         sentences.append(
-            f"Even in a very large trial the chance of success would be {percent(result.ceiling)}, "
-            f"because {design.subject} may be no better."
+            f"In a very large trial the chance of success would approach {percent(result.ceiling)}"
+            f", which is about the probability that {design.subject} really is better."
         )
     return " ".join(sentences) or "A large enough trial would be almost certain to succeed."
 
@@ -166,7 +165,7 @@ def _interval(trial: TrialSize) -> str:
     low, high = np.quantile(trial.sizes, [0.05, 0.95], method="inverted_cdf")
     if high <= LARGEST_TRIAL:
         return f"{_size(low)} to {_size(high)}"
-    return f"{_size(low)}, no upper limit" if low <= LARGEST_TRIAL else _size(low)
+    return f"From {_size(low)}, no upper limit" if low <= LARGEST_TRIAL else _size(low)
 
 
 def tables(sizing: Sizing, found: Mapping[str, TrialSize]) -> list[tuple[str, Table, str]]:
