@@ -1,0 +1,189 @@
+"""What a gain assumes, and checks of it against what the experts said, in words and tables."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from elicitation_core.numbers import amount, stated_percent
+from elicitation_core.survival.catalogue import is_joint
+from elicitation_core.survival.fitted import AnalysisKind
+from elicitation_core.survival.means import Spread
+from shelf_workshop.charts import formats
+from shelf_workshop.charts.spec import Table
+from shelf_workshop.declared_text import public
+from shelf_workshop.presentation.gains import unit
+from shelf_workshop.workshop.meeting.gains import Band
+from shelf_workshop.workshop.meeting.named_results import NamedArm, NamedComparison
+
+RECOMMENDATION_21 = public(
+    "TSD 26 (Recommendation 21) asks that a Bayesian model's distribution for the elicited "
+    "quantity be checked against the experts' own."
+)
+# The Bayesian interval departs from the elicited one if it is this much narrower, or its median
+# is this share of the elicited interval's width away.
+_NARROWER, _SHIFTED = 0.8, 0.25
+# Hazard ratios: a clear benefit, as good as no effect, and a clear reversal of the effect.
+_BENEFIT, _NO_EFFECT, _REVERSAL = 0.9, 0.98, 1.1
+# The hazard ratio is judged only while both arms have at least this share of patients left.
+_FEWEST_LEFT = 0.02
+# The least change in a mean that would show in its two decimals.
+_MATERIAL_YEARS = 0.01
+_SOURCES = {
+    "trial": "estimated from the trial",
+    "group": "as the group judged",
+    "assumed": "an assumption, because the trial gives no estimate",
+}
+
+
+def _checked(arms: Sequence[NamedArm]) -> Iterator[tuple[NamedArm, Spread]]:
+    for arm in arms:
+        if (outcome := arm.outcome("bayesian")) and outcome.at_target:
+            yield arm, outcome.at_target
+
+
+def _width(spread: Spread) -> float:
+    return spread.upper - spread.lower
+
+
+def bayesian_table(arms: Sequence[NamedArm]) -> Table:
+    """Tabulate the elicited quantity as the experts gave it, and in the Bayesian analysis."""
+    rows = [
+        [
+            f"{arm.name}: {arm.survival.state}",
+            formats.with_interval(arm.elicited, formats.surviving),
+            formats.with_interval(posterior, formats.surviving),
+            f"{_width(posterior) / _width(arm.elicited):.0%}",
+        ]
+        for arm, posterior in _checked(arms)
+    ]
+    medians = [public(f"{whose} median (90% interval)") for whose in ("Elicited", "Bayesian")]
+    return Table(["Patients", *medians, "Relative width"], rows)
+
+
+def bayesian_verdict(arms: Sequence[NamedArm]) -> str:
+    """Say whether the Bayesian analysis reproduces the elicited distributions, or return ""."""
+    checked = [(posterior, arm.elicited) for arm, posterior in _checked(arms)]
+    said = []
+    if any(_width(ours) < _NARROWER * _width(theirs) for ours, theirs in checked):
+        said.append(
+            "The Bayesian analysis is more certain than the experts were, so its intervals "
+            "understate the uncertainty that they expressed."
+        )
+    if any(abs(a.centre - b.centre) > _SHIFTED * _width(b) for a, b in checked):
+        said.append("The trial data move the Bayesian median well away from the experts' median.")
+    if checked and not said:
+        return "The Bayesian analysis agrees closely with what the experts gave."
+    return " ".join(said)
+
+
+def between_arms(comparison: NamedComparison) -> str:
+    """State how the uncertainty about the two arms was correlated."""
+    result, stated = comparison.result, comparison.result.concordance
+    if result.indirect:
+        return public(
+            f"The hazard ratio of {comparison.comparator.indirect} to "
+            f"{comparison.comparator.survival.arm} was sampled independently of the curves."
+        )
+    if "calibrated" not in result.analyses:
+        how = "together, from one joint model" if is_joint(result.models[0]) else "independently"
+        return f"The two arms' parameters were sampled {how}."
+    if stated is None:
+        return (
+            "The group gave no concordance probability, so the experts' uncertainty about the two "
+            "arms was assumed to be independent. If their errors would go the same way in both "
+            "arms, the interval for the calibrated gain is too wide."
+        )
+    whose = "for another endpoint" if stated.is_borrowed else "for this comparison"
+    said = (
+        "In the calibrated analysis, the two arms were correlated to match the concordance "
+        f"probability of {stated_percent(round(stated.stated, 3))} that the group gave {whose}."
+    )
+    if stated.is_capped and stated.achieved is not None:
+        said += (
+            f" Only {stated.achieved:.0%} could be achieved, because the experts' opinion was not "
+            "allowed to alter the uncertainty within the trial's follow-up."
+        )
+    return said
+
+
+def between_endpoints(arm: NamedArm) -> str:
+    """State how an arm's endpoint was correlated with overall survival, or return ""."""
+    if (found := arm.result.correlation) is None:
+        return ""
+    return (
+        f"For {arm.name}, this endpoint's correlation with overall survival was "
+        f"{amount(round(found.value, 2))} ({_SOURCES[found.source]})."
+    )
+
+
+def correlations(comparison: NamedComparison) -> list[str]:
+    """Return a sentence for each correlation that a comparison's gain assumes."""
+    endpoints = map(between_endpoints, comparison.arms[::-1])
+    return [between_arms(comparison), *filter(None, endpoints)]
+
+
+def capping(arm: NamedArm, kind: AnalysisKind) -> str:
+    """Say how capping at overall survival changed an arm's mean, or return "" if it did not."""
+    outcome = arm.outcome(kind)
+    if outcome is None or outcome.uncapped is None:
+        return ""
+    before, after = outcome.uncapped, outcome.life_years.plain.centre
+    if before - after < _MATERIAL_YEARS:
+        return ""
+    return (
+        f"Capping at overall survival reduced the mean with {arm.name} from "
+        f"{formats.life_years(before)} to {formats.life_years(after)} {unit(arm.survival)}."
+    )
+
+
+def waning_contradiction(comparison: NamedComparison, kind: AnalysisKind | None = None) -> str:
+    """Say how the implied hazard ratio contradicts the group's view of waning, or return "".
+
+    Only an intervention with a benefit in the trial has an effect that could last or wane.
+    """
+    treated, kind = comparison.intervention, kind or comparison.base_case
+    said, found = treated.findings.hazard, comparison.difference(kind)
+    control, own = (arm.outcome(kind) for arm in comparison.arms)
+    if comparison.result.indirect or not (said and found and control and own):
+        return ""
+    verdict, end, band = said.verdicts.get("waning"), treated.follow_up, found.hazard_ratio
+    theirs, ours = (-np.log(max(arm.survival.at(end).centre, 1e-9)) for arm in (control, own))
+    if verdict in (None, "none") or not ours < _BENEFIT * theirs:
+        return ""
+    later = [
+        time
+        for time in band.times
+        if time > end and min(a.survival.at(time).centre for a in (control, own)) >= _FEWEST_LEFT
+    ]
+    if not later:
+        return ""
+    expected = {"sustained": "to last", "wanes": "to wane"}.get(verdict or "", "to last or to wane")
+    lead = f"The group expected the effect of {treated.name} {expected}"
+    if reversed_at := [time for time in later if band.at(time).centre > _REVERSAL]:
+        worst = max(reversed_at, key=lambda time: band.at(time).centre)
+        return f"{lead}, but the curves imply that it reverses: {_ratio_at(band, worst)}."
+    if verdict == "sustained":
+        # Further on, deaths from other causes take any hazard ratio towards 1.
+        gone = [t for t in later if t <= treated.target and band.at(t).centre >= _NO_EFFECT]
+        if gone:
+            return f"{lead}, but the curves imply that it disappears: {_ratio_at(band, gone[0])}."
+    elif verdict == "wanes":
+        waning = said.waning
+        if waning and waning.comparator == comparison.comparator.survival.arm:
+            stop = waning.times("years")[1]
+            if stop <= later[-1] and band.at(max(stop, end)).centre < _BENEFIT:
+                return (
+                    f"{lead} fully by {formats.years(stop)}, but the curves imply that it "
+                    f"persists: {_ratio_at(band, max(stop, end))}."
+                )
+        elif band.at(last := min(treated.target, later[-1])).centre <= 1.02 * ours / theirs:
+            return f"{lead}, but the curves imply that it does not: {_ratio_at(band, last)}."
+    return ""
+
+
+def _ratio_at(band: Band, time: float) -> str:
+    found = band.at(time)
+    return (
+        f"the hazard ratio at {formats.years(time)} is {formats.ratio(found.centre)} (90% interval "
+        f"{formats.interval(found, formats.ratio)})"
+    )
