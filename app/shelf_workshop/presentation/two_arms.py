@@ -100,6 +100,8 @@ def chosen_models(findings: Findings) -> list[charts.ChosenModels]:
 
 
 def _base_case_first(choice: ModelChoice) -> list[str]:
+    if choice.in_results:
+        return choice.with_curves[:1]
     return list(dict.fromkeys([*choice.with_curves, *choice.draws]))
 
 

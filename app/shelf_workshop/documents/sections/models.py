@@ -229,7 +229,7 @@ def shortfalls(member: GroupMember) -> Iterator[str]:
 def _uncalibrated_hazards(member: GroupMember) -> Iterator[str]:
     """Yield a description of each model's sampled hazard, if the curves follow the data alone."""
     if not is_calibrated(member):
-        for summary in draw_summaries(member).values():
+        for summary in filter(lambda each: each.fan, draw_summaries(member).values()):
             yield charts.drawn_hazard(summary, member.choice.appraisal, member.survival).summary
 
 
@@ -265,7 +265,8 @@ def _fans(doc: Document, group: QuantityGroup) -> None:
         label, of = member.choice.appraisal.label, member.basis("trial")
         panels = [
             FigurePart(sensitive(label(model)), fan_chart(member, model), of)
-            for model in draw_summaries(member)
+            for model, summary in draw_summaries(member).items()
+            if summary.fan
         ]
         doc.shared_figure(
             group.caption("Curves for a probabilistic analysis", [member]),

@@ -10,6 +10,7 @@ from typing import Any
 from elicitation_core.model import Text
 from shelf_workshop.declared_text import Basis
 from shelf_workshop.workshop.meeting.findings import Findings, ModelChoice
+from shelf_workshop.workshop.meeting.gains import ModelResults
 from shelf_workshop.workshop.meeting.later_cuts import Addendum
 from shelf_workshop.workshop.privacy.basis import (
     PRACTICE,
@@ -18,6 +19,7 @@ from shelf_workshop.workshop.privacy.basis import (
     later_times,
     of_the_same_trial,
     relation_basis,
+    results_basis,
     sizing_basis,
 )
 from shelf_workshop.workshop.privacy.secrecy import Names, Secrecy, free_text
@@ -77,6 +79,7 @@ class _PublicParts:
             ],
             "comparisons": [c for c in session.comparisons if kept.keys() >= set(c.arms)],
             "indirect_comparators": list(filter(self._is_public, session.indirect_comparators)),
+            "results": self._results(session.results),
             "sizings": [
                 sizing
                 for sizing in session.sizings
@@ -117,9 +120,21 @@ class _PublicParts:
             return {}
         public = {}
         for view, choice in choices.items():
+            if self.hides(results_basis("trial", choice.rests_on)):
+                continue
             against = {q: found for q, found in choice.against.items() if q in self.kept}
             public[view] = choice.model_copy(update={"against": against})
         return public
+
+    def _results(self, results: ModelResults | None) -> ModelResults | None:
+        if results is None:
+            return None
+        public = {
+            name: [each for each in found if not self.hides(results_basis("trial", each.rests_on))]
+            for name, found in (("curves", results.curves), ("comparisons", results.comparisons))
+        }
+        # The fingerprint is a hash of every curve's choice.
+        return ModelResults(**dict(results) | public | {"basis": ""}) if public["curves"] else None
 
     def _addendum(self, addendum: Addendum) -> Addendum:
         is_secret = self.hides(Basis("trial", frozenset({addendum.id})))
@@ -145,6 +160,7 @@ class _PublicParts:
             comparisons=comparisons,
             missing=tuple(quantity for quantity in addendum.missing if quantity not in hidden),
             no_longer=tuple(quantity for quantity in addendum.no_longer if quantity not in hidden),
+            results=None if is_secret else self._results(addendum.results),
             withheld=len(hidden),
             no_life_table="" if is_secret else addendum.no_life_table,
         )
