@@ -1,7 +1,6 @@
 """Pairing of two samples by reordering one, so that neither distribution changes."""
 
 import heapq
-import math
 from collections import deque
 
 import numpy as np
@@ -102,10 +101,12 @@ def swapped_with_neighbours(values: Array, limits: Array, least_excess: bool = F
 def matched(rows: Array, wanted: Array) -> Rows:
     """Return the order that gives two columns of `rows` nearly the ranks of those of `wanted`.
 
-    Both are split into √n bands by the first column, and matched within each by the second.
+    Both are split into bands by the first column, and matched within each by the second.
     """
     n = len(rows)
+    # This many bands loses about as little of either column's correlation.
+    bands = round(n**0.4)
     own, theirs = (
-        np.lexsort((each[:, 1], ranks(each[:, 0]) * math.isqrt(n) // n)) for each in (rows, wanted)
+        np.lexsort((each[:, 1], ranks(each[:, 0]) * bands // n)) for each in (rows, wanted)
     )
     return np.asarray(own[theirs.argsort()])

@@ -132,7 +132,7 @@ def test_endpoints_and_their_treatment_effects_are_correlated_in_the_trial_perio
 
 
 def test_a_joint_model_shares_each_row_even_where_parameters_are_redrawn():
-    hopeful = {"os": (colon(TREATED), stats.beta(60, 30))}
+    hopeful = {"os": (colon(TREATED), stats.beta(64, 29))}
     draws = drawn({"os": COMPARATOR["os"]}, hopeful, model="spline_hazard_1", joint=True)
     assert draws.intervention["os"].redrawn > 0
     first, second = (arm["os"].survival for arm in (draws.comparator, draws.intervention))

@@ -181,11 +181,11 @@ def test_a_fitted_models_hazard_is_never_below_the_populations(yearly):
 
 
 def test_the_floor_takes_over_where_a_falling_hazard_meets_the_populations():
-    found = ec.Analysis(COLON, RIO, 2500, 14_610, "days", background=background(0.05))
+    found = ec.Analysis(COLON, RIO, 2500, 14_610, "days", background=background(0.08))
     model = found.models["lnorm"]
 
     def hazard(day):
-        return max(float(model.hazard(day)), 0.05 / 365.25)
+        return max(float(model.hazard(day)), 0.08 / 365.25)
 
     expected = np.exp(-integrate.quad(hazard, 0, 14_610, limit=200)[0])
     assert expected < 0.9 * model.survival(14_610)
@@ -227,8 +227,8 @@ def test_the_base_case_is_the_best_fit_through_the_median():
 def test_nothing_that_follows_from_calibration_excludes_a_model():
     # On a true plateau the cure model has almost no hazard left, so its multiplier is very large.
     found = ec.Analysis(PLATEAU, stats.beta(96, 104), 10, 30, "years", among="all")
-    assert "cure_weibull" in found.appraisal.remaining
-    assert found.summary("cure_weibull").factor.centre > 4
+    assert found.appraisal.remaining == ["cure_gompertz"]
+    assert found.summary("cure_gompertz").factor.centre > 4
     # More than seven pass, with nearly one mean once they are calibrated.
     alike = analysis(among="all", rio=stats.beta(7, 30)).appraisal
     assert len(alike.remaining) > 7

@@ -8,7 +8,7 @@ from elicitation_core.survival.appraisal import Exclusion
 from elicitation_core.survival.indirect import HazardRatio
 from elicitation_core.survival.means import TimeGrid
 from shelf_workshop.demo import colon
-from shelf_workshop.workshop.commands import comparators, data, discussion, reporting
+from shelf_workshop.workshop.commands import comparators, data, discussion, privacy
 from shelf_workshop.workshop.commands.modelling import choose_models
 from shelf_workshop.workshop.privacy.redaction import redacted
 from shelf_workshop.workshop.queries import trial_evidence
@@ -207,7 +207,7 @@ def test_two_families_need_a_reason_and_a_joint_model_needs_both_arms(done):
 
 def test_a_confidential_arm_hides_every_figure_that_was_drawn_with_it(done):
     done.lead(choose_models(only(done, OS, {"joint_exp"})))
-    done.lead(reporting.mark_confidential(done.cell(OS, colon.TREATED), True))
+    done.lead(privacy.mark_confidential(done.cell(OS, colon.TREATED), True))
     public = redacted(session(done))
     assert public.results is None
     assert public.quantities and not any(findings.choices for findings in public.quantities)
