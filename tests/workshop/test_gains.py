@@ -111,18 +111,18 @@ def test_the_three_analyses_and_the_experts_influence_are_reported(done):
         assert letters == sorted(roster.record_letters(done.state).values())
 
 
-def test_leaving_out_the_expert_who_expects_most_benefit_lowers_the_gain(done):
-    done.lead(choose_models(only(done, OS, {"lnorm"})))
-    found = session(done)
-    control, treated = (
-        next(f for f in found.quantities if f.quantity.id == done.cell(OS, arm)).distributions
-        for arm in (colon.CONTROL, colon.TREATED)
-    )
-    levels = np.linspace(0.0005, 0.9995, 1000)
-    benefit = {who: np.mean(treated[who].ppf(levels) - control[who].ppf(levels)) for who in treated}
-    scenarios = found.results.comparisons[0].scenarios
+def test_leaving_out_the_expert_who_expects_most_benefit_lowers_the_gain(store):
+    done = Appraisal.prepared(store, subgroups=("",))
+    done.lead(data.waive_life_table("The horizon is short."))
+    done.until("individual").answer_everything()
+    hopeful, treated = done.state.present[1], done.cell(OS, colon.TREATED)
+    done.submit(hopeful, treated, [value + 6 for value in done.usual_values(treated, 1)])
+    done.until("record").lead(choose_models(only(done, OS, {"lnorm"})))
+    scenarios = session(done).results.comparisons[0].scenarios
     without = {each.expert: each.gain.plain.centre for each in scenarios if each.expert}
-    assert min(without, key=without.get) == max(benefit, key=benefit.get)
+    lowest, *others = sorted(without, key=without.get)
+    assert lowest == roster.record_letters(done.state)[hopeful]
+    assert without[lowest] < without[others[0]] - 0.3
     (pool,) = (each.gain.plain.centre for each in scenarios if each.kind == "pool")
     assert np.mean(list(without.values())) == pytest.approx(pool, abs=0.02)
 
