@@ -35,6 +35,7 @@ from shelf_workshop.workshop.commands import (
 )
 from shelf_workshop.workshop.commands import meeting as moves
 from shelf_workshop.workshop.commands.modelling import remove_curves, upload_curves
+from shelf_workshop.workshop.commands.renaming import correct_names
 from shelf_workshop.workshop.events import FORMAT, Event
 from shelf_workshop.workshop.meeting.later_cuts import OnCut
 from shelf_workshop.workshop.meeting.rules import Rule
@@ -176,6 +177,8 @@ def _appraisal(store):
     m.lead(discussion.judge_arm(m.test, "waning", "uncertain"))
     m.lead(discussion.time_waning(m.test, (4, 6), colon.TREATED))
     m.until("record")
+    m.lead(correct_names(trial, {colon.CONTROL: "surgery alone"}))
+    m.lead(correct_names(trial, {"surgery alone": colon.CONTROL}))
     for label in ("Withdrawn", "Joint model"):
         table = CurveTable.of([0, 3, 20], [1, 0.7, 0.2], [[1, 0.72, 0.25], [1, 0.68, 0.15]])
         m.lead(upload_curves(m.standard, label, table, time_unit="years", has_other_causes=True))

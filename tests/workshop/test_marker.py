@@ -47,6 +47,7 @@ from shelf_workshop.workshop.commands import (
 )
 from shelf_workshop.workshop.commands import meeting as moves
 from shelf_workshop.workshop.commands.modelling import choose_models, upload_curves
+from shelf_workshop.workshop.commands.renaming import correct_names
 from shelf_workshop.workshop.events import Entry
 from shelf_workshop.workshop.meeting.later_cuts import OnCut
 from shelf_workshop.workshop.meeting.protocols import SHELF
@@ -153,6 +154,17 @@ def prepare(m):
             Sizing(**trial, symbols=formula["symbols"], formulas=formula["symbols"])
         )
     )
+    # A quantity that is saved again carries its trial's comparator.
+    linked = m.state.quantities[0].survival
+    m.lead(setup.define_quantity(linked, named("First"), SAID, quantity=m.standard))
+    m.lead(setup.define_quantity(linked.model_copy(update={"target": 300})))
+    m.lead(relating.add_later_times(m.state.order[-1], [400]))
+    renamed = endpoint.model_copy(update={"own_name": named("Outcome")})
+    names = {first.arm: named("Usual")}, {named("Subgroup"): named("Part")}, {endpoint: renamed}
+    m.lead(correct_names(m.trial, *names))
+    *_, series = m.state.relations
+    m.lead(relating.remove_relation(series))
+    m.lead(setup.remove_quantity(m.state.order[-1]))
     m.lead(ready_made.add_spread(named("adults"), named("weight"), named("kg"), 70, 80))
     for upload in (
         dossier.Upload(f"{MARK}_2020.docx", word_file()),

@@ -207,6 +207,7 @@ class NamesCorrected(_Event):
 
     `wordings` has the new name and definition of each quantity that had the usual ones, `relations`
     the new names of its series, and `reading` what is added to the account of the trial's file.
+    `replacements` gives a new id to each quantity whose meaning changed, and which is asked again.
     """
 
     consequences = Consequences(
@@ -219,6 +220,7 @@ class NamesCorrected(_Event):
     wordings: dict[Id, tuple[Label, Prose]]
     relations: dict[Id, Label]
     reading: tuple[Prose, ...]
+    replacements: dict[Id, Id] = {}
 
     @property
     def subjects(self) -> list[str]:
