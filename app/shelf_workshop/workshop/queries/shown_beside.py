@@ -7,7 +7,6 @@ from typing import NamedTuple
 from elicitation_core.survival.evidence import DAYS, Evidence
 from shelf_workshop.workshop.meeting.findings import Findings
 from shelf_workshop.workshop.questions.asking import Statement
-from shelf_workshop.workshop.questions.cells import other_arms
 from shelf_workshop.workshop.questions.quantities import Quantity, Survival
 
 
@@ -52,19 +51,19 @@ def other_curves(
 
 
 def other_results(quantity: Quantity, known: Collection[Findings]) -> list[AgreedSurvival]:
-    """Return the results agreed for the other arms at a quantity's elicitation time."""
+    """Return the results agreed for the other arms at a quantity's elicitation time.
+
+    These are the arms of `cells.other_arms`, and also any for which survival is conditional.
+    """
     own = quantity.survival
     if own is None or quantity.seed:
         return []
-    compared = {other.id for other in other_arms(quantity, [each.quantity for each in known])}
     found = []
     for findings in known:
-        other = findings.quantity
-        if other.seed or (theirs := other.survival) is None:
+        theirs = findings.quantity.survival
+        if findings.quantity.seed or theirs is None:
             continue
-        # `other_arms` leaves out conditional survival, which can be compared once it is rescaled.
-        is_alike = own.is_other_arm(theirs) and isclose(own.target_days, theirs.target_days)
-        if other.id in compared or is_alike:
+        if own.is_other_arm(theirs) and isclose(own.target_days, theirs.target_days):
             found += _agreed(findings, known)
     return found
 
