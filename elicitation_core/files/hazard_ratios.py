@@ -1,15 +1,15 @@
 """The reader for samples of hazard ratios, as from a Bayesian network meta-analysis."""
 
 import re
+from itertools import takewhile
 
 from elicitation_core.errors import InputError
 from elicitation_core.files.tables import Source
 from elicitation_core.files.tables.grid import NO_HEADER, Grid
-from elicitation_core.files.tables.table import TITLE_ROWS, FileTable, has_number
+from elicitation_core.files.tables.table import FileTable, has_number, is_missing
 
 MAX_MEGABYTES = 20
-# Columns that number the samples, as R, JAGS and Stan write them.
-_COUNTERS = "|chain|iter|iterations?|draw|sample|index|sim|simulation|row"
+_NOT_FINITE = re.compile(r"-?inf(inity)?|#\S+[!?]", re.IGNORECASE)
 
 
 def sample_tables(content: bytes) -> dict[str, FileTable]:
@@ -24,10 +24,10 @@ def sample_tables(content: bytes) -> dict[str, FileTable]:
         if grid.separator == "," and _is_split_at_decimal_commas(grid):
             grid = source.grid(sheet, separator="\t")
         table = _table(grid)
-        counters = table.like(_COUNTERS) if any(table.written) else []
         for column, name in enumerate(table.header):
             cells = table.cells(column)
-            if column not in counters and has_number(cells):
+            # Columns of whole numbers count the rows, chains or iterations.
+            if has_number(cells) and not all(cell.isdigit() for cell in cells if cell):
                 rows = [[cell] for cell in cells]
                 alone = FileTable([name], rows, table.lines, table.separator, [], [name])
                 found[f"{sheet}: {name}" if len(sheets) > 1 else name] = alone
@@ -42,14 +42,22 @@ def _is_split_at_decimal_commas(grid: Grid) -> bool:
     return all(re.fullmatch(r"[-−]?\d+(,\d+([eE][-+]?\d+)?)?", ",".join(row)) for row in rows)
 
 
+def _is_words(row: list[str]) -> bool:
+    """Return whether a row is a title, header or footnote, and not a sample that is unreadable."""
+    cells = [cell for cell in row if not is_missing(cell) and not _NOT_FINITE.fullmatch(cell)]
+    return not has_number(cells) and any(map(str.isalpha, "".join(cells)))
+
+
 def _table(grid: Grid) -> FileTable:
-    """Return the rows that hold numbers, under the last row of words above them, if any."""
-    header = NO_HEADER
-    for line, row in zip(grid.lines, grid.rows[:TITLE_ROWS], strict=False):
-        if has_number(row):
-            break
-        header = line
-    return grid.table(header).with_numbers()
+    """Return the rows of samples under their header, if there is one, without any footnotes."""
+    header = grid.likely_header(lambda row: 0)
+    if header == NO_HEADER:
+        # A lone column's header is the last row of words above its numbers.
+        titles = len(list(takewhile(_is_words, grid.rows)))
+        header = grid.lines[titles - 1] if titles else NO_HEADER
+    table = grid.table(header)
+    footnotes = len(list(takewhile(_is_words, reversed(table.rows))))
+    return table.only(range(len(table.rows) - footnotes))
 
 
 def samples_in(column: FileTable) -> list[float]:

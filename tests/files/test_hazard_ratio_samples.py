@@ -31,9 +31,12 @@ def test_a_file_without_a_header_keeps_its_first_sample():
     assert list(read("0.71\n0.8\n1.05\n").values()) == [[0.71, 0.8, 1.05]]
 
 
-def test_a_gap_is_refused_by_its_line():
-    with pytest.raises(InputError, match="line 3"):
-        read("OS,PFS\n0.71,0.5\nNA,0.6\n1.05,0.7\n")
+@pytest.mark.parametrize(
+    "content", ["OS,PFS\nNA,0.6\n1.05,0.7\n", "OS\nNaN\n0.8\n", "logHR\n(0.17)\n0.02\n"]
+)
+def test_an_unreadable_sample_is_refused_by_its_line(content):
+    with pytest.raises(InputError, match="line 2"):
+        read(content)
 
 
 def test_many_log_samples_are_thinned_and_summarised():

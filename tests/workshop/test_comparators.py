@@ -91,7 +91,7 @@ class SingleArm(Meeting):
             asked = Survival(
                 dataset=facts.digest, arm=facts.arms[0].name, time_unit="years", target=7
             )
-            self.lead(setup.define_quantity(asked))
+            self.lead(setup.define_quantity(asked, f"{facts.name}: {facts.part}"))
         for expert in NAMES:
             self.invite(expert)
         _, self.registry = by_trial(self.state.datasets.values())

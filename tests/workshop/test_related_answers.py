@@ -74,7 +74,7 @@ def test_a_conflict_names_the_place_and_spares_other_arms_and_subgroups(store):
     ("median", "start", "end"),
     [
         (53, "Of every 100 patients", "12 more would be alive at 7 years with “levamisole"),
-        (35, "Of every 100 patients", "than with “levamisole and 5-FU”: 41 against 35."),
+        (35, "Of every 100 patients", "than with “observation”: 35 against 41."),
         (41.4, "Of every 1,000 patients", "than with “observation”: 414 against 410."),
         (41, "Of every 100 patients", "no difference."),
     ],

@@ -114,17 +114,27 @@ def test_before_judging_an_exchange_moves_the_data_and_keeps_the_comparator(meet
 
 def test_judgements_cannot_be_swapped_at_once_or_in_steps(meeting):
     meeting.until("individual").answer_everything()
-    with pytest.raises(InputError, match="would swap their judgements"):
+    with pytest.raises(setup.MakesStaleError):
         meeting.lead(correct_names(meeting.trial, SWAP))
     meeting.lead(correct_names(meeting.trial, {"standard": "for now"}))
-    with pytest.raises(InputError, match="would swap their judgements"):
+    with pytest.raises(setup.MakesStaleError):
         meeting.lead(correct_names(meeting.trial, {"test": "standard"}))
     meeting.lead(correct_names(meeting.trial, {"for now": "standard"}))
-    judged_as = [quantity.name for quantity in meeting.state.quantities]
-    for quantity in list(meeting.state.order):
-        meeting.lead(setup.remove_quantity(quantity))
-    meeting.lead(correct_names(meeting.trial, SWAP))
-    assert [quantity.name for quantity in meeting.state.ever_defined] == judged_as
+    assert all(elicitation.answers for elicitation in meeting.state.targets)
+
+
+def test_a_confirmed_exchange_sets_the_judgements_aside_and_asks_again(meeting):
+    judged_as = [quantity.name for quantity in meeting.until("record").state.quantities]
+    meeting.lead(correct_names(meeting.trial, SWAP, ask_again=True))
+    state = meeting.state
+    assert [e.quantity.name for e in state.elicitations.values() if e.answers] == judged_as
+    assert [quantity.name for quantity in state.quantities] == judged_as[::-1]
+    assert not any(e.answers for e in state.targets) and state.step.is_round
+    assert patients(meeting) == {"standard": 68, "test": 69}
+    for quantity in state.order:
+        meeting.lead(setup.choose_scenario(quantity, 100))
+    (record,) = exports(meeting.until("record"), ["record.html"]).values()
+    assert "was corrected to" in record and "the experts were asked again" in record
 
 
 def test_an_endpoint_keeps_its_meaning_once_judging_has_begun(store):
@@ -138,7 +148,7 @@ def test_an_endpoint_keeps_its_meaning_once_judging_has_begun(store):
         m.lead(correct_names(m.trial, endpoints={OVERALL: RFS, RFS: OVERALL}))
         assert correlations() == before
     m.lead(moves.open_own_time())
-    with pytest.raises(InputError, match="a different question"):
+    with pytest.raises(setup.MakesStaleError):
         m.lead(correct_names(m.trial, endpoints={OVERALL: RFS, RFS: OVERALL}))
     m.lead(correct_names(m.trial, endpoints={RFS: EFS}))
     assert m.state.quantities[-1].name == f"Alive and event-free at 7 years ({TREATED})"

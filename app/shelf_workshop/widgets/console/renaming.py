@@ -5,10 +5,11 @@ from contextlib import AbstractContextManager
 import streamlit as st
 
 from shelf_workshop.desk import Desk
-from shelf_workshop.widgets import text
+from shelf_workshop.widgets import refusals, text
 from shelf_workshop.widgets.forms import Form
 from shelf_workshop.workshop.commands.base import Command
 from shelf_workshop.workshop.commands.renaming import correct_names
+from shelf_workshop.workshop.commands.setup import MakesStaleError
 from shelf_workshop.workshop.meeting.later_cuts import Aspect, names_in
 from shelf_workshop.workshop.questions.datasets import DatasetFacts
 from shelf_workshop.workshop.questions.endpoints import KINDS, Endpoint
@@ -37,9 +38,9 @@ def section(desk: Desk, datasets: list[DatasetFacts]) -> None:
     def typed(aspect: Aspect) -> dict[str, str]:
         return {name: form[f"{aspect}-{number}"] for number, name in enumerate(names[aspect])}
 
-    def correct() -> Command:
+    def correct(ask_again: bool = False) -> Command:
         changed = {old: _typed_endpoint(form, number) for number, old in enumerate(endpoints)}
-        return correct_names(trial, typed("arm"), typed("subgroup"), changed)
+        return correct_names(trial, typed("arm"), typed("subgroup"), changed, ask_again=ask_again)
 
     with st.container(border=True, key=form.name):
         text.heading("Correct the names", 3)
@@ -56,12 +57,15 @@ def section(desk: Desk, datasets: list[DatasetFacts]) -> None:
                     form.line(f"own_name-{number}", "Its name")
                     form.line(f"own_outcome-{number}", "Until the event, patients are")
         text.say(
-            "Every answer and choice is kept. Quantities take the new names, except where you "
+            "Quantities take the new names, except where you "
             "worded them yourself. If experts have answered, the record notes the correction.",
             style="quiet",
         )
+        is_stale = isinstance(refusals.at(form.key()), MakesStaleError)
+        form.submit("Save these names", correct, primary=True)
         with st.container(horizontal=True):
-            form.submit("Save these names", correct, primary=True)
+            if is_stale:
+                form.submit("Change them, and ask again", lambda: correct(True), action="again")
             form.cancel()
 
 

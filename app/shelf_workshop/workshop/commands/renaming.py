@@ -3,24 +3,20 @@
 from collections.abc import Mapping, Sequence
 
 from elicitation_core.errors import InputError
-from elicitation_core.files.tables.table import code
+from elicitation_core.files.tables.table import code, quoted
 from shelf_workshop.workshop import events as ev
 from shelf_workshop.workshop.commands.base import Context, command
 from shelf_workshop.workshop.commands.comparators import check_arms_differ, require_trial
 from shelf_workshop.workshop.commands.data import tidied_endpoint
+from shelf_workshop.workshop.commands.setup import MakesStaleError
 from shelf_workshop.workshop.meeting.later_cuts import names_in
 from shelf_workshop.workshop.questions.datasets import DatasetFacts
 from shelf_workshop.workshop.questions.endpoints import Endpoint
-from shelf_workshop.workshop.questions.quantities import Quantity, Survival
+from shelf_workshop.workshop.questions.quantities import Quantity
 from shelf_workshop.workshop.questions.renaming import Renaming
 from shelf_workshop.workshop.state.parts import Elicitation
 from shelf_workshop.workshop.state.state import State
 from shelf_workshop.workshop.texts import line
-
-_ASK_AGAIN = (
-    "First withdraw the quantities concerned, then correct the names, and add them again for the "
-    "experts to judge afresh."
-)
 
 
 @command("facilitator")
@@ -30,10 +26,13 @@ def correct_names(
     arms: Mapping[str, str] | None = None,
     subgroups: Mapping[str, str] | None = None,
     endpoints: Mapping[Endpoint, Endpoint] | None = None,
+    *,
+    ask_again: bool = False,
 ) -> ev.NamesCorrected:
     """Give new names to a trial's arms, subgroups and endpoints, each mapped from its present one.
 
-    Once judging has begun, a change that would alter what a judgement is about is refused.
+    Once judging has begun, a change that would alter what a judgement is about, such as exchanging
+    two arms' names, needs `ask_again`. Those judgements are then set aside and collected afresh.
     """
     state, datasets = ctx.state, require_trial(ctx, trial)
     named_subgroups = list(filter(None, names_in(datasets, "subgroup")))
@@ -54,8 +53,17 @@ def correct_names(
         for elicitation in state.elicitations.values()
         if (survival := elicitation.quantity.survival) and survival.trial_id == trial
     ]
-    if state.judging_began or any(elicitation.answers for elicitation in on_trial):
-        _check_meaning_is_kept([e for e in on_trial if not e.superseded], renaming)
+    is_judged = state.judging_began or any(elicitation.answers for elicitation in on_trial)
+    stale = _changed_in_meaning(on_trial, renaming) if is_judged else []
+    if stale and not ask_again:
+        affected = quoted(quantity.name for quantity in stale)
+        raise MakesStaleError(
+            "The experts have been asked under the present names, and this change would make their "
+            f"judgements read as being about something else. It affects {affected}. Any "
+            "answers and results would be set aside, though not deleted, and the meeting would go "
+            "back for the experts to judge again.",
+            wording_only=False,
+        )
     wordings = _wordings(state, trial, renaming)
     names = [wordings[q.id][0] if q.id in wordings else q.name for q in state.quantities]
     if repeated := [name for name in names if names.count(name) > 1]:
@@ -65,6 +73,7 @@ def correct_names(
         renaming=renaming,
         wordings=wordings,
         relations=_series_names(state, trial, renaming),
+        replacements={q.id: f"{ctx.new_id('q')}x{number}" for number, q in enumerate(stale)},
         reading=tuple(
             f"The {aspect} “{old}” was later renamed “{new}”."
             for aspect, old, new in renaming.changes
@@ -101,37 +110,38 @@ def _endpoints(
     return tuple((old, new) for old, new in pairs if old != new)
 
 
-def _names(survival: Survival) -> dict[str, str]:
+def _names(quantity: Quantity) -> dict[str, str]:
+    survival = quantity.survival
+    assert survival
     endpoint = survival.endpoint.name if survival.endpoint else ""
     return {"arm": survival.arm, "endpoint": endpoint, "subgroup": survival.subgroup}
 
 
-def _check_meaning_is_kept(asked: Sequence[Elicitation], renaming: Renaming) -> None:
-    """Refuse names that would make the experts' judgements read as being about something else."""
-    known_as: dict[tuple[str, str], set[str]] = {}
+def _changed_in_meaning(asked: Sequence[Elicitation], renaming: Renaming) -> list[Quantity]:
+    """Return the current quantities whose judgements would read as being about something else.
+
+    That is so if one takes or gives up a name by which the experts have known another arm, endpoint
+    or subgroup, or if its endpoint becomes one of another kind.
+    """
+    holders: dict[tuple[str, str], set[str]] = {}
     for elicitation in asked:
-        survival = elicitation.quantity.survival
-        assert survival
-        for aspect, name in _names(survival).items():
-            versions = filter(None, (version.survival for version in elicitation.former_names))
-            known_as.setdefault((aspect, name), {name}).update(_names(v)[aspect] for v in versions)
-        old, new = survival.endpoint, renaming.endpoint(survival.endpoint)
-        if old and new and not old.is_like(new):
-            raise InputError(
-                f"The experts have been asked about “{old.name}”, and “{new.name}” would be a "
-                f"different question. {_ASK_AGAIN}"
-            )
-    for aspect, old_name, new_name in renaming.changes:
-        others = [
-            names for (kind, name), names in known_as.items() if kind == aspect and name != old_name
-        ]
-        is_exchanged = (aspect, old_name) in known_as and renaming.passes_on(aspect, old_name)
-        if is_exchanged or any(new_name in names for names in others):
-            asked_as = old_name if is_exchanged else new_name
-            raise InputError(
-                f"The experts have been asked about the {aspect} “{asked_as}”. Giving its name to "
-                f"another {aspect} would swap their judgements. {_ASK_AGAIN}"
-            )
+        present = _names(elicitation.quantity)
+        for version in (elicitation.quantity, *elicitation.former_names):
+            for aspect, name in _names(version).items():
+                holders.setdefault((aspect, name), set()).add(present[aspect])
+    taking_over = {
+        (aspect, old)
+        for aspect, old, new in renaming.changes
+        if renaming.passes_on(aspect, old) or holders.get((aspect, new), set()) - {old}
+    }
+    changed = []
+    for quantity in (e.quantity for e in asked if not e.superseded):
+        endpoint = quantity.survival.endpoint if quantity.survival else None
+        renamed = renaming.endpoint(endpoint)
+        is_other_kind = endpoint and renamed and not endpoint.is_like(renamed)
+        if is_other_kind or not taking_over.isdisjoint(_names(quantity).items()):
+            changed.append(quantity)
+    return changed
 
 
 def _wordings(state: State, trial: str, renaming: Renaming) -> dict[str, tuple[str, str]]:
@@ -143,7 +153,7 @@ def _wordings(state: State, trial: str, renaming: Renaming) -> dict[str, tuple[s
         if survival is None or survival.trial_id != trial:
             continue
         # A withdrawn quantity keeps the words in which it was judged, if they now mean other data.
-        is_exchanged = any(renaming.passes_on(*named) for named in _names(survival).items())
+        is_exchanged = any(renaming.passes_on(*named) for named in _names(quantity).items())
         if is_exchanged and quantity.id not in state.order and quantity not in practice:
             continue
         wording = _reworded(quantity, state.datasets[survival.dataset], renaming)

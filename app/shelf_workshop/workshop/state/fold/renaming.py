@@ -25,6 +25,7 @@ AboutArm = TypeVar("AboutArm", ev.ArmJudged, ev.WaningTimed, ev.PointWritten, ev
 @fold.register
 def _(event: ev.NamesCorrected, state: State, entry: Entry) -> None:
     before = {d: facts for d, facts in state.datasets.items() if facts.trial_id == event.trial}
+    replaced = [state.elicitations[quantity].quantity for quantity in event.replacements]
     changed = _rename_questions(state, event)
     _keep_correlations(state, before)
     _rename_cohorts(state, before, event)
@@ -48,6 +49,10 @@ def _(event: ev.NamesCorrected, state: State, entry: Entry) -> None:
     if any(state.elicitations[quantity].former_names for quantity in changed):
         for aspect, old, new in event.renaming.changes:
             depart(state, "name_corrected", changed, term=aspect, name=new, quoted=old)
+    for quantity in replaced:
+        fresh = _renamed_quantity(quantity, event)
+        fresh = fresh.model_copy(update={"id": event.replacements[quantity.id]})
+        fold(ev.QuantityDefined(quantity=fresh, replaces=quantity.id), state, entry)
 
 
 def _renamed_quantity(quantity: Quantity, event: ev.NamesCorrected) -> Quantity:
@@ -73,7 +78,11 @@ def _rename_questions(state: State, event: ev.NamesCorrected) -> list[str]:
     changed, new_names = [], {}
     for elicitation in state.elicitations.values():
         old = elicitation.quantity
-        elicitation.quantity = new = _renamed_quantity(old, event)
+        new = _renamed_quantity(old, event)
+        if old.id in event.replacements:
+            # The judgements that are set aside keep the words in which they were asked for.
+            new = old.model_copy(update={"survival": new.survival})
+        elicitation.quantity = new
         if new != old:
             changed.append(old.id)
             new_names[old.name] = new.name
