@@ -128,9 +128,9 @@ def test_the_median_is_put_as_patients_and_yearly_risks(meeting, page):
     agree(meeting, control, 0.45)
     left = meeting.view().current.proposal_in_use.percentiles[50] / AT_THREE
     said = (
-        f"of 100 patients alive at 3 years, {100 * left:.0f} are still alive at 7 years. Their "
-        f"risk averages {1 - left**0.25:.1%} a year, compared with {LAST_YEAR:.1%} in the trial's "
-        "last year. The general population's risk of dying is"
+        f"of 100 patients alive at 3 years, {100 * left:.0f} are still alive at 7 years. Between "
+        f"those times the risk averages {1 - left**0.25:.1%} a year, compared with {LAST_YEAR:.1%} "
+        "in the trial's last year. The general population's risk of dying is"
     )
     for seat in ("screen", "facilitator", meeting.experts[0]):
         assert said in page(seat).text

@@ -46,7 +46,7 @@ def figure(chart: Chart, height: int, font_size: int, scale: float = 1) -> dict[
         "minreducedheight": 20,
         "paper_bgcolor": "white",
         "plot_bgcolor": "white",
-        "xaxis": _axis(chart.x, font_size, _TITLE_CHARACTERS),
+        "xaxis": _axis(chart.x, font_size, _title_room(chart)),
         "yaxis": _axis(chart.y, font_size, upward) | _fitted_rows(chart.y, height, font_size),
         "showlegend": any(trace["showlegend"] for trace in traces),
         "legend": {
@@ -82,6 +82,12 @@ def figure(chart: Chart, height: int, font_size: int, scale: float = 1) -> dict[
         traces += [{**trace, "xaxis": "x2", "yaxis": "y2", "showlegend": False} for trace in traces]
     drawn = {"data": traces, "layout": layout}
     return drawn if scale == 1 else _enlarged(drawn, scale)
+
+
+def _title_room(chart: Chart) -> float:
+    """Return how many characters of the horizontal axis's title fit beside any rows' names."""
+    names = [name for _, name in chart.y.ticks or ()] if chart.y.has_rows else []
+    return max(30, _TITLE_CHARACTERS - 1.5 * max(map(len, names), default=0))
 
 
 def _enlarged(settings: dict[str, Any], scale: float) -> dict[str, Any]:

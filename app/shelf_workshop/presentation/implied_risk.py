@@ -66,7 +66,9 @@ def meaning(findings: Findings, known: Collection[Findings], median: float, whos
 
 
 def _compared(risk: ImpliedRisk) -> str:
-    said = f"Their risk averages {_risk(risk.ahead.patients)} {_each(risk.period)}"
+    said = (
+        f"Between those times the risk averages {_risk(risk.ahead.patients)} {_each(risk.period)}"
+    )
     if risk.trial:
         said += f", compared with {_risk(risk.trial.patients)} in the trial's last {risk.period}"
     if (usual := risk.ahead.population) is None:
@@ -99,10 +101,15 @@ def experts_medians(findings: Findings, known: Collection[Findings]) -> str:
     """Give the experts' medians of conditional survival beside the same counted from the start."""
     survival = findings.quantity.survival
     medians = [said.limits_and_quartiles[2] for said in findings.statements.values()]
-    if not (survival and (counted := from_the_start(findings, known, medians))):
+    counted = from_the_start(findings, known, medians)
+    if not (survival and counted) or survival.given is None:
         return ""
     ends = dict.fromkeys(percent(pick(medians)) for pick in (min, max))
-    return f"The experts' best guesses have {' to '.join(ends)} {survival.state}. {counted}"
+    return (
+        f"The experts' best guesses are that {' to '.join(ends)} of those {survival.outcome} at "
+        f"{survival.time(survival.given)} are {survival.still} at "
+        f"{survival.time(survival.target)}. {counted}"
+    )
 
 
 def against_the_verdict(found: Contradiction, whose: str) -> str:

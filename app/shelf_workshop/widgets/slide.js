@@ -4,7 +4,7 @@
 const WIDTH = 1280;
 const HEIGHT = 720;
 // A slide with no chart to take up the space may have larger text.
-const LARGEST_WITHOUT_CHARTS = 1.4;
+const LARGEST_WITHOUT_CHARTS = 1.28;
 const SMALLEST = 0.3;
 const STEP = 0.04;
 
@@ -18,6 +18,7 @@ function fit(slide) {
   for (let size = hasCharts ? 1 : LARGEST_WITHOUT_CHARTS; size >= SMALLEST; size -= STEP) {
     scale = Number((display * size).toFixed(3));
     document.documentElement.style.setProperty("--scale", scale);
+    document.documentElement.style.setProperty("--size", size);
     if (main.scrollHeight <= main.clientHeight && main.scrollWidth <= main.clientWidth) break;
   }
   if (hasCharts && scale !== slide.scale) {

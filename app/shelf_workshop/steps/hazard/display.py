@@ -18,7 +18,7 @@ from shelf_workshop.workshop.meeting.hazard import (
 # The shared screen below the prompt and the arms' names: lines of text, and characters in a line.
 LINES, LINE_WIDTH = 16.6, 120
 # The charts are left out if the points would leave them fewer lines than this.
-SHORTEST_CHART = 9
+SHORTEST_CHART = 7.5
 
 
 def _discussion(room: Room) -> SideBySide:
