@@ -236,7 +236,8 @@ def play(store):
     m.lead(upload_curves(quantity, named("Joint"), table, time_unit="days", has_other_causes=True))
     record_models(m, quantity)
     trial = next(iter(m.state.datasets.values()))
-    longer = {f"Later {arm.name}": m.state.data[trial.digest].arm(arm.name) for arm in trial.arms}
+    patients = trial.named(m.state.data[trial.digest])
+    longer = {f"Later {arm}": patients.arm(arm) for arm in trial.arm_names}
     part = TrialPart(longer, trial.endpoint, trial.subgroup, reading=[READ])
     m.lead(later_cuts.add_cut(trial.trial_id, named("Cut"), "days", part))
     (cut,) = m.state.later_cuts.values()
