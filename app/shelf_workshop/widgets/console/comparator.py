@@ -59,7 +59,9 @@ def ask(desk: Desk, trial: str) -> None:
         return
     is_short = len(choices) <= MOST_RADIO_BUTTONS
     is_plain = all(_PLAIN.fullmatch(label) for label in choices.values())
-    widget: Callable[..., object] = st.radio if is_short and is_plain else st.selectbox
+    widget: Callable[..., object] = st.selectbox
+    if is_short and is_plain:
+        widget = st.radio
     # A widget's state outlives a rerun, so its options are plain values.
     arms = {f"{arm.trial}:{arm.arm}": arm for arm in choices}
     named = desk.console.comparators.get(trial)
@@ -69,7 +71,7 @@ def ask(desk: Desk, trial: str) -> None:
             QUESTION,
             f"comparator-of-{trial}",
             {key: choices[arm] for key, arm in arms.items()},
-            named and f"{named.trial}:{named.arm}",
+            f"{named.trial}:{named.arm}" if named else None,
             lambda key: comparators.name_comparator(trial, arms[key]),
         )
         text.say("Gains in life-years and hazard ratios are given against this arm.", style="quiet")

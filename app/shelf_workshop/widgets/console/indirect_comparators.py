@@ -169,7 +169,9 @@ def _sampled(
     form: Form, facts: DatasetFacts, columns: Mapping[str, FileTable]
 ) -> HazardRatio | None:
     column = columns.get(form[f"column-{facts.digest}"])
-    return column and HazardRatio.sampled(samples_in(column), are_logs=form["scale"] == "log")
+    if column is None:
+        return None
+    return HazardRatio.sampled(samples_in(column), are_logs=form["scale"] == "log")
 
 
 def _typed(form: Form, facts: DatasetFacts) -> HazardRatio | None:
