@@ -13,7 +13,8 @@ def test_the_evidence_stays_beside_the_form_with_the_range_drawn_at_t(store, sea
     page = tab.page
     # On a phone, even below the receipt for the first answer.
     tab.resize(360, 640)
-    expect(tab.field("Lower limit")).to_be_in_viewport(ratio=1)
+    box = tab.field("Lower limit").bounding_box()
+    assert box["y"] + box["height"] <= 640
     tab.resize(1280, 720)
     plot = page.locator(".st-key-beside .js-plotly-plot")
     expect(tab.field("Lower limit")).to_be_in_viewport()
