@@ -63,6 +63,12 @@ def _until(band: Band, end: float) -> np.ndarray:
     return rows[:, : np.searchsorted(band.times, end) + 1]
 
 
+def _coloured(arms: Sequence[NamedArm]) -> list[tuple[NamedArm, str]]:
+    """Pair each arm with its colour. The comparator comes first, and is orange."""
+    colours = cycle((ORANGE, BLUE, *SERIES[2:]) if len(arms) > 1 else (BLUE,))
+    return list(zip(arms, colours, strict=False))
+
+
 def _arm_marks(arm: NamedArm, kind: AnalysisKind, colour: str, end: float) -> Iterator[Mark]:
     if outcome := arm.outcome(kind):
         times, *heights = _until(outcome.survival, end)
@@ -90,8 +96,7 @@ def curves(arms: Sequence[NamedArm], kind: AnalysisKind, shows_elicited: bool = 
     Give the comparator first. With `shows_elicited`, a bar marks each elicited 90% interval.
     """
     end, marks = _last_shown(arms, kind), list[Mark]()
-    colours = cycle((ORANGE, BLUE, *SERIES[2:]) if len(arms) > 1 else (BLUE,))
-    coloured = list(zip(arms, colours, strict=False))
+    coloured = _coloured(arms)
     for arm, colour in coloured:
         marks += _arm_marks(arm, kind, colour, end)
     observed = [(arm, arm.evidence.curve) for arm in arms if arm.evidence]
@@ -117,8 +122,38 @@ def curves(arms: Sequence[NamedArm], kind: AnalysisKind, shows_elicited: bool = 
     )
 
 
-def _follow_up(comparison: NamedComparison, low: float, high: float) -> list[Mark]:
-    end = comparison.intervention.follow_up
+def hazards(arms: Sequence[NamedArm], kind: AnalysisKind) -> Chart | None:
+    """Chart the hazard of each arm's deterministic curve, or return None if no arm has one."""
+    end, lines = _last_shown(arms, kind), []
+    for arm, colour in _coloured(arms):
+        if outcome := arm.outcome(kind):
+            times, survival = _until(outcome.survival, end)[:2]
+            # Stored survival is rounded, which would show in very short or very late intervals.
+            usable = (survival > 1e-6) & ((times == 0) | (times > end / 200))
+            times, rates = times[usable], -np.diff(np.log(survival[usable]))
+            middles = (times[1:] + times[:-1]) / 2
+            lines.append(
+                Line(middles.tolist(), (rates / np.diff(times)).tolist(), colour, arm.name)
+            )
+    if not (lines := [line for line in lines if line.x]):
+        return None
+    top = 1.15 * max(max(line.y) for line in lines) or 1
+    rows = [
+        [public(formats.years(t)), *(amount(np.interp(t, line.x, line.y), 2) for line in lines)]
+        for t in landmarks(arms)
+        if t <= end
+    ]
+    return Chart(
+        "The hazard of the deterministic curve, including any deaths from other causes.",
+        axis_in("years", end),
+        Axis("Hazard per year", 0, top),
+        [*lines, *_follow_up(arms[-1], 0, top)],
+        Table(["Time", *(line.name for line in lines)], rows),
+    )
+
+
+def _follow_up(arm: NamedArm, low: float, high: float) -> list[Mark]:
+    end = arm.follow_up
     return [Line([end] * 2, [low, high], GREY, _FOLLOW_UP, dashed=True, width=1.5)] if end else []
 
 
@@ -148,7 +183,7 @@ def difference(comparison: NamedComparison, kind: AnalysisKind | None = None) ->
             Line([0, end], [0, 0], INK, width=1),
             Area(times.tolist(), lower, upper, name="90% interval"),
             Line(times.tolist(), centre, name="Difference"),
-            *_follow_up(comparison, low, high),
+            *_follow_up(comparison.intervention, low, high),
         ],
         Table(["Time", public("Difference in percentage points (90% interval)")], rows),
     )
@@ -184,7 +219,7 @@ def hazard_ratio(comparison: NamedComparison, kind: AnalysisKind | None = None) 
             Line([0, end], [0, 0], INK, width=1),
             Area(times.tolist(), lower, upper, name="90% interval"),
             Line(times.tolist(), centre, name="Hazard ratio"),
-            *_follow_up(comparison, low, high),
+            *_follow_up(comparison.intervention, low, high),
         ],
         Table(["Time", public("Hazard ratio (90% interval)")], rows),
     )

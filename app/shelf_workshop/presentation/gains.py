@@ -4,7 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from elicitation_core.numbers import stated_percent
+from elicitation_core.survival.appraisal import Appraisal, DrawsSummary
+from elicitation_core.survival.evidence import in_years
 from elicitation_core.survival.fitted import AnalysisKind
+from elicitation_core.survival.means import Spread
 from shelf_workshop.charts import formats
 from shelf_workshop.charts import gains as charts
 from shelf_workshop.charts.spec import Chart, Table
@@ -83,7 +86,7 @@ def gain(comparison: NamedComparison, kind: AnalysisKind | None = None) -> str:
     """State the gain under an analysis, by default the base case, or say why there is none."""
     result, kind = comparison.result, kind or comparison.base_case
     if (found := comparison.difference(kind)) is None:
-        return f"The {_in_sentence(kind)} analysis gave no gain. {result.analyses.get(kind, '')}"
+        return f"The {in_sentence(kind)} analysis gave no gain. {result.analyses.get(kind, '')}"
     return compose(
         "Over {}, the estimated gain with {} compared with {} was {}.",
         public(formats.years(result.horizon)),
@@ -97,7 +100,7 @@ def mean_survival(arm: NamedArm, kind: AnalysisKind) -> str:
     """State one arm's mean survival under an analysis, or say why there is none."""
     result = arm.result
     if (found := arm.outcome(kind)) is None:
-        return f"The {_in_sentence(kind)} analysis gave no curves. {result.analyses.get(kind, '')}"
+        return f"The {in_sentence(kind)} analysis gave no curves. {result.analyses.get(kind, '')}"
     return compose(
         "Over {}, the estimated mean with {} was {}.",
         public(formats.years(result.horizon)),
@@ -117,7 +120,8 @@ def chance_of_loss(comparison: NamedComparison) -> str:
     )
 
 
-def _in_sentence(kind: AnalysisKind) -> str:
+def in_sentence(kind: AnalysisKind) -> str:
+    """Return an analysis's name as it is written in the middle of a sentence."""
     return ANALYSES[kind] if kind == "bayesian" else kind
 
 
@@ -181,10 +185,36 @@ def means_table(arms: Sequence[NamedArm], base_case: AnalysisKind) -> Table:
     )
 
 
+def means_by_model(
+    appraisal: Appraisal, draws: Mapping[str, DrawsSummary | str], survival: Survival
+) -> Table:
+    """Tabulate one arm's mean in years under each model carried forward, before any cap."""
+
+    def cell(mean: Spread) -> str:
+        factor = in_years(survival.time_unit)
+        return formats.with_interval(mean, lambda value: formats.life_years(factor * value))
+
+    is_calibrated, rows = appraisal.observed_at is None, []
+    for name, drawn in draws.items():
+        fitted = appraisal.candidates[name]
+        row = [sensitive(appraisal.label(name)), cell(fitted.mean), cell(fitted.discounted_mean)]
+        if is_calibrated and isinstance(drawn, str):
+            row += ["No result"] * 2
+        elif is_calibrated and isinstance(drawn, DrawsSummary):
+            row += [cell(drawn.mean), cell(drawn.discounted_mean)]
+        rows.append(row)
+    header = [
+        public(f"{unit(survival).capitalize()} (90% interval)"),
+        "Fitted",
+        "Fitted, discounted",
+    ]
+    return Table(header + (["Calibrated", "Calibrated, discounted"] if is_calibrated else []), rows)
+
+
 def missing_analyses(analyses: Mapping[AnalysisKind, ArmOutcome | Difference | str]) -> list[str]:
     """Return a remark on each analysis that gave no figures, saying why."""
     return [
-        f"The {_in_sentence(kind)} analysis gave no result. {why}"
+        f"The {in_sentence(kind)} analysis gave no result. {why}"
         for kind, why in analyses.items()
         if isinstance(why, str)
     ]
@@ -302,7 +332,7 @@ def range_over_models(comparison: NamedComparison) -> str:
 
     said = compose(
         "Across the models carried forward, the gain in the {} analysis ranged from {} {}.",
-        public(_in_sentence(own[0].analysis)),
+        public(in_sentence(own[0].analysis)),
         ranged(drawn),
         public(unit(comparison.intervention.survival)),
     )

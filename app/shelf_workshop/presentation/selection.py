@@ -20,10 +20,6 @@ from shelf_workshop.workshop.questions.quantities import Survival
 STEPS = {1: "Fit to the data", 2: "Shape of the hazard", 3: "The value at T"}
 FOR_EACH = "Results should be given for each (Recommendation 19)."
 CAPPED = "The base case falls short of the experts' median, since the best fit is too low for it."
-RECORD_AGAIN = (
-    "This choice was recorded with an earlier release, whose curves jumped at the end of the data. "
-    "The record keeps its figures. Record it again to export curves."
-)
 
 
 def fit(appraisal: Appraisal, name: str) -> list[str]:
@@ -205,14 +201,21 @@ def capping_note(findings: Findings, view: int, among: Sequence[Findings]) -> st
     return ""
 
 
-def adjustments(summary: DrawsSummary) -> str:
-    """Say what shares of the sampled curves were swapped, redrawn or missed the elicited value."""
-    swapped = f"{percent(summary.swapped)} swapped values with another, " if summary.base else ""
-    capped = f" {CAPPED}" if summary.base_is_capped else ""
-    return (
-        f"Of the curves, {swapped}{percent(summary.redrawn)} needed new parameters to reach the "
-        f"experts' value, and {percent(summary.floored)} could not reach it.{capped}"
-    )
+def material_adjustments(summary: DrawsSummary, arm: str) -> str:
+    """Say what calibration had to change in an arm's samples, or return "" if that was little."""
+    changes = [
+        (summary.swapped, 0.1, "exchanged their elicited value with another sample's"),
+        (summary.redrawn, 0.05, "needed new parameters to reach their elicited value"),
+        (summary.floored, 0.01, "could not reach their elicited value"),
+    ]
+    parts = [f"{share:.0%} {what}" for share, least, what in changes if share >= least]
+    said = [f"Of the probabilistic samples for {arm}, {listed(parts)}."] if parts else []
+    if summary.base_is_capped:
+        said.append(
+            f"The deterministic curve for {arm} falls short of the experts' median, because the "
+            "fitted model is already too low at the end of follow-up."
+        )
+    return " ".join(said)
 
 
 def decision(choice: ModelChoice, model: str) -> str:

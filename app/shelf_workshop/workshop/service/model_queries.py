@@ -10,6 +10,7 @@ from shelf_workshop.workshop.queries.decisions import Decision, Draft, compariso
 from shelf_workshop.workshop.queries.later_cuts import require_cut
 from shelf_workshop.workshop.queries.modelling import CurveKey, Settings
 from shelf_workshop.workshop.service.live import Workshop
+from shelf_workshop.workshop.state import roster
 
 
 def groups(workshop: Workshop, seat: Seat, cut: str = "") -> list[list[CurveKey]]:
@@ -45,3 +46,18 @@ def draft(
         workshop.role(seat, *TEAM)
         later = require_cut(workshop.state, cut) if cut else None
         return workshop.models.get(workshop.state, decisions, base_case, later)
+
+
+def base_case_analysis(workshop: Workshop, seat: Seat, cut: str = "") -> AnalysisKind:
+    """Return the analysis that was last named as the base case, even in out-of-date results."""
+    with workshop.lock:
+        workshop.role(seat, *TEAM)
+        state = workshop.state
+        return modelling.base_case_analysis(state, require_cut(state, cut) if cut else None)
+
+
+def record_letters(workshop: Workshop, seat: Seat) -> dict[str, str]:
+    """Return the experts' letters in the record by id, for labelling a draft's scenarios."""
+    with workshop.lock:
+        workshop.role(seat, *TEAM)
+        return roster.record_letters(workshop.state)

@@ -1,104 +1,162 @@
-"""The evidence at the three steps of choosing a model."""
+"""The evidence at the three steps of choosing a model, with the arms side by side."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import streamlit as st
 
-from elicitation_core.survival.appraisal import Appraisal
-from elicitation_core.survival.catalogue import LIFETIMES
-from elicitation_core.survival.selection import Analysis
+from elicitation_core.numbers import listed
+from elicitation_core.survival.catalogue import kind_of
 from shelf_workshop.charts import diagnostics
 from shelf_workshop.charts import selection as charts
+from shelf_workshop.charts.models import colours
+from shelf_workshop.charts.spec import Chart, Line
 from shelf_workshop.desk import Desk
-from shelf_workshop.pages.console.model.decision import Decision
-from shelf_workshop.pages.console.model.subject import Subject
+from shelf_workshop.pages.console.model import decision_fields, model_table, own
+from shelf_workshop.pages.console.model.decision import Arm, DecisionForm
 from shelf_workshop.presentation import phrases, selection, two_arms
 from shelf_workshop.widgets import navigation, text
 from shelf_workshop.widgets.charts import chart
 from shelf_workshop.workshop.service import trial_queries
 
-SHORT = "short"
-_TITLES = {
+SHORT, SHORT_LIST_LENGTH = "short", 6
+KINDS = {
     "standard": "Standard",
-    "additional": "Additional models",
+    "additional": "Additional",
     "spline": "Splines",
     "cure": "Cure models",
+    "joint": "Joint models",
 }
-# A tab for each kind of model that the catalogue holds.
-KINDS: dict[str, str] = {lifetime.kind: _TITLES[lifetime.kind] for lifetime in LIFETIMES.values()}
+STEPS = {
+    "fit": "Step 1. Fit to the data",
+    "hazard": "Step 2. Shape of the hazard",
+    "survival": "Step 3. Long-term survival",
+    "diagnostics": "Diagnostics",
+}
+_CHART_HEIGHT = 270
 
 
-def section(desk: Desk, subject: Subject, analysis: Analysis, basis: str) -> None:
-    """Draw the evidence for the three steps of choosing a survival model, and the decision form."""
-    findings = subject.findings
-    with st.spinner("Fitting and checking the models"):
-        appraisal = analysis.appraisal
-    survival, evidence = findings.quantity.survival, findings.evidence
-    assert survival and evidence
-    decision = Decision(desk, subject, analysis, basis)
-    with st.container(key="model-conflict"):
-        if analysis.conflict:
-            text.notice(analysis.conflict, "problem", "No model can give curves.")
-    kind, shown = _model_kind_tabs(appraisal, decision)
+def section(desk: Desk, decisions: DecisionForm) -> None:
+    """Draw the candidates' table and charts, and the fields for the decisions on them."""
+    text.heading("Choice of model")
+    decision_fields.base_case(decisions)
+    shown = _choose_list(decisions)
+    model_table.draw(decisions, shown)
+    text.say(_table_note(decisions), style="note")
+    step = navigation.tabs("step", STEPS)
+    with st.container(key=f"step-{step}"):
+        for arm in _side_by_side(decisions.arms):
+            _arm_at_step(arm, step, shown)
+        if step == "diagnostics":
+            _proportional_hazards(desk, decisions)
+    decision_fields.changes(desk, decisions)
+    with st.container(key="model-folds"):
+        decision_fields.reasons(decisions)
+        own.section(desk, decisions)
 
-    text.heading(f"Step 1. {selection.STEPS[1]}")
-    text.say(phrases.arm(evidence, survival))
-    text.table(selection.fit_table(appraisal, shown, failed_kind=kind))
-    if shown:
-        chart(charts.curves(appraisal, shown, evidence, survival), "model-curves")
-    _diagnostics(desk, subject, appraisal, shown)
-    if not shown:
-        return
-    text.heading(f"Step 2. {selection.STEPS[2]}")
-    text.say(selection.experts_view(appraisal))
-    if findings.hazard and not analysis.is_unaided:
-        text.bullets(
-            point.text
-            for topic in ("timing", "disagreement")
-            for point in findings.hazard.on(topic)
+
+def short_list(decisions: DecisionForm) -> list[str]:
+    """Return the base case, any uploaded curves, and the best fits that are carried forward."""
+    carried = {name for arm in decisions.arms for name in decisions.carried(arm)}
+    listed_first = [name for name in decisions.models if kind_of(name) == "uploaded"]
+    listed_first += filter(None, decisions.base_cases)
+    ranked = [*decisions.shared, *sorted(decisions.models, key=lambda name: name not in carried)]
+    chosen = list(dict.fromkeys([*listed_first, *ranked]))
+    chosen = chosen[: max(SHORT_LIST_LENGTH, len(set(listed_first)))]
+    return [name for name in decisions.models if name in chosen]
+
+
+def _choose_list(decisions: DecisionForm) -> list[str]:
+    """Draw a tab for each kind of model, and return the names of those in the open one."""
+    lists, titles = {SHORT: short_list(decisions)}, {SHORT: "Short list"}
+    for kind, title in KINDS.items():
+        if names := [name for name in decisions.models if kind_of(name) == kind]:
+            lists[kind], titles[kind] = names, f"{title} ({len(names)})"
+    return lists[navigation.tabs("models", titles)]
+
+
+def _table_note(decisions: DecisionForm) -> str:
+    counts = [
+        f"{len(decisions.carried(arm))} of {len(arm.appraisal.candidates)} for {arm.subject.name}"
+        for arm in decisions.arms
+    ]
+    said = [
+        f"Models carried forward: {listed(counts)}.",
+        "ΔAIC is the distance above the lowest AIC, and survival is the fitted median (90% "
+        "interval). A shaded cell is the step at which a model is excluded.",
+    ]
+    if any(kind_of(name) == "joint" for name in decisions.models):
+        said.append("A joint model is fitted to both arms at once, with one treatment effect.")
+    return " ".join(said)
+
+
+def _side_by_side(arms: Sequence[Arm]) -> Iterator[Arm]:
+    """Yield each arm while its column is open, with up to three columns in a row."""
+    across = len(arms) if len(arms) <= 3 else 2
+    for first in range(0, len(arms), across):
+        for arm, column in zip(arms[first : first + across], st.columns(across), strict=False):
+            with column:
+                yield arm
+
+
+def _arm_at_step(arm: Arm, step: str, listed_models: Sequence[str]) -> None:
+    findings, survival, appraisal = arm.subject.findings, arm.subject.survival, arm.appraisal
+    evidence, points = findings.evidence, list[str]()
+    assert evidence
+    shown = [name for name in listed_models if name in appraisal.candidates]
+    content: Chart | None
+    if step == "fit":
+        said = phrases.arm(evidence, survival)
+        content = charts.curves(appraisal, shown, evidence, survival).enlarged()
+    elif step == "hazard":
+        said, content = (
+            selection.experts_view(appraisal),
+            charts.hazards(appraisal, shown, survival),
         )
-    text.table(selection.shape_table(appraisal, shown, survival))
-    chart(charts.hazards(appraisal, shown, survival), "model-hazards")
-    text.heading(f"Step 3. {selection.third_step(appraisal, survival)}")
-    intervals = charts.intervals(appraisal, shown, survival)
-    text.say(intervals.summary)
-    chart(intervals, "model-intervals")
-    with st.container(key="decision"):
-        decision.draw(shown)
+        if findings.hazard and not arm.analysis.is_unaided:
+            points = [p.text for t in ("timing", "disagreement") for p in findings.hazard.on(t)]
+    elif step == "survival":
+        said, content = "", charts.curves(appraisal, shown, evidence, survival)
+    else:
+        content = diagnostics.smoothed_hazard(appraisal, shown, survival)
+        said = content.summary if content else "This arm has too few events to smooth its hazard."
+    text.say("" if step == "fit" else said, arm.subject.name)
+    if content:
+        in_table = _in_table_colours(content, arm, listed_models)
+        chart(in_table, f"{step}-{arm.subject.key}", height=_CHART_HEIGHT)
+    if step == "fit":
+        text.say(said, style="note")
+    if points:
+        text.bullets(points)
 
 
-def _model_kind_tabs(appraisal: Appraisal, decision: Decision) -> tuple[str, list[str]]:
-    """Draw a tab for each kind of model, and return the open tab and its models' names."""
-    lists = {SHORT: decision.short_list, **{kind: appraisal.of_kind(kind) for kind in KINDS}}
-    titles = {SHORT: "Short list", **KINDS}
-    text.say(
-        "The short list has the models that pass all three steps, any of your own, and the best "
-        "fit of each other kind. The record has them all.",
-        style="quiet",
-    )
-    kind = navigation.tabs("models", {k: f"{t} ({len(lists[k])})" for k, t in titles.items()})
-    return kind, lists[kind]
+def _in_table_colours(content: Chart, arm: Arm, listed_models: Sequence[str]) -> Chart:
+    """Return a chart without a close-up, whose models have the table above as their legend."""
+    by_label = {
+        arm.appraisal.label(name): colour
+        for name, colour in colours(listed_models).items()
+        if name in arm.appraisal.candidates
+    }
+    marks = [
+        replace(mark, colour=by_label[mark.name], name="")
+        if isinstance(mark, Line) and mark.name in by_label
+        else mark
+        for mark in content.marks
+    ]
+    return replace(content, marks=marks, close_up=None, height=1)
 
 
-def _diagnostics(desk: Desk, subject: Subject, appraisal: Appraisal, shown: list[str]) -> None:
-    findings, survival = subject.findings, subject.findings.quantity.survival
-    assert survival
-    label = "Diagnostics: smoothed hazard, log cumulative hazard and proportional hazards"
-    with navigation.folded(label, "diagnostics") as is_open:
-        if not is_open:
-            return
-        arms = subject.chosen if subject.cut else list(desk.view.findings.values())
-        for name, content in {
-            "Smoothed hazard": diagnostics.smoothed_hazard(appraisal, shown, survival),
-            "Log cumulative hazard": two_arms.cumulative_hazards(findings, arms),
-        }.items():
-            text.heading(name, 3)
-            text.say(content.summary if content else "This arm has too few events for it.")
-            if content:
-                chart(content, name)
-        text.heading("Proportional hazards", 3)
-        against = desk.query(
-            trial_queries.against_other_arms, findings.quantity.id, subject.on(appraisal)
-        )
-        text.say(
-            " ".join(two_arms.proportional_hazards(against, list(desk.view.findings.values())))
-            or "The test needs events in two arms of this endpoint, each with a quantity."
-        )
+def _proportional_hazards(desk: Desk, decisions: DecisionForm) -> None:
+    findings = [arm.subject.findings for arm in decisions.arms]
+    everything = list(desk.view.findings.values())
+    text.heading("Proportional hazards", 3)
+    for arm in decisions.arms:
+        quantity = arm.subject.curve.quantity
+        against = desk.query(trial_queries.against_other_arms, quantity, decisions.on)
+        for said in two_arms.proportional_hazards(against, everything):
+            text.say(said, f"{arm.subject.name}:")
+    if content := two_arms.cumulative_hazards(
+        findings[0], findings if decisions.on else everything
+    ):
+        text.say(content.summary, style="quiet")
+        chart(content, "cumulative-hazards", height=_CHART_HEIGHT)

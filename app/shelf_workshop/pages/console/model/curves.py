@@ -1,95 +1,33 @@
-"""Curves for a probabilistic analysis, and tables for Bayesian packages."""
+"""One curve's probabilistic samples as CSV, and tables for Bayesian packages."""
 
 import streamlit as st
 
 from elicitation_core.numbers import number
-from shelf_workshop.charts import selection as charts
 from shelf_workshop.charts.spec import Table
-from shelf_workshop.charts.waning import waning as waning_chart
 from shelf_workshop.desk import Desk
 from shelf_workshop.documents import handover
 from shelf_workshop.documents.curve_files import check_wide
 from shelf_workshop.pages.console.model import workbook
 from shelf_workshop.pages.console.model.subject import Subject
-from shelf_workshop.presentation import handing_over, selection
+from shelf_workshop.presentation import handing_over
 from shelf_workshop.widgets import long_downloads, navigation, text
-from shelf_workshop.widgets.charts import chart
-from shelf_workshop.widgets.console import waning
 from shelf_workshop.widgets.forms import Form
 from shelf_workshop.workshop.meeting.findings import Findings
-from shelf_workshop.workshop.meeting.hazard import Cell
-from shelf_workshop.workshop.meeting.waning import scenarios
-from shelf_workshop.workshop.queries.modelling import Settings
+from shelf_workshop.workshop.queries.curve_set import CurveSet
 from shelf_workshop.workshop.service.live import Workshop
 
 
 def section(desk: Desk, subject: Subject) -> None:
-    """Draw a chosen model's probabilistic survival curves, with their checks and CSV export."""
-    findings, view, choice = subject.findings, subject.view, subject.saved
-    survival, evidence = findings.quantity.survival, findings.evidence
-    assert survival and evidence and findings.result
-    if choice is None:
-        text.say("Record your choice of models first.")
-        return
-    appraisal = choice.appraisal
-    analysis, basis = subject.analysis(desk, Settings.of(appraisal), subject.on(appraisal))
-    if basis != choice.basis:
-        text.say("Your choice is out of date. Make it again.")
-        return
-    if choice.predates_base_cases or not choice.draws:
-        text.say(selection.RECORD_AGAIN if choice.draws else selection.verdict(appraisal, []))
-        return
-    form = Form(desk, f"curves-{subject.key}", model=[*choice.with_curves, *choice.draws][0])
-    form.select("model", "Model", {name: appraisal.label(name) for name in choice.draws})
-    model = form["model"]
-    summary = choice.draws[model]
-    if isinstance(summary, str):
-        other = "follow the later data alone" if subject.cut else "take this back to the experts"
-        advice = f"You can {other}." if analysis.conflict else f"Try another model, or {other}."
-        text.notice(f"{summary} {advice}", "problem", "No curves can be drawn.")
-        return
-    rio = findings.result.outcomes[view].proposal.distribution
-    shown = {"The curves": charts.fan(summary, appraisal, evidence, survival)}
-    if not analysis.is_unaided:
-        shown["The curves at T"] = charts.check({appraisal.label(model): summary}, rio, survival)
-    shown["Their hazard"] = charts.drawn_hazard(summary, appraisal, survival)
-    for name, content in shown.items():
-        text.heading(name)
-        text.say(content.summary)
-        chart(content, name)
-    if not analysis.is_unaided:
-        text.say(f"{selection.experts_view(appraisal)} {selection.adjustments(summary)}")
-    text.table(selection.means_table(appraisal, {model: summary}, survival))
-    with st.container(key="waning"):
-        _waning(desk, subject)
-    with st.container(key="curve-export"):
-        _export(desk, subject, model)
-
-
-def _waning(desk: Desk, subject: Subject) -> None:
-    quantity, said = subject.findings.quantity, subject.findings.hazard
-    if not (quantity.survival and said and said.may_wane):
-        return
-    text.heading("Waning, as a scenario")
-    for scenario in scenarios(subject.chosen):
-        if (scenario.treated.findings.quantity.id, scenario.treated.view) == (
-            quantity.id,
-            subject.view,
-        ):
-            content = waning_chart(scenario)
-            text.say(content.summary)
-            chart(content, "waning")
-            return
-    if said.waning:
-        text.say(f"It needs curves for “{said.waning.comparator}” too. Choose that arm's models.")
-    else:
-        waning.times(desk, Cell(quantity.id, quantity.survival, said))
-
-
-def _export(desk: Desk, subject: Subject, model: str) -> None:
-    text.heading("Export")
+    """Draw the form for downloading one model's probabilistic survival curves as CSV."""
     among = desk.query(Workshop.curve_set, subject.cut)
-    curve = among.find(subject.findings.quantity.id, subject.view)
+    curve = among.find(*subject.curve)
+    form = Form(desk, f"curves-{subject.key}", model=curve.usual)
+    form.select("model", "Model", curve.models, width=720)
+    _export(desk, subject, among, form["model"])
+
+
+def _export(desk: Desk, subject: Subject, among: CurveSet, model: str) -> None:
+    curve = among.find(*subject.curve)
     request, options = workbook.settings(desk, among.around(curve), subject.cut)
     options |= {"quantity": curve.quantity.id, "view": str(curve.view), "model": model}
     text.say(
@@ -103,7 +41,7 @@ def _export(desk: Desk, subject: Subject, model: str) -> None:
             form.select("model", "Model of overall survival", pair.whole.models)
             options["under"] = form["model"]
             text.say(
-                "Each row is held under the same row of that model. Correlation: "
+                "Each row is capped at the same row of that model. Correlation: "
                 f"{handing_over.correlation(request.rows, pair)}."
             )
     with st.container(horizontal=True, vertical_alignment="center"):

@@ -1,221 +1,241 @@
-"""The table of decisions on the models, and recording it."""
+"""The team's decisions on one comparison's models, while they are being made."""
 
-from collections.abc import Collection
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
 
-import streamlit as st
-
-from elicitation_core.survival.appraisal import Exclusion
+from elicitation_core.survival.appraisal import Appraisal, Exclusion
+from elicitation_core.survival.catalogue import is_joint
+from elicitation_core.survival.joint_selection import (
+    proposed_base_cases,
+    shared_families,
+    total_aics,
+)
 from elicitation_core.survival.selection import Analysis
-from shelf_workshop.charts.spec import Table
 from shelf_workshop.desk import Desk
-from shelf_workshop.pages.console.model.subject import Subject
-from shelf_workshop.presentation import selection
-from shelf_workshop.widgets import navigation, rows, text
+from shelf_workshop.pages.console.model.settings import ModelSettings
+from shelf_workshop.pages.console.model.subject import Group, Subject, data_in_use
 from shelf_workshop.widgets.forms import Form
-from shelf_workshop.workshop.commands.base import Command
-from shelf_workshop.workshop.commands.modelling import choose_models
-from shelf_workshop.workshop.queries.modelling import Settings
+from shelf_workshop.workshop.meeting.earlier_choices import named_base_case, starting_exclusion
+from shelf_workshop.workshop.meeting.findings import ModelChoice
+from shelf_workshop.workshop.queries.decisions import Decision
+from shelf_workshop.workshop.service.live import Workshop
 from shelf_workshop.workshop.storage.drafts import Value
 
+# A model's field holds the step at which it is excluded, or this.
 KEEP = 0
-DECISIONS = {
-    KEEP: "Carry forward",
-    **{n: f"Exclude: {s[0].lower()}{s[1:]}" for n, s in selection.STEPS.items()},
-}
-_NAME_WIDTH, _DECISION_WIDTH = 220, 240
+# The base case's field holds a model's name, or this.
+SEPARATELY = "separately"
 
 
-class Decision:
-    """The form in which the team keeps or excludes each candidate survival model.
+class Arm(NamedTuple):
+    """A curve with its fitted models, and any earlier choice that was made on the same data."""
 
-    The form starts from the app's proposal, except where the team last decided otherwise.
+    subject: Subject
+    analysis: Analysis
+    basis: str
+    earlier: ModelChoice | None
+
+    @property
+    def appraisal(self) -> Appraisal:
+        """The evidence on each of the arm's models."""
+        return self.analysis.appraisal
+
+    def field(self, model: str) -> str:
+        """Return the name of a model's field in the form. A joint model has one for both arms."""
+        return model if is_joint(model) else f"{self.subject.key}-{model}"
+
+
+class DecisionForm:
+    """The models that are carried forward in each arm of a group, and its base case.
+
+    The form starts from the proposal, except where the team last decided otherwise. Without
+    `uses_draft`, it leaves out any changes that have not been recorded.
     """
 
-    def __init__(self, desk: Desk, subject: Subject, analysis: Analysis, basis: str) -> None:
-        self.subject = subject
-        self.analysis = analysis
-        self.basis = basis
-        self.appraisal = analysis.appraisal
-        self.on = subject.on(self.appraisal)
-        # An earlier choice counts only if it was made on the same data.
-        saved = subject.saved
-        if saved and subject.on(saved.appraisal) != self.on:
-            saved = None
-        self.saved = saved
-        self.is_current = saved is not None and saved.basis == basis
-        self._name = f"choice-{subject.key}{'-unaided' if analysis.is_unaided else ''}"
-        self.form = Form(desk, self._name, **self._starting_values(()))
-        # A model that only repeats another comes back when that one is excluded.
-        self.form = Form(desk, self._name, **self._starting_values(self.excluded))
+    def __init__(
+        self, desk: Desk, group: Group, settings: ModelSettings, uses_draft: bool = True
+    ) -> None:
+        self.group, self.settings = group, settings
+        self.on = data_in_use(desk, group)
+        self.arms = [self._fitted(desk, subject) for subject in group.arms]
+        name = f"choice-{group.key}{'-unaided' if self.is_unaided else ''}"
+        self.form = Form(desk, name if uses_draft else f"{name}-recorded", **self._exclusions())
+        self.form.about = group.title
+        # The proposed base case depends on which models the form now carries forward.
+        for field, value in self._base_case().items():
+            self.form.default(field, value)
 
-    def _starting_values(self, excluded: Collection[str]) -> dict[str, Value]:
-        saved = self.saved
-        fields: dict[str, Value] = {"base": saved.base_case if saved else ""}
-        for name in self.appraisal.candidates:
-            usual = self.appraisal.proposal(name, excluded)
-            # Keep the team's decision only where it departed from the proposal made then.
-            if saved and name in saved.appraisal.candidates:
-                decided = saved.excluded.get(name)
-                if decided != saved.appraisal.proposal(name, saved.excluded):
-                    usual = decided
-            overruled = saved.overruled.get(name) if saved else None
-            fields |= {
-                name: usual.step if usual else KEEP,
-                f"why-{name}": usual.reason if usual else "",
-                f"keep-{name}": overruled.reason if overruled else "",
-            }
+    @property
+    def is_unaided(self) -> bool:
+        """Whether the curves follow a later cut's data alone."""
+        return bool(self.on and self.on.unaided)
+
+    def _fitted(self, desk: Desk, subject: Subject) -> Arm:
+        settings, earlier = self.settings.for_arm(subject), subject.saved
+        analysis, basis = desk.query(Workshop.analysis, *subject.curve, settings, self.on)
+        if earlier and (earlier.appraisal.observed_at is not None) != self.is_unaided:
+            earlier = None
+        return Arm(subject, analysis, basis, earlier)
+
+    def _exclusions(self) -> dict[str, Value]:
+        fields: dict[str, Value] = {}
+        for arm in self.arms:
+            for name in arm.appraisal.candidates:
+                usual = starting_exclusion(name, arm.appraisal, arm.earlier)
+                overruled = arm.earlier.overruled.get(name) if arm.earlier else None
+                fields |= {
+                    arm.field(name): usual.step if usual else KEEP,
+                    f"why-{arm.field(name)}": usual.reason if usual else "",
+                    f"keep-{arm.field(name)}": overruled.reason if overruled else "",
+                }
         return fields
 
-    @property
-    def excluded(self) -> list[str]:
-        """Return the names of the models that the form excludes, best fit first."""
-        return [name for name in self.appraisal.by_fit if self.form[name]]
+    def _base_case(self) -> dict[str, Value]:
+        earlier = [arm.earlier for arm in self.arms if arm.earlier]
+        named = [named_base_case(arm.earlier, earlier) if arm.earlier else "" for arm in self.arms]
+        models = [
+            name if name in self.carried(arm) else proposed
+            for arm, name, proposed in zip(self.arms, named, self.proposed, strict=True)
+        ]
+        distinct = set(filter(None, named))
+        if len(distinct) == 1 and distinct <= set(self.shared):
+            models = [*distinct] * len(self.arms)
+        fields: dict[str, Value] = {
+            "base": models[0] if len(set(models)) == 1 and models[0] else SEPARATELY,
+            "why-different": next((c.why_different for c in earlier if c.why_different), ""),
+        }
+        for arm, model in zip(self.arms, models, strict=True):
+            own = self.separate_models(arm)
+            fields[f"base-{arm.subject.key}"] = model if model in own else next(iter(own), None)
+        self._starting_base = fields
+        return fields
+
+    def exclusion(self, arm: Arm, model: str) -> Exclusion | None:
+        """Return the step at which the form excludes a model in an arm, with the reason."""
+        step = self.form[arm.field(model)]
+        return Exclusion(step=step, reason=self.form[f"why-{arm.field(model)}"]) if step else None
+
+    def carried(self, arm: Arm) -> list[str]:
+        """Return the models that the form carries forward in an arm, the best fit first."""
+        return [name for name in arm.appraisal.by_fit if not self.form[arm.field(name)]]
+
+    def separate_models(self, arm: Arm) -> list[str]:
+        """Return the models carried forward that one arm can use without the others."""
+        return [name for name in self.carried(arm) if not is_joint(name)]
+
+    @cached_property
+    def total_aics(self) -> dict[str, float]:
+        """Each model's AIC for all the arms together, the lowest first."""
+        return total_aics(*(arm.appraisal.candidates for arm in self.arms))
+
+    @cached_property
+    def models(self) -> dict[str, str]:
+        """Every candidate's label by name: any uploaded curves, then the others by total AIC."""
+        labels = {n: arm.appraisal.label(n) for arm in self.arms for n in arm.appraisal.by_fit}
+        uploaded = [name for arm in self.arms for name in arm.analysis.own]
+        return {name: labels[name] for name in (*uploaded, *self.total_aics, *labels)}
+
+    def having(self, model: str) -> list[Arm]:
+        """Return the arms in which a model is a candidate."""
+        return [arm for arm in self.arms if model in arm.appraisal.candidates]
 
     @property
-    def kept(self) -> list[str]:
-        """Return the names of the models that the form carries forward, best fit first."""
-        return [name for name in self.appraisal.by_fit if not self.form[name]]
+    def departures(self) -> list[str]:
+        """The models on which the form differs from the proposal in any arm."""
+        return [
+            name
+            for name in self.models
+            if any(
+                self.exclusion(arm, name) != arm.appraisal.candidates[name].proposed
+                for arm in self.having(name)
+            )
+        ]
 
     @property
-    def short_list(self) -> list[str]:
-        """Return the short-listed models' names, with any the team kept or chose to exclude."""
-        appraisal, excluded = self.appraisal, self.excluded
-        overruled = (name for name in excluded if not appraisal.proposal(name, excluded))
-        listed = {*appraisal.short_list, *self.kept, *overruled}
-        return [name for name in self.appraisal.by_fit if name in listed]
+    def shared(self) -> list[str]:
+        """The models that could be the base case in every arm, the lowest total AIC first."""
+        carried = list(map(self.carried, self.arms))
+        if len(carried) == 1:
+            return carried[0]
+        return shared_families([arm.appraisal for arm in self.arms], carried)
 
     @property
-    def _is_recorded(self) -> bool:
-        saved, now = self.saved, self.appraisal
-        return (
-            saved is not None
-            and self.is_current
-            and not (saved.predates_base_cases or self.form.is_begun)
-            and Settings.of(saved.appraisal) == Settings.of(now)
-            and saved.appraisal.candidates.keys() >= now.candidates.keys()
+    def proposed(self) -> list[str]:
+        """The proposed base-case model of each arm, or "" where none is carried forward."""
+        analyses = [arm.analysis for arm in self.arms]
+        return proposed_base_cases(analyses, list(map(self.carried, self.arms)))
+
+    def _chosen(self, field: str, among: Sequence[str]) -> str:
+        """Return a base-case field's value, or its starting one if that model is now excluded."""
+        found = (
+            value for value in (self.form[field], self._starting_base[field]) if value in among
         )
+        return str(next(found, ""))
 
-    def draw(self, shown: list[str]) -> None:
-        """Draw the form for keeping or excluding each model and recording that choice.
+    @property
+    def is_separate(self) -> bool:
+        """Whether each arm's base-case model is named by itself."""
+        return self._chosen("base", [*self.shared, SEPARATELY]) in (SEPARATELY, "")
 
-        The models in `shown` can be edited, and the others are listed in a folded table.
-        """
-        appraisal, form, saved = self.appraisal, self.form, self.saved
-        document = "addendum" if self.on else "record"
-        text.heading("Your decision")
-        self._earlier_choice_notice(document)
-        with rows.row("decide-header"):
-            for title, width in (
-                ("Model", _NAME_WIDTH),
-                ("Decision", _DECISION_WIDTH),
-                ("Reason", _NAME_WIDTH),
+    @property
+    def base_cases(self) -> list[str]:
+        """The base-case model of each arm, or "" where none is carried forward."""
+        if not self.is_separate:
+            return [self._chosen("base", self.shared)] * len(self.arms)
+        return [
+            self._chosen(f"base-{arm.subject.key}", self.separate_models(arm)) for arm in self.arms
+        ]
+
+    @property
+    def needs_reason(self) -> bool:
+        """Whether the arms have different base-case families, although they could share one."""
+        chosen = list(zip(self.arms, self.base_cases, strict=True))
+        are_uploaded = all(model in arm.analysis.own for arm, model in chosen)
+        return len(set(self.base_cases)) > 1 and bool(self.shared) and not are_uploaded
+
+    def decisions(self) -> list[Decision]:
+        """Return the form's decision for each arm."""
+        found = []
+        for arm, base_case in zip(self.arms, self.base_cases, strict=True):
+            exclusions = {name: self.exclusion(arm, name) for name in arm.appraisal.candidates}
+            overruled = [n for n in self.carried(arm) if arm.appraisal.candidates[n].proposed]
+            found.append(
+                Decision(
+                    arm.subject.curve,
+                    arm.basis,
+                    self.settings.for_arm(arm.subject),
+                    self.on,
+                    excluded={name: each for name, each in exclusions.items() if each},
+                    why_kept={name: self.form[f"keep-{arm.field(name)}"] for name in overruled},
+                    base_case=base_case,
+                    why_different=self.form["why-different"] if self.needs_reason else "",
+                )
+            )
+        return found
+
+    @property
+    def lacks_reason(self) -> bool:
+        """Whether any decision that needs a reason has none yet."""
+        reasons = [self.form["why-different"]] if self.needs_reason else []
+        for decision in self.decisions():
+            reasons += [each.reason for each in decision.excluded.values()]
+            reasons += decision.why_kept.values()
+        return not all(reason.strip() for reason in reasons)
+
+    @property
+    def is_recorded(self) -> bool:
+        """Whether the up-to-date recorded choices are exactly those in the form."""
+        if self.group.status != "Recorded" or not self.settings.are_recorded_for(self.group):
+            return False
+        for arm, now in zip(self.arms, self.decisions(), strict=True):
+            then = arm.earlier
+            if not (
+                then
+                and then.appraisal.candidates.keys() == arm.appraisal.candidates.keys()
+                and (then.excluded, then.base_case) == (now.excluded, now.base_case)
+                and {name: each.reason for name, each in then.overruled.items()} == now.why_kept
+                and then.why_different == now.why_different
             ):
-                with st.container(width=width):
-                    text.say("", title)
-        for name in shown:
-            self._row(name)
-        if others := [name for name in appraisal.by_fit if name not in shown]:
-            decided = [
-                [
-                    appraisal.label(n),
-                    DECISIONS[form[n]],
-                    form[f"{'why' if form[n] else 'keep'}-{n}"],
-                ]
-                for n in others
-            ]
-            title = f"The other {len(others)}. To change one, choose its kind above step 1"
-            text.table(Table(["Model", "Decision", "Reason"], decided), folded_as=title)
-        kept = self.kept
-        advice = "" if kept else " Keep one with a reason, or upload curves fitted elsewhere."
-        text.notice(selection.verdict(appraisal, kept) + advice, "info" if kept else "warning")
-        with st.container(key="base-case"):
-            if len(kept) > 1:
-                names = {"": "The best fit that gives curves"} | {
-                    n: appraisal.label(n) for n in kept
-                }
-                if form["base"] not in names:
-                    form.update(base="")
-                form.select(
-                    "base", "The base case's model", names, width=_NAME_WIDTH + _DECISION_WIDTH
-                )
-        if not (saved and self._is_recorded):
-            form.submit("Record this choice", self._record, primary=True)
-            return
-        text.notice(f"This choice is in the {document}.", "good")
-        if saved.draws:
-            survival = self.subject.findings.quantity.survival
-            assert survival
-            text.heading(selection.restricted_mean(survival))
-            text.table(selection.means_table(saved.appraisal, saved.draws, survival))
-            text.say(selection.base_case(saved))
-            subject = self.subject
-            if crossed := selection.capping_note(subject.findings, subject.view, subject.chosen):
-                text.notice(f"{crossed} Another model for either may agree better.", "warning")
-            navigation.go_button("Go on to the curves", "part", "curves", "to-curves", primary=True)
-
-    def _earlier_choice_notice(self, document: str) -> None:
-        """Say whether an earlier choice exists, is out of date or would be replaced."""
-        saved = self.saved
-        if self.subject.saved and not saved:
-            text.notice("Recording this will replace the choice that the addendum has now.")
-        if not saved:
-            text.say(
-                "This starts from the app's proposal. Change any of it, and give your reasons."
-            )
-        elif not self.is_current:
-            text.notice(
-                "The result, the view of the hazard or the life table has changed since your last "
-                f"choice, which the {document} no longer gives. Below is the new proposal, with "
-                "your own decisions and reasons kept. Check that they still hold.",
-                "warning",
-            )
-        elif saved.predates_base_cases:
-            text.notice(selection.RECORD_AGAIN, "warning")
-
-    def _row(self, name: str) -> None:
-        form, label = self.form, self.appraisal.label(name)
-        # A field's label is Markdown, so it cannot hold the name that a user gave.
-        own = list(self.analysis.own)
-        called = f"your curves {own.index(name) + 1}" if name in own else label
-        hidden = {"label_visibility": "collapsed"}
-        with rows.row(f"decide-{name}"):
-            with st.container(width=_NAME_WIDTH):
-                text.say(label)
-            form.select(
-                name, called[0].upper() + called[1:], DECISIONS, width=_DECISION_WIDTH, **hidden
-            )
-            if form[name]:
-                why = f"Why {called} is excluded"
-                form.passage(f"why-{name}", why, height=68, placeholder=why, **hidden)
-            elif proposed := self.appraisal.proposal(name, self.excluded):
-                why = f"Why {called} is kept after all"
-                with st.container(gap=None):
-                    form.line(f"keep-{name}", why, placeholder=why, **hidden)
-                    text.say(proposed.reason, style="quiet")
-            else:
-                detour = self.appraisal.candidates[name].detour
-                but = (
-                    f" Once bent, its hazard first {detour}, against the experts' view."
-                    if detour
-                    else ""
-                )
-                text.say(f"It passes all three steps.{but}", style="quiet")
-
-    def _record(self) -> Command:
-        form, appraisal, kept = self.form, self.appraisal, self.kept
-        # Sample the curves now, so that the command finds them cached and delays no other seat.
-        self.analysis.summaries(kept)
-        return choose_models(
-            self.subject.findings.quantity.id,
-            self.subject.view,
-            self.basis,
-            **Settings.of(appraisal)._asdict(),
-            excluded={
-                name: Exclusion(step=form[name], reason=form[f"why-{name}"])
-                for name in appraisal.candidates
-                if form[name]
-            },
-            why_kept={name: form[f"keep-{name}"] for name in kept},
-            base_case=form["base"] if form["base"] in kept else "",
-            on=self.on,
-        )
+                return False
+        return True

@@ -1,135 +1,255 @@
-"""Which result the models are being chosen for, and on which data."""
+"""The curves whose models can be chosen, on the experts' data or on a later cut."""
 
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
 
 import streamlit as st
 
-from elicitation_core.survival.appraisal import Appraisal
-from elicitation_core.survival.selection import Analysis
+from elicitation_core.numbers import listed
 from shelf_workshop.desk import Desk
-from shelf_workshop.presentation import cells
+from shelf_workshop.presentation import cells, gains
 from shelf_workshop.presentation.hindsight import LaterCutFindings
 from shelf_workshop.widgets import text
 from shelf_workshop.widgets.forms import Form
 from shelf_workshop.workshop.meeting.findings import Findings, ModelChoice
+from shelf_workshop.workshop.meeting.gains import ModelResults
 from shelf_workshop.workshop.meeting.later_cuts import OnCut
-from shelf_workshop.workshop.queries.modelling import Settings
+from shelf_workshop.workshop.queries.modelling import CurveKey
+from shelf_workshop.workshop.questions.quantities import Survival
+from shelf_workshop.workshop.service import model_queries
 from shelf_workshop.workshop.service.live import Workshop
 
 ORIGINAL = "original"
-CURVES = {False: "Pass through the experts' result at T", True: "Follow the later data alone"}
+CURVES = {False: "Use the elicited distributions", True: "Follow the later data alone"}
+Status = Literal["Not recorded", "Out of date", "Recorded with an earlier release", "Recorded"]
 
 
 class Subject(NamedTuple):
-    """The result that survival models are being chosen for, and the data cut that they use.
+    """One curve: a survival result, or one of its rival views.
 
-    `saved` is the last recorded choice, which may be out of date. `chosen` holds the findings of
-    every survival result, each with its choice of models.
+    `saved` is its last recorded choice of models, which may be out of date.
     """
 
     findings: Findings
     view: int
     saved: ModelChoice | None
-    chosen: list[Findings]
     later: LaterCutFindings | None = None
     cut: str = ""
 
     @property
+    def curve(self) -> CurveKey:
+        """The quantity's id and the view's number."""
+        return CurveKey(self.findings.quantity.id, self.view)
+
+    @property
+    def option(self) -> str:
+        """The value that stands for this curve in a select box."""
+        return f"{self.findings.quantity.id} {self.view}"
+
+    @property
     def key(self) -> str:
-        """Return a widget key made of the quantity's id, the view's number and any later cut."""
+        """A widget key made of the quantity's id, the view's number and any later cut."""
         return "-".join(filter(None, [self.findings.quantity.id, str(self.view), self.cut]))
 
-    def on(self, appraisal: Appraisal) -> OnCut | None:
-        """Return the later cut that an appraisal used, or None for the original data.
+    @property
+    def survival(self) -> Survival:
+        """The survival question that the experts answered."""
+        assert self.findings.quantity.survival
+        return self.findings.quantity.survival
 
-        The value also says whether the curves followed that cut's data alone.
-        """
-        return OnCut(self.cut, appraisal.observed_at is not None) if self.cut else None
+    @property
+    def view_name(self) -> str:
+        """The name of the rival view, if there were two."""
+        return self.findings.attempts[-1].outcomes[self.view].label
 
-    def analysis(self, desk: Desk, settings: Settings, on: OnCut | None) -> tuple[Analysis, str]:
-        """Return this result's survival model analysis, and a fingerprint of its inputs."""
-        return desk.query(Workshop.analysis, self.findings.quantity.id, self.view, settings, on)
+    @property
+    def name(self) -> str:
+        """The arm's name, with that of any rival view."""
+        arm = self.survival.arm
+        return f"{arm} ({self.view_name})" if self.view_name else arm
+
+    @property
+    def standing(self) -> ModelChoice | None:
+        """The recorded choice of models, if it is up to date."""
+        return self.saved if self.view in self.findings.choices else None
 
 
-def choose(desk: Desk, asks_which: bool = True) -> Subject | None:
-    """Draw selectors for the data cut and the survival result to model, and return the choice.
+@dataclass(frozen=True)
+class Group:
+    """Curves whose models are chosen together: a comparator and its interventions, or one arm."""
 
-    Return None if there is no result to model. Unless `asks_which`, the first result is taken.
-    """
+    arms: Sequence[Subject]
+
+    @property
+    def key(self) -> str:
+        """A widget key for the group."""
+        return "-".join(arm.key for arm in self.arms)
+
+    @property
+    def title(self) -> str:
+        """The group's endpoint and subgroup, with its arms."""
+        first, *others = self.arms
+        treated = [arm.name for arm in others if arm.survival.patients != first.survival.patients]
+        controls = listed([arm.name for arm in self.arms if arm.name not in treated])
+        arms = f"{listed(treated)} versus {controls}" if treated else controls
+        return f"{gains.subject(first.survival)}: {arms}"
+
+    @property
+    def status(self) -> Status:
+        """Whether the group's choice of models is recorded and up to date."""
+        if not all(arm.saved for arm in self.arms):
+            return "Not recorded"
+        standing = [arm.standing for arm in self.arms if arm.standing]
+        if len(standing) < len(self.arms):
+            return "Out of date"
+        if not all(choice.in_results for choice in standing):
+            return "Recorded with an earlier release"
+        return "Recorded"
+
+
+@dataclass(frozen=True)
+class EconomicModel:
+    """Every survival result on one cut of the data, with any up-to-date recorded `results`."""
+
+    cut: str
+    subjects: Sequence[Subject]
+    groups: Sequence[Group]
+    results: ModelResults | None
+    indirect_names: Mapping[str, str]
+
+    @property
+    def curves(self) -> list[Subject]:
+        """The results that have models of their own, which a later time on a curve does not."""
+        return [arm for group in self.groups for arm in group.arms]
+
+    @property
+    def document(self) -> str:
+        """The name of the document that holds these choices."""
+        return "addendum" if self.cut else "record"
+
+    @property
+    def needs_updating(self) -> bool:
+        """Whether the choices of model still count, although the results from them do not."""
+        standing = filter(None, (arm.standing for arm in self.curves))
+        return self.results is None and any(c.in_results and c.carried for c in standing)
+
+
+def choose_data(desk: Desk) -> EconomicModel:
+    """Draw a selector for the data cut if there is a choice, and return the results on that cut."""
     cuts, form = desk.console.later_cuts, Form(desk, "modelling", cut=ORIGINAL)
     with st.container(key="which-data"):
         if cuts:
-            titles = {key: cut.title for key, cut in cuts.items()}
-            form.select("cut", "Data", {ORIGINAL: "The data that the experts saw"} | titles)
+            titles = {ORIGINAL: "The data that the experts saw"}
+            form.select("cut", "Data", titles | {k: c.title for k, c in cuts.items()}, width=480)
     cut = cuts.get(form["cut"])
     later: dict[str, LaterCutFindings] = {}
     if cut:
-        found = LaterCutFindings.all_in(desk.query(Workshop.addendum, cut.id))
+        session = desk.query(Workshop.addendum, cut.id)
+        found = LaterCutFindings.all_in(session)
         later = {each.findings.quantity.id: each for each in found if each.comparison.is_modelled}
         chosen = [each.on_later_data for each in later.values()]
-        saved = cut.choices
+        saved, results = cut.choices, session.addendum.results if session.addendum else None
     else:
-        standing = {f.quantity.id: f.choices for f in desk.query(Workshop.session).quantities}
+        session = desk.query(Workshop.session)
+        standing = {f.quantity.id: f.choices for f in session.quantities}
         chosen = [
             findings.model_copy(update={"choices": standing[quantity]})
             for quantity, findings in desk.view.findings.items()
             if findings.quantity.survival and findings.result
         ]
         saved = {quantity: held.choices for quantity, held in desk.console.for_team.items()}
-    subjects, titles = {}, {}
+        results = session.results
+    subjects, cut_id = {}, cut.id if cut else ""
     for findings in chosen:
-        quantity = findings.quantity
-        for view, outcome in enumerate(findings.attempts[-1].outcomes):
-            key, own = f"{quantity.id} {view}", saved.get(quantity.id, {}).get(view)
-            titles[key] = ": ".join(filter(None, [cells.title(quantity), outcome.label]))
-            subjects[key] = Subject(
-                findings, view, own, chosen, later.get(quantity.id), cut.id if cut else ""
+        quantity = findings.quantity.id
+        for view in range(len(findings.attempts[-1].outcomes)):
+            own = saved.get(quantity, {}).get(view)
+            subjects[CurveKey(quantity, view)] = Subject(
+                findings, view, own, later.get(quantity), cut_id
             )
-    if not subjects:
-        text.say(
-            "This cut has longer follow-up for no result. Look at it under “Afterwards”."
-            if cut
-            else "Once a distribution for survival is agreed, you can choose a survival model "
-            "here, and draw curves for a probabilistic analysis."
-        )
-        return None
-    if not asks_which:
-        return next(iter(subjects.values()))
-    form.default("which", next(iter(subjects)))
-    form.select("which", "Quantity", titles)
-    done = sum(subject.view in subject.findings.choices for subject in subjects.values())
-    if len(subjects) > 1:
-        text.say(f"A choice is recorded for {done} of these {len(subjects)}.", style="quiet")
-    return subjects[form["which"]]
+    grouped = (
+        [subjects[key] for key in keys if key in subjects]
+        for keys in desk.query(model_queries.groups, cut_id)
+    )
+    return EconomicModel(
+        cut_id,
+        list(subjects.values()),
+        [Group(arms) for arms in grouped if arms],
+        results,
+        {each.id: each.name for each in session.indirect_comparators},
+    )
 
 
-def ask_about_curves(desk: Desk, subject: Subject) -> OnCut | None:
-    """Ask whether curves on a later cut follow the experts' result or the data alone.
+def choose_curve(desk: Desk, among: Sequence[Subject]) -> Subject:
+    """Draw a selector for one of these curves, and return the choice."""
+    form = Form(desk, "modelling", which=among[0].option)
+    titles = {
+        each.option: ": ".join(filter(None, [cells.title(each.findings.quantity), each.view_name]))
+        for each in among
+    }
+    form.select("which", "Quantity", titles, width=720)
+    return next(each for each in among if each.option == form["which"])
 
-    Return the cut with that answer, or None on the original data. Nothing is asked if the cut
-    reaches the elicitation time, since the data then decide.
+
+def choose_group(desk: Desk, groups: Sequence[Group]) -> Group:
+    """Draw a selector for a comparison, and return the choice.
+
+    The other tabs choose a single curve in the same field, so any arm stands for its group.
     """
-    later, saved = subject.later, subject.saved
-    if later is None:
+    form = Form(desk, "modelling", which=groups[0].arms[0].option)
+    by_option = {}
+    for group in groups:
+        options = [arm.option for arm in group.arms]
+        by_option[form["which"] if form["which"] in options else options[0]] = group
+    label = "Comparison" if any(len(group.arms) > 1 for group in groups) else "Arm"
+    form.select("which", label, {key: group.title for key, group in by_option.items()})
+    return by_option[form["which"]]
+
+
+def _disagreements(group: Group) -> dict[str, str]:
+    """Return how each elicited distribution that a later cut contradicts is wrong, by arm."""
+    found = {}
+    for arm in group.arms:
+        if arm.later:
+            agreement = arm.later.agreements.get(list(arm.later.results)[arm.view], "agrees")
+            if agreement != "agrees":
+                found[arm.name] = agreement
+    return found
+
+
+def _reaches_target(group: Group) -> bool:
+    return any(arm.later and arm.later.reaches_target for arm in group.arms)
+
+
+def unaided_form(desk: Desk, group: Group) -> Form:
+    """Return the form that says whether curves on a later cut follow its data alone."""
+    saved = next((arm.saved for arm in group.arms if arm.saved), None)
+    usual = saved.appraisal.observed_at is not None if saved else bool(_disagreements(group))
+    return Form(desk, f"unaided-{group.key}", unaided=usual)
+
+
+def data_in_use(desk: Desk, group: Group) -> OnCut | None:
+    """Return a group's later cut and whether its curves follow that alone, or else None."""
+    if not (cut := group.arms[0].cut):
         return None
-    if later.reaches_target:
+    return OnCut(cut, _reaches_target(group) or unaided_form(desk, group)["unaided"])
+
+
+def ask_about_later_data(desk: Desk, group: Group) -> None:
+    """Ask whether curves on a later cut use the elicited distributions, or the data alone.
+
+    Nothing is asked if the cut reaches the elicitation time, since the data then decide.
+    """
+    if not group.arms[0].cut:
+        return
+    if _reaches_target(group):
         text.notice(
-            "The data now cover the time that the experts judged, so the models are tested against "
-            "the Kaplan-Meier estimate, and their curves are not bent to meet the result.",
-            lead="This cut reaches T.",
+            "The models are therefore checked against the Kaplan-Meier estimate, and the elicited "
+            "distributions play no part.",
+            lead="This cut reaches the elicitation time.",
         )
-        return OnCut(subject.cut, True)
-    name = list(later.results)[subject.view]
-    agreement = later.agreements.get(name, "agrees")
-    usual = saved.appraisal.observed_at is not None if saved else agreement != "agrees"
-    form = Form(desk, f"unaided-{subject.key}", unaided=usual)
-    form.radio("unaided", "The curves", CURVES, horizontal=True)
-    if agreement != "agrees":
-        text.notice(f"The experts' result is {agreement} for this cut.", "warning")
-    elif not form["unaided"]:
-        text.say(
-            "If the data now leave too little room for the result, no curves can pass through it. "
-            "Then follow the data alone.",
-            style="quiet",
-        )
-    return OnCut(subject.cut, form["unaided"])
+        return
+    unaided_form(desk, group).radio("unaided", "The curves", CURVES, horizontal=True)
+    for arm, agreement in _disagreements(group).items():
+        text.notice(f"The elicited distribution for {arm} is {agreement} for this cut.", "warning")

@@ -1,0 +1,119 @@
+"""The fields in which the team names the base-case model, and changes decisions on the others."""
+
+import streamlit as st
+
+from elicitation_core.survival.catalogue import is_joint
+from shelf_workshop.charts.spec import Table
+from shelf_workshop.desk import Desk
+from shelf_workshop.pages.console.model.decision import KEEP, SEPARATELY, Arm, DecisionForm
+from shelf_workshop.presentation import selection
+from shelf_workshop.widgets import navigation, rows, text
+from shelf_workshop.widgets.forms import Form
+
+DECISIONS = {
+    KEEP: "Carry forward",
+    1: "Exclude: fit to the data",
+    2: "Exclude: shape of the hazard",
+    3: "Exclude: long-term survival",
+}
+_NAME_WIDTH, _DECISION_WIDTH, _MODEL_WIDTH = 260, 250, 340
+
+
+def base_case(decisions: DecisionForm) -> None:
+    """Draw the selector for the base-case model, or for each arm's with the reason they differ."""
+    form, labels, shared = decisions.form, decisions.models, decisions.shared
+    if not any(decisions.proposed):
+        return
+    with st.container(horizontal=True, vertical_alignment="bottom", key="base-case"):
+        if shared:
+            choices = {name: labels[name] for name in shared}
+            if len(decisions.arms) > 1:
+                choices[SEPARATELY] = "A different model for each arm"
+            form.select("base", "Base-case model", choices, width=_MODEL_WIDTH)
+        text.say(_why_proposed(decisions), style="quiet")
+    with st.container(key="base-case-by-arm"):
+        if not decisions.is_separate:
+            return
+        columns = st.columns(len(decisions.arms))
+        for number, (arm, column) in enumerate(zip(decisions.arms, columns, strict=True), 1):
+            own = {name: labels[name] for name in decisions.separate_models(arm)}
+            with column:
+                # A field's label is Markdown, so it cannot hold the name that a user gave.
+                text.say("", f"Base-case model for {arm.subject.name}")
+                label = f"Base-case model of arm {number}"
+                form.select(f"base-{arm.subject.key}", label, own, label_visibility="collapsed")
+        if decisions.needs_reason:
+            form.passage("why-different", "Why the arms have different families", height=68)
+
+
+def _why_proposed(decisions: DecisionForm) -> str:
+    shared, proposed = decisions.shared, decisions.proposed[0]
+    if not shared:
+        return "No family is carried forward in every arm, so each arm has its own model."
+    fitted = [name for name in shared if name in decisions.total_aics]
+    if not fitted:
+        return "No fitted model is carried forward."
+    able = "" if proposed == fitted[0] else " that can be calibrated"
+    ground = f"the lowest AIC among the models carried forward{able}"
+    if len(decisions.arms) > 1:
+        ground = f"the lowest total AIC among the families carried forward in every arm{able}"
+    return f"{decisions.models[proposed]} is proposed, because it has {ground}."
+
+
+def changes(desk: Desk, decisions: DecisionForm) -> None:
+    """Draw a selector for any model, and the decisions on it and on all those already changed."""
+    picker = Form(desk, f"changing-{decisions.group.key}", model=None)
+    label = "Change the decision on a model"
+    picker.select(
+        "model", label, decisions.models, width=_MODEL_WIDTH, placeholder="Choose a model"
+    )
+    opened = {picker["model"], *decisions.departures}
+    with st.container(key="changed-decisions"):
+        for name in filter(opened.__contains__, decisions.models):
+            arms = decisions.having(name)
+            for arm in arms[:1] if is_joint(name) else arms:
+                _row(decisions, arm, name)
+
+
+def _row(decisions: DecisionForm, arm: Arm, name: str) -> None:
+    form, field, label = decisions.form, arm.field(name), decisions.models[name]
+    own = list(arm.analysis.own)
+    called = f"your curves {own.index(name) + 1}" if name in own else label
+    whose, numbered = "", ""
+    if len(decisions.arms) > 1:
+        whose = "Both arms" if is_joint(name) else arm.subject.name
+        numbered = "" if is_joint(name) else f" in arm {decisions.arms.index(arm) + 1}"
+    hidden = {"label_visibility": "collapsed"}
+    with rows.row(f"decide-{field}"):
+        with st.container(width=_NAME_WIDTH):
+            text.say(f"\n{whose}" if whose else "", label)
+        decision = f"Decision on {called}{numbered}"
+        form.select(field, decision, DECISIONS, width=_DECISION_WIDTH, **hidden)
+        if form[field]:
+            why = f"Why {called} is excluded"
+            form.passage(f"why-{field}", why + numbered, height=68, placeholder=why, **hidden)
+        elif proposed := arm.appraisal.candidates[name].proposed:
+            why = f"Why {called} is carried forward"
+            with st.container(gap=None):
+                form.line(f"keep-{field}", why + numbered, placeholder=why, **hidden)
+                text.say(f"The proposal was to exclude it. {proposed.reason}", style="quiet")
+        else:
+            text.say("It passes all three steps.", style="quiet")
+
+
+def reasons(decisions: DecisionForm) -> None:
+    """Draw a fold with every model's decision and reason, its BIC and its parameters."""
+    with navigation.folded("Every model's decision, reason and parameters", "reasons") as is_open:
+        for arm in decisions.arms if is_open else ():
+            appraisal, lines = arm.appraisal, []
+            for name in appraisal.by_fit:
+                excluded = decisions.exclusion(arm, name)
+                said = f"Carried forward. {decisions.form[f'keep-{arm.field(name)}']}"
+                if excluded:
+                    said = f"Excluded at step {excluded.step}. {excluded.reason}"
+                aic, _, bic, parameters = selection.fit(appraisal, name)
+                lines.append([appraisal.label(name), said, aic, bic, parameters])
+            for name, why in appraisal.failures.items():
+                lines.append([appraisal.label(name), f"Could not be fitted. {why}", "–", "–", "–"])
+            text.heading(arm.subject.name, 3)
+            text.table(Table(["Model", "Decision", "AIC", "BIC", "Parameters"], lines))
