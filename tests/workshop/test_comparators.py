@@ -17,7 +17,7 @@ from shelf_workshop.workshop.questions import cells
 from shelf_workshop.workshop.questions.comparisons import Switching, TrialArm
 from shelf_workshop.workshop.questions.datasets import by_trial
 from shelf_workshop.workshop.questions.quantities import Survival
-from tests.meeting import NAMES, Meeting
+from tests.appraisal import Appraisal
 from tests.workshop.test_marker import exports
 
 RATIO = HazardRatio(estimate=0.77, lower=0.61, upper=0.97)
@@ -69,7 +69,7 @@ def test_an_experts_feedback_puts_the_intervention_first(meeting):
     assert ("fewer" in said["standard"]) != ("fewer" in said["test"])
 
 
-class SingleArm(Meeting):
+class SingleArm(Appraisal):
     """The colon trial's treated arm, with overall survival from its control arm uploaded apart."""
 
     @classmethod
@@ -92,8 +92,8 @@ class SingleArm(Meeting):
                 dataset=facts.digest, arm=facts.arms[0].name, time_unit="years", target=7
             )
             self.lead(setup.define_quantity(asked, f"{facts.name}: {facts.part}"))
-        for expert in NAMES:
-            self.invite(expert)
+        for expert in colon.CAST[:3]:
+            self.invite(expert.name)
         _, self.registry = by_trial(self.state.datasets.values())
         self.control = TrialArm(trial=self.registry, arm=control)
         return self
@@ -124,6 +124,18 @@ def test_an_external_control_is_another_arm_and_shares_the_discussion(store):
     m.lead(discussion.time_waning(overall.id, (4, 6)))
     waning = said_about(m.state, overall).waning
     assert (waning.trial, waning.comparator) == (m.registry, CONTROL)
+
+
+def test_a_meeting_with_an_external_control_reaches_its_gain(store):
+    m = SingleArm.prepared(store).link()
+    overall, _, control = m.state.order
+    m.lead(setup.choose_scenarios(dict.fromkeys(m.state.order, 2)))
+    m.lead(data.waive_life_table("None was to hand."))
+    m.until("record").choose_all_models(15)
+    (result,) = m.session().results.comparisons
+    assert (result.intervention, result.comparator) == (overall, control)
+    for text in documents(m, "record", "report"):
+        assert "an external control, so the comparison is not randomised" in text
 
 
 def test_a_workshop_under_way_keeps_its_agenda(store):

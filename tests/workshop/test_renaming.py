@@ -55,14 +55,21 @@ def test_a_finished_appraisal_changes_only_in_its_names(store):
     m.lead(discussion.time_waning(treated, (5, 10), CONTROL))
     table = CurveTable.of([0, 3, 20], [1, 0.7, 0.2])
     m.lead(upload_curves(control, "Own", table, time_unit="years", has_other_causes=True))
-    m.choose_models(control, 15)
+    m.choose_all_models(15)
     m.lead(later_cuts.add_cut(m.trial, "Later", "years", *colon.trial(5)))
     m.lead(privacy.mark_confidential(m.state.order[-1], True))
     (cut,) = m.state.later_cuts
 
     def everything(meeting):
         session = meeting.workshop.addendum(meeting.state.seat("facilitator"), cut)
-        kept = {"quantities", "comparisons", "indirect_comparators", "confidential", "addendum"}
+        kept = {
+            "quantities",
+            "results",
+            "comparisons",
+            "indirect_comparators",
+            "confidential",
+            "addendum",
+        }
         for_team = meeting.view().console.model_dump_json(include={"for_team", "agenda"})
         return session.model_dump_json(include=kept) + for_team
 
@@ -76,7 +83,7 @@ def test_a_finished_appraisal_changes_only_in_its_names(store):
     for old, new in new_names.items():
         expected = expected.replace(old, new)
     assert everything(m) == expected
-    assert m.session().quantities[0].choices
+    assert any(comparison.indirect for comparison in m.session().results.comparisons)
     restored = Meeting(store.restore(m.workshop.backup(HOST).model_dump_json().encode()))
     assert everything(restored) == expected
     files = exports(m, ["dossier.html", "trial-confidential.csv", "addendum.html"])
