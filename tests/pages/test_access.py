@@ -73,7 +73,7 @@ class Setting:
         meeting, other = Meeting.prepared(store), Meeting.prepared(store)
         product = {"symbols": ("a", "b"), "formula": "a * b", "scale": PROPORTION}
         meeting.lead(relating.relate(Derived(name="Both", inputs=meeting.state.order, **product)))
-        self.first_experts_form = Post(meeting).form(meeting.experts[0])
+        self.first_experts_form = Post(meeting.until("individual")).form(meeting.experts[0])
         meeting.until("record").choose_models("q3")
         meeting.lead(later_cuts.lift_cut(next(iter(meeting.state.datasets.values())).trial_id))
         (self.cut,) = meeting.state.later_cuts
