@@ -31,7 +31,11 @@ GROUP_VIEWS = {
     "change": "The change between rounds",
 }
 MAX_ROUNDS = 20
-FEEDBACK_PARTS = {"fit": "The fitted distribution", "compare": "RIO beside each expert"}
+FEEDBACK_PARTS = {
+    "fit": "The fitted distribution",
+    "compare": "RIO beside each expert",
+    "cumulative": "RIO's cumulative probabilities, and everyone's densities",
+}
 _NO_SCENARIO = "Choose the scenario first, or give a reason for showing none."
 _CHECK_GROUPS = (
     "The workshop was recovered from damaged files. First check the groups, under "
