@@ -83,8 +83,11 @@ class DiscussionForms:
         self.arms = {cells[0].quantity: arm for arm, cells in self.said.arms.items()}
 
     def is_answered(self, item: ChecklistItem) -> bool:
-        """Return whether a checklist item's question has an answer for every quantity."""
-        return all(item.verdict in cell.said.verdicts for cell in self.said.cells)
+        """Return whether a checklist item's question is answered wherever it is asked."""
+        if item.verdict is None:
+            return False
+        asked = self.said.asked(item.verdict).values()
+        return all(item.verdict in cell.said.verdicts for cells in asked for cell in cells)
 
     def is_unfinished(self, topic: Topic) -> bool:
         """Return whether a topic has a new or edited point that has not been saved."""

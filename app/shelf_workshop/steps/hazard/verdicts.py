@@ -56,7 +56,10 @@ def _for_all_arms(
 def _for_each_arm(desk: Desk, step: Step, said: SideBySide, verdict: Verdict) -> None:
     for_team, shared = desk.console.for_team, step.stage.per_endpoint
     judge = discussion.judge_arm if shared else discussion.judge_hazard
-    for column, (arm, cells) in zip(st.columns(len(said.arms)), said.arms.items(), strict=True):
+    if not (arms := said.asked(verdict)):
+        text.say("This is not asked about a comparator.", style="quiet")
+        return
+    for column, (arm, cells) in zip(st.columns(len(arms)), arms.items(), strict=True):
         quantity = cells[0].quantity
         given = for_team[quantity].arm_verdicts if shared else cells[0].said.verdicts
         with column:
@@ -71,13 +74,11 @@ def _for_each_arm(desk: Desk, step: Step, said: SideBySide, verdict: Verdict) ->
                 label_visibility="collapsed",
             )
     differs = any(_subgroup_answer(desk, cell, verdict) != AS_THE_ARM for cell in said.cells)
-    if shared and (differs or len(said.cells) > len(said.arms)):
+    if shared and (differs or any(len(cells) > 1 for cells in arms.values())):
         label = "If the group says otherwise for a subgroup"
         with navigation.folded(label, f"{step.id}-{verdict}-subgroups", differs) as is_open:
             if is_open:
-                for column, cells in zip(
-                    st.columns(len(said.arms)), said.arms.values(), strict=True
-                ):
+                for column, cells in zip(st.columns(len(arms)), arms.values(), strict=True):
                     with column:
                         for cell in cells:
                             _subgroup_selector(desk, cell, verdict)

@@ -12,6 +12,7 @@ from shelf_workshop.workshop.meeting.hazard import (
     Topic,
     Verdict,
     Waning,
+    waning_targets,
 )
 from shelf_workshop.workshop.meeting.seats import TEAM
 from shelf_workshop.workshop.questions.quantities import Survival
@@ -48,18 +49,29 @@ def judge_hazard(
 def time_waning(
     ctx: Context, quantity: str, times: tuple[float, float] | None, comparator: str = ""
 ) -> ev.WaningTimed:
-    """Record when an arm's treatment effect starts and finishes waning, or withdraw that."""
+    """Record when an arm's treatment effect starts and finishes waning, or withdraw that.
+
+    It wanes to the hazard of the arm `comparator`, which by default is the trial's comparator.
+    """
     survival, waning = ctx.survival(quantity), None
     if times:
-        arms = {arm.name for arm in ctx.state.datasets[survival.dataset].arms}
-        if comparator not in arms - {survival.arm}:
+        targets = waning_targets(survival, ctx.state.datasets[survival.dataset])
+        if not comparator and survival.comparator:
+            _, comparator = survival.comparator
+        if comparator not in targets:
             raise InputError("Choose the arm whose hazard this one would come to have.")
         if not 0 <= times[0] <= times[1] <= 1000 * survival.target:
             raise InputError(
                 "Count both times from the start of the trial, with the earlier one first."
             )
         start, stop = times
-        waning = Waning(start=start, stop=stop, time_unit=survival.time_unit, comparator=comparator)
+        waning = Waning(
+            start=start,
+            stop=stop,
+            time_unit=survival.time_unit,
+            comparator=comparator,
+            trial=targets[comparator],
+        )
     return ev.WaningTimed(dataset=survival.dataset, arm=survival.arm, waning=waning)
 
 

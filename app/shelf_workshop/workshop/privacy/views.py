@@ -45,6 +45,7 @@ from shelf_workshop.workshop.queries.preparation import ToDo
 from shelf_workshop.workshop.queries.scores import OwnScore
 from shelf_workshop.workshop.queries.timetable import Timetable
 from shelf_workshop.workshop.questions.asking import Statement
+from shelf_workshop.workshop.questions.comparisons import IndirectComparator, Switching, TrialArm
 from shelf_workshop.workshop.questions.datasets import DatasetFacts
 from shelf_workshop.workshop.questions.implications import Beliefs
 from shelf_workshop.workshop.questions.quantities import Preset, Quantity
@@ -164,6 +165,10 @@ class Console(Model):
     details: Details
     team: dict[str, str]
     datasets: tuple[DatasetFacts, ...]
+    # The first two are by trial.
+    comparators: dict[str, TrialArm]
+    switching: dict[str, Switching]
+    indirect_comparators: tuple[IndirectComparator, ...]
     life_table: str | None
     no_life_table: str
     cohorts: dict[str, Summary | None]
@@ -245,6 +250,8 @@ class View(Model):
     # The team's additions to the dossier, each dataset's name, and whether experts see them.
     items: tuple[DossierItem, ...]
     sources: dict[str, str]
+    # By dataset, whether it was adjusted for treatment switching, where that has been stated.
+    switching: dict[str, Switching]
     dossier_is_open: bool
     is_confidential: bool
     # Why the group is back at the current quantity's result.

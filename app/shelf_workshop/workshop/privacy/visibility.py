@@ -130,6 +130,11 @@ def view_for(state: State, seat: str, role: Role, common: SharedView) -> View:
         ),
         items=tuple(state.dossier.items.values()) if is_open and role != "screen" else (),
         sources={digest: facts.label for digest, facts in state.datasets.items() if digest in used},
+        switching={
+            digest: state.comparing.switching[facts.trial_id]
+            for digest, facts in state.datasets.items()
+            if digest in used and facts.trial_id in state.comparing.switching
+        },
         dossier_is_open=progress.dossier_is_open(state),
         is_confidential=bool(state.privacy.confidential),
         revisiting=revisiting if revisiting and withheld.isdisjoint(revisiting.pair) else None,
@@ -235,6 +240,9 @@ def _console(state: State, role: Role, common: SharedView) -> Console:
         details=state.details,
         team=roster.team(state),
         datasets=tuple(state.datasets.values()),
+        comparators=dict(state.comparing.comparators),
+        switching=dict(state.comparing.switching),
+        indirect_comparators=tuple(state.comparing.indirect.values()),
         life_table=state.population.life_table.citation if state.population.life_table else None,
         no_life_table=state.population.no_life_table,
         cohorts=dict(state.population.cohorts),
