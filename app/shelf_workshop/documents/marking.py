@@ -85,6 +85,7 @@ def of_view(
     parts = {
         "title": secrecy.names.replace(view.title, marked),
         "sources": {key: secrecy.names.replace(name, marked) for key, name in view.sources.items()},
+        "switching": rewrite(rewrite(view.switching, unmarked), enclose, (Text.PROSE,)),
         "purpose": enclose(view.purpose),
         "population": enclose(view.population),
         "findings": {q: _findings_with_names_marked(f, secrecy) for q, f in findings.items()},

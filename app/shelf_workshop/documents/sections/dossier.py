@@ -6,7 +6,7 @@ from elicitation_core.numbers import listed
 from shelf_workshop.charts.spec import Table
 from shelf_workshop.declared_text import PUBLIC
 from shelf_workshop.documents.document import AttachedFile, Contents, Document
-from shelf_workshop.documents.sections import evidence
+from shelf_workshop.documents.sections import comparators, evidence
 from shelf_workshop.workshop.meeting.dossier import PARTS, DossierItem, Part
 from shelf_workshop.workshop.privacy.views import View
 
@@ -87,6 +87,8 @@ def _fill(doc: Document, view: View, part: Part) -> None:
         case "summary":
             sources = (view.sources[m.survival.dataset] for found in endpoints for m in found)
             doc.say(f"{listed(list(dict.fromkeys(sources)))}.", "Source.")
+            asked = list(view.findings.values())
+            comparators.write_switching(doc, asked, view.sources, view.switching)
             evidence.summary(doc, endpoints)
         case "survival":
             for endpoint in endpoints:

@@ -35,7 +35,8 @@ def dossier_text(view: View) -> list[str]:
     defined = passages(
         [(findings.quantity, findings.evidence) for findings in asked], (Text.PROSE,)
     )
-    texts = [view.purpose, view.population, *defined, *(item.as_passage for item in view.items)]
+    texts = [view.purpose, view.population, *defined, *passages(view.switching)]
+    texts += [item.as_passage for item in view.items]
     return [text for text in dict.fromkeys(texts) if text and text not in own]
 
 
