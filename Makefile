@@ -28,6 +28,7 @@ bench: .venv/dev-installed .venv/peer-preliz/installed .venv/peer-anduryl/instal
 	$(BIN)/python -m benchmarks.growth
 	$(BIN)/python -m benchmarks.documents
 	$(BIN)/python -m benchmarks.handover
+	$(BIN)/python -m benchmarks.release
 	$(BIN)/python -m benchmarks.starting
 
 soak: .venv/dev-installed

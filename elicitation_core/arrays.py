@@ -1,6 +1,6 @@
-"""The type of an array of numbers, and the inverse of a rising function over one."""
+"""The type of an array of numbers, and small numerical routines on such arrays."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -44,3 +44,20 @@ def invert(cdf: Callable[[Array], Array], probs: Array, low: Array, high: Array)
 def significant(values: Array, digits: int) -> list[float]:
     """Return values rounded to significant digits, so that they are short when stored."""
     return [float(f"{value:.{digits}g}") for value in values.tolist()]
+
+
+def quantiles(values: Array, levels: Sequence[float]) -> Array:
+    """Return what `np.quantile` does for one row of values, several times faster if it is short."""
+    return np.interp(np.multiply(levels, len(values) - 1), np.arange(len(values)), np.sort(values))
+
+
+def column_quantiles(rows: Array, levels: Sequence[float]) -> Array:
+    """Return each column's nearest values to these quantiles, to six digits, for drawing bands."""
+    ordered = np.ascontiguousarray(rows.T, dtype=np.float32)
+    ordered.sort()
+    return ordered[:, np.rint(np.multiply(levels, len(rows) - 1)).astype(int)].T.astype(float)
+
+
+def log1p_exp(x: Array) -> Array:
+    """Return log(1 + exp(x)) without overflow, several times faster than `np.logaddexp`."""
+    return np.asarray(np.maximum(x, 0) + np.log1p(np.exp(-np.abs(x))))

@@ -93,14 +93,26 @@ class _Tabulated:
         return np.interp(np.asarray(q, dtype=float), self.probabilities, self.values)
 
 
+def _table(members: Iterable[Distribution]) -> Array:
+    """Return values at which a pool's CDF is nearly linear: quantiles of each of its members."""
+    forms = list(members)
+    scores = np.linspace(-4.8, 4.8, max(20, _TABLE_POINTS // len(forms)))
+    return np.unique([form.ppf(special.ndtr(scores)) for form in forms])
+
+
+def quick_to_sample(distribution: Marginal) -> Marginal:
+    """Return a table in place of a linear pool, whose exact quantiles take a search each."""
+    if not isinstance(distribution, LinearPool):
+        return distribution
+    values = _table(distribution.members)
+    return _Tabulated(values, distribution.cdf(values))
+
+
 class TabulatedPools:
-    """Equal-weight linear pools of bounded distributions, quick to sample with any one left out."""
+    """Equal-weight linear pools of some distributions, quick to sample with any one left out."""
 
     def __init__(self, members: Mapping[str, Distribution]) -> None:
-        # Each member has its share of the table, with more points in its tails.
-        points = max(20, _TABLE_POINTS // len(members))
-        levels = np.r_[0, special.ndtr(np.linspace(-4, 4, points)), 1]
-        self._values = np.unique([member.ppf(levels) for member in members.values()])
+        self._values = _table(members.values())
         self._cdfs = {name: member.cdf(self._values) for name, member in members.items()}
 
     def pool(self, without: str = "") -> Marginal:

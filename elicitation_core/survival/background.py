@@ -14,6 +14,7 @@ from elicitation_core.survival.evidence import TimeUnit, in_years
 from elicitation_core.survival.population import Cohort, LifeTable
 
 SMR_LIMITS = 0.1, 50
+_Measure = Callable[[Cohort, LifeTable, Array], Any]
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,19 +50,21 @@ class Background:
 
     def log_survival(self, time: ArrayLike) -> Any:
         """Return the logarithm of the matched population's survival, after applying the SMR."""
-        times = np.asarray(time, dtype=float)
-        return self._log_survival(times.tobytes()).reshape(times.shape).copy()[()]
-
-    @cached_property
-    def _log_survival(self) -> Callable[[bytes], Array]:
-        """A cache of the latest results, since every model asks about the same times."""
-        cohort, table, years = self.cohort, self._table, in_years(self.unit)
-        return lru_cache(32)(lambda times: cohort.log_survival(table, years * np.frombuffer(times)))
+        return self._cached(Cohort.log_survival, time)
 
     def hazard(self, time: ArrayLike) -> Any:
         """Return the matched population's hazard per unit of time, after applying the SMR."""
-        years = in_years(self.unit)
-        return years * self.cohort.hazard(self._table, years * np.asarray(time))
+        return in_years(self.unit) * self._cached(Cohort.hazard, time)
+
+    def _cached(self, measure: _Measure, time: ArrayLike) -> Any:
+        times = np.asarray(time, dtype=float)
+        return self._latest(measure, times.tobytes()).reshape(times.shape).copy()[()]
+
+    @cached_property
+    def _latest(self) -> Callable[[_Measure, bytes], Array]:
+        """A cache of the latest results, since every model asks about the same times."""
+        cohort, table, years = self.cohort, self._table, in_years(self.unit)
+        return lru_cache(32)(lambda measure, t: measure(cohort, table, years * np.frombuffer(t)))
 
     def trend(self, time: ArrayLike, until: float) -> Any:
         """Return the mean hazard over the year around each time, kept between 0 and `until`.

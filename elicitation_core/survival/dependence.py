@@ -15,6 +15,7 @@ from functools import cached_property
 from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
+from scipy import special
 
 from elicitation_core.arrays import Array
 from elicitation_core.errors import InputError
@@ -94,8 +95,31 @@ class JointDraws(Generic[Key]):
     def _generator(self, key: Key, purpose: str) -> np.random.Generator:
         return np.random.default_rng([self.seed, zlib.crc32(f"{key} {purpose}".encode())])
 
-    def _normals(self, purpose: str) -> Array:
-        return np.array([self._generator(key, purpose).normal(size=self.n) for key in self._places])
+    @cached_property
+    def _normals(self) -> Array:
+        """Independent normal scores: for the trial and then for opinion, a row for each curve.
+
+        Linked curves share a scrambled Sobol' sample, whose intervals are steadier than random
+        draws'. It is shuffled, so that unlinked curves are independent.
+        """
+        from scipy.sparse.csgraph import connected_components  # Slow to import.
+        from scipy.stats import qmc
+
+        keys = list(self._places)
+        links = np.eye(len(keys))
+        for pair in (*self.correlations, *self.concordances, *self.comparisons):
+            links[self._placed(pair)] = 1
+        _, groups = connected_components(links, directed=False)
+        normals = np.empty((2, len(keys), self.n))
+        for group in np.unique(groups):
+            (members,) = np.nonzero(groups == group)
+            generator = self._generator(keys[members[0]], "scores")
+            points = qmc.Sobol(2 * len(members), rng=generator).random_base2(
+                int(self.n - 1).bit_length()
+            )
+            scores = special.ndtri(generator.permutation(points[: self.n]).clip(1e-12))
+            normals[:, members] = scores.T.reshape(2, len(members), self.n)
+        return normals
 
     @cached_property
     def _within_arms(self) -> Array:
@@ -105,7 +129,7 @@ class JointDraws(Generic[Key]):
     @cached_property
     def _trial_scores(self) -> Array:
         """A, with a row for each curve."""
-        return np.asarray(self._within_arms @ self._normals("trial"))
+        return np.asarray(self._within_arms @ self._normals[0])
 
     @cached_property
     def _between_arms(self) -> tuple[Array, set[tuple[Key, Key]]]:
@@ -146,7 +170,7 @@ class JointDraws(Generic[Key]):
         """E, with a row for each curve."""
         loadings = self._within_arms @ self._between_arms[0]
         loadings /= np.linalg.norm(loadings, axis=1, keepdims=True)
-        return np.asarray(loadings @ self._normals("opinion"))
+        return np.asarray(loadings @ self._normals[1])
 
     def is_capped(self, pair: tuple[Key, Key]) -> bool:
         """Return whether a pair's stated concordance was more than its curves can be given."""

@@ -14,7 +14,8 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from elicitation_core.arrays import Array
+from elicitation_core.arrays import Array, quantiles
+from elicitation_core.distributions.pools import quick_to_sample
 from elicitation_core.distributions.sampling import Marginal, draw
 from elicitation_core.errors import InputError
 from elicitation_core.numbers import percent
@@ -275,16 +276,19 @@ class CalibrationTarget:
         """Return the deterministic base case: the best fit, calibrated to the experts' medians."""
         return self._calibrated(model, model.point[None], np.array([self._medians]))
 
+    @cached_property
+    def _beliefs(self) -> list[Marginal]:
+        return [quick_to_sample(each) for each in (self.rio, *(b for _, b in self.later))]
+
     def values(self, model: Extrapolation, n: int, seed: int) -> Array:
         """Draw the experts' values, a column for each time, or refuse if no model can reach them.
 
         With one seed, every model gets the same.
         """
-        # A pool's quantiles take far longer than a model's curves, so the models share them.
         if (n, seed) not in self._drawn:
             (generator,) = _generator(self.arm, n, seed).spawn(1)
-            beliefs = self.rio, *(belief for _, belief in self.later)
-            self._drawn[n, seed] = np.column_stack([draw(each, n, generator) for each in beliefs])
+            columns = [draw(belief, n, generator) for belief in self._beliefs]
+            self._drawn[n, seed] = np.column_stack(columns)
         values = self._drawn[n, seed].copy()
         if not np.all((values >= 0) & (values <= 1)):
             raise InputError(
@@ -296,7 +300,7 @@ class CalibrationTarget:
 
     @cached_property
     def _log_range(self) -> float:
-        return _log_range(self.rio.ppf(_RANGE))
+        return _log_range(self._beliefs[0].ppf(_RANGE))
 
     def carried(self, model: Extrapolation, parameters: Array) -> float:
         """Return r, the correlation by which the trial's sampling error carries through to T.
@@ -304,7 +308,7 @@ class CalibrationTarget:
         It is the ratio of the 10th-to-90th percentile ranges of log survival: the model's at the
         end of the data, over the experts' at T. It is 0 for survival conditional on the former.
         """
-        trial = _log_range(np.quantile(self.limits(model, parameters), _RANGE))
+        trial = _log_range(quantiles(self.limits(model, parameters), _RANGE))
         return min(MOST_CARRIED, trial / self._log_range) if self._log_range else 0.0
 
     def redraw(

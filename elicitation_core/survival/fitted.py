@@ -69,8 +69,10 @@ SampledCurves = Curves | FittedCurves
 
 def _at_least_yearly(times: Array, background: Background) -> Array:
     """Return these times and zero, with any interval over a year cut into equal parts."""
-    edges = np.union1d([0], times)
+    edges = np.append(0, times) if times[0] else times
     parts = np.ceil(np.diff(edges) * in_years(background.unit) - 1e-6).astype(int)
+    if np.all(parts <= 1):
+        return edges
     added = [np.linspace(edges[i], edges[i + 1], parts[i] + 1) for i in np.flatnonzero(parts > 1)]
     return np.unique(np.concatenate([edges, *added]))
 

@@ -38,7 +38,8 @@ class JointLifetime(Lifetime):
         self.parameters = (*base.parameters, Parameter("effect"))
 
     def _own(self, point: Sequence[Any]) -> Array:
-        return np.tensordot(self.loadings, np.array(point), axes=1)
+        rows = np.array(point)
+        return (self.loadings @ rows.reshape(len(rows), -1)).reshape(-1, *rows.shape[1:])
 
     def log_survival(self, t: Array, *point: Array) -> Any:
         """Return this arm's log survival at times `t`, given the joint model's parameters."""

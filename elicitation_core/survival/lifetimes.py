@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from scipy import special
 
-from elicitation_core.arrays import Array
+from elicitation_core.arrays import Array, log1p_exp
 from elicitation_core.survival.lifetime import EarlierFits, Lifetime, LogTime, Parameter, Positive
 
 HALF_LOG_TAU = np.log(2 * np.pi) / 2
@@ -130,12 +130,12 @@ class LogLogistic(Lifetime):
 
     def log_survival(self, t: Array, log_shape: Array, log_scale: Array) -> Any:
         """Return the log-logistic model's log survival at times `t`."""
-        return -np.logaddexp(0, np.exp(log_shape) * (np.log(t) - log_scale))
+        return -log1p_exp(np.exp(log_shape) * (np.log(t) - log_scale))
 
     def log_density(self, t: Array, log_shape: Array, log_scale: Array) -> Any:
         """Return the log-logistic model's log density at times `t`."""
         z = np.exp(log_shape) * (np.log(t) - log_scale)
-        return log_shape - np.log(t) + z - 2 * np.logaddexp(0, z)
+        return log_shape - np.log(t) + z - 2 * log1p_exp(z)
 
     def starts(self, earlier: EarlierFits) -> Sequence[Sequence[float]]:
         """Return starting parameters for fitting the log-logistic model."""

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from elicitation_core.arrays import Array
+from elicitation_core.arrays import Array, quantiles
 from elicitation_core.model import Model
 
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(4)
-_GRID_STEPS = 80
+_GRID_STEPS = 64
 
 
 class Spread(Model):
@@ -22,8 +22,21 @@ class Spread(Model):
     @classmethod
     def of(cls, draws: Array, centre: float | None = None) -> "Spread":
         """Summarise draws by their 5th and 95th percentiles, and `centre` or else their median."""
-        lower, median, upper = np.quantile(draws, [0.05, 0.5, 0.95])
+        lower, median, upper = quantiles(draws, [0.05, 0.5, 0.95]).tolist()
         return cls(centre=median if centre is None else centre, lower=lower, upper=upper)
+
+    def corrected(self, rough: "Spread", precise: "Spread") -> "Spread":
+        """Return these figures less the error that the same few draws made in similar ones.
+
+        That error is scaled by the ratio of the two intervals' widths.
+        """
+        width = rough.upper - rough.lower
+        scale = (self.upper - self.lower) / width if width else 0
+        return Spread(
+            centre=self.centre + scale * (precise.centre - rough.centre),
+            lower=self.lower + scale * (precise.lower - rough.lower),
+            upper=self.upper + scale * (precise.upper - rough.upper),
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,14 +55,14 @@ class TimeGrid:
 
     @classmethod
     def to(cls, horizon: float, also: Iterable[float] = ()) -> "TimeGrid":
-        """Return a grid for Simpson's rule in √t, which `also` has any of these times in range."""
+        """Return a grid for Boole's rule in √t, which `also` has any of these times in range."""
         root = np.linspace(0, 1, _GRID_STEPS + 1)
-        simpson = np.r_[1, np.resize([4, 2], _GRID_STEPS - 1), 1] / (3 * _GRID_STEPS)
+        boole = np.r_[7, np.resize([32, 12, 32, 14], _GRID_STEPS - 1), 7] / (22.5 * _GRID_STEPS)
         extra = [time for time in also if 0 < time < horizon]
         every = np.append(horizon * root**2, extra)
         # Times that differ only by rounding are one time.
         _, first, place = np.unique((every / horizon).round(9), True, True)
-        weights = np.append(2 * horizon * root * simpson, np.zeros(len(extra)))
+        weights = np.append(2 * horizon * root * boole, np.zeros(len(extra)))
         return cls(every[first], np.bincount(place, weights).astype(float))
 
     def scaled(self, factor: float) -> "TimeGrid":

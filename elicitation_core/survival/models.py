@@ -57,8 +57,8 @@ class Extrapolation(ABC):
         """Draw n rows of parameters, less any whose hazard would go negative."""
 
     @abstractmethod
-    def even_draws(self) -> Array:
-        """Return rows of parameters that cover the uncertainty evenly, the same every time."""
+    def even_draws(self, n: int = INTERVAL_DRAWS) -> Array:
+        """Return up to `n` rows of parameters that cover the uncertainty evenly, repeatably."""
 
     def survival(self, time: ArrayLike) -> Any:
         """Return the best fit's survival at these times."""
@@ -196,10 +196,10 @@ class SurvivalModel(Extrapolation):
         points = self.point + (np.linalg.solve(matrix, self.cholesky) @ scores).T
         return np.asarray(points[self.lifetime.is_curve(points)])
 
-    def even_draws(self) -> Array:
+    def even_draws(self, n: int = INTERVAL_DRAWS) -> Array:
         """Return a fixed quasi-random (Sobol') sample of the model's parameters."""
         # Models of up to three parameters share one set of points.
-        return self.draws(_even_scores(max(3, len(self.point))))
+        return self.draws(_even_scores(max(3, len(self.point)), n))
 
     def quantiles(self, time: ArrayLike, levels: Iterable[float]) -> Any:
         """Return quantiles of S(time) over the parameters' uncertainty, the same every time."""
@@ -215,11 +215,11 @@ class SurvivalModel(Extrapolation):
 
 
 @cache
-def _even_scores(dimensions: int) -> Array:
+def _even_scores(dimensions: int, n: int) -> Array:
     """Return normal scores at Sobol' points, whose quantiles are steadier than random draws'."""
     from scipy.stats import qmc  # Slow to import.
 
-    return np.asarray(special.ndtri(qmc.Sobol(dimensions, rng=1).random(INTERVAL_DRAWS)))
+    return np.asarray(special.ndtri(qmc.Sobol(dimensions, rng=1).random(n)))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -10,7 +10,7 @@ from elicitation_core.arrays import Array
 from elicitation_core.model import Label, Model
 from elicitation_core.survival.background import Background
 from elicitation_core.survival.curve_table import CurveTable
-from elicitation_core.survival.models import Extrapolation
+from elicitation_core.survival.models import INTERVAL_DRAWS, Extrapolation
 
 _STEPS_OF_AGEING = 40
 
@@ -99,12 +99,12 @@ class TabulatedModel(Extrapolation):
         """Return the piecewise-constant hazard of the uploaded best estimate or the given draws."""
         return self._segments(time, draws)[2]
 
-    def even_draws(self) -> Array:
-        """Return the row number of every uploaded draw, as a column of parameters."""
+    def even_draws(self, n: int = INTERVAL_DRAWS) -> Array:
+        """Return the row numbers of up to `n` uploaded draws, as a column of parameters."""
         # Without any draws, the best estimate stands for them.
         first = 1 if len(self.logs) > 1 else 0
-        return np.arange(first, len(self.logs), dtype=float)[:, None]
+        return np.arange(first, len(self.logs), dtype=float)[:n, None]
 
     def sample(self, n: int, generator: np.random.Generator) -> Array:
         """Return `n` of the uploaded draws in random order, each used about equally often."""
-        return np.resize(generator.permutation(self.even_draws()), (n, 1))
+        return np.resize(generator.permutation(self.even_draws(len(self.logs))), (n, 1))

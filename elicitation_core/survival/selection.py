@@ -7,7 +7,7 @@ from typing import Any, ClassVar, cast, get_args
 
 import numpy as np
 
-from elicitation_core.arrays import Array, significant
+from elicitation_core.arrays import Array, column_quantiles, quantiles, significant
 from elicitation_core.distributions.sampling import Marginal
 from elicitation_core.errors import InputError
 from elicitation_core.survival import proposal
@@ -44,7 +44,6 @@ from elicitation_core.survival.joint_selection import JointAnalysis
 from elicitation_core.survival.kaplan_meier import kaplan_meier
 from elicitation_core.survival.means import Spread, TimeGrid
 from elicitation_core.survival.models import (
-    INTERVAL_DRAWS,
     Extrapolation,
     SurvivalModel,
     SurvivalModels,
@@ -57,7 +56,7 @@ from elicitation_core.survival.waning import interval_hazards
 # A year, in NICE's reference case.
 USUAL_DISCOUNT = 0.035
 CHECK_DRAWS, CHECK_SEED = 10_000, 1
-_TARGET_DRAWS, _MEAN_DRAWS = 4096, 256
+_TARGET_DRAWS, _MEAN_DRAWS = 2048, 128
 _FAN = 0.05, 0.25, 0.5, 0.75, 0.95
 _POINTS = 60
 
@@ -104,6 +103,7 @@ class Analysis:
     own: Mapping[str, OwnCurves] = field(default_factory=dict)
     knots: Mapping[str, Sequence[float]] = field(default_factory=dict)
     joint: JointAnalysis | None = None
+    _base_cases: dict[object, SampledCurves] = field(default_factory=dict, init=False, repr=False)
     _reaches: dict[str, bool] = field(default_factory=dict, init=False, repr=False)
     _updated: dict[str, SurvivalModel] = field(default_factory=dict, init=False, repr=False)
 
@@ -225,10 +225,13 @@ class Analysis:
 
     def base_case(self, model: str, kind: AnalysisKind = "calibrated") -> SampledCurves:
         """Return a model's deterministic curve. The calibrated one passes through the median."""
-        fitted = self.model(model, kind)
-        if kind == "calibrated" and self.calibration:
-            return self.calibration.base_case(fitted)
-        return FittedCurves(fitted, fitted.point[None], self.background)
+        if (model, kind) not in self._base_cases:
+            fitted = self.model(model, kind)
+            found: SampledCurves = FittedCurves(fitted, fitted.point[None], self.background)
+            if kind == "calibrated" and self.calibration:
+                found = self.calibration.base_case(fitted)
+            self._base_cases[model, kind] = found
+        return self._base_cases[model, kind]
 
     @property
     def conflict(self) -> str | None:
@@ -292,7 +295,11 @@ class Analysis:
         return float((1 + self.discount) ** in_years(self.time_unit) - 1)
 
     def _candidate(self, model: Extrapolation) -> Candidate:
-        end, draws, background = self.arm.follow_up, model.even_draws(), self.background
+        end, draws, background = (
+            self.arm.follow_up,
+            model.even_draws(_TARGET_DRAWS),
+            self.background,
+        )
         fit, fit_objection = self._fit(model, draws)
 
         times = np.linspace(end, self.horizon if self.is_unaided else self.target, _POINTS)
@@ -300,7 +307,7 @@ class Analysis:
         judged = all_cause_hazard(model, times, usual) - (usual if self.residual else 0)
         shape = proposal.shape_of(judged)
 
-        curves = FittedCurves(model, draws[:_TARGET_DRAWS], background)
+        curves = FittedCurves(model, draws, background)
         predicted = Spread.of(survival_between(curves, self.origin, self.target))
         whose = "the trial's estimate" if self.is_unaided else "the experts'"
 
@@ -341,7 +348,7 @@ class Analysis:
                 "aic_gap": None if isinstance(model, JointArm) else model.aic - best,
                 "is_treated": model.is_treated if isinstance(model, JointArm) else None,
                 "knots": model.searched_knots,
-                "discarded": 1 - len(draws) / INTERVAL_DRAWS,
+                "discarded": 1 - len(draws) / _TARGET_DRAWS,
             }
             return fitted, model.doubt
         assert isinstance(model, TabulatedModel)
@@ -365,14 +372,18 @@ class Analysis:
     def summary(self, model: str) -> DrawsSummary:
         """Summarise a model's sampled curves: their percentiles, restricted means and base case."""
         curves = self.curves(model)
-        return self.summary_of(model, curves, self.grid, curves.at(self.grid.times))
+        survival = np.vstack([each.at(self.grid.times) for each in (self.base_case(model), curves)])
+        return self.summary_of(model, curves, self.grid, survival)
 
     def summary_of(
         self, model: str, curves: SampledCurves, grid: TimeGrid, survival: Array, fans: bool = True
     ) -> DrawsSummary:
-        """Summarise curves that are already drawn, and whose `survival` on a grid is known."""
+        """Summarise curves that are already drawn, given their `survival` on a grid.
+
+        Its first row is the base case's.
+        """
         times, base = grid.times, self.base_case(model)
-        (best,) = base.at(times)
+        best, survival = survival[0], survival[1:]
         mean, discounted = (
             Spread.of(means, means.mean()) for means in grid.means(survival, self.discount_per_unit)
         )
@@ -381,8 +392,8 @@ class Analysis:
             hazard = interval_hazards(survival) / np.diff(times)
             bands = {
                 "times": times.tolist(),
-                "fan": np.quantile(survival, _FAN, axis=0).round(6).tolist(),
-                "hazard": np.quantile(hazard, _FAN, axis=0).astype(np.float32).tolist(),
+                "fan": column_quantiles(survival, _FAN).round(6).tolist(),
+                "hazard": [significant(level, 5) for level in column_quantiles(hazard, _FAN)],
             }
         return DrawsSummary(
             **bands,
@@ -399,9 +410,9 @@ class Analysis:
         if isinstance(curves, FittedCurves):
             reached = survival_between(curves, self.origin, self.target)
             unchanged = {"factor": Spread.of(np.ones(1)), "later": (), "redrawn": 0, "floored": 0}
-            return unchanged | {"percentiles": np.quantile(reached, CHECK_LEVELS).tolist()}
+            return unchanged | {"percentiles": quantiles(reached, CHECK_LEVELS).tolist()}
         return {
-            "percentiles": np.quantile(curves.elicited, CHECK_LEVELS).tolist(),
+            "percentiles": quantiles(curves.elicited, CHECK_LEVELS).tolist(),
             "factor": Spread.of(curves.factor),
             "later": [(piece.stop, Spread.of(piece.factor)) for piece in curves.pieces[1:]],
             "swapped": curves.swapped,

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import special
 
-from elicitation_core.arrays import Array
+from elicitation_core.arrays import Array, log1p_exp
 from elicitation_core.survival.lifetime import EarlierFits, Lifetime, NoFitError, Parameter
 from elicitation_core.survival.lifetimes import HALF_LOG_TAU, Weibull
 
@@ -26,8 +26,8 @@ LINKS = (
     Link("hazard", lambda s: -np.exp(s), lambda s: s - np.exp(s), np.log),
     Link(
         "odds",
-        lambda s: -np.logaddexp(0, s),
-        lambda s: s - 2 * np.logaddexp(0, s),
+        lambda s: -log1p_exp(s),
+        lambda s: s - 2 * log1p_exp(s),
         lambda hazard: np.log(np.expm1(hazard)),
     ),
     Link(

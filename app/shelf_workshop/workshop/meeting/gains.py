@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from elicitation_core.arrays import Array, significant
+from elicitation_core.arrays import Array, column_quantiles, significant
 from elicitation_core.model import Id, Model, Wording
 from elicitation_core.survival.fitted import AnalysisKind
 from elicitation_core.survival.means import Spread
@@ -34,6 +34,14 @@ class LifeYears(Model):
             deterministic=(plain[0], discounted[0]),
         )
 
+    def corrected(self, rough: "LifeYears", precise: "LifeYears") -> "LifeYears":
+        """Return these life-years less the error that the same few draws made in similar ones."""
+        return LifeYears(
+            plain=self.plain.corrected(rough.plain, precise.plain),
+            discounted=self.discounted.corrected(rough.discounted, precise.discounted),
+            deterministic=self.deterministic,
+        )
+
 
 class Band(Model):
     """A deterministic curve, with the draws' interval at each time."""
@@ -46,8 +54,7 @@ class Band(Model):
     @classmethod
     def of(cls, times: Array, rows: Array) -> "Band":
         """Summarise curves, given the deterministic one and then a row for each draw."""
-        ordered = np.sort(rows[1:].T)
-        lower, upper = (ordered[:, round(p * (len(rows) - 2))] for p in (0.05, 0.95))
+        lower, upper = column_quantiles(rows[1:], (0.05, 0.95))
         values = {"centre": rows[0], "lower": lower, "upper": upper}
         rounded = {name: significant(each, 5) for name, each in values.items()}
         return cls(times=significant(times, 7), **rounded)

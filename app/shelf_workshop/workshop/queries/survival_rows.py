@@ -1,10 +1,13 @@
 """A set of curves' survival on a grid of times: capped, waned, or for an indirect comparator."""
 
+from collections.abc import Callable
 from functools import lru_cache
+from typing import TypeVar
 
 import numpy as np
 
 from elicitation_core.arrays import Array
+from elicitation_core.errors import InputError
 from elicitation_core.survival.background import log_spared
 from elicitation_core.survival.fitted import AnalysisKind
 from elicitation_core.survival.indirect import scaled_survival
@@ -15,6 +18,15 @@ from shelf_workshop.workshop.queries.curve_set import ExportedCurve, IndirectCur
 
 # The cache holds about this many curves in all.
 _ROWS_KEPT = 64_000
+Found = TypeVar("Found")
+
+
+def or_refusal(compute: Callable[..., Found], *arguments: object) -> Found | str:
+    """Return what a function computes from sampled curves, or the reason why there are none."""
+    try:
+        return compute(*arguments)
+    except InputError as error:
+        return str(error)
 
 
 class SurvivalRows:
