@@ -65,13 +65,13 @@ def test_a_stored_short_table_keeps_its_basis_but_gives_no_new_curves(meeting):
 
 def test_the_model_page_offers_both_ways_past_the_refusal(meeting, page):
     meeting.until("record")
-    recorder = page("recorder", section="model").fill("Economic model's horizon", "3650")
+    recorder = page("recorder", section="model").fill("Time horizon", "3650")
     assert "need a life table" in recorder.text and "The facilitator can" in recorder.text
-    lead = page("facilitator", section="model").fill("Economic model's horizon", "3650")
-    assert "need a life table" in lead.text and "Step 1" not in lead.text
-    assert "Step 1" not in lead.press("Go on without one").text
+    lead = page("facilitator", section="model").fill("Time horizon", "3650")
+    assert "need a life table" in lead.text and "Choice of model" not in lead.text
+    assert "Choice of model" not in lead.press("Go on without one").text
     lead.fill("Why no life table applies", WHY).press("Go on without one")
-    assert WHY in lead.text and "Step 1" in lead.text
+    assert WHY in lead.text and "Choice of model" in lead.text
     assert "need a life table" in lead.press("Take this back").text
     assert "One life table serves" in lead.press("Go to the life table").text
 
@@ -98,8 +98,11 @@ def test_a_reason_given_on_a_later_cut_reaches_its_addendum_and_not_the_record(m
     meeting.until("record").lead(later_cuts.lift_cut(meeting.trial))
     (cut,), before = meeting.state.later_cuts, meeting.session()
     lead = page("facilitator", section="model").fill("Data", cut)
-    assert "A life table changes the record." in lead.fill("Economic model's horizon", "3650").text
-    assert "Step 1" in lead.fill("Why no life table applies", WHY).press("Go on without one").text
+    assert "A life table changes the record." in lead.fill("Time horizon", "3650").text
+    assert (
+        "Choice of model"
+        in lead.fill("Why no life table applies", WHY).press("Go on without one").text
+    )
     meeting.choose_models(meeting.standard, TEN_YEARS, OnCut(cut, True))
     assert meeting.session() == before
     said = as_text(meeting.workshop.addendum(HOST, cut), addendum)

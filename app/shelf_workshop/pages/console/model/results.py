@@ -77,7 +77,7 @@ def warnings(model: EconomicModel, decisions: DecisionForm, outcome: Outcome) ->
     other = "follow the later data alone" if model.cut else "take this back to the experts"
     for arm in conflicts:
         text.notice(
-            f"{arm.analysis.conflict} You can {other}, or use the fitted analysis as the base case.",
+            f"{arm.analysis.conflict} You can {other}, or make the fitted analysis the base case.",
             "problem" if outcome.kind == "calibrated" else "warning",
             f"No model can be calibrated for {arm.subject.name}.",
         )
