@@ -8,7 +8,7 @@ WORKBOOK = "nice_rcc_pseudo_ipd.xlsx"
 
 
 class RenalTrial(NamedTuple):
-    """`arms` are named in the order of the file, and `subgroups` by their codes."""
+    """A trial in the workbook. Its `arms` and `subgroups` are in the order that the page asks."""
 
     code: int
     name: str
@@ -74,3 +74,8 @@ def upload_trial(tab, trial, look=lambda moment: None):
     type_into(tab, "Name for these data", trial.name)
     answer("check", "Is this right?", "Use these data")
     # COMPARATOR
+    tab.sees("Which arm is the comparator?")
+    look("comparator")
+    question = tab.page.locator("[class*=st-key-comparator-]")
+    question.get_by_text(trial.comparator, exact=True).click()
+    tab.sees(f"The comparator is “{trial.comparator}”")

@@ -9,6 +9,7 @@ from shelf_workshop.pages.console.setup.confirming import PendingImport
 from shelf_workshop.widgets import navigation, text, uploads
 from shelf_workshop.widgets.charts import chart
 from shelf_workshop.widgets.confirming import confirmed
+from shelf_workshop.widgets.console import comparator
 from shelf_workshop.workshop.commands import data
 from shelf_workshop.workshop.questions.datasets import DatasetFacts, by_trial
 from shelf_workshop.workshop.questions.quantities import Survival
@@ -63,6 +64,10 @@ def _card(desk: Desk, parts: list[DatasetFacts]) -> None:
     first = parts[0]
     text.heading(first.label + (" (weighted)" if first.weighted else ""), 3)
     text.table(trials.parts_table(parts))
+    if comparator.is_unanswered(desk, first.trial_id):
+        comparator.ask(desk, first.trial_id)
+    else:
+        comparator.section(desk, first.trial_id)
     with navigation.folded("How it was read", f"read-{first.trial_id}") as is_open:
         for facts in parts if is_open else ():
             _how_it_was_read(desk, facts)
