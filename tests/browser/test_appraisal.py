@@ -8,7 +8,7 @@ from shelf_workshop.demo import colon
 from tests.browser.harness import tables_by_caption
 from tests.meeting import Meeting
 
-SET_UP_CLICKS, MEETING_CLICKS = 35, 90
+SET_UP_CLICKS, MEETING_CLICKS = 27, 90
 THREE_SCREENS = 3 * 720
 # Typing a title, creating the workshop and opening its link. Only a fictional one has experts who
 # answer by themselves, so the test creates it.
@@ -54,6 +54,7 @@ def set_up(tab, folder):
     tab.click("“nodes”")
     tab.sees("Is this right?", f"{colon.CONTROL}, {colon.MANY}")
     leave("upload", "Use these data")
+    tab.page.locator("[class*=st-key-comparator-]").get_by_text(colon.CONTROL, exact=True).click()
     leave("data", "Go on to the quantities")
     type_into("Ask about survival at", 7)
     type_into("Cut the data at", 3)
