@@ -23,6 +23,7 @@ from shelf_workshop.charts.spec import (
     Line,
     Mark,
     Table,
+    wrapped,
 )
 from shelf_workshop.charts.survival import end_of_curve
 from shelf_workshop.charts.times import time_axis
@@ -41,6 +42,8 @@ from shelf_workshop.workshop.questions.quantities import Survival
 _PLACE, _NARROWEST, _WIDEST = 0.04, 0.26, 0.55
 # With more experts than this, their letters would run into each other.
 _MOST_LETTERS = 14
+# An expert's page may be on a phone, which has room for fewer letters and for shorter names.
+_LETTERS_ON_A_PHONE, _NAME_ON_A_PHONE = 7, 48
 # The axis goes above 100% to make room for the heading of the ranges.
 _TOP = 112
 
@@ -67,7 +70,7 @@ def ranges_on_curves(
         name: bar._replace(values=tuple(share * value for value in bar.values))
         for name, bar in rows_of_bars(findings.statements, proposed, me).items()
     }
-    is_crowded = len(findings.statements) > _MOST_LETTERS
+    is_crowded = len(findings.statements) > (_LETTERS_ON_A_PHONE if me else _MOST_LETTERS)
     labels = [_label(name, name in (proposed or ()), is_crowded) for name in bars]
     beside, earlier = other_results(findings.quantity, known), earlier_results(findings, known)
 
@@ -82,15 +85,18 @@ def ranges_on_curves(
     marks: list[Mark] = [
         Area([target, end], [-2, -2], [_TOP, _TOP], GREY, opacity=0.1),
         Annotation((target + end) / 2, _TOP, f"At {survival.time(target)}", INK, "below"),
-        *arm_curves(survival, evidence, others),
     ]
+    for mark in arm_curves(survival, evidence, others):
+        if me and isinstance(mark, Line):
+            marks.append(replace(mark, name=wrapped(mark.name, _NAME_ON_A_PHONE)))
+        else:
+            marks.append(mark)
     across = len(bars)
     marks += _ranges(list(bars.values()), labels, centres[:across], min(0.36 * step, 0.018 * end))
     for result, centre in zip(beside, centres[across:], strict=True):
         marks += _result(result, centre, colours[result.survival.curve])
     if beside:
-        low, high = min(r.low for r in beside), max(r.high for r in beside)
-        marks.append(_at_one_end("Agreed", fmean(centres[across:]), low, high))
+        marks.append(_results_label(beside, fmean(centres[across:])))
     for result in earlier:
         marks += _result(result, result.survival.target_days / DAYS[survival.time_unit], BLUE)
     summary = end_of_curve(evidence, survival)
@@ -133,6 +139,14 @@ def _at_one_end(label: str, time: float, low: float, high: float) -> Annotation:
     if high > 0.85 and low > 0.15:
         return Annotation(time, 100 * low, label, INK, "below")
     return Annotation(time, 100 * high, label)
+
+
+def _results_label(results: list[AgreedSurvival], time: float) -> Annotation:
+    """Return the results' label, which goes below them if it can, clear of the ranges' labels."""
+    low, high = min(result.low for result in results), max(result.high for result in results)
+    if low > 0.15:
+        return Annotation(time, 100 * low, "Agreed", INK, "below")
+    return Annotation(time, 100 * high, "Agreed")
 
 
 def _result(result: AgreedSurvival, time: float, colour: str) -> list[Mark]:

@@ -118,7 +118,7 @@ def icons(categories: Sequence[tuple[str, float, int]]) -> Chart:
         categories, pairwise(starts), colours, strict=True
     ):
         across, down = [i % 20 for i in range(first, last)], [i // 20 for i in range(first, last)]
-        marks.append(Dots(across, down, colour, wrapped(f"{n}: {label}", 44), size=15))
+        marks.append(Dots(across, down, colour, wrapped(f"{n}: {label}", 44), size=13))
     return Chart(
         "Each dot is one patient in a hundred.",
         Axis("", -0.7, 19.7, ticks=[]),
