@@ -299,7 +299,8 @@ def test_an_older_choice_keeps_its_figures_until_it_is_recorded_again(
 ):
     shutil.unpack_archive(ROOT / f"tests/formats/format-{stored}.zip", tmp_path / "old")
     backups = (path.read_bytes() for path in sorted((tmp_path / "old").glob("*.backup.json")))
-    meeting.workshop = store.restore(next(b for b in backups if b"models_chosen" in b))
+    restored = (store.restore(backup) for backup in backups if b"models_chosen" in backup)
+    meeting.workshop = next(w for w in restored if any(e.choices for e in w.state.targets))
     before = meeting.session()
     findings = next(each for each in before.quantities if each.choices)
     quantity, old = findings.quantity.id, findings.choices[0]

@@ -10,7 +10,7 @@ from shelf_workshop.workshop.meeting.later_cuts import OnCut
 from shelf_workshop.workshop.meeting.seats import HOST
 from shelf_workshop.workshop.queries import modelling
 from tests.documents.spreadsheets import Book
-from tests.meeting import as_html, as_text
+from tests.meeting import as_text
 from tests.workshop.test_dossier import fetch
 
 TEN_YEARS, WHY = 3652.5, "Death is not an event."
@@ -39,7 +39,7 @@ def test_past_five_years_there_are_no_curves_or_means_without_a_matched_table(me
     match(meeting)
     meeting.choose_models(meeting.standard, TEN_YEARS)
     assert Book(curves(meeting)).said("Life table") == "Invented"
-    assert "The model and the life table" in as_html(meeting.session())
+    assert meeting.session().quantities[0].choices[0].appraisal.is_floored
 
 
 def test_a_reason_stands_in_for_the_table_and_stays_while_a_choice_rests_on_it(meeting):
