@@ -21,6 +21,7 @@ _CONTROL = "xl/worksheets/sheet2.xml"
 class Book:
     def __init__(self, content):
         self.content, self._book = content, CalamineWorkbook.from_filelike(io.BytesIO(content))
+        self._rows = {}
 
     def _part(self, name):
         with zipfile.ZipFile(io.BytesIO(self.content)) as parts:
@@ -67,10 +68,21 @@ class Book:
         (top, left), (bottom, right) = corners[0], corners[-1]
         return [row[left : right + 1] for row in self.rows(sheet)[top : bottom + 1]]
 
+    def value(self, name):
+        ((found,),) = self.named(name)
+        return found
+
     def rows(self, sheet):
-        return self._book.get_sheet_by_name(sheet, load_merged_cells=False).to_python(
-            skip_empty_area=False
-        )
+        if sheet not in self._rows:
+            found = self._book.get_sheet_by_name(sheet, load_merged_cells=False)
+            self._rows[sheet] = found.to_python(skip_empty_area=False)
+        return self._rows[sheet]
+
+    def records(self, sheet):
+        """The rows of a sheet's table, each by the headings above it."""
+        rows = self.rows(sheet)
+        top = next(i for i, row in enumerate(rows) if row[1])
+        return [dict(zip(rows[top], row, strict=True)) for row in rows[top + 1 :]]
 
     def table(self, sheet):
         return np.array(self.rows(sheet)[3:], dtype=float)
@@ -82,6 +94,10 @@ class Book:
         """The number and cells of the first row whose label starts like this."""
         rows = enumerate(self.rows("Control"), 1)
         return next((i, row) for i, row in rows if row[0].startswith(start))
+
+    def setting(self, **inputs):
+        """A copy with the inputs that have these defined names set."""
+        return self.changed({self.names[name][1]: value for name, value in inputs.items()})
 
     def changed(self, cells):
         """A copy with these cells of the control sheet set, and no formula's value left in it."""

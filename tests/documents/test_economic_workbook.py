@@ -3,33 +3,36 @@
 import io
 from dataclasses import replace
 from functools import cache
+from itertools import count
 
 import numpy as np
 import pytest
 from scipy import stats
 
 from elicitation_core.survival.background import Background
-from elicitation_core.survival.catalogue import LIFETIMES
+from elicitation_core.survival.catalogue import LIFETIMES, family_of, is_joint
 from elicitation_core.survival.curve_table import CurveTable
+from elicitation_core.survival.fitted import ANALYSES
 from elicitation_core.survival.own_model import OwnCurves
 from elicitation_core.survival.population import Cohort
 from elicitation_core.survival.selection import Analysis
 from elicitation_core.survival.unaided import UnaidedAnalysis
-from elicitation_core.survival.waning import waned
 from shelf_workshop.demo import colon
 from shelf_workshop.documents import economic_workbook
 from shelf_workshop.documents.curve_files import CurveRequest
 from shelf_workshop.documents.economic_workbook.model_formulas import FORMS, formula_of
+from shelf_workshop.presentation.handing_over import ANALYSIS_NAMES
 from shelf_workshop.workshop.queries.curve_rows import CurveRows
-from shelf_workshop.workshop.queries.curve_set import CurveSet, EndpointPair, ExportedCurve, Waning
-from shelf_workshop.workshop.questions.implications import Beliefs
+from shelf_workshop.workshop.queries.curve_set import CurveSet, ExportedCurve
+from shelf_workshop.workshop.questions.endpoints import Endpoint
 from shelf_workshop.workshop.questions.quantities import Quantity, Survival
 from tests.appraisal import LIFE_TABLE
-from tests.documents.spreadsheets import Book, recalculated
+from tests.documents.spreadsheets import MAIN, Book, recalculated
 
 COHORT = Cohort.of([52, 61, 70], ["male", "female", "male"])
 TABLE = Background(LIFE_TABLE, COHORT, "years", smr=1.3)
 RIO, HORIZON, CYCLE = stats.beta(12, 28), 40, 0.8
+NUMBERS = count()
 
 
 @cache
@@ -38,37 +41,53 @@ def arm(kind="recurrence_free", name=colon.CONTROL, end=4):
     return part.arms[name].cut(end)
 
 
-def curve(analysis, *models, name="q"):
-    survival = Survival(dataset="d", arm="A", time_unit=analysis.time_unit, target=analysis.target)
-    quantity = Quantity.model_construct(id=name, name=name, survival=survival)
-    labels = {m: LIFETIMES[m].label if m in LIFETIMES else analysis.own[m].label for m in models}
-    return ExportedCurve(quantity, analysis, labels)
+def curve(analysis, *models, name="q", kind=None, arm="A"):
+    survival = Survival(
+        dataset="d",
+        arm=arm,
+        time_unit=analysis.time_unit,
+        target=analysis.target,
+        endpoint=Endpoint(kind=kind) if kind else None,
+    )
+    quantity = Quantity.model_construct(id=f"q{next(NUMBERS)}", name=name, survival=survival)
+    return ExportedCurve(quantity, analysis, {model: label(analysis, model) for model in models})
 
 
-def made(curves, n=20, **ties):
-    among = CurveSet(curves, Beliefs({}, [], {}, {}, {}), **ties)
-    request = CurveRequest(CurveRows(among, n, 1), CYCLE, "years")
+def label(analysis, model):
+    if model in analysis.own:
+        return analysis.own[model].label
+    return LIFETIMES[family_of(model)].label + (" (joint)" if is_joint(model) else "")
+
+
+def made(curves, n=20, cycle=CYCLE, all_bayesian=True, **ties):
+    rows = CurveRows(CurveSet(curves, **ties), n, 1)
+    request = CurveRequest(rows, cycle, "years", all_bayesian=all_bayesian)
     economic_workbook.write(request, out := io.BytesIO(), lambda _: None)
     return request, Book(out.getvalue())
 
 
-def selecting(book, curves, models, draw, more=()):
-    cells = {f"B{book.control('Draw')[0]}": draw, **dict(more)}
+def selecting(book, curves, models, draw, kind="calibrated", **more):
+    inputs = {"draw": draw, "analysis": ANALYSIS_NAMES[kind], **more}
     for i, (each, model) in enumerate(zip(curves, models, strict=True), 1):
-        cells[f"B{book.control(f'Curve {i}.')[0]}"] = each.models[model]
-    return book.changed(cells)
+        inputs[f"model_choice_{i}"] = each.models[model]
+    return book.setting(**inputs)
 
 
-def in_python(request, each, model, draw):
-    curves = request.rows.of(each, model) if draw else each.analysis.base_case(model)
+def in_python(request, each, model, draw, kind="calibrated"):
+    curves = request.rows.of(each, model, kind) if draw else each.analysis.base_case(model, kind)
     return curves.take(np.array([max(draw - 1, 0)])).at(request.times(each))[0]
 
 
-def assert_agrees(found, request, models, draw):
-    survival = found.table("Survival")[:, 4:].T
-    for each, model, column in zip(request.rows.among.curves, models, survival, strict=True):
-        expected = in_python(request, each, model, draw)
-        assert column == pytest.approx(expected, abs=1e-8, rel=0), (each.quantity.id, model, draw)
+def assert_agrees(found, request, models, draw, kind="calibrated"):
+    """Each curve is Python's or, if Python has none, is an error that Control explains."""
+    for i, (each, model) in enumerate(zip(request.rows.among.curves, models, strict=True), 1):
+        column = np.ravel(found.named(f"survival_{i}"))
+        if refusal := request.rows.refusal(each, model, kind):
+            assert found.cells[found.names[f"life_years_{i}"]].findtext(f"{MAIN}v") == "#N/A"
+            assert refusal in found.value(f"status_{i}")
+        else:
+            expected = in_python(request, each, model, draw, kind)
+            assert column == pytest.approx(expected, abs=1e-8, rel=0), (i, model, draw, kind)
 
 
 def every_model(data, rio):
@@ -93,6 +112,7 @@ def every_kind_of_curve():
         "own1": OwnCurves(label="=1*?", table=table, has_other_causes=False),
         "own2": OwnCurves(label="<r>2</r> two", table=table, has_other_causes=True),
     }
+    own["own3"] = own["own1"].model_copy(update={"label": "<r>3</r>"})
     uploads = Analysis(arm(), RIO, 7, own=own, **usual)
     cure = ["weibull", "cure_weibull"]
     months = Background(LIFE_TABLE, COHORT, "months")
@@ -107,7 +127,9 @@ def every_kind_of_curve():
         "months": Analysis(in_months, RIO, 84, 600, "months", background=months, among=cure),
     }
     curves = [curve(a, *order, name=k) for k, a in analyses.items() for order in (cure, cure[::-1])]
-    curves += [curve(uploads, *order) for order in (("exp", "own2", "own1"), ("own1", "own2"))]
+    curves += [
+        curve(uploads, *order) for order in (("exp", "own2", "own1"), ("own1", "own2"), ("own3",))
+    ]
     curves.append(curve(uploads, "own1", "lnorm"))
     return curves, [list(each.models)[-1] for each in curves]
 
@@ -120,7 +142,9 @@ def hard_cases():
     points += [("gompertz", [shape, -1]) for shape in (0, 1e-9, -3)] + [("gompertz", [8, -11])]
     curves = []
     for name, point in points:
-        analysis = Analysis(arm(), stats.beta(4, 120), 7, HORIZON, "years", among=[name])
+        analysis = Analysis(
+            arm(), stats.beta(4, 120), 7, HORIZON, "years", background=TABLE, among=[name]
+        )
         fit = analysis.models[name]
         analysis.models[name] = replace(
             fit, point=np.array(point, float), covariance=fit.covariance / 1e6
@@ -138,65 +162,16 @@ def test_recalculated_it_agrees_with_python_for_every_model_and_kind_of_curve(tm
     cases, files = [], []
     fitted = every_model(arm(), RIO)
     assert fitted[1] == 2 * list(LIFETIMES)
+    settings = [(0, "calibrated"), (20, "calibrated"), (7, "fitted"), (13, "bayesian")]
     for curves, models in (fitted, every_kind_of_curve(), hard_cases()):
         request, book = made(curves)
         # What is shown before any recalculation.
         assert_agrees(book, request, list(map(request.rows.usual, curves)), 0)
-        for draw in (0, 20):
-            cases.append((request, models, draw))
-            files.append(selecting(book, curves, models, draw))
+        for draw, kind in settings:
+            cases.append((request, models, draw, kind))
+            files.append(selecting(book, curves, models, draw, kind))
     for found, case in zip(recalculated(files, tmp_path), cases, strict=True):
         assert_agrees(found, *case)
-
-
-def test_recalculated_waning_states_and_life_years_agree_with_python(tmp_path):
-    def cell(kind, name, rio):
-        analysis = Analysis(arm(kind, name), rio, 7, HORIZON, "years", background=TABLE)
-        return curve(analysis, "weibull", "lnorm", name=f"{kind} {name}")
-
-    alive = cell("overall", colon.TREATED, stats.beta(45, 55))
-    free = cell("recurrence_free", colon.TREATED, stats.beta(42, 58))
-    control = cell("overall", colon.CONTROL, RIO)
-    curves, models = [alive, free, control], ["weibull", "lnorm", "weibull"]
-    ties = {"pairs": [EndpointPair(free, alive, 0.8)], "wanings": [Waning(alive, control, 5, 9.5)]}
-    request, book = made(curves, **ties)
-    rate, switch, tried = (book.control(s)[0] for s in ("Discount", "Apply waning", "Curve 3."))
-    cases = [(draw, waning) for draw in (0, 3) for waning in ("No", "Yes")]
-    files = [
-        selecting(book, curves, models, draw, {f"B{rate}": 0.06, f"B{switch}": waning})
-        for draw, waning in cases
-    ]
-    files.append(book.changed({f"C{tried}": 0.123}))
-    *books, other = recalculated(files, tmp_path)
-    assert other.control("Curve 3.")[1][3:5] == pytest.approx([0.123, 0.123], abs=1e-8)
-    years = request.times(alive)
-    for found, (draw, waning) in zip(books, cases, strict=True):
-        whole, part, comparator = (
-            in_python(request, *c, draw) for c in zip(curves, models, strict=True)
-        )
-        whole = waned(years, whole, comparator, 5, 9.5) if waning == "Yes" else whole
-        assert (part > whole + 0.01).any()
-        part = np.minimum(part, whole)
-        states = np.array([part, whole - part, 1 - whole])
-        assert pytest.approx(states, abs=1e-8) == found.table("States")[:, 2:].T
-        areas = [
-            [np.trapezoid(s * d**-years, years) for d in (1, 1.06)] for s in (*states[:2], whole)
-        ]
-        by_state = [
-            [found.named(f"{kind}life_years_{state}_2")[0][0] for kind in ("", "discounted_")]
-            for state in ("event_free", "after_event", "alive")
-        ]
-        assert np.array(by_state) == pytest.approx(np.array(areas), abs=1e-8)
-        assert found.control("Curve 1.")[1][6:8] == pytest.approx(areas[2], abs=1e-8)
-
-
-def test_the_matrices_are_the_fits_and_the_cholesky_is_lower():
-    analysis = Analysis(arm(), RIO, 7, HORIZON, "years")
-    rows = made([curve(analysis, "weibull")])[1].rows("Models")
-    at = [row[0] for row in rows].index("Covariance")
-    covariance, lower = (np.array([r[1:3] for r in rows[i : i + 2]]) for i in (at + 1, at + 4))
-    assert covariance == pytest.approx(analysis.models["weibull"].transformed_covariance)
-    assert lower @ lower.T == pytest.approx(covariance) and lower[0, 1] == 0
 
 
 @pytest.mark.soak
@@ -205,11 +180,7 @@ def test_the_matrices_are_the_fits_and_the_cholesky_is_lower():
 def test_many_draws_of_other_trials_agree_too(kind, end, tmp_path):
     curves, models = every_model(arm(kind, colon.TREATED, end), stats.beta(6, 14))
     request, book = made(curves, n=200)
-    kept = [
-        m if m in request.rows.models(c) else request.rows.usual(c)
-        for c, m in zip(curves, models, strict=True)
-    ]
-    draws = range(0, 200, 15)
-    files = [selecting(book, curves, kept, draw) for draw in draws]
-    for found, draw in zip(recalculated(files, tmp_path), draws, strict=True):
-        assert_agrees(found, request, kept, draw)
+    settings = [(draw, kind) for draw in range(0, 200, 33) for kind in ANALYSES]
+    files = [selecting(book, curves, models, *setting) for setting in settings]
+    for found, setting in zip(recalculated(files, tmp_path), settings, strict=True):
+        assert_agrees(found, request, models, *setting)

@@ -149,7 +149,9 @@ def test_every_input_is_on_the_sheet_of_the_data_table(books, kind):
 def test_every_life_year_has_a_defined_name(books, kind):
     book = books[kind]
     areas = {at for at, c in formulas(book).items() if "SUMPRODUCT(Surv" in c.findtext(f"{MAIN}f")}
-    assert areas and areas == {at for name, at in book.names.items() if "life_years" in name}
+    assert areas and areas == {
+        at for name, at in book.names.items() if re.search(r"life_years.*_\d", name)
+    }
 
 
 @pytest.mark.parametrize("kind", FORMS)
@@ -168,12 +170,12 @@ def test_each_table_of_results_has_a_defined_name(books, kind):
 
 
 def test_the_names_and_the_macro_are_as_documented(books):
-    book = books["waning and pairs"]
+    book = books["every switch"]
     manual = (ROOT / "docs" / "economic-model.md").read_text(encoding="utf-8")
     notes = [row[1] for row in book.rows("About")]
     assert MACRO in manual and MACRO in "\n".join(notes)
     for text in (manual, " ".join(map(book.said, ["Inputs", "Results", "States"]))):
-        assert set(re.findall(r"\b[a-z_]+_[12]\b", text)) <= set(book.names)
+        assert set(re.findall(r"\b[a-z_]+_\d\b", text)) <= set(book.names)
 
 
 def test_each_draw_gives_the_table_the_life_years_that_python_does(tmp_path):

@@ -15,12 +15,14 @@ from shelf_workshop.workshop.queries.curve_set import EndpointPair, Waning
 from shelf_workshop.workshop.questions.scales import PROPORTION, Scale
 from tests.appraisal import LIFE_TABLE, Appraisal
 from tests.documents import test_economic_workbook as economic
+from tests.documents.test_workbook_switches import every_switch
 from tests.forms import Post, answer
 from tests.meeting import ANSWERS, METHODS, NAMES, General, Meeting, Related, chips, typed
 from tests.workshop.test_marker import picture
 
 MODELS = [
     "waning and pairs",
+    "every switch",
     "own curves and later times",
     "every model",
     "far tails",
@@ -58,6 +60,7 @@ def waning_and_pairs():
 
 def _models():
     yield "waning and pairs", waning_and_pairs()[1].content
+    yield "every switch", every_switch()[1].content
     for name, (curves, _) in {
         "own curves and later times": economic.every_kind_of_curve(),
         "every model": economic.every_model(economic.arm(), economic.RIO),

@@ -1,27 +1,37 @@
 """Wording and tables for the survival curves that are exported to an economic model."""
 
-from collections.abc import Iterable
-
 from elicitation_core.numbers import listed, number, percent, stated_percent
+from elicitation_core.survival.catalogue import is_joint
+from elicitation_core.survival.fitted import AnalysisKind
 from shelf_workshop.charts.spec import Table
 from shelf_workshop.presentation import cells
 from shelf_workshop.workshop.queries.curve_rows import CurveRows
 from shelf_workshop.workshop.queries.curve_set import (
+    CurvePair,
     CurveSet,
     EndpointPair,
     ExportedCurve,
+    IndirectCurve,
     Omission,
 )
+from shelf_workshop.workshop.questions.quantities import Quantity
 
+ANALYSIS_WORDS: dict[AnalysisKind, str] = {
+    "fitted": "fitted",
+    "calibrated": "calibrated",
+    "bayesian": "Bayesian",
+}
+ANALYSIS_NAMES = {kind: words.capitalize() for kind, words in ANALYSIS_WORDS.items()}
+ALL_BAYESIAN = "Include the Bayesian analysis of every model"
 PAIRING = (
-    "An endpoint that ends at death is paired, row by row, with overall survival in the same "
-    "patients. At every time the smaller of the two is taken, in the base case too, so they never "
-    "cross. Arms and subgroups are drawn independently, unless the group correlated them."
+    "In each draw, an endpoint that ends at death is correlated with overall survival in the same "
+    "patients, and is capped at it, so the two curves never cross. The deterministic base case is "
+    "capped in the same way."
 )
 LOWERING = (
-    "The last three columns say what taking the smaller changed, with the usual models: the share "
-    "of draws lowered anywhere by over 0.1 points, the most that the mean curve fell, and the "
-    "share of its area that it lost."
+    "The last three columns show the effect of capping with the base-case models: the share of "
+    "draws that were lowered anywhere by more than 0.1 percentage points, the largest fall in the "
+    "mean curve, and the reduction in mean survival."
 )
 
 
@@ -58,27 +68,106 @@ def differing_settings_warning(among: CurveSet) -> str:
     return " ".join(said)
 
 
+def indirect_title(among: CurveSet, indirect: IndirectCurve) -> str:
+    """Return the title of an indirect comparator's curve: its endpoint, name and subgroup."""
+    reference = indirect.reference
+    group = ", ".join(
+        filter(None, [among.indirect_names[indirect.id], reference.survival.subgroup])
+    )
+    name = f"{reference.survival.cell['Endpoint'] or 'Survival'} ({group})"
+    return ": ".join(filter(None, [name, reference.view_name]))
+
+
+def contents(among: CurveSet) -> Table:
+    """Tabulate the exported curves, with their base-case models and how many models they have."""
+    rows = [[title(c), c.models[c.usual], str(len(c.models))] for c in among.curves]
+    indirect = dict.fromkeys(indirect_title(among, each) for each in among.indirect)
+    rows += [[name, "From a hazard ratio", ""] for name in indirect]
+    return Table(["Curve", "Base-case model", "Models carried forward"], rows)
+
+
+def _not_survival(among: CurveSet) -> list[Quantity]:
+    return [q for q in among.beliefs.quantities.values() if not (q.survival or q.seed)]
+
+
+def other_quantities(among: CurveSet) -> list[Quantity]:
+    """Return the elicited quantities, such as utilities and costs, that go beside the curves."""
+    return [q for q in _not_survival(among) if q.id in among.beliefs.marginals]
+
+
+def undecided_quantities(among: CurveSet) -> list[Quantity]:
+    """Return the quantities that would go beside the curves if they had one agreed distribution."""
+    return [q for q in _not_survival(among) if q.id not in among.beliefs.marginals]
+
+
+def analysis_used(used: AnalysisKind, base_case: AnalysisKind) -> str:
+    """Say which analysis is the base case, and which a workbook opens with if that differs."""
+    said = f"The base case is the {ANALYSIS_WORDS[base_case]} analysis."
+    if used == base_case:
+        return said
+    return f"{said} This file opens with the {ANALYSIS_WORDS[used]} analysis instead."
+
+
+def between_arms(rows: CurveRows, pair: CurvePair | None) -> str:
+    """Say how the draws of a comparison's arms are related. An indirect comparison has no pair."""
+    if pair is None:
+        return "The hazard ratio is drawn independently of the trial's curves."
+    curves = pair.comparator, pair.intervention
+    is_joint_fit = all(is_joint(curve.usual) for curve in curves)
+    shared = (
+        "The base-case model is fitted jointly, so the arms share each draw of its parameters. "
+    )
+    start = shared if is_joint_fit else "Separately fitted arms have independent parameters. "
+    if any(curve.analysis.is_unaided for curve in curves):
+        return start.strip()
+    if pair.concordance is None:
+        return (
+            f"{start}The group gave no concordance between the arms, so the experts' uncertainty "
+            "about them is taken to be independent."
+        )
+    source = "for the same patients' other endpoints" if pair.is_borrowed else "for them"
+    said = (
+        f"{start}In the calibrated analysis, the arms' elicited values have the concordance that "
+        f"the group gave {source}, {pair.concordance:.0%}."
+    )
+    keys = pair.comparator.key, pair.intervention.key
+    if rows.joint.is_capped(keys):
+        said += (
+            f" That could not be reached, and the draws have {rows.joint.concordance(keys):.0%}."
+        )
+    return said
+
+
 def correlation(rows: CurveRows, pair: EndpointPair) -> str:
     """Return the correlation used to pair two endpoints' samples, and its source, as text."""
-    if (value := rows.correlation(pair)) is None:
-        return "The group's correlations, with swaps only"
+    value = rows.correlation(pair)
     if rows.is_assumed(pair):
-        return f"{number(value, 4)}, assumed: the trial gives none"
-    return f"{value:.2f}, from the trial"
+        return f"{number(value, 4)}, assumed because the trial gives none"
+    return f"{value:.2f}, from the {'group' if pair.is_stated else 'trial'}"
+
+
+def capping(rows: CurveRows, pair: EndpointPair) -> str:
+    """Say how an endpoint is paired with overall survival, and any effect of capping it."""
+    said = (
+        f"{title(pair.part)} is capped at {title(pair.whole)}. Their correlation is "
+        f"{correlation(rows, pair)}."
+    )
+    share, largest, area = rows.lowering(pair)
+    if not share:
+        return said
+    return (
+        f"{said} With the base-case models, capping lowered {percent(share)} of the draws by more "
+        f"than 0.1 percentage points. It lowered the mean curve by at most {100 * largest:.2f} "
+        f"points, and mean survival by {area:.2%}."
+    )
 
 
 def pairing(rows: CurveRows) -> Table:
     """Tabulate each curve that is capped at overall survival, and how far the cap lowered it."""
-    header = ["Curve", "Held under", "Correlation", "Draws lowered", "Largest fall", "Area lost"]
+    header = ["Curve", "Capped at", "Correlation", "Draws lowered", "Largest fall", "Mean reduced"]
     found = []
     for pair in rows.among.pairs:
         share, largest, area = rows.lowering(pair)
         changed = [percent(share), f"{100 * largest:.2f} points", f"{area:.2%}"]
         found.append([title(pair.part), title(pair.whole), correlation(rows, pair), *changed])
     return Table(header, found)
-
-
-def left_out(omissions: Iterable[Omission]) -> Table:
-    """Tabulate the curves and models that are omitted from the export, with the reasons."""
-    rows = [[title(each), each.model or "All", each.reason] for each in omissions]
-    return Table(["Curve", "Models", "Why it is left out"], rows)

@@ -6,10 +6,16 @@ from elicitation_core.errors import InputError
 from shelf_workshop.documents.curve_files import CurveRequest, Progress
 from shelf_workshop.documents.economic_workbook import inputs, writing
 from shelf_workshop.documents.economic_workbook.about import about
+from shelf_workshop.documents.economic_workbook.choices import NumberedCurve
+from shelf_workshop.documents.economic_workbook.life_years import life_years_sheet
+from shelf_workshop.documents.economic_workbook.numbering import reported
 from shelf_workshop.documents.economic_workbook.results import ResultSheets
+from shelf_workshop.documents.economic_workbook.stored_draws import StoredDraws
 
 # Over all curves: models times draws, and cycles.
-MAX_DRAW_ROWS, MAX_CYCLE_ROWS = 500_000, 100_000
+MAX_DRAW_ROWS, MAX_CYCLE_ROWS = 2_500_000, 300_000
+# The shares of the work that are done once the samples are drawn, and the sheets laid out.
+_SAMPLED, _LAID_OUT = 0.35, 0.7
 
 
 def check(request: CurveRequest) -> None:
@@ -27,11 +33,23 @@ def check(request: CurveRequest) -> None:
 def write(request: CurveRequest, out: IO[bytes], progress: Progress) -> None:
     """Write the workbook to `out`, calling `progress` with the share that is done."""
     check(request)
-    rows = request.rows
-    entries = [
-        inputs.NumberedCurve.of(i, curve, rows) for i, curve in enumerate(rows.among.curves, 1)
+    request, entries = request.drawable(), []
+    among = request.rows.among
+    for number, curve in enumerate(among.curves, 1):
+        entries.append(NumberedCurve.of(number, curve, request))
+        progress(_SAMPLED * number / len(among.curves))
+    stored, (curves, gains) = StoredDraws(entries, request.rows.n), reported(among)
+    live = ResultSheets(request, entries, stored, curves, gains)
+    sheets = [
+        about(request, entries, curves, gains, live.control.draw_cell),
+        *live.results,
+        life_years_sheet(request, curves, gains),
+        *live.values,
+        stored.models,
+        *live.workings,
+        *stored.sheets,
+        inputs.life_table(entries),
     ]
-    results = ResultSheets(request, entries)
-    notes = about(request, entries, results.draw_cell)
-    every = [notes, *results.live, inputs.models(entries), *results.values]
-    writing.write(list(filter(None, [*every, inputs.life_table(entries)])), out, progress)
+    progress(_LAID_OUT)
+    present = [sheet for sheet in sheets if sheet]
+    writing.write(present, out, lambda share: progress(_LAID_OUT + (1 - _LAID_OUT) * share))

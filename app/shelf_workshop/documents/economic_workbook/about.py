@@ -2,12 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 
-from elicitation_core.numbers import number, percent, stated_percent
+from elicitation_core.numbers import listed, number, percent, stated_percent
+from elicitation_core.survival.curves import Curves
+from elicitation_core.survival.fitted import AnalysisKind
 from elicitation_core.version import __version__
 from shelf_workshop.documents.curve_files import CurveRequest
-from shelf_workshop.documents.economic_workbook.inputs import NumberedCurve
+from shelf_workshop.documents.economic_workbook.choices import NOT_INCLUDED, NumberedCurve
+from shelf_workshop.documents.economic_workbook.numbering import ReportedCurve, ReportedGain
 from shelf_workshop.documents.economic_workbook.sheets import SheetLayout
 from shelf_workshop.presentation import handing_over
+from shelf_workshop.workshop.queries.curve_set import IndirectCurve
 
 MACRO = """\
 Sub RunDraws()
@@ -22,21 +26,38 @@ Sub RunDraws()
     Application.Calculate
 End Sub"""
 _TEXT = {
-    "Using it": {
-        "Control": "Choose a model for each curve, and the base case or a draw. The results are "
-        "beside them. The base case is the best fit through RIO's medians. One draw number "
-        "applies to every curve, which keeps the endpoints paired.",
-        "Survival, States": "By cycle, for your economic model. To keep them live, move or copy "
-        "all the sheets together. There are no macros.",
+    "Using the workbook": {
+        "Control": "Choose the analysis, a model for each curve, and either the deterministic base "
+        "case (draw 0) or a probabilistic draw. The gains, life-years and survival at landmark "
+        "years are on the same sheet. One draw number applies to every curve and quantity, which "
+        "keeps their correlations. For a joint model, select it in both arms.",
+        "Survival, States": "Results by cycle, for your economic model. To keep the formulas "
+        "working, move or copy all the sheets together. There are no macros.",
+        "Life-years": "Every draw's gains and life-years, with their means and percentiles. These "
+        "are values for the original settings, and do not change.",
+        "Models": "Every fitted model's estimates, covariance matrix and Cholesky matrix, "
+        "including the models that were excluded.",
         "Workings, Curve": "The formulas. A name such as k_2 is a cell of “Workings”, for curve 2.",
-        "Models, Draws": "Values: each model's estimates, covariance and Cholesky matrices, and "
-        "each draw as one row. The draws are not the estimates plus Cholesky × normal alone: any "
-        "whose hazard goes negative is dropped, and a few are redrawn to reach RIO's value.",
+        "Choices, Scores, Draws": "The stored draws. A draw's parameters are the estimates plus "
+        "the Cholesky matrix times a row of “Scores”. “Draws” gives that row, and the elicited "
+        "value, for each model. Rows that would give a negative hazard are not used, and in the "
+        "calibrated analysis a few may be replaced so that the curve can reach the elicited value.",
+    },
+    "The three analyses": {
+        "Fitted": "The model as fitted to the trial, with its own parameter uncertainty. The "
+        "experts' judgements only helped to choose it (TSD 26, section 3.5.1.1).",
+        "Calibrated": "The fitted model up to the end of follow-up. After that its hazard is "
+        "scaled so that survival at the elicitation time, T, has the elicited distribution. The "
+        "deterministic base case passes through the elicited median.",
+        "Bayesian": "The model fitted to the trial and the elicited distribution together (TSD 26, "
+        "section 3.6). The experts had seen the trial, so this counts it twice, and its intervals "
+        "are likely to be too narrow.",
     },
     "Running the probabilistic analysis": {
-        "First": "On “Control”, choose the models and clear any value under “Try another value at "
-        "T”, which would replace the elicited value in every draw. The table at the bottom of that "
-        "sheet is named psa_table. It has a row for each draw and a column for each result.",
+        "First": "On “Control”, choose the analysis and the models. Clear any value under “Try "
+        "another value at T”, which would replace the elicited value in every draw. The table at "
+        "the bottom of that sheet is named psa_table. It has a row for each draw and a column for "
+        "each result.",
         "With a data table": "Under Formulas > Calculation Options, choose “Automatic except for "
         "data tables” (“Partial” in recent versions), or every edit will run all the draws again. "
         "Type psa_table in the Name Box and press Enter. Choose Data > What-If Analysis > Data "
@@ -53,44 +74,58 @@ _TEXT = {
         "the table's first row, and widen psa_table under Formulas > Name Manager.",
     },
     "Defined names": {
-        "Inputs": "draw, discount_rate, and for curve 1, model_choice_1 and value_to_try_1. If the "
-        "group gave times for waning: waning (Yes or No), waning_from_1 and waning_to_1.",
-        "Results": "For curve 1, life_years_1 and discounted_life_years_1. The columns of "
-        "“Survival” are cycle_years, survival_1, survival_2 and so on.",
+        "Inputs": "analysis, draw, discount_rate, landmark_year_1 and so on, and for curve 1, "
+        "model_choice_1 and value_to_try_1. If the group gave times for waning: waning (Yes or "
+        "No), waning_from_1 and waning_to_1. If curve 3 is time on treatment: "
+        "cap_at_progression_3 (Yes or No) and stop_treatment_3.",
+        "Results": "For the first comparison, gain_1 and discounted_gain_1. For curve 1, "
+        "life_years_1, discounted_life_years_1 and landmark_survival_1. The columns of “Survival” "
+        "are cycle_years, survival_1, survival_2 and so on. The first of any other elicited "
+        "quantities is quantity_1, and if curve 7 is an indirect comparator, its hazard ratio is "
+        "hazard_ratio_7. The table on “Life-years” is life_years_by_draw.",
         "States": "If curve 2 is paired with overall survival, its columns of “States” are "
         "event_free_2, after_event_2 and dead_2. Their life-years are life_years_event_free_2, "
         "life_years_after_event_2 and life_years_alive_2. Put discounted_ before any of these "
         "three for its discounted value.",
     },
     "The formulas": {
-        "Up to the end of the data": "The curve is the model's: S(t) = exp(−H(t)).",
-        "After it": "Let u be the model's cumulative hazard since the data ended, and U its value "
-        "at T. Let D be the cumulative hazard that takes the curve to RIO's value, less the "
+        "Fitted and Bayesian curves": "Survival is exp(−H(t)), where H is the model's cumulative "
+        "hazard. With a life table, each cycle has the higher of the model's hazard and the "
+        "general population's. A model of relative survival has the population's hazard added "
+        "instead.",
+        "Calibrated curves": "Up to the end of follow-up the curve is the model's. After that, let "
+        "u be the model's cumulative hazard since the end of follow-up, and U its value at T. Let "
+        "D be the cumulative hazard that takes the curve to the elicited value, less the "
         "population's. With τ = min(U, D/max(m, 1))/4 and f(u) = τ(1 − exp(−u/τ)), the curve's "
-        "cumulative hazard since the data ended is m f(u) + k (u − f(u)), plus the population's. "
-        "Here k = (D − m f(U))/(U − f(U)), so the multiplier on the model's hazard glides from m "
-        "to k. Every model is lent a cumulative hazard of 0.000001 up to T, so that U is never 0.",
-        "The opening multiplier, m": "The share of the model's hazard at the end of the data that "
+        "cumulative hazard since the end of follow-up is m f(u) + k (u − f(u)), plus the "
+        "population's. Here k = (D − m f(U))/(U − f(U)), so the multiplier of the model's hazard "
+        "moves smoothly from m to k. A cumulative hazard of 0.000001 up to T is added to every "
+        "model, so that U is never 0. For a model of relative survival, the population's hazard "
+        "is added from time zero.",
+        "The opening multiplier, m": "The share of the model's hazard at the end of follow-up that "
         "is not the population's. It is 1 with no life table, or for a model of relative survival.",
-        "Later times": "Each further time that the group judged starts another such interval. The "
-        "last interval's k goes on to the horizon.",
-        "Other causes of death": "The matched population's cumulative hazard, G, is added from the "
-        "end of the data, or from time zero for a model of relative survival.",
-        "Far tails": "k can be far from 1, so H is needed to many digits. Hence a continued "
-        "fraction for the gamma's tail, a series for the normal's beyond z = 35, and a corrected "
-        "normal for a generalised gamma whose Q is within 0.01 of 0.",
-        "Life-years": "The trapezium rule over all the cycles, of which the last is the first to "
-        "reach the horizon. A time of y years is discounted by (1 + rate)^−y.",
+        "Later times": "Each further time that the experts judged starts another such interval. "
+        "The last interval's k applies up to the horizon.",
+        "Far tails": "Since k can be far from 1, H is needed to many digits. The formulas "
+        "therefore use a continued fraction for the tail of the gamma distribution, a series for "
+        "that of the normal beyond z = 35, and a corrected normal for a generalised gamma whose Q "
+        "is within 0.01 of 0.",
+        "Time on treatment": "It is capped at overall survival, and can also be capped at "
+        "progression-free survival (or recurrence-free or event-free survival, if the trial has "
+        "that instead). With a stopping rule, nobody is on treatment in a cycle that starts at or "
+        "after the stopping time. Neither changes any other curve.",
+        "Life-years by cycle": "They are found by the trapezium rule, up to the first cycle that "
+        "reaches the horizon, so they can differ slightly from the report's. A time of y years is "
+        "discounted by (1 + rate)^−y.",
     },
-    "What this does and does not show": {
-        "By construction": "The draws have RIO's distribution at T, except for any that are "
-        "capped. The hazard does not jump at the end of the data, unless the model's is below the "
-        "population's there. Paired endpoints never cross. None of this is evidence that the "
-        "curves are right. The construction is this software's own: TSD 26 leaves it open.",
-        "Not by construction": "The shape before and after T is the model's, so compare the "
-        "models. Taking the smaller of a pair, or waning, can move a curve off RIO's value. The "
-        "draws leave out uncertainty in the life table and in the choice of model. Values at later "
-        "times are drawn independently, and are not paired.",
+    "Limitations": {
+        "Calibration": "The calibrated draws have the elicited distribution at T by construction, "
+        "which is not evidence that the curves are right. The method is this software's own, "
+        "since TSD 26 leaves the question open. Capping or waning can move a curve away from the "
+        "elicited value.",
+        "Uncertainty": "The shape of a curve before and after T depends on the model, so compare "
+        "the models. The draws do not include uncertainty in the life table or in the choice of "
+        "model. Elicited values for later times are drawn independently of everything else.",
     },
 }
 
@@ -101,11 +136,12 @@ def _provenance(request: CurveRequest) -> Iterator[tuple[str, str]]:
     yield "Workshop", request.title
     yield from (("Notice", notice) for notice in request.notices)
     yield "Data", among.cut or "The data that the experts saw"
+    yield "Analysis", handing_over.analysis_used(request.analysis, request.base_case)
     yield "Horizon", handing_over.horizon(among)
     yield "Cycles", f"{request.cycles:,}, each of length {number(request.cycle)} in {request.unit}"
     if len(rates := {curve.analysis.discount for curve in among.curves}) > 1:
         recorded = ", ".join(map(stated_percent, sorted(rates)))
-        yield "Discount rate", f"The recorded rates differ ({recorded}). Set one under “Control”."
+        yield "Discount rate", f"The recorded rates differ ({recorded}). Set one on “Control”."
     yield "Draws", f"{rows.n:,}"
     yield "Seed", str(rows.seed)
     tables = [curve.life_table for curve in among.curves]
@@ -121,49 +157,108 @@ def _curve(entry: NumberedCurve) -> str:
     curve = entry.curve
     analysis, survival = curve.analysis, curve.survival
     said = [f"{handing_over.title(curve)}.", f"Trial: {curve.trial}."]
-    said.append(f"The data end at {survival.time(analysis.arm.follow_up)}.")
+    said.append(f"Follow-up ends at {survival.time(analysis.arm.follow_up)}.")
     if analysis.is_unaided:
-        said.append("It follows the data alone, with k = 1.")
+        said.append("It is fitted to the later data alone, and is the same in every analysis.")
     else:
         low, median, high = map(percent, analysis.rio.ppf([0.05, 0.5, 0.95]))
-        said.append(f"RIO's median for those {survival.state} is {median} (90%: {low} to {high}).")
+        said.append(
+            f"The elicited median for the share of patients {survival.state} is {median} (90% "
+            f"interval {low} to {high})."
+        )
     if background := analysis.background:
         said.append(f"The life table applies, with a mortality ratio of {number(background.smr)}.")
     else:
         said.append("It has no life table.")
-    for each in entry.carried:
-        if capped := each.drawn().floored:
-            share = percent(capped)
-            said.append(f"{each.label}: {share} of draws are capped, and hold the capped value.")
+    if entry.selected.name != curve.usual:
+        said.append(
+            f"Its base-case model, {curve.models[curve.usual]}, is not available in this "
+            f"analysis, so {entry.selected.label} is selected instead."
+        )
+    capped = [
+        f"{choice.label} ({percent(choice.drawn.floored)})"
+        for choice in entry.choices
+        if isinstance(choice.drawn, Curves) and choice.drawn.floored
+    ]
+    if capped:
+        said.append(
+            "Some calibrated draws could not reach their elicited value, and have the highest "
+            f"value that they could reach instead: {listed(capped)}."
+        )
     return " ".join(said)
 
 
-def about(request: CurveRequest, entries: Sequence[NumberedCurve], draw_cell: str) -> SheetLayout:
+def _unavailable(entry: NumberedCurve) -> Iterator[str]:
+    """Yield a sentence for each reason why some of a curve's choices have no samples."""
+    by_reason: dict[tuple[AnalysisKind, str], list[str]] = {}
+    for choice in entry.choices:
+        if choice.refusal not in ("", NOT_INCLUDED):
+            by_reason.setdefault((choice.kind, choice.refusal), []).append(choice.label)
+    for (kind, reason), labels in by_reason.items():
+        analysis = handing_over.ANALYSIS_WORDS[kind]
+        yield f"Curve {entry.number} has no {analysis} analysis for {listed(labels)}. {reason}"
+
+
+def _indirect(curve: ReportedCurve, indirect: IndirectCurve) -> str:
+    ratio = indirect.ratio
+    source = "the uploaded samples" if ratio.samples else "a log-normal distribution"
+    return (
+        f"{curve.name}. Its hazard is that of {indirect.reference.survival.arm} times a hazard "
+        f"ratio of {ratio.estimate:.2f} (95% interval {ratio.lower:.2f} to {ratio.upper:.2f}), "
+        f"which is drawn from {source}."
+    )
+
+
+def _facts(
+    request: CurveRequest,
+    entries: Sequence[NumberedCurve],
+    curves: Sequence[ReportedCurve],
+    gains: Sequence[ReportedGain],
+) -> dict[str, list[tuple[str, str]]]:
+    """Return the labelled paragraphs about this appraisal, under their headings."""
+    rows = request.rows
+    described = [(f"Curve {entry.number}", _curve(entry)) for entry in entries]
+    described += [(f"Curve {c.number}", _indirect(c, c.indirect)) for c in curves if c.indirect]
+    for omission in rows.among.omissions:
+        described.append(("Left out", f"{handing_over.title(omission)}. {omission.reason}"))
+    for quantity in handing_over.undecided_quantities(rows.among):
+        described.append(("Left out", f"{quantity.name}. It has no single agreed distribution."))
+    described += [("Not available", text) for entry in entries for text in _unavailable(entry)]
+    if any(choice.refusal == NOT_INCLUDED for entry in entries for choice in entry.choices):
+        described.append(("Not available", NOT_INCLUDED))
+    correlations = [
+        (f"Gain {gain.number}", f"{gain.name}. {handing_over.between_arms(rows, gain.pair)}")
+        for gain in gains
+    ]
+    if rows.among.pairs:
+        correlations.append(("Endpoints", handing_over.PAIRING))
+    correlations += [("Pair", handing_over.capping(rows, pair)) for pair in rows.among.pairs]
+    return {
+        "Survival curves for the economic model": list(_provenance(request)),
+        "The curves": described,
+        "Correlations": correlations,
+    }
+
+
+def about(
+    request: CurveRequest,
+    entries: Sequence[NumberedCurve],
+    curves: Sequence[ReportedCurve],
+    gains: Sequence[ReportedGain],
+    draw_cell: str,
+) -> SheetLayout:
     """Return the About sheet. `draw_cell` is the address on Control of the draw's number."""
-    sheet, rows = SheetLayout("About", [28, 120]), request.rows
+    sheet = SheetLayout("About", [28, 120])
 
     def say(label: str, text: str) -> None:
         sheet.put(sheet.row, 1, text, "prose")
         sheet.line(label, style="label")
 
-    sheet.section("Survival curves for the economic model")
-    for fact in _provenance(request):
-        say(*fact)
-    sheet.section("The curves")
-    for entry in entries:
-        say(f"Curve {entry.number}", _curve(entry))
-    for curve, models, reason in handing_over.left_out(rows.omissions()).rows:
-        say("Left out", f"{curve}. Models: {models}. {reason}")
-    if rows.among.pairs:
-        sheet.section("Pairing")
-        say("How", handing_over.PAIRING)
-        for part, whole, correlation, share, fall, area in handing_over.pairing(rows).rows:
-            say(
-                "Pair",
-                f"{part} is held under {whole}. Correlation: {correlation}. With the usual models, "
-                f"taking the smaller lowers {share} of draws by over 0.1 points. The mean curve "
-                f"falls by at most {fall}, and loses {area} of its area.",
-            )
+    for title, facts in _facts(request, entries, curves, gains).items():
+        if facts:
+            sheet.section(title)
+        for fact in facts:
+            say(*fact)
     for title, paragraphs in _TEXT.items():
         sheet.section(title)
         for label, text in paragraphs.items():

@@ -57,6 +57,10 @@ class ColumnRef(NamedTuple):
         """Return the column without its first rows, and with only one in `step` of the rest."""
         return self._replace(top=self.top + rows, value=self.value[rows::step], step=step)
 
+    def part(self, rows: slice) -> "ColumnRef":
+        """Return only these rows of the column."""
+        return self._replace(top=self.top + rows.start * self.step, value=self.value[rows])
+
     @property
     def before(self) -> "ColumnRef":
         """Return the column shifted to refer to the row above. Its first value is meaningless."""
@@ -114,9 +118,7 @@ def _index(cells: Any, row: Any, column: Any = None) -> Any:
 
 
 def _match(wanted: Any, cells: Any, is_sorted: int) -> Any:
-    if is_sorted:
-        return np.searchsorted(cells, wanted, "right") if np.ndim(cells) else np.nan
-    return list(cells).index(wanted) + 1
+    return np.searchsorted(cells, wanted, "right") if is_sorted else list(cells).index(wanted) + 1
 
 
 def _folding(join: Callable[[Any, Any], Any]) -> Callable[..., Any]:

@@ -4,7 +4,9 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from elicitation_core.survival.cure import Cure
+from elicitation_core.survival.joint_models import JointLifetime
 from elicitation_core.survival.lifetime import Lifetime
+from elicitation_core.survival.models import Extrapolation, SurvivalModel
 from elicitation_core.survival.splines import Spline
 
 # Nearer to zero than this, the generalised gamma's Q makes the gamma function's terms cancel.
@@ -35,12 +37,14 @@ SCORE_TERMS = [_score_term(j) for j in range(len(_SERIES[0]))]
 class ModelFormula(NamedTuple):
     """A model's survival function in words, the forms that it can take, and its terms.
 
-    The `terms` are formulas over the parameters p1, p2, ... on their transformed scale.
+    The `terms` are formulas over the parameters p1, p2, ... on their transformed scale, after any
+    cured share is set apart and any treatment effect added. Models of one `family` have the same.
     """
 
     survival: str
     forms: tuple[str, ...]
     terms: Mapping[str, str]
+    family: str = ""
 
 
 def _simple(survival: str, form: str, intercept: str, slope: str, **more: str) -> ModelFormula:
@@ -71,40 +75,27 @@ STANDARD = {
     ),
 }
 _SPLINES = {"hazard": "exp(−exp(z))", "odds": "1/(1 + exp(z))", "normal": "Φ(−z)"}
-UPLOADED = ModelFormula(
-    "the uploaded table, with a constant hazard between its times", ("table",), {"form": '"table"'}
-)
-
-
-def _spline(spline: Spline) -> ModelFormula:
-    last, link = spline.inner + 2, spline.link.name
-    inner = range(2, last)
-    weights = {
-        1: "".join(f"-p{j + 1}*(knot{last}-knot{j})/(knot{last}-knot1)" for j in inner),
-        **{j: f"p{j + 1}" for j in inner},
-        last: "".join(f"-p{j + 1}*(knot{j}-knot1)/(knot{last}-knot1)" for j in inner),
-    }
-    return _simple(
-        f"{_SPLINES[link]}, where z is flexsurv's natural cubic spline in ln t",
-        link,
-        "p1",
-        "p2",
-        **{f"weight{j}": weight for j, weight in weights.items()},
-    )
+_UPLOADED = ModelFormula("the uploaded table", ("table",), {"form": '"table"'}, "uploaded")
 
 
 def formula_of(lifetime: Lifetime) -> ModelFormula:
-    """Return the spreadsheet formulas of a standard, spline or cure model."""
+    """Return the spreadsheet formulas of a standard, spline, cure or joint model."""
+    if isinstance(lifetime, JointLifetime):
+        return formula_of(lifetime.base)
+    if isinstance(lifetime, Cure):
+        uncured = formula_of(lifetime.uncured)
+        mixed = f"theta + (1 − theta) × Sᵤ, where Sᵤ = {uncured.survival}"
+        return uncured._replace(survival=mixed)
     if isinstance(lifetime, Spline):
-        return _spline(lifetime)
-    if not isinstance(lifetime, Cure):
-        return STANDARD[lifetime.name]
-    survival, forms, terms = formula_of(lifetime.uncured)
-    moved = dict(terms)
-    for i in range(len(lifetime.uncured.parameters), 0, -1):
-        moved = {name: term.replace(f"p{i}", f"p{i + 1}") for name, term in moved.items()}
-    mixed = f"theta + (1 − theta) × Sᵤ, where Sᵤ = {survival}"
-    return ModelFormula(mixed, forms, moved | {"cured": "1/(1+EXP(MIN(-p1,700)))"})
+        link = lifetime.link.name
+        words = f"{_SPLINES[link]}, where z is flexsurv's natural cubic spline in ln t"
+        return _simple(words, link, "p1", "p2")._replace(family=f"spline_{link}")
+    return STANDARD[lifetime.name]._replace(family=lifetime.name)
+
+
+def formula_for(model: Extrapolation) -> ModelFormula:
+    """Return the spreadsheet formulas of a fitted model or an uploaded curve."""
+    return formula_of(model.lifetime) if isinstance(model, SurvivalModel) else _UPLOADED
 
 
 def _continued_fraction(levels: int) -> str:
@@ -139,30 +130,55 @@ _TABLE = {
     ),
 }
 STEPS = {"upper gamma": _GAMMA, "lower gamma": _GAMMA, "table": _TABLE}
-# Each form's cumulative hazard, in words and as a formula. None of them can overflow.
+
+
+class Form(NamedTuple):
+    """The formulas for a cumulative hazard, and for its hazard rate.
+
+    In the latter, h is the cumulative hazard, `rise` is dz/dt and `steepness` is d score/dz.
+    """
+
+    cumulative: str
+    rate: str
+
+
+_GAMMA_RATE = "ABS(rise)*EXP(MIN(shape*z-x-GAMMALN(shape)+h,500))"
+_TABLE_RISE = "(INDEX(table,drawrow,step+1)-INDEX(table,drawrow,step))"
+# None of these can overflow.
 FORMS = {
-    "hazard": ("exp(z)", "EXP(MIN(z,500))"),
-    "odds": ("ln(1 + exp(z))", "MAX(z,0)+LN(1+EXP(-ABS(z)))"),
-    "normal": (
-        "−ln Φ(−z)",
+    "hazard": Form("EXP(MIN(z,500))", "rise*h"),
+    "odds": Form("MAX(z,0)+LN(1+EXP(-ABS(z)))", "rise/(1+EXP(MIN(-z,500)))"),
+    "normal": Form(
         "IF(score<35,-LN(NORMSDIST(-score)),"
         "score^2/2+LN(2*PI()*score^2)/2-LN(1-1/score^2+3/score^4-15/score^6+105/score^8))",
+        "rise*steepness*EXP(MIN(h-score^2/2,500))/SQRT(2*PI())",
     ),
     # tanh(y/2)(exp(y) + 1) is exp(y) − 1, with all its digits when y is small.
-    "Gompertz": (
-        "rate × (exp(shape × t) − 1)/shape",
+    "Gompertz": Form(
         "EXP(intercept)*IF(growth=0,t,TANH(growth*t/2)*(EXP(MIN(growth*t,500))+1)/growth)",
+        "EXP(MIN(intercept+growth*t,500))",
     ),
-    "upper gamma": (
-        "−ln(1 − P)",
+    "upper gamma": Form(
         "IF(fraction>0,x-shape*z+GAMMALN(shape)+LN(fraction),-LN(MAX(1-lower,1E-300)))",
+        _GAMMA_RATE,
     ),
-    "lower gamma": (
-        "−ln P",
-        "IF(z<-40,GAMMALN(shape+1)-shape*z,IF(lower>0,-LN(lower),EXP(500)))",
+    "lower gamma": Form(
+        "IF(z<-40,GAMMALN(shape+1)-shape*z,IF(lower>0,-LN(lower),EXP(500)))", _GAMMA_RATE
     ),
-    "table": (
-        "by interpolation",
-        "INDEX(table,drawrow,step)+along*(INDEX(table,drawrow,step+1)-INDEX(table,drawrow,step))",
+    "table": Form(
+        f"INDEX(table,drawrow,step)+along*{_TABLE_RISE}",
+        f"{_TABLE_RISE}/(INDEX(table,timerow,step+1)-INDEX(table,timerow,step))",
     ),
 }
+
+
+def switch(name: str, cases: Mapping[str, str]) -> str:
+    """Return a formula that gives the case for the text in a named cell, or else 0.
+
+    >>> switch("form", {"odds": "x", "normal": "y"})
+    'IF(form="odds",x,IF(form="normal",y,0))'
+    """
+    formula = "0"
+    for text, case in reversed(list(cases.items())):
+        formula = f'IF({name}="{text}",{case},{formula})'
+    return formula

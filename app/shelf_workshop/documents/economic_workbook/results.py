@@ -1,14 +1,24 @@
-"""The inputs, and what follows from them: survival, waning, states and life-years."""
+"""What follows from the inputs: survival, waning, indirect comparators, states and gains."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from shelf_workshop.documents.curve_files import CurveRequest
-from shelf_workshop.documents.economic_workbook.formulas import ColumnRef, Names, Ref
-from shelf_workshop.documents.economic_workbook.inputs import NumberedCurve
+from shelf_workshop.documents.economic_workbook import inputs
+from shelf_workshop.documents.economic_workbook.choices import NumberedCurve
+from shelf_workshop.documents.economic_workbook.control import YES_OR_NO, Control, between
+from shelf_workshop.documents.economic_workbook.formulas import ColumnRef, Ref
+from shelf_workshop.documents.economic_workbook.life_years import MEASURES
 from shelf_workshop.documents.economic_workbook.live_curve import LiveCurve, live_curve
+from shelf_workshop.documents.economic_workbook.numbering import (
+    ReportedCurve,
+    ReportedGain,
+    progression_of,
+)
 from shelf_workshop.documents.economic_workbook.sheets import SheetLayout
+from shelf_workshop.documents.economic_workbook.stored_draws import StoredDraws
+from shelf_workshop.presentation import handing_over
 from shelf_workshop.workshop.queries.curve_set import ExportedCurve
 
 _BETWEEN = {
@@ -16,250 +26,317 @@ _BETWEEN = {
     "recurrence_free": "Alive after recurrence",
     "on_treatment": "Alive and off treatment",
 }
-_YEARS = ["Life-years", "Discounted life-years"]
-_YEARS_NAMES = ["life_years", "discounted_life_years"]
-
-
-def _between(kind: str, least: float, most: float) -> dict[str, object]:
-    return {"validate": kind, "criteria": "between", "minimum": least, "maximum": most}
+_LANDMARKS = 1, 2, 3, 5, 10, 20, 30
+# So that a stopping time which is a whole number of cycles is not missed by rounding.
+_IS_TREATED = "IF(ISNUMBER(stop),IF(years<stop-1E-9,1,0),1)"
 
 
 class ResultSheets:
-    """Lays out the Control sheet and every sheet that depends on it.
+    """Lays out the Control sheet and every sheet of formulas that depends on it.
 
-    `live` has the sheets of formulas, and `values` those of draws and uploaded curves. Every input
-    is on Control, because Excel lets a data table vary only a cell of the table's own sheet.
+    `results` has the sheets that an economic model reads, `workings` those that lead to them, and
+    `values` any sheet of other quantities' draws.
     """
 
-    def __init__(self, request: CurveRequest, entries: Sequence[NumberedCurve]) -> None:
-        self._request, self._among = request, request.rows.among
-        self._entries = {entry.curve: entry for entry in entries}
-        self._control, self._workings = (
-            SheetLayout("Control", [80, 28, 16]),
-            SheetLayout("Workings", [50, 16]),
-        )
-        self._control.section("Control", *request.notices, "Change only the yellow cells.")
-        self._workings.section(
-            "Workings",
-            "For each curve: from the selected model and draw to the terms that its sheet uses. "
-            "Only the selected model's column is worked out.",
-        )
-        self._names = self._selectors()
-        # The results that the probabilistic analysis records for each draw, by heading.
-        self._outputs: dict[str, Ref] = {}
-        self._survival = self._by_cycle(
-            "Survival",
-            "The share of patients on each curve at each cycle's time, for the models and the draw "
-            "that are selected under “Control”.",
-        )
-        self._survival.named("cycle_years", self._survival.columns[-1].cells.whole)
-        self._add_weights()
-        rows, live = self._curves()
-        waning, waned = self._waning(live)
-        final = self._final(live, waned)
-        for curve, row in rows.items():
-            number = self._entries[curve].number
-            self._survival.named(f"survival_{number}", final[curve].whole)
-            self._record(f"Curve {number}", self._life_years(row, 6, final[curve], str(number)))
-        states = self._states(final)
-        self._add_draws_table()
-        own = [each.sheets for each in live.values()]
-        self.live = [self._control, self._survival, *states, *waning, self._workings]
-        self.live += [sheets[0] for sheets in own]
-        self.values = [sheet for sheets in own for sheet in sheets[1:]]
+    def __init__(
+        self,
+        request: CurveRequest,
+        entries: Sequence[NumberedCurve],
+        stored: StoredDraws,
+        curves: Sequence[ReportedCurve],
+        gains: Sequence[ReportedGain],
+    ) -> None:
+        self._request, self._curves = request, curves
+        self.control = control = Control(request)
+        self._sheet = control.sheet
+        self._numbers = {entry.curve: entry.number for entry in entries}
+        self.results, self.values = [control.sheet, control.survival], list[SheetLayout]()
+        self.workings: list[SheetLayout] = []
+        # Where on Control each curve's life-years go, and any time at which its treatment stops.
+        self._places: dict[int, tuple[int, int]] = {}
+        self._stops: dict[ReportedCurve, Ref] = {}
 
-    @property
-    def draw_cell(self) -> str:
-        """Return the address of the draw's number, as it is typed on Control."""
-        return self._control.defined["draw"].removeprefix("Control!")
+        first_gain = self._start_gains(gains)
+        self._live = self._add_curves(entries, stored)
+        self._survival = self._add_survival(self._add_waning(), self._add_indirect())
+        areas = {}
+        for curve, shares in self._survival.items():
+            control.survival.named(f"survival_{curve.number}", shares.whole)
+            areas[curve] = control.life_years(str(curve.number), self._places[curve.number], shares)
+            control.record(f"Curve {curve.number}", areas[curve])
+        self._add_landmarks()
+        self._add_states()
+        for row, gain in enumerate(gains, first_gain):
+            self._add_gain(row, gain, areas[gain.intervention], areas[gain.comparator])
+        self._add_other_quantities()
+        control.add_draws_table()
 
-    def _selector(
-        self, name: str, label: str, value: object, rule: dict[str, object], style: str = "input"
-    ) -> Ref:
-        """Add a labelled input to Control, with a defined name and a validation rule."""
-        sheet, row = self._control, self._control.row
-        sheet.line(label, style="prose")
-        sheet.rules[row, 1] = rule
-        return sheet.named(name, sheet.put(row, 1, value, style))
+    def _start_gains(self, gains: Sequence[ReportedGain]) -> int:
+        """Add the table of gains without its formulas, and return its first row."""
+        sheet = self._sheet
+        if gains:
+            sheet.section("Gains")
+            sheet.line("Comparison", "Curves", *MEASURES, style="head")
+        for gain in gains:
+            curves = f"Curve {gain.intervention.number} minus curve {gain.comparator.number}"
+            sheet.line(gain.title, curves, style="prose")
+        return sheet.row - len(gains)
 
-    def _selectors(self) -> dict[str, Ref | ColumnRef]:
-        n, discount = self._request.rows.n, self._among.shortest.analysis.discount
-        self._control.row += 1
-        draw = f"Draw: 0 for the base case, or 1 to {n:,}"
-        names: dict[str, Ref | ColumnRef] = {
-            "draw": self._selector("draw", draw, 0, _between("integer", 0, n)),
-            "rate": self._selector(
-                "discount_rate",
-                "Discount rate, a year",
-                discount,
-                _between("decimal", 0, 1),
-                "rate",
-            ),
-        }
-        if self._among.wanings:
-            switch: dict[str, object] = {"validate": "list", "source": ["No", "Yes"]}
-            names["waning"] = self._selector("waning", "Apply waning", "No", switch)
-        return names
-
-    def _by_cycle(self, name: str, note: str) -> SheetLayout:
-        """Start a sheet with a row for each cycle, and point `cycle` and `years` at its columns."""
-        sheet = SheetLayout(name, [8, 11, 22])
-        sheet.section(name, note)
-        names = {"cycle": sheet.values("Cycle", np.arange(self._request.cycles + 1))}
-        years = sheet.column("Years", f"cycle*{self._request.cycle_years:.15G}", names, "result")
-        self._names |= names | {"years": years, "earlier": years.before}
-        return sheet
-
-    def _add_weights(self) -> None:
-        """Add the trapezium rule's weights, plain and discounted, to the Survival sheet."""
-        sheet, names, request = self._survival, self._names, self._request
-        ends = f"IF(AND(cycle>0,cycle<{request.cycles}),1,0.5)*{request.cycle_years:.15G}"
-        names["weight"] = plain = sheet.column("Years of the trapezium rule", ends, names, "fixed")
-        less = sheet.column("The same, discounted", "weight/(1+rate)^years", names, "fixed")
-        self._weights = plain.whole, less.whole
-
-    def _life_years(self, row: int, column: int, shares: ColumnRef, suffix: str) -> list[Ref]:
-        """Put the area under `shares`, plain and discounted, in two named cells of Control."""
-        sheet, cells = self._control, []
-        for i, (name, weights) in enumerate(zip(_YEARS_NAMES, self._weights, strict=True)):
-            names = {"weights": weights, "shares": shares.whole}
-            cell = sheet.put_formula(row, column + i, "SUMPRODUCT(weights,shares)", names, "result")
-            cells.append(sheet.named(f"{name}_{suffix}", cell))
-        return cells
-
-    def _record(self, subject: str, life_years: Sequence[Ref]) -> None:
-        """Give these life-years, plain and discounted, columns in the table of draws."""
-        for measure, cell in zip(_YEARS, life_years, strict=True):
-            self._outputs[f"{subject}: {measure.lower()}"] = cell
-
-    def _add_draws_table(self) -> None:
-        """Add the frame of a one-variable data table: results across, and draw numbers down.
-
-        It is left empty, since a live data table would run every draw again at each change.
-        """
-        sheet, n = self._control, self._request.rows.n
-        sheet.section(
-            "Probabilistic analysis",
-            "Fill this table with a data table or a macro, as the sheet “About” explains. Its "
-            "first row follows the draw that is selected above.",
-        )
-        sheet.line("Draw", *self._outputs, style="head")
-        sheet.put_formula(sheet.row, 0, "draw", self._names)
-        for column, cell in enumerate(self._outputs.values(), 1):
-            sheet.put_formula(sheet.row, column, "cell", {"cell": cell}, "result")
-        sheet.values_below(np.arange(1, n + 1))
-        table = np.broadcast_to(np.nan, (n + 1, len(self._outputs) + 1))
-        sheet.named("psa_table", sheet.range(sheet.row, 0, table))
-
-    def _curves(self) -> tuple[dict[ExportedCurve, int], dict[ExportedCurve, LiveCurve]]:
-        """Add each curve's inputs and formulas. Return its row on Control, and its live cells."""
-        sheet, rows, live = self._control, {}, {}
-        sheet.section("Curves")
-        headings = ["Try another value at T", "Value aimed at", "Value reached", "k", *_YEARS]
-        sheet.line("Curve", "Model", *headings, style="head")
-        for curve, entry in self._entries.items():
-            rows[curve] = row = sheet.row
-            sheet.line(entry.title, style="prose")
-            choice = sheet.put(row, 1, entry.carried[0].label, "choice")
-            selectors = {"choice": sheet.named(f"model_choice_{entry.number}", choice)}
-            if entry.judged:
-                other = sheet.put(row, 2, np.nan, "input")
-                selectors["other"] = sheet.named(f"value_to_try_{entry.number}", other)
-                sheet.rules[row, 2] = _between("decimal", 0, 1)
-            names: Names = {"draw": self._names["draw"], **selectors}
-            found = live_curve(self._request, entry, self._workings, names)
-            # By name, which is how Excel itself lets a plain list rule use another sheet.
-            sheet.rules[row, 1] = {"validate": "list", "source": f"={found.labels.text}"}
-            for column, cell in enumerate((found.aimed, found.reached, found.factor), 3):
-                if cell:
-                    sheet.put_formula(row, column, "cell", {"cell": cell}, "result")
-            live[curve] = found
-        sheet.line("The value reached is before waning, and before the smaller of a pair is taken.")
-        return rows, live
-
-    def _waning(
-        self, live: Mapping[ExportedCurve, LiveCurve]
-    ) -> tuple[list[SheetLayout], dict[ExportedCurve, ColumnRef]]:
-        """Return the Waning sheet, if any, and each treated curve's waned cumulative hazard."""
-        if not self._among.wanings:
-            return [], {}
-        control, waned = self._control, {}
-        sheet = self._by_cycle(
-            "Waning",
-            "A treatment's hazard moves in a straight line to its comparator's, between the two "
-            "times under “Control”. It counts only when the switch there is on.",
-        )
-        control.section("Waning")
-        control.line(
-            "Curve", "Its hazard moves to that of", "From (years)", "To (years)", style="head"
-        )
-        for treated, comparator, start, stop in self._among.wanings:
-            number = self._entries[treated].number
-            row, name = control.row, f"Curve {number}"
-            towards = f"Curve {self._entries[comparator].number}"
-            control.line(self._entries[treated].title, towards, style="prose")
-            own, other = live[treated].hazard, live[comparator].hazard
-            names = self._names | {"own": own, "ownbefore": own.before}
-            names |= {"other": other, "otherbefore": other.before}
-            names["start"] = control.named(
-                f"waning_from_{number}", control.put(row, 2, start, "input")
+    def _add_gain(
+        self, row: int, gain: ReportedGain, intervention: Sequence[Ref], comparator: Sequence[Ref]
+    ) -> None:
+        cells = []
+        for i, name in enumerate(["gain", "discounted_gain"]):
+            names = {"own": intervention[i], "other": comparator[i]}
+            cells.append(
+                self.control.result(f"{name}_{gain.number}", (row, 2 + i), "own-other", names)
             )
-            names["stop"] = control.named(f"waning_to_{number}", control.put(row, 3, stop, "input"))
+        self.control.record(f"Gain {gain.number}", cells)
+
+    def _add_curves(
+        self, entries: Sequence[NumberedCurve], stored: StoredDraws
+    ) -> dict[ExportedCurve, LiveCurve]:
+        """Add each modelled curve's inputs and formulas, and return its live cells."""
+        control, sheet, live = self.control, self._sheet, {}
+        workings = SheetLayout("Workings", [64, 16, 20])
+        workings.section(
+            "Workings",
+            "For each curve, the steps from the selected model, analysis and draw to the terms "
+            "that its own sheet uses.",
+        )
+        sheet.section("Curves")
+        calibration = ["Try another value at T", "Elicited value at T", "Value reached", "k"]
+        sheet.line("Curve", "Model", *calibration, *MEASURES, "Analysis in use", style="head")
+        for entry in entries:
+            row, number = sheet.row, entry.number
+            sheet.line(entry.title, style="prose")
+            # By name, which is how Excel itself lets a plain list rule use another sheet.
+            listed: dict[str, object] = {"validate": "list", "source": f"=model_list_{number}"}
+            label = entry.selected.label
+            names = {name: control.names[name] for name in ("draw", "analysis")}
+            names["choice"] = control.input(
+                f"model_choice_{number}", (row, 1), label, listed, "choice"
+            )
+            if entry.judged:
+                names["other"] = control.input(
+                    f"value_to_try_{number}", (row, 2), np.nan, between(0, 1)
+                )
+            found = live_curve(self._request, entry, stored.of(entry), workings, names)
+            for column, cell in enumerate(found.calibration, 3):
+                shown = {"calibrated": found.calibrated, "cell": cell}
+                sheet.put_formula(row, column, 'IF(calibrated=1,cell,"not used")', shown, "result")
+            sheet.put_formula(row, 8, "cell", {"cell": found.status}, "remark")
+            self._places[number], live[entry.curve] = (row, 6), found
+        sheet.line(
+            "T is the elicitation time, and k is the multiplier of the model's hazard. The value "
+            "reached is before any waning or capping."
+        )
+        self.workings += [workings, *(each.sheet for each in live.values())]
+        return live
+
+    def _add_waning(self) -> dict[int, ColumnRef]:
+        """Add any waning, and return each treated curve's waned cumulative hazard by its number."""
+        among, control, waned = self._request.rows.among, self.control, dict[int, ColumnRef]()
+        if not among.wanings:
+            return waned
+        sheet, by_cycle = control.by_cycle(
+            "Waning",
+            "Between the two times on “Control”, a treatment's hazard rises in a straight line to "
+            "its comparator's. It is never lowered. This applies only if waning is switched on.",
+        )
+        self.workings.insert(0, sheet)
+        self._sheet.section("Waning")
+        self._sheet.line(
+            "Curve", "Its hazard rises to that of", "From (years)", "To (years)", style="head"
+        )
+        for treated, comparator, start, stop in among.wanings:
+            number, row = self._numbers[treated], self._sheet.row
+            towards = f"Curve {self._numbers[comparator]}"
+            self._sheet.line(self._curves[number - 1].title, towards, style="prose")
+            own, other = self._live[treated].hazard, self._live[comparator].hazard
+            names = by_cycle | {"own": own, "ownbefore": own.before}
+            names |= {"other": other, "otherbefore": other.before}
+            names["start"] = control.input(
+                f"waning_from_{number}", (row, 2), start, between(0, 1000)
+            )
+            names["stop"] = control.input(f"waning_to_{number}", (row, 3), stop, between(0, 1000))
             ramp = "IF(stop>start,(MIN(MAX(years,start),stop)-start)^2/(2*(stop-start)),0)"
+            name = f"Curve {number}"
             area = sheet.column(f"{name}: area under the ramp", f"{ramp}+MAX(years-stop,0)", names)
             names |= {"area": area, "areabefore": area.before}
             share = "(area-areabefore)/(years-earlier)"
             names["share"] = sheet.column(f"{name}: share waned", share, names, "fixed", [0])
             step = "own-ownbefore+share*MAX(other-otherbefore-(own-ownbefore),0)"
-            waned[treated] = sheet.running_total(f"{name}: cumulative hazard", step, names)
-        return [sheet], waned
+            waned[number] = sheet.running_total(f"{name}: cumulative hazard", step, names)
+        return waned
 
-    def _final(
-        self, live: Mapping[ExportedCurve, LiveCurve], waned: Mapping[ExportedCurve, ColumnRef]
-    ) -> dict[ExportedCurve, ColumnRef]:
-        """Add and return each curve's survival, after waning and capping at overall survival."""
-        names, formulas = dict(self._names), {}
-        for curve, entry in self._entries.items():
-            own = f"own{entry.number}"
-            names[own] = live[curve].hazard
-            if curve in waned:
-                names[f"waned{entry.number}"] = waned[curve]
-                own = f'IF(waning="Yes",waned{entry.number},{own})'
-            formulas[curve] = f"EXP(-{own})"
-        for part, whole, _ in self._among.pairs:
-            formulas[part] = f"MIN({formulas[part]},{formulas[whole]})"
-        return {
-            curve: self._survival.column(entry.title, formulas[curve], names, "fixed")
-            for curve, entry in self._entries.items()
-        }
+    def _add_indirect(self) -> dict[int, ColumnRef]:
+        """Add any indirect comparators, and return their cumulative hazards by their numbers."""
+        control, rows, hazards = self.control, self._request.rows, dict[int, ColumnRef]()
+        derived = [(curve, curve.indirect) for curve in self._curves if curve.indirect]
+        if not derived:
+            return hazards
+        sheet, by_cycle = control.by_cycle(
+            "Indirect",
+            "An indirect comparator's hazard is its reference curve's, before any waning, times "
+            "the hazard ratio. It is never below the general population's.",
+        )
+        ratios = _draws_sheet("Hazard ratios", "Draw 0 is the point estimate.", rows.n)
+        self.workings.insert(0, sheet)
+        self.values.append(ratios)
+        self._sheet.section("Indirect comparators")
+        self._sheet.line("Curve", "Reference", "Hazard ratio", *MEASURES, style="head")
+        for curve, indirect in derived:
+            row, number, reference = self._sheet.row, curve.number, self._live[curve.source]
+            self._sheet.line(curve.title, f"Curve {self._numbers[curve.source]}", style="prose")
+            drawn = ratios.values(
+                curve.title, np.append(indirect.ratio.estimate, rows.ratios(indirect))
+            )
+            names = by_cycle | {"ratio": self._in_draw(f"hazard_ratio_{number}", (row, 2), drawn)}
+            own = reference.hazard
+            if pair := rows.among.pair_of(curve.source):
+                both = {"part": own, "whole": self._live[pair.whole].hazard}
+                heading = f"Curve {number}: the reference's cumulative hazard, after capping"
+                own = sheet.column(heading, "MAX(part,whole)", both)
+            names |= {"own": own, "ownbefore": own.before}
+            least = "0"
+            if population := reference.population:
+                names |= {"g": population, "gbefore": population.before}
+                least = "g-gbefore"
+            step = f"MAX(ratio*(own-ownbefore),{least})"
+            hazards[number] = sheet.running_total(f"Curve {number}: cumulative hazard", step, names)
+            self._places[number] = row, 3
+        return hazards
 
-    def _states(self, final: Mapping[ExportedCurve, ColumnRef]) -> list[SheetLayout]:
-        """Return the States sheet, if any endpoints are paired, and add its life-years."""
-        if not self._among.pairs:
-            return []
-        control = self._control
-        sheet = self._by_cycle("States", "The three states of each partitioned survival model.")
-        control.section("States")
-        control.line("Patients", "State", *_YEARS, style="head")
-        for part, whole, _ in self._among.pairs:
-            survival, names = part.survival, {"part": final[part], "whole": final[whole]}
-            number, overall = self._entries[part].number, self._entries[whole].number
-            patients = f"{survival.group} (curves {number} and {overall})"
-            kind = survival.endpoint.kind if survival.endpoint else ""
-            after_event = _BETWEEN.get(kind, "Alive after an event")
+    def _in_draw(self, name: str, at: tuple[int, int], drawn: ColumnRef) -> Ref:
+        """Add a named result that reads a column of values at the selected draw."""
+        formula = (
+            f"IF(AND(draw>=0,draw<={self._request.rows.n},draw=INT(draw)),INDEX(drawn,draw+1),NA())"
+        )
+        return self.control.result(name, at, formula, self.control.names | {"drawn": drawn.whole})
+
+    def _add_survival(
+        self, waned: dict[int, ColumnRef], indirect: dict[int, ColumnRef]
+    ) -> dict[ReportedCurve, ColumnRef]:
+        """Add and return each curve's survival, after any waning, capping and stopping rule."""
+        names, uncapped = dict(self.control.cycle_names), {}
+        for curve in self._curves:
+            number, own = curve.number, f"own{curve.number}"
+            names[own] = indirect[number] if curve.indirect else self._live[curve.source].hazard
+            if number in waned:
+                names[f"waned{number}"] = waned[number]
+                own = f'IF(waning="Yes",waned{number},{own})'
+            uncapped[curve] = f"EXP(-{own})"
+        if any(curve.kind == "on_treatment" for curve in self._curves):
+            self._sheet.section("Time on treatment")
+            headings = "Curve", "Cap at progression-free survival", "Stop treatment at (years)"
+            self._sheet.line(*headings, style="head")
+        found = {}
+        for curve in self._curves:
+            limits = [uncapped[each] for each in (curve, curve.whole) if each]
+            if curve.kind == "on_treatment":
+                row, number = self._sheet.row, curve.number
+                self._sheet.line(curve.title, style="prose")
+                if progression := progression_of(curve, self._curves):
+                    name = f"cap_at_progression_{number}"
+                    names["cap"] = self.control.input(name, (row, 1), "No", YES_OR_NO)
+                    limits.append(f'IF(cap="Yes",{uncapped[progression]},1)')
+                stop = self.control.input(
+                    f"stop_treatment_{number}", (row, 2), np.nan, between(0, 1000)
+                )
+                names["stop"] = self._stops[curve] = stop
+                limits.append(_IS_TREATED)
+            formula = f"MIN({','.join(limits)})" if len(limits) > 1 else limits[0]
+            found[curve] = self.control.survival.column(curve.title, formula, names, "fixed")
+        return found
+
+    def _add_landmarks(self) -> None:
+        """Add each curve's survival at years that can be changed."""
+        control, sheet, request = self.control, self._sheet, self._request
+        horizon, cycle = request.rows.among.horizon, f"{request.cycle_years:.15G}"
+        times = [*(year for year in _LANDMARKS if year < horizon - 1e-9), horizon]
+        sheet.section(
+            "Survival at landmark years", "The hazard is taken as constant within a cycle."
+        )
+        years = [
+            control.input(f"landmark_year_{i}", (sheet.row, i), time, between(0, horizon))
+            for i, time in enumerate(times, 1)
+        ]
+        sheet.line("Years", style="label")
+        passed = f"MIN(INT(years/{cycle}),{request.cycles - 1})"
+        before, after = (f"INDEX(shares,{passed}+{i})" for i in (1, 2))
+        interpolated = (
+            f"IF({after}>0,{before}*({after}/{before})^(years/{cycle}-{passed}),{before})"
+        )
+        for curve, shares in self._survival.items():
+            names, formula, row = {"shares": shares.whole}, interpolated, sheet.row
+            if curve in self._stops:
+                names["stop"], formula = self._stops[curve], f"MIN({interpolated},{_IS_TREATED})"
+            sheet.line(curve.title, style="prose")
+            cells = [
+                sheet.put_formula(row, column, formula, names | {"years": year}, "share").value
+                for column, year in enumerate(years, 1)
+            ]
+            sheet.named(f"landmark_survival_{curve.number}", sheet.range(row, 1, cells))
+
+    def _add_states(self) -> None:
+        """Add the States sheet, if any endpoints are paired, and its life-years."""
+        pairs = [(curve, curve.whole) for curve in self._curves if curve.whole]
+        if not pairs:
+            return
+        control = self.control
+        sheet, _ = control.by_cycle(
+            "States", "The three states of each partitioned survival model."
+        )
+        self.results.append(sheet)
+        self._sheet.section("States")
+        self._sheet.line("Patients", "State", *MEASURES, style="head")
+        for part, whole in pairs:
+            names = {"part": self._survival[part], "whole": self._survival[whole]}
+            number, curves = part.number, f"(curves {part.number} and {whole.number})"
+            patients = f"{part.group} {curves}"
+            after_event = _BETWEEN.get(part.kind, "Alive after an event")
             for state, formula, name in (
-                (survival.heading, "part", f"event_free_{number}"),
+                (part.source.survival.heading, "part", f"event_free_{number}"),
                 (after_event, "whole-part", f"after_event_{number}"),
             ):
                 shares = sheet.column(f"{patients}: {state}", formula, names, "fixed")
                 sheet.named(name, shares.whole)
-                life_years = self._life_years(control.row, 2, shares, name)
-                control.line(patients, state, style="prose")
+                life_years = control.life_years(name, (self._sheet.row, 2), shares)
+                self._sheet.line(patients, state, style="prose")
                 # The other two living states are curves, which the table already has.
                 if state == after_event:
-                    self._record(f"{state} (curves {number} and {overall})", life_years)
+                    control.record(f"{state} {curves}", life_years)
             dead = sheet.column(f"{patients}: Dead", "1-whole", names, "fixed")
             sheet.named(f"dead_{number}", dead.whole)
-            self._life_years(control.row, 2, final[whole], f"alive_{number}")
-            control.line(patients, "Alive", style="label")
-        return [sheet]
+            control.life_years(f"alive_{number}", (self._sheet.row, 2), names["whole"])
+            self._sheet.line(patients, "Alive", style="label")
+
+    def _add_other_quantities(self) -> None:
+        """Add the draws of the quantities that are not survival, and their selected values."""
+        rows = self._request.rows
+        if not (quantities := handing_over.other_quantities(rows.among)):
+            return
+        note = (
+            "Draw 0 is the median, or the mean for a share of a whole. Proportions are between 0 "
+            "and 1."
+        )
+        sheet = _draws_sheet("Other quantities", note, rows.n)
+        self.values.append(sheet)
+        self._sheet.section("Other elicited quantities")
+        self._sheet.line("Quantity", "Value in this draw", "Unit", style="head")
+        for number, quantity in enumerate(quantities, 1):
+            title, row = f"Quantity {number}. {quantity.name}", self._sheet.row
+            drawn = sheet.values(title, inputs.other_quantity(rows, quantity))
+            self._sheet.line(title, style="prose")
+            self._in_draw(f"quantity_{number}", (row, 1), drawn)
+            if unit := "Proportion" if quantity.scale.is_proportion else quantity.scale.unit:
+                self._sheet.put(row, 2, unit, "prose")
+
+
+def _draws_sheet(name: str, note: str, n: int) -> SheetLayout:
+    """Start a sheet of values with a row for the base case and for each draw."""
+    sheet = SheetLayout(name, [8, 26])
+    sheet.section(name, note)
+    sheet.values("Draw", np.arange(n + 1))
+    return sheet

@@ -1,7 +1,7 @@
 """Lays out a sheet: its single cells, its defined names, and the long table below them."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -98,6 +98,20 @@ class SheetLayout:
         cells = ColumnRef(self.name, len(self.columns), self.row + 1, np.asarray(values))
         self.columns.append(TableColumn(cells, style))
         return cells
+
+    def records(
+        self, headings: Mapping[str, str], records: Sequence[Mapping[str, Any]]
+    ) -> dict[str, ColumnRef]:
+        """Add a table with a row for each record, and return its columns by their keys.
+
+        `headings` has each key's heading. A record that lacks a key leaves its cell blank.
+        """
+        columns = {}
+        for key, heading in headings.items():
+            values = [record.get(key, np.nan) for record in records]
+            has_text = any(isinstance(value, str) for value in values)
+            columns[key] = self.values(heading, np.array(values, object if has_text else None))
+        return columns
 
     def column(
         self, heading: str, formula: str, names: Names, style: str = "", first: Sequence[float] = ()

@@ -10,45 +10,19 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 from xml.sax.saxutils import escape
 
-import numpy as np
-import orjson
-from numpy.typing import ArrayLike
 from xlsxwriter.utility import xl_col_to_name, xl_range
 
-from elicitation_core.arrays import Array
 from shelf_workshop.documents.economic_workbook.formulas import filled_down
 from shelf_workshop.documents.economic_workbook.sheets import SheetLayout, TableColumn
+from shelf_workshop.documents.writers.digits import rounded, written
 from shelf_workshop.documents.writers.excel import as_written
 
 # Of the value that is stored with a formula. More would only make the file larger.
 CACHED_DIGITS = 9
 ERROR = "#N/A"
-_SMALLEST = 1e-290
 _CELLS_AT_ONCE = 50_000
 # Excel writes these as _xHHHH_: what XML cannot hold, and the start of text that looks like that.
 _ESCAPED = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9a-fA-F]{4}_)")
-
-
-def rounded(values: ArrayLike, digits: int) -> Array:
-    """Return numbers to so many significant digits, with zero for any too small for Excel.
-
-    >>> rounded([1234.5, -0.012345, 1e-310, -0.0], 3).tolist()
-    [1230.0, -0.0123, 0.0, 0.0]
-    """
-    size = np.abs(values)
-    with np.errstate(all="ignore"):
-        places = digits - 1 - np.floor(np.log10(size))
-        scale = 10.0 ** np.abs(places)
-        found = np.where(
-            places > 0, np.rint(values * scale) / scale, np.rint(values / scale) * scale
-        )
-    return np.where(size < _SMALLEST, 0.0, found)
-
-
-def _numbers(values: Any) -> list[str]:
-    """Return each number as text, or "null" if it is not finite."""
-    listed = orjson.dumps(np.ascontiguousarray(values), option=orjson.OPT_SERIALIZE_NUMPY)
-    return listed.decode()[1:-1].split(",")
 
 
 def _any_cell(start: str, value: Any) -> str:
@@ -68,7 +42,7 @@ def _value_cells(values: Any, letters: str, numbers: Sequence[str], style: str) 
     start, middle = f'<c r="{letters}', f'"{style}><v>'
     return [
         f"{start}{row}{middle}{text}</v></c>" if text != "null" else ""
-        for row, text in zip(numbers, _numbers(values), strict=True)
+        for row, text in zip(numbers, written(values), strict=True)
     ]
 
 
@@ -99,7 +73,7 @@ def _cells(column: TableColumn, rows: range, numbers: Sequence[str], style: str)
     if plain >= len(rows):
         return found
     start, middle = f'<c r="{letters}', f'"{style}>'
-    texts = _numbers(rounded(values[plain:], CACHED_DIGITS))
+    texts = written(rounded(values[plain:], CACHED_DIGITS))
     return found + [
         f"{start}{row}{middle}{formula}<v>{text}</v></c>"
         if text != "null"

@@ -16,6 +16,7 @@ from xlsxwriter.utility import xl_range
 
 from shelf_workshop.documents.economic_workbook import table_xml
 from shelf_workshop.documents.economic_workbook.sheets import CellContent, SheetLayout
+from shelf_workshop.documents.writers.digits import rounded
 from shelf_workshop.documents.writers.excel import write_text
 
 _INPUT = {"bg_color": "#FFF4CC", "font_color": "#0B3D91", "border": 1, "border_color": "#BBBBBB"}
@@ -31,7 +32,10 @@ STYLES: dict[str, dict[str, object]] = {
     # As text, so that choosing a model called “=1” or “2024” enters just that.
     "choice": _INPUT | _TOP | {"num_format": "@", "text_wrap": True},
     "rate": _INPUT | {"num_format": "0.0#%"},
-    "result": {"num_format": "0.0000", **_TOP},
+    "result": {"num_format": "0.0000", "align": "right", **_TOP},
+    "share": {"num_format": "0.0%", **_TOP},
+    # Not wrapped, since its text changes and the row's height would not.
+    "remark": {"indent": 1, **_TOP},
     "fixed": {"num_format": "0.000000"},
 }
 _LINE_POINTS = 15
@@ -44,7 +48,7 @@ def _cached(value: Any) -> Any:
         return str(value)
     if not math.isfinite(value):
         return table_xml.ERROR
-    return float(table_xml.rounded(value, table_xml.CACHED_DIGITS))
+    return float(rounded(value, table_xml.CACHED_DIGITS))
 
 
 def _lines(sheet: SheetLayout, cells: dict[int, CellContent]) -> int:

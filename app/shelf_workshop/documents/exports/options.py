@@ -1,10 +1,12 @@
 """The options of a download, read from the text that a page or an address gives."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from elicitation_core.errors import InputError
 from elicitation_core.numbers import parse_number
 from elicitation_core.survival.evidence import DAYS
+from elicitation_core.survival.fitted import ANALYSES
 from shelf_workshop.documents.curve_files import CurveRequest
 from shelf_workshop.workshop.queries.curve_rows import USUAL_CORRELATION, CurveRows
 from shelf_workshop.workshop.queries.curve_set import CurveSet
@@ -44,7 +46,7 @@ def _number(options: Options, option: str, name: str, usual: float) -> float:
 
 
 def curve_request(among: CurveSet, options: Options) -> CurveRequest:
-    """Read the draws, seed, correlation and cycle length for an export of survival curves.
+    """Read the analysis, draws, seed, correlation and cycle length for an export of curves.
 
     With no `unit`, a `cycle` is in the curves' own unit. With neither, it is a week.
     """
@@ -54,5 +56,14 @@ def curve_request(among: CurveSet, options: Options) -> CurveRequest:
     if unit is None:
         raise InputError(f"The cycle's unit must be one of {', '.join(DAYS)}.")
     assumed = _number(options, "correlation", "The correlation", USUAL_CORRELATION)
-    rows = CurveRows(among, *draws_and_seed(options), assumed)
-    return CurveRequest(rows, _number(options, "cycle", "The cycle length", 1), unit)
+    named = options.get("analysis") or among.base_case
+    kind = next((kind for kind in ANALYSES if kind == named), None)
+    if kind is None:
+        raise InputError(f"The analysis must be one of {', '.join(ANALYSES)}.")
+    return CurveRequest(
+        CurveRows(replace(among, base_case=kind), *draws_and_seed(options), assumed),
+        _number(options, "cycle", "The cycle length", 1),
+        unit,
+        base_case=among.base_case,
+        all_bayesian=options.get("all_bayesian") == "1",
+    )

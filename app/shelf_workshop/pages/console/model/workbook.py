@@ -5,8 +5,7 @@ from collections.abc import Callable, Mapping
 import streamlit as st
 
 from elicitation_core import InputError
-from elicitation_core.numbers import number
-from shelf_workshop.charts.spec import Table
+from elicitation_core.numbers import listed, number
 from shelf_workshop.desk import Desk
 from shelf_workshop.documents import curve_files, economic_workbook
 from shelf_workshop.documents.curve_files import CurveRequest
@@ -24,13 +23,15 @@ def section(desk: Desk, cut: str) -> None:
     """Draw the tab for downloading all the chosen survival curves as a workbook or as CSV."""
     among = desk.query(Workshop.curve_set, cut)
     text.say(
-        "One Excel workbook holds every curve's models and draws, with live formulas for survival "
-        "by cycle, the states of a partitioned survival model, and life-years. It has no macros."
+        "One Excel workbook holds every model that was carried forward, with a switch between the "
+        "fitted, calibrated and Bayesian analyses. Its formulas give survival by cycle, life-years "
+        "and the gain for any draw. It has no macros."
     )
     if among.curves:
-        text.heading("What goes in")
-        rows = [[handing_over.title(c), ", ".join(c.models.values())] for c in among.curves]
-        text.table(Table(["Curve", "Models, with the usual base case first"], rows))
+        text.heading("What the workbook contains")
+        text.table(handing_over.contents(among))
+        if others := handing_over.other_quantities(among):
+            text.say(f"It also has draws of {listed([f'“{each.name}”' for each in others])}.")
         text.say(handing_over.horizon(among))
         if unlike := handing_over.differing_settings_warning(among):
             text.notice(unlike, "warning")
@@ -39,24 +40,33 @@ def section(desk: Desk, cut: str) -> None:
     if not among.curves:
         text.say("Record a choice of models, and the workbook will be offered here.")
         return
-    text.heading("Cycles and draws")
+    text.heading("Analysis, cycles and draws")
     request, options = settings(desk, among, cut)
-    with st.container(key="pairing"):
-        if among.pairs:
-            text.heading("Pairing")
-            text.say(handing_over.PAIRING)
-            text.table(handing_over.pairing(request.rows))
-            text.say(handing_over.LOWERING, style="quiet")
+    if request.analysis != "bayesian":
+        form = Form(desk, "workbook", all_bayesian=False)
+        form.tick("all_bayesian", handing_over.ALL_BAYESIAN)
+        text.say(
+            "Without this, the workbook has the Bayesian analysis of each curve's base-case model "
+            "only, and is quicker to make.",
+            style="quiet",
+        )
+        options |= {"all_bayesian": "1"} if form["all_bayesian"] else {}
     text.heading("Download")
     with st.container(horizontal=True, vertical_alignment="center"):
         offer(desk, "Workbook as Excel", "workbook.xlsx", economic_workbook.check, request, options)
         offer(desk, "Draws as tidy CSV", "draws.csv", curve_files.check_tidy, request, options)
     long_downloads.progress(desk)
     text.say(
-        "The CSV has a row for each curve, model and draw. For every draw's survival by cycle, go "
-        "to “Curves for the analysis”.",
+        "The CSV file has the parameters of each curve, model and draw, under the analysis that is "
+        "selected above. For every draw's survival by cycle, go to “One curve as CSV”.",
         style="quiet",
     )
+    with st.container(key="pairing"):
+        if among.pairs:
+            text.heading("Capping at overall survival")
+            text.say(handing_over.PAIRING)
+            text.table(handing_over.pairing(request.drawable().rows))
+            text.say(handing_over.LOWERING, style="quiet")
 
 
 def _left_out(desk: Desk, among: CurveSet) -> None:
@@ -75,13 +85,17 @@ def _left_out(desk: Desk, among: CurveSet) -> None:
 
 
 def settings(desk: Desk, among: CurveSet, cut: str) -> tuple[CurveRequest, dict[str, str]]:
-    """Draw the cycle length, draws and seed fields, and return the request and its URL options.
+    """Draw the fields for the analysis, cycle and draws, and return the request and its options.
 
     Every file of curves shares these fields, so that their rows agree.
     """
     usual = number(USUAL_CORRELATION)
-    form = Form(desk, "cycles", cycle="1", unit="weeks", n="1000", seed="1", correlation=usual)
+    initial = {"cycle": "1", "unit": "weeks", "n": "1000", "seed": "1", "correlation": usual}
+    form = Form(desk, "cycles", analysis="", **initial)
+    base_case = f"Base case ({handing_over.ANALYSIS_WORDS[among.base_case]})"
+    others = {k: name for k, name in handing_over.ANALYSIS_NAMES.items() if k != among.base_case}
     with st.container(horizontal=True):
+        form.select("analysis", "Analysis", {"": base_case, **others})
         form.number("cycle", "Cycle length")
         form.select("unit", "Its unit", UNITS)
         form.number("n", "Number of draws")
@@ -93,8 +107,8 @@ def settings(desk: Desk, among: CurveSet, cut: str) -> tuple[CurveRequest, dict[
         if any(rows.is_assumed(pair) for pair in among.pairs if pair.whole in tied):
             form.number("correlation", "Assumed correlation between endpoints", width=320)
             text.say(
-                "The trial gives none where its endpoints could not be linked patient by patient. "
-                "The files say that this one is assumed.",
+                "The trial's endpoints could not be linked patient by patient, so their "
+                "correlation could not be estimated. The files state that this value is assumed.",
                 style="quiet",
             )
         else:
