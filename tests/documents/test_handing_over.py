@@ -1,7 +1,6 @@
 """An appraisal's curves leave the workshop paired, and alike in every file."""
 
 import io
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -9,12 +8,11 @@ import pytest
 from scipy import stats
 
 import elicitation_core as ec
+from elicitation_core.survival.fitted import ANALYSES
 from shelf_workshop.demo import colon
 from shelf_workshop.documents.exports import EXPORTS, download, write_export
 from shelf_workshop.workshop.commands import data
 from shelf_workshop.workshop.queries import trial_evidence
-from shelf_workshop.workshop.queries.curve_rows import CurveRows
-from shelf_workshop.workshop.questions.relations import Correlated
 from shelf_workshop.workshop.service.store import Store
 from tests.appraisal import LIFE_TABLE, Appraisal
 from tests.documents.spreadsheets import Book
@@ -51,7 +49,7 @@ def table(meeting, name, **options):
 
 
 def test_endpoints_never_cross_and_stay_paired_whichever_models_are_used(done):
-    part, whole, correlation = among(done).pairs[0]
+    part, whole, correlation, _ = among(done).pairs[0]
     draws = table(done, "draws.csv").query("draw > 0")
     for own, under in ((part.usual, whole.usual), (list(part.models)[-1], list(whole.models)[-1])):
         free = table(done, "curves.csv", quantity=part.quantity.id, model=own, under=under)
@@ -63,21 +61,32 @@ def test_endpoints_never_cross_and_stay_paired_whichever_models_are_used(done):
     assert set(draws.time_unit) == {"years"}
 
 
-@pytest.mark.parametrize("tied", [(RFS,), (OS,), (OS, RFS)])
-def test_what_the_group_correlated_keeps_the_groups_order(done, tied):
-    found = among(done)
-    inputs = (*(done.cell(kind) for kind in tied), done.cell(OS, colon.TREATED))
-    relation = Correlated(id="r", name="Tied", inputs=inputs)
-    values = {"r": (0.8,) * (3 if tied[1:] else 1)}
-    beliefs = replace(found.beliefs, relations=[relation], values=values)
-    rows = CurveRows(replace(found, beliefs=beliefs), 2000, 1)
-    pair = found.pairs[0]
-    drawn = {k: rows.of(c, c.usual).elicited for k, c in zip((RFS, OS), pair, strict=False)}
-    said = beliefs.own_samples(done.cell(tied[0]), 2000, 1)
-    assert stats.spearmanr(drawn[tied[0]], said).statistic > 0.9999
-    assert stats.spearmanr(drawn[RFS], drawn[OS]).statistic > 0.7
-    assert np.mean(drawn[RFS] > drawn[OS] + 0.005) < 0.02
-    assert (rows.correlation(pair) is None) == bool(tied[1:])
+@pytest.mark.parametrize("kind", ANALYSES)
+def test_the_csv_files_and_the_workbook_have_the_same_draws_in_each_analysis(done, kind):
+    curve = among(done).pairs[0].whole
+    number, asked = among(done).curves.index(curve) + 1, {"analysis": kind}
+    alive = table(done, "curves.csv", quantity=curve.quantity.id, model=curve.usual, **asked)
+    book = Book(get(done, "workbook.xlsx", cycle="1", n="300", **asked)[1])
+    assert book.value("analysis") == kind.capitalize()
+    stored = np.array(book.named("life_years_by_draw"))[:, -6:][:, 2 * number - 2]
+    assert stored == pytest.approx(np.trapezoid(alive.iloc[:, 1:17]), abs=1e-6)
+
+    # Before the end of follow-up, and at ages when few die of other causes, a curve is its model.
+    draws = table(done, "draws.csv", **asked).query(f"draw > 0 and curve == {number}")
+    assert set(draws.analysis) == {kind} and draws.k.notna().all() == (kind == "calibrated")
+    rows = draws[draws.model == "Log-normal"]
+    alive = table(done, "curves.csv", quantity=curve.quantity.id, model="lnorm", **asked)
+    expected = stats.norm.sf(np.log(3), rows.meanlog, np.exp(rows["log(sdlog)"]))
+    assert alive["3"].to_numpy() == pytest.approx(expected, abs=1e-7)
+
+
+def test_a_joint_models_rows_in_the_csv_are_each_arms_own(done):
+    (pair,) = among(done).comparisons
+    draws = table(done, "draws.csv").query("draw > 0 and model == 'Log-normal (joint)'")
+    control, treated = (draws[draws.quantity == curve.quantity.name] for curve in pair[:2])
+    assert len(control) == 300
+    apart = treated.meanlog.to_numpy() - control.meanlog.to_numpy()
+    assert apart == pytest.approx(treated.effect.to_numpy(), abs=1e-12)
 
 
 def test_the_workbook_says_what_it_holds_and_what_is_left_out(done):

@@ -344,7 +344,7 @@ def _add_times(build: _Steps, request: CurveRequest, marked: dict[str, float]) -
     first = list(marked.values())
     build.names["t"] = sheet.column(f"t ({unit})", "cycle*length", build.names, first=first)
     if background:
-        spared = np.append(*(log_spared(background, 0, t) for t in (first, cycles * length)))
+        spared = np.hstack([log_spared(background, 0, t) for t in (*first, cycles * length)])
         build.names["g"] = sheet.values("G, the population's cumulative hazard", 0 - spared)
     return parts
 
