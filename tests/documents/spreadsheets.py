@@ -111,7 +111,8 @@ class Book:
                 for cell, value in cells.items() if name == _CONTROL else ():
                     new = f'<c r="{cell}"><v>{value}</v></c>'
                     if isinstance(value, str):
-                        new = f'<c r="{cell}" t="inlineStr"><is><t>{escape(value)}</t></is></c>'
+                        text = f'<t xml:space="preserve">{escape(value)}</t>'
+                        new = f'<c r="{cell}" t="inlineStr"><is>{text}</is></c>'
                     xml, found = re.subn(rf'<c r="{cell}"[^>]*?(/>|>.*?</c>)', new, xml)
                     assert found == 1
                 copy.writestr(name, xml)

@@ -21,6 +21,7 @@ from shelf_workshop.demo import colon
 from shelf_workshop.documents import economic_workbook
 from shelf_workshop.documents.curve_files import CurveRequest
 from shelf_workshop.documents.economic_workbook.model_formulas import FORMS, formula_of
+from shelf_workshop.documents.writers.excel import as_written
 from shelf_workshop.presentation.handing_over import ANALYSIS_NAMES
 from shelf_workshop.workshop.queries.curve_rows import CurveRows
 from shelf_workshop.workshop.queries.curve_set import CurveSet, ExportedCurve
@@ -69,7 +70,7 @@ def made(curves, n=20, cycle=CYCLE, all_bayesian=True, **ties):
 def selecting(book, curves, models, draw, kind="calibrated", **more):
     inputs = {"draw": draw, "analysis": ANALYSIS_NAMES[kind], **more}
     for i, (each, model) in enumerate(zip(curves, models, strict=True), 1):
-        inputs[f"model_choice_{i}"] = each.models[model]
+        inputs[f"model_choice_{i}"] = as_written(each.models[model])
     return book.setting(**inputs)
 
 

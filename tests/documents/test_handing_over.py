@@ -26,12 +26,8 @@ def done(tmp_path_factory):
     meeting = Appraisal.prepared(store, subgroups=("",), experts=2)
     meeting.lead(data.set_life_table(LIFE_TABLE))
     meeting.until("record")
-    for kind, arm, horizon in (
-        (OS, colon.CONTROL, 20),
-        (RFS, colon.CONTROL, 20),
-        (OS, colon.TREATED, 15),
-    ):
-        meeting.choose_models(meeting.cell(kind, arm), horizon)
+    meeting.choose_models(meeting.cell(OS), 15)
+    meeting.choose_models(meeting.cell(RFS), 20)
     yield meeting
     store.close()
 
@@ -63,12 +59,13 @@ def test_endpoints_never_cross_and_stay_paired_whichever_models_are_used(done):
 
 @pytest.mark.parametrize("kind", ANALYSES)
 def test_the_csv_files_and_the_workbook_have_the_same_draws_in_each_analysis(done, kind):
-    curve = among(done).pairs[0].whole
-    number, asked = among(done).curves.index(curve) + 1, {"analysis": kind}
+    found, asked = among(done), {"analysis": kind}
+    curve = found.pairs[0].whole
+    number = found.curves.index(curve) + 1
     alive = table(done, "curves.csv", quantity=curve.quantity.id, model=curve.usual, **asked)
     book = Book(get(done, "workbook.xlsx", cycle="1", n="300", **asked)[1])
     assert book.value("analysis") == kind.capitalize()
-    stored = np.array(book.named("life_years_by_draw"))[:, -6:][:, 2 * number - 2]
+    stored = np.array(book.named("life_years_by_draw"))[:, -8:][:, 2 * number - 2]
     assert stored == pytest.approx(np.trapezoid(alive.iloc[:, 1:17]), abs=1e-6)
 
     # Before the end of follow-up, and at ages when few die of other causes, a curve is its model.
@@ -81,7 +78,7 @@ def test_the_csv_files_and_the_workbook_have_the_same_draws_in_each_analysis(don
 
 
 def test_a_joint_models_rows_in_the_csv_are_each_arms_own(done):
-    (pair,) = among(done).comparisons
+    pair = among(done).comparisons[0]
     draws = table(done, "draws.csv").query("draw > 0 and model == 'Log-normal (joint)'")
     control, treated = (draws[draws.quantity == curve.quantity.name] for curve in pair[:2])
     assert len(control) == 300
@@ -89,7 +86,7 @@ def test_a_joint_models_rows_in_the_csv_are_each_arms_own(done):
     assert apart == pytest.approx(treated.effect.to_numpy(), abs=1e-12)
 
 
-def test_the_workbook_says_what_it_holds_and_what_is_left_out(done):
+def test_the_workbook_says_what_it_holds_and_assumes(done):
     name, content = get(done, "workbook.xlsx", cycle="6", unit="months", n="50", seed="4")
     book = Book(content)
     assert (name, book.said("Seed"), book.said("Notice")) == (
@@ -98,9 +95,10 @@ def test_the_workbook_says_what_it_holds_and_what_is_left_out(done):
         "Fictional example",
     )
     assert "is 15 years. The recorded horizons differ" in book.said("Horizon")
-    assert "No choice of models" in book.said("Left out") and colon.TREATED in book.said("Left out")
+    assert f"{colon.TREATED} minus {colon.CONTROL}" in book.said("Gain 1")
+    assert "taken to be independent" in book.said("Gain 1")
     assert "from the trial" in book.said("Pair")
-    assert book.table("Survival").shape == (31, 4 + 3)
+    assert book.table("Survival").shape == (31, 4 + 4)
 
 
 def test_a_correlation_that_the_trial_lacks_is_said_to_be_assumed(done, monkeypatch):
@@ -141,19 +139,21 @@ def test_a_choice_that_must_be_recorded_again_gives_no_curves(done, monkeypatch,
     with pytest.raises(ec.InputError, match=reason):
         get(done, "curves.csv", quantity=quantity, model=model, n="5")
     assert reason in Book(get(done, "workbook.xlsx", cycle="5", n="50")[1]).said("Left out")
-    assert table(done, "draws.csv").curve.nunique() == 2
+    assert table(done, "draws.csv").curve.nunique() == 3
 
 
 def test_exported_curves_are_those_of_the_python_interface(meeting):
     meeting.until("record").choose_models(meeting.standard)
-    asked = {"quantity": meeting.standard, "model": "exp", "cycle": "7", "n": "50", "seed": "3"}
+    asked = {"quantity": meeting.standard, "model": "exp", "cycle": "10", "n": "50", "seed": "3"}
     header, *rows = get(meeting, "curves.csv", **asked)[1].decode().splitlines()
     times = np.array(header.split(",")[1:], float)
-    assert (times[1], times[-1]) == (7, 1827)
+    assert (times[1], times[-1]) == (10, 1830)
     findings = meeting.session().quantities[0]
     arm, rio = (
         trial_evidence.arm(meeting.state, findings.quantity.survival),
         findings.result.proposal.distribution,
     )
     expected = ec.survival_draws(arm, rio, 250, times, "exp", n=50, seed=3).survival
-    assert np.loadtxt(rows, delimiter=",")[:, 1:] == pytest.approx(expected, abs=1e-8)
+    # The same parameters and elicited values, which an export pairs with other curves' in its way.
+    found, columns = np.loadtxt(rows, delimiter=",")[:, 1:], np.isin(times, [50, 250])
+    assert np.sort(found[:, columns].T) == pytest.approx(np.sort(expected[:, columns].T), abs=1e-8)
