@@ -26,3 +26,8 @@ def levels(n: int, generator: np.random.Generator) -> Array:
 def draw(marginal: Marginal, n: int, generator: np.random.Generator) -> Array:
     """Return a stratified random sample of size `n` from a distribution."""
     return np.asarray(marginal.ppf(levels(n, generator)), dtype=float)
+
+
+def correlation_of(concordance: ArrayLike) -> Array:
+    """Return the Gaussian correlation, sin(π(c − ½)), for each concordance probability c."""
+    return np.asarray(np.sin(np.pi * (np.asarray(concordance, dtype=float) - 0.5)))

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from scipy import special
 
 from elicitation_core.arrays import Array
-from elicitation_core.distributions.sampling import Marginal, Seed, levels
+from elicitation_core.distributions.sampling import Marginal, Seed, correlation_of, levels
 from elicitation_core.errors import InputError
 from elicitation_core.numbers import number
 
@@ -28,11 +28,6 @@ class IncoherentError(InputError):
     def __init__(self, message: str, nearest: Array) -> None:
         super().__init__(message)
         self.nearest = nearest
-
-
-def correlation_of(concordance: ArrayLike) -> Array:
-    """Return the Gaussian correlation, sin(π(c − ½)), for each concordance probability c."""
-    return np.asarray(np.sin(np.pi * (np.asarray(concordance, dtype=float) - 0.5)))
 
 
 def as_matrix(pairs: Sequence[float]) -> Array:

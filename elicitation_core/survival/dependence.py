@@ -18,8 +18,8 @@ import numpy as np
 from scipy import special
 
 from elicitation_core.arrays import Array
+from elicitation_core.distributions.sampling import correlation_of
 from elicitation_core.errors import InputError
-from elicitation_core.joint.copula import correlation_of
 from elicitation_core.survival.arm import Arm
 from elicitation_core.survival.curves import Curves
 from elicitation_core.survival.draws import (

@@ -6,7 +6,7 @@ from itertools import combinations
 from statistics import fmean
 from typing import Generic, NamedTuple, TypeVar
 
-from elicitation_core.joint.copula import correlation_of
+from elicitation_core.distributions.sampling import correlation_of
 from elicitation_core.survival.evidence import in_years
 from elicitation_core.survival.indirect import HazardRatio
 from shelf_workshop.workshop.meeting.later_cuts import LaterCut
