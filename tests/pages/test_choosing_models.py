@@ -231,7 +231,7 @@ class TestOtherDesigns:
         assert "2 of 2 arms recorded" in tab.press(ACCEPT_ALL).text and not gains_shown(tab)
         for results in ("curves", "analyses"):
             shown = page("recorder", section="model", results=results).text
-            assert "Gain" not in shown and "Implied hazard ratio" not in shown
+            assert "Gain with" not in shown and "Implied hazard ratio" not in shown
         tab.fill("Which arm is the comparator?", f"{meeting.trial}:test")
         assert "Gain with standard versus test" in tab.text
         assert RECORDED in tab.press("Record this choice").text
@@ -266,12 +266,21 @@ class TestOtherDesigns:
         meeting.until("record")
         tab = opened(page, "1825")
         assert "No model can be calibrated for test" in tab.text
-        assert "No model is carried forward for test" in tab.text
-        tab.fill(CHANGE, "lnorm").fill("Decision on Log-normal in arm 2", 0)
-        tab.fill("Why Log-normal is carried forward in arm 2", "It comes closest.")
         assert "the calibrated analysis gives no result" in tab.text and "Fitted: " in tab.text
         tab.fill("Base-case analysis", "fitted").press("Record this choice")
         assert gains_shown(tab)[0] == stored_gain(meeting, "fitted")
+
+    def test_it_can_be_recorded_that_no_model_remains(self, meeting, page):
+        self.name_comparator(meeting)
+        meeting.until("rio", meeting.test).propose(meeting.test, at=(0.9, 0.93, 0.96))
+        meeting.accept(meeting.test)
+        meeting.until("record")
+        tab = opened(page, "1825")
+        assert "No model is carried forward for test" in tab.text and "Gain with" not in tab.text
+        assert RECORDED in tab.press("Record this choice").text
+        assert not choice_of(meeting, meeting.test).draws
+        tab.fill(CHANGE, "lnorm").fill("Decision on Log-normal in arm 2", 0)
+        assert "Gain with test versus standard" in tab.text
 
     def test_three_arms_share_one_family_and_one_comparator(self, store, meeting, page):
         arms = read_survival(VETERAN)

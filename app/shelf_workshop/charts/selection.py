@@ -90,7 +90,7 @@ def curves(
     if survival.given is None and appraisal.observed_at is None:
         ends = [100 * rio.lower, 100 * rio.upper]
         beside.append(Line([survival.target] * 2, ends, INK, "The experts' 90% interval", width=7))
-    marked = {"T": survival.target}
+    marked = {"Elicitation time": survival.target}
     return models.survival_curves(
         _best_estimates(appraisal, shown),
         evidence,
@@ -103,7 +103,7 @@ def curves(
 
 def hazards(appraisal: Appraisal, shown: Sequence[str], survival: Survival) -> Chart:
     """Chart the candidate models' hazards to the horizon, with any general population's."""
-    marked = {"Data end": appraisal.end, "T": survival.target}
+    marked = {"End of follow-up": appraisal.end, "Elicitation time": survival.target}
     beside = _population(appraisal, True)
     return models.hazard_curves(
         _best_estimates(appraisal, shown),

@@ -19,7 +19,7 @@ _STYLE = (Path(__file__).parent / "model.css").read_text(encoding="utf-8")
 def section(desk: Desk) -> None:
     """Draw the Model page, for choosing survival models and exporting their curves."""
     st.html(f"<style>{_STYLE}</style>")
-    with st.container(width=1280):
+    with st.container(width=1280, key="model-tab"):
         text.heading("The economic model", 1)
         model = subject.choose_data(desk)
         if not model.groups:

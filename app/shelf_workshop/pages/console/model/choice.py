@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import streamlit as st
 
-from elicitation_core.numbers import listed
+from elicitation_core.numbers import count, listed
 from elicitation_core.survival.catalogue import kind_of
 from shelf_workshop.charts import diagnostics
 from shelf_workshop.charts import selection as charts
@@ -39,7 +39,7 @@ _CHART_HEIGHT = 270
 def section(desk: Desk, decisions: DecisionForm) -> None:
     """Draw the candidates' table and charts, and the fields for the decisions on them."""
     text.heading("Choice of model")
-    decision_fields.base_case(decisions)
+    decision_fields.draw(desk, decisions)
     shown = _choose_list(decisions)
     model_table.draw(decisions, shown)
     text.say(_table_note(decisions), style="note")
@@ -49,7 +49,6 @@ def section(desk: Desk, decisions: DecisionForm) -> None:
             _arm_at_step(arm, step, shown)
         if step == "diagnostics":
             _proportional_hazards(desk, decisions)
-    decision_fields.changes(desk, decisions)
     with st.container(key="model-folds"):
         decision_fields.reasons(decisions)
         own.section(desk, decisions)
@@ -81,7 +80,7 @@ def _table_note(decisions: DecisionForm) -> str:
         for arm in decisions.arms
     ]
     said = [
-        f"Models carried forward: {listed(counts)}.",
+        f"Models retained and carried forward: {listed(counts)}.",
         "ΔAIC is the distance above the lowest AIC, and survival is the fitted median (90% "
         "interval). A shaded cell is the step at which a model is excluded.",
     ]
@@ -106,7 +105,8 @@ def _arm_at_step(arm: Arm, step: str, listed_models: Sequence[str]) -> None:
     shown = [name for name in listed_models if name in appraisal.candidates]
     content: Chart | None
     if step == "fit":
-        said = phrases.arm(evidence, survival)
+        size = f"{count(evidence.patients, 'patient')} and {count(evidence.events, 'event')}."
+        said = " ".join([size, *phrases.data_caveats(evidence)])
         content = charts.curves(appraisal, shown, evidence, survival).enlarged()
     elif step == "hazard":
         said, content = (
@@ -120,12 +120,10 @@ def _arm_at_step(arm: Arm, step: str, listed_models: Sequence[str]) -> None:
     else:
         content = diagnostics.smoothed_hazard(appraisal, shown, survival)
         said = content.summary if content else "This arm has too few events to smooth its hazard."
-    text.say("" if step == "fit" else said, arm.subject.name)
+    text.say(said, f"{arm.subject.name}:" if said else arm.subject.name)
     if content:
         in_table = _in_table_colours(content, arm, listed_models)
         chart(in_table, f"{step}-{arm.subject.key}", height=_CHART_HEIGHT)
-    if step == "fit":
-        text.say(said, style="note")
     if points:
         text.bullets(points)
 

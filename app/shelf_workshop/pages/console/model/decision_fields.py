@@ -16,34 +16,46 @@ DECISIONS = {
     2: "Exclude: shape of the hazard",
     3: "Exclude: long-term survival",
 }
-_NAME_WIDTH, _DECISION_WIDTH, _MODEL_WIDTH = 260, 250, 340
+_NAME_WIDTH, _DECISION_WIDTH, _MODEL_WIDTH = 260, 250, 310
 
 
-def base_case(decisions: DecisionForm) -> None:
-    """Draw the selector for the base-case model, or for each arm's with the reason they differ."""
+def draw(desk: Desk, decisions: DecisionForm) -> None:
+    """Draw the selectors for the base case and for a model to change, and what they open."""
     form, labels, shared = decisions.form, decisions.models, decisions.shared
-    if not any(decisions.proposed):
-        return
-    with st.container(horizontal=True, vertical_alignment="bottom", key="base-case"):
+    picker = Form(desk, f"changing-{decisions.group.key}", model=None)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
         if shared:
             choices = {name: labels[name] for name in shared}
             if len(decisions.arms) > 1:
                 choices[SEPARATELY] = "A different model for each arm"
             form.select("base", "Base-case model", choices, width=_MODEL_WIDTH)
-        text.say(_why_proposed(decisions), style="quiet")
+        label = "Change the decision on a model"
+        picker.select("model", label, labels, width=_MODEL_WIDTH, placeholder="Choose a model")
+        if any(decisions.proposed):
+            text.say(_why_proposed(decisions), style="quiet")
     with st.container(key="base-case-by-arm"):
-        if not decisions.is_separate:
-            return
-        columns = st.columns(len(decisions.arms))
-        for number, (arm, column) in enumerate(zip(decisions.arms, columns, strict=True), 1):
-            own = {name: labels[name] for name in decisions.separate_models(arm)}
-            with column:
-                # A field's label is Markdown, so it cannot hold the name that a user gave.
-                text.say("", f"Base-case model for {arm.subject.name}")
-                label = f"Base-case model of arm {number}"
-                form.select(f"base-{arm.subject.key}", label, own, label_visibility="collapsed")
-        if decisions.needs_reason:
-            form.passage("why-different", "Why the arms have different families", height=68)
+        if decisions.is_separate and any(decisions.proposed):
+            _base_case_by_arm(decisions)
+    # A decision that departs from the proposal stays in view, with its reason.
+    opened = {picker["model"], *decisions.departures}
+    with st.container(key="changed-decisions"):
+        for name in (name for name in labels if name in opened):
+            arms = decisions.having(name)
+            for arm in arms[:1] if is_joint(name) else arms:
+                _row(decisions, arm, name)
+
+
+def _base_case_by_arm(decisions: DecisionForm) -> None:
+    form, columns = decisions.form, st.columns(len(decisions.arms))
+    for number, (arm, column) in enumerate(zip(decisions.arms, columns, strict=True), 1):
+        own = {name: decisions.models[name] for name in decisions.separate_models(arm)}
+        with column:
+            # A field's label is Markdown, so it cannot hold the name that a user gave.
+            text.say("", f"Base-case model for {arm.subject.name}")
+            label = f"Base-case model of arm {number}"
+            form.select(f"base-{arm.subject.key}", label, own, label_visibility="collapsed")
+    if decisions.needs_reason:
+        form.passage("why-different", "Why the arms have different families", height=68)
 
 
 def _why_proposed(decisions: DecisionForm) -> str:
@@ -58,21 +70,6 @@ def _why_proposed(decisions: DecisionForm) -> str:
     if len(decisions.arms) > 1:
         ground = f"the lowest total AIC among the families carried forward in every arm{able}"
     return f"{decisions.models[proposed]} is proposed, because it has {ground}."
-
-
-def changes(desk: Desk, decisions: DecisionForm) -> None:
-    """Draw a selector for any model, and the decisions on it and on all those already changed."""
-    picker = Form(desk, f"changing-{decisions.group.key}", model=None)
-    label = "Change the decision on a model"
-    picker.select(
-        "model", label, decisions.models, width=_MODEL_WIDTH, placeholder="Choose a model"
-    )
-    opened = {picker["model"], *decisions.departures}
-    with st.container(key="changed-decisions"):
-        for name in filter(opened.__contains__, decisions.models):
-            arms = decisions.having(name)
-            for arm in arms[:1] if is_joint(name) else arms:
-                _row(decisions, arm, name)
 
 
 def _row(decisions: DecisionForm, arm: Arm, name: str) -> None:
@@ -103,7 +100,8 @@ def _row(decisions: DecisionForm, arm: Arm, name: str) -> None:
 
 def reasons(decisions: DecisionForm) -> None:
     """Draw a fold with every model's decision and reason, its BIC and its parameters."""
-    with navigation.folded("Every model's decision, reason and parameters", "reasons") as is_open:
+    label = "Every model's decision, reason and parameters"
+    with navigation.folded(label, "reasons", compact=True) as is_open:
         for arm in decisions.arms if is_open else ():
             appraisal, lines = arm.appraisal, []
             for name in appraisal.by_fit:

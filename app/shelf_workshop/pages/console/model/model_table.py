@@ -75,9 +75,9 @@ def _evidence(decisions: DecisionForm, arm: Arm, name: str, base_case: str) -> l
         for step, (words, style) in enumerate(steps, 1)
     ]
     if excluded:
-        return [*cells, _cell(f"Excluded ({excluded.step})", "number excluded")]
+        return [*cells, _cell("Excluded", "excluded")]
     is_base = name == base_case
-    return [*cells, _cell("Base case", "number base") if is_base else _cell("Carried", "number")]
+    return [*cells, _cell("Base case", "number base") if is_base else _cell("Retained")]
 
 
 def draw(decisions: DecisionForm, shown: Sequence[str]) -> None:

@@ -27,7 +27,7 @@ def section(desk: Desk, decisions: DecisionForm) -> None:
     with st.container(key="own-curves"):
         for arm in {arm.subject.curve.quantity: arm for arm in decisions.arms}.values():
             _list(desk, arm)
-    with navigation.folded("Add your own curves", f"own-{group.key}") as is_open:
+    with navigation.folded("Add your own curves", f"own-{group.key}", compact=True) as is_open:
         if is_open:
             _upload(desk, group)
 

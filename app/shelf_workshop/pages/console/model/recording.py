@@ -186,4 +186,6 @@ def overview(model: EconomicModel) -> None:
     done = sum(group.status == "Recorded" for group in model.groups)
     noun = "comparison" if any(len(group.arms) > 1 for group in model.groups) else "arm"
     header = [noun.capitalize(), "Status", "Base-case model", "Gain in years (90% interval)"]
-    text.table(Table(header, rows), folded_as=f"{done} of {count(len(rows), noun)} recorded")
+    shown = slice(None if compared else -1)
+    table = Table(header[shown], [row[shown] for row in rows])
+    text.table(table, folded_as=f"{done} of {count(len(rows), noun)} recorded")

@@ -151,10 +151,12 @@ def _curves(
         return
     ratio = charts.hazard_ratio(comparison)
     _pair_of_charts({"Survival": survival, "Implied hazard ratio": ratio})
-    with navigation.folded("The difference in survival, and each arm's hazard", "more") as is_open:
+    label = "The difference in survival, each arm's hazard, and landmark years"
+    with navigation.folded(label, "more", compact=True) as is_open:
         if is_open:
             difference = charts.difference(comparison)
             _pair_of_charts({"Difference in survival": difference, "Hazard": hazards})
+            text.table(gains.landmark_table(comparison), numeric=range(1, 5))
 
 
 def _assumptions(
