@@ -1,13 +1,20 @@
 """The shared screen fills the display and never overflows, however much it has to hold."""
 
-from itertools import count
-
 import pytest
 
 from shelf_workshop.demo import colon
-from shelf_workshop.workshop.commands import agreeing, data, discussion, meeting, relating, setup
+from shelf_workshop.workshop.commands import (
+    agreeing,
+    data,
+    discussion,
+    meeting,
+    relating,
+    results,
+    setup,
+)
 from shelf_workshop.workshop.events import Place
 from shelf_workshop.workshop.meeting.protocols import PROTOCOLS
+from shelf_workshop.workshop.meeting.rules import Rule
 from shelf_workshop.workshop.questions.quantities import Survival
 from shelf_workshop.workshop.service.store import SeatHolder
 from shelf_workshop.workshop.state import progress
@@ -82,7 +89,7 @@ class Slides:
     """Keeps a copy of a workshop at each moment, and then looks at their shared screens."""
 
     def __init__(self, store):
-        self.store, self.tokens, self.numbers = store, {}, count(1)
+        self.store, self.tokens = store, {}
 
     def keep(self, played, moment=""):
         workshop = played.workshop
@@ -90,27 +97,31 @@ class Slides:
         copy = self.store.restore(backup.model_dump_json().encode())
         note = discussion.write_note(played.state.place.step, NOTE, on_screen=True)
         copy.send(copy.state.seat("facilitator"), note, practice=isinstance(played, Practice))
-        name = f"{next(self.numbers)}-{played.state.step.stage.name}-{moment}"
+        name = f"{len(self.tokens)}-{played.state.step.stage.name}-{moment}"
         self.tokens[name] = self.store.token(SeatHolder(copy, copy.state.seat("screen")))
 
-    def keep_each_part(self, played, most=None):
-        for part in list(played.view().parts)[:most] or [None]:
+    def keep_each_part(self, played):
+        view = played.view()
+        # Where each quantity has a part, the last has the most beside it.
+        parts = list(view.parts)[-1:] if view.step.rules.parts == "results" else list(view.parts)
+        for part in parts or [None]:
             if part:
                 played.lead(meeting.move(Place(step=played.state.place.step, part=part)))
             self.keep(played, part or "")
 
     def keep_the_rest(self, played, wanted=lambda step: True):
         """Play to the record, keeping each wanted step before and after its work is done."""
-        while True:
+        for _ in range(200):
             step = played.state.step
             if wanted(step) and played.view().console.obstacle:
                 self.keep(played, "before")
             played.finish_step()
             if wanted(step):
-                self.keep_each_part(played, 1 if step.rules.parts == "results" else None)
+                self.keep_each_part(played)
             if step.kind == "record":
                 return
             played.next()
+        raise AssertionError("The meeting never reached the record.")
 
     def check(self, start_server, open_tab):
         self.store.close()
@@ -122,7 +133,7 @@ class Slides:
             for width, height in SIZES:
                 tab.resize(width, height)
                 tab.does_not_see("Something went wrong")
-                print(moment, height, tab.fills_the_display(f"{moment}-{height}"))
+                tab.fills_the_display(f"{moment}-{height}")
 
 
 def through_a_conflict(played, slides):
@@ -135,13 +146,14 @@ def through_a_conflict(played, slides):
     played.lead(agreeing.reconsider(alive))
     slides.keep(played, "revisited")
     played.propose(alive, at=(0.69, 0.73, 0.77))
-    slides.keep_each_part(played)
-    played.accept(alive)
+    played.lead(meeting.move(Place(step=f"rio:{alive}", part="compare")))
+    slides.keep(played, "compare")
 
 
 def test_the_fullest_slides_fit_both_displays(store, start_server, open_tab):
     played, slides = Crowded.under(store, "SHELF"), Slides(store)
-    played.until("hazard", played.state.order[0]).say_rising()
+    for first in played.state.order[::2]:
+        played.until("hazard", first).say_rising()
     through_a_conflict(played, slides)
     slides.check(start_server, open_tab)
 
@@ -149,12 +161,19 @@ def test_the_fullest_slides_fit_both_displays(store, start_server, open_tab):
 @pytest.mark.soak
 def test_every_step_of_an_appraisal_fits_both_displays(store, start_server, open_tab):
     played, slides = Crowded.under(store, "SHELF"), Slides(store)
+    played.lead(data.practise_on_gbsg2())
     last = played.state.order[3]
     played.lead(relating.add_later_times(last, [15]))
     later = next(q.id for q in played.state.quantities if q.survival.follows)
     slides.keep(played)
-    for step in ("evidence", "training", "individual"):
-        slides.keep_each_part(played.until(step), 1 if step == "evidence" else None)
+    for step in ("evidence", "training"):
+        slides.keep_each_part(played.until(step))
+    practice = Practice(played.until("practice").workshop)
+    practice.until("individual")
+    for expert in practice.state.present:
+        practice.submit(expert, practice.standard, (28, 38, 42, 46, 55))
+    slides.keep(practice.until("outcome", practice.standard))
+    slides.keep(played.until("individual"))
     played.until("rio", last)
     slides.keep(played, "introduction")
     played.lead(agreeing.set_thresholds(last, (0.5, 0.54, 0.58)))
@@ -180,7 +199,7 @@ def test_every_step_of_an_appraisal_fits_both_displays(store, start_server, open
 
 
 @pytest.mark.soak
-@pytest.mark.parametrize("name", ["IDEA", "Delphi", "MRC"])
+@pytest.mark.parametrize("name", ["IDEA", "Delphi, by interviews", "MRC"])
 def test_every_step_of_the_other_protocols_fits(name, store, start_server, open_tab):
     played, slides = Crowded.under(store, name), Slides(store)
     played.until("individual")
@@ -193,7 +212,8 @@ def test_relations_seeds_and_subpanels_fit(store, start_server, open_tab):
     slides = Slides(store)
     for played in (Related.in_every_way(store), ReadyMade.asking(store, *COMMANDS)):
         slides.keep_the_rest(played, lambda step: step.kind in ("relate", "record"))
-    seeded = Seeded.under(store, "Classical")
+    seeded = Seeded.under(store, "Classical Model")
+    seeded.lead(results.choose_rule(Rule(aggregation="global")))
     for number in range(9):
         seeded.invite(f"Fictional {number}")
     for played in (seeded, Divided.into(store, groups=4)):
