@@ -45,7 +45,7 @@ def test_from_rio_to_a_model_its_curves_and_an_approved_record(start_server, ope
     at_target = np.array(curves, float)[:, list(header).index("250")]
     assert stats.kstest(at_target, rio.cdf).statistic < 0.02
     lead.press("Go on to the workbook")
-    lead.sees("What goes in")
+    lead.sees("What the workbook contains")
     lead.fill("Number of draws", 4000)
     lead.photograph("workbook")
     with lead.page.expect_download(timeout=60_000) as download:

@@ -21,20 +21,20 @@ def test_the_demos_cut_is_loaded_read_modelled_and_removed(page, meeting):
     assert "The facilitator can add one" in page("recorder", section="afterwards").text
     lead = page("facilitator", section="afterwards").press("Load the demo's later cut")
     assert "4 agree with the later data" in lead.text and "How each result fared" in lead.text
-    lead.press("Choose the models on this cut").fill("Economic model's horizon", "15")
-    assert lead.widget("Quantity").options[3] == (
-        "Recurrence-free survival at 7 years (levamisole and 5-FU)"
+    lead.press("Choose the models on this cut").fill("Time horizon", "15")
+    assert lead.widget("Comparison").options[1] == (
+        "Recurrence-free survival: levamisole and 5-FU versus observation"
     )
-    assert "This cut reaches T" in lead.text
+    assert "This cut reaches the elicitation time" in lead.text
     assert "This choice is in the addendum" in lead.press("Record this choice").text
-    assert "The experts' result plays no part" in lead.press("Go on to the curves").text
+    assert "Fitted analysis of" in lead.text and "Calibrated:" not in lead.text
     assert not any(findings.choices for findings in meeting.session().quantities)
     lead = page("facilitator", section="afterwards")
     assert "From the data alone" in lead.text
     assert "Addendum as Word, redacted" in lead.press("Mark this cut as confidential").text
     assert "Addendum as Word, confidential" in lead.fill("Which copy?", "confidential").text
     lead.press("Remove this cut").press("Yes, remove this cut")
-    assert "A choice is recorded for 0 of these 4" in page("facilitator", section="model").text
+    assert "0 of 2 comparisons recorded" in page("facilitator", section="model").text
 
 
 def test_a_later_cut_is_uploaded_as_the_trial_was(page, meeting):
@@ -57,13 +57,10 @@ def test_other_names_are_matched_and_short_of_t_the_curves_can_go_either_way(pag
     assert "no curve to compare" in lead.press("Match them so").text
     lead.fill("Arm 1", 0).fill("Arm 2", 1)
     assert "4 are neither contradicted nor yet confirmed" in lead.press("Match them so").text
-    lead.press("Choose the models on this cut").fill("Economic model's horizon", "15")
-    assert "Overlap with the experts'" in lead.text
+    lead.press("Choose the models on this cut").fill("Time horizon", "15")
+    assert "3. Alive at 7 years" in lead.text and "Calibrated analysis of" in lead.text
     lead.fill("The curves", True)
-    assert (
-        "Overlap with the trial's estimate" in lead.text
-        and "Step 3. Survival at 4 years" in lead.text
-    )
+    assert "3. Alive at 4 years" in lead.text and "Fitted analysis of" in lead.text
 
 
 def test_the_pools_are_shown_for_each_quantity(page):

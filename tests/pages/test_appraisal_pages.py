@@ -151,11 +151,11 @@ def test_the_workbook_part_leads_to_what_is_missing_and_then_reports_the_pairing
     meeting.choose_models(alive, horizon=15)
     lead = page("facilitator", section="model", part="workbook")
     assert "Workbook as Excel" in lead.text and "No choice of models" in lead.text
-    assert "Held under" not in lead.text
-    assert lead.press("Choose its models").widget("Quantity").value != f"{alive} 0"
+    assert "Capping at overall survival" not in lead.text
+    assert lead.press("Choose its models").widget("Comparison").value != f"{alive} 0"
     meeting.choose_models(meeting.cell(RFS), horizon=15)
     lead = page("facilitator", section="model", part="workbook")
-    assert "Area lost" in lead.text and "from the trial" in lead.text
+    assert "Capping at overall survival" in lead.text and "from the trial" in lead.text
     assert "the workbook can hold" in lead.fill("Number of draws", "100000").text
     assert "Workbook as Excel" in page("recorder", section="export").text
     model = next(iter(meeting.state.elicitations[alive].choices[0].draws))

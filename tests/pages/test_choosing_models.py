@@ -104,7 +104,10 @@ def test_one_press_records_every_comparison_and_they_keep_one_horizon(meeting, p
             ("Calibrated (base case)", "Recommendation 21", "Relative width"),
         ),
         ({"results": "scenarios"}, ("Linear pool without Expert C", "as in the base case")),
-        ({"step": "hazard", "models": "cure"}, ("The experts' view of the", "Cure (Weibull)")),
+        (
+            {"step": "hazard", "models": "cure"},
+            ("The experts were uncertain whether", "Cure (Weibull)"),
+        ),
         ({"step": "survival", "models": "joint"}, ("Weibull (joint)",)),
         ({"step": "diagnostics"}, ("smoothed with a", "Parallel lines", "Cox hazard ratio is")),
     ):
@@ -234,6 +237,8 @@ class TestOtherDesigns:
             assert "Gain with" not in shown and "Implied hazard ratio" not in shown
         tab.fill("Which arm is the comparator?", f"{meeting.trial}:test")
         assert "Gain with standard versus test" in tab.text
+        # By itself each arm had another family, so an update alone would not do.
+        assert "Record the choice again for “Survival: standard versus test”" in tab.text
         assert RECORDED in tab.press("Record this choice").text
         assert gains_shown(tab)[0] == stored_gain(meeting)
 

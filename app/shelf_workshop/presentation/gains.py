@@ -140,7 +140,11 @@ def models(arms: Sequence[NamedArm]) -> str:
 
 def _figure_rows(name: str, figures: Sequence[LifeYears | None]) -> list[list[str]]:
     """Return rows for a figure under each analysis: plain, discounted and deterministic."""
-    rows = [[name], [compose("{}, discounted", name)], [compose("{}, deterministic", name)]]
+    rows: list[list[str]] = [
+        [name],
+        [compose("{}, discounted", name)],
+        [compose("{}, deterministic", name)],
+    ]
     for figure in figures:
         rows[0].append(formats.with_interval(figure.plain) if figure else "–")
         rows[1].append(formats.with_interval(figure.discounted) if figure else "–")
@@ -236,11 +240,15 @@ def landmark_table(comparison: NamedComparison, kind: AnalysisKind | None = None
 
 
 class ScenarioRow(NamedTuple):
-    """A row of the scenario table, under its `group`. Text in place of a gain says why."""
+    """A row of the scenario table, under its `group`. Text in place of a gain says why.
+
+    A row for a model also has that model's deterministic gain when it is only `fitted`.
+    """
 
     group: str
     label: str
     gain: LifeYears | str
+    fitted: float | None = None
 
 
 def _scenario_label(
@@ -282,7 +290,12 @@ def scenarios(
     )
     for scenario_kind, group in _SCENARIO_GROUPS.items():
         alike = [
-            ScenarioRow(group, _scenario_label(comparison, each, letters), each.gain)
+            ScenarioRow(
+                group,
+                _scenario_label(comparison, each, letters),
+                each.gain,
+                each.fitted[0] if each.fitted else None,
+            )
             for each in ordered
             if each.kind == scenario_kind
         ]
@@ -290,17 +303,22 @@ def scenarios(
     return rows
 
 
-def scenario_table(rows: Sequence[ScenarioRow]) -> tuple[Table, dict[int, str]]:
+def scenario_table(
+    rows: Sequence[ScenarioRow], with_fitted: bool = False
+) -> tuple[Table, dict[int, str]]:
     """Return the scenario table, and the subheading that goes above each group's first row."""
     cells, bands = [], {}
-    for i, (group, label, found) in enumerate(rows):
+    for i, (group, label, found, fitted) in enumerate(rows):
         if not i or rows[i - 1].group != group:
             bands[i] = group
         if isinstance(found, str):
             cells.append([label, "No result", "No result"])
         else:
             cells.append([label, *map(formats.with_interval, (found.plain, found.discounted))])
-    return Table(SCENARIO_HEADER, cells), bands
+        if with_fitted:
+            cells[-1].append("" if fitted is None else formats.life_years(fitted))
+    last = ["Fitted gain (deterministic)"] if with_fitted else []
+    return Table([*SCENARIO_HEADER, *last], cells), bands
 
 
 def missing_scenarios(rows: Sequence[ScenarioRow]) -> Iterator[str]:

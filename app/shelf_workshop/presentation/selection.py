@@ -73,7 +73,12 @@ def experts_view(appraisal: Appraisal) -> str:
     if appraisal.view is None:
         return "The experts recorded no view of the hazard to compare the models with."
     judged = "residual hazard, beyond the general population's" if appraisal.residual else "hazard"
-    return f"The experts' view of the {judged}: {VERDICTS['net'].answers[appraisal.view].lower()}."
+    judged += "," if appraisal.residual else ""
+    if appraisal.view == "uncertain":
+        return f"The experts were uncertain whether the {judged} would rise or fall."
+    return (
+        f"The experts expected the {judged} to {VERDICTS['net'].answers[appraisal.view].lower()}."
+    )
 
 
 def shape_table(appraisal: Appraisal, shown: Sequence[str], survival: Survival) -> Table:

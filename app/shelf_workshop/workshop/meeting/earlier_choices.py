@@ -33,3 +33,15 @@ def named_base_case(choice: ModelChoice, group: Sequence[ModelChoice]) -> str:
     ranked = shared_families([arm.appraisal for arm in arms], [arm.draws for arm in arms])
     usable = [name for name in ranked if not any(isinstance(a.draws[name], str) for a in arms)]
     return "" if choice.base_case in (usable or ranked)[:1] else choice.base_case
+
+
+def differ_without_reason(group: Sequence[ModelChoice]) -> bool:
+    """Return whether compared arms have different base-case families, and need a reason for it.
+
+    That happens when their models were chosen before the comparator was named.
+    """
+    if len({choice.base_case for choice in group}) < 2 or any(c.why_different for c in group):
+        return False
+    if not shared_families([c.appraisal for c in group], [c.draws for c in group]):
+        return False
+    return not all(c.appraisal.candidates[c.base_case].uploaded for c in group)

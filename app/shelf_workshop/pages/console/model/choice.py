@@ -10,7 +10,8 @@ from elicitation_core.survival.catalogue import kind_of
 from shelf_workshop.charts import diagnostics
 from shelf_workshop.charts import selection as charts
 from shelf_workshop.charts.models import colours
-from shelf_workshop.charts.spec import Chart, Line
+from shelf_workshop.charts.spec import Annotation, Chart, Line
+from shelf_workshop.charts.times import time_axis
 from shelf_workshop.desk import Desk
 from shelf_workshop.pages.console.model import decision_fields, model_table, own
 from shelf_workshop.pages.console.model.decision import Arm, DecisionForm
@@ -34,6 +35,7 @@ STEPS = {
     "diagnostics": "Diagnostics",
 }
 _CHART_HEIGHT = 270
+_MARKED_TIMES = "The upright lines mark the end of follow-up and the elicitation time."
 
 
 def section(desk: Desk, decisions: DecisionForm) -> None:
@@ -47,6 +49,8 @@ def section(desk: Desk, decisions: DecisionForm) -> None:
     with st.container(key=f"step-{step}"):
         for arm in _side_by_side(decisions.arms):
             _arm_at_step(arm, step, shown)
+        if step == "hazard":
+            text.say(_MARKED_TIMES, style="note")
         if step == "diagnostics":
             _proportional_hazards(desk, decisions)
     with st.container(key="model-folds"):
@@ -116,7 +120,7 @@ def _arm_at_step(arm: Arm, step: str, listed_models: Sequence[str]) -> None:
         if findings.hazard and not arm.analysis.is_unaided:
             points = [p.text for t in ("timing", "disagreement") for p in findings.hazard.on(t)]
     elif step == "survival":
-        said, content = "", charts.curves(appraisal, shown, evidence, survival)
+        said, content = "", _tail(charts.curves(appraisal, shown, evidence, survival), arm)
     else:
         content = diagnostics.smoothed_hazard(appraisal, shown, survival)
         said = content.summary if content else "This arm has too few events to smooth its hazard."
@@ -126,6 +130,23 @@ def _arm_at_step(arm: Arm, step: str, listed_models: Sequence[str]) -> None:
         chart(in_table, f"{step}-{arm.subject.key}", height=_CHART_HEIGHT)
     if points:
         text.bullets(points)
+
+
+def _tail(content: Chart, arm: Arm) -> Chart:
+    """Return a chart of survival, enlarged around the time at which the models are checked."""
+    appraisal, survival, evidence = (
+        arm.appraisal,
+        arm.subject.survival,
+        arm.subject.findings.evidence,
+    )
+    assert evidence
+    highest = max(evidence.last.survival, appraisal.rio.upper if survival.given is None else 0)
+    top = min(103, max(10, 125 * highest))
+    return replace(
+        content,
+        x=time_axis(survival, min(appraisal.horizon, 2 * max(survival.target, appraisal.end))),
+        y=replace(content.y, low=-0.02 * top, high=top),
+    )
 
 
 def _in_table_colours(content: Chart, arm: Arm, listed_models: Sequence[str]) -> Chart:
@@ -140,6 +161,8 @@ def _in_table_colours(content: Chart, arm: Arm, listed_models: Sequence[str]) ->
         if isinstance(mark, Line) and mark.name in by_label
         else mark
         for mark in content.marks
+        # At half width, the labels of marked times would run into the curves.
+        if not isinstance(mark, Annotation)
     ]
     return replace(content, marks=marks, close_up=None, height=1)
 

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from elicitation_core.survival.appraisal import Appraisal, Exclusion
-from elicitation_core.survival.catalogue import is_joint
+from elicitation_core.survival.catalogue import family_of, is_joint
 from elicitation_core.survival.joint_selection import (
     proposed_base_cases,
     shared_families,
@@ -107,7 +107,11 @@ class DecisionForm:
         }
         for arm, model in zip(self.arms, models, strict=True):
             own = self.separate_models(arm)
-            fields[f"base-{arm.subject.key}"] = model if model in own else next(iter(own), None)
+            # In place of a joint model comes its family, or else the arm's best fit.
+            ranked = sorted(
+                own, key=lambda name: (name != family_of(model), name in arm.analysis.own)
+            )
+            fields[f"base-{arm.subject.key}"] = next(iter(ranked), None)
         self._starting_base = fields
         return fields
 

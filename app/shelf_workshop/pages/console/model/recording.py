@@ -1,12 +1,12 @@
 """Recording the decisions on one comparison or on them all, and updating the results."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import streamlit as st
 
 from elicitation_core import InputError
-from elicitation_core.numbers import count
+from elicitation_core.numbers import count, listed
 from elicitation_core.survival.fitted import AnalysisKind
 from shelf_workshop.charts import formats
 from shelf_workshop.charts.spec import Table
@@ -84,10 +84,11 @@ class Recorder:
             self.settings.form.collect()
             self.decisions.form.collect()
             if self.desk.send(key, command):
-                for form in (self.settings, *forms):
-                    form.form.discard()
+                self.settings.form.discard()
+                for each in forms:
+                    each.form.discard()
 
-        _draw_button(label, key, press, primary)
+        st.button(label, key=key, on_click=press, type="primary" if primary else "secondary")
 
     def record_button(self, is_recorded: bool) -> None:
         """Draw the button that records the open comparison, or say that it is recorded."""
@@ -119,20 +120,7 @@ class Recorder:
         group, document = self.decisions.group, self.model.document
         refusals.show("accept-all")
         if self.model.needs_updating:
-            text.notice(
-                "Something that they depend on has changed, such as the comparator, waning or a "
-                f"correlation. The {document} gives no gain until you update them.",
-                "warning",
-                "The recorded results are out of date.",
-            )
-            key = "update-results"
-            _draw_button(
-                "Update the results",
-                key,
-                lambda: self.desk.send(key, lambda: self._command([], None)),
-                primary=True,
-            )
-            refusals.show(key)
+            self._out_of_date_results()
         if group.status == "Out of date":
             text.notice(
                 "An elicited distribution, the group's view of the hazard or the life table has "
@@ -144,6 +132,22 @@ class Recorder:
         elif any(arm.subject.saved and not arm.earlier for arm in self.decisions.arms):
             text.notice("Recording this will replace the choice that the addendum has now.")
         self._earlier_release()
+
+    def _out_of_date_results(self) -> None:
+        lead = f"The results are out of date, so the {self.model.document} gives no gain."
+        to_revisit = ("Out of date", "Recorded arm by arm")
+        if lapsed := [f"“{g.title}”" for g in self.model.groups if g.status in to_revisit]:
+            text.notice(f"Record the choice again for {listed(lapsed)}.", "warning", lead)
+            return
+        cause = "The comparator, waning, a correlation or an indirect comparator has changed."
+        text.notice(cause, "warning", lead)
+        key = "update-results"
+
+        def press() -> None:
+            self.desk.send(key, lambda: self._command([], None))
+
+        st.button("Update the results", key=key, on_click=press, type="primary")
+        refusals.show(key)
 
     def _earlier_release(self) -> None:
         arms = self.decisions.group.arms
@@ -160,10 +164,6 @@ class Recorder:
             if choice.draws:
                 table = selection.means_table(choice.appraisal, choice.draws, arm.survival)
                 text.table(table, folded_as=f"The recorded means for {arm.name}")
-
-
-def _draw_button(label: str, key: str, press: Callable[[], object], primary: bool) -> None:
-    st.button(label, key=key, on_click=press, type="primary" if primary else "secondary")
 
 
 def overview(model: EconomicModel) -> None:

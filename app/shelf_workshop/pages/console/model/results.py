@@ -208,11 +208,11 @@ def _analyses(
 
 def _scenarios(desk: Desk, comparison: NamedComparison, outcome: Outcome) -> None:
     rows = gains.scenarios(comparison, outcome.letters)
-    table, bands = gains.scenario_table(rows)
+    table, bands = gains.scenario_table(rows, with_fitted=comparison.base_case != "fitted")
     if ranged := gains.range_over_models(comparison):
         text.say(ranged)
     with st.container(key="scenario-table"):
-        text.table(table, bands=bands, numeric=(1, 2))
+        text.table(table, bands=bands, numeric=(1, 2, 3))
     note = f"Gains are in {gains.unit(comparison.intervention.survival)}."
     if any(each.kind == "without" for each in comparison.result.scenarios):
         note += " The experts' letters are those of the record."

@@ -12,6 +12,7 @@ from shelf_workshop.presentation import cells, gains
 from shelf_workshop.presentation.hindsight import LaterCutFindings
 from shelf_workshop.widgets import text
 from shelf_workshop.widgets.forms import Form
+from shelf_workshop.workshop.meeting.earlier_choices import differ_without_reason
 from shelf_workshop.workshop.meeting.findings import Findings, ModelChoice
 from shelf_workshop.workshop.meeting.gains import ModelResults
 from shelf_workshop.workshop.meeting.later_cuts import OnCut
@@ -22,7 +23,13 @@ from shelf_workshop.workshop.service.live import Workshop
 
 ORIGINAL = "original"
 CURVES = {False: "Use the elicited distributions", True: "Follow the later data alone"}
-Status = Literal["Not recorded", "Out of date", "Recorded with an earlier release", "Recorded"]
+Status = Literal[
+    "Not recorded",
+    "Out of date",
+    "Recorded with an earlier release",
+    "Recorded arm by arm",
+    "Recorded",
+]
 
 
 class Subject(NamedTuple):
@@ -105,7 +112,7 @@ class Group:
             return "Out of date"
         if not all(choice.in_results for choice in standing):
             return "Recorded with an earlier release"
-        return "Recorded"
+        return "Recorded arm by arm" if differ_without_reason(standing) else "Recorded"
 
 
 @dataclass(frozen=True)
@@ -209,7 +216,7 @@ def choose_group(desk: Desk, groups: Sequence[Group]) -> Group:
 
 def _disagreements(group: Group) -> dict[str, str]:
     """Return how each elicited distribution that a later cut contradicts is wrong, by arm."""
-    found = {}
+    found: dict[str, str] = {}
     for arm in group.arms:
         if arm.later:
             agreement = arm.later.agreements.get(list(arm.later.results)[arm.view], "agrees")
