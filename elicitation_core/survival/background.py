@@ -83,4 +83,6 @@ def log_spared(background: Background | None, start: float, time: ArrayLike) -> 
     """
     if background is None:
         return np.zeros(np.shape(time))[()]
-    return background.log_survival(np.maximum(time, start)) - background.log_survival(start)
+    # The times are passed on unchanged, so that every `start` shares the background's cache.
+    spared = background.log_survival(time) - background.log_survival(start)
+    return np.where(np.greater(time, start), spared, 0.0)[()]

@@ -131,8 +131,11 @@ class Curves:
                 if self.pieces[i + 1 :]:
                     whole = -np.diff(anchor[:, i : i + 2]).clip(max=0)
                     level = level - piece.bent(whole + lent * (piece.stop - piece.start), rows)
-            # Rounding must not let a curve rise.
-            np.exp(np.minimum.accumulate(logs + spared, axis=1).clip(max=0), out=found[rows])
+            logs += spared
+            # Rounding must not let a curve rise. Checking is much quicker than correcting.
+            if np.any(logs[:, 1:] > logs[:, :-1]):
+                logs = np.minimum.accumulate(logs, axis=1)
+            np.exp(logs.clip(max=0), out=found[rows])
         return found
 
 

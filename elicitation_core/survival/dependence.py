@@ -183,9 +183,11 @@ class JointDraws(Generic[Key]):
 
     def _sharing(self, key: Key, model: Extrapolation) -> dict[Key, Extrapolation]:
         """Return the curves that share this model's rows of parameters, each with its own model."""
-        if not isinstance(model, JointArm):
+        pair = next((pair for pair in self.comparisons if key in pair), None)
+        # A joint model's other arm is missing while that arm's choice is out of date.
+        if pair is None or not isinstance(model, JointArm):
             return {key: model}
-        comparator, intervention = next(pair for pair in self.comparisons if key in pair)
+        comparator, intervention = pair
         return {
             comparator: replace(model, is_treated=False),
             intervention: replace(model, is_treated=True),

@@ -232,11 +232,11 @@ class CalibrationTarget:
 
     def _log_limits(self, model: Extrapolation, parameters: Array) -> Any:
         """Return the log of each curve's highest possible survival, with no further hazard."""
-        times = [self.origin, self.arm.follow_up]
+        times = [self.origin, self.arm.follow_up] if self.origin else [self.arm.follow_up]
         logs = model.log_survival(times, parameters).clip(-1e250)
         if model.is_relative:
             logs += log_spared(self.background, 0, times)
-        return logs[:, 1] - logs[:, 0] + self._log_population_survival[0]
+        return logs[:, -1] - (logs[:, 0] if self.origin else 0) + self._log_population_survival[0]
 
     def limits(self, model: Extrapolation, parameters: Array) -> Array:
         """Return the highest value of the elicited quantity that each row of parameters allows."""
@@ -321,9 +321,15 @@ class CalibrationTarget:
         stuck = np.flatnonzero(values > self.limits(model, parameters))
         if not len(stuck):
             return 0.0
-        spare = valid_parameters(model, _SPARE_DRAWS, self.last_time, generator)
+        spare = model.sample(_SPARE_DRAWS, generator)
         reach = self.limits(model, spare)
-        able = _SPARE_DRAWS - np.searchsorted(np.sort(reach), values[stuck])
+        # Few spare rows are of any use, so only those are checked and sorted.
+        useful = np.flatnonzero(reach >= values[stuck].min())
+        if not len(useful):
+            return 0.0
+        useful = useful[_is_finite(model, spare[useful], self.last_time)]
+        spare, reach = spare[useful], reach[useful]
+        able = len(spare) - np.searchsorted(np.sort(reach), values[stuck])
         redrawn = stuck[able > 0]
         parameters[redrawn] = spare[(-reach).argsort()[generator.integers(able[able > 0])]]
         return len(redrawn) / len(values)
@@ -369,6 +375,11 @@ def drawn_parameters(model: Extrapolation, arm: Arm, until: float, n: int, seed:
     return valid_parameters(model, n, until, _generator(arm, n, seed))
 
 
+def _is_finite(model: Extrapolation, parameters: Array, until: float) -> Any:
+    """Return whether each row of parameters has a finite cumulative hazard `until` a time."""
+    return model.log_survival([until], parameters)[:, 0] > -1e100
+
+
 def valid_parameters(
     model: Extrapolation, n: int, until: float, generator: np.random.Generator
 ) -> Array:
@@ -376,7 +387,7 @@ def valid_parameters(
     found = np.empty((0, len(model.point)))
     for _ in range(_MOST_ROUNDS):
         more = model.sample(max(n, 100), generator)
-        found = np.vstack([found, more[model.log_survival([until], more)[:, 0] > -1e100]])
+        found = np.vstack([found, more[_is_finite(model, more, until)]])
         if len(found) >= n:
             return found[:n]
     raise ConflictError(

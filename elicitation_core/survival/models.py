@@ -165,8 +165,12 @@ class SurvivalModel(Extrapolation):
             raise InputError("Every time must be a number, zero or more.")
         with np.errstate(all="ignore"):
             found = self.lifetime.log_survival(t / self.unit, *self._columns(t, draws))
-        # fmax turns the NaN of an overflow into no survivors.
-        return np.where(t == 0, 0.0, np.fmax(found, -np.inf))[()]
+        found = np.array(found)
+        # The NaN of an overflow means no survivors.
+        np.copyto(found, -np.inf, where=np.isnan(found))
+        if not t.all():
+            np.copyto(found, 0.0, where=t == 0)
+        return found[()]
 
     def hazard(self, time: ArrayLike, draws: Array | None = None) -> Any:
         """Return the hazard at each time, for the best fit or for each row of `draws`."""

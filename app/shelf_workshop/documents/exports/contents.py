@@ -169,8 +169,10 @@ def one_models_curves(request: ExportRequest) -> str:
     curve_files.write_wide(curves, model, options.get("under", ""), request.out, request.progress)
     # The file has no place for these, since programs read its header as numbers.
     details, rows = [*_later_cut(request), slug(model)], curves.rows
+    if curves.analysis != "calibrated":
+        details.append(curves.analysis)
     if pair := among.pair_of(curve):
-        details += ["under", slug(options.get("under") or rows.usual(pair.whole))]
+        details += ["under", slug(options.get("under") or rows.usual(pair.whole, curves.analysis))]
     if any(rows.is_assumed(p) and p.part is curve for p in among.pairs):
         details += ["assumed-correlation", number(rows.assumed, 3)]
     return request.name_for_quantity(*details, "in", curve.analysis.time_unit)
