@@ -1,5 +1,6 @@
 """The workbook of a whole comparison, recalculated by LibreOffice under each of its switches."""
 
+import io
 from dataclasses import replace
 from functools import cache
 
@@ -14,11 +15,14 @@ from elicitation_core.survival.joint_selection import JointAnalysis
 from elicitation_core.survival.selection import Analysis
 from elicitation_core.survival.waning import waned
 from shelf_workshop.demo import colon
+from shelf_workshop.documents import economic_workbook
+from shelf_workshop.documents.exports.options import curve_request
 from shelf_workshop.workshop.queries.curve_set import CurvePair, EndpointPair, IndirectCurve, Waning
 from shelf_workshop.workshop.questions.implications import Beliefs
 from shelf_workshop.workshop.questions.quantities import Quantity
 from shelf_workshop.workshop.questions.scales import PROPORTION
-from tests.documents.spreadsheets import MAIN, recalculated
+from tests.appraisal import Appraisal
+from tests.documents.spreadsheets import MAIN, Book, recalculated
 from tests.documents.test_economic_workbook import (
     HORIZON,
     RIO,
@@ -222,3 +226,25 @@ def test_it_opens_with_the_fitted_analysis_if_the_experts_conflict_with_a_trial(
     assert_agrees(book, request, ["lnorm", "lnorm"], 0, "fitted")
     assert "opens with the fitted analysis" in book.said("Analysis")
     assert "Curve 2 has no calibrated analysis" in book.said("Not available")
+
+
+@pytest.mark.soak
+@pytest.mark.parametrize("kind", ANALYSES)
+def test_every_model_of_the_whole_appraisal_agrees_with_python(kind, store, tmp_path):
+    meeting = Appraisal.concluded(store)
+    among = meeting.workshop.curve_set(meeting.state.seat("facilitator"))
+    options = {"cycle": "6", "unit": "months", "n": "200", "all_bayesian": "1"}
+    request = curve_request(among, options)
+    economic_workbook.write(request, out := io.BytesIO(), lambda _: None)
+    book, curves = Book(out.getvalue()), among.curves
+    cases = []
+    for i in range(max(len(each.models) for each in curves)):
+        own = [request.rows.models(each, kind) for each in curves]
+        cases.append(([names[i % len(names)] for names in own], 6 * i))
+    files = [selecting(book, curves, models, draw, kind) for models, draw in cases]
+    for found, (models, draw) in zip(recalculated(files, tmp_path), cases, strict=True):
+        own = {c: in_python(request, c, m, draw, kind) for c, m in zip(curves, models, strict=True)}
+        for pair in among.pairs:
+            own[pair.part] = np.minimum(own[pair.part], own[pair.whole])
+        expected = np.array(list(own.values()))
+        assert pytest.approx(expected, abs=1e-8) == found.table("Survival")[:, 4:].T, (models, draw)

@@ -140,7 +140,9 @@ class _Steps:
         if not sizes:
             return
         last = ",".join(f"param{i}" for i in numbers)
-        self.step("effect", "Joint model: treatment effect", f"IF(moved>0,CHOOSE(MAX(size,1),{last}),0)")
+        self.step(
+            "effect", "Joint model: treatment effect", f"IF(moved>0,CHOOSE(MAX(size,1),{last}),0)"
+        )
         self.step("cured", "Share who are cured", "IF(cure=1,1/(1+EXP(MIN(-param1,700))),0)")
         for i in numbers:
             own = f"IF(cure=1,param{i + 1},param{i})" if i + 1 in numbers else f"param{i}"
