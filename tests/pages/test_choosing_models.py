@@ -18,17 +18,19 @@ from shelf_workshop.workshop.commands import (
     data,
     discussion,
     later_cuts,
+    privacy,
     relating,
     setup,
 )
 from shelf_workshop.workshop.commands.modelling import remove_curves, upload_curves
 from shelf_workshop.workshop.meeting.seats import HOST
+from shelf_workshop.workshop.privacy.redaction import redacted
 from shelf_workshop.workshop.questions.comparisons import TrialArm
 from shelf_workshop.workshop.questions.datasets import TrialPart
 from shelf_workshop.workshop.service.live import Workshop
 from tests.appraisal import LIFE_TABLE, Appraisal
 from tests.figures import ROOT
-from tests.meeting import AGREEING, VETERAN, Meeting, as_text
+from tests.meeting import AGREEING, NAMES, VETERAN, Meeting, as_text
 from tests.workshop.test_rival_views import keep_two_views
 
 OS, RFS = "overall", "recurrence_free"
@@ -204,6 +206,12 @@ def test_waning_and_an_indirect_comparator_need_only_one_press_to_update(meeting
     tab = page("recorder", section="model").fill("Results for", 1)
     assert f"The hazard ratio of capecitabine to {colon.CONTROL}" in tab.text
 
+    meeting.lead(privacy.mark_confidential(meeting.cell(OS), True))
+    public = redacted(meeting.session())
+    assert not any(choice.against for f in public.quantities for choice in f.choices.values())
+    meeting.lead(discussion.judge_arm(treated, "waning", "sustained"))
+    assert "Effect wanes" not in page("recorder", section="model", results="scenarios").text
+
 
 def test_a_later_cut_starts_from_the_records_settings_and_leaves_the_record_alone(meeting, page):
     opened(page).fill("Standardised mortality ratio", "1.5").press("Record this choice")
@@ -286,6 +294,28 @@ class TestOtherDesigns:
         assert not choice_of(meeting, meeting.test).draws
         tab.fill(CHANGE, "lnorm").fill("Decision on Log-normal in arm 2", 0)
         assert "Gain with test versus standard" in tab.text
+
+    def test_an_external_control_in_another_unit_shares_one_horizon(self, store, meeting, page):
+        meeting.workshop = store.create("External control", fictional=True)
+        for name, arm in read_survival(VETERAN).items():
+            meeting.lead(data.add_trial(f"Study of {name}", "days", TrialPart({name: arm})))
+        control, treated = meeting.state.datasets.values()
+        named = TrialArm(trial=control.trial_id, arm="standard")
+        meeting.lead(comparators.name_comparator(treated.trial_id, named))
+        in_weeks = {"dataset": treated.digest, "time_unit": "weeks", "target": 36, "cut": 21}
+        asked = {100: meeting.survival("standard"), 14: meeting.survival("test", **in_weeks)}
+        for start, survival in asked.items():
+            meeting.lead(setup.define_quantity(survival))
+            meeting.lead(setup.choose_scenario(meeting.state.order[-1], start))
+        for name in NAMES:
+            meeting.invite(name)
+        meeting.until("record")
+        tab = page("facilitator", section="model").fill("Time horizon (years)", "4")
+        assert RECORDED in tab.press("Record this choice").text
+        assert gains_shown(tab)[0] == stored_gain(meeting)
+        horizons = [choice_of(meeting, q).appraisal.horizon for q in meeting.state.order]
+        assert horizons == pytest.approx([1461, 1461 / 7])
+        assert RECORDED in page("recorder", section="model").text
 
     def test_three_arms_share_one_family_and_one_comparator(self, store, meeting, page):
         arms = read_survival(VETERAN)

@@ -282,7 +282,11 @@ def scenarios(
     rows = []
     for kind, found in comparison.result.analyses.items():
         label = analysis_label(kind, comparison.base_case)
-        rows.append(ScenarioRow("Analysis", label, found if isinstance(found, str) else found.gain))
+        if isinstance(found, str):
+            rows.append(ScenarioRow("Analysis", label, found))
+        else:
+            fitted = found.gain.deterministic[0] if kind == "fitted" else None
+            rows.append(ScenarioRow("Analysis", label, found.gain, fitted))
     # After the base case's models come those that both arms share.
     ordered = sorted(
         comparison.result.scenarios,
