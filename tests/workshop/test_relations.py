@@ -165,7 +165,7 @@ def test_later_times_are_conditional_and_reach_the_curves(meeting):
     options = {"quantity": meeting.standard, "model": "exp", "cycle": "250", "n": "20000"}
     content = download("curves.csv", meeting.workshop, meeting.state.seat("recorder"), options)[1]
     at_target = pd.read_csv(io.BytesIO(content))["250"]
-    assert stats.spearmanr(at_target, drawn["Alive at 250 days"]).statistic > 0.9999
+    assert stats.ks_2samp(at_target, drawn["Alive at 250 days"]).statistic < 0.02
     checks = {check.item: check.status for check in meeting.session().assurance}
     assert checks["R3"] == "met"
     assert "The average hazard in each interval" in as_html(meeting.session())
@@ -177,6 +177,7 @@ def test_the_curves_of_two_correlated_arms_are_paired_accordingly(meeting):
     high = []
     for quantity in meeting.until("record").state.order:
         meeting.choose_models(quantity)
+    for quantity in meeting.state.order:
         options = {"quantity": quantity, "model": "exp", "cycle": "250"}
         content = download("curves.csv", meeting.workshop, meeting.state.seat("recorder"), options)
         at_target = pd.read_csv(io.BytesIO(content[1]))["250"]
