@@ -46,8 +46,7 @@ def prepare(folder: Path) -> Path:
     store = Store(folder)
     meeting = Appraisal.prepared(store)
     meeting.lead(data.set_life_table(LIFE_TABLE))
-    for quantity in meeting.until("record").state.order:
-        meeting.choose_models(quantity, horizon=40)
+    meeting.until("record").choose_all_models(40)
     store.close()
     return folder / meeting.workshop.id
 

@@ -11,6 +11,7 @@ from shelf_workshop.documents.economic_workbook.choices import NumberedCurve
 from shelf_workshop.documents.economic_workbook.formulas import Names
 from shelf_workshop.documents.economic_workbook.model_formulas import formula_for
 from shelf_workshop.documents.economic_workbook.sheets import SheetLayout
+from shelf_workshop.presentation.handing_over import title
 
 _NOTES = (
     "There is a row for each parameter of every fitted model, including those that were excluded. "
@@ -31,7 +32,7 @@ class ModelsSheet:
     """
 
     def __init__(self, entries: Sequence[NumberedCurve]) -> None:
-        self.sheet = SheetLayout("Models", [7, 32, 22, 15, 11, 13, 15, 13])
+        self.sheet = SheetLayout("Models", [7, 60, 32, 23, 17, 12, 13, 15, 13])
         self.sheet.section("Fitted models", *_NOTES)
         self.first_rows: dict[tuple[int, SurvivalModel], int] = {}
         records: list[dict[str, Any]] = []
@@ -43,6 +44,7 @@ class ModelsSheet:
         numbers = range(1, self.width + 1)
         headings = {
             "curve": "Curve",
+            "name": "Name of the curve",
             "label": "Model",
             "fit": "Fitted to",
             "status": "Status",
@@ -59,7 +61,9 @@ class ModelsSheet:
             "survival": "Survival function",
         }
         # A table needs a row, even if every curve was uploaded.
-        columns = self.sheet.records(headings, records or [{"label": "No model was fitted."}])
+        columns = self.sheet.records(
+            headings, records or [{"label": "No model was fitted."}], "fixed"
+        )
         lower = np.column_stack([columns[f"lower{j}"].value for j in numbers])
         self.names: Names = {
             "estimates": columns["estimate"].whole,
@@ -78,6 +82,7 @@ def _models(entry: NumberedCurve) -> Iterator[tuple[SurvivalModel, dict[str, Any
         status = "Carried forward" if name in curve.models else "Excluded"
         about = {
             "curve": entry.number,
+            "name": title(curve),
             "label": model.label + (" (joint)" if isinstance(model, JointArm) else ""),
             "status": "Base case" if name == curve.usual else status,
             "unit": analysis.time_unit,

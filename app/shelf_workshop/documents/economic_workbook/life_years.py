@@ -82,8 +82,8 @@ def life_years_sheet(
     sheet.section(
         "Life-years in every draw",
         f"These are values, for the {ANALYSIS_WORDS[request.analysis]} analysis with the models "
-        f"first selected, a discount rate of {stated_percent(request.discount)} and no waning, "
-        "stopping rule or cap at progression.",
+        f"that the file opens with, a discount rate of {stated_percent(request.discount)} "
+        "and no waning, stopping rule or cap at progression.",
         "They do not follow changes on “Control”. For other settings, fill the table at the bottom "
         "of that sheet.",
     )

@@ -331,7 +331,7 @@ class ResultSheets:
             self._sheet.line(title, style="prose")
             self._in_draw(f"quantity_{number}", (row, 1), drawn)
             if unit := "Proportion" if quantity.scale.is_proportion else quantity.scale.unit:
-                self._sheet.put(row, 2, unit, "prose")
+                self._sheet.put(row, 2, unit, "remark")
 
 
 def _draws_sheet(name: str, note: str, n: int) -> SheetLayout:

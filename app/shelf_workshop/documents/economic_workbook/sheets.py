@@ -100,17 +100,21 @@ class SheetLayout:
         return cells
 
     def records(
-        self, headings: Mapping[str, str], records: Sequence[Mapping[str, Any]]
+        self, headings: Mapping[str, str], records: Sequence[Mapping[str, Any]], style: str = ""
     ) -> dict[str, ColumnRef]:
         """Add a table with a row for each record, and return its columns by their keys.
 
-        `headings` has each key's heading. A record that lacks a key leaves its cell blank.
+        `headings` has each key's heading. A record that lacks a key leaves its cell blank. `style`
+        is for columns of decimals.
         """
         columns = {}
         for key, heading in headings.items():
             values = [record.get(key, np.nan) for record in records]
-            has_text = any(isinstance(value, str) for value in values)
-            columns[key] = self.values(heading, np.array(values, object if has_text else None))
+            if any(isinstance(value, str) for value in values):
+                columns[key] = self.values(heading, np.array(values, object), "remark")
+            else:
+                is_whole = all(isinstance(value, int) for value in values)
+                columns[key] = self.values(heading, values, "" if is_whole else style)
         return columns
 
     def column(

@@ -135,7 +135,7 @@ class StoredDraws:
         self._scores = _Scores(self._models.width)
         self._picks = self._score_rows(entries)
         scores, self._score_cells = self._scores.sheet()
-        self._lookup = SheetLayout("Choices", [7, 7, 12, 32, 16, 13])
+        self._lookup = SheetLayout("Choices", [7, 7, 13, 32, 17, 13])
         self.models, self.sheets = self._models.sheet, [self._lookup, scores]
         self._records: list[dict[str, Any]] = []
         self._spans: dict[int, slice] = {}

@@ -34,8 +34,8 @@ STYLES: dict[str, dict[str, object]] = {
     "rate": _INPUT | {"num_format": "0.0#%"},
     "result": {"num_format": "0.0000", "align": "right", **_TOP},
     "share": {"num_format": "0.0%", **_TOP},
-    # Not wrapped, since its text changes and the row's height would not.
-    "remark": {"indent": 1, **_TOP},
+    # Text beside numbers. It is not wrapped, since a row's height would not follow its changes.
+    "remark": {"align": "left", "indent": 1, **_TOP},
     "fixed": {"num_format": "0.000000"},
 }
 _LINE_POINTS = 15
