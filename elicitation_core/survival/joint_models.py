@@ -39,7 +39,7 @@ class JointLifetime(Lifetime):
 
     def _own(self, point: Sequence[Any]) -> Array:
         rows = np.array(point)
-        return (self.loadings @ rows.reshape(len(rows), -1)).reshape(-1, *rows.shape[1:])
+        return np.reshape(self.loadings @ rows.reshape(len(rows), -1), (-1, *rows.shape[1:]))
 
     def log_survival(self, t: Array, *point: Array) -> Any:
         """Return this arm's log survival at times `t`, given the joint model's parameters."""

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from elicitation_core.distributions.forms import Distribution, Parametric, Truncated, span
+from elicitation_core.distributions.sampling import correlation_of
 from elicitation_core.errors import InputError
-from elicitation_core.joint.copula import correlation_of
 from elicitation_core.numbers import listed, number, percent, stated_percent
 from shelf_workshop.charts import relations as charts
 from shelf_workshop.charts.spec import Chart, Table

@@ -97,19 +97,25 @@ class Draft(NamedTuple):
     decided: Mapping[CurveKey, Selection]
     reported: Collection[CurveKey]
 
-    def results(self) -> ModelResults:
-        """Return every reported curve and comparison, under each analysis and scenario."""
+    def results(
+        self, only: Collection[CurveKey] | None = None, with_scenarios: bool = True
+    ) -> ModelResults:
+        """Return the life-years and gains of every reported curve, or of `only` some.
+
+        The scenarios take most of the time, so a page that follows each decision leaves them out.
+        """
         gains, among = self.gains, self.gains.among
-        curves = [curve for curve in among.curves if curve.key in self.reported]
+        curves = [c for c in among.curves if c.key in (self.reported if only is None else only)]
         comparisons = []
         for pair in among.comparisons:
-            if pair.comparator in curves and pair.intervention in curves:
+            arms = pair.comparator, pair.intervention
+            if all(arm in curves for arm in arms):
                 # A model's summary and scenario use the same curves, which are kept only briefly.
-                for arm in (pair.comparator, pair.intervention):
-                    if arm.key in self.decided:
+                for arm in arms:
+                    if only is None and arm.key in self.decided:
                         gains.summaries(arm)
                     gains.curve_result(arm)
-                comparisons.append(gains.comparison_result(pair))
+                comparisons.append(gains.comparison_result(pair, with_scenarios))
         for each in among.indirect:
             if each.reference in curves and each.intervention in curves:
                 comparisons.append(gains.indirect_result(each))

@@ -156,14 +156,18 @@ class GainCalculator:
             **fields,
         )
 
-    def comparison_result(self, pair: CurvePair) -> stored.ComparisonResult:
-        """Return a comparison under every analysis, with its scenarios."""
+    def comparison_result(
+        self, pair: CurvePair, with_scenarios: bool = True
+    ) -> stored.ComparisonResult:
+        """Return a comparison under every analysis, and in each scenario if those are wanted."""
         arms = pair.comparator, pair.intervention
         return self._compared(
             *arms,
             analyses={kind: self.difference(pair, kind) for kind in self.kinds(*arms)},
             concordance=self.concordance(pair),
-            scenarios=self._once(("scenarios", pair), lambda: self._scenarios(pair)),
+            scenarios=self._once(("scenarios", pair), lambda: self._scenarios(pair))
+            if with_scenarios
+            else (),
         )
 
     def indirect_result(self, indirect: IndirectCurve) -> stored.ComparisonResult:

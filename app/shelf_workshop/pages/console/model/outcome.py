@@ -10,7 +10,6 @@ from shelf_workshop.pages.console.model.decision import Arm, DecisionForm
 from shelf_workshop.pages.console.model.subject import EconomicModel
 from shelf_workshop.workshop.meeting.named_results import NamedArm, NamedComparison, named_arms
 from shelf_workshop.workshop.queries.decisions import Decision, Draft
-from shelf_workshop.workshop.queries.gain_preview import preview
 from shelf_workshop.workshop.service import model_queries
 
 
@@ -50,7 +49,7 @@ def outcome_of(
     results, draft, letters = model.results, None, None
     if unrecorded or results is None:
         draft = desk.query(model_queries.draft, unrecorded, decisions.settings.analysis, model.cut)
-        results = preview(draft, by_key, with_scenarios)
+        results = draft.results(by_key, with_scenarios)
         letters = desk.query(model_queries.record_letters)
     everything = [
         replace(arm, uploads=decisions.models)
