@@ -157,9 +157,20 @@ def change(
     quantity: Quantity,
     me: str | None = None,
 ) -> Chart:
-    """Chart each expert's limits, middle half and median, before revision and as they are now."""
+    """Chart each expert's range and median, before revision and as they are now.
+
+    Limits and quartiles are drawn only if the experts gave limits.
+    """
     experts = [who for who in after if who in before]
-    rounds = [[given[who].limits_and_quartiles for who in experts] for given in (before, after)]
+    has_limits = all(said.has_limits for said in (*before.values(), *after.values()))
+
+    def five_values(said: Statement) -> Sequence[float]:
+        if has_limits:
+            return said.limits_and_quartiles
+        low, *_, high = said.bar.values
+        return low, low, said.limits_and_quartiles[2], high, high
+
+    rounds = [[five_values(given[who]) for who in experts] for given in (before, after)]
     ruler = Ruler(quantity, [value for fives in rounds for five in fives for value in five])
     marks: list[Mark] = []
     for fives, shift, colour, name in zip(
@@ -176,14 +187,16 @@ def change(
         return [median, f"{low} to {high}"]
 
     changed = sum(before[who] != after[who] for who in experts)
+    key, ends = "A line spans the limits and a box the middle half", "limits"
+    if not has_limits:
+        key, ends = "Each box is an expert's range", "range"
     return Chart(
-        f"{changed} of {len(experts)} revised. A line spans the limits and a box the middle half; "
-        "the dot is the median.",
+        f"{changed} of {len(experts)} revised. {key}; the dot is the median.",
         ruler.axis,
         _rows([_you(who, me) for who in experts]),
         marks,
         Table(
-            ["Expert", "First median", "First limits", "Median now", "Limits now"],
+            ["Expert", "First median", f"First {ends}", "Median now", f"{ends.capitalize()} now"],
             [[who, *cells(a), *cells(b)] for who, a, b in zip(experts, *rounds, strict=True)],
         ),
         height=_height(3 * len(experts) // 2),
