@@ -9,10 +9,11 @@ gives no sizes, and the same code stacks the parts on an expert's page:
             room.chart(content, key)
             text.say(content.summary, style="quiet")
 
-A slide has room for a row of three charts and about eight full lines of text. If the text would
-leave the charts too little height, `slide.js` makes all the lettering smaller. That is a last
-resort, so shorten a list that can be of any length (see `screenful`). `Tab.fills_the_display` in
-the browser tests checks a slide.
+A slide has room for about eight full lines of text and a row of two charts, or of three if their
+axis titles and legend entries have up to about 30 characters. If the text would leave the charts
+too little height, `slide.js` makes all the lettering smaller. That is a last resort, so shorten a
+list that can be of any length (see `screenful`). `Tab.fills_the_display` in the browser tests
+checks a slide, and finds any label that is cut off.
 """
 
 from pathlib import Path

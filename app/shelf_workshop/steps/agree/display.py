@@ -145,12 +145,15 @@ def _comparison(room: Room) -> None:
 
 
 def _cumulative(room: Room, outcomes: Sequence[Outcome]) -> None:
-    *own, everyones = room.sides(*[1] * (len(outcomes) + 1))
-    for side, name, outcome in zip(own, _named(outcomes), outcomes, strict=True):
-        with side:
-            content = distributions.cumulative(outcome.proposal, room.view.current.quantity)
-            room.chart(content, f"cumulative-{name}")
-            text.say(content.summary, f"{name}.", "quiet")
-    with everyones:
+    findings = room.view.current
+    if len(outcomes) == 1:
+        content = distributions.cumulative(outcomes[0].proposal, findings.quantity)
+    else:
+        content = distributions.curves(findings, True, _named(outcomes), room.me)
+    left, right = room.sides(1, 1)
+    with left:
+        room.chart(content, "cumulative")
+        text.say("The probability that the true value is at or below each figure.", style="quiet")
+    with right:
         _densities(room)
         text.say("Each curve is higher where values are more believable.", style="quiet")
