@@ -14,7 +14,9 @@ from shelf_workshop.workshop.service.live import Workshop
 from shelf_workshop.workshop.service.store import Store
 from tests.appraisal import LIFE_TABLE, Appraisal
 
-MOST_WORKBOOK_MB, MOST_PEAK_MB = 10, 500
+MOST_WORKBOOK_MB = 10
+# By the number of draws. Ten thousand draws of some 200 models take 160 MB by themselves.
+MOST_PEAK_MB = {1000: 500, 10_000: 700}
 CASES = [(name, n) for name in ("workbook.xlsx", "draws.csv", "curves.csv") for n in (1000, 10_000)]
 
 
@@ -38,7 +40,7 @@ def export(folder: Path, name: str, n: int) -> None:
         f"{name:>14}{len(among.curves):>8}{models:>8}{n:>8,}"
         f"{seconds:>8.1f} s{size:>8.2f} MB{peak:>7.0f} MB"
     )
-    assert peak < MOST_PEAK_MB
+    assert peak < MOST_PEAK_MB[n]
     assert size < MOST_WORKBOOK_MB or (name, n) != CASES[0]
 
 

@@ -25,7 +25,7 @@ _PERCENTILES = {
     "95th percentile": 0.95,
     "97.5th percentile": 0.975,
 }
-_VALUES_AT_ONCE = 2_500_000
+_VALUES_AT_ONCE = 700_000
 
 
 def _areas(

@@ -5,6 +5,7 @@ arm's models use the same rows of scores in different orders, so each row is sto
 model needs only the row's number in each draw.
 """
 
+import hashlib
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -104,14 +105,18 @@ class _DrawsSheet:
 
     def column(self, heading: str, values: Any) -> int:
         """Return the number, from 1, of the column with these values, adding it if it is new."""
-        if (key := values.tobytes()) not in self._columns:
+        if (key := hashlib.sha256(values).digest()) not in self._columns:
             self._columns[key] = self.sheet.values(heading, values).column + 1
         return self._columns[key]
 
     @property
     def cells(self) -> Ref:
-        """Return a reference to the whole table."""
-        table = np.column_stack([column.cells.value for column in self.sheet.columns])
+        """Return a reference to the whole table, which can be evaluated only for draw 0.
+
+        That is the draw that the file opens with, and a copy of the rest would be large.
+        """
+        first = np.array([column.cells.value[0] for column in self.sheet.columns])
+        table = np.broadcast_to(first, (self.sheet.height, len(first)))
         return self.sheet.range(self.sheet.row + 1, 0, table)
 
 
