@@ -9,13 +9,18 @@ from scipy import stats
 
 import elicitation_core as ec
 from elicitation_core.survival.fitted import ANALYSES
+from elicitation_core.survival.indirect import HazardRatio
 from shelf_workshop.demo import colon
 from shelf_workshop.documents.exports import EXPORTS, download, write_export
-from shelf_workshop.workshop.commands import data
+from shelf_workshop.workshop.commands import comparators, data, relating, setup
 from shelf_workshop.workshop.queries import trial_evidence
+from shelf_workshop.workshop.questions.comparisons import TrialArm
+from shelf_workshop.workshop.questions.relations import Correlated
+from shelf_workshop.workshop.questions.scales import PROPORTION
 from shelf_workshop.workshop.service.store import Store
 from tests.appraisal import LIFE_TABLE, Appraisal
 from tests.documents.spreadsheets import Book
+from tests.meeting import AGREEING
 
 OS, RFS = "overall", "recurrence_free"
 
@@ -157,3 +162,39 @@ def test_exported_curves_are_those_of_the_python_interface(meeting):
     # The same parameters and elicited values, which an export pairs with other curves' in its way.
     found, columns = np.loadtxt(rows, delimiter=",")[:, 1:], np.isin(times, [50, 250])
     assert np.sort(found[:, columns].T) == pytest.approx(np.sort(expected[:, columns].T), abs=1e-8)
+
+
+def test_other_quantities_and_indirect_comparators_reach_the_workbook(meeting):
+    meeting.lead(setup.define_quantity(PROPORTION, "Utility", "After progression."))
+    utility, standard = meeting.state.order[-1], meeting.standard
+    meeting.lead(relating.relate(Correlated(name="Both", inputs=(standard, utility))))
+    meeting.values_for = lambda _: [0.85]
+    survival = meeting.state.elicitations[standard].quantity.survival
+    control = TrialArm(trial=meeting.trial, arm=survival.arm)
+    ratios = {survival.dataset: HazardRatio(estimate=0.9, lower=0.75, upper=1.08)}
+    meeting.lead(comparators.name_comparator(meeting.trial, control))
+    meeting.lead(comparators.set_indirect_comparator("Third", control, ratios, "An NMA."))
+    meeting.until("individual")
+    for expert, values in zip(meeting.experts, AGREEING, strict=True):
+        meeting.submit(expert, utility, values)
+    meeting.until("record").choose_models(standard)
+    asked = {"cycle": "250", "n": "2000"}
+    book = Book(get(meeting, "workbook.xlsx", **asked)[1])
+    assert book.control("Gain 2. ")[1][0].endswith("test minus Third")
+    assert book.value("hazard_ratio_3") == 0.9
+    agreed = among(meeting).beliefs.marginals[utility]
+    median, *drawn = (row["Quantity 1. Utility"] for row in book.records("Other quantities"))
+    assert [median, np.median(drawn)] == pytest.approx([agreed.ppf(0.5)] * 2, abs=1e-3)
+    model = among(meeting).find(standard, 0).usual
+    content = get(meeting, "curves.csv", quantity=standard, model=model, **asked)[1]
+    alive = pd.read_csv(io.BytesIO(content))["250"]
+    concordance = np.mean((alive > alive.median()) == (np.array(drawn) > median))
+    assert concordance == pytest.approx(0.85, abs=0.025)
+
+
+def test_the_bayesian_analysis_of_every_model_is_included_on_request(done):
+    for asked, is_whole in (({}, False), ({"all_bayesian": "1"}, True)):
+        book = Book(get(done, "workbook.xlsx", cycle="5", n="10", **asked)[1])
+        assert ("base-case model only" not in book.said("Not available")) == is_whole
+    with pytest.raises(ec.InputError, match="must be one of fitted, calibrated, bayesian"):
+        get(done, "workbook.xlsx", analysis="other")

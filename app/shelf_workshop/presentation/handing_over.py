@@ -149,7 +149,7 @@ def correlation(rows: CurveRows, pair: EndpointPair) -> str:
 def capping(rows: CurveRows, pair: EndpointPair) -> str:
     """Say how an endpoint is paired with overall survival, and any effect of capping it."""
     said = (
-        f"{title(pair.part)} is capped at {title(pair.whole)}. Their correlation is "
+        f"{title(pair.part)} is capped at the same patients' overall survival. The correlation is "
         f"{correlation(rows, pair)}."
     )
     share, largest, area = rows.lowering(pair)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from elicitation_core.numbers import listed, number, percent, stated_percent
+from elicitation_core.numbers import count, listed, number, percent, stated_percent
 from elicitation_core.survival.curves import Curves
 from elicitation_core.survival.fitted import AnalysisKind
 from elicitation_core.version import __version__
@@ -175,15 +175,13 @@ def _curve(entry: NumberedCurve) -> str:
             f"Its base-case model, {curve.models[curve.usual]}, is not available in this "
             f"analysis, so {entry.selected.label} is selected instead."
         )
-    capped = [
-        f"{choice.label} ({percent(choice.drawn.floored)})"
-        for choice in entry.choices
-        if isinstance(choice.drawn, Curves) and choice.drawn.floored
-    ]
-    if capped:
+    calibrated = {c.label: c.drawn for c in entry.choices if isinstance(c.drawn, Curves)}
+    if capped := {label: drawn.floored for label, drawn in calibrated.items() if drawn.floored}:
+        most = max(capped, key=capped.__getitem__)
         said.append(
-            "Some calibrated draws could not reach their elicited value, and have the highest "
-            f"value that they could reach instead: {listed(capped)}."
+            f"With {count(len(capped), 'model')}, some calibrated draws could not reach their "
+            "elicited value, and have the highest value that they could reach instead. The largest "
+            f"share was {percent(capped[most])}, with {most}."
         )
     return " ".join(said)
 
