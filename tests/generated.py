@@ -6,7 +6,14 @@ from pathlib import Path
 
 from elicitation_core.survival.population import LifeTable, Summary
 from shelf_workshop import demo
-from shelf_workshop.workshop.commands import agreeing, data, discussion, dossier, reporting
+from shelf_workshop.workshop.commands import (
+    agreeing,
+    data,
+    discussion,
+    dossier,
+    reporting,
+    reviewing,
+)
 from shelf_workshop.workshop.events import Entry
 from shelf_workshop.workshop.privacy.session import Session
 from shelf_workshop.workshop.service.store import Store
@@ -83,6 +90,8 @@ class Example(Meeting):
             self.send("recorder", discussion.write_note(step.id, recap, on_screen=True))
         elif step.kind == "agree":
             self.agree(step.quantity, standard)
+        elif step.kind == "review":
+            self.lead(reviewing.give_concordance(self.show_curves(horizon=5).id, 0.7))
         elif step.kind == "practice":
             practice = Practice(self.workshop)
             practice.until("outcome", practice.standard)

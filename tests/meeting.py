@@ -19,6 +19,7 @@ from shelf_workshop.workshop.commands import (
     panel,
     relating,
     results,
+    reviewing,
     setup,
 )
 from shelf_workshop.workshop.commands.modelling import choose_models
@@ -38,8 +39,8 @@ from shelf_workshop.workshop.questions.challenges import CHECKED, ENDPOINTS, FIT
 from shelf_workshop.workshop.questions.datasets import TrialPart
 from shelf_workshop.workshop.questions.quantities import Survival
 from shelf_workshop.workshop.questions.scales import PROPORTION
-from shelf_workshop.workshop.service import model_queries
-from shelf_workshop.workshop.state import progress
+from shelf_workshop.workshop.service import model_queries, review_queries
+from shelf_workshop.workshop.state import progress, reviews
 from tests.figures import APPENDIX_C1, VETERAN
 
 NAMES = ("Dr Oak (fictional)", "Dr Pine (fictional)", "Dr Rowan (fictional)", "Dr Yew (fictional)")
@@ -247,6 +248,25 @@ class Meeting:
             choose_models([model_queries.proposal(self.workshop, seat, k, settings) for k in keys])
         )
 
+    def curves_for(self, key=None, horizon=None):
+        """What the group would be shown at a review: by default, of the part on the screen."""
+        seat, key = self.state.seat("facilitator"), key or self.view().part
+        return review_queries.preparation(self.workshop, seat, key, horizon).compute()
+
+    def show_curves(self, horizon=None):
+        self.lead(reviewing.show_curves([self.curves_for(horizon=horizon).shown]))
+        return self.review
+
+    @property
+    def review(self):
+        view = self.view()
+        return view.curve_reviews.get(view.part)
+
+    def finish_review(self):
+        """Show the curves on the screen and accept them, which also moves the meeting on."""
+        review = self.review or self.show_curves()
+        self.lead(reviewing.close_review(review.id, aloud=True))
+
     def relation(self, kind):
         return next(r.relation for r in self.state.relations.values() if r.relation.kind == kind)
 
@@ -280,9 +300,17 @@ class Meeting:
         elif step.kind == "agree" and not elicitation.closure:
             self.propose(step.quantity)
             self.accept(step.quantity)
+        elif step.comparisons and self.view().console.obstacle:
+            if not (self.review or reviews.unready(self.state)):
+                self.show_curves()
 
     def next(self):
-        self.lead(meeting.move(self.view().console.onward))
+        if not (self.state.step.comparisons and self.view().console.obstacle):
+            self.lead(meeting.move(self.view().console.onward))
+        elif reviews.unready(self.state):
+            self.lead(meeting.skip("Not everyone has judged every quantity."))
+        else:
+            self.finish_review()
 
     def until(self, stage, quantity=None):
         """Do whatever each step needs until the meeting arrives at this one."""

@@ -29,6 +29,7 @@ from shelf_workshop.workshop.commands import (
     relaying,
     reporting,
     results,
+    reviewing,
     setup,
     training,
     trial_design,
@@ -195,6 +196,18 @@ def _appraisal(store):
     store.copy("The next appraisal", template, template.pieces)
 
 
+def _reviewed(store):
+    m = Meeting.prepared(store)
+    m.lead(comparators.name_comparator(m.trial, TrialArm(trial=m.trial, arm="standard")))
+    review = m.until("review", m.standard).show_curves().id
+    m.lead(reviewing.give_concordance(review, 0.7))
+    m.send(m.experts[0], reviewing.respond(review, False, "The tail is too high.", 0.8))
+    m.lead(reviewing.send_back(review, m.test, "It seemed too hopeful."))
+    review = m.until("review", m.standard).show_curves().id
+    m.lead(relaying.relay("form", {m.experts[0]: reviewing.respond(review, True)}))
+    m.lead(reviewing.close_review(review, aloud=True))
+
+
 def _recovered(store):
     """Two workshops lose their last entry, from the log and the spare. One loses its mark too."""
     m, unsure = General.about(store), Divided.into(store)
@@ -224,6 +237,7 @@ def main():
         _untidy(store)
         _the_rest(store)
         _appraisal(store)
+        _reviewed(store)
         store = _recovered(store)
         unused = set(get_args(get_args(Event)[0]))
         for name, workshop in store.workshops.items():

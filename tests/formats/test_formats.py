@@ -31,6 +31,10 @@ def assert_holds(opened, stored, unchecked=frozenset()):
         assert_holds(opened["datasets"], [stored["dataset"]])
     elif isinstance(stored, dict) and stored.get("type") == "dataset_removed":
         assert opened["digests"] == [stored["digest"]]
+    elif isinstance(stored, dict) and "choice" in stored and "choices" in opened:
+        # An event once held a single choice of models, and now holds several.
+        (only,) = opened["choices"]
+        assert_holds({"type": opened["type"], "cut": opened.get("cut"), **only}, stored, unchecked)
     elif isinstance(stored, dict):
         for key in stored.keys() - DERIVED - unchecked:
             assert_holds(opened[key], stored[key], unchecked)

@@ -142,7 +142,7 @@ def test_the_length_of_the_plan_is_said_in_hours(meeting, store):
     test = AppTest.from_function(script, args=(Site(store, "http://127.0.0.1:8501"), holder))
     (said,) = test.run(timeout=60).get("html")
     # 75 to open, 60 to judge, 2 x 20 for the hazard, 4 x 40 to agree, and 3 breaks.
-    assert "about 6 h 20 min" in said.proto.body and "3 breaks" in said.proto.body
+    assert "about 6 h 40 min" in said.proto.body and "3 breaks" in said.proto.body
 
 
 def test_the_workbook_part_leads_to_what_is_missing_and_then_reports_the_pairing(meeting, page):

@@ -200,8 +200,7 @@ def test_the_other_result_can_be_revisited_in_either_direction(four):
     four.go(f"rio:{alive}")
     assert four.view().console.clashes
     agree(four, alive, 0.44)
-    four.next()
-    four.accept(free)
+    four.until("rio", free).accept(free)
 
     four.go(f"rio:{alive}")
     with pytest.raises(InputError, match="no longer conflict"):
@@ -211,6 +210,7 @@ def test_the_other_result_can_be_revisited_in_either_direction(four):
         four.accept(alive)
     four.lead(agreeing.reopen_clashing(alive, free))
     four.lead(agreeing.close(alive, go_on=True))
+    four.finish_review()
     assert four.state.place.step == f"rio:{free}"
     said = as_text(four.session())
     assert "and “Alive and recurrence-free at 7 years (observation)” had been accepted, but" in said
@@ -254,10 +254,10 @@ def test_the_record_gives_why_rios_values_were_chosen_or_shows_the_gap(meeting):
 
 def test_the_plan_follows_section_6_2(eight):
     plan = eight.view().console.timetable
-    assert [item.planned for item in plan.items] == [30, 45, 8 * 15, *[20, 40, 40, 40, 40] * 2]
+    assert [item.planned for item in plan.items] == [30, 45, 8 * 15, *[20, *4 * [40], 20] * 2]
     assert plan.items[4].title == eight.state.quantities[0].name
-    assert [n for n, item in enumerate(plan.items) if item.after_break] == [2, 3, 6, 9, 12]
-    assert plan.length == plan.left(live.now()) == 555 + 5 * 15
+    assert [n for n, item in enumerate(plan.items) if item.after_break] == [2, 3, 6, 10, 13]
+    assert plan.length == plan.left(live.now()) == 595 + 5 * 15
     eight.lead(moves.open_own_time())
     assert eight.view().console.timetable.items[2].planned == 15
 

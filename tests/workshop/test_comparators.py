@@ -142,7 +142,8 @@ def test_a_workshop_under_way_keeps_its_agenda(store):
     m = SingleArm.prepared(store)
     m.lead(moves.open_own_time())
     steps = dict(m.state.steps)
-    assert m.link().state.steps == steps and len(m.discussions) == 3
+    others = {name: step for name, step in m.link().state.steps.items() if not step.comparisons}
+    assert others == steps and len(m.discussions) == 3
     overall, _, control = m.state.quantities
     assert cells.other_arms(overall, m.state.quantities) == [control]
 

@@ -5,6 +5,7 @@ import pytest
 from elicitation_core import InputError
 from shelf_workshop.workshop.commands import agreeing, judging, panel, reporting
 from shelf_workshop.workshop.commands import meeting as moves
+from shelf_workshop.workshop.queries import forms
 from tests.appraisal import Appraisal
 
 
@@ -34,6 +35,21 @@ def test_a_reveal_waits_only_for_answers_that_can_count(meeting):
     meeting.until("record").lead(reporting.send_draft())
     assert meeting.view(late).me.draft
     assert meeting.view(late).findings[closed[0]].result
+
+
+def test_a_draft_with_curves_waits_for_the_questions_that_an_expert_missed(meeting):
+    late, closed, live = join_late(meeting)
+    for quantity in live:
+        meeting.submit(late, quantity, meeting.usual_values(quantity))
+    meeting.lead(panel.mark_absent(late))
+    meeting.until("record").lead(reporting.send_draft())
+    assert meeting.state.curve_reviews and meeting.view(late).me.draft is None
+    with pytest.raises(InputError):
+        meeting.workshop.session(meeting.state.seat(late))
+    assert [part.id for part in forms.parts(meeting.state, late)] == closed
+    for quantity in closed:
+        meeting.send(late, judging.decline(quantity, "I was not there."))
+    assert meeting.view(late).me.draft
 
 
 def test_a_missed_question_stays_hidden_and_is_asked_if_its_result_is_reopened(meeting):

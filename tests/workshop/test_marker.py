@@ -41,6 +41,7 @@ from shelf_workshop.workshop.commands import (
     relaying,
     reporting,
     results,
+    reviewing,
     setup,
     training,
     trial_design,
@@ -125,8 +126,12 @@ def prepare(m):
     m.lead(comparators.state_switching(m.trial, Switching(status="adjusted", method=SAID)))
     ratios = {first.dataset: HazardRatio(estimate=0.9, lower=0.75, upper=1.08)}
     m.lead(comparators.set_indirect_comparator(named("Indirect"), control, ratios, SAID))
-    m.lead(data.practise_on(second.model_copy(update={"cut": 100, "target": 200}), SAID))
-    m.lead(setup.forgo_scenario(m.standard, SAID))
+    m.lead(data.add_trial(named("Old"), "days", TrialPart({second.arm: arms[second.arm].cut(400)})))
+    old = {"dataset": list(m.state.datasets)[-1], "cut": 100, "target": 200}
+    m.lead(data.practise_on(second.model_copy(update=old), SAID))
+    m.lead(setup.define_quantity(second, named("Second"), SAID))
+    for quantity in m.state.order:
+        m.lead(setup.forgo_scenario(quantity, SAID))
     table = {"source": named("Tables"), "period": named("Lately")}
     m.lead(data.waive_life_table(SAID))
     m.lead(data.set_life_table(INVENTED_LIFE_TABLE.model_copy(update=table)))
@@ -225,6 +230,10 @@ def play(store):
     m.propose(quantity)
     m.lead(agreeing.close(quantity, SAID, SAID))
     m.lead(agreeing.explain(quantity, 1, SAID))
+    m.until("review", quantity).lead(reviewing.send_back(m.show_curves().id, m.test, SAID))
+    review = m.until("review", quantity).show_curves().id
+    m.lead(relaying.relay("form", {other: reviewing.respond(review, False, SAID)}))
+    m.lead(reviewing.close_review(review, SAID))
     m.until("record")
     seed = m.state.seeds[0].quantity.id
     m.lead(results.correct_seed_judgement(other, seed, ANSWERS["quartiles"](7), SAID))
@@ -433,7 +442,7 @@ def test_the_search_sees_into_pictures_and_split_words():
 
 
 def test_only_the_marked_files_have_free_text_and_confidential_names(marked):
-    marked.lead(privacy.mark_confidential(marked.state.order[2], True))
+    marked.lead(privacy.mark_confidential(marked.state.order[3], True))
     names = {*editions.FILES, "session.json", "results.xlsx", "addendum.json"}
     found, public = exports(marked, names), exports(marked, names, redacted="1")
     assert all(text.startswith("confidential-") for text in found.values())

@@ -5,15 +5,19 @@ from typing import get_args
 import pytest
 
 from shelf_workshop.workshop import events
-from shelf_workshop.workshop.commands import discussion
+from shelf_workshop.workshop.commands import comparators, discussion
 from shelf_workshop.workshop.meeting.protocols import PROTOCOLS, GeneralNotes, QuantityNotes
+from shelf_workshop.workshop.questions.comparisons import TrialArm
 from shelf_workshop.workshop.state.fold import fold
 from tests.meeting import as_text
 
 
 def test_the_record_gives_a_note_once_from_every_place_that_a_kind_can_name(meeting):
+    control = TrialArm(trial=meeting.trial, arm="standard")
+    meeting.lead(comparators.name_comparator(meeting.trial, control))
     steps = meeting.state.steps.values()
-    assert {s.rules.general_notes for s in steps if not s.about} == set(get_args(GeneralNotes))
+    general = [s for s in steps if s.comparisons or not s.about]
+    assert {s.rules.general_notes for s in general} == set(get_args(GeneralNotes))
     assert {s.rules.quantity_notes for s in steps if s.about} == set(get_args(QuantityNotes))
     notes = {step.id: f"Remark number {number}." for number, step in enumerate(steps)}
     for step, note in notes.items():

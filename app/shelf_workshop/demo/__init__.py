@@ -7,8 +7,17 @@ from elicitation_core import InputError
 from shelf_workshop.demo import colon, diagnostic, veterans
 from shelf_workshop.demo.cast import Character, Opinion
 from shelf_workshop.presentation.relations import questions
-from shelf_workshop.workshop.commands import agreeing, dossier, judging, panel, relating, reporting
+from shelf_workshop.workshop.commands import (
+    agreeing,
+    dossier,
+    judging,
+    panel,
+    relating,
+    reporting,
+    reviewing,
+)
 from shelf_workshop.workshop.commands.base import Command
+from shelf_workshop.workshop.meeting.curve_reviews import CONCORDANCES
 from shelf_workshop.workshop.meeting.lessons import LESSONS
 from shelf_workshop.workshop.meeting.seats import Person
 from shelf_workshop.workshop.privacy.views import View
@@ -107,6 +116,10 @@ def _moves(character: Character, view: View) -> list[Command]:
             moves.append(_submit(q, revision) if revision else judging.keep(q))
         elif attempt and not task.response and q == view.step.quantity:
             moves.append(agreeing.respond(q, attempt.number, accepts=True))
+    for review in view.curve_reviews.values():
+        if review.is_open and review.id not in me.curve_responses:
+            own = min(CONCORDANCES, key=lambda offered: abs(offered - character.concordance))
+            moves.append(reviewing.respond(review.id, accepts=True, concordance=own))
     return moves
 
 

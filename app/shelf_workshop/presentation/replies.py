@@ -94,6 +94,7 @@ def to_do(correspondence: Correspondence) -> list[str]:
         f"answer {count(unanswered, 'question')}": unanswered > 0,
         f"keep or revise {count(len(revisable), 'answer')}": bool(revisable),
         "check what the answers imply when they are combined": "relation" in kinds,
+        "review the survival curves that follow from the panel's answers": "curves" in kinds,
         "check the draft report and record": "record" in kinds,
     }
     return [task for task, is_needed in tasks.items() if is_needed]
@@ -118,6 +119,9 @@ def reply_status(correspondence: Correspondence) -> str:
         return f"Replied on {reply.day.day} {reply.day:%B}"
     if any(part.kind == "record" for part in correspondence.parts):
         return "No reply to this draft yet"
+    if reviews := [part for part in correspondence.parts if part.kind == "curves"]:
+        has_reviewed = all(part.id in me.curve_responses for part in reviews)
+        return "Has reviewed the curves" if has_reviewed else "No review of the curves yet"
     latest = max((part.round for part in correspondence.parts), default=0)
     tasks = [task for task in me.tasks.values() if not latest or task.round == latest]
     if any(task.history.decided(latest) for task in tasks):
@@ -141,6 +145,8 @@ def request(panel: Sequence[Correspondence]) -> str:
     kinds = {part.kind for part in parts}
     if "record" in kinds:
         return "The forms ask the experts to approve the draft report and record."
+    if "curves" in kinds:
+        return "The forms ask the experts to review the survival curves and the gain."
     if "post" in kinds:
         return "The forms show the panel's answers, and invite comments on them."
     if latest := max((part.round for part in parts), default=0):

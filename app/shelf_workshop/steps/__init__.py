@@ -17,6 +17,7 @@ from shelf_workshop.steps.prepare import PreparePages
 from shelf_workshop.steps.record import RecordPages
 from shelf_workshop.steps.relate import RelatePages
 from shelf_workshop.steps.reveal import RevealPages
+from shelf_workshop.steps.review import ReviewPages
 from shelf_workshop.steps.training import TrainingPages
 from shelf_workshop.workshop.meeting.protocols import Step
 
@@ -48,6 +49,8 @@ def pages_for(step: Step) -> StepPages:
             return AggregatePages()
         case "relate":
             return RelatePages()
+        case "review":
+            return ReviewPages()
         case "answers":
             return AnswersPages()
         case "outcome":

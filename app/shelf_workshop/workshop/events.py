@@ -15,6 +15,7 @@ from elicitation_core.survival.evidence import TimeUnit
 from elicitation_core.survival.own_model import OwnCurves
 from elicitation_core.survival.population import LifeTable, Summary
 from elicitation_core.survival.scenario import Scenario
+from shelf_workshop.workshop.meeting import curve_reviews
 from shelf_workshop.workshop.meeting.consequences import Consequences, Privacy, Record
 from shelf_workshop.workshop.meeting.departures import Conflict
 from shelf_workshop.workshop.meeting.dossier import Attachment, Comment, DossierItem
@@ -1020,6 +1021,66 @@ class ViewChosen(_Event):
         return f"view:{self.quantity}"
 
 
+class CurvesShown(_Event):
+    """The group was shown the curves and gain of these comparisons, each under a review's id."""
+
+    consequences = Consequences(Record.CURVE_REVIEWS, Privacy.NOTHING)
+
+    type: Literal["curves_shown"] = "curves_shown"
+    shown: dict[Id, curve_reviews.ShownCurves]
+
+    @property
+    def subjects(self) -> list[str]:
+        """The keys for detecting that these comparisons have just been shown from elsewhere."""
+        return [f"review:{shown.subject.key}" for shown in self.shown.values()]
+
+
+class ConcordanceGiven(_Event):
+    """The group gave the chance that both arms turn out high or low together, or withdrew it."""
+
+    consequences = Consequences(Record.CURVE_REVIEWS, Privacy.NOTHING)
+
+    type: Literal["concordance_given"] = "concordance_given"
+    review: Id
+    concordance: float | None
+
+
+class CurvesAnswered(_Event):
+    """An expert accepted a review's curves or objected, perhaps with a concordance of their own."""
+
+    consequences = Consequences(Record.CURVE_REVIEWS, Privacy.NOTHING)
+
+    type: Literal["curves_answered"] = "curves_answered"
+    expert: Id
+    review: Id
+    accepts: bool
+    comment: Prose
+    concordance: float | None = None
+
+
+class ReviewClosed(_Event):
+    """A review of the curves was closed. The experts in `spoken` accepted them aloud."""
+
+    consequences = Consequences(Record.CURVE_REVIEWS | _MOVE, Privacy.NOTHING)
+
+    type: Literal["review_closed"] = "review_closed"
+    review: Id
+    reason: Prose = ""
+    spoken: tuple[Id, ...] = ()
+    to: Place | None = None
+
+
+class ReviewSentBack(_Move):
+    """Having seen the curves, the group reopened one of their results and went back `to` it."""
+
+    consequences = Consequences(Record.CURVE_REVIEWS | _RESULT | _MOVE, Privacy.NOTHING)
+
+    type: Literal["review_sent_back"] = "review_sent_back"
+    review: Id
+    sent_back: curve_reviews.SentBack
+    to: Place
+
+
 class CurvesUploaded(_AboutArm):
     """An analyst's own curves, to be judged beside the models of this arm or of a later `cut`."""
 
@@ -1239,6 +1300,7 @@ Relayable = (
     | AnswerKept
     | Reflected
     | Posted
+    | CurvesAnswered
     | RecordReviewed
 )
 
@@ -1246,7 +1308,9 @@ Relayable = (
 class Relayed(_Event):
     """Experts' replies were entered from a form or the grid. Each event is applied as theirs."""
 
-    consequences = Consequences(_ANSWER | Record.EVIDENCE | Record.DISCUSSION, Privacy.NOTHING)
+    consequences = Consequences(
+        _ANSWER | Record.EVIDENCE | Record.DISCUSSION | Record.CURVE_REVIEWS, Privacy.NOTHING
+    )
 
     type: Literal["relayed"] = "relayed"
     said: dict[Id, Annotated[Relayable, Field(discriminator="type")]]
@@ -1416,6 +1480,11 @@ Event = Annotated[
     | RelationJudged
     | RelationAccepted
     | ViewChosen
+    | CurvesShown
+    | ConcordanceGiven
+    | CurvesAnswered
+    | ReviewClosed
+    | ReviewSentBack
     | CurvesUploaded
     | CurvesRemoved
     | ModelsChosen

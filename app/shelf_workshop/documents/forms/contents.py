@@ -4,13 +4,15 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 
 from elicitation_core.errors import InputError
+from shelf_workshop.charts import curve_reviews as review_charts
 from shelf_workshop.charts import judgements, question
 from shelf_workshop.charts.survival import scenario_fit
 from shelf_workshop.documents.forms.layout import AnswerBox, FormChart, FormSheet, LiveRanges
-from shelf_workshop.presentation import answers, phrases, relations
+from shelf_workshop.presentation import answers, curve_reviews, phrases, relations
 from shelf_workshop.presentation.phrases import own_group_only
 from shelf_workshop.presentation.recruiting import PROMISE
 from shelf_workshop.presentation.replies import SET_ASIDE, doubts, fault
+from shelf_workshop.workshop.meeting.curve_reviews import CONCORDANCES
 from shelf_workshop.workshop.meeting.findings import Findings
 from shelf_workshop.workshop.meeting.interview import FACTORS, NET, asks_hazard
 from shelf_workshop.workshop.meeting.lessons import LESSONS
@@ -84,6 +86,7 @@ class _Form:
             "answer": self._answer,
             "post": self._post,
             "relation": self._relation,
+            "curves": self._curves,
             "record": self._record,
         }[part.kind]
         add_part(part, typed, why)
@@ -350,6 +353,57 @@ class _Form:
             "Does all this match what you believe?",
             AnswerBox(part, "agrees", choices=_YES_NO),
             "If not, please change one of the answers that it is based on.",
+        )
+
+    def _curves(self, part: Part, typed: Mapping[str, str], why: str) -> None:
+        reviews = list(self._view.curve_reviews.values())
+        number, review = next((n, r) for n, r in enumerate(reviews, 1) if r.id == part.id)
+        comparison, shown = review.named(self._view.findings), review.shown
+        title = f"Please review the curves. {curve_reviews.subject(shown, self._view.findings)}"
+        sheet = self._sheet(f"Curves {number}", title, why)
+        sheet.say("These curves follow from the panel's figures, and will be reported in its name.")
+        sheet.say(curve_reviews.gain(comparison), "label")
+        table = curve_reviews.landmark_table(comparison)
+        landmarks = [
+            f"{table.header[0]}, with {arm}: "
+            + "; ".join(f"{n} at {time}" for n, time in zip(left, table.header[1:], strict=True))
+            for arm, *left in table.rows
+        ]
+        pictures = {
+            "The curves": (review_charts.curves(comparison), landmarks),
+            "The difference between them": (
+                review_charts.difference(comparison, shown),
+                [curve_reviews.difference(comparison), curve_reviews.chance_of_loss(comparison)],
+            ),
+            "Does the benefit last?": (
+                review_charts.effect(comparison),
+                [curve_reviews.effect(comparison), curve_reviews.waning(comparison)],
+            ),
+        }
+        for heading, (chart, meaning) in pictures.items():
+            sheet.say(heading, "heading")
+            if chart:
+                sheet.rows.append(FormChart(f"{part.id} {heading}", chart))
+                sheet.say(chart.summary, "quiet")
+            sheet.say("\n".join(filter(None, meaning)))
+        sheet.say("Your answers", "heading")
+        question = curve_reviews.concordance_question(comparison)
+        if review.concordance is None:
+            hint = [curve_reviews.CONCORDANCE_HELP, *curve_reviews.concordance_effects(shown)]
+            choices = tuple(CONCORDANCES.values())
+            box = AnswerBox(part, "concordance", typed.get("concordance", ""), choices=choices)
+            sheet.ask(f"{question} (optional)", box, "\n".join(hint))
+        else:
+            sheet.say(f"{question} {curve_reviews.concordance_answer(review)}")
+        if given := self._me.curve_responses.get(part.id):
+            said = "accept these curves" if given.accepts else "object to these curves"
+            sheet.say(f"We have saved that you {said}. Answer again only to change that.", "quiet")
+        sheet.ask(curve_reviews.ACCEPT, AnswerBox(part, "accepts", choices=_YES_NO))
+        sheet.ask(
+            "If not, what seems wrong?",
+            AnswerBox(part, "comment", typed.get("comment", ""), _PARAGRAPH_LINES),
+            "If the panel should look again at one of its figures, please say which. The record "
+            "will give your comment under your letter, without your name.",
         )
 
     def _record(self, part: Part, typed: Mapping[str, str], why: str) -> None:

@@ -9,6 +9,7 @@ from shelf_workshop.pages.console import attendance, notes
 from shelf_workshop.steps import pages_for
 from shelf_workshop.steps.agree import late_objections
 from shelf_workshop.steps.hazard import checklist
+from shelf_workshop.steps.review import console as review
 from shelf_workshop.widgets import navigation, text
 from shelf_workshop.widgets.console import answers, attention, concerns, doubts, timetable, unsaved
 from shelf_workshop.widgets.console.attention import Item
@@ -66,6 +67,7 @@ def _needing_attention(whole: Desk) -> list[Item]:
         *_unconfirmed_groups(whole),
         *attendance.behind(desk),
         *late_objections.undecided(desk),
+        *review.needing_attention(desk),
         *concerns.misunderstandings(desk),
         *concerns.late_answers(desk),
         *checklist.unsaved_points(desk),

@@ -103,6 +103,14 @@ def section(desk: Desk) -> None:
 def _sitting_out(desk: Desk) -> None:
     if desk.view.is_finished:
         text.heading("The meeting has finished", 1)
+        text.say("To see its results, please first answer or decline the questions below.")
+    elif desk.view.step.comparisons:
+        text.heading("Before you see the curves", 1)
+        text.say(
+            "The group is reviewing the survival curves that follow from its figures. Seeing them "
+            "could influence your own answers, so they appear here only once you have answered or "
+            "declined the questions below."
+        )
     else:
         text.heading("Nothing to do just now", 1)
         text.say(

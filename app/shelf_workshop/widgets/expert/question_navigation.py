@@ -86,8 +86,8 @@ def missed_questions(desk: Desk) -> None:
 
     text.heading("Questions that closed before you answered", 3)
     text.say(
-        "You need not answer these. If you do, the record will list your answer separately, and "
-        "it will count only if the facilitator reopens the result."
+        "If you answer one of these, the record will list your answer separately, and it will "
+        "count only if the facilitator reopens the result."
     )
     for q in desk.me.missed:
         with st.container(horizontal=True, vertical_alignment="center", key=f"row-missed-{q}"):

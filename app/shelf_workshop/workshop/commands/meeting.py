@@ -1,6 +1,7 @@
 """Moving through the meeting."""
 
 import secrets
+from dataclasses import replace
 
 from elicitation_core.errors import InputError
 from shelf_workshop.workshop import events as ev
@@ -57,9 +58,13 @@ def skip(ctx: Context, reason: str) -> ev.Skipped:
     dependent = [
         s for s in later if (s.stage.needs, s.quantity) == (step.stage.name, step.quantity)
     ]
-    following = next(s for s in later if s not in dependent and not agenda.is_settled(state, s))
+    skipped = (step.id, *(s.id for s in dependent))
+    # Without a result there may be nothing left to review.
+    timeline = replace(state.timeline, skipped={*state.timeline.skipped, *skipped})
+    after = replace(state, timeline=timeline)
+    following = next(s for s in later if not agenda.is_settled(after, s))
     return ev.Skipped(
-        steps=(step.id, *(s.id for s in dependent)),
+        steps=skipped,
         reason=passage(reason, "the reason for skipping", required=True),
         to=ev.Place(step=following.id),
     )

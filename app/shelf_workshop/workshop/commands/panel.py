@@ -153,6 +153,8 @@ def shows_return(state: State, seat: str, event: ev.Event) -> bool:
     match event:
         case ev.Responded():
             return event.quantity in state.step.quantities
+        case ev.CurvesAnswered():
+            return bool(state.step.comparisons)
         case ev.Answered() | ev.AnswerKept():
             return event.round > 1 and event.round == state.step.stage.round
         case _:

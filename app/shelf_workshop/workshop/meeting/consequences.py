@@ -36,6 +36,8 @@ class Record(Flag):
     COMPARATORS = auto()
     # The life-years and gains that follow from the choices of model.
     GAINS = auto()
+    # The curves that the group reviewed, its responses and its concordances.
+    CURVE_REVIEWS = auto()
 
 
 class Privacy(Flag):

@@ -37,6 +37,7 @@ DepartureKind = Literal[
     "relation_added",
     "relation_withdrawn",
     "reopened",
+    "reopened_at_review",
     "resumed",
     "rule_after_reveal",
     "rule_after_scores",

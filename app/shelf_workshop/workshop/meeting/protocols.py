@@ -11,6 +11,7 @@ from shelf_workshop.workshop.meeting.hazard import discussed_with
 from shelf_workshop.workshop.questions.asking import Method
 from shelf_workshop.workshop.questions.asking.four_step import FourStepMethod
 from shelf_workshop.workshop.questions.asking.quantiles import QUARTILES, QuantileMethod
+from shelf_workshop.workshop.questions.comparisons import Comparison, TrialArm, comparisons
 from shelf_workshop.workshop.questions.quantities import Quantity
 from shelf_workshop.workshop.questions.relations import Relation
 
@@ -27,13 +28,14 @@ StepKind = Literal[
     "agree",
     "aggregate",
     "relate",
+    "review",
     "answers",
     "outcome",
     "record",
 ]
 Delivery = Literal["workshop", "interviews", "survey"]
 # The places for notes in the record's general sections, and in its section on a quantity.
-GeneralNotes = Literal["summary", "workshop", "training", "evidence"]
+GeneralNotes = Literal["summary", "workshop", "training", "evidence", "review"]
 QuantityNotes = Literal["hazard", "comparison", "revisions", "disagreements", "result"]
 
 
@@ -44,9 +46,11 @@ class KindRules:
     # Whether the step is part of the meeting, or comes before or after it.
     phase: Literal["before", "during", "after"] = "during"
     # What each expert has to do. A step that asks for answers is a round.
-    task: Literal["lessons", "answers", "response"] | None = None
+    task: Literal["lessons", "answers", "response", "review"] | None = None
     # What the screen can show. "results" are the quantities, once nothing is awaited.
-    parts: Literal["group", "quantities", "results", "lessons", "checklist", "fit"] = "group"
+    parts: Literal[
+        "group", "quantities", "results", "lessons", "checklist", "fit", "comparisons"
+    ] = "group"
     # What must be there before the meeting can go on.
     awaits: Literal[
         "nothing",
@@ -58,6 +62,7 @@ class KindRules:
         "agreement",
         "results",
         "acceptance",
+        "review",
         "true_values",
     ] = "nothing"
     # One action finishes it. That takes the place of Next, and then it cannot be skipped.
@@ -120,6 +125,15 @@ def rules_of(kind: StepKind) -> KindRules:
             return KindRules(parts="results", awaits="results", has_action=True)
         case "relate":
             return KindRules(awaits="acceptance", has_action=True, per_relation=True)
+        case "review":
+            return KindRules(
+                task="review",
+                parts="comparisons",
+                awaits="review",
+                has_action=True,
+                is_rehearsed=False,
+                general_notes="review",
+            )
         case "answers":
             return KindRules(parts="results", awaits="true_values", has_action=True)
         case "outcome":
@@ -181,6 +195,7 @@ class Step(Model):
     stage: Stage
     quantities: tuple[str, ...]
     relation: str | None = None
+    comparisons: tuple[Comparison, ...] = ()
 
     @property
     def kind(self) -> StepKind:
@@ -208,7 +223,7 @@ class Step(Model):
         """The ids of the step's own quantities or relation, or () for a workshop-wide step."""
         if self.relation:
             return (self.relation,)
-        return self.quantities if self.stage.per_quantity else ()
+        return self.quantities if self.stage.per_quantity or self.comparisons else ()
 
 
 def _step_for(
@@ -224,6 +239,39 @@ def _step_for(
         return None
     first = discussed_with(quantity, [*ever, quantity])[0]
     return Step(id=f"{stage.name}:{first.id}", stage=stage, quantities=together)
+
+
+def _endpoint_of(quantity: Quantity) -> object:
+    return quantity.survival and (quantity.survival.trial_id, quantity.survival.endpoint)
+
+
+def _review_steps(stage: Stage, among: Sequence[Quantity], ever: Sequence[Quantity]) -> list[Step]:
+    """Return a step for each endpoint of a trial that has any comparison with a comparator."""
+    comparators = {
+        survival.trial_id: TrialArm(trial=survival.comparator[0], arm=survival.comparator[1])
+        for quantity in among
+        if (survival := quantity.survival) and survival.comparator
+    }
+    endpoints = {quantity.id: _endpoint_of(quantity) for quantity in among}
+    by_endpoint: dict[object, list[Comparison]] = {}
+    for comparison in comparisons(among, comparators):
+        by_endpoint.setdefault(endpoints[comparison.intervention], []).append(comparison)
+    steps = []
+    for endpoint, compared in by_endpoint.items():
+        first = next(quantity for quantity in (*ever, *among) if _endpoint_of(quantity) == endpoint)
+        arms = tuple(dict.fromkeys(arm for comparison in compared for arm in comparison.arms))
+        name = f"{stage.name}:{first.id}"
+        steps.append(Step(id=name, stage=stage, quantities=arms, comparisons=tuple(compared)))
+    return steps
+
+
+def _insert_review(steps: list[Step], review: Step) -> None:
+    """Put a review as early as it can be held, after all that concerns the arms it compares."""
+    about_its_arms = (i for i, s in enumerate(steps) if set(s.quantities) & set(review.quantities))
+    at = 1 + max(about_its_arms)
+    while at < len(steps) and steps[at].comparisons:
+        at += 1
+    steps.insert(at, review)
 
 
 class Protocol(Model):
@@ -255,7 +303,7 @@ class Protocol(Model):
         step is named after the first of its quantities that was `ever` defined, so that it outlives
         the withdrawal of that one.
         """
-        steps = []
+        steps: list[Step] = []
         for per_quantity, run in groupby(self.stages, lambda stage: stage.per_quantity):
             stages = list(run)
             if per_quantity:
@@ -265,7 +313,10 @@ class Protocol(Model):
                 continue
             for stage in stages:
                 covered = tuple(q.id for q in quantities if stage.applies_to(q))
-                if stage.rules.per_relation:
+                if stage.rules.parts == "comparisons":
+                    for review in _review_steps(stage, quantities, ever):
+                        _insert_review(steps, review)
+                elif stage.rules.per_relation:
                     steps += [
                         Step(
                             id=f"{stage.name}:{r.id}",
@@ -359,6 +410,7 @@ _SCENARIO = Stage(
 _AGGREGATE = Stage(name="aggregate", kind="aggregate", title="The results", covers="targets")
 _CLOSING = (
     Stage(name="relate", kind="relate", title="Taken together"),
+    Stage(name="review", kind="review", title="Review of the curves", covers="survival"),
     Stage(name="answers", kind="answers", title="The seeds' true values", covers="seeds"),
     Stage(name="record", kind="record", title="The record", may_skip=False),
 )

@@ -10,7 +10,7 @@ from elicitation_core.errors import InputError
 from elicitation_core.numbers import tidy
 
 T = TypeVar("T")
-PartKind = Literal["person", "lessons", "dossier", "answer", "post", "relation", "record"]
+PartKind = Literal["person", "lessons", "dossier", "answer", "post", "relation", "curves", "record"]
 Outcome = Literal["saved", "repeated", "blank", "held", "stale"]
 
 YES_NO = {True: "Yes", False: "No"}

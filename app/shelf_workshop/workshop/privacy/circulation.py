@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from elicitation_core.version import __version__
+from shelf_workshop.workshop.meeting.curve_reviews import ReviewFindings
 from shelf_workshop.workshop.meeting.findings import Findings, RelationFindings, RemarkOnStep
 from shelf_workshop.workshop.meeting.gains import ModelResults
 from shelf_workshop.workshop.meeting.later_cuts import LaterCut
@@ -27,7 +28,7 @@ from shelf_workshop.workshop.privacy.session import (
     StepTiming,
     TrainingTally,
 )
-from shelf_workshop.workshop.queries import modelling, timetable
+from shelf_workshop.workshop.queries import modelling, review_subjects, timetable
 from shelf_workshop.workshop.queries.assurance import checks
 from shelf_workshop.workshop.queries.decisions import standing_results
 from shelf_workshop.workshop.queries.disclosure import disclosed, related_so_far, subpanels_shown
@@ -144,13 +145,16 @@ def _other_notes(
 ) -> Iterator[RemarkOnStep]:
     """Yield the notes on steps with no quantity, and any whose quantity or relation has gone."""
     stages = [stage.name for stage in state.protocol.stages]
-    for note in sorted(state.notes.values(), key=lambda n: stages.index(n.step.partition(":")[0])):
-        if note.step in stages:
-            yield RemarkOnStep(stage=note.step, text=note.text)
+    reviewing = [stage.name for stage in state.protocol.stages if stage.kind == "review"]
     reported = {step.id for f in quantities for step in progress.own_steps(state, f.quantity)}
+    for note in sorted(state.notes.values(), key=lambda n: stages.index(n.step.partition(":")[0])):
+        stage = note.step.partition(":")[0]
+        if note.step in stages or stage in reviewing:
+            yield RemarkOnStep(stage=stage, text=note.text)
+            reported.add(note.step)
     reported |= {progress.step_of(state, state.relations[r.relation.id]).id for r in relations}
     for note in state.notes.values():
-        if note.step not in stages and note.step not in reported:
+        if note.step not in reported:
             yield RemarkOnStep(stage=WITHDRAWN, text=note.text)
     discussed = {point.id for f in quantities if f.hazard for point in f.hazard.points}
     for name, written in state.hazard.points.items():
@@ -188,6 +192,17 @@ def _practice(state: State) -> PracticeAccount | None:
 def _by_letter(rule: Rule, letters: dict[str, str]) -> Rule:
     weights = {mark: rule.weights[who] for who, mark in letters.items() if who in rule.weights}
     return rule.model_copy(update={"weights": weights})
+
+
+def _curve_reviews(state: State, letters: dict[str, str]) -> Iterator[ReviewFindings]:
+    for review in state.curve_reviews.values():
+        shown = review.shown
+        # A recovery may have lost the results that it rested on.
+        if all(len(state.elicitations[q].attempts) >= n for q, n in shown.attempts.items()):
+            if not shown.failure:
+                shown = shown.model_copy(update={"options": (shown.option(review.concordance),)})
+            findings = review_subjects.findings(state, review, letters)
+            yield findings.model_copy(update={"shown": shown})
 
 
 def lettered_results(state: State, cut: LaterCut | None = None) -> ModelResults | None:
@@ -284,6 +299,7 @@ def _unmasked_session(state: State) -> tuple[Session, Mask]:
         relations=tuple(relations),
         comparisons=tuple(comparisons(state.quantities, state.comparing.comparators)),
         indirect_comparators=tuple(state.comparing.indirect.values()),
+        curve_reviews=tuple(_curve_reviews(state, letters)),
         results=lettered_results(state),
         sizings=tuple(state.sizings.values()),
         notes=tuple(_other_notes(state, quantities, relations)),

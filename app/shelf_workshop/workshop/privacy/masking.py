@@ -2,10 +2,12 @@
 
 from functools import lru_cache
 
+from shelf_workshop.workshop.meeting.curve_reviews import ReviewFindings
 from shelf_workshop.workshop.meeting.findings import Findings
 from shelf_workshop.workshop.privacy.anonymity import Mask, PossibleName
+from shelf_workshop.workshop.queries import review_subjects
 from shelf_workshop.workshop.queries.disclosure import disclosed, question_only
-from shelf_workshop.workshop.state import roster
+from shelf_workshop.workshop.state import reviews, roster
 from shelf_workshop.workshop.state.parts import Elicitation
 from shelf_workshop.workshop.state.state import State
 from shelf_workshop.workshop.words import passages, rewrite
@@ -37,6 +39,14 @@ def in_meeting(state: State, elicitation: Elicitation) -> Findings:
     return masked.model_copy(update={"quantity": question.quantity, "evidence": question.evidence})
 
 
+def reviews_in_meeting(state: State) -> dict[str, ReviewFindings]:
+    """Return the current reviews of the curves by subject, with experts' names masked."""
+    return {
+        key: rewrite(review_subjects.findings(state, review, state.letters), name_mask(state))
+        for key, review in reviews.current(state).items()
+    }
+
+
 def doubts_in_meeting(state: State) -> list[PossibleName]:
     """Return the words that may be experts' names and that await the facilitator's ruling."""
     said: list[object] = [state.notes, [written.point for written in state.hazard.points.values()]]
@@ -47,5 +57,7 @@ def doubts_in_meeting(state: State) -> list[PossibleName]:
         responses = [response for _, response in e.hearing.given] if e.hearing else []
         said += [e.scenario, e.posts, responses, [answer.hazard for answer in answers]]
         reasons += [attempt.rationale for attempt in e.attempts[-1:]]
+    for review in reviews.current(state).values():
+        reasons += [response.comment for _, response in review.responses.given]
     doubts = name_mask(state).doubts([*passages(said), *reasons])
     return [doubt for doubt in doubts if doubt.means_expert is None]

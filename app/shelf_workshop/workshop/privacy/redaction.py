@@ -79,6 +79,11 @@ class _PublicParts:
             ],
             "comparisons": [c for c in session.comparisons if kept.keys() >= set(c.arms)],
             "indirect_comparators": list(filter(self._is_public, session.indirect_comparators)),
+            "curve_reviews": [
+                review
+                for review in session.curve_reviews
+                if not hides(results_basis("trial", review.shown.attempts))
+            ],
             "results": self._results(session.results),
             "sizings": [
                 sizing

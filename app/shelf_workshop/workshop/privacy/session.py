@@ -8,6 +8,7 @@ from pydantic import Field
 from elicitation_core.model import Id, Label, Model, Prose, Wording
 from shelf_workshop.declared_text import PUBLIC
 from shelf_workshop.workshop.events import FORMAT, Commentary, Details
+from shelf_workshop.workshop.meeting.curve_reviews import ReviewFindings
 from shelf_workshop.workshop.meeting.departures import Departure
 from shelf_workshop.workshop.meeting.dossier import Part
 from shelf_workshop.workshop.meeting.findings import Findings, RelationFindings, RemarkOnStep
@@ -184,6 +185,8 @@ class Session(Model):
     relations: tuple[RelationFindings, ...]
     comparisons: tuple[Comparison, ...] = ()
     indirect_comparators: tuple[IndirectComparator, ...] = ()
+    # Every review of the curves in order, each with only the difference that the group settled on.
+    curve_reviews: tuple[ReviewFindings, ...] = ()
     # The life-years and gains, if they are recorded and up to date.
     results: ModelResults | None = None
     sizings: tuple[Sizing, ...] = ()

@@ -13,6 +13,7 @@ from shelf_workshop.workshop.events import (
     ScenarioChosen,
     Styled,
 )
+from shelf_workshop.workshop.meeting.curve_reviews import ReviewFindings
 from shelf_workshop.workshop.meeting.departures import Conflict, Departure
 from shelf_workshop.workshop.meeting.dossier import (
     Attachment,
@@ -99,6 +100,8 @@ class ExpertView(Model):
     # Their answers to each relation's questions, and the relations that they have yet to see.
     reflections: dict[str, tuple[float, ...]]
     to_reflect_on: tuple[str, ...]
+    # Their latest response to each review of the curves, by its id.
+    curve_responses: dict[str, Response]
 
     @property
     def lessons_passed(self) -> int:
@@ -196,6 +199,10 @@ class Console(Model):
     timetable: Timetable
     # The steps that going on would pass over, each with the reason.
     passing: dict[str, str]
+    # The review steps that the meeting has gone on from, and that are open again.
+    reviews_due_again: tuple[str, ...]
+    # The concordance that the group gave at a review, by comparison.
+    concordances: dict[str, float]
     clashes: tuple[EndpointConflict, ...]
     # For each quantity in a clash, the step at which it can be changed.
     revisits: dict[str, str]
@@ -246,6 +253,8 @@ class View(Model):
     # The quantities of which an expert sees only their own group's part, and the screen no group's.
     apart: tuple[str, ...]
     relations: dict[str, RelationFindings]
+    # The current reviews of the curves that this seat may see, by their subjects' keys.
+    curve_reviews: dict[str, ReviewFindings]
     notes: tuple[str, ...]
     # The team's additions to the dossier, each dataset's name, and whether experts see them.
     items: tuple[DossierItem, ...]

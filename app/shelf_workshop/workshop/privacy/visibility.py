@@ -3,11 +3,17 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from shelf_workshop.workshop.meeting.curve_reviews import ReviewFindings
 from shelf_workshop.workshop.meeting.findings import Findings, RelationFindings
 from shelf_workshop.workshop.meeting.protocols import Step
 from shelf_workshop.workshop.meeting.seats import STANDING, TEAM, Role
 from shelf_workshop.workshop.privacy.circulation import confidential
-from shelf_workshop.workshop.privacy.masking import doubts_in_meeting, in_meeting, name_mask
+from shelf_workshop.workshop.privacy.masking import (
+    doubts_in_meeting,
+    in_meeting,
+    name_mask,
+    reviews_in_meeting,
+)
 from shelf_workshop.workshop.privacy.views import (
     AgendaLine,
     Console,
@@ -21,7 +27,7 @@ from shelf_workshop.workshop.queries import agenda, coherence, hazard_views, mod
 from shelf_workshop.workshop.queries.disclosure import question_only, related_so_far, true_value
 from shelf_workshop.workshop.queries.scores import OwnScore, own_scores
 from shelf_workshop.workshop.queries.timetable import timetable
-from shelf_workshop.workshop.state import progress, roster
+from shelf_workshop.workshop.state import progress, reviews, roster
 from shelf_workshop.workshop.state.approval import content_digest, standing_of, version
 from shelf_workshop.workshop.state.parts import Elicitation
 from shelf_workshop.workshop.state.state import State
@@ -42,6 +48,7 @@ class SharedView(NamedTuple):
     practice: "SharedView | None"
     # Each group's own findings, for quantities that groups see separately. Index 0 is the screen's.
     apart: Sequence[Mapping[str, Findings]]
+    curve_reviews: Mapping[str, ReviewFindings]
 
 
 def shared_view(state: State) -> SharedView:
@@ -66,7 +73,24 @@ def shared_view(state: State) -> SharedView:
             {e.quantity.id: in_meeting(state, e.among(members, number)) for e in apart}
             for number, members in enumerate(groups)
         ],
+        curve_reviews=reviews_in_meeting(state),
     )
+
+
+def _curve_reviews(
+    state: State, seat: str, role: Role, common: SharedView
+) -> dict[str, ReviewFindings]:
+    """Return the reviews that a seat may see: the one on the screen, and any still open."""
+    if role in TEAM:
+        return dict(common.curve_reviews)
+    is_expert = role == "expert"
+    if not (reviews.may_see_curves(state, seat) if is_expert else not reviews.unready(state)):
+        return {}
+    return {
+        key: review
+        for key, review in common.curve_reviews.items()
+        if key == common.part or (is_expert and review.is_open)
+    }
 
 
 def view_for(state: State, seat: str, role: Role, common: SharedView) -> View:
@@ -99,7 +123,8 @@ def view_for(state: State, seat: str, role: Role, common: SharedView) -> View:
         protocol=state.protocol,
         step=state.step,
         subject=state.subject(state.step),
-        parts=common.parts,
+        # A rival view's name is in the title of a review's part.
+        parts={} if state.step.comparisons and not team else common.parts,
         part=common.part,
         setting=state.place.setting,
         pause=state.timeline.pause and name_mask(state)(state.timeline.pause),
@@ -121,6 +146,7 @@ def view_for(state: State, seat: str, role: Role, common: SharedView) -> View:
             for name, related in state.relations.items()
             if is_open
         },
+        curve_reviews=_curve_reviews(state, seat, role, common),
         notes=tuple(
             name_mask(state)(note.text)
             for note in state.notes.values()
@@ -189,6 +215,11 @@ def _expert_view(state: State, who: str, common: SharedView, *, gated: bool = Fa
             if who in related.reflections
         },
         to_reflect_on=tuple(progress.to_reflect_on(state, who)),
+        curve_responses={
+            name: review.responses.latest[who]
+            for name, review in state.curve_reviews.items()
+            if who in review.responses.latest
+        },
         score=None if gated else common.scores.get(who),
         tasks={q: task(state.elicitations[q]) for q in state.order},
     )
@@ -270,6 +301,8 @@ def _console(state: State, role: Role, common: SharedView) -> Console:
         agenda=tuple(_agenda_line(state, step, bool(obstacle)) for step in state.steps.values()),
         timetable=timetable(state),
         passing=agenda.steps_passed_over(state, onward.step) if onward else {},
+        reviews_due_again=tuple(step.id for step in agenda.reviews_due_again(state)),
+        concordances=dict(state.comparing.concordances),
         clashes=tuple(clashes),
         revisits={
             q: coherence.step_to_change(state, q) for c in clashes for q in (c.part, c.whole)

@@ -13,11 +13,16 @@ from shelf_workshop.workshop.meeting.evidence_screens import (
 from shelf_workshop.workshop.meeting.hazard import CHECKLIST, REQUIRED, Verdict
 from shelf_workshop.workshop.meeting.lessons import LESSONS
 from shelf_workshop.workshop.meeting.protocols import Step
-from shelf_workshop.workshop.queries import hazard_views, results_by_rule, trial_evidence
+from shelf_workshop.workshop.queries import (
+    hazard_views,
+    results_by_rule,
+    review_subjects,
+    trial_evidence,
+)
 from shelf_workshop.workshop.queries.disclosure import disclosed
 from shelf_workshop.workshop.questions.challenges import disagreements
 from shelf_workshop.workshop.questions.quantities import Quantity
-from shelf_workshop.workshop.state import progress, roster
+from shelf_workshop.workshop.state import progress, reviews, roster
 from shelf_workshop.workshop.state.parts import Elicitation
 from shelf_workshop.workshop.state.state import State
 
@@ -36,6 +41,7 @@ FEEDBACK_PARTS = {
     "compare": "RIO beside each expert",
     "cumulative": "RIO's cumulative probabilities, and everyone's densities",
 }
+_REVIEW_FIRST = "Finish the review of the curves first."
 _NO_SCENARIO = "Choose the scenario first, or give a reason for showing none."
 _CHECK_GROUPS = (
     "The workshop was recovered from damaged files. First check the groups, under "
@@ -83,6 +89,9 @@ def parts(state: State, step: Step) -> dict[str, str]:
             return {name: item.title for name, item in CHECKLIST.items()}
         case "fit":
             return FEEDBACK_PARTS if state.elicitations[step.quantities[0]].on_table else {}
+        case "comparisons":
+            subjects = review_subjects.subjects(state, step)
+            return {key: review_subjects.title(state, each) for key, each in subjects.items()}
         case "group":
             return _group_views(state, step.quantity) if step.quantity else {}
         case unknown:
@@ -110,7 +119,9 @@ def _group_views(state: State, quantity: str) -> dict[str, str]:
 def current_part(state: State) -> str | None:
     """Return the name of the screen that the current step is showing, if it has any."""
     known = parts(state, state.step)
-    return state.place.part if state.place.part in known else next(iter(known), None)
+    if state.place.part in known:
+        return state.place.part
+    return next(iter([*review_subjects.due(state, state.step), *known]), None)
 
 
 def awaited(state: State) -> list[str]:
@@ -174,6 +185,8 @@ def obstacle(state: State, step: Step) -> str | None:
         case "acceptance":
             accepted = state.relations[str(step.relation)].accepted
             return None if accepted else "Record the group's acceptance first."
+        case "review":
+            return _REVIEW_FIRST if review_subjects.due(state, step) else None
         case "true_values":
             revealed = all(seed.truth_revealed for seed in state.seeds)
             return None if revealed else "Reveal the true values first."
@@ -182,7 +195,9 @@ def obstacle(state: State, step: Step) -> str | None:
 
 
 def part_obstacle(state: State) -> str | None:
-    """Return why Next cannot leave the current screen: a hazard question that needs its answer."""
+    """Return why Next cannot leave the current screen: an open review or hazard question."""
+    if current_part(state) in review_subjects.due(state, state.step):
+        return _REVIEW_FIRST
     if state.step.rules.parts != "checklist":
         return None
     asked = CHECKLIST[str(current_part(state))].verdict
@@ -215,6 +230,12 @@ def tally(state: State) -> tuple[int, int] | None:
                 return None
             responded = hearing.latest.keys()
             return len(responded), len((hearing.asked - hearing.absent) | responded)
+        case "review":
+            review = reviews.current(state).get(current_part(state) or "")
+            if review is None or review.is_closed or review.shown.failure:
+                return None
+            answered = len(review.responses.latest)
+            return answered, answered + len(reviews.silent(state, review))
         case unknown:
             assert_never(unknown)
 
@@ -245,6 +266,9 @@ def nothing_to_do(state: State, step: Step) -> str | None:
     """
     if step.rules.task == "lessons" and state.present and not untrained(state):
         return "everyone is trained"
+    has_work = review_subjects.subjects(state, step) or review_subjects.awaits_results(state, step)
+    if step.comparisons and not has_work:
+        return "no comparison has a result for both arms"
     if step.kind == "disagreements" and not (state.division or unrevealed(state, step)):
         judged = state.elicitations[step.quantities[0]].judged
         if not disagreements({who: a.statement for who, a in judged.items() if a.statement}):
@@ -256,6 +280,8 @@ def is_settled(state: State, step: Step) -> bool:
     """Return whether the meeting can pass a step without stopping, as it is done or needless."""
     if step.id in state.timeline.skipped:
         return True
+    if review_subjects.awaits_results(state, step):
+        return False
     late = (state.elicitations[q] for q in progress.still_to_do(state, step))
     if step.rules.catches_up and not all(e.closure for e in late):
         return False
@@ -292,6 +318,8 @@ def _next_part(state: State) -> str | None:
     step, part = state.step, current_part(state)
     if step.rules.parts in ("group", "fit") or part in (OWN_PACE, None):
         return None
+    if step.comparisons:
+        return next((key for key in review_subjects.due(state, step) if key != part), None)
     names = list(parts(state, step))
     if step.rules.parts == "quantities":
         # A single curve is a closer look at its endpoint's screen, and not a stop on the way.
@@ -308,6 +336,24 @@ def next_place(state: State) -> Place | None:
         return Place(step=state.step.id, part=part)
     following = next_step(state)
     return Place(step=following.id) if following else None
+
+
+def place_after_review(state: State, closed: str) -> Place | None:
+    """Return where the meeting goes once the review of the subject with this key is closed."""
+    if others := [key for key in review_subjects.due(state, state.step) if key != closed]:
+        return Place(step=state.step.id, part=others[0])
+    following = next_step(state)
+    return Place(step=following.id) if following else None
+
+
+def reviews_due_again(state: State) -> list[Step]:
+    """Return the reviews that the meeting has gone on from, and that have been opened again."""
+    return [
+        step
+        for step in _steps_so_far(state)[:-1]
+        if step.id in state.timeline.closed.keys() - state.timeline.skipped
+        and review_subjects.due(state, step)
+    ]
 
 
 def is_reachable(state: State, step: Step) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from shelf_workshop.workshop.meeting.replies import Part
 from shelf_workshop.workshop.queries import agenda
-from shelf_workshop.workshop.state import progress, roster
+from shelf_workshop.workshop.state import progress, reviews, roster
 from shelf_workshop.workshop.state.approval import content_digest, standing_of, version
 from shelf_workshop.workshop.state.state import State
 from shelf_workshop.workshop.words import digest
@@ -52,8 +52,11 @@ def parts(state: State, expert: str) -> Iterator[Part]:
         yield Part("dossier", seen=state.seq)
     may_post = state.step.stage.written and not progress.outstanding(state, expert)
     discussed = progress.to_present(state, state.step) if may_post else []
+    # Missed questions are asked only when they keep the expert from the curves or the draft.
+    awaits_draft = state.is_finished and state.reporting.draft_sent and state.has_judged(expert)
+    is_kept_out = (state.step.comparisons or awaits_draft) and progress.withheld_from(state, expert)
     for quantity in state.order:
-        if progress.has_missed(state, expert, state.elicitations[quantity]):
+        if progress.has_missed(state, expert, state.elicitations[quantity]) and not is_kept_out:
             continue
         if (asked := question(state, expert, quantity)).round:
             yield asked
@@ -61,9 +64,12 @@ def parts(state: State, expert: str) -> Iterator[Part]:
             yield Part("post", quantity)
     for name in progress.to_reflect_on(state, expert):
         yield relation(state, expert, name)
-    reviews = state.experts[expert].reviews
+    if reviews.may_see_curves(state, expert) and not state.is_finished:
+        for review in reviews.current(state).values():
+            if not (review.is_closed or review.shown.failure):
+                yield Part("curves", review.id)
     if (
         progress.draft_is_open_to(state, expert)
-        and standing_of(reviews, content_digest(state)) != "approved"
+        and standing_of(state.experts[expert].reviews, content_digest(state)) != "approved"
     ):
         yield Part("record", version=version(state))

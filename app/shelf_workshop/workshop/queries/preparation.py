@@ -47,7 +47,10 @@ def _tasks(state: State) -> Iterator[ToDo]:
     yield ToDo("Add the trial's data, for any question about survival", "data", has_data)
     if compared := _trials_with_several_arms(state):
         named = compared <= state.comparing.comparators.keys()
-        yield ToDo("Say which arm is the comparator", "data", named)
+        task = "Say which arm is the comparator"
+        if any(stage.kind == "review" for stage in state.protocol.stages):
+            task += ", or the experts cannot review the curves and the gain"
+        yield ToDo(task, "data", named)
     yield ToDo("Choose what the experts will judge", "quantities", bool(state.order))
     if is_weighted := state.protocol.aggregation == "performance":
         enough_seeds = len(state.seeds) >= FEW_SEEDS

@@ -98,6 +98,8 @@ def allowed(state: State, step: Step) -> int:
             return 10 * each
         case "reveal" | "aggregate" | "answers" | "outcome":
             return 5 * each
+        case "review":
+            return 10 * len(step.comparisons)
         case "relate":
             return 15
         case unknown:

@@ -57,6 +57,8 @@ class Correspondence(NamedTuple):
             return not self.me.tasks[part.id].history.decided(part.round)
         if part.kind == "record":
             return self.me.standing != "commented"
+        if part.kind == "curves":
+            return part.id not in self.me.curve_responses
         return part.kind != "post"
 
     @property
@@ -150,6 +152,9 @@ def _saved_so_far(state: State, expert: str, part: Part) -> int:
             related = state.relations.get(part.id)
             has_replied = related is not None and expert in related.reflections
             return int(has_replied and part.id not in progress.to_reflect_on(state, expert))
+        case "curves":
+            review = state.curve_reviews.get(part.id)
+            return sum(who == expert for who, _ in review.responses.given) if review else 0
         case "record":
             return len(state.experts[expert].reviews)
         case "answer" | "post":

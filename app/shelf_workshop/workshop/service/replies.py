@@ -15,9 +15,11 @@ from shelf_workshop.workshop.commands import (
     panel,
     relating,
     reporting,
+    reviewing,
 )
 from shelf_workshop.workshop.commands.base import Command
 from shelf_workshop.workshop.commands.relaying import relay
+from shelf_workshop.workshop.meeting.curve_reviews import CONCORDANCES
 from shelf_workshop.workshop.meeting.findings import Answer
 from shelf_workshop.workshop.meeting.interview import NET, HazardView
 from shelf_workshop.workshop.meeting.lessons import LESSONS
@@ -127,6 +129,7 @@ class _ReplyImporter:
             "answer": self._answer,
             "post": self._post,
             "relation": self._relation,
+            "curves": self._curves,
             "record": self._record,
         }
         is_blank = not any(words for field, words in typed.items() if field != "edges")
@@ -171,6 +174,9 @@ class _ReplyImporter:
     def _subject(self, part: Part) -> str:
         if related := self._state.relations.get(part.id):
             return f"“{related.relation.name}”"
+        if review := self._state.curve_reviews.get(part.id):
+            treated = self._state.elicitations[review.shown.subject.comparison.intervention]
+            return f"The review of the curves for “{treated.quantity.name}”"
         if asked := self._state.elicitations.get(part.id):
             return f"{'The comment on ' if part.kind == 'post' else ''}“{asked.quantity.name}”"
         return _SUBJECTS.get(part.kind, "A question that was withdrawn")
@@ -275,6 +281,20 @@ class _ReplyImporter:
             )
         self._send(relating.reflect(part.id, values))
         return "saved", ""
+
+    def _curves(self, part: Part, typed: Typed) -> _Result:
+        if (review := self._state.curve_reviews.get(part.id)) is None:
+            return "stale", _CHANGED
+        accepts, comment = chosen(typed, "accepts", YES_NO), tidied(typed.get("comment", ""))
+        if accepts is None:
+            raise InputError("Please say whether you accept the curves.")
+        concordance = chosen(typed, "concordance", CONCORDANCES)
+        given = [said for who, said in review.responses.given if who == self._who]
+        is_known = concordance in (None, review.suggested.get(self._who))
+        if is_known and any((said.accepts, said.comment) == (accepts, comment) for said in given):
+            return "repeated", ""
+        self._send(reviewing.respond(part.id, accepts, comment, concordance))
+        return "saved", "" if accepts else f"An objection was made: “{comment}”"
 
     def _record(self, part: Part, typed: Typed) -> _Result:
         approves, comment = bool(chosen(typed, "approves", YES_NO)), typed.get("comment", "")

@@ -61,6 +61,15 @@ def _said_about(e: Elicitation) -> list[object]:
     return [*judged, e.truth_revealed, e.attempts, responses, e.closure, e.choices]
 
 
+def _curve_reviews(state: State) -> list[object]:
+    said: list[object] = [*state.comparing.concordances.items()]
+    for review in state.curve_reviews.values():
+        answers = review.concordance, review.suggested, review.responses.given
+        outcome = review.is_closed, review.responses.considered, review.reason, review.sent_back
+        said.append((review.shown, answers, outcome))
+    return said
+
+
 # Where the state holds each part. A part that is unused adds nothing to the hash, so that a new
 # one leaves the versions of older workshops as they were.
 _PARTS: dict[Record, Callable[[State], Iterable[object]]] = {
@@ -96,6 +105,7 @@ _PARTS: dict[Record, Callable[[State], Iterable[object]]] = {
         *state.comparing.indirect.values(),
     ],
     Record.GAINS: lambda state: filter(None, [state.reporting.results]),
+    Record.CURVE_REVIEWS: _curve_reviews,
 }
 
 

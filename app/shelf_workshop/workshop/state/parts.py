@@ -8,6 +8,7 @@ from pydantic import Field
 from elicitation_core.distributions.forms import Pool
 from elicitation_core.model import Id, Model, Prose
 from shelf_workshop.workshop.events import CheckStatus, ScenarioChosen
+from shelf_workshop.workshop.meeting.curve_reviews import SentBack, ShownCurves
 from shelf_workshop.workshop.meeting.expert_pools import pool_of
 from shelf_workshop.workshop.meeting.findings import (
     Answer,
@@ -137,6 +138,26 @@ class AttemptResponses:
             objections=tuple(sorted(objections, key=lambda said: letter_index(said.expert))),
             remarks=tuple(sorted(s.comment for _, s in self.given if s.accepts and s.comment)),
         )
+
+
+@dataclass
+class CurveReview:
+    """One showing of a comparison's curves, and all that was said of it. Experts are by id."""
+
+    id: str
+    shown: ShownCurves
+    concordance: float | None = None
+    suggested: dict[str, float] = field(default_factory=dict)
+    responses: AttemptResponses = field(default_factory=AttemptResponses)
+    is_closed: bool = False
+    reason: str = ""
+    sent_back: SentBack | None = None
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether the review is closed, and no objection has come since."""
+        since = dict(self.responses.given[self.responses.considered :])
+        return self.is_closed and all(response.accepts for response in since.values())
 
 
 @dataclass

@@ -153,18 +153,20 @@ def withheld_from(state: State, expert: str) -> list[str]:
 
     That is all of them while they owe an answer. Afterwards it is those that they missed, which
     they would be asked if the result were reopened. Once the meeting is over, anyone whose answers
-    counted sees everything, since they are asked to approve the record.
+    counted sees everything, since they are asked to approve the record. If that has extrapolations,
+    they must first answer or decline what they missed (TSD 26, Recommendation 15).
     """
     if outstanding(state, expert):
         return list(state.order)
     took_part = any(state.elicitations[q].history(expert).current for q in state.order)
-    return [] if state.is_finished and took_part else unanswered(state, expert)
+    has_curves = state.curve_reviews or any(e.choices for e in state.elicitations.values())
+    return [] if state.is_finished and took_part and not has_curves else unanswered(state, expert)
 
 
 def sits_out(state: State, expert: str, part: str | None) -> bool:
     """Return whether the step, or its screen `part`, shows something withheld from an expert."""
     step, withheld = state.step, set(withheld_from(state, expert))
-    if state.is_finished:
+    if state.is_finished or step.comparisons:
         return bool(withheld)
     on_show = step.quantities if step.about else (part,)
     return not withheld.isdisjoint(on_show)

@@ -32,7 +32,7 @@ from shelf_workshop.workshop.state.facts import (
     Reporting,
     Timeline,
 )
-from shelf_workshop.workshop.state.parts import Elicitation, Expert, RelationState
+from shelf_workshop.workshop.state.parts import CurveReview, Elicitation, Expert, RelationState
 
 
 @dataclass
@@ -59,6 +59,7 @@ class State:
     exercise: Exercise | None = None
     elicitations: dict[str, Elicitation] = field(default_factory=dict)
     relations: dict[str, RelationState] = field(default_factory=dict)
+    curve_reviews: dict[str, CurveReview] = field(default_factory=dict)
     order: list[str] = field(default_factory=list)
     experts: dict[str, Expert] = field(default_factory=dict)
     division: Division | None = None
@@ -157,7 +158,7 @@ class State:
 
     def subject(self, step: Step) -> str:
         """Return the name of the quantity, endpoint or relation that a step is about, or ""."""
-        if step.stage.per_endpoint:
+        if step.stage.per_endpoint or step.comparisons:
             together = [self.elicitations[q].quantity for q in step.quantities]
             return subject_of(together, self.quantities)
         if step.relation:

@@ -21,6 +21,7 @@ from shelf_workshop.workshop.state.fold import (  # noqa: F401
     relating,
     renaming,
     reporting,
+    reviewing,
 )
 from shelf_workshop.workshop.state.fold.base import fold
 from shelf_workshop.workshop.state.fold.practice import share_with_practice

@@ -54,9 +54,14 @@ def with_comparator(state: State, quantity: Quantity) -> Quantity:
 
 def link_quantities(state: State) -> None:
     """Bring every quantity up to date with its trial's comparator."""
+    later = list(state.steps)[state.position(state.place.step) + 1 :]
     for elicitation in state.elicitations.values():
         elicitation.quantity = with_comparator(state, elicitation.quantity)
     state.reorder(state.order)
+    # A review of the curves goes with its comparator.
+    if state.place.step not in state.steps:
+        state.place = ev.Place(step=next(step for step in later if step in state.steps))
+        state.timeline.opened.add(state.place.step)
 
 
 def forget_removed_data(state: State) -> None:

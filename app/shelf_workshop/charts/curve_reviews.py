@@ -1,0 +1,67 @@
+"""The charts of the gain as the experts see them at a review, labelled in everyday words."""
+
+from dataclasses import replace
+
+from shelf_workshop.charts import gains
+from shelf_workshop.charts.spec import GREY, Area, Chart, Line, Mark, padded
+from shelf_workshop.workshop.meeting.curve_reviews import ShownCurves
+from shelf_workshop.workshop.meeting.named_results import NamedComparison
+
+
+def _relabelled(chart: Chart, summary: str, y_title: str, names: dict[str, str]) -> Chart:
+    """Return a chart with other words. A mark that is missing from `names` leaves the legend."""
+    marks: list[Mark] = [
+        replace(mark, name=names.get(mark.name, "")) if isinstance(mark, Line | Area) else mark
+        for mark in chart.marks
+    ]
+    y = replace(chart.y, title=y_title)
+    return replace(chart, summary=summary, y=y, marks=marks, height=1)
+
+
+def curves(comparison: NamedComparison) -> Chart:
+    """Chart both arms' trial data and proposed curves, with their bands and the agreed ranges."""
+    chart = gains.curves(comparison.arms, "calibrated")
+    summary = (
+        "Black lines show the trial, and upright bars show the panel's figures. There is a 9 in 10 "
+        "chance that the truth lies within each shaded band."
+    )
+    names = {arm.name: arm.name for arm in comparison.arms}
+    return _relabelled(chart, summary, chart.y.title, names)
+
+
+def difference(comparison: NamedComparison, shown: ShownCurves) -> Chart:
+    """Chart the extra patients in every 100, on an axis that suits every concordance on offer."""
+    chart, treated = gains.difference(comparison), comparison.intervention
+    assert chart
+    bands = [option.difference.survival for option in shown.options]
+    low, high = min(min(band.lower) for band in bands), max(max(band.upper) for band in bands)
+    low, high = padded(100 * low, 100 * high, 0.08)
+    summary = (
+        f"How many more patients in every 100 are {treated.survival.outcome} with {treated.name} "
+        f"than with {comparison.comparator.name}. The dashed line marks the end of the trial."
+    )
+    # The line at the end of follow-up spans the axis.
+    marks = [
+        replace(mark, y=[low, high]) if isinstance(mark, Line) and mark.dashed else mark
+        for mark in chart.marks
+    ]
+    chart = replace(chart, y=replace(chart.y, low=low, high=high), marks=marks)
+    return _relabelled(chart, summary, "Extra patients in 100", {})
+
+
+def effect(comparison: NamedComparison) -> Chart | None:
+    """Chart the ratio of the arms' risks over time, with any period of waning the group gave."""
+    if (chart := gains.hazard_ratio(comparison)) is None:
+        return None
+    treated, y = comparison.intervention, chart.y
+    summary = (
+        f"The risk with {treated.name}, as a multiple of the risk with "
+        f"{comparison.comparator.name}. Below 1, the treatment is still helping."
+    )
+    chart = _relabelled(chart, summary, "Relative risk", {})
+    waning = treated.findings.hazard.waning if treated.findings.hazard else None
+    if waning is None or (times := waning.times("years"))[0] >= chart.x.high:
+        return chart
+    span = [times[0], min(times[1], chart.x.high)]
+    period = Area(span, [y.low] * 2, [y.high] * 2, GREY, "When the group expected it to fade")
+    return replace(chart, marks=[period, *chart.marks])

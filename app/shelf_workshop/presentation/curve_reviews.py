@@ -1,0 +1,192 @@
+"""The review of the curves in words for clinicians, on the shared screen, pages and forms."""
+
+from collections.abc import Mapping
+
+from elicitation_core.numbers import listed
+from shelf_workshop.charts import formats
+from shelf_workshop.charts.gains import landmarks
+from shelf_workshop.charts.spec import Table
+from shelf_workshop.presentation import gain_checks, gains
+from shelf_workshop.workshop.meeting.curve_reviews import (
+    CONCORDANCES,
+    ReviewFindings,
+    ShownCurves,
+)
+from shelf_workshop.workshop.meeting.findings import Findings, Objection
+from shelf_workshop.workshop.meeting.gains import Difference
+from shelf_workshop.workshop.meeting.named_results import NamedComparison
+from shelf_workshop.workshop.questions.endpoints import OVERALL
+
+ACCEPT = "Are these curves a fair picture of what you would expect to see in these patients?"
+CONCORDANCE_HELP = (
+    "Answer 5 in 10 if one tells you nothing about the other. A higher answer means that the two "
+    "go together, which makes the difference between them more certain."
+)
+# The table of landmarks has room for this many times on the shared screen.
+_MOST_LANDMARKS = 4
+# Risks whose ratio is within this of 1 are called about the same.
+_SAME_RISK = 0.05
+_WANING = {
+    "sustained": "The group expected the benefit to last.",
+    "wanes": "The group expected the benefit to fade{}.",
+    "uncertain": "The group thought that the benefit might last, or might fade{}.",
+}
+
+
+def _difference(comparison: NamedComparison) -> Difference:
+    found = comparison.difference()
+    assert found
+    return found
+
+
+def subject(shown: ShownCurves, findings: Mapping[str, Findings]) -> str:
+    """Name a review by its endpoint and any subgroup."""
+    survival = findings[shown.subject.comparison.intervention].quantity.survival
+    assert survival
+    return gains.subject(survival)
+
+
+def gain(comparison: NamedComparison) -> str:
+    """Say how much longer patients are expected to live, over what time, and how sure that is."""
+    treated, found = comparison.intervention, _difference(comparison).gain.plain
+    outcome = treated.survival.outcome
+    living = "live" if outcome == OVERALL.outcome else f"stay {outcome.removeprefix('still ')} for"
+    # A loss is said as such, with its interval the same way round.
+    sign, longer = (1, "longer") if found.centre >= 0 else (-1, "less")
+    low, high = map(formats.life_years, sorted([sign * found.lower, sign * found.upper]))
+    return (
+        f"Over {formats.years(comparison.result.horizon)}, patients given {treated.name} "
+        f"{living} {formats.life_years(sign * found.centre)} years {longer} on average than those "
+        f"given {comparison.comparator.name} (likely range {low} to {high})."
+    )
+
+
+def _in_hundred(share: float) -> str:
+    return "<1" if share < 0.005 else f"{100 * share:.0f}"
+
+
+def landmark_table(comparison: NamedComparison) -> Table:
+    """Tabulate how many patients in 100 are left in each arm, at a few landmark times."""
+    arms, treated = comparison.arms[::-1], comparison.intervention
+    outcomes = [outcome for arm in arms if (outcome := arm.outcome("calibrated"))]
+    times = [
+        time
+        for time in landmarks(arms)
+        if time <= treated.target or max(o.survival.at(time).centre for o in outcomes) >= 0.005
+    ][-_MOST_LANDMARKS:]
+    rows = [
+        [arm.name, *(_in_hundred(outcome.survival.at(time).centre) for time in times)]
+        for arm, outcome in zip(arms, outcomes, strict=True)
+    ]
+    left = treated.survival.outcome.removeprefix("still ").capitalize()
+    return Table([f"{left}, in 100", *map(formats.years, times)], rows)
+
+
+def _more_or_fewer(share: float) -> str:
+    number = round(100 * share)
+    return f"{abs(number)} {'fewer' if number < 0 else 'more'}"
+
+
+def difference(comparison: NamedComparison) -> str:
+    """Say how many more patients in 100 are left at the elicitation time, and how sure that is."""
+    treated, found = comparison.intervention, _difference(comparison)
+    apart = found.survival.at(treated.target)
+    return (
+        f"At {treated.survival.time(treated.survival.target)}, {_more_or_fewer(apart.centre)} "
+        f"patients in every 100 are {treated.survival.outcome} with {treated.name} (likely range "
+        f"{_more_or_fewer(apart.lower)} to {_more_or_fewer(apart.upper)})."
+    )
+
+
+def chance_of_loss(comparison: NamedComparison) -> str:
+    """Say how likely it is that patients do better with the comparator."""
+    chance = formats.chance(_difference(comparison).chance_of_loss)
+    return f"The chance that {comparison.comparator.name} is better overall is {chance}."
+
+
+def _risk(ratio: float) -> str:
+    if abs(ratio - 1) < _SAME_RISK:
+        return "about the same"
+    return f"{abs(ratio - 1):.0%} {'lower' if ratio < 1 else 'higher'}"
+
+
+def effect(comparison: NamedComparison) -> str:
+    """Say how the intervention's risk compares at the end of the trial, and later."""
+    treated, band = comparison.intervention, _difference(comparison).hazard_ratio
+    if not band.times:
+        return ""
+    unit = treated.survival.time
+    # The last step of the grid is centred just short of the horizon.
+    last = band.times[-1] + 0.1 * treated.target
+    said = [
+        f"{_risk(band.at(time).centre)} at {unit(round(time / treated.unit, 1))}"
+        for time in (treated.follow_up, treated.target, 2 * treated.target)
+        if 0 < time <= last
+    ]
+    is_overall = treated.survival.outcome == OVERALL.outcome
+    risk = "risk of death" if is_overall else "risk"
+    return f"With {treated.name}, the {risk} is {listed(said)}." if said else ""
+
+
+def waning(comparison: NamedComparison) -> str:
+    """Say what the group expected of the treatment's effect, and if the curves disagree."""
+    hazard = comparison.intervention.findings.hazard
+    if hazard is None or hazard.verdicts.get("waning") not in _WANING:
+        return "The group did not say whether the benefit would last."
+    when = ""
+    if hazard.waning:
+        start, stop = map(formats.years, hazard.waning.times("years"))
+        when = f" at {start}" if start == stop else f" between {start.split()[0]} and {stop}"
+    said = _WANING[hazard.verdicts["waning"]].format(when)
+    differs = gain_checks.waning_contradiction(comparison)
+    return f"{said} These curves show something different." if differs else said
+
+
+def concordance_question(comparison: NamedComparison) -> str:
+    """Ask whether the two arms would turn out high or low together."""
+    return (
+        f"Suppose that patients on {comparison.comparator.name} do better than we expect. How "
+        f"likely is it that those on {comparison.intervention.name} also do better than we expect?"
+    )
+
+
+def concordance_answer(review: ReviewFindings) -> str:
+    """Say which answer to the question on concordance the picture of the difference assumes."""
+    if review.concordance is not None:
+        return f"The group's answer is {CONCORDANCES[review.concordance]}."
+    if (usual := review.shown.options[0].concordance) is None:
+        return "Without an answer, the picture assumes that there is no link."
+    whose = "for another outcome" if usual.is_borrowed else "earlier"
+    return f"The picture uses the answer that the group gave {whose}, {usual.stated:.0%}."
+
+
+def concordance_effects(shown: ShownCurves) -> list[str]:
+    """Return a line for each answer on concordance, with the gain's interval that follows."""
+    return [
+        f"{label}: the gain is likely to be from "
+        f"{formats.interval(shown.option(value).difference.gain.plain)} years."
+        for value, label in CONCORDANCES.items()
+    ]
+
+
+def objection(said: Objection) -> str:
+    """Return a sentence that gives an objection to the curves, and says if it came late."""
+    when = {
+        None: "",
+        "after_closing": " after the review had been closed",
+        "after_setting_aside": " after the curves had been superseded",
+    }[said.late]
+    then = ", and later accepted" if said.withdrawn else ""
+    return f"Expert {said.expert} objected{when}{then}: {said.comment}"
+
+
+def no_curves(shown: ShownCurves, findings: Mapping[str, Findings]) -> str:
+    """Tell the experts why there are no curves to review."""
+    name = findings[shown.failed].quantity.name
+    if shown.failure == "conflict":
+        return (
+            f"No curve can be drawn for “{name}”. The panel's figures allow for more patients than "
+            "could be left by then, given the trial's results and deaths from other causes. Would "
+            "the group like to look at those figures again?"
+        )
+    return f"The curves for “{name}” cannot be drawn yet, so there is nothing to review."
