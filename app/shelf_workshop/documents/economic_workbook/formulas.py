@@ -186,7 +186,7 @@ _OPERATORS = {
 @lru_cache(maxsize=1024)
 def _parsed(formula: str) -> ast.AST:
     """Return a template as Python's syntax tree. Every curve uses much the same templates."""
-    return SimpleEval.parse(re.sub(r"(?<![<>])=", "==", formula).replace("^", "**"))
+    return ast.parse(re.sub(r"(?<![<>])=", "==", formula).replace("^", "**")).body[0]
 
 
 def evaluate(formula: str, names: Names) -> Any:
