@@ -19,6 +19,12 @@ SPELLINGS = {
     for mark, group in ((".", ","), (",", "."))
 }
 LARGEST = 1e15
+_UNITS = (
+    *("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
+    *("eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen"),
+    "nineteen",
+)
+_TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
 
 
 def tidy(text: str) -> str:
@@ -201,3 +207,45 @@ def count(n: int, noun: str, plural: str = "") -> str:
 def listed(items: Sequence[str]) -> str:
     """Join items as in a sentence."""
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def spelled(n: int) -> str:
+    """Write a whole number below 100 in words, so that it can begin a sentence.
+
+    >>> spelled(0), spelled(13), spelled(40), spelled(42), spelled(1200)
+    ('no', 'thirteen', 'forty', 'forty-two', '1,200')
+    """
+    if n < len(_UNITS):
+        return _UNITS[n]
+    tens, units = divmod(n, 10)
+    if tens >= 10:
+        return f"{n:,}"
+    return _TENS[tens - 2] + (f"-{_UNITS[units]}" if units else "")
+
+
+def count_in_words(n: int, noun: str, plural: str = "") -> str:
+    """Write a count in words with its noun, such as "five experts" or "no experts"."""
+    return f"{spelled(n)} {noun if n == 1 else plural or noun + 's'}"
+
+
+def some_of(n: int, total: int, noun: str, plural: str = "") -> str:
+    """Write how many of a total, in words that read well for none, some and all.
+
+    >>> [some_of(n, 5, "expert") for n in (0, 1, 5)]
+    ['none of the five experts', 'one of the five experts', 'all five experts']
+    >>> some_of(0, 1, "expert"), some_of(1, 1, "expert"), some_of(2, 2, "expert")
+    ('no expert', 'the only expert', 'both experts')
+    """
+    if total < 2:
+        return f"{'the only' if n else 'no'} {noun}"
+    everyone = count_in_words(total, noun, plural)
+    if n == total:
+        return everyone.replace("two", "both", 1) if total == 2 else f"all {everyone}"
+    if n == 0 and total == 2:
+        return f"neither {noun}"
+    return f"{spelled(n) if n else 'none'} of the {everyone}"
+
+
+def capitalised(text: str) -> str:
+    """Return a text with a capital first letter, leaving the rest as it is."""
+    return text[:1].upper() + text[1:]

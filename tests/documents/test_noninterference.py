@@ -23,6 +23,7 @@ from shelf_workshop.documents.document import Bullets, Exhibit, Heading, Paragra
 from shelf_workshop.documents.exports import download
 from shelf_workshop.presentation import marks
 from shelf_workshop.workshop.commands import (
+    comparators,
     data,
     discussion,
     later_cuts,
@@ -38,6 +39,7 @@ from shelf_workshop.workshop.questions.asking.bins import even_edges
 from shelf_workshop.workshop.questions.asking.intervals import IntervalMethod
 from shelf_workshop.workshop.questions.asking.quantiles import QUARTILES
 from shelf_workshop.workshop.questions.asking.roulette import RouletteMethod
+from shelf_workshop.workshop.questions.comparisons import TrialArm
 from shelf_workshop.workshop.questions.quantities import Survival
 from shelf_workshop.workshop.questions.scales import Scale
 from shelf_workshop.workshop.questions.sizing import Sizing
@@ -147,6 +149,8 @@ class Secret(Appraisal):
         self.variant = variant
         self.lead(data.add_trial("Colon trial", "years", *cls.parts(variant, 3)))
         self.lead(data.set_life_table(LIFE_TABLE))
+        control = TrialArm(trial=self.trial, arm=colon.CONTROL)
+        self.lead(comparators.name_comparator(self.trial, control))
         for facts in self.state.datasets.values():
             for arm in facts.arms:
                 asked = Survival(dataset=facts.digest, arm=arm.name, time_unit="years", target=7)
@@ -156,8 +160,7 @@ class Secret(Appraisal):
         for character in colon.CAST[:3]:
             self.invite(character.name)
         self.until("record")
-        for quantity in self.state.order:
-            self.choose_models(quantity, horizon=30)
+        self.choose_all_models(horizon=30)
         return self
 
     def is_treated(self, quantity):
@@ -207,6 +210,7 @@ def test_one_confidential_arm(tmp_path, appraisals):
     first, second = twice(tmp_path, play)
     assert_same(first, second)
     assert any("| 315 |" in line for line in first["report.html"])
+    assert any(line.startswith(f"Gain | {marks.BAR}") for line in first["report.html"])
 
 
 @pytest.mark.parametrize("years", [(4, 5.5), (7.2, 8.5)])

@@ -14,7 +14,6 @@ from elicitation_core import InputError
 from elicitation_core.survival.appraisal import Exclusion
 from elicitation_core.survival.catalogue import LIFETIMES
 from shelf_workshop.documents.exports import download
-from shelf_workshop.presentation.two_arms import ratios
 from shelf_workshop.workshop.commands import (
     agreeing,
     data,
@@ -241,21 +240,6 @@ def test_text_in_the_workbook_is_never_a_formula(meeting):
     assert [len(found[name]) for name in ("Results", "RIO", "Assurance")] == [4, 10, 34]
     (choice,) = meeting.state.elicitations[meeting.test].choices.values()
     assert len(found["Models"]) == 1 + len(LIFETIMES) - len(choice.appraisal.failures)
-
-
-def test_the_hazard_ratio_is_that_of_the_drawn_curves(meeting):
-    meeting.until("record")
-    hazards = []
-    for quantity in meeting.state.order:
-        meeting.choose_models(quantity)
-        analysis, _ = meeting.workshop.analysis(
-            meeting.state.seat("recorder"), quantity, 0, Settings(1825, 0.035)
-        )
-        curves = np.log(analysis.curves("exp").at([364, 366]))
-        hazards.append(np.median(curves[:, 0] - curves[:, 1]))
-    (chart,) = ratios(meeting.session().quantities, meeting.test)
-    row = next(row for row in chart.table.rows if row[0] == "Exponential" and "Through" in row[1])
-    assert float(row[2]) == pytest.approx(hazards[1] / hazards[0], abs=0.005)
 
 
 def test_a_later_quantity_on_an_arm_leaves_the_earlier_view_of_the_hazard_alone(meeting):

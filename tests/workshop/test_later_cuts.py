@@ -21,9 +21,9 @@ from shelf_workshop.demo import colon
 from shelf_workshop.documents import marking
 from shelf_workshop.documents.exports import download
 from shelf_workshop.documents.sections.addendum import addendum
-from shelf_workshop.documents.sections.two_arms import implied_ratios
+from shelf_workshop.documents.sections.extrapolations import Extrapolations
+from shelf_workshop.presentation import gains
 from shelf_workshop.presentation.hindsight import LaterCutFindings
-from shelf_workshop.presentation.two_arms import ratios
 from shelf_workshop.workshop.commands import (
     agreeing,
     data,
@@ -390,14 +390,11 @@ def test_hazard_ratios_pair_the_arms_of_one_endpoint_and_subgroup_the_same_way_u
     meeting.lead(setup.define_quantity(moved.survival))
     meeting.lead(setup.choose_scenario(meeting.state.order[-1], 2))
     meeting.until("record").lead(data.waive_life_table("The horizon is short."))
-    meeting.choose_models(meeting.cell(OS), 15)
-    quantities = meeting.session().quantities
-    chosen = [f.model_copy(update={"choices": quantities[0].choices}) for f in quantities]
-    assert sorted(each.chart.summary.split(". ")[0] for each in implied_ratios(chosen)) == sorted(
-        f"The hazard for “{endpoint.name} at 7 years ({colon.TREATED}, {subgroup})” over that for "
-        f"“{endpoint.name} at 7 years ({colon.CONTROL}, {subgroup})”"
+    meeting.choose_all_models(15)
+    found = Extrapolations.of(meeting.session()).comparisons
+    assert sorted(map(gains.title, found)) == sorted(
+        f"{endpoint.name}, {subgroup}: {colon.TREATED} versus {colon.CONTROL}"
         for endpoint in colon.ENDPOINTS.values()
         for subgroup in (colon.FEW, colon.MANY)
     )
-    (own,) = ratios(chosen, meeting.cell(RFS, subgroup=colon.MANY))
-    assert f"Recurrence-free survival at 7 years ({colon.CONTROL}, {colon.MANY})" in own.summary
+    assert all(each.difference().hazard_ratio.at(2).centre < 1 for each in found)

@@ -13,7 +13,7 @@ from shelf_workshop.workshop.meeting.base_cases import ChosenCurve
 from shelf_workshop.workshop.meeting.findings import Findings
 
 KEY = (
-    "Thick lines are Kaplan-Meier estimates. Each dot and bar is the result's median and interval."
+    "Thick lines are Kaplan-Meier estimates. Each dot and bar is the elicited median and interval."
 )
 KEY_TO_CURVES = "Dashed lines are the base cases, and thin lines the other models carried forward."
 # The chart runs to at most this multiple of T, so that the trial can still be seen.
@@ -70,7 +70,7 @@ def overview(
             rows.append([survival.arm, survival.time(survival.target), percent(median), interval])
     and_curves = " and curves" if curves else ""
     return Chart(
-        f"Each arm's Kaplan-Meier curve, with the experts' result{and_curves}.",
+        f"Each arm's Kaplan-Meier curve, with the elicited values{and_curves}.",
         time_axis(frame, max(end, target)),
         Axis(f"Patients {frame.outcome}", -2, 103, suffix="%"),
         marks,

@@ -148,8 +148,6 @@ class Chart:
     # How many experts have a row of their own, in a chart that can be turned on its side.
     rows: int = 0
     close_up: CloseUp | None = None
-    # The part of the summary that a reader must not miss, if there is one.
-    warning: str = ""
 
     def at_usual_height(self) -> "Chart":
         """Return the chart at the usual height, whatever it holds."""

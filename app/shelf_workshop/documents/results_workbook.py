@@ -5,11 +5,14 @@ from collections.abc import Iterator, Sequence
 from elicitation_core.files.snippets import snippets
 from elicitation_core.survival.appraisal import DrawsSummary
 from elicitation_core.survival.models import SurvivalModel
+from shelf_workshop.documents.sections.extrapolations import Extrapolations
+from shelf_workshop.documents.sections.summary import OUT_OF_DATE
 from shelf_workshop.documents.writers.excel import SheetRow, workbook
-from shelf_workshop.presentation import assurance, relations
+from shelf_workshop.presentation import assurance, gain_checks, gains, relations
 from shelf_workshop.presentation.distributions import describe_distribution
 from shelf_workshop.presentation.phrases import NO_SUCH_FORM
 from shelf_workshop.workshop.meeting.findings import Answer, Findings, final_outcomes
+from shelf_workshop.workshop.meeting.gains import LifeYears
 from shelf_workshop.workshop.meeting.rio import LEVELS
 from shelf_workshop.workshop.privacy.session import Session
 from shelf_workshop.workshop.questions import implications
@@ -21,6 +24,11 @@ _GIVES = {
     "Excel": "One draw",
     "Stan": "The density of x",
 }
+_IN_YEARS = [
+    *("Mean", "5th percentile", "95th percentile", "Deterministic"),
+    *("Discounted mean", "Discounted 5th percentile", "Discounted 95th percentile"),
+    "Discounted deterministic",
+]
 # Excel would cut a longer text short.
 _LONGEST_CELL = 32_767
 
@@ -39,18 +47,23 @@ def results(session: Session) -> bytes:
         ["Units", "A proportion runs from 0 to 1. Letters are those of the record."],
         *(["Notice", notice] for notice, applies in notices.items() if applies),
     ]
+    found = Extrapolations.of(session)
+    if found.is_out_of_date:
+        about.append(["Notice", OUT_OF_DATE])
     checks = [[check.item, *assurance.row(check)[1:]] for check in session.assurance]
     return workbook(
         {
             "About": about,
             "Results": _results(current, session),
+            **({"Gains": _gains(found)} if found.comparisons else {}),
+            **({"Life-years": _life_years(found)} if found.arms else {}),
             "Code": _code(current, session),
             "Judgements": _judgements(session.quantities),
             "Together": _relations(session),
             "Seeds": _seeds(current),
             "RIO": _rio(current),
-            "Models": _models(current),
-            "Assurance": [["Item", "In short", "Status", "From", "Grounds"], *checks],
+            "Models": _models(found),
+            "Assurance": [["Item", "Summary", "Status", "Source", "Grounds"], *checks],
         }
     )
 
@@ -79,6 +92,45 @@ def _results(quantities: Sequence[Findings], session: Session) -> Iterator[Sheet
                 described,
                 *proposal.percentiles.values(),
                 *(quantity.survival.cell.values() if quantity.survival else ()),
+            ]
+
+
+def _figures(figure: LifeYears | str) -> list[float | None]:
+    """Return life-years or a gain as the cells under `_IN_YEARS`, which are empty without one."""
+    if isinstance(figure, str):
+        return [None] * len(_IN_YEARS)
+    spreads = zip((figure.plain, figure.discounted), figure.deterministic, strict=True)
+    return [value for s, own in spreads for value in (s.centre, s.lower, s.upper, own)]
+
+
+def _gains(found: Extrapolations) -> Iterator[SheetRow]:
+    """Yield the rows of the sheet of each comparison's gain in years, in every scenario."""
+    names = ["Outcome", "Intervention", "Comparator", "Kind of scenario", "Scenario"]
+    yield [*names, *_IN_YEARS, "Horizon in years", "Discount rate", "Note"]
+    for each in found.comparisons:
+        about = [gains.subject(each.intervention.survival), *(a.name for a in each.arms[::-1])]
+        terms, assumed = [each.result.horizon, each.result.discount], gain_checks.correlations(each)
+        for group, label, gain in gains.scenarios(each):
+            note = gain if isinstance(gain, str) else " ".join(assumed)
+            yield [*about, group, str(label), *_figures(gain), *terms, note]
+
+
+def _life_years(found: Extrapolations) -> Iterator[SheetRow]:
+    """Yield the rows of the sheet of each arm's mean survival in years, under each analysis."""
+    names = ["Outcome", "Arm", "Model", "Analysis"]
+    yield [*names, *_IN_YEARS, "Horizon in years", "Discount rate", "Note"]
+    indirect = [arms[0] for _, arms in found.sets if arms[0].indirect]
+    for arm in [*found.arms, *indirect]:
+        about = [gains.subject(arm.survival), arm.name, arm.label(arm.result.model)]
+        for kind, outcome in arm.result.analyses.items():
+            figure = outcome if isinstance(outcome, str) else outcome.life_years
+            yield [
+                *about,
+                str(gains.analysis_label(kind, found.base_case(arm))),
+                *_figures(figure),
+                arm.result.horizon,
+                arm.result.discount,
+                figure if isinstance(figure, str) else "",
             ]
 
 
@@ -164,32 +216,36 @@ def _rio(quantities: Sequence[Findings]) -> Iterator[SheetRow]:
                     ]
 
 
-def _models(quantities: Sequence[Findings]) -> Iterator[SheetRow]:
+def _models(found: Extrapolations) -> Iterator[SheetRow]:
+    """Yield a row for each model of each curve. Times are in the curve's own unit."""
     measures = (
-        "At T",
-        "Mean",
-        "Discounted mean",
-        "Mean through the experts' value",
-        "Discounted mean through the experts' value",
+        "Fitted survival at the elicitation time",
+        "Fitted mean",
+        "Fitted discounted mean",
+        "Calibrated mean",
+        "Calibrated discounted mean",
     )
     spreads = [f"{measure}{end}" for measure in measures for end in ("", ", 5%", ", 95%")]
-    yield ["Quantity", "View", "Model", "Decision", "Reason", "AIC", "BIC", "Horizon", *spreads]
-    for findings in quantities:
-        for view, choice in findings.choices.items():
-            for name, c in choice.appraisal.candidates.items():
-                model, excluded = c.model(name), choice.excluded.get(name)
-                figures = [c.at_target, c.mean, c.discounted_mean]
-                if isinstance(drawn := choice.draws.get(name), DrawsSummary):
-                    figures += [drawn.mean, drawn.discounted_mean]
-                decision = ["Carried forward", ""]
-                if excluded:
-                    decision = [f"Excluded at step {excluded.step}", excluded.reason]
-                yield [
-                    findings.quantity.name,
-                    view + 1,
-                    choice.appraisal.label(name),
-                    *decision,
-                    *((model.aic, model.bic) if isinstance(model, SurvivalModel) else (None, None)),
-                    choice.appraisal.horizon,
-                    *(value for spread in figures for _, value in spread),
-                ]
+    about = ["Quantity", "View", "Model", "Decision", "Reason", "AIC", "BIC", "Horizon"]
+    yield [*about, *spreads]
+    for member in found.curves:
+        choice, appraisal = member.choice, member.choice.appraisal
+        for name, c in appraisal.candidates.items():
+            model, excluded = c.model(name), choice.excluded.get(name)
+            figures = [c.at_target, c.mean, c.discounted_mean]
+            if found.has_means(member) and isinstance(
+                drawn := choice.draws.get(name), DrawsSummary
+            ):
+                figures += [drawn.mean, drawn.discounted_mean]
+            decision = ["Carried forward", ""]
+            if excluded:
+                decision = [f"Excluded at step {excluded.step}", excluded.reason]
+            yield [
+                member.quantity.name,
+                member.view + 1,
+                appraisal.label(name),
+                *decision,
+                *((model.aic, model.bic) if isinstance(model, SurvivalModel) else (None, None)),
+                appraisal.horizon,
+                *(value for spread in figures for _, value in spread),
+            ]

@@ -164,7 +164,7 @@ def brief_feedback(band: Scenario, statement: Statement) -> str:
     changes = band.implied_changes(lower, upper)
     if not changes:
         return "No feedback: inside the band"
-    reach = "Their limits" if statement.has_limits else "The 1% tails that the app added"
+    reach = "Their limits" if statement.has_limits else "The 1% tails that their answers imply"
     return f"{reach} allow for {' or '.join(f'a {change}' for change in changes)} hazard"
 
 
@@ -202,4 +202,4 @@ def _rules_out(who: str, statement: Statement, side: Literal["less", "more"], sc
     value = limit(statement, statement.limits_and_quartiles[0 if side == "less" else -1], scale)
     if statement.has_limits:
         return f"Expert {who} rules out {side} than {value}"
-    return f"Expert {who}'s answer, extended by the app, leaves 1% for {side} than {value}"
+    return f"Expert {who}'s answer implies only a 1% chance of {side} than {value}"

@@ -19,7 +19,9 @@ LISTS = {
 
 def row(check: Check) -> list[str]:
     """Return a checklist item's table row: number, wording, status, who settled it, and why."""
-    settled_by = "The log" if check.from_log else "–" if check.status == "open" else "Facilitator"
+    settled_by = (
+        "Workshop log" if check.from_log else "–" if check.status == "open" else "Facilitator"
+    )
     grounds = [check.facts, check.text and f"Facilitator: {check.text}"]
     return [
         check.item[1:],

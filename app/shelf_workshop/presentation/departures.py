@@ -3,7 +3,15 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import assert_never
 
-from elicitation_core.numbers import amount, count, listed, number, percent
+from elicitation_core.numbers import (
+    amount,
+    capitalised,
+    count,
+    count_in_words,
+    listed,
+    number,
+    percent,
+)
 from shelf_workshop.charts.spec import Table
 from shelf_workshop.workshop.meeting.departures import Conflict, Departure
 from shelf_workshop.workshop.meeting.nesting import LEVELS
@@ -21,6 +29,14 @@ def by_kind(departures: Iterable[Departure]) -> list[list[Departure]]:
     return list(found.values())
 
 
+def _experts(n: int) -> str:
+    return capitalised(count_in_words(n, "expert"))
+
+
+def _times(n: int) -> str:
+    return "twice" if n == 2 else count_in_words(n, "time")
+
+
 def _what_happened(alike: Sequence[Departure]) -> str:
     """Describe departures of one kind, merging sentences that differ only in the quantity."""
     # Sentences are grouped by how they read with a placeholder for the quantity's name.
@@ -32,7 +48,9 @@ def _what_happened(alike: Sequence[Departure]) -> str:
     lines = []
     for frame, names in named.items():
         sentence = frame.replace(f"“{blank}”", listed(list(dict.fromkeys(names))))
-        lines.append(f"{sentence} ({len(names)} times)" if len(names) > 1 else sentence)
+        lines.append(
+            f"{sentence} This happened {_times(len(names))}." if len(names) > 1 else sentence
+        )
     return "\n".join(lines)
 
 
@@ -90,9 +108,9 @@ def worded(d: Departure) -> str:
         case "after_other_groups":
             return f"An answer for {name} was given after the groups could see one another's."
         case "untrained":
-            return f"{count(d.number, 'expert')} had not finished the lessons."
+            return f"{_experts(d.number)} had not finished the lessons."
         case "undecided":
-            return f"{count(d.number, 'expert')} had not finished this round."
+            return f"{_experts(d.number)} had not finished this round."
         case "adjourned":
             return f"The meeting was adjourned on {day}."
         case "resumed":
@@ -131,7 +149,7 @@ def worded(d: Departure) -> str:
             return "The quantity was closed without every expert's acceptance."
         case "reopened":
             whose = f" for {name}" if d.name else ""
-            return f"Attempt {d.number}{whose} had been accepted, but was reopened."
+            return f"Proposal {d.number}{whose} had been accepted, but was reopened."
         case "rule_after_scores" | "rule_after_reveal":
             seen = "scores" if d.what == "rule_after_scores" else "judgements"
             before = next(label for rule, label in AGGREGATIONS.items() if rule == d.term)

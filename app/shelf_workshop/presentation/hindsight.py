@@ -6,7 +6,7 @@ from functools import cached_property
 from statistics import fmean
 
 from elicitation_core.distributions.forms import Distribution
-from elicitation_core.numbers import amount, count, listed, percent
+from elicitation_core.numbers import amount, capitalised, count, percent, some_of, spelled
 from elicitation_core.survival.evidence import Evidence
 from elicitation_core.survival.hindsight import TAIL, Agreement
 from elicitation_core.survival.kaplan_meier import FEWEST_AT_RISK, Estimate
@@ -24,7 +24,8 @@ from shelf_workshop.workshop.questions.quantities import Survival
 
 POOL = "Linear pool"
 CHANGED_SINCE = (
-    "An answer or the result came after this cut was added, so this is no test of foresight."
+    "A judgement or the group's distribution was entered after this cut was added, so the "
+    "comparison does not test the experts' foresight."
 )
 
 
@@ -144,7 +145,8 @@ class LaterCutFindings:
             )
         latest = found.latest
         state = survival.model_copy(update={"target": latest.time}).state
-        reach = "reaches T" if found.reaches_target else "stops short of T"
+        target = survival.time(survival.target)
+        reach = f"reaches {target}" if found.reaches_target else f"stops short of {target}"
         sentences = [
             f"The cut {reach}: {percent(latest.survival)} were {state} (95% limits "
             f"{percent(latest.lower)} to {percent(latest.upper)}), with "
@@ -154,8 +156,8 @@ class LaterCutFindings:
             low, high = found.floor.quantile(TAIL), found.ceiling.quantile(1 - TAIL)
             sentences.append(
                 f"{'With so few, the' if found.reaches_target else 'The'} data can contradict a "
-                "result but not confirm it. Allowing for sampling error, they leave room for "
-                f"{percent(low)} to {percent(high)} at T."
+                "judgement but not confirm it. Allowing for sampling error, they leave room for "
+                f"{percent(low)} to {percent(high)} at {target}."
             )
         return " ".join([*sentences, *map(self._verdict_in_full, self.results)])
 
@@ -175,15 +177,17 @@ class LaterCutFindings:
         said = f"{called}, at {self.stated(form)}, {verdict}."
         if self.is_tested:
             chance = _chance(found.ceiling.chance_below(form))
-            return f"{said} Allowing for sampling error, its chance of less was {chance}."
+            lower = f"it gave a probability of {chance} to a lower estimate"
+            return f"{said} Allowing for sampling error, {lower}."
         needed = found.hazard_needed(float(form.ppf(0.5)))
         if found.reaches_target or not (needed and found.recent_hazard):
             return said
         start = survival.given or 0
         middle, end = map(survival.time, ((start + found.firm.time) / 2, found.firm.time))
+        target = survival.time(survival.target)
         return (
             f"{said} Its median needs a hazard of {amount(needed, 2)} per "
-            f"{survival.time_unit[:-1]} from {end} to T, against "
+            f"{survival.time_unit[:-1]} from {end} to {target}, against "
             f"{amount(found.recent_hazard, 2)} from {middle} to {end}."
         )
 
@@ -233,8 +237,8 @@ class LaterCutFindings:
             "Distribution",
             public(f"Median ({quantity.coverage}% interval)"),
             "Median minus the estimate",
-            "Interval holds the estimate",
-            "Its chance of a lower value, ignoring sampling error",
+            "Interval contains the estimate",
+            "Probability of a lower value, ignoring sampling error",
         ]
         rows = [
             [
@@ -288,7 +292,7 @@ def overall_table(found: Sequence[LaterCutFindings]) -> Table | None:
         ]
         for name, own in sorted(hits_and_errors.items(), key=lambda item: _rank(item[0]))
     ]
-    header = ["Distribution", "Intervals that hold the estimate", "Its median's mean distance"]
+    header = ["Distribution", "Intervals that contain the estimate", "Mean error of the median"]
     return Table(header, rows) if len(reached) > 1 else None
 
 
@@ -301,16 +305,20 @@ def headline(found: Sequence[LaterCutFindings]) -> str:
         (against, "disagrees", "disagree", "with the later data"),
         (len(found) - against - agreeing, "is", "are", "neither contradicted nor yet confirmed"),
     )
-    said = listed([f"{n} {one if n == 1 else more} {how}" for n, one, more, how in counts if n])
+    said = [
+        f"{some_of(n, len(found), 'elicited distribution')} {one if n == 1 else more} {how}."
+        for n, one, more, how in counts
+        if n
+    ]
     reached = sum(each.reaches_target for each in found)
-    reach = {0: "stops short of T", len(found): "reaches T"}.get(
-        reached, f"reaches T for {reached} of them"
-    )
+    some = f" for {spelled(reached)} of them" if 0 < reached < len(found) else ""
+    said.append(f"the cut {'reaches' if reached else 'stops short of'} the elicitation time{some}")
     if thin := sum(each.reaches_target and not each.is_tested for each in found):
-        reach += (
-            f", although for {thin} of them fewer than {FEWEST_AT_RISK} patients are then at risk"
+        said[-1] += (
+            f", although for {spelled(thin)} of them fewer than {FEWEST_AT_RISK} patients are then "
+            "at risk"
         )
-    return f"Of {count(len(found), 'result')} compared, {said}. The cut {reach}."
+    return " ".join(map(capitalised, said)) + "."
 
 
 def verdict_table(found: Sequence[LaterCutFindings]) -> Table:
@@ -327,10 +335,10 @@ def verdict_table(found: Sequence[LaterCutFindings]) -> Table:
     return Table(
         [
             "Quantity",
-            public(f"The result: median ({level}interval)"),
+            public(f"Elicited median ({level}interval)"),
             public("The later cut (95% limits)"),
             "At risk",
-            "Verdict on the result",
+            "Verdict",
         ],
         [
             [

@@ -13,13 +13,14 @@ from shelf_workshop.workshop.meeting.findings import Findings, final_outcomes
 from shelf_workshop.workshop.meeting.influence import Influence, spread
 from shelf_workshop.workshop.privacy.session import Session
 
-TITLE = "The results beside the linear pool"
+TITLE = "Comparison with the linear pool"
 
 
 METHOD = (
     "The linear pool averages the distributions fitted to the experts' final judgements, with "
-    "equal weights. It is a check on each result, and does not replace it. Leaving out each expert "
-    "in turn, which takes three or more, shows how far the pool rests on any one of them."
+    "equal weights. It is given as a check on each elicited distribution, and does not replace it. "
+    "Where three or more experts judged a quantity, each was left out in turn to show how far the "
+    "pool depends on any one of them."
 )
 
 
@@ -102,8 +103,8 @@ def table(found: list[PoolCheck]) -> Table:
     return Table(
         [
             "Quantity",
-            public(f"The result: median ({level}interval)"),
-            "The pool",
+            public(f"Elicited median ({level}interval)"),
+            "Linear pool",
             "The pool's median without each expert",
         ],
         [

@@ -2,33 +2,33 @@
 
 from collections.abc import Sequence
 
-from elicitation_core.numbers import amount, count
+from elicitation_core.numbers import some_of
 from elicitation_core.survival.hindsight import STEEPEST, TAIL
 from elicitation_core.survival.kaplan_meier import FEWEST_AT_RISK
-from shelf_workshop.charts.selection import kind_of_curves
 from shelf_workshop.charts.spec import Table
 from shelf_workshop.presentation import cells
 from shelf_workshop.presentation.hindsight import LaterCutFindings
 from shelf_workshop.workshop.meeting.findings import ModelChoice
 from shelf_workshop.workshop.privacy.session import Session
-from shelf_workshop.workshop.questions.quantities import Survival
 
 RULES = {
-    "The two curves.": "They agree if the later Kaplan-Meier estimate lies within the earlier 95% "
-    f"limits, at the last time in the record's table with {FEWEST_AT_RISK} patients at risk.",
-    "A result and the later data.": f"Where at least {FEWEST_AT_RISK} patients are at risk at T, "
-    "the estimate there is compared with what the result predicts for it: the result's "
-    "distribution, widened by the estimate's standard error on the log scale. The result is too "
-    f"high if it gave a lower estimate a chance under {TAIL:.1%}, and too low if it gave a higher "
-    "one so little. Otherwise it agrees.",
-    "Short of T, or with few at risk.": "The same test is made against two bounds. The ceiling is "
-    "the last estimate, with no further events but the general population's deaths, if there is a "
-    f"life table. The floor starts from the last time with {FEWEST_AT_RISK} patients at risk, and "
-    f"has {STEEPEST} times the hazard until then: its mean over that time, or over the later half "
-    "if that is higher. A result that passes is not contradicted, and is not confirmed.",
-    "What this does not show.": "These rules are the software's own, since TSD 26 gives none. The "
-    "experts judged the target population, which may differ from the trial's patients. One trial "
-    "cannot say which expert judges best, and its endpoints and subgroups share their patients.",
+    "The two data cuts.": "The cuts were taken to agree if the later Kaplan-Meier estimate lay "
+    "within the earlier 95% confidence limits, at the last time tabulated in the record with at "
+    f"least {FEWEST_AT_RISK} patients at risk.",
+    "The elicited distribution and the later data.": f"Where at least {FEWEST_AT_RISK} patients "
+    "were at risk at the elicitation time, the estimate was compared with the elicited "
+    "distribution, widened by the estimate's standard error on the log scale. The distribution was "
+    f"classed as too high if it gave a probability under {TAIL:.1%} to a lower estimate, and as "
+    "too low if it did so to a higher one. Otherwise it agreed with the data.",
+    "Shorter follow-up, or few patients at risk.": "The same test was applied to two bounds. The "
+    "upper bound was the last estimate, with no further events other than deaths in the general "
+    "population, if a life table was used. The lower bound started from the last time with "
+    f"{FEWEST_AT_RISK} patients at risk, and continued with {STEEPEST} times the mean hazard up to "
+    "then, or over the later half of that period if that was higher. A distribution that passed "
+    "was classed as not contradicted, rather than as confirmed.",
+    "Limitations.": "These rules are not part of TSD 26, which gives none. The experts judged "
+    "survival in the target population, which may differ from the trial's patients. One trial "
+    "cannot show which expert judges best, and its endpoints and subgroups share their patients.",
 }
 
 
@@ -47,33 +47,30 @@ def chosen_again(found: Sequence[LaterCutFindings]) -> str:
     """Say for how many curves the survival models were chosen again on the later data cut."""
     curves = [each.comparison for each in found if each.comparison.is_modelled]
     if done := sum(bool(curve.choices) for curve in curves):
-        return f"The models have been chosen again for {done} of {count(len(curves), 'curve')}."
+        return f"The models have been chosen again for {some_of(done, len(curves), 'curve')}."
     return "The models have not been chosen again on this cut."
 
 
-def _carried_forward(choice: ModelChoice | None, survival: Survival) -> str:
-    """List the models that a choice carried forward, each with its restricted mean."""
+def _base_case(choice: ModelChoice | None) -> str:
+    """Name a choice's base-case model, and say how many models were carried forward."""
     if choice is None:
         return "No choice recorded"
-    means = [
-        f"{choice.appraisal.label(name)}: "
-        + ("no curves" if isinstance(drawn, str) else amount(drawn.mean.centre, 3))
-        for name, drawn in choice.draws.items()
-    ]
-    unit = f"mean {survival.time_unit} to {survival.time(choice.appraisal.horizon)}"
-    return f"{'; '.join(means)} ({unit})" if means else "None remains"
+    if not choice.carried:
+        return "None remains"
+    return f"{choice.appraisal.label(choice.carried[0])} ({len(choice.draws)} carried forward)"
 
 
 def models_table(found: Sequence[LaterCutFindings]) -> Table:
-    """Tabulate the models chosen on the later cut beside the original ones, with their means."""
+    """Tabulate the base-case models chosen on the later cut beside the original ones."""
     rows = [
         [
             ": ".join(filter(None, [each.title, each.findings.attempts[-1].outcomes[view].label])),
-            _carried_forward(each.findings.choices.get(view), each.survival),
-            _carried_forward(choice, each.survival),
-            kind_of_curves(choice.appraisal),
+            _base_case(each.findings.choices.get(view)),
+            _base_case(choice),
+            "Yes" if choice.appraisal.observed_at is None else "No",
         ]
         for each in found
         for view, choice in sorted(each.comparison.choices.items())
     ]
-    return Table(["Quantity", "In the record", "On the later cut", "Its curves"], rows)
+    header = ["Quantity", "In the record", "On the later cut", "Uses the elicited distribution"]
+    return Table(header, rows)

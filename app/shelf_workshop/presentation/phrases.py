@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import partial
 
 from elicitation_core.distributions.forms import span
-from elicitation_core.numbers import count, percent
+from elicitation_core.numbers import capitalised, count, count_in_words, percent
 from elicitation_core.survival.evidence import Evidence, Population
 from elicitation_core.survival.kaplan_meier import FEWEST_AT_RISK
 from elicitation_core.survival.scenario import Scenario
@@ -85,7 +85,7 @@ def matching(matched: Population) -> str:
     how = (
         "each patient's age and sex" if matched.from_patients else "summary figures for age and sex"
     )
-    return f"People in the general population, matched on {how}. Source: {matched.source}."
+    return f"General population mortality was matched on {how}. Source: {matched.source}."
 
 
 def what_happened(truth: Truth, survival: Survival) -> str:
@@ -266,36 +266,38 @@ def results(quantities: Iterable[Findings], relations: Collection[RelationFindin
             for label, proposal, _ in outcomes
         ] or [[quantity.name, "No result", "–", "–", "–"]]
     heading = public(f"{levels.pop()}% interval") if len(levels) == 1 else "Interval"
-    return Table(["Quantity", "Median", heading, "Distribution", "Standing"], rows)
+    return Table(["Quantity", "Median", heading, "Distribution", "Status"], rows)
 
 
-_BY_PHONE = "by speaking to the facilitator, who typed them"
+_BY_PHONE = "by speaking to the facilitator, who entered them"
 _COLLECTED: dict[AnswerSource, str] = {
-    "expert": "on their own pages in the app",
+    "expert": "on private web pages",
     "form": "on personal spreadsheet forms",
     "grid": "through the facilitator, who entered them in a grid for the whole panel",
     "phone": _BY_PHONE,
     "facilitator": _BY_PHONE,
-    "file": "outside the app, from where they were imported",
+    "file": "elsewhere, and these were imported from a file",
 }
 
 
 def collection(experts: Mapping[CollectedBy, int]) -> str:
     """Say how many experts gave their answers in each way."""
-    ways = [f"{count(experts[s], 'expert')} {how}" for s, how in _COLLECTED.items() if s in experts]
-    if not ways:
-        return ""
-    said = f"Answers were given by {'; by '.join(ways)}."
+    ways = [
+        f"{capitalised(count_in_words(experts[source], 'expert'))} gave their answers {how}."
+        for source, how in _COLLECTED.items()
+        if source in experts
+    ]
+    said = list(ways)
     if len(ways) > 1:
-        said += " An expert who used several ways is counted under each."
+        said.append("An expert who used several methods is counted under each.")
     if experts.keys() & {"form", "grid"}:
-        said += " They met the same rules and challenges as answers typed on an expert's own page."
+        said.append("These answers had the same checks as answers entered on a web page.")
     if kept := experts.get("all_keep"):
-        said += (
-            f" For {count(kept, 'expert')}, the facilitator recorded an answer as kept on ending a "
-            "revision in which they had given no new one."
+        said.append(
+            f"For {count_in_words(kept, 'expert')} who gave no new answer in a round of revision, "
+            "the facilitator recorded the earlier answer as kept."
         )
-    return said
+    return " ".join(said)
 
 
 def how_divided(division: Division) -> str:
@@ -304,7 +306,7 @@ def how_divided(division: Division) -> str:
     said = f"The panel was divided into {division.groups} groups "
     said += "by hand." if division.seed is None else f"{how}."
     if division.added:
-        said += f" The app put each later invitee ({division.added}) in the smallest group."
+        said += f" Each later invitee ({division.added}) was put in the smallest group."
     if division.moved:
         said += f" The facilitator made {count(division.moved, 'move')} between groups."
     return said

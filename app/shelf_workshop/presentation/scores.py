@@ -23,9 +23,10 @@ COLUMNS = ["Statistical accuracy", "Bin counts", "Information", "Combined score"
 
 
 ABOUT_SCORES = (
-    "Statistical accuracy is high when true values fall between an expert's percentiles as often "
-    "as they should: the bin counts say where they fell, from lowest to highest. Information is "
-    "high when the ranges are narrow. The combined score is their product."
+    "Statistical accuracy is high when the true values fall between an expert's percentiles as "
+    "often as they should. The bin counts give the number in each range, from lowest to highest. "
+    "Information is high when the ranges are narrow, and the combined score is the product of the "
+    "two."
 )
 
 
@@ -179,6 +180,9 @@ def comparison_tables(found: Comparison, levels: Sequence[float]) -> Iterator[tu
             ],
         ),
     )
+    # With very few seeds, no correlation can be estimated.
+    if np.isnan(found.correlations).all():
+        return
     yield (
         "Correlations of the medians' errors",
         Table(

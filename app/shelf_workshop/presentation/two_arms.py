@@ -1,18 +1,11 @@
-"""Two arms compared: their hazard ratio in the trial, and under the chosen models."""
+"""Two arms compared in the trial: their hazard ratio, and whether hazards look proportional."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import permutations, product
 
 from elicitation_core.survival.comparison import ArmComparison
-from shelf_workshop.charts import selection as charts
 from shelf_workshop.charts.diagnostics import log_cumulative_hazard
 from shelf_workshop.charts.spec import Chart
-from shelf_workshop.presentation import cells
-from shelf_workshop.workshop.meeting.findings import Findings, ModelChoice
-from shelf_workshop.workshop.questions.quantities import Survival
-
-MOST_RATIOS = 8
-
+from shelf_workshop.workshop.meeting.findings import Findings
 
 SIGNIFICANT = 0.05
 
@@ -65,56 +58,3 @@ def cumulative_hazards(findings: Findings, quantities: Sequence[Findings]) -> Ch
         if (survival.dataset, survival.time_unit) == (own.dataset, own.time_unit):
             arms[survival.arm] = each.evidence
     return log_cumulative_hazard(arms | {own.arm: findings.evidence}, own)
-
-
-def compared(quantities: Sequence[Findings]) -> Iterator[tuple[Findings, Findings]]:
-    """Yield (comparator, intervention) for each endpoint and subgroup whose comparator is named.
-
-    A quantity is paired with the other arm's at the same time, if there is one.
-    """
-    curves = [(s, f) for f in quantities if (s := f.quantity.survival) and not f.superseded]
-    asked = {(s.curve, s.time_unit, s.target, s.given is None) for s, _ in curves}
-
-    def has_own_match(own: Survival, other: Survival) -> bool:
-        return (other.curve, own.time_unit, own.target, own.given is None) in asked
-
-    for (own, intervention), (other, comparator) in permutations(curves, 2):
-        if not own.is_compared_with(other) or own.time_unit != other.time_unit:
-            continue
-        alike = (own.target, own.given is None) == (other.target, other.given is None)
-        if alike or not (has_own_match(own, other) or has_own_match(other, own)):
-            yield comparator, intervention
-
-
-def chosen_models(findings: Findings) -> list[charts.ChosenModels]:
-    """Return the survival models carried forward for a quantity, with an entry for each view."""
-    survival, name = findings.quantity.survival, cells.title(findings.quantity)
-    assert survival
-    chosen = []
-    for view, outcome in enumerate(findings.result.outcomes if findings.result else ()):
-        choice = findings.choices.get(view)
-        if choice and choice.draws:
-            label = ", ".join(filter(None, [name, outcome.label]))
-            chosen.append(charts.ChosenModels(label, survival, choice))
-    return chosen
-
-
-def _base_case_first(choice: ModelChoice) -> list[str]:
-    if choice.in_results:
-        return choice.with_curves[:1]
-    return list(dict.fromkeys([*choice.with_curves, *choice.draws]))
-
-
-def hazard_ratio_chart(control: charts.ChosenModels, treated: charts.ChosenModels) -> Chart:
-    """Chart the treated arm's hazard ratio to the control's, for pairs of their chosen models."""
-    pairs = list(product(_base_case_first(treated.choice), _base_case_first(control.choice)))
-    if len(pairs) > MOST_RATIOS:
-        pairs = [pairs[0], *(pair for pair in pairs[1:] if pair[0] == pair[1])]
-    return charts.hazard_ratios(pairs[:MOST_RATIOS], treated, control)
-
-
-def ratios(quantities: Sequence[Findings], about: str) -> Iterator[Chart]:
-    """Yield charts of the modelled hazard ratio between the quantity `about` and each other arm."""
-    for arms in compared(quantities):
-        if about in (findings.quantity.id for findings in arms):
-            yield from (hazard_ratio_chart(*pair) for pair in product(*map(chosen_models, arms)))

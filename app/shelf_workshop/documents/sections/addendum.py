@@ -2,33 +2,40 @@
 
 from collections.abc import Callable, Sequence
 
-from elicitation_core.numbers import count, listed
+from elicitation_core.numbers import count_in_words, listed
+from shelf_workshop.charts import formats
 from shelf_workshop.charts.spec import Table
-from shelf_workshop.declared_text import PUBLIC
+from shelf_workshop.declared_text import PUBLIC, compose, public, sensitive
 from shelf_workshop.documents.document import Contents, Document, Status, TablePart
-from shelf_workshop.documents.sections import models, two_arms
+from shelf_workshop.documents.sections import (
+    earlier_choices,
+    gains,
+    model_details,
+    model_methods,
+    summary,
+)
+from shelf_workshop.documents.sections.extrapolations import Extrapolations, basis_of
 from shelf_workshop.documents.sections.front import FICTIONAL, day
-from shelf_workshop.documents.sections.groups import groups
 from shelf_workshop.presentation import hindsight, phrases
+from shelf_workshop.presentation.gains import in_sentence
 from shelf_workshop.presentation.hindsight import LaterCutFindings
 from shelf_workshop.presentation.later_cut_summary import (
     RULES,
     chosen_again,
-    models_table,
     not_compared,
 )
 from shelf_workshop.workshop.meeting.findings import Findings
 from shelf_workshop.workshop.meeting.later_cuts import Addendum
+from shelf_workshop.workshop.meeting.named_results import NamedComparison
 from shelf_workshop.workshop.privacy.basis import basis, later_times
 from shelf_workshop.workshop.privacy.redaction import REDACTED
 from shelf_workshop.workshop.privacy.session import Session
 
-MODELS = (
-    "The models are fitted afresh to the later cut. Where their curves pass through the experts' "
-    "result, all is as in the record's methods, from the new end of the data. Once the cut reaches "
-    "T, or where the team chose so, they follow the data alone: step 2 has no view to test, step 3 "
-    "compares each model with the Kaplan-Meier estimate, and the curves are the model's own draws. "
-    "With a life table, the general population's hazard is added after the data end, with no jump."
+_REFITTED = (
+    "The models were fitted again to the later cut, and its end of follow-up took the place of the "
+    "original one. If the cut reached the elicitation time, or the study team so decided, the "
+    "experts' judgements were not used and only the fitted analysis was run. In that case no model "
+    "was excluded at step 2, and step 3 compared each model with the Kaplan-Meier estimate."
 )
 
 
@@ -39,27 +46,27 @@ def addendum(session: Session) -> Document:
     subtitle = f"Addendum {later.number} to the record: a later data cut. {day(later.changed)}"
     doc = Document(session.details.title, subtitle, _statuses(session, later))
     doc.has_confidential_parts = bool(session.confidential)
-    _summary(doc, session, later, found)
+    refitted = Extrapolations(session, [each.on_later_data for each in found], later.results)
+    _summary(doc, session, later, found, refitted)
     if not found:
         return doc
     doc.blocks.append(Contents())
     doc.section("The later data")
-    doc.say(" ".join(later.reading), "How the file was read.")
+    doc.say(" ".join(later.reading), "How the data were imported.")
     _table_by_quantity(doc, "The two cuts.", hindsight.data_table, found, session)
-    among = [each.on_later_data for each in found]
     for each in found:
         with doc.resting_on(basis("trial", [each.findings])):
             _quantity(doc, each)
-    for group in groups(among):
-        if any(member.findings.choices for member in group):
-            doc.section(f"{group.name}, on the later cut")
-            models.write(doc, group, among, session.relations)
-    two_arms.write(doc, among)
+    model_details.write(doc, refitted)
+    gains.write(doc, refitted)
+    earlier_choices.write(doc, refitted)
     with doc.resting_on(PUBLIC):
         doc.section("Methods")
+        doc.subsection("Comparison with the later data")
         for lead, rule in RULES.items():
             doc.say(rule, lead)
-        doc.say(MODELS if any(each.comparison.choices for each in found) else "", "The models.")
+        model_methods.write(doc, refitted)
+        doc.say(_REFITTED if refitted.curves else "", "Use of the later cut.")
         doc.say(f"{session.software}.", "Software.")
     return doc
 
@@ -96,20 +103,25 @@ def _statuses(session: Session, later: Addendum) -> dict[Status, str]:
 
 
 def _summary(
-    doc: Document, session: Session, later: Addendum, found: Sequence[LaterCutFindings]
+    doc: Document,
+    session: Session,
+    later: Addendum,
+    found: Sequence[LaterCutFindings],
+    refitted: Extrapolations,
 ) -> None:
     doc.section("Summary")
     held = f", held on {listed(list(map(day, session.days)))}" if session.days else ""
     doc.say(
         f"A later cut of “{later.trial}”, called “{later.name}”, was added on {day(later.added)}, "
-        f"after the workshop{held}. This adds to version {session.approval.version} of the record, "
-        "and changes none of its judgements, results or choices of model. The app has not shown "
-        "the cut to the experts, and their approval of the record does not cover this addendum.",
+        f"after the workshop{held}. This addendum supplements version {session.approval.version} "
+        "of the record, and changes none of its judgements, results or choices of model. The later "
+        "data were not presented to the experts in the workshop, and their approval of the record "
+        "does not cover this addendum.",
         basis=PUBLIC,
     )
     if later.removed:
-        removed = count(later.removed, "other cut")
-        doc.say(f"The team also added and then removed {removed}.", basis=PUBLIC)
+        removed = count_in_words(later.removed, "other cut")
+        doc.say(f"The study team also added and then removed {removed}.", basis=PUBLIC)
     if found:
         doc.say(hindsight.headline(found))
         whole = hindsight.verdict_table(found)
@@ -117,7 +129,7 @@ def _summary(
             TablePart("", [row], basis("trial", [each.findings]))
             for each, row in zip(found, whole.rows, strict=True)
         )
-        doc.shared_table("Each result beside the later cut.", whole.header, rows)
+        doc.shared_table("The elicited values and the later data.", whole.header, rows)
     else:
         said = "Every comparison is confidential." if later.withheld else "Nothing was compared."
         doc.say(said, basis=PUBLIC)
@@ -129,11 +141,11 @@ def _summary(
     for why, which in not_compared(session).items():
         doc.remark(which, why)
     if overall := hindsight.overall_table(found):
-        doc.table("How each fared where the cut reaches T, by the record's letters.", overall)
+        doc.table("Accuracy where the later cut reaches the elicitation time.", overall)
     doc.say(chosen_again(found) if found else "", basis=PUBLIC)
-    if any(each.comparison.choices for each in found):
-        caption = "The models carried forward, and their restricted means."
-        _table_by_quantity(doc, caption, models_table, found, session)
+    summary.write_gains(doc, refitted)
+    _beside_the_record(doc, session, refitted)
+    summary.base_case_figure(doc, refitted)
     unmatched = [
         each.title
         for each in found
@@ -141,12 +153,42 @@ def _summary(
     ]
     if unmatched:
         doc.say(
-            "These curves and means add no deaths from other causes after the data end: "
+            "These curves and means make no allowance for general population mortality: "
             f"{'; '.join(unmatched)}.",
             "No life table was used.",
             PUBLIC,
         )
         doc.say(later.no_life_table, "The facilitator's reason.", PUBLIC)
+
+
+def _beside_the_record(doc: Document, session: Session, refitted: Extrapolations) -> None:
+    """Add a table of each base-case gain in the record and on the later cut, where both have it."""
+
+    def key(comparison: NamedComparison) -> tuple[object, ...]:
+        result = comparison.result
+        return result.intervention, result.comparator, result.views, result.indirect
+
+    def cell(comparison: NamedComparison) -> str:
+        found = comparison.difference()
+        return compose(
+            "{}, in the {} analysis to {}",
+            formats.with_interval(found.gain.plain) if found else "No result",
+            sensitive(in_sentence(comparison.base_case)),
+            public(formats.years(comparison.result.horizon)),
+        )
+
+    original = {key(each): each for each in Extrapolations.of(session).comparisons}
+    parts = []
+    for each in refitted.comparisons:
+        if before := original.get(key(each)):
+            row = [refitted.short_title(each), cell(before), cell(each)]
+            parts.append(TablePart("", [row], basis_of("trial", [before, each])))
+    doc.shared_table(
+        "The base-case gain in years, in the record and on the later cut.",
+        ["Comparison", "In the record", "On the later cut"],
+        parts,
+        public("The gains are undiscounted, and the 90% intervals are in brackets."),
+    )
 
 
 def _quantity(doc: Document, each: LaterCutFindings) -> None:
@@ -159,12 +201,13 @@ def _quantity(doc: Document, each: LaterCutFindings) -> None:
     doc.say(each.comparison_with_result)
     doc.say(hindsight.CHANGED_SINCE if each.comparison.changed_since else "", basis=PUBLIC)
     curves = each.curves
-    doc.figure(f"The two cuts, and the result at T: {name}.", curves)
+    doc.figure(f"The two data cuts and the elicited value: {name}.", curves)
     doc.table(f"Survival in the later cut: {each.survival.label}.", curves.table, labels=0)
     if fared := each.accuracy_chart:
-        doc.subsection("How each result fared")
+        doc.subsection("Accuracy of the judgements")
         doc.say(fared.summary)
         doc.table(
-            f"The result, the pool and each expert, by the record's letters: {name}.", fared.table
+            f"The elicited distribution, the pool and each expert's distribution: {name}.",
+            fared.table,
         )
-        doc.figure(f"How each fared: {name}.", fared)
+        doc.figure(f"The judgements and the later estimate: {name}.", fared)

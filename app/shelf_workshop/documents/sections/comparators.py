@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
+from elicitation_core.numbers import listed
 from shelf_workshop.declared_text import PUBLIC, public
 from shelf_workshop.documents.document import Document, TablePart
 from shelf_workshop.presentation import comparators as wording
@@ -44,6 +45,11 @@ def write(doc: Document, session: Session) -> None:
     stated = {digest: source.switching for digest, source in session.datasets.items()}
     write_switching(doc, current, names, stated)
     curves = _first_curve_by_trial(current)
+    targets = _first_curve_by_trial(f for f in current if not f.quantity.seed)
+    if unstated := [names[c.dataset] for c in targets.values() if not stated[c.dataset]]:
+        which = f" for {listed(unstated)}" if len(unstated) < len(targets) else ""
+        said = f"Whether the data were adjusted for treatment switching was not recorded{which}."
+        doc.say(said, "Treatment switching.", PUBLIC)
     for trial, curve in curves.items():
         if curve.comparator is None:
             continue
@@ -51,7 +57,8 @@ def write(doc: Document, session: Session) -> None:
         said = f"The comparator was “{arm}”"
         if control_trial != trial:
             said += ", an external control, so the comparison is not randomised"
-        doc.say(f"{said}.", f"Comparator: {names[curve.dataset]}.", PUBLIC)
+        lead = f"Comparator: {names[curve.dataset]}." if len(curves) > 1 else "Comparator."
+        doc.say(f"{said}.", lead, PUBLIC)
     for comparator in session.indirect_comparators:
         _indirect(doc, comparator, of_the_same_trial(comparator.reference.trial, current))
 

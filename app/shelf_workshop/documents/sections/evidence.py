@@ -51,19 +51,21 @@ def summary(doc: Document, endpoints: Sequence[QuantityGroup]) -> None:
         if last := found.last_reliable:
             estimate = (
                 f"{percent(last.survival)} ({percent(last.lower)} to {percent(last.upper)}) at "
-                f"{time(last.time)}, with {last.patients:,} at risk"
+                f"{time(last.time)}"
             )
         counts = [f"{found.patients:,}", f"{found.events:,}"]
-        return [member.title, time(found.last.time), *counts, estimate]
+        at_risk = f"{last.patients:,}" if last else "–"
+        return [member.title, time(found.last.time), *counts, estimate, at_risk]
 
     doc.shared_table(
         "The trial data.",
         [
             "Arm",
-            "Data end at",
+            "Follow-up",
             "Patients",
             "Events",
             public("Last reliable estimate (95% interval)"),
+            "At risk",
         ],
         (
             TablePart("" if i else endpoint.name, [row(member)], member.basis("trial"))
@@ -78,10 +80,10 @@ def summary(doc: Document, endpoints: Sequence[QuantityGroup]) -> None:
         )
 
 
-def withheld_follow_up(
+def follow_up(
     doc: Document, quantities: Sequence[Findings], withheld: Mapping[str, float] | None
 ) -> None:
-    """Write a paragraph on each arm whose longer follow-up was withheld from the experts.
+    """Write whether longer follow-up was withheld from the experts, and for which arms.
 
     This is for the report and the record, and never for the dossier. `withheld` gives the time of
     the cut by quantity, and is None in a session that was saved before format 3.
@@ -98,6 +100,14 @@ def withheld_follow_up(
             member.survival.time(withheld[member.quantity.id]),
         )
 
+    if withheld == {} and (endpoints := curves(quantities)):
+        doc.say(
+            public(
+                "The experts saw all the follow-up in the data that were supplied for this study."
+            ),
+            "Longer follow-up.",
+            basis("trial", (member.findings for endpoint in endpoints for member in endpoint)),
+        )
     for endpoint in curves(quantities):
         endpoint.say(doc, sentence, "trial", f"Data withheld: {endpoint.name}.")
 
@@ -129,7 +139,7 @@ def survival(doc: Document, endpoint: QuantityGroup) -> None:
         "Kaplan-Meier estimates and numbers at risk",
         lambda m: drawn[m.quantity.id],
         "trial",
-        public("Each line is an estimate, and its band shows how unsure it is."),
+        public("Each line is an estimate, and the band is its 95% confidence interval."),
     )
     thin = endpoint.where(lambda findings: findings.evidence and findings.evidence.has_thin_tail)
     for member in thin:
@@ -153,7 +163,7 @@ def characteristics(doc: Document, endpoint: QuantityGroup) -> None:
     """Write the table of patients' characteristics, at baseline and among the survivors."""
     endpoint.table(
         doc,
-        "The patients at the start, and those left",
+        "Characteristics of the patients at baseline, and of those remaining",
         lambda m: charts.characteristics_table(trial_evidence(m), m.survival),
         "trial",
     )

@@ -2,9 +2,9 @@
 
 from datetime import date
 
-from elicitation_core.numbers import count, listed
+from elicitation_core.numbers import capitalised, count_in_words, listed, some_of, spelled
 from shelf_workshop.charts.spec import Table
-from shelf_workshop.declared_text import PUBLIC, Basis
+from shelf_workshop.declared_text import Basis
 from shelf_workshop.documents.document import Document, Status, TablePart
 from shelf_workshop.presentation import departures
 from shelf_workshop.workshop.meeting.seats import KNOWLEDGE
@@ -12,7 +12,6 @@ from shelf_workshop.workshop.privacy.basis import departure_basis
 from shelf_workshop.workshop.privacy.redaction import REDACTED
 from shelf_workshop.workshop.privacy.session import Session
 
-NOT_STATED = "Not stated."
 FICTIONAL = "Fictional example: the experts and all their judgements are invented."
 
 
@@ -29,35 +28,61 @@ def new_document(session: Session, subtitle: str) -> Document:
     if session.withheld:
         quantities, detours = session.withheld
         statuses["Redacted"] = (
-            f"Redacted: confidential data are left out, with {quantities} of the quantities, "
-            f"{detours} of the departures, and all that rests on them. Free text that could quote "
-            f"them stands only where the facilitator cleared it, and is otherwise “{REDACTED}”."
+            f"Redacted: confidential data have been removed, together with {quantities} of the "
+            f"quantities, {detours} of the departures from the protocol, and everything derived "
+            "from them. Free text appears only where the facilitator cleared it for publication, "
+            f"and is otherwise replaced by “{REDACTED}”."
         )
     is_marked = bool(session.confidential)
     return Document(session.details.title, subtitle, statuses, has_confidential_parts=is_marked)
 
 
-def protocol_name(session: Session) -> str:
-    """Return a phrase that names the workshop's protocol, citing TSD 26 if it is about survival."""
-    name = f"the {session.protocol.name} protocol"
+def took_part(session: Session) -> str:
+    """Return a sentence on how many experts took part, when, and under which protocol."""
+    experts = capitalised(count_in_words(session.took_part, "expert"))
+    verb = "took" if session.finished else "had so far taken"
+    when = f" on {listed(list(map(day, session.days)))}" if session.days else ""
+    protocol = f"the {session.protocol.name} protocol"
     if session.has_survival:
-        name += ", as adapted for survival in NICE DSU Technical Support Document 26 (TSD 26)"
-    return name
+        protocol += (
+            ", as adapted for survival outcomes in NICE DSU Technical Support Document 26 (TSD 26)"
+        )
+    return f"{experts} {verb} part in a structured elicitation{when}, following {protocol}."
 
 
-def in_short(session: Session) -> str:
-    """Return a paragraph on how many experts took part, the protocol, and what a result means."""
-    result = (
-        "Each result was put to them as the distribution that a Rational Impartial Observer (RIO) "
-        "would hold after reading the evidence and hearing the discussion."
-        if session.protocol.aggregation == "rio"
-        else "Each result is computed from the experts' final judgements by a rule."
-    )
+def aim(session: Session) -> str:
+    """Return a sentence on what the group's distribution for a quantity represents."""
+    if session.protocol.aggregation != "rio":
+        return (
+            "Their judgements were combined mathematically into a distribution for each quantity."
+        )
     return (
-        f"{count(session.took_part, 'expert')} {'took' if session.finished else 'so far took'} "
-        f"part, under {protocol_name(session)}. {result} The whole distribution is the result: its "
-        "median alone is not the experts' estimate."
+        "For each quantity, they were asked to agree the distribution that a rational impartial "
+        "observer (RIO) would hold after reviewing the evidence and hearing their discussion."
     )
+
+
+def training(session: Session) -> str:
+    """Return a paragraph on the lessons, any other training and the practice exercise."""
+    panel, passed, said = session.took_part, [lesson.passed for lesson in session.training], []
+    lessons = count_in_words(len(passed), "short lesson")
+    subject = "probability judgements" + (" and survival analysis" if session.has_survival else "")
+    if any(passed) and min(passed) == panel:
+        said.append(f"{some_of(panel, panel, 'expert')} completed {lessons} on {subject}.")
+    elif any(passed):
+        fewest, most = min(passed), max(passed)
+        each = f"between {fewest} and {most} of the {count_in_words(panel, 'expert')}"
+        said.append(
+            f"The experts were offered {lessons} on {subject}, and each lesson was completed by "
+            f"{some_of(most, panel, 'expert') if fewest == most else each}."
+        )
+    for had in session.trained_elsewhere:
+        said.append(
+            f"{some_of(had.attended, panel, 'expert')} attended training on {day(had.day)}."
+        )
+    if practice := session.practice:
+        said.append(f"{count_in_words(practice.took_part, 'expert')} did a practice exercise.")
+    return " ".join(map(capitalised, said)) or "No completed training was recorded."
 
 
 def no_quantities(session: Session) -> str:
@@ -83,35 +108,43 @@ def panel_table(doc: Document, session: Session) -> None:
 
 
 def experts(doc: Document, session: Session) -> None:
-    """Write the section on the experts: their recruitment, declarations and prior knowledge."""
-    doc.section("The experts")
-    doc.say(session.details.recruitment or NOT_STATED, "Recruitment.")
-    doc.say(
-        f"Of {count(session.invited, 'expert')} invited, {session.took_part} took part. "
-        "Their judgements appear by letter. The letters are drawn at random for the report and the "
-        "record, independently of any list of names and of the letters used in the meeting."
-    )
-    panel_table(doc, session)
-    if session.unnamed:
-        doc.say(f"{count(session.unnamed, 'expert')} cannot be listed: {_why_unnamed(session)}.")
+    """Write about the experts: their recruitment, declarations and prior knowledge."""
+    doc.say(session.details.recruitment, "Recruitment.")
+    took_part = some_of(session.took_part, session.invited, "invited expert")
+    said = [f"{capitalised(took_part)} took part."]
     enquiries = session.enquiries
     if asked := sum(enquiries.knowledge.values()):
-        rated = [f"{KNOWLEDGE[level].lower()} ({n})" for level, n in enquiries.knowledge.items()]
-        doc.say(
-            f"They rated their own knowledge of the subject as {listed(rated)}. Of these {asked}, "
-            f"{enquiries.seen_data} had already seen the study's results, and "
-            f"{enquiries.seen_extrapolations} had seen a model's extrapolations."
-        )
+        ratings = {KNOWLEDGE[level].lower(): n for level, n in enquiries.knowledge.items()}
+        rated = [f"{rating} ({n})" if n < asked else rating for rating, n in ratings.items()]
+        whom = "them" if asked == session.took_part else f"the {spelled(asked)} who were asked"
+        seen = [
+            "none" if n == 0 else "all" if n == asked else spelled(n)
+            for n in (enquiries.seen_data, enquiries.seen_extrapolations)
+        ]
+        said += [
+            f"They rated their knowledge of the subject as {listed(rated)}.",
+            f"Beforehand, {seen[0]} of {whom} had seen the study's results, and {seen[1]} had seen "
+            "a model's extrapolations.",
+        ]
+    said.append(
+        "Judgements are reported under randomly assigned letters, which are independent of any "
+        "list of names and of the letters used in the meeting."
+    )
+    doc.say(" ".join(said))
+    panel_table(doc, session)
+    if session.unnamed:
+        unnamed = capitalised(count_in_words(session.unnamed, "expert"))
+        doc.say(f"{unnamed} cannot be listed, because {_why_unnamed(session)}.")
 
 
 def _why_unnamed(session: Session) -> str:
     if not session.finished:
-        return "a draft names nobody"
+        return "experts are not named in a draft"
     if session.took_part == 1:
-        return "a sole expert's name would give away their answers"
+        return "naming a sole expert would identify their judgements"
     return (
-        "the list has only those with a declaration on file who had answered by the time that the "
-        "meeting first finished"
+        "only experts who had made a declaration, and had given judgements before the meeting "
+        "first ended, are listed"
     )
 
 
@@ -119,29 +152,29 @@ def dossier_offered(session: Session) -> str:
     """Return a paragraph on when the experts were offered the dossier, and how many read it."""
     dossier, check = session.dossier, session.check("R9")
     if dossier.shared:
-        when = f"from {day(dossier.shared)}"
+        when = f"on {day(dossier.shared)}"
     elif session.own_time or session.days:
         when = "when the first round opened" if session.own_time else "when the meeting began"
     else:
-        return "The evidence dossier has not been offered to the experts yet."
-    source = "The app put" if check.from_log else "The facilitator states that there was"
-    held = {
-        "met": f" {source} no extrapolation in it.",
-        "not_met": " The facilitator states that it held an extrapolation.",
-    }.get(check.status, "")
-    later = dossier.read_latest < dossier.read
-    return (
-        f"The app offered the experts an evidence dossier {when}.{held} Of "
-        f"{count(session.took_part, 'expert')}, {dossier.read} confirmed reading it"
-        + (f", {dossier.read_latest} of them after its last change." if later else ".")
-    )
+        return "The evidence dossier has not yet been made available to the experts."
+    held = {"met": "no extrapolation", "not_met": "an extrapolation"}.get(check.status)
+    source = "It" if check.from_log else "The facilitator stated that it"
+    read = f"{capitalised(some_of(dossier.read, session.took_part, 'expert'))} confirmed reading it"
+    if dossier.read_latest < dossier.read:
+        latest = spelled(dossier.read_latest) if dossier.read_latest else "none"
+        read += f" ({latest} after it was last changed)"
+    said = [
+        f"An evidence dossier was made available to the experts {when}.",
+        f"{source} contained {held}." if held else "",
+        f"{read}.",
+    ]
+    return " ".join(filter(None, said))
 
 
 def write_departures(doc: Document, session: Session) -> None:
-    """Write the section that tabulates the departures from the protocol."""
-    doc.section("Departures from the protocol")
-    if not session.departures:
-        doc.say("None was logged.", basis=PUBLIC)
+    """Write the section that tabulates the departures from the protocol, if there were any."""
+    if session.departures:
+        doc.section("Departures from the protocol")
     names, parts = {f.quantity.id: f.quantity.name for f in session.quantities}, []
     for alike in departures.by_kind(session.departures):
         about = {quantity for each in alike for quantity in departure_basis(each).of or ()}
@@ -149,7 +182,7 @@ def write_departures(doc: Document, session: Session) -> None:
             TablePart("", [departures.row(alike, names)], Basis("trial", frozenset(about)))
         )
     doc.shared_table(
-        "Departures, by kind, in the order in which each first happened.",
+        "Departures from the protocol, in the order in which they first occurred.",
         departures.HEADER,
         parts,
         labels=len(departures.HEADER),

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from elicitation_core.numbers import listed
 from shelf_workshop.charts.spec import Chart, Figure, Table
@@ -15,6 +15,7 @@ from shelf_workshop.workshop.meeting.findings import Findings, ModelChoice
 from shelf_workshop.workshop.privacy.basis import Shows, basis
 from shelf_workshop.workshop.questions.quantities import Quantity, Survival
 
+T = TypeVar("T")
 PANEL_INCHES = 1.85
 _MOST_BESIDE_A_TITLE = 3
 
@@ -70,6 +71,10 @@ class QuantityGroup:
 
     def __len__(self) -> int:
         return len(self.members)
+
+    def basis(self, shows: Shows) -> Basis:
+        """Return the confidentiality basis of content about all the members together."""
+        return basis(shows, (f for member in self for f in (member.findings, *member.others)))
 
     def where(self, wanted: Callable[[Findings], object]) -> "QuantityGroup":
         """Return a copy of the group with only the members whose findings satisfy `wanted`."""
@@ -211,8 +216,7 @@ class QuantityGroup:
                 said += replace(self, members=[member]).members_by_text(part).items()
         add = doc.remark if is_remark else doc.say
         for text, members in said:
-            of = basis(shows, (f for m in members for f in (m.findings, *m.others)))
-            add(text, self.lead(members, lead), of)
+            add(text, self.lead(members, lead), replace(self, members=members).basis(shows))
 
     def members_by_text(
         self, part: Callable[[GroupMember], str | Iterable[str]]
@@ -250,6 +254,11 @@ def _on_one_scale(found: list[tuple[GroupMember, Chart]]) -> list[tuple[GroupMem
     ]
 
 
+def in_batches(items: Sequence[T], size: int) -> list[Sequence[T]]:
+    """Split items into batches of this size, such as the panels that fit on a page."""
+    return [items[first : first + size] for first in range(0, len(items), size)]
+
+
 def transposed(table: Table) -> Table:
     """Return a table of names and values transposed, so that the names become its header."""
     names, *values = zip(*table.rows, strict=True)
@@ -263,7 +272,7 @@ def _endpoint(survival: Survival) -> str:
 
 
 def _alone(findings: Findings) -> QuantityGroup:
-    name = cells.title(findings.quantity) + (" (set aside)" if findings.superseded else "")
+    name = cells.title(findings.quantity) + (" (superseded)" if findings.superseded else "")
     return QuantityGroup(name, [GroupMember(findings, "")])
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from elicitation_core.numbers import listed
 from shelf_workshop.charts.hazard import hazards_to_target
 from shelf_workshop.declared_text import PUBLIC, compose, public, sensitive
 from shelf_workshop.documents.document import Document, FigurePart, TablePart
@@ -13,14 +12,17 @@ from shelf_workshop.workshop.meeting.hazard import (
     TOPICS,
     VERDICTS,
     SideBySide,
+    Verdict,
     discussed_with,
     subject_of,
 )
 from shelf_workshop.workshop.privacy.basis import basis
 from shelf_workshop.workshop.privacy.session import Session
 
-TITLE = "Discussion of the hazard"
-_FOR_SUBGROUPS = public("An arm's answer holds for each of its subgroups, unless they are named.")
+TITLE = "The hazard after the end of follow-up"
+_FOR_SUBGROUPS = public(
+    "The answers for an arm apply to all its subgroups, unless a subgroup is named."
+)
 
 
 def _discussed_together(findings: Findings, session: Session) -> list[Findings]:
@@ -43,7 +45,7 @@ def _discussed_together(findings: Findings, session: Session) -> list[Findings]:
 def _subject(together: Sequence[Findings], session: Session) -> str:
     """Return the name of what a hazard discussion covered, for a caption."""
     if len(together) == 1:
-        return together[0].quantity.name + (" (set aside)" if together[0].superseded else "")
+        return together[0].quantity.name + (" (superseded)" if together[0].superseded else "")
     return subject_of([f.quantity for f in together], (f.quantity for f in session.quantities))
 
 
@@ -79,13 +81,15 @@ def write(doc: Document, group: QuantityGroup, session: Session, pictures: bool 
         verdicts(doc, together, session)
         points(doc, together, session)
         for note in _notes(together[0], session):
-            doc.say(note, "Note.", PUBLIC)
+            doc.say(note, "Facilitator's note.", PUBLIC)
     for member in group:
         hazard = member.findings.hazard
         if hazard and not any(member.findings in together for together in own):
             net = hazard.verdict("net") or "No view was recorded"
             whose = f" ({member.title})" if len(group) > 1 else ""
-            lead = compose("The {} after the trial{}.", sensitive(hazard.judged), whose)
+            lead = compose(
+                "Expected change in the {} after follow-up{}.", sensitive(hazard.judged), whose
+            )
             doc.say(f"{net}.", lead, member.basis("judgements"))
 
 
@@ -97,7 +101,7 @@ def _figure(doc: Document, together: Sequence[Findings], name: str) -> None:
     # The arms are on the same axes, so each tells a little of the others.
     charts, of = hazards_to_target(together), basis("trial", together)
     doc.shared_figure(
-        f"The hazard up to the time asked about: {name}, by arm.",
+        f"The hazard up to the elicitation time: {name}, by arm.",
         (FigurePart(arm, chart, of) for arm, chart in charts.items()),
         PANEL_INCHES + 0.3,
         next(iter(charts.values())).summary,
@@ -116,13 +120,18 @@ def verdicts(doc: Document, together: Sequence[Findings], session: Session) -> N
     # would reveal its answer about age.
     usual = [choice.question for choice in VERDICTS.values()]
     questions = usual if doc.has_confidential_parts else map(said.question, VERDICTS)
+
+    def answer(arm: str, verdict: Verdict) -> str:
+        missing = "Not recorded" if arm in said.asked(verdict) else "Not asked"
+        return said.verdict(arm, verdict) or missing
+
     doc.shared_table(
-        f"The hazard checklist, with the group's answers: {_subject(together, session)}.",
+        f"The experts' answers to the hazard checklist: {_subject(together, session)}.",
         ["Arm", *questions],
         (
             TablePart(
                 "",
-                [[arm, *(said.verdict(arm, verdict) or "Not recorded" for verdict in VERDICTS)]],
+                [[arm, *(answer(arm, verdict) for verdict in VERDICTS)]],
                 basis("judgements", _in_arm(together, arm)),
             )
             for arm in said.arms
@@ -142,10 +151,5 @@ def points(doc: Document, together: Sequence[Findings], session: Session) -> Non
             for point, cell in said.on(topic)
         ]
         parts.append(TablePart(title, rows, PUBLIC))
-    silent = listed([f"“{part.title}”" for part in parts[1:] if not part.rows])
-    nothing = f"Nothing was recorded under {silent}." if silent else ""
-    caption = f"What was said about the hazard: {_subject(together, session)}."
-    if any(part.rows for part in parts):
-        doc.shared_table(caption, ["Concerns", "Point"], parts, nothing)
-    else:
-        doc.say("No point about the hazard was recorded.", basis=PUBLIC)
+    caption = f"Points made in the discussion of the hazard: {_subject(together, session)}."
+    doc.shared_table(caption, ["Relates to", "Point"], parts)

@@ -1,24 +1,23 @@
 """Writes the limitations that an assessor should weigh, as far as the log and results show them."""
 
 from collections.abc import Iterable
-from itertools import chain
 
-from elicitation_core.numbers import count
+from elicitation_core.numbers import count_in_words
 from shelf_workshop.declared_text import PUBLIC, compose
 from shelf_workshop.documents.document import Document
-from shelf_workshop.documents.sections import summary, two_arms
-from shelf_workshop.presentation import cells, influence
-from shelf_workshop.presentation.two_arms import compared
-from shelf_workshop.workshop.meeting.base_cases import chosen
+from shelf_workshop.documents.sections import summary
+from shelf_workshop.documents.sections.extrapolations import Extrapolations, basis_of, curve_name
+from shelf_workshop.documents.sections.gains import say_of_each
+from shelf_workshop.presentation import cells, gain_checks, gains, influence
 from shelf_workshop.workshop.meeting.findings import Findings
-from shelf_workshop.workshop.privacy.basis import basis, later_times
+from shelf_workshop.workshop.privacy.basis import basis
 from shelf_workshop.workshop.privacy.session import Session
 
 
 def _named(some: Iterable[Findings], among: list[Findings]) -> str:
-    """Return the titles of some quantities, or "every quantity" if that is all of several."""
+    """Return the titles of some quantities, or "any quantity" if that is all of several."""
     names = [cells.title(findings.quantity) for findings in some]
-    return "every quantity" if 1 < len(names) == len(among) else "; ".join(names)
+    return "any quantity" if 1 < len(names) == len(among) else "; ".join(names)
 
 
 def _largest_influence(doc: Document, session: Session) -> None:
@@ -32,74 +31,70 @@ def _largest_influence(doc: Document, session: Session) -> None:
     if found:
         doc.say(
             compose(
-                "Leaving out any one expert moves the median of a proportion's equal-weight pool "
-                "by at most {} percentage points.",
+                "When the experts' distributions for a proportion were pooled with equal weights, "
+                "leaving out any one expert changed the median by at most {} percentage points.",
                 f"{100 * max(shift for shift, _ in found):.1f}",
             ),
-            "One expert's influence.",
+            "Influence of one expert.",
             basis("judgements", (each.findings for _, each in found)),
         )
 
 
-def _gains(doc: Document, session: Session) -> None:
-    """Write how far the choice of model changes the difference in mean survival between arms."""
-    curves = chosen(session.quantities)
-    # A curve that is capped at another is left out, since its exported means are different.
-    alone = {c.key: c for c in curves if c.view == 0 and not c.whole(curves)}
-    for arms in compared(session.quantities):
-        control, treated = (alone.get((findings.quantity.id, 0)) for findings in arms)
-        if not (control and treated and control.horizon == treated.horizon):
-            continue
-        gains = [a - b for a in treated.means for b in control.means]
-        said = (
-            f"In the base case, mean survival with “{treated.survival.arm}” minus that with "
-            f"“{control.survival.arm}” is {gains[0]:.2f} {treated.survival.time_unit}."
-        )
-        if len(gains) > 1:
-            said += f" Other models carried forward give from {min(gains):.2f} to {max(gains):.2f}."
-        if control.assumes_cure != treated.assumes_cure:
-            said += " Only one of the base cases assumes that some are cured."
-        lead = f"{treated.survival.label}, against “{control.survival.arm}”."
-        later = (later_times(arm, session.quantities, session.relations) for arm in arms)
-        doc.say(said, lead, basis("judgements", chain(arms, *later)))
-
-
-def write(doc: Document, session: Session) -> None:
-    """Write the study's limitations, such as one expert's influence and any missing results."""
-    found = summary.targets(session)
-    curves = [findings for findings in found if findings.quantity.is_extrapolated]
-    caveat = (
-        f"The results are the beliefs of {count(session.took_part, 'expert')}, and another panel "
-        "could differ."
-    )
-    if curves:
-        caveat += " Judgements made with a trial in view are not independent of its data."
-    doc.say(caveat, "Judgements, not data.", PUBLIC)
-    _largest_influence(doc, session)
-    if any(findings.choices for findings in curves):
+def _extrapolation(doc: Document, found: Extrapolations) -> None:
+    """Write what calibration does not show, and how much the gain depends on the model."""
+    if any(member.choice.with_curves for member in found.curves):
         doc.say(
-            "The curves meet the experts' distribution by construction, which is no evidence that "
-            "they are right. At other times after the trial, their shape comes from the models.",
-            "The extrapolations.",
+            "The calibrated curves match the elicited distributions by construction, so that "
+            "agreement is not evidence that they are correct. Their shape at other times beyond "
+            "follow-up depends on the choice of model.",
+            "Extrapolation.",
             PUBLIC,
         )
-    _gains(doc, session)
+    if found.results and found.results.base_case == "bayesian":
+        doc.say(
+            "The Bayesian base case counts the trial data twice, because the experts had seen "
+            "them, so its intervals are likely to be too narrow.",
+            basis=PUBLIC,
+        )
+    say_of_each(doc, found, gains.range_over_models, "trial", is_remark=True)
+    if contradicted := list(filter(gain_checks.waning_contradiction, found.comparisons)):
+        doc.remark(
+            "The hazard ratio in the base case is inconsistent with the experts' view of how long "
+            "the treatment effect lasts.",
+            f"{'; '.join(map(found.short_title, contradicted))}.",
+            basis_of("trial", found.comparisons),
+        )
+    for member in found.curves:
+        if not member.choice.with_curves:
+            said = f"No model gave calibrated curves for {curve_name(member)}."
+            doc.remark(said, basis=member.basis("judgements"))
+
+
+def write(doc: Document, session: Session, found: Extrapolations) -> None:
+    """Write the study's limitations, such as one expert's influence and any missing results."""
+    targets = summary.targets(session)
+    curves = [findings for findings in targets if findings.quantity.is_extrapolated]
+    caveat = (
+        f"The elicited distributions describe the beliefs of "
+        f"{count_in_words(session.took_part, 'expert')}, and a different panel might have reached "
+        "different values."
+    )
+    if curves:
+        caveat += " The experts had the trial data, so their judgements are not independent of it."
+    doc.say(caveat, "Expert judgement.", PUBLIC)
+    _largest_influence(doc, session)
+    _extrapolation(doc, found)
     gaps = {
-        "There is no result for": [f for f in found if not f.result],
-        "Not every expert accepted the result for": [
+        "No distribution was obtained for": [f for f in targets if not f.result],
+        "Acceptance was not unanimous for": [
             f
-            for f in found
+            for f in targets
             if f.closure and (f.closure.reason or f.attempts[-1].responses.objecting)
         ],
-        "No choice of model is recorded for": [f for f in curves if f.result and not f.choices],
+        "No survival model has been chosen for": [f for f in curves if f.result and not f.choices],
         "No life table was used for": [
             f for f in curves if f.evidence and not f.evidence.population
         ],
     }
-    doc.bullets([f"{gap} {_named(some, found)}." for gap, some in gaps.items() if some], PUBLIC)
-    doc.say(session.no_life_table, "Why there is no life table.", PUBLIC)
-    if without := [f for f in curves if any(not c.with_curves for c in f.choices.values())]:
-        said = f"No model gives curves for {_named(without, found)}."
-        doc.remark(said, basis=basis("judgements", without))
-    for title, _, chart, of in two_arms.implied_ratios(session.quantities):
-        doc.remark(chart.warning, f"{title}.", basis("judgements", of))
+    doc.bullets([f"{gap} {_named(some, targets)}." for gap, some in gaps.items() if some], PUBLIC)
+    doc.say(session.no_life_table, "Reason for using no life table.", PUBLIC)

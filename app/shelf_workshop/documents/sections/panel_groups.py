@@ -25,8 +25,8 @@ def write(doc: Document, session: Session, in_brief: bool = False) -> None:
     with doc.resting_on(PUBLIC):
         doc.section("Groups within the panel")
         doc.say(
-            f"{how_divided(session.division)} While answers could still be revised, the app "
-            "showed each expert only their own group's answers, reasons and comments. Unless a "
+            f"{how_divided(session.division)} While answers could still be revised, each "
+            "expert was shown only their own group's answers, reasons and comments. Unless a "
             "group is named, this document is about the whole panel."
         )
         if not any(findings.answers for findings in session.quantities):
@@ -58,11 +58,11 @@ def _results(doc: Document, session: Session, in_brief: bool) -> None:
     if not drawn:
         return
     doc.say(
-        "The workshop's rule was applied within each group, as if it were the whole panel. The "
-        "workshop's result is the whole panel's, which aggregates the experts and not the groups."
+        "The method of aggregation was also applied within each group. The main results are those "
+        "for the whole panel, which aggregate the individual experts and not the groups."
     )
     doc.shared_figure(
-        "Each group's result beside the whole panel's.",
+        "The aggregated distribution in each group and in the whole panel.",
         (FigurePart(f.quantity.name, chart, basis("judgements", [f])) for f, chart in drawn),
         min(8, 0.9 + 0.17 * max(len(chart.table.rows) for _, chart in drawn)),
         how_to_read([chart for _, chart in drawn]),
@@ -113,6 +113,6 @@ def _discussions(doc: Document, session: Session) -> None:
     for name in dict.fromkeys(name for name in [*order, *threads] if name in threads):
         doc.subsection(f"The written discussion in {name}")
         for findings, posts in threads[name]:
-            lead = findings.quantity.name + (" (set aside)" if findings.superseded else "")
-            doc.say("These were posted.", f"{lead}.")
+            lead = findings.quantity.name + (" (superseded)" if findings.superseded else "")
+            doc.say("The following comments were made.", f"{lead}.")
             doc.bullets([f"{phrases.author(post)}: {post.text}" for post in posts])

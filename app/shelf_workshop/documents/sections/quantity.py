@@ -7,17 +7,20 @@ from shelf_workshop.charts import judgements, survival
 from shelf_workshop.charts.spec import Chart, Table
 from shelf_workshop.declared_text import PUBLIC, join, public
 from shelf_workshop.documents.document import Document
-from shelf_workshop.documents.sections import agreement, hazard, models, rounds
+from shelf_workshop.documents.sections import agreement, disagreements, hazard, rounds
 from shelf_workshop.documents.sections.groups import GroupMember, QuantityGroup, transposed
 from shelf_workshop.presentation import phrases
-from shelf_workshop.presentation.answers import brief_feedback, describe_disagreements
+from shelf_workshop.presentation.answers import brief_feedback
 from shelf_workshop.presentation.distributions import family_name, list_parameters
 from shelf_workshop.workshop.meeting.protocols import QuantityNotes
 from shelf_workshop.workshop.privacy.basis import Shows
 from shelf_workshop.workshop.privacy.session import Session
 
-DISAGREEMENT = public(
-    "A disagreement is significant when one expert's quartile lies beyond another's limit."
+NOT_YET_SHARED = "The judgements had not been shared with the group, and so are not reported."
+_CHANGE = "Each box is an expert's interval, and the dot is their central estimate."
+_CHANGE_WITH_LIMITS = (
+    "Each line spans an expert's plausible limits, the box their quartiles, and the dot is their "
+    "median."
 )
 
 
@@ -49,10 +52,10 @@ def _usual_definition(member: GroupMember) -> str:
     curve = member.quantity.survival
     if not curve or curve.given is not None or member.quantity.definition != curve.usual_definition:
         return ""
-    among = ", in each subgroup" if curve.subgroup else ""
+    among = ", by subgroup" if curve.subgroup else ""
     return (
-        f"Of all patients in the target population{among}, treated as in each of the trial's arms, "
-        f"the percentage who are {curve.state}."
+        f"The percentage of patients in the target population who would be {curve.state} if they "
+        f"were treated as in each arm of the trial{among}."
     )
 
 
@@ -68,7 +71,7 @@ def _scenario_feedback(member: GroupMember) -> Table | None:
     for who, answer in member.findings.first_statements.items():
         told.setdefault(brief_feedback(band, answer), []).append(who)
     said = "\n".join(f"{feedback} ({listed(experts)})" for feedback, experts in told.items())
-    return Table(["Feedback to each expert"], [[said]] if said else [])
+    return Table(["Implication for the hazard (experts)"], [[said]] if said else [])
 
 
 def _first_bars(member: GroupMember) -> Chart | None:
@@ -102,13 +105,12 @@ class GroupSection:
         self.group = group.where(lambda findings: findings.revealed)
 
     def write(self) -> None:
-        """Write the record's section on these quantities, from definition to result and models."""
+        """Write the record's section on these quantities, from definition to result."""
         doc, group, session = self.doc, self.group, self.session
         self._introduction()
         hazard.write(doc, self.all, session)
         unseen = self.all.where(lambda findings: not findings.revealed)
-        unreported = "No judgements have been revealed, so none is reported."
-        self.all.say(doc, lambda m: unreported if m in unseen.members else "", "nothing")
+        self.all.say(doc, lambda m: NOT_YET_SHARED if m in unseen.members else "", "nothing")
         self._notes(*(place for place in get_args(QuantityNotes) if place != "hazard"), of=unseen)
         if not group:
             return
@@ -123,12 +125,11 @@ class GroupSection:
             self._discussion()
             self._revisions()
             agreement.write_attempts(doc, group)
-            doc.subsection("The chosen distribution")
+            doc.subsection("The group's distribution")
             self._notes("result")
             agreement.write_result(doc, group, session)
         if first.seed:
             group.say(doc, lambda m: phrases.true_value(m.findings), "trial", "True value.")
-        models.write(doc, group, session.quantities, session.relations)
 
     def _introduction(self) -> None:
         doc, group = self.doc, self.all
@@ -142,30 +143,24 @@ class GroupSection:
             measure,
         )
         if group.members[0].findings.superseded:
-            said = "This quantity was later redefined or withdrawn. Nothing here is a result."
+            said = "This quantity was later redefined or withdrawn. Its judgements were not used."
             doc.say(said, basis=PUBLIC)
 
     def _notes(self, *places: QuantityNotes, of: QuantityGroup | None = None) -> None:
         """Write the notes taken at these stages, for the members `of` or else those revealed."""
-        stages = {s.name for s in self.session.protocol.stages if s.rules.quantity_notes in places}
         wanted = (self.group if of is None else of).members
-        self.all.say(
-            self.doc,
-            lambda m: (n.text for n in m.findings.notes if n.stage in stages and m in wanted),
-            "nothing",
-            "Note.",
-        )
+        disagreements.write_notes(self.doc, self.all, self.session, places, wanted)
 
     def _comparison(self) -> None:
         doc, group = self.doc, self.group
         has_scenario_test = any(member.quantity.is_extrapolated for member in group)
-        tested = " and the scenario test" if has_scenario_test else ""
-        doc.subsection(f"The first judgements compared{tested}")
+        tested = " with the constant-hazard scenario" if has_scenario_test else ""
+        doc.subsection(f"Comparison of the first judgements{tested}")
         group.say(doc, lambda member: member.findings.reason, "nothing", "No scenario was shown.")
         if with_band := group.where(lambda findings: findings.scenario):
             doc.say(
-                "The scenario shows how many patients would be left if the hazard stayed constant "
-                "from a time t*. It is a point of reference, not a prediction.",
+                "The experts were shown what survival would be if the hazard stayed constant from "
+                "a time t*. This was presented as a point of reference, and not as a prediction.",
                 basis=PUBLIC,
             )
         fits = {member.title: _scenario_fit(member) for member in group}
@@ -174,7 +169,7 @@ class GroupSection:
         )
         group.listing(
             doc,
-            "The scenario's numbers",
+            "Inputs and results of the constant-hazard scenario",
             lambda m: transposed(chart.table) if (chart := fits[m.title]) else None,
             "trial",
         )
@@ -182,7 +177,9 @@ class GroupSection:
         shows: Shows = "trial" if with_band else "judgements"
         note = how_to_read(list(bars.values()))
         group.figure(doc, "The first judgements", lambda m: bars[m.title], shows, note, inches=1.6)
-        group.listing(doc, "Scenario feedback", _scenario_feedback, "trial")
+        group.listing(
+            doc, "The first judgements in relation to the scenario", _scenario_feedback, "trial"
+        )
         self._notes("comparison")
 
     def _discussion(self) -> None:
@@ -190,9 +187,8 @@ class GroupSection:
         if posted := self.group.where(lambda f: f.posts and not self.session.division):
             self.doc.subsection("The written discussion")
         for member in posted:
-            self.doc.say(
-                "These were posted." if member.title else "", self.group.lead([member]), PUBLIC
-            )
+            said = "The following comments were made." if member.title else ""
+            self.doc.say(said, self.group.lead([member]), PUBLIC)
             posts = [f"{phrases.author(post)}: {post.text}" for post in member.findings.posts]
             self.doc.bullets(posts, PUBLIC)
 
@@ -200,7 +196,7 @@ class GroupSection:
         doc, group = self.doc, self.group
         doc.subsection("Final judgements")
         again = group.where(lambda findings: any(t.round > 1 for t in findings.tallies))
-        final = "No answer from a later round counts, so those of round 1 are final."
+        final = "The judgements from round 1 were final."
         group.say(doc, lambda member: "" if member in again.members else final, "nothing")
         rounds.write_later_rounds(doc, group, self.session.took_part)
         if self.session.protocol.repeats:
@@ -216,23 +212,22 @@ class GroupSection:
                 lambda m: c.table if (c := lines.get(m.title)) else None,
                 "judgements",
             )
-        group.where(lambda findings: findings.was_revised).figure(
-            doc,
-            "The change between rounds",
-            lambda m: judgements.change(
+        changes = {
+            m.title: judgements.change(
                 m.findings.statements_before_revision, m.findings.statements, m.quantity
-            ),
+            )
+            for m in group.where(lambda findings: findings.was_revised)
+        }
+        has_limits = all(s.has_limits for m in group for s in m.findings.statements.values())
+        group.figure(
+            doc,
+            "Judgements before and after revision",
+            lambda m: changes.get(m.title),
             "judgements",
-            public("A line spans the limits and a box the middle half. The dot is the median."),
+            public(_CHANGE_WITH_LIMITS if has_limits else _CHANGE),
             inches=1.6,
         )
         group.table(doc, "The distribution fitted to each final judgement", _fitted, "judgements")
         self._notes("revisions")
-        doc.say(DISAGREEMENT, "Disagreements.", PUBLIC)
-        none = "The final judgements hold none."
-        group.say(
-            doc,
-            lambda m: " ".join(describe_disagreements(m.findings)) or none,
-            "judgements",
-        )
+        disagreements.table(doc, group)
         self._notes("disagreements")

@@ -1,9 +1,6 @@
 """Builds the report: the short document for a submission, in the order that an assessor reads."""
 
-from collections import Counter
-from collections.abc import Callable
-
-from elicitation_core.numbers import count, listed
+from elicitation_core.numbers import listed
 from shelf_workshop.charts import distributions, judgements
 from shelf_workshop.charts.spec import Chart, Table
 from shelf_workshop.declared_text import PUBLIC, join, public
@@ -12,11 +9,15 @@ from shelf_workshop.documents.sections import (
     agreement,
     assurance,
     comparators,
+    disagreements,
+    earlier_choices,
     evidence,
     front,
+    gains,
     hazard,
     limitations,
     methods,
+    model_methods,
     models,
     panel_groups,
     quantity,
@@ -25,55 +26,51 @@ from shelf_workshop.documents.sections import (
     scores,
     sized_trials,
     summary,
-    two_arms,
 )
+from shelf_workshop.documents.sections.extrapolations import Extrapolations
 from shelf_workshop.documents.sections.groups import GroupMember, QuantityGroup, groups
-from shelf_workshop.presentation import phrases, selection
-from shelf_workshop.presentation.assurance import row
+from shelf_workshop.presentation import phrases
 from shelf_workshop.presentation.distributions import describe_distribution
 from shelf_workshop.workshop.privacy.session import Session
 
-# Why models were excluded, by step. 0 is for one that passes all three but repeats another.
-_EXCLUDED = {1: "for their fit", 2: "for their hazard", 3: "for their value", 0: "as repeats"}
-_ABOUT_EXCLUSIONS = public(
-    "A model is excluded for a poor fit, for a hazard that goes against the experts' view, or for "
-    "a value that is far from theirs. A repeat gives nearly the mean of a model that fits better."
-)
 _BESIDE = public(
-    "The pool is the experts' equal-weight average. Its bar and RIO's are cut as the experts' "
-    "are, and end no further out than the 1st and 99th percentiles."
+    "The pool is the average of the experts' distributions, with equal weights. The bars for RIO "
+    "and the pool extend no further than their 1st and 99th percentiles."
 )
 # The most characters of experts' reasons to quote (over a page). More are left to the record.
 _MOST_REASONS = 5000
 
 
 def report(session: Session) -> Document:
-    """Return the short report of a workshop as a document: results, methods and limitations."""
+    """Return the short report of a workshop as a document: summary, methods and results."""
     doc = front.new_document(session, "Report of a structured expert elicitation")
+    found = Extrapolations.of(session)
+    summary.write(doc, session, found)
+    _commentary(doc, "Introduction", session.commentary.introduction)
     with doc.resting_on(PUBLIC):
-        doc.section("Results")
-        if not (found := summary.targets(session)):
-            doc.say(front.no_quantities(session))
-        else:
-            doc.say(front.in_short(session))
-            summary.table(doc, session)
-            summary.figure(doc, session)
-        _commentary(doc, "Introduction", session.commentary.introduction)
-        _methods(doc, session)
-        front.experts(doc, session)
-    for group in groups(found):
+        _methods(doc, session, found)
+    for group in groups(summary.targets(session)):
         _group_section(doc, group, session)
-    two_arms.write_waning(doc, session.quantities, pictures=False)
+    models.write_brief(doc, found)
+    gains.write(doc, found, in_brief=True)
+    earlier_choices.write(doc, found)
     relations.write(doc, session, in_brief=True)
     sized_trials.write(doc, session, in_brief=True)
     panel_groups.write(doc, session, in_brief=True)
     scores.write(doc, session, in_brief=True)
     _commentary(doc, "Discussion", session.commentary.discussion)
     doc.section("Limitations")
-    limitations.write(doc, session)
+    limitations.write(doc, session, found)
     front.write_departures(doc, session)
     with doc.resting_on(PUBLIC):
-        _checklist(doc, session)
+        assurance.write_brief(doc, session)
+        doc.say(
+            "The accompanying record gives every judgement and reason, the evidence that the "
+            "experts received, and the methods and results in full. The analyses were run with "
+            f"{session.software}.",
+            "Further detail.",
+        )
+        doc.say(methods.TSD_26, "Reference.")
     return doc
 
 
@@ -84,37 +81,25 @@ def _commentary(doc: Document, heading: str, text: str) -> None:
         doc.say(paragraph.strip(), basis=PUBLIC)
 
 
-def _training(session: Session) -> str:
-    done = min((lesson.passed for lesson in session.training), default=0)
-    at_least = "at least " if done < session.took_part else ""
-    said = (
-        f"The app offered {count(len(session.training), 'short lesson')}. Each was completed by "
-        f"{at_least}{done} of {count(session.took_part, 'expert')}."
-    )
-    if session.trained_elsewhere:
-        said += " The facilitator also recorded training outside the app."
-    if practice := session.practice:
-        said += f" {count(practice.took_part, 'expert')} took part in a practice exercise."
-    return said
-
-
-def _methods(doc: Document, session: Session) -> None:
+def _methods(doc: Document, session: Session, found: Extrapolations) -> None:
     doc.section("Methods")
-    doc.say(session.details.purpose or front.NOT_STATED, "Purpose.")
-    doc.say(session.details.population or front.NOT_STATED, "Target population.")
-    doc.say(front.dossier_offered(session), "Evidence.")
-    evidence.summary(doc, evidence.curves(summary.targets(session)))
-    current = [findings for findings in session.quantities if not findings.superseded]
-    evidence.withheld_follow_up(doc, current, session.withheld_follow_up)
+    doc.subsection("The experts")
+    front.experts(doc, session)
+    doc.say(front.training(session), "Training.")
+    doc.subsection("The evidence")
+    doc.say(front.dossier_offered(session))
+    endpoints = evidence.curves(summary.targets(session))
+    if sources := [session.datasets[m.survival.dataset].name for each in endpoints for m in each]:
+        doc.say(f"{listed(list(dict.fromkeys(sources)))}.", "Source of the trial data.")
+    evidence.summary(doc, endpoints)
+    evidence.follow_up(doc, found.quantities, session.withheld_follow_up)
     comparators.write(doc, session)
     cohorts = (f.evidence.population for f in summary.targets(session) if f.evidence)
     for said in dict.fromkeys(phrases.matching(cohort) for cohort in cohorts if cohort):
-        doc.say(f"{said} Any extrapolated curves include their deaths.", "Other causes of death.")
-    doc.say(_training(session), "Training.")
-    held = f"It was held on {listed(list(map(front.day, session.days)))}. " if session.days else ""
-    team = "".join(f"The {role} was {name}. " for role, name in session.team.items())
-    doc.say(f"{held}{team}{phrases.collection(session.collected)}".strip(), "The workshop.")
+        doc.say(said, "Life table.")
+    doc.subsection("Elicitation")
     methods.write_brief(doc, session)
+    model_methods.write(doc, found, in_brief=True)
 
 
 def final_bars(member: GroupMember) -> Chart | None:
@@ -132,168 +117,55 @@ def judgements_figure(doc: Document, group: QuantityGroup) -> None:
     note = quantity.how_to_read(list(bars.values()))
     if any("Pool" in distributions.proposed_distributions(member.findings) for member in group):
         note = join(" ", [note, _BESIDE])
-    group.figure(doc, "Each expert beside the result", lambda m: bars[m.title], "judgements", note)
-
-
-def _one_row_each(
-    doc: Document,
-    group: QuantityGroup,
-    what: str,
-    row: Callable[[GroupMember], Table],
-    note: str = "",
-) -> None:
-    """Add a table with a row for each member, or sentences if there is only one member."""
-    if len(group) != 1:
-        group.listing(doc, what, row, "judgements", note)
-        return
-    (member,) = group
-    table = row(member)
-    for heading, cell in zip(table.header, table.rows[0], strict=True):
-        doc.say(cell.replace("\n", "; ") + ".", f"{heading}.", member.basis("judgements"))
-
-
-def _revisions_table(member: GroupMember) -> Table:
-    """Return a one-row table of how many experts revised, and which still disagree."""
-    findings = member.findings
-    pairs = dict.fromkeys(" and ".join(sorted(found[:2])) for found in findings.disagreements)
-    row = [f"{len(findings.revisers)} of {len(findings.statements)}", "; ".join(pairs) or "None"]
-    return Table(["Experts who revised", "Significant disagreements left"], [row])
+    what = "The experts' final judgements and the group's distribution"
+    group.figure(doc, what, lambda member: bars[member.title], "judgements", note, inches=1.4)
 
 
 def _scenario(member: GroupMember) -> Table | None:
     if (band := member.findings.scenario) is None:
         return None
-    header = ["Hazard constant from", public(f"{member.quantity.measure} (95% band)")]
+    header = ["Hazard constant from", public(f"{member.quantity.measure} (95% interval)")]
     return Table(header, [[member.survival.time(band.start), phrases.band(band)]])
 
 
-def result_table(doc: Document, group: QuantityGroup, session: Session) -> None:
-    """Add a table of the chosen distributions and RIO's probabilities, or sentences for one."""
+def _distributions(doc: Document, group: QuantityGroup, session: Session) -> None:
+    """Add a table of the chosen distributions, or a sentence if there is only one."""
 
-    def rows(member: GroupMember) -> Table:
-        result, outcome = member.findings.result, agreement.outcome(member, session)
-        assert result
-        described = describe_distribution(outcome.proposal.distribution, member.quantity.scale)
-        if not outcome.proposal.questions or result.camps:
-            return Table(["Distribution"], [[described]])
-        asked = agreement.probabilities(member, result, outcome)
-        return Table(["RIO's probabilities (fitted)", "Distribution"], [[asked, described]])
+    def described(member: GroupMember) -> str:
+        form = agreement.outcome(member, session).proposal.distribution
+        return describe_distribution(form, member.quantity.scale)
 
     chosen = agreement.results(group.where(lambda findings: findings.result), session)
-    _one_row_each(doc, chosen, "The distribution chosen", rows)
-
-
-def _models_considered(member: GroupMember) -> Table:
-    """Return a one-row table of the models that were fitted, excluded and carried forward."""
-    choice, appraisal = member.choice, member.choice.appraisal
-    steps = Counter[int]()
-    for model, exclusion in choice.excluded.items():
-        candidate = appraisal.candidates[model]
-        is_repeat = exclusion == candidate.proposed and candidate.repeats
-        steps[0 if is_repeat else exclusion.step] += 1
-    kept = "; ".join(
-        f"{appraisal.label(m)}: {selection.fit(appraisal, m)[1]}"
-        for m in appraisal.by_fit
-        if m in choice.draws
-    )
-    excluded = "; ".join(f"{steps[n]} {why}" for n, why in _EXCLUDED.items() if steps[n])
-    return Table(
-        ["Fitted", "Excluded", "Carried forward: AIC above the best"],
-        [[str(len(appraisal.candidates)), excluded or "None", kept or "None"]],
-    )
-
-
-def _overrulings(member: GroupMember) -> list[str]:
-    """Return a line for each model on which the team departed from the software's proposal."""
-    choice, candidates = member.choice, member.choice.appraisal.candidates
-    return [
-        f"{choice.appraisal.label(m)}: {selection.decision(choice, m)}".replace("\n", " ")
-        for m in choice.appraisal.by_fit
-        if m in choice.overruled
-        or choice.excluded.get(m, candidates[m].proposed) != candidates[m].proposed
-    ]
-
-
-def means_table(doc: Document, group: QuantityGroup, session: Session) -> None:
-    """Add the table of each model's mean survival, after any remarks on curves that are capped."""
-    models.write_crossings(doc, group, session.quantities, session.relations)
-    models.write_means(doc, group)
-
-
-def curves_figure(doc: Document, group: QuantityGroup) -> None:
-    """Add the figure of the base-case model's sampled survival curves, a panel per quantity."""
-    group.figure(
-        doc,
-        "The base-case model's curves for a probabilistic analysis",
-        lambda m: models.fan_chart(m, m.choice.with_curves[0]) if m.choice.with_curves else None,
-        "trial",
-        public("T is the time that the experts were asked about."),
-        inches=1.7,
-    )
-
-
-def _models(doc: Document, group: QuantityGroup, session: Session) -> None:
-    if not (group := models.modelled(group, session.quantities, session.relations)):
+    if len(chosen) == 1:
+        chosen.say(doc, lambda member: f"{described(member)}.", "judgements", "Distribution.")
         return
-    doc.subsection("The choice of survival model")
-    group.listing(doc, "The models considered", _models_considered, "trial", _ABOUT_EXCLUSIONS)
-    group.say(doc, models.standardised_mortality, "nothing")
-    group.say(doc, _overrulings, "trial", "The team's own decision.", is_remark=True)
-    group.say(doc, models.shortfalls, "trial", is_remark=True)
-    group.say(
-        doc,
-        lambda m: selection.why_base_case(m.choice) if selection.base_case(m.choice) else "",
-        "judgements",
-        "The base case.",
-        is_remark=True,
-    )
-    means_table(doc, group, session)
-    curves_figure(doc, group)
+    what = "The group's distributions"
+    chosen.listing(doc, what, lambda m: Table(["Distribution"], [[described(m)]]), "judgements")
 
 
 def _group_section(doc: Document, group: QuantityGroup, session: Session) -> None:
-    """Write the report's section on one group of quantities: judgements, result and models."""
+    """Write the report's section on one group of quantities: the judgements and their outcome."""
     doc.section(group.name)
     quantity.define(doc, group)
     hazard.write(doc, group, session, pictures=False)
     if not (group := group.where(lambda findings: findings.revealed)):
-        doc.say("No judgements have been revealed, so none is reported.", basis=PUBLIC)
+        doc.say(quantity.NOT_YET_SHARED, basis=PUBLIC)
         return
-    doc.subsection("The experts' judgements")
-    _one_row_each(
-        doc, group, "Revisions and disagreements", _revisions_table, quantity.DISAGREEMENT
-    )
-    group.table(doc, "Final judgements", rounds.final_table, "judgements")
+    doc.subsection("Individual judgements")
     judgements_figure(doc, group)
     reasons = {a.rationale for f in session.quantities for a in f.current_answers.values()}
     if sum(map(len, reasons)) <= _MOST_REASONS:
         rounds.write_reasons(doc, group, lambda findings: findings.current_answers.items())
     else:
-        doc.say("The record has the reasons that each expert gave.", basis=PUBLIC)
-    note = public("This was shown after the first judgements, as a point of reference.")
-    group.listing(doc, "The constant-hazard scenario", _scenario, "trial", note)
-    doc.subsection("RIO's distribution" if session.protocol.aggregation == "rio" else "The result")
-    agreement.write_reasoning(doc, group, session)
-    group.say(doc, agreement.objections, "nothing")
-    result_table(doc, group, session)
-    _models(doc, group, session)
-
-
-def _checklist(doc: Document, session: Session) -> None:
-    doc.section("Quality assurance")
-    doc.say(assurance.tally(session))
-    wanting = [check for check in session.assurance if check.status in ("not_met", "open")]
-    rows = [[c.item, *(row(c)[i] for i in (1, 2, 4))] for c in wanting]
-    if rows:
-        doc.table(
-            "The items that are not met, or not answered.",
-            Table(["Item", "In short", "Status", "Grounds"], rows),
-            "R is a recommendation (section 6.1) and A an assurance (section 2.9).",
-        )
-    doc.say(assurance.approval(session), "Approval.")
-    doc.say(
-        "It has every answer and reason, the evidence, each model's fit and the methods in full.",
-        "The record.",
+        doc.say("The reasons that each expert gave are in the record.", basis=PUBLIC)
+    note = public("The experts saw this after their first judgements, as a point of reference.")
+    group.listing(doc, "Survival if the hazard stayed constant", _scenario, "trial", note)
+    is_agreed = session.protocol.aggregation == "rio"
+    doc.subsection("Disagreements and their resolution" if is_agreed else "Aggregation")
+    disagreements.table(doc, group)
+    disagreements.write_notes(
+        doc, group, session, ("comparison", "revisions", "disagreements", "result")
     )
-    doc.say(f"{session.software}.", "Software.")
-    doc.say(methods.TSD_26, "Reference.")
+    group.say(doc, agreement.objections, "nothing")
+    agreement.write_reasoning(doc, group, session)
+    _distributions(doc, group, session)

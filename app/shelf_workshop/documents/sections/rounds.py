@@ -7,7 +7,7 @@ late, absent or on the phone, so marking a letter would identify its expert.
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
-from elicitation_core.numbers import count
+from elicitation_core.numbers import capitalised, count_in_words, some_of
 from shelf_workshop.charts.spec import Table
 from shelf_workshop.declared_text import PUBLIC, public
 from shelf_workshop.documents.document import Document
@@ -47,15 +47,18 @@ def _remarks(answer: Answer, latest: bool) -> str:
 
 
 def _how_they_came(tally: RoundTally) -> str:
-    """Return a sentence that counts the answers imported, entered for experts or given late."""
+    """Return a sentence for each number of answers imported, entered for experts or given late."""
     said = {
-        "came from a file, so the log does not show how they were asked for": tally.imported,
+        "imported from a file, with no record of the elicitation": tally.imported,
         "entered by the facilitator": tally.by_facilitator,
         "given after the discussion had begun": tally.after_discussion,
-        "given after others' answers could be seen": tally.after_reveal,
+        "given after other experts' answers could be seen": tally.after_reveal,
     }
-    counts = [f"{n} {how}" for how, n in said.items() if n]
-    return f" Of these answers: {'; '.join(counts)}." if counts else ""
+    return "".join(
+        f" {capitalised(count_in_words(n, 'answer was', 'answers were'))} {how}."
+        for how, n in said.items()
+        if n
+    )
 
 
 def _answers_in_round(findings: Findings, round: int) -> dict[str, list[Answer]]:
@@ -73,16 +76,19 @@ def _turnout(member: GroupMember, round: int, panel: int) -> Iterator[str]:
     answered = sum(not own[-1].kept for own in _answers_in_round(member.findings, round).values())
     for tally in (tally for tally in member.findings.tallies if tally.round == round):
         if round == 1:
-            said = f"Of {count(panel, 'expert')}, {answered} answered or declined in time to count."
+            said = f"{capitalised(some_of(answered, panel, 'expert'))} responded in round 1."
         else:
             silent = len(member.findings.answers) - answered - tally.kept
-            said = (
-                f"In round {round}, {count(answered, 'expert')} gave a new answer and {tally.kept} "
-                "kept theirs."
-                if answered
-                else f"Round {round} changed nothing: {count(tally.kept, 'expert')} kept an answer."
-            )
-            said += f" For {silent} who did neither, the earlier answer counts." if silent else ""
+            said = f"No judgement changed in round {round}."
+            if answered:
+                said = f"In round {round}, {count_in_words(answered, 'expert')} gave a new answer."
+            if tally.kept:
+                said += (
+                    f" {capitalised(count_in_words(tally.kept, 'expert'))} kept an earlier answer."
+                )
+            if silent:
+                who = count_in_words(silent, "expert")
+                said += f" For {who} who did not respond, the earlier answer was used."
         yield said + _how_they_came(tally)
 
 
@@ -111,13 +117,16 @@ def write_reasons(
     said = group.members_by_text(
         lambda m: (f"Expert {who}: {a.rationale}" for who, a in answers(m.findings) if a.rationale)
     )
-    by_whom: dict[str, list[str]] = {}
-    # Reasons that apply to every quantity come first, before any lead-in that names only some.
-    for reason, members in sorted(said.items(), key=lambda item: len(item[1]) < len(group)):
-        by_whom.setdefault(group.lead(members), []).append(reason)
-    for lead, reasons in by_whom.items():
-        doc.say("The experts gave these reasons.", lead, PUBLIC)
-        doc.bullets(reasons, PUBLIC)
+    # Reasons that apply to every quantity come first.
+    ordered = sorted(said.items(), key=lambda item: len(item[1]) < len(group))
+    reasons = [
+        reason
+        if len(members) == len(group)
+        else f"{reason} [{'; '.join(m.title for m in members)}]"
+        for reason, members in ordered
+    ]
+    doc.say("The experts gave the following reasons." if reasons else "", basis=PUBLIC)
+    doc.bullets(reasons, PUBLIC)
 
 
 def _with_own_reasons(findings: Findings, round: int) -> Iterator[tuple[str, Answer]]:
@@ -152,7 +161,7 @@ def final_table(member: GroupMember) -> Table:
         [who, *_values(answer, member.findings), str(answer.round)]
         for who, answer in member.findings.current_answers.items()
     ]
-    return Table(["Expert", *map(public, member.quantity.method.header), "From round"], rows)
+    return Table(["Expert", *map(public, member.quantity.method.header), "Round"], rows)
 
 
 def _has_changed(findings: Findings) -> bool:
@@ -174,8 +183,8 @@ def _late_answers(member: GroupMember) -> str:
     if not late:
         return ""
     return (
-        f"After the result, the pool or the true value was fixed, {count(late, 'answer')} came "
-        f"in. {'It was' if late == 1 else 'They were'} not counted."
+        f"{capitalised(count_in_words(late, 'answer'))} arrived after the group's distribution or "
+        f"the true value had been fixed, and {'was' if late == 1 else 'were'} not counted."
     )
 
 

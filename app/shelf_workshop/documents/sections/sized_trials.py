@@ -17,13 +17,26 @@ def write(doc: Document, session: Session, in_brief: bool = False) -> None:
     In brief, it omits the table of assurance by size.
     """
     if session.sizings:
-        doc.section("The size of a trial")
+        doc.section("Sample size and assurance")
         doc.say(words.ABOUT, basis=PUBLIC)
     for sizing in session.sizings:
         rests_on = sizing_basis("judgements", sizing, session.quantities, session.relations)
         with doc.resting_on(rests_on):
             doc.subsection(sizing.name)
             _trial(doc, sizing, session, in_brief)
+
+
+def write_findings(doc: Document, session: Session) -> None:
+    """Write each planned trial's sample size and assurance, for the summary."""
+    for sizing in session.sizings:
+        try:
+            result = words.sized(sizing, session)[sizes.RESULT]
+        except InputError:
+            said = words.NO_FIGURES
+        else:
+            said = f"{words.headline(sizing, result)} {words.chance_of_success(sizing, result)}"
+        of = sizing_basis("judgements", sizing, session.quantities, session.relations)
+        doc.say(said, f"Sample size: {sizing.name}.", of)
 
 
 def _trial(doc: Document, sizing: Sizing, session: Session, in_brief: bool) -> None:

@@ -3,25 +3,23 @@
 from collections.abc import Callable
 from functools import partial
 
-from elicitation_core.numbers import listed
 from shelf_workshop.declared_text import PUBLIC
 from shelf_workshop.documents.document import Document
 from shelf_workshop.documents.sections import (
     agreement,
     assurance,
     front,
+    gains,
     hazard,
     limitations,
-    methods,
-    models,
     panel_groups,
     relations,
     report,
     scores,
     sized_trials,
     summary,
-    two_arms,
 )
+from shelf_workshop.documents.sections.extrapolations import Extrapolations
 from shelf_workshop.documents.sections.groups import QuantityGroup, groups
 from shelf_workshop.workshop.privacy.session import Session
 
@@ -29,6 +27,7 @@ from shelf_workshop.workshop.privacy.session import Session
 def slides(session: Session) -> Document:
     """Return the document for the slide deck of a workshop's results, with a section per topic."""
     doc = front.new_document(session, "Results of a structured expert elicitation")
+    modelled = Extrapolations.of(session)
 
     def slide(title: str, fill: Callable[[], None]) -> None:
         doc.section(title)
@@ -41,18 +40,23 @@ def slides(session: Session) -> Document:
         slide("The question", partial(_question, doc, session))
         if found := summary.targets(session):
             slide("The results", partial(summary.table, doc, session))
-            slide("The results, in a picture", partial(summary.figure, doc, session))
+            slide(
+                "The gain" if modelled.comparisons else "Mean survival",
+                partial(summary.write_gains, doc, modelled),
+            )
+            slide("The results, in a picture", partial(summary.figure, doc, session, modelled))
         slide("How they were obtained", partial(_method, doc, session))
         slide("The experts", partial(front.panel_table, doc, session))
     for group in groups(found):
         for title, fill in _group_slides(doc, group, session).items():
             slide(f"{group.name}: {title}", fill)
-    two_arms.write_waning(doc, session.quantities, pictures=False)
+    slide("The treatment effect over time", partial(gains.hazard_ratio_figure, doc, modelled))
+    slide("Scenario analyses", partial(gains.main_scenarios, doc, modelled))
     relations.write(doc, session, in_brief=True)
     sized_trials.write(doc, session, in_brief=True)
     panel_groups.write(doc, session, in_brief=True)
     scores.write(doc, session, in_brief=True)
-    slide("Limitations", partial(limitations.write, doc, session))
+    slide("Limitations", partial(limitations.write, doc, session, modelled))
     return doc
 
 
@@ -62,13 +66,11 @@ def _question(doc: Document, session: Session) -> None:
 
 
 def _method(doc: Document, session: Session) -> None:
-    held = f"The workshop was held on {listed(list(map(front.day, session.days)))}."
     modelled = (f.evidence.population for f in session.quantities if f.choices and f.evidence)
     sources = [cohort.source for cohort in modelled if cohort]
     said = [
-        front.in_short(session),
-        held if session.days else "",
-        methods.CURVES_IN_SHORT if any(findings.choices for findings in session.quantities) else "",
+        front.took_part(session),
+        front.aim(session),
         *dict.fromkeys(
             f"The curves allow for other causes of death. Source: {s}." for s in sources
         ),
@@ -83,7 +85,6 @@ def _group_slides(
 ) -> dict[str, Callable[[], None]]:
     """Return the title of each slide about a group, with the function that fills it."""
     revealed = group.where(lambda findings: findings.revealed)
-    modelled = models.modelled(group, session.quantities, session.relations)
     parts: dict[str, Callable[[], None]] = {}
     for together in hazard.discussions(group, session):
         whose = f" ({together[0].quantity.name})" if len(together) == 1 < len(group) else ""
@@ -96,7 +97,4 @@ def _group_slides(
     parts["the experts' judgements"] = partial(report.judgements_figure, doc, revealed)
     if session.protocol.aggregation == "rio":
         parts["the group's reasoning"] = partial(agreement.write_reasoning, doc, revealed, session)
-    if modelled:
-        parts["the models carried forward"] = partial(report.means_table, doc, modelled, session)
-        parts["the extrapolations"] = partial(report.curves_figure, doc, modelled)
     return parts

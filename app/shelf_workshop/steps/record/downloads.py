@@ -3,15 +3,17 @@
 import streamlit as st
 
 from elicitation_core import InputError
-from elicitation_core.numbers import count, listed
+from elicitation_core.numbers import capitalised, count, count_in_words, listed
 from shelf_workshop.desk import Desk
 from shelf_workshop.documents import economic_workbook
 from shelf_workshop.documents.exports.options import USUAL_DRAWS, curve_request
-from shelf_workshop.widgets import long_downloads, text
+from shelf_workshop.documents.sections.extrapolations import Extrapolations
+from shelf_workshop.widgets import long_downloads, navigation, text
 from shelf_workshop.widgets.confirming import confirmed
 from shelf_workshop.widgets.console import doubts, offers, redacting
 from shelf_workshop.widgets.console.offers import Offer
 from shelf_workshop.workshop.commands import privacy
+from shelf_workshop.workshop.queries.assurance import ITEMS
 from shelf_workshop.workshop.service.live import Workshop
 
 OFFERS = [
@@ -34,7 +36,7 @@ OFFERS = [
     ),
     Offer(
         "Data",
-        "Results, judgements and lines of code.",
+        "Results, gains, judgements and lines of code.",
         ["results.xlsx", "session.json"],
     ),
 ]
@@ -69,6 +71,28 @@ def _latecomers(desk: Desk) -> None:
         )
 
 
+def _before_export(desk: Desk) -> None:
+    """Draw what the documents would lack: results that are up to date, and checklist answers."""
+    session = desk.query(Workshop.session)
+    if Extrapolations.of(session).is_out_of_date:
+        text.notice(
+            "Something that they depend on has changed since they were computed, so these files "
+            "leave them out. Update them on the “Model” page.",
+            "warning",
+            "The life-years and gains are out of date.",
+        )
+        navigation.go_button("Go to the “Model” page", "section", "model", "out-of-date")
+    unanswered = [check.item for check in session.assurance if check.status == "open"]
+    if unanswered and session.finished:
+        items = count_in_words(len(unanswered), "checklist item is", "checklist items are")
+        text.notice(
+            "\n".join(f"{item}. {ITEMS[item]}." for item in unanswered),
+            "warning",
+            f"{capitalised(items)} unanswered, and the report will say so.\n",
+        )
+        navigation.go_button("Go to the checklist", "section", "checklist", "unanswered")
+
+
 def _workbook(desk: Desk) -> None:
     if not any(held.choices for held in desk.console.for_team.values()):
         return
@@ -99,6 +123,8 @@ def for_circulation(desk: Desk) -> None:
         "These hold everything revealed so far. Experts appear under newly drawn letters, which "
         f"nothing ties to their names.{unnamed}"
     )
+    with st.container(key="before-export"):
+        _before_export(desk)
     with st.container(key="latecomers"):
         _latecomers(desk)
     with st.container(key="doubts"):

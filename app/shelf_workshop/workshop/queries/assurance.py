@@ -9,26 +9,27 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from elicitation_core.model import Id, Model, Prose, Wording
-from elicitation_core.numbers import count, listed
+from elicitation_core.numbers import capitalised, count, count_in_words, listed, some_of, spelled
 from shelf_workshop.workshop.events import CheckStatus
 from shelf_workshop.workshop.meeting.lessons import general, survival
 from shelf_workshop.workshop.meeting.protocols import Step
 from shelf_workshop.workshop.meeting.seats import FEWEST_EXPERTS
 from shelf_workshop.workshop.queries import agenda, hazard_views, modelling, trial_evidence
+from shelf_workshop.workshop.queries.decisions import standing_results
 from shelf_workshop.workshop.state import progress, roster
 from shelf_workshop.workshop.state.parts import ChecklistAnswer, Elicitation
 from shelf_workshop.workshop.state.state import State
 
 ITEMS = {
-    "R1": "A distribution is obtained for survival at one time, at least",
+    "R1": "A distribution is elicited for survival at one or more times",
     "R2": "The experts say how the hazard may change",
-    "R3": "Any further time draws on further knowledge, and this is discussed",
+    "R3": "Survival is elicited at a further time only if the experts have further knowledge",
     "R4": "The target population is stated, and not altered",
-    "R5": "Knowing the trial data was no bar to recruitment",
-    "R6": "Experts who have seen extrapolations are left out, where feasible",
+    "R5": "Knowledge of the trial data does not exclude an expert",
+    "R6": "Experts who have seen extrapolations are excluded, where feasible",
     "R7": "There are at least three experts",
-    "R8": "A dossier with curves, hazards and population survival goes out beforehand",
-    "R9": "The dossier holds no extrapolation",
+    "R8": "A dossier of survival curves, hazards and population survival is sent in advance",
+    "R9": "The dossier contains no extrapolation",
     "R10": "The experts are trained in probability judgements",
     "R11": "The experts are trained in survivor and hazard functions",
     "R12": "There is a practice exercise in extrapolation",
@@ -38,11 +39,11 @@ ITEMS = {
     "R16": "Judgements are critically assessed, by peers or by performance",
     "R17": "A hazard checklist is used",
     "R18": "Any scenario comes after the hazard discussion and the judgements",
-    "R19": "Every model that suits the data and the experts is carried forward",
-    "R20": "The whole distribution is used, and no point from it stands for the experts",
+    "R19": "Every model consistent with the data and the judgements is carried forward",
+    "R20": "The whole elicited distribution is used, rather than a point estimate from it",
     "R21": "Any Bayesian synthesis is checked for double counting",
     "R22": "Individual and aggregated judgements are both reported",
-    "R23": "The design and conduct are described well enough to repeat",
+    "R23": "The design and conduct are described well enough to be reproduced",
     "R24": "Recruitment, names, expertise and interests are disclosed; judgements are anonymous",
     "A1": "The relevant evidence was gathered, shared and discussed",
     "A2": "The panel has the breadth of expertise needed",
@@ -52,7 +53,7 @@ ITEMS = {
     "A6": "The experts took enough time and care",
     "A7": "Judgements were scrutinised and challenged",
     "A8": "In agreeing a distribution, all took part, none dominated, and all accept it",
-    "A9": "In pooling, outlying judgements were looked into",
+    "A9": "In pooling, outlying judgements were investigated",
 }
 _SURVIVAL_ONLY = (
     "R1",
@@ -122,6 +123,11 @@ def _open_unless_evidenced(found: _Finding, has_substance: bool, doubt: str) -> 
     return found
 
 
+def _some(n: int, total: int, noun: str = "expert") -> str:
+    """Return how many of a total, in words that can begin a sentence."""
+    return capitalised(some_of(n, total, noun))
+
+
 def _time(moment: datetime) -> str:
     moment = moment.astimezone(UTC)
     return f"{moment:%H:%M:%S} UTC on {moment.day} {moment:%B %Y}"
@@ -139,7 +145,8 @@ class _Audit:
 
     def findings(self) -> dict[str, _Finding]:
         """Return the status and supporting facts of each item that the log bears on."""
-        found = self._elicited() | self._panel() | self._preparation() | self._conduct()
+        found = self._elicited() | self._analyses() | self._panel()
+        found |= self._preparation() | self._conduct()
         if self.everything and not self.survival:
             found |= dict.fromkeys(
                 _SURVIVAL_ONLY, _Finding("not_applicable", "No survival was judged.")
@@ -151,7 +158,7 @@ class _Audit:
     ) -> _Finding:
         n = sum(map(bool, done))
         every = 0 < n == len(elicitations)
-        some = f"{n} of the {len(elicitations)} quantities" if n else "no quantity"
+        some = some_of(n, len(elicitations), "quantity", "quantities")
         return _whether(every, f"{what} for {'every quantity' if every else some}.")
 
     def _steps_about(self, elicitation: Elicitation) -> list[Step]:
@@ -176,19 +183,23 @@ class _Audit:
         needed = set(lessons) & set(progress.lessons(self.state))
         here = sum(self.state.experts[who].passed >= needed for who in self.experts)
         n = sum(roster.learnt(self.state, who) >= needed for who in self.experts)
-        facts = f"{here} of {len(self.experts)} completed these lessons."
+        facts = f"{_some(here, len(self.experts))} completed the relevant lessons."
         if n > here:
-            facts += f" The facilitator records that {n - here} had this training elsewhere."
+            facts += (
+                f" The facilitator recorded that {spelled(n - here)} had been trained elsewhere."
+            )
         return _whether(0 < n == len(self.experts), facts)
 
     def _practised(self) -> _Finding:
         state, panel = self.state, len(self.experts)
         if state.practice and progress.has_outcome(state.practice):
-            return _whether(True, "It was finished.")
+            return _whether(True, "A practice exercise was completed.")
         if n := sum("practice" in roster.trained_in(state, who) for who in self.experts):
-            facts = f"The facilitator records that {n} of {panel} did one elsewhere."
+            facts = (
+                f"The facilitator recorded that {some_of(n, panel, 'expert')} did one elsewhere."
+            )
             return _whether(n == panel, facts)
-        return _whether(False, "None was finished.")
+        return _whether(False, "No practice exercise was completed.")
 
     def _scrutiny(self) -> _Finding:
         """Return whether the judgements were reviewed by the group.
@@ -201,14 +212,14 @@ class _Audit:
             {agenda.status(state, step) for step in self._reviews(e)} == {"passed"}
             for e in everything
         )
-        found = self._for_each(everything, held, "A step for review was held")
+        found = self._for_each(everything, held, "The judgements were reviewed")
         if passed and passed + sum(held) == len(everything):
-            rest = f"For {passed}, the judgements were shown and held no significant disagreement."
+            rest = f"For {spelled(passed)}, they were shown and had no significant disagreement."
             return _Finding("open", f"{found.facts} {rest}")
         return _open_unless_evidenced(
             found,
             all(map(self._left_a_trace, everything)),
-            "For some, it left no note or comment, and took under a minute.",
+            "At least one review took under a minute, and left no note or comment.",
         )
 
     def _elicited(self) -> dict[str, _Finding]:
@@ -216,36 +227,59 @@ class _Audit:
         agreed = [e for e in arms if e.closure]
         times = Counter(e.quantity.survival.curve for e in arms if e.quantity.survival)
         views = (hazard_views.discussion(state, e.quantity).verdicts.get("net") for e in arms)
-        chosen = (len(modelling.standing(state, e)) == len(e.attempts[-1].outcomes) for e in agreed)
-        choice = self._for_each(agreed, chosen, "A choice of models is recorded")
-        dropped = sum(
-            name in found.appraisal.remaining
-            for e in agreed
-            for found in modelling.standing(state, e).values()
-            for name in found.excluded
-        )
         results = [e.attempts[-1] for e in self.everything if e.closure]
         pooled = sum(bool(result.members or result.computed_by) for result in results)
         reported = (e.closure for e in self.everything)
         return {
-            "R1": _whether(agreed, f"{count(len(agreed), 'result')} for survival."),
-            "R2": self._for_each(arms, views, "A view is recorded"),
-            "R3": self._further_times() if max(times.values(), default=0) == 1 else _Finding(),
-            "R19": choice
-            if choice.status == "met" and not dropped
-            else _Finding(
-                "open",
-                choice.facts
-                + (f" The team excluded {count(dropped, 'model')} that passed." if dropped else ""),
+            "R1": _whether(
+                agreed,
+                f"The workshop gave {count_in_words(len(agreed), 'survival distribution')}.",
             ),
-            "R22": self._for_each(self.everything, reported, "Both are in this record"),
-            "A8": _Finding("not_applicable", "Every result is a pool.")
+            "R2": self._for_each(arms, views, "The experts' view was recorded"),
+            "R3": self._further_times() if max(times.values(), default=0) == 1 else _Finding(),
+            "R22": self._for_each(self.everything, reported, "Both are reported"),
+            "A8": _Finding("not_applicable", "Every distribution was pooled.")
             if results and pooled == len(results)
             else self._acceptance(),
-            "A9": _Finding("not_applicable", "No result is a pool.")
+            "A9": _Finding("not_applicable", "No distribution was pooled.")
             if results and not pooled
             else _Finding(),
         }
+
+    def _analyses(self) -> dict[str, _Finding]:
+        """Return the items on the choice of models, and on how the distributions were used."""
+        state, results = self.state, standing_results(self.state)
+        agreed = [e for e in self.survival if e.closure]
+        standing = [(e, modelling.standing(state, e)) for e in agreed]
+        choices = [choice for _, own in standing for choice in own.values()]
+        chosen = (len(own) == len(e.attempts[-1].outcomes) for e, own in standing)
+        status, facts = self._for_each(agreed, chosen, "A choice of models is recorded")
+        dropped = sum(name in c.appraisal.remaining for c in choices for name in c.excluded)
+        if dropped:
+            facts += f" The study team excluded {count(dropped, 'model')} that met the criteria."
+        lacks_results = results is None and any(c.in_results and c.draws for c in choices)
+        if lacks_results:
+            facts += " The results for those models are out of date."
+        is_met = status == "met" and not (dropped or lacks_results)
+        found = {"R19": _Finding("met" if is_met else "open", facts)}
+        if results is None:
+            return found
+        # The facilitator may know of other uses, such as an economic model or their own synthesis.
+        answered = {item for item, a in state.reporting.assurances.items() if a.status != "open"}
+        sampled = {quantity for curve in results.curves for quantity in curve.rests_on}
+        is_whole = results.base_case == "calibrated" and "R20" not in answered
+        found["R20"] = _Finding(
+            "met"
+            if is_whole and all(e.quantity.id in sampled for e in self.everything)
+            else "open",
+            "The calibrated analysis samples from the whole of each survival distribution.",
+        )
+        found["R21"] = _Finding(
+            "open" if results.base_case == "bayesian" or "R21" in answered else "met",
+            "The Bayesian analysis is compared with the elicited distributions, and is "
+            + ("the base case." if results.base_case == "bayesian" else "only a scenario."),
+        )
+        return found
 
     def _acceptance(self) -> _Finding:
         """Return whether any result was closed without every expert's acceptance.
@@ -259,16 +293,18 @@ class _Audit:
                 accepting = {who for who, response in hearing.latest.items() if response.accepts}
                 lacking += bool(closure.reason or hearing.asked - accepting)
                 absent += bool(hearing.absent - hearing.latest.keys())
-        return _Finding(
-            "not_met" if lacking else "open",
-            f"{lacking} of {len(closed)} closed without the acceptance of every expert who had "
-            "judged it." + (f" For {absent} of these, an expert was absent." if absent else ""),
-        )
+        if not lacking:
+            accepted = "Each distribution was accepted by every expert who had judged it."
+            return _Finding("open", accepted if closed else "")
+        facts = f"Not every expert accepted {some_of(lacking, len(closed), 'distribution')}."
+        if absent:
+            facts += f" An expert was absent for {spelled(absent)} of these."
+        return _Finding("not_met", facts)
 
     def _further_times(self) -> _Finding:
         series = [r for r in self.state.relations.values() if r.relation.kind == "series"]
         if not series:
-            return _Finding("not_applicable", "Each arm has one time.")
+            return _Finding("not_applicable", "Survival was elicited at one time in each arm.")
         said = [value for related in series if related.accepted for value in related.values or ()]
         return _whether(
             all(related.accepted for related in series) and all(said),
@@ -282,25 +318,29 @@ class _Audit:
         named = sum(bool(person.consents) for person in roster.listed(self.state))
         judged = sum(map(self.state.has_judged, self.experts))
         seen = sum(bool(person.seen_data) for person in people)
-        on_file = f"Of the {len(people)} whose declarations are on file,"
+        respondent = "expert" if len(people) == n else "respondent"
+        panel = count_in_words(judged or n, "expert")
         erased = sum(self.state.experts[who].erased for who in self.experts)
         since = f" The details of {count(erased, 'expert')} have been erased." if erased else ""
         return {
-            "R5": _Finding("open", f"{on_file} {seen} had seen them.{since}"),
+            "R5": _Finding(
+                "open", f"{_some(seen, len(people), respondent)} had seen the data.{since}"
+            ),
             "R6": _Finding(
                 "met" if 0 < len(people) == n and not anchored else "open",
-                f"{on_file} {anchored} had seen any.{since}",
+                f"{_some(anchored, len(people), respondent)} had seen an extrapolation.{since}",
             ),
             "R7": _whether(
                 (judged or n) >= FEWEST_EXPERTS,
-                f"{count(judged, 'expert')} took part." if judged else f"The panel has {n} so far.",
+                f"The panel {'had' if judged else 'so far has'} {panel}.",
             ),
             "R24": _whether(
                 details.recruitment and 0 < named == n,
-                f"Recruitment is {'' if details.recruitment else 'not '}described; {named} of "
-                f"{n} are named{'' if self.state.is_finished else ' once it is over'}.",
+                f"Recruitment is {'' if details.recruitment else 'not '}described. The "
+                f"{'' if self.state.is_finished else 'final '}record names "
+                f"{some_of(named, n, 'expert')}.",
             ),
-            "A3": _Finding("open", f"Interests are on file for {len(people)} of {n}.{since}"),
+            "A3": _Finding("open", f"{_some(len(people), n)} declared any interests.{since}"),
         }
 
     def _preparation(self) -> dict[str, _Finding]:
@@ -309,8 +349,9 @@ class _Audit:
         matched = sum(bool(summary and summary.population) for summary in summaries)
         read = sum(dossier.progress(who) != "unread" for who in self.experts)
         shared = dossier.shared or state.timeline.own_time_opened_dossier
-        reading = f"{read} of {len(self.experts)} confirmed reading it."
-        population = f" Population survival is there for {matched} of {len(self.survival)}."
+        reading = f"{_some(read, len(self.experts))} confirmed reading the dossier."
+        curves = some_of(matched, len(self.survival), "curve")
+        population = f" It included general population survival for {curves}."
         probability = self._trained(set(progress.lessons(state)) - survival.LESSONS.keys())
         comments = sum(not comment.aside for comment in dossier.comments.values())
         unstated = [n for n in ("purpose", "population", "recruitment") if not getattr(details, n)]
@@ -319,26 +360,28 @@ class _Audit:
                 details.population and not state.population_reworded,
                 "It was reworded after judging began."
                 if state.population_reworded
-                else f"It is {'' if details.population else 'not '}stated.",
+                else f"The population is {'' if details.population else 'not '}stated.",
             ),
             "R8": _whether(
                 shared and matched == len(self.survival),
                 f"It was {'' if shared else 'not '}shared before the meeting. {reading}"
                 + (population if self.survival else ""),
             ),
-            "R9": _Finding("open", f"The team added {count(len(dossier.items), 'item')}.")
+            "R9": _Finding(
+                "open", f"The study team added {count_in_words(len(dossier.items), 'item')} to it."
+            )
             if dossier.items or not progress.dossier_is_open(state)
-            else _Finding("met", "It holds only what the software fills in."),
+            else _Finding("met", "It contained only the definitions and the observed data."),
             "R10": probability,
             "R11": self._trained(survival.LESSONS),
             "R12": self._practised(),
             "R23": _whether(
                 not unstated and state.is_finished,
-                f"The record does not state the {listed(unstated)}."
+                f"The record omits the {listed(unstated)}."
                 if unstated
                 else "The record states the purpose, population and recruitment.",
             ),
-            "A1": _Finding("open", f"{reading} They sent {count(comments, 'comment')}."),
+            "A1": _Finding("open", f"{reading} They sent {count_in_words(comments, 'comment')}."),
             "A4": probability
             if probability.status == "not_met"
             else _Finding("open", probability.facts),
@@ -366,9 +409,9 @@ class _Audit:
 
     def _conduct(self) -> dict[str, _Finding]:
         state, clock = self.state, self.state.timeline.clock
-        fixed = f"The {state.protocol.name} protocol's steps were logged at the outset."
+        fixed = f"The {state.protocol.name} protocol's steps were fixed at the outset."
         judged, shown = clock.last_first_answer, clock.first_extrapolation
-        unanchored = _whether(state.discussion_began, "The app showed no extrapolation.")
+        unanchored = _whether(state.discussion_began, "No extrapolation was shown.")
         if judged and shown:
             unanchored = _whether(
                 not clock.answered_after_extrapolation,
@@ -379,11 +422,11 @@ class _Audit:
         unanchored = _open_unless_evidenced(
             unanchored,
             all(version.source != "file" for version in given),
-            "The log cannot say what was seen before the answers that came from a file.",
+            "It is not known what the experts saw before giving the imported answers.",
         )
         vouched = state.reporting.assurances.get("R9")
         if vouched and vouched.status == "not_met" and state.dossier.items:
-            unanchored = _whether(False, "The facilitator says that the dossier held one.")
+            unanchored = _whether(False, "The facilitator stated that the dossier contained one.")
         discussed = [
             self._were_held(s for s in self._steps_about(e) if s.rules.discloses == "hazard")
             for e in self.survival
@@ -398,26 +441,29 @@ class _Audit:
             weighted = (e.closure for e in self.everything)
             scrutiny = self._for_each(self.everything, weighted, "Seeds tested the experts")
         minutes = clock.seconds.get(state.first_round.id, 0) / 60
+        taken = count(round(minutes), "minute") if minutes >= 1 else "under a minute"
         return {
             "R13": self._delivery(fixed),
             "R14": _whether(state.started, fixed),
             "R15": unanchored,
             "R16": scrutiny,
             "R17": _open_unless_evidenced(
-                self._for_each(self.survival, discussed, "It was gone through"),
+                self._for_each(self.survival, discussed, "The checklist was discussed"),
                 all(hazard_views.discussion(state, e.quantity).points for e in self.survival),
-                "For some, no point was written down.",
+                "For at least one, no discussion points were recorded.",
             ),
             "R18": _Finding(
                 unanchored.status if all(banded) else "not_met",
-                f"{count(len(banded), 'band')} shown, {sum(banded)} after the hazard discussion. "
+                f"{_some(sum(banded), len(banded), 'scenario')} followed the hazard discussion. "
                 + unanchored.facts,
             )
             if banded
-            else _Finding("not_applicable" if state.is_finished else "open", "No band shown."),
+            else _Finding(
+                "not_applicable" if state.is_finished else "open", "No scenario was shown."
+            ),
             "A6": _Finding(
                 "open",
-                f"The individual round took {count(round(minutes), 'minute')} of the meeting.",
+                f"The individual judgements took {taken} of the meeting.",
             ),
             "A7": scrutiny,
         }

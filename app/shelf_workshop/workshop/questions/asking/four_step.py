@@ -213,11 +213,11 @@ class FourStepMethod(BaseMethod):
         title="Four steps: lowest, highest, best and confidence",
         imported_title="Lowest, highest, best and confidence",
         asked_for="for a lowest and a highest plausible value, a best estimate and their "
-        "confidence, and showed them the standardised interval",
+        "confidence, and was then shown the standardised interval",
         interpretation="With a best estimate B and a confidence c, each end's distance from B is "
         "multiplied by 80%/c, and capped at the physical bounds. The three values are read as the "
-        "10th, 50th and 90th percentiles. The experts gave no limits or quartiles: the app takes "
-        "those of half a normal on each side, the limits at 1%.",
+        "10th, 50th and 90th percentiles. The experts gave no limits or quartiles. Where these "
+        "were needed, each side was taken as half a normal curve, with its limit at the 1% tail.",
         lesson=_LESSON,
         illustration=_illustration,
         coverage=80,

@@ -97,8 +97,8 @@ class QuartileMethod(EqualRangesMethod):
     way: ClassVar[MethodDescription] = MethodDescription(
         title="Quartiles",
         asked_for="for a lower and an upper plausible limit, then a median, then two quartiles, "
-        "and to confirm that they had no favourite among the four ranges. It challenged a quartile "
-        "that was nearer its limit than the median",
+        "and to confirm that the four resulting ranges were equally likely. They were asked to "
+        "reconsider any quartile that was nearer to its limit than to the median",
         interpretation="",
         lesson=_LESSON,
         illustration=_illustration,

@@ -83,7 +83,7 @@ class TertileMethod(EqualRangesMethod):
     way: ClassVar[MethodDescription] = MethodDescription(
         title="Tertiles",
         asked_for="for a lower and an upper plausible limit, then a median, then two tertiles, and "
-        "to confirm that they had no favourite among the three ranges",
+        "to confirm that the three resulting ranges were equally likely",
         interpretation="The tertiles have probabilities of exactly 1/3 and 2/3 below them.",
         lesson=_LESSON,
         illustration=_illustration,

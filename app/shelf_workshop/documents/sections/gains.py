@@ -1,0 +1,458 @@
+"""Writes the extrapolated life-years, gains, the treatment effect and scenarios."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from elicitation_core.numbers import stated_percent
+from elicitation_core.survival.appraisal import DrawsSummary
+from elicitation_core.survival.evidence import in_years
+from elicitation_core.survival.fitted import AnalysisKind
+from shelf_workshop.charts import formats
+from shelf_workshop.charts import gains as charts
+from shelf_workshop.charts.spec import Table
+from shelf_workshop.declared_text import PUBLIC, compose, join, public, sensitive
+from shelf_workshop.documents.document import Document, FigurePart, TablePart
+from shelf_workshop.documents.sections import models
+from shelf_workshop.documents.sections.extrapolations import (
+    Extrapolations,
+    basis_of,
+    curve_name,
+    shown_by,
+)
+from shelf_workshop.documents.sections.groups import in_batches
+from shelf_workshop.presentation import gain_checks, gains
+from shelf_workshop.presentation.two_arms import SIGNIFICANT, against_comparator, p_value
+from shelf_workshop.workshop.meeting.gains import GainScenario, LifeYears
+from shelf_workshop.workshop.meeting.named_results import NamedArm, NamedComparison
+from shelf_workshop.workshop.privacy.basis import Shows, basis
+
+_POOL = "The linear pool is the average of the experts' own distributions, with equal weights."
+
+
+def terms(results: Iterable[NamedArm | NamedComparison]) -> str:
+    """Return a sentence that states the time horizon and the discount rate of these results."""
+    stored = [each.result for each in results]
+    horizons = " or ".join(dict.fromkeys(formats.years(each.horizon) for each in stored))
+    rates = " or ".join(dict.fromkeys(stated_percent(each.discount) for each in stored))
+    return public(f"The time horizon is {horizons}, and any discounting is at {rates} a year.")
+
+
+def say_of_each(
+    doc: Document,
+    found: Extrapolations,
+    sentence: Callable[[NamedComparison], str],
+    shows: Shows,
+    is_remark: bool = False,
+) -> None:
+    """Add a paragraph for each distinct sentence, naming its comparisons unless it is about all."""
+    alike: dict[object, tuple[str, list[NamedComparison]]] = {}
+    for position, comparison in enumerate(found.comparisons):
+        said = sentence(comparison)
+        # That two comparisons share a sentence would itself be revealing.
+        key = position if doc.has_confidential_parts else said
+        alike.setdefault(key, (said, []))[1].append(comparison)
+    add = doc.remark if is_remark else doc.say
+    for said, some in alike.values():
+        names = "; ".join(map(found.short_title, some))
+        add(said, "" if len(some) == len(found.comparisons) else f"{names}.", basis_of(shows, some))
+
+
+def _caption(what: str, comparisons: Sequence[NamedComparison]) -> str:
+    if len(comparisons) == 1:
+        subjects = [gains.subject(comparisons[0].intervention.survival)]
+    else:
+        curves = (each.intervention.survival for each in comparisons)
+        subjects = list(
+            dict.fromkeys(s.endpoint.name if s.endpoint else "Survival" for s in curves)
+        )
+    versus = "; ".join(dict.fromkeys(map(gains.versus, comparisons)))
+    return f"{what}: {versus} ({'; '.join(subjects)})."
+
+
+def _tables(
+    doc: Document,
+    found: Extrapolations,
+    what: str,
+    tabulate: Callable[[NamedComparison], Table | None],
+    shows: Shows,
+    note: str,
+) -> None:
+    """Add each comparison's table, merging those that have the same header."""
+    tables = ((each, tabulate(each)) for each in found.comparisons)
+    for header, alike in doc.by_header((t.header, (each, t.rows)) for each, t in tables if t):
+        parts = [
+            TablePart(found.short_title(c) if len(alike) > 1 else "", rows, basis_of(shows, [c]))
+            for c, rows in alike
+        ]
+        doc.shared_table(_caption(what, [each for each, _ in alike]), header, parts, note)
+
+
+def _by_analysis(
+    table: Table, kinds: Iterable[AnalysisKind], results: NamedArm | NamedComparison
+) -> Table:
+    """Return a table with a column for each analysis, whose cells have that analysis's basis."""
+    bases = [basis_of(shown_by(kind), [results]) for kind in kinds]
+    rows = [[label, *map(sensitive, cells, bases)] for label, *cells in table.rows]
+    return Table(table.header, rows)
+
+
+def _write_gains(doc: Document, found: Extrapolations) -> None:
+    doc.subsection("The gain under each analysis")
+    _tables(
+        doc,
+        found,
+        "Mean survival and the gain",
+        lambda c: _by_analysis(gains.analyses_table(c), c.result.analyses, c),
+        "judgements",
+        compose(
+            "Means and gains are averages of the probabilistic samples, and are undiscounted "
+            "unless stated. {}",
+            terms(found.comparisons),
+        ),
+    )
+    say_of_each(
+        doc, found, lambda c: " ".join(gains.missing_analyses(c.result.analyses)), "trial", True
+    )
+    say_of_each(doc, found, gain_checks.between_arms, "judgements")
+    say_of_each(
+        doc, found, lambda c: join(" ", map(gain_checks.between_endpoints, c.arms[::-1])), "trial"
+    )
+    say_of_each(
+        doc,
+        found,
+        lambda c: join(" ", (gain_checks.capping(arm, c.base_case) for arm in c.arms[::-1])),
+        "trial",
+        is_remark=True,
+    )
+
+
+def _write_lone_arms(doc: Document, found: Extrapolations) -> None:
+    """Write the mean survival of the arms that are in no comparison."""
+    doc.subsection("Mean survival under each analysis")
+    tables = []
+    for arm in found.lone_arms:
+        kinds = [kind for kind in gains.ANALYSES if kind in arm.result.analyses]
+        table = _by_analysis(gains.means_table([arm], found.base_case(arm)), kinds, arm)
+        part = TablePart(curve_name(found.member(arm)), table.rows, basis_of("judgements", [arm]))
+        tables.append((table.header, part))
+    for header, parts in doc.by_header(tables):
+        caption = f"Mean survival. {'; '.join(part.title for part in parts)}."
+        doc.shared_table(caption, header, parts, terms(found.lone_arms))
+    for arm in found.lone_arms:
+        lead, of = f"{curve_name(found.member(arm))}.", basis_of("trial", [arm])
+        doc.say(gain_checks.between_endpoints(arm), lead, of)
+        capped = gain_checks.capping(arm, found.base_case(arm))
+        doc.remark(join(" ", [*gains.missing_analyses(arm.result.analyses), capped]), lead, of)
+
+
+def _write_bayesian_check(doc: Document, found: Extrapolations) -> None:
+    """Write the check of TSD 26's Recommendation 21, if there is a Bayesian analysis."""
+    if not (arms := [arm for arm in found.arms if "bayesian" in arm.result.analyses]):
+        return
+    doc.subsection("Check of the Bayesian analysis")
+    doc.say(gain_checks.RECOMMENDATION_21, basis=PUBLIC)
+    doc.remark(gain_checks.bayesian_verdict(arms), basis=basis_of("trial", arms))
+    by_subject: dict[str, list[NamedArm]] = {}
+    for arm in arms:
+        by_subject.setdefault(gains.subject(arm.survival), []).append(arm)
+    parts = (
+        TablePart(subject, gain_checks.bayesian_table(own).rows, basis_of("trial", own))
+        for subject, own in by_subject.items()
+    )
+    doc.shared_table(
+        "The elicited quantities, as agreed and in the Bayesian analysis.",
+        gain_checks.bayesian_table([]).header,
+        parts,
+        public(
+            "The relative width is the Bayesian interval's, as a percentage of the elicited one."
+        ),
+    )
+
+
+def _write_survival(doc: Document, found: Extrapolations) -> None:
+    doc.subsection("Survival over time")
+    note = public(
+        "The values are deterministic, with 90% intervals from the probabilistic samples."
+    )
+    _tables(doc, found, "Survival in the base case", gains.landmark_table, "trial", note)
+    parts = (
+        TablePart(
+            curve_name(found.member(arm)),
+            charts.survival_table([arm], found.base_case(arm)).rows,
+            basis_of("trial", [arm]),
+        )
+        for arm in found.lone_arms
+    )
+    doc.shared_table("Survival in the base case, by arm.", ["Time", "Survival"], parts, note)
+
+
+def _cox_rows(found: Extrapolations) -> list[TablePart]:
+    """Return a row for each arm's Cox comparison with its named comparator in the same trial."""
+    parts = []
+    for member in (member for member in found.curves if member.view == 0):
+        against = member.choice.against
+        others = [f for f in found.session.quantities if f.quantity.id in against]
+        for comparator, cox in against_comparator(against, others):
+            test = cox.proportional_hazards_p
+            row = [
+                f"{gains.subject(member.survival)}: {member.survival.arm} versus {comparator}",
+                "{} ({} to {})".format(*map(formats.ratio, (cox.hazard_ratio, *cox.interval))),
+                p_value(cox.logrank_p),
+                f"{'Yes' if test < SIGNIFICANT else 'No'} ({p_value(test)})",
+            ]
+            parts.append(TablePart("", [row], basis("trial", [member.findings, *others])))
+    return parts
+
+
+def hazard_ratio_figure(doc: Document, found: Extrapolations) -> None:
+    """Add the figure of the hazard ratio over time in each comparison's base case."""
+    parts = [
+        FigurePart(found.short_title(each), charts.hazard_ratio(each), basis_of("trial", [each]))
+        for each in found.comparisons
+    ]
+    for part, some in enumerate(in_batches(parts, 8)):
+        doc.shared_figure(
+            f"The hazard ratio implied by the base-case curves{', continued' if part else ''}.",
+            some,
+            1.6 if len(some) > 2 else 2.3,
+            public(
+                "The hazard ratio is the intervention's hazard divided by the comparator's, so a "
+                "value below 1 favours the intervention."
+            ),
+        )
+
+
+def _write_treatment_effect(doc: Document, found: Extrapolations) -> None:
+    cox = _cox_rows(found)
+    if not (cox or found.comparisons):
+        return
+    doc.subsection("The treatment effect over time")
+    doc.shared_table(
+        "The treatment effect observed in the trial.",
+        [
+            "Comparison",
+            public("Cox hazard ratio (95% interval)"),
+            "Log-rank test",
+            "Evidence against proportional hazards",
+        ],
+        cox,
+        public(
+            "Proportional hazards were assessed by the Grambsch-Therneau test, at the 5% level."
+        ),
+    )
+    hazard_ratio_figure(doc, found)
+    say_of_each(doc, found, gain_checks.waning_contradiction, "trial", is_remark=True)
+
+
+def _scenario_parts(
+    comparison: NamedComparison, rows: Sequence[gains.ScenarioRow]
+) -> Iterator[TablePart]:
+    """Yield a part of the scenario table for each row, since their bases differ."""
+    kinds = list(comparison.result.analyses)
+    for position, row in enumerate(gains.scenario_table(rows)[0].rows):
+        # The analyses come first, and each later row changes one thing in the base case.
+        kind = kinds[position] if position < len(kinds) else comparison.base_case
+        yield TablePart("", [row], basis_of(shown_by(kind), [comparison]))
+
+
+def _only(comparison: NamedComparison, *kinds: str) -> NamedComparison:
+    """Return a comparison with only these kinds of scenario."""
+    kept = tuple(each for each in comparison.result.scenarios if each.kind in kinds)
+    result = comparison.result.model_copy(update={"scenarios": kept})
+    return NamedComparison(result, *comparison.arms, comparison.base_case)
+
+
+def _scenario_note(comparisons: Sequence[NamedComparison]) -> str:
+    kinds = {scenario.kind for each in comparisons for scenario in each.result.scenarios}
+    waning = "The elicited distributions may already allow for some waning."
+    said = [
+        "Gains are in years.",
+        terms(comparisons),
+        waning if "waning" in kinds else "",
+        f"{_POOL} It replaces the elicited distribution in the calibrated analysis."
+        if "pool" in kinds
+        else "",
+    ]
+    return public(" ".join(filter(None, said)))
+
+
+def main_scenarios(doc: Document, found: Extrapolations) -> None:
+    """Add one table of the gain under each analysis, with waning and with the linear pool."""
+    parts = []
+    for each in found.comparisons:
+        first, *rest = _scenario_parts(each, gains.scenarios(_only(each, "waning", "pool")))
+        parts += [first._replace(title=found.short_title(each)), *rest]
+    if parts:
+        caption = _caption("The gain in the main scenarios", found.comparisons)
+        doc.shared_table(caption, gains.SCENARIO_HEADER, parts, _scenario_note(found.comparisons))
+
+
+def _every_scenario(doc: Document, comparison: NamedComparison) -> None:
+    rows = gains.scenarios(comparison)
+    parts = list(_scenario_parts(comparison, rows))
+    for position, band in gains.scenario_table(rows)[1].items():
+        parts[position] = parts[position]._replace(title=band)
+    caption = _caption("The gain in every scenario", [comparison])
+    doc.shared_table(caption, gains.SCENARIO_HEADER, parts, _scenario_note([comparison]))
+
+
+def _gain_with(comparison: NamedComparison, model: str) -> str:
+    """Return a model's cell in the table of gains: in the base-case analysis, and as fitted."""
+    used = [each for each in comparison.result.scenarios if model in each.models]
+    # A base-case model also stands in for the other arm in each of that arm's own scenarios.
+    own = [each for each in used if set(each.models) == {model}]
+    own = own or [each for each in used if each.models == comparison.result.models]
+    if not (own or used):
+        return "–"
+    scenario = (own or used)[0]
+    gain = scenario.gain
+    figures = [formats.life_years(gain.plain.centre) if isinstance(gain, LifeYears) else "None"]
+    if scenario.analysis != "fitted" and scenario.fitted:
+        figures.append(formats.life_years(scenario.fitted[0]))
+    only = "" if len(set(scenario.models)) == 1 else "†" if scenario.models[1] == model else "‡"
+    return " / ".join(figures) + only
+
+
+def _mean_with(found: Extrapolations, arm: NamedArm, model: str) -> str:
+    """Return a model's cell in the table of an arm's means: calibrated, and as fitted."""
+    choice, unit = found.member(arm).choice, in_years(arm.survival.time_unit)
+    if (drawn := choice.draws.get(model)) is None:
+        return "–"
+    fitted = formats.life_years(unit * choice.appraisal.candidates[model].mean.centre)
+    if "calibrated" not in arm.result.analyses:
+        return fitted
+    is_drawn = isinstance(drawn, DrawsSummary)
+    return f"{formats.life_years(unit * drawn.mean.centre) if is_drawn else 'None'} / {fitted}"
+
+
+def _by_model(
+    doc: Document, caption: str, labels: dict[str, str], columns: dict[str, list[str]], note: str
+) -> None:
+    """Add tables with a row for each of the models' `labels`, and these columns of cells."""
+    for part, titles in enumerate(in_batches(list(columns), models.MOST_COLUMNS)):
+        rows = list(zip(labels.values(), *(columns[title] for title in titles), strict=True))
+        # A confidential table keeps its empty rows, which would show what had been excluded.
+        rows = [row for row in rows if doc.has_confidential_parts or set(row[1:]) != {"–"}]
+        doc.shared_table(
+            f"{caption}{', continued' if part else ''}.",
+            ["Model", *titles],
+            [TablePart("", rows, PUBLIC)],
+            public(note),
+        )
+
+
+def _write_models(doc: Document, found: Extrapolations) -> None:
+    """Write the gain, or an uncompared arm's mean, with each model that was carried forward."""
+    labels = models.model_labels(map(found.member, found.arms))
+    direct = [each for each in found.comparisons if not each.result.indirect]
+    if not (direct or found.lone_arms):
+        return
+    doc.subsection("Results with each model carried forward")
+    analyses = " or ".join(dict.fromkeys(gains.in_sentence(each.base_case) for each in direct))
+    about = f"Each cell gives the undiscounted gain in the {analyses} analysis"
+    if any(each.base_case != "fitted" for each in direct):
+        about += " and, after the slash, the deterministic gain with the model as fitted"
+    _by_model(
+        doc,
+        "The gain in years with each model carried forward",
+        labels,
+        {
+            found.short_title(each): [
+                sensitive(_gain_with(each, name), basis_of("trial", [each])) for name in labels
+            ]
+            for each in direct
+        },
+        f"{about}. A model marked † was used for the intervention only, and one marked ‡ for the "
+        "comparator only; the other arm kept its base-case model. A dash shows that the model was "
+        "not carried forward in either arm.",
+    )
+    _by_model(
+        doc,
+        "Mean survival in years with each model carried forward",
+        labels,
+        {
+            curve_name(found.member(arm)): [
+                sensitive(_mean_with(found, arm, name), basis_of("trial", [arm])) for name in labels
+            ]
+            for arm in found.lone_arms
+        },
+        "Each cell gives the undiscounted mean, before any cap at overall survival. Where there "
+        "are two figures, the first is calibrated, and the second is the deterministic mean with "
+        "the model as fitted. A dash shows that the model was not carried forward.",
+    )
+
+
+def _mean_gains(comparison: NamedComparison, kind: str) -> list[tuple[float, GainScenario]]:
+    """Return the mean gain in each scenario of one kind that gave a result, the lowest first."""
+    own = (each for each in comparison.result.scenarios if each.kind == kind)
+    found = [(s.gain.plain.centre, s) for s in own if isinstance(s.gain, LifeYears)]
+    return sorted(found, key=lambda pair: pair[0])
+
+
+def write_influence(doc: Document, found: Extrapolations) -> None:
+    """Write how far the gain changes when each expert in turn is left out of the linear pool."""
+    checked = [c for c in found.comparisons if any(s.kind == "without" for s in c.result.scenarios)]
+    if not checked:
+        return
+    parts, shifts = [], []
+    for each in checked:
+        pool, without = _mean_gains(each, "pool"), _mean_gains(each, "without")
+        cells = ["No result"] * 3
+        if pool and without:
+            ends = without[0], without[-1]
+            cells = [formats.life_years(pool[0][0])]
+            cells += [f"{formats.life_years(gain)} (without Expert {s.expert})" for gain, s in ends]
+            shifts += [abs(gain - pool[0][0]) for gain, _ in ends]
+        parts.append(
+            TablePart("", [[found.short_title(each), *cells]], basis_of("judgements", [each]))
+        )
+    doc.subsection("The influence of individual experts")
+    doc.say(
+        compose(
+            "The calibrated analysis was repeated with the linear pool of the experts' own "
+            "distributions, leaving out each expert in turn. The largest change in the gain from "
+            "leaving out one expert was {}.",
+            f"{formats.life_years(max(shifts))} years" if shifts else "not estimable",
+        ),
+        basis=basis_of("judgements", checked),
+    )
+    doc.shared_table(
+        "The undiscounted gain in years when one expert is left out of the linear pool.",
+        ["Comparison", "All experts", "Lowest gain", "Highest gain"],
+        parts,
+    )
+
+
+def write(doc: Document, found: Extrapolations, in_brief: bool = False) -> None:
+    """Write the section on life-years and gains, if there are any that are up to date.
+
+    In brief, it tabulates only the main scenarios, and gives the others without intervals.
+    """
+    if not found.arms:
+        if _cox_rows(found):
+            doc.section("Comparison of the arms")
+            _write_treatment_effect(doc, found)
+        return
+    doc.section("Life-years and the treatment effect" if found.comparisons else "Life-years")
+    if found.comparisons:
+        _write_gains(doc, found)
+    if found.lone_arms:
+        _write_lone_arms(doc, found)
+    _write_bayesian_check(doc, found)
+    _write_survival(doc, found)
+    _write_treatment_effect(doc, found)
+    _write_models(doc, found)
+    if found.comparisons:
+        doc.subsection("Scenario analyses")
+    if in_brief:
+        main_scenarios(doc, found)
+    else:
+        for comparison in found.comparisons:
+            _every_scenario(doc, comparison)
+
+    def missing(comparison: NamedComparison) -> str:
+        shown = _only(comparison, "waning", "pool") if in_brief else comparison
+        rows = gains.scenarios(shown)[len(comparison.result.analyses) :]
+        return " ".join(gains.missing_scenarios(rows))
+
+    say_of_each(doc, found, missing, "trial", is_remark=True)
+    write_influence(doc, found)

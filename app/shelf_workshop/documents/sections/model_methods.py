@@ -1,0 +1,229 @@
+"""Writes the methods of the extrapolation: briefly for the report, and in full for the record."""
+
+from collections import Counter
+
+from elicitation_core.numbers import amount, capitalised, count_in_words, listed, stated_percent
+from elicitation_core.survival.catalogue import LIFETIMES, family_of, kind_of
+from elicitation_core.survival.proposal import AIC_GAP, LEAST_OVERLAP, WIDEST_AIC_GAP
+from shelf_workshop.charts import formats
+from shelf_workshop.documents.document import Document
+from shelf_workshop.documents.sections import models
+from shelf_workshop.documents.sections.extrapolations import Extrapolations, curve_name
+from shelf_workshop.presentation import gains
+
+_KINDS = {
+    "standard": "standard parametric model",
+    "spline": "Royston-Parmar spline",
+    "cure": "mixture cure model",
+}
+_SELECTION = (
+    "Each fitted model was assessed in three steps (TSD 26, section 3.5.1.1). At step 1 it was "
+    f"excluded if its Akaike information criterion (AIC) was more than {WIDEST_AIC_GAP} above the "
+    f"lowest, or more than {AIC_GAP} above the lowest among the models that passed the other two "
+    "steps, or if the data did not identify its cure fraction. At step 2 it was excluded if its "
+    "hazard between the end of follow-up and the elicitation time contradicted the experts' "
+    "expectation. At step 3 it was excluded if its 90% interval for survival at the elicitation "
+    f"time overlapped the elicited interval by less than {LEAST_OVERLAP:.0%}. TSD 26 does not "
+    "specify these thresholds, and any decision that departed from them is reported with its "
+    "reason. All remaining models were carried forward."
+)
+_ANALYSES = (
+    "The experts' judgements were used in three ways. In the fitted analysis, they informed only "
+    "the choice of model. In the calibrated analysis, each curve followed the fitted model to the "
+    "end of follow-up, and its hazard was then adjusted smoothly so that survival at the "
+    "elicitation time had the elicited distribution; this method is not part of TSD 26. In the "
+    "Bayesian analysis, the model was fitted to the trial data and the elicited distribution "
+    "together, which counts the trial twice because the experts had seen it."
+)
+_GAIN = (
+    "The gain was the intervention's mean survival minus the comparator's. Its interval depends on "
+    "any concordance probability, which is the experts' probability that their medians for the two "
+    "arms are either both too high or both too low."
+)
+_SPLINES = (
+    "Spline knots were placed at equally spaced quantiles of the log event times, and parameter "
+    "samples that gave a negative hazard were discarded. With a life table, cure models were "
+    "fitted to the hazard in excess of that in the matched general population, whose survival was "
+    "applied from time zero and is included in their AIC."
+)
+_JOINT = (
+    "A joint model has one treatment coefficient on the location parameter, and the arms share its "
+    "other parameters and any knots. Its AIC was compared with the sum of the two separate AICs. "
+    "It was carried forward in both arms or in neither, and each probabilistic sample used the "
+    "same parameters for both arms."
+)
+_CALIBRATION = (
+    "Each probabilistic sample followed one draw of the model's parameters to the end of "
+    "follow-up, t₀. Its survival at the elicitation time, S(T), was drawn from the elicited "
+    "distribution, and linked to S(t₀) by a Gaussian copula with correlation r = min(0.95, w₀/w). "
+    "Here w₀ is the range from the 10th to the 90th percentile of log S(t₀) in the model, and w is "
+    "that of log S(T) in the elicited distribution; for conditional survival, r = 0. A value of "
+    "S(T) that was too high for its curve was exchanged with that of another sample, which "
+    "preserves both distributions. Failing that, the sample was given new parameters, or its value "
+    "was capped. Beyond t₀, the hazard was the general population's, if a life table was used, "
+    "plus a multiple of the model's. The multiple moved smoothly from the value that kept the "
+    "hazard continuous to the constant that took the curve through S(T). The deterministic curve "
+    "used the maximum likelihood estimates and the elicited median."
+)
+_BAYESIAN = (
+    "The parameters maximised the log-likelihood plus the log density of the elicited distribution "
+    "at the model's S(T), and their covariance was taken from the Hessian (TSD 26, section 3.6). "
+    "An elicited density without a smooth peak was replaced by a beta approximation. In this "
+    "analysis and the fitted analysis, the hazard was not allowed to fall below the general "
+    "population's, if a life table was used."
+)
+_DEPENDENCE = (
+    "Parameters were sampled independently for arms that were fitted separately, so that expert "
+    "opinion did not alter the uncertainty within the trial's follow-up. In the calibrated "
+    "analysis, the remaining uncertainty in S(T) was independent between the arms unless the "
+    "experts gave a concordance probability c, in which case it was correlated so that the two "
+    "arms' values of S(T) had the Gaussian correlation sin(π(c − ½)) as far as possible. Within an "
+    "arm, endpoints were correlated by rank. The correlations used are stated with the results."
+)
+_SCENARIOS = {
+    "models": "each other model that was carried forward",
+    "waning": "waning of the treatment effect",
+    "pool": "the linear pool of the experts' own distributions",
+    "without": "that pool without each expert in turn",
+}
+_WANING = (
+    "In the waning scenario, the intervention's hazard moved linearly to the comparator's between "
+    "the two times that the experts gave, starting no earlier than the end of follow-up. Waning "
+    "was never allowed to lower the hazard."
+)
+_INDIRECT = (
+    "The hazard for an indirect comparator was the reference arm's hazard multiplied by a constant "
+    "hazard ratio, and was never below the general population's if a life table was used. The "
+    "ratio was sampled from a log-normal distribution that matched its estimate and 95% interval, "
+    "or from the samples supplied."
+)
+_EARLIER = (
+    "Models were assessed in the three steps of TSD 26, section 3.5.1.1: fit to the trial data, "
+    "the shape of the hazard, and survival at the elicitation time. Each of 10,000 probabilistic "
+    "samples followed one draw of the model to the end of follow-up. Its survival at the "
+    "elicitation time was drawn from the elicited distribution, and linked to that draw by a "
+    "Gaussian copula; this calibration is not part of TSD 26."
+)
+_EARLIER_SMOOTH = (
+    "Beyond follow-up, the hazard was the general population's, if a life table was used, plus a "
+    "multiple of the model's that moved smoothly to the constant k that took the curve through the "
+    "elicited value. A model could also be excluded if k was outside ¼ to 4, if its calibrated "
+    "hazard first moved against the experts' expectation, or if a better-fitting model gave almost "
+    "the same mean. The deterministic curve passed through the elicited median. The tabulated "
+    "means are not capped at overall survival."
+)
+_EARLIER_CONSTANT = (
+    "Beyond follow-up, the hazard was the general population's, if a life table was used, plus the "
+    "model's multiplied by the constant that took the curve through the elicited value."
+)
+
+
+def _candidates(found: Extrapolations) -> str:
+    """Describe the models that were fitted."""
+    kinds = Counter(map(kind_of, models.model_labels(found.curves)))
+    fitted = [count_in_words(kinds[kind], noun) for kind, noun in _KINDS.items() if kinds[kind]]
+    said = f"{capitalised(listed(fitted))} were fitted to each arm by maximum likelihood."
+    if kinds["joint"]:
+        said += (
+            " The standard and spline models were also fitted jointly to the two arms of a "
+            "comparison, with a coefficient for treatment."
+        )
+    if kinds["uploaded"]:
+        said += " Curves that the study team had fitted elsewhere were also assessed."
+    return said
+
+
+def _conventions(found: Extrapolations) -> str:
+    """Say whose parameterisations the fitted models follow, and how their intervals were found."""
+    families = map(family_of, models.model_labels(found.curves))
+    fitted = [LIFETIMES[name] for name in families if name in LIFETIMES]
+    conventions = list(dict.fromkeys(model.convention for model in fitted if model.convention))
+    own = list(dict.fromkeys(model.label for model in fitted if not model.convention))
+    exceptions = f" (except {listed(own)})" if own else ""
+    return (
+        f"The models were parameterised as in {listed(conventions)}{exceptions}. Parameters were "
+        "sampled from their asymptotic normal distribution on the transformed scale, with robust "
+        "variances for weighted data."
+    )
+
+
+def _outcomes(found: Extrapolations) -> str:
+    """Describe how life-years, gains and their intervals were computed."""
+    assert found.results
+    results, appraisals = found.results, [found.member(arm).choice.appraisal for arm in found.arms]
+    horizons = dict.fromkeys(formats.years(arm.result.horizon) for arm in found.arms)
+    rates = dict.fromkeys(stated_percent(arm.result.discount) for arm in found.arms)
+    said = [
+        f"Mean survival was the area under the curve to {' or '.join(horizons)}, with and without "
+        f"discounting at {' or '.join(rates)} a year."
+    ]
+    if found.comparisons:
+        said.append(_GAIN)
+    said.append(
+        f"Means and 90% intervals were estimated from {results.draws:,} probabilistic samples."
+    )
+    if any(appraisal.population for appraisal in appraisals):
+        said.append(
+            "Where a life table was used, the curves allow for general population mortality."
+        )
+    if ratios := dict.fromkeys(amount(each.smr) for each in appraisals if each.smr != 1):
+        said.append(f"A standardised mortality ratio of {' or '.join(ratios)} was applied to it.")
+    if any(arm.result.correlation for arm in found.arms):
+        said.append("Other endpoints were capped at overall survival in the same arm.")
+    kinds = {scenario.kind for each in found.comparisons for scenario in each.result.scenarios}
+    if scenarios := [words for kind, words in _SCENARIOS.items() if kind in kinds]:
+        said.append(f"Scenario analyses examined {listed(scenarios)}.")
+    return " ".join(said)
+
+
+def _write_earlier(doc: Document, found: Extrapolations) -> None:
+    """Describe the methods of the earlier releases with which some models were chosen."""
+    by_method: dict[str, list[str]] = {}
+    for member in found.earlier_curves:
+        method = _EARLIER_CONSTANT if member.choice.predates_base_cases else _EARLIER_SMOOTH
+        if (ratio := member.choice.appraisal.smr) != 1:
+            method += f" A standardised mortality ratio of {amount(ratio)} was applied."
+        by_method.setdefault(method, []).append(curve_name(member))
+    for method, names in by_method.items():
+        which = "" if len(names) == len(found.curves) else f" for {'; '.join(names)}"
+        doc.say(f"{_EARLIER} {method}", f"Models chosen with an earlier release{which}.")
+
+
+def write(doc: Document, found: Extrapolations, in_brief: bool = False) -> None:
+    """Write the subsection on how the models were fitted, chosen and used, if any were chosen."""
+    if not found.curves:
+        return
+    doc.subsection("Extrapolation")
+    details = "" if in_brief else f" {_conventions(found)} {_SPLINES}"
+    doc.say(_candidates(found) + details, "Candidate models.")
+    if not in_brief and "joint" in map(kind_of, models.model_labels(found.curves)):
+        doc.say(_JOINT, "Joint models.")
+    if len(found.earlier_curves) < len(found.curves):
+        doc.say(_SELECTION, "Model selection.")
+    if found.results and found.arms:
+        doc.say(f"{_ANALYSES} {base_case(found)}", "Analyses.")
+        doc.say(_outcomes(found), "Outcomes.")
+        if not in_brief:
+            _write_details(doc, found)
+    _write_earlier(doc, found)
+
+
+def base_case(found: Extrapolations) -> str:
+    """Return the sentence that names the base-case analysis."""
+    assert found.results
+    return f"The base case was the {gains.in_sentence(found.results.base_case)} analysis."
+
+
+def _write_details(doc: Document, found: Extrapolations) -> None:
+    assert found.results
+    doc.say(_CALIBRATION, "Calibration.")
+    doc.say(_BAYESIAN, "Bayesian analysis.")
+    doc.say(_DEPENDENCE, "Correlation.")
+    kinds = {scenario.kind for each in found.comparisons for scenario in each.result.scenarios}
+    sampled = (
+        f"Results for the other models and for the pools used {found.results.scenario_draws:,} "
+        "samples, so they have more Monte Carlo error than the base case."
+    )
+    doc.say(f"{sampled} {_WANING if 'waning' in kinds else ''}".strip(), "Scenarios.")
+    if any(each.result.indirect for each in found.comparisons):
+        doc.say(_INDIRECT, "Indirect comparators.")
