@@ -5,7 +5,6 @@ from typing import assert_never
 
 from elicitation_core.numbers import (
     amount,
-    capitalised,
     count,
     count_in_words,
     listed,
@@ -27,10 +26,6 @@ def by_kind(departures: Iterable[Departure]) -> list[list[Departure]]:
     for d in departures:
         found.setdefault(d.name if d.what == "as_worded" else d.what, []).append(d)
     return list(found.values())
-
-
-def _experts(n: int) -> str:
-    return capitalised(count_in_words(n, "expert"))
 
 
 def _times(n: int) -> str:
@@ -108,9 +103,9 @@ def worded(d: Departure) -> str:
         case "after_other_groups":
             return f"An answer for {name} was given after the groups could see one another's."
         case "untrained":
-            return f"{_experts(d.number)} had not finished the lessons."
+            return f"{count(d.number, 'expert')} had not finished the lessons."
         case "undecided":
-            return f"{_experts(d.number)} had not finished this round."
+            return f"{count(d.number, 'expert')} had not finished this round."
         case "adjourned":
             return f"The meeting was adjourned on {day}."
         case "resumed":
@@ -150,6 +145,8 @@ def worded(d: Departure) -> str:
         case "reopened":
             whose = f" for {name}" if d.name else ""
             return f"Proposal {d.number}{whose} had been accepted, but was reopened."
+        case "reopened_at_review":
+            return f"After reviewing the curves, the group reopened the result for {name}."
         case "rule_after_scores" | "rule_after_reveal":
             seen = "scores" if d.what == "rule_after_scores" else "judgements"
             before = next(label for rule, label in AGGREGATIONS.items() if rule == d.term)

@@ -24,6 +24,7 @@ _STEPS: dict[StepKind, str] = {
     "agree": "agreement of one distribution for the group",
     "aggregate": "mathematical aggregation",
     "relate": "a joint review of related quantities",
+    "review": "a review of the extrapolated curves",
     "answers": "disclosure of the seed questions' true values",
 }
 _INDEPENDENCE = (

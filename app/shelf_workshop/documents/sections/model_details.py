@@ -47,7 +47,9 @@ def _decisions(member: GroupMember) -> Table:
 
 def _parameters(member: GroupMember) -> Table:
     appraisal = member.choice.appraisal
-    rows = [[appraisal.label(m), selection.fit(appraisal, m)[3]] for m in member.choice.shown]
+    # A joint model has one set of parameters, which is listed with the comparator.
+    listed = [name for name in member.choice.shown if not appraisal.candidates[name].is_treated]
+    rows = [[appraisal.label(name), selection.fit(appraisal, name)[3]] for name in listed]
     return Table(["Model", "Parameters"], rows)
 
 
@@ -159,7 +161,8 @@ def _endpoint(doc: Document, group: QuantityGroup, found: Extrapolations) -> Non
     table(
         public("Fit to the trial data, and the decision on each model"), _decisions, note=about_aic
     )
-    table("Parameters of the short-listed models", _parameters, labels=0)
+    about_joint = public("Any joint models are listed once, under the comparator.")
+    table("Parameters of the short-listed models", _parameters, note=about_joint, labels=0)
     group.figure(
         doc,
         "Survival in the short-listed models, as fitted",

@@ -7,6 +7,7 @@ from shelf_workshop.documents.document import Contents, Document, TablePart
 from shelf_workshop.documents.sections import (
     assurance,
     comparators,
+    curve_reviews,
     earlier_choices,
     evidence,
     front,
@@ -51,6 +52,7 @@ def record(session: Session) -> Document:
     model_details.write(doc, found)
     gains.write(doc, found)
     earlier_choices.write(doc, found)
+    curve_reviews.write(doc, session)
     relations.write(doc, session)
     sized_trials.write(doc, session)
     panel_groups.write(doc, session)

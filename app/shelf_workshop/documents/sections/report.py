@@ -9,6 +9,7 @@ from shelf_workshop.documents.sections import (
     agreement,
     assurance,
     comparators,
+    curve_reviews,
     disagreements,
     earlier_choices,
     evidence,
@@ -54,6 +55,7 @@ def report(session: Session) -> Document:
     models.write_brief(doc, found)
     gains.write(doc, found, in_brief=True)
     earlier_choices.write(doc, found)
+    curve_reviews.write(doc, session, in_brief=True)
     relations.write(doc, session, in_brief=True)
     sized_trials.write(doc, session, in_brief=True)
     panel_groups.write(doc, session, in_brief=True)

@@ -10,6 +10,7 @@ from shelf_workshop.declared_text import PUBLIC, compose, join, public, sensitiv
 from shelf_workshop.documents.document import Document, FigurePart, TablePart
 from shelf_workshop.documents.sections import (
     agreement,
+    curve_reviews,
     earlier_choices,
     front,
     model_methods,
@@ -300,6 +301,9 @@ def write(doc: Document, session: Session, found: Extrapolations) -> None:
     write_panel(doc, session)
     table(doc, session)
     write_gains(doc, found)
+    if found.curves or session.curve_reviews:
+        reviewed = curve_reviews.in_short(session)
+        doc.say(reviewed, "Review by the experts.", curve_reviews.answer_basis(session))
     relations.write_findings(doc, session)
     sized_trials.write_findings(doc, session)
     figure(doc, session, found)
