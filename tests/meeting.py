@@ -262,10 +262,12 @@ class Meeting:
         view = self.view()
         return view.curve_reviews.get(view.part)
 
+    def show_curves_once(self):
+        return self.review or self.show_curves()
+
     def finish_review(self):
         """Show the curves on the screen and accept them, which also moves the meeting on."""
-        review = self.review or self.show_curves()
-        self.lead(reviewing.close_review(review.id, aloud=True))
+        self.lead(reviewing.close_review(self.show_curves_once().id, aloud=True))
 
     def relation(self, kind):
         return next(r.relation for r in self.state.relations.values() if r.relation.kind == kind)
@@ -300,9 +302,8 @@ class Meeting:
         elif step.kind == "agree" and not elicitation.closure:
             self.propose(step.quantity)
             self.accept(step.quantity)
-        elif step.comparisons and self.view().console.obstacle:
-            if not (self.review or reviews.unready(self.state)):
-                self.show_curves()
+        elif step.comparisons and self.view().part and not reviews.unready(self.state):
+            self.show_curves_once()
 
     def next(self):
         if not (self.state.step.comparisons and self.view().console.obstacle):

@@ -8,7 +8,7 @@ from shelf_workshop.demo import colon
 from tests.browser.harness import tables_by_caption
 from tests.meeting import Meeting
 
-SET_UP_CLICKS, MEETING_CLICKS = 27, 90
+SET_UP_CLICKS, MEETING_CLICKS = 27, 100
 THREE_SCREENS = 3 * 720
 # Typing a title, creating the workshop and opening its link. Only a fictional one has experts who
 # answer by themselves, so the test creates it.
@@ -93,6 +93,8 @@ def run_meeting(tab, endpoints=2, quantities=8, look=lambda moment: None):
         discuss_hazard(tab, look)
         for _ in range(quantities // endpoints):
             agree_quantity(tab, look)
+        for _ in range(quantities // endpoints // 2):
+            review_curves(tab, look)
     tab.sees("After the meeting")
     look("record")
     return tab.page.evaluate("window.clicks")
@@ -140,6 +142,14 @@ def agree_quantity(tab, look):
     tab.press("Close and go on")
 
 
+def review_curves(tab, look):
+    tab.press("Show the curves to the group")
+    tab.click("7 in 10")
+    tab.press(EXPERTS_ANSWER)
+    look("review")
+    tab.press("Close and go on")
+
+
 def test_from_one_upload_to_the_record_in_few_clicks(store, seats, tmp_path):
     lead, screen = seats(Meeting(store.create("Colon", fictional=True)))
     seen = []
@@ -147,7 +157,7 @@ def test_from_one_upload_to_the_record_in_few_clicks(store, seats, tmp_path):
     def look(moment):
         """Look once at each kind of step: for a quantity, at the last, which has the most."""
         seen.append(moment)
-        is_quantity = "reveal" in seen and not moment.startswith(("hazard", "record"))
+        is_quantity = "reveal" in seen and not moment.startswith(("hazard", "review", "record"))
         if seen.count(moment) == (8 if is_quantity else 1):
             assert screen.overflow() == [0, 0], moment
             for tab in (lead, screen):

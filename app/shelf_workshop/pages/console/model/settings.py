@@ -13,6 +13,7 @@ from shelf_workshop.desk import Desk
 from shelf_workshop.pages.console.model.subject import EconomicModel, Group, Subject
 from shelf_workshop.presentation import gains
 from shelf_workshop.widgets.forms import Form
+from shelf_workshop.workshop.meeting.curve_reviews import reviewed_horizon
 from shelf_workshop.workshop.meeting.findings import ModelChoice
 from shelf_workshop.workshop.queries.modelling import Settings
 from shelf_workshop.workshop.service import model_queries
@@ -58,7 +59,7 @@ def _recorded(desk: Desk, model: EconomicModel) -> list[tuple[ModelChoice, TimeU
 
 
 class SettingsForm:
-    """The fields for the model's settings, which start from those last recorded."""
+    """The fields for the model's settings, which start from the last recorded or reviewed."""
 
     def __init__(self, desk: Desk, model: EconomicModel) -> None:
         units = {arm.survival.time_unit for arm in model.curves}
@@ -72,6 +73,8 @@ class SettingsForm:
             horizon = number(choice.appraisal.horizon * DAYS[unit] / DAYS[self.unit], 10)
             discount = choice.appraisal.discount
             smr = next((c.appraisal.smr for c, _ in recorded if c.appraisal.population), 1.0)
+        elif seen := reviewed_horizon(r.shown for r in desk.view.curve_reviews.values()):
+            horizon = number(seen.horizon * DAYS["years"] / DAYS[self.unit], 10)
         self.form = Form(
             desk,
             f"model-settings{model.cut}",
