@@ -3,7 +3,6 @@
 import io
 from dataclasses import replace
 from functools import cache
-from itertools import count
 
 import numpy as np
 import pytest
@@ -33,7 +32,6 @@ from tests.documents.spreadsheets import MAIN, Book, recalculated
 COHORT = Cohort.of([52, 61, 70], ["male", "female", "male"])
 TABLE = Background(LIFE_TABLE, COHORT, "years", smr=1.3)
 RIO, HORIZON, CYCLE = stats.beta(12, 28), 40, 0.8
-NUMBERS = count()
 
 
 @cache
@@ -50,7 +48,9 @@ def curve(analysis, *models, name="q", kind=None, arm="A"):
         target=analysis.target,
         endpoint=Endpoint(kind=kind) if kind else None,
     )
-    quantity = Quantity.model_construct(id=f"q{next(NUMBERS)}", name=name, survival=survival)
+    quantity = Quantity.model_construct(
+        id=f"{name} {kind} {arm} {models}", name=name, survival=survival
+    )
     return ExportedCurve(quantity, analysis, {model: label(analysis, model) for model in models})
 
 
@@ -61,6 +61,7 @@ def label(analysis, model):
 
 
 def made(curves, n=20, cycle=CYCLE, all_bayesian=True, **ties):
+    assert len({each.key for each in curves}) == len(curves)
     rows = CurveRows(CurveSet(curves, **ties), n, 1)
     request = CurveRequest(rows, cycle, "years", all_bayesian=all_bayesian)
     economic_workbook.write(request, out := io.BytesIO(), lambda _: None)
@@ -97,7 +98,8 @@ def every_model(data, rio):
     for background in (None, TABLE):
         analysis = Analysis(data, rio, 7, HORIZON, "years", background=background, among="all")
         fitted = [name for name in names if name in analysis.models]
-        curves += [curve(analysis, fitted[i - 5], name) for i, name in enumerate(fitted)]
+        about = "with a life table" if background else "without"
+        curves += [curve(analysis, fitted[i - 5], m, name=about) for i, m in enumerate(fitted)]
         models += fitted
     return curves, models
 
@@ -150,7 +152,7 @@ def hard_cases():
         analysis.models[name] = replace(
             fit, point=np.array(point, float), covariance=fit.covariance / 1e6
         )
-        curves.append(curve(analysis, name))
+        curves.append(curve(analysis, name, name=str(point)))
     return curves, [name for name, _ in points]
 
 

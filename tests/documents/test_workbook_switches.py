@@ -94,7 +94,7 @@ def expected_survival(request, models, draw, kind, waning="No", cap="No", stop=n
     population = np.diff(TABLE.log_survival(years))
     for each, reference in zip(request.rows.among.indirect, found[3:5], strict=True):
         ratio = request.rows.ratios(each)[draw - 1] if draw else each.ratio.estimate
-        logs = np.minimum(ratio * np.diff(np.log(reference)), population)
+        logs = np.minimum(ratio * np.diff(np.log(reference.clip(1e-300))), population)
         found.append(np.exp(np.append(0, logs.cumsum())))
     found[7] = np.minimum(found[7], found[6])
     return np.array(found)
@@ -221,7 +221,7 @@ def test_unusual_settings_give_the_right_curve_or_a_reason(tmp_path):
 def test_it_opens_with_the_fitted_analysis_if_the_experts_conflict_with_a_trial():
     own = analysis("overall", colon.CONTROL, RIO)
     request, book = made(
-        [curve(own, "lnorm"), curve(replace(own, rio=stats.beta(90, 10)), "lnorm")]
+        [curve(own, "lnorm"), curve(replace(own, rio=stats.beta(90, 10)), "lnorm", name="high")]
     )
     assert_agrees(book, request, ["lnorm", "lnorm"], 0, "fitted")
     assert "opens with the fitted analysis" in book.said("Analysis")

@@ -19,6 +19,7 @@ from shelf_workshop.workshop.questions import relations as rel
 from shelf_workshop.workshop.questions.asking.quantiles import TERTILES
 from shelf_workshop.workshop.questions.implications import Percentiles, RelationResult
 from shelf_workshop.workshop.questions.scales import PROPORTION
+from tests.documents.spreadsheets import Book
 from tests.meeting import AGREEING, GROUP_VALUES, Related, as_html
 
 
@@ -173,7 +174,7 @@ def test_later_times_are_conditional_and_reach_the_curves(meeting):
 
 def test_the_curves_of_two_correlated_arms_are_paired_accordingly(meeting):
     meeting.lead(relating.relate(rel.Correlated(name="Both", inputs=meeting.state.order)))
-    meeting.values_for = lambda _: [0.8]
+    meeting.values_for = lambda _: [0.7]
     high = []
     for quantity in meeting.until("record").state.order:
         meeting.choose_models(quantity)
@@ -182,4 +183,6 @@ def test_the_curves_of_two_correlated_arms_are_paired_accordingly(meeting):
         content = download("curves.csv", meeting.workshop, meeting.state.seat("recorder"), options)
         at_target = pd.read_csv(io.BytesIO(content[1]))["250"]
         high.append(at_target > at_target.median())
-    assert np.mean(high[0] == high[1]) == pytest.approx(0.8, abs=0.012)
+    assert np.mean(high[0] == high[1]) == pytest.approx(0.7, abs=0.012)
+    content = download("workbook.xlsx", meeting.workshop, meeting.state.seat("recorder"), {})[1]
+    assert "the group gave for them, 70%." in Book(content).said("Curves 1 and 2")

@@ -108,34 +108,37 @@ def analysis_used(used: AnalysisKind, base_case: AnalysisKind) -> str:
     return f"{said} This file opens with the {ANALYSIS_WORDS[used]} analysis instead."
 
 
+def concordance(rows: CurveRows, pair: CurvePair) -> str:
+    """Say how two curves' elicited values are related, or return "" if either has none."""
+    curves = pair.comparator, pair.intervention
+    if any(curve.analysis.is_unaided for curve in curves):
+        return ""
+    if pair.concordance is None:
+        return (
+            "The group gave no concordance between the arms, so the experts' uncertainty about "
+            "them is taken to be independent."
+        )
+    source = "for the same patients' other endpoints" if pair.is_borrowed else "for them"
+    said = (
+        "In the calibrated analysis, their elicited values follow the concordance that the group "
+        f"gave {source}, {pair.concordance:.0%}."
+    )
+    keys = pair.comparator.key, pair.intervention.key
+    if any(rows.refusal(curve, curve.usual) for curve in curves) or not rows.joint.is_capped(keys):
+        return said
+    reached = rows.joint.concordance(keys)
+    return f"{said} That could not be reached, and the draws have {reached:.0%}."
+
+
 def between_arms(rows: CurveRows, pair: CurvePair | None) -> str:
     """Say how the draws of a comparison's arms are related. An indirect comparison has no pair."""
     if pair is None:
         return "The hazard ratio is drawn independently of the trial's curves."
-    curves = pair.comparator, pair.intervention
-    is_joint_fit = all(is_joint(curve.usual) for curve in curves)
-    shared = (
-        "The base-case model is fitted jointly, so the arms share each draw of its parameters. "
-    )
-    start = shared if is_joint_fit else "Separately fitted arms have independent parameters. "
-    if any(curve.analysis.is_unaided for curve in curves):
-        return start.strip()
-    if pair.concordance is None:
-        return (
-            f"{start}The group gave no concordance between the arms, so the experts' uncertainty "
-            "about them is taken to be independent."
-        )
-    source = "for the same patients' other endpoints" if pair.is_borrowed else "for them"
-    said = (
-        f"{start}In the calibrated analysis, the arms' elicited values have the concordance that "
-        f"the group gave {source}, {pair.concordance:.0%}."
-    )
-    keys = pair.comparator.key, pair.intervention.key
-    if rows.joint.is_capped(keys):
-        said += (
-            f" That could not be reached, and the draws have {rows.joint.concordance(keys):.0%}."
-        )
-    return said
+    if is_joint(pair.comparator.usual) and is_joint(pair.intervention.usual):
+        fits = "The base-case model is fitted jointly, so the arms share its parameters."
+    else:
+        fits = "The base-case models are fitted separately, so their parameters are independent."
+    return f"{fits} {concordance(rows, pair)}".strip()
 
 
 def correlation(rows: CurveRows, pair: EndpointPair) -> str:

@@ -228,6 +228,11 @@ def _facts(
         (f"Gain {gain.number}", f"{gain.name}. {handing_over.between_arms(rows, gain.pair)}")
         for gain in gains
     ]
+    numbers = {entry.curve: entry.number for entry in entries}
+    for related in rows.among.correlated:
+        if said := handing_over.concordance(rows, related):
+            label = f"Curves {numbers[related.comparator]} and {numbers[related.intervention]}"
+            correlations.append((label, said))
     if rows.among.pairs:
         correlations.append(("Endpoints", handing_over.PAIRING))
     correlations += [("Pair", handing_over.capping(rows, pair)) for pair in rows.among.pairs]
