@@ -11,7 +11,15 @@ from shelf_workshop.documents import editions
 from shelf_workshop.documents.exports import EXPORTS, download
 from shelf_workshop.presentation.marks import plain
 from shelf_workshop.widgets.console import redacting
-from shelf_workshop.workshop.commands import discussion, dossier, privacy, reporting, setup
+from shelf_workshop.workshop.commands import (
+    comparators,
+    discussion,
+    dossier,
+    privacy,
+    reporting,
+    setup,
+)
+from shelf_workshop.workshop.questions.comparisons import TrialArm
 from shelf_workshop.workshop.words import digest
 from tests.house import letterhead, markup
 
@@ -39,6 +47,22 @@ def test_with_confidential_data_every_file_is_of_the_chosen_copy(meeting, page):
     export.fill("Which copy?", "confidential")
     assert {options for _, options in offered(export)} == {""}
     assert "taking confidential copies" in export.text and "Word, redacted" not in export.text
+
+
+def test_unanswered_checklist_items_and_gains_that_are_out_of_date_are_listed(meeting, page):
+    assert "unanswered" not in page("facilitator", section="export").text
+    meeting.until("record").choose_all_models()
+    meeting.lead(reporting.answer_checklist_item("A2", "met", "Four specialties."))
+    said = page("facilitator", section="export").text
+    assert "A3. Conflicts of interest" in said and "A2. " not in said and "out of date" not in said
+    control = TrialArm(trial=meeting.trial, arm="standard")
+    meeting.lead(comparators.name_comparator(meeting.trial, control))
+    assert "The life-years and gains are out of date." in page("recorder", section="export").text
+    meeting.choose_all_models()
+    assert "out of date" not in page("recorder", section="export").text
+    meeting.lead(comparators.name_comparator(meeting.trial, None))
+    assert meeting.session().quantities[0].choices == {}
+    assert "out of date" in page("recorder", section="export").text
 
 
 def test_two_people_editing_the_reports_text_lose_nothing(meeting, page):

@@ -110,7 +110,7 @@ def _gains(found: Extrapolations) -> Iterator[SheetRow]:
     for each in found.comparisons:
         about = [gains.subject(each.intervention.survival), *(a.name for a in each.arms[::-1])]
         terms, assumed = [each.result.horizon, each.result.discount], gain_checks.correlations(each)
-        for group, label, gain in gains.scenarios(each):
+        for group, label, gain, _ in gains.scenarios(each):
             note = gain if isinstance(gain, str) else " ".join(assumed)
             yield [*about, group, str(label), *_figures(gain), *terms, note]
 

@@ -25,9 +25,9 @@ from shelf_workshop.workshop.privacy.session import Session
 from shelf_workshop.workshop.questions.cells import is_capped_by
 
 NO_GAIN = (
-    "The survival models for some or all of the curves were chosen with an earlier release of the "
-    "software, which modelled each arm separately. Their mean survival is reported as it was "
-    "recorded, without a gain between the arms."
+    "The models in the following table were chosen with an earlier release of the software, which "
+    "analysed each arm separately. Their mean survival is reported as it was recorded, without a "
+    "gain between the arms."
 )
 
 
@@ -93,7 +93,7 @@ def base_case_table(doc: Document, found: Extrapolations) -> None:
             mean = f"{amount(means[0], 3)} {member.survival.time_unit}" if means else "–"
             cells = [choice.appraisal.label(model), mean]
         elif choice.with_curves:
-            continue
+            cells = [choice.appraisal.label(choice.with_curves[0]), "Not computed"]
         row = [curve_name(member), *cells, public(time(choice.appraisal.horizon))]
         parts.append(
             TablePart("", [row], basis("judgements", linked(member.findings, found.session)))

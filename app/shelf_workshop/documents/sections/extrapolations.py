@@ -97,22 +97,27 @@ class Extrapolations:
     def is_out_of_date(self) -> bool:
         """Whether life-years were computed, but something that they depend on has since changed."""
         carried = (m.choice.in_results and m.choice.draws for m in self.curves)
-        return self.results is None and any(carried)
+        # A redacted session may lack its results only because they are confidential.
+        return self.results is None and any(carried) and not self.session.withheld
 
     def has_means(self, member: GroupMember) -> bool:
         """Return whether a curve's mean survival may be printed, since it is not out of date."""
-        return bool(member.choice.draws) and not (member.choice.in_results and self.is_out_of_date)
+        return bool(member.choice.draws and (self.results or not member.choice.in_results))
+
+    @property
+    def _modelled(self) -> list[Findings]:
+        return [findings for findings in self.quantities if findings.choices]
 
     @cached_property
     def arms(self) -> list[NamedArm]:
         """Every curve that has results."""
-        return named_arms(self.results, self.quantities) if self.results else []
+        return named_arms(self.results, self._modelled) if self.results else []
 
     @cached_property
     def comparisons(self) -> list[NamedComparison]:
         """Every comparison that has results, including those with an indirect comparator."""
         names = {each.id: each.name for each in self.session.indirect_comparators}
-        return named_comparisons(self.results, self.quantities, names) if self.results else []
+        return named_comparisons(self.results, self._modelled, names) if self.results else []
 
     @cached_property
     def lone_arms(self) -> list[NamedArm]:

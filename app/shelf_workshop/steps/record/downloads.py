@@ -74,10 +74,18 @@ def _latecomers(desk: Desk) -> None:
 def _before_export(desk: Desk) -> None:
     """Draw what the documents would lack: results that are up to date, and checklist answers."""
     session = desk.query(Workshop.session)
-    if Extrapolations.of(session).is_out_of_date:
+    found = Extrapolations.of(session)
+    # The console keeps a choice of models that has lapsed, and the session does not.
+    team = desk.console.for_team
+    has_lapsed = any(
+        held.choices and not findings.choices
+        for findings in found.quantities
+        if (held := team.get(findings.quantity.id))
+    )
+    if has_lapsed or found.is_out_of_date:
         text.notice(
             "Something that they depend on has changed since they were computed, so these files "
-            "leave them out. Update them on the “Model” page.",
+            "leave out any that are affected. Update them on the “Model” page.",
             "warning",
             "The life-years and gains are out of date.",
         )
