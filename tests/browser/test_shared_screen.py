@@ -5,6 +5,7 @@ import pytest
 from shelf_workshop.demo import colon
 from shelf_workshop.workshop.commands import (
     agreeing,
+    comparators,
     data,
     discussion,
     meeting,
@@ -15,6 +16,7 @@ from shelf_workshop.workshop.commands import (
 from shelf_workshop.workshop.events import Place
 from shelf_workshop.workshop.meeting.protocols import PROTOCOLS
 from shelf_workshop.workshop.meeting.rules import Rule
+from shelf_workshop.workshop.questions.comparisons import TrialArm
 from shelf_workshop.workshop.questions.quantities import Survival
 from shelf_workshop.workshop.service.store import SeatHolder
 from shelf_workshop.workshop.state import progress
@@ -54,6 +56,8 @@ class Crowded(Appraisal):
             if part.subgroup == colon.FEW
         ]
         self.lead(data.add_trial("Colon trial", "years", *parts))
+        control = TrialArm(trial=self.trial, arm=ARMS[colon.CONTROL])
+        self.lead(comparators.name_comparator(self.trial, control))
         self.lead(data.set_life_table(LIFE_TABLE))
         for facts in self.state.datasets.values():
             for arm in facts.arms:
@@ -150,11 +154,20 @@ def through_a_conflict(played, slides):
     slides.keep(played, "compare")
 
 
+def at_the_last_review(played, slides):
+    free = played.state.order[3]
+    played.lead(discussion.judge_arm(free, "waning", "uncertain"))
+    played.lead(discussion.time_waning(free, (5, 10), ARMS[colon.CONTROL]))
+    assert played.until("review", played.state.order[2]).show_curves().is_open
+    slides.keep(played)
+
+
 def test_the_fullest_slides_fit_both_displays(store, start_server, open_tab):
     played, slides = Crowded.under(store, "SHELF"), Slides(store)
     for first in played.state.order[::2]:
         played.until("hazard", first).say_rising()
     through_a_conflict(played, slides)
+    at_the_last_review(Crowded.under(store, "SHELF"), slides)
     slides.check(start_server, open_tab)
 
 

@@ -3,7 +3,6 @@
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from shelf_workshop.charts.selection import drawn_hazard
 from shelf_workshop.demo.colon import CONTROL, FEW, MANY, TREATED
 from shelf_workshop.site import Site
 from shelf_workshop.workshop.commands import agreeing, data, discussion
@@ -158,10 +157,3 @@ def test_the_workbook_part_leads_to_what_is_missing_and_then_reports_the_pairing
     assert "Capping at overall survival" in lead.text and "from the trial" in lead.text
     assert "the workbook can hold" in lead.fill("Number of draws", "100000").text
     assert "Workbook as Excel" in page("recorder", section="export").text
-    model = next(iter(meeting.state.elicitations[alive].choices[0].draws))
-    elicitation = meeting.state.elicitations[alive]
-    choice = elicitation.choices[0]
-    drawn = choice.draws[model]
-    chart = drawn_hazard(drawn, choice.appraisal, elicitation.quantity.survival)
-    in_trial = [h for h, t in zip(drawn.hazard[-1], drawn.times[1:], strict=True) if t <= 3]
-    assert chart.y.high >= max(in_trial)

@@ -31,6 +31,7 @@ from shelf_workshop.workshop.questions.quantities import Survival
 from shelf_workshop.workshop.questions.relations import Correlated
 from shelf_workshop.workshop.service.live import Workshop
 from tests.appraisal import LIFE_TABLE, Appraisal
+from tests.forms import Post, filled, words
 from tests.meeting import AGREEING, NAMES, Meeting, as_text
 
 
@@ -172,7 +173,7 @@ def test_an_objection_needs_a_reason_to_close_and_is_recorded_by_letter(reviewin
     assert m.state.is_finished
     assert "Accepted by 1 of 3 experts; 1 objected; 1 gave no response" in said
     assert "the tail is too high" in said and "The others were content." in said
-    assert "Individual experts gave 70%" in said
+    assert "Individual experts gave 70% (1 expert)" in said
     assert "An objection remained" in in_short(m.session())
     assert Workshop(m.workshop.path).state == m.state
 
@@ -258,7 +259,7 @@ def test_recommendation_15_counts_the_review_as_an_extrapolation(store):
     m = compared(store)
     for quantity in m.state.order:
         m.lead(setup.forgo_scenario(quantity, "None suits."))
-    assert at_review(m).session().check("R15").facts == "The app showed no extrapolation."
+    assert at_review(m).session().check("R15").facts == "No extrapolation was shown."
     m.show_curves()
     assert "The first extrapolation was shown at" in m.session().check("R15").facts
     assert m.session().check("R15").status == "met"
@@ -374,6 +375,26 @@ def test_three_arms_and_an_external_control_in_another_unit_are_reviewed(store):
         # The arms were given the same distribution, so they meet at five years.
         at_five = review.shown.options[0].difference.survival.at(5)
         assert at_five.centre == pytest.approx(0, abs=0.002)
+
+
+def test_the_review_can_be_held_by_form(store):
+    m = at_review(compared(store, PROTOCOLS["Delphi, by survey"]))
+    post, (first, second, third) = Post(m), m.experts
+    review = m.show_curves()
+    assert "review the survival curves" in post.email(first)
+    assert "would live" in words(post.form(first), "Curves 1")
+    accepted = filled(post.form(first), {"curves": {"accepts": "yes", "concordance": "8 in 10"}})
+    assert "Saved: The review of the curves" in post.take(accepted)
+    assert "Unchanged" in post.take(accepted)
+    assert "review the survival curves" not in post.email(first)
+    assert "not saved yet" in post.reply(second, {"curves": {"accepts": "No"}})
+    assert "An objection" in post.reply(second, {"curves": {"accepts": "No", "comment": "High."}})
+    assert (m.review.suggested, m.review.responses.accepted) == ((0.8,), 1)
+
+    outdated = filled(post.form(third), {"curves": {"accepts": "Yes"}})
+    m.lead(reviewing.send_back(review.id, m.test, "An expert thought it high."))
+    assert "could not be used" in post.take(outdated)
+    assert m.session().curve_reviews[0].responses.accepted == 1
 
 
 def test_a_note_is_in_the_record_and_a_confidential_review_is_not_published(reviewing_meeting):

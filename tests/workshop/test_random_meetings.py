@@ -21,6 +21,7 @@ from elicitation_core import InputError
 from shelf_workshop.documents.sections.record import record
 from shelf_workshop.workshop.commands import (
     agreeing,
+    comparators,
     discussion,
     dividing,
     importing,
@@ -29,6 +30,7 @@ from shelf_workshop.workshop.commands import (
     relating,
     reporting,
     results,
+    reviewing,
     setup,
 )
 from shelf_workshop.workshop.commands import meeting as moves
@@ -38,6 +40,7 @@ from shelf_workshop.workshop.meeting.seats import HOST
 from shelf_workshop.workshop.privacy.session import Session
 from shelf_workshop.workshop.queries.results_by_rule import quantile_mean
 from shelf_workshop.workshop.questions import relations
+from shelf_workshop.workshop.questions.comparisons import TrialArm
 from shelf_workshop.workshop.questions.scales import PROPORTION
 from shelf_workshop.workshop.service.live import Workshop
 from shelf_workshop.workshop.service.store import Store
@@ -80,15 +83,22 @@ class Marked(Meeting):
 
 
 class Machine(RuleBasedStateMachine):
+    compares_arms = False
+
     def __init__(self, protocol, reached):
         super().__init__()
         self.folder, self.reached = tempfile.TemporaryDirectory(), reached
         self.store = Store(Path(self.folder.name))
         self.m = m = Marked.prepared(self.store, NAMES[:2], protocol)
-        m.lead(setup.remove_quantity(m.test))
+        if self.compares_arms:
+            m.lead(comparators.name_comparator(m.trial, TrialArm(trial=m.trial, arm="standard")))
+        else:
+            m.lead(setup.remove_quantity(m.test))
         m.lead(setup.define_quantity(PROPORTION, "Uptake", "Defined.", protocol.question))
         product = {"symbols": ("a", "b"), "formula": "a * b", "scale": PROPORTION}
-        m.lead(relating.relate(relations.Derived(name="Both", inputs=m.state.order, **product)))
+        m.lead(
+            relating.relate(relations.Derived(name="Both", inputs=m.state.order[-2:], **product))
+        )
         m.lead(setup.define_quantity(PROPORTION, "Seed", "Known.", protocol.question, seed=True))
         m.lead(results.answer_seed(m.state.order[-1], 0.15, TRUTH))
         if protocol.aggregation == "performance":
@@ -105,7 +115,7 @@ class Machine(RuleBasedStateMachine):
         for entry in self.m.workshop.backup(HOST).entries()[before:]:
             event = entry.event
             self.reached.add(event.type)
-            if event.type in ("responded", "record_reviewed"):
+            if event.type in ("responded", "curves_answered", "record_reviewed"):
                 self.written.append(event.comment)
             elif event.type == "note_written":
                 self.written.append(event.note.text)
@@ -226,6 +236,9 @@ class Machine(RuleBasedStateMachine):
                 if author != seat and (waiting or hidden or quantity not in self.revealed):
                     assert mark not in seen
             assert (self.truths_revealed and not waiting) or TRUTH not in seen
+            watching = state.present if seat == "screen" else [seat]
+            if any(progress.unanswered(state, who) for who in watching):
+                assert '"chance_of_loss"' not in seen
             assert view.console is None and "A private note" not in seen
             others = {*m.experts, *self.names.values()} - {seat, self.names.get(seat)}
             assert [other for other in others if other in seen] == []
@@ -307,6 +320,45 @@ class DividedMachine(Machine):
                 assert is_over or group.get(seat) == group[author] or mark not in seen
 
 
+class ReviewingMachine(Machine):
+    compares_arms = True
+
+    @initialize(actions=st.sampled_from([(2, 1, 3), (0,), (1, 4), (7,), ()]))
+    def start_anywhere(self, actions):
+        for _ in range(30):
+            if not self.m.state.step.comparisons:
+                self.go_on(1)
+        self.attempt(self.m.show_curves)
+        for which in actions:
+            self.review_the_curves(1, 0, which)
+
+    @rule(who=PICK, what=PICK, which=st.integers(0, 7))
+    def review_the_curves(self, who, what, which):
+        m = self.m
+        expert, review = one_of(m.experts, who), one_of([*m.state.curve_reviews] or [""], what)
+        control = TrialArm(trial=m.trial, arm=one_of(["standard", "test"], what))
+        actions = [
+            lambda: m.send(expert, reviewing.respond(review, True, concordance=0.6)),
+            lambda: m.send(expert, reviewing.respond(review, False, f"Too high {m.mark()}.")),
+            lambda: m.lead(reviewing.give_concordance(review, one_of([None, 0.8], who))),
+            lambda: m.lead(reviewing.close_review(review, "No time.")),
+            lambda: m.lead(reviewing.send_back(review, one_of(m.state.order, who), "Too high.")),
+            lambda: m.show_curves(horizon=3),
+            lambda: m.lead(comparators.name_comparator(m.trial, one_of([control, None], who))),
+            m.finish_review,
+        ]
+        self.attempt(actions[which])
+
+    @invariant()
+    def a_current_review_shows_the_present_results(self):
+        view = self.m.view()
+        for review in view.curve_reviews.values():
+            for arm in [] if review.shown.failure else review.named(view.findings).arms:
+                now = view.findings[arm.result.quantity].result.proposal.percentiles[50]
+                drawn = arm.outcome("calibrated").survival.at(arm.target).centre
+                assert drawn == pytest.approx(now, abs=0.001)
+
+
 @pytest.mark.parametrize("examples", [10, pytest.param(300, marks=pytest.mark.soak)])
 @pytest.mark.parametrize("name", [name for name in PROTOCOLS if "survey" not in name])
 def test_replay_export_and_visibility_hold(name, examples):
@@ -326,6 +378,18 @@ def test_replay_export_and_visibility_hold(name, examples):
 )
 def test_they_hold_in_a_divided_panel(name, examples):
     assert {"panel_divided", "answered", "aggregated"} <= run(DividedMachine, name, examples)
+
+
+@pytest.mark.parametrize(
+    ("name", "examples"),
+    [
+        ("SHELF", 3),
+        ("IDEA", 2),
+        *(pytest.param(n, 40, marks=pytest.mark.soak) for n in PROTOCOLS if "survey" not in n),
+    ],
+)
+def test_they_hold_through_a_review_of_the_curves(name, examples):
+    assert {"curves_shown", "review_closed"} <= run(ReviewingMachine, name, examples)
 
 
 def run(machine, name, examples):

@@ -9,12 +9,21 @@ import pytest
 
 from shelf_workshop.documents import exports
 from shelf_workshop.documents.forms.contents import sheets
-from shelf_workshop.workshop.commands import agreeing, discussion, judging, panel, results
+from shelf_workshop.workshop.commands import (
+    agreeing,
+    comparators,
+    discussion,
+    judging,
+    panel,
+    results,
+    reviewing,
+)
 from shelf_workshop.workshop.commands import meeting as moves
 from shelf_workshop.workshop.commands import setup as preparation
+from shelf_workshop.workshop.questions.comparisons import TrialArm
 from shelf_workshop.workshop.service.correspondence import correspondence_of
 from shelf_workshop.workshop.service.live import NoAccessError
-from tests.meeting import AGREEING, ANSWERS, Divided, Meeting
+from tests.meeting import AGREEING, ANSWERS, Divided, Meeting, person
 
 OTHER_ANSWERS = [(1, 2, 3, 4, 5), (20, 25, 30, 35, 40), (2, 9, 11, 13, 31), (7, 8, 9, 10, 33)]
 
@@ -197,3 +206,28 @@ def test_the_archive_of_forms_draws_each_group_its_own_answers(store):
     for name in (name for name in archive.namelist() if name.endswith(".xlsx")):
         pictures.append(zipfile.ZipFile(io.BytesIO(archive.read(name))).read("xl/media/image1.png"))
     assert [pictures.index(picture) for picture in pictures] == [0, 0, 0, 3, 3, 3]
+
+
+@pytest.mark.parametrize("answers", [0, 1], ids=["no answer", "one answer"])
+def test_a_latecomer_and_the_screen_show_nothing_of_a_review(twins, answers):
+    for twin, horizon in zip(twins, (2, 4), strict=True):
+        control = TrialArm(trial=twin.trial, arm="standard")
+        twin.lead(comparators.name_comparator(twin.trial, control))
+        review = twin.until("review", twin.standard).show_curves(horizon).id
+        twin.send(twin.experts[0], reviewing.respond(review, False, f"Too high at {horizon}."))
+        twin.lead(panel.add_expert("Dr Late (fictional)"))
+        for quantity in twin.state.order[:answers]:
+            twin.send(twin.experts[-1], panel.declare(person("Dr Late (fictional)")))
+            twin.submit(twin.experts[-1], quantity, AGREEING[0])
+
+    def seen(twin, seat):
+        held = twin.state.seat(twin.experts[seat])
+        (papers,) = correspondence_of(twin.workshop, held)
+        return twin.view(held.id).model_dump_json(exclude={"me": {"id"}}), repr(sheets(papers))
+
+    first, second = twins
+    assert seen(first, -1) == seen(second, -1)
+    assert first.view("screen") == second.view("screen")
+    assert all(ours != theirs for ours, theirs in zip(seen(first, 0), seen(second, 0), strict=True))
+    with pytest.raises(NoAccessError):
+        first.workshop.session(first.state.seat(first.experts[-1]))

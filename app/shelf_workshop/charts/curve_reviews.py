@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from shelf_workshop.charts import gains
-from shelf_workshop.charts.spec import GREY, Area, Chart, Line, Mark, padded
+from shelf_workshop.charts.spec import GREY, Annotation, Area, Chart, Line, Mark, padded
 from shelf_workshop.workshop.meeting.curve_reviews import ShownCurves
 from shelf_workshop.workshop.meeting.named_results import NamedComparison
 
@@ -15,6 +15,11 @@ def _relabelled(chart: Chart, summary: str, y_title: str, names: dict[str, str])
         for mark in chart.marks
     ]
     y = replace(chart.y, title=y_title)
+    for mark in chart.marks:
+        if isinstance(mark, Line) and mark.dashed:
+            # Far enough along that its centred text stays inside the chart.
+            across = max(mark.x[0], 0.22 * chart.x.high)
+            marks.append(Annotation(across, y.high, "End of trial", GREY, "below"))
     return replace(chart, summary=summary, y=y, marks=marks, height=1)
 
 
@@ -22,8 +27,8 @@ def curves(comparison: NamedComparison) -> Chart:
     """Chart both arms' trial data and proposed curves, with their bands and the agreed ranges."""
     chart = gains.curves(comparison.arms, "calibrated")
     summary = (
-        "Black lines show the trial, and upright bars show the panel's figures. There is a 9 in 10 "
-        "chance that the truth lies within each shaded band."
+        "Black lines are the trial's results, and upright bars are the panel's figures. There is a "
+        "9 in 10 chance that the truth is within a shaded band or a likely range."
     )
     names = {arm.name: arm.name for arm in comparison.arms}
     return _relabelled(chart, summary, chart.y.title, names)
@@ -38,7 +43,7 @@ def difference(comparison: NamedComparison, shown: ShownCurves) -> Chart:
     low, high = padded(100 * low, 100 * high, 0.08)
     summary = (
         f"How many more patients in every 100 are {treated.survival.outcome} with {treated.name} "
-        f"than with {comparison.comparator.name}. The dashed line marks the end of the trial."
+        f"than with {comparison.comparator.name}.."
     )
     # The line at the end of follow-up spans the axis.
     marks = [
@@ -55,13 +60,16 @@ def effect(comparison: NamedComparison) -> Chart | None:
         return None
     treated, y = comparison.intervention, chart.y
     summary = (
-        f"The risk with {treated.name}, as a multiple of the risk with "
-        f"{comparison.comparator.name}. Below 1, the treatment is still helping."
+        f"How much lower or higher the risk is with {treated.name} than with "
+        f"{comparison.comparator.name}, among the patients who are left at each time."
     )
-    chart = _relabelled(chart, summary, "Relative risk", {})
+    ticks = [
+        (at, f"{10**at - 1:+.0%}".replace("-", "−") if at else "Same") for at, _ in y.ticks or ()
+    ]
+    chart = _relabelled(replace(chart, y=replace(y, ticks=ticks)), summary, "Change in risk", {})
     waning = treated.findings.hazard.waning if treated.findings.hazard else None
     if waning is None or (times := waning.times("years"))[0] >= chart.x.high:
         return chart
     span = [times[0], min(times[1], chart.x.high)]
-    period = Area(span, [y.low] * 2, [y.high] * 2, GREY, "When the group expected it to fade")
+    period = Area(span, [y.low] * 2, [y.high] * 2, GREY, "When it was expected to fade")
     return replace(chart, marks=[period, *chart.marks])

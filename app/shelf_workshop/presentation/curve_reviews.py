@@ -1,8 +1,10 @@
 """The review of the curves in words for clinicians, on the shared screen, pages and forms."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Callable, Mapping
 
-from elicitation_core.numbers import listed
+from elicitation_core.numbers import count, listed
+from elicitation_core.survival.means import Spread
 from shelf_workshop.charts import formats
 from shelf_workshop.charts.gains import landmarks
 from shelf_workshop.charts.spec import Table
@@ -17,6 +19,7 @@ from shelf_workshop.workshop.meeting.gains import Difference
 from shelf_workshop.workshop.meeting.named_results import NamedComparison
 from shelf_workshop.workshop.questions.endpoints import OVERALL
 
+HEADINGS = "The curves", "The difference between them", "Does the benefit last?"
 ACCEPT = "Are these curves a fair picture of what you would expect to see in these patients?"
 CONCORDANCE_HELP = (
     "Answer 5 in 10 if one tells you nothing about the other. A higher answer means that the two "
@@ -46,18 +49,24 @@ def subject(shown: ShownCurves, findings: Mapping[str, Findings]) -> str:
     return gains.subject(survival)
 
 
+def _gain_range(gain: Spread) -> str:
+    """Write the interval of a gain without minus signs."""
+    if gain.lower < 0 < gain.upper:
+        return f"{formats.life_years(-gain.lower)} less to {formats.life_years(gain.upper)} longer"
+    low, high = sorted([abs(gain.lower), abs(gain.upper)])
+    return f"{formats.life_years(low)} to {formats.life_years(high)}"
+
+
 def gain(comparison: NamedComparison) -> str:
     """Say how much longer patients are expected to live, over what time, and how sure that is."""
     treated, found = comparison.intervention, _difference(comparison).gain.plain
     outcome = treated.survival.outcome
     living = "live" if outcome == OVERALL.outcome else f"stay {outcome.removeprefix('still ')} for"
-    # A loss is said as such, with its interval the same way round.
-    sign, longer = (1, "longer") if found.centre >= 0 else (-1, "less")
-    low, high = map(formats.life_years, sorted([sign * found.lower, sign * found.upper]))
+    longer = "longer" if found.centre >= 0 else "less"
     return (
-        f"Over {formats.years(comparison.result.horizon)}, patients given {treated.name} "
-        f"{living} {formats.life_years(sign * found.centre)} years {longer} on average than those "
-        f"given {comparison.comparator.name} (likely range {low} to {high})."
+        f"Over {formats.years(comparison.result.horizon)}, patients on {treated.name} would "
+        f"{living} {formats.life_years(abs(found.centre))} years {longer} on average than those "
+        f"on {comparison.comparator.name} (likely range {_gain_range(found)})."
     )
 
 
@@ -79,7 +88,8 @@ def landmark_table(comparison: NamedComparison) -> Table:
         for arm, outcome in zip(arms, outcomes, strict=True)
     ]
     left = treated.survival.outcome.removeprefix("still ").capitalize()
-    return Table([f"{left}, in 100", *map(formats.years, times)], rows)
+    years = [formats.years(time).split()[0] for time in times]
+    return Table([f"{left}, out of 100, at year", *years], rows)
 
 
 def _more_or_fewer(share: float) -> str:
@@ -155,18 +165,24 @@ def concordance_answer(review: ReviewFindings) -> str:
     if review.concordance is not None:
         return f"The group's answer is {CONCORDANCES[review.concordance]}."
     if (usual := review.shown.options[0].concordance) is None:
-        return "Without an answer, the picture assumes that there is no link."
+        return "Without an answer, the picture of the difference assumes no link (5 in 10)."
     whose = "for another outcome" if usual.is_borrowed else "earlier"
-    return f"The picture uses the answer that the group gave {whose}, {usual.stated:.0%}."
+    return f"The picture of the difference uses the {usual.stated:.0%} that the group gave {whose}."
 
 
 def concordance_effects(shown: ShownCurves) -> list[str]:
     """Return a line for each answer on concordance, with the gain's interval that follows."""
     return [
-        f"{label}: the gain is likely to be from "
-        f"{formats.interval(shown.option(value).difference.gain.plain)} years."
+        f"With {label}, the likely range in years is "
+        f"{_gain_range(shown.option(value).difference.gain.plain)}."
         for value, label in CONCORDANCES.items()
     ]
+
+
+def suggestions(review: ReviewFindings, write: Callable[[float], str]) -> str:
+    """List the experts' own answers on concordance, with how many gave each."""
+    counts = Counter(review.suggested).items()
+    return listed([f"{write(value)} ({count(n, 'expert')})" for value, n in counts])
 
 
 def objection(said: Objection) -> str:

@@ -364,23 +364,22 @@ class _Form:
         sheet.say("These curves follow from the panel's figures, and will be reported in its name.")
         sheet.say(curve_reviews.gain(comparison), "label")
         table = curve_reviews.landmark_table(comparison)
-        landmarks = [
-            f"{table.header[0]}, with {arm}: "
-            + "; ".join(f"{n} at {time}" for n, time in zip(left, table.header[1:], strict=True))
-            for arm, *left in table.rows
-        ]
-        pictures = {
-            "The curves": (review_charts.curves(comparison), landmarks),
-            "The difference between them": (
+        outcome, landmarks = comparison.intervention.survival.outcome, []
+        for arm, *left in table.rows:
+            each = (f"{n} at year {year}" for n, year in zip(left, table.header[1:], strict=True))
+            landmarks.append(f"Patients {outcome}, out of 100 on {arm}: {'; '.join(each)}.")
+        pictures = [
+            (review_charts.curves(comparison), landmarks),
+            (
                 review_charts.difference(comparison, shown),
                 [curve_reviews.difference(comparison), curve_reviews.chance_of_loss(comparison)],
             ),
-            "Does the benefit last?": (
+            (
                 review_charts.effect(comparison),
                 [curve_reviews.effect(comparison), curve_reviews.waning(comparison)],
             ),
-        }
-        for heading, (chart, meaning) in pictures.items():
+        ]
+        for heading, (chart, meaning) in zip(curve_reviews.HEADINGS, pictures, strict=True):
             sheet.say(heading, "heading")
             if chart:
                 sheet.rows.append(FormChart(f"{part.id} {heading}", chart))

@@ -9,7 +9,7 @@ from shelf_workshop.charts import gains as charts
 from shelf_workshop.declared_text import PUBLIC, Basis, compose, join, public
 from shelf_workshop.documents.document import Document, FigurePart
 from shelf_workshop.presentation import gain_checks, gains, phrases
-from shelf_workshop.presentation.curve_reviews import objection
+from shelf_workshop.presentation.curve_reviews import objection, suggestions
 from shelf_workshop.workshop.meeting.curve_reviews import ReviewFindings
 from shelf_workshop.workshop.meeting.findings import Findings
 from shelf_workshop.workshop.meeting.named_results import NamedComparison, named_comparisons
@@ -177,7 +177,7 @@ def _concordance(review: ReviewFindings) -> str:
     if achieved := review.shown.option(review.concordance).shortfall:
         said += f" The curves could achieve only {achieved:.0%}."
     if review.suggested:
-        said += f" Individual experts gave {listed(list(map(stated_percent, review.suggested)))}."
+        said += f" Individual experts gave {suggestions(review, stated_percent)}."
     return said
 
 

@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from elicitation_core import InputError
-from elicitation_core.numbers import count, listed, parse_number
+from elicitation_core.numbers import count, parse_number
 from shelf_workshop.charts import formats
 from shelf_workshop.desk import Desk
 from shelf_workshop.presentation import curve_reviews as words
@@ -148,7 +148,7 @@ def _concordance(desk: Desk, review: ReviewFindings) -> None:
     text.say(f"“{words.concordance_question(review.named(desk.view.findings))}”", "Ask:")
     said = words.CONCORDANCE_HELP
     if review.suggested:
-        own = listed([CONCORDANCES[value] for value in review.suggested])
+        own = words.suggestions(review, CONCORDANCES.__getitem__)
         said += f" On their own pages or forms, the experts answered {own}."
     if review.concordance is None:
         said += f" {words.concordance_answer(review)}"

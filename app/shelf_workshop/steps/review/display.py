@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+import streamlit as st
+
 from shelf_workshop.charts import curve_reviews as charts
 from shelf_workshop.presentation import curve_reviews as words
 from shelf_workshop.widgets import text
@@ -20,6 +22,13 @@ def on_show(view: View) -> ReviewFindings | None:
     return view.curve_reviews.get(view.part or "")
 
 
+def _heading(room: Room, number: int) -> None:
+    if room.shared:
+        text.say("", words.HEADINGS[number], "quiet")
+    else:
+        text.heading(words.HEADINGS[number], 3)
+
+
 def draw(
     room: Room, review: ReviewFindings, beside_difference: Callable[[], None] = lambda: None
 ) -> None:
@@ -34,21 +43,28 @@ def draw(
         return
     comparison = review.named(findings)
     text.say("", words.gain(comparison))
-    survival, difference, effect = room.sides(6, 4, 4)
+    survival, difference, effect = room.sides(5, 4, 4)
+    curves, table = charts.curves(comparison), words.landmark_table(comparison)
     with survival:
-        content = charts.curves(comparison)
-        room.chart(content, "review-curves")
-        text.say(content.summary, style="quiet")
-        table = words.landmark_table(comparison)
-        text.table(table, numeric=range(1, len(table.header)))
+        _heading(room, 0)
+        room.chart(curves, "review-curves")
+        text.flush()
+        with st.container(key="landmarks"):
+            text.table(table, numeric=range(1, len(table.header)))
+            text.flush()
+        if not room.shared:
+            text.say(curves.summary, style="quiet")
     with difference:
+        _heading(room, 1)
         room.chart(charts.difference(comparison, review.shown), "review-difference")
         text.say(f"{words.difference(comparison)} {words.chance_of_loss(comparison)}")
         text.flush()
         beside_difference()
     with effect:
+        _heading(room, 2)
         if ratio := charts.effect(comparison):
             room.chart(ratio, "review-effect")
         text.say(f"{words.effect(comparison)} {words.waning(comparison)}".strip())
     if room.shared:
+        text.say(curves.summary, style="quiet")
         text.notice(f"{words.concordance_question(comparison)} {words.concordance_answer(review)}")

@@ -20,7 +20,8 @@ def review(desk: Desk, room: Room, found: ReviewFindings) -> None:
         return
     own = Form(desk, f"own-concordance-{found.shown.subject.key}")
     is_asked = found.is_open and found.concordance is None
-    suggested = own["answer"] if is_asked else None
+    by_label = {label: value for value, label in CONCORDANCES.items()}
+    suggested = by_label.get(own["answer"]) if is_asked else None
 
     def ask() -> None:
         text.say(words.concordance_question(found.named(desk.view.findings)))
@@ -29,7 +30,12 @@ def review(desk: Desk, room: Room, found: ReviewFindings) -> None:
             return
         text.say(words.CONCORDANCE_HELP, style="quiet")
         text.flush()
-        own.radio("answer", "Your answer (optional)", CONCORDANCES, horizontal=True)
+        own.radio(
+            "answer",
+            "Your answer (optional)",
+            {label: label for label in by_label},
+            horizontal=True,
+        )
 
     # Until the group has an answer, the picture follows the expert's own.
     pictured = found.model_copy(update={"concordance": suggested}) if is_asked else found

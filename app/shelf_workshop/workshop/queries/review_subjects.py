@@ -63,7 +63,7 @@ def title(state: State, subject: ReviewSubject) -> str:
         assert survival
         names.append(f"{survival.arm} ({label})" if label else survival.arm)
         subgroup = survival.subgroup
-    return ", ".join(filter(None, [f"{names[1]} versus {names[0]}", subgroup]))
+    return ": ".join(filter(None, [subgroup, f"{names[1]} versus {names[0]}"]))
 
 
 def due(state: State, step: Step) -> list[str]:

@@ -1,0 +1,71 @@
+"""The pages of the experts' review of the curves."""
+
+import pytest
+
+from shelf_workshop.workshop.commands import comparators, reviewing
+from shelf_workshop.workshop.questions.comparisons import TrialArm
+from tests.meeting import AGREEING
+
+SHOW = "Show the curves to the group"
+
+
+@pytest.fixture(autouse=True)
+def at_the_review(meeting):
+    control = TrialArm(trial=meeting.trial, arm="standard")
+    meeting.lead(comparators.name_comparator(meeting.trial, control))
+    meeting.until("review", meeting.standard)
+
+
+def test_the_facilitator_looks_first_and_the_model_page_starts_from_the_horizon(page, meeting):
+    console = page("facilitator")
+    assert "The curves stop at 5 years" in console.text and "would live" in console.text
+    assert "would live" not in page("screen").text + page(meeting.experts[0]).text
+    assert "must be from" in console.fill("Another time horizon", "0.1").text
+    assert "need a life table" in console.fill("Another time horizon", "30").text
+    console.fill("Another time horizon", "4").press(SHOW)
+    assert "Over 4 years, patients on test would live" in page("screen").text
+    console.fill("The group's answer", 0.7)
+    assert "The group's answer is 7 in 10" in page("screen").text
+    console.press("All accept aloud")
+    assert meeting.state.is_finished
+    assert console.visit("model").widget("Time horizon").value == "1461"
+
+
+def test_an_expert_tries_a_concordance_and_objects_and_the_group_goes_back(page, meeting):
+    meeting.show_curves()
+    expert = page(meeting.experts[0])
+    before = expert.text
+    assert expert.fill("Your answer (optional)", "9 in 10").text != before
+    expert.press("I object").fill("What seems wrong?", "Too hopeful.").press("Send my objection")
+    assert "you object. Too hopeful." in expert.text
+    assert "you accept the curves" in page(meeting.experts[1]).press("I accept them").text
+
+    console = page("facilitator")
+    assert "objected: Too hopeful." in console.text and "9 in 10 (1 expert)" in console.text
+    console.fill("Why does the group want", "The tail.")
+    assert "Choose the result" in console.press("Reopen this result").text
+    console.fill("Which result?", meeting.test).press("Reopen this result")
+    assert meeting.state.place.step == f"rio:{meeting.test}"
+
+
+def test_a_latecomer_is_told_why_there_are_no_curves_and_need_not_hold_up_the_rest(page, meeting):
+    late = meeting.invite("Dr Late (fictional)")
+    assert "Before you see the curves" in page(late).text
+    console = page("facilitator")
+    assert "Dr Late (fictional) missed 2 questions." in console.text
+    assert SHOW not in [button.label for button in console.test.button]
+    console.press("Go on without them").press(SHOW)
+    assert "would live" in page("screen").text and "would live" not in page(late).text
+    for quantity in meeting.state.order:
+        meeting.submit(late, quantity, AGREEING[0])
+    assert "would live" in page(late).text
+
+
+def test_an_objection_after_the_meeting_has_gone_on_needs_attention(page, meeting):
+    review = meeting.show_curves().id
+    meeting.finish_review()
+    meeting.send(meeting.experts[0], reviewing.respond(review, False, "On reflection, no."))
+    console = page("facilitator").press("Go to the review")
+    assert "objected after the review had been closed" in console.text
+    console.fill("Why close anyway?", "Discussed.").press("Close with these curves")
+    assert meeting.state.is_finished and "is open again" not in console.text
