@@ -128,7 +128,7 @@ def test_results_that_are_out_of_date_are_never_printed(done):
     for describe in (report, record, slides):
         said = as_text(session, describe)
         assert "Life-years and gains are not reported" in said
-        assert mean not in said and "estimated gain" not in said
+        assert mean not in said and "Calibrated (base case)" not in said
     found = sheets(results(session))
     assert "Gains" not in found and not any(any(row[17:]) for row in found["Models"][1:])
     assert {session.check(item).status for item in ("R19", "R20", "R21")} == {"open"}

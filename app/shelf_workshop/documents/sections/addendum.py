@@ -119,6 +119,9 @@ def _summary(
         "does not cover this addendum.",
         basis=PUBLIC,
     )
+    if found and session.protocol.aggregation == "rio":
+        rio = "RIO denotes the distribution agreed for a rational impartial observer."
+        doc.say(rio, basis=PUBLIC)
     if later.removed:
         removed = count_in_words(later.removed, "other cut")
         doc.say(f"The study team also added and then removed {removed}.", basis=PUBLIC)

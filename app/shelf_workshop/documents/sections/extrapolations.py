@@ -113,6 +113,11 @@ class Extrapolations:
         """Every curve that has results."""
         return named_arms(self.results, self._modelled) if self.results else []
 
+    @property
+    def is_calibrated(self) -> bool:
+        """Whether any results use the elicited distributions, as those on a later cut may not."""
+        return any("calibrated" in arm.result.analyses for arm in self.arms)
+
     @cached_property
     def comparisons(self) -> list[NamedComparison]:
         """Every comparison that has results, including those with an indirect comparator."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from elicitation_core.numbers import stated_percent
+from elicitation_core.numbers import capitalised, stated_percent
 from elicitation_core.survival.appraisal import DrawsSummary
 from elicitation_core.survival.evidence import in_years
 from elicitation_core.survival.fitted import AnalysisKind
@@ -36,6 +36,16 @@ def terms(results: Iterable[NamedArm | NamedComparison]) -> str:
     return public(f"The time horizon is {horizons}, and any discounting is at {rates} a year.")
 
 
+def _lead(found: Extrapolations, some: Sequence[NamedComparison]) -> str:
+    """Return a paragraph's lead-in: the shortest name for some comparisons, or "" for them all."""
+    if len(some) == len(found.comparisons):
+        return ""
+    arms = dict.fromkeys(map(gains.versus, some))
+    if sum(gains.versus(each) in arms for each in found.comparisons) == len(some):
+        return capitalised(f"{'; '.join(arms)}.")
+    return f"{'; '.join(map(found.short_title, some))}."
+
+
 def say_of_each(
     doc: Document,
     found: Extrapolations,
@@ -52,8 +62,7 @@ def say_of_each(
         alike.setdefault(key, (said, []))[1].append(comparison)
     add = doc.remark if is_remark else doc.say
     for said, some in alike.values():
-        names = "; ".join(map(found.short_title, some))
-        add(said, "" if len(some) == len(found.comparisons) else f"{names}.", basis_of(shows, some))
+        add(said, _lead(found, some), basis_of(shows, some))
 
 
 def _caption(what: str, comparisons: Sequence[NamedComparison]) -> str:
@@ -113,16 +122,12 @@ def _write_gains(doc: Document, found: Extrapolations) -> None:
         doc, found, lambda c: " ".join(gains.missing_analyses(c.result.analyses)), "trial", True
     )
     say_of_each(doc, found, gain_checks.between_arms, "judgements")
-    say_of_each(
-        doc, found, lambda c: join(" ", map(gain_checks.between_endpoints, c.arms[::-1])), "trial"
-    )
-    say_of_each(
-        doc,
-        found,
-        lambda c: join(" ", (gain_checks.capping(arm, c.base_case) for arm in c.arms[::-1])),
-        "trial",
-        is_remark=True,
-    )
+    for title, arms in found.sets:
+        if len(arms) > 1 and not arms[0].indirect:
+            lead, of = f"{title}.", basis_of("trial", arms)
+            doc.say(join(" ", map(gain_checks.between_endpoints, arms)), lead, of)
+            capped = (gain_checks.capping(arm, found.base_case(arm)) for arm in arms)
+            doc.remark(join(" ", capped), lead, of)
 
 
 def _write_lone_arms(doc: Document, found: Extrapolations) -> None:

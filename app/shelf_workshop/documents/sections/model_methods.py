@@ -40,6 +40,10 @@ _GAIN = (
     "any concordance probability, which is the experts' probability that their medians for the two "
     "arms are either both too high or both too low."
 )
+_FLOOR = (
+    "Where a life table was used, the curves allow for general population mortality, and the "
+    "hazard in a fitted or Bayesian model was not allowed to fall below it."
+)
 _SPLINES = (
     "Spline knots were placed at equally spaced quantiles of the log event times, and parameter "
     "samples that gave a negative hazard were discarded. With a life table, cure models were "
@@ -68,9 +72,7 @@ _CALIBRATION = (
 _BAYESIAN = (
     "The parameters maximised the log-likelihood plus the log density of the elicited distribution "
     "at the model's S(T), and their covariance was taken from the Hessian (TSD 26, section 3.6). "
-    "An elicited density without a smooth peak was replaced by a beta approximation. In this "
-    "analysis and the fitted analysis, the hazard was not allowed to fall below the general "
-    "population's, if a life table was used."
+    "An elicited density without a smooth peak was replaced by a beta approximation."
 )
 _DEPENDENCE = (
     "Parameters were sampled independently for arms that were fitted separately, so that expert "
@@ -163,11 +165,11 @@ def _outcomes(found: Extrapolations) -> str:
         f"Means and 90% intervals were estimated from {results.draws:,} probabilistic samples."
     )
     if any(appraisal.population for appraisal in appraisals):
-        said.append(
-            "Where a life table was used, the curves allow for general population mortality."
-        )
+        said.append(_FLOOR)
     if ratios := dict.fromkeys(amount(each.smr) for each in appraisals if each.smr != 1):
-        said.append(f"A standardised mortality ratio of {' or '.join(ratios)} was applied to it.")
+        said.append(
+            f"A standardised mortality ratio of {' or '.join(ratios)} was applied to the life table."
+        )
     if any(arm.result.correlation for arm in found.arms):
         said.append("Other endpoints were capped at overall survival in the same arm.")
     kinds = {scenario.kind for each in found.comparisons for scenario in each.result.scenarios}
@@ -201,7 +203,7 @@ def write(doc: Document, found: Extrapolations, in_brief: bool = False) -> None:
     if len(found.earlier_curves) < len(found.curves):
         doc.say(_SELECTION, "Model selection.")
     if found.results and found.arms:
-        doc.say(f"{_ANALYSES} {base_case(found)}", "Analyses.")
+        doc.say(f"{_ANALYSES} {base_case(found)}" if found.is_calibrated else "", "Analyses.")
         doc.say(_outcomes(found), "Outcomes.")
         if not in_brief:
             _write_details(doc, found)
@@ -216,14 +218,16 @@ def base_case(found: Extrapolations) -> str:
 
 def _write_details(doc: Document, found: Extrapolations) -> None:
     assert found.results
-    doc.say(_CALIBRATION, "Calibration.")
-    doc.say(_BAYESIAN, "Bayesian analysis.")
-    doc.say(_DEPENDENCE, "Correlation.")
+    if found.is_calibrated:
+        doc.say(_CALIBRATION, "Calibration.")
+        doc.say(_BAYESIAN, "Bayesian analysis.")
+        doc.say(_DEPENDENCE, "Correlation.")
     kinds = {scenario.kind for each in found.comparisons for scenario in each.result.scenarios}
-    sampled = (
-        f"Results for the other models and for the pools used {found.results.scenario_draws:,} "
-        "samples, so they have more Monte Carlo error than the base case."
-    )
-    doc.say(f"{sampled} {_WANING if 'waning' in kinds else ''}".strip(), "Scenarios.")
+    if kinds:
+        sampled = (
+            f"Results for other models and for any pools used {found.results.scenario_draws:,} "
+            "samples, so they have more Monte Carlo error than the base case."
+        )
+        doc.say(f"{sampled} {_WANING if 'waning' in kinds else ''}".strip(), "Scenarios.")
     if any(each.result.indirect for each in found.comparisons):
         doc.say(_INDIRECT, "Indirect comparators.")

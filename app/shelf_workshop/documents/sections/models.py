@@ -13,6 +13,7 @@ from shelf_workshop.documents.document import Document, TablePart
 from shelf_workshop.documents.sections import evidence
 from shelf_workshop.documents.sections.extrapolations import Extrapolations, curve_name
 from shelf_workshop.documents.sections.groups import GroupMember, QuantityGroup, in_batches
+from shelf_workshop.presentation import gains
 from shelf_workshop.workshop.meeting.findings import ModelChoice
 
 _GROUNDS = {1: "Fit", 2: "Hazard", 3: "Survival"}
@@ -66,7 +67,7 @@ def _outcome(choice: ModelChoice, model: str) -> str:
 
 def _column_heading(group: QuantityGroup) -> str:
     arms = " / ".join(member.survival.arm for member in group)
-    return f"{group.name}\n({arms})" if len(group) > 1 else group.name
+    return f"{gains.subject(group.members[0].survival)}\n({arms})" if len(group) > 1 else group.name
 
 
 def selection_table(doc: Document, found: Extrapolations) -> None:

@@ -183,7 +183,7 @@ def write_gains(doc: Document, found: Extrapolations) -> None:
     lead = "Extrapolation."
     if found.is_out_of_date:
         doc.say(OUT_OF_DATE, lead, PUBLIC)
-    elif found.arms and "calibrated" in _main_analyses(found):
+    elif found.is_calibrated:
         doc.say(f"{_TWO_ANALYSES} {model_methods.base_case(found)}", lead, PUBLIC)
     elif found.arms:
         doc.say(
