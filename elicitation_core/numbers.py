@@ -3,9 +3,10 @@
 import math
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from decimal import Decimal
 from functools import lru_cache
+from typing import Protocol
 
 import numpy as np
 
@@ -163,23 +164,92 @@ def stated_percent(proportion: float) -> str:
     return f"{typed_percent(proportion)}%"
 
 
-def percent(proportion: float) -> str:
-    """Write a computed proportion, with more decimals where one would read as 0% or 100%.
+def fixed(value: float, places: int) -> str:
+    """Write a number to a fixed number of decimals, so that a table's column lines up."""
+    return f"{value:z,.{places}f}".replace("-", "−")
 
-    >>> percent(0.23256), percent(0.00042), percent(0.99958), percent(1e-9)
-    ('23.3%', '0.042%', '99.958%', '<0.001%')
-    >>> percent(0.998)
-    '99.8%'
+
+def percent(proportion: float, places: int = 1) -> str:
+    """Write a computed proportion, such as survival, without ever rounding it to 0% or 100%.
+
+    >>> percent(0.23256), percent(0.0186), percent(0.00042), percent(0.99958), percent(1)
+    ('23.3%', '1.9%', '<0.1%', '>99.9%', '100.0%')
+    >>> percent(0.00042, 2), percent(0.004, 0)
+    ('0.04%', '<1%')
     """
-    value = 100 * proportion
-    margin = min(value, 100 - value)
-    if margin <= 0:
-        return f"{value:.0f}%"
-    if margin < 0.001:
-        return "<0.001%" if value < 50 else ">99.999%"
-    if 50 < value <= 99.9:
-        return f"{value:.1f}%"
-    return f"{value:.{min(3, max(1, 1 - math.floor(math.log10(margin))))}f}%"
+    value, step = 100 * float(proportion), 10.0**-places
+    if 0 < value < step / 2:
+        return f"<{fixed(step, places)}%"
+    if 100 - step / 2 <= value < 100:
+        return f">{fixed(100 - step, places)}%"
+    return f"{fixed(value, places)}%"
+
+
+def whole_percent(proportion: float) -> str:
+    """Write a proportion for which a decimal would be false precision, such as a share of draws."""
+    return percent(proportion, 0)
+
+
+def chance(probability: float) -> str:
+    """Write an estimated probability for use in a sentence, never claiming certainty."""
+    if 0.01 <= probability <= 0.99:
+        return whole_percent(probability)
+    return "less than 1%" if probability < 0.5 else "more than 99%"
+
+
+def points(difference: float) -> str:
+    """Write a difference between two proportions in percentage points, without the unit."""
+    return fixed(100 * difference, 1)
+
+
+def life_years(value: float) -> str:
+    """Write life-years, or a gain in them, to two decimals.
+
+    >>> life_years(1.468), life_years(-0.25), life_years(-0.001)
+    ('1.47', '−0.25', '0.00')
+    """
+    return fixed(value, 2)
+
+
+def ratio(value: float) -> str:
+    """Write a hazard ratio to two decimals, or as a limit if it is extreme."""
+    return "<0.01" if value < 0.005 else ">100" if value > 100 else fixed(value, 2)
+
+
+def information_criterion(value: float) -> str:
+    """Write an AIC or BIC, or a difference between two, to one decimal."""
+    return fixed(value, 1)
+
+
+def years(time: float) -> str:
+    """Write a time in years as a person would say it.
+
+    >>> years(4.9993), years(1), years(2.5)
+    ('5 years', '1 year', '2.5 years')
+    """
+    rounded = round(time, 1 if time >= 1 else 2)
+    return count(int(rounded), "year") if rounded % 1 == 0 else f"{number(rounded)} years"
+
+
+class Estimate(Protocol):
+    """A central figure with the two ends of its interval."""
+
+    @property
+    def centre(self) -> float: ...
+    @property
+    def lower(self) -> float: ...
+    @property
+    def upper(self) -> float: ...
+
+
+def interval(estimate: Estimate, write: Callable[[float], str] = life_years) -> str:
+    """Write an interval as its two ends."""
+    return f"{write(estimate.lower)} to {write(estimate.upper)}"
+
+
+def with_interval(estimate: Estimate, write: Callable[[float], str] = life_years) -> str:
+    """Write a central figure, followed by its interval in brackets."""
+    return f"{write(estimate.centre)} ({interval(estimate, write)})"
 
 
 def in_patients(proportion: float) -> str:

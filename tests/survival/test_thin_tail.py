@@ -54,7 +54,7 @@ def test_a_curve_that_ends_at_zero_is_described_where_ten_were_at_risk():
     for said in statements(evidence):
         assert "were alive at 91 days, when 10 patients" in said and percent(0.09) in said
         assert "does not show that nobody" in said and " 0% were" not in said
-    assert charts.survival_table(evidence, SURVIVAL).rows[-1][2] == "0% (unreliable)"
+    assert charts.survival_table(evidence, SURVIVAL).rows[-1][2] == "0.0% (unreliable)"
     for said in (charts.hazards(evidence, SURVIVAL).summary, statements(evidence)[-1]):
         assert "hazards after 80 days are based on too few patients" in said
     given = SURVIVAL.model_copy(update={"given": 100})

@@ -61,10 +61,10 @@ def percentile_table(proposal: Proposal, quantity: Quantity) -> Table:
 
 def outline_table(distributions: Mapping[str, Distribution], quantity: Quantity) -> Table:
     """Tabulate five summary percentiles of each named distribution, with a row for each."""
-    rows = []
-    for name, distribution in distributions.items():
-        values = distribution.ppf(OUTLINE).tolist()
-        rows.append([name, *(quantity.scale.rounded(v, values[3] - values[1]) for v in values)])
+    outlines = [distribution.ppf(OUTLINE).tolist() for distribution in distributions.values()]
+    spread = max((values[3] - values[1] for values in outlines), default=0)
+    columns = [quantity.scale.rounded_alike(each, spread) for each in zip(*outlines, strict=True)]
+    rows = [list(row) for row in zip(distributions, *columns, strict=True)]
     return Table(["Percentile", *(public(ordinal(100 * level)) for level in OUTLINE)], rows)
 
 

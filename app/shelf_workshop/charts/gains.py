@@ -5,10 +5,10 @@ from itertools import cycle
 
 import numpy as np
 
+from elicitation_core import numbers
 from elicitation_core.numbers import amount
 from elicitation_core.survival.fitted import AnalysisKind
 from elicitation_core.survival.means import Spread
-from shelf_workshop.charts import formats
 from shelf_workshop.charts.ruler import log_ticks
 from shelf_workshop.charts.spec import (
     BLUE,
@@ -83,10 +83,10 @@ def survival_table(arms: Sequence[NamedArm], kind: AnalysisKind) -> Table:
     for time in landmarks(arms):
         outcomes = (arm.outcome(kind) for arm in arms)
         cells = [
-            formats.with_interval(each.survival.at(time), formats.surviving) if each else "–"
+            numbers.with_interval(each.survival.at(time), numbers.percent) if each else "–"
             for each in outcomes
         ]
-        rows.append([public(formats.years(time)), *cells])
+        rows.append([public(numbers.years(time)), *cells])
     return Table(["Time", *(arm.name for arm in arms)], rows)
 
 
@@ -139,7 +139,7 @@ def hazards(arms: Sequence[NamedArm], kind: AnalysisKind) -> Chart | None:
         return None
     top = 1.15 * max(max(line.y) for line in lines) or 1
     rows = [
-        [public(formats.years(t)), *(amount(np.interp(t, line.x, line.y), 2) for line in lines)]
+        [public(numbers.years(t)), *(amount(np.interp(t, line.x, line.y), 2) for line in lines)]
         for t in landmarks(arms)
         if t <= end
     ]
@@ -167,8 +167,8 @@ def difference(comparison: NamedComparison, kind: AnalysisKind | None = None) ->
     low, high = padded(min(lower), max(upper), 0.08)
     rows = [
         [
-            public(formats.years(time)),
-            formats.with_interval(found.survival.at(time), formats.points),
+            public(numbers.years(time)),
+            numbers.with_interval(found.survival.at(time), numbers.points),
         ]
         for time in landmarks(comparison.arms)
     ]
@@ -205,7 +205,7 @@ def hazard_ratio(comparison: NamedComparison, kind: AnalysisKind | None = None) 
     centre, lower, upper = (each.tolist() for each in logs.clip(low, high))
     ticks = [(float(np.log10(value)), amount(value, 2)) for value in _ratio_ticks(low, high)]
     rows = [
-        [public(formats.years(time)), formats.with_interval(band.at(time), formats.ratio)]
+        [public(numbers.years(time)), numbers.with_interval(band.at(time), numbers.ratio)]
         for time in landmarks(comparison.arms)
         if time <= band.times[-1]
     ]
@@ -252,7 +252,7 @@ def gains(rows: Sequence[tuple[str, Spread]], base_case: Spread | None = None) -
         marks,
         Table(
             ["Scenario", public("Gain in years (90% interval)")],
-            [[name, formats.with_interval(spread)] for name, spread in rows],
+            [[name, numbers.with_interval(spread)] for name, spread in rows],
         ),
         height=0.35 + 0.09 * len(rows),
     )

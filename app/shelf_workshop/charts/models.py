@@ -6,7 +6,7 @@ from itertools import cycle
 import numpy as np
 
 from elicitation_core.arrays import Array
-from elicitation_core.numbers import amount, number, percent
+from elicitation_core.numbers import amount, information_criterion, number, percent
 from elicitation_core.survival.appraisal import BestEstimate
 from elicitation_core.survival.catalogue import LIFETIMES
 from elicitation_core.survival.evidence import Evidence
@@ -56,7 +56,9 @@ def fit_table(models: SurvivalModels) -> Table:
         plateau = (
             f". The curve levels off at {percent(model.plateau)}" if model.plateau > 1e-4 else ""
         )
-        rows.append([model.label, f"{model.aic:,.1f}", f"{model.bic:,.1f}", named + plateau])
+        rows.append(
+            [model.label, *map(information_criterion, (model.aic, model.bic)), named + plateau]
+        )
     for name, why in models.failures.items():
         rows.append([LIFETIMES[name].label, "–", "–", f"Failed. {why}"])
     return Table(["Model", "AIC", "BIC", "Parameters"], rows)

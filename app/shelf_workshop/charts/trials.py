@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import cycle
 
 from elicitation_core import kaplan_meier
-from elicitation_core.numbers import amount, count, number, percent
+from elicitation_core.numbers import amount, count, fixed, number, percent, points
 from elicitation_core.survival.arm import Arm
 from elicitation_core.survival.evidence import TimeUnit, summarise
 from elicitation_core.survival.reconstruction import Digitised
@@ -54,7 +54,7 @@ def check_table(
                     ", ".join(filter(None, [name, subgroup])),
                     f"{len(arm):,}",
                     f"{arm.events:,}",
-                    f"{arm.follow_up:,.1f}",
+                    fixed(arm.follow_up, 1),
                     percent(kaplan_meier(arm).at(arm.follow_up).survival),
                 ]
                 for name, arm in trial.items()
@@ -67,7 +67,7 @@ def reconstruction(arm: Arm, traced: Digitised, unit: TimeUnit | None) -> Chart:
     """Chart a reconstructed Kaplan-Meier curve against the points traced from the original."""
     counts = zip(traced.risk_times, traced.at_risk, strict=True)
     return Chart(
-        f"The reconstructed curve is at most {100 * traced.largest_error:.1f} percentage points "
+        f"The reconstructed curve is at most {points(traced.largest_error)} percentage points "
         "from any traced point.",
         axis_in(unit, traced.times[-1]),
         _ALIVE,

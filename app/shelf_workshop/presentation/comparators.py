@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from elicitation_core import numbers
 from elicitation_core.numbers import listed
 from elicitation_core.survival.indirect import HazardRatio
 from shelf_workshop.workshop.questions.comparisons import Switching, TrialArm
@@ -18,7 +19,7 @@ def switching(stated: Switching) -> str:
 
 def hazard_ratio(ratio: HazardRatio) -> str:
     """Format a hazard ratio with its interval, and the number of any samples."""
-    said = f"{ratio.estimate:.2f} ({ratio.lower:.2f} to {ratio.upper:.2f})"
+    said = "{} ({} to {})".format(*map(numbers.ratio, (ratio.estimate, ratio.lower, ratio.upper)))
     return f"{said}, from {len(ratio.samples):,} samples" if ratio.samples else said
 
 

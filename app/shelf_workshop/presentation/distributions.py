@@ -16,7 +16,7 @@ from elicitation_core.distributions.forms import (
     span,
 )
 from elicitation_core.distributions.judgement import Judgement
-from elicitation_core.numbers import count, number
+from elicitation_core.numbers import count, number, whole_percent
 from shelf_workshop.charts.spec import Table
 from shelf_workshop.workshop.meeting.findings import (
     Attempt,
@@ -87,7 +87,10 @@ def miss(found: Fit, judgement: Judgement, scale: Scale, who: str) -> str:
     gives = found.cdf(value)
     if abs(gives - said) < 0.005:
         return "Matches to within half a percentage point"
-    return f"For {scale.stated(value)} or less, {who} said {said:.0%} and this gives {gives:.0%}"
+    return (
+        f"For {scale.stated(value)} or less, {who} said {whole_percent(said)} and this gives "
+        f"{whole_percent(gives)}"
+    )
 
 
 def ranking_table(fits: Mapping[str, Fit], judgement: Judgement, scale: Scale, who: str) -> Table:

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from elicitation_core import numbers
 from elicitation_core.numbers import amount, stated_percent
 from elicitation_core.survival.catalogue import is_joint
 from elicitation_core.survival.fitted import AnalysisKind
 from elicitation_core.survival.means import Spread
-from shelf_workshop.charts import formats
 from shelf_workshop.charts.spec import Table
 from shelf_workshop.declared_text import public
 from shelf_workshop.presentation.gains import unit
@@ -50,9 +50,9 @@ def bayesian_table(arms: Sequence[NamedArm]) -> Table:
     rows = [
         [
             f"{arm.name}: {arm.survival.state}",
-            formats.with_interval(arm.elicited, formats.surviving),
-            formats.with_interval(posterior, formats.surviving),
-            f"{_width(posterior) / _width(arm.elicited):.0%}",
+            numbers.with_interval(arm.elicited, numbers.percent),
+            numbers.with_interval(posterior, numbers.percent),
+            numbers.whole_percent(_width(posterior) / _width(arm.elicited)),
         ]
         for arm, posterior in _checked(arms)
     ]
@@ -99,8 +99,9 @@ def between_arms(comparison: NamedComparison) -> str:
         f"probability of {stated_percent(round(stated.stated, 3))} that the group gave {whose}."
     )
     if stated.is_capped and stated.achieved is not None:
+        achieved = numbers.whole_percent(stated.achieved)
         said += (
-            f" Only {stated.achieved:.0%} could be achieved, because the experts' opinion was not "
+            f" Only {achieved} could be achieved, because the experts' opinion was not "
             "allowed to alter the uncertainty within the trial's follow-up."
         )
     return said
@@ -132,7 +133,7 @@ def capping(arm: NamedArm, kind: AnalysisKind) -> str:
         return ""
     return (
         f"Capping at overall survival reduced the mean with {arm.name} from "
-        f"{formats.life_years(before)} to {formats.life_years(after)} {unit(arm.survival)}."
+        f"{numbers.life_years(before)} to {numbers.life_years(after)} {unit(arm.survival)}."
     )
 
 
@@ -173,7 +174,7 @@ def waning_contradiction(comparison: NamedComparison, kind: AnalysisKind | None 
             stop = waning.times("years")[1]
             if stop <= later[-1] and band.at(max(stop, end)).centre < _BENEFIT:
                 return (
-                    f"{lead} fully by {formats.years(stop)}, but the curves imply that it "
+                    f"{lead} fully by {numbers.years(stop)}, but the curves imply that it "
                     f"persists: {_ratio_at(band, max(stop, end))}."
                 )
         elif band.at(last := min(treated.target, later[-1])).centre <= 1.02 * ours / theirs:
@@ -184,6 +185,6 @@ def waning_contradiction(comparison: NamedComparison, kind: AnalysisKind | None 
 def _ratio_at(band: Band, time: float) -> str:
     found = band.at(time)
     return (
-        f"the hazard ratio at {formats.years(time)} is {formats.ratio(found.centre)} (90% interval "
-        f"{formats.interval(found, formats.ratio)})"
+        f"the hazard ratio at {numbers.years(time)} is {numbers.ratio(found.centre)} (90% interval "
+        f"{numbers.interval(found, numbers.ratio)})"
     )

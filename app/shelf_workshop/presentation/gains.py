@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from elicitation_core import numbers
 from elicitation_core.numbers import stated_percent
 from elicitation_core.survival.appraisal import Appraisal, DrawsSummary
 from elicitation_core.survival.evidence import in_years
 from elicitation_core.survival.fitted import AnalysisKind
 from elicitation_core.survival.means import Spread
-from shelf_workshop.charts import formats
 from shelf_workshop.charts import gains as charts
 from shelf_workshop.charts.spec import Chart, Table
 from shelf_workshop.declared_text import compose, join, public, sensitive
@@ -73,11 +73,11 @@ def _name(arm: NamedArm) -> str:
 def _with_interval(figure: LifeYears, measured_in: str, discount: float) -> str:
     return compose(
         "{} {} (90% interval {}), or {} ({}) when discounted at {} a year",
-        formats.life_years(figure.plain.centre),
+        numbers.life_years(figure.plain.centre),
         public(measured_in),
-        formats.interval(figure.plain),
-        formats.life_years(figure.discounted.centre),
-        formats.interval(figure.discounted),
+        numbers.interval(figure.plain),
+        numbers.life_years(figure.discounted.centre),
+        numbers.interval(figure.discounted),
         public(stated_percent(discount)),
     )
 
@@ -89,7 +89,7 @@ def gain(comparison: NamedComparison, kind: AnalysisKind | None = None) -> str:
         return f"The {in_sentence(kind)} analysis gave no gain. {result.analyses.get(kind, '')}"
     return compose(
         "Over {}, the estimated gain with {} compared with {} was {}.",
-        public(formats.years(result.horizon)),
+        public(numbers.years(result.horizon)),
         _name(comparison.intervention),
         _name(comparison.comparator),
         _with_interval(found.gain, unit(comparison.intervention.survival), result.discount),
@@ -103,7 +103,7 @@ def mean_survival(arm: NamedArm, kind: AnalysisKind) -> str:
         return f"The {in_sentence(kind)} analysis gave no curves. {result.analyses.get(kind, '')}"
     return compose(
         "Over {}, the estimated mean with {} was {}.",
-        public(formats.years(result.horizon)),
+        public(numbers.years(result.horizon)),
         _name(arm),
         _with_interval(found.life_years, unit(arm.survival), result.discount),
     )
@@ -116,7 +116,7 @@ def chance_of_loss(comparison: NamedComparison) -> str:
     return compose(
         "The probability that {} gives the longer mean survival was {}.",
         _name(comparison.comparator),
-        formats.chance(found.chance_of_loss),
+        numbers.chance(found.chance_of_loss),
     )
 
 
@@ -146,9 +146,9 @@ def _figure_rows(name: str, figures: Sequence[LifeYears | None]) -> list[list[st
         [compose("{}, deterministic", name)],
     ]
     for figure in figures:
-        rows[0].append(formats.with_interval(figure.plain) if figure else "–")
-        rows[1].append(formats.with_interval(figure.discounted) if figure else "–")
-        rows[2].append(formats.life_years(figure.deterministic[0]) if figure else "–")
+        rows[0].append(numbers.with_interval(figure.plain) if figure else "–")
+        rows[1].append(numbers.with_interval(figure.discounted) if figure else "–")
+        rows[2].append(numbers.life_years(figure.deterministic[0]) if figure else "–")
     return rows
 
 
@@ -162,7 +162,7 @@ def analyses_table(comparison: NamedComparison) -> Table:
     """Tabulate each arm's mean survival and the gain, with a column for each analysis."""
     kinds = list(comparison.result.analyses)
     found = list(map(comparison.difference, kinds))
-    losses = [formats.chance(each.chance_of_loss).capitalize() if each else "–" for each in found]
+    losses = [numbers.chance(each.chance_of_loss).capitalize() if each else "–" for each in found]
     return Table(
         [
             public(f"{unit(comparison.intervention.survival).capitalize()} (90% interval)"),
@@ -196,7 +196,7 @@ def means_by_model(
 
     def cell(mean: Spread) -> str:
         factor = in_years(survival.time_unit)
-        return formats.with_interval(mean, lambda value: formats.life_years(factor * value))
+        return numbers.with_interval(mean, lambda value: numbers.life_years(factor * value))
 
     is_calibrated, rows = appraisal.observed_at is None, []
     for name, drawn in draws.items():
@@ -232,9 +232,9 @@ def landmark_table(comparison: NamedComparison, kind: AnalysisKind | None = None
     for time, row in zip(charts.landmarks(arms), survival.rows, strict=True):
         apart = ratio = "–"
         if found:
-            apart = formats.with_interval(found.survival.at(time), formats.points)
+            apart = numbers.with_interval(found.survival.at(time), numbers.points)
         if found and time <= max(found.hazard_ratio.times, default=0):
-            ratio = formats.with_interval(found.hazard_ratio.at(time), formats.ratio)
+            ratio = numbers.with_interval(found.hazard_ratio.at(time), numbers.ratio)
         rows.append([*row, apart, ratio])
     return Table([*survival.header, "Difference (percentage points)", "Hazard ratio"], rows)
 
@@ -265,7 +265,7 @@ def _scenario_label(
     if scenario.kind == "pool":
         return public("Linear pool of all the experts")
     if scenario.waning:
-        start, stop = map(formats.years, scenario.waning)
+        start, stop = map(numbers.years, scenario.waning)
         when = f"at {start}" if start == stop else f"from {start.split()[0]} to {stop}"
         return compose("Effect wanes {}", sensitive(when))
     letter = scenario.expert if letters is None else letters.get(scenario.expert, "?")
@@ -318,9 +318,9 @@ def scenario_table(
         if isinstance(found, str):
             cells.append([label, "No result", "No result"])
         else:
-            cells.append([label, *map(formats.with_interval, (found.plain, found.discounted))])
+            cells.append([label, *map(numbers.with_interval, (found.plain, found.discounted))])
         if with_fitted:
-            cells[-1].append("" if fitted is None else formats.life_years(fitted))
+            cells[-1].append("" if fitted is None else numbers.life_years(fitted))
     last = ["Fitted gain (deterministic)"] if with_fitted else []
     return Table([*SCENARIO_HEADER, *last], cells), bands
 
@@ -350,7 +350,7 @@ def range_over_models(comparison: NamedComparison) -> str:
         return ""
 
     def ranged(values: Sequence[float]) -> str:
-        return f"{formats.life_years(min(values))} to {formats.life_years(max(values))}"
+        return f"{numbers.life_years(min(values))} to {numbers.life_years(max(values))}"
 
     said = compose(
         "Across the models carried forward, the gain in the {} analysis ranged from {} {}.",

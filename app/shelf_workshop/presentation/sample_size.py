@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from elicitation_core.numbers import amount, count, percent, stated_percent, tidy
+from elicitation_core.numbers import amount, count, percent, ratio, stated_percent, tidy
 from elicitation_core.sizing.assurance import LARGEST_TRIAL, TrialSize
 from elicitation_core.sizing.designs import DESIGNS, HazardRatio, LogRank
 from shelf_workshop.charts.spec import Table
@@ -15,6 +15,7 @@ from shelf_workshop.presentation.relations import view_in_use
 from shelf_workshop.workshop.privacy.session import Session
 from shelf_workshop.workshop.queries import required_size as sizes
 from shelf_workshop.workshop.queries.rival_views import view_labels, with_rival_views
+from shelf_workshop.workshop.questions.scales import PROPORTION
 from shelf_workshop.workshop.questions.sizing import Sizing
 
 ABOUT = (
@@ -114,9 +115,9 @@ def _medians(result: TrialSize) -> str:
     design, written = result.design, []
     for value, is_proportion in zip(result.medians, design.are_proportions, strict=True):
         if is_proportion:
-            written.append(percent(value))
+            written.append(PROPORTION.rounded(value))
         else:
-            written.append(f"{value:.2f}" if isinstance(design, HazardRatio) else amount(value, 4))
+            written.append(ratio(value) if isinstance(design, HazardRatio) else amount(value, 4))
     return design.values.format(*written)
 
 

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Sequence
 from decimal import Decimal
 from typing import Literal
 
@@ -120,15 +121,31 @@ class Scale(Model):
         return self._with_unit(numbers.amount(self.factor * value))
 
     def rounded(self, value: float, spread: float = math.inf) -> str:
-        """Format a computed value with its unit, with enough digits to resolve `spread` / 20."""
-        if self.is_proportion and spread >= 0.02:
-            return numbers.percent(value)
+        """Format a computed value with its unit, with enough digits to resolve `spread`.
+
+        A proportion has one decimal, unless the spread is under a percentage point.
+        """
+        if self.is_proportion:
+            # With no spread to go by, a rare event still needs a digit of its own.
+            width = spread if 0 < spread < math.inf else 5 * min(value, 1 - value)
+            return numbers.percent(value, _places(100 * width / 10, least=1))
         finer = (
             math.ceil(math.log10(200 * abs(value) / spread))
             if value and 0 < spread < math.inf
             else 0
         )
         return self._with_unit(numbers.amount(self.factor * value, min(12, max(3, finer))))
+
+    def rounded_alike(self, values: Sequence[float], spread: float) -> list[str]:
+        """Format a table's computed values with their unit, all to the same number of decimals."""
+        if self.is_proportion:
+            return [self.rounded(value, spread if spread > 0 else 1) for value in values]
+        sizes = [abs(value) for value in values if value]
+        # No one number of decimals suits values that span orders of magnitude.
+        if not sizes or spread <= 0 or max(sizes) > 1000 * min(spread, *sizes):
+            return [self.rounded(value, spread) for value in values]
+        places = _places(min(spread / 20, min(sizes) / 10), least=0)
+        return [self._with_unit(numbers.fixed(value, places)) for value in values]
 
     def _with_unit(self, written: str) -> str:
         currency, rest = self.unit[:1], self.unit[1:]
@@ -138,6 +155,11 @@ class Scale(Model):
         if written == "1" and self.unit in _PLURALS:
             return f"1 {self.unit[:-1]}"
         return written + (self.unit if self.unit in ("", "%") else f" {self.unit}")
+
+
+def _places(step: float, least: int) -> int:
+    """Return how many decimals are needed to show a difference as small as `step`."""
+    return min(10, max(least, math.ceil(-math.log10(step) - 1e-9))) if step > 0 else least
 
 
 def _sum_of_money(typed: str, currency: str) -> float:

@@ -1,6 +1,6 @@
 """The team's decisions on one comparison's models, while they are being made."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -237,9 +237,21 @@ class DecisionForm:
             if not (
                 then
                 and then.appraisal.candidates.keys() == arm.appraisal.candidates.keys()
-                and (then.excluded, then.base_case) == (now.excluded, now.base_case)
+                and _decided(then.excluded, then.appraisal) == _decided(now.excluded, arm.appraisal)
+                and then.base_case == now.base_case
                 and {name: each.reason for name, each in then.overruled.items()} == now.why_kept
                 and then.why_different == now.why_different
             ):
                 return False
         return True
+
+
+def _decided(excluded: Mapping[str, Exclusion], appraisal: Appraisal) -> dict[str, tuple[int, str]]:
+    """Return the step at which each model is excluded, with the reason if it is the team's own.
+
+    A proposed reason is left out, since another release may have worded it differently.
+    """
+    return {
+        name: (each.step, "" if each == appraisal.candidates[name].proposed else each.reason)
+        for name, each in excluded.items()
+    }

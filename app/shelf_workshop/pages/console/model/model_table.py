@@ -5,8 +5,8 @@ from html import escape
 
 import streamlit as st
 
+from elicitation_core import numbers
 from elicitation_core.survival.catalogue import is_joint
-from shelf_workshop.charts import formats
 from shelf_workshop.charts.models import colours
 from shelf_workshop.pages.console.model.decision import Arm, DecisionForm
 
@@ -53,7 +53,7 @@ def _standard(decisions: DecisionForm) -> str:
         cells += [
             _cell("", "edge"),
             _cell(expected.get(view, "Uncertain") if view else "–"),
-            _cell(formats.with_interval(arm.appraisal.rio, formats.surviving), "number"),
+            _cell(numbers.with_interval(arm.appraisal.rio, numbers.percent), "number"),
             _cell(""),
         ]
     return f'<tr class="standard">{"".join(cells)}</tr>'
@@ -64,11 +64,15 @@ def _evidence(decisions: DecisionForm, arm: Arm, name: str, base_case: str) -> l
         why = "Could not be fitted" if name in arm.appraisal.failures else ""
         return [_cell(why, "edge", _COLUMNS)]
     excluded = decisions.exclusion(arm, name)
-    gap = "–" if candidate.aic_gap is None or is_joint(name) else f"{candidate.aic_gap:.1f}"
+    gap = (
+        "–"
+        if candidate.aic_gap is None or is_joint(name)
+        else numbers.information_criterion(candidate.aic_gap)
+    )
     steps = [
         (gap, "right edge"),
         ((candidate.shape or "not known").capitalize(), ""),
-        (formats.with_interval(candidate.at_target, formats.surviving), "number"),
+        (numbers.with_interval(candidate.at_target, numbers.percent), "number"),
     ]
     cells = [
         _cell(words, f"{style} failed" if excluded and excluded.step == step else style)
@@ -88,7 +92,8 @@ def draw(decisions: DecisionForm, shown: Sequence[str]) -> None:
         swatch = f'<i style="background: {colour}"></i>'
         cells = [f"<td>{swatch}{escape(decisions.models[name])}</td>"]
         if len(decisions.arms) > 1:
-            cells.append(_cell(f"{totals[name] - best:.1f}" if name in totals else "–", "right"))
+            gap = numbers.information_criterion(totals[name] - best) if name in totals else "–"
+            cells.append(_cell(gap, "right"))
         for arm, base_case in zip(decisions.arms, base_cases, strict=True):
             cells += _evidence(decisions, arm, name, base_case)
         lines.append(f"<tr>{''.join(cells)}</tr>")

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 
 import streamlit as st
 
-from elicitation_core import InputError
+from elicitation_core import InputError, numbers
 from elicitation_core.numbers import count, listed
 from elicitation_core.survival.fitted import AnalysisKind
-from shelf_workshop.charts import formats
 from shelf_workshop.charts.spec import Table
 from shelf_workshop.desk import Desk
 from shelf_workshop.pages.console.model.decision import DecisionForm
@@ -178,7 +177,7 @@ def overview(model: EconomicModel) -> None:
         for each in own:
             if found := each.difference():
                 lead = f"{gains.versus(each)}: " if len(own) > 1 else ""
-                said.append(lead + formats.with_interval(found.gain.plain))
+                said.append(lead + numbers.with_interval(found.gain.plain))
         chosen = [arm.standing for arm in group.arms if arm.standing]
         labels = (c.appraisal.label(c.carried[0]) if c.carried else "None" for c in chosen)
         models = "; ".join(dict.fromkeys(labels))

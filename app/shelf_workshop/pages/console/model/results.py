@@ -2,10 +2,10 @@
 
 import streamlit as st
 
+from elicitation_core import numbers
 from elicitation_core.survival.appraisal import DrawsSummary
 from elicitation_core.survival.fitted import AnalysisKind
 from elicitation_core.survival.means import Spread
-from shelf_workshop.charts import formats
 from shelf_workshop.charts import gains as charts
 from shelf_workshop.charts.spec import Chart
 from shelf_workshop.desk import Desk
@@ -58,11 +58,11 @@ def _figures(
     said = f"the {gains.in_sentence(base)} analysis gives no result"
     if figure := found.get(base):
         said = (
-            f"{formats.life_years(figure.centre)} {gains.unit(arms[-1].survival)} (90% interval "
-            f"{formats.interval(figure)})"
+            f"{numbers.life_years(figure.centre)} {gains.unit(arms[-1].survival)} (90% interval "
+            f"{numbers.interval(figure)})"
         )
     others = [
-        f"{gains.ANALYSES[kind]}: {formats.with_interval(each) if each else 'no result'}."
+        f"{gains.ANALYSES[kind]}: {numbers.with_interval(each) if each else 'no result'}."
         for kind, each in found.items()
         if kind != base
     ]
