@@ -85,7 +85,7 @@ def test_the_command_writes_what_the_console_offers(saved, report, written, word
     folder, meeting = saved
     result, redact = report(words), "--redacted" in words
     assert result.exit_code == 0, result.output
-    assert ("It holds confidential data" in result.output) != redact
+    assert ("It contains confidential data" in result.output) != redact
     assert (folder / words.split()[2]).read_bytes() == b"Drawn"
     options = {"redacted": "1" if redact else "", "cut": next(iter(meeting.state.later_cuts))}
     own_name, _ = download(name, meeting.workshop, meeting.state.seat("recorder"), options)
@@ -98,7 +98,7 @@ def test_the_command_writes_the_workbook_that_the_console_offers(saved, report, 
     folder, meeting = saved
     result = report(f"{words} -o model.XLSX")
     assert result.exit_code == 0, result.output
-    assert "It holds confidential data." in result.output and "--redacted" not in result.output
+    assert "It contains confidential data." in result.output and "--redacted" not in result.output
     options = {"cut": next(iter(meeting.state.later_cuts))} if "--addendum" in words else {}
     _, offered = download(
         "workbook.xlsx", meeting.workshop, meeting.state.seat("recorder"), options
@@ -137,7 +137,7 @@ def test_a_given_style_takes_the_place_of_the_stored_one(report, written):
     ("words", "why"),
     [
         ("-o no.pdf", "must end in .docx, .html, .pptx, .zip or .xlsx"),
-        ("-o no.xlsx", "session.json does not hold the trial's patient data"),
+        ("-o no.xlsx", "session.json does not contain the patient-level data"),
         ("-o no.xlsx --redacted", "The workbook has no redacted copy"),
         ("-o no.xlsx --short", "workbook, which does not take --short."),
         ("-o no.xlsx --dossier --template house.docx", "does not take --dossier or --template."),
@@ -151,7 +151,7 @@ def test_a_given_style_takes_the_place_of_the_stored_one(report, written):
         ("-o no.docx --template session.json", "cannot be a house style"),
         ("-o no.docx --template absent.docx", "absent.docx cannot be read"),
         ("-o no.pptx --template bad.pptx", "not a PowerPoint file"),
-        ("-o house.docx --template house.docx", "write over the house style"),
+        ("-o house.docx --template house.docx", "overwrite the house style"),
     ],
 )
 def test_a_combination_that_makes_no_sense_is_refused(saved, report, words, why):

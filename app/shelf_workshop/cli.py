@@ -25,7 +25,10 @@ cli = typer.Typer(
     pretty_exceptions_enable=False,
 )
 DataDir = Annotated[
-    Path, typer.Option(envvar="SHELF_WORKSHOP_DATA_DIR", help="Where workshops are kept.")
+    Path,
+    typer.Option(
+        envvar="SHELF_WORKSHOP_DATA_DIR", help="The folder in which workshops are stored."
+    ),
 ]
 
 
@@ -41,7 +44,7 @@ def _refusals() -> Iterator[None]:
         raise typer.Exit(1) from None
 
 
-@cli.command("demo", help="Start the app with ready workshops and fictional experts.")
+@cli.command("demo", help="Start the app with example workshops and fictional experts.")
 @cli.command("serve", help="Start the app.")
 def serve(
     context: typer.Context,
@@ -58,7 +61,7 @@ def serve(
         str | None,
         typer.Option(
             envvar="SHELF_WORKSHOP_PUBLIC_URL",
-            help="The address at which experts reach the app, for links.",
+            help="The address at which experts reach the app. Their links begin with it.",
         ),
     ] = None,
     browser: Annotated[
@@ -102,8 +105,9 @@ def report(
         typer.Option(
             "--output",
             "-o",
-            help="Ends in .docx or .html (the record), .pptx (slides), .zip (figures) or .xlsx "
-            "(the economic model's workbook, from a backup or folder).",
+            help="The file to write. Its ending sets the format: .docx or .html (the record), "
+            ".pptx (slides), .zip (figures) or .xlsx (the economic model's workbook, which needs "
+            "a backup or folder).",
         ),
     ],
     short: Annotated[
@@ -114,13 +118,17 @@ def report(
         typer.Option(help="A house style (.docx or .pptx), in place of any that is stored."),
     ] = None,
     redact: Annotated[
-        bool, typer.Option("--redacted", help="Put black bars in place of what is confidential.")
+        bool, typer.Option("--redacted", help="Replace confidential information with black bars.")
     ] = False,
     dossier: Annotated[
         bool, typer.Option("--dossier", help="Write the evidence dossier, from a backup or folder.")
     ] = False,
     later_cut: Annotated[
-        int | None, typer.Option("--addendum", help="Write this later cut's addendum or workbook.")
+        int | None,
+        typer.Option(
+            "--addendum",
+            help="Write the addendum or workbook for the later data cut with this number.",
+        ),
     ] = None,
 ) -> None:
     """Write a workshop's record, report, slides, figures, dossier, addendum or workbook."""
@@ -134,17 +142,27 @@ def report(
         typer.echo("Nothing in it is marked as confidential, so nothing was redacted.", err=True)
     elif is_confidential and not redact:
         advice = " Add --redacted for a copy without them." if request.can_be_redacted else ""
-        typer.echo(f"It holds confidential data.{advice}", err=True)
+        typer.echo(f"It contains confidential data.{advice}", err=True)
 
 
 @cli.command()
 def score(
     dtt: Annotated[Path, typer.Argument(help="The experts' answers, in Excalibur's format.")],
-    rls: Annotated[Path, typer.Argument(help="The seeds' true values.")],
+    rls: Annotated[Path, typer.Argument(help="The true values of the seed questions.")],
     *,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, not tables.")] = False,
-    overshoot: Annotated[float, typer.Option(help="How far each range is widened.")] = 0.1,
-    cut_off: Annotated[float, typer.Option(help="The least accuracy that gets weight.")] = 0,
+    overshoot: Annotated[
+        float,
+        typer.Option(
+            help="The overshoot: the proportion by which each intrinsic range is widened."
+        ),
+    ] = 0.1,
+    cut_off: Annotated[
+        float,
+        typer.Option(
+            help="The lowest statistical accuracy at which an expert is given any weight."
+        ),
+    ] = 0,
     power: Annotated[float, typer.Option(help="The calibration power.")] = 1,
 ) -> None:
     """Score a study's experts and decision makers under the Classical Model."""

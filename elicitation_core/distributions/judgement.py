@@ -55,7 +55,9 @@ class Judgement:
         if len(edges) != len(chips) + 1:
             raise InputError(f"{len(chips)} bins need {len(chips) + 1} edges, not {len(edges)}.")
         if not any(chips) or min(chips) < 0:
-            raise InputError("Place at least one chip. No bin can have fewer than none.")
+            raise InputError(
+                "Place at least one chip. A bin cannot have a negative number of chips."
+            )
         below = list(accumulate(chips))
         # Rounded, so that shares which add up to exactly 40% are not taken for less.
         probs = [round(amount / below[-1], 14) for amount in below]
@@ -92,7 +94,9 @@ class Judgement:
             )
         for first, second in pairwise(self.values):
             if second <= first:
-                raise InputError(f"Values must rise, but {second:g} comes after {first:g}.")
+                raise InputError(
+                    f"Values must be in increasing order, but {second:g} comes after {first:g}."
+                )
         for prob in self.probs:
             if not 0 <= prob <= 1:
                 raise InputError(f"A probability lies between 0 and 1, and {prob:g} does not.")
@@ -138,7 +142,10 @@ def check_levels(levels: Sequence[float]) -> None:
     if not 2 <= len(levels) <= MAX_LEVELS or any(a >= b for a, b in pairwise([0, *levels, 1])):
         raise InputError(f"Give 2 to {MAX_LEVELS} percentiles between 0 and 100, in rising order.")
     if levels[0] >= LOWER_TAIL or levels[-1] <= UPPER_TAIL:
-        raise InputError("One percentile must be below 40 and one above 60, to fix both tails.")
+        raise InputError(
+            "Include one percentile below the 40th and one above the 60th, so that both tails can "
+            "be fitted."
+        )
 
 
 def check_edges(edges: Sequence[float]) -> None:

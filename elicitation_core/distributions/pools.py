@@ -133,7 +133,9 @@ def _weighted(
         raise InputError(f"There are {len(forms)} distributions but {len(shares)} weights.")
     total = sum(shares)
     if min(shares) < 0 or not 0 < total < math.inf:
-        raise InputError("Weights must be finite and not negative, and one must be above zero.")
+        raise InputError(
+            "Weights must be finite and not negative, and at least one must be above zero."
+        )
     return (
         tuple(form for form, share in zip(forms, shares, strict=True) if share),
         tuple(share / total for share in shares if share),

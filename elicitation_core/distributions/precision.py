@@ -36,7 +36,10 @@ def _gamma_through(judgement: Judgement) -> Fit:
         return float(first / second - low / high)
 
     if not excess(_LOG_SHAPES[0]) < 0 < excess(_LOG_SHAPES[1]):
-        raise InputError("No gamma fits shares so close together, or so far apart. Check them.")
+        raise InputError(
+            "No gamma distribution fits proportions that are so close together, or so far apart. "
+            "Check the values."
+        )
     shape = math.exp(optimize.brentq(excess, *_LOG_SHAPES))
     parameters = {"shape": shape, "rate": float(special.gammaincinv(shape, probs[1])) / high}
     return Fit("gamma", Parametric(family="gamma", parameters=parameters, lower=0), 0, judgement)

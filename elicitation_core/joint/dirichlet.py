@@ -114,8 +114,8 @@ class Dirichlet:
             if max(narrowed, at_same_cost) >= LEAST_INSIDE:
                 return self._narrowed if narrowed > at_same_cost else self._untruncated
         raise InputError(
-            "These shares can hardly add up to 100% within their least and greatest possible "
-            "values. Change the shares, or add one that is missing."
+            "These shares are very unlikely to add up to 100% within their lowest and highest "
+            "possible values. Change the shares, or add one that is missing."
         )
 
     def _untruncated(self, size: int, generator: np.random.Generator) -> Array:

@@ -51,8 +51,8 @@ def symbol(typed: str) -> str:
     name = unicodedata.normalize("NFKC", typed.strip())
     if not name.isidentifier() or keyword.iskeyword(name) or name in FUNCTIONS or len(name) > 30:
         raise InputError(
-            f"“{name[:30]}” cannot be a symbol. Use a short word that starts with a letter, and is "
-            "not reserved, as “lambda” and “log” are."
+            f"“{name[:30]}” cannot be a symbol. Use a short word that starts with a letter. Some "
+            "words, such as “lambda” and “log”, are reserved."
         )
     return name
 
@@ -66,7 +66,7 @@ class Formula:
 
     def __init__(self, text: str, symbols: Collection[str]) -> None:
         if not 0 < len(text.strip()) <= MAX_LENGTH:
-            raise InputError(f"A formula has 1 to {MAX_LENGTH} characters.")
+            raise InputError(f"A formula must have from 1 to {MAX_LENGTH} characters.")
         self._text, self._symbols = " ".join(text.translate(_SPELLINGS).split()), symbols
         self.used: set[str] = set()
         # Python would drop what follows a #, and read 1_0 as 10.

@@ -13,7 +13,7 @@ def with_the_rest(shares: Mapping[str, float]) -> dict[str, float]:
     """Return the shares with any remainder as “Everyone else”, refusing impossible ones."""
     total = sum(shares.values())
     if negative := [label for label, share in shares.items() if share < -1e-9]:
-        raise InputError(f"“{negative[0]}” comes to fewer than no patients.")
+        raise InputError(f"“{negative[0]}” would have a negative number of patients.")
     if total > 1 + 1e-9:
         raise InputError(f"The categories add up to {percent(total)}, more than all the patients.")
     return {**shares, REST: shares.get(REST, 0) + 1 - total} if total < 1 - 1e-9 else dict(shares)

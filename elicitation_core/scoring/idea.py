@@ -49,7 +49,7 @@ def standardise(
     if not lower <= best <= upper:
         raise InputError("The best estimate must lie between the lowest and the highest values.")
     if not (0 < confidence <= 1 and 0 < target <= 1):
-        raise InputError("A level of confidence is above 0 and at most 1.")
+        raise InputError("A level of confidence must be above 0 and at most 1.")
     least, most = span(*bounds)
     low, high = (
         float(f"{best + (end - best) * target / confidence:.14g}") for end in (lower, upper)

@@ -36,7 +36,9 @@ class Background:
     def __post_init__(self) -> None:
         in_years(self.unit)
         if not SMR_LIMITS[0] <= self.smr <= SMR_LIMITS[1]:
-            raise InputError("The mortality ratio must be from {} to {}.".format(*SMR_LIMITS))
+            raise InputError(
+                "The standardised mortality ratio must be from {} to {}.".format(*SMR_LIMITS)
+            )
 
     @cached_property
     def _table(self) -> LifeTable:

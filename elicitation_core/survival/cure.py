@@ -22,7 +22,7 @@ class Cure(Lifetime):
     """A mixture cure model, in which those who are not cured follow the `uncured` model."""
 
     kind, convention = "cure", "flexsurvcure"
-    unfixed = "The follow-up does not fix the share who are cured."
+    unfixed = "The follow-up does not determine the cure fraction."
 
     def __init__(self, uncured: Lifetime) -> None:
         self.uncured, self.interpolate = uncured, uncured.interpolate

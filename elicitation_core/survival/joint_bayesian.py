@@ -67,4 +67,6 @@ def updated_joint_model(
                     - data.log_jacobian,
                 )
                 return JointModel(arm, replace(arm, is_treated=True))
-    raise InputError("The data and the elicited distributions do not fix this model's parameters.")
+    raise InputError(
+        "This model's parameters cannot be estimated from the data and the elicited distributions."
+    )

@@ -94,8 +94,8 @@ def check(family: str, times: Sequence[float]) -> None:
         raise InputError(f"There is no family “{family}”. Choose from {', '.join(FAMILIES)}.")
     if len(times) != 2 or not 0 < round(LEAST_TIME_RATIO * times[0], 9) <= times[1] < math.inf:
         raise InputError(
-            "Give two times after 0, the second at least a tenth later than the first. Closer "
-            "times cannot fix a curve's shape."
+            "Give two times after 0, with the second at least 10% later than the first. Times "
+            "that are closer together cannot determine a curve's shape."
         )
 
 

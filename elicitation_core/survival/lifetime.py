@@ -107,7 +107,7 @@ class Lifetime(ABC):
     location: str | None = None
     # Whether `log_survival` is so slow, and so smooth, that long curves should be interpolated.
     interpolate: bool = False
-    unfixed = "The data do not fix its parameters."
+    unfixed = "Its parameters cannot be estimated from these data."
 
     @abstractmethod
     def log_survival(self, t: Array, /, *point: Any, **_: Any) -> Any:

@@ -82,7 +82,10 @@ def scenario_test(
     if not end > start:
         raise InputError(f"The window must end after it starts at {start:g}, not at {end:g}.")
     if not start < target < math.inf:
-        raise InputError(f"There is no interval, because T = {target:g} is not beyond {start:g}.")
+        raise InputError(
+            f"The scenario cannot be calculated, because the elicitation time ({target:g}) is not "
+            f"later than the start of the constant hazard ({start:g})."
+        )
     beyond = arm.time > start
     weight = arm.weight[beyond]
     died = (arm.event & (arm.time <= end))[beyond]
@@ -91,8 +94,8 @@ def scenario_test(
     end = min(end, arm.follow_up)
     if not events:
         raise InputError(
-            f"There is no interval, because no event happened between {start:g} and {end:g}. "
-            "Start the constant hazard earlier."
+            f"The scenario cannot be calculated, because there were no events between {start:g} "
+            f"and {end:g}. Start the constant hazard earlier."
         )
     rate = events / exposure
     rate_err = 1 / math.sqrt(events)
@@ -100,7 +103,10 @@ def scenario_test(
         rate_err = float(np.linalg.norm(weight * (died - rate * exposed))) / events
     at_start = kaplan_meier(arm).at(start)
     if conditional and target <= end:
-        raise InputError(f"There is no interval, because T = {target:g} is not beyond {end:g}.")
+        raise InputError(
+            f"The scenario cannot be calculated, because the elicitation time ({target:g}) is not "
+            f"later than the end of the data used ({end:g})."
+        )
     known = math.log(at_start.survival), at_start.std_err / at_start.survival
     mean, sd, since = (0, 0, end) if conditional else (*known, start)
     lower, median, upper = (

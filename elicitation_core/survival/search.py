@@ -105,7 +105,7 @@ def fitting_order(wanted: Collection[str]) -> list[str]:
 def require_curve(lifetime: Lifetime, point: Array) -> None:
     """Raise `NoFitError` if the hazard goes negative with these parameters."""
     if not lifetime.is_curve(point[None]).all():
-        raise NoFitError("At its best fit the hazard goes negative.")
+        raise NoFitError("The fitted hazard is negative at some times.")
 
 
 def highest_peak(lifetime: Lifetime, sample: Sample, earlier: EarlierFits) -> Maximum:

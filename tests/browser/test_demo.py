@@ -8,7 +8,7 @@ def test_the_demo_opens_every_seat_in_one_browser_and_its_experts_answer(start_s
     assert not stranger.has_received("colon cancer")
 
     tab = open_tab(server.host_link, "host")
-    tab.sees("Try every seat", "Dr Larch (fictional)")
+    tab.sees("Try each role", "Dr Larch (fictional)")
     tab.photograph("demo")
     seats = tab.page.get_by_role("link", name="Open", exact=True)
     expect(seats).to_have_count(8)

@@ -63,7 +63,7 @@ def test_checkmate_9er_is_set_up_from_an_empty_workshop(store, seats, tmp_path):
     type_into(lead, "Experts' names", "Dr Ash; Dr Elm; Dr Oak")
     for button in ("Add the experts", "Go on to the last steps", "Let the experts read it"):
         lead.press(button)
-    lead.sees("The experts can read it now")
+    lead.sees("The experts can now read the dossier")
 
     clicks = lead.page.evaluate("window.clicks") + 2 * UPLOAD_CLICKS
     print(f"{until_added} clicks added the trial, and {clicks} finished set-up.", controls)

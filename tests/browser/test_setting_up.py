@@ -74,7 +74,7 @@ def test_eight_quantities_and_five_experts_on_short_pages(store, start_server, o
     lead.sees("Each patient's age and sex")
     lead.click("Ready")
     lead.press("Let the experts read it")
-    check("all-done", "The experts can read it now")
+    check("all-done", "The experts can now read the dossier")
     lead.press("Start the meeting")
     lead.sees("The evidence", "Part 1 of")
 

@@ -50,16 +50,16 @@ def test_from_rio_to_a_model_its_curves_and_an_approved_record(start_server, ope
     lead.photograph("workbook")
     with lead.page.expect_download(timeout=60_000) as download:
         lead.link("Workbook as Excel").click()
-        lead.sees("Making your file")
+        lead.sees("Preparing your file")
     assert Book(download.value.path().read_bytes()).said("Draws") == "4,000"
-    lead.does_not_see("Making your file")
+    lead.does_not_see("Preparing your file")
     lead.click("For Bayesian tools")
     lead.sees("This is for expertsurv alone")
 
     lead.click("Checklist")
     lead.press("Answer")
     lead.click("Met")
-    lead.fill("Your grounds", "Nobody was asked about the trial.")
+    lead.fill("Reasons for your answer", "Nobody was asked about the trial.")
     lead.press("Save")
     lead.photograph("checklist")
     lead.click("Export")

@@ -46,7 +46,7 @@ def test_the_papers_experts_have_the_reference_parameters_and_quantiles(case):
         ("no_high_tail", "upper tail"),
         ("two_bins", "lower tail"),
         ("value_on_limit", "lower limit"),
-        ("tied_values", "must rise"),
+        ("tied_values", "increasing order"),
         ("value_above_upper", "upper limit"),
         ("descending_probs", "cannot fall"),
     ],

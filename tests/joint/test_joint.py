@@ -137,7 +137,7 @@ def test_a_bounded_dirichlet_and_its_marginals_match_integration():
 
 
 def test_shares_that_their_bounds_rule_out_are_refused():
-    with pytest.raises(ec.InputError, match="can hardly add up to 100%"):
+    with pytest.raises(ec.InputError, match="very unlikely to add up to 100%"):
         ec.Dirichlet((5, 5), bounds=((0, 0.3), (0, 0.6))).rvs(10)
 
 

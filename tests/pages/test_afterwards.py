@@ -18,9 +18,9 @@ def meeting(store):
 
 def test_the_demos_cut_is_loaded_read_modelled_and_removed(page, meeting):
     meeting.lead(setup.describe(colon.TITLE, "", "", ""))
-    assert "The facilitator can add one" in page("recorder", section="afterwards").text
+    assert "Only the facilitator can add" in page("recorder", section="afterwards").text
     lead = page("facilitator", section="afterwards").press("Load the demo's later cut")
-    assert "4 agree with the later data" in lead.text and "How each result fared" in lead.text
+    assert "4 agree with the later data" in lead.text and "Accuracy of each result" in lead.text
     lead.press("Choose the models on this cut").fill("Time horizon", "15")
     assert lead.widget("Comparison").options[1] == (
         "Recurrence-free survival: levamisole and 5-FU versus observation"
@@ -53,10 +53,10 @@ def test_other_names_are_matched_and_short_of_t_the_curves_can_go_either_way(pag
     trial = next(iter(meeting.state.datasets.values())).trial_id
     meeting.lead(later_cuts.add_cut(trial, "Interim", "years", *parts))
     lead = page("facilitator", section="afterwards")
-    assert "This cut has other names" in lead.text
-    assert "no curve to compare" in lead.press("Match them so").text
+    assert "This data cut uses different names" in lead.text
+    assert "no curve to compare" in lead.press("Save these matches").text
     lead.fill("Arm 1", 0).fill("Arm 2", 1)
-    assert "4 are neither contradicted nor yet confirmed" in lead.press("Match them so").text
+    assert "4 are neither contradicted nor yet confirmed" in lead.press("Save these matches").text
     lead.press("Choose the models on this cut").fill("Time horizon", "15")
     assert "3. Alive at 7 years" in lead.text and "Calibrated analysis of" in lead.text
     lead.fill("The curves", True)

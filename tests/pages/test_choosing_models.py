@@ -188,9 +188,9 @@ def test_waning_and_an_indirect_comparator_need_only_one_press_to_update(meeting
     tab = opened(page, results="scenarios")
     before = re.findall(r"without Expert \w.{20}", tab.text)
     assert re.findall(r"without Expert \w.{20}", tab.press("Record this choice").text) == before
-    tab.fill("Starts to wane", "6").fill("Has gone by", "2")
+    tab.fill("Starts to wane", "6").fill("Fully waned by", "2")
     assert "the earlier one first" in tab.press("Record these times").text
-    tab.fill("Starts to wane", "2").fill("Has gone by", "4").press("Record these times")
+    tab.fill("Starts to wane", "2").fill("Fully waned by", "4").press("Record these times")
     # The data run to three years, and already hold any waning before that.
     assert "Effect wanes from 3 to 4 years" in tab.text
     assert "to wane fully by 4 years, but the curves imply that it persists" in tab.text

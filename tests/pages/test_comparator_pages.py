@@ -60,7 +60,7 @@ def test_exchanging_names_after_answers_needs_a_second_press(meeting, card):
     meeting.until("individual").answer_everything()
     shown = card().press("Correct the names")
     shown.fill("New name for arm 1", "test").fill("New name for arm 2", "standard")
-    assert "would be set aside" in shown.press("Save these names").text
+    assert "would be withdrawn" in shown.press("Save these names").text
     assert meeting.state.quantities[0].survival.arm == "standard"
     shown.press("Change them, and ask again")
     assert meeting.state.quantities[0].survival.arm == "test"

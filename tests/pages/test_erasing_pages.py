@@ -22,20 +22,20 @@ def test_the_console_names_the_copy_that_it_will_change_too(store, meeting, page
     named = f"The host has another copy of this workshop, in folder {copy.id}."
     export = page("facilitator", section="export").fill("The exact words", "zed")
     assert f"{named} The words will be struck out of that copy too." in export.text
-    export.press("Strike them out for good")
+    export.press("Strike them out permanently")
 
     fold = f"person-{meeting.experts[0]}"
     console = page("facilitator", section="panel").press("Details")
     console.unfold(fold).widget("Erase this person").click()
     assert f"{named} They will be erased from that copy too." in console.unfold(fold).text
-    console.press("Erase them for good")
+    console.press("Erase them permanently")
     assert notes(copy) == ["[an expert] saw Mr [struck out]."]
 
 
 def test_the_host_can_repeat_an_erasure_that_a_copy_missed(store, meeting, page):
     copy = store.restore(backup_of(meeting.workshop))
     (obstacle := copy.path / "erasing.partial").write_bytes(b"")
-    with pytest.raises(InputError, match="could not be repeated"):
+    with pytest.raises(InputError, match="failed in the copy"):
         meeting.lead(panel.erase_expert(meeting.experts[0]))
     obstacle.unlink()
     host = page("host")

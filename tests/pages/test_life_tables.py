@@ -34,7 +34,7 @@ def test_past_five_years_there_are_no_curves_or_means_without_a_matched_table(me
     with pytest.raises(InputError, match=r"beyond 5 years need a life table.*no life table yet"):
         meeting.choose_models(meeting.standard, 1827)
     meeting.lead(data.set_life_table(table(100)))
-    with pytest.raises(InputError, match=r"matched to this arm.*no ages and sexes"):
+    with pytest.raises(InputError, match=r"matched to this arm.*each patient's age and sex"):
         meeting.choose_models(meeting.standard, TEN_YEARS)
     match(meeting)
     meeting.choose_models(meeting.standard, TEN_YEARS)
@@ -47,7 +47,7 @@ def test_a_reason_stands_in_for_the_table_and_stays_while_a_choice_rests_on_it(m
     meeting.choose_models(meeting.standard, TEN_YEARS)
     assert Book(curves(meeting)).said("Why none applies") == WHY
     assert WHY in as_text(meeting.session())
-    with pytest.raises(InputError, match="rests on this reason"):
+    with pytest.raises(InputError, match="relies on this reason"):
         meeting.lead(data.waive_life_table(None))
 
 
@@ -108,7 +108,7 @@ def test_a_reason_given_on_a_later_cut_reaches_its_addendum_and_not_the_record(m
     said = as_text(meeting.workshop.addendum(HOST, cut), addendum)
     assert "No life table was used." in said and WHY in said
     assert Book(curves(meeting, cut=cut)).said("Why none applies") == WHY
-    with pytest.raises(InputError, match="rests on this reason"):
+    with pytest.raises(InputError, match="relies on this reason"):
         meeting.lead(data.waive_life_table(None, cut))
     with pytest.raises(InputError, match="need a life table"):
         meeting.choose_models(meeting.standard, TEN_YEARS)

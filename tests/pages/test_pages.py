@@ -36,7 +36,7 @@ def test_every_section_opens(meeting, page, stage):
     meeting.until(stage)
     for seat, section, words in (
         ("facilitator", "setup", "What the workshop is for"),
-        ("facilitator", "panel", "The other seats"),
+        ("facilitator", "panel", "Other links"),
         ("recorder", "dossier", "Supporting evidence"),
         ("recorder", "model", "The economic model"),
         ("facilitator", "checklist", "still to do or to answer"),
@@ -158,7 +158,7 @@ def test_an_edit_that_makes_answers_stale_says_so_before_it_is_made(meeting, pag
     old = meeting.until("hazard", meeting.standard).standard
     console = page("facilitator", section="setup", setup="quantities").press("Edit")
     console.fill("Ask about survival at", "300").press("Save the quantity")
-    assert "makes stale the answers of 4 experts" in console.text
+    assert "would withdraw the answers of 4 experts" in console.text
     assert meeting.standard == old
     assert "Alive at 300 days (standard)" in console.press("Set them aside").text
 

@@ -9,9 +9,9 @@ def test_one_press_on_the_console_gives_the_room_an_ordinary_word_back(meeting, 
     step = meeting.until("disagreements", meeting.standard).state.place.step
     meeting.lead(discussion.write_note(step, "Pine pollen is no cause.", on_screen=True))
     console = page("facilitator")
-    assert "The room sees “Pine” as “[an expert]”" in console.text
-    console.unfold("doubts").widget("Ordinary word everywhere").click()
-    assert "The room sees" not in console.unfold("doubts").text
+    assert "“[an expert]” in place of “Pine”" in console.text
+    console.unfold("doubts").widget("Never a name: show it everywhere").click()
+    assert "“[an expert]” in place of" not in console.unfold("doubts").text
     assert "Pine pollen is no cause." in page("screen").text
 
 
@@ -20,7 +20,7 @@ def test_striking_out_shows_each_change_before_it_is_made(meeting, page):
         meeting.lead(discussion.write_note("prepare", note))
     export = page("facilitator", section="export").fill("The exact words", "zed")
     assert "Mr Zed did well.\n→ Mr [struck out] did well." in export.text
-    export.fill("Strike out of passage 2", False).press("Strike them out for good")
+    export.fill("Strike out of passage 2", False).press("Strike them out permanently")
     notes = [note.text for note in meeting.state.notes.values()]
     assert notes == ["Mr [struck out] did well.", "The zed test."]
 
@@ -29,12 +29,12 @@ def test_erasing_asks_about_doubtful_words_and_shows_each_change(meeting, page):
     expert, fold = meeting.experts[0], f"person-{meeting.experts[0]}"
     meeting.lead(discussion.write_note("prepare", "Dr Oak has an oak desk."))
     console = page("facilitator", section="panel").press("Details")
-    for label in ("Erase this person", "Erase them for good"):
+    for label in ("Erase this person", "Erase them permanently"):
         console.unfold(fold).widget(label).click()
     assert "Say first whether “oak” is their name" in console.unfold(fold).text
-    console.widget("Ordinary word here").click()
+    console.widget("Not a name: show it").click()
     assert "[an expert] has an oak desk." in console.unfold(fold).text
-    console.press("Erase them for good")
+    console.press("Erase them permanently")
     assert meeting.state.experts[expert].erased
     assert [note.text for note in meeting.state.notes.values()] == ["[an expert] has an oak desk."]
 
@@ -53,8 +53,8 @@ def test_reopening_takes_a_second_press(meeting, page):
     meeting.finish_step()
     console = page("facilitator").press("Reopen")
     assert meeting.state.elicitations[quantity].closure
-    assert "every acceptance of it" in console.text
-    console.press("Set the result aside")
+    assert "the experts' acceptances" in console.text
+    console.press("Withdraw the result")
     assert not meeting.state.elicitations[quantity].closure
 
 

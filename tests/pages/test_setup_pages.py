@@ -111,7 +111,7 @@ def test_one_set_of_figures_matches_a_trial_that_has_no_ages(meeting, at):
     ask(at)
     meeting.lead(data.set_life_table(INVENTED_LIFE_TABLE))
     lead = at("population")
-    assert lead.text.count("no ages and sexes") == 1
+    assert lead.text.count("each patient's age and sex") == 1
     lead.fill("Mean age", "60").fill("Men", "100").press("Match on these")
     lead.fill("Figures for", f"in-{meeting.state.quantities[-1].survival.dataset}")
     lead.fill("Mean age", "70").fill("Men", "100").press("Match on these")

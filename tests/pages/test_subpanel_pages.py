@@ -20,7 +20,7 @@ def test_two_groups_discuss_apart_and_are_recorded_beside_the_whole(meeting, pag
     for number in range(6):
         lead.widget("Group of expert", number).set_value(number % 2 + 1)
     assert "divided into 2 groups by hand" in lead.press("Make the groups").text
-    lead.press("Divide the panel anew").press("Make the groups")
+    lead.press("Divide the panel again").press("Make the groups")
     assert "The random seed must be a whole number" in lead.text
     lead.fill("Random seed", "2016").press("Make the groups")
     ones, twos = groups = random_groups(sorted(meeting.experts), 2, 2016)

@@ -21,7 +21,7 @@ def test_a_cure_model_is_refused_if_its_peak_is_below_the_plain_models():
     )
     models = ec.fit_survival_models(ec.Arm(early + late, [1] * 18 + [0], weights), "all")
     assert "gengamma" in models
-    assert "does not fix the share" in models.failures["cure_gengamma"]
+    assert "does not determine the cure" in models.failures["cure_gengamma"]
 
 
 def test_an_excess_hazard_fit_finds_the_peak_at_which_late_deaths_have_other_causes():

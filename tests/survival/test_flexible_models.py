@@ -102,7 +102,7 @@ def test_a_model_that_the_data_cannot_support_says_why():
     few = ec.fit_survival_models(ec.Arm([1, 1, 1, 1, 2, 3, 9], [1, 1, 1, 1, 1, 1, 0]), "spline")
     assert "too few different event times" in few.failures["spline_hazard_2"]
     short = ec.fit_survival_models(colon(cut_years=3), "cure")
-    assert short.failures["cure_exp"] == "The follow-up does not fix the share who are cured."
+    assert short.failures["cure_exp"] == "The follow-up does not determine the cure fraction."
     long = ec.fit_survival_models(colon(), "cure")
     assert (bool(long["cure_gengamma"].doubt), long["cure_weibull"].doubt) == (True, "")
 

@@ -64,7 +64,7 @@ def test_the_draws_keep_both_judgements():
     ("changes", "said"),
     [
         ({"family": "gamma"}, "Choose from weibull"),
-        ({"times": (5, 2)}, "a tenth later"),
+        ({"times": (5, 2)}, "at least 10% later"),
         ({"times": (0, 2)}, "after 0"),
         ({"first": stats.norm()}, "between 0 and 1"),
     ],

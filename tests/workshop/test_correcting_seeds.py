@@ -98,7 +98,7 @@ def test_a_correction_is_refused_without_a_reveal_a_change_a_reason_or_a_counted
         correct(m, reason=" ")
     late = m.invite(NAMES[3])
     m.answer_everything()
-    with pytest.raises(InputError, match="no answer for “Seed 3” that counts"):
+    with pytest.raises(InputError, match="no counted answer for “Seed 3”"):
         correct(m, expert=late)
 
 

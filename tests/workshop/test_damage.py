@@ -312,7 +312,7 @@ def test_a_dataset_that_is_gone_can_be_supplied(scene, source):
     scene.meeting.until("hazard", scene.meeting.standard)
     backup = scene.backup() if source == "backup" else None
     scene.harm(None, "datasets/*")
-    assert "Give a backup" in scene.restart()
+    assert "Provide a backup" in scene.restart()
     if source == "upload":
         again = data.add_trial("Again", "days", TrialPart(ec.read_survival(VETERAN)))
         Meeting(scene.store.create("Other")).lead(again)
@@ -409,7 +409,7 @@ def test_whatever_is_lost_every_seat_has_a_view_and_there_is_a_record(
 def test_a_result_is_set_aside_when_an_answer_behind_it_is_lost(store, protocol):
     scene = Scene(store, Seeded.under(store, protocol, truths=()).until("record"))
     scene.lose(scene.entries(ev.Answered)[0].seq)
-    assert "It will be set aside" in scene.restart()
+    assert "It will be withdrawn" in scene.restart()
     (findings,) = scene.recover().session().quantities
     assert (len(findings.statements), findings.result) == (2, None)
     scene.store.close()

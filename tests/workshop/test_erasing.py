@@ -270,7 +270,9 @@ def test_a_damaged_copy_is_named_and_is_erased_once_it_is_recovered(store, named
 def test_a_copy_that_cannot_be_changed_is_reported_until_it_has_been(store, named):
     copy = store.restore(backup_of(named.workshop))
     (obstacle := copy.path / "erasing.partial").write_bytes(b"")
-    with pytest.raises(InputError, match=f"done here, but could not be repeated .* {copy.id}"):
+    with pytest.raises(
+        InputError, match=f"made in this workshop, but failed in the copy .* {copy.id}"
+    ):
         named.lead(panel.erase_expert(named.experts[0]))
     assert store.copies.is_behind(copy) and not store.copies.is_behind(named.workshop)
     obstacle.unlink()

@@ -220,7 +220,7 @@ def test_an_answer_to_a_seed_after_its_reveal_is_never_scored(store):
 def test_an_experts_scores_reach_that_expert_alone(store):
     meeting = under(store, "Classical Model").until("answers")
     first, second, _ = meeting.experts
-    with pytest.raises(InputError, match="Reveal the seeds"):
+    with pytest.raises(InputError, match="Reveal the true values"):
         meeting.lead(results.share_scores([first]))
     meeting.lead(results.reveal_seeds())
     meeting.lead(results.share_scores([first]))
@@ -244,7 +244,7 @@ def test_a_redacted_seed_takes_the_scores_with_it(store):
 
 def test_a_survival_seed_is_answered_by_the_data_that_were_cut_off(meeting):
     hidden = meeting.survival("standard", cut=60, target=120)
-    with pytest.raises(InputError, match="would show data that the seed"):
+    with pytest.raises(InputError, match="would give away the answer to the seed"):
         meeting.lead(setup.define_quantity(hidden, seed=True))
     meeting.lead(setup.remove_quantity(meeting.standard))
     meeting.lead(setup.define_quantity(hidden, seed=True))

@@ -91,7 +91,7 @@ def test_closing_over_dissent_or_silence_needs_a_reason(at_rio):
 def test_a_response_to_an_earlier_attempt_does_not_count_for_the_next(at_rio):
     at_rio.propose(at_rio.standard)
     at_rio.propose(at_rio.standard, (0.25, 0.2, 0.5))
-    with pytest.raises(InputError, match="set aside"):
+    with pytest.raises(InputError, match="withdrawn"):
         at_rio.send(at_rio.experts[0], agreeing.respond(at_rio.standard, 1, True))
 
 

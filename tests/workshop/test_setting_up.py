@@ -90,7 +90,7 @@ class TestTheGrid:
 
     def test_it_cannot_show_what_a_seed_hides(self, m):
         m.lead(setup.define_quantity(cells(m, cut=1, target=2)[0], seed=True))
-        with pytest.raises(InputError, match="would show data that the seed"):
+        with pytest.raises(InputError, match="would give away the answer to the seed"):
             m.lead(setup.add_cells(cells(m)[1:]))
 
     def test_another_trials_arm_of_the_same_name_is_told_apart(self, m):

@@ -133,7 +133,7 @@ def test_what_is_not_a_whole_backup_is_refused_and_leaves_nothing(store, meeting
     for content, cause in (
         (b"\x00\xff", "not valid JSON"),
         (b"[1]", "not a session or a backup"),
-        (meeting.session().model_dump_json().encode(), "needs the backup"),
+        (meeting.session().model_dump_json().encode(), "choose its backup file"),
         (json.dumps({**backup, "datasets": []}).encode(), "missing or damaged"),
         (json.dumps({**backup, "people": {}}).encode(), "expert is missing"),
         (json.dumps({**backup, "log": backup["log"][1:]}).encode(), "out of sequence"),
@@ -188,7 +188,7 @@ def test_striking_out_rewrites_every_version_and_is_noted(meeting, folder):
 
 def test_removed_data_and_deleted_workshops_leave_the_disk(store, meeting, folder):
     (digest,) = meeting.state.datasets
-    with pytest.raises(InputError, match="rests on these data"):
+    with pytest.raises(InputError, match="cannot be removed, because"):
         meeting.lead(data.remove_trial(meeting.state.datasets[digest].trial_id))
     for quantity in meeting.state.order:
         meeting.lead(setup.remove_quantity(quantity))
@@ -267,7 +267,7 @@ def test_a_backup_whose_entries_do_not_fit_together_is_refused(store, meeting):
     backup = meeting.workshop.backup(HOST)
     first, *_, scenario = backup.entries()[:4]
     log = [lines.sealed(first), lines.sealed(scenario.model_copy(update={"seq": 2}))]
-    with pytest.raises(InputError, match="do not fit together"):
+    with pytest.raises(InputError, match="inconsistent with one another"):
         store.restore(backup.model_copy(update={"log": tuple(log)}).model_dump_json().encode())
 
 

@@ -94,7 +94,7 @@ def test_a_newcomer_joins_the_smallest_group_and_can_move_until_they_have_answer
     m.lead(dividing.move_expert(late, 2))
     m.answer_everything()
     assert len(m.view(late).current.answers) == 4
-    with pytest.raises(ec.InputError, match="may have seen the answers of Group 2"):
+    with pytest.raises(ec.InputError, match="may already have seen the answers of Group 2"):
         m.lead(dividing.move_expert(late, 1))
     with pytest.raises(ec.InputError, match="too late"):
         m.lead(dividing.undivide())

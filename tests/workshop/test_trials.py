@@ -69,7 +69,7 @@ def test_a_further_endpoint_keeps_to_the_trials_arms_and_can_be_removed_alone(ap
     *before, added = appraisal.state.datasets.values()
     assert [arm.name for arm in added.arms] == [colon.CONTROL]
     appraisal.lead(privacy.mark_confidential(before[0].digest, True))
-    with pytest.raises(ec.InputError, match="confidential mark"):
+    with pytest.raises(ec.InputError, match="marked as confidential"):
         appraisal.lead(data.remove_trial(added.trial_id, only=before[0].digest))
     appraisal.lead(data.remove_trial(added.trial_id, only=added.digest))
     assert list(appraisal.state.datasets.values()) == before
@@ -78,7 +78,7 @@ def test_a_further_endpoint_keeps_to_the_trials_arms_and_can_be_removed_alone(ap
 def test_a_seed_is_not_given_away_by_the_same_patients_other_data(appraisal):
     everyone = next(iter(appraisal.state.datasets))
     seed = Survival(dataset=everyone, arm=colon.CONTROL, time_unit="years", target=2, cut=1)
-    with pytest.raises(ec.InputError, match="would show data that the seed"):
+    with pytest.raises(ec.InputError, match="would give away the answer to the seed"):
         appraisal.lead(setup.define_quantity(seed, seed=True))
 
 

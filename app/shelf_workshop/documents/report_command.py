@@ -73,8 +73,8 @@ class ReportRequest:
         saved = read_saved(self.source)
         if not isinstance(saved, SavedWorkshop):
             raise InputError(
-                f"{self.source.name} does not hold the trial's patient data, which the workbook's "
-                "curves are drawn from. Give a backup or the workshop's folder."
+                f"{self.source.name} does not contain the patient-level data that the workbook "
+                "needs. Give a backup or the workshop's folder instead."
             )
         session = session_in(saved, self.addendum)
         curves = circulated_curves(saved.state, session, Analyses())
@@ -110,8 +110,8 @@ class ReportRequest:
         asked = [document for document, is_asked in flags.items() if is_asked]
         if len(asked) > 1:
             raise InputError(
-                f"That asks for both the {asked[0]} and the {asked[1]}. Give only one of --short, "
-                "--dossier and --addendum, for which an addendum.json also stands."
+                f"You have asked for both the {asked[0]} and the {asked[1]}. Give only one of "
+                "--short, --dossier and --addendum. Giving an addendum.json counts as --addendum."
             )
         document = asked[0] if asked else _USUAL.get(self._suffix, "record")
         if self._suffix not in FORMATS[document]:
@@ -132,7 +132,7 @@ class ReportRequest:
                 f"Leave out --template, or end the output's name in {suffix}."
             )
         if self.template.resolve() == self.output.resolve():
-            raise InputError("That would write over the house style. Give the output another name.")
+            raise InputError("That would overwrite the house style. Give the output another name.")
         try:
             content = self.template.read_bytes()
         except OSError as error:
@@ -144,8 +144,8 @@ class ReportRequest:
     ) -> Edition:
         if not isinstance(saved, SavedWorkshop):
             raise InputError(
-                f"{self.source.name} does not hold the dossier. Give a backup or the workshop's "
-                "folder."
+                f"{self.source.name} does not contain the dossier. Give a backup or the "
+                "workshop's folder instead."
             )
         state = saved.state
         view = view_for(state, "recorder", "recorder", shared_view(state))

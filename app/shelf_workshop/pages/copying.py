@@ -19,8 +19,8 @@ def section(store: Store, workshop: Workshop, key: str) -> None:
     """Draw the form for copying the ticked parts of a workshop into a new workshop."""
     template = workshop.template(HOST)
     text.say(
-        f"The copy has the protocol ({template.protocol.name}) and what is ticked here, and "
-        "nothing else: no data, dossier, people, links or answers."
+        f"The copy will have the same protocol ({template.protocol.name}) and the parts that you "
+        "tick here. It will not include any data, dossier, people, links or answers."
     )
     ticks = {}
     for place, (name, piece) in enumerate(template.pieces.items(), 1):
@@ -33,11 +33,14 @@ def section(store: Store, workshop: Workshop, key: str) -> None:
             heading, words = _described(name, piece)
             text.say(words, f"{heading}.")
     if not all(piece.is_usual for piece in template.pieces.values()):
-        text.notice("This workshop has confidential parts. Tick only what may leave it.", "warning")
+        text.notice(
+            "Parts of this workshop are confidential. Tick only those that may be copied.",
+            "warning",
+        )
     if template.withheld:
         text.say(
-            f"Left out: {count(template.withheld, 'part')} with a name in it, marked confidential, "
-            "or resting on such a part.",
+            f"The copy leaves out {count(template.withheld, 'part')} that may name someone or "
+            "disclose confidential information.",
             style="quiet",
         )
     st.text_input("Title of the copy", key=f"{key}-title")
@@ -61,4 +64,4 @@ def _described(name: str, piece: TemplatePiece) -> tuple[str, str]:
         return "Life table", words
     if isinstance(content, Quantity):
         return "Seed" if content.seed else "Quantity", f"{words} · {phrases.nature(content)}"
-    return "Relation, if its quantities are ticked", words
+    return "Relation (copied only if its quantities are ticked)", words

@@ -21,7 +21,7 @@ from shelf_workshop.workshop.storage.recovery import Damage
 DEMO_SEATS = {
     "facilitator": ("Facilitator", "Start here. This console runs the meeting."),
     "screen": ("Shared screen", "What the facilitator shares in the video call."),
-    "recorder": ("Recorder", "Takes notes and leaves with the record."),
+    "recorder": ("Recorder", "Takes notes and downloads the documents."),
 }
 
 
@@ -64,9 +64,9 @@ def page(site: Site) -> None:
             upload = st.file_uploader("Backup file", key=f"backup-{len(workshops)}")
             if upload:
                 text.say(
-                    "It opens as a new workshop, and every seat gets a new link. If an expert has "
-                    "been erased here since the backup was made, or words have been struck out, "
-                    "the same is done in the restored workshop."
+                    "The backup opens as a new workshop, with new links for everyone. If you have "
+                    "erased an expert or struck out words here since the backup was made, they "
+                    "will be removed from the restored workshop too."
                 )
                 _button("Restore it", "restore", lambda: store.restore(upload.getvalue()))
 
@@ -85,13 +85,13 @@ def _link(site: Site, workshop: Workshop, seat_id: str) -> str:
 
 
 def _demo(site: Site, demos: dict[str, Workshop]) -> None:
-    text.heading("Try every seat", 1)
+    text.heading("Try each role", 1)
     title = st.radio("Demo", list(demos), key="demo", label_visibility="collapsed")
     workshop = demos[title]
     text.say(
-        "This workshop is ready to run, with fictional experts. Each seat "
-        "opens in a tab of its own. Be one of the experts if you like, and let the rest answer "
-        "for themselves at each step, from here or from the facilitator's console."
+        "This workshop is ready to run, with fictional experts. Each role opens in its own tab. "
+        "You can answer as one of the experts if you like. At each step, press “Let the fictional "
+        "experts answer”, here or on the facilitator's console, to fill in the others' answers."
     )
     state = workshop.state
     experts = {
@@ -140,7 +140,7 @@ def _workshop(site: Site, workshop: Workshop, is_next: bool) -> None:
             _button("Reissue the link", f"reissue-{key}", lambda: workshop.send(HOST, reissue))
             st.link_button("Backup", f"/export/{key}/backup-confidential.json?seat=host")
             _button(
-                "Bring back from the archive" if state.links.archived else "Archive",
+                "Restore from the archive" if state.links.archived else "Archive",
                 f"archive-{key}-{state.links.archived}",
                 lambda: workshop.send(HOST, setup.archive(not state.links.archived)),
             )
@@ -165,14 +165,15 @@ def _missed_erasures(store: Store, workshop: Workshop) -> None:
         )
     elif names := store.copies.erased_elsewhere(workshop):
         text.notice(
-            f"This copy still names {listed(names)}, whom another copy of the workshop has erased. "
-            "Erase them here too, under “Panel and links”, or delete this copy.",
+            f"This copy still names {listed(names)}, although they have been erased from another "
+            "copy of the workshop. Erase them here too, under “Panel and links”, or delete this "
+            "copy.",
             "warning",
         )
 
 
 def _delete_controls(key: str, delete: Callable[[], object]) -> None:
-    st.text_input("To delete it for good, type DELETE", key=f"confirm-{key}")
+    st.text_input("To delete it permanently, type DELETE", key=f"confirm-{key}")
 
     def confirmed() -> None:
         if st.session_state[f"confirm-{key}"].strip() != "DELETE":
@@ -186,7 +187,7 @@ def _damaged(store: Store, name: str, damage: Damage) -> None:
     is_open = name in store.workshops
     text.heading(damage.title or f"Folder {name}", 2)
     if is_open:
-        text.notice("The workshop is open meanwhile.", "warning", "Some files are damaged.")
+        text.notice("You can still use the workshop.", "warning", "Some files are damaged.")
     else:
         text.notice(f"It is in folder {name}.", "problem", "This workshop cannot be opened.")
     faults = st.container()
@@ -212,9 +213,9 @@ def _recovery_controls(store: Store, name: str, damage: Damage) -> Damage:
         except InputError as error:
             text.notice(str(error), "problem")
     text.say(
-        "Recovering keeps all that can be read. Links keep working, unless the list above says "
-        "otherwise. The record will note any loss, and the damaged files stay in the workshop's "
-        "folder."
+        "Recovery keeps everything that can still be read. Links will keep working unless the "
+        "list above says otherwise. The record will mention anything that was lost, and the "
+        "damaged files will stay in the workshop's folder."
     )
     # The key depends on the faults, so that the tick is cleared if they change.
     agreed = st.checkbox("I have read what is missing", key=f"agreed-{name}-{hash(damage)}")

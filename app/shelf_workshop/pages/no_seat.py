@@ -40,15 +40,15 @@ def explanation(site: Site, cookies: Mapping[str, str], names_seat: bool) -> Exp
     if names_seat:
         return Explanation(
             "This link does not work",
-            "It may have been replaced, or copied only in part, or this browser may have "
-            "forgotten it. Open the newest link that you were sent, or ask your facilitator for "
-            "another. A new link keeps your answers. If everyone's link has stopped, the "
-            "workshop's host should look at their own page.",
+            "The link may have been replaced or only partly copied, or this browser may have "
+            "forgotten it. Open the newest link that you were sent, or ask your facilitator for a "
+            "new one. Your answers will still be there. If nobody's link works, the person who "
+            "hosts the workshop should check the host's page.",
             {},
         )
     if held := site.seats_held(cookies):
-        words = "This browser has opened the links to these seats."
-        return Explanation("Choose a seat", words, _labelled(held))
+        words = "This browser has already opened the links below. Choose one to continue."
+        return Explanation("Choose a role", words, _labelled(held))
     words = "Open the personal link that your facilitator sent you."
     return Explanation("You need a link", words, {})
 

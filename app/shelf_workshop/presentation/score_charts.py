@@ -40,15 +40,18 @@ CAPTIONS = {
 }
 
 
-_HELD_OUT = "Performance weights for each seed were earned on the other seeds."
+_HELD_OUT = (
+    "Performance weights for each seed question were calculated from the other seed questions."
+)
 
 
 NOTES = {
     "accuracy": f"The best are at the top right. {_HELD_OUT}",
-    "idea": "The Classical Model's measure is upwards, and IDEA's across. Calibration counts only "
-    "the true values inside each range, whereas statistical accuracy also asks where they fell.",
+    "idea": "The Classical Model's measure is on the vertical axis, and IDEA's is on the "
+    "horizontal axis. Calibration counts only how many true values fell inside the ranges, "
+    "whereas statistical accuracy also reflects where they fell.",
     "seeds": _HELD_OUT,
-    "targets": "Performance weights were earned on all the seeds.",
+    "targets": "Performance weights were calculated from all the seed questions.",
     "groups": "Each group is aggregated from its own answers, and scored on the whole panel's "
     f"ranges. {_HELD_OUT}",
 }

@@ -73,7 +73,7 @@ class StepPages(ABC):
 
         This is used only for an expert who owes no first answers.
         """
-        return "Following"
+        return "Nothing to do"
 
     def act_for(self, desk: Desk, member: ExpertView) -> None:  # noqa: B027
         """Draw any controls that do this step's task for an expert on the phone."""

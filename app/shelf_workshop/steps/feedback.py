@@ -21,7 +21,10 @@ class FeedbackPages(StepPages):
             revealing.controls(desk)
         else:
             if desk.leads and desk.console.may_add_round:
-                aside = "Do this while views are still changing. Otherwise go on to the results."
+                aside = (
+                    "Run another round if the experts' views are still changing. Otherwise, go on "
+                    "to the results."
+                )
                 desk.gated(
                     "Run another round",
                     "add-round",

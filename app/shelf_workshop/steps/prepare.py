@@ -30,12 +30,16 @@ class PreparePages(StepPages):
         text.heading("Before the meeting", 3)
         to_do.tasks(console.to_do, leads_on=bool(console.obstacle))
         text.say(
-            "“Checklist” has all that TSD 26 recommends, and what is still to do.", style="quiet"
+            "The “Checklist” page lists TSD 26's recommendations, and shows which are still to be "
+            "met.",
+            style="quiet",
         )
         for warning in panel_warnings(console):
             text.notice(warning, "warning")
         if waiting := sum(not c.message for member in console.panel for c in member.comments):
-            text.notice(f"Under “Dossier”, {count(waiting, 'comment')} from the experts to answer.")
+            text.notice(
+                f"You have {count(waiting, 'comment')} from the experts to answer, under “Dossier”."
+            )
         if desk.links_are_local and console.panel:
             with st.container(horizontal=True, vertical_alignment="center", key="no-server"):
                 navigation.go_button("Use forms by email", "section", "forms", "to-forms")

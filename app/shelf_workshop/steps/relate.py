@@ -27,7 +27,10 @@ class RelatePages(StepPages):
         with st.container(key="relating"):
             if editing:
                 text.heading(
-                    "The experts' mean, or the group's own" if usual else "The group's answers", 3
+                    "Use the mean of the experts' answers, or enter the group's own"
+                    if usual
+                    else "The group's answers",
+                    3,
                 )
                 read = relations.ask(view, form, relation)
                 form.submit(
@@ -44,7 +47,8 @@ class RelatePages(StepPages):
                     f"accept-{relation.id}",
                     relating.accept_relation(relation.id),
                     view_awaited(relation, view.findings) or view.beliefs().obstacle(relation),
-                    "If it does not, go back to the quantity that must change, and reopen it.",
+                    "If the group does not accept it, go back and reopen the quantity that needs "
+                    "to change.",
                 )
             if asked and not editing:
                 form.opener("Change the group's answers")
@@ -65,10 +69,13 @@ class RelatePages(StepPages):
     def prompt(self, view: View) -> str | None:
         """Return the facilitator's suggested words for asking if a joint result is believable."""
         if len(view.relations[str(view.step.relation)].relation.inputs) == 1:
-            return "Here is what that judgement means. Is it believable, or should we look again?"
+            return (
+                "Here is what that judgement implies. Does it seem plausible, or should we look "
+                "at it again?"
+            )
         return (
-            "We judged these one at a time. Here is what they say together. Is that believable? "
-            "If not, which of them should we look at again?"
+            "We judged these quantities one at a time, and here is what they imply together. Does "
+            "that seem plausible? If not, which of them should we look at again?"
         )
 
     def screen_title(self, view: View) -> str:

@@ -35,8 +35,8 @@ class TrainingPages(StepPages):
             if progress and progress.passed:
                 return "✓"
             if name in members[position].learnt:
-                return "Elsewhere"
-            return "Trying" if progress else "–"
+                return "Trained elsewhere"
+            return "In progress" if progress else "–"
 
         rows = [
             [LESSONS[name].title, *(mark(name, i) for i in range(len(members)))]

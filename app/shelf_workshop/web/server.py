@@ -60,7 +60,9 @@ def base_url(host: str, port: int, public_url: str | None, allow_http: bool = Fa
     url_host = f"[{host}]" if ":" in host else host
     parts = urlsplit(public_url or f"http://{url_host}:{port}")
     if parts.scheme not in ("http", "https") or not parts.netloc or parts.path.strip("/"):
-        raise InputError("--public-url must be like https://workshop.example.org, with no path.")
+        raise InputError(
+            "--public-url must be an address such as https://workshop.example.org, with no path."
+        )
     is_local = host in LOOPBACK and parts.hostname in LOOPBACK
     if not (is_local or parts.scheme == "https" or allow_http):
         raise InputError(

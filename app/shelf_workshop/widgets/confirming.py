@@ -26,7 +26,7 @@ def confirmed_with_reason(
     loss: str,
     yes: str,
     *,
-    ask: str = "Why? The record gives this (optional)",
+    ask: str = "Reason, which the record will give (optional)",
 ) -> None:
     """Draw a button that asks for confirmation and a reason before it sends a command.
 

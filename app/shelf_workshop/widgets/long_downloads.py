@@ -60,7 +60,7 @@ def progress(desk: Desk) -> None:
     @st.fragment(run_every=0.7)
     def bar() -> None:
         if (done := desk.export_progress) is not None:
-            st.progress(done, f"Making your file: {done:.0%}")
+            st.progress(done, f"Preparing your file: {done:.0%}")
 
     with st.container(key="export-progress"):
         if desk.export_progress is not None:

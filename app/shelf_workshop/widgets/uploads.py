@@ -110,5 +110,5 @@ def _uploader(name: str, label: str, megabytes: int, many: bool) -> list[HeldFil
                 with st.container(horizontal=True, vertical_alignment="center"):
                     text.say(f"You uploaded “{file.name}”.")
                     take_out = partial(slot.take_out, file)
-                    st.button("Take this file out", key=f"{key}-{file.id}", on_click=take_out)
+                    st.button("Remove this file", key=f"{key}-{file.id}", on_click=take_out)
     return list(slot.files.values())

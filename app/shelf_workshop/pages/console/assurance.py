@@ -22,8 +22,9 @@ def section(desk: Desk) -> None:
         text.heading("What an assessor will check", 1)
         pending = [check for check in session.assurance if check.status not in _TONES]
         text.say(
-            f"{len(pending)} of {len(ITEMS)} are still to do or to answer. The log settles what it "
-            "can. The rest count only once you have answered them, with your grounds."
+            "Items are assessed from the workshop's log where possible. Answer the others "
+            "yourself, giving your reasons.",
+            f"Items still to do or to answer: {len(pending) or 'none'} of {len(ITEMS)}.",
         )
         trained.external_training(desk)
         form = Form(desk, "checklist")
@@ -53,8 +54,8 @@ def _checklist_row(desk: Desk, check: Check, finished: bool) -> None:
             form.opener("Comment" if check.from_log else "Answer")
     if form.is_begun:
         if not check.from_log:
-            form.radio("status", "This is", STATUSES, horizontal=True)
-        form.passage("text", "Your comment" if check.from_log else "Your grounds")
+            form.radio("status", "Status", STATUSES, horizontal=True)
+        form.passage("text", "Your comment" if check.from_log else "Reasons for your answer")
         with st.container(horizontal=True):
             form.submit(
                 "Save",

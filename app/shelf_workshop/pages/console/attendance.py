@@ -29,7 +29,7 @@ def _progress(view: View, member: ExpertView) -> str:
         return "Missed this question" if not view.is_finished else "Joined too late to count"
     task = member.tasks.get(view.step.quantity or "")
     if member.absent and not (member.outstanding or (task and task.response)):
-        return "Not waited for"
+        return "Excused"
     return pages_for(view.step).progress(view, member)
 
 
@@ -57,8 +57,9 @@ def blocked(desk: Desk) -> Iterator[Item]:
         yield Item(
             "blocked",
             f"A network blocks the live page for {listed(names)}.",
-            "Their link offers an Excel form instead, to download and send back. For the meeting, "
-            "ask them to use mobile data or another network, or take their values by chat.",
+            "Their link offers an Excel form instead, which they can download and send back. For "
+            "the meeting, ask them to use mobile data or another network, or to send you their "
+            "values in a private chat message.",
             partial(attention.dismiss_button, desk, "I have told them", subjects),
         )
 
@@ -69,9 +70,9 @@ def corrections(desk: Desk) -> Iterator[Item]:
     if names := [member.person.name for member in desk.console.panel if member.id in changed]:
         yield Item(
             "corrections",
-            f"A form gives other details or interests for {listed(names)}.",
-            "Read the new details under “Forms”. Correct the saved ones under “Panel and links”, "
-            "then discard that part of the reply.",
+            f"A returned form changes the details or declared interests of {listed(names)}.",
+            "Read the new details under “Forms” and correct the saved ones under “Panel and "
+            "links”. Then discard that part of the reply.",
             partial(navigation.go_button, "Go to the forms", "section", "forms", "to-corrections"),
         )
 
@@ -97,7 +98,8 @@ def behind(desk: Desk) -> Iterator[Item]:
             yield Item(
                 f"behind-{member.id}",
                 f"{member.person.name} has {left} to answer.",
-                "The meeting waits for them before it reveals or agrees anything more.",
+                "Nothing more can be revealed or agreed until they answer, or you go on without "
+                "them.",
                 partial(actions, member),
             )
 
@@ -112,7 +114,7 @@ def returned(desk: Desk) -> Iterator[Item]:
             desk.button(
                 "Count them as present", f"returned-{member.id}", panel.mark_back(member.id)
             )
-            attention.dismiss_button(desk, "They are still away", [_away(member)])
+            attention.dismiss_button(desk, "Keep them marked as absent", [_away(member)])
 
     for member in desk.console.panel:
         if not (member.absent and member.id in desk.connected):
@@ -121,7 +123,7 @@ def returned(desk: Desk) -> Iterator[Item]:
             yield Item(
                 _away(member),
                 f"{member.person.name} is marked as absent, but is online.",
-                "The meeting is not waiting for them.",
+                "The meeting will go on without their answers unless you count them as present.",
                 partial(actions, member),
             )
 
@@ -137,7 +139,7 @@ def summary(desk: Desk) -> None:
         return
     text.heading("Experts", 3)
     rows = [[m.person.name, _presence(desk, m), _progress(desk.view, m)] for m in members]
-    text.table(Table(["Name", "Page", "Progress"], rows))
+    text.table(Table(["Name", "Connection", "Progress"], rows))
     if desk.leads and desk.view.fictional:
         st.button("Let the fictional experts answer", on_click=desk.play_fictional_experts)
         refusals.show("demo")
@@ -154,7 +156,7 @@ def controls(desk: Desk) -> None:
     if member is None:
         return
     if member.absent:
-        desk.button("They are back", f"back-{member.id}", panel.mark_back(member.id))
+        desk.button("Mark them as present", f"back-{member.id}", panel.mark_back(member.id))
     else:
         form = Form(desk, f"absent-{member.id}")
         form.line("reason", "Reason, which the record will give (optional)")

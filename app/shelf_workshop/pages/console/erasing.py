@@ -27,9 +27,10 @@ def erase(desk: Desk, member: ExpertView) -> None:
         form.opener("Erase this person…")
         return
     text.notice(
-        "Their names, declaration, link and half-typed forms go for good. Their numbers stay, "
-        "unnamed. Backups and records that you have already downloaded are not changed, but a "
-        "backup that is restored here will have them erased again.",
+        "This permanently deletes their name, declaration, link and unsent drafts. Their "
+        "judgements are kept, without a name. Backups and documents that you have already "
+        "downloaded will not change, but if you restore one of those backups here, the person "
+        "will be erased from it too.",
         "warning",
     )
     preview = _preview(desk, member.id, partial(Erasure.of_expert, expert=member.id))
@@ -39,12 +40,12 @@ def erase(desk: Desk, member: ExpertView) -> None:
     if preview.changes:
         text.table(Table(["As written", "After erasing"], preview.changes))
     else:
-        text.say("Their name is to be taken out of no text.")
+        text.say("No notes or other text will be changed.")
     files = _file_tick_boxes(form, preview)
     _warn_of_copies(preview, "They will be erased from")
     with st.container(horizontal=True):
         form.submit(
-            "Erase them for good", lambda: panel.erase_expert(member.id, preview.digest, files())
+            "Erase them permanently", lambda: panel.erase_expert(member.id, preview.digest, files())
         )
         form.cancel()
 
@@ -52,8 +53,9 @@ def erase(desk: Desk, member: ExpertView) -> None:
 def strike_out(desk: Desk) -> None:
     """Draw the form that finds words, previews each change and strikes them out."""
     text.say(
-        "They go for good from everything that was typed or uploaded, earlier versions included. "
-        "You see each change first. The record says that words were struck out."
+        "The words will be permanently removed from everything that was typed or uploaded, "
+        "including earlier versions. You can check each change first. The record will say that "
+        "some words were struck out."
     )
     form = Form(desk, "strike")
     form.line("words", "The exact words")
@@ -78,7 +80,7 @@ def strike_out(desk: Desk) -> None:
     if preview.changes or preview.files or preview.unread:
         _warn_of_copies(preview, "The words will be struck out of")
         form.submit(
-            "Strike them out for good",
+            "Strike them out permanently",
             lambda: privacy.strike_out(form["words"], spared(), preview.digest, files()),
             then=lambda: st.toast("The words have been struck out."),
         )
@@ -117,9 +119,9 @@ def _file_tick_boxes(form: Form, preview: Preview) -> Callable[[], list[str]]:
     for number, attachment in enumerate(attachments, 1):
         found = attachment in preview.files
         why = (
-            "It is theirs, or holds the words."
+            "This file is theirs, or contains the words."
             if found
-            else "The app cannot read it: please check."
+            else "This file cannot be searched, so please check it yourself."
         )
         form.default(attachment.digest, found)
         _tick(form, attachment.digest, f"Remove file {number}", f"“{attachment.name}”. {why}")

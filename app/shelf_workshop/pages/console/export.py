@@ -22,7 +22,7 @@ def section(desk: Desk) -> None:
                 text.notice(note, "warning", "This note, under “Meeting”, has not been added:")
             tailoring.warn_if_unsaved(desk)
         downloads.for_circulation(desk)
-        text.heading("Make them your own", 3)
+        text.heading("Customise the documents", 3)
         tailoring.commentary(desk)
         tailoring.house_style(desk)
         if desk.leads:
@@ -31,7 +31,7 @@ def section(desk: Desk) -> None:
         downloads.for_the_team(desk)
         results.section(desk)
         if desk.console.departures:
-            text.heading("Departures that the record will list")
+            text.heading("Departures from the protocol that the record will list")
             names = {q: findings.quantity.name for q, findings in desk.view.findings.items()}
             text.table(departures.table(desk.console.departures, names))
         if desk.leads:

@@ -11,7 +11,10 @@ from shelf_workshop.widgets.forms import Form
 from shelf_workshop.workshop.commands import discussion
 from shelf_workshop.workshop.events import Note
 
-HINT = "Write “Expert B”, not a name or a bare letter: the record changes the letters for you."
+HINT = (
+    "Refer to an expert as “Expert B”, not by name or as just “B”. The record uses different "
+    "letters, and converts yours automatically."
+)
 
 
 def _titles(desk: Desk) -> dict[str, str]:
@@ -43,7 +46,10 @@ def beside_step(desk: Desk) -> None:
         "Add the note", lambda: discussion.write_note(step, form["text"], form["on_screen"])
     )
     if step != current:
-        text.say(f"This note was begun at “{_titles(desk)[step]}”, and goes there.", style="quiet")
+        text.say(
+            f"You began this note at “{_titles(desk)[step]}”, so it will be added to that step.",
+            style="quiet",
+        )
 
 
 def section(desk: Desk) -> None:
@@ -86,7 +92,7 @@ def _note(desk: Desk, note: Note) -> None:
             with st.container(horizontal=True):
                 form.opener("Edit")
                 withdraw = discussion.write_note(note.step, "", note=note.id)
-                loss = "This note will leave the record."
+                loss = "This note will be removed from the record."
                 confirmed(desk, "Remove", form.name, withdraw, loss, "Yes, remove the note")
             return
         form.passage("text", "Your version")

@@ -17,8 +17,8 @@ from shelf_workshop.workshop.meeting.seats import FEWEST_EXPERTS, KNOWLEDGE, Per
 from shelf_workshop.workshop.privacy.views import ExpertView
 
 OTHER_SEATS = {
-    "screen": ("Shared screen", "The tab to share in the call"),
-    "recorder": ("Recorder", "Takes notes, and exports"),
+    "screen": ("Shared screen", "The tab to share in the video call"),
+    "recorder": ("Recorder", "Takes notes and downloads documents"),
 }
 NAME_WIDTH, ACTIONS_WIDTH = 250, 270
 
@@ -40,15 +40,15 @@ def seats(desk: Desk) -> None:
         if members:
             text.heading("Their links", 3)
             text.say(
-                "Send each expert their own. Whoever has a link can answer as that expert, until "
-                "you revoke it and issue another.",
+                "Send each expert their own link. Anyone who has a link can answer as that expert "
+                "until you revoke it.",
                 style="quiet",
             )
         if desk.links_are_local:
             text.notice(
-                "Experts elsewhere need no link: email each a personal Excel form, and share your "
-                "screen in the meeting. Or put the app online, as the manual's page on hosting "
-                "explains.",
+                "To involve experts elsewhere, email each of them a personal Excel form and share "
+                "your screen in the meeting. Alternatively, put the app online, as the manual's "
+                "page on hosting explains.",
                 lead="These links work only on this computer.",
             )
             navigation.go_button("Use forms by email", "section", "forms", "to-forms")
@@ -60,7 +60,7 @@ def seats(desk: Desk) -> None:
             _expert_row(desk, member)
     if members:
         subpanels.section(desk)
-    text.heading("The other seats", 3)
+    text.heading("Other links", 3)
     for seat, (name, about) in OTHER_SEATS.items():
         with rows.row(seat):
             link = _seat(desk, seat, name, about)
@@ -76,7 +76,8 @@ def _add_experts_form(desk: Desk) -> None:
         "names",
         "Experts' names",
         height=90 if panel_size else 150,
-        placeholder="One to a line. Or paste an email's recipients, or columns from Excel.",
+        placeholder="Type one name on each line, or paste an email's recipients or columns from "
+        "Excel.",
     )
     with st.container(horizontal=True, vertical_alignment="center"):
         form.submit(

@@ -27,8 +27,8 @@ def section(desk: Desk) -> None:
         if in_doubt:
             text.notice(
                 "The workshop was recovered from damaged files, and a change to the groups may "
-                "have been lost. No expert sees another's answers until you confirm what is shown "
-                "here, or divide the panel again as it was.",
+                "have been lost. The experts cannot see one another's answers until you confirm "
+                "the groups shown here, or divide the panel again as it was before.",
                 "warning",
             )
         if division:
@@ -55,7 +55,8 @@ def _list_groups(desk: Desk) -> None:
         if sum(m.subpanel == number and not m.absent for m in members) < FEWEST_EXPERTS:
             text.notice(
                 f"{name} has fewer than {FEWEST_EXPERTS} experts present. If so few answer, they "
-                "may guess whose each letter is, and the record will not give the group apart.",
+                "may be able to guess who gave each answer, and the record will not report this "
+                "group separately.",
                 "warning",
             )
     form = Form(desk, "move-expert")
@@ -71,13 +72,14 @@ def _division_form(desk: Desk) -> None:
     form = Form(desk, "divide", way="random", groups=2)
     if division and not form.is_begun:
         with st.container(horizontal=True):
-            form.opener("Divide the panel anew")
-            desk.button("Make the panel whole again", "undivide", dividing.undivide())
+            form.opener("Divide the panel again")
+            desk.button("Merge the groups", "undivide", dividing.undivide())
         return
     text.say(
-        "Each group has its own feedback and written discussion, and sees no other's answers until "
-        f"the results, which are given for each group and for the whole panel. A group needs at "
-        f"least {FEWEST_EXPERTS} experts. Anyone added later goes into the smallest."
+        "Each group has its own feedback and written discussion, and does not see the other "
+        "groups' answers until the end. Results are reported for each group and for the whole "
+        f"panel. A group needs at least {FEWEST_EXPERTS} experts, and anyone added later joins "
+        "the smallest group."
     )
     if most < 2:
         return

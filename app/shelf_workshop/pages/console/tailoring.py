@@ -24,7 +24,7 @@ def warn_if_unsaved(desk: Desk) -> None:
     """Warn if the report's introduction or discussion has been edited but not saved."""
     if _form(desk).is_changed:
         text.notice(
-            "The report does not have it until you save it, below.",
+            "Save your changes below to include them in the report.",
             "warning",
             "You have changed the introduction or the discussion.",
         )
@@ -34,7 +34,11 @@ def commentary(desk: Desk) -> None:
     """Draw the form for writing the team's own introduction and discussion for the report."""
     form, saved = _form(desk), desk.console.commentary.model_dump()
     with st.expander("Add your own introduction and discussion to the report", key="commentary"):
-        lapses = " A change lapses the experts' approvals." if desk.console.draft_sent else ""
+        lapses = (
+            (" If you change them, the experts will need to approve the report again.")
+            if desk.console.draft_sent
+            else ""
+        )
         text.say(f"Both are optional. Leave a blank line between paragraphs.{lapses}")
         for part, label in PARTS.items():
             form.passage(part, label, height=160)
@@ -46,7 +50,7 @@ def commentary(desk: Desk) -> None:
             form.submit(
                 "Save the text",
                 lambda: reporting.write_report(form["introduction"], form["discussion"]),
-                then=lambda: st.toast("The report has your text."),
+                then=lambda: st.toast("Your text has been added to the report."),
             )
             if form.is_changed:
                 form.cancel("Discard my changes")
@@ -56,18 +60,19 @@ def house_style(desk: Desk) -> None:
     """Draw the controls for uploading or removing a Word or PowerPoint style template."""
     with st.expander("Use your house style for Word and slides", key="house-style"):
         text.say(
-            "A Word file's styles, page set-up, headers and footers; a PowerPoint file's theme, "
-            "layouts and logos. They appear as they are in every copy, redacted or not.",
-            "Used:",
+            "a Word file's styles, page set-up, headers and footers, and a PowerPoint file's "
+            "theme, layouts and logos. These appear unchanged in every copy, including redacted "
+            "ones.",
+            "What is used:",
         )
         text.say(
-            "Its body text, slides, notes, comments and properties. They are never stored.",
-            "Dropped:",
+            "the file's body text, slides, notes, comments and properties.",
+            "What is not stored:",
         )
         for suffix, title in STYLES.items():
             file = desk.console.house_styles.get(suffix)
             with st.container(horizontal=True, vertical_alignment="center", key=f"style-{title}"):
-                text.say(f"as “{file.name}”" if file else "the app's own design", f"{title}:")
+                text.say(f"as “{file.name}”" if file else "the standard design", f"{title}:")
                 if file:
                     label = f"Remove the style for {title.replace('Slides', 'slides')}"
                     desk.button(label, f"unstyle-{title}", reporting.remove_house_style(suffix))
@@ -80,5 +85,5 @@ def house_style(desk: Desk) -> None:
 
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.button("Use this style", key="use-style", on_click=use)
-                text.say("It takes the place of any earlier one of its kind.", style="quiet")
+                text.say("It replaces any earlier style for the same type of file.", style="quiet")
             refusals.show(_UPLOAD)

@@ -40,9 +40,11 @@ def step(desk: Desk) -> None:
             table.current_attempt(desk, attempt)
         elif questions is None and desk.leads:
             text.say(
-                "You will ask three questions, one at a time: the chance of the lower threshold "
-                "or less, of more than the upper, and of the middle or less. These thresholds "
-                "come from pooling the experts' answers. Change them to suit the discussion."
+                "You will ask the group three questions, one at a time, about what a Rational "
+                "Impartial Observer (RIO) would believe: the probability that the true value is "
+                "at or below the lower threshold, above the upper threshold, and at or below the "
+                "middle threshold. The suggested thresholds come from the pool of the experts' "
+                "answers, and you can change them to suit the discussion."
             )
             _thresholds(desk, quantity, "Ask the first question", primary=True)
         elif questions is None:
@@ -101,7 +103,10 @@ def _thresholds(desk: Desk, quantity: Quantity, button: str, primary: bool = Fal
         for field, label in THRESHOLDS.items():
             form.line(field, f"{label} (%)" if scale.is_proportion else label, width=190)
     with st.expander("If the group sets limits for RIO", key=form.key("limits"), type="compact"):
-        text.say("RIO's distribution will give no probability at all outside these.", style="quiet")
+        text.say(
+            "RIO's distribution will treat values outside these limits as impossible.",
+            style="quiet",
+        )
         form.line("lower", "RIO's lower limit", placeholder="None", width=190)
         form.line("upper", "RIO's upper limit", placeholder="None", width=190)
     form.submit(
@@ -150,7 +155,7 @@ def _foresee_clashes(desk: Desk, outcome: Outcome) -> None:
     }
     among = [findings.quantity for findings in everything.values()]
     for clash in clashes(quantity, among, outcomes | {quantity.id: [outcome]}):
-        text.notice(clash.said, "warning", "This fit could not be closed.")
+        text.notice(clash.said, "warning", "This distribution conflicts with another result.")
 
 
 def _fit(desk: Desk, quantity: Quantity, questions: rio.Questions) -> None:
@@ -199,7 +204,8 @@ def _fit(desk: Desk, quantity: Quantity, questions: rio.Questions) -> None:
         change.collect()
         if change.is_begun:
             raise InputError(
-                "Nothing was shown, because a probability has changed. Record it first."
+                "The distribution was not shown, because you have changed a probability. Press "
+                "“Record the changed answers” first."
             )
         return agreeing.propose_fit(quantity.id, form["family"] or usual)
 

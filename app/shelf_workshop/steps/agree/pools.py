@@ -15,7 +15,10 @@ from shelf_workshop.workshop.commands import agreeing
 from shelf_workshop.workshop.commands.base import Command
 from shelf_workshop.workshop.meeting.expert_pools import PoolSpecification, pool_of
 
-KINDS = {"linear": "Linear: the average", "log": "Logarithmic: only what everyone allows"}
+KINDS = {
+    "linear": "Linear: the average of the distributions",
+    "log": "Logarithmic: only values that every expert thinks possible",
+}
 APART = "apart"
 _FAMILIES = {name: family.label for name, family in FAMILIES.items()} | {"histogram": "histogram"}
 
@@ -51,7 +54,10 @@ def adopt(desk: Desk, unfolded: bool) -> None:
             )
             form.line("reason", "Why use the pool anyway?")
         else:
-            text.say("There is no significant disagreement, so the average may stand for RIO.")
+            text.say(
+                "The experts do not disagree significantly, so you can propose the pool of their "
+                "distributions as the RIO distribution."
+            )
         with navigation.folded("Kind of pool, weights and families", form.key("recipe")) as is_open:
             if is_open:
                 form.radio("kind", "Kind of pool", KINDS)
@@ -106,7 +112,7 @@ def two_views(desk: Desk) -> None:
                 )
         form.radio(
             "how",
-            "They are to be",
+            "How should the two views be reported?",
             {APART: "Kept apart", "linear": "Pooled linearly", "log": "Pooled logarithmically"},
             horizontal=True,
         )

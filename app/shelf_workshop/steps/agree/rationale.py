@@ -9,7 +9,10 @@ from shelf_workshop.workshop.commands import agreeing
 from shelf_workshop.workshop.meeting.findings import Findings
 
 QUESTION = "Why were these values chosen?"
-HINT = "Which evidence and arguments weighed most with RIO, and why it is as sure as this."
+HINT = (
+    "Say which evidence and arguments mattered most, and why the uncertainty is as wide or narrow "
+    "as it is."
+)
 
 
 def ask(desk: Desk, findings: Findings) -> Form | None:
@@ -27,7 +30,11 @@ def ask(desk: Desk, findings: Findings) -> Form | None:
             form.opener("Edit the reasons")
         return None
     if findings.closure and not saved:
-        text.notice("The record shows a gap until you say why these values were chosen.", "warning")
+        text.notice(
+            "Until you say why these values were chosen, the record will state that no reasons "
+            "were given.",
+            "warning",
+        )
     with st.container(key=f"{'' if findings.closure else 'focus-'}{form.name}"):
         form.passage("text", QUESTION, height=68, placeholder=HINT)
     # The facilitator's Close button also saves the reasons, so Save appears only when needed.

@@ -87,19 +87,22 @@ def _controls(desk: Desk, attempt: Attempt, why: Form | None) -> None:
             "Reopen",
             form.key("reopen"),
             lambda reason: agreeing.reconsider(quantity, reason=reason),
-            "This sets aside the agreed result, every acceptance of it, and any choice of model or "
-            "joint result that rests on it. The experts would have to accept a result again."
-            + sized_trials.if_reopened(desk, [quantity]),
-            "Set the result aside",
+            "This withdraws the agreed distribution, along with the experts' acceptances and any "
+            "choice of models or joint result based on it. The experts will need to accept a "
+            "distribution again." + sized_trials.if_reopened(desk, [quantity]),
+            "Withdraw the result",
         )
     if unanimous or not may_close:
         return
     with st.expander("If not everyone accepts", key=form.key("dissent")):
-        form.line("reason", "Why close anyway? The record gives this, with any dissent or absence.")
+        form.line(
+            "reason",
+            "Why close anyway? The record will give your reason, and any objections or absences.",
+        )
         closer("Close with this distribution", go_on=False)
         text.say(
-            "If the group holds two rival views, keep this as one and ask RIO's questions again "
-            "for the other. You can then record both."
+            "If the group is divided between two views, keep this distribution as the first and "
+            "ask RIO's questions again for the second. You can then record both."
         )
         afresh = agreeing.reconsider(quantity, afresh=True)
         desk.button("Ask again, for a second view", form.key("afresh"), afresh)
@@ -135,4 +138,8 @@ def earlier_attempts(attempts: list[Attempt], scale: Scale) -> None:
         for _, proposal, _ in attempt.outcomes
     ]
     text.heading("Earlier attempts", 3)
-    text.table(Table(["Attempt", "Distribution", "1st, 10th, 90th, 99th", "Objections"], rows))
+    text.table(
+        Table(
+            ["Attempt", "Distribution", "1st, 10th, 90th and 99th percentiles", "Objections"], rows
+        )
+    )

@@ -38,8 +38,8 @@ class HazardPages(StepPages):
         return f"Item {list(CHECKLIST).index(str(view.part)) + 1} of {len(CHECKLIST)}"
 
     def progress(self, view: View, member: ExpertView) -> str:
-        """Return an expert's progress if they owe answers, or else "Following"."""
-        return super().progress(view, member) if member.outstanding else "Following"
+        """Return an expert's progress if they owe answers, or else "Nothing to do"."""
+        return super().progress(view, member) if member.outstanding else "Nothing to do"
 
     def expert_heading(self, view: View) -> None:
         """Draw the stage's title and the subject under discussion on an expert's page."""

@@ -173,7 +173,7 @@ class DiscussionForms:
                 form.opener("Edit")
                 withdraw = discussion.write_point(cell.quantity, point.topic, "", point=point.id)
                 arms = " for every arm" if point.all_arms else ""
-                loss = f"This point will leave the record{arms}."
+                loss = f"This point will be removed from the record{arms}."
                 confirmed(self.desk, "Remove", form.name, withdraw, loss, "Yes, remove the point")
         if form.is_begun:
             with self._fields(form, point.topic):

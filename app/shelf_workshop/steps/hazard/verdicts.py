@@ -27,7 +27,7 @@ def ask(desk: Desk, step: Step, said: SideBySide, verdict: Verdict) -> None:
         return
     given = {cell.said.verdicts.get(verdict) for cell in said.cells}
     _for_all_arms(desk, step, said, verdict, next(iter(given)) if len(given) == 1 else None)
-    label, key = "If the group says otherwise for an arm", f"{step.id}-{verdict}-arms"
+    label, key = "Give a different answer for one arm", f"{step.id}-{verdict}-arms"
     with navigation.folded(label, key, in_use=len(given) > 1) as is_open:
         if is_open:
             _for_each_arm(desk, step, said, verdict)
@@ -75,7 +75,7 @@ def _for_each_arm(desk: Desk, step: Step, said: SideBySide, verdict: Verdict) ->
             )
     differs = any(_subgroup_answer(desk, cell, verdict) != AS_THE_ARM for cell in said.cells)
     if shared and (differs or any(len(cells) > 1 for cells in arms.values())):
-        label = "If the group says otherwise for a subgroup"
+        label = "Give a different answer for a subgroup"
         with navigation.folded(label, f"{step.id}-{verdict}-subgroups", differs) as is_open:
             if is_open:
                 for column, cells in zip(st.columns(len(arms)), arms.values(), strict=True):

@@ -49,7 +49,10 @@ def section(desk: Desk) -> None:
                     for caption, table in relations.parameters(related, desk.view.findings):
                         text.say("", caption)
                         text.table(table)
-                    text.say("With one seed and number, the rows of all joint samples match.")
+                    text.say(
+                        "Samples downloaded with the same seed and number of draws can be "
+                        "combined row by row."
+                    )
                     _samples(desk, "Joint samples as CSV", "joint-samples.csv", relation=name)
 
 

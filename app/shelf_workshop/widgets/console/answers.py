@@ -119,7 +119,7 @@ def unsubmitted(desk: Desk) -> Iterator[Item]:
                 continue
             form = answer_form(desk, member, findings.quantity)
             if form.is_changed:
-                ended = "" if member.tasks[q].round else " Its round has ended."
+                ended = "" if member.tasks[q].round else " That round has ended."
                 yield Item(
                     form.name,
                     f"Values typed for {member.person.name} have not been submitted.",
@@ -202,7 +202,9 @@ def _draw_interview(desk: Desk, member: ExpertView, findings: Findings) -> None:
             room.round_feedback()
             room.reasons()
         if task.is_fixed:
-            text.say("The meeting has used these answers, so a new one will not be counted.")
+            text.say(
+                "The group has already used these answers, so a new answer will not be counted."
+            )
         else:
             text.say("Their saved answer is below. Submitting again replaces it.")
         if not task.history.decided(task.round or 0):

@@ -32,16 +32,22 @@ def at_rio(desk: Desk) -> None:
         other = clash.other(quantity)
         name = _quoted_name(desk, other)
         if findings.closure:
-            remedy = f"To close {name} as it stands, reopen this result and change it."
+            remedy = (
+                f"To keep the distribution proposed for {name}, reopen this result and change it."
+            )
             text.notice(f"{clash.said} {remedy}", "warning")
             continue
         remedy = f"Change RIO's answers here, or revisit {name}."
-        text.notice(f"{clash.said} {remedy}", "warning", "This cannot be closed.")
+        text.notice(f"{clash.said} {remedy}", "warning", "This distribution cannot be agreed yet.")
         if not desk.leads:
             continue
         if order.index(other) < order.index(quantity):
             _revisit_button(
-                desk, "Revisit the other result", other, clash, "The work here is kept."
+                desk,
+                "Revisit the other result",
+                other,
+                clash,
+                "Your work on this quantity will be kept.",
             )
         else:
             confirmed_with_reason(
@@ -49,10 +55,11 @@ def at_rio(desk: Desk) -> None:
                 "Revisit the other result",
                 f"revisit-{quantity}-{other}",
                 partial(agreeing.reopen_clashing, quantity, other),
-                f"This sets aside the result for {name}, with every acceptance of it and any "
-                "choice of model. Once you close this one, the meeting goes on to agree it again."
+                f"This withdraws the agreed distribution for {name}, along with the experts' "
+                "acceptances and any choice of models. Once you have closed this quantity, the "
+                "group will need to agree that one again."
                 + sized_trials.if_reopened(desk, [other]),
-                "Set that result aside",
+                "Withdraw that result",
             )
 
 
@@ -61,7 +68,11 @@ def under_rule(desk: Desk) -> None:
     for clash in desk.console.clashes:
         with st.container(border=True, key=f"clash-{clash.part}-{clash.whole}"):
             remedy = "Go back, so that the experts can revise their answers."
-            text.notice(f"{clash.said} {remedy}", "warning", "The rule cannot settle these.")
+            text.notice(
+                f"{clash.said} {remedy}",
+                "warning",
+                "The pooled results would contradict each other.",
+            )
             for quantity in (clash.part, clash.whole):
                 if not desk.view.findings[quantity].result:
                     _revisit_button(desk, "Revisit", quantity, clash, _quoted_name(desk, quantity))

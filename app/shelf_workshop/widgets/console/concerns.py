@@ -19,11 +19,14 @@ from shelf_workshop.workshop.questions.challenges import conflicts
 from shelf_workshop.workshop.questions.quantities import Quantity
 
 _SIGNS = {
-    "above_trial": "is above the trial's upper limit, as if patients with the event were counted",
-    "percent": "is all below 1%, as if fractions were given for percentages",
+    "above_trial": "is above the trial's upper confidence limit, so they may be counting patients "
+    "who have already had the event",
+    "percent": "is entirely below 1%, so they may have typed proportions instead of percentages",
     "gap": "is too coarse for a smooth curve, so narrower bins may be needed",
 }
-_CONFLICT = "is above their own for an endpoint that includes it"
+_CONFLICT = (
+    "is higher than their answer for an endpoint that it cannot exceed, such as overall survival"
+)
 
 
 class _Concern(NamedTuple):
@@ -86,7 +89,7 @@ def misunderstandings(desk: Desk) -> Iterator[Item]:
 def _which(asked: list[Quantity]) -> str:
     if len(asked) == 1:
         return f"Their answer for “{asked[0].name}”"
-    return f"Each of {len(asked)} answers"
+    return f"Each of {len(asked)} of their answers"
 
 
 def _review(desk: Desk, member: ExpertView, found: list[_Concern]) -> None:
@@ -130,15 +133,15 @@ def late_answers(desk: Desk) -> Iterator[Item]:
         names = listed([f"“{view.findings[q].quantity.name}”" for q in late])
         countable = [q for q in late if not member.tasks[q].truth_revealed]
         if not countable:
-            remedy = "It can never count, since the true value has been revealed."
+            remedy = "A late answer cannot be counted once the true value has been revealed."
         elif view.protocol.aggregation == "rio":
-            remedy = "It will count if you reopen the result or take the pool off the table."
+            remedy = "To count a late answer, reopen the result or withdraw the proposed pool."
         else:
-            remedy = "It will count if you set the results aside and compute them again."
+            remedy = "To count a late answer, withdraw the results and compute them again."
         yield Item(
             f"late-{member.id}",
             f"{member.person.name} gave {count(len(late), 'answer')} too late to count.",
-            f"The record lists a late answer separately, here for {names}. {remedy}",
+            f"This concerns {names}. The record lists late answers separately. {remedy}",
             partial(_late_actions, desk, member, late, countable),
         )
 

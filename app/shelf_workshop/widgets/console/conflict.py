@@ -33,7 +33,7 @@ def conflict(desk: Desk, proposed: Distribution, view: str = "") -> None:
             text.notice(
                 _explanation(findings, survival, proposed),
                 "warning",
-                f"{lead} highest values are hard to square with the evidence.",
+                f"{lead} highest values are hard to reconcile with the evidence.",
             )
 
 
@@ -42,13 +42,14 @@ def _explanation(findings: Findings, survival: Survival, proposed: Distribution)
     assert evidence
     said = [f"This distribution gives a 1 in 20 chance that over {high} are {survival.state}."]
     if survival.given is None and evidence.last_reliable:
-        said.append(f"{survival_so_far(evidence, survival)} That share can only fall.")
+        said.append(f"{survival_so_far(evidence, survival)} That proportion can only fall.")
     if evidence.population:
-        said.append("By the life table, some will also die of other causes.")
+        said.append("The life table shows that some patients will also die of other causes.")
     said += [
-        "No survival model can stay so high, so there would be no curves for the economic model.",
-        f"\nAsk the group: “Could over {high} really be {survival.state}? That leaves "
-        "little or no room for further events.” If not, lower RIO's chance of the highest "
-        "values. If they hold to it, write down why.",
+        "No survival model can be calibrated to such high values, so there would be no curves for "
+        "the economic model.",
+        f"\nAsk the group: “Could over {high} really be {survival.state}? That leaves little or "
+        "no room for further events.” If not, lower RIO's probability for the highest values. If "
+        "the group keeps its view, record its reasons.",
     ]
     return " ".join(said)

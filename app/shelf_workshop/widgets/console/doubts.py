@@ -14,8 +14,8 @@ from shelf_workshop.workshop.privacy.anonymity import PossibleName
 # A word's other occurrences are shown once these have been decided.
 SHOWN_PLACES = 8
 UNSETTLED = (
-    "Each may be an expert's name or letter, so the {} gives it as “[an expert]” until the "
-    "facilitator says what it is."
+    "Each word may be an expert's name or letter, so the {} shows “[an expert]” in its place "
+    "until the facilitator decides whether to show it."
 )
 
 
@@ -24,13 +24,15 @@ def in_meeting(desk: Desk) -> Iterator[Item]:
     doubts = desk.console.doubts
 
     def decide() -> None:
-        with navigation.folded("Say whether it is a name", "doubts", compact=True) as is_open:
+        with navigation.folded(
+            "Choose whether to show or hide each word", "doubts", compact=True
+        ) as is_open:
             if is_open:
                 settle(desk, doubts, "room")
 
     if doubts:
         words = listed([f"“{word}”" for word in dict.fromkeys(doubt.word for doubt in doubts)])
-        lead = f"The room sees {words} as “[an expert]”, in case it is an expert's name."
+        lead = f"The experts see “[an expert]” in place of {words}, which may identify one of them."
         yield Item("doubts", lead, "", decide)
 
 
@@ -45,21 +47,28 @@ def settle(desk: Desk, doubts: Iterable[PossibleName], key: str, in_addenda: boo
             text.say(f"is hidden in {count(len(places), 'place')}.", f"“{places[0].word}”")
             shown = places[:SHOWN_PLACES]
             for doubt in shown:
-                _draw_occurrence(desk, doubt, "Ordinary word here", False, key, in_addenda)
+                _draw_occurrence(desk, doubt, "Not a name: show it", False, key, in_addenda)
             if desk.leads:
                 with st.container(horizontal=True):
                     ordinary = settle_words([everywhere], False, in_addenda)
-                    desk.button("Ordinary word everywhere", f"{key}-all-{everywhere}", ordinary)
+                    desk.button(
+                        "Never a name: show it everywhere", f"{key}-all-{everywhere}", ordinary
+                    )
                     expert = settle_words([doubt.here for doubt in shown], True, in_addenda)
-                    desk.button("These mean an expert", f"{key}-named-{everywhere}", expert)
+                    desk.button(
+                        "These name an expert: hide them", f"{key}-named-{everywhere}", expert
+                    )
 
 
 def kept(desk: Desk, doubts: Iterable[PossibleName], key: str) -> None:
     """List possible names that were marked as ordinary words, each with a button to undo that."""
     if ordinary := [doubt for doubt in doubts if doubt.means_expert is False]:
-        text.say("These will stay, as ordinary words. Check that none is their name.")
+        text.say(
+            "You marked these words as not being names, so they will not be erased. Check that "
+            "none of them is this person's name."
+        )
     for doubt in ordinary:
-        _draw_occurrence(desk, doubt, "It means an expert", True, key)
+        _draw_occurrence(desk, doubt, "A name: hide it", True, key)
 
 
 def reconsider(
@@ -67,9 +76,9 @@ def reconsider(
 ) -> None:
     """List the decisions on whether words are experts' names, each with a button to reverse it."""
     if settled := [doubt for doubt in doubts if doubt.means_expert is not None]:
-        with navigation.folded("Words that you have settled", f"{key}-settled") as is_open:
+        with navigation.folded("Words that you chose to show or hide", f"{key}-settled") as is_open:
             for doubt in settled if is_open else ():
-                label = "Ordinary word here" if doubt.means_expert else "It means an expert"
+                label = "Not a name: show it" if doubt.means_expert else "A name: hide it"
                 _draw_occurrence(desk, doubt, label, not doubt.means_expert, key, in_addenda)
 
 

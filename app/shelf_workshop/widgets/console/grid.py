@@ -49,7 +49,7 @@ def section(desk: Desk) -> None:
             continue
         who = listed([m.person.name for m in panel if m.id in waiting[asked]])
         lead = f"“{names[asked]}” is not saved yet for {who}."
-        text.notice("There is a query about their form. Settle it under “Forms”.", "warning", lead)
+        text.notice("There is a query about their form. Resolve it under “Forms”.", "warning", lead)
     sources: set[str] = set()
     for member in panel:
         for task in member.tasks.values():

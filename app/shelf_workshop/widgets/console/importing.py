@@ -106,7 +106,10 @@ def _confirm(
             return
         (statement,) = panel.statements.values()
         panel = replace(panel, statements={name: statement})
-    text.say(f"These are for round {number}, by: {panel.method.way.title.lower()}.")
+    text.say(
+        f"These judgements are for round {number}. The elicitation method is: "
+        f"{panel.method.way.title.lower()}."
+    )
     text.table(
         answers_table(panel.statements, quantity.model_copy(update={"method": panel.method}))
     )

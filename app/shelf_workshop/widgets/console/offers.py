@@ -11,7 +11,7 @@ from shelf_workshop.desk import Desk
 from shelf_workshop.widgets import long_downloads, text
 from shelf_workshop.widgets.forms import Form
 
-_COPIES = {"redacted": "Redacted, to publish", "confidential": "Confidential, with everything"}
+_COPIES = {"redacted": "Redacted (for publication)", "confidential": "Confidential (complete)"}
 
 
 class Offer(NamedTuple):
@@ -31,14 +31,14 @@ def choose_copy(desk: Desk) -> str:
             "In the documents, confidential values are replaced by black bars. The JSON and Excel "
             "files leave out confidential quantities altogether.",
             "good",
-            "You are taking redacted copies.",
+            "These downloads are redacted.",
         )
     else:
         text.notice(
-            "In the documents, what is confidential is underlined and highlighted. Do not publish "
-            "these files.",
+            "In the documents, confidential information is underlined and highlighted. Do not "
+            "publish these files.",
             "problem",
-            "You are taking confidential copies.",
+            "These downloads are confidential.",
         )
     return str(form["copy"])
 

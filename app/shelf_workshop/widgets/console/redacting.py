@@ -25,10 +25,13 @@ from shelf_workshop.workshop.questions.datasets import by_trial
 # Passages on one page of the list. The button never publishes one that is not shown.
 SHOWN_PASSAGES = 150
 SCOPES = {
-    False: "The trial's figures, and the judgements and curves that rest on them",
+    False: "The trial's figures, and the judgements and curves based on them",
     True: "The trial's figures only",
 }
-ROUGHLY = "The results and means that are then public tell a reader roughly what the trial showed."
+ROUGHLY = (
+    "The elicited values and mean survival will then be public, and a reader could use them to "
+    "work out roughly what the trial showed."
+)
 
 
 def marking(desk: Desk) -> None:
@@ -37,9 +40,9 @@ def marking(desk: Desk) -> None:
     trials = {first.digest: first.label for first, *_ in by_trial(console.datasets).values()}
     with st.expander("Mark data or quantities as confidential", key="marking"):
         text.say(
-            "Each document then has two copies. What you mark is underlined and highlighted in the "
-            "confidential one, and is a black bar in the redacted one. If you mark more, free text "
-            "must be cleared again."
+            "Each document will then have two versions. Whatever you mark is underlined and "
+            "highlighted in the confidential version, and blacked out in the redacted one. If you "
+            "mark more later, you will need to clear the free text for publication again."
         )
         if trials:
             text.heading("Trials", 3)
@@ -47,18 +50,19 @@ def marking(desk: Desk) -> None:
         for digest, name in trials.items():
             _mark_button(desk, digest, name, "Confidential:")
         if trials:
-            label, scope = "Marking a trial covers", privacy.scope_marking
+            label, scope = "What is confidential in a marked trial?", privacy.scope_marking
             desk.choice(st.radio, label, "scope", SCOPES, console.figures_only, scope)
             text.say(ROUGHLY if console.figures_only else "", style="quiet")
         text.heading("Quantities", 3)
         text.say(
-            "Marking a quantity covers its name and everything else of it, whatever its trial's "
-            "marking covers. If its arm has subgroups, all of the trial's figures for that arm "
-            "are covered too, since the rest would give its own by subtraction."
+            "Marking a quantity makes everything about it confidential, including its name, "
+            "however its trial is marked. If its arm has subgroups, all of the trial's figures "
+            "for that arm become confidential too, because a reader could otherwise work out the "
+            "missing ones by subtraction."
         )
         for quantity, findings in desk.view.findings.items():
             is_own = quantity in console.marked
-            lead = "Confidential:" if is_own else "Rests on what is marked:"
+            lead = "Confidential:" if is_own else "Based on confidential data:"
             _mark_button(desk, quantity, findings.quantity.name, lead)
 
 
@@ -91,8 +95,9 @@ def clearing(desk: Desk, session: Session) -> None:
     with st.container(key="left-out"):
         if waiting:
             text.notice(
-                "Reasons, notes and other free text could quote what is confidential, so they stay "
-                "out until the facilitator has read and cleared them.",
+                "Reasons, notes and other free text might quote confidential information, so they "
+                "are withheld until the facilitator has read them and cleared them for "
+                "publication.",
                 "warning",
                 f"The redacted files leave out {count(len(waiting), 'passage')}.",
             )
@@ -102,7 +107,7 @@ def clearing(desk: Desk, session: Session) -> None:
         if is_open and waiting:
             _review_in_fragment(desk, withheld_at_first(waiting, session, desk.view))
         elif is_open:
-            text.say("Every passage has been cleared.")
+            text.say("Every passage has been cleared for publication.")
     if cleared := [passage for passage in passages if passages[passage]]:
         with navigation.folded("Passages that you have cleared", "cleared") as is_open:
             for passage in cleared if is_open else ():
@@ -158,9 +163,9 @@ def _review_passages(desk: Desk, waiting: dict[str, bool]) -> None:
     fields = {passage: words.digest(passage) for passage in waiting}
     files = {item.as_passage: item.attachment for item in desk.view.items}
     text.say(
-        "Tick any passage that must not be published. Those that have a number, a confidential "
-        "name or an attached file, or that are about a marked quantity, come last and are already "
-        "ticked. Untick any that are safe."
+        "Tick any passage that must not be published. Passages that contain a number, a "
+        "confidential name or an attached file, or that concern a marked quantity, are listed "
+        "last and are already ticked. Untick any that are safe to publish."
     )
     ordered = sorted(waiting, key=waiting.__getitem__)
     first = _first_shown(len(ordered))
@@ -178,7 +183,7 @@ def _review_passages(desk: Desk, waiting: dict[str, bool]) -> None:
     for number, passage in enumerate(shown, first + 1):
         with _row(f"keep-{fields[passage]}"):
             form.default(fields[passage], waiting[passage])
-            form.tick(fields[passage], f"Withhold {number}", width=130)
+            form.tick(fields[passage], f"Withhold passage {number}", width=200)
             text.say(passage)
             if file := files.get(passage):
                 text.link(desk.export_url(ATTACHMENT, file=file.digest), "Open its file")

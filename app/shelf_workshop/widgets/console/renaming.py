@@ -57,8 +57,8 @@ def section(desk: Desk, datasets: list[DatasetFacts]) -> None:
                     form.line(f"own_name-{number}", "Its name")
                     form.line(f"own_outcome-{number}", "Until the event, patients are")
         text.say(
-            "Quantities take the new names, except where you "
-            "worded them yourself. If experts have answered, the record notes the correction.",
+            "Quantities will be renamed to match, except where you wrote their wording yourself. "
+            "If the experts have already answered, the record will mention the correction.",
             style="quiet",
         )
         is_stale = isinstance(refusals.at(form.key()), MakesStaleError)

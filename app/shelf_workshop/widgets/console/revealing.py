@@ -7,7 +7,7 @@ from shelf_workshop.workshop.commands import meeting
 from shelf_workshop.workshop.meeting.findings import Findings
 from shelf_workshop.workshop.queries.agenda import needs_scenario
 
-FINAL = "Everyone will see them. It cannot be undone."
+FINAL = "Everyone will see them, and this cannot be undone."
 
 
 def controls(desk: Desk) -> None:
@@ -16,7 +16,11 @@ def controls(desk: Desk) -> None:
     if not desk.leads:
         text.say("The facilitator is about to reveal the judgements.")
         return
-    aside = "Each group will see its own. It cannot be undone." if desk.view.apart else FINAL
+    aside = (
+        "Each group will see only its own judgements. This cannot be undone."
+        if desk.view.apart
+        else FINAL
+    )
     desk.gated(
         "Reveal the judgements", f"reveal-{step.id}", meeting.reveal(step.id), obstacle, aside
     )

@@ -71,7 +71,10 @@ def _confirm(desk: Desk, form: Form, found: Rounds, slot: str) -> None:
         f"{count(len(found.rows), 'answer')}, {count(len(found.names), 'name')}, round {numbers}."
     )
     if found.points:
-        text.notice(f"A best estimate alone is no distribution. Left out: {quoted(found.points)}.")
+        text.notice(
+            "A distribution cannot be fitted to a best estimate alone, so the import leaves out "
+            f"{quoted(found.points)}."
+        )
     quantities = {q: f.quantity for q, f in desk.view.findings.items()}
     scales = {q: quantity.scale for q, quantity in quantities.items()}
     scales |= {kind: Scale.of(kind) for kind in KINDS}
@@ -89,7 +92,7 @@ def _confirm(desk: Desk, form: Form, found: Rounds, slot: str) -> None:
                 form.default(f"percent-{i}", found.is_in_percent(name) or None)
                 form.select(f"percent-{i}", "Its values", SCALES, label_visibility="collapsed")
     if any("confidence" not in row.values for row in found.rows):
-        form.number("confidence", "Where none is given, the confidence was (%)", width=340)
+        form.number("confidence", "Confidence to use where the file gives none (%)", width=340)
     chosen = who_is(desk, form, found.names, found.newcomers)
 
     def prepare() -> PreparedImport:

@@ -25,7 +25,7 @@ def settings_form(desk: Desk, name: str, rule: Rule) -> Form:
 def settings_fields(form: Form) -> None:
     """Draw the fields for the Classical Model's settings."""
     with st.container(horizontal=True):
-        form.select("background", "Background", BACKGROUNDS, width=260)
+        form.select("background", "Background measure", BACKGROUNDS, width=260)
         for field, label in _SETTINGS.items():
             form.number(field, label, width=150)
 
@@ -41,25 +41,29 @@ def computing(desk: Desk) -> None:
     rule, obstacle = desk.console.rule, desk.console.aggregate_obstacle
     computed = any(findings.result for findings in desk.view.findings.values())
     if rule:
-        text.say(rule_in_words(rule), "The rule for aggregating:")
+        text.say(rule_in_words(rule), "Aggregation rule:")
     elif not desk.leads:
-        text.say("Scores wait until the facilitator has recorded the rule for aggregating.")
+        text.say("Scores will appear once the facilitator has recorded the aggregation rule.")
     if not desk.leads:
         return
     clashes.under_rule(desk)
     is_due = desk.view.step.rules.awaits == "results"
     if not obstacle or (rule and is_due and not computed):
-        aside = "Everyone will see them, with the judgements behind them."
+        aside = "Everyone will see the results and the individual judgements."
         seeds = (q for q, findings in desk.view.findings.items() if findings.quantity.seed)
         unknown = sum(not desk.console.for_team[q].realisation for q in seeds)
         if rule and rule.uses_seeds and unknown:
             text.notice(
-                f"The true value of {count(unknown, 'seed')} is still to come. Results computed "
-                "now leave it out, and will be set aside when you enter it.",
+                f"You have not yet entered a true value for {count(unknown, 'seed question')}. If "
+                "you compute the results now, they will use only the known values, and will be "
+                "withdrawn when you enter another.",
                 "warning",
             )
         if not is_due:
-            text.notice("Some targets have no result at present. Compute them.", "warning")
+            text.notice(
+                "Some target questions have no result at present. Press “Compute the results”.",
+                "warning",
+            )
         desk.gated("Compute the results", "aggregate", results.aggregate(), obstacle, aside)
     if computed:
         confirmed(
@@ -67,9 +71,10 @@ def computing(desk: Desk) -> None:
             "Change the rule, or count a late answer",
             "set-aside",
             results.set_results_aside(),
-            "This sets the results aside, with any choice of model or joint result that rests on "
-            "them. The record will say so." + sized_trials.if_reopened(desk, desk.view.findings),
-            "Set the results aside",
+            "This withdraws the results, along with any choice of models or joint result based on "
+            "them. The record will report that they were withdrawn."
+            + sized_trials.if_reopened(desk, desk.view.findings),
+            "Withdraw the results",
         )
     else:
         _choose(desk, rule)

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from elicitation_core import InputError
-from elicitation_core.numbers import count, number, parse_number
+from elicitation_core.numbers import count, number, parse_number, points
 from elicitation_core.survival.scenario import Scenario, scenario_test, scenarios_across
 from elicitation_core.survival.scenario_start import StartChecks, check_start, proposed_start
 from shelf_workshop.charts import survival as charts
@@ -66,11 +66,18 @@ def scenario_with_warnings(
 
 
 def _doubts(checks: StartChecks) -> list[str]:
-    doubts = [f"Only {count(checks.events, 'event')} after t*."] if checks.has_few_events else []
+    doubts = (
+        [f"The constant hazard is estimated from only {count(checks.events, 'event')}."]
+        if checks.has_few_events
+        else []
+    )
     if checks.change:
-        doubts.append(f"The hazard seems to be {checks.change} after t*.")
+        doubts.append(f"The hazard seems to be {checks.change} after this time.")
     if checks.is_sensitive:
-        doubts.append(f"A nearby t* moves the band by {100 * checks.shift:.0f} points.")
+        doubts.append(
+            "A slightly different start time would move the scenario's range by "
+            f"{points(checks.shift)} percentage points."
+        )
     return doubts
 
 
@@ -97,9 +104,10 @@ def _form(desk: Desk, findings: Findings) -> None:
     assert survival
     form = Form(desk, f"scenario-{quantity.id}", start=number(current_start(desk, findings), 12))
     text.say(
-        "The scenario holds the hazard constant from a time t*. Choose one after which the dashed "
-        "line follows the curve, and near which the band changes little. Experts see the band only "
-        "at the reveal.",
+        "The scenario shows the range of survival that would follow if the hazard stayed constant "
+        "from a chosen time, t*. Choose a time after which the dashed line follows the "
+        "Kaplan-Meier curve, and where a small change makes little difference to the range. The "
+        "experts do not see the scenario until their judgements are revealed.",
         style="quiet",
     )
     form.number("start", f"Hazard constant from ({survival.time_unit})", width=260)
@@ -117,5 +125,5 @@ def _form(desk: Desk, findings: Findings) -> None:
             text.notice(" ".join(doubts), "warning")
         form.submit("Use this scenario", lambda: setup.choose_scenario(quantity.id, typed_start()))
     none = Form(desk, f"no-scenario-{quantity.id}")
-    none.line("reason", "If no choice is convincing, say why")
+    none.line("reason", "If no start time is suitable, explain why")
     none.submit("Show no scenario", lambda: setup.forgo_scenario(quantity.id, none["reason"]))

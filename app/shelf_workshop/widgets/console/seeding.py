@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from elicitation_core.numbers import some_of
 from shelf_workshop.desk import Desk
 from shelf_workshop.widgets import navigation, text
 from shelf_workshop.widgets.entry import fields
@@ -47,10 +48,13 @@ def true_values(desk: Desk) -> None:
     """Show how many seed questions' true values are known, with forms to enter or change them."""
     seeds = _seeds(desk)
     if not seeds:
-        text.say("This workshop has no seed question. Any quantity can be one, under “Set-up”.")
+        text.say(
+            "This workshop has no seed questions. You can make any quantity a seed question under "
+            "“Set-up”."
+        )
     elif desk.leads:
         known = sum(bool(desk.console.for_team[seed.id].realisation) for seed in seeds)
-        text.say(f"{known} of {len(seeds)} are known.", "The seeds' true values:")
+        text.say(f"entered for {some_of(known, len(seeds), 'seed question')}.", "True values:")
         with navigation.folded("Enter or change true values", "truths") as is_open:
             for seed in seeds if is_open else ():
                 text.heading(seed.name, 3)
@@ -102,8 +106,9 @@ def _correction(desk: Desk, member: ExpertView, seed: Quantity) -> None:
     with st.container(key=form.key("cost")):
         if rule and rule.uses_seeds and any(f.result for f in desk.view.findings.values()):
             text.notice(
-                "The results are weighted by these scores. Saving sets them aside, with any choice "
-                "of model or joint result that rests on them, until you compute them again.",
+                "The results are weighted by these scores. Saving a correction withdraws the "
+                "results, along with any choice of models or joint result based on them, so you "
+                "will need to compute them again.",
                 "warning",
             )
     form.submit(
@@ -125,19 +130,21 @@ def revealing(desk: Desk) -> None:
             "reveal-seeds",
             results.reveal_seeds(),
             console.seeds_obstacle,
-            "Everyone will see them, and any that you enter later. Until then the record gives "
-            "no scores.",
+            "Everyone will see the true values, including any that you enter later. The record "
+            "gives no scores until they are revealed.",
         )
     if any(revealed) and any(findings.realisation for findings in desk.view.findings.values()):
         unaware = {member.id: member.person.name for member in console.panel if not member.score}
         text.say(
-            f"{len(console.panel) - len(unaware)} of {len(console.panel)} can see theirs.",
+            f"shown to {some_of(len(console.panel) - len(unaware), len(console.panel), 'expert')}.",
             "Experts' own scores:",
         )
         if unaware:
             form = Form(desk, "share-scores", who="all")
             with st.container(horizontal=True, vertical_alignment="bottom"):
-                form.select("who", "Show, in private, to", {"all": "Every expert", **unaware})
+                form.select(
+                    "who", "Who should see their own scores?", {"all": "Every expert", **unaware}
+                )
                 form.submit(
                     "Show their own scores",
                     lambda: results.share_scores(

@@ -16,7 +16,10 @@ def chosen_room(desk: Desk) -> Room:
         return Room(view)
     choices = {**subpanel_names(len(desk.console.subpanels)), 0: "Whole panel"}
     number = int(navigation.tabs("group", {str(n): name for n, name in choices.items()}))
-    text.say("The groups are apart: do not read one's answers out to another.", style="quiet")
+    text.say(
+        "The groups are working separately, so do not read one group's answers to another.",
+        style="quiet",
+    )
     return room_of(desk, number, view.current.quantity.id)
 
 

@@ -27,7 +27,7 @@ def length(desk: Desk) -> None:
     if not desk.view.findings:
         return
     breaks = f", with {count(plan.breaks, 'break')} of {BREAK} minutes" if plan.breaks else ""
-    said = f"This follows the allowances in section 6.2 of TSD 26{breaks}."
+    said = f"This estimate uses the timings suggested in section 6.2 of TSD 26{breaks}."
     if (days := math.ceil(plan.length / LONGEST_DAY)) > 1:
         said += (
             f" Plan for {days} days, or have the experts train and give their first answers in "
@@ -83,5 +83,5 @@ def agenda(desk: Desk) -> None:
         rows.append(
             [f"{_MARKS.get(item.status, '')} {item.title}".strip(), str(item.planned), used]
         )
-    rows.append(["In all", str(plan.length), str(round(plan.used(now)))])
+    rows.append(["Total", str(plan.length), str(round(plan.used(now)))])
     text.table(Table(["In minutes", "Plan", "Used"], rows))

@@ -25,7 +25,7 @@ def external_training(desk: Desk) -> None:
             who = listed([names.get(expert, "an expert since erased") for expert in had.experts])
             what = "; ".join(SUBJECTS[subject] for subject in had.subjects)
             text.say(f"{who}. {what}.", f"Trained on {had.day.day} {had.day:%B %Y}:")
-            loss = "This training will leave the record and the checklist."
+            loss = "This training will be removed from the record and the checklist."
             confirmed(desk, "Remove", had.id, training.withdraw_training(had.id), loss, "Remove it")
     form = Form(desk, "trained-elsewhere")
     with navigation.folded("Record training done elsewhere", form.name, form.is_begun) as is_open:
@@ -44,7 +44,7 @@ def _form(form: Form, names: dict[str, str]) -> None:
     form.line("day", "Date of the training", placeholder="day/month/year", width=200)
     covered, attended = st.columns(2)
     with covered:
-        text.say("", "It covered")
+        text.say("", "Topics covered")
         for subject, label in SUBJECTS.items():
             form.tick(subject, label)
     with attended:

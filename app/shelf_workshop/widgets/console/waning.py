@@ -38,14 +38,14 @@ def times(desk: Desk, cell: Cell) -> None:
         return discussion.time_waning(cell.quantity, (first, last), form["comparator"] or "")
 
     text.say(
-        "If the group gives times, from the start of the trial, they make a scenario for the "
-        "economic model.",
-        f"When would it wane in “{survival.arm}”?",
+        "If the group gives times, measured from the start of the trial, they are used for a "
+        "treatment waning scenario in the economic model.",
+        f"When would the treatment effect wane in “{survival.arm}”?",
     )
     with st.container(horizontal=True, vertical_alignment="bottom"):
         form.number("start", f"Starts to wane ({unit})", width=180)
-        form.number("stop", f"Has gone by ({unit})", width=180)
-        form.select("comparator", "Its hazard is then that of", others, width=240)
+        form.number("stop", f"Fully waned by ({unit})", width=180)
+        form.select("comparator", "Hazard then equals that of", others, width=240)
         if form.is_begun or not waning:
             form.submit("Record these times", record)
         else:

@@ -100,7 +100,10 @@ def propose_pool(
     """
     elicitation = ctx.at("agree", quantity)
     if elicitation.on_table and any(h.is_uncounted for h in elicitation.answers.values()):
-        raise InputError("An answer is waiting to be counted. Set the distribution aside first.")
+        raise InputError(
+            "A late answer has not been counted yet. Withdraw the proposed distribution first, so "
+            "that the pool can include it."
+        )
     judged, scale = elicitation.judged, elicitation.quantity.scale
     experts = {ctx.state.letters[who]: who for who in judged}
     pool, members = pool_of({letter: judged[who] for letter, who in experts.items()}, scale, recipe)
@@ -136,7 +139,7 @@ def propose_two(
     if kind is None:
         return ev.Proposed(quantity=quantity, proposal=None, camps=camps)
     if min(weights) <= 0:
-        raise InputError("Each view needs some weight.")
+        raise InputError("Give each view a weight above zero.")
     pool = POOLS[kind]([camp.proposal.distribution for camp in camps], weights)
     proposal = rio.pooled(pool, elicitation.quantity.scale)
     return ev.Proposed(quantity=quantity, proposal=proposal, camps=camps)
@@ -149,7 +152,7 @@ def give_feedback(
     """Show the group a percentile of the proposed distribution, or its chance below a value."""
     elicitation = ctx.at("agree", quantity)
     if not elicitation.on_table:
-        raise InputError("There is no distribution on the table.")
+        raise InputError("No distribution is being proposed to the group at the moment.")
     forms = [outcome.proposal.distribution for outcome in elicitation.attempts[-1].outcomes]
     return ev.FeedbackGiven(
         quantity=quantity, feedback=tuple(Feedback.of(form, level, value) for form in forms)
@@ -171,16 +174,25 @@ def respond(
     """
     expert, elicitation = ctx.expert(expert), ctx.elicitation(quantity)
     if progress.outstanding(ctx.state, expert):
-        raise InputError("An expert's own judgements come before any response to RIO's.")
+        raise InputError(
+            "Experts must give their own judgements before they can accept or object to RIO's "
+            "distribution."
+        )
     if not elicitation.history(expert).current:
-        raise InputError("This distribution was made before that expert had answered.")
+        raise InputError(
+            "This distribution was proposed before that expert had answered, so they are not "
+            "asked to accept it."
+        )
     if not 1 <= attempt <= len(elicitation.attempts):
         raise InputError("The group was shown no such distribution.")
     is_current = elicitation.on_table and attempt == len(elicitation.attempts)
     if accepts and not is_current:
-        raise InputError("That distribution has been set aside. Please look at the next one.")
+        raise InputError("That distribution has been withdrawn. Please look at the next one.")
     if elicitation.attempts[attempt - 1].computed_by:
-        raise InputError("This result follows from a rule, so nobody is asked to accept it.")
+        raise InputError(
+            "This result was calculated by the aggregation rule, so the experts are not asked to "
+            "accept it."
+        )
     comment = passage(comment, "what seems wrong", required=not accepts)
     return ev.Responded(
         expert=expert, quantity=quantity, attempt=attempt, accepts=accepts, comment=comment
@@ -216,7 +228,10 @@ def close(
         respond(quantity, len(elicitation.attempts), True, expert=expert).decide(ctx)
     unanimous = progress.is_unanimous(ctx.state, elicitation, spoken)
     if aloud and not unanimous:
-        raise InputError("An objection stands, or nobody is present, so not everyone accepts.")
+        raise InputError(
+            "Acceptance by everyone cannot be recorded, because an expert has objected or no "
+            "expert is present."
+        )
     reason = passage(
         reason, "why you are closing without everyone's acceptance", required=not unanimous
     )
@@ -244,7 +259,7 @@ def keep_result(ctx: Context, quantity: str, objections: int, reason: str = "") 
     if not (elicitation.closure and any(pending.values())):
         raise InputError("No objection to a closed result is waiting for a decision.")
     if sum(pending.values()) != objections:
-        raise InputError("The objections have just changed. Read them, then press again.")
+        raise InputError("The objections have just changed. Read them, then try again.")
     is_disputed = bool(pending.get(len(elicitation.attempts)))
     reason = passage(reason, "why the result is kept", required=is_disputed)
     return ev.Accepted(
@@ -274,7 +289,7 @@ def reopen_clashing(ctx: Context, quantity: str, other: str, reason: str = "") -
     clashes = coherence.on_table(ctx.state, ctx.at("agree", quantity))
     clash = next((clash for clash in clashes if clash.other(quantity) == other), None)
     if clash is None:
-        raise InputError("These two no longer conflict, so nothing was set aside.")
+        raise InputError("These two results no longer conflict, so neither was withdrawn.")
     return ev.RioAsked(
         quantity=other,
         questions=ctx.elicitation(other).questions,

@@ -77,7 +77,9 @@ def tidied_endpoint(endpoint: Endpoint) -> Endpoint:
     return Endpoint(
         kind="other",
         own_name=line(endpoint.own_name, "the endpoint's name"),
-        own_outcome=line(endpoint.own_outcome, "what its patients are until the event"),
+        own_outcome=line(
+            endpoint.own_outcome, "the description of patients who have not had the event"
+        ),
     )
 
 
@@ -111,12 +113,16 @@ def check_not_duplicate(new: DatasetFacts, known: Sequence[DatasetFacts]) -> Non
     for facts in known:
         same_trial = facts.trial == new.trial
         if facts.digest == new.digest and same_trial and facts.part != new.part:
-            raise InputError(f"“{new.part}” has just the same data as “{facts.part}”.")
+            raise InputError(
+                f"“{new.part}” has exactly the same data as “{facts.part}”. Check the columns "
+                "that you chose."
+            )
         if facts.digest == new.digest:
-            raise InputError(f"These data are already here, as “{facts.name}”.")
+            raise InputError(f"These data have already been uploaded, as “{facts.name}”.")
         if same_trial and facts.part == new.part:
             raise InputError(
-                f"“{new.name}” would have “{new.part}” twice. Give it another kind or name."
+                f"“{new.name}” already includes “{new.part}”. Choose a different type of "
+                "endpoint, or a different name."
             )
 
 
@@ -128,14 +134,21 @@ def remove_trial(ctx: Context, trial: str, only: str | None = None) -> ev.TrialR
     if not (digests := tuple(d.digest for d in datasets if only in (None, d.digest))):
         raise InputError("Those data have already been removed.")
     if len(digests) < len(datasets) and only in state.privacy.confidential:
-        raise InputError("This part carries the trial's confidential mark, so it stays.")
+        raise InputError(
+            "These data cannot be removed while the trial is marked as confidential. Unmark it "
+            "under “Export” first."
+        )
     if only and any(cut.trial == trial for cut in state.later_cuts.values()):
-        raise InputError("A later cut is matched to these data, so they stay.")
+        raise InputError(
+            "These data cannot be removed, because a later data cut is matched to them."
+        )
     if state.exercise and state.exercise.dataset.digest in digests:
-        raise InputError("The practice exercise rests on these data, so they stay.")
+        raise InputError("These data cannot be removed, because the practice exercise uses them.")
     for elicitation in state.elicitations.values():
         if (survival := elicitation.quantity.survival) and survival.dataset in digests:
-            raise InputError(f"“{elicitation.quantity.name}” rests on these data, so they stay.")
+            raise InputError(
+                f"These data cannot be removed, because “{elicitation.quantity.name}” uses them."
+            )
     return ev.TrialRemoved(digests=digests)
 
 
@@ -161,7 +174,8 @@ def waive_life_table(
     why = passage(reason or "", "why no life table applies", required=reason is not None)
     if not why and modelling.rests_on_waiver(ctx.state, later):
         raise InputError(
-            "A recorded choice of models rests on this reason. Add a life table first."
+            "The recorded choice of models relies on this reason for having no life table. Add a "
+            "life table first."
         )
     return ev.CutLifeTableWaived(cut=cut, reason=why) if cut else ev.LifeTableWaived(reason=why)
 
@@ -257,14 +271,15 @@ def practise_on(ctx: Context, survival: Survival, population: str) -> ev.Practic
     survival = ctx.placed(survival)
     if any(q.survival and q.survival.patients == survival.patients for q in state.quantities):
         raise InputError(
-            "The experts will judge this arm in earnest. Practising on it would anchor them, and "
-            "the dossier would give the answer away. Choose another."
+            "The experts will judge this arm in the workshop itself. Practising on it would "
+            "anchor their judgements, and the dossier would give the answer away. Choose another "
+            "arm."
         )
     end = trial_evidence.arm(state, survival.model_copy(update={"cut": None})).follow_up
     if survival.cut is None or not 0 < survival.cut < survival.target <= end:
         raise InputError(
-            "For practice, cut the data before the time asked about, and ask about a time within "
-            f"the {survival.time(end)} that they run to."
+            "A practice question needs a known answer. Ask about a time within the "
+            f"{survival.time(end)} of follow-up, and cut the data before that time."
         )
     trial_evidence.evidence(state, survival)
     facts = state.datasets[survival.dataset]

@@ -59,10 +59,12 @@ def time_waning(
         if not comparator and survival.comparator:
             _, comparator = survival.comparator
         if comparator not in targets:
-            raise InputError("Choose the arm whose hazard this one would come to have.")
+            raise InputError(
+                "Choose the arm whose hazard applies once the treatment effect has waned."
+            )
         if not 0 <= times[0] <= times[1] <= 1000 * survival.target:
             raise InputError(
-                "Count both times from the start of the trial, with the earlier one first."
+                "Measure both times from the start of the trial, and give the earlier one first."
             )
         start, stop = times
         waning = Waning(
@@ -118,7 +120,7 @@ def post(ctx: Context, quantity: str, text: str, subpanel: int | None = 0) -> ev
     if not (state.step.stage.written and ctx.elicitation(quantity).revealed):
         raise InputError("The written discussion is not open. What you typed is kept.")
     if expert and quantity in progress.withheld_from(state, expert):
-        raise InputError("Your own judgements come before any discussion.")
+        raise InputError("Please give your own judgements before you join the discussion.")
     if len(ctx.elicitation(quantity).posts) >= MAX_POSTS:
         raise InputError(f"A question can have at most {MAX_POSTS} comments.")
     if subpanel is None or not 0 <= subpanel <= (0 if expert else len(roster.subpanels(state))):

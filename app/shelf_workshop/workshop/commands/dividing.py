@@ -14,7 +14,10 @@ from shelf_workshop.workshop.state import roster
 from shelf_workshop.workshop.state.state import State
 
 MAX_SEED = 999_999_999
-_WHY = f"Each group needs at least {FEWEST_EXPERTS} experts, or a letter would point to a name."
+_WHY = (
+    f"Each group needs at least {FEWEST_EXPERTS} experts, so that they cannot tell who gave each "
+    "answer."
+)
 
 
 def _require_open(state: State) -> None:
@@ -91,8 +94,8 @@ def move_expert(ctx: Context, expert: str | None, subpanel: int) -> ev.ExpertMov
     # After a recovery, the facilitator may be repeating a move that was lost.
     if state.letters_are_drawn and state.has_judged(expert) and not state.groups_in_doubt:
         raise InputError(
-            f"{state.name(expert)} may have seen the answers of {subpanel_name(now)}, and would "
-            "carry them to another group. Leave them where they are."
+            f"{state.name(expert)} cannot be moved, because they may already have seen the "
+            f"answers of {subpanel_name(now)}."
         )
     if len(roster.subpanels(state)[now - 1]) <= FEWEST_EXPERTS:
         raise InputError(f"{_WHY} Move someone into {subpanel_name(now)} first.")

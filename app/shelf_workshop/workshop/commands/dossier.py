@@ -102,8 +102,15 @@ def write_item(
     words = " ".join([written.title, written.text, *(cell for row in table for cell in row)])
     if ((found := _MODELLED.search(words)) or upload) and not observed_only:
         raise MayExtrapolateError(
-            "An extrapolation would anchor the experts, so the dossier must hold none. "
-            + (f"This mentions “{found[0]}”." if found else "The app cannot check inside a file.")
+            (
+                "The dossier must not contain extrapolations, because they would anchor the "
+                "experts' judgements. "
+            )
+            + (
+                f"This mentions “{found[0]}”."
+                if found
+                else "Attached files cannot be checked automatically."
+            )
         )
     return ev.ItemWritten(item=written)
 

@@ -120,7 +120,7 @@ def import_answers(
     if listed is not None and list(listed) != replaced:
         raise InputError(
             "Nothing was imported, because the list of answers to be replaced has changed. Check "
-            "it, then press again."
+            "it, then try again."
         )
     further = range(protocol.last_round + 1, max(answer.round for answer in answers) + 1)
     return ev.Imported(
@@ -164,7 +164,9 @@ def _quantity(ctx: Context, question: ImportedQuestion, earlier: list[Quantity])
     if any(other.id == subject.id for other in earlier):
         raise InputError(f"Two questions in the file are matched to “{subject.name}”.")
     if elicitation.answers and question.method.basis != subject.method.basis:
-        raise InputError(f"“{subject.name}” already has answers that were asked for another way.")
+        raise InputError(
+            f"“{subject.name}” already has answers that were elicited by a different method."
+        )
     return subject.model_copy(update={"method": question.method})
 
 
@@ -178,7 +180,7 @@ def _answer(
         distribution = statement.fitted(quantity.scale).distribution
     except InputError as error:
         raise InputError(
-            f"The judgement of {name} does not suit “{quantity.name}”. {error}"
+            f"The judgement of {name} cannot be used for “{quantity.name}”. {error}"
         ) from None
     return ev.Answered(
         expert=expert,

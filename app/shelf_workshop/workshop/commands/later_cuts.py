@@ -50,9 +50,11 @@ def lift_cut(ctx: Context, trial: str) -> ev.CutAdded:
 
 def _original_datasets(state: State, trial: str) -> list[DatasetFacts]:
     if not state.is_finished:
-        raise InputError("A later cut can be added once the meeting has finished.")
+        raise InputError("You can add a later data cut once the meeting has finished.")
     if not results_on(state, trial):
-        raise InputError("No result rests on that trial, so there is nothing to compare.")
+        raise InputError(
+            "None of the workshop's results is about that trial, so there is nothing to compare."
+        )
     return by_trial(state.datasets.values())[trial]
 
 

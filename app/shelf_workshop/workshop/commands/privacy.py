@@ -34,7 +34,10 @@ def strike_out(
     ctx.erasure = Erasure.of_words(words, spared)
     passages = sum(before not in spared for before, _ in preview.changes)
     if not (passages or files):
-        raise InputError(f"There is nothing to strike “{words.strip()}” out of.")
+        raise InputError(
+            "There is nothing to strike out: no selected passage or file contains "
+            f"“{words.strip()}”."
+        )
     return ev.TextStruck(passages=passages, files=files)
 
 

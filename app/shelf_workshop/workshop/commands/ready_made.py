@@ -75,7 +75,10 @@ def add_curve_through(
         quantity
     )
     if later is None:
-        raise InputError("First give it a later time, with “Survival at several times”.")
+        raise InputError(
+            "A parametric curve needs survival at two times. First add a later time, with "
+            "“Survival at several times”."
+        )
     first, inputs = ctx.survival(quantity), (quantity, later)
     asked = [ctx.elicitation(q).quantity for q in inputs]
     curve = ParametricCurve(

@@ -45,10 +45,16 @@ def checked_relation(
         raise InputError("Choose each quantity only once.")
     for quantity in inputs:
         if quantity.seed:
-            raise InputError(f"“{quantity.name}” is a seed, and so stands alone.")
+            raise InputError(
+                f"“{quantity.name}” is a seed question, so it cannot be related to other "
+                "quantities."
+            )
         for other in others:
             if quantity.id in other.inputs and _clash(relation, other, quantity.id):
-                raise InputError(f"“{other.name}” already says how “{quantity.name}” varies.")
+                raise InputError(
+                    f"“{other.name}” already describes how “{quantity.name}” depends on other "
+                    "quantities. Remove that relation first."
+                )
     relation.check(inputs)
     return relation.model_copy(update={"id": ctx.new_id("r"), "name": name})
 
@@ -99,9 +105,11 @@ def _tidied(relation: rel.Relation) -> rel.Relation:
 def relate(ctx: Context, relation: rel.Relation) -> ev.RelationAdded:
     """Add a relation among existing quantities."""
     if isinstance(relation, rel.Series):
-        raise InputError("Later times are added to a survival quantity.")
+        raise InputError("To ask about later times, add them to a survival quantity.")
     if isinstance(relation, ReadyMade):
-        raise InputError("This kind words its own questions. Add it with its own command.")
+        raise InputError(
+            "This is a ready-made question, and cannot be added as an ordinary relation."
+        )
     relation = _tidied(relation)
     return ev.RelationAdded(relation=checked_relation(ctx, relation, _inputs(ctx, relation)))
 
@@ -118,7 +126,8 @@ def add_later_times(ctx: Context, quantity: str, times: Sequence[float]) -> ev.R
     for before, time in zip([survival.target, *times], times, strict=False):
         if time <= before:
             raise InputError(
-                f"The times must rise, starting after {survival.time(survival.target)}."
+                "Give the times in increasing order, all later than "
+                f"{survival.time(survival.target)}."
             )
         later = survival.model_copy(update={"target": time, "given": before, "follows": True})
         check_target(later)
@@ -154,7 +163,9 @@ def remove_relation(ctx: Context, relation: str) -> ev.RelationRemoved:
             what = "a later time" if found.kind == "series" else "one of its quantities"
             raise InputError(f"“{related.relation.name}” uses {what}. Remove that first.")
     if ctx.state.started and set(ctx.state.order) <= set(found.added):
-        raise InputError("A workshop that has started needs a quantity. Add another first.")
+        raise InputError(
+            "A workshop that has started needs a quantity. Add another before you remove this one."
+        )
     return ev.RelationRemoved(relation=relation)
 
 
@@ -165,9 +176,12 @@ def reflect(
     """Record that an expert has seen what their answers imply, with any further answers."""
     state, expert, related = ctx.state, ctx.expert(expert), require_relation(ctx, relation)
     if progress.step_of(state, related).id in state.timeline.opened:
-        raise InputError("The group has reached this, so it is too late for a private answer.")
+        raise InputError(
+            "The group is already discussing this question, so it is too late to give a private "
+            "answer."
+        )
     if not all(state.elicitations[q].history(expert).statement for q in related.relation.inputs):
-        raise InputError("Answer the questions that this rests on first.")
+        raise InputError("Please answer the earlier questions that this one depends on first.")
     related.relation.check_answers(values, _inputs(ctx, related.relation))
     return ev.Reflected(relation=relation, expert=expert, values=tuple(values))
 

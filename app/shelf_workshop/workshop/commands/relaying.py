@@ -24,6 +24,6 @@ def relay(ctx: Context, channel: Channel, commands: Mapping[str, Command]) -> ev
                 raise
             raise InputError(f"{ctx.state.name(expert)}: {error}") from None
         if not isinstance(event, ev.Relayable):
-            raise InputError("That cannot be passed on for an expert.")
+            raise InputError("That cannot be done on an expert's behalf.")
         said[expert] = event
     return ev.Relayed(said=said)

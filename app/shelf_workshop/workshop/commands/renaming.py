@@ -58,10 +58,10 @@ def correct_names(
     if stale and not ask_again:
         affected = quoted(quantity.name for quantity in stale)
         raise MakesStaleError(
-            "The experts have been asked under the present names, and this change would make their "
-            f"judgements read as being about something else. It affects {affected}. Any "
-            "answers and results would be set aside, though not deleted, and the meeting would go "
-            "back for the experts to judge again.",
+            "The experts were asked using the current names, and this change would alter what "
+            f"their judgements appear to be about. It affects {affected}. Any answers and results "
+            "would be withdrawn, though not deleted, and the experts would need to give their "
+            "judgements again.",
             wording_only=False,
         )
     wordings = _wordings(state, trial, renaming)

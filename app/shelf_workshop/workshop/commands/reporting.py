@@ -29,7 +29,9 @@ def answer_checklist_item(ctx: Context, item: str, status: ev.CheckStatus, text:
         return ev.Vouched(item=item, status="open", text=passage(text, "the comment"))
     needs_grounds = status != "open"
     return ev.Vouched(
-        item=item, status=status, text=passage(text, "your grounds", required=needs_grounds)
+        item=item,
+        status=status,
+        text=passage(text, "the reasons for your answer", required=needs_grounds),
     )
 
 

@@ -17,9 +17,13 @@ from shelf_workshop.workshop.texts import passage
 def choose_rule(ctx: Context, rule: Rule) -> ev.RuleChosen:
     """Record the rule by which the experts' judgements will be aggregated."""
     if ctx.state.protocol.aggregation == "rio":
-        raise InputError("In this protocol the group agrees each result, so there is no rule.")
+        raise InputError(
+            "In this protocol the group agrees each distribution, so there is no aggregation rule."
+        )
     if any(target.closure for target in ctx.state.targets):
-        raise InputError("The results follow from the recorded rule. Set them aside first.")
+        raise InputError(
+            "The results were computed with the recorded rule. Withdraw them before you change it."
+        )
     check_settings(rule.overshoot, rule.power, rule.cut_off)
     weights = rule.weights
     if weights.keys() - ctx.state.experts.keys():
@@ -27,7 +31,7 @@ def choose_rule(ctx: Context, rule: Rule) -> ev.RuleChosen:
     if rule.aggregation == "own" and not (
         weights and min(weights.values()) >= 0 and sum(weights.values()) > 0
     ):
-        raise InputError("Weights cannot be negative, and one must be above zero.")
+        raise InputError("Weights cannot be negative, and at least one must be above zero.")
     kept = weights if rule.aggregation == "own" else {}
     return ev.RuleChosen(rule=rule.model_copy(update={"weights": kept}))
 
@@ -63,7 +67,9 @@ def correct_seed_judgement(
             "expert instead, under “Answers by name”."
         )
     if (saved := seed.history(expert).current) is None:
-        raise InputError(f"This expert has no answer for “{asked.name}” that counts.")
+        raise InputError(
+            f"This expert has no counted answer for “{asked.name}”, so there is nothing to correct."
+        )
     statement = asked.method.read(typed, asked.scale).require()
     if statement == saved.statement:
         raise InputError(
@@ -122,5 +128,8 @@ def reveal_seeds(ctx: Context) -> ev.SeedsRevealed:
 def share_scores(ctx: Context, experts: Sequence[str]) -> ev.ScoresShared:
     """Let each of these experts, and only them, see their own scores."""
     if not any(seed.truth_revealed for seed in ctx.state.seeds):
-        raise InputError("Reveal the seeds' true values first: a score would hint at them.")
+        raise InputError(
+            "Reveal the true values of the seed questions first, because the scores would give "
+            "clues to them."
+        )
     return ev.ScoresShared(experts=tuple(map(ctx.expert, experts)))

@@ -103,20 +103,25 @@ def define_quantity(
     elicitation = ctx.elicitation(quantity)
     old = elicitation.quantity
     if (old.survival is None) != (survival is None):
-        raise InputError("A survival quantity cannot become another kind. Add a new one instead.")
+        raise InputError(
+            "A quantity cannot be changed to or from survival. Add a new quantity instead."
+        )
     if (old.seed, old.group_judges) != (new.seed, new.group_judges) and state.discussion_began:
-        raise InputError("It is too late to change whether or how this is a seed.")
+        raise InputError(
+            "The discussion has begun, so it is too late to change this quantity's seed question "
+            "settings."
+        )
     if (old.subject, old.seed) != (new.subject, new.seed):
         _require_unrelated(ctx, quantity)
     if new.seed and any(quantity in sizing.sources for sizing in state.sizings.values()):
         raise InputError(
-            "A sized trial uses this quantity, so it cannot be a seed. First change that trial's "
-            "inputs under “Trial size”."
+            "A sample size calculation uses this quantity, so it cannot be a seed question. First "
+            "change that calculation's inputs under “Trial size”."
         )
     wording_only, reworded = old.basis == new.basis, old.wording != new.wording
     if not (elicitation.answers or elicitation.revealed) or (wording_only and not reworded):
         if elicitation.realisation and not (new.shares_truth_with(old) or ask_again):
-            raise MakesStaleError(f"This change sets aside {_true_value(elicitation)}.", False)
+            raise MakesStaleError(f"This change discards {_true_value(elicitation)}.", False)
         return ev.QuantityDefined(quantity=new)
     if ask_again:
         fresh = new.model_copy(update={"id": ctx.new_id("q")})
@@ -124,8 +129,8 @@ def define_quantity(
     if ask_again is None or not wording_only:
         relations = [related.relation for related in state.relations.values()]
         raise MakesStaleError(
-            f"This change makes stale {stale_work(elicitation)}. They would be set aside, though "
-            "not deleted, and the meeting would go back for the experts to judge it again."
+            f"This change would withdraw {stale_work(elicitation)}. Nothing would be deleted, but "
+            "the experts would need to judge this quantity again."
             + removal_warning([quantity], state.sizings.values(), relations),
             wording_only,
         )
@@ -210,8 +215,9 @@ def _check_secrecy(ctx: Context, new: Quantity, others: list[Quantity]) -> None:
             same_arm = hidden and seen and hidden.patients == seen.patients
             if seed.seed and hidden and seen and same_arm and days(seen) > days(hidden) + 1e-6:
                 raise InputError(
-                    f"The evidence for “{shown.name}” would show data that the seed “{seed.name}” "
-                    "hides. Cut both at the same time, or use another arm."
+                    f"The evidence for “{shown.name}” would give away the answer to the seed "
+                    f"question “{seed.name}”. Cut the data at the same time for both, or use "
+                    "another arm."
                 )
 
 
@@ -221,7 +227,7 @@ def stale_work(elicitation: Elicitation) -> str:
     if elicitation.scenario:
         work.append("the choice of scenario")
     if elicitation.attempts:
-        work.append(f"{count(len(elicitation.attempts), 'attempt')} at a result")
+        work.append(f"{count(len(elicitation.attempts), 'proposed distribution')}")
     if elicitation.closure:
         work.append("the agreed result")
     if elicitation.realisation:
@@ -246,7 +252,7 @@ def check_target(survival: Survival) -> None:
 def _require_unrelated(ctx: Context, quantity: str) -> None:
     relations = (related.relation for related in ctx.state.relations.values())
     if names := [f"“{relation.name}”" for relation in relations if quantity in relation.inputs]:
-        raise InputError(f"First remove what rests on this quantity: {listed(names)}.")
+        raise InputError(f"First remove what depends on this quantity: {listed(names)}.")
 
 
 def _end_of_data(ctx: Context, survival: Survival) -> float:
@@ -273,7 +279,9 @@ def remove_quantity(ctx: Context, quantity: str) -> ev.QuantityRemoved:
     ctx.elicitation(quantity)
     _require_unrelated(ctx, quantity)
     if ctx.state.started and len(ctx.state.order) == 1:
-        raise InputError("A workshop that has started needs a quantity. Edit this one instead.")
+        raise InputError(
+            "A workshop that has started needs a quantity. Edit this one instead of removing it."
+        )
     return ev.QuantityRemoved(quantity=quantity)
 
 
@@ -284,7 +292,7 @@ def _scenario(ctx: Context, quantity: str, start: float) -> ev.ScenarioChosen:
     """
     survival = ctx.survival(quantity)
     if survival.follows:
-        raise InputError("The scenario belongs to the first time that is asked about.")
+        raise InputError("A scenario can be chosen only for the first elicitation time.")
     arm = trial_evidence.arm(ctx.state, survival)
     scenario = scenario_test(arm, start, arm.follow_up, survival.target, survival.given is not None)
     return ev.ScenarioChosen(quantity=quantity, scenario=scenario)

@@ -17,9 +17,12 @@ def record_training(
     """Record a training session held outside the app, with its subjects and attendees."""
     judged = ctx.state.timeline.clock.last_first_answer
     if day > date.today():
-        raise InputError("That date is still to come. Record the training once it has been held.")
+        raise InputError("That date is in the future. Record the training once it has been held.")
     if ctx.state.discussion_began and judged and day > judged.date():
-        raise InputError("That is after the experts' judgements, so it was no training for them.")
+        raise InputError(
+            "That date is after the experts gave their judgements. Only earlier training can be "
+            "recorded."
+        )
     if not subjects:
         raise InputError("Tick what the training covered.")
     if not experts:

@@ -69,7 +69,7 @@ def size_trial(ctx: Context, sizing: Sizing) -> ev.TrialSized:
         related = state.relations.get(source)
         is_relation = related is not None and related.relation.kind in ONE_NUMBER
         if not is_relation and ctx.elicitation(source).quantity.seed:
-            raise InputError("A seed cannot be an input.")
+            raise InputError("A seed question cannot be used as an input.")
     _check_inputs(state, sizing)
     return ev.TrialSized(
         sizing=sizing.model_copy(update={"id": sizing.id or ctx.new_id("s"), "name": name})

@@ -103,7 +103,10 @@ def ask(thresholds: Sequence[float], lower: float | None, upper: float | None) -
     """
     least, most = span(lower, upper)
     if len(thresholds) != 3 or any(a >= b for a, b in pairwise([least, *thresholds, most])):
-        raise InputError("The three thresholds must rise, and lie strictly inside RIO's limits.")
+        raise InputError(
+            "The three thresholds must be in increasing order, and strictly between RIO's lower "
+            "and upper limits."
+        )
     low, middle, high = thresholds
     asked = (
         RioQuestion(threshold=low, side="below"),
@@ -155,9 +158,10 @@ def missing_tail(questions: Questions, scale: Scale) -> str | None:
         if question.probability is not None and question.probability >= limit:
             tail, move = ("lower", "down") if question.side == "below" else ("upper", "up")
             return (
-                f"RIO gives {stated_percent(question.probability)} to {question.wording(scale)}, "
-                f"so the {tail} tail is still unknown. Move that threshold {move} and ask again, "
-                f"until the answer is below {stated_percent(limit)}."
+                f"RIO gives a probability of {stated_percent(question.probability)} to "
+                f"{question.wording(scale)}, which says too little about the {tail} tail to fit a "
+                f"distribution. Move that threshold {move} and ask again, until the answer is "
+                f"below {stated_percent(limit)}."
             )
     return None
 

@@ -118,7 +118,7 @@ class Erasure:
         datasets = {old: rewrite(dataset, self.change) for old, dataset in state.data.items()}
         ids = {old: dataset.digest for old, dataset in datasets.items()}
         if len(set(ids.values())) < len(ids):
-            raise InputError("That would make two sets of data the same. Remove one of them first.")
+            raise InputError("That would make two datasets identical. Remove one of them first.")
         ids |= self._moved_doubts(state) | dict.fromkeys(self.forgotten, "")
         log = rewrite(list(entries), self.change)
         log = rewrite(log, lambda old: ids.get(old, old), (Text.IDENTIFIER,))

@@ -53,9 +53,15 @@ def outlook(
     """
     horizon = horizon or USUAL_REACH * end
     if min(horizon, horizon if target is None else target) <= end:
-        raise InputError(f"T and the horizon must come after the data end, at {curve.time(end)}.")
+        raise InputError(
+            "The elicitation time and the time horizon must both be after the end of follow-up, "
+            f"at {curve.time(end)}."
+        )
     if target and target > horizon:
-        raise InputError(f"T is beyond the horizon, {curve.time(horizon)}. Type a longer horizon.")
+        raise InputError(
+            f"The elicitation time is beyond the time horizon of {curve.time(horizon)}. Type a "
+            "longer horizon."
+        )
     if not models:
         raise InputError("Tick at least one model.")
     return TargetTimeOutlook(end, horizon, widest_spread(models, end, horizon), target)

@@ -133,5 +133,7 @@ def require_cohort(state: State, survival: Survival) -> tuple[LifeTable, Cohort]
     if state.population.life_table is None:
         raise InputError("There is no life table yet.")
     if (cohort := matched_cohort(state, survival)) is None:
-        raise InputError("These data have no ages and sexes. Give summary figures instead.")
+        raise InputError(
+            "These data do not include each patient's age and sex. Give summary figures instead."
+        )
     return state.population.life_table, cohort

@@ -65,8 +65,9 @@ def _signer(path: Path) -> Signer:
     key = disk.read(path / KEY).removeprefix(codecs.BOM_UTF8).strip()
     if not re.fullmatch(rb"[!-~]{64,}", key):
         raise InputError(
-            f"{path / KEY} is empty or damaged, and it signs every link. Put it back from a copy "
-            "of the folder. Or delete it and start again: every seat then needs its new link."
+            f"{path / KEY} is empty or damaged, and no link works without it. Restore it from a "
+            "copy of the folder. Otherwise, delete it and start the app again: everyone will then "
+            "need a new link."
         )
     return Signer(key, digest_method=hashlib.sha256)
 
@@ -78,7 +79,10 @@ def _token(signer: Signer, holder: SeatHolder) -> str:
 def host_link(path: Path) -> str:
     """Return the host's link for a data folder that a server is using, or has used."""
     if not (path / URL).exists():
-        raise InputError(f"No server has used {path}. Start one, or give its --data-dir.")
+        raise InputError(
+            f"The app has never been run with {path}. Start it first, or give the --data-dir that "
+            "it uses."
+        )
     return f"{disk.read(path / URL).decode()}/join/{_token(_signer(path), SeatHolder(None, HOST))}"
 
 
@@ -322,8 +326,9 @@ class RestoredCopies(Copies):
                 failed.append(copy.id)
         if failed:
             raise InputError(
-                f"That was done here, but could not be repeated in the copy in folder "
-                f"{listed(failed)}. The host can try again, or delete the copy, on the host's page."
+                "The erasure was made in this workshop, but failed in the copy in folder "
+                f"{listed(failed)}. The host can try again, or delete that copy, on the host's "
+                "page."
             )
 
     def catch_up(self, workshop: Workshop) -> None:

@@ -46,8 +46,8 @@ def from_data(data: Any, source: str) -> Backup:
     """Return the backup in parsed JSON, or say why it is not one."""
     if is_session(data):
         raise InputError(
-            "This is a session.json, which leaves out names and patient data. Restoring needs the "
-            "backup file."
+            "This is a session.json, which does not include names or patient-level data. To "
+            "restore a workshop, choose its backup file."
         )
     if _kind(data) != Backup.model_fields["kind"].default:
         raise InputError(f"{source} is not a session or a backup from shelf-workshop.")

@@ -82,7 +82,9 @@ def replayed(entries: Sequence[Entry]) -> State:
         state.title(state.step)
     # A fold checks nothing, so an entry that rests on an absent one can fail in any way.
     except Exception as error:
-        raise DamagedError("The log is damaged: its entries do not fit together.") from error
+        raise DamagedError(
+            "The log is damaged: its entries are inconsistent with one another."
+        ) from error
     return state
 
 
@@ -234,7 +236,8 @@ class Folder:
         content = disk.remains(self.attachment_path(digest))
         if _digest(content) != digest:
             raise DamagedError(
-                "An attached file is missing or damaged. The host's page names it, and can mend it."
+                "An attached file is missing or damaged. The host's page shows which one, and "
+                "offers to recover the workshop."
             )
         return content
 

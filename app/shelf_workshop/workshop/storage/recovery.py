@@ -24,15 +24,15 @@ from shelf_workshop.workshop.storage.log import Log, Scan
 from shelf_workshop.workshop.storage.mark import HighWaterMark
 
 _PRECAUTIONS: dict[ev.InDoubt, str] = {
-    "links": "A lost entry may have ended a link, so every link will be replaced. The facilitator "
-    "must send out the new ones.",
-    "groups": "A lost entry may have changed the groups, so no expert will see another's answers "
-    "until the facilitator has checked them.",
-    "names": "A lost entry may have said that a word is an expert's name, so words that were "
-    "called ordinary will be hidden until the facilitator has checked them again.",
-    "confidentiality": "Something confidential may have lost its mark, so every trial, quantity "
-    "and later cut will be marked, and no passage will be cleared for publication. The "
-    "facilitator can then unmark what is public.",
+    "links": "A lost log entry may have revoked a link, so every link will be replaced. The "
+    "facilitator must send out the new ones.",
+    "groups": "A lost log entry may have changed the groups, so no expert will see another's "
+    "answers until the facilitator has checked them.",
+    "names": "A lost log entry may have marked a word as an expert's name, so all words that could "
+    "be names will be hidden until the facilitator has checked them again.",
+    "confidentiality": "A confidential marking may have been lost, so every trial, quantity and "
+    "later data cut will be marked as confidential, and all free text will be withheld from the "
+    "redacted files. The facilitator can then unmark whatever is public.",
 }
 
 
@@ -78,7 +78,10 @@ def attachment_faults(
         if digest in supplied:
             remedy = "The backup has it."
         else:
-            remedy = "Unless a backup has it, it will be taken out of the workshop."
+            remedy = (
+                "Unless you provide a backup that contains it, it will be removed from the "
+                "workshop."
+            )
         faults.append(f"The attachment “{attachment.name}” is missing or damaged. {remedy}")
     return tuple(faults)
 
@@ -101,14 +104,14 @@ class Recovery:
         state = replay(self._entries)
         if dropped:
             self._faults.append(
-                f"Other entries cannot stand without what is missing, so {lost:,} will be lost in "
-                "all."
+                f"Other log entries depend on what is missing, so {lost:,} will be lost in all."
             )
         state.attach({}, self._datasets)
         for event in unsupported_results(state) if gaps else ():
             self._add(state, event)
             self._faults.append(
-                "A result rests on an answer that is lost. It will be set aside, to be made again."
+                "A result is based on an answer that has been lost. It will be withdrawn, and "
+                "must be agreed or computed again."
             )
         is_unsure = open_ended or bool(gaps and not self._mark.vouches_for(gaps))
         self._people, declarations = self._read_people(state, is_unsure)
@@ -171,8 +174,8 @@ class Recovery:
                 found.setdefault(data["seq"], data)
         if 1 not in found:
             raise DamagedError(
-                "The start of its log is gone, so nothing after it can be read. Restore the "
-                "workshop from a backup."
+                "The start of the workshop's log is missing, so the rest cannot be read. Restore "
+                "the workshop from a backup."
             )
         numbers = range(1, max(*found, acknowledged or 0) + 1)
         log, gaps = self._with_gaps_held(found, numbers)
@@ -227,11 +230,11 @@ class Recovery:
                 loss = (
                     "this later cut will be lost, with the models chosen on it"
                     if digest in later - state.datasets.keys()
-                    else "every quantity that rests on them will be lost, with its judgements"
+                    else "every quantity that uses them will be lost, with its judgements"
                 )
                 fault += (
-                    "Give a backup, or upload the same file with the same choices to a new "
-                    f"workshop. Without them, {loss}."
+                    "Provide a backup, or upload the same file with the same choices to a new "
+                    f"workshop. Without these data, {loss}."
                 )
             self._faults.append(fault)
         return showable(entries, self._datasets, gone) if gaps or gone else entries
@@ -259,8 +262,8 @@ class Recovery:
             self._faults[-1] += f" {count(len(missing), 'expert')} must declare again. " + (
                 "The backup has their names."
                 if named
-                else "Their names are lost unless a backup has them, and a name is not masked in "
-                "notes until it is entered again."
+                else "Their names are lost unless a backup has them. Until a name is entered "
+                "again, it will not be hidden where it appears in notes."
             )
         elif not is_sound:
             self._faults[-1] += " Every expert's details were found, and will be put back."

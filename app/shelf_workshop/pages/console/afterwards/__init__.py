@@ -6,7 +6,7 @@ from shelf_workshop.desk import Desk
 from shelf_workshop.pages.console.afterwards import later_cut, pools
 from shelf_workshop.widgets import navigation, text
 
-PARTS = {"later": "A later data cut", "pools": "An assessor's questions"}
+PARTS = {"later": "A later data cut", "pools": "Each expert's influence"}
 
 
 def section(desk: Desk) -> None:

@@ -19,7 +19,7 @@ from shelf_workshop.workshop.meeting.later_cuts import ASPECTS, Aspect, LaterCut
 from shelf_workshop.workshop.questions.datasets import DatasetFacts, by_trial
 
 _ABSENT = -1
-_UNNAMED: dict[Aspect, str] = {"endpoint": "Its one endpoint", "subgroup": "All patients"}
+_UNNAMED: dict[Aspect, str] = {"endpoint": "The only endpoint", "subgroup": "All patients"}
 
 
 def trials_with_results(desk: Desk) -> dict[str, list[DatasetFacts]]:
@@ -45,14 +45,20 @@ def section(desk: Desk) -> None:
     # Once a file is here, using it is the one thing to do.
     is_first = is_first and not data.is_under_way(importing)
     if is_first and desk.view.fictional and desk.view.title == colon.TITLE:
-        text.say("This demo has one to try: the trial's whole follow-up, of about nine years.")
+        text.say(
+            "This demo includes a later data cut for you to try: the trial's full follow-up of "
+            "about nine years."
+        )
         form.submit(
             "Load the demo's later cut",
             lambda: add(colon.LATER_CUT, "years", *colon.trial(cut_years=None)),
             primary=True,
         )
     if is_first and _was_cut_short(desk, trials[trial]):
-        text.say("The experts saw only the start of the file that is already here.")
+        text.say(
+            "The experts were shown only the early part of the follow-up in the file that you "
+            "uploaded."
+        )
         desk.button("Use its whole follow-up", "lift-cut", later_cuts.lift_cut(trial), primary=True)
     if subgroups := dict.fromkeys(facts.subgroup for facts in trials[trial] if facts.subgroup):
         text.say(f"Choose the same subgroups as before: {listed(list(subgroups))}.")
@@ -85,14 +91,14 @@ def name_matching(desk: Desk, cut: LaterCut) -> None:
     )
     if is_open_question:
         text.notice(
-            "Say which is which, so that their curves can be compared.",
+            "Match them to the original names, so that the curves can be compared.",
             "warning",
-            "This cut has other names.",
+            "This data cut uses different names.",
         )
         _name_matching_form(desk, cut, earlier, primary=True)
         return
     with navigation.folded(
-        "How its names are matched to the trial's", f"names-{cut.id}"
+        "Match this data cut's names to the original ones", f"names-{cut.id}"
     ) as is_open:
         if is_open:
             _name_matching_form(desk, cut, earlier, primary=False)
@@ -132,5 +138,8 @@ def _name_matching_form(
         return later_cuts.match_names(cut.id, chosen)
 
     if cut.choices:
-        text.say("A curve whose match changes loses its choice of models.", style="quiet")
-    form.submit("Match them so", match, primary=primary)
+        text.say(
+            "If you change a curve's match, you will need to choose its models again.",
+            style="quiet",
+        )
+    form.submit("Save these matches", match, primary=primary)

@@ -19,7 +19,7 @@ from shelf_workshop.workshop.service.live import Workshop
 
 ADDENDUM = Offer(
     "The addendum",
-    "Dated, to go with the report and the record.",
+    "A dated supplement to the report and the record.",
     ["addendum.docx", "addendum.html", "addendum.json"],
 )
 
@@ -30,22 +30,26 @@ def section(desk: Desk) -> None:
     may_add = desk.view.is_finished and adding.trials_with_results(desk)
     if not cuts:
         text.say(
-            "When the trial has longer follow-up, add it here. You will see it beside the experts' "
-            "results, can choose the models again, and get a dated addendum. The record and its "
-            "approvals stay as they are, and the experts are not shown it."
+            "When the trial has longer follow-up, add the new data cut here. You can then compare "
+            "it with the elicited distributions, choose the models again and download a dated "
+            "addendum. The record and its approvals do not change, and the experts are not shown "
+            "the new data."
         )
         if not may_add:
-            text.notice("A later cut can be added once the meeting has finished with a result.")
+            text.notice(
+                "You can add a later data cut once the meeting has finished with at least one "
+                "result."
+            )
         elif desk.leads:
             adding.section(desk)
         else:
-            text.notice("The facilitator can add one.")
+            text.notice("Only the facilitator can add a later data cut.")
         return
     # A new form for each new cut, so that the one just added is the one shown.
     newest = next(reversed(cuts))
     form = Form(desk, f"later-cut-{newest}", which=newest)
     if len(cuts) > 1:
-        form.select("which", "Cut", {key: cut.title for key, cut in cuts.items()})
+        form.select("which", "Data cut", {key: cut.title for key, cut in cuts.items()})
     cut = cuts.get(form["which"], cuts[newest])
     with st.container(key=f"cut-{cut.id}"):
         _draw_cut(desk, cut)
@@ -81,8 +85,8 @@ def _draw_cut(desk: Desk, cut: LaterCut) -> None:
             "Remove this cut",
             f"drop-{cut.id}",
             later_cuts.remove_cut(cut.id),
-            "Its data and the models chosen on it will be deleted. The record stays as it is, and "
-            "any other addendum will say that a cut was removed.",
+            "This data cut and the models chosen for it will be deleted. The record will not "
+            "change, and any other addendum will say that a data cut was removed.",
             "Yes, remove this cut",
         )
 
@@ -92,22 +96,22 @@ def _verdicts(found: list[LaterCutFindings]) -> None:
         text.notice(
             f"{'; '.join(odd)}. Check the file, its unit of time, and how its names are matched.",
             "problem",
-            "This cut does not follow the curve that the experts saw:",
+            "This data cut does not match the Kaplan-Meier curve that the experts saw:",
         )
     against = any(each.disagrees for each in found)
     confirmed_all = not odd and all(each.is_tested for each in found)
     tone: text.Tone = "warning" if against else "good" if confirmed_all else "info"
     text.notice(hindsight.headline(found), tone)
     text.table(hindsight.verdict_table(found))
-    text.table(hindsight.data_table(found), folded_as="The two cuts' patients and events")
+    text.table(hindsight.data_table(found), folded_as="Patients and events in each data cut")
     if overall := hindsight.overall_table(found):
-        text.table(overall, folded_as="How the results, the pool and each expert fared overall")
+        text.table(overall, folded_as="Overall accuracy of the results, the pool and each expert")
 
 
 def _result_detail(desk: Desk, found: list[LaterCutFindings]) -> None:
     by_id = {each.findings.quantity.id: each for each in found}
     form = Form(desk, "revisited", which=next(iter(by_id)))
-    form.select("which", "Look closer at", {key: each.title for key, each in by_id.items()})
+    form.select("which", "Show details for", {key: each.title for key, each in by_id.items()})
     each = by_id[form["which"]]
     if each.comparison.changed_since:
         text.notice(hindsight.CHANGED_SINCE, "warning")
@@ -115,8 +119,8 @@ def _result_detail(desk: Desk, found: list[LaterCutFindings]) -> None:
     text.say(each.comparison_with_result)
     chart(each.curves, "both-cuts")
     if fared := each.accuracy_chart:
-        text.heading("How each result fared", 3)
-        text.say(f"{fared.summary} The letters are the record's.")
+        text.heading("Accuracy of each result", 3)
+        text.say(f"{fared.summary} Experts have the same letters as in the record.")
         chart(fared, "fared")
     with st.expander("How agreement is judged", key="agreement-rules"):
         for lead, rule in later_cut_summary.RULES.items():
@@ -130,7 +134,9 @@ def _model_choices(desk: Desk, cut: LaterCut, found: list[LaterCutFindings]) -> 
         navigation.go(navigation.SECTION, "model")
 
     text.heading("The models")
-    text.say(f"{later_cut_summary.chosen_again(found)} The record keeps its own choices.")
+    text.say(
+        f"{later_cut_summary.chosen_again(found)} The models reported in the record do not change."
+    )
     if (table := later_cut_summary.models_table(found)).rows:
         text.table(table)
     st.button(
@@ -156,7 +162,9 @@ def _addendum(desk: Desk, cut: LaterCut, session: Session, is_next: bool) -> Non
             redacting.clearing(desk, session)
     if desk.leads and (cut.confidential or cut.id not in session.confidential):
         label = (
-            "This cut is not confidential" if cut.confidential else "Mark this cut as confidential"
+            "Remove the confidential marking"
+            if cut.confidential
+            else "Mark this cut as confidential"
         )
         command = later_cuts.mark_cut(cut.id, not cut.confidential)
         desk.button(label, f"mark-cut-{cut.confidential}", command)

@@ -17,18 +17,20 @@ def section(desk: Desk) -> None:
     text.heading(influence.TITLE)
     if not found:
         text.say(
-            "Once a quantity that two or more experts judged has a result, it stands here beside "
-            "their pool, and the pool without each of them."
+            "Once a quantity judged by two or more experts has a result, you can compare it here "
+            "with the linear pool of their distributions, leaving out each expert in turn."
         )
         return
     text.say(influence.METHOD)
     text.table(influence.table(list(found.values())))
     text.say(
-        "The record has this table. The letters are the record's, not the meeting's.", style="quiet"
+        "This table also appears in the record. Experts have the record's letters, which differ "
+        "from those used in the meeting.",
+        style="quiet",
     )
     form = Form(desk, "influence", which=next(iter(found)))
     titles = {quantity: cells.title(each.findings.quantity) for quantity, each in found.items()}
-    form.select("which", "Look closer at", titles)
+    form.select("which", "Show details for", titles)
     content = found[form["which"]].chart
     text.say(content.summary)
     chart(content, "influence")

@@ -22,7 +22,8 @@ ADVICE: dict[Part, str] = {
     "quantities": "The definitions come from Set-up.",
     "summary": "Say in a few neutral sentences what evidence there is.",
     "survival": "Curves, numbers at risk and hazards come from the trial data.",
-    "characteristics": "These come from the columns kept on import. Or paste a published table.",
+    "characteristics": "Baseline characteristics come from the columns that you kept when "
+    "importing the trial. You can also paste a published table.",
     "population": "Survival of people of the same age and sex, from the life table in Set-up.",
     "supporting": "Other trials, registries and cohorts that the experts should know of.",
     "appendices": "Eligibility, time on treatment, later treatments and cross-over.",
@@ -35,7 +36,9 @@ def section(desk: Desk) -> None:
         text.heading("The evidence dossier", 1)
         with st.container(key="sharing"):
             _sharing(desk)
-        with navigation.folded("See it as the experts do", "dossier-preview") as is_open:
+        with navigation.folded(
+            "Preview the dossier as the experts see it", "dossier-preview"
+        ) as is_open:
             if is_open:
                 document.draw(desk, dossier(desk.view))
         filled = generated_parts(desk.view)
@@ -51,8 +54,8 @@ def section(desk: Desk) -> None:
 
 def _sharing(desk: Desk) -> None:
     text.say(
-        "It holds only what has been observed, and never an extrapolation. Experts read it from "
-        "their own link, and have it one click away while they judge."
+        "The dossier should contain only observed evidence, and no extrapolations. Experts read "
+        "it through their own links, and can open it at any time while they make their judgements."
     )
     with st.container(horizontal=True):
         if desk.leads and not desk.view.dossier_is_open:
@@ -62,7 +65,9 @@ def _sharing(desk: Desk) -> None:
     if not desk.view.dossier_is_open:
         return
     panel = desk.console.panel
-    text.notice("The experts can read it now, and see any change at once.", "good")
+    text.notice(
+        "The experts can now read the dossier. They will see any change immediately.", "good"
+    )
     text.table(
         Table(["Expert", "Has read it"], [[m.person.name, PROGRESS[m.dossier]] for m in panel])
     )
@@ -79,6 +84,6 @@ def _comment(desk: Desk, name: str, comment: Comment) -> None:
     if comment.attachment:
         document.attached(desk, comment.attachment)
     form = Form(desk, f"answer-{comment.id}", message=comment.message)
-    form.line("message", "Your answer, for that expert and the record")
+    form.line("message", "Your answer (shown to that expert, and included in the record)")
     if form.is_begun or not comment.message:
         form.submit("Save the answer", lambda: commands.answer_comment(comment.id, form["message"]))

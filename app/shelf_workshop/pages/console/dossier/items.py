@@ -45,7 +45,7 @@ def _item(desk: Desk, item: DossierItem) -> None:
     with st.container(horizontal=True):
         form.opener("Edit")
         its_file = " and its file" if item.attachment else ""
-        loss = f"“{item.title}”{its_file} will leave the dossier."
+        loss = f"“{item.title}”{its_file} will be removed from the dossier."
         confirmed(desk, "Remove", form.name, dossier.remove_item(item.id), loss, "Yes, remove it")
 
 
@@ -70,6 +70,6 @@ def _editor(desk: Desk, form: Form, part: Part, item: DossierItem | None = None)
     release = partial(uploads.release, form.name)
     form.submit("Save in the dossier", write, primary=True, then=release)
     if isinstance(refusals.at(form.key()), dossier.MayExtrapolateError):
-        checked = "I have checked: it holds no extrapolation"
+        checked = "I have checked that it contains no extrapolation"
         form.submit(checked, lambda: write(True), action="sure", then=release)
     form.cancel()

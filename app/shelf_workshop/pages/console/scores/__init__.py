@@ -12,7 +12,7 @@ from shelf_workshop.widgets.console import rule, seeding
 from shelf_workshop.workshop.meeting.rules import Rule
 from shelf_workshop.workshop.service.live import Workshop
 
-SOURCES = {"workshop": "This workshop", "files": "A study in Excalibur's files"}
+SOURCES = {"workshop": "This workshop", "files": "A study from Excalibur files"}
 
 
 def section(desk: Desk) -> None:
@@ -48,7 +48,10 @@ def _workshop(desk: Desk) -> None:
     settings = analysis.settings(desk, recorded.model_copy(update={"weights": weights}))
     analysis.draw(desk, panel.study(settings.background), settings, panel)
     if moved := scores.adjustments(panel):
-        text.say("For scoring, these values were moved off a physical bound.")
+        text.say(
+            "These values were at the limit of what is possible, so they were moved slightly for "
+            "scoring."
+        )
         text.bullets(moved)
     text.heading("For Excalibur")
     with st.container(horizontal=True):

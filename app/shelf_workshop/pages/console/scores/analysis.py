@@ -44,12 +44,15 @@ def settings(desk: Desk, recorded: Rule) -> Rule:
     form = ruling.settings_form(desk, "trying", recorded)
     text.heading("The scores")
     with st.expander("Try other settings", key="trying"):
-        text.say("These change this page only, never a result or the record.", style="quiet")
+        text.say(
+            "These settings affect only this page. They do not change the results or the record.",
+            style="quiet",
+        )
         ruling.settings_fields(form)
     if form.is_begun:
         with st.container(horizontal=True, vertical_alignment="center"):
             text.notice("You are trying other settings.", "warning")
-            form.cancel("Go back to the usual ones")
+            form.cancel("Restore the original settings")
     return ruling.with_settings(form, recorded)
 
 
@@ -92,7 +95,7 @@ def _tables(
     text.table(scores.experts_table(makers))
     text.table(scores.makers_table(makers))
     if len(study.seeds) < len(study.items):
-        text.heading("What each decision maker would give for the targets", 3)
+        text.heading("Each decision maker's percentiles for the target questions", 3)
         text.table(scores.targets_table(study, makers[_choose_decision_maker(desk)], scales))
 
 
@@ -118,7 +121,7 @@ def _run_with_progress(
     depends_on = study.experts, study.items, study.quantiles.tobytes(), asked
     try:
         return memory.remembered(
-            name, depends_on, lambda: work(lambda done: place.progress(done, "Working"))
+            name, depends_on, lambda: work(lambda done: place.progress(done, "Calculating"))
         )
     finally:
         place.empty()
@@ -133,13 +136,19 @@ def _robustness_or_validation(
     engine = whole.engine
     cut_off = None if optimise else rule.cut_off
     if part == "validation":
-        text.say("Each seed is predicted with weights that were earned on the other seeds.")
+        text.say(
+            "Each seed question is predicted using weights calculated from the other seed "
+            "questions."
+        )
         rows = [
             [LABELS[n], *scores.cells(validation.leave_one_out(engine, STANDARD[n][0], cut_off))]
             for n in dict.fromkeys([name, "equal"])
         ]
         text.table(Table(["Leaving one out", *scores.COLUMNS], rows))
-        text.say("Weights come from some seeds, and are tested on the rest against equal weights.")
+        text.say(
+            "Below, weights are calculated from some of the seed questions, and compared with "
+            "equal weights on the rest."
+        )
         splits = _run_with_progress(
             "splits",
             study,
@@ -151,7 +160,9 @@ def _robustness_or_validation(
     form = Form(desk, "leaving-out", what="seeds", most=1)
     with st.container(horizontal=True):
         form.radio("what", "Leave out", {"seeds": "Seeds", "experts": "Experts"}, horizontal=True)
-        form.radio("most", "At a time, up to", {n: str(n) for n in (1, 2, 3)}, horizontal=True)
+        form.radio(
+            "most", "Most to leave out at once", {n: str(n) for n in (1, 2, 3)}, horizontal=True
+        )
     most = form["most"]
     found = _run_with_progress(
         "left-out",
