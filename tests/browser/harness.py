@@ -172,7 +172,7 @@ class Tab:
     def join(self):
         for label, value in (("Role", "Oncologist"), ("Experience", "Long"), ("Interests", "None")):
             self.fill(label, value)
-        for answer in ("Good", "Yes, I have seen them", "No predictions", "Yes, name me"):
+        for answer in ("Good", "Yes, I have seen them", "No, I have not seen any", "Yes, name me"):
             self.click(answer)
         self.press("Join the workshop")
         self.does_not_see("What others will see")

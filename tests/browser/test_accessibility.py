@@ -137,7 +137,7 @@ def test_an_experts_whole_path_by_keyboard(seats, store, size):
 
     for label in ("Role", "Experience", "Interests"):
         keys.type(label, "Some")
-    for answer in ("Good", "Yes, I have seen them", "No predictions", "Yes, name me"):
+    for answer in ("Good", "Yes, I have seen them", "No, I have not seen any", "Yes, name me"):
         keys.choose(answer)
     keys.press("Join the workshop")
     keys.press("Read the dossier")

@@ -94,7 +94,7 @@ def give_tertiles(tab, values, drag):
         tab.page.mouse.up()
         expect(tab.field("Upper limit")).to_have_value(str(values[1] - 5))
     tab.click("I have no favourite")
-    tab.sees("The curve rules out less than")
+    tab.sees("is almost ruled out")
     if drag:
         tab.click("Try another curve, or look up a value")
         tab.select("Curve", "Log-normal")

@@ -95,7 +95,7 @@ def test_nothing_is_lost_or_doubled_and_the_page_catches_up(relayed, meeting, st
     debugger.send("Page.setWebLifecycleState", {"state": "active"})
     expect(expert.text("Is growing older the main influence")).to_be_visible(timeout=90_000)
 
-    lead.click("No: the total hazard is judged")
+    lead.click("No, so the whole hazard is considered")
     relay.pushes = False
     lead.press("Next")
     expect(expert.text("What could push the hazard up")).to_be_visible(timeout=60_000)

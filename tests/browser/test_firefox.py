@@ -75,7 +75,7 @@ def test_an_expert_takes_part_in_firefox(seats, store, firefox):
     firefox.driver.get(f"{lead.page.url.partition('/?')[0]}/join/{token}")
     for label in ("Role", "Experience", "Interests"):
         firefox.type(label, "Some")
-    for answer in ("Good", "Yes, I have seen them", "No predictions", "Yes, name me"):
+    for answer in ("Good", "Yes, I have seen them", "No, I have not seen any", "Yes, name me"):
         firefox.choose(answer)
     firefox.press("Join the workshop")
     firefox.sees("You have joined")

@@ -127,7 +127,7 @@ def test_the_recorder_types_on_while_the_facilitator_presses_next(seat):
 @pytest.mark.soak
 def test_words_outlast_a_field_that_the_server_has_already_dropped(seat, served):
     lead, recorder = seat("slow", "facilitator"), seat("slow", "recorder")
-    lead.click("No: the total hazard is judged")
+    lead.click("No, so the whole hazard is considered")
     relay = Relay(int(served.url.rpartition(":")[2]))
     recorder.page.goto(recorder.page.url.replace(served.url, relay.url))
     age, note = recorder.field("Comments on age"), recorder.field("New note")

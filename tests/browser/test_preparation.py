@@ -98,7 +98,7 @@ def practise(lead, screen, expert):
     expert.judge((45, 52, 55, 58, 65))
     expert.sees("Your answers are in")
     lead.press("Next")
-    lead.click("No: the total hazard is judged")
+    lead.click("No, so the whole hazard is considered")
     lead.select("On the shared screen", "On balance")
     lead.click("Fall")
     lead.press("Next")

@@ -42,7 +42,7 @@ def test_the_evidence_stays_beside_the_form_with_the_range_drawn_at_t(store, sea
     tab.press("All questions")
     tab.press("Answer 5")
     tab.type_values((35, 45, 50, 53, 58))
-    tab.sees("Question 5 of 8", "Both cannot be right")
+    tab.sees("Question 5 of 8", "These cannot both be right")
     tab.press("Change my answer to question 1 instead")
     tab.sees("Question 1 of 8")
     expect(tab.field("Median")).to_have_value("45")

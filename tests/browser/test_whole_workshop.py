@@ -129,7 +129,7 @@ class Cast:
         first.sees("This must be above your lower limit of 3.13%")
         first.type_values(STANDARD[0])
         first.click("8.17% to 10.19%")
-        first.sees("holds more than its share of your belief")
+        first.sees("is more likely than the other ranges")
         first.photograph("entry")
         first.judge(STANDARD[0], AWKWARD)
         first.sees("limits 3.13% and 15.29%, median 10.19%", "Question 2 of 2")
@@ -186,8 +186,8 @@ class Cast:
 
     def discuss_hazard(self):
         lead, recorder = self.lead, self.recorder
-        recorder.click("No: the total hazard is judged")
-        self.show("hazard-age", "No: the total hazard is judged")
+        recorder.click("No, so the whole hazard is considered")
+        self.show("hazard-age", "No, so the whole hazard is considered")
         lead.press("Next")
         self.screen.sees("What could push the hazard up")
         recorder.fill("What may raise the hazard", "Resistant disease")
@@ -219,9 +219,9 @@ class Cast:
         lead.button("Reveal the judgements").dblclick()
         self.show("reveal", "3.9% to 23.3%")
         lead.sees("Part 5 of 6", "▶ The reveal")
-        first.sees("would need the hazard to rise")
-        self.experts[1].sees("can give you no feedback")
-        self.experts[3].sees("would need the hazard to fall")
+        first.sees("would need the risk (hazard) to rise")
+        self.experts[1].sees("this check raises no query")
+        self.experts[3].sees("would need the risk (hazard) to fall")
         self.experts[1].click("Everyone's reasons")
         self.experts[1].sees(AWKWARD)
         assert first.has_received("30.97%")
@@ -251,7 +251,7 @@ class Cast:
             ("more than 20%", 85),
             ("15% or less", 55),
         ):
-            self.screen.sees(f"RIO give to {wording} of patients")
+            self.screen.sees(f"RIO give that {wording} of patients")
             recorder.fill("RIO's probability", probability)
             recorder.press("Record RIO's answer")
             if probability == 85:
@@ -270,9 +270,9 @@ class Cast:
         lead.press("Change the answers or the family")
         lead.select("Distribution, best fit first", "Beta")
         lead.press("Show this fit to the group")
-        self.show("feedback", "Beta on 0% to 100%", "RIO rules out less than")
+        self.show("feedback", "Beta on 0% to 100%", "is almost ruled out")
         lead.select("On the shared screen", "RIO beside each expert")
-        self.show("comparison", "RIO's bar is cut")
+        self.show("comparison", "RIO's bar has four equally likely parts")
         self.screen.does_not_see("Pool")
         self.accept()
         self.screen.sees("Pool")

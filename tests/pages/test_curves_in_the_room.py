@@ -120,7 +120,7 @@ def test_every_seat_gets_the_curves_from_the_reveal_to_rios_fit(meeting, page):
     meeting.lead(move(Place(step=f"rio:{control}", part="compare")))
     shown("RIO")
     meeting.lead(move(Place(step=f"rio:{control}", part="cumulative")))
-    assert "at or below each figure" in screen.run().text
+    assert "at or below each value" in screen.run().text
 
 
 def test_the_median_is_put_as_patients_and_yearly_risks(meeting, page):
@@ -143,8 +143,8 @@ def test_the_median_is_put_as_patients_and_yearly_risks(meeting, page):
     findings = meeting.view().current
     risk = implied_risk(findings.quantity.survival, findings.evidence, 0.45)
     assert risk.ahead.population == pytest.approx(math.log(alive(3) / alive(7)) / 4, rel=1e-3)
-    assert "even below the general population's" in meaning(findings, [], 0.62, "it")
-    assert "leaves no room for further events" in meaning(findings, [], 0.7, "it")
+    assert "even lower than the general population's" in meaning(findings, [], 0.62, "it")
+    assert "with no exceptions" in meaning(findings, [], 0.7, "it")
 
 
 def test_a_fall_after_a_verdict_of_rising_is_pointed_out_before_closing(meeting, page):
@@ -156,7 +156,7 @@ def test_a_fall_after_a_verdict_of_rising_is_pointed_out_before_closing(meeting,
     meeting.lead(agreeing.propose_fit(control, "beta"))
     for seat in ("screen", "facilitator", meeting.experts[0]):
         shown = page(seat).text
-        assert shown.count(warning) == 1 and f"needs it to fall, from {LAST_YEAR:.1%}" in shown
+        assert shown.count(warning) == 1 and f"need it to fall, from {LAST_YEAR:.1%}" in shown
         assert ("Ask the group which it believes" in shown) == (seat == "facilitator")
     meeting.go(f"hazard:{control}")
     meeting.lead(discussion.judge_arm(control, "net", "decrease"))
@@ -209,7 +209,7 @@ def test_a_later_landmark_is_also_counted_from_the_start(meeting, page):
     assert picture(meeting, "facilitator", later) is None
     agree(meeting, control, 0.5)
     meeting.until("reveal", later).finish_step()
-    assert "That is about 30.0% to 35.0% of all who started" in page("screen").text
+    assert "That is about 30.0% to 35.0% of all the patients who started" in page("screen").text
     chart = picture(meeting)
     assert max(edge[3] for boxes in marks(chart, Boxes) for edge in boxes.edges) == pytest.approx(
         0.5 * 85, abs=0.01
@@ -226,7 +226,7 @@ def test_a_result_by_rule_has_the_curves_too(meeting, page):
     meeting.until("aggregate").finish_step()
     screen = page("screen")
     assert labels_on_curves(screen)[-2:] == ["Result", "Agreed"]
-    assert "The median means that, of 100 patients alive at 3 years" in screen.text
+    assert "best guess means that, of 100 patients alive at 3 years" in screen.text
 
 
 def test_rios_bar_has_its_own_colours_and_patients_are_dots(meeting):

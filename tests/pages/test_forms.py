@@ -71,8 +71,11 @@ def test_an_idea_workshop_by_forms_has_the_results_of_one_by_links(store, meetin
 
     forms = exchange(*(HOMEWORK | {"answer": answer(values)} for values in FIRST))
     assert forms.text.count("Nothing for now.") == 3
-    assert "70% sure of" not in forms.text
-    assert "a best estimate of 14%, and 70% sure of 5% to 30%" in forms.unfold("saved-values").text
+    assert "70% confidence" not in forms.text
+    assert (
+        "a best estimate of 14%, and a range of 5% to 30% with 70% confidence"
+        in forms.unfold("saved-values").text
+    )
     lead = page("facilitator")
     for label in ("Start the meeting", "Next", "Reveal", "Next", "Next"):
         lead.press(label)

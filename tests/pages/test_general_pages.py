@@ -63,7 +63,7 @@ def test_intervals_that_miss_a_tail_can_be_made_narrower(meeting, page):
     for number, share in enumerate((60, 30, 5, 0), 1):
         tab.fill(f"Range {number}", str(share))
     assert "add up to 95%" in tab.text
-    assert "lower tail is unknown" in tab.fill("Range 3", "10").text
+    assert "cannot tell how low" in tab.fill("Range 3", "10").text
     tab.press("Use narrower bins").fill("Yes, that is what I believe", True)
     tab.fill("Why this answer?", "Reasons").press("Submit my answer")
     statement = meeting.view(meeting.experts[0]).me.tasks[meeting.quantity].history.statement
@@ -97,7 +97,7 @@ def test_the_console_pools_with_weights_and_gives_further_feedback(meeting, page
     console.fill("Expert A's weight", "2").press("Show the pool to the group")
     assert "Weighted logarithmic pool of 3" in page("screen").text
     console.fill("Look up a percentile", "2.5").press("Show this to the group")
-    assert "RIO gives 2.5% to" in page("screen").text
+    assert "RIO gives a chance of 2.5% that" in page("screen").text
 
 
 def test_the_console_records_two_views(meeting, page):

@@ -86,7 +86,7 @@ def test_an_objection_to_an_attempt_that_was_set_aside_is_recorded_against_it(
     m.lead(agreeing.reconsider(m.standard))
     if replaced:
         m.propose(m.standard, (0.25, 0.2, 0.5))
-    assert "Please respond to the next one" in objector.press("Send my objection").text
+    assert "object to the next distribution" in objector.press("Send my objection").text
     assert f"had been set aside: {WORDS}" in page("facilitator").text
     first, *later = m.view().current.attempts
     assert [a.responses.objecting for a in (first, *later)] == [1] + [0] * len(later)
@@ -98,7 +98,7 @@ def test_an_objection_to_an_earlier_attempt_does_not_put_the_result_in_dispute(m
     objector.press("Send my objection")
     assert NOTICE not in page("facilitator").press("Keep the result").text
     assert m.state.elicitations[m.standard].closure.reason == ""
-    assert "The result is a later distribution" in objector.run().text
+    assert "moved to a different distribution" in objector.run().text
 
 
 def test_keeping_a_result_after_the_meeting_changes_nothing_that_rests_on_it(m, store):

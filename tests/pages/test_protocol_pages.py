@@ -55,7 +55,7 @@ def test_delphi_by_interviews_over_three_rounds(meeting, page):
             lead.press("Type their answers", number).press("They keep their answer")
             lead.press("Close this form")
         lead.press("Next")
-    assert "They ran from 11.0% to 13.0%, and now run from 11.0% to 13.5%" in page("screen").text
+    assert "11.0% to 13.0%, and now they range from 11.0% to 13.5%" in page("screen").text
     lead.press("Next").press("Compute the results")
     assert "Equal-weight linear pool, from 3 judgements" in page(meeting.experts[1]).text
     lead.press("Next")

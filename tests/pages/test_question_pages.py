@@ -54,13 +54,13 @@ def test_an_expert_moves_among_eight_questions_and_mends_a_conflict(meeting, pag
     assert "12 more would be alive at 7 years with “levamisole and 5-FU”" in tab.text
 
     type_answer(go_to(tab, meeting, 2, "Answer 5"), FREE)
-    assert "Question 5 of 8" in tab.text and "Both cannot be right" in tab.text
+    assert "Question 5 of 8" in tab.text and "These cannot both be right" in tab.text
     assert "Change your answer or confirm it" in tab.press("Submit my answer").text
     assert "Question 1 of 8" in tab.press("Change my answer to question 1").text
     type_answer(tab, (40, 50, 55, 60, 70)).press("Submit my answer")
     assert "Question 2 of 8" in page(expert).text
     tab.press("Submit my answer")
-    assert "Question 5 of 8" in tab.text and "Both cannot be right" not in tab.text
+    assert "Question 5 of 8" in tab.text and "These cannot both be right" not in tab.text
     tab.press("Submit my answer")
     go_to(tab, meeting, 3, "Change 1")
     assert "Saved for “Alive and recurrence-free" in tab.text
@@ -72,7 +72,7 @@ def test_a_conflict_that_stands_is_shown_to_the_expert_and_the_console_until_men
     expert, free = meeting.experts[0], meeting.cell("recurrence_free")
     meeting.answer_everything()
     meeting.submit(expert, free, (45, 55, 60, 65, 75))
-    assert page(expert).text.count("Both cannot be right") == 1
+    assert page(expert).text.count("These cannot both be right") == 1
     assert page(expert).text.count("Of every 100 patients") == 4
     assert "is above their own for" in page("facilitator").text
     meeting.submit(expert, free, meeting.usual_values(free))

@@ -18,8 +18,8 @@ FIELDS = {
 }
 # What the pictures say, and what is taken away.
 SAID = {
-    "curve": ("Time until only half are alive", "Correlation of shape and log(rate)"),
-    "spread": ("At the most varied", "Gamma(shape"),
+    "curve": ("until only half of patients are alive", "Correlation of shape and log(rate)"),
+    "spread": ("If patients vary most", "Gamma(shape"),
     "heterogeneity": ("most likely to be high", "tau ~ d"),
 }
 
@@ -53,6 +53,6 @@ def test_it_is_set_up_seen_in_private_accepted_and_recorded(meeting, page, kind)
 
     record = as_text(meeting.until("record").session())
     assert shown in record and taken in record
-    assert ("cannot test it" in record) == (kind == "curve")
+    assert ("cannot show whether it is right" in record) == (kind == "curve")
     assert ("changed after the group had seen it" in record) == (kind == "curve")
     assert taken in page("facilitator", section="export").unfold(f"take-{name}").text

@@ -80,7 +80,7 @@ class TestEndpoints:
         meeting.lead(agreeing.reconsider(free))
         meeting.go(f"revise:{overall}")
         assert self.WARNING in page("facilitator").text
-        with pytest.raises(InputError, match="Both cannot be right"):
+        with pytest.raises(InputError, match="These cannot both be right"):
             meeting.send(expert, submit)
 
 

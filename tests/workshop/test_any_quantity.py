@@ -139,7 +139,7 @@ def test_all_chips_in_one_bin_are_kept_and_the_others_still_fitted(store):
 def test_a_missing_lower_tail_is_named():
     method = RouletteMethod(format="roulette", edges=(0, 0.1, 0.2, 0.3, 0.4))
     assert (
-        "lower tail is unknown"
+        "cannot tell how low"
         in method.read(chips(12, 4, 3, 1), PROPORTION).require().why_unfittable()
     )
 

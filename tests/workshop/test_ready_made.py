@@ -97,7 +97,7 @@ def test_a_gompertz_that_never_falls_to_a_half_says_so(store):
         meeting.state.order, [(70, 78, 80, 82, 90), (85, 97, 99, 99.8, 100)], strict=True
     ):
         meeting.submit(meeting.experts[0], quantity, values)
-    assert "only half are alive: never" in own(meeting, "curve")[1].sentence
+    assert "probably stay alive for good" in own(meeting, "curve")[1].sentence
 
 
 def test_a_curve_on_a_trial_shares_its_later_time_and_keeps_the_trials_curve_secret(meeting):

@@ -44,7 +44,7 @@ def test_recurrence_free_above_overall_is_challenged_whichever_is_second(store, 
     for expert, (first, second) in zip(m.experts, orders, strict=True):
         m.send(expert, judging.submit(*first, "Reasons.", usual))
         for seat in (expert, "facilitator"):
-            with pytest.raises(InputError, match="Both cannot be right"):
+            with pytest.raises(InputError, match="These cannot both be right"):
                 m.send(seat, judging.submit(*second, "Reasons.", usual, expert))
         m.send(expert, judging.submit(*second, "Reasons.", [*usual, ENDPOINTS]))
         assert ENDPOINTS in m.state.elicitations[second[0]].history(expert).current.confirmed
@@ -74,8 +74,8 @@ def test_a_conflict_names_the_place_and_spares_other_arms_and_subgroups(store):
     ("median", "start", "end"),
     [
         (53, "Of every 100 patients", "12 more would be alive at 7 years with “levamisole"),
-        (35, "Of every 100 patients", "than with “observation”: 35 against 41."),
-        (41.4, "Of every 1,000 patients", "than with “observation”: 414 against 410."),
+        (35, "Of every 100 patients", "than with “observation” (35 compared with 41)."),
+        (41.4, "Of every 1,000 patients", "than with “observation” (414 compared with 410)."),
         (41, "Of every 100 patients", "no difference."),
     ],
 )

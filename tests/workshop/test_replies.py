@@ -101,7 +101,7 @@ def test_a_half_filled_reply_is_kept_and_the_next_form_starts_from_it(m, store):
     said = {"person": {"role": "Surgeon"}, "lessons": lessons, "answer": answer(FIRST, "Mine.")}
     fate = post.reply(expert, said)
     assert "“About you” is not saved yet. Please fill in the experience." in fate
-    assert "“Uptake” is not saved yet. Expertise and interests must be stated" in fate
+    assert "“Uptake” is not saved yet. Please fill in the form about experience" in fate
     assert "Left blank: “Dossier”." in fate and "try another answer" in post.email(expert)
     m.workshop = Workshop(store.path / m.workshop.id)
     post = Post(m)
@@ -163,7 +163,7 @@ def test_a_fitted_curve_goes_back_to_be_accepted(store):
 def test_an_expert_can_ask_for_narrower_bins(store):
     m = General.about(store, method=METHODS["roulette"]).until("individual")
     expert, post = m.experts[0], Post(m)
-    assert "Everything is in one bin" in post.reply(expert, {"answer": answer(chips(0, 20))})
+    assert "whole answer is in one bin" in post.reply(expert, {"answer": answer(chips(0, 20))})
     assert "narrower bins" in post.reply(expert, {"answer": {"gap": "Narrower bins"}})
     assert "10% to 11%" in words(post.form(expert))
     post.reply(expert, {"answer": answer(chips(1, 1, 2, 3, 4, 3, 2, 2, 1, 1))})

@@ -113,7 +113,7 @@ def test_an_answer_after_the_result_changes_nothing_in_the_account_until_it_is_r
 def test_values_given_by_phone_are_logged_and_need_a_declaration(meeting):
     caller = meeting.until("individual").invite("Dr Elm (fictional)", joins=False)
     answer = judging.submit(meeting.standard, typed(AGREEING[0]), "Why", [CHECKED], expert=caller)
-    with pytest.raises(InputError, match="Expertise and interests"):
+    with pytest.raises(InputError, match="experience and interests"):
         meeting.lead(answer)
     meeting.lead(panel.declare(person("Dr Elm (fictional)"), caller))
     meeting.lead(answer)

@@ -107,7 +107,10 @@ def hazards(curves: list[Curve]) -> Chart:
         if population := evidence.population:
             usual = [100 * (1 - (1 - h) ** power) for h in population.hazards[: len(whole)]]
             lines.append(Line(x, [risk for risk in usual for _ in range(2)], GREY, width=1.5))
-    summary = f"The hazard in each {span}: the risk for patients {frame.outcome} at its start."
+    summary = (
+        f"The hazard is the risk in each {span}, for patients who were {frame.outcome} when it "
+        "began."
+    )
     if any(unreliable_hazards(curve.evidence, curve.survival) for curve in curves):
         summary += " Where fewer than ten patients were left, the last steps are unreliable."
     top = 1.1 * max([1, *(risk for line in lines for risk in line.y)])
@@ -117,6 +120,16 @@ def hazards(curves: list[Curve]) -> Chart:
         Axis(f"Hazard per {span}", 0, top, suffix="%"),
         lines,
         Table(["Patients", "Interval ending at", f"Hazard per {span}"], rows),
+    )
+
+
+def meaning(survival: Survival) -> str:
+    """Return a sentence that links an endpoint's name to the words of the questions about it."""
+    if survival.endpoint is None:
+        return ""
+    return (
+        f"{survival.endpoint.name} is shown as the percentage of patients who are "
+        f"{survival.outcome}."
     )
 
 

@@ -93,8 +93,8 @@ def hazards_to_target(together: Sequence[Findings]) -> dict[str, Chart]:
     )
     is_traced = any(evidence.reconstruction_error is not None for _, evidence in curves)
     summary = (
-        f"The hazard in each {span}: the risk, for patients {frame.outcome} at its start, of no "
-        f"longer being so at its end.{' The data are reconstructed.' if is_traced else ''}"
+        f"The hazard is the risk in each {span}, for patients who were {frame.outcome} when it "
+        f"began.{' The data are reconstructed.' if is_traced else ''}"
     )
     if any(unreliable_hazards(evidence, survival) for survival, evidence in curves):
         summary += " Where fewer than ten patients were left, the last bars are unreliable."

@@ -19,7 +19,7 @@ _STUDIES = 20
 
 def studies(ratio: Percentiles) -> Chart:
     """Chart example studies' odds ratios under low, median and high elicited heterogeneity."""
-    ratios = dict(zip(("Most alike", "Middle", "Least alike"), ratio.values[::2], strict=True))
+    ratios = dict(zip(("Most alike", "Best guess", "Least alike"), ratio.values[::2], strict=True))
     scores = special.ndtri((np.arange(_STUDIES) + 0.5) / _STUDIES)
     effects = np.exp(np.outer(tau_of(list(ratios.values())), scores))
     title, scale = "Odds ratio (typical study = 1)", Scale.of("positive", log=True)
@@ -27,12 +27,13 @@ def studies(ratio: Percentiles) -> Chart:
     # Staggered, so that studies which all but agree can still be counted.
     heights = np.add.outer(range(len(ratios)), 0.14 * (2 * np.arange(_STUDIES) % 5 - 2))
     return Chart(
-        "Each dot is a study with many patients. The rows are the belief's ends and middle.",
+        "Each dot is an imaginary large study. The rows show how alike or different the studies "
+        "could plausibly be.",
         ruler.axis,
         named_rows(list(ratios)),
         [Dots(ruler.at(effects.ravel()), heights.ravel().tolist(), BLUE, size=8)],
         Table(
-            ["Studies", "Largest over smallest", "Most odds ratios, if a typical one is 1"],
+            ["Studies", "Highest ÷ lowest", "Most odds ratios, if a typical one is 1"],
             [
                 [name, ratio.scale.rounded(r), f"{amount(r**-0.5, 3)} to {amount(r**0.5, 3)}"]
                 for name, r in ratios.items()
@@ -49,7 +50,8 @@ def degrees(chances: Mapping[str, float]) -> Chart:
         (name.capitalize(), span, chances[name]) for name, span in zip(DEGREES, spans, strict=True)
     ]
     return Chart(
-        "How much the studies differ: the largest odds ratio is this many times the smallest.",
+        "The numbers in brackets say how many times larger the highest odds ratio is than the "
+        "lowest.",
         Axis("Chance", 0, 135, [(x, f"{x}%") for x in (0, 50, 100)], grid=False),
         named_rows([f"{name}\n({span})" for name, span, _ in rows]),
         [
@@ -60,7 +62,7 @@ def degrees(chances: Mapping[str, float]) -> Chart:
             ),
         ],
         Table(
-            ["Heterogeneity", "Largest over smallest", "Chance"],
+            ["Heterogeneity", "Highest ÷ lowest", "Chance"],
             [[name, span, percent(chance)] for name, span, chance in rows],
         ),
     )

@@ -115,7 +115,7 @@ def bars(
         )
     summary = quantity.method.bar_summary
     if all(0.5 in bar.levels for bar in rows.values()):
-        summary += f" Blue meets orange at the {quantity.method.way.centre}."
+        summary += f" The colour changes from blue to orange at their {quantity.method.way.centre}."
     return Chart(
         public(summary),
         ruler.axis,
@@ -138,7 +138,7 @@ def standardised(ranges: StandardisedRange, answer: Statement, quantity: Quantit
     ruler = Ruler(quantity, [*ranges.standard, *ranges.given])
     given, standard = ruler.at(ranges.given), ruler.at(ranges.standard)
     return Chart(
-        "Your range, and the range that you would be 80% sure of.",
+        "This shows the range that you gave, and the range that you would be 80% sure of.",
         ruler.axis,
         Axis("", 1.6, -0.6, [(0, "Yours"), (1, "80% sure")], grid=False),
         [
@@ -187,11 +187,14 @@ def change(
         return [median, f"{low} to {high}"]
 
     changed = sum(before[who] != after[who] for who in experts)
-    key, ends = "A line spans the limits and a box the middle half", "limits"
+    key, ends = (
+        "Each line runs between an expert's limits, with a box between their quartiles",
+        "limits",
+    )
     if not has_limits:
         key, ends = "Each box is an expert's range", "range"
     return Chart(
-        f"{changed} of {len(experts)} revised. {key}; the dot is the median.",
+        f"Answers revised: {changed} of {len(experts)}. {key}, and the dot is their median.",
         ruler.axis,
         _rows([_you(who, me) for who in experts]),
         marks,
@@ -230,8 +233,8 @@ def convergence(findings: Findings) -> Chart:
         say = partial(quantity.scale.rounded, spread=width)
         rows.append([str(n), f"{say(low)} to {say(high)}", say(width), str(revised)])
     return Chart(
-        f"Each line is an expert's median. They ran from {rows[0][1]}, and now run from "
-        f"{rows[-1][1]}.",
+        "Each line follows one expert's median from round to round. At first the medians ranged "
+        f"from {rows[0][1]}, and now they range from {rows[-1][1]}.",
         Axis("Round", min(medians) - 0.2, max(medians) + 0.2, [(n, str(n)) for n in medians]),
         replace(ruler.axis, title="Median"),
         marks,
@@ -264,7 +267,7 @@ def allotted(questions: Questions, quantity: Quantity) -> Chart:
         rows.append([name, amount])
         start = end
     return Chart(
-        "How RIO's probability is shared out so far.",
+        "This shows the chance that RIO has given to each range so far.",
         Axis("RIO's probability", -2, 102, ticks=[]),
         Axis("", -0.1, 1.1, ticks=[]),
         marks,

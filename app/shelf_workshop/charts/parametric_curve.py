@@ -67,7 +67,8 @@ def survival(curve: ParametricCurve, summary: CurveSummary, evidence: Evidence |
         public("90% interval"),
     ]
     return Chart(
-        "The dots were judged. Dashed shapes fit them just as well. The band is a 90% interval.",
+        "The dots are the answers given, and shading is the 90% interval. The dashed curves fit "
+        "the answers equally well.",
         axis_in(curve.time_unit, curve.horizon, steps=5),
         Axis(f"Patients {curve.measure}", -2, 103, suffix="%"),
         [*marks, Dots(curve.times, judged, INK)],
@@ -94,7 +95,8 @@ def hazards(curve: ParametricCurve, summary: CurveSummary) -> Chart:
     ]
     unit = f"Hazard per {curve.time_unit[:-1]}"
     return Chart(
-        f"The risk for those {curve.at(0).still}. Is this how it should change over time?",
+        f"This is the risk for patients who are {curve.at(0).still}. Would you expect it to change "
+        "like this?",
         axis_in(curve.time_unit, curve.horizon, steps=5),
         Axis(unit, 0, top),
         _marks(curve, summary.times, held, 1),

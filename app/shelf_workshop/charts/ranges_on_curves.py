@@ -101,7 +101,7 @@ def ranges_on_curves(
         marks += _result(result, result.survival.target_days / DAYS[survival.time_unit], BLUE)
     summary = end_of_curve(evidence, survival)
     if agreed := [*beside, *earlier]:
-        summary += f" A dot is an agreed median, with its {agreed[0].coverage}% interval."
+        summary += f" A dot marks a figure already agreed, with its {agreed[0].coverage}% interval."
     return Chart(
         summary,
         replace(time_axis(survival, target), low=-0.02 * end, high=end),

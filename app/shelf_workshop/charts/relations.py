@@ -33,7 +33,10 @@ from shelf_workshop.workshop.questions.quantities import Quantity, Survival
 from shelf_workshop.workshop.questions.scales import Scale
 
 DOTS = "Each dot is one way that the two could turn out. The lines are their medians."
-_BARS = "A line spans 90% of the belief, and a box the middle half. The dot is the median."
+_BARS = (
+    "There is a 90% chance that the true figure is on the line, and a 50% chance that it is in the "
+    "box. The dot is the best guess (median)."
+)
 _ROW_WIDTH = 26
 
 
@@ -96,8 +99,8 @@ def tornado(implied: RelationResult) -> Chart:
     ruler = ruler_for(output.name, output.scale, [end for _, *ends in swings for end in ends])
     bars = [(ruler.at(a), ruler.at(b), y - 0.25, y + 0.25) for y, (_, a, b) in enumerate(swings)]
     return Chart(
-        "Each bar shows how far that one input moves the result, as it goes from its 5th to its "
-        "95th percentile.",
+        "Each bar shows how much the result changes when that one figure goes from low to high "
+        "(its 5th to its 95th percentile).",
         ruler.axis,
         named_rows([name for name, *_ in swings]),
         [Boxes(bars[:1], ORANGE), Boxes(bars[1:], BLUE)],
@@ -226,7 +229,8 @@ def implied_curve(implied: RelationResult, times: Sequence[Survival], evidence: 
         for i, start in ((0, end.lower), (2, end.survival), (4, end.upper))
     )
     return Chart(
-        "The trial's curve, then the medians and 90% intervals that the judgements imply.",
+        "The curve comes from the trial. After it come the best guesses and 90% intervals that "
+        "follow from the answers.",
         time_axis(survival, x[-1]),
         Axis(f"Patients {survival.outcome}", -2, 103, suffix="%"),
         [
@@ -266,7 +270,8 @@ def implied_hazards(
         )
     unit = f"Hazard per {survival.time_unit[:-1]}"
     return Chart(
-        "The average hazard in each interval. Is this how the risk should change?",
+        "This is the average risk (hazard) in each period. Is this how you would expect it to "
+        "change?",
         time_axis(survival, edges[-1]),
         Axis(unit, 0, 1.1 * max(box[3] for box in boxes) or 1),
         [Boxes(boxes, "#cfe0ee", "90% interval"), *lines],

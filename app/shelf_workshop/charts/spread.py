@@ -48,7 +48,7 @@ def populations(spread: Spread, summary: SpreadSummary) -> list[Chart]:
         )
         charts.append(
             Chart(
-                f"At the {end} varied, {in_patients(share)} are between {spread.between} "
+                f"If patients vary {end}, {in_patients(share)} are between {spread.between} "
                 f"(orange), and 90 in 100 between {most}.",
                 ruler.axis,
                 Axis("How many patients", 0, 1.08, ticks=[]),

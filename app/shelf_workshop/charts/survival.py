@@ -201,7 +201,8 @@ def hazards(evidence: Evidence, survival: Survival) -> Chart:
         [Dots(middles, [100 * h for h in usual], name="General population")] if usual else []
     )
     summary = [
-        f"The hazard in each {span}: the risk for patients {survival.outcome} at its start.",
+        f"The hazard is the risk in each {span}, for patients who were {survival.outcome} when it "
+        "began.",
         "" if evidence.reconstruction_error is None else "The data are reconstructed.",
         unreliable_hazards(evidence, survival),
     ]

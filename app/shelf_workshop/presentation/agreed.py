@@ -49,23 +49,26 @@ def _compared(findings: Findings, other: Quantity, outcome: Outcome) -> Compared
 
 
 def _name(own: Survival, theirs: Survival) -> str:
-    """Name another curve by what sets it apart: its arm, or else its endpoint and time."""
+    """Name another curve by what sets it apart: its arm, or else the patients that it counts."""
     if theirs.arm != own.arm:
         return f"the “{theirs.arm}” arm"
-    assert theirs.endpoint
-    name = theirs.endpoint.own_name or theirs.endpoint.name.lower()
-    at_once = isclose(own.target_days, theirs.target_days)
-    return name if at_once else f"{name} at {theirs.time(theirs.target)}"
+    return f"patients {theirs.state}"
 
 
 def _difference(findings: Findings, median: float) -> str:
     if attempt := findings.attempt:
         medians = [outcome.proposal.percentiles[50] for outcome in attempt.outcomes]
-        whose = "the two medians mean" if len(medians) > 1 else "the median means"
+        whose = "the two best guesses here are" if len(medians) > 1 else "the best guess here is"
     else:
         medians = [said.limits_and_quartiles[2] for said in findings.statements.values()]
-        whose = "the medians mean"
-    return f"Here {whose} {_in_patients([own - median for own in medians])}." if medians else ""
+        whose = (
+            "the experts' best guesses here are"
+            if len(medians) > 1
+            else "the expert's best guess here is"
+        )
+    if not medians:
+        return ""
+    return f"Compared with that, {whose} {_in_patients([own - median for own in medians])}."
 
 
 def _in_patients(differences: Sequence[float]) -> str:
@@ -79,6 +82,7 @@ def _in_patients(differences: Sequence[float]) -> str:
     if low == high == 0:
         return "about the same"
     if low < 0 < high:
-        return f"from {number(-low)} fewer to {number(high)} more patients in 100"
+        return f"from {number(-low)} fewer to {number(high)} more patients in every 100"
     amount = most if low == high else f"{least} to {most}"
-    return f"{amount} {'more' if high > 0 else 'fewer'} patients in 100"
+    patients = "patient" if amount == "1" else "patients"
+    return f"{amount} {'more' if high > 0 else 'fewer'} {patients} in every 100"

@@ -42,8 +42,8 @@ def reasons(answer: Answer) -> str:
 def not_counted(late: Answer, counted: Answer | None, quantity: Quantity) -> str:
     """Tell an expert that an answer came too late to count, and which one counts instead."""
     said = (
-        f"Your last answer ({late.in_words(quantity.scale)}) came after the meeting had used the "
-        "answers to this question, so it is not counted."
+        f"Your last answer ({late.in_words(quantity.scale)}) arrived after the group had finished "
+        "with this question, so it is not counted."
     )
     if counted is None:
         return said
@@ -80,12 +80,12 @@ def _difference(quantity: Quantity, said: Statement, other: Quantity, theirs: St
     if with_first == with_second:
         return (
             f"{start} {with_first} would be {survival.state} with either “{first.arm}” or "
-            f"“{second.arm}”: no difference."
+            f"“{second.arm}”, so there is no difference."
         )
     direction = "more" if with_first > with_second else "fewer"
     return (
         f"{start} {abs(with_first - with_second)} {direction} would be {survival.state} with "
-        f"“{first.arm}” than with “{second.arm}”: {with_first} against {with_second}."
+        f"“{first.arm}” than with “{second.arm}” ({with_first} compared with {with_second})."
     )
 
 
@@ -97,26 +97,26 @@ def true_value_feedback(truth: float, statement: Statement, scale: Scale) -> str
         if levels[0]:
             times = round(1 / (levels[0] + 1 - levels[-1]))
             return (
-                f"It was outside your range of {say(values[0])} to {say(values[-1])}, as it should "
-                f"be one time in {'five' if times == 5 else times}. If that happens more often, "
-                "your ranges are too narrow."
+                f"The true figure was outside your range of {say(values[0])} to {say(values[-1])}. "
+                f"That should happen about one time in {'five' if times == 5 else times}. If that "
+                "happens more often, your ranges are too narrow."
             )
         side, end = ("above your upper", values[-1]) if place else ("below your lower", values[0])
         return (
-            f"It was {side} limit of {say(end)}, where you had ruled it out. Most people's first "
-            "ranges are too narrow: allow for more surprise in the real questions."
+            f"The true figure was {side} limit of {say(end)}, so you had ruled it out. Most "
+            "people's first ranges are too narrow, so consider wider limits in the real questions."
         )
     return (
-        f"It was inside your limits, in your range from {say(values[place - 1])} to "
+        f"The true figure was inside your limits, in your range from {say(values[place - 1])} to "
         f"{say(values[place])}, to which you gave a {levels[place] - levels[place - 1]:.0%} "
-        "chance. It need not be near your median: the truth can fall in any of your ranges."
+        "chance. It does not have to be near your median, since it can fall in any of your ranges."
     )
 
 
 def _own_limit(statement: Statement, side: str) -> str:
     if statement.has_limits:
         return f"Your {side} limit"
-    return f"The {side} extreme that your answer implies"
+    return f"The {'lowest' if side == 'lower' else 'highest'} figure that your answer allows for"
 
 
 def feedback_to_expert(band: Scenario, statement: Statement, survival: Survival) -> list[str]:
@@ -126,20 +126,23 @@ def feedback_to_expert(band: Scenario, statement: Statement, survival: Survival)
     if certain := band.certain_change(lower, upper):
         side, move = ("below", "rise") if certain == "rising" else ("above", "fall")
         return [
-            f"Your whole range, {say(lower)} to {say(upper)}, is {side} the band. That says you "
-            f"are all but sure that the hazard will {move} after {after}. If you are not, widen "
-            "your range."
+            f"Your whole range, {say(lower)} to {say(upper)}, is {side} the scenario band. This "
+            f"means that you are almost certain that the risk (hazard) will {move} after {after}. "
+            "If you are not that sure, please widen your range."
         ]
     low, high = (_own_limit(statement, side) for side in ("lower", "upper"))
     feedback = {
-        "rising": f"{low}, {say(lower)}, is below the band. A figure that low would need the "
-        f"hazard to rise after {after}. If you do not think that possible, raise your low values.",
-        "falling": f"{high}, {say(upper)}, is above the band. A figure that high would need the "
-        f"hazard to fall after {after}. If you do not think that possible, lower your high values.",
+        "rising": f"{low}, {say(lower)}, is below the scenario band. A figure that low would need "
+        f"the risk (hazard) to rise after {after}. If you do not think that could happen, please "
+        "raise your lower values.",
+        "falling": f"{high}, {say(upper)}, is above the scenario band. A figure that high would "
+        f"need the risk (hazard) to fall after {after}. If you do not think that could happen, "
+        "please reduce your higher values.",
     }
     return [feedback[c] for c in band.implied_changes(lower, upper)] or [
-        "Your range is inside the band, so this test can give you no feedback. That neither "
-        "supports nor questions your values: a changing hazard can also end up in there."
+        "Your range is inside the scenario band, so this check raises no query. It does not "
+        "confirm your values either, because a risk that rises or falls could also give a figure "
+        "inside the band."
     ]
 
 
@@ -182,8 +185,8 @@ def describe_disagreements(findings: Findings) -> list[str]:
         against[pair.high, "less"] += pair.below_lower_limit
     statements = findings.statements
     return [
-        f"{_rules_out(who, statements[who], side, scale)}, which gets at least 1 in 4 from "
-        f"{count(others, 'other')}."
+        f"{_rules_out(who, statements[who], side, scale)}, but {count(others, 'other expert')} "
+        f"{'gives' if others == 1 else 'give'} that at least a 1 in 4 chance."
         for (who, side), others in (+against).most_common()
     ]
 
@@ -193,9 +196,12 @@ def _disagreement(found: Disagreement, findings: Findings) -> str:
     above = _rules_out(found.low, statements[found.low], "more", scale)
     below = _rules_out(found.high, statements[found.high], "less", scale)
     if found.above_upper_limit and found.below_lower_limit:
-        return f"{above}, and {below}. Each gives at least 1 in 4 to the other's extreme."
+        return (
+            f"{above}, and {below}. Each gives at least a 1 in 4 chance to values that the other "
+            "thinks implausible."
+        )
     sure, other = (above, found.high) if found.above_upper_limit else (below, found.low)
-    return f"{sure}, but Expert {other} gives that at least 1 in 4."
+    return f"{sure}, but Expert {other} gives that at least a 1 in 4 chance."
 
 
 def _rules_out(who: str, statement: Statement, side: Literal["less", "more"], scale: Scale) -> str:

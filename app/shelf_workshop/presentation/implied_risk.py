@@ -37,7 +37,7 @@ def _of_a_hundred(share: float) -> str:
 def meaning(findings: Findings, known: Collection[Findings], median: float, whose: str) -> str:
     """Say how many patients a median leaves, and how their risk compares with known risks.
 
-    `whose` names it, as in "RIO's median". Return "" if nothing can be said.
+    `whose` names it, as in "RIO's best guess". Return "" if nothing can be said.
     """
     survival, evidence = findings.quantity.survival, findings.evidence
     risk = implied_risk(survival, evidence, median) if survival and evidence else None
@@ -48,7 +48,7 @@ def meaning(findings: Findings, known: Collection[Findings], median: float, whos
     if risk.left >= 1:
         said = [
             f"{whose} means that every patient who is {survival.outcome} at {start} is "
-            f"{survival.still} at {end}, which leaves no room for further events."
+            f"{survival.still} at {end}, with no exceptions."
         ]
     else:
         said = [
@@ -75,7 +75,10 @@ def _compared(risk: ImpliedRisk) -> str:
         return f"{said}."
     general = f"{_risk(usual)} {_each(risk.period)}"
     if usual > risk.ahead.patients and _risk(usual) != _risk(risk.ahead.patients):
-        return f"{said}. It is even below the general population's risk of dying, {general}."
+        return (
+            f"{said}. That is even lower than the general population's risk of dying, which is "
+            f"{general}."
+        )
     return f"{said}. The general population's risk of dying is {general}."
 
 
@@ -92,8 +95,9 @@ def from_the_start(findings: Findings, known: Collection[Findings], values: list
     source = "the group's result" if survival.follows else "the trial's figure"
     is_rough = evidence.has_thin_tail and not survival.follows
     return (
-        f"That is {'only roughly' if is_rough else 'about'} {' to '.join(ends)} of all who "
-        f"started, given {source} of {percent(share)} at {survival.time(survival.given)}."
+        f"That is {'only roughly' if is_rough else 'about'} {' to '.join(ends)} of all the "
+        f"patients who started, based on {source} of {percent(share)} at "
+        f"{survival.time(survival.given)}."
     )
 
 
@@ -117,6 +121,6 @@ def against_the_verdict(found: Contradiction, whose: str) -> str:
     hazard = "the hazard beyond the effect of age" if found.is_residual else "the hazard"
     return (
         f"The group expected {hazard} to {_EXPECTED[found.verdict]} after the trial, but {whose} "
-        f"needs it to {found.needs}, from {_risk(found.before)} to an average of "
+        f"would need it to {found.needs}, from {_risk(found.before)} to an average of "
         f"{_risk(found.after)} {_each(found.period)}."
     )

@@ -32,13 +32,12 @@ from shelf_workshop.workshop.meeting.subpanels import Division, subpanel_name
 from shelf_workshop.workshop.questions.quantities import Quantity, Survival
 from shelf_workshop.workshop.questions.scales import KINDS, Scale
 
-RULING_OUT = "“Rules out” means a 1% chance, and “does not rule out” a 10% chance."
 AS_A_SHARE = (
     "It is one of several shares that must add up to 100%, so its result is its part of their "
     "joint distribution, and not the distribution that was first made for it alone."
 )
 NO_SUCH_FORM = "It has no form for this distribution. Use the exported samples."
-SAMPLE_CAUTION = "Take this as a rough check only: expertise is more than a count of patients."
+SAMPLE_CAUTION = "This is only a rough check, since expertise is more than a count of patients."
 
 
 def curve(survival: Survival) -> str:
@@ -92,8 +91,9 @@ def what_happened(truth: Truth, survival: Survival) -> str:
     """Return a sentence giving the survival that was really observed in the practice exercise."""
     at = truth.estimate
     said = (
-        f"{percent(at.survival)} were {survival.outcome} at {survival.time(at.time)} (95% "
-        f"confidence interval {percent(at.lower)} to {percent(at.upper)})."
+        f"In the trial, {percent(at.survival)} of patients were {survival.outcome} at "
+        f"{survival.time(at.time)} (95% confidence interval {percent(at.lower)} to "
+        f"{percent(at.upper)})."
     )
     if at.patients < FEWEST_AT_RISK:
         said += f" That is only a rough guide, as it is based on {count(at.patients, 'patient')}."
@@ -108,8 +108,8 @@ def band(found: Scenario) -> str:
 def scenario(band: Scenario, survival: Survival) -> str:
     """Explain the constant-hazard scenario and its band to the experts."""
     return (
-        f"If the hazard stayed constant from {survival.time(band.start)}, then "
-        f"{percent(band.lower)} to {percent(band.upper)} would be {survival.state}. "
+        f"If the risk (hazard) stayed constant from {survival.time(band.start)}, then "
+        f"{percent(band.lower)} to {percent(band.upper)} of patients would be {survival.state}. "
         "This is a point of reference, not a prediction."
     )
 
@@ -143,17 +143,26 @@ def rio_question(question: RioQuestion, quantity: Quantity) -> str:
     """Word one of the probability questions that the group answers for RIO."""
     values = question.wording(quantity.scale)
     if survival := quantity.survival:
-        values += f" of patients being {survival.state}"
-        return f"What probability would RIO give to {values}?"
-    return f"What probability would RIO give to the true value being {values}?"
+        return f"What chance would RIO give that {values} of patients are {survival.state}?"
+    return f"What chance would RIO give that the true figure is {values}?"
 
 
-def four_statements(at: Callable[[int], str], who: str = "RIO") -> list[str]:
-    """Return four sentences on which low and high values `who` rules out, and does not rule out.
+def tail_statements(at: Callable[[int], str]) -> list[str]:
+    """Return four sentences on which low and high values are almost ruled out, and which are not.
 
     The 1st and 99th percentiles bound what is ruled out, and the 10th and 90th what is not (TSD 26,
     section 4.2.6).
     """
+    return [
+        f"A figure below {at(1)} is almost ruled out: a 1 in 100 chance.",
+        f"A figure below {at(10)} is unlikely but possible: a 1 in 10 chance.",
+        f"A figure above {at(90)} is unlikely but possible: a 1 in 10 chance.",
+        f"A figure above {at(99)} is almost ruled out: a 1 in 100 chance.",
+    ]
+
+
+def four_statements(at: Callable[[int], str], who: str) -> list[str]:
+    """Return four sentences on which low and high values `who` rules out, and does not rule out."""
     return [
         f"{who} rules out less than {at(1)}.",
         f"{who} does not rule out less than {at(10)}.",
@@ -164,13 +173,16 @@ def four_statements(at: Callable[[int], str], who: str = "RIO") -> list[str]:
 
 def rio_statements(proposal: Proposal, scale: Scale) -> list[str]:
     """Return four sentences on the extreme values that a distribution allows or rules out."""
-    return four_statements(partial(proposal.at, scale=scale))
+    return tail_statements(partial(proposal.at, scale=scale))
 
 
 def chance_below(point: Feedback, scale: Scale, spread: float) -> str:
     """Word the probabilities of being at or below a value, and of being above it."""
     value, chance = scale.rounded(point.value, spread), point.probability
-    return f"{percent(chance)} to {value} or less, and {percent(1 - chance)} to more"
+    return (
+        f"a chance of {percent(chance)} that the true figure is {value} or less, and of "
+        f"{percent(1 - chance)} that it is more"
+    )
 
 
 def further_feedback(outcome: Outcome, scale: Scale) -> list[str]:
@@ -184,7 +196,7 @@ def prior_sample(proposal: Proposal) -> str:
     if proposal.prior_sample is None:
         return ""
     patients = count(max(1, round(proposal.prior_sample)), "patient")
-    return f"RIO is about as sure as a study of {patients} would make you. {SAMPLE_CAUTION}"
+    return f"RIO is about as sure as you would be after a study of {patients}. {SAMPLE_CAUTION}"
 
 
 def nature(quantity: Quantity, imported: bool = False, in_whom: bool = True) -> str:
@@ -314,4 +326,7 @@ def how_divided(division: Division) -> str:
 
 def own_group_only(number: int) -> str:
     """Tell an expert which group they are in, and that they see only that group's answers."""
-    return f"You are in {subpanel_name(number)}. Until the results, you see only its answers."
+    return (
+        f"You are in {subpanel_name(number)}. Until the results are shown, you will see only your "
+        "own group's answers."
+    )

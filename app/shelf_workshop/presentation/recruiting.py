@@ -5,10 +5,11 @@ from shelf_workshop.workshop.meeting.seats import FEWEST_EXPERTS
 from shelf_workshop.workshop.privacy.views import Console, View
 
 PROMISE = (
-    "With your consent, the record will list your name, role and experience. It gives everyone's "
-    "interests. Your answers appear only under a letter, and nothing that is circulated ties your "
-    "name to it. In the meeting you may be asked to explain your numbers aloud, and the "
-    "facilitator and recorder know whose they are."
+    "With your consent, the record will list your name, role and experience. It will list "
+    "everyone's declared interests. Your answers will be labelled with a letter, such as “Expert "
+    "B”, and nothing that is circulated will link that letter to your name. The facilitator and "
+    "the recorder will know which answers are yours, and you may be asked to explain them in the "
+    "meeting."
 )
 
 

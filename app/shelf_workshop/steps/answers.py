@@ -24,7 +24,11 @@ class AnswersPages(StepPages):
         """Draw a seed question's true value against the experts' judgements."""
         findings = room.view.current
         if room.view.part is None:
-            text.say("In a moment, we will see the seeds' true values.", style="large")
+            text.say(
+                "In a moment, we will see the true answers to the seed questions, which are the "
+                "ones whose answers are known.",
+                style="large",
+            )
             return
         text.say(phrases.true_value(findings), "The true value:", "large")
         if findings.statements:

@@ -41,14 +41,14 @@ class DisagreementsPages(StepPages):
         with said:
             if not found:
                 text.say(
-                    "Nobody rules out values that someone else finds likely. Is there anything "
-                    "else that you would like to discuss?",
+                    "No expert has ruled out values that another expert thinks likely. Is there "
+                    "anything else that you would like to discuss?",
                     "No significant disagreement.",
                 )
                 return
             text.heading("To discuss", 3)
             if room.shared and len(found) > 3:
-                found = [*found[:3], f"And {len(found) - 3} more: see your page, or ask."]
+                found = [*found[:3], "The full list is on your page, or we can read it out."]
             text.bullets(found)
 
     def expert(self, desk: Desk, room: Room) -> None:

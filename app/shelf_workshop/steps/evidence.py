@@ -69,7 +69,8 @@ def _endpoint(room: Room) -> None:
         cautions.append(
             f"For {listed(thin)}, the end of the curve is based on too few patients to be reliable."
         )
-    text.say(" ".join([charts[1].summary, *dict.fromkeys(cautions)]), style="quiet")
+    explained = [endpoint.meaning(curves[0].survival), charts[1].summary]
+    text.say(" ".join([*filter(None, explained), *dict.fromkeys(cautions)]), style="quiet")
 
 
 def _key(samples: list[Line]) -> None:

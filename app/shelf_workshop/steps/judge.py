@@ -25,7 +25,7 @@ from shelf_workshop.workshop.privacy.views import ExpertView, Task, View
 # About how many characters of definitions fit on the screen.
 DEFINITIONS_ROOM = 1400
 # Experts who answer by form have no page, so every prompt suits both.
-_IN_PRIVATE = "in a private message, or on your page if you have one"
+_IN_PRIVATE = "on your own page or in a private message to the facilitator"
 _DECIDE = "Please tell me in private whether you keep or revise, or use your page if you have one."
 
 
@@ -56,9 +56,9 @@ class JudgePages(StepPages):
         if step.stage.round == 1:
             _questions(room.view)
         elif step.quantity is None:
-            text.say(f"Keep or revise each answer, {_IN_PRIVATE}.", style="large")
+            text.say(f"Please keep or revise each of your answers, {_IN_PRIVATE}.", style="large")
         else:
-            text.say(f"Keep your answer or revise it, {_IN_PRIVATE}. Either is fine.")
+            text.say(f"Please keep or revise your answer, {_IN_PRIVATE}. Either is fine.")
             if step.stage.band:
                 room.band()
             else:
@@ -149,7 +149,10 @@ def _questions(view: View) -> None:
     unrevealed = [findings for findings in everything if not findings.revealed]
     asked = [findings.quantity for findings in unrevealed or everything]
     if sum(len(quantity.definition) + 150 for quantity in asked) > DEFINITIONS_ROOM:
-        text.say(f"There are {len(asked)} questions. Your page or your form has each in full.")
+        text.say(
+            f"There are {len(asked)} questions. You can read them in full on your page or your "
+            "form."
+        )
         return
     for quantity in asked:
         text.say(quantity.definition, f"{quantity.name}.")
@@ -164,10 +167,16 @@ def _revision_page(desk: Desk) -> None:
     if quantity == "done":
         text.heading("Your answers are in", 1, above=view.step.stage.title)
         if names:
-            text.say("Nobody sees them until this round is over. Until then you can change them.")
+            text.say(
+                "The other experts will not see them until this round is over. Until then, you can "
+                "change them."
+            )
             navigation.go_button("Look at them again", "question", next(iter(names)), "again")
         else:
-            text.say("This round is over for your answers. Your page will follow the meeting.")
+            text.say(
+                "You have no answers to revise in this round. This page will move on with the "
+                "meeting."
+            )
         return
     rounds.heading(desk, quantity, list(names))
     answering.revision(desk, view.findings[quantity])

@@ -14,12 +14,15 @@ def so_far(room: Room) -> None:
     """Show the results agreed for the other arm and endpoint, and any conflict with them."""
     view, findings = room.view, room.view.current
     lines = [
-        f"Agreed for {other}: {result}. {difference}".strip()
+        f"The group agreed on {result} for {other}. {difference}".strip()
         for other, result, difference in beside(findings, view.findings)
     ]
     if room.shared and len(lines) > MOST_LINES:
         hidden = len(lines) - MOST_LINES + 1
-        lines = [*lines[: MOST_LINES - 1], f"And {hidden} more: see your page, or ask."]
+        lines = [
+            *lines[: MOST_LINES - 1],
+            f"There are {hidden} more results on your page, or the facilitator can read them out.",
+        ]
     if lines:
         text.notice("\n".join(lines), "good")
     # The console has its own warning of a conflict, beside the buttons that resolve it.
@@ -28,9 +31,13 @@ def so_far(room: Room) -> None:
         outcomes[findings.quantity.id] = findings.attempt.outcomes
         quantities = [each.quantity for each in view.findings.values()]
         if found := clashes(findings.quantity, quantities, outcomes):
-            text.notice(f"{found[0].said} One of the two must change.", "warning")
+            text.notice(f"{found[0].said} One of the two results must change.", "warning")
             return
     if (conflict := view.revisiting) and not (view.console and view.console.clashes):
         names = {q: each.quantity.name for q, each in view.findings.items()}
         said = departures.conflict(conflict, names)
-        text.notice(f"Why we are back here. {said} The first cannot be higher.", "warning")
+        text.notice(
+            f"We have come back to this question. {said} The first figure cannot be higher than "
+            "the second.",
+            "warning",
+        )

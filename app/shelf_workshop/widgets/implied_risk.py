@@ -11,8 +11,8 @@ from shelf_workshop.workshop.queries.implied_risk import contradiction
 
 def _whose(view: View, outcome: Outcome) -> str:
     if outcome.label:
-        return f"the median of the view “{outcome.label}”"
-    return "RIO's median" if view.protocol.aggregation == "rio" else "the median"
+        return f"the best guess in the view “{outcome.label}”"
+    return "RIO's best guess" if view.protocol.aggregation == "rio" else "the panel's best guess"
 
 
 def meaning(view: View, outcome: Outcome) -> None:

@@ -12,8 +12,8 @@ from shelf_workshop.workshop.privacy.views import ExpertView
 _CHOICES: dict[str, Mapping[Any, str]] = {
     "knowledge": KNOWLEDGE,
     "seen_data": {True: "Yes, I have seen them", False: "No, I have not"},
-    "seen_extrapolations": {True: "Yes, I have seen predictions", False: "No predictions"},
-    "consents": {True: "Yes, name me", False: "No: give only my interests"},
+    "seen_extrapolations": {True: "Yes, I have seen predictions", False: "No, I have not seen any"},
+    "consents": {True: "Yes, name me", False: "No, list only my interests"},
 }
 
 

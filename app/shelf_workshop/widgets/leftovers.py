@@ -101,7 +101,7 @@ def _destination(desk: Desk, origin: Origin) -> _Destination | None:
             return None
         return _Destination(
             "Send it to the team",
-            "If you send it, the record gives it without your name.",
+            "If you send it, it will appear in the record without your name.",
             "Sent to the team.",
             lambda words: dossier.comment(with_subject(words), aside=True),
         )

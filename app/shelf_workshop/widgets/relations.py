@@ -98,7 +98,10 @@ def preview(
         nearest = as_pairs(error.nearest)
         why = "" if refusals.at(form.key()) else f"{error} "
         values = listed(list(map(stated_percent, nearest)))
-        text.notice(f"{why}The nearest that can hold together are {values}.", "warning")
+        text.notice(
+            f"{why}The closest answers that are consistent with one another are {values}.",
+            "warning",
+        )
         use = partial(form.retype, **_as_fields(relation, nearest))
         st.button("Use the nearest values", key=form.key("nearest"), on_click=use)
     except InputError as error:
@@ -138,7 +141,9 @@ def _draw_correlated_pairs(implied: RelationResult, chances: Sequence[float], sh
     pairs = list(zip(combinations(numbers, 2), chances, pictures, strict=True))
     key = [f"Quantity {n}: {s.name}" for n, s in zip(numbers, implied.inputs, strict=True)]
     text.say("\n".join(key), style="quiet" if shared and len(key) > 3 else "")
-    text.say("The chance that both of a pair fall on the same side of their medians:")
+    text.say(
+        "For each pair, this is the chance that both turn out higher than expected, or both lower."
+    )
     rows = math.ceil(len(pairs) / PAIRS_IN_A_ROW)
     across = len(pairs) // rows if shared else 1
     for start in range(0, len(pairs), across):

@@ -91,8 +91,7 @@ class Room:
         latest = self.view.notes[-2:]
         room = self._note_room // (len(latest) or 1)
         return [
-            shorten(note, room, placeholder=" … (for the rest, see your page or ask)")
-            for note in latest
+            shorten(note, room, placeholder=" … (the full note is on your page)") for note in latest
         ]
 
     @property
@@ -197,7 +196,8 @@ class Room:
             return
         if not findings.revealed:
             text.say(
-                "In a moment, everyone's judgements will appear here, by letter.", style="large"
+                "In a moment, everyone's answers will appear here, with letters in place of names.",
+                style="large",
             )
             if self.shared and (curves := self.curves()):
                 self.chart(curves, "curves")
@@ -216,7 +216,10 @@ class Room:
             self.chart(content, "band")
             text.say(phrases.scenario(band, curve), "The scenario band.")
         else:
-            text.say(findings.reason or "The facilitator is choosing the scenario.")
+            text.say(
+                findings.reason
+                or "In a moment, you will see what would happen if the risk stayed constant."
+            )
 
     def round_feedback(self) -> None:
         """Draw a round's judgements, and their convergence once there are several rounds."""
@@ -263,5 +266,5 @@ class Room:
     def hundred(self, proposal: Proposal) -> None:
         """Draw 100 patients as dots, at a proposal's median, for a survival quantity."""
         if curve := self.view.current.quantity.survival:
-            text.say("A hundred patients, at the median:")
+            text.say("If this best guess is right, here is what happens to 100 patients:")
             chart(relations.survivors(curve, proposal.percentiles[50]), "hundred")

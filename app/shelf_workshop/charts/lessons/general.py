@@ -24,8 +24,8 @@ def _probability(setting: int) -> Chart:
     chance = lessons.CHANCES[setting]
     cells = [(i % 20, i % 20 + 0.8, -(i // 20), 0.8 - i // 20) for i in range(100)]
     return Chart(
-        f"You would as soon bet on the clinic finishing on time as on drawing a blue ticket from "
-        f"a hat in which {chance} of 100 are blue.",
+        "You think that the clinic finishing on time is as likely as drawing a blue ticket from a "
+        f"hat in which {chance} of 100 tickets are blue.",
         Axis("", -0.2, 20, ticks=[]),
         Axis("", -4.2, 1, ticks=[]),
         [Boxes(cells[:chance], BLUE), Boxes(cells[chance:], PALE)],
@@ -38,8 +38,8 @@ def _density(setting: int) -> Chart:
     minutes = lessons.MINUTES[setting]
     below = JOURNEY.cdf(minutes)
     return journey_chart(
-        f"The shaded part is {below:.0%} of the area, so they give {below:.0%} to an average "
-        f"under {minutes} minutes.",
+        f"The shaded part is {below:.0%} of the area, so this person is {below:.0%} sure that the "
+        f"average is under {minutes} minutes.",
         [under_journey(10, minutes, BLUE, 0.5)],
         Table([f"Under {minutes} minutes", "Longer"], [[f"{below:.0%}", f"{1 - below:.0%}"]]),
     )

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from elicitation_core.numbers import listed
+from shelf_workshop.charts.endpoint import meaning
 from shelf_workshop.charts.spec import Table
 from shelf_workshop.declared_text import PUBLIC
 from shelf_workshop.documents.document import AttachedFile, Contents, Document
@@ -11,9 +12,10 @@ from shelf_workshop.workshop.meeting.dossier import PARTS, DossierItem, Part
 from shelf_workshop.workshop.privacy.views import View
 
 _ABOUT = (
-    "Every expert on the panel has this same dossier. It holds what has been observed, and no "
-    "model's predictions. As you read, ask whether the questions are clear, whether anything here "
-    "is wrong or unbalanced, and whether you know of evidence that is missing."
+    "Every expert on the panel has this same dossier. It contains only what has been observed, "
+    "with no predictions from statistical models. As you read, please consider whether the "
+    "questions are clear, whether anything here is wrong or unbalanced, and whether you know of "
+    "evidence that is missing."
 )
 
 
@@ -93,6 +95,7 @@ def _fill(doc: Document, view: View, part: Part) -> None:
         case "survival":
             for endpoint in endpoints:
                 doc.subsection(endpoint.name)
+                doc.say(meaning(next(iter(endpoint)).survival))
                 evidence.survival(doc, endpoint)
         case "characteristics":
             for endpoint in endpoints:

@@ -18,7 +18,9 @@ def section(desk: Desk) -> None:
         text.say("The questions and the evidence will be here once the facilitator opens them.")
         return
     if desk.view.practice:
-        text.notice("This is for the real questions. The practice trial's results are under “Now”.")
+        text.notice(
+            "This dossier is for the real questions. The practice trial's results are under “Now”."
+        )
     with st.container(key="dossier"):
         document.draw(desk, dossier(desk.view))
     if not desk.view.is_finished:
@@ -50,7 +52,11 @@ def _review(desk: Desk) -> None:
     form = Form(desk, "comment", missing=False)
     form.radio("missing", "Send the team", KINDS)
     form.passage("text", "What you would like to say")
-    text.say("Other experts do not see this. The record gives it without your name.", style="quiet")
+    text.say(
+        "This goes to the workshop team, not to the other experts. It will appear in the record, "
+        "without your name.",
+        style="quiet",
+    )
     upload = None
     if form["missing"]:
         upload = document.uploader(form.name, "The paper, if you have it")

@@ -13,9 +13,10 @@ from shelf_workshop.workshop.questions.implications import RelationResult
 from shelf_workshop.workshop.questions.ready_made.curve import CurveSummary, ParametricCurve
 
 CAUTION = (
-    "The family is the facilitator's assumption, and the two judgements cannot test it. Experts "
-    "are asked because a family is hard to choose, so to assume one brings that problem back "
-    "(TSD 26, section 3.5.2). Let their view of the hazard guide it, and try the others."
+    "The shape of the curve (its family) is the facilitator's assumption, and answers at two times "
+    "cannot show whether it is right. Other shapes can give very different long-term survival, so "
+    "they should be compared with the experts' view of how the risk will change (TSD 26, section "
+    "3.5.2)."
 )
 METHOD = (
     "Survival to a first time, and to a second among those who reach the first, were judged "
@@ -40,14 +41,19 @@ def feedback(
     assert isinstance(summary, CurveSummary)
     chosen, end = summary.families[relation.family], relation.at(relation.horizon)
     median, interval = charts.median_time(relation, chosen.median)
-    said = f"Time until only half are {end.outcome}: {median} (90% interval {interval})."
+    said = (
+        f"On this curve, it takes {median} until only half of patients are {end.outcome} (90% "
+        f"interval {interval})."
+    )
+    if chosen.median[1] >= LARGEST:
+        said = f"On this curve, more than half of patients probably stay {end.outcome} for good."
     if chosen.never >= 0.005:
-        said += f" The chance that it never comes is {percent(chosen.never)}."
+        said += f" The chance that the curve never falls to half is {percent(chosen.never)}."
     ends = [found.survival[-1][1] for found in summary.families.values()]
     low, middle, high = map(percent, chosen.survival[-1])
     said += (
-        f" {end.heading} at {end.time(end.target)}: {middle} ({low} to {high}). The four shapes "
-        f"give {percent(min(ends))} to {percent(max(ends))}."
+        f" At {end.time(end.target)}, {middle} are {end.outcome} ({low} to {high}). Depending on "
+        f"the curve's shape, that best guess could be {percent(min(ends))} to {percent(max(ends))}."
     )
     return said, [
         charts.survival(relation, summary, first.evidence),

@@ -25,7 +25,10 @@ METHOD = (
 
 def definition(relation: Heterogeneity, names: list[str]) -> str:
     """Return a sentence saying which quantity the between-study spread, τ, follows from."""
-    return f"The spread of the studies' log odds ratios, τ, follows from {names[0]}."
+    return (
+        f"How much the studies differ is calculated from {names[0]}. It is reported as τ, the "
+        "standard deviation of their log odds ratios."
+    )
 
 
 def feedback(
@@ -36,8 +39,9 @@ def feedback(
     assert isinstance(summary, HeterogeneitySummary)
     degree, chance = max(summary.chances.items(), key=lambda pair: pair[1])
     said = (
-        f"The differences between studies are most likely to be {degree}, with a chance of "
-        f"{percent(chance)}. Could studies with many patients differ like this?"
+        f"These answers mean that the variation between studies is most likely to be {degree} (the "
+        f"chance of that is {percent(chance)}). Could the results of large studies really differ "
+        "as shown below?"
     )
     return said, [charts.studies(implied.inputs[0]), charts.degrees(summary.chances)]
 

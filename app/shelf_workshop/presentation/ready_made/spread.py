@@ -21,7 +21,10 @@ METHOD = (
 def definition(relation: Spread, names: list[str]) -> str:
     """Return a sentence saying what the population's standard deviation follows from."""
     shape = "log-normal" if relation.scale.log else "normal"
-    return f"It follows from {names[0]}, if the measurement is {shape} and its median is known."
+    return (
+        f"The standard deviation is calculated from {names[0]}, assuming that the measurement has "
+        f"a {shape} distribution with a known median."
+    )
 
 
 def feedback(relation: Spread, implied: RelationResult, first: Findings) -> tuple[str, list[Chart]]:

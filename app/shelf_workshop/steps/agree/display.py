@@ -35,9 +35,9 @@ def draw(room: Room) -> None:
         _questions(room, findings.questions)
     else:
         text.say(
-            "RIO is a Rational Impartial Observer, who has read the evidence and heard "
-            "everything said today. We will now agree what RIO would believe. It is not a "
-            "vote, and you need not change your own mind.",
+            "RIO is an imaginary Rational Impartial Observer, who has read the evidence and heard "
+            "everything said today. We will now agree what RIO would believe. It is not a vote, "
+            "and you need not change your own mind.",
             style="large",
         )
         room.group()
@@ -52,7 +52,7 @@ def _questions(room: Room, questions: Questions) -> None:
             "large",
         )
     else:
-        text.say("Is this how RIO would share out the probability?", style="large")
+        text.say("Does RIO agree with the chance shown for each range?", style="large")
     room.chart(judgements.allotted(questions, quantity), "allotted", "strip")
     if room.view.current.statements:
         content = judgements.bars(room.view.current.statements, quantity, me=room.me)
@@ -79,15 +79,17 @@ def feedback(room: Room, outcomes: Sequence[Outcome]) -> None:
     for side, (key, content) in zip(room.sides(*[1] * len(charts)), charts.items(), strict=True):
         with side:
             room.chart(content, key)
-    context, statements = room.sides(3, 2)
+    context, statements = room.sides(2, 3)
     with context:
-        name = family_name(proposal.distribution, quantity.scale)
-        text.say(f"{name}. The median is {proposal.at(50, quantity.scale)}.")
+        text.say(f"RIO's best guess (the median) is {proposal.at(50, quantity.scale)}.")
         implied_risk.meaning(room.view, outcome)
+        name = family_name(proposal.distribution, quantity.scale)
+        text.say(f"Technical name: {name}.", style="quiet")
+    with statements:
+        text.say("", "In RIO's view:")
+        _statements(room, outcome)
         if sample := phrases.prior_sample(proposal):
             text.say(sample, style="quiet")
-    with statements:
-        _statements(room, outcome)
         _further_feedback(room, outcome, 1 if curves else 2)
     if not room.shared:
         room.hundred(proposal)
@@ -111,7 +113,6 @@ def _rival_views(room: Room, outcomes: Sequence[Outcome]) -> None:
 
 def _statements(room: Room, outcome: Outcome) -> None:
     text.bullets(phrases.rio_statements(outcome.proposal, room.view.current.quantity.scale))
-    text.say(phrases.RULING_OUT, style="quiet")
 
 
 def _further_feedback(room: Room, outcome: Outcome, room_for: int) -> None:
@@ -129,7 +130,7 @@ def _densities(room: Room) -> None:
 def _comparison(room: Room) -> None:
     findings = room.view.current
     outcomes, bars = findings.attempts[-1].outcomes, distributions.comparison(findings, room.me)
-    caption = "RIO's bar is cut like the experts', and leaves out 1% tails."
+    caption = "RIO's bar has four equally likely parts, and omits a 1 in 100 chance at each end."
     if findings.quantity.survival or (room.shared and len(findings.statements) > CROWD):
         room.beside_curves(bars, "comparison", _named(outcomes), caption)
         for side, outcome in zip(room.sides(*[1] * len(outcomes)), outcomes, strict=True):
@@ -153,7 +154,10 @@ def _cumulative(room: Room, outcomes: Sequence[Outcome]) -> None:
     left, right = room.sides(1, 1)
     with left:
         room.chart(content, "cumulative")
-        text.say("The probability that the true value is at or below each figure.", style="quiet")
+        text.say(
+            "The line shows the chance that the true figure is at or below each value.",
+            style="quiet",
+        )
     with right:
         _densities(room)
-        text.say("Each curve is higher where values are more believable.", style="quiet")
+        text.say("The higher a curve is, the more believable that value is.", style="quiet")

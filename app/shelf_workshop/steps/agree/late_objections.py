@@ -42,7 +42,7 @@ def receipt(desk: Desk, findings: Findings) -> None:
         return
     when = "the result had been closed"
     if objection.late == "after_setting_aside":
-        when = "that distribution had been set aside"
+        when = "that distribution had been withdrawn"
     said = f"You wrote “{objection.comment}” It arrived after {when}. {outcome}"
     text.notice(said, "good", f"Your objection about “{findings.quantity.name}” is in the record.")
     st.button("Dismiss", key=form.key("dismiss"), on_click=lambda: form.update(**{shown: True}))
@@ -53,12 +53,15 @@ def _outcome(findings: Findings, attempt: Attempt, objection: Objection) -> tupl
     if not findings.closure:
         if objection.late == "after_closing":
             return "open", "The facilitator has reopened the result, and will ask you again."
-        return "open", "The facilitator has been told. Please respond to the next one as well."
+        return (
+            "open",
+            "The facilitator has been told. Please also accept or object to the next distribution.",
+        )
     if objection.pending:
         return "waiting", "The facilitator has been told, and will decide whether to reopen it."
     if attempt == findings.result:
         return "kept", f"The facilitator has decided to keep the result: {findings.closure.reason}"
-    return "replaced", "The result is a later distribution."
+    return "replaced", "The group has since moved to a different distribution."
 
 
 def undecided(desk: Desk) -> Iterator[Item]:

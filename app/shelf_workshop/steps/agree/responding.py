@@ -26,7 +26,10 @@ def response(desk: Desk, attempt: Attempt) -> None:
     if findings.closure:
         text.notice(f"{phrases.acceptance(findings)}.", "good", "This is the result.")
     elif desk.me.letter not in findings.respondents:
-        text.say("This was made before your answer came, so you are not asked to accept it.")
+        text.say(
+            "The group was shown this before your answer arrived, so you are not asked to accept "
+            "it."
+        )
     else:
         text.heading("Is this a fair picture of what RIO would believe?")
     if given and given.aloud:
@@ -70,7 +73,7 @@ def _how_to_send(findings: Findings) -> str:
         return "You can still send it."
     if findings.attempts:
         return (
-            "That distribution has been set aside. You can send your objection now, or wait and "
+            "That distribution has been withdrawn. You can send your objection now, or wait and "
             "see the next one."
         )
     # The attempts are hidden from an expert who owes an answer.
@@ -85,7 +88,11 @@ def _objection(desk: Desk, findings: Findings) -> None:
                 "The distribution has changed since you began. Does your objection still apply?",
                 "warning",
             )
-    form.passage("comment", "What seems wrong? The record will give this under your letter.")
+    form.passage(
+        "comment",
+        "What seems wrong? Your comment will appear in the record under your letter, without your "
+        "name.",
+    )
     if findings.attempts:
         quantity, number = findings.quantity.id, findings.attempts[-1].number
         form.submit(

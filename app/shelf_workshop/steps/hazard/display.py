@@ -63,7 +63,11 @@ def arms(room: Room, verdict: Verdict | None, across: bool, with_charts: bool = 
             if verdict:
                 answer = said.verdict(arm, verdict)
                 is_asked = arm in said.asked(verdict)
-                blank = "Not answered yet." if is_asked else "This is the comparator."
+                blank = (
+                    "Not answered yet."
+                    if is_asked
+                    else "This is the comparator, so the question does not apply."
+                )
                 text.notice(answer or blank, "good" if answer else "info")
     if not room.shared:
         text.say(next(iter(charts.values())).summary, style="quiet")
@@ -78,4 +82,4 @@ def _points(said: SideBySide, item: ChecklistItem) -> list[str]:
             else:
                 label = f"{TOPICS[topic]} ({phrases.arms_of(point, cell.survival.arm)})"
             points.append(f"{label}: {point.text}")
-    return points or ([] if item.verdict else ["Points appear here as they are written down."])
+    return points or ([] if item.verdict else ["The points that you make will appear here."])

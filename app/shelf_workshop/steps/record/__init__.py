@@ -38,7 +38,8 @@ class RecordPages(StepPages):
         """Draw a table of the workshop's final results on the shared screen."""
         targets = [f for f in room.view.findings.values() if not f.quantity.seed]
         table = phrases.results(targets, room.view.relations.values())
-        text.table(Table(["Question", *table.header[1:3]], [row[:3] for row in table.rows]))
+        header = ["Question", "Best guess (median)", table.header[2]]
+        text.table(Table(header, [row[:3] for row in table.rows]))
 
     def expert(self, desk: Desk, room: Room) -> None:
         """Draw the final results on an expert's page, with any draft for them to approve."""
@@ -49,7 +50,10 @@ class RecordPages(StepPages):
         self.screen(room)
         answering.own_score(desk)
         if not draft:
-            text.say("You can close this page. Your link will bring you the report to check.")
+            text.say(
+                "You can close this page. When the draft report is ready, the same link will take "
+                "you to it."
+            )
 
     def prompt(self, view: View) -> str | None:
         """Return None, since the facilitator has no suggested words after the meeting."""

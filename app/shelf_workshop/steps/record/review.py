@@ -16,8 +16,9 @@ def section(desk: Desk, version: str) -> None:
     me = desk.me
     text.heading("Please check the report and the record", 1, above=f"Version {version}")
     text.say(
-        "The report is the short account, and the record has everything. Are they fair? Their "
-        "letters were drawn afresh, so yours may not be the same."
+        "The report summarises the workshop, and the record gives the full details. Please check "
+        "that they are a fair account. To keep the experts anonymous we have given them new "
+        "letters, so yours may differ from the one that you had in the meeting."
     )
     for name, describe in (("report", report), ("record", record)):
         with st.container(horizontal=True):
@@ -33,10 +34,15 @@ def section(desk: Desk, version: str) -> None:
         if me.standing == "approved":
             text.notice("You have approved this version. Thank you.", "good")
         elif me.standing in ("lapsed", "comment_lapsed"):
-            text.notice("They have changed since you last looked.", "warning")
+            text.notice(
+                "The report and the record have changed since you last checked them.", "warning"
+            )
     form = Form(desk, "record-comment")
     if form.is_begun:
-        form.passage("comment", "What should change? The record will give this without your name.")
+        form.passage(
+            "comment",
+            "What should change? Your comment will appear in the record, without your name.",
+        )
         form.submit(
             "Send my comment",
             lambda: reporting.review_record(version, False, form["comment"]),

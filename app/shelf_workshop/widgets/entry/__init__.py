@@ -109,8 +109,8 @@ def _answer(
         if statement or form["rationale"]:
             form.passage("rationale", "Why this answer?", placeholder="A sentence or two")
             text.say(
-                "The group will read this under your letter, so leave out anything that "
-                "identifies you or a patient.",
+                "The other experts will read this without your name, so please leave out anything "
+                "that could identify you or a patient.",
                 style="quiet",
             )
         label = "Submit the answer" if desk.leads else "Submit my answer"
@@ -127,7 +127,7 @@ def _decline_form(desk: Desk, member: ExpertView, quantity: Quantity) -> None:
     form = Form(desk, f"decline-{member.id}-{quantity.id}")
     form.about = quantity.name
     with st.expander("I cannot answer this question", key=form.key("fold"), type="compact"):
-        form.passage("reason", "Why not? The record will give this under your letter.")
+        form.passage("reason", "Why not? Your reason will appear in the record, without your name.")
         form.submit(
             "Decline this question", lambda: judging.decline(quantity.id, form["reason"], member.id)
         )

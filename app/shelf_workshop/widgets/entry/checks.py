@@ -75,10 +75,10 @@ def draw(
                 offer(other)
         form.tick(confirmation_field(statement, name), stand_by)
     for difference in differences(quantity, statement, own):
-        text.notice(difference, lead="Between the arms, your answers imply this.")
+        text.notice(difference, lead="Comparing your answers for the two treatments:")
     if quantity.survival:
         hundred = survivors(quantity.survival, statement.limits_and_quartiles[2])
-        text.say("A hundred patients, if your median is right:")
+        text.say("If your best guess is right, here is what happens to 100 patients:")
         chart(hundred, form.key("hundred"))
     if statement.equal_ranges:
         _bet(form, statement, quantity)
@@ -112,13 +112,15 @@ def _bet(form: Form, statement: Statement, quantity: Quantity) -> None:
     ranges = {str(i): f"{say(a)} to {say(b)}" for i, (a, b) in enumerate(statement.equal_ranges)}
     form.radio(
         field,
-        "A bet: you win a prize if the true figure is in the range you pick. Which would you pick?",
+        "A bet: imagine that you win a prize if the true figure is in the range you pick. Which "
+        "would you pick?",
         {**ranges, NO_FAVOURITE: "I have no favourite"},
     )
     if form[field] in ranges:
         text.notice(
-            f"Then {ranges[form[field]]} holds more than its share of your belief. Change your "
-            "values above to make that range narrower, until you have no favourite.",
+            f"That means you think {ranges[form[field]]} is more likely than the other ranges, but "
+            "they should be equally likely. Change your values above to make that range narrower, "
+            "until you have no favourite.",
             "warning",
         )
 
@@ -132,10 +134,8 @@ def _fit(form: Form, statement: Statement, quantity: Quantity) -> None:
         chart(own_fit(statement, curve, quantity), form.key("fit"))
         text.say(f"{distributions.miss(fitted, statement.judgement(), scale, 'you')}.")
     spread = curve.ppf(0.9) - curve.ppf(0.1)
-    text.bullets(
-        phrases.four_statements(lambda p: scale.rounded(curve.ppf(p / 100), spread), "The curve")
-    )
-    text.say(phrases.RULING_OUT, style="quiet")
+    text.say("", "According to this curve:")
+    text.bullets(phrases.tail_statements(lambda p: scale.rounded(curve.ppf(p / 100), spread)))
     with navigation.folded("Try another curve, or look up a value", form.key("curves")) as is_open:
         if is_open:
             try:

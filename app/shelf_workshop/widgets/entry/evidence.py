@@ -42,7 +42,7 @@ class EvidencePanel:
         others = other_curves(quantity, view.findings.values())
         content = question.arms_to_target(survival, evidence, others, answered)
         self._backdrop = StaticChart(content, f"evidence-{quantity.id}")
-        beside = " Beside it is the one given for each other arm." if answered else ""
+        beside = " Any range given for another arm is drawn beside it." if answered else ""
         with text.together():
             self._related(quantity)
             text.say(f"{content.summary} {self._how_to_read()}{beside}", style="quiet")

@@ -68,7 +68,7 @@ def still_needed(reading: Reading[Any]) -> str:
     if wrong:
         return f"First correct {listed(wrong)}."
     if empty := reading.empty:
-        others = f", and {len(empty) - 1} more" if len(empty) > 1 else ""
+        others = ", and then the rest" if len(empty) > 1 else ""
         return f"First fill in “{reading.labels[empty[0]]}”{others}."
     return reading.problem or ""
 
@@ -144,7 +144,7 @@ def _picture(form: Form, picture: LivePicture, reading: Reading[Any], quantity: 
                 [scale.stated(values[a]), scale.stated(values[b]), f"{levels[b] - levels[a]:.1%}"]
                 for a, b in pairwise(values)
             ]
-            table = Table(["From", "To", "Share of your belief"], rows)
+            table = Table(["From", "To", "Chance that you give it"], rows)
             text.table(table, folded_as="Show as a table")
             form.undo()
         case BinGrid():

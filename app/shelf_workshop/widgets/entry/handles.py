@@ -92,7 +92,11 @@ def ranges(form: Form, picture: DraggableRanges, labels: Mapping[str, str], scal
     _mount(
         "ranges", key, data, lambda typed: form.overwrite(**dict(zip(values, typed, strict=True)))
     )
-    text.say("Area shows how likely each range is. Drag a handle to adjust it.", style="quiet")
+    text.say(
+        "The area of each box shows how likely you think that range is. You can drag the handles "
+        "to adjust your values.",
+        style="quiet",
+    )
 
 
 def slider(form: Form, picture: Slider, label: str) -> None:

@@ -57,7 +57,8 @@ def first_answer(desk: Desk, findings: Findings) -> None:
             text.notice(message, "warning", "The facilitator asks you, in private, to look again:")
         elif me.tasks[quantity.id].asked_again:
             text.notice(
-                "Your earlier answer has been set aside. Please read it again and answer afresh.",
+                "Your earlier answer no longer counts. Please read the question again and give a "
+                "new answer.",
                 "warning",
                 "The facilitator has changed this question.",
             )
@@ -77,8 +78,8 @@ def _warn_if_too_late(desk: Desk, quantity: Quantity) -> None:
         )
     elif task.is_fixed:
         text.notice(
-            "The meeting has already used the answers to this question. A new one will be kept in "
-            "the record, but will count only if the facilitator reopens the result."
+            "The group has already finished with this question. A new answer will be kept in the "
+            "record, but will count only if the facilitator reopens the result."
         )
 
 
@@ -106,8 +107,8 @@ def not_counted(desk: Desk) -> None:
     late = [q for q, task in desk.me.tasks.items() if task.history.is_uncounted]
     if names := [f"“{desk.view.findings[q].quantity.name}”" for q in late]:
         text.notice(
-            "The meeting had already used the answers. The facilitator has been told, and the "
-            "record lists your late answer separately.",
+            "The group had already moved on. The facilitator has been told, and the record lists "
+            "your late answer separately.",
             "warning",
             f"Saved for {listed(names)}, but not counted.",
         )
@@ -172,9 +173,9 @@ def _show_implications(desk: Desk) -> None:
         between += wording.differences(quantity, statement, earlier)
         earlier[quantity] = statement
     if between:
-        text.heading("What they imply between the arms", 3)
+        text.heading("What your answers say about the treatments", 3)
         text.bullets(between)
-        text.heading("Each answer", 3)
+        text.heading("Your saved answers", 3)
 
 
 def own_feedback(desk: Desk, findings: Findings) -> None:
@@ -207,7 +208,7 @@ def revision(desk: Desk, findings: Findings) -> None:
                 _receipt(desk, quantity)
             elif task.history.current:
                 text.say(in_words(task.history.current, quantity), "Your answer:")
-            text.say("You need not change it. If you do, both versions are kept.")
+            text.say("You do not have to change it. If you do, the record will keep both versions.")
             with st.container(horizontal=True):
                 desk.button("Keep my answer", f"keep-{quantity.id}", judging.keep(quantity.id))
                 form.opener("Revise my answer")

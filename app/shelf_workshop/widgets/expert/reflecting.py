@@ -39,7 +39,7 @@ def reflection(desk: Desk, name: str) -> None:
         f.quantity for f in inputs(relation, view.findings) if me.tasks[f.quantity.id].round
     ]
     if changeable:
-        text.heading("If it does not, change an answer", 3)
+        text.heading("If this does not match your view, change an answer", 3)
     for quantity in changeable:
         with st.container(key=f"input-{quantity.id}"):
             if answer := me.tasks[quantity.id].history.current:

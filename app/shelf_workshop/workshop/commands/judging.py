@@ -26,7 +26,7 @@ def answer_lesson(ctx: Context, lesson: str, option: int) -> ev.LessonAnswered:
 def _round(ctx: Context, expert: str, quantity: str) -> int:
     ctx.elicitation(quantity)
     if not (ctx.state.people[expert].declared or ctx.state.has_judged(expert)):
-        raise InputError("Expertise and interests must be stated before any judgement.")
+        raise InputError("Please fill in the form about experience and interests before answering.")
     if (number := agenda.open_round(ctx.state, expert, quantity)) is None:
         raise InputError(
             "This round is not open, so nothing was changed. What you typed is kept. Tell the "
@@ -72,7 +72,9 @@ def submit(
         )
     shows_fit = subject.shows_fit and not statement.why_unfittable()
     if shows_fit and FIT not in confirmed:
-        raise UnconfirmedError("Accept the curve first, or change your values or its family.")
+        raise UnconfirmedError(
+            "Accept the curve first. If it is wrong, change your values or try another curve."
+        )
     return ev.Answered(
         expert=expert,
         quantity=quantity,

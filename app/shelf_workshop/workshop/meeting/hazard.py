@@ -40,8 +40,8 @@ VERDICTS: dict[Verdict, Choice] = {
     "age": Choice(
         "Is growing older the main influence on the hazard?",
         {
-            "no": "No: the total hazard is judged",
-            "yes": "Yes: the residual hazard, beyond the effect of age, is judged",
+            "no": "No, so the whole hazard is considered",
+            "yes": "Yes, so only the residual hazard, beyond the effect of age, is considered",
         },
     ),
     "waning": Choice(
@@ -79,8 +79,9 @@ class ChecklistItem(NamedTuple):
 CHECKLIST = {
     "age": ChecklistItem(
         "Age",
-        "Look at the hazard so far, then think of the time after the trial. If ageing will "
-        "outweigh everything else, we discuss only the hazard on top of it.",
+        "The hazard is the risk that the remaining patients face in each period. If ageing will "
+        "matter more than anything else after the trial ends, we will discuss only the risk on top "
+        "of that from age.",
         "age",
         ("age",),
     ),
@@ -106,8 +107,8 @@ CHECKLIST = {
     ),
     "net": ChecklistItem(
         "On balance",
-        "Taking it all together, which way does the hazard go, and when? “Uncertain” is a proper "
-        "answer. You need not agree: differences are recorded.",
+        "Taking everything together, will the hazard rise or fall, and when? It is fine to say "
+        "that you are uncertain. You do not have to agree, and we will record any differences.",
         "net",
         ("timing", "disagreement"),
     ),
@@ -176,8 +177,8 @@ class Discussion(Model):
         """Return the group's answer to a hazard checklist question in words, or None."""
         answer = VERDICTS[name].answers.get(self.verdicts.get(name, ""))
         if name == "waning" and (waning := self.waning):
-            times = f"from {number(waning.start)} to {number(waning.stop)} {waning.time_unit}"
-            return f"{answer}, {times}, to the hazard of “{waning.comparator}”"
+            times = f"between {number(waning.start)} and {number(waning.stop)} {waning.time_unit}"
+            return f"{answer} {times}, until the hazard is the same as with “{waning.comparator}”"
         return answer
 
     def question(self, name: Verdict) -> str:

@@ -41,7 +41,7 @@ def challenges(
     found = {}
     if typed := answer.suspected_fraction(scale):
         found["percent"] = (
-            f"Did you mean percent? Nothing you typed is above 1%: it says "
+            "Did you mean percent? All your values are 1% or less. For example, you typed "
             f"{scale.stated(typed)}, not {scale.stated(100 * typed)}."
         )
     elif meant := stray_fractions(answer, quantity):
@@ -54,17 +54,19 @@ def challenges(
         found["fraction"] = f"Did you mean percent? As typed, {'; '.join(said)}."
     found |= answer.challenges(scale)
     if gap := answer.why_unfittable():
-        found["gap"] = f"{gap} No smooth curve can be fitted, so please use narrower bins."
+        found["gap"] = (
+            f"{gap} Please use narrower bins, so that we can draw a curve through your answer."
+        )
     unconditional = survival and survival.given is None
     top = answer.highest_plausible
     last = evidence.last_reliable if evidence else None
     if survival and unconditional and last and top > last.upper:
         found["above_trial"] = (
-            f"Your answer reaches {scale.rounded(top)}, which is higher than the trial supports "
-            f"even at {survival.time(last.time)}, when at most {scale.rounded(last.upper)} were "
-            f"{survival.outcome} (its upper 95% confidence limit, with {last.patients:,} patients "
-            "still being followed). The figure can only fall after that. Check that you are "
-            f"counting patients who are {survival.still}."
+            f"Your answer goes up to {scale.rounded(top)}, which is higher than the trial "
+            f"supports. Even at {survival.time(last.time)}, at most {scale.rounded(last.upper)} "
+            f"were {survival.outcome} (the trial's upper 95% confidence limit, with "
+            f"{last.patients:,} patients still being followed). The figure can only fall after "
+            f"that. Check that you are counting patients who are {survival.still}."
         )
     if clashes := conflicts(quantity, answer, own):
         found[ENDPOINTS] = " ".join(clashes.values())
@@ -115,7 +117,7 @@ def _conflict(part: Quantity, fewer: Distribution, whole: Quantity, more: Distri
     above, below = (part.scale.rounded(float(form.ppf(level))) for form in (fewer, more))
     return (
         f"{_PLACES[level]}, you have {above} {part.survival.state}, but only {below} "
-        f"{whole.survival.state}. Both cannot be right, since everyone who is "
+        f"{whole.survival.state}. These cannot both be right, since everyone who is "
         f"{part.survival.outcome} is also counted as {whole.survival.outcome}."
     )
 

@@ -107,7 +107,7 @@ class Series(BaseRelation):
     def questions(self, inputs: Sequence[Quantity]) -> list[str]:
         """Return a question for each later time, on whether it draws on further knowledge."""
         return [
-            f"Does the judgement for {s.time(s.target)} draw on knowledge beyond that used for "
+            f"Is the answer for {s.time(s.target)} based on any knowledge that was not used for "
             f"{s.time(s.given or 0)}?"
             for quantity in inputs[1:]
             if (s := quantity.survival)

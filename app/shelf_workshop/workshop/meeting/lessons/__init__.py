@@ -37,6 +37,7 @@ def other_outcomes(lesson: str, quantities: Iterable[Quantity]) -> str:
     if lesson not in _ABOUT_DEATHS or not others:
         return ""
     return (
-        f"You will be asked how many patients are {listed(others)}. The same ideas hold: such a "
-        "curve steps down whenever a patient stops being so, and its hazard is the risk of that."
+        f"You will be asked how many patients are {listed(others)}. The same ideas apply. The "
+        "curve steps down whenever a patient no longer fits that description, and the hazard is "
+        "the risk of that happening."
     )

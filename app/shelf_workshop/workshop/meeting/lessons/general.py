@@ -22,8 +22,8 @@ LESSONS = {
         stills={
             2: "What it means to give 25% to your next clinic finishing on time.",
         },
-        question="You give 70% to a drug being licensed next year. A colleague gives 40%. What "
-        "follows?",
+        question="You think that a drug has a 70% chance of being licensed next year. A colleague "
+        "says 40%. What does that tell you?",
         options=(
             Option(
                 "One of us has made a mistake",
@@ -102,7 +102,8 @@ LESSONS = {
             ),
             Option(
                 "Decide first which values I would rule out, from the evidence",
-                "Yes. Working inwards from your own limits loosens the anchor.",
+                "Yes. Starting from your own limits makes you less likely to be pulled towards "
+                "their figure.",
                 True,
             ),
             Option(
@@ -114,23 +115,24 @@ LESSONS = {
     "seeds": Lesson(
         title="Questions with known answers",
         paragraphs=(
-            "Some of our questions are seeds: we know their answers, or soon will. They show how "
-            "well each person's ranges describe what they know.",
-            "You do well if the truth falls inside your ranges as often as you say it will, and "
-            "after that if they are narrow. Please do not look the answers up.",
+            "We already know the answers to some of our questions, or soon will. These are called "
+            "seed questions. They show how well each person judges their own uncertainty.",
+            "What matters most is that the true answers fall inside your ranges about as often as "
+            "you say they will. If they do, narrower ranges score better. Please do not look the "
+            "answers up.",
         ),
-        control="Someone gives a range for each of 20 seeds. Make their ranges",
+        control="Someone gives a range for each of 20 seed questions. Make their ranges",
         settings=tuple(WIDTHS),
         start=3,
         stills={
-            3: "Someone's ranges for 20 seeds.",
+            3: "Someone's ranges for 20 seed questions.",
             4: "The same person's, made very wide.",
         },
         question="You know little about one question. What is the best thing to do?",
         options=(
             Option(
                 "Give a narrow range, to look well informed",
-                "Ranges that often miss cost far more than wide ones do.",
+                "Ranges that often miss the true answer score much worse than wide ones.",
             ),
             Option(
                 "Give a range as wide as my real doubt",
@@ -139,15 +141,16 @@ LESSONS = {
             ),
             Option(
                 "Give the widest range that I can",
-                "It would hold the truth, but tell us less than you know.",
+                "It would contain the true answer, but would tell us less than you know.",
             ),
         ),
     ),
     "rio": Lesson(
         title="Who RIO is",
         paragraphs=(
-            "The workshop ends with one curve. It belongs to an imaginary listener, RIO: the "
-            "Rational Impartial Observer, who has read the evidence and heard all of you.",
+            "For each question, the group ends by agreeing one curve of uncertainty. It shows the "
+            "view of an imaginary listener called RIO, the Rational Impartial Observer, who has "
+            "read the evidence and heard all of you.",
             "RIO does not count heads or respect rank, and is moved only by reasons. Where a real "
             "disagreement remains, RIO is less sure than any of you.",
             "You will be asked what RIO would believe. You can keep your own opinion.",
@@ -173,7 +176,7 @@ LESSONS = {
             ),
             Option(
                 "A narrow range halfway between them",
-                "That would be sure of a value that nobody believes.",
+                "That would make RIO sure of a value that none of the experts believes.",
             ),
         ),
     ),

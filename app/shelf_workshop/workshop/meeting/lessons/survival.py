@@ -10,8 +10,9 @@ LESSONS = {
     "kaplan_meier": Lesson(
         title="Reading a Kaplan-Meier plot",
         paragraphs=(
-            "The line estimates the share of patients still alive as time passes. It steps down "
-            "at each death. Patients whose follow-up ends count for as long as they were seen.",
+            "The line estimates the share of patients still alive as time passes. It steps down at "
+            "each death. Patients who leave the trial are counted for as long as they were "
+            "followed.",
             "It is only an estimate. The shaded band shows where the true curve may lie, and the "
             "numbers in brackets are the patients still being followed. This trial is made up.",
         ),
@@ -43,8 +44,8 @@ LESSONS = {
     "hazard": Lesson(
         title="Survival and hazard",
         paragraphs=(
-            "Survival is the share of all patients who are still alive. The hazard is the risk "
-            "faced by those who have come this far.",
+            "Survival is the share of all patients who are still alive. The hazard is the risk of "
+            "dying in the next period, for those who are alive at its start.",
             "Survival can only fall, but the hazard can rise, fall or stay the same. In each "
             "example, half of 100 patients live through the first year. The hazard decides what "
             "happens next.",
@@ -82,8 +83,9 @@ LESSONS = {
         paragraphs=(
             "The more patients you have seen, the more closely you can know a percentage. It "
             "takes about four times as many to halve the range.",
-            "So a very narrow range claims knowledge worth a very large study. Your expertise is "
-            "more than a count of patients, but the comparison is a useful check.",
+            "So if you give a very narrow range, you are saying that you know as much as a very "
+            "large study would show. Your expertise is more than a count of patients, but the "
+            "comparison is a useful check.",
         ),
         control="Six in ten patients respond to a treatment, in a study of",
         settings=tuple(f"{size:,} patients" for size in SAMPLE_SIZES),
@@ -99,7 +101,7 @@ LESSONS = {
             Option("100 patients", "With 100 the range is still about 50% to 69%."),
             Option(
                 "1,000 patients",
-                "Yes. Few people have experience worth that much, least of all of the long term.",
+                "Yes. Few people have seen that many patients, especially over the long term.",
                 True,
             ),
         ),

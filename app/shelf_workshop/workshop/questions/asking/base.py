@@ -30,7 +30,9 @@ QUARTERS = (0.0, 0.25, 0.5, 0.75, 1.0)
 OUTLINE = (0.01, 0.25, 0.5, 0.75, 0.99)
 # The percentiles that are scored, unless every seed asked for the same others.
 USUAL_LEVELS = (0.05, 0.5, 0.95)
-BAR_IN_QUARTERS = "Each bar spans an expert's limits in four equally likely ranges."
+BAR_IN_QUARTERS = (
+    "Each bar runs between one expert's limits, in four parts that they think equally likely."
+)
 
 # What was asked, its value, and the probability of that value or less.
 WorkbookRow = tuple[str, float | None, float | None]
@@ -101,7 +103,8 @@ class BaseStatement(Model):
         verb = "you rule out" if self.has_limits else "it is very unlikely to be"
         ruled_out = f", and {verb} {' or '.join(beyond)}" if beyond else ""
         return (
-            f"the truth is as likely to be between {q1} and {q3} as outside that range{ruled_out}."
+            f"the true figure is as likely to be between {q1} and {q3} as outside that "
+            f"range{ruled_out}."
         )
 
     @property

@@ -94,13 +94,19 @@ class Bins(BaseStatement):
         """Return why the bins are too coarse to fit a smooth distribution, or None."""
         probs = [p for _, p in self.judgement().points]
         if not probs:
-            return "Everything is in one bin, which says nothing of where in it the truth lies."
+            return (
+                "Your whole answer is in one bin, so we cannot tell which values in it are more "
+                "likely."
+            )
         for tail, known, bin_is in (
             ("lower", probs[0] < LOWER_TAIL, f"lowest bin in use holds {probs[0]:.0%}"),
             ("upper", probs[-1] > UPPER_TAIL, f"highest bin in use holds {1 - probs[-1]:.0%}"),
         ):
             if not known:
-                return f"The {bin_is} of the probability, so the {tail} tail is unknown."
+                return (
+                    f"The {bin_is} of the probability, so we cannot tell how "
+                    f"{'low' if tail == 'lower' else 'high'} the figure could be."
+                )
         return None
 
     def narrowed(self) -> Self | None:

@@ -53,8 +53,9 @@ _LESSON = Lesson(
     paragraphs=(
         "First think of reasons why the figure could be low, and give your lowest plausible "
         "value. Do the same for the highest. Only then give your best estimate.",
-        "Last, say how sure you are that your range holds the truth. So that everyone can be "
-        "compared, we stretch or shrink each range to one that is 80% sure.",
+        "Finally, say how sure you are that the true figure is in your range. So that everyone's "
+        "answers can be compared, we widen or narrow each range until that person would be 80% "
+        "sure of it.",
     ),
     control="Someone says 30 to 45 minutes, with 35 as their best estimate. They are",
     settings=tuple(f"{confidence}% sure" for confidence in _CONFIDENCES),
@@ -164,7 +165,10 @@ class FourStep(BaseStatement):
     def in_words(self, scale: Scale) -> str:
         """Return a phrase that gives the expert's best estimate, confidence and range."""
         low, best, high, confidence, _ = self.cells(scale)
-        return f"a best estimate of {best}, and {confidence} sure of {low} to {high}"
+        return (
+            f"a best estimate of {best}, and a range of {low} to {high} with {confidence} "
+            "confidence"
+        )
 
     def workbook_rows(self) -> list[WorkbookRow]:
         """Return workbook rows for the four answers and the standardised percentiles."""
@@ -190,8 +194,15 @@ class FourStep(BaseStatement):
 
     def read_back(self, scale: Scale) -> str:
         """Return a sentence on the standardised 80% interval, for the expert to confirm."""
-        capped = " It has been cut short at what is possible." if self.interval().capped else ""
-        return f"you are 80% sure that the truth lies from {self._standardised(scale)}.{capped}"
+        capped = (
+            " We have shortened that range to leave out impossible values."
+            if self.interval().capped
+            else ""
+        )
+        return (
+            "you are 80% sure that the true figure is in the range "
+            f"{self._standardised(scale)}.{capped}"
+        )
 
     def quantiles_at(self, levels: tuple[float, ...]) -> Sequence[float] | None:
         """Return the standardised quantiles if the levels are 5%, 50% and 95%, or else None."""
@@ -233,7 +244,10 @@ class FourStepMethod(BaseMethod):
     @property
     def bar_summary(self) -> str:
         """A caption that explains the chart of the experts' standardised ranges."""
-        return "Each bar is an expert's range, standardised so that they are 80% sure of it."
+        return (
+            "Each bar is one expert's range, widened or narrowed so that they would be 80% sure of "
+            "it."
+        )
 
     @property
     def header(self) -> list[str]:

@@ -26,8 +26,8 @@ _LESSON = Lesson(
     paragraphs=(
         "We will give you some ranges, and ask how likely it is that the truth lies in each. "
         "It lies in exactly one, so your answers must add up to 100%.",
-        "The ranges are only a grid. The middle one need not be the most likely, and a range "
-        "that you rule out gets 0%.",
+        "The ranges are not a hint, so the middle one need not be the most likely. Give 0% to any "
+        "range that you rule out.",
     ),
     control="Find this person's probability for",
     settings=tuple(f"{low} to {high} minutes" for low, high in pairwise(_EDGES)),
@@ -50,7 +50,8 @@ _LESSON = Lesson(
 
 def _illustration(setting: int) -> CutBelief:
     return CutBelief(
-        f"They give it {{{setting}}}. With the other three ranges, that makes 100%.",
+        f"They give this range a chance of {{{setting}}}. The chances for all four ranges add up "
+        "to 100%.",
         cuts=_EDGES[1:-1],
         shades=["picked" if i == setting else "plain" for i in range(len(_EDGES) - 1)],
     )
@@ -90,7 +91,8 @@ class IntervalMethod(BinMethod):
         illustration=_illustration,
         coverage=90,
         entry="together",
-        instruction="How likely is it that the truth lies in each range? Share out 100% in all.",
+        instruction="How likely is it that the true figure is in each range? Your answers must add "
+        "up to 100%.",
         settings=(
             Setting("edges", "Edges of the intervals{unit}, ends included, with spaces between"),
         ),

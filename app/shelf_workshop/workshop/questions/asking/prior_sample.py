@@ -38,8 +38,9 @@ _LESSON = Lesson(
     paragraphs=(
         "We will ask for your best estimate of a percentage, and then for the size of study "
         "that would leave you about as sure as you are now.",
-        "One way to judge it: imagine a new study that disagrees with you. If you would meet "
-        "it halfway, your knowledge is worth about as many patients as it had.",
+        "One way to judge it: imagine a new study that disagrees with you. If you would move your "
+        "estimate halfway towards its result, your knowledge is worth about as many patients as it "
+        "had.",
     ),
     control="You expect 60%, and a study of 30 patients finds 40%. Your knowledge is worth",
     settings=tuple(f"{size:,} patients" for size in _WORTHS),
@@ -167,7 +168,10 @@ class PriorSampleMethod(BaseMethod):
     @property
     def bar_summary(self) -> str:
         """A caption that explains the chart in which each expert's answer is a bar."""
-        return "Each bar spans an expert's 1st to 99th percentiles in four quarters."
+        return (
+            "Each bar covers the values that one expert finds plausible (1st to 99th percentile), "
+            "in four parts that are about equally likely."
+        )
 
     @property
     def header(self) -> list[str]:
@@ -211,7 +215,8 @@ class PriorSampleMethod(BaseMethod):
                 _LABELS["size"],
                 "count",
                 "How large a study would leave you about as sure as you are now? If a study of "
-                "that size disagreed with you, you would meet it halfway.",
+                "that size disagreed with you, you would move your estimate halfway towards its "
+                "result.",
                 hint=f"like a study of {amount(size)}" if size else "patients",
             ),
         ]

@@ -23,10 +23,11 @@ _PERCENTILES = (5, 10, 25, 50, 75, 90, 95)
 _LESSON = Lesson(
     title="Percentiles",
     paragraphs=(
-        "First come two limits, outside which a true value would astonish you. Then we ask "
-        "for values that have a stated chance of being too high.",
-        "Your 5th percentile is the value that you think the truth has a 5% chance, 1 in 20, "
-        "of being below. Your 50th is the median, and your 95th has 1 in 20 of being exceeded.",
+        "First you give two limits: you would be astonished if the true figure were outside them. "
+        "Then we ask for some values between them, which are called percentiles.",
+        "There should be a 5% chance (1 in 20) that the true figure is below your 5th percentile, "
+        "and the same chance that it is above your 95th. Your 50th percentile is the median, or "
+        "your best guess.",
     ),
     control="Show this person's",
     settings=tuple(f"{level}th percentile" for level in _PERCENTILES),
@@ -38,7 +39,11 @@ _LESSON = Lesson(
     question="Over many cases, how often should the truth fall outside your 5th to 95th "
     "percentiles?",
     options=(
-        Option("Never", "Then they would be your limits. Percentiles are sometimes passed."),
+        Option(
+            "Never",
+            "Then they would be your limits. The true figure should sometimes fall outside your "
+            "percentiles.",
+        ),
         Option("About 1 time in 10", "Yes: 1 in 20 below, and 1 in 20 above.", right=True),
         Option("About half the time", "That would mean that your ranges were far too narrow."),
     ),
@@ -47,7 +52,10 @@ _LESSON = Lesson(
 
 def _illustration(setting: int) -> CutBelief:
     minutes = JOURNEY.ppf(_PERCENTILES[setting] / 100)
-    summary = f"It is {minutes:.0f} minutes: they give {{0}} to less, and {{1}} to more."
+    summary = (
+        f"It is {minutes:.0f} minutes. They are {{0}} sure that the average is less than that, and "
+        f"{{1}} sure that it is more."
+    )
     return CutBelief(summary, cuts=[minutes], shades=["picked", "plain"])
 
 
@@ -137,7 +145,10 @@ class QuantileMethod(VariableIntervalMethod):
 
     def _guidance(self, level: float) -> str:
         if level == 0.5:
-            return "What is the truth as likely to be below as above?"
+            return (
+                "Give your best guess. The true figure should be as likely to be below it as above "
+                "it."
+            )
         chance, side = (level, "below") if level < 0.5 else (1 - level, "above")
         said = stated_percent(round(chance, 9))
-        return f"What value has the truth a {said} chance of being {side}?"
+        return f"Choose a value so that the chance of the true figure being {side} it is {said}."

@@ -18,10 +18,11 @@ _GUESSES = (36, 38, 40, 42, 45, 50, 55)
 _LESSON = Lesson(
     title="The five numbers we will ask for",
     paragraphs=(
-        "First come two limits. You would be astonished by a true value outside them, and "
-        "would suspect an error.",
-        "Then the median: the truth is as likely to be above it as below. Last, the two "
-        "quartiles split each half again, which leaves four ranges that are equally likely.",
+        "First you give a lower and an upper limit. If the true figure turned out to be outside "
+        "them, you would be astonished, and would suspect an error.",
+        "Next comes the median, or your best guess: the true figure is as likely to be above it as "
+        "below it. Finally, the two quartiles split each half again, which leaves four ranges that "
+        "are equally likely.",
         "They are seldom equally wide. The inner two are usually narrower, because values "
         "near the median are the most believable.",
     ),
@@ -38,7 +39,7 @@ _LESSON = Lesson(
     ),
     options=(
         Option(
-            "The second range holds more than a quarter of my belief, so I should narrow it",
+            "I think the second range has more than a 1 in 4 chance, so I should narrow it",
             "Yes. Adjust your values until you would not mind which range you were given.",
             right=True,
         ),
@@ -60,7 +61,8 @@ def _illustration(setting: int) -> CutBelief:
     return CutBelief(
         "All four ranges are equally likely: this is the upper quartile."
         if abs(JOURNEY.cdf(guess) - 0.75) < 0.005
-        else "The third range has {2} and the fourth {3}, so one is the better bet.",
+        else "The chance is {2} for the third range and {3} for the fourth, so they are not yet "
+        "equally likely.",
         cuts=[JOURNEY.ppf(0.25), 35, guess],
         shades=["lowest", "low", "high", "highest"],
     )
@@ -109,10 +111,10 @@ class QuartileMethod(EqualRangesMethod):
     cuts: ClassVar[Cuts] = Cuts(
         name="quartile",
         chance="one-in-four",
-        lower_question="Suppose the truth is between {lower} and {q1}. Split that into two equally "
-        "likely parts.",
-        upper_question="Suppose the truth is between {q1} and {upper}. Split that into two equally "
-        "likely parts.",
+        lower_question="Suppose that the true figure is between {lower} and {q1}. What value "
+        "splits that range into two equally likely parts?",
+        upper_question="Suppose that the true figure is between {q1} and {upper}. What value "
+        "splits that range into two equally likely parts?",
     )
 
     @classmethod

@@ -33,11 +33,10 @@ _PILES = {
 _LESSON = Lesson(
     title="Placing chips",
     paragraphs=(
-        "You will pile chips on a row of bins, as if betting on where the truth lies. A bin "
-        "with twice the chips is one that you find twice as likely.",
-        "About 20 chips is enough, and then each is worth 5%. Put at least one wherever the "
-        "truth would not astonish you. If they all land in one or two bins, ask for narrower "
-        "ones.",
+        "You will pile chips on a row of ranges, called bins, as if betting on where the true "
+        "figure lies. A bin with twice the chips is one that you find twice as likely.",
+        "About 20 chips is enough, and then each is worth 5%. Put at least one in every bin that "
+        "you think is possible. If they all land in one or two bins, ask for narrower ones.",
     ),
     control="Place 20 chips for someone who is",
     settings=tuple(_PILES),
@@ -65,7 +64,8 @@ _LESSON = Lesson(
 def _illustration(setting: int) -> ChipPiles:
     piles = list(_PILES.values())[setting]
     return ChipPiles(
-        f"{piles[2]} of the 20 chips are on 30 to 40 minutes, so they give that {5 * piles[2]}%.",
+        f"{piles[2]} of the 20 chips are on 30 to 40 minutes, so they give that range a chance of "
+        f"{5 * piles[2]}%.",
         piles,
     )
 
@@ -120,8 +120,8 @@ class RouletteMethod(BinMethod):
         illustration=_illustration,
         coverage=90,
         entry="on_picture",
-        instruction="Pile chips on the bins where the truth may lie, more where it is more likely. "
-        "About 20 is enough. Click or tap at the height you want, or use the arrow keys.",
+        instruction="Place about 20 chips on the ranges (bins) below, with more where the true "
+        "figure is more likely to be. Click or tap at the height you want, or use the arrow keys.",
         settings=(
             Setting("from", "Bins run from{unit}"),
             Setting("to", "Bins run to{unit}"),

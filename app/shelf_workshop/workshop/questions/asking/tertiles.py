@@ -18,8 +18,9 @@ _GUESSES = (35, 37, 39.3, 42, 45, 50)
 _LESSON = Lesson(
     title="Three equally likely ranges",
     paragraphs=(
-        "First come two limits, outside which a true value would astonish you, and then the "
-        "median: the truth is as likely to be above it as below.",
+        "First you give two limits: you would be astonished if the true figure were outside them. "
+        "Next comes the median, or your best guess: the true figure is as likely to be above it as "
+        "below it.",
         "Then two tertiles cut your whole range into three parts that are equally likely. The "
         "middle part is usually the narrowest, because its values are the most believable.",
     ),
@@ -34,7 +35,7 @@ _LESSON = Lesson(
     options=(
         Option(
             "Unlikely: it holds my best guess",
-            "It does, but it has only a third of your belief.",
+            "It does, but you have given it only a 1 in 3 chance.",
         ),
         Option("As likely as not", "That would make the middle range a half, not a third."),
         Option(
@@ -51,7 +52,8 @@ def _illustration(setting: int) -> CutBelief:
     return CutBelief(
         "All three ranges are equally likely: this is the upper tertile."
         if abs(JOURNEY.cdf(guess) - 2 / 3) < 0.005
-        else "The middle range has {1} and the last {2}, so one is the better bet.",
+        else "The chance is {1} for the middle range and {2} for the last, so they are not yet "
+        "equally likely.",
         cuts=[JOURNEY.ppf(1 / 3), guess],
         shades=["lowest", "low", "highest"],
     )
@@ -94,10 +96,10 @@ class TertileMethod(EqualRangesMethod):
     cuts: ClassVar[Cuts] = Cuts(
         name="tertile",
         chance="one-in-three",
-        lower_question="Choose a value below {q1} so that the truth is twice as likely to be above "
-        "it as below.",
-        upper_question="Choose a value above {q1} so that the truth is twice as likely to be below "
-        "it as above.",
+        lower_question="Choose a value below {q1}, so that there is a 1 in 3 chance that the true "
+        "figure is even lower.",
+        upper_question="Choose a value above {q1}, so that there is a 1 in 3 chance that the true "
+        "figure is even higher.",
     )
 
     @classmethod
@@ -109,8 +111,8 @@ class TertileMethod(EqualRangesMethod):
     def bar_summary(self) -> str:
         """A caption that explains the chart in which each expert's answer is a bar."""
         return (
-            "Each bar spans an expert's limits. The dark middle part and each pale end have a "
-            "third of their belief."
+            "Each bar runs between one expert's limits. They give a 1 in 3 chance to the dark "
+            "middle part, and to each pale end."
         )
 
     def statement(self, values: tuple[float, ...]) -> Tertiles:

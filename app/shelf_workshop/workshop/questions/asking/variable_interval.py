@@ -75,7 +75,7 @@ class StatedValues(BaseStatement):
         """Return a sentence, for the expert to confirm, on the chance between outer quantiles."""
         first, last = map(scale.stated, (self.values[1], self.values[-2]))
         inside = stated_percent(round(self.levels[-1] - self.levels[0], 9))
-        return f"there is a {inside} chance that the truth is between {first} and {last}."
+        return f"you are {inside} sure that the true figure is between {first} and {last}."
 
     def quantiles_at(self, levels: tuple[float, ...]) -> Sequence[float] | None:
         """Return the expert's quantiles at these levels, or None unless all were stated."""
@@ -242,7 +242,10 @@ class EqualRangesMethod(VariableIntervalMethod):
 
     def _guidance(self, level: float) -> str:
         if level == 0.5:
-            return "Split {lower} to {upper} so that the truth is as likely to be below as above."
+            return (
+                "Give your best guess between {lower} and {upper}. The true figure should be as "
+                "likely to be below it as above it."
+            )
         return self.cuts.lower_question if level < 0.5 else self.cuts.upper_question
 
 
@@ -277,8 +280,8 @@ class EqualRanges(StatedValues):
             if to_limit < to_median * (1 - 1e-9):
                 found[f"near_{side}"] = (
                     f"Your {side} {cuts.name}, {say(value)}, is nearer your {side} limit than your "
-                    f"median. That puts a {cuts.chance} chance between {say(min(value, limit))} "
-                    f"and {say(max(value, limit))}, right beside values that you have ruled out. "
-                    "It usually lies nearer the median."
+                    f"median. That means a {cuts.chance} chance that the true figure is between "
+                    f"{say(min(value, limit))} and {say(max(value, limit))}, right beside values "
+                    f"that you have ruled out. A {cuts.name} is usually nearer the median."
                 )
         return found

@@ -94,9 +94,10 @@ class ParametricCurve(ReadyMade):
         first, second = self.at(self.times[0]), self.at(self.times[1], self.times[0])
         early, late = map(first.time, self.times)
         definitions = (
-            f"Of all {about}, the percentage who are {first.state}.",
-            f"Think only of the {about} who are {first.state}. The percentage of them who are "
-            f"{second.still} at {late}.",
+            f"Of all {about}, what percentage will be {first.state}?",
+            f"Think only of the {about} who are {first.state}. What percentage of them will be "
+            f"{second.still} at {late}? Give a percentage of these patients, not of everyone who "
+            "started.",
         )
         names = (
             f"{first.heading} at {early} ({about})",

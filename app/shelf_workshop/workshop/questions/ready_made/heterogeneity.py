@@ -34,14 +34,14 @@ class Heterogeneity(ReadyMade):
     def wording(self, about: str) -> list[Question]:
         """Return the question about the ratio of the largest to the smallest study odds ratio."""
         definition = (
-            f"Imagine 40 studies of {about}, each so large that chance plays no part. Their "
-            f"patients and methods differ, so their odds ratios for {self.measure} may differ too. "
-            "Set aside the highest and the lowest. Of the rest, the largest odds ratio is how many "
-            "times the smallest? It is 1 if every study finds the same, and 3 if they run from "
-            "0.5 to 1.5, or from 1 to 3. (An odds ratio of 1 means no effect, and one of 2 that "
-            "the odds of the outcome double.)"
+            f"Imagine 40 studies of {about}, each so large that chance plays no part. Each reports "
+            f"an odds ratio for {self.measure}, where 1 means no effect. Their results may differ, "
+            "because their patients and methods differ. Ignore the two studies with the most "
+            "extreme results, one at each end. Among the other 38, how many times larger is the "
+            "highest odds ratio than the lowest? Answer 1 if they would all be the same. If they "
+            "would run from 0.5 to 1.5, or from 1 to 3, the answer is 3."
         )
-        name = f"Largest effect on {self.measure} over the smallest ({about})"
+        name = f"Ratio of highest to lowest effect on {self.measure} ({about})"
         return [Question(name, definition, Scale.of("positive", "times", lower=1, log=True))]
 
     def outputs(self, inputs: Sequence[JudgedInput]) -> list[Output]:

@@ -58,9 +58,9 @@ class Spread(ReadyMade):
         side = "above" if self.value > self.median else "below"
         definition = (
             f"Think of all {about}. Suppose that {self.measure} is {side} "
-            f"{self.scale.stated(self.median)} in exactly half of them. In what percentage of all "
-            f"the patients is it between {self.between}? This is near 50% if patients are "
-            "much alike, and near 0% if they differ widely."
+            f"{self.scale.stated(self.median)} in exactly half of them. What percentage of all the "
+            f"patients have a value between {self.between}? The answer cannot be more than 50%. It "
+            "is near 50% if patients are very alike, and near 0% if they differ widely."
         )
         name = f"Patients with {self.measure} between {self.between} ({about})"
         return [Question(name, definition, Scale.of("proportion", upper=0.5))]
