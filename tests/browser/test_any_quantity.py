@@ -140,7 +140,7 @@ def test_roulette_and_tertiles_through_to_the_record(start_server, open_tab):
 
     reveal(lead, screen)
     lead.click("Kind of pool, weights and families")
-    lead.click("Logarithmic: only what everyone allows")
+    lead.click("Logarithmic: only values that every expert thinks possible")
     lead.photograph("pool")
     lead.press("Show the pool to the group")
     screen.sees("logarithmic pool of 3")

@@ -57,7 +57,7 @@ def build_dossier(lead, folder):
     (paper := folder / "registry.txt").write_text("Invented for a test.")
     lead.upload("A file or a picture", paper)
     lead.press("Save in the dossier")
-    lead.press("I have checked: it holds no extrapolation")
+    lead.press("I have checked that it contains no extrapolation")
     lead.press("Let the experts read it")
     lead.photograph("dossier")
 

@@ -105,7 +105,7 @@ def test_a_classical_workshop(seats, store):
     lead.click("Enter or change true values")
     lead.page.get_by_role("textbox", name="True value").nth(1).fill("17.77")
     lead.press("Save the true value", 1)
-    lead.sees("2 of 2 are known", "0, 1, 1, 0")
+    lead.sees("entered for both seed questions", "0, 1, 1, 0")
     lead.photograph("scores")
     for part, words in (
         ("Range plots", "Each bar runs from the 5th"),
@@ -124,7 +124,7 @@ def test_a_classical_workshop(seats, store):
     lead.press("Next")
     assert not any(tab.has_received("12.34") for tab in (expert, other, screen))
     lead.press("Reveal the true values")
-    lead.select("Show, in private, to", "Dr Oak")
+    lead.select("Who should see their own scores?", "Dr Oak")
     lead.press("Show their own scores")
     expert.sees("Your ranges held the truth for 2 of 2 seeds")
     expert.photograph("own-scores")

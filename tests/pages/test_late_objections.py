@@ -56,7 +56,7 @@ def test_the_facilitator_can_go_back_and_reopen(m, page, objector):
     objector.press("Send my objection")
     lead = page("facilitator").press("Go back to discuss or reopen it")
     assert "Closed." in lead.text
-    lead.press("Reopen").press("Set the result aside")
+    lead.press("Reopen").press("Withdraw the result")
     assert "has reopened the result" in objector.run().text
     m.propose(m.standard, (0.25, 0.2, 0.5))
     m.accept(m.standard)

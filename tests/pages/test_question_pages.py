@@ -74,9 +74,9 @@ def test_a_conflict_that_stands_is_shown_to_the_expert_and_the_console_until_men
     meeting.submit(expert, free, (45, 55, 60, 65, 75))
     assert page(expert).text.count("These cannot both be right") == 1
     assert page(expert).text.count("Of every 100 patients") == 4
-    assert "is above their own for" in page("facilitator").text
+    assert "is higher than their answer for" in page("facilitator").text
     meeting.submit(expert, free, meeting.usual_values(free))
-    assert "is above their own for" not in page("facilitator").text
+    assert "is higher than their answer for" not in page("facilitator").text
 
 
 @pytest.mark.parametrize("meeting", ["Delphi, by interviews"], indirect=True)

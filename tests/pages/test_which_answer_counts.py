@@ -60,7 +60,7 @@ def test_an_email_says_which_answer_came_too_late(meeting):
 
 
 class TestEndpoints:
-    WARNING = "is above their own for"
+    WARNING = "is higher than their answer for"
 
     @pytest.fixture
     def meeting(self, store):
@@ -117,7 +117,7 @@ class TestSeeds:
         for label, value in (("Seed question", seed), ("Expert", expert), ("Median", "12")):
             console.unfold("correct-seed").widget(label).set_value(value)
         console.unfold("correct-seed").widget("Reason for the").set_value("Misheard.")
-        assert "Saving sets them aside" in console.unfold("correct-seed").text
+        assert "Saving a correction withdraws the results" in console.unfold("correct-seed").text
         console.press("Save the correction").press("Compute the results")
         assert meeting.session().quantities[0].result.number == 2
         listed = page(expert, section="answers").text

@@ -281,6 +281,6 @@ def test_an_imported_name_among_declared_ones_is_left_out_of_the_record(store):
 def test_a_file_that_does_not_suit_the_quantity_changes_nothing(store):
     meeting = General.about(store, Scale.of("positive", upper=31), experts=0)
     panel = parse_panel(LAYOUTS["quartiles"].encode())
-    with pytest.raises(ec.InputError, match=r"B, jr does not suit.*more than 31"):
+    with pytest.raises(ec.InputError, match=r"B, jr cannot be used for.*more than 31"):
         meeting.lead(importing(meeting.quantity, panel, {}))
     assert meeting.state.experts == meeting.state.people == {}

@@ -101,7 +101,7 @@ def test_a_gompertz_that_never_falls_to_a_half_says_so(store):
 
 
 def test_a_curve_on_a_trial_shares_its_later_time_and_keeps_the_trials_curve_secret(meeting):
-    with pytest.raises(InputError, match="First give it a later time"):
+    with pytest.raises(InputError, match="First add a later time"):
         meeting.lead(ready_made.add_curve_through(meeting.standard))
     meeting.lead(relating.add_later_times(meeting.standard, [400]))
     meeting.lead(ready_made.add_curve_through(meeting.standard, "lnorm"))
@@ -163,7 +163,7 @@ def test_one_cannot_be_removed_while_its_quantities_are_needed(store):
     ("command", "said"),
     [
         (COMMANDS["curve"], "already called"),
-        (ready_made.add_curve("men", "alive", (5, 2), "years"), "a tenth later"),
+        (ready_made.add_curve("men", "alive", (5, 2), "years"), "at least 10% later"),
         (ready_made.add_curve("men", "alive", (2, 500), "years"), "over 110 years"),
         (ready_made.add_curve("men", "alive", (2, 5), "years", horizon=4), "beyond the second"),
         (ready_made.add_curve("men " * 45, "alive", (2, 5), "years"), "too long"),

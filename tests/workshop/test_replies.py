@@ -389,7 +389,7 @@ def test_the_grid_saves_all_its_rows_or_none_and_relays_only_what_an_expert_may_
         m.lead(relay("grid", grid))
     with pytest.raises(InputError, match="only for yourself"):
         m.send(second, relay("form", {first: grid[first]}))
-    with pytest.raises(InputError, match="cannot be passed on"):
+    with pytest.raises(InputError, match="cannot be done on an expert"):
         m.send(first, relay("form", {first: reporting.send_draft()}))
     assert not m.state.elicitations[m.quantity].answers
 
@@ -399,7 +399,7 @@ def test_one_press_records_spoken_acceptance_but_overrides_no_objection(m):
     m.lead(panel.mark_absent(absent))
     m.propose(m.quantity)
     m.send(first, agreeing.respond(m.quantity, 1, False, "Too narrow."))
-    with pytest.raises(InputError, match="An objection stands"):
+    with pytest.raises(InputError, match="an expert has objected"):
         m.lead(agreeing.close(m.quantity, aloud=True))
     m.send(first, agreeing.respond(m.quantity, 1, True))
     m.lead(agreeing.close(m.quantity, go_on=True, aloud=True))
