@@ -12,7 +12,7 @@ from elicitation_core.distributions.fitting import Fit, fit
 from elicitation_core.distributions.forms import Distribution, LinearPool, Parametric, standard_beta
 from elicitation_core.distributions.judgement import Judgement
 from elicitation_core.errors import InputError
-from elicitation_core.numbers import number
+from elicitation_core.numbers import number, points
 
 _LEVELS = np.linspace(0.025, 0.975, 39)
 # The most that whole numbers of patients may change any cumulative probability.
@@ -102,10 +102,10 @@ def _whole_shapes(a: float, b: float) -> tuple[int, int]:
         best = min([best, *rescaled], key=change)
     if change(best) > MOST_ROUNDING:
         raise InputError(
-            f"survextrap takes whole numbers of patients, and this distribution is worth "
-            f"{number(a, 3)} survivors of {number(a + b, 3)}. Rounding that would change a "
-            f"probability by {100 * change(best):.1f} percentage points, and at most "
-            f"{100 * MOST_ROUNDING:.0f} are allowed. Use the curves for the analysis instead."
+            "survextrap takes whole numbers of patients, and this distribution is equivalent to "
+            f"{number(a, 3)} survivors out of {number(a + b, 3)}. Rounding those would change a "
+            f"probability by {points(change(best))} percentage points, which is more than the "
+            f"{100 * MOST_ROUNDING:.0f} allowed. Use the curves for the analysis instead."
         )
     return best
 

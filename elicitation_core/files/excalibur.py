@@ -102,7 +102,7 @@ def parse_study(dtt: bytes, rls: bytes | None) -> Study:
         log, values = _is_log(words, where), _values(words[1:], len(levels), where)
         item = items.setdefault(name, Item(name, log, text=" ".join(words[1 + len(levels) :])))
         if item.log != log:
-            raise InputError(f"{where} gives “{name}” another scale than an earlier line does.")
+            raise InputError(f"{where} gives “{name}” a different scale from an earlier line.")
         if name in answers.setdefault(expert, {}):
             raise InputError(f"{where} repeats the answer of “{expert}” to “{name}”.")
         if fault := problem(values, log):

@@ -16,6 +16,7 @@ from scipy.optimize import isotonic_regression
 from elicitation_core.arrays import Array
 from elicitation_core.errors import InputError
 from elicitation_core.model import Model
+from elicitation_core.numbers import percent
 from elicitation_core.survival.arm import Arm
 from elicitation_core.survival.kaplan_meier import kaplan_meier
 
@@ -176,12 +177,12 @@ def _points(times: ArrayLike, survival: ArrayLike) -> tuple[Array, Array]:
     rise = s - np.append(1, np.minimum.accumulate(s))[earlier]
     if rise.max() > _SLIP:
         raise InputError(
-            f"The curve rises, to {s[rise.argmax()]:.1%} at time {t[rise.argmax()]:g}. Survival "
-            "can only fall: check for stray points, a second curve, or a curve of events."
+            f"The curve rises, to {percent(s[rise.argmax()])} at time {t[rise.argmax()]:g}. "
+            "Survival can only fall: check for stray points, a second curve, or a curve of events."
         )
     s = _steps_in_order(t, s, earlier.tolist())
     if s[0] < 0.5:
-        raise InputError(f"The curve starts at {s[0]:.1%}. Trace it from the top, near 100%.")
+        raise InputError(f"The curve starts at {percent(s[0])}. Trace it from the top, near 100%.")
     return t, s
 
 

@@ -60,7 +60,7 @@ def test_an_amount_is_read_as_it_was_meant(text, unit, value):
         ("25,00", "patients", "could mean 25, or be"),
         ("25,0000", "patients", "could mean 25, or be"),
         ("£1,25,000", "£", "not a number"),
-        ("$25", "£ per year", r"asked in £, not \$"),
+        ("$25", "£ per year", r"amount in £, not \$"),
         ("£25k", "£k", "not a number"),
         ("£2.5m", "£ million", "not a number"),
         ("£25 per month", "£ per year", "not a number"),

@@ -5,7 +5,7 @@ import io
 import zipfile
 
 from elicitation_core.files.bayesian import Handover, for_expertsurv, for_survextrap
-from elicitation_core.numbers import number, ordinal
+from elicitation_core.numbers import number, ordinal, points
 from shelf_workshop.charts.spec import Table
 from shelf_workshop.workshop.meeting.rio import Proposal
 from shelf_workshop.workshop.questions.quantities import Survival
@@ -28,10 +28,10 @@ def caution(handover: Handover, survival: Survival) -> str:
     return (
         f"This is for {handover.package} alone: it describes patients {survival.state} "
         f"({survival.group}). It differs from the experts' distribution by at most "
-        f"{100 * handover.error:.1f} percentage points of probability. "
-        f"The experts saw the trial, so updating on it as well {twice} it twice. "
-        "Check that the fitted posterior for this quantity matches their percentiles (TSD 26, "
-        f"Recommendation 21).{arm if handover.package == 'survextrap' else ''}"
+        f"{points(handover.error)} percentage points of probability. The experts saw the trial, "
+        f"so updating on it as well {twice} it twice. Check that the fitted posterior for this "
+        "quantity matches their percentiles (TSD 26, Recommendation "
+        f"21).{arm if handover.package == 'survextrap' else ''}"
     )
 
 

@@ -145,9 +145,14 @@ class Rounds(NamedTuple):
             sure = row.values.get("confidence", confidence)
             about = f"{row.where}: the answer of “{row.name}” to “{question}”"
             if key in found:
-                raise InputError(f"{about} is their second in round {row.round}.")
+                raise InputError(
+                    f"{about} is their second in round {row.round}. Remove one of the two."
+                )
             if sure is None:
-                raise InputError(f"{about} has no confidence. Say what it was.")
+                raise InputError(
+                    f"{about} has no level of confidence. Enter the level to use where the file "
+                    "gives none."
+                )
             typed = {}
             for field in _VALUES:
                 factor = 1 if in_percent or row.units.get(field) == "%" else scale.factor

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from elicitation_core.numbers import percent
+from elicitation_core.numbers import percent, whole_percent
 from elicitation_core.survival.models import SurvivalModel, spread
 from shelf_workshop.workshop.queries.target_time import TargetTimeOutlook
 from shelf_workshop.workshop.questions.quantities import Survival
@@ -38,7 +38,7 @@ def considerations(
         "zero adds nothing.",
         "Can the experts judge that far ahead?": f"Ask whether they see patients {time(target)} "
         "after treatment. They may be unwilling to go much beyond their experience.",
-        "Does it matter to the economic model?": f"T is {target / horizon:.0%} of the way to the "
-        f"horizon of {time(horizon)}. It should pin down the part of the curve that drives the "
-        "results.",
+        "Does it matter to the economic model?": f"T is {whole_percent(target / horizon)} of the "
+        f"way to the horizon of {time(horizon)}. It should pin down the part of the curve that "
+        "drives the results.",
     }

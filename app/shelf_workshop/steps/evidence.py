@@ -48,8 +48,8 @@ class EvidencePages(StepPages):
         )
 
     def progress(self, view: View, member: ExpertView) -> str:
-        """Return "Following" as the expert's progress, since this step sets them no task."""
-        return "Following"
+        """Return "Nothing to do" as the expert's progress, since this step sets them no task."""
+        return "Nothing to do"
 
 
 def _endpoint(room: Room) -> None:

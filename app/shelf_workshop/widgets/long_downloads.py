@@ -5,6 +5,7 @@ from pathlib import PurePath
 
 import streamlit as st
 
+from elicitation_core.numbers import whole_percent
 from shelf_workshop.desk import Desk
 
 KINDS = {
@@ -60,7 +61,7 @@ def progress(desk: Desk) -> None:
     @st.fragment(run_every=0.7)
     def bar() -> None:
         if (done := desk.export_progress) is not None:
-            st.progress(done, f"Preparing your file: {done:.0%}")
+            st.progress(done, f"Preparing your file: {whole_percent(done)}")
 
     with st.container(key="export-progress"):
         if desk.export_progress is not None:

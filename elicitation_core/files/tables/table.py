@@ -108,7 +108,9 @@ class FileTable:
         """Return a table of the rows with one of `values` in a column, and refuse if none has."""
         cells, wanted = self.cells(self.column(header)), set(map(code, values))
         if not (matching := {cell for cell in set(cells) if code(cell) in wanted}):
-            raise InputError(f"No row that is left has {either(values)} in column “{header}”.")
+            raise InputError(
+                f"None of the remaining rows has {either(values)} in column “{header}”."
+            )
         return self.only([i for i, cell in enumerate(cells) if cell in matching])
 
     def column(self, header: str) -> int:

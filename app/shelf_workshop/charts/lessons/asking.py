@@ -5,6 +5,7 @@ from typing import assert_never
 
 import numpy as np
 
+from elicitation_core.numbers import whole_percent
 from shelf_workshop.charts.lessons.journey import MINUTES, journey_chart, under_journey
 from shelf_workshop.charts.spec import (
     BLUE,
@@ -61,7 +62,9 @@ def _cut_belief(belief: CutBelief) -> Chart:
     summary, cuts, shades = belief
     colours = [_COLOURS[shade] for shade in shades]
     ranges = list(pairwise([10, *cuts, 80]))
-    shares = [f"{JOURNEY.cdf(b) - JOURNEY.cdf(a):.0%}" for a, b in pairwise([0, *cuts, np.inf])]
+    shares = [
+        whole_percent(JOURNEY.cdf(b) - JOURNEY.cdf(a)) for a, b in pairwise([0, *cuts, np.inf])
+    ]
     marks: list[Mark] = []
     for (low, high), share, colour in zip(ranges, shares, colours, strict=True):
         # Outer labels keep near the curve, and clear of their neighbours.

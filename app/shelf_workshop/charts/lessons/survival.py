@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 
 from elicitation_core.distributions.forms import Parametric
+from elicitation_core.numbers import whole_percent
 from elicitation_core.survival.arm import Arm
 from elicitation_core.survival.evidence import summarise
 from elicitation_core.survival.kaplan_meier import kaplan_meier
@@ -41,8 +42,9 @@ def _kaplan_meier(setting: int) -> Chart:
     chart = survival.kaplan_meier(summarise(arm, "months"), example)
     return replace(
         chart,
-        summary=f"At {month} months the estimate is {at.survival:.0%}, but the truth could well "
-        f"be from {at.lower:.0%} to {at.upper:.0%}. Patients still being followed: {at.patients}.",
+        summary=f"At {month} months the estimate is {whole_percent(at.survival)}, but the truth "
+        f"could well be from {whole_percent(at.lower)} to {whole_percent(at.upper)}. Patients "
+        f"still being followed: {at.patients}.",
         marks=[
             *chart.marks,
             Line([month] * 2, [100 * at.lower, 100 * at.upper], ORANGE, width=4),
@@ -89,15 +91,18 @@ def _sample_size(setting: int) -> Chart:
     low, high = belief.ppf([0.025, 0.975])
     x, inside = np.linspace(0, 1, 400), np.linspace(low, high, 80)
     return Chart(
-        f"With {size:,} patients, the true response rate could well be from {low:.0%} to "
-        f"{high:.0%}.",
+        f"With {size:,} patients, the true response rate could well be from {whole_percent(low)} "
+        f"to {whole_percent(high)}.",
         Axis("True response rate", -3, 103, [(p, f"{p}%") for p in range(0, 101, 25)]),
         Axis("", 0, 1.15 * belief.pdf(0.6), ticks=[]),
         [
             Area((100 * inside).tolist(), [0] * 80, belief.pdf(inside).tolist(), opacity=0.4),
             Line((100 * x).tolist(), belief.pdf(x).tolist()),
         ],
-        Table(["Patients", "95% range"], [[f"{size:,}", f"{low:.0%} to {high:.0%}"]]),
+        Table(
+            ["Patients", "95% range"],
+            [[f"{size:,}", f"{whole_percent(low)} to {whole_percent(high)}"]],
+        ),
     )
 
 

@@ -170,7 +170,7 @@ def _sum_of_money(typed: str, currency: str) -> float:
     own = _SIGNS.get(currency, currency)
     for named in (before, after):
         if named and _SIGNS.get(named, named) != own:
-            raise InputError(f"This is asked in {own}, not {_SIGNS.get(named, named)}.")
+            raise InputError(f"Give this amount in {own}, not {_SIGNS.get(named, named)}.")
     value = numbers.parse_number(sign + digits, money=not multiple)
     return numbers.parse_number(f"{Decimal(repr(value)).scaleb(_POWERS.get(multiple, 0)):e}")
 
