@@ -53,7 +53,7 @@ class TestInAMeeting:
         expert.fill("Chance 1", "90").fill("Chance 2", "90").fill("Chance 3", "20")
         assert "must be above 80% and below 100%, not 20%" in expert.text
         assert "add up to" in expert.press("Use the nearest").press(agree).text
-        assert "It is moved most by “P1”" in expert.press(agree).text
+        assert "affects it most is “P1”" in expert.press(agree).text
         assert "Everyone else74" in expert.press(agree).text
         expert.press(agree).fill("Chance 1", "30").fill("Chance 2", "60")
         assert "add up to 90%, not 100%" in expert.press(agree).text

@@ -32,11 +32,12 @@ Known = Mapping[str, Findings]
 
 
 GUIDANCE = {
-    "correlated": "50% means that one tells you nothing about the other. More than 50% means that "
-    "they tend to be high together, and less that one is high when the other is low.",
+    "correlated": "Answer 50% if knowing one figure tells you nothing about the other. Answer more "
+    "than 50% if they tend to be high together, and less if one tends to be high when the other is "
+    "low.",
     "cases": "Exactly one of these will happen, so the chances add up to 100%.",
-    "series": "A later time is worth asking about only if it draws on further knowledge. Merely "
-    "carrying on the same trend does not.",
+    "series": "Answer “Yes” if you used extra knowledge about the later period. Answer “No” if you "
+    "simply continued the same trend.",
 }
 
 
@@ -91,7 +92,9 @@ def feedback(relation: Relation, implied: RelationResult, known: Known) -> Relat
         return RelationFeedback(*words.feedback(relation, implied, known[relation.inputs[0]]))
     match relation:
         case rel.Hundred():
-            said = "If the medians are right, 100 patients would be like this."
+            said = (
+                "If the best guesses are right, this is how 100 typical patients would be divided."
+            )
             return RelationFeedback(said, [charts.icons(implied.patients)])
         case rel.Correlated():
             return RelationFeedback("", charts.scatters(implied))
@@ -103,13 +106,19 @@ def feedback(relation: Relation, implied: RelationResult, known: Known) -> Relat
                 for judged, fitted in zip(implied.inputs, implied.outputs, strict=True)
                 if not judged.values[1] <= fitted.values[2] <= judged.values[3]
             ]:
-                said += f" Fitting them together moves the median of {listed(moved)} a long way."
+                said += (
+                    f" Making them add up to 100% changes the best guess for {listed(moved)} "
+                    "considerably."
+                )
             return RelationFeedback(shares_total_error(total) or said, [charts.shares(implied)])
     output = implied.outputs[-1]
     median, interval = charts.cells(output)
-    said = f"“{output.name}” has a median of {median}, and a 90% chance of {interval}."
+    said = (
+        f"These answers give a best guess (median) of {median} for “{output.name}”, with a 90% "
+        f"chance that it is in the range {interval}."
+    )
     if isinstance(relation, rel.Derived):
-        most = f" It is moved most by “{implied.swings[0][0]}”."
+        most = f" The figure that affects it most is “{implied.swings[0][0]}”."
         return RelationFeedback(said + most, [charts.tornado(implied)])
     if isinstance(relation, rel.Series):
         asked = inputs(relation, known)
