@@ -117,7 +117,7 @@ def test_reopening_an_input_ends_the_acceptance_of_what_rests_on_it(related):
 def test_a_related_quantity_can_be_asked_again_but_not_removed(related):
     old = related.until("individual").quantity
     related.finish_step()
-    with pytest.raises(InputError, match="rests on this quantity"):
+    with pytest.raises(InputError, match="depends on this quantity"):
         related.lead(setup.remove_quantity(old))
     related.lead(
         setup.define_quantity(PROPORTION, "P0", "New.", TERTILES, quantity=old, ask_again=True)
@@ -127,7 +127,7 @@ def test_a_related_quantity_can_be_asked_again_but_not_removed(related):
 
 
 def test_a_quantity_cannot_be_joined_to_others_twice(related):
-    with pytest.raises(InputError, match="already says how"):
+    with pytest.raises(InputError, match="already describes how"):
         related.lead(relating.relate(rel.Shares(name="Again", inputs=related.state.order[:2])))
 
 
@@ -169,7 +169,7 @@ def test_later_times_are_conditional_and_reach_the_curves(meeting):
     assert stats.ks_2samp(at_target, drawn["Alive at 250 days"]).statistic < 0.02
     checks = {check.item: check.status for check in meeting.session().assurance}
     assert checks["R3"] == "met"
-    assert "The average hazard in each interval" in as_html(meeting.session())
+    assert "the average risk (hazard) in each period" in as_html(meeting.session())
 
 
 def test_the_curves_of_two_correlated_arms_are_paired_accordingly(meeting):
