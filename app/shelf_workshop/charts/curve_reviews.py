@@ -3,9 +3,11 @@
 from dataclasses import replace
 
 from shelf_workshop.charts import gains
-from shelf_workshop.charts.spec import GREY, Annotation, Area, Chart, Line, Mark, padded
+from shelf_workshop.charts.spec import GREY, Area, Chart, Line, Mark, padded
 from shelf_workshop.workshop.meeting.curve_reviews import ShownCurves
 from shelf_workshop.workshop.meeting.named_results import NamedComparison
+
+_END_OF_TRIAL = {"End of follow-up": "End of trial"}
 
 
 def _relabelled(chart: Chart, summary: str, y_title: str, names: dict[str, str]) -> Chart:
@@ -15,11 +17,6 @@ def _relabelled(chart: Chart, summary: str, y_title: str, names: dict[str, str])
         for mark in chart.marks
     ]
     y = replace(chart.y, title=y_title)
-    for mark in chart.marks:
-        if isinstance(mark, Line) and mark.dashed:
-            # Far enough along that its centred text stays inside the chart.
-            across = max(mark.x[0], 0.22 * chart.x.high)
-            marks.append(Annotation(across, y.high, "End of trial", GREY, "below"))
     return replace(chart, summary=summary, y=y, marks=marks, height=1)
 
 
@@ -51,7 +48,7 @@ def difference(comparison: NamedComparison, shown: ShownCurves) -> Chart:
         for mark in chart.marks
     ]
     chart = replace(chart, y=replace(chart.y, low=low, high=high), marks=marks)
-    return _relabelled(chart, summary, "Extra patients in 100", {})
+    return _relabelled(chart, summary, "Extra patients in 100", _END_OF_TRIAL)
 
 
 def effect(comparison: NamedComparison) -> Chart | None:
@@ -66,10 +63,12 @@ def effect(comparison: NamedComparison) -> Chart | None:
     ticks = [
         (at, f"{10**at - 1:+.0%}".replace("-", "−") if at else "Same") for at, _ in y.ticks or ()
     ]
-    chart = _relabelled(replace(chart, y=replace(y, ticks=ticks)), summary, "Change in risk", {})
+    chart = _relabelled(
+        replace(chart, y=replace(y, ticks=ticks)), summary, "Change in risk", _END_OF_TRIAL
+    )
     waning = treated.findings.hazard.waning if treated.findings.hazard else None
     if waning is None or (times := waning.times("years"))[0] >= chart.x.high:
         return chart
     span = [times[0], min(times[1], chart.x.high)]
-    period = Area(span, [y.low] * 2, [y.high] * 2, GREY, "When it was expected to fade")
+    period = Area(span, [y.low] * 2, [y.high] * 2, GREY, "Expected to fade")
     return replace(chart, marks=[period, *chart.marks])

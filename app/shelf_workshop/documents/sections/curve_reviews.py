@@ -89,13 +89,14 @@ def write(doc: Document, session: Session, in_brief: bool = False) -> None:
     doc.say(_METHOD if held else "", basis=PUBLIC)
     doc.say(in_short(session), basis=answer_basis(session))
     for note in notes:
-        doc.say(note.text, "Note.", PUBLIC)
+        doc.say(note.text, "Facilitator's note.", PUBLIC)
     known = {findings.quantity.id: findings for findings in session.quantities}
     by_comparison: dict[Comparison, list[ReviewFindings]] = {}
     for review in held:
         by_comparison.setdefault(review.shown.subject.comparison, []).append(review)
     for comparison, reviews in by_comparison.items():
-        doc.subsection(_title(comparison, known))
+        if not in_brief:
+            doc.subsection(_title(comparison, known))
         for review in reviews:
             with doc.resting_on(review_basis(review)):
                 _review(doc, session, review, in_brief)
@@ -109,9 +110,22 @@ def _title(comparison: Comparison, known: Mapping[str, Findings]) -> str:
 
 def _review(doc: Document, session: Session, review: ReviewFindings, in_brief: bool) -> None:
     shown, known = review.shown, {findings.quantity.id: findings for findings in session.quantities}
+    title = f"{_title(shown.subject.comparison, known)}."
     if shown.failure:
         why = _FAILURES[shown.failure].format(known[shown.failed].quantity.name)
-        doc.say(f"No curves could be shown, because {why}.")
+        doc.say(f"No curves could be shown, because {why}.", title if in_brief else "")
+    elif in_brief:
+        comparison = review.named(known)
+        seen = comparison.difference()
+        assert seen
+        gain = compose(
+            "The experts were shown a gain of {} years (90% interval {}) over {}.",
+            formats.life_years(seen.gain.plain.centre),
+            formats.interval(seen.gain.plain),
+            formats.years(shown.horizon),
+        )
+        doc.say(join(" ", [gain, _concordance(review), _responses(review)]), title)
+        doc.remark(gain_checks.waning_contradiction(comparison))
     else:
         comparison = review.named(known)
         lead = "Shown to the experts." if review.is_current else "Shown, and later superseded."
@@ -120,8 +134,7 @@ def _review(doc: Document, session: Session, review: ReviewFindings, in_brief: b
         if shown.horizon_kind == "elicitation":
             said.append("The curves were not extended further, for want of a life table.")
         doc.say(join(" ", said), lead)
-        if not in_brief:
-            _exhibits(doc, review, comparison)
+        _exhibits(doc, review, comparison)
         doc.remark(gain_checks.waning_contradiction(comparison))
         doc.say(_concordance(review), "Concordance.")
         doc.say(_responses(review), "Responses.")
@@ -134,12 +147,9 @@ def _review(doc: Document, session: Session, review: ReviewFindings, in_brief: b
         final = _final(session, review)
         assert final
         rests_on = results_basis("trial", [*shown.attempts, *final.result.rests_on])
-        doc.remark(
-            f"The base case differs from what the experts saw: {listed(changes)}. "
-            f"{gains.gain(final)}",
-            "Changed after the review.",
-            rests_on,
-        )
+        said = [f"The base case differs from what the experts saw: {listed(changes)}."]
+        said += [] if in_brief else [gains.gain(final)]
+        doc.remark(" ".join(said), "Changed after the review.", rests_on)
 
 
 def _exhibits(doc: Document, review: ReviewFindings, comparison: NamedComparison) -> None:
@@ -152,8 +162,9 @@ def _exhibits(doc: Document, review: ReviewFindings, comparison: NamedComparison
     doc.shared_figure(
         compose("The curves that the experts reviewed: {}.", name),
         [FigurePart(title, chart, review_basis(review)) for title, chart in drawn.items()],
-        2.2,
+        2.0,
         public("Bands are 90% intervals, and upright bars the elicited 90% intervals."),
+        columns=3,
     )
     doc.table(
         compose("Survival in the curves that the experts reviewed: {}.", name),

@@ -24,7 +24,13 @@ from shelf_workshop.workshop.meeting.curve_reviews import (
 from shelf_workshop.workshop.meeting.gains import CurveResult
 from shelf_workshop.workshop.queries import modelling, trial_evidence
 from shelf_workshop.workshop.queries.curve_links import links_among
-from shelf_workshop.workshop.queries.curve_set import CurvePair, CurveSet, ExportedCurve, recorded
+from shelf_workshop.workshop.queries.curve_set import (
+    CurvePair,
+    CurveSet,
+    EndpointPair,
+    ExportedCurve,
+    recorded,
+)
 from shelf_workshop.workshop.queries.decisions import comparison_groups
 from shelf_workshop.workshop.queries.gains import GainCalculator
 from shelf_workshop.workshop.queries.modelling import Analyses, CurveKey, Settings
@@ -188,7 +194,7 @@ class CurvePreparation:
     ) -> Iterator[tuple[GainCalculator, CurvePair]]:
         """Yield a calculator for the concordance that applies by default, then for each answer."""
         pairs = [
-            pair._replace(part=curves[pair.part], whole=curves[pair.whole])
+            EndpointPair(curves[pair.part], curves[pair.whole], *pair[2:])
             for pair in self._links.pairs
             if pair.part in curves and pair.whole in curves
         ]
