@@ -33,7 +33,7 @@ MOST_BEYOND, MOST_CAPPED = 0.05, 0.03
 # The most that the trial's sampling error is taken to correlate with the experts' S(T).
 MOST_CARRIED = 0.95
 _RANGE = 0.1, 0.9
-_SPARE_DRAWS = 10_000
+_SPARE_DRAWS = 2000, 10_000
 _MOST_ROUNDS = 50
 _LEAST = 1e-300
 
@@ -321,7 +321,7 @@ class CalibrationTarget:
         stuck = np.flatnonzero(values > self.limits(model, parameters))
         if not len(stuck):
             return 0.0
-        spare = model.sample(_SPARE_DRAWS, generator)
+        spare = model.sample(int(np.clip(4 * len(values), *_SPARE_DRAWS)), generator)
         reach = self.limits(model, spare)
         # Few spare rows are of any use, so only those are checked and sorted.
         useful = np.flatnonzero(reach >= values[stuck].min())
