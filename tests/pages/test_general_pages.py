@@ -97,7 +97,7 @@ def test_the_console_pools_with_weights_and_gives_further_feedback(meeting, page
     console.fill("Expert A's weight", "2").press("Show the pool to the group")
     assert "Weighted logarithmic pool of 3" in page("screen").text
     console.fill("Look up a percentile", "2.5").press("Show this to the group")
-    assert "RIO gives a chance of 2.5% that" in page("screen").text
+    assert "or less at 2.5%" in page("screen").text
 
 
 def test_the_console_records_two_views(meeting, page):

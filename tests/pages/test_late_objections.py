@@ -87,7 +87,7 @@ def test_an_objection_to_an_attempt_that_was_set_aside_is_recorded_against_it(
     if replaced:
         m.propose(m.standard, (0.25, 0.2, 0.5))
     assert "object to the next distribution" in objector.press("Send my objection").text
-    assert f"had been set aside: {WORDS}" in page("facilitator").text
+    assert f"had been withdrawn: {WORDS}" in page("facilitator").text
     first, *later = m.view().current.attempts
     assert [a.responses.objecting for a in (first, *later)] == [1] + [0] * len(later)
 

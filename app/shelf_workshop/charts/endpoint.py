@@ -6,10 +6,9 @@ from typing import NamedTuple
 
 from elicitation_core.numbers import percent
 from elicitation_core.survival.evidence import DAYS, Evidence
-from shelf_workshop.charts.hazard import span_in_words
 from shelf_workshop.charts.spec import GREY, INK, SERIES, Area, Axis, Chart, Line, Mark, Table
 from shelf_workshop.charts.survival import stairs, survival_cell, survival_table, unreliable_hazards
-from shelf_workshop.charts.times import time_axis
+from shelf_workshop.charts.times import span_in_words, time_axis
 from shelf_workshop.workshop.meeting.findings import Findings
 from shelf_workshop.workshop.questions.quantities import Survival
 

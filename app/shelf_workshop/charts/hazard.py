@@ -22,7 +22,7 @@ from shelf_workshop.charts.spec import (
     Table,
 )
 from shelf_workshop.charts.survival import unreliable_hazards
-from shelf_workshop.charts.times import time_axis
+from shelf_workshop.charts.times import span_in_words, time_axis
 from shelf_workshop.workshop.meeting.findings import Findings
 from shelf_workshop.workshop.questions.quantities import Survival
 
@@ -109,12 +109,6 @@ def hazards_to_target(together: Sequence[Findings]) -> dict[str, Chart]:
         )
         for arm, series in arms.items()
     }
-
-
-def span_in_words(frame: Survival, width: float) -> str:
-    """Word an interval's width to follow "per", as in "year" or "6 months"."""
-    in_months = frame.time_unit == "years" and width in (0.25, 0.5)
-    return f"{12 * width:g} months" if in_months else frame.time(width).removeprefix("1 ")
 
 
 def _marks(

@@ -23,7 +23,7 @@ from shelf_workshop.charts.spec import (
     Mark,
     Table,
 )
-from shelf_workshop.charts.times import axis_in, time_axis
+from shelf_workshop.charts.times import axis_in, span_in_words, time_axis
 from shelf_workshop.declared_text import compose, public, sensitive
 from shelf_workshop.workshop.meeting.findings import Truth
 from shelf_workshop.workshop.questions.quantities import Survival
@@ -194,7 +194,7 @@ def hazards(evidence: Evidence, survival: Survival) -> Chart:
     whole = [interval for interval in evidence.intervals if not evidence.is_short(interval)]
     gap = 0.04 * evidence.interval_width
     edges = [0, *(interval.end for interval in whole)]
-    span = survival.time(evidence.interval_width).removeprefix("1 ")
+    span = span_in_words(survival, evidence.interval_width)
     usual = evidence.population.hazards[: len(whole)] if evidence.population else []
     middles = [(i.start + i.end) / 2 for i in whole]
     beside: list[Mark] = (

@@ -19,6 +19,12 @@ def is_long(unit: TimeUnit | None, span: float) -> bool:
     return unit is not None and span * in_years(unit) >= LONG_YEARS
 
 
+def span_in_words(frame: Survival, width: float) -> str:
+    """Word an interval's width to follow "per", as in "year" or "6 months"."""
+    in_months = frame.time_unit == "years" and width in (0.25, 0.5)
+    return f"{12 * width:g} months" if in_months else frame.time(width).removeprefix("1 ")
+
+
 def _step(least: float, shown: TimeUnit | None) -> float:
     """Return the smallest round step between ticks that is at least `least`."""
     if shown == "months" and 1 <= least <= 12:

@@ -12,11 +12,15 @@ from shelf_workshop.workshop.questions.quantities import Quantity, Survival
 
 
 class ComparedResult(NamedTuple):
-    """Another arm's or endpoint's name, its result, and the current quantity's difference."""
+    """Another arm's or endpoint's name, its result, and the current quantity's difference.
+
+    `result` has the median with its interval, and `median` has it alone.
+    """
 
     other: str
     result: str
     difference: str
+    median: str
 
 
 def beside(findings: Findings, among: Mapping[str, Findings]) -> list[ComparedResult]:
@@ -45,6 +49,7 @@ def _compared(findings: Findings, other: Quantity, outcome: Outcome) -> Compared
         _name(own, theirs) + view,
         f"{agreed.at(50, other.scale)} ({interval})",
         _difference(findings, agreed.percentiles[50]) if at_once else "",
+        agreed.at(50, other.scale),
     )
 
 

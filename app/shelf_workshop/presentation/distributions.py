@@ -86,10 +86,10 @@ def miss(found: Fit, judgement: Judgement, scale: Scale, who: str) -> str:
     value, said = max(judgement.points or points, key=lambda p: abs(found.cdf(p[0]) - p[1]))
     gives = found.cdf(value)
     if abs(gives - said) < 0.005:
-        return "Matches to within half a percentage point"
+        return "This curve matches to within half a percentage point"
     return (
-        f"For {scale.stated(value)} or less, {who} said {whole_percent(said)} and this gives "
-        f"{whole_percent(gives)}"
+        f"For the chance of {scale.stated(value)} or less, {who} said {whole_percent(said)} and "
+        f"this curve gives {whole_percent(gives)}"
     )
 
 

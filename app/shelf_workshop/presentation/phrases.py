@@ -180,15 +180,14 @@ def chance_below(point: Feedback, scale: Scale, spread: float) -> str:
     """Word the probabilities of being at or below a value, and of being above it."""
     value, chance = scale.rounded(point.value, spread), point.probability
     return (
-        f"a chance of {percent(chance)} that the true figure is {value} or less, and of "
-        f"{percent(1 - chance)} that it is more"
+        f"the chance of {value} or less at {percent(chance)}, and of more at {percent(1 - chance)}"
     )
 
 
 def further_feedback(outcome: Outcome, scale: Scale) -> list[str]:
     """Return a sentence for each extra percentile or value that the group was shown."""
     at = outcome.proposal.percentiles
-    return [f"RIO gives {chance_below(p, scale, at[90] - at[10])}." for p in outcome.feedback]
+    return [f"RIO puts {chance_below(p, scale, at[90] - at[10])}." for p in outcome.feedback]
 
 
 def prior_sample(proposal: Proposal) -> str:
@@ -235,7 +234,7 @@ def objection(said: Objection) -> str:
     when = {
         None: "",
         "after_closing": " after the result had been closed",
-        "after_setting_aside": " after the distribution had been set aside",
+        "after_setting_aside": " after the distribution had been withdrawn",
     }[said.late]
     then = ", and later accepted" if said.withdrawn else ""
     return f"Expert {said.expert} objected{when}{then}: {said.comment}"

@@ -13,9 +13,10 @@ MOST_LINES = 3
 def so_far(room: Room) -> None:
     """Show the results agreed for the other arm and endpoint, and any conflict with them."""
     view, findings = room.view, room.view.current
+    # The shared screen has no room for the intervals.
     lines = [
-        f"The group agreed on {result} for {other}. {difference}".strip()
-        for other, result, difference in beside(findings, view.findings)
+        f"The group agreed on {median if room.shared else result} for {other}. {difference}".strip()
+        for other, result, difference, median in beside(findings, view.findings)
     ]
     if room.shared and len(lines) > MOST_LINES:
         hidden = len(lines) - MOST_LINES + 1
@@ -31,7 +32,7 @@ def so_far(room: Room) -> None:
         outcomes[findings.quantity.id] = findings.attempt.outcomes
         quantities = [each.quantity for each in view.findings.values()]
         if found := clashes(findings.quantity, quantities, outcomes):
-            text.notice(f"{found[0].said} One of the two results must change.", "warning")
+            text.notice(f"{found[0].said} One must change.", "warning")
             return
     if (conflict := view.revisiting) and not (view.console and view.console.clashes):
         names = {q: each.quantity.name for q, each in view.findings.items()}

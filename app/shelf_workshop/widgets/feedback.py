@@ -34,6 +34,6 @@ def look_up(form: Form, distributions: Mapping[str, Distribution], scale: Scale)
             for name, distribution in distributions.items():
                 point = Feedback.of(distribution, level, value)
                 spread = distribution.ppf(0.9) - distribution.ppf(0.1)
-                text.say(f"{name} gives {phrases.chance_below(point, scale, spread)}.")
+                text.say(f"{name} puts {phrases.chance_below(point, scale, spread)}.")
     except InputError as error:
         text.notice(str(error), "problem")

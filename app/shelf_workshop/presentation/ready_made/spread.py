@@ -33,8 +33,8 @@ def feedback(relation: Spread, implied: RelationResult, first: Findings) -> tupl
     median, interval = cells(implied.outputs[-1])
     said = (
         "Patients could be as alike as in the first picture, or as varied as in the second. The "
-        f"standard deviation{' of the logarithm' if relation.scale.log else ''} is about {median} "
-        f"(90% interval {interval})."
+        f"standard deviation{' of the logarithm' if relation.scale.log else ''}, which measures "
+        f"this variation, is about {median} (90% interval {interval})."
     )
     return said, populations(relation, implied.summary)
 

@@ -79,18 +79,16 @@ def feedback(room: Room, outcomes: Sequence[Outcome]) -> None:
     for side, (key, content) in zip(room.sides(*[1] * len(charts)), charts.items(), strict=True):
         with side:
             room.chart(content, key)
-    context, statements = room.sides(2, 3)
-    with context:
-        text.say(f"RIO's best guess (the median) is {proposal.at(50, quantity.scale)}.")
-        implied_risk.meaning(room.view, outcome)
-        name = family_name(proposal.distribution, quantity.scale)
-        text.say(f"Technical name: {name}.", style="quiet")
+    statements, context = room.sides(1, 1)
     with statements:
-        text.say("", "In RIO's view:")
+        median = proposal.at(50, quantity.scale)
+        text.say("In RIO's view:", f"RIO's best guess (the median) is {median}.")
         _statements(room, outcome)
-        if sample := phrases.prior_sample(proposal):
-            text.say(sample, style="quiet")
         _further_feedback(room, outcome, 1 if curves else 2)
+    with context:
+        implied_risk.meaning(room.view, outcome)
+        name = f"Technical name: {family_name(proposal.distribution, quantity.scale)}."
+        text.say(f"{phrases.prior_sample(proposal)} {name}".strip(), style="quiet")
     if not room.shared:
         room.hundred(proposal)
 
@@ -130,7 +128,9 @@ def _densities(room: Room) -> None:
 def _comparison(room: Room) -> None:
     findings = room.view.current
     outcomes, bars = findings.attempts[-1].outcomes, distributions.comparison(findings, room.me)
-    caption = "RIO's bar has four equally likely parts, and omits a 1 in 100 chance at each end."
+    caption = (
+        "RIO's bar has four equally likely parts, apart from a 1 in 100 chance beyond each end."
+    )
     if findings.quantity.survival or (room.shared and len(findings.statements) > CROWD):
         room.beside_curves(bars, "comparison", _named(outcomes), caption)
         for side, outcome in zip(room.sides(*[1] * len(outcomes)), outcomes, strict=True):

@@ -40,6 +40,10 @@ class RecordPages(StepPages):
         table = phrases.results(targets, room.view.relations.values())
         header = ["Question", "Best guess (median)", table.header[2]]
         text.table(Table(header, [row[:3] for row in table.rows]))
+        text.say(
+            "The interval is the range in which the panel expects the true figure to lie.",
+            style="quiet",
+        )
 
     def expert(self, desk: Desk, room: Room) -> None:
         """Draw the final results on an expert's page, with any draft for them to approve."""

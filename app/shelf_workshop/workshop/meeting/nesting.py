@@ -57,8 +57,8 @@ def _clash(part: Quantity, above: Outcome, whole: Quantity, below: Outcome) -> E
         for survival, outcome in ((part.survival, above), (whole.survival, below))
     )
     said = (
-        f"The {LEVELS[level]}s are {more}, but only {fewer}. That is impossible, because everyone "
-        f"who is {part.survival.outcome} is also {whole.survival.outcome}."
+        f"The {LEVELS[level]}s are {more}, but only {fewer}, although everyone who is "
+        f"{part.survival.outcome} is also {whole.survival.outcome}."
     )
     facts = Conflict(
         part=part.id,
