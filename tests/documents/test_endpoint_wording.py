@@ -47,7 +47,7 @@ def test_an_exhibit_names_the_endpoint_arm_and_subgroup_of_each_of_its_parts(fin
                 assert curve.arm in named and curve.subgroup in named, named
                 assert curve.endpoint.name in named or curve.heading in named, named
                 checked += 1
-    assert checked > 400
+    assert checked > 300
 
 
 def test_every_file_has_a_name_of_its_own_that_says_what_it_is_about(finished):

@@ -104,7 +104,7 @@ def test_the_report_checks_the_bayesian_analysis_and_each_experts_influence(conc
     lowest = min(without, key=lambda scenario: scenario.gain.plain.centre)
     cell = table(document, "The undiscounted gain in years when one").rows[0][2]
     assert cell == f"{lowest.gain.plain.centre:.2f} (without Expert {lowest.expert})"
-    times = [row[0] for row in table(document, "Survival in the base case").rows[:6]]
+    times = [row[0] for row in table(document, "Landmark estimates").rows[:6]]
     assert times == ["1 year", "2 years", "5 years", "7 years", "10 years", "20 years"]
 
 

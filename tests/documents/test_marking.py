@@ -56,7 +56,7 @@ def values_in(document):
     text = text_of(Document("", "", blocks=kept))
     constants = (
         r"(80|90|95)% (interval|band|confidence)|section [\d.]+|(up|0%) to 100%|at 3.5% a"
-        r"|a 10?% chance|aim: 90%|Assurance( \| \d0%)+|[\d.]+ (years?|days)"
+        r"|(at least|less than) 25%|the 5% level|a 10?% chance|aim: 90%|Assurance( \| \d0%)+|[\d.]+ (years?|days)"
     )
     text = re.sub(constants, "", text)
     return set(re.findall(r"\d+\.\d+%?|\d+%", text))
@@ -116,9 +116,9 @@ def test_with_the_trials_figures_only_the_judgements_and_means_are_public(apprai
         or (e.kind == "Table" and list(map(list, before.content.rows)) == e.content.rows)
     }
     assert {
-        "Final judgements",
-        "Each expert beside the result",
-        "Restricted mean survival",
+        "Differences between the final judgements",
+        "The experts' final judgements and the group's distribution",
+        "The undiscounted gain in years when one expert is left out of the linear pool.",
     } <= unchanged
     said = text_of(copies(appraisal, record)[1])
     for findings in appraisal.session().quantities:
@@ -221,11 +221,8 @@ def test_curves_that_pass_through_a_confidential_later_time_are_barred(meeting):
         meeting.choose_models(quantity)
     meeting.lead(privacy.mark_confidential(later, True))
     for describe in (report, record):
-        (means,) = (
-            e
-            for e in copies(meeting, describe)[1].exhibits
-            if e.caption.startswith("Restricted mean survival:")
-        )
+        exhibits = copies(meeting, describe)[1].exhibits
+        means = next(e for e in exhibits if e.caption == "Mean survival, in years.")
         barred = {
             min(b.of - {later}): marks.plain(r[1]) == marks.BAR
             for b, r in zip(means.bases, means.content.rows, strict=True)
@@ -297,7 +294,7 @@ def test_a_name_of_one_letter_is_barred_but_the_same_letter_elsewhere_is_not(sto
             r"“A”|days \(A\)", said
         )
     said = text_of(copies(meeting, record)[1])
-    assert "Expert A:" in said and "A disagreement is significant" in said
+    assert "Expert A:" in said and "A lesson counted as completed" in said
 
 
 def test_every_share_is_confidential_with_one_of_them(store):
@@ -315,13 +312,13 @@ def test_every_paragraph_of_an_appraisal_declares_its_basis(concluded, describe)
     assert [block for block in paragraphs if block.basis == EVERYTHING] == []
 
 
-def test_only_the_mean_is_barred_for_a_public_result_that_is_capped_at_a_confidential_one(
-    appraisal,
-):
+def test_the_gains_that_rest_on_a_confidential_result_are_barred_and_no_other_result(appraisal):
     appraisal.lead(privacy.mark_confidential(appraisal.cell("overall", CONTROL, MANY), True))
-    rows = copies(appraisal, report)[1].exhibits[0].content.rows
-    barred = [[marks.plain(cell) == marks.BAR for cell in row[1:]] for row in rows]
-    assert sorted(filter(any, barred)) == [[False, False, True, True], [True] * 4]
+    elicited, gains = (
+        [marks.plain(row[1]) == marks.BAR for row in exhibit.content.rows]
+        for exhibit in copies(appraisal, report)[1].exhibits[:2]
+    )
+    assert sum(elicited) == 1 and gains == [False, True, False, True]
 
 
 def test_an_addendums_tables_bar_only_the_rows_of_a_confidential_arm(appraisal):
@@ -329,7 +326,7 @@ def test_an_addendums_tables_bar_only_the_rows_of_a_confidential_arm(appraisal):
     appraisal.lead(privacy.mark_confidential(appraisal.cell("overall", CONTROL, MANY), True))
     session = appraisal.workshop.addendum(HOST, next(iter(appraisal.state.later_cuts)))
     tables = {e.caption: e.content for e in marking.of_session(addendum, session, True).exhibits}
-    for caption in ("Each result beside the later cut.", "The two cuts."):
+    for caption in ("The elicited values and the later data.", "The two cuts."):
         rows = tables[caption].rows
         assert len(rows) == 8
         assert all((marks.plain(row[2]) == marks.BAR) == (CONTROL in row[0]) for row in rows)

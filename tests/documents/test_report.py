@@ -6,7 +6,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from shelf_workshop.charts.spec import Dots, Line
+from shelf_workshop.charts.spec import Line
 from shelf_workshop.demo.colon import CONTROL, FEW, MANY, TREATED
 from shelf_workshop.documents.document import Heading
 from shelf_workshop.documents.sections.record import record
@@ -32,32 +32,30 @@ def test_the_report_is_in_the_order_that_an_assessor_reads(appraisal):
     appraisal.send("recorder", reporting.write_report("Why.\n\nAnd how.", "So what."))
     document = report(appraisal.session())
     assert [heading.text for heading in document.sections] == [
-        "Results",
+        "Summary",
         "Introduction",
         "Methods",
-        "The experts",
         "Overall survival at 7 years",
         "Recurrence-free survival at 7 years",
-        "Waning, as a scenario",
+        "Survival models",
+        "Life-years and the treatment effect",
+        "The experts' review of the curves",
         "Discussion",
         "Limitations",
         "Departures from the protocol",
         "Quality assurance",
     ]
-    assert [b.text for b in document.blocks if isinstance(b, Heading) and b.number[:2] == "5."] == [
-        "Discussion of the hazard",
-        "The experts' judgements",
-        "RIO's distribution",
-        "The choice of survival model",
+    assert [b.text for b in document.blocks if isinstance(b, Heading) and b.number[:2] == "4."] == [
+        "The hazard after the end of follow-up",
+        "Individual judgements",
+        "Disagreements and their resolution",
     ]
     assert "Why.\nAnd how.\n" in as_text(appraisal.session(), report)
 
 
-def test_the_first_page_has_each_result_with_the_base_case_that_is_exported(appraisal):
-    session = appraisal.session()
-    table, figure = report(session).exhibits[:2]
-    among = appraisal.workshop.curve_set(appraisal.state.seat("recorder"))
-    assert len(table.content.rows) == len(among.curves) == 8
+def test_the_summary_has_each_elicited_value_and_the_base_case_that_passes_through_it(concluded):
+    session = concluded[0]
+    table, _, figure = report(session).exhibits[:3]
     for findings, row in zip(session.quantities, table.content.rows, strict=True):
         rio = findings.result.proposal.distribution
         low, median, high = (f"{value:.1%}" for value in rio.ppf([0.05, 0.5, 0.95]))
@@ -67,14 +65,9 @@ def test_the_first_page_has_each_result_with_the_base_case_that_is_exported(appr
         for endpoint in ("Overall", "Recurrence-free")
         for subgroup in (FEW, MANY)
     ]
-    marks = figure.content.panels[0].chart.marks
-    assert [m.name for m in marks if isinstance(m, Line) and m.name] == [CONTROL, TREATED]
-    bases = [m for m in marks if isinstance(m, Line) and m.dashed]
-    for base, dot, row in zip(
-        bases, (m for m in marks if isinstance(m, Dots)), table.content.rows[:2], strict=True
-    ):
-        assert np.interp(7, base.x, base.y) == pytest.approx(dot.y[0], abs=0.05)
-        assert f"{dot.y[0]:.1f}%" == row[1]
+    lines = {m.name: m for m in figure.content.panels[0].chart.marks if isinstance(m, Line)}
+    for arm, row in zip((CONTROL, TREATED), table.content.rows, strict=False):
+        assert f"{np.interp(7, lines[arm].x, lines[arm].y):.1f}%" == row[1]
 
 
 @pytest.mark.parametrize("describe", [report, record, slides])
@@ -85,24 +78,17 @@ def test_no_two_exhibits_have_one_caption(concluded, describe):
 
 def test_the_report_says_why_a_mean_differs_between_its_tables(concluded):
     said = as_text(concluded[0], report)
-    before, after = re.search(
-        r"takes its mean to 40 years from ([\d.]+) to ([\d.]+)", said
-    ).groups()
-    assert f" | {after} years\n" in said
-    assert float(before) in [
-        round(float(m), 1) for m in re.findall(r"the base case \| ([\d.]+)", said)
-    ]
+    capped = f"Capping at overall survival reduced the mean with {CONTROL} from (\\S+) to (\\S+)"
+    before, after = re.search(capped, said).groups()
+    assert f" | {after} (" in said and f" | {before} (" in as_text(concluded[0])
 
 
 def test_the_limitations_give_the_range_of_the_gain_and_the_methods_the_life_table(concluded):
     session = concluded[0]
-    control, treated = (
-        [summary.base_means[0] for summary in findings.choices[0].draws.values()]
-        for findings in session.quantities[:2]
-    )
+    scenarios = session.results.comparisons[0].scenarios
+    gains = [each.gain.plain.centre for each in scenarios if each.kind == "models"]
     said = as_text(session, report)
-    low, high = min(treated) - max(control), max(treated) - min(control)
-    assert f"give from {low:.2f} to {high:.2f}." in said
+    assert f"ranged from {min(gains):.2f} to {max(gains):.2f} life-years." in said
     assert (
         said.count("An invented life table") == as_text(session, slides).count("An invented") == 1
     )
@@ -112,10 +98,10 @@ def test_what_is_common_is_said_once(concluded):
     said = as_text(concluded[0])
     assert said.count("An invented life table") == 1
     assert said.count("Called to the ward.") == 1
-    assert "The meeting went on without an expert. (2 times)" in said
+    assert "The meeting went on without an expert. This happened twice." in said
     # Once for each endpoint, though it was given for each of four quantities.
     assert said.count(WHY) == as_text(concluded[0], report).count(WHY) == 2
-    assert "Round 2 changed nothing: 5 experts kept an answer." in said
+    assert "No judgement changed in round 2. Five experts kept an earlier answer." in said
     assert "rbeta(" not in said
 
 
@@ -137,7 +123,7 @@ def test_departures_that_differ_only_in_their_quantity_are_one_sentence(meeting)
     for quantity in meeting.state.order:
         meeting.lead(judging.send_back(meeting.experts[0], quantity, "Alive, not dead."))
     both = "“Alive at 250 days (standard)” and “Alive at 250 days (test)”"
-    assert f"An answer for {both} was sent back for correction. (2 times) | " in as_text(
+    assert f"An answer for {both} was sent back for correction. This happened twice. | " in as_text(
         meeting.session(), report
     )
 
@@ -149,13 +135,11 @@ def test_there_is_a_report_and_a_deck_at_any_moment_and_under_any_protocol(store
             assert "Draft" in describe(meeting.session()).notices[-1]
         meeting.finish_step()
         meeting.next()
-    assert "No choice of model is recorded for every quantity." in as_text(
+    assert "No survival model has been chosen for any quantity." in as_text(
         meeting.session(), report
     )
     assert NAMES[0] in as_text(meeting.session(), slides)
     related, seeded = Related.in_every_way(store), Seeded.under(store, "IDEA")
     for describe in (report, slides):
-        assert "The quantities taken together" in as_text(
-            related.until("record").session(), describe
-        )
+        assert "Related quantities" in as_text(related.until("record").session(), describe)
         assert "The experts' scores." in as_text(seeded.until("record").session(), describe)

@@ -14,6 +14,7 @@ from elicitation_core import InputError
 from elicitation_core.survival.appraisal import Exclusion
 from elicitation_core.survival.catalogue import LIFETIMES
 from shelf_workshop.documents.exports import download
+from shelf_workshop.documents.sections.report import report
 from shelf_workshop.workshop.commands import (
     agreeing,
     data,
@@ -31,7 +32,7 @@ from shelf_workshop.workshop.questions.datasets import TrialPart
 from shelf_workshop.workshop.questions.scales import PROPORTION
 from shelf_workshop.workshop.service import live
 from shelf_workshop.workshop.service.live import NoAccessError
-from tests.meeting import AGREEING, Meeting, as_html
+from tests.meeting import AGREEING, Meeting, as_html, as_text
 from tests.workshop.test_dossier import fetch
 
 
@@ -49,7 +50,7 @@ def sheets(content):
 
 def test_a_choice_reaches_the_record_and_no_experts_page_and_lapses_with_its_result(meeting):
     meeting.until("reveal", meeting.test).choose_models(meeting.standard)
-    assert "models remain" in as_html(meeting.session())
+    assert "Carried forward as the base case." in as_html(meeting.session())
     assert "weibull" not in meeting.view(meeting.experts[0]).model_dump_json()
     meeting.go(f"rio:{meeting.standard}")
     meeting.lead(agreeing.reconsider(meeting.standard))
@@ -88,7 +89,7 @@ def test_every_exclusion_needs_a_reason_and_none_remaining_is_said_plainly(meeti
     with pytest.raises(InputError, match="why Exponential is excluded"):
         exclude_all(" ")
     exclude_all("Poor.")
-    assert "No model remains" in as_html(meeting.session())
+    assert "Every model was excluded, or could not be fitted." in as_html(meeting.session())
 
 
 def test_a_curve_files_name_says_its_unit_of_time(meeting):
@@ -98,11 +99,10 @@ def test_a_curve_files_name_says_its_unit_of_time(meeting):
     assert name == "alive-at-250-days-standard-exp-in-days-curves.csv"
 
 
-def test_the_record_says_that_a_match_at_t_holds_by_construction(meeting):
+def test_the_report_says_that_the_match_to_the_experts_holds_by_construction(meeting):
     meeting.until("record").choose_models(meeting.standard)
-    page = as_html(meeting.session())
-    assert "holds by construction" in page
-    assert "not counted twice" not in page and "check for double counting" not in page
+    assert "match the elicited distributions by construction" in as_text(meeting.session(), report)
+    assert "counts the trial twice" in as_html(meeting.session())
 
 
 def test_each_bayesian_package_gets_only_its_own_quantity(meeting):
@@ -130,7 +130,7 @@ def test_nothing_is_ticked_by_default_and_the_log_cannot_be_overruled(store, mee
     meeting.until("record").lead(
         reporting.answer_checklist_item("R12", "met", "We talked about it.")
     )
-    with pytest.raises(InputError, match="your grounds"):
+    with pytest.raises(InputError, match="reasons for your answer"):
         meeting.lead(reporting.answer_checklist_item("A2", "met", ""))
     meeting.lead(reporting.answer_checklist_item("A2", "met", "Four specialties."))
     found = statuses(meeting)
@@ -167,7 +167,7 @@ def test_an_approval_belongs_to_one_version(meeting):
     meeting.send(second, reporting.review_record(version, False, "Dr Pine's point is missing."))
     meeting.send(second, judging.answer_lesson("probability", 1))
     page = fetch(meeting, second, "record.html").decode()
-    assert f"1 approved version {version}" in page
+    assert f"One of the four experts approved version {version}" in page
     assert "Pine&#39;s point" not in page
 
     meeting.lead(discussion.write_note("record", "The missing point."))
@@ -259,4 +259,4 @@ def test_a_comment_on_the_draft_keeps_the_records_letters(meeting):
         reporting.review_record(meeting.session().approval.version, False, comment),
     )
     assert meeting.session().approval.comments[0].comment == comment
-    assert "A change is asked for by 1." in as_html(meeting.session())
+    assert "One expert asked for a change." in as_html(meeting.session())

@@ -24,9 +24,9 @@ from tests.workshop.test_standing_answers import import_rounds
 @pytest.mark.parametrize(
     ("status", "said"),
     [
-        ("open", "began. Of 4 experts"),
-        ("met", "The facilitator states that there was no extrapolation in it."),
-        ("not_met", "The facilitator states that it held an extrapolation."),
+        ("open", "began. None of the four experts"),
+        ("met", "The facilitator stated that it contained no extrapolation."),
+        ("not_met", "The facilitator stated that it contained an extrapolation."),
     ],
 )
 def test_the_dossier_is_described_as_the_facilitator_answered(meeting, status, said):
@@ -34,7 +34,7 @@ def test_the_dossier_is_described_as_the_facilitator_answered(meeting, status, s
     meeting.until("record").lead(reporting.answer_checklist_item("R9", status, "I looked."))
     session = meeting.session()
     assert said in as_text(session)
-    assert ("no extrapolation in it" in as_text(session)) == (status == "met")
+    assert ("contained no extrapolation" in as_text(session)) == (status == "met")
     assert session.check("R15").status == ("not_met" if status == "not_met" else "met")
 
 
@@ -42,8 +42,8 @@ def test_a_protocol_that_ends_in_rio_goes_by_its_own_name(store):
     stages = tuple(stage for stage in SHELF.stages if stage.name != "revise")
     short = SHELF.model_copy(update={"name": "Short", "stages": stages})
     text = as_text(Meeting.prepared(store, protocol=short).session())
-    assert "the steps of the Short protocol: the evidence; training;" in text
-    assert "disagreements; RIO's distribution. Any departure" in text
+    assert "The Short protocol had these steps: a review of the evidence; training;" in text
+    assert "of the judgements; discussion of any significant disagreements; agreement" in text
     assert "SHELF, as set out" not in text
 
 
@@ -51,11 +51,11 @@ def test_only_the_models_that_follow_flexsurv_are_said_to(meeting, monkeypatch):
     for lifetime in ADDITIONAL:
         monkeypatch.setattr(lifetime, "convention", "flexsurv")
     meeting.until("record").choose_models(meeting.standard)
-    assert "likelihood, parameterised as in flexsurv and flexsurvcure. Intervals" in as_text(
+    assert "were parameterised as in flexsurv and flexsurvcure. Parameters" in as_text(
         meeting.session()
     )
     monkeypatch.setattr(Gompertz, "convention", None)
-    assert "flexsurvcure (except Gompertz). Intervals" in as_text(meeting.session())
+    assert "flexsurvcure (except Gompertz). Parameters" in as_text(meeting.session())
 
 
 def test_a_four_step_answer_rules_nothing_out_and_gives_an_80_percent_interval(store):
@@ -63,7 +63,7 @@ def test_a_four_step_answer_rules_nothing_out_and_gives_an_80_percent_interval(s
     for expert, best in zip(idea.experts, (10, 20, 60), strict=True):
         idea.submit(expert, idea.quantity, four_steps(best - 4, best, best + 7, 80))
     text = as_text(idea.until("record").session())
-    assert "extended by the app, leaves 1% for more than" in text
+    assert "the 1st and 99th percentiles implied by their answer were used" in text
     assert "rules out" not in text
     assert "Median | 80% interval" in text
     assert "Uptake | 30.0% | 26.0% to 37.0%" in text
@@ -73,8 +73,14 @@ def test_nothing_is_claimed_about_how_imported_answers_were_given(store):
     idea = Seeded.under(store, "IDEA", truths=())
     import_rounds(idea, {1: 0})
     text = as_text(idea.until("record").session())
-    assert "3 came from a file" in text
-    for claim in ("in private", "conferring", "by four steps", "Four steps:", "The app asked"):
+    assert "Three answers were imported from a file" in text
+    for claim in (
+        "in private",
+        "conferring",
+        "by four steps",
+        "Four steps:",
+        "Each expert was asked",
+    ):
         assert claim not in text
 
 
@@ -94,7 +100,7 @@ def test_interviews_are_claimed_only_as_far_as_they_were_logged(store):
 def test_an_expert_who_joined_and_never_came_did_not_take_part(meeting):
     meeting.until("individual").lead(panel.mark_absent(meeting.experts[3]))
     text = as_text(meeting.until("record").session())
-    assert "Of 4 experts invited, 3 took part." in text
+    assert "Three of the four invited experts took part." in text
     assert "Dr Yew" not in text
 
 
@@ -108,8 +114,8 @@ def test_a_correction_after_the_feedback_is_told(store):
 def test_a_message_to_the_team_is_no_review_of_the_dossier(meeting):
     meeting.until("individual").send(meeting.experts[0], dossier.comment("Unsent.", aside=True))
     text = as_text(meeting.session())
-    assert "An expert's message to the team. Unsent." in text
-    assert "review of the dossier" not in text and "They sent 0 comments" in text
+    assert "An expert's message to the study team. Unsent." in text
+    assert "review of the dossier" not in text and "They sent no comments" in text
 
 
 @pytest.fixture

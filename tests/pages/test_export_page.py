@@ -36,17 +36,17 @@ def test_the_report_comes_first_and_every_document_is_offered(meeting, page):
     assert names[0] == "report.docx" and set(names) <= EXPORTS.keys()
     elsewhere = {"addendum.docx", "addendum.html", "dossier-and-lessons.docx"}
     assert set(editions.FILES) - set(names) == elsewhere
-    assert "redacted cop" not in export.text and not export.test.radio
+    assert "downloads are redacted" not in export.text and not export.test.radio
 
 
 def test_with_confidential_data_every_file_is_of_the_chosen_copy(meeting, page):
     meeting.lead(privacy.mark_confidential(meeting.test, True))
     export = page("recorder", section="export")
     assert {options for _, options in offered(export)} == {"&redacted=1"}
-    assert "taking redacted copies" in export.text and "Report as Word, redacted" in export.text
+    assert "downloads are redacted" in export.text and "Report as Word, redacted" in export.text
     export.fill("Which copy?", "confidential")
     assert {options for _, options in offered(export)} == {""}
-    assert "taking confidential copies" in export.text and "Word, redacted" not in export.text
+    assert "downloads are confidential" in export.text and "Word, redacted" not in export.text
 
 
 def test_unanswered_checklist_items_and_gains_that_are_out_of_date_are_listed(meeting, page):
@@ -68,7 +68,7 @@ def test_unanswered_checklist_items_and_gains_that_are_out_of_date_are_listed(me
 def test_two_people_editing_the_reports_text_lose_nothing(meeting, page):
     lead, recorder = (page(seat, section="export") for seat in ("facilitator", "recorder"))
     lead.fill("Introduction", "Mine.")
-    assert "does not have it until you save it" in lead.text
+    assert "Save your changes below" in lead.text
     recorder.fill("Introduction", "Theirs.").fill("Discussion", "So.").press("Save the text")
     assert "changed elsewhere" in lead.press("Save the text").text and "Theirs." in lead.text
     assert meeting.state.reporting.commentary.introduction == "Theirs."
@@ -89,12 +89,12 @@ def test_a_house_style_is_uploaded_and_removed(meeting, page):
 
     assert "as “house.docx”" not in use(b"Not Word") and not meeting.state.reporting.house_styles
     assert "Word files: as “house.docx”" in use(letterhead("Acme"))
-    assert "Word files: the app's own design" in export.press("Remove the style for Word").text
+    assert "Word files: the standard design" in export.press("Remove the style for Word").text
 
 
 def test_a_quantity_can_be_marked_when_its_trial_is(meeting, page):
     export = page("facilitator", section="export").press("Mark")
-    export.fill("Marking a trial covers", True).press("Mark")
+    export.fill("What is confidential in a marked trial?", True).press("Mark")
     secrecy = meeting.workshop.secrecy(meeting.state.seat("facilitator"))
     assert {meeting.standard, meeting.test} <= secrecy.figures
     assert secrecy.judgements & {meeting.standard, meeting.test} == {meeting.standard}
@@ -117,14 +117,14 @@ def test_the_dossiers_text_is_cleared_with_the_records_and_ticks_stay(meeting, p
     assert in_dossier() == []
     monkeypatch.setattr(redacting, "SHOWN_PASSAGES", 3)
     export = page("facilitator", section="export").unfold("clearing")
-    assert not export.widget("Withhold 1").value
+    assert not export.widget("Withhold passage 1").value
     for _ in range(3):
         export.unfold("clearing").widget("Publish the passages").click()
     # The note has a number in it, so it stays out although nobody ticked it.
     assert "leave out 1 passage." in export.unfold("clearing").text
-    assert export.widget("Withhold 1").value
+    assert export.widget("Withhold passage 1").value
     assert digest("It was 31%.") not in meeting.state.privacy.public and len(in_dossier()) == 3
-    export.widget("Withhold 1").uncheck()
+    export.widget("Withhold passage 1").uncheck()
     export.unfold("clearing").widget("Publish the passages").click().run()
     assert digest("It was 31%.") in meeting.state.privacy.public
     meeting.lead(privacy.mark_confidential(meeting.standard, True))

@@ -91,7 +91,7 @@ def test_an_idea_workshop_by_forms_has_the_results_of_one_by_links(store, meetin
     exchange(*[{"record": {"approves": "Yes"}}] * 3)
     session = m.session()
     assert (session.approval.approved, session.departures) == (3, ())
-    assert "Answers were given by 3 experts on personal spreadsheet forms." in as_text(session)
+    assert "Three experts gave their answers on personal spreadsheet forms." in as_text(session)
     assert "See the audit." in as_text(session)
 
 

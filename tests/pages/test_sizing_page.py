@@ -49,7 +49,7 @@ def test_a_trial_is_sized_once_its_inputs_have_results_and_follows_them(meeting,
     lead = page("facilitator", section="size")
     assert "redefined or withdrawn" in lead.text
     lead.press("Remove this trial").press("Yes, remove it")
-    assert "The size of a trial" not in as_text(meeting.session())
+    assert "Sample size and assurance" not in as_text(meeting.session())
 
 
 def test_a_refused_trial_keeps_what_was_typed(meeting, page):
@@ -113,7 +113,7 @@ def test_the_size_is_as_confidential_as_its_inputs(meeting, page):
         start, stop = (
             copy.blocks.index(h)
             for h in copy.sections
-            if h.text.startswith(("The size", "Departures"))
+            if h.text.startswith(("Sample size", "Departures"))
         )
         copy.blocks = copy.blocks[start:stop]
         assert bool(values_in(copy)) == has_values

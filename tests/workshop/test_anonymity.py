@@ -178,14 +178,16 @@ def test_the_record_is_the_same_whoever_phoned_or_fell_silent(store):
 
     (first, text), (second, _) = circulated(0), circulated(2)
     assert first == second
-    assert "1 expert by speaking to the facilitator, who typed them" in text
+    assert "One expert gave their answers by speaking to the facilitator" in text
     assert "Accepted by 2 of 3 experts; 1 absent" in text
 
 
 def test_an_export_before_the_end_names_nobody(meeting):
     session = meeting.until("rio", meeting.test).session()
     assert (session.panel, session.unnamed) == ((), 4)
-    assert "4 experts cannot be listed: a draft names nobody." in as_text(session)
+    assert "Four experts cannot be listed, because experts are not named in a draft." in as_text(
+        session
+    )
 
 
 def test_someone_who_joins_after_names_could_be_circulated_is_not_named(meeting):

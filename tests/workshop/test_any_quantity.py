@@ -239,7 +239,7 @@ def test_a_group_that_cannot_agree_records_two_distributions(store, kind):
     below = [outcome.feedback[0].probability for outcome in outcomes]
     if kind != "log":
         assert below == pytest.approx([0.25 * 0.8 + 0.75 * 0.3] if kind else [0.8, 0.3], abs=0.03)
-    assert "“Wanes” (attempt 1)" in as_html(meeting.session())
+    assert "“Wanes” (proposal 1)" in as_html(meeting.session())
     draws = np.loadtxt(
         io.BytesIO(export(meeting, "samples.csv")), delimiter=",", skiprows=1, ndmin=2
     )

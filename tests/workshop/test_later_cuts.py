@@ -138,8 +138,8 @@ def test_each_result_fares_as_lifelines_and_scipy_say(done):
         own = done.state.elicitations[found.findings.quantity.id].judged[who].distribution
         assert rows[f"Expert {letter}"][0].startswith(f"{own.ppf(0.5):.1%}")
     text = as_text(session_of(done, cut), addendum)
-    assert f"The cut reaches T: {estimate:.1%} were alive and recurrence-free at 7 years" in text
-    assert "Of 4 results compared, 4 agree with the later data. The cut reaches T." in text
+    assert f"reaches 7 years: {estimate:.1%} were alive and recurrence-free at 7 years" in text
+    assert "All four elicited distributions agree with the later data. The cut reaches" in text
     assert "fictional)" not in text
     misses = [
         abs(stats.beta(*each.results["RIO"].beta_shapes).median() - each.at_target.survival)
@@ -213,7 +213,7 @@ def test_a_cut_that_lacks_an_endpoint_says_so_and_a_second_can_bring_it(done):
     with pytest.raises(InputError, match="no longer follow-up"):
         done.choose_models(done.cell(OS), 15, OnCut(second, False))
     done.lead(later_cuts.remove_cut(first))
-    assert "added and then removed 1 other cut" in as_text(session_of(done, second), addendum)
+    assert "added and then removed one other cut" in as_text(session_of(done, second), addendum)
     assert session_of(done, second).addendum.number == 2
 
 
@@ -267,15 +267,15 @@ def test_short_of_t_the_exported_curves_follow_the_new_data_and_still_meet_rio(d
     assert (choice.appraisal.end, done.session().quantities[0].choices[0].appraisal.end) == (3.5, 3)
 
 
-def test_past_t_the_curves_are_not_bent_and_the_addendum_does_not_say_that_they_are(done):
+def test_past_t_the_curves_are_not_calibrated_and_the_addendum_does_not_say_that_they_are(done):
     cut = add(done, parts())
     with pytest.raises(InputError, match="follow the data alone"):
         done.choose_models(done.cell(OS), 15, OnCut(cut, False))
     for arm in (colon.CONTROL, colon.TREATED):
         done.choose_models(done.cell(OS, arm), 15, OnCut(cut, True))
-    text = as_text(session_of(done, cut), addendum).partition("The two curves.")[0]
-    assert "From the data alone" in text and "The hazard for “Overall survival at 7 years" in text
-    assert "hrough the experts' value" not in text and "the experts' distribution" not in text
+    text = as_text(session_of(done, cut), addendum)
+    assert "fitted to the trial data alone" in text and "Fitted (base case)" in text
+    assert "Calibrat" not in text and "The hazard ratio implied by the base-case" in text
 
 
 def test_of_several_times_on_a_curve_the_first_beyond_the_cut_takes_the_models(store):

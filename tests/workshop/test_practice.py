@@ -57,7 +57,7 @@ def test_practice_never_mixes_with_the_results(store, meeting, practice):
         practice.send(meeting.experts[0], judging.decline(practice.standard, "Late"))
     session = meeting.until("record").session()
     assert [f.tallies[0] for f in session.quantities] == [RoundTally(round=1)] * 2
-    assert "4 experts judged from data" in as_html(session)
+    assert "Four experts judged survival from trial data" in as_html(session)
     assert "“Patients alive and free of recurrence" in as_html(session)
 
     store.close()

@@ -77,8 +77,8 @@ def test_each_protocol_takes_survival_from_practice_to_a_model_and_the_record(st
     practice.until("outcome", practice.standard)
     meeting.until("record").choose_models(meeting.standard)
     page = as_html(meeting.session())
-    assert "3.9% to 23.3%" in page and "Restricted mean survival" in page
-    assert ("Rational Impartial Observer" in page) == (PROTOCOLS[name].aggregation == "rio")
+    assert "3.9% to 23.3%" in page and "Mean survival, in years." in page
+    assert ("rational impartial observer" in page) == (PROTOCOLS[name].aggregation == "rio")
     assert status(meeting, "R15") == status(meeting, "R18") == status(meeting, "R22") == "met"
 
 

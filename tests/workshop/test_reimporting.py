@@ -70,12 +70,12 @@ def test_a_kept_answer_still_counts_and_a_correction_is_no_revision(store, name)
     findings = session.quantities[0]
     assert sorted(map(median, findings.statements.values())) == [18, 19, 22, 23, 24, 25]
     assert sorted(map(median, findings.rounds[1].values())) == [16, 17, 18, 19, 20, 21]
-    assert "In round 2, 4 experts gave a new answer and 2 kept theirs." in as_text(session)
+    assert "In round 2, four experts gave a new answer. Two experts kept an" in as_text(session)
     remarks = [row["Remarks"] for row in rows_on(session, "Round 2 judgements", m.quantity)]
     assert sum(said.startswith("Kept as it was") for said in remarks) == 2
     assert judgements.convergence(findings).table.rows[1][-1] == "4"
     assert "4 of 6 revised" in as_text(session)
-    assert "Experts who revised. 4 of 6." in as_text(session, report)
+    assert " | 4 of 6 | " in as_text(session, report)
 
 
 def test_the_result_is_computed_from_the_kept_answers(store):
@@ -91,7 +91,7 @@ def test_a_correction_counts_for_an_expert_who_neither_kept_nor_revised(store):
     findings = m.until("record").session().quantities[0]
     assert median(history(m, 0).statement) == 21
     assert not findings.was_revised
-    assert "Experts who revised. 0 of 6." in as_text(m.session(), report)
+    assert " | 0 of 6 | " in as_text(m.session(), report)
 
 
 def test_a_file_that_repeats_a_kept_answer_is_no_new_answer_but_can_replace_it(store):
@@ -101,7 +101,7 @@ def test_a_file_that_repeats_a_kept_answer_is_no_new_answer_but_can_replace_it(s
     import_file(m, {(1, 5): 6, (2, 5): 6})
     assert median(history(m, 5).statement) == 20
     session = m.until("record").session()
-    assert "5 experts gave a new answer and 1 kept theirs" in as_text(session)
+    assert "five experts gave a new answer. One expert kept an" in as_text(session)
     assert len(session.quantities[0].revisers) == 4
 
 
@@ -126,7 +126,7 @@ def test_a_kept_answer_that_is_sent_back_is_no_longer_called_kept(store):
     m.lead(judging.send_back(m.experts[5], m.quantity, "Per year, not per month."))
     m.submit(m.experts[5], m.quantity, answer(m, 7))
     session = m.until("record").session()
-    assert "5 experts gave a new answer and 1 kept theirs" in as_text(session)
+    assert "five experts gave a new answer. One expert kept an" in as_text(session)
     assert len(session.quantities[0].revisers) == 4
 
 

@@ -375,9 +375,9 @@ def test_links_forms_phone_and_grid_mix_and_are_recorded_once_as_counts(meeting)
     assert session.collected == {"expert": 1, "form": 1, "phone": 1, "grid": 1, "all_keep": 2}
     assert {d.what for d in session.departures} == {"untrained"}
     said = as_text(session)
-    assert "by 1 expert through the facilitator" in said
-    assert "For 2 experts, the facilitator recorded an answer as kept" in said
-    assert said.count("1 expert on personal spreadsheet forms") == 1
+    assert "One expert gave their answers through the facilitator" in said
+    assert "For two experts who gave no new answer in a round of revision" in said
+    assert said.count("One expert gave their answers on personal spreadsheet forms") == 1
     assert "entered by the facilitator" not in said.replace("entered by the facilitator are", "")
 
 
@@ -406,7 +406,7 @@ def test_one_press_records_spoken_acceptance_but_overrides_no_objection(m):
     responses = m.session().quantities[0].result.responses
     assert (responses.accepted, responses.by_facilitator, responses.absent) == (2, 1, 1)
     said = as_text(m.session())
-    assert "recorded that 1 accepted aloud" in said and "of the responses" not in said
+    assert "recorded spoken acceptance from one expert" in said and "of the responses" not in said
     assert m.state.is_finished and "closed_in_dispute" not in str(m.state.departures)
 
 
@@ -520,7 +520,7 @@ def test_the_record_says_how_the_dossier_and_lessons_reached_those_with_forms(m)
     session = m.until("record").session()
     assert session.check("R8").facts.startswith("It was shared before the meeting.")
     said = as_text(session)
-    assert "1 expert answered on a spreadsheet form" in said and "manipulate" not in said
+    assert "One expert read the lessons as a document" in said and "manipulate" not in said
 
 
 def test_an_older_copy_of_a_form_says_which_answer_stands(m):

@@ -39,7 +39,7 @@ def test_a_corrected_first_round_leaves_the_second_standing(idea):
     assert median(idea) == pytest.approx(0.25)
     findings = idea.session().quantities[0]
     assert sorted(s.best for s in findings.rounds[1].values()) == [0.17, 0.18, 0.19]
-    assert "In round 2, 3 experts gave a new answer" in as_text(idea.session())
+    assert "In round 2, three experts gave a new answer" in as_text(idea.session())
 
 
 def test_the_second_round_can_be_imported_at_its_step_and_stays_hidden_until_it_is_over(idea):
@@ -149,7 +149,7 @@ def test_an_objection_stays_in_the_record_when_its_author_accepts(store):
     shelf.accept(shelf.quantity)
     text = as_text(shelf.session())
     assert "objected, and later accepted: Too sure." in text
-    assert "Accepted by 3 of 3 experts." in text
+    assert "All three experts accepted the proposed distribution." in text
 
 
 def test_an_absent_expert_is_not_waited_for_on_any_page(store):
@@ -160,7 +160,7 @@ def test_an_absent_expert_is_not_waited_for_on_any_page(store):
     shelf.accept(quantity)
     assert shelf.view("screen").tally == (2, 2)
     shelf.lead(panel.mark_back(shelf.experts[2]))
-    assert "Accepted by 2 of 3 experts; 1 absent." in as_text(shelf.session())
+    assert "the proposed distribution; one was absent." in as_text(shelf.session())
 
 
 def test_a_note_outlives_the_quantity_that_it_was_written_for(meeting):

@@ -138,7 +138,7 @@ def _write_means(doc: Document, found: Extrapolations) -> None:
         members = [m for m in endpoint if m.choice.draws and not m.choice.in_results]
         group = QuantityGroup(endpoint.name, members)
         note = public(" ".join(group.members_by_text(_terms)))
-        group.table(doc, "Restricted mean survival", _means, "judgements", note, labels=0)
+        group.table(doc, "Restricted means", _means, "judgements", note, labels=0)
         for member in group:
             said = " ".join([*_capping(member, found), *_waning(member, found)])
             doc.remark(said, f"{curve_name(member)}.", every_curve)

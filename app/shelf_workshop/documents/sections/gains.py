@@ -109,7 +109,7 @@ def _write_gains(doc: Document, found: Extrapolations) -> None:
     _tables(
         doc,
         found,
-        "Mean survival and the gain",
+        "Restricted means and the gain",
         lambda c: _by_analysis(gains.analyses_table(c), c.result.analyses, c),
         "judgements",
         compose(
@@ -140,7 +140,7 @@ def _write_lone_arms(doc: Document, found: Extrapolations) -> None:
         part = TablePart(curve_name(found.member(arm)), table.rows, basis_of("judgements", [arm]))
         tables.append((table.header, part))
     for header, parts in doc.by_header(tables):
-        caption = f"Mean survival. {'; '.join(part.title for part in parts)}."
+        caption = f"Restricted means: {'; '.join(part.title for part in parts)}."
         doc.shared_table(caption, header, parts, terms(found.lone_arms))
     for arm in found.lone_arms:
         lead, of = f"{curve_name(found.member(arm))}.", basis_of("trial", [arm])
@@ -178,7 +178,7 @@ def _write_survival(doc: Document, found: Extrapolations) -> None:
     note = public(
         "The values are deterministic, with 90% intervals from the probabilistic samples."
     )
-    _tables(doc, found, "Survival in the base case", gains.landmark_table, "trial", note)
+    _tables(doc, found, "Landmark estimates in the base case", gains.landmark_table, "trial", note)
     parts = (
         TablePart(
             curve_name(found.member(arm)),
@@ -187,7 +187,9 @@ def _write_survival(doc: Document, found: Extrapolations) -> None:
         )
         for arm in found.lone_arms
     )
-    doc.shared_table("Survival in the base case, by arm.", ["Time", "Survival"], parts, note)
+    doc.shared_table(
+        "Landmark estimates in the base case, by arm.", ["Time", "Estimate"], parts, note
+    )
 
 
 def _cox_rows(found: Extrapolations) -> list[TablePart]:

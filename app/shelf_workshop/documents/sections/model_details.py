@@ -80,7 +80,7 @@ def _hazard_and_survival(member: GroupMember) -> Table:
         "Model",
         *(sensitive(f"{judged} at {survival.time(time)}") for time in (appraisal.end, until)),
         "In between, the hazard",
-        compose("Survival at {} (90% interval)", sensitive(checked)),
+        compose("{} at {} (90% interval)", survival.heading, sensitive(checked)),
         "Overlap",
     ]
     whose = "Elicited" if is_elicited else "Kaplan-Meier"
@@ -165,7 +165,7 @@ def _endpoint(doc: Document, group: QuantityGroup, found: Extrapolations) -> Non
     table("Parameters of the short-listed models", _parameters, note=about_joint, labels=0)
     group.figure(
         doc,
-        "Survival in the short-listed models, as fitted",
+        "Curves of the short-listed models, as fitted",
         lambda m: model_fit.survival_curves(m.choice, evidence.trial_evidence(m), m.survival),
         "trial",
         public("The dashed vertical line marks the elicitation time."),
@@ -181,7 +181,7 @@ def _endpoint(doc: Document, group: QuantityGroup, found: Extrapolations) -> Non
     group.say(doc, _expectation, "judgements")
     units = " or ".join(group.members_by_text(lambda member: member.survival.time_unit[:-1]))
     table(
-        "Extrapolated hazard and survival in the short-listed models",
+        "Extrapolations from the short-listed models",
         _hazard_and_survival,
         note=public(
             f"Hazards are per {units}. The overlap compares each model's interval with that in the "
@@ -192,7 +192,7 @@ def _endpoint(doc: Document, group: QuantityGroup, found: Extrapolations) -> Non
     current = QuantityGroup(group.name, [m for m in group if found.has_means(m)])
     current.table(
         doc,
-        "Mean survival in years with each model carried forward",
+        "Restricted mean in years with each model carried forward",
         _means,
         "judgements",
         public(
