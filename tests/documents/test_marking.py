@@ -56,7 +56,8 @@ def values_in(document):
     text = text_of(Document("", "", blocks=kept))
     constants = (
         r"(80|90|95)% (interval|band|confidence)|section [\d.]+|(up|0%) to 100%|at 3.5% a"
-        r"|(at least|less than) 25%|the 5% level|a 10?% chance|aim: 90%|Assurance( \| \d0%)+|[\d.]+ (years?|days)"
+        r"|(at least|less than) 25%|the 5% level"
+        r"|a 10?% chance|aim: 90%|Assurance( \| \d0%)+|[\d.]+ (years?|days)"
     )
     text = re.sub(constants, "", text)
     return set(re.findall(r"\d+\.\d+%?|\d+%", text))

@@ -168,7 +168,7 @@ def _outcomes(found: Extrapolations) -> str:
         said.append(_FLOOR)
     if ratios := dict.fromkeys(amount(each.smr) for each in appraisals if each.smr != 1):
         said.append(
-            f"A standardised mortality ratio of {' or '.join(ratios)} was applied to the life table."
+            f"The life table had a standardised mortality ratio of {' or '.join(ratios)} applied."
         )
     if any(arm.result.correlation for arm in found.arms):
         said.append("Other endpoints were capped at overall survival in the same arm.")
