@@ -126,7 +126,7 @@ def test_a_classical_workshop(seats, store):
     lead.press("Reveal the true values")
     lead.select("Who should see their own scores?", "Dr Oak")
     lead.press("Show their own scores")
-    expert.sees("Your ranges held the truth for 2 of 2 seeds")
+    expert.sees("inside your range for 2 of 2 seed questions")
     expert.photograph("own-scores")
     assert not other.has_received("statistical accuracy")
     lead.press("Next")

@@ -244,10 +244,12 @@ def own_score(score: OwnScore) -> tuple[str, Table]:
         for place, n, share in zip(places, counts, shares, strict=True)
     ]
     return (
-        f"Your ranges held the truth for {sum(counts[1:-1])} of {count(total, 'seed')}, where "
-        f"about {total * sum(shares[1:-1]):.0f} would be ideal. Your statistical accuracy is "
+        f"The true answer was inside your range for {sum(counts[1:-1])} of "
+        f"{count(total, 'seed question')}, and ideally it would be for about "
+        f"{total * sum(shares[1:-1]):.0f}. Your statistical accuracy is "
         f"{figure(score.statistical_accuracy)}, on a scale where 1 is best and below 0.05 is poor. "
-        f"Your information is {figure(score.information)}: narrower ranges raise it.",
+        f"Your information score is {figure(score.information)}, and is higher when ranges are "
+        "narrower.",
         Table(["The true value was", "Times", "Ideally"], rows),
     )
 

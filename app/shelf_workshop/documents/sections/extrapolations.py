@@ -15,6 +15,7 @@ from shelf_workshop.workshop.meeting.gains import ModelResults
 from shelf_workshop.workshop.meeting.named_results import (
     NamedArm,
     NamedComparison,
+    are_out_of_date,
     named_arms,
     named_comparisons,
 )
@@ -96,9 +97,8 @@ class Extrapolations:
     @property
     def is_out_of_date(self) -> bool:
         """Whether life-years were computed, but something that they depend on has since changed."""
-        carried = (m.choice.in_results and m.choice.draws for m in self.curves)
         # A redacted session may lack its results only because they are confidential.
-        return self.results is None and any(carried) and not self.session.withheld
+        return are_out_of_date(self.results, self.quantities) and not self.session.withheld
 
     def has_means(self, member: GroupMember) -> bool:
         """Return whether a curve's mean survival may be printed, since it is not out of date."""

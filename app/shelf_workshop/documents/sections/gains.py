@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from elicitation_core.numbers import capitalised, stated_percent
-from elicitation_core.survival.appraisal import DrawsSummary
 from elicitation_core.survival.evidence import in_years
 from elicitation_core.survival.fitted import AnalysisKind
 from shelf_workshop.charts import formats
@@ -327,8 +326,9 @@ def _mean_with(found: Extrapolations, arm: NamedArm, model: str) -> str:
     fitted = formats.life_years(unit * choice.appraisal.candidates[model].mean.centre)
     if "calibrated" not in arm.result.analyses:
         return fitted
-    is_drawn = isinstance(drawn, DrawsSummary)
-    return f"{formats.life_years(unit * drawn.mean.centre) if is_drawn else 'None'} / {fitted}"
+    if isinstance(drawn, str):
+        return f"None / {fitted}"
+    return f"{formats.life_years(unit * drawn.mean.centre)} / {fitted}"
 
 
 def _by_model(

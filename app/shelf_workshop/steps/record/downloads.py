@@ -7,12 +7,12 @@ from elicitation_core.numbers import capitalised, count, count_in_words, listed
 from shelf_workshop.desk import Desk
 from shelf_workshop.documents import economic_workbook
 from shelf_workshop.documents.exports.options import USUAL_DRAWS, curve_request
-from shelf_workshop.documents.sections.extrapolations import Extrapolations
 from shelf_workshop.widgets import long_downloads, navigation, text
 from shelf_workshop.widgets.confirming import confirmed
 from shelf_workshop.widgets.console import doubts, offers, redacting
 from shelf_workshop.widgets.console.offers import Offer
 from shelf_workshop.workshop.commands import privacy
+from shelf_workshop.workshop.meeting.named_results import are_out_of_date
 from shelf_workshop.workshop.queries.assurance import ITEMS
 from shelf_workshop.workshop.service.live import Workshop
 
@@ -74,15 +74,14 @@ def _latecomers(desk: Desk) -> None:
 def _before_export(desk: Desk) -> None:
     """Draw what the documents would lack: results that are up to date, and checklist answers."""
     session = desk.query(Workshop.session)
-    found = Extrapolations.of(session)
     # The console keeps a choice of models that has lapsed, and the session does not.
     team = desk.console.for_team
     has_lapsed = any(
         held.choices and not findings.choices
-        for findings in found.quantities
-        if (held := team.get(findings.quantity.id))
+        for findings in session.quantities
+        if not findings.superseded and (held := team.get(findings.quantity.id))
     )
-    if has_lapsed or found.is_out_of_date:
+    if has_lapsed or are_out_of_date(session.results, session.quantities):
         text.notice(
             "Something that they depend on has changed since they were computed, so these files "
             "leave out any that are affected. Update them on the “Model” page.",

@@ -130,6 +130,12 @@ class NamedComparison:
         return found if isinstance(found, Difference) else None
 
 
+def are_out_of_date(results: ModelResults | None, quantities: Iterable[Findings]) -> bool:
+    """Return whether these choices of model once had results, and now have none that still hold."""
+    choices = (choice for findings in quantities for choice in findings.choices.values())
+    return results is None and any(choice.in_results and choice.draws for choice in choices)
+
+
 def named_arms(results: ModelResults, quantities: Iterable[Findings]) -> list[NamedArm]:
     """Return each curve in the results whose quantity is among these findings."""
     by_id, arms = {findings.quantity.id: findings for findings in quantities}, []
