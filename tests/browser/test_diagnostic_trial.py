@@ -82,7 +82,8 @@ def test_the_diagnostic_trial_from_private_checks_to_joint_samples(seats, store)
 
     path = lead.download("Record as Word")
     tables = tables_by_caption(docx.Document(path))
-    assert sum(int(row[1]) for row in tables["In numbers: A hundred patients in the trial."]) == 100
+    hundred = tables["Values shown in the figure: A hundred patients in the trial."]
+    assert sum(int(row[1]) for row in hundred) == 100
     *experts, group = tables["What each expert's judgements imply: Sensitivity of the new test."]
     assert len(experts) == 4
     assert float(group[1].rstrip("%")) == pytest.approx(100 * drawn.iloc[:, -1].median(), abs=0.1)

@@ -81,7 +81,7 @@ def test_an_idea_workshop_whose_seed_stays_hidden(seats, store):
 
     document = docx.Document(lead.download("Record as Word"))
     tables = tables_by_caption(document)
-    assert tables["The results."][0][:2] == ("Uptake", "30.0%")
+    assert tables["The elicited distributions."][0][:2] == ("Uptake", "30.0%")
     first = [row[1:6] for row in tables["Round 1 judgements: Uptake."]]
     assert ("60%", "90%", "98%", "50%", "42.0% to 100% (capped)") in first
     prose = "\n".join(paragraph.text for paragraph in document.paragraphs)

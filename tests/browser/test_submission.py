@@ -75,7 +75,7 @@ def test_from_rio_to_a_model_its_curves_and_an_approved_record(start_server, ope
 
     document = docx.Document(lead.download("Record as Word"))
     tables = tables_by_caption(document)
-    what = "Step 1, fit to the data, and the decision on each model"
+    what = "Fit to the trial data, and the decision on each model"
     decisions = tables[f"{what}: Survival, by arm.", "standard"]
     assert {row[0]: row[-1] for row in decisions}["Exponential"].startswith("Excluded at step 2")
     assert tables["The recommendations of TSD 26, section 6.1."][4][2:4] == ("Met", "Facilitator")

@@ -136,7 +136,7 @@ def test_a_declined_input_asks_nothing_more_and_a_relation_can_be_skipped(relate
     related.send(expert, judging.decline(derived.inputs[0], "Not my field."))
     related.until("relate", derived.id).lead(moves.skip("No time."))
     assert expert not in related.state.relations[derived.id].reflections
-    assert "has not accepted a joint result" in as_html(related.until("record").session())
+    assert "has not accepted a joint distribution" in as_html(related.until("record").session())
 
 
 def test_redaction_takes_out_what_rests_on_a_confidential_quantity(related):
