@@ -106,7 +106,7 @@ def discuss_hazard(tab, look):
             tab.click(verdict, arm)
 
     tab.sees("Is growing older the main influence")
-    answer("No: the total hazard is judged")
+    answer("No, so the whole hazard is considered")
     for item in ("age", "raise", "lower", "waning"):
         look(f"hazard-{item}")
         tab.press("Next")

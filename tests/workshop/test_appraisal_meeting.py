@@ -159,15 +159,18 @@ def test_the_room_sees_what_it_agreed_and_the_difference_implied(four):
     assert [(b.other, b.difference) for b in shown(treated)] == [(f"the “{CONTROL}” arm", "")]
     four.finish_step()
     # The three experts' medians are 52%, 53% and 59%.
-    assert shown(treated)[0].difference == "Here the medians mean 8 to 15 more patients in 100."
+    assert shown(treated)[0].difference == (
+        "Compared with that, the experts' best guesses here are 8 to 15 more patients in every 100."
+    )
+    compared = "Compared with that, the best guess here is"
     agree(four, treated, 0.56)
     agree(four, four.cell(RFS), 0.37)
     agree(four, free, 0.51)
     assert [(b.other, b.difference) for b in shown(free)] == [
-        (f"the “{CONTROL}” arm", "Here the median means 14 more patients in 100."),
-        ("overall survival", "Here the median means 5 fewer patients in 100."),
+        (f"the “{CONTROL}” arm", f"{compared} 14 more patients in every 100."),
+        ("patients alive at 7 years", f"{compared} 5 fewer patients in every 100."),
     ]
-    assert "Here the median means 5 fewer patients in 100." in as_text(four.session())
+    assert f"{compared} 5 fewer patients in every 100." in as_text(four.session())
     assert shown(free, four.invite("Dr Late (fictional)")) == []
 
 
@@ -184,7 +187,7 @@ def test_no_route_closes_with_more_recurrence_free_than_alive(four):
     ]
     for propose in routes:
         propose()
-        with pytest.raises(InputError, match="alive and recurrence-free must be alive"):
+        with pytest.raises(InputError, match="recurrence-free is also alive"):
             four.lead(agreeing.close(free, "Time ran out."))
     four.propose(free, at=(0.2, 0.25, 0.3))
     four.lead(agreeing.propose_two(free, [(1, "High"), (5, "Low")]))

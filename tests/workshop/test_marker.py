@@ -460,7 +460,7 @@ def test_no_redacted_file_has_a_confidential_trials_curves_or_its_files_account(
     marked.lead(privacy.mark_confidential(next(iter(marked.state.datasets)), True))
     names = ["figures.zip", "slides.pptx", "dossier.docx", "report.html"]
     # The label of a curve's axis, which only a picture has.
-    axis = re.compile(">time in days[^<>]*</text>")
+    axis = re.compile(">time in (days|years)[^<>]*</text>")
     assert all(map(axis.search, exports(marked, names).values()))
     public = exports(marked, [*names, "record.html", "addendum.html"], redacted="1")
     assert [name for name, text in public.items() if axis.search(text)] == []

@@ -40,7 +40,7 @@ def difference(comparison: NamedComparison, shown: ShownCurves) -> Chart:
     low, high = padded(100 * low, 100 * high, 0.08)
     summary = (
         f"How many more patients in every 100 are {treated.survival.outcome} with {treated.name} "
-        f"than with {comparison.comparator.name}.."
+        f"than with {comparison.comparator.name}."
     )
     # The line at the end of follow-up spans the axis.
     marks = [

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Callable, Mapping
 
+from elicitation_core import numbers
 from elicitation_core.numbers import count, listed
 from elicitation_core.survival.means import Spread
-from shelf_workshop.charts import formats
 from shelf_workshop.charts.gains import landmarks
 from shelf_workshop.charts.spec import Table
 from shelf_workshop.presentation import gain_checks, gains
@@ -52,9 +52,9 @@ def subject(shown: ShownCurves, findings: Mapping[str, Findings]) -> str:
 def _gain_range(gain: Spread) -> str:
     """Write the interval of a gain without minus signs."""
     if gain.lower < 0 < gain.upper:
-        return f"{formats.life_years(-gain.lower)} less to {formats.life_years(gain.upper)} longer"
+        return f"{numbers.life_years(-gain.lower)} less to {numbers.life_years(gain.upper)} longer"
     low, high = sorted([abs(gain.lower), abs(gain.upper)])
-    return f"{formats.life_years(low)} to {formats.life_years(high)}"
+    return f"{numbers.life_years(low)} to {numbers.life_years(high)}"
 
 
 def gain(comparison: NamedComparison) -> str:
@@ -64,8 +64,8 @@ def gain(comparison: NamedComparison) -> str:
     living = "live" if outcome == OVERALL.outcome else f"stay {outcome.removeprefix('still ')} for"
     longer = "longer" if found.centre >= 0 else "less"
     return (
-        f"Over {formats.years(comparison.result.horizon)}, patients on {treated.name} would "
-        f"{living} {formats.life_years(abs(found.centre))} years {longer} on average than those "
+        f"Over {numbers.years(comparison.result.horizon)}, patients on {treated.name} would "
+        f"{living} {numbers.life_years(abs(found.centre))} years {longer} on average than those "
         f"on {comparison.comparator.name} (likely range {_gain_range(found)})."
     )
 
@@ -88,7 +88,7 @@ def landmark_table(comparison: NamedComparison) -> Table:
         for arm, outcome in zip(arms, outcomes, strict=True)
     ]
     left = treated.survival.outcome.removeprefix("still ").capitalize()
-    years = [formats.years(time).split()[0] for time in times]
+    years = [numbers.years(time).split()[0] for time in times]
     return Table([f"{left}, out of 100, at year", *years], rows)
 
 
@@ -110,7 +110,7 @@ def difference(comparison: NamedComparison) -> str:
 
 def chance_of_loss(comparison: NamedComparison) -> str:
     """Say how likely it is that patients do better with the comparator."""
-    chance = formats.chance(_difference(comparison).chance_of_loss)
+    chance = numbers.chance(_difference(comparison).chance_of_loss)
     return f"The chance that {comparison.comparator.name} is better overall is {chance}."
 
 
@@ -145,7 +145,7 @@ def waning(comparison: NamedComparison) -> str:
         return "The group did not say whether the benefit would last."
     when = ""
     if hazard.waning:
-        start, stop = map(formats.years, hazard.waning.times("years"))
+        start, stop = map(numbers.years, hazard.waning.times("years"))
         when = f" at {start}" if start == stop else f" between {start.split()[0]} and {stop}"
     said = _WANING[hazard.verdicts["waning"]].format(when)
     differs = gain_checks.waning_contradiction(comparison)

@@ -52,9 +52,12 @@ def doubts(
             # The error is reported when the answer is saved.
             return found
         spread = curve.ppf(0.9) - curve.ppf(0.1)
-        said = phrases.four_statements(lambda p: scale.rounded(curve.ppf(p / 100), spread), "It")
+        said = phrases.tail_statements(lambda p: scale.rounded(curve.ppf(p / 100), spread))
         family = distributions.family_name(curve, scale)
-        text = f"We have drawn a curve through your answer ({family}). {' '.join(said)}"
+        text = (
+            f"We have drawn a curve through your answer ({family}), which says the following. "
+            f"{' '.join(said)}"
+        )
         found[FIT] = Query(text, "Do you accept this curve? If not, please change your values.")
     return found
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from math import isclose
 
+from elicitation_core import numbers
 from elicitation_core.numbers import count, listed, stated_percent
-from shelf_workshop.charts import formats
 from shelf_workshop.charts import gains as charts
 from shelf_workshop.declared_text import PUBLIC, Basis, compose, join, public
 from shelf_workshop.documents.document import Document, FigurePart
@@ -120,9 +120,9 @@ def _review(doc: Document, session: Session, review: ReviewFindings, in_brief: b
         assert seen
         gain = compose(
             "The experts were shown a gain of {} years (90% interval {}) over {}.",
-            formats.life_years(seen.gain.plain.centre),
-            formats.interval(seen.gain.plain),
-            formats.years(shown.horizon),
+            numbers.life_years(seen.gain.plain.centre),
+            numbers.interval(seen.gain.plain),
+            numbers.years(shown.horizon),
         )
         doc.say(join(" ", [gain, _concordance(review), _responses(review)]), title)
         doc.remark(gain_checks.waning_contradiction(comparison))
@@ -130,7 +130,7 @@ def _review(doc: Document, session: Session, review: ReviewFindings, in_brief: b
         comparison = review.named(known)
         lead = "Shown to the experts." if review.is_current else "Shown, and later superseded."
         models = compose(_SOURCES[shown.source], gains.models(comparison.arms))
-        said = [models, gains.gain(comparison), gains.chance_of_loss(comparison)]
+        said = [models, _gain_shown(review, comparison), gains.chance_of_loss(comparison)]
         if shown.horizon_kind == "elicitation":
             said.append("The curves were not extended further, for want of a life table.")
         doc.say(join(" ", said), lead)
@@ -150,6 +150,19 @@ def _review(doc: Document, session: Session, review: ReviewFindings, in_brief: b
         said = [f"The base case differs from what the experts saw: {listed(changes)}."]
         said += [] if in_brief else [gains.gain(final)]
         doc.remark(" ".join(said), "Changed after the review.", rests_on)
+
+
+def _gain_shown(review: ReviewFindings, comparison: NamedComparison) -> str:
+    """State the gain as the experts saw it, which was undiscounted."""
+    gain = review.shown.option(review.concordance).difference.gain.plain
+    return compose(
+        "Over {}, the undiscounted gain with {} was {} {} (90% interval {}).",
+        numbers.years(review.shown.horizon),
+        comparison.intervention.name,
+        numbers.life_years(gain.centre),
+        public(gains.unit(comparison.intervention.survival)),
+        numbers.interval(gain),
+    )
 
 
 def _exhibits(doc: Document, review: ReviewFindings, comparison: NamedComparison) -> None:
@@ -238,7 +251,7 @@ def _changes(session: Session, review: ReviewFindings) -> list[str]:
     if final.base_case != "calibrated":
         changes.append(f"the base case is the {gains.ANALYSES[final.base_case]} analysis")
     if not isclose(final.result.horizon, shown.horizon, rel_tol=0.01):
-        changes.append(f"the time horizon is {formats.years(final.result.horizon)}")
+        changes.append(f"the time horizon is {numbers.years(final.result.horizon)}")
     found, seen = final.difference(), shown.option(review.concordance).difference
     # The life table, the mortality ratio or the cap at overall survival may have changed.
     gap = abs(found.gain.plain.centre - seen.gain.plain.centre) if found else 0

@@ -5,9 +5,8 @@ from functools import partial
 
 import streamlit as st
 
-from elicitation_core import InputError
+from elicitation_core import InputError, numbers
 from elicitation_core.numbers import count, parse_number
-from shelf_workshop.charts import formats
 from shelf_workshop.desk import Desk
 from shelf_workshop.presentation import curve_reviews as words
 from shelf_workshop.presentation import gains, phrases
@@ -115,7 +114,7 @@ def _preview(desk: Desk, key: str) -> None:
 
 def _assumptions(desk: Desk, shown: ShownCurves) -> None:
     """Say which horizon and models the curves have, and offer the life table if one is lacking."""
-    said = [_HORIZONS[shown.horizon_kind].format(formats.years(shown.horizon))]
+    said = [_HORIZONS[shown.horizon_kind].format(numbers.years(shown.horizon))]
     if not shown.failure:
         models = gains.models(shown.named(desk.view.findings, None).arms)
         said.append(_SOURCES[shown.source].format(models))
