@@ -169,10 +169,13 @@ class CalibrationTarget:
         end = self.arm.follow_up
         if not end < self.target < np.inf:
             raise InputError(
-                f"The data run to {end:g}, so T must be later than that. Cut them first."
+                f"The data run to {end:g}, so the elicitation time must be later than that. "
+                "Choose a later time, or cut the data earlier."
             )
         if not all(start < stop < np.inf for start, stop in pairwise(self._times)):
-            raise InputError("The later times must come after T, in rising order.")
+            raise InputError(
+                "The later times must come after the first elicitation time, in rising order."
+            )
 
     @cached_property
     def _times(self) -> list[float]:
@@ -295,7 +298,10 @@ class CalibrationTarget:
                 "The experts' distribution must lie between 0 and 1. Fit it with bounds=(0, 1)."
             )
         if self.conflict:
-            raise ConflictError(f"{self.conflict} So neither {model.called} nor any other will do.")
+            raise ConflictError(
+                f"{self.conflict} Neither {model.called} nor any other model can be calibrated to "
+                "this distribution."
+            )
         return values
 
     @cached_property

@@ -44,6 +44,6 @@ class UnaidedAnalysis(Analysis):
     def _check_times(self) -> None:
         if not self.arm.follow_up < self.horizon <= 1000 * self.arm.follow_up:
             raise InputError(
-                f"The horizon must be after the data end, at {self.arm.follow_up:g}, and at most "
-                "a thousand times that."
+                f"The time horizon must be after the end of follow-up, at {self.arm.follow_up:g}, "
+                "and at most a thousand times that."
             )

@@ -73,7 +73,10 @@ def _checked_analysis(ctx: Context, decision: Decision, cut: str) -> Analysis:
     """Return the analysis that a decision is about, and refuse a decision that is out of date."""
     elicitation = ctx.elicitation(decision.key.quantity)
     if not elicitation.closure or decision.basis != modelling.full_basis(ctx.state, elicitation):
-        raise InputError("The result, the hazard or the life table has changed. Please look again.")
+        raise InputError(
+            "The elicited distribution, the experts' view of the hazard or the life table has "
+            "changed. Check the models again before you record your choice."
+        )
     if (decision.on.cut if decision.on else "") != cut:
         raise InputError("These decisions are about different data cuts.")
     analysis = ctx.draft_cache.analyses.get(
@@ -173,8 +176,8 @@ def upload_curves(
         raise InputError(f"These curves run to {survival.time(table.times[-1])}. Check their unit.")
     if not own.reaches(survival.target):
         raise InputError(
-            f"These curves stop at {survival.time(table.times[-1])}, before T. Check their unit of "
-            "time, and give them as far as the economic model's horizon."
+            f"These curves stop at {survival.time(table.times[-1])}, before the elicitation time. "
+            "Check their unit of time, and extend them to the economic model's time horizon."
         )
     return ev.CurvesUploaded(
         dataset=survival.dataset,

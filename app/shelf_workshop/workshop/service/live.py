@@ -209,8 +209,8 @@ class Workshop:
             based_on = state.seq if based_on is None else based_on
             if any(state.versions.get(subject, 0) > based_on for subject in event.subjects):
                 raise StaleEditError(
-                    "Not saved: this was changed elsewhere a moment ago. Check how it stands "
-                    "now, then press again if you still want your change."
+                    "Not saved: this was changed elsewhere a moment ago. Check the latest "
+                    "version, then try again if you still want your change."
                 )
             entry = ev.Entry(
                 seq=state.seq + 1,
@@ -355,7 +355,7 @@ class Workshop:
         with self.lock:
             self.role(seat, *TEAM)
             if self.state.rule is None and self.state.protocol.aggregation != "rio":
-                raise InputError("Record the rule for aggregating before you look at any scores.")
+                raise InputError("Record the aggregation rule before you look at any scores.")
             return Panel.of(self.state, by_name=True)
 
     def session(self, seat: Seat) -> Session:
