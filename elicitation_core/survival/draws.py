@@ -18,7 +18,7 @@ from elicitation_core.arrays import Array, quantiles
 from elicitation_core.distributions.pools import quick_to_sample
 from elicitation_core.distributions.sampling import Marginal, draw
 from elicitation_core.errors import InputError
-from elicitation_core.numbers import percent
+from elicitation_core.numbers import percent, whole_percent
 from elicitation_core.survival.arm import Arm
 from elicitation_core.survival.background import Background, log_spared
 from elicitation_core.survival.bayesian import Density
@@ -367,8 +367,8 @@ class CalibrationTarget:
         return (
             f"This model cannot reach the experts' highest values. {self._even_with}, "
             f"{model.called} leaves about {percent(reached)} at T, and their 95th percentile is "
-            f"{percent(float(self.rio.ppf(0.95)))}. So {percent(capped)} of its curves fall short, "
-            f"and at most {MOST_CAPPED:.0%} may."
+            f"{percent(float(self.rio.ppf(0.95)))}. So {percent(capped)} of its curves fall "
+            f"short, and at most {whole_percent(MOST_CAPPED)} may."
         )
 
 

@@ -36,7 +36,7 @@ def test_each_arm_gets_a_verdict_and_a_subgroup_can_differ(meeting, page):
     lead.press("Add this point")
     for seat in ("screen", meeting.experts[0]):
         shown = page(seat).text
-        assert f"{FEW} – No: the total hazard is judged\n{MANY} – Yes" in shown
+        assert f"{FEW} – No, so the whole hazard is considered\n{MANY} – Yes" in shown
         assert f"Only “{TREATED}”: Frail." in shown and f"Arm: {CONTROL}" in shown
 
 
@@ -47,16 +47,18 @@ def test_a_clash_is_shown_to_all_and_the_console_leads_to_the_other_result(meeti
         meeting.send(expert, agreeing.respond(free, 1, True))
     for seat in ("screen", meeting.experts[0]):
         shown = page(seat).text
-        assert "Agreed for overall survival: 44.0%" in shown and "must change" in shown
+        assert "The group agreed on 44.0%" in shown and "must change" in shown
     lead = page("facilitator")
     assert f"revisit “Alive at 7 years ({CONTROL})”" in lead.text
     assert not any(label.startswith("Close") for label in labels(lead))
     lead.fill("Why were these", "Few relapse late.")
     assert "reopen this result" in lead.press("Revisit the other result").text
     assert f"writing about “Alive and recurrence-free at 7 years ({CONTROL})”" in lead.text
-    assert "Why we are back here." in page("screen").text
+    assert "We have come back to this question." in page("screen").text
     assert meeting.state.place.step == f"rio:{alive}"
-    lead.press("Reopen").fill("Why? The record", "Too gloomy.").press("Set the result aside")
+    lead.press("Reopen").fill("Reason, which the record", "Too gloomy.").press(
+        "Withdraw the result"
+    )
     conflict = (
         f"the median was 50.0% for “Alive and recurrence-free at 7 years ({CONTROL})”, but only "
         f"44.0% for “Alive at 7 years ({CONTROL})”."
@@ -66,7 +68,7 @@ def test_a_clash_is_shown_to_all_and_the_console_leads_to_the_other_result(meeti
     assert conflict in lead.text and conflict in page("screen").text
     meeting.propose(alive, at=(0.5, 0.55, 0.6))
     meeting.accept(alive)
-    assert "Why we are back" not in page("screen").text
+    assert "We have come back" not in page("screen").text
 
 
 @pytest.mark.parametrize("meeting", [{"subgroups": ("",), "protocol": MRC}], indirect=True)
@@ -76,7 +78,7 @@ def test_under_a_rule_the_console_leads_back_to_the_last_round(meeting, page):
         meeting.submit(expert, free, (35, 46, 50, 54, 60))
     meeting.until("aggregate")
     lead = page("facilitator").press("Compute the results")
-    assert "The rule cannot settle these." in lead.text
+    assert "The pooled results would contradict each other." in lead.text
     lead.press("Revisit")
     assert meeting.state.place.step == f"revise:{free}"
 
@@ -94,9 +96,9 @@ def test_closing_saves_the_reasons_and_keeps_any_that_the_recorder_wrote(meeting
     meeting.send("recorder", agreeing.explain(first, 1, "Ageing."))
     assert "has not been sent" not in lead.press("Close and go on").text
     assert meeting.state.elicitations[first].attempts[0].rationale == "Ageing.\nRegistry data."
-    assert "shows a gap" in accepted(second).press("Close with this distribution").text
+    assert "no reasons were given" in accepted(second).press("Close with this distribution").text
     notes = page("recorder", section="notes").fill("Why were these", "The trial.")
-    assert "shows a gap" not in notes.press("Save the reasons").text
+    assert "no reasons were given" not in notes.press("Save the reasons").text
     assert "chosen? The trial." in page(meeting.experts[0]).text
 
 
@@ -116,7 +118,7 @@ def test_training_elsewhere_is_recorded_and_its_step_is_passed_or_held(meeting, 
     assert "Trained on 5 March 2024" in lead.press("Record this training").text
     lead.press("Start the meeting").fill("On the shared screen", meeting.state.order[-1])
     assert "passes “Training”, since everyone is trained" in lead.text
-    assert "Elsewhere" in lead.press("Hold it anyway").text
+    assert "Trained elsewhere" in lead.press("Include this step").text
 
 
 def test_a_break_reaches_every_seat(meeting, page):

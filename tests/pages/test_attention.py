@@ -52,7 +52,7 @@ def test_going_back_lists_each_expert_once_with_an_action_that_works(meeting, pa
     meeting.until("reveal", order[6]).go("individual")
     lead = page("facilitator")
     assert lead.text.count("may have misunderstood") == 1
-    assert "Dr Aspen (fictional) may have misunderstood. Each of 2 answers" in lead.text
+    assert "Dr Aspen (fictional) may have misunderstood. Each of 2 of their answers" in lead.text
     assert "85%" not in lead.text
     lead.press("Look at the values").fill("Message for that expert", "Count the survivors.")
     assert "85%" in lead.text and len(lead.widget("The answer to send back").options) == 2
@@ -68,11 +68,11 @@ def test_only_the_step_at_hand_is_offered_again_after_going_back(meeting, page):
         for expert in meeting.experts:
             meeting.submit(expert, quantity, meeting.usual_values(quantity))
     meeting.until("reveal", order[5]).go(f"revise:{order[0]}")
-    assert labels(page("facilitator")).count("Hold it anyway") == 1
+    assert labels(page("facilitator")).count("Include this step") == 1
     reachable = {line.step.id for line in meeting.view().console.agenda if line.reachable}
     assert f"disagreements:{order[3]}" in reachable
     meeting.go(f"rio:{order[0]}")
-    assert "Hold it anyway" not in labels(page("facilitator"))
+    assert "Include this step" not in labels(page("facilitator"))
 
 
 def test_the_phone_form_closes_with_its_step_and_its_values_are_kept(meeting, page):

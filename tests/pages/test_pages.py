@@ -147,7 +147,9 @@ def test_the_facilitator_enters_values_for_an_expert_on_the_phone(meeting, page)
 def test_the_console_goes_on_without_someone_goes_back_and_adjourns(meeting, page):
     console = page("facilitator").press("Start the meeting")
     console.fill("Which expert?", meeting.experts[0]).press("Go on without them")
-    console.fill("Go to another step", "prepare").press("Go there").press("Start the meeting")
+    console.fill("Go to another step", "prepare").press("Go to this step").press(
+        "Start the meeting"
+    )
     console.fill("Message while adjourned", "Until Tuesday").press("Adjourn the meeting")
     assert "Until Tuesday" in page("screen").text
     console.press("Resume the meeting")

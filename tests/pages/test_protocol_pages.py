@@ -67,7 +67,7 @@ def test_mrc_with_discussion_and_revision(meeting, page):
     lead = page("facilitator").press("Start the meeting").press("Next")
     for expert, values in zip(meeting.experts, AGREEING, strict=False):
         judge(page(expert), values)
-    lead.run().press("Next").press("Reveal the judgements").press("Hold it anyway")
+    lead.run().press("Next").press("Reveal the judgements").press("Include this step")
     assert "No significant disagreement" in page("screen").text
     lead.press("Next")
     judge(page(meeting.experts[0]).press("Revise my answer"), AGREEING[3])

@@ -101,7 +101,7 @@ def test_an_answer_after_the_result_changes_nothing_in_the_account_until_it_is_r
     assert phrases.acceptance(after) == "Accepted by 3 of 3 experts"
     with pytest.raises(InputError, match="proposed before"):
         meeting.send(absent, agreeing.respond(standard, 1, accepts=True))
-    with pytest.raises(InputError, match="Set that aside first"):
+    with pytest.raises(InputError, match="withdraw the pool"):
         meeting.lead(judging.send_back(meeting.experts[0], standard, "Look again."))
 
     meeting.go(f"rio:{standard}")

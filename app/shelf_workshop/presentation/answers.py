@@ -6,7 +6,7 @@ from collections import Counter
 from functools import partial
 from typing import Literal
 
-from elicitation_core.numbers import count, percent
+from elicitation_core.numbers import count, percent, whole_percent
 from elicitation_core.survival.evidence import Evidence
 from elicitation_core.survival.scenario import Scenario
 from shelf_workshop.workshop.meeting.findings import (
@@ -108,8 +108,9 @@ def true_value_feedback(truth: float, statement: Statement, scale: Scale) -> str
         )
     return (
         f"The true figure was inside your limits, in your range from {say(values[place - 1])} to "
-        f"{say(values[place])}, to which you gave a {levels[place] - levels[place - 1]:.0%} "
-        "chance. It does not have to be near your median, since it can fall in any of your ranges."
+        f"{say(values[place])}, to which you gave a "
+        f"{whole_percent(levels[place] - levels[place - 1])} chance. It does not have to be near "
+        "your median, since it can fall in any of your ranges."
     )
 
 

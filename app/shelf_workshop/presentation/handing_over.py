@@ -1,6 +1,6 @@
 """Wording and tables for the survival curves that are exported to an economic model."""
 
-from elicitation_core.numbers import listed, number, percent, stated_percent
+from elicitation_core.numbers import listed, number, percent, stated_percent, whole_percent
 from elicitation_core.survival.catalogue import is_joint
 from elicitation_core.survival.fitted import AnalysisKind
 from shelf_workshop.charts.spec import Table
@@ -121,13 +121,13 @@ def concordance(rows: CurveRows, pair: CurvePair) -> str:
     source = "for the same patients' other endpoints" if pair.is_borrowed else "for them"
     said = (
         "In the calibrated analysis, their elicited values follow the concordance that the group "
-        f"gave {source}, {pair.concordance:.0%}."
+        f"gave {source}, {whole_percent(pair.concordance)}."
     )
     keys = pair.comparator.key, pair.intervention.key
     if any(rows.refusal(curve, curve.usual) for curve in curves) or not rows.joint.is_capped(keys):
         return said
     reached = rows.joint.concordance(keys)
-    return f"{said} That could not be reached, and the draws have {reached:.0%}."
+    return f"{said} That could not be reached, and the draws have {whole_percent(reached)}."
 
 
 def between_arms(rows: CurveRows, pair: CurvePair | None) -> str:

@@ -4,7 +4,14 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import partial
 
 from elicitation_core.distributions.forms import span
-from elicitation_core.numbers import capitalised, count, count_in_words, percent
+from elicitation_core.numbers import (
+    capitalised,
+    count,
+    count_in_words,
+    percent,
+    points,
+    whole_percent,
+)
 from elicitation_core.survival.evidence import Evidence, Population
 from elicitation_core.survival.kaplan_meier import FEWEST_AT_RISK
 from elicitation_core.survival.scenario import Scenario
@@ -64,7 +71,7 @@ def data_caveats(evidence: Evidence) -> Iterator[str]:
         yield compose(
             "These patients are reconstructed from a published curve, which they match to within "
             "{} percentage points.",
-            f"{100 * evidence.reconstruction_error:.1f}",
+            points(evidence.reconstruction_error),
         )
     if evidence.effective_size is not None:
         yield compose(
@@ -76,7 +83,7 @@ def data_caveats(evidence: Evidence) -> Iterator[str]:
 
 def cohort(matched: Population) -> str:
     """Describe a matched cohort by its mean age and share of men."""
-    return f"mean age {matched.mean_age:.1f}, {matched.male_share:.0%} men"
+    return f"mean age {matched.mean_age:.1f}, {whole_percent(matched.male_share)} men"
 
 
 def matching(matched: Population) -> str:

@@ -3,6 +3,7 @@
 import numpy as np
 from scipy import special
 
+from elicitation_core.numbers import whole_percent
 from shelf_workshop.charts.lessons.journey import MINUTES, journey_chart, under_journey
 from shelf_workshop.charts.spec import (
     BLUE,
@@ -38,10 +39,13 @@ def _density(setting: int) -> Chart:
     minutes = lessons.MINUTES[setting]
     below = JOURNEY.cdf(minutes)
     return journey_chart(
-        f"The shaded part is {below:.0%} of the area, so this person is {below:.0%} sure that the "
-        f"average is under {minutes} minutes.",
+        f"The shaded part is {whole_percent(below)} of the area, so this person is "
+        f"{whole_percent(below)} sure that the average is under {minutes} minutes.",
         [under_journey(10, minutes, BLUE, 0.5)],
-        Table([f"Under {minutes} minutes", "Longer"], [[f"{below:.0%}", f"{1 - below:.0%}"]]),
+        Table(
+            [f"Under {minutes} minutes", "Longer"],
+            [[whole_percent(below), whole_percent(1 - below)]],
+        ),
     )
 
 

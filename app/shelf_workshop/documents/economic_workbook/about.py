@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from elicitation_core import numbers
 from elicitation_core.numbers import count, listed, number, percent, stated_percent
 from elicitation_core.survival.curves import Curves
 from elicitation_core.survival.fitted import AnalysisKind
@@ -202,8 +203,8 @@ def _indirect(curve: ReportedCurve, indirect: IndirectCurve) -> str:
     source = "the uploaded samples" if ratio.samples else "a log-normal distribution"
     return (
         f"{curve.name}. Its hazard is that of {indirect.reference.survival.arm} times a hazard "
-        f"ratio of {ratio.estimate:.2f} (95% interval {ratio.lower:.2f} to {ratio.upper:.2f}), "
-        f"which is drawn from {source}."
+        f"ratio of {numbers.ratio(ratio.estimate)} (95% interval {numbers.ratio(ratio.lower)} to "
+        f"{numbers.ratio(ratio.upper)}), which is drawn from {source}."
     )
 
 

@@ -106,7 +106,7 @@ def _next_step_controls(desk: Desk) -> None:
             f"next-{view.step.id}-{view.part}",
             meeting.move(console.onward),
             console.obstacle or unsaved.obstacle(desk),
-            f"{_place_title(desk, console.onward)}. {console.caution or ''}",
+            f"This opens “{_place_title(desk, console.onward)}”. {console.caution or ''}",
         )
         if not console.obstacle:
             _offer_passed_steps(desk)
@@ -127,11 +127,11 @@ def _offer_passed_steps(desk: Desk) -> None:
     for line in desk.console.agenda:
         if why := desk.console.passing.get(line.step.id):
             desk.gated(
-                "Hold it anyway",
+                "Include this step",
                 f"hold-{line.step.id}",
                 meeting.move(Place(step=line.step.id)),
                 None,
-                f"Going on passes “{line.step.stage.title}”, since {why}.",
+                f"“{line.step.stage.title}” will be skipped, because {why}.",
                 primary=False,
             )
 
@@ -149,7 +149,7 @@ def _absence_and_detour_controls(desk: Desk) -> None:
     if view.step.rules.phase == "before" or view.pause is not None:
         return
     with st.expander("Go back, skip or adjourn", key="detours"):
-        text.say("Each of these is listed in the record.", style="quiet")
+        text.say("The record lists each of these as a departure from the protocol.", style="quiet")
         back = Form(desk, "go-back")
         visited = {
             line.step.id: line.title
@@ -160,7 +160,7 @@ def _absence_and_detour_controls(desk: Desk) -> None:
             back.select("step", "Go to another step", visited)
         if back["step"]:
             text.say(visited[back["step"]], style="quiet")
-            back.submit("Go there", lambda: meeting.move(Place(step=back["step"])))
+            back.submit("Go to this step", lambda: meeting.move(Place(step=back["step"])))
         if console.may_skip:
             _skip_form(desk, "Skip this step")
         pause = Form(desk, "pause")

@@ -8,7 +8,7 @@ from typing import Any, assert_never
 
 import streamlit as st
 
-from elicitation_core.numbers import in_patients, listed
+from elicitation_core.numbers import in_patients, listed, percent
 from shelf_workshop.charts.distributions import own_fit
 from shelf_workshop.charts.judgements import standardised
 from shelf_workshop.charts.spec import Table
@@ -141,7 +141,7 @@ def _picture(form: Form, picture: LivePicture, reading: Reading[Any], quantity: 
             # Pause, so that the server can send the picture before the rest is drawn.
             time.sleep(0.001)
             rows = [
-                [scale.stated(values[a]), scale.stated(values[b]), f"{levels[b] - levels[a]:.1%}"]
+                [scale.stated(values[a]), scale.stated(values[b]), percent(levels[b] - levels[a])]
                 for a, b in pairwise(values)
             ]
             table = Table(["From", "To", "Chance that you give it"], rows)

@@ -244,9 +244,12 @@ def caution(state: State) -> str | None:
     """Return a warning that going on now would cut short some experts' lessons or answers."""
     step = state.step
     if step.rules.task == "lessons" and (late := untrained(state)):
-        return f"{count(len(late), 'expert')} still to finish the lessons."
+        return f"The lessons have not been finished by {count(len(late), 'expert')}."
     if step.is_round and (late := undecided(state, step)):
-        return f"{count(len(late), 'expert')} still deciding. Going on ends their chance."
+        return (
+            f"You are still waiting for {count(len(late), 'expert')} to decide. Once you go on, "
+            "they can no longer revise their answers."
+        )
     return None
 
 
@@ -394,11 +397,11 @@ def change_obstacle(state: State, elicitation: Elicitation) -> str | None:
         )
     if state.protocol.aggregation == "rio":
         return (
-            f"A result or a pool rests on the answers for {name}. Set that aside first: go to its "
-            "RIO step, and reopen the result or take the pool off the table."
+            f"A result or proposed pool is based on the answers for {name}. Go to that quantity's "
+            "RIO step first, and reopen the result or withdraw the pool."
         )
     return (
-        f"A result rests on the answers for {name}. Set that aside first: at the step “The "
+        f"A result is based on the answers for {name}. Withdraw it first: at the step “The "
         "results”, choose “Change the rule, or count a late answer”."
     )
 
@@ -442,19 +445,19 @@ def aggregate_obstacle(state: State) -> str | None:
     if not results_by_rule.awaited(state):
         return "No quantity is waiting for a result."
     if state.rule is None:
-        return "Record the rule for aggregating first."
+        return "Record the aggregation rule first."
     if state.rule.uses_seeds and not any(
         s.judged and trial_evidence.realisation(state, s) for s in state.seeds
     ):
         return (
-            "This rule needs seeds with true values. If those are still to come, skip this step, "
-            "and compute the results under “Scores” later."
+            "This rule needs seed questions with true values. If you do not know the values yet, "
+            "skip this step and compute the results later, under “Scores”."
         )
     judges = {who for target in results_by_rule.awaited(state) for who in target.judged}
     if state.rule.aggregation == "own" and (unweighted := judges - state.rule.weights.keys()):
         named = (state.name(who) if who in state.people else "(name erased)" for who in unweighted)
         names = listed(sorted(named))
-        return f"The recorded weights have none for {names}. Change the rule to give them one."
+        return f"The recorded rule has no weight for {names}. Change the rule to give them one."
     return waiting_for(state)
 
 
@@ -475,7 +478,9 @@ def division_obstacle(state: State) -> str | None:
             "cannot be divided. Run a workshop for each group instead."
         )
     if state.letters_are_drawn and not state.groups_in_doubt:
-        return "The experts have seen one another's answers, so it is too late to divide them anew."
+        return (
+            "The experts have seen one another's answers, so it is too late to change the groups."
+        )
     return None
 
 

@@ -16,7 +16,7 @@ from elicitation_core.distributions.judgement import (
     Judgement,
     check_edges,
 )
-from elicitation_core.numbers import listed
+from elicitation_core.numbers import listed, whole_percent
 from shelf_workshop.workshop.questions.asking.base import (
     BAR_IN_QUARTERS,
     BaseMethod,
@@ -99,8 +99,12 @@ class Bins(BaseStatement):
                 "likely."
             )
         for tail, known, bin_is in (
-            ("lower", probs[0] < LOWER_TAIL, f"lowest bin in use holds {probs[0]:.0%}"),
-            ("upper", probs[-1] > UPPER_TAIL, f"highest bin in use holds {1 - probs[-1]:.0%}"),
+            ("lower", probs[0] < LOWER_TAIL, f"lowest bin in use holds {whole_percent(probs[0])}"),
+            (
+                "upper",
+                probs[-1] > UPPER_TAIL,
+                f"highest bin in use holds {whole_percent(1 - probs[-1])}",
+            ),
         ):
             if not known:
                 return (
