@@ -20,7 +20,10 @@ def test_the_demos_cut_is_loaded_read_modelled_and_removed(page, meeting):
     meeting.lead(setup.describe(colon.TITLE, "", "", ""))
     assert "Only the facilitator can add" in page("recorder", section="afterwards").text
     lead = page("facilitator", section="afterwards").press("Load the demo's later cut")
-    assert "4 agree with the later data" in lead.text and "Accuracy of each result" in lead.text
+    assert (
+        "All four elicited distributions agree with the later data" in lead.text
+        and "Accuracy of each result" in lead.text
+    )
     lead.press("Choose the models on this cut").fill("Time horizon", "15")
     assert lead.widget("Comparison").options[1] == (
         "Recurrence-free survival: levamisole and 5-FU versus observation"
@@ -30,7 +33,7 @@ def test_the_demos_cut_is_loaded_read_modelled_and_removed(page, meeting):
     assert "Fitted analysis of" in lead.text and "Calibrated:" not in lead.text
     assert not any(findings.choices for findings in meeting.session().quantities)
     lead = page("facilitator", section="afterwards")
-    assert "From the data alone" in lead.text
+    assert "Uses the elicited distribution" in lead.text
     assert "Addendum as Word, redacted" in lead.press("Mark this cut as confidential").text
     assert "Addendum as Word, confidential" in lead.fill("Which copy?", "confidential").text
     lead.press("Remove this cut").press("Yes, remove this cut")
@@ -41,7 +44,7 @@ def test_a_later_cut_is_uploaded_as_the_trial_was(page, meeting):
     reading = Reading(page("facilitator", section="afterwards"))
     reading.upload("Patient-level", colon.FILE.read_bytes()).answers("No subgroups")
     reading.press("Use these data")
-    assert "4 agree with the later data" in reading.text
+    assert "All four elicited distributions agree with the later data" in reading.text
 
 
 def test_other_names_are_matched_and_short_of_t_the_curves_can_go_either_way(page, meeting):
@@ -56,7 +59,7 @@ def test_other_names_are_matched_and_short_of_t_the_curves_can_go_either_way(pag
     assert "This data cut uses different names" in lead.text
     assert "no curve to compare" in lead.press("Save these matches").text
     lead.fill("Arm 1", 0).fill("Arm 2", 1)
-    assert "4 are neither contradicted nor yet confirmed" in lead.press("Save these matches").text
+    assert "distributions are neither contradicted nor yet" in lead.press("Save these matches").text
     lead.press("Choose the models on this cut").fill("Time horizon", "15")
     assert "3. Alive at 7 years" in lead.text and "Calibrated analysis of" in lead.text
     lead.fill("The curves", True)

@@ -78,10 +78,11 @@ class Extrapolations:
             )
             # A model is of the whole curve, and not of the time that was asked about.
             survival = curves.members[0].survival
-            name = group.name.replace(f" at {survival.time(survival.target)}", "", 1)
-            if survival.endpoint:
-                curves = replace(curves, name=name)
-            found.append(curves.resting_on(self._linked))
+            at = f" at {survival.time(survival.target)}"
+            name = (
+                group.name.replace(at, "", 1) if survival.endpoint else group.name.removesuffix(at)
+            )
+            found.append(replace(curves, name=name).resting_on(self._linked))
         return found
 
     @cached_property
