@@ -66,7 +66,7 @@ def test_a_protocol_stored_with_a_discussion_for_each_quantity_keeps_them(store)
     stages = tuple(stage.model_copy(update={"per_endpoint": False}) for stage in SHELF.stages)
     old = Appraisal.prepared(store, ("",), protocol=SHELF.model_copy(update={"stages": stages}))
     assert [step.quantity for step in hazard_steps(old)] == old.state.order
-    assert as_text(old.until("record").session()).count("The hazard checklist, with") == 4
+    assert as_text(old.until("record").session()).count("answers to the hazard checklist") == 4
 
 
 def test_an_arms_verdict_is_carried_to_its_subgroups_unless_the_group_says_otherwise(eight):
@@ -94,7 +94,7 @@ def test_an_arms_verdict_is_carried_to_its_subgroups_unless_the_group_says_other
     said = as_text(eight.until("reveal", few).session())
     assert f"{FEW} – Stay about the same\n{MANY} – Rise\n{TREATED} | " in said
     assert f"Disease, only “{CONTROL}” | Late relapse." in said
-    for once in ("Late relapse.", "A lively discussion.", "The hazard checklist, with"):
+    for once in ("Late relapse.", "A lively discussion.", "answers to the hazard checklist"):
         assert said.count(once) == 1
     eight.lead(discussion.judge_hazard(many, "net", None))
     assert net(many) == "constant"
@@ -244,8 +244,8 @@ def test_the_record_gives_why_rios_values_were_chosen_or_shows_the_gap(meeting):
     meeting.lead(agreeing.close(standard, "Time.", "The plateau is doubtful.", go_on=True))
     assert meeting.state.place.step == f"reveal:{test}"
     said = as_text(meeting.until("record").session())
-    assert "chosen (standard). [an expert] cited the registry.\nThe plateau is doubtful." in said
-    assert "chosen (test). No reason was recorded." in said and "not recorded for 1 result" in said
+    assert "reasoning (standard). [an expert] cited the registry.\nThe plateau is doubtful." in said
+    assert "reasoning was not recorded for one distribution" in said
     assert "Dr Oak" not in meeting.view("screen").model_dump_json()
     meeting.lead(reporting.send_draft())
     expert = meeting.experts[0]
@@ -300,7 +300,7 @@ def test_a_step_with_nothing_to_do_is_passed_with_no_departure_and_no_claim(meet
     assert passed == ["training", f"disagreements:{meeting.test}"]
     assert not meeting.state.departures
     assert check(meeting, "A7").status == "open"
-    assert "held for 1 of the 2 quantities. For 1, the" in check(meeting, "A7").facts
+    assert "reviewed for one of the two quantities. For one, they" in check(meeting, "A7").facts
 
 
 def test_training_elsewhere_counts_on_the_checklist_and_is_given_as_counts(meeting):
@@ -312,7 +312,7 @@ def test_training_elsewhere_counts_on_the_checklist_and_is_given_as_counts(meeti
     session = meeting.until("training").session()
     found = [session.check(item).status for item in ("R10", "R11", "R12", "A5")]
     assert found == ["not_met", "met", "met", "not_met"]
-    assert "records that 3 had this training elsewhere" in session.check("R10").facts
+    assert "recorded that three had been trained elsewhere" in session.check("R10").facts
     assert "5 March 2024 | Probability judgements, and their biases | 3 of 4 | By [an" in as_text(
         session
     )
@@ -331,5 +331,5 @@ def test_the_checklist_counts_a_result_that_an_absent_expert_never_accepted(four
     four.lead(agreeing.close(second))
     assert four.state.elicitations[first].closure
     record = as_text(four.session())
-    assert "1 of 2 closed without the acceptance of every expert who had judged it." in record
-    assert "For 1 of these, an expert was absent." in record
+    assert "Not every expert accepted one of the two distributions." in record
+    assert "An expert was absent for one of these." in record
