@@ -58,8 +58,7 @@ def set_up(tab, folder):
     leave("data", "Go on to the quantities")
     type_into("Ask about survival at", 7)
     type_into("Cut the data at", 3)
-    leave("grid", "Add 8 quantities")
-    leave("quantities", "Go on to the life table")
+    leave("grid", "Add 8 quantities and go on")
     rates = [(age, 1e-4 * 1.08**age, 8e-5 * 1.08**age) for age in range(101)]
     table = folder / "invented.csv"
     pd.DataFrame(rates, columns=["age", "male qx", "female qx"]).to_csv(table, index=False)

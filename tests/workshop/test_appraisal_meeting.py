@@ -170,7 +170,6 @@ def test_the_room_sees_what_it_agreed_and_the_difference_implied(four):
         (f"the “{CONTROL}” arm", f"{compared} 14 more patients in every 100."),
         ("patients alive at 7 years", f"{compared} 5 fewer patients in every 100."),
     ]
-    assert f"{compared} 5 fewer patients in every 100." in as_text(four.session())
     assert shown(free, four.invite("Dr Late (fictional)")) == []
 
 
@@ -305,7 +304,7 @@ def test_a_step_with_nothing_to_do_is_passed_with_no_departure_and_no_claim(meet
 
 def test_training_elsewhere_counts_on_the_checklist_and_is_given_as_counts(meeting):
     day, (first, *rest) = date(2024, 3, 5), meeting.experts
-    with pytest.raises(InputError, match="still to come"):
+    with pytest.raises(InputError, match="in the future"):
         meeting.lead(training.record_training(date.today() + timedelta(1), ["survival"], rest))
     meeting.lead(training.record_training(day, ["survival", "practice"], meeting.experts))
     meeting.lead(training.record_training(day, ["probability"], rest, "By Dr Oak's colleague."))

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from shelf_workshop.workshop.meeting.seats import FEWEST_EXPERTS
 from shelf_workshop.workshop.queries import trial_evidence
 from shelf_workshop.workshop.queries.agenda import needs_scenario
+from shelf_workshop.workshop.questions.comparisons import comparisons
 from shelf_workshop.workshop.state import progress
 from shelf_workshop.workshop.state.state import State
 
@@ -36,6 +37,33 @@ def _trials_with_several_arms(state: State) -> set[str]:
     return {trial for trial, count in arms.items() if count > 1}
 
 
+def _comparator_tasks(state: State) -> Iterator[ToDo]:
+    """Yield the task of naming comparators, and one for each that allows no comparison."""
+    named, compared = state.comparing.comparators, _trials_with_several_arms(state)
+    targets = [elicitation.quantity for elicitation in state.targets]
+    trials = {q.id: q.survival.trial_id for q in targets if q.survival}
+    paired = {trials[each.intervention] for each in comparisons(targets, named)}
+    unpaired = [
+        comparator.arm
+        for trial, comparator in named.items()
+        if trial in trials.values()
+        and trial not in paired
+        and (trial in compared or comparator.trial != trial)
+    ]
+    for arm in unpaired:
+        task = (
+            f"Nothing can be compared with “{arm}” yet. Ask about it for the same endpoint and "
+            "subgroup as another arm, or choose a different comparator"
+        )
+        yield ToDo(task, "data", False)
+    are_named = compared <= named.keys()
+    if compared and not (are_named and unpaired):
+        task = "Say which arm is the comparator"
+        if any(stage.kind == "review" for stage in state.protocol.stages):
+            task += ", or the experts cannot review the curves and the gain"
+        yield ToDo(task, "data", are_named)
+
+
 def _tasks(state: State) -> Iterator[ToDo]:
     details = state.details
     described = all([details.purpose, details.population, details.recruitment])
@@ -45,12 +73,7 @@ def _tasks(state: State) -> Iterator[ToDo]:
         yield ToDo("Describe the purpose, the patients and the recruitment", "about", described)
     has_data = bool(state.datasets or (state.order and not state.preset))
     yield ToDo("Add the trial's data, for any question about survival", "data", has_data)
-    if compared := _trials_with_several_arms(state):
-        named = compared <= state.comparing.comparators.keys()
-        task = "Say which arm is the comparator"
-        if any(stage.kind == "review" for stage in state.protocol.stages):
-            task += ", or the experts cannot review the curves and the gain"
-        yield ToDo(task, "data", named)
+    yield from _comparator_tasks(state)
     yield ToDo("Choose what the experts will judge", "quantities", bool(state.order))
     if is_weighted := state.protocol.aggregation == "performance":
         enough_seeds = len(state.seeds) >= FEW_SEEDS
