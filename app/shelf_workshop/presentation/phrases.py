@@ -168,16 +168,6 @@ def tail_statements(at: Callable[[int], str]) -> list[str]:
     ]
 
 
-def four_statements(at: Callable[[int], str], who: str) -> list[str]:
-    """Return four sentences on which low and high values `who` rules out, and does not rule out."""
-    return [
-        f"{who} rules out less than {at(1)}.",
-        f"{who} does not rule out less than {at(10)}.",
-        f"{who} does not rule out more than {at(90)}.",
-        f"{who} rules out more than {at(99)}.",
-    ]
-
-
 def rio_statements(proposal: Proposal, scale: Scale) -> list[str]:
     """Return four sentences on the extreme values that a distribution allows or rules out."""
     return tail_statements(partial(proposal.at, scale=scale))
