@@ -9,7 +9,7 @@ from pydantic import Field
 
 from elicitation_core.arrays import Array
 from elicitation_core.model import Id, Label, Model, Prose, Wording
-from elicitation_core.survival.catalogue import LIFETIMES, family_of, is_joint, kind_of
+from elicitation_core.survival.catalogue import family_of, kind_of, label_of
 from elicitation_core.survival.joint_models import JointArm
 from elicitation_core.survival.means import Spread
 from elicitation_core.survival.models import Extrapolation, SurvivalModel
@@ -180,9 +180,7 @@ class Appraisal(Model):
     def label(self, name: str) -> str:
         """Return the display name of a fitted model or an uploaded curve."""
         uploaded = self.candidates[name].uploaded if name in self.candidates else None
-        if uploaded:
-            return uploaded.label
-        return LIFETIMES[family_of(name)].label + (" (joint)" if is_joint(name) else "")
+        return uploaded.label if uploaded else label_of(name)
 
     def best_estimate(self, name: str) -> BestEstimate:
         """Return a model's best-fit all-cause curve, before calibration to the experts."""

@@ -22,6 +22,7 @@ LIFETIMES: dict[str, Lifetime] = {
 
 # Begins the name of a model that is fitted to both arms at once, as in "joint_weibull".
 JOINT = "joint_"
+_SURNAMES = "Weibull", "Gompertz"
 
 
 def is_joint(name: str) -> bool:
@@ -32,6 +33,14 @@ def is_joint(name: str) -> bool:
 def family_of(name: str) -> str:
     """Return the name of a model's family, which is the same whether or not it is joint."""
     return name.removeprefix(JOINT)
+
+
+def label_of(name: str) -> str:
+    """Return a model's display name, such as "Log-normal" or "Joint log-normal"."""
+    label = LIFETIMES[family_of(name)].label
+    if not is_joint(name):
+        return label
+    return f"Joint {label if label in _SURNAMES else label.lower()}"
 
 
 def kind_of(name: str) -> str:

@@ -5,7 +5,6 @@ the data, and Z = rA + √(1 − r²) E ranks the experts' values. Only E carrie
 the arms, so opinion never enters the randomised period. This construction is the project's own.
 """
 
-import graphlib
 import math
 import zlib
 from collections.abc import Hashable, Mapping, Sequence
@@ -35,6 +34,8 @@ from elicitation_core.survival.ranks import matched, normal_scores, ranks, swapp
 Key = TypeVar("Key", bound=Hashable)
 # A score keeps at least this variance of its own, so that a correlation of 1 can be solved for.
 _LEAST_VARIANCE = 1e-10
+# Groups of up to this many linked curves take their scores from the same sample.
+_USUAL_GROUP = 9
 
 
 class CurvePlan(NamedTuple):
@@ -79,13 +80,16 @@ class JointDraws(Generic[Key]):
 
     @cached_property
     def _places(self) -> dict[Key, int]:
-        """Each curve's row among the scores, after its cap and its comparator."""
-        earlier: dict[Key, list[Key]] = {key: [] for key in self.plans}
-        for key, cap in self.capped_at.items():
-            earlier[key].append(cap)
-        for comparator, intervention in self.comparisons:
-            earlier[intervention].append(comparator)
-        order = graphlib.TopologicalSorter(earlier).static_order()
+        """Each curve's row among the scores: those that cap others first, and comparators first.
+
+        A curve's scores then stay the same when a curve that it caps is added.
+        """
+        interventions = {intervention for _, intervention in self.comparisons}
+
+        def depth(key: Key) -> int:
+            return 1 + depth(self.capped_at[key]) if key in self.capped_at else 0
+
+        order = sorted(self.plans, key=lambda key: (depth(key), key in interventions))
         return {key: place for place, key in enumerate(order)}
 
     def _placed(self, pair: tuple[Key, Key]) -> tuple[int, int]:
@@ -114,11 +118,10 @@ class JointDraws(Generic[Key]):
         for group in np.unique(groups):
             (members,) = np.nonzero(groups == group)
             generator = self._generator(keys[members[0]], "scores")
-            points = qmc.Sobol(2 * len(members), rng=generator).random_base2(
-                int(self.n - 1).bit_length()
-            )
-            scores = special.ndtri(generator.permutation(points[: self.n]).clip(1e-12))
-            normals[:, members] = scores.T.reshape(2, len(members), self.n)
+            sobol = qmc.Sobol(2 * max(len(members), _USUAL_GROUP), rng=generator)
+            points = sobol.random_base2(int(self.n - 1).bit_length())[: self.n, : 2 * len(members)]
+            scores = special.ndtri(generator.permutation(points).clip(1e-12))
+            normals[:, members] = scores.reshape(self.n, len(members), 2).T
         return normals
 
     @cached_property

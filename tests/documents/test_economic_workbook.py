@@ -9,7 +9,7 @@ import pytest
 from scipy import stats
 
 from elicitation_core.survival.background import Background
-from elicitation_core.survival.catalogue import LIFETIMES, family_of, is_joint
+from elicitation_core.survival.catalogue import LIFETIMES, label_of
 from elicitation_core.survival.curve_table import CurveTable
 from elicitation_core.survival.fitted import ANALYSES
 from elicitation_core.survival.own_model import OwnCurves
@@ -57,7 +57,7 @@ def curve(analysis, *models, name="q", kind=None, arm="A"):
 def label(analysis, model):
     if model in analysis.own:
         return analysis.own[model].label
-    return LIFETIMES[family_of(model)].label + (" (joint)" if is_joint(model) else "")
+    return label_of(model)
 
 
 def made(curves, n=20, cycle=CYCLE, all_bayesian=True, **ties):

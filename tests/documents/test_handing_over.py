@@ -84,7 +84,7 @@ def test_the_csv_files_and_the_workbook_have_the_same_draws_in_each_analysis(don
 
 def test_a_joint_models_rows_in_the_csv_are_each_arms_own(done):
     pair = among(done).comparisons[0]
-    draws = table(done, "draws.csv").query("draw > 0 and model == 'Spline (odds, 2 knots) (joint)'")
+    draws = table(done, "draws.csv").query("draw > 0 and model == 'Joint spline (odds, 2 knots)'")
     control, treated = (draws[draws.quantity == curve.quantity.name] for curve in pair[:2])
     assert len(control) == 300
     apart = treated.gamma0.to_numpy() - control.gamma0.to_numpy()

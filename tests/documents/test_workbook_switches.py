@@ -177,7 +177,7 @@ def test_every_fitted_model_has_its_matrices_even_if_excluded():
     assert len(rows) == sum(len(model.point) for model in fits.values())
     for name, label, status in (
         ("lnorm", "Log-normal", "Excluded"),
-        ("joint_weibull", "Weibull (joint)", "Base case"),
+        ("joint_weibull", "Joint Weibull", "Base case"),
         ("cure_weibull", "Cure (Weibull)", "Carried forward"),
     ):
         own = [row for row in rows if row["Model"] == label]

@@ -74,14 +74,14 @@ def test_the_gain_follows_each_decision_and_is_the_one_that_is_recorded(meeting,
     assert proposed[0] > 1 and f"Gain with {colon.TREATED} versus {colon.CONTROL}" in tab.text
     assert "assumed to be independent" in tab.text and "is proposed, because" in tab.text
 
-    tab.fill(CHANGE, "joint_exp").fill("Decision on Exponential (joint)", 0)
+    tab.fill(CHANGE, "joint_exp").fill("Decision on Joint exponential", 0)
     tab.fill("Base-case model", "joint_exp").fill("Base-case analysis", "fitted")
     (changed,) = gains_shown(tab)
-    assert changed != proposed and "Fitted analysis of Exponential (joint)" in tab.text
-    assert "why Exponential (joint) is kept" in tab.press("Record this choice").text
+    assert changed != proposed and "Fitted analysis of Joint exponential" in tab.text
+    assert "why Joint exponential is kept" in tab.press("Record this choice").text
     # After a reload, and with another model open, the one that needs a reason is still there.
     tab = page("facilitator", section="model").fill(CHANGE, "gamma")
-    tab.fill("Why Exponential (joint) is carried forward", "Asked for by NICE.")
+    tab.fill("Why Joint exponential is carried forward", "Asked for by NICE.")
     assert RECORDED in tab.press("Record this choice").text
 
     assert gains_shown(tab) == [changed] and changed == stored_gain(meeting, "fitted")
@@ -110,7 +110,7 @@ def test_one_press_records_every_comparison_and_they_keep_one_horizon(meeting, p
             {"step": "hazard", "models": "cure"},
             ("The experts were uncertain whether", "Cure (Weibull)"),
         ),
-        ({"step": "survival", "models": "joint"}, ("Weibull (joint)",)),
+        ({"step": "survival", "models": "joint"}, ("Joint Weibull",)),
         ({"step": "diagnostics"}, ("smoothed with a", "Parallel lines", "Cox hazard ratio is")),
     ):
         shown = page("recorder", section="model", **query).unfold("more").text

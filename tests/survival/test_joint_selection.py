@@ -26,7 +26,7 @@ def test_a_joint_model_is_a_candidate_in_both_arms_with_one_verdict(arms):
     assert len(first.of_kind("joint")) == 16
     for name in first.of_kind("joint"):
         assert first.candidates[name].proposed == second.candidates[name].proposed
-    assert first.label("joint_lnorm") == "Log-normal (joint)"
+    assert first.label("joint_lnorm") == "Joint log-normal"
     fit = ec.fit_joint_models(*ARMS, ["lnorm"])["lnorm"]
     for appraisal, arm in ((first, fit.comparator), (second, fit.intervention)):
         assert appraisal.best_estimate("joint_lnorm").survival(10) == pytest.approx(

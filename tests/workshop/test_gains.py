@@ -1,13 +1,17 @@
 """The gain of an intervention over its comparator, as a workshop records it."""
 
+import io
+
 import numpy as np
 import pytest
+from python_calamine import CalamineWorkbook
 
 from elicitation_core import InputError
 from elicitation_core.survival.appraisal import Exclusion
 from elicitation_core.survival.indirect import HazardRatio
 from elicitation_core.survival.means import TimeGrid
 from shelf_workshop.demo import colon
+from shelf_workshop.documents.exports import download
 from shelf_workshop.workshop.commands import comparators, data, discussion, privacy
 from shelf_workshop.workshop.commands.modelling import choose_models
 from shelf_workshop.workshop.privacy.redaction import redacted
@@ -211,3 +215,23 @@ def test_a_confidential_arm_hides_every_figure_that_was_drawn_with_it(done):
     public = redacted(session(done))
     assert public.results is None
     assert public.quantities and not any(findings.choices for findings in public.quantities)
+
+
+def test_recording_another_endpoint_leaves_overall_survivals_gain_as_it_was(done):
+    done.lead(choose_models(only(done, OS, {"lnorm"})))
+    (before,) = session(done).results.comparisons
+    done.lead(choose_models(only(done, RFS, {"lnorm"})))
+    after = next(c for c in session(done).results.comparisons if c.comparator == done.cell(OS))
+    for kind, difference in before.analyses.items():
+        assert dict(after.analyses[kind].gain.plain) == pytest.approx(dict(difference.gain.plain))
+
+
+def test_the_workbook_gives_the_reported_gain_beside_its_own(done):
+    done.lead(choose_models(only(done, OS, {"lnorm"})))
+    gain = session(done).results.comparisons[0].analyses["calibrated"].gain
+    _, content = download("workbook.xlsx", done.workshop, done.state.seat("recorder"), {"n": "20"})
+    book = CalamineWorkbook.from_filelike(io.BytesIO(content), load_merged_cells=False)
+    rows = book.get_sheet_by_name("Control")
+    (row,) = (row for row in rows.to_python() if str(row[0]).startswith("Gain 1."))
+    assert row[2] == pytest.approx(gain.deterministic[0], abs=1e-3)
+    assert row[4:7] == pytest.approx([gain.plain.centre, gain.plain.lower, gain.plain.upper])

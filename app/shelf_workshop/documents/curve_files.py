@@ -22,6 +22,7 @@ from elicitation_core.survival.pairing import at_target
 from shelf_workshop.documents.writers.digits import rounded, written
 from shelf_workshop.files.shelf_panels import as_text
 from shelf_workshop.presentation import handing_over
+from shelf_workshop.workshop.meeting.gains import ModelResults
 from shelf_workshop.workshop.privacy.session import Session
 from shelf_workshop.workshop.queries.curve_rows import CurveRows, survival_at
 from shelf_workshop.workshop.queries.curve_set import ExportedCurve
@@ -39,7 +40,7 @@ class CurveRequest:
 
     `title` is the workshop's, and `notices` are marks such as "Confidential". `base_case` is the
     analysis that was recorded, which `rows` need not use. With `all_bayesian`, a workbook has the
-    Bayesian analysis of every model.
+    Bayesian analysis of every model. `reported` holds the gains that the documents give.
     """
 
     rows: CurveRows
@@ -49,12 +50,14 @@ class CurveRequest:
     notices: tuple[str, ...] = ()
     base_case: AnalysisKind = "calibrated"
     all_bayesian: bool = False
+    reported: ModelResults | None = None
 
     def labelled(self, session: Session) -> "CurveRequest":
-        """Return the request with a session's title, and the notices that apply to it."""
+        """Return the request with a session's title, notices and recorded gains."""
         marks = {"Fictional example": session.fictional, "Confidential": session.confidential}
         notices = tuple(mark for mark, applies in marks.items() if applies)
-        return replace(self, title=session.details.title, notices=notices)
+        reported = (session.addendum or session).results
+        return replace(self, title=session.details.title, notices=notices, reported=reported)
 
     def drawable(self) -> "CurveRequest":
         """Return the request, changed to the fitted analysis if some curve lacks its own."""

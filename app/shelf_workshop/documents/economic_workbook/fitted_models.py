@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from elicitation_core.survival.joint_models import JointArm
+from elicitation_core.survival.catalogue import label_of
 from elicitation_core.survival.models import SurvivalModel
 from shelf_workshop.documents.economic_workbook.choices import NumberedCurve
 from shelf_workshop.documents.economic_workbook.formulas import Names
@@ -83,7 +83,7 @@ def _models(entry: NumberedCurve) -> Iterator[tuple[SurvivalModel, dict[str, Any
         about = {
             "curve": entry.number,
             "name": title(curve),
-            "label": model.label + (" (joint)" if isinstance(model, JointArm) else ""),
+            "label": label_of(name),
             "status": "Base case" if name == curve.usual else status,
             "unit": analysis.time_unit,
         }

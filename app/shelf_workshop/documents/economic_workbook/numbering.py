@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from elicitation_core.survival.means import Spread
 from shelf_workshop.presentation import handing_over
+from shelf_workshop.workshop.meeting.gains import Difference, ModelResults
 from shelf_workshop.workshop.queries.curve_set import (
     CurvePair,
     CurveSet,
@@ -75,6 +77,18 @@ class ReportedGain(NamedTuple):
     def title(self) -> str:
         """Return the gain's heading in the workbook: "Gain", its number and its name."""
         return f"Gain {self.number}. {self.name}"
+
+    def among(self, results: ModelResults) -> Spread | None:
+        """Return this gain as it was recorded for the base case, if it was."""
+        comparator, intervention = self.comparator.source, self.intervention.source
+        indirect = self.comparator.indirect
+        own = comparator.key, intervention.key, indirect.id if indirect else ""
+        for each in results.comparisons:
+            arms = zip((each.comparator, each.intervention), each.views, strict=True)
+            found = each.analyses.get(results.base_case)
+            if (*arms, each.indirect) == own and isinstance(found, Difference):
+                return found.gain.plain
+        return None
 
 
 def reported(among: CurveSet) -> tuple[list[ReportedCurve], list[ReportedGain]]:

@@ -30,6 +30,8 @@ _LANDMARKS = 1, 2, 3, 5, 10, 20, 30
 # So that a stopping time which is a whole number of cycles is not missed by rounding.
 _IS_TREATED = "IF(ISNUMBER(stop),IF(years<stop-1E-9,1,0),1)"
 
+_REPORTED = "Reported mean", "Reported 5th percentile", "Reported 95th percentile"
+
 
 class ResultSheets:
     """Lays out the Control sheet and every sheet of formulas that depends on it.
@@ -73,14 +75,26 @@ class ResultSheets:
 
     def _start_gains(self, gains: Sequence[ReportedGain]) -> int:
         """Add the table of gains without its formulas, and return its first row."""
-        sheet = self._sheet
+        sheet, reported = self._sheet, self._request.reported
         if gains:
             sheet.section("Gains")
-            sheet.line("Comparison", "Curves", *MEASURES, style="head")
+            sheet.line(
+                "Comparison", "Curves", *MEASURES, *_REPORTED if reported else (), style="head"
+            )
+        first = sheet.row
         for gain in gains:
             curves = f"Curve {gain.intervention.number} minus curve {gain.comparator.number}"
+            if reported and (found := gain.among(reported)):
+                for column, value in enumerate((found.centre, found.lower, found.upper), 4):
+                    sheet.put(sheet.row, column, value, "result")
             sheet.line(gain.title, curves, style="prose")
-        return sheet.row - len(gains)
+        if gains and reported:
+            sheet.line(
+                "The live gain is for the selected draw, and is deterministic at draw 0. The "
+                f"reported figures are undiscounted, from {reported.draws:,} draws with seed 1, so "
+                "another number of draws gives slightly different ones."
+            )
+        return first
 
     def _add_gain(
         self, row: int, gain: ReportedGain, intervention: Sequence[Ref], comparator: Sequence[Ref]

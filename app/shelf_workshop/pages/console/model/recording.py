@@ -91,9 +91,9 @@ class Recorder:
 
     def record_button(self, is_recorded: bool) -> None:
         """Draw the button that records the open comparison, or say that it is recorded."""
-        if is_recorded:
+        if is_recorded and not self.model.needs_updating:
             text.notice(f"This choice is in the {self.model.document}.", "good")
-        else:
+        elif not is_recorded:
             self._button("Record this choice", "record-choice", [self.decisions.group], True)
 
     def _waiting(self) -> list[Group]:
@@ -130,6 +130,12 @@ class Recorder:
             )
         elif any(arm.subject.saved and not arm.earlier for arm in self.decisions.arms):
             text.notice("Recording this will replace the choice that the addendum has now.")
+        if following := self._following(self.decisions.settings, ()):
+            others = listed([f"“{form.group.title}”" for form in following])
+            text.notice(
+                "The economic model has one horizon, discount rate and mortality ratio, so "
+                f"recording this will also update {others}. Your decisions there are kept."
+            )
         self._earlier_release()
 
     def _out_of_date_results(self) -> None:
@@ -177,14 +183,20 @@ def overview(model: EconomicModel) -> None:
         for each in own:
             if found := each.difference():
                 lead = f"{gains.versus(each)}: " if len(own) > 1 else ""
-                said.append(lead + numbers.with_interval(found.gain.plain))
+                over = f" over {numbers.years(each.result.horizon)}"
+                said.append(lead + numbers.with_interval(found.gain.plain) + over)
         chosen = [arm.standing for arm in group.arms if arm.standing]
         labels = (c.appraisal.label(c.carried[0]) if c.carried else "None" for c in chosen)
         models = "; ".join(dict.fromkeys(labels))
         rows.append([group.title, group.status, models or "–", "\n".join(said) or "–"])
     done = sum(group.status == "Recorded" for group in model.groups)
     noun = "comparison" if any(len(group.arms) > 1 for group in model.groups) else "arm"
-    header = [noun.capitalize(), "Status", "Base-case model", "Gain in years (90% interval)"]
+    header = [
+        noun.capitalize(),
+        "Status",
+        "Base-case model",
+        "Recorded gain in years (90% interval)",
+    ]
     shown = slice(None if compared else -1)
     table = Table(header[shown], [row[shown] for row in rows])
     text.table(table, folded_as=f"{done} of {count(len(rows), noun)} recorded")

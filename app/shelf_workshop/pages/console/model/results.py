@@ -33,7 +33,7 @@ def headline(decisions: DecisionForm, outcome: Outcome) -> None:
             _figures(
                 f"Gain with {gains.versus(comparison)}",
                 {kind: each.gain.plain if each else None for kind, each in found.items()},
-                [comparison.intervention] if comparison.result.indirect else [*comparison.arms],
+                [*comparison.arms],
                 comparison.base_case,
             )
         for arm in () if outcome.comparisons else outcome.arms:
@@ -67,7 +67,10 @@ def _figures(
         if kind != base
     ]
     text.say(said, f"{lead}:", "large")
-    basis = f"{gains.ANALYSES[base]} analysis of {gains.models(arms)}, undiscounted."
+    horizon = numbers.years(min(arm.result.horizon for arm in arms))
+    basis = (
+        f"{gains.ANALYSES[base]} analysis of {gains.models(arms)}, undiscounted, over {horizon}."
+    )
     text.say(" ".join([basis, *others]), style="quiet")
 
 
