@@ -63,7 +63,7 @@ def test_every_document_gives_each_gain_and_the_correlations_assumed(concluded, 
         )
     said = as_text(session, describe)
     assert "two arms was assumed to be independent" in said
-    assert "the correlation of overall survival with other endpoints was 0." in said
+    assert "the correlation of overall survival with other endpoints was estimated from the" in said
     assert "Effect wanes from 5 to 10 years | " in said and "Linear pool of all the" in said
 
 
@@ -84,13 +84,14 @@ def test_the_report_has_each_models_decision_and_gain(concluded):
     gains = {row[0]: row[1] for row in table(document, "The gain in years with each").rows}
     assert len(decisions) == 39
     for name, exclusion in control.excluded.items():
-        ground = ["Fit", "Hazard", "Survival"][exclusion.step - 1]
-        assert decisions[control.appraisal.label(name)].startswith(f"{ground} / ")
+        ground = ["fit", "hazard", "survival"][exclusion.step - 1]
+        assert decisions[control.appraisal.label(name)].startswith(f"Excluded: {ground}")
     for name in {*control.draws, *treated.draws}:
         used = tuple(name if name in arm.draws else arm.base_case for arm in (control, treated))
         scenario = next(each for each in first.scenarios if each.models == used)
         mark = "†" if name not in control.draws else "‡" if name not in treated.draws else ""
-        expected = f"{scenario.gain.plain.centre:.2f} / {scenario.fitted[0]:.2f}{mark}"
+        mark += "*" if name == control.base_case else ""
+        expected = f"{scenario.gain.deterministic[0]:.2f} / {scenario.fitted[0]:.2f}{mark}"
         assert gains[control.appraisal.label(name)] == expected
 
 
@@ -106,6 +107,14 @@ def test_the_report_checks_the_bayesian_analysis_and_each_experts_influence(conc
     assert cell == f"{lowest.gain.plain.centre:.2f} (without Expert {lowest.expert})"
     times = [row[0] for row in table(document, "Landmark estimates").rows[:6]]
     assert times == ["1 year", "2 years", "5 years", "7 years", "10 years", "20 years"]
+
+
+def test_the_report_describes_the_hazard_ratio_and_says_if_there_was_no_view_of_waning(done):
+    (result,) = done.session().results.comparisons
+    ratio = result.analyses["calibrated"].hazard_ratio.at(250 / 365.25).centre
+    said = as_text(done.session(), report)
+    assert f"{ratio:.2f} at 0.68 years. The experts gave no view on whether the" in said
+    assert "longer follow-up is given in an addendum" in said
 
 
 def test_the_results_workbook_has_every_gain_at_full_precision(concluded):

@@ -86,9 +86,9 @@ def test_the_report_says_why_a_mean_differs_between_its_tables(concluded):
 def test_the_limitations_give_the_range_of_the_gain_and_the_methods_the_life_table(concluded):
     session = concluded[0]
     scenarios = session.results.comparisons[0].scenarios
-    gains = [each.gain.plain.centre for each in scenarios if each.kind == "models"]
+    gains = [each.gain.deterministic[0] for each in scenarios if each.kind == "models"]
     said = as_text(session, report)
-    assert f"ranged from {min(gains):.2f} to {max(gains):.2f} life-years." in said
+    assert f"ranged from {min(gains):.2f} to {max(gains):.2f} years in the calibrated" in said
     assert (
         said.count("An invented life table") == as_text(session, slides).count("An invented") == 1
     )

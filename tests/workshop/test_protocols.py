@@ -185,7 +185,7 @@ def test_every_rule_gives_a_result_within_the_bounds(store, aggregation):
 
 def test_scores_wait_for_the_rule_and_a_later_change_is_in_the_record(store):
     meeting = Seeded.under(store, "Classical Model").until("aggregate")
-    with pytest.raises(InputError, match="Record the rule"):
+    with pytest.raises(InputError, match="Record the aggregation rule"):
         meeting.workshop.panel(meeting.state.seat("facilitator"))
     meeting.lead(results.choose_rule(Rule(aggregation="item")))
     assert not meeting.state.departures[1:]
@@ -195,7 +195,7 @@ def test_scores_wait_for_the_rule_and_a_later_change_is_in_the_record(store):
 
 def test_true_values_can_come_months_later_and_a_corrected_one_sets_results_aside(store):
     meeting = under(store, "Classical Model", truths=[None] * 3).until("aggregate")
-    with pytest.raises(InputError, match="needs seeds with true values"):
+    with pytest.raises(InputError, match="needs seed questions with true values"):
         meeting.lead(results.aggregate())
     meeting.lead(moves.skip("The registry reports in June."))
     seeds = meeting.until("record").state.order[1:]

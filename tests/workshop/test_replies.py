@@ -155,7 +155,7 @@ def test_a_fitted_curve_goes_back_to_be_accepted(store):
     m = General.about(store, shows_fit=True).until("individual")
     expert, post = m.experts[0], Post(m)
     post.reply(expert, {"answer": answer(FIRST)})
-    assert "It rules out less than" in post.email(expert) and not history(m, expert).given
+    assert "is almost ruled out" in post.email(expert) and not history(m, expert).given
     post.reply(expert, {"answer": {"fit": "Yes"}})
     assert history(m, expert).current.confirmed == ("fit",)
 

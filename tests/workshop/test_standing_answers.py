@@ -50,7 +50,7 @@ def test_the_second_round_can_be_imported_at_its_step_and_stays_hidden_until_it_
     import_rounds(idea, {1: 0, 2: 10})
     assert idea.view("screen").current.rounds.keys() == {1}
     assert median(idea) == pytest.approx(0.25)
-    with pytest.raises(InputError, match="Set that aside first"):
+    with pytest.raises(InputError, match="Withdraw it first"):
         import_rounds(idea, {2: 11})
 
 

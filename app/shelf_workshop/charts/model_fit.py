@@ -61,12 +61,16 @@ def against_smoothed_hazard(appraisal: Appraisal, model: str, survival: Survival
         return None
     band, fitted, observed = chart.marks
     assert isinstance(band, Area) and isinstance(fitted, Line) and isinstance(observed, Line)
+    assert appraisal.smoothed
+    # Smoothing flattens a sharp peak, which must still be shown. A spike at time zero need not be.
+    top = max([chart.y.high, *(1.05 * rate for rate in fitted.y[2:])])
+    upper = [min(top, rate) for rate in appraisal.smoothed.upper]
     marks: list[Mark] = [
-        replace(band, name="95% confidence band"),
+        replace(band, high=upper, name="95% confidence band"),
         replace(observed, name="Smoothed hazard", width=1.5),
         replace(fitted, colour=ORANGE, name=BASE_CASE, width=2.5),
     ]
-    return replace(chart, marks=marks)
+    return replace(chart, y=replace(chart.y, high=top), marks=marks)
 
 
 def _by_kind(chart: Chart, choice: ModelChoice) -> Chart:

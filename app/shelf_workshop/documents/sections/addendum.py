@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
+from elicitation_core import numbers
 from elicitation_core.numbers import count_in_words, listed
-from shelf_workshop.charts import formats
 from shelf_workshop.charts.spec import Table
 from shelf_workshop.declared_text import PUBLIC, compose, public, sensitive
 from shelf_workshop.documents.document import Contents, Document, Status, TablePart
@@ -175,9 +175,9 @@ def _beside_the_record(doc: Document, session: Session, refitted: Extrapolations
         found = comparison.difference()
         return compose(
             "{}, in the {} analysis to {}",
-            formats.with_interval(found.gain.plain) if found else "No result",
+            numbers.with_interval(found.gain.plain) if found else "No result",
             sensitive(in_sentence(comparison.base_case)),
-            public(formats.years(comparison.result.horizon)),
+            public(numbers.years(comparison.result.horizon)),
         )
 
     original = {key(each): each for each in Extrapolations.of(session).comparisons}

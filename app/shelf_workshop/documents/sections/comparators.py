@@ -76,9 +76,10 @@ def _indirect(doc: Document, comparator: IndirectComparator, trial: Sequence[Fin
     name, reference = comparator.name, comparator.reference.arm
     said = (
         f"Survival with “{name}” was not elicited. It was derived from hazard ratios against "
-        f"“{reference}”. {wording.direction(name, reference)} {comparator.source}"
+        f"“{reference}”. {wording.direction(name, reference)}"
     )
-    doc.say(said.strip(), "Indirect comparator.", PUBLIC)
+    source = f" Source: {comparator.source}" if comparator.source else ""
+    doc.say(said + source, "Indirect comparator.", PUBLIC)
     doc.shared_table(
         f"Hazard ratios of “{name}” to “{reference}”.",
         ["Endpoint", public(wording.RATIO)],

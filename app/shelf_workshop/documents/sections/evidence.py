@@ -110,6 +110,11 @@ def follow_up(
         )
     for endpoint in curves(quantities):
         endpoint.say(doc, sentence, "trial", f"Data withheld: {endpoint.name}.")
+    if withheld != {} and curves(quantities):
+        said = (
+            "Any comparison of the elicited values with longer follow-up is given in an addendum."
+        )
+        doc.say(said, basis=PUBLIC)
 
 
 def _cut_in_older_session(member: GroupMember, quantities: Sequence[Findings]) -> str:

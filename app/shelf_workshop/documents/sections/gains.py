@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
+from elicitation_core import numbers
 from elicitation_core.numbers import capitalised, stated_percent
 from elicitation_core.survival.evidence import in_years
 from elicitation_core.survival.fitted import AnalysisKind
-from shelf_workshop.charts import formats
 from shelf_workshop.charts import gains as charts
 from shelf_workshop.charts.spec import Table
 from shelf_workshop.declared_text import PUBLIC, compose, join, public, sensitive
@@ -24,13 +24,27 @@ from shelf_workshop.workshop.meeting.gains import GainScenario, LifeYears
 from shelf_workshop.workshop.meeting.named_results import NamedArm, NamedComparison
 from shelf_workshop.workshop.privacy.basis import Shows, basis
 
+_CORRELATION_SOURCES = {
+    "trial": "estimated from the trial as",
+    "group": "judged by the experts to be",
+    "assumed": "assumed, in the absence of an estimate, to be",
+}
+_DURATION = {
+    "sustained": "expected the treatment effect to last",
+    "wanes": "expected the treatment effect to wane",
+    "uncertain": "thought that the treatment effect might last or wane",
+}
+_SIMULATION_ERROR = (
+    "The limits have simulation error: about 1% of the interval's width for the three analyses "
+    "and waning, and about 3% for the other scenarios."
+)
 _POOL = "The linear pool is the average of the experts' own distributions, with equal weights."
 
 
 def terms(results: Iterable[NamedArm | NamedComparison]) -> str:
     """Return a sentence that states the time horizon and the discount rate of these results."""
     stored = [each.result for each in results]
-    horizons = " or ".join(dict.fromkeys(formats.years(each.horizon) for each in stored))
+    horizons = " or ".join(dict.fromkeys(numbers.years(each.horizon) for each in stored))
     rates = " or ".join(dict.fromkeys(stated_percent(each.discount) for each in stored))
     return public(f"The time horizon is {horizons}, and any discounting is at {rates} a year.")
 
@@ -103,7 +117,25 @@ def _by_analysis(
     return Table(table.header, rows)
 
 
-def _write_gains(doc: Document, found: Extrapolations) -> None:
+def write_correlations(doc: Document, found: Extrapolations) -> None:
+    """Write which correlations the gains assumed, between the arms and between endpoints."""
+    say_of_each(doc, found, gain_checks.between_arms, "judgements")
+    arms, by_source = (
+        [arm for arm in found.arms if arm.result.correlation],
+        dict[str, list[float]](),
+    )
+    for each in filter(None, (arm.result.correlation for arm in arms)):
+        by_source.setdefault(each.source, []).append(each.value)
+    clauses = []
+    for source, values in by_source.items():
+        ends = dict.fromkeys(map(numbers.ratio, (min(values), max(values))))
+        clauses.append(f"{_CORRELATION_SOURCES[source]} {' to '.join(ends)}")
+    if clauses:
+        said = "Within an arm, the correlation of overall survival with other endpoints was {}."
+        doc.say(compose(said, ", or ".join(clauses)), basis=basis_of("trial", arms))
+
+
+def _write_gains(doc: Document, found: Extrapolations, in_brief: bool) -> None:
     doc.subsection("The gain under each analysis")
     _tables(
         doc,
@@ -120,11 +152,12 @@ def _write_gains(doc: Document, found: Extrapolations) -> None:
     say_of_each(
         doc, found, lambda c: " ".join(gains.missing_analyses(c.result.analyses)), "trial", True
     )
-    say_of_each(doc, found, gain_checks.between_arms, "judgements")
+    write_correlations(doc, found)
     for title, arms in found.sets:
         if len(arms) > 1 and not arms[0].indirect:
             lead, of = f"{title}.", basis_of("trial", arms)
-            doc.say(join(" ", map(gain_checks.between_endpoints, arms)), lead, of)
+            if not in_brief:
+                doc.say(join(" ", map(gain_checks.between_endpoints, arms)), lead, of)
             capped = (gain_checks.capping(arm, found.base_case(arm)) for arm in arms)
             doc.remark(join(" ", capped), lead, of)
 
@@ -201,7 +234,7 @@ def _cox_rows(found: Extrapolations) -> list[TablePart]:
             test = cox.proportional_hazards_p
             row = [
                 f"{gains.subject(member.survival)}: {member.survival.arm} versus {comparator}",
-                "{} ({} to {})".format(*map(formats.ratio, (cox.hazard_ratio, *cox.interval))),
+                "{} ({} to {})".format(*map(numbers.ratio, (cox.hazard_ratio, *cox.interval))),
                 p_value(cox.logrank_p),
                 f"{'Yes' if test < SIGNIFICANT else 'No'} ({p_value(test)})",
             ]
@@ -227,6 +260,26 @@ def hazard_ratio_figure(doc: Document, found: Extrapolations) -> None:
         )
 
 
+def _hazard_ratio_trend(comparison: NamedComparison) -> str:
+    """Describe the base case's hazard ratio beyond follow-up, with the experts' view of waning."""
+    if comparison.result.indirect:
+        return ""
+    treated, found = comparison.intervention, comparison.difference()
+    verdict = treated.findings.hazard and treated.findings.hazard.verdicts.get("waning")
+    view = _DURATION.get(verdict or "", "gave no view on whether the treatment effect would wane")
+    band, start, stop = found and found.hazard_ratio, treated.follow_up, treated.target
+    if not (band and band.times and start < stop <= band.times[-1]):
+        return f"The experts {view}."
+    # The ratio is stored at the middle of each interval, so this is the last within follow-up.
+    start = max((time for time in band.times if time <= start), default=start)
+    first, last = band.at(start).centre, band.at(stop).centre
+    moves = "stayed near" if abs(last - first) < 0.05 else "fell to" if last < first else "rose to"
+    return (
+        f"The hazard ratio was {numbers.ratio(first)} at the end of follow-up, and {moves} "
+        f"{numbers.ratio(last)} at {numbers.years(stop)}. The experts {view}."
+    )
+
+
 def _write_treatment_effect(doc: Document, found: Extrapolations) -> None:
     cox = _cox_rows(found)
     if not (cox or found.comparisons):
@@ -246,6 +299,7 @@ def _write_treatment_effect(doc: Document, found: Extrapolations) -> None:
         ),
     )
     hazard_ratio_figure(doc, found)
+    say_of_each(doc, found, _hazard_ratio_trend, "trial")
     say_of_each(doc, found, gain_checks.waning_contradiction, "trial", is_remark=True)
 
 
@@ -273,6 +327,7 @@ def _scenario_note(comparisons: Sequence[NamedComparison]) -> str:
     said = [
         "Gains are in years.",
         terms(comparisons),
+        _SIMULATION_ERROR,
         waning if "waning" in kinds else "",
         f"{_POOL} It replaces the elicited distribution in the calibrated analysis."
         if "pool" in kinds
@@ -311,11 +366,32 @@ def _gain_with(comparison: NamedComparison, model: str) -> str:
         return "–"
     scenario = (own or used)[0]
     gain = scenario.gain
-    figures = [formats.life_years(gain.plain.centre) if isinstance(gain, LifeYears) else "None"]
+    figures = [numbers.life_years(gain.deterministic[0]) if isinstance(gain, LifeYears) else "None"]
     if scenario.analysis != "fitted" and scenario.fitted:
-        figures.append(formats.life_years(scenario.fitted[0]))
-    only = "" if len(set(scenario.models)) == 1 else "†" if scenario.models[1] == model else "‡"
-    return " / ".join(figures) + only
+        figures.append(numbers.life_years(scenario.fitted[0]))
+    mark = "*" if scenario.models == comparison.result.models else ""
+    if len(set(scenario.models)) > 1:
+        mark += "†" if scenario.models[1] == model else "‡"
+    return " / ".join(figures) + mark
+
+
+def range_over_models(comparison: NamedComparison) -> str:
+    """Say how far the deterministic gain varies among the models, or return "" for only one."""
+    own = [each for each in comparison.result.scenarios if each.kind == "models"]
+    drawn = [each.gain.deterministic[0] for each in own if isinstance(each.gain, LifeYears)]
+    values: dict[AnalysisKind, list[float]] = {
+        comparison.base_case: drawn,
+        "fitted": [each.fitted[0] for each in own if each.fitted],
+    }
+    ranges = [
+        f"from {numbers.life_years(min(found))} to {numbers.life_years(max(found))} years in the "
+        f"{gains.in_sentence(kind)} analysis"
+        for kind, found in values.items()
+        if len(found) > 1
+    ]
+    if not ranges:
+        return ""
+    return f"Across the models, the deterministic gain ranged {', and '.join(ranges)}."
 
 
 def _mean_with(found: Extrapolations, arm: NamedArm, model: str) -> str:
@@ -323,12 +399,11 @@ def _mean_with(found: Extrapolations, arm: NamedArm, model: str) -> str:
     choice, unit = found.member(arm).choice, in_years(arm.survival.time_unit)
     if (drawn := choice.draws.get(model)) is None:
         return "–"
-    fitted = formats.life_years(unit * choice.appraisal.candidates[model].mean.centre)
-    if "calibrated" not in arm.result.analyses:
-        return fitted
-    if isinstance(drawn, str):
-        return f"None / {fitted}"
-    return f"{formats.life_years(unit * drawn.mean.centre)} / {fitted}"
+    figures = [numbers.life_years(unit * choice.appraisal.candidates[model].mean.centre)]
+    if "calibrated" in arm.result.analyses:
+        means = None if isinstance(drawn, str) else drawn.base_means
+        figures.insert(0, numbers.life_years(unit * means[0]) if means else "None")
+    return " / ".join(figures) + ("*" if model == arm.result.model else "")
 
 
 def _by_model(
@@ -355,9 +430,9 @@ def _write_models(doc: Document, found: Extrapolations) -> None:
         return
     doc.subsection("Results with each model carried forward")
     analyses = " or ".join(dict.fromkeys(gains.in_sentence(each.base_case) for each in direct))
-    about = f"Each cell gives the undiscounted gain in the {analyses} analysis"
+    about = f"Each cell gives the deterministic, undiscounted gain in the {analyses} analysis"
     if any(each.base_case != "fitted" for each in direct):
-        about += " and, after the slash, the deterministic gain with the model as fitted"
+        about += " and, after the slash, in the fitted analysis"
     _by_model(
         doc,
         "The gain in years with each model carried forward",
@@ -368,9 +443,9 @@ def _write_models(doc: Document, found: Extrapolations) -> None:
             ]
             for each in direct
         },
-        f"{about}. A model marked † was used for the intervention only, and one marked ‡ for the "
-        "comparator only; the other arm kept its base-case model. A dash shows that the model was "
-        "not carried forward in either arm.",
+        f"{about}. * marks the base case. † marks a model used for the intervention only, and ‡ "
+        "one used for the comparator only, with the other arm keeping its base-case model. A dash "
+        "shows that the model was not carried forward in either arm.",
     )
     _by_model(
         doc,
@@ -382,9 +457,9 @@ def _write_models(doc: Document, found: Extrapolations) -> None:
             ]
             for arm in found.lone_arms
         },
-        "Each cell gives the undiscounted mean, before any cap at overall survival. Where there "
-        "are two figures, the first is calibrated, and the second is the deterministic mean with "
-        "the model as fitted. A dash shows that the model was not carried forward.",
+        "Each cell gives the deterministic, undiscounted mean, before any cap at overall survival. "
+        "Where there are two figures, the first is calibrated and the second is as fitted. * marks "
+        "the base case. A dash shows that the model was not carried forward.",
     )
 
 
@@ -406,8 +481,8 @@ def write_influence(doc: Document, found: Extrapolations) -> None:
         cells = ["No result"] * 3
         if pool and without:
             ends = without[0], without[-1]
-            cells = [formats.life_years(pool[0][0])]
-            cells += [f"{formats.life_years(gain)} (without Expert {s.expert})" for gain, s in ends]
+            cells = [numbers.life_years(pool[0][0])]
+            cells += [f"{numbers.life_years(gain)} (without Expert {s.expert})" for gain, s in ends]
             shifts += [abs(gain - pool[0][0]) for gain, _ in ends]
         parts.append(
             TablePart("", [[found.short_title(each), *cells]], basis_of("judgements", [each]))
@@ -418,7 +493,7 @@ def write_influence(doc: Document, found: Extrapolations) -> None:
             "The calibrated analysis was repeated with the linear pool of the experts' own "
             "distributions, leaving out each expert in turn. The largest change in the gain from "
             "leaving out one expert was {}.",
-            f"{formats.life_years(max(shifts))} years" if shifts else "not estimable",
+            f"{numbers.life_years(max(shifts))} years" if shifts else "not estimable",
         ),
         basis=basis_of("judgements", checked),
     )
@@ -441,7 +516,7 @@ def write(doc: Document, found: Extrapolations, in_brief: bool = False) -> None:
         return
     doc.section("Life-years and the treatment effect" if found.comparisons else "Life-years")
     if found.comparisons:
-        _write_gains(doc, found)
+        _write_gains(doc, found, in_brief)
     if found.lone_arms:
         _write_lone_arms(doc, found)
     _write_bayesian_check(doc, found)

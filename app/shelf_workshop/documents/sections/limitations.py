@@ -7,8 +7,8 @@ from shelf_workshop.declared_text import PUBLIC, compose
 from shelf_workshop.documents.document import Document
 from shelf_workshop.documents.sections import summary
 from shelf_workshop.documents.sections.extrapolations import Extrapolations, basis_of, curve_name
-from shelf_workshop.documents.sections.gains import say_of_each
-from shelf_workshop.presentation import cells, gain_checks, gains, influence
+from shelf_workshop.documents.sections.gains import range_over_models, say_of_each
+from shelf_workshop.presentation import cells, gain_checks, influence
 from shelf_workshop.workshop.meeting.findings import Findings
 from shelf_workshop.workshop.privacy.basis import basis
 from shelf_workshop.workshop.privacy.session import Session
@@ -56,7 +56,7 @@ def _extrapolation(doc: Document, found: Extrapolations) -> None:
             "them, so its intervals are likely to be too narrow.",
             basis=PUBLIC,
         )
-    say_of_each(doc, found, gains.range_over_models, "trial", is_remark=True)
+    say_of_each(doc, found, range_over_models, "trial", is_remark=True)
     if contradicted := list(filter(gain_checks.waning_contradiction, found.comparisons)):
         doc.remark(
             "The hazard ratio in the base case is inconsistent with the experts' view of how long "

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from functools import partial
 
+from elicitation_core import numbers
 from elicitation_core.numbers import amount
-from shelf_workshop.charts import formats, model_fit
+from shelf_workshop.charts import model_fit
 from shelf_workshop.charts.spec import Table
 from shelf_workshop.declared_text import compose, public, sensitive
 from shelf_workshop.documents.document import Document
@@ -84,7 +85,7 @@ def _hazard_and_survival(member: GroupMember) -> Table:
         "Overlap",
     ]
     whose = "Elicited" if is_elicited else "Kaplan-Meier"
-    rows = [[whose, *"–––", formats.with_interval(appraisal.rio, formats.surviving), "–"]]
+    rows = [[whose, *"–––", numbers.with_interval(appraisal.rio, numbers.percent), "–"]]
     for name in member.choice.shown:
         candidate = appraisal.candidates[name]
         shape = (candidate.shape or "is not known").capitalize()
@@ -97,7 +98,7 @@ def _hazard_and_survival(member: GroupMember) -> Table:
                 appraisal.label(name),
                 *([amount(rate, 3) for rate in candidate.hazards] if candidate.hazards else "––"),
                 shape,
-                formats.with_interval(candidate.at_target, formats.surviving),
+                numbers.with_interval(candidate.at_target, numbers.percent),
                 f"{candidate.overlap:.0%}",
             ]
         )

@@ -2,10 +2,10 @@
 
 from collections import Counter
 
+from elicitation_core import numbers
 from elicitation_core.numbers import amount, capitalised, count_in_words, listed, stated_percent
 from elicitation_core.survival.catalogue import LIFETIMES, family_of, kind_of
 from elicitation_core.survival.proposal import AIC_GAP, LEAST_OVERLAP, WIDEST_AIC_GAP
-from shelf_workshop.charts import formats
 from shelf_workshop.documents.document import Document
 from shelf_workshop.documents.sections import models
 from shelf_workshop.documents.sections.extrapolations import Extrapolations, curve_name
@@ -153,7 +153,7 @@ def _outcomes(found: Extrapolations) -> str:
     """Describe how life-years, gains and their intervals were computed."""
     assert found.results
     results, appraisals = found.results, [found.member(arm).choice.appraisal for arm in found.arms]
-    horizons = dict.fromkeys(formats.years(arm.result.horizon) for arm in found.arms)
+    horizons = dict.fromkeys(numbers.years(arm.result.horizon) for arm in found.arms)
     rates = dict.fromkeys(stated_percent(arm.result.discount) for arm in found.arms)
     said = [
         f"Mean survival was the area under the curve to {' or '.join(horizons)}, with and without "

@@ -4,11 +4,12 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
+from elicitation_core import numbers
 from elicitation_core.survival.appraisal import Appraisal
 from elicitation_core.survival.catalogue import JOINT, LIFETIMES, is_joint
 from elicitation_core.survival.joint_selection import shared_families, total_aics
-from shelf_workshop.charts import formats, model_fit
-from shelf_workshop.declared_text import PUBLIC, compose, join, public, sensitive
+from shelf_workshop.charts import model_fit
+from shelf_workshop.declared_text import PUBLIC, compose, public, sensitive
 from shelf_workshop.documents.document import Document, TablePart
 from shelf_workshop.documents.sections import evidence
 from shelf_workshop.documents.sections.extrapolations import Extrapolations, curve_name
@@ -16,15 +17,17 @@ from shelf_workshop.documents.sections.groups import GroupMember, QuantityGroup,
 from shelf_workshop.presentation import gains
 from shelf_workshop.workshop.meeting.findings import ModelChoice
 
-_GROUNDS = {1: "Fit", 2: "Hazard", 3: "Survival"}
-_KEY = public(
-    "A number shows that the model was carried forward, and is its AIC minus the lowest AIC (for a "
-    "joint model, over both arms). A word gives the reason for excluding it. Fit: poor fit to the "
-    "trial data, or a cure fraction that the data did not identify. Hazard: inconsistent with the "
-    "experts' expectation for the hazard. Survival: inconsistent with the elicited survival. "
-    "Failed: the model could not be fitted. The record gives each reason in full."
+_GROUNDS = {1: "Excluded: fit", 2: "Excluded: hazard", 3: "Excluded: survival"}
+_KEY = (
+    "In the next table, a number shows that a model was carried forward, and is its AIC minus the "
+    "lowest AIC (over both arms, for a joint model). The other models were excluded for poor fit "
+    "or an unidentified cure fraction (fit), for a hazard that contradicted the experts' "
+    "expectation (hazard), or for inconsistency with the elicited survival (survival). The record "
+    "gives each reason in full."
 )
-_EARLIER_KEY = public("Similar: left out because a better-fitting model gave almost the same mean.")
+_EARLIER_KEY = (
+    " A model was also excluded if a better-fitting one gave almost the same mean (similar)."
+)
 MOST_COLUMNS = 4
 _CATALOGUE = [*LIFETIMES, *(JOINT + name for name in LIFETIMES)]
 
@@ -58,11 +61,17 @@ def is_repeat(choice: ModelChoice, model: str) -> bool:
 def _outcome(choice: ModelChoice, model: str) -> str:
     """Return a model's cell in the table of selection: its AIC gap, or why it was excluded."""
     if model not in choice.appraisal.candidates:
-        return "Failed" if model in choice.appraisal.failures else "–"
+        return "Not fitted" if model in choice.appraisal.failures else "–"
     if excluded := choice.excluded.get(model):
-        return "Similar" if is_repeat(choice, model) else _GROUNDS[excluded.step]
+        return "Excluded: similar" if is_repeat(choice, model) else _GROUNDS[excluded.step]
     gap = choice.appraisal.candidates[model].aic_gap
     return "Kept" if gap is None else f"{gap:z.1f}".replace("-", "−")
+
+
+def _outcomes(group: QuantityGroup, model: str) -> str:
+    """Return a model's outcome in each of a set of arms, or once if it is the same in all."""
+    each = [_outcome(member.choice, model) for member in group]
+    return each[0] if len(set(each)) == 1 else " / ".join(each)
 
 
 def _column_heading(group: QuantityGroup) -> str:
@@ -72,16 +81,19 @@ def _column_heading(group: QuantityGroup) -> str:
 
 def selection_table(doc: Document, found: Extrapolations) -> None:
     """Add a table of what became of every model, with a column for each set of arms."""
+    key = _KEY + (_EARLIER_KEY if found.earlier_curves else "")
+    if any(len(group) > 1 for group in found.chosen_together):
+        key += " Where a cell has only one entry, it applies to each arm."
+    doc.say(key, basis=PUBLIC)
     for part, columns in enumerate(in_batches(found.chosen_together, MOST_COLUMNS)):
         rows = []
         for name, label in model_labels(m for group in columns for m in group).items():
-            cells = (" / ".join(_outcome(m.choice, name) for m in group) for group in columns)
+            cells = (_outcomes(group, name) for group in columns)
             rows.append([label, *map(sensitive, cells, (g.basis("trial") for g in columns))])
         doc.shared_table(
             f"Models carried forward and excluded in each arm{', continued' if part else ''}.",
             ["Model", *map(_column_heading, columns)],
             [TablePart("", rows, PUBLIC)],
-            join(" ", [_KEY, _EARLIER_KEY if found.earlier_curves else ""]),
             # The cells mix words and numbers, so every column is aligned as text.
             labels=1 + len(columns),
         )
@@ -104,8 +116,9 @@ def _own_decisions(member: GroupMember) -> Iterator[str]:
 def write_own_decisions(doc: Document, found: Extrapolations) -> None:
     """Write the team's reasons for departing from the criteria, curve by curve."""
     for member in found.curves:
-        said = " ".join(_own_decisions(member))
-        doc.remark(said, f"{curve_name(member)}.", member.basis("trial"))
+        # A list keeps apart typed reasons, which may not end with a full stop.
+        said = [f"{curve_name(member)}. {each}" for each in _own_decisions(member)]
+        doc.bullets(said, member.basis("trial"), is_remark=True)
 
 
 def _rank(members: Sequence[GroupMember], model: str) -> str:
@@ -205,11 +218,11 @@ def write_fit(doc: Document, found: Extrapolations) -> None:
     if not (fitted := QuantityGroup("", [m for m in found.curves if m.choice.carried])):
         return
     doc.subsection("Fit of the base case to the trial data")
+    worst = max(fitted, key=_largest_gap)
     said = compose(
         "The figures show the base-case model as fitted to the trial data. While at least ten "
-        "patients were at risk, its largest difference from the Kaplan-Meier estimate in any arm "
-        "was {} percentage points.",
-        formats.points(max(map(_largest_gap, fitted))),
+        "patients were at risk, its largest difference from the Kaplan-Meier estimate was {}.",
+        f"{numbers.points(_largest_gap(worst))} percentage points, in {curve_name(worst)}",
     )
     doc.say(said, basis=fitted.basis("trial"))
     for endpoint in found.endpoints:

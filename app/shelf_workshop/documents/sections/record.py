@@ -134,8 +134,8 @@ def _workshop(doc: Document, session: Session) -> None:
     doc.say(methods.conduct(session), "Conduct.")
     _notes(doc, session, "workshop")
     for aside in (comment for comment in session.dossier.comments if comment.aside):
-        answer = f" The study team replied: {aside.message}" if aside.message else ""
-        doc.say(aside.text + answer, "An expert's message to the study team.")
+        doc.say(aside.text, "An expert's message to the study team.")
+        doc.say(aside.message, "The study team's reply.")
     for note in session.notes:
         if note.stage == WITHDRAWN:
             doc.say(note.text, "Note on a step that was withdrawn or not reached.")

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
+from elicitation_core import numbers
 from elicitation_core.numbers import listed, stated_percent
 from elicitation_core.survival.judged_curves import FAMILIES
-from shelf_workshop.charts import formats
 from shelf_workshop.charts.parametric_curve import median_time
 from shelf_workshop.charts.relations import cells
 from shelf_workshop.declared_text import PUBLIC
@@ -54,13 +54,13 @@ def _estimate(spread: Percentiles) -> str:
 def _curve_finding(relation: ParametricCurve, summary: CurveSummary) -> str:
     chosen, end = summary.families[relation.family], relation.at(relation.horizon)
     median, interval = median_time(relation, chosen.median)
-    low, middle, high = map(formats.surviving, chosen.survival[-1])
+    low, middle, high = map(numbers.percent, chosen.survival[-1])
     ends = [family.survival[-1][1] for family in summary.families.values()]
     return (
         f"With a {FAMILIES[relation.family]} curve through the elicited values, the median time to "
         f"the event was {median} (90% interval {interval}), and the proportion {end.state} was "
         f"{middle} ({low} to {high}). Across the families of curve that were considered, that "
-        f"proportion ranged from {formats.surviving(min(ends))} to {formats.surviving(max(ends))}."
+        f"proportion ranged from {numbers.percent(min(ends))} to {numbers.percent(max(ends))}."
     )
 
 

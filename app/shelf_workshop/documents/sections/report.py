@@ -123,13 +123,6 @@ def judgements_figure(doc: Document, group: QuantityGroup) -> None:
     group.figure(doc, what, lambda member: bars[member.title], "judgements", note, inches=1.4)
 
 
-def _scenario(member: GroupMember) -> Table | None:
-    if (band := member.findings.scenario) is None:
-        return None
-    header = ["Hazard constant from", public(f"{member.quantity.measure} (95% interval)")]
-    return Table(header, [[member.survival.time(band.start), phrases.band(band)]])
-
-
 def _distributions(doc: Document, group: QuantityGroup, session: Session) -> None:
     """Add a table of the chosen distributions, or a sentence if there is only one."""
 
@@ -160,8 +153,6 @@ def _group_section(doc: Document, group: QuantityGroup, session: Session) -> Non
         rounds.write_reasons(doc, group, lambda findings: findings.current_answers.items())
     else:
         doc.say("The reasons that each expert gave are in the record.", basis=PUBLIC)
-    note = public("The experts saw this after their first judgements, as a point of reference.")
-    group.listing(doc, "Survival if the hazard stayed constant", _scenario, "trial", note)
     is_agreed = session.protocol.aggregation == "rio"
     doc.subsection("Disagreements and their resolution" if is_agreed else "Aggregation")
     disagreements.table(doc, group)

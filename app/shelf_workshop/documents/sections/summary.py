@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
+from elicitation_core import numbers
 from elicitation_core.numbers import capitalised, some_of
 from elicitation_core.survival.fitted import AnalysisKind
-from shelf_workshop.charts import distributions, formats, overview
+from shelf_workshop.charts import distributions, overview
 from shelf_workshop.charts import gains as gain_charts
 from shelf_workshop.declared_text import PUBLIC, compose, join, public, sensitive
 from shelf_workshop.documents.document import Document, FigurePart, TablePart
@@ -23,9 +24,9 @@ from shelf_workshop.documents.sections.extrapolations import (
     curve_name,
     shown_by,
 )
-from shelf_workshop.documents.sections.gains import say_of_each, terms
+from shelf_workshop.documents.sections.gains import terms, write_correlations
 from shelf_workshop.documents.sections.groups import GroupMember, QuantityGroup, groups, in_batches
-from shelf_workshop.presentation import gain_checks, gains, phrases
+from shelf_workshop.presentation import gains, phrases
 from shelf_workshop.workshop.meeting.base_cases import chosen
 from shelf_workshop.workshop.meeting.findings import Findings
 from shelf_workshop.workshop.meeting.gains import LifeYears
@@ -117,7 +118,7 @@ def _results_table(
         for kind, is_discounted in [*((kind, False) for kind in kinds), (kinds[0], True)]:
             cell = "No result"
             if figure := _figure_under(results, kind):
-                cell = formats.with_interval(figure.discounted if is_discounted else figure.plain)
+                cell = numbers.with_interval(figure.discounted if is_discounted else figure.plain)
             cells.append(sensitive(cell, basis_of(shown_by(kind), [results])))
         parts.append(TablePart("", [[name, *cells]], basis_of("judgements", [results])))
     labels = [gains.analysis_label(kind, kinds[0]) for kind in kinds]
@@ -131,13 +132,13 @@ def _gain_in_words(found: Extrapolations, comparison: NamedComparison) -> str:
     for kind in _main_analyses(found):
         said = "not estimable"
         if gain := _figure_under(comparison, kind):
-            centre, interval = formats.life_years(gain.plain.centre), formats.interval(gain.plain)
+            centre, interval = numbers.life_years(gain.plain.centre), numbers.interval(gain.plain)
             said = f"{centre} {gains.unit(survival)} (90% interval {interval})"
         value = sensitive(said, basis_of(shown_by(kind), [comparison]))
         clauses.append(compose("{} in the {} analysis", value, public(gains.in_sentence(kind))))
     return compose(
         "Over {}, the estimated gain with {} compared with {} was {}.",
-        public(formats.years(comparison.result.horizon)),
+        public(numbers.years(comparison.result.horizon)),
         public(comparison.intervention.name),
         public(comparison.comparator.name),
         join(", and ", clauses),
@@ -160,16 +161,6 @@ def gain_tables(doc: Document, found: Extrapolations) -> None:
     if found.lone_arms:
         rows = [(curve_name(found.member(arm)), arm) for arm in found.lone_arms]
         _results_table(doc, found, "Mean survival, in years.", rows)
-
-
-def write_correlations(doc: Document, found: Extrapolations) -> None:
-    """Write which correlations the gains assumed, between the arms and between endpoints."""
-    say_of_each(doc, found, gain_checks.between_arms, "judgements")
-    arms = [arm for arm in found.arms if arm.result.correlation]
-    if values := [each.value for arm in arms if (each := arm.result.correlation)]:
-        ends = dict.fromkeys(map(formats.life_years, (min(values), max(values))))
-        said = "Within an arm, the correlation of overall survival with other endpoints was {}."
-        doc.say(compose(said, " to ".join(ends)), basis=basis_of("trial", arms))
 
 
 def lacks_a_comparator(found: Extrapolations) -> bool:

@@ -213,6 +213,9 @@ class _Audit:
             for e in everything
         )
         found = self._for_each(everything, held, "The judgements were reviewed")
+        if passed and passed == len(everything):
+            said = "The judgements were shown to the group, and had no significant disagreement."
+            return _Finding("open", said)
         if passed and passed + sum(held) == len(everything):
             rest = f"For {spelled(passed)}, they were shown and had no significant disagreement."
             return _Finding("open", f"{found.facts} {rest}")
@@ -340,7 +343,7 @@ class _Audit:
                 f"{'' if self.state.is_finished else 'final '}record names "
                 f"{some_of(named, n, 'expert')}.",
             ),
-            "A3": _Finding("open", f"{_some(len(people), n)} declared any interests.{since}"),
+            "A3": _Finding("open", f"{_some(len(people), n)} completed a declaration.{since}"),
         }
 
     def _preparation(self) -> dict[str, _Finding]:
