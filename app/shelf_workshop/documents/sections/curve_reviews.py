@@ -69,11 +69,15 @@ def in_short(session: Session) -> str:
         outcome = "Every expert who took part accepted them."
     else:
         outcome = "No objection remained, but not every expert responded."
-    if any(_changes(session, review) for review in closed):
-        later = "The base case was later changed, so they did not see its final form."
+    if changed := [review for review in closed if _changes(session, review)]:
+        known = {findings.quantity.id: findings for findings in session.quantities}
+        titles = (_title(review.shown.subject.comparison, known) for review in changed)
+        which = f" for {'; '.join(titles)}" if len(changed) < len(closed) else ""
+        later = f"The base case{which} was later changed, so they did not see its final form."
     else:
         later = "The base case is the one that they saw." if _all_recorded(session, closed) else ""
-    return join(" ", [f"The experts reviewed the curves and the gain{scope}.", outcome, later])
+    # One string is one bar when redacted. The number of sentences would be revealing.
+    return f"The experts reviewed the curves and the gain{scope}. {outcome} {later}".strip()
 
 
 def write(doc: Document, session: Session, in_brief: bool = False) -> None:
