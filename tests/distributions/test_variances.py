@@ -32,7 +32,7 @@ def test_the_populations_at_its_percentiles_have_the_shares_that_were_judged(sha
         ((1, 1, [0.1, 0.3]), "above or below the median"),
         ((1, 2, [0.1, 0.5]), "below 50%"),
         ((1, 2, [0.3, 0.3 + 1e-9]), "so close together"),
-        ((1, 2, [0.3, 0.1]), "must rise"),
+        ((1, 2, [0.3, 0.1]), "increasing order"),
         ((1, -2, [0.1, 0.3], (0.05, 0.95), True), "above 0"),
     ],
 )

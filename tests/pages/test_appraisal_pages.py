@@ -117,7 +117,7 @@ def test_training_elsewhere_is_recorded_and_its_step_is_passed_or_held(meeting, 
     unfolded("Date", "5/3/2024")
     assert "Trained on 5 March 2024" in lead.press("Record this training").text
     lead.press("Start the meeting").fill("On the shared screen", meeting.state.order[-1])
-    assert "passes “Training”, since everyone is trained" in lead.text
+    assert "“Training” will be skipped, because everyone is trained" in lead.text
     assert "Trained elsewhere" in lead.press("Include this step").text
 
 

@@ -84,7 +84,11 @@ def test_a_single_event_gives_the_interval_that_brute_force_does(start, target):
 
 @pytest.mark.parametrize(
     ("window", "cause"),
-    [((148, 150, 250), "no event"), ((100, 150, 100), "not beyond"), ((150, 160, 250), "follow")],
+    [
+        ((148, 150, 250), "no event"),
+        ((100, 150, 100), "is not later than"),
+        ((150, 160, 250), "follow"),
+    ],
 )
 def test_no_interval_says_why(standard, window, cause):
     with pytest.raises(ec.InputError, match=cause):

@@ -51,7 +51,7 @@ def test_marking_a_trial_covers_all_of_its_endpoints_and_subgroups(appraisal):
 
 def test_another_endpoint_joins_a_trial_by_its_name_but_only_once(appraisal):
     arms = {colon.CONTROL: ec.Arm([1, 2], [1, 0])}
-    with pytest.raises(ec.InputError, match="“Overall survival” twice"):
+    with pytest.raises(ec.InputError, match="already includes “Overall survival”"):
         appraisal.lead(data.add_trial("Colon trial", "years", TrialPart(arms, OVERALL)))
     treatment = TrialPart(arms, Endpoint(kind="on_treatment"))
     appraisal.lead(data.add_trial("Colon trial", "years", treatment))
