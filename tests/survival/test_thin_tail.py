@@ -91,9 +91,10 @@ def test_an_older_session_falls_back_on_its_table():
 def real_arms():
     yield from ec.read_survival(real_file("maicplus_weighted.csv")).values()
     renal = {"time": "timew", "arm": "molecule", "event_value": 1}
+    path = real_file("nice_rcc_pseudo_ipd.xlsx")
     for endpoint in (0, 1):
-        path = real_file("nice_rcc_pseudo_ipd.xlsx")
-        yield from ec.read_survival(path, where={"endpoint": endpoint}, **renal).values()
+        checkmate_9er = {"trial": 0, "population": 0, "endpoint": endpoint}
+        yield from ec.read_survival(path, where=checkmate_9er, **renal).values()
 
 
 # lifelines warns about its own confidence limits, which are not used here.
