@@ -76,6 +76,8 @@ def definition(sizing: Sizing, session: Session) -> list[str]:
         f"{stated_percent(sizing.alpha)}, and the target power is {stated_percent(sizing.power)}.",
         f"{benefit(sizing).capitalize()}.",
     ]
+    if sizing.planned:
+        sentences.append(f"The planned size is {sizing.planned:,} {DESIGNS[sizing.design].unit}.")
     if sizing.no_effect:
         sentences.append(
             f"Assurance allows for a probability of {stated_percent(sizing.no_effect)}, set by "
@@ -84,12 +86,24 @@ def definition(sizing: Sizing, session: Session) -> list[str]:
     return sentences
 
 
+def next_step(sizing: Sizing, session: Session) -> str:
+    """Return what the study team should do about a trial whose size cannot be calculated."""
+    known = session.quantities, session.relations
+    if sizes.why_not_ready(sizing, *known) and not sizes.has_lost_input(sizing, *known):
+        return (
+            "Carry on with the workshop under “Meeting”, and the sample size will appear here once "
+            "every input has been settled. For a conventional sample size in the meantime, press "
+            "“Size a trial” and enter fixed numbers."
+        )
+    return "Press “Change this trial” to correct its inputs."
+
+
 def direction_warning(sizing: Sizing, result: TrialSize, session: Session) -> str:
     """Return advice if the direction of benefit looks reversed, or else an empty string."""
     survival = {f.quantity.id for f in session.quantities if f.quantity.survival}
     is_about_survival = isinstance(result.design, LogRank) and survival & set(sizing.sources)
     if result.is_worse:
-        doubt = "the medians of the inputs point the other way"
+        doubt = "the values of the inputs point the other way"
     elif is_about_survival and not sizing.higher_is_better:
         doubt = "higher survival is usually the benefit"
     else:
@@ -124,7 +138,8 @@ def _medians(result: TrialSize) -> str:
 def headline(sizing: Sizing, result: TrialSize) -> str:
     """Return the sample size with both inputs at their medians, and what those medians are."""
     design, size = result.design, result.at_medians
-    medians = f"With each input at its median, {_medians(result)}."
+    basis = "With each input at its median," if sizing.sources else "The calculation assumes that"
+    medians = f"{basis} {_medians(result)}."
     if size > LARGEST_TRIAL:
         verdict = "is worse" if result.is_worse else "has little or no benefit"
         return (
@@ -144,7 +159,12 @@ def headline(sizing: Sizing, result: TrialSize) -> str:
 def chance_of_success(sizing: Sizing, result: TrialSize) -> str:
     """Return sentences on the assurance at the calculated and planned sizes, and its maximum."""
     design, sentences = result.design, []
-    if result.at_medians <= LARGEST_TRIAL:
+    if not (sizing.sources or sizing.no_effect):
+        sentences.append(
+            "Both inputs are fixed numbers, so this is a conventional sample size, and the chance "
+            "of success is simply the power."
+        )
+    elif result.at_medians <= LARGEST_TRIAL:
         sentences.append(
             "Allowing for the uncertainty in the inputs, the chance that a trial of this size "
             f"succeeds (its assurance) is {percent(result.assurance(max(2, result.at_medians)))}."
@@ -170,7 +190,12 @@ def _interval(trial: TrialSize) -> str:
 
 
 def tables(sizing: Sizing, found: Mapping[str, TrialSize]) -> list[tuple[str, Table, str]]:
-    """Return the tables of a trial's size and assurance, each with its caption and note."""
+    """Return the tables of a trial's size and assurance, each with its caption and note.
+
+    There are none if both inputs are fixed, since there is then only one analysis.
+    """
+    if not sizing.sources:
+        return []
     result = found[sizes.RESULT]
     at = _size_for_assurance(sizing, result)
     rows = [

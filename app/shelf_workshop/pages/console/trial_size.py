@@ -80,7 +80,7 @@ def _trial(desk: Desk, sizing: Sizing, session: Session) -> None:
         f"sizing-{sizing.id}", desk.version, partial(_figures_or_error, sizing, session)
     )
     if isinstance(figures, str):
-        text.notice(figures, "warning", words.NO_FIGURES)
+        text.notice(f"{figures} {words.next_step(sizing, session)}", "warning", words.NO_FIGURES)
         text.bullets(words.definition(sizing, session))
     else:
         if figures.warning:

@@ -34,11 +34,6 @@ def _tidied(sizing: Sizing) -> Sizing:
     formulas = tuple(map(_tidied_input, sizing.formulas, design.inputs, design.are_proportions))
     sizing = sizing.model_copy(update={"symbols": tuple(named), "formulas": formulas})
     kept = {s: source for s, source in named.items() if any(s in f.used for f in sizing.parsed)}
-    if not kept:
-        raise InputError(
-            "Both inputs are fixed numbers, so the size would not depend on the experts' "
-            "judgements. Use a quantity's symbol in at least one of them."
-        )
     return sizing.model_copy(update={"symbols": tuple(kept), "sources": tuple(kept.values())})
 
 

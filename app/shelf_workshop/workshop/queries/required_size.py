@@ -31,13 +31,21 @@ def _sized(sizing: Sizing, beliefs: Beliefs) -> TrialSize:
     return size_trial(sizing.design, first, second, **settings)
 
 
+def has_lost_input(
+    sizing: Sizing, quantities: Sequence[Findings], relations: Sequence[RelationFindings]
+) -> bool:
+    """Return whether a quantity on which a trial's size depends was redefined or withdrawn."""
+    current = {f.quantity.id for f in quantities if not f.superseded}
+    return not quantities_of(sizing, relations) <= current
+
+
 def why_not_ready(
     sizing: Sizing, quantities: Sequence[Findings], relations: Sequence[RelationFindings]
 ) -> str:
     """Return why a trial's sample size cannot be calculated yet, or "" if it can."""
     standing = {f.quantity.id: f for f in quantities if not f.superseded}
     needed = quantities_of(sizing, relations)
-    if not needed <= standing.keys():
+    if has_lost_input(sizing, quantities, relations):
         return "One of the trial's inputs has been redefined or withdrawn, and must be replaced."
     for findings in (findings for q, findings in standing.items() if q in needed):
         name = findings.quantity.name
@@ -99,6 +107,8 @@ def sizes_by_beliefs(
     """
     standing = {f.quantity.id: f for f in quantities if not f.superseded}
     found = {RESULT: size_from_results(sizing, quantities, relations)}
+    if not sizing.sources:
+        return found
     needed = [standing[q] for q in sorted(quantities_of(sizing, relations))]
     # Other parties' shares are fitted afresh, and not taken from what the group accepted.
     group = beliefs_of(standing.values(), relations).with_accepted({})
