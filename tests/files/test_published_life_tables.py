@@ -41,6 +41,16 @@ def test_a_title_with_a_date_is_not_a_row_of_data(read, title):
     assert table.source.startswith(" ".join(title.split()))
 
 
+def test_a_title_that_says_death_rates_is_believed_where_it_leaves_no_doubt(read):
+    expected = pytest.approx(1 - math.exp(-0.014))
+    assert (
+        read("Eastmark, Death rates (period 1x1)" + RATES, period=2019).qx(65, "male") == expected
+    )
+    assert read("Central death rates\nage,male,female\n65,0.014,0.01\n").qx(65, "male") == expected
+    with pytest.raises(ec.InputError, match="The option for that is holds"):
+        read("Eastmark, Deaths (period 1x1)" + RATES, period=2019)
+
+
 def test_the_human_mortality_databases_life_table_for_one_sex(read):
     table = read(
         f"Eastmark, Life tables (period 1x1), Females{MODIFIED}\n\n"

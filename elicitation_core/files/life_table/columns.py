@@ -33,6 +33,7 @@ OTHER_MEASURES = [
     f"(?:{SEX})?(?:{name})(?:{SEX})?" for name in ("mx?|(death|mortality)?rate", "lx?")
 ]
 _AGE = "(?:exact)?age(?:x|years|interval)?|x"
+_HMD_HEADER = ["Year", "Age", "Female", "Male", "Total"]
 
 
 @dataclass(frozen=True)
@@ -87,11 +88,24 @@ def age_columns(table: FileTable) -> list[int]:
     return []
 
 
+def _is_titled_as_rates(table: FileTable) -> bool:
+    """Return whether a table's title says that its columns hold central death rates.
+
+    People also call probabilities "death rates", so those words alone count only in the layout of
+    the Human Mortality Database, which never does.
+    """
+    title = " ".join(cell for row in table.above for cell in row).casefold()
+    if table.like("|".join(OTHER_MEASURES)) or re.search(r"probabilit|\bqx\b|\bper\b", title):
+        return False
+    is_central = re.search("central (death|mortality) rates?", title)
+    return bool(is_central or ("death rates" in title and table.header == _HMD_HEADER))
+
+
 def likely_choices(table: FileTable, name: str) -> Choices:
     """Return the reading options that the table's headers suggest.
 
-    `holds` is left as None if the headers, titles or file name suggest anything but yearly
-    probabilities of death.
+    `holds` is "rates" under a title that leaves no doubt of it. Otherwise it is left as None if the
+    headers, titles or file name suggest anything but yearly probabilities of death.
     """
     ages = age_columns(table)
     values = next(filter(None, map(table.like, [_QX, *OTHER_MEASURES, SEX])), [])
@@ -101,13 +115,18 @@ def likely_choices(table: FileTable, name: str) -> Choices:
         table.like("|".join(OTHER_MEASURES))
         or re.search(r"(?<![a-z])([mlp]x|rates?|hazards?|surviv\w+)(?![a-z])", said)
         # The Human Mortality Database gives its death rates under these very headers.
-        or table.header == ["Year", "Age", "Female", "Male", "Total"]
+        or table.header == _HMD_HEADER
     )
     said += " ".join(["", *(table.header[i] for i in values)]).casefold()
     is_yearly = not re.search(r"(?<![a-z])((month|week|quarter)(ly)?|daily|cycle)(?![a-z])", said)
+    holds: Measure | None = None
+    if is_yearly and (table.like(_QX) or not is_doubtful):
+        holds = "probabilities"
+    elif is_yearly and _is_titled_as_rates(table):
+        holds = "rates"
     return Choices(
         table.header[ages[0]] if ages else None,
         [table.header[i] for i in values],
         bool(sexes) and table.header[sexes[0]],
-        holds="probabilities" if is_yearly and (table.like(_QX) or not is_doubtful) else None,
+        holds=holds,
     )
