@@ -39,9 +39,10 @@ def set_up(server, open_tab):
     lead.select("Ask the experts by", "Tertiles")
     lead.click("Let experts see the curve fitted to their answer, and accept or change it")
     lead.press("Add the quantity")
-    lead.press("Go on to the panel")
+    lead.press("Go on to the experts")
     lead.fill("Experts' names", "\n".join(NAMES[:3]))
     lead.press("Add the experts")
+    lead.click("Show the links and invitations")
     expect(lead.page.locator("code")).to_have_count(5)
     *links, screen, _ = lead.page.locator("code").all_inner_texts()
     experts = [
@@ -181,7 +182,7 @@ def test_roulette_and_tertiles_through_to_the_record(start_server, open_tab):
     }
     fitted = tables[f"The distribution fitted to each final judgement: {STAY}."]
     assert "Log-normal above 2 days" in [row[1] for row in fitted]
-    uptake, stay = tables["The agreed distributions."]
+    uptake, stay = tables["The elicited distributions."]
     assert "logarithmic pool" in uptake[3]
     median = float(stay[1].removesuffix(" days"))
     assert median == pytest.approx(stats.gamma.median(shape, scale=scale), abs=0.005)

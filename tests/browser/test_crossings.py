@@ -43,7 +43,7 @@ def test_a_push_brings_back_no_used_file_and_loses_no_typing(
         tab.click("days")
         with crossed(tab, relay):
             tab.button("Use these data").click()
-        tab.sees("Remove these data", "Go on to the quantities")
+        tab.sees("See how the data were read", "Go on to the quantities")
 
         tab.page.goto(f"{relay.url}/join/{expert}")
         tab.type_values(AGREEING[0])

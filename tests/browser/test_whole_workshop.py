@@ -65,23 +65,27 @@ class Cast:
         lead.photograph("upload")
         lead.press("Use these data")
         lead.press("Go on to the quantities")
+        lead.click("Change the unit of time or the elicitation method")
         lead.click("days")
         lead.fill("Ask about survival at", 250)
-        lead.press("Add 2 quantities")
+        lead.press("Add 2 quantities and go on")
         lead.sees(
             "Nothing was added. Overall survival (standard):",
             "they already show survival at 250 days",
         )
         lead.fill("Cut the data at", 150)
-        lead.press("Add 2 quantities")
+        lead.press("Add 2 quantities and go on")
+        lead.click("Quantities")
         lead.sees("Alive at 250 days (standard)", "Alive at 250 days (test)")
         lead.click("Scenarios")
-        lead.fill("t* (days)", 100)
+        lead.select("Examine or change a scenario", "Alive at 250 days (standard)")
+        lead.fill("Hazard constant from (days)", 100)
         lead.sees("3.9% to 23.3%")
         lead.photograph("scenario")
         lead.press("Accept 2 scenarios and go on")
         lead.fill("Experts' names", "; ".join(NAMES))
         lead.press("Add the experts")
+        lead.click("Show the links and invitations")
         expect(lead.page.locator("code")).to_have_count(6)
         lead.photograph("panel")
         *experts, screen, recorder = lead.page.locator("code").all_inner_texts()
@@ -293,7 +297,7 @@ class Cast:
         lead.press("Reveal the judgements")
         self.screen.sees("3.9% to 26.1%")
         lead.press("Next")
-        lead.press("Hold it anyway")
+        lead.press("Include this step")
         self.screen.sees("No significant disagreement")
         lead.press("Next")
         lead.press("Show the pool to the group")
@@ -327,17 +331,19 @@ def test_a_two_arm_workshop_from_upload_to_word(start_server, open_tab):
     assert (letters["standard"][0], *percents(REVISED), "2") in tables[
         "Final judgements: Overall survival at 250 days (standard)."
     ]
-    bands = [row[-1] for row in tables[f"The scenario's numbers: {both}"]]
+    bands = [
+        row[-1] for row in tables[f"Inputs and results of the constant-hazard scenario: {both}"]
+    ]
     assert bands == ["3.9% to 23.3%", "3.9% to 26.1%"]
-    assert tables[f"What was put to the group: {both}"][0][1].startswith("10% or less: 20% (")
+    assert tables[f"The proposed distributions: {both}"][0][1].startswith("10% or less: 20% (")
 
     shapes, _ = optimize.curve_fit(stats.beta.cdf, [0.1, 0.15, 0.2], [0.2, 0.55, 0.85], [5, 30])
-    results = {row[0]: row for row in tables["The agreed distributions."]}
+    results = {row[0]: row for row in tables["The elicited distributions."]}
     assert results[standard][1] == f"{stats.beta.median(*shapes):.1%}"
     assert float(results[test][1].rstrip("%")) == pytest.approx(13, abs=0.3)
     assert "linear pool" in results[test][3]
     assert [
-        row[2] for row in tables["The experts' view of the hazard after the end of the trial data."]
+        row[2] for row in tables["The experts' view of the hazard after the end of follow-up."]
     ] == ["Rise", "Fall"]
 
     prose = "\n".join(paragraph.text for paragraph in document.paragraphs)

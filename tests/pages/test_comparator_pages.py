@@ -45,14 +45,28 @@ def test_a_name_that_markdown_would_change_goes_in_a_list(meeting, card):
 
 def test_a_ratio_typed_the_other_way_round_is_inverted(meeting, card):
     shown = card().fill("Which arm is the comparator?", f"{meeting.trial}:standard")
-    shown.press("Add a comparator from").fill("Its name", "Rival")
+    shown.press("Add a comparator from").fill("The comparator's name", "Rival")
     for label, value in (("Hazard ratio", "2"), ("Lower 95%", "1"), ("Upper 95%", "4")):
         shown.fill(label, value)
-    assert "and their direction" in shown.press("Save this comparator").text
+    assert "which way round the ratios are" in shown.press("Save this comparator").text
     shown.fill("Which way round", "comparator").press("Save this comparator")
     assert "0.50 (0.25 to 1.00)" in shown.text and "below 1 favours “Rival”" in shown.text
-    shown.fill("Were these data adjusted", "unadjusted").press("Save this label")
-    assert "were not adjusted" in shown.text
+
+
+def test_one_click_saves_the_answer_on_switching_and_keeps_the_details(meeting, card):
+    shown, saved = card().fill("Were these data adjusted", "adjusted"), meeting.state.comparing
+    assert saved.switching[meeting.trial].status == "adjusted"
+    assert "have not been saved yet" in shown.fill("Details for the dossier", "By RPSFT.").text
+    assert "have not been saved yet" not in shown.press("Save the details").text
+    shown.fill("Were these data adjusted", "unadjusted")
+    assert "were not adjusted for patients who switched treatment. By RPSFT." in card().text
+
+
+def test_names_can_be_corrected_before_the_comparator_is_chosen(meeting, card):
+    meeting.lead(comparators.name_comparator(meeting.trial, None))
+    shown = card().press("Correct the names").fill("New name for arm 2", "new drug")
+    shown.press("Save these names")
+    assert shown.widget("Which arm is the comparator?").options == ["standard", "new drug"]
 
 
 def test_exchanging_names_after_answers_needs_a_second_press(meeting, card):

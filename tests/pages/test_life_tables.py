@@ -73,7 +73,7 @@ def test_the_model_page_offers_both_ways_past_the_refusal(meeting, page):
     lead.fill("Why no life table applies", WHY).press("Go on without one")
     assert WHY in lead.text and "Choice of model" in lead.text
     assert "need a life table" in lead.press("Take this back").text
-    assert "One life table serves" in lead.press("Go to the life table").text
+    assert "The life table shows the experts" in lead.press("Go to the life table").text
 
 
 def test_a_table_must_reach_the_ages_in_the_dossier(meeting):

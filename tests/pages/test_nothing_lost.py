@@ -9,9 +9,7 @@ from starlette.formparsers import MultiPartParser
 from elicitation_core.survival.population import LifeTable, Summary
 from shelf_workshop.widgets import screenful
 from shelf_workshop.workshop.commands import data, discussion, dossier, relating, setup
-from shelf_workshop.workshop.queries import trial_evidence
 from shelf_workshop.workshop.questions import relations
-from shelf_workshop.workshop.questions.datasets import TrialPart
 from shelf_workshop.workshop.questions.scales import PROPORTION
 from tests.figures import VETERAN
 from tests.meeting import AGREEING
@@ -85,19 +83,13 @@ def with_a_point(meeting):
     return discussion.write_point(meeting.standard, "age", "Old")
 
 
-def with_spare_data(meeting):
-    arm = trial_evidence.arm(meeting.state, meeting.survival("test"))
-    return data.add_trial("Spare", "days", TrialPart({"only": arm}))
-
-
 @pytest.mark.parametrize(
     ("section", "button", "add"),
     [
-        ("setup/data", "Remove these data", with_spare_data),
         ("setup/ready", "Remove the practice", lambda _: data.practise_on_gbsg2()),
         ("setup/quantities", "Remove the relation", with_a_relation),
         ("setup/population", "Remove the life table", lambda _: data.set_life_table(LIFE_TABLE)),
-        ("setup/population", "Drop these figures", with_a_cohort),
+        ("setup/population", "Remove these figures", with_a_cohort),
         ("dossier", "Remove", lambda _: dossier.write_item("summary", "A registry", "Words")),
         ("notes", "Remove", lambda _: discussion.write_note("prepare", "A note")),
         ("meeting", "Remove", with_a_point),
@@ -139,8 +131,12 @@ def test_a_trial_file_is_held_but_never_stored(store, page):
     # A reload loses the file, but its answers and names come back with it.
     console = page("facilitator", section="setup", setup="data")
     assert "You uploaded" not in console.text
+    assert "You had not finished importing “cut.csv”" in console.text
+    assert "Upload the same file again, and your answers will be restored" in console.text
     upload(console, "Patient-level", "cut.csv", content)
     assert console.widget("Arm 1").value == "Usual care"
+    console.press("Go on").press("Use these data")
+    assert "not finished" not in page("facilitator", section="setup", setup="data").text
 
 
 def test_a_large_upload_passes_through_no_temporary_file():
@@ -157,7 +153,7 @@ def test_a_life_table_and_the_choices_for_it_outlast_a_visit_elsewhere(meeting, 
     rows = "age,qx\n" + "".join(f"{age},{0.001 * 1.05**age:.5f}\n" for age in range(101))
     console = page("facilitator", section="setup", setup="population")
     upload(console, "The ONS", "qx.csv", rows.encode())
-    console.fill("Your answer", "Both").fill("Its source", "Invented")
+    console.fill("Your answer", "Both").fill("Source of the life table", "Invented")
     visit(console, "notes", "setup").press("Use this life table")
     assert meeting.view().console.life_table == "Invented"
 

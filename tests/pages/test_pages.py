@@ -162,7 +162,7 @@ def test_an_edit_that_makes_answers_stale_says_so_before_it_is_made(meeting, pag
     console.fill("Ask about survival at", "300").press("Save the quantity")
     assert "would withdraw the answers of 4 experts" in console.text
     assert meeting.standard == old
-    assert "Alive at 300 days (standard)" in console.press("Set them aside").text
+    assert "Alive at 300 days (standard)" in console.press("Withdraw the answers").text
 
 
 def test_two_people_editing_one_note_lose_neither_version(meeting, page):

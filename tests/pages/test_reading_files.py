@@ -134,7 +134,7 @@ def test_two_stacked_curves_become_two_arms(meeting, traced, counts, column, at_
     assert "Choose those to use as arms" in reading.text
     reading.choose({"Which curves?": ["1", "2"]}).upload("Numbers at risk", counts)
     for nth in (0, 1):
-        reading.choose({"Its numbers at risk": column}, nth)
+        reading.choose({"Column with this arm": column}, nth)
     arms = stored(meeting, reading).values()
     ends = [ec.kaplan_meier(arm).at(12).survival for arm in arms]
     assert ends == pytest.approx([0.72, 0.6], abs=0.01)
@@ -164,7 +164,7 @@ def test_a_curve_that_is_taken_to_run_on_level_says_so(meeting, traced):
 )
 def test_real_tracings(meeting, traced, curve, counts, column, patients):
     reading = traced(curve).upload("Numbers at risk", counts)
-    (arm,) = stored(meeting, reading.choose({"Its numbers at risk": column})).values()
+    (arm,) = stored(meeting, reading.choose({"Column with this arm": column})).values()
     assert len(arm) == patients
 
 
@@ -194,6 +194,14 @@ def test_life_tables(meeting, opened, file, choices, age, male, female):
     found = {sex: round(table.qx(age, sex), 6) for sex in table.rates}
     assert found.get("male") == male
     assert female in (found.get("female"), ...)
+
+
+def test_the_page_says_how_it_read_a_life_table_that_needed_no_question(opened):
+    content = b"Eastmark, Death rates (period 1x1)\n\nYear Age Female Male Total\n"
+    reading = opened("population", "The ONS", content + b"2019 65 0.009 0.014 0.011\n", "Mx.txt")
+    assert "“Female” and “Male” are read as death rates" in reading.text
+    # 1 − exp(−0.014)
+    assert "0.0139025" in reading.text and reading.offers("Use this life table")
 
 
 def test_a_life_table_with_any_headers_can_be_read(meeting, opened):

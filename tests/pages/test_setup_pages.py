@@ -3,10 +3,12 @@
 import pytest
 
 from shelf_workshop.demo import colon
-from shelf_workshop.workshop.commands import data, setup
+from shelf_workshop.workshop.commands import comparators, data, setup
 from shelf_workshop.workshop.meeting.protocols import CLASSICAL
 from shelf_workshop.workshop.meeting.seats import HOST
 from shelf_workshop.workshop.queries import trial_evidence
+from shelf_workshop.workshop.queries.preparation import to_do
+from shelf_workshop.workshop.questions.comparisons import TrialArm
 from shelf_workshop.workshop.questions.datasets import TrialPart
 from shelf_workshop.workshop.questions.scales import PROPORTION
 from tests.appraisal import Appraisal
@@ -38,9 +40,10 @@ def test_rows_and_cells_are_ticked_and_the_rest_can_be_asked_later(meeting, at):
     lead = at("quantities").fill("All of row 3", False).fill("Row 2, column 4", False)
     assert not lead.widget("All of row 2").value
     lead.fill("Unit of time", "months").fill("Ask about survival at", "84").fill("Cut the", "30")
-    lead.press("Add 3 quantities")
-    assert lead.text.count("Asked") == 3
-    assert "Tick at least one" in lead.press("Add the ticked").text
+    assert "the three combinations of endpoint, arm and subgroup that you ticked" in lead.text
+    assert "The general population" in lead.press("Add 3 quantities and go on").text
+    assert lead.press("Quantities").text.count("Already added") == 3
+    assert "Tick at least one" in lead.press("Add the quantities").text
     lead.fill("All of row 2", True).press("Add 1 quantity")
     curves = [quantity.survival for quantity in meeting.state.quantities]
     assert [(s.subgroup, s.time(s.target), s.cut) for s in curves] == [
@@ -93,15 +96,20 @@ def test_a_copy_starts_its_grid_from_the_original(store, meeting, at, page):
 def test_scenarios_are_changed_forgone_and_accepted_in_one_event(meeting, at):
     ask(at)
     lead, before = at("scenarios"), meeting.state.seq
-    assert "Only 7 events after t*" in lead.text
-    lead.fill("t* (", "4").fill("Show none", True, nth=7)
+    assert "estimated from only 7 events" in lead.text
+    first, *_, last = meeting.state.order
+    lead.fill("Examine or change", first).fill("Hazard constant from", "4")
+    lead.fill("Examine or change", last).fill("Show the experts no scenario", True)
     assert "Nothing was saved" in lead.press("Accept 8").text
-    lead.fill("t* (", "1,5").fill("Why no choice", "Too few events.").press("Accept 8")
+    lead.fill("Why no scenario", "Too few events.").fill("Examine or change", first)
+    assert lead.fill("Hazard constant from", "1,5").text.count("Not accepted yet") == 8
+    lead.press("Accept 8")
     chosen = [e.scenario for e in meeting.state.targets]
     assert [c.scenario.start for c in chosen[:2]] == [1.5, 2.2]
     assert (chosen[-1].reason, meeting.state.seq) == ("Too few events.", before + 1)
-    assert "Go on to the panel" in labels(lead.press("Scenarios"))
-    assert lead.widget("Why no choice").value == "Too few events."
+    assert "Go on to the experts" in labels(lead.press("Scenarios"))
+    assert "No scenario will be shown. Too few events." in lead.text
+    assert lead.text.count("✓ Accepted") == 8
 
 
 def test_one_set_of_figures_matches_a_trial_that_has_no_ages(meeting, at):
@@ -112,10 +120,18 @@ def test_one_set_of_figures_matches_a_trial_that_has_no_ages(meeting, at):
     meeting.lead(data.set_life_table(INVENTED_LIFE_TABLE))
     lead = at("population")
     assert lead.text.count("each patient's age and sex") == 1
-    lead.fill("Mean age", "60").fill("Men", "100").press("Match on these")
+    lead.fill("Mean age", "60").press("Save and go on")
+    assert "The whole trial, percentage of men:" in lead.text
+    assert "The scenarios" in lead.fill("Men", "100").press("Save and go on").text
+    lead.press("Life table")
     lead.fill("Figures for", f"in-{meeting.state.quantities[-1].survival.dataset}")
     lead.fill("Mean age", "70").fill("Men", "100").press("Match on these")
     assert (lead.text.count("60.0"), lead.text.count("70.0")) == (2, 2)
+
+    # Going on also saves what was typed for a group that is no longer on show.
+    lead.fill("Mean age", "72").fill("Figures for", meeting.trial).fill("Mean age", "62")
+    lead.press("Save and go on").press("Life table")
+    assert (lead.text.count("62.0"), lead.text.count("72.0")) == (2, 2)
 
 
 def test_an_arms_stored_figures_can_be_dropped(meeting, at):
@@ -125,8 +141,8 @@ def test_an_arms_stored_figures_can_be_dropped(meeting, at):
     meeting.lead(data.summarise_cohort(first.id, data.Summary(mean_age=50, male_share=1)))
     lead = at("population").fill("Figures for", first.id)
     assert lead.widget("Mean age").value == "50"
-    assert f"figures of their own: “{first.survival.label}”" in lead.text
-    lead.press("Drop these").press("Yes, drop")
+    assert f"figures have been saved for “{first.survival.label}”" in lead.text
+    lead.press("Remove these").press("Yes, remove these")
     assert trial_evidence.cohort_summary(meeting.state, first.survival) is None
 
 
@@ -134,6 +150,54 @@ def test_a_refused_list_of_experts_is_kept(meeting, at):
     lead = at("panel").fill("Experts' names", "Dr Oak; Dr Elm; Dr Oak").press("Add the experts")
     assert "“Dr Oak” is in the list more than once" in lead.text
     assert lead.widget("Experts' names").value == "Dr Oak; Dr Elm; Dr Oak"
+
+
+def test_going_on_warns_once_of_typing_that_is_not_saved(at):
+    lead = at("panel").fill("Experts' names", "Dr Oak").press("Go on to the last")
+    assert "What you typed under “Experts' names” has not been saved" in lead.text
+    assert "The dossier" in lead.press("Go on to the last").text
+    lead.press("Experts").press("Add the experts")
+    assert "The dossier" in lead.press("Go on to the last").text
+
+
+def test_any_quantity_in_the_list_can_be_edited(meeting, at):
+    ask(at)
+    last = meeting.state.order[-1]
+    lead = at("quantities").fill("Choose a quantity", last).press("Edit")
+    lead.fill("Short name", "Renamed").press("Save the quantity")
+    assert [quantity.name == "Renamed" for quantity in meeting.state.quantities].index(True) == 7
+
+
+def add_external_control(meeting, endpoint):
+    arms = {"registry": colon.trial()[0].arms[colon.CONTROL]}
+    meeting.lead(data.add_trial("Registry", "years", TrialPart(arms, endpoint)))
+    control = list(meeting.state.datasets.values())[-1].trial_id
+    meeting.lead(
+        comparators.name_comparator(meeting.trial, TrialArm(trial=control, arm="registry"))
+    )
+    return control
+
+
+def test_removing_an_external_control_warns_that_the_comparator_goes_too(meeting, at):
+    fold = f"read-{add_external_control(meeting, colon.trial()[0].endpoint)}"
+    lead = at("data").unfold(fold)
+    lead.widget("Remove these data").click()
+    said = "“registry” is the comparator for “Colon trial”, which will have no comparator"
+    assert said in lead.unfold(fold).text and meeting.state.comparing.comparators
+    lead.widget("Yes, remove these data").click()
+    lead.unfold(fold)
+    assert not meeting.state.comparing.comparators
+
+
+def test_a_comparator_that_allows_no_comparison_is_not_ticked_off(meeting, at):
+    def tasks():
+        return {item.task[:28]: item.done for item in to_do(meeting.state) if "compar" in item.task}
+
+    at("quantities").fill("All of row 1", True).fill("Ask about survival at", "7").press("Add 12")
+    add_external_control(meeting, colon.trial()[0].endpoint)
+    assert tasks() == {"Nothing can be compared with": False}
+    at("quantities").fill("Ask about survival at", "7").press("Add 1 quantity")
+    assert tasks() == {"Say which arm is the compara": True}
 
 
 def test_what_does_not_apply_is_out_of_sight(meeting, at):

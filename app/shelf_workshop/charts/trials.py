@@ -60,7 +60,9 @@ def check_table(
                 for name, arm in trial.items()
             ]
     follow_up = f"Longest follow-up ({unit})" if unit else "Longest follow-up"
-    return Table(["Arm", "Patients", "Events", follow_up, "Survival by then"], rows), bands
+    return Table(
+        ["Arm", "Patients", "Events", follow_up, "Survival at end of follow-up"], rows
+    ), bands
 
 
 def reconstruction(arm: Arm, traced: Digitised, unit: TimeUnit | None) -> Chart:

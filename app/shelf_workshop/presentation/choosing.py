@@ -1,4 +1,4 @@
-"""The five things to weigh in choosing the time T (TSD 26, section 3.5.1), with their figures."""
+"""The five considerations in choosing the elicitation time (TSD 26, section 3.5.1)."""
 
 from collections.abc import Collection
 
@@ -11,12 +11,12 @@ from shelf_workshop.workshop.questions.quantities import Survival
 def where_models_differ_most(outlook: TargetTimeOutlook, curve: Survival) -> str:
     """Return a sentence saying at what time the fitted survival models differ most."""
     if outlook.widest == outlook.horizon:
-        return f"The models are still drawing apart at the horizon, {curve.time(outlook.horizon)}."
+        return f"The models are still diverging at the horizon of {curve.time(outlook.horizon)}."
     if outlook.models_diverge:
         return f"The models differ most at {curve.time(outlook.widest)}."
     return (
-        "After the data end, the models come closer together, so there is little to choose "
-        "between them at any later time. Type a time T to weigh it all the same."
+        "The models converge after the end of follow-up, so no later time would distinguish well "
+        "between them. You can still type an elicitation time above to assess it."
     )
 
 
@@ -29,16 +29,18 @@ def considerations(
     alive = [model.survival(target) for model in models]
     gap, most = (100 * spread(models, at) for at in (target, widest))
     return {
-        "Far enough beyond the data?": f"The data end at {time(end)}, and T is "
-        f"{target / end:.1f} times that. If T is close, the experts can only extend the trend.",
-        "Do the models differ there?": f"At T they span {gap:.1f} percentage points. They differ "
-        f"most at {time(widest)}, by {most:.1f}. Where they agree, no answer can tell them apart.",
-        "Are enough patients left?": f"The models have between {percent(min(alive))} and "
-        f"{percent(max(alive))} {survival.outcome} at T. A figure that everyone expects to be near "
-        "zero adds nothing.",
+        "Is it far enough beyond follow-up?": f"Follow-up ends at {time(end)}, and this time is "
+        f"{target / end:.1f} times as long. Close to the end of follow-up, the experts can do "
+        "little more than extend the observed trend.",
+        "Do the models differ at this time?": f"Their predictions span {gap:.1f} percentage "
+        f"points. They differ most at {time(widest)}, by {most:.1f} points. Where the models "
+        "agree, the experts' judgements cannot help to choose between them.",
+        "Will enough patients be left?": f"The models predict that between {percent(min(alive))} "
+        f"and {percent(max(alive))} will be {survival.outcome}. Little is learnt by asking about "
+        "a figure that everyone expects to be near zero.",
         "Can the experts judge that far ahead?": f"Ask whether they see patients {time(target)} "
         "after treatment. They may be unwilling to go much beyond their experience.",
-        "Does it matter to the economic model?": f"T is {whole_percent(target / horizon)} of the "
-        f"way to the horizon of {time(horizon)}. It should pin down the part of the curve that "
-        "drives the results.",
+        "Does it matter to the economic model?": f"This time is {whole_percent(target / horizon)} "
+        f"of the way to the horizon of {time(horizon)}. It should fall in the part of the curve "
+        "that drives the results.",
     }

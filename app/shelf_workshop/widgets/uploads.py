@@ -70,6 +70,11 @@ def holds(*names: str) -> bool:
     return any(_slot(name).files for name in names)
 
 
+def names(name: str) -> list[str]:
+    """Return the names of the files that an upload box holds."""
+    return [file.name for file in _slot(name).files.values()]
+
+
 def held(name: str) -> HeldFile | None:
     """Return the file that an upload box for one file holds, without drawing the box."""
     return next(iter(_slot(name).files.values()), None)

@@ -144,8 +144,9 @@ def _place_title(desk: Desk, place: Place) -> str:
 
 def _absence_and_detour_controls(desk: Desk) -> None:
     view, console = desk.view, desk.console
-    with st.expander("Absent, or on the phone", key="absences"):
-        attendance.controls(desk)
+    if console.panel:
+        with st.expander("Absent, or on the phone", key="absences"):
+            attendance.controls(desk)
     if view.step.rules.phase == "before" or view.pause is not None:
         return
     with st.expander("Go back, skip or adjourn", key="detours"):

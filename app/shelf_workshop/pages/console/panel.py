@@ -4,6 +4,7 @@ from contextlib import AbstractContextManager
 
 import streamlit as st
 
+from elicitation_core.numbers import listed
 from shelf_workshop.desk import Desk
 from shelf_workshop.files.panel_list import parse_names
 from shelf_workshop.pages.console import attendance, erasing, subpanels
@@ -27,34 +28,54 @@ def section(desk: Desk) -> None:
     """Draw the “Panel and links” page, for adding experts and managing everyone's links."""
     with st.container(width=1200):
         text.heading("The experts", 1)
-        seats(desk)
+        with st.container(key="adding-experts"):
+            _add_experts_form(desk)
+        _warnings(desk)
+        _links(desk)
         navigation.go_button("Go on to the meeting", "section", "meeting", "to-meeting")
 
 
-def seats(desk: Desk) -> None:
-    """Draw the form for adding experts, and each participant's link with its controls."""
-    members = desk.console.panel
+def in_set_up(desk: Desk) -> None:
+    """Draw the set-up page for adding experts, with their links in a fold."""
     with st.container(key="adding-experts"):
         _add_experts_form(desk)
-    with st.container(key="panel-warnings"):
-        if members:
-            text.heading("Their links", 3)
+        if names := [member.person.name for member in desk.console.panel]:
             text.say(
-                "Send each expert their own link. Anyone who has a link can answer as that expert "
-                "until you revoke it.",
-                style="quiet",
+                "Each expert has a personal link, which you need to send to them. The links are "
+                "below, and also under “Panel and links”.",
+                f"You have added {listed(names)}.",
             )
+    _warnings(desk)
+    with st.expander("Show the links and invitations", key="links"):
+        _links(desk)
+
+
+def _warnings(desk: Desk) -> None:
+    with st.container(key="panel-warnings"):
         if desk.links_are_local:
             text.notice(
                 "To involve experts elsewhere, email each of them a personal Excel form and share "
                 "your screen in the meeting. Alternatively, put the app online, as the manual's "
                 "page on hosting explains.",
-                lead="These links work only on this computer.",
+                lead="The links work only on this computer.",
             )
             navigation.go_button("Use forms by email", "section", "forms", "to-forms")
         attention.draw([*attendance.blocked(desk), *attendance.corrections(desk)])
         for warning in panel_warnings(desk.console):
             text.notice(warning, "warning")
+
+
+def _links(desk: Desk) -> None:
+    """Draw each participant's link with its controls."""
+    members = desk.console.panel
+    with st.container(key="about-links"):
+        if members:
+            text.heading("The experts' links", 3)
+            text.say(
+                "Send each expert their own link. Anyone who has a link can answer as that expert "
+                "until you revoke it.",
+                style="quiet",
+            )
     for member in members:
         with st.container(key=f"seat-{member.id}"):
             _expert_row(desk, member)

@@ -1,6 +1,5 @@
 """Naming a trial's comparator, and the less usual things that can be said about a trial."""
 
-import re
 from collections.abc import Callable
 
 import streamlit as st
@@ -10,6 +9,7 @@ from shelf_workshop.presentation import comparators as wording
 from shelf_workshop.widgets import navigation, text
 from shelf_workshop.widgets.console import indirect_comparators, renaming
 from shelf_workshop.widgets.forms import Form
+from shelf_workshop.widgets.labels import is_plain
 from shelf_workshop.workshop.commands import comparators
 from shelf_workshop.workshop.commands.base import Command
 from shelf_workshop.workshop.meeting.later_cuts import names_in
@@ -19,8 +19,6 @@ from shelf_workshop.workshop.questions.datasets import DatasetFacts, by_trial
 QUESTION = "Which arm is the comparator?"
 SWITCHING = {"": "Not stated", "adjusted": "Adjusted", "unadjusted": "Not adjusted"}
 MOST_RADIO_BUTTONS = 6
-# Names that Markdown leaves as they are. A radio button's label is Markdown.
-_PLAIN = re.compile(r"(?!\d+[.)]( |$))[^\W_](?:[^\W_]|[ ,+%/()]|-(?![->])|\.(?![^\W\d]))*")
 
 
 def _choices(desk: Desk, trial: str) -> dict[TrialArm, str]:
@@ -58,9 +56,8 @@ def ask(desk: Desk, trial: str) -> None:
         text.say(f"{QUESTION} The facilitator can say so under “Set-up”.")
         return
     is_short = len(choices) <= MOST_RADIO_BUTTONS
-    is_plain = all(_PLAIN.fullmatch(label) for label in choices.values())
     widget: Callable[..., object] = st.selectbox
-    if is_short and is_plain:
+    if is_short and all(map(is_plain, choices.values())):
         widget = st.radio
     # A widget's state outlives a rerun, so its options are plain values.
     arms = {f"{arm.trial}:{arm.arm}": arm for arm in choices}
@@ -74,7 +71,7 @@ def ask(desk: Desk, trial: str) -> None:
             f"{named.trial}:{named.arm}" if named else None,
             lambda key: comparators.name_comparator(trial, arms[key]),
         )
-        text.say("Gains in life-years and hazard ratios are given against this arm.", style="quiet")
+        text.say("Life-years gained and hazard ratios are relative to this arm.", style="quiet")
 
 
 def section(desk: Desk, trial: str) -> None:
@@ -92,7 +89,7 @@ def section(desk: Desk, trial: str) -> None:
         ask(desk, trial)
     if stated := desk.console.switching.get(trial):
         text.say(wording.switching(stated))
-    label = "Comparators, treatment switching and names"
+    label = "Correct names, change or add comparators, or record treatment switching"
     with navigation.folded(label, f"comparators-{trial}") as is_open:
         if is_open:
             _details(desk, datasets)
@@ -102,28 +99,35 @@ def _details(desk: Desk, datasets: list[DatasetFacts]) -> None:
     trial = datasets[0].trial_id
     if trial in desk.console.comparators:
         ask(desk, trial)
-        desk.button(
-            "Name no comparator", f"no-comparator-{trial}", comparators.name_comparator(trial, None)
-        )
+        clear = comparators.name_comparator(trial, None)
+        desk.button("Clear the choice of comparator", f"no-comparator-{trial}", clear)
+    renaming.section(desk, datasets)
     indirect_comparators.section(desk, datasets)
     _switching(desk, trial)
-    renaming.section(desk, datasets)
 
 
 def _switching(desk: Desk, trial: str) -> None:
+    """Draw the question on treatment switching, which a click answers, and a box for details."""
     stated = desk.console.switching.get(trial)
-    status, method = (stated.status, stated.method) if stated else ("", "")
-    form = Form(desk, f"switching-{trial}", status=status, method=method)
+    method = stated.method if stated else ""
 
-    def state() -> Command:
-        switching = None
-        if form["status"]:
-            switching = Switching(status=form["status"], method=form["method"])
+    def state(status: str, details: str) -> Command:
+        switching = Switching(status=status, method=details) if status else None
         return comparators.state_switching(trial, switching)
 
-    question = "Were these data adjusted for treatment switching?"
-    form.radio("status", question, SWITCHING, horizontal=True)
-    if form["status"]:
+    desk.choice(
+        st.radio,
+        "Were these data adjusted for treatment switching?",
+        f"switching-status-{trial}",
+        SWITCHING,
+        stated.status if stated else "",
+        lambda status: state(status, method),
+        horizontal=True,
+    )
+    if stated:
+        form = Form(desk, f"switching-{trial}", method=method)
         form.passage("method", "Details for the dossier and the report (optional)", height=68)
-    if form.is_changed:
-        form.submit("Save this label", state, primary=True)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            form.submit("Save the details", lambda: state(stated.status, form["method"]))
+            if form["method"] != method:
+                text.say("These details have not been saved yet.", style="quiet")

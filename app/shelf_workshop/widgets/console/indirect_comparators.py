@@ -80,25 +80,27 @@ def _form(form: Form, datasets: list[DatasetFacts], replaces: str | None) -> Non
     with st.container(border=True, key=form.name):
         text.heading("A comparator from a network meta-analysis", 3)
         with st.container(horizontal=True):
-            form.line("name", "Its name")
-            form.select("reference", "The arm that its ratios refer to", {arm: arm for arm in arms})
+            form.line("name", "The comparator's name")
+            form.select(
+                "reference", "The trial arm that it is compared with", {arm: arm for arm in arms}
+            )
         name, reference = form["name"].strip() or "this comparator", form["reference"] or "that arm"
         directions = {
-            "reference": f"{name} over {reference}: below 1 favours {name}",
-            "comparator": f"{reference} over {name}: below 1 favours {reference}",
+            "reference": f"{name} versus {reference} (a ratio below 1 favours {name})",
+            "comparator": f"{reference} versus {name} (a ratio below 1 favours {reference})",
         }
         form.select("over", "Which way round are your hazard ratios?", directions)
-        form.radio("given_as", "They are given as", GIVEN_AS, horizontal=True)
+        form.radio("given_as", "The hazard ratios are given as", GIVEN_AS, horizontal=True)
         columns: Mapping[str, FileTable] = {}
         if form["given_as"] == "samples":
             columns = _sample_fields(form, datasets)
         else:
             _interval_fields(form, datasets)
-        form.passage("source", "Their source, for the report (optional)", height=68)
+        form.passage("source", "Source of the hazard ratios, for the report (optional)", height=68)
 
         def save() -> Command:
             if form["reference"] is None or form["over"] is None:
-                raise InputError("Choose the arm that the ratios refer to, and their direction.")
+                raise InputError("Choose the trial arm, and say which way round the ratios are.")
             return comparators.set_indirect_comparator(
                 form["name"],
                 TrialArm(trial=trial, arm=form["reference"]),
@@ -142,7 +144,7 @@ def _sample_fields(form: Form, datasets: list[DatasetFacts]) -> Mapping[str, Fil
             text.say(_part(facts))
         with choice:
             form.default(f"column-{facts.digest}", "")
-            form.select(f"column-{facts.digest}", "Its column", choices)
+            form.select(f"column-{facts.digest}", "Column of samples", choices)
     return columns
 
 

@@ -54,7 +54,7 @@ def section(desk: Desk, datasets: list[DatasetFacts]) -> None:
                 label = f"Kind of endpoint {number + 1}"
                 form.select(f"kind-{number}", label, _KINDS, label_visibility="collapsed")
                 if form[f"kind-{number}"] == "other":
-                    form.line(f"own_name-{number}", "Its name")
+                    form.line(f"own_name-{number}", "Name of the endpoint")
                     form.line(f"own_outcome-{number}", "Until the event, patients are")
         text.say(
             "Quantities will be renamed to match, except where you wrote their wording yourself. "

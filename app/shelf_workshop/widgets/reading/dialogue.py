@@ -1,6 +1,5 @@
 """Drawing one question about a file, with the means to go back or to change any answer."""
 
-import re
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
@@ -17,11 +16,10 @@ from shelf_workshop.files.trial_upload.dialogue import (
 from shelf_workshop.widgets import text
 from shelf_workshop.widgets.binding import bound
 from shelf_workshop.widgets.forms import Form
+from shelf_workshop.widgets.labels import is_plain
 
 MAX_BUTTONS, MAX_BUTTON_LENGTH = 9, 70
 MORE = "Something else…"
-# Words, numbers and punctuation that Markdown leaves as they are.
-_PLAIN = re.compile(r"(?i)(?:[^\W_]|[ “”,+%/…'()]|(?<=[^\W_])(?<!www)[._-](?=[^\W_])|: )+")
 # The form's fields for the answer that is being changed, and for a question shown in full.
 _OPENED, _IN_FULL = "changing", "in-full"
 
@@ -60,7 +58,7 @@ def draw(form: Form, question: Question[Any], now: Sequence[str] = ()) -> None:
         )
     else:
         if now:
-            text.say(f"At present: {now[0]}", style="quiet")
+            text.say(f"The current answer is: {now[0]}", style="quiet")
         _one_answer(form, question, answer)
 
 
@@ -89,7 +87,7 @@ def _one_answer(
     if len(labels) < len(question.options):
         labels.append(MORE)
     # A button's label is Markdown, so only a list can show every kind of text from a file.
-    are_plain = all(len(each) <= MAX_BUTTON_LENGTH and _PLAIN.fullmatch(each) for each in labels)
+    are_plain = all(len(each) <= MAX_BUTTON_LENGTH and is_plain(each) for each in labels)
     key = form.key(question.id)
     if are_plain and len(labels) <= MAX_BUTTONS and form[_IN_FULL] != question.id:
         binding = bound(f"{key}-buttons", None, chosen)

@@ -15,6 +15,7 @@ from elicitation_core.files.life_table.columns import (
     header_score,
     likely_choices,
 )
+from elicitation_core.files.tables.table import quoted
 from elicitation_core.survival.population import LifeTable
 from shelf_workshop.widgets import text
 from shelf_workshop.widgets.reading import preview, questions
@@ -36,7 +37,7 @@ def read(upload: HeldFile) -> list[LifeTable | None]:
     with st.container(border=True, key=f"file-{upload.id}"):
         text.heading(upload.name, 3)
         try:
-            return [_read(Preview.of(upload, header_score, s)) for s in _sheets(upload)]
+            return _read_sheets(upload)
         except InputError as error:
             questions.refusal(error)
             return [None]
@@ -54,20 +55,54 @@ def _sheets(upload: HeldFile) -> list[str]:
     ]
 
 
-def _read(shown: Preview) -> LifeTable | None:
-    table, name = shown.table(), shown.upload.name
-    likely = likely_choices(table, f"{name} {shown.sheet}")
-    choices = Choices(**shown.roles(table, ROLES, vars(likely)))
-    with st.container(horizontal=True):
+def _read_sheets(upload: HeldFile) -> list[LifeTable | None]:
+    """Draw the questions that a file leaves open, above a fold with all that was worked out."""
+    sheets = _sheets(upload)
+    is_clear = upload.remembered("clear", sheets, lambda: _has_clear_columns(upload, sheets))
+    asking = st.container()
+    fold = st.expander("Change how the file is read", not is_clear, key=f"layout-{upload.id}")
+    tables = []
+    for sheet in sheets:
+        with fold:
+            shown = Preview.of(upload, header_score, sheet)
+            likely = likely_choices(shown.table(), f"{upload.name} {shown.sheet}")
+            choices = Choices(**shown.roles(shown.table(), ROLES, vars(likely)))
         usual = likely.holds if choices.columns == likely.columns else None
-        holds = shown.select("The mortality is given as", MEASURES, usual, str(choices.columns))
-        years = shown.remembered("periods", None, lambda: life_table.periods(table))
-        period = shown.select("Period", {y: y for y in years}, years[0]) if len(years) > 1 else None
-    if choices.age and choices.columns and not holds:
-        text.notice("Say what the mortality is given as, since the file leaves a doubt.", "warning")
+        with fold if usual or not choices.columns else asking:
+            holds = shown.select("The mortality is given as", MEASURES, usual, str(choices.columns))
+        with asking:
+            tables.append(_read(shown, replace(choices, holds=holds)))
+    return tables
+
+
+def _has_clear_columns(upload: HeldFile, sheets: list[str]) -> bool:
+    """Return whether the columns of age and mortality can be recognised in every sheet."""
+    source = preview.source(upload)
+    try:
+        found = [likely_choices(source.table(header_score, s, None), upload.name) for s in sheets]
+    except InputError:
+        return False
+    return all(likely.age and likely.columns for likely in found)
+
+
+def _read(shown: Preview, choices: Choices) -> LifeTable | None:
+    table, name = shown.table(), shown.upload.name
+    if choices.age and choices.columns and not choices.holds:
+        text.notice(
+            "The file does not make clear whether its figures are annual probabilities of death "
+            "or another measure of mortality. Choose one from the list above.",
+            "warning",
+        )
         return None
+    years = shown.remembered("periods", None, lambda: life_table.periods(table))
+    if len(years) > 1:
+        choices = replace(choices, period=shown.select("Period", {y: y for y in years}, years[0]))
     read = partial(life_table.interpret, preview.source(shown.upload), name, shown.sheet, table)
-    return questions.settled(shown, replace(choices, holds=holds, period=period), read, _answered)
+    found = questions.settled(shown, choices, read, _answered)
+    if found and choices.holds:
+        measure = MEASURES[choices.holds].lower()
+        text.say(f"The figures under {quoted(choices.columns)} are read as {measure}.")
+    return found
 
 
 def _answered(choices: Choices, options: Mapping[str, Any]) -> Choices:

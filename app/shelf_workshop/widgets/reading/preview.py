@@ -84,7 +84,7 @@ class Preview:
         """Return a copy with the sheet's cells, asking for the separator if it is a text file."""
         if (usual := self.remembered("separator", None, found.separator)) is None:
             return replace(self, grid=self.remembered("grid", None, lambda: found.grid(self.sheet)))
-        mark = self.select("Columns are parted by", SEPARATORS, usual)
+        mark = self.select("Columns are separated by", SEPARATORS, usual)
         grid = self.remembered("grid", mark, lambda: found.grid(separator=mark))
         return replace(self, key=f"{self.key}-{ord(mark)}", grid=grid)
 
@@ -92,7 +92,11 @@ class Preview:
         """Ask which line is the header, and return a copy with that choice."""
         early = zip(self.grid.lines[:TITLE_ROWS], self.grid.rows, strict=False)
         lines = {n: f"Line {n}: {short(', '.join(filter(None, row)))}" for n, row in early}
-        line = self.select("The header is", {NO_HEADER: "There is none", **lines}, usual)
+        line = self.select(
+            "The column headings are in",
+            {NO_HEADER: "No line (there are no headings)", **lines},
+            usual,
+        )
         return replace(self, key=f"{self.key}-{line}", header=line)
 
     def _draw_rows(self) -> None:

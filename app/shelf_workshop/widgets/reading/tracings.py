@@ -94,7 +94,7 @@ def _columns(
     roles = {
         "times": Role("Time", many=True),
         "values": Role(values, many=True),
-        "arm": Role("Each row's arm", "No such column"),
+        "arm": Role("Column of arms", "No such column"),
     }
     likely = shown.remembered(
         "columns", table.header, lambda: likely_columns(table, DigitisedColumns(), are_counts)

@@ -38,7 +38,10 @@ def warn_if_finished(desk: Desk) -> None:
 def waiver_form(desk: Desk, cut: str = "") -> None:
     """Draw the form in which the facilitator gives a reason for using no life table."""
     where = "this cut's addendum, and the record stays as it is" if cut else "the record"
-    text.say(f"Death may not be an event, for example. Your reason goes into {where}.")
+    text.say(
+        "A life table may not apply if, for example, death is not an event for this endpoint. "
+        f"Your reason will appear in {where}."
+    )
     form = Form(desk, f"waive-life-table{cut}")
     form.passage("reason", "Why no life table applies")
     form.submit("Go on without one", lambda: data.waive_life_table(form["reason"], cut))

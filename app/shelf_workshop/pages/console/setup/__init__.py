@@ -7,7 +7,15 @@ import streamlit as st
 
 from shelf_workshop.desk import Desk
 from shelf_workshop.pages.console import panel
-from shelf_workshop.pages.console.setup import about, cohorts, data, quantities, ready, scenarios
+from shelf_workshop.pages.console.setup import (
+    about,
+    cohorts,
+    data,
+    onward,
+    quantities,
+    ready,
+    scenarios,
+)
 from shelf_workshop.widgets import text
 from shelf_workshop.widgets.console import to_do
 from shelf_workshop.workshop.queries.preparation import SetUpPage
@@ -21,40 +29,31 @@ class Page(NamedTuple):
 
     tab: str
     title: str
-    # Completes "Go on to ...".
-    way: str
     draw: Callable[[Desk], bool | None]
 
 
 PAGES: dict[SetUpPage, Page] = {
-    "about": Page("Workshop", "What the workshop is for", "", about.section),
-    "data": Page("Trial data", "The trial's data", "the trial data", data.section),
-    "quantities": Page(
-        "Quantities", "What the experts will judge", "the quantities", quantities.section
-    ),
-    "population": Page("Life table", "The general population", "the life table", cohorts.section),
-    "scenarios": Page("Scenarios", "The scenarios", "the scenarios", scenarios.section),
-    "panel": Page("Experts", "The experts", "the panel", panel.seats),
-    "ready": Page("Ready", "Before the meeting", "the last steps", ready.section),
+    "about": Page("Workshop", "What the workshop is for", about.section),
+    "data": Page("Trial data", "The trial's data", data.section),
+    "quantities": Page("Quantities", "What the experts will judge", quantities.section),
+    "population": Page("Life table", "The general population", cohorts.section),
+    "scenarios": Page("Scenarios", "The scenarios", scenarios.section),
+    "panel": Page("Experts", "The experts", panel.in_set_up),
+    "ready": Page("Ready", "Before the meeting", ready.section),
 }
 
 
 def section(desk: Desk) -> None:
     """Draw the open page of set-up, under a row of links that shows which pages are complete."""
-    done: dict[SetUpPage, bool] = {}
-    for item in desk.console.to_do:
-        done[item.page] = done.get(item.page, True) and item.done
-    names = list(done)
-    name = to_do.open_page(names, next((n for n in names if not done[n]), "quantities"))
+    done = onward.progress(desk)
+    name = to_do.open_page(done, next((n for n in done if not done[n]), "quantities"))
     with st.container(width=1200):
         _stepper(done, name)
         text.heading(PAGES[name].title, 1)
         with st.container(key=f"setup-{name}"):
             leads_on = PAGES[name].draw(desk)
-        if not leads_on and (later := names[names.index(name) + 1 :]):
-            with st.container(key="setup-onward"):
-                label = f"Go on to {PAGES[later[0]].way}"
-                to_do.go_button(label, later[0], f"on-from-{name}", primary=done[name])
+        if not leads_on:
+            onward.button(desk, name)
 
 
 def _stepper(done: dict[SetUpPage, bool], current: SetUpPage) -> None:

@@ -39,5 +39,5 @@ def section(desk: Desk) -> bool:
             then=lambda: to_do.go("data"),
         )
         if form.is_begun:
-            text.say("Not saved yet.", style="quiet")
+            text.say("Your changes have not been saved yet.", style="quiet")
     return True

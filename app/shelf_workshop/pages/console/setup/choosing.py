@@ -23,7 +23,7 @@ from shelf_workshop.workshop.service import trial_queries
 
 def section(desk: Desk, facts: DatasetFacts) -> None:
     """Draw parametric extrapolations of a trial arm, to help choose the elicitation time."""
-    text.notice("These are extrapolations. No expert may see them before judging.", "warning")
+    text.notice("Do not show these extrapolations to an expert before they judge.", "warning")
     asked = (f.quantity.survival for f in desk.view.findings.values())
     like = next((s for s in asked if s and s.trial_id == facts.trial_id), None)
     form = Form(
@@ -33,12 +33,14 @@ def section(desk: Desk, facts: DatasetFacts) -> None:
         unit=like.time_unit if like else Grid([facts]).usual_unit,
         cut=number(like.cut, 12) if like and like.cut else "",
     )
+    # These fields only explore the models, so there is nothing in them to save.
+    form.may_be_left_over = False
     with st.container(horizontal=True):
         form.select("arm", "Arm to model", {arm.name: arm.name for arm in facts.arms})
         form.select("unit", "Show time in", UNITS)
-        form.number("cut", "Use the data up to", placeholder="Their end")
-        form.number("horizon", "Economic model's horizon", placeholder="Ten times the data")
-        form.number("target", "Try a time T", placeholder="Where models differ most")
+        form.number("cut", "Use the data up to", placeholder="The end of follow-up")
+        form.number("horizon", "Economic model's horizon", placeholder="Ten times follow-up")
+        form.number("target", "Elicitation time to try", placeholder="Where models differ most")
     try:
         _explore(desk, form, facts, like.outcome if like else KINDS["other"].outcome)
     except InputError as error:
@@ -46,7 +48,7 @@ def section(desk: Desk, facts: DatasetFacts) -> None:
 
 
 def _explore(desk: Desk, form: Form, facts: DatasetFacts, outcome: str) -> None:
-    cut = form.optional("cut", "The end of the data", parse_number)
+    cut = form.optional("cut", "The data cut", parse_number)
     curve = Survival(
         dataset=facts.digest,
         arm=form["arm"],
@@ -71,11 +73,11 @@ def _explore(desk: Desk, form: Form, facts: DatasetFacts, outcome: str) -> None:
         curve,
         end=evidence.last.time,
         horizon=form.optional("horizon", "The horizon", parse_number),
-        target=form.optional("target", "T", parse_number),
+        target=form.optional("target", "The elicitation time", parse_number),
     )
     horizon = found.horizon
-    marked = {"Widest": found.widest} if found.models_diverge else {}
-    marked |= {"T": found.typed} if found.typed else {}
+    marked = {"Largest difference": found.widest} if found.models_diverge else {}
+    marked |= {"Your time": found.typed} if found.typed else {}
     if traced := facts.digitised.get(curve.arm):
         evidence = evidence.model_copy(update={"reconstruction_error": traced.largest_error})
     text.say(where_models_differ_most(found, curve), style="large")
@@ -90,16 +92,16 @@ def _explore(desk: Desk, form: Form, facts: DatasetFacts, outcome: str) -> None:
     if found.target is None:
         return
     tried = curve.model_copy(update={"target": found.target})
-    text.heading(f"Five things to weigh, for T = {tried.time(tried.target)}", 3)
+    text.heading(f"Is {tried.time(tried.target)} a good time to ask about?", 3)
     for question, answer in considerations(models.values(), tried, found).items():
         text.say(answer, question)
     why = Form(desk, form.key("why"))
     why.passage(
         "text",
-        "Why you chose T, for the record",
+        "Why you chose this time, for the record",
         placeholder="Experts first see this in the draft record.",
     )
-    about = f"Choice of T for “{curve.label}”: "
+    about = f"Choice of elicitation time for “{curve.label}”: "
     why.submit(
         "Save as a note",
         lambda: discussion.write_note("prepare", why["text"] and about + why["text"]),

@@ -11,7 +11,7 @@ from elicitation_core.numbers import number
 from elicitation_core.survival.evidence import DAYS, TimeUnit
 from shelf_workshop.charts.spec import Table
 from shelf_workshop.desk import Desk
-from shelf_workshop.widgets import text, uploads
+from shelf_workshop.widgets import text, unfinished_uploads, uploads
 from shelf_workshop.widgets.forms import Form
 from shelf_workshop.workshop.commands.base import Command
 from shelf_workshop.workshop.questions.datasets import ArmFacts, TrialPart
@@ -45,6 +45,12 @@ class PendingImport(NamedTuple):
         """Return the form that holds the imported data's name and unit of time."""
         return Form(self.desk, self.slot(key), name=title, unit=unit)
 
+    def release(self, *names: str) -> None:
+        """Empty these upload boxes, once their files have been used or abandoned."""
+        for slot in map(self.slot, names):
+            uploads.release(slot)
+            unfinished_uploads.forget(self.desk, slot)
+
     def finish(
         self, form: Form, parts: Callable[[], Sequence[TrialPart]], slots: Sequence[str]
     ) -> None:
@@ -58,7 +64,7 @@ class PendingImport(NamedTuple):
                 raise InputError("Say which unit the times are in.")
             return self.add(form["name"], form["unit"], *parts())
 
-        release = partial(uploads.release, *map(self.slot, slots))
+        release = partial(self.release, *slots)
         with st.container(horizontal=True, vertical_alignment="bottom"):
             form.radio("unit", "The times are in", UNITS, horizontal=True)
             form.line("name", "Name for these data in the record", width=420)
@@ -85,7 +91,7 @@ def endpoint(form: Form) -> Callable[[], Endpoint]:
     )
     if form[kind] == "other":
         with st.container(horizontal=True):
-            form.line(name, "Its name", placeholder="Time to next treatment")
+            form.line(name, "Name of the endpoint", placeholder="Time to next treatment")
             form.line(outcome, "Until the event, patients are", placeholder="alive and untreated")
 
     def chosen() -> Endpoint:

@@ -25,8 +25,8 @@ UPLOADS = CURVES, AT_RISK = "curves", "at-risk"
 def section(importing: PendingImport) -> None:
     """Draw the page that reconstructs patient data from digitised Kaplan-Meier curves."""
     text.say(
-        "Trace each arm's published curve in a digitiser, and save the times and survival. You "
-        "also need the numbers at risk printed under it."
+        "Trace each arm's published Kaplan-Meier curve in a digitising program, and upload the "
+        "traced times and survival. You will also need the numbers at risk printed under the curve."
     )
     files = uploads.several(importing.slot(CURVES), "Traced curves", 1)
     if not files:
@@ -86,18 +86,18 @@ def _reconstruct_arm(
     form.default(name, traced.name)
     with st.container(horizontal=True):
         form.line(name, "Arm's name")
-        form.number(events, "Events in all, if reported")
+        form.number(events, "Total events, if reported")
     if table:
         form.default(column, next(iter(table)) if len(table) == 1 else None)
-        form.select(column, "Its numbers at risk are in the column", {h: h for h in table})
+        form.select(column, "Column with this arm's numbers at risk", {h: h for h in table})
         if form[column] is None:
-            raise InputError("Choose this arm's column.")
+            raise InputError("Choose the column that holds this arm's numbers at risk.")
         at_risk = table[form[column]]
     else:
         form.line(when, "Times of the numbers at risk", placeholder="0 6 12 18")
         form.line(counts, "Numbers at risk at those times", placeholder="213 150 98 41")
         if not (form[when] and form[counts]):
-            raise InputError("Type the numbers at risk. The number at time 0 is the least needed.")
+            raise InputError("Type the numbers at risk and their times, starting at time 0.")
         at_risk = AtRisk(
             form.several(when, "The times", parse_number),
             form.several(counts, "The numbers at risk", _parse_count),
@@ -115,7 +115,7 @@ def _reconstruct_arm(
     if (end := found.arm.follow_up) > max(times):
         text.notice(
             f"The tracing stops at {max(times):g}, but patients are still at risk at {end:g}. The "
-            "curve is taken to be level in between: check that the published one is."
+            "curve is assumed to be flat between those times, so check that the published one is."
         )
     poor = found.digitised.fits_poorly
     advice = " Check the tracing and the numbers at risk." if poor else ""

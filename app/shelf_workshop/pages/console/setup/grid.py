@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from elicitation_core.numbers import count, number
+from elicitation_core.numbers import count, count_in_words, listed, number
 from shelf_workshop.desk import Desk
 from shelf_workshop.pages.console.setup import quantity_form
 from shelf_workshop.pages.console.setup.confirming import UNITS
 from shelf_workshop.widgets import navigation, rows, text
 from shelf_workshop.widgets.binding import bound
+from shelf_workshop.widgets.console import to_do
 from shelf_workshop.widgets.forms import Form
 from shelf_workshop.workshop.commands import setup
 from shelf_workshop.workshop.commands.base import Command
@@ -33,7 +34,7 @@ def open_grids(desk: Desk) -> dict[str, Grid]:
 
 
 def section(desk: Desk) -> None:
-    """Draw a grid of a trial's endpoints, arms and subgroups, to tick and add as quantities."""
+    """Draw the form that adds a quantity for each chosen endpoint, arm and subgroup of a trial."""
     grids, asked = open_grids(desk), _asked_curves(desk)
     untouched = [t for t, grid in grids.items() if all(c.curve not in asked for c in grid.cells)]
     choice = Form(desk, "grid-trial", trial=next(iter(untouched or grids)))
@@ -46,9 +47,33 @@ def section(desk: Desk) -> None:
     free = [cell for cell in grid.cells if cell.curve not in asked]
     for cell in free:
         form.default(_field(cell), trial in untouched and cell.subgroup in grid.usual_subgroups)
+    # With another trial or seed questions still to add, there is more to do on this page.
+    is_only_task = not (desk.view.findings or len(grids) > 1)
+    leads_on = is_only_task and desk.view.protocol.aggregation != "performance"
     with st.container(key=form.name):
-        _ticks(form, grid, free)
-        _question_form(form, grid, free)
+        text.say(_summary(_ticked(form, free)))
+        _question_form(form, grid, free, leads_on, shows_grid=trial not in untouched)
+
+
+def _ticked(form: Form, free: Sequence[Cell]) -> list[Cell]:
+    return [cell for cell in free if form[_field(cell)]]
+
+
+def _summary(cells: Sequence[Cell]) -> str:
+    """Return a sentence that says which endpoints, arms and subgroups will be asked about."""
+    if not cells:
+        return "Tick each endpoint, arm and subgroup that the experts should be asked about."
+    endpoints = list(dict.fromkeys(cell.facts.endpoint for cell in cells))
+    arms = list(dict.fromkeys(cell.arm for cell in cells))
+    subgroups = list(dict.fromkeys(cell.subgroup for cell in cells))
+    if len(cells) < len(endpoints) * len(arms) * len(subgroups):
+        chosen = count_in_words(len(cells), "combination")
+        return f"The experts will judge the {chosen} of endpoint, arm and subgroup that you ticked."
+    what = listed([(e.own_name or e.name.lower()) if e else "survival" for e in endpoints])
+    where = listed([f"“{arm}”" for arm in arms]) + (" arms" if len(arms) > 1 else " arm")
+    who = listed([f"“{subgroup}”" if subgroup else "all patients" for subgroup in subgroups])
+    separately = "separately " if len(subgroups) > 1 else ""
+    return f"The experts will judge {what} in the {where}, {separately}for {who}."
 
 
 def _field(cell: Cell) -> str:
@@ -93,7 +118,7 @@ def _ticks(form: Form, grid: Grid, free: Sequence[Cell]) -> None:
                     if cell and cell in free:
                         _tick(form, f"Row {down}, column {across}", [cell])
                     else:
-                        text.say("Asked" if cell else "No data", style="quiet")
+                        text.say("Already added" if cell else "No data", style="quiet")
 
 
 def _tick(form: Form, label: str, cells: Sequence[Cell]) -> None:
@@ -112,32 +137,43 @@ def _tick(form: Form, label: str, cells: Sequence[Cell]) -> None:
     st.checkbox(label, ticked, disabled=not cells, label_visibility="collapsed", **binding)
 
 
-def _question_form(form: Form, grid: Grid, free: Sequence[Cell]) -> None:
+def _question_form(
+    form: Form, grid: Grid, free: Sequence[Cell], leads_on: bool, shows_grid: bool
+) -> None:
     unit = form["unit"]
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         form.number("target", f"Ask about survival at ({unit})", width=250)
-        form.number("cut", f"Cut the data at ({unit})", placeholder="No cut", width=220)
-        form.radio("unit", "Unit of time", UNITS, horizontal=True)
-    end = number(grid.follow_up(unit), 4)
+        form.number("cut", f"Cut the data at ({unit})", placeholder="Optional", width=220)
+    end = number(grid.follow_up(unit), 3)
     way = METHODS[form["format"]].way.title.lower()
-    text.say(f"The data run to {end} {unit}. The experts will be asked by {way}.", style="quiet")
+    text.say(
+        f"Follow-up ends at {end} {unit}, so ask about a later time. If you cut the data, the "
+        f"experts see nothing after the cut. The elicitation method is {way}.",
+        style="quiet",
+    )
+    with st.expander("Choose the endpoints, arms and subgroups", shows_grid, key=form.key("cells")):
+        _ticks(form, grid, free)
+    with st.expander("Change the unit of time or the elicitation method", key=form.key("asking")):
+        form.radio("unit", "Unit of time", UNITS, horizontal=True)
+        method = quantity_form.asking_fields(form)
+        quantity_form.interval_width_field(form, unit, width=320)
+        label = "Elicit conditional survival, for the survextrap R package"
+        with navigation.folded(label, form.key("survextrap"), form["conditional"]) as is_open:
+            if is_open:
+                quantity_form.conditional_field(form)
     if grid.endpoints == [None]:
         form.line("outcome", "Count the patients who are", width=490)
-    with st.expander("Change how they are asked", key=form.key("asking")):
-        method = quantity_form.asking_fields(form)
-        form.number("width", f"Hazard intervals ({unit})", placeholder="Automatic", width=250)
-        with navigation.folded("For survextrap", form.key("survextrap"), form["conditional"]) as on:
-            if on:
-                quantity_form.conditional_field(form)
-
-    def ticked() -> list[Cell]:
-        return [cell for cell in free if form[_field(cell)]]
 
     def add() -> Command:
         cells = [
-            quantity_form.read_survival(form, c.facts.digest, c.arm, form["unit"]) for c in ticked()
+            quantity_form.read_survival(form, cell.facts.digest, cell.arm, form["unit"])
+            for cell in _ticked(form, free)
         ]
         return setup.add_cells(cells, method(PROPORTION), form["shows_fit"])
 
-    how_many = count(len(ticked()), "quantity", "quantities")
-    form.submit(f"Add {how_many}" if ticked() else "Add the ticked cells", add, primary=True)
+    ticked = len(_ticked(form, free))
+    label = f"Add {count(ticked, 'quantity', 'quantities')}" if ticked else "Add the quantities"
+    if leads_on:
+        form.submit(f"{label} and go on", add, primary=True, then=lambda: to_do.go("population"))
+    else:
+        form.submit(label, add, primary=True)

@@ -16,8 +16,8 @@ def section(desk: Desk) -> None:
         survival = exercise.quantity.survival
         assert survival and survival.cut
         text.notice(
-            f"{exercise.quantity.measure}, from data cut at {survival.time(survival.cut)}: "
-            f"{exercise.dataset.label}. It comes after the training.",
+            f"{exercise.quantity.measure}, using “{exercise.dataset.label}” with the data cut at "
+            f"{survival.time(survival.cut)}. The exercise comes after the training.",
             "good",
             "The experts will practise on:",
         )
@@ -31,8 +31,8 @@ def section(desk: Desk) -> None:
         )
         return
     text.say(
-        "The experts go through the whole protocol on a real trial that has been cut short, and "
-        "then see what happened. Nothing from it enters the results."
+        "The experts rehearse the whole protocol on the early follow-up of a real trial, and are "
+        "then shown what actually happened. The exercise does not affect the workshop's results."
     )
     desk.button("Practise on a breast cancer trial (GBSG2)", "gbsg2", data.practise_on_gbsg2())
     if desk.console.datasets:
@@ -43,7 +43,7 @@ def section(desk: Desk) -> None:
                 form = Form(desk, "own-practice", outcome="alive")
                 with st.container(key="practice-curve"):
                     survival_of = quantity_form.survival_fields(desk, form)
-                form.passage("population", "Who these patients are")
+                form.passage("population", "Describe these patients for the experts")
                 form.submit(
                     "Practise on this arm",
                     lambda: data.practise_on(survival_of(), form["population"]),

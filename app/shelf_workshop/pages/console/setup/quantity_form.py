@@ -1,7 +1,7 @@
 """The form that defines a quantity and says how it is asked about."""
 
 from collections.abc import Callable
-from typing import assert_never
+from typing import Literal, assert_never
 
 import streamlit as st
 
@@ -70,7 +70,12 @@ def draw(desk: Desk, form: Form, editing: Quantity | None = None) -> None:
     """Draw the form that adds a quantity to elicit, or edits an existing one."""
     kinds = {SURVIVAL: "Survival in a trial arm"} if desk.console.datasets else {}
     if editing is None or editing.survival is None:
-        form.radio("kind", "It is", dict(KINDS) if editing else kinds | KINDS, horizontal=True)
+        form.radio(
+            "kind",
+            "What kind of quantity is it?",
+            dict(KINDS) if editing else kinds | KINDS,
+            horizontal=True,
+        )
     if form["kind"] is None:
         return
     with st.container(key=form.key(form["kind"])):
@@ -78,7 +83,9 @@ def draw(desk: Desk, form: Form, editing: Quantity | None = None) -> None:
     hint = "Leave this empty to have it written for you" if form["kind"] == SURVIVAL else None
     form.line("name", "Short name", placeholder=hint)
     form.passage(
-        "definition", "Definition", placeholder=hint or "Exact enough that it has one true value"
+        "definition",
+        "Definition",
+        placeholder=hint or "Define it precisely enough that it has a single true value",
     )
     with st.container(key=form.key("method")):
         method = asking_fields(form)
@@ -100,14 +107,18 @@ def draw(desk: Desk, form: Form, editing: Quantity | None = None) -> None:
 
     form.submit("Save the quantity" if editing else "Add the quantity", define, primary=True)
     if isinstance(stale := refusals.at(form.key()), setup.MakesStaleError):
-        form.submit("Set them aside and ask again", lambda: define(True), action="again")
+        form.submit("Withdraw the answers and ask again", lambda: define(True), action="again")
         if stale.wording_only:
-            form.submit("The meaning is the same: keep them", lambda: define(False), action="keep")
+            form.submit(
+                "Keep the answers, as the meaning is unchanged",
+                lambda: define(False),
+                action="keep",
+            )
 
 
 def _special_uses(desk: Desk, form: Form) -> None:
     is_survival, protocol = form["kind"] == SURVIVAL, desk.view.protocol
-    label = "Use it as a seed, or for survextrap" if is_survival else "Use it as a seed"
+    label = "Use it as a seed question" + (", or for survextrap" if is_survival else "")
     in_use = form["seed"] or form["conditional"] or protocol.aggregation == "performance"
     with navigation.folded(label, form.key("special"), in_use) as is_open:
         if not is_open:
@@ -115,21 +126,32 @@ def _special_uses(desk: Desk, form: Form) -> None:
         if is_survival:
             conditional_field(form)
         form.tick(
-            "seed", "It is a seed: its true value is known, or will be, and scores the experts"
+            "seed", "It is a seed question, whose true value will be used to score the experts"
         )
         if form["seed"] and is_survival:
-            text.say("If the data run on past the cut, they give the true value.", style="quiet")
+            text.say(
+                "If follow-up continues past the cut, the data give the true value.", style="quiet"
+            )
         if form["seed"] and protocol.aggregation == "rio":
             form.tick(
-                "group_judges", "The group also agrees RIO's distribution for it, to score RIO"
+                "group_judges",
+                "The group also agrees a (RIO) distribution for it, so that the group is scored",
             )
 
 
 def conditional_field(form: Form) -> None:
     """Draw the tick box for asking about survival conditional on reaching the end of follow-up."""
     form.tick(
-        "conditional", "Ask only about those who reach the end of the data, as survextrap needs"
+        "conditional", "Ask only about patients who reach the end of follow-up, as survextrap needs"
     )
+
+
+def interval_width_field(
+    form: Form, unit: str, width: int | Literal["stretch"] = "stretch"
+) -> None:
+    """Draw the field for the width of the intervals in the chart of the observed hazard."""
+    label = f"Interval width for the hazard chart ({unit})"
+    form.number("width", label, placeholder="Automatic", width=width)
 
 
 def survival_fields(desk: Desk, form: Form) -> Callable[[], Survival]:
@@ -144,8 +166,8 @@ def survival_fields(desk: Desk, form: Form) -> Callable[[], Survival]:
         form.select("unit", "Unit of time", UNITS, placeholder=f"{unit()}, as in the file")
     with st.container(horizontal=True):
         form.number("target", f"Ask about survival at ({unit()})")
-        form.number("cut", f"Cut the data at ({unit()})", placeholder="No cut")
-        form.number("width", f"Hazard intervals ({unit()})", placeholder="Automatic")
+        form.number("cut", f"Cut the data at ({unit()})", placeholder="Optional")
+        interval_width_field(form, unit())
     chosen = (form["curve"] or "").partition(":")[0]
     if not any(facts.endpoint for facts in desk.console.datasets if facts.digest == chosen):
         form.line("outcome", "Count the patients who are", placeholder="alive and progression-free")
@@ -167,7 +189,7 @@ def read_survival(form: Form, dataset: str, arm: str, unit: str) -> Survival:
         time_unit=unit,
         target=form.parsed("target", "The time to ask about", parse_number),
         cut=form.optional("cut", "The data cut", parse_number),
-        interval_width=form.optional("width", "The hazard intervals", parse_number),
+        interval_width=form.optional("width", "The interval width", parse_number),
         outcome=form["outcome"],
         given=0 if form["conditional"] else None,
     )
@@ -181,8 +203,11 @@ def _scale(form: Form) -> Callable[[], Survival | Scale]:
             form.line("measured_in", "Unit", placeholder="days, mg, £")
         form.line("lower", "Least possible value", placeholder=least)
         form.line("upper", "Greatest possible value", placeholder=most)
-    text.say("These are physical bounds, not beliefs: leave them wide.", style="quiet")
-    form.tick("log", "Draw it on a log axis, because it could vary many times over")
+    text.say(
+        "Give only limits that are impossible to exceed, not the range that you think likely.",
+        style="quiet",
+    )
+    form.tick("log", "Use a log axis, because it could vary by orders of magnitude")
 
     def scale() -> Scale:
         unit = form["measured_in"] or ""

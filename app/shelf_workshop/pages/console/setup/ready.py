@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from elicitation_core.numbers import count
+from elicitation_core.numbers import count_in_words
 from shelf_workshop.desk import Desk
 from shelf_workshop.pages.console.setup import practice
 from shelf_workshop.presentation.recruiting import panel_warnings
@@ -28,7 +28,7 @@ def section(desk: Desk) -> None:
             practice.section(desk)
     with st.container(key="ruling"):
         if view.protocol.aggregation != "rio":
-            text.heading("The rule for aggregating", 3)
+            text.heading("The aggregation rule", 3)
             rule.computing(desk)
     is_set = not left and (view.protocol.aggregation == "rio" or console.rule is not None)
     with st.container(key="sharing"):
@@ -39,21 +39,24 @@ def section(desk: Desk) -> None:
 
 
 def _plan(desk: Desk) -> None:
-    quantities = count(len(desk.view.findings), "quantity", "quantities")
-    experts = count(len(desk.console.panel), "expert")
+    quantities = count_in_words(len(desk.view.findings), "quantity", "quantities")
+    experts = count_in_words(len(desk.console.panel), "expert").capitalize()
     with st.container(key="plan"):
-        text.say(f"{experts} will judge {quantities}, by {desk.view.protocol.name}.", style="large")
+        protocol = desk.view.protocol.name
+        text.say(f"{experts} will judge {quantities}. The protocol is {protocol}.", style="large")
         timetable.length(desk)
 
 
 def _dossier(desk: Desk, is_next: bool) -> None:
     is_open = desk.view.dossier_is_open
     if is_open:
-        text.notice("The experts can read it now, and see any change at once.", "good")
+        text.notice(
+            "The experts can now read the dossier, and will see any change at once.", "good"
+        )
     else:
         text.say(
-            "It is written for you from the definitions and any data. Look it over, add any other "
-            "evidence, and let the experts read it before the day."
+            "The evidence dossier has been drafted from your definitions and trial data. Check it, "
+            "add any other evidence, and let the experts read it before the meeting."
         )
     with st.container(horizontal=True):
         if not is_open:
@@ -71,7 +74,8 @@ def _start_button(desk: Desk, is_next: bool) -> None:
             then=lambda: navigation.go("section", "meeting"),
         )
         text.say(
-            "Press this on the day. To have the first answers beforehand, see “Meeting”.",
+            "Press this when the meeting begins. To collect the experts' first answers before "
+            "then, go to the “Meeting” page.",
             style="quiet",
         )
     else:

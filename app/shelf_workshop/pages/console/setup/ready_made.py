@@ -65,8 +65,8 @@ def _spread(view: View, form: Form) -> Make:
         form.number("value", "Another value", width=150)
         form.line("unit", "Its unit", width=150)
     text.say(
-        "Experts judge the share of patients between the two. Choose a value that means something "
-        "to them, and that a good many patients pass.",
+        "The experts will judge the proportion of patients between the median and the other value. "
+        "Choose a clinically meaningful value, with a fair number of patients beyond it.",
         style="quiet",
     )
     form.tick("log", "It is always positive, with a long tail of high values (use the log scale)")

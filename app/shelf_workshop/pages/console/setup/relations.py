@@ -21,11 +21,12 @@ from shelf_workshop.workshop.questions.quantities import Quantity
 from shelf_workshop.workshop.questions.scales import PROPORTION, Scale
 
 Quantities = Mapping[str, Quantity]
+READY_MADE_FORM = "new-ready-made"
 ABOUT = {
     "derived": "A formula over the quantities, such as (1 - a) * b.",
     "hundred": "A picture of 100 patients in categories, each with a formula for its share.",
     "series": "Later times on a survival curve, each judged among those who reach the one before.",
-    "correlated": "Quantities of which learning one would change your view of another.",
+    "correlated": "Quantities where knowing the value of one would change your view of another.",
     "shares": "Proportions that must add up to 100%.",
     "cases": "A quantity that is easier to judge in each of a few cases. First add a quantity for "
     "each case, such as “Uptake if it is funded”.",
@@ -44,8 +45,8 @@ def section(desk: Desk) -> None:
     """Draw the list of relations among the quantities, and the form for adding one."""
     view = desk.view
     text.say(
-        "Each expert sees what their own answers imply together, and can change them. Later the "
-        "group sees the same for its results."
+        "If quantities are related, each expert is shown what their answers imply when taken "
+        "together, and can revise them. The group later sees the same for the agreed distributions."
     )
     for name, related in view.relations.items():
         with st.container(border=True, key=f"relation-{name}"):
@@ -59,8 +60,8 @@ def section(desk: Desk) -> None:
                 "Remove the relation",
                 f"remove-{name}",
                 relating.remove_relation(name),
-                "Any answers to its own questions are set aside. So are any quantities that it "
-                "added, with their judgements."
+                "Any answers to the relation's own questions will be withdrawn, as will any "
+                "quantities that it added and their judgements."
                 + sized_trials.if_removed(desk, [name, *related.relation.added]),
                 "Yes, remove the relation",
             )
@@ -70,7 +71,7 @@ def section(desk: Desk) -> None:
 
 def ready_questions(desk: Desk) -> Form:
     """Draw and return the form for adding ready-made questions, such as a heterogeneity prior."""
-    form = Form(desk, "new-ready-made")
+    form = Form(desk, READY_MADE_FORM)
     _add_form(desk, form, "Or add ready-made questions", rel.READY_MADE)
     return form
 

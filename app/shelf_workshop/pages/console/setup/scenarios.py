@@ -7,7 +7,8 @@ from elicitation_core.numbers import count, number, parse_number, percent
 from elicitation_core.survival.scenario import Scenario
 from shelf_workshop.charts.scenario_start import fit_within_data
 from shelf_workshop.desk import Desk
-from shelf_workshop.widgets import rows, text
+from shelf_workshop.widgets import text
+from shelf_workshop.widgets.binding import among
 from shelf_workshop.widgets.charts import chart
 from shelf_workshop.widgets.console import scenario, to_do
 from shelf_workshop.widgets.forms import Form
@@ -17,7 +18,7 @@ from shelf_workshop.workshop.meeting.findings import Findings
 from shelf_workshop.workshop.queries.agenda import needs_scenario
 
 ACROSS = 4
-# With more scenarios than this the page would be slow, so charts are drawn only on request.
+# With more scenarios than this the page would be slow, so only the chosen one is charted.
 MOST_CHARTS = 12
 
 
@@ -25,25 +26,35 @@ def section(desk: Desk) -> bool:
     """Draw the constant-hazard scenarios for review, and return whether any is unsaved."""
     tested = [f for f in desk.view.findings.values() if needs_scenario(f.quantity)]
     text.say(
-        "At the reveal, experts see what survival would be if the hazard stayed constant from a "
-        "time t*. Each t* is proposed at three quarters of follow-up, or earlier if few events "
-        "come after that. Check that each dashed line follows its curve."
+        "After they have judged, the experts are shown what survival would be if the hazard stayed "
+        "constant from a chosen time, t*. The time proposed below is three quarters of the way "
+        "through follow-up, or earlier if there are few events after that. Check that each dashed "
+        "line follows its Kaplan-Meier curve."
     )
     form = Form(desk, "scenarios")
+    # Each card shows its own unsaved choice, whether or not its fields are open.
+    form.may_be_left_over = False
+    for findings in tested:
+        _set_defaults(desk, form, findings)
+    names = {findings.quantity.id: findings.quantity.name for findings in tested}
+    chosen = st.selectbox(
+        "Examine or change a scenario",
+        **among(names, None),
+        placeholder="Choose a quantity",
+        key="chosen-scenario",
+        persist_state="session",
+    )
+    with st.container(key="closer"):
+        if chosen:
+            with st.container(border=True):
+                _editor(desk, form, desk.view.findings[chosen])
     for first in range(0, len(tested), ACROSS):
-        line, closer = tested[first : first + ACROSS], None
-        for place, findings in zip(st.columns(ACROSS), line, strict=False):
+        for place, findings in zip(st.columns(ACROSS), tested[first:], strict=False):
             with (
                 place,
                 st.container(border=True, height="stretch", key=f"card-{findings.quantity.id}"),
             ):
-                band = _card(desk, form, findings, has_chart=len(tested) <= MOST_CHARTS)
-                if band and rows.toggle("Look closer", "scenario", findings.quantity.id):
-                    closer = findings, band
-        with st.container(key=f"closer-{first}"):
-            if closer:
-                text.heading(closer[0].quantity.name, 3)
-                scenario.fit_and_sensitivity(desk, *closer)
+                _card(desk, form, findings, has_chart=len(tested) <= MOST_CHARTS)
     if not form.is_begun and all(desk.console.for_team[f.quantity.id].scenario for f in tested):
         return False
 
@@ -69,41 +80,73 @@ def _choice(form: Form, findings: Findings) -> float | str:
     return form.parsed(_start_field(findings), f"t* for “{quantity.name}”", parse_number)
 
 
-def _card(desk: Desk, form: Form, findings: Findings, has_chart: bool) -> Scenario | None:
-    """Draw one quantity's choice, and return its band if it has one."""
+def _set_defaults(desk: Desk, form: Form, findings: Findings) -> None:
+    quantity = findings.quantity.id
+    saved = desk.console.for_team[quantity].scenario
+    form.default(_start_field(findings), number(scenario.current_start(desk, findings), 12))
+    form.default(f"none-{quantity}", bool(saved and saved.scenario is None))
+    form.default(f"reason-{quantity}", saved.reason if saved else "")
+
+
+def _band(desk: Desk, form: Form, findings: Findings) -> tuple[Scenario | None, list[str]]:
+    """Return the scenario for the typed t* and its warnings, or draw why there is none."""
+    try:
+        start = form.parsed(_start_field(findings), "The time t*", parse_number)
+        return scenario.scenario_with_warnings(desk, findings, start)
+    except InputError as error:
+        text.notice(str(error), "problem")
+        return None, []
+
+
+def _editor(desk: Desk, form: Form, findings: Findings) -> None:
+    """Draw the fields for one quantity's scenario, with its fit and its sensitivity to t*."""
+    quantity, survival = findings.quantity, findings.quantity.survival
+    assert survival
+    none = f"none-{quantity.id}"
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        label = f"Hazard constant from ({survival.time_unit})"
+        form.number(_start_field(findings), label, width=260, disabled=form[none])
+        form.tick(none, "Show the experts no scenario for this quantity")
+    if form[none]:
+        form.passage(f"reason-{quantity.id}", "Why no scenario is suitable, for the record")
+        return
+    band, _ = _band(desk, form, findings)
+    if band:
+        scenario.fit_and_sensitivity(desk, findings, band)
+
+
+def _card(desk: Desk, form: Form, findings: Findings, has_chart: bool) -> None:
+    """Draw a summary of one quantity's scenario, and say whether it has been accepted."""
     quantity, survival = findings.quantity, findings.quantity.survival
     assert survival and findings.evidence
-    saved, field = desk.console.for_team[quantity.id].scenario, _start_field(findings)
-    none, reason = f"none-{quantity.id}", f"reason-{quantity.id}"
-    form.default(field, number(scenario.current_start(desk, findings), 12))
-    form.default(none, bool(saved and saved.scenario is None))
-    form.default(reason, saved.reason if saved else "")
+    saved = desk.console.for_team[quantity.id].scenario
     with st.container(key=f"scenario-name-{quantity.id}"), text.together():
         if survival.endpoint and quantity.name == survival.usual_name:
             text.say("", survival.endpoint.name)
             text.say(survival.group, style="quiet")
         else:
             text.say("", quantity.name)
-    picture, band = st.container(), None
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        form.number(field, f"t* ({survival.time_unit})", width=100, disabled=form[none])
-        form.tick(none, "Show none")
-    if form[none]:
-        form.passage(reason, "Why no choice is convincing", height=120)
-        return None
-    try:
-        band, doubts = scenario.scenario_with_warnings(
-            desk, findings, form.parsed(field, "t*", parse_number)
-        )
-    except InputError as error:
-        text.notice(str(error), "problem")
-        return None
+    if form[f"none-{quantity.id}"]:
+        reason = form[f"reason-{quantity.id}"]
+        text.say(f"No scenario will be shown. {reason}")
+        _status(bool(saved and saved.scenario is None and saved.reason == reason))
+        return
+    band, doubts = _band(desk, form, findings)
+    if band is None:
+        return
     if has_chart:
-        with picture:
-            chart(fit_within_data(findings.evidence, survival, band), field, height=170)
-    is_saved = saved and saved.scenario == band
-    limits = f"{percent(band.lower)} to {percent(band.upper)}"
-    text.say(f"at {survival.time(survival.target)}" + (" ✓" if is_saved else ""), limits)
+        # The numbers are in the tables of the scenario that is being examined.
+        content = fit_within_data(findings.evidence, survival, band)
+        chart(content, _start_field(findings), height=170, with_table=False)
+    limits = " to ".join(dict.fromkeys(map(percent, (band.lower, band.upper))))
+    text.say(
+        f"With a constant hazard from {survival.time(band.start)}, survival at "
+        f"{survival.time(survival.target)} is {limits}."
+    )
+    _status(bool(saved and saved.scenario == band))
     if doubts:
         text.notice(" ".join(doubts), "warning")
-    return band
+
+
+def _status(is_saved: bool) -> None:
+    text.say("✓ Accepted" if is_saved else "Not accepted yet", style="quiet")

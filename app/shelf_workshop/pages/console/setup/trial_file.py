@@ -39,15 +39,15 @@ def section(importing: PendingImport) -> None:
         return
     uploads.one(importing.slot(UPLOAD), "Patient-level data", MAX_MEGABYTES)
     text.say(
-        "One file holds the whole trial, with its endpoints, arms and subgroups. It can be "
-        f"text, Excel, SAS, Stata or SPSS, up to {MAX_MEGABYTES} MB and {MAX_ROWS:,} rows. "
-        "Only the columns that you use are stored."
+        "Upload one file for the whole trial, with all its endpoints, arms and subgroups. It can "
+        f"be a CSV, Excel, SAS, Stata or SPSS file of up to {MAX_MEGABYTES} MB and {MAX_ROWS:,} "
+        "rows. Only the columns that you use are stored."
     )
 
 
 def _questions(importing: PendingImport, file: HeldFile) -> None:
     form = importing.form(f"dataset-{file.id}", PurePath(file.name).stem)
-    release = partial(uploads.release, importing.slot(UPLOAD))
+    release = partial(importing.release, UPLOAD)
     upload = TrialUpload(Dialogue(form.texts, file.remembered))
     question: Question[Any] | None = None
     problem = ""
@@ -72,7 +72,7 @@ def _questions(importing: PendingImport, file: HeldFile) -> None:
                 dialogue.draw(form, question, earlier.labels if earlier else ())
             elif problem:
                 text.notice(problem, "problem")
-                text.say("Change how the file is read, or mend it and upload it again.")
+                text.say("Change how the file is read, or correct it and upload it again.")
             else:
                 _confirmation(importing, form, upload)
         dialogue.navigation(form, upload.dialogue, release)
@@ -115,5 +115,5 @@ def _confirmation(importing: PendingImport, form: Form, upload: TrialUpload) -> 
     text.heading("Is this right?", 3)
     text.say("Check the curves and the numbers of patients against the trial's report.")
     form.line("name", "Name for these data in the record")
-    release = partial(uploads.release, importing.slot(UPLOAD))
+    release = partial(importing.release, UPLOAD)
     form.submit("Use these data", command, primary=True, then=release)
