@@ -194,7 +194,7 @@ def change(
     if not has_limits:
         key, ends = "Each box is an expert's range", "range"
     return Chart(
-        f"Answers revised: {changed} of {len(experts)}. {key}, and the dot is their median.",
+        f"{revised} {key}, and the dot is their median.",
         ruler.axis,
         _rows([_you(who, me) for who in experts]),
         marks,
