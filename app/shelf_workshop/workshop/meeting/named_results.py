@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
-from elicitation_core.survival.catalogue import LIFETIMES, family_of, is_joint
+from elicitation_core.survival.catalogue import LIFETIMES, family_of, label_of
 from elicitation_core.survival.evidence import Evidence, in_years
 from elicitation_core.survival.fitted import AnalysisKind
 from elicitation_core.survival.means import Spread
@@ -85,7 +85,7 @@ class NamedArm:
         """Return the display name of a fitted model or an uploaded curve."""
         if family_of(model) not in LIFETIMES:
             return self.uploads.get(model, "Uploaded curves")
-        return LIFETIMES[family_of(model)].label + (" (joint)" if is_joint(model) else "")
+        return label_of(model)
 
 
 @dataclass(frozen=True)
