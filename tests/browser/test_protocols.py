@@ -41,7 +41,7 @@ def test_an_idea_workshop_whose_seed_stays_hidden(seats, store):
     expert.sees("must be below your highest plausible value of 98%")
     expert.fill("Best estimate", 90)
     expert.fill("Confidence", 50)
-    expert.sees("80% sure that the true figure is in the range 42.0% to 100%", "shortened")
+    expert.sees("80% sure that the true figure is in the range 42.0% to 100.0%", "shortened")
     give(expert, {})
     expert.sees("Question 2 of 2")
     give(expert, dict(zip([*steps, "Confidence"], (0, 40, 15, 90), strict=True)))
@@ -83,7 +83,7 @@ def test_an_idea_workshop_whose_seed_stays_hidden(seats, store):
     tables = tables_by_caption(document)
     assert tables["The elicited distributions."][0][:2] == ("Uptake", "30.0%")
     first = [row[1:6] for row in tables["Round 1 judgements: Uptake."]]
-    assert ("60%", "90%", "98%", "50%", "42.0% to 100% (capped)") in first
+    assert ("60%", "90%", "98%", "50%", "42.0% to 100.0% (capped)") in first
     prose = "\n".join(paragraph.text for paragraph in document.paragraphs)
     assert "lack the *staff*." in prose and "0%, 15%, 40% became 0.001%, 15%, 40%" in prose
 
@@ -111,7 +111,7 @@ def test_a_classical_workshop(seats, store):
         ("Range plots", "Each bar runs from the 5th"),
         ("Robustness", "in each of 2 cases"),
         ("Validation", "Splits won"),
-        ("Compare", "Correlations of the medians"),
+        ("Compare", "Under IDEA"),
     ):
         lead.click(part)
         lead.sees(words)

@@ -55,7 +55,7 @@ def test_field_case_4_a_best_estimate_outside_the_range_is_sent_back():
 def test_field_case_5_a_standardised_interval_is_capped_and_flagged():
     answer = read(60, 90, 98, 50).require()
     assert answer.interval() == (0.42, 0.9, 1, True)
-    assert answer.cells(PROPORTION)[-1] == "42.0% to 100% (capped)"
+    assert answer.cells(PROPORTION)[-1] == "42.0% to 100.0% (capped)"
 
 
 @pytest.mark.parametrize("values", [(0, 0, 2, 80), (0, 0, 0, 100), (90, 100, 100, 50)])

@@ -136,7 +136,7 @@ def test_an_expert_without_a_recorded_weight_holds_up_the_results(idea):
     idea.lead(results.choose_rule(Rule(aggregation="own", weights=weights)))
     late = idea.invite(NAMES[3])
     idea.until("aggregate")
-    with pytest.raises(InputError, match="none for Dr Yew"):
+    with pytest.raises(InputError, match="no weight for Dr Yew"):
         idea.lead(results.aggregate())
     idea.lead(results.choose_rule(Rule(aggregation="own", weights={**weights, late: 1})))
     assert "from 4 judgements, of which 3 had weight" in as_text(idea.until("record").session())

@@ -194,7 +194,7 @@ def change(
     if not has_limits:
         key, ends = "Each box is an expert's range", "range"
     return Chart(
-        f"{revised} {key}, and the dot is their median.",
+        f"{key}, and the dot is their median. In all, {changed} of {len(experts)} revised.",
         ruler.axis,
         _rows([_you(who, me) for who in experts]),
         marks,
