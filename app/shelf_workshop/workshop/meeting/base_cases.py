@@ -7,7 +7,6 @@ import numpy as np
 
 from elicitation_core.arrays import Array
 from elicitation_core.survival.appraisal import DrawsSummary
-from elicitation_core.survival.catalogue import LIFETIMES
 from elicitation_core.survival.evidence import in_years
 from elicitation_core.survival.means import restricted_means
 from shelf_workshop.workshop.meeting.findings import Findings, ModelChoice
@@ -56,21 +55,6 @@ class ChosenCurve(NamedTuple):
     def model(self) -> str:
         """The display name of the survival model used for the base case."""
         return self.choice.appraisal.label(self.choice.with_curves[0])
-
-    @property
-    def means(self) -> list[float]:
-        """The deterministic mean survival under each chosen model, with the base case's first.
-
-        The means are in the curve's own unit of time.
-        """
-        drawn = (self.choice.draws[model] for model in self.choice.with_curves)
-        return [s.base_means[0] for s in drawn if isinstance(s, DrawsSummary) and s.base_means]
-
-    @property
-    def assumes_cure(self) -> bool:
-        """Whether the base-case model is a cure model."""
-        model = LIFETIMES.get(self.choice.with_curves[0])
-        return bool(model and model.kind == "cure")
 
     def base_case(self, years: Array) -> Array:
         """Return the base-case survival probabilities at these times, given in years."""
