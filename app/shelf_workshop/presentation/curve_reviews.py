@@ -117,7 +117,7 @@ def chance_of_loss(comparison: NamedComparison) -> str:
 def _risk(ratio: float) -> str:
     if abs(ratio - 1) < _SAME_RISK:
         return "about the same"
-    return f"{abs(ratio - 1):.0%} {'lower' if ratio < 1 else 'higher'}"
+    return f"{numbers.whole_percent(abs(ratio - 1))} {'lower' if ratio < 1 else 'higher'}"
 
 
 def effect(comparison: NamedComparison) -> str:
@@ -167,7 +167,10 @@ def concordance_answer(review: ReviewFindings) -> str:
     if (usual := review.shown.options[0].concordance) is None:
         return "Without an answer, the picture of the difference assumes no link (5 in 10)."
     whose = "for another outcome" if usual.is_borrowed else "earlier"
-    return f"The picture of the difference uses the {usual.stated:.0%} that the group gave {whose}."
+    return (
+        f"The picture of the difference uses the {numbers.whole_percent(usual.stated)} that the "
+        f"group gave {whose}."
+    )
 
 
 def concordance_effects(shown: ShownCurves) -> list[str]:

@@ -6,7 +6,16 @@ from functools import cached_property
 from statistics import fmean
 
 from elicitation_core.distributions.forms import Distribution
-from elicitation_core.numbers import amount, capitalised, count, percent, some_of, spelled
+from elicitation_core.numbers import (
+    amount,
+    capitalised,
+    count,
+    percent,
+    points,
+    some_of,
+    spelled,
+    whole_percent,
+)
 from elicitation_core.survival.evidence import Evidence
 from elicitation_core.survival.hindsight import TAIL, Agreement
 from elicitation_core.survival.kaplan_meier import FEWEST_AT_RISK, Estimate
@@ -32,7 +41,7 @@ CHANGED_SINCE = (
 def _chance(probability: float) -> str:
     if not 0.005 <= probability <= 0.995:
         return "under 1%" if probability < 0.5 else "over 99%"
-    return f"{probability:.0%}"
+    return whole_percent(probability)
 
 
 def _in_percent(found: Spread) -> str:
@@ -288,7 +297,7 @@ def overall_table(found: Sequence[LaterCutFindings]) -> Table | None:
         [
             name,
             f"{sum(held for held, _ in own)} of {len(own)}",
-            f"{100 * fmean(miss for _, miss in own):.1f} points",
+            f"{points(fmean(miss for _, miss in own))} points",
         ]
         for name, own in sorted(hits_and_errors.items(), key=lambda item: _rank(item[0]))
     ]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from elicitation_core.numbers import some_of
+from elicitation_core.numbers import percent, some_of
 from elicitation_core.survival.hindsight import STEEPEST, TAIL
 from elicitation_core.survival.kaplan_meier import FEWEST_AT_RISK
 from shelf_workshop.charts.spec import Table
@@ -17,9 +17,9 @@ RULES = {
     f"least {FEWEST_AT_RISK} patients at risk.",
     "The elicited distribution and the later data.": f"Where at least {FEWEST_AT_RISK} patients "
     "were at risk at the elicitation time, the estimate was compared with the elicited "
-    "distribution, widened by the estimate's standard error on the log scale. The distribution was "
-    f"classed as too high if it gave a probability under {TAIL:.1%} to a lower estimate, and as "
-    "too low if it did so to a higher one. Otherwise it agreed with the data.",
+    "distribution, widened by the estimate's standard error on the log scale. The distribution "
+    f"was classed as too high if it gave a probability under {percent(TAIL)} to a lower estimate, "
+    "and as too low if it did so to a higher one. Otherwise it agreed with the data.",
     "Shorter follow-up, or few patients at risk.": "The same test was applied to two bounds. The "
     "upper bound was the last estimate, with no further events other than deaths in the general "
     "population, if a life table was used. The lower bound started from the last time with "

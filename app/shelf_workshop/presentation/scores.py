@@ -7,7 +7,16 @@ from itertools import pairwise
 
 import numpy as np
 
-from elicitation_core.numbers import amount, count, listed, number, ordinal, stated_percent
+from elicitation_core.numbers import (
+    amount,
+    count,
+    listed,
+    number,
+    ordinal,
+    percent,
+    stated_percent,
+    whole_percent,
+)
 from elicitation_core.scoring.classical import DecisionMaker, Score
 from elicitation_core.scoring.comparison import Comparison
 from elicitation_core.scoring.study import Study
@@ -67,7 +76,7 @@ def experts_table(makers: Mapping[str, DecisionMaker]) -> Table:
     return Table(
         ["Expert", *COLUMNS, "Global weight", "Optimised weight"],
         [
-            [who, *cells(score), *(f"{given[who]:.1%}" for given in weights)]
+            [who, *cells(score), *(percent(given[who]) for given in weights)]
             for who, score in plain.experts.items()
         ],
     )
@@ -143,7 +152,13 @@ def splits_table(splits: Sequence[Split]) -> Table:
             "Splits won",
         ],
         [
-            [str(s.training), str(s.splits), figure(s.weighted), figure(s.equal), f"{s.wins:.0%}"]
+            [
+                str(s.training),
+                str(s.splits),
+                figure(s.weighted),
+                figure(s.equal),
+                whole_percent(s.wins),
+            ]
             for s in splits
         ],
     )
@@ -172,7 +187,7 @@ def comparison_tables(found: Comparison, levels: Sequence[float]) -> Iterator[tu
             [
                 [
                     name,
-                    "–" if math.isnan(m.calibration) else f"{m.calibration:.0%}",
+                    "–" if math.isnan(m.calibration) else whole_percent(m.calibration),
                     *map(_short, (m.informativeness, m.alre, m.logarithmic, m.quadratic)),
                     _short(m.squared_error),
                 ]

@@ -3,7 +3,16 @@
 import math
 from collections.abc import Iterable, Mapping
 
-from elicitation_core.numbers import amount, count, listed, percent, stated_percent
+from elicitation_core.numbers import (
+    amount,
+    count,
+    information_criterion,
+    listed,
+    percent,
+    points,
+    stated_percent,
+    whole_percent,
+)
 from elicitation_core.survival.appraisal import Appraisal, DrawsSummary
 from elicitation_core.survival.means import Spread
 from elicitation_core.survival.models import SurvivalModel
@@ -19,9 +28,9 @@ def fit(appraisal: Appraisal, name: str) -> list[str]:
     model = candidate.model(name)
     if source := candidate.uploaded:
         draws = count(source.draws, "draw") if source.draws else "no draws"
-        gap = f"{100 * source.largest_gap:.1f} points"
+        gap = f"{points(source.largest_gap)} points"
         return ["–", "–", "–", f"Uploaded, with {draws}. At most {gap} from Kaplan-Meier."]
-    assert isinstance(model, SurvivalModel)
+    assert isinstance(model, SurvivalModel) and candidate.aic_gap is not None
     said = [", ".join(f"{k} = {amount(value, 5)}" for k, value in model.parameters.items())]
     if model.knots:
         said.append(f"knots at log times {', '.join(amount(knot, 5) for knot in model.knots)}")
@@ -29,7 +38,12 @@ def fit(appraisal: Appraisal, name: str) -> list[str]:
         said.append(f"{percent(candidate.discarded)} of draws are left out for a negative hazard")
     if model.is_relative:
         said.append("fitted to the excess hazard")
-    return [f"{model.aic:,.1f}", f"{candidate.aic_gap:.1f}", f"{model.bic:,.1f}", "; ".join(said)]
+    return [
+        information_criterion(model.aic),
+        information_criterion(candidate.aic_gap),
+        information_criterion(model.bic),
+        "; ".join(said),
+    ]
 
 
 def experts_view(appraisal: Appraisal) -> str:
@@ -97,7 +111,7 @@ def material_adjustments(summary: DrawsSummary, arm: str) -> str:
         (summary.redrawn, 0.05, "needed new parameters to reach their elicited value"),
         (summary.floored, 0.01, "could not reach their elicited value"),
     ]
-    parts = [f"{share:.0%} {what}" for share, least, what in changes if share >= least]
+    parts = [f"{whole_percent(share)} {what}" for share, least, what in changes if share >= least]
     said = [f"Of the probabilistic samples for {arm}, {listed(parts)}."] if parts else []
     if summary.base_is_capped:
         said.append(

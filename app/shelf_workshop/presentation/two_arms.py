@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from elicitation_core import numbers
 from elicitation_core.survival.comparison import ArmComparison
 from shelf_workshop.charts.diagnostics import log_cumulative_hazard
 from shelf_workshop.charts.spec import Chart
@@ -40,8 +41,9 @@ def proportional_hazards(
             else "The trial gives no clear evidence against proportional hazards"
         )
         yield (
-            f"Against “{comparator}”, the Cox hazard ratio is {found.hazard_ratio:.2f} (95% "
-            f"interval {low:.2f} to {high:.2f}; log-rank {p_value(found.logrank_p)}). "
+            f"Against “{comparator}”, the Cox hazard ratio is {numbers.ratio(found.hazard_ratio)} "
+            f"(95% interval {numbers.ratio(low)} to {numbers.ratio(high)}; log-rank "
+            f"{p_value(found.logrank_p)}). "
             f"{verdict} ({p_value(found.proportional_hazards_p)})."
         )
 

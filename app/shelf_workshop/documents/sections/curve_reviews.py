@@ -203,7 +203,7 @@ def _concordance(review: ReviewFindings) -> str:
     else:
         said = f"The group gave a concordance probability of {stated_percent(used.stated)}."
     if achieved := review.shown.option(review.concordance).shortfall:
-        said += f" The curves could achieve only {achieved:.0%}."
+        said += f" The curves could achieve only {numbers.whole_percent(achieved)}."
     if review.suggested:
         said += f" Individual experts gave {suggestions(review, stated_percent)}."
     return said

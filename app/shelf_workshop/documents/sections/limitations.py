@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from elicitation_core.numbers import count_in_words
+from elicitation_core.numbers import count_in_words, points
 from shelf_workshop.declared_text import PUBLIC, compose
 from shelf_workshop.documents.document import Document
 from shelf_workshop.documents.sections import summary
@@ -33,7 +33,7 @@ def _largest_influence(doc: Document, session: Session) -> None:
             compose(
                 "When the experts' distributions for a proportion were pooled with equal weights, "
                 "leaving out any one expert changed the median by at most {} percentage points.",
-                f"{100 * max(shift for shift, _ in found):.1f}",
+                points(max(shift for shift, _ in found)),
             ),
             "Influence of one expert.",
             basis("judgements", (each.findings for _, each in found)),

@@ -99,7 +99,7 @@ def _hazard_and_survival(member: GroupMember) -> Table:
                 *([amount(rate, 3) for rate in candidate.hazards] if candidate.hazards else "––"),
                 shape,
                 numbers.with_interval(candidate.at_target, numbers.percent),
-                f"{candidate.overlap:.0%}",
+                numbers.whole_percent(candidate.overlap),
             ]
         )
     return Table(header, rows)

@@ -23,9 +23,9 @@ _SELECTION = (
     "steps, or if the data did not identify its cure fraction. At step 2 it was excluded if its "
     "hazard between the end of follow-up and the elicitation time contradicted the experts' "
     "expectation. At step 3 it was excluded if its 90% interval for survival at the elicitation "
-    f"time overlapped the elicited interval by less than {LEAST_OVERLAP:.0%}. TSD 26 does not "
-    "specify these thresholds, and any decision that departed from them is reported with its "
-    "reason. All remaining models were carried forward."
+    f"time overlapped the elicited interval by less than {numbers.whole_percent(LEAST_OVERLAP)}. "
+    "TSD 26 does not specify these thresholds, and any decision that departed from them is "
+    "reported with its reason. All remaining models were carried forward."
 )
 _ANALYSES = (
     "The experts' judgements were used in three ways. In the fitted analysis, they informed only "

@@ -136,8 +136,8 @@ def _rank(members: Sequence[GroupMember], model: str) -> str:
         return f"It had the lowest {aic} of {among} that could be calibrated."
     totals = total_aics(*(appraisal.candidates for appraisal in appraisals))
     return (
-        f"Its {aic} was {totals[model] - totals[better[0]]:.1f} above that of "
-        f"{appraisals[0].label(better[0])}, the lowest of {among}."
+        f"Its {aic} was {numbers.information_criterion(totals[model] - totals[better[0]])} above "
+        f"that of {appraisals[0].label(better[0])}, the lowest of {among}."
     )
 
 

@@ -153,8 +153,8 @@ def _concordance(desk: Desk, review: ReviewFindings) -> None:
         said += f" {words.concordance_answer(review)}"
     if achieved := review.shown.option(review.concordance).shortfall:
         said += (
-            f" The curves can achieve only {achieved:.0%}, because the uncertainty within the "
-            "trial's follow-up stays independent."
+            f" The curves can achieve only {numbers.whole_percent(achieved)}, because the "
+            "uncertainty within the trial's follow-up stays independent."
         )
     text.say(said, style="quiet")
     desk.choice(

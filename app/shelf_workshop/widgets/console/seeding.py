@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from elicitation_core.numbers import some_of
+from elicitation_core.numbers import number, some_of
 from shelf_workshop.desk import Desk
 from shelf_workshop.widgets import navigation, text
 from shelf_workshop.widgets.entry import fields
@@ -40,7 +40,8 @@ def true_value(desk: Desk, seed: Quantity) -> None:
             lambda: results.answer_seed(seed.id, value(), form["source"]),
             primary=form.is_begun,
         )
-    saved = f"Saved: {scale.rounded(found.value, 1e-3 * abs(found.value))}." if found else ""
+    # A true value that was read from the trial's data has more digits than anyone needs.
+    saved = f"Saved: {scale.stated(float(number(found.value)))}." if found else ""
     text.say("Not saved yet." if form.is_begun else saved, style="quiet")
 
 

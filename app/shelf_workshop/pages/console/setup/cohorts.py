@@ -7,7 +7,14 @@ from typing import NamedTuple
 import streamlit as st
 
 from elicitation_core import InputError
-from elicitation_core.numbers import listed, number, parse_number, percent, typed_percent
+from elicitation_core.numbers import (
+    listed,
+    number,
+    parse_number,
+    percent,
+    typed_percent,
+    whole_percent,
+)
 from elicitation_core.survival.population import Summary
 from shelf_workshop.charts.spec import Table
 from shelf_workshop.desk import Desk
@@ -99,7 +106,7 @@ def _trial_cohorts(desk: Desk, trial: str, asked: Asked) -> list[tuple[Scope, Fo
                 else "Mean age and percentage of men"
             )
             alive = f"{percent(matched.survival[-1])} at {survival.time(matched.times[-1])}"
-            figures = f"{matched.mean_age:.1f}", f"{matched.male_share:.0%}", alive
+            figures = f"{matched.mean_age:.1f}", whole_percent(matched.male_share), alive
             rows[survival.group, how, *figures] = None
         else:
             faults[_why_unmatched(desk, survival)] = None
