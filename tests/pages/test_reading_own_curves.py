@@ -32,7 +32,7 @@ def test_each_layout_is_read_once_and_can_be_cleared():
     for content in WITH_DRAWS.values():
         page = Uploaded(content)
         assert (first := page.read).draws == DRAWS
-        assert "from time 0 to time 5, where it is 30.0%, with 3 draws" in page.text
+        assert "from time 0 to time 5, where it is 30.0%, with 3 samples" in page.text
         assert page.run().read is first
     assert page.press("Clear").read is None
 
@@ -61,7 +61,11 @@ def test_arms_side_by_side_are_asked_about():
 
 
 def test_the_proposed_roles_can_be_changed():
-    page = Uploaded(WITH_DRAWS["columns"]).fill("Draws", False).fill("Best estimate", "sim_2")
+    page = (
+        Uploaded(WITH_DRAWS["columns"])
+        .fill("Probabilistic samples", False)
+        .fill("Best estimate", "sim_2")
+    )
     assert (page.read.best, page.read.draws) == (DRAWS[1], ())
 
 

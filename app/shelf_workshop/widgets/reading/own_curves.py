@@ -25,7 +25,7 @@ from shelf_workshop.widgets import text, uploads
 from shelf_workshop.widgets.reading import questions
 from shelf_workshop.widgets.reading.preview import Preview, Role
 
-DRAW = {"draw": Role("Each row's draw", "No such column")}
+DRAW = {"draw": Role("Column of sample numbers", "No such column")}
 
 
 def own_curves(desk: Desk, name: str) -> CurveTable | None:
@@ -36,8 +36,9 @@ def own_curves(desk: Desk, name: str) -> CurveTable | None:
     upload = uploads.one(name, "One model's survival for one arm, as CSV or Excel", MAX_MEGABYTES)
     if upload is None:
         text.say(
-            "Give times and survival, and any draws: a column for each, a row for each under a "
-            "header of times, or columns of draw, time and survival.",
+            "The file needs times and survival, and can also hold probabilistic samples. Each "
+            "sample can be a column, or a row under a header of times. Alternatively, use three "
+            "columns for the sample number, time and survival.",
             style="quiet",
         )
         return None
@@ -82,8 +83,8 @@ def _chosen(shown: Preview, curves: Curves) -> CurveTable:
     }
     with st.container(horizontal=True):
         choices = {False: "There are none"} | series | {ALL: "Every curve but the best estimate"}
-        draws = shown.select("Draws", choices, curves.likely_draws(), about)
-        median = {False: "The draws' median"} if draws else {}
+        draws = shown.select("Probabilistic samples", choices, curves.likely_draws(), about)
+        median = {False: "The median of the samples"} if draws else {}
         names = median | {name: name for name in curves.others(draws)}
         best = shown.select("Best estimate", names, curves.likely_best(draws), f"{about}{draws}")
     read = shown.remembered("read", (curves, best, draws), lambda: curves.read(best, draws))
@@ -92,12 +93,12 @@ def _chosen(shown: Preview, curves: Curves) -> CurveTable:
 
 
 def _summary(read: CurveTable) -> str:
-    draws = count(read.draws_given, "draw") if read.draws else "no draws"
+    draws = count(read.draws_given, "sample") if read.draws else "no samples"
     if read.draws_given > len(read.draws):
         draws = f"the first {len(read.draws):,} of {draws}"
     error = amount(100 * read.largest_error, 2) if read.largest_error > 1e-7 else "0.00001"
     return (
         f"Survival was read from time 0 to time {amount(read.times[-1], 6)}, where it is "
-        f"{percent(read.best[-1])}, with {draws}, and is kept at {len(read.times)} times that give "
-        f"the file's values to within {error} percentage points."
+        f"{percent(read.best[-1])}, with {draws}. It is stored at {len(read.times)} time points, "
+        f"which reproduce the file's values to within {error} percentage points."
     )

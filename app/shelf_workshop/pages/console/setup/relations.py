@@ -141,15 +141,15 @@ def _fields(desk: Desk, form: Form, targets: Quantities) -> Callable[[], Command
             "given", "The quantity that it depends on", {q: t.name for q, t in targets.items()}
         )
     if kind in ("cases", "along"):
-        what = "the name of its case" if kind == "cases" else "the value that it supposes"
+        what = "the name of its case" if kind == "cases" else "the value that it assumes"
         text.say(f"Beside each conditional quantity, type {what}. Leave the others empty.")
         _field_per_quantity(form, targets, kind, "Supposing", 200)
     else:
-        text.say("Tick the quantities.")
+        text.say("Tick the quantities that are related.")
         _field_per_quantity(form, targets, "in", "Quantity", 0)
     if kind == "shares":
         form.default("total", "opt")
-        form.select("total", "How sure the fitted shares are", rel.TOTALS, width=420)
+        form.select("total", "How to set the fitted shares' precision", rel.TOTALS, width=420)
 
     def relation() -> rel.Relation:
         name = form["name"]
@@ -181,7 +181,8 @@ def _formulas(desk: Desk, form: Form, targets: Quantities) -> Callable[[], Comma
     text.say("Each quantity has a symbol, which you can change.")
     _field_per_quantity(form, targets, "symbol", "Symbol", 120)
     text.say(
-        f"A proportion counts from 0 to 1. Use + - * / ^, brackets, and {listed(list(FUNCTIONS))}.",
+        "In a formula, proportions run from 0 to 1. You can use + - * / ^, brackets, and the "
+        f"functions {listed(list(FUNCTIONS))}.",
         style="quiet",
     )
     if form["kind"] == "hundred":
