@@ -113,7 +113,7 @@ def practise(lead, screen, expert):
         assert not tab.has_received("What happened")
     lead.press("Next")
     # lifelines gives 43.7% at five years.
-    screen.sees("43.7% were alive and free of recurrence at 5 years")
+    screen.sees("43.7% of patients were alive and free of recurrence at 5 years")
     expert.sees("below your lower limit of 45%")
     for tab in (lead, screen, expert):
         tab.photograph("outcome")
