@@ -238,7 +238,7 @@ class Cast:
         for expert in self.experts[1:]:
             expert.press("Keep my answer")
         lead.select("On the shared screen", "The change between rounds")
-        self.show("revision", "4 of 4 have answered", "Answers revised: 1 of 4")
+        self.show("revision", "4 of 4 have answered", "1 of 4 revised")
         lead.press("Next")
         recorder.fill("New note", "Dr Oak stood by a low upper limit.")
         recorder.click("Put it on the screen")
