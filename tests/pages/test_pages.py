@@ -266,4 +266,4 @@ def test_the_console_alone_is_told_in_time_that_rio_would_give_no_curves(
     analysis, _ = meeting.workshop.analysis(
         meeting.state.seat("recorder"), meeting.standard, 0, Settings(1825, 0)
     )
-    assert isinstance(analysis.summaries(["weibull"])["weibull"], str) == refused
+    assert analysis.can_calibrate("weibull") != refused
