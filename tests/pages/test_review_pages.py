@@ -2,7 +2,7 @@
 
 import pytest
 
-from shelf_workshop.workshop.commands import comparators, reviewing
+from shelf_workshop.workshop.commands import comparators, panel, reviewing
 from shelf_workshop.workshop.questions.comparisons import TrialArm
 from tests.meeting import AGREEING
 
@@ -69,3 +69,49 @@ def test_an_objection_after_the_meeting_has_gone_on_needs_attention(page, meetin
     assert "objected after the review had been closed" in console.text
     console.fill("Why close anyway?", "Discussed.").press("Close with these curves")
     assert meeting.state.is_finished and "is open again" not in console.text
+
+
+def test_changing_the_concordance_of_a_closed_review_asks_again(page, meeting):
+    step = meeting.state.place.step
+    meeting.show_curves()
+    console = page("facilitator").fill("The group's answer", 0.8).press("All accept aloud")
+    meeting.go(step)
+    console = page("facilitator")
+    assert "Accepted by 4 of 4" in console.text and "reopens this review" in console.text
+    console.fill("The group's answer", 0.5)
+    assert "Accepted by 0 of 4" in console.text and "needs new responses" in console.text
+    assert "you accept the curves" in page(meeting.experts[0]).press("I accept them").text
+
+
+def test_a_spoken_objection_is_recalled_at_the_result_and_at_the_next_review(page, meeting):
+    step = meeting.state.place.step
+    meeting.show_curves()
+    console = page("facilitator").fill("What do they think is wrong?", "Too hopeful.")
+    assert "Choose the expert" in console.press("Record their objection").text
+    console.fill("Who objects?", meeting.experts[0]).press("Record their objection")
+    console.fill("Which result?", meeting.test).fill("Why does the group want", "A long tail.")
+    console.press("Reopen this result")
+
+    def recalls(seat):
+        said = page(seat).text
+        return "Too hopeful." in said and "A long tail." in said
+
+    assert recalls("facilitator") and recalls("screen")
+    late = meeting.invite("Dr Late (fictional)")
+    assert not (meeting.view(late).recollections or meeting.view("screen").recollections)
+    meeting.lead(panel.mark_absent(late))
+    meeting.propose(meeting.test, at=(0.06, 0.1, 0.14))
+    meeting.accept(meeting.test)
+    meeting.until(step).show_curves()
+    assert recalls("facilitator") and recalls("screen")
+
+
+def test_the_console_agrees_with_the_screen_about_late_and_absent_experts(page, meeting):
+    meeting.show_curves()
+    meeting.lead(panel.mark_absent(meeting.experts[0]))
+    assert "Accepted by 0 of 3 experts" in page("facilitator").text
+    assert "0 of 3 have responded" in page("screen").text
+    meeting.invite("Dr Late (fictional)")
+    console = page("facilitator")
+    assert "would live" not in console.text + page("screen").text
+    assert "Accepted by 0 of 3 experts" in console.text and meeting.view().tally == (0, 3)

@@ -404,3 +404,46 @@ def test_a_note_is_in_the_record_and_a_confidential_review_is_not_published(revi
     assert as_text(m.session()).count("They lingered on the tail.") == 1
     m.lead(privacy.mark_confidential(m.standard, True))
     assert m.session().curve_reviews and not redacted(m.session()).curve_reviews
+
+
+def test_a_changed_concordance_reopens_the_review_and_the_record_keeps_both(reviewing_meeting):
+    m = reviewing_meeting
+    step, review = m.state.place.step, m.show_curves().id
+    m.lead(reviewing.give_concordance(review, 0.8))
+    m.lead(reviewing.close_review(review, aloud=True))
+    m.go(step)
+    m.lead(reviewing.give_concordance(review, 0.8))
+    assert m.review.is_closed
+    m.lead(reviewing.give_concordance(review, 0.5))
+    held = [(r.concordance, r.responses.accepted, r.is_current) for r in m.session().curve_reviews]
+    assert held == [(0.8, 3, False), (0.5, 0, True)]
+    assert m.view("screen").tally == (0, 3) and "was not completed" in in_short(m.session())
+    with pytest.raises(InputError, match="Finish the review"):
+        m.go("record")
+    m.lead(reviewing.close_review(review, aloud=True))
+    assert "Every expert who took part accepted them" in in_short(m.session())
+    assert "Shown, and later superseded." in as_text(m.session())
+    assert Workshop(m.workshop.path).state == m.state
+
+
+def test_a_form_cannot_accept_figures_that_it_did_not_show(store):
+    m = at_review(compared(store, PROTOCOLS["Delphi, by survey"]))
+    post, expert, review = Post(m), m.experts[0], m.show_curves().id
+    outdated = filled(post.form(expert), {"curves": {"accepts": "Yes"}})
+    m.lead(reviewing.give_concordance(review, 0.8))
+    assert "likely ranges have changed" in post.take(outdated)
+    assert m.review.responses.accepted == 0
+    post.reply(expert, {"curves": {"accepts": "Yes"}})
+    assert m.review.responses.accepted == 1
+    m.lead(reviewing.give_concordance(review, 0.6))
+    assert "review the survival curves" in post.email(expert)
+
+
+def test_the_record_says_if_another_endpoint_s_concordance_changed_the_figures(appraisal):
+    m = at_review(appraisal)
+    step, review = m.state.place.step, m.show_curves().id
+    m.lead(reviewing.give_concordance(review, 0.8))
+    m.until("record").go(step)
+    m.lead(reviewing.give_concordance(review, 0.6))
+    m.until("record").choose_all_models(horizon=45)
+    assert "what the experts saw: the concordance probability is 60%" in as_text(m.session())

@@ -1,7 +1,7 @@
 """The review of the curves in words for clinicians, on the shared screen, pages and forms."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from elicitation_core import numbers
 from elicitation_core.numbers import count, listed
@@ -11,6 +11,7 @@ from shelf_workshop.charts.spec import Table
 from shelf_workshop.presentation import gain_checks, gains
 from shelf_workshop.workshop.meeting.curve_reviews import (
     CONCORDANCES,
+    Recollection,
     ReviewFindings,
     ShownCurves,
 )
@@ -197,6 +198,19 @@ def objection(said: Objection) -> str:
     }[said.late]
     then = ", and later accepted" if said.withdrawn else ""
     return f"Expert {said.expert} objected{when}{then}: {said.comment}"
+
+
+def reminders(recollections: Iterable[Recollection]) -> list[str]:
+    """Return a sentence for each reason for reopening a result, and each earlier objection."""
+    said = []
+    for each in recollections:
+        if each.sent_back:
+            said.append(f"Why the group went back: “{each.sent_back.reason}”")
+        said += [
+            f"Expert {o.expert} objected to the earlier curves: “{o.comment}”"
+            for o in each.objections
+        ]
+    return said
 
 
 def no_curves(shown: ShownCurves, findings: Mapping[str, Findings]) -> str:

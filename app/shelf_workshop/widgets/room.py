@@ -15,6 +15,7 @@ from shelf_workshop.charts.ranges_on_curves import ranges_on_curves
 from shelf_workshop.charts.spec import Chart, Table
 from shelf_workshop.presentation import phrases
 from shelf_workshop.presentation.answers import reasons
+from shelf_workshop.presentation.curve_reviews import reminders
 from shelf_workshop.presentation.implied_risk import experts_medians
 from shelf_workshop.presentation.phrases import own_group_only
 from shelf_workshop.widgets import text
@@ -85,10 +86,15 @@ class Room:
 
     @property
     def shown_notes(self) -> list[str]:
-        """Return the team's notes to display: on the shared screen, the last two, shortened."""
+        """Return the notes to display: on the shared screen, the last two, shortened.
+
+        What was said at an earlier review of the curves counts as the first note.
+        """
+        recalled = " ".join(reminders(self.view.recollections))
+        notes = [note for note in (recalled, *self.view.notes) if note]
         if not self.shared:
-            return list(self.view.notes)
-        latest = self.view.notes[-2:]
+            return notes
+        latest = notes[-2:]
         room = self._note_room // (len(latest) or 1)
         return [
             shorten(note, room, placeholder=" … (the full note is on your page)") for note in latest

@@ -25,6 +25,8 @@ _METHOD = (
     "their medians (the concordance probability), and whether they accepted the curves. Only "
     "experts who had judged every quantity took part (TSD 26, Recommendation 15)."
 )
+# The concordance probability of two independent arms.
+_INDEPENDENT = 0.5
 _FAILURES = {
     "conflict": "the elicited distribution for “{}” conflicted with the trial or the life table",
     "life_table": "“{}” had no suitable life table",
@@ -256,6 +258,13 @@ def _changes(session: Session, review: ReviewFindings) -> list[str]:
         changes.append(f"the base case is the {gains.ANALYSES[final.base_case]} analysis")
     if not isclose(final.result.horizon, shown.horizon, rel_tol=0.01):
         changes.append(f"the time horizon is {numbers.years(final.result.horizon)}")
+    # A concordance can also come from another endpoint's review, or a rival view's.
+    used, reviewed = (
+        each.stated if each else _INDEPENDENT
+        for each in (final.result.concordance, shown.option(review.concordance).concordance)
+    )
+    if not isclose(used, reviewed, abs_tol=0.005):
+        changes.append(f"the concordance probability is {numbers.whole_percent(used)}")
     found, seen = final.difference(), shown.option(review.concordance).difference
     # The life table, the mortality ratio or the cap at overall survival may have changed.
     gap = abs(found.gain.plain.centre - seen.gain.plain.centre) if found else 0

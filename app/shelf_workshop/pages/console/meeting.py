@@ -39,6 +39,8 @@ def section(whole: Desk) -> None:
                     _next_step_controls(whole)
         with st.container(key="listing"):
             attention.draw(_needing_attention(whole))
+        with st.container(key="recalling"):
+            review.recall(desk)
         with st.container(key="phoning"):
             answers.by_phone(desk)
         with st.container(key=f"step-{view.step.id}"):

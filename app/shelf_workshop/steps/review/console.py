@@ -55,6 +55,19 @@ def step(desk: Desk) -> None:
         text.say("The facilitator is about to show the curves.")
 
 
+def recall(desk: Desk) -> None:
+    """Remind the team of why a result was reopened, or why the experts are being asked again."""
+    if any(each.has_new_concordance for each in desk.view.recollections):
+        text.notice(
+            "The concordance has changed, and with it the likely ranges, so the earlier responses "
+            "no longer count. Ask the experts whether they accept the new figures.",
+            "warning",
+            "This review needs new responses.",
+        )
+    for reminder in words.reminders(desk.view.recollections):
+        text.notice(reminder)
+
+
 def _unready(desk: Desk) -> list[ExpertView]:
     return [m for m in desk.console.panel if not m.absent and (m.outstanding or m.missed)]
 
@@ -126,9 +139,7 @@ def _assumptions(desk: Desk, shown: ShownCurves) -> None:
 def _under_review(desk: Desk, review: ReviewFindings) -> None:
     with st.container(key="responses"):
         if not review.shown.failure:
-            said = phrases.responses(review.responses, review.is_closed)
-            lead = "Closed." if review.is_closed else ""
-            text.notice(f"{said}.", "good" if review.is_closed else "info", lead)
+            _count_responses(review)
         for objection in review.responses.objections:
             text.notice(words.objection(objection), "info" if objection.withdrawn else "warning")
     with st.container(key="concordance"):
@@ -140,7 +151,23 @@ def _under_review(desk: Desk, review: ReviewFindings) -> None:
             _sending_back(desk, review)
             _showing_again(desk, review)
     text.heading("On the screen", 3)
-    display.draw(Room(desk.view), review)
+    if _unready(desk):
+        text.say(display.WAITING)
+    else:
+        display.draw(Room(desk.view), review)
+
+
+def _count_responses(review: ReviewFindings) -> None:
+    """Count the responses. Until the review is closed, the total is the shared screen's."""
+    given = review.responses
+    if review.is_closed:
+        text.notice(f"{phrases.responses(given, over=True)}.", "good", "Closed.")
+        return
+    present = given.model_copy(update={"asked": given.asked - given.absent, "absent": 0})
+    said = f"{phrases.responses(present, over=False)}."
+    if given.absent:
+        said += f" This leaves out {count(given.absent, 'absent expert')}."
+    text.notice(said)
 
 
 def _concordance(desk: Desk, review: ReviewFindings) -> None:
@@ -156,6 +183,10 @@ def _concordance(desk: Desk, review: ReviewFindings) -> None:
             f" The curves can achieve only {numbers.whole_percent(achieved)}, because the "
             "uncertainty within the trial's follow-up stays independent."
         )
+    if review.is_closed:
+        said += " Changing the answer reopens this review, and the experts must respond again."
+    elif review.responses.accepted or review.responses.objections:
+        said += " If you change the answer, the experts must respond again."
     text.say(said, style="quiet")
     desk.choice(
         st.radio,
@@ -188,8 +219,30 @@ def _closing(desk: Desk, review: ReviewFindings) -> None:
         )
     form = Form(desk, f"close-review-{review.shown.subject.key}")
     with st.expander("If not everyone accepts", bool(responses.objecting), key=form.key("fold")):
+        _objecting(desk, review)
+        text.say(
+            "After discussing an objection, you can go back to one of the results (below), or "
+            "close the review anyway.",
+            style="quiet",
+        )
         form.line("reason", "Why close anyway? The record gives this, with any objection.")
         form.submit("Close with these curves", lambda: close(form["reason"]))
+
+
+def _objecting(desk: Desk, review: ReviewFindings) -> None:
+    """Draw the form in which the facilitator records an objection that was made aloud."""
+    form = Form(desk, f"spoken-objection-{review.shown.subject.key}", expert=None)
+    unready = _unready(desk)
+    names = {m.id: m.person.name for m in desk.console.panel if not (m.absent or m in unready)}
+
+    def objection() -> Command:
+        if not form["expert"]:
+            raise InputError("Choose the expert who objects.")
+        return reviewing.respond(review.id, False, form["comment"], expert=form["expert"])
+
+    form.select("expert", "Who objects?", names)
+    form.line("comment", "What do they think is wrong?")
+    form.submit("Record their objection", objection)
 
 
 def _sending_back(desk: Desk, review: ReviewFindings) -> None:

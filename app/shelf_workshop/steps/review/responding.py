@@ -10,7 +10,11 @@ from shelf_workshop.widgets.forms import Form
 from shelf_workshop.widgets.room import Room
 from shelf_workshop.workshop.commands import reviewing
 from shelf_workshop.workshop.commands.base import Command
-from shelf_workshop.workshop.meeting.curve_reviews import CONCORDANCES, ReviewFindings
+from shelf_workshop.workshop.meeting.curve_reviews import (
+    CONCORDANCES,
+    ReviewFindings,
+    figures_version,
+)
 
 
 def review(desk: Desk, room: Room, found: ReviewFindings) -> None:
@@ -48,6 +52,12 @@ def _response(desk: Desk, found: ReviewFindings, suggested: float | None) -> Non
     form = Form(desk, f"curves-objection-{found.shown.subject.key}")
     form.about = words.subject(found.shown, desk.view.findings)
     text.heading("The group has finished this review" if found.is_closed else words.ACCEPT)
+    if suggested is not None:
+        text.say(
+            "The figures above follow your own answer, which is a suggestion to the group. Unless "
+            "the group adopts an answer, you are accepting the following. "
+            + words.gain(found.named(desk.view.findings))
+        )
     given = desk.me.curve_responses.get(found.id)
     if given and given.aloud:
         text.notice("the facilitator recorded that you accepted them aloud.", "good", "Saved:")
@@ -68,7 +78,8 @@ def _response(desk: Desk, found: ReviewFindings, suggested: float | None) -> Non
         form.cancel("Discard my objection" if form["comment"] else "Cancel")
         return
     with st.container(horizontal=True):
-        accept = reviewing.respond(found.id, True, "", suggested)
+        seen = figures_version(found.concordance)
+        accept = reviewing.respond(found.id, True, "", suggested, seen=seen)
         if not (given and given.accepts):
             desk.button("I accept them", f"accept-{found.id}", accept, primary=not given)
         elif suggested is not None:

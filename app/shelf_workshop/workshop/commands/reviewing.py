@@ -5,7 +5,12 @@ from collections.abc import Sequence
 from elicitation_core.errors import InputError
 from shelf_workshop.workshop import events as ev
 from shelf_workshop.workshop.commands.base import Context, command
-from shelf_workshop.workshop.meeting.curve_reviews import CONCORDANCES, SentBack, ShownCurves
+from shelf_workshop.workshop.meeting.curve_reviews import (
+    CONCORDANCES,
+    SentBack,
+    ShownCurves,
+    figures_version,
+)
 from shelf_workshop.workshop.meeting.seats import TEAM
 from shelf_workshop.workshop.queries import agenda, coherence, review_subjects
 from shelf_workshop.workshop.state import reviews
@@ -62,7 +67,10 @@ def show_curves(ctx: Context, shown: Sequence[ShownCurves]) -> ev.CurvesShown:
 
 @command(*TEAM)
 def give_concordance(ctx: Context, review: str, concordance: float | None) -> ev.ConcordanceGiven:
-    """Record the group's chance that both arms turn out high or low together, or None to skip."""
+    """Record the group's chance that both arms turn out high or low together, or None to skip.
+
+    A new answer changes the figures, so the review is opened afresh if anyone has responded.
+    """
     if _before_the_group(ctx, review).shown.failure:
         raise InputError("There are no curves for this comparison.")
     _check_concordance(concordance)
@@ -77,16 +85,23 @@ def respond(
     comment: str = "",
     concordance: float | None = None,
     expert: str | None = None,
+    seen: str | None = None,
 ) -> ev.CurvesAnswered:
     """Record that an expert accepts the curves or objects, with any concordance of their own.
 
-    An objection is recorded even if the review has since been closed or replaced.
+    `seen` is the `figures_version` on their page or form, and an acceptance of any other figures
+    is refused. An objection is recorded even if the review has since been closed or replaced.
     """
     expert, found = ctx.expert(expert), _review(ctx, review)
     if not reviews.may_see_curves(ctx.state, expert):
         raise InputError("An expert must judge every quantity before reviewing any curves.")
     if accepts and not reviews.is_current(ctx.state, found):
         raise InputError(_REPLACED)
+    if accepts and seen not in (None, figures_version(found.concordance)):
+        raise InputError(
+            "The group has changed its answer on whether the two treatments go together, so the "
+            "likely ranges have changed. Please look at the new figures before accepting them."
+        )
     if found.shown.failure:
         raise InputError("There are no curves for this comparison.")
     _check_concordance(concordance)

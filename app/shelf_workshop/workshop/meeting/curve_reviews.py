@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from typing import Literal
 
 from elicitation_core.model import Id, Model, Prose
-from shelf_workshop.workshop.meeting.findings import Findings, Responses
+from shelf_workshop.workshop.meeting.findings import Findings, Objection, Responses
 from shelf_workshop.workshop.meeting.gains import (
     ComparisonResult,
     Concordance,
@@ -133,6 +133,22 @@ class ReviewFindings(Model):
     def named(self, findings: Mapping[str, Findings]) -> NamedComparison:
         """Return the comparison as the group last saw it."""
         return self.shown.named(findings, self.concordance)
+
+
+class Recollection(Model):
+    """What was said of earlier curves, for a group that is revising a result or reviewing again.
+
+    `has_new_concordance` says that the curves are the same, and only the concordance has changed.
+    """
+
+    sent_back: SentBack | None = None
+    objections: tuple[Objection, ...] = ()
+    has_new_concordance: bool = False
+
+
+def figures_version(concordance: float | None) -> str:
+    """Name the figures that a review shows under the group's concordance, or without one."""
+    return "" if concordance is None else f"{100 * concordance:.0f}"
 
 
 def reviewed_horizon(shown: Iterable[ShownCurves]) -> ShownCurves | None:

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from shelf_workshop.workshop.meeting.curve_reviews import ReviewFindings
+from shelf_workshop.workshop.meeting.curve_reviews import Recollection, ReviewFindings
 from shelf_workshop.workshop.meeting.findings import Findings
 from shelf_workshop.workshop.privacy.anonymity import Mask, PossibleName
 from shelf_workshop.workshop.queries import review_subjects
@@ -47,6 +47,11 @@ def reviews_in_meeting(state: State) -> dict[str, ReviewFindings]:
     }
 
 
+def recollections_in_meeting(state: State, part: str | None) -> list[Recollection]:
+    """Return what the group is reminded of from earlier reviews, with experts' names masked."""
+    return [rewrite(each, name_mask(state)) for each in review_subjects.recollections(state, part)]
+
+
 def doubts_in_meeting(state: State) -> list[PossibleName]:
     """Return the words that may be experts' names and that await the facilitator's ruling."""
     said: list[object] = [state.notes, [written.point for written in state.hazard.points.values()]]
@@ -57,7 +62,8 @@ def doubts_in_meeting(state: State) -> list[PossibleName]:
         responses = [response for _, response in e.hearing.given] if e.hearing else []
         said += [e.scenario, e.posts, responses, [answer.hazard for answer in answers]]
         reasons += [attempt.rationale for attempt in e.attempts[-1:]]
-    for review in reviews.current(state).values():
+    for review in state.curve_reviews.values():
         reasons += [response.comment for _, response in review.responses.given]
+        said.append(review.sent_back)
     doubts = name_mask(state).doubts([*passages(said), *reasons])
     return [doubt for doubt in doubts if doubt.means_expert is None]

@@ -13,7 +13,7 @@ from shelf_workshop.workshop.events import (
     ScenarioChosen,
     Styled,
 )
-from shelf_workshop.workshop.meeting.curve_reviews import ReviewFindings
+from shelf_workshop.workshop.meeting.curve_reviews import Recollection, ReviewFindings
 from shelf_workshop.workshop.meeting.departures import Conflict, Departure
 from shelf_workshop.workshop.meeting.dossier import (
     Attachment,
@@ -255,6 +255,8 @@ class View(Model):
     relations: dict[str, RelationFindings]
     # The current reviews of the curves that this seat may see, by their subjects' keys.
     curve_reviews: dict[str, ReviewFindings]
+    # What was said at earlier reviews about the result or the curves that the meeting is at.
+    recollections: tuple[Recollection, ...]
     notes: tuple[str, ...]
     # The team's additions to the dossier, each dataset's name, and whether experts see them.
     items: tuple[DossierItem, ...]

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from shelf_workshop.workshop.meeting.curve_reviews import ReviewFindings
+from shelf_workshop.workshop.meeting.curve_reviews import Recollection, ReviewFindings
 from shelf_workshop.workshop.meeting.findings import Findings, RelationFindings
 from shelf_workshop.workshop.meeting.protocols import Step
 from shelf_workshop.workshop.meeting.seats import STANDING, TEAM, Role
@@ -12,6 +12,7 @@ from shelf_workshop.workshop.privacy.masking import (
     doubts_in_meeting,
     in_meeting,
     name_mask,
+    recollections_in_meeting,
     reviews_in_meeting,
 )
 from shelf_workshop.workshop.privacy.views import (
@@ -49,6 +50,7 @@ class SharedView(NamedTuple):
     # Each group's own findings, for quantities that groups see separately. Index 0 is the screen's.
     apart: Sequence[Mapping[str, Findings]]
     curve_reviews: Mapping[str, ReviewFindings]
+    recollections: Sequence[Recollection]
 
 
 def shared_view(state: State) -> SharedView:
@@ -62,19 +64,28 @@ def shared_view(state: State) -> SharedView:
         (),
         *(() if state.groups_in_doubt else members for members in roster.subpanels(state)),
     ]
+    part = agenda.current_part(state)
     return SharedView(
         findings={q: in_meeting(state, state.elicitations[q]) for q in state.order},
         version=version(state) if state.reporting.draft_sent else "",
         scores=own_scores(state),
         parts=agenda.parts(state, state.step),
-        part=agenda.current_part(state),
+        part=part,
         practice=shared_view(practice) if practice else None,
         apart=[
             {e.quantity.id: in_meeting(state, e.among(members, number)) for e in apart}
             for number, members in enumerate(groups)
         ],
         curve_reviews=reviews_in_meeting(state),
+        recollections=recollections_in_meeting(state, part),
     )
+
+
+def _sees_curves(state: State, seat: str, role: Role) -> bool:
+    """Return whether a seat may see extrapolated curves, and what has been said of them."""
+    if role == "expert":
+        return reviews.may_see_curves(state, seat)
+    return role in TEAM or not reviews.unready(state)
 
 
 def _curve_reviews(
@@ -84,7 +95,7 @@ def _curve_reviews(
     if role in TEAM:
         return dict(common.curve_reviews)
     is_expert = role == "expert"
-    if not (reviews.may_see_curves(state, seat) if is_expert else not reviews.unready(state)):
+    if not _sees_curves(state, seat, role):
         return {}
     return {
         key: review
@@ -147,6 +158,9 @@ def view_for(state: State, seat: str, role: Role, common: SharedView) -> View:
             if is_open
         },
         curve_reviews=_curve_reviews(state, seat, role, common),
+        recollections=tuple(
+            each for each in common.recollections if _sees_curves(state, seat, role)
+        ),
         notes=tuple(
             name_mask(state)(note.text)
             for note in state.notes.values()

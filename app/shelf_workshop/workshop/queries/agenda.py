@@ -234,8 +234,8 @@ def tally(state: State) -> tuple[int, int] | None:
             review = reviews.current(state).get(current_part(state) or "")
             if review is None or review.is_closed or review.shown.failure:
                 return None
-            answered = len(review.responses.latest)
-            return answered, answered + len(reviews.silent(state, review))
+            asked = reviews.attendance_now(state, review)
+            return len(asked.latest), len((asked.asked - asked.absent) | asked.latest.keys())
         case unknown:
             assert_never(unknown)
 

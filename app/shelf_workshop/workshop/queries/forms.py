@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from shelf_workshop.workshop.meeting.curve_reviews import figures_version
 from shelf_workshop.workshop.meeting.replies import Part
 from shelf_workshop.workshop.queries import agenda
 from shelf_workshop.workshop.state import progress, reviews, roster
@@ -67,7 +68,7 @@ def parts(state: State, expert: str) -> Iterator[Part]:
     if reviews.may_see_curves(state, expert) and not state.is_finished:
         for review in reviews.current(state).values():
             if not (review.is_closed or review.shown.failure):
-                yield Part("curves", review.id)
+                yield Part("curves", review.id, version=figures_version(review.concordance))
     if (
         progress.draft_is_open_to(state, expert)
         and standing_of(state.experts[expert].reviews, content_digest(state)) != "approved"

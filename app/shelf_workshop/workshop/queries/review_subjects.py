@@ -3,7 +3,12 @@
 from collections.abc import Mapping
 
 from elicitation_core.numbers import listed
-from shelf_workshop.workshop.meeting.curve_reviews import ReviewFindings, ReviewSubject
+from shelf_workshop.workshop.meeting.curve_reviews import (
+    Recollection,
+    ReviewFindings,
+    ReviewSubject,
+)
+from shelf_workshop.workshop.meeting.findings import Objection
 from shelf_workshop.workshop.meeting.protocols import Step
 from shelf_workshop.workshop.queries.curve_links import links_among
 from shelf_workshop.workshop.queries.modelling import CurveKey
@@ -92,4 +97,42 @@ def findings(state: State, review: CurveReview, letters: Mapping[str, str]) -> R
         is_closed=review.is_closed,
         reason=review.reason,
         sent_back=review.sent_back,
+    )
+
+
+def recollections(state: State, part: str | None) -> list[Recollection]:
+    """Return what was said of earlier curves, where it bears on the meeting's step and `part`."""
+    held = list(state.curve_reviews.values())
+    if state.step.comparisons:
+        now = reviews.current(state).get(part or "")
+        if now and now.is_closed:
+            return []
+        earlier = [r for r in held if r.shown.subject.key == part and r is not now]
+        return [_recollection(state, earlier, now)] if earlier else []
+    found = []
+    for key, review in {r.shown.subject.key: r for r in held}.items():
+        reopened = review.sent_back.quantity if review.sent_back else ""
+        if reopened in state.step.quantities and not state.elicitations[reopened].closure:
+            earlier = [r for r in held if r.shown.subject.key == key]
+            found.append(_recollection(state, earlier, None))
+    return found
+
+
+def _recollection(
+    state: State, earlier: list[CurveReview], now: CurveReview | None
+) -> Recollection:
+    """Gather the last reason for going back, and each expert's last objection if it remains."""
+    sent_back, objections = None, dict[str, Objection]()
+    for review in earlier:
+        sent_back = review.sent_back or sent_back
+        for who, response in review.responses.latest.items():
+            if response.accepts:
+                objections.pop(state.letters[who], None)
+        for objection in review.responses.shown(state.letters).objections:
+            if not objection.withdrawn:
+                objections[objection.expert] = objection
+    return Recollection(
+        sent_back=sent_back,
+        objections=tuple(objections.values()),
+        has_new_concordance=now is not None and now.shown == earlier[-1].shown,
     )

@@ -293,7 +293,7 @@ class _ReplyImporter:
         is_known = concordance in (None, review.suggested.get(self._who))
         if is_known and any((said.accepts, said.comment) == (accepts, comment) for said in given):
             return "repeated", ""
-        self._send(reviewing.respond(part.id, accepts, comment, concordance))
+        self._send(reviewing.respond(part.id, accepts, comment, concordance, seen=part.version))
         return "saved", "" if accepts else f"An objection was made: “{comment}”"
 
     def _record(self, part: Part, typed: Typed) -> _Result:

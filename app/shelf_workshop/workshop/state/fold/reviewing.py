@@ -1,11 +1,13 @@
 """Folds the experts' review of the curves."""
 
+from dataclasses import replace
+
 from shelf_workshop.workshop import events as ev
 from shelf_workshop.workshop.events import Entry
 from shelf_workshop.workshop.state import reviews
 from shelf_workshop.workshop.state.fold.agreeing import reopen
 from shelf_workshop.workshop.state.fold.base import depart, fold
-from shelf_workshop.workshop.state.parts import CurveReview, Response
+from shelf_workshop.workshop.state.parts import AttemptResponses, CurveReview, Response
 from shelf_workshop.workshop.state.state import State
 
 
@@ -22,9 +24,23 @@ def _(event: ev.CurvesShown, state: State, entry: Entry) -> None:
             clock.first_extrapolation = clock.first_extrapolation or entry.at
 
 
+def _ask_afresh(state: State, review: CurveReview) -> None:
+    """Keep a review's figures and responses as a superseded showing, and open it again."""
+    name = f"{review.id}_{len(state.curve_reviews)}"
+    responses = reviews.with_attendance(state, review)
+    earlier = replace(review, id=name, responses=responses, suggested=dict(review.suggested))
+    state.curve_reviews[name] = earlier
+    # The last review of a subject is its current one.
+    state.curve_reviews[review.id] = state.curve_reviews.pop(review.id)
+    review.responses, review.is_closed, review.reason = AttemptResponses(), False, ""
+    review.responses = reviews.attendance_now(state, review)
+
+
 @fold.register
 def _(event: ev.ConcordanceGiven, state: State, entry: Entry) -> None:
     review = state.curve_reviews[event.review]
+    if event.concordance != review.concordance and (review.is_closed or review.responses.given):
+        _ask_afresh(state, review)
     review.concordance, comparison = event.concordance, review.shown.subject.comparison.id
     if event.concordance is None:
         state.comparing.concordances.pop(comparison, None)
