@@ -126,3 +126,16 @@ def test_every_page_agrees_about_an_absent_expert_who_returns(meeting, page, mon
     assert "Accepted by 0 of 3 experts; 1 objected; 2 yet to respond" in lead.text
     assert "1 of 3 have responded" in page("screen").text
     assert "3 experts ·" in page("host").text
+
+
+def test_the_console_offers_to_hide_revealed_answers_from_a_latecomer(meeting, page):
+    quantity, hide = meeting.state.order[6], "Hide the answers with a break"
+    meeting.until("reveal", quantity).finish_step()
+    late = meeting.invite("Dr Late (fictional)")
+    lead = page("facilitator")
+    assert "could be influenced" in lead.text and page("screen").test.get("plotly_chart")
+    assert "could be influenced" not in lead.press(hide).text
+    assert not page("screen").test.get("plotly_chart")
+    assert "Question 7 of 8" in page(late).text
+    meeting.submit(late, quantity, meeting.usual_values(quantity))
+    assert "could be influenced" not in lead.run().press("Resume the meeting").text

@@ -14,7 +14,7 @@ from shelf_workshop.widgets.console import attention
 from shelf_workshop.widgets.console.answers import enter_for
 from shelf_workshop.widgets.console.attention import Item
 from shelf_workshop.widgets.forms import Form
-from shelf_workshop.workshop.commands import panel
+from shelf_workshop.workshop.commands import meeting, panel
 from shelf_workshop.workshop.privacy.views import ExpertView, View
 from shelf_workshop.workshop.service.correspondence import experts_with_corrections
 
@@ -77,6 +77,11 @@ def corrections(desk: Desk) -> Iterator[Item]:
         )
 
 
+def _may_see_answers(view: View, member: ExpertView) -> bool:
+    """Return whether the shared screen is on, after the reveal of a question that they owe."""
+    return view.pause is None and any(view.findings[q].revealed for q in member.outstanding)
+
+
 def behind(desk: Desk) -> Iterator[Item]:
     """Yield an item for each expert present who owes answers that the others gave earlier."""
     view = desk.view
@@ -88,18 +93,32 @@ def behind(desk: Desk) -> Iterator[Item]:
         if desk.leads:
             with st.container(horizontal=True):
                 enter_for(desk, member, "Enter their values", f"catch-up-{member.id}")
+                if _may_see_answers(view, member):
+                    desk.button(
+                        "Hide the answers with a break", f"hide-{member.id}", meeting.take_break()
+                    )
                 desk.button(
-                    "Do not wait for them", f"no-wait-{member.id}", panel.mark_absent(member.id)
+                    "Mark them absent and go on",
+                    f"no-wait-{member.id}",
+                    panel.mark_absent(member.id),
                 )
 
     for member in desk.console.panel:
         if member.outstanding and not member.absent and (member.missed or not is_first_round):
             left = count(len(member.outstanding), "open question")
+            detail = (
+                "Nothing more can be revealed or agreed until they answer, or you go on without "
+                "them."
+            )
+            if _may_see_answers(view, member):
+                detail += (
+                    " They could be influenced by the other experts' answers on the shared screen. "
+                    "A break clears the screen, and they can still answer on their own page."
+                )
             yield Item(
                 f"behind-{member.id}",
                 f"{member.person.name} has {left} to answer.",
-                "Nothing more can be revealed or agreed until they answer, or you go on without "
-                "them.",
+                detail,
                 partial(actions, member),
             )
 
