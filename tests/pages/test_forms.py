@@ -199,3 +199,18 @@ def test_unsaved_rows_hold_up_next_and_are_never_offered_as_a_note(meeting, page
     assert "typed in the grid but not saved" in said and "has not been sent" not in said
     assert "Wombat" not in said and "Upper limit: 27" in lead.unfold("unsaved-rows").text
     assert "typed in the grid" not in lead.press("Discard it").text
+
+
+def test_keep_in_the_chat_is_saved_unless_it_could_mean_something_else(meeting, page):
+    m = meeting.until("revise", meeting.standard)
+    names = [m.state.name(expert) for expert in m.experts]
+    lead = page("facilitator").unfold("grid")
+    assert "send me the word “keep”" in lead.test.code[0].value
+    said = [(0, "Keep."), (1, "4 9 12 15 22 Frail."), (1, "keep"), (2, "I won't keep"), (3, "keep")]
+    pasted = [f"{names[who]}: {words}" for who, words in [*said, (3, "actually, wait")]]
+    lead.fill("Paste their private", "\n".join(pasted)).press("Fill the grid")
+    assert lead.text.count("Keeps their answer (not saved yet)") == 1
+    assert lead.widget("Paste their private").value.splitlines() == pasted[1:]
+    lead.press("Save these answers")
+    answers = m.state.elicitations[m.standard].answers
+    assert [who for who in m.experts if answers[who].kept] == [m.experts[0]]

@@ -6,7 +6,7 @@ read.
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -50,6 +50,14 @@ _SECOND_THOUGHTS = (
 )
 # In reasons, "5 years" and "300 patients" are not values, unless those are the quantity's unit.
 _TIME_OR_COUNT = r"\d[\d.,]*[ -]?(year|month|week|day|patient)s?\b"
+# Only a whole message counts, since "keep the median but..." or "I won't keep" is no decision.
+_KEEPING = (
+    r"(?:I(?:['’]ll| will|['’]m| am)? )?keep(?:ing)?"
+    r"(?: (?:it|mine|them|my (?:answers?|values|numbers)))?"
+    r"(?:[,.]? (?:please|thanks|thank you))?[.!]?"
+)
+# The field that stands in for an expert's values when they keep their earlier answer.
+KEEPS = "keeps"
 
 
 class Chat(NamedTuple):
@@ -82,11 +90,14 @@ class _Message:
     mentioned: set[str] = field(default_factory=set)
 
 
-def parse_chat(text: str, names: Mapping[str, str], quantity: Quantity) -> Chat:
+def parse_chat(
+    text: str, names: Mapping[str, str], quantity: Quantity, may_keep: Collection[str] = ()
+) -> Chat:
     """Return the values and reasons that each expert sent. `names` are keyed by expert.
 
     An expert's later answer replaces an earlier one. An answer that may have been corrected is
-    left unused, together with the correction.
+    left unused, together with the correction. Experts in `may_keep` can send "keep" instead of
+    values. After values it could mean either answer, so neither message is used.
     """
     messages = _messages(text, names, quantity)
     typed: dict[str, dict[str, str]] = {}
@@ -98,15 +109,31 @@ def parse_chat(text: str, names: Mapping[str, str], quantity: Quantity) -> Chat:
         if message.expert and fields:
             typed[message.expert] = fields
             answered_at[message.expert] = position
+        elif message.expert and message.expert in may_keep and _says_keep(message):
+            if any(_gives_values(m, message.expert, quantity) for m in messages[:position]):
+                typed.pop(message.expert, None)
+            else:
+                typed[message.expert] = {KEEPS: "yes"}
+                answered_at[message.expert] = position
     unused = []
     for position, message in enumerate(messages):
         expert = message.expert or ""
         is_up_to_answer = expert in typed and position <= answered_at[expert]
         # Earlier values are replaced by the answer, but earlier words may be its reasons.
-        is_used = is_up_to_answer and _may_change_values(message.said, quantity)
+        is_used = is_up_to_answer and (
+            _says_keep(message) or _may_change_values(message.said, quantity)
+        )
         if not is_used or message.mentioned:
             unused += message.pasted
     return Chat(typed, unused)
+
+
+def _says_keep(message: _Message) -> bool:
+    return bool(re.fullmatch(_KEEPING, " ".join(message.said).strip(), re.I))
+
+
+def _gives_values(message: _Message, expert: str, quantity: Quantity) -> bool:
+    return message.expert == expert and _may_change_values(message.said, quantity)
 
 
 def experts_with_new_values(text: str, names: Mapping[str, str], quantity: Quantity) -> set[str]:

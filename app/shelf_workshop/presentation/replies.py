@@ -170,11 +170,16 @@ def saved_answers(correspondence: Correspondence) -> list[str]:
     return lines
 
 
-def chat_request(quantity: Quantity) -> str:
+def chat_request(quantity: Quantity, may_keep: bool = False) -> str:
     """Return a message asking experts to send a quantity's values and reasons by private chat."""
     labels = quantity.method.read({}, quantity.scale).labels.values()
     unit = "Give percentages, so type 12 for 12%. " if quantity.scale.is_proportion else ""
+    ask = (
+        "To keep your answer, send me the word “keep” in a private message. To revise it, send me"
+        if may_keep
+        else "Please send me a private message with"
+    )
     return (
-        f"{quantity.name}. Please send me a private message with these numbers on one line: "
+        f"{quantity.name}. {ask} these numbers on one line: "
         f"{'; '.join(label.lower() for label in labels)}. {unit}Then add your reasons."
     )

@@ -7,7 +7,7 @@ import streamlit as st
 from elicitation_core.errors import InputError
 from elicitation_core.numbers import count, listed
 from shelf_workshop.desk import Desk
-from shelf_workshop.files.chat import experts_with_new_values, has_values, parse_chat
+from shelf_workshop.files.chat import KEEPS, experts_with_new_values, has_values, parse_chat
 from shelf_workshop.presentation.replies import chat_request, doubts
 from shelf_workshop.widgets import navigation, refusals, text
 from shelf_workshop.widgets.console import unsaved
@@ -77,6 +77,10 @@ def _waiting_forms(desk: Desk) -> dict[str, set[str]]:
 def _grid(desk: Desk, quantity: Quantity, waiting: set[str]) -> None:
     members = [member for member in desk.console.panel if member.tasks[quantity.id].round]
     forms = {m.id: unsaved.row(desk, m, quantity, m.tasks[quantity.id].round or 0) for m in members}
+    for member in members:
+        # A decision that the expert has made since, on their own page, replaces a pasted "keep".
+        if forms[member.id][KEEPS] and not _is_undecided(member, quantity):
+            forms[member.id].discard()
     pasted = _paste_box(desk, quantity, members, forms)
     _column_headings(quantity)
     names = {member.id: member.person.name for member in members}
@@ -87,6 +91,8 @@ def _grid(desk: Desk, quantity: Quantity, waiting: set[str]) -> None:
             saved = task.history.held_in(task.round or 0)
             if saved and not (form["opened"] or unsaved.has_typing(form)):
                 _saved_row(form, member, quantity, saved)
+            elif form[KEEPS]:
+                _keeping_row(form, member, quantity)
             else:
                 _editable_row(desk, form, member, quantity, number)
             if member.id in in_box and unsaved.has_typing(form):
@@ -138,14 +144,13 @@ def _keep_answers_button(
 
     def undecided(waiting: set[str]) -> Iterator[tuple[ExpertView, str]]:
         for member, row in present:
-            task = member.tasks[quantity.id]
             reasons = {
                 "whose form has a query": member.id in waiting,
                 "who is online and can decide there": member.id in desk.connected,
                 "whose values you have not saved": unsaved.has_typing(row)
                 or answer_form(desk, member, quantity).is_changed,
             }
-            if task.history.has_answered and not task.history.decided(task.round or 0):
+            if _is_undecided(member, quantity):
                 yield member, next((why for why, holds in reasons.items() if holds), "")
 
     def keep() -> Command:
@@ -176,7 +181,8 @@ def _paste_box(
 ) -> Form:
     """Draw the box for pasting chat messages into the grid, and return its form."""
     text.say("Copy this request into the call's chat:", style="quiet")
-    st.code(chat_request(quantity), language=None, wrap_lines=True)
+    is_revision = any((m.tasks[quantity.id].round or 0) > 1 for m in members)
+    st.code(chat_request(quantity, is_revision), language=None, wrap_lines=True)
     pasted = unsaved.box(desk, quantity)
     pasted.passage(
         "text",
@@ -187,21 +193,46 @@ def _paste_box(
 
     def fill() -> None:
         pasted.collect()
-        chat = parse_chat(pasted["text"], {m.id: m.person.name for m in members}, quantity)
+        for form in forms.values():
+            form.collect()
+        may_keep = [m.id for m in members if _may_keep(forms[m.id], m, quantity)]
+        names = {m.id: m.person.name for m in members}
+        chat = parse_chat(pasted["text"], names, quantity, may_keep)
         for expert, typed in chat.typed.items():
-            forms[expert].retype(**typed)
+            forms[expert].retype(**{KEEPS: "", **typed})
         pasted.retype(text="\n".join(chat.unused), unused=len(chat.unused) or None)
 
     st.button("Fill the grid", key=pasted.key(), on_click=fill)
     if pasted["unused"] and pasted["text"]:
         values = count(len(quantity.method.read({}, quantity.scale).labels), "value")
+        keep = ", or by “keep” if they have not revised" if is_revision else ""
         text.notice(
             "The text that is left in the box could not be used. Each message needs the name of an "
-            f"expert who can answer now, followed by {values} with no words between them. If an "
-            "expert has corrected their message, type the right values into the grid yourself.",
+            f"expert who can answer now, followed by {values} with no words between them{keep}. "
+            "If an expert has corrected their message, type the right values into the grid "
+            "yourself.",
             "warning",
         )
     return pasted
+
+
+def _is_undecided(member: ExpertView, quantity: Quantity) -> bool:
+    """Return whether an expert has an earlier answer, and has neither kept nor revised it."""
+    task = member.tasks[quantity.id]
+    return task.history.has_answered and not task.history.decided(task.round or 0)
+
+
+def _may_keep(form: Form, member: ExpertView, quantity: Quantity) -> bool:
+    """Return whether "keep" can only mean the expert's answer from an earlier round."""
+    return _is_undecided(member, quantity) and bool(form[KEEPS] or not unsaved.has_typing(form))
+
+
+def _keeping_row(form: Form, member: ExpertView, quantity: Quantity) -> None:
+    """Draw the row of an expert whose message said "keep", until that is saved."""
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        _name_cell(member, quantity)
+        text.say("Keeps their answer (not saved yet).", style="quiet")
+        st.button("Change", key=form.key("change"), on_click=form.discard, type="tertiary")
 
 
 def _name_cell(member: ExpertView, quantity: Quantity) -> None:
@@ -297,6 +328,8 @@ def _editable_row(
 
 def _command(desk: Desk, form: Form, member: ExpertView, quantity: Quantity) -> Command | None:
     """Return the command that submits a row's answer, or None if the row is not ready."""
+    if form[KEEPS]:
+        return judging.keep(quantity.id) if _is_undecided(member, quantity) else None
     typed, method = form.texts, quantity.method
     statement = method.read(typed, quantity.scale).statement
     if statement is None or not member.may_judge or method.why_unfinished(typed, quantity.scale):

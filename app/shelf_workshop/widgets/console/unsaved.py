@@ -8,7 +8,7 @@ import streamlit as st
 
 from elicitation_core.numbers import listed
 from shelf_workshop.desk import Desk
-from shelf_workshop.files.chat import has_values
+from shelf_workshop.files.chat import KEEPS, has_values
 from shelf_workshop.widgets import navigation, text, typed
 from shelf_workshop.widgets.console.attention import Item
 from shelf_workshop.widgets.forms import Form
@@ -105,7 +105,7 @@ def _review(desk: Desk, left: list[_Typing]) -> None:
     with navigation.folded("What was typed (private)", "unsaved-rows", compact=True) as is_open:
         for quantity, name, form, _ in left if is_open else ():
             labels = quantity.method.labels_from_low_to_high(quantity.scale)
-            labels = labels | {"rationale": "Reasons", "text": "Lines"}
+            labels = labels | {"rationale": "Reasons", "text": "Lines", KEEPS: "Keeps their answer"}
             values = (f"{label}: {form[field]}" for field, label in labels.items() if form[field])
             text.say("; ".join(values), f"“{quantity.name}”, {name}.")
     discard_button(desk, "Discard it", "discard-rows", [typing.form for typing in left])
