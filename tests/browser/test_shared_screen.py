@@ -137,7 +137,8 @@ class Slides:
             for width, height in SIZES:
                 tab.resize(width, height)
                 tab.does_not_see("Something went wrong")
-                tab.fills_the_display(f"{moment}-{height}")
+                slide = tab.fills_the_display(f"{moment}-{height}")
+                assert slide["charts"] or "-hazard-" not in moment
 
 
 def through_a_conflict(played, slides):
@@ -154,6 +155,14 @@ def through_a_conflict(played, slides):
     slides.keep(played, "compare")
 
 
+def on_balance(played, slides):
+    last = played.state.order[3]
+    played.lead(meeting.move(Place(step=played.state.place.step, part="net")))
+    for _ in range(4):
+        played.lead(discussion.write_point(last, "timing", NOTE, None, True))
+    slides.keep(played, "points")
+
+
 def at_the_last_review(played, slides):
     free = played.state.order[3]
     played.lead(discussion.judge_arm(free, "waning", "uncertain"))
@@ -166,6 +175,7 @@ def test_the_fullest_slides_fit_both_displays(store, start_server, open_tab):
     played, slides = Crowded.under(store, "SHELF"), Slides(store)
     for first in played.state.order[::2]:
         played.until("hazard", first).say_rising()
+    on_balance(played, slides)
     through_a_conflict(played, slides)
     at_the_last_review(Crowded.under(store, "SHELF"), slides)
     slides.check(start_server, open_tab)

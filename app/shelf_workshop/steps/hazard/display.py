@@ -17,8 +17,9 @@ from shelf_workshop.workshop.meeting.hazard import (
 
 # The shared screen below the prompt and the arms' names: lines of text, and characters in a line.
 LINES, LINE_WIDTH = 16.6, 120
-# The charts are left out if the points would leave them fewer lines than this.
-SHORTEST_CHART = 7.5
+# The lines that the points must leave for the charts. The slide finds the rest of the charts'
+# height by making its lettering a little smaller.
+CHART_LINES = 3.5
 
 
 def _discussion(room: Room) -> SideBySide:
@@ -42,15 +43,14 @@ def draw(room: Room) -> None:
         width = LINE_WIDTH // len(answers) - 4
         heights = [_wrapped_lines(answer, width) for answer in answers]
         lines -= 2.4 + max(heights)
-    wanted = sum(1.25 + len(point) // LINE_WIDTH for point in points)
-    with_charts = not room.shared or lines - wanted >= SHORTEST_CHART
-    if with_charts or item.verdict:
-        arms(room, item.verdict, across=room.shared, with_charts=with_charts)
+    arms(room, item.verdict, across=room.shared)
+    if points and room.shared:
+        points = screenful.latest(points, lines - CHART_LINES, LINE_WIDTH)
     if points:
-        text.bullets(points if with_charts else screenful.latest(points, lines, LINE_WIDTH))
+        text.bullets(points)
 
 
-def arms(room: Room, verdict: Verdict | None, across: bool, with_charts: bool = True) -> None:
+def arms(room: Room, verdict: Verdict | None, across: bool) -> None:
     """Draw each arm's hazard chart, and the group's answer to the `verdict` question if given."""
     view, said = room.view, _discussion(room)
     charts = hazards_to_target([view.findings[q] for q in view.step.quantities])
@@ -58,8 +58,7 @@ def arms(room: Room, verdict: Verdict | None, across: bool, with_charts: bool = 
     for number, (place, (arm, content)) in enumerate(zip(places, charts.items(), strict=True)):
         with place:
             text.heading(f"Arm: {arm}", 3)
-            if with_charts:
-                room.chart(content, f"hazard-{number}")
+            room.chart(content, f"hazard-{number}")
             if verdict:
                 answer = said.verdict(arm, verdict)
                 is_asked = arm in said.asked(verdict)
