@@ -4,8 +4,11 @@ import math
 from collections.abc import Collection
 
 from elicitation_core.numbers import count, percent
+from elicitation_core.survival.evidence import DAYS
+from shelf_workshop.charts.times import span_in_words
 from shelf_workshop.workshop.meeting.findings import Findings
 from shelf_workshop.workshop.queries.implied_risk import (
+    PERIODS,
     Contradiction,
     ImpliedRisk,
     implied_risk,
@@ -116,11 +119,25 @@ def experts_medians(findings: Findings, known: Collection[Findings]) -> str:
     )
 
 
-def against_the_verdict(found: Contradiction, whose: str) -> str:
-    """Say that a median needs the hazard to change in a way that the group did not expect."""
+def expectation(found: Contradiction) -> str:
+    """Return what the group expected, as in "the hazard to rise"."""
     hazard = "the hazard beyond the effect of age" if found.is_residual else "the hazard"
-    return (
-        f"The group expected {hazard} to {_EXPECTED[found.verdict]} after the trial, but {whose} "
-        f"would need it to {found.needs}, from {_risk(found.before)} to an average of "
-        f"{_risk(found.after)} {_each(found.period)}."
+    return f"{hazard} to {_EXPECTED[found.verdict]}"
+
+
+def against_the_verdict(findings: Findings, found: Contradiction, whose: str) -> str:
+    """Say that a median needs the hazard to change in a way that the group did not expect.
+
+    If the hazard charts use another period, the risks are given for that too.
+    """
+    survival, evidence, each = findings.quantity.survival, findings.evidence, _each(found.period)
+    assert survival and evidence
+    said = (
+        f"The group expected {expectation(found)} after the trial, but {whose} would need it to "
+        f"{found.needs}, from {_risk(found.before)} {each} to {_risk(found.after)} {each}"
     )
+    periods = evidence.interval_width * DAYS[survival.time_unit] / PERIODS[found.period]
+    if math.isclose(periods, 1, rel_tol=0.01):
+        return f"{said}."
+    before, after = _risk(periods * found.before), _risk(periods * found.after)
+    return f"{said} ({before} to {after} per {span_in_words(survival, evidence.interval_width)})."

@@ -30,7 +30,7 @@ def contradictions(view: View, outcomes: Sequence[Outcome]) -> None:
     said = []
     for outcome in outcomes:
         if found := contradiction(view.current, outcome.proposal.percentiles[50]):
-            said.append(words.against_the_verdict(found, _whose(view, outcome)))
+            said.append(words.against_the_verdict(view.current, found, _whose(view, outcome)))
     if said and view.console and not view.current.closure:
         said.append(words.WHAT_TO_DO)
     if said:

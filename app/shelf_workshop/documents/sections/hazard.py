@@ -1,12 +1,13 @@
 """Writes up the hazard discussion, once for each endpoint or else once for each quantity."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from shelf_workshop.charts.hazard import hazards_to_target
 from shelf_workshop.declared_text import PUBLIC, compose, public, sensitive
 from shelf_workshop.documents.document import Document, FigurePart, TablePart
 from shelf_workshop.documents.sections.groups import PANEL_INCHES, QuantityGroup
 from shelf_workshop.presentation import phrases
+from shelf_workshop.presentation.implied_risk import expectation
 from shelf_workshop.workshop.meeting.findings import Findings
 from shelf_workshop.workshop.meeting.hazard import (
     TOPICS,
@@ -18,6 +19,7 @@ from shelf_workshop.workshop.meeting.hazard import (
 )
 from shelf_workshop.workshop.privacy.basis import basis
 from shelf_workshop.workshop.privacy.session import Session
+from shelf_workshop.workshop.queries.implied_risk import contradiction
 
 TITLE = "The hazard after the end of follow-up"
 _FOR_SUBGROUPS = public(
@@ -91,6 +93,18 @@ def write(doc: Document, group: QuantityGroup, session: Session, pictures: bool 
                 "Expected change in the {} after follow-up{}.", sensitive(hazard.judged), whose
             )
             doc.say(f"{net}.", lead, member.basis("judgements"))
+    group.say(doc, lambda m: contradicted_verdicts(m.findings), "trial", is_remark=True)
+
+
+def contradicted_verdicts(findings: Findings) -> Iterator[str]:
+    """Yield a sentence for each median of a result that goes against the verdict on the hazard."""
+    for label, proposal, _ in findings.result.outcomes if findings.result else ():
+        if found := contradiction(findings, proposal.percentiles[50]):
+            whose = f"The view “{label}”" if label else "The group's distribution"
+            yield (
+                f"{whose} contradicts the verdict on the hazard: the experts expected "
+                f"{expectation(found)} after follow-up, but its median implies a {found.needs}."
+            )
 
 
 def _in_arm(together: Sequence[Findings], arm: str) -> list[Findings]:
