@@ -243,7 +243,7 @@ class Cast:
         recorder.fill("New note", "Dr Oak stood by a low upper limit.")
         recorder.click("Put it on the screen")
         recorder.press("Add the note")
-        self.show("disagreements", "rules out more than 17.07%", "stood by a low upper limit")
+        self.show("disagreements", "above 17.07% is implausible", "stood by a low upper limit")
 
         lead.press("Next")
         for label, value in (("Lower", 10), ("Middle", 15), ("Upper", 20)):
@@ -271,7 +271,7 @@ class Cast:
         first.fill("What seems wrong?", "Too sure of the upper end.")
         first.press("Send my objection")
         lead.sees("Too sure of the upper end.")
-        lead.press("Change the answers or the family")
+        lead.press("Change RIO's answers or the fit")
         lead.select("Distribution, best fit first", "Beta")
         lead.press("Show this fit to the group")
         self.show("feedback", "Beta on 0% to 100%", "is almost ruled out")

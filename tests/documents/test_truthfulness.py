@@ -64,7 +64,7 @@ def test_a_four_step_answer_rules_nothing_out_and_gives_an_80_percent_interval(s
         idea.submit(expert, idea.quantity, four_steps(best - 4, best, best + 7, 80))
     text = as_text(idea.until("record").session())
     assert "the 1st and 99th percentiles implied by their answer were used" in text
-    assert "rules out" not in text
+    assert "is implausible" not in text
     assert "Median | 80% interval" in text
     assert "Uptake | 30.0% | 26.0% to 37.0%" in text
 

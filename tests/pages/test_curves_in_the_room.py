@@ -10,10 +10,13 @@ from lifelines import KaplanMeierFitter
 
 from elicitation_core.survival.arm import Arm
 from elicitation_core.survival.evidence import summarise
-from shelf_workshop.charts import judgements, relations
+from shelf_workshop.charts import endpoint, judgements, relations, survival
+from shelf_workshop.charts.hazard import hazards_to_target
 from shelf_workshop.charts.ranges_on_curves import ranges_on_curves
-from shelf_workshop.charts.spec import QUARTERS, Annotation, Boxes, Dots, Line
+from shelf_workshop.charts.spec import BLUE, ORANGE, QUARTERS, Annotation, Boxes, Dots, Line
 from shelf_workshop.demo import colon
+from shelf_workshop.documents.sections.hazard import contradicted_verdicts
+from shelf_workshop.presentation import phrases
 from shelf_workshop.presentation.implied_risk import meaning
 from shelf_workshop.workshop.commands import agreeing, data, discussion, relating
 from shelf_workshop.workshop.commands.meeting import move
@@ -157,6 +160,8 @@ def test_a_fall_after_a_verdict_of_rising_is_pointed_out_before_closing(meeting,
     for seat in ("screen", "facilitator", meeting.experts[0]):
         shown = page(seat).text
         assert shown.count(warning) == 1 and f"need it to fall, from {LAST_YEAR:.1%}" in shown
+        assert f"from {LAST_YEAR:.1%} a year to" in shown
+        assert f"a year ({1 - (1 - LAST_YEAR) ** 0.5:.1%} to" in shown and "per 6 months)" in shown
         assert ("Ask the group which it believes" in shown) == (seat == "facilitator")
     meeting.go(f"hazard:{control}")
     meeting.lead(discussion.judge_arm(control, "net", "decrease"))
@@ -225,7 +230,7 @@ def test_a_later_landmark_is_also_counted_from_the_start(meeting, page):
 def test_a_result_by_rule_has_the_curves_too(meeting, page):
     meeting.until("aggregate").finish_step()
     screen = page("screen")
-    assert labels_on_curves(screen)[-2:] == ["Result", "Agreed"]
+    assert labels_on_curves(screen)[-2:] == ["Result", "Agreed,<br>other arm"]
     assert "best guess means that, of 100 patients alive at 3 years" in screen.text
 
 
@@ -238,3 +243,41 @@ def test_rios_bar_has_its_own_colours_and_patients_are_dots(meeting):
     assert len(colours) == 4 and colours.isdisjoint(QUARTERS)
     hundred = relations.survivors(findings.quantity.survival, 0.43)
     assert [len(dots.x) for dots in marks(hundred, Dots)] == [43, 57]
+
+
+def test_an_arm_keeps_its_colour_whichever_arm_is_asked_about(meeting):
+    control, treated = meeting.cell(OS), meeting.cell(OS, colon.TREATED)
+    agree(meeting, control, 0.45)
+    expected = {colon.CONTROL: ORANGE, colon.TREATED: BLUE}
+    both = [meeting.view().findings[q] for q in (treated, control)]
+    assert {c.survival.arm: c.colour for c in endpoint.curves_of(both)} == expected
+    bars = hazards_to_target(both)
+    assert {arm: marks(chart, Boxes)[0].colour for arm, chart in bars.items()} == expected
+    for findings in both:
+        lines = marks(picture(meeting, quantity=findings.quantity.id), Line)
+        named = {line.name.removesuffix(" (this question)"): line.colour for line in lines}
+        assert named.items() >= expected.items()
+        arm = findings.quantity.survival
+        alone = survival.kaplan_meier(findings.evidence, arm)
+        assert marks(alone, Line)[0].colour == expected[arm.arm]
+    assert f"agreed for “{colon.CONTROL}”" in picture(meeting, quantity=treated).summary
+
+
+def test_a_band_whose_ends_round_alike_is_given_as_one_figure(meeting):
+    findings = meeting.until("rio", meeting.cell(OS)).view().current
+    band = findings.scenario.model_copy(update={"lower": 1e-6, "upper": 1e-4})
+    arm = findings.quantity.survival
+    assert "then less than 0.1% of patients" in phrases.scenario(band, arm)
+    assert ", less than 0.1% would" in survival.scenario_fit(findings.evidence, arm, band).summary
+
+
+def test_the_record_says_when_the_agreed_median_contradicts_the_verdict(meeting):
+    control, treated = meeting.cell(OS), meeting.cell(OS, colon.TREATED)
+    meeting.until("hazard", control).lead(discussion.judge_arm(control, "net", "increase"))
+    meeting.lead(discussion.judge_arm(treated, "net", "decrease"))
+    agree(meeting, control, 0.5)
+    agree(meeting, treated, 0.65)
+    known = meeting.view().findings
+    (said,) = contradicted_verdicts(known[control])
+    assert "expected the hazard to rise after follow-up, but its median implies a fall" in said
+    assert not list(contradicted_verdicts(known[treated]))

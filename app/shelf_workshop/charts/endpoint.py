@@ -1,12 +1,12 @@
 """An endpoint's arms and subgroups on the same axes: their survival, hazards and numbers."""
 
 from collections.abc import Iterable
-from itertools import cycle
 from typing import NamedTuple
 
 from elicitation_core.numbers import percent
 from elicitation_core.survival.evidence import DAYS, Evidence
-from shelf_workshop.charts.spec import GREY, INK, SERIES, Area, Axis, Chart, Line, Mark, Table
+from shelf_workshop.charts.arm_colours import arm_colours
+from shelf_workshop.charts.spec import GREY, INK, Area, Axis, Chart, Line, Mark, Table
 from shelf_workshop.charts.survival import stairs, survival_cell, survival_table, unreliable_hazards
 from shelf_workshop.charts.times import span_in_words, time_axis
 from shelf_workshop.workshop.meeting.findings import Findings
@@ -27,7 +27,7 @@ def curves_of(together: Iterable[Findings]) -> list[Curve]:
     """Return the quantities' curves, coloured by arm and dashed for a second subgroup."""
     known = [(s, f.evidence) for f in together if (s := f.quantity.survival) and f.evidence]
     first = known[0][0]
-    colours = dict(zip(dict.fromkeys(survival.arm for survival, _ in known), cycle(SERIES)))
+    colours = arm_colours([survival for survival, _ in known])
     return [
         Curve(
             survival,

@@ -9,14 +9,12 @@ from elicitation_core import numbers
 from elicitation_core.numbers import amount
 from elicitation_core.survival.fitted import AnalysisKind
 from elicitation_core.survival.means import Spread
+from shelf_workshop.charts.arm_colours import COMPARATOR, INTERVENTIONS, arm_colour
 from shelf_workshop.charts.ruler import log_ticks
 from shelf_workshop.charts.spec import (
-    BLUE,
     GREY,
     INK,
     LOGARITHMIC,
-    ORANGE,
-    SERIES,
     Area,
     Axis,
     Boxes,
@@ -65,7 +63,9 @@ def _until(band: Band, end: float) -> np.ndarray:
 
 def _coloured(arms: Sequence[NamedArm]) -> list[tuple[NamedArm, str]]:
     """Pair each arm with its colour. The comparator comes first, and is orange."""
-    colours = cycle((ORANGE, BLUE, *SERIES[2:]) if len(arms) > 1 else (BLUE,))
+    if len(arms) == 1:
+        return [(arms[0], arm_colour(arms[0].survival))]
+    colours = cycle((COMPARATOR, *INTERVENTIONS))
     return list(zip(arms, colours, strict=False))
 
 

@@ -7,10 +7,12 @@ from typing import NamedTuple
 
 from elicitation_core.numbers import number, percent
 from elicitation_core.survival.evidence import DAYS, Evidence
+from shelf_workshop.charts.arm_colours import arm_colours
 from shelf_workshop.charts.spec import (
     BLUE,
     GREY,
     INK,
+    ORANGE,
     SERIES,
     Annotation,
     Area,
@@ -26,7 +28,9 @@ from shelf_workshop.charts.times import span_in_words, time_axis
 from shelf_workshop.workshop.meeting.findings import Findings
 from shelf_workshop.workshop.questions.quantities import Survival
 
-_COLOURS = (BLUE, *SERIES[4:], *SERIES[1:4])
+# An arm's first subgroup has the arm's colour, and its second a paler one.
+_PALER = {BLUE: SERIES[5], ORANGE: SERIES[4]}
+_FURTHER_SUBGROUPS = (SERIES[6], SERIES[7], INK)
 # With more bars than this, their figures would run into each other.
 _MOST_LABELS = 7
 
@@ -100,11 +104,12 @@ def hazards_to_target(together: Sequence[Findings]) -> dict[str, Chart]:
         summary += " Where fewer than ten patients were left, the last bars are unreliable."
     if any(series.population for series in drawn):
         summary += " Dashes show the risk of dying for people like them in the general population."
+    colours = arm_colours([survival for survival, _ in curves])
     return {
         arm: Chart(
             summary,
             *axes,
-            _marks(list(series.values()), subgroups, frame, target, top),
+            _marks(list(series.values()), subgroups, frame, target, top, colours[arm]),
             _table(list(series.values()), frame, span),
         )
         for arm, series in arms.items()
@@ -112,8 +117,14 @@ def hazards_to_target(together: Sequence[Findings]) -> dict[str, Chart]:
 
 
 def _marks(
-    drawn: list[_Series], subgroups: list[str], frame: Survival, target: float, top: float
+    drawn: list[_Series],
+    subgroups: list[str],
+    frame: Survival,
+    target: float,
+    top: float,
+    colour: str,
 ) -> list[Mark]:
+    colours = (colour, _PALER.get(colour, GREY), *_FURTHER_SUBGROUPS)
     end = max(series.data_end for series in drawn)
     marks: list[Mark] = [
         Area([end, target], [0, 0], [top, top], GREY, opacity=0.12),
@@ -132,7 +143,7 @@ def _marks(
             left = start + 0.06 * (stop - start) + place * bar
             edges.append((left, left + bar, 0, 100 * risk))
         name = series.subgroup or ("All patients" if len(subgroups) > 1 else "The trial")
-        marks.append(Boxes(edges, _COLOURS[place % len(_COLOURS)], name))
+        marks.append(Boxes(edges, colours[place % len(colours)], name))
         if len(edges) * len(subgroups) * target / end <= _MOST_LABELS:
             marks += [Annotation((a + b) / 2, y, f"{number(y, 2)}%") for a, b, _, y in edges]
         else:

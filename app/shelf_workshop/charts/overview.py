@@ -1,12 +1,12 @@
 """An appraisal's result in one picture: the trial, the experts' value and the chosen curves."""
 
 from collections.abc import Mapping, Sequence
-from itertools import cycle
 
 import numpy as np
 
 from elicitation_core.numbers import percent
-from shelf_workshop.charts.spec import SERIES, Axis, Chart, Dots, Line, Mark, Table
+from shelf_workshop.charts.arm_colours import arm_colours as colours_of
+from shelf_workshop.charts.spec import Axis, Chart, Dots, Line, Mark, Table
 from shelf_workshop.charts.survival import stairs
 from shelf_workshop.charts.times import time_axis
 from shelf_workshop.workshop.meeting.base_cases import ChosenCurve
@@ -22,8 +22,7 @@ REACH = 3
 
 def arm_colours(quantities: Sequence[Findings]) -> dict[str, str]:
     """Return a colour for each trial arm among the quantities, by the arm's name."""
-    arms = dict.fromkeys(s.arm for findings in quantities if (s := findings.quantity.survival))
-    return dict(zip(arms, cycle(SERIES)))
+    return colours_of([s for findings in quantities if (s := findings.quantity.survival)])
 
 
 def _curves(own: ChosenCurve, among: Sequence[ChosenCurve], end: float, colour: str) -> list[Mark]:

@@ -2,15 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import chain, cycle, pairwise
+from itertools import pairwise
 
 from elicitation_core.numbers import percent
 from elicitation_core.survival.evidence import DAYS, Evidence
+from shelf_workshop.charts.arm_colours import arm_colours
 from shelf_workshop.charts.judgements import range_colours
 from shelf_workshop.charts.spec import (
-    BLUE,
     GREY,
-    SERIES,
     Annotation,
     Area,
     Axis,
@@ -27,14 +26,6 @@ from shelf_workshop.workshop.questions.quantities import Survival
 
 # Half the width of the expert's range, as a share of T.
 _HALF_WIDTH = 0.022
-# These avoid blue and orange, which are the colours of the expert's range.
-_OTHER_ARMS = (SERIES[2], SERIES[3], SERIES[6], SERIES[7])
-
-
-def arm_colours(arms: Sequence[Survival]) -> dict[str, str]:
-    """Return each arm's colour by the id of its curve. The first is the arm in question."""
-    colours = chain([BLUE], cycle(_OTHER_ARMS))
-    return {arm.curve: colour for arm, colour in zip(arms, colours, strict=False)}
 
 
 def arm_curves(
@@ -44,7 +35,7 @@ def arm_curves(
     marks: list[Mark] = []
     colours = arm_colours([survival, *(arm for arm, _ in others)])
     for place, (arm, found) in enumerate([(survival, evidence), *others]):
-        curve, colour = found.curve, colours[arm.curve]
+        curve, colour = found.curve, colours[arm.arm]
         factor = DAYS[arm.time_unit] / DAYS[survival.time_unit]
         times = [factor * time for time in curve.times]
         x, y = stairs(times, curve.survival)
@@ -75,7 +66,7 @@ def arms_to_target(
     rows = []
     colours = arm_colours([survival, *(arm for arm, _ in others)])
     for place, (arm, found) in enumerate([(survival, evidence), *others]):
-        colour = colours[arm.curve]
+        colour = colours[arm.arm]
         if place and (five := answered.get(arm.arm)):
             at = target * (1 + _HALF_WIDTH * (1 + place))
             marks += [

@@ -6,12 +6,12 @@ from itertools import pairwise
 from statistics import fmean
 
 from elicitation_core.distributions.forms import Distribution
-from elicitation_core.numbers import percent
+from elicitation_core.numbers import listed, percent
 from elicitation_core.survival.evidence import DAYS
+from shelf_workshop.charts.arm_colours import arm_colours
 from shelf_workshop.charts.judgements import range_colours, rows_of_bars
-from shelf_workshop.charts.question import arm_colours, arm_curves
+from shelf_workshop.charts.question import arm_curves
 from shelf_workshop.charts.spec import (
-    BLUE,
     GREY,
     INK,
     Annotation,
@@ -75,8 +75,8 @@ def ranges_on_curves(
     beside, earlier = other_results(findings.quantity, known), earlier_results(findings, known)
 
     places = [max(1, 0.8 * len(label)) for label in labels]
-    # The other arms' results share one label, which is four letters wide.
-    places += [max(1.5, 4 / len(beside)) for _ in beside]
+    # The other arms' results share one label, which is five letters wide.
+    places += [max(1.5, 5 / len(beside)) for _ in beside]
     panel = min(_WIDEST, max(_NARROWEST, _PLACE * (sum(places) + 1)))
     target, end = survival.target, survival.target / (1 - panel)
     step = (end - target) / (sum(places) + 1)
@@ -94,14 +94,19 @@ def ranges_on_curves(
     across = len(bars)
     marks += _ranges(list(bars.values()), labels, centres[:across], min(0.36 * step, 0.018 * end))
     for result, centre in zip(beside, centres[across:], strict=True):
-        marks += _result(result, centre, colours[result.survival.curve])
+        marks += _result(result, centre, colours[result.survival.arm])
     if beside:
         marks.append(_results_label(beside, fmean(centres[across:])))
     for result in earlier:
-        marks += _result(result, result.survival.target_days / DAYS[survival.time_unit], BLUE)
+        time = result.survival.target_days / DAYS[survival.time_unit]
+        marks += _result(result, time, colours[survival.arm])
     summary = end_of_curve(evidence, survival)
     if agreed := [*beside, *earlier]:
-        summary += f" A dot marks a figure already agreed, with its {agreed[0].coverage}% interval."
+        arms = listed(list(dict.fromkeys(f"“{result.survival.arm}”" for result in agreed)))
+        summary += (
+            f" {'Each' if len(agreed) > 1 else 'The'} dot marks a figure agreed for {arms}, with "
+            f"its {agreed[0].coverage}% interval."
+        )
     return Chart(
         summary,
         replace(time_axis(survival, target), low=-0.02 * end, high=end),
@@ -144,9 +149,11 @@ def _at_one_end(label: str, time: float, low: float, high: float) -> Annotation:
 def _results_label(results: list[AgreedSurvival], time: float) -> Annotation:
     """Return the results' label, which goes below them if it can, clear of the ranges' labels."""
     low, high = min(result.low for result in results), max(result.high for result in results)
-    if low > 0.15:
-        return Annotation(time, 100 * low, "Agreed", INK, "below")
-    return Annotation(time, 100 * high, "Agreed")
+    several = len({result.survival.arm for result in results}) > 1
+    label = f"Agreed,\nother arm{'s' if several else ''}"
+    if low > 0.3:
+        return Annotation(time, 100 * low, label, INK, "below")
+    return Annotation(time, 100 * high, label)
 
 
 def _result(result: AgreedSurvival, time: float, colour: str) -> list[Mark]:

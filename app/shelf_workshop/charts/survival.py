@@ -9,6 +9,7 @@ from elicitation_core.numbers import count, number, percent
 from elicitation_core.survival.evidence import Evidence, Population, in_years
 from elicitation_core.survival.kaplan_meier import FEWEST_AT_RISK, Estimate
 from elicitation_core.survival.scenario import Scenario
+from shelf_workshop.charts.arm_colours import arm_colour
 from shelf_workshop.charts.spec import (
     GREY,
     INK,
@@ -36,14 +37,14 @@ def stairs(times: Sequence[float], values: Sequence[float]) -> tuple[list[float]
     return x.tolist(), (100 * y).tolist()
 
 
-def _curve(evidence: Evidence) -> list[Mark]:
+def _curve(evidence: Evidence, colour: str) -> list[Mark]:
     curve = evidence.curve
     x, survival = stairs(curve.times, curve.survival)
     lower, upper = stairs(curve.times, curve.lower)[1], stairs(curve.times, curve.upper)[1]
     name = "Estimate" if evidence.reconstruction_error is None else "Estimate (reconstructed)"
     marks: list[Mark] = [
-        Area(x, lower, upper, name="95% confidence band"),
-        Line(x, survival, name=name),
+        Area(x, lower, upper, colour, name="95% confidence band"),
+        Line(x, survival, colour, name=name),
     ]
     if population := evidence.population:
         times, alive = [at.time for at in evidence.estimates], [100 * s for s in population.beside]
@@ -184,7 +185,7 @@ def kaplan_meier(evidence: Evidence, survival: Survival) -> Chart:
         f"Kaplan-Meier curve. {end_of_curve(evidence, survival)}",
         _with_numbers_at_risk(evidence, survival),
         Axis(f"Patients {survival.outcome}", -2, 103, suffix="%"),
-        _curve(evidence),
+        _curve(evidence, arm_colour(survival)),
         _beside_population(survival_table(evidence, survival), evidence),
     )
 
@@ -198,7 +199,7 @@ def hazards(evidence: Evidence, survival: Survival) -> Chart:
     usual = evidence.population.hazards[: len(whole)] if evidence.population else []
     middles = [(i.start + i.end) / 2 for i in whole]
     beside: list[Mark] = (
-        [Dots(middles, [100 * h for h in usual], name="General population")] if usual else []
+        [Dots(middles, [100 * h for h in usual], INK, name="General population")] if usual else []
     )
     summary = [
         f"The hazard is the risk in each {span}, for patients who were {survival.outcome} when it "
@@ -213,7 +214,10 @@ def hazards(evidence: Evidence, survival: Survival) -> Chart:
             f"Hazard per {span}", 0, 120 * max(0.01, *usual, *(i.hazard for i in whole)), suffix="%"
         ),
         [
-            Boxes([(i.start + gap, i.end - gap, 0, 100 * i.hazard) for i in whole]),
+            Boxes(
+                [(i.start + gap, i.end - gap, 0, 100 * i.hazard) for i in whole],
+                arm_colour(survival),
+            ),
             *beside,
             *(
                 Annotation((i.start + i.end) / 2, 100 * i.hazard, f"{number(100 * i.hazard, 2)}%")
@@ -229,9 +233,17 @@ def whole_follow_up(truth: Truth, survival: Survival) -> Chart:
     chart, at, cut = kaplan_meier(truth.evidence, survival), truth.estimate, survival.cut or 0
     marks: list[Mark] = [
         Line([cut] * 2, [0, 100], GREY, "End of what you saw", dashed=True, width=1.5),
-        Dots([at.time], [100 * at.survival], name="What happened"),
+        Dots([at.time], [100 * at.survival], INK, name="What happened"),
     ]
     return replace(chart, marks=[*chart.marks, *marks])
+
+
+def band_in_words(scenario: Scenario) -> str:
+    """Return a scenario's 95% band as a range, or as one figure if its ends round alike."""
+    lower, upper = percent(scenario.lower), percent(scenario.upper)
+    if lower == upper:
+        return lower.replace("<", "less than ").replace(">", "more than ")
+    return f"{lower} to {upper}"
 
 
 def _scenario_table(scenario: Scenario, survival: Survival, weighted: bool) -> Table:
@@ -254,7 +266,7 @@ def _scenario_table(scenario: Scenario, survival: Survival, weighted: bool) -> T
             [f"{survival.heading} at {target} (median)", percent(scenario.median)],
             [
                 public(f"95% band at {target}"),
-                f"{percent(scenario.lower)} to {percent(scenario.upper)}",
+                band_in_words(scenario),
             ],
         ],
     )
@@ -269,10 +281,11 @@ def scenario_fit(evidence: Evidence, survival: Survival, scenario: Scenario) -> 
     return replace(
         kaplan_meier(evidence, survival),
         summary=f"With the hazard constant from {survival.time(scenario.start)}, "
-        f"{percent(scenario.lower)} to {percent(scenario.upper)} would be {survival.state}.",
+        f"{band_in_words(scenario)} would be {survival.state}.",
         x=time_axis(survival, scenario.target),
         marks=[
-            *_curve(evidence),
+            # Orange is the scenario's colour here, so the arm cannot have its own.
+            *_curve(evidence, GREY),
             Line([scenario.start] * 2, [0, 92], GREY, width=1),
             Annotation(scenario.start, 92, "t*"),
             Line(times.tolist(), constant.tolist(), ORANGE, "Constant hazard", dashed=True),

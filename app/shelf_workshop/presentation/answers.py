@@ -202,11 +202,12 @@ def _disagreement(found: Disagreement, findings: Findings) -> str:
             "thinks implausible."
         )
     sure, other = (above, found.high) if found.above_upper_limit else (below, found.low)
-    return f"{sure}, but Expert {other} gives that at least a 1 in 4 chance."
+    return f"{sure}, but Expert {other} gives such values at least a 1 in 4 chance."
 
 
 def _rules_out(who: str, statement: Statement, side: Literal["less", "more"], scale: Scale) -> str:
     value = limit(statement, statement.limits_and_quartiles[0 if side == "less" else -1], scale)
     if statement.has_limits:
-        return f"Expert {who} rules out {side} than {value}"
+        beyond = "below" if side == "less" else "above"
+        return f"Expert {who} thinks that a value {beyond} {value} is implausible"
     return f"Expert {who}'s answer implies only a 1% chance of {side} than {value}"

@@ -16,6 +16,7 @@ from elicitation_core.survival.evidence import Evidence, Population
 from elicitation_core.survival.kaplan_meier import FEWEST_AT_RISK
 from elicitation_core.survival.scenario import Scenario
 from shelf_workshop.charts.spec import Table
+from shelf_workshop.charts.survival import band_in_words
 from shelf_workshop.declared_text import compose, public
 from shelf_workshop.presentation.distributions import (
     describe_distribution,
@@ -107,16 +108,11 @@ def what_happened(truth: Truth, survival: Survival) -> str:
     return said
 
 
-def band(found: Scenario) -> str:
-    """Return a scenario's 95% band as a range of percentages."""
-    return f"{percent(found.lower)} to {percent(found.upper)}"
-
-
 def scenario(band: Scenario, survival: Survival) -> str:
     """Explain the constant-hazard scenario and its band to the experts."""
     return (
         f"If the risk (hazard) stayed constant from {survival.time(band.start)}, then "
-        f"{percent(band.lower)} to {percent(band.upper)} of patients would be {survival.state}. "
+        f"{band_in_words(band)} of patients would be {survival.state}. "
         "This is a point of reference, not a prediction."
     )
 

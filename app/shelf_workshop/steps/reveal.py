@@ -48,8 +48,9 @@ class RevealPages(StepPages):
         if not view.current.revealed:
             return None
         band = (
-            " The dashed lines assume a constant hazard, which nobody is claiming. Beyond "
-            "them the hazard must change; inside them the test tells us nothing."
+            " The dashed lines show what would happen if the hazard stayed constant, which nobody "
+            "is claiming. A value outside them means that the hazard must change. A value between "
+            "them is possible whether it changes or not."
         )
         return (
             f"Each bar is one of you.{band if view.current.scenario else ''} Let us take "

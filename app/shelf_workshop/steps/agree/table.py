@@ -80,7 +80,7 @@ def _controls(desk: Desk, attempt: Attempt, why: Form | None) -> None:
             closer("All accept aloud: close and go on", go_on=True, aloud=True)
         if not findings.closure:
             again = agreeing.reconsider(quantity)
-            desk.button("Change the answers or the family", form.key("reconsider"), again)
+            desk.button("Change RIO's answers or the fit", form.key("reconsider"), again)
     if findings.closure:
         confirmed_with_reason(
             desk,

@@ -80,8 +80,8 @@ CHECKLIST = {
     "age": ChecklistItem(
         "Age",
         "The hazard is the risk that the remaining patients face in each period. If ageing will "
-        "matter more than anything else after the trial ends, we will discuss only the risk on top "
-        "of that from age.",
+        "matter more than anything else after the trial ends, we will set aside the risk that "
+        "comes with age, and discuss only the extra risk from the disease and its treatment.",
         "age",
         ("age",),
     ),

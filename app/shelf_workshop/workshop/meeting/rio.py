@@ -158,10 +158,10 @@ def missing_tail(questions: Questions, scale: Scale) -> str | None:
         if question.probability is not None and question.probability >= limit:
             tail, move = ("lower", "down") if question.side == "below" else ("upper", "up")
             return (
-                f"RIO gives a probability of {stated_percent(question.probability)} to "
-                f"{question.wording(scale)}, which says too little about the {tail} tail to fit a "
-                f"distribution. Move that threshold {move} and ask again, until the answer is "
-                f"below {stated_percent(limit)}."
+                f"RIO's chance that the true value is {question.wording(scale)} was given as "
+                f"{stated_percent(question.probability)}. That says too little about the {tail} "
+                f"tail to fit a distribution. Move that threshold {move} and ask again, until the "
+                f"chance is below {stated_percent(limit)}."
             )
     return None
 
