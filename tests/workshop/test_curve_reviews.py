@@ -4,8 +4,10 @@ import numpy as np
 import pytest
 
 from elicitation_core import InputError
+from shelf_workshop.charts import curve_reviews as charts
 from shelf_workshop.demo import colon
 from shelf_workshop.documents.sections.curve_reviews import in_short
+from shelf_workshop.presentation import curve_reviews as wording
 from shelf_workshop.workshop.commands import (
     agreeing,
     comparators,
@@ -447,3 +449,19 @@ def test_the_record_says_if_another_endpoint_s_concordance_changed_the_figures(a
     m.lead(reviewing.give_concordance(review, 0.6))
     m.until("record").choose_all_models(horizon=45)
     assert "what the experts saw: the concordance probability is 60%" in as_text(m.session())
+
+
+def test_a_benefit_that_reverses_is_called_harm_and_the_first_weeks_are_not_charted(appraisal):
+    m, (control, treated) = appraisal, appraisal.state.order[:2]
+    m.until("hazard", control).lead(discussion.judge_arm(treated, "waning", "wanes"))
+    for quantity, values in ((control, (0.46, 0.5, 0.54)), (treated, (0.51, 0.55, 0.59))):
+        m.until("rio", quantity).propose(quantity, at=values)
+        m.accept(quantity)
+    comparison = at_review(m).show_curves().named(m.view().findings)
+    assert "the treatment becomes harmful after about 3.4 years" in wording.effect(comparison)
+    band = comparison.difference().hazard_ratio
+    assert band.at(3.2).centre < 1 < band.at(3.6).centre
+    assert wording.waning(comparison).endswith("to fade, rather than turn into harm.")
+    assert wording.chance_of_loss(comparison).startswith("Over the whole 45 years")
+    ratio = charts.effect(comparison).marks[2]
+    assert 0.5 < ratio.x[0] < 1 and ratio.y[0] < 0

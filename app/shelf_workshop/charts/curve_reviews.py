@@ -5,9 +5,12 @@ from dataclasses import replace
 from shelf_workshop.charts import gains
 from shelf_workshop.charts.spec import GREY, Area, Chart, Line, Mark, padded
 from shelf_workshop.workshop.meeting.curve_reviews import ShownCurves
+from shelf_workshop.workshop.meeting.gains import Band
 from shelf_workshop.workshop.meeting.named_results import NamedComparison
 
 _END_OF_TRIAL = {"End of follow-up": "End of trial"}
+# The risks are compared once this share of each arm has had an event, or halfway through the trial.
+_FEWEST_EVENTS = 0.05
 
 
 def _relabelled(chart: Chart, summary: str, y_title: str, names: dict[str, str]) -> Chart:
@@ -51,14 +54,31 @@ def difference(comparison: NamedComparison, shown: ShownCurves) -> Chart:
     return _relabelled(chart, summary, "Extra patients in 100", _END_OF_TRIAL)
 
 
+def _without_first_weeks(comparison: NamedComparison) -> NamedComparison:
+    """Drop the hazard ratio at early times, when there are too few events to estimate it."""
+    found = comparison.difference()
+    assert found
+    band = found.hazard_ratio
+    arms = [outcome.survival for arm in comparison.arms if (outcome := arm.outcome("calibrated"))]
+    first = sum(
+        time < comparison.intervention.follow_up / 2
+        and any(arm.at(time).centre > 1 - _FEWEST_EVENTS for arm in arms)
+        for time in band.times
+    )
+    later = Band(**{name: values[first:] for name, values in band})
+    analyses = {"calibrated": found.model_copy(update={"hazard_ratio": later})}
+    return replace(comparison, result=comparison.result.model_copy(update={"analyses": analyses}))
+
+
 def effect(comparison: NamedComparison) -> Chart | None:
     """Chart the ratio of the arms' risks over time, with any period of waning the group gave."""
-    if (chart := gains.hazard_ratio(comparison)) is None:
+    if (chart := gains.hazard_ratio(_without_first_weeks(comparison))) is None:
         return None
     treated, y = comparison.intervention, chart.y
     summary = (
         f"How much lower or higher the risk is with {treated.name} than with "
-        f"{comparison.comparator.name}, among the patients who are left at each time."
+        f"{comparison.comparator.name}, among the patients who are left at each time. The line "
+        "starts once there have been enough events to compare the two."
     )
     ticks = [
         (at, f"{10**at - 1:+.0%}".replace("-", "−") if at else "Same") for at, _ in y.ticks or ()

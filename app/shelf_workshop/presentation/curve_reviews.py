@@ -50,24 +50,38 @@ def subject(shown: ShownCurves, findings: Mapping[str, Findings]) -> str:
     return gains.subject(survival)
 
 
+def _range(low: float, high: float, write: Callable[[float], str], words: tuple[str, str]) -> str:
+    """Write an interval of a difference with `words` for below and above zero, and no signs."""
+    is_low_zero, is_high_zero = (write(abs(end)) == write(0) for end in (low, high))
+    first = "no difference" if is_low_zero else f"{write(abs(low))} {words[low > 0]}"
+    last = "no difference" if is_high_zero else f"{write(abs(high))} {words[high > 0]}"
+    return last if first == last else f"from {first} to {last}"
+
+
 def _gain_range(gain: Spread) -> str:
-    """Write the interval of a gain without minus signs."""
-    if gain.lower < 0 < gain.upper:
-        return f"{numbers.life_years(-gain.lower)} less to {numbers.life_years(gain.upper)} longer"
-    low, high = sorted([abs(gain.lower), abs(gain.upper)])
-    return f"{numbers.life_years(low)} to {numbers.life_years(high)}"
+    return _range(gain.lower, gain.upper, numbers.life_years, ("years less", "years longer"))
+
+
+def _in_months(years: float) -> str:
+    """Return a short time in months, in brackets, or nothing if it is easier to read in years."""
+    months = round(12 * years)
+    return f" (about {count(months, 'month')})" if 0 < months < 24 else ""
+
+
+def _living(comparison: NamedComparison) -> str:
+    outcome = comparison.intervention.survival.outcome
+    return "live" if outcome == OVERALL.outcome else f"stay {outcome.removeprefix('still ')} for"
 
 
 def gain(comparison: NamedComparison) -> str:
     """Say how much longer patients are expected to live, over what time, and how sure that is."""
     treated, found = comparison.intervention, _difference(comparison).gain.plain
-    outcome = treated.survival.outcome
-    living = "live" if outcome == OVERALL.outcome else f"stay {outcome.removeprefix('still ')} for"
-    longer = "longer" if found.centre >= 0 else "less"
+    size, longer = abs(found.centre), "longer" if found.centre >= 0 else "less"
     return (
         f"Over {numbers.years(comparison.result.horizon)}, patients on {treated.name} would "
-        f"{living} {numbers.life_years(abs(found.centre))} years {longer} on average than those "
-        f"on {comparison.comparator.name} (likely range {_gain_range(found)})."
+        f"{_living(comparison)} {numbers.life_years(size)} years{_in_months(size)} {longer} on "
+        f"average than those on {comparison.comparator.name}. The likely range is "
+        f"{_gain_range(found)}."
     )
 
 
@@ -93,26 +107,33 @@ def landmark_table(comparison: NamedComparison) -> Table:
     return Table([f"{left}, out of 100, at year", *years], rows)
 
 
-def _more_or_fewer(share: float) -> str:
-    number = round(100 * share)
-    return f"{abs(number)} {'fewer' if number < 0 else 'more'}"
+def _patients(share: float) -> str:
+    return f"{100 * share:.0f}"
 
 
 def difference(comparison: NamedComparison) -> str:
     """Say how many more patients in 100 are left at the elicitation time, and how sure that is."""
     treated, found = comparison.intervention, _difference(comparison)
     apart = found.survival.at(treated.target)
-    return (
-        f"At {treated.survival.time(treated.survival.target)}, {_more_or_fewer(apart.centre)} "
-        f"patients in every 100 are {treated.survival.outcome} with {treated.name} (likely range "
-        f"{_more_or_fewer(apart.lower)} to {_more_or_fewer(apart.upper)})."
-    )
+    number, outcome = round(100 * apart.centre), treated.survival.outcome
+    more = f"{abs(number)} {'fewer' if number < 0 else 'more'}"
+    if number == 0:
+        said = f"about as many patients are {outcome} in both arms"
+    elif abs(number) == 1:
+        said = f"{more} patient in every 100 is {outcome} with {treated.name}"
+    else:
+        said = f"{more} patients in every 100 are {outcome} with {treated.name}"
+    likely = _range(apart.lower, apart.upper, _patients, ("fewer", "more"))
+    return f"At {treated.survival.time(treated.survival.target)}, {said} (likely range: {likely})."
 
 
 def chance_of_loss(comparison: NamedComparison) -> str:
-    """Say how likely it is that patients do better with the comparator."""
+    """Say how likely it is that mean survival to the horizon is longer with the comparator."""
     chance = numbers.chance(_difference(comparison).chance_of_loss)
-    return f"The chance that {comparison.comparator.name} is better overall is {chance}."
+    return (
+        f"Over the whole {numbers.years(comparison.result.horizon)}, the chance that patients "
+        f"{_living(comparison)} longer on average with {comparison.comparator.name} is {chance}."
+    )
 
 
 def _risk(ratio: float) -> str:
@@ -136,7 +157,11 @@ def effect(comparison: NamedComparison) -> str:
     ]
     is_overall = treated.survival.outcome == OVERALL.outcome
     risk = "risk of death" if is_overall else "risk"
-    return f"With {treated.name}, the {risk} is {listed(said)}." if said else ""
+    sentences = [f"With {treated.name}, the {risk} is {listed(said)}."] if said else []
+    if (turn := gain_checks.harm_begins(comparison)) is not None:
+        when = unit(round(turn / treated.unit, 1))
+        sentences.append(f"In these curves, the treatment becomes harmful after about {when}.")
+    return " ".join(sentences)
 
 
 def waning(comparison: NamedComparison) -> str:
@@ -149,8 +174,12 @@ def waning(comparison: NamedComparison) -> str:
         start, stop = map(numbers.years, hazard.waning.times("years"))
         when = f" at {start}" if start == stop else f" between {start.split()[0]} and {stop}"
     said = _WANING[hazard.verdicts["waning"]].format(when)
-    differs = gain_checks.waning_contradiction(comparison)
-    return f"{said} These curves show something different." if differs else said
+    if not gain_checks.waning_contradiction(comparison):
+        return said
+    if gain_checks.harm_begins(comparison) is not None:
+        return f"{said.removesuffix('.')}, rather than turn into harm."
+    instead = "disappears" if hazard.verdicts["waning"] == "sustained" else "lasts longer"
+    return f"{said.removesuffix('.')}, but in these curves it {instead}."
 
 
 def concordance_question(comparison: NamedComparison) -> str:
@@ -177,7 +206,7 @@ def concordance_answer(review: ReviewFindings) -> str:
 def concordance_effects(shown: ShownCurves) -> list[str]:
     """Return a line for each answer on concordance, with the gain's interval that follows."""
     return [
-        f"With {label}, the likely range in years is "
+        f"With {label}, the likely range of the difference in survival is "
         f"{_gain_range(shown.option(value).difference.gain.plain)}."
         for value, label in CONCORDANCES.items()
     ]

@@ -137,6 +137,29 @@ def capping(arm: NamedArm, kind: AnalysisKind) -> str:
     )
 
 
+def _times_beyond_trial(comparison: NamedComparison, kind: AnalysisKind) -> list[float]:
+    """Return the times after follow-up at which enough patients are left to compare the hazards."""
+    found, end = comparison.difference(kind), comparison.intervention.follow_up
+    arms = [outcome for arm in comparison.arms if (outcome := arm.outcome(kind))]
+    return [
+        time
+        for time in (found.hazard_ratio.times if found else ())
+        if time > end and all(arm.survival.at(time).centre >= _FEWEST_LEFT for arm in arms)
+    ]
+
+
+def harm_begins(comparison: NamedComparison) -> float | None:
+    """Return when the hazard ratio rises through 1, if it is clearly above 1 after follow-up."""
+    if (found := comparison.difference()) is None:
+        return None
+    band, later = found.hazard_ratio, _times_beyond_trial(comparison, comparison.base_case)
+    harmful = [time for time in later if band.at(time).centre > _REVERSAL]
+    if not harmful:
+        return None
+    ratios = zip(band.times, band.centre, strict=True)
+    return max((time for time, ratio in ratios if time < harmful[0] and ratio <= 1), default=None)
+
+
 def waning_contradiction(comparison: NamedComparison, kind: AnalysisKind | None = None) -> str:
     """Say how the implied hazard ratio contradicts the group's view of waning, or return "".
 
@@ -151,12 +174,7 @@ def waning_contradiction(comparison: NamedComparison, kind: AnalysisKind | None 
     theirs, ours = (-np.log(max(arm.survival.at(end).centre, 1e-9)) for arm in (control, own))
     if verdict in (None, "none") or not ours < _BENEFIT * theirs:
         return ""
-    later = [
-        time
-        for time in band.times
-        if time > end and min(a.survival.at(time).centre for a in (control, own)) >= _FEWEST_LEFT
-    ]
-    if not later:
+    if not (later := _times_beyond_trial(comparison, kind)):
         return ""
     expected = {"sustained": "to last", "wanes": "to wane"}.get(verdict or "", "to last or to wane")
     lead = f"The group expected the effect of {treated.name} {expected}"

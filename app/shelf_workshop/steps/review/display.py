@@ -65,6 +65,8 @@ def draw(
         if ratio := charts.effect(comparison):
             room.chart(ratio, "review-effect")
         text.say(f"{words.effect(comparison)} {words.waning(comparison)}".strip())
+        if ratio and not room.shared:
+            text.say(ratio.summary, style="quiet")
     if room.shared:
         text.say(curves.summary, style="quiet")
         text.notice(f"{words.concordance_question(comparison)} {words.concordance_answer(review)}")
