@@ -65,7 +65,7 @@ def values_in(document):
 
 def outline(document):
     return [
-        (b.number, b.text)
+        (b.number, b.topic or b.text)
         if isinstance(b, Heading)
         else (b.kind, b.number, b.caption, len(b.bases))
         for b in document.blocks
@@ -84,8 +84,9 @@ def test_a_confidential_trial_leaves_the_shape_and_none_of_the_values(appraisal,
     mark_the_trial(appraisal)
     marked, redacted = copies(appraisal, describe)
     assert marked.notices[-1].startswith("Confidential") and redacted.notices[-1][:8] == "Redacted"
-    assert outline(marked) == outline(redacted) and plain.sections == redacted.sections
-    assert len(values_in(marked)) > 100
+    assert outline(marked) == outline(redacted)
+    assert plain.sections == redacted.sections or describe is slides
+    assert len(values_in(marked)) > (50 if describe is slides else 100)
     assert values_in(redacted) == set()
     assert "228" in text_of(marked) or describe is slides
     assert not re.search(r"\b228\b|Fall", text_of(redacted))

@@ -141,5 +141,5 @@ def test_there_is_a_report_and_a_deck_at_any_moment_and_under_any_protocol(store
     assert NAMES[0] in as_text(meeting.session(), slides)
     related, seeded = Related.in_every_way(store), Seeded.under(store, "IDEA")
     for describe in (report, slides):
-        assert "Related quantities" in as_text(related.until("record").session(), describe)
+        assert "The median of “Derived” was" in as_text(related.until("record").session(), describe)
         assert "The experts' scores." in as_text(seeded.until("record").session(), describe)

@@ -202,12 +202,11 @@ def test_a_picture_keeps_its_shape_and_a_file_is_named():
     assert named(deck, "Caption")[0].text == "Confidential. plot.png"
 
 
-def test_a_redacted_copy_has_the_marked_ones_slides_with_bars():
+def test_a_marked_copy_has_highlights_and_a_redacted_one_bars():
     def bar(text):
         return barred(marked(text))
 
     own, public = read(results(marked)), read(results(bar))
-    assert titles(own) == titles(public)
     for deck, shown, colour in ((own, "54%", "00FFFF"), (public, BAR, "000000")):
         run = named(deck, "Text")[0].text_frame.paragraphs[0].runs[2]
         assert (run.text, run.font.underline) == (shown, True if deck is own else None)

@@ -77,8 +77,8 @@ def test_groups_scores_reach_the_documents_and_are_barred_with_a_seed(meeting, p
 
     table = figures(record(meeting.session()))["groups"][3].chart.table
     assert table.rows[:2] == [[group, *["71.43"] * 7] for group in ("Group 1", "Group 2")]
-    for describe in (report, slides):
-        assert list(figures(describe(meeting.session()))) == ["accuracy", "groups"]
+    assert list(figures(report(meeting.session()))) == ["accuracy", "groups"]
+    assert list(figures(slides(meeting.session()))) == ["accuracy"]
 
     meeting.lead(privacy.mark_confidential(meeting.state.order[-1], True))
     for describe in (record, report):

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple, TypeVar, get_args
 from PIL import Image, ImageOps
 
 from shelf_workshop.charts.spec import Chart, Figure, Panel, Table
-from shelf_workshop.declared_text import EVERYTHING, Basis, is_sensitive
+from shelf_workshop.declared_text import EVERYTHING, PUBLIC, Basis, is_sensitive
 from shelf_workshop.workshop.meeting.dossier import Attachment
 
 T = TypeVar("T")
@@ -19,12 +19,17 @@ Status = Literal["Confidential", "Redacted", "Fictional", "Draft"]
 
 @dataclass(frozen=True)
 class Heading:
-    """A numbered heading: level 1 for a section or appendix, and 2 for a subsection."""
+    """A numbered heading: level 1 for a section or appendix, and 2 for a subsection.
+
+    For `topic` and `basis`, see `Document.slide`.
+    """
 
     level: int
     number: str
     text: str
     new_page: bool = False
+    topic: str = ""
+    basis: Basis = PUBLIC
 
 
 @dataclass(frozen=True)
@@ -153,6 +158,21 @@ class Document:
         self._counts["section"] += 1
         self._counts["subsection"] = 0
         self.blocks.append(Heading(1, self._section_number, text, new_page))
+
+    @contextmanager
+    def slide(self, topic: str, finding: str, basis: Basis) -> Iterator[None]:
+        """Put the blocks added inside the `with` statement on a slide, unless there are none.
+
+        The title states the `finding`, which rests on `basis`, as the blocks do by default. The
+        `topic` is the title if there is no finding, or if the redacted copy must hide it.
+        """
+        start = len(self.blocks)
+        with self.resting_on(basis):
+            yield
+        if len(self.blocks) > start:
+            self._counts["section"] += 1
+            title = Heading(1, self._section_number, finding or topic, topic=topic, basis=basis)
+            self.blocks.insert(start, title)
 
     def appendix(self, text: str) -> None:
         """Start a new lettered appendix with this heading."""

@@ -187,7 +187,12 @@ class _Marker:
     def _block(self, block: Block) -> Block:
         match block:
             case Heading():
-                return replace(block, text=self.label(block.text))
+                # Even the wording of a finding, such as "adds", would be revealing.
+                if self.secrecy.hides(block.basis):
+                    topic = self.label(block.topic)
+                    text = topic if self.redact else self.content(block.text, block.basis)
+                    return replace(block, text=text, topic=topic)
+                return replace(block, text=self.label(block.text), topic=self.label(block.topic))
             case Paragraph():
                 lead = self.label(block.lead, block.basis)
                 return replace(block, text=self.content(block.text, block.basis), lead=lead)

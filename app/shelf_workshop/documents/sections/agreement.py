@@ -186,11 +186,11 @@ def write_reasoning(doc: Document, group: QuantityGroup, session: Session) -> No
     group.say(doc, _reason_for_closing, "nothing", closed)
     group.say(doc, _rationale, "nothing", WHY)
     group.say(
-        doc, lambda m: phrases.AS_A_SHARE if _is_a_share(m.findings, session) else "", "nothing"
+        doc, lambda m: phrases.AS_A_SHARE if is_a_share(m.findings, session) else "", "nothing"
     )
 
 
-def _is_a_share(findings: Findings, session: Session) -> bool:
+def is_a_share(findings: Findings, session: Session) -> bool:
     """Return whether the agreed result was later adjusted, so that a set of shares adds up to 1."""
     result = findings.result
     return bool(result and final_outcomes(findings, session.relations) != result.outcomes)
@@ -199,7 +199,7 @@ def _is_a_share(findings: Findings, session: Session) -> bool:
 def _densities_chart(member: GroupMember, session: Session) -> Chart:
     """Return a chart of the result's density beside each expert's."""
     findings, compared = member.findings, distributions.proposed_distributions(member.findings)
-    if _is_a_share(findings, session):
+    if is_a_share(findings, session):
         compared = {"Result": outcome(member, session).proposal.distribution}
     return distributions.curves(findings, beside=compared)
 

@@ -242,7 +242,7 @@ def _cox_rows(found: Extrapolations) -> list[TablePart]:
     return parts
 
 
-def hazard_ratio_figure(doc: Document, found: Extrapolations) -> None:
+def _hazard_ratio_figure(doc: Document, found: Extrapolations) -> None:
     """Add the figure of the hazard ratio over time in each comparison's base case."""
     parts = [
         FigurePart(found.short_title(each), charts.hazard_ratio(each), basis_of("trial", [each]))
@@ -260,23 +260,31 @@ def hazard_ratio_figure(doc: Document, found: Extrapolations) -> None:
         )
 
 
+def hazard_ratio_change(comparison: NamedComparison) -> tuple[float, float] | None:
+    """Return the base case's hazard ratio at the end of follow-up and at the elicitation time."""
+    treated, found = comparison.intervention, comparison.difference()
+    band, start, stop = found and found.hazard_ratio, treated.follow_up, treated.target
+    if not (band and band.times and start < stop <= band.times[-1]):
+        return None
+    # The ratio is stored at the middle of each interval, so this is the last within follow-up.
+    start = max((time for time in band.times if time <= start), default=start)
+    return band.at(start).centre, band.at(stop).centre
+
+
 def _hazard_ratio_trend(comparison: NamedComparison) -> str:
     """Describe the base case's hazard ratio beyond follow-up, with the experts' view of waning."""
     if comparison.result.indirect:
         return ""
-    treated, found = comparison.intervention, comparison.difference()
+    treated = comparison.intervention
     verdict = treated.findings.hazard and treated.findings.hazard.verdicts.get("waning")
     view = _DURATION.get(verdict or "", "gave no view on whether the treatment effect would wane")
-    band, start, stop = found and found.hazard_ratio, treated.follow_up, treated.target
-    if not (band and band.times and start < stop <= band.times[-1]):
+    if not (ratios := hazard_ratio_change(comparison)):
         return f"The experts {view}."
-    # The ratio is stored at the middle of each interval, so this is the last within follow-up.
-    start = max((time for time in band.times if time <= start), default=start)
-    first, last = band.at(start).centre, band.at(stop).centre
+    first, last = ratios
     moves = "stayed near" if abs(last - first) < 0.05 else "fell to" if last < first else "rose to"
     return (
         f"The hazard ratio was {numbers.ratio(first)} at the end of follow-up, and {moves} "
-        f"{numbers.ratio(last)} at {numbers.years(stop)}. The experts {view}."
+        f"{numbers.ratio(last)} at {numbers.years(treated.target)}. The experts {view}."
     )
 
 
@@ -298,7 +306,7 @@ def _write_treatment_effect(doc: Document, found: Extrapolations) -> None:
             "Proportional hazards were assessed by the Grambsch-Therneau test, at the 5% level."
         ),
     )
-    hazard_ratio_figure(doc, found)
+    _hazard_ratio_figure(doc, found)
     say_of_each(doc, found, _hazard_ratio_trend, "trial")
     say_of_each(doc, found, gain_checks.waning_contradiction, "trial", is_remark=True)
 
@@ -314,7 +322,7 @@ def _scenario_parts(
         yield TablePart("", [row], basis_of(shown_by(kind), [comparison]))
 
 
-def _only(comparison: NamedComparison, *kinds: str) -> NamedComparison:
+def with_scenarios(comparison: NamedComparison, *kinds: str) -> NamedComparison:
     """Return a comparison with only these kinds of scenario."""
     kept = tuple(each for each in comparison.result.scenarios if each.kind in kinds)
     result = comparison.result.model_copy(update={"scenarios": kept})
@@ -336,11 +344,13 @@ def _scenario_note(comparisons: Sequence[NamedComparison]) -> str:
     return public(" ".join(filter(None, said)))
 
 
-def main_scenarios(doc: Document, found: Extrapolations) -> None:
+def _main_scenarios(doc: Document, found: Extrapolations) -> None:
     """Add one table of the gain under each analysis, with waning and with the linear pool."""
     parts = []
     for each in found.comparisons:
-        first, *rest = _scenario_parts(each, gains.scenarios(_only(each, "waning", "pool")))
+        first, *rest = _scenario_parts(
+            each, gains.scenarios(with_scenarios(each, "waning", "pool"))
+        )
         parts += [first._replace(title=found.short_title(each)), *rest]
     if parts:
         caption = _caption("The gain in the main scenarios", found.comparisons)
@@ -526,13 +536,13 @@ def write(doc: Document, found: Extrapolations, in_brief: bool = False) -> None:
     if found.comparisons:
         doc.subsection("Scenario analyses")
     if in_brief:
-        main_scenarios(doc, found)
+        _main_scenarios(doc, found)
     else:
         for comparison in found.comparisons:
             _every_scenario(doc, comparison)
 
     def missing(comparison: NamedComparison) -> str:
-        shown = _only(comparison, "waning", "pool") if in_brief else comparison
+        shown = with_scenarios(comparison, "waning", "pool") if in_brief else comparison
         rows = gains.scenarios(shown)[len(comparison.result.analyses) :]
         return " ".join(gains.missing_scenarios(rows))
 

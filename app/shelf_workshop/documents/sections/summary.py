@@ -44,6 +44,7 @@ OUT_OF_DATE = (
     "Life-years and gains are not reported, because the inputs changed after they were computed "
     "and the analysis has not yet been repeated."
 )
+NO_COMPARATOR = "No comparator has been named, so no difference between the arms is reported."
 _TWO_ANALYSES = (
     "Survival was extrapolated with models fitted to the trial data. In the fitted analysis, the "
     "experts' judgements only informed the choice of model. In the calibrated analysis, the curves "
@@ -151,13 +152,17 @@ def _headlines(found: Extrapolations) -> list[NamedComparison]:
     return next((some for some in (found.comparisons, overall) if len(some) <= _MOST_SENTENCES), [])
 
 
-def gain_tables(doc: Document, found: Extrapolations) -> None:
-    """Add the tables of each comparison's gain and of any other arms' mean survival."""
+def comparisons_table(doc: Document, found: Extrapolations) -> None:
+    """Add the table of each comparison's gain, if there are any."""
     if comparisons := found.comparisons:
         first, is_alike = comparisons[0], len(set(map(gains.versus, comparisons))) == 1
         arms = f" with {first.intervention.name} compared with {first.comparator.name}"
         caption = f"The gain in mean survival{arms if is_alike else ''}, in years."
         _results_table(doc, found, caption, [(found.short_title(c), c) for c in comparisons])
+
+
+def means_table(doc: Document, found: Extrapolations) -> None:
+    """Add the table of mean survival in the arms that are not compared, if there are any."""
     if found.lone_arms:
         rows = [(curve_name(found.member(arm)), arm) for arm in found.lone_arms]
         _results_table(doc, found, "Mean survival, in years.", rows)
@@ -169,28 +174,33 @@ def lacks_a_comparator(found: Extrapolations) -> bool:
     return len({trial for trial, _ in unnamed}) < len(unnamed)
 
 
+def analyses(found: Extrapolations) -> str:
+    """Say how survival was extrapolated, and how the fitted and calibrated analyses differ."""
+    if found.is_calibrated:
+        return _TWO_ANALYSES
+    return "Survival was extrapolated with models fitted to the trial data alone."
+
+
 def write_gains(doc: Document, found: Extrapolations) -> None:
     """Write the main results of the extrapolation, or why there are none."""
     lead = "Extrapolation."
     if found.is_out_of_date:
         doc.say(OUT_OF_DATE, lead, PUBLIC)
     elif found.is_calibrated:
-        doc.say(f"{_TWO_ANALYSES} {model_methods.base_case(found)}", lead, PUBLIC)
+        doc.say(f"{analyses(found)} {model_methods.base_case(found)}", lead, PUBLIC)
     elif found.arms:
-        doc.say(
-            "Survival was extrapolated with models fitted to the trial data alone.", lead, PUBLIC
-        )
+        doc.say(analyses(found), lead, PUBLIC)
     for each in _headlines(found):
         subject = gains.subject(each.intervention.survival)
         doc.say(_gain_in_words(found, each), f"{subject}.", basis_of("judgements", [each]))
-    gain_tables(doc, found)
+    comparisons_table(doc, found)
+    means_table(doc, found)
     write_correlations(doc, found)
     if any(member.choice.draws for member in found.earlier_curves):
         doc.say(earlier_choices.NO_GAIN, "" if found.arms else lead, PUBLIC)
         earlier_choices.base_case_table(doc, found)
     elif found.lone_arms and lacks_a_comparator(found):
-        said = "No comparator has been named, so no difference between the arms is reported."
-        doc.say(said, basis=PUBLIC)
+        doc.say(NO_COMPARATOR, basis=PUBLIC)
 
 
 def base_case_figure(doc: Document, found: Extrapolations) -> None:
@@ -211,7 +221,7 @@ def base_case_figure(doc: Document, found: Extrapolations) -> None:
         )
 
 
-def _survival_panels(session: Session, found: Extrapolations) -> Iterator[FigurePart]:
+def survival_panels(session: Session, found: Extrapolations) -> Iterator[FigurePart]:
     """Yield a panel for the survival quantities that have no results from the extrapolation."""
     drawn = {arm.survival.curve for arm in found.arms}
     others = [f for f in targets(session) if (s := f.quantity.survival) and s.curve not in drawn]
@@ -234,7 +244,7 @@ def _survival_panels(session: Session, found: Extrapolations) -> Iterator[Figure
 def figure(doc: Document, session: Session, found: Extrapolations) -> None:
     """Add the summary figure: the survival curves, or else the elicited densities."""
     base_case_figure(doc, found)
-    panels = list(_survival_panels(session, found))
+    panels = list(survival_panels(session, found))
     doc.shared_figure(
         "Survival in the trial, and the elicited values.",
         panels,
@@ -259,7 +269,7 @@ def figure(doc: Document, session: Session, found: Extrapolations) -> None:
         doc.shared_figure("The elicited distributions.", drawn, 1.7, columns=columns)
 
 
-def _acceptance(session: Session) -> str:
+def acceptance(session: Session) -> str:
     """Say whether the experts accepted the distributions that were put to them."""
     results = (findings.result for findings in targets(session))
     given = [result.responses for result in results if result and not result.computed_by]
@@ -277,7 +287,7 @@ def write_panel(doc: Document, session: Session) -> None:
     who = (
         f"Their roles were as follows: {'; '.join(roles)}." if 1 < len(roles) <= _MOST_ROLES else ""
     )
-    said = [front.took_part(session), who, front.aim(session), _acceptance(session)]
+    said = [front.took_part(session), who, front.aim(session), acceptance(session)]
     doc.say(" ".join(filter(None, said)), "Panel.", PUBLIC)
 
 

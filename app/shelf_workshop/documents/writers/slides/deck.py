@@ -1,7 +1,7 @@
-"""Shares a document's blocks among slides.
+"""Sets a document's blocks in three layouts: the cover, text, and one table or figure.
 
-Breaks are planned on the redacted text, which a marked copy and its redacted copy have in common.
-Type then shrinks to fit the real text, and only if that fails do the two copies differ.
+The results are written to take one slide for each heading. The dossier holds text and tables of any
+length, which continue on further slides.
 """
 
 import re
@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from itertools import takewhile
-from typing import assert_never
+from typing import NamedTuple, assert_never
 
 from pptx.presentation import Presentation
 
@@ -23,16 +23,17 @@ from shelf_workshop.documents.document import (
     Heading,
     Paragraph,
 )
-from shelf_workshop.documents.writers.slides import figures, fitting, prose, tables, templates, text
+from shelf_workshop.documents.writers.slides import figures, fitting, tables, templates, text
 from shelf_workshop.documents.writers.slides.design import plain_style
-from shelf_workshop.documents.writers.slides.exhibit_area import ExhibitArea, can_introduce
 from shelf_workshop.documents.writers.slides.fitting import CONTINUED, Rectangle
-from shelf_workshop.documents.writers.slides.layouts import Layouts
+from shelf_workshop.documents.writers.slides.layouts import Layouts, TextArea
 from shelf_workshop.documents.writers.slides.slide import SMALL, Frame, Slide
 from shelf_workshop.documents.writers.slides.text import Passage
 from shelf_workshop.presentation import marks
 
-_LARGEST, _PLANNED, _OVER_EXHIBIT, _SMALLEST = 20, 18, 16, 13
+_TEXT_SIZES, _INTRODUCTION_SIZE, _GAP = (20, 18, 16), 16, 10
+# The most of a slide's body that the text above an exhibit, or below it, may take.
+_MOST_SHARE = 0.25
 # The size of the cover's notices, as a share of its subtitle's.
 _NOTICE = 0.65
 # A sentence does not end inside a mark, or at the likes of “vs. Placebo”.
@@ -66,6 +67,14 @@ def write(
     return content
 
 
+class _ExhibitArea(NamedTuple):
+    """The room for an exhibit, and the arguments of `Slide.say` for the text above and below it."""
+
+    frame: Frame
+    room: Rectangle
+    texts: list[tuple[str, list[Passage], TextArea, float]]
+
+
 class _Writer:
     """Adds a document's blocks to a presentation, in order."""
 
@@ -79,10 +88,6 @@ class _Writer:
         self.heading = Heading(0, "", document.subtitle or document.title)
         self.has_slide = self.has_exhibit = False
         self._cover(document, Frame(layouts.cover, document.status, self.scale, is_cover=True))
-
-    def _sizes(self, largest: float) -> list[float]:
-        largest = min(largest * self.scale, max(self.for_text.body.size, _SMALLEST * self.scale))
-        return fitting.sizes(largest, _SMALLEST * self.scale)
 
     @contextmanager
     def _slide(self, frame: Frame, title: str, is_continued: bool = False) -> Iterator[Slide]:
@@ -105,9 +110,8 @@ class _Writer:
             said, self.waiting = subtitle, list(map(Passage, document.notices))
             size = text.fitted(said, deeper, fitting.sizes(sizes[0], least)) or least
         with self._slide(frame, document.title) as slide:
-            if said:
-                high = max(box.height, text.height(said, place, size))
-                slide.say("Subtitle", said, place.moved(box._replace(height=high)), size)
+            high = max(box.height, text.height(said, place, size))
+            slide.say("Subtitle", said, place.moved(box._replace(height=high)), size)
 
     def add(
         self, block: Heading | Paragraph | Bullets | Exhibit | AttachedFile, is_last_exhibit: bool
@@ -143,34 +147,39 @@ class _Writer:
                 pass
 
     def _text_slides(self) -> None:
-        place, sizes = self.for_text.body, self._sizes(_LARGEST)
-        pages, size = prose.pages(self.waiting, place, sizes, self._sizes(_PLANNED)[0])
-        for page in pages:
+        place, sizes = self.for_text.body, [size * self.scale for size in _TEXT_SIZES]
+        size = text.fitted(self.waiting, place, sizes) or sizes[-1]
+        for page in text.pages(self.waiting, place, size):
             with self._slide(self.for_text, self.heading.text, self.has_slide) as slide:
                 slide.say("Text", page, place, size)
             self.has_slide = True
         self.waiting = []
 
     def _exhibit(self, exhibit: Exhibit, is_last: bool) -> None:
-        foot = [Passage(exhibit.caption, f"{exhibit.kind} {exhibit.number}.")]
-        area = self._exhibit_area([*foot, Passage(exhibit.note)] if exhibit.note else foot)
+        # Only the dossier's exhibits are numbered, to match its other formats.
+        number = "" if self.heading.topic else f"{exhibit.kind} {exhibit.number}."
+        foot = [
+            Passage(exhibit.caption, number),
+            *([Passage(exhibit.note)] if exhibit.note else []),
+        ]
+        area = self._exhibit_area(foot)
         title, content = self._title(exhibit.caption, is_last), exhibit.content
         if isinstance(content, Table):
             place = area.frame.body.moved(area.room)
-            parts = tables.parts(exhibit, content, place, area.redacted_room.height, self.scale)
-            for n, table in enumerate(parts):
-                with self._exhibit_slide(area, title, n > 0) as (slide, room):
-                    slide.add(table.markup(room, fitting.shown(exhibit.caption)))
+            for n, table in enumerate(tables.parts(exhibit, content, place, self.scale)):
+                spare = area.room.height - sum(table.heights(area.room))
+                with self._exhibit_slide(area, title, n > 0, spare) as slide:
+                    slide.add(table.markup(area.room, fitting.shown(exhibit.caption)))
         else:
-            for n, part in enumerate(figures.parts(content, area.redacted_room, self.figure_scale)):
-                with self._exhibit_slide(area, title, n > 0) as (slide, room):
-                    png = figures.picture(part, room, self.figure_scale)
-                    slide.show(png, room, fitting.shown(part.summary))
+            for n, part in enumerate(figures.parts(content, area.room, self.figure_scale)):
+                with self._exhibit_slide(area, title, n > 0) as slide:
+                    png = figures.picture(part, area.room, self.figure_scale)
+                    slide.show(png, area.room, fitting.shown(part.summary))
 
     def _picture(self, block: AttachedFile, name: str) -> None:
         area = self._exhibit_area([Passage(name, "Confidential.")] if block.is_confidential else [])
-        with self._exhibit_slide(area, self._title(name)) as (slide, room):
-            slide.show(block.picture(), room, fitting.shown(name), most_zoom=1.5 * self.scale)
+        with self._exhibit_slide(area, self._title(name)) as slide:
+            slide.show(block.picture(), area.room, fitting.shown(name), most_zoom=1.5 * self.scale)
 
     def _title(self, caption: str, is_last: bool = True) -> str:
         """Return the title for an exhibit's slide.
@@ -184,28 +193,39 @@ class _Writer:
         is_fuller = not is_last and sentence.startswith(heading)
         return sentence if self.has_exhibit or is_fuller else heading
 
-    def _exhibit_area(self, foot: list[Passage]) -> ExhibitArea:
-        """Return the area for an exhibit, with any waiting text as its introduction.
+    def _exhibit_area(self, foot: list[Passage]) -> _ExhibitArea:
+        """Divide a slide among the waiting text, an exhibit and the `foot` under it.
 
-        Text that is too long for that gets slides of its own.
+        Text that would crowd the exhibit out goes on slides of its own, before or after.
         """
-        sizes = self._sizes(_OVER_EXHIBIT)
-        if not can_introduce(self.waiting, self.for_text.body, sizes):
+        size, gap, body = _INTRODUCTION_SIZE * self.scale, _GAP * self.scale, self.for_text.body
+        most = _MOST_SHARE * body.box.height
+        if text.height(self.waiting, body, size) > most:
             self._text_slides()
-        area = ExhibitArea(
-            self.for_text if self.waiting else self.for_exhibit, self.waiting, sizes, foot
-        )
-        self.waiting = area.left_over
-        return area
+        frame, above = (self.for_text if self.waiting else self.for_exhibit), self.waiting
+        body = frame.body
+        # In line with the body's text, which has margins.
+        left, top, wide, high = body.box
+        box = Rectangle(left + body.insets[0] / 2, top, wide - body.insets[0], high)
+        small, self.waiting = body.text_box(box, SMALL * self.scale), []
+        while text.height(foot, small, small.size) > most:
+            self.waiting.insert(0, foot.pop())
+        start = top + text.height(above, body, size) if above else top - gap
+        end = box.bottom - text.height(foot, small, small.size) if foot else box.bottom + gap
+        texts = [
+            ("Text", above, body.moved(body.box.between(top, start)), size),
+            ("Caption", foot, small.moved(box.between(end, box.bottom)), small.size),
+        ]
+        return _ExhibitArea(frame, box.between(start + gap, end - gap), texts)
 
     @contextmanager
     def _exhibit_slide(
-        self, area: ExhibitArea, title: str, is_continued: bool = False
-    ) -> Iterator[tuple[Slide, Rectangle]]:
-        frame = self.for_exhibit if is_continued else area.frame
-        with self._slide(frame, title, is_continued) as slide:
-            if not is_continued:
-                area.introduce(slide)
-            yield slide, area.later_room if is_continued else area.room
-            area.caption(slide)
+        self, area: _ExhibitArea, title: str, is_continued: bool = False, spare: float = 0
+    ) -> Iterator[Slide]:
+        """Yield a slide for an exhibit, whose caption is raised by the `spare` height."""
+        introduction, (name, foot, place, size) = area.texts
+        with self._slide(area.frame, title, is_continued) as slide:
+            slide.say(*introduction)
+            yield slide
+            slide.say(name, foot, place.moved(place.box._replace(top=place.box.top - spare)), size)
         self.has_slide = self.has_exhibit = True

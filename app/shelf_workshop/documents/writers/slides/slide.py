@@ -83,8 +83,9 @@ class Slide:
         self._tree.append(shape)
 
     def say(self, name: str, passages: Sequence[Passage], place: TextArea, size: float) -> None:
-        """Add a shape called `name` that holds these paragraphs, at this font size."""
-        self.add(text.shape(name, place, text.paragraphs(passages, place, size)))
+        """Add a shape called `name` that holds these paragraphs at this font size, if any."""
+        if passages:
+            self.add(text.shape(name, place, text.paragraphs(passages, place, size)))
 
     def show(
         self, png: bytes, room: Rectangle, description: str, most_zoom: float = float("inf")

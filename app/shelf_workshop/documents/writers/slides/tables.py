@@ -1,12 +1,9 @@
 """Sets a table on as many slides as it needs."""
 
-import math
 import re
-from bisect import bisect_left
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
 from typing import NamedTuple
 from xml.sax.saxutils import quoteattr
 
@@ -19,10 +16,9 @@ from shelf_workshop.documents.writers.slides.fitting import CONTINUED, LINE, Rec
 from shelf_workshop.documents.writers.slides.layouts import TextArea
 from shelf_workshop.presentation import marks
 
-# Breaks are planned at one size, and the smallest leaves some slack for a marked copy.
-_LARGEST, _AMPLE, _PLANNED, _SMALLEST = 16, 14, 12, 11
+_SIZES, _LARGEST_WRAPPED = (20, 18, 16, 14, 12), 16
 # A cell's margins, and the most that is added to a row when there is room, in ems.
-_SIDE, _ABOVE, _AIR = 0.55, 0.2, 0.6
+_SIDE, _ABOVE, _AIR = 0.55, 0.2, 1.2
 # A cell with no more letters than this, such as “25 days”, stays on one line.
 _SHORT = 14
 _NUMBER = re.compile(r"[-−+<>≤≥£$€(~ ]*\.?\d(?:[^A-Za-z]|\bto\b|\bof\b|e[-−+]?\d)*[A-Za-z]*\)?")
@@ -46,12 +42,6 @@ class _Grid:
     labels: int
     place: TextArea
     size: float
-
-    def changed(self, change: Callable[[str], str]) -> "_Grid":
-        """Return a copy with `change` applied to every cell, header and band."""
-        rows = [list(map(change, row)) for row in self.rows]
-        bands = {row: change(band) for row, band in self.bands.items()}
-        return replace(self, header=list(map(change, self.header)), rows=rows, bands=bands)
 
     @cached_property
     def _columns(self) -> list[list[str]]:
@@ -83,50 +73,34 @@ class _Grid:
         for head, *cells in self._columns:
             words = []
             for cell in cells:
-                words += cell.split() if len(cell) > _SHORT else [cell]
+                words += [cell] if len(cell) <= _SHORT or _NUMBER.fullmatch(cell) else cell.split()
             widths = [*map(self._width, words), *(self._width(w, True) for w in head.split())]
             found.append(min(self.place.box.width / 3, max(widths, default=self._width(""))))
         return found
 
     @cached_property
-    def _natural(self) -> list[float]:
-        """Return the width of each column at which nothing wraps."""
+    def natural(self) -> list[float]:
+        """Return the width of each column at which no cell wraps, though its header may."""
         return [
-            max(least, self._width(head, True), *map(self._width, cells))
+            max(
+                least,
+                self._width(head, True) / (1.7 if len(head) > _SHORT else 1),
+                *map(self._width, cells),
+            )
             for least, (head, *cells) in zip(self.least, self._columns, strict=True)
         ]
 
     @cached_property
-    def gutters(self) -> list[float]:
-        """Return each column's extra left margin, which parts words from numbers before them."""
-        kinds = pairwise([False, *self.is_numeric])
-        return [
-            max(0, min(2 * self.size, width - natural)) if before and not own else 0
-            for (before, own), width, natural in zip(kinds, self.widths, self._natural, strict=True)
-        ]
-
-    @cached_property
     def widths(self) -> list[float]:
-        """Return the width of each column, in points."""
-        room, least, whole = self.place.box.width, self.least, self._natural
-        if sum(whole) <= room:
-            # The eye loses its row in a narrow table that is stretched across the slide.
-            spare = min(room, max(1.6 * sum(whole), 0.6 * room)) - sum(whole)
-            return [width + spare / len(whole) for width in whole]
-        # Headers wrap before cells do, and wordy columns get the most room.
-        cells = [[self._width(cell) for cell in column[1:]] or [0] for column in self._columns]
-        heads = [self._width(column[0], True) for column in self._columns]
-        unwrapped = [max(a, b / 2.5, *c) for a, b, c in zip(least, heads, cells, strict=True)]
-        low, high = (unwrapped, whole) if sum(unwrapped) <= room else (least, unwrapped)
-        weights = [math.sqrt(sum(column) / len(column) + 1) for column in cells]
-
-        def shared(level: int) -> list[float]:
-            bounds = zip(low, high, weights, strict=True)
-            return [min(b, max(a, level / 20 * weight)) for a, b, weight in bounds]
-
-        level = bisect_left(range(20_000), True, key=lambda n: sum(shared(n)) > room)
-        widths = shared(level - 1)
-        return [width * room / sum(widths) for width in widths]
+        """Return the width of each column, in points. Together they fill the text area."""
+        room, least = self.place.box.width, self.least
+        wanted = [min(room, width) for width in self.natural]
+        if sum(wanted) <= room:
+            return [width + (room - sum(wanted)) / len(wanted) for width in wanted]
+        if sum(least) >= room:
+            return [width * room / sum(least) for width in least]
+        share = (room - sum(least)) / (sum(wanted) - sum(least))
+        return [a + share * (b - a) for a, b in zip(least, wanted, strict=True)]
 
     def height_of(self, cells: Sequence[str], widths: Sequence[float], bold: bool = False) -> float:
         """Return the height of a row with these cells and column widths."""
@@ -140,11 +114,6 @@ class _Grid:
     @cached_property
     def _heights(self) -> list[float]:
         return [self.height_of(row, self.widths) for row in self.rows]
-
-    @property
-    def wraps(self) -> bool:
-        """Return whether any row below the header takes more than one line."""
-        return any(height > 2 * LINE * self.size for height in self._heights)
 
     @cached_property
     def header_height(self) -> float:
@@ -172,11 +141,6 @@ class _Grid:
     def pages(self, room: float) -> list[range]:
         """Return the range of rows for each slide, for slides with this height of room."""
         return fitting.pages(len(self.rows), self.height, room, self.bands) or [range(0)]
-
-    def fits(self, pages: Sequence[range], room: float) -> bool:
-        """Return whether the table is narrow enough, and each page at most `room` high."""
-        is_narrow_enough = sum(self.least) <= self.place.box.width
-        return is_narrow_enough and all(self.height(page) <= room for page in pages)
 
     def side_by_side(self) -> list[list[int]]:
         """Return the columns for each slide, splitting a table that is too wide.
@@ -224,12 +188,17 @@ class TablePart(NamedTuple):
     grid: _Grid
     page: range
 
+    def heights(self, room: Rectangle) -> list[float]:
+        """Return the height of each line, with some of any spare room added to it."""
+        least = [height for _, _, height in self.grid.lines(self.page)]
+        air = max(0, min(_AIR * self.grid.size, (room.height - sum(least)) / len(least)))
+        return [height + air for height in least]
+
     def markup(self, room: Rectangle, description: str) -> str:
         """Return the XML of this part as an editable table in `room`, with its alternative text."""
         grid = self.grid
         lines = list(grid.lines(self.page))
-        air = max(0, min(_AIR * grid.size, (room.height - grid.height(self.page)) / len(lines)))
-        widths, heights = [Pt(width) for width in grid.widths], [h + air for _, _, h in lines]
+        widths, heights = [Pt(width) for width in grid.widths], self.heights(room)
         box = Rectangle(room.left, room.top, sum(grid.widths), sum(heights))
         columns = "".join(f'<a:gridCol w="{width}"/>' for width in widths)
         rows = "".join(
@@ -265,29 +234,19 @@ class TablePart(NamedTuple):
             words = text.runs(cell, grid.size, grid.place.ink, bold=kind != "row")
             markup.append(
                 f'<a:tc{span}><a:txBody><a:bodyPr/><a:p><a:pPr algn="{align}"/>{words}</a:p>'
-                f'</a:txBody><a:tcPr marL="{side + Pt(grid.gutters[n])}" {style}</a:tcPr></a:tc>'
+                f'</a:txBody><a:tcPr marL="{side}" {style}</a:tcPr></a:tc>'
             )
         return "".join(markup)
 
 
-def parts(
-    exhibit: Exhibit, table: Table, place: TextArea, redacted_room: float, scale: float
-) -> list[TablePart]:
-    """Split a table into one part for each slide, at the largest suitable font size.
-
-    It breaks where its redacted copy does, unless what is confidential is too long for that.
-    """
-    room, found = place.box.height, []
-    whole = _Grid(table.header, table.rows, exhibit.bands, exhibit.labels, place, _SMALLEST * scale)
-    for columns in whole.side_by_side():
-        grid = whole.only(columns)
-        pages = replace(grid.changed(marks.barred), size=_PLANNED * scale).pages(redacted_room)
-        sized = (replace(grid, size=n * scale) for n in fitting.sizes(_LARGEST, _SMALLEST))
+def parts(exhibit: Exhibit, table: Table, place: TextArea, scale: float) -> list[TablePart]:
+    """Return a table in the largest type that fits one slide, or else in a part for each slide."""
+    room, rows = place.box.height, range(len(table.rows))
+    for size in _SIZES:
+        grid = _Grid(table.header, table.rows, exhibit.bands, exhibit.labels, place, size * scale)
         # A little smaller is better than wrapped.
-        suited = (one for one in sized if one.size <= _AMPLE * scale or not one.wraps)
-        chosen = next((one for one in suited if one.fits(pages, room)), None)
-        if not chosen:
-            chosen = grid.with_rows_cut(room)
-            pages = chosen.pages(room)
-        found += [TablePart(chosen, page) for page in pages]
-    return found
+        narrowest = grid.natural if size > _LARGEST_WRAPPED else grid.least
+        if sum(narrowest) <= place.box.width and grid.height(rows) <= room:
+            return [TablePart(grid, rows)]
+    narrower = (grid.only(columns).with_rows_cut(room) for columns in grid.side_by_side())
+    return [TablePart(part, page) for part in narrower for page in part.pages(room)]

@@ -1,6 +1,6 @@
 """Paragraphs on a slide: their height, and their markup."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 from xml.sax.saxutils import escape
 
@@ -32,10 +32,6 @@ class Passage(NamedTuple):
     is_bullet: bool = False
     share: float = 1
 
-    def redacted(self) -> "Passage":
-        """Return the paragraph with its confidential text replaced by bars."""
-        return self._replace(text=marks.barred(self.text), lead=marks.barred(self.lead))
-
 
 def height(passages: Sequence[Passage], place: TextArea, size: float) -> float:
     """Estimate the height in points of the paragraphs in a text area, at this font size."""
@@ -60,6 +56,23 @@ def _gap(place: TextArea, size: float) -> float:
 def fitted(passages: Sequence[Passage], place: TextArea, sizes: Sequence[float]) -> float | None:
     """Return the first of the font sizes at which the paragraphs fit the area, or None."""
     return next((s for s in sizes if height(passages, place, s) <= place.box.height + 0.5), None)
+
+
+def pages(passages: Sequence[Passage], place: TextArea, size: float) -> list[list[Passage]]:
+    """Share paragraphs among slides at this font size, cutting any that is longer than a slide."""
+
+    def pieces(passage: Passage) -> Iterator[Passage]:
+        def fits(words: str) -> bool:
+            return bool(fitted([passage._replace(text=words)], place, [size]))
+
+        for n, words in enumerate(fitting.cut(passage.text, fits)):
+            yield passage._replace(text=words, lead="" if n else passage.lead)
+
+    said = [piece for passage in passages for piece in pieces(passage)]
+    shares = fitting.pages(
+        len(said), lambda page: height([said[n] for n in page], place, size), place.box.height
+    )
+    return [said[page.start : page.stop] for page in shares]
 
 
 def runs(text: str, size: float | None, ink: str = "", bold: bool = False) -> str:
