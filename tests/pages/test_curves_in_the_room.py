@@ -15,7 +15,6 @@ from shelf_workshop.charts.hazard import hazards_to_target
 from shelf_workshop.charts.ranges_on_curves import ranges_on_curves
 from shelf_workshop.charts.spec import BLUE, ORANGE, QUARTERS, Annotation, Boxes, Dots, Line
 from shelf_workshop.demo import colon
-from shelf_workshop.documents.sections.hazard import contradicted_verdicts
 from shelf_workshop.presentation import phrases
 from shelf_workshop.presentation.implied_risk import meaning
 from shelf_workshop.workshop.commands import agreeing, data, discussion, relating
@@ -25,6 +24,7 @@ from shelf_workshop.workshop.meeting.hazard import Discussion
 from shelf_workshop.workshop.meeting.protocols import MRC
 from shelf_workshop.workshop.queries.implied_risk import contradiction, implied_risk
 from tests.appraisal import LIFE_TABLE, Appraisal
+from tests.meeting import as_text
 
 OS = "overall"
 PATIENTS = pd.read_csv(colon.FILE).query("arm == @colon.CONTROL")
@@ -277,7 +277,6 @@ def test_the_record_says_when_the_agreed_median_contradicts_the_verdict(meeting)
     meeting.lead(discussion.judge_arm(treated, "net", "decrease"))
     agree(meeting, control, 0.5)
     agree(meeting, treated, 0.65)
-    known = meeting.view().findings
-    (said,) = contradicted_verdicts(known[control])
+    said = as_text(meeting.until("record").session())
     assert "expected the hazard to rise after follow-up, but its median implies a fall" in said
-    assert not list(contradicted_verdicts(known[treated]))
+    assert "to fall after follow-up" not in said

@@ -28,8 +28,8 @@ def fit_within_data(evidence: Evidence, survival: Survival, band: Scenario) -> C
         x=Axis(f"Time in {survival.time_unit}", first, padded(first, band.end, 0.03)[1]),
         y=Axis("", low, high, suffix="%"),
         marks=[
-            Area(x, lower, upper, opacity=0.12),
-            Line(x, estimate, width=2),
+            Area(x, lower, upper, GREY, opacity=0.12),
+            Line(x, estimate, GREY, width=2),
             Line([band.start] * 2, [low, low + 0.85 * (high - low)], GREY, width=1),
             Annotation(band.start, low + 0.85 * (high - low), "t*"),
             Line(times.tolist(), constant.tolist(), ORANGE, dashed=True),
