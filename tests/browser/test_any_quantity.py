@@ -128,6 +128,7 @@ def accept(lead, screen, experts):
     assert screen.overflow() == [0, 0]
 
 
+@pytest.mark.soak
 def test_roulette_and_tertiles_through_to_the_record(start_server, open_tab):
     lead, screen, experts = set_up(start_server(), open_tab)
     lead.press("Start the meeting")

@@ -18,6 +18,7 @@ def judge(expert, values):
     expert.press("Submit my answer")
 
 
+@pytest.mark.soak
 def test_the_diagnostic_trial_from_private_checks_to_joint_samples(seats, store):
     meeting = Meeting(diagnostic.create(store))
     meeting.invite("Dr Yew (fictional)")

@@ -90,6 +90,9 @@ def test_an_appraisal_by_forms_has_the_results_of_one_by_links(store, seats, tmp
         if number == 0:
             lead.photograph("aloud")
         lead.press("All accept aloud: close and go on")
+        if number % 2:
+            lead.press("Show the curves to the group")
+            lead.press("All accept aloud: close and go on")
     lead.sees("After the meeting")
 
     m.workshop = Workshop(store.path / m.workshop.id)

@@ -163,7 +163,9 @@ def test_an_unsent_objection_follows_the_fit_and_outlasts_the_close(seat):
     expert.press("I object")
     field = expert.field("What seems wrong?")
     field.click()
-    typed = types_through(expert, lead, "Change RIO's answers or the fit", until="set aside")
+    typed = types_through(
+        expert, lead, "Change RIO's answers or the fit", until="has been withdrawn"
+    )
     expect(field).to_have_value(typed)
     expert.photograph("set-aside")
     typed += types_through(expert, lead, "Show this fit to the group", until="still apply")

@@ -88,6 +88,7 @@ def test_an_idea_workshop_whose_seed_stays_hidden(seats, store):
     assert "lack the *staff*." in prose and "0%, 15%, 40% became 0.001%, 15%, 40%" in prose
 
 
+@pytest.mark.soak
 def test_a_classical_workshop(seats, store):
     meeting = Seeded.under(store, "Classical Model", truths=[0.1234, None]).until("individual")
     others_answer(meeting, typed((30, 35, 44, 50, 60)))

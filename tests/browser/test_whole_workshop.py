@@ -307,6 +307,7 @@ class Cast:
         self.show("end", "Thank you")
 
 
+@pytest.mark.soak
 def test_a_two_arm_workshop_from_upload_to_word(start_server, open_tab):
     cast = Cast(start_server(), open_tab)
     cast.set_up()

@@ -33,6 +33,7 @@ from tests.server import Server
 COMMANDS = {
     "host": "archive change_link",
     "recorder": "write_item remove_item answer_comment choose_models judge_relation "
+    "give_concordance "
     "give_probabilities explain judge_arm judge_hazard write_point write_note post "
     "time_waning upload_curves remove_curves write_report set_house_style remove_house_style "
     "size_trial remove_sizing",

@@ -67,7 +67,7 @@ def test_an_answer_is_queried_only_above_the_reliable_estimate():
     assert "10 patients" in beyond_the_trial(answer(10), SURVIVAL, evidence)[0]
     # The upper limit on day 91 is 0.09 × exp(1.96 × √(0.91 / 9)), or 16.8%.
     assert "above_trial" not in challenges(answer(16), QUANTITY, evidence, {})
-    assert "even at 91 days" in challenges(answer(17), QUANTITY, evidence, {})["above_trial"]
+    assert "Even at 91 days" in challenges(answer(17), QUANTITY, evidence, {})["above_trial"]
 
 
 def test_an_arm_of_fewer_than_ten_gives_no_figure_and_no_challenge():

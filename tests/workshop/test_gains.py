@@ -230,7 +230,7 @@ def test_the_workbook_gives_the_reported_gain_beside_its_own(done):
     done.lead(choose_models(only(done, OS, {"lnorm"})))
     gain = session(done).results.comparisons[0].analyses["calibrated"].gain
     _, content = download("workbook.xlsx", done.workshop, done.state.seat("recorder"), {"n": "20"})
-    book = CalamineWorkbook.from_filelike(io.BytesIO(content), load_merged_cells=False)
+    book = CalamineWorkbook.from_filelike(io.BytesIO(content))
     rows = book.get_sheet_by_name("Control")
     (row,) = (row for row in rows.to_python() if str(row[0]).startswith("Gain 1."))
     assert row[2] == pytest.approx(gain.deterministic[0], abs=1e-3)
