@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import special
 
 Array = NDArray[np.float64]
 # Interpolation crawls along a flat stretch, so whatever it has not settled by then is bisected.
@@ -60,4 +61,12 @@ def column_quantiles(rows: Array, levels: Sequence[float]) -> Array:
 
 def log1p_exp(x: Array) -> Array:
     """Return log(1 + exp(x)) without overflow, several times faster than `np.logaddexp`."""
-    return np.asarray(np.maximum(x, 0) + np.log1p(np.exp(-np.abs(x))))
+    # Above 40 the result is x itself, to the last digit.
+    return np.asarray(np.maximum(x, np.log1p(np.exp(np.minimum(x, 40)))))
+
+
+def log_normal_cdf(x: Array) -> Array:
+    """Return log Φ(x), to within rounding of Φ itself, faster than `special.log_ndtr`."""
+    if not x.min(initial=0) > -30:
+        return np.asarray(special.log_ndtr(x))
+    return np.asarray(np.log(special.ndtr(x)))

@@ -1,6 +1,7 @@
 """One arm of a trial, patient by patient."""
 
 import math
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -52,7 +53,7 @@ class Arm:
         """Return the number of patients who had the event, ignoring weights."""
         return int(self.event.sum())
 
-    @property
+    @cached_property
     def follow_up(self) -> float:
         """Return the last time at which a patient with any weight was observed."""
         return float(self.time[self.weight > 0].max())

@@ -142,7 +142,7 @@ class Curves:
 def checked_times(times: ArrayLike, curves: int) -> Array:
     """Return the times at which curves are wanted, and refuse any that do not rise or too many."""
     t = np.asarray(times, dtype=float)
-    if t.ndim != 1 or not len(t) or not (np.all(np.diff(t) > 0) and 0 <= t[0] <= t[-1] < np.inf):
+    if t.ndim != 1 or not len(t) or not ((t[1:] > t[:-1]).all() and 0 <= t[0] <= t[-1] < np.inf):
         raise InputError("The times must be a list of numbers that rise, from zero or later.")
     if len(t) * curves > MAX_VALUES:
         raise InputError(f"Curves times cycles can be at most {MAX_VALUES:,}.")

@@ -73,6 +73,7 @@ class JointDraws(Generic[Key]):
     comparisons: Sequence[tuple[Key, Key]] = ()
     capped_at: Mapping[Key, Key] = field(default_factory=dict)
     _parameters: dict[object, Array] = field(default_factory=dict, init=False, repr=False)
+    _ceilings: dict[object, Array] = field(default_factory=dict, init=False, repr=False)
     _curves: dict[object, Curves] = field(default_factory=dict, init=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -203,7 +204,7 @@ class JointDraws(Generic[Key]):
 
     def _carried(self, key: Key, model: Extrapolation) -> float:
         target = self.plans[key].target
-        return target.carried(model, self.parameters(key, model)) if target else 0
+        return target.carried(target.limits(model, self.parameters(key, model))) if target else 0
 
     def parameters(self, key: Key, model: Extrapolation) -> Array:
         """Return the rows of a model's parameters for one curve, in the shared order."""
@@ -241,19 +242,24 @@ class JointDraws(Generic[Key]):
     def _calibrate(self, sharing: Mapping[Key, Extrapolation]) -> None:
         """Calibrate every curve that shares a model's rows, since a redrawn row changes in all."""
         parameters = self.parameters(*next(iter(sharing.items()))).copy()
-        values = {key: self._ranked_values(key, model) for key, model in sharing.items()}
-        redrawn = {}
+
+        def all_limits() -> dict[Key, Array]:
+            return {key: self._target(key).limits(own, parameters) for key, own in sharing.items()}
+
+        limits, redrawn = all_limits(), {}
+        values = {key: self._ranked_values(key, own, limits[key]) for key, own in sharing.items()}
         for key, model in sharing.items():
-            target, first = self._target(key), values[key][:, 0]
-            limits = target.limits(model, parameters)
+            first = values[key][:, 0]
             # Swaps can place every value if they would all fit in rank order, as is usual.
-            if np.any(np.sort(first) > np.sort(limits)):
-                placed = first[swapped_with_neighbours(first, limits)]
+            if np.any(np.sort(first) > np.sort(limits[key])):
+                placed = first[swapped_with_neighbours(first, limits[key])]
                 generator = self._generator(key, "redrawn")
-                redrawn[key] = target.redraw(model, parameters, placed, generator)
+                redrawn[key] = self._target(key).redraw(model, parameters, placed, generator)
+                limits = all_limits()
         found = {
             _identity(key, model): replace(
-                self._swapped(key, model, parameters, values[key]), redrawn=redrawn.get(key, 0)
+                self._swapped(key, model, parameters, values[key], limits[key]),
+                redrawn=redrawn.get(key, 0),
             )
             for key, model in sharing.items()
         }
@@ -264,23 +270,22 @@ class JointDraws(Generic[Key]):
             raise InputError("These curves follow the data alone, so they are not calibrated.")
         return target
 
-    def _ranked_values(self, key: Key, model: Extrapolation) -> Array:
+    def _ranked_values(self, key: Key, model: Extrapolation, limits: Array) -> Array:
         """Return the experts' values, a column for each time, with the first ranked by Z."""
         values = self._target(key).values(model, self.n, self.seed)
         # Values for later times are independent of everything else.
         values = self._generator(key, "later").permutation(values)
-        rho, trial = (
-            self._carried(key, model),
-            self._scores(key, model, self.parameters(key, model)),
-        )
+        rho = self._target(key).carried(limits)
+        trial = self._scores(key, model, self.parameters(key, model))
         scores = rho * trial + math.sqrt(1 - rho**2) * self._opinion_scores[self._places[key]]
         values[:, 0] = np.sort(values[:, 0])[ranks(scores)]
         return values
 
-    def _swapped(self, key: Key, model: Extrapolation, parameters: Array, values: Array) -> Curves:
+    def _swapped(
+        self, key: Key, model: Extrapolation, parameters: Array, values: Array, limits: Array
+    ) -> Curves:
         """Return the calibrated curves, with values swapped to keep S(T) under what each allows."""
-        target, first = self._target(key), values[:, 0].copy()
-        allowed = limits = target.limits(model, parameters)
+        target, first, allowed = self._target(key), values[:, 0].copy(), limits
         if (ceiling := self._ceiling(key, target.target)) is not None:
             reached = target.survival_to_origin(model, parameters)
             allowed = np.minimum(limits, ceiling / reached.clip(1e-300))
@@ -295,11 +300,13 @@ class JointDraws(Generic[Key]):
         if cap is None or self.plans[cap].target is None:
             return None
         time *= self.plans[key].unit / self.plans[cap].unit
-        try:
-            own, higher = self.calibrated(cap).at([time])[:, 0], self._ceiling(cap, time)
-        except ConflictError:
-            return None
-        return own if higher is None else np.minimum(own, higher)
+        if (cap, time) not in self._ceilings:
+            try:
+                own, higher = self.calibrated(cap).at([time])[:, 0], self._ceiling(cap, time)
+            except ConflictError:
+                return None
+            self._ceilings[cap, time] = own if higher is None else np.minimum(own, higher)
+        return self._ceilings[cap, time]
 
 
 def _identity(key: Hashable, model: Extrapolation) -> object:

@@ -250,10 +250,12 @@ class CalibrationTarget:
         spared = log_spared(self.background, 0, self.origin) if model.is_relative else 0
         return np.asarray(np.exp(model.log_survival([self.origin], parameters)[:, 0] + spared))
 
-    def _calibrated(self, model: Extrapolation, parameters: Array, values: Array) -> Curves:
+    def _calibrated(
+        self, model: Extrapolation, parameters: Array, values: Array, log_limits: Array
+    ) -> Curves:
         """Calibrate each row of parameters to its row of values, capping any that is too high."""
         limits = np.tile(self._log_population_survival, (len(values), 1))
-        limits[:, 0] = self._log_limits(model, parameters)
+        limits[:, 0] = log_limits
         room = limits - np.log(np.maximum(values, _LEAST))
         values = np.where(room < 0, np.exp(limits), values)
         multiplier, pieces = opening(model, parameters, self._times[0], self.background), []
@@ -277,7 +279,8 @@ class CalibrationTarget:
 
     def base_case(self, model: Extrapolation) -> Curves:
         """Return the deterministic base case: the best fit, calibrated to the experts' medians."""
-        return self._calibrated(model, model.point[None], np.array([self._medians]))
+        best, medians = model.point[None], np.array([self._medians])
+        return self._calibrated(model, best, medians, self._log_limits(model, best))
 
     @cached_property
     def _beliefs(self) -> list[Marginal]:
@@ -308,13 +311,14 @@ class CalibrationTarget:
     def _log_range(self) -> float:
         return _log_range(self._beliefs[0].ppf(_RANGE))
 
-    def carried(self, model: Extrapolation, parameters: Array) -> float:
+    def carried(self, limits: Array) -> float:
         """Return r, the correlation by which the trial's sampling error carries through to T.
 
         It is the ratio of the 10th-to-90th percentile ranges of log survival: the model's at the
-        end of the data, over the experts' at T. It is 0 for survival conditional on the former.
+        end of the data, as its rows' `limits` give it, over the experts' at T. It is 0 for survival
+        conditional on the former.
         """
-        trial = _log_range(quantiles(self.limits(model, parameters), _RANGE))
+        trial = _log_range(quantiles(limits, _RANGE))
         return min(MOST_CARRIED, trial / self._log_range) if self._log_range else 0.0
 
     def redraw(
@@ -342,20 +346,21 @@ class CalibrationTarget:
 
     def through(self, model: Extrapolation, parameters: Array, values: Array) -> Curves:
         """Return curves through these rows of values, or refuse if too many must be capped."""
-        n, capped = len(values), np.sum(values[:, 0] > self.limits(model, parameters))
+        log_limits = self._log_limits(model, parameters)
+        n, capped = len(values), np.sum(values[:, 0] > np.exp(log_limits))
         # Rounded up, or one curve among a few would refuse them all.
         if capped > np.ceil(MOST_CAPPED * n):
             raise ConflictError(self._shortfall_message(model, float(capped / n)))
-        return self._calibrated(model, parameters, values)
+        return self._calibrated(model, parameters, values, log_limits)
 
     def draw(self, model: Extrapolation, n: int, seed: int) -> Curves:
         """Sample `n` of a model's curves, each calibrated to a draw of the elicited survival."""
         values, generator = self.values(model, n, seed), _generator(self.arm, n, seed)
         parameters = valid_parameters(model, n, self.last_time, generator)
-        correlation = self.carried(model, parameters)
+        limits = self.limits(model, parameters)
         at_end = ranks(model.log_survival(self._times[:1], parameters)[:, 0])
-        first = np.sort(values[:, 0])[joined(at_end, correlation, generator)]
-        order = swapped(first, self.limits(model, parameters), generator)
+        first = np.sort(values[:, 0])[joined(at_end, self.carried(limits), generator)]
+        order = swapped(first, limits, generator)
         values[:, 0] = first[order]
         redrawn = self.redraw(model, parameters, values[:, 0], generator)
         # Where the parameters are all alike, the values are in rising order until now.

@@ -54,13 +54,14 @@ class FittedCurves:
         found, size = np.empty((len(self.parameters), len(wanted))), max(1, BLOCK // len(t))
         for first in range(0, len(found), size):
             rows = self.parameters[first : first + size]
-            logs = log_survival(rows, np.full(len(rows), 1e-11)).clip(LOWEST)
+            logs = np.maximum(log_survival(rows, np.full(len(rows), 1e-11)), LOWEST)
             if is_floored:
-                logs[:, 1:] = np.minimum(np.diff(logs), np.diff(spared)).cumsum(axis=1)
+                falls = np.minimum(logs[:, 1:] - logs[:, :-1], spared[1:] - spared[:-1])
+                falls.cumsum(axis=1, out=logs[:, 1:])
             else:
                 # Rounding must not let a curve rise.
                 logs = np.minimum.accumulate(logs + spared, axis=1)
-            found[first : first + size] = np.exp(logs[:, columns].clip(max=0))
+            np.exp(np.minimum(logs[:, columns], 0), out=found[first : first + size])
         return found
 
 
@@ -71,10 +72,8 @@ def _at_least_yearly(times: Array, background: Background) -> Array:
     """Return these times and zero, with any interval over a year cut into equal parts."""
     edges = np.append(0, times) if times[0] else times
     parts = np.ceil(np.diff(edges) * in_years(background.unit) - 1e-6).astype(int)
-    if np.all(parts <= 1):
-        return edges
-    added = [np.linspace(edges[i], edges[i + 1], parts[i] + 1) for i in np.flatnonzero(parts > 1)]
-    return np.unique(np.concatenate([edges, *added]))
+    steps = np.append(0, parts.clip(1).cumsum())
+    return np.interp(np.arange(steps[-1] + 1), steps, edges)
 
 
 def survival_between(curves: SampledCurves, origin: float, time: float) -> Array:

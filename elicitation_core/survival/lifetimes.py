@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from scipy import special
 
-from elicitation_core.arrays import Array, log1p_exp
+from elicitation_core.arrays import Array, log1p_exp, log_normal_cdf
 from elicitation_core.survival.lifetime import EarlierFits, Lifetime, LogTime, Parameter, Positive
 
 HALF_LOG_TAU = np.log(2 * np.pi) / 2
@@ -18,10 +18,16 @@ HALF_LOG_TAU = np.log(2 * np.pi) / 2
 
 def _log_upper_gamma(shape: Array, x: Array) -> Any:
     """Return the log of the upper incomplete gamma ratio, even where that underflows."""
-    found = np.asarray(np.log(special.gammaincc(shape, x)))
+    # For shapes below 1, SciPy's lower ratio is five times as quick as its upper one.
+    found = np.asarray(np.log1p(-special.gammainc(shape, x)))
+    small = ~(found > -5)
+    if not small.any():
+        return found
+    shape, x = np.broadcast_arrays(shape, x)
+    found[small] = np.log(special.gammaincc(shape[small], x[small]))
     far = (found < -600) & np.isfinite(x)
     if far.any():
-        a, x = (np.broadcast_to(each, found.shape)[far] for each in (shape, x))
+        a, x = shape[far], x[far]
         fraction = x + 9 - a
         for n in (4, 3, 2, 1):
             fraction = x + 2 * n - 1 - a - n * (n - a) / fraction
@@ -151,7 +157,7 @@ class LogNormalLifetime(Lifetime):
 
     def log_survival(self, t: Array, mean: Array, log_sd: Array) -> Any:
         """Return the log-normal model's log survival at times `t`."""
-        return special.log_ndtr((mean - np.log(t)) / np.exp(log_sd))
+        return log_normal_cdf((mean - np.log(t)) / np.exp(log_sd))
 
     def log_density(self, t: Array, mean: Array, log_sd: Array) -> Any:
         """Return the log-normal model's log density at times `t`."""

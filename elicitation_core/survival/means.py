@@ -74,6 +74,21 @@ class TimeGrid:
         return survival @ self.weights, survival @ (self.weights * (1 + discount) ** -self.times)
 
 
+def interpolated(survival: Callable[[Array], Array], times: Array, centre: Array) -> Array:
+    """Return sampled curves at these times, computing them at only every third.
+
+    Each curve's distance from the `centre` curve is small and smooth, so it is interpolated.
+
+    >>> times, rates = np.linspace(0, 5, 65), np.array([[0.9], [1.1]])
+    >>> found = interpolated(lambda t: np.exp(-rates * t), times, np.exp(-times))
+    >>> bool(np.abs(found - np.exp(-rates * times)).max() < 0.002)
+    True
+    """
+    known = np.append(np.arange(0, len(times) - 1, 3), len(times) - 1)
+    weights = np.array([np.interp(times, times[known], unit) for unit in np.eye(len(known))])
+    return np.asarray(centre + (survival(times[known]) - centre[known]) @ weights)
+
+
 def restricted_means(
     survival: Callable[[Array], Array], horizon: float, discount: float, kinks: Sequence[float] = ()
 ) -> tuple[Array, Array]:

@@ -156,19 +156,19 @@ class SurvivalModel(Extrapolation):
         return self.lifetime.doubt(self.point, self.covariance)
 
     def _columns(self, t: Array, draws: Array | None) -> Array:
-        return self.point if draws is None else draws.T.reshape(*draws.T.shape, *[1] * t.ndim)
+        return self.point if draws is None else draws.T[(..., *[None] * t.ndim)]
 
     def log_survival(self, time: ArrayLike, draws: Array | None = None) -> Any:
         """Return log S(time) for the best fit, or a row for each row of parameters in `draws`."""
         t = np.asarray(time, dtype=float)
-        if not np.all(np.isfinite(t) & (t >= 0)):
+        earliest = t.min(initial=1)
+        if not (earliest >= 0 and t.max(initial=1) < np.inf):
             raise InputError("Every time must be a number, zero or more.")
         with np.errstate(all="ignore"):
             found = self.lifetime.log_survival(t / self.unit, *self._columns(t, draws))
-        found = np.array(found)
         # The NaN of an overflow means no survivors.
-        np.copyto(found, -np.inf, where=np.isnan(found))
-        if not t.all():
+        found = np.asarray(np.fmax(found, -np.inf))
+        if earliest == 0:
             np.copyto(found, 0.0, where=t == 0)
         return found[()]
 

@@ -2,6 +2,7 @@
 
 import heapq
 from collections import deque
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,12 +15,32 @@ Rows = NDArray[np.intp]
 
 def ranks(values: Array) -> Rows:
     """Return each value's rank, from 0 for the smallest. Ties keep their order."""
-    return values.argsort(kind="stable").argsort()
+    return _inverse(_rising(values))
+
+
+def _rising(values: Array) -> Rows:
+    """Return the order that sorts these values. Ties keep their order."""
+    # A stable sort takes three times as long, and matters only if there are ties.
+    order = values.argsort()
+    ordered = values[order]
+    return order if np.all(ordered[:-1] < ordered[1:]) else values.argsort(kind="stable")
+
+
+def _inverse(order: Rows) -> Rows:
+    """Return the place of each row in an order of the rows."""
+    places = np.empty_like(order)
+    places[order] = np.arange(len(order))
+    return places
 
 
 def normal_scores(rows: Rows) -> Array:
     """Return the standard normal quantile that corresponds to each of these ranks."""
-    return np.asarray(special.ndtri((rows + 0.5) / len(rows)))
+    return _normal_quantiles(len(rows))[rows]
+
+
+@lru_cache(4)
+def _normal_quantiles(n: int) -> Array:
+    return np.asarray(special.ndtri((np.arange(n) + 0.5) / n))
 
 
 def joined(leader: Rows, correlation: float, generator: np.random.Generator) -> Rows:
@@ -81,8 +102,8 @@ def swapped_with_neighbours(values: Array, limits: Array, least_excess: bool = F
     held = np.arange(len(values))
     if np.all(values <= limits):
         return held
-    falling = (-values).argsort(kind="stable")
-    place, row_at = falling.argsort().tolist(), falling.tolist()
+    falling = _rising(-values)
+    place, row_at = _inverse(falling).tolist(), falling.tolist()
     waiting, able = deque[int](limits.argsort().tolist()), list[int]()
     limit, takers = limits.tolist(), []
     for value in values[falling][: np.sum(values > limits.min())].tolist():

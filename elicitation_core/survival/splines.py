@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import special
 
-from elicitation_core.arrays import Array, log1p_exp
+from elicitation_core.arrays import Array, log1p_exp, log_normal_cdf
 from elicitation_core.survival.lifetime import EarlierFits, Lifetime, NoFitError, Parameter
 from elicitation_core.survival.lifetimes import HALF_LOG_TAU, Weibull
 
@@ -32,7 +32,7 @@ LINKS = (
     ),
     Link(
         "normal",
-        lambda s: special.log_ndtr(-s),
+        lambda s: log_normal_cdf(-s),
         lambda s: -(s**2) / 2 - HALF_LOG_TAU,
         lambda hazard: -special.ndtri_exp(-hazard),
     ),
@@ -97,9 +97,10 @@ class Spline(Lifetime):
             weights[0] + x[..., None] * weights[1] + (past * past * past) @ weights[2:], heights
         )
 
-    def _slope(self, x: Array, heights: Sequence[Any]) -> Any:
+    def _slope_basis(self, x: Array) -> Any:
+        """Return each height's weight in the spline's slope at `x`, along a last axis."""
         past = np.maximum(x[..., None] - self.knots, 0)
-        return _combined(self._weights[1] + (3 * past * past) @ self._weights[2:], heights)
+        return self._weights[1] + (3 * past * past) @ self._weights[2:]
 
     def log_survival(self, t: Array, *heights: Array) -> Any:
         """Return the spline model's log survival at times `t`, given its heights at the knots."""
@@ -108,7 +109,8 @@ class Spline(Lifetime):
     def log_density(self, t: Array, *heights: Array) -> Any:
         """Return the spline model's log density at times `t`, given its heights at the knots."""
         x = np.log(t)
-        return self.link.log_slope(self._height(x, heights)) + np.log(self._slope(x, heights)) - x
+        slope = _combined(self._slope_basis(x), heights)
+        return self.link.log_slope(self._height(x, heights)) + np.log(slope) - x
 
     def starts(self, earlier: EarlierFits) -> Sequence[Sequence[float]]:
         """Return the Weibull's heights, and a straight line between their ends.
@@ -135,11 +137,13 @@ class Spline(Lifetime):
 
         Between knots the slope is a parabola, so its ends and its vertex settle the matter.
         """
-        columns, knots = list(points.T[:, :, None]), self.knots
-        ends, middle = (self._slope(x, columns) for x in (knots, (knots[:-1] + knots[1:]) / 2))
-        left, right = ends[:, :-1], ends[:, 1:]
+        knots = self.knots
+        ends, middle = (
+            self._slope_basis(x) @ points.T for x in (knots, (knots[:-1] + knots[1:]) / 2)
+        )
+        left, right = ends[:-1], ends[1:]
         control = 2 * middle - (left + right) / 2
-        return (ends > 0).all(axis=1) & (control > -np.sqrt(np.abs(left * right))).all(axis=1)
+        return (ends > 0).all(axis=0) & (control > -np.sqrt(np.abs(left * right))).all(axis=0)
 
 
 def _weighted_quantiles(values: Array, weights: Array, levels: Array) -> Any:
@@ -161,4 +165,4 @@ def _combined(basis: Array, heights: Sequence[Any]) -> Any:
     points = np.array(heights)
     rows = points.reshape(len(points), -1).T
     values = rows @ basis.reshape(-1, len(points)).T
-    return values.reshape(np.broadcast_shapes(points.shape[1:], basis.shape[:-1]))
+    return values.reshape(np.broadcast(points[0], basis[..., 0]).shape)

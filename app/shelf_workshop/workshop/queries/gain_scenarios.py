@@ -45,7 +45,8 @@ class PooledRows:
                     first, *others = (self._tables[quantity].pool(expert) for quantity in times)
                     later = zip((time for time, _ in target.later), others, strict=True)
                     targets[curve.key] = replace(target, rio=first, later=tuple(later))
-            self._without[expert] = SurvivalRows(replace(self._rows, targets=targets))
+            rows = replace(self._rows, targets=targets)
+            self._without[expert] = SurvivalRows(rows, means_only=True)
         return self._without[expert]
 
 

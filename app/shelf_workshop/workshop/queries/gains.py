@@ -38,7 +38,7 @@ class GainCalculator:
     def __init__(self, among: CurveSet, panels: Panels) -> None:
         self.among, self.panels = among, panels
         self._main = SurvivalRows(CurveRows(among, DRAWS, SEED))
-        self._light = SurvivalRows(CurveRows(among, SCENARIO_DRAWS, SEED))
+        self._light = SurvivalRows(CurveRows(among, SCENARIO_DRAWS, SEED), means_only=True)
         self._pooled = PooledRows(self._light, panels)
         self._kept: dict[object, Any] = {}
 

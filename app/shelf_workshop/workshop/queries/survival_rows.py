@@ -11,7 +11,7 @@ from elicitation_core.errors import InputError
 from elicitation_core.survival.background import log_spared
 from elicitation_core.survival.fitted import AnalysisKind
 from elicitation_core.survival.indirect import scaled_survival
-from elicitation_core.survival.means import TimeGrid
+from elicitation_core.survival.means import TimeGrid, interpolated
 from elicitation_core.survival.waning import waned
 from shelf_workshop.workshop.queries.curve_rows import CurveRows
 from shelf_workshop.workshop.queries.curve_set import ExportedCurve, IndirectCurve
@@ -32,11 +32,12 @@ def or_refusal(compute: Callable[..., Found], *arguments: object) -> Found | str
 class SurvivalRows:
     """Evaluates the sampled curves at the times of a grid, which are in years.
 
-    In every result, row 0 is the deterministic curve and the others are the draws.
+    In every result, row 0 is the deterministic curve and the others are the draws. With
+    `means_only`, the draws are computed at fewer times, which is enough for their areas.
     """
 
-    def __init__(self, rows: CurveRows) -> None:
-        self.rows, self.among = rows, rows.among
+    def __init__(self, rows: CurveRows, means_only: bool = False) -> None:
+        self.rows, self.among, self.means_only = rows, rows.among, means_only
         self.uncapped = lru_cache(_ROWS_KEPT // rows.n + 4)(self._uncapped)
 
     def _uncapped(
@@ -45,7 +46,9 @@ class SurvivalRows:
         drawn, times = self.rows.of(curve, model, kind), grid.times / curve.years
         target = self.rows.targets.get(curve.key)
         best = target.base_case(drawn.model) if target else curve.analysis.base_case(model, kind)
-        return np.vstack([best.at(times), drawn.at(times)])
+        centre = best.at(times)
+        draws = interpolated(drawn.at, times, centre[0]) if self.means_only else drawn.at(times)
+        return np.vstack([centre, draws])
 
     def capped(self, curve: ExportedCurve, model: str, kind: AnalysisKind, grid: TimeGrid) -> Array:
         """Return a model's survival, capped at the same patients' base-case overall survival."""

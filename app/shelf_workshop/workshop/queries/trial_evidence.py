@@ -58,10 +58,15 @@ def cohort_summary(state: State, survival: Survival) -> Summary | None:
 
 def matched_cohort(state: State, survival: Survival) -> Cohort | None:
     """Return the ages and sexes by which a quantity's patients are matched, if they are known."""
-    if summary := cohort_summary(state, survival):
-        return Cohort.summarised(summary)
-    columns = dataset(state, survival.dataset).arms[survival.arm]
-    return own_cohort(arm(state, survival), columns.characteristics)
+    summary = cohort_summary(state, survival)
+
+    def cohort() -> Cohort | None:
+        if summary:
+            return Cohort.summarised(summary)
+        columns = dataset(state, survival.dataset).arms[survival.arm]
+        return own_cohort(arm(state, survival), columns.characteristics)
+
+    return _cached(state, survival.dataset, ("cohort", survival), summary, cohort)
 
 
 def evidence(state: State, survival: Survival) -> Evidence:
