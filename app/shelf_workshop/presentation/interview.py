@@ -23,7 +23,7 @@ def script(findings: Findings, population: str, with_hazard: bool) -> list[tuple
     """Return each part of the interview on one question, with the words to say."""
     quantity, evidence = findings.quantity, findings.evidence
     survival = quantity.survival
-    about = f" The population is this. {population}" if population else ""
+    about = (f" These are the patients that we have in mind: {population}") if population else ""
     parts = [("The question", f"{quantity.definition}{about} Is anything in that unclear?")]
     if survival and evidence:
         said = survival_so_far(evidence, survival)
@@ -34,13 +34,21 @@ def script(findings: Findings, population: str, with_hazard: bool) -> list[tuple
         parts.append(("The evidence", f"{said} {thin_tail_caution(evidence, survival)}".strip()))
     if survival and with_hazard:
         said = (
-            f"Think of those who are {survival.still} when the data end. The hazard is the risk "
-            "that they face. What could push it up? What could pull it down? On balance, which "
-            "way will it go? “Uncertain” is a proper answer."
+            f"Think of the patients who are {survival.still} at the end of the trial's follow-up. "
+            "We call the risk that they face each year the hazard. What could make it rise in "
+            "later years, and what could make it fall? On balance, which do you expect? It is fine "
+            "to say that you are uncertain."
         )
         parts.append(("The hazard", said))
     return [
         *parts,
-        ("The values", "Now for some numbers, one at a time. Take as long as you need."),
-        ("The check", "I will read back what that says. Is it what you believe, and why?"),
+        (
+            "The values",
+            "I will now ask you for some numbers, one at a time. Take as long as you need.",
+        ),
+        (
+            "The check",
+            "I will read back what your numbers mean. Please tell me whether that is what you "
+            "believe, and why.",
+        ),
     ]

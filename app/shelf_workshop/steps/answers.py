@@ -43,7 +43,11 @@ class AnswersPages(StepPages):
         """Return the facilitator's suggested words once a true value is shown, or else None."""
         if not view.part:
             return None
-        return "Even a perfect judge is sometimes surprised. It is the pattern that counts."
+        return (
+            "Here is the true answer, beside the ranges that you gave. Please do not worry if "
+            "yours missed it, because that sometimes happens to everyone. What matters is how "
+            "often your ranges contain the true answer over all of these questions."
+        )
 
     def expert_heading(self, view: View) -> None:
         """Draw the stage's title and any current quantity's name on an expert's page."""

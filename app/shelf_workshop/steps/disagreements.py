@@ -59,6 +59,7 @@ class DisagreementsPages(StepPages):
     def prompt(self, view: View) -> str | None:
         """Return the facilitator's suggested words for discussing the disagreements."""
         return (
-            "If you have ruled out what someone else finds likely, what is your reason? Then "
-            "let us hear the other side, and everyone who has not spoken. We end with a recap."
+            "Let us talk about where your answers differ. If you ruled out a figure that a "
+            "colleague thinks is quite possible, please tell us why. Then we will hear from that "
+            "colleague, and from anyone who has not yet spoken. I will sum up at the end."
         )

@@ -42,9 +42,10 @@ class EvidencePages(StepPages):
     def prompt(self, view: View) -> str | None:
         """Return the facilitator's suggested words for presenting the trial evidence."""
         return (
-            "This is all that the trial can tell us. Each line is an estimate, and its band "
-            "shows how unsure it is. Is anything missing or surprising? Please keep your own "
-            "predictions to yourself for now."
+            "These are the trial's results. Each survival curve is an estimate, and the shading "
+            "around it shows how far from it the truth could be. Does anything surprise you, or is "
+            "any evidence missing? Please keep your own predictions to yourself for now, so that "
+            "you do not influence one another."
         )
 
     def progress(self, view: View, member: ExpertView) -> str:

@@ -65,10 +65,12 @@ class FeedbackPages(StepPages):
             return None
         if Room(view).is_apart:
             return (
-                "Your page or form has your own group's answers and reasons. What might make the "
-                "highest right, or the lowest? Discuss that only within your group."
+                "Your page or form shows the answers and reasons from your own group. Look at the "
+                "highest answer and the lowest, and think about why each might turn out to be "
+                "right. Please discuss this only within your group."
             )
         return (
-            "Each bar is one of you, and I can read out anyone's reasons. What might make "
-            "the highest right, or the lowest? You need not agree."
+            "Each bar shows one person's answer, and I can read out the reasons that they gave. "
+            "Look at the highest answer and the lowest. Why might each of them turn out to be "
+            "right? You do not have to reach agreement."
         )

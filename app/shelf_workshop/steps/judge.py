@@ -26,7 +26,10 @@ from shelf_workshop.workshop.privacy.views import ExpertView, Task, View
 DEFINITIONS_ROOM = 1400
 # Experts who answer by form have no page, so every prompt suits both.
 _IN_PRIVATE = "on your own page or in a private message to the facilitator"
-_DECIDE = "Please tell me in private whether you keep or revise, or use your page if you have one."
+_DECIDE = (
+    "Please choose on your own page whether to keep or revise your answer. If you have no page, "
+    "tell me in a private message."
+)
 
 
 class JudgePages(StepPages):
@@ -84,21 +87,25 @@ class JudgePages(StepPages):
     def prompt(self, view: View) -> str | None:
         """Return the facilitator's suggested words for asking experts to answer or revise."""
         if view.protocol.delivery == "interviews":
-            return "I will read you each question. Take your time, and tell me your reasons."
+            return (
+                "I will read each question to you. Please take your time, and tell me the reasons "
+                "for your answer."
+            )
         if view.step.stage.band:
             return (
-                "The dashed lines assume a constant hazard, which nobody is claiming. See where "
-                f"your own answer lies against them. {_DECIDE}"
+                "The dashed line shows what would happen if the patients' risk stayed the same "
+                "from year to year. That is not a prediction, only something to compare your own "
+                f"answer with. {_DECIDE}"
             )
         if view.step.stage.round == 1:
             return (
-                f"Please answer any question that you have not yet, {_IN_PRIVATE}. Do not confer, "
-                "or say any numbers aloud. If anything is unclear, write to me alone in the call's "
-                "chat."
+                "Please now answer the questions on your own page, or send me your answers in a "
+                "private message. We need each person's own opinion, so please do not confer or "
+                "say any numbers aloud. If anything is unclear, ask me privately in the chat."
             )
         return (
-            "Having heard the discussion and seen the others, you may revise your answer. "
-            f"Nobody expects you to. {_DECIDE}"
+            "Now that you have seen the other answers and heard the discussion, you may change "
+            f"your own answer, but there is no pressure to do so. {_DECIDE}"
         )
 
     def progress(self, view: View, member: ExpertView) -> str:

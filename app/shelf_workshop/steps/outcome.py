@@ -42,6 +42,7 @@ class OutcomePages(StepPages):
     def prompt(self, view: View) -> str | None:
         """Return the facilitator's suggested words for revealing the practice outcome."""
         return (
-            "Here is what really happened. One result cannot show who judges well. If it fell "
-            "outside your limits, think about allowing for more surprise."
+            "Here is what really happened to these patients. A single question cannot show who is "
+            "a good judge. But if the true figure was outside your limits, consider giving wider "
+            "limits when we come to the real questions."
         )

@@ -70,12 +70,13 @@ class RelatePages(StepPages):
         """Return the facilitator's suggested words for asking if a joint result is believable."""
         if len(view.relations[str(view.step.relation)].relation.inputs) == 1:
             return (
-                "Here is what that judgement implies. Does it seem plausible, or should we look "
-                "at it again?"
+                "The screen shows what your answer would mean in practice. Does that seem "
+                "believable to you, or should we go back and look at the question again?"
             )
         return (
-            "We judged these quantities one at a time, and here is what they imply together. Does "
-            "that seem plausible? If not, which of them should we look at again?"
+            "You answered these questions one at a time, and the screen shows what follows when we "
+            "put the answers together. Does that seem believable to you? If not, which question "
+            "should we look at again?"
         )
 
     def screen_title(self, view: View) -> str:

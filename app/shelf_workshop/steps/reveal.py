@@ -48,13 +48,14 @@ class RevealPages(StepPages):
         if not view.current.revealed:
             return None
         band = (
-            " The dashed lines show what would happen if the hazard stayed constant, which nobody "
-            "is claiming. A value outside them means that the hazard must change. A value between "
-            "them is possible whether it changes or not."
+            " Between the two dashed lines is where the figure would end up if the patients' risk "
+            "stayed the same from year to year. That is not a prediction, only something to "
+            "compare with. A figure higher than that would need the risk to fall, and a lower "
+            "figure would need it to rise."
         )
         return (
-            f"Each bar is one of you.{band if view.current.scenario else ''} Let us take "
-            "this in before we debate it."
+            f"Each bar shows one person's answer.{band if view.current.scenario else ''} Please "
+            "take a moment to look before we discuss the answers."
         )
 
     def cost_of_skipping(self, view: View) -> str | None:

@@ -79,8 +79,14 @@ class TrainingPages(StepPages):
     def prompt(self, view: View) -> str | None:
         """Return the facilitator's suggested words for a led lesson or for self-paced training."""
         if view.part in LESSONS:
-            return "Watch how the picture changes. Then answer the question, on your page or form."
-        return "Please do any lessons that are left, on your page or form. Ask me about any."
+            return (
+                "I will try a few settings, so please watch how the picture changes. Then answer "
+                "this lesson's question on your own page or form."
+            )
+        return (
+            "Please work through any lessons that you have not yet done, on your own page or form. "
+            "If anything is unclear, just ask me."
+        )
 
     def screen_title(self, view: View) -> str:
         """Return the shared screen's title: that of the lesson being led, or else the stage's."""

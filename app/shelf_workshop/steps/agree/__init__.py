@@ -42,12 +42,16 @@ class AgreePages(StepPages):
             return None
         if view.current.attempt:
             return (
-                "Would RIO agree with these four statements? If the curve is too sure or too "
-                "vague, we will change it. Please accept or object, aloud or on your page."
+                "We have drawn a curve from the chances that you gave. Please read the statements "
+                "below it. Would RIO, our impartial observer, agree with each of them? If they "
+                "make RIO sound too sure or too unsure, we will change the curve. Please tell me "
+                "whether you accept it or object, either aloud or on your page."
             )
         return (
-            "I am not asking what you think now, but what an impartial observer would think "
-            "after hearing all of you. Where you still disagree, RIO is less sure."
+            "For this part, please put your own opinion to one side. Imagine an impartial "
+            "observer, whom we call RIO, who has listened to all of you. What would that person "
+            "believe? If you still disagree with one another, RIO should allow for each of your "
+            "views, and so be less sure than you are."
         )
 
     def screen_status(self, view: View) -> str:

@@ -42,8 +42,10 @@ class ReviewPages(StepPages):
         if review is None or not review.is_open:
             return None
         return (
-            "These curves follow from your figures, and will be reported in your name. Is this "
-            "what you would expect to see? If not, we can go back to either figure."
+            "We have extended the trial's survival curves so that they pass through the group's "
+            "figure for each treatment. The report will present them as this group's view. Are "
+            "they what you would expect to see in these patients? If not, we can go back and "
+            "reconsider the figure for either treatment."
         )
 
     def screen_title(self, view: View) -> str:
