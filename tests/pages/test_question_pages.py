@@ -82,7 +82,7 @@ def test_a_conflict_that_stands_is_shown_to_the_expert_and_the_console_until_men
 @pytest.mark.parametrize("meeting", ["Delphi, by interviews"], indirect=True)
 def test_an_interview_has_a_script_and_keeps_the_view_of_the_hazard(meeting, page):
     lead = page("facilitator").press("Type their answers")
-    assert "There are no right answers" in lead.text and "What could push it up?" in lead.text
+    assert "There are no right answers" in lead.text and "What could make it rise" in lead.text
     lead.fill("What could push", "Late relapses.").fill("On balance", "increase")
     assert "Their range at 7 years: 30% to 60%" in markup(type_answer(lead, OVERALL))
     lead.press("Submit the answer")

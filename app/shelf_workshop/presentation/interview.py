@@ -23,7 +23,7 @@ def script(findings: Findings, population: str, with_hazard: bool) -> list[tuple
     """Return each part of the interview on one question, with the words to say."""
     quantity, evidence = findings.quantity, findings.evidence
     survival = quantity.survival
-    about = (f" These are the patients that we have in mind: {population}") if population else ""
+    about = f" These are the patients that we have in mind: {population}" if population else ""
     parts = [("The question", f"{quantity.definition}{about} Is anything in that unclear?")]
     if survival and evidence:
         said = survival_so_far(evidence, survival)
