@@ -8,7 +8,7 @@ from collections.abc import Container, Mapping
 import numpy as np
 
 from elicitation_core.arrays import Array
-from elicitation_core.numbers import percent
+from elicitation_core.numbers import information_criterion, percent, whole_percent
 from elicitation_core.survival.appraisal import Exclusion, HazardShape, HazardView
 from elicitation_core.survival.means import Spread
 
@@ -36,8 +36,9 @@ def poor_fit_exclusions(
     standard.
     """
     best = min((gap for name, gap in gaps.items() if name in plausible), default=0)
+    reason = "It fits the trial data less well than other models, with an AIC {} above the lowest."
     return {
-        name: Exclusion(step=1, reason=f"Its AIC is {gap:.1f} above the best.")
+        name: Exclusion(step=1, reason=reason.format(information_criterion(gap)))
         for name, gap in gaps.items()
         if gap > min(best + AIC_GAP, WIDEST_AIC_GAP)
     }
@@ -48,8 +49,13 @@ def objection_to_poor_fit(outside: float) -> str:
 
     `outside` is the share of follow-up for which it is outside the Kaplan-Meier limits.
     """
-    said = f"It is outside the Kaplan-Meier 95% limits for {outside:.0%} of the follow-up."
-    said += " Check its unit of time, and its arm." if outside > 0.75 else ""
+    said = (
+        "It lies outside the 95% confidence interval of the Kaplan-Meier estimate for "
+        f"{whole_percent(outside)} of the follow-up."
+    )
+    said += (
+        " It may have the wrong unit of time, or belong to another arm." if outside > 0.75 else ""
+    )
     return said if outside > MOST_OUTSIDE else ""
 
 
@@ -79,7 +85,10 @@ def objection_to_hazard_shape(hazard: Array, view: HazardView | None, residual: 
         "constant": np.ptp(hazard) > (STEADY - 1) * np.abs(hazard).min(),
     }
     judged = "residual hazard" if residual else "hazard"
-    said = f"Its {judged} {shape}, but the experts expect it {_EXPECTED[view]}."
+    said = (
+        f"Its {judged} {shape} after the end of follow-up, whereas the experts expected it "
+        f"{_EXPECTED[view]}."
+    )
     return said if clashes[view] else ""
 
 
@@ -96,8 +105,12 @@ def objection_to_interval(predicted: Spread, judged: Spread, whose: str) -> str:
     if shared >= LEAST_OVERLAP:
         return ""
     if predicted.lower == predicted.upper:
-        return f"Its value, {percent(predicted.centre)}, is outside {whose} 90% interval."
+        return (
+            f"Its predicted survival, {percent(predicted.centre)}, is outside the 90% interval of "
+            f"{whose}."
+        )
     return (
-        f"Its 90% interval, {percent(predicted.lower)} to {percent(predicted.upper)}, has "
-        f"{'little' if shared else 'no'} overlap with {whose}."
+        f"Its predicted survival (90% interval {percent(predicted.lower)} to "
+        f"{percent(predicted.upper)}) has {'little' if shared else 'no'} overlap with the 90% "
+        f"interval of {whose}."
     )

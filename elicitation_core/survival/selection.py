@@ -309,7 +309,7 @@ class Analysis:
 
         curves = FittedCurves(model, draws, background)
         predicted = Spread.of(survival_between(curves, self.origin, self.target))
-        whose = "the trial's estimate" if self.is_unaided else "the experts'"
+        whose = "the trial's estimate" if self.is_unaided else "the elicited distribution"
 
         rows = np.vstack([model.point, draws[:_MEAN_DRAWS]])
         survival = FittedCurves(model, rows, background).at(self.grid.times)

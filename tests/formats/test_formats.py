@@ -7,9 +7,9 @@ from collections import Counter
 import pytest
 
 from elicitation_core import InputError
-from shelf_workshop.presentation import departures
 from shelf_workshop.workshop.commands import discussion, panel
 from shelf_workshop.workshop.events import FORMAT
+from shelf_workshop.workshop.meeting.protocols import titled
 from shelf_workshop.workshop.meeting.seats import HOST
 from shelf_workshop.workshop.service.live import Workshop
 from shelf_workshop.workshop.service.store import Store, read_session
@@ -64,9 +64,10 @@ def assert_whole(session, stored):
     assert [c.text for c in session.assurance] == [c["text"] for c in stored["assurance"]]
     assert found["panel"] == (stored["panel"] if stored["finished"] else [])
     # An answer that was typed after going back now counts as the revision that it was.
-    told = Counter(departure["what"] for departure in stored["departures"])
-    told.subtract(map(departures.worded, session.departures))
-    assert all(n == 0 or (n == 1 and "after a reveal" in what) for what, n in told.items())
+    told = Counter((d["stage"], d["reason"]) for d in stored["departures"])
+    late = {(d["stage"], d["reason"]) for d in stored["departures"] if "a reveal" in d["what"]}
+    told.subtract((titled(d.stage, d.subject), d.reason) for d in session.departures)
+    assert all(n == 0 or (n == 1 and departure in late) for departure, n in told.items())
     assert [t.minutes for t in session.timings] == [t["minutes"] for t in stored["timings"]]
     text = as_text(session)
     for findings, old in zip(session.quantities, stored["quantities"], strict=True):

@@ -5,7 +5,6 @@ from typing import assert_never
 
 from elicitation_core.numbers import (
     amount,
-    count,
     count_in_words,
     listed,
     number,
@@ -83,29 +82,34 @@ def conflict(found: Conflict, names: Mapping[str, str]) -> str:
 def worded(d: Departure) -> str:
     """Describe one departure from the protocol, as the record gives it."""
     name, day = f"“{d.name}”", f"{d.day.day} {d.day:%B %Y}" if d.day else ""
-    judged = "after judgements had been made"
+    judged, experts = "after judgements had been made", count_in_words(d.number, "expert")
     match d.what:
         case "as_worded":
             return d.name
         case "absent":
-            return "The meeting went on without an expert."
+            return "The meeting continued while one expert was absent."
         case "came_back":
-            return "An expert came back."
+            return "An absent expert rejoined the meeting."
         case "expert_added":
             return "An expert was added after the individual judgements had begun."
         case "expert_erased":
             return "An expert's personal details were erased. Their judgements were kept."
         case "divided_after_answers":
-            how = f"divided into {d.number} groups" if d.number else "made whole again"
-            return f"The panel was {how} when the team could already see some answers."
+            how = f"divided into {d.number} groups" if d.number else "merged into one group again"
+            return f"The panel was {how} after the study team could see some of the answers."
         case "moved_after_answering":
-            return "An expert who had answered was moved to another group, before any reveal."
+            return (
+                "An expert was moved to another group after answering, but before any answers were "
+                "shared."
+            )
         case "after_other_groups":
-            return f"An answer for {name} was given after the groups could see one another's."
+            return (
+                f"An answer for {name} was given after the groups could see one another's answers."
+            )
         case "untrained":
-            return f"{count(d.number, 'expert')} had not finished the lessons."
+            return f"The meeting moved on before {experts} had finished the lessons."
         case "undecided":
-            return f"{count(d.number, 'expert')} had not finished this round."
+            return f"The meeting moved on before {experts} had finished this round."
         case "adjourned":
             return f"The meeting was adjourned on {day}."
         case "resumed":
@@ -113,10 +117,14 @@ def worded(d: Departure) -> str:
         case "went_back":
             return f"The meeting went back to “{titled(d.term, d.name)}”."
         case "skipped":
-            also = f", and with it {count(d.number, 'dependent step')}" if d.number else ""
+            also = (
+                f", together with {count_in_words(d.number, 'step')} that depended on it"
+                if d.number
+                else ""
+            )
             return f"This step was skipped{also}."
         case "ended_early":
-            return "It was ended early."
+            return "This step was ended early."
         case "entered_for_expert":
             return f"The facilitator entered an expert's answer for {name}."
         case "after_discussion":
@@ -124,7 +132,10 @@ def worded(d: Departure) -> str:
                 f"A first-round answer for {name} was given after the group discussion had begun."
             )
         case "after_reveal":
-            return f"A first-round answer for {name} was given after a reveal."
+            return (
+                f"A first-round answer for {name} was given after other experts' answers had been "
+                "shared."
+            )
         case "imported":
             return _imported(d, name)
         case "seed_judgement_corrected":
@@ -132,34 +143,41 @@ def worded(d: Departure) -> str:
                 f"The facilitator corrected an expert's answer for {name} after its true value had "
                 "been revealed."
             )
-            unchanged = " The group's own distribution dates from before that, and was not changed."
+            unchanged = " The group's distribution predates the correction, and was not changed."
             return said + unchanged if d.number else said
         case "sent_back":
             return f"An answer for {name} was sent back for correction."
         case "scenario_changed":
-            return f"The scenario for {name} changed after it had been shown. {_first_band(d)}"
+            return (
+                f"The constant-hazard scenario for {name} was changed after it had been shown. "
+                f"{_first_band(d)}"
+            )
         case "pooled_in_dispute":
-            return "The pool was proposed despite a significant disagreement."
+            return (
+                "A pooled distribution was proposed although the experts disagreed significantly."
+            )
         case "closed_in_dispute":
-            return "The quantity was closed without every expert's acceptance."
+            return "A distribution was adopted although not every expert had accepted it."
         case "reopened":
             whose = f" for {name}" if d.name else ""
-            return f"Proposal {d.number}{whose} had been accepted, but was reopened."
+            return f"Proposal {d.number}{whose} had been accepted, but was later reconsidered."
         case "reopened_at_review":
-            return f"After reviewing the curves, the group reopened the result for {name}."
+            return (
+                f"After reviewing the curves, the group reconsidered its distribution for {name}."
+            )
         case "rule_after_scores" | "rule_after_reveal":
             seen = "scores" if d.what == "rule_after_scores" else "judgements"
             before = next(label for rule, label in AGGREGATIONS.items() if rule == d.term)
             return (
-                f"The rule for aggregating was changed after {seen} could be seen. It had been: "
-                f"{before.lower()}."
+                f"The method of aggregation was changed after the {seen} could be seen. The "
+                f"original method was “{before}”."
             )
         case "set_aside":
-            return "The results had been computed, but were set aside."
+            return "The aggregated distributions were discarded after they had been computed."
         case "set_aside_for_seed":
-            return "The results had been computed, but were set aside when a seed changed."
+            return "The aggregated distributions were discarded because a seed question changed."
         case "truth_changed":
-            said = f"The true value of {name} changed after it had been judged."
+            said = f"The true value of {name} was changed after the experts had answered."
             if d.figures:
                 said += f" It had been revealed as {amount(d.figures[0])}{d.term}."
             return said
@@ -174,16 +192,16 @@ def worded(d: Departure) -> str:
             return f"{name} was withdrawn from the workshop."
         case "redefined":
             return (
-                f"{name} was redefined {judged}. They were set aside, and the experts were asked "
-                "again."
+                f"{name} was redefined {judged}. Those judgements were discarded, and the experts "
+                "were asked again."
             )
         case "definition_reworded":
             return (
-                f"The definition of {name} was reworded {judged}, and they were kept. It had been: "
-                f"{d.quoted}"
+                f"The definition of {name} was reworded {judged}, and those judgements were kept. "
+                f"The earlier wording was: {d.quoted}"
             )
         case "population_reworded":
-            return f"The target population was reworded. It had been: {d.quoted}"
+            return f"The target population was reworded. The earlier wording was: {d.quoted}"
         case "relation_added":
             return f"{name} was added after the individual judgements were over."
         case "curve_changed":
@@ -194,13 +212,20 @@ def worded(d: Departure) -> str:
             item = {
                 "dossier_changed": f"“{d.quoted}”",
                 "life_table_changed": "The life table",
-                "cohort_changed": "The general-population cohort",
+                "cohort_changed": "The age and sex profile for general population mortality",
             }[d.what]
             return f"{item} was added to the dossier, changed or removed {judged}."
         case "struck_out":
             files = int(d.figures[0])
-            removed = f" With them went {count(files, 'attached file')}." if files else ""
-            return f"Words were struck out of {count(d.number, 'passage')} of free text.{removed}"
+            removed = (
+                f" The facilitator also removed {count_in_words(files, 'attached file')}."
+                if files
+                else ""
+            )
+            return (
+                f"Words were deleted from {count_in_words(d.number, 'passage')} of free "
+                f"text.{removed}"
+            )
         case "recovered" | "recovered_in_part":
             return f"The workshop's files were damaged, and were recovered on {day}. {_lost(d)}"
     assert_never(d.what)
@@ -208,13 +233,19 @@ def worded(d: Departure) -> str:
 
 def _imported(d: Departure, name: str) -> str:
     shown, *overridden = d.figures
-    said = f"For {name}, {count(d.number, 'judgement')} came from a file, unchallenged."
+    judgements = count_in_words(d.number, "judgement")
+    said = (
+        f"For {name}, the facilitator imported {judgements} from a file, without the usual checks."
+    )
     if shown:
-        said += f" Of these, {shown:g} replaced what the panel had already been shown."
+        said += (
+            f" The file replaced {count_in_words(int(shown), 'answer')} that the panel had already "
+            "seen."
+        )
     if overridden:
         said += (
-            f" The file also replaced {count(int(overridden[0]), 'answer')} that had been kept in "
-            "a later round, so the file's values counted instead."
+            f" The file also replaced {count_in_words(int(overridden[0]), 'answer')} that had been "
+            "kept in a later round, so the file's values counted instead."
         )
     return said
 
@@ -222,11 +253,11 @@ def _imported(d: Departure, name: str) -> str:
 def _first_band(d: Departure) -> str:
     """Describe the scenario band that was shown before the scenario was changed."""
     if not d.figures:
-        return "No band had been shown."
+        return "No range of survival had been shown."
     lower, upper, start = d.figures
     return (
-        f"The band first shown was {percent(lower)} to {percent(upper)}, with the hazard constant "
-        f"from {number(start)} {d.term}."
+        f"The range of survival first shown was {percent(lower)} to {percent(upper)}, with the "
+        f"hazard constant from {number(start)} {d.term}."
     )
 
 
@@ -235,7 +266,7 @@ def _lost(d: Departure) -> str:
     amounts = zip(
         (d.number, *d.figures), ("logged action", "declaration", "attached file"), strict=True
     )
-    lost = [count(int(n), noun) for n, noun in amounts if n]
+    lost = [count_in_words(int(n), noun) for n, noun in amounts if n]
     if d.what == "recovered_in_part":
-        lost.append("whatever was logged after the last that could be read")
-    return f"This was lost: {listed(lost)}." if lost else "Nothing was lost."
+        lost.append("anything logged after the last readable entry")
+    return f"The recovery lost {listed(lost)}." if lost else "Nothing was lost."

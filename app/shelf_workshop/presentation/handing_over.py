@@ -1,6 +1,6 @@
 """Wording and tables for the survival curves that are exported to an economic model."""
 
-from elicitation_core.numbers import listed, number, percent, stated_percent, whole_percent
+from elicitation_core.numbers import fixed, listed, number, percent, stated_percent, whole_percent
 from elicitation_core.survival.catalogue import is_joint
 from elicitation_core.survival.fitted import AnalysisKind
 from shelf_workshop.charts.spec import Table
@@ -24,9 +24,9 @@ ANALYSIS_WORDS: dict[AnalysisKind, str] = {
 ANALYSIS_NAMES = {kind: words.capitalize() for kind, words in ANALYSIS_WORDS.items()}
 ALL_BAYESIAN = "Include the Bayesian analysis of every model"
 PAIRING = (
-    "In each draw, an endpoint that ends at death is correlated with overall survival in the same "
-    "patients, and is capped at it, so the two curves never cross. The deterministic base case is "
-    "capped in the same way."
+    "Endpoints such as progression-free survival cannot exceed overall survival. In each draw they "
+    "are correlated with overall survival in the same arm, and capped at it. The deterministic "
+    "base case is capped in the same way."
 )
 LOWERING = (
     "The last three columns show the effect of capping with the base-case models: the share of "
@@ -115,19 +115,20 @@ def concordance(rows: CurveRows, pair: CurvePair) -> str:
         return ""
     if pair.concordance is None:
         return (
-            "The group gave no concordance between the arms, so the experts' uncertainty about "
-            "them is taken to be independent."
+            "The experts gave no concordance probability, so their uncertainty about the two arms "
+            "is assumed to be independent."
         )
-    source = "for the same patients' other endpoints" if pair.is_borrowed else "for them"
+    source = "for another endpoint" if pair.is_borrowed else "for this comparison"
     said = (
-        "In the calibrated analysis, their elicited values follow the concordance that the group "
-        f"gave {source}, {whole_percent(pair.concordance)}."
+        "In the calibrated analysis, the two arms' elicited values are correlated, so that they "
+        f"are both above or both below their medians in {whole_percent(pair.concordance)} of "
+        f"draws. This is the concordance probability that the experts gave {source}."
     )
     keys = pair.comparator.key, pair.intervention.key
     if any(rows.refusal(curve, curve.usual) for curve in curves) or not rows.joint.is_capped(keys):
         return said
     reached = rows.joint.concordance(keys)
-    return f"{said} That could not be reached, and the draws have {whole_percent(reached)}."
+    return f"{said} In practice, the draws could achieve only {whole_percent(reached)}."
 
 
 def between_arms(rows: CurveRows, pair: CurvePair | None) -> str:
@@ -145,23 +146,25 @@ def correlation(rows: CurveRows, pair: EndpointPair) -> str:
     """Return the correlation used to pair two endpoints' samples, and its source, as text."""
     value = rows.correlation(pair)
     if rows.is_assumed(pair):
-        return f"{number(value, 4)}, assumed because the trial gives none"
-    return f"{value:.2f}, from the {'group' if pair.is_stated else 'trial'}"
+        return f"{number(value, 4)} (assumed, because the trial gives no estimate)"
+    source = "judged by the experts" if pair.is_stated else "estimated from the trial"
+    return f"{fixed(value, 2)} ({source})"
 
 
 def capping(rows: CurveRows, pair: EndpointPair) -> str:
     """Say how an endpoint is paired with overall survival, and any effect of capping it."""
     said = (
-        f"{title(pair.part)} is capped at the same patients' overall survival. The correlation is "
-        f"{correlation(rows, pair)}."
+        f"The curve for {pair.part.survival.label} is capped at overall survival in the same arm. "
+        f"The correlation between the two endpoints is {correlation(rows, pair)}."
     )
     share, largest, area = rows.lowering(pair)
     if not share:
         return said
     return (
-        f"{said} With the base-case models, capping lowered {percent(share)} of the draws by more "
-        f"than 0.1 percentage points. It lowered the mean curve by at most {100 * largest:.2f} "
-        f"points, and mean survival by {area:.2%}."
+        f"{said} With the base-case models, the cap lowered the curve by more than 0.1 percentage "
+        f"points in {percent(share)} of the draws. Averaged over all draws, it lowered the curve "
+        f"by at most {fixed(100 * largest, 2)} percentage points, and the area under it by "
+        f"{percent(area, 2)}."
     )
 
 
@@ -171,6 +174,6 @@ def pairing(rows: CurveRows) -> Table:
     found = []
     for pair in rows.among.pairs:
         share, largest, area = rows.lowering(pair)
-        changed = [percent(share), f"{100 * largest:.2f} points", f"{area:.2%}"]
+        changed = [percent(share), f"{fixed(100 * largest, 2)} points", percent(area, 2)]
         found.append([title(pair.part), title(pair.whole), correlation(rows, pair), *changed])
     return Table(header, found)

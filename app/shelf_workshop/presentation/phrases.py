@@ -8,6 +8,7 @@ from elicitation_core.numbers import (
     capitalised,
     count,
     count_in_words,
+    fixed,
     percent,
     points,
     whole_percent,
@@ -78,13 +79,13 @@ def data_caveats(evidence: Evidence) -> Iterator[str]:
         yield compose(
             "Some patients are weighted to count for more than others, which leaves as much "
             "information as {} unweighted patients would give (the effective sample size).",
-            f"{evidence.effective_size:.1f}",
+            fixed(evidence.effective_size, 1),
         )
 
 
 def cohort(matched: Population) -> str:
     """Describe a matched cohort by its mean age and share of men."""
-    return f"mean age {matched.mean_age:.1f}, {whole_percent(matched.male_share)} men"
+    return f"mean age {fixed(matched.mean_age, 1)}, {whole_percent(matched.male_share)} men"
 
 
 def matching(matched: Population) -> str:

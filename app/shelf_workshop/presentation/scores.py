@@ -10,6 +10,7 @@ import numpy as np
 from elicitation_core.numbers import (
     amount,
     count,
+    fixed,
     listed,
     number,
     ordinal,
@@ -203,7 +204,7 @@ def comparison_tables(found: Comparison, levels: Sequence[float]) -> Iterator[tu
         Table(
             ["", *(public(str(n)) for n in range(1, len(everyone) + 1))],
             [
-                [public(f"{n}. {name}"), *("–" if math.isnan(r) else f"{r:.2f}" for r in row)]
+                [public(f"{n}. {name}"), *("–" if math.isnan(r) else fixed(r, 2) for r in row)]
                 for n, ((name, _), row) in enumerate(
                     zip(everyone, found.correlations, strict=True), 1
                 )
@@ -261,7 +262,7 @@ def own_score(score: OwnScore) -> tuple[str, Table]:
     return (
         f"The true answer was inside your range for {sum(counts[1:-1])} of "
         f"{count(total, 'seed question')}, and ideally it would be for about "
-        f"{total * sum(shares[1:-1]):.0f}. Your statistical accuracy is "
+        f"{fixed(total * sum(shares[1:-1]), 0)}. Your statistical accuracy is "
         f"{figure(score.statistical_accuracy)}, on a scale where 1 is best and below 0.05 is poor. "
         f"Your information score is {figure(score.information)}, and is higher when ranges are "
         "narrower.",

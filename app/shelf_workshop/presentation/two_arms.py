@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from elicitation_core import numbers
+from elicitation_core.numbers import fixed
 from elicitation_core.survival.comparison import ArmComparison
 from shelf_workshop.charts.diagnostics import log_cumulative_hazard
 from shelf_workshop.charts.spec import Chart
@@ -13,7 +14,7 @@ SIGNIFICANT = 0.05
 
 def p_value(value: float) -> str:
     """Format a p-value as "p = 0.012" or "p < 0.001"."""
-    return "p < 0.001" if value < 0.001 else f"p = {value:.3f}"
+    return "p < 0.001" if value < 0.001 else f"p = {fixed(value, 3)}"
 
 
 def against_comparator(

@@ -30,29 +30,37 @@ _TEXT = {
     "Using the workbook": {
         "Control": "Choose the analysis, a model for each curve, and either the deterministic base "
         "case (draw 0) or a probabilistic draw. The gains, life-years and survival at landmark "
-        "years are on the same sheet. One draw number applies to every curve and quantity, which "
-        "keeps their correlations. For a joint model, select it in both arms.",
-        "Survival, States": "Results by cycle, for your economic model. To keep the formulas "
-        "working, move or copy all the sheets together. There are no macros.",
-        "Life-years": "Every draw's gains and life-years, with their means and percentiles. These "
-        "are values for the original settings, and do not change.",
+        "years are on the same sheet. The same draw number is used for every curve and quantity, "
+        "which preserves the correlations between them. If you choose a joint model, choose it for "
+        "both arms.",
+        "Survival, States": "These two sheets give survival, and the proportion in each health "
+        "state, by cycle, for use in your economic model. To keep the formulas working, move or "
+        "copy all the sheets together. There are no macros.",
+        "Life-years": "This sheet lists the gains and life-years in every draw, with their means "
+        "and percentiles. They were calculated when the workbook was exported, and do not respond "
+        "to changes on “Control”.",
         "Models": "Every fitted model's estimates, covariance matrix and Cholesky matrix, "
         "including the models that were excluded.",
-        "Workings, Curve": "The formulas. A name such as k_2 is a cell of “Workings”, for curve 2.",
-        "Choices, Scores, Draws": "The stored draws. A draw's parameters are the estimates plus "
-        "the Cholesky matrix times a row of “Scores”. “Draws” gives that row, and the elicited "
-        "value, for each model. Rows that would give a negative hazard are not used, and in the "
-        "calibrated analysis a few may be replaced so that the curve can reach the elicited value.",
+        "Workings, Curve": "These sheets hold the formulas that calculate each curve. A defined "
+        "name that ends in a number, such as k_2, refers to a cell on “Workings” for the curve "
+        "with that number.",
+        "Choices, Scores, Draws": "These sheets store the probabilistic samples (draws), and need "
+        "no editing. “Scores” holds rows of standard normal values. The parameters in a draw are "
+        "the estimates plus the Cholesky matrix multiplied by one of those rows. For each model "
+        "and draw, “Draws” records which row is used, and the survival sampled from the elicited "
+        "distribution. Rows that would give a negative hazard are skipped. In the calibrated "
+        "analysis, a row may also be replaced if its curve could not reach the sampled survival.",
     },
     "The three analyses": {
         "Fitted": "The model as fitted to the trial, with its own parameter uncertainty. The "
         "experts' judgements only helped to choose it (TSD 26, section 3.5.1.1).",
-        "Calibrated": "The fitted model up to the end of follow-up. After that its hazard is "
-        "scaled so that survival at the elicitation time, T, has the elicited distribution. The "
-        "deterministic base case passes through the elicited median.",
+        "Calibrated": "The curve follows the fitted model to the end of follow-up. After that its "
+        "hazard is scaled so that survival at the time that the experts were asked about (the "
+        "elicitation time, T) has the elicited distribution. The deterministic base case passes "
+        "through the elicited median.",
         "Bayesian": "The model fitted to the trial and the elicited distribution together (TSD 26, "
-        "section 3.6). The experts had seen the trial, so this counts it twice, and its intervals "
-        "are likely to be too narrow.",
+        "section 3.6). The experts had seen the trial, so this counts the trial data twice, and "
+        "its intervals are likely to be too narrow.",
     },
     "Running the probabilistic analysis": {
         "First": "On “Control”, choose the analysis and the models. Clear any value under “Try "
@@ -139,12 +147,13 @@ def _provenance(request: CurveRequest) -> Iterator[tuple[str, str]]:
     yield "Data", among.cut or "The data that the experts saw"
     yield "Analysis", handing_over.analysis_used(request.analysis, request.base_case)
     yield "Horizon", handing_over.horizon(among)
-    yield "Cycles", f"{request.cycles:,}, each of length {number(request.cycle)} in {request.unit}"
+    unit = request.unit.removesuffix("s" if request.cycle == 1 else "")
+    yield "Cycles", f"{count(request.cycles, 'cycle')} of {number(request.cycle)} {unit}"
     if len(rates := {curve.analysis.discount for curve in among.curves}) > 1:
         recorded = ", ".join(map(stated_percent, sorted(rates)))
         yield "Discount rate", f"The recorded rates differ ({recorded}). Set one on “Control”."
     yield "Draws", f"{rows.n:,}"
-    yield "Seed", str(rows.seed)
+    yield "Random seed", str(rows.seed)
     tables = [curve.life_table for curve in among.curves]
     yield "Life table", max(tables) or "None"
     if not all(tables):
@@ -164,13 +173,16 @@ def _curve(entry: NumberedCurve) -> str:
     else:
         low, median, high = map(percent, analysis.rio.ppf([0.05, 0.5, 0.95]))
         said.append(
-            f"The elicited median for the share of patients {survival.state} is {median} (90% "
+            f"The elicited median for the proportion of patients {survival.state} is {median} (90% "
             f"interval {low} to {high})."
         )
     if background := analysis.background:
-        said.append(f"The life table applies, with a mortality ratio of {number(background.smr)}.")
+        said.append(
+            "General population mortality is applied, with a standardised mortality ratio of "
+            f"{number(background.smr)}."
+        )
     else:
-        said.append("It has no life table.")
+        said.append("General population mortality is not applied.")
     if entry.selected.name != curve.usual:
         said.append(
             f"Its base-case model, {curve.models[curve.usual]}, is not available in this "
@@ -236,7 +248,7 @@ def _facts(
             correlations.append((label, said))
     if rows.among.pairs:
         correlations.append(("Endpoints", handing_over.PAIRING))
-    correlations += [("Pair", handing_over.capping(rows, pair)) for pair in rows.among.pairs]
+    correlations += [("Capping", handing_over.capping(rows, pair)) for pair in rows.among.pairs]
     return {
         "Survival curves for the economic model": list(_provenance(request)),
         "The curves": described,

@@ -65,7 +65,7 @@ def _outcome(choice: ModelChoice, model: str) -> str:
     if excluded := choice.excluded.get(model):
         return "Excluded: similar" if is_repeat(choice, model) else _GROUNDS[excluded.step]
     gap = choice.appraisal.candidates[model].aic_gap
-    return "Kept" if gap is None else f"{gap:z.1f}".replace("-", "−")
+    return "Kept" if gap is None else numbers.information_criterion(gap)
 
 
 def _outcomes(group: QuantityGroup, model: str) -> str:

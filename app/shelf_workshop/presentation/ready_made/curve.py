@@ -19,12 +19,14 @@ CAUTION = (
     "3.5.2)."
 )
 METHOD = (
-    "Survival to a first time, and to a second among those who reach the first, were judged "
-    "separately, and are independent unless they were related as correlated. Each of 10,000 "
-    "seeded, stratified pairs of draws, kept a millionth inside 0 and 1, fixes the one curve of "
-    "the family through both. Parameters are as in flexsurv. Bands are pointwise. Neither trial "
-    "data nor general mortality constrain these curves, and a Gompertz with a negative shape "
-    "levels off, so it may have no median."
+    "The experts judged two quantities: survival to a first time, and survival to a second time "
+    "among patients who reach the first. The two were treated as independent unless a correlation "
+    "was elicited. A stratified sample of 10,000 pairs of values was drawn, with each value "
+    "restricted to between 0.000001 and 0.999999. Each pair determines exactly one curve of the "
+    "chosen two-parameter family, parameterised as in flexsurv, and the intervals are pointwise "
+    "percentiles of those curves. The curves were not constrained by trial data or by general "
+    "population mortality. A Gompertz curve with a negative shape parameter reaches a plateau, and "
+    "so may have no median."
 )
 
 
@@ -79,7 +81,8 @@ def parameters(relation: ParametricCurve, implied: RelationResult) -> list[tuple
     correlation = summary.covariance[0][1] / (math.prod(sds) or 1)
     rows.append([f"Correlation of {' and '.join(names)}", amount(correlation, 3)])
     caption = (
-        f"{lifetime.label} parameters as in flexsurv, for time in {relation.time_unit} (they are "
-        "not jointly normal, so use their joint samples)"
+        f"{lifetime.label} parameters as in flexsurv, for time in {relation.time_unit} (the "
+        "parameters are not jointly normal, so a probabilistic analysis should use the exported "
+        "samples)"
     )
     return [(caption, Table(["Parameter", "Value"], rows))]

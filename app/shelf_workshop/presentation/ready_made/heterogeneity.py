@@ -14,12 +14,15 @@ from shelf_workshop.workshop.questions.ready_made.heterogeneity import (
 )
 
 METHOD = (
-    "The studies' true log odds ratios are taken as normal, with standard deviation τ. R is the "
-    "ratio of the 97.5th to the 2.5th percentile of the odds ratios, put to the experts as the "
-    "largest over the smallest of 40 studies without their two extremes, and τ = ln(R)/3.92. "
-    "Heterogeneity is called low below τ = 0.1, moderate to 0.5, high to 1, and then extreme. The "
-    "chances and samples come from R's own distribution. The prior is the gamma or log-normal "
-    "nearest τ's 5th, 10th, …, 95th percentiles by least squares."
+    "The true log odds ratios were assumed to be normally distributed across studies, with "
+    "standard deviation τ. The experts were asked to imagine 40 studies, to ignore the highest and "
+    "the lowest odds ratio, and to judge how many times larger the highest of the rest would be "
+    "than the lowest. This ratio, R, corresponds to the 97.5th percentile of the odds ratios "
+    "divided by the 2.5th, so that τ = ln(R)/3.92. Heterogeneity was classed as low (τ below 0.1), "
+    "moderate (0.1 to 0.5), high (0.5 to 1) or extreme (above 1). The probability of each class, "
+    "and the exported samples, were computed directly from the elicited distribution of R. To give "
+    "a prior for meta-analysis, gamma and log-normal distributions were fitted by least squares to "
+    "every fifth percentile of τ from the 5th to the 95th, and the closer fit was reported."
 )
 
 
@@ -59,16 +62,16 @@ def parameters(relation: Heterogeneity, implied: RelationResult) -> list[tuple[s
         bugs, r = f"dlnorm({number(first)}, {number(second**-2)})", "dlnorm"
     miss = percent(summary.largest_miss)
     if summary.largest_miss > LARGEST_MISS:
-        miss += ", which is a poor match: use the joint samples if you can"
+        miss += ", which is a poor fit, so the exported samples are preferable"
     rows = [
         [
-            public("τ as judged: median (90% interval)"),
+            public("Elicited τ: median (90% interval)"),
             "{} ({})".format(*cells(implied.outputs[-1])),
         ],
         ["BUGS or JAGS", f"tau ~ {bugs}"],
         ["Stan", f"tau ~ {summary.prior.family}({both});"],
         ["R, as a density", f"function(tau) {r}(tau, {both})"],
-        ["Largest gap from the judged cumulative probability", miss],
+        ["Largest error in the prior's cumulative probability", miss],
     ]
     caption = "A prior for τ, the standard deviation (not the precision) of the log odds ratios"
     return [(caption, Table(["What", "Value"], rows))]

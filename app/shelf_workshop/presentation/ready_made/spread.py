@@ -10,11 +10,13 @@ from shelf_workshop.workshop.questions.implications import RelationResult
 from shelf_workshop.workshop.questions.ready_made.spread import Spread, SpreadSummary
 
 METHOD = (
-    "The measurement, or its logarithm, is taken as normal with a known median m. A share θ of "
-    "patients between m and k gives the precision (Φ⁻¹(θ + ½)/(k − m))². A gamma is fitted to the "
-    "precisions at θ's 5th and 95th percentiles, as in the SHELF R package. Those are as stated, "
-    "or else from θ's distribution, whose other percentiles play no part. The standard deviation "
-    "is 1/√precision, and its draws have the ranks of θ's, reversed."
+    "The measurement, or its logarithm, was assumed to be normally distributed with a known "
+    "median, m. The experts judged the proportion of patients, θ, whose values lie between m and a "
+    "second value, k. Each value of θ implies a precision (the reciprocal of the variance) of "
+    "(Φ⁻¹(θ + ½)/(k − m))². As in the SHELF R package, a gamma distribution was fitted to the "
+    "precisions implied by the 5th and 95th percentiles of θ, and no other percentiles were used. "
+    "If those two had not been stated, they were taken from the distribution for θ. In the joint "
+    "samples, higher values of θ were paired with lower standard deviations."
 )
 
 
@@ -45,13 +47,13 @@ def parameters(relation: Spread, implied: RelationResult) -> list[tuple[str, Tab
     assert isinstance(summary, SpreadSummary)
     shape, rate = number(summary.shape), number(summary.rate)
     rows = [
-        ["The median, taken as known", relation.scale.stated(relation.median)],
-        ["The share is of patients between", relation.between],
+        ["Median, assumed to be known", relation.scale.stated(relation.median)],
+        ["Range of values that the experts were asked about", relation.between],
         [
-            public("The share's 5th and 95th percentiles"),
+            public("Proportion in that range: 5th and 95th percentiles"),
             " and ".join(map(percent, summary.shares)),
         ],
-        ["Its precision, or inverse square", f"Gamma(shape {shape}, rate {rate})"],
+        ["Precision (1/variance)", f"Gamma(shape {shape}, rate {rate})"],
         ["A draw in Excel", f"=1 / SQRT(GAMMA.INV(RAND(), {shape}, 1 / {rate}))"],
         ["Draws in R", f"1 / sqrt(rgamma(10000, {shape}, rate = {rate}))"],
     ]
