@@ -58,7 +58,7 @@ def limits_in_words(low: float, high: float, scale: Scale, joiner: str) -> str:
     return f" below {scale.stated(high)}" if math.isfinite(high) else ""
 
 
-def list_parameters(distribution: Distribution) -> str:
+def list_parameters(distribution: Distribution, digits: int = 6) -> str:
     """Return a distribution's parameters as text, such as "mean = 2, sd = 1".
 
     A histogram gives its cumulative probabilities or its number of bins, and a pool gives "".
@@ -70,13 +70,13 @@ def list_parameters(distribution: Distribution) -> str:
         return ", ".join(f"F({number(value)}) = {number(prob, 4)}" for value, prob in points)
     base = distribution.base if isinstance(distribution, Truncated) else distribution
     named = base.parameters if isinstance(base, Parametric) else {}
-    return ", ".join(f"{name} = {number(value)}" for name, value in named.items())
+    return ", ".join(f"{name} = {number(value, digits)}" for name, value in named.items())
 
 
-def describe_distribution(distribution: Distribution, scale: Scale) -> str:
+def describe_distribution(distribution: Distribution, scale: Scale, digits: int = 6) -> str:
     """Return a distribution's family and parameters as one line of text."""
     return ": ".join(
-        filter(None, [family_name(distribution, scale), list_parameters(distribution)])
+        filter(None, [family_name(distribution, scale), list_parameters(distribution, digits)])
     )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from elicitation_core import numbers
-from elicitation_core.numbers import amount, stated_percent
+from elicitation_core.numbers import stated_percent
 from elicitation_core.survival.catalogue import is_joint
 from elicitation_core.survival.fitted import AnalysisKind
 from elicitation_core.survival.means import Spread
@@ -28,10 +28,10 @@ _BENEFIT, _NO_EFFECT, _REVERSAL = 0.9, 0.98, 1.1
 _FEWEST_LEFT = 0.02
 # The least change in a mean that would show in its two decimals.
 _MATERIAL_YEARS = 0.01
-_SOURCES = {
+SOURCES = {
     "trial": "estimated from the trial",
-    "group": "as the group judged",
-    "assumed": "an assumption, because the trial gives no estimate",
+    "group": "as judged by the experts",
+    "assumed": "an assumed value, because the data gave no estimate",
 }
 
 
@@ -57,7 +57,7 @@ def bayesian_table(arms: Sequence[NamedArm]) -> Table:
         for arm, posterior in _checked(arms)
     ]
     medians = [public(f"{whose} median (90% interval)") for whose in ("Elicited", "Bayesian")]
-    return Table(["Patients", *medians, "Relative width"], rows)
+    return Table(["Arm and quantity", *medians, "Relative width"], rows)
 
 
 def bayesian_verdict(arms: Sequence[NamedArm]) -> str:
@@ -66,8 +66,8 @@ def bayesian_verdict(arms: Sequence[NamedArm]) -> str:
     said = []
     if any(_width(ours) < _NARROWER * _width(theirs) for ours, theirs in checked):
         said.append(
-            "The Bayesian analysis is more certain than the experts were, so its intervals "
-            "understate the uncertainty that they expressed."
+            "The Bayesian analysis gave narrower intervals than the experts did, and so "
+            "understates the uncertainty that they expressed."
         )
     if any(abs(a.centre - b.centre) > _SHIFTED * _width(b) for a, b in checked):
         said.append("The trial data move the Bayesian median well away from the experts' median.")
@@ -89,20 +89,22 @@ def between_arms(comparison: NamedComparison) -> str:
         return f"The two arms' parameters were sampled {how}."
     if stated is None:
         return (
-            "The group gave no concordance probability, so the experts' uncertainty about the two "
-            "arms was assumed to be independent. If their errors would go the same way in both "
-            "arms, the interval for the calibrated gain is too wide."
+            "The experts did not judge how the two arms are correlated, so their uncertainty about "
+            "each was assumed to be independent. If they are likely to be wrong in the same "
+            "direction for both arms, the interval for the calibrated gain is too wide."
         )
-    whose = "for another endpoint" if stated.is_borrowed else "for this comparison"
+    whose = ", for another endpoint," if stated.is_borrowed else ""
     said = (
-        "In the calibrated analysis, the two arms were correlated to match the concordance "
-        f"probability of {stated_percent(round(stated.stated, 3))} that the group gave {whose}."
+        f"The experts gave a probability of {stated_percent(round(stated.stated, 3))}{whose} that "
+        "their medians for the two arms were either both too high or both too low (the concordance "
+        "probability, where 50% means no correlation). The calibrated analysis correlated the arms "
+        "to match."
     )
     if stated.is_capped and stated.achieved is not None:
         achieved = numbers.whole_percent(stated.achieved)
         said += (
-            f" Only {achieved} could be achieved, because the experts' opinion was not "
-            "allowed to alter the uncertainty within the trial's follow-up."
+            f" It could achieve only {achieved}, because only the uncertainty beyond the trial's "
+            "follow-up was correlated."
         )
     return said
 
@@ -113,7 +115,7 @@ def between_endpoints(arm: NamedArm) -> str:
         return ""
     return (
         f"For {arm.name}, this endpoint's correlation with overall survival was "
-        f"{amount(round(found.value, 2))} ({_SOURCES[found.source]})."
+        f"{numbers.fixed(found.value, 2)} ({SOURCES[found.source]})."
     )
 
 

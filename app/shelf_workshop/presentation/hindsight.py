@@ -121,7 +121,7 @@ class LaterCutFindings:
         said = {name: words.get(found, found) for name, found in self.agreements.items()}
         if len(said) > 1:
             return "; ".join(f"{name}: {found}" for name, found in said.items())
-        return next(iter(said.values()), "no news yet").capitalize()
+        return next(iter(said.values()), "too early to tell").capitalize()
 
     def stated(self, form: Distribution) -> str:
         """Format a distribution's median and interval as percentages."""
@@ -139,8 +139,9 @@ class LaterCutFindings:
         if self.comparison.curves_agree:
             return f"The two cuts agree. {figures}"
         return (
-            f"The two cuts disagree. {figures} Longer follow-up of the same patients seldom does "
-            "that: the arm, the endpoint or the unit of time may not be the same."
+            f"The two cuts disagree. {figures} Such a change is unusual with longer follow-up of "
+            "the same patients, so the two files may differ in their arm, endpoint or unit of "
+            "time."
         )
 
     @property
@@ -149,8 +150,9 @@ class LaterCutFindings:
         found, survival = self.comparison.hindsight, self.survival
         if found is None:
             return (
-                f"The cut does not pass {survival.time(survival.given or 0)}, so it says nothing "
-                "yet of the patients who do."
+                "Follow-up in the later cut does not extend beyond "
+                f"{survival.time(survival.given or 0)}, so it gives no information on survival "
+                "after that time."
             )
         latest = found.latest
         state = survival.model_copy(update={"target": latest.time}).state
@@ -165,8 +167,8 @@ class LaterCutFindings:
             low, high = found.floor.quantile(TAIL), found.ceiling.quantile(1 - TAIL)
             sentences.append(
                 f"{'With so few, the' if found.reaches_target else 'The'} data can contradict a "
-                "judgement but not confirm it. Allowing for sampling error, they leave room for "
-                f"{percent(low)} to {percent(high)} at {target}."
+                "judgement but not confirm it. Allowing for sampling error, they are compatible "
+                f"with survival of {percent(low)} to {percent(high)} at {target}."
             )
         return " ".join([*sentences, *map(self._verdict_in_full, self.results)])
 
@@ -186,7 +188,7 @@ class LaterCutFindings:
         said = f"{called}, at {self.stated(form)}, {verdict}."
         if self.is_tested:
             chance = _chance(found.ceiling.chance_below(form))
-            lower = f"it gave a probability of {chance} to a lower estimate"
+            lower = f"it gave a probability of {chance} to survival below the later estimate"
             return f"{said} Allowing for sampling error, {lower}."
         needed = found.hazard_needed(float(form.ppf(0.5)))
         if found.reaches_target or not (needed and found.recent_hazard):
@@ -195,9 +197,9 @@ class LaterCutFindings:
         middle, end = map(survival.time, ((start + found.firm.time) / 2, found.firm.time))
         target = survival.time(survival.target)
         return (
-            f"{said} Its median needs a hazard of {amount(needed, 2)} per "
-            f"{survival.time_unit[:-1]} from {end} to {target}, against "
-            f"{amount(found.recent_hazard, 2)} from {middle} to {end}."
+            f"{said} Reaching its median would require a hazard of {amount(needed, 2)} per "
+            f"{survival.time_unit[:-1]} from {end} to {target}, compared with the "
+            f"{amount(found.recent_hazard, 2)} observed from {middle} to {end}."
         )
 
     @property
@@ -261,8 +263,8 @@ class LaterCutFindings:
         ]
         observed = Spread(centre=seen.survival, lower=seen.lower, upper=seen.upper)
         return charts.bars(
-            f"Each median and {quantity.coverage}% interval, under the later cut's estimate of "
-            f"{percent(seen.survival)} and its 95% limits.",
+            f"Each distribution's median and {quantity.coverage}% interval is compared with the "
+            f"later cut's estimate of {percent(seen.survival)} and its 95% confidence interval.",
             quantity,
             [Bar("The later cut", GREY, observed), *(bar for bar, _ in self.beliefs)],
             Table(header, rows),

@@ -17,15 +17,17 @@ RULES = {
     f"least {FEWEST_AT_RISK} patients at risk.",
     "The elicited distribution and the later data.": f"Where at least {FEWEST_AT_RISK} patients "
     "were at risk at the elicitation time, the estimate was compared with the elicited "
-    "distribution, widened by the estimate's standard error on the log scale. The distribution "
-    f"was classed as too high if it gave a probability under {percent(TAIL)} to a lower estimate, "
-    "and as too low if it did so to a higher one. Otherwise it agreed with the data.",
-    "Shorter follow-up, or few patients at risk.": "The same test was applied to two bounds. The "
-    "upper bound was the last estimate, with no further events other than deaths in the general "
-    "population, if a life table was used. The lower bound started from the last time with "
-    f"{FEWEST_AT_RISK} patients at risk, and continued with {STEEPEST} times the mean hazard up to "
-    "then, or over the later half of that period if that was higher. A distribution that passed "
-    "was classed as not contradicted, rather than as confirmed.",
+    "distribution, widened by the estimate's standard error on the log scale. The distribution was "
+    f"classed as too high if it gave a probability under {percent(TAIL)} to values below the "
+    f"estimate, and as too low if it gave a probability under {percent(TAIL)} to values above it. "
+    "Otherwise it was classed as agreeing with the data.",
+    "Shorter follow-up, or few patients at risk.": "Survival at the elicitation time could then "
+    "only be bounded, and the same test was applied to each bound. The upper bound assumed that, "
+    "after the last estimate, there were no events other than deaths in the general population, if "
+    f"a life table was used. The lower bound started from the last time with {FEWEST_AT_RISK} "
+    f"patients at risk, and assumed that the hazard was then {STEEPEST} times its earlier mean. "
+    "That mean was taken over the whole period or over its second half, whichever was higher. A "
+    "distribution that passed was classed as not contradicted, rather than as confirmed.",
     "Limitations.": "These rules are not part of TSD 26, which gives none. The experts judged "
     "survival in the target population, which may differ from the trial's patients. One trial "
     "cannot show which expert judges best, and its endpoints and subgroups share their patients.",
@@ -37,8 +39,8 @@ def not_compared(session: Session) -> dict[str, str]:
     assert session.addendum
     titles = {f.quantity.id: cells.title(f.quantity) for f in session.quantities}
     groups = {
-        "Not in this cut:": session.addendum.missing,
-        "Followed no longer in this cut:": session.addendum.no_longer,
+        "Not included in this data cut:": session.addendum.missing,
+        "No additional follow-up in this data cut:": session.addendum.no_longer,
     }
     return {why: "; ".join(titles[q] for q in ids) + "." for why, ids in groups.items() if ids}
 
@@ -47,8 +49,11 @@ def chosen_again(found: Sequence[LaterCutFindings]) -> str:
     """Say for how many curves the survival models were chosen again on the later data cut."""
     curves = [each.comparison for each in found if each.comparison.is_modelled]
     if done := sum(bool(curve.choices) for curve in curves):
-        return f"The models have been chosen again for {some_of(done, len(curves), 'curve')}."
-    return "The models have not been chosen again on this cut."
+        return (
+            "Model selection was repeated on the later data for "
+            f"{some_of(done, len(curves), 'curve')}."
+        )
+    return "Model selection has not been repeated on the later data."
 
 
 def _base_case(choice: ModelChoice | None) -> str:
@@ -56,7 +61,7 @@ def _base_case(choice: ModelChoice | None) -> str:
     if choice is None:
         return "No choice recorded"
     if not choice.carried:
-        return "None remains"
+        return "Every model was excluded"
     return f"{choice.appraisal.label(choice.carried[0])} ({len(choice.draws)} carried forward)"
 
 

@@ -41,12 +41,14 @@ CAPTIONS = {
 
 
 _HELD_OUT = (
-    "Performance weights for each seed question were calculated from the other seed questions."
+    "For each seed question, the pools that weight experts by their scores used only the scores on "
+    "the other seed questions."
 )
 
 
 NOTES = {
-    "accuracy": f"The best are at the top right. {_HELD_OUT}",
+    "accuracy": "Experts and methods of aggregation that performed better lie towards the top "
+    f"right. {_HELD_OUT}",
     "idea": "The Classical Model's measure is on the vertical axis, and IDEA's is on the "
     "horizontal axis. Calibration counts only how many true values fell inside the ranges, "
     "whereas statistical accuracy also reflects where they fell.",

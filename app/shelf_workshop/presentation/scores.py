@@ -10,6 +10,7 @@ import numpy as np
 from elicitation_core.numbers import (
     amount,
     count,
+    count_in_words,
     fixed,
     listed,
     number,
@@ -33,17 +34,19 @@ COLUMNS = ["Statistical accuracy", "Bin counts", "Information", "Combined score"
 
 
 ABOUT_SCORES = (
-    "Statistical accuracy is high when the true values fall between an expert's percentiles as "
-    "often as they should. The bin counts give the number in each range, from lowest to highest. "
-    "Information is high when the ranges are narrow, and the combined score is the product of the "
-    "two."
+    "An expert's percentiles divide the possible values into ranges. The bin counts show how many "
+    "true values fell in each range, from the lowest range to the highest. Statistical accuracy "
+    "runs from 0 to 1, and is high when those counts match the probabilities that the expert gave "
+    "to the ranges. Information is high when the expert's intervals are narrow. The combined score "
+    "is statistical accuracy multiplied by information."
 )
 
 
 ABOUT_COMPARISON = (
-    "Performance weights are cross-validated: each seed is predicted with weights earned on the "
-    "others. Higher is better for statistical accuracy, information and the quadratic score. Lower "
-    "is better for width, ALRE, the logarithmic score and squared error."
+    "Performance weights were cross-validated: the pooled answer to each seed question used "
+    "weights calculated from the other seed questions. Higher is better for statistical accuracy, "
+    "information and the quadratic score. Lower is better for width, ALRE, the logarithmic score "
+    "and squared error."
 )
 
 
@@ -222,9 +225,10 @@ def rule_in_words(rule: Rule) -> str:
     said = f"{AGGREGATIONS[rule.aggregation]}."
     if rule.uses_seeds:
         said += (
-            f" Background: {BACKGROUNDS[rule.background].lower()}; overshoot "
-            f"{number(rule.overshoot)}; cut-off {number(rule.cut_off)} unless optimised; "
-            f"calibration power {number(rule.power)}."
+            " The scoring settings were: background measure, "
+            f"{BACKGROUNDS[rule.background].lower()}; overshoot, {number(rule.overshoot)}; cut-off "
+            f"for statistical accuracy, {number(rule.cut_off)} (unless optimised); and calibration "
+            f"power, {number(rule.power)}."
         )
     return said
 
@@ -235,8 +239,8 @@ def caution(study: Study) -> str:
     answered = (~np.isnan(study.quantiles[:, study.seeds]).any(axis=-1)).sum(axis=1)
     if seeds < FEW_SEEDS:
         said.append(
-            f"With only {count(seeds, 'seed')}, scores can hardly tell experts apart. About "
-            f"{FEW_SEEDS} are usual."
+            f"With only {count_in_words(seeds, 'seed question')}, the scores cannot reliably "
+            f"distinguish between experts. Studies usually have about {FEW_SEEDS}."
         )
     if (fewest := int(answered[answered > 0].min(initial=seeds))) < seeds:
         said.append(

@@ -95,9 +95,9 @@ def _statuses(session: Session, later: Addendum) -> dict[Status, str]:
         statuses["Draft"] = "Draft: the meeting had been reopened when this was written."
     if session.withheld:
         statuses["Redacted"] = (
-            f"Redacted: confidential data are left out, with {later.withheld} of the quantities. "
-            "Free text that could quote them stands only where the facilitator cleared it, and is "
-            f"otherwise “{REDACTED}”."
+            f"Redacted: confidential data have been removed, together with {later.withheld} of the "
+            "quantities. Free text appears only where the facilitator cleared it for publication, "
+            f"and is otherwise replaced by “{REDACTED}”."
         )
     return statuses
 

@@ -19,7 +19,13 @@ from shelf_workshop.documents.document import Document
 from shelf_workshop.documents.sections.groups import GroupMember, QuantityGroup, transposed
 from shelf_workshop.presentation import phrases
 from shelf_workshop.presentation.distributions import describe_distribution, parameter_table
-from shelf_workshop.workshop.meeting.findings import Attempt, Findings, Outcome, final_outcomes
+from shelf_workshop.workshop.meeting.findings import (
+    Attempt,
+    Findings,
+    Outcome,
+    Responses,
+    final_outcomes,
+)
 from shelf_workshop.workshop.privacy.session import Session
 
 WHY = "The group's reasoning."
@@ -125,7 +131,8 @@ def write_attempts(doc: Document, group: QuantityGroup) -> None:
         return
     doc.subsection("Distributions proposed to the group")
     order = public(
-        "The group stated these probabilities for the rational impartial observer, in this order."
+        "The group was asked, in this order, what probability a rational impartial observer would "
+        "give to each range of values. The fitted distribution's probabilities are in brackets."
     )
     group.listing(doc, "The proposed distributions", _attempts, "judgements", order, labels=1)
     group.listing(doc, "Feedback given on each proposal", _feedback, "judgements", labels=1)
@@ -153,11 +160,16 @@ def _acceptance(member: GroupMember) -> str:
     if result.computed_by:
         judged, weighted = len(member.findings.statements), len(result.members)
         said = f"The group's distribution combines {count_in_words(judged, 'judgement')}"
+        method = result.computed_by[0].lower() + result.computed_by[1:]
         if 0 < weighted < judged:
             said += f", of which {spelled(weighted)} had a weight above zero"
-        return f"{said} ({result.computed_by})."
-    given = result.responses
-    which = f"proposal {result.number}" if result.number > 1 else "the proposed distribution"
+        return f"{said} (method: {method})."
+    which = f"proposal {result.number}" if result.number > 1 else "the group's distribution"
+    return who_accepted(result.responses, which)
+
+
+def who_accepted(given: Responses, which: str) -> str:
+    """Return a sentence on how many experts accepted something, and what the others did."""
     others = {
         "objected": given.objecting,
         f"{'was' if given.absent == 1 else 'were'} absent": given.absent,

@@ -38,8 +38,8 @@ def approval(session: Session) -> str:
         return "The report and the record have not been sent to the experts for approval."
     whole = ", in their unredacted form" if session.withheld else ""
     said = [
-        f"{some_of(found.approved, session.took_part, 'expert')} approved version {found.version} "
-        f"of the report and the record{whole}."
+        f"{some_of(found.approved, session.took_part, 'expert')} approved the report and the "
+        f"record{whole} (version code {found.version})."
     ]
     if found.lapsed:
         said.append(f"{count_in_words(found.lapsed, 'expert')} approved only an earlier version.")

@@ -4,11 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from math import isclose
 
 from elicitation_core import numbers
-from elicitation_core.numbers import count, listed, stated_percent
+from elicitation_core.numbers import count_in_words, listed, some_of, stated_percent
 from shelf_workshop.charts import gains as charts
 from shelf_workshop.declared_text import PUBLIC, Basis, compose, join, public
 from shelf_workshop.documents.document import Document, FigurePart
-from shelf_workshop.presentation import gain_checks, gains, phrases
+from shelf_workshop.documents.sections.agreement import who_accepted
+from shelf_workshop.presentation import gain_checks, gains
 from shelf_workshop.presentation.curve_reviews import objection, suggestions
 from shelf_workshop.workshop.meeting.curve_reviews import ReviewFindings
 from shelf_workshop.workshop.meeting.findings import Findings
@@ -19,11 +20,12 @@ from shelf_workshop.workshop.questions.comparisons import Comparison
 
 TITLE = "The experts' review of the curves"
 _METHOD = (
-    "Once both arms of a comparison had an elicited distribution, the experts were shown the "
-    "calibrated survival curves, the difference between them, the gain and the hazard ratio over "
-    "time. They were asked for the probability that both arms would turn out on the same side of "
-    "their medians (the concordance probability), and whether they accepted the curves. Only "
-    "experts who had judged every quantity took part (TSD 26, Recommendation 15)."
+    "After distributions had been obtained for both arms, the experts were shown the calibrated "
+    "survival curves, the difference between them, the hazard ratio over time and the gain in mean "
+    "survival. They were asked whether they accepted the curves, and for the probability that "
+    "their medians for the two arms were both too high or both too low (the concordance "
+    "probability). Only experts who had judged every quantity took part (TSD 26, Recommendation "
+    "15)."
 )
 # The concordance probability of two independent arms.
 _INDEPENDENT = 0.5
@@ -33,9 +35,9 @@ _FAILURES = {
     "other": "no model could be calibrated for “{}”",
 }
 _SOURCES = {
-    "proposed": "The curves used the proposed model: {}.",
-    "best_fitting": "No model met every criterion in both arms, so the curves used the best fit: "
-    "{}.",
+    "proposed": "The curves used the model that the selection criteria favoured: {}.",
+    "best_fitting": "No model met every criterion in both arms, so the curves used the "
+    "best-fitting model: {}.",
     "recorded": "The curves used the model that the analyst had chosen: {}.",
 }
 
@@ -66,7 +68,7 @@ def in_short(session: Session) -> str:
     scope = f" for {done} of the {total} comparisons" if done < total else ""
     disputed = sum(bool(review.responses.objecting) for review in closed)
     if disputed:
-        outcome = f"An objection remained at {disputed} of {count(len(closed), 'review')}."
+        outcome = f"An objection remained at {some_of(disputed, len(closed), 'review')}."
     elif all(review.responses.accepted == review.responses.asked for review in closed):
         outcome = "Every expert who took part accepted them."
     else:
@@ -77,9 +79,15 @@ def in_short(session: Session) -> str:
         which = f" for {'; '.join(titles)}" if len(changed) < len(closed) else ""
         later = f"The base case{which} was later changed, so they did not see its final form."
     else:
-        later = "The base case is the one that they saw." if _all_recorded(session, closed) else ""
+        later = (
+            "The curves that they reviewed are those of the final base case."
+            if _all_recorded(session, closed)
+            else ""
+        )
     # One string is one bar when redacted. The number of sentences would be revealing.
-    return f"The experts reviewed the curves and the gain{scope}. {outcome} {later}".strip()
+    return (
+        f"The experts reviewed the extrapolated curves and the gain{scope}. {outcome} {later}"
+    ).strip()
 
 
 def write(doc: Document, session: Session, in_brief: bool = False) -> None:
@@ -134,11 +142,15 @@ def _review(doc: Document, session: Session, review: ReviewFindings, in_brief: b
         doc.remark(gain_checks.waning_contradiction(comparison))
     else:
         comparison = review.named(known)
-        lead = "Shown to the experts." if review.is_current else "Shown, and later superseded."
+        lead = (
+            "Shown to the experts."
+            if review.is_current
+            else "An earlier version, which was replaced by a later one."
+        )
         models = compose(_SOURCES[shown.source], gains.models(comparison.arms))
         said = [models, _gain_shown(review, comparison), gains.chance_of_loss(comparison)]
         if shown.horizon_kind == "elicitation":
-            said.append("The curves were not extended further, for want of a life table.")
+            said.append("The curves were not extended further, because there was no life table.")
         doc.say(join(" ", said), lead)
         _exhibits(doc, review, comparison)
         doc.remark(gain_checks.waning_contradiction(comparison))
@@ -182,7 +194,10 @@ def _exhibits(doc: Document, review: ReviewFindings, comparison: NamedComparison
         compose("The curves that the experts reviewed: {}.", name),
         [FigurePart(title, chart, review_basis(review)) for title, chart in drawn.items()],
         2.0,
-        public("Bands are 90% intervals, and upright bars the elicited 90% intervals."),
+        public(
+            "The bands are 90% intervals, and each vertical bar is the 90% interval of an elicited "
+            "value."
+        ),
         columns=3,
     )
     doc.table(
@@ -195,7 +210,10 @@ def _exhibits(doc: Document, review: ReviewFindings, comparison: NamedComparison
 def _concordance(review: ReviewFindings) -> str:
     used = review.shown.option(review.concordance).concordance
     if used is None:
-        said = "The group gave no concordance probability, and saw the arms as independent."
+        said = (
+            "The group gave no concordance probability, so the curves treated the arms as "
+            "independent."
+        )
     elif review.concordance is None:
         whose = "for another endpoint" if used.is_borrowed else "for these two quantities earlier"
         said = (
@@ -205,19 +223,25 @@ def _concordance(review: ReviewFindings) -> str:
     else:
         said = f"The group gave a concordance probability of {stated_percent(used.stated)}."
     if achieved := review.shown.option(review.concordance).shortfall:
-        said += f" The curves could achieve only {numbers.whole_percent(achieved)}."
+        said += (
+            " The sampled curves could achieve a concordance of only "
+            f"{numbers.whole_percent(achieved)}."
+        )
     if review.suggested:
-        said += f" Individual experts gave {suggestions(review, stated_percent)}."
+        said += f" Individually, the experts suggested {suggestions(review, stated_percent)}."
     return said
 
 
 def _responses(review: ReviewFindings) -> str:
     responses = review.responses
-    said = f"{phrases.responses(responses, over=True)}."
+    said = who_accepted(responses, "the curves")
     if responses.aloud:
-        said += f" The facilitator recorded that {responses.aloud} accepted aloud."
+        said += (
+            " The facilitator recorded spoken acceptance from "
+            f"{count_in_words(responses.aloud, 'expert')}."
+        )
     if entered := responses.by_facilitator - responses.aloud:
-        said += f" The facilitator entered the response of {count(entered, 'expert')}."
+        said += f" The facilitator entered the response of {count_in_words(entered, 'expert')}."
     is_unfinished = review.is_current and not review.is_closed
     return f"{said} The review was not closed." if is_unfinished else said
 

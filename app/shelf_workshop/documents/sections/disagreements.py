@@ -12,8 +12,8 @@ from shelf_workshop.workshop.meeting.protocols import QuantityNotes
 from shelf_workshop.workshop.privacy.session import Session
 
 _DEFINITION = (
-    "Two experts disagreed significantly if one gave a probability of at least 25% to values "
-    "beyond the other's plausible limits."
+    "A disagreement was classed as significant if one expert gave a probability of at least 25% to "
+    "values above another's upper plausible limit, or below their lower one."
 )
 _IMPLIED_LIMITS = (
     " Where an expert gave no limits, the 1st and 99th percentiles implied by their answer were "
@@ -57,7 +57,11 @@ def _row(member: GroupMember) -> Table | None:
         return None
     ends = (_written(findings, pick(medians, key=medians.__getitem__)) for pick in (min, max))
     return Table(
-        ["Range of the medians", "Experts who revised", "Significant disagreements (medians)"],
+        [
+            "Range of the medians",
+            "Experts who revised",
+            "Pairs who disagreed significantly (with their medians)",
+        ],
         [[" to ".join(ends), f"{len(findings.revisers)} of {len(medians)}", _pairs(findings)]],
     )
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from elicitation_core.numbers import amount, stated_percent
+from elicitation_core.numbers import amount, fixed, stated_percent
 from elicitation_core.survival.appraisal import DrawsSummary
 from elicitation_core.survival.means import Spread
 from shelf_workshop.charts.selection import fan
@@ -38,7 +38,7 @@ def _means(member: GroupMember) -> Table:
     places = max(0, 3 - math.floor(math.log10(1.5 * largest)))
 
     def cell(spread: Spread) -> str:
-        return "{} ({} to {})".format(*(f"{value:,.{places}f}" for _, value in spread))
+        return "{} ({} to {})".format(*(fixed(value, places) for _, value in spread))
 
     rows = []
     for name, drawn in choice.draws.items():
@@ -48,7 +48,7 @@ def _means(member: GroupMember) -> Table:
         )
         columns = [["–", "–"], ["–", "–"], [cell(fitted.mean), cell(fitted.discounted_mean)]]
         if isinstance(drawn, DrawsSummary):
-            columns[0] = [f"{mean:,.{places}f}" for mean in drawn.base_means or ()] or columns[0]
+            columns[0] = [fixed(mean, places) for mean in drawn.base_means or ()] or columns[0]
             columns[1] = [cell(drawn.mean), cell(drawn.discounted_mean)]
         deterministic, sampled, alone = ("\n".join(lines) for lines in columns)
         rows.append([label, deterministic, sampled, sensitive(alone, member.basis("trial"))])

@@ -14,10 +14,13 @@ from shelf_workshop.workshop.meeting.findings import Findings
 from shelf_workshop.workshop.privacy.basis import basis
 
 HAZARD = public(
-    "The hazard of an interval is the share of those at risk at its start who had the event in it, "
-    "allowing for those whose follow-up ended during it."
+    "The hazard in an interval is the proportion of the patients at risk at its start who had the "
+    "event during it, allowing for censoring."
 )
-RELIABLE = "An estimate is treated as unreliable once fewer than ten patients are at risk."
+RELIABLE = (
+    "The last reliable estimate is the Kaplan-Meier estimate at the latest time with at least ten "
+    "patients at risk."
+)
 # With more times than this, the general population's table would not fit across a page.
 _MOST_TIMES = 11
 
@@ -65,7 +68,7 @@ def summary(doc: Document, endpoints: Sequence[QuantityGroup]) -> None:
             "Patients",
             "Events",
             public("Last reliable estimate (95% interval)"),
-            "At risk",
+            "At risk at that time",
         ],
         (
             TablePart("" if i else endpoint.name, [row(member)], member.basis("trial"))
@@ -95,8 +98,8 @@ def follow_up(
         if member.quantity.id not in withheld:
             return ""
         return compose(
-            "The facilitator cut the trial data at {}. Longer follow-up existed and was withheld "
-            "from the experts when they made their judgements.",
+            "The facilitator cut the trial data at {}. Longer follow-up existed, but was withheld "
+            "from the experts and was not used to fit the models.",
             member.survival.time(withheld[member.quantity.id]),
         )
 
@@ -108,11 +111,12 @@ def follow_up(
             "Longer follow-up.",
             basis("trial", (member.findings for endpoint in endpoints for member in endpoint)),
         )
-    for endpoint in curves(quantities):
-        endpoint.say(doc, sentence, "trial", f"Data withheld: {endpoint.name}.")
+    arms = [m._replace(title=m.survival.label) for endpoint in curves(quantities) for m in endpoint]
+    QuantityGroup("", arms).say(doc, sentence, "trial", "Longer follow-up.")
     if withheld != {} and curves(quantities):
         said = (
-            "Any comparison of the elicited values with longer follow-up is given in an addendum."
+            "This document does not compare the elicited values with the longer follow-up. If that "
+            "comparison is made, it is reported in a separate addendum."
         )
         doc.say(said, basis=PUBLIC)
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
+from elicitation_core.numbers import listed
 from elicitation_core.survival.fitted import AnalysisKind
 from shelf_workshop.declared_text import Basis
 from shelf_workshop.documents.sections.groups import GroupMember, QuantityGroup, groups
@@ -119,6 +120,13 @@ class Extrapolations:
         """Whether any results use the elicited distributions, as those on a later cut may not."""
         return any("calibrated" in arm.result.analyses for arm in self.arms)
 
+    @property
+    def capped_endpoints(self) -> str:
+        """The endpoints that are paired with overall survival, as words for a sentence."""
+        paired = (arm.survival.endpoint for arm in self.arms if arm.result.correlation)
+        names = (each.own_name or each.name.lower() for each in paired if each)
+        return listed(list(dict.fromkeys(names)))
+
     @cached_property
     def comparisons(self) -> list[NamedComparison]:
         """Every comparison that has results, including those with an indirect comparator."""
@@ -155,8 +163,8 @@ class Extrapolations:
             for title, arms in self.sets
             if len(arms) > 1 and not arms[0].indirect
         ]
-        listed = {(member.quantity.id, member.view) for group in found for member in group}
-        alone = (m for m in self.curves if (m.quantity.id, m.view) not in listed)
+        in_sets = {(member.quantity.id, member.view) for group in found for member in group}
+        alone = (m for m in self.curves if (m.quantity.id, m.view) not in in_sets)
         return found + [QuantityGroup(curve_name(member), [member]) for member in alone]
 
     def base_case(self, arm: NamedArm) -> AnalysisKind:

@@ -115,20 +115,24 @@ def experts(doc: Document, session: Session) -> None:
     enquiries = session.enquiries
     if asked := sum(enquiries.knowledge.values()):
         ratings = {KNOWLEDGE[level].lower(): n for level, n in enquiries.knowledge.items()}
-        rated = [f"{rating} ({n})" if n < asked else rating for rating, n in ratings.items()]
+        rated = [
+            f"{rating} ({count_in_words(n, 'expert')})" if n < asked else rating
+            for rating, n in ratings.items()
+        ]
         whom = "them" if asked == session.took_part else f"the {spelled(asked)} who were asked"
         seen = [
             "none" if n == 0 else "all" if n == asked else spelled(n)
             for n in (enquiries.seen_data, enquiries.seen_extrapolations)
         ]
-        said += [
-            f"They rated their knowledge of the subject as {listed(rated)}.",
-            f"Beforehand, {seen[0]} of {whom} had seen the study's results, and {seen[1]} had seen "
-            "a model's extrapolations.",
-        ]
+        said.append(f"They rated their own knowledge of the subject as {listed(rated)}.")
+        before = f"Before the workshop, {seen[0]} of {whom} had seen"
+        if session.has_survival:
+            said.append(f"{before} the trial's results, and {seen[1]} had seen extrapolations.")
+        else:
+            said.append(f"{before} study results on the quantities to be judged.")
     said.append(
-        "Judgements are reported under randomly assigned letters, which are independent of any "
-        "list of names and of the letters used in the meeting."
+        "To keep the judgements anonymous, each expert is identified by a random letter, which "
+        "need not be the one that they had in the meeting."
     )
     doc.say(" ".join(said))
     panel_table(doc, session)
@@ -143,8 +147,8 @@ def _why_unnamed(session: Session) -> str:
     if session.took_part == 1:
         return "naming a sole expert would identify their judgements"
     return (
-        "only experts who had made a declaration, and had given judgements before the meeting "
-        "first ended, are listed"
+        "an expert is listed only if they made a declaration of interests and gave judgements "
+        "before the meeting ended"
     )
 
 
@@ -157,7 +161,7 @@ def dossier_offered(session: Session) -> str:
         when = "when the first round opened" if session.own_time else "when the meeting began"
     else:
         return "The evidence dossier has not yet been made available to the experts."
-    held = {"met": "no extrapolation", "not_met": "an extrapolation"}.get(check.status)
+    held = {"met": "no extrapolated curves", "not_met": "extrapolated curves"}.get(check.status)
     source = "It" if check.from_log else "The facilitator stated that it"
     read = f"{capitalised(some_of(dossier.read, session.took_part, 'expert'))} confirmed reading it"
     if dossier.read_latest < dossier.read:

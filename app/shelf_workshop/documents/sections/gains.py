@@ -24,21 +24,18 @@ from shelf_workshop.workshop.meeting.gains import GainScenario, LifeYears
 from shelf_workshop.workshop.meeting.named_results import NamedArm, NamedComparison
 from shelf_workshop.workshop.privacy.basis import Shows, basis
 
-_CORRELATION_SOURCES = {
-    "trial": "estimated from the trial as",
-    "group": "judged by the experts to be",
-    "assumed": "assumed, in the absence of an estimate, to be",
-}
 _DURATION = {
     "sustained": "expected the treatment effect to last",
     "wanes": "expected the treatment effect to wane",
-    "uncertain": "thought that the treatment effect might last or wane",
+    "uncertain": "were uncertain whether the treatment effect would last or wane",
 }
-_SIMULATION_ERROR = (
-    "The limits have simulation error: about 1% of the interval's width for the three analyses "
-    "and waning, and about 3% for the other scenarios."
+_NO_RATIO = (
+    "The hazard ratio applies at that time, and is omitted if almost nobody is left in an arm."
 )
-_POOL = "The linear pool is the average of the experts' own distributions, with equal weights."
+_SIMULATION_ERROR = (
+    "Monte Carlo error in the limits of an interval is about 1% of its width, or about 3% in the "
+    "rows for a pool or another model."
+)
 
 
 def terms(results: Iterable[NamedArm | NamedComparison]) -> str:
@@ -46,7 +43,10 @@ def terms(results: Iterable[NamedArm | NamedComparison]) -> str:
     stored = [each.result for each in results]
     horizons = " or ".join(dict.fromkeys(numbers.years(each.horizon) for each in stored))
     rates = " or ".join(dict.fromkeys(stated_percent(each.discount) for each in stored))
-    return public(f"The time horizon is {horizons}, and any discounting is at {rates} a year.")
+    return public(
+        f"The time horizon is {horizons}. Results are undiscounted, except those marked as "
+        f"discounted ({rates} a year)."
+    )
 
 
 def _lead(found: Extrapolations, some: Sequence[NamedComparison]) -> str:
@@ -129,10 +129,13 @@ def write_correlations(doc: Document, found: Extrapolations) -> None:
     clauses = []
     for source, values in by_source.items():
         ends = dict.fromkeys(map(numbers.ratio, (min(values), max(values))))
-        clauses.append(f"{_CORRELATION_SOURCES[source]} {' to '.join(ends)}")
+        clauses.append(f"{' to '.join(ends)} ({gain_checks.SOURCES[source]})")
     if clauses:
-        said = "Within an arm, the correlation of overall survival with other endpoints was {}."
-        doc.say(compose(said, ", or ".join(clauses)), basis=basis_of("trial", arms))
+        said = "Within each arm, the correlation between overall survival and {} was {}."
+        doc.say(
+            compose(said, public(found.capped_endpoints), ", or ".join(clauses)),
+            basis=basis_of("trial", arms),
+        )
 
 
 def _write_gains(doc: Document, found: Extrapolations, in_brief: bool) -> None:
@@ -144,8 +147,8 @@ def _write_gains(doc: Document, found: Extrapolations, in_brief: bool) -> None:
         lambda c: _by_analysis(gains.analyses_table(c), c.result.analyses, c),
         "judgements",
         compose(
-            "Means and gains are averages of the probabilistic samples, and are undiscounted "
-            "unless stated. {}",
+            "Means and gains are averages of the probabilistic samples. The deterministic gain "
+            "comes from a single curve for each arm, and so can differ from the average. {}",
             terms(found.comparisons),
         ),
     )
@@ -200,7 +203,8 @@ def _write_bayesian_check(doc: Document, found: Extrapolations) -> None:
         gain_checks.bayesian_table([]).header,
         parts,
         public(
-            "The relative width is the Bayesian interval's, as a percentage of the elicited one."
+            "The relative width is the width of the Bayesian interval as a percentage of the width "
+            "of the elicited interval."
         ),
     )
 
@@ -208,9 +212,17 @@ def _write_bayesian_check(doc: Document, found: Extrapolations) -> None:
 def _write_survival(doc: Document, found: Extrapolations) -> None:
     doc.subsection("Survival over time")
     note = public(
-        "The values are deterministic, with 90% intervals from the probabilistic samples."
+        "Each value is deterministic, and is followed by its 90% interval from the probabilistic "
+        "samples."
     )
-    _tables(doc, found, "Landmark estimates in the base case", gains.landmark_table, "trial", note)
+    _tables(
+        doc,
+        found,
+        "Survival at landmark times in the base case",
+        gains.landmark_table,
+        "trial",
+        public(f"{note} {_NO_RATIO}"),
+    )
     parts = (
         TablePart(
             curve_name(found.member(arm)),
@@ -220,7 +232,7 @@ def _write_survival(doc: Document, found: Extrapolations) -> None:
         for arm in found.lone_arms
     )
     doc.shared_table(
-        "Landmark estimates in the base case, by arm.", ["Time", "Estimate"], parts, note
+        "Survival at landmark times in the base case, by arm.", ["Time", "Estimate"], parts, note
     )
 
 
@@ -283,8 +295,9 @@ def _hazard_ratio_trend(comparison: NamedComparison) -> str:
     first, last = ratios
     moves = "stayed near" if abs(last - first) < 0.05 else "fell to" if last < first else "rose to"
     return (
-        f"The hazard ratio was {numbers.ratio(first)} at the end of follow-up, and {moves} "
-        f"{numbers.ratio(last)} at {numbers.years(treated.target)}. The experts {view}."
+        f"The hazard ratio in the base case was {numbers.ratio(first)} at the end of follow-up, "
+        f"and {moves} {numbers.ratio(last)} at {numbers.years(treated.target)}. The experts "
+        f"{view}."
     )
 
 
@@ -331,13 +344,17 @@ def with_scenarios(comparison: NamedComparison, *kinds: str) -> NamedComparison:
 
 def _scenario_note(comparisons: Sequence[NamedComparison]) -> str:
     kinds = {scenario.kind for each in comparisons for scenario in each.result.scenarios}
-    waning = "The elicited distributions may already allow for some waning."
+    waning = (
+        "The experts may already have allowed for waning in their judgements, in which case the "
+        "waning scenario counts it twice."
+    )
     said = [
         "Gains are in years.",
         terms(comparisons),
         _SIMULATION_ERROR,
         waning if "waning" in kinds else "",
-        f"{_POOL} It replaces the elicited distribution in the calibrated analysis."
+        "In the linear pool scenario, the curves were calibrated to the average of the experts' "
+        "individual distributions instead of the group's."
         if "pool" in kinds
         else "",
     ]
@@ -401,7 +418,10 @@ def range_over_models(comparison: NamedComparison) -> str:
     ]
     if not ranges:
         return ""
-    return f"Across the models, the deterministic gain ranged {', and '.join(ranges)}."
+    return (
+        "Depending on which of the models carried forward was used, the deterministic gain ranged "
+        f"{', and '.join(ranges)}."
+    )
 
 
 def _mean_with(found: Extrapolations, arm: NamedArm, model: str) -> str:
@@ -440,22 +460,23 @@ def _write_models(doc: Document, found: Extrapolations) -> None:
         return
     doc.subsection("Results with each model carried forward")
     analyses = " or ".join(dict.fromkeys(gains.in_sentence(each.base_case) for each in direct))
+    order = f"\n({analyses} / fitted)"
     about = f"Each cell gives the deterministic, undiscounted gain in the {analyses} analysis"
     if any(each.base_case != "fitted" for each in direct):
-        about += " and, after the slash, in the fitted analysis"
+        about += " and, after the slash, in the fitted (unadjusted) analysis"
     _by_model(
         doc,
         "The gain in years with each model carried forward",
         labels,
         {
-            found.short_title(each): [
+            found.short_title(each) + ("" if each.base_case == "fitted" else order): [
                 sensitive(_gain_with(each, name), basis_of("trial", [each])) for name in labels
             ]
             for each in direct
         },
-        f"{about}. * marks the base case. † marks a model used for the intervention only, and ‡ "
-        "one used for the comparator only, with the other arm keeping its base-case model. A dash "
-        "shows that the model was not carried forward in either arm.",
+        f"{about}. The base case is marked *. A model that was carried forward only for the "
+        "intervention (†) or only for the comparator (‡) was paired with the base-case model in "
+        "the other arm. A dash shows that the model was not carried forward in either arm.",
     )
     _by_model(
         doc,
@@ -500,9 +521,9 @@ def write_influence(doc: Document, found: Extrapolations) -> None:
     doc.subsection("The influence of individual experts")
     doc.say(
         compose(
-            "The calibrated analysis was repeated with the linear pool of the experts' own "
-            "distributions, leaving out each expert in turn. The largest change in the gain from "
-            "leaving out one expert was {}.",
+            "To test whether any one expert drove the result, the curves were calibrated to the "
+            "linear pool of all the experts, and then to the pool with each expert left out in "
+            "turn. Leaving out one expert changed the gain by at most {}.",
             f"{numbers.life_years(max(shifts))} years" if shifts else "not estimable",
         ),
         basis=basis_of("judgements", checked),

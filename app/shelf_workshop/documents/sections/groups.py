@@ -159,7 +159,7 @@ class QuantityGroup:
             parts = [
                 TablePart("", [[m.title, *r] for r in rows], m.basis(shows)) for m, rows in found
             ]
-            first = "Patients" if found[0][0].quantity.survival else "View"
+            first = "Arm" if found[0][0].quantity.survival else "View"
             caption = self.caption(what, [member for member, _ in found])
             doc.shared_table(caption, [first, *header], parts, note, labels + 1)
 

@@ -102,8 +102,9 @@ def contradicted_verdicts(findings: Findings) -> Iterator[str]:
         if found := contradiction(findings, proposal.percentiles[50]):
             whose = f"The view “{label}”" if label else "The group's distribution"
             yield (
-                f"{whose} contradicts the verdict on the hazard: the experts expected "
-                f"{expectation(found)} after follow-up, but its median implies a {found.needs}."
+                f"{whose} is inconsistent with the experts' stated view of the hazard. They "
+                f"expected {expectation(found)} after follow-up, but the elicited median implies a "
+                f"{found.needs}."
             )
 
 
@@ -166,4 +167,4 @@ def points(doc: Document, together: Sequence[Findings], session: Session) -> Non
         ]
         parts.append(TablePart(title, rows, PUBLIC))
     caption = f"Points made in the discussion of the hazard: {_subject(together, session)}."
-    doc.shared_table(caption, ["Relates to", "Point"], parts)
+    doc.shared_table(caption, ["Type of factor, and arms affected", "Point"], parts)

@@ -31,8 +31,9 @@ def _largest_influence(doc: Document, session: Session) -> None:
     if found:
         doc.say(
             compose(
-                "When the experts' distributions for a proportion were pooled with equal weights, "
-                "leaving out any one expert changed the median by at most {} percentage points.",
+                "For each quantity elicited as a percentage, the experts' individual distributions "
+                "were averaged with and without each expert. Leaving out one expert changed the "
+                "median by at most {} percentage points.",
                 points(max(shift for shift, _ in found)),
             ),
             "Influence of one expert.",
@@ -44,9 +45,9 @@ def _extrapolation(doc: Document, found: Extrapolations) -> None:
     """Write what calibration does not show, and how much the gain depends on the model."""
     if any(member.choice.with_curves for member in found.curves):
         doc.say(
-            "The calibrated curves match the elicited distributions by construction, so that "
-            "agreement is not evidence that they are correct. Their shape at other times beyond "
-            "follow-up depends on the choice of model.",
+            "The calibrated curves match the elicited distributions by construction, so the match "
+            "does not validate them. Before and after the elicitation time, the extrapolation "
+            "still depends on the choice of model.",
             "Extrapolation.",
             PUBLIC,
         )
@@ -80,7 +81,10 @@ def write(doc: Document, session: Session, found: Extrapolations) -> None:
         "different values."
     )
     if curves:
-        caveat += " The experts had the trial data, so their judgements are not independent of it."
+        caveat += (
+            " The experts had seen the trial data, so their judgements are not independent "
+            "evidence."
+        )
     doc.say(caveat, "Expert judgement.", PUBLIC)
     _largest_influence(doc, session)
     _extrapolation(doc, found)

@@ -28,8 +28,8 @@ _STEPS: dict[StepKind, str] = {
     "answers": "disclosure of the seed questions' true values",
 }
 _INDEPENDENCE = (
-    "An expert's own page or form did not show the other experts' values until that expert had "
-    "answered or declined every question."
+    "The first judgements were made privately: an expert's web page or form did not show anyone "
+    "else's values until they had answered or declined every question."
 )
 _IMPORTED = (
     "Some answers were imported from a file. They did not pass through the usual checks, and there "
@@ -39,15 +39,23 @@ _QUANTILE_MEAN = (
     "Each quantile of the aggregated distribution was the mean of the experts' quantiles, with "
     "linear interpolation between the values that they stated."
 )
+_UNSCORED = {
+    "linear": "in an equal-weight linear pool, which is the average of their distributions",
+    "log": "in an equal-weight logarithmic pool, which is the geometric mean of their densities",
+    "quantile": "by quantile aggregation, which averages each percentile across the experts, with "
+    "equal weights",
+    "own": "in a linear pool, with weights that the study team chose",
+}
 _SCORING = {
     "The Classical Model.": "Each answer was represented by a piecewise-linear distribution "
-    "function through its quantiles. Its range was that of all the answers and the true value, "
-    "widened at each end by the overshoot. Information was measured relative to the uniform "
-    "distribution on that range, or on its logarithm. Statistical accuracy was the chi-square tail "
-    "probability of the bin counts, with N equal to the smallest number of seed questions that any "
-    "expert answered. Pooled distributions were restricted to the physical bounds only after "
-    "scoring. Quantiles that had not been elicited were taken from the expert's fitted "
-    "distribution, and four-step answers were standardised to 90% intervals.",
+    "function through its quantiles. For each question, the range covered all the answers and the "
+    "true value, and was extended at each end by a fixed fraction of its width (the overshoot). "
+    "Information was measured relative to the uniform distribution on that range, or on its "
+    "logarithm. Statistical accuracy was the chi-square tail probability of the bin counts, with N "
+    "equal to the smallest number of seed questions that any expert answered. Pooled distributions "
+    "were restricted to the physical bounds only after scoring. Quantiles that had not been "
+    "elicited were taken from the expert's fitted distribution, and four-step answers were "
+    "standardised to 90% intervals.",
     "Other measures.": "Calibration was the proportion of intervals that contained the true value. "
     "Width was the mean width of an expert's intervals, relative to the range of all the "
     "intervals. The average log-ratio error (ALRE) was the mean of |log10((x + 1)/(b + 1))|, with "
@@ -79,11 +87,12 @@ _SURVIVAL = {
     "jackknife. The hazard in an interval was 1 − S(end)/S(start). Experts were asked to confirm "
     "any value that they entered above the trial's last upper confidence limit.",
     "Constant-hazard scenario.": "Survival at the elicitation time T was S(t*) exp(−λ(T − t*)), "
-    "where λ was the number of events after a time t* divided by the time at risk. log S(t*) was "
-    "normally distributed, truncated at S = 1, and log λ was independently normal with standard "
-    "error 1/√events, or the sandwich estimate for weighted data. This reproduces Figure 4 of TSD "
-    "26, although its Appendix A.2 describes a normal distribution for λ itself. The 95% interval "
-    "was computed by numerical integration.",
+    "where λ was the number of events after a time t* divided by the time at risk. To allow for "
+    "sampling error, log S(t*) was normally distributed, truncated at S = 1, and log λ was "
+    "independently normal with standard error 1/√events, or the sandwich estimate for weighted "
+    "data. This method reproduces Figure 4 of TSD 26. It differs from the description in Appendix "
+    "A.2 of that document, where λ itself is normally distributed. The 95% interval was computed "
+    "by numerical integration.",
 }
 _RECONSTRUCTION = (
     "Patient-level data were reconstructed from a digitised curve and its numbers at risk by the "
@@ -110,21 +119,23 @@ _FITTING = {
     "the stated and fitted cumulative probabilities. Each expert's distribution was fitted within "
     "their own limits. The group's was fitted within the quantity's physical bounds, unless the "
     "group set limits. Any family that extended beyond those bounds was fitted as a truncated "
-    "distribution. A beta distribution on L to U describes (X − L)/(U − L), a family above L "
-    "describes X − L, and a mirror family below U describes U − X.",
+    "distribution. For a quantity X with lower limit L and upper limit U, the parameters of a "
+    "“beta on L to U” refer to (X − L)/(U − L). Those of a distribution “above L” refer to X − L, "
+    "and those of a mirror distribution “below U” refer to U − X.",
     "Pooling.": "A linear pool is the weighted average of the experts' distributions. A "
     "logarithmic pool is the normalised weighted geometric mean of their densities.",
 }
 _PRIOR_SAMPLE = (
-    "The equivalent prior sample size is the sum of the two shape parameters of a beta "
-    "distribution on 0 to 1, fitted to the group's probabilities or to a pool's 10th, 25th, 50th, "
-    "75th and 90th percentiles."
+    "The equivalent prior sample is the number of patients whose outcomes would give as much "
+    "certainty as the elicited distribution. It was calculated as the sum of the two shape "
+    "parameters of a beta distribution on 0 to 1, fitted to the group's probabilities or to a "
+    "pool's 10th, 25th, 50th, 75th and 90th percentiles."
 )
 _ANONYMITY = (
     "In quoted text, “[an expert]” replaces an expert's name, or a word or letter that might be "
-    "one. References such as “Expert B” have been changed to the letters of this record, and "
-    "“Expert ?” replaces a letter that no expert had. Late answers, absences and answers entered "
-    "by the facilitator are reported only as counts."
+    "one. Where a quotation referred to an expert by the letter used in the meeting, that expert's "
+    "letter in this record has been substituted, or “Expert ?” if nobody had that letter. Late "
+    "answers, absences and answers entered by the facilitator are reported only as counts."
 )
 TSD_26 = (
     "Oakley JE, Ren S, Forsyth JE, Gosling JP, Wilson K, Latimer N, Rutherford MJ, Uttley L, "
@@ -163,9 +174,14 @@ def _protocol(session: Session) -> str:
     said, stages = _steps(session), _stages(session)
     if any(stage.per_endpoint for stage in stages):
         said += " The hazard was discussed once for each endpoint, for all arms together."
-    said += " Training could be omitted from the meeting if everyone present was already trained"
+    said += (
+        " The protocol allowed training to be omitted from the meeting if everyone present was "
+        "already trained"
+    )
     if any(stage.kind == "disagreements" for stage in stages):
-        said += ", and the discussion of disagreements if none was significant"
+        said += (
+            ", and allowed the discussion of disagreements to be omitted if none was significant"
+        )
     return f"{said}."
 
 
@@ -180,9 +196,11 @@ def conduct(session: Session) -> str:
 
 def aggregation(session: Session) -> str:
     """Name the mathematical method that combined the judgements, or return "" if none did."""
-    if session.rule is None:
+    if (rule := session.rule) is None:
         return ""
-    return f"The judgements were combined by this method: {rule_in_words(session.rule)}"
+    if rule.uses_seeds:
+        return f"The judgements were pooled by the Classical Model. Weights: {rule_in_words(rule)}"
+    return f"The experts' final judgements were combined {_UNSCORED[rule.aggregation]}."
 
 
 def _asking(doc: Document, session: Session) -> None:

@@ -80,7 +80,7 @@ def _hazard_and_survival(member: GroupMember) -> Table:
     header = [
         "Model",
         *(sensitive(f"{judged} at {survival.time(time)}") for time in (appraisal.end, until)),
-        "In between, the hazard",
+        "Trend between these times",
         compose("{} at {} (90% interval)", survival.heading, sensitive(checked)),
         "Overlap",
     ]
@@ -146,7 +146,8 @@ def _log_cumulative_hazards(doc: Document, group: QuantityGroup, found: Extrapol
         lambda m: cumulative_hazards(m.findings, among),
         "trial",
         public(
-            "A straight line suggests a Weibull model, and parallel lines proportional hazards."
+            "A straight line suggests a Weibull model, and parallel lines suggest proportional "
+            "hazards."
         ),
     )
 
@@ -156,13 +157,17 @@ def _endpoint(doc: Document, group: QuantityGroup, found: Extrapolations) -> Non
     _log_cumulative_hazards(doc, group, found)
     table = partial(group.table, doc, shows="trial")
     about_aic = public(
-        "ΔAIC is the AIC minus the lowest AIC. For a joint model, the AIC and BIC are for both "
-        "arms together, and ΔAIC is from the best fit to both arms, whether joint or separate."
+        "ΔAIC is the AIC minus the lowest AIC. For a joint model, the AIC and BIC cover both arms. "
+        "Its ΔAIC is measured from the lowest AIC for the two arms together, whether from a joint "
+        "model or from two separate models added up."
     )
     table(
         public("Fit to the trial data, and the decision on each model"), _decisions, note=about_aic
     )
-    about_joint = public("Any joint models are listed once, under the comparator.")
+    about_joint = public(
+        "The short list consists of the models carried forward and the best-fitting model of each "
+        "kind. Joint models are listed once, under the comparator."
+    )
     table("Parameters of the short-listed models", _parameters, note=about_joint, labels=0)
     group.figure(
         doc,
@@ -185,8 +190,9 @@ def _endpoint(doc: Document, group: QuantityGroup, found: Extrapolations) -> Non
         "Extrapolations from the short-listed models",
         _hazard_and_survival,
         note=public(
-            f"Hazards are per {units}. The overlap compares each model's interval with that in the "
-            "first row, and is the proportion of the shorter interval that lies inside the other."
+            f"Hazards are per {units}. The overlap compares each model's 90% interval for survival "
+            "with the interval in the first row. It is the percentage of the shorter of the two "
+            "that lies inside the longer."
         ),
         labels=0,
     )
@@ -197,9 +203,10 @@ def _endpoint(doc: Document, group: QuantityGroup, found: Extrapolations) -> Non
         _means,
         "judgements",
         public(
-            "The 90% intervals are in brackets. The fitted mean is deterministic, and the "
-            "calibrated mean is the average of the probabilistic samples. These means are not "
-            "capped at overall survival."
+            "The 90% intervals are in brackets. The fitted means are deterministic, whereas the "
+            "calibrated means are averages of the probabilistic samples. No curve was capped at "
+            "overall survival for this table, so the means can differ from those in the section on "
+            "life-years."
         ),
         labels=0,
     )

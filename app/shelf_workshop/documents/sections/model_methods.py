@@ -17,15 +17,17 @@ _KINDS = {
     "cure": "mixture cure model",
 }
 _SELECTION = (
-    "Each fitted model was assessed in three steps (TSD 26, section 3.5.1.1). At step 1 it was "
-    f"excluded if its Akaike information criterion (AIC) was more than {WIDEST_AIC_GAP} above the "
-    f"lowest, or more than {AIC_GAP} above the lowest among the models that passed the other two "
-    "steps, or if the data did not identify its cure fraction. At step 2 it was excluded if its "
-    "hazard between the end of follow-up and the elicitation time contradicted the experts' "
-    "expectation. At step 3 it was excluded if its 90% interval for survival at the elicitation "
-    f"time overlapped the elicited interval by less than {numbers.whole_percent(LEAST_OVERLAP)}. "
-    "TSD 26 does not specify these thresholds, and any decision that departed from them is "
-    "reported with its reason. All remaining models were carried forward."
+    "Each fitted model was assessed in three steps (TSD 26, section 3.5.1.1). Step 1 excluded "
+    "models that fitted the trial data poorly, and cure models whose cure fraction could not be "
+    "estimated reliably. Step 2 excluded models whose hazard contradicted the experts' expectation "
+    "between the end of follow-up and the time that they were asked about (the elicitation time). "
+    "Step 3 excluded models whose 90% interval for survival at that time overlapped the elicited "
+    f"interval by less than {numbers.whole_percent(LEAST_OVERLAP)} of the shorter interval. Fit "
+    "was considered poor if a model's Akaike information criterion (AIC) was more than "
+    f"{WIDEST_AIC_GAP} above the lowest of all the models, or more than {AIC_GAP} above the lowest "
+    "of those that passed steps 2 and 3. These thresholds are not taken from TSD 26, which gives "
+    "none. The remaining models were carried forward, and any exception to these rules is reported "
+    "with its reason."
 )
 _ANALYSES = (
     "The experts' judgements were used in three ways. In the fitted analysis, they informed only "
@@ -33,22 +35,19 @@ _ANALYSES = (
     "end of follow-up, and its hazard was then adjusted smoothly so that survival at the "
     "elicitation time had the elicited distribution; this method is not part of TSD 26. In the "
     "Bayesian analysis, the model was fitted to the trial data and the elicited distribution "
-    "together, which counts the trial twice because the experts had seen it."
+    "together, which counts the trial data twice because they had also informed the experts' "
+    "judgements."
 )
-_GAIN = (
-    "The gain was the intervention's mean survival minus the comparator's. Its interval depends on "
-    "any concordance probability, which is the experts' probability that their medians for the two "
-    "arms are either both too high or both too low."
-)
+_GAIN = "The gain was the intervention's mean survival minus the comparator's."
 _FLOOR = (
-    "Where a life table was used, the curves allow for general population mortality, and the "
-    "hazard in a fitted or Bayesian model was not allowed to fall below it."
+    "General population mortality was taken from the life table, and set a minimum for the "
+    "extrapolated hazard."
 )
 _SPLINES = (
     "Spline knots were placed at equally spaced quantiles of the log event times, and parameter "
-    "samples that gave a negative hazard were discarded. With a life table, cure models were "
-    "fitted to the hazard in excess of that in the matched general population, whose survival was "
-    "applied from time zero and is included in their AIC."
+    "samples that gave a negative hazard were discarded. Where a life table was used, cure models "
+    "were fitted as relative survival models. General population mortality then applied from time "
+    "zero, and was included in the likelihood for their AIC."
 )
 _JOINT = (
     "A joint model has one treatment coefficient on the location parameter, and the arms share its "
@@ -61,37 +60,42 @@ _CALIBRATION = (
     "follow-up, t₀. Its survival at the elicitation time, S(T), was drawn from the elicited "
     "distribution, and linked to S(t₀) by a Gaussian copula with correlation r = min(0.95, w₀/w). "
     "Here w₀ is the range from the 10th to the 90th percentile of log S(t₀) in the model, and w is "
-    "that of log S(T) in the elicited distribution; for conditional survival, r = 0. A value of "
-    "S(T) that was too high for its curve was exchanged with that of another sample, which "
-    "preserves both distributions. Failing that, the sample was given new parameters, or its value "
-    "was capped. Beyond t₀, the hazard was the general population's, if a life table was used, "
-    "plus a multiple of the model's. The multiple moved smoothly from the value that kept the "
-    "hazard continuous to the constant that took the curve through S(T). The deterministic curve "
-    "used the maximum likelihood estimates and the elicited median."
+    "that of log S(T) in the elicited distribution; for conditional survival, r = 0. If a sampled "
+    "S(T) was higher than its curve could reach from S(t₀), it was exchanged with the S(T) of "
+    "another sample, which leaves the distributions of S(t₀) and S(T) unchanged. If no exchange "
+    "was possible, new parameters were drawn or, as a last resort, S(T) was lowered to the highest "
+    "attainable value. Beyond t₀, the hazard was the model's hazard times a multiplier, plus the "
+    "general population hazard if a life table was used. The multiplier started at the value that "
+    "avoided a jump in the hazard at t₀, and moved smoothly towards a constant, chosen so that the "
+    "curve passed through S(T). The deterministic curve used the maximum likelihood estimates and "
+    "the elicited median."
 )
 _BAYESIAN = (
     "The parameters maximised the log-likelihood plus the log density of the elicited distribution "
     "at the model's S(T), and their covariance was taken from the Hessian (TSD 26, section 3.6). "
-    "An elicited density without a smooth peak was replaced by a beta approximation."
+    "This requires a density with a smooth peak, so any other elicited distribution was "
+    "approximated by a beta distribution."
 )
 _DEPENDENCE = (
-    "Parameters were sampled independently for arms that were fitted separately, so that expert "
-    "opinion did not alter the uncertainty within the trial's follow-up. In the calibrated "
-    "analysis, the remaining uncertainty in S(T) was independent between the arms unless the "
-    "experts gave a concordance probability c, in which case it was correlated so that the two "
-    "arms' values of S(T) had the Gaussian correlation sin(π(c − ½)) as far as possible. Within an "
-    "arm, endpoints were correlated by rank. The correlations used are stated with the results."
+    "For arms that were fitted separately, the model parameters were sampled independently, so the "
+    "experts' opinion did not alter the uncertainty within the trial's follow-up. In the "
+    "calibrated analysis, a correlation between the arms was applied only to the part of the "
+    "uncertainty in S(T) that did not come from those parameters. If the experts gave a "
+    "concordance probability c, this correlation was chosen to bring the overall Gaussian "
+    "correlation between the arms' values of S(T) as close as possible to sin(π(c − ½)). Otherwise "
+    "it was zero. Within an arm, the samples of different endpoints were paired by rank to give "
+    "the required correlation. The correlations used are stated with the results."
 )
 _SCENARIOS = {
-    "models": "each other model that was carried forward",
+    "models": "the other models carried forward",
     "waning": "waning of the treatment effect",
-    "pool": "the linear pool of the experts' own distributions",
-    "without": "that pool without each expert in turn",
+    "pool": "the average of the experts' individual distributions (the linear pool)",
+    "without": "the linear pool with each expert left out in turn",
 }
 _WANING = (
     "In the waning scenario, the intervention's hazard moved linearly to the comparator's between "
-    "the two times that the experts gave, starting no earlier than the end of follow-up. Waning "
-    "was never allowed to lower the hazard."
+    "the two times that the experts gave, starting no earlier than the end of follow-up. If the "
+    "intervention's hazard was already the higher of the two, it was left unchanged."
 )
 _INDIRECT = (
     "The hazard for an indirect comparator was the reference arm's hazard multiplied by a constant "
@@ -162,19 +166,21 @@ def _outcomes(found: Extrapolations) -> str:
     if found.comparisons:
         said.append(_GAIN)
     said.append(
-        f"Means and 90% intervals were estimated from {results.draws:,} probabilistic samples."
+        f"Means and 90% intervals were estimated from {results.draws:,} probabilistic samples. "
+        "Results described as deterministic instead come from a single curve for each arm, based "
+        "on the parameter estimates and the elicited median."
     )
-    if any(appraisal.population for appraisal in appraisals):
-        said.append(_FLOOR)
+    if any(matched := [appraisal.population for appraisal in appraisals]):
+        said.append(_FLOOR if all(matched) else f"{_FLOOR} Some curves had no life table.")
     if ratios := dict.fromkeys(amount(each.smr) for each in appraisals if each.smr != 1):
         said.append(
             f"The life table had a standardised mortality ratio of {' or '.join(ratios)} applied."
         )
-    if any(arm.result.correlation for arm in found.arms):
-        said.append("Other endpoints were capped at overall survival in the same arm.")
+    if names := capitalised(found.capped_endpoints):
+        said.append(f"{names} could not exceed overall survival in the same arm.")
     kinds = {scenario.kind for each in found.comparisons for scenario in each.result.scenarios}
     if scenarios := [words for kind, words in _SCENARIOS.items() if kind in kinds]:
-        said.append(f"Scenario analyses examined {listed(scenarios)}.")
+        said.append(f"Scenario analyses examined: {'; '.join(scenarios)}.")
     return " ".join(said)
 
 

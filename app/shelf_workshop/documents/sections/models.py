@@ -19,11 +19,10 @@ from shelf_workshop.workshop.meeting.findings import ModelChoice
 
 _GROUNDS = {1: "Excluded: fit", 2: "Excluded: hazard", 3: "Excluded: survival"}
 _KEY = (
-    "In the next table, a number shows that a model was carried forward, and is its AIC minus the "
-    "lowest AIC (over both arms, for a joint model). The other models were excluded for poor fit "
-    "or an unidentified cure fraction (fit), for a hazard that contradicted the experts' "
-    "expectation (hazard), or for inconsistency with the elicited survival (survival). The record "
-    "gives each reason in full."
+    "The next table shows what happened to each model. “Kept” means that it was carried forward, "
+    "and is followed by how far its AIC was above the lowest. The others were excluded at step 1 "
+    "(“fit”), at step 2 (“hazard”) or at step 3 (“survival”), as described in the methods. “Not "
+    "fitted” means that no valid estimate could be obtained. The record gives each reason in full."
 )
 _EARLIER_KEY = (
     " A model was also excluded if a better-fitting one gave almost the same mean (similar)."
@@ -65,7 +64,7 @@ def _outcome(choice: ModelChoice, model: str) -> str:
     if excluded := choice.excluded.get(model):
         return "Excluded: similar" if is_repeat(choice, model) else _GROUNDS[excluded.step]
     gap = choice.appraisal.candidates[model].aic_gap
-    return "Kept" if gap is None else numbers.information_criterion(gap)
+    return "Kept" if gap is None else f"Kept ({numbers.information_criterion(gap)})"
 
 
 def _outcomes(group: QuantityGroup, model: str) -> str:
@@ -83,7 +82,10 @@ def selection_table(doc: Document, found: Extrapolations) -> None:
     """Add a table of what became of every model, with a column for each set of arms."""
     key = _KEY + (_EARLIER_KEY if found.earlier_curves else "")
     if any(len(group) > 1 for group in found.chosen_together):
-        key += " Where a cell has only one entry, it applies to each arm."
+        key += (
+            " Where the outcome differed between the arms, they are separated by a slash, in the "
+            "order of the column heading."
+        )
     doc.say(key, basis=PUBLIC)
     for part, columns in enumerate(in_batches(found.chosen_together, MOST_COLUMNS)):
         rows = []
@@ -149,11 +151,14 @@ def _grounds(members: Sequence[GroupMember]) -> str:
         if len(members) == 1:
             return _rank(members, model)
         how = "jointly" if is_joint(model) else "separately"
-        return f"One family, fitted to the arms {how}. {_rank(members, model)}"
+        return f"The arms share one family of model, fitted {how}. {_rank(members, model)}"
     reason = next(filter(None, (member.choice.why_different for member in members)), "")
     if not set.intersection(*(set(member.choice.draws) for member in members)):
-        return f"Different families, as no model was carried forward in every arm. {reason}".strip()
-    return f"Different families. {reason or 'No reason was recorded.'}"
+        return (
+            "The arms have different families of model, because none was carried forward in every "
+            f"arm. {reason}"
+        ).strip()
+    return f"The arms have different families of model. {reason or 'No reason was recorded.'}"
 
 
 def _base_case(group: QuantityGroup) -> tuple[str, str]:
@@ -176,7 +181,7 @@ def base_case_table(doc: Document, found: Extrapolations) -> None:
         model, grounds = _base_case(group)
         row = [group.name, model, sensitive(grounds, group.basis("trial"))]
         parts.append(TablePart("", [row], group.basis("judgements")))
-    doc.shared_table("The base-case models.", ["Curves", "Model", "Grounds"], parts)
+    doc.shared_table("The base-case models.", ["Outcome", "Model", "Reason for the choice"], parts)
 
 
 def _largest_gap(member: GroupMember) -> float:
@@ -199,7 +204,10 @@ def _fit_figures(doc: Document, group: QuantityGroup) -> None:
             m.choice.appraisal, m.choice.carried[0], evidence.trial_evidence(m), m.survival
         ),
         "trial",
-        public("The numbers at risk are in brackets."),
+        public(
+            "The numbers at risk are in brackets under the time axis. The shaded band is the 95% "
+            "confidence interval of the Kaplan-Meier estimate."
+        ),
         inches=1.6 if len(group) > 2 else 2.2,
     )
     group.figure(
@@ -220,9 +228,10 @@ def write_fit(doc: Document, found: Extrapolations) -> None:
     doc.subsection("Fit of the base case to the trial data")
     worst = max(fitted, key=_largest_gap)
     said = compose(
-        "The figures show the base-case model as fitted to the trial data. While at least ten "
-        "patients were at risk, its largest difference from the Kaplan-Meier estimate was {}.",
-        f"{numbers.points(_largest_gap(worst))} percentage points, in {curve_name(worst)}",
+        "The following figures compare the base-case models with the trial data. Over the period "
+        "in which at least ten patients were at risk, the largest gap between a fitted curve and "
+        "its Kaplan-Meier estimate was {}.",
+        f"{numbers.points(_largest_gap(worst))} percentage points, for “{curve_name(worst)}”",
     )
     doc.say(said, basis=fitted.basis("trial"))
     for endpoint in found.endpoints:

@@ -42,10 +42,10 @@ def _members(doc: Document, subpanels: Subpanels, in_brief: bool) -> None:
     named = {subpanel_name(number): group for number, group in enumerate(subpanels, 1)}
     if left_out := [name for name, group in named.items() if not group]:
         doc.say(
-            f"Nothing is given separately for {listed(left_out)}. Where fewer than "
-            f"{FEWEST_EXPERTS} of a group answered, its letters would point to names, and one more "
-            "group is left out if they could be found by elimination. Every answer still counts "
-            "in the whole panel's results."
+            f"Nothing is given separately for {listed(left_out)}. If fewer than {FEWEST_EXPERTS} "
+            "experts in a group answered, reporting it could identify them. A second group is also "
+            "omitted if the first could otherwise be worked out by elimination. Every answer still "
+            "counts in the whole panel's results."
         )
     rows = [[name, listed(group)] for name, group in named.items() if group]
     if rows and not in_brief:
@@ -75,7 +75,10 @@ def _results(doc: Document, session: Session, in_brief: bool) -> None:
         said = " ".join(_exceptions(findings, session.subpanels))
         doc.remark(said, f"{findings.quantity.name}.", basis("judgements", [findings]))
     if any(related.relation.kind == "shares" for related in session.relations):
-        doc.say("Shares are given here as they were aggregated, before they were made to add up.")
+        doc.say(
+            "Shares are given here as they were aggregated, before they were adjusted to sum to "
+            "100%."
+        )
 
 
 def _exceptions(findings: Findings, subpanels: Subpanels) -> list[str]:

@@ -17,10 +17,14 @@ from shelf_workshop.workshop.privacy.basis import Shows
 from shelf_workshop.workshop.privacy.session import Session
 
 NOT_YET_SHARED = "The judgements had not been shared with the group, and so are not reported."
+_AGAINST_SCENARIO = (
+    "Survival above the scenario's 95% interval implies that the hazard falls after follow-up, "
+    "and survival below it implies that the hazard rises."
+)
 _CHANGE = "Each box is an expert's interval, and the dot is their central estimate."
 _CHANGE_WITH_LIMITS = (
-    "Each line spans an expert's plausible limits, the box their quartiles, and the dot is their "
-    "median."
+    "Each line spans an expert's plausible limits. The box spans their quartiles, and the dot is "
+    "their median."
 )
 
 
@@ -159,8 +163,9 @@ class GroupSection:
         group.say(doc, lambda member: member.findings.reason, "nothing", "No scenario was shown.")
         if with_band := group.where(lambda findings: findings.scenario):
             doc.say(
-                "The experts were shown what survival would be if the hazard stayed constant from "
-                "a time t*. This was presented as a point of reference, and not as a prediction.",
+                "The experts were shown what survival would be if the hazard stayed constant, at "
+                "its average level between a chosen time (t*) and the end of follow-up. This was "
+                "presented as a point of reference, and not as a prediction.",
                 basis=PUBLIC,
             )
         fits = {member.title: _scenario_fit(member) for member in group}
@@ -177,9 +182,8 @@ class GroupSection:
         shows: Shows = "trial" if with_band else "judgements"
         note = how_to_read(list(bars.values()))
         group.figure(doc, "The first judgements", lambda m: bars[m.title], shows, note, inches=1.6)
-        group.listing(
-            doc, "The first judgements in relation to the scenario", _scenario_feedback, "trial"
-        )
+        what = "The first judgements in relation to the scenario"
+        group.listing(doc, what, _scenario_feedback, "trial", public(_AGAINST_SCENARIO))
         self._notes("comparison")
 
     def _discussion(self) -> None:

@@ -23,7 +23,7 @@ from shelf_workshop.documents.sections import (
 from shelf_workshop.documents.sections.extrapolations import Extrapolations
 from shelf_workshop.documents.sections.groups import groups
 from shelf_workshop.documents.sections.quantity import GroupSection
-from shelf_workshop.presentation import influence, phrases
+from shelf_workshop.presentation import cells, influence, phrases
 from shelf_workshop.workshop.meeting.dossier import PARTS
 from shelf_workshop.workshop.meeting.findings import Findings, final_outcomes
 from shelf_workshop.workshop.meeting.protocols import GeneralNotes
@@ -87,8 +87,12 @@ def _summary(doc: Document, session: Session, found: Extrapolations) -> None:
         "The elicited distributions.",
         table.header,
         (
-            TablePart("", [row], basis("judgements", [f]))
-            for f, row in zip(owners, table.rows, strict=True)
+            TablePart(
+                "",
+                [[name.replace(f.quantity.name, cells.title(f.quantity), 1), *rest]],
+                basis("judgements", [f]),
+            )
+            for f, (name, *rest) in zip(owners, table.rows, strict=True)
         ),
     )
     doc.shared_table(
@@ -119,7 +123,7 @@ def _caveats(doc: Document, session: Session) -> None:
 
 
 def _hazard_view(findings: Findings) -> list[str]:
-    hazard, name = findings.hazard, findings.quantity.name
+    hazard, name = findings.hazard, cells.title(findings.quantity)
     if hazard and (net := hazard.verdict("net")):
         return [name, hazard.judged.capitalize(), net]
     return [name, "–", "No view was recorded"]

@@ -1,5 +1,8 @@
 """Builds the report: the short document for a submission, in the order that an assessor reads."""
 
+from collections.abc import Iterator
+
+from elicitation_core.distributions.forms import Histogram
 from elicitation_core.numbers import listed
 from shelf_workshop.charts import distributions, judgements
 from shelf_workshop.charts.spec import Chart, Table
@@ -32,12 +35,17 @@ from shelf_workshop.documents.sections.extrapolations import Extrapolations
 from shelf_workshop.documents.sections.groups import GroupMember, QuantityGroup, groups
 from shelf_workshop.presentation import phrases
 from shelf_workshop.presentation.distributions import describe_distribution
+from shelf_workshop.workshop.meeting.findings import Answer, Findings
 from shelf_workshop.workshop.privacy.session import Session
 
-_BESIDE = public(
-    "The pool is the average of the experts' distributions, with equal weights. The bars for RIO "
-    "and the pool extend no further than their 1st and 99th percentiles."
-)
+_BESIDE = {
+    "Pool": public(
+        "“RIO” is the distribution that the group agreed, and “Pool” is the average of the "
+        "experts' own distributions, for comparison. Both are shown from their 1st to their 99th "
+        "percentiles."
+    ),
+    "Result": public("“Result” is the distribution obtained by combining the judgements."),
+}
 # The most characters of experts' reasons to quote (over a page). More are left to the record.
 _MOST_REASONS = 5000
 
@@ -67,9 +75,9 @@ def report(session: Session) -> Document:
     with doc.resting_on(PUBLIC):
         assurance.write_brief(doc, session)
         doc.say(
-            "The accompanying record gives every judgement and reason, the evidence that the "
-            "experts received, and the methods and results in full. The analyses were run with "
-            f"{session.software}.",
+            "A separate, longer document (the record) gives every judgement and reason, the "
+            "evidence that the experts received, and the methods and results in full. The analyses "
+            f"were run with {session.software}.",
             "Further detail.",
         )
         doc.say(methods.TSD_26, "Reference.")
@@ -117,8 +125,8 @@ def judgements_figure(doc: Document, group: QuantityGroup) -> None:
     """Add the figure of each expert's final judgement beside the result, a panel per quantity."""
     bars = {member.title: final_bars(member) for member in group}
     note = quantity.how_to_read(list(bars.values()))
-    if any("Pool" in distributions.proposed_distributions(member.findings) for member in group):
-        note = join(" ", [note, _BESIDE])
+    shown = {name for m in group for name in distributions.proposed_distributions(m.findings)}
+    note = join(" ", [note, *(key for name, key in _BESIDE.items() if name in shown)])
     what = "The experts' final judgements and the group's distribution"
     group.figure(doc, what, lambda member: bars[member.title], "judgements", note, inches=1.4)
 
@@ -128,7 +136,9 @@ def _distributions(doc: Document, group: QuantityGroup, session: Session) -> Non
 
     def described(member: GroupMember) -> str:
         form = agreement.outcome(member, session).proposal.distribution
-        return describe_distribution(form, member.quantity.scale)
+        if isinstance(form, Histogram):
+            return "A histogram, whose cumulative probabilities are given in the record"
+        return describe_distribution(form, member.quantity.scale, digits=4)
 
     chosen = agreement.results(group.where(lambda findings: findings.result), session)
     if len(chosen) == 1:
@@ -136,6 +146,12 @@ def _distributions(doc: Document, group: QuantityGroup, session: Session) -> Non
         return
     what = "The group's distributions"
     chosen.listing(doc, what, lambda m: Table(["Distribution"], [[described(m)]]), "judgements")
+
+
+def _final_answers(findings: Findings) -> Iterator[tuple[str, Answer]]:
+    """Yield each final answer with its expert's letter, saying if it was a revision."""
+    for who, answer in findings.current_answers.items():
+        yield f"{who}, on revising their answer" if who in findings.revisers else who, answer
 
 
 def _group_section(doc: Document, group: QuantityGroup, session: Session) -> None:
@@ -150,7 +166,7 @@ def _group_section(doc: Document, group: QuantityGroup, session: Session) -> Non
     judgements_figure(doc, group)
     reasons = {a.rationale for f in session.quantities for a in f.current_answers.values()}
     if sum(map(len, reasons)) <= _MOST_REASONS:
-        rounds.write_reasons(doc, group, lambda findings: findings.current_answers.items())
+        rounds.write_reasons(doc, group, _final_answers)
     else:
         doc.say("The reasons that each expert gave are in the record.", basis=PUBLIC)
     is_agreed = session.protocol.aggregation == "rio"

@@ -15,15 +15,16 @@ from shelf_workshop.documents.sections.groups import GroupMember, QuantityGroup
 from shelf_workshop.workshop.meeting.findings import Answer, Findings, RoundTally
 
 _CONFIRMED = {
-    "percent": "confirmed as percentages",
-    "small_bins": "bins that end at 1% or less confirmed",
-    "fraction": "a value below 1% confirmed",
-    "near_lower": "nearness to the lower limit confirmed",
-    "near_upper": "nearness to the upper limit confirmed",
+    "percent": "the expert confirmed that the values were percentages",
+    "small_bins": "the expert confirmed bins ending at 1% or less",
+    "fraction": "the expert confirmed a value below 1%",
+    "near_lower": "the expert confirmed a value close to their lower limit",
+    "near_upper": "the expert confirmed a value close to their upper limit",
     "gap": "too coarse for a smooth curve, so the histogram is used",
-    "fit": "fitted distribution accepted",
-    "above_trial": "upper limit confirmed, though above the trial's upper confidence limit",
-    "endpoints": "confirmed, though in conflict with their answer for another endpoint at the time",
+    "fit": "the expert accepted the fitted distribution",
+    "above_trial": "the expert confirmed an upper limit above the trial's upper confidence limit",
+    "endpoints": "the expert confirmed this answer, although it then conflicted with theirs for "
+    "another endpoint",
 }
 
 

@@ -7,7 +7,7 @@ from elicitation_core.errors import InputError
 from elicitation_core.numbers import count
 from shelf_workshop.charts.measures import COMBINED, MEASURES
 from shelf_workshop.charts.spec import Table
-from shelf_workshop.declared_text import PUBLIC, Basis, join
+from shelf_workshop.declared_text import PUBLIC, Basis, join, public
 from shelf_workshop.documents.document import Document, FigurePart
 from shelf_workshop.presentation.score_charts import AGAINST_IDEA, CAPTIONS, ScoreCharts
 from shelf_workshop.presentation.scores import (
@@ -25,6 +25,23 @@ from shelf_workshop.workshop.privacy.basis import basis
 from shelf_workshop.workshop.privacy.session import Session
 from shelf_workshop.workshop.queries.scores import Panel, decision_makers
 
+_SEEDS = (
+    "Seed questions are questions whose true values were known to the study team but not given to "
+    "the experts. The experts' answers to them were scored by Cooke's Classical Model."
+)
+_NOT_USED = "The scores are for information only, and were not used to weight the experts."
+_WEIGHTS = (
+    "The last two columns show the weight that each expert would have in a pool based on these "
+    "scores. Global weights are proportional to the combined score. Optimised weights also leave "
+    "out experts whose statistical accuracy is below a cut-off, which is chosen to give the pool "
+    "its best score."
+)
+_MAKERS = (
+    "Each decision maker is a weighted average of the experts' distributions, scored as if it were "
+    "an expert. Global weights are the same for every question, whereas item weights vary with the "
+    "information in each answer. These scores come from the same seed questions as the weights, "
+    "and so are optimistic."
+)
 _MOST_COLUMNS = 12
 # The most of a page that one figure may take.
 _PAGE_INCHES = 7.8
@@ -48,12 +65,14 @@ def _scores(doc: Document, session: Session, seeds: list[Findings], in_brief: bo
     panel = Panel.shown(session.quantities, session.subpanels)
     rule = session.rule or Rule(aggregation="equal")
     if not (session.all_seeds and panel.can_be_scored):
-        said = "No scores are given, because true values are withheld or not yet known."
-        doc.say(said, basis=PUBLIC)
+        why = "No scores are given, because true values are withheld or not yet known."
+        doc.say(why, basis=PUBLIC)
         return
     study = panel.study(rule.background)
     if unknown := sum(f.realisation is None for f in seeds):
-        doc.say(f"The true value of {count(unknown, 'seed')} is not yet known.", basis=PUBLIC)
+        doc.say(
+            f"The true value of {count(unknown, 'seed question')} is not yet known.", basis=PUBLIC
+        )
     if corrected := sum(f.corrected_after_truth for f in seeds):
         doc.say(
             f"The facilitator corrected {count(corrected, 'answer')} after the true values had "
@@ -66,9 +85,14 @@ def _scores(doc: Document, session: Session, seeds: list[Findings], in_brief: bo
     except InputError as error:
         doc.say(str(error))
         return
-    doc.say(f"{ABOUT_SCORES} {caution(study)}".strip(), basis=PUBLIC)
-    doc.table("The experts' scores.", experts_table(makers))
-    doc.table("The decision makers, scored on the seeds that weighted them.", makers_table(makers))
+    is_used = bool(session.rule and session.rule.uses_seeds)
+    said = [_SEEDS, "" if is_used else _NOT_USED, caution(study)]
+    doc.say(" ".join(filter(None, said)), basis=PUBLIC)
+    doc.say(ABOUT_SCORES, basis=PUBLIC)
+    doc.table("The experts' scores.", experts_table(makers), public(_WEIGHTS))
+    if is_used or not in_brief:
+        caption = "The scores of the pooled distributions (decision makers)."
+        doc.table(caption, makers_table(makers), public(_MAKERS))
     pictures = ScoreCharts(study, rule, makers, panel)
     if in_brief:
         _main_figures(doc, pictures)

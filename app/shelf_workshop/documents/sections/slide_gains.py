@@ -93,8 +93,8 @@ def _curves(doc: Document, found: Extrapolations) -> None:
                 [FigurePart("", chart, basis_of("trial", arms))],
                 _INCHES,
                 compose(
-                    "The bands and any upright bars are the modelled and the elicited 90% "
-                    "intervals. Means are undiscounted, over {}.",
+                    "The bands are 90% intervals for the curves, and a vertical bar is the 90% "
+                    "interval of an elicited value. Means are undiscounted, over {}.",
                     public(numbers.years(arms[-1].result.horizon)),
                 ),
             )

@@ -134,5 +134,8 @@ def _assurance(doc: Document, session: Session, found: Extrapolations) -> None:
             doc.say(reviewed, "Review by the experts.", curve_reviews.answer_basis(session))
         modelled = (f.evidence.population for f in session.quantities if f.choices and f.evidence)
         for source in dict.fromkeys(cohort.source for cohort in modelled if cohort):
-            doc.say(f"The curves allow for other causes of death. Source: {source}.", "Life table.")
+            doc.say(
+                f"The curves allow for general population mortality. Source: {source}.",
+                "Life table.",
+            )
         doc.say(assurance.approval(session), "Approval.")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from elicitation_core import numbers
-from elicitation_core.numbers import capitalised, some_of
+from elicitation_core.numbers import some_of
 from elicitation_core.survival.fitted import AnalysisKind
 from shelf_workshop.charts import distributions, overview
 from shelf_workshop.charts import gains as gain_charts
@@ -47,8 +47,9 @@ OUT_OF_DATE = (
 NO_COMPARATOR = "No comparator has been named, so no difference between the arms is reported."
 _TWO_ANALYSES = (
     "Survival was extrapolated with models fitted to the trial data. In the fitted analysis, the "
-    "experts' judgements only informed the choice of model. In the calibrated analysis, the curves "
-    "beyond the trial's follow-up were also adjusted to match the elicited values."
+    "models were not adjusted, and the experts' judgements only informed which to use. In the "
+    "calibrated analysis, the curves beyond the trial's follow-up were adjusted to match the "
+    "elicited values."
 )
 
 
@@ -216,7 +217,7 @@ def base_case_figure(doc: Document, found: Extrapolations) -> None:
             1.75 if len(parts) > 2 else 2.5,
             public(
                 "The coloured lines are the modelled curves, and the bands are their 90% "
-                "intervals. Any upright bar is the elicited 90% interval."
+                "intervals. A vertical bar shows the 90% interval of an elicited value."
             ),
         )
 
@@ -277,8 +278,10 @@ def acceptance(session: Session) -> str:
         return f"Not every expert accepted {some_of(lacking, len(given), 'distribution')}."
     if not given:
         return ""
-    which = "each distribution" if len(given) > 1 else "the distribution"
-    return f"{capitalised(which)} was accepted by every expert who had judged that quantity."
+    which = some_of(len(given), len(given), "distribution") if given[1:] else "the distribution"
+    if all(each.asked == session.took_part for each in given):
+        return f"Every expert accepted {which}."
+    return f"The experts who had judged each quantity accepted {which} unanimously."
 
 
 def write_panel(doc: Document, session: Session) -> None:

@@ -172,7 +172,9 @@ class Survival(Model):
         )
 
     def time(self, value: float) -> str:
-        """Format a time with its unit, such as "5 years" or "1 year"."""
+        """Format a time with its unit, such as "5 years", rounding any that was only observed."""
+        if value >= 1 and round(value, 3) != value and value not in (self.target, self.given):
+            value = round(value, 1)
         written = numbers.number(value, 4 if value < 1000 else 6)
         return f"{written} {self.time_unit.removesuffix('s' if written == '1' else '')}"
 

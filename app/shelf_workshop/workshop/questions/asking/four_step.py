@@ -223,12 +223,15 @@ class FourStepMethod(BaseMethod):
     way: ClassVar[MethodDescription] = MethodDescription(
         title="Four steps: lowest, highest, best and confidence",
         imported_title="Lowest, highest, best and confidence",
-        asked_for="for a lowest and a highest plausible value, a best estimate and their "
-        "confidence, and was then shown the standardised interval",
-        interpretation="With a best estimate B and a confidence c, each end's distance from B is "
-        "multiplied by 80%/c, and capped at the physical bounds. The three values are read as the "
-        "10th, 50th and 90th percentiles. The experts gave no limits or quartiles. Where these "
-        "were needed, each side was taken as half a normal curve, with its limit at the 1% tail.",
+        asked_for="for a lowest and a highest plausible value, a best estimate, and their "
+        "confidence that the true value lay between the lowest and the highest",
+        interpretation="Each range was standardised to an 80% interval, which the expert was "
+        "shown. The distance from the best estimate to each end was multiplied by 80% divided by "
+        "the stated confidence, without going beyond the possible values of the quantity. The two "
+        "ends and the best estimate were treated as the 10th, 90th and 50th percentiles. Where "
+        "other percentiles were needed, they were derived by assuming a half-normal distribution "
+        "on each side of the best estimate, with the 1st and 99th percentiles serving as the "
+        "expert's limits.",
         lesson=_LESSON,
         illustration=_illustration,
         coverage=80,
