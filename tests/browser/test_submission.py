@@ -79,4 +79,4 @@ def test_from_rio_to_a_model_its_curves_and_an_approved_record(start_server, ope
     decisions = tables[f"{what}: Survival, by arm.", "standard"]
     assert {row[0]: row[-1] for row in decisions}["Exponential"].startswith("Excluded at step 2")
     assert tables["The recommendations of TSD 26, section 6.1."][4][2:4] == ("Met", "Facilitator")
-    assert any("experts approved version" in paragraph.text for paragraph in document.paragraphs)
+    assert any("experts approved the report" in paragraph.text for paragraph in document.paragraphs)

@@ -62,8 +62,8 @@ def test_every_document_gives_each_gain_and_the_correlations_assumed(concluded, 
             map(written, (calibrated.plain, fitted.plain, calibrated.discounted))
         )
     said = as_text(session, describe)
-    assert "two arms was assumed to be independent" in said
-    assert "with other endpoints was estimated from the" in said or describe is slides
+    assert "about each was assumed to be independent" in said
+    assert "(estimated from the trial)." in said or describe is slides
     assert "Effect wanes from 5 to 10 years | " in said and "Linear pool of all the" in said
 
 
@@ -105,7 +105,7 @@ def test_the_report_checks_the_bayesian_analysis_and_each_experts_influence(conc
     lowest = min(without, key=lambda scenario: scenario.gain.plain.centre)
     cell = table(document, "The undiscounted gain in years when one").rows[0][2]
     assert cell == f"{lowest.gain.plain.centre:.2f} (without Expert {lowest.expert})"
-    times = [row[0] for row in table(document, "Landmark estimates").rows[:6]]
+    times = [row[0] for row in table(document, "Survival at landmark times").rows[:6]]
     assert times == ["1 year", "2 years", "5 years", "7 years", "10 years", "20 years"]
 
 
@@ -114,7 +114,7 @@ def test_the_report_describes_the_hazard_ratio_and_says_if_there_was_no_view_of_
     ratio = result.analyses["calibrated"].hazard_ratio.at(250 / 365.25).centre
     said = as_text(done.session(), report)
     assert f"{ratio:.2f} at 0.68 years. The experts gave no view on whether the" in said
-    assert "longer follow-up is given in an addendum" in said
+    assert "it is reported in a separate addendum" in said
 
 
 def test_the_results_workbook_has_every_gain_at_full_precision(concluded):
@@ -162,7 +162,8 @@ def test_different_families_are_reported_with_their_reason(done):
     done.lead(choose_models(decisions, "bayesian"))
     said = as_text(done.session(), report)
     assert (
-        "Weibull for test; Log-normal for standard | Different families. The drugs differ." in said
+        "Weibull for test; Log-normal for standard | The arms have different families of model. "
+        "The drugs differ." in said
     )
     assert "The study team excluded Gamma: It is implausible." in said
     assert "Outcome | Bayesian (base case) | Calibrated | Fitted |" in said

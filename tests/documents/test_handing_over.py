@@ -101,7 +101,7 @@ def test_the_workbook_says_what_it_holds_and_assumes(done):
     )
     assert "is 15 years. The recorded horizons differ" in book.said("Horizon")
     assert f"{colon.TREATED} minus {colon.CONTROL}" in book.said("Gain 1")
-    assert "taken to be independent" in book.said("Gain 1")
+    assert "assumed to be independent" in book.said("Gain 1")
     assert "from the trial" in book.said("Pair")
     assert book.table("Survival").shape == (31, 4 + 4)
 

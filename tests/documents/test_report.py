@@ -98,7 +98,7 @@ def test_what_is_common_is_said_once(concluded):
     said = as_text(concluded[0])
     assert said.count("An invented life table") == 1
     assert said.count("Called to the ward.") == 1
-    assert "The meeting went on without an expert. This happened twice." in said
+    assert "The meeting continued while one expert was absent. This happened twice." in said
     # Once for each endpoint, though it was given for each of four quantities.
     assert said.count(WHY) == as_text(concluded[0], report).count(WHY) == 2
     assert "No judgement changed in round 2. Five experts kept an earlier answer." in said

@@ -102,7 +102,7 @@ def test_a_curve_files_name_says_its_unit_of_time(meeting):
 def test_the_report_says_that_the_match_to_the_experts_holds_by_construction(meeting):
     meeting.until("record").choose_models(meeting.standard)
     assert "match the elicited distributions by construction" in as_text(meeting.session(), report)
-    assert "counts the trial twice" in as_html(meeting.session())
+    assert "counts the trial data twice" in as_html(meeting.session())
 
 
 def test_each_bayesian_package_gets_only_its_own_quantity(meeting):
@@ -167,7 +167,10 @@ def test_an_approval_belongs_to_one_version(meeting):
     meeting.send(second, reporting.review_record(version, False, "Dr Pine's point is missing."))
     meeting.send(second, judging.answer_lesson("probability", 1))
     page = fetch(meeting, second, "record.html").decode()
-    assert f"One of the four experts approved version {version}" in page
+    assert (
+        f"One of the four experts approved the report and the record (version code {version})"
+        in page
+    )
     assert "Pine&#39;s point" not in page
 
     meeting.lead(discussion.write_note("record", "The missing point."))

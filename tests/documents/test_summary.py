@@ -40,7 +40,7 @@ def test_an_appraisals_summary_can_be_read_alone(concluded):
         "observation, up to 4 positive nodes | 52.0% | 42.3% to 61.7%",
         "in the calibrated analysis, and ",
         "The base case was the calibrated analysis.",
-        "The experts reviewed the curves and the gain.",
+        "The experts reviewed the extrapolated curves and the gain.",
     ):
         assert part in said
 

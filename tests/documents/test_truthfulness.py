@@ -25,8 +25,8 @@ from tests.workshop.test_standing_answers import import_rounds
     ("status", "said"),
     [
         ("open", "began. None of the four experts"),
-        ("met", "The facilitator stated that it contained no extrapolation."),
-        ("not_met", "The facilitator stated that it contained an extrapolation."),
+        ("met", "The facilitator stated that it contained no extrapolated curves."),
+        ("not_met", "The facilitator stated that it contained extrapolated curves."),
     ],
 )
 def test_the_dossier_is_described_as_the_facilitator_answered(meeting, status, said):
@@ -34,7 +34,7 @@ def test_the_dossier_is_described_as_the_facilitator_answered(meeting, status, s
     meeting.until("record").lead(reporting.answer_checklist_item("R9", status, "I looked."))
     session = meeting.session()
     assert said in as_text(session)
-    assert ("contained no extrapolation" in as_text(session)) == (status == "met")
+    assert ("contained no extrapolated curves" in as_text(session)) == (status == "met")
     assert session.check("R15").status == ("not_met" if status == "not_met" else "met")
 
 
@@ -108,7 +108,9 @@ def test_a_correction_after_the_feedback_is_told(store):
     idea = Seeded.under(store, "IDEA", truths=())
     import_rounds(idea, {1: 0})
     import_rounds(idea.until("round2"), {1: 1, 2: 2})
-    assert "Of these, 3 replaced what the panel had already been shown." in as_text(idea.session())
+    assert "The file replaced three answers that the panel had already seen." in as_text(
+        idea.session()
+    )
 
 
 def test_a_message_to_the_team_is_no_review_of_the_dossier(meeting):

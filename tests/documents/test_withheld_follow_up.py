@@ -12,7 +12,7 @@ from tests.meeting import as_text, text_of
 pytestmark = pytest.mark.parametrize("describe", [report, record])
 # The veterans' last times are 553 days in the standard arm, and 999 days in the test arm.
 CUT = "The facilitator cut the trial data at 150 days. Longer follow-up"
-WITHHELD = "existed and was withheld from the experts"
+WITHHELD = "existed, but was withheld from the experts"
 
 
 def redefine(meeting, arm, **changes):

@@ -7,9 +7,9 @@ from collections import Counter
 import pytest
 
 from elicitation_core import InputError
+from shelf_workshop.presentation import departures
 from shelf_workshop.workshop.commands import discussion, panel
 from shelf_workshop.workshop.events import FORMAT
-from shelf_workshop.workshop.meeting.protocols import titled
 from shelf_workshop.workshop.meeting.seats import HOST
 from shelf_workshop.workshop.service.live import Workshop
 from shelf_workshop.workshop.service.store import Store, read_session
@@ -23,6 +23,33 @@ EXAMPLES = [*(f"format-{version}" for version in range(1, FORMAT + 1)), "format-
 DERIVED = {"software", "format", "evidence", "facts", "checksum", "basis", "has_constant_k"}
 # A later format holds these in another shape. They are checked on their own.
 RESHAPED = {"curve", "round"}
+# Format 1 stored each departure as a sentence. These have been reworded since.
+REWORDED = {
+    "1 expert had not finished this round.": "The meeting moved on before one expert had finished "
+    "this round.",
+    "4 experts had not finished this round.": "The meeting moved on before four experts had "
+    "finished this round.",
+    "3 experts had not finished the lessons.": "The meeting moved on before three experts had "
+    "finished the lessons.",
+    "4 experts had not finished the lessons.": "The meeting moved on before four experts had "
+    "finished the lessons.",
+    "A first-round answer for “Uptake” was given after a reveal.": "A first-round answer for "
+    "“Uptake” was given after other experts' answers had been shared.",
+    "For “Uptake”, 1 judgement came from a file, unchallenged.": "For “Uptake”, the facilitator "
+    "imported one judgement from a file, without the usual checks.",
+    "For “Uptake”, 6 judgements came from a file, unchallenged.": "For “Uptake”, the facilitator "
+    "imported six judgements from a file, without the usual checks.",
+    "The meeting went on without an expert.": "The meeting continued while one expert was absent.",
+    "The quantity was closed without every expert's acceptance.": "A distribution was adopted "
+    "although not every expert had accepted it.",
+    "The results had been computed, but were set aside.": "The aggregated distributions were "
+    "discarded after they had been computed.",
+    "The rule for aggregating was changed after scores could be seen. It had been: equal-weight "
+    "linear pool.": "The method of aggregation was changed after the scores could be seen. The "
+    "original method was “Equal-weight linear pool”.",
+    "Words were struck out of 4 passages of free text.": "Words were deleted from four passages of "
+    "free text.",
+}
 
 
 def assert_holds(opened, stored, unchecked=frozenset()):
@@ -64,10 +91,9 @@ def assert_whole(session, stored):
     assert [c.text for c in session.assurance] == [c["text"] for c in stored["assurance"]]
     assert found["panel"] == (stored["panel"] if stored["finished"] else [])
     # An answer that was typed after going back now counts as the revision that it was.
-    told = Counter((d["stage"], d["reason"]) for d in stored["departures"])
-    late = {(d["stage"], d["reason"]) for d in stored["departures"] if "a reveal" in d["what"]}
-    told.subtract((titled(d.stage, d.subject), d.reason) for d in session.departures)
-    assert all(n == 0 or (n == 1 and departure in late) for departure, n in told.items())
+    told = Counter(REWORDED.get(d["what"], d["what"]) for d in stored["departures"])
+    told.subtract(REWORDED.get(what, what) for what in map(departures.worded, session.departures))
+    assert all(n == 0 or (n == 1 and "had been shared" in what) for what, n in told.items())
     assert [t.minutes for t in session.timings] == [t["minutes"] for t in stored["timings"]]
     text = as_text(session)
     for findings, old in zip(session.quantities, stored["quantities"], strict=True):

@@ -278,5 +278,8 @@ def test_the_record_says_when_the_agreed_median_contradicts_the_verdict(meeting)
     agree(meeting, control, 0.5)
     agree(meeting, treated, 0.65)
     said = as_text(meeting.until("record").session())
-    assert "expected the hazard to rise after follow-up, but its median implies a fall" in said
+    assert (
+        "expected the hazard to rise after follow-up, but the elicited median implies a fall"
+        in said
+    )
     assert "to fall after follow-up" not in said

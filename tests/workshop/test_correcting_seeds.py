@@ -61,7 +61,7 @@ def test_weighted_results_and_scores_become_those_of_a_workshop_without_the_mist
     m.lead(results.share_scores(m.experts))
     wrong = percentiles(m)
     correct(m, WIDE)
-    assert "set aside when a seed changed" in as_text(m.session())
+    assert "discarded because a seed question changed" in as_text(m.session())
     m.lead(results.aggregate())
     assert percentiles(m) == pytest.approx(percentiles(right), abs=1e-12)
     assert percentiles(m) != pytest.approx(wrong, abs=1e-4)
@@ -75,7 +75,7 @@ def test_a_distribution_that_the_group_agreed_for_the_seed_is_said_to_be_unchang
     agreed = m.session().quantities[-1].result
     correct(m)
     assert m.session().quantities[-1].result == agreed
-    assert "dates from before that, and was not changed" in as_text(m.session())
+    assert "predates the correction, and was not changed" in as_text(m.session())
 
 
 def test_a_correction_lapses_approvals(store):
@@ -125,5 +125,5 @@ def test_the_record_gives_a_changed_true_value_only_if_it_had_been_revealed(stor
     meeting = Seeded.under(store, "IDEA").until(step)
     meeting.lead(results.answer_seed(meeting.state.seeds[0].quantity.id, 0.4, "A registry."))
     said = as_text(meeting.session())
-    assert "changed after it had been judged" in said
+    assert "was changed after the experts had answered" in said
     assert ("12.34%" in said) == ("It had been revealed as 12.34%." in said) == (step == "record")

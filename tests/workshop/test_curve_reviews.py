@@ -87,7 +87,7 @@ def test_withdrawing_the_comparator_takes_the_meeting_on_from_its_review(reviewi
     m.show_curves()
     m.lead(comparators.name_comparator(m.trial, None))
     assert m.view("screen").is_finished
-    assert "Shown, and later superseded" in as_text(m.session())
+    assert "was replaced by a later one" in as_text(m.session())
 
 
 def test_the_curves_pass_through_the_results_and_the_gain_is_the_area_between_them(appraisal):
@@ -117,7 +117,7 @@ def test_accepting_the_proposal_later_gives_the_gain_that_the_experts_saw(apprai
         assert seen.deterministic == pytest.approx(gain.deterministic)
         # The draws are not the same rows once another endpoint is drawn with them.
         assert dict(seen.plain) == pytest.approx(dict(gain.plain), abs=0.08)
-    assert in_short(session).endswith("The base case is the one that they saw.")
+    assert in_short(session).endswith("are those of the final base case.")
     assert "Changed after the review" not in as_text(session)
 
     decisions = [d._replace(base_case="joint_spline_odds_2") for d in m.proposals(m.standard, 45)]
@@ -142,7 +142,7 @@ def test_a_higher_concordance_narrows_the_difference_and_reaches_the_gains(revie
     assert list(m.state.comparing.concordances.values()) == [0.7]
     # So much of this small trial's uncertainty is the trial's own that 90% is out of reach.
     m.lead(reviewing.give_concordance(review.id, 0.9))
-    assert "The curves could achieve only" in as_text(m.session())
+    assert "could achieve a concordance of only" in as_text(m.session())
     m.lead(reviewing.give_concordance(review.id, None))
     assert not m.state.comparing.concordances
     assert "The group gave no concordance probability" in as_text(m.session())
@@ -173,9 +173,9 @@ def test_an_objection_needs_a_reason_to_close_and_is_recorded_by_letter(reviewin
     m.lead(reviewing.close_review(review, "The others were content."))
     said = as_text(m.session())
     assert m.state.is_finished
-    assert "Accepted by 1 of 3 experts; 1 objected; 1 gave no response" in said
+    assert "One of the three experts accepted the curves; one objected; one did not respond" in said
     assert "the tail is too high" in said and "The others were content." in said
-    assert "Individual experts gave 70% (1 expert)" in said
+    assert "the experts suggested 70% (1 expert)" in said
     assert "An objection remained" in in_short(m.session())
     assert Workshop(m.workshop.path).state == m.state
 
@@ -220,7 +220,7 @@ def test_sending_back_reopens_that_result_and_the_review_is_due_again(store, nam
     m.finish_review()
     said = as_text(m.session())
     assert m.state.is_finished and "Too hopeful." in said
-    assert said.count("Shown, and later superseded.") == said.count("Shown to the experts.") == 1
+    assert said.count("was replaced by a later one.") == said.count("Shown to the experts.") == 1
 
 
 def test_reopening_overall_survival_also_reopens_the_review_that_it_capped(appraisal):
@@ -424,7 +424,7 @@ def test_a_changed_concordance_reopens_the_review_and_the_record_keeps_both(revi
         m.go("record")
     m.lead(reviewing.close_review(review, aloud=True))
     assert "Every expert who took part accepted them" in in_short(m.session())
-    assert "Shown, and later superseded." in as_text(m.session())
+    assert "was replaced by a later one." in as_text(m.session())
     assert Workshop(m.workshop.path).state == m.state
 
 

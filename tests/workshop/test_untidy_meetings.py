@@ -26,7 +26,10 @@ def test_a_tidy_meeting_has_no_departures(meeting):
 
 
 def test_going_on_with_the_lessons_unfinished_is_a_departure(meeting):
-    assert logged(meeting.until("individual")).strip() == "4 experts had not finished the lessons."
+    assert (
+        logged(meeting.until("individual")).strip()
+        == "The meeting moved on before four experts had finished the lessons."
+    )
 
 
 def test_steps_cannot_be_jumped(meeting):
@@ -73,7 +76,7 @@ def test_an_absent_expert_is_left_out_of_the_pool_and_has_no_row(meeting):
     meeting.until("individual").lead(panel.mark_absent(meeting.experts[3], "Called away."))
     findings = meeting.until("record").session().quantities[0]
     assert (len(findings.answers), len(findings.closure.pool.members)) == (3, 3)
-    assert "without an expert. Called away." in logged(meeting)
+    assert "one expert was absent. Called away." in logged(meeting)
 
 
 def test_a_late_expert_gets_a_letter_and_holds_up_the_next_reveal(meeting):
@@ -163,7 +166,7 @@ def test_rewording_can_keep_the_judgements_and_is_logged(meeting):
         meeting.lead(setup.define_quantity(**edit))
     meeting.lead(setup.define_quantity(**edit, ask_again=False))
     assert meeting.view(meeting.experts[0]).me.outstanding == []
-    assert "It had been: Of all patients" in logged(meeting)
+    assert "The earlier wording was: Of all patients" in logged(meeting)
 
 
 def test_a_new_cut_before_judging_discards_the_scenario(meeting):

@@ -101,7 +101,9 @@ def write(doc: Document, session: Session, in_brief: bool = False) -> None:
         return
     doc.section(TITLE)
     doc.say(_METHOD if held else "", basis=PUBLIC)
-    doc.say(in_short(session), basis=answer_basis(session))
+    # The report's summary has already given the outcome.
+    if not in_brief:
+        doc.say(in_short(session), basis=answer_basis(session))
     for note in notes:
         doc.say(note.text, "Facilitator's note.", PUBLIC)
     known = {findings.quantity.id: findings for findings in session.quantities}

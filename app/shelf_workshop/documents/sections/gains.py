@@ -155,7 +155,9 @@ def _write_gains(doc: Document, found: Extrapolations, in_brief: bool) -> None:
     say_of_each(
         doc, found, lambda c: " ".join(gains.missing_analyses(c.result.analyses)), "trial", True
     )
-    write_correlations(doc, found)
+    # The report's summary has already given them.
+    if not in_brief:
+        write_correlations(doc, found)
     for title, arms in found.sets:
         if len(arms) > 1 and not arms[0].indirect:
             lead, of = f"{title}.", basis_of("trial", arms)
@@ -418,10 +420,7 @@ def range_over_models(comparison: NamedComparison) -> str:
     ]
     if not ranges:
         return ""
-    return (
-        "Depending on which of the models carried forward was used, the deterministic gain ranged "
-        f"{', and '.join(ranges)}."
-    )
+    return f"Depending on the model, the deterministic gain ranged {', and '.join(ranges)}."
 
 
 def _mean_with(found: Extrapolations, arm: NamedArm, model: str) -> str:
