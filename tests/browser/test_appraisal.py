@@ -9,6 +9,7 @@ from tests.browser.harness import tables_by_caption
 from tests.meeting import Meeting
 
 SET_UP_CLICKS, MEETING_CLICKS = 27, 100
+HAZARDS = ("Stay about the same", "Uncertain: it could rise or fall")
 THREE_SCREENS = 3 * 720
 # Typing a title, creating the workshop and opening its link. Only a fictional one has experts who
 # answer by themselves, so the test creates it.
@@ -21,6 +22,13 @@ COUNTER = """spared => {
     window.clicks += isTrusted && target.closest("button")?.innerText.trim() !== spared;
   }, true);
 }"""
+
+
+def invented_life_table(folder):
+    rates = [(age, 1e-4 * 1.08**age, 8e-5 * 1.08**age) for age in range(101)]
+    table = folder / "invented.csv"
+    pd.DataFrame(rates, columns=["age", "male qx", "female qx"]).to_csv(table, index=False)
+    return table
 
 
 def set_up(tab, folder):
@@ -59,10 +67,7 @@ def set_up(tab, folder):
     type_into("Ask about survival at", 7)
     type_into("Cut the data at", 3)
     leave("grid", "Add 8 quantities and go on")
-    rates = [(age, 1e-4 * 1.08**age, 8e-5 * 1.08**age) for age in range(101)]
-    table = folder / "invented.csv"
-    pd.DataFrame(rates, columns=["age", "male qx", "female qx"]).to_csv(table, index=False)
-    upload("The ONS workbook", table)
+    upload("The ONS workbook", invented_life_table(folder))
     leave("life-table-file", "Use this life table")
     leave("life-table", "Go on to the scenarios")
     leave("scenarios", "Accept 8 scenarios and go on")
@@ -73,7 +78,7 @@ def set_up(tab, folder):
     return HOST_CLICKS + tab.page.evaluate("window.clicks")
 
 
-def run_meeting(tab, endpoints=2, quantities=8, look=lambda moment: None):
+def run_meeting(tab, endpoints=2, quantities=8, look=lambda moment: None, hazards=HAZARDS):
     """Lead a meeting of the demo's experts from its start to the record, and return the clicks.
 
     The page counts every press of the mouse. Words go only to a field that already has the
@@ -89,7 +94,7 @@ def run_meeting(tab, endpoints=2, quantities=8, look=lambda moment: None):
         look(moment)
         tab.press("Next")
     for _ in range(endpoints):
-        discuss_hazard(tab, look)
+        discuss_hazard(tab, look, hazards)
         for _ in range(quantities // endpoints):
             agree_quantity(tab, look)
         for _ in range(quantities // endpoints // 2):
@@ -99,7 +104,7 @@ def run_meeting(tab, endpoints=2, quantities=8, look=lambda moment: None):
     return tab.page.evaluate("window.clicks")
 
 
-def discuss_hazard(tab, look):
+def discuss_hazard(tab, look, hazards=HAZARDS):
     def answer(*verdicts):
         for arm, verdict in enumerate(verdicts):
             tab.click(verdict, arm)
@@ -110,7 +115,7 @@ def discuss_hazard(tab, look):
         look(f"hazard-{item}")
         tab.press("Next")
     tab.sees("On balance, what will the hazard do")
-    answer("Stay about the same", "Uncertain: it could rise or fall")
+    answer(*hazards)
     look("hazard-net")
     tab.press("Next")
 
@@ -144,6 +149,7 @@ def agree_quantity(tab, look):
 def review_curves(tab, look):
     tab.press("Show the curves to the group")
     tab.click("7 in 10")
+    expect(tab.page.get_by_role("radio", name="7 in 10")).to_be_checked()
     tab.press(EXPERTS_ANSWER)
     look("review")
     tab.press("Close and go on")
