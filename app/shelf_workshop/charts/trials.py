@@ -54,7 +54,7 @@ def check_table(
                     ", ".join(filter(None, [name, subgroup])),
                     f"{len(arm):,}",
                     f"{arm.events:,}",
-                    fixed(arm.follow_up, 1),
+                    fixed(arm.follow_up, 0 if unit == "days" else 1),
                     percent(kaplan_meier(arm).at(arm.follow_up).survival),
                 ]
                 for name, arm in trial.items()

@@ -104,7 +104,8 @@ def _curves(upload: TrialUpload) -> None:
             curves = charts.arms(by_subgroup[""], unit)
             chart(curves, f"uploaded-{number}", height=250, with_table=False)
     table, bands = charts.check_table(shown, unit)
-    text.table(table, bands=bands, numeric=(1, 2, 3, 4))
+    with st.container(key="check-table"):
+        text.table(table, bands=bands, numeric=(1, 2, 3, 4))
 
 
 def _confirmation(importing: PendingImport, form: Form, upload: TrialUpload) -> None:
