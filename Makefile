@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: demo test lint bench soak windows generated
+.PHONY: demo test lint bench soak windows generated pictures
 
 demo: .venv/app-installed
 	$(BIN)/shelf-workshop demo $(OPTIONS)
@@ -43,6 +43,10 @@ windows:
 generated: .venv/dev-installed
 	$(BIN)/python -m tests.generated
 	$(BIN)/python -m tests.formats.freeze
+
+# The walk-through's pictures, one of which the README shows.
+pictures: .venv/dev-installed
+	PICTURES=docs/images $(BIN)/pytest -m soak tests/browser/test_walkthrough.py
 
 $(BIN)/python:
 	$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11) and 'Python 3.11 or later is needed.')"
