@@ -100,7 +100,7 @@ def parse_percent(text: str) -> float:
     # No percentage has thousands, so a doubtful mark is a decimal one.
     value = min(_readings(tidy(text).removesuffix("%").strip()), key=abs)
     if not 0 <= value <= 100:
-        raise InputError(f"A percentage lies between 0 and 100, and {value} does not.")
+        raise InputError(f"A percentage must be between 0 and 100, and {value} is not.")
     return abs(float(value / 100))
 
 

@@ -88,7 +88,7 @@ def check(concordance: Array, names: Sequence[str]) -> None:
             "The concordances must be a symmetric matrix, with a row for each quantity."
         )
     if not all(0 < p < 1 for p in as_pairs(concordance)) or (np.diag(concordance) != 1).any():
-        raise InputError("The chance for two quantities must be above 0 and below 1, or 100%.")
+        raise InputError("A concordance probability must be above 0% and below 100%.")
     if not _holds(concordance):
         message = f"These cannot all be true. {_explanation(concordance, names)}"
         raise IncoherentError(message, _nearest(concordance))

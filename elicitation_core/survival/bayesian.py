@@ -167,7 +167,10 @@ class Belief:
         for density in self.densities():
             with suppress(NoFitError):
                 return peak(density)
-        raise NoFitError("The data and the belief together do not fix its parameters.")
+        raise NoFitError(
+            "This model's parameters cannot be estimated from the data and the elicited "
+            "distribution."
+        )
 
     def _path(
         self,

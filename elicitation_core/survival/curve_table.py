@@ -102,8 +102,8 @@ def _arrays(
         at = given = np.empty(0)
     if at.ndim != 1 or given.shape[1:] != at.shape or not at.any():
         raise InputError(
-            "Give a best estimate, draws or both, each with one number for each time. At least one "
-            "time must be after 0."
+            "Give a deterministic curve, probabilistic samples or both, each with one number for "
+            "each time. At least one time must be after 0."
         )
     return _rounded(at, 10), given
 

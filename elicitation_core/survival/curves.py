@@ -145,7 +145,10 @@ def checked_times(times: ArrayLike, curves: int) -> Array:
     if t.ndim != 1 or not len(t) or not ((t[1:] > t[:-1]).all() and 0 <= t[0] <= t[-1] < np.inf):
         raise InputError("The times must be a list of numbers that rise, from zero or later.")
     if len(t) * curves > MAX_VALUES:
-        raise InputError(f"Curves times cycles can be at most {MAX_VALUES:,}.")
+        raise InputError(
+            "The number of draws multiplied by the number of cycles can be at most "
+            f"{MAX_VALUES:,}. Reduce the number of draws, or use longer cycles."
+        )
     return t
 
 

@@ -267,7 +267,9 @@ class JointDraws(Generic[Key]):
 
     def _target(self, key: Key) -> CalibrationTarget:
         if (target := self.plans[key].target) is None:
-            raise InputError("These curves follow the data alone, so they are not calibrated.")
+            raise InputError(
+                "These curves are fitted to the data alone, so they are not calibrated."
+            )
         return target
 
     def _ranked_values(self, key: Key, model: Extrapolation, limits: Array) -> Array:

@@ -231,7 +231,7 @@ class CalibrationTarget:
     def _even_with(self) -> str:
         """Return the opening of a message about the highest survival that is possible."""
         events = "only general-population mortality" if self.background else "no more events"
-        return f"Even with {events} after the data end"
+        return f"Even with {events} after the end of follow-up"
 
     def _log_limits(self, model: Extrapolation, parameters: Array) -> Any:
         """Return the log of each curve's highest possible survival, with no further hazard."""
@@ -371,9 +371,10 @@ class CalibrationTarget:
         reached = np.exp(self._log_limits(model, model.point[None])[0])
         return (
             f"This model cannot reach the experts' highest values. {self._even_with}, "
-            f"{model.called} leaves about {percent(reached)} at T, and their 95th percentile is "
-            f"{percent(float(self.rio.ppf(0.95)))}. So {percent(capped)} of its curves fall "
-            f"short, and at most {whole_percent(MOST_CAPPED)} may."
+            f"{model.called} gives survival of only about {percent(reached)} at the elicitation "
+            f"time, whereas the experts' 95th percentile is {percent(float(self.rio.ppf(0.95)))}. "
+            f"As a result, {percent(capped)} of its probabilistic samples fall short of their "
+            f"elicited value, and no more than {whole_percent(MOST_CAPPED)} are allowed to."
         )
 
 
@@ -402,8 +403,9 @@ def valid_parameters(
         if len(found) >= n:
             return found[:n]
     raise ConflictError(
-        f"This model cannot reach the experts' values: in nearly every draw of {model.called}, "
-        "the hazard is negative or unbounded."
+        "This model cannot be calibrated to the elicited distribution, because the hazard is "
+        f"negative or unbounded in nearly every probabilistic sample of {model.called}. Choose "
+        "another model."
     )
 
 

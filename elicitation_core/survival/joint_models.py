@@ -132,7 +132,10 @@ class JointModel:
         """
         check_draws(n, seed)
         if n * np.size(times) > MAX_VALUES:
-            raise InputError(f"Curves times cycles can be at most {MAX_VALUES:,}.")
+            raise InputError(
+                "The number of draws multiplied by the number of cycles can be at most "
+                f"{MAX_VALUES:,}. Reduce the number of draws, or use longer cycles."
+            )
         rows = valid_parameters(self.comparator, n, 0, np.random.default_rng(seed))
         return (
             np.exp(self.comparator.log_survival(times, rows)),

@@ -149,8 +149,9 @@ def _check_counts(arm: Arm, starts: list[float], counts: list[int], events: int 
         left = int((arm.time >= time).sum())
         if published - left > max(1, _SLIP * counts[0]):
             raise InputError(
-                f"The curve leaves {left:,} patients at risk at {time:g}, but {published:,} are "
-                "given. Check that the numbers at risk are this arm's, and in the curve's unit."
+                f"The traced curve implies that {left:,} patients are at risk at time {time:g}, "
+                f"but the numbers at risk say {published:,}. Check that they are for this arm, "
+                "and use the same unit of time as the curve."
             )
     if events is not None and abs(arm.events - events) > max(1, _EVENTS_SLACK * events):
         raise InputError(
@@ -168,7 +169,7 @@ def _points(times: ArrayLike, survival: ArrayLike) -> tuple[Array, Array]:
         raise InputError("Every point needs two numbers, and the curve must go beyond time zero.")
     s = s / 100 if s.max() > 1 + _SLIP else s
     if t.min() < -_SLIP * t.max() or s.min() < -_SLIP or s.max() > 1 + _SLIP:
-        raise InputError("Times cannot be negative, and survival lies between 0 and 100%.")
+        raise InputError("Times cannot be negative, and survival must be between 0 and 100%.")
     t, s = t.clip(0), s.clip(0, 1)
     order = np.lexsort((-s, t))
     t, s = t[order], s[order]

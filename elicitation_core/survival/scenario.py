@@ -105,7 +105,7 @@ def scenario_test(
     if conditional and target <= end:
         raise InputError(
             f"The scenario cannot be calculated, because the elicitation time ({target:g}) is not "
-            f"later than the end of the data used ({end:g})."
+            f"later than the end of the follow-up used ({end:g})."
         )
     known = math.log(at_start.survival), at_start.std_err / at_start.survival
     mean, sd, since = (0, 0, end) if conditional else (*known, start)

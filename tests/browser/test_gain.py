@@ -104,7 +104,7 @@ def test_checkmate_025_goes_from_its_file_to_the_gain(store, start_server, open_
     lead.sees("Recommendation 21")
     lead.photograph("analyses")
     lead.click("Step 3. Long-term survival")
-    lead.click("Scenarios")
+    lead.click("Scenario analyses")
     lead.text("Linear pool of all the experts").scroll_into_view_if_needed()
     # Progression-free survival now shares the draws, which moves the figures very slightly.
     assert gain_in_view(lead) == pytest.approx([gain, lower, upper], abs=0.1)

@@ -122,7 +122,7 @@ def test_a_fault_is_named(read, content, message):
 def test_too_many_rows_have_a_remedy(read, monkeypatch):
     for module in (grid, table):
         monkeypatch.setattr(module, "MAX_ROWS", 5)
-    with pytest.raises(InputError, match="Give each draw a column or a row"):
+    with pytest.raises(InputError, match="Give each sample a column or a row"):
         read(WITH_DRAWS["long"])
 
 

@@ -94,7 +94,7 @@ def test_ages_can_be_in_scientific_notation(read, written, mark):
 
 
 def test_a_fraction_of_a_year_is_still_refused(read):
-    with pytest.raises(ec.InputError, match="single years of age"):
+    with pytest.raises(ec.InputError, match="each single year of age"):
         read("age,qx\n6.4E+01,0.01\n6.45E+01,0.011\n")
 
 

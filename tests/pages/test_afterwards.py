@@ -57,7 +57,7 @@ def test_other_names_are_matched_and_short_of_t_the_curves_can_go_either_way(pag
     meeting.lead(later_cuts.add_cut(trial, "Interim", "years", *parts))
     lead = page("facilitator", section="afterwards")
     assert "This data cut uses different names" in lead.text
-    assert "no curve to compare" in lead.press("Save these matches").text
+    assert "No curve in the later data cut is matched" in lead.press("Save these matches").text
     lead.fill("Arm 1", 0).fill("Arm 2", 1)
     assert "distributions are neither contradicted nor yet" in lead.press("Save these matches").text
     lead.press("Choose the models on this cut").fill("Time horizon", "15")

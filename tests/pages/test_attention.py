@@ -58,7 +58,7 @@ def test_going_back_lists_each_expert_once_with_an_action_that_works(meeting, pa
     assert "85%" in lead.text and len(lead.widget("The answer to send back").options) == 2
     lead.press("Send it back")
     assert meeting.view(muddled).me.outstanding == [order[6]]
-    assert "Needs your attention" not in lead.press("Leave as answered").text
+    assert "Needs your attention" not in lead.press("Keep the answer as it is").text
     assert "Needs your attention" not in page("facilitator").text
 
 
@@ -108,7 +108,7 @@ def test_a_latecomer_starts_at_the_open_questions_and_may_answer_a_closed_one(me
     assert "Dr Late (fictional) gave 1 answer too late to count" in lead.run().text
     lead.press("Go to that result")
     assert meeting.state.step.id == f"rio:{order[1]}"
-    assert "Needs your attention" not in lead.press("Leave uncounted").text
+    assert "Needs your attention" not in lead.press("Do not count them").text
 
 
 def test_every_page_agrees_about_an_absent_expert_who_returns(meeting, page, monkeypatch):

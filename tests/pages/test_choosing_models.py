@@ -40,7 +40,7 @@ OLDER = Summary(mean_age=62, age_sd=10, male_share=0.5)
 NAME = "Piecewise *model* =1+1"
 RECORDED = "This choice is in the record"
 ACCEPT_ALL = "Accept the proposals for every"
-CHANGE = "Change the decision on a model"
+CHANGE = "Exclude a model, or carry one forward"
 
 
 @pytest.fixture
@@ -159,7 +159,7 @@ def test_uploaded_curves_go_through_the_three_steps_and_into_the_record(meeting,
     tab.widget("The file's unit").set_value("months")
     tab.unfold(fold).widget("Add these curves").click()
     assert f"{NAME} ({colon.CONTROL}). No draws, to 30 years." in tab.unfold(fold).text
-    assert "before the horizon, so it is left out" in tab.fill("Time horizon", "35").text
+    assert "before the horizon, so these curves are left out" in tab.fill("Time horizon", "35").text
     (name,) = meeting.state.own_curves
     if tab.fill("Time horizon", "30").fill(CHANGE, name).widget("Decision on your curves").value:
         tab.fill("Decision on your curves", 0).fill("Why your curves", "It is the company's.")
@@ -189,7 +189,7 @@ def test_waning_and_an_indirect_comparator_need_only_one_press_to_update(meeting
     before = re.findall(r"without Expert \w.{20}", tab.text)
     assert re.findall(r"without Expert \w.{20}", tab.press("Record this choice").text) == before
     tab.fill("Starts to wane", "6").fill("Fully waned by", "2")
-    assert "the earlier one first" in tab.press("Record these times").text
+    assert "must start before it ends" in tab.press("Record these times").text
     tab.fill("Starts to wane", "2").fill("Fully waned by", "4").press("Record these times")
     # The data run to three years, and already hold any waning before that.
     assert "Effect wanes from 3 to 4 years" in tab.text

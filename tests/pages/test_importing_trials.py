@@ -137,7 +137,7 @@ def test_rows_of_adam_are_endpoints_and_a_missing_value_is_in_no_subgroup(meetin
 def test_an_endpoint_of_another_kind_must_be_named(meeting, upload):
     reading = upload(b"time (days),event\n1,1\n2,0\n").answers("Another endpoint", NAMED)
     assert "Please fill in both fields" in reading.text
-    reading.choose({"Its name": "Time to fracture", "Until the event": "free of fracture"})
+    reading.choose({"Name": "Time to fracture", "Until the event": "free of fracture"})
     assert list(added(meeting, reading.answers(NAMED))) == ["Time to fracture"]
 
 

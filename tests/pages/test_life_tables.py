@@ -47,7 +47,7 @@ def test_a_reason_stands_in_for_the_table_and_stays_while_a_choice_rests_on_it(m
     meeting.choose_models(meeting.standard, TEN_YEARS)
     assert Book(curves(meeting)).said("Why none applies") == WHY
     assert WHY in as_text(meeting.session())
-    with pytest.raises(InputError, match="relies on this reason"):
+    with pytest.raises(InputError, match="This reason cannot be removed"):
         meeting.lead(data.waive_life_table(None))
 
 
@@ -69,10 +69,10 @@ def test_the_model_page_offers_both_ways_past_the_refusal(meeting, page):
     assert "need a life table" in recorder.text and "The facilitator can" in recorder.text
     lead = page("facilitator", section="model").fill("Time horizon", "3650")
     assert "need a life table" in lead.text and "Choice of model" not in lead.text
-    assert "Choice of model" not in lead.press("Go on without one").text
-    lead.fill("Why no life table applies", WHY).press("Go on without one")
+    assert "Choice of model" not in lead.press("Go on without a life table").text
+    lead.fill("Why no life table applies", WHY).press("Go on without a life table")
     assert WHY in lead.text and "Choice of model" in lead.text
-    assert "need a life table" in lead.press("Take this back").text
+    assert "need a life table" in lead.press("Remove this reason").text
     assert "The life table shows the experts" in lead.press("Go to the life table").text
 
 
@@ -101,14 +101,14 @@ def test_a_reason_given_on_a_later_cut_reaches_its_addendum_and_not_the_record(m
     assert "A life table changes the record." in lead.fill("Time horizon", "3650").text
     assert (
         "Choice of model"
-        in lead.fill("Why no life table applies", WHY).press("Go on without one").text
+        in lead.fill("Why no life table applies", WHY).press("Go on without a life table").text
     )
     meeting.choose_models(meeting.standard, TEN_YEARS, OnCut(cut, True))
     assert meeting.session() == before
     said = as_text(meeting.workshop.addendum(HOST, cut), addendum)
     assert "No life table was used." in said and WHY in said
     assert Book(curves(meeting, cut=cut)).said("Why none applies") == WHY
-    with pytest.raises(InputError, match="relies on this reason"):
+    with pytest.raises(InputError, match="This reason cannot be removed"):
         meeting.lead(data.waive_life_table(None, cut))
     with pytest.raises(InputError, match="need a life table"):
         meeting.choose_models(meeting.standard, TEN_YEARS)

@@ -56,7 +56,7 @@ def test_a_long_table_asks_for_the_strategy_and_then_the_curve():
 
 def test_arms_side_by_side_are_asked_about():
     page = Uploaded(SIDE_BY_SIDE)
-    assert page.read is None and "say which is its best estimate" in page.text
+    assert page.read is None and "this model's deterministic curve" in page.text
     assert page.fill("Best estimate", "Control").read.best == BEST and not page.read.draws
 
 

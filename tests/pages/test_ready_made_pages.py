@@ -10,7 +10,7 @@ FIELDS = {
     "spread": {
         "The patients": "adults",
         "What is measured": "*ferritin*",
-        "Its median": "40",
+        "Known median": "40",
         "Another value": "60",
         "It is always positive": True,
     },
@@ -34,7 +34,7 @@ def test_it_is_set_up_seen_in_private_accepted_and_recorded(meeting, page, kind)
     lead = page("facilitator", section="setup", setup="quantities").fill("Or add ready-made", kind)
     for label, value in FIELDS[kind].items():
         lead.widget(label).set_value(value)
-    lead.press("Add it")
+    lead.press("Add the questions")
     name, (shown, taken) = meeting.relation(kind).id, SAID[kind]
 
     meeting.until("individual").answer_everything()

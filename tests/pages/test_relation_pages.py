@@ -22,7 +22,7 @@ def test_each_kind_can_be_set_up(meeting, page):
     add(
         lead,
         "derived",
-        {"Its name": "Gain", "Symbol 1": "old", "Formula": "b - olde", "The result is": True},
+        {"Name": "Gain", "Symbol 1": "old", "Formula": "b - olde", "The result is": True},
     )
     assert "“olde” is not one of the symbols" in lead.text
     lead.fill("Formula", "b / (old + b)").press("Add the relation")
@@ -33,7 +33,7 @@ def test_each_kind_can_be_set_up(meeting, page):
         "cases": {"Supposing 3": "Funded", "Supposing 4": "Not"},
         "along": {"The quantity that": meeting.test, "Supposing 3": "20", "Supposing 4": "10"},
     }.items():
-        add(lead, kind, {"Its name": kind, **fields})
+        add(lead, kind, {"Name": kind, **fields})
     add(lead, "series", {"The first time": meeting.standard, "Later times": "400 800"})
     assert len(meeting.state.relations) == 7
     assert meeting.relation("along").points == (0.1, 0.2)

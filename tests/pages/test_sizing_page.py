@@ -19,7 +19,7 @@ from tests.meeting import Meeting, as_text
 
 
 def size_the_veterans(lead):
-    lead.press("Size a trial").fill("A name for", "Phase III").fill("Its design", "logrank")
+    lead.press("Size a trial").fill("A name for", "Phase III").fill("Design and test", "logrank")
     lead.fill("Survival at the end of follow-up with the treatment", "b + 0.1")
     lead.fill("Survival at the end of follow-up with the control", "a").fill(
         "Probability of no effect", "20"
@@ -90,7 +90,7 @@ def test_rates_and_inputs_can_be_percentages_or_fractions(meeting, page):
 def test_a_hazard_ratio_has_its_own_field_and_a_reversed_benefit_is_pointed_out(meeting, page):
     meeting.until("record")
     lead = page("facilitator", section="size").press("Size a trial").fill("A name for", "Phase III")
-    lead.fill("Its design", "logrank").fill("Give the treatment's effect as", "hazard_ratio")
+    lead.fill("Design and test", "logrank").fill("Give the treatment's effect as", "hazard_ratio")
     lead.fill("The hazard ratio", "0.7").fill("Survival at the end of follow-up with the c", "a")
     shown = lead.press("Save the trial").text
     # Schoenfeld's formula gives 246.8 events.

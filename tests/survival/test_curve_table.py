@@ -71,7 +71,7 @@ def test_a_rise_within_the_rounding_is_flattened():
         (([-1, 1], [0.5, 0.4]), "zero or more"),
         (([1, 2], [0.5, np.nan]), "from 0 to 1"),
         (([1, 2], [0.5]), "one number for each time"),
-        (([1, 2],), "a best estimate, draws or both"),
+        (([1, 2],), "a deterministic curve, probabilistic samples or both"),
         (([0], [1]), "after 0"),
     ],
 )

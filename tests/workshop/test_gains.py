@@ -201,7 +201,7 @@ def test_two_families_need_a_reason_and_a_joint_model_needs_both_arms(done):
         done.lead(choose_models(mixed))
     with pytest.raises(InputError, match="both arms of a comparison together"):
         done.lead(choose_models([control]))
-    with pytest.raises(InputError, match="in both arms, or in neither"):
+    with pytest.raises(InputError, match="for both arms or for neither"):
         done.lead(choose_models([control._replace(base_case="joint_exp"), mixed[1]]))
     done.lead(
         choose_models([each._replace(why_different="The mechanisms differ.") for each in mixed])

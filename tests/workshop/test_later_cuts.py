@@ -210,7 +210,7 @@ def test_a_cut_that_lacks_an_endpoint_says_so_and_a_second_can_bring_it(done):
     later = session_of(done, second).addendum
     assert later.number == 2 and later.no_longer == (done.cell(OS), done.cell(OS, colon.TREATED))
     assert [e.verdict for e in revisited(done, second).values()] == ["Not contradicted"] * 2
-    with pytest.raises(InputError, match="no longer follow-up"):
+    with pytest.raises(InputError, match="adds no follow-up"):
         done.choose_models(done.cell(OS), 15, OnCut(second, False))
     done.lead(later_cuts.remove_cut(first))
     assert "added and then removed one other cut" in as_text(session_of(done, second), addendum)
@@ -269,7 +269,7 @@ def test_short_of_t_the_exported_curves_follow_the_new_data_and_still_meet_rio(d
 
 def test_past_t_the_curves_are_not_calibrated_and_the_addendum_does_not_say_that_they_are(done):
     cut = add(done, parts())
-    with pytest.raises(InputError, match="follow the data alone"):
+    with pytest.raises(InputError, match="fitted to the data alone"):
         done.choose_models(done.cell(OS), 15, OnCut(cut, False))
     for arm in (colon.CONTROL, colon.TREATED):
         done.choose_models(done.cell(OS, arm), 15, OnCut(cut, True))

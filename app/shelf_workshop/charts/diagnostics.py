@@ -81,8 +81,10 @@ def smoothed_hazard(appraisal: Appraisal, shown: Sequence[str], survival: Surviv
         rows.append([best.label, *map(models.rate, best.hazard(tabled))])
     observed = np.interp(tabled, smoothed.times, smoothed.hazard)
     return Chart(
-        "Each model's hazard over the trial's own, which is smoothed with a bandwidth of "
-        f"{number(smoothed.bandwidth, 2)} {survival.time_unit}. The band is its 95% interval.",
+        "Each model's hazard is compared with the hazard observed in the trial, smoothed with a "
+        f"bandwidth of {number(smoothed.bandwidth, 2)} {survival.time_unit}. The band is the "
+        "observed hazard's 95% interval. The smoothed estimate is least reliable near the start "
+        "and end of follow-up.",
         time_axis(survival, smoothed.times[-1]),
         Axis(f"Hazard per {survival.time_unit[:-1]}", 0, top),
         [

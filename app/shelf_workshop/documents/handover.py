@@ -25,13 +25,19 @@ def caution(handover: Handover, survival: Survival) -> str:
     """
     twice = "may still count" if survival.given else "counts"
     arm = " A model with covariates needs an arm column too: add one, with this arm's value."
+    error = (
+        f"Its probabilities differ from the experts' by at most {points(handover.error)} "
+        "percentage points."
+        if handover.error >= 0.0005
+        else "The match is almost exact."
+    )
     return (
-        f"This is for {handover.package} alone: it describes patients {survival.state} "
-        f"({survival.group}). It differs from the experts' distribution by at most "
-        f"{points(handover.error)} percentage points of probability. The experts saw the trial, "
-        f"so updating on it as well {twice} it twice. Check that the fitted posterior for this "
-        "quantity matches their percentiles (TSD 26, Recommendation "
-        f"21).{arm if handover.package == 'survextrap' else ''}"
+        f"This table is for the {handover.package} R package only. It gives the experts' "
+        f"distribution for the proportion of patients {survival.state} ({survival.group}). "
+        f"{error} The experts saw the trial's data, so fitting a model to both their "
+        f"distribution and those data {twice} the trial twice. Check that the fitted posterior "
+        "for this quantity matches the experts' percentiles "
+        f"(TSD 26, Recommendation 21).{arm if handover.package == 'survextrap' else ''}"
     )
 
 

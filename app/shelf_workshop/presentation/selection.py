@@ -50,8 +50,9 @@ def experts_view(appraisal: Appraisal) -> str:
     """Return a sentence giving the experts' view of the hazard's trend, or saying there is none."""
     if appraisal.observed_at is not None:
         return (
-            "These curves follow the data alone, and the experts gave no view of the hazard from "
-            "here to the horizon. Whether each shape is plausible is the team's judgement."
+            "These curves are fitted to the data alone, and the experts gave no view of the "
+            "hazard from the end of this data cut to the time horizon. Whether each shape is "
+            "plausible is the team's judgement."
         )
     if appraisal.view is None:
         return "The experts recorded no view of the hazard to compare the models with."

@@ -61,5 +61,5 @@ class RevealPages(StepPages):
     def cost_of_skipping(self, view: View) -> str | None:
         """Return a warning that skipping the reveal leaves no result under RIO, or else None."""
         if view.protocol.aggregation == "rio":
-            return "This quantity will then have no result."
+            return "If you skip this step, this quantity will have no result."
         return None

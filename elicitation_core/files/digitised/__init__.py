@@ -150,19 +150,22 @@ def curves(table: FileTable, chosen: DigitisedColumns) -> dict[str, DigitisedCur
     for name, rows, time, value in _series(points_of(table), likely):
         times, survival = rows.numbers(time), rows.numbers(value)
         if wrong := [i for i, share in enumerate(survival) if not -5 <= share <= 105]:
-            raise rows.refusal(value, wrong, "Survival lies between 0 and 100%.")
+            raise rows.refusal(value, wrong, "Survival must be between 0 and 100%.")
         scale = 100 if max(survival, default=0) > 1.05 else 1
         points = [(t, float(f"{s / scale:.15g}")) for t, s in zip(times, survival, strict=True)]
         headed = {i for i, line in enumerate(rows.lines) if line in rows.restarts}
         runs = [points] if chosen.arm is False else stacked_curves(points, headed)
         for number, run in enumerate(runs, 1):
             if len(run) < 2:
-                raise InputError(f"“{name}” is no survival curve, which has two or more points.")
+                raise InputError(
+                    f"“{name}” has fewer than two points, so it cannot be a survival curve. Check "
+                    "the file and the columns that you chose."
+                )
             if min(run)[1] < max(run)[1] - 0.05:
                 raise InputError(
-                    f"“{name}” rises, so it is no survival curve. If it is cumulative incidence "
-                    "with no competing events, put 100% minus each value in the file. With "
-                    "competing events, it cannot be turned into survival."
+                    f"“{name}” rises over time, so it cannot be a survival curve. If it is "
+                    "cumulative incidence with no competing events, put 100% minus each value in "
+                    "the file. With competing events, it cannot be turned into survival."
                 )
             part = (
                 f"{name}, curve {number}"
@@ -183,8 +186,18 @@ def at_risk(table: FileTable, chosen: DigitisedColumns) -> dict[str, AtRisk]:
         rows = rows.only(np.argsort(rows.numbers(time)).tolist())
         times, counts = rows.numbers(time), rows.edited(count_in).numbers(value)
         if any(n < 0 or not n.is_integer() for n in counts) or counts != sorted(counts)[::-1]:
-            raise InputError(f"“{name}” is not numbers at risk, which are whole and never rise.")
+            raise InputError(
+                f"The values for “{name}” cannot be numbers at risk, which are whole numbers and "
+                "never rise over time. Check the file and the columns that you chose."
+            )
         if twice := [i for i, (a, b) in enumerate(pairwise(times), 1) if a == b]:
-            raise rows.refusal(time, twice, "That time comes twice. Say which arm each row is for.")
+            raise rows.refusal(
+                time,
+                twice,
+                (
+                    "That time appears twice. If the file holds several arms, choose the column "
+                    "that names them."
+                ),
+            )
         found[name] = AtRisk(times, counts)
     return found

@@ -96,7 +96,8 @@ def turned(grid: Grid, line: int) -> FileTable:
     rows = [row for row in [times, *rows[1:]] if has_number(row[1:])]
     if len(rows) < 2 or len(rows) > MAX_COLUMNS:
         raise InputError(
-            f"Across the page, there must be times and 1 to {MAX_COLUMNS} rows of numbers."
+            "When the times run across the columns, the file needs a header row of times, "
+            f"followed by 1 to {MAX_COLUMNS} rows of numbers."
         )
     if grid.separator == " ":
         rows = [_cells(row, grid.separator) for row in rows]

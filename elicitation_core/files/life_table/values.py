@@ -48,7 +48,7 @@ def chances(
         raise UndecidedError(
             f"{oddity} Check what the table holds.",
             "holds" if answers else "allow_unusual",
-            {**answers, "These chances are right": {"allow_unusual": True}},
+            {**answers, "These probabilities are right": {"allow_unusual": True}},
         )
     return first, {sex: _without_closing_zeros(first, column) for sex, column in rates.items()}
 
@@ -111,7 +111,14 @@ def _values(
             said = re.fullmatch(_YEAR_OF_AGE, code(rows.rows[row][own]))
             year = int(said[1]) if said else 0
             if not said or year > MAX_AGE or int(said[2] or year + 1) != year + 1:
-                raise rows.refusal(own, [row], "The table must go by single years of age.")
+                raise rows.refusal(
+                    own,
+                    [row],
+                    (
+                        "The life table must have a row for each single year of age, rather than "
+                        "for age bands."
+                    ),
+                )
             for sex in sexes:
                 if found.setdefault(sex, {}).setdefault(year, values[row]) != values[row]:
                     keys = [own, *([table.column(coded)] if coded else [])]
@@ -172,10 +179,14 @@ def _sexes(
             return [[labels[sorted(columns).index(column)]]] * len(table.rows)
     if len(columns) > 1:
         raise UndecidedError(
-            f"It is not said whose “{table.header[column]}” is. Choose one column.", "columns"
+            f"The file does not say whether “{table.header[column]}” is for men or for women. "
+            "Choose one column for each sex.",
+            "columns",
         )
     if not unnamed:
-        raise UndecidedError("It is not clear whose rates this table holds.", "sex", WHOSE)
+        raise UndecidedError(
+            "The file does not say whether its rates are for men or for women.", "sex", WHOSE
+        )
     return [unnamed] * len(table.rows)
 
 

@@ -75,4 +75,6 @@ def advising_on_size() -> Iterator[None]:
     except InputError as error:
         if str(error) != too_many_rows():
             raise
-        raise InputError(f"{error} Give each draw a column or a row, or use fewer times.") from None
+        raise InputError(
+            f"{error} Give each sample a column or a row, or use fewer times."
+        ) from None

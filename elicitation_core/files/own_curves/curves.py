@@ -100,8 +100,8 @@ class Curves:
             draws = self.likely_draws()
         if draws is None:
             raise _choose(
-                f"{quoted(self.places, 4)} could be draws of one model, or several models or arms. "
-                "Say which are draws, if any.",
+                f"{quoted(self.places, 4)} could be probabilistic samples of one model, or "
+                "different models or arms. Say which are samples, if any.",
                 "draws",
                 list(series),
                 "None of them",
@@ -110,11 +110,11 @@ class Curves:
             best = self.likely_best(draws)
         if best is None:
             raise _choose(
-                f"The file has {quoted(self.others(draws), 6)}. One model for one arm is read at a "
-                "time, so say which is its best estimate.",
+                f"The file has {quoted(self.others(draws), 6)}. Each upload is for one model and "
+                "one arm, so choose the one to use as this model's deterministic curve.",
                 "best",
                 self.others(draws),
-                "None: use the draws' median" if draws else "",
+                "None: use the median of the samples" if draws else "",
             )
         series[ALL] = self.others(False)
         for name, known in ((best, self.places), (draws, series)):
@@ -123,7 +123,10 @@ class Curves:
         names = [best] if best else []
         names += [name for name in series[draws] if name != best] if draws else []
         if not names:
-            raise InputError("The file needs survival at each time: a best estimate, or draws.")
+            raise InputError(
+                "The file needs survival at each time, as a deterministic curve or as "
+                "probabilistic samples."
+            )
         values = self._values(names)
         times = self.times.only(range(values.shape[1])).numbers(0)
         try:
@@ -182,8 +185,8 @@ def _one_group(table: FileTable, layout: Layout) -> FileTable:
         ) > 1:
             keep = table.filters([i]) if all(table.levels(i)) else {}
             raise UndecidedError(
-                f"Column “{name}” has {quoted(table.levels(i), 6)}. One model for one arm is read "
-                f"at a time, so {'choose its rows' if keep else 'name it in each of its rows'}.",
+                f"Column “{name}” has {quoted(table.levels(i), 6)}. Each upload is for one model "
+                f"and one arm, so {'choose its rows' if keep else 'name it in each of its rows'}.",
                 "where",
                 {**keep, "It does not name models or arms": {"ignore": [*layout.ignore, name]}},
             )
@@ -207,7 +210,7 @@ def _rows_by_curve(table: FileTable, draw: ChosenColumn) -> dict[str, list[int]]
     for i, cell in enumerate(cells):
         found[names[cell]].append(i)
     if "" in found:
-        raise table.refusal(column, found[""], "Say which draw each row is for.")
+        raise table.refusal(column, found[""], "Say which sample each row is for.")
     return found
 
 
@@ -218,13 +221,16 @@ def _curves_across(table: FileTable, layout: Layout) -> Curves:
         raise UndecidedError(message, "time", {"The cycles are the times": {"time": False}})
     table = _one_group(table, layout)
     if not (places := numeric_indices(table.written)):
-        raise InputError("Across the page, the header must give each time as a plain number.")
+        raise InputError(
+            "When the times run across the columns, each column heading must be a plain number, "
+            "such as 12."
+        )
     # To the last header, so that a time which is not a number is refused, and not left out.
     columns = range(places[0], max(i for i, head in enumerate(table.written) if head) + 1)
     labelled = _rows_by_curve(table, layout.draw)
     for rows in labelled.values():
         if rows[1:]:
-            problem = "That draw comes twice. Give the draws of one model for one arm."
+            problem = "That sample appears twice. Upload the samples of only one model for one arm."
             raise table.refusal(table.column(layout.draw or ""), rows, problem)
     heads = [table.written[i] for i in columns]
     times = _column(table, "Time", heads, [table.lines[0] - 1] * len(heads))
@@ -238,7 +244,7 @@ def curves_in(table: FileTable, layout: Layout) -> Curves:
     if not layout.time:
         raise _choose(f"Say which column has the times. {_CYCLES}", "time", table.header)
     if layout.draw is None:
-        raise _choose("Say which column numbers the draws.", "draw", table.header, "None does")
+        raise _choose("Choose the column of sample numbers.", "draw", table.header, "None does")
     table = _one_group(table, layout if layout.draw else replace(layout, survival=None))
     time, rows = table.column(layout.time), list(range(len(table.rows)))
     used = table.header[time], layout.draw, *layout.where
@@ -246,7 +252,9 @@ def curves_in(table: FileTable, layout: Layout) -> Curves:
         names = value_columns(table, *used)
         places = {name: (rows, [table.column(name)] * len(rows)) for name in names}
     elif not (survival := layout.survival or likely_survival(table, *used)):
-        raise _choose("Say which column has the draws' survival.", "survival", table.header)
+        raise _choose(
+            "Choose the column that holds each sample's survival.", "survival", table.header
+        )
     else:
         value, cells = table.column(survival), table.cells(time)
         labelled = _rows_by_curve(table, layout.draw)
@@ -256,7 +264,7 @@ def curves_in(table: FileTable, layout: Layout) -> Curves:
             if [cells[i] for i in own] != [cells[i] for i in rows]:
                 raise InputError(
                     f"“{name}”, from line {table.lines[own[0]]}, does not have the same times as "
-                    f"“{longest}”. Give every draw the same times, in the same order."
+                    f"“{longest}”. Give every sample the same times, in the same order."
                 )
     timed = table.only(rows)
     return Curves(table, _column(table, layout.time, timed.cells(time), timed.lines), dict(places))

@@ -191,8 +191,10 @@ class FileTable:
                 raise self.refusal(
                     column,
                     rows,
-                    "That could be decimals or thousands. Save the file without thousands "
-                    "separators, or with another number of decimals.",
+                    "It is not clear whether the comma or point there marks decimals or "
+                    "thousands. If it marks thousands, save the file without thousands "
+                    "separators. If it marks decimals, save the file with more or fewer than "
+                    "three decimal places.",
                 )
         mark = "," if misfits["."] else "."
         values = {cell: float(respelled(cell, mark)) for cell in distinct}

@@ -304,7 +304,14 @@ def _valid_rows(
         return table, None
     column, rows = next(iter(faults.items()))
     if len(invalid) == len(table.rows):
-        raise table.refusal(column, rows, "No row has all of its values.")
+        raise table.refusal(
+            column,
+            rows,
+            (
+                "Every row has an empty cell in one of the chosen columns, so no patients could be "
+                "read. Check which columns you chose."
+            ),
+        )
     advice = (
         f"In all, a value is missing or negative in {numbers.count(len(invalid), 'row')}. Mend "
         "the file, or say that they are to be left out."

@@ -64,7 +64,11 @@ def read(
             years = zip(ages, _in_years(table, column, convert_ages), strict=True)
             ages = tuple(age and age * factor for age, factor in years)
         if rows := [i for i, age in enumerate(ages) if not 0 <= (age or 0) <= MAX_AGE]:
-            raise table.refusal(column, rows, "Ages must be in years. Or else keep no ages.")
+            raise table.refusal(
+                column,
+                rows,
+                "Ages must be in years. Correct the file, or choose not to use its age column.",
+            )
         found[AGE] = ages
     if wanted.sex:
         found[SEX] = _sexes(table, table.column(wanted.sex), wanted.male)

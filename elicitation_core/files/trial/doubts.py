@@ -43,7 +43,7 @@ def without_totals(table: FileTable, drop: bool | None) -> FileTable:
             f"line {table.lines[i]} has “{labels[i][:40]}”" for i in sorted(labels)[:5]
         )
         raise UndecidedError(
-            f"Some rows seem to sum up the others: {shown}.",
+            f"Some rows seem to be totals or summaries, rather than patients: {shown}.",
             "drop_totals",
             {
                 "Leave these rows out": {"drop_totals": True},
@@ -136,7 +136,8 @@ def _check_population_flags(table: FileTable, flags: list[int]) -> None:
             only[label] = {"where": {header: included}}
     if mixed:
         raise UndecidedError(
-            f"By {quoted(mixed)}, some rows are outside the population to be analysed.",
+            f"According to {quoted(mixed)}, some rows are outside the analysis population. Choose "
+            "which rows to keep.",
             "where",
             {**only, "Keep every row": {"ignore": mixed}},
         )
@@ -150,9 +151,9 @@ def _check_delayed_entry(table: FileTable, column: int) -> None:
     ]
     if set(numbers) - {"0"}:
         raise UndecidedError(
-            f"By “{header}”, some patients entered after time zero. Delayed entry is not "
-            "supported, and to ignore it would overstate survival. Go on only if each time is "
-            "measured from that patient's own entry.",
+            f"According to column “{header}”, some patients entered after time zero. Delayed "
+            "entry is not supported, and ignoring it would overstate survival. Go on only if "
+            "each time is measured from that patient's own entry.",
             "ignore",
             {"Each time is measured from the patient's own entry": {"ignore": [header]}},
         )
@@ -169,8 +170,8 @@ def _check_repeated_patients(
     if repeated := sum(n > 1 for n in rows.values()):
         filters = table.filters(table.separating(keys, [column, *roles.values()]))
         raise UndecidedError(
-            f"By “{header}”, {count(repeated, 'patient')} would be counted more than once. Keep "
-            "only one row for each.",
+            f"According to column “{header}”, {count(repeated, 'patient')} would be counted more "
+            "than once. Keep only one row for each.",
             "where",
             {**filters, "Each row is a different patient": {"ignore": [header]}},
         )

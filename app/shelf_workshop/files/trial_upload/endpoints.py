@@ -83,7 +83,7 @@ def choose_kind(
 
 def _own_endpoint(dialogue: Dialogue, candidate: Candidate) -> Endpoint:
     key = digest(candidate.description)
-    name = TextField(f"endpoint-{key}", "Its name", placeholder="Time to next treatment")
+    name = TextField(f"endpoint-{key}", "Name", placeholder="Time to next treatment")
     outcome = TextField(
         f"outcome-{key}", "Until the event, patients are", placeholder="alive and untreated"
     )

@@ -12,8 +12,9 @@ from shelf_workshop.workshop.commands import discussion
 from shelf_workshop.workshop.events import Note
 
 HINT = (
-    "Refer to an expert as “Expert B”, not by name or as just “B”. The record uses different "
-    "letters, and converts yours automatically."
+    "Each expert's answers are shown under a letter. In a note, write “Expert B”, rather than a "
+    "name or just “B”. The record gives the experts new letters to keep them anonymous, and your "
+    "note is changed to match."
 )
 
 

@@ -154,7 +154,7 @@ def _form(desk: Desk, saved: Sizing | None) -> None:
         form.opener("Change this trial" if saved else "Size a trial", not desk.console.sizings)
         return
     form.line("title", "A name for the trial")
-    form.select("design", "Its design", _LISTED, width=420)
+    form.select("design", "Design and test", _LISTED, width=420)
     design = DESIGNS[form["design"] or start.design]
     text.say(design.assumes, style="quiet")
     if design.name in _LOG_RANK:

@@ -40,11 +40,12 @@ def step(desk: Desk) -> None:
             table.current_attempt(desk, attempt)
         elif questions is None and desk.leads:
             text.say(
-                "You will ask the group three questions, one at a time, about what a Rational "
-                "Impartial Observer (RIO) would believe: the probability that the true value is "
-                "at or below the lower threshold, above the upper threshold, and at or below the "
-                "middle threshold. The suggested thresholds come from the pool of the experts' "
-                "answers, and you can change them to suit the discussion."
+                "You will ask the group what a Rational Impartial Observer (RIO) would believe, "
+                "in three questions. First, how likely is the true value to be at or below the "
+                "lower threshold? Second, how likely is it to be above the upper threshold? "
+                "Third, how likely is it to be at or below the middle threshold? The suggested "
+                "thresholds come from the pool of the experts' answers, and you can change them "
+                "to suit the discussion."
             )
             _thresholds(desk, quantity, "Ask the first question", primary=True)
         elif questions is None:

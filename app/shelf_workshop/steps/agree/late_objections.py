@@ -94,7 +94,13 @@ def _decide(desk: Desk, findings: Findings, objected_to: list[Attempt]) -> None:
     steps = (line.step for line in desk.console.agenda)
     step = next(step.id for step in steps if (step.kind, step.quantity) == ("agree", quantity))
     if findings.result in objected_to:
-        form.line("reason", "If you keep the result, say why. The expert and the record get this.")
+        form.line(
+            "reason",
+            (
+                "If you keep the result, say why. The expert will see your reason, and the record "
+                "will give it."
+            ),
+        )
     with st.container(horizontal=True, vertical_alignment="center"):
         form.submit(
             "Keep the result",

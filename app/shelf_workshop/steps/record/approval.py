@@ -48,10 +48,11 @@ def section(desk: Desk) -> None:
 def open_draft(desk: Desk, primary: bool = False) -> None:
     """Draw what to finish before the experts see the draft, and the button that opens it."""
     text.say(
-        "The experts approve the report and the full record together, through their links or on a "
-        "form. They will see every note. Any later change cancels their approvals, so first choose "
-        "the models, answer the checklist, write your introduction and discussion, review any "
-        "hidden words and mark what is confidential."
+        "The experts approve the report and the full record together, through their links or on "
+        "a form. They will see every note. Any later change cancels their approvals, so finish "
+        "the report first: choose the models, answer the checklist, write your introduction and "
+        "discussion, and mark what is confidential. If any words are listed as possibly being an "
+        "expert's name, decide on those too."
     )
     if desk.leads:
         desk.button("Open the draft for approval", "send-draft", reporting.send_draft(), primary)

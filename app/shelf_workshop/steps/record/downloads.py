@@ -19,12 +19,12 @@ from shelf_workshop.workshop.service.live import Workshop
 OFFERS = [
     Offer(
         "The report",
-        "The short account, to go into a submission.",
+        "A short account of the methods and results, for a submission.",
         ["report.docx", "report.html"],
     ),
     Offer(
         "The record",
-        "Every judgement, note and departure: the report's appendix.",
+        "The report's appendix, with every judgement, note and departure from the protocol.",
         ["record.docx", "record.html"],
     ),
     Offer("Slides", "The results, for a client or a committee.", ["slides.pptx"]),
@@ -54,15 +54,15 @@ def _latecomers(desk: Desk) -> None:
     if not (names := desk.console.latecomers):
         return
     text.notice(
-        "Their first answers came after the meeting had finished. Beside an earlier copy of the "
-        "record, a new name and a new row would point to each other.",
+        "Their first answers came after the meeting had finished. Anyone who compared this "
+        "record with an earlier copy could match the new name to the new answers.",
         "warning",
         f"The record does not name {listed(names)}.",
     )
     if desk.leads:
         confirmed(
             desk,
-            "Name them all the same",
+            "Name them anyway",
             "relist",
             privacy.relist_panel(),
             "Do this only if nobody outside the team, the experts included, has seen a copy of "
@@ -127,8 +127,8 @@ def for_circulation(desk: Desk) -> None:
     text.heading("For circulation")
     unnamed = "" if desk.view.is_finished else " Until the meeting has finished, they name nobody."
     text.say(
-        "These hold everything revealed so far. Experts appear under newly drawn letters, which "
-        f"nothing ties to their names.{unnamed}"
+        "These files contain everything that the group has been shown so far. Each expert has a "
+        f"new letter, which cannot be linked to their name.{unnamed}"
     )
     with st.container(key="before-export"):
         _before_export(desk)

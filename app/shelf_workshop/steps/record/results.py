@@ -50,7 +50,7 @@ def section(desk: Desk) -> None:
                         text.say("", caption)
                         text.table(table)
                     text.say(
-                        "Samples downloaded with the same seed and number of draws can be "
+                        "Samples downloaded with the same random seed and number of draws can be "
                         "combined row by row."
                     )
                     _samples(desk, "Joint samples as CSV", "joint-samples.csv", relation=name)
@@ -77,7 +77,7 @@ def _samples(desk: Desk, label: str, file: str, **which: str) -> None:
     form = Form(desk, f"samples-{''.join(which.values())}", n="10000", seed="1")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         form.number("n", "Number of draws", width=170)
-        form.number("seed", "Seed", width=120)
+        form.number("seed", "Random seed", width=120)
         try:
             n, seed = draws_and_seed(form.texts)
         except InputError as error:

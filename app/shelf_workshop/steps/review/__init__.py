@@ -90,7 +90,10 @@ class ReviewPages(StepPages):
 
     def cost_of_skipping(self, view: View) -> str | None:
         """Return a warning of what the record will say if this step is skipped."""
-        return "The report will say that the experts did not review these curves."
+        return (
+            "If you skip this step, the report will say that the experts did not review these "
+            "curves."
+        )
 
 
 def _subject(view: View) -> str:

@@ -225,7 +225,9 @@ def _closing(desk: Desk, review: ReviewFindings) -> None:
             "close the review anyway.",
             style="quiet",
         )
-        form.line("reason", "Why close anyway? The record gives this, with any objection.")
+        form.line(
+            "reason", "Why close anyway? The record will give your reason, and any objections."
+        )
         form.submit("Close with these curves", lambda: close(form["reason"]))
 
 
@@ -251,7 +253,7 @@ def _sending_back(desk: Desk, review: ReviewFindings) -> None:
     is_wanted = review.shown.failure == "conflict"
     with st.expander("Go back to one of the results", is_wanted, key=form.key("fold")):
         text.say(
-            "This reopens the result, and sets aside any choice of model that rests on it. The "
+            "This reopens the result, and withdraws any choice of model that is based on it. The "
             "group will review the new curves afterwards." + sized_trials.if_reopened(desk, names),
             style="quiet",
         )

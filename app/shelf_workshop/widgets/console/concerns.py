@@ -101,7 +101,7 @@ def _review(desk: Desk, member: ExpertView, found: list[_Concern]) -> None:
         with st.container(horizontal=True):
             form.opener("Look at the values")
             subjects = [_concern_subject(member, concern) for concern in found]
-            attention.dismiss_button(desk, "Leave as answered", subjects)
+            attention.dismiss_button(desk, "Keep the answer as it is", subjects)
         return
     for q, quantity in quantities.items():
         if answer := member.tasks[q].history.current:
@@ -158,4 +158,4 @@ def _late_actions(desk: Desk, member: ExpertView, late: list[str], countable: li
             )
             attention.step_button(desk, label, f"count-{member.id}", deciding[0].id)
         subjects = [_subject("late", member, q) for q in late]
-        attention.dismiss_button(desk, "Leave uncounted", subjects)
+        attention.dismiss_button(desk, "Do not count them", subjects)

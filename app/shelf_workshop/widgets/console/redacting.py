@@ -41,8 +41,10 @@ def marking(desk: Desk) -> None:
     with st.expander("Mark data or quantities as confidential", key="marking"):
         text.say(
             "Each document will then have two versions. Whatever you mark is underlined and "
-            "highlighted in the confidential version, and blacked out in the redacted one. If you "
-            "mark more later, you will need to clear the free text for publication again."
+            "highlighted in the confidential version, and blacked out in the redacted one. Free "
+            "text, such as notes and the experts' reasons, is left out of the redacted version "
+            "until you have read it and approved it for publication here. If you later mark "
+            "something else as confidential, you will need to approve the free text again."
         )
         if trials:
             text.heading("Trials", 3)
@@ -71,7 +73,9 @@ def _mark_button(desk: Desk, subject: str, name: str, lead: str) -> None:
     marked = subject in desk.console.marked
     with st.container(horizontal=True, vertical_alignment="center", key=f"mark-{subject}"):
         command = privacy.mark_confidential(subject, not marked)
-        desk.button("Unmark" if marked else "Mark", f"marking-{subject}-{marked}", command)
+        desk.button(
+            "Unmark" if marked else "Mark as confidential", f"marking-{subject}-{marked}", command
+        )
         text.say(name, lead if subject in desk.console.confidential else "")
 
 
@@ -95,8 +99,8 @@ def clearing(desk: Desk, session: Session) -> None:
     with st.container(key="left-out"):
         if waiting:
             text.notice(
-                "Reasons, notes and other free text might quote confidential information, so they "
-                "are withheld until the facilitator has read them and cleared them for "
+                "Reasons, notes and other free text might quote confidential information, so "
+                "they are withheld until the facilitator has read them and approved them for "
                 "publication.",
                 "warning",
                 f"The redacted files leave out {count(len(waiting), 'passage')}.",
@@ -107,9 +111,9 @@ def clearing(desk: Desk, session: Session) -> None:
         if is_open and waiting:
             _review_in_fragment(desk, withheld_at_first(waiting, session, desk.view))
         elif is_open:
-            text.say("Every passage has been cleared for publication.")
+            text.say("Every passage has been approved for publication.")
     if cleared := [passage for passage in passages if passages[passage]]:
-        with navigation.folded("Passages that you have cleared", "cleared") as is_open:
+        with navigation.folded("Passages that you have approved", "cleared") as is_open:
             for passage in cleared if is_open else ():
                 _draw_cleared(desk, passage)
 

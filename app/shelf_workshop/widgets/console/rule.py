@@ -14,6 +14,12 @@ from shelf_workshop.workshop.commands.base import Command
 from shelf_workshop.workshop.meeting.rules import AGGREGATIONS, BACKGROUNDS, Rule
 
 _SETTINGS = {"overshoot": "Overshoot", "cut_off": "Cut-off", "power": "Calibration power"}
+_ABOUT_SETTINGS = (
+    "These are the Classical Model's settings. Information is measured against the background "
+    "measure, over the range of all the answers. The overshoot widens that range by a proportion "
+    "at each end. An expert whose statistical accuracy is below the cut-off gets no weight. A "
+    "calibration power below 1 scores the experts as if there had been fewer seed questions."
+)
 
 
 def settings_form(desk: Desk, name: str, rule: Rule) -> Form:
@@ -28,6 +34,7 @@ def settings_fields(form: Form) -> None:
         form.select("background", "Background measure", BACKGROUNDS, width=260)
         for field, label in _SETTINGS.items():
             form.number(field, label, width=150)
+    text.say(_ABOUT_SETTINGS, style="quiet")
 
 
 def with_settings(form: Form, rule: Rule) -> Rule:

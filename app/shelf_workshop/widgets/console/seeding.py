@@ -28,7 +28,7 @@ def true_value(desk: Desk, seed: Quantity) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom", key=f"enter-truth-{seed.id}"):
         label = "True value (%)" if scale.is_proportion else "True value"
         form.line("value", label, placeholder="Not known yet", width=160)
-        form.line("source", "Its source")
+        form.line("source", "Source of the true value")
 
         def value() -> float | None:
             if scale.is_proportion and form["value"].strip():

@@ -58,7 +58,7 @@ def own_curves(desk: Desk, name: str) -> CurveTable | None:
 def _curves(shown: Preview) -> Curves | None:
     table = shown.table()
     across = st.checkbox(
-        "The times run across the page, in the header",
+        "The times run across the columns, in the header row",
         is_across(table),
         key=f"across-{shown.key}",
         persist_state="session",
@@ -82,7 +82,9 @@ def _chosen(shown: Preview, curves: Curves) -> CurveTable:
         for stem, names in curves.series().items()
     }
     with st.container(horizontal=True):
-        choices = {False: "There are none"} | series | {ALL: "Every curve but the best estimate"}
+        choices = (
+            {False: "There are none"} | series | {ALL: "Every curve but the deterministic one"}
+        )
         draws = shown.select("Probabilistic samples", choices, curves.likely_draws(), about)
         median = {False: "The median of the samples"} if draws else {}
         names = median | {name: name for name in curves.others(draws)}

@@ -76,7 +76,7 @@ def at_risk(upload: HeldFile) -> dict[str, AtRisk]:
         try:
             shown = Preview.of(upload, header_score, None, likely_risk_header)
             across = st.checkbox(
-                "The times run across the page, in the header",
+                "The times run across the columns, in the header row",
                 is_across(shown.grid),
                 key=f"across-{shown.key}",
                 persist_state="session",

@@ -129,7 +129,7 @@ def propose_two(
     elicitation = ctx.at("agree", quantity)
     single = {a.number: a.proposal for a in elicitation.attempts if a.proposal and not a.camps}
     if len({number for number, _ in labelled} & single.keys()) != 2 or len(labelled) != 2:
-        raise InputError("Choose two different attempts.")
+        raise InputError("Choose a different distribution for each of the two views.")
     camps = tuple(
         RivalView(text=line(label, "a name for each view"), attempt=number, proposal=single[number])
         for number, label in labelled

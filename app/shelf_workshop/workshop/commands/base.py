@@ -64,7 +64,10 @@ class Context:
         """
         preview = erasure.preview(self.state, self.read)
         if seen not in (None, preview.digest):
-            raise InputError("Something was written since this list was made. Check it again.")
+            raise InputError(
+                "The workshop's text has changed since this list was made, so nothing was "
+                "removed. Check the updated list, then try again."
+            )
         self.erasure = erasure
         found = (attachment.digest for attachment in preview.files)
         return preview, tuple(found if files is None else files)
@@ -78,7 +81,7 @@ class Context:
     def survival(self, quantity: str) -> Survival:
         """Return a quantity's survival definition, refusing a quantity of any other kind."""
         if (survival := self.elicitation(quantity).quantity.survival) is None:
-            raise InputError("That applies only to survival.")
+            raise InputError("That can be done only for a survival quantity.")
         return survival
 
     def placed(self, survival: Survival) -> Survival:

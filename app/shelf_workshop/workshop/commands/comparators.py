@@ -57,7 +57,8 @@ def name_comparator(ctx: Context, trial: str, comparator: TrialArm | None) -> ev
         external = {own: arm.trial for own, arm in named.items() if arm.trial != own}
         if external.keys() & set(external.values()):
             raise InputError(
-                "Data that provide an external control cannot have an external control themselves."
+                "A trial cannot both supply an external control arm to another trial and use an "
+                "external control itself. Choose a different comparator."
             )
         check_arms_differ(ctx.state.datasets, named)
     return ev.ComparatorNamed(trial=trial, comparator=comparator)

@@ -174,8 +174,8 @@ def waive_life_table(
     why = passage(reason or "", "why no life table applies", required=reason is not None)
     if not why and modelling.rests_on_waiver(ctx.state, later):
         raise InputError(
-            "The recorded choice of models relies on this reason for having no life table. Add a "
-            "life table first."
+            "This reason cannot be removed, because you recorded a choice of models without a "
+            "life table. Add a life table first."
         )
     return ev.CutLifeTableWaived(cut=cut, reason=why) if cut else ev.LifeTableWaived(reason=why)
 

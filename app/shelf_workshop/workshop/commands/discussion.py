@@ -64,7 +64,7 @@ def time_waning(
             )
         if not 0 <= times[0] <= times[1] <= 1000 * survival.target:
             raise InputError(
-                "Measure both times from the start of the trial, and give the earlier one first."
+                "Waning must start before it ends. Measure both times from the start of the trial."
             )
         start, stop = times
         waning = Waning(

@@ -78,7 +78,9 @@ def confirm_groups(ctx: Context) -> ev.GroupsConfirmed:
     Until then, no expert is shown another's answers.
     """
     if not ctx.state.groups_in_doubt:
-        raise InputError("The groups have already been checked.")
+        raise InputError(
+            "The experts' groups have already been confirmed, so there is nothing more to do."
+        )
     return ev.GroupsConfirmed()
 
 

@@ -120,7 +120,10 @@ def match_names(ctx: Context, cut: str, names: Names) -> ev.CutMatched:
             raise InputError(f"Each {aspect} of the later cut can be chosen only once.")
     found = matches(by_trial(state.datasets.values())[later.trial], later.datasets, names)
     if not found:
-        raise InputError("That would leave no curve to compare. Match an endpoint and an arm.")
+        raise InputError(
+            "No curve in the later data cut is matched to one in the original data. Match at "
+            "least one endpoint and one arm."
+        )
     _require_later(state, later.trial, later.number, later.datasets, found, state.data)
     return ev.CutMatched(cut=cut, matches=found)
 

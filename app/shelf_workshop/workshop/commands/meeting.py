@@ -21,7 +21,7 @@ def move(ctx: Context, to: ev.Place) -> ev.Moved:
     ctx.require_sitting()
     step = state.steps.get(to.step)
     if step is None or (to.part is not None and to.part not in agenda.parts(state, step)):
-        raise InputError("There is no such step.")
+        raise InputError("That step is no longer part of the workshop. Choose another.")
     lesson = LESSONS.get(to.part or "")
     if to.setting is not None and not (lesson and 0 <= to.setting < len(lesson.settings)):
         raise InputError("There is no such setting.")

@@ -78,7 +78,9 @@ def _checked_analysis(ctx: Context, decision: Decision, cut: str) -> Analysis:
             "changed. Check the models again before you record your choice."
         )
     if (decision.on.cut if decision.on else "") != cut:
-        raise InputError("These decisions are about different data cuts.")
+        raise InputError(
+            "These choices of model are for different data cuts. Record each data cut separately."
+        )
     analysis = ctx.draft_cache.analyses.get(
         ctx.state, *decision.key, decision.settings, decision.on
     )
@@ -98,7 +100,10 @@ def _check_joint_models(
         excluded = {frozenset(filter(is_joint, each.excluded)) for each in both}
         named = {each.base_case for each in both}
         if len(excluded) > 1 or (len(named) > 1 and any(map(is_joint, named))):
-            raise InputError("A joint model is used in both arms, or in neither.")
+            raise InputError(
+                "A joint model is fitted to both arms at once, so choose it for both arms or for "
+                "neither."
+            )
 
 
 def _reasons_for_families(decisions: Sequence[Decision], draft: Draft) -> dict[CurveKey, str]:
@@ -127,8 +132,8 @@ def _require_base_case(results: ModelResults, analyses: Mapping[CurveKey, Analys
         analysis = analyses.get(CurveKey(curve.quantity, curve.view))
         if analysis and isinstance(outcome, str) and not analysis.conflict:
             raise InputError(
-                f"{analysis.appraisal.label(curve.model)} cannot be the base case. {outcome} Name "
-                "another model or another analysis."
+                f"{analysis.appraisal.label(curve.model)} cannot be the base case. {outcome} "
+                "Choose another model or another analysis."
             )
 
 
@@ -173,7 +178,10 @@ def upload_curves(
     table = table.model_copy(update={"times": tuple(factor * time for time in table.times)})
     own = OwnCurves(label=label, table=table, has_other_causes=has_other_causes)
     if table.times[-1] * in_years(survival.time_unit) > 2 * MAX_AGE:
-        raise InputError(f"These curves run to {survival.time(table.times[-1])}. Check their unit.")
+        raise InputError(
+            f"These curves run to {survival.time(table.times[-1])}, which is implausibly long. "
+            "Check the file's unit of time."
+        )
     if not own.reaches(survival.target):
         raise InputError(
             f"These curves stop at {survival.time(table.times[-1])}, before the elicitation time. "

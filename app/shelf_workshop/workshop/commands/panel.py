@@ -106,7 +106,8 @@ def erase_expert(
     for doubt in preview.doubts:
         if doubt.means_expert is None:
             raise InputError(
-                f"Say first whether “{doubt.word}” is their name where it was written."
+                f"The word “{doubt.word}” appears in the workshop's text, and may be this "
+                "expert's name. Say whether it is before you erase them."
             )
     ctx.people[expert] = None
     return ev.ExpertErased(expert=expert, files=files)
@@ -118,7 +119,9 @@ def change_link(ctx: Context, seat: str, active: bool) -> ev.LinkChanged:
     if seat not in STANDING:
         ctx.expert(seat)
     if seat == ctx.seat:
-        raise InputError("Your own link is reissued from the host's page.")
+        raise InputError(
+            "You cannot replace your own link here. The host can reissue it on the host's page."
+        )
     return ev.LinkChanged(seat=seat, active=active)
 
 

@@ -104,7 +104,10 @@ def change_curve(
     """
     old = require_relation(ctx, relation).relation
     if not isinstance(old, ParametricCurve):
-        raise InputError("Only a parametric curve has a family.")
+        raise InputError(
+            "A distribution family, such as the Weibull, can be chosen only for a parametric "
+            "survival curve."
+        )
     new = _with_horizon(old.model_copy(update={"family": family}), horizon)
     new.check([])
     if new == old:

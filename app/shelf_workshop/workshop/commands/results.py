@@ -63,8 +63,8 @@ def correct_seed_judgement(
     asked = seed.quantity
     if not seed.truth_revealed:
         raise InputError(
-            f"No true value has been revealed for “{asked.name}”. Send the answer back to the "
-            "expert instead, under “Answers by name”."
+            f"The true value of “{asked.name}” has not been revealed, so the expert can still "
+            "correct their own answer. Send it back to them under “Answers by name”."
         )
     if (saved := seed.history(expert).current) is None:
         raise InputError(

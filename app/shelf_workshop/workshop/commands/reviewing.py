@@ -60,7 +60,10 @@ def show_curves(ctx: Context, shown: Sequence[ShownCurves]) -> ev.CurvesShown:
     on_agenda = [key for step in steps for key in review_subjects.subjects(ctx.state, step)]
     for each in shown:
         if each.subject.key not in on_agenda or not reviews.results_hold(ctx.state, each.attempts):
-            raise InputError("A result has changed since these curves were drawn. Look again.")
+            raise InputError(
+                "An elicited distribution has changed since these curves were calculated. Check "
+                "the updated curves, then show them."
+            )
     prefix = ctx.new_id("review")
     return ev.CurvesShown(shown={f"{prefix}_{i}": each for i, each in enumerate(shown)})
 
@@ -130,7 +133,10 @@ def close_review(
         raise InputError(waiting)
     objects = not all(response.accepts for response in found.responses.latest.values())
     if aloud and (objects or not state.present):
-        raise InputError("An expert objects, or nobody is present, so not everyone accepts.")
+        raise InputError(
+            "Acceptance by everyone cannot be recorded, because an expert has objected or no "
+            "expert is present."
+        )
     nobody = not (found.responses.given or found.shown.failure)
     needs_reason = not aloud and bool(objects or silent or nobody)
     reason = passage(

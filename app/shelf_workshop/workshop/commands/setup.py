@@ -146,7 +146,7 @@ def add_cells(
     If any one is refused, none is added.
     """
     if not cells:
-        raise InputError("Tick at least one cell.")
+        raise InputError("Tick at least one combination of endpoint, arm and subgroup.")
     state, added = ctx.state, list[Quantity]()
     rank = partial(meeting_rank, datasets=list(state.datasets.values()))
     for cell in sorted(map(ctx.placed, cells), key=rank):
@@ -262,7 +262,10 @@ def _end_of_data(ctx: Context, survival: Survival) -> float:
         and exercise.quantity.survival
         and exercise.quantity.survival.patients == survival.patients
     ):
-        raise InputError("The practice exercise hides this arm's later data. Remove it first.")
+        raise InputError(
+            "This arm is used in the practice exercise, where its later data must stay hidden. "
+            "Choose another arm, or remove the exercise first."
+        )
     check_target(survival)
     end = trial_evidence.evidence(ctx.state, survival).last.time
     if survival.target <= end:

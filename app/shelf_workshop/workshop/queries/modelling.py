@@ -271,8 +271,8 @@ def _require_other_causes(
         cohort.unchecked_log_survival(table, 0)
     except InputError as error:
         raise NoLifeTableError(
-            f"Curves and means beyond {MOST_YEARS_WITHOUT_TABLE} years need a life table matched "
-            f"to this arm, or some patients would never die of other causes. {error}"
+            f"Curves and mean survival beyond {MOST_YEARS_WITHOUT_TABLE} years need a life table "
+            f"matched to this arm, or some patients would never die of other causes. {error}"
         ) from None
 
 
@@ -294,7 +294,7 @@ def _arm(state: State, survival: Survival, cut: str) -> Arm:
         return trial_evidence.arm(state, survival)
     arm = later_arm(state, require_cut(state, cut), survival)
     if arm is None or not is_longer(arm, trial_evidence.arm(state, survival)):
-        raise InputError("This later cut has no longer follow-up of that curve.")
+        raise InputError("This data cut adds no follow-up to that curve.")
     return arm
 
 
@@ -324,12 +324,19 @@ def _analysis(
         raise InputError("No distribution for survival has been agreed for that quantity.")
     arm = _arm(state, survival, on.cut if on else "")
     if on and arm.follow_up >= survival.target and not on.unaided:
-        raise InputError("This later cut reaches T, so its curves follow the data alone.")
+        raise InputError(
+            "This data cut reaches the elicitation time, so its curves are fitted to the data "
+            "alone."
+        )
     if not is_modelled(state, elicitation, arm.follow_up):
         raise InputError(
-            "This is a later time. The curves for the first one pass through it."
+            "Choose the models under this curve's first elicitation time. They are calibrated to "
+            "this later time as well."
             if arm.follow_up < survival.target
-            else "The data pass this time. Choose the models under a later one."
+            else (
+                "Follow-up now goes beyond this elicitation time. Choose the models under a "
+                "later elicitation time."
+            )
         )
     outcomes = elicitation.attempts[-1].outcomes
     if not 0 <= view < len(outcomes):

@@ -149,7 +149,7 @@ class CurvePreparation:
         if self.horizon.kind == "elicitation":
             # The experts' own figures count deaths from every cause, so curves that stop at the
             # time which they judged need no life table.
-            waived = replace(state.population, no_life_table="The curves are not extended.")
+            waived = replace(state.population, no_life_table="The curves are not extrapolated.")
             state = replace(state, population=waived)
         for key in (key for group in self._groups for key in group):
             quantity, survival = state.elicitations[key.quantity].quantity, _survival(state, key[0])

@@ -27,12 +27,12 @@ READY_MADE = {
 }
 KINDS = {
     "derived": "A derived quantity",
-    "hundred": "A hundred patients",
+    "hundred": "A hundred patients, divided into categories",
     "series": "Survival at several times",
     "correlated": "Correlated quantities",
     "shares": "Shares of a whole",
-    "cases": "Extension over cases",
-    "along": "Extension along a quantity",
+    "cases": "A quantity judged in separate cases",
+    "along": "A quantity judged at several values of another",
     **READY_MADE,
 }
 TOTALS: dict[Total, str] = {

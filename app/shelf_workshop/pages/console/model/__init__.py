@@ -24,7 +24,8 @@ def section(desk: Desk) -> None:
         model = subject.choose_data(desk)
         if not model.groups:
             text.say(
-                "This cut has no longer follow-up of any curve. Look at it under “Afterwards”."
+                "This data cut adds no follow-up to any curve, so there are no models to choose. "
+                "You can examine it under “Afterwards”."
                 if model.cut
                 else "Once a distribution for survival is agreed, you can choose the survival "
                 "models here, and see the gain in life-years."

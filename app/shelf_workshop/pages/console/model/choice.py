@@ -80,13 +80,16 @@ def _choose_list(decisions: DecisionForm) -> list[str]:
 
 def _table_note(decisions: DecisionForm) -> str:
     counts = [
-        f"{len(decisions.carried(arm))} of {len(arm.appraisal.candidates)} for {arm.subject.name}"
+        f"{len(decisions.carried(arm))} of the {len(arm.appraisal.candidates)} that could be "
+        f"fitted for {arm.subject.name}"
         for arm in decisions.arms
     ]
     said = [
-        f"Models retained and carried forward: {listed(counts)}.",
-        "ΔAIC is the distance above the lowest AIC, and survival is the fitted median (90% "
-        "interval). A shaded cell is the step at which a model is excluded.",
+        f"Models carried forward to the economic model: {listed(counts)}.",
+        "The numbered columns are TSD 26's three steps: (1) fit to the data, as a model's AIC "
+        "minus the lowest AIC; (2) what its hazard does after follow-up; and (3) its survival as "
+        "fitted to the trial alone (median and 90% interval). A shaded cell marks the step at "
+        "which a model is excluded.",
     ]
     if any(kind_of(name) == "joint" for name in decisions.models):
         said.append("A joint model is fitted to both arms at once, with one treatment effect.")

@@ -31,9 +31,9 @@ def _export(desk: Desk, subject: Subject, among: CurveSet, model: str) -> None:
     request, options = workbook.settings(desk, among.around(curve), subject.cut)
     options |= {"quantity": curve.quantity.id, "view": str(curve.view), "model": model}
     text.say(
-        f"There is a row for each draw, under a header of times in {curve.analysis.time_unit}. "
-        "With the same seed and number of draws, the rows are those of the workbook, and go with "
-        "the same rows of every other curve."
+        "The file has a row for each draw (probabilistic sample) and a column for each time, in "
+        f"{curve.analysis.time_unit}. If you use the same random seed and number of draws, each "
+        "row matches the same draw in the workbook and in every other curve's file."
     )
     with st.container(key="held-under"):
         if pair := among.pair_of(curve):
@@ -41,8 +41,8 @@ def _export(desk: Desk, subject: Subject, among: CurveSet, model: str) -> None:
             form.select("model", "Model of overall survival", pair.whole.models)
             options["under"] = form["model"]
             text.say(
-                "Each row is capped at the same row of that model. Correlation: "
-                f"{handing_over.correlation(request.rows, pair)}."
+                "Each draw is capped at the same draw of that model of overall survival. "
+                f"Correlation: {handing_over.correlation(request.rows, pair)}."
             )
     with st.container(horizontal=True, vertical_alignment="center"):
         workbook.offer(desk, "Curves as CSV", "curves.csv", check_wide, request, options)
@@ -64,8 +64,9 @@ def bayesian(desk: Desk, findings: Findings, view: int) -> None:
     st.link_button(f"Download for {table.package}", link, type="primary")
     if survival.given is None:
         text.say(
-            f"survextrap needs the share among those {survival.still} at the end of the data. Add "
-            "that as a quantity of its own under “Set-up”, since it cannot be derived from this "
-            "one.",
+            "There is no file for the survextrap R package, which needs conditional survival: "
+            f"survival among the patients who are {survival.still} at the end of follow-up. That "
+            "cannot be derived from this quantity, so the experts would need to judge it "
+            "separately. You can add it under “Set-up”.",
             style="quiet",
         )

@@ -29,7 +29,7 @@ def draw(desk: Desk, decisions: DecisionForm) -> None:
             if len(decisions.arms) > 1:
                 choices[SEPARATELY] = "A different model for each arm"
             form.select("base", "Base-case model", choices, width=_MODEL_WIDTH)
-        label = "Change the decision on a model"
+        label = "Exclude a model, or carry one forward"
         picker.select("model", label, labels, width=_MODEL_WIDTH, placeholder="Choose a model")
         if any(decisions.proposed):
             text.say(_why_proposed(decisions), style="quiet")

@@ -15,7 +15,7 @@ def show_error(desk: Desk, error: LifeTableError, cut: str) -> None:
     """Show a life-table error, and offer the facilitator ways to mend it or go without a table."""
     text.notice(str(error), "problem")
     if not desk.leads:
-        text.say("The facilitator can put this right.")
+        text.say("Ask the facilitator to add or correct the life table.")
         return
     warn_if_finished(desk)
     to_do.go_button("Go to the life table", "population", "to-life-table", primary=True)
@@ -28,8 +28,8 @@ def warn_if_finished(desk: Desk) -> None:
     """Warn, once the meeting has finished, that changing the life table lapses approvals."""
     if desk.view.is_finished:
         text.notice(
-            "The life table and cohort are the workshop's own, even when used for a later cut. If "
-            "you add or change either, any approvals by the experts lapse.",
+            "A later data cut uses the workshop's own life table, ages and sexes. If you add or "
+            "change these, the experts will need to approve the record again.",
             "warning",
             "A life table changes the record.",
         )
@@ -44,7 +44,7 @@ def waiver_form(desk: Desk, cut: str = "") -> None:
     )
     form = Form(desk, f"waive-life-table{cut}")
     form.passage("reason", "Why no life table applies")
-    form.submit("Go on without one", lambda: data.waive_life_table(form["reason"], cut))
+    form.submit("Go on without a life table", lambda: data.waive_life_table(form["reason"], cut))
 
 
 def show_waiver(desk: Desk, cut: str = "") -> None:
@@ -59,4 +59,4 @@ def show_waiver(desk: Desk, cut: str = "") -> None:
             text.say(reason, "Your reason, for any arm that has no life table:")
             if desk.leads and own:
                 back = data.waive_life_table(None, cut)
-                desk.button("Take this back", "unwaive-life-table", back)
+                desk.button("Remove this reason", "unwaive-life-table", back)

@@ -41,7 +41,7 @@ def _list(desk: Desk, arm: Arm) -> None:
             draws = count(own.draws, "draw") if own.draws else "No draws"
             said = f"{draws}, to {survival.time(own.last)}."
             if name not in arm.analysis.own:
-                said += " That is before the horizon, so it is left out."
+                said += " That is before the time horizon, so these curves are left out."
             text.say(said, f"{own.label} ({survival.arm}).")
             if subject.standing and name in subject.standing.draws:
                 text.say("Carried forward", style="quiet")
@@ -63,7 +63,7 @@ def _upload(desk: Desk, group: Group) -> None:
         return
     with st.container(horizontal=True):
         if not only:
-            form.select("arm", "The arm that they are for", arms, width=280)
+            form.select("arm", "Which arm are these curves for?", arms, width=280)
         form.line("label", "A name for these curves", width=320)
         form.select("unit", "The file's unit of time", UNITS, width=200)
     form.radio("other_causes", "Do they allow for deaths from other causes?", OTHER_CAUSES)
@@ -72,7 +72,10 @@ def _upload(desk: Desk, group: Group) -> None:
         if form["arm"] is None:
             raise InputError("Choose the arm that these curves are for.")
         if form["unit"] is None or form["other_causes"] is None:
-            raise InputError("Choose the file's unit of time, and answer on other causes.")
+            raise InputError(
+                "Choose the file's unit of time, and say whether the curves allow for deaths "
+                "from other causes."
+            )
         return modelling.upload_curves(
             form["arm"],
             form["label"],

@@ -162,7 +162,7 @@ class Recorder:
         text.notice(
             f"The {self.model.document} keeps its figures, which include no gain. This page shows "
             "the current proposal, with your own decisions kept. Recording it replaces those "
-            "figures, and any approvals by the experts then lapse.",
+            "figures, and the experts will then need to approve the report again.",
             lead="This choice was recorded with an earlier release.",
         )
         for arm, choice in kept:

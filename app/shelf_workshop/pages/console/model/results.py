@@ -21,7 +21,7 @@ from shelf_workshop.workshop.meeting.hazard import Cell
 from shelf_workshop.workshop.meeting.named_results import NamedArm, NamedComparison
 from shelf_workshop.workshop.questions.cells import is_capped_by
 
-TABS = {"curves": "Curves", "analyses": "Three analyses", "scenarios": "Scenarios"}
+TABS = {"curves": "Curves", "analyses": "Three analyses", "scenarios": "Scenario analyses"}
 _CHART_HEIGHT = 290
 
 
@@ -39,7 +39,7 @@ def headline(decisions: DecisionForm, outcome: Outcome) -> None:
         for arm in () if outcome.comparisons else outcome.arms:
             means = {kind: arm.outcome(kind) for kind in arm.result.analyses}
             _figures(
-                f"Mean with {arm.name}",
+                f"Mean survival with {arm.name}",
                 {kind: each.life_years.plain if each else None for kind, each in means.items()},
                 [arm],
                 outcome.kind,
@@ -77,7 +77,9 @@ def _figures(
 def warnings(model: EconomicModel, decisions: DecisionForm, outcome: Outcome) -> None:
     """Draw what the analyst must know before relying on the gain."""
     conflicts = [arm for arm in decisions.arms if arm.analysis.conflict]
-    other = "follow the later data alone" if model.cut else "take this back to the experts"
+    other = (
+        "fit the models to the later data alone" if model.cut else "take this back to the experts"
+    )
     for arm in conflicts:
         text.notice(
             f"{arm.analysis.conflict} You can {other}, or make the fitted analysis the base case.",
@@ -87,7 +89,7 @@ def warnings(model: EconomicModel, decisions: DecisionForm, outcome: Outcome) ->
     for named in () if conflicts else outcome.arms:
         if isinstance(why := named.result.analyses.get(outcome.kind), str):
             lead = f"The base case gives no curves for {named.name}."
-            text.notice(f"{why} Name another model or another analysis.", "problem", lead)
+            text.notice(f"{why} Choose another model or another analysis.", "problem", lead)
     if outcome.kind == "bayesian":
         text.notice(
             "It counts the trial twice, because the experts had seen it, so its intervals are "
@@ -176,7 +178,7 @@ def _assumptions(
     if any(arm.result.correlation is None and _has_cap(model, arm) for arm in arms):
         said.append(
             "These curves will be capped at overall survival once its models are recorded, which "
-            "may lower their means."
+            "may lower their mean survival."
         )
     for each in decisions.arms if kind == "calibrated" and decisions.is_recorded else ():
         summary = each.earlier.draws.get(each.earlier.base_case) if each.earlier else None

@@ -91,7 +91,10 @@ class SettingsForm:
             form.number("horizon", f"Time horizon ({self.unit})", width=200)
             form.number("discount", "Discount rate (% a year)", width=200)
             if self._has_life_table:
-                explained = "It multiplies the life table's hazard, for patients who are cured too."
+                explained = (
+                    "The general population's hazard, from the life table, is multiplied by this "
+                    "ratio. It also applies to the cured patients in a cure model."
+                )
                 form.number("smr", "Standardised mortality ratio", width=240, help=explained)
             if asks_analysis:
                 meanings = "\n\n".join(

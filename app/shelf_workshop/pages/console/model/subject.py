@@ -22,7 +22,7 @@ from shelf_workshop.workshop.service import model_queries
 from shelf_workshop.workshop.service.live import Workshop
 
 ORIGINAL = "original"
-CURVES = {False: "Use the elicited distributions", True: "Follow the later data alone"}
+CURVES = {False: "Use the elicited distributions", True: "Fit to the later data alone"}
 Status = Literal[
     "Not recorded",
     "Out of date",

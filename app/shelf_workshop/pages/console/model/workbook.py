@@ -23,9 +23,10 @@ def section(desk: Desk, cut: str) -> None:
     """Draw the tab for downloading all the chosen survival curves as a workbook or as CSV."""
     among = desk.query(Workshop.curve_set, cut)
     text.say(
-        "One Excel workbook holds every model that was carried forward, with a switch between the "
-        "fitted, calibrated and Bayesian analyses. Its formulas give survival by cycle, life-years "
-        "and the gain for any draw. It has no macros."
+        "One Excel workbook holds every model that was carried forward, with a switch between "
+        "the fitted, calibrated and Bayesian analyses. Its formulas give survival by cycle, "
+        "life-years and the gain for the deterministic base case and for any draw (probabilistic "
+        "sample). It has no macros."
     )
     if among.curves:
         text.heading("What the workbook contains")
@@ -57,8 +58,8 @@ def section(desk: Desk, cut: str) -> None:
         offer(desk, "Draws as tidy CSV", "draws.csv", curve_files.check_tidy, request, options)
     long_downloads.progress(desk)
     text.say(
-        "The CSV file has the parameters of each curve, model and draw, under the analysis that is "
-        "selected above. For every draw's survival by cycle, go to “One curve as CSV”.",
+        "The CSV file has one row of parameters for each curve, model and draw, for the analysis "
+        "selected above. To download survival by cycle instead, go to “One curve as CSV”.",
         style="quiet",
     )
     with st.container(key="pairing"):
@@ -97,9 +98,9 @@ def settings(desk: Desk, among: CurveSet, cut: str) -> tuple[CurveRequest, dict[
     with st.container(horizontal=True):
         form.select("analysis", "Analysis", {"": base_case, **others})
         form.number("cycle", "Cycle length")
-        form.select("unit", "Its unit", UNITS)
+        form.select("unit", "Unit of the cycle", UNITS)
         form.number("n", "Number of draws")
-        form.number("seed", "Seed")
+        form.number("seed", "Random seed")
     options = form.texts | ({"cut": cut} if cut else {})
     rows = CurveRows(among, 1, 1)
     tied = {pair.whole for pair in among.pairs if {pair.part, pair.whole} & set(among.curves)}
@@ -107,8 +108,9 @@ def settings(desk: Desk, among: CurveSet, cut: str) -> tuple[CurveRequest, dict[
         if any(rows.is_assumed(pair) for pair in among.pairs if pair.whole in tied):
             form.number("correlation", "Assumed correlation between endpoints", width=320)
             text.say(
-                "The trial's endpoints could not be linked patient by patient, so their "
-                "correlation could not be estimated. The files state that this value is assumed.",
+                "The correlation could not be estimated from the trial, because the uploaded "
+                "data do not identify the same patients in each endpoint. The files state that "
+                "this value is assumed.",
                 style="quiet",
             )
         else:

@@ -12,7 +12,10 @@ from shelf_workshop.widgets.console import rule, seeding
 from shelf_workshop.workshop.meeting.rules import Rule
 from shelf_workshop.workshop.service.live import Workshop
 
-SOURCES = {"workshop": "This workshop", "files": "A study from Excalibur files"}
+SOURCES = {
+    "workshop": "This workshop",
+    "files": "Another study, from the Excalibur program's files",
+}
 
 
 def section(desk: Desk) -> None:
@@ -57,7 +60,9 @@ def _workshop(desk: Desk) -> None:
     with st.container(horizontal=True):
         st.link_button("By name (confidential)", desk.export_url("study-confidential.zip"))
         if any(findings.realisation for findings in desk.view.findings.values()):
-            st.link_button("By letter, as revealed", desk.export_url("study.zip"))
+            st.link_button(
+                "By letter, with only the revealed answers", desk.export_url("study.zip")
+            )
 
 
 def _files(desk: Desk) -> None:

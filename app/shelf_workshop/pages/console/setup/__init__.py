@@ -37,7 +37,7 @@ PAGES: dict[SetUpPage, Page] = {
     "data": Page("Trial data", "The trial's data", data.section),
     "quantities": Page("Quantities", "What the experts will judge", quantities.section),
     "population": Page("Life table", "The general population", cohorts.section),
-    "scenarios": Page("Scenarios", "The scenarios", scenarios.section),
+    "scenarios": Page("Scenarios", "The constant-hazard scenarios", scenarios.section),
     "panel": Page("Experts", "The experts", panel.in_set_up),
     "ready": Page("Ready", "Before the meeting", ready.section),
 }

@@ -74,8 +74,8 @@ def _start_button(desk: Desk, is_next: bool) -> None:
             then=lambda: navigation.go("section", "meeting"),
         )
         text.say(
-            "Press this when the meeting begins. To collect the experts' first answers before "
-            "then, go to the “Meeting” page.",
+            "Press “Start the meeting” when everyone has arrived. To collect the experts' first "
+            "answers before then, go to the “Meeting” page.",
             style="quiet",
         )
     else:

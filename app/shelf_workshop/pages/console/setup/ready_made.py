@@ -61,9 +61,9 @@ def _spread(view: View, form: Form) -> Make:
     _patients(form)
     form.line("measure", "What is measured", placeholder="systolic blood pressure")
     with st.container(horizontal=True):
-        form.number("median", "Its median", width=150)
+        form.number("median", "Known median", width=150)
         form.number("value", "Another value", width=150)
-        form.line("unit", "Its unit", width=150)
+        form.line("unit", "Unit", width=150)
     text.say(
         "The experts will judge the proportion of patients between the median and the other value. "
         "Choose a clinically meaningful value, with a fair number of patients beyond it.",

@@ -87,7 +87,11 @@ def _add_form(desk: Desk, form: Form, label: str, kinds: Mapping[str, str]) -> N
                 make = ready_made.FIELDS[kind](view, form)
             else:
                 make = _series(form, targets) if kind == "series" else _fields(desk, form, targets)
-        form.submit("Add it" if kind in rel.READY_MADE else "Add the relation", make, primary=True)
+        form.submit(
+            "Add the questions" if kind in rel.READY_MADE else "Add the relation",
+            make,
+            primary=True,
+        )
         form.cancel()
 
 
@@ -133,7 +137,7 @@ def _conditioning_value(form: Form, quantity: str, scale: Scale) -> float:
 
 def _fields(desk: Desk, form: Form, targets: Quantities) -> Callable[[], Command]:
     kind = form["kind"]
-    form.line("name", "Its name")
+    form.line("name", "Name")
     if kind in ("derived", "hundred"):
         return _formulas(desk, form, targets)
     if kind == "along":

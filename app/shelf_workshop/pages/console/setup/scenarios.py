@@ -26,10 +26,10 @@ def section(desk: Desk) -> bool:
     """Draw the constant-hazard scenarios for review, and return whether any is unsaved."""
     tested = [f for f in desk.view.findings.values() if needs_scenario(f.quantity)]
     text.say(
-        "After they have judged, the experts are shown what survival would be if the hazard stayed "
-        "constant from a chosen time, t*. The time proposed below is three quarters of the way "
-        "through follow-up, or earlier if there are few events after that. Check that each dashed "
-        "line follows its Kaplan-Meier curve."
+        "After they have judged, the experts are shown what survival would be if the hazard "
+        "stayed constant from a chosen time, t*. Unless you change it, t* is three quarters of "
+        "the way through follow-up, or earlier if there are few events after that. Check that "
+        "each dashed line follows its Kaplan-Meier curve."
     )
     form = Form(desk, "scenarios")
     # Each card shows its own unsaved choice, whether or not its fields are open.
