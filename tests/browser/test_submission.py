@@ -25,11 +25,11 @@ def test_from_rio_to_a_model_its_curves_and_an_approved_record(start_server, ope
 
     lead.press("Choose the survival models")
     lead.fill("Time horizon", 1825)
-    lead.sees("No gain or hazard ratio can be given", "Mean with standard")
+    lead.sees("No gain or hazard ratio can be given", "Mean survival with standard")
     lead.photograph("no-comparator")
     lead.click("standard")
     lead.sees("Gain with test versus standard")
-    lead.select("Change the decision on a model", "Exponential")
+    lead.select("Exclude a model, or carry one forward", "Exponential")
     lead.select("Decision on Exponential in arm 1", "Exclude: shape of the hazard")
     lead.press("Record this choice")
     lead.sees("why Exponential is excluded")
@@ -39,7 +39,7 @@ def test_from_rio_to_a_model_its_curves_and_an_approved_record(start_server, ope
     lead.photograph("choice")
     lead.click("One curve as CSV")
     lead.fill("Cycle length", 10)
-    lead.select("Its unit", "days")
+    lead.select("Unit of the cycle", "days")
     lead.photograph("curves")
     header, *curves = np.loadtxt(lead.download("Curves as CSV"), delimiter=",", dtype=str)
     at_target = np.array(curves, float)[:, list(header).index("250")]

@@ -109,7 +109,7 @@ def test_many_numbered_columns_are_draws(read):
         ("time,surv\n0,1\n2,.5\n0,1\n2,.4", "line 4.*Time 0 follows time 2"),
         ("time,mean,draw1,draw2\n1,.8,90,70", "every curve in percent"),
         ("draw,time,surv\n1,1,.9\n1,2,.8\n2,1,.9\n2,3,.8", "“draw 2”, from line 4"),
-        ("draw,1,2,5\n1,.9,.8,.7\n1,.8,.5,.3", "comes twice"),
+        ("draw,1,2,5\n1,.9,.8,.7\n1,.8,.5,.3", "appears twice"),
         ("draw,1,2,5,10y\n1,.9,.8,.7,.6", "line 1 has “10y”"),
         ("time,hazard\n1,.2\n2,.1", "needs survival"),
     ],

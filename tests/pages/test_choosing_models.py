@@ -238,7 +238,7 @@ class TestOtherDesigns:
     def test_each_arm_stands_alone_until_the_comparator_is_named(self, meeting, page):
         meeting.until("record")
         tab = opened(page, "1825", results="scenarios")
-        assert "Mean with standard:" in tab.text and "Calibrated, discounted" in tab.text
+        assert "Mean survival with standard:" in tab.text and "Calibrated, discounted" in tab.text
         assert "2 of 2 arms recorded" in tab.press(ACCEPT_ALL).text and not gains_shown(tab)
         for results in ("curves", "analyses"):
             shown = page("recorder", section="model", results=results).text

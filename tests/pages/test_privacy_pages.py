@@ -31,7 +31,7 @@ def test_erasing_asks_about_doubtful_words_and_shows_each_change(meeting, page):
     console = page("facilitator", section="panel").press("Details")
     for label in ("Erase this person", "Erase them permanently"):
         console.unfold(fold).widget(label).click()
-    assert "Say first whether “oak” is their name" in console.unfold(fold).text
+    assert "The word “oak” appears in the workshop's text" in console.unfold(fold).text
     console.widget("Not a name: show it").click()
     assert "[an expert] has an oak desk." in console.unfold(fold).text
     console.press("Erase them permanently")

@@ -122,7 +122,7 @@ def test_one_set_of_figures_matches_a_trial_that_has_no_ages(meeting, at):
     assert lead.text.count("each patient's age and sex") == 1
     lead.fill("Mean age", "60").press("Save and go on")
     assert "The whole trial, percentage of men:" in lead.text
-    assert "The scenarios" in lead.fill("Men", "100").press("Save and go on").text
+    assert "The constant-hazard scenarios" in lead.fill("Men", "100").press("Save and go on").text
     lead.press("Life table")
     lead.fill("Figures for", f"in-{meeting.state.quantities[-1].survival.dataset}")
     lead.fill("Mean age", "70").fill("Men", "100").press("Match on these")

@@ -99,7 +99,7 @@ def test_a_few_values_beyond_every_curve_are_capped_and_a_true_conflict_refused(
     assert ec.survival_draws(ARM, beyond(2), 250, TIMES).floored == pytest.approx(0.02)
     few = (ec.survival_draws(ARM, beyond(2), 250, TIMES, n=20, seed=seed) for seed in range(10))
     assert {curves.floored for curves in few} == {0, 0.05}
-    with pytest.raises(ec.InputError, match=r"4\.0% of its curves fall short"):
+    with pytest.raises(ec.InputError, match=r"4\.0% of its probabilistic samples fall short"):
         ec.survival_draws(ARM, beyond(4), 250, TIMES)
     with pytest.raises(ec.InputError, match="more survivors than the trial allows"):
         ec.survival_draws(ARM, beyond(6), 250, TIMES)

@@ -125,7 +125,7 @@ def test_every_layout_gives_the_same_table(read, layout):
         (LAYOUTS["years"], "holds “2020” and “2019”"),
         (b"age,qx\n60,12.5\n", "from 0 to 1"),
         (b"age,qx\n60,0.1\n65,0.2\n", "no male rate for age 61"),
-        (b"age,qx\n60-64,0.1\n", "single years"),
+        (b"age,qx\n60-64,0.1\n", "each single year"),
         (b"age,sex,qx\n60,1,0.1\n60,2,0.2\n", "Write “male” or “female”"),
         (b"age,qx\n60,0.1\n60,0.2\n", "two male rates"),
         (b"time,event\n1,1\n", "needs the columns"),

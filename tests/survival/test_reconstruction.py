@@ -47,7 +47,7 @@ def test_a_total_of_events_that_cannot_be_met_is_refused(events):
 
 
 def test_numbers_at_risk_that_the_curve_rules_out_are_refused():
-    with pytest.raises(ec.InputError, match="leaves 100 patients at risk at 4, but 180 are given"):
+    with pytest.raises(ec.InputError, match=r"100 patients are at risk at time 4, but .* say 180"):
         ec.reconstruct_survival([0, 3, 6], [100, 50, 40], [0, 4], [200, 180])
 
 

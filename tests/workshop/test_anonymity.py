@@ -91,7 +91,7 @@ def test_part_of_a_name_is_masked_until_one_press_calls_it_ordinary(ordinary):
 def test_erasing_shows_each_change_and_leaves_ordinary_words(ordinary):
     young, seat = ordinary.experts[2], ordinary.state.seat("facilitator")
     ordinary.lead(discussion.write_note("prepare", "Dr Young left early."))
-    with pytest.raises(InputError, match="whether “Young” is their name"):
+    with pytest.raises(InputError, match=r"“Young” appears .* may be this expert's name"):
         ordinary.lead(panel.erase_expert(young))
     key = doubts(ordinary)["Young"].everywhere
     ordinary.lead(privacy.settle_words([key], means_expert=False))

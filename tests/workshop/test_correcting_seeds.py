@@ -89,7 +89,7 @@ def test_a_correction_lapses_approvals(store):
 
 def test_a_correction_is_refused_without_a_reveal_a_change_a_reason_or_a_counted_answer(store):
     m = begun(store, "IDEA").until("aggregate")
-    with pytest.raises(InputError, match="Send the answer back"):
+    with pytest.raises(InputError, match="Send it back to them"):
         correct(m)
     m.until("record")
     with pytest.raises(InputError, match="same as the saved"):

@@ -83,5 +83,5 @@ def test_an_arm_cannot_serve_for_practice_and_in_earnest(meeting):
     )
     survival = meeting.survival("old", dataset=list(meeting.state.datasets)[-1])
     meeting.lead(data.practise_on(survival, "Men"))
-    with pytest.raises(InputError, match="Remove it first"):
+    with pytest.raises(InputError, match="remove the exercise first"):
         meeting.lead(setup.define_quantity(survival))

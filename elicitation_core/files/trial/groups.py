@@ -47,7 +47,10 @@ class Division:
             return f"{start} that have patients in common, so they cannot be added together."
         if self.total is not None:
             return f"{start}, and “{self.total}” may be the total of the others."
-        return f"{start} with different {'arms' if self.has_other_arms else 'numbers of patients'}."
+        return (
+            f"{start} with different {'arms' if self.has_other_arms else 'numbers of patients'}, "
+            "so the file may hold more than one trial or population."
+        )
 
 
 def divisions(
