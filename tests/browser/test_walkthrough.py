@@ -134,7 +134,7 @@ def test_the_walkthrough_goes_from_upload_to_report(start_server, open_tab, tmp_
             judge(tabs[-1], lead, album)
         elif moment == "question-3" and "console.png" not in album.names:
             lead.resize(1280, HEIGHT)
-            album.keep(lead, "console", lead.button("Add the note"))
+            album.keep(lead, "console")
             lead.resize(WIDTH, HEIGHT)
         elif name := on_screen.pop(moment, None):
             screen.settle()
