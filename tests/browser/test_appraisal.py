@@ -8,7 +8,8 @@ from shelf_workshop.demo import colon
 from tests.browser.harness import tables_by_caption
 from tests.meeting import Meeting
 
-SET_UP_CLICKS, MEETING_CLICKS = 27, 100
+# The README quotes these.
+SET_UP_CLICKS, MEETING_CLICKS = 26, 89
 HAZARDS = ("Stay about the same", "Uncertain: it could rise or fall")
 THREE_SCREENS = 3 * 720
 # Typing a title, creating the workshop and opening its link. Only a fictional one has experts who

@@ -104,7 +104,7 @@ def export(tab, album):
     tab.page.goto("about:blank")
     tab.page.set_viewport_size({"width": 900, "height": 2 * HEIGHT})
     tab.page.set_content(report)
-    tab.sees("fictional", "life-years")
+    tab.sees("Fictional example", "life-years", "Recurrence-free survival.")
     # Leaving out the contents puts the notice that it is fictional next to the summary.
     tab.page.add_style_tag(content="nav { display: none }")
     album.keep(tab, "report", tab.page.locator("figure.drawn").first)
