@@ -276,7 +276,7 @@ class Cast:
         lead.press("Show this fit to the group")
         self.show("feedback", "Beta on 0% to 100%", "is almost ruled out")
         lead.select("On the shared screen", "RIO beside each expert")
-        self.show("comparison", "RIO's bar has four equally likely parts")
+        self.show("comparison", "RIO's bar covers all but the most extreme values")
         self.screen.does_not_see("Pool")
         self.accept()
         self.screen.sees("Pool")

@@ -57,7 +57,8 @@ def test_delphi_by_interviews_over_three_rounds(meeting, page):
         lead.press("Next")
     assert "11.0% to 13.0%, and now they range from 11.0% to 13.5%" in page("screen").text
     lead.press("Next").press("Compute the results")
-    assert "Equal-weight linear pool, from 3 judgements" in page(meeting.experts[1]).text
+    assert "Equal-weight linear pool, from 3 judgements" in lead.text
+    assert "Combining the experts' answers gives" in page(meeting.experts[1]).text
     lead.press("Next")
     assert "9 of the 9 due are logged" in as_html(meeting.session())
 

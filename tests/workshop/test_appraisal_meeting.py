@@ -160,15 +160,16 @@ def test_the_room_sees_what_it_agreed_and_the_difference_implied(four):
     four.finish_step()
     # The three experts' medians are 52%, 53% and 59%.
     assert shown(treated)[0].difference == (
-        "Compared with that, the experts' best guesses here are 8 to 15 more patients in every 100."
+        "For this question, the experts' best guesses are higher than that by 8 to 15 patients "
+        "in every 100."
     )
-    compared = "Compared with that, the best guess here is"
+    compared = "For this question, the best guess is"
     agree(four, treated, 0.56)
     agree(four, four.cell(RFS), 0.37)
     agree(four, free, 0.51)
     assert [(b.other, b.difference) for b in shown(free)] == [
-        (f"the “{CONTROL}” arm", f"{compared} 14 more patients in every 100."),
-        ("patients alive at 7 years", f"{compared} 5 fewer patients in every 100."),
+        (f"the “{CONTROL}” arm", f"{compared} higher than that by 14 patients in every 100."),
+        ("patients alive at 7 years", f"{compared} lower than that by 5 patients in every 100."),
     ]
     assert shown(free, four.invite("Dr Late (fictional)")) == []
 

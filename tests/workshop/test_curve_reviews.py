@@ -462,6 +462,6 @@ def test_a_benefit_that_reverses_is_called_harm_and_the_first_weeks_are_not_char
     band = comparison.difference().hazard_ratio
     assert band.at(3.2).centre < 1 < band.at(3.6).centre
     assert wording.waning(comparison).endswith("to fade, rather than turn into harm.")
-    assert wording.chance_of_loss(comparison).startswith("Over the whole 45 years")
+    assert wording.chance_of_loss(comparison).startswith("Over all 45 years")
     ratio = charts.effect(comparison).marks[2]
     assert 0.5 < ratio.x[0] < 1 and ratio.y[0] < 0

@@ -81,7 +81,9 @@ def test_shares_far_from_a_whole_cannot_be_accepted_or_built_on(store):
     meeting = Whole.of(store, (12, 15, 17))
     shares, derived = meeting.relation("shares").id, meeting.relation("derived").id
     meeting.until("relate", shares)
-    with pytest.raises(InputError, match=r"add up to 4\d\.\d%.*missing or too low.*reopen a share"):
+    with pytest.raises(
+        InputError, match=r"add up to about 4\d\.\d%.*missing, or one is too low.*reopen a share"
+    ):
         meeting.lead(relating.accept_relation(shares))
     meeting.lead(moves.skip("They do not add up."))
     with pytest.raises(InputError, match="rests on “Shares”"):

@@ -27,8 +27,8 @@ def curves(comparison: NamedComparison) -> Chart:
     """Chart both arms' trial data and proposed curves, with their bands and the agreed ranges."""
     chart = gains.curves(comparison.arms, "calibrated")
     summary = (
-        "Black lines are the trial's results, and upright bars are the panel's figures. There is a "
-        "9 in 10 chance that the truth is within a shaded band or a likely range."
+        "Black lines are the trial's results, and upright bars are the group's figures. There is "
+        "a 9 in 10 chance that the truth is within a shaded band or a likely range."
     )
     names = {arm.name: arm.name for arm in comparison.arms}
     return _relabelled(chart, summary, chart.y.title, names)

@@ -127,7 +127,7 @@ def cumulative(proposal: Proposal, quantity: Quantity) -> Chart:
     ]
     if proposal.questions:
         values, probs = np.array(proposal.questions.points).T
-        marks.append(Dots(ruler.at(values), (100 * probs).tolist(), name="RIO's answers"))
+        marks.append(Dots(ruler.at(values), (100 * probs).tolist(), name="RIO's probabilities"))
     return Chart(
         "The probability that the true value is at or below each figure.",
         ruler.axis,
@@ -215,9 +215,13 @@ def curves(
             *(ruler.ceiling([form]) for form in beside.values()),
         ]
     )
-    what = "Cumulative probabilities" if as_cdfs else "Densities"
+    meaning = (
+        "shows the chance that they give to the true figure being at or below each value"
+        if as_cdfs
+        else "is highest at the values that they find most believable"
+    )
     return Chart(
-        f"{what}, one fitted to each expert's judgement.",
+        f"Each curve is drawn from one expert's answer, and {meaning}.",
         ruler.axis,
         _CUMULATIVE if as_cdfs else Axis("", 0, top, ticks=[]),
         marks,

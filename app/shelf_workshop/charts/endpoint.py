@@ -8,8 +8,9 @@ from elicitation_core.survival.evidence import DAYS, Evidence
 from shelf_workshop.charts.arm_colours import arm_colours
 from shelf_workshop.charts.spec import GREY, INK, Area, Axis, Chart, Line, Mark, Table
 from shelf_workshop.charts.survival import stairs, survival_cell, survival_table, unreliable_hazards
-from shelf_workshop.charts.times import span_in_words, time_axis
+from shelf_workshop.charts.times import hazard_in_words, span_in_words, time_axis
 from shelf_workshop.workshop.meeting.findings import Findings
+from shelf_workshop.workshop.questions.endpoints import event_ending
 from shelf_workshop.workshop.questions.quantities import Survival
 
 
@@ -106,10 +107,7 @@ def hazards(curves: list[Curve]) -> Chart:
         if population := evidence.population:
             usual = [100 * (1 - (1 - h) ** power) for h in population.hazards[: len(whole)]]
             lines.append(Line(x, [risk for risk in usual for _ in range(2)], GREY, width=1.5))
-    summary = (
-        f"The hazard is the risk in each {span}, for patients who were {frame.outcome} when it "
-        "began."
-    )
+    summary = hazard_in_words(frame, span)
     if any(unreliable_hazards(curve.evidence, curve.survival) for curve in curves):
         summary += " Where fewer than ten patients were left, the last steps are unreliable."
     top = 1.1 * max([1, *(risk for line in lines for risk in line.y)])
@@ -126,9 +124,10 @@ def meaning(survival: Survival) -> str:
     """Return a sentence that links an endpoint's name to the words of the questions about it."""
     if survival.endpoint is None:
         return ""
+    event = event_ending(survival.outcome)
     return (
         f"{survival.endpoint.name} is shown as the percentage of patients who are "
-        f"{survival.outcome}."
+        f"{survival.outcome}{f', and “event” means {event}' if event else ''}."
     )
 
 
@@ -149,4 +148,4 @@ def summary_table(curves: list[Curve]) -> Table:
             ]
         )
     alive = f"{curves[0].survival.heading} (95% CI)"
-    return Table(["Group", "Patients", "Events", "At", alive, "At risk"], rows)
+    return Table(["Arm", "Patients", "Events", "Time", alive, "At risk"], rows)

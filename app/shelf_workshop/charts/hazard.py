@@ -24,7 +24,7 @@ from shelf_workshop.charts.spec import (
     Table,
 )
 from shelf_workshop.charts.survival import unreliable_hazards
-from shelf_workshop.charts.times import span_in_words, time_axis
+from shelf_workshop.charts.times import hazard_in_words, span_in_words, time_axis
 from shelf_workshop.workshop.meeting.findings import Findings
 from shelf_workshop.workshop.questions.quantities import Survival
 
@@ -96,10 +96,7 @@ def hazards_to_target(together: Sequence[Findings]) -> dict[str, Chart]:
         Axis(f"Hazard per {span}", 0, top, suffix="%"),
     )
     is_traced = any(evidence.reconstruction_error is not None for _, evidence in curves)
-    summary = (
-        f"The hazard is the risk in each {span}, for patients who were {frame.outcome} when it "
-        f"began.{' The data are reconstructed.' if is_traced else ''}"
-    )
+    summary = hazard_in_words(frame, span) + (" The data are reconstructed." if is_traced else "")
     if any(unreliable_hazards(evidence, survival) for survival, evidence in curves):
         summary += " Where fewer than ten patients were left, the last bars are unreliable."
     if any(series.population for series in drawn):

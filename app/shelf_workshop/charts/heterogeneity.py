@@ -14,7 +14,8 @@ from shelf_workshop.charts.spec import BLUE, Annotation, Axis, Boxes, Chart, Dot
 from shelf_workshop.workshop.questions.implications import Percentiles
 from shelf_workshop.workshop.questions.scales import Scale
 
-_STUDIES = 20
+# As many as the question asks the experts to imagine.
+_STUDIES = 40
 
 
 def studies(ratio: Percentiles) -> Chart:
@@ -22,16 +23,17 @@ def studies(ratio: Percentiles) -> Chart:
     ratios = dict(zip(("Most alike", "Best guess", "Least alike"), ratio.values[::2], strict=True))
     scores = special.ndtri((np.arange(_STUDIES) + 0.5) / _STUDIES)
     effects = np.exp(np.outer(tau_of(list(ratios.values())), scores))
-    title, scale = "Odds ratio (typical study = 1)", Scale.of("positive", log=True)
+    title, scale = "Compared with the middle study", Scale.of("positive", log=True)
     ruler = ruler_for(title, scale, [0.5, 2, effects.min(), effects.max()])
     # Staggered, so that studies which all but agree can still be counted.
     heights = np.add.outer(range(len(ratios)), 0.14 * (2 * np.arange(_STUDIES) % 5 - 2))
     return Chart(
-        "Each dot is an imaginary large study. The rows show how alike or different the studies "
-        "could plausibly be.",
+        "Each dot is one of the 40 studies, and a dot at 2 has twice the odds ratio of the "
+        "middle study. The three clusters show how alike or different the studies could "
+        "plausibly be.",
         ruler.axis,
         named_rows(list(ratios)),
-        [Dots(ruler.at(effects.ravel()), heights.ravel().tolist(), BLUE, size=8)],
+        [Dots(ruler.at(effects.ravel()), heights.ravel().tolist(), BLUE, size=6)],
         Table(
             ["Studies", "Highest ÷ lowest", "Most odds ratios, if a typical one is 1"],
             [
@@ -42,16 +44,20 @@ def studies(ratio: Percentiles) -> Chart:
     )
 
 
+def spans() -> dict[str, str]:
+    """Return each degree of heterogeneity's range for the highest odds ratio over the lowest."""
+    starts = [amount(math.exp(WIDTH * tau), 2) for tau in DEGREES.values()]
+    return dict(
+        zip(DEGREES, [*map(" to ".join, pairwise(starts)), f"over {starts[-1]}"], strict=True)
+    )
+
+
 def degrees(chances: Mapping[str, float]) -> Chart:
     """Chart the probability of each degree of between-study heterogeneity as a bar."""
-    starts = [amount(math.exp(WIDTH * tau), 2) for tau in DEGREES.values()]
-    spans = [*map(" to ".join, pairwise(starts)), f"over {starts[-1]}"]
-    rows = [
-        (name.capitalize(), span, chances[name]) for name, span in zip(DEGREES, spans, strict=True)
-    ]
+    rows = [(name.capitalize(), span, chances[name]) for name, span in spans().items()]
     return Chart(
-        "The numbers in brackets say how many times larger the highest odds ratio is than the "
-        "lowest.",
+        "The bars show how likely each level of variation is. The numbers in brackets are the "
+        "highest odds ratio divided by the lowest.",
         Axis("Chance", 0, 135, [(x, f"{x}%") for x in (0, 50, 100)], grid=False),
         named_rows([f"{name}\n({span})" for name, span, _ in rows]),
         [

@@ -1,5 +1,6 @@
 """The curves and hazards that judgements at two times imply, under each family."""
 
+import math
 from collections.abc import Mapping, Sequence
 
 from elicitation_core.numbers import LARGEST, amount, percent
@@ -67,8 +68,9 @@ def survival(curve: ParametricCurve, summary: CurveSummary, evidence: Evidence |
         public("90% interval"),
     ]
     return Chart(
-        "The dots are the answers given, and shading is the 90% interval. The dashed curves fit "
-        "the answers equally well.",
+        "The dots are the best guesses, as a percentage of everyone who started. The facilitator "
+        "chose the solid curve's shape, and its 90% interval is shaded. The dashed shapes fit "
+        "equally well.",
         axis_in(curve.time_unit, curve.horizon, steps=5),
         Axis(f"Patients {curve.measure}", -2, 103, suffix="%"),
         [*marks, Dots(curve.times, judged, INK)],
@@ -79,27 +81,28 @@ def survival(curve: ParametricCurve, summary: CurveSummary, evidence: Evidence |
 
 def hazards(curve: ParametricCurve, summary: CurveSummary) -> Chart:
     """Chart the hazard over time that the judgements imply under each parametric family."""
-    bands = {name: found.hazard for name, found in summary.families.items()}
+    # Experts are taught the hazard as a percentage of patients, which a rate is not.
+    bands = {
+        name: [(-math.expm1(-a), -math.expm1(-b), -math.expm1(-c)) for a, b, c in found.hazard]
+        for name, found in summary.families.items()
+    }
     times = [*curve.times, curve.horizon]
     at = {name: [found[summary.times.index(t)] for t in times] for name, found in bands.items()}
     # A hazard can soar at either end, which would flatten all the rest.
     judged = max(high for *_, high in at[curve.family][:2])
     top = min(4 * judged, 1.1 * max(high for *_, high in bands[curve.family]))
-    held = {
-        name: [(min(a, 2 * top), min(b, 2 * top), min(c, 2 * top)) for a, b, c in found]
-        for name, found in bands.items()
-    }
     rows = [
-        [FAMILIES[name], *(amount(h, 3) if h < LARGEST else "Nobody is left" for _, h, _ in found)]
+        [FAMILIES[name], *(f"{amount(100 * risk, 3)}%" for _, risk, _ in found)]
         for name, found in at.items()
     ]
-    unit = f"Hazard per {curve.time_unit[:-1]}"
+    span = curve.time_unit[:-1]
+    unit = f"Hazard per {span}"
     return Chart(
-        f"This is the risk for patients who are {curve.at(0).still}. Would you expect it to change "
-        "like this?",
+        f"The hazard is the risk per {span} for patients who are {curve.at(0).still}. Would you "
+        "expect it to change as the solid curve does, or more like one of the dashed ones?",
         axis_in(curve.time_unit, curve.horizon, steps=5),
-        Axis(unit, 0, top),
-        _marks(curve, summary.times, held, 1),
+        Axis(unit, 0, min(100, 100 * top), suffix="%"),
+        _marks(curve, summary.times, bands, 100),
         Table(["Family", *(f"{unit} at {curve.at(t).time(t)}" for t in times)], rows),
         height=1.2,
     )

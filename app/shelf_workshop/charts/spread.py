@@ -48,8 +48,8 @@ def populations(spread: Spread, summary: SpreadSummary) -> list[Chart]:
         )
         charts.append(
             Chart(
-                f"If patients vary {end}, {in_patients(share)} are between {spread.between} "
-                f"(orange), and 90 in 100 between {most}.",
+                f"If patients vary the {end} that these answers allow, {in_patients(share)} are "
+                f"between {spread.between} (orange), and 90 in 100 are between {most}.",
                 ruler.axis,
                 Axis("How many patients", 0, 1.08, ticks=[]),
                 [

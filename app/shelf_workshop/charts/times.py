@@ -7,6 +7,7 @@ from itertools import count
 from elicitation_core.numbers import number
 from elicitation_core.survival.evidence import TimeUnit, in_years
 from shelf_workshop.charts.spec import Axis, Reading, padded
+from shelf_workshop.workshop.questions.endpoints import event_ending
 from shelf_workshop.workshop.questions.quantities import Survival
 
 # A shorter span would have only two whole years to mark.
@@ -17,6 +18,14 @@ MOST_STEPS = 7
 def is_long(unit: TimeUnit | None, span: float) -> bool:
     """Return whether a span of time is long enough for its axis to be labelled in years."""
     return unit is not None and span * in_years(unit) >= LONG_YEARS
+
+
+def hazard_in_words(frame: Survival, span: str) -> str:
+    """Return a sentence that says what the hazard for each `span` of time is the risk of."""
+    return (
+        f"The hazard is the risk of {event_ending(frame.outcome) or 'an event'} in each {span}, "
+        f"among patients who were {frame.outcome} at the start of that period."
+    )
 
 
 def span_in_words(frame: Survival, width: float) -> str:

@@ -12,7 +12,7 @@ def _banner(view: View) -> str:
     asked = [q for q, findings in view.findings.items() if not findings.quantity.seed]
     if view.step.quantity not in asked or len(asked) == 1:
         return view.title
-    return f"{view.title} · Quantity {asked.index(view.step.quantity) + 1} of {len(asked)}"
+    return f"{view.title} · Question {asked.index(view.step.quantity) + 1} of {len(asked)}"
 
 
 def page(desk: Desk) -> None:

@@ -63,21 +63,19 @@ def _name(own: Survival, theirs: Survival) -> str:
 def _difference(findings: Findings, median: float) -> str:
     if attempt := findings.attempt:
         medians = [outcome.proposal.percentiles[50] for outcome in attempt.outcomes]
-        whose = "the two best guesses here are" if len(medians) > 1 else "the best guess here is"
+        whose = "the two best guesses are" if len(medians) > 1 else "the best guess is"
     else:
         medians = [said.limits_and_quartiles[2] for said in findings.statements.values()]
         whose = (
-            "the experts' best guesses here are"
-            if len(medians) > 1
-            else "the expert's best guess here is"
+            "the experts' best guesses are" if len(medians) > 1 else "the expert's best guess is"
         )
     if not medians:
         return ""
-    return f"Compared with that, {whose} {_in_patients([own - median for own in medians])}."
+    return f"For this question, {whose} {_in_patients([own - median for own in medians])}."
 
 
 def _in_patients(differences: Sequence[float]) -> str:
-    """Word a range of differences as more or fewer patients in 100.
+    """Word a range of differences as higher or lower by so many patients in 100.
 
     Whole patients are used, unless rounding would hide every difference.
     """
@@ -85,9 +83,9 @@ def _in_patients(differences: Sequence[float]) -> str:
     low, high = (round(100 * pick(differences), digits) for pick in (min, max))
     least, most = (number(abs(end)) for end in sorted((low, high), key=abs))
     if low == high == 0:
-        return "about the same"
+        return "about the same as that"
     if low < 0 < high:
-        return f"from {number(-low)} fewer to {number(high)} more patients in every 100"
+        return f"from {number(-low)} lower to {number(high)} higher than that, per 100 patients"
     amount = most if low == high else f"{least} to {most}"
     patients = "patient" if amount == "1" else "patients"
-    return f"{amount} {'more' if high > 0 else 'fewer'} {patients} in every 100"
+    return f"{'higher' if high > 0 else 'lower'} than that by {amount} {patients} in every 100"

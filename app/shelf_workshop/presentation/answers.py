@@ -196,13 +196,15 @@ def _disagreement(found: Disagreement, findings: Findings) -> str:
     scale, statements = findings.quantity.scale, findings.statements
     above = _rules_out(found.low, statements[found.low], "more", scale)
     below = _rules_out(found.high, statements[found.high], "less", scale)
-    if found.above_upper_limit and found.below_lower_limit:
-        return (
-            f"{above}, and {below}. Each gives at least a 1 in 4 chance to values that the other "
-            "thinks implausible."
-        )
-    sure, other = (above, found.high) if found.above_upper_limit else (below, found.low)
-    return f"{sure}, but Expert {other} gives such values at least a 1 in 4 chance."
+    sides = (
+        (above, found.high, found.above_upper_limit),
+        (below, found.low, found.below_lower_limit),
+    )
+    return " ".join(
+        f"{sure}, but Expert {other} gives that at least a 1 in 4 chance."
+        for sure, other, is_disputed in sides
+        if is_disputed
+    )
 
 
 def _rules_out(who: str, statement: Statement, side: Literal["less", "more"], scale: Scale) -> str:

@@ -23,8 +23,9 @@ from shelf_workshop.workshop.questions.endpoints import OVERALL
 HEADINGS = "The curves", "The difference between them", "Does the benefit last?"
 ACCEPT = "Are these curves a fair picture of what you would expect to see in these patients?"
 CONCORDANCE_HELP = (
-    "Answer 5 in 10 if one tells you nothing about the other. A higher answer means that the two "
-    "go together, which makes the difference between them more certain."
+    "Answer 5 in 10 if one tells you nothing about the other. Answer higher if a surprise with "
+    "one treatment, good or bad, would probably happen with the other too. Both curves would "
+    "then move together, and the gap between them would change less."
 )
 # The table of landmarks has room for this many times on the shared screen.
 _MOST_LANDMARKS = 4
@@ -130,9 +131,10 @@ def difference(comparison: NamedComparison) -> str:
 def chance_of_loss(comparison: NamedComparison) -> str:
     """Say how likely it is that mean survival to the horizon is longer with the comparator."""
     chance = numbers.chance(_difference(comparison).chance_of_loss)
+    living = _living(comparison).removesuffix(" for")
     return (
-        f"Over the whole {numbers.years(comparison.result.horizon)}, the chance that patients "
-        f"{_living(comparison)} longer on average with {comparison.comparator.name} is {chance}."
+        f"Over all {numbers.years(comparison.result.horizon)}, the chance that patients would "
+        f"{living} for less time on average with {comparison.intervention.name} is {chance}."
     )
 
 
@@ -185,8 +187,9 @@ def waning(comparison: NamedComparison) -> str:
 def concordance_question(comparison: NamedComparison) -> str:
     """Ask whether the two arms would turn out high or low together."""
     return (
-        f"Suppose that patients on {comparison.comparator.name} do better than we expect. How "
-        f"likely is it that those on {comparison.intervention.name} also do better than we expect?"
+        f"Either curve could be too low or too high. If the {comparison.comparator.name} curve "
+        f"turns out to be too low, how likely is it that the {comparison.intervention.name} curve "
+        "is too low as well?"
     )
 
 
@@ -195,10 +198,13 @@ def concordance_answer(review: ReviewFindings) -> str:
     if review.concordance is not None:
         return f"The group's answer is {CONCORDANCES[review.concordance]}."
     if (usual := review.shown.options[0].concordance) is None:
-        return "Without an answer, the picture of the difference assumes no link (5 in 10)."
+        return (
+            "For now we assume 5 in 10, which means no link. A higher answer would narrow the "
+            "likely range of the benefit."
+        )
     whose = "for another outcome" if usual.is_borrowed else "earlier"
     return (
-        f"The picture of the difference uses the {numbers.whole_percent(usual.stated)} that the "
+        f"For now we assume {numbers.whole_percent(usual.stated)}, which is the answer that the "
         f"group gave {whose}."
     )
 
@@ -247,8 +253,8 @@ def no_curves(shown: ShownCurves, findings: Mapping[str, Findings]) -> str:
     name = findings[shown.failed].quantity.name
     if shown.failure == "conflict":
         return (
-            f"No curve can be drawn for “{name}”. The panel's figures allow for more patients than "
-            "could be left by then, given the trial's results and deaths from other causes. Would "
-            "the group like to look at those figures again?"
+            f"No curve can be drawn for “{name}”. The group's figures allow for more patients "
+            "than could be left by then, given the trial's results and deaths from other causes. "
+            "Would the group like to look at those figures again?"
         )
     return f"The curves for “{name}” cannot be drawn yet, so there is nothing to review."

@@ -112,9 +112,9 @@ def what_happened(truth: Truth, survival: Survival) -> str:
 def scenario(band: Scenario, survival: Survival) -> str:
     """Explain the constant-hazard scenario and its band to the experts."""
     return (
-        f"If the risk (hazard) stayed constant from {survival.time(band.start)}, then "
-        f"{band_in_words(band)} of patients would be {survival.state}. "
-        "This is a point of reference, not a prediction."
+        f"If the average risk (hazard) seen in the trial from {survival.time(band.start)} onwards "
+        f"carried on unchanged, {band_in_words(band)} of patients would be {survival.state}. This "
+        "is a point of reference, not a prediction."
     )
 
 
@@ -147,7 +147,10 @@ def rio_question(question: RioQuestion, quantity: Quantity) -> str:
     """Word one of the probability questions that the group answers for RIO."""
     values = question.wording(quantity.scale)
     if survival := quantity.survival:
-        return f"What chance would RIO give that {values} of patients are {survival.state}?"
+        return (
+            f"Think of the percentage of patients {survival.state}. What chance would RIO give "
+            f"that it is {values}?"
+        )
     return f"What chance would RIO give that the true figure is {values}?"
 
 

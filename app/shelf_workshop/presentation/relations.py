@@ -100,7 +100,10 @@ def feedback(relation: Relation, implied: RelationResult, known: Known) -> Relat
             return RelationFeedback("", charts.scatters(implied))
         case rel.Shares():
             total = implied.stated_total or 1
-            said = f"On average, the shares as judged add up to {percent(total)}."
+            said = (
+                "The shares should add up to 100%, and these answers add up to about "
+                f"{percent(total)}."
+            )
             if moved := [
                 f"“{judged.name}”"
                 for judged, fitted in zip(implied.inputs, implied.outputs, strict=True)

@@ -266,10 +266,10 @@ def own_score(score: OwnScore) -> tuple[str, Table]:
     return (
         f"The true answer was inside your range for {sum(counts[1:-1])} of "
         f"{count(total, 'seed question')}, and ideally it would be for about "
-        f"{fixed(total * sum(shares[1:-1]), 0)}. Your statistical accuracy is "
-        f"{figure(score.statistical_accuracy)}, on a scale where 1 is best and below 0.05 is poor. "
-        f"Your information score is {figure(score.information)}, and is higher when ranges are "
-        "narrower.",
+        f"{fixed(total * sum(shares[1:-1]), 0)}. Your score for how well those agree (statistical "
+        f"accuracy) is {figure(score.statistical_accuracy)}, where 1 is best and below 0.05 is "
+        "poor. Your score for how narrow your ranges were (information) is "
+        f"{figure(score.information)}, where higher means narrower.",
         Table(["The true value was", "Times", "Ideally"], rows),
     )
 

@@ -34,7 +34,7 @@ class AggregatePages(StepPages):
         else:
             quantity, proposal = findings.quantity, findings.result.outcomes[0].proposal
             text.say(
-                "Combining everyone's answers gives a best guess (median) of "
+                "Combining the experts' answers gives a best guess (median) of "
                 f"{proposal.at(50, quantity.scale)}. The panel is {quantity.coverage}% sure that "
                 f"the true figure is in the range {phrases.interval(proposal, quantity)}.",
                 style="large",
@@ -51,7 +51,8 @@ class AggregatePages(StepPages):
                 text.say(by_group.summary, style="quiet")
             implied_risk.meaning(room.view, findings.result.outcomes[0])
             implied_risk.contradictions(room.view, findings.result.outcomes)
-            text.say(f"{phrases.acceptance(findings)}.", "Method:", "quiet")
+            if room.view.console:
+                text.say(f"{phrases.acceptance(findings)}.", "Method:", "quiet")
             if not room.shared:
                 room.hundred(findings.result.outcomes[0].proposal)
 

@@ -173,9 +173,8 @@ def in_the_room(view: View, shared: bool = False) -> None:
             text.table(table)
         return
     sentence, pictures = words.feedback(relation, implied, view.findings)
-    # Ready-made relations have two charts and more text, which fill the shared screen.
-    is_full = shared and relation.kind in READY_MADE
-    if not is_full:
+    # A ready-made relation's output, such as τ, is a parameter that means little to the experts.
+    if view.console or relation.kind not in READY_MADE:
         each = words.experts_chart(related, list(view.relations.values()), view.findings, implied)
         if each:
             pictures.append(each)

@@ -361,7 +361,10 @@ class _Form:
         comparison, shown = review.named(self._view.findings), review.shown
         title = f"Please review the curves. {curve_reviews.subject(shown, self._view.findings)}"
         sheet = self._sheet(f"Curves {number}", title, why)
-        sheet.say("These curves follow from the panel's figures, and will be reported in its name.")
+        sheet.say(
+            "These curves follow from the panel's figures, and the report will present them as "
+            "its view."
+        )
         sheet.say(curve_reviews.gain(comparison), "label")
         table = curve_reviews.landmark_table(comparison)
         outcome, landmarks = comparison.intervention.survival.outcome, []
@@ -410,8 +413,8 @@ class _Form:
         sheet.say(
             f"The draft report and the full record (version {part.version}) came with this form. "
             "Please check that they are a fair account of the workshop. To keep the experts "
-            "anonymous we have given them new letters, so yours may differ from the one that you "
-            "had before."
+            "anonymous we have given them new letters, so please look for your own answers by "
+            "their values."
         )
         if self._me.standing in ("lapsed", "comment_lapsed"):
             sheet.say("Both documents have changed since you last checked them.", "warning")

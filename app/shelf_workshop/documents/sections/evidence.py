@@ -14,8 +14,9 @@ from shelf_workshop.workshop.meeting.findings import Findings
 from shelf_workshop.workshop.privacy.basis import basis
 
 HAZARD = public(
-    "The hazard in an interval is the proportion of the patients at risk at its start who had the "
-    "event during it, allowing for censoring."
+    "The hazard is the percentage of patients who had the event during an interval, out of those "
+    "who were at risk when the interval began. It is adjusted for patients whose follow-up ended "
+    "during the interval."
 )
 RELIABLE = (
     "The last reliable estimate is the Kaplan-Meier estimate at the latest time with at least ten "

@@ -44,18 +44,21 @@ def feedback(
     chosen, end = summary.families[relation.family], relation.at(relation.horizon)
     median, interval = charts.median_time(relation, chosen.median)
     said = (
-        f"On this curve, it takes {median} until only half of patients are {end.outcome} (90% "
-        f"interval {interval})."
+        f"On the solid curve, it takes {median} until only half of patients are {end.outcome} "
+        f"(90% interval {interval})."
     )
     if chosen.median[1] >= LARGEST:
-        said = f"On this curve, more than half of patients probably stay {end.outcome} for good."
+        said = (
+            f"On the solid curve, more than half of patients probably stay {end.outcome} for good."
+        )
     if chosen.never >= 0.005:
         said += f" The chance that the curve never falls to half is {percent(chosen.never)}."
-    ends = [found.survival[-1][1] for found in summary.families.values()]
+    ends = [found.survival[-1][1] for found in summary.families.values() if found is not chosen]
     low, middle, high = map(percent, chosen.survival[-1])
     said += (
-        f" At {end.time(end.target)}, {middle} are {end.outcome} ({low} to {high}). Depending on "
-        f"the curve's shape, that best guess could be {percent(min(ends))} to {percent(max(ends))}."
+        f" At {end.time(end.target)}, {middle} are {end.outcome} (90% interval {low} to {high}). "
+        f"The dashed curves give other best guesses for that time, from {percent(min(ends))} to "
+        f"{percent(max(ends))}."
     )
     return said, [
         charts.survival(relation, summary, first.evidence),

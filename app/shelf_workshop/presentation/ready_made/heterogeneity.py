@@ -40,11 +40,11 @@ def feedback(
     """Return text on the likeliest degree of heterogeneity, and charts that illustrate it."""
     summary = implied.summary
     assert isinstance(summary, HeterogeneitySummary)
-    degree, chance = max(summary.chances.items(), key=lambda pair: pair[1])
+    degree, _ = max(summary.chances.items(), key=lambda pair: pair[1])
     said = (
-        f"These answers mean that the variation between studies is most likely to be {degree} (the "
-        f"chance of that is {percent(chance)}). Could the results of large studies really differ "
-        "as shown below?"
+        f"The variation between studies is most likely to be {degree}, which means that the "
+        f"highest odds ratio is {charts.spans()[degree]} times the lowest. Could large studies "
+        "really differ as shown below?"
     )
     return said, [charts.studies(implied.inputs[0]), charts.degrees(summary.chances)]
 

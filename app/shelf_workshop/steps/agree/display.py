@@ -48,7 +48,7 @@ def _questions(room: Room, questions: Questions) -> None:
     if current := questions.current:
         text.say(
             phrases.rio_question(current, quantity),
-            f"Question {len(questions.asked)} of 3.",
+            f"Step {len(questions.asked)} of 3.",
             "large",
         )
     else:
@@ -87,8 +87,9 @@ def feedback(room: Room, outcomes: Sequence[Outcome]) -> None:
         _further_feedback(room, outcome, 1 if curves else 2)
     with context:
         implied_risk.meaning(room.view, outcome)
-        name = f"Technical name: {family_name(proposal.distribution, quantity.scale)}."
-        text.say(f"{phrases.prior_sample(proposal)} {name}".strip(), style="quiet")
+        text.say(phrases.prior_sample(proposal), style="quiet")
+        if room.view.console:
+            text.say(family_name(proposal.distribution, quantity.scale), "Distribution:", "quiet")
     if not room.shared:
         room.hundred(proposal)
 
@@ -125,11 +126,19 @@ def _densities(room: Room) -> None:
     room.chart(distributions.curves(findings, False, proposed, room.me), "densities")
 
 
+def _about_pool(findings: Findings) -> str:
+    """Return a sentence that explains the linear pool, if the charts show it."""
+    if "Pool" not in distributions.proposed_distributions(findings):
+        return ""
+    return " “Pool” is a simple average of the experts' answers, shown only for comparison."
+
+
 def _comparison(room: Room) -> None:
     findings = room.view.current
     outcomes, bars = findings.attempts[-1].outcomes, distributions.comparison(findings, room.me)
     caption = (
-        "RIO's bar has four equally likely parts, apart from a 1 in 100 chance beyond each end."
+        "RIO's bar covers all but the most extreme values, in four parts that are about equally "
+        f"likely.{_about_pool(findings)}"
     )
     if findings.quantity.survival or (room.shared and len(findings.statements) > CROWD):
         room.beside_curves(bars, "comparison", _named(outcomes), caption)
@@ -160,4 +169,7 @@ def _cumulative(room: Room, outcomes: Sequence[Outcome]) -> None:
         )
     with right:
         _densities(room)
-        text.say("The higher a curve is, the more believable that value is.", style="quiet")
+        text.say(
+            f"The higher a curve is, the more believable that value is.{_about_pool(findings)}",
+            style="quiet",
+        )

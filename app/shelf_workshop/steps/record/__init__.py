@@ -40,8 +40,9 @@ class RecordPages(StepPages):
         table = phrases.results(targets, room.view.relations.values())
         header = ["Question", "Best guess (median)", table.header[2]]
         text.table(Table(header, [row[:3] for row in table.rows]))
+        level = targets[0].quantity.coverage if targets else 90
         text.say(
-            "The interval is the range in which the panel expects the true figure to lie.",
+            f"The panel is {level}% sure that the true figure lies within each {level}% interval.",
             style="quiet",
         )
 

@@ -12,8 +12,8 @@ from shelf_workshop.workshop.meeting.curve_reviews import ReviewFindings
 from shelf_workshop.workshop.privacy.views import View
 
 WAITING = (
-    "In a moment, you will see the survival curves that follow from the panel's figures. They are "
-    "shown only once everyone here has answered every question."
+    "In a moment, you will see the survival curves that follow from the group's figures. They "
+    "are shown only once everyone here has answered every question."
 )
 
 

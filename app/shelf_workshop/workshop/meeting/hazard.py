@@ -79,9 +79,10 @@ class ChecklistItem(NamedTuple):
 CHECKLIST = {
     "age": ChecklistItem(
         "Age",
-        "The hazard is the risk that the remaining patients face in each period. If ageing will "
-        "matter more than anything else after the trial ends, we will set aside the risk that "
-        "comes with age, and discuss only the extra risk from the disease and its treatment.",
+        "The hazard is the risk that the remaining patients face in each period. Part of it "
+        "comes simply from growing older. If that part will be so large after the trial that it "
+        "hides everything else, we will discuss only the extra risk from the disease and its "
+        "treatment.",
         "age",
         ("age",),
     ),

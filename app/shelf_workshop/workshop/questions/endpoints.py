@@ -13,16 +13,29 @@ class EndpointWording(NamedTuple):
     name: str
     # Completes "12% of patients are ...".
     outcome: str
+    # Completes "the risk of ...".
+    event: str = ""
 
 
 KINDS: dict[EndpointKind, EndpointWording] = {
-    "overall": EndpointWording("Overall survival", "alive"),
-    "progression_free": EndpointWording("Progression-free survival", "alive and progression-free"),
-    "recurrence_free": EndpointWording("Recurrence-free survival", "alive and recurrence-free"),
+    "overall": EndpointWording("Overall survival", "alive", "death"),
+    "progression_free": EndpointWording(
+        "Progression-free survival", "alive and progression-free", "progression or death"
+    ),
+    "recurrence_free": EndpointWording(
+        "Recurrence-free survival", "alive and recurrence-free", "recurrence or death"
+    ),
     "event_free": EndpointWording("Event-free survival", "alive and event-free"),
-    "on_treatment": EndpointWording("Time on treatment", "still on treatment"),
+    "on_treatment": EndpointWording(
+        "Time on treatment", "still on treatment", "stopping treatment"
+    ),
     "other": EndpointWording("Another endpoint", "event-free"),
 }
+
+
+def event_ending(outcome: str) -> str:
+    """Return the event that ends an outcome, such as "death" for "alive", or "" if unknown."""
+    return next((kind.event for kind in KINDS.values() if kind.outcome == outcome), "")
 
 
 class Endpoint(Model):

@@ -90,10 +90,15 @@ def shares_total_error(stated_total: float) -> str | None:
     """Return an error message if the shares' means add up to far from 100%, or else None."""
     if round(abs(stated_total - 1), 9) <= SHARES_TOLERANCE:
         return None
-    cause = "one is missing or too low" if stated_total < 1 else "they overlap, or one is too high"
+    cause = (
+        "either a share is missing, or one is too low"
+        if stated_total < 1
+        else "either the shares overlap, or one is too high"
+    )
     return (
-        f"On average, the shares as judged add up to {percent(stated_total)}, which is more than "
-        f"{100 * SHARES_TOLERANCE:.0f} points from 100%: {cause}."
+        "The shares should add up to 100%, but these answers add up to about "
+        f"{percent(stated_total)}. That is more than {100 * SHARES_TOLERANCE:.0f} points out, so "
+        f"{cause}."
     )
 
 

@@ -43,7 +43,7 @@ LABELS = {
 _GUIDANCE = {
     "lowest": "Think of what could make it low. Realistically, how low could it be?",
     "highest": "Think of what could make it high. Realistically, how high could it be?",
-    "best": "Weighing both, what is your single best figure?",
+    "best": "Taking everything into account, what is your best estimate?",
     "confidence": "How sure are you that the truth lies between your lowest and highest values?",
 }
 
@@ -66,13 +66,20 @@ _LESSON = Lesson(
     },
     question="You are 50% sure of your range, and we show you a wider one. Why?",
     options=(
-        Option("My answer was wrong", "It was not. The two say the same thing."),
+        Option(
+            "My answer was wrong",
+            "Your answer was not wrong. Both ranges describe the same belief, at different "
+            "levels of confidence.",
+        ),
         Option(
             "A range must be wider if I am to be 80% sure of it",
-            "Yes. If the wider one does not match your belief, change your answer.",
+            "Yes. If the wider range does not match your belief, change your answer.",
             right=True,
         ),
-        Option("It allows for what the others said", "It comes from your own answer alone."),
+        Option(
+            "It allows for what the others said",
+            "The wider range is worked out from your own answer alone.",
+        ),
     ),
 )
 

@@ -37,8 +37,14 @@ _LESSON = Lesson(
     },
     question="You have given 10%, 30% and 45% to three of four ranges. What does the last one get?",
     options=(
-        Option("25%, its fair share", "The ranges need not be equally likely. See what is left."),
-        Option("Whatever I think it deserves", "Only if you then change the others to match."),
+        Option(
+            "25%, its fair share",
+            "The ranges need not be equally likely. Work out how much of the 100% is left.",
+        ),
+        Option(
+            "Whatever I think it deserves",
+            "You can do that only if you change the others, so that the total is still 100%.",
+        ),
         Option(
             "15%, and if that feels wrong I change the others",
             "Yes. The total is always 100%, which is a useful check on each answer.",

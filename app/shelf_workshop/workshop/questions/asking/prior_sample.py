@@ -38,15 +38,16 @@ _LESSON = Lesson(
     paragraphs=(
         "We will ask for your best estimate of a percentage, and then for the size of study "
         "that would leave you about as sure as you are now.",
-        "One way to judge it: imagine a new study that disagrees with you. If you would move your "
-        "estimate halfway towards its result, your knowledge is worth about as many patients as it "
-        "had.",
+        "To judge this, imagine a new study that disagrees with you. If you would move your "
+        "estimate halfway towards its result, then your knowledge is worth about as much as a "
+        "study of that size.",
     ),
     control="You expect 60%, and a study of 30 patients finds 40%. Your knowledge is worth",
     settings=tuple(f"{size:,} patients" for size in _WORTHS),
     start=1,
     stills={
-        1: "You expect 60%, on knowledge worth 10 patients. A study of 30 finds 40%.",
+        1: "You expect 60%, and your knowledge is worth 10 patients. A study of 30 patients "
+        "finds 40%.",
         3: "The same study, when your knowledge is worth 100 patients.",
     },
     question=(
@@ -55,7 +56,11 @@ _LESSON = Lesson(
     ),
     options=(
         Option("About 50 patients", "Then you would have moved only halfway."),
-        Option("Far fewer than 50 patients", "Yes. The study outweighed it easily.", right=True),
+        Option(
+            "Far fewer than 50 patients",
+            "Yes. The study counted for much more than what you already knew.",
+            right=True,
+        ),
         Option("Far more than 50 patients", "Then you would hardly have moved."),
     ),
 )

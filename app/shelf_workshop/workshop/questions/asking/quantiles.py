@@ -41,8 +41,8 @@ _LESSON = Lesson(
     options=(
         Option(
             "Never",
-            "Then they would be your limits. The true figure should sometimes fall outside your "
-            "percentiles.",
+            "That is true only of your limits. The true figure should sometimes fall outside "
+            "your percentiles.",
         ),
         Option("About 1 time in 10", "Yes: 1 in 20 below, and 1 in 20 above.", right=True),
         Option("About half the time", "That would mean that your ranges were far too narrow."),

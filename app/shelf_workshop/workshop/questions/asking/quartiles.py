@@ -34,8 +34,8 @@ _LESSON = Lesson(
         3: "An upper quartile of 42 minutes.",
     },
     question=(
-        "You win a prize if the truth is in the range you pick, and you would much rather pick "
-        "the second. What does that show?"
+        "Imagine that you pick one of your four ranges, and win a prize if the true figure is in "
+        "it. You find that you would much rather pick the second range. What does that show?"
     ),
     options=(
         Option(

@@ -43,7 +43,7 @@ _LESSON = Lesson(
     start=1,
     stills={
         0: "The 20 chips of someone who is fairly sure.",
-        2: "Those of someone who is very unsure.",
+        2: "The 20 chips of someone who is very unsure.",
     },
     question="You put 5 of your 20 chips in one bin. What have you said?",
     options=(

@@ -34,13 +34,16 @@ _LESSON = Lesson(
     question="How likely should you think it that the truth lies outside your middle range?",
     options=(
         Option(
-            "Unlikely: it holds my best guess",
-            "It does, but you have given it only a 1 in 3 chance.",
+            "Unlikely, because my best guess is in the middle range",
+            "Your best guess is there, but you have given the middle range only a 1 in 3 chance.",
         ),
-        Option("As likely as not", "That would make the middle range a half, not a third."),
+        Option(
+            "As likely as not",
+            "That would give the middle range a 1 in 2 chance, and it should have 1 in 3.",
+        ),
         Option(
             "Twice as likely as inside it",
-            "Yes. Each outer range has a third, so together they have two thirds.",
+            "Yes. Each outer range has a 1 in 3 chance, so together they have 2 in 3.",
             right=True,
         ),
     ),

@@ -34,15 +34,16 @@ class Heterogeneity(ReadyMade):
     def wording(self, about: str) -> list[Question]:
         """Return the question about the ratio of the largest to the smallest study odds ratio."""
         definition = (
-            f"Imagine 40 studies of {about}, each so large that chance plays no part. Each reports "
-            f"an odds ratio for {self.measure}, where 1 means no effect. Their results may differ, "
-            "because their patients and methods differ. Ignore the two studies with the most "
-            "extreme results, one at each end. Among the other 38, how many times larger is the "
-            "highest odds ratio than the lowest? Answer 1 if they would all be the same. If they "
-            "would run from 0.5 to 1.5, or from 1 to 3, the answer is 3."
+            f"Imagine 40 studies of {about}, each so large that chance plays no part. Each "
+            f"reports an odds ratio for {self.measure}, where 1 means no effect. Their results "
+            "may differ, because their patients and methods differ. Leave out the highest result "
+            "and the lowest, and think about the range that the other 38 would cover. What is "
+            "the top of that range divided by the bottom? For example, if the odds ratios would "
+            "run from 0.8 to 1.2, the answer is 1.5. If they would run from 1 to 3, it is 3. If "
+            "they would all be the same, it is 1."
         )
         name = f"Ratio of highest to lowest effect on {self.measure} ({about})"
-        return [Question(name, definition, Scale.of("positive", "times", lower=1, log=True))]
+        return [Question(name, definition, Scale.of("positive", lower=1, log=True))]
 
     def outputs(self, inputs: Sequence[JudgedInput]) -> list[Output]:
         """Return draws of the between-study standard deviation, τ, from those of the ratio."""
