@@ -68,7 +68,7 @@ def test_an_idea_workshop_whose_seed_stays_hidden(seats, store):
 
     lead.press("Next")
     lead.press("Compute the results")
-    fits_the_screen(screen, "result", "(median) of 30.0%", "Quantile aggregation, from 3")
+    fits_the_screen(screen, "result", "(median) of 30.0%", "is 80% sure")
     lead.press("Next")
     expert.sees("we will see the true answers")
     for tab in (expert, other, screen):

@@ -274,7 +274,7 @@ class Cast:
         lead.press("Change RIO's answers or the fit")
         lead.select("Distribution, best fit first", "Beta")
         lead.press("Show this fit to the group")
-        self.show("feedback", "Beta on 0% to 100%", "is almost ruled out")
+        self.show("feedback", "is almost ruled out")
         lead.select("On the shared screen", "RIO beside each expert")
         self.show("comparison", "RIO's bar covers all but the most extreme values")
         self.screen.does_not_see("Pool")

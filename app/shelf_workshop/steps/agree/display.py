@@ -48,7 +48,7 @@ def _questions(room: Room, questions: Questions) -> None:
     if current := questions.current:
         text.say(
             phrases.rio_question(current, quantity),
-            f"Step {len(questions.asked)} of 3.",
+            f"RIO's question {len(questions.asked)} of 3.",
             "large",
         )
     else:
