@@ -267,7 +267,7 @@ def test_a_band_whose_ends_round_alike_is_given_as_one_figure(meeting):
     findings = meeting.until("rio", meeting.cell(OS)).view().current
     band = findings.scenario.model_copy(update={"lower": 1e-6, "upper": 1e-4})
     arm = findings.quantity.survival
-    assert "then less than 0.1% of patients" in phrases.scenario(band, arm)
+    assert ", less than 0.1% of patients" in phrases.scenario(band, arm)
     assert ", less than 0.1% would" in survival.scenario_fit(findings.evidence, arm, band).summary
 
 

@@ -95,7 +95,8 @@ def test_the_console_pools_with_weights_and_gives_further_feedback(meeting, page
     fold = f"pool-{meeting.quantity}-recipe"
     console = page("facilitator").unfold(fold).fill("Kind of pool", "log").unfold(fold)
     console.fill("Expert A's weight", "2").press("Show the pool to the group")
-    assert "Weighted logarithmic pool of 3" in page("screen").text
+    assert "Weighted logarithmic pool of 3" in console.text
+    assert "combines the answers of 3 experts" in page("screen").text
     console.fill("Look up a percentile", "2.5").press("Show this to the group")
     assert "or less at 2.5%" in page("screen").text
 

@@ -19,7 +19,7 @@ FIELDS = {
 # What the pictures say, and what is taken away.
 SAID = {
     "curve": ("until only half of patients are alive", "Correlation of shape and log(rate)"),
-    "spread": ("If patients vary most", "Gamma(shape"),
+    "spread": ("If patients vary the most", "Gamma(shape"),
     "heterogeneity": ("most likely to be high", "tau ~ d"),
 }
 

@@ -87,4 +87,4 @@ class TestSharesFarFromAWhole:
     def test_the_console_says_why_they_cannot_be_accepted_and_what_to_do(self, page):
         lead = page("facilitator")
         assert lead.widget("The group accepts").disabled
-        assert "more than 10 points from 100%" in lead.text and "reopen a share" in lead.text
+        assert "more than 10 points out" in lead.text and "reopen a share" in lead.text

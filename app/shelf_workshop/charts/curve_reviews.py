@@ -42,8 +42,8 @@ def difference(comparison: NamedComparison, shown: ShownCurves) -> Chart:
     low, high = min(min(band.lower) for band in bands), max(max(band.upper) for band in bands)
     low, high = padded(100 * low, 100 * high, 0.08)
     summary = (
-        f"How many more patients in every 100 are {treated.survival.outcome} with {treated.name} "
-        f"than with {comparison.comparator.name}."
+        f"This shows how many more patients in every 100 are {treated.survival.outcome} with "
+        f"{treated.name} than with {comparison.comparator.name}."
     )
     # The line at the end of follow-up spans the axis.
     marks = [
@@ -76,7 +76,7 @@ def effect(comparison: NamedComparison) -> Chart | None:
         return None
     treated, y = comparison.intervention, chart.y
     summary = (
-        f"How much lower or higher the risk is with {treated.name} than with "
+        f"This shows how much lower or higher the risk is with {treated.name} than with "
         f"{comparison.comparator.name}, among the patients who are left at each time. The line "
         "starts once there have been enough events to compare the two."
     )

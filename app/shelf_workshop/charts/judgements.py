@@ -253,13 +253,15 @@ def allotted(questions: Questions, quantity: Quantity) -> Chart:
     rows, start = [], 0.0
     for i, (low, high, share) in enumerate(ranges):
         if not answered:
-            name = "no range has been given a chance yet"
+            name = "all possible values"
         elif i in (0, len(ranges) - 1):
             name = f"more than {say(low)}" if i else f"{say(high)} or less"
         else:
             name = f"{say(low)} to {say(high)}"
         amount = stated_percent(share) + (
-            (" left" if answered else " to share out") if i == open_range else ""
+            (" left" if answered else " still to be divided between the ranges")
+            if i == open_range
+            else ""
         )
         colour = colours.get(answered, _RIO_RANGES)[i]
         ink = "white" if colour in _RIO_RANGES[2:] else INK

@@ -137,7 +137,10 @@ def icons(categories: Sequence[tuple[str, float, int]]) -> Chart:
 
 def survivors(survival: Survival, median: float) -> Chart:
     """Chart 100 patients as dots, with this share of them surviving."""
-    shares = {survival.state[0].upper() + survival.state[1:]: median, "The rest": 1 - median}
+    shares = {
+        survival.state[0].upper() + survival.state[1:]: median,
+        "All other patients": 1 - median,
+    }
     return icons(patients(shares))
 
 

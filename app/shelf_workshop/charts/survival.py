@@ -24,7 +24,7 @@ from shelf_workshop.charts.spec import (
     Mark,
     Table,
 )
-from shelf_workshop.charts.times import axis_in, span_in_words, time_axis
+from shelf_workshop.charts.times import axis_in, hazard_in_words, span_in_words, time_axis
 from shelf_workshop.declared_text import compose, public, sensitive
 from shelf_workshop.workshop.meeting.findings import Truth
 from shelf_workshop.workshop.questions.quantities import Survival
@@ -56,7 +56,7 @@ def survival_so_far(evidence: Evidence, survival: Survival) -> str:
     """Say what share were alive at the last reliable time, and how many were at risk then."""
     if (last := evidence.last_reliable) is None:
         return "Too few patients were followed in this arm to give a reliable figure."
-    when = "when" if evidence.has_thin_tail else "when the data end and"
+    when = "when" if evidence.has_thin_tail else "when the data ended and"
     return (
         f"In this arm, {percent(last.survival)} were {survival.outcome} at "
         f"{survival.time(last.time)}, {when} {count(last.patients, 'patient')} were still being "
@@ -202,8 +202,7 @@ def hazards(evidence: Evidence, survival: Survival) -> Chart:
         [Dots(middles, [100 * h for h in usual], INK, name="General population")] if usual else []
     )
     summary = [
-        f"The hazard is the risk in each {span}, for patients who were {survival.outcome} when it "
-        "began.",
+        hazard_in_words(survival, span),
         "" if evidence.reconstruction_error is None else "The data are reconstructed.",
         unreliable_hazards(evidence, survival),
     ]

@@ -164,12 +164,11 @@ def brief_feedback(band: Scenario, statement: Statement) -> str:
     """Return a short phrase on how an answer's limits compare with the constant-hazard band."""
     lower, *_, upper = statement.limits_and_quartiles
     if certain := band.certain_change(lower, upper):
-        return f"Their whole range needs a {certain} hazard"
+        return f"Every value in their range would need a {certain} hazard"
     changes = band.implied_changes(lower, upper)
     if not changes:
-        return "No feedback: inside the band"
-    reach = "Their limits" if statement.has_limits else "The 1% tails that their answers imply"
-    return f"{reach} allow for {' or '.join(f'a {change}' for change in changes)} hazard"
+        return "Their range is inside the scenario band"
+    return f"Some values in their range would need a {' or '.join(changes)} hazard"
 
 
 def describe_disagreements(findings: Findings) -> list[str]:

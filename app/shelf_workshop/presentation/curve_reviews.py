@@ -103,9 +103,9 @@ def landmark_table(comparison: NamedComparison) -> Table:
         [arm.name, *(_in_hundred(outcome.survival.at(time).centre) for time in times)]
         for arm, outcome in zip(arms, outcomes, strict=True)
     ]
-    left = treated.survival.outcome.removeprefix("still ").capitalize()
+    left = treated.survival.outcome.removeprefix("still ")
     years = [numbers.years(time).split()[0] for time in times]
-    return Table([f"{left}, out of 100, at year", *years], rows)
+    return Table([f"% {left} at year", *years], rows)
 
 
 def _patients(share: float) -> str:

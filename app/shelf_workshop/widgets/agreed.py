@@ -32,9 +32,7 @@ def so_far(room: Room) -> None:
         outcomes[findings.quantity.id] = findings.attempt.outcomes
         quantities = [each.quantity for each in view.findings.values()]
         if found := clashes(findings.quantity, quantities, outcomes):
-            text.notice(
-                f"{found[0].said} One of the two distributions will have to change.", "warning"
-            )
+            text.notice(f"{found[0].said} One of the two distributions must change.", "warning")
             return
     if (conflict := view.revisiting) and not (view.console and view.console.clashes):
         names = {q: each.quantity.name for q, each in view.findings.items()}

@@ -18,7 +18,7 @@ def written_discussion(desk: Desk, room: Room) -> None:
         room.discussion()
     form = Form(desk, f"post-{quantity}")
     form.about = room.view.current.quantity.name
-    signed = "under your letter" if desk.view.me else "as the team's"
+    signed = "under your letter" if desk.view.me else "from the workshop team"
     form.passage(
         "text",
         f"Add a comment, {signed}",

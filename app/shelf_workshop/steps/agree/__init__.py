@@ -42,10 +42,10 @@ class AgreePages(StepPages):
             return None
         if view.current.attempt:
             return (
-                "We have drawn a curve from the chances that you gave. Please read the statements "
-                "below it. Would RIO, our impartial observer, agree with each of them? If they "
-                "make RIO sound too sure or too unsure, we will change the curve. Please tell me "
-                "whether you accept it or object, either aloud or on your page."
+                "We have drawn a curve from your answers. Please read the statements below it. "
+                "Would RIO, our impartial observer, agree with each of them? If they make RIO "
+                "sound too sure or too unsure, we will change the curve. Please tell me whether "
+                "you accept it or object, either aloud or on your page."
             )
         return (
             "For this part, please put your own opinion to one side. Imagine an impartial "

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from elicitation_core.distributions.forms import Distribution
+from elicitation_core.numbers import count
 from shelf_workshop.charts import distributions, judgements
 from shelf_workshop.presentation import phrases
 from shelf_workshop.presentation.distributions import family_name
@@ -87,11 +88,21 @@ def feedback(room: Room, outcomes: Sequence[Outcome]) -> None:
         _further_feedback(room, outcome, 1 if curves else 2)
     with context:
         implied_risk.meaning(room.view, outcome)
-        text.say(phrases.prior_sample(proposal), style="quiet")
+        text.say(
+            f"{_whose_answers(room.view.current)} {phrases.prior_sample(proposal)}".strip(),
+            style="quiet",
+        )
         if room.view.console:
             text.say(family_name(proposal.distribution, quantity.scale), "Distribution:", "quiet")
     if not room.shared:
         room.hundred(proposal)
+
+
+def _whose_answers(findings: Findings) -> str:
+    """Return a sentence saying that RIO's distribution is a pool, if it is one."""
+    if not (findings.attempt and (members := findings.attempt.members)):
+        return ""
+    return f"This curve combines the answers of {count(len(members), 'expert')}."
 
 
 def _rival_views(room: Room, outcomes: Sequence[Outcome]) -> None:
