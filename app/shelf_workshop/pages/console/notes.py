@@ -41,7 +41,7 @@ def beside_step(desk: Desk) -> None:
                 _note(desk, note)
     form = Form(desk, "note")
     step = _begun_at(desk, form)
-    form.passage("text", "New note", height=110, label_visibility="collapsed", placeholder=HINT)
+    form.passage("text", "New note", height=160, label_visibility="collapsed", placeholder=HINT)
     form.tick("on_screen", "Put it on the screen")
     form.submit(
         "Add the note", lambda: discussion.write_note(step, form["text"], form["on_screen"])
