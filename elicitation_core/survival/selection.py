@@ -118,8 +118,9 @@ class Analysis:
             raise InputError(f"The view must be one of {', '.join(get_args(HazardView))}.")
         if self.residual and self.background is None:
             raise LifeTableError(
-                "The experts judged the residual hazard, so the models cannot be checked without "
-                "the general population's. Add a life table, matched to this arm."
+                "The experts judged the residual hazard, which is the hazard above that of the "
+                "general population, so a life table is needed to check the models against their "
+                "view. Add a life table, matched to this arm's age and sex."
             )
         self._check_times()
         if not 0 <= self.discount <= 0.2:
@@ -145,7 +146,7 @@ class Analysis:
                 "that the experts were asked about, and at most a thousand times that."
             )
         if not 0 <= self.given < self.arm.follow_up or (self.given and self.conditional):
-            raise InputError("Give either a time before the data end, or `conditional`.")
+            raise InputError("Give either a time before the end of follow-up, or `conditional`.")
 
     @property
     def _last(self) -> float:
@@ -185,7 +186,9 @@ class Analysis:
         if kind != "bayesian" or self.is_unaided:
             return self._extrapolations[name]
         if name in self.own:
-            raise InputError("Uploaded curves have no likelihood, so no Bayesian analysis.")
+            raise InputError(
+                "Uploaded curves have no likelihood, so there is no Bayesian analysis of them."
+            )
         if self.joint and is_joint(name):
             return self.joint.updated(name, self)
         if name not in self._updated:

@@ -82,7 +82,7 @@ def test_checkmate_9er_is_set_up_from_an_empty_workshop(store, seats, tmp_path):
         look(f"{tab} revisited")
         if tab == "Life table":
             lead.sees("61.0", "74%")
-    lead.select("Examine or change a scenario", "Alive at 10 years")
+    lead.select("Examine or change a scenario", "Overall survival at 10 years")
     look("one-scenario")
 
     counts = {moment: len(shown) for moment, shown in controls.items()}

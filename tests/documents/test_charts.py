@@ -58,7 +58,7 @@ def test_a_model_chart_enlarges_the_trial_beside_the_horizon(store):
 
 
 def test_a_long_name_is_wrapped_and_not_cut_short():
-    name = f"Alive and recurrence-free at 7 years ({colon.TREATED}, {colon.FEW})"
+    name = f"Recurrence-free survival at 7 years ({colon.TREATED}, {colon.FEW})"
     spread = Percentiles(name=name, scale=PROPORTION, values=(0.1, 0.2, 0.3, 0.4, 0.5))
     layout = plotly_backend.figure(relations.intervals({name: spread}, name), 300, 14)["layout"]
     for drawn in (layout["xaxis"]["title"]["text"], layout["yaxis"]["ticktext"][0]):
@@ -68,7 +68,7 @@ def test_a_long_name_is_wrapped_and_not_cut_short():
 def test_long_names_of_rows_shrink_to_fit_the_shared_screen():
     spread = Percentiles(name="", scale=PROPORTION, values=(0.1, 0.2, 0.3, 0.4, 0.5))
     names = [
-        f"Alive and recurrence-free at {n} years ({colon.TREATED}, {colon.FEW})" for n in range(8)
+        f"Recurrence-free survival at {n} years ({colon.TREATED}, {colon.FEW})" for n in range(8)
     ]
     chart = relations.intervals(dict.fromkeys(names, spread), "Gain").at_usual_height()
     rows = plotly_backend.figure(chart, 430, 20)["layout"]["yaxis"]

@@ -55,7 +55,7 @@ def test_every_file_has_a_name_of_its_own_that_says_what_it_is_about(finished):
         return download(name, finished.workshop, finished.state.seat("facilitator"), options)
 
     free = finished.cell("recurrence_free", colon.TREATED)
-    cell = "alive-and-recurrence-free-at-7-years-levamisole-and-5-fu-up-to-4-positive-nodes"
+    cell = "recurrence-free-survival-at-7-years-levamisole-and-5-fu-up-to-4-positive-nodes"
     assert get("judgements.csv", quantity=free, layout="quartiles")[0] == f"{cell}-judgements.csv"
     trials = {get("trial-confidential.csv", data=digest)[0] for digest in finished.state.datasets}
     assert len(trials) == 6

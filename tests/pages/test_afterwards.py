@@ -30,7 +30,7 @@ def test_the_demos_cut_is_loaded_read_modelled_and_removed(page, meeting):
     )
     assert "This cut reaches the elicitation time" in lead.text
     assert "This choice is in the addendum" in lead.press("Record this choice").text
-    assert "Fitted analysis of" in lead.text and "Calibrated:" not in lead.text
+    assert "Fitted analysis, undiscounted" in lead.text and "Calibrated:" not in lead.text
     assert not any(findings.choices for findings in meeting.session().quantities)
     lead = page("facilitator", section="afterwards")
     assert "Uses the elicited distribution" in lead.text
@@ -61,9 +61,9 @@ def test_other_names_are_matched_and_short_of_t_the_curves_can_go_either_way(pag
     lead.fill("Arm 1", 0).fill("Arm 2", 1)
     assert "distributions are neither contradicted nor yet" in lead.press("Save these matches").text
     lead.press("Choose the models on this cut").fill("Time horizon", "15")
-    assert "3. Alive at 7 years" in lead.text and "Calibrated analysis of" in lead.text
+    assert "3. Alive at 7 years" in lead.text and "Calibrated analysis, undiscounted" in lead.text
     lead.fill("The curves", True)
-    assert "3. Alive at 4 years" in lead.text and "Fitted analysis of" in lead.text
+    assert "3. Alive at 4 years" in lead.text and "Fitted analysis, undiscounted" in lead.text
 
 
 def test_the_pools_are_shown_for_each_quantity(page):

@@ -49,19 +49,19 @@ def test_a_clash_is_shown_to_all_and_the_console_leads_to_the_other_result(meeti
         shown = page(seat).text
         assert "The group agreed on 44.0%" in shown and "must change" in shown
     lead = page("facilitator")
-    assert f"revisit “Alive at 7 years ({CONTROL})”" in lead.text
+    assert f"revisit “Overall survival at 7 years ({CONTROL})”" in lead.text
     assert not any(label.startswith("Close") for label in labels(lead))
     lead.fill("Why were these", "Few relapse late.")
     assert "reopen this result" in lead.press("Revisit the other result").text
-    assert f"writing about “Alive and recurrence-free at 7 years ({CONTROL})”" in lead.text
+    assert f"writing about “Recurrence-free survival at 7 years ({CONTROL})”" in lead.text
     assert "We have come back to this question." in page("screen").text
     assert meeting.state.place.step == f"rio:{alive}"
     lead.press("Reopen").fill("Reason, which the record", "Too gloomy.").press(
         "Withdraw the result"
     )
     conflict = (
-        f"the median was 50.0% for “Alive and recurrence-free at 7 years ({CONTROL})”, but only "
-        f"44.0% for “Alive at 7 years ({CONTROL})”."
+        f"the median was 50.0% for “Recurrence-free survival at 7 years ({CONTROL})”, but only "
+        f"44.0% for “Overall survival at 7 years ({CONTROL})”."
     )
     record = as_text(meeting.session())
     assert record.count(conflict) == 2 and "Too gloomy." in record

@@ -77,7 +77,7 @@ def test_the_gain_follows_each_decision_and_is_the_one_that_is_recorded(meeting,
     tab.fill(CHANGE, "joint_exp").fill("Decision on Joint exponential", 0)
     tab.fill("Base-case model", "joint_exp").fill("Base-case analysis", "fitted")
     (changed,) = gains_shown(tab)
-    assert changed != proposed and "Fitted analysis of Joint exponential" in tab.text
+    assert changed != proposed and "Model: Joint exponential. Fitted analysis" in tab.text
     assert "why Joint exponential is kept" in tab.press("Record this choice").text
     # After a reload, and with another model open, the one that needs a reason is still there.
     tab = page("facilitator", section="model").fill(CHANGE, "gamma")
@@ -151,7 +151,12 @@ def test_uploaded_curves_go_through_the_three_steps_and_into_the_record(meeting,
     tab.unfold(fold).test.file_uploader[0].set_value(
         ("own.csv", f"time,survival\n{rows}".encode(), "text/csv")
     )
-    answers = {"The arm": quantity, "A name for": NAME, "The file's unit": "days", "Do they": False}
+    answers = {
+        "Which arm": quantity,
+        "A name for": NAME,
+        "The file's unit": "days",
+        "Do they": False,
+    }
     for label, value in answers.items():
         tab.unfold(fold).widget(label).set_value(value)
     tab.unfold(fold).widget("Add these curves").click()
@@ -221,7 +226,7 @@ def test_a_later_cut_starts_from_the_records_settings_and_leaves_the_record_alon
     assert tab.widget("Standardised mortality ratio").value == "1.5"
     assert "is in the addendum" in tab.press("Record this choice").text
     assert "will replace the choice that the addendum has" in tab.fill("The curves", True).text
-    assert "Fitted analysis of" in tab.text and "Calibrated:" not in tab.text
+    assert "Fitted analysis, undiscounted" in tab.text and "Calibrated:" not in tab.text
     assert "is in the addendum" in tab.press("Record this choice").text
     assert meeting.session().results == recorded
 

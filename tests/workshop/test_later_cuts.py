@@ -263,7 +263,9 @@ def test_short_of_t_the_exported_curves_follow_the_new_data_and_still_meet_rio(d
     name, file = fetch(done, "curves.csv", quantity=quantity, cut=cut, model=model, cycle="1")
     at_target = np.loadtxt(io.BytesIO(file), delimiter=",", skiprows=1)[:, 8]
     assert stats.kstest(at_target, revisited(done, cut)[quantity].results["RIO"].cdf)[0] < 0.01
-    assert all(part in name for part in ("alive-at-7-years", "observation", "-later-cut-1-"))
+    assert all(
+        part in name for part in ("overall-survival-at-7-years", "observation", "-later-cut-1-")
+    )
     assert (choice.appraisal.end, done.session().quantities[0].choices[0].appraisal.end) == (3.5, 3)
 
 

@@ -158,7 +158,7 @@ def test_an_endpoint_keeps_its_meaning_once_judging_has_begun(store):
     with pytest.raises(setup.MakesStaleError):
         m.lead(correct_names(m.trial, endpoints={OVERALL: RFS, RFS: OVERALL}))
     m.lead(correct_names(m.trial, endpoints={RFS: EFS}))
-    assert m.state.quantities[-1].name == f"Alive and event-free at 7 years ({TREATED})"
+    assert m.state.quantities[-1].name == f"Event-free survival at 7 years ({TREATED})"
 
 
 def test_former_and_new_names_can_be_struck_out(meeting):

@@ -64,7 +64,7 @@ class TestTheGrid:
         assert m.state.seq == before + 1
         assert order(Workshop(store.path / m.workshop.id).state) == IN_ORDER
         last = m.state.quantities[-1]
-        assert last.name == f"Alive and recurrence-free at 7 years ({TREATED}, {MANY})"
+        assert last.name == f"Recurrence-free survival at 7 years ({TREATED}, {MANY})"
         assert MANY in last.definition and last.method.format == "tertiles"
 
     def test_cells_that_come_later_take_their_places_until_judging_begins(self, m):

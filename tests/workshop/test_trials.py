@@ -23,7 +23,7 @@ def appraisal(store):
 def test_a_question_is_worded_for_its_endpoint_and_subgroup(appraisal):
     asked = appraisal.state.elicitations[appraisal.cell("recurrence_free", subgroup=colon.MANY)]
     assert asked.quantity.name == (
-        "Alive and recurrence-free at 7 years (observation, over 4 positive nodes)"
+        "Recurrence-free survival at 7 years (observation, over 4 positive nodes)"
     )
     assert "in the subgroup “over 4 positive nodes”" in asked.quantity.definition
     assert trial_evidence.evidence(appraisal.state, asked.quantity.survival).patients == 87

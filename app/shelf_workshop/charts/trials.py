@@ -89,7 +89,10 @@ def parts_table(parts: Sequence[DatasetFacts]) -> Table:
     names = list(dict.fromkeys(arm.name for facts in parts for arm in facts.arms))
     rows = []
     for facts in parts:
-        cells = {a.name: f"{count(a.events, 'event')} in {a.patients:,}" for a in facts.arms}
+        cells = {
+            a.name: f"{count(a.events, 'event')} in {count(a.patients, 'patient')}"
+            for a in facts.arms
+        }
         longest = f"{amount(max(arm.follow_up for arm in facts.arms), 4)} {facts.time_unit}"
         rows.append([facts.part or "All", *(cells.get(name, "–") for name in names), longest])
     return Table(["Endpoint", *names, "Longest follow-up"], rows)

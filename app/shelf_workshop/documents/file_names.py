@@ -32,7 +32,7 @@ def slug(name: str) -> str:
 def _named(quantity: Quantity) -> str:
     """Return the slug of a quantity's name, adding any endpoint, arm or subgroup that it omits."""
     survival = quantity.survival
-    if survival is None or survival.endpoint is None or quantity.name == survival.usual_name:
+    if survival is None or survival.endpoint is None or quantity.name in survival.usual_names:
         return slug(quantity.name)
     parts = (survival.endpoint.name, survival.arm, survival.subgroup)
     missing = (part for part in parts if slug(part) not in slug(quantity.name))

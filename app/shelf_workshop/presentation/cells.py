@@ -8,15 +8,18 @@ from shelf_workshop.workshop.meeting.findings import Findings, Outcome
 from shelf_workshop.workshop.questions.quantities import Quantity
 
 
+def has_usual_name(quantity: Quantity) -> bool:
+    """Return whether this is a survival quantity whose name the facilitator did not write."""
+    usual = quantity.survival.usual_names if quantity.survival else ()
+    return unmarked(quantity.name) in map(unmarked, usual)
+
+
 def title(quantity: Quantity) -> str:
-    """Name a quantity by its endpoint, arm and subgroup, whatever the facilitator called it."""
+    """Return a quantity's name, adding its curve to a name that the facilitator wrote."""
     survival = quantity.survival
     if not (survival and survival.endpoint):
         return quantity.name
-    if unmarked(quantity.name) != unmarked(survival.usual_name):
-        return f"{quantity.name}: {survival.label}"
-    since = f"from {survival.time(survival.given)} to" if survival.given else "at"
-    return f"{survival.endpoint.name} {since} {survival.time(survival.target)} ({survival.group})"
+    return survival.usual_name if has_usual_name(quantity) else f"{quantity.name}: {survival.label}"
 
 
 def results(findings: Findings, outcomes: Sequence[Outcome]) -> dict[str, Distribution]:

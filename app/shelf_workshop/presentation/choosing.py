@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from elicitation_core.numbers import percent, whole_percent
+from elicitation_core.numbers import fixed, percent, points, whole_percent
 from elicitation_core.survival.models import SurvivalModel, spread
 from shelf_workshop.workshop.queries.target_time import TargetTimeOutlook
 from shelf_workshop.workshop.questions.quantities import Survival
@@ -27,13 +27,13 @@ def considerations(
     target, time = survival.target, survival.time
     end, horizon, widest, _ = outlook
     alive = [model.survival(target) for model in models]
-    gap, most = (100 * spread(models, at) for at in (target, widest))
+    gap, most = (points(spread(models, at)) for at in (target, widest))
     return {
         "Is it far enough beyond follow-up?": f"Follow-up ends at {time(end)}, and this time is "
-        f"{target / end:.1f} times as long. Close to the end of follow-up, the experts can do "
-        "little more than extend the observed trend.",
-        "Do the models differ at this time?": f"Their predictions span {gap:.1f} percentage "
-        f"points. They differ most at {time(widest)}, by {most:.1f} points. Where the models "
+        f"{fixed(target / end, 1)} times as long. Close to the end of follow-up, the experts can "
+        "do little more than extend the observed trend.",
+        "Do the models differ at this time?": f"Their predictions span {gap} percentage "
+        f"points. They differ most at {time(widest)}, by {most} points. Where the models "
         "agree, the experts' judgements cannot help to choose between them.",
         "Will enough patients be left?": f"The models predict that between {percent(min(alive))} "
         f"and {percent(max(alive))} will be {survival.outcome}. Little is learnt by asking about "

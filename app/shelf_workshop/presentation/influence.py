@@ -74,8 +74,8 @@ class PoolCheck(NamedTuple):
             [f"{name}'s is {self.say(found.centre)}" for name, found in self.results.items()]
         ).replace("Result's", "the result's")
         summary += (
-            f". Without any one expert, the pool's median lies from {self.say(min(medians))} to "
-            f"{self.say(max(medians))}."
+            ". When each expert is left out in turn, the pool's median ranges from "
+            f"{self.say(min(medians))} to {self.say(max(medians))}."
             if medians
             else "."
         )

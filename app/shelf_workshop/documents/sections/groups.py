@@ -10,7 +10,6 @@ from shelf_workshop.charts.spec import Chart, Figure, Table
 from shelf_workshop.declared_text import Basis, compose, is_public, public
 from shelf_workshop.documents.document import Document, FigurePart, TablePart
 from shelf_workshop.presentation import cells
-from shelf_workshop.presentation.marks import unmarked
 from shelf_workshop.workshop.meeting.findings import Findings, ModelChoice
 from shelf_workshop.workshop.privacy.basis import Shows, basis
 from shelf_workshop.workshop.questions.quantities import Quantity, Survival
@@ -284,7 +283,7 @@ def _together(quantities: Sequence[Findings], name: str, with_times: bool) -> Qu
         name += f" at {curves[0].time(curves[0].target)}"
     groups, members = Counter(survival.group for survival in curves), []
     for findings, survival in zip(quantities, curves, strict=True):
-        is_usual = at_once and unmarked(findings.quantity.name) == unmarked(survival.usual_name)
+        is_usual = at_once and cells.has_usual_name(findings.quantity)
         is_enough = groups[survival.group] == 1 and (is_usual or not with_times)
         members.append(
             GroupMember(findings, survival.group if is_enough else findings.quantity.name)

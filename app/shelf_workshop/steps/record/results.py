@@ -21,7 +21,7 @@ def section(desk: Desk) -> None:
     """Draw the parameters, code and downloads for each result and accepted relation."""
     revealed = [f for f in desk.view.findings.values() if f.revealed and not f.quantity.seed]
     if revealed:
-        text.heading("For your model")
+        text.heading("The elicited distributions, for your own analysis")
     for findings in revealed:
         quantity = findings.quantity
         text.heading(quantity.name, 3)

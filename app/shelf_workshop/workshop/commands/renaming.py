@@ -165,11 +165,10 @@ def _wordings(state: State, trial: str, renaming: Renaming) -> dict[str, tuple[s
 def _reworded(quantity: Quantity, facts: DatasetFacts, renaming: Renaming) -> tuple[str, str]:
     assert quantity.survival
     old, new = quantity.survival, renaming.survival(quantity.survival)
-    usual_names = {
-        old.usual_name: new.usual_name,
-        old.practice_name: new.practice_name,
-        old.distinct_name(facts): new.distinct_name(renaming.facts(facts)),
-    }
+    usual_names = {old.practice_name: new.practice_name}
+    for name in old.usual_names:
+        usual_names[name] = new.usual_name
+        usual_names[old.distinct_name(facts, name)] = new.distinct_name(renaming.facts(facts))
     is_usual = quantity.definition == old.usual_definition
     definition = new.usual_definition if is_usual else quantity.definition
     return usual_names.get(quantity.name, quantity.name), definition

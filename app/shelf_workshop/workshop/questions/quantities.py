@@ -129,27 +129,46 @@ class Survival(Model):
         return f"still {self.outcome.removeprefix('still ')}"
 
     @property
-    def state(self) -> str:
-        """A phrase for the outcome and time, such as "alive at 5 years", with any condition."""
+    def _when(self) -> str:
         among = (
             "" if self.given is None else f", of those {self.outcome} at {self.time(self.given)}"
         )
-        return f"{self.outcome} at {self.time(self.target)}{among}"
+        return f"at {self.time(self.target)}{among}"
+
+    @property
+    def state(self) -> str:
+        """A phrase for the outcome and time, such as "alive at 5 years", with any condition."""
+        return f"{self.outcome} {self._when}"
 
     @property
     def usual_name(self) -> str:
-        """The quantity's default name, such as "Alive at 5 years (placebo)"."""
-        return f"{self.state[0].upper()}{self.state[1:]} ({self.group})"
+        """The quantity's default name, such as "Overall survival at 5 years (placebo)".
 
-    def distinct_name(self, facts: DatasetFacts) -> str:
-        """Return the default name followed by its dataset's, to tell two curves' names apart."""
+        An endpoint that is not a kind of survival is named by its outcome instead, as in "Still on
+        treatment at 2 years (placebo)".
+        """
+        if self.endpoint and self.endpoint.kind not in ("on_treatment", "other"):
+            return f"{self.endpoint.name} {self._when} ({self.group})"
+        return self._outcome_name
+
+    @property
+    def _outcome_name(self) -> str:
+        return f"{self.heading} {self._when} ({self.group})"
+
+    @property
+    def usual_names(self) -> tuple[str, str]:
+        """The names that were not typed: the default, and the one that earlier releases stored."""
+        return self.usual_name, self._outcome_name
+
+    def distinct_name(self, facts: DatasetFacts, name: str = "") -> str:
+        """Return a name, by default the usual one, with its dataset's to tell two curves apart."""
         dataset = f"{facts.name}: {facts.part}" if facts.part else facts.name
-        return f"{self.usual_name}, {dataset}"
+        return f"{name or self.usual_name}, {dataset}"
 
     @property
     def practice_name(self) -> str:
         """The name of this question as a practice exercise."""
-        return f"{self.usual_name.partition(' (')[0]} (practice)"
+        return f"{self._outcome_name.partition(' (')[0]} (practice)"
 
     @property
     def series_name(self) -> str:

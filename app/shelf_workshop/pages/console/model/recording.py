@@ -199,4 +199,7 @@ def overview(model: EconomicModel) -> None:
     ]
     shown = slice(None if compared else -1)
     table = Table(header[shown], [row[shown] for row in rows])
-    text.table(table, folded_as=f"{done} of {count(len(rows), noun)} recorded")
+    summary = f"{done} of {count(len(rows), noun)} recorded"
+    if empty := sum(not arm.standing.carried for arm in model.subjects if arm.standing):
+        summary += f", but every model is excluded for {count(empty, 'curve')}"
+    text.table(table, folded_as=summary)

@@ -69,7 +69,8 @@ def _figures(
     text.say(said, f"{lead}:", "large")
     horizon = numbers.years(min(arm.result.horizon for arm in arms))
     basis = (
-        f"{gains.ANALYSES[base]} analysis of {gains.models(arms)}, undiscounted, over {horizon}."
+        f"Model: {gains.models(arms)}. "
+        f"{gains.ANALYSES[base]} analysis, undiscounted, over {horizon}."
     )
     text.say(" ".join([basis, *others]), style="quiet")
 

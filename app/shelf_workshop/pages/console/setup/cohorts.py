@@ -8,6 +8,7 @@ import streamlit as st
 
 from elicitation_core import InputError
 from elicitation_core.numbers import (
+    fixed,
     listed,
     number,
     parse_number,
@@ -106,7 +107,7 @@ def _trial_cohorts(desk: Desk, trial: str, asked: Asked) -> list[tuple[Scope, Fo
                 else "Mean age and percentage of men"
             )
             alive = f"{percent(matched.survival[-1])} at {survival.time(matched.times[-1])}"
-            figures = f"{matched.mean_age:.1f}", whole_percent(matched.male_share), alive
+            figures = fixed(matched.mean_age, 1), whole_percent(matched.male_share), alive
             rows[survival.group, how, *figures] = None
         else:
             faults[_why_unmatched(desk, survival)] = None

@@ -8,7 +8,7 @@ import streamlit as st
 from elicitation_core import InputError
 from elicitation_core.files.digitised import AtRisk
 from elicitation_core.files.tables.table import quoted
-from elicitation_core.numbers import parse_number
+from elicitation_core.numbers import amount, parse_number
 from elicitation_core.survival.reconstruction import Reconstruction, reconstruct_survival
 from shelf_workshop.charts import trials
 from shelf_workshop.pages.console.setup import confirming
@@ -114,8 +114,9 @@ def _reconstruct_arm(
     chart(content, name, height=220)
     if (end := found.arm.follow_up) > max(times):
         text.notice(
-            f"The tracing stops at {max(times):g}, but patients are still at risk at {end:g}. The "
-            "curve is assumed to be flat between those times, so check that the published one is."
+            f"The tracing stops at {amount(max(times), 6)}, but patients are still at risk at "
+            f"{amount(end, 6)}. The curve is assumed to be flat between those times, so check "
+            "that the published one is."
         )
     poor = found.digitised.fits_poorly
     advice = " Check the tracing and the numbers at risk." if poor else ""

@@ -113,7 +113,7 @@ def _editing(desk: Desk, quantity: Quantity) -> Form:
     """Return the form for editing a quantity, filled with its present values."""
     survival = quantity.survival
     # Leave a generated name or definition blank, so that it is generated again after the edit.
-    automatic = (survival.usual_name, survival.usual_definition) if survival else ()
+    automatic = (*survival.usual_names, survival.usual_definition) if survival else ()
     return Form(
         desk,
         f"edit-{quantity.id}",

@@ -121,7 +121,7 @@ def _card(desk: Desk, form: Form, findings: Findings, has_chart: bool) -> None:
     assert survival and findings.evidence
     saved = desk.console.for_team[quantity.id].scenario
     with st.container(key=f"scenario-name-{quantity.id}"), text.together():
-        if survival.endpoint and quantity.name == survival.usual_name:
+        if survival.endpoint and quantity.name in survival.usual_names:
             text.say("", survival.endpoint.name)
             text.say(survival.group, style="quiet")
         else:
