@@ -119,7 +119,7 @@ def practise(lead, screen, expert):
         tab.photograph("outcome")
     assert screen.overflow() == [0, 0]
     lead.press("Next")
-    expert.sees("Alive and event-free at 730 days (Placebo)")
+    expert.sees("Event-free survival at 730 days (Placebo)")
     expect(expert.field("Lower limit")).to_have_value("")
 
 
