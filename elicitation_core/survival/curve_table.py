@@ -132,7 +132,7 @@ def _check_survival(times: Array, given: Array, has_best: bool) -> None:
             raise CurveValueError(problem, row, curve - has_best if curve >= has_best else None)
 
     refuse(~((given >= -NOISE) & (given <= 1 + NOISE)), ". It must be from 0 to 1 (100%).")
-    remedy = "Give the share still alive, not deaths, hazards or the parameters of a model."
+    remedy = "Give the proportion still alive, not deaths, hazards or the parameters of a model."
     refuse((times == 0) & (given < 1 - TOLERANCE), f", but it must start at 1 (100%). {remedy}")
     rises = given - np.minimum.accumulate(given, axis=1)
     refuse(rises > _rounding(given) + NOISE, f", which is higher than it was before. {remedy}")

@@ -207,12 +207,14 @@ class CalibrationTarget:
         most = float(np.exp(self._log_population_survival[0]) * reached)
         if high > most:
             limit = "the trial and the life table allow" if self.background else "the trial allows"
-            basis = "" if self.conditional else " from the trial's upper 95% limit"
+            basis = (
+                "" if self.conditional else ", starting from the trial's upper 95% confidence limit"
+            )
             return (
                 "The experts expect more survivors than "
                 f"{'the life table allows' if self.conditional else limit}. {self._even_with}, "
-                f"{percent(most)} would be left at T{basis}, and the experts' 95th percentile is "
-                f"{percent(high)}."
+                f"survival at the elicitation time could be at most {percent(most)}{basis}. The "
+                f"experts' 95th percentile is {percent(high)}."
             )
         spans = zip(
             pairwise(self._times[1:]), self.later, self._log_population_survival[1:], strict=True
@@ -221,9 +223,10 @@ class CalibrationTarget:
             high = float(belief.ppf(1 - MOST_BEYOND))
             if high > np.exp(spared):
                 return (
-                    f"The experts expect more survivors than the life table allows from {start:g} "
-                    f"to {stop:g}. It leaves {percent(np.exp(spared))}, and their 95th percentile "
-                    f"is {percent(high)}."
+                    "The experts expect more survivors than the life table allows between times "
+                    f"{start:g} and {stop:g}. Only {percent(np.exp(spared))} of the general "
+                    "population survive that interval, whereas the experts' 95th percentile is "
+                    f"{percent(high)}."
                 )
         return None
 

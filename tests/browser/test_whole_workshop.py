@@ -76,9 +76,9 @@ class Cast:
         lead.fill("Cut the data at", 150)
         lead.press("Add 2 quantities and go on")
         lead.click("Quantities")
-        lead.sees("Alive at 250 days (standard)", "Alive at 250 days (test)")
+        lead.sees("Overall survival at 250 days (standard)", "Overall survival at 250 days (test)")
         lead.click("Scenarios")
-        lead.select("Examine or change a scenario", "Alive at 250 days (standard)")
+        lead.select("Examine or change a scenario", "Overall survival at 250 days (standard)")
         lead.fill("Hazard constant from (days)", 100)
         lead.sees("3.9% to 23.3%")
         lead.photograph("scenario")
@@ -322,7 +322,10 @@ def test_a_two_arm_workshop_from_upload_to_word(start_server, open_tab):
     document = docx.Document(cast.recorder.download("Record as Word"))
 
     tables = tables_by_caption(document)
-    standard, test = "Alive at 250 days (standard)", "Alive at 250 days (test)"
+    standard, test = (
+        "Overall survival at 250 days (standard)",
+        "Overall survival at 250 days (test)",
+    )
     letters, both = {}, "Overall survival at 250 days, by arm."
     for arm, answers in (("standard", STANDARD), ("test", TEST)):
         rows = {row[1:6]: row[0] for row in tables[f"Round 1 judgements: {both}", arm]}

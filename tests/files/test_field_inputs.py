@@ -323,7 +323,7 @@ def test_rates_are_asked_about_and_turned_into_probabilities():
         ec.read_life_table(INPUTS / "Country_Mx_2018.csv")
     table = ec.read_life_table(INPUTS / "Country_Mx_2018.csv", holds="rates")
     assert table.qx(90, "male") == pytest.approx(0.157178, abs=5e-7)
-    assert "worked out from rates" in table.citation
+    assert "calculated from rates" in table.citation
 
 
 @pytest.mark.parametrize(

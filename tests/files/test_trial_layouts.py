@@ -90,7 +90,7 @@ def test_a_stray_tab_or_line_break_makes_no_arm(read, name):  # noqa: F811
 
 @pytest.mark.parametrize("name", ["New drug\tmore", "New drug\nsecond line", "New", "New drog"])
 def test_a_rare_name_like_another_arms_is_asked_about(read, name):  # noqa: F811
-    with pytest.raises(UndecidedError, match="in 1 row, may be a slip for “New drug”"):
+    with pytest.raises(UndecidedError, match="in 1 row, may be a misspelling of “New drug”"):
         read(with_arm(name))
     assert sizes(read(with_arm(name), merge_arms=True)) == {"Placebo": 10, "New drug": 11}
     assert len(read(with_arm(name), merge_arms=False)) == 3

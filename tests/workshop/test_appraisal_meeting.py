@@ -191,7 +191,9 @@ def test_no_route_closes_with_more_recurrence_free_than_alive(four):
             four.lead(agreeing.close(free, "Time ran out."))
     four.propose(free, at=(0.2, 0.25, 0.3))
     four.lead(agreeing.propose_two(free, [(1, "High"), (5, "Low")]))
-    with pytest.raises(InputError, match=r"in the view “High”.* revisit “Alive at 7 years \(obs"):
+    with pytest.raises(
+        InputError, match=r"in the view “High”.* revisit “Overall survival at 7 years \(obs"
+    ):
         four.lead(agreeing.close(free, "Time ran out."))
     assert four.view().console.revisits[alive] == f"rio:{alive}"
 
@@ -216,7 +218,7 @@ def test_the_other_result_can_be_revisited_in_either_direction(four):
     four.finish_review()
     assert four.state.place.step == f"rio:{free}"
     said = as_text(four.session())
-    assert "and “Alive and recurrence-free at 7 years (observation)” had been accepted, but" in said
+    assert "and “Recurrence-free survival at 7 years (observation)” had been accepted, but" in said
 
 
 def test_a_rule_gives_no_result_to_a_pair_that_clashes_until_the_experts_revise(store):

@@ -137,7 +137,9 @@ class TestScenarios:
         *rest, last = m.state.order
         starts = dict.fromkeys(rest, 2.0)
         for bad, why in ((3.5, "must start between"), (" ", "fill in the reason")):
-            with pytest.raises(InputError, match=rf"free at 7 years \({TREATED}\): .*{why}"):
+            with pytest.raises(
+                InputError, match=rf"free survival at 7 years \({TREATED}\): .*{why}"
+            ):
                 m.lead(setup.choose_scenarios({**starts, last: bad}))
         assert not any(e.scenario for e in m.state.targets)
         m.lead(setup.choose_scenarios({**starts, last: "A plateau."}))

@@ -166,7 +166,9 @@ def interpret(
     coded = likely.sex_column if choices.sex_column is None else choices.sex_column
     choices = replace(choices, age=age, columns=headers, sex_column=coded, holds=holds)
     first, rates = chances(table, choices, unnamed)
-    how = "" if holds == "probabilities" else f", with chances of dying worked out from {holds}"
+    how = (
+        "" if holds == "probabilities" else f", with probabilities of death calculated from {holds}"
+    )
     return LifeTable(
         source=_citation(source, name, titles) + how, period=period, first_age=first, rates=rates
     )

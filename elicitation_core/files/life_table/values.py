@@ -81,8 +81,9 @@ def _implausibility(first: int, columns: Iterable[Sequence[float]]) -> str:
         if ages:
             age = min(ages, key=lambda age: abs(age - 70))
             return (
-                f"As read, {100 * chance[age]:.3g}% of people aged {age} die within a year, which "
-                f"is far {'more' if odd else 'fewer'} than in a general population."
+                f"As the table has been read, {100 * chance[age]:.3g}% of people aged {age} die "
+                f"within a year, which is far {'more' if odd else 'fewer'} than in a general "
+                "population."
             )
     return ""
 

@@ -40,7 +40,10 @@ _GROUP = (
 )
 # Fewer curves than this, with names such as V1 and V2, could well be models or arms.
 _SURELY_DRAWS = 50
-_CYCLES = "Cycles will do as times only if each lasts exactly a day, a week, a month or a year."
+_CYCLES = (
+    "Cycle numbers can be used as times only if each lasts exactly a day, a week, a month or a "
+    "year."
+)
 
 
 def _choose(message: str, option: str, names: Sequence[str], none: str = "") -> UndecidedError:
@@ -217,7 +220,9 @@ def _rows_by_curve(table: FileTable, draw: ChosenColumn) -> dict[str, list[int]]
 def _curves_across(table: FileTable, layout: Layout) -> Curves:
     """Locate the curves in a table whose times run across the header."""
     if layout.time is None:
-        message = f"The header is of cycles. {_CYCLES} If a line has times, make it the header."
+        message = (
+            f"The header holds cycle numbers. {_CYCLES} If a line has times, make it the header."
+        )
         raise UndecidedError(message, "time", {"The cycles are the times": {"time": False}})
     table = _one_group(table, layout)
     if not (places := numeric_indices(table.written)):

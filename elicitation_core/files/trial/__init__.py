@@ -313,8 +313,8 @@ def _valid_rows(
             ),
         )
     advice = (
-        f"In all, a value is missing or negative in {numbers.count(len(invalid), 'row')}. Mend "
-        "the file, or say that they are to be left out."
+        f"In all, a value is missing or negative in {numbers.count(len(invalid), 'row')}. Correct "
+        "the file, or choose to leave those rows out."
     )
     listed = [
         (table.lines[i], table.header[c], table.rows[i][c]) for c in faults for i in faults[c]

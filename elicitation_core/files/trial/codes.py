@@ -135,7 +135,7 @@ def slips(table: FileTable, column: int, merge: bool | None) -> dict[str, str]:
                 break
     if found and merge is None:
         doubts = [
-            f"“{name[:60]}”, in {count(rows[name], 'row')}, may be a slip for “{other[:60]}”"
+            f"“{name[:60]}”, in {count(rows[name], 'row')}, may be a misspelling of “{other[:60]}”"
             for name, other in found.items()
         ]
         raise UndecidedError(

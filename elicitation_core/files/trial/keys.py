@@ -40,7 +40,7 @@ def contradiction(table: FileTable, column: int, present: set[str], usual: set[s
         if all(
             pairs[is_event, not is_event] > pairs[is_event, is_event] for is_event in (True, False)
         ):
-            return f"By column “{name}”, “{header}” may not have the usual coding."
+            return f"Column “{name}” suggests that “{header}” may not have the usual coding."
     return ""
 
 
