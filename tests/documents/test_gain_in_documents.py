@@ -1,5 +1,6 @@
 """The gain in the report, the record, the addendum, the slides and results.xlsx."""
 
+import re
 import shutil
 
 import pytest
@@ -84,8 +85,8 @@ def test_the_report_has_each_models_decision_and_gain(concluded):
     gains = {row[0]: row[1] for row in table(document, "The gain in years with each").rows}
     assert len(decisions) == 39
     for name, exclusion in control.excluded.items():
-        ground = ["fit", "hazard", "survival"][exclusion.step - 1]
-        assert decisions[control.appraisal.label(name)].startswith(f"Excluded: {ground}")
+        ground = [r"poor fit \(|unreliable cure", "hazard", "survival"][exclusion.step - 1]
+        assert re.search(ground, decisions[control.appraisal.label(name)].split(" / ")[-1].lower())
     for name in {*control.draws, *treated.draws}:
         used = tuple(name if name in arm.draws else arm.base_case for arm in (control, treated))
         scenario = next(each for each in first.scenarios if each.models == used)

@@ -25,14 +25,14 @@ DERIVED = {"software", "format", "evidence", "facts", "checksum", "basis", "has_
 RESHAPED = {"curve", "round"}
 # Format 1 stored each departure as a sentence. These have been reworded since.
 REWORDED = {
-    "1 expert had not finished this round.": "The meeting moved on before one expert had finished "
-    "this round.",
-    "4 experts had not finished this round.": "The meeting moved on before four experts had "
-    "finished this round.",
-    "3 experts had not finished the lessons.": "The meeting moved on before three experts had "
-    "finished the lessons.",
-    "4 experts had not finished the lessons.": "The meeting moved on before four experts had "
-    "finished the lessons.",
+    "1 expert had not finished this round.": "One expert had not finished this round when the "
+    "meeting moved on.",
+    "4 experts had not finished this round.": "Four experts had not finished this round when the "
+    "meeting moved on.",
+    "3 experts had not finished the lessons.": "Three experts had not finished the online training "
+    "when the meeting moved on.",
+    "4 experts had not finished the lessons.": "Four experts had not finished the online training "
+    "when the meeting moved on.",
     "A first-round answer for “Uptake” was given after a reveal.": "A first-round answer for "
     "“Uptake” was given after other experts' answers had been shared.",
     "For “Uptake”, 1 judgement came from a file, unchallenged.": "For “Uptake”, the facilitator "

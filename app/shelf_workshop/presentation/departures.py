@@ -5,6 +5,7 @@ from typing import assert_never
 
 from elicitation_core.numbers import (
     amount,
+    capitalised,
     count_in_words,
     listed,
     number,
@@ -82,7 +83,8 @@ def conflict(found: Conflict, names: Mapping[str, str]) -> str:
 def worded(d: Departure) -> str:
     """Describe one departure from the protocol, as the record gives it."""
     name, day = f"“{d.name}”", f"{d.day.day} {d.day:%B %Y}" if d.day else ""
-    judged, experts = "after judgements had been made", count_in_words(d.number, "expert")
+    judged = "after judgements had been made"
+    experts = capitalised(count_in_words(d.number, "expert"))
     match d.what:
         case "as_worded":
             return d.name
@@ -107,9 +109,9 @@ def worded(d: Departure) -> str:
                 f"An answer for {name} was given after the groups could see one another's answers."
             )
         case "untrained":
-            return f"The meeting moved on before {experts} had finished the lessons."
+            return f"{experts} had not finished the online training when the meeting moved on."
         case "undecided":
-            return f"The meeting moved on before {experts} had finished this round."
+            return f"{experts} had not finished this round when the meeting moved on."
         case "adjourned":
             return f"The meeting was adjourned on {day}."
         case "resumed":

@@ -93,13 +93,18 @@ def between_arms(comparison: NamedComparison) -> str:
             "each was assumed to be independent. If they are likely to be wrong in the same "
             "direction for both arms, the interval for the calibrated gain is too wide."
         )
-    whose = ", for another endpoint," if stated.is_borrowed else ""
+    probability = stated_percent(round(stated.stated, 3))
     said = (
-        f"The experts gave a probability of {stated_percent(round(stated.stated, 3))}{whose} that "
-        "their medians for the two arms were either both too high or both too low (the concordance "
-        "probability, where 50% means no correlation). The calibrated analysis correlated the arms "
-        "to match."
+        f"The experts gave a probability of {probability} that their medians for the two arms were "
+        "either both too high or both too low (the concordance probability, where 50% means no "
+        "correlation)."
     )
+    if stated.is_borrowed:
+        said = (
+            "The experts did not judge the correlation between the arms for this endpoint, so the "
+            f"concordance probability of {probability} that they gave for another was used."
+        )
+    said += " The calibrated analysis correlated the arms to match."
     if stated.is_capped and stated.achieved is not None:
         achieved = numbers.whole_percent(stated.achieved)
         said += (

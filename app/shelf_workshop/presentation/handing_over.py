@@ -157,20 +157,20 @@ def capping(rows: CurveRows, pair: EndpointPair) -> str:
         f"The curve for {pair.part.survival.label} is capped at overall survival in the same arm. "
         f"The correlation between the two endpoints is {correlation(rows, pair)}."
     )
-    share, largest, area = rows.lowering(pair)
+    share, _, area = rows.lowering(pair)
     if not share:
         return said
     return (
         f"{said} With the base-case models, the cap lowered the curve by more than 0.1 percentage "
-        f"points in {percent(share)} of the draws. Averaged over all draws, it lowered the curve "
-        f"by at most {fixed(100 * largest, 2)} percentage points, and the area under it by "
-        f"{percent(area, 2)}."
+        f"points in {percent(share)} of the draws. Averaged over all draws, it reduced the area "
+        f"under the curve by {percent(area, 2)}."
     )
 
 
 def pairing(rows: CurveRows) -> Table:
     """Tabulate each curve that is capped at overall survival, and how far the cap lowered it."""
-    header = ["Curve", "Capped at", "Correlation", "Draws lowered", "Largest fall", "Mean reduced"]
+    header = ["Curve", "Capped at", "Correlation", "Draws lowered"]
+    header += ["Largest fall in the mean curve", "Fall in mean survival"]
     found = []
     for pair in rows.among.pairs:
         share, largest, area = rows.lowering(pair)

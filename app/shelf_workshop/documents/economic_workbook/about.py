@@ -38,7 +38,8 @@ _TEXT = {
         "copy all the sheets together. There are no macros.",
         "Life-years": "This sheet lists the gains and life-years in every draw, with their means "
         "and percentiles. They were calculated when the workbook was exported, and do not respond "
-        "to changes on “Control”.",
+        "to changes on “Control”. The report uses its own sample, so its means can differ "
+        "slightly.",
         "Models": "Every fitted model's estimates, covariance matrix and Cholesky matrix, "
         "including the models that were excluded.",
         "Workings, Curve": "These sheets hold the formulas that calculate each curve. A defined "
@@ -83,36 +84,44 @@ _TEXT = {
         "the table's first row, and widen psa_table under Formulas > Name Manager.",
     },
     "Defined names": {
-        "Inputs": "analysis, draw, discount_rate, landmark_year_1 and so on, and for curve 1, "
-        "model_choice_1 and value_to_try_1. If the group gave times for waning: waning (Yes or "
-        "No), waning_from_1 and waning_to_1. If curve 3 is time on treatment: "
-        "cap_at_progression_3 (Yes or No) and stop_treatment_3.",
-        "Results": "For the first comparison, gain_1 and discounted_gain_1. For curve 1, "
-        "life_years_1, discounted_life_years_1 and landmark_survival_1. The columns of “Survival” "
-        "are cycle_years, survival_1, survival_2 and so on. The first of any other elicited "
-        "quantities is quantity_1, and if curve 7 is an indirect comparator, its hazard ratio is "
-        "hazard_ratio_7. The table on “Life-years” is life_years_by_draw.",
-        "States": "If curve 2 is paired with overall survival, its columns of “States” are "
-        "event_free_2, after_event_2 and dead_2. Their life-years are life_years_event_free_2, "
-        "life_years_after_event_2 and life_years_alive_2. Put discounted_ before any of these "
-        "three for its discounted value.",
+        "Numbering": "Below, N stands for the number of a curve or a comparison, as listed at the "
+        "top of this sheet. For example, life_years_N is life_years_1 for curve 1. A name exists "
+        "only if this workbook has that kind of curve or input.",
+        "Inputs": "The general inputs are analysis, draw, discount_rate, and landmark_year_1 and "
+        "so on. Each curve has model_choice_N and value_to_try_N. Waning of the treatment effect "
+        "uses waning (Yes or No), waning_from_N and waning_to_N. A curve for time on treatment "
+        "has cap_at_progression_N (Yes or No) and stop_treatment_N.",
+        "Results": "Each comparison has gain_N and discounted_gain_N. Each curve has "
+        "life_years_N, discounted_life_years_N and landmark_survival_N. An indirect comparator "
+        "also has hazard_ratio_N. Any elicited quantities other than survival are named "
+        "quantity_1, quantity_2 and so on. The columns of “Survival” are cycle_years and "
+        "survival_N, and the table on “Life-years” is life_years_by_draw.",
+        "States": "A curve such as progression-free survival, together with overall survival, "
+        "defines three health states. Their columns on “States” are event_free_N, after_event_N "
+        "and dead_N. The life-years are life_years_event_free_N, life_years_after_event_N and "
+        "life_years_alive_N. Put discounted_ before any of these three for its discounted value.",
     },
     "The formulas": {
         "Fitted and Bayesian curves": "Survival is exp(−H(t)), where H is the model's cumulative "
         "hazard. With a life table, each cycle has the higher of the model's hazard and the "
         "general population's. A model of relative survival has the population's hazard added "
         "instead.",
-        "Calibrated curves": "Up to the end of follow-up the curve is the model's. After that, let "
-        "u be the model's cumulative hazard since the end of follow-up, and U its value at T. Let "
-        "D be the cumulative hazard that takes the curve to the elicited value, less the "
-        "population's. With τ = min(U, D/max(m, 1))/4 and f(u) = τ(1 − exp(−u/τ)), the curve's "
-        "cumulative hazard since the end of follow-up is m f(u) + k (u − f(u)), plus the "
-        "population's. Here k = (D − m f(U))/(U − f(U)), so the multiplier of the model's hazard "
-        "moves smoothly from m to k. A cumulative hazard of 0.000001 up to T is added to every "
-        "model, so that U is never 0. For a model of relative survival, the population's hazard "
-        "is added from time zero.",
-        "The opening multiplier, m": "The share of the model's hazard at the end of follow-up that "
-        "is not the population's. It is 1 with no life table, or for a model of relative survival.",
+        "Calibrated curves": "Up to the end of follow-up, the curve is the fitted model. After "
+        "that, its hazard is the model's hazard times a multiplier, plus the general population's "
+        "hazard. The multiplier starts at a value m and moves smoothly towards a value k. For a "
+        "model of relative survival, the population's hazard is added from time zero.",
+        "The starting multiplier, m": "This avoids a jump in the hazard at the end of follow-up. "
+        "It is the proportion of the model's hazard at that time that is in excess of the "
+        "population's. It is 1 with no life table, or for a model of relative survival.",
+        "The final multiplier, k": "This takes the curve through the elicited value at T. Measure "
+        "all cumulative hazards from the end of follow-up. Let u be the model's cumulative "
+        "hazard, and U its value at T. Let D be the cumulative hazard needed to reach the "
+        "elicited value, minus the population's. The calibrated cumulative hazard is m f(u) + k "
+        "(u − f(u)), plus the population's, so k = (D − m f(U))/(U − f(U)).",
+        "The transition, f": "The function f(u) = τ(1 − exp(−u/τ)) moves the multiplier from m to "
+        "k. Its scale is τ = min(U, D/max(m, 1))/4, where dividing by 4 makes the move at least "
+        "98% complete by T. A cumulative hazard of 0.000001 up to T is added to every model, so "
+        "that U is never 0.",
         "Later times": "Each further time that the experts judged starts another such interval. "
         "The last interval's k applies up to the horizon.",
         "Far tails": "Since k can be far from 1, H is needed to many digits. The formulas "
@@ -166,7 +175,8 @@ def _curve(entry: NumberedCurve) -> str:
     """Return a paragraph on a curve's data, elicited distribution and life table."""
     curve = entry.curve
     analysis, survival = curve.analysis, curve.survival
-    said = [f"{handing_over.title(curve)}.", f"Trial: {curve.trial}."]
+    name = ": ".join(filter(None, [survival.label, curve.view_name]))
+    said = [f"{name}.", f"Trial: {curve.trial}."]
     said.append(f"Follow-up ends at {survival.time(analysis.arm.follow_up)}.")
     if analysis.is_unaided:
         said.append("It is fitted to the later data alone, and is the same in every analysis.")
@@ -192,9 +202,10 @@ def _curve(entry: NumberedCurve) -> str:
     if capped := {label: drawn.floored for label, drawn in calibrated.items() if drawn.floored}:
         most = max(capped, key=capped.__getitem__)
         said.append(
-            f"With {count(len(capped), 'model')}, some calibrated draws could not reach their "
-            "elicited value, and have the highest value that they could reach instead. The largest "
-            f"share was {percent(capped[most])}, with {most}."
+            "In some calibrated draws, the survival sampled from the elicited distribution was "
+            "higher than the curve could reach, so the highest attainable value was used. This "
+            f"affected at most {percent(capped[most])} of the draws for any model (the most "
+            f"affected was {most})."
         )
     return " ".join(said)
 

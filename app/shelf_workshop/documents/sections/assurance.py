@@ -51,13 +51,16 @@ def approval(session: Session) -> str:
 def write_brief(doc: Document, session: Session) -> None:
     """Write the report's section on the checklist, with only the items that need attention."""
     doc.section("Quality assurance")
-    doc.say(tally(session))
+    scope = "" if session.has_survival else " TSD 26 was written for survival outcomes."
+    doc.say(tally(session) + scope)
     wanting = (check for check in session.assurance if check.status in ("not_met", "open"))
     if rows := [[check.item, *(row(check)[i] for i in (1, 2, 4))] for check in wanting]:
         doc.table(
             "Items in TSD 26 that were not met, or not answered.",
             Table(["No.", "Item", "Status", "Grounds"], rows),
-            "R denotes a recommendation (TSD 26, section 6.1) and A an assurance (section 2.9).",
+            "R denotes a recommendation (TSD 26, section 6.1) and A an assurance (section 2.9). "
+            "“Not answered” means that the facts did not settle the item, and the facilitator had "
+            "not yet given a verdict.",
         )
     doc.say(approval(session), "Approval.")
 

@@ -21,11 +21,11 @@ from shelf_workshop.workshop.questions.comparisons import Comparison
 TITLE = "The experts' review of the curves"
 _METHOD = (
     "After distributions had been obtained for both arms, the experts were shown the calibrated "
-    "survival curves, the difference between them, the hazard ratio over time and the gain in mean "
-    "survival. They were asked whether they accepted the curves, and for the probability that "
-    "their medians for the two arms were both too high or both too low (the concordance "
-    "probability). Only experts who had judged every quantity took part (TSD 26, Recommendation "
-    "15)."
+    "survival curves, the difference between them, the hazard ratio over time and the gain in "
+    "mean survival. They were asked for the probability that their medians for the two arms were "
+    "both too high or both too low (the concordance probability). The intervals were updated with "
+    "any answer, and the experts were then asked whether they accepted the curves. Only those who "
+    "had judged every quantity took part (TSD 26, Recommendation 15)."
 )
 # The concordance probability of two independent arms.
 _INDEPENDENT = 0.5
@@ -140,7 +140,7 @@ def _review(doc: Document, session: Session, review: ReviewFindings, in_brief: b
             numbers.interval(seen.gain.plain),
             numbers.years(shown.horizon),
         )
-        doc.say(join(" ", [gain, _concordance(review), _responses(review)]), title)
+        doc.say(join(" ", [_concordance(review), gain, _responses(review)]), title)
         doc.remark(gain_checks.waning_contradiction(comparison))
     else:
         comparison = review.named(known)

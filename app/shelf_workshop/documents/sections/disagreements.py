@@ -73,6 +73,27 @@ def table(doc: Document, group: QuantityGroup) -> None:
     group.listing(doc, "Differences between the final judgements", _row, "judgements", public(note))
 
 
+def _notes(member: GroupMember, session: Session, places: Collection[QuantityNotes]) -> list[str]:
+    stages = {s.name for s in session.protocol.stages if s.rules.quantity_notes in places}
+    return [note.text for note in member.findings.notes if note.stage in stages]
+
+
+def write_account(doc: Document, group: QuantityGroup, session: Session) -> None:
+    """Write the facilitator's notes on the discussion, or say that a disagreement has none."""
+    places: tuple[QuantityNotes, ...] = ("comparison", "revisions", "disagreements", "result")
+    write_notes(doc, group, session, places)
+
+    def lacking(member: GroupMember) -> str:
+        result = member.findings.result
+        if not (result and member.findings.disagreements) or result.computed_by:
+            return ""
+        if result.rationale or _notes(member, session, places):
+            return ""
+        return "No account was recorded of how the group dealt with the disagreement."
+
+    group.say(doc, lacking, "judgements", is_remark=True)
+
+
 def write_notes(
     doc: Document,
     group: QuantityGroup,
@@ -81,10 +102,8 @@ def write_notes(
     only: Collection[GroupMember] | None = None,
 ) -> None:
     """Write the notes that were taken at these stages, on all the members or `only` some."""
-    stages = {s.name for s in session.protocol.stages if s.rules.quantity_notes in places}
 
     def notes(member: GroupMember) -> list[str]:
-        is_wanted = only is None or member in only
-        return [note.text for note in member.findings.notes if note.stage in stages and is_wanted]
+        return _notes(member, session, places) if only is None or member in only else []
 
     group.say(doc, notes, "nothing", "Facilitator's note.")

@@ -22,6 +22,7 @@ from shelf_workshop.workshop.meeting.named_results import (
 )
 from shelf_workshop.workshop.privacy.basis import Shows, later_times, results_basis
 from shelf_workshop.workshop.privacy.session import Session
+from shelf_workshop.workshop.questions.endpoints import OVERALL
 
 
 def basis_of(shows: Shows, results: Iterable[NamedArm | NamedComparison]) -> Basis:
@@ -119,6 +120,14 @@ class Extrapolations:
     def is_calibrated(self) -> bool:
         """Whether any results use the elicited distributions, as those on a later cut may not."""
         return any("calibrated" in arm.result.analyses for arm in self.arms)
+
+    @property
+    def main_comparisons(self) -> list[NamedComparison]:
+        """The comparisons of overall survival, or else those of the first endpoint."""
+        by_outcome: dict[str, list[NamedComparison]] = {}
+        for each in self.comparisons:
+            by_outcome.setdefault(each.intervention.survival.outcome, []).append(each)
+        return by_outcome.get(OVERALL.outcome) or next(iter(by_outcome.values()), [])
 
     @property
     def capped_endpoints(self) -> str:

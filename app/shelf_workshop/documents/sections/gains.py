@@ -32,10 +32,7 @@ _DURATION = {
 _NO_RATIO = (
     "The hazard ratio applies at that time, and is omitted if almost nobody is left in an arm."
 )
-_SIMULATION_ERROR = (
-    "Monte Carlo error in the limits of an interval is about 1% of its width, or about 3% in the "
-    "rows for a pool or another model."
-)
+_SIMULATION_ERROR = "The limits of each interval have a Monte Carlo error of 1% to 3% of its width."
 
 
 def terms(results: Iterable[NamedArm | NamedComparison]) -> str:
@@ -295,11 +292,9 @@ def _hazard_ratio_trend(comparison: NamedComparison) -> str:
     if not (ratios := hazard_ratio_change(comparison)):
         return f"The experts {view}."
     first, last = ratios
-    moves = "stayed near" if abs(last - first) < 0.05 else "fell to" if last < first else "rose to"
     return (
-        f"The hazard ratio in the base case was {numbers.ratio(first)} at the end of follow-up, "
-        f"and {moves} {numbers.ratio(last)} at {numbers.years(treated.target)}. The experts "
-        f"{view}."
+        f"The hazard ratio in the base case was {numbers.ratio(first)} at the end of follow-up and "
+        f"{numbers.ratio(last)} at {numbers.years(treated.target)}. The experts {view}."
     )
 
 
@@ -500,12 +495,28 @@ def _mean_gains(comparison: NamedComparison, kind: str) -> list[tuple[float, Gai
     return sorted(found, key=lambda pair: pair[0])
 
 
+def with_experts_left_out(found: Extrapolations) -> list[NamedComparison]:
+    """Return the comparisons that have a scenario without each expert."""
+    return [c for c in found.comparisons if any(s.kind == "without" for s in c.result.scenarios)]
+
+
+def largest_influence(comparisons: Iterable[NamedComparison]) -> str:
+    """Return the most that leaving out one expert changed a pooled gain, with its unit."""
+    # The gains are rounded first, so that this agrees with the table.
+    shifts = [
+        abs(round(gain, 2) - round(pooled, 2))
+        for each in comparisons
+        for pooled, _ in _mean_gains(each, "pool")
+        for gain, _ in _mean_gains(each, "without")
+    ]
+    return f"{numbers.life_years(max(shifts))} years" if shifts else "an unknown amount"
+
+
 def write_influence(doc: Document, found: Extrapolations) -> None:
     """Write how far the gain changes when each expert in turn is left out of the linear pool."""
-    checked = [c for c in found.comparisons if any(s.kind == "without" for s in c.result.scenarios)]
-    if not checked:
+    if not (checked := with_experts_left_out(found)):
         return
-    parts, shifts = [], []
+    parts = []
     for each in checked:
         pool, without = _mean_gains(each, "pool"), _mean_gains(each, "without")
         cells = ["No result"] * 3
@@ -513,7 +524,9 @@ def write_influence(doc: Document, found: Extrapolations) -> None:
             ends = without[0], without[-1]
             cells = [numbers.life_years(pool[0][0])]
             cells += [f"{numbers.life_years(gain)} (without Expert {s.expert})" for gain, s in ends]
-            shifts += [abs(gain - pool[0][0]) for gain, _ in ends]
+        base = each.difference()
+        said = numbers.life_years(base.gain.plain.centre) if base else "No result"
+        cells.append(sensitive(said, basis_of(shown_by(each.base_case), [each])))
         parts.append(
             TablePart("", [[found.short_title(each), *cells]], basis_of("judgements", [each]))
         )
@@ -523,13 +536,13 @@ def write_influence(doc: Document, found: Extrapolations) -> None:
             "To test whether any one expert drove the result, the curves were calibrated to the "
             "linear pool of all the experts, and then to the pool with each expert left out in "
             "turn. Leaving out one expert changed the gain by at most {}.",
-            f"{numbers.life_years(max(shifts))} years" if shifts else "not estimable",
+            largest_influence(checked),
         ),
         basis=basis_of("judgements", checked),
     )
     doc.shared_table(
         "The undiscounted gain in years when one expert is left out of the linear pool.",
-        ["Comparison", "All experts", "Lowest gain", "Highest gain"],
+        ["Comparison", "Pool of all experts", "Lowest gain", "Highest gain", "Base case"],
         parts,
     )
 

@@ -22,9 +22,11 @@ from shelf_workshop.workshop.privacy.session import Session
 from shelf_workshop.workshop.queries.implied_risk import contradiction
 
 TITLE = "The hazard after the end of follow-up"
-_FOR_SUBGROUPS = public(
-    "The answers for an arm apply to all its subgroups, unless a subgroup is named."
+_WHICH_HAZARD = (
+    "The first answer decided what the experts went on to discuss: the whole hazard from all "
+    "causes, or only the residual hazard that is not due to ageing."
 )
+_FOR_SUBGROUPS = " The answers for an arm apply to all its subgroups, unless a subgroup is named."
 
 
 def _discussed_together(findings: Findings, session: Session) -> list[Findings]:
@@ -151,7 +153,7 @@ def verdicts(doc: Document, together: Sequence[Findings], session: Session) -> N
             )
             for arm in said.arms
         ),
-        _FOR_SUBGROUPS if has_subgroups else "",
+        public(_WHICH_HAZARD + (_FOR_SUBGROUPS if has_subgroups else "")),
     )
 
 

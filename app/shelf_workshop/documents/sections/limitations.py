@@ -7,7 +7,11 @@ from shelf_workshop.declared_text import PUBLIC, compose
 from shelf_workshop.documents.document import Document
 from shelf_workshop.documents.sections import summary
 from shelf_workshop.documents.sections.extrapolations import Extrapolations, basis_of, curve_name
-from shelf_workshop.documents.sections.gains import range_over_models, say_of_each
+from shelf_workshop.documents.sections.gains import (
+    largest_influence,
+    range_over_models,
+    with_experts_left_out,
+)
 from shelf_workshop.presentation import cells, gain_checks, influence
 from shelf_workshop.workshop.meeting.findings import Findings
 from shelf_workshop.workshop.privacy.basis import basis
@@ -20,24 +24,32 @@ def _named(some: Iterable[Findings], among: list[Findings]) -> str:
     return "any quantity" if 1 < len(names) == len(among) else "; ".join(names)
 
 
-def _largest_influence(doc: Document, session: Session) -> None:
-    """Write how far leaving out any one expert moves the median of a pooled proportion."""
-    found = [
+def _largest_influence(doc: Document, session: Session, found: Extrapolations) -> None:
+    """Write how far leaving out any one expert moves the gain, or else a pooled proportion."""
+    lead = "Influence of one expert."
+    if checked := with_experts_left_out(found):
+        said = (
+            "In a scenario that averaged the experts' individual distributions, leaving out one "
+            "expert changed the gain by up to {}."
+        )
+        doc.say(compose(said, largest_influence(checked)), lead, basis_of("judgements", checked))
+        return
+    shifts = [
         (abs(without.centre - each.influence.pool.centre), each)
         for each in influence.checked(session)
         if each.findings.quantity.scale.is_proportion
         for without in each.influence.without.values()
     ]
-    if found:
+    if shifts:
         doc.say(
             compose(
                 "For each quantity elicited as a percentage, the experts' individual distributions "
                 "were averaged with and without each expert. Leaving out one expert changed the "
                 "median by at most {} percentage points.",
-                points(max(shift for shift, _ in found)),
+                points(max(shift for shift, _ in shifts)),
             ),
-            "Influence of one expert.",
-            basis("judgements", (each.findings for _, each in found)),
+            lead,
+            basis("judgements", (each.findings for _, each in shifts)),
         )
 
 
@@ -57,7 +69,10 @@ def _extrapolation(doc: Document, found: Extrapolations) -> None:
             "them, so its intervals are likely to be too narrow.",
             basis=PUBLIC,
         )
-    say_of_each(doc, found, range_over_models, "trial", is_remark=True)
+    for each in found.main_comparisons:
+        doc.remark(
+            range_over_models(each), f"{found.short_title(each)}.", basis_of("trial", [each])
+        )
     if contradicted := list(filter(gain_checks.waning_contradiction, found.comparisons)):
         doc.remark(
             "The hazard ratio in the base case is inconsistent with the experts' view of how long "
@@ -86,7 +101,7 @@ def write(doc: Document, session: Session, found: Extrapolations) -> None:
             "evidence."
         )
     doc.say(caveat, "Expert judgement.", PUBLIC)
-    _largest_influence(doc, session)
+    _largest_influence(doc, session, found)
     _extrapolation(doc, found)
     gaps = {
         "No distribution was obtained for": [f for f in targets if not f.result],

@@ -18,16 +18,16 @@ _KINDS = {
 }
 _SELECTION = (
     "Each fitted model was assessed in three steps (TSD 26, section 3.5.1.1). Step 1 excluded "
-    "models that fitted the trial data poorly, and cure models whose cure fraction could not be "
-    "estimated reliably. Step 2 excluded models whose hazard contradicted the experts' expectation "
-    "between the end of follow-up and the time that they were asked about (the elicitation time). "
-    "Step 3 excluded models whose 90% interval for survival at that time overlapped the elicited "
-    f"interval by less than {numbers.whole_percent(LEAST_OVERLAP)} of the shorter interval. Fit "
-    "was considered poor if a model's Akaike information criterion (AIC) was more than "
-    f"{WIDEST_AIC_GAP} above the lowest of all the models, or more than {AIC_GAP} above the lowest "
-    "of those that passed steps 2 and 3. These thresholds are not taken from TSD 26, which gives "
-    "none. The remaining models were carried forward, and any exception to these rules is reported "
-    "with its reason."
+    "models that fitted the trial data poorly, with an Akaike information criterion (AIC) more "
+    f"than {WIDEST_AIC_GAP} above the lowest, and cure models whose cure fraction could not be "
+    "estimated reliably. Step 2 excluded models whose hazard contradicted the experts' "
+    "expectation, between the end of follow-up and the time point that they were asked about (the "
+    "elicitation time). Step 3 excluded models whose predicted survival at that time was "
+    "inconsistent with the elicited distribution. For this, the two 90% intervals were compared, "
+    f"and at least {numbers.whole_percent(LEAST_OVERLAP)} of the narrower one had to lie inside "
+    "the wider. Finally, the models that remained were compared with each other, and any with an "
+    f"AIC more than {AIC_GAP} above the best of them was also excluded for poor fit. The rest were "
+    "carried forward. TSD 26 does not specify these thresholds."
 )
 _ANALYSES = (
     "The experts' judgements were used in three ways. In the fitted analysis, they informed only "
@@ -180,7 +180,7 @@ def _outcomes(found: Extrapolations) -> str:
         said.append(f"{names} could not exceed overall survival in the same arm.")
     kinds = {scenario.kind for each in found.comparisons for scenario in each.result.scenarios}
     if scenarios := [words for kind, words in _SCENARIOS.items() if kind in kinds]:
-        said.append(f"Scenario analyses examined: {'; '.join(scenarios)}.")
+        said.append(f"The scenario analyses were as follows: {'; '.join(scenarios)}.")
     return " ".join(said)
 
 

@@ -17,16 +17,14 @@ from shelf_workshop.documents.sections.groups import GroupMember, QuantityGroup,
 from shelf_workshop.presentation import gains
 from shelf_workshop.workshop.meeting.findings import ModelChoice
 
-_GROUNDS = {1: "Excluded: fit", 2: "Excluded: hazard", 3: "Excluded: survival"}
 _KEY = (
-    "The next table shows what happened to each model. “Kept” means that it was carried forward, "
-    "and is followed by how far its AIC was above the lowest. The others were excluded at step 1 "
-    "(“fit”), at step 2 (“hazard”) or at step 3 (“survival”), as described in the methods. “Not "
-    "fitted” means that no valid estimate could be obtained. The record gives each reason in full."
+    "The next table marks the models that were carried forward as “Kept”, and gives the reason "
+    "for excluding each of the others. A number in brackets shows how far the model's AIC was "
+    "above the lowest. An entry about the hazard or survival shows how the model's extrapolation "
+    "conflicted with the experts' judgements. “Not fitted” means that no valid estimate could be "
+    "obtained."
 )
-_EARLIER_KEY = (
-    " A model was also excluded if a better-fitting one gave almost the same mean (similar)."
-)
+_EARLIER_KEY = " “Duplicate” means that a better-fitting model gave almost the same mean."
 MOST_COLUMNS = 4
 _CATALOGUE = [*LIFETIMES, *(JOINT + name for name in LIFETIMES)]
 
@@ -57,24 +55,45 @@ def is_repeat(choice: ModelChoice, model: str) -> bool:
     return bool(candidate.repeats) and choice.excluded.get(model) == candidate.proposed
 
 
+def _why_excluded(choice: ModelChoice, model: str) -> str:
+    """Return the reason for excluding a model, in a few words."""
+    excluded, candidate = choice.excluded[model], choice.appraisal.candidates[model]
+    if excluded != candidate.proposed:
+        return "Study team's decision"
+    if is_repeat(choice, model):
+        return "Duplicate"
+    if excluded.step == 1:
+        if candidate.aic_gap is None:
+            return "Poor fit"
+        gap = numbers.information_criterion(candidate.aic_gap)
+        return f"Poor fit ({gap})" if "AIC" in excluded.reason else "Unreliable cure fraction"
+    # A joint model is excluded from both arms, even if only the other arm is at fault.
+    if is_joint(model):
+        return f"Implausible {'hazard' if excluded.step == 2 else 'survival'}"
+    if excluded.step == 2:
+        return f"Hazard {candidate.shape}"
+    is_high = candidate.at_target.centre > choice.appraisal.rio.centre
+    return f"Survival too {'high' if is_high else 'low'}"
+
+
 def _outcome(choice: ModelChoice, model: str) -> str:
     """Return a model's cell in the table of selection: its AIC gap, or why it was excluded."""
     if model not in choice.appraisal.candidates:
         return "Not fitted" if model in choice.appraisal.failures else "–"
-    if excluded := choice.excluded.get(model):
-        return "Excluded: similar" if is_repeat(choice, model) else _GROUNDS[excluded.step]
+    if model in choice.excluded:
+        return _why_excluded(choice, model)
     gap = choice.appraisal.candidates[model].aic_gap
     return "Kept" if gap is None else f"Kept ({numbers.information_criterion(gap)})"
 
 
 def _outcomes(group: QuantityGroup, model: str) -> str:
     """Return a model's outcome in each of a set of arms, or once if it is the same in all."""
-    each = [_outcome(member.choice, model) for member in group]
+    each = [_outcome(member.choice, model) for member in reversed(group.members)]
     return each[0] if len(set(each)) == 1 else " / ".join(each)
 
 
 def _column_heading(group: QuantityGroup) -> str:
-    arms = " / ".join(member.survival.arm for member in group)
+    arms = " / ".join(member.survival.arm for member in reversed(group.members))
     return f"{gains.subject(group.members[0].survival)}\n({arms})" if len(group) > 1 else group.name
 
 
@@ -82,10 +101,7 @@ def selection_table(doc: Document, found: Extrapolations) -> None:
     """Add a table of what became of every model, with a column for each set of arms."""
     key = _KEY + (_EARLIER_KEY if found.earlier_curves else "")
     if any(len(group) > 1 for group in found.chosen_together):
-        key += (
-            " Where the outcome differed between the arms, they are separated by a slash, in the "
-            "order of the column heading."
-        )
+        key += " A slash separates the arms, and a single entry applies to each of them."
     doc.say(key, basis=PUBLIC)
     for part, columns in enumerate(in_batches(found.chosen_together, MOST_COLUMNS)):
         rows = []
@@ -181,7 +197,7 @@ def base_case_table(doc: Document, found: Extrapolations) -> None:
         model, grounds = _base_case(group)
         row = [group.name, model, sensitive(grounds, group.basis("trial"))]
         parts.append(TablePart("", [row], group.basis("judgements")))
-    doc.shared_table("The base-case models.", ["Outcome", "Model", "Reason for the choice"], parts)
+    doc.shared_table("The base-case models.", ["Endpoint", "Model", "Reason for the choice"], parts)
 
 
 def _largest_gap(member: GroupMember) -> float:
@@ -217,6 +233,7 @@ def _fit_figures(doc: Document, group: QuantityGroup) -> None:
             m.choice.appraisal, m.choice.carried[0], m.survival
         ),
         "trial",
+        public("The trial's hazard is smoothed, which flattens any sharp peak."),
         inches=1.25 if len(group) > 2 else 1.8,
     )
 

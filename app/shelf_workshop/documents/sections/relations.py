@@ -7,7 +7,7 @@ from elicitation_core.numbers import listed, stated_percent
 from elicitation_core.survival.judged_curves import FAMILIES
 from shelf_workshop.charts.parametric_curve import median_time
 from shelf_workshop.charts.relations import cells
-from shelf_workshop.declared_text import PUBLIC
+from shelf_workshop.declared_text import PUBLIC, compose
 from shelf_workshop.documents.document import Document
 from shelf_workshop.presentation.distributions import list_parameters
 from shelf_workshop.presentation.relations import (
@@ -76,7 +76,7 @@ def finding(related: RelationFindings) -> str:
             return (
                 "The between-study standard deviation of the log odds ratios, τ, had a median of "
                 f"{_estimate(implied.outputs[-1])}. The prior fitted for τ was {family}, with "
-                f"{list_parameters(prior)}."
+                f"{list_parameters(prior, digits=3)}."
             )
         case Spread(scale=scale), _:
             of = "the logarithm of the measurement" if scale.log else "the measurement"
@@ -133,8 +133,7 @@ def _accepted(doc: Document, related: RelationFindings, session: Session, in_bri
     shows_trial = relation.kind in ("series", "curve")
     with doc.resting_on(relation_basis("trial" if shows_trial else "judgements", relation)):
         for picture in pictures:
-            doc.say(picture.summary)
-            doc.figure(f"{name}.", picture)
+            doc.figure(f"{name}.", picture, compose("The group was told: “{}”", picture.summary))
             if relation.kind != "correlated":
                 doc.table(f"Values shown in the figure: {name}.", picture.table)
     if not in_brief and (each := experts_chart(related, session.relations, known, implied)):

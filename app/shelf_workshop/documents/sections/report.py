@@ -172,9 +172,7 @@ def _group_section(doc: Document, group: QuantityGroup, session: Session) -> Non
     is_agreed = session.protocol.aggregation == "rio"
     doc.subsection("Disagreements and their resolution" if is_agreed else "Aggregation")
     disagreements.table(doc, group)
-    disagreements.write_notes(
-        doc, group, session, ("comparison", "revisions", "disagreements", "result")
-    )
+    disagreements.write_account(doc, group, session)
     group.say(doc, agreement.objections, "nothing")
     agreement.write_reasoning(doc, group, session)
     _distributions(doc, group, session)

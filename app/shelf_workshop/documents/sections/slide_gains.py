@@ -18,7 +18,6 @@ from shelf_workshop.documents.sections.gains import (
 from shelf_workshop.presentation import gain_checks, gains
 from shelf_workshop.workshop.meeting.gains import LifeYears
 from shelf_workshop.workshop.meeting.named_results import NamedArm, NamedComparison
-from shelf_workshop.workshop.questions.endpoints import OVERALL
 
 _INCHES = 2.5
 
@@ -31,14 +30,6 @@ def _rounded(years: float) -> str:
 def _range(values: Iterable[float]) -> str:
     ordered = sorted(values)
     return " to ".join(dict.fromkeys(map(_rounded, (ordered[0], ordered[-1]))))
-
-
-def _main(found: Extrapolations) -> list[NamedComparison]:
-    """Return the comparisons of overall survival, or else those of the first endpoint."""
-    by_outcome: dict[str, list[NamedComparison]] = {}
-    for each in found.comparisons:
-        by_outcome.setdefault(each.intervention.survival.outcome, []).append(each)
-    return by_outcome.get(OVERALL.outcome) or next(iter(by_outcome.values()), [])
 
 
 def headline(comparisons: Sequence[NamedComparison]) -> str:
@@ -65,7 +56,7 @@ def _base_case_basis(found: Extrapolations, arms: Sequence[NamedArm]) -> Basis:
 
 
 def _gain(doc: Document, found: Extrapolations) -> None:
-    if not (main := _main(found)):
+    if not (main := found.main_comparisons):
         return
     rests_on = basis_of(shown_by(main[0].base_case), main)
     with doc.slide("The gain in mean survival", headline(main), rests_on):
@@ -175,6 +166,6 @@ def _scenarios(doc: Document, found: Extrapolations, comparison: NamedComparison
 
 def sensitivity(doc: Document, found: Extrapolations) -> None:
     """Add the slides of the hazard ratio and the main scenarios, for the main endpoint."""
-    for comparison in _main(found):
+    for comparison in found.main_comparisons:
         _treatment_effect(doc, found, comparison)
         _scenarios(doc, found, comparison)

@@ -125,7 +125,7 @@ def _results_table(
         parts.append(TablePart("", [[name, *cells]], basis_of("judgements", [results])))
     labels = [gains.analysis_label(kind, kinds[0]) for kind in kinds]
     note = compose("The 90% intervals are in brackets. {}", terms(each for _, each in rows))
-    doc.shared_table(caption, ["Outcome", *labels, "Base case, discounted"], parts, note)
+    doc.shared_table(caption, ["Endpoint", *labels, "Base case, discounted"], parts, note)
 
 
 def _gain_in_words(found: Extrapolations, comparison: NamedComparison) -> str:

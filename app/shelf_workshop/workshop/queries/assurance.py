@@ -183,11 +183,11 @@ class _Audit:
         needed = set(lessons) & set(progress.lessons(self.state))
         here = sum(self.state.experts[who].passed >= needed for who in self.experts)
         n = sum(roster.learnt(self.state, who) >= needed for who in self.experts)
-        facts = f"{_some(here, len(self.experts))} completed the relevant lessons."
+        facts = f"{_some(here, len(self.experts))} completed the workshop's online training."
         if n > here:
-            facts += (
-                f" The facilitator recorded that {spelled(n - here)} had been trained elsewhere."
-            )
+            others = some_of(n - here, len(self.experts), "expert")
+            elsewhere = f"The facilitator recorded that {others} had been trained separately."
+            facts = f"{facts} {elsewhere}" if here else elsewhere
         return _whether(0 < n == len(self.experts), facts)
 
     def _practised(self) -> _Finding:
@@ -212,17 +212,17 @@ class _Audit:
             {agenda.status(state, step) for step in self._reviews(e)} == {"passed"}
             for e in everything
         )
-        found = self._for_each(everything, held, "The judgements were reviewed")
+        found = self._for_each(everything, held, "The group discussed the judgements")
         if passed and passed == len(everything):
-            said = "The judgements were shown to the group, and had no significant disagreement."
+            said = "The group saw the judgements, and had no significant disagreement to discuss."
             return _Finding("open", said)
         if passed and passed + sum(held) == len(everything):
-            rest = f"For {spelled(passed)}, they were shown and had no significant disagreement."
+            rest = "For the rest, there was no significant disagreement to discuss."
             return _Finding("open", f"{found.facts} {rest}")
         return _open_unless_evidenced(
             found,
             all(map(self._left_a_trace, everything)),
-            "At least one review took under a minute, and left no note or comment.",
+            "At least one discussion took under a minute, and left no note or comment.",
         )
 
     def _elicited(self) -> dict[str, _Finding]:
