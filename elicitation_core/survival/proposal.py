@@ -36,7 +36,7 @@ def poor_fit_exclusions(
     standard.
     """
     best = min((gap for name, gap in gaps.items() if name in plausible), default=0)
-    reason = "It fits the trial data less well than other models, with an AIC {} above the lowest."
+    reason = "It fits poorly, with an AIC {} above the lowest."
     return {
         name: Exclusion(step=1, reason=reason.format(information_criterion(gap)))
         for name, gap in gaps.items()

@@ -114,7 +114,7 @@ def test_the_report_describes_the_hazard_ratio_and_says_if_there_was_no_view_of_
     (result,) = done.session().results.comparisons
     ratio = result.analyses["calibrated"].hazard_ratio.at(250 / 365.25).centre
     said = as_text(done.session(), report)
-    assert f"{ratio:.2f} at 0.68 years. The experts gave no view on whether the" in said
+    assert f"{ratio:.2f} at 0.68 years. No view was recorded on whether the" in said
     assert "it is reported in a separate addendum" in said
 
 
@@ -167,7 +167,7 @@ def test_different_families_are_reported_with_their_reason(done):
         "The drugs differ." in said
     )
     assert "The study team excluded Gamma: It is implausible." in said
-    assert "Outcome | Bayesian (base case) | Calibrated | Fitted |" in said
+    assert "Endpoint | Bayesian (base case) | Calibrated | Fitted |" in said
     assert done.session().check("R21").status == "open"
 
 

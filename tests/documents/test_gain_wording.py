@@ -94,12 +94,12 @@ def test_the_correlation_that_was_assumed_or_achieved_is_stated(comparison):
     stated = Concordance(stated=0.95, achieved=0.87, is_borrowed=True, is_capped=True)
     result = comparison.result.model_copy(update={"concordance": stated})
     said = gain_checks.between_arms(replace(comparison, result=result))
-    assert "of 95% that they gave for another was used." in said and "achieve only 87%" in said
+    assert "The same value, 95%, was assumed for this one." in said and "achieve only 87%" in said
 
 
 @pytest.mark.parametrize(
     ("shift", "width", "expected"),
-    [(0, 0.95, "agrees closely"), (0, 0.4, "more certain"), (0.5, 1, "well away")],
+    [(0, 0.95, "agrees closely"), (0, 0.4, "narrower intervals"), (0.5, 1, "well away")],
 )
 def test_the_bayesian_analysis_is_checked_against_the_experts(comparison, shift, width, expected):
     arm = comparison.intervention

@@ -94,7 +94,7 @@ def test_a_joint_models_rows_in_the_csv_are_each_arms_own(done):
 def test_the_workbook_says_what_it_holds_and_assumes(done):
     name, content = get(done, "workbook.xlsx", cycle="6", unit="months", n="50", seed="4")
     book = Book(content)
-    assert (name, book.said("Seed"), book.said("Notice")) == (
+    assert (name, book.said("Random seed"), book.said("Notice")) == (
         "workbook.xlsx",
         "4",
         "Fictional example",
@@ -102,7 +102,7 @@ def test_the_workbook_says_what_it_holds_and_assumes(done):
     assert "is 15 years. The recorded horizons differ" in book.said("Horizon")
     assert f"{colon.TREATED} minus {colon.CONTROL}" in book.said("Gain 1")
     assert "assumed to be independent" in book.said("Gain 1")
-    assert "from the trial" in book.said("Pair")
+    assert "from the trial" in book.said("Capping")
     assert book.table("Survival").shape == (31, 4 + 4)
 
 
@@ -112,8 +112,8 @@ def test_a_correlation_that_the_trial_lacks_is_said_to_be_assumed(done, monkeypa
             done.state.datasets, digest, facts.model_copy(update={"correlations": {}})
         )
     asked = {"cycle": "5", "n": "50", "correlation": "0.4"}
-    assert "0.4, assumed" in Book(get(done, "workbook.xlsx", **asked)[1]).said("Pair")
-    assert b"0.4, assumed" in get(done, "draws.csv", **asked)[1]
+    assert "0.4 (assumed" in Book(get(done, "workbook.xlsx", **asked)[1]).said("Capping")
+    assert b"0.4 (assumed" in get(done, "draws.csv", **asked)[1]
     part = among(done).pairs[0].part
     name, _ = get(done, "curves.csv", quantity=part.quantity.id, model=part.usual, **asked)
     assert "assumed-correlation-0.4" in name

@@ -55,8 +55,8 @@ def values_in(document):
         kept += [] if is_fixed else [block]
     text = text_of(Document("", "", blocks=kept))
     constants = (
-        r"(80|90|95)% (interval|band|confidence)|section [\d.]+|(up|0%) to 100%|at 3.5% a"
-        r"|(at least|less than) 25%|the 5% level|about [13]% (of|for) the"
+        r"(80|90|95)% (interval|band|confidence)|section [\d.]+|(up|0%) to 100%|3.5% a year"
+        r"|(at least|less than) 25%|the 5% level|error of 1% to 3%"
         r"|a 10?% chance|aim: 90%|Assurance( \| \d0%)+|[\d.]+ (years?|days)"
     )
     text = re.sub(constants, "", text)

@@ -101,8 +101,8 @@ def between_arms(comparison: NamedComparison) -> str:
     )
     if stated.is_borrowed:
         said = (
-            "The experts did not judge the correlation between the arms for this endpoint, so the "
-            f"concordance probability of {probability} that they gave for another was used."
+            "The experts gave a concordance probability for another endpoint only. The same "
+            f"value, {probability}, was assumed for this one."
         )
     said += " The calibrated analysis correlated the arms to match."
     if stated.is_capped and stated.achieved is not None:

@@ -26,8 +26,8 @@ ABOUT = (
 )
 NO_FIGURES = "The sample size cannot be calculated."
 _ROWS = (
-    "The main analysis uses the distributions that the workshop reports. Any other rows repeat it "
-    "with a different view, a pool of the experts, or one expert's own judgements. Experts have "
+    "The main analysis uses the distributions that the workshop reports. Each other row replaces "
+    "them with the judgements that it names, such as one expert's own. Experts have "
     "the same letters as in the record. The 90% interval shows how the sample size varies with "
     "the true values of the inputs, and has no upper limit if there may well be no benefit. "
     "Maximum assurance is the chance of success in a trial of unlimited size."

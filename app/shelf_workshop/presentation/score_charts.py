@@ -41,8 +41,7 @@ CAPTIONS = {
 
 
 _HELD_OUT = (
-    "For each seed question, the pools that weight experts by their scores used only the scores on "
-    "the other seed questions."
+    "Performance-weighted pools were cross-validated, by leaving out one seed question at a time."
 )
 
 

@@ -50,7 +50,8 @@ _TEXT = {
         "the estimates plus the Cholesky matrix multiplied by one of those rows. For each model "
         "and draw, “Draws” records which row is used, and the survival sampled from the elicited "
         "distribution. Rows that would give a negative hazard are skipped. In the calibrated "
-        "analysis, a row may also be replaced if its curve could not reach the sampled survival.",
+        "analysis, another row is tried if the sampled survival is too high for the curve to "
+        "reach.",
     },
     "The three analyses": {
         "Fitted": "The model as fitted to the trial, with its own parameter uncertainty. The "
@@ -110,24 +111,24 @@ _TEXT = {
         "that, its hazard is the model's hazard times a multiplier, plus the general population's "
         "hazard. The multiplier starts at a value m and moves smoothly towards a value k. For a "
         "model of relative survival, the population's hazard is added from time zero.",
-        "The starting multiplier, m": "This avoids a jump in the hazard at the end of follow-up. "
-        "It is the proportion of the model's hazard at that time that is in excess of the "
-        "population's. It is 1 with no life table, or for a model of relative survival.",
-        "The final multiplier, k": "This takes the curve through the elicited value at T. Measure "
-        "all cumulative hazards from the end of follow-up. Let u be the model's cumulative "
-        "hazard, and U its value at T. Let D be the cumulative hazard needed to reach the "
-        "elicited value, minus the population's. The calibrated cumulative hazard is m f(u) + k "
-        "(u − f(u)), plus the population's, so k = (D − m f(U))/(U − f(U)).",
-        "The transition, f": "The function f(u) = τ(1 − exp(−u/τ)) moves the multiplier from m to "
-        "k. Its scale is τ = min(U, D/max(m, 1))/4, where dividing by 4 makes the move at least "
-        "98% complete by T. A cumulative hazard of 0.000001 up to T is added to every model, so "
-        "that U is never 0.",
+        "The starting multiplier, m": "This is chosen so that the hazard does not jump at the end "
+        "of follow-up. At that time, m = (model's hazard − population's hazard)/model's hazard. "
+        "It is 1 with no life table, or for a model of relative survival.",
+        "Notation": "Cumulative hazards are measured from the end of follow-up. The model's "
+        "cumulative hazard is u, which reaches U at T. The cumulative hazard needed to reach the "
+        "elicited value at T, minus the population's, is D. An amount of 0.000001 is added to U, "
+        "so that it is never 0.",
+        "The transition, f": "The function f(u) = τ(1 − exp(−u/τ)) is the part of u to which m "
+        "applies, and k applies to the rest. The constant τ sets the speed of the transition, "
+        "which is at least 98% complete by T. Its value is min(U, D/max(m, 1))/4.",
+        "The final multiplier, k": "The calibrated cumulative hazard is m f(u) + k (u − f(u)), "
+        "plus the population's. For the curve to pass through the elicited value, k = (D − m "
+        "f(U))/(U − f(U)).",
         "Later times": "Each further time that the experts judged starts another such interval. "
         "The last interval's k applies up to the horizon.",
-        "Far tails": "Since k can be far from 1, H is needed to many digits. The formulas "
-        "therefore use a continued fraction for the tail of the gamma distribution, a series for "
-        "that of the normal beyond z = 35, and a corrected normal for a generalised gamma whose Q "
-        "is within 0.01 of 0.",
+        "Numerical accuracy": "Excel's built-in gamma and normal distribution functions lose "
+        "accuracy at extreme values. In those ranges the formulas use more accurate "
+        "approximations, which is why some of them are long.",
         "Time on treatment": "It is capped at overall survival, and can also be capped at "
         "progression-free survival (or recurrence-free or event-free survival, if the trial has "
         "that instead). With a stopping rule, nobody is on treatment in a cycle that starts at or "
@@ -202,10 +203,10 @@ def _curve(entry: NumberedCurve) -> str:
     if capped := {label: drawn.floored for label, drawn in calibrated.items() if drawn.floored}:
         most = max(capped, key=capped.__getitem__)
         said.append(
-            "In some calibrated draws, the survival sampled from the elicited distribution was "
-            "higher than the curve could reach, so the highest attainable value was used. This "
-            f"affected at most {percent(capped[most])} of the draws for any model (the most "
-            f"affected was {most})."
+            "In the calibrated analysis, some values sampled from the elicited distribution were "
+            "too high, given that draw's survival at the end of follow-up. These values were "
+            f"lowered. This affected at most {percent(capped[most])} of any model's draws "
+            f"({most})."
         )
     return " ".join(said)
 

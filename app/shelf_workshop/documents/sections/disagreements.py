@@ -12,8 +12,8 @@ from shelf_workshop.workshop.meeting.protocols import QuantityNotes
 from shelf_workshop.workshop.privacy.session import Session
 
 _DEFINITION = (
-    "A disagreement was classed as significant if one expert gave a probability of at least 25% to "
-    "values above another's upper plausible limit, or below their lower one."
+    "Two experts disagreed significantly if one gave a probability of at least 25% to values that "
+    "the other thought implausibly high, or to values that the other thought implausibly low."
 )
 _IMPLIED_LIMITS = (
     " Where an expert gave no limits, the 1st and 99th percentiles implied by their answer were "

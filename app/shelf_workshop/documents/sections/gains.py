@@ -128,7 +128,7 @@ def write_correlations(doc: Document, found: Extrapolations) -> None:
         ends = dict.fromkeys(map(numbers.ratio, (min(values), max(values))))
         clauses.append(f"{' to '.join(ends)} ({gain_checks.SOURCES[source]})")
     if clauses:
-        said = "Within each arm, the correlation between overall survival and {} was {}."
+        said = "In each arm, overall survival and {} were sampled with a correlation of {}."
         doc.say(
             compose(said, public(found.capped_endpoints), ", or ".join(clauses)),
             basis=basis_of("trial", arms),
@@ -288,13 +288,15 @@ def _hazard_ratio_trend(comparison: NamedComparison) -> str:
         return ""
     treated = comparison.intervention
     verdict = treated.findings.hazard and treated.findings.hazard.verdicts.get("waning")
-    view = _DURATION.get(verdict or "", "gave no view on whether the treatment effect would wane")
+    view = "No view was recorded on whether the treatment effect would wane."
+    if verdict in _DURATION:
+        view = f"The experts {_DURATION[verdict]}."
     if not (ratios := hazard_ratio_change(comparison)):
-        return f"The experts {view}."
+        return view
     first, last = ratios
     return (
         f"The hazard ratio in the base case was {numbers.ratio(first)} at the end of follow-up and "
-        f"{numbers.ratio(last)} at {numbers.years(treated.target)}. The experts {view}."
+        f"{numbers.ratio(last)} at {numbers.years(treated.target)}. {view}"
     )
 
 
@@ -468,9 +470,9 @@ def _write_models(doc: Document, found: Extrapolations) -> None:
             ]
             for each in direct
         },
-        f"{about}. The base case is marked *. A model that was carried forward only for the "
-        "intervention (†) or only for the comparator (‡) was paired with the base-case model in "
-        "the other arm. A dash shows that the model was not carried forward in either arm.",
+        f"{about}. The base case is marked *. Some models were carried forward for only the "
+        "intervention (†) or only the comparator (‡), and for these the other arm kept its "
+        "base-case curve. A dash shows that the model was not carried forward in either arm.",
     )
     _by_model(
         doc,

@@ -22,11 +22,9 @@ from shelf_workshop.workshop.privacy.session import Session
 from shelf_workshop.workshop.queries.implied_risk import contradiction
 
 TITLE = "The hazard after the end of follow-up"
-_WHICH_HAZARD = (
-    "The first answer decided what the experts went on to discuss: the whole hazard from all "
-    "causes, or only the residual hazard that is not due to ageing."
+_FOR_SUBGROUPS = public(
+    "The answers for an arm apply to all its subgroups, unless a subgroup is named."
 )
-_FOR_SUBGROUPS = " The answers for an arm apply to all its subgroups, unless a subgroup is named."
 
 
 def _discussed_together(findings: Findings, session: Session) -> list[Findings]:
@@ -140,7 +138,8 @@ def verdicts(doc: Document, together: Sequence[Findings], session: Session) -> N
 
     def answer(arm: str, verdict: Verdict) -> str:
         missing = "Not recorded" if arm in said.asked(verdict) else "Not asked"
-        return said.verdict(arm, verdict) or missing
+        # The rest of this answer only tells the meeting what it will discuss next.
+        return (said.verdict(arm, verdict) or missing).replace(VERDICTS["age"].answers["no"], "No")
 
     doc.shared_table(
         f"The experts' answers to the hazard checklist: {_subject(together, session)}.",
@@ -153,7 +152,7 @@ def verdicts(doc: Document, together: Sequence[Findings], session: Session) -> N
             )
             for arm in said.arms
         ),
-        public(_WHICH_HAZARD + (_FOR_SUBGROUPS if has_subgroups else "")),
+        _FOR_SUBGROUPS if has_subgroups else "",
     )
 
 

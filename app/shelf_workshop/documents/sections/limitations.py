@@ -30,7 +30,7 @@ def _largest_influence(doc: Document, session: Session, found: Extrapolations) -
     if checked := with_experts_left_out(found):
         said = (
             "In a scenario that averaged the experts' individual distributions, leaving out one "
-            "expert changed the gain by up to {}."
+            "expert changed that scenario's gain by up to {}."
         )
         doc.say(compose(said, largest_influence(checked)), lead, basis_of("judgements", checked))
         return
@@ -86,6 +86,22 @@ def _extrapolation(doc: Document, found: Extrapolations) -> None:
             doc.remark(said, basis=member.basis("judgements"))
 
 
+def _not_examined(doc: Document, session: Session, found: Extrapolations) -> None:
+    """Write what the analysis left out: longer follow-up, treatment switching and waning."""
+    if not found.arms:
+        return
+    stated = (session.datasets[member.survival.dataset].switching for member in found.curves)
+    kinds = {scenario.kind for each in found.comparisons for scenario in each.result.scenarios}
+    gaps = {
+        "use the longer follow-up that was withheld from the experts": session.withheld_follow_up,
+        "adjust for treatment switching": any(s and s.status == "unadjusted" for s in stated),
+        "examine waning of the treatment effect": found.comparisons and "waning" not in kinds,
+    }
+    omitted = ", or ".join(what for what, applies in gaps.items() if applies)
+    rests_on = basis("trial", summary.targets(session))
+    doc.remark(omitted and f"The analysis did not {omitted}.", "Scope.", rests_on)
+
+
 def write(doc: Document, session: Session, found: Extrapolations) -> None:
     """Write the study's limitations, such as one expert's influence and any missing results."""
     targets = summary.targets(session)
@@ -103,6 +119,7 @@ def write(doc: Document, session: Session, found: Extrapolations) -> None:
     doc.say(caveat, "Expert judgement.", PUBLIC)
     _largest_influence(doc, session, found)
     _extrapolation(doc, found)
+    _not_examined(doc, session, found)
     gaps = {
         "No distribution was obtained for": [f for f in targets if not f.result],
         "Acceptance was not unanimous for": [

@@ -17,17 +17,17 @@ _KINDS = {
     "cure": "mixture cure model",
 }
 _SELECTION = (
-    "Each fitted model was assessed in three steps (TSD 26, section 3.5.1.1). Step 1 excluded "
-    "models that fitted the trial data poorly, with an Akaike information criterion (AIC) more "
-    f"than {WIDEST_AIC_GAP} above the lowest, and cure models whose cure fraction could not be "
-    "estimated reliably. Step 2 excluded models whose hazard contradicted the experts' "
-    "expectation, between the end of follow-up and the time point that they were asked about (the "
-    "elicitation time). Step 3 excluded models whose predicted survival at that time was "
-    "inconsistent with the elicited distribution. For this, the two 90% intervals were compared, "
-    f"and at least {numbers.whole_percent(LEAST_OVERLAP)} of the narrower one had to lie inside "
-    "the wider. Finally, the models that remained were compared with each other, and any with an "
-    f"AIC more than {AIC_GAP} above the best of them was also excluded for poor fit. The rest were "
-    "carried forward. TSD 26 does not specify these thresholds."
+    "Each model was assessed on its fit to the trial data, its hazard and its predicted survival "
+    "(steps 1 to 3 of TSD 26, section 3.5.1.1). The hazard had to agree with the experts' "
+    "expectation, from the end of follow-up to the time point that they were asked about (the "
+    "elicitation time). Predicted survival at that time had to be consistent with the elicited "
+    "distribution: the two 90% intervals had to overlap, by at least "
+    f"{numbers.whole_percent(LEAST_OVERLAP)} of the narrower one. The best-fitting model that met "
+    "both conditions set the standard for fit. A model was classed as fitting poorly if its "
+    f"Akaike information criterion (AIC) was more than {AIC_GAP} above that model's, or more than "
+    f"{WIDEST_AIC_GAP} above the lowest of all. Cure models were also excluded if the cure "
+    "fraction could not be estimated reliably. A model that failed several steps is reported "
+    "under the first. TSD 26 does not specify these thresholds."
 )
 _ANALYSES = (
     "The experts' judgements were used in three ways. In the fitted analysis, they informed only "
@@ -40,8 +40,8 @@ _ANALYSES = (
 )
 _GAIN = "The gain was the intervention's mean survival minus the comparator's."
 _FLOOR = (
-    "General population mortality was taken from the life table, and set a minimum for the "
-    "extrapolated hazard."
+    "General population mortality, from the life table, set a minimum for the hazard of each "
+    "fitted model, and was added to the adjusted hazard in the calibrated analysis."
 )
 _SPLINES = (
     "Spline knots were placed at equally spaced quantiles of the log event times, and parameter "

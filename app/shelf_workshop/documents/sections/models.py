@@ -7,7 +7,7 @@ import numpy as np
 from elicitation_core import numbers
 from elicitation_core.survival.appraisal import Appraisal
 from elicitation_core.survival.catalogue import JOINT, LIFETIMES, is_joint
-from elicitation_core.survival.joint_selection import shared_families, total_aics
+from elicitation_core.survival.joint_selection import ROLES, shared_families, total_aics
 from shelf_workshop.charts import model_fit
 from shelf_workshop.declared_text import PUBLIC, compose, public, sensitive
 from shelf_workshop.documents.document import Document, TablePart
@@ -68,8 +68,8 @@ def _why_excluded(choice: ModelChoice, model: str) -> str:
         gap = numbers.information_criterion(candidate.aic_gap)
         return f"Poor fit ({gap})" if "AIC" in excluded.reason else "Unreliable cure fraction"
     # A joint model is excluded from both arms, even if only the other arm is at fault.
-    if is_joint(model):
-        return f"Implausible {'hazard' if excluded.step == 2 else 'survival'}"
+    if is_joint(model) and ROLES[bool(candidate.is_treated)] not in excluded.reason:
+        return "Failed in the other arm"
     if excluded.step == 2:
         return f"Hazard {candidate.shape}"
     is_high = candidate.at_target.centre > choice.appraisal.rio.centre

@@ -132,10 +132,11 @@ def _accepted(doc: Document, related: RelationFindings, session: Session, in_bri
     # These pictures show the trial's own curve, which can be confidential when judgements are not.
     shows_trial = relation.kind in ("series", "curve")
     with doc.resting_on(relation_basis("trial" if shows_trial else "judgements", relation)):
-        for picture in pictures:
-            doc.figure(f"{name}.", picture, compose("The group was told: “{}”", picture.summary))
+        for n, picture in enumerate(pictures, 1):
+            title = f"{name} ({n} of {len(pictures)})." if pictures[1:] else f"{name}."
+            doc.figure(title, picture, compose("The group was told: “{}”", picture.summary))
             if relation.kind != "correlated":
-                doc.table(f"Values shown in the figure: {name}.", picture.table)
+                doc.table(f"Values shown in the figure: {title}", picture.table)
     if not in_brief and (each := experts_chart(related, session.relations, known, implied)):
         doc.say(each.summary)
         doc.figure(f"What each expert's judgements imply: {name}.", each)

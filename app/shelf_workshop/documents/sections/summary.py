@@ -88,7 +88,6 @@ def table(doc: Document, session: Session) -> None:
         "The elicited values.",
         ["Quantity", "Median", interval],
         (row for group in ordered for row in _rows(group, session, levels)),
-        public("The median should not be quoted without its interval."),
     )
 
 
@@ -182,6 +181,16 @@ def analyses(found: Extrapolations) -> str:
     return "Survival was extrapolated with models fitted to the trial data alone."
 
 
+def _without_a_model(found: Extrapolations) -> str:
+    """Say which curves have no results because no model was left, or return ""."""
+    if not (names := [curve_name(member) for member in found.curves if not member.choice.carried]):
+        return ""
+    return (
+        f"No suitable model was found for {'; '.join(names)}. Mean survival, and any gain that "
+        "depends on it, could therefore not be estimated."
+    )
+
+
 def write_gains(doc: Document, found: Extrapolations) -> None:
     """Write the main results of the extrapolation, or why there are none."""
     lead = "Extrapolation."
@@ -196,6 +205,8 @@ def write_gains(doc: Document, found: Extrapolations) -> None:
         doc.say(_gain_in_words(found, each), f"{subject}.", basis_of("judgements", [each]))
     comparisons_table(doc, found)
     means_table(doc, found)
+    if found.curves:
+        doc.remark(_without_a_model(found), basis=QuantityGroup("", found.curves).basis("trial"))
     write_correlations(doc, found)
     if any(member.choice.draws for member in found.earlier_curves):
         doc.say(earlier_choices.NO_GAIN, "" if found.arms else lead, PUBLIC)
@@ -287,9 +298,8 @@ def acceptance(session: Session) -> str:
 def write_panel(doc: Document, session: Session) -> None:
     """Write who took part, under which protocol, and whether they accepted the distributions."""
     roles = list(dict.fromkeys(expert.role for expert in session.panel if expert.role))
-    who = (
-        f"Their roles were as follows: {'; '.join(roles)}." if 1 < len(roles) <= _MOST_ROLES else ""
-    )
+    roles = [role[0].lower() + role[1:] if role[1:2].islower() else role for role in roles]
+    who = f"Their roles were {numbers.listed(roles)}." if 1 < len(roles) <= _MOST_ROLES else ""
     said = [front.took_part(session), who, front.aim(session), acceptance(session)]
     doc.say(" ".join(filter(None, said)), "Panel.", PUBLIC)
 

@@ -59,7 +59,7 @@ def add_curve(
 ) -> ev.RelationAdded:
     """Add a parametric survival curve to be elicited at two times, without trial data."""
     patients, outcome = line(patients, "who the patients are"), line(outcome, "what is counted")
-    name = f"Curve of those {outcome} ({patients})"
+    name = f"Proportion {outcome} over time ({patients})"
     curve = ParametricCurve(
         name=name, measure=outcome, family=family, times=times, time_unit=unit, horizon=0
     )

@@ -327,7 +327,9 @@ class _Audit:
         since = f" The details of {count(erased, 'expert')} have been erased." if erased else ""
         return {
             "R5": _Finding(
-                "open", f"{_some(seen, len(people), respondent)} had seen the data.{since}"
+                "open",
+                f"{_some(seen, len(people), respondent)} had seen the data. The log cannot show "
+                f"whether anyone else was left out for that reason.{since}",
             ),
             "R6": _Finding(
                 "met" if 0 < len(people) == n and not anchored else "open",
