@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 from elicitation_core.survival.appraisal import Exclusion
+from elicitation_core.survival.catalogue import is_joint
 from elicitation_core.survival.indirect import HazardRatio
 from shelf_workshop.demo import colon
 from shelf_workshop.documents import marking
@@ -86,7 +87,8 @@ def test_the_report_has_each_models_decision_and_gain(concluded):
     assert len(decisions) == 39
     for name, exclusion in control.excluded.items():
         ground = [r"poor fit \(|unreliable cure", "hazard", "survival"][exclusion.step - 1]
-        assert re.search(ground, decisions[control.appraisal.label(name)].split(" / ")[-1].lower())
+        own = re.split(r" / (?=[A-Z])", decisions[control.appraisal.label(name)])[-1]
+        assert re.search(f"{ground}|other arm" if is_joint(name) else ground, own.lower())
     for name in {*control.draws, *treated.draws}:
         used = tuple(name if name in arm.draws else arm.base_case for arm in (control, treated))
         scenario = next(each for each in first.scenarios if each.models == used)

@@ -140,7 +140,8 @@ def _review(doc: Document, session: Session, review: ReviewFindings, in_brief: b
             numbers.interval(seen.gain.plain),
             numbers.years(shown.horizon),
         )
-        doc.say(join(" ", [_concordance(review), gain, _responses(review)]), title)
+        said = [_concordance(review), gain, _responses(review, in_brief)]
+        doc.say(join(" ", said), title)
         doc.remark(gain_checks.waning_contradiction(comparison))
     else:
         comparison = review.named(known)
@@ -157,7 +158,7 @@ def _review(doc: Document, session: Session, review: ReviewFindings, in_brief: b
         _exhibits(doc, review, comparison)
         doc.remark(gain_checks.waning_contradiction(comparison))
         doc.say(_concordance(review), "Concordance.")
-        doc.say(_responses(review), "Responses.")
+        doc.say(_responses(review, in_brief), "Responses.")
     doc.bullets(list(_comments(review)), is_remark=True)
     doc.remark(review.reason, "Why the review was closed without everyone's acceptance.")
     if sent_back := review.sent_back:
@@ -234,10 +235,10 @@ def _concordance(review: ReviewFindings) -> str:
     return said
 
 
-def _responses(review: ReviewFindings) -> str:
+def _responses(review: ReviewFindings, in_brief: bool) -> str:
     responses = review.responses
     said = who_accepted(responses, "the curves")
-    if responses.aloud:
+    if responses.aloud and not in_brief:
         said += (
             " The facilitator recorded spoken acceptance from "
             f"{count_in_words(responses.aloud, 'expert')}."

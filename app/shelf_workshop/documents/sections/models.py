@@ -89,7 +89,10 @@ def _outcome(choice: ModelChoice, model: str) -> str:
 def _outcomes(group: QuantityGroup, model: str) -> str:
     """Return a model's outcome in each of a set of arms, or once if it is the same in all."""
     each = [_outcome(member.choice, model) for member in reversed(group.members)]
-    return each[0] if len(set(each)) == 1 else " / ".join(each)
+    if len(set(each)) == 1:
+        return each[0]
+    verdicts, _, gaps = zip(*(said.removesuffix(")").partition(" (") for said in each), strict=True)
+    return f"{verdicts[0]} ({' / '.join(gaps)})" if len(set(verdicts)) == 1 else " / ".join(each)
 
 
 def _column_heading(group: QuantityGroup) -> str:
