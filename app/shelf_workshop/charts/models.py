@@ -65,12 +65,12 @@ def fit_table(models: SurvivalModels) -> Table:
 
 
 def _by_time(models: Models, survival: Survival, times: Sequence[float], hazard: bool) -> Table:
-    def cell(model: SurvivalModel | BestEstimate, time: float) -> str:
-        return rate(model.hazard(time)) if hazard else percent(model.survival(time))
+    def cells(model: SurvivalModel | BestEstimate) -> Iterable[str]:
+        return map(rate, model.hazard(times)) if hazard else map(percent, model.survival(times))
 
     return Table(
         ["Model", *map(survival.time, times)],
-        [[model.label, *(cell(model, time) for time in times)] for model in models.values()],
+        [[model.label, *cells(model)] for model in models.values()],
     )
 
 
@@ -140,9 +140,9 @@ def survival_curves(
     )
 
 
-def _highest_hazard(models: Models, until: float) -> float:
+def _highest_hazard(times: Array, hazards: Iterable[Array], until: float) -> float:
     """Return the top of an axis on which one runaway hazard does not flatten the others."""
-    rates = (model.hazard(np.linspace(0, until, 301)[1:]) for model in models.values())
+    rates = (np.interp(np.linspace(0, until, 301)[1:], times, hazard) for hazard in hazards)
     typical = [float(np.percentile(r[np.isfinite(r)], 95)) for r in rates if np.isfinite(r[0])]
     return 1.2 * min(max(typical), 3 * float(np.median(typical))) if typical else 1
 
@@ -159,7 +159,7 @@ def hazard_curves(
     """Chart each model's hazard to the horizon, with a close-up to the `end` of follow-up."""
     times, title = _times(end, horizon)[1:], f"Hazard per {survival.time_unit[:-1]}"
     rates = {name: model.hazard(times) for name, model in models.items()}
-    top, near_top = _highest_hazard(models, horizon), _highest_hazard(models, end)
+    top, near_top = (_highest_hazard(times, rates.values(), until) for until in (horizon, end))
     lines = []
     for name, colour in colours(models).items():
         shown = rates[name] < 10 * max(top, near_top)

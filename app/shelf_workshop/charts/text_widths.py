@@ -67,6 +67,7 @@ def _figure_letter(letter: str, is_bold: bool) -> float:
     return between - bars
 
 
+@lru_cache(4096)
 def figure_ems(line: str, is_bold: bool = False) -> float:
     """Return the width of one line of text in the figures' font."""
     return sum(_figure_letter(letter, is_bold) for letter in line)

@@ -1,9 +1,7 @@
 """The settings for exporting curves, and the two CSV exports, which are written in blocks."""
 
-import csv
-import io
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import IO
 
@@ -19,7 +17,7 @@ from elicitation_core.survival.fitted import AnalysisKind, SampledCurves
 from elicitation_core.survival.joint_models import JointArm
 from elicitation_core.survival.models import SurvivalModel
 from elicitation_core.survival.pairing import at_target
-from shelf_workshop.documents.writers.digits import rounded, written
+from shelf_workshop.documents.writers.digits import csv_line, csv_lines, joined, rounded
 from shelf_workshop.files.shelf_panels import as_text
 from shelf_workshop.presentation import handing_over
 from shelf_workshop.workshop.meeting.gains import ModelResults
@@ -130,7 +128,7 @@ def write_wide(
         block = np.arange(first, min(first + size, rows.n))
         survival = np.min([survival_at(each.take(block), times) for each, times in drawn], axis=0)
         for draw, values in zip(block + 1, rounded(survival, 8), strict=True):
-            out.write(f"{draw},{','.join(written(values))}\n".encode())
+            out.write(b"%d,%b\n" % (draw, joined(values)))
         progress((block[-1] + 1) / rows.n)
 
 
@@ -211,24 +209,10 @@ def check_tidy(request: CurveRequest) -> None:
         raise InputError(f"With {models:,} models, a .csv file can hold {most:,} draws of each.")
 
 
-def _line(cells: Iterable[object]) -> str:
-    csv.writer(text := io.StringIO(), lineterminator="\n").writerow(cells)
-    return text.getvalue()
-
-
-def _lines(header: Sequence[str], cells: Mapping[str, object]) -> str:
-    """Return a line of CSV for each value of the arrays in `cells`. The others are repeated."""
-    pattern, columns = list[object](), []
-    for cell in (cells.get(heading, "") for heading in header):
-        if isinstance(cell, np.ndarray):
-            columns.append(written(rounded(cell, 15) if cell.dtype.kind == "f" else cell))
-            pattern.append("%s")
-        elif isinstance(cell, str):
-            pattern.append(as_text(cell).replace("%", "%%"))
-        else:
-            pattern.append(f"{cell:.15g}")
-    line = _line(pattern)
-    return "".join(line % values for values in zip(*columns, strict=True))
+def _cell(value: object) -> str | np.ndarray:
+    if isinstance(value, np.ndarray):
+        return value
+    return as_text(value) if isinstance(value, str) else f"{value:.15g}"
 
 
 def write_tidy(request: CurveRequest, out: IO[bytes], progress: Progress) -> None:
@@ -238,7 +222,7 @@ def write_tidy(request: CurveRequest, out: IO[bytes], progress: Progress) -> Non
     for curve in rows.among.curves:
         # A curve with no samples is refused, since the file has nowhere to say that it is missing.
         rows.usual(curve, kind)
-    out.write(_line(header).encode("utf-8-sig"))
+    out.write(csv_line(header).encode("utf-8-sig"))
     for done, curve in enumerate(rows.among.curves, 1):
         for model in rows.models(curve, kind):
             base_case, draws = curve.analysis.base_case(model, kind), rows.of(curve, model, kind)
@@ -250,5 +234,6 @@ def write_tidy(request: CurveRequest, out: IO[bytes], progress: Progress) -> Non
                     "analysis": "fitted" if curve.analysis.is_unaided else kind,
                     **dict(_terms(curves)),
                 }
-                out.write(_lines(header, cells).encode())
+                row = [_cell(cells.get(heading, "")) for heading in header]
+                out.write(csv_lines(row, 15).encode())
         progress(done / len(rows.among.curves))

@@ -1,5 +1,8 @@
 """Rounds and writes out whole arrays of numbers, for the files that hold millions of them."""
 
+import csv
+import io
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,6 +12,8 @@ from numpy.typing import ArrayLike
 from elicitation_core.arrays import Array
 
 _SMALLEST = 1e-290
+# Looking a power up is several times quicker than computing it.
+_POWERS_OF_TEN = 10.0 ** np.arange(309)
 
 
 def rounded(values: ArrayLike, digits: int) -> Array:
@@ -21,18 +26,41 @@ def rounded(values: ArrayLike, digits: int) -> Array:
     size = np.abs(values)
     with np.errstate(all="ignore"):
         places = digits - 1 - np.floor(np.log10(size))
-        scale = 10.0 ** np.abs(places)
+        scale = _POWERS_OF_TEN.take(np.abs(places).astype(int), mode="clip")
         found = np.where(
             places > 0, np.rint(values * scale) / scale, np.rint(values / scale) * scale
         )
     return np.where(size < _SMALLEST, 0.0, found)
 
 
-def written(values: Any) -> list[str]:
-    """Return each number as its shortest exact text, or "null" if it is not finite.
+def joined(values: Any) -> bytes:
+    """Return numbers as their shortest exact text, between commas, with "null" if not finite.
 
-    >>> written(np.array([0.25, 1e-20, np.nan]))
-    ['0.25', '1e-20', 'null']
+    >>> joined(np.array([0.25, 1e-20, np.nan]))
+    b'0.25,1e-20,null'
     """
-    listed = orjson.dumps(np.ascontiguousarray(values), option=orjson.OPT_SERIALIZE_NUMPY)
-    return listed.decode()[1:-1].split(",")
+    return orjson.dumps(np.ascontiguousarray(values), option=orjson.OPT_SERIALIZE_NUMPY)[1:-1]
+
+
+def written(values: Any) -> list[str]:
+    """Return each number's text, as `joined` writes it."""
+    return joined(values).decode().split(",")
+
+
+def csv_line(cells: Iterable[object], ending: str = "\n") -> str:
+    """Return one line of a CSV file."""
+    csv.writer(text := io.StringIO(), lineterminator=ending).writerow(cells)
+    return text.getvalue()
+
+
+def csv_lines(cells: Sequence[str | np.ndarray], digits: int, ending: str = "\n") -> str:
+    """Return a line of CSV for each value of the arrays in `cells`. Texts are in every line.
+
+    >>> csv_lines(["5%, or less", np.array([1, 2]), np.array([2 / 3, np.nan])], 2)
+    '"5%, or less",1,0.67\\n"5%, or less",2,\\n'
+    """
+    line = csv_line((c.replace("%", "%%") if isinstance(c, str) else "%s" for c in cells), ending)
+    arrays = (cell for cell in cells if not isinstance(cell, str))
+    texts = (joined(rounded(a, digits) if a.dtype.kind == "f" else a) for a in arrays)
+    columns = [text.decode().replace("null", "").split(",") for text in texts]
+    return "".join(map(line.__mod__, zip(*columns, strict=True))) if columns else line % ()

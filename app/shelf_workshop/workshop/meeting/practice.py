@@ -4,8 +4,6 @@ It runs as a meeting of its own inside the workshop, with its own state and lett
 said in it can reach a result.
 """
 
-from lifelines.datasets import load_gbsg2
-
 from elicitation_core.model import Model, Prose
 from elicitation_core.survival.arm import Arm
 from shelf_workshop.workshop.meeting.protocols import Protocol, Stage
@@ -33,6 +31,8 @@ class Exercise(Model):
 
 def gbsg2() -> dict[str, Arm]:
     """Load the GBSG2 breast cancer trial's arm without hormone therapy, with times in days."""
+    from lifelines.datasets import load_gbsg2  # Slow to import.
+
     patients = load_gbsg2().query("horTh == 'no'")
     return {GBSG2_ARM: Arm(patients["time"], patients["cens"])}
 
