@@ -30,6 +30,7 @@ bench: .venv/dev-installed .venv/peer-preliz/installed .venv/peer-anduryl/instal
 	$(BIN)/python -m benchmarks.handover
 	$(BIN)/python -m benchmarks.release
 	$(BIN)/python -m benchmarks.starting
+	$(BIN)/python -m benchmarks.waiting
 
 soak: .venv/dev-installed
 	$(BIN)/pytest -m soak --numprocesses=2 --dist=worksteal

@@ -1,4 +1,4 @@
-"""CPU time of the Word record, against ordinary Matplotlib figures, and of the other documents."""
+"""CPU time of the Word record, against ordinary Matplotlib figures."""
 
 import io
 import tempfile
@@ -6,24 +6,20 @@ import time
 from pathlib import Path
 from unittest.mock import patch
 
-import anyio
 from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 
 from shelf_workshop.charts import matplotlib_backend
 from shelf_workshop.charts.paper import lettering
 from shelf_workshop.charts.spec import CLOSE_UP_SHARE, Annotation, Area, Boxes, Dots, Line
-from shelf_workshop.demo import colon
-from shelf_workshop.documents.exports import EXPORTS, download
-from shelf_workshop.web.downloads import Downloads
-from shelf_workshop.workshop.commands import later_cuts, setup
+from shelf_workshop.documents.exports import download
+from shelf_workshop.workshop.commands import setup
 from shelf_workshop.workshop.questions.scales import PROPORTION
 from shelf_workshop.workshop.service.store import Store
 from tests.appraisal import Appraisal
 from tests.meeting import General
 
 RECORD, MOST_SHARE = "record.docx", 1 / 3
-DOCUMENTS = (".docx", ".html", ".pptx", "figures.zip")
 
 
 def draw(axes, mark) -> None:
@@ -95,19 +91,6 @@ def compare(name: str, meeting) -> float:
     return ours / theirs
 
 
-def others(store: Store, meeting) -> None:
-    print(f"\n{'file':>28}{'size':>10}{'first':>10}{'again':>11}")
-    trial = next(iter(meeting.state.datasets.values())).trial_id
-    meeting.lead(later_cuts.add_cut(trial, "Final analysis", "years", *colon.trial(None)))
-    downloads, seat = Downloads(store), meeting.state.seat("facilitator")
-    for name in (name for name in EXPORTS if name.endswith(DOCUMENTS)):
-        options = {"cut": next(iter(meeting.state.later_cuts))} if "addendum" in name else {}
-        asked = (anyio.run, downloads.get, name, meeting.workshop, seat, options)
-        first, (_, content) = cpu(*asked)
-        again, _ = cpu(*asked)
-        print(f"{name:>28}{len(content) / 1e6:>7.1f} MB{first:>8.2f} s{again:>9.3f} s", flush=True)
-
-
 def large(store: Store):
     meeting = General.about(store, experts=30)
     for number in range(1, 50):
@@ -124,7 +107,6 @@ def main() -> None:
         appraisal = Appraisal.concluded(store)
         share = compare("the appraisal, 8 quantities", appraisal)
         large_share = compare("30 experts, 50 quantities", large(store))
-        others(store, appraisal)
         store.close()
     assert max(share, large_share) <= MOST_SHARE
 

@@ -5,10 +5,10 @@ meeting's pages are timed as it is played. Everything else is timed in a fork of
 process, so that nothing gains from the work that was timed before it.
 """
 
+import compileall
 import json
 import logging
 import os
-import resource
 import shutil
 import subprocess
 import sys
@@ -25,6 +25,7 @@ import numpy as np
 import scipy.stats  # noqa: F401
 
 import shelf_workshop.web.server  # noqa: F401
+from benchmarks.starting import BASELINE, cpu_seconds
 from elicitation_core import Arm
 from shelf_workshop import main as app
 from shelf_workshop.demo import colon
@@ -47,16 +48,8 @@ from tests.appraisal import LIFE_TABLE, Appraisal
 from tests.meeting import General, Meeting
 from tests.pages.conftest import Page
 
-UNIT, ROUNDS = "import numpy, scipy.stats, pandas", 5
-# The targets are for the appraisal. Anything else in the app has `USUAL_TARGET`.
-TARGETS = {
-    "workbook.xlsx": 3,
-    "report -o record.docx": 3.5,
-    "import elicitation_core": 1.2,
-    "shelf-workshop --help": 0.4,
-}
-USUAL_TARGET = 2
 REPORTS = ("record.docx", "record.html", "report.docx --short", "slides.pptx", "figures.zip")
+PROGRAM = sys.executable, "-m", "shelf_workshop"
 Seconds = dict[str, float]
 
 
@@ -64,16 +57,6 @@ def cpu(work: Callable[[], object]) -> float:
     start = time.process_time()
     work()
     return time.process_time() - start
-
-
-def cpu_of_children() -> float:
-    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-
-
-def cpu_of_command(*arguments: object) -> float:
-    before = cpu_of_children()
-    subprocess.run([sys.executable, *map(str, arguments)], check=True, stdout=subprocess.DEVNULL)
-    return cpu_of_children() - before
 
 
 def cpu_in_fork(work: Callable[[], object]) -> float:
@@ -87,8 +70,8 @@ def cpu_in_fork(work: Callable[[], object]) -> float:
         os._exit(0)
     os.close(writing)
     os.waitpid(child, 0)
-    with open(reading) as pipe:
-        return float(pipe.read() or "nan")
+    with os.fdopen(reading) as pipe:
+        return float(pipe.read())
 
 
 class Server:
@@ -147,14 +130,14 @@ class Server:
         absent = ("addendum", "study", "joint-samples", ATTACHMENT)
         if first.survival:
             selection = next(iter(recorded(state, None).values()))
-            options |= {"data": first.survival.dataset, "model": selection[2][0]}
+            options |= {"data": first.survival.dataset, "model": selection[2][0], "n": "1000"}
         else:
             absent += ("workbook", "draws", "curves", "bayesian", "trial")
         return ((name, options) for name in EXPORTS if not name.startswith(absent))
 
 
 class Watched(Meeting):
-    """A meeting that keeps the longest wait at each kind of step, for the first quantity and last."""
+    """A meeting that keeps the longest wait at each kind of step of its first and last quantity."""
 
     def __init__(self, workshop) -> None:
         super().__init__(workshop)
@@ -287,14 +270,17 @@ def commands(folder: Path) -> Seconds:
     for output in (*REPORTS, *(["workbook.xlsx"] if (folder / "later").exists() else [])):
         file, *options = output.split()
         arguments = "report", workshop, "-o", folder / file, *options
-        seconds[f"report -o {output}"] = cpu_of_command("-m", "shelf_workshop", *arguments)
+        seconds[f"report -o {output}"] = cpu_seconds([*PROGRAM, *map(str, arguments)])
     return seconds
 
 
 def main() -> None:
+    # An installed package has its bytecode, as the libraries in the unit do.
+    for package in ("app", "elicitation_core"):
+        compileall.compile_dir(Path(__file__).parent.parent / package, quiet=1)
     units, columns = [], {}
     for name in sys.argv[1:] or WORKSHOPS:
-        units += [cpu_of_command("-c", UNIT) for _ in range(3)]
+        units += [cpu_seconds([sys.executable, "-c", BASELINE]) for _ in range(3)]
         with tempfile.TemporaryDirectory() as temporary:
             folder = Path(temporary)
             live, cold = in_new_process("--play", name, folder), {}
@@ -302,8 +288,6 @@ def main() -> None:
                 if (folder / stage).exists():
                     cold |= in_new_process("--reopen", folder / stage)
             cold |= commands(folder)
-            if keep := os.environ.get("KEEP"):
-                shutil.copytree(folder, Path(keep) / name, dirs_exist_ok=True)
         columns |= {name: live, "restarted": cold} if name == "Appraisal" else {name: live | cold}
     unit = median(units)
     rows = {row for seconds in columns.values() for row in seconds}

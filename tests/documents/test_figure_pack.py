@@ -47,7 +47,7 @@ def sheet(files, ending):
 
 
 def columns(chart, *names):
-    return [[row[plotted.HEADER.index(name)] for name in names] for row in plotted.numbers(chart)]
+    return [[row[name] for name in names] for row in sheet(packed(Panel("", chart)), "plotted.csv")]
 
 
 def test_each_figure_has_its_pictures_and_numbers_and_is_in_the_index():
@@ -80,9 +80,9 @@ def test_a_log_scale_gives_values_and_rows_give_names():
         Line([ruler.at(300)] * 2, [1.6, -0.6]),
     ]
     assert columns(replace(CURVE, x=ruler.axis, y=across, marks=drawn), *plotted.HEADER[3:7]) == [
-        ["", 0, 5000, "B and C"],
-        [20, "", "", "A"],
-        [300, "", "", "All rows"],
+        ["", "0.0", "5000.0", "B and C"],
+        ["20.0", "", "", "A"],
+        ["300.0", "", "", "All rows"],
     ]
 
 
@@ -93,7 +93,8 @@ def test_every_axis_of_the_example_reads_as_its_own_labels():
     assert {axis.reading.is_log for axis in axes} == {True, False}
     for axis in axes:
         labels = [float(re.match(r"[\d,.]+", text)[0].replace(",", "")) for _, text in axis.ticks]
-        np.testing.assert_allclose([axis.reading.value(at) for at, _ in axis.ticks], labels, 1e-9)
+        positions = np.array([at for at, _ in axis.ticks])
+        np.testing.assert_allclose(axis.reading.values(positions), labels, 1e-9)
 
 
 def test_a_redacted_panel_has_no_numbers_and_a_confidential_one_says_so():

@@ -1,9 +1,11 @@
 """The numbers that a chart plots, in the units that its axes show."""
 
-import math
 from collections.abc import Iterator
-from itertools import groupby
 
+import numpy as np
+from numpy.typing import ArrayLike
+
+from elicitation_core.arrays import Array
 from shelf_workshop.charts.spec import Annotation, Area, Axis, Boxes, Chart, Dots, Line, Mark
 
 HEADER = (
@@ -11,23 +13,26 @@ HEADER = (
     *("x", "x low", "x high", "y", "y low", "y high"),
     *("x axis", "y axis"),
 )
-Cell = str | float
-# A position, or the two ends of a range.
-_Place = float | tuple[float, float]
+# A text that is the same in each row, or a number for each row.
+Column = str | Array
 
 
-def numbers(chart: Chart) -> Iterator[list[Cell]]:
-    """Yield a table row of coordinates for each point or bar that a chart plots.
+def numbers(chart: Chart) -> Iterator[list[Column]]:
+    """Yield the columns of `HEADER` for one block of rows after another.
 
-    The columns are those of `HEADER`. A picture with no axes has no rows.
+    There is a row for each point or bar that a chart plots. A picture with no axes has no rows.
     """
     if _is_hidden(chart.x) and _is_hidden(chart.y):
         return
     titles = [_title(chart.x), _title(chart.y)]
     for number, mark in enumerate(chart.marks, 1):
-        about: list[Cell] = [_series(mark, chart), f"{_kind(mark)} {number}", mark.colour]
-        cells = (_cells(chart.x, x) + _cells(chart.y, y) for x, y in _places(mark, chart))
-        yield from ([*about, *row, *titles] for row, _ in groupby(cells))
+        about = [_series(mark, chart), f"{_kind(mark)} {number}", mark.colour]
+        x, y = (np.asarray(place, float) for place in _places(mark, chart))
+        moves = np.diff(np.column_stack([x, y]), axis=0, prepend=np.nan)
+        rows = np.flatnonzero((moves != 0).any(axis=1))
+        is_named = chart.x.has_rows or chart.y.has_rows
+        for block in rows[:, None] if is_named or not len(rows) else [rows]:
+            yield [*about, *_columns(chart.x, x[block]), *_columns(chart.y, y[block]), *titles]
 
 
 def _is_hidden(axis: Axis) -> bool:
@@ -58,33 +63,30 @@ def _kind(mark: Mark) -> str:
     return {Area: "Band", Boxes: "Bars", Dots: "Dots", Annotation: "Label"}[type(mark)]
 
 
-def _places(mark: Mark, chart: Chart) -> list[tuple[_Place, _Place]]:
+def _places(mark: Mark, chart: Chart) -> tuple[ArrayLike, ArrayLike]:
+    """Return the x and the y of each point or bar, as a position or as the two ends of a range."""
     match mark:
         case Line() if chart.y.has_rows and len(mark.x) == 2 and mark.x[0] == mark.x[1]:
-            return [(mark.x[0], (mark.y[0], mark.y[1]))]
+            return mark.x[:1], [mark.y]
         case Line() | Dots():
-            return list(zip(mark.x, mark.y, strict=True))
+            return mark.x, mark.y
         case Area() if chart.y.has_rows:
-            return [((mark.x[0], mark.x[-1]), (mark.low[0], mark.high[0]))]
+            return [(mark.x[0], mark.x[-1])], [(mark.low[0], mark.high[0])]
         case Area():
-            return list(zip(mark.x, zip(mark.low, mark.high, strict=True), strict=True))
+            return mark.x, np.column_stack([mark.low, mark.high])
         case Boxes():
-            return [((left, right), (bottom, top)) for left, right, bottom, top in mark.edges]
+            edges = np.reshape(mark.edges, (-1, 4))
+            return edges[:, :2], edges[:, 2:]
         case Annotation():
-            return [(mark.x, mark.y)]
+            return [mark.x], [mark.y]
 
 
-def _cells(axis: Axis, place: _Place) -> list[Cell]:
-    """Return the value, the low end and the high end, of which some are empty."""
+def _columns(axis: Axis, places: Array) -> list[Column]:
+    """Return the values, the low ends and the high ends, of which some are empty."""
     if axis.has_rows:
-        low, high = sorted(place) if isinstance(place, tuple) else (place, place)
+        low, high = places.min(), places.max()
         _, name = min(axis.ticks or (), key=lambda tick: abs(tick[0] - (low + high) / 2))
         return [" ".join(name.split()) if high - low < 1 else "All rows", "", ""]
-    if isinstance(place, tuple):
-        return ["", *(_value(axis, end) for end in sorted(place))]
-    return [_value(axis, place), "", ""]
-
-
-def _value(axis: Axis, position: float) -> Cell:
-    value = axis.reading.value(float(position))
-    return float(f"{value:.10g}") if math.isfinite(value) else ""
+    if places.ndim == 2:
+        return ["", *axis.reading.values(np.sort(places).T)]
+    return [axis.reading.values(places), "", ""]

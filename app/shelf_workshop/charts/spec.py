@@ -6,6 +6,9 @@ from dataclasses import dataclass, replace
 from textwrap import fill
 from typing import Literal
 
+import numpy as np
+
+from elicitation_core.arrays import Array
 from shelf_workshop.workshop.meeting.seats import letter_index
 
 INK, GREY, PALE = "#1b2733", "#6b7785", "#dde3e9"
@@ -40,11 +43,12 @@ class Reading:
     # Where zero has been put on a log scale, which has no place for it.
     zero: float | None = None
 
-    def value(self, position: float) -> float:
-        """Convert a position on the axis to the number that it stands for."""
-        if self.zero is not None and math.isclose(position, self.zero, abs_tol=1e-12):
-            return 0
-        return 10**position if self.is_log else position / self.unit
+    def values(self, positions: Array) -> Array:
+        """Convert positions on the axis to the numbers that they stand for."""
+        numbers = 10**positions if self.is_log else positions / self.unit
+        if self.zero is None:
+            return numbers
+        return np.where(np.isclose(positions, self.zero, rtol=1e-9, atol=1e-12), 0.0, numbers)
 
 
 PLAIN, LOGARITHMIC = Reading(), Reading(is_log=True)

@@ -47,13 +47,13 @@ class Font(NamedTuple):
         A text that is too long loses its middle, since names often differ only at their ends.
         """
         lines = [
-            line for part in printable(text).splitlines() for line in self._broken(part, width)
+            line for part in printable(text).splitlines() for line in _broken(self, part, width)
         ]
         if len(lines) <= max(1, most_lines):
             return lines
         whole = " ".join(printable(text).split())
         if most_lines > 1:
-            start = self._broken(whole, width)
+            start = list(_broken(self, whole, width))
             if len(start) <= most_lines:
                 return start
             return [*start[: most_lines - 1], "…" + self._end(whole, width - self.width("…"))]
@@ -66,18 +66,6 @@ class Font(NamedTuple):
         """Return as much of the end of a text as fits."""
         widths = np.cumsum([self.width(letter) for letter in reversed(text)])
         return text[len(text) - int(np.searchsorted(widths, width, "right")) :].strip()
-
-    def _broken(self, text: str, width: float) -> list[str]:
-        """Wrap one paragraph at its spaces, and within any word that is wider than a line."""
-        lines, used, width = [""], 0.0, width + 1e-6
-        for word in re.findall(r" ?[^ ]+", " ".join(text.split())):
-            for piece in [word] if self.width(word.lstrip()) <= width else word:
-                used += self.width(piece)
-                if used > width and lines[-1]:
-                    lines.append("")
-                    used = self.width(piece.lstrip())
-                lines[-1] += piece
-        return [line.strip() for line in lines if line.strip()]
 
     def block(
         self, lines: Sequence[str], x: float, top: float, anchor: float = 0, colour: str = INK
@@ -98,3 +86,17 @@ class Font(NamedTuple):
             line._replace(x=line.y, y=middle, runs_upwards=True)
             for line in self.block(lines, 0, left, 0.5)
         ]
+
+
+@lru_cache(2048)
+def _broken(font: Font, text: str, width: float) -> tuple[str, ...]:
+    """Wrap one paragraph at its spaces, and within any word that is wider than a line."""
+    lines, used, width = [""], 0.0, width + 1e-6
+    for word in re.findall(r" ?[^ ]+", " ".join(text.split())):
+        for piece in [word] if font.width(word.lstrip()) <= width else word:
+            used += font.width(piece)
+            if used > width and lines[-1]:
+                lines.append("")
+                used = font.width(piece.lstrip())
+            lines[-1] += piece
+    return tuple(line.strip() for line in lines if line.strip())

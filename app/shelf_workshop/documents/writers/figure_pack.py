@@ -1,7 +1,7 @@
 """Writes a document's figures as a zip file: each as SVG and PNG, with its numbers."""
 
-import csv
 import io
+import pickle
 import re
 import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -10,11 +10,13 @@ from functools import cache
 from textwrap import shorten
 
 from shelf_workshop.charts import matplotlib_backend, plotted
+from shelf_workshop.charts.paper import png, svg
 from shelf_workshop.charts.paper.layout import CONFIDENTIAL
-from shelf_workshop.charts.plotted import Cell
+from shelf_workshop.charts.plotted import Column
 from shelf_workshop.charts.spec import Chart, Figure
 from shelf_workshop.documents.document import Document, Exhibit
 from shelf_workshop.documents.file_names import slug
+from shelf_workshop.documents.writers.digits import csv_lines
 from shelf_workshop.files.shelf_panels import as_text
 from shelf_workshop.presentation import marks
 from shelf_workshop.workshop.texts import printable
@@ -39,6 +41,8 @@ def write(document: Document, progress: Callable[[float], None] = lambda done: N
     figures = [(e, e.content) for e in document.exhibits if isinstance(e.content, Figure)]
     index = [document.title, document.subtitle, *document.notices]
     index.append(_GUIDE if figures else "The document has no figures.")
+    # The report repeats some of the record's figures, which are drawn once.
+    drawn = dict[bytes, list[tuple[str, bytes]]]()
     with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
         for done, (exhibit, figure) in enumerate(figures, 1):
             number = f"{exhibit.number:0{len(str(figures[-1][0].number))}}"
@@ -46,7 +50,9 @@ def write(document: Document, progress: Callable[[float], None] = lambda done: N
             stem = slug(
                 shorten(f"Figure {number} {marks.barred(exhibit.caption)}", 70, placeholder="")
             )
-            files = {stem + ending: file for ending, file in _files(figure)}
+            if (key := pickle.dumps(figure)) not in drawn:
+                drawn[key] = list(_files(figure))
+            files = {stem + ending: file for ending, file in drawn[key]}
             for name, file in files.items():
                 _add(archive, name, file)
             index.append(_entry(exhibit, figure, files))
@@ -60,7 +66,8 @@ def _add(archive: zipfile.ZipFile, name: str, file: bytes) -> None:
     # An entry made this way has no date, so the same document gives the same bytes.
     entry = zipfile.ZipInfo(name)
     entry.external_attr = 0o644 << 16
-    archive.writestr(entry, file, zipfile.ZIP_DEFLATED, compresslevel=3)
+    method = zipfile.ZIP_STORED if name.endswith(".png") else zipfile.ZIP_DEFLATED
+    archive.writestr(entry, file, method, compresslevel=1)
 
 
 def _labelled(text: str) -> str:
@@ -83,17 +90,17 @@ def _entry(exhibit: Exhibit, figure: Figure, names: Iterable[str]) -> str:
 
 def _files(figure: Figure) -> Iterator[tuple[str, bytes]]:
     panels = [replace(panel, title=marks.plain(panel.title)) for panel in figure.panels]
-    drawn = replace(figure, panels=panels)
-    yield ".svg", matplotlib_backend.image(drawn, "svg")
-    yield ".png", matplotlib_backend.image(drawn, "png", dpi=DPI)
+    page = matplotlib_backend.laid_out(replace(figure, panels=panels))
+    yield ".svg", svg.write(*page)
+    yield ".png", png.write(*page, DPI)
     charts = [
         ([panel.title or str(number), CONFIDENTIAL if panel.is_confidential else ""], panel.chart)
         for number, panel in enumerate(figure.panels, 1)
         if panel.chart
     ]
-    rows = [[*panel, *row] for panel, chart in charts for row in plotted.numbers(chart)]
-    if rows:
-        yield "-plotted.csv", _csv([[*_PANEL_HEADER, *plotted.HEADER], *rows])
+    blocks = [[*panel, *block] for panel, chart in charts for block in plotted.numbers(chart)]
+    if blocks:
+        yield "-plotted.csv", _csv([[*_PANEL_HEADER, *plotted.HEADER], *blocks])
     if tables := list(_tables(charts)):
         yield "-table.csv", _csv(tables)
 
@@ -110,13 +117,11 @@ def _tables(charts: Iterable[tuple[list[str], Chart]]) -> Iterator[list[str]]:
         yield from ([*panel, *row] for row in chart.table.rows)
 
 
-def _csv(rows: Iterable[Sequence[Cell]]) -> bytes:
+def _csv(blocks: Iterable[Sequence[Column]]) -> bytes:
     cell = cache(_safe_cell)
-    csv.writer(text := io.StringIO()).writerows(
-        [cell(value) if isinstance(value, str) else value for value in row] for row in rows
-    )
+    safe = ([cell(c) if isinstance(c, str) else c for c in block] for block in blocks)
     # Without the byte-order mark, Excel would not read it as UTF-8.
-    return text.getvalue().encode("utf-8-sig")
+    return "".join(csv_lines(block, 10, "\r\n") for block in safe).encode("utf-8-sig")
 
 
 def _safe_cell(cell: str) -> str:
