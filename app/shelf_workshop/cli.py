@@ -165,7 +165,7 @@ def score(
     ] = 0,
     power: Annotated[float, typer.Option(help="The calibration power.")] = 1,
 ) -> None:
-    """Score a study's experts and decision makers under the Classical Model."""
+    """Score a study's experts, and weighted pools of them, with Cooke's Classical Model."""
     import pandas as pd
 
     from elicitation_core import read_excalibur

@@ -169,7 +169,7 @@ class Belief:
                 return peak(density)
         raise NoFitError(
             "This model's parameters cannot be estimated from the data and the elicited "
-            "distribution."
+            "distribution. Choose another model or another analysis."
         )
 
     def _path(

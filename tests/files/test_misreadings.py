@@ -85,7 +85,7 @@ def test_a_codebook_on_another_sheet_is_heeded(file, codebook, asks):
 )
 def test_a_column_that_reverses_the_codes_is_asked_about(file, header, dead, alive):
     top = f"time,status,arm,{header}\n"
-    with pytest.raises(UndecidedError, match=f"By column “{header}”"):
+    with pytest.raises(UndecidedError, match=f"Column “{header}” suggests"):
         ec.read_survival(file(f"{top}1,1,a,{dead}\n2,2,a,{alive}\n"))
     progressed = f"{top}1,2,a,{alive}\n2,2,a,{alive}\n3,2,a,{dead}\n4,1,a,{alive}\n"
     assert ec.read_survival(file(progressed))["a"].events == 3

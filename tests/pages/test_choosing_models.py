@@ -72,7 +72,7 @@ def test_the_gain_follows_each_decision_and_is_the_one_that_is_recorded(meeting,
     tab = opened(page).fill("Standardised mortality ratio", "1.5")
     (proposed,) = gains_shown(tab)
     assert proposed[0] > 1 and f"Gain with {colon.TREATED} versus {colon.CONTROL}" in tab.text
-    assert "assumed to be independent" in tab.text and "is proposed, because" in tab.text
+    assert "assumed to be independent" in tab.text and "is proposed. Of the models" in tab.text
 
     tab.fill(CHANGE, "joint_exp").fill("Decision on Joint exponential", 0)
     tab.fill("Base-case model", "joint_exp").fill("Base-case analysis", "fitted")
@@ -164,7 +164,10 @@ def test_uploaded_curves_go_through_the_three_steps_and_into_the_record(meeting,
     tab.widget("The file's unit").set_value("months")
     tab.unfold(fold).widget("Add these curves").click()
     assert f"{NAME} ({colon.CONTROL}). No draws, to 30 years." in tab.unfold(fold).text
-    assert "before the horizon, so these curves are left out" in tab.fill("Time horizon", "35").text
+    assert (
+        "before the time horizon, so these curves are left out"
+        in tab.fill("Time horizon", "35").text
+    )
     (name,) = meeting.state.own_curves
     if tab.fill("Time horizon", "30").fill(CHANGE, name).widget("Decision on your curves").value:
         tab.fill("Decision on your curves", 0).fill("Why your curves", "It is the company's.")

@@ -20,9 +20,9 @@ from tests.meeting import Meeting, as_text
 
 def size_the_veterans(lead):
     lead.press("Size a trial").fill("A name for", "Phase III").fill("Design and test", "logrank")
-    lead.fill("Survival at the end of follow-up with the treatment", "b + 0.1")
+    lead.fill("Survival at the end of follow-up with the treatment", "b + 10%")
     lead.fill("Survival at the end of follow-up with the control", "a").fill(
-        "Probability of no effect", "20"
+        "Prior probability of no effect", "20"
     )
     return lead.press("Save the trial")
 
@@ -37,6 +37,7 @@ def test_a_trial_is_sized_once_its_inputs_have_results_and_follows_them(meeting,
     usual = math.ceil(ec.size_trial("logrank", treated.ppf(0.5) + 0.1, control.ppf(0.5)).at_medians)
     said = f"the trial needs {usual} patients in each arm"
     shown = page("recorder", section="size").text
+    assert "is given by “Alive at 250 days (test)” + 10 percentage points." in shown
     assert said in shown and "Equal weights" in shown and "Expert D" in shown
     assert all(said in as_text(meeting.session(), describe) for describe in (report, record))
 

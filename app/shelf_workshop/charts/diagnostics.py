@@ -59,7 +59,7 @@ def log_cumulative_hazard(arms: Mapping[str, Evidence], survival: Survival) -> C
         _log_axis(f"Time in {survival.time_unit}", [x for line in lines for x in line.x]),
         _log_axis("Cumulative hazard", [y for line in lines for y in line.y]),
         lines,
-        Table(["Arm", *map(survival.time, tabled)], rows),
+        Table(["Cumulative hazard", *map(survival.time, tabled)], rows),
         height=1.2,
     )
 
@@ -93,7 +93,7 @@ def smoothed_hazard(appraisal: Appraisal, shown: Sequence[str], survival: Surviv
             Line(smoothed.times, smoothed.hazard, INK, "The trial, smoothed", width=3.5),
         ],
         Table(
-            ["", *map(survival.time, tabled)],
+            [f"Hazard per {survival.time_unit[:-1]}", *map(survival.time, tabled)],
             [["The trial, smoothed", *map(models.rate, observed)], *rows],
         ),
         height=1.3,

@@ -29,7 +29,7 @@ def caution(handover: Handover, survival: Survival) -> str:
         f"Its probabilities differ from the experts' by at most {points(handover.error)} "
         "percentage points."
         if handover.error >= 0.0005
-        else "The match is almost exact."
+        else "Its parameters reproduce that distribution almost exactly."
     )
     return (
         f"This table is for the {handover.package} R package only. It gives the experts' "

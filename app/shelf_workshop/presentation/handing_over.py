@@ -29,9 +29,8 @@ PAIRING = (
     "base case is capped in the same way."
 )
 LOWERING = (
-    "The last three columns show the effect of capping with the base-case models: the share of "
-    "draws that were lowered anywhere by more than 0.1 percentage points, the largest fall in the "
-    "mean curve, and the reduction in mean survival."
+    "The table shows the effect of capping on the base-case models. “Draws lowered” counts those "
+    "in which survival fell by more than 0.1 percentage points at any time."
 )
 
 

@@ -60,6 +60,9 @@ def _named_inputs(sizing: Sizing, session: Session) -> list[str]:
     sentences = []
     for label, formula in zip(DESIGNS[sizing.design].inputs, sizing.formulas, strict=True):
         named = re.sub(r"\w+", lambda word: meanings.get(tidy(word[0]), word[0]), formula)
+        if re.fullmatch(r"\w+ *[+-] *[\d.]+ *%", formula):
+            # "A rate + 10%" would be read as a tenth more.
+            named = f"{named[:-1].rstrip()} percentage points"
         sentences.append(f"{label} is {'fixed at' if named == formula else 'given by'} {named}.")
     return sentences
 

@@ -44,9 +44,9 @@ ABOUT_SCORES = (
 
 ABOUT_COMPARISON = (
     "Performance weights were cross-validated: the pooled answer to each seed question used "
-    "weights calculated from the other seed questions. Higher is better for statistical accuracy, "
-    "information and the quadratic score. Lower is better for width, ALRE, the logarithmic score "
-    "and squared error."
+    "weights calculated from the other seed questions. Higher is better for statistical "
+    "accuracy, information and the quadratic score. Lower is better for width, the average "
+    "log-ratio error (ALRE), the logarithmic score and squared error."
 )
 
 
@@ -181,7 +181,7 @@ def comparison_tables(found: Comparison, levels: Sequence[float]) -> Iterator[tu
         Table(
             [
                 "Who",
-                public(f"Calibration (aim: {inside})"),
+                public(f"True values inside the {inside} interval"),
                 "Width (informativeness)",
                 "ALRE",
                 "Logarithmic",

@@ -48,10 +48,10 @@ class RevealPages(StepPages):
         if not view.current.revealed:
             return None
         band = (
-            " Between the two dashed lines is where the figure would end up if the patients' risk "
-            "stayed the same from year to year. That is not a prediction, only something to "
-            "compare with. A figure higher than that would need the risk to fall, and a lower "
-            "figure would need it to rise."
+            " If the patients' risk stayed the same from year to year, survival would end up "
+            "between the two dashed lines. That is not a prediction, only something to compare "
+            "with. Higher survival would need the risk to fall, and lower survival would need it "
+            "to rise."
         )
         return (
             f"Each bar shows one person's answer.{band if view.current.scenario else ''} Please "

@@ -133,6 +133,6 @@ def _other(table: FileTable, column: int) -> Characteristic:
         elif len(values) <= min(MAX_CATEGORIES, len(cells) / 2):
             return tuple(None if is_missing(cell) else cell[:60] for cell in cells)
     raise InputError(
-        f"“{header}” could identify patients, so it cannot be kept. A characteristic is a "
-        f"measurement, or has at most {MAX_CATEGORIES} categories."
+        f"“{header}” could identify patients, so it cannot be kept. A column can be kept only if "
+        f"it holds numerical measurements, or has at most {MAX_CATEGORIES} different values."
     )

@@ -59,7 +59,8 @@ def require_one_block(table: FileTable, has_arms: bool) -> None:
         arms = {} if has_arms else {"Each block is an arm": {"arm": BLOCK}}
         raise UndecidedError(
             f"The rows come in blocks, one under another: {quoted(names)}. If those are different "
-            "endpoints, save each as a file of its own.",
+            "endpoints, add a column that names each row's endpoint, or upload each block "
+            "separately.",
             "ignore" if has_arms else "arm",
             {**arms, "Pool the blocks": {"ignore": [BLOCK]}},
         )

@@ -152,7 +152,11 @@ def _absence_and_detour_controls(desk: Desk) -> None:
     if view.step.rules.phase == "before" or view.pause is not None:
         return
     with st.expander("Go back, skip or adjourn", key="detours"):
-        text.say("The record lists each of these as a departure from the protocol.", style="quiet")
+        text.say(
+            "The record lists going back, skipping a step or adjourning as a departure from the "
+            "protocol.",
+            style="quiet",
+        )
         back = Form(desk, "go-back")
         visited = {
             line.step.id: line.title

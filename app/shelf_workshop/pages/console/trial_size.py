@@ -30,7 +30,7 @@ from shelf_workshop.workshop.service.live import Workshop
 _RATES = {
     "alpha": ("Significance level, two-sided", parse_significance),
     "power": ("Power", parse_proportion),
-    "no_effect": ("Probability of no effect", parse_proportion),
+    "no_effect": ("Prior probability of no effect", parse_proportion),
 }
 # The form lists the log-rank test once, and then asks how its effect is given.
 _LOG_RANK = {"logrank": "Survival in each arm", "hazard_ratio": "A hazard ratio"}

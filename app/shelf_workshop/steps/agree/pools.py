@@ -55,8 +55,8 @@ def adopt(desk: Desk, unfolded: bool) -> None:
             form.line("reason", "Why use the pool anyway?")
         else:
             text.say(
-                "The experts do not disagree significantly, so you can propose the pool of their "
-                "distributions as the RIO distribution."
+                "No two experts disagree significantly by the protocol's rule, so you can "
+                "propose the pool of their distributions as the RIO distribution."
             )
         with navigation.folded("Kind of pool, weights and families", form.key("recipe")) as is_open:
             if is_open:

@@ -128,7 +128,7 @@ def for_circulation(desk: Desk) -> None:
     unnamed = "" if desk.view.is_finished else " Until the meeting has finished, they name nobody."
     text.say(
         "These files contain everything that the group has been shown so far. Each expert has a "
-        f"new letter, which cannot be linked to their name.{unnamed}"
+        f"new letter, and the files do not say whose letter is whose.{unnamed}"
     )
     with st.container(key="before-export"):
         _before_export(desk)

@@ -19,8 +19,11 @@ from shelf_workshop.workshop.questions.challenges import conflicts
 from shelf_workshop.workshop.questions.quantities import Quantity
 
 _SIGNS = {
-    "above_trial": "is above the trial's upper confidence limit, so they may be counting patients "
-    "who have already had the event",
+    "above_trial": (
+        "includes values that are higher than survival at the end of follow-up (its upper 95% "
+        "confidence limit). Survival can only fall, so they may be counting patients who have "
+        "already had the event"
+    ),
     "percent": "is entirely below 1%, so they may have typed proportions instead of percentages",
     "gap": "is too coarse for a smooth curve, so narrower bins may be needed",
 }

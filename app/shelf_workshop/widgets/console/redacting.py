@@ -57,10 +57,11 @@ def marking(desk: Desk) -> None:
             text.say(ROUGHLY if console.figures_only else "", style="quiet")
         text.heading("Quantities", 3)
         text.say(
-            "Marking a quantity makes everything about it confidential, including its name, "
-            "however its trial is marked. If its arm has subgroups, all of the trial's figures "
-            "for that arm become confidential too, because a reader could otherwise work out the "
-            "missing ones by subtraction."
+            "Marking a quantity makes everything about it confidential, including its name, even "
+            "if its trial is not marked. If its arm is divided into subgroups, the trial's "
+            "results for the whole arm and for every subgroup become confidential too. "
+            "Otherwise, a reader could work out a hidden subgroup's results by subtracting the "
+            "others from the total."
         )
         for quantity, findings in desk.view.findings.items():
             is_own = quantity in console.marked

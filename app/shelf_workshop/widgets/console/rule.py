@@ -15,10 +15,13 @@ from shelf_workshop.workshop.meeting.rules import AGGREGATIONS, BACKGROUNDS, Rul
 
 _SETTINGS = {"overshoot": "Overshoot", "cut_off": "Cut-off", "power": "Calibration power"}
 _ABOUT_SETTINGS = (
-    "These are the Classical Model's settings. Information is measured against the background "
-    "measure, over the range of all the answers. The overshoot widens that range by a proportion "
-    "at each end. An expert whose statistical accuracy is below the cut-off gets no weight. A "
-    "calibration power below 1 scores the experts as if there had been fewer seed questions."
+    "These are the settings of Cooke's Classical Model, and the defaults suit most workshops. An "
+    "expert's information score says how much narrower their distribution is than a flat one "
+    "that spans all the experts' answers. The background measure says whether that distribution "
+    "is flat on the ordinary (uniform) scale or on the logarithmic scale. The overshoot widens "
+    "it at each end: 0.1 adds 10% of its width. An expert whose statistical accuracy is below "
+    "the cut-off gets no weight. Setting the calibration power below 1 makes the experts' "
+    "statistical accuracy scores more alike, and so evens out their weights."
 )
 
 

@@ -228,10 +228,8 @@ def close(
         respond(quantity, len(elicitation.attempts), True, expert=expert).decide(ctx)
     unanimous = progress.is_unanimous(ctx.state, elicitation, spoken)
     if aloud and not unanimous:
-        raise InputError(
-            "Acceptance by everyone cannot be recorded, because an expert has objected or no "
-            "expert is present."
-        )
+        why = "an expert has objected" if ctx.state.present else "no expert is present"
+        raise InputError(f"Acceptance by everyone cannot be recorded, because {why}.")
     reason = passage(
         reason, "why you are closing without everyone's acceptance", required=not unanimous
     )

@@ -57,8 +57,8 @@ def name_comparator(ctx: Context, trial: str, comparator: TrialArm | None) -> ev
         external = {own: arm.trial for own, arm in named.items() if arm.trial != own}
         if external.keys() & set(external.values()):
             raise InputError(
-                "A trial cannot both supply an external control arm to another trial and use an "
-                "external control itself. Choose a different comparator."
+                "External controls cannot be chained. A trial that supplies the control arm for "
+                "another trial must use one of its own arms as its comparator."
             )
         check_arms_differ(ctx.state.datasets, named)
     return ev.ComparatorNamed(trial=trial, comparator=comparator)

@@ -52,7 +52,8 @@ def _as_named_in(trial: Sequence[DatasetFacts], part: TrialPart) -> TrialPart:
     if unknown := [arm for arm in part.arms if code(arm) not in arms]:
         raise InputError(
             f"“{trial[0].name}” has the arms {quoted(arms.values())}, and not {quoted(unknown)}. "
-            "Use its names for the arms, or give these data a name of their own."
+            "To add these data to that trial, rename their arms to match. To add them as a "
+            "separate trial, give them a different trial name."
         )
     if len({code(arm) for arm in part.arms}) < len(part.arms):
         raise InputError("Give each arm a different name.")
@@ -174,8 +175,8 @@ def waive_life_table(
     why = passage(reason or "", "why no life table applies", required=reason is not None)
     if not why and modelling.rests_on_waiver(ctx.state, later):
         raise InputError(
-            "This reason cannot be removed, because you recorded a choice of models without a "
-            "life table. Add a life table first."
+            "The models in the record were chosen without a life table, and the record must say "
+            "why. Add a life table before you remove your explanation."
         )
     return ev.CutLifeTableWaived(cut=cut, reason=why) if cut else ev.LifeTableWaived(reason=why)
 

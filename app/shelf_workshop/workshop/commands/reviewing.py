@@ -133,10 +133,8 @@ def close_review(
         raise InputError(waiting)
     objects = not all(response.accepts for response in found.responses.latest.values())
     if aloud and (objects or not state.present):
-        raise InputError(
-            "Acceptance by everyone cannot be recorded, because an expert has objected or no "
-            "expert is present."
-        )
+        why = "an expert has objected" if objects else "no expert is present"
+        raise InputError(f"Acceptance by everyone cannot be recorded, because {why}.")
     nobody = not (found.responses.given or found.shown.failure)
     needs_reason = not aloud and bool(objects or silent or nobody)
     reason = passage(

@@ -211,7 +211,10 @@ def _missing_verdict(state: State, step: Step, required: Iterable[Verdict]) -> s
             discussion = hazard_views.discussion(state, quantity)
             if quantity.survival and verdict not in discussion.verdicts:
                 arm, asked = quantity.survival.arm, discussion.question(verdict)
-                return f"Record the group's answer for “{arm}” first: {asked}"
+                return (
+                    f"Before you go on, record the group's answer to this question for “{arm}”: "
+                    f"{asked}"
+                )
     return None
 
 

@@ -66,10 +66,13 @@ def _why_proposed(decisions: DecisionForm) -> str:
     if not fitted:
         return "No fitted model is carried forward."
     able = "" if proposed == fitted[0] else " that can be calibrated"
-    ground = f"the lowest AIC among the models carried forward{able}"
-    if len(decisions.arms) > 1:
-        ground = f"the lowest total AIC among the families carried forward in every arm{able}"
-    return f"{decisions.models[proposed]} is proposed, because it has {ground}."
+    where, summed = (
+        (" in every arm", ", summed over the arms") if len(decisions.arms) > 1 else ("", "")
+    )
+    return (
+        f"{decisions.models[proposed]} is proposed. Of the models carried forward{where}{able}, "
+        f"it has the lowest AIC{summed}."
+    )
 
 
 def _row(decisions: DecisionForm, arm: Arm, name: str) -> None:
