@@ -110,7 +110,7 @@ def give_tertiles(tab, values, drag):
 def reveal(lead, screen):
     lead.press("Next")
     lead.press("Reveal the judgements")
-    for part, words in (("fitted densities", "most believable"), ("cumulative", "or below")):
+    for part, words in (("fitted densities", "most believable"), ("cumulative", "or less")):
         lead.select("On the shared screen", part)
         screen.sees(words)
         screen.photograph(part)

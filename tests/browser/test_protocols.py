@@ -41,7 +41,7 @@ def test_an_idea_workshop_whose_seed_stays_hidden(seats, store):
     expert.sees("must be below your highest plausible value of 98%")
     expert.fill("Best estimate", 90)
     expert.fill("Confidence", 50)
-    expert.sees("80% sure that the true figure is in the range 42.0% to 100.0%", "shortened")
+    expert.sees("your range would be 42.0% to 100.0%", "shortened")
     give(expert, {})
     expert.sees("Question 2 of 2")
     give(expert, dict(zip([*steps, "Confidence"], (0, 40, 15, 90), strict=True)))

@@ -216,7 +216,7 @@ def curves(
         ]
     )
     meaning = (
-        "shows the chance that they give to the true figure being at or below each value"
+        "its height above any value is how sure they are that the true figure is that value or less"
         if as_cdfs
         else "is highest at the values that they find most believable"
     )

@@ -28,14 +28,13 @@ def studies(ratio: Percentiles) -> Chart:
     # Staggered, so that studies which all but agree can still be counted.
     heights = np.add.outer(range(len(ratios)), 0.14 * (2 * np.arange(_STUDIES) % 5 - 2))
     return Chart(
-        "Each dot is one of the 40 studies, and a dot at 2 has twice the odds ratio of the "
-        "middle study. The three clusters show how alike or different the studies could "
-        "plausibly be.",
+        "Each cluster shows one way that the 40 studies could turn out, with a dot for each "
+        "study. A dot at 2 means an odds ratio twice as large as that of the middle study.",
         ruler.axis,
         named_rows(list(ratios)),
         [Dots(ruler.at(effects.ravel()), heights.ravel().tolist(), BLUE, size=6)],
         Table(
-            ["Studies", "Highest ÷ lowest", "Most odds ratios, if a typical one is 1"],
+            ["Studies", "Highest ÷ lowest", "Range of 95% of the odds ratios (typical study = 1)"],
             [
                 [name, ratio.scale.rounded(r), f"{amount(r**-0.5, 3)} to {amount(r**0.5, 3)}"]
                 for name, r in ratios.items()

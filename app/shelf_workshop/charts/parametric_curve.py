@@ -68,9 +68,9 @@ def survival(curve: ParametricCurve, summary: CurveSummary, evidence: Evidence |
         public("90% interval"),
     ]
     return Chart(
-        "The dots are the best guesses, as a percentage of everyone who started. The facilitator "
-        "chose the solid curve's shape, and its 90% interval is shaded. The dashed shapes fit "
-        "equally well.",
+        "The key names four standard shapes of curve, which all fit the answers (dots). The "
+        "facilitator chose the solid one, and its 90% interval is shaded. The second dot "
+        "combines both answers.",
         axis_in(curve.time_unit, curve.horizon, steps=5),
         Axis(f"Patients {curve.measure}", -2, 103, suffix="%"),
         [*marks, Dots(curve.times, judged, INK)],

@@ -128,17 +128,22 @@ def feedback_to_expert(band: Scenario, statement: Statement, survival: Survival)
         side, move = ("below", "rise") if certain == "rising" else ("above", "fall")
         return [
             f"Your whole range, {say(lower)} to {say(upper)}, is {side} the scenario band. This "
-            f"means that you are almost certain that the risk (hazard) will {move} after {after}. "
-            "If you are not that sure, please widen your range."
+            f"means that you are almost certain that the risk (hazard) will {move}, compared with "
+            f"its level in the trial from {after} onwards. If you are not that sure, please widen "
+            "your range."
         ]
     low, high = (_own_limit(statement, side) for side in ("lower", "upper"))
     feedback = {
-        "rising": f"{low}, {say(lower)}, is below the scenario band. A figure that low would need "
-        f"the risk (hazard) to rise after {after}. If you do not think that could happen, please "
-        "raise your lower values.",
-        "falling": f"{high}, {say(upper)}, is above the scenario band. A figure that high would "
-        f"need the risk (hazard) to fall after {after}. If you do not think that could happen, "
-        "please reduce your higher values.",
+        "rising": (
+            f"{low}, {say(lower)}, is below the scenario band. A figure that low would need the "
+            f"risk (hazard) to rise, compared with its level in the trial from {after} onwards. "
+            "If you do not think that could happen, please raise your lower values."
+        ),
+        "falling": (
+            f"{high}, {say(upper)}, is above the scenario band. A figure that high would need the "
+            f"risk (hazard) to fall, compared with its level in the trial from {after} onwards. "
+            "If you do not think that could happen, please reduce your higher values."
+        ),
     }
     return [feedback[c] for c in band.implied_changes(lower, upper)] or [
         "Your range is inside the scenario band, so this check raises no query. It does not "

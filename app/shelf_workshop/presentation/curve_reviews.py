@@ -131,10 +131,10 @@ def difference(comparison: NamedComparison) -> str:
 def chance_of_loss(comparison: NamedComparison) -> str:
     """Say how likely it is that mean survival to the horizon is longer with the comparator."""
     chance = numbers.chance(_difference(comparison).chance_of_loss)
-    living = _living(comparison).removesuffix(" for")
     return (
-        f"Over all {numbers.years(comparison.result.horizon)}, the chance that patients would "
-        f"{living} for less time on average with {comparison.intervention.name} is {chance}."
+        f"Over all {numbers.years(comparison.result.horizon)}, the chance that "
+        f"{comparison.intervention.name} really does worse than {comparison.comparator.name} is "
+        f"{chance}."
     )
 
 
@@ -199,8 +199,8 @@ def concordance_answer(review: ReviewFindings) -> str:
         return f"The group's answer is {CONCORDANCES[review.concordance]}."
     if (usual := review.shown.options[0].concordance) is None:
         return (
-            "For now we assume 5 in 10, which means no link. A higher answer would narrow the "
-            "likely range of the benefit."
+            "For now we assume 5 in 10, like a coin toss. If both curves tend to err the same "
+            "way, we can be surer of the gap between them."
         )
     whose = "for another outcome" if usual.is_borrowed else "earlier"
     return (

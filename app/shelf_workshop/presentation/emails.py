@@ -18,7 +18,7 @@ _FIRST_FORM = (
 _HOW_TO_CORRECT = (
     "The attached form contains what you typed before. Please go to each sheet that is marked "
     "“Not saved yet”, and either correct it or answer the query in the yellow box. If you change "
-    "any numbers, please also answer the question below the chart again."
+    "any numbers, please also answer the yes-or-no question below the chart again."
 )
 
 
@@ -41,7 +41,7 @@ def email(correspondence: Correspondence, files: Sequence[str], signature: str) 
         f"Subject: Your form for “{view.title}”" if files else f"Subject: {view.title}",
         f"Dear {me.person.name},",
         opening,
-        view.purpose if is_first else "",
+        f"Purpose: {view.purpose}" if is_first and view.purpose else "",
         _bulleted(f"Please look at {these_points}:", points),
         _acknowledgement(me),
         _HOW_TO_CORRECT if has_query else "",

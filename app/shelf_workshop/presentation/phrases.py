@@ -93,7 +93,10 @@ def matching(matched: Population) -> str:
     how = (
         "each patient's age and sex" if matched.from_patients else "summary figures for age and sex"
     )
-    return f"General population mortality was matched on {how}. Source: {matched.source}."
+    return (
+        f"The general population was chosen to resemble the trial's patients, using {how}. "
+        f"Source: {matched.source}."
+    )
 
 
 def what_happened(truth: Truth, survival: Survival) -> str:

@@ -19,7 +19,7 @@ def invitation(view: View, name: str, link: str) -> str:
     paragraphs = [
         f"Dear {name},",
         f"We would value your judgement in an expert workshop: {view.title}.",
-        view.purpose,
+        view.purpose and f"Purpose: {view.purpose}",
         "You will be asked what you expect, and how sure you are. You need no statistics, and "
         "nothing to install. This link is yours alone, so please do not forward it:",
         link,

@@ -15,8 +15,8 @@ from shelf_workshop.workshop.privacy.basis import basis
 
 HAZARD = public(
     "The hazard is the percentage of patients who had the event during an interval, out of those "
-    "who were at risk when the interval began. It is adjusted for patients whose follow-up ended "
-    "during the interval."
+    "who were at risk when the interval began. Patients whose follow-up ended during the "
+    "interval count only for as long as they were followed."
 )
 RELIABLE = (
     "The last reliable estimate is the Kaplan-Meier estimate at the latest time with at least ten "

@@ -57,8 +57,8 @@ def feedback(
     low, middle, high = map(percent, chosen.survival[-1])
     said += (
         f" At {end.time(end.target)}, {middle} are {end.outcome} (90% interval {low} to {high}). "
-        f"The dashed curves give other best guesses for that time, from {percent(min(ends))} to "
-        f"{percent(max(ends))}."
+        f"With the other shapes of curve (dashed), that figure would be from {percent(min(ends))} "
+        f"to {percent(max(ends))}."
     )
     return said, [
         charts.survival(relation, summary, first.evidence),

@@ -42,9 +42,9 @@ def feedback(
     assert isinstance(summary, HeterogeneitySummary)
     degree, _ = max(summary.chances.items(), key=lambda pair: pair[1])
     said = (
-        f"The variation between studies is most likely to be {degree}, which means that the "
-        f"highest odds ratio is {charts.spans()[degree]} times the lowest. Could large studies "
-        "really differ as shown below?"
+        f"The variation between studies is most likely to be {degree}. Statisticians use that "
+        f"word when the highest odds ratio is {charts.spans()[degree]} times the lowest. Could "
+        "large studies really differ as shown below?"
     )
     return said, [charts.studies(implied.inputs[0]), charts.degrees(summary.chances)]
 

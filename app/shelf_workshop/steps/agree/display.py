@@ -36,9 +36,10 @@ def draw(room: Room) -> None:
         _questions(room, findings.questions)
     else:
         text.say(
-            "RIO is an imaginary Rational Impartial Observer, who has read the evidence and heard "
-            "everything said today. We will now agree what RIO would believe. It is not a vote, "
-            "and you need not change your own mind.",
+            "RIO is an imaginary Rational Impartial Observer, who has read the evidence and "
+            "heard everything said today. We will now agree what RIO would believe, and draw it "
+            "as a curve of uncertainty, or distribution. It is not a vote, and you need not "
+            "change your own mind.",
             style="large",
         )
         room.group()
@@ -175,7 +176,8 @@ def _cumulative(room: Room, outcomes: Sequence[Outcome]) -> None:
     with left:
         room.chart(content, "cumulative")
         text.say(
-            "The line shows the chance that the true figure is at or below each value.",
+            "Pick a value along the bottom. The line's height there is how sure RIO is that the "
+            "true figure is that value or less.",
             style="quiet",
         )
     with right:

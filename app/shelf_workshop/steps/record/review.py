@@ -18,8 +18,8 @@ def section(desk: Desk, version: str) -> None:
     text.say(
         "The report summarises the workshop, and the record gives the full details. Please check "
         "that they are a fair account. To keep the experts anonymous we have given them new "
-        "letters, so please look for your own answers by their values, which are listed under "
-        "“Answers”."
+        "letters, so please look for your own answers by their values, which you can check on "
+        "your “Answers” page."
     )
     for name, describe in (("report", report), ("record", record)):
         with st.container(horizontal=True):

@@ -7,6 +7,7 @@ from shelf_workshop.presentation.relations import definition, inputs
 from shelf_workshop.widgets import relations, text
 from shelf_workshop.widgets.entry import answer_form
 from shelf_workshop.widgets.expert import answering
+from shelf_workshop.workshop.questions.relations import READY_MADE
 
 
 def pending(desk: Desk) -> str | None:
@@ -45,8 +46,10 @@ def reflection(desk: Desk, name: str) -> None:
             if answer := me.tasks[quantity.id].history.current:
                 text.say(answering.in_words(answer, quantity), f"{quantity.name}:")
             answer_form(desk, me, quantity).opener("Change this answer")
-    with st.expander("How this is worked out", key="working", type="compact"):
-        text.say(definition(relation, view.findings))
+    # A ready-made relation's definition is statistical, and its captions tell the expert enough.
+    if relation.kind not in READY_MADE:
+        with st.expander("How this is worked out", key="working", type="compact"):
+            text.say(definition(relation, view.findings))
 
 
 def change_answers_buttons(desk: Desk) -> None:

@@ -79,10 +79,10 @@ class ChecklistItem(NamedTuple):
 CHECKLIST = {
     "age": ChecklistItem(
         "Age",
-        "The hazard is the risk that the remaining patients face in each period. Part of it "
-        "comes simply from growing older. If that part will be so large after the trial that it "
-        "hides everything else, we will discuss only the extra risk from the disease and its "
-        "treatment.",
+        "The hazard is the risk that the remaining patients face in each period. National "
+        "statistics already tell us how it rises with age. So if ageing will be the main "
+        "influence after the trial, we need your views only on the extra risk from the disease "
+        "and its treatment.",
         "age",
         ("age",),
     ),

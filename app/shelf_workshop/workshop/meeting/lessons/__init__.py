@@ -37,7 +37,6 @@ def other_outcomes(lesson: str, quantities: Iterable[Quantity]) -> str:
     if lesson not in _ABOUT_DEATHS or not others:
         return ""
     return (
-        f"You will be asked how many patients are {listed(others)}. The same ideas apply. The "
-        "curve steps down whenever a patient no longer fits that description, and the hazard is "
-        "the risk of that happening."
+        f"Some questions ask how many patients are {listed(others)}. The same ideas apply, but we "
+        "count everyone who stops fitting that description, and not only those who die."
     )

@@ -53,9 +53,9 @@ _LESSON = Lesson(
     paragraphs=(
         "First think of reasons why the figure could be low, and give your lowest plausible "
         "value. Do the same for the highest. Only then give your best estimate.",
-        "Finally, say how sure you are that the true figure is in your range. So that everyone's "
-        "answers can be compared, we widen or narrow each range until that person would be 80% "
-        "sure of it.",
+        "Finally, say how sure you are that the true figure is in your range. People choose "
+        "different levels of confidence, which makes their ranges hard to compare. So we convert "
+        "everyone's range to the same level, 80% sure.",
     ),
     control="Someone says 30 to 45 minutes, with 35 as their best estimate. They are",
     settings=tuple(f"{confidence}% sure" for confidence in _CONFIDENCES),
@@ -207,8 +207,8 @@ class FourStep(BaseStatement):
             else ""
         )
         return (
-            "you are 80% sure that the true figure is in the range "
-            f"{self._standardised(scale)}.{capped}"
+            "for you to be 80% sure, which is the level that we use for everyone, your range "
+            f"would be {self._standardised(scale)}.{capped}"
         )
 
     def quantiles_at(self, levels: tuple[float, ...]) -> Sequence[float] | None:

@@ -20,9 +20,10 @@ _LESSON = Lesson(
     paragraphs=(
         "First you give a lower and an upper limit. If the true figure turned out to be outside "
         "them, you would be astonished, and would suspect an error.",
-        "Next comes the median, or your best guess: the true figure is as likely to be above it as "
-        "below it. Finally, the two quartiles split each half again, which leaves four ranges that "
-        "are equally likely.",
+        "Next comes the median, or your best guess: the true figure is as likely to be above it "
+        "as below it. Finally, your lower quartile splits the range below your median into two "
+        "equally likely parts, and your upper quartile does the same above it. That makes four "
+        "equally likely ranges.",
         "They are seldom equally wide. The inner two are usually narrower, because values "
         "near the median are the most believable.",
     ),

@@ -279,9 +279,11 @@ class EqualRanges(StatedValues):
                 to_limit, to_median = (abs(value - x) / max(value, x) for x in (limit, median))
             if to_limit < to_median * (1 - 1e-9):
                 found[f"near_{side}"] = (
-                    f"Your {side} {cuts.name}, {say(value)}, is nearer your {side} limit than your "
-                    f"median. That means a {cuts.chance} chance that the true figure is between "
-                    f"{say(min(value, limit))} and {say(max(value, limit))}, right beside values "
-                    f"that you have ruled out. A {cuts.name} is usually nearer the median."
+                    f"Your {side} {cuts.name}, {say(value)}, is nearer your {side} limit than "
+                    f"your median. That means a {cuts.chance} chance that the true figure is "
+                    f"between {say(min(value, limit))} and {say(max(value, limit))}, although you "
+                    "would be astonished by a figure only slightly "
+                    f"{'lower' if side == 'lower' else 'higher'}. A {cuts.name} is usually nearer "
+                    "the median."
                 )
         return found

@@ -42,7 +42,7 @@ class Heterogeneity(ReadyMade):
             "run from 0.8 to 1.2, the answer is 1.5. If they would run from 1 to 3, it is 3. If "
             "they would all be the same, it is 1."
         )
-        name = f"Ratio of highest to lowest effect on {self.measure} ({about})"
+        name = f"Ratio of highest to lowest effect on {self.measure} across studies ({about})"
         return [Question(name, definition, Scale.of("positive", lower=1, log=True))]
 
     def outputs(self, inputs: Sequence[JudgedInput]) -> list[Output]:
