@@ -123,7 +123,7 @@ def test_every_seat_gets_the_curves_from_the_reveal_to_rios_fit(meeting, page):
     meeting.lead(move(Place(step=f"rio:{control}", part="compare")))
     shown("RIO")
     meeting.lead(move(Place(step=f"rio:{control}", part="cumulative")))
-    assert "at or below each value" in screen.run().text
+    assert "that value or less" in screen.run().text
 
 
 def test_the_median_is_put_as_patients_and_yearly_risks(meeting, page):
