@@ -216,12 +216,13 @@ def curves(
         ]
     )
     meaning = (
-        "its height above any value is how sure they are that the true figure is that value or less"
+        "Pick a value along the bottom. The curve's height there is how sure that expert is that "
+        "the true figure is that value or less."
         if as_cdfs
-        else "is highest at the values that they find most believable"
+        else "It is highest at the values that they find most believable."
     )
     return Chart(
-        f"Each curve is drawn from one expert's answer, and {meaning}.",
+        f"Each curve is drawn from one expert's answer. {meaning}",
         ruler.axis,
         _CUMULATIVE if as_cdfs else Axis("", 0, top, ticks=[]),
         marks,

@@ -56,7 +56,7 @@ def degrees(chances: Mapping[str, float]) -> Chart:
     rows = [(name.capitalize(), span, chances[name]) for name, span in spans().items()]
     return Chart(
         "The bars show how likely each level of variation is. The numbers in brackets are the "
-        "highest odds ratio divided by the lowest.",
+        "highest odds ratio divided by the lowest, leaving out the two extreme studies.",
         Axis("Chance", 0, 135, [(x, f"{x}%") for x in (0, 50, 100)], grid=False),
         named_rows([f"{name}\n({span})" for name, span, _ in rows]),
         [

@@ -69,8 +69,8 @@ def survival(curve: ParametricCurve, summary: CurveSummary, evidence: Evidence |
     ]
     return Chart(
         "The key names four standard shapes of curve, which all fit the answers (dots). The "
-        "facilitator chose the solid one, and its 90% interval is shaded. The second dot "
-        "combines both answers.",
+        "facilitator chose the solid one, and its 90% interval is shaded. The second dot is the "
+        "two answers multiplied together, to count everyone who started.",
         axis_in(curve.time_unit, curve.horizon, steps=5),
         Axis(f"Patients {curve.measure}", -2, 103, suffix="%"),
         [*marks, Dots(curve.times, judged, INK)],

@@ -207,8 +207,8 @@ class FourStep(BaseStatement):
             else ""
         )
         return (
-            "for you to be 80% sure, which is the level that we use for everyone, your range "
-            f"would be {self._standardised(scale)}.{capped}"
+            f"your range would be {self._standardised(scale)} if you had to be 80% sure of it. We "
+            f"convert everyone's range to that level.{capped}"
         )
 
     def quantiles_at(self, levels: tuple[float, ...]) -> Sequence[float] | None:

@@ -281,9 +281,8 @@ class EqualRanges(StatedValues):
                 found[f"near_{side}"] = (
                     f"Your {side} {cuts.name}, {say(value)}, is nearer your {side} limit than "
                     f"your median. That means a {cuts.chance} chance that the true figure is "
-                    f"between {say(min(value, limit))} and {say(max(value, limit))}, although you "
-                    "would be astonished by a figure only slightly "
-                    f"{'lower' if side == 'lower' else 'higher'}. A {cuts.name} is usually nearer "
-                    "the median."
+                    f"between {say(min(value, limit))} and {say(max(value, limit))}, which is a "
+                    f"lot for values so close to your limit. A {cuts.name} is usually nearer the "
+                    "median."
                 )
         return found
