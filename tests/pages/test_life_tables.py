@@ -47,7 +47,7 @@ def test_a_reason_stands_in_for_the_table_and_stays_while_a_choice_rests_on_it(m
     meeting.choose_models(meeting.standard, TEN_YEARS)
     assert Book(curves(meeting)).said("Why none applies") == WHY
     assert WHY in as_text(meeting.session())
-    with pytest.raises(InputError, match="before you remove your explanation"):
+    with pytest.raises(InputError, match="no life table cannot be removed"):
         meeting.lead(data.waive_life_table(None))
 
 
@@ -108,7 +108,7 @@ def test_a_reason_given_on_a_later_cut_reaches_its_addendum_and_not_the_record(m
     said = as_text(meeting.workshop.addendum(HOST, cut), addendum)
     assert "No life table was used." in said and WHY in said
     assert Book(curves(meeting, cut=cut)).said("Why none applies") == WHY
-    with pytest.raises(InputError, match="before you remove your explanation"):
+    with pytest.raises(InputError, match="no life table cannot be removed"):
         meeting.lead(data.waive_life_table(None, cut))
     with pytest.raises(InputError, match="need a life table"):
         meeting.choose_models(meeting.standard, TEN_YEARS)

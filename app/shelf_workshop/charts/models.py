@@ -68,8 +68,9 @@ def _by_time(models: Models, survival: Survival, times: Sequence[float], hazard:
     def cells(model: SurvivalModel | BestEstimate) -> Iterable[str]:
         return map(rate, model.hazard(times)) if hazard else map(percent, model.survival(times))
 
+    first = f"Model's hazard per {survival.time_unit[:-1]}" if hazard else "Model"
     return Table(
-        ["Model", *map(survival.time, times)],
+        [first, *map(survival.time, times)],
         [[model.label, *cells(model)] for model in models.values()],
     )
 

@@ -25,7 +25,7 @@ ACCEPT = "Are these curves a fair picture of what you would expect to see in the
 CONCORDANCE_HELP = (
     "Answer 5 in 10 if one tells you nothing about the other. Answer higher if a surprise with "
     "one treatment, good or bad, would probably happen with the other too. Both curves would "
-    "then move together, and the gap between them would change less."
+    "then move together, so we could be surer about the gap between them."
 )
 # The table of landmarks has room for this many times on the shared screen.
 _MOST_LANDMARKS = 4

@@ -202,7 +202,10 @@ def _as_qx(values: tuple[float, ...], holds: Measure | None) -> tuple[float, ...
     if holds != "survivors":
         return values
     if len(values) < 2 or not values[0] or any(a < b for a, b in pairwise(values)):
-        raise InputError("Numbers still alive must start above zero, and never rise with age.")
+        raise InputError(
+            "The life table's column of survivors (lx) must start above zero, and never rise "
+            "with age."
+        )
     return tuple(1 - b / a for a, b in pairwise(values) if a)
 
 

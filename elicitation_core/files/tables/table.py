@@ -193,8 +193,8 @@ class FileTable:
                     rows,
                     "It is not clear whether the comma or point there marks decimals or "
                     "thousands. If it marks thousands, save the file without thousands "
-                    "separators. If it marks decimals, save the file with four decimal places, "
-                    "so that it cannot be misread.",
+                    "separators. If it marks decimals, add a fourth decimal place, since exactly "
+                    "three digits could be read as thousands.",
                 )
         mark = "," if misfits["."] else "."
         values = {cell: float(respelled(cell, mark)) for cell in distinct}

@@ -55,8 +55,9 @@ def adopt(desk: Desk, unfolded: bool) -> None:
             form.line("reason", "Why use the pool anyway?")
         else:
             text.say(
-                "No two experts disagree significantly by the protocol's rule, so you can "
-                "propose the pool of their distributions as the RIO distribution."
+                "The experts do not disagree significantly, so you can propose the pool of their "
+                "distributions as the RIO distribution. A disagreement is significant if one "
+                "expert gives at least a 1 in 4 chance to values that another thinks implausible."
             )
         with navigation.folded("Kind of pool, weights and families", form.key("recipe")) as is_open:
             if is_open:

@@ -58,10 +58,9 @@ def marking(desk: Desk) -> None:
         text.heading("Quantities", 3)
         text.say(
             "Marking a quantity makes everything about it confidential, including its name, even "
-            "if its trial is not marked. If its arm is divided into subgroups, the trial's "
-            "results for the whole arm and for every subgroup become confidential too. "
-            "Otherwise, a reader could work out a hidden subgroup's results by subtracting the "
-            "others from the total."
+            "if its trial is not marked. In a trial with subgroups, it also hides all the "
+            "trial's results for that quantity's arm. Otherwise, a reader could work out one "
+            "subgroup's results by subtracting the others from the total."
         )
         for quantity, findings in desk.view.findings.items():
             is_own = quantity in console.marked

@@ -57,8 +57,8 @@ def name_comparator(ctx: Context, trial: str, comparator: TrialArm | None) -> ev
         external = {own: arm.trial for own, arm in named.items() if arm.trial != own}
         if external.keys() & set(external.values()):
             raise InputError(
-                "External controls cannot be chained. A trial that supplies the control arm for "
-                "another trial must use one of its own arms as its comparator."
+                "That arm cannot be the comparator, because one of these two trials would then "
+                "both lend a control arm and borrow one. Choose a different comparator."
             )
         check_arms_differ(ctx.state.datasets, named)
     return ev.ComparatorNamed(trial=trial, comparator=comparator)

@@ -175,8 +175,8 @@ def waive_life_table(
     why = passage(reason or "", "why no life table applies", required=reason is not None)
     if not why and modelling.rests_on_waiver(ctx.state, later):
         raise InputError(
-            "The models in the record were chosen without a life table, and the record must say "
-            "why. Add a life table before you remove your explanation."
+            "Your reason for having no life table cannot be removed, because the record needs it "
+            "to explain your choice of models. Add a life table first."
         )
     return ev.CutLifeTableWaived(cut=cut, reason=why) if cut else ev.LifeTableWaived(reason=why)
 

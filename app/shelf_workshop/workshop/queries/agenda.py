@@ -247,7 +247,7 @@ def caution(state: State) -> str | None:
     """Return a warning that going on now would cut short some experts' lessons or answers."""
     step = state.step
     if step.rules.task == "lessons" and (late := untrained(state)):
-        return f"The lessons have not been finished by {count(len(late), 'expert')}."
+        return f"You are still waiting for {count(len(late), 'expert')} to finish the lessons."
     if step.is_round and (late := undecided(state, step)):
         return (
             f"You are still waiting for {count(len(late), 'expert')} to decide. Once you go on, "

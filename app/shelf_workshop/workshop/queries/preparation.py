@@ -77,7 +77,11 @@ def _tasks(state: State) -> Iterator[ToDo]:
     yield ToDo("Choose what the experts will judge", "quantities", bool(state.order))
     if is_weighted := state.protocol.aggregation == "performance":
         enough_seeds = len(state.seeds) >= FEW_SEEDS
-        yield ToDo(f"Add about {FEW_SEEDS} seed questions", "quantities", enough_seeds)
+        yield ToDo(
+            f"Add about {FEW_SEEDS} seed questions, whose answers you know, to score the experts",
+            "quantities",
+            enough_seeds,
+        )
     if curves := [quantity.survival for quantity in state.quantities if quantity.survival]:
         matched = bool(state.population.no_life_table) or all(
             trial_evidence.evidence(state, s).population for s in curves

@@ -31,7 +31,7 @@ KINDS = {
     "series": "Survival at several times",
     "correlated": "Correlated quantities",
     "shares": "Shares of a whole",
-    "cases": "A quantity judged in separate cases",
+    "cases": "A quantity judged under each of several assumptions",
     "along": "A quantity judged at several values of another",
     **READY_MADE,
 }

@@ -86,9 +86,9 @@ def _table_note(decisions: DecisionForm) -> str:
     ]
     said = [
         f"Models carried forward to the economic model: {listed(counts)}.",
-        "The numbered columns are TSD 26's three steps: (1) fit to the data, as a model's AIC "
-        "minus the lowest AIC; (2) what its hazard does after follow-up; and (3) its survival as "
-        "fitted to the trial alone (median and 90% interval). A shaded cell marks the step at "
+        "The numbered columns are TSD 26's three steps. Step 1 gives a model's AIC minus the "
+        "lowest AIC. Step 2 says what its hazard does after follow-up. Step 3 gives its median "
+        "prediction and 90% interval, before any calibration. A shaded cell marks the step at "
         "which a model is excluded.",
     ]
     if any(kind_of(name) == "joint" for name in decisions.models):

@@ -52,8 +52,9 @@ def section(desk: Desk) -> bool:
     """
     text.say(
         "The life table shows the experts how long people of the same age and sex live in the "
-        "general population. It is also needed to extrapolate survival beyond five years. The "
-        "same table is used for the whole workshop."
+        "general population. It is also needed to extrapolate survival beyond five years, unless "
+        "you give a reason why no life table applies. The same table is used for the whole "
+        "workshop."
     )
     with st.container(key="after-the-meeting"):
         life_table.warn_if_finished(desk)
