@@ -94,7 +94,7 @@ def test_the_correlation_that_was_assumed_or_achieved_is_stated(comparison):
     stated = Concordance(stated=0.95, achieved=0.87, is_borrowed=True, is_capped=True)
     result = comparison.result.model_copy(update={"concordance": stated})
     said = gain_checks.between_arms(replace(comparison, result=result))
-    assert "The same value, 95%, was assumed for this one." in said and "achieve only 87%" in said
+    assert "95% that the experts gave for another endpoint" in said and "achieve only 87%" in said
 
 
 @pytest.mark.parametrize(

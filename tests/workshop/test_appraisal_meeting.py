@@ -314,7 +314,7 @@ def test_training_elsewhere_counts_on_the_checklist_and_is_given_as_counts(meeti
     session = meeting.until("training").session()
     found = [session.check(item).status for item in ("R10", "R11", "R12", "A5")]
     assert found == ["not_met", "met", "met", "not_met"]
-    assert "recorded three experts had been trained separately" in session.check("R10").facts
+    assert "three experts had been trained outside the workshop" in session.check("R10").facts
     assert "5 March 2024 | Probability judgements, and their biases | 3 of 4 | By [an" in as_text(
         session
     )

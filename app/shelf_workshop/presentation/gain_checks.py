@@ -76,8 +76,11 @@ def bayesian_verdict(arms: Sequence[NamedArm]) -> str:
     return " ".join(said)
 
 
-def between_arms(comparison: NamedComparison) -> str:
-    """State how the uncertainty about the two arms was correlated."""
+def between_arms(comparison: NamedComparison, other: str = "another endpoint") -> str:
+    """State how the uncertainty about the two arms was correlated.
+
+    `other` names the endpoint whose concordance probability was used, if this one had none.
+    """
     result, stated = comparison.result, comparison.result.concordance
     if result.indirect:
         return public(
@@ -101,8 +104,8 @@ def between_arms(comparison: NamedComparison) -> str:
     )
     if stated.is_borrowed:
         said = (
-            "The experts gave a concordance probability for another endpoint only. The same "
-            f"value, {probability}, was assumed for this one."
+            f"The concordance probability of {probability} that the experts gave for {other} was "
+            "assumed to apply to this endpoint too."
         )
     said += " The calibrated analysis correlated the arms to match."
     if stated.is_capped and stated.achieved is not None:

@@ -27,10 +27,11 @@ ABOUT = (
 NO_FIGURES = "The sample size cannot be calculated."
 _ROWS = (
     "The main analysis uses the distributions that the workshop reports. Each other row replaces "
-    "them with the judgements that it names, such as one expert's own. Experts have "
-    "the same letters as in the record. The 90% interval shows how the sample size varies with "
-    "the true values of the inputs, and has no upper limit if there may well be no benefit. "
-    "Maximum assurance is the chance of success in a trial of unlimited size."
+    "them with the judgements that it names, such as one expert's own. Experts have the same "
+    "letters as in the record. The 90% interval covers the sample sizes that would be needed "
+    "across the plausible values of the inputs. Its upper end is unlimited if there is a real "
+    "chance that the treatment has no benefit. Maximum assurance is the chance of success in a "
+    "trial of unlimited size."
 )
 _ASSURANCE_LEVELS = (0.5, 0.6, 0.7, 0.8, 0.9)
 

@@ -50,8 +50,8 @@ _TEXT = {
         "the estimates plus the Cholesky matrix multiplied by one of those rows. For each model "
         "and draw, “Draws” records which row is used, and the survival sampled from the elicited "
         "distribution. Rows that would give a negative hazard are skipped. In the calibrated "
-        "analysis, another row is tried if the sampled survival is too high for the curve to "
-        "reach.",
+        "analysis, the sampled survival is sometimes too high for a curve to reach. Other rows are "
+        "then tried first, and the sampled survival is lowered only if none of them works.",
     },
     "The three analyses": {
         "Fitted": "The model as fitted to the trial, with its own parameter uncertainty. The "
@@ -118,9 +118,9 @@ _TEXT = {
         "cumulative hazard is u, which reaches U at T. The cumulative hazard needed to reach the "
         "elicited value at T, minus the population's, is D. An amount of 0.000001 is added to U, "
         "so that it is never 0.",
-        "The transition, f": "The function f(u) = τ(1 − exp(−u/τ)) is the part of u to which m "
-        "applies, and k applies to the rest. The constant τ sets the speed of the transition, "
-        "which is at least 98% complete by T. Its value is min(U, D/max(m, 1))/4.",
+        "The transition, f": "The change from m to k is governed by the function f(u) = τ(1 − "
+        "exp(−u/τ)). The constant τ sets its speed, so that it is at least 98% complete by T. The "
+        "value of τ is min(U, D/max(m, 1))/4.",
         "The final multiplier, k": "The calibrated cumulative hazard is m f(u) + k (u − f(u)), "
         "plus the population's. For the curve to pass through the elicited value, k = (D − m "
         "f(U))/(U − f(U)).",
@@ -203,9 +203,9 @@ def _curve(entry: NumberedCurve) -> str:
     if capped := {label: drawn.floored for label, drawn in calibrated.items() if drawn.floored}:
         most = max(capped, key=capped.__getitem__)
         said.append(
-            "In the calibrated analysis, some values sampled from the elicited distribution were "
-            "too high, given that draw's survival at the end of follow-up. These values were "
-            f"lowered. This affected at most {percent(capped[most])} of any model's draws "
+            "In the calibrated analysis, some values sampled from the elicited distribution had to "
+            "be lowered, because they were too high for the curve to reach even with other "
+            f"parameters. This affected at most {percent(capped[most])} of any model's draws "
             f"({most})."
         )
     return " ".join(said)

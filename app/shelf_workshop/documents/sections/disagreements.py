@@ -12,8 +12,8 @@ from shelf_workshop.workshop.meeting.protocols import QuantityNotes
 from shelf_workshop.workshop.privacy.session import Session
 
 _DEFINITION = (
-    "Two experts disagreed significantly if one gave a probability of at least 25% to values that "
-    "the other thought implausibly high, or to values that the other thought implausibly low."
+    "Two experts disagreed significantly if one gave a probability of at least 25% to values "
+    "beyond one of the other's plausible limits."
 )
 _IMPLIED_LIMITS = (
     " Where an expert gave no limits, the 1st and 99th percentiles implied by their answer were "

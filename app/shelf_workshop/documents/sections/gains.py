@@ -116,7 +116,17 @@ def _by_analysis(
 
 def write_correlations(doc: Document, found: Extrapolations) -> None:
     """Write which correlations the gains assumed, between the arms and between endpoints."""
-    say_of_each(doc, found, gain_checks.between_arms, "judgements")
+    curves = (findings.quantity.survival for findings in found.session.quantities)
+    endpoints = {curve.endpoint for curve in curves if curve and curve.endpoint}
+
+    def between_arms(comparison: NamedComparison) -> str:
+        others = endpoints - {comparison.intervention.survival.endpoint}
+        if len(others) != 1:
+            return gain_checks.between_arms(comparison)
+        (other,) = others
+        return gain_checks.between_arms(comparison, other.own_name or other.name.lower())
+
+    say_of_each(doc, found, between_arms, "judgements")
     arms, by_source = (
         [arm for arm in found.arms if arm.result.correlation],
         dict[str, list[float]](),
@@ -183,27 +193,41 @@ def _write_lone_arms(doc: Document, found: Extrapolations) -> None:
         doc.remark(join(" ", [*gains.missing_analyses(arm.result.analyses), capped]), lead, of)
 
 
+def _unadjusted(found: Extrapolations, arm: NamedArm) -> str:
+    """Return the survival that an arm's base-case model predicts, and the range over its models."""
+    choice = found.member(arm).choice
+    predicted = {name: choice.appraisal.candidates[name].at_target.centre for name in choice.draws}
+    low, high = (numbers.percent(pick(predicted.values())) for pick in (min, max))
+    return numbers.percent(predicted[arm.result.model]) + (f" [{low} to {high}]" * (low != high))
+
+
 def _write_bayesian_check(doc: Document, found: Extrapolations) -> None:
     """Write the check of TSD 26's Recommendation 21, if there is a Bayesian analysis."""
     if not (arms := [arm for arm in found.arms if "bayesian" in arm.result.analyses]):
         return
-    doc.subsection("Check of the Bayesian analysis")
+    doc.subsection("The fitted and Bayesian models compared with the elicited values")
     doc.say(gain_checks.RECOMMENDATION_21, basis=PUBLIC)
     doc.remark(gain_checks.bayesian_verdict(arms), basis=basis_of("trial", arms))
     by_subject: dict[str, list[NamedArm]] = {}
     for arm in arms:
         by_subject.setdefault(gains.subject(arm.survival), []).append(arm)
-    parts = (
-        TablePart(subject, gain_checks.bayesian_table(own).rows, basis_of("trial", own))
-        for subject, own in by_subject.items()
-    )
+    parts = []
+    for subject, own in by_subject.items():
+        rows = [
+            [name, _unadjusted(found, arm), *rest]
+            for arm in own
+            for name, *rest in gain_checks.bayesian_table([arm]).rows
+        ]
+        parts.append(TablePart(subject, rows, basis_of("trial", own)))
+    first, *others = gain_checks.bayesian_table([]).header
     doc.shared_table(
-        "The elicited quantities, as agreed and in the Bayesian analysis.",
-        gain_checks.bayesian_table([]).header,
+        "Survival at the elicitation time: fitted, elicited and Bayesian.",
+        [first, "Fitted [range]", *others],
         parts,
         public(
-            "The relative width is the width of the Bayesian interval as a percentage of the width "
-            "of the elicited interval."
+            "The fitted value is from the base-case model before calibration, and its range "
+            "covers all the models carried forward. The relative width is the width of the "
+            "Bayesian interval as a percentage of the width of the elicited interval."
         ),
     )
 

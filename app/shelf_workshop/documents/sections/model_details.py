@@ -157,9 +157,9 @@ def _endpoint(doc: Document, group: QuantityGroup, found: Extrapolations) -> Non
     _log_cumulative_hazards(doc, group, found)
     table = partial(group.table, doc, shows="trial")
     about_aic = public(
-        "ΔAIC is the AIC minus the lowest AIC. A joint model's AIC and BIC cover both arms. It "
-        "was therefore compared with the other joint models, and with the sum of the two arms' "
-        "AICs for each separately fitted model."
+        "ΔAIC is the AIC minus the lowest AIC. A joint model's AIC and BIC cover both arms. To "
+        "compare it with a model that was fitted to each arm separately, that model's two AICs "
+        "were added together."
     )
     table(
         public("Fit to the trial data, and the decision on each model"), _decisions, note=about_aic

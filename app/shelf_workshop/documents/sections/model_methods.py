@@ -22,12 +22,11 @@ _SELECTION = (
     "expectation, from the end of follow-up to the time point that they were asked about (the "
     "elicitation time). Predicted survival at that time had to be consistent with the elicited "
     "distribution: the two 90% intervals had to overlap, by at least "
-    f"{numbers.whole_percent(LEAST_OVERLAP)} of the narrower one. The best-fitting model that met "
-    "both conditions set the standard for fit. A model was classed as fitting poorly if its "
-    f"Akaike information criterion (AIC) was more than {AIC_GAP} above that model's, or more than "
-    f"{WIDEST_AIC_GAP} above the lowest of all. Cure models were also excluded if the cure "
-    "fraction could not be estimated reliably. A model that failed several steps is reported "
-    "under the first. TSD 26 does not specify these thresholds."
+    f"{numbers.whole_percent(LEAST_OVERLAP)} of the narrower one. For fit, the Akaike information "
+    f"criterion (AIC) had to be within {WIDEST_AIC_GAP} of the lowest. It also had to be within "
+    f"{AIC_GAP} of the best model that had an acceptable hazard and survival. Cure models were "
+    "excluded if the cure fraction could not be estimated reliably. Only one reason is reported "
+    "for each exclusion, although several may apply. TSD 26 does not specify these thresholds."
 )
 _ANALYSES = (
     "The experts' judgements were used in three ways. In the fitted analysis, they informed only "
@@ -40,8 +39,8 @@ _ANALYSES = (
 )
 _GAIN = "The gain was the intervention's mean survival minus the comparator's."
 _FLOOR = (
-    "General population mortality, from the life table, set a minimum for the hazard of each "
-    "fitted model, and was added to the adjusted hazard in the calibrated analysis."
+    "The extrapolated hazard was never lower than that of the general population, which was taken "
+    "from the life table."
 )
 _SPLINES = (
     "Spline knots were placed at equally spaced quantiles of the log event times, and parameter "

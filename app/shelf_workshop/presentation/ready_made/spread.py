@@ -48,7 +48,7 @@ def parameters(relation: Spread, implied: RelationResult) -> list[tuple[str, Tab
     shape, rate = number(summary.shape), number(summary.rate)
     rows = [
         ["Median, assumed to be known", relation.scale.stated(relation.median)],
-        ["Range of values that the experts were asked about", relation.between],
+        ["The experts were asked about values between", relation.between],
         [
             public("Proportion in that range: 5th and 95th percentiles"),
             " and ".join(map(percent, summary.shares)),

@@ -186,7 +186,9 @@ class _Audit:
         facts = f"{_some(here, len(self.experts))} completed the workshop's online training."
         if n > here:
             others = some_of(n - here, len(self.experts), "expert")
-            elsewhere = f"The facilitator recorded that {others} had been trained separately."
+            elsewhere = (
+                f"The facilitator recorded that {others} had been trained outside the workshop."
+            )
             facts = f"{facts} {elsewhere}" if here else elsewhere
         return _whether(0 < n == len(self.experts), facts)
 
