@@ -16,7 +16,7 @@ from shelf_workshop.documents.sections.record import record
 from shelf_workshop.documents.sections.report import report
 from shelf_workshop.documents.sections.slides import slides
 from shelf_workshop.presentation import marks
-from shelf_workshop.workshop.commands import comparators, later_cuts, privacy, reporting
+from shelf_workshop.workshop.commands import agreeing, comparators, later_cuts, privacy, reporting
 from shelf_workshop.workshop.commands.modelling import choose_models
 from shelf_workshop.workshop.meeting.later_cuts import OnCut
 from shelf_workshop.workshop.meeting.seats import HOST
@@ -101,15 +101,38 @@ def test_the_report_has_each_models_decision_and_gain(concluded):
 def test_the_report_checks_the_bayesian_analysis_and_each_experts_influence(concluded):
     session, document = concluded[0], report(concluded[0])
     posterior = session.results.curves[0].analyses["bayesian"].at_target
-    assert (
-        table(document, "The elicited quantities").rows[0][2].startswith(f"{posterior.centre:.1%}")
-    )
+    choice = session.quantities[0].choices[0]
+    fitted = choice.appraisal.candidates[choice.base_case].at_target
+    row = table(document, "Survival at the elicitation time").rows[0]
+    assert row[1].startswith(f"{fitted.centre:.1%} [")
+    assert row[3].startswith(f"{posterior.centre:.1%}")
     without = [s for s in session.results.comparisons[0].scenarios if s.kind == "without"]
     lowest = min(without, key=lambda scenario: scenario.gain.plain.centre)
     cell = table(document, "The undiscounted gain in years when one").rows[0][2]
     assert cell == f"{lowest.gain.plain.centre:.2f} (without Expert {lowest.expert})"
     times = [row[0] for row in table(document, "Survival at landmark times").rows[:6]]
     assert times == ["1 year", "2 years", "5 years", "7 years", "10 years", "20 years"]
+
+
+def test_the_limitations_say_what_the_analysis_left_out(done, concluded):
+    said = as_text(done.session(), report)
+    assert "did not use the longer follow-up that was withheld from the experts, or examine" in said
+    assert "The analysis did not" not in as_text(concluded[0], report)
+
+
+def test_the_report_says_if_a_disagreement_has_no_account(meeting):
+    lacking = "No account was recorded of how the group dealt with the disagreement."
+    assert lacking in as_text(meeting.until("record").session(), report)
+    meeting.lead(agreeing.explain(meeting.standard, 1, "The registry settled it."))
+    assert lacking not in as_text(meeting.session(), report)
+
+
+def test_the_summary_says_if_a_curve_has_no_model(meeting):
+    proposed = meeting.until("record").proposals(meeting.standard)[0]
+    excluded = dict.fromkeys(proposed.appraisal.candidates, Exclusion(step=1, reason="Poor."))
+    meeting.choose_models(meeting.standard, excluded=excluded)
+    summary = as_text(meeting.session(), report).partition("\nMethods\n")[0]
+    assert "No suitable model was found for " in summary
 
 
 def test_the_report_describes_the_hazard_ratio_and_says_if_there_was_no_view_of_waning(done):

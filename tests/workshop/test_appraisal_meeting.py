@@ -78,7 +78,7 @@ def test_an_arms_verdict_is_carried_to_its_subgroups_unless_the_group_says_other
         return eight.view().console.for_team[quantity].hazard.verdicts.get("net")
 
     eight.until("hazard", few).lead(discussion.judge_arm(few, "age", "no"))
-    with pytest.raises(InputError, match=f"for “{TREATED}” first: Is growing older"):
+    with pytest.raises(InputError, match=f"for “{TREATED}”: Is growing older"):
         eight.go(f"reveal:{few}")
     eight.lead(discussion.judge_arm(few, "net", "decrease"))
     assert [net(q) for q in (few, many, treated, eight.cell(RFS))] == [
@@ -302,7 +302,7 @@ def test_a_step_with_nothing_to_do_is_passed_with_no_departure_and_no_claim(meet
     assert passed == ["training", f"disagreements:{meeting.test}"]
     assert not meeting.state.departures
     assert check(meeting, "A7").status == "open"
-    assert "reviewed for one of the two quantities. For one, they" in check(meeting, "A7").facts
+    assert "for one of the two quantities. For the rest, there" in check(meeting, "A7").facts
 
 
 def test_training_elsewhere_counts_on_the_checklist_and_is_given_as_counts(meeting):
@@ -314,7 +314,7 @@ def test_training_elsewhere_counts_on_the_checklist_and_is_given_as_counts(meeti
     session = meeting.until("training").session()
     found = [session.check(item).status for item in ("R10", "R11", "R12", "A5")]
     assert found == ["not_met", "met", "met", "not_met"]
-    assert "three experts had been trained outside the workshop" in session.check("R10").facts
+    assert "three of the four experts had been trained outside" in session.check("R10").facts
     assert "5 March 2024 | Probability judgements, and their biases | 3 of 4 | By [an" in as_text(
         session
     )

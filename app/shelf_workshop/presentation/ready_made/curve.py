@@ -26,7 +26,8 @@ METHOD = (
     "chosen two-parameter family, parameterised as in flexsurv, and the intervals are pointwise "
     "percentiles of those curves. The curves were not constrained by trial data or by general "
     "population mortality. A Gompertz curve with a negative shape parameter reaches a plateau, and "
-    "so may have no median."
+    "so may have no median. The parameters are not jointly normal, so a probabilistic analysis "
+    "should use the exported samples."
 )
 
 
@@ -83,9 +84,5 @@ def parameters(relation: ParametricCurve, implied: RelationResult) -> list[tuple
         rows.append([f"{name}: mean (standard deviation)", f"{amount(mean, 5)} ({amount(sd, 5)})"])
     correlation = summary.covariance[0][1] / (math.prod(sds) or 1)
     rows.append([f"Correlation of {' and '.join(names)}", amount(correlation, 3)])
-    caption = (
-        f"{lifetime.label} parameters as in flexsurv, for time in {relation.time_unit} (the "
-        "parameters are not jointly normal, so a probabilistic analysis should use the exported "
-        "samples)"
-    )
+    caption = f"{lifetime.label} parameters as in flexsurv, for time in {relation.time_unit}"
     return [(caption, Table(["Parameter", "Value"], rows))]

@@ -233,8 +233,8 @@ class FourStepMethod(BaseMethod):
         asked_for="for a lowest and a highest plausible value, a best estimate, and their "
         "confidence that the true value lay between the lowest and the highest",
         interpretation="Each range was standardised to an 80% interval, which the expert was "
-        "shown. The distance from the best estimate to each end was multiplied by 80% divided by "
-        "the stated confidence, without going beyond the possible values of the quantity. The two "
+        "shown. For example, a range given with 60% confidence was stretched about the best "
+        "estimate by a factor of 80/60, but never beyond the quantity's possible values. The two "
         "ends and the best estimate were treated as the 10th, 90th and 50th percentiles. Where "
         "other percentiles were needed, they were derived by assuming a half-normal distribution "
         "on each side of the best estimate, with the 1st and 99th percentiles serving as the "
