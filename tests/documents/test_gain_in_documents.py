@@ -128,8 +128,9 @@ def test_the_report_says_if_a_disagreement_has_no_account(meeting):
 
 
 def test_the_summary_says_if_a_curve_has_no_model(meeting):
-    proposed = meeting.until("record").proposals(meeting.standard)[0]
-    excluded = dict.fromkeys(proposed.appraisal.candidates, Exclusion(step=1, reason="Poor."))
+    meeting.until("record").choose_models(meeting.standard)
+    candidates = meeting.state.elicitations[meeting.standard].choices[0].appraisal.candidates
+    excluded = dict.fromkeys(candidates, Exclusion(step=1, reason="Poor."))
     meeting.choose_models(meeting.standard, excluded=excluded)
     summary = as_text(meeting.session(), report).partition("\nMethods\n")[0]
     assert "No suitable model was found for " in summary
