@@ -54,7 +54,7 @@ def test_from_rio_to_a_model_its_curves_and_an_approved_record(start_server, ope
     assert Book(download.value.path().read_bytes()).said("Draws") == "4,000"
     lead.does_not_see("Preparing your file")
     lead.click("For Bayesian tools")
-    lead.sees("This is for expertsurv alone")
+    lead.sees("for the expertsurv R package only")
 
     lead.click("Checklist")
     lead.press("Answer")

@@ -63,7 +63,7 @@ def test_an_expert_moves_among_eight_questions_and_mends_a_conflict(meeting, pag
     assert "Question 5 of 8" in tab.text and "These cannot both be right" not in tab.text
     tab.press("Submit my answer")
     go_to(tab, meeting, 3, "Change 1")
-    assert "Saved for “Alive and recurrence-free" in tab.text
+    assert "Saved for “Recurrence-free survival" in tab.text
     assert "Question 3 of 8" in tab.press("Cancel, and keep").text
     assert len(progress.outstanding(meeting.state, expert)) == 5
 

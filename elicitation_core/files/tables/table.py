@@ -193,8 +193,8 @@ class FileTable:
                     rows,
                     "It is not clear whether the comma or point there marks decimals or "
                     "thousands. If it marks thousands, save the file without thousands "
-                    "separators. If it marks decimals, add a fourth decimal place, since exactly "
-                    "three digits could be read as thousands.",
+                    "separators. If it marks decimals, give every value in the column a fourth "
+                    "decimal place, since exactly three digits could be read as thousands.",
                 )
         mark = "," if misfits["."] else "."
         values = {cell: float(respelled(cell, mark)) for cell in distinct}

@@ -20,9 +20,9 @@ from shelf_workshop.workshop.questions.quantities import Quantity
 
 _SIGNS = {
     "above_trial": (
-        "includes values that are too high. They are above even the upper 95% confidence limit "
-        "of the trial's survival at the end of follow-up. Survival can only fall after that, so "
-        "the expert may be counting patients who have already had the event"
+        "includes values above the trial's survival at the end of follow-up, even at its upper "
+        "95% confidence limit. Survival can only fall after that, so the expert may be counting "
+        "patients who have already had the event"
     ),
     "percent": "is entirely below 1%, so they may have typed proportions instead of percentages",
     "gap": "is too coarse for a smooth curve, so narrower bins may be needed",

@@ -19,9 +19,9 @@ _ABOUT_SETTINGS = (
     "expert's information score says how much narrower their distribution is than a flat one "
     "that spans all the experts' answers. The background measure says whether that distribution "
     "is flat on the ordinary (uniform) scale or on the logarithmic scale. The overshoot widens "
-    "it at each end: 0.1 adds 10% of its width. An expert whose statistical accuracy is below "
-    "the cut-off gets no weight. Setting the calibration power below 1 makes the experts' "
-    "statistical accuracy scores more alike, and so evens out their weights."
+    "the flat distribution: 0.1 adds 10% of its width at each end. An expert whose statistical "
+    "accuracy is below the cut-off gets no weight. Setting the calibration power below 1 makes "
+    "the experts' statistical accuracy scores more alike, and so evens out their weights."
 )
 
 

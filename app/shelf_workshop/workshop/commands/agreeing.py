@@ -229,7 +229,10 @@ def close(
     unanimous = progress.is_unanimous(ctx.state, elicitation, spoken)
     if aloud and not unanimous:
         why = "an expert has objected" if ctx.state.present else "no expert is present"
-        raise InputError(f"Acceptance by everyone cannot be recorded, because {why}.")
+        raise InputError(
+            f"Acceptance by everyone cannot be recorded, because {why}. To close anyway, give "
+            "your reason under “If not everyone accepts”."
+        )
     reason = passage(
         reason, "why you are closing without everyone's acceptance", required=not unanimous
     )

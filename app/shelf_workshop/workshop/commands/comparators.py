@@ -55,10 +55,12 @@ def name_comparator(ctx: Context, trial: str, comparator: TrialArm | None) -> ev
         _datasets_with(ctx, comparator)
         named = ctx.state.comparing.comparators | {trial: comparator}
         external = {own: arm.trial for own, arm in named.items() if arm.trial != own}
-        if external.keys() & set(external.values()):
+        if chained := external.keys() & set(external.values()):
+            name = next(f.name for f in ctx.state.datasets.values() if f.trial_id in chained)
             raise InputError(
-                "That arm cannot be the comparator, because one of these two trials would then "
-                "both lend a control arm and borrow one. Choose a different comparator."
+                f"“{name}” would then supply the control arm for one trial while taking its own "
+                "comparator from another, which is not supported. Choose one of the arms of "
+                f"“{name}” as its own comparator, or do not use it as an external control."
             )
         check_arms_differ(ctx.state.datasets, named)
     return ev.ComparatorNamed(trial=trial, comparator=comparator)

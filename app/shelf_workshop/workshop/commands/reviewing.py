@@ -134,7 +134,10 @@ def close_review(
     objects = not all(response.accepts for response in found.responses.latest.values())
     if aloud and (objects or not state.present):
         why = "an expert has objected" if objects else "no expert is present"
-        raise InputError(f"Acceptance by everyone cannot be recorded, because {why}.")
+        raise InputError(
+            f"Acceptance by everyone cannot be recorded, because {why}. To close anyway, give "
+            "your reason under “If not everyone accepts”."
+        )
     nobody = not (found.responses.given or found.shown.failure)
     needs_reason = not aloud and bool(objects or silent or nobody)
     reason = passage(

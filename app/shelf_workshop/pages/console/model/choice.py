@@ -80,8 +80,8 @@ def _choose_list(decisions: DecisionForm) -> list[str]:
 
 def _table_note(decisions: DecisionForm) -> str:
     counts = [
-        f"{len(decisions.carried(arm))} of the {len(arm.appraisal.candidates)} that could be "
-        f"fitted for {arm.subject.name}"
+        f"{len(decisions.carried(arm))} of the {len(arm.appraisal.candidates)} fitted for "
+        f"{arm.subject.name}"
         for arm in decisions.arms
     ]
     said = [

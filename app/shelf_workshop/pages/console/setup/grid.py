@@ -147,9 +147,9 @@ def _question_form(
     end = number(grid.follow_up(unit), 3)
     way = METHODS[form["format"]].way.title.lower()
     text.say(
-        f"Follow-up ends at {end} {unit}. Ask about a later time, or cut the data at an earlier "
-        "time and ask about a time after the cut. The experts see no data after the cut. The "
-        f"elicitation method is {way}.",
+        f"Follow-up ends at {end} {unit}. The experts must be asked about a time beyond the data "
+        "that they see. To ask about an earlier time, cut the data, which hides everything after "
+        f"the cut from them. The elicitation method is {way}.",
         style="quiet",
     )
     with st.expander("Choose the endpoints, arms and subgroups", shows_grid, key=form.key("cells")):
