@@ -29,7 +29,7 @@ def studies(ratio: Percentiles) -> Chart:
     heights = np.add.outer(range(len(ratios)), 0.14 * (2 * np.arange(_STUDIES) % 5 - 2))
     return Chart(
         "Each cluster shows one way that the 40 studies could turn out, with a dot for each "
-        "study. A dot at 2 means an odds ratio twice as large as that of the middle study.",
+        "study. The middle study is placed at 1, so a dot at 2 has twice its odds ratio.",
         ruler.axis,
         named_rows(list(ratios)),
         [Dots(ruler.at(effects.ravel()), heights.ravel().tolist(), BLUE, size=6)],

@@ -205,7 +205,7 @@ def _disagreement(found: Disagreement, findings: Findings) -> str:
         (below, found.low, found.below_lower_limit),
     )
     return " ".join(
-        f"{sure}, but Expert {other} gives that at least a 1 in 4 chance."
+        f"{sure}, but Expert {other} gives such values at least a 1 in 4 chance."
         for sure, other, is_disputed in sides
         if is_disputed
     )

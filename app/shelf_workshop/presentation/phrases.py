@@ -94,8 +94,8 @@ def matching(matched: Population) -> str:
         "each patient's age and sex" if matched.from_patients else "summary figures for age and sex"
     )
     return (
-        f"The general population was chosen to resemble the trial's patients, using {how}. "
-        f"Source: {matched.source}."
+        f"The general population was chosen to resemble the trial's patients, using {how}. Its "
+        f"death rates were taken from the life table entitled “{matched.source}”."
     )
 
 

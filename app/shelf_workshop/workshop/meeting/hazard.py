@@ -79,10 +79,10 @@ class ChecklistItem(NamedTuple):
 CHECKLIST = {
     "age": ChecklistItem(
         "Age",
-        "The hazard is the risk that the remaining patients face in each period. If ageing "
-        "outweighs everything else, the hazard is bound to rise, and asking about it would tell "
-        "us nothing new. So if you answer yes, the next questions will be about only the part of "
-        "the risk that comes from the disease and its treatment.",
+        "The hazard is the risk that the remaining patients face in each period. We first ask "
+        "whether ageing will outweigh everything else. If it will, the hazard is bound to rise, "
+        "so our later questions will leave ageing out and ask only about the risk from the "
+        "disease and its treatment.",
         "age",
         ("age",),
     ),
