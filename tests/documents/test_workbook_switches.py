@@ -165,7 +165,7 @@ def test_the_stored_life_years_are_each_draws_and_are_summarised():
 
 def test_it_states_its_correlations_and_the_indirect_comparator():
     _, book = every_switch()
-    assert "concordance that the group gave for them, 70%" in book.said("Gain 1")
+    assert "below their medians in 70% of draws" in book.said("Gain 1")
     assert "fitted jointly" in book.said("Gain 1") and "independently" in book.said("Gain 3")
     assert "hazard ratio of 0.30 (95% interval 0.21 to 0.43)" in book.said("Curve 7")
 

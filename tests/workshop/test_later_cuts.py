@@ -203,7 +203,7 @@ def test_other_arm_names_wait_for_the_facilitator_and_capitals_do_not(done):
 
 def test_a_cut_that_lacks_an_endpoint_says_so_and_a_second_can_bring_it(done):
     first = add(done, parts(kinds=[OS]))
-    assert "Not in this cut: Recurrence-free survival at 7 years (observation); " in as_text(
+    assert "in this data cut: Recurrence-free survival at 7 years (observation); " in as_text(
         session_of(done, first), addendum
     )
     second = add(done, [*parts(3, kinds=[OS]), *parts(5, kinds=[RFS])])

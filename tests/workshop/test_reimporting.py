@@ -170,7 +170,7 @@ def test_an_older_import_keeps_its_effect_and_the_record_says_what_it_did(store)
 
     m.lead(Command(new.roles, as_in_format_2, False))
     assert median(history(m, 5).statement) == 21
-    assert "replaced 1 answer that had been kept" in as_text(m.until("record").session())
+    assert "replaced one answer that had been kept" in as_text(m.until("record").session())
 
 
 def test_a_keep_at_the_scenario_test_survives_under_the_classical_model(store):

@@ -185,4 +185,4 @@ def test_the_curves_of_two_correlated_arms_are_paired_accordingly(meeting):
         high.append(at_target > at_target.median())
     assert np.mean(high[0] == high[1]) == pytest.approx(0.7, abs=0.012)
     content = download("workbook.xlsx", meeting.workshop, meeting.state.seat("recorder"), {})[1]
-    assert "the group gave for them, 70%." in Book(content).said("Curves 1 and 2")
+    assert "below their medians in 70% of draws." in Book(content).said("Curves 1 and 2")

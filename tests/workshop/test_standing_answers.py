@@ -149,7 +149,7 @@ def test_an_objection_stays_in_the_record_when_its_author_accepts(store):
     shelf.accept(shelf.quantity)
     text = as_text(shelf.session())
     assert "objected, and later accepted: Too sure." in text
-    assert "All three experts accepted the proposed distribution." in text
+    assert "All three experts accepted the group's distribution." in text
 
 
 def test_an_absent_expert_is_not_waited_for_on_any_page(store):
@@ -160,7 +160,7 @@ def test_an_absent_expert_is_not_waited_for_on_any_page(store):
     shelf.accept(quantity)
     assert shelf.view("screen").tally == (2, 2)
     shelf.lead(panel.mark_back(shelf.experts[2]))
-    assert "the proposed distribution; one was absent." in as_text(shelf.session())
+    assert "the group's distribution; one was absent." in as_text(shelf.session())
 
 
 def test_a_note_outlives_the_quantity_that_it_was_written_for(meeting):

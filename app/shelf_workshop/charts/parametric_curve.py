@@ -69,8 +69,8 @@ def survival(curve: ParametricCurve, summary: CurveSummary, evidence: Evidence |
     ]
     return Chart(
         "The key names four standard shapes of curve, which all fit the answers (dots). The "
-        "facilitator chose the solid one, and its 90% interval is shaded. The second dot is the "
-        "two answers multiplied together, to count everyone who started.",
+        "facilitator chose the solid one, and its 90% interval is shaded. The dots are percentages "
+        "of all the patients, so the second dot is the first answer multiplied by the second.",
         axis_in(curve.time_unit, curve.horizon, steps=5),
         Axis(f"Patients {curve.measure}", -2, 103, suffix="%"),
         [*marks, Dots(curve.times, judged, INK)],
@@ -103,6 +103,6 @@ def hazards(curve: ParametricCurve, summary: CurveSummary) -> Chart:
         axis_in(curve.time_unit, curve.horizon, steps=5),
         Axis(unit, 0, min(100, 100 * top), suffix="%"),
         _marks(curve, summary.times, bands, 100),
-        Table(["Family", *(f"{unit} at {curve.at(t).time(t)}" for t in times)], rows),
+        Table(["Family", *(f"Risk per {span} at {curve.at(t).time(t)}" for t in times)], rows),
         height=1.2,
     )

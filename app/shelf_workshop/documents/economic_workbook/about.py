@@ -114,10 +114,10 @@ _TEXT = {
         "The starting multiplier, m": "This is chosen so that the hazard does not jump at the end "
         "of follow-up. At that time, m = (model's hazard − population's hazard)/model's hazard. "
         "It is 1 with no life table, or for a model of relative survival.",
-        "Notation": "Cumulative hazards are measured from the end of follow-up. The model's "
-        "cumulative hazard is u, which reaches U at T. The cumulative hazard needed to reach the "
-        "elicited value at T, minus the population's, is D. An amount of 0.000001 is added to U, "
-        "so that it is never 0.",
+        "Notation": "Cumulative hazards are measured from the end of follow-up. Let u be the "
+        "model's cumulative hazard, and U its value at T (plus 0.000001, so that it is never 0). "
+        "Let D be the excess cumulative hazard, over the population's, that gives the elicited "
+        "survival at T.",
         "The transition, f": "The change from m to k is governed by the function f(u) = τ(1 − "
         "exp(−u/τ)). The constant τ sets its speed, so that it is at least 98% complete by T. The "
         "value of τ is min(U, D/max(m, 1))/4.",
@@ -203,10 +203,9 @@ def _curve(entry: NumberedCurve) -> str:
     if capped := {label: drawn.floored for label, drawn in calibrated.items() if drawn.floored}:
         most = max(capped, key=capped.__getitem__)
         said.append(
-            "In the calibrated analysis, some values sampled from the elicited distribution had to "
-            "be lowered, because they were too high for the curve to reach even with other "
-            f"parameters. This affected at most {percent(capped[most])} of any model's draws "
-            f"({most})."
+            "In some calibrated draws, the survival sampled from the elicited distribution was too "
+            "high to be consistent with survival at the end of follow-up, and was lowered. This "
+            f"affected at most {percent(capped[most])} of any model's draws ({most})."
         )
     return " ".join(said)
 

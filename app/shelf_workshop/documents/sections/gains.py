@@ -494,8 +494,8 @@ def _write_models(doc: Document, found: Extrapolations) -> None:
             ]
             for each in direct
         },
-        f"{about}. The base case is marked *. Some models were carried forward for only the "
-        "intervention (†) or only the comparator (‡), and for these the other arm kept its "
+        f"{about}. The base case is marked *. A cell is marked † if the model was used for the "
+        "intervention only, or ‡ if for the comparator only, and the other arm then kept its "
         "base-case curve. A dash shows that the model was not carried forward in either arm.",
     )
     _by_model(
@@ -561,7 +561,7 @@ def write_influence(doc: Document, found: Extrapolations) -> None:
         compose(
             "To test whether any one expert drove the result, the curves were calibrated to the "
             "linear pool of all the experts, and then to the pool with each expert left out in "
-            "turn. Leaving out one expert changed the gain by at most {}.",
+            "turn. Leaving out one expert changed the pool's gain by up to {}.",
             largest_influence(checked),
         ),
         basis=basis_of("judgements", checked),

@@ -191,8 +191,8 @@ def _endpoint(doc: Document, group: QuantityGroup, found: Extrapolations) -> Non
         _hazard_and_survival,
         note=public(
             f"Hazards are per {units}. The overlap compares each model's 90% interval for survival "
-            "with the interval in the first row. It is the percentage of the shorter of the two "
-            "that lies inside the longer."
+            "with the interval in the first row. It is the length that they have in common, as a "
+            "percentage of the narrower interval."
         ),
         labels=0,
     )

@@ -18,15 +18,16 @@ _KINDS = {
 }
 _SELECTION = (
     "Each model was assessed on its fit to the trial data, its hazard and its predicted survival "
-    "(steps 1 to 3 of TSD 26, section 3.5.1.1). The hazard had to agree with the experts' "
-    "expectation, from the end of follow-up to the time point that they were asked about (the "
-    "elicitation time). Predicted survival at that time had to be consistent with the elicited "
-    "distribution: the two 90% intervals had to overlap, by at least "
-    f"{numbers.whole_percent(LEAST_OVERLAP)} of the narrower one. For fit, the Akaike information "
-    f"criterion (AIC) had to be within {WIDEST_AIC_GAP} of the lowest. It also had to be within "
-    f"{AIC_GAP} of the best model that had an acceptable hazard and survival. Cure models were "
-    "excluded if the cure fraction could not be estimated reliably. Only one reason is reported "
-    "for each exclusion, although several may apply. TSD 26 does not specify these thresholds."
+    "(steps 1 to 3 of TSD 26, section 3.5.1.1). The experts judged survival at a fixed time after "
+    "the start of follow-up, called the elicitation time. Between the end of follow-up and that "
+    "time, a model's hazard had to change as the experts expected. Its predicted survival at that "
+    "time had to be consistent with the elicited distribution: the two 90% intervals had to "
+    f"overlap, by at least {numbers.whole_percent(LEAST_OVERLAP)} of the narrower one. For fit, "
+    f"its Akaike information criterion (AIC) had to be within {AIC_GAP} of the best model with an "
+    f"acceptable hazard and survival, and never more than {WIDEST_AIC_GAP} above the lowest of "
+    "all. Cure models were excluded if the cure fraction could not be estimated reliably. Only "
+    "one reason is reported for each exclusion, although several may apply. TSD 26 does not "
+    "specify these thresholds."
 )
 _ANALYSES = (
     "The experts' judgements were used in three ways. In the fitted analysis, they informed only "

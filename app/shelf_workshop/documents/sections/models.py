@@ -104,7 +104,7 @@ def selection_table(doc: Document, found: Extrapolations) -> None:
     """Add a table of what became of every model, with a column for each set of arms."""
     key = _KEY + (_EARLIER_KEY if found.earlier_curves else "")
     if any(len(group) > 1 for group in found.chosen_together):
-        key += " A slash separates the arms, and a single entry applies to each of them."
+        key += " Where the arms differ, they are given in the order of the column heading."
     doc.say(key, basis=PUBLIC)
     for part, columns in enumerate(in_batches(found.chosen_together, MOST_COLUMNS)):
         rows = []

@@ -127,9 +127,10 @@ def _panel(doc: Document, session: Session) -> None:
 def _assurance(doc: Document, session: Session, found: Extrapolations) -> None:
     statuses = [check.status for check in session.assurance]
     finding = (
-        f"The study met {statuses.count('met')} of the {len(statuses)} items in TSD 26's "
-        f"checklist, and failed {statuses.count('not_met') or 'none'}"
+        f"The study met {statuses.count('met')} of the {len(statuses)} items in TSD 26's checklist"
     )
+    if unanswered := statuses.count("open"):
+        finding += f", with {unanswered} not yet answered"
     with doc.slide("Quality assurance", finding, PUBLIC):
         doc.say(assurance.tally(session), "Checklist.")
         if found.curves or session.curve_reviews:

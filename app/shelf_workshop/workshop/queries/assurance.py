@@ -470,7 +470,8 @@ class _Audit:
             ),
             "A6": _Finding(
                 "open",
-                f"The individual judgements took {taken} of the meeting.",
+                f"In the meeting, the experts spent {taken} making their individual judgements."
+                + (" They could also answer beforehand." if state.timeline.own_time else ""),
             ),
             "A7": scrutiny,
         }
