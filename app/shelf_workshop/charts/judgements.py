@@ -252,17 +252,13 @@ def allotted(questions: Questions, quantity: Quantity) -> Chart:
     marks: list[Mark] = []
     rows, start = [], 0.0
     for i, (low, high, share) in enumerate(ranges):
+        amount = stated_percent(share) + (" left" if i == open_range else "")
         if not answered:
-            name = "all possible values"
+            name, amount = "", "The chances that you give for RIO will appear in this bar"
         elif i in (0, len(ranges) - 1):
             name = f"more than {say(low)}" if i else f"{say(high)} or less"
         else:
             name = f"{say(low)} to {say(high)}"
-        amount = stated_percent(share) + (
-            (" left" if answered else " still to be divided between the ranges")
-            if i == open_range
-            else ""
-        )
         colour = colours.get(answered, _RIO_RANGES)[i]
         ink = "white" if colour in _RIO_RANGES[2:] else INK
         end = start + 100 * share

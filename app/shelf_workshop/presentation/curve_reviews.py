@@ -199,8 +199,8 @@ def concordance_answer(review: ReviewFindings) -> str:
         return f"The group's answer is {CONCORDANCES[review.concordance]}."
     if (usual := review.shown.options[0].concordance) is None:
         return (
-            "For now we assume 5 in 10, like a coin toss. A higher answer means that the curves "
-            "move together, so the gap between them is more certain."
+            "For now we assume 5 in 10, like a coin toss. Answer higher if a surprise with one "
+            "treatment would probably happen with the other too."
         )
     whose = "for another outcome" if usual.is_borrowed else "earlier"
     return (
