@@ -56,7 +56,7 @@ def values_in(document):
     text = text_of(Document("", "", blocks=kept))
     constants = (
         r"(80|90|95)% (interval|band|confidence)|section [\d.]+|(up|0%) to 100%|3.5% a year"
-        r"|(at least|less than) 25%|the 5% level|error of 1% to 3%"
+        r"|(at least|less than) 25%|the 5% level|error of 1% to 3%|given with 60% confidence"
         r"|a 10?% chance|aim: 90%|Assurance( \| \d0%)+|[\d.]+ (years?|days)"
     )
     text = re.sub(constants, "", text)

@@ -144,7 +144,8 @@ _TEXT = {
         "elicited value.",
         "Uncertainty": "The shape of a curve before and after T depends on the model, so compare "
         "the models. The draws do not include uncertainty in the life table or in the choice of "
-        "model. Elicited values for later times are drawn independently of everything else.",
+        "model. If the experts judged survival at more than one time on a curve, the correlations "
+        "apply to the first of those times only.",
     },
 }
 

@@ -152,7 +152,7 @@ def _rank(members: Sequence[GroupMember], model: str) -> str:
     among = "the models carried forward"
     among += {1: "", 2: " in both arms"}.get(len(members), " in every arm")
     if not (better := ranked[: ranked.index(model)]):
-        return f"It had the lowest {aic} of {among}."
+        return f"Of {among}, it had the lowest {aic}."
     if all(any(isinstance(m.choice.draws[name], str) for m in members) for name in better):
         return f"It had the lowest {aic} of {among} that could be calibrated."
     totals = total_aics(*(appraisal.candidates for appraisal in appraisals))
