@@ -406,9 +406,9 @@ def valid_parameters(
         if len(found) >= n:
             return found[:n]
     raise ConflictError(
-        "This model cannot be calibrated to the elicited distribution, because the hazard is "
-        f"negative or unbounded in nearly every probabilistic sample of {model.called}. Choose "
-        "another model."
+        "The hazard is negative or unbounded in nearly every probabilistic sample of "
+        f"{model.called}, so it cannot be calibrated to the elicited distribution. Choose another "
+        "model."
     )
 
 

@@ -159,7 +159,7 @@ def test_linked_uploads_need_different_arm_names_and_one_direction(store):
     with pytest.raises(InputError, match="both have an arm called"):
         SingleArm.prepared(store, control=TREATED).link()
     m = SingleArm.prepared(store).link()
-    with pytest.raises(InputError, match="taking its own comparator from another"):
+    with pytest.raises(InputError, match="control cannot also use one"):
         m.lead(comparators.name_comparator(m.registry, TrialArm(trial=m.trial, arm=TREATED)))
 
 

@@ -24,8 +24,7 @@ HEADINGS = "The curves", "The difference between them", "Does the benefit last?"
 ACCEPT = "Are these curves a fair picture of what you would expect to see in these patients?"
 CONCORDANCE_HELP = (
     "Answer 5 in 10 if one tells you nothing about the other. Answer higher if a surprise with "
-    "one treatment, good or bad, would probably happen with the other too. Both curves would "
-    "then move together, so we could be surer about the gap between them."
+    "one treatment, good or bad, would probably happen with the other too."
 )
 # The table of landmarks has room for this many times on the shared screen.
 _MOST_LANDMARKS = 4

@@ -178,8 +178,8 @@ def _form(desk: Desk, saved: Sizing | None) -> None:
         for rate, (label, _) in _RATES.items():
             form.number(rate, label, width=260)
     text.say(
-        "Leave the prior probability of no effect at 0% unless you want assurance to allow for a "
-        "chance, beyond the experts' distributions, that the treatment does nothing at all.",
+        "Leave the prior probability of no effect at 0% unless you want to allow for a chance "
+        "that the treatment does nothing at all, in addition to the experts' uncertainty.",
         style="quiet",
     )
     form.number("planned", f"Planned number of {design.unit} (optional)", width=420)

@@ -52,7 +52,7 @@ def open_draft(desk: Desk, primary: bool = False) -> None:
         "a form. They will see every note. Any later change cancels their approvals, so finish "
         "the report first: choose the models, answer the checklist, write your introduction and "
         "discussion, and mark what is confidential. If this page warns that a word in the notes "
-        "may be an expert's name, also choose whether to show or hide it."
+        "may be an expert's name, also choose whether to show or hide that word."
     )
     if desk.leads:
         desk.button("Open the draft for approval", "send-draft", reporting.send_draft(), primary)

@@ -20,8 +20,8 @@ from shelf_workshop.workshop.questions.quantities import Quantity
 
 _SIGNS = {
     "above_trial": (
-        "includes values above the trial's survival at the end of follow-up, even at its upper "
-        "95% confidence limit. Survival can only fall after that, so the expert may be counting "
+        "includes values above the upper 95% confidence limit for survival at the end of the "
+        "trial's follow-up. Survival can only fall after that, so the expert may be counting "
         "patients who have already had the event"
     ),
     "percent": "is entirely below 1%, so they may have typed proportions instead of percentages",

@@ -56,11 +56,13 @@ def name_comparator(ctx: Context, trial: str, comparator: TrialArm | None) -> ev
         named = ctx.state.comparing.comparators | {trial: comparator}
         external = {own: arm.trial for own, arm in named.items() if arm.trial != own}
         if chained := external.keys() & set(external.values()):
-            name = next(f.name for f in ctx.state.datasets.values() if f.trial_id in chained)
+            names = {facts.trial_id: facts.name for facts in ctx.state.datasets.values()}
+            middle = min(chained)
+            borrower = next(own for own, source in external.items() if source == middle)
             raise InputError(
-                f"“{name}” would then supply the control arm for one trial while taking its own "
-                "comparator from another, which is not supported. Choose one of the arms of "
-                f"“{name}” as its own comparator, or do not use it as an external control."
+                f"“{names[borrower]}” would take its comparator from “{names[middle]}”, which "
+                f"takes its own from “{names[external[middle]]}”. A trial that supplies an "
+                "external control cannot also use one, so change one of these two comparators."
             )
         check_arms_differ(ctx.state.datasets, named)
     return ev.ComparatorNamed(trial=trial, comparator=comparator)
