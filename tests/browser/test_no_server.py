@@ -47,7 +47,7 @@ def test_an_appraisal_by_forms_has_the_results_of_one_by_links(store, seats, tmp
     forms = [name for name in sent if name.endswith(".xlsx")]
     send_back({n: filled(sent[n], own) for n, own in zip(forms, [slip, *said[1:]], strict=True)})
     lead.page.reload()
-    lead.sees("needs attention", "Did you mean percent?", "Answer 1 query")
+    lead.sees("needs attention", "Please check that you typed percentages", "Answer 1 query")
     lead.press("Show email text")
     lead.sees("Please look at this point")
     lead.photograph("forms-query")

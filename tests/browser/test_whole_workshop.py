@@ -140,7 +140,7 @@ class Cast:
         first.judge(TEST[0])
 
         second.type_values(("0.0531", "0.1037", "0.1241", "0.1543", "0.2047"))
-        second.sees("Did you mean percent?")
+        second.sees("Please check that you typed percentages")
         second.press("Yes: multiply my percentages by 100")
         expect(second.field("Upper limit (%)")).to_have_value("20.47")
         second.judge(STANDARD[1], "Quokka")

@@ -68,6 +68,24 @@ def test_the_hazard_ratio_is_checked_against_what_the_group_said_about_waning(
     assert expected in said if expected else not said
 
 
+@pytest.mark.parametrize(
+    ("at_4", "at_7", "expected"),
+    [(0.3, 0.05, "to 3.0 times its value"), (0.14, 0.05, ""), (0.3, 0.4, ""), (0.05, 0.02, "")],
+)
+def test_a_temporary_peak_in_the_hazard_from_calibration_is_stated(
+    comparison, at_4, at_7, expected
+):
+    treated, analyses = comparison.intervention, {}
+    hazards = {"calibrated": [0.1, 0.1, at_4, at_7], "fitted": [0.1] * 4}
+    for kind, values in hazards.items():
+        hazard = np.interp(YEARS[1:], [0, 3, 4, 7], values)
+        survival = band(np.exp(-0.1 * np.r_[0, hazard.cumsum()]))
+        analyses[kind] = treated.outcome(kind).model_copy(update={"survival": survival})
+    treated = replace(treated, result=treated.result.model_copy(update={"analyses": analyses}))
+    said = gain_checks.calibration_peaks(replace(comparison, intervention=treated))
+    assert expected in said if expected else not said
+
+
 def test_the_gain_is_the_interventions_mean_less_the_comparators(comparison):
     treated, control, gain = (
         [float(cell.split()[0].replace("−", "-")) for cell in row[1:]]

@@ -29,9 +29,9 @@ REWORDED = {
     "meeting moved on.",
     "4 experts had not finished this round.": "Four experts had not finished this round when the "
     "meeting moved on.",
-    "3 experts had not finished the lessons.": "Three experts had not finished the online training "
+    "3 experts had not finished the lessons.": "Three experts had not finished the training "
     "when the meeting moved on.",
-    "4 experts had not finished the lessons.": "Four experts had not finished the online training "
+    "4 experts had not finished the lessons.": "Four experts had not finished the training "
     "when the meeting moved on.",
     "A first-round answer for “Uptake” was given after a reveal.": "A first-round answer for "
     "“Uptake” was given after other experts' answers had been shared.",

@@ -61,6 +61,12 @@ def test_a_latecomer_is_told_why_there_are_no_curves_and_need_not_hold_up_the_re
     assert "would live" in page(late).text
 
 
+def test_the_facilitator_sees_a_comment_that_came_with_an_acceptance(page, meeting):
+    review = meeting.show_curves().id
+    meeting.send(meeting.experts[0], reviewing.respond(review, True, "The drop looks steep."))
+    assert "An expert who accepted added: The drop looks steep." in page("facilitator").text
+
+
 def test_an_objection_after_the_meeting_has_gone_on_needs_attention(page, meeting):
     review = meeting.show_curves().id
     meeting.finish_review()

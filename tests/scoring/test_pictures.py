@@ -28,7 +28,7 @@ def percentiles(chart, name, levels):
     """Those of the density that is drawn."""
     x, y = np.array(named(chart, name).x), np.array(named(chart, name).y)
     areas = np.append(0, np.cumsum(np.diff(x) * (y[1:] + y[:-1]) / 2))
-    return [chart.x.reading.value(place) for place in np.interp(levels, areas, x)]
+    return chart.x.reading.values(np.interp(levels, areas, x))
 
 
 @pytest.mark.parametrize("name", ["Arkansas", "Erie Carps", "Erupt_forecast_factors"])
@@ -37,7 +37,7 @@ def test_accuracy_against_information_plots_the_reference_scores(name):
     accuracy, information = np.array([row[1:3] for row in STUDIES[name]["experts"]]).T
     dots = named(chart, "Experts")
     assert dots.x == pytest.approx(information, rel=1e-6)
-    assert list(map(chart.y.reading.value, dots.y)) == pytest.approx(accuracy.clip(1e-4), rel=1e-6)
+    assert chart.y.reading.values(dots.y) == pytest.approx(accuracy.clip(1e-4), rel=1e-6)
     assert [float(row[2]) for row in chart.table.rows[: len(dots.x)]] == pytest.approx(
         information, rel=1e-3
     )
@@ -85,7 +85,7 @@ def test_rios_density_is_on_the_same_scale_as_the_pools(item):
     pools = {"Equal weights": ec.classical_model(study, "equal")}
     chart = scores.on_target(study, pools, item, scores.UNSCALED, rio)
     line = named(chart, "RIO")
-    x = np.array(list(map(chart.x.reading.value, line.x)))
+    x = chart.x.reading.values(line.x)
     heights = rio.pdf(x) * (x * np.log(10) if study.items[item].log else 1)
     assert line.y == pytest.approx(heights, abs=0.01 * heights.max())
 
@@ -137,11 +137,11 @@ def test_groups_are_aggregated_apart_and_scored_on_the_whole_panels_ranges():
     for column, measure in enumerate((measures.ACCURACY, measures.INFORMATION), 1):
         chart = measures.across_groups(measure, found, ec.compare(study), LEVELS)
         wanted = [row[column] for row in rows]
-        plotted = [chart.x.reading.value(named(chart, group).x[0]) for group in groups]
+        plotted = [chart.x.reading.values(named(chart, group).x)[0] for group in groups]
         assert plotted == pytest.approx(np.maximum(wanted, 1e-4), rel=1e-6)
         median = named(chart, "Median group")
         assert isinstance(median, Line)
-        assert chart.x.reading.value(median.x[0]) == pytest.approx(np.median(wanted), rel=1e-6)
+        assert chart.x.reading.values(median.x)[0] == pytest.approx(np.median(wanted), rel=1e-6)
 
 
 def test_a_group_that_cannot_be_scored_is_named():

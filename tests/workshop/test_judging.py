@@ -61,7 +61,7 @@ def test_values_out_of_order_get_a_message_at_the_field(values, field, message):
 @pytest.mark.parametrize(
     ("values", "challenge", "words"),
     [
-        ((0.03, 0.08, 0.1, 0.12, 0.15), "percent", "Did you mean percent"),
+        ((0.03, 0.08, 0.1, 0.12, 0.15), "percent", "Please check that you typed percentages"),
         ((5, 6, 12, 14, 20), "near_lower", "nearer your lower limit"),
         ((5, 10, 12, 19, 20), "near_upper", "nearer your upper limit"),
         ((5, 15, 20, 25, 45), "above_trial", r"at most 44\.6% were alive"),

@@ -121,7 +121,7 @@ def test_a_half_filled_reply_is_kept_and_the_next_form_starts_from_it(m, store):
         ({"checked": "No"}, "has not been answered “Yes”"),
         ({"checked": "Perhaps"}, "“Perhaps” is not one of the choices"),
         ({"declined": "Not my field."}, "both an answer and a reason for not answering"),
-        (typed((0.04, 0.09, 0.12, 0.15, 0.22)), "Did you mean percent?"),
+        (typed((0.04, 0.09, 0.12, 0.15, 0.22)), "Please check that you typed percentages"),
         ({"lower": "0.05"}, "your lower limit says 0.05%, not 5%"),
     ],
 )

@@ -101,5 +101,5 @@ FRACTIONS = [
 def test_fractions_are_never_saved_as_percentages_unasked(store, method, scale, fields):
     meeting = General.about(store, scale, method, experts=1).until("individual")
     answer = judging.submit(meeting.quantity, fields, "Why", [CHECKED])
-    with pytest.raises(InputError, match="Did you mean percent"):
+    with pytest.raises(InputError, match="check that you typed percentages"):
         meeting.send(meeting.experts[0], answer)

@@ -28,7 +28,7 @@ def test_a_tidy_meeting_has_no_departures(meeting):
 def test_going_on_with_the_lessons_unfinished_is_a_departure(meeting):
     assert (
         logged(meeting.until("individual")).strip()
-        == "Four experts had not finished the online training when the meeting moved on."
+        == "Four experts had not finished the training when the meeting moved on."
     )
 
 

@@ -7,6 +7,7 @@ from textwrap import fill
 from typing import Literal
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from elicitation_core.arrays import Array
 from shelf_workshop.workshop.meeting.seats import letter_index
@@ -43,8 +44,9 @@ class Reading:
     # Where zero has been put on a log scale, which has no place for it.
     zero: float | None = None
 
-    def values(self, positions: Array) -> Array:
+    def values(self, positions: ArrayLike) -> Array:
         """Convert positions on the axis to the numbers that they stand for."""
+        positions = np.asarray(positions, float)
         numbers = 10**positions if self.is_log else positions / self.unit
         if self.zero is None:
             return numbers

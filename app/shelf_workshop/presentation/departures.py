@@ -109,7 +109,7 @@ def worded(d: Departure) -> str:
                 f"An answer for {name} was given after the groups could see one another's answers."
             )
         case "untrained":
-            return f"{experts} had not finished the online training when the meeting moved on."
+            return f"{experts} had not finished the training when the meeting moved on."
         case "undecided":
             return f"{experts} had not finished this round when the meeting moved on."
         case "adjourned":

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from elicitation_core import numbers
+from elicitation_core.arrays import Array
 from elicitation_core.numbers import stated_percent
 from elicitation_core.survival.catalogue import is_joint
 from elicitation_core.survival.fitted import AnalysisKind
@@ -26,6 +27,8 @@ _NARROWER, _SHIFTED = 0.8, 0.25
 _BENEFIT, _NO_EFFECT, _REVERSAL = 0.9, 0.98, 1.1
 # The hazard ratio is judged only while both arms have at least this share of patients left.
 _FEWEST_LEFT = 0.02
+# A hazard has a temporary peak if it is this many times the hazard both before and after.
+_PEAK = 1.5
 # The least change in a mean that would show in its two decimals.
 _MATERIAL_YEARS = 0.01
 SOURCES = {
@@ -144,6 +147,42 @@ def capping(arm: NamedArm, kind: AnalysisKind) -> str:
     return (
         f"Capping at overall survival reduced the mean with {arm.name} from "
         f"{numbers.life_years(before)} to {numbers.life_years(after)} {unit(arm.survival)}."
+    )
+
+
+def _interval_hazards(curve: Band) -> Array:
+    return -np.diff(np.log(np.maximum(curve.centre, 1e-9))) / np.diff(curve.times)
+
+
+def _peak_from_calibration(arm: NamedArm) -> float | None:
+    """Return a temporary peak that calibration adds to the hazard, as a multiple of its start."""
+    calibrated, fitted = arm.outcome("calibrated"), arm.outcome("fitted")
+    if not (calibrated and fitted and arm.evidence):
+        return None
+    ours, theirs = _interval_hazards(calibrated.survival), _interval_hazards(fitted.survival)
+    ends = np.array(calibrated.survival.times[1:])
+    first, last = (np.abs(ends - time).argmin() for time in (arm.follow_up, arm.target))
+    top = first + ours[first : last + 1].argmax()
+    is_peak = ours[first] > 0 and ours[top] > _PEAK * max(ours[first], ours[last], theirs[top])
+    return float(ours[top] / ours[first]) if is_peak else None
+
+
+def calibration_peaks(comparison: NamedComparison) -> str:
+    """Say if a calibrated base case reaches the elicited values by a surge in hazard, or return "".
+
+    This happens when the model's own hazard is dying away, and the experts expect more events.
+    """
+    peaks = [
+        f"{numbers.fixed(peak, 1)} times its value at the end of follow-up with {arm.name}"
+        for arm in comparison.arms[::-1]
+        if (peak := _peak_from_calibration(arm))
+    ]
+    if comparison.base_case != "calibrated" or not peaks:
+        return ""
+    return (
+        "To reach the elicited survival, calibration makes the hazard rise for a time, to "
+        f"{numbers.listed(peaks)}. This peak comes from the method, and not from the trial or the "
+        "experts."
     )
 
 

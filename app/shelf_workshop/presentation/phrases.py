@@ -229,6 +229,11 @@ def responses(given: Responses, over: bool) -> str:
     return "; ".join([accepted, *(f"{n} {how}" for how, n in others.items() if n)])
 
 
+def remark(said: str) -> str:
+    """Report the comment of an expert who accepted."""
+    return f"An expert who accepted added: {said}"
+
+
 def objection(said: Objection) -> str:
     """Return a sentence that gives an objection, and says if it came late or was withdrawn."""
     when = {

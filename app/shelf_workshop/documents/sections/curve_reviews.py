@@ -9,7 +9,7 @@ from shelf_workshop.charts import gains as charts
 from shelf_workshop.declared_text import PUBLIC, Basis, compose, join, public
 from shelf_workshop.documents.document import Document, FigurePart
 from shelf_workshop.documents.sections.agreement import who_accepted
-from shelf_workshop.presentation import gain_checks, gains
+from shelf_workshop.presentation import gain_checks, gains, phrases
 from shelf_workshop.presentation.curve_reviews import objection, suggestions
 from shelf_workshop.workshop.meeting.curve_reviews import ReviewFindings
 from shelf_workshop.workshop.meeting.findings import Findings
@@ -251,8 +251,7 @@ def _responses(review: ReviewFindings, in_brief: bool) -> str:
 
 def _comments(review: ReviewFindings) -> Iterator[str]:
     yield from map(objection, review.responses.objections)
-    for remark in review.responses.remarks:
-        yield f"An expert who accepted added: {remark}"
+    yield from map(phrases.remark, review.responses.remarks)
 
 
 def _final(session: Session, review: ReviewFindings) -> NamedComparison | None:

@@ -344,7 +344,8 @@ def _write_treatment_effect(doc: Document, found: Extrapolations) -> None:
     )
     _hazard_ratio_figure(doc, found)
     say_of_each(doc, found, _hazard_ratio_trend, "trial")
-    say_of_each(doc, found, gain_checks.waning_contradiction, "trial", is_remark=True)
+    for check in (gain_checks.waning_contradiction, gain_checks.calibration_peaks):
+        say_of_each(doc, found, check, "trial", is_remark=True)
 
 
 def _scenario_parts(

@@ -69,7 +69,8 @@ def _extrapolation(doc: Document, found: Extrapolations) -> None:
             "them, so its intervals are likely to be too narrow.",
             basis=PUBLIC,
         )
-    for each in found.main_comparisons:
+    # The summary gives this range for the comparisons that it states in words.
+    for each in () if summary.headlines(found) else found.main_comparisons:
         doc.remark(
             range_over_models(each), f"{found.short_title(each)}.", basis_of("trial", [each])
         )

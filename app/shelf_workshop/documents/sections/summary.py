@@ -24,7 +24,7 @@ from shelf_workshop.documents.sections.extrapolations import (
     curve_name,
     shown_by,
 )
-from shelf_workshop.documents.sections.gains import terms, write_correlations
+from shelf_workshop.documents.sections.gains import range_over_models, terms, write_correlations
 from shelf_workshop.documents.sections.groups import GroupMember, QuantityGroup, groups, in_batches
 from shelf_workshop.presentation import gains, phrases
 from shelf_workshop.workshop.meeting.base_cases import chosen
@@ -146,7 +146,7 @@ def _gain_in_words(found: Extrapolations, comparison: NamedComparison) -> str:
     )
 
 
-def _headlines(found: Extrapolations) -> list[NamedComparison]:
+def headlines(found: Extrapolations) -> list[NamedComparison]:
     """Return the comparisons to state in words: all, or those of overall survival, if few."""
     overall = [c for c in found.comparisons if c.intervention.survival.outcome == OVERALL.outcome]
     return next((some for some in (found.comparisons, overall) if len(some) <= _MOST_SENTENCES), [])
@@ -200,9 +200,12 @@ def write_gains(doc: Document, found: Extrapolations) -> None:
         doc.say(f"{analyses(found)} {model_methods.base_case(found)}", lead, PUBLIC)
     elif found.arms:
         doc.say(analyses(found), lead, PUBLIC)
-    for each in _headlines(found):
+    for each in headlines(found):
         subject = gains.subject(each.intervention.survival)
         doc.say(_gain_in_words(found, each), f"{subject}.", basis_of("judgements", [each]))
+        model = gains.models(each.arms[::-1])
+        said = f"The base-case model was {model}. {range_over_models(each)}"
+        doc.remark(said.strip(), basis=basis_of("trial", [each]))
     comparisons_table(doc, found)
     means_table(doc, found)
     if found.curves:

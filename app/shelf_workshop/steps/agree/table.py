@@ -33,6 +33,8 @@ def current_attempt(desk: Desk, attempt: Attempt) -> None:
         # A pending objection is already at the head of the page.
         if not objection.pending:
             text.notice(phrases.objection(objection), "info" if objection.withdrawn else "warning")
+    for remark in attempt.responses.remarks:
+        text.notice(phrases.remark(remark))
     with st.container(key="conflicts"):
         for outcome in attempt.outcomes:
             conflict(desk, outcome.proposal.distribution, outcome.label)

@@ -142,6 +142,8 @@ def _under_review(desk: Desk, review: ReviewFindings) -> None:
             _count_responses(review)
         for objection in review.responses.objections:
             text.notice(words.objection(objection), "info" if objection.withdrawn else "warning")
+        for remark in review.responses.remarks:
+            text.notice(phrases.remark(remark))
     with st.container(key="concordance"):
         if not review.shown.failure:
             _concordance(desk, review)

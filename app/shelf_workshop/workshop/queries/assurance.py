@@ -183,7 +183,7 @@ class _Audit:
         needed = set(lessons) & set(progress.lessons(self.state))
         here = sum(self.state.experts[who].passed >= needed for who in self.experts)
         n = sum(roster.learnt(self.state, who) >= needed for who in self.experts)
-        facts = f"{_some(here, len(self.experts))} completed the workshop's online training."
+        facts = f"{_some(here, len(self.experts))} completed the workshop's training."
         if n > here:
             others = some_of(n - here, len(self.experts), "expert")
             elsewhere = (

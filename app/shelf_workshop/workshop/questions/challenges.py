@@ -41,8 +41,8 @@ def challenges(
     found = {}
     if typed := answer.suspected_fraction(scale):
         found["percent"] = (
-            "Did you mean percent? All your values are 1% or less. For example, you typed "
-            f"{scale.stated(typed)}, not {scale.stated(100 * typed)}."
+            "Please check that you typed percentages. All your values are 1% or less. For "
+            f"example, you typed {scale.stated(typed)}, not {scale.stated(100 * typed)}."
         )
     elif meant := stray_fractions(answer, quantity):
         reading = quantity.method.read(answer.typed(scale), scale)
@@ -51,7 +51,7 @@ def challenges(
             f"{scale.stated(value)}"
             for field, value in meant.items()
         )
-        found["fraction"] = f"Did you mean percent? As typed, {'; '.join(said)}."
+        found["fraction"] = f"Please check that you typed percentages. As typed, {'; '.join(said)}."
     found |= answer.challenges(scale)
     if gap := answer.why_unfittable():
         found["gap"] = (

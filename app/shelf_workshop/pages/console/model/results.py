@@ -99,9 +99,9 @@ def warnings(model: EconomicModel, decisions: DecisionForm, outcome: Outcome) ->
             "The Bayesian analysis is your base case.",
         )
     for comparison in outcome.comparisons:
-        if contradiction := gain_checks.waning_contradiction(comparison):
-            advice = "Consider another model, and report the scenarios."
-            text.notice(f"{contradiction} {advice}", "warning")
+        for check in (gain_checks.waning_contradiction, gain_checks.calibration_peaks):
+            if doubt := check(comparison):
+                text.notice(f"{doubt} Consider another model, and report the scenarios.", "warning")
 
 
 def section(

@@ -159,7 +159,8 @@ class Bins(BaseStatement):
         if not may_be_a_fraction(end, scale):
             return {}
         return {
-            "small_bins": f"Did you mean percent? The highest bin ends at {scale.stated(end)}, not "
+            "small_bins": "Please check that you typed percentages. "
+            f"The highest bin ends at {scale.stated(end)}, not "
             f"{scale.stated(100 * end)}. If that is too low, tell the facilitator."
         }
 

@@ -125,7 +125,7 @@ class IntervalMethod(BinMethod):
         if not math.isclose(total, 1, abs_tol=1e-9):
             reading.problem = f"These add up to {stated_percent(round(total, 10))}, not 100%."
             if math.isclose(total, 0.01):
-                reading.problem += " Did you mean percent? Type 20 for 20%, not 0.2."
+                reading.problem += " Please check that you typed percentages: 20 for 20%, not 0.2."
         elif reading.is_complete:
             reading.statement = IntervalProbabilities(
                 format="intervals",
