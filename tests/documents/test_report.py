@@ -123,7 +123,7 @@ def test_departures_that_differ_only_in_their_quantity_are_one_sentence(meeting)
     for quantity in meeting.state.order:
         meeting.lead(judging.send_back(meeting.experts[0], quantity, "Alive, not dead."))
     both = "“Alive at 250 days (standard)” and “Alive at 250 days (test)”"
-    assert f"An answer for {both} was sent back for correction. This happened twice. | " in as_text(
+    assert f"An answer for {both} was sent back for correction. | " in as_text(
         meeting.session(), report
     )
 

@@ -36,7 +36,10 @@ def test_an_appraisals_summary_can_be_read_alone(concluded):
     said = summary_of(concluded[0])
     for part in (
         "Purpose. To judge overall and recurrence-free survival",
+        "Trial data. The data were from Colon trial, with follow-up of up to 3 years.",
         "Five experts took part",
+        "The base-case model was ",
+        "Depending on the model, the deterministic gain ranged from ",
         "observation, up to 4 positive nodes | 52.0% | 42.3% to 61.7%",
         "in the calibrated analysis, and ",
         "The base case was the calibrated analysis.",

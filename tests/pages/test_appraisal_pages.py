@@ -102,7 +102,8 @@ def test_closing_saves_the_reasons_and_keeps_any_that_the_recorder_wrote(meeting
     assert "chosen? The trial." in page(meeting.experts[0]).text
 
 
-def test_training_elsewhere_is_recorded_and_its_step_is_passed_or_held(meeting, page):
+@pytest.mark.parametrize("typed", ["5/3/2024", "2024-03-05"])
+def test_training_elsewhere_is_recorded_and_its_step_is_passed_or_held(meeting, page, typed):
     lead = page("facilitator")
 
     def unfolded(label, value):
@@ -110,11 +111,11 @@ def test_training_elsewhere_is_recorded_and_its_step_is_passed_or_held(meeting, 
         lead.unfold("trained-elsewhere")
 
     ticks = ("Probability", "Survivor", *(f"Expert {n} attended" for n in (1, 2, 3)))
-    for label, value in (("Date", "2024-03-05"), *((tick, True) for tick in ticks)):
+    for label, value in (("Date", "March"), *((tick, True) for tick in ticks)):
         unfolded(label, value)
     lead.widget("Record this training").click()
     assert "day/month/year" in lead.unfold("trained-elsewhere").text
-    unfolded("Date", "5/3/2024")
+    unfolded("Date", typed)
     assert "Trained on 5 March 2024" in lead.press("Record this training").text
     lead.press("Start the meeting").fill("On the shared screen", meeting.state.order[-1])
     assert "“Training” will be skipped, because everyone is trained" in lead.text

@@ -55,6 +55,7 @@ def test_unanswered_checklist_items_and_gains_that_are_out_of_date_are_listed(me
     meeting.lead(reporting.answer_checklist_item("A2", "met", "Four specialties."))
     said = page("facilitator", section="export").text
     assert "A3. Conflicts of interest" in said and "A2. " not in said and "out of date" not in said
+    assert "R12. " in said.partition("not met, and the report will say so")[2]
     control = TrialArm(trial=meeting.trial, arm="standard")
     meeting.lead(comparators.name_comparator(meeting.trial, control))
     assert "The life-years and gains are out of date." in page("recorder", section="export").text

@@ -42,10 +42,10 @@ def _what_happened(alike: Sequence[Departure]) -> str:
         named.setdefault(frame if f"“{blank}”" in frame else worded(d), []).append(f"“{d.name}”")
     lines = []
     for frame, names in named.items():
-        sentence = frame.replace(f"“{blank}”", listed(list(dict.fromkeys(names))))
-        lines.append(
-            f"{sentence} This happened {_times(len(names))}." if len(names) > 1 else sentence
-        )
+        distinct = list(dict.fromkeys(names))
+        sentence = frame.replace(f"“{blank}”", listed(distinct))
+        is_counted = len(names) == (len(distinct) if blank in frame else 1)
+        lines.append(sentence if is_counted else f"{sentence} This happened {_times(len(names))}.")
     return "\n".join(lines)
 
 

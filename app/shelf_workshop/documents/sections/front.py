@@ -71,7 +71,8 @@ def training(session: Session) -> str:
         said.append(f"{some_of(panel, panel, 'expert')} completed {lessons} on {subject}.")
     elif any(passed):
         fewest, most = min(passed), max(passed)
-        each = f"between {fewest} and {most} of the {count_in_words(panel, 'expert')}"
+        extent = f"between {fewest} and {most}" if fewest else f"at most {most}"
+        each = f"{extent} of the {count_in_words(panel, 'expert')}"
         said.append(
             f"The experts were offered {lessons} on {subject}, and each lesson was completed by "
             f"{some_of(most, panel, 'expert') if fewest == most else each}."

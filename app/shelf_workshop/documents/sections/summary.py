@@ -191,6 +191,19 @@ def _without_a_model(found: Extrapolations) -> str:
     )
 
 
+def _write_trial(doc: Document, found: Extrapolations) -> None:
+    """Write which trial data were extrapolated, and how long their follow-up was."""
+    if arms := [arm for arm in found.arms if arm.evidence]:
+        names = dict.fromkeys(found.session.datasets[arm.survival.dataset].name for arm in arms)
+        longest = numbers.years(max(arm.follow_up for arm in arms))
+        said = compose(
+            "The data were from {}, with follow-up of up to {}.",
+            public(numbers.listed(list(names))),
+            sensitive(longest, basis_of("trial", arms)),
+        )
+        doc.say(said, "Trial data.", PUBLIC)
+
+
 def write_gains(doc: Document, found: Extrapolations) -> None:
     """Write the main results of the extrapolation, or why there are none."""
     lead = "Extrapolation."
@@ -315,6 +328,7 @@ def write(doc: Document, session: Session, found: Extrapolations) -> None:
     if not targets(session):
         doc.say(front.no_quantities(session), basis=PUBLIC)
         return
+    _write_trial(doc, found)
     write_panel(doc, session)
     table(doc, session)
     write_gains(doc, found)

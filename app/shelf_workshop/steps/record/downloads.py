@@ -89,14 +89,19 @@ def _before_export(desk: Desk) -> None:
             "The life-years and gains are out of date.",
         )
         navigation.go_button("Go to the “Model” page", "section", "model", "out-of-date")
-    unanswered = [check.item for check in session.assurance if check.status == "open"]
-    if unanswered and session.finished:
-        items = count_in_words(len(unanswered), "checklist item is", "checklist items are")
+    lacking = {
+        said: items
+        for status, said in (("open", "unanswered"), ("not_met", "not met"))
+        if session.finished and (items := [c.item for c in session.assurance if c.status == status])
+    }
+    for said, items in lacking.items():
+        these = count_in_words(len(items), "checklist item is", "checklist items are")
         text.notice(
-            "\n".join(f"{item}. {ITEMS[item]}." for item in unanswered),
+            "\n".join(f"{item}. {ITEMS[item]}." for item in items),
             "warning",
-            f"{capitalised(items)} unanswered, and the report will say so.\n",
+            f"{capitalised(these)} {said}, and the report will say so.\n",
         )
+    if lacking:
         navigation.go_button("Go to the checklist", "section", "checklist", "unanswered")
 
 

@@ -35,7 +35,7 @@ def external_training(desk: Desk) -> None:
 
 def _parse_date(typed: str) -> date:
     try:
-        return datetime.strptime(typed.strip(), "%d/%m/%Y").date()
+        return datetime.strptime(typed.strip(), "%Y-%m-%d" if "-" in typed else "%d/%m/%Y").date()
     except ValueError:
         raise InputError("Type the date as day/month/year, such as 31/03/2026.") from None
 

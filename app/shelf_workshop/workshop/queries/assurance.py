@@ -330,8 +330,9 @@ class _Audit:
         return {
             "R5": _Finding(
                 "open",
-                f"{_some(seen, len(people), respondent)} had seen the data beforehand. It is not "
-                f"known whether anyone was left out for that reason.{since}",
+                f"{_some(seen, len(people), respondent)} declared that they had seen the data "
+                f"before taking part. It is not known whether anyone was left out for that "
+                f"reason.{since}",
             ),
             "R6": _Finding(
                 "met" if 0 < len(people) == n and not anchored else "open",
