@@ -36,7 +36,7 @@ def test_an_appraisals_summary_can_be_read_alone(concluded):
     said = summary_of(concluded[0])
     for part in (
         "Purpose. To judge overall and recurrence-free survival",
-        "Trial data. The data were from Colon trial, with follow-up of up to 3 years.",
+        "The analysis used the data from “Colon trial”, with follow-up of up to 3 years.",
         "Five experts took part",
         "The base-case model was ",
         "Depending on the model, the deterministic gain ranged from ",

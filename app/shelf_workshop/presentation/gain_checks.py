@@ -173,16 +173,16 @@ def calibration_peaks(comparison: NamedComparison) -> str:
     This happens when the model's own hazard is dying away, and the experts expect more events.
     """
     peaks = [
-        f"{numbers.fixed(peak, 1)} times its value at the end of follow-up with {arm.name}"
+        f"{numbers.fixed(peak, 1)} with {arm.name}"
         for arm in comparison.arms[::-1]
         if (peak := _peak_from_calibration(arm))
     ]
     if comparison.base_case != "calibrated" or not peaks:
         return ""
     return (
-        "To reach the elicited survival, calibration makes the hazard rise for a time, to "
-        f"{numbers.listed(peaks)}. This peak comes from the method, and not from the trial or the "
-        "experts."
+        "To reach the elicited survival, the base-case hazard rises after the end of follow-up "
+        f"and then falls again. It rises by a factor of {numbers.listed(peaks)}. This peak comes "
+        "from the calibration, and not from the trial or the experts."
     )
 
 

@@ -71,12 +71,10 @@ def training(session: Session) -> str:
         said.append(f"{some_of(panel, panel, 'expert')} completed {lessons} on {subject}.")
     elif any(passed):
         fewest, most = min(passed), max(passed)
-        extent = f"between {fewest} and {most}" if fewest else f"at most {most}"
-        each = f"{extent} of the {count_in_words(panel, 'expert')}"
-        said.append(
-            f"The experts were offered {lessons} on {subject}, and each lesson was completed by "
-            f"{some_of(most, panel, 'expert') if fewest == most else each}."
-        )
+        completed = f"The number who completed each lesson ranged from {fewest} to {most}."
+        if fewest == most:
+            completed = f"Each lesson was completed by {some_of(most, panel, 'expert')}."
+        said.append(f"The experts were offered {lessons} on {subject}. {completed}")
     for had in session.trained_elsewhere:
         said.append(
             f"{some_of(had.attended, panel, 'expert')} attended training on {day(had.day)}."

@@ -165,8 +165,8 @@ def _endpoint(doc: Document, group: QuantityGroup, found: Extrapolations) -> Non
         public("Fit to the trial data, and the decision on each model"), _decisions, note=about_aic
     )
     about_joint = public(
-        "The table lists the models carried forward and, for comparison, the best-fitting model of "
-        "any class (such as splines or cure models) in which all were excluded. Joint "
+        "The table lists the models carried forward. If a whole class of models, such as the "
+        "splines, was excluded, its best-fitting model is listed for comparison. Joint "
         "models are listed once, under the comparator."
     )
     table("Parameters of the short-listed models", _parameters, note=about_joint, labels=0)

@@ -197,7 +197,7 @@ def _write_trial(doc: Document, found: Extrapolations) -> None:
         names = dict.fromkeys(found.session.datasets[arm.survival.dataset].name for arm in arms)
         longest = numbers.years(max(arm.follow_up for arm in arms))
         said = compose(
-            "The data were from {}, with follow-up of up to {}.",
+            "The analysis used the data from “{}”, with follow-up of up to {}.",
             public(numbers.listed(list(names))),
             sensitive(longest, basis_of("trial", arms)),
         )
