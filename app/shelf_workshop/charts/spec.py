@@ -47,7 +47,7 @@ class Reading:
     def values(self, positions: ArrayLike) -> Array:
         """Convert positions on the axis to the numbers that they stand for."""
         positions = np.asarray(positions, float)
-        numbers = 10**positions if self.is_log else positions / self.unit
+        numbers: Array = 10**positions if self.is_log else positions / self.unit
         if self.zero is None:
             return numbers
         return np.where(np.isclose(positions, self.zero, rtol=1e-9, atol=1e-12), 0.0, numbers)
