@@ -66,7 +66,7 @@ async def reveal(url: str, tokens: list[str]) -> float:
         if all(client.runs > before for client, before in zip(room, runs, strict=True)):
             break
         await asyncio.sleep(0.01)
-    assert all(client.sees("Each bar spans") for client in room)
+    assert all(client.sees("Each bar runs") for client in room)
     await leave(clients)
     return max(client.finished for client in room) - start
 

@@ -145,7 +145,7 @@ def test_roulette_and_tertiles_through_to_the_record(start_server, open_tab):
     lead.click("Logarithmic: only values that every expert thinks possible")
     lead.photograph("pool")
     lead.press("Show the pool to the group")
-    screen.sees("logarithmic pool of 3")
+    screen.sees("This curve combines the answers of 3 experts")
     accept(lead, screen, experts)
 
     reveal(lead, screen)

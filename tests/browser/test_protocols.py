@@ -100,11 +100,11 @@ def test_a_classical_workshop(seats, store):
 
     lead.click("Scores")
     lead.sees("Decide how the experts will be weighted")
-    lead.does_not_see("Statistical accuracy")
+    lead.does_not_see("Range plots")
     lead.select("Aggregate by", "Global weights, optimised")
     lead.press("Record the rule")
     lead.click("Enter or change true values")
-    lead.page.get_by_role("textbox", name="True value").nth(1).fill("17.77")
+    lead.page.get_by_role("textbox", name="True value (%)").nth(1).fill("17.77")
     lead.press("Save the true value", 1)
     lead.sees("entered for both seed questions", "0, 1, 1, 0")
     lead.photograph("scores")

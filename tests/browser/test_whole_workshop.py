@@ -255,7 +255,7 @@ class Cast:
             ("more than 20%", 85),
             ("15% or less", 55),
         ):
-            self.screen.sees(f"RIO give that {wording} of patients")
+            self.screen.sees(f"RIO give that it is {wording}?")
             recorder.fill("RIO's probability", probability)
             recorder.press("Record RIO's answer")
             if probability == 85:
@@ -301,7 +301,7 @@ class Cast:
         self.screen.sees("No significant disagreement")
         lead.press("Next")
         lead.press("Show the pool to the group")
-        self.show("pool", "Equal-weight linear pool of 4 distributions")
+        self.show("pool", "This curve combines the answers of 4 experts")
         self.accept()
         lead.press("Next")
         self.show("end", "Thank you")
