@@ -10,6 +10,7 @@ from elicitation_core.numbers import stated_percent
 from elicitation_core.survival.catalogue import is_joint
 from elicitation_core.survival.fitted import AnalysisKind
 from elicitation_core.survival.means import Spread
+from elicitation_core.survival.waning import interval_hazards
 from shelf_workshop.charts.spec import Table
 from shelf_workshop.declared_text import public
 from shelf_workshop.presentation.gains import unit
@@ -150,8 +151,8 @@ def capping(arm: NamedArm, kind: AnalysisKind) -> str:
     )
 
 
-def _interval_hazards(curve: Band) -> Array:
-    return -np.diff(np.log(np.maximum(curve.centre, 1e-9))) / np.diff(curve.times)
+def _hazard_rates(curve: Band) -> Array:
+    return interval_hazards(np.array(curve.centre)) / np.diff(curve.times)
 
 
 def _peak_from_calibration(arm: NamedArm) -> float | None:
@@ -159,7 +160,7 @@ def _peak_from_calibration(arm: NamedArm) -> float | None:
     calibrated, fitted = arm.outcome("calibrated"), arm.outcome("fitted")
     if not (calibrated and fitted and arm.evidence):
         return None
-    ours, theirs = _interval_hazards(calibrated.survival), _interval_hazards(fitted.survival)
+    ours, theirs = _hazard_rates(calibrated.survival), _hazard_rates(fitted.survival)
     ends = np.array(calibrated.survival.times[1:])
     first, last = (np.abs(ends - time).argmin() for time in (arm.follow_up, arm.target))
     top = first + ours[first : last + 1].argmax()
