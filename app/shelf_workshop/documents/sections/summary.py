@@ -197,8 +197,8 @@ def _write_trial(doc: Document, found: Extrapolations) -> None:
         names = dict.fromkeys(found.session.datasets[arm.survival.dataset].name for arm in arms)
         longest = numbers.years(max(arm.follow_up for arm in arms))
         said = compose(
-            "The analysis used the data from “{}”, with follow-up of up to {}.",
-            public(numbers.listed(list(names))),
+            "The analysis used the data from {}, with follow-up of up to {}.",
+            public(numbers.listed([f"“{name}”" for name in names])),
             sensitive(longest, basis_of("trial", arms)),
         )
         doc.say(said, "Trial data.", PUBLIC)
