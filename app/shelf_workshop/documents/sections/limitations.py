@@ -7,7 +7,7 @@ from shelf_workshop.declared_text import PUBLIC, compose
 from shelf_workshop.documents.document import Document
 from shelf_workshop.documents.sections import summary
 from shelf_workshop.documents.sections.extrapolations import Extrapolations, basis_of, curve_name
-from shelf_workshop.documents.sections.gains import (
+from shelf_workshop.documents.sections.gain_scenarios import (
     largest_influence,
     range_over_models,
     with_experts_left_out,

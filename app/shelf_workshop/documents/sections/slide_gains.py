@@ -9,12 +9,10 @@ from shelf_workshop.charts import overview
 from shelf_workshop.declared_text import PUBLIC, Basis, compose, public
 from shelf_workshop.documents.document import Document, FigurePart
 from shelf_workshop.documents.sections import earlier_choices, summary
+from shelf_workshop.documents.sections.comparison_text import terms
 from shelf_workshop.documents.sections.extrapolations import Extrapolations, basis_of, shown_by
-from shelf_workshop.documents.sections.gains import (
-    hazard_ratio_change,
-    terms,
-    with_scenarios,
-)
+from shelf_workshop.documents.sections.gain_scenarios import with_scenarios
+from shelf_workshop.documents.sections.treatment_effect import hazard_ratio_change
 from shelf_workshop.presentation import gain_checks, gains
 from shelf_workshop.workshop.meeting.gains import LifeYears
 from shelf_workshop.workshop.meeting.named_results import NamedArm, NamedComparison

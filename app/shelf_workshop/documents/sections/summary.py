@@ -18,13 +18,15 @@ from shelf_workshop.documents.sections import (
     relations,
     sized_trials,
 )
+from shelf_workshop.documents.sections.comparison_text import terms
 from shelf_workshop.documents.sections.extrapolations import (
     Extrapolations,
     basis_of,
     curve_name,
     shown_by,
 )
-from shelf_workshop.documents.sections.gains import range_over_models, terms, write_correlations
+from shelf_workshop.documents.sections.gain_scenarios import range_over_models
+from shelf_workshop.documents.sections.gains import write_correlations
 from shelf_workshop.documents.sections.groups import GroupMember, QuantityGroup, groups, in_batches
 from shelf_workshop.presentation import gains, phrases
 from shelf_workshop.workshop.meeting.base_cases import chosen
